@@ -1,0 +1,1 @@
+"""Check the convergence proofs of stochastic gradient algorithms."""
