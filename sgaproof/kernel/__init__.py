@@ -1,0 +1,1 @@
+"""Everything that is trusted. No float and no solver is used here."""
