@@ -1,6 +1,6 @@
 """The sorts, and the operations that terms are built from."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 # A pair (argument, value) is the sort of a function.
 Sort: TypeAlias = "str | tuple[Sort, Sort]"
@@ -67,8 +67,13 @@ COMPARISONS = frozenset({"lt", "le", "eq", "ne"})
 
 # These speak of random variables as wholes, so their value is not random.
 OF_THE_LAW = frozenset({"always", "known", "finite", "independent", "coarser", "join"})
-# Every other operation acts on each outcome by itself.
-NOT_POINTWISE = OF_THE_LAW | {"expect", "forall", "exists"}
+
+
+def pointwise(op: str, data: Any) -> bool:
+    """Whether an operation acts on each outcome by itself."""
+    if op in ("forall", "exists"):
+        return bool(data[0] == INT)  # countably many events
+    return op != "expect" and op not in OF_THE_LAW
 
 
 def fits(sort: Sort, wanted: Sort) -> bool:

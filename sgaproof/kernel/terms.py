@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 
 from sgaproof.errors import InputError, LimitError, Rejected
 from sgaproof.kernel import signature as sig
-from sgaproof.kernel.signature import FORMULA, INT, REAL, SCALARS, Sort, describe, fits
+from sgaproof.kernel.signature import FORMULA, INT, REAL, SCALARS, Sort, describe, fits, pointwise
 
 MAX_DEPTH = 120
 MAX_EXPONENT = 1000
@@ -184,7 +184,7 @@ def make(op: str, arguments: Iterable[Like] = (), data: Any = None) -> Term:
     if random and sort in (INT, sig.FIELD):
         raise InputError(f"a term of sort {sort} cannot be random")
     loose = frozenset([data] if op == "bound" else ()).union(*(arg.loose for arg in args))
-    pinned = loose if op in sig.NOT_POINTWISE else frozenset().union(*(a.pinned for a in args))
+    pinned = frozenset().union(*(arg.pinned for arg in args)) if pointwise(op, data) else loose
     if op in sig.BINDERS:
         if any(slot[0] == 0 and slot[1:] != data for slot in loose):
             raise InputError("a bound variable does not match its binder")
@@ -307,11 +307,11 @@ def bind(op: str, var: Term, body: Term) -> Term:
     return make(op, [_map(body, visit)], (var.sort, var.random))
 
 
-def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
-    """Replace free variables, all at once."""
+def substitute(term: Term, values: Mapping[Term, Term], pathwise: bool = False) -> Term:
+    """Replace free variables, all at once. Only `pathwise` may a constant become random."""
     for var, value in values.items():
         if var.op != "var" or value.loose or not fits(value.sort, var.sort):
             raise InputError(f"{value} cannot stand for {var}, of sort {describe(var.sort)}")
-        if value.random and not var.random:
+        if value.random and not var.random and not pathwise:
             raise Rejected(f"{value} is random, and cannot stand for the constant {var}")
     return _map(term, lambda t, _: t if t.variables.isdisjoint(values) else values.get(t))
