@@ -1,0 +1,176 @@
+"""Real numbers whose signs are decided rigorously, or not at all.
+
+An irrational algebraic number carries its minimal polynomial, so a zero is recognised exactly.
+A value of exp or log has only a rigorous enclosure, which can show a sign but never an equality.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+from typing import Any, TypeAlias
+
+from flint import arb, ctx, fmpq, fmpz, fmpz_mpoly_ctx, fmpz_poly
+
+BITS = 320
+MAX_DEGREE = 64  # past it, only the enclosure is kept
+
+
+class Undecided(Exception):
+    """The enclosure is too wide to tell."""
+
+
+@dataclass(frozen=True)
+class Irrational:
+    low: Fraction
+    high: Fraction
+    polynomial: tuple[int, ...] | None = None  # minimal, from the constant coefficient up
+
+    def __float__(self) -> float:
+        return float(self.low)
+
+    def __str__(self) -> str:
+        match self.polynomial:
+            case (c, *middle, a) if not any(middle):
+                radicand, degree = abs(Fraction(c, a)), len(middle) + 1
+                root = f"sqrt({radicand})" if degree == 2 else f"({radicand})**(1/{degree})"
+                return root if self.low > 0 else f"-{root}"
+            case (c, b, a):
+                centre = Fraction(-b, 2 * a)
+                side = "+" if self.low > centre else "-"
+                return f"{centre} {side} sqrt({centre**2 - Fraction(c, a)})"
+        return f"{_ball(self).str(12, radius=False)}..."
+
+    def index(self) -> int:
+        """How many real roots of the polynomial lie below this one."""
+        with _precision():
+            return sum(bool(r < _ball(self)) for r in _real_roots(fmpz_poly(self.polynomial)))
+
+
+Real: TypeAlias = Fraction | Irrational
+
+
+def sign(x: Real) -> int:
+    if isinstance(x, Fraction):
+        return (x > 0) - (x < 0)
+    if x.low <= 0 <= x.high:
+        raise Undecided
+    return sign(x.low)
+
+
+def add(a: Real, b: Real) -> Real:
+    if isinstance(a, Fraction) and isinstance(b, Fraction):
+        return a + b
+    return _apply(lambda x, y: x + y, lambda z, x, y: z - x - y, a, b)
+
+
+def multiply(a: Real, b: Real) -> Real:
+    if isinstance(a, Fraction) and isinstance(b, Fraction):
+        return a * b
+    if a == 0 or b == 0:
+        return Fraction(0)
+    return _apply(lambda x, y: x * y, lambda z, x, y: z - x * y, a, b)
+
+
+def negate(a: Real) -> Real:
+    return -a if isinstance(a, Fraction) else multiply(Fraction(-1), a)
+
+
+def invert(a: Real) -> Real:
+    """The reciprocal of a number that is not zero."""
+    return 1 / a if isinstance(a, Fraction) else _apply(lambda x: 1 / x, lambda z, x: z * x - 1, a)
+
+
+def raise_to(a: Real, n: int) -> Real:
+    if isinstance(a, Fraction):
+        return a**n
+    return _apply(lambda x: x**n, lambda z, x: z - x**n, a)
+
+
+def root(a: Real, n: int) -> Real:
+    """The nonnegative n-th root of a nonnegative number."""
+    if isinstance(a, Fraction):
+        guess = Fraction(*(int(fmpz(part).root(n)) for part in a.as_integer_ratio()))
+        if guess**n == a:
+            return guess
+    return _apply(lambda x: x.root(n), (lambda z, x: z**n - x) if n <= MAX_DEGREE else None, a)
+
+
+def exp(a: Real) -> Real:
+    return Fraction(1) if a == 0 else _apply(lambda x: x.exp(), None, a)
+
+
+def log(a: Real) -> Real:
+    """The logarithm of a positive number."""
+    return Fraction(0) if a == 1 else _apply(lambda x: x.log(), None, a)
+
+
+def root_between(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Real:
+    """The only root of a polynomial in an interval."""
+    with _precision():
+        found = _only_root(fmpz_poly(list(coefficients)), _ball(Irrational(low, high)))
+    if found is None:
+        raise Undecided
+    return found
+
+
+@contextmanager
+def _precision() -> Iterator[None]:
+    before, ctx.prec = ctx.prec, BITS
+    try:
+        yield
+    finally:
+        ctx.prec = before
+
+
+def _apply(function: Callable[..., arb], relation: Callable[..., Any] | None, *xs: Real) -> Real:
+    """A function's value z, where relation(z, *xs) = 0: resultants eliminate the arguments."""
+    polynomials = [
+        (-x.numerator, x.denominator) if isinstance(x, Fraction) else x.polynomial or () for x in xs
+    ]
+    with _precision():
+        ball = function(*map(_ball, xs))
+        if relation and all(polynomials) and prod(len(p) - 1 for p in polynomials) <= MAX_DEGREE:
+            z, *unknowns = fmpz_mpoly_ctx.get(("x", len(xs) + 1), "lex").gens()
+            vanishing = relation(z, *unknowns)
+            for x, p in zip(unknowns, polynomials, strict=True):
+                vanishing = vanishing.resultant(sum(c * x**k for k, c in enumerate(p)), str(x))
+            by_power = {int(powers[0]): c for powers, c in vanishing.to_dict().items()}
+            dense = fmpz_poly([by_power.get(k, 0) for k in range(max(by_power) + 1)])
+            if (found := _only_root(dense, ball)) is not None:
+                return found
+        return _enclosed(ball, None)
+
+
+def _only_root(polynomial: fmpz_poly, ball: arb) -> Real | None:
+    factors = [factor for factor, _ in polynomial.factor()[1]]
+    roots = [(f, r) for f in factors for r in _real_roots(f) if r.overlaps(ball)]
+    if len(roots) != 1:
+        return None
+    [(factor, enclosure)] = roots
+    c = tuple(map(int, factor.coeffs()))
+    return Fraction(-c[0], c[1]) if len(c) == 2 else _enclosed(enclosure, c)
+
+
+def _real_roots(polynomial: fmpz_poly) -> list[arb]:
+    # Arb isolates the roots, and gives the real ones an imaginary part of exactly zero.
+    return [r.real for r, _ in polynomial.complex_roots() if r.imag.is_zero()]
+
+
+def _ball(x: Real) -> arb:
+    if isinstance(x, Fraction):
+        return arb(fmpq(*x.as_integer_ratio()))
+    return _ball(x.low).union(_ball(x.high))
+
+
+def _enclosed(ball: arb, polynomial: tuple[int, ...] | None) -> Irrational:
+    if not ball.is_finite():
+        raise Undecided
+    ends = [end.man_exp() for end in (ball.lower(), ball.upper())]
+    if any(abs(exponent) > 100_000 for _, exponent in ends):
+        raise Undecided
+    low, high = (int(mantissa) * Fraction(2) ** int(exponent) for mantissa, exponent in ends)
+    return Irrational(low, high, polynomial)

@@ -1,0 +1,206 @@
+"""Points that satisfy formulas. However it was found, each is evaluated exactly at the end."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from time import monotonic
+
+from sgaproof.kernel.facts import obligations
+from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.syntax import eq
+from sgaproof.kernel.terms import Term, as_term, substitute, subterms
+from sgaproof.search.algebraic import Real
+from sgaproof.search.exact import Point, satisfies
+from sgaproof.search.points.descent import Descent, height
+from sgaproof.search.points.scalars import (
+    Coordinates,
+    abstracted,
+    conjuncts,
+    is_interpreted,
+    positive_form,
+    variables_of,
+)
+
+MAX_DIMENSION = 8
+MAX_CASES = 8
+TIDYING = 0.6  # seconds that may go into making a point simpler
+
+
+class Finder:
+    """A search that can be resumed. The last formula is the one that is hard to satisfy."""
+
+    def __init__(self, formulas: Sequence[Term]) -> None:
+        *easy, hard = formulas
+        vectors = sum(x.sort == VECTOR for x in variables_of(formulas))
+        # n vectors span at most n dimensions.
+        self.dimensions = sorted(
+            {1, min(2, vectors), min(3, vectors), min(MAX_DIMENSION, vectors)} - {0}
+        )
+        cases = list(_cases(positive_form(hard)))
+        cases = cases if len(cases) <= MAX_CASES else [hard]
+        self._spaces = [
+            _Space(formulas, [*easy, case], d) for d in self.dimensions for case in cases
+        ]
+
+    def sample(self) -> Point | None:
+        """Try small numbers at random, for a few milliseconds."""
+        return self._first(_Space.sample, 1.0)
+
+    def descend(self, seconds: float, rounds: int = 1) -> Point | None:
+        """Descend from random starts, in each dimension."""
+        deadline = monotonic() + seconds
+        for _ in range(rounds):
+            if (
+                monotonic() < deadline
+                and (p := self._first(_Space.descend, deadline - monotonic())) is not None
+            ):
+                return p
+        return None
+
+    def solve(self, seconds: float) -> Point | None:
+        """Ask z3, in each dimension."""
+        return self._first(_Space.solve, seconds)
+
+    def search(self, seconds: float) -> Point | None:
+        """Each method in turn."""
+        deadline = monotonic() + seconds
+        point = self.sample()
+        if point is None:
+            point = self.descend(seconds / 2, rounds=2)
+        return self.solve(deadline - monotonic()) if point is None else point
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether z3 has ruled out every dimension that is searched."""
+        return all(space.empty for space in self._spaces)
+
+    def lowest(self, point: Point, seconds: float) -> Point:
+        """The point, or one of a lower dimension if that is quickly found."""
+        dimension = max((len(v) for v in point.values() if isinstance(v, tuple)), default=1)
+        self._spaces = [space for space in self._spaces if space.dimension < dimension]
+        lower = self.descend(seconds / 2)
+        lower = self.solve(seconds / 2) if lower is None else lower
+        return point if lower is None else self.lowest(lower, seconds / 2)
+
+    def _first(
+        self, method: Callable[["_Space", float], Point | None], seconds: float
+    ) -> Point | None:
+        deadline = monotonic() + seconds
+        spaces = [space for space in self._spaces if not space.empty]
+        for done, space in enumerate(spaces):
+            if (left := deadline - monotonic()) <= 0:
+                break
+            if (point := method(space, left / min(2, len(spaces) - done))) is not None:
+                return point
+        return None
+
+
+class _Space:
+    """One case of the formulas, in one dimension."""
+
+    def __init__(self, formulas: Sequence[Term], case: Sequence[Term], dimension: int) -> None:
+        self.formulas, self.case, self.dimension = formulas, case, dimension
+        self.empty = False
+
+    @cached_property
+    def coordinates(self) -> Coordinates:
+        return Coordinates(self.case, self.dimension, variables_of(self.formulas))
+
+    @cached_property
+    def descent(self) -> Descent:
+        return Descent(self.coordinates)
+
+    def sample(self, _: float) -> Point | None:
+        points = map(self._checked, self.descent.samples())
+        return next((point for point in points if point is not None), None)
+
+    def descend(self, seconds: float) -> Point | None:
+        if not self.coordinates.variables or not self.coordinates.formulas:
+            return self._checked({})
+        start = self.descent.explore(monotonic() + seconds)
+        return (
+            None
+            if start is None
+            else self._completed(self.descent.rounded(start, monotonic() + TIDYING))
+        )
+
+    def solve(self, seconds: float) -> Point | None:
+        values = self._model({}, seconds)
+        if values is None or (point := self._checked(values)) is None:
+            return None
+        if not values or max(map(_height, values.values())) < 1.5:
+            return point
+        simpler = self._checked(self.descent.rounded(list(values.values()), monotonic() + TIDYING))
+        return point if simpler is None else simpler
+
+    def _checked(self, values: Mapping[Term, Real]) -> Point | None:
+        whole = (
+            isinstance(v, Fraction) and v.denominator == 1
+            for x, v in values.items()
+            if x.sort == INT
+        )
+        point = self.coordinates.point(values)
+        return point if all(whole) and satisfies(point, self.formulas) else None
+
+    def _completed(self, values: dict[Term, Fraction]) -> Point | None:
+        """Let z3 fill in what rounding left open, or got slightly wrong."""
+        if (point := self._checked(values)) is not None:
+            return point
+        simplest = sorted(values, key=lambda x: height(values[x]))
+        for kept in sorted({len(values), max(len(values) - 2, 0), len(values) // 2}, reverse=True):
+            fixed = {x: values[x] for x in simplest[:kept]}
+            if kept < len(self.coordinates.variables) and (model := self._model(fixed, 0.05)):
+                return self._checked(model)
+        return None
+
+    def _model(self, fixed: Mapping[Term, Fraction], seconds: float) -> dict[Term, Real] | None:
+        from sgaproof.search.smt import Question
+
+        numbers = {x: as_term(value) for x, value in fixed.items()}
+        formulas = [substitute(formula, numbers) for formula in self.coordinates.formulas]
+        question = Question([*formulas, *(eq(x, value) for x, value in numbers.items())])
+        possible = question.possible(seconds)
+        self.empty |= possible is False and not fixed
+        return question.values(self.coordinates.variables) if possible else None
+
+
+def _height(x: Real) -> float:
+    return height(x) if isinstance(x, Fraction) else 10.0
+
+
+def _cases(formula: Term) -> Iterator[Term]:
+    if formula.op == "or" and formula.args:
+        for part in formula.args:
+            yield from _cases(part)
+    else:
+        yield formula
+
+
+def refuter(facts: Sequence[Term], goal: Term) -> Finder:
+    """The search for a point where all is defined, the facts hold and the goal fails."""
+    return Finder([*facts, *obligations(*facts, goal), ~goal])
+
+
+def counterexample(facts: Sequence[Term], goal: Term, seconds: float = 1.0) -> Point | None:
+    """Exact values at which the facts hold and the goal fails, or None if none is found.
+
+    Whatever is not arithmetic, such as w(k), H(e) or an expectation, counts as a free variable and
+    is a key of the answer. Facts that are not arithmetic, such as quantified ones, are ignored.
+    A value is a Fraction, an `Irrational`, or for a vector a tuple of those.
+    """
+    if any(not is_interpreted(t) for t in _formulas_in(goal)):
+        return None
+    [*plain, aim], atoms = abstracted([*filter(is_interpreted, conjuncts(facts)), goal])
+    finder = refuter(plain, aim)
+    point = finder.search(seconds)
+    if point is None:
+        return None
+    shown = {t for t in subterms(*facts, goal) if t.op == "var"} | set(atoms)
+    return {atoms.get(x, x): v for x, v in finder.lowest(point, seconds / 4).items() if x in shown}
+
+
+def _formulas_in(formula: Term) -> Iterator[Term]:
+    yield formula
+    if formula.op in ("and", "or", "not", "implies"):
+        for part in formula.args:
+            yield from _formulas_in(part)
