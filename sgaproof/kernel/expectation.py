@@ -25,6 +25,7 @@ class Knowledge:
     def __init__(self, field: Term, formulas: list[Term]) -> None:
         self.field = field
         self.known: set[Term] = set()
+        self.whole: set[Term] = set()  # finite by a premise, though their parts may not be
         self.orders: dict[Term, int] = {}
         for formula in formulas:
             if formula.op not in ("known", "finite") or formula.args[1] is not field:
@@ -33,6 +34,7 @@ class Knowledge:
             if formula.op == "known":
                 self.known.add(term)
                 continue
+            self.whole.add(term)
             base, order = (term.args[0], term.data) if term.op == "pow" else (term, 1)
             base = base.args[0] if base.op in NORMS else base
             self.orders[base] = max(order, self.orders.get(base, 0))
@@ -69,6 +71,8 @@ class Knowledge:
         """Take the expectation inside sums, and known factors outside it."""
         if self.knows(term):
             return term
+        if term in self.whole:
+            return E(term, self.field)
         factor_known = term.op in BILINEAR and any(map(self.knows, term.args))
         if term.op in ADDITIVE or factor_known or (term.op == "div" and self.knows(term.args[1])):
             return term.with_args(map(self.mean, term.args))

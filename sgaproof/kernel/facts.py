@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import lru_cache
 
 from sgaproof.kernel.normal import canonical, gap, normal
+from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import TRUE, all_of, any_of, eq, implies, ne
 from sgaproof.kernel.terms import Term, subterms
 
@@ -39,6 +40,8 @@ def obligations(*terms: Term) -> list[Term]:
     for t in subterms(*terms):
         if t.op == "div":
             needs.append(ne(t.args[1], 0))
+        elif t.op == "power" and t.args[1].sort == INT:
+            needs.append((t.args[1] >= 0) | (t.args[0] > 0))
         elif t.op in ("root", "log", "power"):
             needs.append(t.args[0] >= 0 if t.op == "root" else t.args[0] > 0)
     return list(dict.fromkeys(need for need in needs if not need.loose))
