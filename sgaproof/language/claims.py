@@ -1,0 +1,91 @@
+"""A claim with its hypotheses, from any mixture of text, LaTeX, SymPy and terms."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.signature import FORMULA
+from sgaproof.kernel.terms import Term
+from sgaproof.language.parser import read, vector_names
+from sgaproof.language.phrases import formula
+from sgaproof.language.printer import to_text
+from sgaproof.language.symbolic import assumptions, from_sympy
+from sgaproof.language.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Claim:
+    """For all values of the variables, the hypotheses imply the claim."""
+
+    claim: Term
+    given: tuple[Term, ...] = ()
+    vectors: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        lines = [f"vectors {', '.join(self.vectors)}"] if self.vectors else []
+        lines += [f"given   {to_text(hypothesis)}" for hypothesis in self.given]
+        return "\n".join([*lines, f"claim   {to_text(self.claim)}"])
+
+
+def read_claim(claim: Any, given: Any = (), vectors: Any = ()) -> Claim:
+    """Read a claim. What SymPy symbols assume of themselves joins the hypotheses, at the end.
+
+    >>> print(read_claim("⟨a, b⟩ ≤ ε‖a‖² + ‖b‖²/(4ε)", given="ε > 0", vectors="a, b"))
+    vectors a, b
+    given   epsilon > 0
+    claim   dot(a, b) <= epsilon*norm(a)**2 + norm(b)**2/(4*epsilon)
+    """
+    items = [claim, *(h for h in _several(given) if not isinstance(h, str) or h.strip())]
+    declared = vector_names(_several(vectors))
+    symbolic = [item for item in items if not isinstance(item, str | Term)]
+    terms = {at: _formula(item) for at, item in enumerate(items) if not isinstance(item, str)}
+    names = {v.name: v for term in terms.values() for v in term.variables}
+    for name in declared:
+        if name in names and names[name].sort != "vector":
+            raise InputError(
+                f"{name} is declared a vector, but SymPy's symbols are scalars: use text"
+            )
+
+    texts = {at: item for at, item in enumerate(items) if isinstance(item, str)}
+    vocabulary = Vocabulary(names, declared, in_proof=False)
+    terms |= zip(texts, read(list(texts.values()), vocabulary, formula), strict=True)
+    used = sorted({v for term in terms.values() for v in term.variables}, key=lambda v: v.order)
+    spelled = [v.name for v in used]
+    if twins := sorted({name for name in spelled if spelled.count(name) > 1}):
+        raise InputError(f"two different variables are named {twins[0]}")
+    if unused := [name for name in declared if name not in spelled]:
+        occurring = f"; the variables are {', '.join(spelled)}" if spelled else ""
+        raise InputError(f"{unused[0]} is declared a vector but never occurs{occurring}")
+    hypotheses = [terms[at] for at in range(1, len(items))]
+    hypotheses += [fact for fact in assumptions(symbolic) if fact not in hypotheses]
+    declared += [v.name for v in used if v.sort == "vector" and v.name not in declared]
+    return Claim(terms[0], tuple(hypotheses), tuple(declared))
+
+
+def _several(items: Any) -> list[Any]:
+    if items is None:
+        return []
+    if isinstance(items, set | frozenset):
+        return sorted(items, key=str)
+    return (
+        list(items)
+        if isinstance(items, Iterable) and not isinstance(items, str | bytes)
+        else [items]
+    )
+
+
+def _formula(item: Any) -> Term:
+    sympy = sys.modules.get("sympy")
+    if isinstance(item, bool) or (sympy and (item is sympy.true or item is sympy.false)):
+        raise InputError(
+            f"this formula became {item} before it could be read: Python decides `==`, and SymPy "
+            "decides what it can, unchecked. Pass it as text, or as Le(a, b, evaluate=False)"
+        )
+    if not isinstance(item, Term) and not (sympy and isinstance(item, sympy.Basic)):
+        raise InputError(f"expected a formula as text or in SymPy, got {type(item).__name__}")
+    term = item if isinstance(item, Term) else from_sympy(item)
+    if term.sort != FORMULA:
+        raise InputError(f"expected a comparison, such as x <= 1, got {term}")
+    return term

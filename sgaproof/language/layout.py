@@ -1,0 +1,112 @@
+"""Where a long formula in LaTeX may break, and about how wide it is."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+_LEXEME = re.compile(r"\\text\{[^{}]*\}|\\[A-Za-z]+|\\.|.", re.S)
+_RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\subseteq", r"\perp", r"\mid"}
+_OPENING = {"(", "[", r"\{", r"\lvert", r"\lVert", r"\langle", r"\lceil"}
+_CLOSING = {")", "]", r"\}", r"\rvert", r"\rVert", r"\rangle", r"\rceil"}
+_INVISIBLE = re.compile(
+    r"\s|\\(math[a-z]+|operatorname|(wide)?(tilde|hat)|bar|check|overline|bold\w+)"
+)
+# In ems of Computer Modern, with the space around each, rounded up.
+_WIDTHS = {
+    **dict.fromkeys(_RELATIONS | {r"\to", r"\mapsto"}, 1.36),
+    **dict.fromkeys(_OPENING | _CLOSING, 0.42),
+    **dict.fromkeys((r"\lVert", r"\rVert", r"\{", r"\}", *"0123456789/"), 0.51),
+    **dict.fromkeys((r"\min", r"\max", r"\exp", r"\log", r"\lim", r"\det", r"\sum"), 1.95),
+    **dict.fromkeys((r"\bigl", r"\bigr"), 0.08),
+    **dict.fromkeys((r"\Bigl", r"\Bigr"), 0.2),
+    **{"+": 1.23, "-": 1.23, ",": 0.45, r"\cdot": 0.73, r"\implies": 2.8, r"\limsup": 3.3},
+    **{"m": 0.89, "w": 0.75, "M": 1.09, "W": 1.09, r"\sqrt": 1.0, r"\nabla": 0.85, r"\infty": 1.0},
+    **{r"\quad": 1.0, r"\qquad": 2.0, r"\,": 0.17, r"\;": 0.28},
+}
+
+
+@lru_cache(maxsize=1 << 12)
+def latex_width(latex: str) -> float:
+    """An estimate, in ems and on the high side, of a formula set in display style."""
+    lexemes = iter(_LEXEME.findall(latex))
+    return sum(_measure(lexeme, lexemes) for lexeme in lexemes)
+
+
+def _measure(lexeme: str, rest: Iterator[str]) -> float:
+    if lexeme == "{":
+        width = 0.0
+        while (inner := next(rest, "}")) != "}":
+            width += _measure(inner, rest)
+        return width
+    if lexeme in ("^", "_"):
+        return 0.05 + 0.78 * _measure(next(rest, " "), rest)
+    if lexeme == r"\frac":
+        return 0.3 + max(_measure(next(rest, " "), rest) for _ in range(2))
+    if lexeme.startswith(r"\text{"):
+        return 0.5 * (len(lexeme) - len(r"\text{}"))
+    if _INVISIBLE.fullmatch(lexeme):
+        return 0.0
+    return _WIDTHS.get(lexeme, 0.88 if lexeme.lstrip("\\")[:1].isupper() else 0.62)
+
+
+class Piece(NamedTuple):
+    """A stretch of a formula, before which a line may break."""
+
+    latex: str
+    width: float  # in ems
+    penalty: int  # for a break before it: 0 at a relation, 1 in the outermost sum, more further in
+
+
+def latex_pieces(latex: str) -> list[Piece]:
+    """Cut what `to_latex` gave at each place where a line may break."""
+    cuts, braces, brackets, previous = [(0, 0)], 0, 0, ""
+    for match in _LEXEME.finditer(latex):
+        lexeme, at = match.group(), match.start()
+        spaced = at > 0 and latex[at - 1] == " "
+        if not braces and spaced and previous not in _OPENING and latex[cuts[-1][0] : at].strip():
+            if lexeme in _RELATIONS or lexeme == r"\implies" or lexeme.startswith(r"\text{"):
+                cuts.append((at, 3 * brackets))
+            elif previous == "," or (lexeme in "+-" and latex[at + 1 : at + 2] == " "):
+                cuts.append((at, 3 * brackets + (previous != ",")))
+            elif _ends_factor(previous) and lexeme not in _CLOSING | {r"\bigr", r"\Bigr", " "}:
+                cuts.append((at, 3 * brackets + 6))
+        elif not braces and lexeme == "/":
+            cuts.append((at, 3 * brackets + 2))
+        braces += (lexeme == "{") - (lexeme == "}")
+        brackets += (lexeme in _OPENING) - (lexeme in _CLOSING)
+        previous = previous if lexeme == " " else lexeme
+    ends = [at for at, _ in cuts[1:]] + [len(latex)]
+    texts = (latex[at:end].strip() for (at, _), end in zip(cuts, ends, strict=True))
+    return [Piece(t, latex_width(t), penalty) for t, (_, penalty) in zip(texts, cuts, strict=True)]
+
+
+def _ends_factor(lexeme: str) -> bool:
+    return lexeme in _CLOSING or lexeme == "}"
+
+
+def latex_lines(latex: str, width: float) -> list[str]:
+    """Break what `to_latex` gave into few lines of at most `width` ems, at the best places.
+
+    A piece that is wider than that stands alone; pass `width` to `to_latex` too, to have none.
+    """
+    pieces = latex_pieces(latex)
+    best: list[tuple[float, int]] = [
+        (0.0, 0)
+    ]  # for each prefix: its cost, and its last line's start
+    for end in range(1, len(pieces) + 1):
+        options, used = list[tuple[float, int]](), 0.0
+        for start in range(end - 1, -1, -1):
+            used += pieces[start].width
+            if used > width and options:
+                break
+            options.append(
+                (best[start][0] + 3 + pieces[start].penalty + (used / width) ** 2, start)
+            )
+        best.append(min(options))
+    lines, end = [], len(pieces)
+    while end:
+        start = best[end][1]
+        lines.append(" ".join(piece.latex for piece in pieces[start:end]))
+        end = start
+    return lines[::-1]

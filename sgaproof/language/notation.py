@@ -1,0 +1,115 @@
+"""How each operation is written. One that is missing here prints as `name(arguments)`."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Level(IntEnum):
+    """How tightly a printed term holds together; a looser one needs brackets inside a tighter."""
+
+    CLAUSE = 0
+    OR = 1
+    AND = 2
+    NOT = 3
+    RELATION = 4
+    SUM = 5
+    PRODUCT = 6
+    POWER = 7
+    ATOM = 8
+
+
+class Form(NamedTuple):
+    """In a format, #1 is the first argument and #* all of them.
+
+    In LaTeX, #l and #r stand before a bracket that grows with what it holds.
+    """
+
+    text: str
+    latex: str
+    level: Level = Level.ATOM
+    arguments: Level = Level.CLAUSE  # what an argument needs to go without brackets
+
+
+def _relation(text: str, latex: str) -> Form:
+    return Form(text, latex, Level.RELATION, Level.SUM)
+
+
+def _remark(text: str, latex: str) -> Form:
+    return Form(text, latex, Level.NOT, Level.RELATION)
+
+
+FORMS = {
+    "abs": Form("abs(#1)", r"#l\lvert #1 #r\rvert"),
+    "min": Form("min(#*)", r"\min#l\{#*#r\}"),
+    "max": Form("max(#*)", r"\max#l\{#*#r\}"),
+    "exp": Form("exp(#1)", r"\exp#l(#1#r)"),
+    "log": Form("log(#1)", r"\log#l(#1#r)"),
+    "ceil": Form("ceil(#1)", r"#l\lceil #1 #r\rceil"),
+    "if": Form("#2 if #1 else #3", r"#2 \text{ if } #1, \text{ else } #3", Level.CLAUSE, Level.OR),
+    "null": Form("0", "0"),
+    "norm": Form("norm(#1)", r"#l\lVert #1 #r\rVert"),
+    "opnorm": Form("norm(#1)", r"#l\lVert #1 #r\rVert"),
+    "dot": Form("dot(#*)", r"#l\langle #* #r\rangle"),
+    "gram": Form("gram(#*)", r"\det\operatorname{Gram}#l(#*#r)"),
+    "identity": Form("I", "I"),
+    "outer": Form("#1*#2^T", r"#1 #2^{\top}", Level.PRODUCT, Level.ATOM),
+    "transpose": Form("#1^T", r"#1^{\top}", Level.POWER, Level.ATOM),
+    "inverse": Form("#1**-1", r"#1^{-1}", Level.POWER, Level.ATOM),
+    "trace": Form("trace(#1)", r"\operatorname{Tr}#l(#1#r)"),
+    "spectrum": Form(
+        "#2*I <= #1 <= #3*I", r"#2 I \preceq #1 \preceq #3 I", Level.RELATION, Level.PRODUCT
+    ),
+    "not": Form("not #1", r"\lnot #1", Level.NOT, Level.ATOM),
+    "implies": Form("#1 implies #2", r"#1 \implies #2", Level.CLAUSE, Level.OR),
+    "always": _remark("#1 almost surely", r"#1 \text{ a.s.}"),
+    "trivial": Form("trivial", r"\{\emptyset, \Omega\}"),
+    "join": Form("sigma(#*)", r"\sigma#l(#*#r)"),
+    "coarser": _relation("#1 is coarser than #2", r"#1 \subseteq #2"),
+    "expect": Form("E[#1 | #2]", r"\mathbb{E}#l[#1 \mid #2#r]"),
+    "finite": Form(
+        "E[abs(#1) | #2] < oo",
+        r"\mathbb{E}#l[#l\lvert #1 #r\rvert \mid #2#r] < \infty",
+        Level.RELATION,
+    ),
+    "known": _remark("#1 is known given #2", r"#1 \text{ is } #2\text{-measurable}"),
+    "independent": _remark("#1 is independent of #2 given #3", r"#1 \perp #2 \mid #3"),
+    "grad": Form("grad(#1)", r"\nabla #1", arguments=Level.ATOM),
+    "hessian": Form("hessian(#1)", r"\nabla^{2} #1", arguments=Level.ATOM),
+    "mean_hessian": Form("mean_hessian(#*)", r"\overline{\nabla^{2} #1}#l(#2, #3#r)"),
+    "differentiable": _remark("#1 is differentiable", r"#1 \text{ is differentiable}"),
+    "twice_differentiable": _remark(
+        "#1 is twice differentiable", r"#1 \text{ is twice differentiable}"
+    ),
+}
+
+# The same operations when their last argument is the trivial sigma-field.
+UNCONDITIONAL = {
+    "expect": Form("E[#1]", r"\mathbb{E}#l[#1#r]"),
+    "finite": Form("E[abs(#1)] < oo", r"\mathbb{E}#l\lvert #1 #r\rvert < \infty", Level.RELATION),
+    "known": _remark("#1 is constant", r"#1 \text{ is deterministic}"),
+    "independent": _remark("#1 is independent of #2", r"#1 \perp #2"),
+}
+
+# Operations whose first argument is a function or a quantifier's body: #0 is the bound variable.
+BINDING = {
+    "lambda": Form("#0 -> #1", r"#0 \mapsto #1", Level.CLAUSE),
+    "forall": Form("for all #0: #1", r"\forall #0\colon #1", Level.CLAUSE),
+    "exists": Form("for some #0: #1", r"\exists #0\colon #1", Level.CLAUSE),
+    "sum": Form("sum(#1 for #2 <= #0 <= #3)", r"\sum_{#0=#2}^{#3} #1", Level.SUM, Level.PRODUCT),
+    "tends_to": _relation("#1 -> #2 as #0 -> oo", r"\lim_{#0\to\infty} #1 = #2"),
+    "limsup_le": Form(
+        "limsup_#0 #1 <= #2", r"\limsup_{#0\to\infty} #1 \le #2", Level.RELATION, Level.SUM
+    ),
+    "summable": Form(
+        "sum_#0 #1 converges", r"\sum_{#0} #1 \text{ converges}", Level.NOT, Level.PRODUCT
+    ),
+    "converges": _remark("#1 converges as #0 -> oo", r"#1 \text{ converges as } #0\to\infty"),
+}
+
+# Each comparison in text and LaTeX, read forwards and backwards.
+RELATIONS = {
+    "lt": (("<", "<"), (">", ">")),
+    "le": (("<=", r"\le"), (">=", r"\ge")),
+    "eq": (("==", "="), ("==", "=")),
+    "ne": (("!=", r"\ne"), ("!=", r"\ne")),
+}

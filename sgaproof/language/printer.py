@@ -1,0 +1,294 @@
+"""Terms as ASCII text and as LaTeX, with the brackets that they need and no others."""
+
+import re
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import count, pairwise
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from flint import fmpz
+
+from sgaproof.kernel.signature import BINDERS, FIELD, INT, OPERATOR, REAL, VECTOR, Sort
+from sgaproof.kernel.terms import Term, as_term, open_binder, variable
+from sgaproof.language.layout import latex_width
+from sgaproof.language.names import escape_latex, name_to_latex
+from sgaproof.language.notation import BINDING, FORMS, RELATIONS, UNCONDITIONAL, Form, Level
+from sgaproof.language.tidying import tidy
+from sgaproof.language.tokens import FUNCTIONS
+
+NOTHING: Mapping[Any, str] = MappingProxyType({})
+_BOUND_NAMES: dict[Sort, str] = {
+    INT: "kjinml",
+    REAL: "trzy",
+    VECTOR: "xyzuv",
+    OPERATOR: "ABC",
+    FIELD: "FG",
+}
+
+
+def to_text(term: Term, abbreviations: Mapping[Term, str] = NOTHING) -> str:
+    """A term in ASCII, with the subterms in `abbreviations` shown by their names."""
+    return _Printer(term, False, NOTHING, abbreviations).show(term).text
+
+
+def to_latex(
+    term: Term,
+    notation: Mapping[str, str] = NOTHING,
+    abbreviations: Mapping[Term, str] = NOTHING,
+    width: float = float("inf"),
+) -> str:
+    r"""A term in math mode, for amsmath and amssymb.
+
+    `notation` gives the LaTeX of a name; that of a function may place the arguments, as in
+    `\tilde{w}_{#1}`. A fraction or a root wider than `width` ems is set so that a line may break in it.
+    """
+    return _Printer(term, True, notation, abbreviations, width).show(term).text
+
+
+class Shown(NamedTuple):
+    text: str
+    level: Level = Level.ATOM
+
+
+def _sized(template: str, inside: str) -> str:
+    r"""Choose the size of brackets. Unlike `\left` and `\right`, these let a line break inside."""
+    tall = re.search(r"\\frac|\\sum|\\Big", inside)
+    size = r"\Big" if tall else r"\big" if re.search(r"[(\[]", inside) else ""
+    return template.replace("#l", size and size + "l").replace("#r", size and size + "r")
+
+
+class _Printer:
+    def __init__(
+        self,
+        whole: Term,
+        latex: bool,
+        notation: Mapping[str, str],
+        abbreviations: Mapping[Term, str],
+        width: float = float("inf"),
+    ) -> None:
+        self.latex, self.notation, self.abbreviations, self.width = (
+            latex,
+            notation,
+            abbreviations,
+            width,
+        )
+        self.taken = {v.name for v in whole.variables} | {*abbreviations.values(), *notation}
+        self.shown: dict[Term, Shown] = {}
+
+    def show(self, term: Term) -> Shown:
+        if term in self.abbreviations:
+            return self.name(self.abbreviations[term])
+        if term not in self.shown:
+            special = getattr(self, "_" + term.op, None)
+            self.shown[term] = special(term) if special else self.by_table(term)
+        return self.shown[term]
+
+    def at(self, level: Level, term: Term) -> str:
+        shown = self.show(term)
+        return shown.text if shown.level >= level else self.bracket(shown.text)
+
+    def bracket(self, text: str) -> str:
+        return _sized("#l(", text) + text + _sized("#r)", text) if self.latex else f"({text})"
+
+    def name(self, name: str) -> Shown:
+        if not self.latex:
+            return Shown(name.encode("ascii", "backslashreplace").decode())
+        latex = self.notation.get(name) or name_to_latex(name)
+        latex = re.sub(r"_\{#1\}|_#1|\(#1\)", "", latex).replace("#1", r"\cdot")
+        return Shown(latex, Level.POWER if "^" in latex else Level.ATOM)
+
+    def fill(self, form: Form, arguments: list[str], bound: str = "") -> Shown:
+        values = {"0": bound, "*": ", ".join(arguments)}
+        values |= {str(n): argument for n, argument in enumerate(arguments, 1)}
+        template = _sized(form.latex, values["*"]) if self.latex else form.text
+        return Shown(re.sub(r"#([\d*])", lambda m: values.get(m[1], ""), template), form.level)
+
+    def by_table(self, term: Term) -> Shown:
+        if term.op in BINDING:
+            return self.binding(term)
+        if term.op in RELATIONS:
+            flipped = term.args[0].op == "number" and term.args[1].op != "number"
+            return self.chain([term], flipped and term.op in ("lt", "le"))
+        plain = term.op in UNCONDITIONAL and term.args[-1].op == "trivial"
+        form = (UNCONDITIONAL if plain else FORMS).get(term.op)
+        if form is None:
+            form = Form(f"{term.op}(#*)", rf"\operatorname{{{escape_latex(term.op)}}}#l(#*#r)")
+        return self.fill(form, [self.at(form.arguments, arg) for arg in term.args])
+
+    def binding(self, term: Term) -> Shown:
+        form = BINDING[term.op]
+        binder, *others = [term] if term.op in BINDERS else term.args
+        sort, random = binder.data if binder.op in BINDERS else (INT, False)
+        name = next(name for name in _candidates(sort) if name not in self.taken)
+        var = variable(name, sort, random)
+        if term.op == "sum":
+            others[1] = others[1] - 1
+        limits = [self.index(x) if x.sort == INT else self.at(Level.SUM, x) for x in others]
+        self.taken.add(name)
+        body = open_binder(binder, var) if binder.op in BINDERS else binder(var)
+        needed = Level.CLAUSE if term.op == "sum" and not self.latex else form.arguments
+        shown = self.fill(form, [self.at(needed, body), *limits], self.name(name).text)
+        self.taken.remove(name)
+        return Shown(shown.text) if term.op == "sum" and not self.latex else shown
+
+    def index(self, term: Term) -> str:
+        """An integer with its arithmetic done: k + 1 - 1 is k."""
+        if term not in self.abbreviations and not term.loose:
+            term = tidy(term)
+        return self.show(term).text
+
+    def chain(self, links: list[Term], backwards: bool) -> Shown:
+        first, second = (1, 0) if backwards else (0, 1)
+        words = [self.at(Level.SUM, links[0].args[first])]
+        for link in links:
+            words += [
+                RELATIONS[link.op][backwards][self.latex],
+                self.at(Level.SUM, link.args[second]),
+            ]
+        return Shown(" ".join(words), Level.RELATION)
+
+    def _var(self, term: Term) -> Shown:
+        if self.latex and term.sort == FIELD and term.name not in self.notation:
+            return self.name(re.sub(r"^([A-Z])(?=_|$)", r"\1_cal", term.name))
+        return self.name(term.name)
+
+    def _bound(self, term: Term) -> Shown:
+        return self.name(f"bound_{term.data[0]}")
+
+    def _number(self, term: Term) -> Shown:
+        # Python's own `str` refuses very long integers.
+        top, bottom = (str(fmpz(n)) for n in abs(term.data).as_integer_ratio())
+        text = (
+            top
+            if bottom == "1"
+            else rf"\frac{{{top}}}{{{bottom}}}"
+            if self.latex
+            else f"{top}/{bottom}"
+        )
+        if term.data < 0:
+            return Shown("-" + text, Level.SUM)
+        return Shown(text, Level.ATOM if bottom == "1" else Level.PRODUCT)
+
+    def _add(self, term: Term) -> Shown:
+        first, *rest = (self.at(Level.SUM, arg) for arg in term.args)
+        signed = (f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in rest)
+        return Shown(first + "".join(signed), Level.SUM) if rest else self.show(term.args[0])
+
+    def _neg(self, term: Term) -> Shown:
+        return Shown("-" + self.at(Level.PRODUCT, term.args[0]), Level.SUM)
+
+    def leading(self, term: Term) -> Shown:
+        """The first factor of a product, whose minus sign needs no brackets."""
+        shown = self.show(term)
+        if shown.text[0] == "-" and term.op in ("number", "neg", "mul", "div", "matmul"):
+            return shown
+        return Shown(self.at(Level.PRODUCT, term), Level.PRODUCT)
+
+    def _mul(self, term: Term) -> Shown:
+        (left, level), right = self.leading(term.args[0]), self.at(Level.PRODUCT, term.args[1])
+        if not self.latex:
+            return Shown(f"{left}*{right}", level)
+        # A dot keeps a number from joining its neighbour, and a name from passing for a function.
+        last = re.split(r"[ -]", left)[-1]
+        called = last in ("E", *map(name_to_latex, FUNCTIONS)) and right[0] in "(\\"
+        numeric = right[0].isdigit() or (left[-1].isdigit() and re.match(r"\\frac\{\d", right))
+        return Shown(left + (r" \cdot " if numeric or called else " ") + right, level)
+
+    def _div(self, term: Term) -> Shown:
+        top, bottom = term.args
+        if self.latex:
+            sign, above, below = "", self.show(top).text, self.show(bottom).text
+            if self.leading(top).level == Level.SUM:
+                sign, above = "-", above[1:]
+            if max(latex_width(above), latex_width(below)) <= self.width:
+                return Shown(
+                    rf"{sign}\frac{{{above}}}{{{below}}}", Level.SUM if sign else Level.PRODUCT
+                )
+        left, level = self.leading(top)
+        text = f"{left}/{self.at(Level.POWER, bottom)}"
+        return Shown(text, Level.SUM if self.latex else level)
+
+    def raised(self, base: Term, exponent: Term) -> Shown:
+        if not self.latex:
+            return Shown(
+                f"{self.at(Level.ATOM, base)}**{self.at(Level.ATOM, exponent)}", Level.POWER
+            )
+        below = self.at(Level.ATOM, base)
+        if base.op in ("root", "exp", "log", "expect") and self.show(base).level == Level.ATOM:
+            below = below if base in self.abbreviations else self.bracket(below)
+        above = str(exponent.data) if exponent.op == "number" else self.show(exponent).text
+        return Shown(f"{below}^{{{above}}}", Level.POWER)
+
+    def _pow(self, term: Term) -> Shown:
+        return self.raised(term.args[0], as_term(term.data))
+
+    def _power(self, term: Term) -> Shown:
+        return self.raised(*term.args)
+
+    def _root(self, term: Term) -> Shown:
+        inside = self.show(term.args[0]).text
+        if self.latex and latex_width(inside) <= self.width:
+            return Shown(rf"\sqrt{'' if term.data == 2 else [term.data]}{{{inside}}}")
+        if not self.latex and term.data == 2:
+            return Shown(f"sqrt({inside})")
+        return self.raised(term.args[0], as_term(Fraction(1, term.data)))
+
+    def _matmul(self, term: Term) -> Shown:
+        left, right = term.args
+        if self.latex or right.sort == OPERATOR or self.show(left).level < Level.ATOM:
+            (text, level), sign = self.leading(left), " " if self.latex else "*"
+            return Shown(text + sign + self.at(Level.PRODUCT, right), level)
+        return Shown(f"{self.show(left).text}({self.show(right).text})")
+
+    def _call(self, term: Term) -> Shown:
+        head, given = term, list[Term]()
+        while head.op == "call" and (head is term or head not in self.abbreviations):
+            head, given = head.args[0], [head.args[1], *given]
+        texts = [self.index(x) if x.sort == INT else self.show(x).text for x in given]
+        named = self.abbreviations.get(head) or (head.name if head.op == "var" else "")
+        if not self.latex:
+            return Shown(f"{self.at(Level.ATOM, head)}({', '.join(texts)})")
+        template = self.notation.get(named, "")
+        if "#" not in template:
+            template = self.show(head).text if named else self.at(Level.ATOM, head)
+            if named and head.sort[0] == INT:
+                if head.sort[1] == FIELD and named not in self.notation:
+                    template = self.show(variable(named, FIELD)).text
+                merged = re.sub(r"_\{([^{}]*)\}$", r"_{\1,#1}", template)
+                template = (
+                    merged
+                    if "#" in merged
+                    else f"{{{template}}}_{{#1}}"
+                    if "_" in template
+                    else template + "_{#1}"
+                )
+        used = max(map(int, re.findall(r"#(\d)", template)), default=0)
+        text = self.fill(Form("", template), texts[:used]).text
+        if texts[used:]:
+            return Shown(text + self.bracket(", ".join(texts[used:])))
+        return Shown(text, Level.POWER if "^" in template else Level.ATOM)
+
+    def _and(self, term: Term) -> Shown:
+        links = list(term.args)
+        if len(links) > 1 and all(link.op in ("lt", "le", "eq") for link in links):
+            for backwards in (False, True):
+                joined = (a.args[1 - backwards] is b.args[backwards] for a, b in pairwise(links))
+                if all(joined) and not (backwards and any(link.op == "eq" for link in links)):
+                    return self.chain(links, backwards)
+        return self.connect(links, "and", Level.AND, r"\top" if self.latex else "True")
+
+    def _or(self, term: Term) -> Shown:
+        return self.connect(list(term.args), "or", Level.OR, r"\bot" if self.latex else "False")
+
+    def connect(self, formulas: list[Term], word: str, level: Level, empty: str) -> Shown:
+        if len(formulas) < 2:
+            return self.show(formulas[0]) if formulas else Shown(empty)
+        between = rf" \text{{ {word} }} " if self.latex else f" {word} "
+        return Shown(between.join(self.at(Level.NOT, formula) for formula in formulas), level)
+
+
+def _candidates(sort: Sort) -> Iterator[str]:
+    letters = _BOUND_NAMES.get(sort, "fgh")
+    yield from letters
+    yield from (f"{letters[0]}_{n}" for n in count(1))

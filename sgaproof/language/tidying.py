@@ -1,0 +1,200 @@
+"""Terms rewritten as one would set them on paper. Nothing here is trusted."""
+
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache, lru_cache, reduce
+from math import gcd, lcm
+from typing import Any, TypeAlias
+
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.normal import by_order, normal
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import INT, OPERATOR, SCALARS, VECTOR, Sort
+from sgaproof.kernel.syntax import ZERO, add_up, norm
+from sgaproof.kernel.terms import Term, as_term
+
+# A coefficient, and the exponent of each atom.
+Product: TypeAlias = tuple[Fraction, Counter[Term]]
+# Whether a summand is subtracted, and the summand.
+Signed: TypeAlias = tuple[bool, Term]
+Levels: TypeAlias = list[Callable[[Term], bool]]
+
+
+@lru_cache(maxsize=1 << 12)
+def tidy(term: Term, by: Term | None = None) -> Term:
+    """The same normal form, in ascending powers of `by` with common factors pulled out.
+
+    Squared norms, inner products and expectations collect their coefficients.
+
+    >>> from sgaproof.language import parse
+    >>> tidy(parse("1 - (1 - 2*mu*nu)**2 - 6*mu**2*beta**2"), by=parse("mu"))
+    4*mu*nu - 2*mu**2*(3*beta**2 + 2*nu**2)
+    """
+    if term.sort not in (*SCALARS, VECTOR, OPERATOR):
+        return term.with_args(tidy(arg, by) for arg in term.args)
+    products = _products(normal(term))
+    if not products:
+        return ZERO[term.sort]
+    return _Writer(by).whole(products)
+
+
+def _products(polynomial: Polynomial) -> list[Product]:
+    return [(Fraction(int(c.p), int(c.q)), Counter(m)) for m, c in polynomial.coefficients.items()]
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_moment(atom: Term) -> bool:
+    """Whether an atom is one of the quantities that a bound is about, and not a parameter."""
+    if atom.op == "div":
+        return False
+    return atom.sort not in SCALARS or atom.op in ("call", "sum") or any(map(_is_moment, atom.args))
+
+
+class _Writer:
+    def __init__(self, by: Term | None) -> None:
+        self.by, self.first = by, set() if by is None else normal(by).atoms()
+
+    def rank(self, atom: Term) -> tuple[Any, ...]:
+        return atom.sort not in SCALARS, _is_moment(atom), atom not in self.first, atom.order
+
+    def place(self, product: Product) -> tuple[Any, ...]:
+        """Moments come first, highest first; then parameters, by rising degree."""
+        c, powers = product
+        moments = sum(n for atom, n in powers.items() if _is_moment(atom))
+        degree = sum(n for atom, n in powers.items() if atom in self.first)
+        atoms = [(atom.order, -powers[atom]) for atom in sorted(powers, key=self.rank)]
+        return -moments, degree, powers.total(), atoms, c
+
+    def whole(self, products: list[Product], levels: Levels | None = None) -> Term:
+        """A sum that starts, if it can, with something that is added."""
+        products = sorted(products, key=self.place)
+        if all(atom.sort == INT for _, powers in products for atom in powers):
+            products.sort(key=lambda product: not product[1])  # k + 1, not 1 + k
+        summands = self.collect(
+            products, [_is_moment, self.first.__contains__] if levels is None else levels
+        )
+        lead = next((at for at, (negative, _) in enumerate(summands) if not negative), 0)
+        summands.insert(0, summands.pop(lead))
+        return add_up(-term if negative else term for negative, term in summands)
+
+    def collect(self, products: list[Product], levels: Levels) -> list[Signed]:
+        """Group by the atoms that the first level chooses, and within a group by the next."""
+        if not levels:
+            return [self.factored([product], []) for product in products]
+        groups: dict[frozenset[tuple[Term, int]], list[Product]] = {}
+        for c, powers in products:
+            chosen = frozenset(item for item in powers.items() if levels[0](item[0]))
+            groups.setdefault(chosen, []).append((c, powers))
+        summands = []
+        for chosen, group in groups.items():
+            summands += (
+                [self.factored(group, levels[1:])] if chosen else self.collect(group, levels[1:])
+            )
+        return summands
+
+    def factored(self, group: list[Product], levels: Levels) -> Signed:
+        common = reduce(Counter.__and__, (powers for _, powers in group))
+        size = Fraction(
+            gcd(*(c.numerator for c, _ in group)), lcm(*(c.denominator for c, _ in group))
+        )
+        negative = all(c < 0 for c, _ in group)
+        if len(group) == 1:
+            return negative, self.product(size, common, [])
+        if size < 1 and any(abs(c) == 1 and powers == common for c, powers in group):
+            size = Fraction(1)  # keep the 1 in 1 - mu*nu/2
+        rest = [(c / (-size if negative else size), powers - common) for c, powers in group]
+        return negative, self.product(size, common, [self.whole(rest, levels)])
+
+    def product(self, size: Fraction, powers: Counter[Term], bracket: list[Term]) -> Term:
+        above, below, moments = list[Term](), list[Term](), list[Term]()
+        for atom in sorted(powers, key=self.rank):
+            n, shown = powers[atom], atom.with_args(tidy(arg, self.by) for arg in atom.args)
+            if atom.op == "div":
+                below += [shown.args[1]] * n
+            elif atom.op == "dot" and atom.args[0] is atom.args[1]:
+                moments.append(norm(shown.args[0]) ** (2 * n))
+            else:
+                (moments if _is_moment(atom) else above).append(shown**n)
+        above += bracket
+        top = reduce(
+            Term.__mul__, [as_term(size.numerator)] * (size.numerator != 1 or not above) + above
+        )
+        if below:
+            # One fraction for each denominator: 1/(x*y) would be another atom than 1/x times 1/y.
+            factors = [as_term(Fraction(1, size.denominator))] * (size.denominator != 1)
+            factors += [top / below[0], *(1 / denominator for denominator in below[1:])]
+        elif above:
+            factors = [top if size.denominator == 1 else top / size.denominator]
+        else:
+            factors = [as_term(size)] * (size != 1 or not moments)
+        return reduce(Term.__mul__, factors + moments)
+
+
+def cancel(term: Term) -> Term:
+    """A scalar as one fraction in lowest terms: equal to it wherever it is defined.
+
+    >>> from sgaproof.language import parse
+    >>> cancel(parse("mu**2*s/(1 - (1 - 2*mu*nu + mu**2*delta))"))
+    mu*s/(2*nu - delta*mu)
+    """
+    if term.sort not in SCALARS:
+        raise InputError(f"only a scalar can be cancelled: {term}")
+    atoms = sorted(_indivisible(term), key=by_order)
+    ring = fmpq_mpoly_ctx.get([f"x{n}" for n in range(len(atoms) or 1)], "lex")
+    generators = dict(zip(atoms, ring.gens(), strict=False))
+    one = ring.constant(1)
+
+    @cache
+    def ratio(part: Term) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+        top, bottom = ring.constant(0), one
+        quotients = normal(part).split(lambda atom: atom.op == "div")
+        for reciprocals, polynomial in quotients.items():
+            p, q = ring.constant(0), one
+            for monomial, c in polynomial.coefficients.items():
+                p += reduce(fmpq_mpoly.__mul__, map(generators.__getitem__, monomial), one * c)
+            for reciprocal in reciprocals:
+                above, below = ratio(reciprocal.args[1])
+                if above.is_zero():
+                    raise InputError(f"a denominator is zero: {reciprocal.args[1]}")
+                p, q = p * below, q * above
+            top, bottom = top * q + p * bottom, bottom * q
+            shared = top.gcd(bottom)
+            top, bottom = top / shared, bottom / shared
+        return top, bottom
+
+    def factors(polynomial: fmpq_mpoly) -> tuple[Fraction, list[Term]]:
+        """The content, then each factor with whole coefficients, mostly positive."""
+        content, irreducibles = polynomial.factor()
+        found = []
+        for factor, n in irreducibles:
+            products = [
+                (Fraction(int(c.p), int(c.q)), +Counter(dict(zip(atoms, map(int, e), strict=True))))
+                for e, c in factor.terms()
+            ]
+            writer = _Writer(None)
+            if min(products, key=writer.place)[0] < 0:
+                products, content = [(-c, powers) for c, powers in products], content * (-1) ** n
+            base = writer.whole(products, [])
+            found.append(base if n == 1 else base**n)
+        found.sort(key=lambda t: ((t.args[0] if t.op == "pow" else t).order, t.order))
+        return Fraction(int(content.p), int(content.q)), found
+
+    (p, above), (q, below) = map(factors, ratio(term))
+    size = p / q
+    if not size or not (above or below):
+        return as_term(size)
+    top, bottom = (
+        reduce(Term.__mul__, [as_term(n)] * (n != 1 or not terms) + terms)
+        for n, terms in [(abs(size.numerator), above), (size.denominator, below)]
+    )
+    value = top if bottom is as_term(1) else top / bottom
+    return value if size > 0 else -value
+
+
+def _indivisible(term: Term) -> set[Term]:
+    """The atoms of a term and of its denominators."""
+    parts = (_indivisible(a.args[1]) if a.op == "div" else {a} for a in normal(term).atoms())
+    return set[Term]().union(*parts)
