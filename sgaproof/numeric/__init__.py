@@ -1,0 +1,34 @@
+"""Run the recursions, and hold the derived bounds against them."""
+
+from sgaproof.numeric.data import model_from_csv
+from sgaproof.numeric.engine import simulate
+from sgaproof.numeric.laws import Finite, Gaussian, Signs, Uniform
+from sgaproof.numeric.models.custom import Gradient, Update
+from sgaproof.numeric.models.fixed_point import Bellman, FixedPoint
+from sgaproof.numeric.models.lms import LMS
+from sgaproof.numeric.models.logistic import Logistic
+from sgaproof.numeric.models.quadratic import Quadratic
+from sgaproof.numeric.run import Run
+from sgaproof.numeric.schedules import Harmonic
+from sgaproof.numeric.verdicts import Bound, Comparison, compare
+
+__all__ = [
+    "LMS",
+    "Bellman",
+    "Bound",
+    "Comparison",
+    "Finite",
+    "FixedPoint",
+    "Gaussian",
+    "Gradient",
+    "Harmonic",
+    "Logistic",
+    "Quadratic",
+    "Run",
+    "Signs",
+    "Uniform",
+    "Update",
+    "compare",
+    "model_from_csv",
+    "simulate",
+]

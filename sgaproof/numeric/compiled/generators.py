@@ -1,0 +1,111 @@
+"""Random draws, one stream to a lane. Each generator fills `count` rows of `out`."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba.core import types
+
+from sgaproof.numeric.compiled.kernels import inline, kernel
+from sgaproof.numeric.compiled.lanes import (
+    ROWS,
+    STREAMS,
+    Lanes,
+    Numbers,
+    Rows,
+    choose,
+    convert,
+    fma,
+    look_up,
+    sqrt,
+    view,
+)
+
+generator = kernel(types.void(STREAMS, ROWS, types.int64, types.CPointer(types.float64)))
+
+_ROOT_HALF = int(np.float32(math.sqrt(0.5)).view(np.int32))
+_ONE = int(np.float32(1).view(np.int32))
+_TWO = int(np.float64(2).view(np.int64))
+_LOG_2, _ROOT_3 = math.log(2), math.sqrt(3)
+
+
+@inline
+def next_word(stream: Rows) -> Lanes:
+    """One step of SFC64, the generator of Chris Doty-Humphrey that NumPy also has."""
+    a, b, c, counter = stream[0], stream[1], stream[2], stream[3]
+    word = a + b + counter
+    stream[0] = b ^ (b >> 11)
+    stream[1] = c + (c << 3)
+    stream[2] = ((c << 24) | (c >> 40)) + word
+    stream[3] = counter + 1
+    return word
+
+
+@inline
+def _centred(word: Lanes) -> Lanes:
+    """Uniform on (-1, 1), from the top 52 bits."""
+    return (view((word >> 12) | _TWO, np.float64) - 3.0) + 2.0**-52
+
+
+@inline
+def normal_pair(word: Lanes) -> tuple[Any, Any]:
+    """Box-Muller in single precision: 40 bits give the radius, out to 7.5, and 24 the angle."""
+    high, low = convert(word >> 32, np.int32), convert(word, np.int32)
+    fine = convert(low >> 23 & 0x1FE | 1, np.float32) + convert((high & 0xFF) << 9, np.float32)
+    uniform = fma(convert(high >> 8, np.float32), 2.0**-24, fine * 2.0**-41)
+
+    # uniform = m 2^exponent with m within a factor sqrt(2) of 1, and log m = 2 artanh(s).
+    bits = view(uniform, np.int32) + (_ONE - _ROOT_HALF)
+    exponent = convert((bits >> 23) - 127, np.float32)
+    m = view((bits & 0x7FFFFF) + _ROOT_HALF, np.float32)
+    s = (m - 1.0) / (m + 1.0)
+    t = s * s
+    series = fma(fma(fma(fma(t, -4 / 9, -4 / 7), t, -4 / 5), t, -4 / 3), t, -4.0)
+    radius = sqrt(fma(exponent, -2 * _LOG_2, s * series))
+
+    # The angle covers half the circle, and the radius's sign the other half.
+    radius = view(view(radius, np.int32) ^ (low << 31), np.float32)
+    x = (convert((low & 0xFFFFFF) | 1, np.float32) - 2.0**23) * (math.pi * 2.0**-24)
+    t = x * x
+    sine = fma(fma(fma(t, -1 / 39916800, 1 / 362880), t, -1 / 5040), t, 1 / 120)
+    sine = fma(fma(sine, t, -1 / 6), t * x, x)
+    cosine = fma(fma(fma(t, 1 / 479001600, -1 / 3628800), t, 1 / 40320), t, -1 / 720)
+    cosine = fma(fma(fma(cosine, t, 1 / 24), t, -1 / 2), t, 1.0)
+    return convert(radius * cosine, np.float64), convert(radius * sine, np.float64)
+
+
+@generator
+def gaussian(stream: Rows, out: Rows, count: int, deviations: Numbers) -> None:
+    for k in range(0, count, 2):
+        first, second = normal_pair(next_word(stream))
+        out[k] = first * deviations[k]
+        if k + 1 < count:
+            out[k + 1] = second * deviations[k + 1]
+
+
+@generator
+def uniform(stream: Rows, out: Rows, count: int, deviations: Numbers) -> None:
+    for k in range(count):
+        out[k] = _centred(next_word(stream)) * (_ROOT_3 * deviations[k])
+
+
+@generator
+def sign(stream: Rows, out: Rows, count: int, deviations: Numbers) -> None:
+    for k in range(count):
+        out[k] = choose(_centred(next_word(stream)), 0.0, -deviations[k], deviations[k])
+
+
+@generator
+def finite(stream: Rows, out: Rows, count: int, table: Numbers) -> None:
+    """A row of a table, by Walker's alias method.
+
+    The table holds its number of rows; then, for each, the chance of keeping it, the row to take
+    otherwise, and its `count` values.
+    """
+    place = fma(_centred(next_word(stream)), 0.5, 0.5) * table[0]
+    row = convert(place, np.int32)
+    whole, start = convert(row, np.float64), row * (count + 2)
+    chosen = choose(place - whole, look_up(start, table, 1), whole, look_up(start, table, 2))
+    start = convert(chosen, np.int32) * (count + 2)
+    for k in range(count):
+        out[k] = look_up(start, table, 3 + k)

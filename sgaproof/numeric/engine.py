@@ -1,0 +1,139 @@
+"""Ensembles of runs, on threads or any executor, with the same bits either way."""
+
+import sys
+import time
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import numpy as np
+
+from sgaproof.errors import InputError, LimitError
+from sgaproof.numeric import inputs, schedules
+from sgaproof.numeric.blocks import Block, Job
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.models.base import Model
+from sgaproof.numeric.run import Run
+
+MAX_POINTS = 10**7  # steps times step-sizes
+MAX_STATE = 10**6  # the state's entries times step-sizes
+MAX_WORKERS = 1_024
+PATIENCE = 2  # seconds before a progress bar appears
+IN_FLIGHT = 200 * 2**20  # bytes of results that may wait for their turn to be added
+
+
+def simulate(
+    model: Model,
+    mu: schedules.StepSizes,
+    runs: int = 10_000,
+    steps: int = 2_000,
+    seed: int = 0,
+    workers: int = 1,
+    *,
+    executor: Executor | None = None,
+) -> Run:
+    """Run a recursion `runs` times, and average the squared error and its square at each step.
+
+    `mu` is a constant, `Harmonic(tau)`, a function of the index i = 0, 1, ..., or a list of these,
+    which then share their draws. `workers` threads, or an `executor`, share the runs; neither
+    changes a bit of the result. A run that overflows is warned of, with its step.
+
+    >>> from sgaproof.numeric.models.lms import LMS
+    >>> run = simulate(LMS(R_u=1, w_o=[1, -1], sigma_v2=0.01), mu=[0.01, 0.02], steps=500)
+    >>> run.m2.shape
+    (2, 500)
+    """
+    run = ensemble(model, mu, runs, steps, seed, workers, executor)
+    for note in run.divergences():
+        warnings.warn(note, RuntimeWarning, stacklevel=2)
+    return run
+
+
+def ensemble(
+    model: Model,
+    mu: schedules.StepSizes,
+    runs: int,
+    steps: int,
+    seed: int,
+    workers: int,
+    executor: Executor | None,
+    marks: tuple[int, ...] = (),
+    watch: Callable[[Array], None] = lambda squared: None,
+) -> Run:
+    """`simulate`, which also shows `watch` each block's squared errors at the marked steps."""
+    runs, steps, each = check_job(model, mu, runs, steps)
+    seed, workers = inputs.whole("seed", seed, least=0), inputs.whole("workers", workers)
+    if workers > MAX_WORKERS:
+        raise LimitError(f"workers is {workers:,}; the limit is {MAX_WORKERS:,}")
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(
+            "executor must be a concurrent.futures.Executor, such as client.get_executor()"
+        )
+    sizes = np.column_stack([schedules.values(schedule, steps) for schedule in each])
+    job = Job(model.prepared(runs * sizes.size), sizes, runs, seed, marks)
+    sums = np.zeros((*sizes.shape, 3))
+    with closing(_in_order(job, workers, executor)) as blocks:
+        for block in _with_progress(blocks, job.blocks):
+            with np.errstate(all="ignore"):
+                sums += block.sums
+            watch(block.marked)
+    return Run(model, each, schedules.is_list(mu), runs, seed, sums.T / runs)
+
+
+def check_job(
+    model: Model, mu: schedules.StepSizes, runs: int, steps: int
+) -> tuple[int, int, list[schedules.Schedule]]:
+    if not isinstance(model, Model):
+        raise InputError(f"a model such as LMS(...) or Update(...) is needed, not {model!r}")
+    runs, steps, each = (
+        inputs.whole("runs", runs),
+        inputs.whole("steps", steps),
+        schedules.schedules(mu),
+    )
+    for what, count, limit in (
+        ("steps", steps, MAX_POINTS),
+        ("entries", model.state.size, MAX_STATE),
+    ):
+        if count * len(each) > limit:
+            raise LimitError(
+                f"{count:,} {what} for {len(each):,} step-size(s); the limit is {limit:,} in all"
+            )
+    return runs, steps, each
+
+
+def _in_order(job: Job, workers: int, executor: Executor | None) -> Generator[Block, None, None]:
+    """The job's blocks, with few enough under way that memory does not grow with the runs."""
+    numbers = range(job.blocks)
+    if executor is None and (workers == 1 or job.blocks == 1):
+        for number in numbers:
+            yield from job.run(numbers[number : number + 1])
+        return
+    room = max(IN_FLIGHT // job.block_bytes, workers)
+    tasks = min(4 * workers if executor is None else max(2 * workers, 64), room)
+    # A task that travels takes the model along, so it should be worth the journey.
+    bundle = 1 if executor is None else max(min(job.blocks // 16, 64, room // tasks), 1)
+    waiting: deque[Future[list[Block]]] = deque()
+    with ExitStack() as stack:
+        pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
+        stack.callback(lambda: [future.cancel() for future in waiting])
+        for first in numbers[::bundle]:
+            waiting.append(pool.submit(Job.run, job, numbers[first : first + bundle]))
+            if len(waiting) >= tasks:
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
+
+
+def _with_progress(blocks: Iterator[Block], count: int) -> Iterator[Block]:
+    """On a terminal, a bar appears once the job has taken a while."""
+    began = time.monotonic()
+    for done, block in enumerate(blocks, start=1):
+        yield block
+        if time.monotonic() - began >= PATIENCE and sys.stderr and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import track
+
+            console = Console(stderr=True)
+            yield from track(blocks, "Simulating", count, done, console=console, transient=True)

@@ -1,0 +1,208 @@
+"""Moments that need no sampling: closed recursions, and enumeration of finite laws.
+
+They are computed in double precision, so "exact" means up to rounding.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.laws import Law, product
+
+MAX_TENSOR = 36**2  # entries of a moment tensor: dimension 35 at order 2, and 5 at order 4
+MAX_PRODUCTS = 3e10  # multiplications that building one recursion may take
+MAX_ATOMS = 10**6
+
+
+class Recursion(ABC):
+    """A closed linear recursion from which one moment of the error is read."""
+
+    @abstractmethod
+    def curve(self, error: Array, mu: Array) -> Array:
+        """The moment after each step, from a given error."""
+
+    @abstractmethod
+    def limit(self, mu: float) -> float:
+        """The steady state under a constant step; infinite if the recursion is unstable."""
+
+    @abstractmethod
+    def harmonic_limit(self, tau: float) -> float:
+        """The limit of i times the second moment under steps tau/(i+1); it may be infinite."""
+
+    @cached_property
+    def ceiling(self) -> float:
+        """The constant step-size at which the moment stops being stable."""
+        high = 2.0**-300
+        while high < 2.0**300 and not math.isfinite(self.limit(high)):
+            high *= 2.0**20  # so small a step that rounding hides the contraction
+        while high < 2.0**300 and math.isfinite(self.limit(high * 2.0**20)):
+            high *= 2.0**20
+        if high >= 2.0**300:
+            return 0.0
+        low, high = high, high * 2.0**20
+        while high > low * (1 + 1e-12):
+            middle = math.sqrt(low * high)
+            low, high = (middle, high) if math.isfinite(self.limit(middle)) else (low, middle)
+        return low
+
+
+@dataclass
+class Modes(Recursion):
+    """p <- p - mu (2 a - mu b) p + mu^2 (c (c . p) + n), for mean squares along eigenvectors."""
+
+    a: Array
+    b: Array
+    c: Array
+    n: Array
+
+    def curve(self, error: Array, mu: Array) -> Array:
+        p, moments = (error**2).reshape(len(self.a), -1).sum(axis=1), np.empty(len(mu))
+        for i, step in enumerate(mu.tolist()):
+            if i == 0 or step != mu[i - 1]:
+                keep = (1 - step * self.a) ** 2 + step**2 * (self.b - self.a**2)
+                coupling, noise = step**2 * self.c, step**2 * self.n
+            p = keep * p + (coupling * (self.c @ p) + noise)
+            moments[i] = p.sum()
+        return moments
+
+    def limit(self, mu: float) -> float:
+        damping = 2 * self.a - mu * self.b
+        if damping.min() <= 0 or (feedback := mu * self.c @ (self.c / damping)) >= 1:
+            return math.inf
+        coupled = mu * self.c @ (self.n / damping) / (1 - feedback)
+        return float(mu * ((self.c * coupled + self.n) / damping).sum())
+
+    def harmonic_limit(self, tau: float) -> float:
+        margin = 2 * tau * self.a - 1
+        return float(tau**2 * (self.n / margin).sum()) if margin.min() > 0 else math.inf
+
+
+class Monomials(Recursion):
+    """All moments up to an order of x = (error, 1), where x <- (I - mu G) x with G random."""
+
+    def __init__(self, gains: Callable[[Array], Array], atoms: tuple[Array, Array], order: int):
+        size = gains(atoms[0][:1]).shape[2]
+        entries = np.sort(np.indices((size,) * order).reshape(order, -1).T, axis=1)
+        self._factors, which = np.unique(entries, axis=0, return_inverse=True)
+        self._degrees = (self._factors < size - 1).sum(axis=1)
+        spread = np.eye(len(self._factors))[which.ravel()]  # from monomials to the full tensor
+        gather = (spread / spread.sum(axis=0)).T
+        # terms[j - 1] multiplies mu^j. The last monomial is the constant 1.
+        self._terms = np.array(
+            [
+                (-1) ** j
+                * math.comb(order, j)
+                * gather
+                @ (mean @ spread.reshape(size**j, -1)).reshape(spread.shape)
+                for j, mean in enumerate(_mean_powers(gains, atoms, size, order), start=1)
+            ]
+        )
+        square = np.diag([1.0] * (size - 1) + [0.0]).ravel()
+        self._read = (square if order == 2 else np.kron(square, square)) @ spread
+
+    def _change(self, mu: float) -> Array:
+        return np.tensordot(mu ** np.arange(1, len(self._terms) + 1), self._terms, 1)
+
+    def curve(self, error: Array, mu: Array) -> Array:
+        x, moments = np.append(error, 1)[self._factors].prod(axis=1), np.empty(len(mu))
+        powers = np.vander(mu, len(self._terms) + 1, increasing=True)[:, 1:]
+        change = self._change(mu[0]) if (mu == mu[0]).all() else None
+        for i in range(len(mu)):
+            x = x + (powers[i] @ (self._terms @ x) if change is None else change @ x)
+            moments[i] = self._read @ x
+        return np.maximum(moments, 0)
+
+    def limit(self, mu: float) -> float:
+        change = self._change(mu) / mu
+        if not np.isfinite(change).all():
+            return math.inf
+        # A degree is driven by lower degrees alone. Solving them in turn keeps small moments exact.
+        x = (self._degrees == 0).astype(float)
+        for degree in range(1, len(self._terms) + 1):
+            own = self._degrees == degree
+            roots = np.linalg.eigvals(change[own][:, own])
+            if (2 * roots.real + mu * abs(roots) ** 2).max() >= 0:
+                return math.inf
+            x[own] = np.linalg.solve(change[own][:, own], -change[own] @ x)
+        return max(float(self._read @ x), 0.0)
+
+    def harmonic_limit(self, tau: float) -> float:
+        own = self._degrees == 2
+        drift = tau * self._terms[0][own][:, own] + np.eye(own.sum())
+        if np.linalg.eigvals(drift).real.max() >= 0:
+            return math.inf
+        return float(self._read[own] @ np.linalg.solve(drift, -(tau**2) * self._terms[1][own, -1]))
+
+
+def _mean_powers(
+    gains: Callable[[Array], Array], atoms: tuple[Array, Array], size: int, order: int
+) -> list[Array]:
+    """The means of the Kronecker powers 1 to `order` of G, whose last row is zero."""
+    means = [np.zeros(size ** (2 * j)) for j in range(1, order + 1)]
+    for first in range(0, len(atoms[1]), 2048):
+        points, weights = (part[first : first + 2048] for part in atoms)
+        g = np.pad(gains(points), [(0, 0), (0, 1), (0, 0)]).reshape(len(points), -1)
+        powers = [np.ones((len(g), 1)), g]
+        if order > 2:
+            powers.append((g[:, :, None] * g[:, None, :]).reshape(len(g), -1))
+        for j, mean in enumerate(means, start=1):
+            mean += ((powers[j // 2].T * weights) @ powers[j - j // 2]).ravel()
+    return [
+        mean.reshape((size,) * 2 * j)
+        .transpose([*range(0, 2 * j, 2), *range(1, 2 * j, 2)])
+        .reshape(size**j, -1)
+        for j, mean in enumerate(means, start=1)
+    ]
+
+
+def affine_recursion(
+    gains: Callable[[Array], Array], laws: Sequence[tuple[Law, int]], size: int, order: int
+) -> Recursion | None:
+    """The recursion of an update e <- e - mu G (e, 1), unless it is too large.
+
+    `gains` maps draws to G, and each law comes with the degree of G in its entries.
+    """
+    tensor = (size + 1) ** order
+    count = math.prod(law.atom_count(degree * order) for law, degree in laws)
+    if tensor > MAX_TENSOR or count > MAX_ATOMS or count * tensor**2 > MAX_PRODUCTS:
+        return None
+    return Monomials(gains, product([law.atoms(degree * order) for law, degree in laws]), order)
+
+
+def enumerate_paths(
+    step: Callable[[Array, Array, float], tuple[Array, Array]],
+    start: Array,
+    laws: Sequence[Law],
+    mu: Array,
+    room: int,
+) -> Array:
+    """The second and fourth moments, as two rows, for as many steps as `room` paths allow."""
+    moments: list[tuple[Array, Array]] = []
+    count = math.prod(law.atom_count(0) for law in laws)
+    if all(law.is_finite for law in laws) and count <= room:
+        draws, chances = product([law.atoms(0) for law in laws])
+        states, weights = start[None], np.asarray([1.0])
+        for size in mu.tolist():
+            paths = states.repeat(count, axis=0), np.tile(draws, (len(states), 1))
+            states, squared = step(*paths, size)
+            weights = np.outer(weights, chances).ravel()
+            moments.append((weights @ squared, weights @ squared**2))
+            if len(moments) == len(mu):
+                break
+            states, which = np.unique(states, axis=0, return_inverse=True)
+            weights = np.bincount(which.ravel(), weights)
+            room -= len(squared) if count > 1 else 0
+            if len(states) * count > room:
+                break
+    return np.array(moments).reshape(-1, 2).T
+
+
+def unroll(rates: Array, inputs: Array, start: float) -> Array:
+    """x_0, x_1, ... where x_i = rates[i] x_(i-1) + inputs[i]."""
+    pairs = zip(rates.tolist(), inputs.tolist(), strict=True)
+    return np.array([start := rate * start + added for rate, added in pairs])

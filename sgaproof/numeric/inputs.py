@@ -1,0 +1,107 @@
+"""Checks on the numbers and arrays that users pass."""
+
+import operator
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sgaproof.errors import InputError, LimitError
+
+Array = NDArray[Any]
+
+MAX_DIMENSION = 5_000
+SINGULAR = 1e-13  # an eigenvalue this far below the largest is lost in rounding
+
+
+def array(name: str, value: Any, *, allow_complex: bool = False) -> Array:
+    """A finite, non-empty copy in double precision, complex only if it must be."""
+    try:
+        with warnings.catch_warnings(action="error"):
+            numbers = np.array(value)
+            if isinstance(value, np.ma.MaskedArray):
+                numbers = np.where(np.ma.getmaskarray(value), np.nan, numbers)
+            if numbers.dtype.kind not in "biuf":
+                numbers = numbers.astype(complex)
+    except (TypeError, ValueError, OverflowError, Warning):
+        raise InputError(f"{name} must be numbers, in rows of equal length") from None
+    if numbers.size == 0:
+        raise InputError(f"{name} is empty")
+    if value is None or not np.isfinite(numbers).all():
+        place = np.argwhere(~np.isfinite(numbers))[0].tolist() if numbers.ndim else ""
+        raise InputError(f"{name}{place} is missing or not finite")
+    if np.iscomplexobj(numbers) and numbers.imag.any():
+        if not allow_complex:
+            raise InputError(f"{name} is complex, where real numbers are needed")
+        return np.asarray(numbers, dtype=complex, order="C")
+    return np.asarray(numbers.real, dtype=float, order="C")
+
+
+def vector(name: str, value: Any, size: int | None = None, *, allow_complex: bool = False) -> Array:
+    """A number, a flat list, a row or a column, as a flat array."""
+    numbers = array(name, value, allow_complex=allow_complex)
+    if numbers.squeeze().ndim > 1:
+        raise InputError(f"{name} must be a vector, not of shape {numbers.shape}")
+    if size is not None and numbers.size != size:
+        raise InputError(f"{name} must have {size} entries, not {numbers.size}")
+    return numbers.ravel()
+
+
+def nonnegative(name: str, value: Any, *, strictly: bool = False) -> float:
+    numbers = array(name, value)
+    if numbers.size != 1 or numbers.item() < 0 or (strictly and numbers.item() == 0):
+        kind = "a positive number" if strictly else "a number, zero or more"
+        raise InputError(f"{name} must be {kind}, not {value}")
+    return float(numbers.item())
+
+
+def whole(name: str, value: Any, least: int = 1) -> int:
+    """A count; 1e4 is accepted as one."""
+    try:
+        count = operator.index(int(value) if isinstance(value, float) and value % 1 == 0 else value)
+    except TypeError:
+        raise InputError(f"{name} must be a whole number, not {value!r}") from None
+    if count < least:
+        raise InputError(f"{name} must be at least {least}, not {count}")
+    return count
+
+
+def dimension(size: int) -> int:
+    if size > MAX_DIMENSION:
+        raise LimitError(f"the dimension is {size:,}; the limit is {MAX_DIMENSION:,}")
+    return size
+
+
+def spectrum(
+    name: str, value: Any, size: int, *, allow_complex: bool = False
+) -> tuple[Array, Array]:
+    """Eigenvalues and eigenvectors of a positive definite matrix, diagonal or multiple of I."""
+    matrix = array(name, value, allow_complex=allow_complex)
+    if matrix.shape not in ((), (size,), (size, size)):
+        raise InputError(f"{name} has shape {matrix.shape}, but the dimension is {size}")
+    if matrix.ndim < 2:
+        matrix = np.eye(dimension(size)) * matrix
+    if abs(matrix - matrix.conj().T).max() > 1e-10 * abs(matrix).max():
+        raise InputError(f"{name} is not {'Hermitian' if allow_complex else 'symmetric'}")
+    if np.count_nonzero(matrix) == np.count_nonzero(matrix.diagonal()):
+        values, vectors, floor = matrix.diagonal().real.copy(), np.eye(size), 0.0
+    else:
+        values, vectors = np.linalg.eigh(matrix)
+        floor = SINGULAR * values.max()
+    if values.min() <= floor:
+        raise InputError(
+            f"{name} is singular or not positive definite: its least eigenvalue is "
+            f"{values.min():.3g} and its largest {values.max():.3g}"
+        )
+    return values, vectors
+
+
+def rows(name: str, value: Any, *, allow_complex: bool = False) -> Array:
+    """A table with one sample to a row; a flat list is one column."""
+    table = array(name, value, allow_complex=allow_complex)
+    if table.ndim > 2:
+        raise InputError(f"{name} must be a table of rows, not of shape {table.shape}")
+    table = table if table.ndim == 2 else table.reshape(-1, 1)
+    dimension(table.shape[1])
+    return table

@@ -1,0 +1,151 @@
+"""What the engine, the exact moments and the verdicts ask of a model."""
+
+import copy
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from sgaproof.errors import InputError
+from sgaproof.numeric import exact, schedules
+from sgaproof.numeric.inputs import Array, whole
+from sgaproof.numeric.laws import Finite, Law
+
+
+class Model:
+    """A recursion: where it starts, what it draws, and how it moves.
+
+    A state is held in whatever coordinates make a step cheapest. Its squared distance from
+    `centre` is the squared error.
+    """
+
+    theory: ClassVar[str | None] = None  # whose bounds apply: "gradient" or "fixed point"
+    affine: ClassVar[bool] = False  # whether `gains` describes the update
+    enumeration_room: ClassVar[int] = 1_000_000  # numbers that enumerating paths may compute
+
+    name: str
+    state: Array
+    centre: Array
+    laws: Sequence[Law]
+    kernel: str  # a name in compiled/updates.py
+    kernel_constants: Array = np.zeros(1)
+    scratch: int = 0  # rows that the kernel uses below the state
+
+    def __repr__(self) -> str:
+        return f"<{self.name}>"
+
+    @property
+    def width(self) -> int:
+        """How many numbers a step draws."""
+        return sum(law.size for law in self.laws)
+
+    @property
+    def constants(self) -> dict[str, float]:
+        """The numbers in the hypotheses of the bounds, under the names that the results use."""
+        return {}
+
+    def started_at(self, state: Array) -> Self:
+        other = copy.copy(self)
+        other.state = state
+        return other
+
+    def prepared(self, updates: int) -> Self:
+        """The model as the engine should run it, for a job of this many updates."""
+        return self
+
+    def squared_error(self, state: Array) -> float:
+        return float((abs(state - self.centre) ** 2).sum())
+
+    def directions(self) -> list[Array]:
+        """Unit errors along which a one-step inequality is likely to be tight."""
+        return [np.ones(self.state.shape) / math.sqrt(self.state.size)]
+
+    def step(self, states: Array, draws: Array, mu: float) -> tuple[Array, Array]:
+        """One step from each of some states, with its own draws: new states and squared errors."""
+        from sgaproof.numeric.compiled import updates
+
+        size = self.state.size
+        rows = np.vstack([states.T, np.zeros((self.scratch, len(states)))])
+        squared = getattr(updates, self.kernel).python(
+            rows, draws.T, mu, size, self.kernel_constants
+        )
+        return rows[:size].T, squared
+
+    def reach(self, mu: Array) -> Array:
+        """For each step, a distance that the error surely stays within."""
+        return np.full(len(mu), math.inf)
+
+    def gains(self, draws: Array) -> Array:
+        """For each draw, the matrix G with e <- e - mu G (e, 1)."""
+        raise NotImplementedError
+
+    def degrees(self) -> Sequence[int]:
+        """The degree of G in the entries of each law."""
+        return [1] * len(self.laws)
+
+    def recursion(self, order: int) -> exact.Recursion | None:
+        """A closed recursion for E|error|^order, if there is one of workable size."""
+        if self.affine and order not in self._recursions:
+            laws = list(zip(self.laws, self.degrees(), strict=True))
+            self._recursions[order] = exact.affine_recursion(
+                self.gains, laws, self.state.size, order
+            )
+        return self._recursions.get(order)
+
+    @cached_property
+    def _recursions(self) -> dict[int, exact.Recursion | None]:
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Workers need the update alone."""
+        return {key: value for key, value in vars(self).items() if key != "_recursions"}
+
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _recursions=self._recursions)
+        return other
+
+    def exact_moments(self, mu: schedules.Schedule, steps: int, order: int = 2) -> Array:
+        """E|error|^order after 1, 2, ... updates, without sampling.
+
+        The array is shorter than `steps` where only the first steps can be enumerated, and empty
+        where the model has neither a closed recursion nor a finite law.
+        """
+        if order not in (2, 4) or schedules.is_list(mu):
+            raise InputError("exact moments take one step-size or schedule, and the order 2 or 4")
+        sizes = schedules.values(schedules.schedules(mu)[0], whole("steps", steps))
+        with np.errstate(all="ignore"):
+            if recursion := self.recursion(order):
+                moments = recursion.curve(self.state - self.centre, sizes)
+            else:
+                room = self.enumeration_room // (self.state.size + self.width)
+                # One step through a table costs no more than reading the table did.
+                room = max(
+                    [room, *(len(law.values) for law in self.laws if isinstance(law, Finite))]
+                )
+                paths = exact.enumerate_paths(self.step, self.state, self.laws, sizes, room)
+                moments = paths[order // 2 - 1]
+        return np.where(np.isfinite(moments), moments, math.inf)
+
+    def steady_state(self, mu: float, order: int = 2) -> float | None:
+        """The exact limit of E|error|^order under a constant step; None if none is known."""
+        recursion = self.recursion(order)
+        return recursion.limit(float(mu)) if recursion else None
+
+    def stability_limit(self, order: int = 2) -> float | None:
+        """The true step-size at which E|error|^order starts to diverge; None if unknown."""
+        recursion = self.recursion(order)
+        with np.errstate(all="ignore"):
+            return recursion.ceiling if recursion else None
+
+
+def extreme_directions(values: Array, vectors: Array) -> list[Array]:
+    """The eigenvectors of the least and the largest eigenvalue."""
+    return [vectors[:, k] for k in sorted({int(values.argmin()), int(values.argmax())})]
+
+
+def as_real(numbers: Array, h: int) -> Array:
+    """For complex data (h = 2), each real part followed by its imaginary part."""
+    return np.ascontiguousarray(numbers, dtype=complex if h == 2 else float).view(float)

@@ -1,0 +1,105 @@
+"""Regularised logistic regression (3.16) on data."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sgaproof.errors import InputError
+from sgaproof.numeric import exact, inputs
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.laws import Finite
+from sgaproof.numeric.models.base import Model, extreme_directions
+
+
+class Logistic(Model):
+    """The risk (3.14) over rows of `features`, sampled with replacement.
+
+    `labels` are 0 and 1, or -1 and +1. `rho` is the weight of the regulariser. `w_o` is found by
+    Newton's method.
+
+    >>> Logistic([[1.0], [-1.0], [0.5]], [1, 0, 0], rho=1).w_o.round(4)
+    array([0.2106])
+    """
+
+    theory, kernel = "gradient", "logistic"
+    laws: tuple[Finite]
+
+    def __init__(
+        self,
+        features: Any,
+        labels: Any,
+        rho: float,
+        *,
+        probabilities: Any = None,
+        start: Any = None,
+    ) -> None:
+        h = inputs.rows("features", features)
+        labels = inputs.vector("labels", labels, len(h))
+        if (wrong := first_wrong_label(labels)) is not None:
+            raise InputError(f"labels[{wrong}] is {labels[wrong]:g}; {LABELS}")
+        self.rho = inputs.nonnegative("rho", rho, strictly=True)
+        self.laws = (Finite(h * np.where(labels > 0, 1, -1)[:, None], probabilities),)
+        size = h.shape[1]
+        self.state = np.zeros(size) if start is None else inputs.vector("start", start, size)
+        self.centre = self.w_o = self._minimiser()
+        self.kernel_constants = np.append(self.w_o, self.rho)
+        self.name = f"logistic regression, M = {size}, on {len(h):,} rows"
+
+    def _gradient_and_hessian(self, w: Array) -> tuple[Array, Array]:
+        x, weights = self.laws[0].atoms(0)
+        miss = np.exp(-np.logaddexp(0, x @ w))
+        hessian = self.rho * np.eye(len(w)) + (x.T * (weights * miss * (1 - miss))) @ x
+        return self.rho * w - (weights * miss) @ x, hessian
+
+    def _minimiser(self) -> Array:
+        x, weights = self.laws[0].atoms(0)
+
+        def risk(w: Array) -> float:
+            return float(self.rho / 2 * w @ w + weights @ np.logaddexp(0, -x @ w))
+
+        w = np.zeros(x.shape[1])
+        for _ in range(500):
+            gradient, hessian = self._gradient_and_hessian(w)
+            try:
+                move = np.linalg.solve(hessian, gradient)
+            except np.linalg.LinAlgError:
+                break
+            now = risk(w)
+            if abs(gradient @ move) <= 1e-20 * now:
+                return np.asarray(w - move)
+            while risk(w - move) > now * (1 + 1e-13):
+                move = move / 2
+            w = w - move
+        raise InputError("the minimiser was not found; raise rho, or rescale the features")
+
+    @cached_property
+    def constants(self) -> dict[str, float]:
+        from sgaproof.numeric import constants
+
+        x, weights = self.laws[0].atoms(0)
+        norms, largest = (x**2).sum(axis=1), np.linalg.eigvalsh((x.T * weights) @ x)[-1]
+        return constants.logistic(self.rho, largest, weights @ norms, weights @ norms**2)
+
+    def directions(self) -> list[Array]:
+        return extreme_directions(*np.linalg.eigh(self._gradient_and_hessian(self.w_o)[1]))
+
+    def reach(self, mu: Array) -> Array:
+        # The error moves by -mu rho (error + w_o), and by at most mu |h|.
+        push = np.linalg.norm(self.laws[0].values, axis=1).max() + self.rho * np.linalg.norm(
+            self.w_o
+        )
+        return exact.unroll(
+            abs(1 - mu * self.rho), mu * push, self.squared_error(self.state) ** 0.5
+        )
+
+
+LABELS = "labels must be 0 and 1, or -1 and +1"
+
+
+def first_wrong_label(labels: Array) -> int | None:
+    """The place of the first label that fits neither coding, given those before it."""
+    negative = labels[labels != 1][:1]
+    allowed = [1, *negative[np.isin(negative, (0, -1))]]
+    wrong = np.flatnonzero(~np.isin(labels, allowed))
+    return int(wrong[0]) if len(wrong) else None

@@ -1,0 +1,75 @@
+"""A quadratic cost with a chosen gradient noise."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sgaproof.numeric import exact, inputs
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.laws import Finite, Signs, centred_noise, noise_moments
+from sgaproof.numeric.models.base import Model, extreme_directions
+
+
+class Quadratic(Model):
+    """J(w) = (w - w_o)' H (w - w_o)/2, with gradient noise s = beta xi (w_o - w) + n.
+
+    xi is a fair sign. n has the power sigma_s^2, shared equally among the eigenvectors of H, and
+    the law `noise`: "sign", "gaussian" or "uniform". Or `noise` is a centred `Finite` law, which
+    brings its own power. With H = nu the model attains (3.37) and (3.47).
+
+    >>> round(Quadratic(H=1, w_o=1, sigma_s=1, beta=0.5).steady_state(0.1), 6)
+    0.053333
+    """
+
+    theory, affine, kernel = "gradient", True, "quadratic"
+
+    def __init__(
+        self,
+        H: Any,
+        w_o: Any,
+        sigma_s: float | None = None,
+        *,
+        noise: str | Finite = "sign",
+        beta: float = 0.0,
+        start: Any = None,
+    ) -> None:
+        self.w_o = inputs.vector("w_o", w_o)
+        size = len(self.w_o)
+        self.eigenvalues, vectors = inputs.spectrum("H", H, size)
+        w = 0 if start is None else inputs.vector("start", start, size)
+        self.state, self.centre = vectors.T @ (self.w_o - w), np.zeros(size)
+        self.beta = inputs.nonnegative("beta", beta)
+        law = centred_noise(noise, "sigma_s", sigma_s, size)
+        if isinstance(law, Finite):
+            law = Finite(law.values @ vectors, law.probabilities)
+        self.laws = law, Signs(1, self.beta)
+        self.kernel_constants = self.eigenvalues
+        self.name = f"quadratic cost, M = {size}"
+
+    @cached_property
+    def constants(self) -> dict[str, float]:
+        from sgaproof.numeric import constants
+
+        variances, fourth, _ = noise_moments(self.laws[0])
+        return constants.quadratic(self.eigenvalues, self.beta, variances.sum(), fourth)
+
+    def directions(self) -> list[Array]:
+        return extreme_directions(self.eigenvalues, np.eye(len(self.state)))
+
+    def gains(self, draws: Array) -> Array:
+        curvature = (self.eigenvalues - draws[:, -1:])[:, :, None] * np.eye(len(self.state))
+        return np.concatenate([curvature, -draws[:, :-1, None]], axis=2)
+
+    def recursion(self, order: int) -> exact.Recursion | None:
+        if order != 2:
+            return super().recursion(order)
+        a = self.eigenvalues
+        return exact.Modes(a, a**2 + self.beta**2, 0 * a, noise_moments(self.laws[0])[0])
+
+    def reach(self, mu: Array) -> Array:
+        ends = np.outer(
+            mu, [self.eigenvalues.min() - self.beta, self.eigenvalues.max() + self.beta]
+        )
+        peak = noise_moments(self.laws[0])[2]
+        return exact.unroll(abs(1 - ends).max(axis=1), mu * peak, float(np.linalg.norm(self.state)))
