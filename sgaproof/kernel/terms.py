@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import count
+from threading import Lock
 from typing import Any, ClassVar, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -147,6 +148,7 @@ class Term:
 
 
 _built: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_building = Lock()
 _serials = count()
 
 
@@ -199,7 +201,8 @@ def make(op: str, arguments: Iterable[Like] = (), data: Any = None) -> Term:
     term = object.__new__(Term)
     vars(term).update(op=op, args=args, data=data, sort=sort, random=random, depth=depth)
     vars(term).update(loose=loose, pinned=pinned)
-    return _built.setdefault(key, term)
+    with _building:
+        return _built.setdefault(key, term)
 
 
 def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
