@@ -1,0 +1,227 @@
+"""Prove the sign of one polynomial, by its factors and then by a list of tactics."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from sgaproof.search.certify.context import Context, meets
+from sgaproof.search.certify.proofs import (
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Fact,
+    clash,
+    nonzero_factor,
+    opposite,
+    positive_square,
+    product,
+    refuted,
+    restated,
+    square,
+    vanishing,
+)
+from sgaproof.search.certify.rewriting import Reduction, assuming, restricted, roots
+from sgaproof.search.certify.ring import Poly, key
+from sgaproof.search.certify.samples import signs_taken
+
+Tactic: TypeAlias = Callable[["Prover", Context, Poly, bool], Fact | None]
+
+MAX_NESTING = 40
+MAX_TERMS = 5000
+
+
+class Exhausted(Exception):
+    """A stage has used up its steps, or the search its time."""
+
+
+@dataclass
+class Prover:
+    """One stage of the search. What fails in it is tried again only at a higher `level`."""
+
+    level: int
+    tactics: Sequence[Tactic]
+    steps: int
+    deadline: float
+    sampling: bool = True
+    splits: int = 0  # how deep cases on a sign may nest
+    nesting: int = 0
+    scalar: bool = False  # inner products count as mere numbers
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps -= steps
+        if self.steps < 0 or time.monotonic() > self.deadline:
+            raise Exhausted
+
+    def prove(self, context: Context, p: Poly, strict: bool = False) -> Fact | None:
+        """p > 0; or if not `strict`, at least p >= 0."""
+        if meets(fact := context.evident(p), strict):
+            return fact
+        reduction = Reduction(context.ring, p, context.solved)
+        if reduction.steps:
+            fact = self.prove(context, reduction.poly, strict)
+            return fact and reduction.undo(fact)
+        if context.contradiction:
+            return refuted(opposite(p, True), context.contradiction)
+        if p.is_constant() or len(p) > MAX_TERMS or self.nesting > MAX_NESTING:
+            return None
+        name = key(p)
+        if context.failed.get((name, strict), -1) >= self.level:
+            return None
+        self.spend(1 + len(p) // 20)
+        before = context.failed.get((name, strict), -1)
+        context.failed[name, strict] = self.level  # also stops a circular argument
+        self.nesting += 1
+        try:
+            fact = self._by_factors(context, p, strict)
+        except Exhausted:
+            context.failed[name, strict] = before
+            raise
+        finally:
+            self.nesting -= 1
+        if fact:
+            context.proved[name] = fact
+        return fact
+
+    def may_hold(self, context: Context, p: Poly) -> bool:
+        """False if a sample shows that p >= 0 does not follow."""
+        return -1 not in self.signs(context, p)
+
+    def signs(self, context: Context, p: Poly) -> set[int]:
+        """Signs that p is seen to take. Samples ignore how inner products limit each other."""
+        ring = context.ring
+        p = Reduction(ring, p, context.solved).poly
+        variables = ring.variables(p)
+        if not self.sampling:
+            return set()
+        context = restricted(context, variables)
+        if (
+            not self.scalar
+            and variables & ring.inner_products
+            and ((variables | context.variables) & ring.inner_products & ~ring.squared_norms)
+        ):
+            return set()
+        return signs_taken(context, p)
+
+    def either_sign(self, context: Context, p: Poly, strict: bool = False) -> Fact | None:
+        """A fact about p or about -p."""
+        if meets(fact := context.either_sign(p), strict):
+            return fact
+        if fact:
+            return self.prove(context, fact.poly, strict)
+        return self.prove(context, p, strict) or self.prove(context, -p, strict)
+
+    def nonzero(self, context: Context, p: Poly) -> Fact | None:
+        reduction = Reduction(context.ring, p, context.solved)
+        p = reduction.poly
+        for fact in [*context.facts, *context.nonzero.values()]:
+            if p and fact.relation in (NONZERO, POSITIVE) and not fact.poly % p:
+                return reduction.undo(nonzero_factor(fact, p))
+        factors = context.ring.factor(p)[1] if p else []
+        if sum(exponent for _, exponent in factors) > 1:
+            squares: list[Fact] = []
+            for factor, exponent in factors:
+                if not (part := self.nonzero(context, factor)):
+                    return None
+                squares += [positive_square(part)] * exponent
+            return reduction.undo(nonzero_factor(product(p * p, squares), p))
+        sign = self.either_sign(context, p, strict=True)
+        return sign and reduction.undo(restated(p, NONZERO, sign))
+
+    def _by_factors(self, context: Context, p: Poly, strict: bool) -> Fact | None:
+        factors = context.ring.factor(p)[1]
+        parts: list[Fact] = []
+        rest = p
+        for position, (factor, exponent) in enumerate(factors):
+            if exponent > 1:
+                base = factor ** (exponent // 2)
+                nonzero = self.nonzero(context, base) if strict else None
+                if strict and not nonzero:
+                    return None
+                parts.append(positive_square(nonzero) if nonzero else square(base))
+                rest = rest / base**2
+            if exponent % 2 and len(factors) > 1:
+                last = position == len(factors) - 1 and rest.total_degree() == factor.total_degree()
+                if not last and (sign := self.either_sign(context, factor, strict)):
+                    parts.append(sign)
+                    rest = rest / sign.poly
+        if parts:
+            fact = self.prove(context, rest, strict)
+            return fact and product(p, [*parts, fact])
+        reduction = Reduction(context.ring, p, roots(context).values())
+        if reduction.steps and (fact := self.prove(context, reduction.poly, strict)):
+            return reduction.undo(fact)
+        if not self.may_hold(context, p):
+            return None
+        context = restricted(context, context.ring.variables(p)) if self.sampling else context
+        if meets(fact := context.evident(p), strict):
+            return fact
+        for tactic in self.tactics:
+            if meets(fact := tactic(self, context, p, strict), strict):
+                return fact
+        return None
+
+    def by_cases(
+        self,
+        context: Context,
+        p: Poly,
+        strict: bool,
+        case: Fact,
+        first: Callable[[], Fact | None] | None = None,
+    ) -> Fact | None:
+        """Prove p where an assumption holds (by `first`, if given), and where it fails."""
+        fact = first() if first else self.prove(self._given(context, case), p, strict)
+        if not fact or not meets(fact, strict):
+            return None
+        denial = opposite(p, strict)
+        other = refuted(case, clash(denial, fact))
+        fact = self.prove(self._given(context, other), p, strict)
+        return fact and refuted(denial, clash(denial, fact))
+
+    def unless_zero(
+        self,
+        context: Context,
+        p: Poly,
+        strict: bool,
+        weak: Fact,
+        argument: Callable[[Fact], Fact | None],
+    ) -> Fact | None:
+        """Prove p by an argument that needs `weak` to be strict, and apart where it is zero."""
+        if weak.strict:
+            return argument(weak)
+        if positive := self.prove(context, weak.poly, strict=True):
+            return argument(positive)
+        case = Fact(weak.poly, POSITIVE)
+        fact = argument(case)
+        if not fact or not meets(fact, strict):
+            return None
+        denial = opposite(p, strict)
+        zero = restated(weak.poly, ZERO, weak, refuted(case, clash(denial, fact)))
+        fact = self.where_zero(context, zero, p, strict)
+        return fact and refuted(denial, clash(denial, fact))
+
+    def where_zero(self, context: Context, zero: Fact, p: Poly, strict: bool) -> Fact | None:
+        """Prove p given an equation, by cases on which of its factors vanishes."""
+        ring = context.ring
+        factors = [f for f, _ in ring.factor(zero.poly)[1]]
+        open_factors = [f for f in factors if not meets(context.either_sign(f), True)]
+        if len(open_factors) < 2:
+            return self.prove(self._given(context, zero), p, strict)
+        case = Fact(open_factors[0], ZERO)
+        if not (fact := self.prove(self._given(context, case), p, strict)):
+            return None
+        denial = opposite(p, strict)
+        divisor = positive_square(refuted(case, clash(denial, fact)))
+        rest = zero.poly
+        exponent = 0
+        while not rest % case.poly:
+            rest, exponent = rest / case.poly, exponent + 1
+        rest_is_zero = vanishing(rest, [(zero, case.poly**exponent)], [divisor] * exponent)
+        fact = self.where_zero(context, rest_is_zero, p, strict)
+        return fact and refuted(denial, clash(denial, fact))
+
+    def _given(self, context: Context, fact: Fact) -> Context:
+        self.spend(3)
+        return assuming(context, fact)

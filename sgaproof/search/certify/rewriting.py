@@ -1,0 +1,359 @@
+"""Simpler contexts: equations solved, signed factors cancelled, variables projected away."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import product as pairs
+
+from sgaproof.search.certify.context import Context, Solved
+from sgaproof.search.certify.proofs import (
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Fact,
+    nonzero_factor,
+    positive_square,
+    product,
+    quotient,
+    refuted,
+    rescaled,
+    restated,
+    square,
+    total,
+    vanishing,
+)
+from sgaproof.search.certify.ring import Poly, Ring, key, members
+
+MAX_RESOLVENTS = 16  # pairs of a lower and an upper bound on one variable
+
+
+def rewritten(ring: Ring, fact: Fact, rule: Solved) -> Fact:
+    """The fact, with the rule's equation used to lower its degree."""
+    if not ring.variables(fact.poly) >> rule.variable & 1:
+        return fact
+    k, q, rest = ring.divide(fact.poly, rule.equation.poly, rule.variable)
+    if not q:
+        return fact
+    if fact.is_inequality:
+        return total(rest, [(1, (fact, *[rule.lead] * k))], [(rule.equation, -q)])
+    if fact.relation == ZERO:
+        return vanishing(rest, [(fact, rule.lead.poly**k), (rule.equation, -q)])
+    zero, value = Fact(rest, ZERO), fact.poly * rule.lead.poly**k
+    positive = (1, (positive_square(fact), *[rule.lead] * (2 * k)))
+    return refuted(
+        zero, total(ring.zero, [positive], [(zero, -value), (rule.equation, -q * value)])
+    )
+
+
+class Reduction:
+    """A polynomial with solved equations applied, and the way back for a fact about the result."""
+
+    def __init__(self, ring: Ring, p: Poly, rules: Iterable[Solved]) -> None:
+        self.steps: list[tuple[Poly, Solved, int, Poly]] = []
+        for rule in rules:
+            if p.degrees()[rule.variable] > 0:
+                k, q, rest = ring.divide(p, rule.equation.poly, rule.variable)
+                if q:
+                    self.steps.append((p, rule, k, q))
+                    p = rest
+        self.poly = p
+
+    def undo(self, fact: Fact) -> Fact:
+        for p, rule, k, q in reversed(self.steps):
+            multiple, scale = (rule.equation, q), [rule.lead] * k
+            if fact.is_inequality:
+                fact = total(p, [(1, (fact,))], [multiple], scale)
+            elif fact.relation == ZERO:
+                fact = vanishing(p, [(fact, p.context().constant(1)), multiple], scale)
+            else:
+                zero, rest = Fact(p, ZERO), fact.poly
+                multiples = [(zero, -rest * rule.lead.poly**k), (rule.equation, q * rest)]
+                fact = refuted(zero, total(p * 0, [(1, (positive_square(fact),))], multiples))
+        return fact
+
+
+def rule_for(equation: Fact, x: int, lead: Fact, ring: Ring) -> Solved:
+    """`lead` shows that the leading coefficient in x, or its negative, is positive."""
+    if ring.coefficients(equation.poly, x)[-1] != lead.poly:
+        flipped = rescaled(equation, -equation.poly)
+        equation = (
+            Fact(-equation.poly, ZERO, equation.uses, silent=True) if equation.silent else flipped
+        )
+    return Solved(x, equation, lead)
+
+
+def solve(context: Context, rule: Solved, equation: Fact) -> Context:
+    """Replace a variable in every fact, by an equation that is linear in it."""
+    ring, x = context.ring, rule.variable
+    facts = [fact for fact in context.facts if fact is not equation]
+    if context.signed >> x & 1:
+        facts.append(context.sign_of(x))
+    facts = [rewritten(ring, fact, rule) for fact in facts]
+    return Context(ring, facts, (*context.solved, rule), context)
+
+
+def assuming(context: Context, *facts: Fact, keep: int | None = None) -> Context:
+    """The context with more facts, simplified. No variable of `keep` is solved for."""
+    ring, added = context.ring, []
+    for fact in facts:
+        for rule in context.solved:
+            fact = rewritten(ring, fact, rule)
+        added.append(fact)
+    if added:
+        context = Context(ring, context.facts + added, context.solved, context)
+    while True:
+        context = _tidied(context)
+        choices = _solvable(context, ring.inner_products if keep is None else keep)
+        if (choice := min(choices, key=lambda item: item[0], default=None)) is None:
+            return context
+        _, equation, x, lead = choice
+        context = solve(context, rule_for(equation, x, lead, ring), equation)
+
+
+def _solvable(context: Context, keep: int) -> Iterator[tuple[tuple[int, ...], Fact, int, Fact]]:
+    ring = context.ring
+    for equation in context.facts:
+        if equation.relation == ZERO and equation.along is None:
+            degrees, variables = equation.poly.degrees(), ring.variables(equation.poly)
+            for x in members(variables & ~keep):
+                if degrees[x] == 1:
+                    lead = context.either_sign(equation.poly.derivative(x))
+                    if lead and lead.strict:
+                        size = len(lead.poly), int(lead.poly.total_degree())
+                        nested = ring.atoms[x].depth
+                        yield (-nested, *size, len(context.about(x))), equation, x, lead
+
+
+def _tidied(context: Context) -> Context:
+    """Cancel factors of known sign, and merge facts about one polynomial."""
+    while True:
+        facts = _merged(simple for f in context.facts for simple in _cancelled(context, f))
+        if len(facts) == len(context.facts) and set(facts) == set(context.facts):
+            return context
+        context = Context(context.ring, facts, context.solved, context)
+
+
+def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
+    ring = context.ring
+    if fact.poly.is_constant():
+        value = fact.poly.leading_coefficient() if fact.poly else 0
+        holds = {POSITIVE: value > 0, NONNEGATIVE: value >= 0, ZERO: not value, NONZERO: value}
+        yield from [] if holds[fact.relation] else [fact]
+        return
+    if fact.relation == NONNEGATIVE and len(fact.poly) <= 8:
+        monomials = ring.monomials(fact.poly)
+        if all(context.sign(m) < 0 and m.powers for m in monomials):
+            for m in monomials:  # terms that cannot be positive, and add up to zero at least
+                p = ring.power_product(m.powers) * m.coefficient
+                others = context.termwise(other for other in monomials if other is not m)
+                above, below = total(p, [(1, (fact,)), *others]), total(-p, context.termwise([m]))
+                yield restated(-p, ZERO, above, below)
+            return
+    factors = ring.factor(fact.poly)[1]
+    if fact.silent or (len(factors) == 1 and factors[0][1] == 1):
+        if fact.relation == NONZERO and (sign := context.either_sign(fact.poly)):
+            fact = restated(sign.poly, POSITIVE, sign, fact)
+        yield fact
+        return
+    if fact.relation == NONZERO:
+        yield from (nonzero_factor(fact, factor) for factor, _ in factors)
+        return
+    if fact.relation == NONNEGATIVE and (reverse := context.either_sign(fact.poly)):
+        if reverse.poly != fact.poly and not reverse.strict:
+            yield restated(fact.poly, ZERO, fact, reverse)
+            return
+    for factor, exponent in factors:
+        sign = context.evident(factor) or context.evident(-factor)
+        if fact.strict and (sign or exponent > 1) and not (sign and sign.strict):
+            yield nonzero_factor(fact, factor)
+        if sign and (sign.strict or fact.strict):
+            fact = quotient(fact, product(sign.poly**exponent, [sign] * exponent))
+        elif exponent > 1 and fact.strict:
+            fact = quotient(fact, square(factor ** (exponent // 2)))
+        elif exponent > 1 and not fact.is_inequality:
+            fact = _root_of_zero(fact, fact.poly / factor ** (exponent - 1), exponent)
+    yield fact
+
+
+def _root_of_zero(equation: Fact, p: Poly, exponent: int) -> Fact:
+    """p = 0, where p^exponent is a multiple of the equation."""
+    nonzero = Fact(p, NONZERO)
+    positive = (1, (positive_square(nonzero),) * exponent)
+    by = -(p ** (2 * exponent)) / equation.poly
+    return refuted(nonzero, total(p * 0, [positive], [(equation, by)]))
+
+
+def _merged(facts: Iterable[Fact]) -> list[Fact]:
+    lines: dict[str, list[Fact]] = {}
+    for fact in facts:
+        p = fact.poly
+        lines.setdefault(str(p / p.leading_coefficient()) if p else "", []).append(fact)
+    return [fact for name, line in lines.items() for fact in (_strongest(line) if name else line)]
+
+
+def _strongest(line: list[Fact]) -> list[Fact]:
+    """Of facts about multiples of one polynomial, the fewest that say the same."""
+    if len(line) == 1:
+        return line
+    best: dict[object, Fact] = {}
+    for fact in sorted(line, key=lambda fact: not fact.strict):
+        side = fact.poly.leading_coefficient() > 0 if fact.is_inequality else fact.relation
+        best.setdefault(side, fact)
+    sides = [fact for fact in best.values() if fact.is_inequality]
+    if NONZERO in best and sides:
+        nonzero = best.pop(NONZERO)
+        for fact in sides:
+            if not fact.strict:
+                both = restated(fact.poly, POSITIVE, fact, rescaled(nonzero, fact.poly))
+                best[fact.poly.leading_coefficient() > 0] = both
+    elif NONZERO in best and ZERO in best:
+        p = best[NONZERO].poly
+        by = -p * p / best[ZERO].poly
+        return [total(p * 0, [(1, (positive_square(best[NONZERO]),))], [(best[ZERO], by)])]
+    elif not any(fact.strict for fact in sides):
+        if ZERO in best:
+            return [best[ZERO]]
+        if len(sides) == 2:
+            p = sides[0].poly
+            return [restated(p, ZERO, sides[0], rescaled(sides[1], -p))]
+    return list(best.values())
+
+
+def roots(context: Context) -> dict[int, Solved]:
+    """Each nonnegative variable whose square an equation gives, the outermost first."""
+    if "roots" not in context.worked_out:
+        ring, found = context.ring, {}
+        for equation in context.facts:
+            if equation.relation == ZERO:
+                degrees = equation.poly.degrees()
+                for x in reversed(list(members(ring.variables(equation.poly)))):
+                    if degrees[x] == 2 and (context.signed & ~context.negative) >> x & 1:
+                        _, middle, top = ring.coefficients(equation.poly, x)
+                        lead = None if middle or x in found else context.either_sign(top)
+                        if lead and lead.strict:
+                            found[x] = rule_for(equation, x, lead, ring)
+                            break
+        context.worked_out["roots"] = dict(sorted(found.items(), reverse=True))
+    return context.worked_out["roots"]  # type: ignore[no-any-return]
+
+
+def without(context: Context, x: int) -> tuple[Context, bool]:
+    """Consequences that are free of x, and whether nothing else was lost."""
+    if ("without", x) not in context.worked_out:
+        ring = context.ring
+        found, exact = (_squared if x in roots(context) else _resolvents)(context, x)
+        for rule in roots(context).values():
+            if not ring.variables(rule.equation.poly) >> x & 1:
+                found = [rewritten(ring, fact, rule) for fact in found]
+        found = [fact for fact in found if not ring.variables(fact.poly) >> x & 1]
+        kept = [f for f in context.facts if not ring.variables(f.poly) >> x & 1]
+        smaller = Context(ring, kept, context.solved, context)
+        signs = [f for f in context.sign_facts() if not ring.variables(f.poly) >> x & 1]
+        news = [f for f in found if not ((e := smaller.evident(f.poly)) and e.strict >= f.strict)]
+        news += [f for f in signs if key(f.poly) not in smaller.known and not f.square]
+        if news:
+            smaller = _tidied(Context(ring, kept + news, context.solved, smaller))
+        smaller.worked_out["wider"] = context
+        context.worked_out["without", x] = smaller, exact
+    return context.worked_out["without", x]  # type: ignore[no-any-return]
+
+
+def bounds(context: Context, x: int) -> list[Fact]:
+    facts = context.about(x)
+    if context.signed >> x & 1 and key(context.sign_of(x).poly) not in context.known:
+        facts.append(context.sign_of(x))
+    return facts
+
+
+def _resolvents(context: Context, x: int) -> tuple[list[Fact], bool]:
+    """Each lower bound on x, or on a power of x, lies below each upper bound."""
+    ring, exact = context.ring, True
+    sides: dict[tuple[int, bool], list[tuple[Fact, Fact]]] = {}
+    for fact in bounds(context, x):
+        _, *middle, top = ring.coefficients(fact.poly, x)
+        if not any(middle) and (slope := context.either_sign(top)):
+            sides.setdefault((len(middle) + 1, slope.poly == top), []).append((fact, slope))
+        else:
+            exact = False
+    powers = sorted({power for power, _ in sides})
+    found = []
+    for power in powers:
+        lower, upper = sides.get((power, True), []), sides.get((power, False), [])
+        if power > 1 and (size := context.evident(ring.gens[x] ** power)):
+            lower = [*lower, (size, total(ring.one, [(1, ())]))]
+        exact &= len(lower) * len(upper) <= MAX_RESOLVENTS
+        for (f, a), (g, b) in list(pairs(lower, upper))[:MAX_RESOLVENTS]:
+            found.append(total(f.poly * b.poly + g.poly * a.poly, [(1, (f, b)), (1, (g, a))]))
+    plain = all(len(f.poly) == 1 for side in (True, False) for f, _ in sides.get((1, side), []))
+    return found, exact and (len(powers) <= 1 or (len(powers) == 2 and powers[0] == 1 and plain))
+
+
+def _squared(context: Context, x: int) -> tuple[list[Fact], bool]:
+    """Facts a + b x >= 0 about a root x, with each side squared."""
+    ring, rule, size = context.ring, roots(context)[x], context.sign_of(x)
+    found, exact = [rewritten(ring, product(size.poly**2, [size, size]), rule)], True
+    for fact in context.facts:
+        if not ring.variables(fact.poly) >> x & 1:
+            continue
+        fact = rewritten(ring, fact, rule)
+        a, *rest = ring.coefficients(fact.poly, x)
+        if not rest:
+            found.append(fact)
+        elif fact.relation == ZERO:
+            conjugate = 2 * a - fact.poly
+            found.append(vanishing(fact.poly * conjugate, [(fact, conjugate)]))
+            exact = False
+        elif not fact.is_inequality:
+            exact = False
+        elif a:
+            negative = [e for part in (fact.poly - a, a) if (e := _evident_product(context, -part))]
+            if negative:
+                gap = negative[0]
+                larger = total(fact.poly + gap.poly, [(1, (fact,)), (1, (gap,))])
+                conjugate = total(larger.poly + gap.poly, [(1, (larger,)), (1, (gap,))])
+                found.append(product(fact.poly * conjugate.poly, [fact, conjugate]))
+                found += [larger] if larger.poly == a else []
+            else:
+                exact = False
+    return found, exact
+
+
+def _evident_product(context: Context, p: Poly) -> Fact | None:
+    fact = context.either_sign(p)
+    return fact if fact and fact.poly == p else None
+
+
+def restricted(context: Context, variables: int) -> Context:
+    """The context with other variables projected away, as far as nothing is lost by it."""
+    ring = context.ring
+    if variables & ring.inner_products:
+        variables |= ring.inner_products
+    if ("restricted", variables) not in context.worked_out:
+        smaller = context
+        for x in outermost_first(context, context.variables & ~variables):
+            candidate, exact = without(context, x)
+            if exact:
+                smaller = restricted(candidate, variables)
+                break
+        context.worked_out["restricted", variables] = smaller
+    return context.worked_out["restricted", variables]  # type: ignore[no-any-return]
+
+
+def outermost_first(context: Context, variables: int) -> list[int]:
+    """First the variables that the others do not depend on: those with few and linear bounds."""
+    ring = context.ring
+
+    def rank(x: int) -> tuple[int, ...]:
+        facts = [fact.poly for fact in context.about(x) if len(fact.poly) > 1]
+        if x in roots(context):
+            return -1, 0, -x
+        curved = sum(any(ring.coefficients(p, x)[1:-1]) for p in facts)
+        radicands = sum(ring.variables(r.equation.poly) >> x & 1 for r in roots(context).values())
+        return radicands, curved, len(facts), sum(int(p.degrees()[x]) for p in facts), -x
+
+    ranks = context.worked_out.setdefault("ranks", {})
+    for x in members(variables):
+        if x not in ranks:
+            ranks[x] = rank(x)
+    return sorted(members(variables), key=ranks.__getitem__)

@@ -1,0 +1,191 @@
+"""Fast polynomials in the atoms of one problem, and their way back to terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import lru_cache, reduce
+from itertools import combinations_with_replacement
+from typing import NamedTuple, TypeAlias
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from sgaproof.kernel.normal import by_order, normal
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import add_up, dot, norm
+from sgaproof.kernel.terms import Term, as_term
+
+Poly: TypeAlias = fmpq_mpoly
+Powers: TypeAlias = tuple[tuple[int, int], ...]  # (variable, exponent)
+Vector: TypeAlias = dict[Term, Poly]  # the coefficient of each vector atom
+
+MAX_VECTORS = 12  # with more, only the inner products that occur are variables
+
+
+class Monomial(NamedTuple):
+    """A set of variables is an integer, with one bit for each."""
+
+    coefficient: fmpq
+    powers: Powers
+    variables: int
+    odd: int
+
+
+def members(variables: int) -> Iterator[int]:
+    while variables:
+        lowest = variables & -variables
+        yield lowest.bit_length() - 1
+        variables ^= lowest
+
+
+def mask(variables: Iterable[int]) -> int:
+    return sum({1 << x for x in variables})
+
+
+def fraction(number: fmpq) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
+
+
+def key(p: Poly) -> str:
+    """The same for all positive multiples of p."""
+    return str(p / abs(p.leading_coefficient())) if p else "0"
+
+
+@lru_cache(maxsize=1 << 12)
+def inner_atom(u: Term, v: Term) -> Term:
+    [atom] = normal(dot(u, v)).atoms()
+    return atom
+
+
+@lru_cache(maxsize=256)
+def _context(size: int) -> tuple[fmpq_mpoly_ctx, tuple[Poly, ...]]:
+    context = fmpq_mpoly_ctx.get(("x", max(size, 1)), "lex")
+    return context, tuple(context.gens())
+
+
+class Ring:
+    """Variables are numbered in the order of their atoms, so every run is the same."""
+
+    def __init__(self, atoms: set[Term]) -> None:
+        vectors = {v for atom in atoms if atom.op == "dot" for v in atom.args}
+        self.vectors = sorted(vectors | {a for a in atoms if a.sort == VECTOR}, key=by_order)
+        scalars = {atom for atom in atoms if atom.sort != VECTOR}
+        self.has_gram = len(self.vectors) <= MAX_VECTORS
+        if self.has_gram:
+            scalars.update(inner_atom(*uv) for uv in combinations_with_replacement(self.vectors, 2))
+            scalars.update(map(norm, self.vectors))
+        self.atoms = sorted(scalars, key=by_order)
+        self.index = {atom: x for x, atom in enumerate(self.atoms)}
+        self.context, self.gens = _context(len(self.atoms))
+        self.zero, self.one = self.context.constant(0), self.context.constant(1)
+        self.inner_products = mask(x for x, a in enumerate(self.atoms) if a.op == "dot")
+        self.squared_norms = mask(
+            x for x in members(self.inner_products) if len(set(self.atoms[x].args)) == 1
+        )
+        self._monomials: dict[str, tuple[list[Monomial], int]] = {}
+        self._factors: dict[str, tuple[fmpq, list[tuple[Poly, int]]]] = {}
+
+    def poly(self, polynomial: Polynomial) -> Poly:
+        total = self.zero
+        for monomial, c in polynomial.coefficients.items():
+            product = self.one * c
+            for atom in monomial:
+                product = product * self.gens[self.index[atom]]
+            total = total + product
+        return total
+
+    def vector(self, term: Term) -> Vector:
+        parts = normal(term).split(lambda atom: atom.sort == VECTOR)
+        return {v: self.poly(parts[(v,)]) for v in self.vectors if (v,) in parts}
+
+    def inner(self, u: Vector, v: Vector) -> Poly:
+        products = (u[a] * v[b] * self.gens[self.index[inner_atom(a, b)]] for a in u for b in v)
+        return sum(products, self.zero)
+
+    def _expanded(self, p: Poly) -> tuple[list[Monomial], int]:
+        if (known := self._monomials.get(text := str(p))) is None:
+            present = [x for x, degree in enumerate(p.degrees()) if degree > 0]
+            monomials = []
+            for exponents, c in zip(p.monoms(), p.coeffs(), strict=True):
+                powers = tuple((x, int(exponents[x])) for x in present if exponents[x])
+                variables = odd = 0
+                for x, exponent in powers:
+                    variables |= 1 << x
+                    odd |= (exponent & 1) << x
+                monomials.append(Monomial(c, powers, variables, odd))
+            known = self._monomials[text] = monomials, mask(present)
+        return known
+
+    def monomials(self, p: Poly) -> list[Monomial]:
+        return self._expanded(p)[0]
+
+    def variables(self, p: Poly) -> int:
+        return self._expanded(p)[1]
+
+    def power_product(self, powers: Iterable[tuple[int, int]]) -> Poly:
+        return reduce(Poly.__mul__, (self.gens[x] ** e for x, e in powers), self.one)
+
+    def coefficients(self, p: Poly, x: int) -> list[Poly]:
+        """Those of 1, x, x^2 and so on."""
+        found = []
+        while p:
+            found.append(p.subs({x: 0}))
+            p = (p - found[-1]) / self.gens[x]
+        return found or [self.zero]
+
+    def divide(self, p: Poly, divisor: Poly, x: int) -> tuple[int, Poly, Poly]:
+        """k, q, r with lead^k p = q divisor + r, where r is of lower degree in x."""
+        *lower, lead = self.coefficients(divisor, x)
+        k, quotient = 0, self.zero
+        while p and (excess := int(p.degrees()[x]) - len(lower)) >= 0:
+            top = self.coefficients(p, x)[-1]
+            step, rest = divmod(top, lead)
+            if rest:
+                k, p, quotient, step = k + 1, p * lead, quotient * lead, top
+            step = step * self.gens[x] ** excess
+            p, quotient = p - step * divisor, quotient + step
+        return k, quotient, p
+
+    def factor(self, p: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
+        """A constant and the irreducible factors, the smallest first."""
+        if (known := self._factors.get(text := str(p))) is None:
+            if self._has_lone_variable(p):
+                known = fmpq(1), [(p, 1)]
+            else:
+                constant, factors = p.factor()
+                ordered = sorted(factors, key=lambda item: (len(item[0]), str(item[0])))
+                known = constant, [(f, int(k)) for f, k in ordered]
+            self._factors[text] = known
+        return known
+
+    def _has_lone_variable(self, p: Poly) -> bool:
+        """A variable whose coefficient is a number makes p irreducible."""
+        lone = others = 0
+        for m in self.monomials(p):
+            if len(m.powers) == 1 and m.powers[0][1] == 1:
+                lone |= m.variables
+            else:
+                others |= m.variables
+        return bool(lone & ~others)
+
+    def term(self, p: Poly) -> Term:
+        def product(m: Monomial) -> Term:
+            size = abs(m.coefficient)
+            factors = [self.atoms[x] if e == 1 else self.atoms[x] ** e for x, e in m.powers]
+            number = [] if size == 1 and factors else [as_term(fraction(size))]
+            value = reduce(Term.__mul__, number + factors)
+            return value if m.coefficient > 0 else -value
+
+        return add_up(map(product, sorted(self.monomials(p), key=lambda m: m.coefficient < 0)))
+
+    def sides(self, p: Poly) -> tuple[Term, Term]:
+        """Left and right, with no minus sign, such that p is right - left."""
+        right = self.context.from_dict({m: c for m, c in p.terms() if c > 0})
+        return self.term(right - p), self.term(right)
+
+    def vector_term(self, vector: Vector) -> Term:
+        parts = (
+            v if c == 1 else -v if c == -1 else self.term(c) * v for v, c in vector.items() if c
+        )
+        return add_up(parts, VECTOR)

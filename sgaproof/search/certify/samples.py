@@ -1,0 +1,132 @@
+"""Points that meet a context, many of them near its edges. They only steer the search."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from sgaproof.search.certify.context import Context
+from sgaproof.search.certify.proofs import ZERO
+from sgaproof.search.certify.rewriting import outermost_first, without
+from sgaproof.search.certify.ring import Poly, Ring, members
+
+Array: TypeAlias = NDArray[np.float64]
+
+COUNT = 384
+TOLERANCE = 1e-8  # relative to the sizes of a polynomial's terms
+
+
+def evaluate(ring: Ring, p: Poly, points: Array) -> tuple[Array, Array]:
+    """The values of p, and the sums of the sizes of its terms. A row holds one variable."""
+    monomials = ring.monomials(p)
+    terms = np.empty((len(monomials), points.shape[1]))
+    powers: dict[tuple[int, int], Array] = {}
+    with np.errstate(all="ignore"):
+        for row, m in zip(terms, monomials, strict=True):
+            row[:] = float(m.coefficient) if m.coefficient.height_bits() < 1000 else np.nan
+            for x, e in m.powers:
+                if (x, e) not in powers:
+                    powers[x, e] = np.multiply.reduce([points[x]] * e) if e > 1 else points[x]
+                row *= powers[x, e]
+        return terms.sum(axis=0), np.abs(terms).sum(axis=0)
+
+
+def signs_taken(context: Context, p: Poly) -> set[int]:
+    """The signs that p clearly takes at the context's points."""
+    values, sizes = evaluate(context.ring, p, points(context))
+    return {sign for sign in (1, -1) if (sign * values > TOLERANCE * sizes).any()}
+
+
+def points(context: Context) -> Array:
+    """No column, if no point was found."""
+    known = context.worked_out
+    if "points" not in known:
+        wider = context
+        while "wider" in wider.worked_out and "points" not in wider.worked_out:
+            wider = wider.worked_out["wider"]
+        if "points" in wider.worked_out and wider.worked_out["points"].size:
+            return wider.worked_out["points"]  # type: ignore[no-any-return]
+        if context.variables:
+            x = outermost_first(context, context.variables)[0]
+            with np.errstate(all="ignore"):
+                known["points"] = _lifted(context, x, points(without(context, x)[0]))
+        else:
+            known["points"] = _unconstrained(context)
+    return known["points"]  # type: ignore[no-any-return]
+
+
+def _unconstrained(context: Context) -> Array:
+    random = np.random.default_rng(0)
+    shape = len(context.ring.gens), COUNT
+    found = 10 ** random.uniform(-2, 2, shape) * random.choice([-1.0, 1.0], shape)
+    for x in members(context.signed):
+        found[x] = np.abs(found[x]) * (-1 if context.negative >> x & 1 else 1)
+    return found[:, : 0 if context.contradiction else COUNT]
+
+
+def _lifted(context: Context, x: int, base: Array) -> Array:
+    """Choose x at each point, in one of the intervals between the roots of the facts."""
+    ring, count = context.ring, base.shape[1]
+    if not count:
+        return base
+    random = np.random.default_rng(x + 1)
+    facts = [f for f in context.facts if ring.variables(f.poly) >> x & 1]
+    tables = [
+        np.array([evaluate(ring, c, base)[0] for c in ring.coefficients(fact.poly, x)])
+        for fact in facts
+    ]
+    equations = [i for i, fact in enumerate(facts) if fact.relation == ZERO]
+    if equations:
+        candidates = _roots(tables[equations[0]])
+    else:
+        cuts = np.vstack([np.zeros(count), *map(_roots, tables)])
+        candidates = _between(np.sort(np.where(np.isfinite(cuts), cuts, 0), axis=0), random)
+    allowed = np.isfinite(candidates)
+    if context.signed >> x & 1:
+        allowed &= (candidates < 0) == bool(context.negative >> x & 1)
+    for fact, table in zip(facts, tables, strict=True):
+        values, sizes = np.zeros_like(candidates), np.zeros_like(candidates)
+        for coefficient in table[::-1]:
+            values = values * candidates + coefficient
+            sizes = sizes * np.abs(candidates) + np.abs(coefficient)
+        if fact.relation == ZERO:
+            allowed &= np.abs(values) <= 1e-11 * sizes
+        elif fact.is_inequality:
+            allowed &= values > 1e-11 * sizes
+    chosen = (allowed * random.uniform(1, 2, allowed.shape)).argmax(axis=0)
+    lifted = base.copy()
+    lifted[x] = candidates[chosen, np.arange(count)]
+    alive = np.flatnonzero(allowed.any(axis=0))
+    return lifted[:, np.resize(alive, COUNT) if alive.size else alive]
+
+
+def _between(cuts: Array, random: np.random.Generator) -> Array:
+    """A number in each interval that the cuts make: near either end, or anywhere."""
+    shape = len(cuts) - 1, cuts.shape[1]
+    near = 10 ** random.uniform(-4, -1, shape)
+    share = np.choose(random.integers(4, size=shape), [near, 1 - near, *[random.random(shape)] * 2])
+    inner = np.where(cuts[1:] > cuts[:-1], cuts[:-1] + share * (cuts[1:] - cuts[:-1]), np.nan)
+    ends = cuts[[0, -1]]
+    spread = np.where(
+        ends == 0, random.normal(0, 1, ends.shape), random.normal(-1, 1.7, ends.shape)
+    )
+    reach = np.where(ends == 0, 1, np.abs(ends)) * 10**spread
+    return np.vstack([ends[0] - reach[0], inner, ends[1] + reach[1]])
+
+
+def _roots(table: Array) -> Array:
+    """The real parts of the roots; a row of the table holds the coefficients of one power."""
+    degree = len(table) - 1
+    if degree == 1:
+        return np.array([-table[0] / table[1]])
+    if degree == 2:
+        c, b, a = table
+        q = -(b + np.copysign(np.sqrt(b * b - 4 * a * c), b)) / 2
+        return np.array([q / a, c / q])
+    if not table[1:-1].any():
+        size = np.abs(table[0] / table[-1]) ** (1 / degree)
+        return np.array([size, -size])
+    companion = np.tile(np.eye(degree, k=-1), (table.shape[1], 1, 1))
+    companion[:, :, -1] = np.nan_to_num(-table[:-1] / table[-1], posinf=0, neginf=0).T
+    return np.linalg.eigvals(companion).real.T
