@@ -78,13 +78,14 @@ class Job:
         model, (steps, variants) = self.model, self.mu.shape
         assert isinstance(model, Update)
         sums, marked = np.zeros((steps, variants, 3)), np.zeros((len(self.marks), variants, runs))
-        stride = max(AHEAD // model.width, 64)
+        stride = min(max(AHEAD // model.width, 16), steps)
+        ahead = aligned(stride, model.width)
         for first, stream in zip(range(0, runs, LANES), states, strict=True):
             live = min(LANES, runs - first)
             moving = np.broadcast_to(model.state, (variants, live, *model.state.shape)).copy()
             for now in range(0, steps, stride):
                 mu = self.mu[now : now + stride]
-                squared = model.advance(moving, plan.draw(stream, len(mu))[:live], mu)
+                squared = model.advance(moving, plan.fill(stream, ahead[: len(mu)]), mu)
                 with np.errstate(all="ignore"):
                     powers = [squared, fourth := squared**2, fourth**2]
                     sums[now : now + stride] += np.stack([p.sum(axis=2) for p in powers], axis=2)
@@ -110,18 +111,18 @@ class Plan:
             words += [generator.address, sum(law.size for law in parts), table.ctypes.data]
         self.words = np.array([*words, 0], dtype=np.int64)
 
-    def draw(self, stream: Array, steps: int) -> Array:
-        """A group's next draws, by run, step and entry."""
+    def fill(self, stream: Array, out: Array) -> Array:
+        """Put a group's next draws in `out`, by step, entry and run."""
         from sgaproof.numeric.compiled import loops
 
-        out = aligned(steps, self.width)
-        loops.draw_ahead(stream, self.words, out, self.width, steps)
-        return np.ascontiguousarray(out.transpose(2, 0, 1))
+        loops.draw_ahead(stream, self.words, out, self.width, len(out))
+        return out
 
 
-def first_draws(laws: Sequence[Law]) -> Array:
-    """A few draws, one to a row, to try a function on."""
-    return Plan(laws).draw(streams(0, range(1))[0], 1)[:, 0]
+def first_draws(laws: Sequence[Law], steps: int) -> Array:
+    """What the first LANES runs draw under the seed 0, by run, step and entry."""
+    plan = Plan(laws)
+    return plan.fill(streams(0, range(1))[0], aligned(steps, plan.width)).transpose(2, 0, 1)
 
 
 def _plain(numbers: Array) -> Array:

@@ -5,7 +5,7 @@ import pytest
 from numba.core import types
 from scipy import stats
 
-from sgaproof.numeric.blocks import Plan
+from sgaproof.numeric.blocks import first_draws
 from sgaproof.numeric.compiled.generators import next_word, normal_pair
 from sgaproof.numeric.compiled.kernels import Kernel
 from sgaproof.numeric.compiled.lanes import ROWS, STREAMS
@@ -19,8 +19,8 @@ class Uncached(Kernel):
         return super()._compile(cache=False)
 
 
-def draws(law, steps, seed=0):
-    return Plan([law]).draw(streams(seed, range(1))[0], steps)
+def draws(law, steps):
+    return first_draws([law], steps)
 
 
 def numpy_words(state, count):

@@ -8,10 +8,9 @@ import pytest
 
 from sgaproof import numeric as sga
 from sgaproof.errors import InputError
-from sgaproof.numeric.blocks import Plan
+from sgaproof.numeric.blocks import first_draws
 from sgaproof.numeric.models import custom
 from sgaproof.numeric.models.base import Model
-from sgaproof.numeric.streams import streams
 
 rng = np.random.default_rng(1)
 U, D = rng.normal(size=(12, 3)), rng.normal(size=12)
@@ -47,7 +46,7 @@ def test_ensembles_agree_with_exact_moments(model, mu):
 
 
 def first_run(model, steps):
-    return Plan(model.laws).draw(streams(0, range(1))[0], steps)[0]
+    return first_draws(model.laws, steps)[0]
 
 
 def assert_follows(model, errors, mu):
@@ -107,7 +106,7 @@ def test_bellman_is_q_learning():
 def test_no_path_leaves_the_stated_reach(model):
     states, draws = (
         np.tile(model.state, (32, 1)),
-        Plan(model.laws).draw(streams(0, range(1))[0], 30),
+        first_draws(model.laws, 30),
     )
     for step, reach in enumerate(model.reach(np.full(30, 0.2))):
         states, squared = model.step(states, draws[:, step], 0.2)

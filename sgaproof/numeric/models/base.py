@@ -56,7 +56,8 @@ class Model:
         return self
 
     def squared_error(self, state: Array) -> float:
-        return float((abs(state - self.centre) ** 2).sum())
+        difference = state - self.centre
+        return float(np.vdot(difference, difference).real)
 
     def directions(self) -> list[Array]:
         """Unit errors along which a one-step inequality is likely to be tight."""

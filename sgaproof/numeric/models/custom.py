@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
@@ -19,72 +19,8 @@ Function = Callable[..., Any]
 WORTH_COMPILING = 400_000  # updates that take the interpreter about as long as compiling does
 
 
-def _replace(update: Function, state: Array, x: Array, mu: float) -> Any:
-    return update(state, x, mu)
-
-
-def _descend(gradient: Function, state: Array, x: Array, mu: float) -> Any:
-    state -= mu * gradient(state, x)
-    return state
-
-
-def _advance(
-    move: Function,
-    function: Function,
-    error: Function | None,
-    centre: Array,
-    states: Array,
-    draws: Array,
-    mu: Array,
-    squared: Array,
-) -> None:
-    """Take `states[variant, run]` through `draws[run, step]`, and fill `squared` step by step."""
-    for variant in range(states.shape[0]):
-        for run in range(states.shape[1]):
-            state = states[variant, run]
-            for step in range(len(mu)):
-                moved = move(function, state, draws[run, step], mu[step, variant])
-                if moved is not state:
-                    state[:] = moved
-                if error is None:
-                    squared[step, variant, run] = _squared_distance(state, centre)
-                else:
-                    squared[step, variant, run] = error(state)
-
-
-def _squared_distance(state: Array, centre: Array) -> Any:
-    difference = state - centre
-    return np.vdot(difference, difference).real
-
-
-@cache
-def _compiled_loop() -> dict[Function, Function]:
-    import numba
-    from numba.extending import overload
-
-    def without_allocating(state, centre):  # type: ignore[no-untyped-def]
-        total = 0.0
-        for k in range(state.size):
-            difference = state.flat[k] - centre.flat[k]
-            total += difference.real**2 + difference.imag**2
-        return total
-
-    overload(_squared_distance)(lambda state, centre: without_allocating)
-    return {
-        function: numba.njit(nogil=True)(function) for function in (_advance, _replace, _descend)
-    }
-
-
 def _is_compiled(function: Function | None) -> bool:
     return hasattr(function, "nopython_signatures")
-
-
-def _overflowing_to_infinity(function: Function, *arguments: Any) -> Any:
-    """Python's floats raise where NumPy's overflow; both mean that the run has diverged."""
-    try:
-        return function(*arguments)
-    except OverflowError:
-        return math.inf
 
 
 class Update(Model):
@@ -104,7 +40,7 @@ class Update(Model):
     """
 
     enumeration_room = 100_000
-    _move: Function = staticmethod(_replace)
+    descends = False  # whether the function is a gradient
 
     def __init__(
         self,
@@ -139,7 +75,7 @@ class Update(Model):
     def _sample(self) -> Array:
         from sgaproof.numeric.blocks import first_draws
 
-        return first_draws(self.laws)
+        return first_draws(self.laws, 1)[:, 0]
 
     def _try_out(self) -> None:
         x = self._sample()[0]
@@ -159,25 +95,23 @@ class Update(Model):
         inputs.nonnegative("error(start)", self.squared_error(self.state))
 
     def squared_error(self, state: Array) -> float:
-        return self.error(state.copy()) if self.error else super().squared_error(state)
+        return self.error(state) if self.error else super().squared_error(state)
 
     def prepared(self, updates: int) -> Self:
         """Compile afresh, so that nothing the functions read is stale, and check the result."""
         if updates < WORTH_COMPILING and not _is_compiled(self.function):
             return self
-        import numba
+        from sgaproof.numeric.compiled.functions import compile_function
 
         fast, draws = self.started_at(self.state), self._sample()
         states = np.repeat(self.state[None], len(draws), axis=0)
         expected = self.step(states, draws, 0.01)
         try:
             with warnings.catch_warnings(action="ignore"):
-                fast.function, fast.error = (
-                    f
-                    if f is None or _is_compiled(f)
-                    else numba.njit(f, error_model="numpy", boundscheck=True)
-                    for f in (self.function, self.error)
-                )  # type: ignore[assignment]
+                if not _is_compiled(self.function):
+                    fast.function = compile_function(self.function)
+                if self.error and not _is_compiled(self.error):
+                    fast.error = compile_function(self.error)
                 fast.compiled = True
                 found = fast.step(states, draws, 0.01)
         except Exception:  # Numba refuses in many ways; the interpreter can still run it
@@ -188,24 +122,35 @@ class Update(Model):
         return fast if agree else self
 
     def advance(self, states: Array, draws: Array, mu: Array) -> Array:
-        """Move `states[variant, run]` by `draws[run, step]`; gives squared errors by step."""
-        squared = np.empty((len(mu), *states.shape[:2]))
+        """Move `states[variant, run]` by `draws[step, :, run]`; gives squared errors by step."""
+        squared = np.full((len(mu), *states.shape[:2]), math.inf)
         if self.compiled:
-            loop, move = _compiled_loop()[_advance], _compiled_loop()[self._move]
-            function, error = self.function, self.error
+            from sgaproof.numeric.compiled.functions import advance
+
+            functions = (self.function, None) if self.descends else (None, self.function)
+            x = np.empty(self.width)
+            advance(*functions, self.error, self.centre, states, draws, x, mu, squared)
         else:
-            loop, move = _advance, self._move
-            function = partial(_overflowing_to_infinity, self.function)
-            error = self.error and partial(_overflowing_to_infinity, self.error)
-        with np.errstate(all="ignore"):
-            loop(move, function, error, self.centre, states, draws, mu, squared)
+            for variant, run in np.ndindex(states.shape[:2]):
+                # Python's floats raise where NumPy's overflow; either way the run has diverged.
+                with suppress(OverflowError), np.errstate(all="ignore"):
+                    path = states[variant, run], draws[:, :, run].copy(), mu[:, variant]
+                    self._interpret(*path, squared[:, variant, run])
         if (squared < 0).any():
             raise InputError(f"error(state) must not be negative, but was {np.nanmin(squared):g}")
         return squared
 
+    def _interpret(self, state: Array, draws: Array, mu: Array, squared: Array) -> None:
+        for step, (x, size) in enumerate(zip(draws, mu.tolist(), strict=True)):
+            if self.descends:
+                state -= size * np.asarray(self.function(state, x))
+            else:
+                state[:] = self.function(state, x, size)
+            squared[step] = self.squared_error(state)
+
     def step(self, states: Array, draws: Array, mu: float) -> tuple[Array, Array]:
         moved = np.array(states[None], dtype=self.state.dtype, order="C")
-        squared = self.advance(moved, draws[:, None].copy(), np.array([[mu]]))
+        squared = self.advance(moved, draws.T[None].copy(), np.array([[mu]]))
         return moved[0], squared[0, 0]
 
 
@@ -217,8 +162,7 @@ class Gradient(Update):
     For complex w the gradient is with respect to the conjugate, as in (3.116).
     """
 
-    theory = "gradient"
-    _move = staticmethod(_descend)
+    theory, descends = "gradient", True
 
     def __init__(
         self,
