@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from sgaproof.errors import LimitError
-from sgaproof.language.tokens import MAX_NESTING, OPERAND_ENDS, OPERAND_STARTS, Misread, Token
+from sgaproof.kernel.terms import MAX_DEPTH
+from sgaproof.language.tokens import OPERAND_ENDS, OPERAND_STARTS, Misread, Token
 
 
 def pair(tokens: list[Token]) -> list[Token]:
@@ -16,7 +17,7 @@ def pair(tokens: list[Token]) -> list[Token]:
         opener = settled[opened[-1] - 1] if opened and opened[-1] else inner
         following = tokens[at + 1].kind if at + 1 < len(tokens) else ""
         if token.kind == "GAP":
-            if opened or not after_operand or following not in OPERAND_STARTS | {"BAR", "GAP"}:
+            if opened or not after_operand or following not in OPERAND_STARTS | {"BAR", "NOT"}:
                 continue
             token = replace(token, kind="COMMA")
         elif token.kind == "BAR":
@@ -36,8 +37,8 @@ def pair(tokens: list[Token]) -> list[Token]:
 
         if token.kind == "OPEN":
             opened.append(len(settled))
-            if len(opened) > MAX_NESTING:
-                message = f"brackets are nested past the limit of {MAX_NESTING} levels"
+            if len(opened) > MAX_DEPTH:
+                message = f"brackets are nested past the limit of {MAX_DEPTH} levels"
                 raise Misread(message, token, LimitError)
         elif token.kind == "CLOSE":
             if not opened:
@@ -48,7 +49,9 @@ def pair(tokens: list[Token]) -> list[Token]:
             opened.pop()
         settled.append(token)
     if opened:
-        raise Misread("this bracket is never closed", settled[opened[-1]])
+        bracket = settled[opened[-1]]
+        advice = {"⟨": "; comparisons are written <, <=, >, >=", "|": "; for a choice, write `or`"}
+        raise Misread("this bracket is never closed" + advice.get(bracket.value, ""), bracket)
     return settled[:-1] if settled and settled[-1].kind == "COMMA" else settled
 
 

@@ -3,13 +3,16 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from sgaproof.errors import InputError
-from sgaproof.kernel.signature import FORMULA
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.signature import FORMULA, VECTOR
+from sgaproof.kernel.syntax import all_of
+from sgaproof.kernel.terms import Term, variable
 from sgaproof.language.parser import read, vector_names
-from sgaproof.language.phrases import formula
+from sgaproof.language.phrases import formulas
 from sgaproof.language.printer import to_text
 from sgaproof.language.symbolic import assumptions, from_sympy
 from sgaproof.language.vocabulary import Vocabulary
@@ -39,29 +42,27 @@ def read_claim(claim: Any, given: Any = (), vectors: Any = ()) -> Claim:
     """
     items = [claim, *(h for h in _several(given) if not isinstance(h, str) or h.strip())]
     declared = vector_names(_several(vectors))
-    symbolic = [item for item in items if not isinstance(item, str | Term)]
-    terms = {at: _formula(item) for at, item in enumerate(items) if not isinstance(item, str)}
-    names = {v.name: v for term in terms.values() for v in term.variables}
-    for name in declared:
-        if name in names and names[name].sort != "vector":
-            raise InputError(
-                f"{name} is declared a vector, but SymPy's symbols are scalars: use text"
-            )
-
+    names = {name: variable(name, VECTOR) for name in declared}
+    read_as = {at: [_formula(x, names)] for at, x in enumerate(items) if not isinstance(x, str)}
+    known = {v.name: v for [term] in read_as.values() for v in term.variables}
     texts = {at: item for at, item in enumerate(items) if isinstance(item, str)}
-    vocabulary = Vocabulary(names, declared, in_proof=False)
-    terms |= zip(texts, read(list(texts.values()), vocabulary, formula), strict=True)
-    used = sorted({v for term in terms.values() for v in term.variables}, key=lambda v: v.order)
-    spelled = [v.name for v in used]
-    if twins := sorted({name for name in spelled if spelled.count(name) > 1}):
+    vocabulary = Vocabulary(known, declared, in_proof=False)
+    read_as |= zip(texts, read(list(texts.values()), vocabulary, formulas), strict=True)
+
+    conclusion = all_of(read_as[0])
+    hypotheses = [term for at in range(1, len(items)) for term in read_as[at]]
+    assumed = assumptions([item for item in items if not isinstance(item, str | Term)], names)
+    hypotheses += [fact for fact in assumed if fact not in hypotheses]
+
+    used = sorted({v for term in [conclusion, *hypotheses] for v in term.variables}, key=by_order)
+    spelled = sorted(v.name for v in used)
+    if twins := [name for name, following in pairwise(spelled) if name == following]:
         raise InputError(f"two different variables are named {twins[0]}")
     if unused := [name for name in declared if name not in spelled]:
         occurring = f"; the variables are {', '.join(spelled)}" if spelled else ""
         raise InputError(f"{unused[0]} is declared a vector but never occurs{occurring}")
-    hypotheses = [terms[at] for at in range(1, len(items))]
-    hypotheses += [fact for fact in assumptions(symbolic) if fact not in hypotheses]
-    declared += [v.name for v in used if v.sort == "vector" and v.name not in declared]
-    return Claim(terms[0], tuple(hypotheses), tuple(declared))
+    declared += [v.name for v in used if v.sort == VECTOR and v.name not in declared]
+    return Claim(conclusion, tuple(hypotheses), tuple(declared))
 
 
 def _several(items: Any) -> list[Any]:
@@ -76,7 +77,7 @@ def _several(items: Any) -> list[Any]:
     )
 
 
-def _formula(item: Any) -> Term:
+def _formula(item: Any, names: dict[str, Term]) -> Term:
     sympy = sys.modules.get("sympy")
     if isinstance(item, bool) or (sympy and (item is sympy.true or item is sympy.false)):
         raise InputError(
@@ -85,7 +86,7 @@ def _formula(item: Any) -> Term:
         )
     if not isinstance(item, Term) and not (sympy and isinstance(item, sympy.Basic)):
         raise InputError(f"expected a formula as text or in SymPy, got {type(item).__name__}")
-    term = item if isinstance(item, Term) else from_sympy(item)
+    term = item if isinstance(item, Term) else from_sympy(item, names)
     if term.sort != FORMULA:
         raise InputError(f"expected a comparison, such as x <= 1, got {term}")
     return term

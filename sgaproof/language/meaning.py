@@ -1,16 +1,15 @@
 """The term that each rule of the grammar stands for. Nothing is cancelled or reordered."""
 
 from collections.abc import Callable
-from fractions import Fraction
-from functools import lru_cache
-from math import prod
+from functools import reduce
+from itertools import pairwise
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel import syntax
-from sgaproof.kernel.polynomials import MAX_BITS, MAX_DEGREE
 from sgaproof.kernel.signature import OPERATOR, SCALARS, VECTOR
 from sgaproof.kernel.terms import MAX_EXPONENT, Term, as_term, make
 from sgaproof.language.phrases import alike, formula, items, quantity, scalar, term_of, vector
+from sgaproof.language.size import constant_value
 from sgaproof.language.tokens import Misread, Token, ambiguous
 
 _ORDERS: dict[str, Callable[[Term, Term], Term]] = {
@@ -144,88 +143,66 @@ def _quotient(top: Term, bottom: Term) -> Term:
     return as_term(top.data / bottom.data) if whole and bottom.data else top / bottom
 
 
-def adjacent(value: Token, *rest: Token) -> Token:
+def adjacent(*parts: Token) -> Token:
     """Factors side by side."""
-    for previous, factor in zip((value, *rest), rest, strict=False):
-        if factor.kind == "NUMBER" or (
-            factor.kind == "raised" and factor.parts[0].kind == "NUMBER"
-        ):
-            raise Misread(
-                "an operator is missing before this number: * or ^, or _ in a name", factor
-            )
-        if previous.kind == "prefixed" and factor.kind != "prefixed":
-            function, argument = previous.parts
-            inside = _apply(function, [_times(argument, "", factor)])
-            raise ambiguous(factor, term_of(_times(previous, "", factor)), inside)
-        if isinstance(value.value, Term) and isinstance(value.value.sort, tuple):
-            value = Token("call", _apply(value, [factor]), value.start, factor.end)
+    factors = [parts[0]]
+    for previous, factor in pairwise(parts):
+        _check_neighbours(previous, factor)
+        last = factors[-1]
+        if isinstance(last.value, Term) and isinstance(last.value.sort, tuple):
+            factors[-1] = Token("call", _apply(last, [factor]), last.start, factor.end)
+        elif last.kind == "ROW":
+            factors[-1] = _times(last, "", factor)
         else:
-            value = _times(value, "", factor)
-    return value
+            factors.append(factor)
+    return reduce(lambda left, right: _times(left, "", right), factors)
+
+
+def _check_neighbours(left: Token, right: Token) -> None:
+    """Refuse neighbours that more likely mean something other than their product."""
+    if (right.parts[0] if right.kind == "raised" else right).kind == "NUMBER":
+        raise Misread("an operator is missing before this number: * or ^, or _ in a name", right)
+    if left.kind == "NUMBER" and not left.value:
+        raise Misread("a comma or an operator is missing before this", right)
+    if left.kind == "NUMBER" and right.kind == "fraction" and right.value.op == "number":
+        raise ambiguous(right, term_of(left) * right.value, term_of(left) + right.value)
+    if left.kind == "prefixed" and right.kind != "prefixed":
+        function, argument = left.parts
+        inside = _apply(function, [_times(argument, "", right)])
+        raise ambiguous(right, term_of(_times(left, "", right)), inside)
+    if left.kind == "raised" and _is_t(left.parts[2]) and left.value.op == "power":
+        base = left.parts[0]
+        if base.kind == right.kind == "TERM":
+            inner = f"dot({base.value}, {right.value}), with both declared as vectors"
+            raise ambiguous(left, left.value * right.value, inner)
+
+
+def _is_t(exponent: Token) -> bool:
+    term = exponent.value
+    return isinstance(term, Term) and term.op == "var" and term.name == "T"
 
 
 def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
     term = quantity(base)
-    by_t = (
-        isinstance(exponent.value, Term)
-        and exponent.value.op == "var"
-        and exponent.value.name == "T"
-    )
-    if exponent.value == "transpose" or (by_t and term.sort not in SCALARS):
+    if exponent.value == "transpose" or (_is_t(exponent) and term.sort not in SCALARS):
         term = vector(base)
         return Token("ROW", term, 0, 0) if term.sort == VECTOR else syntax.transpose(term)
     if term.sort == OPERATOR and exponent.value is as_term(-1):
         return syntax.inverse(term)
+    if term.sort == VECTOR:
+        advice = "write norm(v)**2 for its square, and an iterate as v_k"
+        raise Misread(f"a vector has no powers: {advice}", base)
     term, degree = scalar(base), scalar(exponent)
-    value = _value(degree)
+    value = constant_value(degree)
     if value is None:
+        braced = exponent.kind == "group" and exponent.parts[0].value == "{"
+        if braced and exponent.parts[1].kind == "group":
+            raise ambiguous(exponent, f"the power {term**degree}", "the iterate, with a subscript")
         return syntax.power(term, degree)
     if max(abs(value.numerator), value.denominator) > MAX_EXPONENT:
         message = f"an exponent, or its denominator, is past the limit of {MAX_EXPONENT}"
         raise Misread(message, exponent, LimitError)
     return term**value
-
-
-@lru_cache(maxsize=1 << 12)
-def _value(term: Term) -> Fraction | None:
-    """The value of arithmetic on numbers, such as the exponent `1 + 1/2`, if it is defined."""
-    if term.op == "number":
-        return Fraction(term.data)
-    if term.op not in ("add", "neg", "mul", "div", "pow"):
-        return None
-    values = [value for value in map(_value, term.args) if value is not None]
-    match term.op, values if len(values) == len(term.args) else None:
-        case "add", [*summands]:
-            return sum(summands, start=Fraction(0))
-        case "neg", [x]:
-            return -x
-        case "mul", [*factors]:
-            return prod(factors, start=Fraction(1))
-        case "div", [x, y] if y:
-            return x / y
-        case "pow", [x]:
-            return Fraction(x**term.data)
-    return None
-
-
-@lru_cache(maxsize=1 << 12)
-def _size(term: Term) -> tuple[int, int]:
-    """Bounds on the degree of a term and on the bits of its numbers."""
-    if term.op == "number":
-        return 0, max(abs(term.data.numerator), term.data.denominator).bit_length()
-    degrees, bits = zip(*map(_size, term.args), strict=True) if term.args else ((1,), (0,))
-    if term.op in ("mul", "div", "dot"):
-        return degrees[0] + degrees[1], bits[0] + bits[1]
-    times = term.data if term.op == "pow" else 1
-    return max(degrees) * times, max(bits) * times
-
-
-def within_limits(term: Term) -> Term:
-    """Refuse a tower of powers before anything computes it."""
-    degree, bits = _size(term)
-    if degree > MAX_DEGREE or bits > MAX_BITS:
-        raise LimitError(f"this is past the limit of degree {MAX_DEGREE:,} or {MAX_BITS:,} bits")
-    return term
 
 
 def group(opening: Token, inside: Token, _: Token) -> Term | Token:
@@ -237,7 +214,7 @@ def group(opening: Token, inside: Token, _: Token) -> Term | Token:
         return syntax.norm(vector(inside))
     if opening.value == "|" and inside.kind == "group" and inside.start == opening.end:
         bar, innermost, _ = inside.parts
-        if bar.value == "|" and bar.end - bar.start == 1:  # ||v||
+        if bar.value == "|":  # ||v||
             return syntax.norm(vector(innermost))
     if opening.value == "|":
         return syntax.norm(quantity(inside))
@@ -254,7 +231,7 @@ def root(sign: Token, radicand: Token) -> Term:
 
 def indexed_root(*parts: Token) -> Term:
     _, index, radicand = parts
-    value = _value(scalar(index))
+    value = constant_value(scalar(index))
     if value is None or value.denominator != 1 or value < 2:
         raise Misread("the index of a root is a whole number from 2 up", index)
     return make("root", [scalar(radicand)], int(value))

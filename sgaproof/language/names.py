@@ -45,7 +45,7 @@ def escape_latex(text: str) -> str:
     def escape(character: str) -> str:
         if character in _ESCAPES or " " <= character <= "~":
             return _ESCAPES.get(character, character)
-        letter, *marks = unicodedata.normalize("NFD", character)
+        letter, *marks = list(unicodedata.normalize("NFD", character))
         if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _DIACRITICS:
             return f"\\{_DIACRITICS[marks[0]]}{{{letter}}}"
         return f"(U+{ord(character):04X})"

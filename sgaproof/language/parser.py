@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from types import MappingProxyType, SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
@@ -12,11 +12,14 @@ from sgaproof.language import meaning
 from sgaproof.language.brackets import pair
 from sgaproof.language.phrases import term_of
 from sgaproof.language.scanner import is_latex, names_in
+from sgaproof.language.size import within_limits
 from sgaproof.language.tokens import OPERAND_ENDS, Misread, Token
 from sgaproof.language.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from lark import Lark
+
+T = TypeVar("T")
 
 # Each rule means what the function of its name in `meaning` says.
 GRAMMAR = """
@@ -56,7 +59,7 @@ def _reduction(rule: str) -> Callable[[list[Any]], Token]:
             if isinstance(result, Token):
                 phrase.kind = "ROW" if result.kind == "ROW" else rule
                 phrase.parts, result = result.parts if rule == "listing" else parts, result.value
-            phrase.value = result if result is None else meaning.within_limits(result)
+            phrase.value = result if result is None else within_limits(result)
         except (InputError, Rejected) as error:
             kind = type(error) if isinstance(error, InputError) else InputError
             raise Misread(str(error), phrase, kind) from None
@@ -100,7 +103,7 @@ def _phrase(tokens: list[Token]) -> Token:
             state.feed_token(terminal)
             previous = token
         token = Token("end", None, previous.end, previous.end)
-        result = state.feed_eof()
+        result = state.feed_token(lark.Token("$END", ""))
     except lark.UnexpectedToken:
         if previous.kind not in OPERAND_ENDS:
             raise Misread("expected a number, a name or a bracket here", token) from None
@@ -109,9 +112,7 @@ def _phrase(tokens: list[Token]) -> Token:
     return phrase
 
 
-def read(
-    texts: Sequence[str], vocabulary: Vocabulary, wanted: Callable[[Token], Term] = term_of
-) -> list[Term]:
+def read(texts: Sequence[str], vocabulary: Vocabulary, wanted: Callable[[Token], T]) -> list[T]:
     """Several texts that share their names."""
     text, scanned, terms = "", {}, []
     try:
@@ -136,7 +137,7 @@ def parse(
     """
     if not isinstance(text, str):
         raise InputError(f"expected a formula as text, got {type(text).__name__}")
-    return read([text], Vocabulary(names, vector_names(vectors), in_proof=True))[0]
+    return read([text], Vocabulary(names, vector_names(vectors), in_proof=True), term_of)[0]
 
 
 def vector_names(vectors: Iterable[object]) -> list[str]:

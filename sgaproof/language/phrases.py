@@ -19,7 +19,7 @@ def term_of(phrase: Token) -> Term:
     if phrase.kind == "NUMBER":
         return as_term(phrase.value)
     if phrase.kind == "listing":
-        return all_of(map(formula, items(phrase)))
+        return all_of(formulas(phrase))
     if phrase.value in ("True", "False"):
         return TRUE if phrase.value == "True" else FALSE
     raise Misread(f"{phrase.value} cannot stand here; every quantity is a real number", phrase)
@@ -29,6 +29,10 @@ def formula(phrase: Token) -> Term:
     if (term := term_of(phrase)).sort != FORMULA:
         raise Misread("expected a comparison here, such as x <= 1", phrase)
     return term
+
+
+def formulas(phrase: Token) -> list[Term]:
+    return [formula(item) for item in items(phrase)]
 
 
 def quantity(phrase: Token) -> Term:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import count, pairwise
+from math import gcd
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from sgaproof.language.layout import latex_width
 from sgaproof.language.names import escape_latex, name_to_latex
 from sgaproof.language.notation import BINDING, FORMS, RELATIONS, UNCONDITIONAL, Form, Level
 from sgaproof.language.tidying import tidy
-from sgaproof.language.tokens import FUNCTIONS
+from sgaproof.language.tokens import UNKNOWN_FUNCTIONS
 
 NOTHING: Mapping[Any, str] = MappingProxyType({})
 _BOUND_NAMES: dict[Sort, str] = {
@@ -41,7 +42,7 @@ def to_latex(
     r"""A term in math mode, for amsmath and amssymb.
 
     `notation` gives the LaTeX of a name; that of a function may place the arguments, as in
-    `\tilde{w}_{#1}`. A fraction or a root wider than `width` ems is set so that a line may break in it.
+    `\tilde{w}_{#1}`. A fraction or a root wider than `width` ems is set so that it may break.
     """
     return _Printer(term, True, notation, abbreviations, width).show(term).text
 
@@ -73,7 +74,8 @@ class _Printer:
             abbreviations,
             width,
         )
-        self.taken = {v.name for v in whole.variables} | {*abbreviations.values(), *notation}
+        self.taken = {v.name for term in [whole, *abbreviations] for v in term.variables}
+        self.taken |= {*abbreviations.values(), *notation}
         self.shown: dict[Term, Shown] = {}
 
     def show(self, term: Term) -> Shown:
@@ -114,6 +116,10 @@ class _Printer:
         form = (UNCONDITIONAL if plain else FORMS).get(term.op)
         if form is None:
             form = Form(f"{term.op}(#*)", rf"\operatorname{{{escape_latex(term.op)}}}#l(#*#r)")
+        if plain and term.op == "expect" and self.latex:
+            inside = term.args[0].args[0] if term.args[0].op == "pow" else term.args[0]
+            if inside.op in ("norm", "opnorm", "abs"):
+                form = Form("", r"\mathbb{E}#1", Level.POWER)
         return self.fill(form, [self.at(form.arguments, arg) for arg in term.args])
 
     def binding(self, term: Term) -> Shown:
@@ -128,7 +134,10 @@ class _Printer:
         self.taken.add(name)
         body = open_binder(binder, var) if binder.op in BINDERS else binder(var)
         needed = Level.CLAUSE if term.op == "sum" and not self.latex else form.arguments
-        shown = self.fill(form, [self.at(needed, body), *limits], self.name(name).text)
+        bound = ((r"\text{ random } " if self.latex else "random ") if random else "") + self.show(
+            var
+        ).text
+        shown = self.fill(form, [self.at(needed, body), *limits], bound)
         self.taken.remove(name)
         return Shown(shown.text) if term.op == "sum" and not self.latex else shown
 
@@ -188,12 +197,18 @@ class _Printer:
     def _mul(self, term: Term) -> Shown:
         (left, level), right = self.leading(term.args[0]), self.at(Level.PRODUCT, term.args[1])
         if not self.latex:
-            return Shown(f"{left}*{right}", level)
-        # A dot keeps a number from joining its neighbour, and a name from passing for a function.
+            return Shown(
+                f"{left}*({right})" if re.match(r"\d+/", right) else f"{left}*{right}", level
+            )
+        if term.args[1].op == "sum" and level == Level.PRODUCT:
+            return Shown(f"{left} {self.show(term.args[1]).text}", Level.SUM)
+        # A dot goes wherever neighbours could be read as something other than their product.
         last = re.split(r"[ -]", left)[-1]
-        called = last in ("E", *map(name_to_latex, FUNCTIONS)) and right[0] in "(\\"
-        numeric = right[0].isdigit() or (left[-1].isdigit() and re.match(r"\\frac\{\d", right))
-        return Shown(left + (r" \cdot " if numeric or called else " ") + right, level)
+        called = last in ("E", *UNKNOWN_FUNCTIONS) and right[0] in "(\\"
+        numeric = right[0].isdigit() or (last.isdigit() and re.match(r"\\frac\{\d", right))
+        slashed = term.args[0].op in ("mul", "div", "neg") and "/" in left
+        dot = numeric or called or slashed or last == "0" or left.endswith("^{T}")
+        return Shown(left + (r" \cdot " if dot else " ") + right, level)
 
     def _div(self, term: Term) -> Shown:
         top, bottom = term.args
@@ -207,7 +222,7 @@ class _Printer:
                 )
         left, level = self.leading(top)
         text = f"{left}/{self.at(Level.POWER, bottom)}"
-        return Shown(text, Level.SUM if self.latex else level)
+        return Shown(text, level)
 
     def raised(self, base: Term, exponent: Term) -> Shown:
         if not self.latex:
@@ -221,7 +236,14 @@ class _Printer:
         return Shown(f"{below}^{{{above}}}", Level.POWER)
 
     def _pow(self, term: Term) -> Shown:
-        return self.raised(term.args[0], as_term(term.data))
+        [base] = term.args
+        if (
+            base.op == "root"
+            and base not in self.abbreviations
+            and gcd(term.data, base.data) == 1 < term.data
+        ):
+            return self.raised(base.args[0], as_term(Fraction(term.data, base.data)))
+        return self.raised(base, as_term(term.data))
 
     def _power(self, term: Term) -> Shown:
         return self.raised(*term.args)

@@ -5,60 +5,32 @@ import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
 
 from sgaproof.errors import LimitError
-from sgaproof.language.names import ACCENTS, LETTER_NAMES, LETTERS, MARKS, SIGNS
+from sgaproof.language.lexemes import (
+    ADVICE,
+    BOLD,
+    BRACED,
+    COMBINING,
+    DECORATIONS,
+    MARK,
+    STAR,
+    UPRIGHT,
+    WORDS,
+    pattern,
+)
+from sgaproof.language.names import LETTER_NAMES, LETTERS, SIGNS
 from sgaproof.language.tokens import (
     FUNCTIONS,
     MAX_DIGITS,
     MAX_LENGTH,
+    MAX_NAME,
+    PROSE,
     SPELLINGS,
     Misread,
     Token,
     ambiguous,
 )
-
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵗᵖᵀ"
-_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₒₓₕₖₗₘₙₚₛₜᵢⱼᵣᵤᵥ"
-_COMBINING = {"\u0303": "tilde", "\u0302": "hat", "\u0304": "bar", "\u0305": "bar"}
-_DECORATIONS = {command[1:]: word for word, command in ACCENTS.items()}
-_DECORATIONS |= {"widetilde": "tilde", "widehat": "hat", "overline": "bar"}
-_BOLD = frozenset({"mathbf", "boldsymbol", "bm", "vec", "pmb"})
-_UPRIGHT = "mathrm|mathit|mathsf|text|textrm|textit|textnormal|mbox|operatorname"
-_WORDS = LETTER_NAMES | {*FUNCTIONS, *MARKS, *ACCENTS, *filter(str.isalpha, SPELLINGS)}
-_STAR = r"\*|\\star|\\ast|[∗⋆★]"
-_MARK = rf"(?:{_STAR}|\\prime|['′])"
-_BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-_SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
-
-# Each kind of lexeme is read by the Scanner's method of that name; the first that matches wins.
-_LEXEMES = {
-    "escape": r"[\a\b\f\v]|\t(?:au|heta|imes|ilde|frac|ext|op)\b|\r(?:ho|ight|angle|[vV]ert)"
-    r"|(?<=\S)\n(?:u|eq?|abla)(?![A-Za-z])",
-    "gap": r"\n|\\\\(?:\[[\d.]+[a-z]{2}\])?|\\q?quad(?![A-Za-z])",
-    "space": r"[^\S\n]|[$\u200b\u2061\u2062\ufeff]|\\[,;:! \[\]()]"
-    r"|\\(?:(?:display|text)style|nonumber|notag|allowbreak)(?![A-Za-z])"
-    rf"|\\(?:begin|end)\{{(?:equation|align|aligned|eqnarray|multline|gather|split)\*?\}}"
-    rf"|\\(?:label|tag|hspace){_BRACED}|\{{\}}|\.(?=[\s$]*(?:\Z|\\end|\\\]|\\label))",
-    "sized": rf"{_SIZE}\s*(?:\.|[<>|‖]|\\\||\\[vV]ert(?![A-Za-z]))?",
-    "number": r"(?:[0-9]+(?:\.[0-9]+|\.(?![\s$]*(?:\Z|\\end|\\\])))?|\.[0-9]+)"
-    r"(?:[eE][-+−]?[0-9]+)?|[¼½¾⅓⅔⅛]",
-    "mark": rf"\^\s*(?:{_MARK}|\{{\s*(?:{_MARK}\s*)+\}})|['′⋆★]",
-    "transpose": r"(?:\^\s*)?⊤|\^\s*(?:\\top|\\intercal|\{\s*(?:\\top|\\intercal|⊤)\s*\})",
-    "subscript": rf"_\s*(?:{_BRACED}|\\(?:{_UPRIGHT}){_BRACED}|\\[A-Za-z]+|[^\W_]+|\*)"
-    rf"|[{_SUBSCRIPTS}]+",
-    "superscript": f"[{_SUPERSCRIPTS}]+",
-    "upright": rf"\\(?:{_UPRIGHT})\*?\s*{_BRACED}|\{{\\rm [^{{}}]*\}}",
-    "expectation": r"\\mathbb\s*(?:E|\{E\})",
-    "word": r"[A-Za-z][A-Za-z0-9]*",
-    "symbol": r"\\not=|\\[A-Za-z]+|\\.|==>|\*\*|&&|[<>=!:]=|<<|=>|=\u0338|\u0338=|.",
-}
-
-
-@cache
-def _pattern() -> re.Pattern[str]:
-    return re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _LEXEMES.items()), re.S)
 
 
 @dataclass
@@ -77,7 +49,7 @@ class Name:
 
 
 def is_latex(text: str) -> bool:
-    return "\\" in text or "^{" in text or "_{" in text
+    return any(sign in text for sign in ("\\", "$", "^{", "_{"))
 
 
 def scan(text: str, declared: Container[str] = ()) -> list[Token]:
@@ -108,7 +80,7 @@ class _Scanner:
         self.pending: list[tuple[str, Token]] = []  # accents and fonts that await their letter
 
     def run(self) -> list[Token]:
-        while match := _pattern().match(self.text, self.end):
+        while match := pattern().match(self.text, self.end):
             self.start, self.end = match.span()
             getattr(self, str(match.lastgroup))(match.group())
         if self.pending:
@@ -123,9 +95,9 @@ class _Scanner:
             raise Misread("an accent or a font applies to one letter only", self.here())
         self.tokens.append(self.here(kind, value))
 
-    def skip(self, pattern: str) -> str:
+    def skip(self, expected: str) -> str:
         """Take in what follows, if it matches."""
-        match = re.compile(pattern).match(self.text, self.end)
+        match = re.compile(expected).match(self.text, self.end)
         self.end = match.end() if match else self.end
         return match.group() if match else ""
 
@@ -133,13 +105,13 @@ class _Scanner:
         while self.pending:
             command, opening = self.pending.pop()
             if opening.value and not self.skip(r"\s*\}"):
-                if not (lexeme := self.skip(rf"_(?:{_BRACED}|\w)\s*\}}")):
+                if not (lexeme := self.skip(rf"_(?:{BRACED}|\w)\s*\}}")):
                     raise Misread("an accent or a font applies to one letter only", opening)
                 name.subscript += self.index(lexeme[:-1])
-            if command in _BOLD:
+            if command in BOLD:
                 name.font = "bold"
             else:
-                name.accents.append(_DECORATIONS[command])
+                name.accents.append(DECORATIONS[command])
             self.start, name.loose = opening.start, False
         self.emit("NAME", name)
 
@@ -156,7 +128,8 @@ class _Scanner:
         raise Misread('a backslash was lost here; in Python, write LaTeX as r"..."', self.here())
 
     def gap(self, lexeme: str) -> None:
-        if lexeme != "\n" or not self.latex:
+        repeated = self.tokens and self.tokens[-1].kind == "GAP"
+        if (lexeme != "\n" or not self.latex) and not repeated:
             self.emit("GAP", ";")
 
     def space(self, lexeme: str) -> None:
@@ -185,8 +158,11 @@ class _Scanner:
 
     def word(self, lexeme: str) -> None:
         whole = lexeme + self.skip(r"[A-Za-z0-9_]*")
+        if len(whole) > MAX_NAME:
+            message = f"a name is past the limit of {MAX_NAME} characters"
+            raise Misread(message, self.here(), LimitError)
         base, _, subscript = whole.partition("_")
-        as_typed = whole in self.declared or base in _WORDS or subscript in _WORDS
+        as_typed = whole in self.declared or base in WORDS or subscript in WORDS
         if self.single_character() and base not in LETTER_NAMES:
             whole = lexeme[0]
         elif self.latex and not as_typed:
@@ -204,12 +180,8 @@ class _Scanner:
         word, italic = inside.replace(r"\_", "_"), lexeme.startswith(r"\mathit")
         if word in SPELLINGS and not italic:
             self.emit(*SPELLINGS[word])
-        elif (
-            word.isascii() and word.isidentifier() and not lexeme.startswith((r"\text{", r"\mbox"))
-        ):
+        elif word.isascii() and word.isidentifier() and (italic or word not in PROSE):
             self.name(Name(word, loose=word in FUNCTIONS and not italic))
-        elif word in FUNCTIONS or word in self.declared:
-            self.name(Name(word, loose=True))
         elif word:
             raise Misread("words cannot be read here; give each hypothesis by itself", self.here())
 
@@ -220,38 +192,47 @@ class _Scanner:
         command = lexeme[1:] if lexeme[0] == "\\" else ""
         letter = lexeme if lexeme in LETTERS else unicodedata.normalize("NFKD", lexeme)
         letter = letter.replace("∆", "Δ")
-        if self.latex and (lexeme in ("&", "~") or (lexeme == "%" and self.skip(r".*\n"))):
+        if self.latex and (lexeme == "~" or (lexeme == "%" and self.skip(r".*\n"))):
             return
-        if lexeme in SPELLINGS:
+        if self.latex and lexeme == "&":
+            self.gap(lexeme)
+        elif lexeme in SPELLINGS:
             self.emit(*SPELLINGS[lexeme])
         elif command.removeprefix("var") in LETTER_NAMES:
             self.name(Name(command.removeprefix("var"), "var" * command.startswith("var")))
-        elif command in _DECORATIONS or command in _BOLD:
+        elif command in DECORATIONS or command in BOLD:
             braced = self.skip(r"\s*\{")
             self.pending.append((command, self.here(value=braced)))
-        elif re.fullmatch(f"[A-Za-z{''.join(LETTERS)}]?[{''.join(_COMBINING)}]*", letter):
+        elif re.fullmatch(f"[A-Za-z{''.join(LETTERS)}]?[{''.join(COMBINING)}]*", letter):
             self.letter(lexeme, letter)
-        elif command:
-            raise Misread(
-                f"the command {lexeme} is not known" + _ADVICE.get(command, ""), self.here()
-            )
         else:
-            advice = _ADVICE.get(lexeme, "")
-            raise Misread(f"{lexeme!r} cannot be read here{advice}", self.here())
+            fault = (
+                f"the command {lexeme} is not known" if command else f"{lexeme!r} cannot be read"
+            )
+            raise Misread(fault + ADVICE.get(command or lexeme, ""), self.here())
 
     def letter(self, lexeme: str, decomposed: str) -> None:
-        """One Unicode letter: Greek, accented, or in a mathematical font; or an accent by itself."""
-        if decomposed[0] not in _COMBINING:
+        """One Unicode letter, Greek, accented or in a mathematical font; or an accent alone."""
+        if decomposed[0] not in COMBINING:
             style = unicodedata.name(lexeme, "")
-            name = Name(LETTERS.get(decomposed[0], decomposed[0]), "bold" * ("BOLD" in style))
+            font = "bold" if "BOLD" in style else "var" * style.endswith("SYMBOL")
+            name = Name(LETTERS.get(decomposed[0], decomposed[0]), font)
             if "SCRIPT" in style and lexeme != "ℓ":
                 name.accents.append("cal")
             if "DOUBLE-STRUCK" in style:
                 raise Misread("sets cannot be read; every variable is real", self.here())
             self.name(name)
-        self.last_name().accents += [_COMBINING[c] for c in decomposed if c in _COMBINING]
+        self.last_name().accents += [COMBINING[c] for c in decomposed if c in COMBINING]
+
+    def unwrap(self) -> None:
+        r"""Drop the braces of `{\bf x}`, before a subscript or a star."""
+        kinds = [token.kind for token in self.tokens[-4:]]
+        braced = kinds[-3:] == ["OPEN", "NAME", "CLOSE"] and self.tokens[-1].value == "{"
+        if braced and kinds[0] != "POWER":
+            self.tokens[-3:] = [self.tokens[-2]]
 
     def last_name(self) -> Name:
+        self.unwrap()
         if not self.tokens or self.tokens[-1].kind != "NAME":
             raise Misread("this can only follow a name", self.here())
         self.tokens[-1].end = self.end
@@ -259,8 +240,8 @@ class _Scanner:
         return name
 
     def mark(self, lexeme: str) -> None:
-        marks = re.findall(_MARK, lexeme)
-        self.last_name().marks += ["star" if re.match(_STAR, m) else "prime" for m in marks]
+        marks = re.findall(MARK, lexeme)
+        self.last_name().marks += ["star" if re.match(STAR, m) else "prime" for m in marks]
 
     def transpose(self, lexeme: str) -> None:
         self.emit("POWER", "^")
@@ -276,8 +257,8 @@ class _Scanner:
     def index(self, lexeme: str) -> list[str]:
         """The parts of a subscript: those of `_{k+1}` are k, plus, 1."""
         text = "".join(LETTERS.get(c, c) for c in unicodedata.normalize("NFKC", lexeme))
-        text = re.sub(_STAR, "star", text).replace("−", "-")
-        text = re.sub(rf"\\(?:{_UPRIGHT}|rm|var|[,;!])|[\\{{}}\s]", "", text)
+        text = re.sub(STAR, "star", text).replace("−", "-")
+        text = re.sub(rf"\\(?:(?:{UPRIGHT}|rm)\b|var|[,;!])|[\\{{}}\s]", "", text)
         for word, sign in SIGNS.items():
             text = text.replace(sign, f",{word},")
         parts = [part for part in re.split("[,_]", text) if part]
@@ -286,12 +267,9 @@ class _Scanner:
         return parts
 
     def subscript(self, lexeme: str) -> None:
+        self.unwrap()
         tokens, at = self.tokens, len(self.tokens) - 1
-        if lexeme[0] == "_" and (
-            at < 0 or tokens[at].kind not in ("NAME", "NUMBER", "CLOSE", "BAR")
-        ):
-            raise Misread("a subscript can only follow a name", self.here())
-        if re.fullmatch(r"_\w+", lexeme) and lexeme[1:] not in _WORDS:
+        if re.fullmatch(r"_\w+", lexeme) and lexeme[1:] not in WORDS:
             # TeX takes one character: `x_ky_k` is a product. Digits stay together.
             one = r"_(?:[0-9]+|.)" if self.latex else r"_(?:[A-Za-z0-9]+|.)"
             self.end = self.start
@@ -308,19 +286,7 @@ class _Scanner:
         if owner.kind == "NAME" and not (owner.value.subscript and self.latex):
             owner.value.subscript += self.index(lexeme)
             owner.end = self.end if owner is tokens[-1] else owner.end
-        elif owner.kind not in ("BAR", "CLOSE") or owner.value not in "‖|":
+        elif owner.kind not in ("BAR", "CLOSE") or owner.value not in ("‖", "|"):
             raise Misread("a subscript can only follow a name, once", self.here())
         elif self.index(lexeme) != ["2"]:
             raise Misread("only the Euclidean norm is known", self.here())
-
-
-_ADVICE = {
-    **dict.fromkeys(("nabla", "∇"), "; name the gradient, as in g, and declare it a vector"),
-    **dict.fromkeys(("sum", "∑", "prod", "int"), "; name the quantity, or write a proof file"),
-    **dict.fromkeys(("forall", "∀"), "; a claim is already about all values of its variables"),
-    **dict.fromkeys(
-        ("approx", "≈", "lesssim", "≲", "ll", "≪", "<<"), "; write an explicit constant"
-    ),
-    **dict.fromkeys(("pm", "±"), "; write the two cases, joined by `and`"),
-    "mathbb": "; every variable is real, unless it is declared a vector",
-}

@@ -1,16 +1,18 @@
 """Terms to SymPy and back. SymPy is imported on first use."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache, reduce
 from typing import Any
 
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel import syntax
-from sgaproof.kernel.signature import FORMULA, SCALARS, describe
+from sgaproof.kernel.signature import COMPARISONS, FORMULA, SCALARS, describe
 from sgaproof.kernel.terms import MAX_DEPTH, Term, as_term, make, variable
-from sgaproof.language.meaning import within_limits
-from sgaproof.language.printer import to_text
+from sgaproof.language.printer import NOTHING, to_text
 from sgaproof.language.scanner import names_in
+from sgaproof.language.size import within_limits
+from sgaproof.language.tokens import SPELLINGS
 
 # Operations that SymPy has too, by the name of its class.
 _CLASSES = {
@@ -32,29 +34,32 @@ def to_sympy(term: Term) -> Any:
     def convert(part: Term) -> Any:
         if part.op == "number":
             return sympy.Rational(*part.data.as_integer_ratio())
-        if part.op == "mul":
-            return product([convert(arg) for arg in part.args])
-        known = part.op in (*_CLASSES, "add", "neg", "div", "pow", "root", "power", "if")
+        if part.op in ("mul", "div", "neg"):
+            return sympy.Mul(*factors(part))
+        known = part.op in (*_CLASSES, "add", "pow", "root", "power", "if")
         if not known or any(arg.sort not in (*SCALARS, FORMULA) for arg in part.args):
             return sympy.Symbol(to_text(part))
         args = [convert(arg) for arg in part.args]
         match part.op:
             case "add":
                 return sympy.Add(*args)
-            case "neg":
-                return -args[0]
-            case "div":
-                return product([args[0], 1 / args[1]])
             case "pow" | "power":
                 return args[0] ** (part.data if part.op == "pow" else args[1])
             case "root":
                 return args[0] ** sympy.Rational(1, part.data)
             case "if":
                 return sympy.Piecewise((args[1], args[0]), (args[2], True))
-        return getattr(sympy, _CLASSES[part.op])(*args)
+        options = {"evaluate": False} if part.op in COMPARISONS else {}
+        return getattr(sympy, _CLASSES[part.op])(*args, **options)
 
-    def product(factors: list[Any]) -> Any:
-        return sympy.Mul(*factors)
+    def factors(part: Term) -> list[Any]:
+        """All at once, since SymPy multiplies out a number times a sum."""
+        if part.op not in ("mul", "div", "neg"):
+            return [convert(part)]
+        first, last = part.args[0], part.args[-1]
+        if part.op == "mul":
+            return [*factors(first), *factors(last)]
+        return [*factors(first), -1 if part.op == "neg" else 1 / convert(last)]
 
     if term.sort not in (*SCALARS, FORMULA):
         raise InputError(
@@ -63,8 +68,8 @@ def to_sympy(term: Term) -> Any:
     return convert(term)
 
 
-def from_sympy(expression: Any) -> Term:
-    """A SymPy expression or formula as a term. Each symbol is the real variable of its name."""
+def from_sympy(expression: Any, names: Mapping[str, Any] = NOTHING) -> Term:
+    """A SymPy expression or formula as a term. A symbol that is not in `names` is a real variable."""
     import sympy
 
     seen: dict[Any, Term] = {}
@@ -83,18 +88,28 @@ def from_sympy(expression: Any) -> Term:
         if node is sympy.true or node is sympy.false:
             return syntax.TRUE if node else syntax.FALSE
         if node.is_Symbol and isinstance(node, sympy.Symbol):
-            return symbol_variable(node)
+            return _variable(node, names)
         if node.is_Rational:
             return as_term(Fraction(int(node.p), int(node.q)))
         if node.is_Float:
-            return as_term(float(node)) if _is_short(node) else _refuse_float(node)
+            if node._prec > 53 or not (node.is_zero or 1e-300 < abs(node) < 1e300):
+                raise InputError(f"write {node} exactly, as a Rational")
+            return as_term(float(node))
         if node is sympy.E:
             return syntax.exp(1)
         if node.is_Mul:
             return quotient(node.args, depth)
         if node.is_Pow and node.exp.is_Rational and node.exp.is_negative:
             return quotient([node], depth)
-        if kind not in (*_OPERATIONS, "Add", "Pow", "StrictGreaterThan", "GreaterThan"):
+        if kind not in (
+            *_OPERATIONS,
+            "norm",
+            "dot",
+            "Add",
+            "Pow",
+            "StrictGreaterThan",
+            "GreaterThan",
+        ):
             raise InputError(f"{kind} cannot be part of a claim about real numbers: {node}")
         args = [
             convert(arg, depth) for arg in (node.as_ordered_terms() if node.is_Add else node.args)
@@ -102,6 +117,12 @@ def from_sympy(expression: Any) -> Term:
         match kind:
             case "Add":
                 return make("add", args)
+            case "Abs":
+                return syntax.norm(args[0])
+            case "norm" | "dot":
+                return make(kind, args)
+            case "Equality" | "Unequality":
+                return (syntax.eq if kind == "Equality" else syntax.ne)(*args)
             case "Pow":
                 return args[0] ** args[1]
             case "StrictGreaterThan" | "GreaterThan":
@@ -126,48 +147,47 @@ def from_sympy(expression: Any) -> Term:
     return convert(expression, 0)
 
 
-def _is_short(number: Any) -> bool:
-    return bool(number == 0 or 1e-300 < abs(number) < 1e300) and number._prec <= 53
+def _variable(symbol: Any, names: Mapping[str, Term]) -> Term:
+    name: str = symbol.name
+    if name not in names and (name in SPELLINGS or not (name.isascii() and name.isidentifier())):
+        spelled = names_in(name)
+        if len(spelled) != 1:
+            raise InputError(f"the symbol {name!r} is not one name")
+        name = spelled[0]
+    return names[name] if name in names else variable(name)
 
 
-def _refuse_float(number: Any) -> Term:
-    raise InputError(f"write {number} exactly, as a Rational")
-
-
-def symbol_variable(symbol: Any) -> Term:
-    names = (
-        [symbol.name]
-        if symbol.name.isascii() and symbol.name.isidentifier()
-        else names_in(symbol.name)
-    )
-    if len(names) != 1:
-        raise InputError(f"the symbol {symbol.name!r} is not one name")
-    return variable(names[0])
-
-
-def assumptions(expressions: list[Any]) -> list[Term]:
+def assumptions(expressions: list[Any], names: Mapping[str, Term]) -> list[Term]:
     """What the symbols in SymPy expressions assume of themselves, as hypotheses."""
     symbols = {symbol for expression in expressions for symbol in expression.free_symbols}
     facts: list[Term] = []
+    owners: dict[Term, Any] = {}
     for symbol in sorted(symbols, key=lambda s: (s.name, sorted(s.assumptions0.items()))):
-        x = symbol_variable(symbol)
-        if symbol.is_Dummy and any(s is not symbol and symbol_variable(s) is x for s in symbols):
-            raise InputError(f"two different symbols are named {x.name}")
-        if symbol.is_extended_real is False or symbol.is_real is False:
-            raise InputError(f"the symbol {symbol} is declared not to be a real number")
-        if symbol.is_rational is not None and not symbol.is_zero or symbol.is_integer is False:
-            # Dropping this would let a counterexample stand that the user has ruled out.
-            raise InputError(
-                f"the symbol {symbol} is declared whole, rational or neither, but claims are about "
-                f"real numbers: declare it real, and give a hypothesis such as {x.name} >= 1"
-            )
-        signs = [
-            (symbol.is_zero, syntax.eq(x, 0)),
-            (symbol.is_extended_positive, x > 0),
-            (symbol.is_extended_negative, x < 0),
-            (symbol.is_extended_nonnegative or symbol.is_negative is False, x >= 0),
-            (symbol.is_extended_nonpositive or symbol.is_positive is False, x <= 0),
-            (symbol.is_zero is False, syntax.ne(x, 0)),
-        ]
-        facts += [fact for holds, fact in signs if holds][:1]
+        x = _variable(symbol, names)
+        twin = owners.setdefault(x, symbol)
+        if twin is not symbol and (twin.name != symbol.name or twin.is_Dummy or symbol.is_Dummy):
+            raise InputError(f"two different symbols would both be read as {x}")
+        facts += _assumed(symbol, x)
     return list(dict.fromkeys(facts))
+
+
+def _assumed(symbol: Any, x: Term) -> list[Term]:
+    if symbol.is_real is False:
+        raise InputError(f"the symbol {symbol} is declared not to be a real number")
+    whole = bool(symbol.is_integer)
+    if symbol.is_zero:
+        return [syntax.eq(x, 0)]
+    finer = ["even", "odd", "prime", "composite", "irrational", "noninteger"]
+    finer += [] if whole else ["algebraic"]
+    if special := [word for word in finer if getattr(symbol, "is_" + word)]:
+        # To drop this would let a counterexample stand that the user has ruled out.
+        raise InputError(f"{symbol} is {special[0]}, but only a sign and `integer` can be assumed")
+    signs = [
+        (symbol.is_extended_positive, lambda: x >= 1 if whole else x > 0),
+        (symbol.is_extended_negative, lambda: x <= -1 if whole else x < 0),
+        (symbol.is_negative is False, lambda: x >= 0),
+        (symbol.is_positive is False, lambda: x <= 0),
+        (symbol.is_zero is False, lambda: syntax.ne(x, 0)),
+    ]
+    facts = [fact() for holds, fact in signs if holds][:1]
+    return [*facts, syntax.eq(syntax.ceil(x), x)] if whole else facts

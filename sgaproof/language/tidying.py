@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
-from math import gcd, lcm
+from itertools import groupby
+from math import gcd
+from operator import itemgetter
 from typing import Any, TypeAlias
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order, normal
-from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import INT, OPERATOR, SCALARS, VECTOR, Sort
-from sgaproof.kernel.syntax import ZERO, add_up, norm
+from sgaproof.kernel.signature import FIELD, INT, OPERATOR, SCALARS, VECTOR
+from sgaproof.kernel.syntax import ZERO, add_up, dot, norm
 from sgaproof.kernel.terms import Term, as_term
 
 # A coefficient, and the exponent of each atom.
@@ -35,35 +36,41 @@ def tidy(term: Term, by: Term | None = None) -> Term:
     """
     if term.sort not in (*SCALARS, VECTOR, OPERATOR):
         return term.with_args(tidy(arg, by) for arg in term.args)
-    products = _products(normal(term))
+    products = [(_fraction(c), Counter(m)) for m, c in normal(term).coefficients.items()]
     if not products:
         return ZERO[term.sort]
     return _Writer(by).whole(products)
 
 
-def _products(polynomial: Polynomial) -> list[Product]:
-    return [(Fraction(int(c.p), int(c.q)), Counter(m)) for m, c in polynomial.coefficients.items()]
+def _fraction(number: fmpq) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
 
 
 @lru_cache(maxsize=1 << 12)
-def _is_moment(atom: Term) -> bool:
-    """Whether an atom is one of the quantities that a bound is about, and not a parameter."""
-    if atom.op == "div":
-        return False
-    return atom.sort not in SCALARS or atom.op in ("call", "sum") or any(map(_is_moment, atom.args))
+def _weight(term: Term) -> int:
+    """The degree in what a bound is about: vectors, random variables and sequences."""
+    weights = [_weight(arg) for arg in term.args if arg.sort != FIELD]
+    if term.op in ("var", "bound", "call"):
+        return int(term.op == "call" or term.random or term.sort not in SCALARS)
+    if term.op in ("pow", "div"):
+        return weights[0] * (term.data or 1)
+    return sum(weights) if term.op in ("mul", "dot", "matmul") else max(weights, default=0)
 
 
 class _Writer:
     def __init__(self, by: Term | None) -> None:
         self.by, self.first = by, set() if by is None else normal(by).atoms()
 
+    def is_moment(self, atom: Term) -> bool:
+        return atom.sort not in SCALARS or (atom not in self.first and _weight(atom) > 0)
+
     def rank(self, atom: Term) -> tuple[Any, ...]:
-        return atom.sort not in SCALARS, _is_moment(atom), atom not in self.first, atom.order
+        return atom.sort not in SCALARS, self.is_moment(atom), atom not in self.first, atom.order
 
     def place(self, product: Product) -> tuple[Any, ...]:
         """Moments come first, highest first; then parameters, by rising degree."""
         c, powers = product
-        moments = sum(n for atom, n in powers.items() if _is_moment(atom))
+        moments = sum(n * _weight(atom) for atom, n in powers.items() if self.is_moment(atom))
         degree = sum(n for atom, n in powers.items() if atom in self.first)
         atoms = [(atom.order, -powers[atom]) for atom in sorted(powers, key=self.rank)]
         return -moments, degree, powers.total(), atoms, c
@@ -74,10 +81,12 @@ class _Writer:
         if all(atom.sort == INT for _, powers in products for atom in powers):
             products.sort(key=lambda product: not product[1])  # k + 1, not 1 + k
         summands = self.collect(
-            products, [_is_moment, self.first.__contains__] if levels is None else levels
+            products, [self.is_moment, self.first.__contains__] if levels is None else levels
         )
-        lead = next((at for at, (negative, _) in enumerate(summands) if not negative), 0)
-        summands.insert(0, summands.pop(lead))
+        runs = [list(run) for _, run in groupby(summands, key=itemgetter(0))]
+        if summands[0][0]:
+            runs[:2] = runs[1::-1]
+        summands = [summand for run in runs for summand in run]
         return add_up(-term if negative else term for negative, term in summands)
 
     def collect(self, products: list[Product], levels: Levels) -> list[Signed]:
@@ -98,13 +107,11 @@ class _Writer:
     def factored(self, group: list[Product], levels: Levels) -> Signed:
         common = reduce(Counter.__and__, (powers for _, powers in group))
         size = Fraction(
-            gcd(*(c.numerator for c, _ in group)), lcm(*(c.denominator for c, _ in group))
+            gcd(*(c.numerator for c, _ in group)), gcd(*(c.denominator for c, _ in group))
         )
         negative = all(c < 0 for c, _ in group)
         if len(group) == 1:
             return negative, self.product(size, common, [])
-        if size < 1 and any(abs(c) == 1 and powers == common for c, powers in group):
-            size = Fraction(1)  # keep the 1 in 1 - mu*nu/2
         rest = [(c / (-size if negative else size), powers - common) for c, powers in group]
         return negative, self.product(size, common, [self.whole(rest, levels)])
 
@@ -115,9 +122,11 @@ class _Writer:
             if atom.op == "div":
                 below += [shown.args[1]] * n
             elif atom.op == "dot" and atom.args[0] is atom.args[1]:
-                moments.append(norm(shown.args[0]) ** (2 * n))
+                moments.append(norm(shown.args[0]) ** (2 * n + powers[norm(atom.args[0])]))
+            elif atom.op == "norm" and powers[dot(atom.args[0], atom.args[0])]:
+                continue  # counted with its square
             else:
-                (moments if _is_moment(atom) else above).append(shown**n)
+                (moments if self.is_moment(atom) else above).append(shown**n)
         above += bracket
         top = reduce(
             Term.__mul__, [as_term(size.numerator)] * (size.numerator != 1 or not above) + above
@@ -165,33 +174,42 @@ def cancel(term: Term) -> Term:
             top, bottom = top / shared, bottom / shared
         return top, bottom
 
-    def factors(polynomial: fmpq_mpoly) -> tuple[Fraction, list[Term]]:
-        """The content, then each factor with whole coefficients, mostly positive."""
+    def factors(polynomial: fmpq_mpoly) -> tuple[Fraction, list[tuple[list[Product], int]]]:
+        """The content, and each irreducible factor with its exponent."""
         content, irreducibles = polynomial.factor()
         found = []
         for factor, n in irreducibles:
             products = [
-                (Fraction(int(c.p), int(c.q)), +Counter(dict(zip(atoms, map(int, e), strict=True))))
+                (_fraction(c), +Counter(dict(zip(atoms, map(int, e), strict=True))))
                 for e, c in factor.terms()
             ]
-            writer = _Writer(None)
             if min(products, key=writer.place)[0] < 0:
-                products, content = [(-c, powers) for c, powers in products], content * (-1) ** n
-            base = writer.whole(products, [])
-            found.append(base if n == 1 else base**n)
-        found.sort(key=lambda t: ((t.args[0] if t.op == "pow" else t).order, t.order))
-        return Fraction(int(content.p), int(content.q)), found
+                products, content = _negated(products), content * (-1) ** n
+            found.append((products, n))
+        found.sort(key=lambda item: writer.whole(item[0], []).order)
+        return _fraction(content), found
 
+    writer = _Writer(None)
     (p, above), (q, below) = map(factors, ratio(term))
     size = p / q
+    for side in (above, below):  # a minus sign goes into a difference, if there is one
+        for at, (products, n) in enumerate(side):
+            if size < 0 and n % 2 and any(c < 0 for c, _ in products):
+                side[at], size = (_negated(products), n), -size
     if not size or not (above or below):
         return as_term(size)
-    top, bottom = (
-        reduce(Term.__mul__, [as_term(n)] * (n != 1 or not terms) + terms)
-        for n, terms in [(abs(size.numerator), above), (size.denominator, below)]
-    )
+
+    def multiplied(number: int, side: list[tuple[list[Product], int]]) -> Term:
+        terms = [writer.whole(products, []) ** n for products, n in side]
+        return reduce(Term.__mul__, [as_term(number)] * (number != 1 or not terms) + terms)
+
+    top, bottom = multiplied(abs(size.numerator), above), multiplied(size.denominator, below)
     value = top if bottom is as_term(1) else top / bottom
     return value if size > 0 else -value
+
+
+def _negated(products: list[Product]) -> list[Product]:
+    return [(-c, powers) for c, powers in products]
 
 
 def _indivisible(term: Term) -> set[Term]:

@@ -6,7 +6,7 @@ from typing import Any
 from sgaproof.errors import InputError
 
 MAX_LENGTH = 50_000  # characters in one formula
-MAX_NESTING = 100  # brackets open at once
+MAX_NAME = 200  # characters in one name
 MAX_DIGITS = 1_000  # of a number, written out
 
 
@@ -111,5 +111,12 @@ FUNCTIONS = {
     **{name: name for name in ("ceil", "exp", "log")},
     **{"Abs": "abs", "Min": "min", "Max": "max", "ln": "log", "ceiling": "ceil", "inner": "dot"},
 }
+# Followed by a bracket, these are never taken for a factor.
+UNKNOWN_FUNCTIONS = frozenset(
+    {"sin", "cos", "tan", "tanh", "sign", "floor", "sum", "log2", "log10", "O", "det", "prox"}
+)
+# Beside an operand, these are prose and not a factor.
+_PROSE = "if iff then else for all any where when whenever with such that is are given provided so"
+PROSE = frozenset(_PROSE.split())
 OPERAND_ENDS = frozenset({"NUMBER", "NAME", "TERM", "CONSTANT", "CLOSE"})
 OPERAND_STARTS = (OPERAND_ENDS - {"CLOSE"}) | {"OPEN", "FUNCTION", "FRACTION", "ROOT"}

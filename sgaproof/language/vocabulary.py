@@ -7,11 +7,18 @@ from sgaproof.kernel.signature import INT, OPERATOR, SHAPES, VECTOR
 from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.language.names import LETTER_NAMES, name_to_latex
 from sgaproof.language.scanner import Name, is_latex, scan
-from sgaproof.language.tokens import FUNCTIONS, Misread, Token, ambiguous
-
-_UNKNOWN_FUNCTIONS = frozenset(
-    {"sin", "cos", "tan", "tanh", "sign", "floor", "sum", "log2", "log10", "O", "det", "prox"}
+from sgaproof.language.tokens import (
+    FUNCTIONS,
+    OPERAND_ENDS,
+    OPERAND_STARTS,
+    PROSE,
+    UNKNOWN_FUNCTIONS,
+    Misread,
+    Token,
+    ambiguous,
 )
+
+_NO_EXPECTATION = "a claim has no expectations: give this one a name, or write a proof file"
 
 
 class Vocabulary:
@@ -22,11 +29,12 @@ class Vocabulary:
         self.in_proof = in_proof
         self.declared = set(self.terms)  # names that stay whole in LaTeX
         self.plain = set(self.terms)  # names seen with no bracket after them
+        self.fonts: dict[str, str] = {}
 
     def scan(self, text: str) -> list[Token]:
         """The tokens of a text, whose names are noted."""
         tokens = scan(text, self.declared)
-        fonts: dict[str, str] = {}
+        fonts = self.fonts if is_latex(text) else {}
         for at, token in enumerate(tokens):
             if token.kind == "NAME":
                 name = str(token.value)
@@ -34,7 +42,7 @@ class Vocabulary:
                     raise Misread(f"{name} is written in two fonts; give each its own name", token)
                 if not is_latex(text):
                     self.declared.add(name)
-                if not _bracket_after(tokens, at) and not (name == "E" and _bar_after(tokens, at)):
+                if not _applied(tokens, at):
                     self.plain.add(name)
         return tokens
 
@@ -42,7 +50,7 @@ class Vocabulary:
         """Turn each name into a term or a function."""
         for at, token in enumerate(tokens):
             if token.kind == "FUNCTION" and token.value == "E" and not self.in_proof:
-                raise Misread("a claim has no expectations: name this one, or write a proof", token)
+                raise Misread(_NO_EXPECTATION, token)
             if token.kind != "NAME":
                 yield token
                 continue
@@ -50,17 +58,19 @@ class Vocabulary:
             if function := self._function(tokens, at):
                 yield replace(token, kind="FUNCTION", value=function)
                 continue
+            if name in PROSE and token.value.loose and _beside_operand(tokens, at):
+                raise Misread("words cannot be read here; give each hypothesis by itself", token)
             if is_latex(text) and self._is_product(token):
-                *letters, name = [*token.value.base[:-1], name[len(token.value.base) - 1 :]]
-                yield from (
-                    replace(token, kind="TERM", value=self._term(c, token)) for c in letters
-                )
+                count = len(token.value.base) - 1
+                for letter in name[:count]:
+                    yield replace(token, kind="TERM", value=self._term(letter, token))
+                name = name[count:]
             term = self._term(name, token)
             if bracket and (isinstance(term.sort, tuple) or term.sort == OPERATOR):
                 yield replace(token, kind="FUNCTION", value=term)
                 continue
-            if bracket and name not in self.terms:
-                self._check_not_a_call(name, tokens, at)
+            if _applied(tokens, at):
+                self._check_not_a_call(term, text, tokens, at)
             yield replace(token, kind="TERM", value=term)
 
     def _function(self, tokens: list[Token], at: int) -> str | None:
@@ -70,28 +80,21 @@ class Vocabulary:
         if name in FUNCTIONS and (bracket or _operand_after(tokens, at)):
             known = self.terms.get(name)
             return FUNCTIONS[name] if known is None or not isinstance(known.sort, tuple) else None
-        touching = at + 1 < len(tokens) and tokens[at + 1].start == tokens[at].end
-        if (
-            self.in_proof
-            and touching
-            and name not in self.plain
-            and (name == "E" or name in SHAPES)
-        ):
+        if self.in_proof and name not in self.plain and (name == "E" or name in SHAPES):
             return name
         return None
 
     def _is_product(self, token: Token) -> bool:
         """Whether letters that touch in LaTeX, as in `xy`, are several variables."""
         name: Name = token.value
-        *first, last = name.base
-        if not name.loose or not first or name.base in LETTER_NAMES or str(name) in self.declared:
+        base, stem = name.base, name.base.rstrip("0123456789")
+        if not name.loose or len(stem) == 1 or stem in LETTER_NAMES or str(name) in self.declared:
             return False
-        letters = [*first, str(name)[len(first) :]]
-        if name.base.isalpha() and all(letter in self.plain for letter in letters):
+        letters = [*base[:-1], str(name)[len(base) - 1 :]]
+        unseen = sum(letter not in self.plain for letter in letters)
+        if base.isalpha() and (len(base) == 2 or unseen <= 1):
             return True
-        if name.base[1:].isdigit() or name.base.rstrip("0123456789") in LETTER_NAMES:
-            return False
-        raise ambiguous(token, " ".join([*first, last]), name_to_latex(name.base))
+        raise ambiguous(token, " ".join(base), name_to_latex(base))
 
     def _term(self, name: str, token: Token) -> Term:
         if name in self.terms:
@@ -109,15 +112,22 @@ class Vocabulary:
                 return sequence(k + n if sign == "plus" else k - n)
         raise Misread(f"write the index of {base} in brackets, as in {base}(k + 1)", token)
 
-    def _check_not_a_call(self, name: str, tokens: list[Token], at: int) -> None:
+    def _check_not_a_call(self, term: Term, text: str, tokens: list[Token], at: int) -> None:
         """`mu(1 - x)` is a product only if something shows that mu is not a function."""
-        spaced = tokens[at + 1].start > tokens[at].end
-        alone = [token.kind for token in tokens[at + 3 : at + 4]] == ["CLOSE"]
-        if name in self.plain or (spaced and not alone and name not in _UNKNOWN_FUNCTIONS):
+        token, ahead = tokens[at], tokens[at + 2 : at + 5]
+        name, kinds = str(token.value), [token.kind for token in ahead]
+        starred_base = kinds == ["NAME", "CLOSE", "POWER"] and ahead[0].value.marks
+        needless = kinds[1:2] == ["CLOSE"] and not starred_base  # no product is written `f(x)`
+        reserved = name == "E" or (token.value.loose and name in UNKNOWN_FUNCTIONS)
+        spaced = text[token.end : token.end + 1].isspace() and not reserved
+        seen = term.sort != VECTOR and (name in self.plain or str(term) in self.plain)
+        if not needless and (spaced or seen):
             return
+        if name == "E":
+            raise Misread(f"{_NO_EXPECTATION}. For a product, write E*(...)", token)
         known = ", ".join(dict.fromkeys(FUNCTIONS.values()))
         message = f"{name} is not a known function ({known}). For a product, write {name}*(...)"
-        raise Misread(f"{message}; for a function's value, give it a name", tokens[at])
+        raise Misread(f"{message}; for a function's value, give it a name", token)
 
 
 def _bracket_after(tokens: list[Token], at: int) -> bool:
@@ -125,8 +135,17 @@ def _bracket_after(tokens: list[Token], at: int) -> bool:
     return any(t.kind == "OPEN" and t.value in ("(", "[", "\\{") for t in after)
 
 
-def _bar_after(tokens: list[Token], at: int) -> bool:
-    return any(t.kind == "BAR" and t.start == tokens[at].end for t in tokens[at + 1 : at + 2])
+def _applied(tokens: list[Token], at: int) -> bool:
+    """Whether a name stands as a function would: before a bracket, or as the E of `E‖x‖²`."""
+    if str(tokens[at].value) == "E" and len(tokens) > at + 2:
+        bar, first = tokens[at + 1 : at + 3]
+        if bar.kind in ("BAR", "OPEN") and first.kind in OPERAND_STARTS | {"BAR"}:
+            return True
+    return _bracket_after(tokens, at)
+
+
+def _beside_operand(tokens: list[Token], at: int) -> bool:
+    return (at > 0 and tokens[at - 1].kind in OPERAND_ENDS) or _operand_after(tokens, at)
 
 
 def _operand_after(tokens: list[Token], at: int) -> bool:
