@@ -4,7 +4,7 @@ A claim that holds for small steps holds up to the first positive root of one of
 polynomials. The formulas here are suggestions: whoever uses one proves it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache, reduce
 from math import gcd
 
@@ -13,7 +13,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.normal import by_order, canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.signature import COMPARISONS, SCALARS
 from sgaproof.kernel.syntax import add_up, minimum, sqrt
 from sgaproof.kernel.terms import Term, as_term, make, subterms
 
@@ -47,18 +47,32 @@ def least(bounds: Sequence[Term]) -> Term:
 
 def candidates(facts: Sequence[Term], goal: Term, var: Term) -> list[list[Term]]:
     """Lists of bounds whose least should serve; the sharpest list first, the simplest last."""
+    return below_roots(facts, boundary(goal, {var}), var)
+
+
+def below_roots(facts: Sequence[Term], polynomials: Iterable[Term], var: Term) -> list[list[Term]]:
+    """Lists of bounds below which no polynomial vanishes, for a positive `var`."""
     known = [*facts, 0 < var]
     shown = cache(lambda formula: _shown([*known, *obligations(formula)], formula))
-    comparisons = [t for t in subterms(goal) if t.op in ("lt", "le", "ne")]
-    scalar = [t for t in comparisons if t.args[0].sort in SCALARS]
-    critical = [f for t in scalar for f in _critical(gap(t), var, t.op != "le")]
-    critical += [f for t in obligations(goal) for f in _critical(gap(t), var, t.op != "le")]
-    roots = [_first_root(normal(f), var, shown) for f in dict.fromkeys(critical)]
+    roots = [_first_root(p, var, shown) for p in polynomials if p is not var]
     options = [
         _without_larger([forms[min(k, len(forms) - 1)] for forms in roots if forms], shown)
         for k in range(max([1, *map(len, roots)]))
     ]
     return [list(bounds) for bounds in dict.fromkeys(map(tuple, options))]
+
+
+def boundary(formula: Term, varying: Set[Term]) -> list[Term]:
+    """Irreducible polynomials, of which one vanishes wherever the formula changes its truth."""
+    comparisons = [t for t in subterms(formula, *obligations(formula)) if t.op in COMPARISONS]
+    scalar = (t for t in comparisons if t.args[0].sort in SCALARS)
+    return list(dict.fromkeys(p for t in scalar for p in critical(gap(t), varying, t.op != "le")))
+
+
+def by_powers(polynomial: Term, atom: Term) -> dict[int, Term]:
+    """The coefficient of each power of an atom."""
+    parts = normal(polynomial).split({atom}.__contains__)
+    return {len(monomial): to_term(c) for monomial, c in parts.items()}
 
 
 def _shown(facts: Sequence[Term], goal: Term, effort: int = 0) -> bool:
@@ -76,17 +90,24 @@ def _without_larger(bounds: list[Term], shown: Callable[[Term], bool]) -> list[T
     return kept
 
 
-def _critical(expression: Term, var: Term, strict: bool) -> Iterator[Term]:
-    """Irreducible polynomials in `var`; the sign can change only where one of them vanishes."""
+def critical(expression: Term, varying: Set[Term], strict: bool = True) -> Iterator[Term]:
+    """Irreducible polynomials; the expression changes its sign only where one of them vanishes.
+
+    Unless `strict`, those at which it only touches zero are left out.
+    """
     p = normal(expression)
-    awkward = [a for a in p.atoms() if a.op == "div" or (a is not var and var in a.variables)]
+    awkward = [
+        atom
+        for atom in p.atoms()
+        if atom.op == "div" or (atom.op not in ("var", "dot") and atom.variables & varying)
+    ]
     if not awkward:
         for factor, multiplicity in _factors(p):
-            if var in factor.variables and factor is not var and (strict or multiplicity % 2):
+            if factor.variables & varying and (strict or multiplicity % 2):
                 yield factor
         return
     atom = max(awkward, key=by_order)
-    parts = {len(m): to_term(c) for m, c in p.split({atom}.__contains__).items()}
+    parts = by_powers(expression, atom)
 
     def at(value: Term, parity: int | None = None) -> Term:
         if parity is None:
@@ -106,7 +127,7 @@ def _critical(expression: Term, var: Term, strict: bool) -> Iterator[Term]:
         case _:
             raise NoCeiling
     for branch in branches:
-        yield from _critical(branch, var, strict)
+        yield from critical(branch, varying, strict)
 
 
 def _factors(p: Polynomial) -> Iterator[tuple[Term, int]]:
@@ -126,9 +147,9 @@ def _factors(p: Polynomial) -> Iterator[tuple[Term, int]]:
         yield to_term(Polynomial.sum(summands)), multiplicity
 
 
-def _first_root(p: Polynomial, var: Term, shown: Callable[[Term], bool]) -> list[Term]:
+def _first_root(p: Term, var: Term, shown: Callable[[Term], bool]) -> list[Term]:
     """Forms of the least positive root, and of bounds below it; none if there is no such root."""
-    parts = {len(m): to_term(c) for m, c in p.split({var}.__contains__).items()}
+    parts = by_powers(p, var)
     stride = reduce(gcd, parts)
     start = parts.pop(0)
     if shown(start < 0):

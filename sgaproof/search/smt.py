@@ -43,7 +43,7 @@ class Question:
         """False if z3 finds the formulas impossible, True if it has a model, else None."""
         logic = "QF_NIRA" if self._integral else "QF_NRA"
         solver = z3.SolverFor(logic, ctx=self._context)
-        solver.set(timeout=max(1, int(1000 * min(seconds, 1e6))))
+        solver.set(timeout=max(1, int(1000 * min(seconds, 1e6))), ctrl_c=False)
         solver.add(self._constraints)
         try:
             answer = solver.check()

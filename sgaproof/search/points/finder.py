@@ -1,13 +1,15 @@
 """Points that satisfy formulas. However it was found, each is evaluated exactly at the end."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import log10
 from time import monotonic
 
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.signature import INT, VECTOR
-from sgaproof.kernel.syntax import eq
+from sgaproof.kernel.syntax import TRUE, eq
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.search.algebraic import Real
 from sgaproof.search.exact import Point, satisfies
@@ -23,23 +25,23 @@ from sgaproof.search.points.scalars import (
 
 MAX_DIMENSION = 8
 MAX_CASES = 8
+SIMPLE = 1.35  # the height of a number such as 10/11
 TIDYING = 0.6  # seconds that may go into making a point simpler
 
 
 class Finder:
     """A search that can be resumed. The last formula is the one that is hard to satisfy."""
 
-    def __init__(self, formulas: Sequence[Term]) -> None:
-        *easy, hard = formulas
-        vectors = sum(x.sort == VECTOR for x in variables_of(formulas))
+    def __init__(self, formulas: Sequence[Term], variables: Sequence[Term] = ()) -> None:
+        *easy, hard = formulas or [TRUE]
+        variables = variables_of([*formulas, *variables])
         # n vectors span at most n dimensions.
-        self.dimensions = sorted(
-            {1, min(2, vectors), min(3, vectors), min(MAX_DIMENSION, vectors)} - {0}
-        )
+        top = min(max(1, sum(x.sort == VECTOR for x in variables)), MAX_DIMENSION)
         cases = list(_cases(positive_form(hard)))
-        cases = cases if len(cases) <= MAX_CASES else [hard]
         self._spaces = [
-            _Space(formulas, [*easy, case], d) for d in self.dimensions for case in cases
+            _Space(formulas, [*easy, case], dimension, variables)
+            for dimension in sorted({1, min(2, top), min(3, top), top})
+            for case in (cases if len(cases) <= MAX_CASES else [hard])
         ]
 
     def sample(self) -> Point | None:
@@ -69,18 +71,20 @@ class Finder:
             point = self.descend(seconds / 2, rounds=2)
         return self.solve(deadline - monotonic()) if point is None else point
 
-    @property
-    def exhausted(self) -> bool:
-        """Whether z3 has ruled out every dimension that is searched."""
-        return all(space.empty for space in self._spaces)
-
-    def lowest(self, point: Point, seconds: float) -> Point:
-        """The point, or one of a lower dimension if that is quickly found."""
-        dimension = max((len(v) for v in point.values() if isinstance(v, tuple)), default=1)
-        self._spaces = [space for space in self._spaces if space.dimension < dimension]
-        lower = self.descend(seconds / 2)
-        lower = self.solve(seconds / 2) if lower is None else lower
-        return point if lower is None else self.lowest(lower, seconds / 2)
+    def simplest(self, point: Point, seconds: float) -> Point:
+        """The point, or one of a lower dimension or with simpler numbers if that is soon found."""
+        deadline = monotonic() + seconds
+        for _ in range(4):
+            dimension, longest, _ = _complexity(point)
+            top = dimension if longest > SIMPLE else dimension - 1
+            self._spaces = [space for space in self._spaces if space.dimension <= top]
+            other = self.descend(deadline - monotonic())
+            if other is None and longest <= SIMPLE:
+                other = self.solve(deadline - monotonic())
+                if other is None:
+                    break
+            point = point if other is None else min(point, other, key=_complexity)
+        return point
 
     def _first(
         self, method: Callable[["_Space", float], Point | None], seconds: float
@@ -95,16 +99,19 @@ class Finder:
         return None
 
 
+@dataclass
 class _Space:
     """One case of the formulas, in one dimension."""
 
-    def __init__(self, formulas: Sequence[Term], case: Sequence[Term], dimension: int) -> None:
-        self.formulas, self.case, self.dimension = formulas, case, dimension
-        self.empty = False
+    formulas: Sequence[Term]
+    case: Sequence[Term]
+    dimension: int
+    variables: Sequence[Term]
+    empty: bool = False
 
     @cached_property
     def coordinates(self) -> Coordinates:
-        return Coordinates(self.case, self.dimension, variables_of(self.formulas))
+        return Coordinates(self.case, self.dimension, self.variables)
 
     @cached_property
     def descent(self) -> Descent:
@@ -128,7 +135,7 @@ class _Space:
         values = self._model({}, seconds)
         if values is None or (point := self._checked(values)) is None:
             return None
-        if not values or max(map(_height, values.values())) < 1.5:
+        if not values or max(map(_height, values.values())) <= SIMPLE:
             return point
         simpler = self._checked(self.descent.rounded(list(values.values()), monotonic() + TIDYING))
         return point if simpler is None else simpler
@@ -149,7 +156,7 @@ class _Space:
         simplest = sorted(values, key=lambda x: height(values[x]))
         for kept in sorted({len(values), max(len(values) - 2, 0), len(values) // 2}, reverse=True):
             fixed = {x: values[x] for x in simplest[:kept]}
-            if kept < len(self.coordinates.variables) and (model := self._model(fixed, 0.05)):
+            if kept < len(self.coordinates.variables) and (model := self._model(fixed, 0.15)):
                 return self._checked(model)
         return None
 
@@ -165,7 +172,17 @@ class _Space:
 
 
 def _height(x: Real) -> float:
-    return height(x) if isinstance(x, Fraction) else 10.0
+    return (
+        height(x)
+        if isinstance(x, Fraction)
+        else 2.5 + log10(sum(map(abs, x.polynomial or [10**9])))
+    )
+
+
+def _complexity(point: Point) -> tuple[int, float, float]:
+    rows = [value if isinstance(value, tuple) else (value,) for value in point.values()]
+    heights = [_height(x) for row in rows for x in row]
+    return max(map(len, rows), default=1), max([SIMPLE, *heights]), sum(heights)
 
 
 def _cases(formula: Term) -> Iterator[Term]:
@@ -196,7 +213,9 @@ def counterexample(facts: Sequence[Term], goal: Term, seconds: float = 1.0) -> P
     if point is None:
         return None
     shown = {t for t in subterms(*facts, goal) if t.op == "var"} | set(atoms)
-    return {atoms.get(x, x): v for x, v in finder.lowest(point, seconds / 4).items() if x in shown}
+    return {
+        atoms.get(x, x): v for x, v in finder.simplest(point, seconds / 4).items() if x in shown
+    }
 
 
 def _formulas_in(formula: Term) -> Iterator[Term]:

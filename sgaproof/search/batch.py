@@ -1,0 +1,143 @@
+"""Many claims, on several cores, answered in order as they are decided."""
+
+import json
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from difflib import get_close_matches
+from threading import Event
+from time import monotonic
+from typing import Any
+
+from sgaproof.errors import InputError
+from sgaproof.files import read_text
+from sgaproof.search.prover import judge, seconds_of
+from sgaproof.search.statement import Statement
+from sgaproof.search.verdict import Verdict
+
+MAX_WORKERS = 8  # by default; each may use 2 GB
+AHEAD = 512  # claims that may be decided while an earlier one is still open
+KEYS = ("claim", "given", "vectors")
+
+
+def prove_many(
+    claims: Iterable[Mapping[str, Any] | InputError], timeout: float = 5, workers: int | None = None
+) -> Iterator[Verdict]:
+    """A verdict for each record {"claim", "given", "vectors", "id"}; only "claim" is required.
+
+    Each claim has `timeout` seconds. A record that cannot be used gets the status "error" and a
+    `message`. Without an "id", a verdict's is its record's position, from 1.
+
+    >>> [v.status for v in prove_many([{"claim": "x**2 >= 0"}, {"claim": "x >"}, {"claim": "x > 0"}])]
+    ['proved', 'error', 'refuted']
+    """
+    return _verdicts(enumerate(claims, 1), seconds_of(timeout), _workers(workers))
+
+
+class ClaimFile:
+    """The verdicts on a file of JSON Lines, as for `prove_many`; its `len` is their number.
+
+    Blank lines are skipped. Without an "id", a verdict's is its line number.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str], timeout: float = 5, workers: int | None = None
+    ) -> None:
+        self._seconds, self._workers = seconds_of(timeout), _workers(workers)
+        lines = enumerate(read_text(path).split("\n"), 1)
+        self._lines = [(number, line) for number, line in lines if line.strip()]
+        if not self._lines:
+            raise InputError(f"{path} holds no claims")
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __iter__(self) -> Iterator[Verdict]:
+        records = ((number, _record(line, number)) for number, line in self._lines)
+        return _verdicts(records, self._seconds, self._workers)
+
+
+def prove_file(
+    path: str | os.PathLike[str], timeout: float = 5, workers: int | None = None
+) -> ClaimFile:
+    """A verdict for each line of a file of JSON Lines, as it is decided. See `ClaimFile`."""
+    return ClaimFile(path, timeout, workers)
+
+
+def _workers(workers: int | None) -> int:
+    if workers is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return min(cores or 1, MAX_WORKERS)
+    if not isinstance(workers, int) or workers < 1:
+        raise InputError(f"the number of workers must be a positive integer, not {workers!r}")
+    return workers
+
+
+def _record(line: str, number: int) -> Any:
+    try:
+        return json.loads(line, object_pairs_hook=_without_repeats, parse_constant=str)
+    except json.JSONDecodeError as error:
+        hint = "; write each backslash twice" if "escape" in error.msg else ""
+        return InputError(
+            f"line {number}, column {error.colno}: not JSON ({error.msg}){hint}; "
+            'each line is one object, such as {"claim": "x < 1", "given": ["2*x < 1"]}'
+        )
+    except (ValueError, RecursionError) as error:
+        return InputError(f"line {number}: {error}")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        raise ValueError("a key occurs twice")
+    return record
+
+
+def _statement(record: Any) -> Statement:
+    if isinstance(record, InputError):
+        raise record
+    if not isinstance(record, Mapping):
+        raise InputError(f'expected an object with a "claim", got {type(record).__name__}')
+    for key in map(str, record):
+        # A misspelt "given" would drop the hypotheses without a word.
+        near = ["given"] if key.lower() in ("hypotheses", "assumptions", "assume") else []
+        near += get_close_matches(key.strip().lower(), KEYS, cutoff=0.75)
+        if near and near[0] not in record:
+            raise InputError(f'unknown key {json.dumps(key)}: write "{near[0]}"')
+    if record.get("claim") is None:
+        raise InputError('there is no "claim"')
+    return Statement.read(*(record.get(key) for key in KEYS))
+
+
+def _verdicts(
+    records: Iterable[tuple[int, Any]], seconds: float, workers: int
+) -> Iterator[Verdict]:
+    cancel = Event()
+
+    def answer(position: int, record: Any) -> Verdict:
+        name = record.get("id", position) if isinstance(record, Mapping) else position
+        try:
+            deadline = monotonic() + seconds
+            return replace(judge(_statement(record), deadline, cancel), id=name)
+        except (InputError, RuntimeError) as error:
+            return Verdict("error", message=str(error), id=name)
+
+    def first() -> Verdict:
+        while not pending[0].done():
+            wait([pending[0]], timeout=0.1)  # on Windows, Ctrl-C cannot end an endless wait
+        return pending.popleft().result()
+
+    pending: deque[Future[Verdict]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for position, record in records:
+            pending.append(pool.submit(answer, position, record))
+            while pending and (pending[0].done() or len(pending) > AHEAD):
+                yield first()
+        while pending:
+            yield first()
+    finally:
+        cancel.set()
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,48 @@
+"""Lines of words and formulas, set as plain text, as Markdown for Jupyter, or as LaTeX."""
+
+import re
+from collections.abc import Iterable
+
+from sgaproof.kernel.terms import Term
+from sgaproof.language import escape_latex, latex_lines, to_latex
+
+WIDTH = 33  # ems of a line of LaTeX
+
+
+class Line:
+    def __init__(self, depth: int, *parts: str | Term) -> None:
+        self.depth, self.parts = depth, parts
+
+    def indented(self) -> "Line":
+        return Line(self.depth + 1, *self.parts)
+
+
+def as_text(lines: Iterable[Line]) -> str:
+    return "\n".join("  " * line.depth + "".join(map(str, line.parts)).strip() for line in lines)
+
+
+def as_markdown(lines: Iterable[Line]) -> str:
+    def shown(part: str | Term) -> str:
+        if isinstance(part, Term):
+            return f"${to_latex(part)}$"
+        return re.sub(r"[\\`*_\[\]<>$&#|~]", lambda sign: f"&#{ord(sign[0])};", part)
+
+    return "  \n".join("&emsp;" * line.depth + "".join(map(shown, line.parts)) for line in lines)
+
+
+def as_latex(lines: Iterable[Line]) -> str:
+    """An `align*` environment, for amsmath and amssymb."""
+    rows = []
+    for line in lines:
+        depth = min(line.depth, 6)
+        width = WIDTH - depth - 2
+        latex = " ".join(_latex(part, width) for part in line.parts)
+        for k, row in enumerate(latex_lines(latex, width)):
+            rows.append("&" + r"\quad " * (depth + 2 * bool(k)) + row)
+    return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+
+
+def _latex(part: str | Term, width: float) -> str:
+    if isinstance(part, Term):
+        return to_latex(part, width=width)
+    return part.strip() if set(part) <= set("=+-() ") else rf"\text{{{escape_latex(part)}}}"

@@ -1,0 +1,45 @@
+"""One spelling of a claim, so that names and the order of hypotheses cannot sway the search."""
+
+from collections.abc import Mapping, Sequence
+
+from sgaproof.kernel.certificate import Certificate, Multiple, Summand
+from sgaproof.kernel.terms import Term, substitute, subterms, variable
+
+
+def standard_names(given: Sequence[Term], claim: Term) -> dict[Term, Term]:
+    """Number the variables: first those of the claim, then by the shapes of the hypotheses."""
+    numbers: dict[Term, int] = {}
+    parts = {formula: list(subterms(formula)) for formula in (claim, *given)}
+
+    def shape(formula: Term) -> tuple[object, ...]:
+        place = {term: k for k, term in enumerate(parts[formula])}
+        linked = not formula.variables.isdisjoint(numbers)
+        rows = [
+            (t.op, t.sort, [numbers.get(t, -1)])
+            if t.op == "var"
+            else (t.op, str(t.data), [place[arg] for arg in t.args])
+            for t in parts[formula]
+        ]
+        return linked, len(rows), rows
+
+    waiting = [claim]
+    while waiting:
+        for term in parts[max(waiting, key=shape)]:
+            if term.op == "var":
+                numbers.setdefault(term, len(numbers))
+        waiting = [formula for formula in given if not formula.variables <= numbers.keys()]
+    return {var: variable(f"v{k:03}", var.sort, var.random) for var, k in numbers.items()}
+
+
+def renamed(certificate: Certificate, names: Mapping[Term, Term]) -> Certificate:
+    return Certificate(
+        tuple((substitute(lemma, names), renamed(p, names)) for lemma, p in certificate.lemmas),
+        tuple(
+            Summand(s.coefficient, tuple(substitute(factor, names) for factor in s.factors))
+            for s in certificate.summands
+        ),
+        tuple(
+            Multiple(substitute(m.equation, names), substitute(m.by, names))
+            for m in certificate.multiples
+        ),
+    )

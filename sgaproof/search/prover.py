@@ -1,0 +1,65 @@
+"""Prove or refute a claim, in a worker process."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from numbers import Real
+from threading import Event
+from time import monotonic
+from typing import Any
+
+from sgaproof.errors import InputError
+from sgaproof.search.statement import Statement
+from sgaproof.search.verdict import Verdict
+from sgaproof.search.worker import Stopped, stream, warm_up
+
+LONGEST = 1e6  # seconds
+
+
+def prove(claim: Any, given: Any = (), vectors: Iterable[str] = (), timeout: float = 5) -> Verdict:
+    """Whether a claim holds for all values of its variables that meet the hypotheses `given`.
+
+    The claim and the hypotheses are text, LaTeX or SymPy. The names in `vectors` are vectors of
+    any one dimension; all others are real numbers of any sign. The call ends within a second of
+    `timeout` seconds. It raises `InputError` for bad syntax, for hypotheses that contradict each
+    other, and for a point that they allow at which a denominator or a root is undefined.
+
+    >>> prove("(1 - mu*L)**2 < 1", given=["L > 0", "0 < mu < 2/L"]).status
+    'proved'
+    >>> prove("(1 - mu*L)**2 < 1", given=["L > 0", "0 < mu <= 2/L"]).counterexample
+    {'L': 1, 'mu': 2}
+    """
+    deadline = monotonic() + seconds_of(timeout)
+    warm_up()
+    return judge(Statement.read(claim, given, vectors), deadline)
+
+
+def judge(statement: Statement, deadline: float, cancel: Event | None = None) -> Verdict:
+    """The best verdict that a worker reaches by the deadline."""
+    verdict = Verdict("unknown", statement=statement)
+    try:
+        for better in stream(_decide, statement, deadline, deadline=deadline, cancel=cancel):
+            verdict = better
+    except Stopped as reason:
+        if verdict.status == "unknown":
+            return replace(verdict, message=str(reason))
+    return rechecked(verdict, statement)
+
+
+def rechecked(verdict: Verdict, statement: Statement) -> Verdict:
+    """The worker is not trusted: this process's kernel checks this process's statement."""
+    if verdict.certificate is None:
+        return verdict
+    proof = replace(verdict.certificate, statement=statement)
+    return replace(verdict, certificate=proof.checked())
+
+
+def seconds_of(timeout: Any) -> float:
+    if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+    return min(float(timeout), LONGEST)
+
+
+def _decide(statement: Statement, deadline: float) -> Iterator[Verdict]:
+    from sgaproof.search.decide import decide  # only the worker loads the solvers
+
+    return decide(statement, deadline)

@@ -1,0 +1,114 @@
+"""Try the suggested step ceilings, and keep the largest that is proved."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from time import monotonic
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.facts import obligations
+from sgaproof.kernel.syntax import TRUE
+from sgaproof.kernel.terms import Term, substitute
+from sgaproof.language import cancel, tidy
+from sgaproof.search.ceilings import NoCeiling, candidates, least
+from sgaproof.search.decide import decide
+from sgaproof.search.extremes import extreme_candidates, quantities
+from sgaproof.search.points.scalars import conjuncts
+from sgaproof.search.ranges import StepRange
+from sgaproof.search.statement import Statement
+from sgaproof.search.verdict import Verdict
+
+
+class RangeSearch:
+    def __init__(self, start: StepRange, deadline: float) -> None:
+        self.start, self.deadline = start, deadline
+        self.given, self.claim = start.statement
+        self.step = start.step
+
+    def ranges(self, parameters: Sequence[Term] | None) -> Iterator[StepRange]:
+        """Ever better answers."""
+        positive = (*self.given, 0 < self.step)
+        list(decide(Statement(positive, TRUE), self._until(0.1)))  # raises if they cannot hold
+        if verdict := self._verdict(positive, self.claim, 0.15):
+            yield replace(self.start, verdict=verdict)
+            return
+        best, message = None, "the claim may fail for steps however small"
+        try:
+            for bounds in self._candidates(parameters):
+                if best is not None and not self._exceeds(least(bounds), best):
+                    continue
+                if found := self._proved(bounds):
+                    yield found
+                    yield (best := self._with_converse(self._trimmed(found, bounds)))
+                    if best.exact:
+                        return
+        except NoCeiling as failure:
+            message = f"{self.step} stands where it cannot be solved for"
+            if failure.missing is not None:
+                message = f"it might help to add the hypothesis {tidy(failure.missing)}"
+        if best is None:
+            yield replace(self.start, message=message)
+
+    def _candidates(self, parameters: Sequence[Term] | None) -> Iterator[list[Term]]:
+        facts, goal = _without_definitions(self.given, self.claim, self.step)
+        unwanted = quantities(facts, goal, self.step)
+        if parameters is not None:
+            unwanted = set(self.start.statement.variables) - {self.step, *parameters}
+        if goal.variables & unwanted:
+            options = extreme_candidates(facts, goal, self.step, unwanted)
+        else:
+            options = filter(None, candidates(facts, goal, self.step))
+        seen = []
+        for bounds in options:
+            if (shown := [_readable(bound) for bound in bounds]) not in seen:
+                seen.append(shown)
+                yield shown
+
+    def _proved(self, bounds: Sequence[Term]) -> StepRange | None:
+        for strict in (False, True):
+            found = replace(self.start, bound=least(bounds), strict=strict)
+            if verdict := self._verdict((*self.given, found.condition), self.claim, 0.25):
+                # A range that is empty for some parameters would prove nothing about them.
+                nonempty = self._verdict((*self.given, 0 < self.step), 0 < least(bounds), 0.2)
+                return replace(found, verdict=verdict) if nonempty else None
+        return None
+
+    def _trimmed(self, found: StepRange, bounds: list[Term]) -> StepRange:
+        """Without the parts of a minimum that are not needed."""
+        for bound in list(bounds):
+            rest = [other for other in bounds if other is not bound]
+            if rest and (wider := self._proved(rest)):
+                found, bounds = wider, rest
+        return found
+
+    def _with_converse(self, found: StepRange) -> StepRange:
+        positive, within = found.condition.args
+        facts = (*self.given, positive, *obligations(self.claim), self.claim)
+        return replace(found, converse=self._verdict(facts, within, 0.4))
+
+    def _exceeds(self, bound: Term, best: StepRange) -> bool:
+        return best.bound is not None and bool(self._verdict(self.given, best.bound <= bound, 0.1))
+
+    def _verdict(self, given: Sequence[Term], claim: Term, share: float) -> Verdict | None:
+        try:
+            *_, verdict = decide(Statement(tuple(given), claim), self._until(share))
+        except InputError:  # something is undefined in that range, or the range is empty
+            return None
+        return verdict
+
+    def _until(self, share: float) -> float:
+        return monotonic() + share * (self.deadline - monotonic())
+
+
+def _without_definitions(given: Sequence[Term], goal: Term, step: Term) -> tuple[list[Term], Term]:
+    """Put in each name that an equation defines by the step-size, such as a rate."""
+    facts = list(conjuncts(given))
+    for fact in facts:
+        for name, value in [fact.args, fact.args[::-1]] if fact.op == "eq" else []:
+            if name.op == "var" and name not in value.variables and step in value.variables:
+                rest = [substitute(other, {name: value}) for other in facts if other is not fact]
+                return _without_definitions(rest, substitute(goal, {name: value}), step)
+    return facts, goal
+
+
+def _readable(bound: Term) -> Term:
+    return bound.with_args(map(_readable, bound.args)) if bound.op == "root" else cancel(bound)

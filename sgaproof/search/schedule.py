@@ -1,0 +1,118 @@
+"""The order in which proofs and counterexamples are sought: cheap methods first, in turns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from time import monotonic
+
+from sgaproof.errors import LimitError
+from sgaproof.kernel.certificate import Certificate
+from sgaproof.kernel.syntax import FALSE
+from sgaproof.kernel.terms import Term
+from sgaproof.search.certify import find_certificate
+from sgaproof.search.exact import Point
+from sgaproof.search.points.finder import Finder
+
+
+@dataclass
+class Attempt:
+    """The search for a proof that the facts imply the goal, or for a point that `finder` wants."""
+
+    facts: Sequence[Term]
+    goal: Term
+    finder: Finder
+    certificate: Certificate | None = None
+    point: Point | None = None
+    by_z3: bool = False
+    tried: list[str] = field(default_factory=list)
+
+    @property
+    def settled(self) -> bool:
+        return self.certificate is not None or self.point is not None
+
+    @property
+    def proved(self) -> bool:
+        return self.certificate is not None or self.by_z3
+
+    def stages(self, deadline: float) -> Iterator[None]:
+        """Pause after each stage, until the question is settled or the time is up."""
+        whole = deadline - monotonic()
+        # Each stage has a share of the whole time, and the early ones also a cap in seconds.
+        plan: list[tuple[Callable[[float], None], float, float]] = [
+            (self.certify_simply, 0.3, 2),
+            (self.descend_once, 0.15, 1),
+            (self.ask_z3, 0.02, 0.1),
+            (self.certify, 0.3, whole),
+            (self.descend, 0.08, whole),
+            (self.solve, 0.06, whole),
+            (self.certify_hard, 0.45, whole),
+            (self.ask_z3, 0.15, whole),
+            (self.descend_long, 0.1, whole),
+            (self.solve, 0.15, whole),
+            (self.ask_z3, 1, whole),
+        ]
+        for stage, share, cap in plan:
+            if self.settled or (left := deadline - monotonic()) <= 0:
+                return
+            try:
+                stage(min(share * whole, cap, left))
+            except LimitError as limit:
+                self.tried.append(str(limit))
+            yield
+
+    def run(self, deadline: float) -> "Attempt":
+        for _ in self.stages(deadline):
+            pass
+        return self
+
+    def sample(self) -> None:
+        self._seek("small numbers at random", self.finder.sample)
+
+    def descend_once(self, seconds: float) -> None:
+        self.descend(seconds, rounds=1)
+
+    def descend(self, seconds: float, rounds: int = 6) -> None:
+        method = "a numeric search along the boundaries of the hypotheses"
+        self._seek(method, lambda: self.finder.descend(seconds, rounds))
+
+    def descend_long(self, seconds: float) -> None:
+        self.descend(seconds, rounds=200)
+
+    def solve(self, seconds: float) -> None:
+        self._seek("z3", lambda: self.finder.solve(seconds))
+
+    def certify_simply(self, seconds: float) -> None:
+        self.certify(seconds, effort=0)
+
+    def certify(self, seconds: float, effort: int = 1) -> None:
+        self.tried.append("sums of squares" if effort == 2 else "products of the hypotheses")
+        self.certificate = find_certificate(self.facts, self.goal, seconds, effort)
+
+    def certify_hard(self, seconds: float) -> None:
+        self.certify(seconds, effort=2)
+
+    def ask_z3(self, seconds: float) -> None:
+        from sgaproof.search.smt import Question
+
+        if not self.by_z3:
+            self.tried.append("z3")
+            possible = Question([*self.facts, ~self.goal]).possible(seconds)
+            self.by_z3 = possible is False
+            if possible:
+                self.solve(max(2 * seconds, 0.2))
+
+    def _seek(self, method: str, search: Callable[[], Point | None]) -> None:
+        if not self.by_z3:
+            self.tried.append(method)
+            self.point = search()
+
+
+def contradictory(facts: Sequence[Term], seconds: float) -> bool:
+    """Whether a certificate, or z3, quickly shows that the facts cannot all hold."""
+    from sgaproof.search.smt import Question
+
+    with suppress(LimitError):
+        if (possible := Question(facts).possible(seconds / 2)) is not None:
+            return not possible
+        return find_certificate(facts, FALSE, seconds / 2, 1) is not None
+    return False

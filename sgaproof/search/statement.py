@@ -1,0 +1,74 @@
+"""A claim with its hypotheses."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from textwrap import dedent
+from typing import Any, NamedTuple
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.facts import obligations
+from sgaproof.kernel.signature import REAL, VECTOR
+from sgaproof.kernel.syntax import all_of, implies
+from sgaproof.kernel.terms import Term, substitute, subterms
+from sgaproof.language import read_claim, to_text
+from sgaproof.search.lines import Line, as_text
+from sgaproof.search.points.scalars import is_interpreted, variables_of
+
+
+class Statement(NamedTuple):
+    given: tuple[Term, ...]
+    claim: Term
+
+    @staticmethod
+    def read(claim: Any, given: Any = (), vectors: Iterable[str] = ()) -> "Statement":
+        reading = read_claim(claim, given, vectors)
+        return Statement(tuple(reading.given), reading.claim).checked()
+
+    def checked(self) -> "Statement":
+        """The statement, if it speaks of real numbers and vectors alone."""
+        for term in subterms(*self.given, self.claim):
+            if not is_interpreted(term) or (
+                term.op == "var" and (term.sort not in (REAL, VECTOR) or term.random)
+            ):
+                raise InputError(
+                    f"a claim is about real numbers and vectors; name {term}, or write a proof"
+                )
+        return self
+
+    @property
+    def obligations(self) -> list[Term]:
+        return obligations(*self.given, self.claim)
+
+    @property
+    def formula(self) -> Term:
+        """What the kernel certifies: wherever the hypotheses hold, all is defined and true."""
+        return implies(*self.given, all_of([*self.obligations, self.claim]))
+
+    @property
+    def variables(self) -> list[Term]:
+        return variables_of([*self.given, self.claim])
+
+    @property
+    def vectors(self) -> list[str]:
+        return sorted(x.name for x in self.variables if x.sort == VECTOR)
+
+    def lines(self) -> Iterator[Line]:
+        """The echo of how it was read."""
+        if self.vectors:
+            yield Line(1, f"vectors {', '.join(self.vectors)}")
+        yield from (Line(1, "given   ", hypothesis) for hypothesis in self.given)
+        yield Line(1, "claim   ", self.claim)
+
+    def __repr__(self) -> str:
+        return dedent(as_text(self.lines()))
+
+    def substituted(self, values: Mapping[Term, Term]) -> "Statement":
+        given = tuple(substitute(hypothesis, values) for hypothesis in self.given)
+        return Statement(given, substitute(self.claim, values))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The arguments of `prove` that read as this statement."""
+        return {
+            "claim": to_text(self.claim),
+            "given": [to_text(hypothesis) for hypothesis in self.given],
+            "vectors": self.vectors,
+        }

@@ -1,0 +1,165 @@
+"""What became of a claim."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from sgaproof.kernel.signature import COMPARISONS
+from sgaproof.kernel.terms import Term
+from sgaproof.search.exact import Point, Value
+from sgaproof.search.lines import Line, as_markdown, as_text
+from sgaproof.search.proof import Proof
+from sgaproof.search.statement import Statement
+from sgaproof.search.wording import (
+    failures,
+    has_transcendentals,
+    point_to_text,
+    value_to_json,
+    value_to_sympy,
+    value_to_text,
+)
+
+
+class Replayed(NamedTuple):
+    """One theorem of a saved proof, printed from the terms that the kernel checked."""
+
+    name: str
+    statement: str
+    hypotheses: tuple[str, ...]
+    cites: tuple[str, ...]
+    variables: tuple[str, ...]  # each that is not a real constant, with what it is
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verdict:
+    """The answer of `prove` or `recheck`. It is true only if the claim is proved.
+
+    The status "error" occurs only in `prove_many` and `prove_file`, for input that cannot be used.
+    """
+
+    status: Literal["proved", "refuted", "unknown", "error"]
+    basis: Literal["certificate", "z3"] | None = None
+    statement: Statement | None = None  # how the claim was read
+    certificate: Proof | None = None
+    point: Point | None = None  # the counterexample, by terms
+    instance: Point | None = None  # values that meet the hypotheses
+    unused: tuple[Term, ...] = ()  # hypotheses that the certificate does without
+    tried: tuple[str, ...] = ()
+    doubts: tuple[Term, ...] = ()  # what would make the claim defined, and was not shown
+    message: str | None = None  # what was wrong with the input, or what cut the search short
+    theorems: tuple[Replayed, ...] = ()  # of a whole saved proof
+    replayed: bool = False
+    id: Any = None
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+    @cached_property
+    def counterexample(self) -> dict[str, Any] | None:
+        """For each name an exact SymPy number, or for a vector a list of them."""
+        if self.point is None:
+            return None
+        return {x.name: value_to_sympy(value) for x, value in self.point.items()}
+
+    @property
+    def sides(self) -> list[tuple[Term, Value, Value]]:
+        """Each comparison that fails at the counterexample, with its lesser and greater side."""
+        if self.point is None or self.statement is None:
+            return []
+        return list(failures(self.statement.claim, self.point))
+
+    @property
+    def advice(self) -> list[str]:
+        """What might turn "unknown" into an answer."""
+        if self.status != "unknown" or self.statement is None:
+            return []
+        advice = [f"add the hypothesis {doubt}, if it is meant to hold" for doubt in self.doubts]
+        given, claim = self.statement
+        if has_transcendentals(*given, claim):
+            advice.append(
+                "name each exp, log or symbolic power, and give the inequality that it needs"
+            )
+        if claim.op not in COMPARISONS:
+            advice.append("prove each comparison of the claim by itself")
+        if len(self.statement.variables) > 4:
+            advice.append("set a parameter to 1 if the claim scales with it")
+        advice.append("prove an intermediate inequality, then add it to the hypotheses")
+        return [*advice, "allow a longer timeout"]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The verdict as plain data, for JSON. Exact numbers are strings."""
+        record = {"id": self.id, "status": self.status, "basis": self.basis}
+        record["counterexample"] = _point_to_json(self.point)
+        more = {
+            "message": self.message,
+            "read_as": self.statement and self.statement.to_dict(),
+            "instance": _point_to_json(self.instance),
+            "unused": list(map(str, self.unused)),
+            "tried": list(self.tried),
+            "advice": self.advice,
+            "theorems": [theorem._asdict() for theorem in self.theorems],
+        }
+        return record | {key: value for key, value in more.items() if value}
+
+    def __repr__(self) -> str:
+        return as_text(self._lines())
+
+    def _repr_markdown_(self) -> str:
+        return as_markdown(self._lines())
+
+    def _lines(self) -> Iterator[Line]:
+        yield Line(0, self._headline())
+        if self.statement is not None:
+            yield from self.statement.lines()
+        for theorem in self.theorems:
+            yield from _theorem_lines(theorem)
+        if self.point is not None:
+            yield from self._counterexample_lines(self.point)
+        if self.certificate is not None:
+            yield Line(0, "certificate")
+            yield from (line.indented() for line in self.certificate.summary())
+        yield from (Line(0, "not used: ", hypothesis) for hypothesis in self.unused)
+        if self.status == "unknown":
+            yield Line(0, f"tried: {'; '.join(self.tried) or 'nothing, for lack of time'}")
+            yield from (Line(0, "not shown, though it is needed: ", d) for d in self.doubts)
+            yield Line(0, "it might help to")
+            yield from (Line(1, advice) for advice in self.advice)
+        elif self and self.statement and self.statement.given and not self.replayed:
+            if self.instance is None:
+                yield Line(0, "no instance of the hypotheses was found: they may never hold")
+            elif self.instance:
+                yield Line(0, f"the hypotheses hold at {point_to_text(self.instance)}")
+
+    def _headline(self) -> str:
+        if self.basis == "z3":
+            return "proved, on the word of z3: no certificate was found"
+        if self.basis == "certificate":
+            return (
+                "proved, and replayed by the kernel"
+                if self.replayed
+                else "proved, by a certificate"
+            )
+        return f"{self.status}: {self.message}" if self.message else self.status
+
+    def _counterexample_lines(self, point: Point) -> Iterator[Line]:
+        yield Line(0, "counterexample")
+        if point:
+            yield Line(1, point_to_text(point))
+        for comparison, *values in self.sides:
+            for side, value in zip(comparison.args, values, strict=True):
+                if side.op not in ("number", "var", "null"):
+                    yield Line(1, side, f" = {value_to_text(value)}")
+
+
+def _theorem_lines(theorem: Replayed) -> Iterator[Line]:
+    yield Line(1, f"{theorem.name}: {theorem.statement}")
+    if theorem.variables:
+        yield Line(2, f"for     {', '.join(theorem.variables)}")
+    yield from (Line(2, f"given   {hypothesis}") for hypothesis in theorem.hypotheses)
+    if theorem.cites:
+        yield Line(2, f"cites   {', '.join(theorem.cites)}")
+
+
+def _point_to_json(point: Point | None) -> dict[str, Any] | None:
+    return None if point is None else {x.name: value_to_json(v) for x, v in point.items()}

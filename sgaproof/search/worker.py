@@ -1,0 +1,194 @@
+"""Run a job in another process, under caps on time and memory.
+
+A solver or an expansion cannot be interrupted from inside, but a process can be killed. Workers
+are fresh interpreters, never forks, and do not import the caller's script; they are kept for reuse.
+"""
+
+import atexit
+import faulthandler
+import os
+import pickle
+import subprocess
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+from time import monotonic
+from typing import IO, Any, TypeVar
+
+from sgaproof.errors import InputError, Rejected
+
+T = TypeVar("T")
+
+MEMORY = 2 * 2**30  # bytes, for each worker
+GRACE = 0.4  # seconds past the deadline before a worker is killed
+POLL = 0.05
+_SERVE = "from sgaproof.search.worker import _serve; _serve()"
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+class Stopped(Exception):
+    """The job was cut short; the message says why."""
+
+
+class _Worker:
+    def __init__(self) -> None:
+        path = os.pathsep.join(entry for entry in sys.path if isinstance(entry, str) and entry)
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _SERVE],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": path},
+            start_new_session=True,  # Ctrl-C is for the caller, who then stops the worker
+        )
+        self.pid: int | None = None  # on Windows, `process` may be only a launcher
+        self.memory = 0
+        self.inbox: SimpleQueue[bytes] = SimpleQueue()
+        Thread(target=_forward, args=(self.process.stdout, self.inbox), daemon=True).start()
+
+    def receive(self, deadline: float, cancel: Event | None) -> tuple[str, Any]:
+        while monotonic() < deadline + GRACE and not (cancel and cancel.is_set()):
+            try:
+                message = self.inbox.get(timeout=POLL)
+            except Empty:
+                self._check_memory()
+                continue
+            if not message and self.pid is None:
+                raise RuntimeError(f"the search process did not start: {self.process.args!r}")
+            if not message:
+                raise Stopped("the search process ended unexpectedly")
+            kind, content = pickle.loads(message)
+            if kind != "ready":
+                return kind, content
+            self.pid = content
+        raise Stopped("the time limit was reached")
+
+    def _check_memory(self) -> None:
+        import psutil
+
+        with suppress(psutil.Error):
+            self.memory = psutil.Process(self.pid).memory_info().rss if self.pid else 0
+        if self.memory > MEMORY:
+            raise Stopped(f"the memory limit of {MEMORY // 2**20:,} MB was reached")
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        with suppress(OSError):
+            self.process.stdin.close()  # type: ignore[union-attr]
+
+
+_idle: list[_Worker] = []
+_inherited: list[_Worker] = []
+
+
+def warm_up() -> None:
+    """Let a worker start while the caller reads its input."""
+    if not _idle:
+        _idle.append(_Worker())
+
+
+def stream(
+    job: Callable[..., Iterable[T]], *arguments: Any, deadline: float, cancel: Event | None = None
+) -> Iterator[T]:
+    """What job(*arguments) yields, until it ends or `Stopped` is raised. Its errors are passed on.
+
+    The deadline is by `time.monotonic`, which all the processes of a machine share.
+    """
+    request = pickle.dumps((job, arguments, deadline))
+    worker, reusable = _take(), False
+    try:
+        # From a thread, since a full pipe would block past the deadline.
+        Thread(target=_send, args=(worker.process.stdin, request), daemon=True).start()
+        while (reply := worker.receive(deadline, cancel))[0] == "item":
+            yield reply[1]
+        reusable = worker.memory < MEMORY / 4 and len(_idle) < (os.cpu_count() or 1)
+        if reply[0] == "error":
+            raise reply[1]
+    finally:
+        if reusable:
+            _idle.append(worker)
+        else:
+            worker.stop()
+
+
+def _take() -> _Worker:
+    with suppress(IndexError):
+        while (worker := _idle.pop()).process.poll() is not None:
+            worker.stop()
+        return worker
+    return _Worker()
+
+
+@atexit.register
+def stop_workers() -> None:
+    """Stop the workers that are kept for reuse."""
+    with suppress(IndexError):
+        while True:
+            _idle.pop().stop()
+
+
+def _disown() -> None:
+    """In a fork: the workers belong to the parent, and must see their input end when it does."""
+    with open(os.devnull, "wb") as nowhere:
+        for worker in _idle:
+            os.dup2(nowhere.fileno(), worker.process.stdin.fileno())  # type: ignore[union-attr]
+    _inherited.extend(_idle)
+    _idle.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown)
+
+
+def _send(pipe: IO[bytes], message: bytes) -> None:
+    with suppress(OSError, ValueError):  # the other end is gone, which its reader notices
+        pipe.write(len(message).to_bytes(8) + message)
+        pipe.flush()
+
+
+def _forward(pipe: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
+    """Pass on each whole message, and then an empty one."""
+    with pipe:
+        while (size := int.from_bytes(pipe.read(8))) and len(message := pipe.read(size)) == size:
+            inbox.put(message)
+    inbox.put(b"")
+
+
+def _serve() -> None:
+    # Keep the pipes to ourselves: a solver may print.
+    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+
+    def listen() -> None:
+        _forward(requests, inbox)
+        os._exit(0)  # the caller is gone
+
+    def reply(kind: str, content: object = None) -> None:
+        _send(replies, pickle.dumps((kind, content)))
+
+    Thread(target=listen, daemon=True).start()
+    sys.setrecursionlimit(5000)
+    reply("ready", os.getpid())
+    while request := inbox.get():
+        try:
+            job, arguments, deadline = pickle.loads(request)
+            # This timer needs no interpreter lock, so it ends an orphan even inside C code.
+            seconds = max(deadline - monotonic(), 0) + 5 * GRACE
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            for item in job(*arguments):
+                reply("item", item)
+            reply("done")
+        except (InputError, Rejected) as error:
+            reply("error", error)
+        except MemoryError:
+            reply("error", Stopped("the memory ran out"))
+        except Exception:
+            reply("error", RuntimeError(f"the search failed:\n{traceback.format_exc()}"))
+        faulthandler.cancel_dump_traceback_later()
