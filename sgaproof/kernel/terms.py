@@ -21,7 +21,6 @@ from sgaproof.kernel.signature import FORMULA, INT, REAL, SCALARS, Sort, describ
 MAX_DEPTH = 120
 MAX_EXPONENT = 1000
 
-Like: TypeAlias = "Term | int | Fraction | float"
 # The name or index of a variable, its sort, and whether it is random.
 Slot: TypeAlias = tuple[Any, Sort, bool]
 
@@ -146,6 +145,8 @@ class Term:
     def __abs__(self) -> Term:
         return make("abs", [self])
 
+
+Like: TypeAlias = Term | int | Fraction | float
 
 _built: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _building = Lock()

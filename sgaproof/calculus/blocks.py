@@ -1,0 +1,144 @@
+"""Arguments with a structure: suppose and conclude, choose a witness, split cases, induct."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.logic import at, conjuncts, suppose
+from sgaproof.calculus.prover import by_certificate
+from sgaproof.errors import InputError
+from sgaproof.kernel import axioms, rules, syntax
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.terms import Term, open_binder, substitute
+from sgaproof.kernel.theorem import Theorem
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Setting, Text, Using
+
+
+def close(S: Setting, result: Result, for_all: Sequence[Text] = (), label: str = "") -> Result:
+    """Bring back a result from a branch: what the branch assumed becomes a condition.
+
+    Witnesses that it obtained are dropped, and the variables in `for_all` are quantified.
+    """
+    theorem, inner = result.proof, result.setting
+    for hypothesis in reversed([h for h in result.context if h not in S.declared]):
+        if hypothesis in inner.witnesses:
+            theorem = rules.obtain(*inner.witnesses[hypothesis], theorem)
+        else:
+            theorem = suppose(theorem, hypothesis)
+    for var in reversed([inner[name] for name in for_all]):
+        theorem = S.at_every_index(theorem) if var is S.index else rules.generalize(theorem, var)
+    return S.record(theorem, "discharged", label)
+
+
+def obtain(S: Setting, existence: Result, name: str) -> Result:
+    """Name a witness. The result, what is known of it, lives in a new branch: its `.setting`."""
+    [theorem], inner = S.adopt(existence), S.branch()
+    if theorem.statement.op != "exists":
+        raise InputError(f"{theorem.statement} does not say that something exists")
+    var = inner.symbol(name, *theorem.statement.data)
+    hypothesis = open_binder(theorem.statement, var)
+    inner.witnesses[hypothesis] = theorem, var
+    return inner.record(inner.declare(hypothesis), "a witness", kind="assumption")
+
+
+def exhibit(S: Setting, existence: Text, value: Text, using: Using = (), label: str = "") -> Result:
+    """Prove that something exists by giving it."""
+    return S.apply(axioms.witness(S[existence], S[value]), using, label)
+
+
+def cases(S: Setting, *results: Result, label: str = "") -> Result:
+    """One statement, proved in branches whose conditions leave no case out."""
+    conditions, laws = [], []
+    for result in results:
+        added = [h for h in result.context if h not in S.declared]
+        conditions.append(syntax.all_of(added))
+        laws.append(reduce(rules.discharge, added, result.proof))
+    complete = S.show(syntax.any_of(conditions))
+    return S.record(by_certificate(results[0].statement, [complete, *laws]), "by cases", label)
+
+
+def induct(S: Setting, claim: Text, start: Text = 0, using: Using = (), label: str = "") -> Result:
+    """Prove a claim at every index from `start` on, by induction.
+
+    The results in `using` serve at the present index for the step, and at `start` for the base.
+    Unless `start` is 0, the result has the hypothesis that the index is at least `start`.
+    """
+    claim, first = S[claim], S[start]
+    inner = S if (first <= S.index) in S.declared else S.case(first <= S.index)
+    facts = inner.adopt(using)
+
+    def step(T: Setting) -> Theorem:
+        return T.show(at(claim, S.index, S.index + 1), [T.shown[claim], *facts])
+
+    theorem = rules.specialize(induction(inner, claim, first, facts, step), S.index)
+    return inner.record(inner.detach(theorem), "by induction", label)
+
+
+def induction(
+    S: Setting,
+    claim: Term,
+    start: Term,
+    facts: Sequence[Theorem],
+    step: Callable[[Setting], Theorem],
+) -> Theorem:
+    """The claim for all indices from `start` on; `step` proves the next in a branch with it."""
+    k, in_range = S.index, start <= S.index
+    outer = S.without_index()
+    at_start = []
+    for fact in facts:
+        with suppress(ProofError):
+            at_start.append(
+                outer.reuse(fact, {k: start}, admitted=fact.hypotheses - S.declared.keys())
+            )
+    base = outer.show(at(claim, k, start), at_start)
+    inner = S.branch()
+    inner.declare(claim)
+    following = step(inner)
+    outer.declare(in_range)
+    local = [h for h in S.declared if k in h.variables and h in following.hypotheses]
+    following = rules.cut(following, *(outer.show(h) for h in local))
+    return rules.induct(claim, k, start, base, following)
+
+
+def eventually(
+    S: Setting, claim: Text, using: Using = (), since: Text = 0, label: str = ""
+) -> Result:
+    """Prove that a claim about the index holds from some index on.
+
+    Each result in `using` that holds eventually is at hand at the present index, and so is the
+    fact that the index is at least `since`.
+    """
+    claim, k = S[claim], S.index
+    facts = [part for fact in S.adopt(using) for part in conjuncts(fact)]
+    inner, onsets, witnesses, late = S.branch(), [S[since], S[0]], [], []
+    for fact in facts:
+        if fact.statement.op == "exists" and fact.statement.data[0] == INT:
+            onset = inner.unused(INT, False, claim, *onsets, *(f.statement for f in facts))
+            late.append(inner.declare(open_binder(fact.statement, onset), automatic=False))
+            onsets.append(onset)
+            witnesses.append((fact, onset))
+    first = syntax.ceil(syntax.maximum(*onsets))
+    outer = inner.without_index()
+    outer.declare(first <= k)
+    inner.declare(first <= k)
+    reached = [outer.show(onset <= k) for onset in onsets]
+    for fact in reached:
+        inner.keep(fact)
+    present = [rules.modus_ponens(rules.specialize(fact, k), *reached) for fact in late]
+    theorem = inner.show(claim, [*present, *(f for f in facts if f.statement.op != "exists")])
+    local = [h for h in S.declared if k in h.variables and h in theorem.hypotheses]
+    theorem = rules.cut(theorem, *(outer.show(h, reached) for h in local))
+    surely = syntax.always(claim) if claim.random else claim
+    theorem = rules.generalize(rules.discharge(rules.restate(surely, theorem), first <= k), k)
+    goal = syntax.eventually(lambda n: substitute(surely, {k: n}))
+    theorem = rules.modus_ponens(axioms.witness(goal, first), theorem)
+    for fact, onset in reversed(witnesses):
+        theorem = rules.obtain(fact, onset, theorem)
+    return S.record(theorem, "for all large indices", label)

@@ -1,0 +1,254 @@
+"""Carry a bound on, line by line. Each step computes the next right side, and then proves it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, cast
+
+from sgaproof.calculus import expectations
+from sgaproof.calculus.expansion import Expansion
+from sgaproof.calculus.logic import follows, rewrite
+from sgaproof.calculus.prover import by_certificate
+from sgaproof.errors import InputError
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.certificate import Certificate, Multiple, Summand
+from sgaproof.kernel.normal import gap
+from sgaproof.kernel.polynomials import Monomial, Polynomial
+from sgaproof.kernel.signature import COMPARISONS, SCALARS, VECTOR
+from sgaproof.kernel.syntax import dot, eq, norm
+from sgaproof.kernel.terms import Like, Term, as_term, make, variable
+from sgaproof.kernel.theorem import Theorem
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+
+_U, _V = variable("u", VECTOR, random=True), variable("v", VECTOR, random=True)
+_X, _Y, _WEIGHT = (variable(name, random=True) for name in ("x", "y", "weight"))
+
+
+class Chain:
+    """The steps that a result `lhs <= rhs` or `lhs == rhs` can take. Each gives a new result."""
+
+    @property
+    def _line(self) -> Result:
+        return cast("Result", self)
+
+    def _view(self, *keep: Term) -> Expansion:
+        return Expansion([*self._line.keep, *keep], self._line.setting.step)
+
+    def _next(self, theorem: Theorem, reason: str, label: str) -> Result:
+        return self._line.setting.record(theorem, reason, label, keep=self._line.keep)
+
+    def _on(self, bound: Theorem, reason: str, label: str) -> Result:
+        """Join this line to a bound on its right side."""
+        line, new = self._line, bound.statement.args[1]
+        if line.statement.op == "limsup_le":
+            from sgaproof.calculus.limits import weaken
+
+            return self._next(weaken(line.setting, line.proof, bound), reason, label)
+        ops = {line.statement.op, bound.statement.op}
+        goal = make("lt" if "lt" in ops else "le" if "le" in ops else "eq", [line.lhs, new])
+        if goal.op == "eq":
+            return self._next(_transitive(line.proof, bound), reason, label)
+        return self._next(combine(goal, [(None, line.proof), (None, bound)]), reason, label)
+
+    def equals(self, term: Like | str, using: Sequence[Result] = (), label: str = "") -> Result:
+        """Write the right side in another form."""
+        S = self._line.setting
+        goal = eq(self._line.rhs, S[term])
+        return self._on(S.show(goal, S.adopt(using)), "rearranged", label)
+
+    def at_most(self, term: Like | str, using: Sequence[Result] = (), label: str = "") -> Result:
+        """Relax the right side to a form of the author's choice."""
+        S = self._line.setting
+        bound = S.show(self._line.rhs <= S[term], S.adopt(using))
+        return self._on(bound, "a choice, proved sufficient", label)
+
+    def expand(self, label: str = "") -> Result:
+        """Multiply out the right side, all but the parts that the chain keeps whole."""
+        line, view = self._line, self._view()
+        new = view.term(view.polynomial(line.rhs), line.rhs.sort)
+        theorem = rules.restate(line.statement.with_args([line.lhs, new]), line.proof)
+        return self._next(theorem, "expanded", label)
+
+    def cancel(self, label: str = "") -> Result:
+        """Write the right side in lowest terms."""
+        return self.equals(self._line.setting.tidy(self._line.rhs, cancel=True), label=label)
+
+    def where(self, keep: Sequence[Term] = (), label: str = "", **values: Like | str) -> Result:
+        """Put terms for variables; `keep` names the parts that later steps leave whole."""
+        S = self._line.setting
+        theorem = S.reuse(self._line.proof, {S[name]: S[value] for name, value in values.items()})
+        return S.record(theorem, "substituted", label, keep=(*self._line.keep, *keep))
+
+    def unfold(self, *equations: Result, label: str = "") -> Result:
+        """Replace, on the right side, the left side of each equation by its right."""
+        S, old = self._line.setting, self._line.rhs
+        hole = variable("_left", old.sort, random=True)
+        same = follows(eq(old, old))
+        new = rewrite(rules.assume(eq(hole, old)), S.adopt(equations) or S.unfoldings)
+        step = rules.cut(rules.substitute(new, hole, old), same)
+        return self._on(step, "unfolded", label)
+
+    def using(
+        self, *facts: Result, on: Term | None = None, within: Like = 1, label: str = ""
+    ) -> Result:
+        """Bound the right side by each fact in turn.
+
+        A fact is used on its own left side, or on the product `on`, wherever that occurs; with
+        `within`, only in the products that also have that factor.
+        """
+        S = self._line.setting
+        return self._bound(S.adopt(facts), on, as_term(within), "substituted bounds", label)
+
+    def cauchy_schwarz(self, u: Term, v: Term, within: Like = 1, label: str = "") -> Result:
+        """Bound dot(u, v)**2 by norm(u)**2 * norm(v)**2."""
+        law = by_certificate(dot(_U, _V) ** 2 <= norm(_U) ** 2 * norm(_V) ** 2, [])
+        fact = rules.substitute(law, _U, u, _V, v)
+        return self._bound([fact], None, as_term(within), "Cauchy-Schwarz", label)
+
+    def young(
+        self, u: Term, v: Term, weight: Like = 1, within: Like = 1, label: str = ""
+    ) -> Result:
+        """Bound 2 * dot(u, v) by weight * norm(u)**2 + norm(v)**2 / weight."""
+        bound = 2 * dot(_U, _V) <= _WEIGHT * norm(_U) ** 2 + norm(_V) ** 2 / _WEIGHT
+        law = by_certificate(bound, [rules.assume(_WEIGHT > 0)])
+        fact = self._line.setting.reuse(law, {_U: u, _V: v, _WEIGHT: as_term(weight)})
+        return self._bound([fact], dot(u, v), as_term(within), "Young's inequality", label)
+
+    def _bound(
+        self, facts: Sequence[Theorem], on: Term | None, within: Term, reason: str, label: str
+    ) -> Result:
+        line, view = self._line, self._view()
+        S, polynomial = line.setting, view.polynomial(line.rhs)
+        uses: list[tuple[Theorem | Term | None, Theorem]] = []
+        for fact in facts:
+            if fact.statement.op not in COMPARISONS - {"ne"}:
+                raise InputError(f"{fact.statement} is not a bound")
+            target = fact.statement.args[0] if on is None else on
+            monomial = _single(view.polynomial(target), target)
+            required = _single(view.polynomial(within), within)
+            slack = view.polynomial(gap(fact.statement))
+            slope = slack.coefficients.get(monomial)
+            if slope is None:
+                raise InputError(f"{fact.statement} does not bound {target}")
+            applied = 0
+            # A power of the target is lowered one factor at a time.
+            while cofactor := _cofactor(polynomial, monomial, required).coefficients:
+                times = Polynomial(cofactor.items()) * Polynomial.of(times=-1 / slope)
+                polynomial += times * slack
+                factor = view.term(times)
+                uses.append((factor if fact.statement.op == "eq" else S.show(0 <= factor), fact))
+                applied += 1
+                if _cofactor(
+                    slack - Polynomial.of(*monomial, times=slope), monomial, ()
+                ).coefficients:
+                    break
+            if not applied:
+                raise InputError(f"{target} does not occur in {line.text(line.rhs)}")
+        exact = all(fact.statement.op == "eq" for fact in facts)
+        goal = make("eq" if exact else "le", [line.rhs, view.term(polynomial)])
+        return self._on(combine(goal, uses), reason, label)
+
+    def drop_negative(self, order: int | None = None, label: str = "") -> Result:
+        """Drop the terms with a minus sign: all, or those of one order in the step-size."""
+        line, view = self._line, self._view()
+        S = line.setting
+        kept = Polynomial(
+            (monomial, c)
+            for monomial, c in view.polynomial(line.rhs).coefficients.items()
+            if c > 0 or order not in (None, sum(atom is S.step for atom in monomial))
+        )
+        new = view.term(kept)
+        bound = S.attempt(line.rhs < new) or S.show(line.rhs <= new)
+        return self._on(bound, "negative terms dropped", label)
+
+    def squared(self, label: str = "") -> Result:
+        """Square both sides; the left must not be negative."""
+        line, S = self._line, self._line.setting
+        left = line.lhs
+        square = left.args[0] ** (2 * left.data) if left.op == "pow" else left**2
+        law = by_certificate(_X**2 <= _Y**2, [rules.assume(0 <= _X), rules.assume(_X <= _Y)])
+        theorem = S.reuse(law, {_X: left, _Y: line.rhs}, [line.proof])
+        return self._next(rules.restate(square <= line.rhs**2, theorem), "squared", label)
+
+    def expect(self, given: Term | None = None, label: str = "") -> Result:
+        """Take expectations, given the past: known factors come out, and known means go in."""
+        line, view = self._line, self._view()
+        S = line.setting
+        field = S.past if given is None else given
+        averaged = expectations.monotone(S, line.proof, field)
+        spread = expectations.mean(S, line.rhs, field, line.keep)
+        means = [
+            f for f in S.about([spread.statement], ["eq"]) if f.statement.args[0].op == "expect"
+        ]
+        spread = rewrite(
+            spread, [f for f in means if f.statement.args[0] is not spread.statement.args[0]]
+        )
+        right = spread.statement.args[1]
+        new = view.term(view.polynomial(right), right.sort)
+        spread = rules.restate(eq(averaged.statement.args[1], new), spread)
+        if averaged.statement.op == "eq":
+            theorem = _transitive(averaged, spread)
+        else:
+            theorem = combine(averaged.statement.args[0] <= new, [(None, averaged), (None, spread)])
+        return self._next(theorem, "expectation taken", label)
+
+    def coefficients(self, *products: Like) -> list[Term]:
+        """Read off the right side the coefficient of each product; 1 gives the constant term."""
+        view = self._view()
+        groups = view.polynomial(self._line.rhs).split(lambda atom: not view.is_parameter(atom))
+        monomials = [_single(view.polynomial(as_term(p)), as_term(p)) for p in products]
+        return [view.term(groups.get(monomial, Polynomial())) for monomial in monomials]
+
+
+def _single(polynomial: Polynomial, term: Term) -> Monomial:
+    if len(polynomial.coefficients) != 1:
+        raise InputError(f"{term} is not a single product: name its parts in the chain's `keep`")
+    return next(iter(polynomial.coefficients))
+
+
+def _cofactor(polynomial: Polynomial, monomial: Monomial, required: Monomial) -> Polynomial:
+    """The part of a polynomial that the monomial divides, divided by it."""
+
+    def quotient(whole: Monomial, part: Monomial) -> Monomial | None:
+        left = list(whole)
+        for atom in part:
+            if atom not in left:
+                return None
+            left.remove(atom)
+        return tuple(left)
+
+    quotients = ((quotient(m, monomial), c) for m, c in polynomial.coefficients.items())
+    return Polynomial(
+        (q, c) for q, c in quotients if q is not None and quotient(q, required) is not None
+    )
+
+
+def _transitive(first: Theorem, second: Theorem) -> Theorem:
+    (left, middle), right = first.statement.args, second.statement.args[1]
+    hole = variable("_middle", "scalar" if middle.sort in SCALARS else middle.sort, random=True)
+    law = axioms.leibniz(hole, eq(left, hole), middle, right)
+    return rules.modus_ponens(law, first, second)
+
+
+def combine(goal: Term, uses: Sequence[tuple[Theorem | Term | None, Theorem]]) -> Theorem:
+    """A goal whose gap is a sum of gaps of facts, each times 1, a term, or a term shown >= 0."""
+    one, (left, right) = Fraction(1), goal.args
+    summands, multiples = [], []
+    for factor, fact in uses:
+        if fact.statement.op == "eq":
+            multiples.append(
+                Multiple(fact.statement, factor if isinstance(factor, Term) else as_term(1))
+            )
+        else:
+            signs = [factor.statement] if isinstance(factor, Theorem) else []
+            summands.append(Summand(one, (fact.statement, *signs)))
+    if goal.op == "eq":
+        summands = [Summand(one, (make("ne", goal.args),))]
+        multiples = [Multiple(m.equation, -m.by * gap(goal)) for m in multiples]
+    else:
+        summands.append(Summand(one, (right <= left if goal.op == "lt" else right < left,)))
+    facts = [item for use in uses for item in use if isinstance(item, Theorem)]
+    return follows(goal, *facts, certificate=Certificate((), tuple(summands), tuple(multiples)))

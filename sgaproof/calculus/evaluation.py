@@ -1,0 +1,115 @@
+"""A derived formula at numbers: exact until the last step, and only inside its hypotheses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from fractions import Fraction
+from numbers import Rational
+from typing import TYPE_CHECKING, Any
+
+from sgaproof import language
+from sgaproof.calculus.logic import replace
+from sgaproof.errors import InputError
+from sgaproof.kernel.signature import FORMULA, INT, SCALARS
+from sgaproof.kernel.syntax import FALSE
+from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.search.certify import find_certificate, used_facts
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+
+DIGITS = 50
+NUMERIC = frozenset(
+    {"number", "add", "neg", "mul", "div", "pow", "root", "abs", "min", "max", "ceil", "if"}
+    | {"exp", "log", "power", "lt", "le", "eq", "ne", "and", "or", "not", "implies"}
+)
+
+
+def quantities(term: Term) -> dict[str, Term]:
+    """What a value must be given for: parameters, and whole moments or norms, by their text."""
+    if term.op not in NUMERIC:
+        return {language.to_text(term): term}
+    return {name: part for arg in term.args for name, part in quantities(arg).items()}
+
+
+def on_parameters(formula: Term) -> bool:
+    """Whether a formula speaks of scalar parameters alone."""
+    return all(t.op in NUMERIC or (t.op == "var" and t.sort in SCALARS) for t in subterms(formula))
+
+
+def exact(name: str, value: object) -> Term:
+    """A number as typed: the float 0.1 is 1/10, and text may be a formula such as "sqrt(2)"."""
+    try:
+        if isinstance(value, str):
+            term = language.parse(value)
+        elif hasattr(value, "free_symbols"):
+            term = language.from_sympy(value)
+        else:
+            term = as_term(Fraction(value if isinstance(value, Rational) else str(value)))
+    except ValueError as error:
+        raise InputError(f"{name} must be a finite real number: {error}") from None
+    if term.variables or term.sort not in SCALARS:
+        raise InputError(f"{name} must be a number, not {value!r}")
+    return term
+
+
+def evaluate(result: Result, values: Mapping[str, object]) -> Any:
+    import mpmath
+
+    term, setting = result.term, result.setting
+    if term.sort not in SCALARS:
+        kind = "a statement" if term.sort == FORMULA else f"a {term.sort}"
+        raise InputError(f"{result.label or 'this result'} is {kind}, and has no numeric value")
+    needed = quantities(term)
+    conditions = [part for h in result.context if on_parameters(h) for part in _parts(h)]
+    symbols = {name: t for name, t in setting.names.items() if t.op == "var" and t.sort in SCALARS}
+    symbols |= needed | {v.name: v for h in conditions for v in h.variables}
+    numbers = {}
+    for name, value in values.items():
+        if name not in symbols:
+            nearest = get_close_matches(name, symbols, 1) or sorted(needed)
+            raise InputError(f"there is no symbol {name}; did you mean {', '.join(nearest)}?")
+        numbers[symbols[name]] = number = exact(name, value)
+        if symbols[name].sort == INT and not _number(number).is_integer:
+            raise InputError(f"{name} must be an integer, not {value}")
+    for symbol, default in setting.defaults.items():
+        if symbol not in numbers and default.variables <= numbers.keys():
+            numbers[symbol] = replace(default, numbers)
+    if missing := [name for name, part in needed.items() if part not in numbers]:
+        raise InputError(f"a value is needed for {', '.join(missing)}")
+    _require(result, conditions, numbers)
+
+    value = _number(replace(term, numbers))
+    if not (value.is_real and value.is_finite):
+        raise InputError(f"{language.to_text(term)} is undefined at these values")
+    with mpmath.workdps(DIGITS):
+        return mpmath.mpf(value.evalf(DIGITS, maxn=100 * DIGITS))
+
+
+def _number(term: Term) -> Any:
+    return language.to_sympy(term).doit()
+
+
+def _parts(formula: Term) -> list[Term]:
+    return [p for arg in formula.args for p in _parts(arg)] if formula.op == "and" else [formula]
+
+
+def _require(result: Result, conditions: list[Term], numbers: Mapping[Term, Term]) -> None:
+    """Refuse values that fail a hypothesis, or that no values of the other symbols could mend."""
+    partial = {}
+    for condition in conditions:
+        instance = replace(condition, numbers)
+        if instance.variables:
+            partial[instance] = condition
+            continue
+        try:
+            holds = bool(_number(instance))
+        except (TypeError, ZeroDivisionError):  # undefined, or not real
+            holds = False
+        if not holds:
+            raise InputError(f"these values fail the hypothesis {result.text(condition)}")
+    touched = any(instance is not condition for instance, condition in partial.items())
+    if touched and (clash := find_certificate(list(partial), FALSE, effort=1)):
+        failing = (partial[fact] for fact in used_facts(list(partial), FALSE, clash))
+        raise InputError(f"these values fail {' with '.join(map(result.text, failing))}")

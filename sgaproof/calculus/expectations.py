@@ -1,0 +1,224 @@
+"""What is known, what is finite, and what an expectation comes to: found here, then checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.expansion import Expansion
+from sgaproof.calculus.logic import (
+    both_sides,
+    conjuncts,
+    follows,
+    replace,
+    rewrite,
+    rewrite_goal,
+    spellings,
+)
+from sgaproof.errors import Rejected
+from sgaproof.kernel import axioms, expectation, rules
+from sgaproof.kernel.expectation import NORMS, Knowledge
+from sgaproof.kernel.normal import gap, normal, same, to_term
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.syntax import TRIVIAL, E, coarser, eq, finite, known
+from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.theorem import Theorem
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.scope import Scope
+
+Facts = Sequence[Theorem]
+
+
+def side_condition(S: Scope, goal: Term, using: Facts) -> Theorem:
+    """Prove `coarser`, `known` or `finite`."""
+    if goal.op == "coarser":
+        return _coarser(S, *goal.args)
+    if using:
+        S = _with(S, using)
+    rule = expectation.measurable if goal.op == "known" else expectation.integrable
+    term, field = goal.args
+    with suppress(Rejected):
+        return rule(term, field, *premises(S, term, field, goal.op == "finite"))
+    equations = [f for f in using if f.statement.op == "eq" and f.statement.args[0].op == "call"]
+    unfolded, back = rewrite_goal(goal, [*equations, *S.unfoldings])
+    term = unfolded.args[0]
+    if goal.op == "finite":
+        _dominate_atoms(S, term, field, using)
+        term = to_term(normal(term), term.sort) if unfolded is goal else term
+    try:
+        return back(rules.restate(unfolded, rule(term, field, *premises(S, term, field))))
+    except Rejected as error:
+        raise ProofError(goal, hint=str(error)) from None
+
+
+def _with(S: Scope, using: Facts) -> Scope:
+    extra = [f for f in using if f.statement.op in ("known", "finite", "forall")]
+    inner = S.branch() if extra else S
+    for fact in extra:
+        inner.keep(fact)
+    return inner
+
+
+def _coarser(S: Scope, G: Term, H: Term) -> Theorem:
+    goal = coarser(G, H)
+    if G is TRIVIAL or same(G, H):
+        return rules.restate(goal, axioms.field_order(H, H, H))
+    if G.op == "join":
+        return S.detach(list(conjuncts(axioms.joined(*G.args, H)))[-1])
+    if H.op == "join":
+        inner = axioms.joined(*H.args, H)
+        return S.detach(list(conjuncts(axioms.field_order(G, H.args[0], H)))[-1], [inner])
+    if G.op == H.op == "call" and (normal(H.args[1] - G.args[1]).constant() or 0) >= 0:
+        for law in S.facts:
+            body = law.statement
+            while body.op in ("forall", "implies"):
+                body = body.args[-1]
+            if law.statement.op == "forall" and body.op == "coarser":
+                return rules.restate(goal, S.instantiate(law, [G.args[1], H.args[1]], effort=0))
+    raise ProofError(goal, hint="the first sigma-field may know more than the second")
+
+
+def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Theorem]:
+    """All that the scope says is known, and finite, among the parts of a term."""
+    found = list(_known_parts(S, term, field))
+    for fact in S.about([term], ["finite"]) if moments else ():
+        subject, source = fact.statement.args
+        base = subject.args[0] if subject.op == "pow" else subject
+        base = base.args[0] if base.op in NORMS else base
+        if (parts := spellings(base, term)) and (order := S.attempt(coarser(source, field))):
+            if source is not field:
+                fact = rules.modus_ponens(axioms.tower(subject, source, field), order, fact)
+            found += [
+                rules.restate(finite(replace(subject, {base: p}), field), fact) for p in parts
+            ]
+    return found
+
+
+def _known_parts(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
+    seen, waiting = set(), [term]
+    while waiting:
+        part = waiting.pop()
+        if part.random and part not in seen:
+            seen.add(part)
+            if not part.loose and (fact := _known_outright(S, part, field)):
+                yield fact
+            else:
+                waiting += part.args
+
+
+def _known_outright(S: Scope, term: Term, field: Term) -> Theorem | None:
+    if term.op not in ("var", "call", "expect", "sum") and field.op != "join":
+        return None
+    facts = [axioms.mean_is_known(*term.args)] if term.op == "expect" else []
+    facts += S.about([term], ["known"])
+    for inner in subterms(field):
+        if inner.op == "join":
+            facts.append(list(conjuncts(axioms.joined(*inner.args, inner)))[1])
+    for fact in facts:
+        subject, source = fact.statement.args
+        if subject.op == term.op and same(subject, term):
+            if same(source, field):
+                return rules.restate(known(term, field), fact)
+            if order := S.attempt(coarser(source, field)):
+                return rules.modus_ponens(axioms.stays_known(term, source, field), order, fact)
+    return None
+
+
+def knowledge(S: Scope, term: Term, field: Term) -> Knowledge:
+    return Knowledge(field, [fact.statement for fact in premises(S, term, field)])
+
+
+def _dominate_atoms(S: Scope, term: Term, field: Term, using: Facts) -> None:
+    """Keep as finite each call, such as f(x), that the facts put between two finite terms."""
+    weights = knowledge(S, term, field)
+    for atom in subterms(term):
+        if atom.op != "call" or atom.loose or atom.sort not in SCALARS or weights.weight(atom) <= 1:
+            continue
+        bounds: dict[bool, tuple[Term, Theorem]] = {}
+        for fact in [*using, *S.about([atom], ["le", "lt"])]:
+            if fact.statement.op in ("le", "lt") and (solved := _solve(fact.statement, atom)):
+                above, bound = solved
+                if knowledge(S, bound, field).weight(bound) <= 1:
+                    bounds[above] = bound, fact
+        if len(bounds) == 2:
+            (low, below), (high, beyond) = bounds[False], bounds[True]
+            S.keep(S.detach(axioms.dominated(low, atom, high, field), [below, beyond]))
+
+
+def _solve(inequality: Term, atom: Term) -> tuple[bool, Term] | None:
+    """Whether an inequality bounds an atom from above, and by what."""
+    parts = normal(gap(inequality)).split(normal(atom).atoms().__contains__)
+    rest = parts.pop((), Polynomial())
+    if len(parts) != 1 or len(monomial := next(iter(parts))) != 1:
+        return None
+    c = parts[monomial].constant()
+    return (c < 0, to_term(rest * Polynomial.of(times=-1 / c))) if c else None
+
+
+def mean(S: Scope, term: Term, field: Term, keep: Sequence[Term] = ()) -> Theorem:
+    """E(term | field) as a sum of known factors times expectations of monomials."""
+    view = Expansion(keep)
+    polynomial = view.polynomial(term)
+    knows = knowledge(S, term, field).knows
+    spread = view.grouped(polynomial, lambda atom: not knows(view.restore(atom)), term.sort)
+    parts = [p for p in premises(S, spread, field) if p.statement.args[0].op != "add"]
+    try:
+        law = expectation.linear(spread, field, *parts)
+    except Rejected:
+        try:
+            law = expectation.linear(term, field, *premises(S, term, field))
+        except Rejected as error:
+            raise ProofError(finite(term, field), hint=str(error)) from None
+    return rules.restate(eq(E(term, field), law.statement.args[1]), law)
+
+
+def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem:
+    """Take expectations on both sides."""
+    if fact.statement.op == "eq":
+        return both_sides(lambda side: E(side, field), fact)
+    low, high = fact.statement.args
+    weak = follows(low <= high, fact)
+    upper = S.show(finite(high, field), [fact, *using])
+    lower = S.attempt(finite(low, field), [fact, *using])
+    if lower is None:
+        sign = S.attempt(0 <= low, using)
+        if sign is None:
+            raise ProofError(finite(low, field), hint="it needs a lower bound of finite mean")
+        lower = S.detach(axioms.dominated(as_term(0), low, high, field), [sign, weak, upper])
+        S.keep(lower)
+    return rules.modus_ponens(axioms.monotone(low, high, field), weak, lower, upper)
+
+
+def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theorem]:
+    """The expectations of the first `chosen` facts, and each expectation in play expanded."""
+    fields = dict.fromkeys(t.args[1] for t in _expectations(goal))
+    if not fields and not _expectations(*(fact.statement for fact in facts[:chosen])):
+        return []
+    S, found = _with(S, facts[:chosen]), []
+    for field in fields:
+        for fact in facts[:chosen]:
+            formula = fact.statement
+            if formula.op in ("le", "lt", "eq"):
+                difference = gap(formula)
+                if not knowledge(S, difference, field).knows(difference):
+                    with suppress(ProofError):
+                        found.append(monotone(S, fact, field, facts[:chosen]))
+    for atom in _expectations(goal, *(fact.statement for fact in [*facts, *found])):
+        term, field = atom.args
+        if term.op == "expect":
+            with suppress(ProofError):
+                found.append(S.detach(axioms.tower(term.args[0], field, term.args[1])))
+        with suppress(ProofError):
+            found.append(mean(S, term, field))
+    # E(s) = 0 must also be put into E(s) beneath an operator, where no certificate reaches.
+    means = [f for f in facts if f.statement.op == "eq" and f.statement.args[0].op == "expect"]
+    means = [f for f in means if f.statement.args[0].sort not in SCALARS]
+    return [rewrite(fact, means) for fact in found]
+
+
+def _expectations(*terms: Term) -> list[Term]:
+    return [term for term in subterms(*terms) if term.op == "expect" and not term.loose]

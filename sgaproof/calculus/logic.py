@@ -1,0 +1,118 @@
+"""Derived rules that need no search."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.certificate import Certificate
+from sgaproof.kernel.normal import canonical, same
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.syntax import always, eq, implies
+from sgaproof.kernel.terms import Like, Term, as_term, fresh, substitute, subterms
+from sgaproof.kernel.theorem import Theorem
+
+EVIDENT = Certificate()
+
+
+def follows(goal: Term, *facts: Theorem, certificate: Certificate = EVIDENT) -> Theorem:
+    """The goal from the facts, by a certificate; by default, by their logical form alone."""
+    law = rules.certify(implies(*(fact.statement for fact in facts), goal), certificate)
+    return rules.modus_ponens(law, *facts) if facts else law
+
+
+def conjuncts(theorem: Theorem) -> Iterator[Theorem]:
+    if theorem.statement.op in ("and", "always"):
+        for part in theorem.statement.args:
+            yield from conjuncts(rules.restate(part, theorem))
+    else:
+        yield theorem
+
+
+def suppose(theorem: Theorem, hypothesis: Term) -> Theorem:
+    """Turn a hypothesis into a condition; a random one into its holding almost surely."""
+    if not hypothesis.random:
+        return rules.discharge(theorem, hypothesis)
+    surely = rules.restate(hypothesis, rules.assume(always(hypothesis)))
+    return rules.discharge(rules.cut(theorem, surely), always(hypothesis))
+
+
+def replace(term: Term, replacement: Callable[[Term], Term | None] | Mapping[Term, Term]) -> Term:
+    """Replace the outermost subterms that have a replacement."""
+    lookup = replacement.get if isinstance(replacement, Mapping) else replacement
+
+    @cache
+    def walk(part: Term) -> Term:
+        found = None if part.loose else lookup(part)
+        return part.with_args(map(walk, part.args)) if found is None else found
+
+    return walk(term)
+
+
+def spellings(pattern: Term, *terms: Term) -> list[Term]:
+    """The subterms that differ from the pattern only in how they are written."""
+    alike = (t for t in subterms(*terms) if t.op == pattern.op and not t.loose)
+    return [t for t in alike if t.variables == pattern.variables and same(t, pattern)]
+
+
+def at(term: Term, index: Term, value: Like) -> Term:
+    """A term at another value of the index."""
+    return tidy_indices(substitute(term, {index: as_term(value)}))
+
+
+def tidy_indices(term: Term) -> Term:
+    """Write x(k + 1 - 1) as x(k), and give each index one spelling."""
+
+    def tidied(part: Term) -> Term | None:
+        if part.op == "call" and part.args[1].sort == INT:
+            return tidy_indices(part.args[0])(canonical(part.args[1]))
+        return None
+
+    return replace(term, tidied)
+
+
+def _template(formula: Term, equation: Theorem) -> tuple[Term, Term] | None:
+    left, right = equation.statement.args
+    if not (found := spellings(left, formula)):
+        return None
+    hole = fresh(left.sort, left.random or right.random)
+    return hole, replace(formula, dict.fromkeys(found, hole))
+
+
+def rewrite(theorem: Theorem, equations: Sequence[Theorem]) -> Theorem:
+    """Replace the left side of each equation by its right side, in turn."""
+    for equation in equations:
+        if template := _template(theorem.statement, equation):
+            law = axioms.leibniz(*template, *equation.statement.args)
+            theorem = rules.modus_ponens(law, equation, theorem)
+    return theorem
+
+
+def rewrite_goal(
+    goal: Term, equations: Sequence[Theorem]
+) -> tuple[Term, Callable[[Theorem], Theorem]]:
+    """The goal rewritten, and the way back from a proof of that."""
+    original, laws = goal, []
+    for equation in equations:
+        if template := _template(goal, equation):
+            (hole, formula), (left, right) = template, equation.statement.args
+            laws.append((axioms.leibniz(hole, formula, right, left), reverse(equation)))
+            goal = substitute(formula, {hole: right})
+
+    def back(theorem: Theorem) -> Theorem:
+        for law, reversed_equation in reversed(laws):
+            theorem = rules.modus_ponens(law, reversed_equation, theorem)
+        return rules.restate(original, theorem) if laws else theorem
+
+    return goal, back
+
+
+def reverse(equation: Theorem) -> Theorem:
+    return follows(eq(*reversed(equation.statement.args)), equation)
+
+
+def both_sides(operation: Callable[[Term], Term], equation: Theorem) -> Theorem:
+    """Apply one operation, such as an expectation, to both sides of an equation."""
+    left, right = equation.statement.args
+    hole = fresh(left.sort, left.random or right.random)
+    law = axioms.leibniz(hole, eq(operation(left), operation(hole)), left, right)
+    return rules.modus_ponens(law, equation, follows(eq(operation(left), operation(left))))

@@ -1,0 +1,29 @@
+"""Facts on a symmetric operator whose spectrum lies between two bounds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus.logic import conjuncts
+from sgaproof.errors import InputError
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.syntax import all_of
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Setting, Text
+
+
+def spectral(S: Setting, bounded: Result, x: Text) -> Result:
+    """What `spectrum(H, low, high)` says of a vector x: bounds on dot(x, H x), and on H x."""
+    [fact] = S.adopt(bounded)
+    if fact.statement.op != "spectrum":
+        raise InputError(f"expected bounds on a spectrum, got {fact.statement}")
+    meaning, _ = conjuncts(axioms.spectrum_means(*fact.statement.args))
+    _, quadratic_form = conjuncts(rules.modus_ponens(meaning, fact))
+    parts = [
+        rules.specialize(quadratic_form, S[x]),
+        rules.modus_ponens(axioms.sector(*fact.statement.args, S[x]), fact),
+    ]
+    statement = all_of(p.statement for part in parts for p in conjuncts(part))
+    return S.record(rules.restate(statement, *parts), "bounds on the spectrum")

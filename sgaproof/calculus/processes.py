@@ -1,0 +1,115 @@
+"""Declare the random sequences of an algorithm. Each declaration only adds hypotheses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus.logic import at, tidy_indices
+from sgaproof.calculus.scope import FILTRATION
+from sgaproof.errors import InputError
+from sgaproof.kernel import rules
+from sgaproof.kernel.signature import INT, VECTOR, Sort
+from sgaproof.kernel.syntax import (
+    TRIVIAL,
+    coarser,
+    eq,
+    finite,
+    forall,
+    implies,
+    known,
+    norm,
+    sequence,
+)
+from sgaproof.kernel.terms import Like, Term, bind
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Setting, Text
+
+GROWS = forall(
+    INT, lambda j: forall(INT, lambda k: implies(j <= k, coarser(FILTRATION(j), FILTRATION(k))))
+)
+
+
+def _timed(S: Setting, name: str, sort: Sort) -> Term:
+    if GROWS not in S.declared:
+        S.declare(GROWS)
+    return S.symbol(name, (INT, sort), random=True)
+
+
+def process(S: Setting, name: str, sort: Sort = VECTOR, start: int | None = None) -> Term:
+    """A sequence whose present value is known from the past.
+
+    Its first value is not random or, with `start`, has a finite moment of that order.
+    """
+    x = _timed(S, name, sort)
+    S.assume(known(x(S.now), S.past))
+    first = at(x(S.now), S.index, 0)
+    S.assume(known(first, TRIVIAL) if start is None else finite(norm(first) ** start))
+    return x
+
+
+def noise(
+    S: Setting,
+    name: str,
+    mean: Text | None = 0,
+    moments: Mapping[int, Text] = {},
+    sort: Sort = VECTOR,
+) -> Term:
+    """A sequence drawn afresh at each index: its mean given the past, and bounds on its moments."""
+    s = _timed(S, name, sort)
+    drawn = s(S.index)
+    S.assume(known(drawn, FILTRATION(S.now + 1)))
+    if not moments:
+        S.assume(finite(drawn, S.past))
+    for order, bound in moments.items():
+        moment(S, s, order, bound)
+    if mean is not None:
+        S.assume(eq(S.E(drawn), S[mean]))
+    return s
+
+
+def moment(S: Setting, s: Term, order: int, bound: Text | None = None) -> Result:
+    """The hypothesis that bounds a moment of a noise, given the past; `bound` declares it."""
+    size = norm(s(S.index)) ** order
+    if bound is not None:
+        S.assume(finite(size, S.past))
+        S.moments[s, order] = S.assume(S.E(size) <= S[bound])
+    if (s, order) not in S.moments:
+        raise InputError(f"no bound is assumed on {S.E(size)}")
+    return S.moments[s, order]
+
+
+def update(S: Setting, x: Term, value: Text, label: str = "") -> Result:
+    """Assume x(now + 1) == value at every index. Later goals have it unfolded."""
+    if x.op != "var" or not isinstance(x.sort, tuple):
+        raise InputError(f"an update is given to a process, such as x and not x(k); got {x}")
+    result = S.assume(eq(x(S.now + 1), S[value]), label, automatic=False)
+    S.unfoldings.append(result.proof)
+    return result
+
+
+def let(S: Setting, name: str, value: Callable[[Term], Like], label: str = "") -> Result:
+    """A new sequence, defined at every integer. Steps see it as a symbol, not as its value.
+
+    The result is the defining equation for all indices; call it at an index to unfold the symbol.
+    """
+    meaning = sequence(value)
+    x = S.symbol(name, meaning.sort, meaning.random)
+    equation = bind("forall", S.index, eq(x(S.index), tidy_indices(meaning(S.index))))
+    result = S.record(S.declare(equation, automatic=False), "defined", label, "assumption")
+    result.kind = "definition"
+    S.definitions[x] = meaning, result
+    if meaning.random:
+        now = rules.specialize(result.proof, S.now)
+        if fact := S.attempt(tidy_indices(known(x(S.now), S.past)), [now]):
+            S.keep(S.at_every_index(fact))
+    return result
+
+
+def definition(S: Setting, x: Term) -> Result:
+    """The defining equation of a sequence that `let` introduced."""
+    if x not in S.definitions:
+        raise InputError(f"{x} was not introduced by `let`")
+    return S.definitions[x][1]

@@ -1,0 +1,178 @@
+"""From one conditional step to a recursion on means, a bound at every index, and a limit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus import expectations, limits
+from sgaproof.calculus.blocks import induction
+from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.expansion import Expansion
+from sgaproof.calculus.logic import at, conjuncts, follows, spellings, tidy_indices
+from sgaproof.calculus.prover import by_certificate
+from sgaproof.errors import InputError
+from sgaproof.kernel import axioms, expectation, rules
+from sgaproof.kernel.normal import normal
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, power
+from sgaproof.kernel.terms import Term, as_term, bind
+from sgaproof.kernel.theorem import Theorem
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Setting, Using
+
+
+def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Result:
+    """From E[V(k+1) | past] <= R to E V(k+1) <= E R, for a V that is not negative.
+
+    That E V(k) is finite is proved by induction, and is remembered. `using` may help with signs.
+    """
+    [theorem], facts = S.adopt(step), S.adopt(using)
+    left = theorem.statement.args[0]
+    if theorem.statement.op not in ("le", "lt") or left.op != "expect":
+        raise InputError(f"expected a bound on a conditional expectation, got {step.text()}")
+    present = at(left.args[0], S.index, S.index - 1)
+    if not S.attempt(finite(theorem.statement.args[1]), facts):
+
+        def next_is_finite(T: Setting) -> Theorem:
+            return _averaged(T, theorem, facts)[0]
+
+        S.keep(induction(S, finite(present), as_term(0), facts, next_is_finite))
+    return S.record(_averaged(S, theorem, facts)[1], "averaged over the past", label)
+
+
+def _averaged(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> tuple[Theorem, Theorem]:
+    """That E V is finite, and its bound."""
+    inner, right = step.statement.args
+    (value, field), zero = inner.args, as_term(0)
+    sign = S.show(0 <= value, facts)
+    conditional = S.show(finite(value, field), facts)
+    floor = rules.modus_ponens(
+        axioms.monotone(zero, value, field), sign, conditional, expectation.integrable(zero, field)
+    )
+    floor = by_certificate(0 <= inner, [floor, expectation.linear(zero, field)])
+    _finite_losses(S, right, by_certificate(0 <= right, [floor, step]), facts)
+    upper = S.show(finite(right), facts)
+    bounded = S.detach(
+        axioms.dominated(zero, inner, right, TRIVIAL), [floor, follows(inner <= right, step), upper]
+    )
+    whole = S.detach(axioms.tonelli(value, TRIVIAL, field), [sign, conditional, bounded])
+    *_, tower = conjuncts(S.detach(axioms.tower(value, TRIVIAL, field), [whole]))
+    ordered = expectations.monotone(S, step, TRIVIAL, [bounded, upper])
+    spread = _spread(S, right)
+    bound = by_certificate(E(value) <= spread.statement.args[1], [tower, ordered, spread])
+    return whole, bound
+
+
+def _summands(term: Term, sign: int = 1) -> Iterator[tuple[int, Term]]:
+    if term.op in ("add", "neg"):
+        for part in term.args:
+            yield from _summands(part, -sign if term.op == "neg" else sign)
+    else:
+        yield sign, term
+
+
+def _random_factor(term: Term) -> tuple[Term, Term]:
+    """A product as a constant times the rest."""
+    if term.op == "neg":
+        c, rest = _random_factor(term.args[0])
+        return -c, rest
+    if term.op == "div" and not term.args[1].random:
+        c, rest = _random_factor(term.args[0])
+        return c / term.args[1], rest
+    if term.op == "mul" and not all(arg.random for arg in term.args):
+        constant, other = term.args[:: -1 if term.args[0].random else 1]
+        c, rest = _random_factor(other)
+        return constant * c, rest
+    return as_term(1), term
+
+
+def _finite_losses(S: Setting, right: Term, sign: Theorem, facts: Sequence[Theorem]) -> None:
+    """In 0 <= gains - losses, the losses have finite means if the gains have."""
+    parts = [part if s > 0 else -part for s, part in _summands(right)]
+    gains = [part for part in parts if S.attempt(finite(part), facts)]
+    losses = [part for part in parts if part not in gains]
+    signs = [S.attempt(loss <= 0, facts) for loss in losses]
+    for loss, shown in zip(losses, signs, strict=True):
+        if shown is None:
+            raise ProofError(finite(loss), hint="average the recursion that bounds this term first")
+        law = axioms.dominated(-add_up(gains), loss, as_term(0), TRIVIAL)
+        bounded = S.detach(law, [sign, *filter(None, signs), *facts])
+        c, rest = _random_factor(loss)
+        scaled = expectation.integrable(loss / c, TRIVIAL, bounded)
+        hole = S.unused(rest.sort, True, loss)
+        law = axioms.leibniz(hole, finite(hole), loss / c, rest)
+        S.keep(rules.modus_ponens(law, S.show(eq(loss / c, rest), facts), scaled))
+
+
+def _spread(S: Setting, term: Term) -> Theorem:
+    """E of a sum of constants times random terms, with those terms left as they are written."""
+    units = [_random_factor(part)[1] for _, part in _summands(term) if part.random]
+    return expectation.linear(term, TRIVIAL, *(S.show(finite(unit)) for unit in units))
+
+
+def _linear_recursion(S: Setting, step: Theorem) -> tuple[Term, Term, Term]:
+    """u(k), the rate and the forcing in u(k+1) <= rate * u(k) + forcing."""
+    if step.statement.op not in ("le", "lt", "eq") or step.statement.random:
+        raise InputError(f"expected a recursion on means, as `average` gives; got {step.statement}")
+    following, right = step.statement.args
+    present = at(following, S.index, S.index - 1)
+    named = [t for t in S.abbreviations if not t.random and S.index not in t.variables]
+    view = Expansion([present, *spellings(present, right), *named], S.step)
+    groups = view.polynomial(right).split(view.polynomial(present).atoms().__contains__)
+    forcing = groups.pop((), Polynomial())
+    rate = view.term(Polynomial.sum(groups.values()))
+    if any(len(monomial) > 1 for monomial in groups) or S.index in rate.variables:
+        raise InputError(f"{step.statement} is not linear in {present}, with a constant rate")
+    return present, rate, view.term(forcing)
+
+
+def _shortfall(S: Setting, rate: Term) -> Term:
+    """1 - rate, and just a for the rate 1 - a."""
+    view = Expansion(list(S.abbreviations), S.step)
+    return view.term(view.polynomial(1 - rate))
+
+
+def unroll(S: Setting, recursion: Result, using: Using = (), label: str = "") -> Result:
+    """From u(k+1) <= r u(k) + c to u(k) <= r**k u(0) + c/(1 - r); it needs 0 <= r < 1, c >= 0."""
+    [step], facts, k = S.adopt(recursion), S.adopt(using), S.index
+    u, rate, forcing = _linear_recursion(S, step)
+    if k in forcing.variables:
+        raise InputError(f"the forcing term {forcing} varies with the index; use `induct`")
+    values = {"u": bind("lambda", k, u), "r": rate, "c": forcing}
+    forced = bool(normal(forcing).coefficients)
+    law = limits.reuse(S, limits.geometric(forced), values, [step, *facts])
+    # With a lag the sequence starts before index 0, and the bound is stated for the updated value.
+    steps = k if S.now is k else k + 1
+    bound = power(rate, steps) * at(u, k, 0)
+    bound = bound + forcing / _shortfall(S, rate) if forced else bound
+    theorem = rules.restate(at(u, k, steps) <= bound, S.instantiate(law, [steps]))
+    return S.record(theorem, "unrolled by induction", label)
+
+
+def limit(S: Setting, recursion: Result, using: Using = (), label: str = "") -> Result:
+    """From u(k+1) <= r u(k) + c to limsup u <= c/(1 - r); it needs 0 <= r < 1.
+
+    The forcing c may have terms a * v(k), with a >= 0 and a bound on limsup v in `using`.
+    """
+    [step], facts, k = S.adopt(recursion), S.adopt(using), S.index
+    u, rate, forcing = _linear_recursion(S, step)
+    ceiling = limits.bound(S, forcing, facts)
+    values = {"u": bind("lambda", k, u), "d": bind("lambda", k, forcing), "r": rate}
+    late = S.eventually(step.statement, recursion).proof
+    law = limits.reuse(
+        S, limits.contracting(), values | {"c": ceiling.statement.args[1]}, [late, ceiling, *facts]
+    )
+    if S.now is not k:
+        law = limits.reuse(
+            S,
+            limits.shifted(),
+            {"u": values["u"], "m": as_term(1), "c": law.statement.args[1]},
+            [law],
+        )
+    goal = law.statement.with_args(
+        [tidy_indices(law.statement.args[0]), ceiling.statement.args[1] / _shortfall(S, rate)]
+    )
+    return S.record(rules.restate(goal, law), "limit of the recursion", label)

@@ -1,0 +1,187 @@
+"""A step of a proof, or its conclusion, as the user sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
+
+from sgaproof import language
+from sgaproof.calculus.chains import Chain
+from sgaproof.errors import InputError
+from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.signature import COMPARISONS
+from sgaproof.kernel.terms import Like, Term
+from sgaproof.kernel.theorem import Theorem
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.setting import Setting
+
+_recorded: WeakValueDictionary[Theorem, Result] = WeakValueDictionary()
+
+
+@dataclass(eq=False, repr=False)
+class Result(Chain):
+    """A statement, with the kernel's theorem behind it unless it is a mere definition.
+
+    `status` is "proved"; "assumed" if it rests on a step that was admitted without proof;
+    "assumption", "definition" or "cited". `expr` is the derived constant or the right side of the
+    bound, in SymPy; `evaluate` puts numbers in it; `latex` typesets the statement.
+    """
+
+    setting: Setting
+    statement: Term
+    theorem: Theorem | None
+    reason: str
+    label: str = ""
+    title: str = ""
+    kind: str = "proved"
+    value: Term | None = None  # of a derived constant
+    keep: tuple[Term, ...] = ()  # what the next steps of a chain leave unexpanded
+    printed: Term | None = None  # the form in the source, once it is found to agree
+    place: tuple[str, int] = ("", 0)
+    context: tuple[Term, ...] = field(init=False)  # the hypotheses in force, used or not
+    abbreviations: Mapping[Term, str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.context = tuple(self.setting.declared)
+        self.abbreviations = dict(self.setting.abbreviations)
+        if self.theorem is not None:
+            _recorded[self.theorem] = self
+
+    @property
+    def hypotheses(self) -> list[Term]:
+        """Those that the proof rests on, in the order in which they were declared."""
+        used = self.theorem.hypotheses if self.theorem else frozenset()
+        return [h for h in self.context if h in used] + self.admitted
+
+    @property
+    def admitted(self) -> list[Term]:
+        """The steps behind this one that were left without proof."""
+        used = self.theorem.hypotheses if self.theorem else frozenset()
+        return sorted(used.difference(self.context), key=by_order)
+
+    @property
+    def status(self) -> str:
+        if self.admitted:
+            return "assumed"
+        if self.kind in ("assumption", "definition"):
+            return self.kind
+        if not isinstance(self.theorem, Theorem):
+            return "unknown"
+        if self.kind == "derived":  # the statement names a constant that the theorem yields
+            return "proved"
+        return self.kind if self.theorem.statement is self.statement else "unknown"
+
+    @property
+    def cites(self) -> list[str]:
+        """The outside theorems that this rests on, directly or not."""
+        return sorted(self.theorem.cites) if self.theorem else []
+
+    @cached_property
+    def premises(self) -> list[Result]:
+        """The results that this one is drawn from directly."""
+        found, seen, waiting = [], set(), list(self.theorem.inputs) if self.theorem else []
+        while waiting:
+            item = waiting.pop()
+            if isinstance(item, Theorem) and item not in seen:
+                seen.add(item)
+                if item in _recorded:
+                    found.append(item)
+                else:
+                    waiting += item.inputs
+        return [_recorded[theorem] for theorem in sorted(found, key=lambda t: t.serial)]
+
+    def _behind(self, seen: set[Result]) -> Iterator[Result]:
+        for premise in self.premises:
+            if premise not in seen:
+                seen.add(premise)
+                if not premise.label:
+                    yield from premise._behind(seen)
+                yield premise
+
+    @property
+    def steps(self) -> list[Result]:
+        """The unlabelled steps that lead here from labelled results, and then this one."""
+        return [r for r in self._behind(set()) if not r.label and r.kind != "assumption"] + [self]
+
+    @property
+    def rests_on(self) -> list[Result]:
+        """The labelled results that its steps use."""
+        return [result for result in self._behind(set()) if result.label]
+
+    @property
+    def lhs(self) -> Term:
+        return self._sides()[0]
+
+    @property
+    def rhs(self) -> Term:
+        return self._sides()[1]
+
+    def _sides(self) -> tuple[Term, ...]:
+        if self.statement.op not in COMPARISONS | {"limsup_le", "tends_to"}:
+            raise InputError(f"{self.text()} has no left and right side")
+        return self.statement.args
+
+    @property
+    def term(self) -> Term:
+        """The derived constant, the right side of a bound, or else the whole statement."""
+        if self.value is not None:
+            return self.value
+        sided = self.statement.op in COMPARISONS | {"limsup_le", "tends_to"}
+        return self.rhs if sided else self.statement
+
+    @property
+    def expr(self) -> Any:
+        return language.to_sympy(self.term)
+
+    def evaluate(self, **values: object) -> Any:
+        """`expr` at exact numbers, such as mu="1e-12", as an mpmath number.
+
+        Values outside the hypotheses are refused, with the hypothesis that fails.
+        """
+        from sgaproof.calculus.evaluation import evaluate
+
+        return evaluate(self, values)
+
+    def text(self, term: Term | None = None) -> str:
+        """The statement, or another term in the same names."""
+        return language.to_text(*self._shown(term))
+
+    def latex(self, term: Term | None = None) -> str:
+        """The statement, or another term, as a formula in the setting's notation."""
+        shown, abbreviations = self._shown(term)
+        return language.to_latex(shown, self.setting.notation, abbreviations)
+
+    def _shown(self, term: Term | None) -> tuple[Term, Mapping[Term, str]]:
+        names = {t: name for t, name in self.abbreviations.items() if t is not self.value}
+        return (self.statement if term is None else term), names
+
+    def __repr__(self) -> str:
+        return f"{f'({self.label}) ' if self.label else ''}{self.status}: {self.text()}"
+
+    def _repr_latex_(self) -> str:
+        tag = language.escape_latex(" ".join(filter(None, [self.label, self.status])))
+        return rf"$\displaystyle {self.latex()} \qquad \text{{[{tag}]}}$"
+
+    def __call__(
+        self, *values: Like | str, using: Sequence[Result] = (), label: str = ""
+    ) -> Result:
+        """A fact for all arguments, at these arguments."""
+        return self.setting.instance(self, *values, using=using, label=label)
+
+    def at(self, index: Like | str, label: str = "") -> Result:
+        """The same fact at another value of the index."""
+        return self.setting.use(self, {self.setting.index: index}, label=label)
+
+    def named(self, label: str) -> Result:
+        """The same fact under a label."""
+        return self.setting.record(self.proof, "restated", label, keep=self.keep, value=self.value)
+
+    @property
+    def proof(self) -> Theorem:
+        if self.theorem is None:
+            raise InputError(f"{self!r} only names a term, and is not a fact to use")
+        return self.theorem

@@ -1,0 +1,337 @@
+"""The setting of a proof: its names, its hypotheses, and the results drawn from them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any, Self
+
+from sgaproof import language
+from sgaproof.calculus import blocks, operators, processes, recursions
+from sgaproof.calculus.errors import ProofError, users_line
+from sgaproof.calculus.evaluation import on_parameters
+from sgaproof.calculus.expansion import Expansion
+from sgaproof.calculus.logic import follows, tidy_indices
+from sgaproof.calculus.result import Result
+from sgaproof.calculus.scope import FILTRATION, Scope
+from sgaproof.errors import InputError
+from sgaproof.kernel import rules
+from sgaproof.kernel.signature import FORMULA, INT, REAL, VECTOR, Sort
+from sgaproof.kernel.syntax import E, all_of, eq, implies
+from sgaproof.kernel.terms import Like, Term, as_term, bind, substitute, variable
+from sgaproof.kernel.theorem import Theorem
+
+Text = Like | str
+Using = Sequence[Result] | Result
+
+
+class Book:
+    """What a setting and its branches have recorded, in order."""
+
+    def __init__(self) -> None:
+        self.steps: list[Result] = []
+        self.labelled: dict[str, Result] = {}
+
+
+class Setting(Scope):
+    """Hypotheses, names and results. Each formula is text or a term, and holds almost surely.
+
+    Time is the integer `index`, from 0 on. The present state of a process x is x(S.now), where
+    `now` is the index less `lag`; an update gives x(S.now + 1). Derived coefficients are grouped
+    by powers of `step`, and `notation` maps names to LaTeX.
+    """
+
+    def __init__(
+        self,
+        *hypotheses: Text,
+        index: str = "k",
+        lag: int = 0,
+        step: str = "mu",
+        notation: Mapping[str, str] = {},
+    ) -> None:
+        super().__init__(variable(index, INT))
+        self.now = self.index - lag if lag else self.index
+        self.past = tidy_indices(FILTRATION(self.now))
+        self.names: dict[str, Term] = {index: self.index, "past": self.past}
+        self.notation = {"past": r"\mathcal{F}_{#1}", **notation}
+        self.abbreviations: dict[Term, str] = {}
+        self.definitions: dict[Term, tuple[Term, Result]] = {}  # of the symbols from `let`
+        self.moments: dict[tuple[Term, int], Result] = {}
+        self.defaults: dict[Term, Term] = {}  # for `evaluate`
+        self.witnesses: dict[Term, tuple[Theorem, Term]] = {}
+        self.book, self._step = Book(), step
+        self.declare(self.index >= 0)
+        for hypothesis in hypotheses:
+            self.assume(hypothesis)
+
+    # Names and terms
+
+    def __getitem__(self, text: Text) -> Term:
+        """Read a formula in this setting's names. A new name is a real parameter."""
+        term = language.parse(text, self.names) if isinstance(text, str) else as_term(text)
+        for var in sorted(term.variables - {FILTRATION}, key=lambda v: v.order):
+            self.names.setdefault(var.name, var)
+        return tidy_indices(term)
+
+    def __getattr__(self, name: str) -> Term:
+        names = vars(self).get("names", {})
+        if name not in names:
+            nearest = get_close_matches(name, [*names, *dir(type(self))], 1)
+            raise AttributeError(
+                f"the setting has no {name}" + "".join(f"; did you mean {n}?" for n in nearest)
+            )
+        return names[name]  # type: ignore[no-any-return]
+
+    def __repr__(self) -> str:
+        return "Setting(" + ", ".join(repr(str(h)) for h in list(self.declared)[1:]) + ")"
+
+    @property
+    def step(self) -> Term | None:
+        """The step-size, at the present index if it varies."""
+        step = self.names.get(self._step)
+        return step(self.index) if step is not None and isinstance(step.sort, tuple) else step
+
+    @property
+    def results(self) -> dict[str, Result]:
+        """The labelled results, of this setting and its branches."""
+        return self.book.labelled
+
+    def name(self, name: str, term: Term) -> Term:
+        """Let later text call a term by a name."""
+        if self.names.setdefault(name, term) is not term:
+            raise InputError(f"the name {name} is taken, by {self.names[name]}")
+        return term
+
+    def symbol(self, name: str, sort: Sort = REAL, random: bool = False) -> Term:
+        """A symbol of any sort, of which nothing is assumed."""
+        return self.name(name, variable(name, sort, random))
+
+    def vector(self, name: str, random: bool = False) -> Term:
+        return self.symbol(name, VECTOR, random)
+
+    def integer(self, name: str) -> Term:
+        return self.symbol(name, INT)
+
+    def define(self, name: str, term: Text, label: str = "", source: Result | None = None) -> Term:
+        """Abbreviate a term. It keeps its value in proofs, and prints by its name.
+
+        A constant that was read off a result gives that result as its `source`.
+        """
+        value = self.name(name, self[term])
+        if value.sort == FORMULA or isinstance(value.sort, tuple):
+            return value
+        if value.args:
+            self.abbreviations[value] = name
+        statement = eq(variable(name, value.sort, value.random), value)
+        theorem = source and rules.restate(source.proof.statement, *self.adopt(source))
+        kind = "derived" if source else "definition"
+        self.file(Result(self, statement, theorem, kind, label, kind=kind, value=value))
+        return value
+
+    def by_order(self, term: Text) -> dict[int, Term]:
+        """The coefficient of each power of the step-size in a polynomial."""
+        view = Expansion(by=self.step)
+        groups = view.polynomial(self[term]).split(lambda atom: view.restore(atom) is self.step)
+        return {len(power): view.term(groups[power]) for power in sorted(groups, key=len)}
+
+    def tidy(self, term: Text, cancel: bool = False) -> Term:
+        """A term grouped by powers of the step-size; with `cancel`, in lowest terms."""
+        return language.tidy(language.cancel(self[term]) if cancel else self[term], self.step)
+
+    def above(self, name: str, term: Text) -> Term:
+        """A new parameter that is at least a term; `evaluate` takes the term unless told more."""
+        symbol = self.symbol(name)
+        self.defaults[symbol] = self[term]
+        self.assume(self[term] <= symbol)
+        return symbol
+
+    def E(self, term: Text) -> Term:
+        """The expectation given the past."""
+        return E(self[term], self.past)
+
+    # Hypotheses
+
+    def assume(self, formula: Text, label: str = "", automatic: bool = True) -> Result:
+        """Add a hypothesis; one that mentions the index is assumed at every index.
+
+        Unless `automatic` is off, every later step may use it without being told to.
+        """
+        formula = self[formula]
+        if self.index not in formula.variables:
+            return self.record(self.declare(formula, automatic), "assumed", label, "assumption")
+        general = bind("forall", self.index, implies(self.index >= 0, formula))
+        theorem = rules.specialize(self.declare(general, automatic), self.index)
+        theorem = self.detach(theorem)
+        if automatic:
+            self.keep(theorem)
+        return self.record(theorem, "assumed", label, "assumption")
+
+    def assuming(self, *formulas: Text, label: str = "") -> Self:
+        """A branch of this setting with further hypotheses, which `close` can discharge."""
+        inner = self.branch()
+        for formula in formulas:
+            inner.assume(formula, label if len(formulas) == 1 else "")
+        return inner
+
+    def case(self, formula: Text) -> Self:
+        """A branch in which a condition holds of the present index, such as "k >= m"."""
+        inner = self.branch()
+        inner.declare(inner[formula])
+        return inner
+
+    def admit(self, formula: Text, label: str = "") -> Result:
+        """Leave a step without proof. It, and all that rests on it, has the status "assumed"."""
+        formula = self[formula]
+        if self.index not in formula.variables:
+            return self.record(rules.assume(formula), "admitted without proof", label)
+        local = [h for h in self.declared if self.index in h.variables]
+        general = rules.assume(bind("forall", self.index, implies(*local, formula)))
+        theorem = rules.modus_ponens(
+            rules.specialize(general, self.index), *map(rules.assume, local)
+        )
+        return self.record(theorem, "admitted without proof", label)
+
+    process = processes.process
+    noise = processes.noise
+    moment = processes.moment
+    update = processes.update
+    definition = processes.definition
+    let = processes.let
+
+    # Steps
+
+    def prove(self, goal: Text, using: Using = (), label: str = "") -> Result:
+        """Prove a formula from the hypotheses and the results in `using`.
+
+        Updates are unfolded. If the goal has expectations, they are expanded by linearity, and
+        the results in `using` are averaged.
+        """
+        return self.record(self.show(self[goal], self.adopt(using)), "by certificate", label)
+
+    def chain(self, term: Text, keep: Sequence[Term] = ()) -> Result:
+        """Start a chain of bounds at a term. Its steps do not multiply out the parts in `keep`."""
+        start = follows(eq(self[term], self[term]))
+        return Result(self, start.statement, start, "start", kind="assumption", keep=tuple(keep))
+
+    def apply(self, law: Theorem | Result, using: Using = (), label: str = "") -> Result:
+        """The conclusion of an implication, such as an axiom or a cited theorem at some terms."""
+        [theorem] = self.adopt(law) if isinstance(law, Result) else [law]
+        reason = "modus ponens" if isinstance(law, Result) else law.rule.replace("_", " ")
+        return self.record(self.detach(theorem, self.adopt(using)), reason, label)
+
+    def instance(self, fact: Result, *values: Text, using: Using = (), label: str = "") -> Result:
+        """A fact for all arguments, at these arguments."""
+        theorem = self.instantiate(
+            *self.adopt(fact), [*map(self.__getitem__, values)], self.adopt(using)
+        )
+        return self.record(
+            rules.restate(tidy_indices(theorem.statement), theorem), "instance", label
+        )
+
+    def use(
+        self,
+        lemma: Result,
+        values: Mapping[Any, Text] = {},
+        using: Using = (),
+        label: str = "",
+        **named: Text,
+    ) -> Result:
+        """Reuse a result with other terms for its symbols; its hypotheses must be proved here."""
+        home = lemma.setting
+        chosen = {
+            home.symbol_named(key) if isinstance(key, str) else key: self[value]
+            for key, value in {**values, **named}.items()
+        }
+        for symbol, (meaning, _) in home.definitions.items():
+            # A defined symbol stays only where it means the same here; else it is written out.
+            meaning = substitute(meaning, chosen)
+            if symbol not in self.definitions or self.definitions[symbol][0] is not meaning:
+                chosen.setdefault(symbol, meaning)
+        theorem = self.reuse(lemma.proof, chosen, self.adopt(using), lemma.admitted)
+        value = None if lemma.value is None else substitute(lemma.value, chosen)
+        return self.record(theorem, "by substitution", label, value=value)
+
+    def symbol_named(self, name: str) -> Term:
+        symbol = self.names.get(name)
+        if symbol is None or symbol.op != "var":
+            raise InputError(f"the lemma has no symbol {name} to replace")
+        return symbol
+
+    def remember(self, *results: Result, unfold: bool = False) -> None:
+        """Let later steps use these results unasked; with `unfold`, as equations to rewrite by."""
+        for theorem in self.adopt(results):
+            if unfold:
+                self.unfoldings.insert(0, theorem)
+            else:
+                self.keep(theorem)
+                self.keep(self.at_every_index(theorem))
+
+    def at_every_index(self, theorem: Theorem) -> Theorem:
+        """A fact about the present index, stated for all indices in its range."""
+        local = [h for h in self.declared if h in theorem.hypotheses and self.index in h.variables]
+        if self.index not in theorem.statement.variables or any(h.random for h in local):
+            return theorem
+        condition = all_of(local or [self.index >= 0])
+        parts = (rules.restate(h, rules.assume(condition)) for h in local)
+        return rules.generalize(rules.discharge(rules.cut(theorem, *parts), condition), self.index)
+
+    def ceiling(self, goal: Text, label: str = "") -> Result:
+        """Solve for the step-size: the result's `term` is a c such that step < c gives the goal."""
+        from sgaproof.search import ceiling
+
+        step, goal = self[self._step], self[goal]
+        facts = [f.statement for f in self.facts if on_parameters(f.statement)]
+        bound = ceiling(facts, goal, step)
+        if bound is None:
+            raise ProofError(goal, hint=f"no ceiling on {step} was found under which it holds")
+        return self.below(bound, goal, label)
+
+    def below(self, ceiling: Text, goal: Text, label: str = "") -> Result:
+        """Prove that a goal holds for every step-size under a ceiling."""
+        theorem = self.show(implies(self[self._step] < self[ceiling], self[goal]))
+        return self.record(theorem, "a range for the step-size", label, value=self[ceiling])
+
+    spectral = operators.spectral
+    close = blocks.close
+    obtain = blocks.obtain
+    exhibit = blocks.exhibit
+    cases = blocks.cases
+    induct = blocks.induct
+    eventually = blocks.eventually
+    average = recursions.average
+    unroll = recursions.unroll
+    limit = recursions.limit
+
+    # Results
+
+    def adopt(self, results: Using) -> list[Theorem]:
+        """The theorems of some results, with any hypothesis that is not in force here proved."""
+        theorems = []
+        for result in [results] if isinstance(results, Result) else results:
+            if not isinstance(result, Result):
+                raise InputError(f"expected a result to use, got {result!r}")
+            theorems.append(self.reuse(result.proof, {}, admitted=result.admitted))
+        return theorems
+
+    def record(
+        self, theorem: Theorem, reason: str, label: str = "", kind: str = "proved", **details: Any
+    ) -> Result:
+        """Make a kernel theorem a step of this proof."""
+        # A step gets a theorem of its own, except a hypothesis, whose every use should point to it.
+        own = theorem if kind == "assumption" else rules.restate(theorem.statement, theorem)
+        return self.file(Result(self, own.statement, own, reason, label, kind=kind, **details))
+
+    def file(self, result: Result) -> Result:
+        if result.label and self.results.setdefault(result.label, result) is not result:
+            raise InputError(f"the label {result.label} is used twice")
+        result.place = users_line()
+        self.book.steps.append(result)
+        return result
+
+    def compare(self, printed: Mapping[str, Text]) -> None:
+        """Check that each labelled result's derived formula equals the one in print."""
+        for label, text in printed.items():
+            result = self.results[label]
+            form = result.setting[text]
+            result.setting.show(eq(result.term, form))
+            result.printed = form

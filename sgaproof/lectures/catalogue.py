@@ -1,0 +1,71 @@
+"""Which section derives which label. A section runs when one of its labels is first asked for."""
+
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    position: float
+    title: str
+    labels: Mapping[str, str]  # each with a line that says what it is
+    aliases: Mapping[str, str]
+    derive: Callable[[], Setting]
+
+    def result(self, label: str) -> Result:
+        found = self.derive().results[label]
+        found.title = self.labels[label]
+        return found
+
+
+_SECTIONS: list[Section] = []
+
+
+def section(
+    position: float, title: str, labels: Mapping[str, str], aliases: Mapping[str, str] = {}
+) -> Callable[[Callable[[], Setting]], Callable[[], Setting]]:
+    """Declare a function that returns a setting with these labels among its results."""
+
+    def register(derive: Callable[[], Setting]) -> Callable[[], Setting]:
+        _SECTIONS.append(Section(position, title, labels, aliases, cache(derive)))
+        return _SECTIONS[-1].derive
+
+    return register
+
+
+@cache
+def sections() -> list[Section]:
+    """All the sections, in the order of the lectures."""
+    package = import_module("sgaproof.lectures")
+    for module in pkgutil.walk_packages(package.__path__, "sgaproof.lectures."):
+        import_module(module.name)
+    return sorted(_SECTIONS, key=lambda part: part.position)
+
+
+def locate(label: str) -> tuple[Section, str]:
+    """The section of a label as a user might type it, and the label's own spelling."""
+    names = {
+        name.lower(): (part, target)
+        for part in sections()
+        for name, target in ({own: own for own in part.labels} | dict(part.aliases)).items()
+    }
+    typed = "-".join(str(label).strip().strip("()").lower().split())
+    if typed not in names:
+        nearest = " or ".join(get_close_matches(typed, names, 3, cutoff=0.4))
+        raise InputError(f"no result has the label {label!r}" + (nearest and f"; try {nearest}"))
+    return names[typed]
+
+
+def result(label: str) -> Result:
+    """A result of the lectures, derived on demand: `result("3.77")`, or `result("a1")`."""
+    if not isinstance(label, str):
+        raise InputError(f'a label is text, such as "3.90" (the number 3.90 is 3.9); got {label!r}')
+    part, own = locate(label)
+    return part.result(own)

@@ -1,0 +1,1 @@
+"""Sayed, Stochastic Optimization by Single Agents (Inference over Networks, lecture 10)."""

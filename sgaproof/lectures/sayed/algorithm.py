@@ -1,0 +1,91 @@
+"""The stochastic gradient recursion, and the recursion of its error: (3.1)-(3.5), (3.40)-(3.44)."""
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.kernel import axioms, cited
+from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
+from sgaproof.kernel.syntax import (
+    IDENTITY,
+    dot,
+    eq,
+    finite,
+    forall,
+    grad,
+    hessian,
+    maximum,
+    mean_hessian,
+    norm,
+    spectrum,
+    twice_differentiable,
+)
+from sgaproof.kernel.terms import Term
+
+NOISE_POWER = "beta**2*norm(e(i - 1))**2 + sigma_s**2"  # (3.32)
+
+NOTATION = {
+    "e": r"\tilde{\boldsymbol{w}}_{#1}",
+    "w": r"\boldsymbol{w}_{#1}",
+    "s": r"\boldsymbol{s}_{#1}",
+    "H": r"\boldsymbol{H}_{#1}",
+    "w_o": "w^{o}",
+    "a1": "a_{1}",
+    "a2": "a_{2}",
+    "a3": "a_{3}",
+}
+
+
+def stochastic_gradient(noise_power: str = NOISE_POWER, varying: bool = False) -> Setting:
+    """Assumption 3.1, the noise conditions (3.31)-(3.32), and the recursion; e is the error."""
+    notation = NOTATION | ({"mu": r"\mu(#1)"} if varying else {})
+    S = Setting("0 < nu <= delta", index="i", lag=1, notation=notation)
+    S.symbol("mu", (INT, REAL) if varying else REAL)
+    J, w_o, i, mu = S.symbol("J", COST), S.vector("w_o"), S.i, step_of(S)
+    S.assume(mu > 0)
+    S.assume(forall(VECTOR, lambda x: J(w_o) <= J(x), random=True), "3.1")
+    S.assume(twice_differentiable(J))
+    S.assume(forall(VECTOR, lambda x: spectrum(hessian(J)(x), S.nu, S.delta), random=True), "3.2")
+
+    w = S.process("w", start=2)
+    error = S.let("e", lambda k: w_o - w(k))
+    S.remember(S.prove(finite(norm(S.e(-1)) ** 2), error(-1)))
+    s = S.noise("s", mean=0, moments={2: noise_power})
+    S.update(w, w(i - 1) - mu * (grad(J)(w(i - 1)) + s(i)), "3.5")
+    return S
+
+
+def step_of(S: Setting) -> Term:
+    return S["mu(i)" if isinstance(S.mu.sort, tuple) else "mu"]
+
+
+def error_recursion(S: Setting) -> Term:
+    """Derive (3.40)-(3.44), and return the matrix I - mu H that multiplies the error."""
+    J, w_o, w, e, s, i, mu = S.J, S.w_o, S.w, S.e, S.s, S.i, step_of(S)
+    error, gradient = S.definition(e), grad(J)(w(i - 1))
+    moved = S.prove(
+        eq(e(i), e(i - 1) + mu * gradient + mu * s(i)), [error(i), error(i - 1)], "3.40"
+    )
+
+    averaged = S.let("H", lambda k: mean_hessian(J, w_o, w(k)))(i - 1)
+    H = S["H(i - 1)"]
+    mean_value = S.apply(cited.mean_value(J, S.nu, S.delta, w_o, w(i - 1)))
+    facts = [averaged, error(i - 1), mean_value, S.apply(cited.fermat(J, w_o))]
+    linearised = S.prove(eq(gradient, -H(e(i - 1))), facts, "3.41")
+    bounded = S.prove(spectrum(H, S.nu, S.delta), facts, "3.41-spectrum")
+
+    A = IDENTITY - mu * H
+    S.remember(S.prove(eq(e(i), A(e(i - 1)) + mu * s(i)), [moved, linearised], "3.42"), unfold=True)
+    contraction(S, bounded, mu)
+    return A
+
+
+def contraction(S: Setting, bounded: Result, mu: Term) -> Result:
+    """(3.44). Its looser last line bounds the two terms that have H separately."""
+    H, x = bounded.statement.args[0], S.vector("x", random=True)
+    A, sector = IDENTITY - mu * H, S.spectral(bounded, x)
+    extreme = maximum((1 - mu * S.delta) ** 2, (1 - mu * S.nu) ** 2)
+    each = S.close(S.prove(norm(A(x)) ** 2 <= extreme * norm(x) ** 2, sector), for_all=[x])
+    tight = S.apply(axioms.norm_is_least(A, extreme), each, "3.44-tight")
+
+    curved = S.prove(S.nu * norm(x) ** 2 <= dot(x, H(x)), sector)
+    smooth = S.prove(norm(H(x)) ** 2 <= S.delta**2 * norm(x) ** 2, sector)
+    loose = S.chain(norm(A(x)) ** 2).expand().using(curved, on=dot(x, H(x))).using(smooth)
+    return tight.at_most(*loose.coefficients(norm(x) ** 2), label="3.44")

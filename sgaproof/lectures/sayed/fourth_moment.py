@@ -1,0 +1,158 @@
+"""Lemma 3.2: the fourth moment of the error settles below a level of order mu**2."""
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.kernel import axioms
+from sgaproof.kernel.syntax import add_up, all_of, dot, finite, minimum, norm
+from sgaproof.kernel.terms import Term, substitute
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.mean_square import mean_square
+
+FOURTH_POWER = "beta_4**4*norm(e(i - 1))**4 + sigma_s4**4"  # (3.56)
+
+
+def with_fourth_moments(second: Setting, bound: str = FOURTH_POWER) -> Setting:
+    """A setting of Lemma 3.1, in which the noise and the start have fourth moments too."""
+    S = second.branch()
+    S.moment(S.s, 4, bound)
+    S.assume(finite(norm(S.w(-1)) ** 4))
+    S.remember(S.prove(finite(norm(S.e(-1)) ** 4), S.definition(S.e)(-1)))
+    return S
+
+
+def recursion(S: Setting) -> Result:
+    """(3.68)-(3.79)."""
+    e, s, u, v = S["e(i - 1)"], S["s(i)"], S.vector("u"), S.vector("v")
+    S.results["3.42"].named("3.68")
+    S.chain(norm(u + v) ** 4).expand(label="3.69")
+    S.prove(dot(u, v) ** 2 <= norm(u) ** 2 * norm(v) ** 2, label="3.71-cauchy-schwarz")
+    S.prove(2 * dot(u, v) <= norm(u) ** 2 + norm(v) ** 2, label="3.72-young")
+
+    a, size = S.A(e), S.apply(axioms.norm_bounds(S.A, e))
+    quadratic = S.results["3.44"].drop_negative(order=1, label="3.74")
+    quartic = S.results["3.44"].squared().drop_negative(order=3, label="3.75")
+    step = (
+        S.chain(norm(S.e(S.i)) ** 4, keep=[a])
+        .unfold()
+        .expand(label="3.70")
+        .cauchy_schwarz(a, s)
+        .using(size.squared(), label="3.71")
+        .young(a, S.mu * s, within=norm(s) ** 2)
+        .using(size, within=norm(s) ** 2, label="3.72")
+        .expect()
+        .using(S.moment(S.s, 4), S.moment(S.s, 2), label="3.73")
+        .using(quartic, quadratic)
+    )
+    rate, coupling, forcing = step.coefficients(norm(e) ** 4, norm(e) ** 2, 1)
+    a1 = S.define("a1", S.tidy(1 - rate), "3.77", source=step)
+    a2 = S.define("a2", coupling, "3.78", source=step)
+    a3 = S.define("a3", forcing, "3.79", source=step)
+    return S.average(step.equals((1 - a1) * norm(e) ** 4 + a2 * norm(e) ** 2 + a3), label="3.76")
+
+
+def step_range(S: Setting) -> tuple[Term, Result]:
+    """(3.81)-(3.87): mu_o, and the bounds on a1 below it."""
+    mu, a1 = S.mu, S.a1
+    parts = {order: S.tidy(c * mu**order) for order, c in S.by_order(a1).items()}
+    gain, loss, rest = parts.pop(1), S.tidy(-parts.pop(2) / 2), S.tidy(-add_up(parts.values()))
+    S.prove(a1 < gain, label="3.77-upper")
+
+    # The author's choice of budget: the losses may take three quarters of the gain.
+    budget = {"3.81": gain < 2, "3.82": rest < loss, "3.83": loss < S.tidy(gain / 4)}
+    T = S.branch()
+    for label, condition in budget.items():
+        T.assume(condition, label)
+    between = T.prove((S.tidy(gain / 4) < a1) & (a1 < 2), label="3.83-remark")
+
+    first = substitute(S.ceiling(budget["3.81"]).term, {S.nu: S.delta})  # smaller, as nu <= delta
+    solved = [
+        S.below(first, budget["3.81"], "3.84"),
+        S.ceiling(budget["3.83"], "3.86"),
+        S.ceiling(budget["3.82"], "3.85"),
+    ]
+    least = minimum(*(ceiling.term for ceiling in solved))
+    U = S.assuming(mu < least)
+    between = U.use(between, using=[U.prove(condition, solved) for condition in budget.values()])
+    return S.define("mu_o", least, "3.87", source=S.close(between)), between
+
+
+def derive(S: Setting) -> Setting:
+    mu, results = S.mu, S.results
+    fourth = recursion(S)
+    S.prove(
+        all_of([results["3.37"].statement, fourth.statement]), [results["3.37"], fourth], "3.80"
+    )
+    nonnegative = S.prove(0 <= 1 - S.a1, label="3.80-stability")
+    mu_o, between = step_range(S)
+    inside = S.prove(results["3.86"].term < S.tidy(results["3.36"].term / 2, True), label="3.88")
+
+    T = S.assuming(mu < mu_o)
+    second = T.use(results["3.39"], using=inside, label="3.66")
+    b = T.above("b", T.tidy(second.rhs / mu, cancel=True))
+    limit = T.limit(fourth, [second.at_most(b * mu, label="3.89"), nonnegative, between])
+
+    least_a1, widest = between.statement.args[0].args[0], S.ceiling(results["3.81"].statement).term
+    relaxed = limit.at_most(limit.rhs.args[0] / least_a1, between)  # step (a)
+    orders = T.by_order(T.tidy(relaxed.rhs, cancel=True))
+    spread = relaxed.equals(add_up(T.tidy(c, True) * mu**n for n, c in orders.items()))
+    capped = (T.tidy(c * widest ** (n - 2), cancel=True) * mu**2 for n, c in orders.items())
+    final = spread.at_most(add_up(capped), T.prove(mu < widest), "3.90")  # step (b)
+    final.equals(T.tidy(final.rhs), label="3.67")
+    return S
+
+
+@section(
+    50,
+    "Lemma 3.2: stability of the fourth moment",
+    {
+        "3.68": "the error recursion again",
+        "3.69": "the fourth power of a sum",
+        "3.70": "the fourth power of the error",
+        "3.71-cauchy-schwarz": "the Cauchy-Schwarz inequality",
+        "3.71": "after Cauchy-Schwarz",
+        "3.72-young": "Young's inequality",
+        "3.72": "after Young's inequality",
+        "3.73": "one step, given the past",
+        "3.74": "the square of the norm of I - mu H",
+        "3.75": "its fourth power",
+        "3.77": "the contraction a1",
+        "3.78": "the coupling a2",
+        "3.79": "the forcing a3",
+        "3.76": "the fourth-moment recursion",
+        "3.80": "both recursions together",
+        "3.80-stability": "1 - a1 is not negative",
+        "3.77-upper": "a1 is below its linear part",
+        "3.81": "first condition on the step",
+        "3.82": "second condition on the step",
+        "3.83": "third condition on the step",
+        "3.83-remark": "the three put a1 between mu nu and 2",
+        "3.84": "a ceiling for the first",
+        "3.85": "a ceiling for the second",
+        "3.86": "a ceiling for the third",
+        "3.87": "the step ceiling mu_o",
+        "3.88": "mu_o is within half the mean-square range",
+        "3.66": "the mean-square error is O(mu)",
+        "3.89": "the same, with the constant b",
+        "3.90": "the bound on the fourth moment",
+        "3.67": "the fourth moment is O(mu^2)",
+    },
+    aliases={"a1": "3.77", "a2": "3.78", "a3": "3.79", "mu_o": "3.87"},
+)
+def fourth_moment() -> Setting:
+    S = derive(with_fourth_moments(mean_square()))
+    quadratic, quartic = (
+        "(2*nu**2 + delta**2 + 4*beta**2)",
+        "(delta**4 + 8*beta**2*delta**2 + 3*beta_4**4)",
+    )
+    S.compare(
+        {
+            "3.74": "1 + mu**2*delta**2",
+            "3.75": "1 - 4*mu*nu + 2*mu**2*(2*nu**2 + delta**2) + mu**4*delta**4",
+            "3.77": f"4*mu*nu - 2*mu**2*{quadratic} - mu**4*{quartic}",
+            "3.78": "8*mu**2*(1 + mu**2*delta**2)*sigma_s**2",
+            "3.79": "3*mu**4*sigma_s4**4",
+            "3.87": f"min(1/(2*delta), nu/{quadratic}, sqrt({quadratic}/{quartic}))",
+            "3.90": "(8*b*sigma_s**2/nu + 3*sigma_s4**4/(2*nu**2)"
+            " + 2*b*sigma_s**2*delta**2/nu**3)*mu**2",
+        }
+    )
+    return S

@@ -1,0 +1,86 @@
+"""Lemma 3.1: the mean-square error settles, at a geometric rate, below a level of order mu."""
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.kernel import axioms
+from sgaproof.kernel.syntax import E, norm
+from sgaproof.kernel.terms import substitute
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.algorithm import error_recursion, stochastic_gradient
+
+
+def one_step(S: Setting) -> Result:
+    """(3.43), with (3.44) put in: the mean square of the next error, given the past."""
+    A, e, i = error_recursion(S), S["e(i - 1)"], S.i
+    S.name("A", A)
+    return (
+        S.chain(norm(S.e(i)) ** 2, keep=[A(e)])
+        .unfold()
+        .using(S.apply(axioms.norm_bounds(A, e)))
+        .expect()
+        .using(S.moment(S.s, 2), label="3.43")
+        .using(S.results["3.44"])
+    )
+
+
+def derive(S: Setting) -> Setting:
+    mu, error = S.mu, norm(S["e(i - 1)"]) ** 2
+    step = one_step(S)
+    rate, forcing = step.coefficients(error, 1)
+    alpha = S.define("alpha", rate, "3.38", source=step)
+    recursion = S.average(step.equals(alpha * error + forcing, label="3.45"), label="3.37")
+
+    ceiling = S.ceiling(alpha < 1, "3.36").term
+    T = S.assuming(mu < ceiling)
+    rate_in_range = T.prove((0 <= alpha) & (alpha < 1), label="3.38-range")
+    T.unroll(recursion, rate_in_range, "3.46")
+    limit = T.limit(recursion, rate_in_range)
+    floor = limit.cancel(label="3.47")
+    T.prove(recursion.lhs - limit.rhs <= alpha * (E(error) - limit.rhs), recursion, "3.48")
+
+    # The floor over mu grows with mu, so on half the range it is at most its value at the middle.
+    U = S.assuming(mu < S.tidy(ceiling / 2, cancel=True))
+    slope = S.tidy(substitute(floor.rhs / mu, {mu: ceiling / 2}), cancel=True)
+    capped = U.prove(floor.rhs <= U.tidy(mu * slope), label="3.47-remark")
+    U.use(floor).at_most(capped.rhs, capped, "3.39")
+    return S
+
+
+@section(
+    30,
+    "Lemma 3.1: mean-square stability",
+    {
+        "3.1": "the target minimises the cost",
+        "3.2": "bounds on the Hessian",
+        "3.5": "the stochastic gradient step",
+        "3.40": "the error, with gradient and noise",
+        "3.41": "the gradient, through the mean Hessian",
+        "3.42": "the error recursion",
+        "3.43": "one step, given the past",
+        "3.44": "the norm of I - mu H",
+        "3.38": "the rate alpha",
+        "3.45": "one step, with alpha",
+        "3.37": "the mean-square recursion",
+        "3.36": "the step range",
+        "3.38-range": "alpha lies in [0, 1)",
+        "3.46": "the bound at every index",
+        "3.47": "the bound in the limit",
+        "3.48": "the approach to that bound",
+        "3.47-remark": "the limit on half the range",
+        "3.39": "the mean-square error is O(mu)",
+    },
+    aliases={"alpha": "3.38"},
+)
+def mean_square() -> Setting:
+    S = derive(stochastic_gradient())
+    S.compare(
+        {
+            "3.36": "2*nu/(delta**2 + beta**2)",
+            "3.38": "1 - 2*nu*mu + (delta**2 + beta**2)*mu**2",
+            "3.39": "mu*sigma_s**2/nu",
+            "3.44": "1 - 2*mu*nu + mu**2*delta**2",
+            "3.45": "alpha*norm(e(i - 1))**2 + mu**2*sigma_s**2",
+            "3.46": "alpha**(i + 1)*E(norm(e(-1))**2) + mu**2*sigma_s**2/(1 - alpha)",
+            "3.47": "mu*sigma_s**2/(2*nu - mu*(delta**2 + beta**2))",
+        }
+    )
+    return S
