@@ -17,12 +17,15 @@ WORDS = LETTER_NAMES | {*FUNCTIONS, *MARKS, *ACCENTS, *filter(str.isalpha, SPELL
 STAR = r"\*|\\star|\\ast|[∗⋆★]"
 MARK = rf"(?:{STAR}|\\prime|['′])"
 BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_DEEP = rf"\{{(?:[^{{}}]|{BRACED})*\}}"
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
 
 # Each kind of lexeme is read by the Scanner's method of that name; the first that matches wins.
 _LEXEMES = {
     "escape": r"[\a\b\f\v]|\t(?:au|heta|imes|ilde|frac|ext|op)\b|\r(?:ho|ight|angle|[vV]ert)"
     r"|(?<=\S)\n(?:u|eq?|abla)(?![A-Za-z])",
+    "tag": r"\\q?quad\s*\((?:\\text\{)?[A-Z]?[0-9.]+[a-z]?\}?\)",
+    "stacked": rf"\\(?:stackrel|overset|underset)\s*{_DEEP}\s*(?:\{{[^{{}}]*\}}|\\[a-z]+|[<>=])",
     "gap": r"[\n$]|\\[\[\]()]|\\\\(?:\[[\d.]+[a-z]{2}\])?|\\q?quad(?![A-Za-z])",
     "space": r"[^\S\n]|[\u200b\u2061\u2062\ufeff]|\\[,;:! \n]"
     r"|\\(?:(?:display|text)style|nonumber|notag|allowbreak)(?![A-Za-z])"

@@ -162,6 +162,9 @@ def _check_neighbours(left: Token, right: Token) -> None:
     """Refuse neighbours that more likely mean something other than their product."""
     if (right.parts[0] if right.kind == "raised" else right).kind == "NUMBER":
         raise Misread("an operator is missing before this number: * or ^, or _ in a name", right)
+    alone = right.parts[1].kind if _bracketed(right) else ""
+    if alone == "NUMBER" or (alone == "TERM" and left.kind == "raised"):  # (3.37), or mu^2(i)
+        raise Misread("this looks like a label or an argument; for a product, write *", right)
     if left.kind == "NUMBER" and not left.value:
         raise Misread("a comma or an operator is missing before this", right)
     if left.kind == "NUMBER" and right.kind == "fraction" and right.value.op == "number":
@@ -175,6 +178,10 @@ def _check_neighbours(left: Token, right: Token) -> None:
         if base.kind == right.kind == "TERM":
             inner = f"dot({base.value}, {right.value}), with both declared as vectors"
             raise ambiguous(left, left.value * right.value, inner)
+
+
+def _bracketed(phrase: Token) -> bool:
+    return phrase.kind == "group" and phrase.parts[0].value == "("
 
 
 def _is_t(exponent: Token) -> bool:
@@ -196,7 +203,7 @@ def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
     value = constant_value(degree)
     if value is None:
         braced = exponent.kind == "group" and exponent.parts[0].value == "{"
-        if braced and exponent.parts[1].kind == "group":
+        if braced and _bracketed(exponent.parts[1]):
             raise ambiguous(exponent, f"the power {term**degree}", "the iterate, with a subscript")
         return syntax.power(term, degree)
     if max(abs(value.numerator), value.denominator) > MAX_EXPONENT:

@@ -135,6 +135,15 @@ class _Scanner:
     def space(self, lexeme: str) -> None:
         pass
 
+    tag = space  # an equation's number
+
+    def stacked(self, lexeme: str) -> None:
+        """A comparison with a remark set above it."""
+        sign = re.sub(r".*[{}]", "", lexeme.removesuffix("}"), flags=re.S).strip()
+        if SPELLINGS.get(sign, ("",))[0] != "RELATION":
+            raise Misread("a remark can only be set over a comparison", self.here())
+        self.emit(*SPELLINGS[sign])
+
     def sized(self, lexeme: str) -> None:
         command = re.split(r"[^\\A-Za-z]|(?<=.)\\", lexeme)[0]
         if (bar := lexeme[len(command) :].strip()) not in ("", "."):

@@ -69,7 +69,7 @@ def to_sympy(term: Term) -> Any:
 
 
 def from_sympy(expression: Any, names: Mapping[str, Any] = NOTHING) -> Term:
-    """A SymPy expression or formula as a term. A symbol that is not in `names` is a real variable."""
+    """A SymPy expression or formula as a term; a symbol not in `names` is a real variable."""
     import sympy
 
     seen: dict[Any, Term] = {}
@@ -182,12 +182,17 @@ def _assumed(symbol: Any, x: Term) -> list[Term]:
     if special := [word for word in finer if getattr(symbol, "is_" + word)]:
         # To drop this would let a counterexample stand that the user has ruled out.
         raise InputError(f"{symbol} is {special[0]}, but only a sign and `integer` can be assumed")
-    signs = [
-        (symbol.is_extended_positive, lambda: x >= 1 if whole else x > 0),
-        (symbol.is_extended_negative, lambda: x <= -1 if whole else x < 0),
-        (symbol.is_negative is False, lambda: x >= 0),
-        (symbol.is_positive is False, lambda: x <= 0),
-        (symbol.is_zero is False, lambda: syntax.ne(x, 0)),
-    ]
-    facts = [fact() for holds, fact in signs if holds][:1]
+    if x.sort in SCALARS:
+        signs = [
+            (symbol.is_extended_positive, x >= 1 if whole else x > 0),
+            (symbol.is_extended_negative, x <= -1 if whole else x < 0),
+            (symbol.is_negative is False, x >= 0),
+            (symbol.is_positive is False, x <= 0),
+        ]
+    elif whole or (symbol.is_negative, symbol.is_positive) != (None, None):
+        raise InputError(f"{symbol} is declared a vector, and so has no sign and is not an integer")
+    else:
+        signs = []
+    signs.append((symbol.is_zero is False, syntax.ne(x, 0)))
+    facts = [fact for holds, fact in signs if holds][:1]
     return [*facts, syntax.eq(syntax.ceil(x), x)] if whole else facts

@@ -34,13 +34,14 @@ class Vocabulary:
     def scan(self, text: str) -> list[Token]:
         """The tokens of a text, whose names are noted."""
         tokens = scan(text, self.declared)
-        fonts = self.fonts if is_latex(text) else {}
+        latex = is_latex(text)
+        fonts = self.fonts if latex else {}
         for at, token in enumerate(tokens):
             if token.kind == "NAME":
                 name = str(token.value)
                 if fonts.setdefault(name, token.value.font) != token.value.font:
                     raise Misread(f"{name} is written in two fonts; give each its own name", token)
-                if not is_latex(text):
+                if not latex:
                     self.declared.add(name)
                 if not _applied(tokens, at):
                     self.plain.add(name)
@@ -48,6 +49,7 @@ class Vocabulary:
 
     def resolve(self, text: str, tokens: list[Token]) -> Iterator[Token]:
         """Turn each name into a term or a function."""
+        latex = is_latex(text)
         for at, token in enumerate(tokens):
             if token.kind == "FUNCTION" and token.value == "E" and not self.in_proof:
                 raise Misread(_NO_EXPECTATION, token)
@@ -60,7 +62,7 @@ class Vocabulary:
                 continue
             if name in PROSE and token.value.loose and _beside_operand(tokens, at):
                 raise Misread("words cannot be read here; give each hypothesis by itself", token)
-            if is_latex(text) and self._is_product(token):
+            if latex and self._is_product(token):
                 count = len(token.value.base) - 1
                 for letter in name[:count]:
                     yield replace(token, kind="TERM", value=self._term(letter, token))

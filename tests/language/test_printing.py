@@ -30,7 +30,7 @@ w, F = variable("w", (INT, VECTOR), True), variable("F", (INT, FIELD))
 LONG = parse(
     "0 <= (1 - 4*mu*nu + 2*mu**2*(2*nu**2 + delta**2 + 4*beta**2) + mu**4*(delta**4 + "
     "8*beta**2*delta**2 + 3*beta_4**4))*norm(a)**4 + sqrt(1 + mu*(M + W*m*w)**2 + mu**2*(L_max + "
-    "delta)**2 + mu**3*(L + nu)**2)/(1 - 2*mu*nu + mu**2*delta**2 + max(x, y, dot(a, b))**2 + x*y*z)",
+    "delta)**2 + mu**3*(L + nu)**2)/(1 - 2*mu*nu + mu**2*delta**2 + max(x, y, dot(a, b))**2 + x*y)",
     vectors="a b",
 )
 
@@ -38,8 +38,8 @@ LONG = parse(
 def where_undefined(term):
     """The denominators and radicands, which the normal form alone may forget."""
     parts = [t for t in subterms(term) if t.op in ("div", "root", "log", "power")]
-    found = {canonical(t.args[t.op == "div"]) for t in parts}
-    return {t for t in found if t.op != "number" or t.data <= 0}
+    found = {(t.op, canonical(t.args[t.op == "div"])) for t in parts}
+    return {(op, t) for op, t in found if op != "div" or t.op != "number" or not t.data}
 
 
 @settings(max_examples=250)

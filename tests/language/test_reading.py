@@ -14,6 +14,7 @@ from sgaproof.language import parse, read_claim, to_latex, to_text
 from sgaproof.language.tokens import SPELLINGS
 
 x, y, z, mu = map(variable, ["x", "y", "z", "mu"])
+PLAIN_NAMES = "beta gamma lambda E I N S e pi min x1 x_1 xy"
 a, b = variable("a", VECTOR), variable("b", VECTOR)
 
 
@@ -82,6 +83,8 @@ def test_text_becomes_the_term_as_written(text, term):
         (r"x \ge 1 & y \ge 1", "x >= 1 and y >= 1"),
         ("$x > 1$ $y > 1$", "x > 1 and y > 1"),
         ("x > 1\r\ny > 1\r\n", "x > 1 and y > 1"),
+        (r"x \stackrel{(a)}{\leq} y \overset{\eqref{e}}= z \quad (3.75)", "x <= y == z"),
+        (r"x^{|y|}", "x**abs(y)"),
         ("x, y, z > 0", "x > 0 and y > 0 and z > 0"),
     ],
 )
@@ -89,7 +92,7 @@ def test_every_notation_gives_the_same_term(typed, plain):
     assert parse(typed, vectors="a b") is parse(plain, vectors="a b")
 
 
-@pytest.mark.parametrize("name", "beta gamma lambda E I N S e pi min x1 x_1 xy".split(" "))
+@pytest.mark.parametrize("name", PLAIN_NAMES.split())
 def test_a_name_is_a_plain_variable(name):
     v = variable(name)
     assert read_claim(f"{name}*{name} >= 0").claim is (v * v >= 0)
@@ -114,6 +117,8 @@ def test_a_name_is_a_plain_variable(name):
         (r"\mathbb{E}[x] > 0", "no expectations", r"\mathbb{E}"),
         ("x > 1 for y > 1", "words cannot be read", "for"),
         ("x > 0 y > 0", "a comma or an operator is missing", "y"),
+        ("x <= y^2 (3.37)", "a label or an argument", "(3.37)"),
+        (r"\mu^2(i) < 1", "a label or an argument", "(i)"),
         ("‖a‖2 ≤ 1", "an operator is missing", "2"),
         ("norm(x + y) >= 0", "no vector is declared among x, y", "x + y"),
         ("||x|| >= 0", "no vector is declared among x", "x"),
@@ -217,13 +222,9 @@ def test_a_vector_that_never_occurs_is_reported():
         read_claim("norm(a) >= 0", vectors=["a", "b"])
 
 
-FRAGMENTS = [
-    *SPELLINGS,
-    *r"x a b T E mu xy 0 1 2.5 1e3 _ _1 _{k+1} ^* ' ² ₄ ᵀ ½ μ 𝑥 min norm dot sqrt grad sum".split(),
-    *r"\mu \left \right \big \tilde \mathbf \text{ \mathit{x} ^\top \\ \quad $ % . for".split(),
-    *["\n", " ", "\u0303"],
-    *"(){}|,^+xa" * 6,
-]
+WORDS = r"""x a b T E mu xy 0 1 2.5 1e3 _ _1 _{k+1} ^* ' ² ₄ ᵀ ½ μ 𝑥 min norm dot sqrt grad sum
+\mu \left \right \big \tilde \mathbf \text{ \mathit{x} ^\top \\ \quad $ % . for \overset{a}"""
+FRAGMENTS = [*SPELLINGS, *WORDS.split(), "\n", " ", "\u0303", *"(){}|,^+xa" * 6]
 
 
 @settings(max_examples=1500)

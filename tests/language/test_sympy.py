@@ -53,6 +53,8 @@ def test_assumptions_become_hypotheses(assumed, shown):
 def test_vectors_may_be_symbols():
     claim = read_claim(sympy.Function("dot")(a, b) <= abs(a + x * b) ** 2, vectors=[a, b])
     assert str(claim.claim) == "dot(a, b) <= norm(a + x*b)**2"
+    with pytest.raises(InputError, match="has no sign"):
+        read_claim(abs(a + sympy.Symbol("b", positive=True)) <= x, vectors="a b")
 
 
 def test_what_sympy_left_unevaluated_stays():
