@@ -63,7 +63,8 @@ class Term:
     @cached_property
     def order(self) -> tuple[Any, ...]:
         """A sort key that is the same in every run."""
-        return self.depth, self.op, repr(self.data), tuple(arg.order for arg in self.args)
+        data = self.data if self.op == "number" else repr(self.data)
+        return self.depth, self.op, data, tuple(arg.order for arg in self.args)
 
     @cached_property
     def variables(self) -> frozenset[Term]:
