@@ -47,7 +47,8 @@ class Irrational:
     def index(self) -> int:
         """How many real roots of the polynomial lie below this one."""
         with _precision():
-            return sum(bool(r < _ball(self)) for r in _real_roots(fmpz_poly(self.polynomial)))
+            roots = _real_roots(fmpz_poly(list(self.polynomial or ())))
+            return sum(bool(root < _ball(self)) for root in roots)
 
 
 Real: TypeAlias = Fraction | Irrational
@@ -157,7 +158,8 @@ def _only_root(polynomial: fmpz_poly, ball: arb) -> Real | None:
 
 def _real_roots(polynomial: fmpz_poly) -> list[arb]:
     # Arb isolates the roots, and gives the real ones an imaginary part of exactly zero.
-    return [r.real for r, _ in polynomial.complex_roots() if r.imag.is_zero()]
+    roots: list[Any] = polynomial.complex_roots()
+    return [r.real for r, _ in roots if r.imag.is_zero()]
 
 
 def _ball(x: Real) -> arb:

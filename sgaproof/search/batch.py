@@ -30,7 +30,7 @@ def prove_many(
     Each claim has `timeout` seconds. A record that cannot be used gets the status "error" and a
     `message`. Without an "id", a verdict's is its record's position, from 1.
 
-    >>> [v.status for v in prove_many([{"claim": "x**2 >= 0"}, {"claim": "x >"}, {"claim": "x > 0"}])]
+    >>> [v.status for v in prove_many({"claim": c} for c in ["x**2 >= 0", "x >", "x > 0"])]
     ['proved', 'error', 'refuted']
     """
     return _verdicts(enumerate(claims, 1), seconds_of(timeout), _workers(workers))

@@ -28,7 +28,7 @@ class NoCeiling(Exception):
 
 
 def ceiling(facts: Sequence[Term], goal: Term, var: Term) -> Term | None:
-    """A bound, free of `var`, such that the goal holds for 0 < var < bound. It is not yet proved."""
+    """A bound such that the goal should hold for 0 < var < bound. It is not yet proved."""
     try:
         options = candidates(facts, goal, var)
     except NoCeiling:

@@ -1,4 +1,4 @@
-"""Decide one statement: that it is defined, that its hypotheses can hold, and whether it is true."""
+"""Decide a statement: whether it is defined, its hypotheses can hold, and it is true."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

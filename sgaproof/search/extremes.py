@@ -85,7 +85,7 @@ def _on_a_line(term: Term) -> Term:
     args = list(map(_on_a_line, term.args))
     match term.op:
         case "pow" if term.args[0].op == "norm" and term.data % 2 == 0:
-            return args[0].args[0] ** term.data
+            return args[0].args[0] ** int(term.data)
         case "var":
             return variable(term.name)
         case "null":

@@ -1,6 +1,6 @@
 """A claim with its hypotheses."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from textwrap import dedent
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ class Statement(NamedTuple):
     claim: Term
 
     @staticmethod
-    def read(claim: Any, given: Any = (), vectors: Iterable[str] = ()) -> "Statement":
+    def read(claim: Any, given: Any = (), vectors: Any = ()) -> "Statement":
         reading = read_claim(claim, given, vectors)
         return Statement(tuple(reading.given), reading.claim).checked()
 
