@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 Sort: TypeAlias = "str | tuple[Sort, Sort]"
 
 INT, REAL, VECTOR, OPERATOR = "integer", "scalar", "vector", "operator"
-FORMULA, FIELD = "formula", "sigma-field"
+FORMULA, FIELD, BLOCK = "formula", "sigma-field", "block"
 SCALARS = (INT, REAL)
 LINEAR = (REAL, VECTOR, OPERATOR)
 COST: Sort = (VECTOR, REAL)
@@ -56,12 +56,26 @@ SHAPES: dict[str, list[Shape]] = {
     # Derivatives.
     "grad": [((COST,), (VECTOR, VECTOR))],
     "hessian": [((COST,), (VECTOR, OPERATOR))],
+    "slope": [(((REAL, s), REAL, s), FORMULA) for s in (REAL, VECTOR)],  # f'(t) exists, and is v
     "mean_hessian": [((COST, VECTOR, VECTOR), OPERATOR)],
     **{op: [((COST,), FORMULA)] for op in ("differentiable", "twice_differentiable")},
 }
 
+# Complex block matrices, whose meaning blocks.py gives.
+_BLOCK_SHAPES: dict[str, list[Shape]] = {
+    "imaginary": [((), BLOCK)],
+    "lift": [((s,), BLOCK) for s in LINEAR],
+    **{op: [((BLOCK,), BLOCK)] for op in ("row", "column", "add", "neg", "transpose", "adjoint")},
+    "mul": [((REAL, BLOCK), BLOCK)],
+    "div": [((BLOCK, REAL), BLOCK)],
+    "matmul": [((BLOCK, BLOCK), BLOCK)],
+    "expect": [((BLOCK, FIELD), BLOCK)],
+    **{op: [((BLOCK, BLOCK), FORMULA)] for op in ("block_eq", "block_le")},
+}
+SHAPES |= {op: SHAPES.get(op, []) + shapes for op, shapes in _BLOCK_SHAPES.items()}
+
 # These take any number of arguments of the one sort; "and" and "or" may take none.
-VARIADIC = frozenset({"add", "min", "max", "gram", "and", "or"})
+VARIADIC = frozenset({"add", "min", "max", "gram", "and", "or", "row", "column"})
 BINDERS = frozenset({"lambda", "forall", "exists"})
 COMPARISONS = frozenset({"lt", "le", "eq", "ne"})
 

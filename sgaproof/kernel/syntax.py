@@ -29,6 +29,7 @@ known, coarser, join = map(_operation, ["known", "coarser", "join"])
 tends_to, limsup_le = map(_operation, ["tends_to", "limsup_le"])
 summable, converges = map(_operation, ["summable", "converges"])
 grad, hessian, mean_hessian = map(_operation, ["grad", "hessian", "mean_hessian"])
+slope = _operation("slope")
 differentiable, twice_differentiable = map(_operation, ["differentiable", "twice_differentiable"])
 
 

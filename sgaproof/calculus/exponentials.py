@@ -1,0 +1,107 @@
+"""Inequalities for exp, log and real powers. Each is proved once, and reused by substitution."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from sgaproof.calculus.result import Result
+from sgaproof.calculus.setting import Setting, Text, Using
+from sgaproof.kernel import axioms, cited
+from sgaproof.kernel.syntax import exp, log, power
+from sgaproof.kernel.terms import Like, as_term
+
+
+def exp_positive(S: Setting, x: Text) -> Result:
+    """exp(x) > 0."""
+    return S.use(_exp_positive(), x=x)
+
+
+def exp_monotone(S: Setting, x: Text, y: Text, using: Using = ()) -> Result:
+    """exp(x) <= exp(y), if x <= y."""
+    return S.use(_exp_monotone(), using=using, x=x, y=y)
+
+
+def power_below_exp(S: Setting, x: Text, m: Text, using: Using = ()) -> Result:
+    """0 <= (1 - x)**m <= exp(-m*x), if x <= 1 and the integer m is not negative."""
+    return S.use(_power_below_exp(), using=using, x=x, n=m)
+
+
+def log_bounds(S: Setting, x: Text, using: Using = ()) -> Result:
+    """1 - 1/x <= log(x) <= x - 1, if x > 0."""
+    return S.use(_log_bounds(), using=using, x=x)
+
+
+def log_monotone(S: Setting, x: Text, y: Text, using: Using = ()) -> Result:
+    """log(x) <= log(y), if 0 < x <= y."""
+    return S.use(_log_monotone(), using=using, x=x, y=y)
+
+
+def power_monotone(S: Setting, x: Text, p: Text, y: Text, q: Text, using: Using = ()) -> Result:
+    """0 < power(x, p) <= power(y, q), if 1 <= x <= y, p <= q and 0 <= q."""
+    return S.use(_power_monotone(), using=using, x=x, p=p, y=y, q=q)
+
+
+def _scalars(names: str, *hypotheses: str) -> Setting:
+    S = Setting(index="n")
+    for name in names.split():
+        S.symbol(name, random=True)
+    for hypothesis in hypotheses:
+        S.assume(hypothesis)
+    return S
+
+
+def _law(S: Setting, x: Like, y: Like) -> Result:
+    """exp(x + y) == exp(x) exp(y), 1 + x <= exp(x), and exp(0) == 1."""
+    return S.apply(cited.exponential(as_term(x), as_term(y)))
+
+
+@cache
+def _exp_positive() -> Result:
+    S = _scalars("x")
+    signed = S.prove(exp(S.x) >= 0, _law(S, S.x / 2, S.x / 2))
+    return S.prove(exp(S.x) > 0, [signed, _law(S, S.x, -S.x)])
+
+
+@cache
+def _exp_monotone() -> Result:
+    S = _scalars("x y", "x <= y")
+    return S.prove(exp(S.x) <= exp(S.y), [_law(S, S.y - S.x, S.x), exp_positive(S, S.x)])
+
+
+@cache
+def _power_below_exp() -> Result:
+    S = _scalars("x", "x <= 1")
+    x, n = S.x, S.n
+    claim = (0 <= power(1 - x, n)) & (power(1 - x, n) <= exp(-n * x))
+    return S.induct(claim, using=[_law(S, -x, -n * x), exp_positive(S, -n * x)])
+
+
+def _inverse(S: Setting, x: Like, p: Like = 1) -> Result:
+    """exp(log(x)) == x, and power(x, p) == exp(p log(x))."""
+    return S.apply(axioms.real_power_means(as_term(x), as_term(p)))
+
+
+@cache
+def _log_bounds() -> Result:
+    S = _scalars("x", "x > 0")
+    x = S.x
+    facts = [_inverse(S, x), _law(S, log(x), 0), _law(S, -log(x), log(x))]
+    return S.prove((1 - 1 / x <= log(x)) & (log(x) <= x - 1), facts)
+
+
+@cache
+def _log_monotone() -> Result:
+    S = _scalars("x y", "0 < x <= y")
+    x, y = S.x, S.y
+    facts = [_inverse(S, x), _inverse(S, y), _law(S, log(x) - log(y), log(y))]
+    return S.prove(log(x) <= log(y), facts)
+
+
+@cache
+def _power_monotone() -> Result:
+    S = _scalars("x y p q", "1 <= x <= y", "p <= q", "0 <= q")
+    x, y, p, q = S.x, S.y, S.p, S.q
+    signed = S.prove(0 <= log(x), log_bounds(S, x))
+    ordered = exp_monotone(S, p * log(x), q * log(y), [signed, log_monotone(S, x, y)])
+    facts = [ordered, exp_positive(S, p * log(x)), _inverse(S, x, p), _inverse(S, y, q)]
+    return S.prove((0 < power(x, p)) & (power(x, p) <= power(y, q)), facts)

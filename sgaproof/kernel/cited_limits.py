@@ -1,0 +1,117 @@
+"""Theorems from outside on series, limits and curves. Like those of `cited`, they are trusted.
+
+`eventually` gives one onset for all outcomes, since what it quantifies here is never random.
+"""
+
+from typing import Annotated
+
+from sgaproof.kernel import syntax as s
+from sgaproof.kernel.schemas import Const, Cost, Filtration, Process, Sequence, _cited
+from sgaproof.kernel.signature import REAL, VECTOR
+from sgaproof.kernel.syntax import (
+    eq,
+    eventually,
+    exists,
+    forall,
+    implies,
+    limsup_le,
+    norm,
+    sequence,
+    slope,
+    summable,
+    tends_to,
+)
+from sgaproof.kernel.terms import Term
+
+Point = Annotated[Term, (VECTOR,), False]
+Map = Annotated[Term, ((VECTOR, VECTOR),), False]
+Curve = Annotated[Term, ((REAL, VECTOR),), False]
+Function = Annotated[Term, ((REAL, REAL),), False]
+
+
+@_cited
+def comparison_test(u: Sequence, c: Const, v: Sequence) -> Term:
+    """A series of nonnegative terms converges if a multiple of a convergent one lies above it."""
+    below = eventually(lambda k: (0 <= u(k)) & (u(k) <= c * v(k)))
+    return implies(below, summable(v), summable(u))
+
+
+@_cited
+def p_series(p: Const) -> Term:
+    """1 + 1/2**p + 1/3**p + ... converges exactly when p > 1."""
+    return s.iff(summable(sequence(lambda k: 1 / (k + 1) ** p)), p > 1)
+
+
+@_cited
+def damped_recursion(u: Sequence, a: Sequence, b: Sequence) -> Term:
+    """Damping that adds up to infinity wins over forcing that is small beside it (Polyak)."""
+
+    def step(k: Term) -> Term:
+        return (0 < a(k)) & (a(k) <= 1) & (0 <= u(k)) & (u(k + 1) <= (1 - a(k)) * u(k) + b(k))
+
+    outweighed = tends_to(sequence(lambda k: b(k) / a(k)), 0)
+    return implies(eventually(step), ~summable(a), outweighed, tends_to(u, 0))
+
+
+@_cited
+def chung(u: Sequence, c: Const, offset: Const, d: Const, p: Const) -> Term:
+    """Chung's lemma: the three rates of decay under harmonic damping and power-law forcing."""
+
+    def step(k: Term) -> Term:
+        return (0 <= u(k)) & (u(k + 1) <= (1 - c / (k + offset)) * u(k) + d / k ** (p + 1))
+
+    fast = limsup_le(sequence(lambda k: k**p * u(k)), d / (c - p))
+    critical = limsup_le(sequence(lambda k: k**p * u(k) / s.log(k)), d)
+    slow = exists(REAL, lambda C: limsup_le(sequence(lambda k: k**c * u(k)), C))
+    rates = implies(c > p, fast) & implies(eq(c, p), critical) & implies(c < p, slow)
+    return implies(c > 0, d >= 0, p > 0, eventually(step), rates)
+
+
+@_cited
+def robbins_siegmund(x: Process, y: Process, z: Process, F: Filtration) -> Term:
+    """A nonnegative supermartingale, but for summable gains y, converges; its losses z add up."""
+
+    def step(k: Term) -> Term:
+        adapted = [(0 <= v(k)) & s.known(v(k), F(k)) for v in (x, y, z)]
+        drift = s.finite(x(k + 1), F(k)) & (s.E(x(k + 1), F(k)) <= x(k) + y(k) - z(k))
+        return s.always(s.all_of([s.coarser(F(k), F(k + 1)), *adapted, drift]))
+
+    return implies(eventually(step), s.always(summable(y)), s.converges(x) & summable(z))
+
+
+def lipschitz(g: Term, L: Term) -> Term:
+    def pair(x: Term, y: Term) -> Term:
+        return norm(g(x) - g(y)) ** 2 <= L**2 * norm(x - y) ** 2
+
+    return forall(VECTOR, lambda x: forall(VECTOR, lambda y: pair(x, y)))
+
+
+@_cited
+def extreme_value(g: Map, L: Const, centre: Point, low: Const, high: Const) -> Term:
+    """A shell is compact, so a Lipschitz map with no zero on it stays away from zero there."""
+
+    def on_shell(x: Term, claim: Term) -> Term:
+        return implies(low <= norm(x - centre) ** 2, norm(x - centre) ** 2 <= high, claim)
+
+    def floor(m: Term) -> Term:
+        return (m > 0) & forall(VECTOR, lambda x: on_shell(x, m <= norm(g(x)) ** 2))
+
+    no_zero = forall(VECTOR, lambda x: on_shell(x, norm(g(x)) ** 2 > 0))
+    return implies(lipschitz(g, L), no_zero, exists(REAL, floor))
+
+
+@_cited
+def chain_rule(V: Cost, x: Curve, t: Const, velocity: Point) -> Term:
+    """Along a curve, a cost changes at the inner product of its gradient with the velocity."""
+    along = slope(s.function(REAL, lambda r: V(x(r))), t, s.dot(s.grad(V)(x(t)), velocity))
+    return implies(s.differentiable(V), slope(x, t, velocity), along)
+
+
+@_cited
+def gronwall(f: Function, g: Function, rate: Const, a: Const, b: Const) -> Term:
+    """If f' = g <= -rate * f from a to b, then f falls at least as the exponential does."""
+
+    def falls(t: Term) -> Term:
+        return implies(a <= t, t <= b, slope(f, t, g(t)) & (g(t) <= -rate * f(t)))
+
+    return implies(a <= b, forall(REAL, falls), f(b) <= s.exp(-rate * (b - a)) * f(a))
