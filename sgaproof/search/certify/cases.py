@@ -8,6 +8,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from sgaproof.errors import LimitError
+from sgaproof.kernel.certificate import Certificate
+from sgaproof.kernel.facts import Facts, definition
+from sgaproof.kernel.normal import by_order, gap, normal
+from sgaproof.kernel.syntax import TRUE
+from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.logic import (
     atomic_parts,
     comparisons_in,
@@ -19,13 +25,6 @@ from sgaproof.search.certify.logic import (
 from sgaproof.search.certify.problem import Problem, atoms_of
 from sgaproof.search.certify.stages import STAGES
 from sgaproof.search.certify.writing import write
-
-from sgaproof.errors import LimitError
-from sgaproof.kernel.certificate import Certificate
-from sgaproof.kernel.facts import Facts, definition
-from sgaproof.kernel.normal import by_order, gap, normal
-from sgaproof.kernel.syntax import TRUE
-from sgaproof.kernel.terms import Term
 
 MAX_CASES = (24, 200, 1000)  # for each effort
 

@@ -56,7 +56,13 @@ class Context:
         self.signed: int = parent.signed if parent else ring.squared_norms
         self.negative: int = parent.negative if parent else 0
         self.never_zero: int = parent.never_zero if parent else 0
+        self.as_scalars: bool = parent.as_scalars if parent else False  # vectors are forgotten
         self._find_signs()
+
+    def hides_vectors(self, p: Poly) -> bool:
+        """Whether p may owe its sign to the limits that inner products put on each other."""
+        variables = self.ring.variables(p) | self.variables
+        return not self.as_scalars and bool(variables & self.ring.crossed)
 
     @cached_property
     def variables(self) -> int:

@@ -9,6 +9,8 @@ from math import gcd
 from sgaproof.search.certify.context import Context, meets
 from sgaproof.search.certify.proofs import (
     NONNEGATIVE,
+    NONZERO,
+    ZERO,
     Fact,
     Product,
     opposite,
@@ -17,8 +19,8 @@ from sgaproof.search.certify.proofs import (
     total,
 )
 from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import bounds, outermost_first, roots, without
-from sgaproof.search.certify.ring import Poly
+from sgaproof.search.certify.rewriting import assuming, bounds, outermost_first, roots, without
+from sgaproof.search.certify.ring import Poly, members
 
 MAX_EXTRA_DEGREE = 6
 
@@ -31,9 +33,10 @@ def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
             continue
         a, b = ring.coefficients(p, x)
         for u in (a, p - a):
-            difference = u * u - (p - u) ** 2
+            difference, sign = u * u - (p - u) ** 2, context.either_sign(u)
             if (
-                prover.may_hold(context, u)
+                (not sign or sign.poly == u)
+                and prover.may_hold(context, u)
                 and prover.may_hold(context, difference)
                 and (larger := prover.prove(context, u))
                 and (squares := prover.prove(context, difference, strict))
@@ -46,6 +49,41 @@ def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
                 if fact := split(prover, context, p, strict, part):
                     return fact
                 break
+    return None
+
+
+def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """By cases on which factor of an equation is zero."""
+    for fact in context.facts:
+        if fact.relation == ZERO and not fact.silent and len(context.ring.factor(fact.poly)[1]) > 1:
+            return prover.where_zero(context, fact, p, strict, [])
+    return None
+
+
+def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Where a fact is too curved to bound a variable of the goal, let the goal bound it."""
+    ring = context.ring
+    definitions = [rule.equation.poly for rule in roots(context).values()]
+    curved = [
+        fact
+        for fact in context.facts
+        if fact.relation != NONZERO
+        and fact.poly not in definitions
+        and -fact.poly not in definitions
+        and any(any(ring.coefficients(fact.poly, x)[1:-1]) for x in members(ring.variables(p)))
+    ]
+    if not prover.reversals:
+        return None
+    denial = opposite(p, strict)
+    prover.reversals -= 1
+    try:
+        for fact in curved:
+            others = [f for f in context.facts if f is not fact]
+            rest = assuming(Context(ring, others, context.solved, context), denial)
+            if contradiction := prover.attempt(prover.contradict, rest, fact):
+                return refuted(denial, contradiction)
+    finally:
+        prover.reversals += 1
     return None
 
 
@@ -68,7 +106,7 @@ def by_bounds(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact |
     for x in outermost_first(context, ring.variables(p)):
         coefficients = ring.coefficients(p, x)
         for step, lower, upper in _ranges(prover, context, x, coefficients):
-            if fact := _expand(prover, context, p, strict, x, step, lower, upper):
+            if fact := prover.attempt(_expand, prover, context, p, strict, x, step, lower, upper):
                 return fact
     return None
 

@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
+from sgaproof.kernel.normal import gap, normal
+from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.syntax import dot
+from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.context import Context
 from sgaproof.search.certify.proofs import (
     NONNEGATIVE,
@@ -18,11 +22,6 @@ from sgaproof.search.certify.proofs import (
 from sgaproof.search.certify.prover import Prover
 from sgaproof.search.certify.rewriting import Reduction, assuming, rewritten, rule_for, solve
 from sgaproof.search.certify.ring import Ring
-
-from sgaproof.kernel.normal import gap, normal
-from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import dot
-from sgaproof.kernel.terms import Term
 
 
 @lru_cache(maxsize=1 << 14)

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from flint import fmpq
+
 from sgaproof.search.certify.context import Context
 from sgaproof.search.certify.linear import cheapest_combination
 from sgaproof.search.certify.proofs import ZERO, Fact, total

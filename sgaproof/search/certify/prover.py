@@ -21,6 +21,7 @@ from sgaproof.search.certify.proofs import (
     refuted,
     restated,
     square,
+    total,
     vanishing,
 )
 from sgaproof.search.certify.rewriting import Reduction, assuming, restricted, roots
@@ -31,6 +32,7 @@ Tactic: TypeAlias = Callable[["Prover", Context, Poly, bool], Fact | None]
 
 MAX_NESTING = 40
 MAX_TERMS = 5000
+RESERVE = 0.25
 
 
 class Exhausted(Exception):
@@ -47,13 +49,26 @@ class Prover:
     deadline: float
     sampling: bool = True
     splits: int = 0  # how deep cases on a sign may nest
+    reversals: int = 1
     nesting: int = 0
-    scalar: bool = False  # inner products count as mere numbers
 
     def spend(self, steps: int = 1) -> None:
         self.steps -= steps
         if self.steps < 0 or time.monotonic() > self.deadline:
             raise Exhausted
+
+    def attempt(self, argument: Callable[..., Fact | None], *arguments: object) -> Fact | None:
+        """Keep some steps back, so that one dead end does not use them all."""
+        reserve = int(self.steps * RESERVE)
+        self.steps -= reserve
+        try:
+            return argument(*arguments)
+        except Exhausted:
+            if self.steps + reserve <= 0 or time.monotonic() > self.deadline:
+                raise
+            return None
+        finally:
+            self.steps += reserve
 
     def prove(self, context: Context, p: Poly, strict: bool = False) -> Fact | None:
         """p > 0; or if not `strict`, at least p >= 0."""
@@ -65,6 +80,8 @@ class Prover:
             return fact and reduction.undo(fact)
         if context.contradiction:
             return refuted(opposite(p, True), context.contradiction)
+        if (reverse := context.evident(-p)) and (strict or reverse.strict):
+            return None
         if p.is_constant() or len(p) > MAX_TERMS or self.nesting > MAX_NESTING:
             return None
         name = key(p)
@@ -97,11 +114,7 @@ class Prover:
         if not self.sampling:
             return set()
         context = restricted(context, variables)
-        if (
-            not self.scalar
-            and variables & ring.inner_products
-            and ((variables | context.variables) & ring.inner_products & ~ring.squared_norms)
-        ):
+        if context.hides_vectors(p):
             return set()
         return signs_taken(context, p)
 
@@ -130,7 +143,25 @@ class Prover:
         sign = self.either_sign(context, p, strict=True)
         return sign and reduction.undo(restated(p, NONZERO, sign))
 
+    def contradict(self, context: Context, fact: Fact) -> Fact | None:
+        """Prove the opposite of a fact."""
+        p = fact.poly
+        if fact.is_inequality:
+            reverse = self.prove(context, -p, strict=not fact.strict)
+            return reverse and clash(fact, reverse)
+        if fact.relation == ZERO:
+            nonzero = self.nonzero(context, p)
+            return nonzero and total(p * 0, [(1, (positive_square(nonzero),))], [(fact, -p)])
+        if (above := self.prove(context, p)) and (below := self.prove(context, -p)):
+            zero = restated(p, ZERO, above, below)
+            return total(p * 0, [(1, (positive_square(fact),))], [(zero, -p)])
+        return None
+
     def _by_factors(self, context: Context, p: Poly, strict: bool) -> Fact | None:
+        reduction = Reduction(context.ring, p, roots(context).values())
+        if reduction.steps:
+            fact = self.prove(context, reduction.poly, strict)
+            return fact and reduction.undo(fact)
         factors = context.ring.factor(p)[1]
         parts: list[Fact] = []
         rest = p
@@ -150,16 +181,13 @@ class Prover:
         if parts:
             fact = self.prove(context, rest, strict)
             return fact and product(p, [*parts, fact])
-        reduction = Reduction(context.ring, p, roots(context).values())
-        if reduction.steps and (fact := self.prove(context, reduction.poly, strict)):
-            return reduction.undo(fact)
         if not self.may_hold(context, p):
             return None
         context = restricted(context, context.ring.variables(p)) if self.sampling else context
         if meets(fact := context.evident(p), strict):
             return fact
         for tactic in self.tactics:
-            if meets(fact := tactic(self, context, p, strict), strict):
+            if meets(fact := self.attempt(tactic, self, context, p, strict), strict):
                 return fact
         return None
 
@@ -187,6 +215,7 @@ class Prover:
         strict: bool,
         weak: Fact,
         argument: Callable[[Fact], Fact | None],
+        hints: Sequence[Fact] = (),
     ) -> Fact | None:
         """Prove p by an argument that needs `weak` to be strict, and apart where it is zero."""
         if weak.strict:
@@ -199,18 +228,20 @@ class Prover:
             return None
         denial = opposite(p, strict)
         zero = restated(weak.poly, ZERO, weak, refuted(case, clash(denial, fact)))
-        fact = self.where_zero(context, zero, p, strict)
+        fact = self.where_zero(context, zero, p, strict, hints)
         return fact and refuted(denial, clash(denial, fact))
 
-    def where_zero(self, context: Context, zero: Fact, p: Poly, strict: bool) -> Fact | None:
+    def where_zero(
+        self, context: Context, zero: Fact, p: Poly, strict: bool, hints: Sequence[Fact]
+    ) -> Fact | None:
         """Prove p given an equation, by cases on which of its factors vanishes."""
         ring = context.ring
         factors = [f for f, _ in ring.factor(zero.poly)[1]]
         open_factors = [f for f in factors if not meets(context.either_sign(f), True)]
         if len(open_factors) < 2:
-            return self.prove(self._given(context, zero), p, strict)
+            return self.prove(self._given(context, zero, *hints), p, strict)
         case = Fact(open_factors[0], ZERO)
-        if not (fact := self.prove(self._given(context, case), p, strict)):
+        if not (fact := self.prove(self._given(context, case, *hints), p, strict)):
             return None
         denial = opposite(p, strict)
         divisor = positive_square(refuted(case, clash(denial, fact)))
@@ -219,9 +250,9 @@ class Prover:
         while not rest % case.poly:
             rest, exponent = rest / case.poly, exponent + 1
         rest_is_zero = vanishing(rest, [(zero, case.poly**exponent)], [divisor] * exponent)
-        fact = self.where_zero(context, rest_is_zero, p, strict)
+        fact = self.where_zero(context, rest_is_zero, p, strict, hints)
         return fact and refuted(denial, clash(denial, fact))
 
-    def _given(self, context: Context, fact: Fact) -> Context:
+    def _given(self, context: Context, *facts: Fact) -> Context:
         self.spend(3)
-        return assuming(context, fact)
+        return assuming(context, *facts)

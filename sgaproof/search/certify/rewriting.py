@@ -13,6 +13,7 @@ from sgaproof.search.certify.proofs import (
     ZERO,
     Fact,
     nonzero_factor,
+    opposite,
     positive_square,
     product,
     quotient,
@@ -93,18 +94,22 @@ def solve(context: Context, rule: Solved, equation: Fact) -> Context:
     return Context(ring, facts, (*context.solved, rule), context)
 
 
+def in_solved_form(context: Context, fact: Fact) -> Fact:
+    for rule in context.solved:
+        fact = rewritten(context.ring, fact, rule)
+    return fact
+
+
 def assuming(context: Context, *facts: Fact, keep: int | None = None) -> Context:
     """The context with more facts, simplified. No variable of `keep` is solved for."""
-    ring, added = context.ring, []
-    for fact in facts:
-        for rule in context.solved:
-            fact = rewritten(ring, fact, rule)
-        added.append(fact)
+    ring, added = context.ring, [in_solved_form(context, fact) for fact in facts]
+    if keep is None:
+        keep = 0 if context.as_scalars else ring.inner_products
     if added:
         context = Context(ring, context.facts + added, context.solved, context)
     while True:
         context = _tidied(context)
-        choices = _solvable(context, ring.inner_products if keep is None else keep)
+        choices = _solvable(context, keep)
         if (choice := min(choices, key=lambda item: item[0], default=None)) is None:
             return context
         _, equation, x, lead = choice
@@ -129,7 +134,7 @@ def _tidied(context: Context) -> Context:
     """Cancel factors of known sign, and merge facts about one polynomial."""
     while True:
         facts = _merged(simple for f in context.facts for simple in _cancelled(context, f))
-        if len(facts) == len(context.facts) and set(facts) == set(context.facts):
+        if set(facts) == set(context.facts):
             return context
         context = Context(context.ring, facts, context.solved, context)
 
@@ -149,6 +154,16 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
                 others = context.termwise(other for other in monomials if other is not m)
                 above, below = total(p, [(1, (fact,)), *others]), total(-p, context.termwise([m]))
                 yield restated(-p, ZERO, above, below)
+            return
+    if fact.is_inequality and fact.poly.total_degree() + len(fact.poly) > 2:
+        monomials = ring.monomials(fact.poly)
+        if all(context.sign(m) > 0 for m in monomials) and (
+            not fact.strict or any(not m.variables & ~context.never_zero for m in monomials)
+        ):
+            yield from (
+                context.sign_of(x)
+                for x in members(ring.variables(fact.poly) & context.signed & ~ring.squared_norms)
+            )
             return
     factors = ring.factor(fact.poly)[1]
     if fact.silent or (len(factors) == 1 and factors[0][1] == 1):
@@ -173,7 +188,32 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
             fact = quotient(fact, square(factor ** (exponent // 2)))
         elif exponent > 1 and not fact.is_inequality:
             fact = _root_of_zero(fact, fact.poly / factor ** (exponent - 1), exponent)
-    yield fact
+    yield from (fact.is_inequality and _between(context, fact)) or [fact]
+
+
+def _between(context: Context, fact: Fact) -> list[Fact]:
+    """From (x - low)(high - x) >= 0 and low <= high, the two bounds on x."""
+    ring = context.ring
+    factors = ring.factor(fact.poly)[1]
+    if [exponent for _, exponent in factors] != [1, 1]:
+        return []
+    f, g = factors[0][0], fact.poly / factors[0][0]
+    for x in members(ring.variables(f) & ring.variables(g)):
+        if f.degrees()[x] == g.degrees()[x] == 1:
+            a, b = (context.either_sign(h.derivative(x)) for h in (g, f))
+            if a and b and a.strict and b.strict:
+                mean = a.poly * f + b.poly * g
+                if mean.degrees()[x] <= 0 and (width := context.either_sign(mean)):
+                    sign = 1 if width.poly == mean else -1
+                    found = []
+                    for h, own, other in [(f, a, b), (g, b, a)]:
+                        denial = opposite(sign * h, fact.strict)
+                        factors_of = [(own, denial, denial), (other, fact), (denial, width)]
+                        found.append(
+                            refuted(denial, total(ring.zero, [(1, t) for t in factors_of]))
+                        )
+                    return found
+    return []
 
 
 def _root_of_zero(equation: Fact, p: Poly, exponent: int) -> Fact:
@@ -244,7 +284,7 @@ def without(context: Context, x: int) -> tuple[Context, bool]:
         ring = context.ring
         found, exact = (_squared if x in roots(context) else _resolvents)(context, x)
         for rule in roots(context).values():
-            if not ring.variables(rule.equation.poly) >> x & 1:
+            if rule.variable == x or not ring.variables(rule.equation.poly) >> x & 1:
                 found = [rewritten(ring, fact, rule) for fact in found]
         found = [fact for fact in found if not ring.variables(fact.poly) >> x & 1]
         kept = [f for f in context.facts if not ring.variables(f.poly) >> x & 1]
@@ -268,7 +308,8 @@ def bounds(context: Context, x: int) -> list[Fact]:
 
 def _resolvents(context: Context, x: int) -> tuple[list[Fact], bool]:
     """Each lower bound on x, or on a power of x, lies below each upper bound."""
-    ring, exact = context.ring, True
+    ring = context.ring
+    exact = all(f.is_inequality or f.poly.degrees()[x] <= 0 for f in context.facts)
     sides: dict[tuple[int, bool], list[tuple[Fact, Fact]]] = {}
     for fact in bounds(context, x):
         _, *middle, top = ring.coefficients(fact.poly, x)
@@ -292,7 +333,7 @@ def _resolvents(context: Context, x: int) -> tuple[list[Fact], bool]:
 def _squared(context: Context, x: int) -> tuple[list[Fact], bool]:
     """Facts a + b x >= 0 about a root x, with each side squared."""
     ring, rule, size = context.ring, roots(context)[x], context.sign_of(x)
-    found, exact = [rewritten(ring, product(size.poly**2, [size, size]), rule)], True
+    found, exact = [] if ring.lengths >> x & 1 else [product(size.poly**2, [size, size])], True
     for fact in context.facts:
         if not ring.variables(fact.poly) >> x & 1:
             continue
@@ -324,11 +365,43 @@ def _evident_product(context: Context, p: Poly) -> Fact | None:
     return fact if fact and fact.poly == p else None
 
 
+def subset(context: Context, variables: int) -> Context:
+    """The facts that speak of these variables alone."""
+    ring, variables = context.ring, variables & context.variables
+    if ("subset", variables) not in context.worked_out:
+        facts = [*context.facts, *(fact for fact in context.sign_facts() if not fact.square)]
+        kept = _merged(fact for fact in facts if not ring.variables(fact.poly) & ~variables)
+        context.worked_out["subset", variables] = Context(ring, kept, context.solved, context)
+    return context.worked_out["subset", variables]  # type: ignore[no-any-return]
+
+
+def vector_part(context: Context) -> tuple[int, int]:
+    """The variables that facts tie to vectors, and apart from them the vectors' coefficients."""
+    if "vector part" not in context.worked_out:
+        ring = context.ring
+        tied, coefficients = ring.inner_products | ring.lengths, 0
+        polys = [f.poly for f in context.facts if ring.variables(f.poly) & tied]
+        for m in (m for p in polys for m in ring.monomials(p) if m.variables & tied):
+            coefficients |= m.variables & ~tied
+        grown = True
+        while grown:
+            before = tied
+            for fact in context.facts:
+                if (variables := ring.variables(fact.poly)) & tied:
+                    tied |= variables & ~coefficients
+            grown = tied != before
+        context.worked_out["vector part"] = tied, coefficients
+    return context.worked_out["vector part"]  # type: ignore[no-any-return]
+
+
 def restricted(context: Context, variables: int) -> Context:
-    """The context with other variables projected away, as far as nothing is lost by it."""
+    """The context with other variables projected away, as far as little is lost by it."""
     ring = context.ring
-    if variables & ring.inner_products:
-        variables |= ring.inner_products
+    if not context.as_scalars and context.variables & ring.crossed:
+        tied, coefficients = vector_part(context)
+        if not variables & tied:
+            return restricted(subset(context, ~tied), variables)
+        variables |= ring.inner_products | coefficients
     if ("restricted", variables) not in context.worked_out:
         smaller = context
         for x in outermost_first(context, context.variables & ~variables):

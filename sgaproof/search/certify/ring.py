@@ -83,6 +83,8 @@ class Ring:
         self.squared_norms = mask(
             x for x in members(self.inner_products) if len(set(self.atoms[x].args)) == 1
         )
+        self.crossed = self.inner_products & ~self.squared_norms
+        self.lengths = mask(x for x, atom in enumerate(self.atoms) if atom.op == "norm")
         self._monomials: dict[str, tuple[list[Monomial], int]] = {}
         self._factors: dict[str, tuple[fmpq, list[tuple[Poly, int]]]] = {}
 

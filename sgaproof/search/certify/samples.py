@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
 from sgaproof.search.certify.context import Context
 from sgaproof.search.certify.proofs import ZERO
 from sgaproof.search.certify.rewriting import outermost_first, without
@@ -38,34 +39,36 @@ def signs_taken(context: Context, p: Poly) -> set[int]:
     return {sign for sign in (1, -1) if (sign * values > TOLERANCE * sizes).any()}
 
 
-def points(context: Context) -> Array:
-    """No column, if no point was found."""
-    known = context.worked_out
-    if "points" not in known:
+def points(context: Context, central: bool = False) -> Array:
+    """No column, if no point was found. Central points are of moderate size, and avoid edges."""
+    known, name = context.worked_out, ("points", central)
+    if name not in known:
         wider = context
-        while "wider" in wider.worked_out and "points" not in wider.worked_out:
+        while "wider" in wider.worked_out and name not in wider.worked_out:
             wider = wider.worked_out["wider"]
-        if "points" in wider.worked_out and wider.worked_out["points"].size:
-            return wider.worked_out["points"]  # type: ignore[no-any-return]
+        if name in wider.worked_out and wider.worked_out[name].size:
+            return wider.worked_out[name]  # type: ignore[no-any-return]
         if context.variables:
             x = outermost_first(context, context.variables)[0]
             with np.errstate(all="ignore"):
-                known["points"] = _lifted(context, x, points(without(context, x)[0]))
+                known[name] = _lifted(context, x, points(without(context, x)[0], central), central)
         else:
-            known["points"] = _unconstrained(context)
-    return known["points"]  # type: ignore[no-any-return]
+            known[name] = _unconstrained(context, central)
+    return known[name]  # type: ignore[no-any-return]
 
 
-def _unconstrained(context: Context) -> Array:
+def _unconstrained(context: Context, central: bool) -> Array:
     random = np.random.default_rng(0)
     shape = len(context.ring.gens), COUNT
-    found = 10 ** random.uniform(-2, 2, shape) * random.choice([-1.0, 1.0], shape)
+    found = 10 ** (random.uniform(-2, 2, shape) / (4 if central else 1)) * random.choice(
+        [-1.0, 1.0], shape
+    )
     for x in members(context.signed):
         found[x] = np.abs(found[x]) * (-1 if context.negative >> x & 1 else 1)
     return found[:, : 0 if context.contradiction else COUNT]
 
 
-def _lifted(context: Context, x: int, base: Array) -> Array:
+def _lifted(context: Context, x: int, base: Array, central: bool) -> Array:
     """Choose x at each point, in one of the intervals between the roots of the facts."""
     ring, count = context.ring, base.shape[1]
     if not count:
@@ -81,7 +84,9 @@ def _lifted(context: Context, x: int, base: Array) -> Array:
         candidates = _roots(tables[equations[0]])
     else:
         cuts = np.vstack([np.zeros(count), *map(_roots, tables)])
-        candidates = _between(np.sort(np.where(np.isfinite(cuts), cuts, 0), axis=0), random)
+        candidates = _between(
+            np.sort(np.where(np.isfinite(cuts), cuts, 0), axis=0), random, central
+        )
     allowed = np.isfinite(candidates)
     if context.signed >> x & 1:
         allowed &= (candidates < 0) == bool(context.negative >> x & 1)
@@ -93,7 +98,7 @@ def _lifted(context: Context, x: int, base: Array) -> Array:
         if fact.relation == ZERO:
             allowed &= np.abs(values) <= 1e-11 * sizes
         elif fact.is_inequality:
-            allowed &= values > 1e-11 * sizes
+            allowed &= values > (-1e-11 if equations and not fact.strict else 1e-11) * sizes
     chosen = (allowed * random.uniform(1, 2, allowed.shape)).argmax(axis=0)
     lifted = base.copy()
     lifted[x] = candidates[chosen, np.arange(count)]
@@ -101,16 +106,20 @@ def _lifted(context: Context, x: int, base: Array) -> Array:
     return lifted[:, np.resize(alive, COUNT) if alive.size else alive]
 
 
-def _between(cuts: Array, random: np.random.Generator) -> Array:
+def _between(cuts: Array, random: np.random.Generator, central: bool) -> Array:
     """A number in each interval that the cuts make: near either end, or anywhere."""
     shape = len(cuts) - 1, cuts.shape[1]
     near = 10 ** random.uniform(-4, -1, shape)
     share = np.choose(random.integers(4, size=shape), [near, 1 - near, *[random.random(shape)] * 2])
+    if central:
+        share = random.uniform(0.1, 0.9, shape)
     inner = np.where(cuts[1:] > cuts[:-1], cuts[:-1] + share * (cuts[1:] - cuts[:-1]), np.nan)
     ends = cuts[[0, -1]]
     spread = np.where(
         ends == 0, random.normal(0, 1, ends.shape), random.normal(-1, 1.7, ends.shape)
     )
+    if central:
+        spread = random.uniform(-0.5, 0.5, ends.shape)
     reach = np.where(ends == 0, 1, np.abs(ends)) * 10**spread
     return np.vstack([ends[0] - reach[0], inner, ends[1] + reach[1]])
 

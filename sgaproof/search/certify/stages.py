@@ -5,25 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from sgaproof.search.certify.multipliers import by_multipliers
+
 from sgaproof.search.certify.context import Context, meets
-from sgaproof.search.certify.elimination import by_bounds, by_discriminant, by_division, by_squaring
+from sgaproof.search.certify.elimination import (
+    by_bounds,
+    by_contraposition,
+    by_discriminant,
+    by_division,
+    by_equation,
+    by_squaring,
+)
 from sgaproof.search.certify.problem import Problem
 from sgaproof.search.certify.products import Reach, by_products
 from sgaproof.search.certify.proofs import (
     NONZERO,
-    ZERO,
     Fact,
     clash,
     opposite,
-    positive_square,
     refuted,
-    restated,
-    total,
 )
 from sgaproof.search.certify.prover import Exhausted, Prover, Tactic
 from sgaproof.search.certify.rewriting import assuming
 from sgaproof.search.certify.ring import Poly
-from sgaproof.search.certify.vectors import as_scalars, by_vector_square
+from sgaproof.search.certify.vectors import as_scalars, by_vanishing, by_vector_square
 
 SHORT, LONG = Reach(rounds=3, factors=1, columns=150), Reach(rounds=3, factors=3, columns=1500)
 
@@ -38,21 +43,6 @@ def linear_program(reach: Reach) -> Tactic:
     return tactic
 
 
-def contradict(prover: Prover, context: Context, fact: Fact) -> Fact | None:
-    """Prove the opposite of a fact."""
-    p = fact.poly
-    if fact.is_inequality:
-        reverse = prover.prove(context, -p, strict=not fact.strict)
-        return reverse and clash(fact, reverse)
-    if fact.relation == ZERO:
-        nonzero = prover.nonzero(context, p)
-        return nonzero and total(p * 0, [(1, (positive_square(nonzero),))], [(fact, -p)])
-    if (above := prover.prove(context, p)) and (below := prover.prove(context, -p)):
-        zero = restated(p, ZERO, above, below)
-        return total(p * 0, [(1, (positive_square(fact),))], [(zero, -p)])
-    return None
-
-
 def at_a_glance(prover: Prover, problem: Problem) -> Fact | None:
     """With denominators and roots left as they are."""
     context, denial = problem.plain, problem.denial
@@ -60,7 +50,7 @@ def at_a_glance(prover: Prover, problem: Problem) -> Fact | None:
         seeds = [fact for fact in context.facts if fact.relation != NONZERO]
         return context.contradiction or by_products(context, seeds, SHORT._replace(rounds=1))
     if not denial.is_inequality:
-        return contradict(prover, context, denial)
+        return prover.contradict(context, denial)
     reverse = context.either_sign(-denial.poly)
     if reverse and reverse.poly == -denial.poly and meets(reverse, not denial.strict):
         return clash(denial, reverse)
@@ -71,7 +61,7 @@ def directly(prover: Prover, problem: Problem) -> Fact | None:
     context = problem.context(prover)
     if context.contradiction or problem.denial is None:
         return context.contradiction
-    return contradict(prover, context, problem.denial)
+    return prover.contradict(context, problem.denial)
 
 
 def in_lengths(prover: Prover, problem: Problem) -> Fact | None:
@@ -81,9 +71,8 @@ def in_lengths(prover: Prover, problem: Problem) -> Fact | None:
     variables = context.variables | (ring.variables(denial.poly) if denial else 0)
     if not ring.has_gram or not variables & ring.inner_products & ~ring.squared_norms:
         return None
-    prover.scalar = True
     problem.scalar = problem.scalar or as_scalars(context, variables)
-    return problem.scalar.contradiction or (denial and contradict(prover, problem.scalar, denial))
+    return problem.scalar.contradiction or (denial and prover.contradict(problem.scalar, denial))
 
 
 def in_reverse(prover: Prover, problem: Problem) -> Fact | None:
@@ -97,7 +86,7 @@ def in_reverse(prover: Prover, problem: Problem) -> Fact | None:
     for target in targets[:4]:
         others = [fact for fact in context.facts if fact is not target]
         others += [fact for fact in context.sign_facts() if not fact.square]
-        if found := contradict(prover, Context(context.ring, others, context.solved), target):
+        if found := prover.contradict(Context(context.ring, others, context.solved), target):
             return found
     return None
 
@@ -118,12 +107,31 @@ class Stage(NamedTuple):
             return None
 
 
-ELIMINATION = [by_vector_square, by_squaring, by_bounds, by_discriminant, by_division]
+def on_scalars(tactic: Tactic) -> Tactic:
+    """A tactic that is lost without samples to steer it."""
+    return lambda prover, context, p, strict: (
+        None if context.hides_vectors(p) else tactic(prover, context, p, strict)
+    )
+
+
+def on_vectors(tactic: Tactic) -> Tactic:
+    return lambda prover, context, p, strict: (
+        tactic(prover, context, p, strict) if context.hides_vectors(p) else None
+    )
+
+
+SCALAR = [by_equation, by_bounds, by_discriminant, by_division, by_contraposition]
+ELIMINATION = [
+    by_vector_square,
+    by_squaring,
+    *map(on_vectors, [by_vanishing, by_multipliers]),
+    *map(on_scalars, SCALAR),
+]
 STAGES = [
     Stage(0, at_a_glance, [linear_program(SHORT)], 30, sampling=False),
     Stage(0, directly, [by_vector_square, linear_program(SHORT)], 60, sampling=False),
+    Stage(1, directly, ELIMINATION, 600, splits=1),
     Stage(1, in_lengths, ELIMINATION, 400, splits=1),
-    Stage(1, directly, ELIMINATION, 400, splits=1),
     Stage(1, directly, [linear_program(LONG)], 200),
     Stage(1, in_reverse, [linear_program(SHORT), *ELIMINATION], 600, splits=1),
     Stage(2, directly, [linear_program(SHORT), *ELIMINATION, linear_program(LONG)], 4000, splits=2),

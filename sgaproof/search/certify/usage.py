@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 
-from sgaproof.search.certify.logic import applies, atomic_parts, definitions, subjects
-
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.facts import Facts
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.syntax import ne
 from sgaproof.kernel.terms import Term, subterms
+from sgaproof.search.certify.logic import applies, atomic_parts, definitions, subjects
 
 
 def used_facts(facts: Sequence[Term], goal: Term, certificate: Certificate) -> list[Term]:

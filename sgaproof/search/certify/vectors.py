@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
+from sgaproof.kernel.syntax import norm
+from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.context import Context
 from sgaproof.search.certify.proofs import (
     NONNEGATIVE,
+    NONZERO,
     ZERO,
     Fact,
     cauchy_schwarz,
     clash,
     opposite,
+    positive_square,
     product,
     refuted,
     squared_norm,
     total,
 )
 from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import assuming
+from sgaproof.search.certify.rewriting import assuming, in_solved_form, rule_for, solve, subset
 from sgaproof.search.certify.ring import Poly, Ring, Vector, inner_atom, members
-
-from sgaproof.kernel.syntax import norm
-from sgaproof.kernel.terms import Term
 
 
 def vectors_in(ring: Ring, variables: int) -> list[Term]:
@@ -28,10 +31,99 @@ def vectors_in(ring: Ring, variables: int) -> list[Term]:
     return [v for v in ring.vectors if v in found]
 
 
+def _rows(ring: Ring, p: Poly) -> list[tuple[Term, Vector]]:
+    """For each vector in which p is quadratic, its row of the Gram form; the simplest first."""
+    vectors, rows = vectors_in(ring, ring.variables(p)), []
+    for v in vectors:
+        columns = {u: ring.index[inner_atom(u, v)] for u in vectors}
+        row = {u: p.derivative(x) / (1 if u is v else 2) for u, x in columns.items()}
+        if not any(c.degrees()[x] > 0 for c in row.values() for x in columns.values()):
+            rows.append((v, {u: c for u, c in row.items() if c}))
+    return sorted(rows, key=lambda r: (list(r[1]) == [r[0]], len(r[1].get(r[0], ())), len(r[1])))
+
+
+def by_vector_square(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Complete the square in one vector: a step of the LDL factorisation of a Gram form."""
+    ring = context.ring
+    if context.as_scalars or not ring.has_gram or not ring.variables(p) & ring.crossed:
+        return None
+    rows, plain = _rows(ring, p), subset(context, ~ring.crossed)
+    if not rows or not all(v in row and prover.may_hold(plain, row[v]) for v, row in rows):
+        return None
+    v, row = rows[0]
+    if not (weight := prover.either_sign(plain, reduce(Poly.gcd, row.values()))):
+        return None
+    row = {u: c / weight.poly for u, c in row.items()}
+    length = squared_norm(ring, row)
+    if not (pivot := prover.prove(plain, row[v])):
+        return None
+    if not (rest := prover.prove(plain, row[v] * p - weight.poly * length.poly, strict)):
+        return None
+    products = [(1, (weight, length)), (1, (rest,))]
+    return prover.unless_zero(
+        context, p, strict, pivot, lambda positive: total(p, products, scale=[positive])
+    )
+
+
+def by_vanishing(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Where a fact makes a combination of vectors zero, solve for one of them."""
+    ring = context.ring
+    if not ring.has_gram:
+        return None
+    plain = subset(context, ~ring.inner_products)
+    for fact in context.inequalities:
+        if any(not m.variables & ring.inner_products for m in ring.monomials(fact.poly)):
+            continue
+        rows = _rows(ring, -fact.poly)
+        if not all(v in row and prover.may_hold(plain, row[v]) for v, row in rows):
+            continue
+        for v, row in rows:
+            if not (pivot := prover.prove(plain, row[v], strict=True)):
+                continue
+            length = squared_norm(ring, row)
+            if not (others := prover.prove(plain, -fact.poly * pivot.poly - length.poly)):
+                break
+            short = total(-length.poly, [(1, (fact, pivot)), (1, (others,))])
+            equations = {u: _orthogonal(ring, row, {u: ring.one}, short) for u in ring.vectors}
+            if smaller := without_vector(prover, context, v, equations):
+                return prover.prove(assuming(smaller), p, strict)
+    return None
+
+
+def _orthogonal(ring: Ring, null: Vector, other: Vector, short: Fact) -> Fact:
+    """The inner product is zero, where `short` says that -|null|^2 >= 0."""
+    nonzero = Fact(ring.inner(null, other), NONZERO)
+    factors = [
+        (positive_square(nonzero),),
+        (cauchy_schwarz(ring, null, other),),
+        (short, squared_norm(ring, other)),
+    ]
+    return refuted(nonzero, total(ring.zero, [(1, f) for f in factors]))
+
+
+def without_vector(
+    prover: Prover, context: Context, v: Term, equations: dict[Term, Fact]
+) -> Context | None:
+    """Solve for each inner product with v, given a zero vector's inner product with each vector."""
+    ring = context.ring
+    gone = {
+        u
+        for u in ring.vectors
+        for rule in context.solved
+        if ring.atoms[rule.variable] is inner_atom(u, u)
+    }
+    for u in sorted((u for u in ring.vectors if u not in gone), key=lambda u: u is v):
+        x, equation = ring.index[inner_atom(u, v)], in_solved_form(context, equations[u])
+        if not (lead := prover.either_sign(context, equation.poly.derivative(x), strict=True)):
+            return None
+        context = solve(context, rule_for(equation, x, lead, ring), equations[u])
+    return context
+
+
 def as_scalars(context: Context, variables: int) -> Context:
     """With a length for each vector, and Cauchy-Schwarz for each inner product in play."""
     ring = context.ring
-    crossed = variables & ring.inner_products & ~ring.squared_norms
+    crossed = variables & ring.crossed
     facts, lengths = [], {}
     for v in vectors_in(ring, crossed):
         length = ring.gens[ring.index[norm(v)]]
@@ -47,42 +139,6 @@ def as_scalars(context: Context, variables: int) -> Context:
             denial = opposite(size.poly + side, False)
             products = [(1, (denial, denial)), (2, (denial, size)), (1, (gram,))]
             facts.append(refuted(denial, total(ring.zero, products)))
+    context = Context(ring, context.facts, context.solved, context)
+    context.as_scalars = True
     return assuming(context, *facts, keep=crossed)
-
-
-def by_vector_square(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """Complete the square in one vector: a step of the LDL factorisation of a Gram form."""
-    ring = context.ring
-    variables = ring.variables(p)
-    if (
-        prover.scalar
-        or not ring.has_gram
-        or not variables & ring.inner_products & ~ring.squared_norms
-    ):
-        return None
-    rows = []
-    for v in vectors_in(ring, variables):
-        columns = {u: ring.index[inner_atom(u, v)] for u in vectors_in(ring, variables)}
-        row: Vector = {u: p.derivative(x) / (1 if u is v else 2) for u, x in columns.items()}
-        if not any(c.degrees()[x] > 0 for c in row.values() for x in columns.values()):
-            if not row[v]:
-                return None
-            rows.append((v, {u: c for u, c in row.items() if c}))
-    if not rows:
-        return None
-    v, row = min(rows, key=lambda item: (len(item[1]) == 1, len(item[1][item[0]]), len(item[1])))
-    common = ring.zero
-    for c in row.values():
-        common = common.gcd(c)
-    if not (weight := prover.either_sign(context, common)):
-        return None
-    row = {u: c / weight.poly for u, c in row.items()}
-    length = squared_norm(ring, row)
-    if not (pivot := prover.prove(context, row[v])):
-        return None
-    if not (rest := prover.prove(context, row[v] * p - weight.poly * length.poly, strict)):
-        return None
-    products = [(1, (weight, length)), (1, (rest,))]
-    return prover.unless_zero(
-        context, p, strict, pivot, lambda positive: total(p, products, scale=[positive])
-    )

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from flint import fmpq
-from sgaproof.search.certify.proofs import NONZERO, ZERO, Fact, Identity, Product, formula
-from sgaproof.search.certify.ring import Poly, Ring, fraction
 
 from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.terms import Term, make
+from sgaproof.search.certify.proofs import NONZERO, ZERO, Fact, Identity, Product, formula
+from sgaproof.search.certify.ring import Poly, Ring, fraction
 
 
 class Sum(NamedTuple):

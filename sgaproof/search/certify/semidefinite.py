@@ -1,0 +1,136 @@
+"""A family of multipliers at sample values of the parameters, in floating point."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from sgaproof.search.certify.forms import Equation, Family
+
+from sgaproof.search.certify.ring import Ring
+from sgaproof.search.certify.samples import Array, evaluate
+
+LARGEST = 1e4  # of a multiplier, after scaling
+
+
+class Solution(NamedTuple):
+    margin: float  # the least eigenvalue, after scaling
+    weights: Array  # of the scaled generators
+    dual: Array
+
+
+class Pencils:
+    """At each point, one block diagonal matrix for each generator, scaled to entries near 1."""
+
+    def __init__(self, ring: Ring, family: Family, points: Array) -> None:
+        self.ring, self.points = ring, points
+        self.sizes = [len(block) for block in family.blocks]
+        self.starts = [0, *accumulate(self.sizes)]
+        size, count = self.starts[-1], len(family.generators)
+        cells = [
+            (j, start + a, start + b, generator[slot])
+            for j, generator in enumerate(family.generators)
+            for start, block in zip(self.starts, family.blocks, strict=False)
+            for a, row in enumerate(block)
+            for b, slot in enumerate(row[: a + 1])
+            if generator[slot]
+        ]
+        matrices = np.zeros((points.shape[1], count, size, size))
+        logs, design = np.zeros((len(cells), points.shape[1])), np.zeros((len(cells), count + size))
+        for cell, (j, a, b, p) in enumerate(cells):
+            values, sizes = evaluate(ring, p, points)
+            matrices[:, j, a, b] = matrices[:, j, b, a] = values
+            logs[cell] = np.log(np.abs(values) + 1e-6 * sizes + 1e-300)
+            np.add.at(design[cell], [j, count + a, count + b], 1)
+        scales = np.exp(-np.linalg.pinv(design) @ logs).T
+        scales[:, 0] *= np.sign(evaluate(ring, family.multipliers[0], points)[0])
+        self.generator_scales, self.row_scales = scales[:, :count], scales[:, count:]
+        matrices *= self.generator_scales[:, :, None, None]
+        matrices *= self.row_scales[:, None, :, None] * self.row_scales[:, None, None, :]
+        self.matrices = np.nan_to_num(matrices, posinf=0, neginf=0)
+
+    def margins(self) -> Array:
+        """Of the first generator alone, at every point."""
+        if not self.sizes:
+            return np.ones(len(self.matrices))
+        values = np.linalg.eigvalsh(self.matrices[:, 0])
+        return np.asarray(values[:, 0] / np.maximum(1, values[:, -1]))
+
+    def residual(self, equation: Equation, solutions: dict[int, Solution]) -> float:
+        """How far the solutions are from meeting an equation, between 0 and 1."""
+        at = list(solutions)
+        row = np.array([evaluate(self.ring, c, self.points[:, at])[0] for c in equation]).T
+        row *= self.generator_scales[at]
+        values = (row * [solution.weights for solution in solutions.values()]).sum(axis=1)
+        return float(np.max(np.abs(values) / (np.abs(row).sum(axis=1) + np.abs(values) + 1e-300)))
+
+    def solve(self, point: int) -> Solution | None:
+        """The weights with the largest margin; None if the solver could not tell."""
+        import clarabel
+        from scipy.sparse import csc_matrix
+
+        matrices = self.matrices[point]
+        count, size = len(matrices), self.starts[-1]
+        rows, columns, factors = _triangles(tuple(self.sizes))
+        packed = (np.concatenate([matrices, -np.eye(size)[None]])[:, rows, columns] * factors).T
+        box = np.vstack([np.eye(count), -np.eye(count)[:-1]])
+        limits = np.full(len(box), LARGEST)
+        limits[count - 1] = 1
+        cones = [clarabel.NonnegativeConeT(len(box))]
+        cones += [
+            clarabel.PSDTriangleConeT(n) if n > 1 else clarabel.NonnegativeConeT(1)
+            for n in self.sizes
+        ]
+        settings = clarabel.DefaultSettings()
+        settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
+        settings.chordal_decomposition_enable = False
+        settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
+        result = clarabel.DefaultSolver(
+            csc_matrix((count, count)),
+            -np.eye(count)[-1],
+            csc_matrix(np.vstack([box, -packed[:, 1:]])),
+            np.concatenate([limits, packed[:, 0]]),
+            cones,
+            settings,
+        ).solve()
+        if "Solved" not in str(result.status):
+            return None
+        dual = np.zeros((size, size))
+        dual[rows, columns] = dual[columns, rows] = np.array(result.z[len(box) :]) / factors
+        return Solution(result.x[-1], np.array([1, *result.x[:-1]]), dual)
+
+    def null_space(self, point: int, solution: Solution) -> Array:
+        """Columns that span what every semidefinite member annihilates, to full precision."""
+        matrices, weights = self.matrices[point], solution.weights.copy()
+        values, vectors = np.linalg.eigh(solution.dual)
+        slack = np.einsum("j,jab,ak,bk->k", weights, matrices, vectors, vectors)
+        kept = values > np.abs(slack)
+        null = vectors[:, kept] * np.sqrt(np.abs(values[kept]))
+        for _ in range(8):  # Newton's method on the conditions of optimality
+            images = matrices @ null
+            flat = images[1:].reshape(len(images) - 1, null.size)
+            errors = np.concatenate([np.tensordot(weights, images, 1).ravel(), flat @ null.ravel()])
+            if np.abs(errors).max(initial=0) < 1e-14:
+                break
+            member = np.kron(np.tensordot(weights, matrices, 1), np.eye(null.shape[1]))
+            jacobian = np.block([[flat.T, member], [np.zeros((len(flat),) * 2), 2 * flat]])
+            step = np.linalg.lstsq(jacobian, errors, rcond=1e-7)[0]
+            weights[1:] -= step[: len(flat)]
+            null = null - step[len(flat) :].reshape(null.shape)
+        return np.asarray(null * self.row_scales[point][:, None])
+
+
+@cache
+def _triangles(sizes: Sequence[int]) -> tuple[list[int], list[int], Array]:
+    """Clarabel's packing: the upper triangle by columns, with off-diagonals times sqrt(2)."""
+    cells = [
+        (start + a, start + b)
+        for start, size in zip([0, *accumulate(sizes)], sizes, strict=False)
+        for b in range(size)
+        for a in range(b + 1)
+    ]
+    factors = np.array([1 if a == b else np.sqrt(2) for a, b in cells])
+    return [a for a, _ in cells], [b for _, b in cells], factors
