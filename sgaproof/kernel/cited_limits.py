@@ -101,7 +101,7 @@ def extreme_value(g: Map, L: Const, centre: Point, low: Const, high: Const) -> T
 
 
 @_cited
-def chain_rule(V: Cost, x: Curve, t: Const, velocity: Point) -> Term:
+def along_curve(V: Cost, x: Curve, t: Const, velocity: Point) -> Term:
     """Along a curve, a cost changes at the inner product of its gradient with the velocity."""
     along = slope(s.function(REAL, lambda r: V(x(r))), t, s.dot(s.grad(V)(x(t)), velocity))
     return implies(s.differentiable(V), slope(x, t, velocity), along)
