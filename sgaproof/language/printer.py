@@ -258,7 +258,7 @@ class _Printer:
 
     def _matmul(self, term: Term) -> Shown:
         left, right = term.args
-        if self.latex or right.sort == OPERATOR or self.show(left).level < Level.ATOM:
+        if self.latex or right.sort != VECTOR or self.show(left).level < Level.ATOM:
             (text, level), sign = self.leading(left), " " if self.latex else "*"
             return Shown(text + sign + self.at(Level.PRODUCT, right), level)
         return Shown(f"{self.show(left).text}({self.show(right).text})")
