@@ -1,0 +1,82 @@
+from fractions import Fraction
+
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
+from sgaproof.kernel.syntax import E, dot, eq, exp, forall, norm, sqrt
+from sgaproof.kernel.terms import as_term, variable
+from sgaproof.language import parse
+from sgaproof.search import counterexample
+from sgaproof.search.algebraic import Undecided
+from sgaproof.search.exact import Evaluation, Undefined
+from sgaproof.search.naming import standard_names
+from sgaproof.search.statement import Statement
+from sgaproof.search.wording import value_to_json, value_to_sympy
+
+x, k = variable("x"), variable("k", INT)
+positives = st.fractions(Fraction(1, 9), 50, max_denominator=9)
+
+
+@given(positives, positives)
+def test_radicals_cancel_exactly(a, b):
+    at = Evaluation({variable("a"): a, variable("b"): b})
+    assert at.holds(parse("sqrt(a) + sqrt(b) == sqrt(a + b + 2*sqrt(a*b))"))
+    assert at.holds(parse("sqrt(a) + sqrt(b) < sqrt(a + b + 2*sqrt(a*b) + 1e-60)"))
+    value = at.value(parse("(a**(1/3) - sqrt(b))/(1 + sqrt(b))"))
+    expected = (sympy.root(sympy.S(a), 3) - sympy.sqrt(b)) / (1 + sympy.sqrt(b))
+    assert abs(sympy.N(value_to_sympy(value) - expected, 30)) < 1e-25
+
+
+@pytest.mark.parametrize("text", ["sqrt(2)", "-sqrt(2)", "1 - sqrt(5)", "-2**(1/3)", "2**(1/4)"])
+def test_a_value_reads_back(text):
+    value = Evaluation({}).value(parse(text))
+    assert sympy.sympify(value_to_json(value)).equals(sympy.sympify(text))
+
+
+def test_an_enclosure_never_shows_an_equality():
+    at = Evaluation({x: Fraction(1)})
+    assert at.holds(exp(x) < Fraction(2719, 1000))
+    with pytest.raises(Undecided):
+        at.holds(exp(x) * exp(x) <= exp(2 * x))
+
+
+@pytest.mark.parametrize("term", [0 / (sqrt(x) ** 2 - 2), sqrt(1 - x), parse("log(x - 2)")])
+def test_undefined_values(term):
+    with pytest.raises(Undefined):
+        Evaluation({x: Fraction(2)}).value(term)
+
+
+def test_other_atoms_are_free_variables():
+    w, noise = variable("w", (INT, REAL)), variable("s", random=True)
+    facts = [w(k + 1) <= w(k) + E(noise**2), forall(INT, lambda j: w(j) >= 0)]
+    point = counterexample(facts, w(1 + k) <= w(k), 30)
+    assert set(point) == {w(1 + k), w(k), E(noise**2)}
+    assert point[w(k)] < point[w(1 + k)] <= point[w(k)] + point[E(noise**2)]
+    assert counterexample(facts, w(1 + k) - E(noise * noise) <= w(k), 0.2) is None
+
+
+def test_operators_are_linear_and_give_vectors():
+    H, a, b = variable("H", OPERATOR), variable("a", VECTOR), variable("b", VECTOR)
+    point = counterexample([eq(norm(a), 1)], dot(a, H(a)) >= 0, 30)
+    assert point[a][0] * point[H(a)][0] < 0
+    assert counterexample([], eq(H(a + b), H(a) + H(b)), 0.2) is None
+
+
+def test_integers_stay_whole():
+    assert counterexample([], k**2 >= k, 0.2) is None
+    assert counterexample([k > 100], ~eq(3 * k, 1011), 30) == {k: 337}
+
+
+def test_a_goal_that_is_not_arithmetic_has_no_counterexample():
+    assert counterexample([], forall(REAL, lambda t: t**2 >= 0), 1) is None
+    assert counterexample([], as_term(1) < 0, 30) == {}
+
+
+def test_the_search_sees_one_spelling():
+    one = Statement.read("a < b", ["0 < c < a", "d*c > 1", "e > 0", "b == d + e"])
+    other = Statement.read("z < y", ["y == q + p", "p > 0", "q*r > 1", "0 < r < z"])
+    one, other = (s.substituted(standard_names(*s)) for s in (one, other))
+    assert one.claim is other.claim and set(one.given) == set(other.given)

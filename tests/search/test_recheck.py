@@ -1,0 +1,117 @@
+import json
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+import sgaproof as sga
+from sgaproof.errors import InputError
+from sgaproof.kernel.rules import assume, certify
+from sgaproof.kernel.saved import dump
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.terms import variable
+from sgaproof.language import parse
+from sgaproof.search.certify import find_certificate
+
+CLAIM = "2*dot(a, b) <= t*norm(a)**2 + norm(b)**2/t"
+
+
+@pytest.fixture(scope="module")
+def saved():
+    return sga.prove(CLAIM, ["t > 0"], ["a", "b"], timeout=30).certificate.to_json()
+
+
+def theorem(formula):
+    return certify(formula, find_certificate([], formula))
+
+
+def test_a_certificate_replays_and_shows_its_statement(saved):
+    verdict = sga.recheck(saved)
+    assert (verdict.status, verdict.basis) == ("proved", "certificate")
+    assert json.loads(saved)["claim"] == CLAIM and f"claim   {CLAIM}" in repr(verdict)
+    assert verdict.certificate.to_json() == saved
+    assert sga.recheck("\ufeff" + json.dumps(json.loads(saved), indent=2).replace("\n", "\r\n"))
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"claim": CLAIM.replace("2*dot", "3*dot")},
+        {"claim": CLAIM.replace("<=", "<")},
+        {"claim": None},
+        {"given": []},
+        {"given": ["t >= 0"]},
+        {"given": ["t > 0", "t < 1"]},
+        {"vectors": ["a"]},
+        {"theorems": {}},
+        {"version": 99},
+        {"steps": []},
+    ],
+)
+def test_an_edited_file_is_refused(saved, edit):
+    with pytest.raises(InputError):
+        sga.recheck(json.dumps(json.loads(saved) | edit))
+
+
+def test_a_damaged_file_is_refused_or_proves_the_same(saved):
+    pick, refused = random.Random(0), 0
+    for _ in range(150):
+        at = pick.randrange(len(saved))
+        text = pick.choice([saved[:at], saved[:at] + pick.choice("0123-x") + saved[at + 1 :]])
+        try:
+            verdict = sga.recheck(text)
+        except InputError:
+            refused += 1
+        else:
+            assert f"claim   {CLAIM}" in repr(verdict)
+    assert refused > 100
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{}", "null", "[" * 100_000, b"{}", None])
+def test_what_is_no_saved_proof(text):
+    with pytest.raises(InputError):
+        sga.recheck(text)
+
+
+def test_a_theorem_cannot_pass_for_a_claim_that_it_is_not():
+    x, whole = variable("x"), variable("x", INT)
+    for proved, claim in [
+        (assume(x > 0), "x > 0"),  # it has itself as a hypothesis
+        (theorem(parse("1/x - 1/x == 0")), "1/x - 1/x == 0"),  # it is not shown to be defined
+        (theorem(whole**2 >= 0), "x**2 >= 0"),  # it is about integers
+    ]:
+        with pytest.raises(InputError):
+            sga.recheck(dump({"claim": proved}, claim=claim, given=[], vectors=[]))
+
+
+def test_two_variables_of_one_name_are_refused():
+    with pytest.raises(InputError, match="two different variables"):
+        sga.recheck(dump({"twins": assume(variable("x") < variable("x", INT))}))
+
+
+def test_a_whole_proof_shows_what_each_theorem_rests_on():
+    k = variable("k", INT)
+    theorems = {"square": theorem(k**2 >= 0), "assumed\x1b[2J": assume(variable("x") > 0)}
+    verdict = sga.recheck(dump(theorems))
+    assert [tuple(shown) for shown in verdict.theorems] == [
+        ("square", "k**2 >= 0", (), (), ("k: integer",)),
+        (r"'assumed\x1b[2J'", "x > 0", ("x > 0",), (), ()),
+    ]
+    assert verdict and "given   x > 0" in repr(verdict)
+    with pytest.raises(InputError, match="readable statements"):
+        sga.recheck(dump({"square": theorems["square"]}, statements={"square": "k**2 > 0"}))
+
+
+def test_a_replay_needs_no_solver(saved, tmp_path):
+    for name in ("z3", "highspy", "clarabel", "numpy", "scipy", "sympy"):
+        (tmp_path / f"{name}.py").write_text("raise ImportError")
+    script = "import sys, sgaproof; print(sgaproof.recheck(sys.stdin.read()))"
+    shown = subprocess.check_output(
+        [sys.executable, "-c", script],
+        input=saved,
+        text=True,
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+    )
+    assert shown.startswith("proved")
