@@ -28,9 +28,12 @@ _BOUND_NAMES: dict[Sort, str] = {
 }
 
 
-def to_text(term: Term, abbreviations: Mapping[Term, str] = NOTHING) -> str:
-    """A term in ASCII, with the subterms in `abbreviations` shown by their names."""
-    return _Printer(term, False, NOTHING, abbreviations).show(term).text
+def to_text(term: Term, abbreviations: Mapping[Term, str] = NOTHING, index: str = "k") -> str:
+    """A term in ASCII, with the subterms in `abbreviations` shown by their names.
+
+    A bound integer is called `index` wherever that name is free.
+    """
+    return _Printer(term, False, NOTHING, abbreviations, index).show(term).text
 
 
 def to_latex(
@@ -38,13 +41,14 @@ def to_latex(
     notation: Mapping[str, str] = NOTHING,
     abbreviations: Mapping[Term, str] = NOTHING,
     width: float = float("inf"),
+    index: str = "k",
 ) -> str:
     r"""A term in math mode, for amsmath and amssymb.
 
     `notation` gives the LaTeX of a name; that of a function may place the arguments, as in
     `\tilde{w}_{#1}`. A fraction or a root wider than `width` ems is set so that it may break.
     """
-    return _Printer(term, True, notation, abbreviations, width).show(term).text
+    return _Printer(term, True, notation, abbreviations, index, width).show(term).text
 
 
 class Shown(NamedTuple):
@@ -66,6 +70,7 @@ class _Printer:
         latex: bool,
         notation: Mapping[str, str],
         abbreviations: Mapping[Term, str],
+        index: str,
         width: float = float("inf"),
     ) -> None:
         self.latex, self.notation, self.abbreviations, self.width = (
@@ -76,6 +81,7 @@ class _Printer:
         )
         self.taken = {v.name for term in [whole, *abbreviations] for v in term.variables}
         self.taken |= {*abbreviations.values(), *notation}
+        self.preferred: dict[Sort, str] = {INT: index}
         self.shown: dict[Term, Shown] = {}
 
     def show(self, term: Term) -> Shown:
@@ -126,7 +132,8 @@ class _Printer:
         form = BINDING[term.op]
         binder, *others = [term] if term.op in BINDERS else term.args
         sort, random = binder.data if binder.op in BINDERS else (INT, False)
-        name = next(name for name in _candidates(sort) if name not in self.taken)
+        names = _candidates(sort, self.preferred.get(sort))
+        name = next(name for name in names if name not in self.taken)
         var = variable(name, sort, random)
         if term.op == "sum":
             others[1] = others[1] - 1
@@ -310,7 +317,8 @@ class _Printer:
         return Shown(between.join(self.at(Level.NOT, formula) for formula in formulas), level)
 
 
-def _candidates(sort: Sort) -> Iterator[str]:
+def _candidates(sort: Sort, preferred: str | None) -> Iterator[str]:
     letters = _BOUND_NAMES.get(sort, "fgh")
+    yield preferred or letters[0]
     yield from letters
     yield from (f"{letters[0]}_{n}" for n in count(1))
