@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import TYPE_CHECKING, cast
 
 from sgaproof.calculus import expectations
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import follows, rewrite
 from sgaproof.calculus.prover import by_certificate
+from sgaproof.calculus.sums_of_facts import combine, nonnegative
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.normal import gap
 from sgaproof.kernel.polynomials import Monomial, Polynomial
-from sgaproof.kernel.signature import COMPARISONS, SCALARS, VECTOR
-from sgaproof.kernel.syntax import dot, eq, norm
+from sgaproof.kernel.signature import COMPARISONS, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import add_up, dot, eq, norm
 from sgaproof.kernel.terms import Like, Term, as_term, make, variable
 from sgaproof.kernel.theorem import Theorem
 
@@ -84,11 +83,8 @@ class Chain:
 
     def unfold(self, *equations: Result, label: str = "") -> Result:
         """Replace, on the right side, the left side of each equation by its right."""
-        S, old = self._line.setting, self._line.rhs
-        hole = variable("_left", old.sort, random=True)
-        same = follows(eq(old, old))
-        new = rewrite(rules.assume(eq(hole, old)), S.adopt(equations) or S.unfoldings)
-        step = rules.cut(rules.substitute(new, hole, old), same)
+        S = self._line.setting
+        step = _rewritten(self._line.rhs, S.adopt(equations) or S.unfoldings)
         return self._on(step, "unfolded", label)
 
     def using(
@@ -139,7 +135,12 @@ class Chain:
                 times = Polynomial(cofactor.items()) * Polynomial.of(times=-1 / slope)
                 polynomial += times * slack
                 factor = view.term(times)
-                uses.append((factor if fact.statement.op == "eq" else S.show(0 <= factor), fact))
+                uses.append(
+                    (
+                        factor if fact.statement.op == "eq" else nonnegative(S, factor, line.keep),
+                        fact,
+                    )
+                )
                 applied += 1
                 if _cofactor(
                     slack - Polynomial.of(*monomial, times=slope), monomial, ()
@@ -180,12 +181,8 @@ class Chain:
         field = S.past if given is None else given
         averaged = expectations.monotone(S, line.proof, field)
         spread = expectations.mean(S, line.rhs, field, line.keep)
-        means = [
-            f for f in S.about([spread.statement], ["eq"]) if f.statement.args[0].op == "expect"
-        ]
-        spread = rewrite(
-            spread, [f for f in means if f.statement.args[0] is not spread.statement.args[0]]
-        )
+        means = [f for f in S.about([line.rhs], ["eq"]) if f.statement.args[0].op == "expect"]
+        spread = _transitive(spread, _rewritten(spread.statement.args[1], means))
         right = spread.statement.args[1]
         new = view.term(view.polynomial(right), right.sort)
         spread = rules.restate(eq(averaged.statement.args[1], new), spread)
@@ -194,6 +191,18 @@ class Chain:
         else:
             theorem = combine(averaged.statement.args[0] <= new, [(None, averaged), (None, spread)])
         return self._next(theorem, "expectation taken", label)
+
+    def by_coefficients(
+        self, products: Sequence[Term], bounds: Sequence[Result], label: str = ""
+    ) -> Result:
+        """Raise the coefficient of each product, which must not be negative, by its bound."""
+        S = self._line.setting
+        uses = [(S.show(0 <= p), b) for p, b in zip(products, S.adopt(bounds), strict=True)]
+        raised = [
+            b.rhs if p.op == "number" else b.rhs * p for p, b in zip(products, bounds, strict=True)
+        ]
+        bound = combine(self._line.rhs <= add_up(reversed(raised)), uses)
+        return self._on(bound, "coefficients raised", label)
 
     def coefficients(self, *products: Like) -> list[Term]:
         """Read off the right side the coefficient of each product; 1 gives the constant term."""
@@ -226,29 +235,15 @@ def _cofactor(polynomial: Polynomial, monomial: Monomial, required: Monomial) ->
     )
 
 
+def _rewritten(term: Term, equations: Sequence[Theorem]) -> Theorem:
+    """That a term equals itself rewritten."""
+    left = variable("_left", REAL if term.sort in SCALARS else term.sort, random=True)
+    new = rewrite(rules.assume(eq(left, term)), equations)
+    return rules.cut(rules.substitute(new, left, term), follows(eq(term, term)))
+
+
 def _transitive(first: Theorem, second: Theorem) -> Theorem:
     (left, middle), right = first.statement.args, second.statement.args[1]
-    hole = variable("_middle", "scalar" if middle.sort in SCALARS else middle.sort, random=True)
+    hole = variable("_middle", REAL if middle.sort in SCALARS else middle.sort, random=True)
     law = axioms.leibniz(hole, eq(left, hole), middle, right)
     return rules.modus_ponens(law, first, second)
-
-
-def combine(goal: Term, uses: Sequence[tuple[Theorem | Term | None, Theorem]]) -> Theorem:
-    """A goal whose gap is a sum of gaps of facts, each times 1, a term, or a term shown >= 0."""
-    one, (left, right) = Fraction(1), goal.args
-    summands, multiples = [], []
-    for factor, fact in uses:
-        if fact.statement.op == "eq":
-            multiples.append(
-                Multiple(fact.statement, factor if isinstance(factor, Term) else as_term(1))
-            )
-        else:
-            signs = [factor.statement] if isinstance(factor, Theorem) else []
-            summands.append(Summand(one, (fact.statement, *signs)))
-    if goal.op == "eq":
-        summands = [Summand(one, (make("ne", goal.args),))]
-        multiples = [Multiple(m.equation, -m.by * gap(goal)) for m in multiples]
-    else:
-        summands.append(Summand(one, (right <= left if goal.op == "lt" else right < left,)))
-    facts = [item for use in uses for item in use if isinstance(item, Theorem)]
-    return follows(goal, *facts, certificate=Certificate((), tuple(summands), tuple(multiples)))

@@ -153,6 +153,8 @@ def bound(S: Setting, term: Term, facts: Sequence[Theorem]) -> Theorem:
         part = view.restore(reduce(Term.__mul__, monomial))
         limsup, (v, c) = _limsup_of(S, part, facts), theorem.statement.args
         u, b = limsup.statement.args
+        if limsup.statement.args[0](k).op == "neg":  # a bound on the liminf of the part
+            weight = -weight
         values = {"a": view.term(weight), "u": u, "b": b, "v": v, "c": c}
         theorem = reuse(S, weighted_sum(), values, [limsup, theorem, *facts])
     return rules.restate(limsup_le(bind("lambda", k, term), theorem.statement.args[1]), theorem)
@@ -163,7 +165,8 @@ def _limsup_of(S: Setting, term: Term, facts: Sequence[Theorem]) -> Theorem:
         if fact.statement.op == "limsup_le":
             u, c = fact.statement.args
             for shift in (0, -1, 1):
-                if same(u(S.index + shift), term):
+                value = u(S.index + shift)
+                if same(value, -term if value.op == "neg" else term):
                     values = {"u": u, "c": c, "m": as_term(shift)}
                     return reuse(S, shifted(), values, [fact]) if shift else fact
     raise ProofError(

@@ -8,6 +8,8 @@ from sgaproof.calculus.logic import conjuncts
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.syntax import all_of
+from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -19,11 +21,15 @@ def spectral(S: Setting, bounded: Result, x: Text) -> Result:
     [fact] = S.adopt(bounded)
     if fact.statement.op != "spectrum":
         raise InputError(f"expected bounds on a spectrum, got {fact.statement}")
+    return S.record(quadratic_form(fact, S[x]), "bounds on the spectrum")
+
+
+def quadratic_form(fact: Theorem, x: Term) -> Theorem:
     meaning, _ = conjuncts(axioms.spectrum_means(*fact.statement.args))
-    _, quadratic_form = conjuncts(rules.modus_ponens(meaning, fact))
+    _, between = conjuncts(rules.modus_ponens(meaning, fact))
     parts = [
-        rules.specialize(quadratic_form, S[x]),
-        rules.modus_ponens(axioms.sector(*fact.statement.args, S[x]), fact),
+        rules.specialize(between, x),
+        rules.modus_ponens(axioms.sector(*fact.statement.args, x), fact),
     ]
     statement = all_of(p.statement for part in parts for p in conjuncts(part))
-    return S.record(rules.restate(statement, *parts), "bounds on the spectrum")
+    return rules.restate(statement, *parts)

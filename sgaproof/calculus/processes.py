@@ -75,10 +75,10 @@ def moment(S: Setting, s: Term, order: int, bound: Text | None = None) -> Result
     size = norm(s(S.index)) ** order
     if bound is not None:
         S.assume(finite(size, S.past))
-        S.moments[s, order] = S.assume(S.E(size) <= S[bound])
-    if (s, order) not in S.moments:
+        S.moment_bounds[s, order] = S.assume(S.E(size) <= S[bound])
+    if (s, order) not in S.moment_bounds:
         raise InputError(f"no bound is assumed on {S.E(size)}")
-    return S.moments[s, order]
+    return S.moment_bounds[s, order]
 
 
 def update(S: Setting, x: Term, value: Text, label: str = "") -> Result:

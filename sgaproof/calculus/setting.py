@@ -7,7 +7,16 @@ from difflib import get_close_matches
 from typing import Any, Self
 
 from sgaproof import language
-from sgaproof.calculus import blocks, operators, processes, recursions
+from sgaproof.calculus import (
+    blocks,
+    definitions,
+    derivatives,
+    independence,
+    moments,
+    operators,
+    processes,
+    recursions,
+)
 from sgaproof.calculus.errors import ProofError, users_line
 from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.expansion import Expansion
@@ -56,7 +65,7 @@ class Setting(Scope):
         self.notation = {"past": r"\mathcal{F}_{#1}", **notation}
         self.abbreviations: dict[Term, str] = {}
         self.definitions: dict[Term, tuple[Term, Result]] = {}  # of the symbols from `let`
-        self.moments: dict[tuple[Term, int], Result] = {}
+        self.moment_bounds: dict[tuple[Term, int], Result] = {}
         self.defaults: dict[Term, Term] = {}  # for `evaluate`
         self.witnesses: dict[Term, tuple[Theorem, Term]] = {}
         self.book, self._step = Book(), step
@@ -292,6 +301,17 @@ class Setting(Scope):
         return self.record(theorem, "a range for the step-size", label, value=self[ceiling])
 
     spectral = operators.spectral
+    notion = definitions.notion
+    function = definitions.function
+    stipulate = definitions.stipulate
+    bundle = definitions.bundle
+    denote = definitions.denote
+    fresh = independence.fresh
+    by_independence = independence.by_independence
+    expectation = independence.expectation
+    differentiate = derivatives.differentiate
+    pathwise = derivatives.pathwise
+    bound_hessian = derivatives.bound_hessian
     close = blocks.close
     obtain = blocks.obtain
     exhibit = blocks.exhibit
@@ -301,6 +321,7 @@ class Setting(Scope):
     average = recursions.average
     unroll = recursions.unroll
     limit = recursions.limit
+    moments = moments.moments
 
     # Results
 

@@ -17,6 +17,7 @@ class Section:
     title: str
     labels: Mapping[str, str]  # each with a line that says what it is
     aliases: Mapping[str, str]
+    improves: Mapping[str, str]  # for a sharper bound, the label of the printed one
     derive: Callable[[], Setting]
 
     def result(self, label: str) -> Result:
@@ -29,12 +30,16 @@ _SECTIONS: list[Section] = []
 
 
 def section(
-    position: float, title: str, labels: Mapping[str, str], aliases: Mapping[str, str] = {}
+    position: float,
+    title: str,
+    labels: Mapping[str, str],
+    aliases: Mapping[str, str] = {},
+    improves: Mapping[str, str] = {},
 ) -> Callable[[Callable[[], Setting]], Callable[[], Setting]]:
     """Declare a function that returns a setting with these labels among its results."""
 
     def register(derive: Callable[[], Setting]) -> Callable[[], Setting]:
-        _SECTIONS.append(Section(position, title, labels, aliases, cache(derive)))
+        _SECTIONS.append(Section(position, title, labels, aliases, improves, cache(derive)))
         return _SECTIONS[-1].derive
 
     return register

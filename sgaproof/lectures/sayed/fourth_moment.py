@@ -1,21 +1,18 @@
 """Lemma 3.2: the fourth moment of the error settles below a level of order mu**2."""
 
 from sgaproof.calculus import Result, Setting
-from sgaproof.kernel import axioms
 from sgaproof.kernel.syntax import add_up, all_of, dot, finite, minimum, norm
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.mean_square import mean_square
 
-FOURTH_POWER = "beta_4**4*norm(e(i - 1))**4 + sigma_s4**4"  # (3.56)
 
-
-def with_fourth_moments(second: Setting, bound: str = FOURTH_POWER) -> Setting:
-    """A setting of Lemma 3.1, in which the noise and the start have fourth moments too."""
-    S = second.branch()
-    S.moment(S.s, 4, bound)
-    S.assume(finite(norm(S.w(-1)) ** 4))
-    S.remember(S.prove(finite(norm(S.e(-1)) ** 4), S.definition(S.e)(-1)))
+def with_moments(lower: Setting, order: int = 4, bound: str = "") -> Setting:
+    """A branch in which the start and the noise have moments of a higher order, as in (3.56)."""
+    S, n = lower.branch(), order
+    S.moment(S.s, n, bound or f"beta_{n}**{n}*norm(e(i - 1))**{n} + sigma_s{n}**{n}")
+    S.assume(finite(norm(S.w(-1)) ** n))
+    S.remember(S.prove(finite(norm(S.e(-1)) ** n), S.definition(S.e)(-1)))
     return S
 
 
@@ -27,7 +24,7 @@ def recursion(S: Setting) -> Result:
     S.prove(dot(u, v) ** 2 <= norm(u) ** 2 * norm(v) ** 2, label="3.71-cauchy-schwarz")
     S.prove(2 * dot(u, v) <= norm(u) ** 2 + norm(v) ** 2, label="3.72-young")
 
-    a, size = S.A(e), S.apply(axioms.norm_bounds(S.A, e))
+    a, size = S.A(e), S.results["3.43-norm"]
     quadratic = S.results["3.44"].drop_negative(order=1, label="3.74")
     quartic = S.results["3.44"].squared().drop_negative(order=3, label="3.75")
     step = (
@@ -138,7 +135,7 @@ def derive(S: Setting) -> Setting:
     aliases={"a1": "3.77", "a2": "3.78", "a3": "3.79", "mu_o": "3.87"},
 )
 def fourth_moment() -> Setting:
-    S = derive(with_fourth_moments(mean_square()))
+    S = derive(with_moments(mean_square()))
     quadratic, quartic = (
         "(2*nu**2 + delta**2 + 4*beta**2)",
         "(delta**4 + 8*beta**2*delta**2 + 3*beta_4**4)",

@@ -15,7 +15,7 @@ def one_step(S: Setting) -> Result:
     return (
         S.chain(norm(S.e(i)) ** 2, keep=[A(e)])
         .unfold()
-        .using(S.apply(axioms.norm_bounds(A, e)))
+        .using(S.apply(axioms.norm_bounds(A, e), label="3.43-norm"))
         .expect()
         .using(S.moment(S.s, 2), label="3.43")
         .using(S.results["3.44"])

@@ -1,0 +1,108 @@
+"""Moments of order 2p, with the best leading constant. One derivation serves every p."""
+
+from functools import cache
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.moments import moment_step
+from sgaproof.calculus.orders import at_most_multiple, free_of, without_negatives
+from sgaproof.kernel.syntax import norm, sqrt
+from sgaproof.kernel.terms import as_term
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.fourth_moment import with_moments
+from sgaproof.lectures.sharper.mean_square import tight_mean_square
+
+ORDERS = range(1, 5)
+
+
+def contraction(S: Setting, bound: str) -> Result:
+    """The squared norm of (I - mu H) e, by one of the two lines of (3.44)."""
+    a = S.A(S["e(i - 1)"])
+    return S.chain(norm(a) ** 2, keep=[a]).using(S.results["3.43-norm"], S.results[bound])
+
+
+@cache
+def leading_orders(p: int) -> tuple[Setting, tuple[Result, ...]]:
+    """limsup E|e|**(2j) <= (K_j + C_j eps) mu**j for j = 1..p, where eps = sqrt(mu) will do."""
+    if p == 0:
+        S = tight_mean_square().assuming("0 < eps <= 1", "mu <= eps**2")
+        S.defaults[S.eps] = sqrt(S.mu)
+        return S, ()
+    S, lower = leading_orders(p - 1)
+    S = with_moments(S, 2 * p) if p > 1 else S.branch()
+    mu, eps, size = S.mu, S.eps, norm(S["e(i - 1)"])
+    powers = [size ** (2 * j) if j else as_term(1) for j in range(p + 1)]
+    step = moment_step(S, "e(i - 1)", 2 * p, contraction(S, "3.44"), weight=eps)
+    *couplings, rate = step.coefficients(*powers)
+
+    gain = S.tidy(-S.by_order(rate)[1])
+    slower = at_most_multiple(S, rate - 1 + gain * mu, mu**2, [mu, eps], f"G_{p}")
+    G = S[f"G_{p}"]
+    S = S.assuming(2 * G * mu <= gain, gain * mu <= 1)
+    bounds = [without_negatives(S, c) for c in couplings]
+    bounds.append(S.prove(rate <= 1 - gain * mu + G * mu**2, slower))
+    step = S.use(step).by_coefficients(powers, bounds)
+    limit = S.limit(S.average(step), lower)
+
+    forcing = limit.rhs.args[0]
+    lead = free_of(S.by_order(forcing)[p + 1], eps)
+    rest = at_most_multiple(
+        S, forcing - lead * mu ** (p + 1), eps * mu ** (p + 1), [mu, eps], f"D_{p}"
+    )
+    K = S.define(
+        f"K_{p}", S.tidy(lead / gain, cancel=True), f"sharper-d-{p}-constant", source=limit
+    )
+    C = S.above(f"C_{p}", 2 * (S[f"D_{p}"] + K * G) / gain)
+    S.remember(S.prove(0 <= C))
+    values = {"N": forcing, "gain": gain, "G": G, "K": K, "C": C, "D": S[f"D_{p}"], "m": mu**p}
+    quotient = S.use(quotient_lemma(), values, using=rest)
+    return S, (*lower, S.use(limit).at_most(quotient.rhs, quotient, f"sharper-d-{p}"))
+
+
+@cache
+def quotient_lemma() -> Result:
+    S = Setting(
+        "0 < mu <= eps", "gain > 0", "G >= 0", "2*G*mu <= gain", "K >= 0", "C >= 0", "m > 0"
+    )
+    S.assume("N <= (gain*K + D*eps)*m*mu, 2*(D + K*G)/gain <= C")
+    return S.prove("N/(gain*mu - G*mu**2) <= (K + C*eps)*m")
+
+
+@section(
+    121,
+    "Sharper: the fourth moment",
+    {
+        "sharper-b-step": "the fourth-moment recursion, with a free weight eps",
+        "sharper-b-explicit": "its bound in the limit",
+        "sharper-b-constant": "the leading constant",
+        "sharper-b": "the fourth moment, to leading order",
+    },
+    improves={"sharper-b": "3.90", "sharper-b-step": "3.76"},
+)
+def fourth() -> Setting:
+    S = with_moments(tight_mean_square().assuming("eps > 0"), 4)
+    S.defaults[S.eps] = sqrt(S.mu)
+    size = norm(S["e(i - 1)"])
+    S.define("r", S.results["3.44-tight"].rhs)
+    step = moment_step(S, "e(i - 1)", 4, contraction(S, "3.44-tight"), weight=S.eps)
+    rate, coupling, forcing = step.coefficients(size**4, size**2, 1)
+    q = S.define("q", rate, source=step)
+    step = step.equals(q * size**4 + coupling * size**2 + forcing)
+    recursion = S.average(step, label="sharper-b-step")
+    T = S.assuming(q < 1, S.mu < S.results["sharper-a-range"].term)
+    T.limit(recursion, S.results["sharper-a"], "sharper-b-explicit")
+
+    U, (_, bound) = leading_orders(2)
+    U.branch().define("K", U.K_2, "sharper-b-constant", source=bound)
+    bound.named("sharper-b")
+    return S
+
+
+@section(
+    124,
+    "Sharper: moments of order 2p",
+    {f"sharper-d-{p}-constant": f"the leading constant of order {2 * p}" for p in ORDERS}
+    | {f"sharper-d-{p}": f"the moment of order {2 * p}" for p in ORDERS},
+    aliases={"sharper-d": f"sharper-d-{ORDERS[-1]}"},
+)
+def all_orders() -> Setting:
+    return leading_orders(ORDERS[-1])[0]

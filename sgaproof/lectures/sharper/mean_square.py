@@ -1,0 +1,62 @@
+"""The tight mean-square rate and step range: stop one line earlier in (3.44)."""
+
+from sgaproof.calculus import Setting
+from sgaproof.kernel.syntax import eq, iff, minimum, norm
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.mean_square import mean_square
+from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
+
+
+@section(
+    120,
+    "Sharper: the mean-square rate and range",
+    {
+        "sharper-a-rate": "the tight rate",
+        "sharper-a-step": "the tight mean-square recursion",
+        "sharper-a-gain": "the tight rate is at most alpha",
+        "sharper-a-range": "the exact step range",
+        "sharper-a": "the tight bound in the limit",
+    },
+    aliases={"alpha_star": "sharper-a-rate"},
+    improves={"sharper-a-rate": "3.38", "sharper-a-range": "3.36", "sharper-a": "3.47"},
+)
+def tight_mean_square() -> Setting:
+    S = mean_square().branch()
+    mu, error, tight = S.mu, norm(S["e(i - 1)"]) ** 2, S.results["3.44-tight"]
+    step = S.use(S.results["3.43"]).using(tight)
+    rate, forcing = step.coefficients(error, 1)
+    alpha = S.define("alpha_star", rate, "sharper-a-rate", source=step)
+    recursion = S.average(step.equals(alpha * error + forcing), label="sharper-a-step")
+    S.prove(alpha <= S.alpha, label="sharper-a-gain")
+
+    # The rate is the larger of two, one for each end of the spectrum.
+    ends = [S.tidy(rate - tight.rhs + branch) for branch in tight.rhs.args]
+    ceiling = minimum(*(S.ceiling(end < 1).term for end in ends))
+    exact = S.prove(iff(mu < ceiling, alpha < 1))
+    S.record(exact.proof, "solved for the step-size", "sharper-a-range", value=ceiling)
+    T = S.assuming(mu < ceiling)
+    T.limit(recursion, T.prove(alpha < 1, exact), "sharper-a")
+    return S
+
+
+@section(
+    120.5,
+    "Sharper: the mean-square bound is attained",
+    {"sharper-a-attained": "equality at every step, for the cost lam w^2/2 with noise of signs"},
+)
+def attained() -> Setting:
+    """Take lam = nu or lam = delta, whichever has the larger rate."""
+    bound = tight_mean_square().results
+    S = quadratic("0 < nu <= delta", "mu > 0", "lam == nu or lam == delta")
+    S.assume("(1 - mu*lam)**2 == max((1 - mu*delta)**2, (1 - mu*nu)**2)")
+    x, first, second = S["x(i - 1)"], fair_sign(S, "xi"), fair_sign(S, "eta")
+    S.assume(eq(S.E(first * second), 0))
+    noise = S["beta"] * x * first + S["sigma_s"] * second
+    S.update(S.x, x - S.mu * S.lam * x + S.mu * noise)
+
+    squares = [S.prove(eq(sign**2, 1)) for sign in (first, second)]
+    S.prove(eq(S.E(noise**2), S["beta**2*x(i - 1)**2 + sigma_s**2"]), squares)  # (3.32) is met
+    alpha = S.define("alpha_star", bound["sharper-a-rate"].term)
+    right = alpha * x**2 + S["mu**2*sigma_s**2"]
+    S.prove(eq(S.E("x(i)**2"), right), squares, "sharper-a-attained")
+    return S
