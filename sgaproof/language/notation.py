@@ -63,7 +63,7 @@ FORMS = {
     "lift": Form("#1", "#1", arguments=Level.ATOM),
     "row": Form("row(#*)", r"\operatorname{row}#l\{#*#r\}"),
     "column": Form("col(#*)", r"\operatorname{col}#l\{#*#r\}"),
-    "adjoint": Form("#1^*", r"#1^{*}", Level.POWER, Level.ATOM),
+    "adjoint": Form("#1^H", r"#1^{*}", Level.POWER, Level.ATOM),
     "block_eq": _relation("#1 == #2", "#1 = #2"),
     "block_le": _relation("#1 <= #2", r"#1 \preceq #2"),
     "not": Form("not #1", r"\lnot #1", Level.NOT, Level.ATOM),
