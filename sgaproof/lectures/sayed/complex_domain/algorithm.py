@@ -1,0 +1,176 @@
+"""The complex recursion, its real form (3.144)-(3.153), and the reuse of a real lemma there.
+
+The iterate w and the noise have the real coordinates v and s, and e is the error in v. A complex
+vector is as long as its coordinates, so norm(e) is the size of the complex error too.
+"""
+
+from collections.abc import Mapping
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.complex_form import (
+    HALVES,
+    I_2M,
+    P,
+    Q,
+    abbreviate,
+    blockwise,
+    complex_hessian,
+    complex_vector,
+    conjugate,
+    hessian_bound,
+    real_form,
+    real_spectrum,
+    stacked,
+    wirtinger,
+)
+from sgaproof.calculus.scope import FILTRATION
+from sgaproof.calculus.setting import Using
+from sgaproof.kernel.blocks import block, block_eq, column
+from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
+from sgaproof.kernel.syntax import (
+    add_up,
+    eq,
+    finite,
+    forall,
+    grad,
+    hessian,
+    known,
+    norm,
+    sequence,
+    spectrum,
+    twice_differentiable,
+)
+from sgaproof.kernel.terms import Term, substitute
+from sgaproof.lectures.sayed import algorithm as real
+from sgaproof.lectures.sayed.algorithm import step_of
+from sgaproof.lectures.sayed.complex_domain.transform import D
+
+# The constants in the bound on each moment of the noise, (3.134) and (3.160), by their real names.
+NOISE = {
+    2: {"beta": "beta/h", "sigma_s": "sigma_s"},
+    4: {"beta_4": "beta_4/h", "sigma_s4": "sigma_s4"},
+}
+
+NOTATION = real.NOTATION | {
+    "v": r"\boldsymbol{v}_{#1}",
+    "v_o": "v^{o}",
+    "g": r"\widehat{\nabla_{v^{\top}} J}(\boldsymbol{v}_{#1 - 1})",
+    "s": r"\operatorname{col}\{\boldsymbol{s}_{R,#1}, \boldsymbol{s}_{I,#1}\}",
+    "t": r"\boldsymbol{t}_{#1}",
+}
+
+
+def complex_data(*hypotheses: str, label: str = "") -> Setting:
+    """A setting whose vectors are the coordinates of complex ones, with h = 2."""
+    S = Setting(*hypotheses, index="i", lag=1, notation=NOTATION)
+    for hypothesis in HALVES:
+        S.assume(hypothesis)
+    S.denote("h", 2, label)
+    S.defaults[S.h] = S[2]
+    abbreviate(S, "D", D)
+    abbreviate(S, "I_2M", I_2M, "I_{2M}")
+    abbreviate(S, "W", wirtinger(), r"\partial_{w^{*}}")
+    return S
+
+
+def with_two(S: Setting, result: Result) -> Result:
+    """A bound with 2 put for h on its right side."""
+    return result.equals(substitute(result.rhs, {S.h: S[2]}))
+
+
+def iterates(S: Setting) -> Term:
+    """The coordinates v of the iterates, and their error e."""
+    v, v_o, i = S.process("v", start=2), S.vector("v_o"), S.i
+    error = S.let("e", lambda k: v_o - v(k))
+    S.remember(S.prove(finite(norm(S.e(-1)) ** 2), error(-1)))
+    abbreviate(S, "w(i)", complex_vector(v(i)), r"\boldsymbol{w}_{i}")
+    abbreviate(S, "w(i - 1)", complex_vector(S[v(i - 1)]), r"\boldsymbol{w}_{i-1}")
+    return v
+
+
+def noise_bound(S: Setting, order: int, constants: Mapping[str, str]) -> Term:
+    slope, floor = (S[constant] ** order for constant in constants.values())
+    return slope * norm(S["e(i - 1)"]) ** order + floor
+
+
+def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[2]) -> Setting:
+    """(3.114)-(3.118), with the noise conditions (3.133)-(3.134)."""
+    S = complex_data("0 < nu <= delta", label="3.115")
+    S.notation |= {"mu": r"\mu(#1)"} if varying else {}
+    S.symbol("mu", (INT, REAL) if varying else REAL)
+    J, v, i, mu = S.symbol("J", COST), iterates(S), S.i, step_of(S)
+    S.assume(mu > 0)
+    S.assume(forall(VECTOR, lambda x: J(S.v_o) <= J(x), random=True))
+    S.assume(twice_differentiable(J))
+
+    def bounded(x: Term) -> Term:
+        H = hessian(J)(x)
+        return hessian_bound(H, S["nu/h"], False) & hessian_bound(H, S["delta/h"], True)
+
+    x = S.vector("x", random=True)
+    curvature = S.assume(forall(VECTOR, bounded, random=True), automatic=False)
+    abbreviate(S, "hessian_w(J)(x)", complex_hessian(hessian(J)(x)), r"\nabla_{w}^{2} J(x)")
+    S.record(curvature(x).proof, "assumed", "3.114", "assumption")
+
+    s = S.noise("s", mean=0, moments={2: noise_bound(S, 2, noise)})
+    g = S.symbol("g", (INT, VECTOR), random=True)
+    exact, estimate = (S[wirtinger() @ block(u)] for u in (grad(J)(v(i - 1)), g(i)))
+    abbreviate(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}", "3.151")
+    abbreviate(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
+    abbreviate(S, "estimate(i)", estimate, r"\widehat{\nabla_{w^{*}} J}(\boldsymbol{w}_{i-1})")
+    S.assume(block_eq(complex_vector(s(i)), estimate - exact), "3.118").kind = "definition"
+    update = block_eq(complex_vector(v(i)), add_up([complex_vector(v(i - 1)), -(mu * estimate)]))
+    S.assume(update, "3.117" if varying else "3.116")
+    return S
+
+
+def real_recursion(S: Setting) -> None:
+    """Derive (3.144)-(3.153), and remember what the real lemmas ask of a cost and a noise."""
+    J, v, s, x, i, mu, results = S.J, S.v, S.s, S.x, S.i, step_of(S), S.results
+    doubled = real_spectrum(S, hessian(J)(x), S["nu/h"], S["delta/h"], results["3.114"])
+    same_bounds = S.prove(spectrum(hessian(J)(x), S.nu, S.delta), [doubled, S.results["3.115"]])
+    S.remember(S.close(same_bounds, for_all=[x], label="3.144-remark"))
+
+    update, previous = results.get("3.116") or results["3.117"], S[v(i - 1)]
+    gradient = grad(J)(previous)
+    halved = real_form(S, update, label="3.144")
+    noise = S.let("t", lambda k: S.g(k) - grad(J)(v(k - 1)), "3.145")(i)
+    t = S.t(i)
+    split = S.prove(eq(v(i), v(i - 1) - mu / 2 * gradient - mu / 2 * t), [halved, noise], "3.146")
+
+    w, exact = complex_vector(v(i)), wirtinger() @ block(gradient)
+    descent = stacked(complex_vector(previous)) - mu * stacked(exact)
+    Dt, both = D @ column(P @ t, Q @ t), stacked(complex_vector(s(i)))
+    blockwise(S, block_eq(stacked(w), descent - mu / 2 * Dt), split, "3.147")
+    blockwise(S, block_eq(stacked(w), descent - mu * both), [update, results["3.118"]], "3.148")
+    compared = blockwise(S, block_eq(Dt / 2, both), [noise, results["3.118"]], "3.149")
+    scaled = real_form(S, compared, times=2, label="3.150")
+
+    S.remember(S.prove(known(t, FILTRATION(i)), scaled))
+    S.remember(S.chain(t).unfold(scaled).expect(label="3.152"))
+    S.remember(S.prove(eq(v(i), v(i - 1) - mu / S.h * (gradient + t)), split))
+    S.remember(scaled_moment(S, 2, "3.153"))
+
+
+def scaled_moment(S: Setting, order: int, label: str) -> Result:
+    """A moment of the noise t of the real form, from that of the complex noise."""
+    size, scaled = norm(S.t(S.i)) ** order, S.results["3.150"]
+    S.remember(S.prove(finite(size, S.past), scaled))
+    bound = S.chain(size).unfold(scaled).expect().using(S.moment(S.s, order))
+    return with_two(S, bound).expand(label=label)
+
+
+def transferred(
+    S: Setting,
+    lemma: Result,
+    using: Using = (),
+    label: str = "",
+    noise: Mapping[str, str] = NOISE[2] | NOISE[4],
+    **values: Term,
+) -> Result:
+    """A real lemma for the real form: its steps are divided by h, and its noise is h times as large."""
+    h, names = S.h, lemma.setting.names
+    step = sequence(lambda k: S.mu(k) / h) if isinstance(S.mu.sort, tuple) else S.mu / h
+    constants = {name: S.tidy(h * S[c], True) for name, c in noise.items() if name in names}
+    chosen = {"w": S.v, "w_o": S.v_o, "s": S.t, "mu": step, **constants, **values}
+    return S.use(lemma, chosen, using, label)

@@ -1,0 +1,128 @@
+"""Lemmas 3.5 and 3.6, from Lemmas 3.1 and 3.2."""
+
+from collections.abc import Mapping
+
+from sgaproof.calculus import Setting
+from sgaproof.kernel.syntax import finite, iff, norm
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.complex_domain.algorithm import (
+    NOISE,
+    noise_bound,
+    real_recursion,
+    scaled_moment,
+    stochastic_gradient,
+    transferred,
+    with_two,
+)
+from sgaproof.lectures.sayed.fourth_moment import fourth_moment
+from sgaproof.lectures.sayed.mean_square import mean_square
+
+
+def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
+    real, mu, h = mean_square().results, S.mu, S.h
+    real_recursion(S)
+    recursion = transferred(S, real["3.37"], noise=noise)
+    rate = transferred(S, real["3.38"], noise=noise)
+    alpha = S.define("alpha", rate.term, "3.142", source=rate)
+    present, forcing = recursion.rhs.args[0].args[1], S.tidy(recursion.rhs.args[1], cancel=True)
+    recursion = recursion.equals(alpha * present + forcing, label="3.141")
+    with_two(S, recursion).expand(label="3.154")
+    with_two(S, S.chain(alpha)).expand(label="3.155")
+
+    ceiling = transferred(S, real["3.36"], noise=noise, label="3.140").term
+    widest = S.tidy(2 * ceiling, cancel=True)
+    S.prove(iff(mu < widest, mu / h < ceiling), label="3.153-remark").value = widest
+    T = S.assuming(mu / h < ceiling)
+    unrolled = transferred(T, real["3.46"], noise=noise)
+    unrolled.equals(unrolled.rhs.args[0] + forcing / (1 - alpha), label="3.141-unrolled")
+    floor = with_two(T, transferred(T, real["3.47"], noise=noise)).cancel(label="3.156")
+
+    U = S.assuming(mu < ceiling)
+    small = transferred(U, real["3.39"], noise=noise).cancel(label="3.143")
+    capped = with_two(U, transferred(U, real["3.47-remark"], noise=noise))
+    U.prove(floor.rhs <= U.tidy(capped.rhs, cancel=True), capped, "3.156-remark")
+    U.prove(recursion.statement & small.statement, [recursion, small], "lemma-3.5")
+    return S
+
+
+@section(
+    76,
+    "Lemma 3.5: mean-square stability, complex case",
+    {
+        "3.115": "the data type h",
+        "3.114": "bounds on the complex Hessian",
+        "3.118": "the complex gradient noise",
+        "3.116": "the complex stochastic gradient step",
+        "3.144-remark": "the real form has the same nu and delta",
+        "3.144": "the real form of the step",
+        "3.145": "the noise t of the real form",
+        "3.146": "the real form, with gradient and noise",
+        "3.147": "the same, multiplied by D",
+        "3.148": "the complex step, stacked on its conjugate",
+        "3.149": "the two noises compared",
+        "3.150": "t is twice the real and imaginary parts of s",
+        "3.151": "the real and imaginary parts of the noise",
+        "3.152": "t has mean zero",
+        "3.153": "the power of t",
+        "3.142": "the rate alpha",
+        "3.141": "the mean-square recursion",
+        "3.154": "the same, with h = 2",
+        "3.155": "alpha, with h = 2",
+        "3.140": "the step range, as a ceiling on mu/h",
+        "3.153-remark": "the same range, as a ceiling on mu",
+        "3.141-unrolled": "the bound at every index",
+        "3.156": "the bound in the limit",
+        "3.156-remark": "the limit on half the range",
+        "3.143": "the mean-square error is O(mu)",
+        "lemma-3.5": "the recursion and its limit together",
+    },
+)
+def complex_mean_square() -> Setting:
+    S = derive(stochastic_gradient())
+    S.compare(
+        {
+            "3.140": "2*nu/(delta**2 + beta**2)",
+            "3.141": "alpha*E(norm(e(i - 1))**2) + mu**2*sigma_s**2",
+            "3.142": "1 - 2*nu*(mu/h) + (delta**2 + beta**2)*(mu/h)**2",
+            "3.150": "2*s(i)",
+            "3.153": "beta**2*norm(e(i - 1))**2 + 4*sigma_s**2",
+            "3.154": "alpha*E(norm(e(i - 1))**2) + mu**2*sigma_s**2",
+            "3.155": "1 - nu*mu + mu**2/4*(delta**2 + beta**2)",
+            "3.156": "mu*sigma_s**2/(nu - mu/4*(delta**2 + beta**2))",
+            "3.156-remark": "2*mu*sigma_s**2/nu",
+        }
+    )
+    return S
+
+
+@section(
+    80,
+    "Lemma 3.6: stability of the fourth moment, complex case",
+    {
+        "3.167": "the real form of the step again",
+        "3.168": "the fourth moment of t",
+        "3.166-recursion": "the fourth-moment recursion",
+        "3.166-range": "the step range, as a ceiling on mu/h",
+        "3.165": "the mean-square error is O(mu)",
+        "3.166": "the fourth moment is O(mu^2)",
+        "lemma-3.6": "both limits together",
+    },
+)
+def complex_fourth_moment() -> Setting:
+    S, real = complex_mean_square().branch(), fourth_moment().results
+    S.moment(S.s, 4, noise_bound(S, 4, NOISE[4]))
+    S.assume(finite(norm(S.v(-1)) ** 4))
+    S.results["3.144"].named("3.167")
+    S.remember(scaled_moment(S, 4, "3.168"))
+
+    with_two(S, transferred(S, real["3.76"])).expand(label="3.166-recursion")
+    ceiling = transferred(S, real["3.87"])
+    mu_o = S.define("mu_o", ceiling.term, "3.166-range", source=ceiling)
+
+    T = S.assuming(S.mu / S.h < mu_o)
+    second = transferred(T, real["3.66"]).cancel(label="3.165")
+    b = T.above("b", T.tidy(second.rhs / S.mu, cancel=True))
+    fourth = transferred(T, real["3.67"], b=S.h * b).cancel(label="3.166")
+    T.prove(second.statement & fourth.statement, [second, fourth], "lemma-3.6")
+    S.compare({"3.168": "beta_4**4*norm(e(i - 1))**4 + 16*sigma_s4**4"})
+    return S

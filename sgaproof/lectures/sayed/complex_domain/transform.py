@@ -1,0 +1,59 @@
+"""Recall 5: the matrix D. Here x and y have M entries, for any M, and nothing is assumed."""
+
+from sgaproof.calculus import Setting
+from sgaproof.calculus.complex_form import (
+    abbreviate,
+    blockwise,
+    complex_hessian,
+    complex_of,
+    conjugate,
+    stacked,
+    wirtinger,
+)
+from sgaproof.kernel.blocks import adjoint, block, block_eq, column, j, row
+from sgaproof.kernel.signature import OPERATOR
+from sgaproof.kernel.syntax import IDENTITY, ZERO, transpose
+from sgaproof.lectures.catalogue import section
+
+ONE, NULL = block(IDENTITY), block(ZERO[OPERATOR])
+D = column(row(ONE, j @ ONE), row(ONE, -j @ ONE))
+
+
+@section(
+    70,
+    "Recall 5: real and complex arguments",
+    {
+        "D-definition": "the matrix D",
+        "D-gram": "D D* = D* D = 2 I",
+        "D-stack": "D stacks w on its conjugate",
+        "D-gradient": "the real gradient, and the two complex ones",
+        "D-hessian": "the real Hessian, and the complex one",
+    },
+)
+def transform() -> Setting:
+    S = Setting()
+    abbreviate(S, "D", D, label="D-definition")
+    unit = abbreviate(S, "I_2M", column(row(ONE, NULL), row(NULL, ONE)), "I_{2M}")
+    blockwise(
+        S, block_eq(D @ adjoint(D), 2 * unit) & block_eq(adjoint(D) @ D, 2 * unit), (), "D-gram"
+    )
+
+    x, y = S.vector("x"), S.vector("y")
+    w = abbreviate(S, "w", complex_of(x, y))
+    blockwise(S, block_eq(D @ column(x, y), stacked(w)), label="D-stack")
+
+    # The partial derivatives of a real cost J, of first and second order, are arbitrary.
+    partials = column(S.vector("J_x"), S.vector("J_y"))
+    H = column(*(row(*(S.symbol(f"J_{a}{b}", OPERATOR) for b in "xy")) for a in "xy"))
+    W = wirtinger(by_x=row(ONE, NULL), by_y=row(NULL, ONE))
+
+    by_v = abbreviate(S, "grad_v(J)", transpose(partials), r"\nabla_{v} J")
+    by_w = abbreviate(S, "grad_w(J)", transpose(conjugate(W) @ partials), r"\nabla_{w} J")
+    by_conjugate = abbreviate(S, "grad_w*(J)", W @ partials, r"\nabla_{w^{*}} J")
+    both = row(by_w, transpose(by_conjugate))
+    blockwise(S, block_eq(by_v @ adjoint(D) / 2, both), label="D-gradient")
+
+    abbreviate(S, "hessian_v(J)", H, r"\nabla_{v}^{2} J")
+    second = abbreviate(S, "hessian_w(J)", complex_hessian(H, W), r"\nabla_{w}^{2} J")
+    blockwise(S, block_eq(H, adjoint(D) @ second @ D), label="D-hessian")
+    return S
