@@ -36,6 +36,11 @@ def log_monotone(S: Setting, x: Text, y: Text, using: Using = ()) -> Result:
     return S.use(_log_monotone(), using=using, x=x, y=y)
 
 
+def log_above(S: Setting, c: Text, x: Text, using: Using = ()) -> Result:
+    """c <= log(x), if exp(c) <= x."""
+    return S.use(_log_above(), using=using, c=c, x=x)
+
+
 def power_monotone(S: Setting, x: Text, p: Text, y: Text, q: Text, using: Using = ()) -> Result:
     """0 < power(x, p) <= power(y, q), if 1 <= x <= y, p <= q and 0 <= q."""
     return S.use(_power_monotone(), using=using, x=x, p=p, y=y, q=q)
@@ -95,6 +100,14 @@ def _log_monotone() -> Result:
     x, y = S.x, S.y
     facts = [_inverse(S, x), _inverse(S, y), _law(S, log(x) - log(y), log(y))]
     return S.prove(log(x) <= log(y), facts)
+
+
+@cache
+def _log_above() -> Result:
+    S = _scalars("c x", "exp(c) <= x")
+    c, x = S.c, S.x
+    S.remember(S.prove(x > 0, exp_positive(S, c)))
+    return S.prove(c <= log(x), [_inverse(S, x), _law(S, c - log(x), log(x))])
 
 
 @cache

@@ -6,6 +6,7 @@
 from typing import Annotated
 
 from sgaproof.kernel import syntax as s
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.schemas import Const, Cost, Filtration, Process, Sequence, _cited
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import (
@@ -58,7 +59,8 @@ def chung(u: Sequence, c: Const, offset: Const, d: Const, p: Const) -> Term:
     """Chung's lemma: the three rates of decay under harmonic damping and power-law forcing."""
 
     def step(k: Term) -> Term:
-        return (0 <= u(k)) & (u(k + 1) <= (1 - c / (k + offset)) * u(k) + d / k ** (p + 1))
+        forcing = d / k ** canonical(p + 1)  # a number for an exponent, if p is one
+        return (0 <= u(k)) & (u(k + 1) <= (1 - c / (k + offset)) * u(k) + forcing)
 
     fast = limsup_le(sequence(lambda k: k**p * u(k)), d / (c - p))
     critical = limsup_le(sequence(lambda k: k**p * u(k) / s.log(k)), d)

@@ -1,0 +1,141 @@
+"""Lemma 3.3: with decaying steps the iterates converge, almost surely and in mean square."""
+
+from sgaproof.calculus import Result, Setting, damping, series
+from sgaproof.calculus.definitions import notion
+from sgaproof.calculus.series import over_time
+from sgaproof.kernel import axioms
+from sgaproof.kernel.signature import FIELD, INT, REAL
+from sgaproof.kernel.syntax import E, coarser, eq, join, norm, summable, tends_to
+from sgaproof.kernel.terms import Term, variable
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.algorithm import stochastic_gradient
+from sgaproof.lectures.sayed.mean_square import one_step
+from sgaproof.lectures.sayed.recursion_lemmas import identified, together
+
+AS_WITH_CONSTANT_STEPS = {"3.93": "3.5", "3.96": "3.40", "3.97": "3.41", "3.98": "3.42"}
+
+
+def recursion(S: Setting) -> None:
+    """(3.96)-(3.101): the proof for constant steps never uses that they are constant."""
+    step, error = one_step(S).named("3.99"), norm(S["e(i - 1)"]) ** 2
+    for label, earlier in AS_WITH_CONSTANT_STEPS.items():
+        same = S.results[earlier]
+        S.record(same.proof, same.reason, label, same.kind)
+    rate, forcing = step.coefficients(error, 1)
+    alpha = S.define("alpha", S.tidy(rate), "3.101", source=step)
+    S.average(step.equals(alpha * error + forcing, label="3.100"), label="3.100-averaged")
+    S.unfoldings.clear()  # from here on only these bounds matter, and not the update
+
+
+def late_recursion(S: Setting) -> tuple[Term, Term, Term]:
+    """(3.102)-(3.109): the condition on a late step, and the damping and forcing under it."""
+    mu, alpha, error = S["mu(i)"], S.alpha, norm(S["e(i - 1)"]) ** 2
+    _, linear, quadratic = (S.tidy(c * mu**order) for order, c in S.by_order(alpha).items())
+    a, [b] = S.tidy(-linear / 2), S.results["3.100"].coefficients(1)
+    split = S.prove(eq(alpha, 1 - a - a + quadratic), label="3.102")
+
+    small = (quadratic <= a) & (0 <= a) & (a < 1)
+    L = S.case(small)
+    rate = L.prove(alpha <= 1 - a, split, "3.104")
+    step = L.prove(
+        S.E(norm(S.e(S.i)) ** 2) <= (1 - a) * error + b, [S.results["3.100"], rate], "3.105"
+    )
+    notion(S, eq(variable("u", (INT, REAL), random=True)(S.i + 1), norm(S.e(S.i)) ** 2), "3.106")
+
+    # G may be any part of the past, such as the earlier squared errors alone.
+    K = L.branch()
+    G = join(K.symbol("G", FIELD), error)
+    K.declare(coarser(K.G, S.past))
+    tower = K.apply(axioms.tower(norm(S.e(S.i)) ** 2, G, S.past))
+    K.remember(tower)
+    averaged = K.use(step).expect(given=G)
+    K.prove(E(norm(S.e(S.i)) ** 2, G) <= step.rhs, [tower, averaged], "3.107")
+    L.average(step, label="3.109")
+    return small, a, b
+
+
+def step_conditions(S: Setting) -> tuple[Result, Result]:
+    """(3.91) and (3.92), each in its own branch."""
+    T, U = S.branch(), S.branch()
+    vanishing = T.assume(~summable(S.mu) & tends_to(S.mu, 0), "3.91")
+    squares = U.assume(~summable(S.mu) & summable(over_time(S, "mu(i)**2")), "3.92")
+    limit = series.terms_vanish(U, series.part(squares, 1))
+    together(U, "3.92-remark", series.part(squares, 0), series.root(U, S.mu, 0, limit))
+    return vanishing, squares
+
+
+def derive(S: Setting) -> Setting:
+    recursion(S)
+    small, a, b = late_recursion(S)
+    vanishing, squares = step_conditions(S)
+    T, U, error = vanishing.setting, squares.setting, norm(S["e(i - 1)"]) ** 2
+    mu, limit = S["mu(i)"], series.part(vanishing, 1)
+
+    damped, curved = S.by_order(a)[1], S.by_order(S.alpha)[2]
+    late = T.eventually(small, series.near(T, limit, damped / (2 * curved)), label="3.103")
+    notion(S, identified(S, a=a, b=b), "3.108")
+    diverges = series.diverging(T, a, 1 / damped, series.part(vanishing, 0))
+    outweighed = series.squeeze(T, b / a, S.tidy(b / a / mu, cancel=True) ** 2, limit)
+    facts = [late, diverges, outweighed, S.close(S.results["3.109"]), nonnegative(S, error)]
+    series.advanced(T, damping.dies_out(T, E(error), a, b, facts)).named("3.94")
+
+    facts = [U.use(fact, using=U.results["3.92-remark"]) for fact in (late, diverges, outweighed)]
+    forcing = series.converging(U, b, S.by_order(b)[2], series.part(squares, 1))
+    in_range = U.eventually((0 < a) & (a < 1) & (0 <= b), facts[0])
+    conditions = together(U, "3.108-remark", in_range, *facts[1:], forcing)
+    vanishes = damping.dies_out(U, error, a, b, [facts[0], conditions, S.close(S.results["3.105"])])
+    series.root(U, S.w, S.w_o, series.advanced(U, vanishes), S.definition(S.e)).named("3.95")
+    together(S, "lemma-3.3", *(S.close(S.results[label]) for label in ("3.95", "3.94")))
+    return S
+
+
+def nonnegative(S: Setting, square: Term) -> Result:
+    """The mean of a square is not negative."""
+    return S.prove(0 <= E(square), S.prove(0 <= square))
+
+
+@section(
+    60,
+    "Lemma 3.3: convergence with decaying steps",
+    {
+        "3.91": "steps that vanish, and add up to infinity",
+        "3.92": "steps that add up to infinity, while their squares do not",
+        "3.92-remark": "the second condition gives the first",
+        "3.93": "the stochastic gradient step, with a varying size",
+        "3.96": "the error, with gradient and noise",
+        "3.97": "the gradient, through the mean Hessian",
+        "3.98": "the error recursion",
+        "3.99": "one step, given the past",
+        "3.101": "the rate alpha(i)",
+        "3.100": "one step, with alpha(i)",
+        "3.102": "the linear term, in halves",
+        "3.103": "late steps are small",
+        "3.104": "the rate of a late step",
+        "3.105": "a late step, given the past",
+        "3.106": "the squared error, as the sequence of Lemma F.6",
+        "3.107": "a late step, given only the squared errors",
+        "3.108": "damping and forcing",
+        "3.108-remark": "they meet the conditions of Lemma F.6",
+        "3.109": "a late step, in the mean",
+        "3.94": "convergence in mean square",
+        "3.95": "convergence almost surely",
+        "lemma-3.3": "both kinds of convergence",
+    },
+)
+def decaying() -> Setting:
+    S = stochastic_gradient(varying=True)
+    S.notation["alpha"] = r"\alpha(i)"
+    derive(S).compare(
+        {
+            "3.99": "(1 - 2*mu(i)*nu + delta**2*mu(i)**2 + beta**2*mu(i)**2)*norm(e(i - 1))**2"
+            " + mu(i)**2*sigma_s**2",
+            "3.100": "alpha*norm(e(i - 1))**2 + mu(i)**2*sigma_s**2",
+            "3.101": "1 - 2*nu*mu(i) + (delta**2 + beta**2)*mu(i)**2",
+            "3.102": "1 - nu*mu(i) - nu*mu(i) + (delta**2 + beta**2)*mu(i)**2",
+            "3.104": "1 - nu*mu(i)",
+            "3.105": "(1 - nu*mu(i))*norm(e(i - 1))**2 + mu(i)**2*sigma_s**2",
+            "3.107": "(1 - nu*mu(i))*norm(e(i - 1))**2 + mu(i)**2*sigma_s**2",
+            "3.109": "(1 - nu*mu(i))*E(norm(e(i - 1))**2) + mu(i)**2*sigma_s**2",
+        }
+    )
+    return S

@@ -1,0 +1,107 @@
+"""Lemmas F.5 and F.6 of the appendix, on recursions with fading damping."""
+
+from sgaproof.calculus import Result, Setting, damping, exponentials
+from sgaproof.calculus.series import over_time
+from sgaproof.kernel import cited
+from sgaproof.kernel.signature import INT, REAL
+from sgaproof.kernel.syntax import all_of, eq, finite, summable, tends_to
+from sgaproof.kernel.terms import Term, variable
+from sgaproof.lectures.catalogue import section
+
+
+def with_sequences(names: str, *hypotheses: str) -> Setting:
+    S = Setting(index="i")
+    for name in names.split():
+        S.symbol(name, (INT, REAL))
+    for hypothesis in hypotheses:
+        S.assume(hypothesis)
+    return S
+
+
+def together(S: Setting, label: str, *results: Result, kind: str = "proved") -> Result:
+    """Several results as one."""
+    theorem = S.show(all_of(r.statement for r in results), S.adopt(results))
+    return S.record(theorem, "taken together", label, kind)
+
+
+def identified(S: Setting, **values: Term) -> Term:
+    """The formula that gives the lemmas' sequences these values at the present index."""
+    return all_of(eq(variable(name, (INT, REAL))(S.index), v) for name, v in values.items())
+
+
+def outweighed(S: Setting) -> list[Result]:
+    """What F.50 and F.54 share. The ratio b/a presumes that a is not 0."""
+    return [
+        S.assume("0 < a(i) < 1 and b(i) >= 0"),
+        S.assume(~summable(S.a)),
+        S.assume(tends_to(over_time(S, "b(i)/a(i)"), 0)),
+    ]
+
+
+@section(
+    55,
+    "Lemma F.5: a deterministic recursion",
+    {
+        "F.49": "damping and forcing",
+        "F.50": "the damping outweighs the forcing",
+        "lemma-F.5a": "the sequence dies out",
+        "F.51": "harmonic damping, power-law forcing",
+        "F.52": "three rates of decay",
+        "lemma-F.5b": "the rates under harmonic damping",
+        "F.52-remark": "the first rate is the fastest",
+    },
+)
+def deterministic() -> Setting:
+    S = with_sequences("u a b", "u(i) >= 0")
+    step = S.assume("u(i + 1) <= (1 - a(i))*u(i) + b(i)", "F.49", automatic=False)
+    T = S.branch()
+    conditions = together(T, "F.50", *outweighed(T), kind="assumption")
+    limit = damping.dies_out(T, "u(i)", "a(i)", "b(i)", [step, conditions])
+    together(T, "lemma-F.5a", limit, kind="cited")
+
+    T = S.branch()
+    signs = T.assume("c > 0 and d > 0 and p > 0")
+    forms = T.assume("a(i) == c/(i + 1) and b(i) == d/(i + 1)**(p + 1)", automatic=False)
+    together(T, "F.51", forms, signs, kind="assumption")
+    U = T.case("i >= 1")
+    growing = exponentials.power_monotone(U, "i", "p + 1", "i + 1", "p + 1")
+    forcing = T.close(U.prove("b(i) <= d/i**(p + 1)", [forms, growing]))
+    growing = T.close(growing)
+    rates = damping.rates(T, "u(i)", "c", 1, "d", "p", [step, forms, forcing, growing])
+    together(T, "lemma-F.5b", together(T, "F.52", *rates, kind="cited"), kind="cited")
+    fastest(T).named("F.52-remark")
+    return S
+
+
+def fastest(S: Setting) -> Result:
+    """In the end 1/i**p lies below log(i)/i**p, and below 1/i**c if c < p."""
+    T = S.assuming("c < p")
+    U = T.case("i >= exp(1)")
+    large = U.prove("i >= 1", U.apply(cited.exponential(S[1], S[0])))
+    powers = exponentials.power_monotone(U, "i", "c", "i", "p", large)
+    claim = U["1/i**p <= log(i)/i**p and 1/i**p <= 1/i**c"]
+    ordered = U.prove(claim, [large, powers, exponentials.log_above(U, 1, "i")])
+    return S.close(T.eventually(claim, [T.close(r) for r in (ordered, large, powers)], "exp(1)"))
+
+
+@section(
+    56,
+    "Lemma F.6: a stochastic recursion",
+    {
+        "F.53": "damping and forcing, given the past",
+        "F.54": "the forcing is summable, and outweighed",
+        "lemma-F.6": "the sequence dies out, almost surely and in the mean",
+    },
+)
+def stochastic() -> Setting:
+    S = with_sequences("a b")
+    u = S.process("u", REAL, start=1)
+    S.assume("u(i) >= 0")
+    S.assume(finite(u(S.i + 1), S.past))
+    step = S.assume("E(u(i + 1) | past) <= (1 - a(i))*u(i) + b(i)", "F.53", automatic=False)
+    conditions = together(S, "F.54", *outweighed(S), S.assume(summable(S.b)), kind="assumption")
+    surely = damping.dies_out(S, "u(i)", "a(i)", "b(i)", [step, conditions])
+    averaged = [S.average(step), S.prove("E(u(i)) >= 0", S.prove("u(i) >= 0"))]
+    in_mean = damping.dies_out(S, "E(u(i))", "a(i)", "b(i)", [*averaged, conditions])
+    together(S, "lemma-F.6", surely, in_mean)
+    return S
