@@ -16,6 +16,7 @@ _HOMES = {
     "kernel.syntax": "E IDENTITY ceil dot eq exp finite forall grad if_else implies independent "
     "inverse known log maximum minimum ne norm outer power spectrum sqrt total trace transpose",
     "search": "prove step_range recheck Verdict",
+    "calculus.exponentials": "exp_positive exp_monotone power_below_exp log_bounds log_monotone",
     "calculus": "Setting Result ProofError",
     "lectures": "result",
     "numeric": "simulate confirm compare Bound model_from_csv LMS Logistic Quadratic FixedPoint "

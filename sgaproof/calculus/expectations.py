@@ -4,27 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
-from sgaproof.calculus.logic import (
-    both_sides,
-    conjuncts,
-    follows,
-    replace,
-    rewrite,
-    rewrite_goal,
-    spellings,
-)
+from sgaproof.calculus.logic import both_sides, conjuncts, follows, replace, spellings
 from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import NORMS, Knowledge
-from sgaproof.kernel.normal import gap, normal, same, to_term
+from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import TRIVIAL, E, coarser, eq, finite, known
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term, as_term, make, subterms
 from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
@@ -34,28 +27,26 @@ Facts = Sequence[Theorem]
 
 
 def side_condition(S: Scope, goal: Term, using: Facts) -> Theorem:
-    """Prove `coarser`, `known` or `finite`."""
+    """Prove `coarser`, `known` or `finite` of a term as it stands, or multiplied out."""
     if goal.op == "coarser":
         return _coarser(S, *goal.args)
-    if using:
-        S = _with(S, using)
+    S, (term, field) = knowing(S, using), goal.args
     rule = expectation.measurable if goal.op == "known" else expectation.integrable
-    term, field = goal.args
     with suppress(Rejected):
         return rule(term, field, *premises(S, term, field, goal.op == "finite"))
-    equations = [f for f in using if f.statement.op == "eq" and f.statement.args[0].op == "call"]
-    unfolded, back = rewrite_goal(goal, [*equations, *S.unfoldings])
-    term = unfolded.args[0]
     if goal.op == "finite":
         _dominate_atoms(S, term, field, using)
-        term = to_term(normal(term), term.sort) if unfolded is goal else term
+        with suppress(Rejected):
+            return rule(term, field, *premises(S, term, field))
+    term = term if isinstance(term.sort, tuple) else canonical(term)
     try:
-        return back(rules.restate(unfolded, rule(term, field, *premises(S, term, field))))
+        return rules.restate(goal, rule(term, field, *premises(S, term, field, goal.op == "finite")))
     except Rejected as error:
         raise ProofError(goal, hint=str(error)) from None
 
 
-def _with(S: Scope, using: Facts) -> Scope:
+def knowing(S: Scope, using: Facts) -> Scope:
+    """The scope, with what some facts say is known or finite."""
     extra = [f for f in using if f.statement.op in ("known", "finite", "forall")]
     inner = S.branch() if extra else S
     for fact in extra:
@@ -86,16 +77,35 @@ def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Th
     """All that the scope says is known, and finite, among the parts of a term."""
     found = list(_known_parts(S, term, field))
     for fact in S.about([term], ["finite"]) if moments else ():
-        subject, source = fact.statement.args
-        base = subject.args[0] if subject.op == "pow" else subject
-        base = base.args[0] if base.op in NORMS else base
-        if (parts := spellings(base, term)) and (order := S.attempt(coarser(source, field))):
-            if source is not field:
-                fact = rules.modus_ponens(axioms.tower(subject, source, field), order, fact)
-            found += [
-                rules.restate(finite(replace(subject, {base: p}), field), fact) for p in parts
-            ]
+        for moment in (fact, *_recentred(fact)):
+            subject, source = moment.statement.args
+            base = _base(subject)
+            if (parts := spellings(base, term)) and (order := S.attempt(coarser(source, field))):
+                if source is not field:
+                    moment = rules.modus_ponens(axioms.tower(subject, source, field), order, moment)
+                found += [
+                    rules.restate(finite(replace(subject, {base: p}), field), moment) for p in parts
+                ]
     return found
+
+
+def _base(moment: Term) -> Term:
+    base = moment.args[0] if moment.op == "pow" else moment
+    return base.args[0] if base.op in NORMS else base
+
+
+@lru_cache(maxsize=1 << 10)
+def _recentred(fact: Theorem) -> list[Theorem]:
+    """A moment of x, from that of x less a constant."""
+    subject, field = fact.statement.args
+    base = _base(subject)
+    random = [part for part in base.args if part.random] if base.op == "add" else []
+    if len(random) != 1:
+        return []
+    sign, atom = (-1, random[0].args[0]) if random[0].op == "neg" else (1, random[0])
+    shifted = sign * make("add", [base, *(-part for part in base.args if not part.random)])
+    law = expectation.integrable(replace(subject, {base: shifted}), field, fact)
+    return [rules.restate(finite(replace(subject, {base: atom}), field), law)]
 
 
 def _known_parts(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
@@ -191,34 +201,3 @@ def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem
         lower = S.detach(axioms.dominated(as_term(0), low, high, field), [sign, weak, upper])
         S.keep(lower)
     return rules.modus_ponens(axioms.monotone(low, high, field), weak, lower, upper)
-
-
-def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theorem]:
-    """The expectations of the first `chosen` facts, and each expectation in play expanded."""
-    fields = dict.fromkeys(t.args[1] for t in _expectations(goal))
-    if not fields and not _expectations(*(fact.statement for fact in facts[:chosen])):
-        return []
-    S, found = _with(S, facts[:chosen]), []
-    for field in fields:
-        for fact in facts[:chosen]:
-            formula = fact.statement
-            if formula.op in ("le", "lt", "eq"):
-                difference = gap(formula)
-                if not knowledge(S, difference, field).knows(difference):
-                    with suppress(ProofError):
-                        found.append(monotone(S, fact, field, facts[:chosen]))
-    for atom in _expectations(goal, *(fact.statement for fact in [*facts, *found])):
-        term, field = atom.args
-        if term.op == "expect":
-            with suppress(ProofError):
-                found.append(S.detach(axioms.tower(term.args[0], field, term.args[1])))
-        with suppress(ProofError):
-            found.append(mean(S, term, field))
-    # E(s) = 0 must also be put into E(s) beneath an operator, where no certificate reaches.
-    means = [f for f in facts if f.statement.op == "eq" and f.statement.args[0].op == "expect"]
-    means = [f for f in means if f.statement.args[0].sort not in SCALARS]
-    return [rewrite(fact, means) for fact in found]
-
-
-def _expectations(*terms: Term) -> list[Term]:
-    return [term for term in subterms(*terms) if term.op == "expect" and not term.loose]

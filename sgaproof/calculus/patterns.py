@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import INT, fits
@@ -13,12 +13,13 @@ from sgaproof.kernel.theorem import Theorem
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
-    """A quantified fact, with the first call in it that holds all its variables."""
+    """A quantified fact, with the calls in it that hold all its variables."""
 
     theorem: Theorem
     variables: tuple[Term, ...]
-    trigger: Term
+    triggers: tuple[Term, ...]
     kinds: frozenset[str]  # the operations at the head of its conclusions
+    _matches: dict[Term, list[tuple[Term, ...]]] = field(default_factory=dict)
 
     @staticmethod
     def of(theorem: Theorem) -> Pattern | None:
@@ -27,44 +28,47 @@ class Pattern:
             if body.op == "forall":
                 variables.append(fresh(*body.data))
             body = open_binder(body, variables[-1]) if body.op == "forall" else body.args[1]
-        parts = body.args if body.op == "and" else [body]
-        for call in calls(body):
-            plain = all(
-                a in variables or a.sort == INT or not a.variables & {*variables}
-                for a in spine(call)
-            )
-            if plain and call.variables >= {*variables}:
-                return Pattern(theorem, tuple(variables), call, frozenset(p.op for p in parts))
-        return None
+        kinds = frozenset(part.op for part in (body.args if body.op == "and" else [body]))
+        bound = frozenset(variables)
+        triggers = [call for call in calls(body) if call.variables >= bound and _plain(call, bound)]
+        # Every sequence is called at the index, so a fact about time alone follows its first call.
+        if all(var.sort == INT for var in variables):
+            triggers = triggers[:1]
+        return Pattern(theorem, tuple(variables), tuple(triggers), kinds) if triggers else None
 
-    def match(self, call: Term) -> tuple[Term, ...] | None:
-        """The values of the variables that turn the trigger into the call."""
-        patterns, targets = spine(self.trigger), spine(call)
-        if len(patterns) != len(targets) or patterns[0] is not targets[0]:
-            return None
-        values: dict[Term, Term] = {}
-        for pattern, target in zip(patterns[1:], targets[1:], strict=True):
-            match [var for var in self.variables if var in pattern.variables]:
-                case [] if same(pattern, target):
-                    continue
-                case [var] if var is pattern:
-                    value = target
-                case [var] if var.sort == INT and var not in normal(pattern - var).atoms():
-                    value = canonical(target - pattern + var)
-                case _:
-                    return None
-            if not fits(value.sort, var.sort) or not same(values.setdefault(var, value), value):
-                return None
-        return (
-            tuple(values[var] for var in self.variables)
-            if len(values) == len(self.variables)
-            else None
-        )
+    def matches(self, call: Term) -> list[tuple[Term, ...]]:
+        """The values of the variables that turn a trigger into the call."""
+        if call not in self._matches:
+            found = self._matches[call] = []
+            for trigger in self.triggers:
+                values: dict[Term, Term] = {}
+                if self._match(trigger, call, values):
+                    found.append(tuple(values[var] for var in self.variables))
+        return self._matches[call]
+
+    def _match(self, pattern: Term, target: Term, values: dict[Term, Term]) -> bool:
+        match [var for var in self.variables if var in pattern.variables]:
+            case []:
+                return pattern.sort == target.sort and same(pattern, target)
+            case [var] if var is pattern:
+                value = target
+            case [var] if pattern.sort == target.sort == var.sort == INT:
+                if var in normal(pattern - var).atoms():
+                    return False
+                value = canonical(target - pattern + var)
+            case _:
+                alike = (pattern.op, pattern.sort) == (target.op, target.sort) and target.sort != INT
+                pairs = zip(pattern.args, target.args, strict=False)
+                return alike and all(self._match(*pair, values) for pair in pairs)
+        usable = fits(value.sort, var.sort) and (var.random or not value.random)
+        return usable and same(values.setdefault(var, value), value)
 
 
-def spine(call: Term) -> list[Term]:
-    """The function of a call, and then its arguments."""
-    return [*spine(call.args[0]), call.args[1]] if call.op == "call" else [call]
+def _plain(term: Term, bound: frozenset[Term]) -> bool:
+    """Whether the variables stand in a call as whole arguments, or in an index."""
+    if term in bound or term.sort == INT or term.variables.isdisjoint(bound):
+        return True
+    return term.op in ("call", "grad", "hessian") and all(_plain(a, bound) for a in term.args)
 
 
 def calls(*terms: Term) -> Iterator[Term]:

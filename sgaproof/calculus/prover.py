@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import expectations
+from sgaproof.calculus import expectations, means
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.logic import conjuncts, follows, rewrite, rewrite_goal, spellings
 from sgaproof.kernel import axioms, rules
@@ -20,6 +20,7 @@ from sgaproof.search.certify import find_certificate, used_facts
 if TYPE_CHECKING:
     from sgaproof.calculus.scope import Scope
 
+Back = Callable[[Theorem], Theorem]
 ARITHMETIC = COMPARISONS | {"or", "not", "implies"}
 SECONDS = 30  # for one step; the search gives up sooner by its own counts
 
@@ -38,21 +39,65 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
         inner.declare(goal.args[0])
         return rules.discharge(inner.show(goal.args[1], using, effort), goal.args[0])
     if goal.op in ("known", "finite", "coarser"):
-        return expectations.side_condition(S, goal, using)
+        return _side_condition(S, goal, using)
 
-    equations = [fact for fact in using if _defines(fact.statement)]
-    equations = [*equations, *S.unfoldings, *equations]
-    unfolded, back = rewrite_goal(goal, equations)
-    facts = [rewrite(fact, equations) for fact in using]
-    facts += [rewrite(fact, equations) for fact in _in_play(S, unfolded, facts)]
-    facts += expectations.consequences(S, unfolded, facts, chosen=len(using))
+    unfolded, back, facts = gather(S, goal, using)
     defined = [
         S.show(need, using, effort)
         for need in obligations(goal)
         if goal.op in COMPARISONS and not _trivial(need)
     ]
-    theorem = back(by_certificate(unfolded, facts + defined, effort))
+    theorem = back(_search(S, unfolded, facts + defined, effort))
     return rules.restate(goal, theorem, *defined) if defined else theorem
+
+
+def gather(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, list[Theorem]]:
+    """The goal unfolded, the way back from a proof of that, and the facts that bear on it."""
+    unfolded, back, equations = _unfold(S, goal, using)
+    facts = [rewrite(fact, equations) for fact in using]
+    facts += [rewrite(fact, equations) for fact in _in_play(S, unfolded, facts)]
+    # A fact that was brought in, such as H(y) == E[...], may have calls of its own.
+    averaged = means.expectations_in(*(fact.statement for fact in facts[len(using) :]))
+    laws = (fact for fact in S.about(averaged, ["eq"]) if fact.statement.args[0].op == "expect")
+    facts += [rewrite(fact, equations) for fact in laws] if averaged else []
+    return unfolded, back, facts + means.consequences(S, unfolded, facts, chosen=len(using))
+
+
+def _unfold(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, list[Theorem]]:
+    given = [fact for fact in using if _defines(fact.statement)]
+    atoms = list(subterms(goal, *(fact.statement for fact in using)))
+    sums = [atom for atom in atoms if atom.op == "sum" and atom.random and not atom.loose]
+    equations = [*given, *(law for s in sums for law in unrolled(S, s, atoms)), *S.unfoldings, *given]
+    unfolded, back = rewrite_goal(goal, equations)
+    if S.coins:
+        rewritten = (rewrite(fact, equations).statement for fact in using)
+        equations += means.coin_cases(S, unfolded, *rewritten)
+        unfolded, back = rewrite_goal(goal, equations)
+    return unfolded, back, equations
+
+
+def _side_condition(S: Scope, goal: Term, using: Sequence[Theorem]) -> Theorem:
+    try:
+        return expectations.side_condition(S, goal, using)
+    except ProofError:
+        unfolded, back, equations = _unfold(S, goal, using)
+        if unfolded is goal:
+            raise
+    facts = [*using, *(rewrite(fact, equations) for fact in using)]
+    return back(expectations.side_condition(S, unfolded, facts))
+
+
+def _search(S: Scope, goal: Term, facts: list[Theorem], effort: int) -> Theorem:
+    """Variances make the search larger, so at each effort it goes without them first."""
+    if not effort or not means.expectations_in(*(fact.statement for fact in facts), goal):
+        return by_certificate(goal, facts, effort)
+    with suppress(ProofError):
+        return by_certificate(goal, facts, 0)
+    if more := means.spreads(S, goal, facts):
+        for extra, level in ((more, 0), ([], 1), (more, 1)):
+            with suppress(ProofError):
+                return by_certificate(goal, facts + extra, level)
+    return by_certificate(goal, facts, effort)
 
 
 def by_certificate(goal: Term, facts: Sequence[Theorem], effort: int = 2) -> Theorem:
@@ -106,17 +151,17 @@ def _in_play(S: Scope, goal: Term, facts: Sequence[Theorem]) -> Iterator[Theorem
     yield from S.about(terms, ARITHMETIC)
     atoms = [term for term in subterms(*terms) if not term.loose]
     for atom in atoms:
-        if atom.op == "sum":
-            yield from _unrolled(S, atom, atoms, atom.args[1])
-        elif atom.op == "power" and atom.args[1].sort == INT:
-            yield from _unrolled(S, atom, atoms, as_term(0))
+        yield from unrolled(S, atom, atoms)
     predicates = {t.op for t in atoms if t.sort == FORMULA} - ARITHMETIC - {"and", "forall"}
     yield from S.about(terms, predicates)
 
 
-def _unrolled(S: Scope, atom: Term, atoms: Sequence[Term], first: Term) -> Iterator[Theorem]:
+def unrolled(S: Scope, atom: Term, atoms: Sequence[Term]) -> Iterator[Theorem]:
     """What a sum or a power is at its first index, or from its predecessor if that is in play."""
+    if atom.op != "sum" and (atom.op != "power" or atom.args[1].sort != INT):
+        return
     *fixed, last = atom.args
+    first = fixed[1] if atom.op == "sum" else as_term(0)
     law = axioms.sum_means if atom.op == "sum" else axioms.power_means
     before = atom.with_args([*fixed, last - 1])
     if same(last, first) or any(t.op == atom.op and same(t, before) for t in atoms):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import expectations, limits
+from sgaproof.calculus import expectations, limits, sums
 from sgaproof.calculus.blocks import induction
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
@@ -13,7 +13,7 @@ from sgaproof.calculus.logic import at, conjuncts, follows, spellings, tidy_indi
 from sgaproof.calculus.prover import by_certificate
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, expectation, rules
-from sgaproof.kernel.normal import normal
+from sgaproof.kernel.normal import normal, same
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, power
 from sgaproof.kernel.terms import Term, as_term, bind
@@ -21,7 +21,7 @@ from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
-    from sgaproof.calculus.setting import Setting, Using
+    from sgaproof.calculus.setting import Setting, Text, Using
 
 
 def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Result:
@@ -40,6 +40,7 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
             return _averaged(T, theorem, facts)[0]
 
         S.keep(induction(S, finite(present), as_term(0), facts, next_is_finite))
+        _finite_parts(S, present, facts)
     return S.record(_averaged(S, theorem, facts)[1], "averaged over the past", label)
 
 
@@ -53,7 +54,8 @@ def _averaged(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> tuple[Theo
         axioms.monotone(zero, value, field), sign, conditional, expectation.integrable(zero, field)
     )
     floor = by_certificate(0 <= inner, [floor, expectation.linear(zero, field)])
-    _finite_losses(S, right, by_certificate(0 <= right, [floor, step]), facts)
+    parts = list(_summands(S, right, at(value, S.index, S.index - 1)))
+    _finite_losses(S, parts, by_certificate(0 <= right, [floor, step]), facts)
     upper = S.show(finite(right), facts)
     bounded = S.detach(
         axioms.dominated(zero, inner, right, TRIVIAL), [floor, follows(inner <= right, step), upper]
@@ -61,17 +63,18 @@ def _averaged(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> tuple[Theo
     whole = S.detach(axioms.tonelli(value, TRIVIAL, field), [sign, conditional, bounded])
     *_, tower = conjuncts(S.detach(axioms.tower(value, TRIVIAL, field), [whole]))
     ordered = expectations.monotone(S, step, TRIVIAL, [bounded, upper])
-    spread = _spread(S, right)
+    spread = _spread(S, right, parts)
     bound = by_certificate(E(value) <= spread.statement.args[1], [tower, ordered, spread])
     return whole, bound
 
 
-def _summands(term: Term, sign: int = 1) -> Iterator[tuple[int, Term]]:
-    if term.op in ("add", "neg"):
-        for part in term.args:
-            yield from _summands(part, -sign if term.op == "neg" else sign)
+def _summands(S: Setting, term: Term, whole: Term) -> Iterator[Term]:
+    """The terms of a sum, with their signs. What has a name, and `whole`, is not taken apart."""
+    if term.op not in ("add", "neg") or term in S.abbreviations or same(term, whole):
+        yield term
     else:
-        yield sign, term
+        parts = (part for arg in term.args for part in _summands(S, arg, whole))
+        yield from (-part for part in parts) if term.op == "neg" else parts
 
 
 def _random_factor(term: Term) -> tuple[Term, Term]:
@@ -89,9 +92,8 @@ def _random_factor(term: Term) -> tuple[Term, Term]:
     return as_term(1), term
 
 
-def _finite_losses(S: Setting, right: Term, sign: Theorem, facts: Sequence[Theorem]) -> None:
+def _finite_losses(S: Setting, parts: list[Term], sign: Theorem, facts: Sequence[Theorem]) -> None:
     """In 0 <= gains - losses, the losses have finite means if the gains have."""
-    parts = [part if s > 0 else -part for s, part in _summands(right)]
     gains = [part for part in parts if S.attempt(finite(part), facts)]
     losses = [part for part in parts if part not in gains]
     signs = [S.attempt(loss <= 0, facts) for loss in losses]
@@ -99,17 +101,34 @@ def _finite_losses(S: Setting, right: Term, sign: Theorem, facts: Sequence[Theor
         if shown is None:
             raise ProofError(finite(loss), hint="average the recursion that bounds this term first")
         law = axioms.dominated(-add_up(gains), loss, as_term(0), TRIVIAL)
-        bounded = S.detach(law, [sign, *filter(None, signs), *facts])
-        c, rest = _random_factor(loss)
-        scaled = expectation.integrable(loss / c, TRIVIAL, bounded)
-        hole = S.unused(rest.sort, True, loss)
-        law = axioms.leibniz(hole, finite(hole), loss / c, rest)
-        S.keep(rules.modus_ponens(law, S.show(eq(loss / c, rest), facts), scaled))
+        _keep_unscaled(S, S.detach(law, [sign, *filter(None, signs), *facts]), facts)
 
 
-def _spread(S: Setting, term: Term) -> Theorem:
+def _finite_parts(S: Setting, whole: Term, facts: Sequence[Theorem]) -> None:
+    """A sum with a finite mean passes that on to its terms, if none of them is negative."""
+    for part in whole.args if whole.op == "add" else ():
+        if part.random and (between := S.attempt((0 <= part) & (part <= whole), facts)):
+            law = axioms.dominated(as_term(0), part, whole, TRIVIAL)
+            _keep_unscaled(S, S.detach(law, [between]), facts)
+
+
+def _keep_unscaled(S: Setting, bounded: Theorem, facts: Sequence[Theorem]) -> None:
+    """Remember that c * x has a finite mean, and so has x unless c may be 0."""
+    product = bounded.statement.args[0]
+    c, rest = _random_factor(product)
+    if rest is not product and (unscaled := S.attempt(eq(product / c, rest), facts, effort=2)):
+        hole = S.unused(rest.sort, True, product)
+        law = axioms.leibniz(hole, finite(hole), product / c, rest)
+        bounded = rules.modus_ponens(
+            law, unscaled, expectation.integrable(product / c, TRIVIAL, bounded)
+        )
+    S.keep(bounded)
+    S.keep(S.at_every_index(bounded))
+
+
+def _spread(S: Setting, term: Term, parts: list[Term]) -> Theorem:
     """E of a sum of constants times random terms, with those terms left as they are written."""
-    units = [_random_factor(part)[1] for _, part in _summands(term) if part.random]
+    units = [_random_factor(part)[1] for part in parts if part.random]
     return expectation.linear(term, TRIVIAL, *(S.show(finite(unit)) for unit in units))
 
 
@@ -135,19 +154,34 @@ def _shortfall(S: Setting, rate: Term) -> Term:
     return view.term(view.polynomial(1 - rate))
 
 
-def unroll(S: Setting, recursion: Result, using: Using = (), label: str = "") -> Result:
-    """From u(k+1) <= r u(k) + c to u(k) <= r**k u(0) + c/(1 - r); it needs 0 <= r < 1, c >= 0."""
-    [step], facts, k = S.adopt(recursion), S.adopt(using), S.index
-    u, rate, forcing = _linear_recursion(S, step)
+def unroll(
+    S: Setting, recursion: Result, using: Using = (), label: str = "", until: Text | None = None
+) -> Result:
+    """From u(k+1) <= r u(k) + c to u(k) <= r**k u(0) + c/(1 - r); it needs 0 <= r < 1, c >= 0.
+
+    With `until`, the recursion need hold only before that index, and the bound is on u(until).
+    """
+    facts, k = S.adopt(using), S.index
+    u, rate, forcing = _linear_recursion(S, recursion.proof)
     if k in forcing.variables:
         raise InputError(f"the forcing term {forcing} varies with the index; use `induct`")
     values = {"u": bind("lambda", k, u), "r": rate, "c": forcing}
     forced = bool(normal(forcing).coefficients)
-    law = limits.reuse(S, limits.geometric(forced), values, [step, *facts])
+    start, floor = at(u, k, 0), forcing / _shortfall(S, rate)
+    if until is not None:
+        signs = [S.show(sign, facts) for sign in (0 <= rate, rate < 1, 0 <= forcing)]
+        claim = u <= power(rate, k) * start + floor
+
+        def prove(T: Setting, goal: Term, given: Sequence[Theorem]) -> Theorem:
+            return sums.arithmetic(T, goal, [*given, *signs])
+
+        theorem = sums.through(S, claim, as_term(0), S[until], lambda T: T.adopt(recursion), prove)
+        return S.record(theorem, "unrolled by induction", label)
+    law = limits.reuse(S, limits.geometric(forced), values, [*S.adopt(recursion), *facts])
     # With a lag the sequence starts before index 0, and the bound is stated for the updated value.
     steps = k if S.now is k else k + 1
-    bound = power(rate, steps) * at(u, k, 0)
-    bound = bound + forcing / _shortfall(S, rate) if forced else bound
+    bound = power(rate, steps) * start
+    bound = bound + floor if forced else bound
     theorem = rules.restate(at(u, k, steps) <= bound, S.instantiate(law, [steps]))
     return S.record(theorem, "unrolled by induction", label)
 

@@ -32,7 +32,9 @@ class Scope:
         self.unfoldings: list[Theorem] = []  # equations that rewrite every goal
         self.shown: dict[Term, Theorem] = {}
         self.failed: set[Term] = set()
-        self._instances: dict[tuple[Pattern, Term], list[Theorem]] = {}
+        self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1
+        self._instances: dict[tuple[Pattern, tuple[Term, ...]], list[Theorem]] = {}
+        self._out_of_reach: set[tuple[Pattern, tuple[Term, ...]]] = set()
 
     def branch(self) -> Self:
         """A copy that can gain hypotheses of its own."""
@@ -50,7 +52,7 @@ class Scope:
         outer.facts = [fact for fact in self.facts if local.isdisjoint(fact.hypotheses)]
         outer.patterns = [p for p in self.patterns if local.isdisjoint(p.theorem.hypotheses)]
         outer.shown = {g: t for g, t in self.shown.items() if local.isdisjoint(t.hypotheses)}
-        outer.unfoldings, outer._instances = [], {}
+        outer.unfoldings, outer.coins, outer._instances = [], {}, {}
         return outer
 
     def declare(self, hypothesis: Term, automatic: bool = True) -> Theorem:
@@ -63,6 +65,7 @@ class Scope:
     def keep(self, theorem: Theorem) -> None:
         """Use a theorem from now on, without being told to."""
         self.failed.clear()
+        self._out_of_reach.clear()
         for part in conjuncts(theorem):
             self.facts.append(part)
             if part.statement.op == "forall" and (pattern := Pattern.of(part)):
@@ -133,19 +136,19 @@ class Scope:
         """The facts of some kinds, with the quantified ones taken at the calls in the terms."""
         yield from [fact for fact in self.facts if fact.statement.op in kinds]
         patterns = [pattern for pattern in self.patterns if not pattern.kinds.isdisjoint(kinds)]
-        for call in calls(*terms) if patterns else ():
-            for pattern in patterns:
-                yield from (f for f in self._at(pattern, call) if f.statement.op in kinds)
+        found = calls(*terms) if patterns else ()
+        matches = [(p, values) for call in found for p in patterns for values in p.matches(call)]
+        for match in dict.fromkeys(matches):
+            yield from (fact for fact in self._at(*match) if fact.statement.op in kinds)
 
-    def _at(self, pattern: Pattern, call: Term) -> list[Theorem]:
-        if (pattern, call) not in self._instances:
-            if (values := pattern.match(call)) is None:
-                return []
-            self._instances[pattern, call] = []  # a condition may mention the call again
+    def _at(self, pattern: Pattern, values: tuple[Term, ...]) -> list[Theorem]:
+        key = pattern, values
+        if key not in self._instances and key not in self._out_of_reach:
+            self._instances[key] = []  # a condition may mention the call again
             try:
                 instance = self.instantiate(pattern.theorem, values, effort=0)
+                self._instances[key] = list(conjuncts(instance))
             except ProofError:
-                del self._instances[pattern, call]  # a later hypothesis may help
-                return []
-            self._instances[pattern, call] = list(conjuncts(instance))
-        return self._instances[pattern, call]
+                del self._instances[key]
+                self._out_of_reach.add(key)  # until a new fact comes
+        return self._instances.get(key, [])

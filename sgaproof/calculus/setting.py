@@ -11,14 +11,18 @@ from sgaproof.calculus import (
     blocks,
     definitions,
     derivatives,
+    functions,
     independence,
     moments,
     operators,
     processes,
     recursions,
+    sampling,
+    shorthands,
+    sums,
 )
-from sgaproof.calculus.errors import ProofError, users_line
-from sgaproof.calculus.evaluation import on_parameters
+from sgaproof.calculus.errors import ProofError, plain_errors, users_line
+from sgaproof.calculus.evaluation import on_parameters, refuse_contradiction
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import follows, tidy_indices
 from sgaproof.calculus.result import Result
@@ -42,6 +46,7 @@ class Book:
         self.labelled: dict[str, Result] = {}
 
 
+@plain_errors
 class Setting(Scope):
     """Hypotheses, names and results. Each formula is text or a term, and holds almost surely.
 
@@ -66,6 +71,7 @@ class Setting(Scope):
         self.abbreviations: dict[Term, str] = {}
         self.definitions: dict[Term, tuple[Term, Result]] = {}  # of the symbols from `let`
         self.moment_bounds: dict[tuple[Term, int], Result] = {}
+        self.laws: dict[tuple[Term, str], tuple[Result, Term]] = {}  # of function classes
         self.defaults: dict[Term, Term] = {}  # for `evaluate`
         self.witnesses: dict[Term, tuple[Theorem, Term]] = {}
         self.book, self._step = Book(), step
@@ -132,7 +138,7 @@ class Setting(Scope):
         if value.args:
             self.abbreviations[value] = name
         statement = eq(variable(name, value.sort, value.random), value)
-        theorem = source and rules.restate(source.proof.statement, *self.adopt(source))
+        theorem = rules.restate(source.proof.statement, *self.adopt(source)) if source else None
         kind = "derived" if source else "definition"
         self.file(Result(self, statement, theorem, kind, label, kind=kind, value=value))
         return value
@@ -166,7 +172,10 @@ class Setting(Scope):
         Unless `automatic` is off, every later step may use it without being told to.
         """
         formula = self[formula]
+        if formula.sort != FORMULA:
+            raise InputError(f"a hypothesis is a formula, such as a comparison; got {formula}")
         if self.index not in formula.variables:
+            refuse_contradiction([*self.declared, formula])
             return self.record(self.declare(formula, automatic), "assumed", label, "assumption")
         general = bind("forall", self.index, implies(self.index >= 0, formula))
         theorem = rules.specialize(self.declare(general, automatic), self.index)
@@ -206,6 +215,20 @@ class Setting(Scope):
     update = processes.update
     definition = processes.definition
     let = processes.let
+    for_all = shorthands.for_all
+    function = shorthands.function
+    sequence = shorthands.sequence
+    cost = functions.cost
+    projection = functions.projection
+    random_map = sampling.random_map
+    gradient_estimate = sampling.gradient_estimate
+    compressor = sampling.compressor
+    sampled_cost = sampling.sampled_cost
+    mean_function = sampling.mean_function
+    draw = sampling.draw
+    coin = sampling.coin
+    same_law = sampling.same_law
+    history = sampling.history
 
     # Steps
 
@@ -231,7 +254,7 @@ class Setting(Scope):
     def instance(self, fact: Result, *values: Text, using: Using = (), label: str = "") -> Result:
         """A fact for all arguments, at these arguments."""
         theorem = self.instantiate(
-            *self.adopt(fact), [*map(self.__getitem__, values)], self.adopt(using)
+            self.adopt(fact)[0], [*map(self.__getitem__, values)], self.adopt(using)
         )
         return self.record(
             rules.restate(tidy_indices(theorem.statement), theorem), "instance", label
@@ -302,7 +325,6 @@ class Setting(Scope):
 
     spectral = operators.spectral
     notion = definitions.notion
-    function = definitions.function
     stipulate = definitions.stipulate
     bundle = definitions.bundle
     denote = definitions.denote
@@ -321,6 +343,16 @@ class Setting(Scope):
     average = recursions.average
     unroll = recursions.unroll
     limit = recursions.limit
+    induct_to = sums.induct_to
+    telescope = sums.telescope
+    sum_over = sums.sum_over
+    jensen = sums.jensen
+    smoothness = functions.smoothness
+    convexity = functions.convexity
+    cocoercivity = functions.cocoercivity
+    lipschitz = functions.lipschitz
+    gradient_bound = functions.gradient_bound
+    nonexpansive = functions.nonexpansive
     moments = moments.moments
 
     # Results

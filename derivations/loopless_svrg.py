@@ -1,0 +1,33 @@
+"""Loopless SVRG converges linearly, after Kovalev, Horvath and Richtarik (2020)."""
+
+import sgaproof as sga
+
+S = sga.Setting("0 < mu <= L", "0 < p <= 1", "0 < eta <= 1/(6*L)", step="eta")
+f = S.cost("f", strongly_convex="mu", minimiser="x_star")
+f_i = S.sampled_cost("f_i", mean=f, smooth="L", convex=True)
+S.mean_function("H", "norm(grad(f_i(k))(y) - grad(f_i(k))(x_star))**2")
+x, w, xi = S.process("x"), S.process("w"), S.coin("xi", "p")
+S.define("g", "grad(f_i(k))(x(k)) - grad(f_i(k))(w(k)) + grad(f)(w(k))", "g")
+S.update(x, "x(k) - eta*g", "update")
+S.update(w, "xi(k)*x(k) + (1 - xi(k))*w(k)", "snapshot")
+
+S.define("F", "f(x(k)) - f(x_star)")
+S.sequence("e", "x(k) - x_star")
+S.sequence("D", "4*eta**2/p*H(w(k))", "D")
+S.sequence("Phi", "norm(e(k))**2 + D(k)", "Phi")
+
+distance = S.prove(
+    "E[norm(e(k + 1))**2 | past] <= (1 - eta*mu)*norm(e(k))**2 - 2*eta*F + eta**2*E[norm(g)**2 | past]",
+    S.convexity(f, "x_star", "x(k)"),
+    "distance",
+)
+smooth = S.prove("H(x(k)) <= 2*L*F", S.cocoercivity(f_i, "x(k)", "x_star"), "expected-smoothness")
+moment = S.prove("E[norm(g)**2 | past] <= 2*H(x(k)) + 2*H(w(k))", label="moment")
+memory = S.prove("E[D(k + 1) | past] == (1 - p)*D(k) + 4*eta**2*H(x(k))", label="memory")
+step = S.prove(
+    "E[Phi(k + 1) | past] <= (1 - eta*mu)*norm(e(k))**2 + (1 - p/2)*D(k)",
+    [distance, smooth, moment, memory],
+    "one-step",
+)
+contraction = step.at_most("max(1 - eta*mu, 1 - p/2)*Phi(k)")
+S.unroll(S.average(contraction), label="theorem")

@@ -1,0 +1,256 @@
+"""Classes of functions, each defined by inequalities that hold at all points.
+
+A function is L-smooth if it is within L/2 |x - y|^2 of each tangent, which is equivalent to an
+L-Lipschitz gradient. It is mu-strongly convex if it is at least mu/2 |x - y|^2 above each tangent.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from sgaproof.errors import InputError
+from sgaproof.kernel import axioms, cited, rules
+from sgaproof.kernel.signature import COST, FIELD, VECTOR
+from sgaproof.kernel.syntax import (
+    TRIVIAL,
+    ZERO,
+    differentiable,
+    dot,
+    eq,
+    finite,
+    forall,
+    grad,
+    norm,
+    spectrum,
+    twice_differentiable,
+)
+from sgaproof.kernel.syntax import hessian as hessian_of
+from sgaproof.kernel.terms import Term, as_term, fresh
+from sgaproof.kernel.theorem import Theorem
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Setting, Text
+
+ORIGIN = ZERO[VECTOR]
+
+
+def everywhere(claim: Callable[[Term], Term]) -> Term:
+    return forall(VECTOR, claim, random=True)
+
+
+def _for_pairs(claim: Callable[[Term, Term], Term]) -> Term:
+    return everywhere(lambda x: everywhere(lambda y: claim(x, y)))
+
+
+def _tangent(f: Term, x: Term, y: Term) -> Term:
+    """The tangent of f at y, taken at x."""
+    return f(y) + dot(grad(f)(y), x - y)
+
+
+def cost(
+    S: Setting,
+    name: str,
+    smooth: Text | None = None,
+    convex: bool = False,
+    strongly_convex: Text | None = None,
+    hessian: tuple[Text, Text] | None = None,
+    minimiser: str = "",
+    at_least: Text | None = None,
+    subgradients: bool = False,
+) -> Term:
+    """A function from vectors to numbers, with the hypotheses of its class.
+
+    `smooth` and `strongly_convex` give the constants, `hessian` bounds the Hessian's spectrum,
+    `minimiser` names a point of least value and `at_least` is a lower bound on the values. With
+    `subgradients`, f need not be differentiable, and grad(f) is any choice of them.
+    """
+    f = S.symbol(name, COST)
+    declare_class(S, f, smooth, convex, strongly_convex)
+    if hessian is not None:
+        low, high = map(S.__getitem__, hessian)
+        S.assume(twice_differentiable(f))
+        S.assume(everywhere(lambda x: spectrum(hessian_of(f)(x), low, high)))
+    elif smooth is None and not subgradients:
+        S.assume(differentiable(f))
+    if at_least is not None:
+        floor = S[at_least]
+        S.assume(everywhere(lambda x: floor <= f(x)))
+    if minimiser:
+        best = S.vector(minimiser)
+        least = S.assume(everywhere(lambda x: f(best) <= f(x)))
+        S.laws[f, "minimised"] = least, best
+        if smooth is not None:
+            S.remember(S.prove(eq(grad(f)(best), 0), gradient_bound(S, f, best)))
+        elif not subgradients:
+            S.remember(S.apply(cited.fermat(f, best)))
+    if smooth is not None:
+        lemma = _smooth_is_integrable()
+        _keep_finite(S, lemma, {lemma.setting.f: f, lemma.setting.L: S[smooth]})
+    return f
+
+
+def declare_class(
+    S: Setting, f: Term, smooth: Text | None, convex: bool, strongly_convex: Text | None
+) -> None:
+    """Assume the inequalities that define a class. Steps use them only at the points they name."""
+
+    def assume(kind: str, constant: Term, claim: Callable[[Term, Term], Term]) -> None:
+        S.laws[f, kind] = S.assume(_for_pairs(claim), automatic=False), constant
+
+    if smooth is not None:
+        L = S[smooth]
+        S.show(L > 0)
+        assume("smooth", L, lambda x, y: f(x) <= _tangent(f, x, y) + L / 2 * norm(x - y) ** 2)
+        assume("below", L, lambda x, y: _tangent(f, x, y) - L / 2 * norm(x - y) ** 2 <= f(x))
+    if strongly_convex is not None:
+        mu = S[strongly_convex]
+        S.show(mu >= 0)
+        assume("convex", mu, lambda x, y: _tangent(f, x, y) + mu / 2 * norm(x - y) ** 2 <= f(x))
+    elif convex:
+        assume("convex", as_term(0), lambda x, y: _tangent(f, x, y) <= f(x))
+
+
+def _law(S: Setting, f: Term, kind: str) -> tuple[Result, Term]:
+    """The hypothesis of one kind on a function, and its constant."""
+    if (f, kind) not in S.laws:
+        raise InputError(f"{f} was not declared to be {kind}")
+    return S.laws[f, kind]
+
+
+def law_at(S: Setting, f: Term, kind: str, *points: Term) -> Theorem:
+    return S.instantiate(_law(S, f, kind)[0].proof, points)
+
+
+def _present(S: Setting, f: Term) -> Term:
+    """A sampled cost stands for its draw at the present index."""
+    return f(S.index) if f.sort == (S.index.sort, COST) else f
+
+
+def _derived(
+    S: Setting,
+    argument: Callable[[Term, Term], tuple[Term, list[Theorem]]],
+    points: tuple[Text, Text],
+    reason: str,
+    label: str,
+) -> Result:
+    """Prove a claim at two bare points, which is quick, and then put in the points given."""
+    x, y = fresh(VECTOR, True), fresh(VECTOR, True)
+    theorem = S.show(*argument(x, y))
+    return S.record(S.reuse(theorem, {x: S[points[0]], y: S[points[1]]}), reason, label)
+
+
+def smoothness(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
+    """f(x) <= f(y) + dot(grad f(y), x - y) + L/2 |x - y|^2."""
+    return S.record(law_at(S, _present(S, f), "smooth", S[x], S[y]), "smoothness", label)
+
+
+def convexity(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
+    """f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2, where mu may be 0."""
+    return S.record(law_at(S, _present(S, f), "convex", S[x], S[y]), "convexity", label)
+
+
+def cocoercivity(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
+    """|grad f(x) - grad f(y)|^2 <= 2 L (f(x) - f(y) - dot(grad f(y), x - y)), for a convex f."""
+    f = _present(S, f)
+    L = _law(S, f, "smooth")[1]
+
+    def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
+        change = grad(f)(x) - grad(f)(y)
+        z = x - change / L
+        claim = norm(change) ** 2 <= 2 * L * (f(x) - f(y) - dot(grad(f)(y), x - y))
+        return claim, [law_at(S, f, "smooth", z, x), law_at(S, f, "convex", z, y)]
+
+    return _derived(S, argument, (x, y), "smoothness and convexity", label)
+
+
+def lipschitz(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
+    """|grad f(x) - grad f(y)|^2 <= L^2 |x - y|^2."""
+    f = _present(S, f)
+    L = _law(S, f, "smooth")[1]
+
+    def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
+        change, facts = grad(f)(x) - grad(f)(y), []
+        for p, q, z in ((x, y, (x + y - change / L) / 2), (y, x, (x + y + change / L) / 2)):
+            facts += [law_at(S, f, "smooth", z, p), law_at(S, f, "below", z, q)]
+        return norm(change) ** 2 <= L**2 * norm(x - y) ** 2, facts
+
+    return _derived(S, argument, (x, y), "smoothness", label)
+
+
+def gradient_bound(S: Setting, f: Term, x: Text, label: str = "") -> Result:
+    """|grad f(x)|^2 <= 2 L (f(x) - f(x*)), for a smooth f with a minimiser x*."""
+    L, best = _law(S, f, "smooth")[1], _law(S, f, "minimised")[1]
+
+    def argument(x: Term, _: Term) -> tuple[Term, list[Theorem]]:
+        claim = norm(grad(f)(x)) ** 2 <= 2 * L * (f(x) - f(best))
+        return claim, [law_at(S, f, "smooth", x - grad(f)(x) / L, x)]
+
+    return _derived(S, argument, (x, x), "a gradient step cannot pass the minimum", label)
+
+
+def projection(S: Setting, name: str, containing: Text | None = None) -> Term:
+    """The projection on a closed convex set, which may be said to contain a point."""
+    P = S.symbol(name, (VECTOR, VECTOR))
+    obtuse = _for_pairs(lambda x, y: dot(x - P(x), P(y) - P(x)) <= 0)
+    S.laws[P, "a projection"] = S.assume(obtuse, automatic=False), as_term(1)
+    if containing is not None:
+        S.assume(eq(P(S[containing]), S[containing]))
+    lemma, y = _lipschitz_is_integrable(), fresh(VECTOR, True)
+    growth = rules.generalize(nonexpansive(S, P, y, ORIGIN).proof, y)
+    _keep_finite(S, lemma, {lemma.setting.h: P, lemma.setting.L: as_term(1)}, growth)
+    return P
+
+
+def nonexpansive(S: Setting, P: Term, x: Text, y: Text, label: str = "") -> Result:
+    """|P(x) - P(y)|^2 <= |x - y|^2, for a projection P."""
+
+    def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
+        facts = [law_at(S, P, "a projection", x, y), law_at(S, P, "a projection", y, x)]
+        return norm(P(x) - P(y)) ** 2 <= norm(x - y) ** 2, facts
+
+    return _derived(S, argument, (x, y), "a projection does not expand", label)
+
+
+def _keep_finite(S: Setting, lemma: Result, values: dict[Term, Term], *facts: Theorem) -> None:
+    for field in (TRIVIAL, S.past):
+        S.keep(S.reuse(lemma.proof, values | {lemma.setting.G: field}, facts))
+
+
+def _between(S: Setting, low: Term, x: Term, high: Term, using: list[Result]) -> Result:
+    return S.apply(axioms.dominated(low, x, high, S.G), using)
+
+
+@cache
+def _lipschitz_is_integrable() -> Result:
+    """If y has a second moment given G, so has h(y), for an h that grows at most linearly."""
+    from sgaproof.calculus.setting import Setting
+
+    S = Setting()
+    h, G, L = S.symbol("h", (VECTOR, VECTOR)), S.symbol("G", FIELD), S["L"]
+    growth = everywhere(lambda y: norm(h(y) - h(ORIGIN)) ** 2 <= L**2 * norm(y - ORIGIN) ** 2)
+    linear, y = S.assume(growth, automatic=False), S.vector("y", random=True)
+    T = S.assuming(finite(norm(y) ** 2, G))
+    high = 2 * norm(h(ORIGIN)) ** 2 + 2 * L**2 * norm(y) ** 2
+    return S.close(_between(T, as_term(0), norm(h(y)) ** 2, high, [linear(y)]), for_all=[y])
+
+
+@cache
+def _smooth_is_integrable() -> Result:
+    """If y has a second moment given G, then f(y) has a first and grad f(y) a second."""
+    from sgaproof.calculus.setting import Setting
+
+    S, lemma = Setting("L > 0"), _lipschitz_is_integrable()
+    f, G, y = S.symbol("f", COST), S.symbol("G", FIELD), S.vector("y", random=True)
+    declare_class(S, f, "L", False, None)
+    growth = S.close(lipschitz(S, f, y, ORIGIN), for_all=[y])
+    S.remember(S.use(lemma, h=grad(f), using=growth))
+    T = S.assuming(finite(norm(y) ** 2, G))
+    below, above = (
+        T.record(law_at(T, f, kind, y, ORIGIN), "smoothness") for kind in ("below", "smooth")
+    )
+    value = _between(T, below.lhs, f(y), above.rhs, [below, above])
+    both = T.prove(value.statement & finite(norm(grad(f)(y)) ** 2, G), value)
+    return S.close(both, for_all=[y])

@@ -1,0 +1,159 @@
+"""The facts about expectations that a step may need: averages, expansions, variances and coins."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.expectations import knowing, knowledge, mean, monotone, premises
+from sgaproof.calculus.logic import follows, replace, rewrite, spellings
+from sgaproof.errors import Rejected
+from sgaproof.kernel import axioms, expectation, rules
+from sgaproof.kernel.certificate import Certificate, Summand
+from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import OPERATOR, REAL, SCALARS, Sort
+from sgaproof.kernel.syntax import E, dot, eq, finite, function, implies, known, norm
+from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.search.certify import find_certificate
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.scope import Scope
+
+Facts = Sequence[Theorem]
+MAX_SPREADS = 4  # how many random quantities are compared in pairs
+
+
+def expectations_in(*terms: Term) -> list[Term]:
+    return [term for term in subterms(*terms) if term.op == "expect" and not term.loose]
+
+
+def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theorem]:
+    """The expectations of the first `chosen` facts, and each expectation in play expanded."""
+    # After H(y) == E[...], a goal that has H has an expectation.
+    equations = [fact.statement.args for fact in facts if fact.statement.op == "eq"]
+    named = [right for left, right in equations if left.op == "call" and spellings(left, goal)]
+    fields = dict.fromkeys(t.args[1] for t in expectations_in(goal, *named))
+    if not fields and not expectations_in(*(fact.statement for fact in facts[:chosen])):
+        return []
+    S, found = knowing(S, facts[:chosen]), []
+    for field in fields:
+        for fact in facts[:chosen]:
+            formula = fact.statement
+            if formula.op in ("le", "lt", "eq"):
+                difference = gap(formula)
+                if not knowledge(S, difference, field).knows(difference):
+                    with suppress(ProofError):
+                        found.append(monotone(S, fact, field, facts[:chosen]))
+    found += _pulled_in(S, goal, *(fact.statement for fact in facts))
+    for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
+        found += _expansions(S, *atom.args)
+    return with_means(found, facts)
+
+
+def _pulled_in(S: Scope, *terms: Term) -> Iterator[Theorem]:
+    """dot(v, E[t]) == E[dot(v, t)], for a known v: only the right side can be multiplied out."""
+    products = (t for t in subterms(*terms) if t.op == "dot" and not t.loose)
+    for v, average in (pair for t in products for pair in (t.args, t.args[::-1])):
+        if average.op == "expect" and average.args[0].op not in ("var", "call"):
+            inside, field = average.args
+            with suppress(ProofError):
+                conditions = S.show(known(v, field)), S.show(finite(inside, field))
+                yield expectation.linear(dot(v, inside), field, *conditions)
+
+
+def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
+    if term.op == "expect":
+        with suppress(ProofError):
+            yield S.detach(axioms.tower(term.args[0], field, term.args[1]))
+    with suppress(ProofError):
+        law = mean(S, term, field)
+        if not same(*law.statement.args):
+            yield law
+    if any(part.op == "outer" for part in subterms(term)):
+        # Multiplying out takes outer(u, u) apart, and so loses what is known of its mean.
+        with suppress(Rejected):
+            yield expectation.linear(term, field, *premises(S, term, field))
+
+
+def with_means(found: Facts, facts: Facts) -> list[Theorem]:
+    """E(s) = 0 must also be put into E(s) beneath an operator, where no certificate reaches."""
+    means = [f for f in facts if f.statement.op == "eq" and f.statement.args[0].op == "expect"]
+    means = [f for f in means if f.statement.args[0].sort not in SCALARS]
+    return [rewrite(fact, means) for fact in found]
+
+
+def spreads(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
+    """That variances are not negative: of the quantities whose mean squares are in play, and of
+    their sums and differences. Jensen's and Young's inequalities for squares follow from these."""
+    quantities: dict[Term, dict[Term, None]] = {}
+    for atom in expectations_in(goal, *(fact.statement for fact in facts)):
+        square, field = atom.args
+        if square.op == "pow" and square.data == 2 and square.args[0].op != "opnorm":
+            [base] = square.args[0].args if square.args[0].op in ("norm", "abs") else square.args
+            if (part := _unknown_part(S, base, field)) is not None:
+                quantities.setdefault(field, {})[part] = None
+    S, found = knowing(S, facts), []
+    for field, parts in quantities.items():
+        pairs = combinations(list(parts)[:MAX_SPREADS], 2)
+        mixed = [c for a, b in pairs if a.sort == b.sort for c in (a + b, a - b)]
+        for quantity in dict.fromkeys(map(canonical, [*parts, *mixed])):
+            with suppress(ProofError):
+                found += _variance(S, quantity, field)
+    return with_means(found, facts)
+
+
+def _unknown_part(S: Scope, term: Term, field: Term) -> Term | None:
+    """The term less what is known in it, with any common known factor taken out."""
+    knows = knowledge(S, canonical(term), field).knows
+    groups = normal(term).split(lambda atom: atom.sort not in SCALARS or not knows(atom))
+    groups = {m: c for m, c in groups.items() if not all(map(knows, m))}
+    if len(groups) == 1:
+        return to_term(Polynomial.of(*next(iter(groups))), term.sort)
+    parts = (c * Polynomial.of(*m) for m, c in groups.items())
+    return to_term(Polynomial.sum(parts), term.sort) if groups else None
+
+
+def _variance(S: Scope, quantity: Term, field: Term) -> list[Theorem]:
+    square = norm(quantity - mean(S, quantity, field).statement.args[1]) ** 2
+    square = square.args[0].args[0] ** 2 if quantity.sort in SCALARS else square
+    summands = (Summand(as_term(1).data, (square,)), Summand(as_term(1).data, (square < 0,)))
+    sign = follows(0 <= square, certificate=Certificate((), summands))
+    laws = [mean(S, square, field), expectation.linear(as_term(0), field)]
+    return [rewrite(monotone(S, sign, field), laws)]
+
+
+def coin_cases(S: Scope, *terms: Term) -> list[Theorem]:
+    """Beneath each expectation, t(coin) == coin * t(1) + (1 - coin) * t(0)."""
+    inside = [t.args[0] for t in subterms(*terms) if t.op in ("expect", "finite") and not t.loose]
+    return [
+        _by_cases(term, flip, two_valued)
+        for flip, two_valued in S.coins.items()
+        for term in inside
+        if term is not flip and term.sort != OPERATOR and flip in {*subterms(term)}
+    ]
+
+
+def _by_cases(term: Term, flip: Term, two_valued: Theorem) -> Theorem:
+    outcome = function(REAL, lambda side: replace(term, {flip: side}))
+    tails, heads = (axioms.congruence(outcome, flip, as_term(side)) for side in (0, 1))
+    law, symbols = _mixture(term.sort)
+    values = flip, term, canonical(outcome(0)), canonical(outcome(1))
+    law = rules.substitute(law, *(x for pair in zip(symbols, values, strict=True) for x in pair))
+    return rules.modus_ponens(law, two_valued, tails, heads)
+
+
+@cache
+def _mixture(sort: Sort) -> tuple[Theorem, tuple[Term, ...]]:
+    c, (t, t0, t1) = variable("c", REAL, True), (variable(n, sort, True) for n in ("t", "t0", "t1"))
+    cases = [eq(c, 0) | eq(c, 1), implies(eq(c, 0), eq(t, t0)), implies(eq(c, 1), eq(t, t1))]
+    goal = eq(t, make("add", [c * t1, (1 - c) * t0]))
+    certificate = find_certificate(cases, goal)
+    if certificate is None:
+        raise ProofError(goal, cases)
+    return rules.certify(implies(*cases, goal), certificate), (c, t, t0, t1)
