@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 from sgaproof.calculus import expectations
+from sgaproof.calculus.errors import plain_errors
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import follows, rewrite
 from sgaproof.calculus.prover import by_certificate
@@ -21,11 +22,13 @@ from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Using
 
 _U, _V = variable("u", VECTOR, random=True), variable("v", VECTOR, random=True)
 _X, _Y, _WEIGHT = (variable(name, random=True) for name in ("x", "y", "weight"))
 
 
+@plain_errors
 class Chain:
     """The steps that a result `lhs <= rhs` or `lhs == rhs` can take. Each gives a new result."""
 
@@ -52,13 +55,13 @@ class Chain:
             return self._next(_transitive(line.proof, bound), reason, label)
         return self._next(combine(goal, [(None, line.proof), (None, bound)]), reason, label)
 
-    def equals(self, term: Like | str, using: Sequence[Result] = (), label: str = "") -> Result:
+    def equals(self, term: Like | str, using: Using = (), label: str = "") -> Result:
         """Write the right side in another form."""
         S = self._line.setting
         goal = eq(self._line.rhs, S[term])
         return self._on(S.show(goal, S.adopt(using)), "rearranged", label)
 
-    def at_most(self, term: Like | str, using: Sequence[Result] = (), label: str = "") -> Result:
+    def at_most(self, term: Like | str, using: Using = (), label: str = "") -> Result:
         """Relax the right side to a form of the author's choice."""
         S = self._line.setting
         bound = S.show(self._line.rhs <= S[term], S.adopt(using))

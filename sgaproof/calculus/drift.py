@@ -60,7 +60,7 @@ def _without_step(S: Setting, view: Expansion, unknown: Polynomial) -> tuple[Ter
     groups = unknown.split(lambda atom: view.restore(atom) is S.step)
     if [len(power) for power in groups] != [1] or S.step is None:
         return as_term(1), view.term(unknown, VECTOR)
-    return S.step, view.term(*groups.values(), VECTOR)
+    return S.step, view.term(Polynomial.sum(groups.values()), VECTOR)
 
 
 def noise_moment(S: Setting, parts: Split, order: int, error: Term, using: Using) -> Result:

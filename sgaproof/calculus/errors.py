@@ -1,19 +1,26 @@
 """What a user is told when a step fails."""
 
 import inspect
-from collections.abc import Sequence
-from functools import cached_property
-from pathlib import Path
+import linecache
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
+from os.path import dirname
+from typing import Any, TypeVar
 
-from sgaproof.kernel.terms import Term
+from sgaproof.errors import InputError, Rejected
+from sgaproof.kernel.normal import normal
+from sgaproof.kernel.signature import COMPARISONS, FORMULA
+from sgaproof.kernel.terms import Term, subterms
 
-LIBRARY = Path(__file__).parent
+CALCULUS = dirname(__file__)
+PACKAGE = dirname(CALCULUS)
+Class = TypeVar("Class", bound=type)
 
 
 def users_line() -> tuple[str, int]:
     """The file and line of the innermost call from outside the proof language."""
     frame = inspect.currentframe()
-    while frame and LIBRARY in Path(frame.f_code.co_filename).parents:
+    while frame and dirname(frame.f_code.co_filename) == CALCULUS:
         frame = frame.f_back
     return (frame.f_code.co_filename, frame.f_lineno) if frame else ("<unknown>", 0)
 
@@ -24,18 +31,74 @@ class ProofError(Exception):
     def __init__(self, goal: Term, facts: Sequence[Term] = (), hint: str = "") -> None:
         super().__init__(goal)
         self.goal, self.facts, self.hint = goal, tuple(facts), hint
+        self.place: tuple[str, int] | None = None  # of the user's step
 
     @cached_property
     def counterexample(self) -> dict[Term, object] | None:
-        """Values at which the facts hold and the goal fails, if any are found."""
+        """Values at which the facts hold and the goal fails, if any are found.
+
+        Each expectation and function value counts as a free number, so this shows that the facts
+        are too few, and not always that the goal is false.
+        """
         from sgaproof.search import counterexample
 
         found = None if self.hint else counterexample(self.facts, self.goal)
         return None if found is None else dict(found)
 
-    def __str__(self) -> str:
+    def explanation(self) -> list[str]:
+        """The goal that remains, and what is known of why."""
         lines = [f"could not prove: {self.goal}", self.hint]
         if self.counterexample is not None:
-            values = ", ".join(f"{name} = {value}" for name, value in self.counterexample.items())
-            lines.append(f"the facts at hand allow it to fail, at {values}")
-        return "\n  ".join(filter(None, lines))
+            inside, parts = self.goal.variables, _atoms(self.goal)
+            shown = (
+                f"{name} = {_written(value)}"
+                for name, value in self.counterexample.items()
+                if name in parts or (name.op != "expect" and name.variables <= inside)
+            )
+            lines.append(f"the facts at hand allow it to fail, at {', '.join(shown)}")
+            lines.append("either it is false, or a hypothesis or a result in `using` is missing")
+        elif not self.hint:
+            lines.append("no counterexample was found either; try smaller steps")
+        return [line for line in lines if line]
+
+    def __str__(self) -> str:
+        if self.place is None:
+            return "\n  ".join(self.explanation())
+        file, line = self.place
+        step = f"{file}:{line}: {linecache.getline(file, line).strip()}"
+        return "\n  ".join([step, *self.explanation()])
+
+
+def _atoms(formula: Term) -> set[Term]:
+    sides = (side for t in subterms(formula) if t.op in COMPARISONS for side in t.args)
+    return {atom for side in sides if side.sort != FORMULA for atom in normal(side).atoms()}
+
+
+def _written(value: object) -> str:
+    return f"({', '.join(map(str, value))})" if isinstance(value, tuple) else str(value)
+
+
+def plain_errors(cls: Class) -> Class:
+    """Make the public methods of a class fail at the user's line, with no frames of the library."""
+
+    def plain(method: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(method)
+        def call(*args: Any, **named: Any) -> Any:
+            try:
+                return method(*args, **named)
+            except (ProofError, Rejected, InputError) as error:
+                frame = inspect.currentframe()
+                caller = frame and frame.f_back
+                if caller and not caller.f_code.co_filename.startswith(PACKAGE):
+                    if isinstance(error, ProofError):
+                        error.place = caller.f_code.co_filename, caller.f_lineno
+                    error.__traceback__, error.__suppress_context__ = None, True
+                raise
+
+        return call
+
+    for name, method in list(vars(cls).items()):
+        special = name in ("__init__", "__call__", "__getitem__")
+        if inspect.isfunction(method) and (special or not name.startswith("_")):
+            setattr(cls, name, plain(method))
+    return cls

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -47,8 +47,7 @@ def moments(S: Setting, error: Text, order: int = 2, using: Using = (), label: s
 
     The results are labelled `label`-recursion, `label`-range and `label`-limit.
     """
-    if S.step is None:
-        raise InputError('name the step-size, as in Setting(..., step="gamma")')
+    step_size = _step(S)
     names = [label and f"{label}-{part}" for part in ("recursion", "range", "limit")]
     given = list(using) if isinstance(using, Sequence) else [using]
     shrinks = drift.contraction(S, drift.split(S, S[error]).mean, S[error], using)
@@ -59,14 +58,13 @@ def moments(S: Setting, error: Text, order: int = 2, using: Using = (), label: s
         for n, step in zip(_even_orders(order), steps, strict=True)
     ]
     ranges = [_step_range(S, rate) for rate in rates]
-    ceilings = dict.fromkeys(c for r in ranges for c in _least_of(r.term))
-    T = S.assuming(S.step < (minimum(*ceilings) if len(ceilings) > 1 else ranges[0].term))
+    ceiling = _least(found.term for found in ranges)
+    T = S.assuming(step_size < ceiling)
     stable = [T.apply(found) for found in ranges]
     limits: list[Result] = []
     for recursion, below_one in zip(recursions, stable, strict=True):
         limit = T.limit(recursion, [below_one, *limits])
         limits.append(limit if limits else limit.cancel())
-    ceiling = list(T.declared)[-1].args[1]
     step_range = S.record(S.close(stable[-1]).proof, "the rate is below 1", names[1], value=ceiling)
     return Moments(recursions[-1], step_range, limits[-1].named(names[2]))
 
@@ -123,7 +121,7 @@ def _even_orders(order: int) -> range:
 
 def _step_range(S: Setting, rate: Term) -> Result:
     """A ceiling under which each loss of higher order takes at most its share of the gain."""
-    orders = S.by_order(rate - 1)
+    orders, step = S.by_order(rate - 1), _step(S)
     if min(orders, default=0) != 1:
         raise ProofError(rate < 1, hint="the rate is not 1 less a multiple of the step-size")
     gain = S.tidy(-orders.pop(1))
@@ -134,11 +132,18 @@ def _step_range(S: Setting, rate: Term) -> Result:
     for n, loss in losses.items():
         share = S.tidy(gain / len(losses), cancel=True)
         root = S.tidy(share / loss, cancel=True) ** Fraction(1, n - 1)
-        shares.append(S.below(root, loss * S[S.step] ** (n - 1) < share))
-    T = S.assuming(S.step < (minimum(*(s.term for s in shares)) if shares[1:] else shares[0].term))
+        shares.append(S.below(root, loss * step ** (n - 1) < share))
+    T = S.assuming(step < _least(share.term for share in shares))
     theorem = S.close(T.prove(rate < 1, [T.apply(share) for share in shares])).proof
     return S.record(theorem, "a range for the step-size", value=theorem.statement.args[0].args[1])
 
 
-def _least_of(ceiling: Term) -> tuple[Term, ...]:
-    return ceiling.args if ceiling.op == "min" else (ceiling,)
+def _least(ceilings: Iterable[Term]) -> Term:
+    first, *others = dict.fromkeys(x for c in ceilings for x in (c.args if c.op == "min" else [c]))
+    return minimum(first, *others) if others else first
+
+
+def _step(S: Setting) -> Term:
+    if S.step is None:
+        raise InputError('name the step-size, as in Setting(..., step="gamma")')
+    return S.step

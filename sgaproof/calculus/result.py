@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from sgaproof import language
 from sgaproof.calculus.chains import Chain
+from sgaproof.calculus.errors import plain_errors
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import COMPARISONS
@@ -17,11 +18,12 @@ from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
-    from sgaproof.calculus.setting import Setting
+    from sgaproof.calculus.setting import Setting, Using
 
 _recorded: WeakValueDictionary[Theorem, Result] = WeakValueDictionary()
 
 
+@plain_errors
 @dataclass(eq=False, repr=False)
 class Result(Chain):
     """A statement, with the kernel's theorem behind it unless it is a mere definition.
@@ -148,12 +150,14 @@ class Result(Chain):
 
     def text(self, term: Term | None = None) -> str:
         """The statement, or another term in the same names."""
-        return language.to_text(*self._shown(term))
+        return language.to_text(*self._shown(term), index=self.setting.index.name)
 
     def latex(self, term: Term | None = None) -> str:
         """The statement, or another term, as a formula in the setting's notation."""
         shown, abbreviations = self._shown(term)
-        return language.to_latex(shown, self.setting.notation, abbreviations)
+        return language.to_latex(
+            shown, self.setting.notation, abbreviations, index=self.setting.index.name
+        )
 
     def _shown(self, term: Term | None) -> tuple[Term, Mapping[Term, str]]:
         names = {t: name for t, name in self.abbreviations.items() if t is not self.value}
@@ -166,9 +170,7 @@ class Result(Chain):
         tag = language.escape_latex(" ".join(filter(None, [self.label, self.status])))
         return rf"$\displaystyle {self.latex()} \qquad \text{{[{tag}]}}$"
 
-    def __call__(
-        self, *values: Like | str, using: Sequence[Result] = (), label: str = ""
-    ) -> Result:
+    def __call__(self, *values: Like | str, using: Using = (), label: str = "") -> Result:
         """A fact for all arguments, at these arguments."""
         return self.setting.instance(self, *values, using=using, label=label)
 

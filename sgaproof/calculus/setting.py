@@ -372,6 +372,8 @@ class Setting(Scope):
         """Make a kernel theorem a step of this proof."""
         # A step gets a theorem of its own, except a hypothesis, whose every use should point to it.
         own = theorem if kind == "assumption" else rules.restate(theorem.statement, theorem)
+        if self.shown.get(own.statement) is theorem:
+            self.shown[own.statement] = own
         return self.file(Result(self, own.statement, own, reason, label, kind=kind, **details))
 
     def file(self, result: Result) -> Result:

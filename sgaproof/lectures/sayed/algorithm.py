@@ -88,4 +88,4 @@ def contraction(S: Setting, bounded: Result, mu: Term) -> Result:
     curved = S.prove(S.nu * norm(x) ** 2 <= dot(x, H(x)), sector)
     smooth = S.prove(norm(H(x)) ** 2 <= S.delta**2 * norm(x) ** 2, sector)
     loose = S.chain(norm(A(x)) ** 2).expand().using(curved, on=dot(x, H(x))).using(smooth)
-    return tight.at_most(*loose.coefficients(norm(x) ** 2), label="3.44")
+    return tight.at_most(loose.coefficients(norm(x) ** 2)[0], label="3.44")

@@ -1,4 +1,4 @@
-"""The instance that attains the sharper bounds: a quadratic cost on the line, and noise of signs."""
+"""What attains the sharper bounds: a quadratic cost on the line, and noise made of signs."""
 
 from sgaproof.calculus import Setting
 from sgaproof.kernel.signature import REAL
