@@ -200,6 +200,7 @@ def turned(S: Setting, v: Term) -> Result:
 
 @cache
 def _isometric() -> Theorem:
+    """The inner products of the halves add up to dot(x, y)."""
     whole, _ = _products()
     laws = [axioms.adjoint(A, _X, A @ _Y) for A in (P, Q)]
     apart = dot(P @ _X, P @ _Y) + dot(Q @ _X, Q @ _Y)
@@ -208,7 +209,7 @@ def _isometric() -> Theorem:
     return rules.restate(eq(apart, dot(_X, _Y)), rewrite(back(follows(goal)), [whole]))
 
 
-def isometric(S: Setting, u: Term, v: Term) -> Result:
+def inner_product(S: Setting, u: Term, v: Term) -> Result:
     """The inner products of the halves add up to dot(u, v)."""
     return S.record(S.reuse(_isometric(), {_X: u, _Y: v}), "the halves make up the whole")
 

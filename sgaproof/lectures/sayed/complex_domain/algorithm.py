@@ -88,6 +88,16 @@ def iterates(S: Setting) -> Term:
     return v
 
 
+def bounded_hessian(S: Setting) -> Result:
+    """Assume (3.114), at every point."""
+
+    def bounded(x: Term) -> Term:
+        H = hessian(S.J)(x)
+        return hessian_bound(H, S["nu/h"], False) & hessian_bound(H, S["delta/h"], True)
+
+    return S.assume(forall(VECTOR, bounded, random=True), automatic=False)
+
+
 def noise_bound(S: Setting, order: int, constants: Mapping[str, str]) -> Term:
     slope, floor = (S[constant] ** order for constant in constants.values())
     return slope * norm(S["e(i - 1)"]) ** order + floor
@@ -102,13 +112,7 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
     S.assume(mu > 0)
     S.assume(forall(VECTOR, lambda x: J(S.v_o) <= J(x), random=True))
     S.assume(twice_differentiable(J))
-
-    def bounded(x: Term) -> Term:
-        H = hessian(J)(x)
-        return hessian_bound(H, S["nu/h"], False) & hessian_bound(H, S["delta/h"], True)
-
-    x = S.vector("x", random=True)
-    curvature = S.assume(forall(VECTOR, bounded, random=True), automatic=False)
+    curvature, x = bounded_hessian(S), S.vector("x", random=True)
     abbreviate(S, "hessian_w(J)(x)", complex_hessian(hessian(J)(x)), r"\nabla_{w}^{2} J(x)")
     S.record(curvature(x).proof, "assumed", "3.114", "assumption")
 
@@ -118,7 +122,7 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
     abbreviate(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}", "3.151")
     abbreviate(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
     abbreviate(S, "estimate(i)", estimate, r"\widehat{\nabla_{w^{*}} J}(\boldsymbol{w}_{i-1})")
-    S.assume(block_eq(complex_vector(s(i)), estimate - exact), "3.118").kind = "definition"
+    S.stipulate(block_eq(complex_vector(s(i)), estimate - exact), "3.118")
     update = block_eq(complex_vector(v(i)), add_up([complex_vector(v(i - 1)), -(mu * estimate)]))
     S.assume(update, "3.117" if varying else "3.116")
     return S

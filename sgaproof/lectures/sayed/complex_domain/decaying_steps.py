@@ -1,0 +1,72 @@
+"""Lemmas 3.7 and 3.8, from Lemmas 3.3 and 3.4."""
+
+from sgaproof.calculus import Result, Setting, series
+from sgaproof.calculus.logic import rewrite
+from sgaproof.kernel.syntax import eq
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.complex_domain.algorithm import (
+    real_recursion,
+    stochastic_gradient,
+    transferred,
+)
+from sgaproof.lectures.sayed.decaying import decaying
+from sgaproof.lectures.sayed.harmonic import harmonic
+from sgaproof.lectures.sayed.recursion_lemmas import together
+
+
+@section(
+    82,
+    "Lemma 3.7: convergence with decaying steps, complex case",
+    {
+        "3.117": "the complex stochastic gradient step, with a varying size",
+        "3.169": "its real form",
+        "lemma-3.7": "convergence almost surely, and in mean square",
+    },
+)
+def complex_decaying() -> Setting:
+    S, real = stochastic_gradient(varying=True), decaying().results
+    real_recursion(S)
+    S.results["3.144"].named("3.169")
+
+    # Steps that meet (3.91) or (3.92) still do when they are divided by h.
+    T, U = S.branch(), S.branch()
+    vanishing, squares = T.assume(real["3.91"].statement), U.assume(real["3.92"].statement)
+    diverges = series.diverging(T, "mu(i)/h", "h", series.part(vanishing, 0))
+    vanishes = series.squeeze(T, "mu(i)/h", "1/h**2", series.part(vanishing, 1))
+    converges = series.converging(U, "(mu(i)/h)**2", "1/h**2", series.part(squares, 1))
+    also_diverges = series.diverging(U, "mu(i)/h", "h", series.part(squares, 0))
+
+    surely = transferred(U, real["3.95"], [also_diverges, converges])
+    in_the_mean = transferred(T, real["3.94"], [diverges, vanishes])
+    together(S, "lemma-3.7", S.close(surely), S.close(in_the_mean))
+    return S
+
+
+@section(
+    84,
+    "Lemma 3.8: rates with harmonic steps, complex case",
+    {
+        "3.171": "the steps of the real form",
+        "3.171-remark": "the product of tau and sigma_s does not change",
+        "lemma-3.8": "three rates of convergence",
+        "3.170": "the three rates, with the constant of 1/i",
+        "3.170-remark": "the rate 1/i sets in at nu tau/h = 1/2 already",
+    },
+)
+def complex_harmonic() -> Setting:
+    S, real = complex_decaying().assuming("tau > 0"), harmonic().results
+    steps, tau = S.assume("mu(i) == tau/(i + 1)", automatic=False), S["tau/h"]
+    S.remember(S.prove(eq(S["mu(i)/h"], tau / (S.i + 1)), steps, "3.171"))
+
+    def rates(T: Setting, label: str) -> Result:
+        return transferred(T, real[label], tau=tau)
+
+    T = S.assuming(S.nu * tau > 1)  # so that the constant of 1/i is evaluated only where it applies
+    constant = rates(T, "3.111").term
+    product = S.chain(constant.args[0]).cancel(label="3.171-remark")
+    for label, source in {"lemma-3.8": "lemma-3.4", "3.170-remark": "3.111-remark"}.items():
+        S.record(rewrite(rates(S, source).proof, [product.proof]), "by substitution", label)
+    three = S.results["lemma-3.8"]
+    T.record(three.proof, "restated", "3.170", value=T.apply(series.part(three, 0)).rhs)
+    S.compare({"3.170": "tau**2*sigma_s**2/(nu*tau/h - 1)", "3.171": "(tau/2)/(i + 1)"})
+    return S
