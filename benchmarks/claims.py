@@ -56,15 +56,9 @@ def measure(solver, records, seconds, verbose):
         counts[status if status in (right, "unknown") else "wrong"] += 1
         counts["certificates"] += replays
         times.append(taken)
-        if verbose and (
-            status != right
-            or taken > 0.5
-            or (solver == "sgaproof" and status == "proved" and not replays)
-        ):
-            print(
-                f"  {record['id']} {record['truth']}: {status}, {taken:.2f} s, certificate: {replays}",
-                flush=True,
-            )
+        bare = solver == "sgaproof" and status == "proved" and not replays
+        if verbose and (status != right or taken > 0.5 or bare):
+            print(f"  {record['id']}: {status}{' by z3' * bare}, {taken:.2f} s", flush=True)
     columns = [counts[key] for key in ("proved", "refuted", "unknown", "wrong", "certificates")]
     median = sorted(times)[len(times) // 2]
     row = [solver, *map(str, columns), f"{sum(times):.1f} s", f"{1000 * median:.0f} ms"]

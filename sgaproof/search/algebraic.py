@@ -29,19 +29,16 @@ class Irrational:
     high: Fraction
     polynomial: tuple[int, ...] | None = None  # minimal, from the constant coefficient up
 
-    def __float__(self) -> float:
-        return float(self.low)
-
     def __str__(self) -> str:
         match self.polynomial:
             case (c, *middle, a) if not any(middle):
-                radicand, degree = abs(Fraction(c, a)), len(middle) + 1
+                radicand, degree = to_digits(abs(Fraction(c, a))), len(middle) + 1
                 root = f"sqrt({radicand})" if degree == 2 else f"({radicand})**(1/{degree})"
                 return root if self.low > 0 else f"-{root}"
             case (c, b, a):
                 centre = Fraction(-b, 2 * a)
                 side = "+" if self.low > centre else "-"
-                return f"{centre} {side} sqrt({centre**2 - Fraction(c, a)})"
+                return f"{to_digits(centre)} {side} sqrt({to_digits(centre**2 - Fraction(c, a))})"
         return f"{_ball(self).str(12, radius=False)}..."
 
     def index(self) -> int:
@@ -52,6 +49,17 @@ class Irrational:
 
 
 Real: TypeAlias = Fraction | Irrational
+
+
+def to_float(x: Real) -> float:
+    """The nearest float that is finite."""
+    near = x if isinstance(x, Fraction) else x.low
+    return float(near) if abs(near) < 1e300 else 1e300 * sign(near)
+
+
+def to_digits(x: Fraction) -> str:
+    """Of any length, unlike `str`."""
+    return str(fmpq(*x.as_integer_ratio()))
 
 
 def sign(x: Real) -> int:

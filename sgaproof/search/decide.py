@@ -10,7 +10,7 @@ from sgaproof.kernel.facts import Facts, obligations
 from sgaproof.kernel.syntax import implies, ne
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.search.certify import used_facts
-from sgaproof.search.exact import Point
+from sgaproof.search.exact import Point, satisfies
 from sgaproof.search.naming import renamed, standard_names
 from sgaproof.search.points.finder import Finder, refuter
 from sgaproof.search.points.scalars import conjuncts
@@ -54,6 +54,8 @@ class _Decision:
         main.sample()
         if main.point is None:
             self._meet_hypotheses(min(self.left / 8, 0.6))
+            if self.instance is not None and satisfies(self.instance, [~self.claim]):
+                main.point = self.instance  # floats miss what overflows them
         for _ in main.stages(self.deadline):
             if not main.settled:
                 yield self._without_certificate(main, definedness)

@@ -1,12 +1,21 @@
 """A certificate together with the statement that it proves."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
+from flint import fmpq
+
+from sgaproof.errors import InputError
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.rules import certify
 from sgaproof.kernel.saved import dump
+from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.search.algebraic import Real, Undecided, root_between, to_digits
+from sgaproof.search.exact import Point, Value, satisfies
 from sgaproof.search.identities import explained
 from sgaproof.search.lines import Line, as_latex, as_markdown, as_text
 from sgaproof.search.statement import Statement
@@ -20,6 +29,7 @@ class Proof:
 
     statement: Statement
     certificate: Certificate
+    instance: Point | None = None  # values that meet the hypotheses
 
     @cached_property
     def theorem(self) -> Theorem:
@@ -33,7 +43,9 @@ class Proof:
 
     def to_json(self) -> str:
         """The readable statement and its proof, for `recheck`."""
-        return dump({"claim": self.theorem}, **self.statement.to_dict())
+        point = self.instance
+        instance = None if point is None else {x.name: _saved(v) for x, v in point.items()}
+        return dump({"claim": self.theorem}, **self.statement.to_dict(), instance=instance)
 
     def latex(self) -> str:
         """The identities as an `align*` environment."""
@@ -59,4 +71,35 @@ class Proof:
         return as_markdown(self.lines())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Proof, (self.statement, self.certificate)  # a theorem is never copied, only proved
+        # A theorem is never copied, only proved.
+        return Proof, (self.statement, self.certificate, self.instance)
+
+
+def saved_instance(statement: Statement, saved: Any) -> Point | None:
+    """The instance that `to_json` wrote, once it is seen to meet the hypotheses."""
+    if saved is None:
+        return None
+    with suppress(ValueError, TypeError, LookupError, ArithmeticError, Undecided):
+        point: Point = {
+            x: tuple(map(_number, saved[x.name])) if x.sort == VECTOR else _number(saved[x.name])
+            for x in statement.variables
+        }
+        sizes = {len(value) for value in point.values() if isinstance(value, tuple)}
+        if len(sizes) <= 1 and 0 not in sizes and satisfies(point, statement.given):
+            return point
+    raise InputError("the saved instance does not meet the hypotheses")
+
+
+def _saved(value: Value) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_saved, value))
+    if isinstance(value, Fraction):
+        return to_digits(value)
+    return {"root_of": value.polynomial, "between": [to_digits(value.low), to_digits(value.high)]}
+
+
+def _number(saved: Any) -> Real:
+    if isinstance(saved, dict):
+        return root_between(saved["root_of"], *map(Fraction, saved["between"]))
+    number = fmpq(saved)
+    return Fraction(int(number.p), int(number.q))

@@ -49,7 +49,7 @@ def rechecked(verdict: Verdict, statement: Statement) -> Verdict:
     """The worker is not trusted: this process's kernel checks this process's statement."""
     if verdict.certificate is None:
         return verdict
-    proof = replace(verdict.certificate, statement=statement)
+    proof = replace(verdict.certificate, statement=statement, instance=verdict.instance)
     return replace(verdict, certificate=proof.checked())
 
 

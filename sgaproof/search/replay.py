@@ -11,7 +11,7 @@ from sgaproof.kernel.saved import load
 from sgaproof.kernel.signature import REAL, describe
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.search.proof import Proof
+from sgaproof.search.proof import Proof, saved_instance
 from sgaproof.search.prover import seconds_of
 from sgaproof.search.statement import Statement
 from sgaproof.search.verdict import Replayed, Verdict
@@ -53,7 +53,9 @@ def _replay(text: str) -> Iterator[Verdict]:
     shown = tuple(_shown(name, theorem) for name, theorem in theorems.items())
     if any(key in notes for key in READABLE):
         proof = _proof_of_claim(theorems, notes)
-        yield Verdict("proved", "certificate", proof.statement, proof, replayed=True)
+        yield Verdict(
+            "proved", "certificate", proof.statement, proof, instance=proof.instance, replayed=True
+        )
         return
     if notes.get("statements", None) not in (None, {t.name: t.statement for t in shown}):
         raise InputError("the readable statements are not those that the saved proof proves")
@@ -88,7 +90,8 @@ def _proof_of_claim(theorems: Mapping[str, Theorem], notes: Mapping[str, Any]) -
                 given, claim = statement.checked()
                 read = Statement.read(*readable.values())
                 if all(map(same, [*read.given, read.claim], [*given, claim])):
-                    return Proof(statement, theorem.inputs[1])
+                    instance = saved_instance(statement, notes.get("instance"))
+                    return Proof(statement, theorem.inputs[1], instance)
     raise InputError("the readable statement is not the one that the certificate proves")
 
 

@@ -8,18 +8,19 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations
+from math import perm
 from operator import add, mul
 from typing import Any
 
 import z3
 
-from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.normal import MAX_GRAM, canonical
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import dot, exp, gram, log, sqrt
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.search.algebraic import Real, Undecided, root_between
+from sgaproof.search.algebraic import Real, Undecided, root_between, to_digits
 
-MAX_MINOR = 5  # leaving out the larger Gram minors only weakens the encoding
+MAX_MINORS = 600  # products in them; leaving out the larger ones only weakens the encoding
 
 
 class Question:
@@ -34,7 +35,9 @@ class Question:
         self._curve: list[tuple[Any, Any, Any]] = []  # points (x, exp x), and where each is defined
         self._constraints += [self._encode(formula) for formula in formulas]
         vectors = [t for t in subterms(*formulas) if t.op == "var" and t.sort == VECTOR]
-        for size in range(1, MAX_MINOR + 1):
+        for size in range(1, len(vectors) + 1):
+            if size > MAX_GRAM or perm(len(vectors), size) > MAX_MINORS:
+                break
             for chosen in combinations(vectors, size):
                 self._constraints.append(self._encode(canonical(gram(*chosen))) >= 0)
         self._model: Any = None
@@ -59,7 +62,7 @@ class Question:
                 x: _number(self._model.eval(self._encode(x), model_completion=True))
                 for x in variables
             }
-        except Undecided:
+        except (Undecided, ValueError):  # the latter for a number too long to read
             return None
 
     def _unknown(self, integer: bool = False) -> Any:
@@ -77,7 +80,7 @@ class Question:
         args = term.args
         match term.op:
             case "number":
-                return z3.RealVal(str(term.data), self._context)
+                return z3.RealVal(to_digits(term.data), self._context)
             case "var":
                 return self._unknown(term.sort == INT)
             case "dot":

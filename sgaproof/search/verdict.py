@@ -125,7 +125,7 @@ class Verdict:
             yield from (Line(0, "not shown, though it is needed: ", d) for d in self.doubts)
             yield Line(0, "it might help to")
             yield from (Line(1, advice) for advice in self.advice)
-        elif self and self.statement and self.statement.given and not self.replayed:
+        elif self and self.statement and self.statement.given:
             if self.instance is None:
                 yield Line(0, "no instance of the hypotheses was found: they may never hold")
             elif self.instance:

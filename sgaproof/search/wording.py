@@ -6,7 +6,7 @@ from typing import Any
 
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.search.algebraic import Irrational, Undecided
+from sgaproof.search.algebraic import Irrational, Undecided, to_digits
 from sgaproof.search.exact import Evaluation, Undefined, Value
 
 
@@ -16,7 +16,7 @@ def value_to_text(value: Value) -> str:
         return f"[{', '.join(map(value_to_text, value))}]"
     if isinstance(value, Irrational) and value.polynomial and str(value).endswith("..."):
         return f"{value} (a root of {_polynomial_text(value.polynomial)})"
-    return str(value)
+    return to_digits(value) if isinstance(value, Fraction) else str(value)
 
 
 def value_to_json(value: Value) -> Any:
@@ -25,7 +25,7 @@ def value_to_json(value: Value) -> Any:
         return [value_to_json(x) for x in value]
     if isinstance(value, Irrational) and value.polynomial and str(value).endswith("..."):
         return f"CRootOf({_polynomial_text(value.polynomial)}, {value.index()})"
-    return str(value)
+    return to_digits(value) if isinstance(value, Fraction) else str(value)
 
 
 def value_to_sympy(value: Value) -> Any:
@@ -72,5 +72,9 @@ def has_transcendentals(*terms: Term) -> bool:
 
 def _polynomial_text(coefficients: tuple[int, ...]) -> str:
     powers = ["", "*x", *(f"*x**{k}" for k in range(2, len(coefficients)))]
-    summands = [f"{c}{power}" for c, power in zip(coefficients, powers, strict=True) if c]
+    summands = [
+        f"{to_digits(Fraction(c))}{power}"
+        for c, power in zip(coefficients, powers, strict=True)
+        if c
+    ]
     return f" {' + '.join(summands[::-1])}".replace("+ -", "- ").replace(" 1*", " ").strip()

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import psutil
 import pytest
+from search import jobs
 
 import sgaproof as sga
-from search import jobs
 from sgaproof.search import worker
 from sgaproof.search.worker import Stopped, stream
 

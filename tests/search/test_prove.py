@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 import sympy
+from search.oracle import refutes
 
 import sgaproof as sga
-from search.oracle import refutes
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.search.proof import Proof

@@ -45,6 +45,10 @@ def test_a_certificate_replays_and_shows_its_statement(saved):
         {"given": ["t >= 0"]},
         {"given": ["t > 0", "t < 1"]},
         {"vectors": ["a"]},
+        {"instance": {"t": "-1", "a": ["1"], "b": ["1"]}},
+        {"instance": {"t": "1/0", "a": ["1"], "b": ["1"]}},
+        {"instance": {"t": "1", "a": [], "b": ["1"]}},
+        {"instance": 5},
         {"theorems": {}},
         {"version": 99},
         {"steps": []},
@@ -53,6 +57,12 @@ def test_a_certificate_replays_and_shows_its_statement(saved):
 def test_an_edited_file_is_refused(saved, edit):
     with pytest.raises(InputError):
         sga.recheck(json.dumps(json.loads(saved) | edit))
+
+
+def test_a_replay_shows_an_instance_or_says_that_there_is_none():
+    saved = sga.prove("x < 2", ["x**2 == 2", "x > 0"]).certificate.to_json()
+    assert "the hypotheses hold at x = sqrt(2)" in repr(sga.recheck(saved))
+    assert "no instance" in repr(sga.recheck(json.dumps(json.loads(saved) | {"instance": None})))
 
 
 def test_a_damaged_file_is_refused_or_proves_the_same(saved):

@@ -2,9 +2,9 @@
 
 import pytest
 import sympy
+from search.oracle import refutes
 
 import sgaproof as sga
-from search.oracle import refutes
 from sgaproof.errors import InputError
 
 
@@ -112,9 +112,8 @@ def test_bad_scaling_hides_nothing():
 
 def test_reserved_names_are_plain_variables():
     assert sga.prove("E*I*I <= 0", "E > 0").status == "refuted"
-    assert sga.prove(
-        "beta*gamma*lambda*N*S*e > 0", [f"{x} > 0" for x in "beta gamma lambda N S e".split()]
-    )
+    names = ["beta", "gamma", "lambda", "N", "S", "e"]
+    assert sga.prove(f"{'*'.join(names)} > 0", [f"{name} > 0" for name in names])
 
 
 def test_text_is_never_run():
@@ -126,3 +125,14 @@ def test_the_assumptions_of_a_sympy_symbol_count_and_are_shown():
     mu = sympy.Symbol("mu", positive=True)
     verdict = sga.prove(mu**3 + mu > mu**2 * sympy.Symbol("t"), given=["t < 2", "mu < 5"])
     assert verdict and "given   mu > 0" in repr(verdict)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"), [("x <= 1e400", []), ("x**999 <= 10**999*x", ["x >= 1e9"])]
+)
+def test_numbers_past_the_range_of_floats(claim, given):
+    verdict = sga.prove(claim, given, timeout=30)
+    assert repr(verdict).startswith("refuted")
+    assert refutes(
+        verdict.counterexample, {"claim": claim.replace("1e400", "10**400"), "given": given}
+    )

@@ -5,7 +5,6 @@ from fractions import Fraction
 from itertools import product
 from math import floor, inf, log10
 from time import monotonic
-from typing import SupportsFloat
 
 import numpy as np
 
@@ -87,13 +86,13 @@ class Descent:
             tight &= step < 25
         return None
 
-    def rounded(self, start: Iterable[SupportsFloat], deadline: float) -> dict[Term, Fraction]:
+    def rounded(self, start: Iterable[float], deadline: float) -> dict[Term, Fraction]:
         """Fix one variable after another at the simplest value that the rest can make up for.
 
         Those that no simple value suits, as equations force them, are left out.
         """
         values: dict[Term, Fraction] = {}
-        point = np.array([float(x) for x in start])
+        point = np.array(list(start))
         free = np.ones(len(point), dtype=bool)
         defined = {f.args[0] for f in self.slacks.formulas if f.op == "eq"}
         order = sorted(enumerate(self.variables), key=lambda x: (x[1].sort != INT, x[1] in defined))

@@ -11,7 +11,7 @@ from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import TRUE, eq
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
-from sgaproof.search.algebraic import Real
+from sgaproof.search.algebraic import Real, to_float
 from sgaproof.search.exact import Point, satisfies
 from sgaproof.search.points.descent import Descent, height
 from sgaproof.search.points.scalars import (
@@ -137,7 +137,9 @@ class _Space:
             return None
         if not values or max(map(_height, values.values())) <= SIMPLE:
             return point
-        simpler = self._checked(self.descent.rounded(list(values.values()), monotonic() + TIDYING))
+        simpler = self._checked(
+            self.descent.rounded(map(to_float, values.values()), monotonic() + TIDYING)
+        )
         return point if simpler is None else simpler
 
     def _checked(self, values: Mapping[Term, Real]) -> Point | None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term, subterms
+from sgaproof.search.algebraic import to_float
 
 Array: TypeAlias = NDArray[Any]
 
@@ -27,7 +28,7 @@ class Slacks:
         self.formulas, self.variables = formulas, variables
         self.equations = np.array([formula.op == "eq" for formula in formulas], dtype=bool)
         self._steps = [term for term in subterms(*formulas) if term.op != "var"]
-        self._numbers = {t: _float(t) for t in self._steps if t.op == "number"}
+        self._numbers = {t: np.float64(to_float(t.data)) for t in self._steps if t.op == "number"}
 
     def __call__(self, points: Array) -> Array:
         """Variables, and then formulas, run along the last axis. Undefined counts as violated."""
@@ -49,10 +50,6 @@ class Slacks:
 
     def hold(self, slacks: Array) -> Array:
         return np.asarray((np.where(self.equations, -abs(slacks), slacks) >= -TOLERANCE).all(-1))
-
-
-def _float(number: Term) -> np.float64:
-    return np.float64(min(max(number.data, -1e300), 1e300))
 
 
 def _formula(term: Term, values: list[Any], sizes: list[Any]) -> tuple[Any, Any]:
