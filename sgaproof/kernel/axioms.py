@@ -102,6 +102,11 @@ def independence(x: Linear, y: Linear, G: Field, z: Linear) -> Term:
     return implies(either, known(z, s.join(G, x)), finite(z, G), eq(E(z, s.join(G, y)), E(z, G)))
 
 
+@_axiom
+def independent_fields(A: Field, B: Field, z: Linear) -> Term:
+    return implies(s.independent(A, B), known(z, A), finite(z), eq(E(z, B), E(z)))
+
+
 # Operators
 
 

@@ -47,7 +47,7 @@ SHAPES: dict[str, list[Shape]] = {
     "expect": [((s, FIELD), s) for s in LINEAR],
     "finite": [((s, FIELD), FORMULA) for s in LINEAR],
     "known": [((s, FIELD), FORMULA) for s in (*LINEAR, COST, (VECTOR, VECTOR))],
-    "independent": [((s, t, FIELD), FORMULA) for s in LINEAR for t in LINEAR],
+    "independent": [((s, t, FIELD), FORMULA) for s in (*LINEAR, FIELD) for t in (*LINEAR, FIELD)],
     # Sequences.
     "sum": [(((INT, s), INT, INT), s) for s in LINEAR],
     "tends_to": [(((INT, s), s), FORMULA) for s in (REAL, VECTOR)],

@@ -33,13 +33,13 @@ NOTATION = {
 }
 
 
-def stochastic_gradient(noise_power: str = NOISE_POWER, varying: bool = False) -> Setting:
-    """Assumption 3.1, the noise conditions (3.31)-(3.32), and the recursion; e is the error."""
+def iterates(varying: bool = False) -> Setting:
+    """Assumption 3.1, a step-size, and iterates w with the error e."""
     notation = NOTATION | ({"mu": r"\mu(#1)"} if varying else {})
     S = Setting("0 < nu <= delta", index="i", lag=1, notation=notation)
     S.symbol("mu", (INT, REAL) if varying else REAL)
-    J, w_o, i, mu = S.symbol("J", COST), S.vector("w_o"), S.i, step_of(S)
-    S.assume(mu > 0)
+    J, w_o = S.symbol("J", COST), S.vector("w_o")
+    S.assume(step_of(S) > 0)
     S.assume(forall(VECTOR, lambda x: J(w_o) <= J(x), random=True), "3.1")
     S.assume(twice_differentiable(J))
     S.assume(forall(VECTOR, lambda x: spectrum(hessian(J)(x), S.nu, S.delta), random=True), "3.2")
@@ -47,8 +47,14 @@ def stochastic_gradient(noise_power: str = NOISE_POWER, varying: bool = False) -
     w = S.process("w", start=2)
     error = S.let("e", lambda k: w_o - w(k))
     S.remember(S.prove(finite(norm(S.e(-1)) ** 2), error(-1)))
-    s = S.noise("s", mean=0, moments={2: noise_power})
-    S.update(w, w(i - 1) - mu * (grad(J)(w(i - 1)) + s(i)), "3.5")
+    return S
+
+
+def stochastic_gradient(noise_power: str = NOISE_POWER, varying: bool = False) -> Setting:
+    """The recursion, with noise that obeys (3.31)-(3.32)."""
+    S = iterates(varying)
+    w, s, i = S.w, S.noise("s", mean=0, moments={2: noise_power}), S.i
+    S.update(w, w(i - 1) - step_of(S) * (grad(S.J)(w(i - 1)) + s(i)), "3.5")
     return S
 
 
