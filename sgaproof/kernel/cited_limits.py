@@ -3,11 +3,13 @@
 `eventually` gives one onset for all outcomes, since what it quantifies here is never random.
 """
 
+from collections.abc import Callable
 from typing import Annotated
 
 from sgaproof.kernel import syntax as s
+from sgaproof.kernel.cited_derivatives import lipschitz_gradient
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.schemas import Const, Cost, Filtration, Process, Sequence, _cited
+from sgaproof.kernel.schemas import Const, Cost, Filtration, Process, Sequence, Vector, _cited
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import (
     eq,
@@ -25,7 +27,6 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term
 
 Point = Annotated[Term, (VECTOR,), False]
-Map = Annotated[Term, ((VECTOR, VECTOR),), False]
 Curve = Annotated[Term, ((REAL, VECTOR),), False]
 Function = Annotated[Term, ((REAL, REAL),), False]
 
@@ -81,32 +82,37 @@ def robbins_siegmund(x: Process, y: Process, z: Process, F: Filtration) -> Term:
     return implies(eventually(step), s.always(summable(y)), s.converges(x) & summable(z))
 
 
-def lipschitz(g: Term, L: Term) -> Term:
-    def pair(x: Term, y: Term) -> Term:
-        return norm(g(x) - g(y)) ** 2 <= L**2 * norm(x - y) ** 2
-
-    return forall(VECTOR, lambda x: forall(VECTOR, lambda y: pair(x, y)))
+def smooth(V: Term) -> Term:
+    return s.differentiable(V) | s.twice_differentiable(V)
 
 
 @_cited
-def extreme_value(g: Map, L: Const, centre: Point, low: Const, high: Const) -> Term:
-    """A shell is compact, so a Lipschitz map with no zero on it stays away from zero there."""
+def descent_lemma(V: Cost, L: Const, x: Vector, y: Vector) -> Term:
+    """A cost with a Lipschitz gradient lies below a parabola that touches it at x."""
+    parabola = V(x) + s.dot(s.grad(V)(x), y - x) + L * norm(y - x) ** 2 / 2
+    return implies(smooth(V), lipschitz_gradient(V, L), V(y) <= parabola)
 
-    def on_shell(x: Term, claim: Term) -> Term:
-        return implies(low <= norm(x - centre) ** 2, norm(x - centre) ** 2 <= high, claim)
 
-    def floor(m: Term) -> Term:
-        return (m > 0) & forall(VECTOR, lambda x: on_shell(x, m <= norm(g(x)) ** 2))
+@_cited
+def extreme_value(V: Cost, L: Const, centre: Point, low: Const, high: Const) -> Term:
+    """A shell is compact, so a Lipschitz gradient with no zero on it stays away from zero there."""
 
-    no_zero = forall(VECTOR, lambda x: on_shell(x, norm(g(x)) ** 2 > 0))
-    return implies(lipschitz(g, L), no_zero, exists(REAL, floor))
+    def on_shell(claim: Callable[[Term], Term]) -> Term:
+        def at(x: Term) -> Term:
+            size = norm(x - centre) ** 2
+            return implies(low <= size, size <= high, claim(norm(s.grad(V)(x)) ** 2))
+
+        return forall(VECTOR, at)
+
+    floor = exists(REAL, lambda m: (m > 0) & on_shell(lambda steepness: m <= steepness))
+    return implies(lipschitz_gradient(V, L), on_shell(lambda steepness: steepness > 0), floor)
 
 
 @_cited
 def along_curve(V: Cost, x: Curve, t: Const, velocity: Point) -> Term:
     """Along a curve, a cost changes at the inner product of its gradient with the velocity."""
     along = slope(s.function(REAL, lambda r: V(x(r))), t, s.dot(s.grad(V)(x(t)), velocity))
-    return implies(s.differentiable(V), slope(x, t, velocity), along)
+    return implies(smooth(V), slope(x, t, velocity), along)
 
 
 @_cited

@@ -1,0 +1,1 @@
+"""Convergence of Stochastic Approximation (CPSC-532c, lecture 6), with its blank proofs filled."""

@@ -1,0 +1,131 @@
+"""Theorems 6 and 7: supermartingales converge, and so does stochastic approximation."""
+
+from sgaproof.calculus import Setting, damping, series
+from sgaproof.calculus.series import late, over_time
+from sgaproof.kernel import cited_limits
+from sgaproof.kernel.signature import INT, REAL, VECTOR
+from sgaproof.kernel.syntax import always, dot, finite, grad, norm, summable
+from sgaproof.lectures.approximation import lyapunov
+from sgaproof.lectures.approximation.algorithm import NOTATION, iterates
+from sgaproof.lectures.approximation.directions import directions
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.recursion_lemmas import together
+
+
+@section(
+    103,
+    "Stochastic approximation, Theorem 6: supermartingales",
+    {
+        "sa-theorem-6-1": "a nonnegative supermartingale converges",
+        "sa-theorem-6-2": "so it does with summable gains, and then its losses are summable",
+        "sa-theorem-6": "both parts",
+    },
+)
+def supermartingales() -> Setting:
+    S = Setting(index="t", notation={"past": NOTATION["past"]})
+    x, y, _ = (S.process(name, REAL, start=1) for name in "xyz")
+    S.assume("x(t) >= 0")
+    S.assume("y(t) >= 0 and z(t) >= 0")
+    S.assume(finite(x(S.t + 1), S.past))
+
+    T = S.assuming("E(x(t + 1) | past) <= x(t)")
+    no_gain = series.converging(T, 0, 0, series.p_series(T, 2))
+    settles = series.part(damping.supermartingale(T, "x(t)", 0, 0, no_gain), 0)
+    first = together(T, "sa-theorem-6-1", settles, kind="cited")
+
+    U = S.assuming("E(x(t + 1) | past) <= x(t) + y(t) - z(t)")
+    both = damping.supermartingale(U, "x(t)", "y(t)", "z(t)", U.assume(summable(y)))
+    losses_vanish = series.terms_vanish(U, series.part(both, 1))
+    second = together(U, "sa-theorem-6-2", both, losses_vanish, kind="cited")
+    together(S, "sa-theorem-6", S.close(first), S.close(second), kind="cited")
+    return S
+
+
+def theorem_7() -> Setting:
+    """Any direction s, and any V that meets the mended definition of a Lyapunov function."""
+    S = iterates()
+    s = S.symbol("s", (INT, VECTOR), random=True)(S.t)
+    update = S.assume("theta(t + 1) == theta(t) + alpha(t)*s(t)", automatic=False)
+    S.assume(finite(norm(s) ** 2, S.past))
+    conditions = lyapunov.assume(S)
+    together(S, "sa-lyapunov-definition", *conditions, kind="definition")
+    V, theta, t, alpha = S.V, S.theta, S.t, S["alpha(t)"]
+    slope = grad(V)(theta(t))
+    S.remember(conditions.nonnegative)
+
+    # Going downhill on average, but for summable gains, is enough.
+    steps = S.assume(~summable(S.alpha))
+    T = S.branch()
+    gain = T.symbol("y", (INT, REAL))
+    T.assume("y(t) >= 0 and c > 0")
+    loss = T.c * alpha * norm(slope) ** 2
+    drift = finite(V(theta(t + 1)), S.past) & (S.E(V(theta(t + 1))) <= V(theta(t)) + gain(t) - loss)
+    facts = [T.assume(late(T, always(drift))), T.assume(summable(gain))]
+    settled = damping.supermartingale(T, V(theta(t)), gain(t), loss, facts)
+    diverges = series.diverging(T, T.c * alpha, 1 / T.c, steps)
+    informal = lyapunov.arrives(T, theta, T.c * alpha, [settled, diverges])
+    informal = informal.named("sa-lyapunov-informal")
+
+    downhill = S.assume(dot(slope, S.E(s)) <= S["-c1"] * norm(slope) ** 2, automatic=False)
+    together(S, "sa-theorem-7-1", downhill, S.assume("c1 > 0"), kind="assumption")
+    power = S.assume(S.E(norm(s) ** 2) <= S["c2"] * (1 + norm(slope) ** 2), automatic=False)
+    together(S, "sa-theorem-7-2", power, S.assume("c2 > 0"), kind="assumption")
+    squares = S.assume(summable(over_time(S, alpha**2)))
+    together(S, "sa-theorem-7-3", S.prove(alpha > 0), steps, squares, kind="assumption")
+
+    parabola = S.apply(cited_limits.descent_lemma(V, S.L, theta(t), theta(t + 1)))
+    parabola = parabola.equals(
+        V(theta(t)) + alpha * dot(slope, s) + S.L * alpha**2 * norm(s) ** 2 / 2, [update]
+    )
+    S.remember(S.prove(finite(parabola.lhs, S.past), parabola))
+    step = parabola.expect().using(downhill, power, label="sa-drift")
+    rate, forcing = step.coefficients(norm(slope) ** 2, 1)
+
+    # Late steps are so short that at least half of the descent is left.
+    descent, rise = S.by_order(rate).values()
+    c = S.tidy(-descent / 2)
+    short = series.near(S, series.root(S, S.alpha, 0, series.terms_vanish(S, squares)), c / rise)
+    halved = always(
+        finite(step.lhs.args[0], S.past)
+        & (step.lhs <= V(theta(t)) + forcing - c * alpha * norm(slope) ** 2)
+    )
+    facts = [S.eventually(halved, [step, short]), series.converging(S, forcing, rise, squares)]
+    S.use(informal, using=facts, label="sa-theorem-7", y=over_time(S, forcing), c=c)
+    return S
+
+
+@section(
+    105,
+    "Stochastic approximation, Theorem 7: convergence",
+    {
+        "sa-lyapunov-definition": "what a Lyapunov function must satisfy",
+        "sa-lyapunov-informal": "descent on such a function gives convergence",
+        "sa-theorem-7-1": "the mean direction points downhill",
+        "sa-theorem-7-2": "the direction has affine power",
+        "sa-theorem-7-3": "gains that add up to infinity, while their squares do not",
+        "sa-drift": "one step of the Lyapunov function, given the past",
+        "sa-theorem-7": "convergence almost surely",
+    },
+)
+def convergence() -> Setting:
+    return theorem_7()
+
+
+@section(
+    107,
+    "Stochastic approximation, Theorem 7 for the quadratic Lyapunov function",
+    {
+        "sa-quadratic-lyapunov": "the quadratic V is a Lyapunov function",
+        "sa-theorem-7-centred": "convergence, for a centred w",
+        "sa-theorem-7-contraction": "convergence, for a Euclidean contraction",
+    },
+)
+def quadratic_convergence() -> Setting:
+    S, theorem = directions(), convergence().results["sa-theorem-7"]
+    conditions = together(S, "sa-quadratic-lyapunov", *lyapunov.of_quadratic(S))
+    for label, lemma in [("centred", "sa-lemma-4"), ("contraction", "sa-lemma-4-contraction")]:
+        T = S.results[lemma].setting.branch()
+        T.assume(~summable(T.alpha) & summable(over_time(T, "alpha(t)**2")))
+        facts = [conditions, S.results[lemma], S.results["sa-update"]]
+        T.use(theorem, using=facts, label=f"sa-theorem-7-{label}", V=T.V, L=1, c1=T.c1, c2=T.c2)
+    return S

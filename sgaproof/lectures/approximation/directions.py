@@ -1,0 +1,128 @@
+"""Lemma 4: the direction of the update points downhill on average, and is not too long."""
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.processes import GROWS
+from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.syntax import all_of, dot, eq, finite, grad, known, maximum, norm
+from sgaproof.kernel.terms import Term
+from sgaproof.lectures.approximation.algorithm import (
+    contracting,
+    iterates,
+    mean_operator,
+    quadratic,
+)
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.recursion_lemmas import together
+
+
+def sampled_operator() -> Setting:
+    """At each time a sample F(t) of the operator is applied to the iterate."""
+    S = iterates()
+    theta, t, target, alpha = S.theta, S.t, S.theta_star, S["alpha(t)"]
+    F = S.symbol("F", (INT, (VECTOR, VECTOR)), random=True)
+    fixed = mean_operator(S)
+    S.record(fixed.proof, "defined", "sa-fixed-point", "definition")
+    update = S.assume(
+        "theta(t + 1) == theta(t) + alpha(t)*(F(t)(theta(t)) - theta(t))", "sa-recursion", False
+    )
+    direction = S.let("s", lambda k: F(k)(theta(k)) - theta(k))(t)
+    error = S.let("w", lambda k: F(k)(theta(k)) - target)(t)
+    moved = S.prove("theta(t + 1) == theta(t) + alpha(t)*s(t)", [update, direction], "sa-update")
+    split = S.prove("s(t) == w(t) + (theta_star - theta(t))", [direction, error], "sa-direction")
+    together(S, "sa-decomposition", moved, split)
+    history = [known(theta(t), S.past), known(S.s(t - 1), S.past), known(alpha, S.past)]
+    S.notion(all_of([GROWS, *history]), "sa-history")
+
+    derivatives = quadratic(S, "sa-quadratic-V").named("sa-derivatives-V")
+    slope = grad(S.V)(theta(t))
+    gradient = S.prove(eq(slope, theta(t) - target), derivatives(theta(t)), "sa-gradient-V")
+    downhill = theta(t) + alpha * (S.w(t) - slope)
+    S.prove(eq(theta(t + 1), downhill), [moved, split, gradient], "sa-descent-form")
+    return S
+
+
+def centred(S: Setting, noise: Term) -> list[Result]:
+    """Assume that a noise has mean 0, and a power that is affine in the squared gradient."""
+    slope = grad(S.V)(S["theta(t)"])
+    return [
+        S.assume("A >= 0 and B >= 0"),
+        S.assume(finite(norm(noise) ** 2, S.past)),
+        S.assume(eq(S.E(noise), 0)),
+        S.assume(S.E(norm(noise) ** 2) <= S.A + S.B * norm(slope) ** 2),
+    ]
+
+
+def lemma_4(S: Setting, label: str, split: Result, power: Result, *pulls: Result) -> Result:
+    """Read c1 and c2 off the mean and the power of a direction, split into noise and the rest."""
+    s, gradient = S["s(t)"], S.results["sa-gradient-V"]
+    e, d, slope = gradient.rhs, S["F_bar(theta(t)) - theta_star"], gradient.lhs
+    S.remember(S.prove(finite(norm(s) ** 2, S.past), split))
+    power = S.prove(power.lhs <= S.A + S.B * norm(e) ** 2, [power, gradient])
+
+    drift = S.chain(dot(e, s), keep=[e, d]).unfold(split).expect()
+    size = S.chain(norm(s) ** 2, keep=[e, d]).unfold(split).expect().using(power)
+    if pulls:
+        towards, away, shorter = pulls
+        drift, size = drift.using(towards), size.using(away, on=dot(e, d)).using(shorter)
+    [descent], (floor, growth) = (
+        drift.coefficients(norm(e) ** 2),
+        size.coefficients(1, norm(e) ** 2),
+    )
+    c1 = S.define("c1", S.tidy(-descent), f"{label}-c1", source=drift)
+    c2 = S.define("c2", maximum(floor, growth), f"{label}-c2", source=size)
+    first = S.prove(dot(slope, S.E(s)) <= -c1 * norm(slope) ** 2, [drift, gradient], f"{label}-1")
+    second = S.prove(size.lhs <= c2 * (1 + norm(slope) ** 2), [size, gradient], f"{label}-2")
+    return together(S, label, S.prove(c1 > 0), first, second)
+
+
+def centred_form(general: Setting) -> Result:
+    S, e = general.branch(), general["theta(t) - theta_star"]
+    *_, power = hypotheses = centred(S, S["w(t)"])
+    together(S, "sa-lemma-4-hypotheses", *hypotheses, kind="assumption")
+    split = S.prove(eq(S["s(t)"], S["w(t)"] - e), S.results["sa-direction"])
+    return lemma_4(S, "sa-lemma-4", split, power)
+
+
+def contraction_form(general: Setting) -> Result:
+    """The sampling error is n, the sample less its mean. The mean of w is not 0 in general."""
+    S = general.branch()
+    F, theta, t = S.F, S.theta, S.t
+    e, d = S["theta(t) - theta_star"], S["F_bar(theta(t)) - theta_star"]
+    error = S.let("n", lambda k: F(k)(theta(k)) - S.F_bar(theta(k)))(t)
+    *_, power = centred(S, S.n(t))
+    biased = S.prove(eq(S.w(t), S.n(t) + d), [S.definition(S.w)(t), error])
+    together(S, "sa-noise", biased, S.prove(eq(S.E(S.w(t)), d), biased))
+    split = S.prove(eq(S.s(t), S.n(t) + d - e), [S.results["sa-direction"], biased])
+    pulls = contracting(S, S.results["sa-fixed-point"], theta(t))
+    return lemma_4(S, "sa-lemma-4-contraction", split, power, *pulls)
+
+
+@section(
+    100,
+    "Stochastic approximation, Lemma 4: the direction of the update",
+    {
+        "sa-fixed-point": "the target is a fixed point",
+        "sa-recursion": "a step towards a sample of the operator",
+        "sa-decomposition": "the direction, as an error and an offset",
+        "sa-noise": "w is the sampling error n plus a bias",
+        "sa-history": "what the history knows",
+        "sa-quadratic-V": "half the squared distance to the target",
+        "sa-gradient-V": "its gradient",
+        "sa-descent-form": "the update, as a noisy descent",
+        "sa-lemma-4-hypotheses": "w is centred, with affine power",
+        "sa-lemma-4-c1": "c1, for a centred w",
+        "sa-lemma-4-c2": "c2, for a centred w",
+        "sa-lemma-4-1": "the mean direction points downhill",
+        "sa-lemma-4-2": "the direction has affine power",
+        "sa-lemma-4": "both bounds, for a centred w",
+        "sa-lemma-4-contraction-c1": "c1, for a Euclidean contraction",
+        "sa-lemma-4-contraction-c2": "c2, for a Euclidean contraction",
+        "sa-lemma-4-contraction": "both bounds, for a Euclidean contraction",
+    },
+    aliases={"c1": "sa-lemma-4-c1", "c2": "sa-lemma-4-c2"},
+)
+def directions() -> Setting:
+    S = sampled_operator()
+    centred_form(S)
+    contraction_form(S)
+    return S

@@ -1,0 +1,80 @@
+"""The limit differential equation, which the iterates follow as their gains vanish."""
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.kernel import cited, cited_limits
+from sgaproof.kernel.signature import COST, REAL, VECTOR
+from sgaproof.kernel.syntax import dot, forall, grad, implies, norm, slope
+from sgaproof.kernel.terms import Term, bind
+from sgaproof.lectures.approximation.algorithm import (
+    NOTATION,
+    contracting,
+    mean_operator,
+    quadratic,
+)
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.recursion_lemmas import together
+
+
+def falls(S: Setting, at_rate: Result, bound: Result, rate: Term, start: Term) -> Result:
+    """Integrate, from `start` to the present time, a bound on the rate at which V changes."""
+    along, t, change = at_rate.statement.args
+    general, law = (
+        bound.setting,
+        cited_limits.gronwall(along, bind("lambda", t, change), rate, start, t),
+    )
+    always_so = [general.close(result, for_all=[t]) for result in (at_rate, bound)]
+    return S.apply(law, always_so)
+
+
+@section(
+    110,
+    "Stochastic approximation: the limit differential equation",
+    {
+        "sa-ode": "the mean direction, as a velocity",
+        "sa-ode-descent": "a Lyapunov function decreases along every solution",
+        "sa-ode-exponent": "the rate of decay, for a Euclidean contraction",
+        "sa-ode-rate": "the quadratic V decays exponentially",
+    },
+)
+def flow() -> Setting:
+    S = Setting(notation=NOTATION | {"theta": r"\boldsymbol{\theta}(#1)"})
+    target, theta, t = S.vector("theta_star"), S.symbol("theta", (REAL, VECTOR)), S.symbol("t")
+    fixed = mean_operator(S)
+
+    def velocity(x: Term) -> Term:
+        return S.F_bar(x) - x
+
+    equation = S.assume(
+        forall(REAL, lambda r: implies(r >= 0, slope(theta, r, velocity(theta(r)))))
+    )
+    S.record(equation.proof, "defined", "sa-ode", "definition")
+
+    def changes(T: Setting, using: list[Result]) -> Result:
+        law = cited_limits.along_curve(T.V, theta, t, velocity(theta(t)))
+        return T.apply(law, [T.instance(equation, t), *using])
+
+    # Any V that meets the first bound of Lemma 4.
+    T = S.branch()
+    V = T.symbol("V", COST)
+    T.assume(cited_limits.smooth(V) & T["c1 > 0"])
+    downhill = forall(
+        VECTOR, lambda x: dot(grad(V)(x), velocity(x)) <= -T.c1 * norm(grad(V)(x)) ** 2
+    )
+    bound, U = T.assume(downhill, automatic=False)(theta(t)), T.assuming("t >= 0")
+    at_rate, W = changes(U, []), T.assuming("0 <= t_0 <= t")
+    lower = falls(W, at_rate, bound, W[0], W.t_0)
+    lower = W.prove(V(theta(t)) <= V(theta(W.t_0)), [lower, W.apply(cited.exponential(W[0], W[0]))])
+    together(W, "sa-ode-descent", at_rate, bound, lower)
+
+    # The quadratic V, for a contraction.
+    T = S.branch()
+    derivatives, e, d = quadratic(T)(theta(t)), theta(t) - target, S.F_bar(theta(t)) - target
+    towards, *_ = contracting(T, fixed, theta(t))
+    U = T.assuming("t >= 0")
+    at_rate = changes(U, [derivatives])
+    change = T.chain(at_rate.statement.args[2], keep=[e, d]).equals(dot(e, -e + d), [derivatives])
+    bound = change.expand().using(towards)
+    [descent] = bound.coefficients(norm(e) ** 2)
+    rate = T.define("rate", T.tidy(-2 * descent), "sa-ode-exponent", source=bound)
+    falls(U, at_rate, bound, rate, U[0]).named("sa-ode-rate")
+    return S

@@ -1,0 +1,138 @@
+"""What a Lyapunov function must satisfy, and why a path that settles on it reaches the target."""
+
+from functools import cache
+from typing import NamedTuple
+
+from sgaproof.calculus import Result, Setting, series
+from sgaproof.calculus.series import over_time
+from sgaproof.kernel import cited_limits, rules
+from sgaproof.kernel.cited_derivatives import lipschitz_gradient
+from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
+from sgaproof.kernel.syntax import (
+    converges,
+    eq,
+    exists,
+    forall,
+    grad,
+    implies,
+    norm,
+    summable,
+)
+from sgaproof.kernel.terms import Term, open_binder
+from sgaproof.lectures.approximation.algorithm import with_target
+
+
+class Conditions(NamedTuple):
+    """The lecture asks for the first two. Without the others, Theorem 7 is false."""
+
+    nonnegative: Result
+    flat_at_target: Result
+    zero_at_target: Result
+    smooth: Result
+    flat_nowhere_else: Result
+    bounded_sublevels: Result
+
+
+def bounded(V: Term, target: Term, level: Term) -> Term:
+    def within(radius: Term) -> Term:
+        return forall(VECTOR, lambda x: implies(V(x) <= level, norm(x - target) ** 2 <= radius))
+
+    return exists(REAL, within)
+
+
+def formulas(V: Term, L: Term, target: Term) -> list[Term]:
+    """The conditions, in their order."""
+    return [
+        forall(VECTOR, lambda x: V(x) >= 0, random=True),
+        eq(grad(V)(target), 0),
+        eq(V(target), 0),
+        cited_limits.smooth(V) & (L > 0) & lipschitz_gradient(V, L),
+        forall(VECTOR, lambda x: implies(norm(x - target) ** 2 > 0, norm(grad(V)(x)) ** 2 > 0)),
+        forall(REAL, lambda level: bounded(V, target, level)),
+    ]
+
+
+def assume(S: Setting) -> Conditions:
+    wanted = formulas(S.symbol("V", COST), S.symbol("L"), S.theta_star)
+    return Conditions(*(S.assume(f, automatic=f.op == "and") for f in wanted))
+
+
+def of_quadratic(general: Setting) -> Conditions:
+    """Half the squared distance meets them all, with L = 1."""
+    S = general.branch()
+    V, target, derivatives = S.V, S.theta_star, S.results["sa-derivatives-V"]
+    x, y, level = S.vector("x"), S.vector("y"), S.symbol("level")
+    nonnegative, flat, zero, smooth, steep, _ = formulas(V, S[1], target)
+    at_x, at_y = derivatives(x), derivatives(y)
+    lipschitz = S.prove(norm(grad(V)(x) - grad(V)(y)) <= 1 * norm(x - y), [at_x, at_y])
+    return Conditions(
+        S.prove(nonnegative),
+        S.prove(flat, derivatives(target)),
+        S.prove(zero),
+        S.prove(smooth, [at_x, S.close(lipschitz, for_all=[x, y])]),
+        S.close(S.prove(open_binder(steep, x), at_x), for_all=[x]),
+        S.close(S.exhibit(bounded(V, target, level), 2 * level), for_all=[level]),
+    )
+
+
+def arrives(S: Setting, x: Term, weight: Term, using: list[Result]) -> Result:
+    """x -> theta_star, if V(x) converges and the squared gradients have a finite weighted sum.
+
+    The weights must add up to infinity. The path x may be random.
+    """
+    return series.pathwise(S, _arrives(), using, x=x, a=over_time(S, weight))
+
+
+def _at(fact: Result, x: Term) -> Result:
+    """A fact for all points at one, with its condition left standing."""
+    return fact.setting.record(rules.specialize(fact.proof, x), "instance")
+
+
+@cache
+def _arrives() -> Result:
+    S = with_target()
+    conditions = assume(S)
+    V, L, target, a = S.V, S.L, S.theta_star, S.symbol("a", (INT, REAL))(S.t)
+    x = S.symbol("x", (INT, VECTOR))(S.t)
+    slope, offset = grad(V)(x), norm(x - target) ** 2
+
+    # By smoothness, V is small near the target, and the gradient is small where V is.
+    parabola = S.apply(cited_limits.descent_lemma(V, L, target, x))
+    at_target = [conditions.flat_at_target, conditions.zero_at_target]
+    low = S.prove(2 * V(x) <= L * offset, [parabola, *at_target])
+    parabola = S.apply(cited_limits.descent_lemma(V, L, x, x - slope / L))
+    flat = S.prove(
+        norm(slope) ** 2 <= 2 * L * V(x), [parabola, conditions.nonnegative(x - slope / L)]
+    )
+
+    # V(x) has a limit, so the path is bounded; by compactness it is steep away from the target.
+    S.assume(a >= 0)
+    sums = [S.assume(summable(over_time(S, a * norm(slope) ** 2))), S.assume(~summable(S.a))]
+    limit = series.limit_of(S, S.assume(converges(over_time(S, V(x)))), "c")
+    sublevel = limit.setting.obtain(conditions.bounded_sublevels(limit.rhs + 1), "R")
+    U, c = sublevel.setting, limit.rhs
+    inside = U.eventually(offset <= U.R, [series.near(U, limit, 1), _at(sublevel, x)])
+
+    def steep(T: Setting, distance: Term) -> Result:
+        law = cited_limits.extreme_value(V, L, target, distance, U.R)
+        y = T.branch().vector("y")
+        on_shell = T.prove(
+            open_binder(law.statement.args[0].args[1], y), _at(conditions.flat_nowhere_else, y)
+        )
+        floor = T.obtain(T.apply(law, T.close(on_shell, for_all=[y])), "m")
+        return _at(series.part(floor, 1), x)
+
+    # So a positive limit would make the weighted sum infinite.
+    far = steep(U.assuming(c > 0), c / L)
+    T = far.setting
+    floor = T.eventually(T.m <= norm(slope) ** 2, [far, inside, low, series.near(T, limit, c / 2)])
+    absurd = series.no_floor(T, a, norm(slope) ** 2, T.m, [floor, *sums])
+    vanishes = U.prove(c <= 0, U.close(absurd))
+
+    # Then the gradient vanishes too, which it cannot do away from the target.
+    W = U.assuming("eps > 0")
+    far = steep(W, W.eps)
+    T = far.setting
+    small = series.near(T, limit, T.m / (4 * L))
+    close = W.close(T.eventually(offset <= W.eps, [far, inside, flat, vanishes, small]))
+    return S.close(series.by_margins(U, S.x, target, W.eps, close))
