@@ -39,24 +39,28 @@ def prove_many(
 class ClaimFile:
     """The verdicts on a file of JSON Lines, as for `prove_many`; its `len` is their number.
 
-    Blank lines are skipped. Without an "id", a verdict's is its line number.
+    Blank lines are skipped. Without an "id", a verdict's is its line number. One JSON array of
+    all the records will do too.
     """
 
     def __init__(
         self, path: str | os.PathLike[str], timeout: float = 5, workers: int | None = None
     ) -> None:
         self._seconds, self._workers = seconds_of(timeout), _workers(workers)
-        lines = enumerate(read_text(path).split("\n"), 1)
-        self._lines = [(number, line) for number, line in lines if line.strip()]
-        if not self._lines:
+        text = read_text(path)
+        if text.lstrip().startswith("[") and isinstance(whole := _record(text, 1), list):
+            self._records = list(enumerate(whole, 1))
+        else:
+            lines = enumerate(text.split("\n"), 1)
+            self._records = [(n, _record(line, n)) for n, line in lines if line.strip()]
+        if not self._records:
             raise InputError(f"{path} holds no claims")
 
     def __len__(self) -> int:
-        return len(self._lines)
+        return len(self._records)
 
     def __iter__(self) -> Iterator[Verdict]:
-        records = ((number, _record(line, number)) for number, line in self._lines)
-        return _verdicts(records, self._seconds, self._workers)
+        return _verdicts(self._records, self._seconds, self._workers)
 
 
 def prove_file(

@@ -132,7 +132,8 @@ class _Decision:
         start = monotonic()
         check(self.statement.formula, certificate)
         if monotonic() - start > self.left + CHECKING:
-            return None
+            late = "a certificate was found, too late to be checked"
+            return Verdict("unknown", statement=self.statement, message=late)
         used = {
             substitute(part, self.back)
             for attempt, (goal, proof) in zip(attempts, lemmas, strict=True)

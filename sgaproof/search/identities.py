@@ -65,7 +65,8 @@ class _Telling:
             if not whole:
                 self.lines.append(Line(depth, "hence ", shown))
         else:
-            self.lines.append(Line(depth, shown, ", for suppose that ", _plain(~lemma)))
+            self.lines.append(Line(depth, shown, ", for"))
+            self.lines.append(Line(depth + 1, "suppose that ", _plain(~lemma)))
             for step in steps:
                 supposed = self.tell(supposed, *step, depth + 1)
             if supposed.contradictory:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
 
-from sgaproof.errors import LimitError
-from sgaproof.kernel.certificate import Certificate
-from sgaproof.kernel.syntax import FALSE
+from sgaproof.errors import LimitError, Rejected
+from sgaproof.kernel.certificate import Certificate, check
+from sgaproof.kernel.syntax import FALSE, implies
 from sgaproof.kernel.terms import Term
 from sgaproof.search.certify import find_certificate
 from sgaproof.search.exact import Point
@@ -86,7 +86,10 @@ class Attempt:
 
     def certify(self, seconds: float, effort: int = 1) -> None:
         self.tried.append("sums of squares" if effort == 2 else "products of the hypotheses")
-        self.certificate = find_certificate(self.facts, self.goal, seconds, effort)
+        if (found := find_certificate(self.facts, self.goal, seconds, effort)) is not None:
+            with suppress(Rejected):
+                check(implies(*self.facts, self.goal), found)
+                self.certificate = found
 
     def certify_hard(self, seconds: float) -> None:
         self.certify(seconds, effort=2)

@@ -37,6 +37,12 @@ def test_a_bad_line_does_not_stop_the_rest(tmp_path):
         assert error["status"] == "error" and words in error["message"]
 
 
+def test_a_json_array_will_do(tmp_path):
+    path = tmp_path / "claims.json"
+    path.write_text(json.dumps([json.loads(GOOD), {"claim": "x > 0"}], indent=2))
+    assert [(v.id, v.status) for v in prove_file(path, 60)] == [("μ", "proved"), (2, "refuted")]
+
+
 def test_a_missing_or_empty_file(tmp_path):
     with pytest.raises(InputError, match="cannot read"):
         prove_file(tmp_path / "claims.jsonl")

@@ -3,6 +3,7 @@ import random
 import re
 from fractions import Fraction
 from pathlib import Path
+from time import monotonic
 
 import pytest
 import sympy
@@ -11,6 +12,8 @@ from search.oracle import refutes
 import sgaproof as sga
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.certificate import Certificate
+from sgaproof.search import schedule
+from sgaproof.search.decide import decide
 from sgaproof.search.proof import Proof
 from sgaproof.search.prover import rechecked
 from sgaproof.search.statement import Statement
@@ -75,6 +78,12 @@ def test_the_callers_kernel_checks_what_the_worker_sends():
         rechecked(forged, false)
     with pytest.raises(Rejected):
         rechecked(sga.prove("x**2 >= 0"), false)
+
+
+def test_a_search_that_offers_bad_certificates_proves_nothing(monkeypatch):
+    monkeypatch.setattr(schedule, "find_certificate", lambda *_: Certificate())
+    statement = Statement.read("exp(x)*exp(y) == exp(x + y)")
+    assert {verdict.status for verdict in decide(statement, monotonic() + 0.5)} == {"unknown"}
 
 
 def test_a_counterexample_shows_both_sides():
