@@ -41,8 +41,8 @@ class Attempt:
         plan: list[tuple[Callable[[float], None], float, float]] = [
             (self.certify_simply, 0.3, 2),
             (self.descend_once, 0.15, 1),
-            (self.ask_z3, 0.02, 0.1),
             (self.certify, 0.3, whole),
+            (self.ask_z3, 0.02, 0.1),
             (self.descend, 0.08, whole),
             (self.solve, 0.06, whole),
             (self.certify_hard, 0.45, whole),
