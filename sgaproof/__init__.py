@@ -19,6 +19,7 @@ _HOMES = {
     "calculus.exponentials": "exp_positive exp_monotone power_below_exp log_bounds log_monotone",
     "calculus": "Setting Result ProofError",
     "lectures": "result",
+    "report": "check",
     "numeric": "simulate confirm compare Bound model_from_csv LMS Logistic Quadratic FixedPoint "
     "Bellman Gradient Update Harmonic Gaussian Uniform Signs Finite",
 }

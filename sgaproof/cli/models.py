@@ -1,0 +1,146 @@
+"""The command that holds the bounds against a model of the user's choice."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from sgaproof.cli.output import Json, complain, write_json, write_screen
+from sgaproof.errors import InputError
+from sgaproof.statuses import UNKNOWN, exit_status
+
+if TYPE_CHECKING:
+    from sgaproof.numeric.models.base import Model
+
+# For each model without data: its class, and its options with their defaults.
+BUILT_IN: dict[str, tuple[str, dict[str, Any]]] = {
+    "lms": ("LMS", {"R_u": 1, "w_o": 1, "sigma_v2": 0.01, "field": "real"}),
+    "complex-lms": ("LMS", {"R_u": 1, "w_o": 1, "sigma_v2": 0.01, "field": "complex"}),
+    "quadratic": ("Quadratic", {"H": 1, "w_o": 1, "sigma_s": 1, "beta": 0}),
+    "fixed-point": ("FixedPoint", {"A": 0.5, "b": 1, "sigma": 1}),
+}
+LAWS = {"LMS": ("regressors", "noise"), "Quadratic": ("noise",), "FixedPoint": ("noise",)}
+ARRAYS = ("R_u", "w_o", "H", "A", "b", "start")
+
+
+def _text(metavar: str, words: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=words)
+
+
+def confirm(
+    model: Annotated[
+        str, typer.Argument(metavar="MODEL", help=f"{', '.join(BUILT_IN)} or logistic.")
+    ],
+    mu: Annotated[
+        list[str] | None, _text("X,Y", "Step-sizes. By default, one that the bounds cover.")
+    ] = None,
+    tau: Annotated[list[str] | None, _text("X,Y", "Use the steps tau/(i + 1).")] = None,
+    runs: Annotated[int, _text("N", "Runs to average.")] = 10_000,
+    steps: Annotated[int, _text("N", "Updates in each run.")] = 2_000,
+    seed: Annotated[int, _text("N", "One seed gives one result.")] = 0,
+    workers: Annotated[int, _text("N", "Threads.")] = 1,
+    false_alarm: Annotated[float, _text("P", "The chance of a false verdict.")] = 1e-6,
+    plot: Annotated[Path | None, _text("F.png", "Draw the curves and the bounds.")] = None,
+    csv: Annotated[Path | None, _text("F.csv", "Save the moments at each step.")] = None,
+    as_json: Json = False,
+    data: Annotated[Path | None, _text("F.csv", "lms, logistic: rows to sample.")] = None,
+    target: Annotated[str | None, _text("COLUMN", "The column to predict.")] = None,
+    features: Annotated[str | None, _text("A,B", "By default, the other columns.")] = None,
+    intercept: Annotated[bool, typer.Option("--intercept", help="Add a column of ones.")] = False,
+    delimiter: Annotated[str | None, _text("CHAR", "Between cells: , ; or tab.")] = None,
+    decimal: Annotated[str | None, _text("CHAR", "The decimal mark.")] = None,
+    rho: Annotated[float | None, _text("X", "logistic: the regulariser, 0.1 by default.")] = None,
+    R_u: Annotated[str | None, _text("MATRIX", "lms: the covariance.", "--R-u")] = None,
+    w_o: Annotated[str | None, _text("X,Y", "lms, quadratic: the minimiser.")] = None,
+    sigma_v2: Annotated[float | None, _text("X", "lms: the noise power.")] = None,
+    field: Annotated[str | None, _text("NAME", "lms: real or complex.")] = None,
+    regressors: Annotated[str | None, _text("LAW", "lms: gaussian, uniform or sign.")] = None,
+    noise: Annotated[str | None, _text("LAW", "gaussian, uniform or sign.")] = None,
+    H: Annotated[str | None, _text("MATRIX", "quadratic: the Hessian.", "--H")] = None,
+    sigma_s: Annotated[float | None, _text("X", "quadratic: the additive noise.")] = None,
+    beta: Annotated[float | None, _text("X", "quadratic: the multiplicative noise.")] = None,
+    A: Annotated[str | None, _text("MATRIX", "fixed-point: the map is A x + b.", "--A")] = None,
+    b: Annotated[str | None, _text("X,Y", "fixed-point: its offset.")] = None,
+    sigma: Annotated[float | None, _text("X", "fixed-point: the noise.")] = None,
+    start: Annotated[str | None, _text("X,Y", "The first iterate, 0 by default.")] = None,
+) -> None:
+    """Simulate a model, and hold the derived bounds against it.
+
+    A MATRIX is one number, a diagonal such as 1,2, or rows such as "2,1;1,2".
+    """
+    from sgaproof import numeric
+    from sgaproof.report import trials
+
+    of_data = {"target": target, "features": features and features.split(","), "rho": rho}
+    of_data |= {"intercept": intercept or None, "delimiter": delimiter, "decimal": decimal}
+    own = {"R_u": R_u, "w_o": w_o, "sigma_v2": sigma_v2, "field": field, "regressors": regressors}
+    own |= {"noise": noise, "H": H, "sigma_s": sigma_s, "beta": beta, "A": A, "b": b}
+    own |= {"sigma": sigma, "start": start}
+    options: dict[str, Any] = {k: v for k, v in (of_data | own).items() if v is not None}
+    options |= {name: _array(name, options[name]) for name in ARRAYS if name in options}
+    if data and any(out and out.resolve() == data.resolve() for out in (plot, csv)):
+        raise InputError(f"will not write over the data, {data}")
+    if data is None:
+        built = _built_in(model, options)
+    else:
+        _allow(f"{model} with --data", options, {*of_data, "start"})
+        if target is None:
+            raise InputError("--data needs --target, the column to predict")
+        defaults = {"rho": 0.1} if model == "logistic" else {}
+        built = numeric.model_from_csv(model, data, **defaults | options)
+
+    each: list[Any] = [x for text in mu or [] for x in _numbers("mu", text, float)]
+    each += [numeric.Harmonic(x) for text in tau or [] for x in _numbers("tau", text, float)]
+    each = each or [numeric.suggested_step(built)]
+    job = each if len(each) > 1 else each[0], runs, steps, seed, workers
+    found = numeric.confirm(built, *job, false_alarm=false_alarm)
+    if as_json:
+        for comparison in found:
+            record = trials.Trial(built.name, comparison).to_dict()
+            write_json(record)
+        for divergence in found.run.divergences():
+            complain(divergence)
+    else:
+        write_screen(lambda width: trials.screen(found, width))
+    if csv:
+        found.run.to_csv(csv)
+    if plot:
+        found.run.plot(plot)
+    # Where no bound applies, nothing has been confirmed.
+    tested = {comparison.status for comparison in found} - {"not_applicable"}
+    raise typer.Exit(exit_status(tested) if tested else UNKNOWN)
+
+
+def _built_in(model: str, options: dict[str, Any]) -> Model:
+    from sgaproof import numeric
+
+    if model == "logistic":
+        raise InputError("logistic needs data: --data F.csv --target COLUMN")
+    if model not in BUILT_IN:
+        raise InputError(f"there is no model {model!r}; choose {', '.join(BUILT_IN)} or logistic")
+    kind, defaults = BUILT_IN[model]
+    _allow(f"{model} without --data", options, {*defaults, *LAWS[kind], "start"})
+    # The second option is the model's vector; by default it has a 1 for each dimension.
+    size = max((len(x) for x in options.values() if isinstance(x, list)), default=1)
+    vector = {list(defaults)[1]: [1] * size}
+    return getattr(numeric, kind)(**defaults | vector | options)  # type: ignore[no-any-return]
+
+
+def _allow(subject: str, options: dict[str, Any], allowed: set[str]) -> None:
+    if others := [f"--{name.replace('_', '-')}" for name in options if name not in allowed]:
+        raise InputError(f"{subject} takes no {', '.join(others)}")
+
+
+def _numbers(name: str, text: str, kind: type) -> list[Any]:
+    try:
+        return [kind(cell) for cell in text.split(",")]
+    except ValueError:
+        option = name.replace("_", "-")
+        raise InputError(f"--{option} takes numbers, separated by commas; got {text!r}") from None
+
+
+def _array(name: str, text: str) -> Any:
+    rows = [_numbers(name, row, complex if "j" in text else float) for row in text.split(";")]
+    return rows if len(rows) > 1 else rows[0] if len(rows[0]) > 1 else rows[0][0]

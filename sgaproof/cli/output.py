@@ -1,0 +1,83 @@
+"""Standard output carries the answer; standard error carries progress and complaints."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from sgaproof.screen import Screen
+
+CLOSED_PIPE = 141  # what a shell reports of a program that SIGPIPE ended
+
+Json = Annotated[bool, typer.Option("--json", help="Write JSON Lines.")]
+
+
+def write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(CLOSED_PIPE)
+
+
+def write_json(data: Any) -> None:
+    write(json.dumps(data) + "\n")
+
+
+def write_screen(draw: Callable[[int | None], Screen]) -> None:
+    """Draw at the terminal's width. Elsewhere a formula stays on one line, to be searched."""
+    from rich.console import Console
+
+    console = Console()
+    screen = draw(console.width if console.is_terminal else None)
+    with console.capture() as capture:
+        for line in screen.lines:
+            console.print(line, soft_wrap=True)
+    write(capture.get())
+
+
+def write_text(text: str) -> None:
+    from sgaproof.screen import printable
+
+    write(printable(text) + "\n")
+
+
+def complain(text: str) -> None:
+    from sgaproof.screen import printable
+
+    print(printable(text), file=sys.stderr)
+
+
+def working(message: str) -> AbstractContextManager[object]:
+    """A spinner, on a terminal only."""
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    return console.status(message, spinner="line") if console.is_terminal else nullcontext()
+
+
+@contextmanager
+def counting(total: int) -> Iterator[Callable[[], None]]:
+    """A progress bar, on a terminal only, and the function that advances it."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        redirect_stdout=sys.stdout.isatty(),  # answers that go to a file must get there
+    ) as progress:
+        task = progress.add_task("claims", total=total)
+        yield lambda: progress.advance(task)

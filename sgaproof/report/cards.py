@@ -1,0 +1,93 @@
+"""One result in full, for the terminal and for JSON."""
+
+from typing import Any
+
+from sgaproof.calculus import Result
+from sgaproof.report import dependencies, formulas, sources
+from sgaproof.report.citations import citation
+from sgaproof.report.outline import Line, Outline
+from sgaproof.report.records import Record
+from sgaproof.screen import Screen, verdict
+
+_RELATIONS = {"eq": "==", "le": "<="}
+
+
+class Card:
+    """A record among its `neighbours`, the other results of its file."""
+
+    def __init__(self, record: Record, result: Result, neighbours: list[Record]) -> None:
+        self.record, self.result = record, result
+        outline = Outline(sources.published(neighbours))
+        self.rests_on = outline.rests_on(result)
+        self.used_by = (
+            [r.label for r in neighbours if r.result and record.label in outline.rests_on(r.result)]
+            if record.file
+            else dependencies.used_by(record.label)
+        )
+        argued = result.theorem is not None and result.kind not in ("assumption", "definition")
+        self.chains = outline.chains(result, record.label) if argued else []
+        used = formulas.hypotheses(result) if argued else []
+        self.hypotheses = [formulas.hypothesis_text(result, each) for each in used]
+        named = formulas.constants(result, result.statement, *used)
+        self.constants = {name: formulas.value_text(result, term) for name, term in named.items()}
+
+    def to_dict(self) -> dict[str, Any]:
+        steps = [
+            {"statement": formulas.text(line.step), "reason": line.step.reason, "uses": line.uses}
+            for chain in self.chains
+            for line in chain
+        ]
+        return self.record.to_dict() | {
+            "latex": formulas.latex(self.result),
+            "where": self.constants,
+            "hypotheses": self.hypotheses,
+            "steps": steps,
+            "rests_on": self.rests_on,
+            "used_by": self.used_by,
+        }
+
+    def screen(self, width: int | None = None) -> Screen:
+        record, result, screen = self.record, self.result, Screen(width)
+        screen.add((f"({record.label}) ", "bold"), body=record.title, style="bold")
+        screen.add(verdict(record.status), "; ", body=record.section)
+        screen.gap()
+        screen.add("  ", body=formulas.text(result))
+        for name, value in self.constants.items():
+            screen.add("  ", body=f"where {name} == {value}")
+        if result.printed is not None:
+            screen.add("  ", body=f"as printed: {formulas.text(result, result.printed)}")
+        if record.improves:
+            screen.add(
+                "  ", body=f"sharper than ({record.improves.label}): {record.improves.formula}"
+            )
+        index = result.setting.index.name
+        _list(screen, "Not to be relied on", [str(record.failure)] if record.failure else [])
+        _list(screen, "Unproved steps", record.assumed)
+        _list(screen, "Hypotheses", self.hypotheses, f"(almost surely; {index} >= 0 is any index)")
+        if self.chains:
+            screen.heading("Steps")
+        for chain in self.chains:
+            for line in chain:
+                _add_line(screen, line)
+        _list(screen, "Cites", [f"{c.title}: {c.summary}" for c in map(citation, record.cites)])
+        screen.gap()
+        screen.add(("Rests on  ", "bold"), body=", ".join(self.rests_on) or "no other result")
+        screen.add(("Used by   ", "bold"), body=", ".join(self.used_by) or "no other result")
+        return screen
+
+
+def _list(screen: Screen, title: str, items: list[str], remark: str = "") -> None:
+    if items:
+        screen.heading(title, remark)
+    for item in items:
+        screen.add("  ", body=item)
+
+
+def _add_line(screen: Screen, line: Line) -> None:
+    step = line.step
+    if line.relation:
+        screen.add(f"    {_RELATIONS[line.relation]} ", body=formulas.text(step, step.rhs))
+    else:
+        screen.add("  ", body=formulas.text(step))
+    uses = "; from " + ", ".join(line.uses) if line.uses else ""
+    screen.add(" " * 8, body=f"[{step.reason}{uses}]", style="dim")

@@ -1,0 +1,37 @@
+"""The main job: derive the results, and hold their bounds against the recursions."""
+
+from sgaproof.report import sources
+from sgaproof.report.summary import Report
+from sgaproof.report.trials import Trial
+
+
+def check(*targets: sources.Target, symbolic: bool = False) -> Report:
+    """One record for each label or proof file's result that is named; by default, for every label.
+
+    A record has `.label`, `.status`, `.cites`, `.formula`, `.slack` and the `.result` itself. A
+    proof that fails gives a record too. `symbolic` skips the simulations.
+
+    >>> check("alpha", symbolic=True)[0]
+    (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2)
+    """
+    report = Report(sources.gather(targets), abridged=not targets)
+    if not symbolic:
+        _confirm(report)
+    return report
+
+
+def _confirm(report: Report) -> None:
+    """Hold each of the lectures' bounds against the standard models that it speaks of."""
+    records = {record.label: record for record in report if record.result and not record.file}
+    if not records:
+        return
+    from sgaproof import numeric
+
+    for model, mu, options in numeric.standard_runs(list(records)):
+        try:
+            comparisons = numeric.confirm(model, mu, labels=list(records), **options)
+        except Exception as error:
+            report.problems.append(f"the bounds on {model.name} were not confirmed: {error}")
+            continue
+        for comparison in comparisons:
+            records[comparison.label].trials.append(Trial(model.name, comparison))

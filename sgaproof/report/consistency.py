@@ -1,0 +1,25 @@
+"""Anything follows from hypotheses that contradict each other, so that must not pass as a proof."""
+
+from functools import lru_cache
+
+from sgaproof.calculus import Result
+from sgaproof.calculus.prover import ARITHMETIC
+from sgaproof.kernel.syntax import FALSE
+from sgaproof.kernel.terms import Term
+from sgaproof.report import formulas
+from sgaproof.search.certify import find_certificate, used_facts
+
+SECONDS = 2
+
+
+def contradiction(result: Result) -> list[str]:
+    """Some of the hypotheses in force that cannot all hold; none if no such are found."""
+    stated = (formulas.at_index(result, hypothesis) for hypothesis in result.context)
+    facts = tuple(fact for fact in stated if fact.op in ARITHMETIC | {"and"})
+    return [formulas.text(result, fact) for fact in _clash(facts)]
+
+
+@lru_cache
+def _clash(facts: tuple[Term, ...]) -> list[Term]:
+    certificate = find_certificate(list(facts), FALSE, SECONDS, 1)
+    return [] if certificate is None else list(used_facts(list(facts), FALSE, certificate))

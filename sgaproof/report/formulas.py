@@ -1,0 +1,93 @@
+"""A result's formulas, in the names of its setting and in the form that a paper gives them."""
+
+from sgaproof import language
+from sgaproof.calculus import Result
+from sgaproof.calculus.evaluation import on_parameters
+from sgaproof.calculus.logic import tidy_indices
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.terms import Term, open_binder
+
+
+def names(result: Result) -> dict[Term, str]:
+    """The abbreviations that a result prints with; a constant does not abbreviate its own value."""
+    return {term: name for term, name in result.abbreviations.items() if term is not result.value}
+
+
+def text(result: Result, term: Term | None = None) -> str:
+    shown = result.statement if term is None else term
+    return language.to_text(shown, names(result), result.setting.index.name)
+
+
+def latex(result: Result, term: Term | None = None, width: float = float("inf")) -> str:
+    shown, setting = result.statement if term is None else term, result.setting
+    return language.to_latex(shown, setting.notation, names(result), width, setting.index.name)
+
+
+def constants(result: Result, *terms: Term) -> dict[str, Term]:
+    """The abbreviations that show in some terms, each after those in its own value."""
+    known, found, seen = names(result), dict[str, Term](), set[Term]()
+
+    def visit(term: Term) -> None:
+        if term not in seen:
+            seen.add(term)
+            for arg in term.args:
+                visit(arg)
+            if term in known:
+                found[known[term]] = term
+
+    for term in terms:
+        visit(term)
+    return found
+
+
+def value_text(result: Result, value: Term) -> str:
+    """What an abbreviation stands for."""
+    others = {term: name for term, name in result.abbreviations.items() if term is not value}
+    return language.to_text(value, others, result.setting.index.name)
+
+
+def value_latex(result: Result, value: Term, width: float = float("inf")) -> str:
+    others = {term: name for term, name in result.abbreviations.items() if term is not value}
+    setting = result.setting
+    return language.to_latex(value, setting.notation, others, width, setting.index.name)
+
+
+def hypotheses(result: Result) -> list[Term]:
+    """Those that the proof uses, without the admitted steps and the range of the index."""
+    omitted = {result.setting.index >= 0, *result.admitted}
+    return [hypothesis for hypothesis in result.hypotheses if hypothesis not in omitted]
+
+
+def at_index(result: Result, hypothesis: Term) -> Term:
+    """A hypothesis for every index from 0 on, as it reads at the present index."""
+    index = result.setting.index
+    if hypothesis.op != "forall" or hypothesis.data[0] != INT or index in hypothesis.variables:
+        return hypothesis
+    body = open_binder(hypothesis, index)
+    in_range = body.op == "implies" and body.args[0] is (index >= 0)
+    return tidy_indices(body.args[1]) if in_range else hypothesis
+
+
+def hypothesis_text(result: Result, hypothesis: Term) -> str:
+    return text(result, at_index(result, hypothesis))
+
+
+def is_condition(hypothesis: Term) -> bool:
+    """Whether a hypothesis confines the parameters beyond their signs, as a step ceiling does."""
+    first = hypothesis.args[0] if hypothesis.op == "and" and hypothesis.args else hypothesis
+    if first.op not in ("lt", "le") or not on_parameters(hypothesis):
+        return False
+    low, high = first.args
+    return not (low.op == "number" and low.data == 0 and high.op == "var")
+
+
+def conditions(result: Result) -> list[Term]:
+    """The conditions on the parameters, which belong beside the statement."""
+    if result.kind == "assumption":
+        return []
+    return [hypothesis for hypothesis in hypotheses(result) if is_condition(hypothesis)]
+
+
+def expanded_latex(result: Result, term: Term) -> str:
+    """With no abbreviation, so that it reads the same wherever in a proof it is met."""
+    return language.to_latex(term, result.setting.notation, index=result.setting.index.name)

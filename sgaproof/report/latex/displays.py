@@ -1,0 +1,91 @@
+"""Formulas broken into aligned rows that fit the page, and words with their symbols set as such."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from sgaproof.language import escape_latex, latex_lines, latex_pieces, latex_width, name_to_latex
+from sgaproof.language.names import LETTER_NAMES
+
+RELATIONS = {"eq": "=", "le": r"\le"}
+SHORT_SIDE = 0.27  # of the width: a longer left side stands above its chain, not beside it
+_RELATION = re.compile(r"(=|<|>|\\le|\\ge) ")
+_WORD = re.compile(r"(?<![\w'])([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)(?:(?:\^|\*\*)(\d+))?(?!\w)")
+
+
+class Row(NamedTuple):
+    """A formula, or with a `relation` the next right side of the formula above."""
+
+    latex: str
+    note: str = ""  # at the right margin
+    relation: str = ""
+
+
+def display(rows: Sequence[Row], width: float) -> str:
+    """One formula, or a chain aligned at its relations, within `width` ems."""
+    first, *rest = rows
+    left, right = _sides(first.latex)
+    if not right or (not rest and latex_width(first.latex) <= width):
+        start, *more = latex_lines(first.latex, width - 2)
+        cells, indent = [["&" + start, *(r"&\qquad " + line for line in more)]], r"\quad "
+        room = width - 1
+    elif latex_width(left) <= SHORT_SIDE * width:
+        indent, room = "", width - latex_width(left)
+        cells = [_continued(right, indent, room)]
+        cells[0][0] = f"{{{left}}} {cells[0][0]}"
+    else:
+        indent, room = r"\quad ", width - 1
+        above = [f"&{line}" for line in latex_lines(left, width)]
+        cells = [above + _continued(right, indent, room)]
+    cells += [_continued(f"{RELATIONS[row.relation]} {row.latex}", indent, room) for row in rest]
+    for lines, row in zip(cells, rows, strict=True):
+        lines[-1] += rf" \tag*{{{row.note}}}" if row.note else ""
+    body = " \\\\\n".join(" \\\\*\n".join(lines) for lines in cells)
+    return f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
+
+
+def _sides(latex: str) -> tuple[str, str]:
+    """The left side of a formula that is one comparison, and the rest; else no rest."""
+    pieces = latex_pieces(latex)
+    outermost = [k for k, piece in enumerate(pieces) if k and piece.penalty == 0]
+    if len(outermost) != 1 or not _RELATION.match(pieces[outermost[0]].latex):
+        return latex, ""
+    left, right = pieces[: outermost[0]], pieces[outermost[0] :]
+    return " ".join(p.latex for p in left), " ".join(p.latex for p in right)
+
+
+def _continued(right: str, indent: str, room: float) -> list[str]:
+    first, *more = [right] if latex_width(right) <= room else latex_lines(right, room - 2)
+    return [f"&{indent}{first}", *(rf"&{indent}\qquad {line}" for line in more)]
+
+
+def inline(latex: str, width: float) -> str:
+    """A formula within a paragraph, which may break wherever a display could."""
+    lines = latex_lines(latex, width)
+    return " ".join(f"${'{}' * bool(k)}{line}$" for k, line in enumerate(lines))
+
+
+def prose(text: str, notation: Mapping[str, str] = {}) -> str:
+    r"""Plain words, escaped. The name of a Greek letter or of a constant becomes its symbol.
+
+    >>> print(prose("a1 is O(mu^2), 50% of sigma_s", {"a1": "a_{1}"}))
+    $a_{1}$ is O($\mu^{2}$), 50\% of $\sigma_{s}$
+    """
+    parts, end = [], 0
+    for found in _WORD.finditer(text):
+        name, power = found.groups()
+        own = notation.get(name, "#") if re.search(r"[\d_]", name) else "#"
+        if "#" not in own or name.partition("_")[0] in LETTER_NAMES or re.fullmatch(r"._\w+", name):
+            symbol = name_to_latex(name) if "#" in own else own
+            if power:
+                symbol = (f"{{{symbol}}}" if "^" in symbol else symbol) + f"^{{{power}}}"
+            parts += [_words(text[end : found.start()]), f"${symbol}$"]
+            end = found.end()
+    return "".join([*parts, _words(text[end:])])
+
+
+def _words(text: str) -> str:
+    """Escaped text, in which a very long word may break and a lone hyphen is a minus sign."""
+    stretches = re.split(r"(?<=\S{24})(?=(?:\S{8})+(?:\s|$))", text)
+    escaped = r"\allowbreak{}".join(map(escape_latex, stretches))
+    return escaped.replace(" - ", " $-$ ").replace('"', "''")

@@ -1,0 +1,155 @@
+"""Each result set as a reader meets it: its heading, its proof, and what it rests on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from sgaproof.calculus import Result
+from sgaproof.kernel.terms import Term, variable
+from sgaproof.language import escape_latex
+from sgaproof.report import formulas, sources
+from sgaproof.report.citations import citation
+from sgaproof.report.latex.displays import Row, display, inline, prose
+from sgaproof.report.outline import Line, Outline
+from sgaproof.report.records import Record
+
+NOTE_LENGTH = 64  # characters beside a step; further references go under the proof
+REASONS = {"derived": "read off", "by certificate": "certificate", "restated": ""}
+REASONS |= {"substituted bounds": "bounded", "a choice, proved sufficient": "relaxed, by choice"}
+
+
+class Writer:
+    """It remembers what has been said, so that each hypothesis and each step is set once."""
+
+    def __init__(self, records: Sequence[Record], width: float, citations: bool) -> None:
+        self.width, self.links_citations = width, citations
+        self.outline = Outline(sources.published(records))
+        self.anchors = {record.label: f"sga:{k}" for k, record in enumerate(records)}
+        self.numbers: dict[str, int] = {}  # of the hypotheses, by their LaTeX
+        self.defined: set[tuple[str, Term]] = set()
+        self.labels: dict[str, str] = {}  # of the hypotheses that are results themselves
+        for record in records:
+            if (result := record.result) and result.kind in ("assumption", "definition"):
+                own = formulas.hypotheses(result)
+                if len(own) == 1:
+                    self.labels.setdefault(self._key(result, own[0]), record.label)
+
+    def reference(self, label: str) -> str:
+        shown = f"({prose_label(label)})"
+        return rf"\sgalink{{{self.anchors[label]}}}{{{shown}}}" if label in self.anchors else shown
+
+    def _key(self, result: Result, hypothesis: Term) -> str:
+        return formulas.expanded_latex(result, formulas.at_index(result, hypothesis))
+
+    def _standing(self, result: Result) -> list[Term]:
+        """The hypotheses that are referred to, and not repeated beside the statement."""
+        if not _argued(result):
+            return []
+        beside = formulas.conditions(result)
+        return [h for h in formulas.hypotheses(result) if h not in beside]
+
+    def hypotheses(self, results: Iterable[Result]) -> Iterator[str]:
+        """Number and state those that no earlier section has stated."""
+        rows = []
+        for result in results:
+            for hypothesis in self._standing(result):
+                key = self._key(result, hypothesis)
+                if key not in self.numbers and key not in self.labels:
+                    number = self.numbers[key] = len(self.numbers) + 1
+                    shown = formulas.at_index(result, hypothesis)
+                    rows.append((number, formulas.latex(result, shown, self.width - 12)))
+        if rows:
+            yield r"\sgawords{\textbf{Hypotheses}}\nopagebreak"
+            yield r"\begin{list}{}{\leftmargin=3.4em \labelwidth=2.9em \labelsep=.5em"
+            yield r"  \itemsep=1pt \parsep=0pt \topsep=2pt \raggedright}"
+            for number, latex in rows:
+                formula = inline(latex, self.width - 4)
+                yield rf"\item[H{number}\hfill]\sgaanchor{{sga:H{number}}}{formula}"
+            yield r"\end{list}"
+
+    def entry(self, record: Record, result: Result) -> Iterator[str]:
+        title = prose(record.title, result.setting.notation)
+        status = r"\textnormal{\textbf{assumed, not proved}}" if result.admitted else record.status
+        label, anchor = prose_label(record.label), self.anchors[record.label]
+        yield rf"\sgaresult{{{anchor}}}{{({label})}}{{{title}}}{{{status}}}"
+        if conditions := formulas.conditions(result):
+            yield rf"\sgawords{{If {' and '.join(self.inline(result, c) for c in conditions)}:}}"
+        chains = self.outline.chains(result, record.label) if _argued(result) else []
+        yield from map(self._chain, chains) if chains else [self.formula(result)]
+        shown = [line.step.statement for chain in chains for line in chain] or [result.statement]
+        yield from self.where(result, *shown, *conditions)
+        if record.improves and (printed := record.improves.result):
+            yield rf"\sgawords{{The printed bound {self.reference(record.improves.label)} is}}"
+            yield self.formula(printed)
+            yield from self.where(printed, printed.statement)
+        for step in result.admitted:
+            unproved = self.inline(result, formulas.at_index(result, step))
+            yield rf"\sgawords{{\textbf{{Rests on the unproved step}} {unproved}.}}"
+        long = [line.uses for chain in chains for line in chain if not self._fits(line)]
+        if note := " ".join(self._grounds(result, [label for uses in long for label in uses])):
+            yield rf"\sganote{{{note}}}"
+
+    def formula(self, result: Result, term: Term | None = None, note: str = "") -> str:
+        return display([Row(formulas.latex(result, term, self.width - 14), note)], self.width)
+
+    def inline(self, result: Result, term: Term) -> str:
+        return inline(formulas.latex(result, term, self.width - 14), self.width - 4)
+
+    def where(self, result: Result, *terms: Term) -> Iterator[str]:
+        """Spell out the abbreviations that appear here for the first time."""
+        if result.value in result.abbreviations:
+            self.defined.add((result.abbreviations[result.value], result.value))
+        new = [
+            pair for pair in formulas.constants(result, *terms).items() if pair not in self.defined
+        ]
+        self.defined.update(new)
+        if new:
+            yield r"\sgawords{where}"
+        for name, value in new:
+            symbol = formulas.latex(result, variable(name, value.sort, value.random))
+            meaning = formulas.value_latex(result, value, self.width - 14)
+            yield display([Row(f"{symbol} = {meaning}")], self.width)
+
+    def _chain(self, lines: Sequence[Line]) -> str:
+        rows = []
+        for line in lines:
+            term = line.step.rhs if line.relation else line.step.statement
+            uses = ", ".join(map(self.reference, line.uses)) if self._fits(line) else ""
+            reason = prose(REASONS.get(line.step.reason, line.step.reason))
+            note = rf"\sgawhy{{{', from '.join(filter(None, [reason or 'again', uses]))}}}"
+            rows.append(Row(formulas.latex(line.step, term, self.width - 14), note, line.relation))
+        return display(rows, self.width)
+
+    def _fits(self, line: Line) -> bool:
+        return len(line.step.reason) + sum(len(label) + 4 for label in line.uses) <= NOTE_LENGTH
+
+    def _grounds(self, result: Result, uses: list[str]) -> Iterator[str]:
+        if uses:
+            yield f"From {', '.join(map(self.reference, dict.fromkeys(uses)))}."
+        keys = [self._key(result, hypothesis) for hypothesis in self._standing(result)]
+        numbered = _runs(sorted({self.numbers[key] for key in keys if key not in self.labels}))
+        named = [self.reference(self.labels[key]) for key in keys if key in self.labels]
+        if keys:
+            yield f"Under {', '.join(dict.fromkeys([*numbered, *named]))}."
+        if result.cites:
+            yield f"Cites {', '.join(map(self._cited, result.cites))}."
+        if result.printed is not None:
+            yield "Equals the printed formula."
+
+    def _cited(self, name: str) -> str:
+        title = prose(citation(name).title)
+        return rf"\sgalink{{sga:{name}}}{{{title}}}" if self.links_citations else title
+
+
+def _argued(result: Result) -> bool:
+    return result.theorem is not None and result.kind not in ("assumption", "definition")
+
+
+def prose_label(label: str) -> str:
+    return prose(label) if len(label) > 40 else escape_latex(label)
+
+
+def _runs(numbers: list[int]) -> Iterator[str]:
+    """H1--H3, H5 for 1, 2, 3, 5."""
+    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        first, *more = (rf"\sgalink{{sga:H{n}}}{{H{n}}}" for _, n in run)
+        yield from [f"{first}--{more[-1]}"] if len(more) > 1 else [first, *more]

@@ -1,0 +1,56 @@
+"""Macros for a paper, so that its formulas cannot drift from their proofs."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sgaproof.calculus import Result
+from sgaproof.kernel.signature import FORMULA
+from sgaproof.report import formulas
+from sgaproof.report.records import Record
+
+DIGITS = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]
+HEADER = "% Written by sgaproof; edit the proof, not this file. It needs amsmath and amssymb."
+UNPROVED = r" \quad\text{(assumed, not proved)}"
+
+
+def macros(records: Sequence[Record]) -> str:
+    r"""A macro for each constant's value, and each result's statement and right side.
+
+    The constant a1 gives `\sgaAOne`; the label "rate" gives `\sgaRate` and `\sgaRateBound`.
+    """
+    lines, taken = [HEADER], set[str]()
+    for name, meaning, latex in dict.fromkeys(_entries(records)):
+        macro = macro_name(name)
+        while macro in taken:
+            macro += "X"
+        taken.add(macro)
+        lines += [f"% {meaning} {name!a}", rf"\newcommand{{{macro}}}{{\ensuremath{{{latex}}}}}"]
+    return "\n".join(lines) + "\n"
+
+
+def macro_name(name: str) -> str:
+    """TeX's names are made of letters alone."""
+    words = re.findall(r"[A-Za-z]+|[0-9]", name)
+    return r"\sga" + "".join(DIGITS[int(w)] if w.isdigit() else w[0].upper() + w[1:] for w in words)
+
+
+def _entries(records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
+    results = {record.label: record.result for record in records if record.result}
+    constants = {}
+    for result in results.values():
+        for term, name in result.setting.abbreviations.items():
+            constants.setdefault((name, term), result)
+    for (name, term), result in constants.items():
+        sources = [step for step in result.setting.book.steps if step.value is term]
+        mark = UNPROVED * any(source.admitted for source in sources)
+        yield name, "the constant", formulas.value_latex(result, term) + mark
+    for label, result in results.items():
+        if (label, result.value) not in constants:
+            yield from _of_result(label, result)
+
+
+def _of_result(label: str, result: Result) -> Iterator[tuple[str, str, str]]:
+    mark = UNPROVED * bool(result.admitted)
+    yield label, "the statement", formulas.latex(result) + mark
+    if result.term.sort != FORMULA:
+        yield f"{label} bound", "the right side,", formulas.latex(result, result.term) + mark

@@ -1,0 +1,118 @@
+"""A proof as a reader follows it: chains of bounds, each line with its reason."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from sgaproof.calculus import Result
+from sgaproof.calculus.setting import Book
+from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
+
+# The steps that carry a bound on from its right side, and whether they keep that side's value.
+CARRIES = {
+    **dict.fromkeys(["expanded", "rearranged", "unfolded"], True),
+    **dict.fromkeys(["substituted bounds", "negative terms dropped"], False),
+    **dict.fromkeys(["Cauchy-Schwarz", "Young's inequality", "a choice, proved sufficient"], False),
+}
+SIDED = ("lt", "le", "eq", "limsup_le")
+ROUTINE = ("finite", "known", "coarser")  # side conditions, which a paper leaves unsaid
+
+
+class Line(NamedTuple):
+    step: Result
+    relation: str  # of the right side above to this one: "eq" or "le"; empty in a first line
+    uses: list[str]  # labels
+
+
+class Outline:
+    """Sets out proofs. A step that one proof has shown is referred to by the later ones."""
+
+    def __init__(self, published: Mapping[Result, str]) -> None:
+        self.places = {result.theorem: label for result, label in published.items()}
+        self.published = dict(self.places)
+        self._books: dict[Book, dict[Theorem | None, Result]] = {}
+
+    def rests_on(self, result: Result) -> list[str]:
+        """The labels that a result is drawn from with no other label between."""
+        found = _behind(result, self.published.__contains__)
+        return sorted({self.published[t] for t in found}, key=label_order)
+
+    def chains(self, result: Result, label: str) -> list[list[Line]]:
+        """The chains that prove a result. Its own statement ends the last."""
+        chains: list[list[Line]] = []
+        self._add(result, label, chains)
+        return chains
+
+    def _add(self, last: Result, label: str, chains: list[list[Line]]) -> None:
+        steps, spine = self._steps(last.setting.book), [(last, self._premises(last))]
+        while earlier := [t for t in spine[0][1] if self._leads(t, spine[0][0])]:
+            spine.insert(0, (steps[earlier[0]], self._premises(steps[earlier[0]])))
+        self.places |= {step.theorem: label for step, _ in spine}
+        lines: list[Line] = []
+        for step, premises in spine:
+            for premise in premises:
+                if premise not in self.places:
+                    self._add(steps[premise], label, chains)
+            uses = sorted({self.places[premise] for premise in premises} - {label}, key=label_order)
+            equal = CARRIES.get(step.reason) or step.statement.op == "eq"
+            lines.append(Line(step, "" if not lines else "eq" if equal else "le", uses))
+        chains.append(lines)
+
+    def _leads(self, earlier: Theorem, step: Result) -> bool:
+        first, second = earlier.statement, step.statement
+        if earlier in self.places or step.reason not in CARRIES:
+            return False
+        if first.op not in SIDED or second.op not in SIDED or first.args[0].op == "number":
+            return False
+        return first.args[0] is second.args[0]
+
+    def _steps(self, book: Book) -> dict[Theorem | None, Result]:
+        if book not in self._books:
+            self._books[book] = {step.theorem: step for step in book.steps}
+        return self._books[book]
+
+    def _premises(self, step: Result) -> list[Theorem]:
+        """What a step draws on, seen through general lemmas and what is not worth a line."""
+        steps = self._steps(step.setting.book)
+
+        def stops(theorem: Theorem) -> bool:
+            if theorem in self.published or _is_routine(theorem.statement):
+                return True
+            return theorem in steps and _worth_a_line(steps[theorem], step)
+
+        found = [theorem for theorem in _behind(step, stops) if not _is_routine(theorem.statement)]
+        return sorted(found, key=lambda theorem: theorem.serial)
+
+
+def _behind(result: Result, stops: Callable[[Theorem], bool]) -> Iterator[Theorem]:
+    """On each path back from a result, the first theorem that stops it."""
+    seen, waiting = set(), list(result.theorem.inputs) if result.theorem else []
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, Theorem) and item not in seen:
+            seen.add(item)
+            if stops(item):
+                yield item
+            else:
+                waiting += item.inputs
+
+
+def _is_routine(formula: Term) -> bool:
+    while formula.op in ("forall", "implies"):
+        formula = formula.args[-1]
+    return formula.op in ROUTINE
+
+
+def _worth_a_line(premise: Result, step: Result) -> bool:
+    if premise.kind in ("assumption", "definition") or premise.reason == "instance":
+        return False
+    # The quantified steps that one line of a proof takes on its way are its own affair.
+    inner = premise.place == step.place and premise.statement.op in ("forall", "exists", "implies")
+    return not inner or bool(premise.admitted)
+
+
+def label_order(label: str) -> list[str]:
+    """A sort key that puts 3.9 before 3.10."""
+    return [
+        part.zfill(6) if part.isdigit() else part for part in label.replace("-", ".").split(".")
+    ]

@@ -1,0 +1,100 @@
+"""Run a user's proof file, and collect its results."""
+
+import linecache
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.errors import InputError
+from sgaproof.files import read_text
+from sgaproof.report.consistency import contradiction
+from sgaproof.report.failures import Failure, explain
+from sgaproof.report.records import Record
+
+MODULE = "__sgaproof__"
+
+
+class ProofFile:
+    """A file's `records`: its results in order, and then the failure that stopped it, if any.
+
+    Its results are the labelled ones of its module-level settings, and its module-level results
+    under their variables' names. Running it runs its Python.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        module = ModuleType(MODULE)
+        failure = self._run(read_text(path), module)
+        self.title = (module.__doc__ or "").strip().partition("\n")[0].rstrip(".") or self.path.name
+        self.settings = [value for value in vars(module).values() if isinstance(value, Setting)]
+        self.records = [
+            Record(label, result.title, self.title, result, _vacuous(result), str(path))
+            for label, result in self._results(vars(module)).items()
+        ]
+        if failure is not None:
+            label = f"line {failure.line}" if failure.line else self.path.name
+            self.records.append(Record(label, "", self.title, None, failure, str(path)))
+
+    def _run(self, source: str, module: ModuleType) -> Failure | None:
+        file = module.__file__ = str(self.path.absolute())
+        folder = Path(file).parent
+        linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+        try:
+            # What the file prints must not mix with a report that a program reads.
+            with _importing_from(folder, module), redirect_stdout(sys.stderr):
+                exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            failure = explain(error, lambda other: other.parent == folder)
+            return replace(failure, file=str(self.path)) if failure.file in (file, "") else failure
+        return None
+
+    def _results(self, variables: Mapping[str, object]) -> dict[str, Result]:
+        names = {r: label for S in self.settings for label, r in S.results.items()}
+        for name, value in variables.items():
+            if isinstance(value, Result):
+                names.setdefault(value, value.label or name)
+        books = dict.fromkeys(result.setting.book for result in names)
+        order = {step: k for k, step in enumerate(step for book in books for step in book.steps)}
+        results: dict[str, Result] = {}
+        for result in sorted(names, key=lambda r: order.get(r, len(order))):
+            label = names[result]
+            while label in results:
+                label += "'"
+            results[label] = result
+        return results
+
+
+def read(path: str | Path) -> ProofFile:
+    """A proof file that has results."""
+    file = ProofFile(path)
+    if not file.records:
+        raise InputError(
+            f"{path} has no results: label a step of a module-level Setting, or keep a result "
+            "in a module-level variable"
+        )
+    return file
+
+
+def _vacuous(result: Result) -> Failure | None:
+    if result.status not in ("proved", "cited", "assumed") or not (clash := contradiction(result)):
+        return None
+    return Failure("error", f"the hypotheses contradict each other: {'; '.join(clash)}")
+
+
+@contextmanager
+def _importing_from(folder: Path, module: ModuleType) -> Iterator[None]:
+    """Let a file import its neighbours, and forget them afterwards: another's may share a name."""
+    before, path = set(sys.modules), list(sys.path)
+    sys.path.insert(0, str(folder))
+    sys.modules[MODULE] = module
+    try:
+        yield
+    finally:
+        sys.path[:] = path
+        for name in set(sys.modules) - before:
+            if Path(getattr(sys.modules[name], "__file__", None) or "").parent == folder:
+                del sys.modules[name]

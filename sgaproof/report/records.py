@@ -1,0 +1,90 @@
+"""One result, with everything that was found out about it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from sgaproof.calculus import Result
+from sgaproof.report import formulas
+from sgaproof.report.failures import Failure
+from sgaproof.report.trials import Trial
+from sgaproof.statuses import HOLDS, exit_status
+
+
+@dataclass(eq=False, repr=False)
+class Record:
+    """A label with its `result`, or with the `failure` that kept it from being derived.
+
+    It `holds` unless it is refuted, unknown, assumed, or violated on a model.
+    """
+
+    label: str
+    title: str
+    section: str
+    result: Result | None = None
+    failure: Failure | None = None
+    file: str = ""  # of a user's proof
+    improves: Record | None = None  # the printed bound, if this one is sharper
+    trials: list[Trial] = field(default_factory=list)
+
+    @property
+    def status(self) -> str:
+        if self.failure is None and self.result is not None:
+            return self.result.status
+        return "refuted" if self.failure and self.failure.verdict == "refuted" else "unknown"
+
+    @property
+    def verdicts(self) -> list[str]:
+        own = self.failure.verdict if self.failure else self.status
+        return [own, *(trial.comparison.status for trial in self.trials)]
+
+    @property
+    def cites(self) -> list[str]:
+        return self.result.cites if self.result else []
+
+    @property
+    def formula(self) -> str | None:
+        return self.result and formulas.text(self.result)
+
+    @property
+    def expr(self) -> Any:
+        return self.result and self.result.expr
+
+    @property
+    def assumed(self) -> list[str]:
+        """The steps behind it that were left without proof."""
+        result = self.result
+        return [formulas.hypothesis_text(result, h) for h in result.admitted] if result else []
+
+    @property
+    def slack(self) -> float | None:
+        """The least ratio of the bound to the moment, on the models that it was held against."""
+        slacks = (trial.comparison.slack for trial in self.trials)
+        return min((slack for slack in slacks if slack is not None), default=None)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record as plain data, for JSON, where an assumed result counts as unknown."""
+        status = "unknown" if self.status == "assumed" else self.status
+        more = {
+            "title": self.title,
+            "section": self.section,
+            "file": self.file,
+            "formula": self.formula,
+            "improves": self.improves and self.improves.label,
+            "assumed": self.assumed,
+            "confirmations": [trial.to_dict() for trial in self.trials],
+            **(self.failure.to_dict() if self.failure else {}),
+        }
+        fixed = {"label": self.label, "status": status, "cites": self.cites}
+        return fixed | {key: value for key, value in more.items() if value}
+
+    @property
+    def holds(self) -> bool:
+        return exit_status(self.verdicts) == HOLDS
+
+    def __repr__(self) -> str:
+        detail = self.failure.message if self.failure else self.formula
+        slack = "" if self.slack is None else f"  [slack {self.slack:.3g}]"
+        violated = ", but violated" * ("violated" in self.verdicts)
+        return f"({self.label}) {self.status}{violated}: {detail}{slack}"

@@ -1,0 +1,24 @@
+"""Whole proofs, saved for a referee to replay."""
+
+from collections.abc import Sequence
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.saved import dump
+from sgaproof.report.records import Record
+
+
+def to_json(records: Sequence[Record]) -> str:
+    """Each theorem of some records. An admitted step is saved as one more hypothesis."""
+    theorems, assumed = {}, {}
+    several = len({record.file for record in records}) > 1
+    for record in records:
+        if record.status in ("assumption", "definition") or not record.result:
+            continue
+        name = f"{record.file}: {record.label}" if several and record.file else record.label
+        theorems[name] = record.result.proof
+        if record.result.admitted:
+            assumed[name] = [str(step) for step in record.result.admitted]
+    if not theorems:
+        raise InputError("there is no theorem to save, only definitions and assumptions")
+    statements = {name: str(theorem.statement) for name, theorem in theorems.items()}
+    return dump(theorems, statements=statements, assumed=assumed)

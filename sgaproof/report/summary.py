@@ -1,0 +1,152 @@
+"""The records of one check, and how they read on a screen and in Jupyter."""
+
+import re
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from sgaproof.report import formulas
+from sgaproof.report.records import Record
+from sgaproof.report.trials import Trial
+from sgaproof.screen import Screen, verdict
+from sgaproof.statuses import HOLDS, exit_status
+
+# What the short view shows of the lectures, beside all that does not hold.
+HEADLINES = (
+    *("3.36", "3.38", "3.46", "3.47", "3.77", "3.78", "3.79", "3.87", "3.90", "3.94", "3.95"),
+    *("D-gram", "D-hessian", "3.140", "3.142", "3.156", "3.166"),
+    *("sharper-a-rate", "sharper-a", "sharper-b"),
+)
+_PLURALS = {"definition": "definitions", "assumption": "assumptions", "erratum": "errata"}
+_ORDER = ["refuted", "unknown", "assumed", "proved", "erratum", "cited", "definition", "assumption"]
+_LABEL_WIDTH = 22  # a longer label has a line to itself
+
+
+class Report(list[Record]):
+    """One record for each result; `report["3.47"]` finds one by its label."""
+
+    def __init__(self, records: Iterable[Record] = (), abridged: bool = False) -> None:
+        super().__init__(records)
+        self.abridged = abridged
+        self.problems: list[str] = []  # simulations that could not be run
+
+    def __getitem__(self, key: Any) -> Any:
+        if not isinstance(key, str):
+            return super().__getitem__(key)
+        for record in self:
+            if record.label == key:
+                return record
+        raise KeyError(f"no result here has the label {key!r}")
+
+    @property
+    def exit_status(self) -> int:
+        verdicts = [verdict for record in self for verdict in record.verdicts]
+        return exit_status(verdicts + ["unknown"] * len(self.problems))
+
+    @property
+    def holds(self) -> bool:
+        return self.exit_status == HOLDS
+
+    def sections(self) -> Iterator[tuple[str, list[Record], list[Record]]]:
+        """Each section's title and records, and those of them that are shown."""
+        for (title, _), group in groupby(self, lambda record: (record.section, record.file)):
+            records = list(group)
+            shown = [r for r in records if r.label in HEADLINES or r.improves or not r.holds]
+            yield title, records, shown if self.abridged else records
+
+    def screen(self, width: int | None = None) -> Screen:
+        screen = Screen(width)
+        for title, records, shown in self.sections():
+            screen.add((title, "bold"), "  ", body=f"({tally(records)})", style="dim")
+            column = max((len(r.label) for r in shown if len(r.label) <= _LABEL_WIDTH), default=0)
+            for _, same in groupby(shown, lambda record: record.failure or record):
+                _add_records(screen, list(same), column, self.abridged)
+            if shown:
+                screen.gap()
+        screen.gap()
+        for problem in self.problems:
+            screen.add(verdict("unknown"), ": ", body=problem)
+        screen.add(body=self.conclusion(), style="bold" if self.holds else "bold red")
+        return screen
+
+    def conclusion(self) -> str:
+        words = f"{len(self)} result{'s' * (len(self) != 1)}: {tally(self)}."
+        tried = Counter(trial.comparison.status for record in self for trial in record.trials)
+        del tried["not_applicable"]
+        if tried:
+            counts = ", ".join(f"{count} {status}" for status, count in tried.most_common())
+            words += f"\nAgainst the recursions: {counts}. Slack is the bound over the moment."
+        return words
+
+    def __repr__(self) -> str:
+        return str(self.screen(shutil.get_terminal_size((100, 0)).columns))
+
+    def _repr_markdown_(self) -> str:
+        blocks = []
+        for title, records, shown in self.sections():
+            blocks.append(f"**{_markdown(title)}** ({tally(records)})")
+            blocks.append("\n".join(f"- {_as_markdown(record)}" for record in shown))
+        closing = map(_markdown, [*self.problems, self.conclusion()])
+        return "\n\n".join(filter(None, [*blocks, *closing]))
+
+
+def tally(records: Sequence[Record]) -> str:
+    counts = Counter(record.status for record in records)
+    order = [*(s for s in _ORDER if s in counts), *sorted(counts.keys() - set(_ORDER))]
+    return ", ".join(f"{counts[s]} {_PLURALS.get(s, s) if counts[s] > 1 else s}" for s in order)
+
+
+def _add_records(screen: Screen, records: list[Record], column: int, abridged: bool) -> None:
+    """One record, or all those that one failure stopped."""
+    record = records[0]
+    label = ", ".join(each.label for each in records)
+    if len(label) > column:
+        screen.add("  ", body=label)
+        label = ""
+    width = 7 if abridged else 10
+    head = f"  {label:{column}}  ", verdict(record.status, width), "  "
+    under = " " * (column + width + 6)
+    if record.result is None:
+        screen.add(*head, body=str(record.failure))
+        return
+    screen.add(*head, body=record.formula or "")
+    if conditions := formulas.conditions(record.result):
+        given = " and ".join(formulas.text(record.result, each) for each in conditions)
+        screen.add(under, body=f"if {given}", style="dim")
+    if record.failure:
+        screen.add(under, body=str(record.failure))
+    for step in record.assumed:
+        screen.add(under, body=f"rests on the unproved step {step}")
+    if record.improves and (printed := record.improves.result):
+        bound = formulas.text(printed, printed.term)
+        screen.add(under, body=f"where ({record.improves.label}) has {bound}", style="dim")
+    for status, slacks in _slacks(record.trials, abridged).items():
+        screen.add(under, verdict(status), body=slacks)
+
+
+def _slacks(trials: Sequence[Trial], abridged: bool) -> dict[str, str]:
+    """For each numeric status, the models on which it was reached."""
+    found: dict[str, list[str]] = {}
+    for model, comparison in trials:
+        if comparison.status != "not_applicable":
+            slack = comparison.reason or f"slack {comparison.slack:.3g}"
+            found.setdefault(comparison.status, []).append(f"{slack} on {model}")
+    return {
+        status: ": " + "; ".join(each[: 2 if abridged else None]) for status, each in found.items()
+    }
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>$&#|~\n]", lambda sign: f"&#{ord(sign[0])};", text)
+
+
+def _as_markdown(record: Record) -> str:
+    words = [f"({_markdown(record.label)}) *{record.status}*"]
+    if (result := record.result) is not None:
+        words.append(rf"$\displaystyle {formulas.latex(result)}$")
+        words += [f"if ${formulas.latex(result, each)}$" for each in formulas.conditions(result)]
+    remarks = [str(record.failure or ""), *(f"assumes {step}" for step in record.assumed)]
+    remarks += [status + slacks for status, slacks in _slacks(record.trials, False).items()]
+    return " &ensp; ".join([*words, *map(_markdown, filter(None, remarks))])
