@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from sgaproof.calculus import exponentials, limits, series
+from sgaproof.calculus.conjunctions import part
 from sgaproof.calculus.result import Result
 from sgaproof.calculus.scope import FILTRATION
 from sgaproof.calculus.series import invoke, over_time
@@ -50,7 +51,7 @@ def rates(
     if S[p].op != "number":  # the divisor must be shown not to vanish
         facts.append(S.close(exponentials.power_monotone(S.case(k >= 1), k, order, k, order)))
     all_three = invoke(S, law, facts, since)
-    return [series.part(all_three, position) for position in range(3)]
+    return [part(all_three, position) for position in range(3)]
 
 
 @cache

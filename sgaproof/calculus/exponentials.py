@@ -36,6 +36,11 @@ def log_monotone(S: Setting, x: Text, y: Text, using: Using = ()) -> Result:
     return S.use(_log_monotone(), using=using, x=x, y=y)
 
 
+def log_tangent(S: Setting, x: Text, y: Text, using: Using = ()) -> Result:
+    """log(y) <= log(x) + (y - x)/x, if x > 0 and y > 0."""
+    return S.use(_log_tangent(), using=using, x=x, y=y)
+
+
 def log_above(S: Setting, c: Text, x: Text, using: Using = ()) -> Result:
     """c <= log(x), if exp(c) <= x."""
     return S.use(_log_above(), using=using, c=c, x=x)
@@ -44,6 +49,11 @@ def log_above(S: Setting, c: Text, x: Text, using: Using = ()) -> Result:
 def power_monotone(S: Setting, x: Text, p: Text, y: Text, q: Text, using: Using = ()) -> Result:
     """0 < power(x, p) <= power(y, q), if 1 <= x <= y, p <= q and 0 <= q."""
     return S.use(_power_monotone(), using=using, x=x, p=p, y=y, q=q)
+
+
+def power_step(S: Setting, x: Text, p: Text, using: Using = ()) -> Result:
+    """0 < power(x, p), and (1 + p/(x + 1)) power(x, p) <= power(x + 1, p), if x > 0 and p >= 0."""
+    return S.use(_power_step(), using=using, x=x, p=p)
 
 
 def _scalars(names: str, *hypotheses: str) -> Setting:
@@ -95,11 +105,17 @@ def _log_bounds() -> Result:
 
 
 @cache
+def _log_tangent() -> Result:
+    S = _scalars("x y", "x > 0", "y > 0")
+    x, y = S.x, S.y
+    facts = [_inverse(S, x), _inverse(S, y), _law(S, log(y) - log(x), log(x))]
+    return S.prove(log(y) <= log(x) + (y - x) / x, facts)
+
+
+@cache
 def _log_monotone() -> Result:
     S = _scalars("x y", "0 < x <= y")
-    x, y = S.x, S.y
-    facts = [_inverse(S, x), _inverse(S, y), _law(S, log(x) - log(y), log(y))]
-    return S.prove(log(x) <= log(y), facts)
+    return S.prove(log(S.x) <= log(S.y), log_tangent(S, S.y, S.x))
 
 
 @cache
@@ -118,3 +134,14 @@ def _power_monotone() -> Result:
     ordered = exp_monotone(S, p * log(x), q * log(y), [signed, log_monotone(S, x, y)])
     facts = [ordered, exp_positive(S, p * log(x)), _inverse(S, x, p), _inverse(S, y, q)]
     return S.prove((0 < power(x, p)) & (power(x, p) <= power(y, q)), facts)
+
+
+@cache
+def _power_step() -> Result:
+    S = _scalars("x p", "x > 0", "p >= 0")
+    x, p = S.x, S.p
+    rise, start = p * log(x + 1) - p * log(x), p * log(x)
+    steep = S.prove(p / (x + 1) <= rise, log_tangent(S, x + 1, x))
+    facts = [steep, _law(S, rise, start), exp_positive(S, start), _inverse(S, x, p)]
+    claim = (0 < power(x, p)) & ((1 + p / (x + 1)) * power(x, p) <= power(x + 1, p))
+    return S.prove(claim, [*facts, _inverse(S, x + 1, p)])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from sgaproof.calculus import limits
+from sgaproof.calculus.conjunctions import part as part
 from sgaproof.calculus.logic import conjuncts, follows, tidy_indices
 from sgaproof.calculus.result import Result
 from sgaproof.calculus.setting import Setting, Text, Using
@@ -35,12 +36,6 @@ def invoke(S: Setting, law: Theorem, using: Using = (), since: Text = 0, label: 
         if part.op == "exists" and part.data[0] == INT
     ]
     return S.apply(law, [*onsets, *listed(using)], label)
-
-
-def part(result: Result, position: int) -> Result:
-    """One of the statements that a result joins by "and"."""
-    theorem = list(conjuncts(result.proof))[position]
-    return result.setting.record(theorem, "in particular")
 
 
 # Limits

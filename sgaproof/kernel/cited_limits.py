@@ -95,7 +95,10 @@ def descent_lemma(V: Cost, L: Const, x: Vector, y: Vector) -> Term:
 
 @_cited
 def extreme_value(V: Cost, L: Const, centre: Point, low: Const, high: Const) -> Term:
-    """A shell is compact, so a Lipschitz gradient with no zero on it stays away from zero there."""
+    """A Lipschitz gradient with no zero on a shell stays away from zero there.
+
+    The dimension is finite, so the shell is compact.
+    """
 
     def on_shell(claim: Callable[[Term], Term]) -> Term:
         def at(x: Term) -> Term:

@@ -44,7 +44,7 @@ def quadratic(S: Setting, label: str = "") -> Result:
 def mean_operator(S: Setting, label: str = "") -> Result:
     """An operator F_bar that leaves the target where it is."""
     F_bar = S.symbol("F_bar", (VECTOR, VECTOR))
-    return S.assume(eq(F_bar(S.theta_star), S.theta_star), label, automatic=False)
+    return S.stipulate(eq(F_bar(S.theta_star), S.theta_star), label)
 
 
 def contracting(S: Setting, fixed: Result, x: Term) -> list[Result]:

@@ -1,15 +1,16 @@
 """Theorems 6 and 7: supermartingales converge, and so does stochastic approximation."""
 
-from sgaproof.calculus import Setting, damping, series
+from sgaproof.calculus import Result, Setting, damping, series
+from sgaproof.calculus.conjunctions import part, together
 from sgaproof.calculus.series import late, over_time
 from sgaproof.kernel import cited_limits
 from sgaproof.kernel.signature import INT, REAL, VECTOR
 from sgaproof.kernel.syntax import always, dot, finite, grad, norm, summable
+from sgaproof.kernel.terms import Term
 from sgaproof.lectures.approximation import lyapunov
 from sgaproof.lectures.approximation.algorithm import NOTATION, iterates
 from sgaproof.lectures.approximation.directions import directions
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed.recursion_lemmas import together
 
 
 @section(
@@ -30,15 +31,34 @@ def supermartingales() -> Setting:
 
     T = S.assuming("E(x(t + 1) | past) <= x(t)")
     no_gain = series.converging(T, 0, 0, series.p_series(T, 2))
-    settles = series.part(damping.supermartingale(T, "x(t)", 0, 0, no_gain), 0)
-    first = together(T, "sa-theorem-6-1", settles, kind="cited")
+    settles = part(damping.supermartingale(T, "x(t)", 0, 0, no_gain), 0)
+    first = together(T, settles, label="sa-theorem-6-1", kind="cited")
 
     U = S.assuming("E(x(t + 1) | past) <= x(t) + y(t) - z(t)")
     both = damping.supermartingale(U, "x(t)", "y(t)", "z(t)", U.assume(summable(y)))
-    losses_vanish = series.terms_vanish(U, series.part(both, 1))
-    second = together(U, "sa-theorem-6-2", both, losses_vanish, kind="cited")
-    together(S, "sa-theorem-6", S.close(first), S.close(second), kind="cited")
+    losses_vanish = series.terms_vanish(U, part(both, 1))
+    second = together(U, both, losses_vanish, label="sa-theorem-6-2", kind="cited")
+    together(S, S.close(first), S.close(second), label="sa-theorem-6", kind="cited")
     return S
+
+
+def descent_suffices(general: Setting) -> Result:
+    """Going downhill on average, but for summable gains y, leads to the target."""
+    S = general.branch()
+    V, theta, t, y = S.V, S.theta, S.t, S.symbol("y", (INT, REAL))
+    S.assume("y(t) >= 0 and c > 0")
+    weight = S["c*alpha(t)"]
+    loss = weight * norm(grad(V)(theta(t))) ** 2
+    facts = [S.assume(late(S, descends(S, y(t), weight))), S.assume(summable(y))]
+    settled = damping.supermartingale(S, V(theta(t)), y(t), loss, facts)
+    diverges = series.diverging(S, weight, "1/c", S.prove(~summable(S.alpha)))
+    return lyapunov.arrives(S, theta, weight, [settled, diverges]).named("sa-lyapunov-informal")
+
+
+def descends(S: Setting, gain: Term, weight: Term) -> Term:
+    following, slope = S["V(theta(t + 1))"], S["grad(V)(theta(t))"]
+    bound = S["V(theta(t))"] + gain - weight * norm(slope) ** 2
+    return always(finite(following, S.past) & (S.E(following) <= bound))
 
 
 def theorem_7() -> Setting:
@@ -48,48 +68,30 @@ def theorem_7() -> Setting:
     update = S.assume("theta(t + 1) == theta(t) + alpha(t)*s(t)", automatic=False)
     S.assume(finite(norm(s) ** 2, S.past))
     conditions = lyapunov.assume(S)
-    together(S, "sa-lyapunov-definition", *conditions, kind="definition")
-    V, theta, t, alpha = S.V, S.theta, S.t, S["alpha(t)"]
-    slope = grad(V)(theta(t))
+    together(S, *conditions, label="sa-lyapunov-definition", kind="definition")
     S.remember(conditions.nonnegative)
-
-    # Going downhill on average, but for summable gains, is enough.
+    V, theta, t, alpha, slope = S.V, S.theta, S.t, S["alpha(t)"], S["grad(V)(theta(t))"]
     steps = S.assume(~summable(S.alpha))
-    T = S.branch()
-    gain = T.symbol("y", (INT, REAL))
-    T.assume("y(t) >= 0 and c > 0")
-    loss = T.c * alpha * norm(slope) ** 2
-    drift = finite(V(theta(t + 1)), S.past) & (S.E(V(theta(t + 1))) <= V(theta(t)) + gain(t) - loss)
-    facts = [T.assume(late(T, always(drift))), T.assume(summable(gain))]
-    settled = damping.supermartingale(T, V(theta(t)), gain(t), loss, facts)
-    diverges = series.diverging(T, T.c * alpha, 1 / T.c, steps)
-    informal = lyapunov.arrives(T, theta, T.c * alpha, [settled, diverges])
-    informal = informal.named("sa-lyapunov-informal")
+    informal = descent_suffices(S)
 
     downhill = S.assume(dot(slope, S.E(s)) <= S["-c1"] * norm(slope) ** 2, automatic=False)
-    together(S, "sa-theorem-7-1", downhill, S.assume("c1 > 0"), kind="assumption")
+    together(S, downhill, S.assume("c1 > 0"), label="sa-theorem-7-1", kind="assumption")
     power = S.assume(S.E(norm(s) ** 2) <= S["c2"] * (1 + norm(slope) ** 2), automatic=False)
-    together(S, "sa-theorem-7-2", power, S.assume("c2 > 0"), kind="assumption")
+    together(S, power, S.assume("c2 > 0"), label="sa-theorem-7-2", kind="assumption")
     squares = S.assume(summable(over_time(S, alpha**2)))
-    together(S, "sa-theorem-7-3", S.prove(alpha > 0), steps, squares, kind="assumption")
+    together(S, S.prove(alpha > 0), steps, squares, label="sa-theorem-7-3", kind="assumption")
 
-    parabola = S.apply(cited_limits.descent_lemma(V, S.L, theta(t), theta(t + 1)))
-    parabola = parabola.equals(
-        V(theta(t)) + alpha * dot(slope, s) + S.L * alpha**2 * norm(s) ** 2 / 2, [update]
-    )
+    parabola = S.apply(cited_limits.descent_lemma(V, S.L, theta(t), theta(t + 1))).unfold(update)
     S.remember(S.prove(finite(parabola.lhs, S.past), parabola))
     step = parabola.expect().using(downhill, power, label="sa-drift")
     rate, forcing = step.coefficients(norm(slope) ** 2, 1)
 
     # Late steps are so short that at least half of the descent is left.
     descent, rise = S.by_order(rate).values()
-    c = S.tidy(-descent / 2)
-    short = series.near(S, series.root(S, S.alpha, 0, series.terms_vanish(S, squares)), c / rise)
-    halved = always(
-        finite(step.lhs.args[0], S.past)
-        & (step.lhs <= V(theta(t)) + forcing - c * alpha * norm(slope) ** 2)
-    )
-    facts = [S.eventually(halved, [step, short]), series.converging(S, forcing, rise, squares)]
+    c, vanishing = S.tidy(-descent / 2), series.root(S, S.alpha, 0, series.terms_vanish(S, squares))
+    short = series.near(S, vanishing, c / rise)
+    halved = S.eventually(descends(S, forcing, c * alpha), [step, short])
+    facts = [halved, series.converging(S, forcing, rise, squares)]
     S.use(informal, using=facts, label="sa-theorem-7", y=over_time(S, forcing), c=c)
     return S
 
@@ -122,7 +124,7 @@ def convergence() -> Setting:
 )
 def quadratic_convergence() -> Setting:
     S, theorem = directions(), convergence().results["sa-theorem-7"]
-    conditions = together(S, "sa-quadratic-lyapunov", *lyapunov.of_quadratic(S))
+    conditions = together(S, *lyapunov.of_quadratic(S), label="sa-quadratic-lyapunov")
     for label, lemma in [("centred", "sa-lemma-4"), ("contraction", "sa-lemma-4-contraction")]:
         T = S.results[lemma].setting.branch()
         T.assume(~summable(T.alpha) & summable(over_time(T, "alpha(t)**2")))

@@ -1,6 +1,7 @@
 """Lemma 4: the direction of the update points downhill on average, and is not too long."""
 
 from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.conjunctions import together
 from sgaproof.calculus.processes import GROWS
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import all_of, dot, eq, finite, grad, known, maximum, norm
@@ -12,7 +13,6 @@ from sgaproof.lectures.approximation.algorithm import (
     quadratic,
 )
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed.recursion_lemmas import together
 
 
 def sampled_operator() -> Setting:
@@ -20,8 +20,7 @@ def sampled_operator() -> Setting:
     S = iterates()
     theta, t, target, alpha = S.theta, S.t, S.theta_star, S["alpha(t)"]
     F = S.symbol("F", (INT, (VECTOR, VECTOR)), random=True)
-    fixed = mean_operator(S)
-    S.record(fixed.proof, "defined", "sa-fixed-point", "definition")
+    mean_operator(S, "sa-fixed-point")
     update = S.assume(
         "theta(t + 1) == theta(t) + alpha(t)*(F(t)(theta(t)) - theta(t))", "sa-recursion", False
     )
@@ -29,7 +28,7 @@ def sampled_operator() -> Setting:
     error = S.let("w", lambda k: F(k)(theta(k)) - target)(t)
     moved = S.prove("theta(t + 1) == theta(t) + alpha(t)*s(t)", [update, direction], "sa-update")
     split = S.prove("s(t) == w(t) + (theta_star - theta(t))", [direction, error], "sa-direction")
-    together(S, "sa-decomposition", moved, split)
+    together(S, moved, split, label="sa-decomposition")
     history = [known(theta(t), S.past), known(S.s(t - 1), S.past), known(alpha, S.past)]
     S.notion(all_of([GROWS, *history]), "sa-history")
 
@@ -72,13 +71,13 @@ def lemma_4(S: Setting, label: str, split: Result, power: Result, *pulls: Result
     c2 = S.define("c2", maximum(floor, growth), f"{label}-c2", source=size)
     first = S.prove(dot(slope, S.E(s)) <= -c1 * norm(slope) ** 2, [drift, gradient], f"{label}-1")
     second = S.prove(size.lhs <= c2 * (1 + norm(slope) ** 2), [size, gradient], f"{label}-2")
-    return together(S, label, S.prove(c1 > 0), first, second)
+    return together(S, *([S.prove(c1 > 0)] if c1.variables else []), first, second, label=label)
 
 
 def centred_form(general: Setting) -> Result:
     S, e = general.branch(), general["theta(t) - theta_star"]
     *_, power = hypotheses = centred(S, S["w(t)"])
-    together(S, "sa-lemma-4-hypotheses", *hypotheses, kind="assumption")
+    together(S, *hypotheses, label="sa-lemma-4-hypotheses", kind="assumption")
     split = S.prove(eq(S["s(t)"], S["w(t)"] - e), S.results["sa-direction"])
     return lemma_4(S, "sa-lemma-4", split, power)
 
@@ -91,7 +90,7 @@ def contraction_form(general: Setting) -> Result:
     error = S.let("n", lambda k: F(k)(theta(k)) - S.F_bar(theta(k)))(t)
     *_, power = centred(S, S.n(t))
     biased = S.prove(eq(S.w(t), S.n(t) + d), [S.definition(S.w)(t), error])
-    together(S, "sa-noise", biased, S.prove(eq(S.E(S.w(t)), d), biased))
+    together(S, biased, S.prove(eq(S.E(S.w(t)), d), biased), label="sa-noise")
     split = S.prove(eq(S.s(t), S.n(t) + d - e), [S.results["sa-direction"], biased])
     pulls = contracting(S, S.results["sa-fixed-point"], theta(t))
     return lemma_4(S, "sa-lemma-4-contraction", split, power, *pulls)
@@ -103,11 +102,14 @@ def contraction_form(general: Setting) -> Result:
     {
         "sa-fixed-point": "the target is a fixed point",
         "sa-recursion": "a step towards a sample of the operator",
+        "sa-update": "the step, along a direction s",
+        "sa-direction": "the direction, through the error w",
         "sa-decomposition": "the direction, as an error and an offset",
         "sa-noise": "w is the sampling error n plus a bias",
         "sa-history": "what the history knows",
         "sa-quadratic-V": "half the squared distance to the target",
-        "sa-gradient-V": "its gradient",
+        "sa-derivatives-V": "its derivatives",
+        "sa-gradient-V": "its gradient at the iterate",
         "sa-descent-form": "the update, as a noisy descent",
         "sa-lemma-4-hypotheses": "w is centred, with affine power",
         "sa-lemma-4-c1": "c1, for a centred w",
@@ -117,6 +119,8 @@ def contraction_form(general: Setting) -> Result:
         "sa-lemma-4": "both bounds, for a centred w",
         "sa-lemma-4-contraction-c1": "c1, for a Euclidean contraction",
         "sa-lemma-4-contraction-c2": "c2, for a Euclidean contraction",
+        "sa-lemma-4-contraction-1": "the mean direction of a contraction points downhill",
+        "sa-lemma-4-contraction-2": "the direction of a contraction has affine power",
         "sa-lemma-4-contraction": "both bounds, for a Euclidean contraction",
     },
     aliases={"c1": "sa-lemma-4-c1", "c2": "sa-lemma-4-c2"},

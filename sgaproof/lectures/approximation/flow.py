@@ -1,9 +1,10 @@
 """The limit differential equation, which the iterates follow as their gains vanish."""
 
 from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.conjunctions import together
 from sgaproof.kernel import cited, cited_limits
 from sgaproof.kernel.signature import COST, REAL, VECTOR
-from sgaproof.kernel.syntax import dot, forall, grad, implies, norm, slope
+from sgaproof.kernel.syntax import dot, exp, forall, grad, implies, norm, slope
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.lectures.approximation.algorithm import (
     NOTATION,
@@ -12,7 +13,6 @@ from sgaproof.lectures.approximation.algorithm import (
     quadratic,
 )
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed.recursion_lemmas import together
 
 
 def falls(S: Setting, at_rate: Result, bound: Result, rate: Term, start: Term) -> Result:
@@ -44,10 +44,8 @@ def flow() -> Setting:
     def velocity(x: Term) -> Term:
         return S.F_bar(x) - x
 
-    equation = S.assume(
-        forall(REAL, lambda r: implies(r >= 0, slope(theta, r, velocity(theta(r)))))
-    )
-    S.record(equation.proof, "defined", "sa-ode", "definition")
+    solves = forall(REAL, lambda r: implies(r >= 0, slope(theta, r, velocity(theta(r)))))
+    equation = S.stipulate(solves, "sa-ode")
 
     def changes(T: Setting, using: list[Result]) -> Result:
         law = cited_limits.along_curve(T.V, theta, t, velocity(theta(t)))
@@ -64,7 +62,7 @@ def flow() -> Setting:
     at_rate, W = changes(U, []), T.assuming("0 <= t_0 <= t")
     lower = falls(W, at_rate, bound, W[0], W.t_0)
     lower = W.prove(V(theta(t)) <= V(theta(W.t_0)), [lower, W.apply(cited.exponential(W[0], W[0]))])
-    together(W, "sa-ode-descent", at_rate, bound, lower)
+    together(W, at_rate, bound, lower, label="sa-ode-descent")
 
     # The quadratic V, for a contraction.
     T = S.branch()
@@ -76,5 +74,6 @@ def flow() -> Setting:
     bound = change.expand().using(towards)
     [descent] = bound.coefficients(norm(e) ** 2)
     rate = T.define("rate", T.tidy(-2 * descent), "sa-ode-exponent", source=bound)
-    falls(U, at_rate, bound, rate, U[0]).named("sa-ode-rate")
+    decayed = falls(U, at_rate, bound, rate, U[0])
+    decayed.equals(exp(-rate * t) * T.V(theta(0)), label="sa-ode-rate")
     return S

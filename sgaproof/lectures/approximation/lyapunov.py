@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sgaproof.calculus import Result, Setting, series
+from sgaproof.calculus.conjunctions import part
 from sgaproof.calculus.series import over_time
 from sgaproof.kernel import cited_limits, rules
 from sgaproof.kernel.cited_derivatives import lipschitz_gradient
@@ -120,7 +121,7 @@ def _arrives() -> Result:
             open_binder(law.statement.args[0].args[1], y), _at(conditions.flat_nowhere_else, y)
         )
         floor = T.obtain(T.apply(law, T.close(on_shell, for_all=[y])), "m")
-        return _at(series.part(floor, 1), x)
+        return _at(part(floor, 1), x)
 
     # So a positive limit would make the weighted sum infinite.
     far = steep(U.assuming(c > 0), c / L)

@@ -1,6 +1,7 @@
 """Lemma 3.3: with decaying steps the iterates converge, almost surely and in mean square."""
 
 from sgaproof.calculus import Result, Setting, damping, series
+from sgaproof.calculus.conjunctions import part, together
 from sgaproof.calculus.definitions import notion
 from sgaproof.calculus.series import over_time
 from sgaproof.kernel import axioms
@@ -10,7 +11,7 @@ from sgaproof.kernel.terms import Term, variable
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.algorithm import stochastic_gradient
 from sgaproof.lectures.sayed.mean_square import one_step
-from sgaproof.lectures.sayed.recursion_lemmas import identified, together
+from sgaproof.lectures.sayed.recursion_lemmas import identified
 
 AS_WITH_CONSTANT_STEPS = {"3.93": "3.5", "3.96": "3.40", "3.97": "3.41", "3.98": "3.42"}
 
@@ -19,8 +20,8 @@ def recursion(S: Setting) -> None:
     """(3.96)-(3.101): the proof for constant steps never uses that they are constant."""
     step, error = one_step(S).named("3.99"), norm(S["e(i - 1)"]) ** 2
     for label, earlier in AS_WITH_CONSTANT_STEPS.items():
-        same = S.results[earlier]
-        S.record(same.proof, same.reason, label, same.kind)
+        S.results[label] = S.results[earlier]
+        S.results[label].label = label
     rate, forcing = step.coefficients(error, 1)
     alpha = S.define("alpha", S.tidy(rate), "3.101", source=step)
     S.average(step.equals(alpha * error + forcing, label="3.100"), label="3.100-averaged")
@@ -37,9 +38,8 @@ def late_recursion(S: Setting) -> tuple[Term, Term, Term]:
     small = (quadratic <= a) & (0 <= a) & (a < 1)
     L = S.case(small)
     rate = L.prove(alpha <= 1 - a, split, "3.104")
-    step = L.prove(
-        S.E(norm(S.e(S.i)) ** 2) <= (1 - a) * error + b, [S.results["3.100"], rate], "3.105"
-    )
+    exact = S.results["3.100"]
+    step = L.prove(exact.lhs <= (1 - a) * error + b, [exact, rate], "3.105")
     notion(S, eq(variable("u", (INT, REAL), random=True)(S.i + 1), norm(S.e(S.i)) ** 2), "3.106")
 
     # G may be any part of the past, such as the earlier squared errors alone.
@@ -59,8 +59,8 @@ def step_conditions(S: Setting) -> tuple[Result, Result]:
     T, U = S.branch(), S.branch()
     vanishing = T.assume(~summable(S.mu) & tends_to(S.mu, 0), "3.91")
     squares = U.assume(~summable(S.mu) & summable(over_time(S, "mu(i)**2")), "3.92")
-    limit = series.terms_vanish(U, series.part(squares, 1))
-    together(U, "3.92-remark", series.part(squares, 0), series.root(U, S.mu, 0, limit))
+    limit = series.terms_vanish(U, part(squares, 1))
+    together(U, part(squares, 0), series.root(U, S.mu, 0, limit), label="3.92-remark")
     return vanishing, squares
 
 
@@ -69,23 +69,25 @@ def derive(S: Setting) -> Setting:
     small, a, b = late_recursion(S)
     vanishing, squares = step_conditions(S)
     T, U, error = vanishing.setting, squares.setting, norm(S["e(i - 1)"]) ** 2
-    mu, limit = S["mu(i)"], series.part(vanishing, 1)
+    mu, limit = S["mu(i)"], part(vanishing, 1)
 
+    # In the mean, by Lemma F.5(a).
     damped, curved = S.by_order(a)[1], S.by_order(S.alpha)[2]
     late = T.eventually(small, series.near(T, limit, damped / (2 * curved)), label="3.103")
     notion(S, identified(S, a=a, b=b), "3.108")
-    diverges = series.diverging(T, a, 1 / damped, series.part(vanishing, 0))
+    diverges = series.diverging(T, a, 1 / damped, part(vanishing, 0))
     outweighed = series.squeeze(T, b / a, S.tidy(b / a / mu, cancel=True) ** 2, limit)
     facts = [late, diverges, outweighed, S.close(S.results["3.109"]), nonnegative(S, error)]
     series.advanced(T, damping.dies_out(T, E(error), a, b, facts)).named("3.94")
 
+    # Almost surely, by Lemma F.6.
     facts = [U.use(fact, using=U.results["3.92-remark"]) for fact in (late, diverges, outweighed)]
-    forcing = series.converging(U, b, S.by_order(b)[2], series.part(squares, 1))
+    forcing = series.converging(U, b, S.by_order(b)[2], part(squares, 1))
     in_range = U.eventually((0 < a) & (a < 1) & (0 <= b), facts[0])
-    conditions = together(U, "3.108-remark", in_range, *facts[1:], forcing)
+    conditions = together(U, in_range, *facts[1:], forcing, label="3.108-remark")
     vanishes = damping.dies_out(U, error, a, b, [facts[0], conditions, S.close(S.results["3.105"])])
     series.root(U, S.w, S.w_o, series.advanced(U, vanishes), S.definition(S.e)).named("3.95")
-    together(S, "lemma-3.3", *(S.close(S.results[label]) for label in ("3.95", "3.94")))
+    together(S, *(S.close(S.results[label]) for label in ("3.95", "3.94")), label="lemma-3.3")
     return S
 
 
@@ -108,6 +110,7 @@ def nonnegative(S: Setting, square: Term) -> Result:
         "3.99": "one step, given the past",
         "3.101": "the rate alpha(i)",
         "3.100": "one step, with alpha(i)",
+        "3.100-averaged": "one step, in the mean",
         "3.102": "the linear term, in halves",
         "3.103": "late steps are small",
         "3.104": "the rate of a late step",

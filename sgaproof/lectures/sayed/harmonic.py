@@ -1,26 +1,26 @@
 """Lemma 3.4: the rates of convergence with the steps tau/(i + 1)."""
 
 from sgaproof.calculus import Result, Setting, damping, series
+from sgaproof.calculus.conjunctions import part, together
 from sgaproof.calculus.definitions import notion
 from sgaproof.kernel.syntax import E, eq, norm
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.decaying import decaying, nonnegative
-from sgaproof.lectures.sayed.recursion_lemmas import identified, together
+from sgaproof.lectures.sayed.recursion_lemmas import identified
 
 
 def with_harmonic_steps(general: Setting) -> Setting:
     """(3.110), in a setting of Lemma 3.3; `i_o` is the index from which steps are small."""
     S = general.assuming("tau > 0")
-    steps = S.assume("mu(i) == tau/(i + 1)", automatic=False)
-    together(S, "3.110", steps, S.prove("tau > 0"), kind="definition")
-    S.results["3.110-steps"] = steps
+    steps = S.stipulate("mu(i) == tau/(i + 1)", "3.110-steps")
+    together(S, steps, S.prove("tau > 0"), label="3.110", kind="definition")
     S.define("i_o", S.by_order(S.alpha)[2] * S["tau/nu"])
 
     diverges = series.diverging(S, "mu(i)", "1/tau", series.p_series(S, 1), steps)
     squares = series.converging(S, "mu(i)**2", "tau**2", series.p_series(S, 2), steps)
     vanishes = S.use(S.results["3.92-remark"], using=[diverges, squares])
-    together(S, "3.110-remark", diverges, series.part(vanishes, 1), squares)
+    together(S, diverges, part(vanishes, 1), squares, label="3.110-remark")
     return S
 
 
@@ -30,10 +30,12 @@ def per_step(S: Setting, term: Term, order: int) -> Term:
 
 
 def rates(S: Setting, step: Result, c: Term, offset: Term, d: Term, p: Term) -> list[Result]:
-    """Lemma F.5(b) on the mean-square error, from a bound on it that holds after i_o."""
-    error = norm(S.e(S.i)) ** 2
-    following = step.at("i + 1")
-    facts = [following, nonnegative(S, error)]
+    """Lemma F.5(b), if E|e(i)|**2 <= (1 - c/(i + offset)) E|e(i - 1)|**2 + d/(i + 1)**2 late on."""
+    error, L = norm(S.e(S.i)) ** 2, S.case("i >= i_o + 1")
+    following = L.use(step, i="i + 1")
+    shrunk = (1 - c / (S.i + 1 + offset)) * E(error)
+    relaxed = S.close(following.at_most(shrunk + d / S.i**2))
+    facts = [relaxed, nonnegative(S, error)]
     return damping.rates(S, E(error), c, offset + 1, d, p, facts, since=S.i_o + 1)
 
 
@@ -48,8 +50,8 @@ def printed_rates(S: Setting) -> None:
     step = L.use(late, using=steps).equals(bound, [steps], "3.112")
     notion(S, identified(S, a=a, b=b) & eq(variable("p"), 1), "3.113")
 
-    fast, critical, slow = rates(S, S.close(step), c, S[1], d, S[1])
-    three = together(S, "lemma-3.4", fast, critical, slow)
+    fast, critical, slow = rates(S, step, c, S[1], d, S[1])
+    three = together(S, fast, critical, slow, label="lemma-3.4")
     T = S.assuming(c > 1)  # so that the constant of 1/i is evaluated only where it applies
     T.record(three.proof, "restated", "3.111", value=T.apply(fast, label="3.111-fast").rhs)
 
@@ -58,10 +60,11 @@ def undivided(S: Setting) -> tuple[Result, Term, Term]:
     """After i_o, a step with all the damping c of (3.101), as c/(i + 1 + i_o); and c and d."""
     step, error = S.results["3.100-averaged"], norm(S["e(i - 1)"]) ** 2
     steps, L = S.results["3.110-steps"], S.case("i > i_o")
-    c, d = per_step(S, -S.alpha, 1), per_step(S, *step.coefficients(1), 2)
+    [forcing] = step.coefficients(1)
+    c, d = per_step(S, -S.alpha, 1), per_step(S, forcing, 2)
     rate = L.prove(S.alpha <= 1 - c / (S.i + 1 + S.i_o), steps)
     bound = rate.rhs * E(error) + d / (S.i + 1) ** 2
-    return S.close(L.prove(step.lhs <= bound, [step, rate, steps, nonnegative(S, error)])), c, d
+    return L.prove(step.lhs <= bound, [step, rate, steps, nonnegative(S, error)]), c, d
 
 
 def derive(general: Setting) -> Setting:
@@ -71,7 +74,9 @@ def derive(general: Setting) -> Setting:
     # Halving the damping in (3.102) is what puts the threshold at 1; the truth is twice as good.
     step, c, d = undivided(S)
     sharp = rates(S, step, c, 1 + S.i_o, d, S[1])
-    together(S, "3.111-remark", *sharp)
+    together(S, *sharp, label="3.111-remark")
+
+    # With no forcing, any p above c will do.
     T = S.assuming("sigma_s == 0")
     *_, noiseless = rates(T, step, c, 1 + S.i_o, S[0], c + 1)
     T.apply(noiseless, label="recall-lemma-2.2")
@@ -82,11 +87,13 @@ def derive(general: Setting) -> Setting:
     65,
     "Lemma 3.4: rates with harmonic steps",
     {
-        "3.110": "harmonic steps",
+        "3.110-steps": "harmonic steps",
+        "3.110": "harmonic steps, with a positive tau",
         "3.110-remark": "they meet both conditions on steps",
         "3.112": "a late harmonic step, in the mean",
         "3.113": "damping and forcing",
         "lemma-3.4": "three rates of convergence",
+        "3.111-fast": "the first of them",
         "3.111": "the three rates, with the constant of 1/i",
         "3.111-remark": "the rate 1/i sets in at nu tau = 1/2 already",
         "recall-lemma-2.2": "the rate without noise at the minimiser",

@@ -1,6 +1,7 @@
 """Lemmas F.5 and F.6 of the appendix, on recursions with fading damping."""
 
 from sgaproof.calculus import Result, Setting, damping, exponentials
+from sgaproof.calculus.conjunctions import together as conjoined
 from sgaproof.calculus.series import over_time
 from sgaproof.kernel import cited
 from sgaproof.kernel.signature import INT, REAL
@@ -16,12 +17,6 @@ def with_sequences(names: str, *hypotheses: str) -> Setting:
     for hypothesis in hypotheses:
         S.assume(hypothesis)
     return S
-
-
-def together(S: Setting, label: str, *results: Result, kind: str = "proved") -> Result:
-    """Several results as one."""
-    theorem = S.show(all_of(r.statement for r in results), S.adopt(results))
-    return S.record(theorem, "taken together", label, kind)
 
 
 def identified(S: Setting, **values: Term) -> Term:
@@ -55,20 +50,20 @@ def deterministic() -> Setting:
     S = with_sequences("u a b", "u(i) >= 0")
     step = S.assume("u(i + 1) <= (1 - a(i))*u(i) + b(i)", "F.49", automatic=False)
     T = S.branch()
-    conditions = together(T, "F.50", *outweighed(T), kind="assumption")
+    conditions = conjoined(T, *outweighed(T), label="F.50", kind="assumption")
     limit = damping.dies_out(T, "u(i)", "a(i)", "b(i)", [step, conditions])
-    together(T, "lemma-F.5a", limit, kind="cited")
+    conjoined(T, limit, label="lemma-F.5a", kind="cited")
 
     T = S.branch()
     signs = T.assume("c > 0 and d > 0 and p > 0")
     forms = T.assume("a(i) == c/(i + 1) and b(i) == d/(i + 1)**(p + 1)", automatic=False)
-    together(T, "F.51", forms, signs, kind="assumption")
+    conjoined(T, forms, signs, label="F.51", kind="assumption")
     U = T.case("i >= 1")
     growing = exponentials.power_monotone(U, "i", "p + 1", "i + 1", "p + 1")
     forcing = T.close(U.prove("b(i) <= d/i**(p + 1)", [forms, growing]))
     growing = T.close(growing)
     rates = damping.rates(T, "u(i)", "c", 1, "d", "p", [step, forms, forcing, growing])
-    together(T, "lemma-F.5b", together(T, "F.52", *rates, kind="cited"), kind="cited")
+    conjoined(T, conjoined(T, *rates, label="F.52", kind="cited"), label="lemma-F.5b", kind="cited")
     fastest(T).named("F.52-remark")
     return S
 
@@ -99,9 +94,15 @@ def stochastic() -> Setting:
     S.assume("u(i) >= 0")
     S.assume(finite(u(S.i + 1), S.past))
     step = S.assume("E(u(i + 1) | past) <= (1 - a(i))*u(i) + b(i)", "F.53", automatic=False)
-    conditions = together(S, "F.54", *outweighed(S), S.assume(summable(S.b)), kind="assumption")
+    conditions = conjoined(
+        S, *outweighed(S), S.assume(summable(S.b)), label="F.54", kind="assumption"
+    )
     surely = damping.dies_out(S, "u(i)", "a(i)", "b(i)", [step, conditions])
     averaged = [S.average(step), S.prove("E(u(i)) >= 0", S.prove("u(i) >= 0"))]
     in_mean = damping.dies_out(S, "E(u(i))", "a(i)", "b(i)", [*averaged, conditions])
-    together(S, "lemma-F.6", surely, in_mean)
+    conjoined(S, surely, in_mean, label="lemma-F.6")
     return S
+
+
+def together(S: Setting, label: str, *results: Result) -> Result:
+    return conjoined(S, *results, label=label)

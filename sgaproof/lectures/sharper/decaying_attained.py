@@ -1,0 +1,100 @@
+"""The three rates with harmonic steps cannot be bettered: a quadratic cost has them.
+
+Its noise has constant power, as s = +-sigma_s has. Then the mean-square error u obeys an exact
+recursion, with a = nu tau and d = (tau sigma_s)**2, and each regime is a lemma on that.
+"""
+
+from sgaproof.calculus import Result, Setting, damping, exponentials, limits, series
+from sgaproof.calculus.series import over_time
+from sgaproof.kernel import axioms
+from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, eq, forall, grad, norm
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.decaying import nonnegative
+from sgaproof.lectures.sayed.harmonic import harmonic
+from sgaproof.lectures.sharper.decaying import decaying
+
+
+def exact_recursion(S: Setting) -> Result:
+    """Take the cost nu |w - w_o|**2/2, and noise of constant power."""
+    i, e, mu = S.i, S.e, S["mu(i)"]
+    linear = forall(VECTOR, lambda x: eq(grad(S.J)(x), S.nu * (x - S.w_o)), random=True)
+    gradient = S.assume(linear, automatic=False)("w(i - 1)")
+    S.assume("E(norm(s(i))**2 | past) == sigma_s**2")
+    facts = [S.results["3.96"], gradient, S.definition(e)(i - 1)]
+    moved = S.prove(eq(e(i), (1 - mu * S.nu) * e(i - 1) + mu * S.s(i)), facts)
+    step = S.chain(norm(e(i)) ** 2).unfold(moved).expect()
+    tower = S.apply(axioms.tower(norm(e(i)) ** 2, TRIVIAL, S.past))
+    rate, forcing = step.coefficients(norm(e(i - 1)) ** 2, 1)
+    return S.prove(eq(E(norm(e(i)) ** 2), rate * E(norm(e(i - 1)) ** 2) + forcing), [step, tower])
+
+
+def regime(*conditions: str) -> tuple[Setting, Result]:
+    S = limits.sequences("u", "d >= 0", "u(n) >= 0", *conditions)
+    return S, S.assume("u(n + 1) == (1 - a/(n + 2))**2*u(n) + d/(n + 2)**2", automatic=False)
+
+
+def fast() -> Result:
+    """(n + 1) u(n) -> K."""
+    S, exact = regime("2*a > 1", "K >= 0", "d == (2*a - 1)*K")
+    gap, following = S["(n + 1)*u(n) - K"], S["(n + 2)*u(n + 1) - K"]
+    ratio, b = S["(n + 2 - a)**2/((n + 1)*(n + 2))"], S["K*(a - 1)**2/((n + 1)*(n + 2))"]
+    moved = S.prove(eq(following, ratio * gap + b), exact)
+
+    # In the end the gap is damped by at least half of (2 a - 1)/n, which outweighs b.
+    damped, since = S["(2*a - 1)/(2*(n + 2))"], S["2*a + 2*a**2/(2*a - 1)"]
+    triangle = Setting("0 <= r <= q", "b >= 0", "y == r*x + b").prove("abs(y) <= q*abs(x) + b")
+    values = {"x": gap, "y": following, "r": ratio, "q": 1 - damped, "b": b}
+    step = S.case(S.n >= since).use(triangle, values, moved)
+    late = S.eventually((damped <= 1) & step.statement, S.close(step), since)
+    diverges = series.diverging(S, damped, "4/(2*a - 1)", series.p_series(S, 1))
+    squares = series.terms_vanish(S, series.p_series(S, 2))
+    reciprocal = series.root(S, over_time(S, "1/(n + 1)"), 0, squares)
+    outweighed = series.squeeze(S, b / damped, "(2*K*(a - 1)**2/(2*a - 1))**2", reciprocal)
+    closes = damping.dies_out(S, abs(gap), damped, b, [late, diverges, outweighed])
+
+    T = S.assuming("eps > 0")
+    close = limits.within(T, series.distance(T, closes), T.eps)
+    return series.by_margins(S, over_time(S, "(n + 1)*u(n)"), S.K, T.eps, close)
+
+
+def critical() -> Result:
+    """(n + 1) u(n) grows by at least d/(n + 2), and the logarithm by at most 1/(n + 2)."""
+    S, exact = regime("2*a == 1")
+    grows = S.prove("(n + 1)*u(n) + d/(n + 2) <= (n + 2)*u(n + 1)", exact)
+    slope = exponentials.log_tangent(S, "n + 2", "n + 3")
+    return S.induct("d*(log(n + 2) - log(2)) <= (n + 1)*u(n)", using=[grows, slope])
+
+
+def slow() -> Result:
+    """n**(2 a) u(n) never falls."""
+    S, exact = regime("0 < 2*a < 1")
+    L = S.case("n >= 1")
+    kept = L.prove("u(n) <= (1 + 2*a/(n + 1))*u(n + 1)", exact)
+    grows = L.prove(
+        "n**(2*a)*u(n) <= (n + 1)**(2*a)*u(n + 1)", [kept, exponentials.power_step(L, "n", "2*a")]
+    )
+    first = S.prove("d/4 <= u(1)", exact.at(0))
+    weight = exponentials.power_monotone(S, 1, 0, 1, "2*a")
+    return L.induct("d/4 <= n**(2*a)*u(n)", 1, [grows, first, weight])
+
+
+@section(
+    123.5,
+    "Sharper: the rates with harmonic steps are attained",
+    {
+        "sharper-c-attained": "a quadratic cost has the constant of 1/i as its limit",
+        "sharper-c-critical-attained": "a matching lower bound, at nu tau = 1/2",
+        "sharper-c-slow-attained": "a matching lower bound, for nu tau < 1/2",
+    },
+)
+def attained() -> Setting:
+    S, bounds = harmonic().branch(), decaying().results
+    error, steps = norm(S.e(S.i)) ** 2, S.results["3.110-steps"]
+    facts = [exact_recursion(S).at("i + 1"), steps.at("i + 1"), nonnegative(S, error)]
+    values = {"u": over_time(S, E(error)), "a": S["nu*tau"], "d": S["tau**2*sigma_s**2"], "n": S.i}
+    K = bounds["sharper-c"].rhs
+    S.assuming("2*nu*tau > 1").use(fast(), values, facts, "sharper-c-attained", K=K)
+    S.assuming("2*nu*tau == 1").use(critical(), values, facts, "sharper-c-critical-attained")
+    S.assuming("2*nu*tau < 1").case("i >= 1").use(slow(), values, facts, "sharper-c-slow-attained")
+    return S
