@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cache
 
 from sgaproof.calculus import limits
-from sgaproof.calculus.conjunctions import part as part
 from sgaproof.calculus.logic import conjuncts, follows, tidy_indices
 from sgaproof.calculus.result import Result
 from sgaproof.calculus.setting import Setting, Text, Using

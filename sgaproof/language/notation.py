@@ -60,7 +60,6 @@ FORMS = {
         "#2*I <= #1 <= #3*I", r"#2 I \preceq #1 \preceq #3 I", Level.RELATION, Level.PRODUCT
     ),
     "imaginary": Form("j", "j"),
-    "lift": Form("#1", "#1", arguments=Level.ATOM),
     "row": Form("row(#*)", r"\operatorname{row}#l\{#*#r\}"),
     "column": Form("col(#*)", r"\operatorname{col}#l\{#*#r\}"),
     "adjoint": Form("#1^H", r"#1^{*}", Level.POWER, Level.ATOM),
@@ -83,7 +82,7 @@ FORMS = {
     "grad": Form("grad(#1)", r"\nabla #1", arguments=Level.ATOM),
     "hessian": Form("hessian(#1)", r"\nabla^{2} #1", arguments=Level.ATOM),
     "mean_hessian": Form("mean_hessian(#*)", r"\overline{\nabla^{2} #1}#l(#2, #3#r)"),
-    "slope": _relation("(#1)'(#2) == #3", r"#l(#1#r)'#l(#2#r) = #3"),
+    "slope": _relation("#1'(#2) == #3", r"#1'#l(#2#r) = #3"),
     "differentiable": _remark("#1 is differentiable", r"#1 \text{ is differentiable}"),
     "twice_differentiable": _remark(
         "#1 is twice differentiable", r"#1 \text{ is twice differentiable}"

@@ -1,7 +1,7 @@
 """Lemmas F.5 and F.6 of the appendix, on recursions with fading damping."""
 
 from sgaproof.calculus import Result, Setting, damping, exponentials
-from sgaproof.calculus.conjunctions import together as conjoined
+from sgaproof.calculus.conjunctions import together
 from sgaproof.calculus.series import over_time
 from sgaproof.kernel import cited
 from sgaproof.kernel.signature import INT, REAL
@@ -50,20 +50,20 @@ def deterministic() -> Setting:
     S = with_sequences("u a b", "u(i) >= 0")
     step = S.assume("u(i + 1) <= (1 - a(i))*u(i) + b(i)", "F.49", automatic=False)
     T = S.branch()
-    conditions = conjoined(T, *outweighed(T), label="F.50", kind="assumption")
+    conditions = together(T, *outweighed(T), label="F.50", kind="assumption")
     limit = damping.dies_out(T, "u(i)", "a(i)", "b(i)", [step, conditions])
-    conjoined(T, limit, label="lemma-F.5a", kind="cited")
+    together(T, limit, label="lemma-F.5a", kind="cited")
 
     T = S.branch()
     signs = T.assume("c > 0 and d > 0 and p > 0")
     forms = T.assume("a(i) == c/(i + 1) and b(i) == d/(i + 1)**(p + 1)", automatic=False)
-    conjoined(T, forms, signs, label="F.51", kind="assumption")
+    together(T, forms, signs, label="F.51", kind="assumption")
     U = T.case("i >= 1")
     growing = exponentials.power_monotone(U, "i", "p + 1", "i + 1", "p + 1")
     forcing = T.close(U.prove("b(i) <= d/i**(p + 1)", [forms, growing]))
     growing = T.close(growing)
     rates = damping.rates(T, "u(i)", "c", 1, "d", "p", [step, forms, forcing, growing])
-    conjoined(T, conjoined(T, *rates, label="F.52", kind="cited"), label="lemma-F.5b", kind="cited")
+    together(T, together(T, *rates, label="F.52", kind="cited"), label="lemma-F.5b", kind="cited")
     fastest(T).named("F.52-remark")
     return S
 
@@ -94,15 +94,11 @@ def stochastic() -> Setting:
     S.assume("u(i) >= 0")
     S.assume(finite(u(S.i + 1), S.past))
     step = S.assume("E(u(i + 1) | past) <= (1 - a(i))*u(i) + b(i)", "F.53", automatic=False)
-    conditions = conjoined(
+    conditions = together(
         S, *outweighed(S), S.assume(summable(S.b)), label="F.54", kind="assumption"
     )
     surely = damping.dies_out(S, "u(i)", "a(i)", "b(i)", [step, conditions])
     averaged = [S.average(step), S.prove("E(u(i)) >= 0", S.prove("u(i) >= 0"))]
     in_mean = damping.dies_out(S, "E(u(i))", "a(i)", "b(i)", [*averaged, conditions])
-    conjoined(S, surely, in_mean, label="lemma-F.6")
+    together(S, surely, in_mean, label="lemma-F.6")
     return S
-
-
-def together(S: Setting, label: str, *results: Result) -> Result:
-    return conjoined(S, *results, label=label)

@@ -29,14 +29,14 @@ def exact_recursion(S: Setting) -> Result:
     return S.prove(eq(E(norm(e(i)) ** 2), rate * E(norm(e(i - 1)) ** 2) + forcing), [step, tower])
 
 
-def regime(*conditions: str) -> tuple[Setting, Result]:
-    S = limits.sequences("u", "d >= 0", "u(n) >= 0", *conditions)
-    return S, S.assume("u(n + 1) == (1 - a/(n + 2))**2*u(n) + d/(n + 2)**2", automatic=False)
+def regime(*conditions: str, d: str = "d") -> tuple[Setting, Result]:
+    S = limits.sequences("u", *conditions)
+    return S, S.assume(f"u(n + 1) == (1 - a/(n + 2))**2*u(n) + {d}/(n + 2)**2", automatic=False)
 
 
 def fast() -> Result:
     """(n + 1) u(n) -> K."""
-    S, exact = regime("2*a > 1", "K >= 0", "d == (2*a - 1)*K")
+    S, exact = regime("2*a > 1", "K >= 0", d="(2*a - 1)*K")
     gap, following = S["(n + 1)*u(n) - K"], S["(n + 2)*u(n + 1) - K"]
     ratio, b = S["(n + 2 - a)**2/((n + 1)*(n + 2))"], S["K*(a - 1)**2/((n + 1)*(n + 2))"]
     moved = S.prove(eq(following, ratio * gap + b), exact)
@@ -60,7 +60,7 @@ def fast() -> Result:
 
 def critical() -> Result:
     """(n + 1) u(n) grows by at least d/(n + 2), and the logarithm by at most 1/(n + 2)."""
-    S, exact = regime("2*a == 1")
+    S, exact = regime("2*a == 1", "d >= 0", "u(n) >= 0")
     grows = S.prove("(n + 1)*u(n) + d/(n + 2) <= (n + 2)*u(n + 1)", exact)
     slope = exponentials.log_tangent(S, "n + 2", "n + 3")
     return S.induct("d*(log(n + 2) - log(2)) <= (n + 1)*u(n)", using=[grows, slope])
@@ -68,7 +68,7 @@ def critical() -> Result:
 
 def slow() -> Result:
     """n**(2 a) u(n) never falls."""
-    S, exact = regime("0 < 2*a < 1")
+    S, exact = regime("0 < 2*a < 1", "d >= 0", "u(n) >= 0")
     L = S.case("n >= 1")
     kept = L.prove("u(n) <= (1 + 2*a/(n + 1))*u(n + 1)", exact)
     grows = L.prove(
@@ -92,9 +92,10 @@ def attained() -> Setting:
     S, bounds = harmonic().branch(), decaying().results
     error, steps = norm(S.e(S.i)) ** 2, S.results["3.110-steps"]
     facts = [exact_recursion(S).at("i + 1"), steps.at("i + 1"), nonnegative(S, error)]
-    values = {"u": over_time(S, E(error)), "a": S["nu*tau"], "d": S["tau**2*sigma_s**2"], "n": S.i}
-    K = bounds["sharper-c"].rhs
-    S.assuming("2*nu*tau > 1").use(fast(), values, facts, "sharper-c-attained", K=K)
-    S.assuming("2*nu*tau == 1").use(critical(), values, facts, "sharper-c-critical-attained")
-    S.assuming("2*nu*tau < 1").case("i >= 1").use(slow(), values, facts, "sharper-c-slow-attained")
+    values = {"u": over_time(S, E(error)), "a": S["nu*tau"], "n": S.i}
+    above, at, below = (S.assuming(f"2*nu*tau {relation} 1") for relation in (">", "==", "<"))
+    d = "tau**2*sigma_s**2"
+    above.use(fast(), values, facts, "sharper-c-attained", K=bounds["sharper-c"].rhs)
+    at.use(critical(), values, facts, "sharper-c-critical-attained", d=d)
+    below.case("i >= 1").use(slow(), values, facts, "sharper-c-slow-attained", d=d)
     return S
