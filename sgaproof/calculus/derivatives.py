@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus.logic import conjuncts, rewrite
+from sgaproof.calculus.chains import _rewritten, _transitive
+from sgaproof.calculus.logic import conjuncts
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel import cited_derivatives as laws
 from sgaproof.kernel.normal import canonical, normal, to_term
 from sgaproof.kernel.signature import COST, OPERATOR, VECTOR, fits
-from sgaproof.kernel.syntax import IDENTITY, add_up, hessian, outer
+from sgaproof.kernel.syntax import IDENTITY, add_up, all_of, hessian, outer
 from sgaproof.kernel.terms import Term, bind, fresh
 from sgaproof.kernel.theorem import Theorem
 
@@ -82,8 +83,11 @@ def _subject(derivatives: Theorem) -> Term:
 
 
 def _put(theorem: Theorem, *derivatives: Theorem) -> Theorem:
-    """Write out the derivatives of the parts."""
-    return rewrite(theorem, [fact for each in derivatives for fact in list(conjuncts(each))[1:]])
+    """Write out, on the right sides, the derivatives of the parts."""
+    values = [fact for each in derivatives for fact in list(conjuncts(each))[1:]]
+    smooth, *equations = conjuncts(theorem)
+    parts = [smooth, *(_transitive(e, _rewritten(e.statement.args[1], values)) for e in equations)]
+    return rules.restate(all_of(part.statement for part in parts), *parts)
 
 
 def pathwise(S: Setting, fact: Result, *values: Text, label: str = "") -> Result:
@@ -107,7 +111,7 @@ def bound_hessian(S: Setting, J: Term, between: Result, label: str = "") -> Resu
     `between` says, for all constant x and y: low*|y|**2 <= dot(y, hessian(J)(x) y) <= high*|y|**2.
     """
     x, y = fresh(VECTOR, random=True), fresh(VECTOR, random=True)
-    form = _pathwise(*S.adopt(between), [x, y])
+    form = _pathwise(S.adopt(between)[0], [x, y])
     low, high = form.statement.args[0].args[0].args[0], form.statement.args[1].args[1].args[0]
     _, meaning = conjuncts(axioms.spectrum_means(hessian(J)(x), low, high))
     theorem = rules.modus_ponens(meaning, S.detach(laws.schwarz(J, x)), rules.generalize(form, y))

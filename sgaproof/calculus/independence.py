@@ -22,11 +22,16 @@ if TYPE_CHECKING:
 
 def fresh(S: Setting, *data: Text, of: Term | None = None, label: str = "") -> Result:
     """Assume that some data, taken together, are independent of the past or of a sigma-field."""
-    field = reduce(join, map(S.__getitem__, data), TRIVIAL)
+    field = TRIVIAL
+    for datum in map(S.__getitem__, data):
+        S.keep(next(conjuncts(axioms.joined(field, datum, field))))
+        field = join(field, datum)
     return S.assume(independent(field, S.past if of is None else of), label, automatic=False)
 
 
-def by_independence(S: Setting, fresh: Result, mean: Result | Term, label: str = "") -> Result:
+def by_independence(
+    S: Setting, fresh: Result, mean: Result | Term, label: str = "", using: Using = ()
+) -> Result:
     """A function of fresh data has the same mean, given what those data are independent of.
 
     `mean` is that function z, or a result E[z] == m; the conclusion then has m on its right.
@@ -38,7 +43,7 @@ def by_independence(S: Setting, fresh: Result, mean: Result | Term, label: str =
     if value and (value[0].statement.op != "eq" or value[0].statement.args[0].op != "expect"):
         raise InputError(f"expected the value of a mean, got {value[0].statement}")
     z = mean if isinstance(mean, Term) else mean.lhs.args[0]
-    law = S.detach(axioms.independent_fields(*fact.statement.args[:2], z), [fact])
+    law = S.detach(axioms.independent_fields(*fact.statement.args[:2], z), [fact, *S.adopt(using)])
     return S.record(reduce(_transitive, value, law), "by independence", label)
 
 

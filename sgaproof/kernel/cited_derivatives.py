@@ -10,7 +10,7 @@ from sgaproof.kernel import syntax as s
 from sgaproof.kernel.schemas import Const, Cost, Field, Operator, Scalar, Vector, _cited
 from sgaproof.kernel.signature import COST, REAL, VECTOR
 from sgaproof.kernel.syntax import E, always, dot, eq, finite, forall, grad, hessian, implies, norm
-from sgaproof.kernel.terms import Like, Term
+from sgaproof.kernel.terms import Like, Term, as_term
 
 Loss = Annotated[Term, (COST,), True]
 
@@ -34,7 +34,9 @@ def strongly_convex(J: Term, nu: Like) -> Term:
     """J lies below each of its chords, by a margin; nu = 0 gives plain convexity."""
 
     def below_chord(x: Term, y: Term, t: Term) -> Term:
-        chord = t * J(x) + (1 - t) * J(y) - nu * t * (1 - t) * norm(x - y) ** 2 / 2
+        chord = t * J(x) + (1 - t) * J(y)
+        if as_term(nu) is not s.ZERO[REAL]:
+            chord -= as_term(nu) / 2 * t * (1 - t) * norm(x - y) ** 2
         return implies(0 <= t, t <= 1, J(t * x + (1 - t) * y) <= chord)
 
     return for_pairs(lambda x, y: forall(REAL, lambda t: below_chord(x, y, t)))
@@ -103,5 +105,8 @@ def strong_convexity(J: Cost, nu: Const) -> Term:
 def smoothness(J: Cost, delta: Const) -> Term:
     """A convex cost has a delta-Lipschitz gradient exactly when its Hessian is at most delta I."""
     at_most = for_pairs(lambda x, y: curvature(J, x, y) <= delta * norm(y) ** 2)
-    convex = s.twice_differentiable(J) & strongly_convex(J, 0)
-    return implies(convex, s.iff(lipschitz_gradient(J, delta), at_most))
+    return implies(
+        s.twice_differentiable(J),
+        strongly_convex(J, 0),
+        s.iff(lipschitz_gradient(J, delta), at_most),
+    )

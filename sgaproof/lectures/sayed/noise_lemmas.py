@@ -28,7 +28,7 @@ def power_of_sum(order: int) -> Result:
 
 @cache
 def recentred(order: int) -> Result:
-    """A bound on m by beta_bar**order*norm(w)**order + sigma_bar**order, in terms of e = w_o - w."""
+    """A bound on m by (beta_bar*norm(w))**order + sigma_bar**order, in terms of e = w_o - w."""
     S = _timeless("w", "e")
     m, w_o = S.symbol("m", random=True), S.vector("w_o")
     error = S.assume(eq(S.e, w_o - S.w), automatic=False)
@@ -61,7 +61,8 @@ def fourth_to_second() -> Result:
 def linear_noise() -> Setting:
     """The noise s = gain*((R - X) e - z), where X has the mean R, and z the mean 0 whatever X is.
 
-    G knows e, and a finer H knows X too. The results are "mean", "second", "pathwise" and "fourth".
+    G knows e, and a finer H knows X too. The results are "mean", "second", "pathwise" and "fourth";
+    "finite-2" and "finite-4" say that those moments exist.
     """
     S = _timeless("s", "e", "z")
     R, X = S.symbol("R", OPERATOR), S.symbol("X", OPERATOR, random=True)
@@ -76,6 +77,7 @@ def linear_noise() -> Setting:
     T = S.assuming(finite(norm(R - X) ** 2, G), finite(norm(z) ** 2, G))
     T.assume("E[norm(R - X)**2 | G] == c")
     T.assume("E[norm(z)**2 | G] == p")
+    T.prove(finite(norm(s) ** 2, G), label="finite-2")
     mean = T.expectation(gain * (a - z), G, [centred, unbiased], first=H)
     T.prove(eq(E(s, G), 0), mean, "mean")
     cross = T.expectation(dot(a, z), G, centred, first=H, keep=[R - X])
@@ -88,6 +90,7 @@ def linear_noise() -> Setting:
     U = S.assuming(finite(norm(R - X) ** 4, G), finite(norm(z) ** 4, G))
     U.assume("E[norm(R - X)**4 | G] == c_4")
     U.assume("E[norm(z)**4 | G] == p_4")
+    U.prove(finite(norm(s) ** 4, G), label="finite-4")
     U.use(fourth).expect(G, label="fourth")
     return S
 
@@ -96,7 +99,7 @@ def linear_noise() -> Setting:
 def centred_noise() -> Setting:
     """The noise s = E[g | G] - g, where g is no longer than h.
 
-    The results are "mean", "second" and "fourth".
+    The results are "mean", "second" and "fourth", with "finite-2" and "finite-4".
     """
     S = _timeless("s", "g", "h")
     G, s, g, h = S.G, S.s, S.g, S.h
@@ -106,12 +109,14 @@ def centred_noise() -> Setting:
 
     T = S.assuming(finite(norm(h) ** 2, G))
     bounded = T.use(shorter).expect(G)
+    T.prove(finite(norm(s) ** 2, G), label="finite-2")
     T.chain(s).unfold().expect(G, label="mean")
     variance = T.chain(norm(s) ** 2).unfold().expect(G)
-    variance.drop_negative().using(bounded, label="second")
+    variance.at_most(bounded.lhs).using(bounded, label="second")
 
     U = T.assuming(finite(norm(h) ** 4, G))
     fourth = U.use(shorter).squared().expect(G)
+    U.prove(finite(norm(s) ** 4, G), label="finite-4")
     of_mean = U.prove(norm(m) ** 2 <= E(norm(g) ** 2, G), [U.prove(0 <= norm(s) ** 2), variance])
     of_mean = of_mean.squared().using(U.use(jensen(), a=norm(g) ** 2))
     split = U.use(power_of_sum(4), x=m, y=-g)

@@ -1,0 +1,186 @@
+"""Examples 3.1, 3.3 and 3.4: the LMS filter, and the moments of its gradient noise.
+
+The regressor u is a column here. Each u(i) is independent of the past, and each v(i) of the past
+and u(i) together: noise that is only uncorrelated would not give (3.22) or (3.63).
+"""
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.kernel.cited_derivatives import curvature
+from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, finite, grad, join, norm, outer
+from sgaproof.kernel.terms import Term
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed import risk
+from sgaproof.lectures.sayed.noise_lemmas import linear_noise
+
+
+def data(S: Setting) -> tuple[Term, Term, Term, Term]:
+    """The present d, u and v, and the matrix u u^T."""
+    return S["d(i)"], S["u(i)"], S["v(i)"], outer(S["u(i)"], S["u(i)"])
+
+
+def model() -> Setting:
+    """(3.6), and the normal equations."""
+    S = risk.streaming()
+    for name, sort in {"d": REAL, "u": VECTOR, "v": REAL}.items():
+        S.symbol(name, (INT, sort), random=True)
+    (d, u, v, U), seen = data(S), S.name("seen", join(S.past, S["u(i)"]))
+    covariance = risk.covariance(S, "R_u", u)
+    S.assume(finite(v**2))
+    S.fresh(u, label="u-fresh")
+    fresh = S.fresh(v, of=seen, label="v-fresh")
+    centred = S.by_independence(fresh, S.assume(eq(E(v), 0)), "v-mean")
+    linear = S.assume(eq(d, dot(u, S.w_o) + v), "3.6", automatic=False)
+    S.remember(S.prove(finite(d**2), linear))
+
+    cross = S.assume(eq(E(d * u), S.vector("r_du")), "r_du")
+    mean = S.expectation(U(S.w_o) + v * u, TRIVIAL, [centred, covariance], first=seen, keep=[U])
+    S.prove(eq(S.r_du, S.R_u(S.w_o)), [linear, cross, mean], "3.6-normal-equations")
+    return S
+
+
+def cost(S: Setting) -> Setting:
+    """(3.7)-(3.13), and the bounds on the Hessian."""
+    (d, u, _, U), x, y = data(S), S.x, S.y
+    second_moments = [S.results["R_u"], S.results["r_du"]]
+    Q = S.function("Q_i", lambda x: (d - dot(u, x)) ** 2)
+    mean, J, derivatives = risk.risk(S, Q, "3.7"), S.J, S.differentiate(Q)
+    S.notion(eq(S.symbol("R_hat", OPERATOR, True), U) & eq(S.vector("r_hat", True), d * u), "3.9")
+    sample = S.prove(eq(grad(Q)(S.X), 2 * (U(S.X) - d * u)), derivatives(S.X), "3.10")
+
+    M = 2 * norm(u) ** 2
+    bounded = S.prove(abs(curvature(Q, S.X, S.Y)) <= M * norm(S.Y) ** 2, derivatives(S.X))
+    regular = risk.regularity(S, Q, derivatives, bounded)
+    exchanged = risk.exchange(S, Q, M, x, TRIVIAL, [mean, *regular])
+    swapped = S.prove(eq(grad(J)(x), E(grad(Q)(x))), exchanged, "3.11").unfold(sample.where(X=x))
+    moments = S.expectation(swapped.rhs.args[0], TRIVIAL, second_moments, keep=[U])
+    gradient = S.close(swapped.unfold(moments).equals(2 * (S.R_u(x) - S.r_du)), [x], "3.7-gradient")
+
+    form, along = 2 * dot(y, U(y)), curvature(Q, x, y)
+    between = S.prove((form <= along) & (along <= form), derivatives(x))
+    risk.hessian_bounds(S, u, exchanged, between, "3.7")
+
+    w = S["w(i - 1)"]
+    true = S.pathwise(gradient, w, label="true-gradient")
+    S.chain(w - S.mu * grad(J)(w)).unfold(true, label="3.8")
+    step = risk.descend(S, Q).unfold(sample.where(X=w, label="sample-gradient"))
+    step.equals(w + 2 * S.mu * (d - dot(u, w)) * u, label="3.13")
+    return S
+
+
+def bound(S: Setting, which: str, using: list[Result], **moments: Term) -> Result:
+    """A result on the noise gain*((R - X) e - z), for that of LMS."""
+    _, u, v, U = data(S)
+    form = {"s": S["s(i)"], "gain": S[2], "R": S.R_u, "X": U, "e": S["e(i - 1)"], "z": v * u}
+    lemma, fields = linear_noise().results[which], {"G": S.past, "H": S.seen}
+    return S.use(lemma, form | fields | moments, [S.results["3.19"], *using])
+
+
+def second_order(S: Setting) -> Setting:
+    """(3.19)-(3.24)."""
+    (_, u, v, U), e, results = data(S), S["e(i - 1)"], S.results
+    error = S.definition(S.e)("i - 1")
+    known = ["sample-gradient", "true-gradient", "3.6", "3.6-normal-equations"]
+    steps = [risk.gradient_noise(S, S.Q_i), *(results[label] for label in known), error]
+    S.prove(eq(S["s(i)"], 2 * (S.R_u - U)(e) - 2 * v * u), steps, "3.19")
+
+    unbiased = S.by_independence(results["u-fresh"], results["R_u"])
+    centred = S.expectation(v * u, S.seen, results["v-mean"]).expand()
+    spread = risk.moment(S, "u-fresh", norm(S.R_u - U) ** 2, "c", "3.23")
+    variance = risk.moment(S, "v-fresh", v**2, "sigma_v**2")
+    factors = [variance, risk.power(S, u, unbiased)]
+    power = S.expectation(norm(v * u) ** 2, using=factors, first=S.seen)
+
+    bound(S, "mean", [unbiased, centred]).named("3.21")
+    second = bound(S, "second", [centred, spread, power], p=power.rhs).expand(label="3.22")
+    defined = bound(S, "finite-2", [])
+    risk.constants(risk.averaged(S, second, defined, 2, "3.24"), 2, "exB-quadratic")
+    return S
+
+
+def fourth_order(S: Setting) -> Setting:
+    """(3.61)-(3.65). The moment c_4 is of degree 8 in u."""
+    _, u, v, U = data(S)
+    S.results["3.19"].named("3.61")
+    bound(S, "pathwise", []).expand(label="3.62")
+    spread = risk.moment(S, "u-fresh", norm(S.R_u - U) ** 4, "c_4")
+    factors = [
+        risk.moment(S, "v-fresh", v**4, "m4_v"),
+        risk.moment(S, "u-fresh", norm(u) ** 4, "m4_u"),
+    ]
+    power = S.expectation(norm(v * u) ** 4, using=factors, first=S.seen)
+    fourth = bound(S, "fourth", [spread, power], p_4=power.rhs).expand(label="3.63")
+    defined = bound(S, "finite-4", [])
+    risk.constants(risk.averaged(S, fourth, defined, 4), 4, "exC-quadratic", ("3.64", "3.65"))
+    return S
+
+
+@section(
+    13,
+    "Example 3.1: the LMS filter",
+    {
+        "3.6": "the linear model",
+        "3.6-normal-equations": "the normal equations",
+        "3.7": "the mean-square-error cost",
+        "3.9": "the moments, from one sample",
+        "3.10": "the gradient of one squared residual",
+        "3.11": "the gradient of the mean is the mean gradient",
+        "3.7-gradient": "the gradient of the cost",
+        "3.7-nu": "the lower bound on its Hessian",
+        "3.7-delta": "the upper bound on its Hessian",
+        "3.8": "the exact gradient step",
+        "3.13": "the LMS step",
+    },
+)
+def lms() -> Setting:
+    S = cost(model())
+    S.compare({"3.8": "w(i - 1) - 2*mu*(R_u(w(i - 1)) - r_du)"})
+    return S
+
+
+@section(
+    17,
+    "Example 3.3: the gradient noise of LMS",
+    {
+        "3.19": "the noise, in two parts",
+        "3.21": "its mean, given the past",
+        "3.23": "the constant c",
+        "3.22": "its power, given the past",
+        "3.24": "its power",
+        "exB-quadratic": "the constants beta and sigma_s of LMS",
+    },
+)
+def lms_noise() -> Setting:
+    S = second_order(lms().branch())
+    S.compare(
+        {
+            "3.22": "4*c*norm(e(i - 1))**2 + 4*sigma_v**2*trace(R_u)",
+            "3.24": "4*c*E[norm(e(i - 1))**2] + 4*sigma_v**2*trace(R_u)",
+        }
+    )
+    return S
+
+
+@section(
+    42,
+    "Example 3.4: the fourth moment of the LMS noise",
+    {
+        "3.61": "the noise again",
+        "3.62": "its fourth power",
+        "3.63": "its fourth moment, given the past",
+        "3.64": "the constant beta_4 of LMS",
+        "3.65": "the constant sigma_s4 of LMS",
+        "exC-quadratic": "its fourth moment",
+    },
+)
+def lms_fourth_moment() -> Setting:
+    S = fourth_order(lms_noise().branch())
+    S.compare(
+        {
+            "3.62": "128*norm(R_u - outer(u(i), u(i)))**4*norm(e(i - 1))**4"
+            " + 128*norm(u(i))**4*v(i)**4",
+            "3.64": "128*c_4",
+            "3.65": "128*m4_u*m4_v",
+        }
+    )
+    return S

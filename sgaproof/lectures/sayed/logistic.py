@@ -1,0 +1,151 @@
+"""Examples 3.2, A, B and C: logistic regression, and the moments of its gradient noise.
+
+Each sample is independent of the past: stationarity alone would not centre the noise.
+"""
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.exponentials import exp_positive
+from sgaproof.kernel import axioms, cited
+from sgaproof.kernel.cited_derivatives import curvature
+from sgaproof.kernel.signature import INT, REAL, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, always, dot, eq, exp, grad, log, norm, outer
+from sgaproof.kernel.terms import Term
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed import risk
+from sgaproof.lectures.sayed.noise_lemmas import centred_noise
+
+
+def model() -> Setting:
+    """Labels gamma of size 1, and features h."""
+    S = risk.streaming()
+    gamma = S.symbol("gamma", (INT, REAL), random=True)(S.i)
+    h = S.symbol("h", (INT, VECTOR), random=True)(S.i)
+    S.assume("rho > 0")
+    S.assume(eq(gamma**2, 1))
+    S.remember(S.apply(axioms.dominated(S[1], gamma**2, S[1], TRIVIAL)))
+    risk.covariance(S, "R_h", h)
+    S.fresh(gamma, h, label="fresh")
+    return S
+
+
+def margin(S: Setting, x: Term) -> Term:
+    return S["gamma(i)"] * dot(S["h(i)"], x)
+
+
+def pull(S: Setting, x: Term) -> Term:
+    """Minus the gradient of the logarithm in the loss."""
+    return S["gamma(i)"] / (1 + exp(margin(S, x))) * S["h(i)"]
+
+
+def cost(S: Setting) -> Setting:
+    """(3.14)-(3.16), the gradient of the risk, and the bounds on its Hessian."""
+    rho, h, x, X, Y, w = S.rho, S["h(i)"], S.x, S.X, S.Y, S["w(i - 1)"]
+    Q = S.function("Q_i", lambda x: rho / 2 * norm(x) ** 2 + log(1 + exp(-margin(S, x))), "3.15")
+    mean, t = risk.risk(S, Q, "3.14"), margin(S, X)
+    positive = [exp_positive(S, -t), exp_positive(S, t)]
+    derivatives = S.differentiate(Q, S.close(positive[0], [X]))
+    reciprocal = S.apply(cited.exponential(t, -t))
+    facts = [derivatives(X), *positive]
+    sample = S.prove(eq(grad(Q)(X), rho * X - pull(S, X)), [*facts, reciprocal])
+
+    along, ridge = curvature(Q, X, Y), rho * norm(Y) ** 2
+    between = S.prove((ridge <= along) & (along <= ridge + dot(Y, outer(h, h)(Y)) / 4), facts)
+    M = rho + norm(h) ** 2
+    bounded = S.prove(abs(along) <= M * norm(Y) ** 2, between)
+    regular = risk.regularity(S, Q, derivatives, bounded)
+    exchanged = risk.exchange(S, Q, M, x, TRIVIAL, [mean, *regular])
+    risk.hessian_bounds(S, h, exchanged, between.where(X=x, Y=S.y), "3.14")
+
+    shorter = S.prove(norm(pull(S, X)) ** 2 <= norm(h) ** 2, positive)
+    shorter.where(X=w, label="short")
+    domination = axioms.dominated(S[0], shorter.lhs, shorter.rhs, TRIVIAL)
+    defined = S.apply(domination, [shorter, *positive])
+    S.remember(defined.where(X=x), defined.where(X=w))
+    gradient = S.chain(grad(S.J)(x)).equals(E(grad(Q)(x)), exchanged).unfold(sample.where(X=x))
+    gradient = gradient.unfold(S.expectation(gradient.rhs.args[0], TRIVIAL, keep=[pull(S, x)]))
+    odds = S["gamma(i)"] * exp(-t) / (1 + exp(-t)) * h
+    as_printed = S.prove(eq(pull(S, X), odds), [*positive, reciprocal]).where(X=x)
+    S.close(gradient.unfold(as_printed), [x], "exA-gradient")
+
+    # The sample is independent of the past, so J is also the mean of its loss given the past.
+    same = S.by_independence(S.results["fresh"], Q(x), using=exchanged)
+    given_past = S.prove(always(eq(S.J(x), S.E(Q(x)))), [mean(x), same, positive[0].where(X=x)])
+    along_run = risk.exchange(S, Q, M, w, S.past, [S.close(given_past, [x]), *regular])
+    S.prove(eq(grad(S.J)(w), S.E(grad(Q)(w))), along_run, "true-gradient")
+    step = risk.descend(S, Q).unfold(sample.where(X=w, label="sample-gradient"))
+    positive_on_run = positive[1].where(X=w, label="positive")
+    step.equals((1 - S.mu * rho) * w + S.mu * pull(S, w), [positive_on_run], "3.16")
+    return S
+
+
+def bound(S: Setting, which: str) -> Result:
+    """A result on the noise E[g | past] - g, for that of logistic regression."""
+    form = {"s": S["s(i)"], "g": pull(S, S["w(i - 1)"]), "h": S["h(i)"], "G": S.past}
+    return S.use(centred_noise().results[which], form, [S.results["exA-noise"], S.results["short"]])
+
+
+def second_order(S: Setting) -> Setting:
+    """Examples A and B."""
+    w, h, results = S["w(i - 1)"], S["h(i)"], S.results
+    g, gradients = pull(S, w), [results["true-gradient"], results["sample-gradient"]]
+    noise = risk.gradient_noise(S, S.Q_i).unfold(*gradients)
+    noise = noise.unfold(S.expectation(S.rho * w - g, keep=[g]))
+    S.prove(eq(noise.lhs, S.E(g) - g), [noise, results["positive"]], "exA-noise")
+    risk.filtration(S, "exA-filtration")
+    bound(S, "mean").named("exA-mean")
+    power = risk.power(S, h, S.by_independence(results["fresh"], results["R_h"]))
+    second = bound(S, "second").using(power, label="exA-variance")
+    risk.constants(risk.averaged(S, second, bound(S, "finite-2"), 2), 2, "exB-logistic")
+    return S
+
+
+def fourth_order(S: Setting) -> Setting:
+    """Example C."""
+    size = risk.moment(S, "fresh", norm(S["h(i)"]) ** 4, "m4_h")
+    fourth = bound(S, "fourth").using(size)
+    risk.constants(risk.averaged(S, fourth, bound(S, "finite-4"), 4), 4, "exC-logistic")
+    return S
+
+
+@section(
+    14,
+    "Example 3.2: logistic regression",
+    {
+        "3.14": "the logistic risk",
+        "3.15": "the logistic loss",
+        "3.14-nu": "the lower bound on the Hessian of the risk",
+        "3.14-delta": "the upper bound on it",
+        "exA-gradient": "the gradient of the risk",
+        "3.16": "the stochastic step",
+    },
+)
+def logistic() -> Setting:
+    return cost(model())
+
+
+@section(
+    18,
+    "Examples A and B: the gradient noise of logistic regression",
+    {
+        "exA-noise": "the noise",
+        "exA-filtration": "the past",
+        "exA-mean": "its mean, given the past",
+        "exA-variance": "its power, given the past",
+        "exB-logistic": "the constants beta and sigma_s of logistic regression",
+    },
+)
+def logistic_noise() -> Setting:
+    S = second_order(logistic().branch())
+    S.compare({"exA-variance": "trace(R_h)", "exB-logistic": "trace(R_h)"})
+    return S
+
+
+@section(
+    43,
+    "Example C: the fourth moment of the logistic noise",
+    {"exC-logistic": "the constants beta_4 and sigma_s4 of logistic regression"},
+)
+def logistic_fourth_moment() -> Setting:
+    S = fourth_order(logistic_noise().branch())
+    S.compare({"exC-logistic": "16*m4_h"})
+    return S
