@@ -210,10 +210,10 @@ class Context:
             if self.signed >> x & 1:
                 self._note_sign(x, self.sign_of(x))
 
-    def sign_facts(self) -> list[Fact]:
+    def sign_facts(self, variables: int) -> list[Fact]:
         """What is known of each variable alone."""
-        signs = [self.sign_of(x) for x in members(self.signed & self.variables)]
-        return signs + [f for x, f in self.nonzero.items() if not self.signed >> x & 1]
+        signs = [self.sign_of(x) for x in members(self.signed & variables)]
+        return signs + [f for x, f in self.nonzero.items() if (variables & ~self.signed) >> x & 1]
 
 
 def meets(fact: Fact | None, strict: bool) -> bool:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import product as pairs
-from math import gcd
+from collections.abc import Sequence
+from itertools import combinations
 
 from sgaproof.search.certify.context import Context, meets
 from sgaproof.search.certify.proofs import (
@@ -19,7 +18,7 @@ from sgaproof.search.certify.proofs import (
     total,
 )
 from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import assuming, bounds, outermost_first, roots, without
+from sgaproof.search.certify.rewriting import assuming, bounds, outermost_first, roots
 from sgaproof.search.certify.ring import Poly, members
 
 MAX_EXTRA_DEGREE = 6
@@ -87,6 +86,24 @@ def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -
     return None
 
 
+def by_comparing(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """By cases on which of two bounds on a variable is the tighter, or on a variable's sign."""
+    ring = context.ring
+    variables = outermost_first(context, ring.variables(p))
+    for x in variables:
+        lines = [
+            ring.coefficients(f.poly, x) for f in bounds(context, x) if f.poly.degrees()[x] == 1
+        ]
+        for (b1, a1), (b2, a2) in combinations(lines, 2):
+            crossing = a1 * b2 - a2 * b1
+            if prover.may_hold(context, a1 * a2) and len(prover.signs(context, crossing)) == 2:
+                return split(prover, context, p, strict, crossing)
+    for x in variables:
+        if not context.signed >> x & 1 and len(prover.signs(context, ring.gens[x])) == 2:
+            return split(prover, context, p, strict, ring.gens[x])
+    return None
+
+
 def split(prover: Prover, context: Context, p: Poly, strict: bool, on: Poly) -> Fact | None:
     """By cases on the sign of a factor of a polynomial."""
     factors = [f for f, k in context.ring.factor(on)[1] if k % 2 and not context.either_sign(f)]
@@ -98,121 +115,6 @@ def split(prover: Prover, context: Context, p: Poly, strict: bool, on: Poly) -> 
         return prover.by_cases(context, p, strict, Fact(factors[0], NONNEGATIVE))
     finally:
         prover.splits += 1
-
-
-def by_bounds(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """Expand p in the slacks of bounds on one variable, with coefficients that are free of it."""
-    ring = context.ring
-    for x in outermost_first(context, ring.variables(p)):
-        coefficients = ring.coefficients(p, x)
-        for step, lower, upper in _ranges(prover, context, x, coefficients):
-            if fact := prover.attempt(_expand, prover, context, p, strict, x, step, lower, upper):
-                return fact
-    return None
-
-
-def _ranges(
-    prover: Prover, context: Context, x: int, coefficients: Sequence[Poly]
-) -> Iterator[tuple[int, Fact, Fact]]:
-    """A power of x, and two facts that are linear in it; one may be 1 > 0."""
-    ring = context.ring
-    common = gcd(*(i for i, c in enumerate(coefficients) if c))
-    facts = [f for f in bounds(context, x) if x not in roots(context) or f.poly.degrees()[x] == 1]
-    true = total(ring.one, [(1, ())])
-    for step in (s for s in range(common, 0, -1) if common % s == 0):
-        size = context.evident(ring.gens[x] ** step) if step > 1 else None
-        sides: dict[int, list[Fact]] = {1: [], -1: []}
-        for fact in facts + ([size] if size else []):
-            _, *middle, top = ring.coefficients(fact.poly, x)
-            if len(middle) == step - 1 and not any(middle):
-                slope = context.either_sign(top)
-                seen = {1 if slope.poly == top else -1} if slope else prover.signs(context, top)
-                for sign in {1, -1} - {-sign for sign in seen}:
-                    sides[sign].append(fact)
-        lower, upper = (sorted(sides[s], key=lambda f: -len(f.poly)) for s in (1, -1))
-        yield from ((step, f, true) for f in lower)
-        yield from ((step, true, g) for g in upper)
-        yield from ((step, f, g) for f, g in pairs(lower, upper))
-
-
-def _expand(
-    prover: Prover,
-    context: Context,
-    p: Poly,
-    strict: bool,
-    x: int,
-    step: int,
-    lower: Fact,
-    upper: Fact,
-) -> Fact | None:
-    """width^n p is a form in the two slacks: Bernstein's, or Taylor's if one slack is 1."""
-    ring = context.ring
-    (b1, a1), (b2, a2) = (
-        [*ring.coefficients(f.poly, x)[::step], ring.zero][:2] for f in (lower, upper)
-    )
-    width = a1 * b2 - a2 * b1
-    if not width:
-        return None
-    form, power = [], [ring.one]
-    for c in reversed(ring.coefficients(p, x)[::step]):
-        form = _times(form, -b1, b2) if form else [ring.zero]
-        form = [f + c * unit for f, unit in zip(form, power, strict=True)]
-        power = _times(power, a1, -a2)
-    degree = len(form) - 1
-    prover.spend(1 + sum(map(len, form)) // 50)
-    if not all(prover.may_hold(context, c) for c in (form[0], form[-1], width)):
-        return None
-    smaller = without(context, x)[0]
-    if not (wide := prover.prove(smaller, width)):
-        return None
-    if not (products := _form_is_positive(prover, smaller, form, lower, upper)):
-        return None
-
-    def scaled(positive: Fact, products: Sequence[Product] = products) -> Fact:
-        return total(p, products, scale=[positive] * degree)
-
-    def argument(positive: Fact) -> Fact | None:
-        if meets(fact := scaled(positive), strict):
-            return fact
-        ends = [prover.prove(smaller, c, strict=True) for c in (form[0], form[-1])]
-
-        def given(low: Fact, up: Fact) -> Fact:
-            swap = {lower: low, upper: up}
-            swap |= {fs[0]: e for _, fs in products for e in ends if e and fs[0].poly == e.poly}
-            return scaled(positive, [(c, tuple(swap.get(f, f) for f in fs)) for c, fs in products])
-
-        if meets(fact := given(lower, upper), strict):
-            return fact
-        if ends[1]:
-            return prover.unless_zero(context, p, strict, lower, lambda low: given(low, upper))
-        if ends[0]:
-            return prover.unless_zero(context, p, strict, upper, lambda up: given(lower, up))
-        return None
-
-    if not wide.strict and (sharper := prover.prove(smaller, width, strict=True)):
-        wide = sharper
-    return prover.unless_zero(context, p, strict, wide, argument)
-
-
-def _times(form: Sequence[Poly], u: Poly, v: Poly) -> list[Poly]:
-    """The coefficients of (u + v t) times the polynomial in t."""
-    zero = u * 0
-    return [u * a + v * b for a, b in zip([*form, zero], [zero, *form], strict=True)]
-
-
-def _form_is_positive(
-    prover: Prover, context: Context, form: Sequence[Poly], lower: Fact, upper: Fact
-) -> list[Product] | None:
-    degree = len(form) - 1
-    if not all(prover.may_hold(context, c) for c in form):
-        return None
-    products: list[Product] = []
-    for j, c in enumerate(form):
-        if c:
-            if not (fact := prover.prove(context, c)):
-                return None
-            products.append((1, (fact, *[lower] * j, *[upper] * (degree - j))))
-    return products
 
 
 def by_discriminant(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:

@@ -9,11 +9,11 @@ from itertools import combinations_with_replacement, count
 
 import numpy as np
 from flint import fmpq
-from sgaproof.search.certify.forms import Family
-from sgaproof.search.certify.semidefinite import Pencils
 
+from sgaproof.search.certify.forms import Family
 from sgaproof.search.certify.ring import Poly, Ring, members
 from sgaproof.search.certify.samples import Array
+from sgaproof.search.certify.semidefinite import Pencils
 
 MAX_UNKNOWNS = 170
 SPARE_SAMPLES = 6

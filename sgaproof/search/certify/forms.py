@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import TypeAlias
 
+from flint import fmpq, fmpq_mat
+
 from sgaproof.search.certify.context import Context
 from sgaproof.search.certify.proofs import ZERO, Fact
 from sgaproof.search.certify.rewriting import outermost_first
-from sgaproof.search.certify.ring import Poly, Ring, inner_atom, mask, members
+from sgaproof.search.certify.ring import Poly, Ring, inner_atom, key, mask, members
 from sgaproof.search.certify.vectors import vectors_in
 
 Equation: TypeAlias = list[Poly]  # a coefficient for each generator of a family
@@ -65,14 +67,20 @@ class Family:
 
     @staticmethod
     def of(context: Context, p: Poly, state: int) -> Family | None:
+        """None if the goal is not quadratic in the state."""
         ring = context.ring
+        signs = [
+            f
+            for f in context.sign_facts(state & ~ring.inner_products)
+            if key(f.poly) not in context.known
+        ]
         hypotheses = [
             fact
-            for fact in context.facts
+            for fact in context.facts + signs
             if (fact.is_inequality or fact.relation == ZERO)
             and 1 <= _weight(ring, fact.poly, state) <= 2
         ]
-        if not hypotheses or not 1 <= _weight(ring, p, state) <= 2:
+        if not 1 <= _weight(ring, p, state) <= 2:
             return None
         vectors = vectors_in(ring, state)
         scalars = [ring.one, *(ring.gens[x] for x in members(state & ~ring.inner_products))]
@@ -96,7 +104,7 @@ class Family:
                 rest = ring.power_product(xe for xe in m.powers if not state >> xe[0] & 1)
                 generator[slots[name]] += rest * m.coefficient / (1 if name in diagonal else 2)
             generators.append(generator)
-        return Family(hypotheses, blocks, generators).settled()
+        return Family(hypotheses, blocks, generators)
 
     @property
     def multipliers(self) -> Sequence[Poly]:
@@ -138,7 +146,18 @@ class Family:
                         *self.blocks[b + 1 :],
                     ]
                     return family and Family(self.hypotheses, blocks, family.generators).settled()
-        return self
+        return Family(self.hypotheses, list(map(self._independent, self.blocks)), self.generators)
+
+    def _independent(self, block: Block) -> Block:
+        """Without the directions that every member annihilates, as seen at an arbitrary point."""
+        if len(block) == 1:
+            return block
+        count = self.generators[0][0].context().nvars()
+        point = [fmpq(1009 + 7919 * x * x % 997, 211) for x in range(count)]
+        rows = [[g[slot](*point) for slot in row] for g in self.generators for row in block]
+        echelon, rank = fmpq_mat(rows).rref()
+        kept = [next(j for j, c in enumerate(row) if c) for row in echelon.tolist()[:rank]]
+        return [[block[i][j] for j in kept] for i in kept]
 
     def entries(self) -> Iterator[Equation]:
         """To drop a hypothesis, to cancel a cross term, or to cancel a square."""

@@ -6,44 +6,79 @@ of some sample values of the parameters, a semidefinite program still finds mult
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 
 import numpy as np
-from sgaproof.search.certify.fitting import on_its_face
-from sgaproof.search.certify.forms import Equation, Family, state_of
-from sgaproof.search.certify.semidefinite import Pencils, Solution
+from sgaproof.search.certify.guesses import as_product, simple_factors
 
 from sgaproof.search.certify.context import Context, meets
 from sgaproof.search.certify.elimination import split
-from sgaproof.search.certify.proofs import ZERO, Fact, Product, total
+from sgaproof.search.certify.fitting import on_its_face
+from sgaproof.search.certify.forms import Equation, Family, state_of
+from sgaproof.search.certify.proofs import NONZERO, ZERO, Fact, Product, total
 from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import subset
+from sgaproof.search.certify.rewriting import restricted, subset
 from sgaproof.search.certify.ring import Poly
 from sgaproof.search.certify.samples import points
+from sgaproof.search.certify.semidefinite import SHORTFALL, Pencils, Solution
 
 CENTRAL, AT_EDGES = 3, 5  # points at which every family is solved
-SHORTFALL = 1e-6  # a margin below minus this is a failure
 MAX_TERMS = 1500  # of a minor
 MAX_ANSWERS = 4
+MAX_BRANCHES = 1  # of each kind, from one family
+SHORT_EQUATION = 14  # terms
+FOR_RANGES = 20  # points
 
 
 def by_multipliers(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     ring = context.ring
-    if not ring.has_gram or not (family := Family.of(context, p, state := state_of(context, p))):
+    whole = ring.has_gram and Family.of(context, p, state := state_of(context, p))
+    if not whole or not whole.hypotheses or not (family := whole.settled()):
         return None
     parameters = subset(context, ~state)
     search = _Search(prover, parameters)
     if not search.points.size:
         return None
     for _, answer in zip(range(MAX_ANSWERS), search.answers(family), strict=False):
-        if fact := _confirmed(prover, context, parameters, answer, p, strict):
+        if fact := prover.attempt(_confirmed, prover, context, parameters, answer, p, strict):
             return fact
     if search.nearest and prover.splits:
         for condition in _conditions(search.nearest[1]):
             if len(prover.signs(parameters, condition)) == 2:
                 return split(prover, context, p, strict, condition)
     return None
+
+
+def has_no_multipliers(context: Context, p: Poly) -> bool:
+    """Whether samples show p >= 0 to be false: in enough dimensions, the S-procedure is exact."""
+    ring = context.ring
+    context = restricted(context, ring.variables(p) | context.variables & ~ring.lengths)
+    state = state_of(context, p)
+    family = ring.has_gram and not state & ring.lengths and Family.of(context, p, state)
+    if not family:
+        return False
+    for fact in context.facts:
+        if (
+            ring.variables(fact.poly) & state
+            and fact.relation != NONZERO
+            and fact not in family.hypotheses
+        ):
+            return False
+    polys = [p, *(fact.poly for fact in family.hypotheses)]
+    scalars = state & ~ring.inner_products
+    parts = {
+        tuple(xe for xe in m.powers if scalars >> xe[0] & 1)
+        for q in polys
+        for m in ring.monomials(q)
+    }
+    if sum(map(len, parts)) > scalars.bit_count():  # a scalar occurs in two ways
+        return False
+    parameters = subset(context, ~state)
+    tests = np.hstack([points(parameters, central=True)[:, :CENTRAL], points(parameters)[:, :2]])
+    pencils = Pencils(ring, family, tests) if tests.size else None
+    solutions = (pencils.solve(i) for i in range(tests.shape[1]) if pencils)
+    return any(s and s.margin < -1e-4 and np.abs(s.weights).max() < 100 for s in solutions)
 
 
 def _conditions(family: Family) -> Iterator[Poly]:
@@ -74,7 +109,7 @@ def _confirmed(
             multiples.append((hypothesis, sign * multiplier))
         elif multiplier:
             wanted = strict and hypothesis.strict
-            weight = wanted and prover.prove(parameters, sign * multiplier, strict=True)
+            weight = wanted and prover.cheaply(parameters, sign * multiplier)
             if not (weight := weight or prover.prove(parameters, sign * multiplier)):
                 return None
             products.append((1, (weight, hypothesis)))
@@ -95,6 +130,7 @@ class _Search:
         self.central = points(parameters, central=True)
         self.points = np.hstack([self.central[:, :CENTRAL], points(parameters)])
         self.tests = list(range(CENTRAL + AT_EDGES))  # the latest to fail a family comes first
+        self.parameters, self.feasible_families = parameters, 0
         self.seen: set[str] = set()
         self.nearest: tuple[int, Family] | None = None  # the member that fails at fewest points
 
@@ -112,12 +148,18 @@ class _Search:
         solutions: dict[int, Solution | None] = {}
         if not self.feasible(pencils, solutions):
             return
+        self.feasible_families += 1
         central = {i: s for i in range(CENTRAL) if (s := solutions[i])}
-        for narrower in self.narrowings(family, pencils, central):
-            if settled := narrower and narrower.settled():
-                yield from self.answers(settled)
-                if not self.feasible(pencils, solutions):
-                    return
+        for choices in self.narrowings(family, pencils, central):
+            explored = 0
+            for narrower in choices:
+                if settled := narrower and narrower.settled():
+                    before = self.feasible_families
+                    yield from self.answers(settled)
+                    if not self.feasible(pencils, solutions):
+                        return
+                    if (explored := explored + (self.feasible_families > before)) == MAX_BRANCHES:
+                        break
 
     def holds_everywhere(self, family: Family, pencils: Pencils) -> bool:
         margins = pencils.margins()
@@ -134,15 +176,15 @@ class _Search:
             if point not in solutions:
                 self.prover.spend()
                 solution = solutions[point] = pencils.solve(point)
-                if solution and solution.margin < -SHORTFALL:
+                if solution and solution.falls_short:
                     self.tests = list(dict.fromkeys([point, *self.tests]))
                     return False
         return True
 
     def narrowings(
         self, family: Family, pencils: Pencils, central: dict[int, Solution]
-    ) -> Iterator[Family | None]:
-        """An equation that every solution meets, if one is found; otherwise each choice in turn."""
+    ) -> Iterator[Iterable[Family | None]]:
+        """An equation that every solution meets, if one is found; otherwise choices, by kind."""
         entries = _distinct(family.entries())
         minors: list[Equation] | None = None
         if central and all(solution.margin < SHORTFALL for solution in central.values()):
@@ -151,25 +193,38 @@ class _Search:
                 minors = self.minors(family)
                 forced = [e for e in minors if pencils.residual(e, central) < 1e-4]
             if forced:
-                yield family.meeting(forced[0])
+                yield [family.meeting(forced[0])]
                 return
-            if self.has_worst_case(pencils, central):
-                everywhere = Pencils(self.ring, family, self.central)
-                if face := on_its_face(family, everywhere, self.prover.spend):
-                    yield face
-                    return
-        yield from map(family.meeting, entries)
-        yield from map(family.meeting, self.minors(family) if minors is None else minors)
+            everywhere = Pencils(self.ring, family, self.central)
+            if face := on_its_face(family, everywhere, self.prover.spend):
+                yield [face]
+                return
+        dropped = _distinct(family.entry(i + 1) for i in range(len(family.hypotheses)))
+        yield map(family.meeting, dropped)
+        yield map(family.meeting, [e for e in entries if e not in dropped])
+        minors = self.minors(family) if minors is None else minors
+        short = [e for e in minors if sum(map(len, e)) <= SHORT_EQUATION]
+        yield map(family.meeting, short)
+        yield map(family.meeting, self.products(family, pencils))
+        yield map(family.meeting, [e for e in minors if e not in short])
+
+    def products(self, family: Family, pencils: Pencils) -> Iterator[Equation]:
+        factors = simple_factors(self.parameters, family, self.points)
+        for i, hypothesis in enumerate(family.hypotheses):
+            if hypothesis.is_inequality and any(family.entry(i + 1)[1:]):
+                known = 0
+                while known < len(self.tests):  # a guess that fails adds a test
+                    known = len(self.tests)
+                    tests = list(dict.fromkeys([*self.tests, *range(FOR_RANGES)]))
+                    self.prover.spend(2 * len(tests))
+                    if equation := as_product(family, pencils, i, factors, tests):
+                        yield equation
 
     def minors(self, family: Family) -> list[Equation]:
+        if len(family.generators) > 4:
+            return []
         self.prover.spend(2 * len(family.generators) ** 2)
         return _distinct(family.minors(self.ring, MAX_TERMS))
-
-    @staticmethod
-    def has_worst_case(pencils: Pencils, central: dict[int, Solution]) -> bool:
-        """Whether the solutions annihilate more than the whole family does."""
-        point, solution = next(iter(central.items()))
-        return bool(np.abs(pencils.matrices[point] @ solution.dual).max() > 1e-3)
 
 
 def _distinct(equations: Iterator[Equation]) -> list[Equation]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from sgaproof.kernel.normal import gap, normal
 from sgaproof.kernel.signature import SCALARS, VECTOR
@@ -18,10 +18,12 @@ from sgaproof.search.certify.proofs import (
     Fact,
     positive_square,
     total,
+    vanishing,
 )
 from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import Reduction, assuming, rewritten, rule_for, solve
-from sgaproof.search.certify.ring import Ring
+from sgaproof.search.certify.rewriting import assuming, in_solved_form, rule_for, solve
+from sgaproof.search.certify.ring import Exchange, Ring, mask
+from sgaproof.search.certify.vectors import without_vector
 
 
 @lru_cache(maxsize=1 << 14)
@@ -41,21 +43,24 @@ def _inside(atom: Term) -> Term | None:
 class Problem:
     """The comparisons that are established, one of which may be the denial of the goal."""
 
-    def __init__(self, comparisons: Sequence[Term], denial: Term | None) -> None:
-        everything = [*comparisons, *([] if denial is None else [denial])]
-        atoms = set().union(*map(atoms_of, everything))
-        self.ring = ring = Ring(atoms)
-        facts = [fact for comparison in comparisons for fact in self._facts(comparison)]
+    def __init__(
+        self, comparisons: Sequence[Term], denial: Term | None, exchanges: Sequence[Exchange] = ()
+    ) -> None:
+        self.comparisons, self.denied, self.exchanges = comparisons, denial, exchanges
+        atoms = set().union(*map(atoms_of, [*comparisons, *([] if denial is None else [denial])]))
+        self.ring = ring = Ring(atoms, exchanges)
+        self.facts = [fact for comparison in comparisons for fact in self._facts(comparison)]
         denials = [] if denial is None else self._facts(denial)
-        self.denial = denials.pop() if len(denials) == 1 else None
+        self.denial = denials.pop() if len(denials) == 1 and denials[0].along is None else None
+        self.facts += denials
+        self.waiting = [x for x, atom in enumerate(ring.atoms) if atom.op in ("div", "root")]
         for x, atom in enumerate(ring.atoms):
             if atom.op == "norm" and atom in atoms:
                 squared = ring.poly(normal(dot(atom.args[0], atom.args[0])))
-                facts.append(Fact(ring.gens[x] ** 2 - squared, ZERO, silent=True))
-        self.plain = Context(ring, facts + denials)
-        self.scalar: Context | None = None
+                self.facts.append(Fact(ring.gens[x] ** 2 - squared, ZERO, silent=True))
+        self.is_false = False  # seen at a sample, so that no stage need be tried
+        self.variants: dict[str, tuple[Problem, Context]] = {}
         self._context: Context | None = None
-        self._waiting = [x for x, atom in enumerate(ring.atoms) if atom.op in ("div", "root")]
 
     def _facts(self, comparison: Term) -> list[Fact]:
         ring, difference = self.ring, gap(comparison)
@@ -71,22 +76,36 @@ class Problem:
             for u in ring.vectors
         ]
 
+    @cached_property
+    def plain(self) -> Context:
+        return Context(self.ring, self.facts)
+
     def context(self, prover: Prover) -> Context:
         """The facts, simplified as far as this prover can show their terms to be defined."""
         if self._context is None:
-            self._context = assuming(self.plain, keep=self._kept())
+            self._context = assuming(
+                self._without_given_vectors(prover), undefined=mask(self.waiting)
+            )
         progress = True
         while progress:
             progress = False
-            for x in list(self._waiting):
+            for x in list(self.waiting):
                 define = self._inverse if self.ring.atoms[x].op == "div" else self._root
-                if context := define(prover, self._context, x):
-                    self._waiting.remove(x)
-                    self._context, progress = assuming(context, keep=self._kept()), True
-        return self._context
+                if context := prover.attempt(define, prover, self._context, x):
+                    self.waiting.remove(x)
+                    self._context, progress = assuming(context, undefined=mask(self.waiting)), True
+        if not self.waiting:
+            return self._context
+        return assuming(self._context, keep=self.ring.inner_products | mask(self.waiting))
 
-    def _kept(self) -> int:
-        return self.ring.inner_products | sum(1 << x for x in self._waiting)
+    def _without_given_vectors(self, prover: Prover) -> Context:
+        context, equations = self.plain, dict[Term, dict[Term, Fact]]()
+        for fact in self.facts:
+            if fact.along is not None and fact.formula is not None:
+                equations.setdefault(fact.formula, {})[fact.along] = fact
+        for products in equations.values():
+            context = without_vector(prover, context, products) or context
+        return context
 
     def _inverse(self, prover: Prover, context: Context, x: int) -> Context | None:
         ring = self.ring
@@ -94,20 +113,21 @@ class Problem:
         sign = prover.either_sign(context, denominator, strict=True)
         if not (nonzero := sign or prover.nonzero(context, denominator)):
             return None
-        equation = Fact(ring.gens[x] * denominator - 1, ZERO, (nonzero,), silent=True)
-        if not sign:
-            equation = Fact(equation.poly * denominator, ZERO, (nonzero,), silent=True)
-        if Reduction(ring, equation.poly, context.solved).steps:
-            for rule in context.solved:
-                equation = rewritten(ring, equation, rule)
-            equation.silent = all(rule.equation.silent for rule in context.solved)
-            lead = prover.either_sign(context, equation.poly.derivative(x), strict=True)
-        else:
-            lead = sign or positive_square(nonzero)
-        if not lead:
-            return None
-        context = Context(ring, [*context.facts, lead], context.solved, context)
-        return solve(context, rule_for(equation, x, lead, ring), equation)
+        p = (ring.gens[x] * denominator - 1) * (1 if sign else denominator)
+        equation = Fact(p, ZERO, (nonzero,), silent=True)
+        lead: Fact | None = sign or positive_square(nonzero)
+        context = Context(
+            ring, [*context.facts, in_solved_form(context, nonzero)], context.solved, context
+        )
+        if (solved := in_solved_form(context, equation)) is not equation:
+            slope = solved.poly.derivative(x)
+            if slope.degrees()[x]:
+                return None
+            lead = prover.either_sign(context, slope, strict=True)
+            if not lead and (nonzero := prover.nonzero(context, slope)):
+                solved = vanishing(solved.poly * slope, [(solved, slope)])
+                lead = positive_square(nonzero)
+        return lead and solve(context, rule_for(solved, x, lead, ring), solved)
 
     def _root(self, prover: Prover, context: Context, x: int) -> Context | None:
         ring, atom = self.ring, self.ring.atoms[x]
@@ -118,4 +138,4 @@ class Problem:
         equation = Fact(ring.gens[x] ** atom.data - radicand, ZERO, (defined,))
         power = total(ring.gens[x] ** atom.data, [(1, (defined,))], [(equation, ring.one)])
         news = [size, equation, *([power] if power.strict else [])]
-        return assuming(context, *news, keep=self._kept())
+        return assuming(context, *news, undefined=mask(self.waiting))

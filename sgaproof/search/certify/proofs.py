@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -92,6 +92,15 @@ def squared_norm(ring: Ring, v: Vector) -> Fact:
 def cauchy_schwarz(ring: Ring, u: Vector, v: Vector) -> Fact:
     p = ring.inner(u, u) * ring.inner(v, v) - ring.inner(u, v) ** 2
     return Fact(p, NONNEGATIVE, square=lambda _: gram(ring.vector_term(u), ring.vector_term(v)))
+
+
+def volume(ring: Ring, vectors: Sequence[Term]) -> Fact:
+    """The Gram determinant of three vectors of the basis."""
+    (a, b, c), (_, d, e), (_, _, f) = (
+        [ring.inner({u: ring.one}, {v: ring.one}) for v in vectors] for u in vectors
+    )
+    p = a * d * f + 2 * b * c * e - a * e**2 - d * c**2 - f * b**2
+    return Fact(p, NONNEGATIVE, square=lambda _: gram(*vectors))
 
 
 def formula(ring: Ring, fact: Fact) -> Term:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from sgaproof.search.certify.context import Context, meets
 from sgaproof.search.certify.proofs import (
@@ -30,9 +30,12 @@ from sgaproof.search.certify.samples import signs_taken
 
 Tactic: TypeAlias = Callable[["Prover", Context, Poly, bool], Fact | None]
 
+Found = TypeVar("Found")
+
 MAX_NESTING = 40
 MAX_TERMS = 5000
-RESERVE = 0.25
+RESERVE = 0.15
+FEW_STEPS = 12
 
 
 class Exhausted(Exception):
@@ -57,7 +60,7 @@ class Prover:
         if self.steps < 0 or time.monotonic() > self.deadline:
             raise Exhausted
 
-    def attempt(self, argument: Callable[..., Fact | None], *arguments: object) -> Fact | None:
+    def attempt(self, argument: Callable[..., Found | None], *arguments: object) -> Found | None:
         """Keep some steps back, so that one dead end does not use them all."""
         reserve = int(self.steps * RESERVE)
         self.steps -= reserve
@@ -101,6 +104,17 @@ class Prover:
         if fact:
             context.proved[name] = fact
         return fact
+
+    def cheaply(self, context: Context, p: Poly) -> Fact | None:
+        """p > 0, where that would be welcome but p >= 0 may do."""
+        reserve = max(self.steps - FEW_STEPS, 0)
+        self.steps -= reserve
+        try:
+            return self.prove(context, p, strict=True)
+        except Exhausted:
+            return None
+        finally:
+            self.steps += reserve
 
     def may_hold(self, context: Context, p: Poly) -> bool:
         """False if a sample shows that p >= 0 does not follow."""
@@ -178,6 +192,8 @@ class Prover:
                 if not last and (sign := self.either_sign(context, factor, strict)):
                     parts.append(sign)
                     rest = rest / sign.poly
+                elif strict and not last and context.either_sign(factor):
+                    return None
         if parts:
             fact = self.prove(context, rest, strict)
             return fact and product(p, [*parts, fact])
@@ -220,7 +236,7 @@ class Prover:
         """Prove p by an argument that needs `weak` to be strict, and apart where it is zero."""
         if weak.strict:
             return argument(weak)
-        if positive := self.prove(context, weak.poly, strict=True):
+        if positive := self.cheaply(context, weak.poly):
             return argument(positive)
         case = Fact(weak.poly, POSITIVE)
         fact = argument(case)

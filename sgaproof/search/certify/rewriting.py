@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import product as pairs
+from math import comb
 
 from sgaproof.search.certify.context import Context, Solved
 from sgaproof.search.certify.proofs import (
@@ -38,6 +39,8 @@ def rewritten(ring: Ring, fact: Fact, rule: Solved) -> Fact:
         return fact
     if fact.is_inequality:
         return total(rest, [(1, (fact, *[rule.lead] * k))], [(rule.equation, -q)])
+    if fact.silent and rule.equation.silent:
+        return Fact(rest, ZERO, (fact, rule.equation), silent=True)
     if fact.relation == ZERO:
         return vanishing(rest, [(fact, rule.lead.poly**k), (rule.equation, -q)])
     zero, value = Fact(rest, ZERO), fact.poly * rule.lead.poly**k
@@ -88,7 +91,7 @@ def solve(context: Context, rule: Solved, equation: Fact) -> Context:
     """Replace a variable in every fact, by an equation that is linear in it."""
     ring, x = context.ring, rule.variable
     facts = [fact for fact in context.facts if fact is not equation]
-    if context.signed >> x & 1:
+    if context.signed >> x & 1 and (context.as_scalars or not context.sign_of(x).square):
         facts.append(context.sign_of(x))
     facts = [rewritten(ring, fact, rule) for fact in facts]
     return Context(ring, facts, (*context.solved, rule), context)
@@ -100,8 +103,13 @@ def in_solved_form(context: Context, fact: Fact) -> Fact:
     return fact
 
 
-def assuming(context: Context, *facts: Fact, keep: int | None = None) -> Context:
-    """The context with more facts, simplified. No variable of `keep` is solved for."""
+def assuming(
+    context: Context, *facts: Fact, keep: int | None = None, undefined: int = 0
+) -> Context:
+    """The context with more facts, simplified.
+
+    No variable of `keep` is solved for, and no equation with an `undefined` one is used.
+    """
     ring, added = context.ring, [in_solved_form(context, fact) for fact in facts]
     if keep is None:
         keep = 0 if context.as_scalars else ring.inner_products
@@ -109,19 +117,21 @@ def assuming(context: Context, *facts: Fact, keep: int | None = None) -> Context
         context = Context(ring, context.facts + added, context.solved, context)
     while True:
         context = _tidied(context)
-        choices = _solvable(context, keep)
+        choices = _solvable(context, keep, undefined)
         if (choice := min(choices, key=lambda item: item[0], default=None)) is None:
             return context
         _, equation, x, lead = choice
         context = solve(context, rule_for(equation, x, lead, ring), equation)
 
 
-def _solvable(context: Context, keep: int) -> Iterator[tuple[tuple[int, ...], Fact, int, Fact]]:
+def _solvable(
+    context: Context, keep: int, undefined: int
+) -> Iterator[tuple[tuple[int, ...], Fact, int, Fact]]:
     ring = context.ring
     for equation in context.facts:
         if equation.relation == ZERO and equation.along is None:
             degrees, variables = equation.poly.degrees(), ring.variables(equation.poly)
-            for x in members(variables & ~keep):
+            for x in members(0 if variables & undefined else variables & ~keep):
                 if degrees[x] == 1:
                     lead = context.either_sign(equation.poly.derivative(x))
                     if lead and lead.strict:
@@ -160,13 +170,9 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
         if all(context.sign(m) > 0 for m in monomials) and (
             not fact.strict or any(not m.variables & ~context.never_zero for m in monomials)
         ):
-            yield from (
-                context.sign_of(x)
-                for x in members(ring.variables(fact.poly) & context.signed & ~ring.squared_norms)
-            )
             return
     factors = ring.factor(fact.poly)[1]
-    if fact.silent or (len(factors) == 1 and factors[0][1] == 1):
+    if len(factors) == 1 and factors[0][1] == 1:
         if fact.relation == NONZERO and (sign := context.either_sign(fact.poly)):
             fact = restated(sign.poly, POSITIVE, sign, fact)
         yield fact
@@ -188,7 +194,39 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
             fact = quotient(fact, square(factor ** (exponent // 2)))
         elif exponent > 1 and not fact.is_inequality:
             fact = _root_of_zero(fact, fact.poly / factor ** (exponent - 1), exponent)
-    yield from (fact.is_inequality and _between(context, fact)) or [fact]
+    yield from (_between if fact.is_inequality else _unsquared)(context, fact) or [fact]
+
+
+def _unsquared(context: Context, equation: Fact) -> list[Fact]:
+    """From u^n = v^n, where neither u nor v is negative, u = v."""
+    ring = context.ring
+    factors = ring.factor(equation.poly)[1]
+    if len(factors) != 2:
+        return []
+    for (f, _), (other, _) in [factors, factors[::-1]]:
+        if not (context.evident(other) or context.evident(-other)):
+            continue
+        n = int(other.total_degree() // f.total_degree()) + 1
+        u = sum(
+            (
+                m.coefficient * ring.power_product(m.powers)
+                for m in ring.monomials(f)
+                if context.sign(m) > 0
+            ),
+            ring.zero,
+        )
+        v = u - f
+        ratio, rest = divmod(u**n - v**n, equation.poly)
+        sizes = [context.evident(u), context.evident(v)]
+        if rest or not ratio.is_constant() or not (sizes[0] and sizes[1]):
+            continue
+        halves = []
+        for side, low in [(1, sizes[0]), (-1, sizes[1])]:
+            denial = opposite(side * f, False)  # then the other of u and v is low + denial
+            powers = [(comb(n, k), (*[denial] * k, *[low] * (n - k))) for k in range(1, n + 1)]
+            halves.append(refuted(denial, total(ring.zero, powers, [(equation, side * ratio)])))
+        return [restated(f, ZERO, *halves)]
+    return []
 
 
 def _between(context: Context, fact: Fact) -> list[Fact]:
@@ -289,9 +327,7 @@ def without(context: Context, x: int) -> tuple[Context, bool]:
         found = [fact for fact in found if not ring.variables(fact.poly) >> x & 1]
         kept = [f for f in context.facts if not ring.variables(f.poly) >> x & 1]
         smaller = Context(ring, kept, context.solved, context)
-        signs = [f for f in context.sign_facts() if not ring.variables(f.poly) >> x & 1]
         news = [f for f in found if not ((e := smaller.evident(f.poly)) and e.strict >= f.strict)]
-        news += [f for f in signs if key(f.poly) not in smaller.known and not f.square]
         if news:
             smaller = _tidied(Context(ring, kept + news, context.solved, smaller))
         smaller.worked_out["wider"] = context
@@ -325,6 +361,16 @@ def _resolvents(context: Context, x: int) -> tuple[list[Fact], bool]:
             lower = [*lower, (size, total(ring.one, [(1, ())]))]
         exact &= len(lower) * len(upper) <= MAX_RESOLVENTS
         for (f, a), (g, b) in list(pairs(lower, upper))[:MAX_RESOLVENTS]:
+            common = a.poly.gcd(b.poly)
+            if not common.is_constant():
+                slopes = [context.either_sign(slope.poly / common) for slope in (a, b)]
+                if (
+                    slopes[0]
+                    and slopes[1]
+                    and not (f.poly * slopes[1].poly + g.poly * slopes[0].poly).degrees()[x] > 0
+                ):
+                    a, b = slopes[0], slopes[1]
+            exact &= a.strict or b.strict
             found.append(total(f.poly * b.poly + g.poly * a.poly, [(1, (f, b)), (1, (g, a))]))
     plain = all(len(f.poly) == 1 for side in (True, False) for f, _ in sides.get((1, side), []))
     return found, exact and (len(powers) <= 1 or (len(powers) == 2 and powers[0] == 1 and plain))
@@ -369,8 +415,7 @@ def subset(context: Context, variables: int) -> Context:
     """The facts that speak of these variables alone."""
     ring, variables = context.ring, variables & context.variables
     if ("subset", variables) not in context.worked_out:
-        facts = [*context.facts, *(fact for fact in context.sign_facts() if not fact.square)]
-        kept = _merged(fact for fact in facts if not ring.variables(fact.poly) & ~variables)
+        kept = [fact for fact in context.facts if not ring.variables(fact.poly) & ~variables]
         context.worked_out["subset", variables] = Context(ring, kept, context.solved, context)
     return context.worked_out["subset", variables]  # type: ignore[no-any-return]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import combinations_with_replacement
@@ -19,6 +19,8 @@ from sgaproof.kernel.terms import Term, as_term
 Poly: TypeAlias = fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]  # (variable, exponent)
 Vector: TypeAlias = dict[Term, Poly]  # the coefficient of each vector atom
+
+Exchange: TypeAlias = tuple[int, Term]  # a place in the basis, and the vector that takes it
 
 MAX_VECTORS = 12  # with more, only the inner products that occur are variables
 
@@ -54,8 +56,10 @@ def key(p: Poly) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def inner_atom(u: Term, v: Term) -> Term:
-    [atom] = normal(dot(u, v)).atoms()
-    return atom
+    return dot(*sorted([u, v], key=by_order))
+
+
+_length = lru_cache(maxsize=1 << 12)(norm)
 
 
 @lru_cache(maxsize=256)
@@ -67,14 +71,16 @@ def _context(size: int) -> tuple[fmpq_mpoly_ctx, tuple[Poly, ...]]:
 class Ring:
     """Variables are numbered in the order of their atoms, so every run is the same."""
 
-    def __init__(self, atoms: set[Term]) -> None:
-        vectors = {v for atom in atoms if atom.op == "dot" for v in atom.args}
-        self.vectors = sorted(vectors | {a for a in atoms if a.sort == VECTOR}, key=by_order)
+    def __init__(self, atoms: set[Term], exchanges: Sequence[Exchange] = ()) -> None:
+        found = {v for atom in atoms if atom.op == "dot" for v in atom.args}
+        originals = sorted(found | {atom for atom in atoms if atom.sort == VECTOR}, key=by_order)
+        self.vectors = [dict(exchanges).get(k, v) for k, v in enumerate(originals)]
         scalars = {atom for atom in atoms if atom.sort != VECTOR}
         self.has_gram = len(self.vectors) <= MAX_VECTORS
         if self.has_gram:
+            scalars = {atom for atom in scalars if atom.op != "dot"}
             scalars.update(inner_atom(*uv) for uv in combinations_with_replacement(self.vectors, 2))
-            scalars.update(map(norm, self.vectors))
+            scalars.update(map(_length, self.vectors))
         self.atoms = sorted(scalars, key=by_order)
         self.index = {atom: x for x, atom in enumerate(self.atoms)}
         self.context, self.gens = _context(len(self.atoms))
@@ -87,19 +93,37 @@ class Ring:
         self.lengths = mask(x for x, atom in enumerate(self.atoms) if atom.op == "norm")
         self._monomials: dict[str, tuple[list[Monomial], int]] = {}
         self._factors: dict[str, tuple[fmpq, list[tuple[Poly, int]]]] = {}
+        self._values = dict(zip(self.atoms, self.gens, strict=False))
+        self._coordinates = {v: {k: self.one} for k, v in enumerate(originals)}
+        for k, term in exchanges:
+            self._exchange(k, self._position(term))
+
+    def _exchange(self, k: int, new: dict[int, Poly]) -> None:
+        """Take a vector with these coordinates, of which the k-th is a number, as the k-th."""
+        for old in self._coordinates.values():
+            if share := old.pop(k, self.zero) / new[k]:
+                old.update({j: old.get(j, 0) - share * c for j, c in new.items()} | {k: share})
+
+    def _position(self, term: Term) -> dict[int, Poly]:
+        position: dict[int, Poly] = {}
+        for (v,), part in normal(term).split(lambda atom: atom.sort == VECTOR).items():
+            for k, c in self._coordinates[v].items():
+                position[k] = position.get(k, 0) + c * self.poly(part)
+        return position
+
+    def vector(self, term: Term) -> Vector:
+        return {self.vectors[k]: c for k, c in sorted(self._position(term).items()) if c}
 
     def poly(self, polynomial: Polynomial) -> Poly:
         total = self.zero
         for monomial, c in polynomial.coefficients.items():
             product = self.one * c
             for atom in monomial:
-                product = product * self.gens[self.index[atom]]
+                if atom not in self._values:
+                    self._values[atom] = self.inner(*map(self.vector, atom.args))
+                product = product * self._values[atom]
             total = total + product
         return total
-
-    def vector(self, term: Term) -> Vector:
-        parts = normal(term).split(lambda atom: atom.sort == VECTOR)
-        return {v: self.poly(parts[(v,)]) for v in self.vectors if (v,) in parts}
 
     def inner(self, u: Vector, v: Vector) -> Poly:
         products = (u[a] * v[b] * self.gens[self.index[inner_atom(a, b)]] for a in u for b in v)

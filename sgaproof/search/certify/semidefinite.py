@@ -8,11 +8,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from sgaproof.search.certify.forms import Equation, Family
 
+from sgaproof.search.certify.forms import Equation, Family
 from sgaproof.search.certify.ring import Ring
 from sgaproof.search.certify.samples import Array, evaluate
 
+SHORTFALL = 1e-6  # a margin below minus this is a failure
 LARGEST = 1e4  # of a multiplier, after scaling
 
 
@@ -20,6 +21,11 @@ class Solution(NamedTuple):
     margin: float  # the least eigenvalue, after scaling
     weights: Array  # of the scaled generators
     dual: Array
+
+    @property
+    def falls_short(self) -> bool:
+        """Large weights mean a badly posed program, whose margin is less to be trusted."""
+        return bool(self.margin < -SHORTFALL * np.abs(self.weights).max())
 
 
 class Pencils:
@@ -46,7 +52,9 @@ class Pencils:
             logs[cell] = np.log(np.abs(values) + 1e-6 * sizes + 1e-300)
             np.add.at(design[cell], [j, count + a, count + b], 1)
         scales = np.exp(-np.linalg.pinv(design) @ logs).T
-        scales[:, 0] *= np.sign(evaluate(ring, family.multipliers[0], points)[0])
+        goal = evaluate(ring, family.multipliers[0], points)[0]
+        scales[:, 0] *= np.sign(goal)
+        self.goal_weights = goal * scales[:, 0]
         self.generator_scales, self.row_scales = scales[:, :count], scales[:, count:]
         matrices *= self.generator_scales[:, :, None, None]
         matrices *= self.row_scales[:, None, :, None] * self.row_scales[:, None, None, :]
@@ -69,6 +77,26 @@ class Pencils:
 
     def solve(self, point: int) -> Solution | None:
         """The weights with the largest margin; None if the solver could not tell."""
+        return self._optimise(point, -np.eye(self.matrices.shape[1])[-1], -LARGEST)
+
+    def range_of(self, multiplier: Equation, point: int) -> tuple[float, float] | None:
+        """The least and the largest value of a multiplier, where the goal's is 1."""
+        column = self.points[:, [point]]
+        row = np.array([evaluate(self.ring, c, column)[0][0] for c in multiplier])
+        row *= self.generator_scales[point] / self.goal_weights[point]
+        ends = []
+        for sign in (1, -1):
+            cost = np.append(row[1:], 0) * sign / (np.abs(row[1:]).max() or 1)
+            if not (solution := self._optimise(point, cost, -1e-9)):
+                return None
+            value = row @ solution.weights
+            if np.abs(row * solution.weights)[1:].max() > np.abs(row[1:]).max() * LARGEST / 2:
+                value = -sign * np.inf
+            ends.append(0 if abs(value) < 1e-7 * np.abs(row).max() else float(value))
+        return ends[0], ends[1]
+
+    def _optimise(self, point: int, cost: Array, least_margin: float) -> Solution | None:
+        """The unknowns are the weights after the first, and the margin."""
         import clarabel
         from scipy.sparse import csc_matrix
 
@@ -76,9 +104,9 @@ class Pencils:
         count, size = len(matrices), self.starts[-1]
         rows, columns, factors = _triangles(tuple(self.sizes))
         packed = (np.concatenate([matrices, -np.eye(size)[None]])[:, rows, columns] * factors).T
-        box = np.vstack([np.eye(count), -np.eye(count)[:-1]])
+        box = np.vstack([np.eye(count), -np.eye(count)])
         limits = np.full(len(box), LARGEST)
-        limits[count - 1] = 1
+        limits[count - 1], limits[-1] = 1, -least_margin
         cones = [clarabel.NonnegativeConeT(len(box))]
         cones += [
             clarabel.PSDTriangleConeT(n) if n > 1 else clarabel.NonnegativeConeT(1)
@@ -90,7 +118,7 @@ class Pencils:
         settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
         result = clarabel.DefaultSolver(
             csc_matrix((count, count)),
-            -np.eye(count)[-1],
+            cost,
             csc_matrix(np.vstack([box, -packed[:, 1:]])),
             np.concatenate([limits, packed[:, 0]]),
             cones,

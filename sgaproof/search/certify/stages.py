@@ -5,32 +5,31 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sgaproof.search.certify.multipliers import by_multipliers
+from sgaproof.search.certify.bases import tangle, untangled
+from sgaproof.search.certify.slacks import by_bounds, by_cutting
 
+from sgaproof.kernel.certificate import Certificate
 from sgaproof.search.certify.context import Context, meets
 from sgaproof.search.certify.elimination import (
-    by_bounds,
+    by_comparing,
     by_contraposition,
     by_discriminant,
     by_division,
     by_equation,
     by_squaring,
 )
+from sgaproof.search.certify.multipliers import by_multipliers, has_no_multipliers
 from sgaproof.search.certify.problem import Problem
 from sgaproof.search.certify.products import Reach, by_products
-from sgaproof.search.certify.proofs import (
-    NONZERO,
-    Fact,
-    clash,
-    opposite,
-    refuted,
-)
+from sgaproof.search.certify.proofs import NONZERO, ZERO, Fact, clash, opposite, refuted
 from sgaproof.search.certify.prover import Exhausted, Prover, Tactic
-from sgaproof.search.certify.rewriting import assuming
-from sgaproof.search.certify.ring import Poly
+from sgaproof.search.certify.rewriting import Reduction, assuming
+from sgaproof.search.certify.ring import Poly, Ring
+from sgaproof.search.certify.samples import points, signs_taken
 from sgaproof.search.certify.vectors import as_scalars, by_vanishing, by_vector_square
+from sgaproof.search.certify.writing import write
 
-SHORT, LONG = Reach(rounds=3, factors=1, columns=150), Reach(rounds=3, factors=3, columns=1500)
+SHORT, LONG = Reach(rounds=4, factors=1, columns=150), Reach(rounds=3, factors=3, columns=1500)
 
 
 def linear_program(reach: Reach) -> Tactic:
@@ -43,96 +42,151 @@ def linear_program(reach: Reach) -> Tactic:
     return tactic
 
 
-def at_a_glance(prover: Prover, problem: Problem) -> Fact | None:
+def only_if(hidden_vectors: bool, tactic: Tactic) -> Tactic:
+    """Samples cannot steer among inner products, and scalar tactics are lost without them."""
+    return lambda prover, context, p, strict: (
+        tactic(prover, context, p, strict) if context.hides_vectors(p) == hidden_vectors else None
+    )
+
+
+def _written(ring: Ring, contradiction: Fact | None) -> Certificate | None:
+    return contradiction and write(ring, contradiction)
+
+
+def at_a_glance(prover: Prover, problem: Problem) -> Certificate | None:
     """With denominators and roots left as they are."""
     context, denial = problem.plain, problem.denial
     if denial is None:
         seeds = [fact for fact in context.facts if fact.relation != NONZERO]
-        return context.contradiction or by_products(context, seeds, SHORT._replace(rounds=1))
-    if not denial.is_inequality:
-        return prover.contradict(context, denial)
-    reverse = context.either_sign(-denial.poly)
-    if reverse and reverse.poly == -denial.poly and meets(reverse, not denial.strict):
-        return clash(denial, reverse)
-    return by_products(context, [denial], SHORT)
+        found = context.contradiction or by_products(context, seeds, SHORT._replace(rounds=1))
+    elif not denial.is_inequality:
+        found = prover.contradict(context, denial)
+    elif meets(reverse := context.evident(-denial.poly), not denial.strict) and reverse:
+        found = clash(denial, reverse)
+    else:
+        found = by_products(context, [denial], SHORT)
+    return _written(problem.ring, found)
 
 
-def directly(prover: Prover, problem: Problem) -> Fact | None:
-    context = problem.context(prover)
-    if context.contradiction or problem.denial is None:
-        return context.contradiction
-    return prover.contradict(context, problem.denial)
+def directly(prover: Prover, problem: Problem) -> Certificate | None:
+    context, denial = problem.context(prover), problem.denial
+    return _written(
+        problem.ring, context.contradiction or (denial and prover.contradict(context, denial))
+    )
 
 
-def in_lengths(prover: Prover, problem: Problem) -> Fact | None:
+def look_for_a_flaw(prover: Prover, problem: Problem) -> None:
+    """Mark the problem if samples show that it has a solution, and so no certificate."""
+    context, denial = problem.context(prover), problem.denial
+    problem.is_false = _has_solution(context, denial)
+
+
+def _has_solution(context: Context, denial: Fact | None) -> bool:
+    ring = context.ring
+    if denial is None or denial.relation == ZERO:
+        context = assuming(context, denial) if denial else context
+        return not context.hides_vectors(ring.zero) and points(context).size > 0
+    p = Reduction(ring, denial.poly, context.solved).poly
+    signs = [1] if denial.is_inequality else [1, -1]
+    if context.hides_vectors(p):
+        return any(has_no_multipliers(context, -sign * p) for sign in signs)
+    return not signs_taken(context, p).isdisjoint(signs)
+
+
+def in_lengths(triples: bool) -> Callable[[Prover, Problem], Certificate | None]:
     """With vectors seen only through their lengths and the Cauchy-Schwarz inequality."""
-    ring, denial = problem.ring, problem.denial
-    context = problem.context(prover)
-    variables = context.variables | (ring.variables(denial.poly) if denial else 0)
-    if not ring.has_gram or not variables & ring.inner_products & ~ring.squared_norms:
-        return None
-    problem.scalar = problem.scalar or as_scalars(context, variables)
-    return problem.scalar.contradiction or (denial and prover.contradict(problem.scalar, denial))
+
+    def method(prover: Prover, original: Problem) -> Certificate | None:
+        if not original.ring.has_gram or not tangle(original)[1]:
+            return None
+        if str(triples) not in original.variants:
+            problem = untangled(original, prover.spend)
+            if triples and not tangle(problem)[0]:
+                return None
+            context, ring = problem.context(prover), problem.ring
+            goal = Reduction(
+                ring, problem.denial.poly if problem.denial else ring.zero, context.solved
+            )
+            scalar = as_scalars(context, context.variables | ring.variables(goal.poly), triples)
+            original.variants[str(triples)] = problem, scalar
+        problem, scalar = original.variants[str(triples)]
+        if _has_solution(scalar, problem.denial):
+            original.is_false = not tangle(problem)[0] and not problem.waiting
+            return None
+        found = scalar.contradiction or (
+            problem.denial and prover.contradict(scalar, problem.denial)
+        )
+        return _written(problem.ring, found)
+
+    return method
 
 
-def in_reverse(prover: Prover, problem: Problem) -> Fact | None:
+def in_reverse(prover: Prover, problem: Problem) -> Certificate | None:
     """Assume that the goal fails, and prove the opposite of a hypothesis."""
     context = problem.context(prover)
     if problem.denial:
         context = assuming(context, problem.denial)
     if context.contradiction:
-        return context.contradiction
+        return write(problem.ring, context.contradiction)
     targets = sorted(context.facts, key=lambda fact: (-fact.poly.total_degree(), -len(fact.poly)))
-    for target in targets[:4]:
+    for target in targets[:6]:
         others = [fact for fact in context.facts if fact is not target]
-        others += [fact for fact in context.sign_facts() if not fact.square]
-        if found := prover.contradict(Context(context.ring, others, context.solved), target):
-            return found
+        others += [
+            fact
+            for fact in context.sign_facts(context.variables)
+            if not fact.square and fact is not target
+        ]
+        rest = Context(context.ring, others, context.solved)
+        if found := prover.attempt(prover.contradict, rest, target):
+            return write(problem.ring, found)
     return None
 
 
 class Stage(NamedTuple):
     effort: int
-    method: Callable[[Prover, Problem], Fact | None]
+    method: Callable[[Prover, Problem], Certificate | None]
     tactics: Sequence[Tactic]
     steps: int
     sampling: bool = True
     splits: int = 0
 
-    def run(self, problem: Problem, level: int, deadline: float) -> Fact | None:
-        prover = Prover(level, self.tactics, self.steps, deadline, self.sampling, self.splits)
+    def run(
+        self, problem: Problem, level: int, deadline: float, share: float = 1
+    ) -> Certificate | None:
+        prover = Prover(
+            level, self.tactics, int(self.steps * share), deadline, self.sampling, self.splits
+        )
         try:
             return self.method(prover, problem)
         except Exhausted:
             return None
 
 
-def on_scalars(tactic: Tactic) -> Tactic:
-    """A tactic that is lost without samples to steer it."""
-    return lambda prover, context, p, strict: (
-        None if context.hides_vectors(p) else tactic(prover, context, p, strict)
-    )
-
-
-def on_vectors(tactic: Tactic) -> Tactic:
-    return lambda prover, context, p, strict: (
-        tactic(prover, context, p, strict) if context.hides_vectors(p) else None
-    )
-
-
-SCALAR = [by_equation, by_bounds, by_discriminant, by_division, by_contraposition]
+SCALAR = [
+    by_equation,
+    by_bounds,
+    by_discriminant,
+    by_division,
+    by_cutting,
+    by_comparing,
+    by_contraposition,
+]
 ELIMINATION = [
     by_vector_square,
     by_squaring,
-    *map(on_vectors, [by_vanishing, by_multipliers]),
-    *map(on_scalars, SCALAR),
+    *(only_if(True, tactic) for tactic in [by_vanishing, by_multipliers]),
+    *(only_if(False, tactic) for tactic in SCALAR),
 ]
+EVERYTHING = [linear_program(SHORT), *ELIMINATION, linear_program(LONG)]
 STAGES = [
     Stage(0, at_a_glance, [linear_program(SHORT)], 30, sampling=False),
-    Stage(0, directly, [by_vector_square, linear_program(SHORT)], 60, sampling=False),
-    Stage(1, directly, ELIMINATION, 600, splits=1),
-    Stage(1, in_lengths, ELIMINATION, 400, splits=1),
+    Stage(0, directly, [by_vector_square, linear_program(SHORT)], 80, sampling=False),
+    Stage(1, look_for_a_flaw, ELIMINATION, 400),
+    Stage(1, directly, ELIMINATION, 1500, splits=2),
+    Stage(1, in_lengths(triples=False), ELIMINATION, 1500, splits=2),
     Stage(1, directly, [linear_program(LONG)], 200),
-    Stage(1, in_reverse, [linear_program(SHORT), *ELIMINATION], 600, splits=1),
-    Stage(2, directly, [linear_program(SHORT), *ELIMINATION, linear_program(LONG)], 4000, splits=2),
+    Stage(1, in_reverse, [linear_program(SHORT), *ELIMINATION], 400, splits=1),
+    Stage(2, in_lengths(triples=True), ELIMINATION, 1500, splits=2),
+    Stage(2, directly, EVERYTHING, 5000, splits=3),
+    Stage(2, in_lengths(triples=False), EVERYTHING, 5000, splits=3),
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from itertools import combinations
 
 from sgaproof.kernel.syntax import norm
 from sgaproof.kernel.terms import Term
@@ -20,6 +21,7 @@ from sgaproof.search.certify.proofs import (
     refuted,
     squared_norm,
     total,
+    volume,
 )
 from sgaproof.search.certify.prover import Prover
 from sgaproof.search.certify.rewriting import assuming, in_solved_form, rule_for, solve, subset
@@ -78,14 +80,14 @@ def by_vanishing(prover: Prover, context: Context, p: Poly, strict: bool) -> Fac
         if not all(v in row and prover.may_hold(plain, row[v]) for v, row in rows):
             continue
         for v, row in rows:
-            if not (pivot := prover.prove(plain, row[v], strict=True)):
+            if not (pivot := prover.cheaply(plain, row[v])):
                 continue
             length = squared_norm(ring, row)
             if not (others := prover.prove(plain, -fact.poly * pivot.poly - length.poly)):
                 break
             short = total(-length.poly, [(1, (fact, pivot)), (1, (others,))])
             equations = {u: _orthogonal(ring, row, {u: ring.one}, short) for u in ring.vectors}
-            if smaller := without_vector(prover, context, v, equations):
+            if smaller := without_vector(prover, context, equations):
                 return prover.prove(assuming(smaller), p, strict)
     return None
 
@@ -101,26 +103,35 @@ def _orthogonal(ring: Ring, null: Vector, other: Vector, short: Fact) -> Fact:
     return refuted(nonzero, total(ring.zero, [(1, f) for f in factors]))
 
 
-def without_vector(
-    prover: Prover, context: Context, v: Term, equations: dict[Term, Fact]
-) -> Context | None:
-    """Solve for each inner product with v, given a zero vector's inner product with each vector."""
+def without_vector(prover: Prover, context: Context, equations: dict[Term, Fact]) -> Context | None:
+    """Solve for one vector, given that its inner products with each vector are those of others."""
     ring = context.ring
-    gone = {
-        u
-        for u in ring.vectors
-        for rule in context.solved
-        if ring.atoms[rule.variable] is inner_atom(u, u)
+    solved = {ring.atoms[rule.variable] for rule in context.solved}
+    left = [u for u in ring.vectors if inner_atom(u, u) not in solved]
+    slopes = {
+        v: in_solved_form(context, equations[v]).poly.derivative(ring.index[inner_atom(v, v)])
+        for v in reversed(left)
     }
-    for u in sorted((u for u in ring.vectors if u not in gone), key=lambda u: u is v):
-        x, equation = ring.index[inner_atom(u, v)], in_solved_form(context, equations[u])
-        if not (lead := prover.either_sign(context, equation.poly.derivative(x), strict=True)):
-            return None
-        context = solve(context, rule_for(equation, x, lead, ring), equations[u])
-    return context
+    for v in sorted(slopes, key=lambda v: slopes[v].total_degree()):
+        smaller = context
+        if ring.variables(slopes[v]) & ring.inner_products:
+            continue
+        for u in sorted(left, key=lambda u: u is v):
+            x, equation = ring.index[inner_atom(u, v)], in_solved_form(smaller, equations[u])
+            slope = equation.poly.derivative(x)
+            if (
+                not slope
+                or slope.degrees()[x]
+                or not (lead := prover.either_sign(smaller, slope, True))
+            ):
+                break
+            smaller = solve(smaller, rule_for(equation, x, lead, ring), equations[u])
+        else:
+            return smaller
+    return None
 
 
-def as_scalars(context: Context, variables: int) -> Context:
+def as_scalars(context: Context, variables: int, triples: bool) -> Context:
     """With a length for each vector, and Cauchy-Schwarz for each inner product in play."""
     ring = context.ring
     crossed = variables & ring.crossed
@@ -139,6 +150,9 @@ def as_scalars(context: Context, variables: int) -> Context:
             denial = opposite(size.poly + side, False)
             products = [(1, (denial, denial)), (2, (denial, size)), (1, (gram,))]
             facts.append(refuted(denial, total(ring.zero, products)))
+    for triple in combinations(lengths, 3) if triples else []:
+        if all(crossed >> ring.index[inner_atom(u, v)] & 1 for u, v in combinations(triple, 2)):
+            facts.append(volume(ring, triple))
     context = Context(ring, context.facts, context.solved, context)
     context.as_scalars = True
     return assuming(context, *facts, keep=crossed)

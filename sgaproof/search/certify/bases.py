@@ -1,0 +1,77 @@
+"""A basis of the vectors in which few inner products occur.
+
+If those that occur form no cycle, Cauchy-Schwarz is all there is to know about them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from sgaproof.kernel.normal import by_order, canonical, normal, to_term
+from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.terms import subterms
+from sgaproof.search.certify.problem import Problem, atoms_of
+from sgaproof.search.certify.ring import members
+
+MAX_VISITS = 8
+
+
+def tangle(problem: Problem) -> tuple[int, int, int]:
+    """The cycles and the edges of the graph of inner products, and the size of the facts."""
+    ring = problem.ring
+    polys = [fact.poly for fact in [*problem.facts, problem.denial] if fact]
+    variables = 0
+    for p in polys:
+        variables |= ring.variables(p) & ring.crossed
+    component, cycles = {v: v for v in ring.vectors}, 0
+    for x in members(variables):
+        a, b = (component[v] for v in ring.atoms[x].args)
+        cycles += a is b
+        component = {v: a if c is b else c for v, c in component.items()}
+    return cycles, variables.bit_count(), sum(map(len, polys))
+
+
+def untangled(problem: Problem, spend: Callable[[], None]) -> Problem:
+    """Exchange one basis vector at a time for a vector that the claim speaks of."""
+    formulas = [*problem.comparisons, *([] if problem.denied is None else [problem.denied])]
+    spoken = {
+        canonical(v)
+        for term in subterms(*formulas)
+        if term.op in ("dot", "norm") and not term.loose
+        for v in term.args
+        if v.sort == VECTOR
+    }
+    for v in list(spoken):
+        whole = normal(v)
+        for atom in (atom for atom in whole.atoms() if atom.sort == VECTOR):
+            spoken.add(to_term(whole.split({atom}.__contains__).get((), whole), VECTOR))
+    known = {*problem.ring.index, *problem.ring.vectors}
+    candidates = [
+        v
+        for v in sorted(spoken, key=by_order)
+        if len(normal(v).coefficients) > 1
+        and all(atom in known and atom.op != "dot" for atom in atoms_of(v))
+    ]
+
+    def neighbours(current: Problem) -> Iterator[Problem]:
+        ring = current.ring
+        for v in candidates:
+            for old, c in ring.vector(v).items():
+                basis = frozenset(ring.vectors) - {old} | {v}
+                if c.is_constant() and v not in ring.vectors and basis not in seen:
+                    seen.add(basis)
+                    spend()
+                    exchanges = [*current.exchanges, (ring.vectors.index(old), v)]
+                    yield Problem(problem.comparisons, problem.denied, exchanges)
+
+    best, queue, seen = problem, [problem], {frozenset(problem.ring.vectors)}
+    for _ in range(MAX_VISITS):
+        if not queue:
+            break
+        current = min(queue, key=lambda p: (tangle(p), -len(p.exchanges)))
+        queue.remove(current)
+        if current is not best and not tangle(best)[0] and tangle(current) >= tangle(best):
+            break
+        best = min(best, current, key=tangle)
+        queue += neighbours(current)
+    return best

@@ -1,0 +1,103 @@
+"""Which facts can matter to a goal, and which disjunction to split next."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from sgaproof.kernel.facts import Facts, definition
+from sgaproof.kernel.normal import gap, normal
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.search.certify.logic import (
+    atomic_parts,
+    comparisons_in,
+    is_comparison,
+    subjects,
+    undecided,
+)
+from sgaproof.search.certify.problem import atoms_of
+
+
+class Need(IntEnum):
+    SURE = 0
+    POSSIBLE = 1
+    UNLIKELY = 2
+
+
+class Split(NamedTuple):
+    need: Need
+    formula: Term
+
+
+def relevant(comparisons: list[Term], denial: Term | None) -> list[Term]:
+    """Drop each comparison that can be met by choosing an atom that occurs nowhere else."""
+    while True:
+        counts = Counter(atom for comparison in comparisons for atom in atoms_of(comparison))
+        counts.update(() if denial is None else atoms_of(denial))
+        kept = [c for c in comparisons if all(counts[atom] > 1 for atom in _free_choices(c))]
+        if len(kept) == len(comparisons):
+            return kept
+        comparisons = kept
+
+
+@lru_cache(maxsize=1 << 14)
+def _free_choices(comparison: Term) -> list[Term]:
+    """The scalars that stand alone in a term of the comparison, and in no other term."""
+    monomials = normal(gap(comparison)).coefficients
+    counts = Counter(atom for monomial in monomials for atom in monomial)
+    alone = [m[0] for m in monomials if len(m) == 1 and counts[m[0]] == 1]
+    inside = frozenset().union(*(atoms_of(atom) - {atom} for atom in counts))
+    return [
+        a
+        for a in alone
+        if a.op not in ("div", "root", "dot", "norm") and a not in inside and a.sort in SCALARS
+    ]
+
+
+def next_split(known: Facts, formulas: Sequence[Term], holding: Sequence[Term]) -> Split | None:
+    """An atomic formula of the open disjunction that matters most; the first formula is the goal."""
+    if not known.disjunctions:
+        return None
+    wanted = frozenset().union(*map(atoms_of, comparisons_in(formulas[0])))
+    owners = {part: term for formula in formulas for part, term in _defined(formula).items()}
+    options = []
+    for disjunction, _ in known.disjunctions:
+        owner, parts = owners.get(disjunction), list(undecided(known, disjunction))
+        if not parts or (owner is not None and owner.op == "root"):
+            continue
+        atoms = frozenset().union(*map(atoms_of, filter(is_comparison, parts)))
+        need = Need.POSSIBLE
+        if owner is not None and owner.op != "if":
+            need = _need(owner, holding, wanted)
+        rank = need, wanted.isdisjoint(atoms), -disjunction.depth, disjunction.order
+        options.append((rank, Split(need, parts[0])))
+    return min(options, key=lambda option: option[0])[1] if options else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _defined(formula: Term) -> dict[Term, Term]:
+    """For each part of a definition that the formula brings, the term that it defines."""
+    parts = ((definition(t), t) for t in subterms(formula) if not t.loose)
+    return {p: t for whole, t in parts for p in (whole.args if whole.op == "and" else [whole])}
+
+
+def _need(extremum: Term, holding: Sequence[Term], wanted: frozenset[Term]) -> Need:
+    """Bounds say how large a maximum is at least. Only its cases say how large it is at most."""
+    [atom] = normal(extremum).atoms()
+    own = {subject for part in atomic_parts(definition(extremum)) for subject in subjects(part)}
+    need = Need.UNLIKELY
+    for comparison in holding:
+        if atom in atoms_of(comparison) and subjects(comparison)[0] not in own:
+            monomials = normal(gap(comparison)).coefficients
+            signs = [c > 0 for monomial, c in monomials.items() if atom in monomial]
+            if comparison.op in ("eq", "ne") or set(signs) == {extremum.op != "min"}:
+                if not wanted.isdisjoint(atoms_of(comparison)):
+                    return Need.SURE
+                need = Need.POSSIBLE
+            elif len(set(signs)) != 1:
+                need = Need.POSSIBLE
+    return need
