@@ -4,26 +4,34 @@ The vectors of a setting are taken to have 2M real coordinates v = col{x, y}. Th
 give the halves x and y, each padded with M zeros, so that v stands for w = P v + j Q v.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
+from sgaproof.calculus.complex_blocks import blockwise, complex_of, real_parts
 from sgaproof.calculus.expansion import Expansion
-from sgaproof.calculus.logic import conjuncts, follows, replace, rewrite, rewrite_goal, suppose
+from sgaproof.calculus.logic import (
+    conjuncts,
+    follows,
+    replace,
+    rewrite,
+    rewrite_goal,
+)
 from sgaproof.calculus.result import Result
-from sgaproof.errors import InputError
-from sgaproof.kernel import axioms, blocks, rules
-from sgaproof.kernel.blocks import adjoint, block, block_eq, block_le, column, entries, j, row
-from sgaproof.kernel.normal import canonical, gap, normal, same
+from sgaproof.calculus.setting import Setting
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.blocks import block_eq, column, entries, row
 from sgaproof.kernel.signature import OPERATOR, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, ZERO, dot, eq, transpose
-from sgaproof.kernel.terms import Like, Term, open_binder, variable
+from sgaproof.kernel.syntax import (
+    IDENTITY,
+    ZERO,
+    all_of,
+    dot,
+    eq,
+    norm,
+    transpose,
+)
+from sgaproof.kernel.terms import Like, Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
-
-if TYPE_CHECKING:
-    from sgaproof.calculus.setting import Setting, Using
 
 P, Q, I_M = (variable(name, OPERATOR) for name in ("P", "Q", "I_M"))
 I_2M = column(row(I_M, ZERO[OPERATOR]), row(ZERO[OPERATOR], I_M))
@@ -33,12 +41,7 @@ HALVES = (
     block_eq(column(P, Q) @ transpose(column(P, Q)), I_2M),
 )
 _X, _Y = (variable(name, VECTOR, random=True) for name in "xy")
-_H = variable("H", OPERATOR, random=True)
-_LOW, _HIGH = variable("low"), variable("high")
-
-
-def complex_of(re: Like, im: Like) -> Term:
-    return block(re) + j @ block(im)
+_RE, _IM = (variable(name, random=True) for name in ("re", "im"))
 
 
 def complex_vector(v: Term) -> Term:
@@ -51,76 +54,14 @@ def times_j(v: Term) -> Term:
     return (transpose(Q) @ P - transpose(P) @ Q) @ v
 
 
-def conjugate(A: Term) -> Term:
-    return transpose(adjoint(A))
-
-
-def stacked(w: Term) -> Term:
-    return column(w, conjugate(w))
+def times(re: Term, im: Term, v: Term) -> Term:
+    """The coordinates of (re + j im) w."""
+    return re * v + im * times_j(v)
 
 
 def wirtinger(by_x: Term = P, by_y: Term = Q) -> Term:
     """d/dw* = (d/dx + j d/dy)/2, where `by_x` and `by_y` pick the partials out of a gradient."""
     return complex_of(by_x, by_y) / 2
-
-
-def complex_hessian(H: Term, W: Term | None = None) -> Term:
-    """The Wirtinger derivatives d/dw* and d/dw of those by w and w*, from the real Hessian H."""
-    W = wirtinger() if W is None else W
-    rows = (row(d @ block(H) @ adjoint(W), d @ block(H) @ transpose(W)) for d in (W, conjugate(W)))
-    return column(*rows)
-
-
-def abbreviate(S: Setting, name: str, A: Term, latex: str = "", label: str = "") -> Term:
-    """Print a block matrix by a name."""
-    S.abbreviations[A] = name
-    if latex:
-        S.notation[name] = latex
-    if label:
-        shown = variable("_defined", OPERATOR)
-        result = Result(S, block_eq(shown, A), None, "definition", label, "", "definition", A)
-        result.abbreviations = {**result.abbreviations, shown: name}
-        S.file(result)
-    return A
-
-
-# Equations
-
-
-def real_parts(fact: Theorem) -> list[Theorem]:
-    """The real equations in a block equation."""
-    meaning, _ = conjuncts(blocks.equality_means(*fact.statement.args))
-    return list(conjuncts(rules.modus_ponens(meaning, fact)))
-
-
-def _identity(A: Term, B: Term) -> Theorem:
-    return follows(block_eq(A, B), blocks.equality_means(A, B))
-
-
-def blockwise(S: Setting, goal: Term, using: Using = (), label: str = "") -> Result:
-    """Prove a block equation, part by part. A real equation in `using` rewrites its left side."""
-    facts = [part for fact in S.adopt(using) for part in conjuncts(fact)]
-    shown = [_blockwise(S, part, facts) for part in (goal.args if goal.op == "and" else [goal])]
-    return S.record(rules.restate(goal, *shown), "block by block", label)
-
-
-def _blockwise(S: Setting, goal: Term, facts: Sequence[Theorem]) -> Theorem:
-    if goal.op != "block_eq":
-        raise InputError(f"expected an equation between block matrices, got {goal}")
-    equations = [fact for fact in facts if fact.statement.op == "eq"]
-    given = [p for fact in facts if fact.statement.op == "block_eq" for p in real_parts(fact)]
-    unfolded, back = rewrite_goal(goal, equations)
-    law = blocks.equality_means(*unfolded.args)
-    shown: list[Theorem] = []
-    for part in law.statement.args[0].args[1].args:
-        if normal(gap(part)).coefficients:
-            alike = (f for f in (*given, *shown) if _same_equation(f.statement, part))
-            shown.append(next(alike, None) or S.show(canonical(part), [*given, *equations]))
-    return back(follows(unfolded, law, *shown))
-
-
-def _same_equation(a: Term, b: Term) -> bool:
-    return same(gap(a), gap(b)) or same(gap(a), -gap(b))
 
 
 def _expanded(a: Term, b: Term, equations: Sequence[Theorem], goal: Term) -> Theorem:
@@ -129,7 +70,7 @@ def _expanded(a: Term, b: Term, equations: Sequence[Theorem], goal: Term) -> The
 
 
 @cache
-def _products() -> tuple[Theorem, list[Theorem]]:
+def half_products() -> tuple[Theorem, list[Theorem]]:
     """P^T P + Q^T Q == I, and the values of P P^T, P Q^T, Q P^T and Q Q^T."""
     whole, square = ([*real_parts(rules.assume(hypothesis))] for hypothesis in HALVES)
     values = [(P, P, I_M), (P, Q, ZERO[OPERATOR]), (Q, P, ZERO[OPERATOR]), (Q, Q, I_M)]
@@ -144,9 +85,9 @@ def _through_halves(A: Term, x: Term, y: Term) -> Term:
 
 
 @cache
-def _padded() -> list[Theorem]:
+def padded_halves() -> list[Theorem]:
     """I_M P == P and I_M Q == Q."""
-    whole, products = _products()
+    whole, products = half_products()
     unit = whole.statement.args[0]
     return [
         _expanded(A @ unit, _through_halves(A, P, Q), [whole, *products], eq(I_M @ A, A))
@@ -157,19 +98,19 @@ def _padded() -> list[Theorem]:
 @cache
 def _faithful() -> Theorem:
     """Complex vectors that are equal have the same coordinates."""
-    whole, _ = _products()
+    whole, _ = half_products()
     parts = real_parts(rules.assume(block_eq(complex_vector(_X), complex_vector(_Y))))
     halves = [follows(eq(A @ (_X - _Y), 0), *parts) for A in (P, Q)]
     apart = transpose(P) @ (P @ (_X - _Y)) + transpose(Q) @ (Q @ (_X - _Y))
     return _expanded(whole.statement.args[0] @ (_X - _Y), apart, [whole, *halves], eq(_X, _Y))
 
 
-def real_form(S: Setting, equation: Result, times: Like = 1, label: str = "") -> Result:
+def real_form(S: Setting, equation: Result, scale: Like = 1, label: str = "") -> Result:
     """An equation between complex vectors, or stacks of them, in the real coordinates."""
     [fact], view = S.adopt(equation), Expansion(by=S.step)
 
     def coordinates(side: Term) -> Term:
-        first_half = view.term(view.polynomial(entries(times * side)[0][0].re), VECTOR)
+        first_half = view.term(view.polynomial(entries(scale * side)[0][0].re), VECTOR)
         return replace(first_half, lambda t: t.args[1] if t.args[:1] == (P,) else None)
 
     x, y = map(coordinates, fact.statement.args)
@@ -178,108 +119,66 @@ def real_form(S: Setting, equation: Result, times: Like = 1, label: str = "") ->
 
 
 @cache
-def _turned() -> Theorem:
-    """The halves of j x, which are -Q x and P x."""
-    _, products = _products()
+def _scaled() -> Theorem:
+    """The halves of (p + j q) x."""
+    whole, (_, products) = times(_RE, _IM, _X), half_products()
+    x, y = ((I_M @ A) @ _X for A in (P, Q))
     halves = [
         _expanded(
-            A @ times_j(_X),
-            _through_halves(A, -Q, P) @ _X,
+            A @ whole,
+            _RE * (A @ _X) + _IM * (_through_halves(A, -Q, P) @ _X),
             products,
-            eq(A @ times_j(_X), half),
+            eq(A @ whole, _RE * (A @ _X) + _IM * turned),
         )
-        for A, half in [(P, -((I_M @ Q) @ _X)), (Q, (I_M @ P) @ _X)]
+        for A, turned in [(P, -y), (Q, x)]
     ]
-    return rewrite(rules.restate(halves[0].statement & halves[1].statement, *halves), _padded())
+    return rewrite(_both(*halves), padded_halves())
 
 
-def turned(S: Setting, v: Term) -> Result:
-    """What `times_j(v)` has for halves."""
-    return S.record(S.reuse(_turned(), {_X: v}), "multiplication by j")
+def _both(first: Theorem, second: Theorem) -> Theorem:
+    return rules.restate(all_of([first.statement, second.statement]), first, second)
+
+
+def scalar_product(S: Setting, re: Term, im: Term, v: Term) -> Result:
+    """The halves of `times(re, im, v)`."""
+    return S.record(S.reuse(_scaled(), {_RE: re, _IM: im, _X: v}), "a complex multiple")
 
 
 @cache
 def _isometric() -> Theorem:
     """The inner products of the halves add up to dot(x, y)."""
-    whole, _ = _products()
+    whole, _ = half_products()
     laws = [axioms.adjoint(A, _X, A @ _Y) for A in (P, Q)]
     apart = dot(P @ _X, P @ _Y) + dot(Q @ _X, Q @ _Y)
     joined = dot(_X, whole.statement.args[0] @ _Y)
-    goal, back = rewrite_goal(eq(apart, joined), laws)
-    return rules.restate(eq(apart, dot(_X, _Y)), rewrite(back(follows(goal)), [whole]))
+    goal, back = rewrite_goal(eq(joined, apart), laws)
+    return rules.restate(eq(dot(_X, _Y), apart), rewrite(back(follows(goal)), [whole]))
+
+
+@cache
+def _hermitian() -> Theorem:
+    turned = times(as_term(0), as_term(1), _X)
+    halves = conjuncts(rules.substitute(_scaled(), _RE, as_term(0), _IM, as_term(1)))
+    imaginary = rewrite(rules.substitute(_isometric(), _X, turned), [*halves])
+    goal = eq(dot(times_j(_X), _Y), dot(P @ _X, Q @ _Y) - dot(Q @ _X, P @ _Y))
+    return _both(_isometric(), rules.restate(goal, imaginary))
 
 
 def inner_product(S: Setting, u: Term, v: Term) -> Result:
-    """The inner products of the halves add up to dot(u, v)."""
-    return S.record(S.reuse(_isometric(), {_X: u, _Y: v}), "the halves make up the whole")
-
-
-# Hessians
-
-
-def _congruent(order: Theorem, L: Term, low: Term, high: Term) -> Theorem:
-    """low <= high, if high - low is L* (B - A) L, from A <= B."""
-    law = blocks.congruent(*order.statement.args, L, low, high)
-    return rules.modus_ponens(law, order, _identity(*law.statement.args[0].args[1].args))
-
-
-def _ordered(a: Term, b: Term, above: bool) -> tuple[Term, Term]:
-    return (b, a) if above else (a, b)
-
-
-def hessian_bound(H: Term, c: Like, above: bool) -> Term:
-    """c I <= the complex Hessian or, if `above`, the reverse."""
-    return block_le(*_ordered(c * I_2M, complex_hessian(H), above))
+    """dot(u, v) and dot(times_j(u), v) are the two parts of the Hermitian product."""
+    return S.record(S.reuse(_hermitian(), {_X: u, _Y: v}), "the Hermitian product")
 
 
 @cache
-def _to_real(above: bool) -> Theorem:
-    """A bound c on the complex Hessian is a bound 2 c on the real one."""
-    whole, _ = _products()
-    unit, L = whole.statement.args[0], stacked(complex_of(P, Q))
-    padded = 2 * _LOW * (transpose(P) @ (I_M @ P) + transpose(Q) @ (I_M @ Q))
-    order = rules.assume(hessian_bound(_H, _LOW, above))
-    real = _congruent(order, L, *_ordered(padded, unit @ _H @ unit, above))
-    goal = block_le(*_ordered(2 * _LOW * IDENTITY, _H, above))
-    return rules.restate(goal, rewrite(real, [*_padded(), whole]))
+def _size() -> Theorem:
+    product = times(_RE, _IM, _X)
+    sizes = [rules.substitute(_isometric(), _X, v, _Y, v) for v in (product, _X)]
+    goal = eq(dot(product, product), (_RE**2 + _IM**2) * dot(_X, _X))
+    goal, back = rewrite_goal(goal, [*sizes, *conjuncts(_scaled())])
+    size = eq(norm(product) ** 2, (_RE**2 + _IM**2) * norm(_X) ** 2)
+    return rules.restate(size, back(follows(goal)))
 
 
-@cache
-def _to_complex(above: bool) -> Theorem:
-    """And conversely."""
-    _, products = _products()
-    (PP, PQ, QP, QQ), L = (p.statement.args[0] for p in products), adjoint(stacked(wirtinger()))
-    same_kind, mixed = complex_of(PP + QQ, QP - PQ), complex_of(PP - QQ, QP + PQ)
-    metric = column(row(same_kind, mixed), row(conjugate(mixed), conjugate(same_kind))) / 2
-    order = rules.assume(block_le(*_ordered(2 * _LOW * IDENTITY, _H, above)))
-    bound = _congruent(order, L, *_ordered(_LOW * metric, complex_hessian(_H), above))
-    bound = rewrite(bound, products)
-    unit = column(row(IDENTITY, ZERO[OPERATOR]), row(ZERO[OPERATOR], IDENTITY))
-    return _congruent(bound, unit, *hessian_bound(_H, _LOW, above).args)
-
-
-@cache
-def _spectrum() -> Theorem:
-    """Bounds on both sides of the complex Hessian, as a real spectrum."""
-    orders = [_to_real(False), rules.substitute(_to_real(True), _LOW, _HIGH)]
-    laws = (blocks.order_means(*(side.args[0] for side in o.statement.args)) for o in orders)
-    meanings = [next(conjuncts(law)) for law in laws]
-    (symmetric, low), (_, high) = map(conjuncts, map(rules.modus_ponens, meanings, orders))
-    _, meaning = conjuncts(axioms.spectrum_means(_H, 2 * _LOW, 2 * _HIGH))
-    between = open_binder(meaning.statement.args[0].args[1], _X)
-    forms = rules.restate(between, *(rules.specialize(form, _X) for form in (low, high)))
-    return rules.modus_ponens(meaning, symmetric, rules.generalize(forms, _X))
-
-
-def real_spectrum(S: Setting, H: Term, low: Term, high: Term, using: Using = ()) -> Result:
-    """Bounds on the complex Hessian, which `using` gives, are doubled for the real one H."""
-    theorem = S.reuse(_spectrum(), {_H: H, _LOW: low, _HIGH: high}, S.adopt(using))
-    return S.record(theorem, "multiplied by D* and D")
-
-
-def equivalent_bounds(S: Setting, H: Term, c: Term, above: bool) -> Result:
-    """A bound c on the complex Hessian is the same as a bound 2 c on the real one H."""
-    there, back = _to_real(above), _to_complex(above)
-    laws = [suppose(there, back.statement), suppose(back, there.statement)]
-    both = rules.restate(laws[0].statement & laws[1].statement, *laws)
-    return S.record(S.reuse(both, {_H: H, _LOW: c}), "multiplied by D* and D")
+def size_of_product(S: Setting, re: Term, im: Term, v: Term) -> Result:
+    """The squared norm of `times(re, im, v)`."""
+    return S.record(S.reuse(_size(), {_RE: re, _IM: im, _X: v}), "the size of a multiple")

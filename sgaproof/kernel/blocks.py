@@ -1,6 +1,6 @@
 """Complex block matrices. Each denotes the grid of real and imaginary parts that `entries` gives.
 
-No variable is a block. A block term that `entries` refuses denotes nothing, and no axiom speaks of it.
+No variable is a block. No axiom speaks of a block term that `entries` refuses.
 """
 
 from collections.abc import Callable, Iterable

@@ -14,7 +14,15 @@ from sgaproof.kernel.signature import BINDERS, FIELD, INT, OPERATOR, REAL, VECTO
 from sgaproof.kernel.terms import Term, as_term, open_binder, variable
 from sgaproof.language.layout import latex_width
 from sgaproof.language.names import escape_latex, name_to_latex
-from sgaproof.language.notation import BINDING, FORMS, RELATIONS, UNCONDITIONAL, Form, Level
+from sgaproof.language.notation import (
+    BINDING,
+    FORMS,
+    RELATIONS,
+    SIZE_IS_FINITE,
+    UNCONDITIONAL,
+    Form,
+    Level,
+)
 from sgaproof.language.tidying import tidy
 from sgaproof.language.tokens import UNKNOWN_FUNCTIONS
 
@@ -126,6 +134,8 @@ class _Printer:
             inside = term.args[0].args[0] if term.args[0].op == "pow" else term.args[0]
             if inside.op in ("norm", "opnorm", "abs"):
                 form = Form("", r"\mathbb{E}#1", Level.POWER)
+        if term.op == "finite" and _is_size(term.args[0]):
+            form = SIZE_IS_FINITE[plain]
         return self.fill(form, [self.at(form.arguments, arg) for arg in term.args])
 
     def binding(self, term: Term) -> Shown:
@@ -144,7 +154,11 @@ class _Printer:
         bound = ((r"\text{ random } " if self.latex else "random ") if random else "") + self.show(
             var
         ).text
+        if self.latex and term.op == "forall" and _starts_from(body, var):
+            bound, body = rf"{bound} \ge {self.show(body.args[0].args[0]).text}", body.args[1]
         shown = self.fill(form, [self.at(needed, body), *limits], bound)
+        if self.latex and term.op == body.op == "forall" and term.data == body.data:
+            shown = _one_quantifier(shown)
         self.taken.remove(name)
         return Shown(shown.text) if term.op == "sum" and not self.latex else shown
 
@@ -168,6 +182,9 @@ class _Printer:
         if self.latex and term.sort == FIELD and term.name not in self.notation:
             return self.name(re.sub(r"^([A-Z])(?=_|$)", r"\1_cal", term.name))
         return self.name(term.name)
+
+    def _lift(self, term: Term) -> Shown:
+        return self.show(term.args[0])
 
     def _bound(self, term: Term) -> Shown:
         return self.name(f"bound_{term.data[0]}")
@@ -201,7 +218,12 @@ class _Printer:
             return shown
         return Shown(self.at(Level.PRODUCT, term), Level.PRODUCT)
 
+    def _lift(self, term: Term) -> Shown:
+        return self.show(term.args[0])
+
     def _mul(self, term: Term) -> Shown:
+        if self.latex and self.show(term.args[0]).text in ("1", "-1"):
+            return self.show(term.args[1] if self.show(term.args[0]).text == "1" else -term.args[1])
         (left, level), right = self.leading(term.args[0]), self.at(Level.PRODUCT, term.args[1])
         if not self.latex:
             return Shown(
@@ -315,6 +337,28 @@ class _Printer:
             return self.show(formulas[0]) if formulas else Shown(empty)
         between = rf" \text{{ {word} }} " if self.latex else f" {word} "
         return Shown(between.join(self.at(Level.NOT, formula) for formula in formulas), level)
+
+
+def _is_size(term: Term) -> bool:
+    """Whether a term is a norm or an even power, which needs no absolute value."""
+    if term.op == "pow":
+        return term.data % 2 == 0 or _is_size(term.args[0])
+    return term.op in ("norm", "opnorm", "abs")
+
+
+def _starts_from(body: Term, var: Term) -> bool:
+    """Whether a quantifier's body reads `first <= var implies ...`."""
+    if body.op != "implies" or body.args[0].op != "le":
+        return False
+    first, bounded = body.args[0].args
+    return bounded is var and var not in first.variables
+
+
+def _one_quantifier(shown: Shown) -> Shown:
+    """For all x and for all y, as: for all x, y."""
+    quantifier = r"\\forall (?:\\text\{ random \} )?"
+    both = rf"^({quantifier}\w)\\colon {quantifier}(?=[\w, ]+\\colon)"
+    return Shown(re.sub(both, r"\1, ", shown.text, count=1), shown.level)
 
 
 def _candidates(sort: Sort, preferred: str | None) -> Iterator[str]:

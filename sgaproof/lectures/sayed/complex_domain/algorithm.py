@@ -7,22 +7,14 @@ vector is as long as its coordinates, so norm(e) is the size of the complex erro
 from collections.abc import Mapping
 
 from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.complex_form import (
-    HALVES,
-    I_2M,
-    P,
-    Q,
+from sgaproof.calculus.complex_blocks import (
     abbreviate,
     blockwise,
-    complex_hessian,
-    complex_vector,
-    conjugate,
-    hessian_bound,
-    real_form,
-    real_spectrum,
+    define_blocks,
     stacked,
-    wirtinger,
 )
+from sgaproof.calculus.complex_form import HALVES, I_2M, P, Q, complex_vector, real_form, wirtinger
+from sgaproof.calculus.complex_hessians import complex_hessian, hessian_bound, real_spectrum
 from sgaproof.calculus.scope import FILTRATION
 from sgaproof.calculus.setting import Using
 from sgaproof.kernel.blocks import block, block_eq, column
@@ -84,7 +76,7 @@ def iterates(S: Setting) -> Term:
     error = S.let("e", lambda k: v_o - v(k))
     S.remember(S.prove(finite(norm(S.e(-1)) ** 2), error(-1)))
     abbreviate(S, "w(i)", complex_vector(v(i)), r"\boldsymbol{w}_{i}")
-    abbreviate(S, "w(i - 1)", complex_vector(S[v(i - 1)]), r"\boldsymbol{w}_{i-1}")
+    abbreviate(S, "w(i - 1)", complex_vector(v(i - 1)), r"\boldsymbol{w}_{i-1}")
     return v
 
 
@@ -118,11 +110,12 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
 
     s = S.noise("s", mean=0, moments={2: noise_bound(S, 2, noise)})
     g = S.symbol("g", (INT, VECTOR), random=True)
-    exact, estimate = (S[wirtinger() @ block(u)] for u in (grad(J)(v(i - 1)), g(i)))
-    abbreviate(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}", "3.151")
+    exact, estimate = (wirtinger() @ block(u) for u in (grad(J)(v(i - 1)), g(i)))
+    complex_noise = abbreviate(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}")
+    define_blocks(S, "3.151", {"s_c(i)": complex_noise})
     abbreviate(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
     abbreviate(S, "estimate(i)", estimate, r"\widehat{\nabla_{w^{*}} J}(\boldsymbol{w}_{i-1})")
-    S.stipulate(block_eq(complex_vector(s(i)), estimate - exact), "3.118")
+    S.stipulate(block_eq(complex_noise, estimate - exact), "3.118")
     update = block_eq(complex_vector(v(i)), add_up([complex_vector(v(i - 1)), -(mu * estimate)]))
     S.assume(update, "3.117" if varying else "3.116")
     return S
@@ -148,7 +141,7 @@ def real_recursion(S: Setting) -> None:
     blockwise(S, block_eq(stacked(w), descent - mu / 2 * Dt), split, "3.147")
     blockwise(S, block_eq(stacked(w), descent - mu * both), [update, results["3.118"]], "3.148")
     compared = blockwise(S, block_eq(Dt / 2, both), [noise, results["3.118"]], "3.149")
-    scaled = real_form(S, compared, times=2, label="3.150")
+    scaled = real_form(S, compared, scale=2, label="3.150")
 
     S.remember(S.prove(known(t, FILTRATION(i)), scaled))
     S.remember(S.chain(t).unfold(scaled).expect(label="3.152"))
@@ -172,7 +165,7 @@ def transferred(
     noise: Mapping[str, str] = NOISE[2] | NOISE[4],
     **values: Term,
 ) -> Result:
-    """A real lemma for the real form: its steps are divided by h, and its noise is h times as large."""
+    """A real lemma for the real form, whose steps are divided by h and whose noise is times h."""
     h, names = S.h, lemma.setting.names
     step = sequence(lambda k: S.mu(k) / h) if isinstance(S.mu.sort, tuple) else S.mu / h
     constants = {name: S.tidy(h * S[c], True) for name, c in noise.items() if name in names}

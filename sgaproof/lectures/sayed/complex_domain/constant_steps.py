@@ -1,8 +1,10 @@
 """Lemmas 3.5 and 3.6, from Lemmas 3.1 and 3.2."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from sgaproof.calculus import Setting
+from sgaproof.calculus.conjunctions import together
 from sgaproof.kernel.syntax import finite, iff, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
@@ -21,27 +23,28 @@ from sgaproof.lectures.sayed.mean_square import mean_square
 def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     real, mu, h = mean_square().results, S.mu, S.h
     real_recursion(S)
-    recursion = transferred(S, real["3.37"], noise=noise)
-    rate = transferred(S, real["3.38"], noise=noise)
+    carried = partial(transferred, noise=noise)
+    recursion = carried(S, real["3.37"])
+    rate = carried(S, real["3.38"])
     alpha = S.define("alpha", rate.term, "3.142", source=rate)
     present, forcing = recursion.rhs.args[0].args[1], S.tidy(recursion.rhs.args[1], cancel=True)
     recursion = recursion.equals(alpha * present + forcing, label="3.141")
     with_two(S, recursion).expand(label="3.154")
     with_two(S, S.chain(alpha)).expand(label="3.155")
 
-    ceiling = transferred(S, real["3.36"], noise=noise, label="3.140").term
+    ceiling = carried(S, real["3.36"], label="3.140").term
     widest = S.tidy(2 * ceiling, cancel=True)
     S.prove(iff(mu < widest, mu / h < ceiling), label="3.153-remark").value = widest
     T = S.assuming(mu / h < ceiling)
-    unrolled = transferred(T, real["3.46"], noise=noise)
+    unrolled = carried(T, real["3.46"])
     unrolled.equals(unrolled.rhs.args[0] + forcing / (1 - alpha), label="3.141-unrolled")
-    floor = with_two(T, transferred(T, real["3.47"], noise=noise)).cancel(label="3.156")
+    floor = with_two(T, carried(T, real["3.47"])).cancel(label="3.156")
 
     U = S.assuming(mu < ceiling)
-    small = transferred(U, real["3.39"], noise=noise).cancel(label="3.143")
-    capped = with_two(U, transferred(U, real["3.47-remark"], noise=noise))
+    small = carried(U, real["3.39"]).cancel(label="3.143")
+    capped = with_two(U, carried(U, real["3.47-remark"]))
     U.prove(floor.rhs <= U.tidy(capped.rhs, cancel=True), capped, "3.156-remark")
-    U.prove(recursion.statement & small.statement, [recursion, small], "lemma-3.5")
+    together(U, recursion, small, label="lemma-3.5")
     return S
 
 
@@ -123,6 +126,6 @@ def complex_fourth_moment() -> Setting:
     second = transferred(T, real["3.66"]).cancel(label="3.165")
     b = T.above("b", T.tidy(second.rhs / S.mu, cancel=True))
     fourth = transferred(T, real["3.67"], b=S.h * b).cancel(label="3.166")
-    T.prove(second.statement & fourth.statement, [second, fourth], "lemma-3.6")
+    together(T, second, fourth, label="lemma-3.6")
     S.compare({"3.168": "beta_4**4*norm(e(i - 1))**4 + 16*sigma_s4**4"})
     return S

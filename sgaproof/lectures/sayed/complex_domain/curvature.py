@@ -1,18 +1,13 @@
 """Recalls 6 and 7 for a complex argument, and what (3.114) says of a cost.
 
-A complex vector is as long as its coordinates, and those of the Wirtinger gradient are half the real
-gradient.
+A complex vector is as long as its coordinates, and those of the Wirtinger gradient are half the
+real gradient.
 """
 
 from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.complex_form import (
-    blockwise,
-    complex_vector,
-    equivalent_bounds,
-    hessian_bound,
-    inner_product,
-    wirtinger,
-)
+from sgaproof.calculus.complex_blocks import blockwise
+from sgaproof.calculus.complex_form import complex_vector, inner_product, wirtinger
+from sgaproof.calculus.complex_hessians import equivalent_bounds, hessian_bound
 from sgaproof.calculus.logic import conjuncts, follows
 from sgaproof.kernel import blocks, cited_derivatives, rules
 from sgaproof.kernel.blocks import adjoint, block, block_eq

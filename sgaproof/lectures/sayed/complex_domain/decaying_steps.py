@@ -1,6 +1,7 @@
 """Lemmas 3.7 and 3.8, from Lemmas 3.3 and 3.4."""
 
 from sgaproof.calculus import Result, Setting, series
+from sgaproof.calculus.conjunctions import part, together
 from sgaproof.calculus.logic import rewrite
 from sgaproof.kernel.syntax import eq
 from sgaproof.lectures.catalogue import section
@@ -11,7 +12,6 @@ from sgaproof.lectures.sayed.complex_domain.algorithm import (
 )
 from sgaproof.lectures.sayed.decaying import decaying
 from sgaproof.lectures.sayed.harmonic import harmonic
-from sgaproof.lectures.sayed.recursion_lemmas import together
 
 
 @section(
@@ -31,14 +31,14 @@ def complex_decaying() -> Setting:
     # Steps that meet (3.91) or (3.92) still do when they are divided by h.
     T, U = S.branch(), S.branch()
     vanishing, squares = T.assume(real["3.91"].statement), U.assume(real["3.92"].statement)
-    diverges = series.diverging(T, "mu(i)/h", "h", series.part(vanishing, 0))
-    vanishes = series.squeeze(T, "mu(i)/h", "1/h**2", series.part(vanishing, 1))
-    converges = series.converging(U, "(mu(i)/h)**2", "1/h**2", series.part(squares, 1))
-    also_diverges = series.diverging(U, "mu(i)/h", "h", series.part(squares, 0))
+    diverges = series.diverging(T, "mu(i)/h", "h", part(vanishing, 0))
+    vanishes = series.squeeze(T, "mu(i)/h", "1/h**2", part(vanishing, 1))
+    converges = series.converging(U, "(mu(i)/h)**2", "1/h**2", part(squares, 1))
+    also_diverges = series.diverging(U, "mu(i)/h", "h", part(squares, 0))
 
     surely = transferred(U, real["3.95"], [also_diverges, converges])
     in_the_mean = transferred(T, real["3.94"], [diverges, vanishes])
-    together(S, "lemma-3.7", S.close(surely), S.close(in_the_mean))
+    together(S, S.close(surely), S.close(in_the_mean), label="lemma-3.7")
     return S
 
 
@@ -67,6 +67,6 @@ def complex_harmonic() -> Setting:
     for label, source in {"lemma-3.8": "lemma-3.4", "3.170-remark": "3.111-remark"}.items():
         S.record(rewrite(rates(S, source).proof, [product.proof]), "by substitution", label)
     three = S.results["lemma-3.8"]
-    T.record(three.proof, "restated", "3.170", value=T.apply(series.part(three, 0)).rhs)
+    T.record(three.proof, "restated", "3.170", value=T.apply(part(three, 0)).rhs)
     S.compare({"3.170": "tau**2*sigma_s**2/(nu*tau/h - 1)", "3.171": "(tau/2)/(i + 1)"})
     return S

@@ -1,15 +1,16 @@
 """Recall 5: the matrix D. Here x and y have M entries, for any M, and nothing is assumed."""
 
 from sgaproof.calculus import Setting
-from sgaproof.calculus.complex_form import (
+from sgaproof.calculus.complex_blocks import (
     abbreviate,
     blockwise,
-    complex_hessian,
     complex_of,
     conjugate,
+    define_blocks,
     stacked,
-    wirtinger,
 )
+from sgaproof.calculus.complex_form import wirtinger
+from sgaproof.calculus.complex_hessians import complex_hessian
 from sgaproof.kernel.blocks import adjoint, block, block_eq, column, j, row
 from sgaproof.kernel.signature import OPERATOR
 from sgaproof.kernel.syntax import IDENTITY, ZERO, transpose
@@ -32,7 +33,7 @@ D = column(row(ONE, j @ ONE), row(ONE, -j @ ONE))
 )
 def transform() -> Setting:
     S = Setting()
-    abbreviate(S, "D", D, label="D-definition")
+    define_blocks(S, "D-definition", {"D": abbreviate(S, "D", D)})
     unit = abbreviate(S, "I_2M", column(row(ONE, NULL), row(NULL, ONE)), "I_{2M}")
     blockwise(
         S, block_eq(D @ adjoint(D), 2 * unit) & block_eq(adjoint(D) @ D, 2 * unit), (), "D-gram"

@@ -1,0 +1,199 @@
+"""Example 3.5: the complex LMS filter.
+
+The column u_i* has the coordinates u(i), and the measurement noise is n_R + j n_I. Each u(i) is
+independent of the past, and each noise sample of the past and u(i) together: noise that is only
+uncorrelated would not give (3.128). On coordinates, u_i* u_i acts as U and R_u as R; r_du has r.
+"""
+
+from typing import NamedTuple
+
+from sgaproof.calculus import Setting
+from sgaproof.calculus.complex_blocks import (
+    abbreviate,
+    blockwise,
+    complex_of,
+    define_blocks,
+    expected,
+)
+from sgaproof.calculus.complex_form import (
+    complex_vector,
+    inner_product,
+    scalar_product,
+    times,
+    times_j,
+    wirtinger,
+)
+from sgaproof.calculus.conjunctions import together
+from sgaproof.kernel.blocks import adjoint, block, block_eq
+from sgaproof.kernel.cited_derivatives import quadratic_rule
+from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
+from sgaproof.kernel.syntax import (
+    TRIVIAL,
+    E,
+    add_up,
+    dot,
+    eq,
+    finite,
+    grad,
+    join,
+    norm,
+    outer,
+    transpose,
+)
+from sgaproof.kernel.terms import Term
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates
+
+NOTATION = {
+    **{
+        f"{name}_{part}": rf"\boldsymbol{{{letter}}}_{{{part}}}(#1)"
+        for name, letter in ("dd", "nv")
+        for part in "RI"
+    },
+    "u": r"\boldsymbol{a}_{#1}",
+    "ju": r"\boldsymbol{b}_{i}",
+    "U": r"\boldsymbol{U}_{i}",
+    "R_hat": r"\widehat{R}_{u}",
+    "r_hat": r"\widehat{r}_{du}",
+    "trace_R_u": r"\operatorname{Tr}(R_{u})",
+}
+
+
+class Sample(NamedTuple):
+    """A complex number, its parts, and the coordinates of u_i* times it."""
+
+    value: Term
+    re: Term
+    im: Term
+    weighted: Term
+
+
+def data(S: Setting) -> tuple[Sample, Term, Sample]:
+    """The present measurement d, the column u*, and the measurement noise."""
+    parts = ((S[f"{name}_R(i)"], S[f"{name}_I(i)"]) for name in "dn")
+    d, n = (Sample(complex_of(re, im), re, im, times(re, im, S["u(i)"])) for re, im in parts)
+    return d, complex_vector(S["u(i)"]), n
+
+
+def residual(S: Setting, w: Term) -> Term:
+    d, column, _ = data(S)
+    return add_up([d.value, -(adjoint(column) @ w)])
+
+
+def model() -> Setting:
+    """(3.119), the moments of the data, and the normal equations."""
+    S = complex_data("mu > 0")
+    S.notation |= NOTATION
+    iterates(S)
+    a = S.symbol("u", (INT, VECTOR), random=True)(S.i)
+    for name in ("d_R", "d_I", "n_R", "n_I"):
+        S.symbol(name, (INT, REAL), random=True)
+    (d, column, n), b, v_o = data(S), S.define("ju", times_j(a)), S.v_o
+    U, seen = S.define("U", outer(a, a) + outer(b, b)), S.name("seen", join(S.past, a))
+    abbreviate(S, "d(i)", d.value, r"\boldsymbol{d}(i)")
+    abbreviate(S, "n(i)", n.value, r"\boldsymbol{v}(i)")
+    abbreviate(S, "u_i^H", column, r"\boldsymbol{u}_{i}^{*}")
+    row = abbreviate(S, "u_i", adjoint(column), r"\boldsymbol{u}_{i}")
+    w_o = abbreviate(S, "w_o", complex_vector(v_o))
+
+    for size in (norm(a), n.re, n.im):
+        S.assume(finite(size**2))
+    S.fresh(a, label="u-fresh")
+    fresh = S.fresh(n.re, n.im, of=seen, label="n-fresh")
+    means = [S.by_independence(fresh, S.assume(eq(E(part), 0))) for part in (n.re, n.im)]
+    S.expectation(n.weighted, seen, means, keep=[b]).expand(label="centred")
+
+    linear = S.assume(block_eq(d.value, row @ w_o + n.value), "3.119")
+    equations = eq(d.re, dot(a, v_o) + n.re) & eq(d.im, dot(b, v_o) + n.im)
+    parts = blockwise(S, equations, [linear, inner_product(S, a, v_o)], "parts")
+    S.remember(S.prove(finite(d.re**2) & finite(d.im**2), parts))
+
+    R, r = S.symbol("R", OPERATOR), S.vector("r")
+    moments = [S.stipulate(eq(E(U), R), "R"), S.stipulate(eq(E(d.weighted), r), "r")]
+    moments.append(S.expectation(n.weighted, TRIVIAL, means, first=seen, keep=[b]))
+    weighted = blockwise(S, block_eq(d.weighted, add_up([U(v_o), n.weighted])), parts)
+    mean = expected(S, weighted, [d.weighted, U, n.weighted], moments)
+    blockwise(S, eq(r, R(v_o)), mean, "normal-equations")
+    return S
+
+
+def moments(S: Setting) -> None:
+    """(3.123), and what these two products and their means R_u and r_du are in coordinates."""
+    (d, column, _), a, results = data(S), S["u(i)"], S.results
+    x, X = S.vector("x"), S.vector("X", random=True)
+    R_hat, r_hat = S.name("R_hat", column @ adjoint(column)), S.name("r_hat", column @ d.value)
+    define_blocks(S, "3.123", {"R_hat": R_hat, "r_hat": r_hat})
+    abbreviate(S, "R_u", E(R_hat), "R_{u}")
+    abbreviate(S, "r_du", E(r_hat), "r_{du}")
+
+    along = [scalar_product(S, dot(a, X), dot(S.ju, X), a), inner_product(S, a, X)]
+    acts = blockwise(S, block_eq(R_hat @ complex_vector(X), complex_vector(S.U(X))), along, "R_hat")
+    S.close(expected(S, acts.where(X=x), [R_hat, S.U], results["R"]), [x], "R_u")
+    along = [scalar_product(S, d.re, d.im, a)]
+    weighted = blockwise(S, block_eq(r_hat, complex_vector(d.weighted)), along, "r_hat")
+    expected(S, weighted, [r_hat, d.weighted], results["r"], "r_du")
+
+
+def cost(S: Setting) -> None:
+    """(3.120): the cost J, written on coordinates, is the mean square of the residual."""
+    (d, _, _), a, x, results = data(S), S["u(i)"], S.x, S.results
+    w, power = abbreviate(S, "w", complex_vector(x)), d.re**2 + d.im**2
+    squared = adjoint(residual(S, w)) @ residual(S, w)
+    variance = S.stipulate(eq(E(power), S["sigma_d**2"]))
+    Q = S.function("Q_i", lambda x: (d.re - dot(a, x)) ** 2 + (d.im - dot(S.ju, x)) ** 2)
+    J = S.function("J", lambda x: variance.rhs + dot(-2 * S.r, x) + dot(x, S.R(x)))
+
+    form = block(power) - adjoint(S.r_hat) @ w - adjoint(w) @ S.r_hat + adjoint(w) @ S.R_hat @ w
+    expanded = blockwise(S, block_eq(squared, form))
+    complex_mean = expected(S, expanded, [squared, power, S.r_hat, S.R_hat], variance)
+
+    loss = blockwise(S, block_eq(squared, Q(x)), inner_product(S, a, x))
+    form = add_up([power, -2 * dot(d.weighted, x), dot(x, S.U(x))])
+    expanded, means = blockwise(S, block_eq(squared, form), loss), [results["r"], results["R"]]
+    real_mean = expected(S, expanded, [squared, power, d.weighted, S.U], [variance, *means])
+    together(S, complex_mean, blockwise(S, block_eq(E(squared), J(x)), real_mean), label="3.120")
+
+
+def steps(S: Setting) -> None:
+    """(3.121)-(3.125)."""
+    (d, column, _), v, mu, results = data(S), S["v(i - 1)"], S.mu, S.results
+    w, J, Q = complex_vector(v), S.J, S.Q_i
+    exact, estimate = (wirtinger() @ block(grad(f)(v)) for f in (J, Q))
+    abbreviate(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
+    abbreviate(S, "grad_w*(Q_i)(w(i - 1))", estimate, r"\nabla_{w^{*}} Q_{i}(\boldsymbol{w}_{i-1})")
+
+    symmetric = expected(S, blockwise(S, block_eq(transpose(S.U), S.U)), [S.U], results["R"])
+    rule = S.apply(quadratic_rule(S["sigma_d**2"], -2 * S.r, S.R, v))
+    real = blockwise(S, eq(grad(J)(v), 2 * (S.R(v) - S.r)), [rule, symmetric], "gradient")
+    slope, facts = E(S.R_hat) @ w - E(S.r_hat), [S.pathwise(results["R_u"], v), results["r_du"]]
+    true = blockwise(S, block_eq(exact, slope), [real, *facts], "3.122")
+    blockwise(S, block_eq(*(add_up([w, -(mu * g)]) for g in (exact, slope))), true, "3.121")
+
+    real = S.prove(eq(grad(Q)(v), 2 * (S.U(v) - d.weighted)), S.differentiate(Q)(v), "estimate")
+    facts = [real, results["R_hat"].where(X=v), results["r_hat"]]
+    sampled = blockwise(S, block_eq(estimate, S.R_hat @ w - S.r_hat), facts, "3.124")
+    updated = complex_vector(S["v(i)"])
+    step = S.assume(block_eq(updated, add_up([w, -(mu * estimate)])))
+    adapted = add_up([w, mu * (column @ residual(S, w))])
+    blockwise(S, block_eq(updated, adapted), [step, sampled], "3.125")
+
+
+@section(
+    72,
+    "Example 3.5: the complex LMS filter",
+    {
+        "3.119": "the linear model",
+        "3.123": "the moments, from one sample",
+        "3.120": "the mean-square-error cost",
+        "3.122": "its gradient",
+        "3.121": "the exact gradient step",
+        "3.124": "the gradient of one squared residual",
+        "3.125": "the LMS step",
+    },
+)
+def complex_lms() -> Setting:
+    S = model()
+    moments(S)
+    cost(S)
+    steps(S)
+    return S

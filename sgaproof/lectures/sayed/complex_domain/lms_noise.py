@@ -1,0 +1,108 @@
+"""Example 3.5, continued: the gradient noise of complex LMS. Tr R_u is the mean of norm(u)**2."""
+
+from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.complex_blocks import abbreviate, blockwise
+from sgaproof.calculus.complex_form import (
+    complex_vector,
+    real_form,
+    scalar_product,
+    size_of_product,
+)
+from sgaproof.calculus.conjunctions import part, together
+from sgaproof.kernel.blocks import block_eq
+from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.syntax import E, eq, finite, norm
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed import risk
+from sgaproof.lectures.sayed.complex_domain.algorithm import with_two
+from sgaproof.lectures.sayed.complex_domain.lms import complex_lms, data
+from sgaproof.lectures.sayed.noise_lemmas import linear_noise
+
+
+def two_parts(S: Setting) -> Result:
+    """(3.126), and the same in coordinates."""
+    (_, column, n), e, X, results = data(S), S["e(i - 1)"], S.X, S.results
+    s = S.symbol("s", (INT, VECTOR), random=True)(S.i)
+    noise = abbreviate(S, "s_c(i)", complex_vector(s), r"\boldsymbol{s}_{i}")
+    error = abbreviate(S, "e_c(i - 1)", complex_vector(e), r"\tilde{\boldsymbol{w}}_{i-1}")
+    estimate, exact = (results[label].statement.args[0] for label in ("3.124", "3.122"))
+    defined = real_form(S, S.stipulate(block_eq(noise, estimate - exact)))
+    known = [results[name] for name in ("estimate", "gradient", "parts", "normal-equations")]
+    facts = [defined, *known, S.definition(S.e)("i - 1")]
+    real = blockwise(S, eq(s, (S.R - S.U)(e) - n.weighted), facts)
+
+    # Coordinates keep lengths, so these two matrices have the same norm.
+    spread, z = E(S.R_hat) - S.R_hat, complex_vector(X)
+    distributed = blockwise(S, block_eq(spread @ z, E(S.R_hat) @ z - S.R_hat @ z))
+    facts = [distributed, S.pathwise(results["R_u"], X), results["R_hat"]]
+    acts = blockwise(S, block_eq(spread @ z, complex_vector((S.R - S.U)(X))), facts, "3.129-matrix")
+
+    product = block_eq(column @ n.value, complex_vector(n.weighted))
+    weighted = blockwise(S, product, scalar_product(S, n.re, n.im, S["u(i)"]))
+    facts = [real, acts.where(X=e), weighted]
+    blockwise(S, block_eq(noise, spread @ error - column @ n.value), facts, "3.126")
+    return real
+
+
+def driving_power(S: Setting) -> Result:
+    """That u* times the measurement noise has a mean square given the past, and its value."""
+    (_, _, n), a = data(S), S["u(i)"]
+    variance = risk.moment(S, "n-fresh", n.re**2 + n.im**2, "sigma_v**2")
+    trace = risk.moment(S, "u-fresh", norm(a) ** 2, "trace_R_u")
+    m = S.symbol("m", random=True)  # stands for the sum of squares, and keeps it whole
+    given, product = eq(E(m, S.seen), variance.rhs), m * norm(a) ** 2
+    T = S.case((0 <= m) & finite(m, S.seen) & given)
+    mean = T.expectation(product, using=[T.prove(given), trace], first=S.seen)
+    both = T.prove(finite(product, S.past) & mean.statement, mean)
+    size = size_of_product(S, n.re, n.im, a)
+    facts = [size, S.use(both, m=variance.lhs.args[0], using=variance)]
+    return blockwise(S, finite(size.lhs, S.past) & eq(S.E(size.lhs), mean.rhs), facts)
+
+
+def derive(S: Setting) -> Setting:
+    (_, _, n), e, results, noise = data(S), S["e(i - 1)"], S.results, two_parts(S)
+    unbiased = S.by_independence(results["u-fresh"], results["R"])
+    spread = risk.moment(S, "u-fresh", norm(S.R - S.U) ** 2, "c", "3.129")
+    power = driving_power(S)
+    form = {"s": S["s(i)"], "gain": S[1], "R": S.R, "X": S.U, "e": e, "z": n.weighted}
+    form |= {"G": S.past, "H": S.seen, "p": part(power, 1).rhs}
+    facts, lemma = [noise, unbiased, results["centred"], spread, power], linear_noise().results
+
+    centred = S.use(lemma["mean"], form, facts, "3.127")
+    second = S.use(lemma["second"], form, facts).expand(label="3.128")
+    risk.averaged(S, second, S.use(lemma["finite-2"], form, facts), 2, "3.130")
+
+    slope, level = second.coefficients(norm(e) ** 2, 1)
+    beta = S.denote("beta**2", with_two(S, S.chain(S.h**2 * slope)).expand().rhs, "3.139-beta")
+    sigma = S.denote("sigma_s**2", level, "3.139-sigma")
+    S.notion(beta.statement & sigma.statement, "3.139").value = beta.rhs
+    obeys = second.equals("(beta/h)**2*norm(e(i - 1))**2 + sigma_s**2")
+    together(S, centred, obeys, label="3.138-remark")
+    return S
+
+
+@section(
+    73,
+    "Example 3.5: the gradient noise of complex LMS",
+    {
+        "3.129-matrix": "R_u - u* u acts on coordinates as R - U",
+        "3.126": "the noise, in two parts",
+        "3.127": "its mean, given the past",
+        "3.129": "the constant c",
+        "3.128": "its power, given the past",
+        "3.130": "its power",
+        "3.139": "the constants beta and sigma_s of LMS",
+        "3.138-remark": "with them, the noise obeys (3.133) and (3.134)",
+    },
+)
+def complex_lms_noise() -> Setting:
+    S = derive(complex_lms().branch())
+    S.compare(
+        {
+            "3.128": "c*norm(e(i - 1))**2 + sigma_v**2*trace_R_u",
+            "3.130": "c*E(norm(e(i - 1))**2) + sigma_v**2*trace_R_u",
+            "3.139-beta": "4*c",
+            "3.139-sigma": "sigma_v**2*trace_R_u",
+        }
+    )
+    return S
