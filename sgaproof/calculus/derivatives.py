@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus.chains import _rewritten, _transitive
-from sgaproof.calculus.logic import conjuncts
+from sgaproof.calculus.logic import conjuncts, rewritten, transitive
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel import cited_derivatives as laws
@@ -86,7 +85,7 @@ def _put(theorem: Theorem, *derivatives: Theorem) -> Theorem:
     """Write out, on the right sides, the derivatives of the parts."""
     values = [fact for each in derivatives for fact in list(conjuncts(each))[1:]]
     smooth, *equations = conjuncts(theorem)
-    parts = [smooth, *(_transitive(e, _rewritten(e.statement.args[1], values)) for e in equations)]
+    parts = [smooth, *(transitive(e, rewritten(e.statement.args[1], values)) for e in equations)]
     return rules.restate(all_of(part.statement for part in parts), *parts)
 
 

@@ -7,8 +7,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import expectations
-from sgaproof.calculus.chains import _rewritten, _transitive
-from sgaproof.calculus.logic import both_sides, conjuncts, reverse, rewrite
+from sgaproof.calculus.logic import both_sides, conjuncts, reverse, rewrite, rewritten, transitive
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.syntax import TRIVIAL, E, eq, finite, independent, join
@@ -44,14 +43,14 @@ def by_independence(
         raise InputError(f"expected the value of a mean, got {value[0].statement}")
     z = mean if isinstance(mean, Term) else mean.lhs.args[0]
     law = S.detach(axioms.independent_fields(*fact.statement.args[:2], z), [fact, *S.adopt(using)])
-    return S.record(reduce(_transitive, value, law), "by independence", label)
+    return S.record(reduce(transitive, value, law), "by independence", label)
 
 
 def _mean(
     S: Setting, term: Term, field: Term, means: list[Theorem], keep: Sequence[Term]
 ) -> Theorem:
     spread = expectations.mean(S, term, field, keep)
-    return _transitive(spread, _rewritten(spread.statement.args[1], means))
+    return transitive(spread, rewritten(spread.statement.args[1], means))
 
 
 def expectation(
@@ -78,6 +77,6 @@ def expectation(
         S.keep(S.detach(axioms.tonelli(term, field, first), [bounded]))
     *_, tower = conjuncts(S.detach(axioms.tower(term, field, first)))
     stages = [both_sides(lambda side: E(side, field), inner), _mean(S, partial, field, means, keep)]
-    theorem = reduce(_transitive, stages, reverse(tower))
+    theorem = reduce(transitive, stages, reverse(tower))
     value = S.tidy(theorem.statement.args[1])
     return S.record(rules.restate(eq(E(term, field), value), theorem), "by the tower rule", label)

@@ -91,8 +91,8 @@ def unconditional(
     "Assumption 3.2: conditions on the gradient noise",
     {
         "3.26": "the noise is centred",
-        "3.27": "its power grows no faster than that of the point",
-        "assumption-3.2": "both conditions",
+        "3.27": "the power of the noise grows no faster than that of the point",
+        "assumption-3.2": "both conditions on the noise",
         "3.28-remark": "the square of a sum",
         "3.28": "the power, in terms of the error",
         "3.29": "the constant beta",
@@ -144,9 +144,9 @@ def to_second_order(S: Setting, moment: Result) -> Result:
     "Assumption 3.3: the fourth moment of the gradient noise",
     {
         "3.49": "the noise is centred",
-        "3.50": "its fourth moment grows no faster than that of the point",
-        "assumption-3.3": "both conditions",
-        "3.51": "that bound is at most a square",
+        "3.50": "the fourth moment of the noise grows no faster than that of the point",
+        "assumption-3.3": "both conditions on the noise",
+        "3.51": "the bound (3.50) is at most a square",
         "3.51-jensen": "Jensen's inequality for the square",
         "3.52": "the power of the noise",
         "3.50-remark": "the fourth moment bounds the second, but not the second the fourth",

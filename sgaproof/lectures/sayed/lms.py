@@ -126,8 +126,8 @@ def fourth_order(S: Setting) -> Setting:
         "3.10": "the gradient of one squared residual",
         "3.11": "the gradient of the mean is the mean gradient",
         "3.7-gradient": "the gradient of the cost",
-        "3.7-nu": "the lower bound on its Hessian",
-        "3.7-delta": "the upper bound on its Hessian",
+        "3.7-nu": "the lower bound on the Hessian of the cost",
+        "3.7-delta": "the upper bound on the Hessian of the cost",
         "3.8": "the exact gradient step",
         "3.13": "the LMS step",
     },
@@ -143,10 +143,10 @@ def lms() -> Setting:
     "Example 3.3: the gradient noise of LMS",
     {
         "3.19": "the noise, in two parts",
-        "3.21": "its mean, given the past",
+        "3.21": "the mean of the noise, given the past",
         "3.23": "the constant c",
-        "3.22": "its power, given the past",
-        "3.24": "its power",
+        "3.22": "the power of the noise, given the past",
+        "3.24": "the power of the noise",
         "exB-quadratic": "the constants beta and sigma_s of LMS",
     },
 )
@@ -166,11 +166,11 @@ def lms_noise() -> Setting:
     "Example 3.4: the fourth moment of the LMS noise",
     {
         "3.61": "the noise again",
-        "3.62": "its fourth power",
-        "3.63": "its fourth moment, given the past",
+        "3.62": "the fourth power of the noise",
+        "3.63": "the fourth moment of the noise, given the past",
         "3.64": "the constant beta_4 of LMS",
         "3.65": "the constant sigma_s4 of LMS",
-        "exC-quadratic": "its fourth moment",
+        "exC-quadratic": "the fourth moment of the noise",
     },
 )
 def lms_fourth_moment() -> Setting:

@@ -114,7 +114,7 @@ def fourth_order(S: Setting) -> Setting:
         "3.14": "the logistic risk",
         "3.15": "the logistic loss",
         "3.14-nu": "the lower bound on the Hessian of the risk",
-        "3.14-delta": "the upper bound on it",
+        "3.14-delta": "the upper bound on the Hessian of the risk",
         "exA-gradient": "the gradient of the risk",
         "3.16": "the stochastic step",
     },
@@ -129,8 +129,8 @@ def logistic() -> Setting:
     {
         "exA-noise": "the noise",
         "exA-filtration": "the past",
-        "exA-mean": "its mean, given the past",
-        "exA-variance": "its power, given the past",
+        "exA-mean": "the mean of the noise, given the past",
+        "exA-variance": "the power of the noise, given the past",
         "exB-logistic": "the constants beta and sigma_s of logistic regression",
     },
 )

@@ -1,7 +1,7 @@
 """Lemmas 3.1 and 3.2 as they are stated: under Assumptions 3.2 and 3.3, on the noise anywhere."""
 
 from sgaproof.calculus import Result, Setting
-from sgaproof.kernel.syntax import all_of
+from sgaproof.kernel.syntax import add_up, all_of
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.conditions import fourth_order, second_order
 from sgaproof.lectures.sayed.fourth_moment import fourth_moment
@@ -62,6 +62,7 @@ def lemma_3_2() -> Setting:
     T = S.assuming(S.mu < S.mu_o)
     second = T.use(lemma.results["3.66"])
     fourth = T.use(lemma.results["3.67"], b=T.tidy(second.rhs / S.mu, cancel=True))
-    constant = T.tidy(fourth.rhs / S.mu**2, cancel=True)
+    parts = T.tidy(fourth.rhs / S.mu**2, cancel=True).args
+    constant = add_up(T.tidy(part, cancel=True) for part in parts)
     together(S, [second, fourth.equals(S.mu**2 * constant)], "lemma-3.2")
     return S
