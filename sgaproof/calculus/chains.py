@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, cast
 from sgaproof.calculus import expectations
 from sgaproof.calculus.errors import plain_errors
 from sgaproof.calculus.expansion import Expansion
-from sgaproof.calculus.logic import follows, rewrite
+from sgaproof.calculus.logic import rewritten, transitive
 from sgaproof.calculus.prover import by_certificate
 from sgaproof.calculus.sums_of_facts import combine, nonnegative
 from sgaproof.errors import InputError
-from sgaproof.kernel import axioms, rules
+from sgaproof.kernel import rules
 from sgaproof.kernel.normal import gap
 from sgaproof.kernel.polynomials import Monomial, Polynomial
-from sgaproof.kernel.signature import COMPARISONS, REAL, SCALARS, VECTOR
+from sgaproof.kernel.signature import COMPARISONS, VECTOR
 from sgaproof.kernel.syntax import add_up, dot, eq, norm
 from sgaproof.kernel.terms import Like, Term, as_term, make, variable
 from sgaproof.kernel.theorem import Theorem
@@ -52,7 +52,7 @@ class Chain:
         ops = {line.statement.op, bound.statement.op}
         goal = make("lt" if "lt" in ops else "le" if "le" in ops else "eq", [line.lhs, new])
         if goal.op == "eq":
-            return self._next(_transitive(line.proof, bound), reason, label)
+            return self._next(transitive(line.proof, bound), reason, label)
         return self._next(combine(goal, [(None, line.proof), (None, bound)]), reason, label)
 
     def equals(self, term: Like | str, using: Using = (), label: str = "") -> Result:
@@ -87,7 +87,7 @@ class Chain:
     def unfold(self, *equations: Result, label: str = "") -> Result:
         """Replace, on the right side, the left side of each equation by its right."""
         S = self._line.setting
-        step = _rewritten(self._line.rhs, S.adopt(equations) or S.unfoldings)
+        step = rewritten(self._line.rhs, S.adopt(equations) or S.unfoldings)
         return self._on(step, "unfolded", label)
 
     def using(
@@ -185,12 +185,12 @@ class Chain:
         averaged = expectations.monotone(S, line.proof, field)
         spread = expectations.mean(S, line.rhs, field, line.keep)
         means = [f for f in S.about([line.rhs], ["eq"]) if f.statement.args[0].op == "expect"]
-        spread = _transitive(spread, _rewritten(spread.statement.args[1], means))
+        spread = transitive(spread, rewritten(spread.statement.args[1], means))
         right = spread.statement.args[1]
         new = view.term(view.polynomial(right), right.sort)
         spread = rules.restate(eq(averaged.statement.args[1], new), spread)
         if averaged.statement.op == "eq":
-            theorem = _transitive(averaged, spread)
+            theorem = transitive(averaged, spread)
         else:
             theorem = combine(averaged.statement.args[0] <= new, [(None, averaged), (None, spread)])
         return self._next(theorem, "expectation taken", label)
@@ -236,17 +236,3 @@ def _cofactor(polynomial: Polynomial, monomial: Monomial, required: Monomial) ->
     return Polynomial(
         (q, c) for q, c in quotients if q is not None and quotient(q, required) is not None
     )
-
-
-def _rewritten(term: Term, equations: Sequence[Theorem]) -> Theorem:
-    """That a term equals itself rewritten."""
-    left = variable("_left", REAL if term.sort in SCALARS else term.sort, random=True)
-    new = rewrite(rules.assume(eq(left, term)), equations)
-    return rules.cut(rules.substitute(new, left, term), follows(eq(term, term)))
-
-
-def _transitive(first: Theorem, second: Theorem) -> Theorem:
-    (left, middle), right = first.statement.args, second.statement.args[1]
-    hole = variable("_middle", REAL if middle.sort in SCALARS else middle.sort, random=True)
-    law = axioms.leibniz(hole, eq(left, hole), middle, right)
-    return rules.modus_ponens(law, first, second)

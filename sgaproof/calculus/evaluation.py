@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 from sgaproof import language
 from sgaproof.calculus.logic import replace
 from sgaproof.errors import InputError
+from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.signature import FORMULA, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
 from sgaproof.search.certify import find_certificate, used_facts
 
 if TYPE_CHECKING:
@@ -72,9 +73,14 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
         kind = "a statement" if term.sort == FORMULA else f"a {term.sort}"
         raise InputError(f"{result.label or 'this result'} is {kind}, and has no numeric value")
     needed = quantities(term)
-    conditions = [part for h in result.context if on_parameters(h) for part in _parts(h)]
+    conditions = [part for h in result.context for part in _parts(h, setting.index)]
     symbols = {name: t for name, t in setting.names.items() if t.op == "var" and t.sort in SCALARS}
-    symbols |= needed | {v.name: v for h in conditions for v in h.variables}
+    symbols |= needed | {
+        name: part
+        for h in conditions
+        for name, part in quantities(h).items()
+        if part.sort in SCALARS
+    }
     numbers = {}
     for name, value in values.items():
         if name not in symbols:
@@ -87,7 +93,9 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
         if symbol not in numbers and default.variables <= numbers.keys():
             numbers[symbol] = replace(default, numbers)
     if missing := [name for name, part in needed.items() if part not in numbers]:
-        raise InputError(f"a value is needed for {', '.join(missing)}")
+        odd = [f"; pass it as **{{{name!r}: ...}}" for name in missing if not name.isidentifier()]
+        raise InputError(f"a value is needed for {', '.join(missing)}{''.join(odd[:1])}")
+    conditions += [0 <= part for part in numbers if _is_a_size(part)]
     _require(result, conditions, numbers)
 
     value = _number(replace(term, numbers))
@@ -97,12 +105,24 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
         return mpmath.mpf(value.evalf(DIGITS, maxn=100 * DIGITS))
 
 
+def _is_a_size(term: Term) -> bool:
+    if term.op == "expect":
+        return _is_a_size(term.args[0])
+    return term.op in NORMS or (term.op == "pow" and term.data % 2 == 0)
+
+
 def _number(term: Term) -> Any:
     return language.to_sympy(term).doit()
 
 
-def _parts(formula: Term) -> list[Term]:
-    return [p for arg in formula.args for p in _parts(arg)] if formula.op == "and" else [formula]
+def _parts(formula: Term, index: Term) -> list[Term]:
+    """The conditions on numbers in a hypothesis; one for every index is taken at the present."""
+    if formula.op == "forall" and formula.data[0] == INT:
+        body = open_binder(formula, index)
+        return _parts(body.args[1], index) if body.args[:1] == (index >= 0,) else []
+    if formula.op == "and":
+        return [part for arg in formula.args for part in _parts(arg, index)]
+    return [formula] if all(q.sort in SCALARS for q in quantities(formula).values()) else []
 
 
 def _require(result: Result, conditions: list[Term], numbers: Mapping[Term, Term]) -> None:
@@ -111,7 +131,8 @@ def _require(result: Result, conditions: list[Term], numbers: Mapping[Term, Term
     for condition in conditions:
         instance = replace(condition, numbers)
         if instance.variables:
-            partial[instance] = condition
+            if not instance.random:
+                partial[instance] = condition
             continue
         try:
             holds = bool(_number(instance))

@@ -6,9 +6,9 @@ from functools import cache
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import canonical, same
-from sgaproof.kernel.signature import INT
+from sgaproof.kernel.signature import INT, REAL, SCALARS
 from sgaproof.kernel.syntax import always, eq, implies
-from sgaproof.kernel.terms import Like, Term, as_term, fresh, substitute, subterms
+from sgaproof.kernel.terms import Like, Term, as_term, fresh, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 
 EVIDENT = Certificate()
@@ -116,3 +116,17 @@ def both_sides(operation: Callable[[Term], Term], equation: Theorem) -> Theorem:
     hole = fresh(left.sort, left.random or right.random)
     law = axioms.leibniz(hole, eq(operation(left), operation(hole)), left, right)
     return rules.modus_ponens(law, equation, follows(eq(operation(left), operation(left))))
+
+
+def rewritten(term: Term, equations: Sequence[Theorem]) -> Theorem:
+    """That a term equals itself rewritten."""
+    left = variable("_left", REAL if term.sort in SCALARS else term.sort, random=True)
+    new = rewrite(rules.assume(eq(left, term)), equations)
+    return rules.cut(rules.substitute(new, left, term), follows(eq(term, term)))
+
+
+def transitive(first: Theorem, second: Theorem) -> Theorem:
+    (left, middle), right = first.statement.args, second.statement.args[1]
+    hole = variable("_middle", REAL if middle.sort in SCALARS else middle.sort, random=True)
+    law = axioms.leibniz(hole, eq(left, hole), middle, right)
+    return rules.modus_ponens(law, first, second)

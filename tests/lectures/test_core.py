@@ -111,6 +111,13 @@ def test_evaluate_names_what_is_wrong(label, values, message):
         sga.result(label).evaluate(**usual | values)
 
 
+@pytest.mark.parametrize(("step", "moment", "message"), [(5, 1, r"mu\(i\)"), ("1/2", -1, ">= 0")])
+def test_evaluate_checks_hypotheses_on_sequences_and_moments(step, moment, message):
+    values = {"mu(i)": step, "E[norm(e(i - 1))**2]": moment}
+    with pytest.raises(sga.InputError, match=message):
+        sga.result("3.109").evaluate(nu=1, delta=1, beta=0, sigma_s=1, **values)
+
+
 def test_b_is_taken_from_the_mean_square_bound():
     values = {"mu": "1/100", "nu": 1, "delta": 2, "beta": 0, "beta_4": 0, "sigma_s4": 1}
     assert float(sga.result("3.90").evaluate(sigma_s=1, **values)) == pytest.approx(17.5e-4)

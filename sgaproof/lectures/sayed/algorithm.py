@@ -1,8 +1,11 @@
 """The stochastic gradient recursion, and the recursion of its error: (3.1)-(3.5), (3.40)-(3.44)."""
 
+from functools import cache
+
 from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.conjunctions import part
 from sgaproof.kernel import axioms, cited
-from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
+from sgaproof.kernel.signature import COST, INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.syntax import (
     IDENTITY,
     dot,
@@ -79,19 +82,31 @@ def error_recursion(S: Setting) -> Term:
 
     A = IDENTITY - mu * H
     S.remember(S.prove(eq(e(i), A(e(i - 1)) + mu * s(i)), [moved, linearised], "3.42"), unfold=True)
-    contraction(S, bounded, mu)
+    tight, relaxed = (S.use(line, using=bounded, H=H, mu=mu) for line in contraction())
+    tight.named("3.44-tight").at_most(relaxed.rhs, relaxed, "3.44")
     return A
 
 
-def contraction(S: Setting, bounded: Result, mu: Term) -> Result:
-    """(3.44). Its looser last line bounds the two terms that have H separately."""
-    H, x = bounded.statement.args[0], S.vector("x", random=True)
-    A, sector = IDENTITY - mu * H, S.spectral(bounded, x)
-    extreme = maximum((1 - mu * S.delta) ** 2, (1 - mu * S.nu) ** 2)
-    each = S.close(S.prove(norm(A(x)) ** 2 <= extreme * norm(x) ** 2, sector), for_all=[x])
-    tight = S.apply(axioms.norm_is_least(A, extreme), each, "3.44-tight")
+@cache
+def contraction() -> tuple[Result, Result]:
+    """The two lines of (3.44). The looser one bounds the two terms that have H separately."""
+    S = Setting("0 < nu <= delta", "mu > 0")
+    H, x, mu = S.symbol("H", OPERATOR, random=True), S.vector("x", random=True), S.mu
+    bounded, size = S.assume(spectrum(H, S.nu, S.delta)), norm(x) ** 2
+    facts = S.spectral(bounded, x)
+    curved, flat, _, sector = (part(facts, n) for n in range(4))
+    image = S.chain(norm((IDENTITY - mu * H)(x)) ** 2).expand()
 
-    curved = S.prove(S.nu * norm(x) ** 2 <= dot(x, H(x)), sector)
-    smooth = S.prove(norm(H(x)) ** 2 <= S.delta**2 * norm(x) ** 2, sector)
-    loose = S.chain(norm(A(x)) ** 2).expand().using(curved, on=dot(x, H(x))).using(smooth)
-    return tight.at_most(loose.coefficients(norm(x) ** 2)[0], label="3.44")
+    # The sector bound is linear in dot(x, H x), so it is largest at an end of the spectrum.
+    linear = image.using(sector, on=norm(H(x)) ** 2)
+    extreme = maximum((1 - mu * S.delta) ** 2, (1 - mu * S.nu) ** 2)
+    ends = [
+        S.case(side).use(linear).using(end, on=dot(x, H(x))).at_most(extreme * size)
+        for side, end in [("mu*(nu + delta) <= 2", curved), ("mu*(nu + delta) > 2", flat)]
+    ]
+    each = S.close(S.cases(*ends), for_all=[x])
+    tight = S.apply(axioms.norm_is_least(IDENTITY - mu * H, extreme), each)
+
+    smooth = S.prove(norm(H(x)) ** 2 <= S.delta**2 * size, [flat, sector])
+    [loose] = image.using(curved, on=dot(x, H(x))).using(smooth).coefficients(size)
+    return tight, S.prove(extreme <= loose)
