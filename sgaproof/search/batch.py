@@ -2,12 +2,14 @@
 
 import json
 import os
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from difflib import get_close_matches
-from threading import Event
+from queue import SimpleQueue
+from threading import Event, Thread
 from time import monotonic
 from typing import Any
 
@@ -128,20 +130,36 @@ def _verdicts(
         except (InputError, RuntimeError) as error:
             return Verdict("error", message=str(error), id=name)
 
+    def serve() -> None:
+        while (task := tasks.get()) and not cancel.is_set():
+            future, position, record = task
+            try:
+                future.set_result(answer(position, record))
+            except BaseException as error:
+                future.set_exception(error)
+
     def first() -> Verdict:
         while not pending[0].done():
             wait([pending[0]], timeout=0.1)  # on Windows, Ctrl-C cannot end an endless wait
         return pending.popleft().result()
 
     pending: deque[Future[Verdict]] = deque()
-    pool = ThreadPoolExecutor(workers)
+    tasks: SimpleQueue[tuple[Future[Verdict], int, Any] | None] = SimpleQueue()
+    # Not an executor, which would finish every waiting claim before Python could exit.
+    threads = [Thread(target=serve, daemon=True) for _ in range(workers)]
+    for thread in threads:
+        thread.start()
     try:
         for position, record in records:
-            pending.append(pool.submit(answer, position, record))
+            pending.append(Future())
+            tasks.put((pending[-1], position, record))
             while pending and (pending[0].done() or len(pending) > AHEAD):
                 yield first()
         while pending:
             yield first()
     finally:
         cancel.set()
-        pool.shutdown(cancel_futures=True)
+        for _ in threads:
+            tasks.put(None)
+        for thread in [] if sys.is_finalizing() else threads:
+            thread.join()

@@ -120,6 +120,16 @@ with multiprocessing.get_context({method!r}).Pool(1) as pool:
         assert caller.stdout.read().split() == [b"proved", b"proved", b"refuted", b"refuted"]
 
 
+def test_python_exits_with_claims_still_waiting():
+    script = """
+from sgaproof.search import prove_many
+claims = ["x > 0", *["exp(x)*exp(y) == exp(x + y)"] * 100]
+verdicts = prove_many(({"claim": claim} for claim in claims), timeout=600)
+print(next(verdicts).status)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=60).strip() == b"refuted"
+
+
 def test_prove_and_simulate_work_in_either_order():
     model = sga.LMS(R_u=[[1.0]], w_o=[1.0], sigma_v2=0.01)
     assert sga.prove("x**2 >= 0", timeout=60)

@@ -13,6 +13,7 @@ from sgaproof.search import counterexample
 from sgaproof.search.algebraic import Undecided
 from sgaproof.search.exact import Evaluation, Undefined
 from sgaproof.search.naming import standard_names
+from sgaproof.search.points.finder import refuter
 from sgaproof.search.statement import Statement
 from sgaproof.search.wording import value_to_json, value_to_sympy
 
@@ -63,6 +64,12 @@ def test_operators_are_linear_and_give_vectors():
     point = counterexample([eq(norm(a), 1)], dot(a, H(a)) >= 0, 30)
     assert point[a][0] * point[H(a)][0] < 0
     assert counterexample([], eq(H(a + b), H(a) + H(b)), 0.2) is None
+
+
+def test_the_numeric_search_finds_a_point_where_the_sides_only_touch():
+    statement = Statement.read("(5*a - 7*b)**2 + (a*b*c - 11)**2 + d**2 > 0", ["a > 0", "c > 0"])
+    a, b, c, d = map(refuter(*statement).descend(60, rounds=10).get, map(variable, "abcd"))
+    assert (5 * a, a * b * c, d) == (7 * b, 11, 0)
 
 
 def test_integers_stay_whole():

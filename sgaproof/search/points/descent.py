@@ -28,12 +28,15 @@ def height(x: Fraction) -> float:
 class Descent:
     """Seeded, so that one problem always gets the same answer."""
 
-    def __init__(self, problem: Coordinates) -> None:
+    def __init__(self, problem: Coordinates, loose: bool = False) -> None:
         self.variables = variables = problem.variables
-        self.slacks = Slacks(problem.formulas, variables)
+        self.slacks = Slacks(problem.formulas, variables, loose)
+        self.loose = loose
         self.random = np.random.default_rng(0)
         signs = {f: f.args[1] for f in problem.formulas if _bounds_below(f)}
         self.positive = np.array([x in signs.values() for x in variables], dtype=bool)
+        strictly = {x for f, x in signs.items() if f.op == "lt" or f.args[0].data}
+        self.nonzero = np.array([x in strictly for x in variables], dtype=bool)
         self.integer = np.array([x.sort == INT for x in variables], dtype=bool)
         self.may_bind = np.array(
             [
@@ -76,7 +79,11 @@ class Descent:
         tight[:, -1] = False
         weights = np.append(np.full(len(self.may_bind) - 1, 0.02), 1)
         margins = weights * 10 ** random.uniform(-3, -1, size=(STARTS, 1))
-        free = np.ones(shape, dtype=bool)
+        margins *= not self.loose
+        # Slacks are relative, so no descent reaches zero: some variables start there.
+        zeros = random.choice([0, 0, 0.15, 0.4] if self.loose else [0, 0, 0, 0.2], size=(STARTS, 1))
+        free = (random.random(shape) >= zeros) | self.nonzero
+        points *= free
         for step, (reached, good) in enumerate(self._descend(points, free, margins, tight)):
             if good.any():
                 return reached[good][np.argmin(abs(np.log(abs(reached[good]) + 1e-3)).sum(1))]  # type: ignore[no-any-return]
@@ -103,7 +110,9 @@ class Descent:
             options = [option for option in options if height(option) <= limit]
             points = np.tile(point, (len(options), 1))
             points[:, k], free[k] = options, False
-            margins = np.full((len(options), len(self.may_bind)), 1e-3)
+            margins = np.full(
+                (len(options), len(self.may_bind)), 0 if self.loose else 1e-3, dtype=float
+            )
             best = len(options)
             for step, (reached, good) in enumerate(self._descend(points, free, margins, False)):
                 if good[:best].any():

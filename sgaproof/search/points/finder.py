@@ -114,22 +114,25 @@ class _Space:
         return Coordinates(self.case, self.dimension, self.variables)
 
     @cached_property
-    def descent(self) -> Descent:
-        return Descent(self.coordinates)
+    def descents(self) -> list[Descent]:
+        """A second, loose one if it may be only on a boundary that the hard formula holds."""
+        closed = self.case[-1].op in ("le", "eq")
+        return [Descent(self.coordinates, loose) for loose in (False, True)[: 1 + closed]]
 
     def sample(self, _: float) -> Point | None:
-        points = map(self._checked, self.descent.samples())
+        points = map(self._checked, self.descents[0].samples())
         return next((point for point in points if point is not None), None)
 
     def descend(self, seconds: float) -> Point | None:
         if not self.coordinates.variables or not self.coordinates.formulas:
             return self._checked({})
-        start = self.descent.explore(monotonic() + seconds)
-        return (
-            None
-            if start is None
-            else self._completed(self.descent.rounded(start, monotonic() + TIDYING))
-        )
+        deadline = monotonic() + seconds
+        for descent in self.descents:
+            if (start := descent.explore(deadline)) is not None:
+                point = self._completed(descent.rounded(start, monotonic() + TIDYING))
+                if point is not None:
+                    return point
+        return None
 
     def solve(self, seconds: float) -> Point | None:
         values = self._model({}, seconds)
@@ -138,7 +141,7 @@ class _Space:
         if not values or max(map(_height, values.values())) <= SIMPLE:
             return point
         simpler = self._checked(
-            self.descent.rounded(map(to_float, values.values()), monotonic() + TIDYING)
+            self.descents[0].rounded(map(to_float, values.values()), monotonic() + TIDYING)
         )
         return point if simpler is None else simpler
 

@@ -15,6 +15,9 @@ Array: TypeAlias = NDArray[Any]
 
 TOLERANCE = 1e-13  # a comparison that fails by less than this may hold exactly
 STRICT = 1e-11  # a strict one must hold by more than this
+# A descent nears a point where sides only touch too slowly for that. A loose search has this
+# tolerance instead, and asks the strict comparisons for much more room.
+LOOSE, ROOM = 1e-6, 1e-2
 
 
 class Slacks:
@@ -24,7 +27,11 @@ class Slacks:
     An equation among the formulas keeps its sign; inside a disjunction it is never positive.
     """
 
-    def __init__(self, formulas: Sequence[Term], variables: Sequence[Term]) -> None:
+    def __init__(
+        self, formulas: Sequence[Term], variables: Sequence[Term], loose: bool = False
+    ) -> None:
+        self._tolerance = LOOSE if loose else TOLERANCE
+        self._room = np.array([ROOM * (loose and f.op in ("lt", "ne")) for f in formulas])
         self.formulas, self.variables = formulas, variables
         self.equations = np.array([formula.op == "eq" for formula in formulas], dtype=bool)
         self._steps = [term for term in subterms(*formulas) if term.op != "var"]
@@ -45,11 +52,11 @@ class Slacks:
         slacks = np.empty((*points.shape[:-1], len(self.formulas)))
         for k, formula in enumerate(self.formulas):
             slacks[..., k] = (size if formula.op == "eq" else value)[formula]
-        slacks[~np.isfinite(slacks)] = -2.0
-        return slacks
+        return np.where(np.isfinite(slacks), slacks - self._room, -2.0)
 
     def hold(self, slacks: Array) -> Array:
-        return np.asarray((np.where(self.equations, -abs(slacks), slacks) >= -TOLERANCE).all(-1))
+        least = np.where(self.equations, -abs(slacks), slacks).min(-1, initial=0)
+        return np.asarray(least >= -self._tolerance)
 
 
 def _formula(term: Term, values: list[Any], sizes: list[Any]) -> tuple[Any, Any]:
