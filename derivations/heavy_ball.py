@@ -9,7 +9,7 @@ x = S.process("x")
 S.history(x)
 S.update(x, "x(k) - gamma*g(k, x(k)) + theta*(x(k) - x(k - 1))", "update")
 
-S.function("F", "f(y) - f(x_star)")
+S.function("F", "f(y) - f(x_star)", "F")
 S.define("c", "theta/(1 - theta)", "c")
 S.define("eta", "gamma/(1 - theta)", "eta")
 S.sequence("z", "x(k) - x_star + c*(x(k) - x(k - 1))", "z")

@@ -11,18 +11,19 @@ S.define("g", "grad(f_i(k))(x(k)) - grad(f_i(k))(w(k)) + grad(f)(w(k))", "g")
 S.update(x, "x(k) - eta*g", "update")
 S.update(w, "xi(k)*x(k) + (1 - xi(k))*w(k)", "snapshot")
 
-S.define("F", "f(x(k)) - f(x_star)")
-S.sequence("e", "x(k) - x_star")
+S.sequence("F", "f(x(k)) - f(x_star)", "F")
+S.define("G", "E[norm(g)**2 | past]", "G")
+S.sequence("e", "x(k) - x_star", "e")
 S.sequence("D", "4*eta**2/p*H(w(k))", "D")
 S.sequence("Phi", "norm(e(k))**2 + D(k)", "Phi")
 
 distance = S.prove(
-    "E[norm(e(k + 1))**2 | past] <= (1 - eta*mu)*norm(e(k))**2 - 2*eta*F + eta**2*E[norm(g)**2 | past]",
+    "E[norm(e(k + 1))**2 | past] <= (1 - eta*mu)*norm(e(k))**2 - 2*eta*F(k) + eta**2*G",
     S.convexity(f, "x_star", "x(k)"),
     "distance",
 )
-smooth = S.prove("H(x(k)) <= 2*L*F", S.cocoercivity(f_i, "x(k)", "x_star"), "expected-smoothness")
-moment = S.prove("E[norm(g)**2 | past] <= 2*H(x(k)) + 2*H(w(k))", label="moment")
+smooth = S.prove("H(x(k)) <= 2*L*F(k)", S.cocoercivity(f_i, "x(k)", "x_star"), "smoothness")
+moment = S.prove("G <= 2*H(x(k)) + 2*H(w(k))", label="moment")
 memory = S.prove("E[D(k + 1) | past] == (1 - p)*D(k) + 4*eta**2*H(x(k))", label="memory")
 step = S.prove(
     "E[Phi(k + 1) | past] <= (1 - eta*mu)*norm(e(k))**2 + (1 - p/2)*D(k)",

@@ -9,14 +9,15 @@ x, N = S.process("x"), S.integer("N")
 S.update(x, "x(k) - gamma*g(k, x(k))", "update")
 S.assume("N >= 1")
 S.assume("f(x(0)) - f_inf == Delta")
-S.sequence("F", "f(x(k)) - f_inf")
-A = S.define("A", sga.total(lambda k: sga.E(sga.norm(sga.grad(f)(x(k))) ** 2), 0, N) / N, "A")
+S.sequence("F", "f(x(k)) - f_inf", "F")
+G = S.sequence("G", "norm(grad(f)(x(k)))**2", "G")
+S.define("A", sga.total(lambda k: sga.E(G(k)), 0, N) / N, "A")
 
 descent = S.smoothness(f, "x(k + 1)", "x(k)", "smoothness")
-moment = S.prove("E[norm(g(k, x(k)))**2 | past] <= norm(grad(f)(x(k)))**2 + sigma**2", label="moment")
+moment = S.prove("E[norm(g(k, x(k)))**2 | past] <= G(k) + sigma**2", label="moment")
 T = S.assuming("gamma <= 1/L")
 step = T.prove(
-    "E[F(k + 1) | past] <= F(k) - gamma/2*norm(grad(f)(x(k)))**2 + L*gamma**2*sigma**2/2",
+    "E[F(k + 1) | past] <= F(k) - gamma/2*G(k) + L*gamma**2*sigma**2/2",
     [descent, moment],
     "descent",
 )

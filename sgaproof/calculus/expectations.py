@@ -4,19 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
-from sgaproof.calculus.logic import both_sides, conjuncts, follows, replace, spellings
+from sgaproof.calculus.logic import (
+    both_sides,
+    conjuncts,
+    follows,
+    replace,
+    reverse,
+    rewrite,
+    spellings,
+)
 from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import NORMS, Knowledge
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import TRIVIAL, E, coarser, eq, finite, known
+from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, coarser, dot, eq, finite, join, known
 from sgaproof.kernel.terms import Term, as_term, make, subterms
 from sgaproof.kernel.theorem import Theorem
 
@@ -38,16 +46,19 @@ def side_condition(S: Scope, goal: Term, using: Facts) -> Theorem:
         _dominate_atoms(S, term, field, using)
         with suppress(Rejected):
             return rule(term, field, *premises(S, term, field))
-    term = term if isinstance(term.sort, tuple) else canonical(term)
+        term, facts = _multiplied_out(S, canonical(term), field)
+    else:
+        term = term if isinstance(term.sort, tuple) else canonical(term)
+        facts = premises(S, term, field, moments=False)
     try:
-        return rules.restate(goal, rule(term, field, *premises(S, term, field, goal.op == "finite")))
+        return rules.restate(goal, rule(term, field, *facts))
     except Rejected as error:
         raise ProofError(goal, hint=str(error)) from None
 
 
 def knowing(S: Scope, using: Facts) -> Scope:
     """The scope, with what some facts say is known or finite."""
-    extra = [f for f in using if f.statement.op in ("known", "finite", "forall")]
+    extra = [f for f in using if f.statement.op in ("known", "finite", "independent", "forall")]
     inner = S.branch() if extra else S
     for fact in extra:
         inner.keep(fact)
@@ -169,13 +180,26 @@ def _solve(inequality: Term, atom: Term) -> tuple[bool, Term] | None:
     return (c < 0, to_term(rest * Polynomial.of(times=-1 / c))) if c else None
 
 
-def mean(S: Scope, term: Term, field: Term, keep: Sequence[Term] = ()) -> Theorem:
-    """E(term | field) as a sum of known factors times expectations of monomials."""
+def _multiplied_out(
+    S: Scope, term: Term, field: Term, keep: Sequence[Term] = ()
+) -> tuple[Term, list[Theorem]]:
+    """A term as a sum of known factors times monomials, and what is known or finite in that."""
     view = Expansion(keep)
     polynomial = view.polynomial(term)
     knows = knowledge(S, term, field).knows
     spread = view.grouped(polynomial, lambda atom: not knows(view.restore(atom)), term.sort)
-    parts = [p for p in premises(S, spread, field) if p.statement.args[0].op != "add"]
+    facts = [p for p in premises(S, spread, field) if p.statement.args[0].op != "add"]
+    weight = Knowledge(field, [fact.statement for fact in facts]).weight
+    for product in subterms(spread):
+        if product.op == "mul" and not product.loose and weight(product) > 1:
+            laws = factored(S, product, field)[:1]
+            facts += [rules.restate(finite(product, field), law) for law in laws]
+    return spread, facts
+
+
+def mean(S: Scope, term: Term, field: Term, keep: Sequence[Term] = ()) -> Theorem:
+    """E(term | field) as a sum of known factors times expectations of monomials."""
+    spread, parts = _multiplied_out(S, term, field, keep)
     try:
         law = expectation.linear(spread, field, *parts)
     except Rejected:
@@ -184,6 +208,62 @@ def mean(S: Scope, term: Term, field: Term, keep: Sequence[Term] = ()) -> Theore
         except Rejected as error:
             raise ProofError(finite(term, field), hint=str(error)) from None
     return rules.restate(eq(E(term, field), law.statement.args[1]), law)
+
+
+def factored(S: Scope, product: Term, field: Term) -> list[Theorem]:
+    """That a product of two independent parts has a finite mean, and that this mean factors."""
+    for fact in S.about([product], ["independent"]):
+        x, y, *source = fact.statement.args
+        if source and same(source[0], field):
+            for one, other in ((x, y), (y, x)):
+                if parts := _apart(S, product, join(field, one), join(field, other), field):
+                    with suppress(ProofError):
+                        return _factored(S, fact, one, other, *parts, field)
+    return []
+
+
+def _apart(S: Scope, product: Term, A: Term, B: Term, field: Term) -> tuple[Term, Term] | None:
+    """A product as a part that A knows, times one that B knows. Neither has a known factor."""
+    monomials = list(normal(product).coefficients.items())
+    if len(monomials) != 1 or monomials[0][1] != 1:
+        return None
+    [(atoms, _)] = monomials
+    factors = atoms[0].args if len(atoms) == 1 and atoms[0].op == "dot" else atoms
+    first = [f for f in factors if knowledge(S, f, A).knows(f)]
+    second = [f for f in factors if f not in first and knowledge(S, f, B).knows(f)]
+    known = any(knowledge(S, f, field).knows(f) for f in factors)
+    if known or not first or not second or len(first) + len(second) < len(factors):
+        return None
+    return reduce(Term.__mul__, first), reduce(Term.__mul__, second)
+
+
+def _factored(
+    S: Scope, independent: Theorem, x: Term, y: Term, a: Term, b: Term, G: Term
+) -> list[Theorem]:
+    """E[a b] is E[E[a b | y]], in which b is known and y tells nothing of a."""
+    H = join(G, y)
+
+    def stages(a: Term, b: Term) -> tuple[Term, Theorem, Theorem]:
+        times = dot if a.sort == b.sort == VECTOR else Term.__mul__
+        either = follows(axioms.independence(x, y, G, a).statement.args[0].args[0], independent)
+        same_mean = S.detach(axioms.independence(x, y, G, a), [either])
+        inner = expectation.linear(times(a, b), H, S.show(known(b, H)), S.show(finite(a, H)))
+        inner = rewrite(inner, [same_mean])
+        conditions = axioms.mean_is_known(a, G), S.show(finite(b, G))
+        return times(a, b), inner, expectation.linear(inner.statement.args[1], G, *conditions)
+
+    product, inner, outer = stages(a, b)
+    try:
+        exists = expectation.integrable(product, G, *premises(S, product, G))
+    except Rejected:
+        if product.sort not in SCALARS or a.sort == VECTOR:
+            raise ProofError(finite(product, G)) from None
+        size, partial, _ = stages(abs(a), abs(b))
+        bounded = rewrite(S.show(finite(partial.statement.args[1], G)), [reverse(partial)])
+        bounded = S.detach(axioms.tonelli(size, G, H), [bounded])
+        exists = S.detach(axioms.dominated(-size, product, size, G), [bounded])
+    *_, tower = conjuncts(S.detach(axioms.tower(product, G, H), [exists]))
+    return [exists, rewrite(reverse(tower), [both_sides(lambda t: E(t, G), inner), outer])]
 
 
 def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem:

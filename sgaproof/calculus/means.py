@@ -9,15 +9,14 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus.errors import ProofError
-from sgaproof.calculus.expectations import knowing, knowledge, mean, monotone, premises
+from sgaproof.calculus.expectations import factored, knowing, knowledge, mean, monotone
 from sgaproof.calculus.logic import follows, replace, rewrite, spellings
-from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.certificate import Certificate, Summand
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import OPERATOR, REAL, SCALARS, Sort
-from sgaproof.kernel.syntax import E, dot, eq, finite, function, implies, known, norm
+from sgaproof.kernel.syntax import E, dot, eq, finite, function, implies, known, norm, trace
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.certify import find_certificate
@@ -53,7 +52,11 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
         found += _expansions(S, *atom.args)
-    return with_means(found, facts)
+    atoms = expectations_in(goal, *(fact.statement for fact in found))
+    values = [law for atom in atoms for law in _value(S, atom, facts)]
+    factors = (atom for law in values for atom in expectations_in(law.statement.args[1]))
+    values += [law for atom in dict.fromkeys(factors) for law in _value(S, atom, facts)]
+    return with_means([*(rewrite(fact, values) for fact in found), *values], facts)
 
 
 def _pulled_in(S: Scope, *terms: Term) -> Iterator[Theorem]:
@@ -75,24 +78,43 @@ def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
         law = mean(S, term, field)
         if not same(*law.statement.args):
             yield law
-    if any(part.op == "outer" for part in subterms(term)):
-        # Multiplying out takes outer(u, u) apart, and so loses what is known of its mean.
-        with suppress(Rejected):
-            yield expectation.linear(term, field, *premises(S, term, field))
+
+
+def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
+    """The mean of a product, by independence or from a fact such as E[outer(u, u)] == R."""
+    product, field = atom.args
+    if product.op not in ("mul", "dot", "pow"):
+        return []
+    for average in expectations_in(*(f.statement.args[0] for f in facts if f.statement.op == "eq")):
+        X = average.args[0]
+        if X.op == "outer" and average.args[1] is field:
+            vectors = [v for t in subterms(product) if t.op == "dot" for v in t.args]
+            vectors = [v for v in vectors if knowledge(S, v, field).knows(v)]
+            images = [X @ v for v in vectors]
+            for form in (trace(X), *images, *(dot(v, x) for v in vectors for x in images)):
+                if same(form, product) and (exists := S.attempt(finite(X, field))):
+                    given = [S.show(known(v, field)) for v in vectors]
+                    law = expectation.linear(form, field, exists, *given)
+                    return [rules.restate(eq(E(product, field), law.statement.args[1]), law)]
+    return factored(S, product, field)[1:]
 
 
 def with_means(found: Facts, facts: Facts) -> list[Theorem]:
     """E(s) = 0 must also be put into E(s) beneath an operator, where no certificate reaches."""
     means = [f for f in facts if f.statement.op == "eq" and f.statement.args[0].op == "expect"]
-    means = [f for f in means if f.statement.args[0].sort not in SCALARS]
+    means = [f for f in means if f.statement.args[0].sort not in SCALARS or _is_zero(f)]
     return [rewrite(fact, means) for fact in found]
+
+
+def _is_zero(equation: Theorem) -> bool:
+    return equation.statement.args[1] is as_term(0)
 
 
 def spreads(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
     """That variances are not negative: of the quantities whose mean squares are in play, and of
     their sums and differences. Jensen's and Young's inequalities for squares follow from these."""
     quantities: dict[Term, dict[Term, None]] = {}
-    for atom in expectations_in(goal, *(fact.statement for fact in facts)):
+    for atom in expectations_in(goal, *(_as_written(fact.statement) for fact in facts)):
         square, field = atom.args
         if square.op == "pow" and square.data == 2 and square.args[0].op != "opnorm":
             [base] = square.args[0].args if square.args[0].op in ("norm", "abs") else square.args
@@ -108,6 +130,12 @@ def spreads(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
     return with_means(found, facts)
 
 
+def _as_written(formula: Term) -> Term:
+    """Of an expansion, only the expectation that it expands."""
+    expanded = formula.op == "eq" and formula.args[0].op == "expect" != formula.args[1].op
+    return formula.args[0] if expanded else formula
+
+
 def _unknown_part(S: Scope, term: Term, field: Term) -> Term | None:
     """The term less what is known in it, with any common known factor taken out."""
     knows = knowledge(S, canonical(term), field).knows
@@ -120,8 +148,12 @@ def _unknown_part(S: Scope, term: Term, field: Term) -> Term | None:
 
 
 def _variance(S: Scope, quantity: Term, field: Term) -> list[Theorem]:
-    square = norm(quantity - mean(S, quantity, field).statement.args[1]) ** 2
-    square = square.args[0].args[0] ** 2 if quantity.sort in SCALARS else square
+    if quantity.sort not in SCALARS:
+        square = norm(quantity - mean(S, quantity, field).statement.args[1]) ** 2
+    elif any(part.op == "dot" for part in subterms(quantity)):
+        square = quantity**2  # the square of its mean would be of the fourth degree
+    else:
+        square = (quantity - mean(S, quantity, field).statement.args[1]) ** 2
     summands = (Summand(as_term(1).data, (square,)), Summand(as_term(1).data, (square < 0,)))
     sign = follows(0 <= square, certificate=Certificate((), summands))
     laws = [mean(S, square, field), expectation.linear(as_term(0), field)]

@@ -57,7 +57,10 @@ class Pattern:
                     return False
                 value = canonical(target - pattern + var)
             case _:
-                alike = (pattern.op, pattern.sort) == (target.op, target.sort) and target.sort != INT
+                alike = (pattern.op, pattern.sort) == (
+                    target.op,
+                    target.sort,
+                ) and target.sort != INT
                 pairs = zip(pattern.args, target.args, strict=False)
                 return alike and all(self._match(*pair, values) for pair in pairs)
         usable = fits(value.sort, var.sort) and (var.random or not value.random)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import expectations, means
 from sgaproof.calculus.errors import ProofError
-from sgaproof.calculus.logic import conjuncts, follows, rewrite, rewrite_goal, spellings
+from sgaproof.calculus.logic import conjuncts, follows, replace, rewrite, rewrite_goal, spellings
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.normal import normal, same
-from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT
-from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
+from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, OPERATOR, VECTOR
+from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.certify import find_certificate, used_facts
 
@@ -41,19 +42,34 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
     if goal.op in ("known", "finite", "coarser"):
         return _side_condition(S, goal, using)
 
+    if not goal.random and (following := _updated(S, goal)):
+        # A recursion on means needs no update, which would only hide what is known to be finite.
+        folded = S.branch()
+        folded.unfoldings = []
+        recursions = [fact.statement for fact in using if not fact.statement.random]
+        if any(spellings(x, *recursions) for x in following):
+            return establish(folded, goal, using, effort)
+        with suppress(ProofError):
+            return establish(folded, goal, using, 0)
     unfolded, back, facts = gather(S, goal, using)
     defined = [
         S.show(need, using, effort)
         for need in obligations(goal)
         if goal.op in COMPARISONS and not _trivial(need)
     ]
-    theorem = back(_search(S, unfolded, facts + defined, effort))
+    theorem = back(_search(S, unfolded, facts + defined, len(using), effort))
     return rules.restate(goal, theorem, *defined) if defined else theorem
+
+
+def _updated(S: Scope, goal: Term) -> list[Term]:
+    """The random states in a goal that an update would unfold."""
+    following = (update.statement.args[0] for update in S.unfoldings)
+    return [x for x in following if x.random and spellings(x, goal)]
 
 
 def gather(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, list[Theorem]]:
     """The goal unfolded, the way back from a proof of that, and the facts that bear on it."""
-    unfolded, back, equations = _unfold(S, goal, using)
+    unfolded, back, equations = unfold(S, goal, using)
     facts = [rewrite(fact, equations) for fact in using]
     facts += [rewrite(fact, equations) for fact in _in_play(S, unfolded, facts)]
     # A fact that was brought in, such as H(y) == E[...], may have calls of its own.
@@ -63,11 +79,17 @@ def gather(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, 
     return unfolded, back, facts + means.consequences(S, unfolded, facts, chosen=len(using))
 
 
-def _unfold(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, list[Theorem]]:
+def unfold(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, list[Theorem]]:
+    """The goal with updates and definitions put in, the way back, and the equations used."""
     given = [fact for fact in using if _defines(fact.statement)]
     atoms = list(subterms(goal, *(fact.statement for fact in using)))
     sums = [atom for atom in atoms if atom.op == "sum" and atom.random and not atom.loose]
-    equations = [*given, *(law for s in sums for law in unrolled(S, s, atoms)), *S.unfoldings, *given]
+    equations = [
+        *given,
+        *(law for s in sums for law in unrolled(S, s, atoms)),
+        *S.unfoldings,
+        *given,
+    ]
     unfolded, back = rewrite_goal(goal, equations)
     if S.coins:
         rewritten = (rewrite(fact, equations).statement for fact in using)
@@ -80,24 +102,47 @@ def _side_condition(S: Scope, goal: Term, using: Sequence[Theorem]) -> Theorem:
     try:
         return expectations.side_condition(S, goal, using)
     except ProofError:
-        unfolded, back, equations = _unfold(S, goal, using)
+        unfolded, back, equations = unfold(S, goal, using)
         if unfolded is goal:
             raise
     facts = [*using, *(rewrite(fact, equations) for fact in using)]
     return back(expectations.side_condition(S, unfolded, facts))
 
 
-def _search(S: Scope, goal: Term, facts: list[Theorem], effort: int) -> Theorem:
-    """Variances make the search larger, so at each effort it goes without them first."""
-    if not effort or not means.expectations_in(*(fact.statement for fact in facts), goal):
-        return by_certificate(goal, facts, effort)
-    with suppress(ProofError):
-        return by_certificate(goal, facts, 0)
-    if more := means.spreads(S, goal, facts):
-        for extra, level in ((more, 0), ([], 1), (more, 1)):
+def _search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int) -> Theorem:
+    """From the quick to the slow: names left whole make a search smaller, and variances larger."""
+    if effort:
+        with suppress(ProofError):
+            return by_certificate(goal, facts, 0)
+        if names := _repeated_names(S, goal, facts[:chosen]):
             with suppress(ProofError):
-                return by_certificate(goal, facts + extra, level)
+                return _by_names(goal, facts, names)
+        if more := means.spreads(S, goal, facts):
+            for extra, level in ((more, 0), ([], 1), (more, 1)):
+                with suppress(ProofError):
+                    return by_certificate(goal, facts + extra, level)
     return by_certificate(goal, facts, effort)
+
+
+def _repeated_names(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Term]:
+    """The named quantities that occur twice, if every expectation in the goal lies in one."""
+    terms = subterms(goal, *(fact.statement for fact in using))
+    parts = Counter(arg for term in terms for arg in set(term.args))
+    quantities = (t for t in S.abbreviations if t.random or t.sort in (VECTOR, OPERATOR))
+    names = [term for term in quantities if parts[term] > 1]
+    bare = replace(goal, {term: fresh(term.sort) for term in names})
+    return [] if bare is goal or means.expectations_in(bare) else names
+
+
+def _by_names(goal: Term, facts: Sequence[Theorem], names: Sequence[Term]) -> Theorem:
+    """Prove the goal with a variable for each named term, and then put the terms back."""
+    stand_ins = {term: fresh(term.sort, term.random) for term in names}
+    supposed = [rules.assume(replace(fact.statement, stand_ins)) for fact in facts]
+    theorem = by_certificate(replace(goal, stand_ins), supposed, 1)
+    theorem = rules.substitute(
+        theorem, *(x for term, var in stand_ins.items() for x in (var, term))
+    )
+    return rules.cut(theorem, *(fact for fact in facts if fact.statement in theorem.hypotheses))
 
 
 def by_certificate(goal: Term, facts: Sequence[Theorem], effort: int = 2) -> Theorem:

@@ -9,7 +9,15 @@ from sgaproof.calculus import expectations, limits, sums
 from sgaproof.calculus.blocks import induction
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
-from sgaproof.calculus.logic import at, conjuncts, follows, spellings, tidy_indices
+from sgaproof.calculus.logic import (
+    at,
+    conjuncts,
+    follows,
+    reverse,
+    rewrite,
+    spellings,
+    tidy_indices,
+)
 from sgaproof.calculus.prover import by_certificate
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, expectation, rules
@@ -28,9 +36,12 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
     """From E[V(k+1) | past] <= R to E V(k+1) <= E R, for a V that is not negative.
 
     That E V(k) is finite is proved by induction, and is remembered. `using` may help with signs.
+    An equation, of vectors too, is averaged if the mean of V(k) is known to be finite.
     """
     [theorem], facts = S.adopt(step), S.adopt(using)
     left = theorem.statement.args[0]
+    if theorem.statement.op == "eq" and left.op == "expect":
+        return S.record(_averaged_equation(S, theorem, facts), "averaged over the past", label)
     if theorem.statement.op not in ("le", "lt") or left.op != "expect":
         raise InputError(f"expected a bound on a conditional expectation, got {step.text()}")
     present = at(left.args[0], S.index, S.index - 1)
@@ -42,6 +53,16 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
         S.keep(induction(S, finite(present), as_term(0), facts, next_is_finite))
         _finite_parts(S, present, facts)
     return S.record(_averaged(S, theorem, facts)[1], "averaged over the past", label)
+
+
+def _averaged_equation(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> Theorem:
+    inner, right = step.statement.args
+    value, field = inner.args
+    exists = S.show(finite(at(value, S.index, S.index - 1)), facts)
+    exists = S.reuse(exists, {S.index: S.index + 1})
+    *_, tower = conjuncts(S.detach(axioms.tower(value, TRIVIAL, field), [exists]))
+    sides = expectations.monotone(S, step, TRIVIAL)
+    return rewrite(reverse(tower), [sides, _spread(S, right, list(_summands(S, right, value)))])
 
 
 def _averaged(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> tuple[Theorem, Theorem]:
@@ -129,6 +150,7 @@ def _keep_unscaled(S: Setting, bounded: Theorem, facts: Sequence[Theorem]) -> No
 def _spread(S: Setting, term: Term, parts: list[Term]) -> Theorem:
     """E of a sum of constants times random terms, with those terms left as they are written."""
     units = [_random_factor(part)[1] for part in parts if part.random]
+    units = [u.args[1] if u.op == "matmul" and not u.args[0].random else u for u in units]
     return expectation.linear(term, TRIVIAL, *(S.show(finite(unit)) for unit in units))
 
 

@@ -13,7 +13,7 @@ from sgaproof.calculus.scope import FILTRATION
 from sgaproof.calculus.shorthands import read_with
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.signature import COST, INT, REAL, VECTOR, Sort
+from sgaproof.kernel.signature import COST, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import TRIVIAL, eq, finite, forall, grad, implies, known, norm
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, variable
 
@@ -29,7 +29,7 @@ def _for_known(S: Setting, formula: Term) -> Result:
     return S.assume(bind("forall", _Y, implies(known(_Y, S.past), formula)))
 
 
-def _next_past(S: Setting) -> Term:
+def next_past(S: Setting) -> Term:
     return at(FILTRATION(S.now), S.index, S.index + 1)
 
 
@@ -43,7 +43,7 @@ def random_map(
     """
     g = processes._timed(S, name, (VECTOR, VECTOR))
     value = g(S.index, _Y)
-    _for_known(S, known(value, _next_past(S)) & finite(norm(value) ** 2, S.past))
+    _for_known(S, known(value, next_past(S)) & finite(norm(value) ** 2, S.past))
     if mean is not None:
         centre = eq(value, read_with(S, [_Y], mean)).args[1]  # 0 stands for the zero vector
         _for_known(S, eq(S.E(value), centre))
@@ -96,7 +96,7 @@ def sampled_cost(
         value = part(_Y)
         _for_known(
             S,
-            known(value, _next_past(S))
+            known(value, next_past(S))
             & finite(norm(value) ** order, S.past)
             & eq(S.E(value), whole(_Y)),
         )
@@ -120,10 +120,14 @@ def mean_function(S: Setting, name: str, value: Text) -> Term:
     return H
 
 
-def draw(S: Setting, name: str, sort: Sort = VECTOR, bound: Text | None = None) -> Term:
-    """A sequence drawn at each index, of which nothing is assumed but `bound`, on its norm."""
+def draw(
+    S: Setting, name: str, sort: Sort = VECTOR, bound: Text | None = None, moments: int = 0
+) -> Term:
+    """A sequence drawn at each index. `bound` bounds its norm; `moments` are finite to an order."""
     x = processes._timed(S, name, sort)
-    S.assume(known(x(S.index), _next_past(S)))
+    S.assume(known(x(S.index), next_past(S)))
+    if moments:
+        S.assume(finite(norm(x(S.index)) ** moments, S.past))
     if bound is not None:
         size = S.assume(norm(x(S.index)) ** 2 <= S[bound] ** 2)
         for _ in range(SQUARINGS - 1):
@@ -139,7 +143,7 @@ def coin(S: Setting, name: str, probability: Text) -> Term:
     """
     flips = processes._timed(S, name, REAL)
     flip = flips(S.index)
-    S.assume(known(flip, _next_past(S)))
+    S.assume(known(flip, next_past(S)))
     two_valued = S.assume(eq(flip, 0) | eq(flip, 1), automatic=False)
     S.coins[flip] = two_valued.proof
     S.remember(S.apply(axioms.dominated(as_term(0), flip, as_term(1), TRIVIAL), two_valued))

@@ -30,6 +30,7 @@ class Scope:
         self.facts: list[Theorem] = []
         self.patterns: list[Pattern] = []
         self.unfoldings: list[Theorem] = []  # equations that rewrite every goal
+        self.abbreviations: dict[Term, str] = {}
         self.shown: dict[Term, Theorem] = {}
         self.failed: set[Term] = set()
         self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1

@@ -8,14 +8,18 @@ from typing import Any, Self
 
 from sgaproof import language
 from sgaproof.calculus import (
+    asymptotics,
+    batches,
     blocks,
     definitions,
     derivatives,
     functions,
     independence,
+    lyapunov,
     moments,
     operators,
     processes,
+    quadratics,
     recursions,
     sampling,
     shorthands,
@@ -68,10 +72,9 @@ class Setting(Scope):
         self.past = tidy_indices(FILTRATION(self.now))
         self.names: dict[str, Term] = {index: self.index, "past": self.past}
         self.notation = {"past": r"\mathcal{F}_{#1}", **notation}
-        self.abbreviations: dict[Term, str] = {}
         self.definitions: dict[Term, tuple[Term, Result]] = {}  # of the symbols from `let`
         self.moment_bounds: dict[tuple[Term, int], Result] = {}
-        self.laws: dict[tuple[Term, str], tuple[Result, Term]] = {}  # of function classes
+        self.laws: dict[tuple[Term, str], tuple[Result, Any]] = {}  # of classes, with constants
         self.defaults: dict[Term, Term] = {}  # for `evaluate`
         self.witnesses: dict[Term, tuple[Theorem, Term]] = {}
         self.book, self._step = Book(), step
@@ -229,6 +232,7 @@ class Setting(Scope):
     coin = sampling.coin
     same_law = sampling.same_law
     history = sampling.history
+    batch = batches.batch
 
     # Steps
 
@@ -347,6 +351,13 @@ class Setting(Scope):
     telescope = sums.telescope
     sum_over = sums.sum_over
     jensen = sums.jensen
+    lyapunov = lyapunov.lyapunov
+    batch_mean = batches.batch_mean
+    converges = asymptotics.converges
+    limsup = asymptotics.limsup
+    operator_norm = quadratics.operator_norm
+    solve = quadratics.solve
+    quadratic = quadratics.quadratic
     smoothness = functions.smoothness
     convexity = functions.convexity
     cocoercivity = functions.cocoercivity

@@ -133,9 +133,7 @@ def _mean_of_sum(S: Setting, terms: Term, count: Term) -> Theorem:
     return through(S, finite(partial) & eq(E(partial), means), as_term(0), count, lambda _: [])
 
 
-def jensen(
-    S: Setting, f: Term, x: Term, count: Text, less: Text = 0, label: str = ""
-) -> Result:
+def jensen(S: Setting, f: Term, x: Term, count: Text, less: Text = 0, label: str = "") -> Result:
     """E f at the average of x(0), ..., x(count - 1) is at most the average of their E f.
 
     f is convex; the constant `less`, such as its least value, is taken off each value.
@@ -159,8 +157,15 @@ def jensen(
         S, value(average) <= total(values, 0, n) / n, [rules.substitute(above, point, average)]
     )
     exists, mean = conjuncts(_mean_of_sum(S, values, n))
-    facts = [exists, next(conjuncts(_mean_of_sum(S, x, n))), law_at(S, f, "convex", average, ORIGIN)]
+    facts = [
+        exists,
+        next(conjuncts(_mean_of_sum(S, x, n))),
+        law_at(S, f, "convex", average, ORIGIN),
+    ]
     averaged = expectations.monotone(S, pathwise, TRIVIAL, facts)
-    spread = rewrite(expectations.mean(expectations.knowing(S, facts), pathwise.statement.args[1], TRIVIAL), [mean])
+    spread = rewrite(
+        expectations.mean(expectations.knowing(S, facts), pathwise.statement.args[1], TRIVIAL),
+        [mean],
+    )
     goal = E(value(average)) <= mean.statement.args[1] / n
     return S.record(arithmetic(S, goal, [averaged, spread]), "Jensen's inequality", label)

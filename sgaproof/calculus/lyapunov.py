@@ -1,0 +1,227 @@
+"""From candidate terms to a Lyapunov function: its weights, its rate and a step ceiling, proved.
+
+With V the sum of w[i] T[i], the search is for an identity
+    sum of w[i] (T[i] - E[next T[i] | past]) + forcing == sum of margin[i] T[i] + facts and squares,
+whose multipliers are not negative for small steps. The rate is the largest 1 - margin[i]/w[i].
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, permutations
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus import expectations, functions, means, prover
+from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.evaluation import on_parameters
+from sgaproof.calculus.expansion import _times
+from sgaproof.calculus.logic import at, conjuncts, follows, rewrite
+from sgaproof.calculus.patterns import calls
+from sgaproof.calculus.sums_of_facts import combine
+from sgaproof.errors import InputError
+from sgaproof.kernel import expectation
+from sgaproof.kernel.certificate import Certificate, Multiple, Summand
+from sgaproof.kernel.facts import obligations
+from sgaproof.kernel.normal import by_order, gap, normal
+from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.syntax import add_up, finite, maximum, minimum, norm
+from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.theorem import Theorem
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Setting, Text, Using
+
+ZERO, ONE = as_term(0), as_term(1)
+
+
+@dataclass(frozen=True)
+class Lyapunov:
+    """`function` is the sum of `weights` times the terms. Under `ceiling`, if there is one, it has
+    the `step` bound with this `rate`, which is below 1, and the `bound` at every index."""
+
+    function: Term
+    weights: tuple[Term, ...]
+    rate: Term
+    ceiling: Term | None
+    step: Result
+    bound: Result
+
+
+@dataclass(frozen=True)
+class _Identity:
+    weights: list[Term]
+    gains: list[Term]  # margin[i]/w[i]
+    forcing: Term
+    uses: list[tuple[Term, Theorem | Term]]  # a multiplier, with a fact or a square
+
+
+def lyapunov(S: Setting, terms: Sequence[Text], using: Using = (), label: str = "") -> Lyapunov:
+    """Find and prove a Lyapunov function among the sums of some terms, none of them negative.
+
+    The first term gets the weight 1. The facts are those in `using` or, if there are none, the
+    inequalities of each cost's class at the points in play. Labels: `label`-step, `label`-bound.
+    """
+    from sgaproof.search.weights import is_parametric, suggestions
+
+    step, parts = S.step, [S[term] for term in terms]
+    if step is None or step.op != "var":
+        raise InputError('name a constant step-size, as in Setting(..., step="gamma")')
+    if not parts or isinstance(terms, str) or any(part.sort not in SCALARS for part in parts):
+        raise InputError('give a list of scalar terms, such as ["norm(x(k) - x_star)**2"]')
+    given = [part for fact in S.adopt(using) for part in conjuncts(fact)]
+    for part in parts:
+        S.keep(S.show(0 <= part, given))
+    following = [S.E(at(part, S.index, S.index + 1)) for part in parts]
+    goal = add_up(following) <= add_up(parts)
+    facts = _facts(S, goal, given or list(_class_inequalities(S, goal)))
+    drifts = [
+        part - prover.unfold(S, mean <= 0, given)[0].args[0]
+        for part, mean in zip(parts, following, strict=True)
+    ]
+
+    # An equation may have a multiplier of either sign.
+    sources: list[tuple[int, Theorem | Term]] = [
+        (1, square) for square in _squares(S, drifts, facts)
+    ]
+    sources += [(1, f) for f in facts] + [(-1, f) for f in facts if f.statement.op == "eq"]
+    gaps = [sign * (x if isinstance(x, Term) else gap(x.statement)) for sign, x in sources]
+    m, limits = len(parts), [f.statement for f in S.facts if on_parameters(f.statement)]
+    columns = [*parts, as_term(-1), *(-drift for drift in drifts[1:]), *gaps]
+    limits = [f for f in limits if f.op != "eq" and all(map(is_parametric, f.args))]
+    for x in suggestions(columns, drifts[0], range(m), m, limits, step):
+        if any(j not in x.formulas for j in range(m + 1, 2 * m)):
+            continue  # a term got no weight
+        used = [(j, *source) for j, source in enumerate(sources, 2 * m) if j in x.formulas]
+        found = _Identity(
+            weights=[ONE, *(x.quotient(m + i) for i in range(1, m))],
+            gains=[x.quotient(i, m + i if i else None) for i in range(m)],
+            forcing=x.quotient(m),
+            uses=[(x.quotient(j) if s > 0 else -x.quotient(j), fact) for j, s, fact in used],
+        )
+        with suppress(ProofError):
+            return _certify(S, parts, found, given, label)
+    raise ProofError(
+        goal, hint="no weights were found; add a term, or a bound on a second moment in `using`"
+    )
+
+
+def _class_inequalities(S: Setting, goal: Term) -> Iterator[Theorem]:
+    """What each cost's class says of its minimiser and of the points that the goal speaks of."""
+    unfolded, _, facts = prover.gather(S, goal, [])
+    arguments = [call.args[1] for call in calls(unfolded, *(fact.statement for fact in facts))]
+    optimal = [best for (_, kind), (_, best) in S.laws.items() if kind == "minimised"]
+    points = [x for x in dict.fromkeys([*arguments, *optimal]) if x.sort == VECTOR]
+    present = [x for x in points if expectations.knowledge(S, x, S.past).knows(x)]
+    for f, kind in list(S.laws):
+        if kind == "convex" and not f.random:
+            yield from (functions.law_at(S, f, kind, x, y) for x, y in permutations(present, 2))
+        elif kind == "minimised" and (f, "smooth") in S.laws:
+            yield from (functions.gradient_bound(S, f, x).proof for x in present if x.random)
+        elif kind == "smooth" and f.random and (f, "convex") in S.laws:
+            pairs = ((x, y) for x in present if x.random for y in optimal)
+            yield from (functions.cocoercivity(S, f, x, y).proof for x, y in pairs)
+        elif kind == "smooth":
+            ahead = [x for x in points if x not in present and f(x) in {*subterms(unfolded)}]
+            used = [y for y in present if y.random]
+            yield from (functions.law_at(S, f, kind, x, y) for x in ahead for y in used)
+
+
+def _facts(S: Setting, goal: Term, given: Sequence[Theorem]) -> list[Theorem]:
+    """The scalar facts in play, with the values of means and of vectors put in."""
+    unfolded, _, facts = prover.gather(S, goal, given)
+    facts += means.spreads(S, unfolded, facts)
+
+    def is_value(left: Term, right: Term) -> bool:
+        return left.op in ("call", "expect") and (left.sort not in SCALARS or on_parameters(right))
+
+    values = [f for f in facts if f.statement.op == "eq" and is_value(*f.statement.args)]
+    values = [f for f in values if not means.expectations_in(f.statement.args[1])]
+    facts += [rewrite(fact, values) for fact in facts]
+    scalar = (
+        f
+        for f in facts
+        if f.statement.op in ("le", "lt", "eq") and gap(f.statement).sort in SCALARS
+    )
+    return list({f.statement: f for f in scalar if not on_parameters(f.statement)}.values())
+
+
+def _squares(S: Setting, drifts: Sequence[Term], facts: Sequence[Theorem]) -> list[Term]:
+    """The squared lengths of the known vectors in play, and of their differences and sums."""
+    polynomials = map(normal, [*drifts, *(gap(fact.statement) for fact in facts)])
+    products = (atom for p in polynomials for atom in p.atoms() if atom.op == "dot")
+    vectors = sorted({v for product in products for v in product.args}, key=by_order)
+    vectors = [v for v in vectors if expectations.knowledge(S, v, S.past).knows(v)]
+    mixed = (x for u, v in combinations(vectors, 2) for x in (u - v, u + v))
+    return [norm(v) ** 2 for v in (*vectors, *mixed)]
+
+
+def _ceiling(S: Setting, conditions: Sequence[Term]) -> tuple[Term | None, list[Result]]:
+    """A ceiling under which all the conditions hold, and the ranges that it is the least of."""
+    ranges = [S.ceiling(c) for c in dict.fromkeys(conditions) if not S.attempt(c)]
+    bounds = [b for r in ranges for b in (r.term.args if r.term.op == "min" else [r.term])]
+    least = [S.tidy(bound) for bound in _extremes(S, bounds, Term.__le__)]
+    return (minimum(*least) if least[1:] else least[0] if least else None), ranges
+
+
+def _extremes(S: Setting, terms: Sequence[Term], beats: Callable[[Term, Term], Term]) -> list[Term]:
+    kept = list(dict.fromkeys(terms))
+    for term in kept[::-1]:
+        if any(other is not term and S.attempt(beats(other, term)) for other in kept):
+            kept.remove(term)
+    return kept
+
+
+def _certify(
+    S: Setting, parts: Sequence[Term], found: _Identity, given: Sequence[Theorem], label: str
+) -> Lyapunov:
+    rates = [1 - gain for gain in found.gains]
+    signs = [
+        0 <= x
+        for x, source in found.uses
+        if isinstance(source, Term) or source.statement.op != "eq"
+    ]
+    conditions = [*(0 < x for x in (*found.weights, *found.gains)), 0 <= rates[0], *signs]
+    ceiling, ranges = _ceiling(S, [*conditions, 0 <= found.forcing])
+    T = S.branch() if ceiling is None else S.assuming(S[S._step] < ceiling)
+    for in_range in ranges:
+        T.remember(T.apply(in_range))
+    slowest = _extremes(T, rates, Term.__ge__)
+    rate = maximum(*slowest) if slowest[1:] else slowest[0]
+
+    V = add_up(map(_times, found.weights, parts))
+    following = [at(part, S.index, S.index + 1) for part in parts]
+    spread = expectation.linear(
+        at(V, S.index, S.index + 1), S.past, *(T.show(finite(x, S.past), given) for x in following)
+    )
+    right = rate * V if found.forcing is ZERO else add_up([rate * V, found.forcing])
+    goal, back, _ = prover.unfold(T, spread.statement.args[1] <= right, given)
+    slack = [
+        (w * (rate - own), T.show(0 <= part))
+        for w, own, part in zip(found.weights, rates, parts, strict=True)
+    ]
+    bound = back(_by_identity(T, goal, [*found.uses, *slack]))
+    theorem = combine(spread.statement.args[0] <= right, [(None, spread), (None, bound)])
+    step = T.record(theorem, "weights found by linear programming", label and f"{label}-step")
+    stable = T.prove((0 <= rate) & (rate < 1))
+    unrolled = T.unroll(T.average(step), stable, label and f"{label}-bound")
+    return Lyapunov(V, tuple(found.weights), rate, ceiling, step, unrolled)
+
+
+def _by_identity(S: Setting, goal: Term, uses: Sequence[tuple[Term, Theorem | Term]]) -> Theorem:
+    """A goal whose gap is a sum of multiples of facts and squares."""
+    facts = [source for _, source in uses if isinstance(source, Theorem)]
+    summands, multiples = [Summand(Fraction(1), (goal.args[1] < goal.args[0],))], []
+    for times, source in uses:
+        formula = source if isinstance(source, Term) else source.statement
+        if formula.op == "eq":
+            multiples.append(Multiple(formula, times))
+        else:
+            facts.append(S.show(0 <= times))
+            summands.append(Summand(Fraction(1), (0 <= times, formula)))
+    terms = [goal, *(times for times, _ in uses), *(fact.statement for fact in facts)]
+    facts += [S.show(need) for need in obligations(*terms) if on_parameters(need)]
+    return follows(goal, *facts, certificate=Certificate((), tuple(summands), tuple(multiples)))

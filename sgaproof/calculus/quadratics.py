@@ -1,0 +1,87 @@
+"""What bounds on a symmetric operator give: an inverse, and a quadratic cost."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from sgaproof.errors import InputError
+from sgaproof.kernel import axioms, cited_derivatives
+from sgaproof.kernel.signature import OPERATOR
+from sgaproof.kernel.syntax import eq, hessian, inverse, norm, spectrum, transpose
+from sgaproof.kernel.terms import Term, as_term
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Setting, Text
+
+
+def _operator(bounded: Result) -> dict[str, Term]:
+    if bounded.statement.op != "spectrum":
+        raise InputError(f"expected bounds on a spectrum, got {bounded.text()}")
+    return dict(zip(("H", "low", "high"), bounded.statement.args, strict=True))
+
+
+def operator_norm(S: Setting, A: Text, x: Text, label: str = "") -> Result:
+    """|A x|^2 <= |A|^2 |x|^2."""
+    return S.apply(axioms.norm_bounds(S[A], S[x]), label=label)
+
+
+def solve(S: Setting, name: str, bounded: Result, y: Text, label: str = "") -> Result:
+    """Name x = inverse(H) y, for low I <= H <= high I. Then H x == y and |x| <= |y|/low."""
+    operator = _operator(bounded)
+    S.define(name, inverse(operator["H"]) @ S[y])
+    return S.use(_solution(), operator, bounded, label, y=y)
+
+
+def quadratic(S: Setting, name: str, bounded: Result, minimiser: Text, label: str = "") -> Result:
+    """Name the quadratic cost with a Hessian H and a minimiser, for low I <= H <= high I.
+
+    The result is its gradient at every point. Later steps know its class and its minimiser.
+    """
+    gradient, regular = (
+        S.use(lemma, _operator(bounded), bounded, label=own, c=minimiser)
+        for lemma, own in zip(_quadratic(), (label, ""), strict=True)
+    )
+    S.abbreviations[S.name(name, regular.statement.args[0].args[0])] = name
+    S.remember(regular)
+    return gradient
+
+
+def _bounded() -> tuple[Setting, Term, Result]:
+    from sgaproof.calculus.setting import Setting
+
+    S = Setting("0 < low")
+    H = S.symbol("H", OPERATOR)
+    return S, H, S.assume(spectrum(H, S.low, S["high"]))
+
+
+@cache
+def _solution() -> Result:
+    S, H, bounded = _bounded()
+    y, x = S.vector("y", random=True), S.vector("x", random=True)
+    undone = S.apply(axioms.inverse_means(*bounded.statement.args))
+    solved = S.chain(H @ (inverse(H) @ y)).equals((H @ inverse(H)) @ y)
+    solved = solved.unfold(S.prove(undone.statement.args[0], undone)).equals(y)
+    short = S.prove(norm(x) <= norm(H @ x) / S.low, S.spectral(bounded, x))
+    short = S.use(short, x=inverse(H) @ y).unfold(solved)
+    return S.prove(solved.statement & short.statement, [solved, short])
+
+
+@cache
+def _quadratic() -> tuple[Result, Result]:
+    S, H, bounded = _bounded()
+    c, x = S.vector("c"), S.vector("x", random=True)
+    meaning = S.apply(axioms.spectrum_means(*bounded.statement.args))
+    symmetric = S.prove(eq(transpose(H), H), S.apply(S.prove(meaning.statement.args[0], meaning)))
+    law = cited_derivatives.quadratic_rule(as_term(0), -(H @ c), H / 2, x)
+    rule, J = S.apply(law), law.statement.args[0].args[0]
+    first, second = (
+        S.prove(part, rule).expand().unfold(symmetric) for part in rule.statement.args[1:]
+    )
+    curved = S.prove(spectrum(hessian(J)(x), S.low, S.high), second.equals(H))
+    swapped = S.apply(axioms.adjoint(H, c, x)).unfold(symmetric)
+    least = S.prove(J(c) <= J(x), [swapped, S.spectral(bounded, x - c)])
+    facts = [S.close(fact, for_all=[x]) for fact in (curved, least)]
+    regular = rule.statement.args[0] & facts[0].statement & facts[1].statement
+    return S.close(first.equals(H @ (x - c)), for_all=[x]), S.prove(regular, [rule, *facts])
