@@ -1,5 +1,6 @@
 """Run the recursions, and hold the derived bounds against them."""
 
+from sgaproof.numeric.bounds import confirm, suggested_step
 from sgaproof.numeric.data import model_from_csv
 from sgaproof.numeric.engine import simulate
 from sgaproof.numeric.laws import Finite, Gaussian, Signs, Uniform
@@ -10,6 +11,7 @@ from sgaproof.numeric.models.logistic import Logistic
 from sgaproof.numeric.models.quadratic import Quadratic
 from sgaproof.numeric.run import Run
 from sgaproof.numeric.schedules import Harmonic
+from sgaproof.numeric.standard import standard_runs
 from sgaproof.numeric.verdicts import Bound, Comparison, compare
 
 __all__ = [
@@ -29,6 +31,9 @@ __all__ = [
     "Uniform",
     "Update",
     "compare",
+    "confirm",
     "model_from_csv",
     "simulate",
+    "standard_runs",
+    "suggested_step",
 ]

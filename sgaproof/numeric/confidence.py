@@ -38,8 +38,10 @@ class Tally:
 
     def add(self, samples: Array) -> None:
         """`samples` has a row for each point. A run that is lost counts as past every cap."""
-        shares = np.fmin(samples, self._caps[..., None]) / self._caps[..., None]
-        self._sums += shares.sum(axis=2), (shares**2).sum(axis=2)
+        shares = np.empty(samples.shape)
+        for k, caps in enumerate(self._caps[..., None]):
+            np.divide(np.fmin(samples, caps, out=shares), caps, out=shares)
+            self._sums[:, k] += shares.sum(axis=1), np.einsum("pr,pr->p", shares, shares)
         self._count += samples.shape[1]
 
     def limits(self, risk: float) -> tuple[Array, Array]:

@@ -205,4 +205,5 @@ def enumerate_paths(
 def unroll(rates: Array, inputs: Array, start: float) -> Array:
     """x_0, x_1, ... where x_i = rates[i] x_(i-1) + inputs[i]."""
     pairs = zip(rates.tolist(), inputs.tolist(), strict=True)
-    return np.array([start := rate * start + added for rate, added in pairs])
+    path = np.array([start := rate * start + added for rate, added in pairs])
+    return np.where(np.isnan(path), math.inf, path)

@@ -19,6 +19,7 @@ Status = Literal["violated", "consistent", "confirmed", "not_applicable"]
 STATUSES: tuple[Status, ...] = ("violated", "consistent", "confirmed", "not_applicable")
 
 ROUNDING = 1e-9  # the relative excess that double precision may show where a bound is attained
+HUGE = 1e250  # a run can overflow under a bound this large, so from there on it claims nothing
 MARKS = 12  # steps at which a sampled curve is compared
 
 
@@ -38,6 +39,7 @@ class Bound:
     limit: float | None = None
     model: Model | None = None
     mu: schedules.Schedule | None = None
+    observed: Any = None  # what `values` bound, if it is known beforehand and is no moment
     place: str = ""  # where the comparison is made, if not along the run
     outside: str = ""  # the hypothesis that fails, if any
 
@@ -47,8 +49,9 @@ class Comparison:
     """The verdict on one bound.
 
     `slack` is `bound / observed` at the `place` where that is least, or where it is violated: 1
-    for a bound that is attained, and None for one that does not apply. `basis` is "exact" or
-    "sampled". `reason` names the hypothesis that fails, or the step at which a run diverged.
+    for a bound that is attained, and None for one that does not apply. `final_slack` is the same
+    ratio at the last step of a curve. `basis` is "exact" or "sampled". `reason` names the
+    hypothesis that fails, or the step at which a run diverged.
     """
 
     label: str
@@ -60,12 +63,14 @@ class Comparison:
     place: str = ""
     reason: str = ""
     mu: str = ""
+    final_slack: float | None = None
 
     def __repr__(self) -> str:
         head = f"{self.label}: {self.status}"
         if self.reason or self.slack is None:
             return f"{head}, {self.reason}"
-        return f"{head}, slack {self.slack:.4g} ({self.basis}, {self.place})"
+        end = "" if self.final_slack is None else f", {self.final_slack:.4g} at the end"
+        return f"{head}, slack {self.slack:.4g} ({self.basis}, {self.place}){end}"
 
 
 class Comparisons(list[Comparison]):
@@ -84,7 +89,8 @@ class Comparisons(list[Comparison]):
 
     def __repr__(self) -> str:
         several = len({one.mu for one in self}) > 1
-        return "\n".join(f"mu = {one.mu}  {one}" if several else repr(one) for one in self)
+        lines = [f"mu = {one.mu}  {one}" if several else repr(one) for one in self]
+        return "\n".join(lines + self.run.divergences())
 
 
 @dataclass
@@ -110,6 +116,9 @@ class _Trial:
             elif not callable(self.mu):
                 self.limit = recursion.limit(self.mu)
         if self.limit is not None or not len(self.values):
+            return
+        if self.bound.observed is not None:
+            self.exact = inputs.vector("observed", self.bound.observed, len(self.values))
             return
         self.exact = exact_moments(self.model, self.mu, len(self.values), order)
         claimed = np.flatnonzero(np.isfinite(self.values))
@@ -175,7 +184,8 @@ class _Trial:
             places[k] if isinstance(places[k], str) else f"step {places[k] + 1}"
         )
         numbers = float(slack[k]), float(bound[k]), float(seen[k])
-        return Comparison(self.bound.label, status, *numbers, basis, place)
+        final = float(slack[-1]) if len(slack) > 1 else None
+        return Comparison(self.bound.label, status, *numbers, basis, place, final_slack=final)
 
 
 def compare(
@@ -264,15 +274,17 @@ def _trial(bound: Bound, model: Model, mu: schedules.Schedule, steps: int) -> _T
         )
     own_mu = mu if bound.mu is None else schedules.schedules(bound.mu)[0]
     along = bound.model is None and bound.mu is None
-    if along and len(values) > steps:
+    if along and bound.observed is None and len(values) > steps:
         raise InputError(f"the bound {bound.label} covers {len(values)} steps, but {steps} are run")
+    values[np.logical_or.accumulate((values > HUGE) & (values < math.inf))] = math.inf
     return _Trial(bound, bound.model or model, own_mu, values)
 
 
 def _divergence(trial: _Trial, run: Run | None, variant: int) -> list[Comparison]:
     """A finite bound cannot hold for a run that has overflowed."""
-    step = run and run.lost_at[variant]
-    if not step or (trial.bound.limit is None and not np.isfinite(trial.values[step - 1 :]).any()):
+    step = run and trial.bound.observed is None and run.lost_at[variant]
+    settles = trial.bound.limit is not None and not callable(trial.mu)
+    if not step or not (settles or np.isfinite(trial.values[step - 1 : step]).any()):
         return []
     lost = f"step {step}", f"a run diverged at step {step}"
     return [Comparison(trial.bound.label, "violated", 0.0, None, math.inf, "sampled", *lost)]

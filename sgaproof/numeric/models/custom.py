@@ -65,6 +65,7 @@ class Update(Model):
         kind = complex if np.iscomplexobj(start) or np.iscomplexobj(target) else centre.dtype
         self.state = state.astype(np.result_type(state, kind))
         self.centre = centre.reshape(state.shape).astype(self.state.dtype)
+        self.h = 2 if np.iscomplexobj(self.state) else 1
         self.function, self.error, self.compiled = update, error, False
         self.name = f"{getattr(update, '__name__', 'update')}, state of shape {state.shape}"
         self._try_out()
@@ -186,4 +187,4 @@ class Gradient(Update):
 
     @property
     def constants(self) -> dict[str, float]:
-        return {"h": 2 if np.iscomplexobj(self.state) else 1, **self._stated}
+        return {"h": self.h, **self._stated}

@@ -1,13 +1,12 @@
 """Stochastic approximation of a fixed point: theta <- theta + alpha (F theta - theta)."""
 
-import math
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.numeric import inputs
+from sgaproof.numeric import constants, inputs
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Finite, centred_noise, noise_moments
 from sgaproof.numeric.models.base import Model
@@ -21,19 +20,20 @@ class Approximation(Model):
     theory = "fixed point"
     fixed_point: Array
 
-    def mean_image(self, theta: Array) -> Array:
+    def mean_image(self, error: Array) -> Array:
+        """E F theta, with both theta and its image taken from the fixed point."""
         raise NotImplementedError
 
-    def flow(self, time: float) -> Array:
-        """Where the limit equation d theta/dt = E F theta - theta is after `time`."""
-        from scipy.integrate import solve_ivp
+    def flow(self, times: Any) -> Array:
+        """The errors at increasing times, under the limit equation theta' = E F theta - theta."""
+        from scipy.integrate import odeint
 
-        def drift(_: float, theta: Array) -> Array:
-            return np.asarray(self.mean_image(theta) - theta)
+        def velocity(error: Array, _: float) -> Array:
+            return np.asarray(self.mean_image(error) - error)
 
-        scale = math.sqrt(self.squared_error(self.state)) or 1.0
-        path = solve_ivp(drift, (0, time), self.state, "DOP853", rtol=1e-10, atol=1e-12 * scale)
-        return np.asarray(path.y[:, -1])
+        error = self.state - self.fixed_point
+        tolerances = {"rtol": 1e-11, "atol": 1e-13 * (abs(error).max() or 1), "mxstep": 10**6}
+        return np.asarray(odeint(velocity, error, [0, *times], **tolerances)[1:])
 
     def measured_from(self, point: Array) -> Self:
         """The same recursion, with its error taken from `point` instead of the fixed point."""
@@ -77,8 +77,8 @@ class FixedPoint(Approximation):
         self.kernel_constants = np.concatenate([self.centre, self.b, self.A.ravel()])
         self.scratch, self.name = size, f"affine fixed point, M = {size}"
 
-    def mean_image(self, theta: Array) -> Array:
-        return np.asarray(self.A @ theta + self.b)
+    def mean_image(self, error: Array) -> Array:
+        return np.asarray(self.A @ error)
 
     @cached_property
     def constants(self) -> dict[str, float]:
@@ -141,8 +141,9 @@ class Bellman(Approximation):
     def _values(self, q: Array) -> Array:
         return np.asarray(q.reshape(-1, self.actions).max(axis=1))
 
-    def mean_image(self, theta: Array) -> Array:
-        return np.asarray(self.rewards + self.discount * self.moves @ self._values(theta))
+    def mean_image(self, error: Array) -> Array:
+        gaps = self.fixed_point - self._values(self.fixed_point).repeat(self.actions)
+        return np.asarray(self.discount * (self.moves @ self._values(gaps + error)))
 
     def _solve(self) -> Array:
         """Policy iteration, until a policy comes round again."""
@@ -158,14 +159,16 @@ class Bellman(Approximation):
 
     @cached_property
     def constants(self) -> dict[str, float]:
-        from sgaproof.numeric import constants
-
         # The noise power is discount^2 V' C V, and taking maxima does not lengthen a difference.
         moves, values = self.moves, self._values(self.fixed_point)
         covariance = self.discount**2 * (np.diag(moves.sum(axis=0)) - moves.T @ moves)
         slope, floor = np.linalg.eigvalsh(covariance)[-1], values @ covariance @ values
         B, A = constants.split(2, max(slope, 0), max(floor, 0))
-        return {"gamma": self.discount * float(np.linalg.norm(moves, 2)), "A": A, "B": B}
+        return {
+            "gamma": self.discount * float(np.linalg.norm(moves, 2)),
+            "A": float(A),
+            "B": float(B),
+        }
 
     @property
     def affine(self) -> bool:  # type: ignore[override]

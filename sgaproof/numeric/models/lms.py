@@ -2,25 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import exact, inputs
+from sgaproof.numeric import constants, exact, inputs
+from sgaproof.numeric.constants import Statistics
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Finite, Independent, family, product, sum_moments
 from sgaproof.numeric.models.base import Model, as_real, extreme_directions
-
-
-class Statistics(NamedTuple):
-    """The means from which the lecture builds the noise constants of LMS."""
-
-    spread2: float  # at least E|R_u - u* u|^2, the c of (3.23)
-    spread4: float  # at least E|R_u - u* u|^4
-    drive2: float  # E |u|^2 |v|^2
-    drive4: float  # E |u|^4 |v|^4
-    independent: bool  # whether v is independent of u
 
 
 class _Filter(Model):
@@ -41,8 +32,6 @@ class _Filter(Model):
 
     @cached_property
     def constants(self) -> dict[str, float]:
-        from sgaproof.numeric import constants
-
         return constants.lms(self.h, self.eigenvalues, self.statistics())
 
     def directions(self) -> list[Array]:

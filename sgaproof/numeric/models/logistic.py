@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import exact, inputs
+from sgaproof.numeric import constants, exact, inputs
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Finite
 from sgaproof.numeric.models.base import Model, extreme_directions
@@ -75,8 +75,6 @@ class Logistic(Model):
 
     @cached_property
     def constants(self) -> dict[str, float]:
-        from sgaproof.numeric import constants
-
         x, weights = self.laws[0].atoms(0)
         norms, largest = (x**2).sum(axis=1), np.linalg.eigvalsh((x.T * weights) @ x)[-1]
         return constants.logistic(self.rho, largest, weights @ norms, weights @ norms**2)

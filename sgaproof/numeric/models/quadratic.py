@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sgaproof.numeric import exact, inputs
+from sgaproof.numeric import constants, exact, inputs
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Finite, Signs, centred_noise, noise_moments
 from sgaproof.numeric.models.base import Model, extreme_directions
@@ -49,8 +49,6 @@ class Quadratic(Model):
 
     @cached_property
     def constants(self) -> dict[str, float]:
-        from sgaproof.numeric import constants
-
         variances, fourth, _ = noise_moments(self.laws[0])
         return constants.quadratic(self.eigenvalues, self.beta, variances.sum(), fourth)
 

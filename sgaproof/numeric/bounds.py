@@ -1,0 +1,162 @@
+"""Which results of the lectures speak of a model, and `confirm`, which holds them against it."""
+
+from collections.abc import Callable, Collection
+from concurrent.futures import Executor
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sgaproof.errors import InputError
+from sgaproof.numeric import schedules
+from sgaproof.numeric.approximation_claims import LEMMA, ApproximationClaims
+from sgaproof.numeric.claims import Claims
+from sgaproof.numeric.formulas import formula
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.models.base import Model
+from sgaproof.numeric.verdicts import Bound, Comparisons, compare
+
+# For each label: how it becomes a bound, and its order or the recursions behind it.
+Table = dict[str, tuple[Any, ...]]
+
+REAL: Table = {
+    "3.37": (Claims.one_step,),
+    "3.46": (Claims.curve,),
+    "3.47": (Claims.limit, "3.37"),
+    "3.39": (Claims.limit, "3.37"),
+    "3.76": (Claims.one_step, 4),
+    "3.80": (Claims.unrolled, "3.37", "3.76"),
+    "3.90": (Claims.limit, "3.37", "3.76"),
+}
+COMPLEX: Table = {
+    "3.141": (Claims.one_step,),
+    "3.141-unrolled": (Claims.curve,),
+    "3.156": (Claims.limit, "3.141"),
+    "3.143": (Claims.limit, "3.141"),
+    "3.166-recursion": (Claims.one_step, 4),
+    "3.166": (Claims.limit, "3.141", "3.166-recursion"),
+}
+SHARPER: Table = {
+    "sharper-a-step": (Claims.one_step,),
+    "sharper-a": (Claims.limit, "sharper-a-step"),
+    "sharper-b-step": (Claims.one_step, 4),
+    "sharper-b-explicit": (Claims.limit, "sharper-a-step", "sharper-b-step"),
+    "sharper-b": (Claims.limit, "sharper-a-step", "sharper-b-step"),
+}
+VARYING: Table = {"3.100": (Claims.recursion,), "3.109": (Claims.late_step,)}
+RATES: Table = {
+    f"sharper-c{regime}": (Claims.sharper_rate,) for regime in ("", "-critical", "-slow")
+}
+APPROXIMATION: Table = {
+    f"{LEMMA}-1": (ApproximationClaims.downhill,),
+    f"{LEMMA}-2": (ApproximationClaims.direction_power,),
+    "sa-drift": (Claims.recursion,),
+    "sa-ode": (ApproximationClaims.approach,),
+    "sa-ode-rate": (ApproximationClaims.flow_rate,),
+}
+
+
+def table(model: Model, schedule: schedules.Schedule) -> Table:
+    """The results that speak of this kind of model and schedule. Nothing is derived here."""
+    if model.theory != "gradient":
+        return APPROXIMATION if model.theory else {}
+    if not callable(schedule):
+        return (REAL if model.h == 1 else COMPLEX) | SHARPER
+    if not isinstance(schedule, schedules.Harmonic):
+        return VARYING
+    rate = "3.111" if model.h == 1 else "3.170"
+    return VARYING | {"3.112": (Claims.late_step,), rate: (Claims.printed_rate,)} | RATES
+
+
+def _claims(model: Model, schedule: schedules.Schedule, steps: int) -> Claims:
+    return (Claims if model.theory == "gradient" else ApproximationClaims)(model, schedule, steps)
+
+
+def lecture_bounds(
+    model: Model, schedule: schedules.Schedule, steps: int, labels: Collection[str] | None = None
+) -> list[Bound]:
+    claims, bounds = _claims(model, schedule, steps), []
+    for label, (how, *more) in table(model, schedule).items():
+        if labels is None or label in labels:
+            failed = claims.refusal(label)
+            with np.errstate(all="ignore"):
+                bounds += [Bound(label, outside=failed)] if failed else how(claims, label, *more)
+    return bounds
+
+
+def confirm(
+    model: Model,
+    mu: schedules.StepSizes,
+    runs: int = 10_000,
+    steps: int = 2_000,
+    seed: int = 0,
+    workers: int = 1,
+    *,
+    executor: Executor | None = None,
+    false_alarm: float = 1e-6,
+    labels: Collection[str] | None = None,
+) -> Comparisons:
+    """Hold each derived bound against the model, and give its status and slack.
+
+    The arguments are those of `simulate`. If every bound holds, the chance that the call reports
+    any as violated is at most `false_alarm`. `labels` keeps only the bounds so named. The list's
+    `run` is the simulation behind it.
+
+    >>> from sgaproof import LMS
+    >>> confirm(LMS(R_u=1, w_o=1, sigma_v2=0.01), mu=0.02, labels=["3.47"])
+    3.47: confirmed, slack 1 (exact, steady state)
+    """
+    if isinstance(model, Model) and model.theory is None:
+        raise InputError("the lectures have no bound for an Update; give your own to `compare`")
+    if labels is not None and isinstance(model, Model):
+        labels = [labels] if isinstance(labels, str) else labels
+        known = {label: None for one in schedules.schedules(mu) for label in table(model, one)}
+        if not known.keys() & labels:
+            raise InputError(
+                f"none of these labels applies here; those that do are {', '.join(known)}"
+            )
+    job = runs, steps, seed, workers
+    bounds = partial(lecture_bounds, model, labels=labels)
+    return compare(model, mu, bounds, *job, executor=executor, false_alarm=false_alarm)
+
+
+def suggested_step(model: Model) -> float:
+    """A round constant step-size that is well inside the range of every bound."""
+    if model.theory == "fixed point":
+        return 0.02
+    claims = _claims(model, 1.0, 1)
+    labels = [label for label, (how, *_) in table(model, 1.0).items() if how is Claims.limit]
+    ceiling = min((formula(x).ceiling(**claims.values(x)) for x in labels), default=np.inf)
+    if not 0 < ceiling < np.inf:
+        raise InputError("this model has no constants from which to choose a step; give mu")
+    return float(f"{ceiling / 4:.0e}")
+
+
+def learning_bounds(
+    model: Model, schedule: schedules.Schedule, steps: int
+) -> list[tuple[str, str, Array]]:
+    """The bounds on the second moment's whole curve: their kind, their name and their values."""
+    wanted = ("3.46", "3.141-unrolled", "3.100", "sa-drift")
+    found = [("printed", b) for b in lecture_bounds(model, schedule, steps, wanted) if not b.model]
+    if "sharper-a" in table(model, schedule):
+        claims = _claims(model, schedule, steps)
+        if not claims.outside("sharper-a"):
+            found += [("sharper", b) for b in claims.unrolled("sharper-a", "sharper-a-step")]
+    return [(kind, f"bound ({b.label})", b.values) for kind, b in found if not b.outside]
+
+
+def steady_bounds(model: Model) -> list[tuple[str, str, Callable[[Array], Array], float]]:
+    """The bounds on the steady state: their kind, their name, their values by mu, their ceiling."""
+    claims, found = _claims(model, 1.0, 1), []
+    for kind, label in ("printed", "3.47"), ("printed", "3.156"), ("sharper", "sharper-a"):
+        if label in table(model, 1.0):
+            values = claims.values(label)
+            ceiling = formula(label).ceiling(**values)
+            if 0 < ceiling < np.inf and not formula(label).outside(**values, mu=ceiling / 2):
+                function = partial(_at_steps, claims, label)
+                found.append((kind, f"bound ({label})", function, ceiling))
+    return found
+
+
+def _at_steps(claims: Claims, label: str, mu: Array) -> Array:
+    return np.array([formula(label).exact(**claims.values(label), mu=step) for step in mu])

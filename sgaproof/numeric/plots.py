@@ -1,0 +1,121 @@
+"""Learning curves, and the steady state against the step-size, beside their bounds."""
+
+import io
+import math
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sgaproof.errors import InputError
+from sgaproof.files import write_atomically
+from sgaproof.numeric import schedules
+from sgaproof.numeric.bounds import learning_bounds, steady_bounds
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.run import Run
+
+POINTS = 1_000  # drawn of a curve, however long the run
+STYLES = {"exact": ("-", "black"), "printed": ("--", "tab:red"), "sharper": ("-.", "tab:green")}
+COLOURS = ["C0", "C1", "C4", "C5", "C6", "C8", "C9", "C7"]
+
+
+def plot(run: Run, path: str | os.PathLike[str] | None = None) -> Any:
+    """The figure of a run, saved in the format of the path's suffix if one is given."""
+    try:
+        from matplotlib.figure import Figure
+    except ImportError:
+        raise InputError("plots need matplotlib: pip install 'sgaproof[plot]'") from None
+
+    class Shown(Figure):
+        def _repr_png_(self) -> bytes:
+            """Jupyter shows a figure that pyplot does not know only through this."""
+            return _render(self, "png")
+
+    constant = not any(map(callable, run.schedules))
+    figure = Shown(figsize=(11 if constant else 6.5, 4.4), dpi=130, layout="constrained")
+    panels = figure.subplots(1, 1 + constant, squeeze=False)[0]
+    figure.suptitle(f"{run.model.name}, {run.runs:,} runs", parse_math=False)
+    with np.errstate(all="ignore"):
+        _learning_curves(panels[0], run, logarithmic=not constant)
+        if constant:
+            _steady_state(panels[1], run)
+    for panel in panels:
+        panel.set_ylabel("mean-square error (dB)")
+        panel.grid(alpha=0.25)
+        for text in panel.legend(fontsize="small", framealpha=0.9).get_texts():
+            text.set_parse_math(False)
+    if path is not None:
+        write_atomically(path, _render(figure, Path(path).suffix[1:].lower() or "png"))
+    return figure
+
+
+def _render(figure: Any, kind: str) -> bytes:
+    if kind not in ("png", "pdf", "svg", "jpg", "jpeg", "eps"):
+        raise InputError(f"cannot save a plot as .{kind}; use .png, .pdf or .svg")
+    figure.savefig(content := io.BytesIO(), format=kind)
+    return content.getvalue()
+
+
+def _decibels(values: Any) -> Array:
+    return np.asarray(10 * np.log10(np.where(np.isfinite(values), values, np.nan)))
+
+
+def _learning_curves(panel: Any, run: Run, logarithmic: bool) -> None:
+    spacing: Any = np.geomspace if logarithmic else np.linspace
+    steps = np.unique(spacing(1, run.steps, POINTS).round().astype(int))
+    several, legend = len(run.schedules) > 1, {}
+    for k, schedule in enumerate(run.schedules):
+        colour, (m2, _, se2, _) = COLOURS[k % len(COLOURS)], run.table[:, k, steps - 1]
+        name = f"μ = {schedules.describe(schedule)}"
+        name += f", diverged at step {run.lost_at[k]}" if run.lost_at[k] else ""
+        panel.plot(steps, _decibels(m2), color=colour, linewidth=2, alpha=0.8, label=name)
+        band = _decibels(np.maximum(m2 - 2 * se2, m2 / 100)), _decibels(m2 + 2 * se2)
+        panel.fill_between(steps, *band, color=colour, alpha=0.25, linewidth=0)
+        curves = [("exact", "exact", run.model.exact_moments(schedule, run.steps))]
+        for kind, label, values in curves + learning_bounds(run.model, schedule, run.steps):
+            if len(values) == run.steps:
+                dashes, own = STYLES[kind]
+                shown = colour if several and kind != "exact" else own
+                panel.plot(steps, _decibels(values[steps - 1]), dashes, color=shown, linewidth=1)
+                legend[label] = dashes, "black" if several else own
+    panel.fill_between([], [], color="gray", alpha=0.25, linewidth=0, label="±2 standard errors")
+    for label, (dashes, colour) in legend.items():
+        panel.plot([], [], dashes, color=colour, linewidth=1, label=label)
+    # A diverging curve leaves by the top, and does not flatten the others.
+    start = _decibels(run.table[0, :, 0])
+    settled = _decibels(run.table[0][[not step for step in run.lost_at]])
+    if any(run.lost_at) and np.isfinite(settled).any():
+        low, high = settled[np.isfinite(settled)].min(), np.nanmax([*start, np.nanmax(settled)])
+        panel.set_ylim(low - 3, high + 20)
+    panel.set(xscale="log" if logarithmic else "linear", xlabel="updates", title="Learning curves")
+
+
+def _steady_state(panel: Any, run: Run) -> None:
+    model, used = run.model, np.array(run.schedules, dtype=float)
+    curves = steady_bounds(model)
+    if (recursion := model.recursion(2)) and recursion.ceiling:
+        curves.insert(0, ("exact", "exact", np.vectorize(recursion.limit), recursion.ceiling))
+    curves = [curve for curve in curves if 0 < curve[3] < math.inf]
+    lowest = min([*used, *(curve[3] for curve in curves)]) / 10
+    for kind, label, function, ceiling in curves:
+        (dashes, colour), near = STYLES[kind], ceiling * (1 - np.geomspace(0.5, 0.01, 20))
+        mu = np.append(np.geomspace(lowest, ceiling / 2, 25), near)
+        label += f", ceiling {ceiling:.3g}"
+        panel.plot(mu, _decibels(function(mu)), dashes, color=colour, linewidth=1, label=label)
+        panel.axvline(ceiling, color=colour, linestyle=":", linewidth=1)
+    quarter = max(run.steps // 4, 1)
+    last = run.table[0, :, -quarter:].mean(axis=1)
+    before = run.table[0, :, -2 * quarter :].mean(axis=1)
+    settled = (abs(before / last - 1) < 0.05) & (run.steps >= 40)
+    if recursion:
+        settled &= abs(last / [recursion.limit(mu) for mu in used] - 1) < 0.25
+    for mask, face, label in (
+        (settled, "tab:blue", "simulated"),
+        (~settled, "none", "not yet settled"),
+    ):
+        if mask.any():
+            points = used[mask], _decibels(last[mask])
+            panel.plot(*points, "o", color="tab:blue", markerfacecolor=face, label=label)
+    panel.set_xscale("log")
+    panel.set(xlabel="step-size μ", title="Steady state")
