@@ -35,7 +35,7 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.lectures.sayed import algorithm as real
 from sgaproof.lectures.sayed.algorithm import step_of
-from sgaproof.lectures.sayed.complex_domain.transform import D
+from sgaproof.lectures.sayed.complex_domain.transform import D, name_derivatives
 
 # The constants in the bound on each moment of the noise, (3.134) and (3.160), by their real names.
 NOISE = {
@@ -45,6 +45,7 @@ NOISE = {
 
 NOTATION = real.NOTATION | {
     "v": r"\boldsymbol{v}_{#1}",
+    "e": r"\tilde{\boldsymbol{v}}_{#1}",
     "v_o": "v^{o}",
     "g": r"\widehat{\nabla_{v^{\top}} J}(\boldsymbol{v}_{#1 - 1})",
     "s": r"\operatorname{col}\{\boldsymbol{s}_{R,#1}, \boldsymbol{s}_{I,#1}\}",
@@ -61,7 +62,7 @@ def complex_data(*hypotheses: str, label: str = "") -> Setting:
     S.defaults[S.h] = S[2]
     abbreviate(S, "D", D)
     abbreviate(S, "I_2M", I_2M, "I_{2M}")
-    abbreviate(S, "W", wirtinger(), r"\partial_{w^{*}}")
+    name_derivatives(S, wirtinger())
     return S
 
 
@@ -153,8 +154,8 @@ def scaled_moment(S: Setting, order: int, label: str) -> Result:
     """A moment of the noise t of the real form, from that of the complex noise."""
     size, scaled = norm(S.t(S.i)) ** order, S.results["3.150"]
     S.remember(S.prove(finite(size, S.past), scaled))
-    bound = S.chain(size).unfold(scaled).expect().using(S.moment(S.s, order))
-    return with_two(S, bound).expand(label=label)
+    bound = with_two(S, S.moment(S.s, order))
+    return S.chain(size).unfold(scaled).expect().using(bound, label=label)
 
 
 def transferred(

@@ -4,25 +4,33 @@ A complex vector is as long as its coordinates, and those of the Wirtinger gradi
 real gradient.
 """
 
+from functools import cache
+
 from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.complex_blocks import blockwise
+from sgaproof.calculus.complex_blocks import abbreviate, blockwise
 from sgaproof.calculus.complex_form import complex_vector, inner_product, wirtinger
 from sgaproof.calculus.complex_hessians import equivalent_bounds, hessian_bound
-from sgaproof.calculus.logic import conjuncts, follows
+from sgaproof.calculus.conjunctions import part, together
+from sgaproof.calculus.logic import follows
 from sgaproof.kernel import blocks, cited_derivatives, rules
 from sgaproof.kernel.blocks import adjoint, block, block_eq
-from sgaproof.kernel.cited_derivatives import for_pairs, lipschitz_gradient, strongly_convex
-from sgaproof.kernel.signature import COST
-from sgaproof.kernel.syntax import IDENTITY, all_of, grad, hessian, iff, norm, twice_differentiable
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.cited_derivatives import (
+    curvature,
+    for_pairs,
+    lipschitz_gradient,
+    strongly_convex,
+)
+from sgaproof.kernel.signature import COST, VECTOR
+from sgaproof.kernel.syntax import IDENTITY, forall, grad, hessian, iff, norm, twice_differentiable
+from sgaproof.kernel.terms import Term, open_binder
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import bounded_hessian, complex_data
 
 
-def halves(equivalence: Result) -> list[Result]:
-    """The two directions of an equivalence."""
-    S = equivalence.setting
-    return [S.record(part, "one direction") for part in conjuncts(equivalence.proof)]
+def smooth_cost() -> Setting:
+    S = complex_data()
+    S.assume(twice_differentiable(S.symbol("J", COST)))
+    return S
 
 
 def equivalent(S: Setting, a: Term, b: Term, using: list[Result], label: str = "") -> Result:
@@ -31,31 +39,47 @@ def equivalent(S: Setting, a: Term, b: Term, using: list[Result], label: str = "
     return S.record(rules.restate(iff(a, b), *directions), "both directions", label)
 
 
-def entails(S: Setting, a: Term, b: Term) -> Result:
-    T = S.branch()
-    return S.close(T.prove(b, T.assume(a)))
-
-
-def halved(S: Setting, real: Term, c: Term, above: bool) -> Result:
-    """`real`, a bound c on the curvature of J everywhere, is a bound c/2 on its complex Hessian."""
-    x, H = S.x, hessian(S.J)(S.x)
-    to_real, to_complex = halves(equivalent_bounds(S, H, c / 2, above))
-    law = blocks.order_means(*((H, c * IDENTITY) if above else (c * IDENTITY, H)))
-    to_form, from_form = halves(S.apply(law))
-
-    T = S.branch()
-    form = T.close(T.pathwise(T.assume(real), x, S.Y), for_all=[S.Y])
-    order = T.apply(from_form, [form, T.apply(cited_derivatives.schwarz(S.J, x))])
-    bound = T.close(T.apply(to_complex, order), for_all=[x])
-
-    U = S.branch()
-    form = U.apply(to_form, U.apply(to_real, U.assume(bound.statement)(x)))
-    back = U.close(U.prove(form.statement.args[1], form)(S.y), for_all=[x, S.y])
-    return equivalent(S, real, bound.statement, [S.close(bound), S.close(back)])
+def everywhere(J: Term, c: Term, above: bool) -> Term:
+    """c bounds the complex Hessian at every point."""
+    return forall(VECTOR, lambda x: hessian_bound(hessian(J)(x), c, above))
 
 
 def wirtinger_lipschitz(J: Term, c: Term) -> Term:
     return for_pairs(lambda x, y: norm(grad(J)(x) / 2 - grad(J)(y) / 2) <= c * norm(x - y))
+
+
+@cache
+def halved_curvature(above: bool) -> Result:
+    """A bound c on the curvature of J is a bound c/2 on its complex Hessian."""
+    S, way = smooth_cost(), -1 if above else 1
+    J, c, x, y, Y = S.J, S["c"], S.vector("x"), S.vector("y"), S.vector("Y", random=True)
+
+    def curved(x: Term, y: Term) -> Term:
+        low, high = (c * norm(y) ** 2, curvature(J, x, y))[::way]
+        return low <= high
+
+    real, halved = for_pairs(curved), everywhere(J, c / 2, above)
+    transform = equivalent_bounds(S, hessian(J)(x), c / 2, above)
+    meaning = S.apply(blocks.order_means(*(c * IDENTITY, hessian(J)(x))[::way]))
+
+    T = S.branch()
+    form = T.close(T.pathwise(T.assume(real), x, Y), for_all=[Y])
+    order = T.apply(part(meaning, 1), [form, T.apply(cited_derivatives.schwarz(J, x))])
+    there = T.close(T.apply(part(transform, 1), order), for_all=[x])
+
+    U = S.branch()
+    order = U.apply(part(transform, 0), U.assume(halved)(x))
+    back = U.close(part(U.apply(part(meaning, 0), order), 1)(y), for_all=[x, y])
+    return equivalent(S, real, halved, [S.close(there), S.close(back)])
+
+
+def halved_lipschitz(S: Setting, delta: Term) -> Result:
+    """A delta-Lipschitz gradient is a delta/2-Lipschitz Wirtinger gradient."""
+    pair, directions = (lipschitz_gradient(S.J, delta), wirtinger_lipschitz(S.J, delta / 2)), []
+    for given, goal in (pair, pair[::-1]):
+        T = S.branch()
+        directions.append(S.close(T.prove(goal, T.assume(given))))
+    return together(S, *directions)
 
 
 @section(
@@ -70,40 +94,35 @@ def wirtinger_lipschitz(J: Term, c: Term) -> Term:
     },
 )
 def complex_curvature() -> Setting:
-    S = complex_data()
-    J, x, nu, delta = S.symbol("J", COST), S.vector("x"), S["nu"], S["delta"]
-    S.vector("y"), S.vector("Y", random=True)
-    S.assume(twice_differentiable(J))
-    w, gradient = complex_vector(x), grad(J)(x)
+    S = smooth_cost()
+    J, x, nu, delta = S.J, S.vector("x"), S["nu"], S["delta"]
+    w, gradient = abbreviate(S, "w", complex_vector(x)), grad(J)(x)
     blockwise(S, block_eq(adjoint(w) @ w, norm(x) ** 2), inner_product(S, x, x), "complex-norm")
     half = block_eq(wirtinger() @ block(gradient), complex_vector(gradient / 2))
     blockwise(S, half, label="complex-gradient")
 
-    convex = S.apply(cited_derivatives.strong_convexity(J, nu))
-    lower = halved(S, halves(convex)[0].statement.args[1], nu, above=False)
-    at_least = halves(lower)[0].statement.args[1]
-    sixth = equivalent(S, strongly_convex(J, nu), at_least, [convex, lower], "recall6-complex")
+    at_least, at_most = everywhere(J, nu / 2, above=False), everywhere(J, delta / 2, above=True)
+    facts = [
+        S.apply(cited_derivatives.strong_convexity(J, nu)),
+        S.use(halved_curvature(False), c=nu),
+    ]
+    sixth = equivalent(S, strongly_convex(J, nu), at_least, facts, "recall6-complex")
 
-    T = S.assuming(strongly_convex(J, 0))
-    smooth = T.apply(cited_derivatives.smoothness(J, delta))
-    upper = halved(S, halves(smooth)[0].statement.args[1], delta, above=True)
-    at_most, lipschitz = halves(upper)[0].statement.args[1], wirtinger_lipschitz(J, delta / 2)
-    pair = (lipschitz_gradient(J, delta), lipschitz)
-    scaled = equivalent(S, *pair, [entails(S, *pair), entails(S, *pair[::-1])])
-    seventh = equivalent(T, at_most, lipschitz, [smooth, upper, scaled], "recall7-complex")
+    T, halved = S.assuming(strongly_convex(J, 0)), halved_lipschitz(S, delta)
+    facts = [
+        T.apply(cited_derivatives.smoothness(J, delta)),
+        T.use(halved_curvature(True), c=delta),
+    ]
+    lipschitz = wirtinger_lipschitz(J, delta / 2)
+    seventh = equivalent(T, at_most, lipschitz, [*facts, halved], "recall7-complex")
 
     U = S.assuming("0 < nu")
     bounds = [bounded_hessian(U)(x), U.prove("h == 2")]
-    low, high = (
-        U.close(U.prove(hessian_bound(hessian(J)(x), c / 2, above), bounds), for_all=[x])
-        for c, above in [(nu, False), (delta, True)]
-    )
-    strong = U.apply(halves(sixth)[1], low)
-    complex_ = U.apply(
-        U.use(halves(seventh)[0], using=U.prove(strongly_convex(J, 0), strong)), high
-    )
-    real = U.apply(halves(scaled)[1], complex_)
-    over_h = U.prove(wirtinger_lipschitz(J, delta / S.h), complex_)
-    facts = [strong, real, over_h]
-    U.prove(all_of(fact.statement for fact in facts), facts, "3.114-remark")
+    low = U.close(U.prove(open_binder(at_least, x), bounds), for_all=[x])
+    high = U.close(U.prove(open_binder(at_most, x), bounds), for_all=[x])
+    strong = U.apply(part(sixth, 1), low)
+    convex = U.prove(strongly_convex(J, 0), strong)
+    smooth = U.apply(U.use(part(seventh, 0), using=convex), high)
+    over_h = U.prove(wirtinger_lipschitz(J, delta / S.h), smooth)
+    together(U, strong, U.apply(part(halved, 1), smooth), over_h, label="3.114-remark")
     return S

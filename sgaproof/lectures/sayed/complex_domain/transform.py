@@ -14,10 +14,17 @@ from sgaproof.calculus.complex_hessians import complex_hessian
 from sgaproof.kernel.blocks import adjoint, block, block_eq, column, j, row
 from sgaproof.kernel.signature import OPERATOR
 from sgaproof.kernel.syntax import IDENTITY, ZERO, transpose
+from sgaproof.kernel.terms import Term
 from sgaproof.lectures.catalogue import section
 
 ONE, NULL = block(IDENTITY), block(ZERO[OPERATOR])
 D = column(row(ONE, j @ ONE), row(ONE, -j @ ONE))
+
+
+def name_derivatives(S: Setting, W: Term) -> None:
+    """Print by name the two matrices that turn a real gradient into a Wirtinger one."""
+    abbreviate(S, "W", W, r"\partial_{w^{*}}")
+    abbreviate(S, "W_bar", conjugate(W), r"\partial_{w^{\top}}")
 
 
 @section(
@@ -47,6 +54,7 @@ def transform() -> Setting:
     partials = column(S.vector("J_x"), S.vector("J_y"))
     H = column(*(row(*(S.symbol(f"J_{a}{b}", OPERATOR) for b in "xy")) for a in "xy"))
     W = wirtinger(by_x=row(ONE, NULL), by_y=row(NULL, ONE))
+    name_derivatives(S, W)
 
     by_v = abbreviate(S, "grad_v(J)", transpose(partials), r"\nabla_{v} J")
     by_w = abbreviate(S, "grad_w(J)", transpose(conjugate(W) @ partials), r"\nabla_{w} J")
