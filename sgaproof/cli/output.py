@@ -60,8 +60,9 @@ def working(message: str) -> AbstractContextManager[object]:
     """A spinner, on a terminal only."""
     from rich.console import Console
 
-    console = Console(stderr=True)
-    return console.status(message, spinner="line") if console.is_terminal else nullcontext()
+    if not sys.stderr.isatty():
+        return nullcontext()
+    return Console(stderr=True).status(message, spinner="line")
 
 
 @contextmanager
@@ -76,7 +77,7 @@ def counting(total: int) -> Iterator[Callable[[], None]]:
         MofNCompleteColumn(),
         console=console,
         transient=True,
-        disable=not console.is_terminal,
+        disable=not sys.stderr.isatty(),
         redirect_stdout=sys.stdout.isatty(),  # answers that go to a file must get there
     ) as progress:
         task = progress.add_task("claims", total=total)

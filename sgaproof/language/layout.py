@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _LEXEME = re.compile(r"\\text\{[^{}]*\}|\\[A-Za-z]+|\\.|.", re.S)
 _RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\subseteq", r"\perp", r"\mid"}
+_CONNECTIVES = {r"\implies", r"\iff", r"\text{ and }", r"\text{ or }"}
 _OPENING = {"(", "[", r"\{", r"\lvert", r"\lVert", r"\langle", r"\lceil"}
 _CLOSING = {")", "]", r"\}", r"\rvert", r"\rVert", r"\rangle", r"\rceil"}
 _INVISIBLE = re.compile(
@@ -22,7 +23,7 @@ _WIDTHS = {
     **dict.fromkeys((r"\Bigl", r"\Bigr"), 0.2),
     **{"+": 1.23, "-": 1.23, ",": 0.45, r"\cdot": 0.73, r"\implies": 2.8, r"\limsup": 3.3},
     **{"m": 0.89, "w": 0.75, "M": 1.09, "W": 1.09, r"\sqrt": 1.0, r"\nabla": 0.85, r"\infty": 1.0},
-    **{r"\quad": 1.0, r"\qquad": 2.0, r"\,": 0.17, r"\;": 0.28},
+    **{r"\iff": 3.0, r"\quad": 1.0, r"\qquad": 2.0, r"\,": 0.17, r"\;": 0.28},
 }
 
 
@@ -50,12 +51,16 @@ def _measure(lexeme: str, rest: Iterator[str]) -> float:
     return _WIDTHS.get(lexeme, 0.88 if lexeme.lstrip("\\")[:1].isupper() else 0.62)
 
 
+# What a break costs, by what follows it; each bracket around it adds to that.
+CONNECTIVE, RELATION, SUM, QUOTIENT, FACTOR, BRACKET = 0, 2, 3, 5, 9, 4
+
+
 class Piece(NamedTuple):
     """A stretch of a formula, before which a line may break."""
 
     latex: str
     width: float  # in ems
-    penalty: int  # for a break before it: 0 at a relation, 1 in the outermost sum, more further in
+    penalty: int  # for a break before it
 
 
 def latex_pieces(latex: str) -> list[Piece]:
@@ -65,14 +70,18 @@ def latex_pieces(latex: str) -> list[Piece]:
         lexeme, at = match.group(), match.start()
         spaced = at > 0 and latex[at - 1] == " "
         if not braces and spaced and previous not in _OPENING and latex[cuts[-1][0] : at].strip():
-            if lexeme in _RELATIONS or lexeme == r"\implies" or lexeme.startswith(r"\text{"):
-                cuts.append((at, 3 * brackets))
+            if lexeme in _CONNECTIVES or previous == r"\colon":
+                cuts.append((at, BRACKET * brackets + CONNECTIVE + (previous == r"\colon")))
+            elif lexeme == r"\mid" or lexeme.startswith(r"\text{"):
+                cuts.append((at, BRACKET * brackets + QUOTIENT))
+            elif lexeme in _RELATIONS:
+                cuts.append((at, BRACKET * brackets + RELATION))
             elif previous == "," or (lexeme in "+-" and latex[at + 1 : at + 2] == " "):
-                cuts.append((at, 3 * brackets + (previous != ",")))
+                cuts.append((at, BRACKET * brackets + SUM))
             elif _ends_factor(previous) and lexeme not in _CLOSING | {r"\bigr", r"\Bigr", " "}:
-                cuts.append((at, 3 * brackets + 6))
+                cuts.append((at, BRACKET * brackets + FACTOR))
         elif not braces and lexeme == "/":
-            cuts.append((at, 3 * brackets + 2))
+            cuts.append((at, BRACKET * brackets + QUOTIENT))
         braces += (lexeme == "{") - (lexeme == "}")
         brackets += (lexeme in _OPENING) - (lexeme in _CLOSING)
         previous = previous if lexeme == " " else lexeme
@@ -101,7 +110,7 @@ def latex_lines(latex: str, width: float) -> list[str]:
             if used > width and options:
                 break
             options.append(
-                (best[start][0] + 3 + pieces[start].penalty + (used / width) ** 2, start)
+                (best[start][0] + 1 + pieces[start].penalty + (used / width) ** 2, start)
             )
         best.append(min(options))
     lines, end = [], len(pieces)

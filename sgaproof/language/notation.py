@@ -89,6 +89,8 @@ FORMS = {
     ),
 }
 
+EQUIVALENCE = Form("", r"#1 \iff #2", Level.CLAUSE)
+
 # The same operations when their last argument is the trivial sigma-field.
 UNCONDITIONAL = {
     "expect": Form("E[#1]", r"\mathbb{E}#l[#1#r]"),
@@ -96,6 +98,12 @@ UNCONDITIONAL = {
     "known": _remark("#1 is constant", r"#1 \text{ is deterministic}"),
     "independent": _remark("#1 is independent of #2", r"#1 \perp #2"),
 }
+
+# That the mean of a norm or a square is finite: given a sigma-field, and outright.
+SIZE_IS_FINITE = (
+    Form("E[#1 | #2] < oo", r"\mathbb{E}#l[#1 \mid #2#r] < \infty", Level.RELATION),
+    Form("E[#1] < oo", r"\mathbb{E}#l[#1#r] < \infty", Level.RELATION),
+)
 
 # Operations whose first argument is a function or a quantifier's body: #0 is the bound variable.
 BINDING = {

@@ -16,6 +16,7 @@ from sgaproof.language.layout import latex_width
 from sgaproof.language.names import escape_latex, name_to_latex
 from sgaproof.language.notation import (
     BINDING,
+    EQUIVALENCE,
     FORMS,
     RELATIONS,
     SIZE_IS_FINITE,
@@ -186,6 +187,15 @@ class _Printer:
     def _lift(self, term: Term) -> Shown:
         return self.show(term.args[0])
 
+    def _row(self, term: Term) -> Shown:
+        return self.show(term.args[0]) if len(term.args) == 1 else self.by_table(term)
+
+    def _column(self, term: Term) -> Shown:
+        if not self.latex or any(r.op != "row" or r in self.abbreviations for r in term.args):
+            return self.by_table(term)
+        rows = (" & ".join(self.show(entry).text for entry in r.args) for r in term.args)
+        return Shown(r"{\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}}")
+
     def _bound(self, term: Term) -> Shown:
         return self.name(f"bound_{term.data[0]}")
 
@@ -218,8 +228,13 @@ class _Printer:
             return shown
         return Shown(self.at(Level.PRODUCT, term), Level.PRODUCT)
 
-    def _lift(self, term: Term) -> Shown:
-        return self.show(term.args[0])
+    def _join(self, term: Term) -> Shown:
+        """The field that a field and some terms generate, without the nesting."""
+        parts = [term]
+        while parts[0].op == "join" and parts[0] not in self.abbreviations:
+            parts[:1] = parts[0].args
+        shown = [self.show(part).text for part in parts if part.op != "trivial"]
+        return self.fill(FORMS["join"], shown)
 
     def _mul(self, term: Term) -> Shown:
         if self.latex and self.show(term.args[0]).text in ("1", "-1"):
@@ -322,6 +337,8 @@ class _Printer:
 
     def _and(self, term: Term) -> Shown:
         links = list(term.args)
+        if self.latex and [link.op for link in links] == ["implies"] * 2 and _converse(*links):
+            return self.fill(EQUIVALENCE, [self.at(Level.OR, side) for side in links[0].args])
         if len(links) > 1 and all(link.op in ("lt", "le", "eq") for link in links):
             for backwards in (False, True):
                 joined = (a.args[1 - backwards] is b.args[backwards] for a, b in pairwise(links))
@@ -344,6 +361,10 @@ def _is_size(term: Term) -> bool:
     if term.op == "pow":
         return term.data % 2 == 0 or _is_size(term.args[0])
     return term.op in ("norm", "opnorm", "abs")
+
+
+def _converse(first: Term, second: Term) -> bool:
+    return first.args[0] is second.args[1] and first.args[1] is second.args[0]
 
 
 def _starts_from(body: Term, var: Term) -> bool:

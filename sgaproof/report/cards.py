@@ -5,7 +5,7 @@ from typing import Any
 from sgaproof.calculus import Result
 from sgaproof.report import dependencies, formulas, sources
 from sgaproof.report.citations import citation
-from sgaproof.report.outline import Line, Outline
+from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 from sgaproof.screen import Screen, verdict
 
@@ -24,7 +24,7 @@ class Card:
             if record.file
             else dependencies.used_by(record.label)
         )
-        argued = result.theorem is not None and result.kind not in ("assumption", "definition")
+        argued = formulas.is_argued(result)
         self.chains = outline.chains(result, record.label) if argued else []
         used = formulas.hypotheses(result) if argued else []
         self.hypotheses = [formulas.hypothesis_text(result, each) for each in used]
@@ -66,7 +66,9 @@ class Card:
         _list(screen, "Hypotheses", self.hypotheses, f"(almost surely; {index} >= 0 is any index)")
         if self.chains:
             screen.heading("Steps")
-        for chain in self.chains:
+        for chain, supposed in zip(self.chains, suppositions(result, self.chains), strict=True):
+            for each in supposed:
+                screen.add("  suppose ", body=formulas.hypothesis_text(chain[-1].step, each))
             for line in chain:
                 _add_line(screen, line)
         _list(screen, "Cites", [f"{c.title}: {c.summary}" for c in map(citation, record.cites)])

@@ -29,7 +29,7 @@ def _confirm(report: Report) -> None:
 
     for model, mu, options in numeric.standard_runs(list(records)):
         try:
-            comparisons = numeric.confirm(model, mu, labels=list(records), **options)
+            comparisons = numeric.confirm(model, mu, **options)
         except Exception as error:
             report.problems.append(f"the bounds on {model.name} were not confirmed: {error}")
             continue

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from sgaproof.calculus import ProofError, Setting
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
+from sgaproof.search.wording import value_to_text
 
 SOURCE_LINES = 8
 
@@ -49,9 +50,16 @@ def explain(error: BaseException, is_proof: Callable[[Path], bool]) -> Failure:
     place = file, first, textwrap.dedent("".join(lines[:SOURCE_LINES])).rstrip()
 
     if isinstance(error, ProofError):
-        values = {str(name): str(value) for name, value in (error.counterexample or {}).items()}
+        point: dict[Term, Any] = error.counterexample or {}
+        values = {str(name): value_to_text(value) for name, value in point.items()}
         verdict: Any = "refuted" if _refutes(error) else "unknown"
-        return Failure(verdict, str(error), *place, str(error.goal), values)
+        lines = error.explanation()
+        if verdict == "refuted":
+            linked = set(map(str, _linked(error)))
+            values = {name: value for name, value in values.items() if name in linked}
+            at = ", ".join(f"{name} = {value}" for name, value in values.items())
+            lines = [f"this is false: {error.goal}", f"it fails, within the hypotheses, at {at}"]
+        return Failure(verdict, "\n".join(lines), *place, str(error.goal), values)
     if isinstance(error, Rejected):
         return Failure("unknown", f"the kernel rejected this step: {error}", *place)
     if isinstance(error, InputError):
@@ -70,15 +78,20 @@ def _refutes(error: ProofError) -> bool:
     settings = [v for frame in frames for v in frame.f_locals.values() if isinstance(v, Setting)]
     if point is None or not settings:
         return False
-    untested = {part for h in settings[-1].declared for part in _parts(h)} - set(error.facts)
+    untested = {part for S in settings for h in S.declared for part in _parts(h)} - set(error.facts)
     doubtful = {v for h in untested for v in h.variables}
     doubtful |= {v for atom in point if atom.op != "var" for v in atom.variables}
     doubtful |= {v for fact in error.facts if not _within(fact, point) for v in fact.variables}
-    reached, before = set(error.goal.variables), None
-    while reached != before:
-        before = set(reached)
-        reached = reached.union(*(f.variables for f in error.facts if f.variables & before))
-    return reached.isdisjoint(doubtful) and _within(error.goal, point)
+    return _linked(error).isdisjoint(doubtful) and _within(error.goal, point)
+
+
+def _linked(error: ProofError) -> set[Term]:
+    """The goal's variables, and all those that the facts tie to them."""
+    linked, before = set(error.goal.variables), set[Term]()
+    while linked != before:
+        before = linked
+        linked = linked.union(*(f.variables for f in error.facts if f.variables & before))
+    return linked
 
 
 def _within(formula: Term, point: Mapping[Term, object]) -> bool:

@@ -13,6 +13,10 @@ def names(result: Result) -> dict[Term, str]:
     return {term: name for term, name in result.abbreviations.items() if term is not result.value}
 
 
+def notation(result: Result) -> dict[str, str]:
+    return {"eps": r"\varepsilon", "lam": r"\lambda", **result.setting.notation}
+
+
 def text(result: Result, term: Term | None = None) -> str:
     shown = result.statement if term is None else term
     return language.to_text(shown, names(result), result.setting.index.name)
@@ -20,7 +24,7 @@ def text(result: Result, term: Term | None = None) -> str:
 
 def latex(result: Result, term: Term | None = None, width: float = float("inf")) -> str:
     shown, setting = result.statement if term is None else term, result.setting
-    return language.to_latex(shown, setting.notation, names(result), width, setting.index.name)
+    return language.to_latex(shown, notation(result), names(result), width, setting.index.name)
 
 
 def constants(result: Result, *terms: Term) -> dict[str, Term]:
@@ -49,7 +53,12 @@ def value_text(result: Result, value: Term) -> str:
 def value_latex(result: Result, value: Term, width: float = float("inf")) -> str:
     others = {term: name for term, name in result.abbreviations.items() if term is not value}
     setting = result.setting
-    return language.to_latex(value, setting.notation, others, width, setting.index.name)
+    return language.to_latex(value, notation(result), others, width, setting.index.name)
+
+
+def is_argued(result: Result) -> bool:
+    """Whether a result has a proof to show."""
+    return result.theorem is not None and result.kind not in ("assumption", "definition")
 
 
 def hypotheses(result: Result) -> list[Term]:
@@ -82,12 +91,13 @@ def is_condition(hypothesis: Term) -> bool:
 
 
 def conditions(result: Result) -> list[Term]:
-    """The conditions on the parameters, which belong beside the statement."""
+    """The conditions on the parameters or the present index, which go beside the statement."""
     if result.kind == "assumption":
         return []
-    return [hypothesis for hypothesis in hypotheses(result) if is_condition(hypothesis)]
+    index = result.setting.index
+    return [h for h in hypotheses(result) if is_condition(h) or index in h.variables]
 
 
 def expanded_latex(result: Result, term: Term) -> str:
     """With no abbreviation, so that it reads the same wherever in a proof it is met."""
-    return language.to_latex(term, result.setting.notation, index=result.setting.index.name)
+    return language.to_latex(term, notation(result), index=result.setting.index.name)

@@ -1,5 +1,6 @@
 """A proof as a reader follows it: chains of bounds, each line with its reason."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ ROUTINE = ("finite", "known", "coarser")  # side conditions, which a paper leave
 class Line(NamedTuple):
     step: Result
     relation: str  # of the right side above to this one: "eq" or "le"; empty in a first line
-    uses: list[str]  # labels
+    uses: list[str]  # labels of results
+    borrows: list[str]  # labels of the proofs that have shown a step which it uses
 
 
 class Outline:
@@ -35,7 +37,7 @@ class Outline:
     def rests_on(self, result: Result) -> list[str]:
         """The labels that a result is drawn from with no other label between."""
         found = _behind(result, self.published.__contains__)
-        return sorted({self.published[t] for t in found}, key=label_order)
+        return in_order({self.published[theorem] for theorem in found})
 
     def chains(self, result: Result, label: str) -> list[list[Line]]:
         """The chains that prove a result. Its own statement ends the last."""
@@ -45,6 +47,10 @@ class Outline:
 
     def _add(self, last: Result, label: str, chains: list[list[Line]]) -> None:
         steps, spine = self._steps(last.setting.book), [(last, self._premises(last))]
+        match spine[0][1]:
+            case [only] if only.statement is last.statement and only not in self.places:
+                self.places[last.theorem] = label  # it only restates its premise
+                return self._add(steps[only], label, chains)
         while earlier := [t for t in spine[0][1] if self._leads(t, spine[0][0])]:
             spine.insert(0, (steps[earlier[0]], self._premises(steps[earlier[0]])))
         self.places |= {step.theorem: label for step, _ in spine}
@@ -53,9 +59,11 @@ class Outline:
             for premise in premises:
                 if premise not in self.places:
                     self._add(steps[premise], label, chains)
-            uses = sorted({self.places[premise] for premise in premises} - {label}, key=label_order)
+            uses = {self.published[premise] for premise in premises if premise in self.published}
+            borrows = {self.places[premise] for premise in premises} - uses - {label}
             equal = CARRIES.get(step.reason) or step.statement.op == "eq"
-            lines.append(Line(step, "" if not lines else "eq" if equal else "le", uses))
+            relation = "" if not lines else "eq" if equal else "le"
+            lines.append(Line(step, relation, in_order(uses), in_order(borrows)))
         chains.append(lines)
 
     def _leads(self, earlier: Theorem, step: Result) -> bool:
@@ -82,6 +90,15 @@ class Outline:
 
         found = [theorem for theorem in _behind(step, stops) if not _is_routine(theorem.statement)]
         return sorted(found, key=lambda theorem: theorem.serial)
+
+
+def suppositions(result: Result, chains: list[list[Line]]) -> Iterator[list[Term]]:
+    """For each chain, what it is the first to suppose beyond the result's own hypotheses."""
+    granted = {*result.hypotheses, result.setting.index >= 0}
+    for chain in chains:
+        new = [h for h in chain[-1].step.hypotheses if h not in granted and not _is_routine(h)]
+        granted.update(new)
+        yield new
 
 
 def _behind(result: Result, stops: Callable[[Theorem], bool]) -> Iterator[Theorem]:
@@ -111,8 +128,6 @@ def _worth_a_line(premise: Result, step: Result) -> bool:
     return not inner or bool(premise.admitted)
 
 
-def label_order(label: str) -> list[str]:
-    """A sort key that puts 3.9 before 3.10."""
-    return [
-        part.zfill(6) if part.isdigit() else part for part in label.replace("-", ".").split(".")
-    ]
+def in_order(labels: set[str]) -> list[str]:
+    """Labels sorted so that 3.9 comes before 3.10."""
+    return sorted(labels, key=lambda label: re.sub(r"\d+", lambda n: n[0].zfill(6), label))

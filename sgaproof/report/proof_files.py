@@ -59,13 +59,11 @@ class ProofFile:
                 names.setdefault(value, value.label or name)
         books = dict.fromkeys(result.setting.book for result in names)
         order = {step: k for k, step in enumerate(step for book in books for step in book.steps)}
-        results: dict[str, Result] = {}
-        for result in sorted(names, key=lambda r: order.get(r, len(order))):
-            label = names[result]
-            while label in results:
-                label += "'"
-            results[label] = result
-        return results
+        owners: dict[str, Result] = {}
+        for result in sorted(names, key=lambda r: not r.label):  # a label keeps its name
+            while owners.setdefault(names[result], result) is not result:
+                names[result] += "'"
+        return {names[r]: r for r in sorted(names, key=lambda r: order.get(r, len(order)))}
 
 
 def read(path: str | Path) -> ProofFile:

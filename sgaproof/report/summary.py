@@ -17,7 +17,8 @@ from sgaproof.statuses import HOLDS, exit_status
 HEADLINES = (
     *("3.36", "3.38", "3.46", "3.47", "3.77", "3.78", "3.79", "3.87", "3.90", "3.94", "3.95"),
     *("D-gram", "D-hessian", "3.140", "3.142", "3.156", "3.166"),
-    *("sharper-a-rate", "sharper-a", "sharper-b"),
+    *("sa-lemma-4-c1", "sa-lemma-4-c2", "sa-lemma-4-contraction-c1", "sa-lemma-4-contraction-c2"),
+    *("sa-theorem-7", "sharper-a-rate", "sharper-a", "sharper-b-constant", "sharper-c"),
 )
 _PLURALS = {"definition": "definitions", "assumption": "assumptions", "erratum": "errata"}
 _ORDER = ["refuted", "unknown", "assumed", "proved", "erratum", "cited", "definition", "assumption"]
@@ -51,20 +52,24 @@ class Report(list[Record]):
 
     def sections(self) -> Iterator[tuple[str, list[Record], list[Record]]]:
         """Each section's title and records, and those of them that are shown."""
+        others: list[Record] = []
         for (title, _), group in groupby(self, lambda record: (record.section, record.file)):
             records = list(group)
-            shown = [r for r in records if r.label in HEADLINES or r.improves or not r.holds]
-            yield title, records, shown if self.abridged else records
+            shown = [r for r in records if r.label in HEADLINES or not r.holds]
+            if shown or not self.abridged:
+                yield title, records, shown if self.abridged else records
+            else:
+                others += records
+        if others:
+            yield "The other sections", others, []
 
     def screen(self, width: int | None = None) -> Screen:
         screen = Screen(width)
         for title, records, shown in self.sections():
-            screen.add((title, "bold"), "  ", body=f"({tally(records)})", style="dim")
+            screen.heading(title, f"({tally(records)})")
             column = max((len(r.label) for r in shown if len(r.label) <= _LABEL_WIDTH), default=0)
             for _, same in groupby(shown, lambda record: record.failure or record):
                 _add_records(screen, list(same), column, self.abridged)
-            if shown:
-                screen.gap()
         screen.gap()
         for problem in self.problems:
             screen.add(verdict("unknown"), ": ", body=problem)
@@ -78,6 +83,8 @@ class Report(list[Record]):
         if tried:
             counts = ", ".join(f"{count} {status}" for status, count in tried.most_common())
             words += f"\nAgainst the recursions: {counts}. Slack is the bound over the moment."
+        if self.abridged:
+            words += "\n`sgaproof check --all` lists them all; `sgaproof show LABEL` explains one."
         return words
 
     def __repr__(self) -> str:
@@ -109,15 +116,19 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
     head = f"  {label:{column}}  ", verdict(record.status, width), "  "
     under = " " * (column + width + 6)
     if record.result is None:
-        screen.add(*head, body=str(record.failure))
+        place, _, details = str(record.failure).partition("\n")
+        screen.add(*head, body=place)
+        screen.add("    ", body=details)
         return
     screen.add(*head, body=record.formula or "")
     if conditions := formulas.conditions(record.result):
         given = " and ".join(formulas.text(record.result, each) for each in conditions)
+        if abridged and len(conditions) > 2:
+            given = f"{len(conditions)} conditions hold, which `show` lists"
         screen.add(under, body=f"if {given}", style="dim")
     if record.failure:
         screen.add(under, body=str(record.failure))
-    for step in record.assumed:
+    for step in filter(lambda step: step != record.formula, record.assumed):
         screen.add(under, body=f"rests on the unproved step {step}")
     if record.improves and (printed := record.improves.result):
         bound = formulas.text(printed, printed.term)

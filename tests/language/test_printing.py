@@ -110,6 +110,8 @@ def test_a_bound_name_never_hides_a_free_one():
 
 def every_operation():
     def sample(sort, n):
+        if sort == sig.BLOCK:  # which has no variables
+            return make("lift", [sample(sig.OPERATOR, n)])
         return x > n if sort == FORMULA else variable("ABC"[n] + "_star" * n, sort)
 
     for op, shapes in sig.SHAPES.items():
@@ -132,7 +134,7 @@ def test_every_operation_shows_each_of_its_arguments():
 
 def test_lines_break_at_the_outermost_places_first():
     latex = to_latex(parse("a*(b + c) + d*(e + f) <= g"))
-    assert [p.penalty for p in latex_pieces(latex)] == [0, 4, 1, 4, 0]
+    assert [p.penalty for p in latex_pieces(latex)] == [0, 7, 3, 7, 2]
     assert latex_lines(latex, 7) == ["a (b + c)", "+ d (e + f)", r"\le g"]
 
 

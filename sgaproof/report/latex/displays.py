@@ -5,12 +5,15 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sgaproof.language import escape_latex, latex_lines, latex_pieces, latex_width, name_to_latex
+from sgaproof.language.layout import RELATION
 from sgaproof.language.names import LETTER_NAMES
 
 RELATIONS = {"eq": "=", "le": r"\le"}
 SHORT_SIDE = 0.27  # of the width: a longer left side stands above its chain, not beside it
 _RELATION = re.compile(r"(=|<|>|\\le|\\ge) ")
-_WORD = re.compile(r"(?<![\w'])([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)(?:(?:\^|\*\*)(\d+))?(?!\w)")
+_WORD = re.compile(
+    r"(?<![\w'.])([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)(?:(?:\^|\*\*)(\d+))?(?!\w|\.\w)"
+)
 
 
 class Row(NamedTuple):
@@ -47,7 +50,7 @@ def display(rows: Sequence[Row], width: float) -> str:
 def _sides(latex: str) -> tuple[str, str]:
     """The left side of a formula that is one comparison, and the rest; else no rest."""
     pieces = latex_pieces(latex)
-    outermost = [k for k, piece in enumerate(pieces) if k and piece.penalty == 0]
+    outermost = [k for k, piece in enumerate(pieces) if k and piece.penalty <= RELATION]
     if len(outermost) != 1 or not _RELATION.match(pieces[outermost[0]].latex):
         return latex, ""
     left, right = pieces[: outermost[0]], pieces[outermost[0] :]
@@ -75,17 +78,28 @@ def prose(text: str, notation: Mapping[str, str] = {}) -> str:
     for found in _WORD.finditer(text):
         name, power = found.groups()
         own = notation.get(name, "#") if re.search(r"[\d_]", name) else "#"
-        if "#" not in own or name.partition("_")[0] in LETTER_NAMES or re.fullmatch(r"._\w+", name):
+        if "#" not in own or name.partition("_")[0] in LETTER_NAMES or _is_symbol(name, power):
             symbol = name_to_latex(name) if "#" in own else own
             if power:
                 symbol = (f"{{{symbol}}}" if "^" in symbol else symbol) + f"^{{{power}}}"
             parts += [_words(text[end : found.start()]), f"${symbol}$"]
             end = found.end()
-    return "".join([*parts, _words(text[end:])])
+    return re.sub(r"(?<!\\)\$ (?:-(-) )?\$", r" \1 ", "".join([*parts, _words(text[end:])]))
+
+
+def _is_symbol(name: str, power: str | None) -> bool:
+    """Whether a word is a letter, such as x or x_1, other than those that are words or headings."""
+    return name[1:2] == "_" or (len(name) == 1 and (bool(power) or name not in "aABC"))
+
+
+def sentence(text: str, notation: Mapping[str, str] = {}) -> str:
+    """The same with a capital, unless it begins with a symbol."""
+    words = prose(text, notation)
+    return words[0].upper() + words[1:] if re.match(r"[a-z]{2}|a ", words) else words
 
 
 def _words(text: str) -> str:
-    """Escaped text, in which a very long word may break and a lone hyphen is a minus sign."""
+    """Escaped text, in which a very long word may break and a lone hyphen is a dash."""
     stretches = re.split(r"(?<=\S{24})(?=(?:\S{8})+(?:\s|$))", text)
     escaped = r"\allowbreak{}".join(map(escape_latex, stretches))
-    return escaped.replace(" - ", " $-$ ").replace('"', "''")
+    return escaped.replace(" - ", " -- ").replace('"', "''")

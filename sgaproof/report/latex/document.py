@@ -6,13 +6,14 @@ from itertools import groupby
 
 from sgaproof.language import to_latex
 from sgaproof.report.citations import citation
-from sgaproof.report.latex.displays import Row, display, prose
+from sgaproof.report.latex.displays import Row, display, prose, sentence
 from sgaproof.report.latex.entries import Writer
 from sgaproof.report.latex.macros import HEADER
 from sgaproof.report.records import Record
 from sgaproof.report.summary import tally
 
 PAGE, COLUMN = 43, 30  # ems for a formula: on our own page, and on the narrowest standard one
+CONTENTS = r"{\small\parskip=0pt\tableofcontents}\clearpage"
 LECTURES = "Stochastic gradient algorithms and stochastic approximation"
 SOURCES = (
     "This follows two lectures: A.~H.~Sayed's \\textit{Stochastic Optimization by Single Agents}, "
@@ -24,7 +25,8 @@ HOW_TO_READ = (
     "accepted by its exact kernel. A ``certificate'' is a polynomial identity that shows the step. "
     "Vectors have any one dimension. A statement about random terms holds almost surely, and one "
     "with a free time index holds for every index from 0 on. The checks that terms are measurable "
-    "and integrable were made too, and are not printed."
+    "and integrable were made too, and so were the proofs of the general lemmas that some steps "
+    "use by substitution; neither is printed."
 )
 
 
@@ -40,7 +42,7 @@ def document(records: Sequence[Record], whole: bool = False) -> str:
     lines = [_template("preamble.tex"), _template("commands.tex"), r"\begin{document}"]
     lines += [rf"{{\raggedright\LARGE {prose(title)}\par}}\medskip"]
     lines += [rf"{{\sgafaint Checked by sgaproof: {tally(records)}.\par}}\bigskip"]
-    lines += [SOURCES, ""] * whole + [HOW_TO_READ, ""] + [r"\tableofcontents\clearpage"] * whole
+    lines += [SOURCES, ""] * whole + [HOW_TO_READ, ""] + [CONTENTS] * whole
     lines += _sections(writer, records, r"\section" if len(titles) > 1 else "")
     lines += _citations(records, r"\section" if whole else r"\section*")
     return "\n".join([*lines, r"\end{document}", ""])
@@ -75,6 +77,6 @@ def _citations(records: Sequence[Record], command: str) -> Iterator[str]:
         yield "\n" + heading(command, "Cited theorems")
         yield "These are taken on trust, exactly as stated here. Each use meets their conditions."
     for cited in map(citation, names):
-        yield rf"\sgaresult{{sga:{cited.name}}}{{{prose(cited.title.capitalize())}}}{{}}{{cited}}"
+        yield rf"\sgaresult{{sga:{cited.name}}}{{{sentence(cited.title)}}}{{}}{{cited}}"
         yield rf"\sgawords{{{prose(cited.summary)}}}"
         yield display([Row(to_latex(cited.statement, width=PAGE - 14))], PAGE)

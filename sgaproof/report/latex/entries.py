@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from sgaproof.calculus import Result
-from sgaproof.kernel.terms import Term, variable
+from sgaproof.kernel.terms import Term
 from sgaproof.language import escape_latex
 from sgaproof.report import formulas, sources
 from sgaproof.report.citations import citation
-from sgaproof.report.latex.displays import Row, display, inline, prose
-from sgaproof.report.outline import Line, Outline
+from sgaproof.report.latex.displays import Row, display, inline, prose, sentence
+from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 
-NOTE_LENGTH = 64  # characters beside a step; further references go under the proof
-REASONS = {"derived": "read off", "by certificate": "certificate", "restated": ""}
+BRIEF = 3  # lines of a chain that may stand for its own statement
+MARGIN = 14  # ems that a fraction or a root, which cannot break, must leave free
+WHERE = r"\sgawords{where}"
+REASONS = {"derived": "read off", "by certificate": "certificate"}
 REASONS |= {"substituted bounds": "bounded", "a choice, proved sufficient": "relaxed, by choice"}
 
 
@@ -28,7 +30,11 @@ class Writer:
         self.defined: set[tuple[str, Term]] = set()
         self.labels: dict[str, str] = {}  # of the hypotheses that are results themselves
         for record in records:
-            if (result := record.result) and result.kind in ("assumption", "definition"):
+            if (result := record.result) is None:
+                continue
+            if result.value in result.abbreviations:
+                self.defined.add((result.abbreviations[result.value], result.value))
+            if result.kind in ("assumption", "definition"):
                 own = formulas.hypotheses(result)
                 if len(own) == 1:
                     self.labels.setdefault(self._key(result, own[0]), record.label)
@@ -42,21 +48,22 @@ class Writer:
 
     def _standing(self, result: Result) -> list[Term]:
         """The hypotheses that are referred to, and not repeated beside the statement."""
-        if not _argued(result):
+        if not formulas.is_argued(result):
             return []
         beside = formulas.conditions(result)
         return [h for h in formulas.hypotheses(result) if h not in beside]
 
     def hypotheses(self, results: Iterable[Result]) -> Iterator[str]:
         """Number and state those that no earlier section has stated."""
-        rows = []
+        rows, meanings = [], list[str]()
         for result in results:
             for hypothesis in self._standing(result):
                 key = self._key(result, hypothesis)
                 if key not in self.numbers and key not in self.labels:
                     number = self.numbers[key] = len(self.numbers) + 1
                     shown = formulas.at_index(result, hypothesis)
-                    rows.append((number, formulas.latex(result, shown, self.width - 12)))
+                    rows.append((number, formulas.latex(result, shown, self.width - MARGIN)))
+                    meanings += self.where(result, shown)
         if rows:
             yield r"\sgawords{\textbf{Hypotheses}}\nopagebreak"
             yield r"\begin{list}{}{\leftmargin=3.4em \labelwidth=2.9em \labelsep=.5em"
@@ -65,17 +72,19 @@ class Writer:
                 formula = inline(latex, self.width - 4)
                 yield rf"\item[H{number}\hfill]\sgaanchor{{sga:H{number}}}{formula}"
             yield r"\end{list}"
+            yield from (line for k, line in enumerate(meanings) if line != WHERE or not k)
 
     def entry(self, record: Record, result: Result) -> Iterator[str]:
-        title = prose(record.title, result.setting.notation)
+        title = sentence(record.title, formulas.notation(result))
         status = r"\textnormal{\textbf{assumed, not proved}}" if result.admitted else record.status
         label, anchor = prose_label(record.label), self.anchors[record.label]
         yield rf"\sgaresult{{{anchor}}}{{({label})}}{{{title}}}{{{status}}}"
         if conditions := formulas.conditions(result):
-            yield rf"\sgawords{{If {' and '.join(self.inline(result, c) for c in conditions)}:}}"
-        chains = self.outline.chains(result, record.label) if _argued(result) else []
-        yield from map(self._chain, chains) if chains else [self.formula(result)]
-        shown = [line.step.statement for chain in chains for line in chain] or [result.statement]
+            yield rf"\sgawords{{If {self._listed(result, conditions)}, then}}"
+        chains = self.outline.chains(result, record.label) if formulas.is_argued(result) else []
+        brief = len(chains) == 1 and len(chains[0]) <= BRIEF
+        yield self._chain(chains[0]) if brief else self.formula(result)
+        shown = [line.step.statement for line in chains[0]] if brief else [result.statement]
         yield from self.where(result, *shown, *conditions)
         if record.improves and (printed := record.improves.result):
             yield rf"\sgawords{{The printed bound {self.reference(record.improves.label)} is}}"
@@ -84,43 +93,75 @@ class Writer:
         for step in result.admitted:
             unproved = self.inline(result, formulas.at_index(result, step))
             yield rf"\sgawords{{\textbf{{Rests on the unproved step}} {unproved}.}}"
-        long = [line.uses for chain in chains for line in chain if not self._fits(line)]
+        if chains and not brief:
+            yield from self._proof(result, chains)
+        long = [
+            line.uses + line.borrows for chain in chains for line in chain if not self._fits(line)
+        ]
         if note := " ".join(self._grounds(result, [label for uses in long for label in uses])):
             yield rf"\sganote{{{note}}}"
 
     def formula(self, result: Result, term: Term | None = None, note: str = "") -> str:
-        return display([Row(formulas.latex(result, term, self.width - 14), note)], self.width)
+        return display([Row(formulas.latex(result, term, self.width - MARGIN), note)], self.width)
 
     def inline(self, result: Result, term: Term) -> str:
-        return inline(formulas.latex(result, term, self.width - 14), self.width - 4)
+        return inline(formulas.latex(result, term, self.width - MARGIN), self.width - 4)
 
     def where(self, result: Result, *terms: Term) -> Iterator[str]:
         """Spell out the abbreviations that appear here for the first time."""
-        if result.value in result.abbreviations:
-            self.defined.add((result.abbreviations[result.value], result.value))
         new = [
             pair for pair in formulas.constants(result, *terms).items() if pair not in self.defined
         ]
         self.defined.update(new)
         if new:
-            yield r"\sgawords{where}"
-        for name, value in new:
-            symbol = formulas.latex(result, variable(name, value.sort, value.random))
-            meaning = formulas.value_latex(result, value, self.width - 14)
+            yield WHERE
+        for _, value in new:
+            symbol = formulas.latex(result, value)
+            meaning = formulas.value_latex(result, value, self.width - MARGIN)
             yield display([Row(f"{symbol} = {meaning}")], self.width)
+
+    def _listed(self, result: Result, hypotheses: Sequence[Term]) -> str:
+        """Some hypotheses, each by its label if it has one."""
+        words = []
+        for hypothesis in hypotheses:
+            label = self.labels.get(self._key(result, hypothesis))
+            shown = formulas.at_index(result, hypothesis)
+            words.append(self.reference(label) if label else self.inline(result, shown))
+        return " and ".join(filter(None, ["; ".join(words[:-1]), words[-1]]))
+
+    def _proof(self, result: Result, chains: list[list[Line]]) -> Iterator[str]:
+        yield r"\begin{sgaproof}"
+        lead = r"\textit{Proof.} "
+        for chain, supposed in zip(chains, suppositions(result, chains), strict=True):
+            step = chain[-1].step
+            words = lead + (f"Suppose {self._listed(step, supposed)}." if supposed else "")
+            if chain is chains[-1] and len(chain) == 1:
+                yield rf"\sgawords{{The claim follows.\sgafill{self._reason(chain[0])}}}"
+                break
+            yield from [rf"\sgawords{{{words.strip()}}}"] if words else []
+            yield self._chain(chain)
+            yield from self.where(step, *supposed, *(line.step.statement for line in chain))
+            lead = ""
+        yield r"\end{sgaproof}"
 
     def _chain(self, lines: Sequence[Line]) -> str:
         rows = []
         for line in lines:
             term = line.step.rhs if line.relation else line.step.statement
-            uses = ", ".join(map(self.reference, line.uses)) if self._fits(line) else ""
-            reason = prose(REASONS.get(line.step.reason, line.step.reason))
-            note = rf"\sgawhy{{{', from '.join(filter(None, [reason or 'again', uses]))}}}"
-            rows.append(Row(formulas.latex(line.step, term, self.width - 14), note, line.relation))
+            latex = formulas.latex(line.step, term, self.width - MARGIN)
+            rows.append(Row(latex, self._reason(line), line.relation))
         return display(rows, self.width)
 
+    def _reason(self, line: Line) -> str:
+        words = [prose(REASONS.get(line.step.reason, line.step.reason))]
+        for link, labels in ("from", line.uses), ("as in", line.borrows):
+            if labels and self._fits(line):
+                words.append(f"{link} {', '.join(map(self.reference, labels))}")
+        return rf"\sgawhy{{{', '.join(words)}}}"
+
     def _fits(self, line: Line) -> bool:
-        return len(line.step.reason) + sum(len(label) + 4 for label in line.uses) <= NOTE_LENGTH
+        labels = [*line.uses, *line.borrows]
+        return len(line.step.reason) + sum(len(label) + 4 for label in labels) <= 1.5 * self.width
 
     def _grounds(self, result: Result, uses: list[str]) -> Iterator[str]:
         if uses:
@@ -136,12 +177,8 @@ class Writer:
             yield "Equals the printed formula."
 
     def _cited(self, name: str) -> str:
-        title = prose(citation(name).title)
+        title = sentence(citation(name).title)
         return rf"\sgalink{{sga:{name}}}{{{title}}}" if self.links_citations else title
-
-
-def _argued(result: Result) -> bool:
-    return result.theorem is not None and result.kind not in ("assumption", "definition")
 
 
 def prose_label(label: str) -> str:

@@ -16,7 +16,7 @@ UNPROVED = r" \quad\text{(assumed, not proved)}"
 def macros(records: Sequence[Record]) -> str:
     r"""A macro for each constant's value, and each result's statement and right side.
 
-    The constant a1 gives `\sgaAOne`; the label "rate" gives `\sgaRate` and `\sgaRateBound`.
+    The constant a1 gives `\SGAaOne`; the label "rate" gives `\SGArate` and `\SGArateBound`.
     """
     lines, taken = [HEADER], set[str]()
     for name, meaning, latex in dict.fromkeys(_entries(records)):
@@ -24,14 +24,14 @@ def macros(records: Sequence[Record]) -> str:
         while macro in taken:
             macro += "X"
         taken.add(macro)
-        lines += [f"% {meaning} {name!a}", rf"\newcommand{{{macro}}}{{\ensuremath{{{latex}}}}}"]
+        lines += [f"% {meaning}", rf"\newcommand{{{macro}}}{{\ensuremath{{{latex}}}}}"]
     return "\n".join(lines) + "\n"
 
 
 def macro_name(name: str) -> str:
     """TeX's names are made of letters alone."""
-    words = re.findall(r"[A-Za-z]+|[0-9]", name)
-    return r"\sga" + "".join(DIGITS[int(w)] if w.isdigit() else w[0].upper() + w[1:] for w in words)
+    words = [DIGITS[int(w)] if w.isdigit() else w for w in re.findall(r"[A-Za-z]+|[0-9]", name)]
+    return r"\SGA" + "".join([*words[:1], *(word[0].upper() + word[1:] for word in words[1:])])
 
 
 def _entries(records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
@@ -43,7 +43,7 @@ def _entries(records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
     for (name, term), result in constants.items():
         sources = [step for step in result.setting.book.steps if step.value is term]
         mark = UNPROVED * any(source.admitted for source in sources)
-        yield name, "the constant", formulas.value_latex(result, term) + mark
+        yield name, f"the value of {name!a}", formulas.value_latex(result, term) + mark
     for label, result in results.items():
         if (label, result.value) not in constants:
             yield from _of_result(label, result)
@@ -51,6 +51,10 @@ def _entries(records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
 
 def _of_result(label: str, result: Result) -> Iterator[tuple[str, str, str]]:
     mark = UNPROVED * bool(result.admitted)
-    yield label, "the statement", formulas.latex(result) + mark
+    yield label, f"the statement {label!a}", formulas.latex(result) + mark
     if result.term.sort != FORMULA:
-        yield f"{label} bound", "the right side,", formulas.latex(result, result.term) + mark
+        yield (
+            f"{label} bound",
+            f"the right side of {label!a}",
+            formulas.latex(result, result.term) + mark,
+        )
