@@ -37,7 +37,8 @@ class _Decision:
         self.back = {standard: name for name, standard in self.names.items()}
         given, self.claim = statement.substituted(self.names)
         self.given = sorted(set(given), key=lambda hypothesis: hypothesis.order)
-        self.needs = obligations(*self.given, self.claim)
+        self.needs = [n for n in obligations(*self.given, self.claim) if not Facts().says(n)]
+        self.guarded: dict[Term, Term] = {}  # each guarded hypothesis, and its plain form
         self.instance: Point | None = None
 
     @property
@@ -47,8 +48,7 @@ class _Decision:
     def verdicts(self) -> Iterator[Verdict]:
         definedness: list[Attempt] = []
         for need in self.needs:
-            if not Facts().says(need):
-                definedness.append(self._defined(need, definedness))
+            definedness.append(self._defined(need, definedness))
         facts = [*self.given, *(attempt.goal for attempt in definedness)]
         main = Attempt(facts, self.claim, refuter(self.given, self.claim))
         main.sample()
@@ -72,13 +72,17 @@ class _Decision:
 
     def _defined(self, need: Term, earlier: Sequence[Attempt]) -> Attempt:
         """Show that one denominator or radicand is in its domain, or raise at a point outside."""
-        # A hypothesis says nothing where it is undefined, so it cannot vouch for itself.
-        parts = [part for part in conjuncts(self.given) if need not in obligations(part)]
-        shown = [attempt.goal for attempt in earlier]
-        allowed = [implies(*obligations(part), part) for part in parts]
-        attempt = Attempt([*parts, *shown], need, Finder([*allowed, *shown, ~need]))
+        # A hypothesis says nothing where it is undefined, so none can vouch for itself or, in a
+        # circle, for another.
+        shown, parts = [attempt.goal for attempt in earlier], list(conjuncts(self.given))
+        pending = set(self.needs).difference(shown)
+        guarded = [implies(*filter(pending.__contains__, obligations(p)), p) for p in parts]
+        self.guarded |= zip(guarded, parts, strict=True)
+        sure = [part for part in parts if part in guarded]
+        attempt = Attempt([*sure, *shown], need, Finder([*guarded, *shown, ~need]))
         attempt.certify_simply(min(self.left / 8, 0.1))
         if not attempt.settled:
+            attempt.facts = [*guarded, *shown]
             attempt.sample()
         if attempt.run(monotonic() + self.left / 2).point is None:
             return attempt
@@ -135,7 +139,7 @@ class _Decision:
             late = "a certificate was found, too late to be checked"
             return Verdict("unknown", statement=self.statement, message=late)
         used = {
-            substitute(part, self.back)
+            substitute(self.guarded.get(part, part), self.back)
             for attempt, (goal, proof) in zip(attempts, lemmas, strict=True)
             for part in conjuncts(used_facts(attempt.facts, goal, proof))
         }

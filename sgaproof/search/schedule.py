@@ -86,8 +86,8 @@ class Attempt:
 
     def certify(self, seconds: float, effort: int = 1) -> None:
         self.tried.append("sums of squares" if effort == 2 else "products of the hypotheses")
-        if (found := find_certificate(self.facts, self.goal, seconds, effort)) is not None:
-            with suppress(Rejected):
+        with suppress(Rejected, RecursionError):
+            if (found := find_certificate(self.facts, self.goal, seconds, effort)) is not None:
                 check(implies(*self.facts, self.goal), found)
                 self.certificate = found
 
@@ -114,7 +114,7 @@ def contradictory(facts: Sequence[Term], seconds: float) -> bool:
     """Whether a certificate, or z3, quickly shows that the facts cannot all hold."""
     from sgaproof.search.smt import Question
 
-    with suppress(LimitError):
+    with suppress(LimitError, RecursionError):
         if (possible := Question(facts).possible(seconds / 2)) is not None:
             return not possible
         return find_certificate(facts, FALSE, seconds / 2, 1) is not None

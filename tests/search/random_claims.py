@@ -120,7 +120,7 @@ def _z3_objects(record, outcome):
     held = z3.And([z3.And(h, d) for h, d in given])
     undefined = z3.And(~defined, *(z3.Implies(d, h) for h, d in given))
     question, objection = {
-        "proved": (z3.Or(z3.And(held, ~claim), z3.And(~defined, *(h for h, _ in given))), z3.sat),
+        "proved": (z3.Or(z3.And(held, ~claim), undefined), z3.sat),
         "refuted": (z3.And(held, defined, ~claim), z3.unsat),
         "contradictory": (held, z3.sat),
         "undefined": (undefined, z3.unsat),

@@ -37,6 +37,25 @@ def test_an_allowed_point_where_something_is_undefined_is_named(claim, given, pl
     assert sga.prove(claim, [*given, repair]).basis == "certificate"
 
 
+@pytest.mark.parametrize(
+    "given",
+    [
+        ["x*(1/y) == 1", "y*(1/x) == 1"],
+        ["sqrt(x) <= y", "sqrt(y) <= x", "sqrt(x)**2 <= y", "sqrt(y)**2 <= x"],
+        ["1/0 <= 1", "x/x <= -1/2", "y > 0"],
+    ],
+)
+def test_hypotheses_cannot_make_each_other_defined(given):
+    with pytest.raises(InputError, match="undefined"):
+        sga.prove("x**2 + y**2 >= 0", given)
+
+
+def test_a_hypothesis_that_is_defined_can_make_another_so():
+    verdict = sga.prove("1/x > 0", ["x >= 1/(1 + (y + 1)**2)", "1/x < y"])
+    assert verdict.basis == "certificate"
+    assert "x >= 1/(1 + (y + 1)**2)" not in map(str, verdict.unused)
+
+
 def test_a_false_claim_is_still_checked_for_being_defined():
     with pytest.raises(InputError, match="1/x is undefined at x = 0"):
         sga.prove("1/x > 0")
