@@ -15,6 +15,7 @@ from sgaproof.calculus.complex_blocks import (
 )
 from sgaproof.calculus.complex_form import HALVES, I_2M, P, Q, complex_vector, real_form, wirtinger
 from sgaproof.calculus.complex_hessians import complex_hessian, hessian_bound, real_spectrum
+from sgaproof.calculus.logic import rewrite
 from sgaproof.calculus.scope import FILTRATION
 from sgaproof.calculus.setting import Using
 from sgaproof.kernel.blocks import block, block_eq, column
@@ -32,7 +33,7 @@ from sgaproof.kernel.syntax import (
     spectrum,
     twice_differentiable,
 )
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof.kernel.terms import Term
 from sgaproof.lectures.sayed import algorithm as real
 from sgaproof.lectures.sayed.algorithm import step_of
 from sgaproof.lectures.sayed.complex_domain.transform import D, name_derivatives
@@ -58,7 +59,7 @@ def complex_data(*hypotheses: str, label: str = "") -> Setting:
     S = Setting(*hypotheses, index="i", lag=1, notation=NOTATION)
     for hypothesis in HALVES:
         S.assume(hypothesis)
-    S.denote("h", 2, label)
+    S.remember(S.denote("h", 2, label), unfold=True)
     S.defaults[S.h] = S[2]
     abbreviate(S, "D", D)
     abbreviate(S, "I_2M", I_2M, "I_{2M}")
@@ -67,8 +68,8 @@ def complex_data(*hypotheses: str, label: str = "") -> Setting:
 
 
 def with_two(S: Setting, result: Result) -> Result:
-    """A bound with 2 put for h on its right side."""
-    return result.equals(substitute(result.rhs, {S.h: S[2]}))
+    """A result with 2 put for h."""
+    return S.record(rewrite(*S.adopt(result), [S.show(eq(S.h, 2))]), "with h = 2")
 
 
 def iterates(S: Setting) -> Term:
@@ -126,7 +127,7 @@ def real_recursion(S: Setting) -> None:
     """Derive (3.144)-(3.153), and remember what the real lemmas ask of a cost and a noise."""
     J, v, s, x, i, mu, results = S.J, S.v, S.s, S.x, S.i, step_of(S), S.results
     doubled = real_spectrum(S, hessian(J)(x), S["nu/h"], S["delta/h"], results["3.114"])
-    same_bounds = S.prove(spectrum(hessian(J)(x), S.nu, S.delta), [doubled, S.results["3.115"]])
+    same_bounds = S.prove(spectrum(hessian(J)(x), S.nu, S.delta), with_two(S, doubled))
     S.remember(S.close(same_bounds, for_all=[x], label="3.144-remark"))
 
     update, previous = results.get("3.116") or results["3.117"], S[v(i - 1)]

@@ -27,21 +27,20 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     recursion = carried(S, real["3.37"])
     rate = carried(S, real["3.38"])
     alpha = S.define("alpha", rate.term, "3.142", source=rate)
-    present, forcing = recursion.rhs.args[0].args[1], S.tidy(recursion.rhs.args[1], cancel=True)
-    recursion = recursion.equals(alpha * present + forcing, label="3.141")
+    forcing = S.chain(recursion.rhs.args[1]).cancel()
+    recursion = recursion.unfold(forcing, label="3.141")
     with_two(S, recursion).expand(label="3.154")
-    with_two(S, S.chain(alpha)).expand(label="3.155")
+    S.chain(alpha).unfold(S.results["3.115"]).expand(label="3.155")
 
     ceiling = carried(S, real["3.36"], label="3.140").term
     widest = S.tidy(2 * ceiling, cancel=True)
     S.prove(iff(mu < widest, mu / h < ceiling), label="3.153-remark").value = widest
     T = S.assuming(mu / h < ceiling)
-    unrolled = carried(T, real["3.46"])
-    unrolled.equals(unrolled.rhs.args[0] + forcing / (1 - alpha), label="3.141-unrolled")
+    carried(T, real["3.46"]).unfold(forcing, label="3.141-unrolled")
     floor = with_two(T, carried(T, real["3.47"])).cancel(label="3.156")
 
     U = S.assuming(mu < ceiling)
-    small = carried(U, real["3.39"]).cancel(label="3.143")
+    small = with_two(U, carried(U, real["3.39"])).cancel(label="3.143")
     capped = with_two(U, carried(U, real["3.47-remark"]))
     U.prove(floor.rhs <= U.tidy(capped.rhs, cancel=True), capped, "3.156-remark")
     together(U, recursion, small, label="lemma-3.5")
@@ -123,9 +122,9 @@ def complex_fourth_moment() -> Setting:
     mu_o = S.define("mu_o", ceiling.term, "3.166-range", source=ceiling)
 
     T = S.assuming(S.mu / S.h < mu_o)
-    second = transferred(T, real["3.66"]).cancel(label="3.165")
+    second = with_two(T, transferred(T, real["3.66"])).cancel(label="3.165")
     b = T.above("b", T.tidy(second.rhs / S.mu, cancel=True))
-    fourth = transferred(T, real["3.67"], b=S.h * b).cancel(label="3.166")
+    fourth = with_two(T, transferred(T, real["3.67"], b=S.h * b)).cancel(label="3.166")
     together(T, second, fourth, label="lemma-3.6")
     S.compare({"3.168": "beta_4**4*norm(e(i - 1))**4 + 16*sigma_s4**4"})
     return S

@@ -73,7 +73,7 @@ def derive(S: Setting) -> Setting:
     risk.averaged(S, second, S.use(lemma["finite-2"], form, facts), 2, "3.130")
 
     slope, level = second.coefficients(norm(e) ** 2, 1)
-    beta = S.denote("beta**2", with_two(S, S.chain(S.h**2 * slope)).expand().rhs, "3.139-beta")
+    beta = S.denote("beta**2", S.tidy(with_two(S, S.chain(S.h**2 * slope)).rhs), "3.139-beta")
     sigma = S.denote("sigma_s**2", level, "3.139-sigma")
     S.notion(beta.statement & sigma.statement, "3.139").value = beta.rhs
     obeys = second.equals("(beta/h)**2*norm(e(i - 1))**2 + sigma_s**2")
