@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: check test lint
+.PHONY: check test lint fuzz
 
 check: $(VENV)/with-plot
 	$(BIN)/sgaproof check
@@ -23,3 +23,6 @@ $(VENV)/pyvenv.cfg:
 $(VENV)/with-%: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
 	@touch $@
+
+fuzz: $(VENV)/with-test
+	$(BIN)/python tests/search/random_claims.py
