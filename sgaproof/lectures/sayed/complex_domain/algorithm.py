@@ -69,7 +69,7 @@ def complex_data(*hypotheses: str, label: str = "") -> Setting:
 
 def with_two(S: Setting, result: Result) -> Result:
     """A result with 2 put for h."""
-    return S.record(rewrite(*S.adopt(result), [S.show(eq(S.h, 2))]), "with h = 2")
+    return S.record(rewrite(S.adopt(result)[0], [S.show(eq(S.h, 2))]), "with h = 2")
 
 
 def iterates(S: Setting) -> Term:
