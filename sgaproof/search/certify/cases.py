@@ -5,8 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-from sgaproof.search.certify.relevance import Need, Split, next_split, relevant
+from functools import cached_property
 
 from sgaproof.errors import LimitError, Rejected
 from sgaproof.kernel.certificate import Certificate, refute
@@ -23,8 +22,10 @@ from sgaproof.search.certify.logic import (
     undecided,
 )
 from sgaproof.search.certify.problem import Problem
+from sgaproof.search.certify.relevance import Need, Split, nearby, next_split, relevant
 from sgaproof.search.certify.stages import STAGES
 
+MANY_FACTS = 7
 MAX_CASES = (40, 400, 4000)  # for each effort
 
 
@@ -79,9 +80,25 @@ def _by_logic(known: Facts, goal: Term) -> Certificate | None:
 
 @dataclass
 class _Case:
-    problem: Problem
+    comparisons: list[Term]
+    denial: Term | None
     split: Split | None
     certificate: Certificate | None = None
+
+    @cached_property
+    def problem(self) -> Problem:
+        return Problem(self.comparisons, self.denial)
+
+    def from_nearby_facts(self, deadline: float) -> Certificate | None:
+        """Among many facts, most goals need only those that speak of their own atoms."""
+        if self.denial is None or len(self.comparisons) < MANY_FACTS:
+            return None
+        few = nearby(self.comparisons, self.denial)
+        if len(few) > 0.7 * len(self.comparisons):
+            return None
+        problem = Problem(few, self.denial)
+        found = (s.run(problem, level, deadline) for level, s in enumerate(STAGES) if not s.effort)
+        return next(filter(None, found), None)
 
 
 class _FalseCase(Exception):
@@ -108,7 +125,8 @@ class _Search:
         if path not in self.cases:
             if len(self.cases) >= MAX_CASES[min(self.effort, 2)]:
                 return None
-            self.cases[path] = self.case(known)
+            case = self.cases[path] = self.case(known)
+            case.certificate = None if path else case.from_nearby_facts(self.deadline)
         case = self.cases[path]
         if case.certificate or time.monotonic() > self.deadline:
             return case.certificate
@@ -144,7 +162,7 @@ class _Search:
         for subject in () if denial is None else subjects(denial):
             comparisons.pop(subject, None)
         kept = sorted(relevant(list(comparisons.values()), denial), key=by_order)
-        return _Case(Problem(kept, denial), split)
+        return _Case(kept, denial, split)
 
 
 def _serves(known: Facts, certificate: Certificate) -> bool:

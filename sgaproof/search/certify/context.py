@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from sgaproof.search.certify.proofs import (
     Fact,
     Product,
     clash,
+    halves,
     nonzero_factor,
     positive_square,
     product,
@@ -23,9 +25,8 @@ from sgaproof.search.certify.proofs import (
     square,
     squared_norm,
     total,
-    weakened,
 )
-from sgaproof.search.certify.ring import Monomial, Poly, Powers, Ring, key, members
+from sgaproof.search.certify.ring import Exhausted, Monomial, Poly, Powers, Ring, members
 
 
 class Solved(NamedTuple):
@@ -47,6 +48,8 @@ class Context:
         parent: Context | None = None,
     ) -> None:
         """All that holds in `parent` must hold here."""
+        if time.monotonic() > ring.deadline:
+            raise Exhausted
         self.ring, self.facts, self.solved = ring, list(facts), solved
         self.proved: dict[str, Fact] = parent.proved.copy() if parent else {}
         self.failed: dict[tuple[str, bool], int] = {}
@@ -56,7 +59,8 @@ class Context:
         self.signed: int = parent.signed if parent else ring.squared_norms
         self.negative: int = parent.negative if parent else 0
         self.never_zero: int = parent.never_zero if parent else 0
-        self.as_scalars: bool = parent.as_scalars if parent else False  # vectors are forgotten
+        # Where inner products count as mere numbers, the context in which they did not.
+        self.as_scalars: Context | None = parent.as_scalars if parent else None
         self._find_signs()
 
     def hides_vectors(self, p: Poly) -> bool:
@@ -74,14 +78,15 @@ class Context:
     @cached_property
     def known(self) -> dict[str, Fact]:
         inequalities = sorted((f for f in self.facts if f.is_inequality), key=lambda f: f.strict)
-        return {key(fact.poly): fact for fact in inequalities}
+        return {self.ring.key(fact.poly): fact for fact in inequalities}
 
     @cached_property
     def inequalities(self) -> list[Fact]:
         """The facts that are inequalities, and each equation as two."""
         equations = (fact for fact in self.facts if fact.relation == ZERO)
-        halves = [weakened(equation, sign) for equation in equations for sign in (1, -1)]
-        return [fact for fact in self.facts if fact.is_inequality] + halves
+        return [f for f in self.facts if f.is_inequality] + [
+            f for e in equations for f in halves(e)
+        ]
 
     @cached_property
     def contradiction(self) -> Fact | None:
@@ -125,9 +130,10 @@ class Context:
 
     def evident(self, p: Poly) -> Fact | None:
         """p >= 0 or p > 0, if that is on record or no term of p can be negative."""
-        name = key(p)
-        records = [f for table in (self.proved, self.known) if (f := table.get(name))]
-        record = max(records, key=lambda fact: fact.strict, default=None)
+        name = self.ring.key(p)
+        record, proved = self.known.get(name), self.proved.get(name)
+        if proved and not (record and record.strict >= proved.strict):
+            record = proved
         if record is None or not record.strict:
             monomials = self.ring.monomials(p)
             if all(self.sign(m) > 0 for m in monomials):
@@ -140,7 +146,7 @@ class Context:
         """An evident fact about p or about -p, by its factors if need be."""
         if fact := self.evident(p) or self.evident(-p):
             return fact
-        factors = self.ring.factor(p)[1]
+        factors = self.ring.factor(p)
         if len(factors) == 1 and factors[0][1] == 1:
             return None
         parts: list[Fact] = []
@@ -160,8 +166,12 @@ class Context:
         before = None
         while before != (before := (self.signed, self.never_zero)):
             for fact in self.inequalities:
-                if self.ring.variables(fact.poly) & ~(self.signed & self.never_zero):
+                own = self.ring.variables(fact.poly)
+                state = own & self.signed, own & self.negative, own & self.never_zero
+                if state != fact.tells_nothing and own & ~(self.signed & self.never_zero):
                     self._read_sign(fact)
+                    if state == (own & self.signed, own & self.negative, own & self.never_zero):
+                        fact.tells_nothing = state
 
     def _read_sign(self, fact: Fact) -> None:
         monomials = self.ring.monomials(fact.poly)

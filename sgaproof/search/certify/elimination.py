@@ -13,6 +13,7 @@ from sgaproof.search.certify.proofs import (
     Fact,
     Product,
     opposite,
+    outweighs,
     refuted,
     square,
     total,
@@ -40,21 +41,24 @@ def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
                 and (larger := prover.prove(context, u))
                 and (squares := prover.prove(context, difference, strict))
             ):
-                denial = opposite(p, strict)
-                products = [(1, (denial, denial)), (2, (denial, larger)), (1, (squares,))]
-                return refuted(denial, total(ring.zero, products))
-        for part in (b, a):
-            if len(prover.signs(context, part)) == 2:
-                if fact := split(prover, context, p, strict, part):
-                    return fact
-                break
+                return outweighs(p, larger, [(1, (squares,))], strict)
+    return None
+
+
+def by_sides(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """By cases on the sign of a root's coefficient, or of the rest, so that squaring applies."""
+    for x in roots(context):
+        if p.degrees()[x] == 1:
+            for part in reversed(context.ring.coefficients(p, x)):
+                if len(prover.signs(context, part)) == 2:
+                    return split(prover, context, p, strict, part)
     return None
 
 
 def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """By cases on which factor of an equation is zero."""
     for fact in context.facts:
-        if fact.relation == ZERO and not fact.silent and len(context.ring.factor(fact.poly)[1]) > 1:
+        if fact.relation == ZERO and not fact.silent and len(context.ring.factor(fact.poly)) > 1:
             return prover.where_zero(context, fact, p, strict, [])
     return None
 
@@ -106,7 +110,7 @@ def by_comparing(prover: Prover, context: Context, p: Poly, strict: bool) -> Fac
 
 def split(prover: Prover, context: Context, p: Poly, strict: bool, on: Poly) -> Fact | None:
     """By cases on the sign of a factor of a polynomial."""
-    factors = [f for f, k in context.ring.factor(on)[1] if k % 2 and not context.either_sign(f)]
+    factors = [f for f, k in context.ring.factor(on) if k % 2 and not context.either_sign(f)]
     factors = [f for f in factors if len(prover.signs(context, f)) == 2]
     if not prover.splits or not factors:
         return None
@@ -115,6 +119,22 @@ def split(prover: Prover, context: Context, p: Poly, strict: bool, on: Poly) -> 
         return prover.by_cases(context, p, strict, Fact(factors[0], NONNEGATIVE))
     finally:
         prover.splits += 1
+
+
+def by_quadratic(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """A quadratic that is nowhere negative, as a sum of squares."""
+    if p.total_degree() != 2:
+        return None
+    rest, products = p, list[Product]()
+    for x in members(context.ring.variables(p)):
+        if slope := rest.derivative(x):
+            curvature = slope.derivative(x)
+            if not curvature or (a := curvature.leading_coefficient()) < 0:
+                return None
+            products.append((a / 2, (square(slope / a),)))
+            rest = rest - slope**2 / (2 * a)
+    least = context.evident(rest)
+    return least and total(p, [*products, *([(1, (least,))] if rest else [])])
 
 
 def by_discriminant(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
@@ -134,6 +154,13 @@ def by_discriminant(prover: Prover, context: Context, p: Poly, strict: bool) -> 
         if not (prover.may_hold(context, a) and prover.may_hold(context, rest)):
             continue
         if (lead := prover.prove(context, a)) and (least := prover.prove(context, rest, strict)):
+            lead = prover.cheaply(context, a) or lead
+            if not lead.strict and not strict and (last := prover.prove(context, c)):
+                y = square(ring.gens[x] ** half)
+                ends = total(weight.poly * a * y.poly + c, [(1, (weight, lead, y)), (1, (last,))])
+                return outweighs(
+                    p, ends, [(1, (square(ends.poly - 2 * c),)), (4, (weight, y, least))]
+                )
             products = [(1, (weight, square(a * ring.gens[x] ** half + b))), (1, (least,))]
 
             def argument(positive: Fact, products: Sequence[Product] = products) -> Fact:

@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mat
 from sgaproof.search.certify.context import Context
 from sgaproof.search.certify.proofs import ZERO, Fact
 from sgaproof.search.certify.rewriting import outermost_first
-from sgaproof.search.certify.ring import Poly, Ring, inner_atom, key, mask, members
+from sgaproof.search.certify.ring import Poly, Ring, inner_atom, mask, members
 from sgaproof.search.certify.vectors import vectors_in
 
 Equation: TypeAlias = list[Poly]  # a coefficient for each generator of a family
@@ -31,14 +31,14 @@ def _weight(ring: Ring, p: Poly, state: int) -> int:
     )
 
 
-def state_of(context: Context, p: Poly) -> int:
+def state_of(context: Context, p: Poly, lengths: bool) -> int:
     """Variables in which the goal and the facts are quadratic. The others are parameters."""
     ring = context.ring
     variables = context.variables | ring.variables(p)
-    state = variables & (ring.inner_products | ring.lengths)
+    state = variables & (ring.inner_products | (ring.lengths if lengths else 0))
     polys = [p, *(fact.poly for fact in context.facts)]
     polys = [q for q in polys if _weight(ring, q, state) <= 2]
-    order = outermost_first(context, variables & ~state)
+    order = outermost_first(context, variables & ~state & ~ring.lengths)
     degree = {x: max(q.degrees()[x] for q in [*polys, p]) for x in order}
     for x in order:
         if not context.signed >> x & 1 and all(
@@ -72,7 +72,7 @@ class Family:
         signs = [
             f
             for f in context.sign_facts(state & ~ring.inner_products)
-            if key(f.poly) not in context.known
+            if context.ring.key(f.poly) not in context.known
         ]
         hypotheses = [
             fact
@@ -80,7 +80,7 @@ class Family:
             if (fact.is_inequality or fact.relation == ZERO)
             and 1 <= _weight(ring, fact.poly, state) <= 2
         ]
-        if not 1 <= _weight(ring, p, state) <= 2:
+        if _weight(ring, p, state) > 2:
             return None
         vectors = vectors_in(ring, state)
         scalars = [ring.one, *(ring.gens[x] for x in members(state & ~ring.inner_products))]

@@ -29,7 +29,7 @@ def simple_factors(parameters: Context, family: Family, points: Array) -> list[P
         variables |= ring.variables(p)
     polys += [fact.poly for fact in parameters.facts if not ring.variables(fact.poly) & ~variables]
     factors = [ring.gens[x] for x in members(variables)]
-    factors += [f for p in polys if len(p) < 40 for f, _ in ring.factor(p)[1]]
+    factors += [f for p in polys if len(p) < 40 for f, _ in ring.factor(p)]
     found: dict[str, Poly] = {}
     for factor in sorted(factors, key=len):
         if len(factor) <= MAX_FACTOR_TERMS and len(found) < MAX_FACTORS:

@@ -10,15 +10,24 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 
 import numpy as np
-from sgaproof.search.certify.guesses import as_product, simple_factors
 
-from sgaproof.search.certify.context import Context, meets
+from sgaproof.search.certify.context import Context
 from sgaproof.search.certify.elimination import split
 from sgaproof.search.certify.fitting import on_its_face
 from sgaproof.search.certify.forms import Equation, Family, state_of
-from sgaproof.search.certify.proofs import NONZERO, ZERO, Fact, Product, total
+from sgaproof.search.certify.guesses import as_product, simple_factors
+from sgaproof.search.certify.proofs import (
+    NONZERO,
+    ZERO,
+    Fact,
+    Product,
+    clash,
+    opposite,
+    refuted,
+    total,
+)
 from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import restricted, subset
+from sgaproof.search.certify.rewriting import restricted, subset, vector_part
 from sgaproof.search.certify.ring import Poly
 from sgaproof.search.certify.samples import points
 from sgaproof.search.certify.semidefinite import SHORTFALL, Pencils, Solution
@@ -33,7 +42,28 @@ FOR_RANGES = 20  # points
 
 def by_multipliers(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     ring = context.ring
-    whole = ring.has_gram and Family.of(context, p, state := state_of(context, p))
+    variables = context.variables | ring.variables(p)
+    if not ring.has_gram:
+        return None
+    if strict:  # deny the goal, and prove the opposite of something strict
+        denial = opposite(p, strict)
+        wider = Context(ring, [*context.facts, denial], context.solved, context)
+        positive = [*context.facts, *context.sign_facts(variables & ring.squared_norms)]
+        tied = vector_part(wider)[0]
+        for fact in (f for f in positive if f.strict and ring.variables(f.poly) & tied):
+            if reverse := prover.attempt(prover.prove, wider, -fact.poly):
+                return refuted(denial, clash(fact, reverse))
+        reverse = by_multipliers(prover, wider, -ring.one, False)
+        return reverse and refuted(denial, clash(total(ring.one, [(1, ())]), reverse))
+    for lengths in (True, False) if variables & ring.lengths else (False,):
+        if fact := prover.attempt(_with_state, prover, context, p, state_of(context, p, lengths)):
+            return fact
+    return None
+
+
+def _with_state(prover: Prover, context: Context, p: Poly, state: int) -> Fact | None:
+    """Where lengths count as parameters, the multipliers may depend on them."""
+    whole = Family.of(context, p, state)
     if not whole or not whole.hypotheses or not (family := whole.settled()):
         return None
     parameters = subset(context, ~state)
@@ -41,12 +71,12 @@ def by_multipliers(prover: Prover, context: Context, p: Poly, strict: bool) -> F
     if not search.points.size:
         return None
     for _, answer in zip(range(MAX_ANSWERS), search.answers(family), strict=False):
-        if fact := prover.attempt(_confirmed, prover, context, parameters, answer, p, strict):
+        if fact := prover.attempt(_confirmed, prover, context, parameters, answer, p):
             return fact
     if search.nearest and prover.splits:
         for condition in _conditions(search.nearest[1]):
             if len(prover.signs(parameters, condition)) == 2:
-                return split(prover, context, p, strict, condition)
+                return split(prover, context, p, False, condition)
     return None
 
 
@@ -54,8 +84,8 @@ def has_no_multipliers(context: Context, p: Poly) -> bool:
     """Whether samples show p >= 0 to be false: in enough dimensions, the S-procedure is exact."""
     ring = context.ring
     context = restricted(context, ring.variables(p) | context.variables & ~ring.lengths)
-    state = state_of(context, p)
-    family = ring.has_gram and not state & ring.lengths and Family.of(context, p, state)
+    state = state_of(context, p, lengths=False)
+    family = ring.has_gram and Family.of(context, p, state)
     if not family:
         return False
     for fact in context.facts:
@@ -95,7 +125,7 @@ def _conditions(family: Family) -> Iterator[Poly]:
 
 
 def _confirmed(
-    prover: Prover, context: Context, parameters: Context, family: Family, p: Poly, strict: bool
+    prover: Prover, context: Context, parameters: Context, family: Family, p: Poly
 ) -> Fact | None:
     if not (scale := prover.either_sign(parameters, family.multipliers[0])):
         return None
@@ -108,20 +138,17 @@ def _confirmed(
         if hypothesis.relation == ZERO:
             multiples.append((hypothesis, sign * multiplier))
         elif multiplier:
-            wanted = strict and hypothesis.strict
-            weight = wanted and prover.cheaply(parameters, sign * multiplier)
-            if not (weight := weight or prover.prove(parameters, sign * multiplier)):
+            if not (weight := prover.prove(parameters, sign * multiplier)):
                 return None
             products.append((1, (weight, hypothesis)))
     used = total(scale.poly * p - rest, products, multiples)
-    if not (squares := prover.prove(parameters, rest, strict and not used.strict)):
+    if not (squares := prover.prove(parameters, rest)):
         return None
 
     def argument(positive: Fact) -> Fact:
         return total(p, [*products, (1, (squares,))], multiples, [positive])
 
-    fact = prover.unless_zero(context, p, strict, scale, argument, [used])
-    return fact if meets(fact, strict) else None
+    return prover.unless_zero(context, p, False, scale, argument, [used])
 
 
 class _Search:

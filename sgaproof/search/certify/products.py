@@ -57,11 +57,16 @@ class _Program:
             for monomial, c in terms.items()
         ]
         self.columns: dict[Column, dict[Hashable, fmpq]] = {}
+        self.tried = 0
+        self.followed: set[Column] = set()
         self.wanted: dict[tuple[int, int], None] = {}
         self.add(Column(0, 1, ()))
         for i, seed in enumerate(seeds):
             for sign in (1, -1) if seed.relation == ZERO else (1,):
                 self.add(Column(0, sign, (i,)))
+        for i, fact in enumerate(self.facts):
+            for sign in (1, -1) if fact.relation == ZERO else (1,):
+                self.add(Column(0, sign, (i,)), follow=False)
 
     def says_more(self, fact: Fact) -> bool:
         """Whether an inequality adds to the signs of the variables."""
@@ -89,15 +94,21 @@ class _Program:
             self.products[facts] = self.packed(p)
         return self.products[facts]
 
-    def add(self, column: Column) -> None:
-        if column in self.columns:
+    def add(self, column: Column, follow: bool = True) -> None:
+        """With `follow`, the next round looks for ways to cancel the column's terms."""
+        if column in self.followed:
             return
+        if follow:
+            self.followed.add(column)
         monomial, sign, facts = column
         entries: dict[Hashable, fmpq] = {}
         for term, c in self.expanded(facts).items():
             entries[monomial + term] = c = c if sign > 0 else -c
-            if facts:
-                self.wanted.setdefault((monomial + term, -1 if c > 0 else 1))
+            wanted = monomial + term, -1 if c > 0 else 1
+            if facts and follow:
+                self.wanted.setdefault(wanted)
+            if facts and self.sign(wanted[0]) == wanted[1]:
+                self.add(Column(*wanted, ()))
         if not monomial & self.may_vanish and all(self.facts[i].strict for i in facts):
             entries[STRICT] = fmpq(1)
         self.columns[column] = entries
@@ -133,6 +144,9 @@ class _Program:
 
     def solve(self) -> Fact | None:
         columns = self.usable()
+        if len(columns) == self.tried:
+            return None
+        self.tried = len(columns)
         entries = [self.columns[column] for column in columns]
         if not any(STRICT in column for column in entries):
             return None
@@ -163,17 +177,14 @@ def by_products(context: Context, seeds: Sequence[Fact], reach: Reach) -> Fact |
     served = 0
     for _ in range(reach.rounds):
         wanted = list(program.wanted)[served:]
-        served, before = len(program.wanted), len(program.columns)
+        served, before = len(program.wanted), len(program.followed)
         for monomial, sign in wanted:
-            if len(program.columns) < reach.columns and (
+            if len(program.followed) < reach.columns and (
                 program.sign(monomial) != sign or not monomial or reach.factors > 1
             ):
                 for column in program.supplies(monomial, sign, reach.factors):
                     program.add(column)
-        for monomial, sign in list(program.wanted):
-            if program.sign(monomial) == sign:
-                program.add(Column(monomial, sign, ()))
-        if len(program.columns) == before and served > len(wanted):
+        if len(program.followed) == before and served > len(wanted):
             break
         if contradiction := program.solve():
             return contradiction

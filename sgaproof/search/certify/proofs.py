@@ -31,6 +31,8 @@ class Fact:
     square: Callable[[Ring], Term] | None = None  # as a factor of a summand
     along: Term | None = None  # `formula` is an equation of vectors, and this is its dot with one
     silent: bool = False  # an equation that the kernel applies by itself
+    halves: tuple[Fact, ...] = ()  # an equation as two inequalities, once asked for
+    tells_nothing: tuple[int, ...] = ()  # the signs of its variables, when it last gave no new one
 
     @property
     def strict(self) -> bool:
@@ -125,6 +127,12 @@ def clash(a: Fact, b: Fact) -> Fact:
     return total(a.poly + b.poly, [(1, (a,)), (1, (b,))])
 
 
+def outweighs(p: Poly, u: Fact, squares: Iterable[Product], strict: bool = False) -> Fact:
+    """p = u + v >= 0, where u >= 0 and the products add up to u^2 - v^2."""
+    denial = opposite(p, strict)
+    return refuted(denial, total(p * 0, [(1, (denial, denial)), (2, (denial, u)), *squares]))
+
+
 def restated(p: Poly, relation: str, *facts: Fact) -> Fact:
     """What facts about p and -p alone say of p."""
     return Fact(p, relation, facts)
@@ -151,9 +159,12 @@ def nonzero_factor(fact: Fact, factor: Poly) -> Fact:
     return refuted(zero, total(factor * 0, [(1, (positive,))], [(zero, -positive.poly / factor)]))
 
 
-def weakened(equation: Fact, sign: int) -> Fact:
-    """p >= 0 or -p >= 0, from p = 0."""
-    return total(sign * equation.poly, [], [(equation, equation.poly.context().constant(sign))])
+def halves(equation: Fact) -> tuple[Fact, ...]:
+    """p >= 0 and -p >= 0, from p = 0."""
+    if not equation.halves:
+        p, number = equation.poly, equation.poly.context().constant
+        equation.halves = tuple(total(s * p, [], [(equation, number(s))]) for s in (1, -1))
+    return equation.halves
 
 
 def quotient(fact: Fact, divisor: Fact) -> Fact:

@@ -25,7 +25,7 @@ from sgaproof.search.certify.proofs import (
     vanishing,
 )
 from sgaproof.search.certify.rewriting import Reduction, assuming, restricted, roots
-from sgaproof.search.certify.ring import Poly, key
+from sgaproof.search.certify.ring import Exhausted, Poly
 from sgaproof.search.certify.samples import signs_taken
 
 Tactic: TypeAlias = Callable[["Prover", Context, Poly, bool], Fact | None]
@@ -36,10 +36,6 @@ MAX_NESTING = 40
 MAX_TERMS = 5000
 RESERVE = 0.15
 FEW_STEPS = 12
-
-
-class Exhausted(Exception):
-    """A stage has used up its steps, or the search its time."""
 
 
 @dataclass
@@ -83,11 +79,12 @@ class Prover:
             return fact and reduction.undo(fact)
         if context.contradiction:
             return refuted(opposite(p, True), context.contradiction)
-        if (reverse := context.evident(-p)) and (strict or reverse.strict):
+        reverse = None if context.hides_vectors(p) else context.evident(-p)
+        if reverse and (strict or reverse.strict):
             return None
         if p.is_constant() or len(p) > MAX_TERMS or self.nesting > MAX_NESTING:
             return None
-        name = key(p)
+        name = context.ring.key(p)
         if context.failed.get((name, strict), -1) >= self.level:
             return None
         self.spend(1 + len(p) // 20)
@@ -146,7 +143,7 @@ class Prover:
         for fact in [*context.facts, *context.nonzero.values()]:
             if p and fact.relation in (NONZERO, POSITIVE) and not fact.poly % p:
                 return reduction.undo(nonzero_factor(fact, p))
-        factors = context.ring.factor(p)[1] if p else []
+        factors = context.ring.factor(p) if p else []
         if sum(exponent for _, exponent in factors) > 1:
             squares: list[Fact] = []
             for factor, exponent in factors:
@@ -176,7 +173,7 @@ class Prover:
         if reduction.steps:
             fact = self.prove(context, reduction.poly, strict)
             return fact and reduction.undo(fact)
-        factors = context.ring.factor(p)[1]
+        factors = context.ring.factor(p)
         parts: list[Fact] = []
         rest = p
         for position, (factor, exponent) in enumerate(factors):
@@ -252,7 +249,7 @@ class Prover:
     ) -> Fact | None:
         """Prove p given an equation, by cases on which of its factors vanishes."""
         ring = context.ring
-        factors = [f for f, _ in ring.factor(zero.poly)[1]]
+        factors = [f for f, _ in ring.factor(zero.poly)]
         open_factors = [f for f in factors if not meets(context.either_sign(f), True)]
         if len(open_factors) < 2:
             return self.prove(self._given(context, zero, *hints), p, strict)

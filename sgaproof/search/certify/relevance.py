@@ -44,12 +44,32 @@ def relevant(comparisons: list[Term], denial: Term | None) -> list[Term]:
         comparisons = kept
 
 
+def nearby(comparisons: list[Term], denial: Term) -> list[Term]:
+    """The comparisons that speak only of the goal's own atoms and of plain parameters."""
+    own = atoms_of(denial)
+    own = own.union(*(atom.args for atom in own if atom.op == "dot"))
+    return relevant([c for c in comparisons if _compound_atoms(c) <= own], denial)
+
+
+@lru_cache(maxsize=1 << 14)
+def _compound_atoms(comparison: Term) -> frozenset[Term]:
+    return frozenset(a for a in atoms_of(comparison) if a.op != "var" or a.sort not in SCALARS)
+
+
 @lru_cache(maxsize=1 << 14)
 def _free_choices(comparison: Term) -> list[Term]:
     """The scalars that stand alone in a term of the comparison, and in no other term."""
     monomials = normal(gap(comparison)).coefficients
     counts = Counter(atom for monomial in monomials for atom in monomial)
     alone = [m[0] for m in monomials if len(m) == 1 and counts[m[0]] == 1]
+    if (
+        len(monomials) == 1
+        and comparison.op == "le"
+        and alone[:1]
+        and alone[0].op == "norm"
+        and min(monomials.values()) > 0
+    ):
+        return alone
     inside = frozenset().union(*(atoms_of(atom) - {atom} for atom in counts))
     return [
         a

@@ -25,7 +25,7 @@ from sgaproof.search.certify.proofs import (
     total,
     vanishing,
 )
-from sgaproof.search.certify.ring import Poly, Ring, key, members
+from sgaproof.search.certify.ring import Poly, Ring, members
 
 MAX_RESOLVENTS = 16  # pairs of a lower and an upper bound on one variable
 
@@ -143,7 +143,7 @@ def _solvable(
 def _tidied(context: Context) -> Context:
     """Cancel factors of known sign, and merge facts about one polynomial."""
     while True:
-        facts = _merged(simple for f in context.facts for simple in _cancelled(context, f))
+        facts = _merged(context.ring, [s for f in context.facts for s in _cancelled(context, f)])
         if set(facts) == set(context.facts):
             return context
         context = Context(context.ring, facts, context.solved, context)
@@ -171,7 +171,7 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
             not fact.strict or any(not m.variables & ~context.never_zero for m in monomials)
         ):
             return
-    factors = ring.factor(fact.poly)[1]
+    factors = ring.factor(fact.poly)
     if len(factors) == 1 and factors[0][1] == 1:
         if fact.relation == NONZERO and (sign := context.either_sign(fact.poly)):
             fact = restated(sign.poly, POSITIVE, sign, fact)
@@ -200,7 +200,7 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
 def _unsquared(context: Context, equation: Fact) -> list[Fact]:
     """From u^n = v^n, where neither u nor v is negative, u = v."""
     ring = context.ring
-    factors = ring.factor(equation.poly)[1]
+    factors = ring.factor(equation.poly)
     if len(factors) != 2:
         return []
     for (f, _), (other, _) in [factors, factors[::-1]]:
@@ -232,7 +232,7 @@ def _unsquared(context: Context, equation: Fact) -> list[Fact]:
 def _between(context: Context, fact: Fact) -> list[Fact]:
     """From (x - low)(high - x) >= 0 and low <= high, the two bounds on x."""
     ring = context.ring
-    factors = ring.factor(fact.poly)[1]
+    factors = ring.factor(fact.poly)
     if [exponent for _, exponent in factors] != [1, 1]:
         return []
     f, g = factors[0][0], fact.poly / factors[0][0]
@@ -262,11 +262,10 @@ def _root_of_zero(equation: Fact, p: Poly, exponent: int) -> Fact:
     return refuted(nonzero, total(p * 0, [positive], [(equation, by)]))
 
 
-def _merged(facts: Iterable[Fact]) -> list[Fact]:
+def _merged(ring: Ring, facts: Iterable[Fact]) -> list[Fact]:
     lines: dict[str, list[Fact]] = {}
     for fact in facts:
-        p = fact.poly
-        lines.setdefault(str(p / p.leading_coefficient()) if p else "", []).append(fact)
+        lines.setdefault(ring.facets(fact.poly).line, []).append(fact)
     return [fact for name, line in lines.items() for fact in (_strongest(line) if name else line)]
 
 
@@ -337,7 +336,7 @@ def without(context: Context, x: int) -> tuple[Context, bool]:
 
 def bounds(context: Context, x: int) -> list[Fact]:
     facts = context.about(x)
-    if context.signed >> x & 1 and key(context.sign_of(x).poly) not in context.known:
+    if context.signed >> x & 1 and context.ring.key(context.sign_of(x).poly) not in context.known:
         facts.append(context.sign_of(x))
     return facts
 
@@ -468,7 +467,15 @@ def outermost_first(context: Context, variables: int) -> list[int]:
             return -1, 0, -x
         curved = sum(any(ring.coefficients(p, x)[1:-1]) for p in facts)
         radicands = sum(ring.variables(r.equation.poly) >> x & 1 for r in roots(context).values())
-        return radicands, curved, len(facts), sum(int(p.degrees()[x]) for p in facts), -x
+        vectorial = (ring.inner_products | ring.lengths) >> x & 1
+        return (
+            radicands,
+            curved,
+            len(facts),
+            -vectorial,
+            sum(int(p.degrees()[x]) for p in facts),
+            -x,
+        )
 
     ranks = context.worked_out.setdefault("ranks", {})
     for x in members(variables):

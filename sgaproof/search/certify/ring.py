@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import combinations_with_replacement
+from math import inf
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -23,6 +24,10 @@ Vector: TypeAlias = dict[Term, Poly]  # the coefficient of each vector atom
 Exchange: TypeAlias = tuple[int, Term]  # a place in the basis, and the vector that takes it
 
 MAX_VECTORS = 12  # with more, only the inner products that occur are variables
+
+
+class Exhausted(Exception):
+    """A stage has used up its steps, or the search its time."""
 
 
 class Monomial(NamedTuple):
@@ -49,9 +54,49 @@ def fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
 
-def key(p: Poly) -> str:
-    """The same for all positive multiples of p."""
-    return str(p / abs(p.leading_coefficient())) if p else "0"
+class Facets:
+    """What is asked of one polynomial again and again."""
+
+    def __init__(self, p: Poly) -> None:
+        self.poly = p
+        self.present = [x for x, degree in enumerate(p.degrees()) if degree > 0]
+        self.variables = mask(self.present)
+
+    @cached_property
+    def monomials(self) -> list[Monomial]:
+        found = []
+        for exponents, c in zip(self.poly.monoms(), self.poly.coeffs(), strict=True):
+            powers = tuple([(x, int(exponents[x])) for x in self.present if exponents[x]])
+            variables = odd = 0
+            for x, exponent in powers:
+                variables |= 1 << x
+                odd |= (exponent & 1) << x
+            found.append(Monomial(c, powers, variables, odd))
+        return found
+
+    @cached_property
+    def line(self) -> str:
+        """The same for all nonzero multiples."""
+        return str(self.poly / self.poly.leading_coefficient()) if self.poly else ""
+
+    @cached_property
+    def key(self) -> str:
+        return self.line + ("+" if self.poly and self.poly.leading_coefficient() > 0 else "-")
+
+    @cached_property
+    def factors(self) -> list[tuple[Poly, int]]:
+        """The irreducible factors, the smallest first."""
+        lone = others = 0
+        for m in self.monomials:
+            if len(m.powers) == 1 and m.powers[0][1] == 1:
+                lone |= m.variables
+            else:
+                others |= m.variables
+        if lone & ~others:  # a variable whose coefficient is a number
+            return [(self.poly, 1)]
+        factors = self.poly.factor()[1]
+        ordered = sorted(factors, key=lambda item: (len(item[0]), str(item[0])))
+        return [(f, int(k)) for f, k in ordered]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -91,8 +136,9 @@ class Ring:
         )
         self.crossed = self.inner_products & ~self.squared_norms
         self.lengths = mask(x for x, atom in enumerate(self.atoms) if atom.op == "norm")
-        self._monomials: dict[str, tuple[list[Monomial], int]] = {}
-        self._factors: dict[str, tuple[fmpq, list[tuple[Poly, int]]]] = {}
+        self._by_identity: dict[int, tuple[Poly, Facets]] = {}
+        self._by_text: dict[str, Facets] = {}
+        self.deadline = inf
         self._values = dict(zip(self.atoms, self.gens, strict=False))
         self._coordinates = {v: {k: self.one} for k, v in enumerate(originals)}
         for k, term in exchanges:
@@ -129,25 +175,26 @@ class Ring:
         products = (u[a] * v[b] * self.gens[self.index[inner_atom(a, b)]] for a in u for b in v)
         return sum(products, self.zero)
 
-    def _expanded(self, p: Poly) -> tuple[list[Monomial], int]:
-        if (known := self._monomials.get(text := str(p))) is None:
-            present = [x for x, degree in enumerate(p.degrees()) if degree > 0]
-            monomials = []
-            for exponents, c in zip(p.monoms(), p.coeffs(), strict=True):
-                powers = tuple((x, int(exponents[x])) for x in present if exponents[x])
-                variables = odd = 0
-                for x, exponent in powers:
-                    variables |= 1 << x
-                    odd |= (exponent & 1) << x
-                monomials.append(Monomial(c, powers, variables, odd))
-            known = self._monomials[text] = monomials, mask(present)
-        return known
+    def facets(self, p: Poly) -> Facets:
+        """Polynomials are not hashable: they are looked up by identity, and then by their text."""
+        if (known := self._by_identity.get(id(p))) is None:
+            text = str(p)
+            facets = self._by_text.get(text) or self._by_text.setdefault(text, Facets(p))
+            known = self._by_identity[id(p)] = p, facets
+        return known[1]
 
     def monomials(self, p: Poly) -> list[Monomial]:
-        return self._expanded(p)[0]
+        return self.facets(p).monomials
 
     def variables(self, p: Poly) -> int:
-        return self._expanded(p)[1]
+        return self.facets(p).variables
+
+    def key(self, p: Poly) -> str:
+        """The same for all positive multiples of p."""
+        return self.facets(p).key
+
+    def factor(self, p: Poly) -> list[tuple[Poly, int]]:
+        return self.facets(p).factors
 
     def power_product(self, powers: Iterable[tuple[int, int]]) -> Poly:
         return reduce(Poly.__mul__, (self.gens[x] ** e for x, e in powers), self.one)
@@ -172,28 +219,6 @@ class Ring:
             step = step * self.gens[x] ** excess
             p, quotient = p - step * divisor, quotient + step
         return k, quotient, p
-
-    def factor(self, p: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
-        """A constant and the irreducible factors, the smallest first."""
-        if (known := self._factors.get(text := str(p))) is None:
-            if self._has_lone_variable(p):
-                known = fmpq(1), [(p, 1)]
-            else:
-                constant, factors = p.factor()
-                ordered = sorted(factors, key=lambda item: (len(item[0]), str(item[0])))
-                known = constant, [(f, int(k)) for f, k in ordered]
-            self._factors[text] = known
-        return known
-
-    def _has_lone_variable(self, p: Poly) -> bool:
-        """A variable whose coefficient is a number makes p irreducible."""
-        lone = others = 0
-        for m in self.monomials(p):
-            if len(m.powers) == 1 and m.powers[0][1] == 1:
-                lone |= m.variables
-            else:
-                others |= m.variables
-        return bool(lone & ~others)
 
     def term(self, p: Poly) -> Term:
         def product(m: Monomial) -> Term:

@@ -32,7 +32,7 @@ from sgaproof.search.certify.rewriting import (
     roots,
     without,
 )
-from sgaproof.search.certify.ring import Poly, key
+from sgaproof.search.certify.ring import Poly, mask, members
 from sgaproof.search.certify.samples import TOLERANCE, evaluate, points
 
 # The ratios of the two slacks at which a range may be cut, the simplest first.
@@ -44,12 +44,26 @@ CUTS = sorted(
 MAX_CUTS = 12  # nested, where the coefficients are numbers
 
 
-def by_bounds(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+def by_bounds(
+    prover: Prover, context: Context, p: Poly, strict: bool, among: int = -1
+) -> Fact | None:
     """Every coefficient is nonnegative."""
-    for expansion in _expansions(prover, context, p, strict):
+    for expansion in _expansions(prover, context, p, strict, among):
         if fact := prover.attempt(expansion.prove, None):
             return fact
     return None
+
+
+def by_linear_bounds(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Where there are roots, the variables outside them that occur only linearly go first."""
+    ring = context.ring
+    polys = [p, *(fact.poly for fact in context.facts)]
+    linear = mask(x for x in members(ring.variables(p)) if all(q.degrees()[x] <= 1 for q in polys))
+    for rule in roots(context).values():
+        linear &= ~ring.variables(rule.equation.poly)
+    if not ring.variables(p) & mask(roots(context)):
+        return None
+    return by_bounds(prover, context, p, strict, linear)
 
 
 def by_cutting(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
@@ -60,11 +74,13 @@ def by_cutting(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact 
     return None
 
 
-def _expansions(prover: Prover, context: Context, p: Poly, strict: bool) -> Iterator[_Expansion]:
+def _expansions(
+    prover: Prover, context: Context, p: Poly, strict: bool, among: int = -1
+) -> Iterator[_Expansion]:
     """For each variable, a power of it and two facts that are linear in that; one may be 1 > 0."""
     ring = context.ring
     true = total(ring.one, [(1, ())])
-    for x in outermost_first(context, ring.variables(p)):
+    for x in outermost_first(context, ring.variables(p) & among):
         common = gcd(*(i for i, c in enumerate(ring.coefficients(p, x)) if c))
         facts = [
             f for f in bounds(context, x) if x not in roots(context) or f.poly.degrees()[x] == 1
@@ -150,7 +166,8 @@ class _Expansion:
         """Whether the coefficients are numbers, up to a common factor and a scale."""
         n = len(form) - 1
         return len(form[0]) + len(form[n]) < 12 and all(
-            key(c ** (2 * n)) == key((form[0] ** (n - j) * form[n] ** j) ** 2)
+            self.context.ring.key(c ** (2 * n))
+            == self.context.ring.key((form[0] ** (n - j) * form[n] ** j) ** 2)
             if len(c) < 12
             else False
             for j, c in enumerate(form)
@@ -299,7 +316,7 @@ class _Expansion:
         sides = []
         for c in (form[0], form[-1]):
             side = ring.one
-            for factor, exponent in ring.factor(c)[1]:
+            for factor, exponent in ring.factor(c):
                 if (power := round(exponent / (len(form) - 1))) and (
                     sign := smaller.either_sign(factor)
                 ):

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sgaproof.search.certify.bases import tangle, untangled
-from sgaproof.search.certify.slacks import by_bounds, by_cutting
-
 from sgaproof.kernel.certificate import Certificate
+from sgaproof.search.certify.bases import tangle, untangled
 from sgaproof.search.certify.context import Context, meets
 from sgaproof.search.certify.elimination import (
     by_comparing,
@@ -16,17 +14,25 @@ from sgaproof.search.certify.elimination import (
     by_discriminant,
     by_division,
     by_equation,
+    by_quadratic,
+    by_sides,
     by_squaring,
 )
 from sgaproof.search.certify.multipliers import by_multipliers, has_no_multipliers
 from sgaproof.search.certify.problem import Problem
 from sgaproof.search.certify.products import Reach, by_products
 from sgaproof.search.certify.proofs import NONZERO, ZERO, Fact, clash, opposite, refuted
-from sgaproof.search.certify.prover import Exhausted, Prover, Tactic
+from sgaproof.search.certify.prover import Prover, Tactic
 from sgaproof.search.certify.rewriting import Reduction, assuming
-from sgaproof.search.certify.ring import Poly, Ring
+from sgaproof.search.certify.ring import Exhausted, Poly, Ring
 from sgaproof.search.certify.samples import points, signs_taken
-from sgaproof.search.certify.vectors import as_scalars, by_vanishing, by_vector_square
+from sgaproof.search.certify.slacks import by_bounds, by_cutting, by_linear_bounds
+from sgaproof.search.certify.vectors import (
+    as_scalars,
+    by_vanishing,
+    by_vector_square,
+    by_vectors_again,
+)
 from sgaproof.search.certify.writing import write
 
 SHORT, LONG = Reach(rounds=4, factors=1, columns=150), Reach(rounds=3, factors=3, columns=1500)
@@ -103,11 +109,12 @@ def in_lengths(triples: bool) -> Callable[[Prover, Problem], Certificate | None]
             problem = untangled(original, prover.spend)
             if triples and not tangle(problem)[0]:
                 return None
+            problem.ring.deadline = prover.deadline
             context, ring = problem.context(prover), problem.ring
             goal = Reduction(
                 ring, problem.denial.poly if problem.denial else ring.zero, context.solved
             )
-            scalar = as_scalars(context, context.variables | ring.variables(goal.poly), triples)
+            scalar = as_scalars(context, goal.poly, triples)
             original.variants[str(triples)] = problem, scalar
         problem, scalar = original.variants[str(triples)]
         if _has_solution(scalar, problem.denial):
@@ -156,31 +163,45 @@ class Stage(NamedTuple):
         prover = Prover(
             level, self.tactics, int(self.steps * share), deadline, self.sampling, self.splits
         )
+        problem.ring.deadline = deadline
         try:
             return self.method(prover, problem)
         except Exhausted:
             return None
 
 
+def _over_inner_products(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Lengths alone are better squared first."""
+    ring = context.ring
+    if ring.variables(p) & ring.lengths and not ring.variables(p) & ring.inner_products:
+        return by_squaring(prover, context, p, strict) or by_multipliers(prover, context, p, strict)
+    return by_multipliers(prover, context, p, strict) or by_squaring(prover, context, p, strict)
+
+
+VECTOR = [by_vanishing, _over_inner_products]
 SCALAR = [
+    by_quadratic,
+    by_vectors_again,
+    by_linear_bounds,
+    by_squaring,
     by_equation,
     by_bounds,
     by_discriminant,
     by_division,
+    by_sides,
     by_cutting,
     by_comparing,
     by_contraposition,
 ]
 ELIMINATION = [
     by_vector_square,
-    by_squaring,
-    *(only_if(True, tactic) for tactic in [by_vanishing, by_multipliers]),
+    *(only_if(True, tactic) for tactic in VECTOR),
     *(only_if(False, tactic) for tactic in SCALAR),
 ]
 EVERYTHING = [linear_program(SHORT), *ELIMINATION, linear_program(LONG)]
 STAGES = [
     Stage(0, at_a_glance, [linear_program(SHORT)], 30, sampling=False),
-    Stage(0, directly, [by_vector_square, linear_program(SHORT)], 80, sampling=False),
+    Stage(0, directly, [by_vector_square, by_quadratic, linear_program(SHORT)], 80, sampling=False),
     Stage(1, look_for_a_flaw, ELIMINATION, 400),
     Stage(1, directly, ELIMINATION, 1500, splits=2),
     Stage(1, in_lengths(triples=False), ELIMINATION, 1500, splits=2),

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from sgaproof.kernel.syntax import norm
 from sgaproof.kernel.terms import Term
-from sgaproof.search.certify.context import Context
+from sgaproof.search.certify.context import Context, meets
 from sgaproof.search.certify.proofs import (
     NONNEGATIVE,
     NONZERO,
@@ -16,9 +16,11 @@ from sgaproof.search.certify.proofs import (
     cauchy_schwarz,
     clash,
     opposite,
+    outweighs,
     positive_square,
     product,
     refuted,
+    square,
     squared_norm,
     total,
     volume,
@@ -52,7 +54,7 @@ def by_vector_square(prover: Prover, context: Context, p: Poly, strict: bool) ->
     rows, plain = _rows(ring, p), subset(context, ~ring.crossed)
     if not rows or not all(v in row and prover.may_hold(plain, row[v]) for v, row in rows):
         return None
-    v, row = rows[0]
+    v, row = next((r for r in rows if meets(plain.either_sign(r[1][r[0]]), True)), rows[0])
     if not (weight := prover.either_sign(plain, reduce(Poly.gcd, row.values()))):
         return None
     row = {u: c / weight.poly for u, c in row.items()}
@@ -61,6 +63,24 @@ def by_vector_square(prover: Prover, context: Context, p: Poly, strict: bool) ->
         return None
     if not (rest := prover.prove(plain, row[v] * p - weight.poly * length.poly, strict)):
         return None
+    pivot = prover.cheaply(plain, row[v]) or pivot
+    if not pivot.strict and not strict:
+        own, others = (
+            squared_norm(ring, {v: ring.one}),
+            {u: c for u, c in row.items() if u is not v},
+        )
+        first = weight.poly * row[v] * own.poly
+        c = p - first - 2 * weight.poly * ring.inner({v: ring.one}, others)
+        if not (last := prover.prove(plain, c)):
+            return None
+        ends = total(first + c, [(1, (weight, pivot, own)), (1, (last,))])
+        angle = cauchy_schwarz(ring, {v: ring.one}, others)
+        squares = [
+            (1, (square(first - c),)),
+            (4, (weight, own, rest)),
+            (4, (weight, weight, angle)),
+        ]
+        return outweighs(p, ends, squares)
     products = [(1, (weight, length)), (1, (rest,))]
     return prover.unless_zero(
         context, p, strict, pivot, lambda positive: total(p, products, scale=[positive])
@@ -131,10 +151,11 @@ def without_vector(prover: Prover, context: Context, equations: dict[Term, Fact]
     return None
 
 
-def as_scalars(context: Context, variables: int, triples: bool) -> Context:
+def as_scalars(context: Context, goal: Poly, triples: bool) -> Context:
     """With a length for each vector, and Cauchy-Schwarz for each inner product in play."""
     ring = context.ring
-    crossed = variables & ring.crossed
+    polys = [goal, *(fact.poly for fact in context.facts)]
+    crossed = (context.variables | ring.variables(goal)) & ring.crossed
     facts, lengths = [], {}
     for v in vectors_in(ring, crossed):
         length = ring.gens[ring.index[norm(v)]]
@@ -146,13 +167,38 @@ def as_scalars(context: Context, variables: int, triples: bool) -> Context:
         u, v = ring.atoms[x].args
         size = product(lengths[u].poly * lengths[v].poly, [lengths[u], lengths[v]])
         gram = cauchy_schwarz(ring, {u: ring.one}, {v: ring.one})
-        for side in (ring.gens[x], -ring.gens[x]):
-            denial = opposite(size.poly + side, False)
-            products = [(1, (denial, denial)), (2, (denial, size)), (1, (gram,))]
-            facts.append(refuted(denial, total(ring.zero, products)))
+        if triples or any(m.odd >> x & 1 for p in polys for m in ring.monomials(p)):
+            facts += [
+                outweighs(size.poly + s * ring.gens[x], size, [(1, (gram,))]) for s in (1, -1)
+            ]
+        else:
+            facts.append(gram)
     for triple in combinations(lengths, 3) if triples else []:
         if all(crossed >> ring.index[inner_atom(u, v)] & 1 for u, v in combinations(triple, 2)):
             facts.append(volume(ring, triple))
-    context = Context(ring, context.facts, context.solved, context)
-    context.as_scalars = True
-    return assuming(context, *facts, keep=crossed)
+    scalar = Context(ring, context.facts, context.solved, context)
+    scalar.as_scalars = context
+    return assuming(scalar, *facts, keep=crossed)
+
+
+def by_vectors_again(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Among scalars, a goal that has become a quadratic form goes back to the vector tactics."""
+    ring, vectors = context.ring, context.as_scalars
+    if not vectors or not ring.variables(p) & ring.crossed:
+        return None
+    q, multiples = p, []
+    for x in members(ring.variables(p) & ring.lengths):
+        v = ring.atoms[x].args[0]
+        if v in ring.vectors:
+            definition = Fact(
+                ring.gens[x] ** 2 - ring.inner({v: ring.one}, {v: ring.one}), ZERO, silent=True
+            )
+            _, by, q = ring.divide(q, definition.poly, x)
+            multiples.append((definition, by))
+    degrees = (
+        sum(e for x, e in m.powers if ring.inner_products >> x & 1) for m in ring.monomials(q)
+    )
+    if ring.variables(q) & ring.lengths or max(degrees) > 1:
+        return None
+    fact = prover.prove(vectors, q, strict)
+    return fact and total(p, [(1, (fact,))], multiples)
