@@ -69,17 +69,22 @@ def _coarser(S: Scope, G: Term, H: Term) -> Theorem:
     goal = coarser(G, H)
     if G is TRIVIAL or same(G, H):
         return rules.restate(goal, axioms.field_order(H, H, H))
-    if G.op == "join":
-        return S.detach(list(conjuncts(axioms.joined(*G.args, H)))[-1])
-    if H.op == "join":
+    if H.op == "join" and (G.op != "join" or S.attempt(coarser(G, H.args[0]))):
         inner = axioms.joined(*H.args, H)
         return S.detach(list(conjuncts(axioms.field_order(G, H.args[0], H)))[-1], [inner])
-    if G.op == H.op == "call" and (normal(H.args[1] - G.args[1]).constant() or 0) >= 0:
+    if G.op == "join":
+        return S.detach(list(conjuncts(axioms.joined(*G.args, H)))[-1])
+    one_filtration = G.op == H.op == "call" and G.args[0] is H.args[0]
+    if one_filtration and (normal(H.args[1] - G.args[1]).constant() or 0) >= 0:
         for law in S.facts:
             body = law.statement
             while body.op in ("forall", "implies"):
                 body = body.args[-1]
-            if law.statement.op == "forall" and body.op == "coarser":
+            if (
+                law.statement.op == "forall"
+                and body.op == "coarser"
+                and body.variables == {G.args[0]}
+            ):
                 return rules.restate(goal, S.instantiate(law, [G.args[1], H.args[1]], effort=0))
     raise ProofError(goal, hint="the first sigma-field may know more than the second")
 
@@ -132,7 +137,11 @@ def _known_parts(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
 
 
 def _known_outright(S: Scope, term: Term, field: Term) -> Theorem | None:
-    if term.op not in ("var", "call", "expect", "sum") and field.op != "join":
+    stated = (fact.statement for fact in S.facts if fact.statement.op == "known")
+    whole = term.op in ("var", "call", "expect", "sum") or any(
+        k.args[0].op == term.op for k in stated
+    )
+    if not whole and field.op != "join":
         return None
     facts = [axioms.mean_is_known(*term.args)] if term.op == "expect" else []
     facts += S.about([term], ["known"])

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, cited, rules
@@ -113,7 +113,7 @@ def declare_class(
         assume("convex", as_term(0), lambda x, y: _tangent(f, x, y) <= f(x))
 
 
-def _law(S: Setting, f: Term, kind: str) -> tuple[Result, Term]:
+def declared(S: Setting, f: Term, kind: str) -> tuple[Result, Any]:
     """The hypothesis of one kind on a function, and its constant."""
     if (f, kind) not in S.laws:
         raise InputError(f"{f} was not declared to be {kind}")
@@ -121,7 +121,7 @@ def _law(S: Setting, f: Term, kind: str) -> tuple[Result, Term]:
 
 
 def law_at(S: Setting, f: Term, kind: str, *points: Term) -> Theorem:
-    return S.instantiate(_law(S, f, kind)[0].proof, points)
+    return S.instantiate(declared(S, f, kind)[0].proof, points)
 
 
 def _present(S: Setting, f: Term) -> Term:
@@ -155,7 +155,7 @@ def convexity(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
 def cocoercivity(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
     """|grad f(x) - grad f(y)|^2 <= 2 L (f(x) - f(y) - dot(grad f(y), x - y)), for a convex f."""
     f = _present(S, f)
-    L = _law(S, f, "smooth")[1]
+    L = declared(S, f, "smooth")[1]
 
     def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
         change = grad(f)(x) - grad(f)(y)
@@ -169,7 +169,7 @@ def cocoercivity(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Resu
 def lipschitz(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
     """|grad f(x) - grad f(y)|^2 <= L^2 |x - y|^2."""
     f = _present(S, f)
-    L = _law(S, f, "smooth")[1]
+    L = declared(S, f, "smooth")[1]
 
     def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
         change, facts = grad(f)(x) - grad(f)(y), []
@@ -182,7 +182,7 @@ def lipschitz(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
 
 def gradient_bound(S: Setting, f: Term, x: Text, label: str = "") -> Result:
     """|grad f(x)|^2 <= 2 L (f(x) - f(x*)), for a smooth f with a minimiser x*."""
-    L, best = _law(S, f, "smooth")[1], _law(S, f, "minimised")[1]
+    L, best = declared(S, f, "smooth")[1], declared(S, f, "minimised")[1]
 
     def argument(x: Term, _: Term) -> tuple[Term, list[Theorem]]:
         claim = norm(grad(f)(x)) ** 2 <= 2 * L * (f(x) - f(best))

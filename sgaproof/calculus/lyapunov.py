@@ -67,10 +67,10 @@ def lyapunov(S: Setting, terms: Sequence[Text], using: Using = (), label: str = 
     """
     from sgaproof.search.weights import is_parametric, suggestions
 
-    step, parts = S.step, [S[term] for term in terms]
+    step, parts = S.step, [] if isinstance(terms, str) else [S[term] for term in terms]
     if step is None or step.op != "var":
         raise InputError('name a constant step-size, as in Setting(..., step="gamma")')
-    if not parts or isinstance(terms, str) or any(part.sort not in SCALARS for part in parts):
+    if not parts or any(part.sort not in SCALARS for part in parts):
         raise InputError('give a list of scalar terms, such as ["norm(x(k) - x_star)**2"]')
     given = [part for fact in S.adopt(using) for part in conjuncts(fact)]
     for part in parts:
@@ -205,9 +205,11 @@ def _certify(
     ]
     bound = back(_by_identity(T, goal, [*found.uses, *slack]))
     theorem = combine(spread.statement.args[0] <= right, [(None, spread), (None, bound)])
-    step = T.record(theorem, "weights found by linear programming", label and f"{label}-step")
+    step = T.record(theorem, "weights found by linear programming")
     stable = T.prove((0 <= rate) & (rate < 1))
-    unrolled = T.unroll(T.average(step), stable, label and f"{label}-bound")
+    unrolled = T.unroll(T.average(step), stable)
+    if label:  # only now, since a suggestion that fails must leave the labels free
+        step, unrolled = step.named(f"{label}-step"), unrolled.named(f"{label}-bound")
     return Lyapunov(V, tuple(found.weights), rate, ceiling, step, unrolled)
 
 

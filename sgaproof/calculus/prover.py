@@ -14,7 +14,7 @@ from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.normal import normal, same
 from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, OPERATOR, VECTOR
-from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, subterms
+from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.certify import find_certificate, used_facts
 
@@ -71,7 +71,8 @@ def gather(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, 
     """The goal unfolded, the way back from a proof of that, and the facts that bear on it."""
     unfolded, back, equations = unfold(S, goal, using)
     facts = [rewrite(fact, equations) for fact in using]
-    facts += [rewrite(fact, equations) for fact in _in_play(S, unfolded, facts)]
+    defining = [fact for fact in using if _defines(fact.statement)]  # their calls are in play too
+    facts += [rewrite(fact, equations) for fact in _in_play(S, unfolded, [*facts, *defining])]
     # A fact that was brought in, such as H(y) == E[...], may have calls of its own.
     averaged = means.expectations_in(*(fact.statement for fact in facts[len(using) :]))
     laws = (fact for fact in S.about(averaged, ["eq"]) if fact.statement.args[0].op == "expect")
@@ -177,7 +178,9 @@ def _for_all(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> The
                 if fact.statement.op == "forall" and fact.statement.data == goal.data:
                     yield inner.instantiate(fact, [var])
                 elif var.sort == INT and S.index in fact.statement.variables:
-                    yield inner.reuse(fact, {S.index: var})
+                    local = (h for h in fact.hypotheses if S.index in h.variables)
+                    if all(inner.attempt(substitute(h, {S.index: var}), effort=0) for h in local):
+                        yield inner.reuse(fact, {S.index: var})
 
     inner.unfoldings += list(moved(S.unfoldings))
     theorem = inner.show(body.args[1] if conditional else body, [*using, *moved(using)], effort)

@@ -23,7 +23,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.normal import normal, same
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, power
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, known, power
 from sgaproof.kernel.terms import Term, as_term, bind
 from sgaproof.kernel.theorem import Theorem
 
@@ -37,6 +37,7 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
 
     That E V(k) is finite is proved by induction, and is remembered. `using` may help with signs.
     An equation, of vectors too, is averaged if the mean of V(k) is known to be finite.
+    A bound that is given `before_Q`, for a later draw Q, becomes one that is given the past.
     """
     [theorem], facts = S.adopt(step), S.adopt(using)
     left = theorem.statement.args[0]
@@ -44,6 +45,13 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
         return S.record(_averaged_equation(S, theorem, facts), "averaged over the past", label)
     if theorem.statement.op not in ("le", "lt") or left.op != "expect":
         raise InputError(f"expected a bound on a conditional expectation, got {step.text()}")
+    if any(
+        kind == "drawn" and left.args[1] is d.field is not S.past
+        for (_, kind), (_, d) in S.laws.items()
+    ):
+        exists, bound = _averaged(S, theorem, facts, S.past)
+        S.keep(exists)
+        return S.record(bound, "averaged over the earlier draws", label)
     present = at(left.args[0], S.index, S.index - 1)
     if not S.attempt(finite(theorem.statement.args[1]), facts):
 
@@ -65,8 +73,10 @@ def _averaged_equation(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> T
     return rewrite(reverse(tower), [sides, _spread(S, right, list(_summands(S, right, value)))])
 
 
-def _averaged(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> tuple[Theorem, Theorem]:
-    """That E V is finite, and its bound."""
+def _averaged(
+    S: Setting, step: Theorem, facts: Sequence[Theorem], outer: Term = TRIVIAL
+) -> tuple[Theorem, Theorem]:
+    """That the mean of V, given the `outer` sigma-field, is finite; and its bound."""
     inner, right = step.statement.args
     (value, field), zero = inner.args, as_term(0)
     sign = S.show(0 <= value, facts)
@@ -76,16 +86,17 @@ def _averaged(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> tuple[Theo
     )
     floor = by_certificate(0 <= inner, [floor, expectation.linear(zero, field)])
     parts = list(_summands(S, right, at(value, S.index, S.index - 1)))
-    _finite_losses(S, parts, by_certificate(0 <= right, [floor, step]), facts)
-    upper = S.show(finite(right), facts)
+    if outer is TRIVIAL:
+        _finite_losses(S, parts, by_certificate(0 <= right, [floor, step]), facts)
+    upper = S.show(finite(right, outer), facts)
     bounded = S.detach(
-        axioms.dominated(zero, inner, right, TRIVIAL), [floor, follows(inner <= right, step), upper]
+        axioms.dominated(zero, inner, right, outer), [floor, follows(inner <= right, step), upper]
     )
-    whole = S.detach(axioms.tonelli(value, TRIVIAL, field), [sign, conditional, bounded])
-    *_, tower = conjuncts(S.detach(axioms.tower(value, TRIVIAL, field), [whole]))
-    ordered = expectations.monotone(S, step, TRIVIAL, [bounded, upper])
-    spread = _spread(S, right, parts)
-    bound = by_certificate(E(value) <= spread.statement.args[1], [tower, ordered, spread])
+    whole = S.detach(axioms.tonelli(value, outer, field), [sign, conditional, bounded])
+    *_, tower = conjuncts(S.detach(axioms.tower(value, outer, field), [whole]))
+    ordered = expectations.monotone(S, step, outer, [bounded, upper])
+    spread = _spread(S, right, parts, outer)
+    bound = by_certificate(E(value, outer) <= spread.statement.args[1], [tower, ordered, spread])
     return whole, bound
 
 
@@ -147,11 +158,13 @@ def _keep_unscaled(S: Setting, bounded: Theorem, facts: Sequence[Theorem]) -> No
     S.keep(S.at_every_index(bounded))
 
 
-def _spread(S: Setting, term: Term, parts: list[Term]) -> Theorem:
+def _spread(S: Setting, term: Term, parts: list[Term], field: Term = TRIVIAL) -> Theorem:
     """E of a sum of constants times random terms, with those terms left as they are written."""
     units = [_random_factor(part)[1] for part in parts if part.random]
     units = [u.args[1] if u.op == "matmul" and not u.args[0].random else u for u in units]
-    return expectation.linear(term, TRIVIAL, *(S.show(finite(unit)) for unit in units))
+    sure = [None if field is TRIVIAL else S.attempt(known(unit, field)) for unit in units]
+    given = (fact or S.show(finite(unit, field)) for unit, fact in zip(units, sure, strict=True))
+    return expectation.linear(term, field, *given)
 
 
 def _linear_recursion(S: Setting, step: Theorem) -> tuple[Term, Term, Term]:

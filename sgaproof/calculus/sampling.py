@@ -1,10 +1,13 @@
 """What an algorithm draws at each index: estimates, summands, coins, features and compressors.
 
-Each declaration adds hypotheses on the draw, given the past; the next past knows the draw.
+Each declaration adds hypotheses on the draw, given the past; the next past knows the draw. A draw Q
+that comes `after` others of its index has them given `before_Q`, which knows those others too.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import functions, processes
@@ -13,55 +16,109 @@ from sgaproof.calculus.scope import FILTRATION
 from sgaproof.calculus.shorthands import read_with
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.signature import COST, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import TRIVIAL, eq, finite, forall, grad, implies, known, norm
+from sgaproof.kernel.signature import COST, FIELD, INT, REAL, VECTOR, Sort
+from sgaproof.kernel.syntax import (
+    TRIVIAL,
+    E,
+    all_of,
+    coarser,
+    eq,
+    finite,
+    forall,
+    grad,
+    implies,
+    known,
+    norm,
+)
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, variable
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
     from sgaproof.calculus.setting import Setting, Text
 
+After = Term | Sequence[Term]
 _Y = variable("y", VECTOR, random=True)
-SQUARINGS = 4  # a bounded draw is given its moments up to order 2**4
+SQUARINGS = 3  # of its square: a bounded draw is given its moments up to order 16
 
 
-def _for_known(S: Setting, formula: Term) -> Result:
-    return S.assume(bind("forall", _Y, implies(known(_Y, S.past), formula)))
+@dataclass(frozen=True)
+class Draw:
+    """A symbol, the sigma-field that it is drawn under, and its values: at the point y, if any."""
+
+    symbol: Term
+    field: Term
+    values: tuple[Term, ...]
+
+    def assume(self, S: Setting, formula: Term) -> Result:
+        """Assume a formula, at each y that is known before the draw."""
+        if _Y in formula.variables:
+            formula = bind("forall", _Y, implies(known(_Y, self.field), formula))
+        return S.assume(formula)
+
+    def reveal(self, S: Setting, field: Term) -> None:
+        self.assume(S, all_of(known(value, field) for value in self.values))
 
 
 def next_past(S: Setting) -> Term:
     return at(FILTRATION(S.now), S.index, S.index + 1)
 
 
+def _declare(
+    S: Setting, name: str, sort: Sort, after: After, values: Callable[[Term], tuple[Term, ...]]
+) -> Draw:
+    symbol, field = processes._timed(S, name, sort), S.past
+    earlier = [after] if isinstance(after, Term) else list(after)
+    if earlier:
+        field = S.name(f"before_{name}", variable(f"before_{name}", (INT, FIELD))(S.index))
+        S.assume(coarser(S.past, field) & coarser(field, next_past(S)))
+    for other in earlier:
+        if other.sort == (INT, VECTOR) and (other, "drawn") not in S.laws:
+            S.assume(known(other(S.index), field))  # a noise
+            continue
+        first = functions.declared(S, other, "drawn")[1]
+        first.reveal(S, field)
+        if first.field is not S.past:
+            S.assume(coarser(first.field, field))
+    drawn = Draw(symbol, field, values(symbol(S.index)))
+    drawn.reveal(S, next_past(S))
+    S.laws[symbol, "drawn"] = S.book.steps[-1], drawn
+    return drawn
+
+
 def random_map(
-    S: Setting, name: str, mean: Text | None = None, variance: Text | None = None
+    S: Setting, name: str, mean: Text | None = None, variance: Text | None = None, after: After = ()
 ) -> Term:
     """A map g(k, y) from vectors to vectors, drawn at index k, with a finite second moment.
 
     `mean` is its mean, and `variance` bounds E|g(k, y) - mean|^2. Both are given the past, speak
     of the point as y, and hold at every y that the past knows.
     """
-    g = processes._timed(S, name, (VECTOR, VECTOR))
-    value = g(S.index, _Y)
-    _for_known(S, known(value, next_past(S)) & finite(norm(value) ** 2, S.past))
+    if mean is None and variance is not None:
+        raise InputError(f"a variance of {name} needs its mean")
+    g = _declare(S, name, (VECTOR, VECTOR), after, lambda g: (g(_Y),))
+    [value], G = g.values, g.field
+    g.assume(S, finite(norm(value) ** 2, G))
     if mean is not None:
         centre = eq(value, read_with(S, [_Y], mean)).args[1]  # 0 stands for the zero vector
-        _for_known(S, eq(S.E(value), centre))
+        g.assume(S, eq(E(value, G), centre))
         if variance is not None:
-            spread = S.E(norm(value - centre) ** 2) <= read_with(S, [_Y], variance)
-            _for_known(S, spread)
-    elif variance is not None:
-        raise InputError(f"a variance of {name} needs its mean")
-    return g
+            g.assume(S, E(norm(value - centre) ** 2, G) <= read_with(S, [_Y], variance))
+    return g.symbol
 
 
-def gradient_estimate(S: Setting, name: str, of: Term, variance: Text | None = None) -> Term:
+def gradient_estimate(
+    S: Setting, name: str, of: Term, variance: Text | None = None, after: After = ()
+) -> Term:
     """An unbiased estimate g(k, y) of the gradient of a cost at y; `variance` may speak of y."""
-    return random_map(S, name, grad(of)(_Y), variance)
+    return random_map(S, name, grad(of)(_Y), variance, after)
 
 
 def compressor(
-    S: Setting, name: str, variance: Text | None = None, contraction: Text | None = None
+    S: Setting,
+    name: str,
+    variance: Text | None = None,
+    contraction: Text | None = None,
+    after: After = (),
 ) -> Term:
     """A random compressor Q(k, y).
 
@@ -69,12 +126,12 @@ def compressor(
     delta it may be biased, and E|Q(k, y) - y|^2 <= (1 - delta) |y|^2.
     """
     if variance is not None and contraction is None:
-        return random_map(S, name, _Y, S[variance] * norm(_Y) ** 2)
+        return random_map(S, name, _Y, S[variance] * norm(_Y) ** 2, after)
     if contraction is None or variance is not None:
         raise InputError("give a compressor either a variance or a contraction")
-    Q = random_map(S, name)
-    _for_known(S, S.E(norm(Q(S.index, _Y) - _Y) ** 2) <= (1 - S[contraction]) * norm(_Y) ** 2)
-    return Q
+    Q: Draw = S.laws[random_map(S, name, after=after), "drawn"][1]
+    Q.assume(S, E(norm(Q.values[0] - _Y) ** 2, Q.field) <= (1 - S[contraction]) * norm(_Y) ** 2)
+    return Q.symbol
 
 
 def sampled_cost(
@@ -84,23 +141,17 @@ def sampled_cost(
     smooth: Text | None = None,
     convex: bool = False,
     strongly_convex: Text | None = None,
+    after: After = (),
 ) -> Term:
     """The summand f(k) that is drawn at index k, from any number of them, all of one class.
 
     Given the past, its value and its gradient average to those of the cost `mean`.
     """
-    family = processes._timed(S, name, COST)
-    f = family(S.index)
-    functions.declare_class(S, f, smooth, convex, strongly_convex)
-    for part, whole, order in ((f, mean, 1), (grad(f), grad(mean), 2)):
-        value = part(_Y)
-        _for_known(
-            S,
-            known(value, next_past(S))
-            & finite(norm(value) ** order, S.past)
-            & eq(S.E(value), whole(_Y)),
-        )
-    return family
+    f = _declare(S, name, COST, after, lambda f: (f(_Y), grad(f)(_Y)))
+    functions.declare_class(S, f.symbol(S.index), smooth, convex, strongly_convex)
+    for value, whole, order in zip(f.values, (mean, grad(mean)), (1, 2), strict=True):
+        f.assume(S, finite(norm(value) ** order, f.field) & eq(E(value, f.field), whole(_Y)))
+    return f.symbol
 
 
 def mean_function(S: Setting, name: str, value: Text) -> Term:
@@ -109,46 +160,55 @@ def mean_function(S: Setting, name: str, value: Text) -> Term:
     That one H serves at every index says that the draws have one law, whatever the past.
     """
     quantity = read_with(S, [_Y], value)
+    draws = {symbol for symbol, kind in S.laws if kind == "drawn"}
+    if others := [v for v in quantity.variables - draws - {_Y} if v.random]:
+        raise InputError(f"the mean of {quantity} depends on {others[0]}, and not on y alone")
     H = S.symbol(name, (VECTOR, quantity.sort))
-    meaning = _for_known(S, eq(H(_Y), S.E(quantity)))
+    meaning = S.assume(bind("forall", _Y, implies(known(_Y, S.past), eq(H(_Y), S.E(quantity)))))
     point = fresh(VECTOR)
     if quantity.sort == REAL and (sign := S.attempt(0 <= substitute(quantity, {_Y: point}))):
         # A constant is known at index 0, and what holds for constants holds outcome by outcome.
-        signed = S.show(0 <= H(point), [sign, meaning(point).proof])
+        signed = S.show(0 <= H(point), [sign, S.instantiate(meaning.proof, [point])])
         signed = S.without_index().reuse(signed, {S.index: as_term(0)})
         S.keep(rules.generalize(rules.pathwise(signed, point, _Y), _Y))
     return H
 
 
 def draw(
-    S: Setting, name: str, sort: Sort = VECTOR, bound: Text | None = None, moments: int = 0
+    S: Setting,
+    name: str,
+    sort: Sort = VECTOR,
+    bound: Text | None = None,
+    moments: int = 0,
+    after: After = (),
 ) -> Term:
     """A sequence drawn at each index. `bound` bounds its norm; `moments` are finite to an order."""
-    x = processes._timed(S, name, sort)
-    S.assume(known(x(S.index), next_past(S)))
+    x = _declare(S, name, sort, after, lambda x: (x,))
+    size = norm(x.values[0])
     if moments:
-        S.assume(finite(norm(x(S.index)) ** moments, S.past))
+        S.assume(finite(size**moments, x.field))
     if bound is not None:
-        size = S.assume(norm(x(S.index)) ** 2 <= S[bound] ** 2)
-        for _ in range(SQUARINGS - 1):
-            size = size.squared()
-        S.remember(S.apply(axioms.dominated(as_term(0), size.lhs, size.rhs, TRIVIAL), size))
-    return x
+        power = S.assume(size**2 <= S[bound] ** 2)
+        for _ in range(SQUARINGS):
+            power = power.squared()
+        S.remember(S.apply(axioms.dominated(as_term(0), power.lhs, power.rhs, TRIVIAL), power))
+    return x.symbol
 
 
-def coin(S: Setting, name: str, probability: Text) -> Term:
+def coin(S: Setting, name: str, probability: Text, after: After = ()) -> Term:
     """A sequence that is 1 with a probability, given the past, and else 0.
 
     Write a branch as coin(k)*a + (1 - coin(k))*b. Expectations are split by cases on the coin.
     """
-    flips = processes._timed(S, name, REAL)
-    flip = flips(S.index)
-    S.assume(known(flip, next_past(S)))
+    chance = S[probability]
+    S.show((0 <= chance) & (chance <= 1))  # no coin has any other
+    flips = _declare(S, name, REAL, after, lambda flip: (flip,))
+    [flip] = flips.values
     two_valued = S.assume(eq(flip, 0) | eq(flip, 1), automatic=False)
     S.coins[flip] = two_valued.proof
     S.remember(S.apply(axioms.dominated(as_term(0), flip, as_term(1), TRIVIAL), two_valued))
-    S.assume(eq(S.E(flip), S[probability]))
-    return flips
+    S.assume(eq(E(flip, flips.field), chance))
+    return flips.symbol
 
 
 def same_law(S: Setting, x: Term, y: Term, label: str = "") -> Result:

@@ -1,0 +1,123 @@
+"""The proofs in derivations/ reach their theorems, and their wrong variants are rejected."""
+
+import ast
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import sgaproof as sga
+from sgaproof.kernel import saved
+from sgaproof.kernel.normal import same
+
+ROOT = Path(__file__).parents[2]
+FILES = {
+    path.stem: path
+    for folder in (ROOT / "derivations", Path(__file__).parent / "proofs")
+    for path in sorted(folder.glob("*.py"))
+}
+
+THEOREMS = {
+    "switching_sgd": "E(norm(x(k) - x_star)**2) <= 8*sigma**2/(mu**2*k)"
+    " + exp(-2)*(4*ceil(L/mu))**2*E(norm(x(0) - x_star)**2)/k**2",
+    "loopless_svrg": "E(norm(x(k) - x_star)**2 + 4*eta**2*H(w(k))/p)"
+    " <= max(1 - eta*mu, 1 - p/2)**k*E(norm(x(0) - x_star)**2 + 4*eta**2*H(w(0))/p)",
+    "heavy_ball": "E(V(k)) <= (1 - gamma*mu)**k*E(V(0)) + eta**2*sigma**2/(gamma*mu)",
+    "nonconvex_sgd": "A <= 2*Delta/(gamma*N) + L*gamma*sigma**2",
+    "td0": "E(norm(theta(k) - theta_star)**2)"
+    " <= (1 - alpha*kappa)**k*E(norm(theta(0) - theta_star)**2) + 2*alpha*sigma**2/kappa",
+}
+LIMITS = {
+    "minibatch_sgd": (
+        "E(norm(e(i))**2)",
+        "mu*sigma_s**2/(B*(2*nu - mu*(delta**2 + beta**2/B)))",
+    ),
+    "leaky_lms": ("E(norm(w_o - w(i))**2)", "norm(b)**2 + mu*sigma_s**2/nu"),
+}
+
+# The file, a piece of it, what replaces that piece, and a piece of the step that must fail.
+WRONG = [
+    ("switching_sgd", "if_else(k < m,", "if_else(k < 0,", "small-steps"),
+    ("switching_sgd", "exp(-2)*r(0) +", "exp(-3)*r(0) +", "switch"),
+    ("loopless_svrg", "max(1 - eta*mu, 1 - p/2)*", "(1 - eta*mu)*", "at_most"),
+    ("loopless_svrg", "1/(6*L)", "1/(2*L)", "one-step"),
+    ("minibatch_sgd", "delta**2 + beta**2/B", "(delta**2 + beta**2)/B", "recursion"),
+    ("heavy_ball", "(1 - gamma*mu)*V(k)", "(1 - eta*mu)*V(k)", "one-step"),
+    ("nonconvex_sgd", '"A <= 2*Delta', '"E(G(N - 1)) <= 2*Delta', "theorem"),
+    ("nonconvex_sgd", 'S.assume("N >= 1")', "", "telescope"),
+    ("td0", "S.same_law(phi, psi)", "lambda *_, label: []", "drift"),
+    ("leaky_lms", "== 8*c*norm(b)**2 + 4*", "== 4*", "noise"),
+    ("leaky_lms", "independent(v(i), u(i), past), ", "", "unbiased"),
+    ("compressed_sgd", ", after=g", "", "before_Q"),
+    ("compressed_sgd", "(1 + omega)*gamma**2*sigma**2", "gamma**2*sigma**2", "at_most"),
+    ("error_feedback", "(1 - delta/2)*G(k)", "(1 - delta)*G(k)", "at_most"),
+    ("page", "(1 - p)*(G(k)", "(1 - p)**2*(G(k)", "at_most"),
+    ("projected_averaged", "convex=True, ", "", "convexity"),
+    ("projected_averaged", "gamma*G**2/2", "gamma*G**2/3", "theorem"),
+]
+
+
+def source(name):
+    return FILES[name].read_text(encoding="utf-8")
+
+
+@cache
+def run(name):
+    names = {}
+    exec(compile(source(name), str(FILES[name]), "exec"), names)
+    return names
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_result_is_proved_and_replays(name):
+    results = run(name)["S"].results.values()
+    assert {r.status for r in results} <= {"proved", "definition", "assumption"}
+    proved = {r.label: r.proof for r in results if r.status == "proved"}
+    replayed, _ = saved.load(saved.dump(proved))
+    assert proved and all(replayed[label].statement is t.statement for label, t in proved.items())
+
+
+@pytest.mark.parametrize("name", THEOREMS)
+def test_the_theorem_is_the_published_one(name):
+    theorem = run(name)["S"].results["theorem"]
+    assert same(theorem.statement, theorem.setting[THEOREMS[name]])
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_the_limit_is_the_published_one(name):
+    S, (quantity, bound) = run(name)["S"], LIMITS[name]
+    theorem = S.results["theorem"]
+    assert theorem.statement.op == "limsup_le"
+    assert same(theorem.lhs(S.index), S[quantity]) and same(theorem.rhs, S[bound])
+
+
+def test_the_mean_of_leaky_lms_tends_to_the_bias():
+    S = run("leaky_lms")["S"]
+    mean = S.results["mean"]
+    assert mean.statement.op == "tends_to" and mean.rhs is S.b
+    assert same(mean.lhs(S.index), S["E(w_o - w(i))"])
+
+
+@pytest.mark.parametrize(("name", "right", "wrong", "step"), WRONG)
+def test_a_wrong_variant_fails_at_its_step(name, right, wrong, step):
+    assert source(name).count(right) == 1
+    text, names, failed = source(name).replace(right, wrong), {}, ""
+    for statement in ast.parse(text).body:
+        try:
+            exec(compile(ast.Module([statement], []), name, "exec"), names)
+        except (sga.ProofError, sga.InputError):
+            failed = ast.get_source_segment(text, statement)
+            break
+    assert step in failed
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_proof_is_short_and_uses_documented_names(name):
+    tree, manual = ast.parse(source(name)), (ROOT / "docs/proof-language.md").read_text("utf-8")
+    nodes = list(ast.walk(tree))
+    assert sum(isinstance(node, ast.stmt) for node in nodes) <= 35
+    imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
+    assert imports == ["import sgaproof as sga"]
+    used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    assert used - run(name)["S"].names.keys() <= set(re.findall(r"\w+", manual))
