@@ -190,7 +190,7 @@ def _below_root(
         total = add_up(c * start ** (k - 1) * drag[1] ** (top + 1 - k) for k, c in drag.items())
         forms.append(_quotient(start * drag[1] ** top, total))
     if not forms and not optional:
-        raise NoCeiling(0 < unsure[0])
+        raise NoCeiling(0 < unsure[0].args[0] if unsure[0].op == "abs" else 0 < unsure[0])
     return forms
 
 

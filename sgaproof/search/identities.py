@@ -128,7 +128,7 @@ def _right_side(summands: Sequence[Summand], multiples: Sequence[Multiple]) -> S
         subtracted = all(c < 0 for c in normal(multiple.by).coefficients.values())
         by, zero = tidy(-multiple.by if subtracted else multiple.by), _gap(multiple.equation)
         side.append((subtracted, dot(by, zero) if by.sort == VECTOR else _times([by, zero])))
-    return side
+    return [(subtracted, term) for subtracted, term in side if normal(term).coefficients]
 
 
 def _product(summand: Summand) -> Term:
