@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: check test lint fuzz
+.PHONY: generated check test lint fuzz
 
 check: $(VENV)/with-plot
 	$(BIN)/sgaproof check
@@ -15,6 +15,11 @@ lint: $(VENV)/with-lint $(VENV)/with-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Run this after a change to the lectures or to printing; tests hold both files current.
+generated: $(VENV)/with-plot
+	$(BIN)/python -m sgaproof.report.dependencies
+	$(BIN)/sgaproof latex -o derivations/lectures.tex
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
