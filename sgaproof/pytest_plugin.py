@@ -5,6 +5,8 @@ Pytest loads this module in every run, so it imports the rest of sgaproof only o
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
@@ -39,10 +41,26 @@ def pytest_collect_proofs_once() -> Any:
 
 def _is_proof(path: Path, parent: pytest.Collector) -> bool:
     """Collecting a file runs it, so of a folder's scripts take those that can hold a result."""
-    others = [*parent.config.getini("python_files"), *NOT_PROOFS]
-    if path.suffix != ".py" or any(fnmatch(path.name, pattern) for pattern in others):
+    if path.suffix != ".py" or _matches(path, parent.config.getini("python_files")):
         return False
-    return parent.session.isinitpath(path) or b"sgaproof" in path.read_bytes()
+    if parent.session.isinitpath(path):
+        return True
+    return not _matches(path, NOT_PROOFS) and _uses_sgaproof(path, set())
+
+
+def _matches(path: Path, patterns: list[str]) -> bool:
+    return any(fnmatch(path.name, pattern) for pattern in patterns)
+
+
+def _uses_sgaproof(path: Path, seen: set[Path]) -> bool:
+    """Whether a file imports sgaproof, itself or through a neighbour."""
+    seen.add(path)
+    imports = re.findall(r"\b(?:import|from) +([\w, ]+)", path.read_text("utf-8", "replace"))
+    names = set(re.findall(r"\w+", " ".join(imports)))
+    neighbours = {path.with_name(f"{name}.py") for name in names} - seen
+    return "sgaproof" in names or any(
+        os.path.isfile(other) and _uses_sgaproof(other, seen) for other in neighbours
+    )
 
 
 class ProofModule(pytest.File):

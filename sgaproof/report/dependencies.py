@@ -4,6 +4,7 @@ import json
 from functools import cache
 from importlib.resources import files
 
+from sgaproof.errors import InputError
 from sgaproof.files import write_atomically
 from sgaproof.report import sources
 from sgaproof.report.outline import Outline
@@ -15,6 +16,9 @@ VERSION = 1
 def derived() -> str:
     """The text that the stored table should have, with a line for each label."""
     records = sources.gather([])
+    for record in records:
+        if record.failure:
+            raise InputError(f"{record.label} was not derived: {record.failure}")
     outline = Outline(sources.published())
     table = {r.label: outline.rests_on(r.result) for r in records if r.result}
     lines = ",\n".join(f"{json.dumps(label)}: {json.dumps(on)}" for label, on in table.items())

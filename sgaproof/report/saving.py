@@ -10,11 +10,11 @@ from sgaproof.report.records import Record
 def to_json(records: Sequence[Record]) -> str:
     """Each theorem of some records. An admitted step is saved as one more hypothesis."""
     theorems, assumed = {}, {}
-    several = len({record.file for record in records}) > 1
+    clashing = len({record.label for record in records}) < len(records)
     for record in records:
         if record.status in ("assumption", "definition") or not record.result:
             continue
-        name = f"{record.file}: {record.label}" if several and record.file else record.label
+        name = f"{record.file}: {record.label}" if clashing and record.file else record.label
         theorems[name] = record.result.proof
         if record.result.admitted:
             assumed[name] = [str(step) for step in record.result.admitted]

@@ -72,7 +72,7 @@ def prose(text: str, notation: Mapping[str, str] = {}) -> str:
     r"""Plain words, escaped. The name of a Greek letter or of a constant becomes its symbol.
 
     >>> print(prose("a1 is O(mu^2), 50% of sigma_s", {"a1": "a_{1}"}))
-    $a_{1}$ is O($\mu^{2}$), 50\% of $\sigma_{s}$
+    $a_{1}$ is $O$($\mu^{2}$), 50\% of $\sigma_{s}$
     """
     parts, end = [], 0
     for found in _WORD.finditer(text):

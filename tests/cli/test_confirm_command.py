@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import pytest
+
+SMALL = ["--runs", "64", "--steps", "50"]
+ROWS = [(1, 0.5, 1), (-1, 2, 0), (0.5, -1, 1), (2, 1, 0), (0, 1, 1)]
+
+
+def write_data(delimiter=",", decimal="."):
+    lines = [("a", "b", "y"), *([str(x).replace(".", decimal) for x in row] for row in ROWS)]
+    Path("data.csv").write_text("\n".join(map(delimiter.join, lines)))
+    return ["--data", "data.csv", "--target", "y"]
+
+
+@pytest.mark.parametrize("model", ["lms", "complex-lms", "quadratic", "fixed-point"])
+def test_each_model_runs_with_its_defaults(run, model):
+    outcome = run("confirm", model, *SMALL, "--json")
+    assert outcome.status == 0 and "confirmed" in {line["status"] for line in outcome.lines}
+
+
+def test_the_options_reach_the_model(run):
+    options = ["--R-u", "2,0;0,2", "--sigma-v2", "0.5", "--mu", "0.001,0.002"]
+    limits = [
+        x for x in run("confirm", "lms", *options, *SMALL, "--json").lines if x["label"] == "3.47"
+    ]
+    # The steady state of Gaussian LMS with R = r I in dimension M.
+    exact = [mu * 0.5 * 2 / (1 - mu * 2 * (2 + 2)) for mu in (0.001, 0.002)]
+    assert [line["observed"] for line in limits] == pytest.approx(exact)
+
+
+@pytest.mark.parametrize("model", ["lms", "logistic"])
+def test_a_spreadsheet_gives_the_same_answer(run, model):
+    plain = run("confirm", model, *write_data(), *SMALL)
+    options = [*write_data(";", ","), "--delimiter", ";", "--decimal", ","]
+    assert plain.status == 0 and run("confirm", model, *options, *SMALL) == plain
+
+
+def test_plot_and_csv_are_written(run):
+    assert run("confirm", "lms", *SMALL, "--plot", "run.png", "--csv", "run.csv").status == 0
+    assert Path("run.png").read_bytes().startswith(b"\x89PNG")
+    assert len(Path("run.csv").read_text().splitlines()) == 51
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["lsm"], "choose lms"),
+        (["logistic"], "--data"),
+        (["lms", "--data", "data.csv"], "--target"),
+        (["lms", "--target", "y"], "takes no --target"),
+        (["lms", "--data", "data.csv", "--target", "y", "--R-u", "2"], "takes no --R-u"),
+        (["lms", "--data", "data.csv", "--target", "y", "--csv", "data.csv"], "over the data"),
+        (["quadratic", "--data", "data.csv", "--target", "y"], "lms and logistic"),
+        (["lms", "--mu", "fast"], "--mu takes numbers"),
+        (["lms", "--mu", "-1"], "mu"),
+        (["lms", "--R-u", "1,2;3"], "R_u"),
+        (["lms", "--R-u", "1,2", "--w-o", "1,2,3"], "R_u"),
+        (["lms", "--runs", "0"], "runs"),
+    ],
+)
+def test_bad_options_are_named(run, arguments, words):
+    write_data()
+    outcome = run("confirm", *arguments)
+    assert (outcome.status, outcome.out) == (2, "") and words in outcome.err

@@ -1,0 +1,102 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import sgaproof as sga
+from sgaproof.report import latex
+from sgaproof.report.latex.macros import macro_name
+
+DERIVATIONS = Path(__file__).parents[2] / "derivations"
+ARTICLE = (
+    r"\documentclass[12pt]{article}\usepackage{amsmath,amssymb}%s\begin{document}%s\end{document}"
+)
+AWKWARD = r'''
+r"""50% of $x_1$ & #2: \input{other} ~ ^ é ≤ 漢 {"""
+import sgaproof as sga
+S = sga.Setting("0 < mu < 1", "L > 0", notation={"mu": r"\eta"})
+S.define("c_1", "mu*L/2")
+S.define("C_1", "2*mu*L")
+S.prove("c_1 < C_1", label="a_b}%\\" + "long" * 40 + "\n\\end{document}")
+S.admit("mu < L", label="[1]")
+S.chain("(mu + L + x + y + z)**4").expand(label="wide")
+S.prove("(" + " + ".join(f"x_{k}**2" for k in range(40)) + ")/L >= 0", label="fraction")
+'''
+
+
+@pytest.fixture
+def typeset(tmp_path):
+    """Compile, and require that no line is overfull and no reference is left open."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+
+    def typeset(source):
+        (tmp_path / "paper.tex").write_text(source, encoding="ascii")
+        command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "paper"]
+        done = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, text=True, errors="replace"
+        )
+        assert done.returncode == 0, done.stdout[-1500:]
+        assert not re.findall(r"Overfull.*", done.stdout)
+        anchors = re.findall(r"\\sga(?:anchor|result)\{(sga:[^}]*)\}", source)
+        assert len(anchors) == len(set(anchors))
+        assert set(re.findall(r"\\sgalink\{(sga:[^}]*)\}", source)) <= set(anchors)
+
+    return typeset
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    (tmp_path / "awkward.py").write_text(AWKWARD, encoding="utf-8")
+    report = sga.check(tmp_path / "awkward.py")
+    assert not any(record.failure for record in report)
+    return report
+
+
+def test_the_exported_lectures_are_current():
+    exported = (DERIVATIONS / "lectures.tex").read_text(encoding="ascii")
+    current = latex.document(sga.check(symbolic=True), whole=True)
+    pairs = zip(exported.splitlines(), current.splitlines(), strict=False)
+    assert next((pair for pair in pairs if pair[0] != pair[1]), None) is None, "run make generated"
+    assert len(exported) == len(current), "run make generated"
+
+
+def test_the_exported_lectures_compile(typeset):
+    typeset((DERIVATIONS / "lectures.tex").read_text(encoding="ascii"))
+
+
+def test_one_bound_stands_alone(typeset):
+    source = latex.document(sga.check("3.90", symbolic=True))
+    assert all(part in source for part in [r"0 < \nu \le \delta", r"\mu_{o} = \min", "Fermat"])
+    typeset(source)
+
+
+def test_a_fragment_fits_a_narrow_page_with_no_other_package(typeset):
+    source = latex.fragment(sga.check("3.46", "3.73", "a1", "mu_o", "3.90", "3.166", symbolic=True))
+    assert r"\documentclass" not in source
+    typeset(ARTICLE % ("", source))
+
+
+@pytest.mark.parametrize("name", ["heavy_ball.py", "loopless_svrg.py"])
+def test_a_paper_gives_an_appendix(typeset, name):
+    typeset(latex.document(sga.check(DERIVATIONS / name)))
+
+
+def test_awkward_text_and_long_formulas_compile(typeset, awkward):
+    source = latex.document(awkward)
+    assert r"\input" not in source and source.count(r"\end{document}") == 1
+    typeset(source)
+
+
+def test_macros_give_each_constant_in_the_users_notation(typeset, awkward):
+    source = latex.macros(awkward)
+    assert r"\newcommand{\SGAcOne}{\ensuremath{\frac{\eta L}{2}}}" in source
+    assert r"\newcommand{\SGACOne}{\ensuremath{2 \eta L}}" in source
+    typeset(ARTICLE % (source, r"\SGAcOne, $\SGACOne$, \SGAOne"))
+
+
+def test_a_macro_is_named_by_letters():
+    names = ["alpha", "a1", "mu_o", "one-step"]
+    assert [*map(macro_name, names)] == [r"\SGAalpha", r"\SGAaOne", r"\SGAmuO", r"\SGAoneStep"]
