@@ -28,5 +28,5 @@ step = S.prove(
     [drift, moment, excited("e(k)")],
 )
 recursion = S.average(step, label="recursion")
-theorem = S.unroll(recursion)
-theorem.equals("(1 - alpha*kappa)**k*E(norm(e(0))**2) + 2*alpha*sigma**2/kappa", label="theorem")
+unrolled = S.unroll(recursion)
+unrolled.equals("(1 - alpha*kappa)**k*E(norm(e(0))**2) + 2*alpha*sigma**2/kappa", label="theorem")

@@ -108,6 +108,8 @@ def declare_class(
     if strongly_convex is not None:
         mu = S[strongly_convex]
         S.show(mu >= 0)
+        if smooth is not None and S.attempt(S[smooth] < mu, effort=0):
+            raise InputError(f"no function is {S[smooth]}-smooth and {mu}-strongly convex")
         assume("convex", mu, lambda x, y: _tangent(f, x, y) + mu / 2 * norm(x - y) ** 2 <= f(x))
     elif convex:
         assume("convex", as_term(0), lambda x, y: _tangent(f, x, y) <= f(x))

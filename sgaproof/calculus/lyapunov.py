@@ -30,6 +30,7 @@ from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import add_up, finite, maximum, minimum, norm
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import cancel
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -163,7 +164,7 @@ def _ceiling(S: Setting, conditions: Sequence[Term]) -> tuple[Term | None, list[
     """A ceiling under which all the conditions hold, and the ranges that it is the least of."""
     ranges = [S.ceiling(c) for c in dict.fromkeys(conditions) if not S.attempt(c)]
     bounds = [b for r in ranges for b in (r.term.args if r.term.op == "min" else [r.term])]
-    least = [S.tidy(bound) for bound in _extremes(S, bounds, Term.__le__)]
+    least = [cancel(bound) for bound in _extremes(S, bounds, Term.__le__)]
     return (minimum(*least) if least[1:] else least[0] if least else None), ranges
 
 

@@ -9,7 +9,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, cited_derivatives
 from sgaproof.kernel.signature import OPERATOR
 from sgaproof.kernel.syntax import eq, hessian, inverse, norm, spectrum, transpose
-from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.terms import Term, as_term, substitute
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -39,13 +39,12 @@ def quadratic(S: Setting, name: str, bounded: Result, minimiser: Text, label: st
 
     The result is its gradient at every point. Later steps know its class and its minimiser.
     """
-    gradient, regular = (
-        S.use(lemma, _operator(bounded), bounded, label=own, c=minimiser)
-        for lemma, own in zip(_quadratic(), (label, ""), strict=True)
-    )
-    S.abbreviations[S.name(name, regular.statement.args[0].args[0])] = name
-    S.remember(regular)
-    return gradient
+    gradient, regular = _quadratic()
+    values = {regular.setting[n]: x for n, x in (_operator(bounded) | {"c": S[minimiser]}).items()}
+    J = substitute(regular.statement.args[0].args[0], values)
+    S.abbreviations[S.name(name, J)] = name
+    S.remember(S.use(regular, values, bounded))
+    return S.use(gradient, values, bounded, label)
 
 
 def _bounded() -> tuple[Setting, Term, Result]:
