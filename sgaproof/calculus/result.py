@@ -29,7 +29,8 @@ class Result(Chain):
     """A statement, with the kernel's theorem behind it unless it is a mere definition.
 
     `status` is "proved"; "assumed" if it rests on a step that was admitted without proof;
-    "assumption", "definition" or "cited". `expr` is the derived constant or the right side of the
+    "assumption", "definition" or "cited"; or "erratum" if the source is wrong here, and the
+    statement is the corrected one. `expr` is the derived constant or the right side of the
     bound, in SymPy; `evaluate` puts numbers in it; `latex` typesets the statement.
     """
 
@@ -43,6 +44,7 @@ class Result(Chain):
     value: Term | None = None  # of a derived constant
     keep: tuple[Term, ...] = ()  # what the next steps of a chain leave unexpanded
     printed: Term | None = None  # the form in the source, once it is found to agree
+    erratum: Any = None  # the fault in the source that this corrects
     place: tuple[str, int] = ("", 0)
     context: tuple[Term, ...] = field(init=False)  # the hypotheses in force, used or not
     abbreviations: Mapping[Term, str] = field(init=False)
@@ -67,6 +69,11 @@ class Result(Chain):
 
     @property
     def status(self) -> str:
+        own = self._standing
+        return "erratum" if self.erratum and own in ("proved", "cited", "definition") else own
+
+    @property
+    def _standing(self) -> str:
         if self.admitted:
             return "assumed"
         if self.kind in ("assumption", "definition"):
@@ -164,10 +171,14 @@ class Result(Chain):
         return (self.statement if term is None else term), names
 
     def __repr__(self) -> str:
-        return f"{f'({self.label}) ' if self.label else ''}{self.status}: {self.text()}"
+        return f"{f'({self.label}) ' if self.label else ''}{self._verdict}: {self.text()}"
+
+    @property
+    def _verdict(self) -> str:
+        return f"erratum {self.erratum}, as corrected" if self.status == "erratum" else self.status
 
     def _repr_latex_(self) -> str:
-        tag = language.escape_latex(" ".join(filter(None, [self.label, self.status])))
+        tag = language.escape_latex(" ".join(filter(None, [self.label, self._verdict])))
         return rf"$\displaystyle {self.latex()} \qquad \text{{[{tag}]}}$"
 
     def __call__(self, *values: Like | str, using: Using = (), label: str = "") -> Result:

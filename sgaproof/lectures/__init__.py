@@ -1,5 +1,7 @@
 """The two lectures, written in the same proof language as a user's paper."""
 
 from sgaproof.lectures.catalogue import Section, result, sections
+from sgaproof.lectures.faults.erratum import Erratum
+from sgaproof.lectures.faults.table import errata
 
-__all__ = ["Section", "result", "sections"]
+__all__ = ["Erratum", "Section", "errata", "result", "sections"]

@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, wraps
 from importlib import import_module
 
 from sgaproof.calculus import Result, Setting
@@ -27,6 +27,7 @@ class Section:
 
 
 _SECTIONS: list[Section] = []
+ERRATUM_AT: dict[str, object] = {}  # for each label that is wrong as printed
 
 
 def section(
@@ -39,8 +40,16 @@ def section(
     """Declare a function that returns a setting with these labels among its results."""
 
     def register(derive: Callable[[], Setting]) -> Callable[[], Setting]:
-        _SECTIONS.append(Section(position, title, labels, aliases, improves, cache(derive)))
-        return _SECTIONS[-1].derive
+        @cache
+        @wraps(derive)
+        def marked() -> Setting:
+            S = derive()
+            for label in labels.keys() & ERRATUM_AT.keys():
+                S.results[label].erratum = ERRATUM_AT[label]
+            return S
+
+        _SECTIONS.append(Section(position, title, labels, aliases, improves, marked))
+        return marked
 
     return register
 

@@ -32,7 +32,8 @@ def mean_square(gain, last, start=1.0):
         *[(label, "proved") for label in ("recall-lemma-2.2", "F.52-remark", "3.108-remark")],
         *[(label, "cited") for label in ("lemma-F.5a", "lemma-F.5b", "F.52")],
         *[(label, "assumption") for label in ("F.50", "F.54", "3.91", "3.92")],
-        *[(label, "definition") for label in ("3.106", "3.108", "3.110", "3.113")],
+        *[(label, "definition") for label in ("3.106", "3.108", "3.113")],
+        ("3.110", "erratum"),
     ],
 )
 def test_status(label, status):

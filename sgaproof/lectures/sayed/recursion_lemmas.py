@@ -2,7 +2,7 @@
 
 from sgaproof.calculus import Result, Setting, damping, exponentials
 from sgaproof.calculus.conjunctions import together
-from sgaproof.calculus.series import over_time
+from sgaproof.calculus.series import late, over_time
 from sgaproof.kernel import cited
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import all_of, eq, finite, summable, tends_to
@@ -25,9 +25,10 @@ def identified(S: Setting, **values: Term) -> Term:
 
 
 def outweighed(S: Setting) -> list[Result]:
-    """What F.50 and F.54 share. The ratio b/a presumes that a is not 0."""
+    """What F.50 and F.54 share. The ratio b/a presumes that in the end a is not 0."""
     return [
-        S.assume("0 < a(i) < 1 and b(i) >= 0"),
+        S.assume("0 <= a(i) < 1 and b(i) >= 0"),
+        S.assume(late(S, "a(i) > 0")),
         S.assume(~summable(S.a)),
         S.assume(tends_to(over_time(S, "b(i)/a(i)"), 0)),
     ]

@@ -1,0 +1,153 @@
+"""Counterexamples that concern every index, so that the kernel proves what they do.
+
+The arguments of each function are its instance. With harmless ones its proof fails.
+"""
+
+from sgaproof.calculus import Result, Setting, series
+from sgaproof.calculus.exponentials import exp_positive, log_above
+from sgaproof.kernel import axioms, cited
+from sgaproof.kernel.signature import INT, REAL
+from sgaproof.kernel.syntax import TRIVIAL, eq, implies, log, ne, power, summable, total
+from sgaproof.kernel.terms import Term, substitute
+from sgaproof.lectures.faults.averages import second_moment
+from sgaproof.lectures.faults.evidence import Counterexample, Number, derivative
+from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
+
+
+def heavy_tail(size: Number = 2) -> Counterexample:
+    S = Setting(index="n")
+    n, q, r = S.n, S["1/8"], S[size]
+
+    def moment(order: int) -> Term:
+        return total(lambda k: (1 - q) * power(q, k) * power(r, k) ** order, 0, n)
+
+    def partial(order: int) -> Result:
+        rest = power(q, n) * power(r, n) ** order
+        summed = S.induct(eq(moment(order) * (1 - q * r**order), (1 - q) * (1 - rest)))
+        return S.prove(summed.statement & (0 <= rest), [summed, positive])
+
+    positive = S.induct(0 <= power(q, n))
+    mass = S.induct(eq(total(lambda k: (1 - q) * power(q, k), 0, n), 1 - power(q, n)))
+    variance = S.prove(moment(2) <= S.tidy((1 - q) / (1 - q * r**2), cancel=True), partial(2))
+    grows = S.induct((1 <= power(q, n) * power(r, n) ** 4) & ((1 - q) * n <= moment(4)))
+    return Counterexample(
+        f"J = w**2/2. The noise is +-{size}**k with probability (7/8)*(1/8)**k, for k >= 0, drawn"
+        " afresh. The first n terms of its mass, its variance and its fourth moment obey:",
+        "the moments are the sums of these series. So the variance is finite and the fourth moment"
+        " is not; as the sign is fair, neither is that of any iterate, by the last line.",
+    ).proved(
+        mass,
+        variance,
+        S.prove(grows.statement.args[1], grows),
+        S.prove("(mu*s)**4 <= ((m + mu*s)**4 + (m - mu*s)**4)/2"),
+    )
+
+
+def supermartingale_product(z: str = "(t + 1)**2") -> Counterexample:
+    S = Setting(index="t")
+    t, y = S.t, S["1/(t + 1)**2"]
+    gains = S.prove(summable(series.over_time(S, y)), series.p_series(S, 2))
+    found = Counterexample(
+        f"x(t) = t, which diverges; y(t) = {y}; z(t) = {z}, which stays above 1."
+    )
+    return found.proved(S.prove(t + 1 <= t + y * S[z]), gains, S.prove(1 <= S[z]))
+
+
+def _descend(found: Counterexample, potential: str, start: int, invariant: str) -> None:
+    """Exact descent meets the printed hypotheses, with c1 = c2 = 1, and keeps an invariant."""
+    S = Setting(index="t")
+    V, x, theta = S[potential], S.x, S.symbol("theta", (INT, REAL))
+    slope = derivative(V, x)
+    S.prove(eq(substitute(slope, {x: S[0]}), 0))
+    S.prove((slope * -slope <= -(slope**2)) & (slope**2 <= 1 + slope**2))
+    S.assume(eq(theta(0), start))
+    step = theta(S.t) - substitute(slope, {x: theta(S.t)}) / (S.t + 1)
+    moved = S.assume(eq(theta(S.t + 1), step), automatic=False)
+    found.proved(S.prove((0 <= V) & implies(ne(x, 0), 0 < V)), S.induct(invariant, using=moved))
+
+
+def poor_potentials(flat_start: int = 1, steep_start: int = 2) -> Counterexample:
+    found = Counterexample(
+        "Exact descent with the gains 1/(t + 1), so that c1 = c2 = 1, on two potentials of x. On"
+        f" the first, from {flat_start}, it rests at a second flat point. On the second, from"
+        f" {steep_start}, it overshoots further at each step."
+    )
+    S = Setting(index="t")
+    found.proved(series.p_series(S, 1), series.p_series(S, 2))
+    _descend(found, "x**4/4 - 2*x**3/3 + x**2/2", flat_start, "theta(t) == 1")
+    _descend(found, "x**4/4", steep_start, "3*(t + 1) <= theta(t)**2")
+    return found
+
+
+def alternating_noise(after: str = "1 - c(i)") -> Counterexample:
+    S = quadratic()
+    S.symbol("c", (INT, REAL))
+    S.assume("x(-1) == 0")
+    S.assume("c(i)**2 == c(i)")
+    switches = S.assume(f"c(i + 1) == {after}", automatic=False)
+    s = S["c(i)"] * fair_sign(S, "xi")
+    S.update(S.x, S["x(i - 1)"] / 2 + s / 2)
+    sign = S.prove("xi(i)**2 == 1")
+    noise = [S.chain(s).expect(), S.chain(s**2).using(sign).expect().at_most(1)]
+    step = second_moment(S, sign)
+    start = S.prove("E[x(-1)**2] == 0", S.chain("x(-1)**2").equals(0).expect(TRIVIAL))
+    bounded = S.induct("0 <= E[x(i - 1)**2] <= 1/3", using=[start, step])
+    jumps = S.prove(
+        "1/8 <= abs(E[x(i + 1)**2] - E[x(i)**2])", [bounded, step, step.at("i + 1"), switches]
+    )
+    return Counterexample(
+        "J = w**2/2 and mu = 1/2, from w_o. The noise is a fair sign xi times c(i), which is 0 or"
+        f" 1, with c(i + 1) = {after}. The mean square of the error x jumps at every step."
+    ).proved(*noise, step, jumps)
+
+
+def vanishing_noise(mu: Number = "1/8") -> Counterexample:
+    S = quadratic()
+    coin, x = S.noise("b", mean="1/4", moments={2: 1}, sort=REAL)(S.i), S["x(i - 1)"]
+    binary = S.assume(eq(coin**2, coin))
+    s = 2 * (1 - 4 * coin) * x
+    S.update(S.x, x - 2 * S[mu] * x + S[mu] * s)
+    noise = S.chain(s**2).expand().using(binary).expect()
+    step = second_moment(S, binary)
+    return Counterexample(
+        f"LMS on the line with v = 0 and mu = {mu}. The regressor is +-2*b, where b is 1 with"
+        " probability 1/4 and else 0. There is noise wherever the error x is not 0, yet x vanishes."
+    ).proved(noise, step, S.limit(step.at_most(step.rhs)).at_most(0))
+
+
+def slower_than_any_power(divisor: str = "log(1/mu)") -> Counterexample:
+    S = Setting("0 < mu < 1", "c > 0", "C > 0", "eps > 0")
+    mu, eps, x = S.mu, S.eps, log(1 / S.mu)
+    a = mu / S[divisor]
+    T = S.assuming("exp(1/c) <= 1/mu")
+    small = T.prove((0 < a) & (a <= S.c * mu), log_above(T, "1/c", 1 / mu))
+
+    U, half = S.assuming("exp(4*C/eps**2) <= 1/mu"), eps * x / 2
+    far = log_above(U, "4*C/eps**2", 1 / mu)
+    U.remember(U.prove(0 < x, far))
+    facts = [U.apply(axioms.real_power_means(1 / mu, eps)), U.apply(cited.exponential(half, half))]
+    steep = U.prove(half**2 <= power(1 / mu, eps), [*facts, exp_positive(U, half)])
+    large = U.prove(S.C * mu <= a * power(1 / mu, eps), [far, steep])
+    return Counterexample(
+        f"a = mu/{divisor}. For all positive c, C and eps, and small mu, it is at most c*mu, and so"
+        " o(mu), yet at least C*mu**(1 + eps)."
+    ).proved(S.close(small), S.close(large))
+
+
+def best_tau(tau: Number = 1) -> Counterexample:
+    def moments(gain: Number, *hypotheses: str) -> tuple[Setting, list[Result]]:
+        S = quadratic(*hypotheses)
+        mu = S[gain] / (S.i + 1)
+        S.update(S.x, (1 - mu) * S["x(i - 1)"] + mu * fair_sign(S, "xi"))
+        step = second_moment(S, S.prove("xi(i)**2 == 1"))
+        sign = S.prove("0 <= E[x(i - 1)**2]", S.prove("0 <= x(i - 1)**2"))
+        return S, [step, step.at("i + 1"), sign]
+
+    S, steps = moments(tau)
+    exact = S.induct("(i + 1)*E[x(i)**2] == 1", using=steps)
+    T, steps = moments("tau", "tau > 1")
+    return Counterexample(
+        "J = w**2/2, so nu = 1, with the noise +-1 and the error x. The first line is for"
+        f" tau = {tau}: there is no logarithm. The second is for every tau > 1: none does better,"
+        " at any index."
+    ).proved(exact, T.induct("1 <= (i + 1)*E[x(i)**2]", using=steps))

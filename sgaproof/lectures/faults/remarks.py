@@ -1,0 +1,193 @@
+"""What is true of the remarks on slides 28 to 51, which claim too much."""
+
+from functools import cache
+
+from sgaproof.calculus import Result, Setting, limits, series
+from sgaproof.calculus.conjunctions import part, together
+from sgaproof.calculus.exponentials import exp_positive
+from sgaproof.kernel import axioms, cited
+from sgaproof.kernel.signature import OPERATOR, REAL, VECTOR
+from sgaproof.kernel.syntax import (
+    FALSE,
+    IDENTITY,
+    E,
+    dot,
+    exp,
+    finite,
+    forall,
+    grad,
+    hessian,
+    implies,
+    limsup_le,
+    log,
+    norm,
+    power,
+    spectrum,
+    sqrt,
+    tends_to,
+)
+from sgaproof.kernel.terms import Term, bind
+from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.faults.averages import on_average
+from sgaproof.lectures.sayed.algorithm import contraction
+from sgaproof.lectures.sayed.mean_square import mean_square
+from sgaproof.lectures.sayed.stability import lemma_3_2
+
+TITLE = "Corrected remarks of the first lecture"
+
+
+@section(90, TITLE, {"recall2-higher-power": "a higher power of mu is o(mu)"})
+def higher_power() -> Setting:
+    S = Setting("C > 0", "eps > 0", "mu_1 > 0")
+    a, mu, mu_o = S.symbol("a", (REAL, REAL)), S["mu"], S["mu_o"]
+    higher = implies(0 < mu, mu < S.mu_1, abs(a(mu)) <= S.C * mu * power(mu, S.eps))
+    bounded = S.assume(bind("forall", mu, higher), automatic=False)
+    T = S.assuming("c > 0")
+    depth, x = T["C/(c*eps)"], S.eps * log(mu)
+    ceiling = T["min(mu_1, exp(-C/(c*eps)))"]
+    T.remember(exp_positive(T, -depth))
+    U = T.assuming((0 < mu) & (mu < ceiling))
+    meaning = U.apply(axioms.real_power_means(mu, S.eps))
+    tangent = U.apply(cited.exponential(log(mu) + depth, -depth))
+    deep = U.prove(S.C <= -T.c * x, U.prove(log(mu) <= -depth, [meaning, tangent]))
+    facts = [deep, U.apply(cited.exponential(-x, x)), exp_positive(U, x)]
+    small = U.prove(S.C * power(mu, S.eps) <= T.c, [meaning, U.prove(S.C * exp(x) <= T.c, facts)])
+    near_zero = T.close(U.prove(abs(a(mu)) <= T.c * mu, [U.instance(bounded, mu), small]), [mu])
+    claim = bind("forall", mu, implies(0 < mu, mu < mu_o, abs(a(mu)) <= T.c * mu))
+    below = T.exhibit(bind("exists", mu_o, (0 < mu_o) & claim), ceiling, near_zero)
+    S.close(below, ["c"], "recall2-higher-power")
+    return S
+
+
+@section(90.1, TITLE, {"slide30-no-convergence": "noise that persists at w_o prevents convergence"})
+def persistent_noise() -> Setting:
+    S = mean_square().branch()
+    mu, e, error = S.mu, S["e(i - 1)"], norm(S["e(i)"]) ** 2
+    S.assume("sigma_0 > 0")
+    persists = S.assume("sigma_0**2 - beta_0**2*norm(e(i - 1))**2 <= E[norm(s(i))**2 | past]")
+    step = (
+        S.chain(-error, keep=[S.A(e)]).unfold().expect().at_most(-(mu**2) * persists.lhs, persists)
+    )
+    S.remember(S.use(S.prove(finite(norm(e) ** 2)), i="i + 1"))
+    S.unfoldings.clear()
+    floor = on_average(S, step)
+    level, weight = (mu * S.sigma_0) ** 2, (mu * S.beta_0) ** 2
+    apart = S.prove(level <= E(error) + weight * E(norm(e) ** 2), floor)
+
+    T = S.branch()
+    vanishes = T.assume(tends_to(series.over_time(S, E(norm(e) ** 2)), 0))
+    margin = level / (2 + 2 * weight)
+    near = [series.near(T, limit, margin) for limit in (vanishes, series.advanced(T, vanishes))]
+    never = T.obtain(T.eventually(FALSE, [*near, apart]), "m")("m")
+    diverges = S.prove(~vanishes.statement, S.close(never))
+    together(S, apart, diverges, label="slide30-no-convergence")
+    return S
+
+
+@section(
+    90.2,
+    TITLE,
+    {
+        "lemma-3.1-converges": "the error stays below a bound that converges",
+        "slide31-geometric": "the excess over the limiting bound falls geometrically",
+    },
+)
+def converging_bound() -> Setting:
+    results = mean_square().results
+    rate, unrolled = results["3.38-range"], results["3.46"]
+    S, (transient, floor) = unrolled.setting.branch(), unrolled.rhs.args
+    together(S, rate, unrolled, results["3.47"], label="lemma-3.1-converges")
+    excess = S.prove(unrolled.lhs - floor <= transient, unrolled)
+    together(S, rate, excess, label="slide31-geometric")
+    return S
+
+
+def settled() -> tuple[Setting, Result]:
+    """A branch of Lemma 3.1 with the step range of (3.39), and that result."""
+    second = mean_square().results["3.39"]
+    S = second.setting.branch()
+    S.remember(S.use(S.prove(finite(norm(S["e(i - 1)"]) ** 2)), i="i + 1"))
+    S.unfoldings.clear()
+    return S, second
+
+
+@section(90.3, TITLE, {"slide49-mean": "the mean error is O(sqrt(mu))"})
+def mean_error() -> Setting:
+    S, second = settled()
+    e, level = S["e(i)"], second.rhs
+    jensen = S.prove(norm(E(e)) ** 2 <= E(norm(e) ** 2), S.prove(0 <= norm(e - E(e)) ** 2))
+    lemma = _square_root()
+    u = series.over_time(S, norm(E(e)))
+    S.use(lemma, using=[jensen, second], label="slide49-mean", u=u, v=second.lhs, c=level)
+    return S
+
+
+def _square_root() -> Result:
+    """limsup u <= sqrt(c), if u**2 <= v and limsup v <= c."""
+    S = limits.sequences("u v", "0 <= c", "u(n)**2 <= v(n)")
+    squares = S.assume(limsup_le(S.v, S.c))
+    T = S.assuming("eps > 0")
+    late = T.eventually("u(n) <= sqrt(c) + eps", limits.within(T, squares, T.eps**2))
+    return limits.by_margins(S, S.u, sqrt(S.c), T.eps, late)
+
+
+@section(90.4, TITLE, {"slide49-mean-smooth": "for a smoother cost, the mean error is O(mu)"})
+def mean_error_if_smooth() -> Setting:
+    """The hypothesis is the Taylor bound that a kappa-Lipschitz Hessian gives."""
+    S, second = settled()
+    J, w_o, mu, e, following = S.J, S.w_o, S.mu, S["e(i - 1)"], S["e(i)"]
+    H, y, kappa = hessian(J)(w_o), S.vector("y"), S["kappa"]
+    S.assume(kappa >= 0)
+
+    def taylor(x: Term) -> Term:
+        return norm(grad(J)(x) - H(x - w_o)) <= kappa / 2 * norm(x - w_o) ** 2
+
+    smooth = S.assume(forall(VECTOR, taylor, random=True), automatic=False)
+    rest = grad(J)(S["w(i - 1)"]) + H(e)
+    size = S.prove(
+        norm(rest) <= kappa / 2 * norm(e) ** 2, [smooth("w(i - 1)"), S.definition(S.e)("i - 1")]
+    )
+
+    # Follow the error along a fixed y, take means, and then let y be the next mean itself.
+    A, pull = IDENTITY - mu * H, mu * kappa / 2
+    bend = S.use(_along(), using=size, y=y, x=rest, c=size.rhs)
+    bound = dot(y, A(e)) + pull * norm(y) * norm(e) ** 2 + mu * dot(y, S["s(i)"])
+    step = S.prove(dot(y, following) <= bound, [S.results["3.40"], bend]).expect()
+    mean = on_average(S, step)
+    means = S.prove(dot(y, E(following)) <= mean.rhs, mean)
+    values = {"y": E(following), "x": E(e), "H": H, "c": pull * E(norm(e) ** 2)}
+    signed = S.prove(0 <= E(norm(e) ** 2), S.prove(0 <= norm(e) ** 2))
+    facts = [means.where(y=E(following)), S.results["3.2"](w_o), signed]
+    limit = S.limit(S.use(_contracted(), values, facts), second)
+    limit.cancel(label="slide49-mean-smooth")
+    return S
+
+
+@cache
+def _along() -> Result:
+    """dot(y, x) <= norm(y) c, if norm(x) <= c."""
+    S = Setting()
+    x, y, c = S.vector("x", random=True), S.vector("y"), S.symbol("c", random=True)
+    S.assume(norm(x) <= c)
+    return S.prove(dot(y, x) <= norm(y) * c)
+
+
+def _contracted() -> Result:
+    """norm(y) <= (1 - mu nu) norm(x) + c, if dot(y, y) <= dot(y, (I - mu H) x) + norm(y) c."""
+    S = Setting("0 < nu <= delta", "mu > 0", "mu*delta <= 1", "c >= 0")
+    x, y, H, rate = S.vector("x"), S.vector("y"), S.symbol("H", OPERATOR), S["1 - mu*nu"]
+    A, bounded = IDENTITY - S.mu * H, S.assume(spectrum(H, S.nu, S.delta))
+    tight = S.use(contraction()[0], using=bounded, H=H).at_most(rate**2)
+    squares = S.apply(axioms.norm_bounds(A, x)).using(tight)
+    shorter = S.prove(norm(A(x)) <= rate * norm(x), squares)
+    along = S.use(_along(), using=shorter, x=A(x), c=shorter.rhs)
+    given = S.assume(dot(y, y) <= dot(y, A(x)) + norm(y) * S.c, automatic=False)
+    scaled = S.prove(norm(y) ** 2 <= norm(y) * (shorter.rhs + S.c), [given, along])
+    return S.prove(norm(y) <= shorter.rhs + S.c, [scaled, S.prove(0 <= shorter.rhs + S.c)])
+
+
+@section(90.5, TITLE, {"slide49-fourth": "under Assumption 3.3, the fourth moment is O(mu**2)"})
+def fourth_moment() -> Setting:
+    S = lemma_3_2().assuming(lemma_3_2().mu < lemma_3_2().mu_o)
+    part(S.apply(S.results["lemma-3.2"]), 1).named("slide49-fourth")
+    return S

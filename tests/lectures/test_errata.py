@@ -1,0 +1,152 @@
+"""The errata: each counterexample is computed, fails on a harmless instance, and has its repair."""
+
+import subprocess
+import sys
+
+import pytest
+
+import sgaproof as sga
+from sgaproof.calculus import ProofError
+from sgaproof.lectures import errata
+from sgaproof.lectures.faults.evidence import (
+    FAIR_SIGN,
+    Counterexample,
+    NotACounterexample,
+    Space,
+    derivative,
+)
+
+ERRATA = {erratum.name: erratum for erratum in errata()}
+
+
+@pytest.mark.parametrize("erratum", errata(), ids=str)
+def test_each_has_its_correction(erratum):
+    assert erratum.printed is not None
+    for result in erratum.corrected:
+        assert result.status == ("erratum" if result.label in erratum.labels else "proved")
+        assert result.theorem is not None or result.kind == "definition"
+        assert not result.admitted
+    assert all(sga.result(label).erratum is erratum for label in erratum.labels)
+
+
+def test_only_harmless_slips_lack_a_counterexample():
+    assert [name for name, e in ERRATA.items() if e.counterexample is None] == ["E10", "E20", "E21"]
+
+
+def test_what_is_only_argued_is_said():
+    argued = [e.name for e in errata() if "not machine-checked" in str(e.counterexample)]
+    assert argued == ["E1", "E2"]
+
+
+def test_only_misprints_are_put_down_to_conversion():
+    assert {erratum.kind for erratum in errata() if erratum.conversion} == {"misprint"}
+
+
+@pytest.mark.parametrize(
+    ("name", "sides"),
+    [
+        ("E3", ["1 and -1"]),
+        ("E5", ["6 and 3"]),
+        ("E6", ["1 and 1/16", "16 and 1"]),
+        ("E7", ["1 and 2/3"]),
+        ("E8", ["64 and 4", "4096 and 2048", "16 and 1"]),
+        ("E17", ["1 and 1/2"]),
+        ("E18", ["1/2 and 0"]),
+        ("E19", ["2/5 and 0"]),
+    ],
+)
+def test_values(name, sides):
+    failures = [text for outcome, text in ERRATA[name].counterexample.checks if outcome == "fails"]
+    assert [text.rpartition(" are ")[2] for text in failures] == sides
+
+
+@pytest.mark.parametrize(
+    ("name", "instance"),
+    [
+        ("E1", {"phi": "0*r"}),
+        ("E1", {"phi": "r**4/(1 + r**4)"}),  # a Lipschitz Hessian
+        ("E2", {"size": "3/2"}),
+        ("E2", {"size": 3}),  # no variance
+        ("E3", {"w": 0}),
+        ("E4", {"tau": 1}),
+        ("E5", {"mu": "1/2"}),
+        ("E5", {"mu": 3}),  # beyond (3.140)
+        ("E6", {"gain": "1/2"}),
+        ("E6", {"gain": 2}),  # beyond the printed (3.160)
+        ("E7", {"a1": "1/2"}),
+        ("E7", {"even": "2/3", "odd": "2/3"}),
+        ("E8", {"amplitude": {1: 1}}),
+        ("E9", {"repeated": False}),
+        ("E11", {"z": "1/(t + 1)"}),
+        ("E12", {"flat_start": 0}),
+        ("E12", {"steep_start": 1}),
+        ("E13", {"after": "c(i)"}),
+        ("E14", {"mu": "1/2"}),
+        ("E15", {"divisor": "1/mu"}),
+        ("E15", {"divisor": "2"}),
+        ("E16", {"tau": "1/2"}),
+        ("E17", {"delta": 2}),
+        ("E17", {"delta": "1/2"}),  # not Lipschitz
+        ("E18", {"slope": 0}),
+        ("E19", {"gamma": "1/2"}),
+        ("E19", {"gamma": 2}),  # no contraction
+    ],
+    ids=str,
+)
+def test_an_altered_instance_is_refused(name, instance):
+    with pytest.raises((NotACounterexample, ProofError)):
+        ERRATA[name].refute(**instance)
+
+
+def test_conditional_means_by_enumeration():
+    space = Space({"a": FAIR_SIGN, "b": {0: "1/4", 2: "3/4"}}, x="a + b").knowing("G", "a")
+    assert space.failure("E[x | G] == a + 3/2") is None
+    assert space.failure("E[(x - E[x | G])**2] == 3/4") is None
+    assert space.failure("E[x | G] == E[x]") is not None
+
+
+def test_a_law_adds_up_to_one():
+    with pytest.raises(NotACounterexample):
+        Space({"a": {0: "1/2", 1: "1/3"}})
+
+
+def test_an_admitted_step_is_no_evidence():
+    with pytest.raises(NotACounterexample):
+        Counterexample("").proved(sga.Setting().admit("x < 0"))
+
+
+def test_derivative():
+    S = sga.Setting()
+    assert S.prove(sga.eq(derivative(S["x**3*y/3 + y"], S.x), S["x**2*y"])).status == "proved"
+
+
+def test_an_erratum_needs_its_proof():
+    S = sga.Setting()
+    admitted, proved = S.admit("x < 0"), S.prove("x**2 >= 0")
+    admitted.erratum = proved.erratum = ERRATA["E3"]
+    assert (admitted.status, proved.status) == ("assumed", "erratum")
+
+
+def test_a_corrected_result_says_so_and_can_be_used():
+    corrected = sga.result("3.97")
+    assert repr(corrected).startswith("(3.97) erratum E3, as corrected: ")
+    assert corrected.setting.branch().use(corrected).status == "proved"
+
+
+def test_the_mean_error():
+    values = {"mu": "1/100", "nu": 4, "delta": 5, "beta": 0, "sigma_s": 2}
+    assert float(sga.result("slide49-mean").evaluate(**values)) == pytest.approx(0.1)
+    smooth = sga.result("slide49-mean-smooth").evaluate(kappa=8, **values)
+    assert float(smooth) == pytest.approx(0.01)
+
+
+def test_listing_derives_nothing_and_a_label_only_what_it_needs():
+    program = """
+from sgaproof.lectures import errata, result, sections
+derived = lambda: sum(part.derive.cache_info().currsize for part in sections())
+print(len(errata()), derived(), result("slide49-mean").status, derived())
+"""
+    run = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
+    assert run.stdout.split() == ["21", "0", "erratum", "2"]
