@@ -147,7 +147,7 @@ def test_the_LMS_statements_on_a_finite_law(seed, M):
 def test_every_label_has_a_verdict_and_prints(part):
     for label in part.labels:
         found = part.result(label)
-        assert found.status in ("proved", "definition", "assumption")
+        assert found.status in ("proved", "definition", "assumption", "erratum")
         assert found.latex() and found.text().isascii()
 
 

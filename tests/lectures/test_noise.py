@@ -24,7 +24,7 @@ from sgaproof.kernel.syntax import (
     norm,
     outer,
 )
-from sgaproof.lectures import result, sections
+from sgaproof.lectures import errata, result, sections
 from sgaproof.lectures.sayed import lms, logistic, noise_lemmas
 
 MODULES = ["costs", "vocabulary", "lms", "logistic", "conditions", "stability"]
@@ -45,6 +45,7 @@ NOT_PROVED = {
 def test_all_else_is_proved():
     expected = dict.fromkeys(LABELS, "proved")
     expected |= {label: kind for kind, labels in NOT_PROVED.items() for label in labels.split()}
+    expected |= {label: "erratum" for e in errata() for label in e.labels if label in expected}
     found = {
         label: part.derive().results[label].status
         for part in sections()

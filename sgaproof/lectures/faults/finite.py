@@ -142,7 +142,7 @@ def max_norm_contraction(gamma: Number = "9/10") -> Counterexample:
     at = Space(gamma=gamma, x=2, y=1)
     found = Counterexample(
         f"F(x, y) = (gamma*x, gamma*x) with gamma = {gamma}: a Bellman operator on two states,"
-        " which contracts the maximum norm towards 0. At (x, y) = (2, 1) its direction points uphill."
+        " which contracts the maximum norm towards 0. At (2, 1) its direction points uphill."
     )
     found.proved(shrinks).meets(at, "0 <= gamma < 1")
     return found.breaks(at, "x*(gamma*x - x) + y*(gamma*x - y) <= 0")

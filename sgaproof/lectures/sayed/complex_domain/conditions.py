@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.conjunctions import part
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import finite, norm
 from sgaproof.kernel.terms import substitute
@@ -30,6 +31,8 @@ def derive(real: Setting, order: int, bundle: str, labels: Mapping[str, str]) ->
         power, value = (substitute(side, values) for side in constant.statement.args)
         scaled = value if power is constant.lhs else S.tidy(value * constant.lhs / power, True)
         S.denote(constant.lhs, scaled, new)
+    if order == 4:  # Lemma 3.6 needs the power of the noise too
+        S.use(part(real.results["3.50-remark"], 0), values, label="3.158-remark")
     for new, result in pairs[4:6]:
         S.use(result, values, label=new)
     T = S.case(finite(norm(S["e(i - 1)"]) ** order))
@@ -75,6 +78,7 @@ def complex_second_order() -> Setting:
         "3.157": "the noise is centred",
         "3.158": "its fourth moment grows no faster than that of the point",
         "assumption-3.5": "both conditions",
+        "3.158-remark": "they give Assumption 3.4, with the same constants",
         "3.161": "the constant beta_4",
         "3.162": "the constant sigma_s4",
         "3.159": "the mean on the run, given the past",

@@ -43,7 +43,8 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     small = with_two(U, carried(U, real["3.39"])).cancel(label="3.143")
     capped = with_two(U, carried(U, real["3.47-remark"]))
     U.prove(floor.rhs <= U.tidy(capped.rhs, cancel=True), capped, "3.156-remark")
-    together(U, recursion, small, label="lemma-3.5")
+    geometric = together(T, carried(T, real["3.38-range"]), recursion, floor)
+    together(S, S.close(geometric), S.close(small), label="lemma-3.5")
     return S
 
 
@@ -76,7 +77,7 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
         "3.156": "the bound in the limit",
         "3.156-remark": "the limit on half the range",
         "3.143": "the mean-square error is O(mu)",
-        "lemma-3.5": "the recursion and its limit together",
+        "lemma-3.5": "mean-square stability, on the whole range and on half of it",
     },
 )
 def complex_mean_square() -> Setting:
