@@ -13,7 +13,7 @@ import time
 import numba
 import numpy as np
 
-from sgaproof import numeric as sga
+import sgaproof as sga
 
 STEPS = 1000
 
@@ -205,9 +205,10 @@ def peers():
 def in_a_new_process(arguments):
     script = f"""if True:
         import time, psutil; began = time.perf_counter()
-        from sgaproof import numeric as sga
+        import sgaproof as sga
         sga.simulate(sga.LMS(1, [1] * 10, 0.01), 0.01, {arguments})
-        print(f"{{time.perf_counter() - began:.2f}} s, {{psutil.Process().memory_info().rss >> 20}} MB")"""
+        memory = psutil.Process().memory_info().rss >> 20
+        print(f"{{time.perf_counter() - began:.2f}} s, {{memory}} MB")"""
     print(
         f"new process, {arguments}:",
         subprocess.check_output([sys.executable, "-c", script], text=True),

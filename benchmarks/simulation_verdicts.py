@@ -8,7 +8,7 @@ are hidden so that sampling has to decide.
 
 import numpy as np
 
-from sgaproof import numeric as sga
+import sgaproof as sga
 
 MU, STEPS = 0.05, 100
 MODELS = {

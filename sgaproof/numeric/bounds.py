@@ -1,6 +1,6 @@
 """Which results of the lectures speak of a model, and `confirm`, which holds them against it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any
@@ -75,7 +75,8 @@ def _claims(model: Model, schedule: schedules.Schedule, steps: int) -> Claims:
 def lecture_bounds(
     model: Model, schedule: schedules.Schedule, steps: int, labels: Collection[str] | None = None
 ) -> list[Bound]:
-    claims, bounds = _claims(model, schedule, steps), []
+    claims = _claims(model, schedule, steps)
+    bounds: list[Bound] = []
     for label, (how, *more) in table(model, schedule).items():
         if labels is None or label in labels:
             failed = claims.refusal(label)
@@ -145,7 +146,7 @@ def learning_bounds(
     return [(kind, f"bound ({b.label})", b.values) for kind, b in found if not b.outside]
 
 
-def steady_bounds(model: Model) -> list[tuple[str, str, Callable[[Array], Array], float]]:
+def steady_bounds(model: Model) -> list[tuple[str, str, Any, float]]:
     """The bounds on the steady state: their kind, their name, their values by mu, their ceiling."""
     claims, found = _claims(model, 1.0, 1), []
     for kind, label in ("printed", "3.47"), ("printed", "3.156"), ("sharper", "sharper-a"):

@@ -129,7 +129,7 @@ class Claims:
         return [replace(*self.unrolled(label, "3.100"), place="its recursion (3.100)")]
 
     def coefficients(self, label: str, moment: str, **before: Array) -> Array:
-        values = {"mu": self.mu, "i": self.index, **before, moment: 0}
+        values: dict[str, Any] = {"mu": self.mu, "i": self.index, **before, moment: 0}
         parts = self.at(label, moment, **values), self.at(label, **values), self.mu
         return np.array(np.broadcast_arrays(*parts)[:2])
 

@@ -125,11 +125,25 @@ class Monomials(Recursion):
         x = (self._degrees == 0).astype(float)
         for degree in range(1, len(self._terms) + 1):
             own = self._degrees == degree
-            roots = np.linalg.eigvals(change[own][:, own])
-            if (2 * roots.real + mu * abs(roots) ** 2).max() >= 0:
+            if not self._is_stable(change[own][:, own], self._factors[own], degree, mu):
                 return math.inf
             x[own] = np.linalg.solve(change[own][:, own], -change[own] @ x)
         return max(float(self._read @ x), 0.0)
+
+    @staticmethod
+    def _is_stable(change: Array, factors: Array, degree: int, mu: float) -> bool:
+        """Whether x <- x + mu change x dies out."""
+        if degree != 2:
+            roots = np.linalg.eigvals(change)
+            return bool((2 * roots.real + mu * abs(roots) ** 2).max() < 0)
+        # Lyapunov's test is far quicker: white forcing must leave a positive definite matrix.
+        rows, columns = factors.T[:2]
+        matrix = np.zeros((columns.max() + 1,) * 2)
+        try:
+            matrix[columns, rows] = np.linalg.solve(change, -1.0 * (rows == columns))
+            return bool(np.isfinite(np.linalg.cholesky(matrix)).all())
+        except np.linalg.LinAlgError:
+            return False
 
     def harmonic_limit(self, tau: float) -> float:
         own = self._degrees == 2

@@ -114,7 +114,7 @@ def _steady_state(panel: Any, run: Run) -> None:
         (settled, "tab:blue", "simulated"),
         (~settled, "none", "not yet settled"),
     ):
-        if mask.any():
+        if (mask := mask & np.isfinite(_decibels(last))).any():
             points = used[mask], _decibels(last[mask])
             panel.plot(*points, "o", color="tab:blue", markerfacecolor=face, label=label)
     panel.set_xscale("log")

@@ -85,4 +85,5 @@ class Run:
         """Draw the learning curves and the steady state with their bounds; save to any path."""
         from sgaproof.numeric.plots import plot
 
-        return plot(self, path)
+        figure: Figure = plot(self, path)
+        return figure

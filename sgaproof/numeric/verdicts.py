@@ -277,7 +277,12 @@ def _trial(bound: Bound, model: Model, mu: schedules.Schedule, steps: int) -> _T
     if along and bound.observed is None and len(values) > steps:
         raise InputError(f"the bound {bound.label} covers {len(values)} steps, but {steps} are run")
     values[np.logical_or.accumulate((values > HUGE) & (values < math.inf))] = math.inf
-    return _Trial(bound, bound.model or model, own_mu, values)
+    model = bound.model or model
+    # Each step may round a state by a few units in its last place, and tiny moments underflow.
+    blur = 1e-15 * np.linalg.norm(model.centre) * np.arange(1, len(values) + 1)
+    root = np.where(np.isfinite(values), abs(values), 0) ** (1 / bound.order)
+    values += (root + blur) ** bound.order - root**bound.order + 1e-300
+    return _Trial(bound, model, own_mu, values)
 
 
 def _divergence(trial: _Trial, run: Run | None, variant: int) -> list[Comparison]:

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from sgaproof import numeric as sga
+import sgaproof as sga
 from sgaproof.errors import InputError
 
 CLEAN = "a,b,y\n1.5,2,1\n-1,0.25,0\n3,1,1\n"

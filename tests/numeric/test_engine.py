@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sgaproof import numeric as sga
+import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.numeric import engine
 
@@ -164,11 +164,9 @@ def test_bad_arguments_are_named(options, message):
 def test_cached_code_is_never_stale_and_needs_no_writable_folder(tmp_path):
     package = tmp_path / "sgaproof"
     shutil.copytree(
-        Path(sga.__file__).parents[1], package, ignore=shutil.ignore_patterns("__pycache__")
+        Path(sga.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
     )
-    script = (
-        "import sgaproof.numeric as s; print(s.simulate(s.Quadratic(1, 1, 0), 0.25, 1, 1).m2[0])"
-    )
+    script = "import sgaproof as s; print(s.simulate(s.Quadratic(1, 1, 0), 0.25, 1, 1).m2[0])"
 
     def answer(**variables):
         environment = {**os.environ, "NUMBA_CACHE_DIR": "", **variables}

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 import pytest
 
-from sgaproof import numeric as sga
+import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.numeric.blocks import first_draws
 from sgaproof.numeric.models import custom

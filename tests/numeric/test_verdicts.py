@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from sgaproof import numeric as sga
+import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.numeric.confidence import LIMITS, Tally
 from sgaproof.numeric.verdicts import Bound, compare
@@ -36,7 +36,7 @@ def test_the_slack_is_taken_where_it_is_least():
     curve = TIGHT.exact_moments(0.1, 100) * np.where(np.arange(100) == 41, 2, 3)
     (found,) = compare(TIGHT, 0.1, [Bound("b", curve)], runs=10, steps=100)
     assert (found.slack, found.place, found.basis) == (pytest.approx(2), "step 42", "exact")
-    assert repr(found) == "b: confirmed, slack 2 (exact, step 42)"
+    assert repr(found) == "b: confirmed, slack 2 (exact, step 42), 3 at the end"
 
 
 def test_a_failed_hypothesis_comes_before_any_comparison():
@@ -83,8 +83,14 @@ def test_one_step_bounds_at_several_states_share_a_verdict():
 
 def test_a_run_that_overflows_violates_a_finite_bound():
     model = sampled_only(sga.Quadratic(1, w_o=1, sigma_s=0))
-    (found,) = compare(model, 3, [Bound("b", np.full(600, 1e308))], runs=1, steps=600)
+    (found,) = compare(model, 3, [Bound("b", np.full(600, 1e200))], runs=1, steps=600)
     assert (found.status, found.reason) == ("violated", "a run diverged at step 512")
+
+
+def test_a_true_bound_that_itself_overflows_is_not_violated():
+    model = sga.Quadratic(1, w_o=1, sigma_s=0)
+    bound = Bound("b", model.exact_moments(3, 600))
+    assert status(sampled_only(model), 3, bound, steps=600) != "violated"
 
 
 def test_rare_paths_hide_a_huge_fourth_moment_from_sampling():

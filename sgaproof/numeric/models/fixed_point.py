@@ -136,7 +136,9 @@ class Bellman(Approximation):
         self.laws = [Finite(np.arange(states), row) for row in self.moves]
         self.kernel_constants = np.r_[self.centre, self.rewards, self.discount, self.actions]
         self.scratch = 2 * size
-        self.name = f"Bellman operator, {states} states, {self.actions} action(s)"
+        self.name = f"Bellman operator, {states} states" + f", {self.actions} actions" * (
+            size > states
+        )
 
     def _values(self, q: Array) -> Array:
         return np.asarray(q.reshape(-1, self.actions).max(axis=1))

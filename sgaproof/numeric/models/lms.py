@@ -153,7 +153,10 @@ class DataLMS(_Filter):
         w_o = vectors @ (left.conj().T @ (d * roots) / singular)
         self._place(h, singular**2, vectors, w_o, start)
         self.name += f", on {len(u):,} rows"
-        rotated = np.column_stack([u @ vectors, d - u @ w_o])
+        v = d - u @ w_o
+        v -= left @ (left.conj().T @ (v * roots)) / roots
+        v *= abs(v).max() > 1e-15 * abs(d).max()  # an exact fit leaves only rounding, with a bias
+        rotated = np.column_stack([u @ vectors, v])
         self.laws = (Finite(as_real(rotated, h), law.probabilities),)
 
     def statistics(self) -> Statistics:

@@ -56,7 +56,7 @@ class Logistic(Model):
         x, weights = self.laws[0].atoms(0)
 
         def risk(w: Array) -> float:
-            return float(self.rho / 2 * w @ w + weights @ np.logaddexp(0, -x @ w))
+            return float(self.rho / 2 * w @ w + weights @ np.logaddexp(0, -(x @ w)))
 
         w = np.zeros(x.shape[1])
         for _ in range(500):
