@@ -29,6 +29,13 @@ def test_each_has_its_correction(erratum):
     assert all(sga.result(label).erratum is erratum for label in erratum.labels)
 
 
+@pytest.mark.parametrize("erratum", [e for e in errata() if e.repair], ids=str)
+def test_the_repairing_hypotheses_are_found(erratum):
+    repairs = [erratum.repairs(result) for result in erratum.corrected]
+    assert any(repairs)
+    assert all(len(found) <= 5 for found in repairs)
+
+
 def test_only_harmless_slips_lack_a_counterexample():
     assert [name for name, e in ERRATA.items() if e.counterexample is None] == ["E10", "E20", "E21"]
 

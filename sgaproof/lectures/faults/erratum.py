@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sgaproof.calculus import Result
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.lectures.catalogue import result
 from sgaproof.lectures.faults.evidence import Counterexample
 
@@ -30,6 +30,15 @@ class Erratum:
     formula: str = ""  # what is printed, in the names of the first corrected result
     conversion: bool = False
     further: tuple[str, ...] = ()  # labels that complete the correction
+    repair: str = ""  # a symbol or operation that marks the hypotheses that make the correction
+
+    def repairs(self, corrected: Result) -> list[Term]:
+        """The hypotheses without which a corrected result would look like the printed one."""
+        return [
+            hypothesis
+            for hypothesis in corrected.hypotheses
+            if self.repair in {t.name if t.op == "var" else t.op for t in subterms(hypothesis)}
+        ]
 
     @cached_property
     def corrected(self) -> tuple[Result, ...]:

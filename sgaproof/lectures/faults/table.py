@@ -15,6 +15,7 @@ _ERRATA = [
         " amount, as it does when the Hessian is Lipschitz.",
         bias.rough_hessian,
         further=("slide49-mean-smooth",),
+        repair="kappa",
     ),
     Erratum(
         "E2",
@@ -24,6 +25,7 @@ _ERRATA = [
         "Under the hypotheses of Lemma 3.1, the fourth moment is O(mu**2) in the limit.",
         "This is Lemma 3.2. Assumption 3.2 lets the fourth moment be infinite.",
         infinite.heavy_tail,
+        repair="noise",
     ),
     Erratum(
         "E3",
@@ -86,9 +88,10 @@ _ERRATA = [
         "The LMS noise v must be independent of the past, not only white",
         ("3.22", "3.63", "3.128", "3.138-remark"),
         "The conditional bounds hold if v is white and independent of the regressors.",
-        "If white is read as independent, they do. The constant c also needs a fourth moment of u,"
-        " and (3.64) an eighth, where the text asks for a fourth.",
+        "The corrected forms assume that independence. The constant c also needs a fourth moment"
+        " of u, and (3.64) an eighth, where the text asks for a fourth.",
         finite.white_but_dependent,
+        repair="independent",
     ),
     Erratum(
         "E9",
@@ -96,8 +99,10 @@ _ERRATA = [
         "The logistic samples must be independent of the past",
         ("exA-mean", "exA-variance", "exB-logistic", "exC-logistic"),
         "For wide-sense stationary data the noise is centred, with power at most trace(R_h).",
-        "The samples must also share one law: two moments do not fix the risk (3.14).",
+        "The corrected forms assume that independence, and one law for all the samples: two"
+        " moments do not fix the risk (3.14).",
         finite.one_sample_for_ever,
+        repair="independent",
     ),
     Erratum(
         "E10",
@@ -105,7 +110,7 @@ _ERRATA = [
         "The factor 1/i stands as an exponent",
         ("3.170",),
         "The first bound is (tau**2*sigma_s**2/(nu*tau/h - 1))**(1/i) + o(1/i).",
-        "With any noise that tends to 1, so it is true but says nothing of the rate.",
+        "Unless sigma_s is 0 the printed bound tends to 1: it is true, but gives no rate.",
         conversion=True,
     ),
     Erratum(
@@ -120,6 +125,7 @@ _ERRATA = [
         infinite.supermartingale_product,
         "E[x(t + 1) | past] <= x(t) + y(t)*z(t)",
         conversion=True,
+        repair="y",
     ),
     Erratum(
         "E12",
@@ -152,6 +158,7 @@ _ERRATA = [
         "The corrected form asks that the power of the noise be at least"
         " sigma_0**2 - beta_0**2*norm(e)**2, with sigma_0 > 0. It concerns the mean square.",
         infinite.vanishing_noise,
+        repair="sigma_0",
     ),
     Erratum(
         "E15",
@@ -159,8 +166,9 @@ _ERRATA = [
         "o(mu) need not be a higher power of mu",
         ("recall2-higher-power",),
         "If a is o(mu), then |a| is some higher power of mu.",
-        "The converse is true.",
+        "The converse is true: a bound by a higher power gives o(mu).",
         infinite.slower_than_any_power,
+        repair="eps",
     ),
     Erratum(
         "E16",
@@ -199,6 +207,7 @@ _ERRATA = [
         "Lemma 4 also holds if F is a contraction; no norm is named.",
         "The instance leaves no c1 >= 0. It defeats this Lyapunov function, not the iteration.",
         finite.max_norm_contraction,
+        repair="gamma",
     ),
     Erratum(
         "E20",
