@@ -75,7 +75,7 @@ def _prove_file(file: Path, timeout: float, workers: int | None, as_json: bool) 
             if as_json:
                 write_json(verdict.to_dict())
                 continue
-            detail = verdict.message or (verdict.point and f"at {point_to_text(verdict.point)}")
+            detail = f"at {point_to_text(verdict.point)}" if verdict.point else verdict.message
             detail = "on the word of z3" if verdict.basis == "z3" else detail
             claim = verdict.statement and str(verdict.statement.claim)
             words = "\n    ".join(filter(None, [claim, detail]))

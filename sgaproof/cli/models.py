@@ -88,7 +88,7 @@ def confirm(
         _allow(f"{model} with --data", options, {*of_data, "start"})
         if target is None:
             raise InputError("--data needs --target, the column to predict")
-        defaults = {"rho": 0.1} if model == "logistic" else {}
+        defaults: dict[str, Any] = {"rho": 0.1} if model == "logistic" else {}
         built = numeric.model_from_csv(model, data, **defaults | options)
 
     each: list[Any] = [x for text in mu or [] for x in _numbers("mu", text, float)]

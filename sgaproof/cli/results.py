@@ -10,7 +10,7 @@ import typer
 from sgaproof.cli.output import Json, complain, working, write, write_json, write_screen
 from sgaproof.errors import InputError
 from sgaproof.files import write_atomically
-from sgaproof.statuses import HOLDS
+from sgaproof.statuses import HOLDS, exit_status
 
 if TYPE_CHECKING:
     from sgaproof.report import Report
@@ -21,6 +21,9 @@ Targets = Annotated[
         metavar="[LABEL or FILE.py ...]",
         help="Labels, such as 3.90 or a1, or proof files. By default, both lectures.",
     ),
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="F.tex", help="Write the LaTeX to a file.")
 ]
 
 
@@ -81,11 +84,39 @@ def show(
     raise typer.Exit(report.exit_status)
 
 
+def errata(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME or LABEL ...]", help="Such as E3 or 3.97. By default, all."),
+    ] = None,
+    as_json: Json = False,
+    as_latex: Annotated[bool, typer.Option("--latex", help="Write a LaTeX document.")] = False,
+    output: Output = None,
+) -> None:
+    """The lectures' faults: printed form, counterexample, corrected form."""
+    spare_source(output, ".tex")
+    if as_json and (as_latex or output):
+        raise InputError("--json goes with neither --latex nor --output, which write LaTeX")
+    with working("deriving"):
+        from sgaproof.report import errata, latex
+
+        faults = errata.faults(names or [])
+    status = exit_status(fault.status for fault in faults)
+    if as_json:
+        for fault in faults:
+            write_json(fault.to_dict())
+    elif not (as_latex or output):
+        write_screen(lambda width: errata.screen(faults, width))
+    elif status == HOLDS:
+        deliver(latex.errata_document(faults), output)
+    else:
+        complain("nothing was exported, since an erratum is not confirmed: run `sgaproof errata`")
+    raise typer.Exit(status)
+
+
 def latex(
     targets: Targets = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="F.tex", help="Write to a file.")
-    ] = None,
+    output: Output = None,
     fragment: Annotated[
         bool,
         typer.Option("--fragment", help="A piece to \\input; for a proof file, its macros."),

@@ -56,6 +56,8 @@ class Card:
             screen.add("  ", body=f"where {name} == {value}")
         if result.printed is not None:
             screen.add("  ", body=f"as printed: {formulas.text(result, result.printed)}")
+        if record.erratum:
+            screen.add("  ", body=f"as corrected in {record.erratum}: {result.erratum.title}")
         if record.improves:
             screen.add(
                 "  ", body=f"sharper than ({record.improves.label}): {record.improves.formula}"

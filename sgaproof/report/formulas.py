@@ -56,6 +56,11 @@ def value_latex(result: Result, value: Term, width: float = float("inf")) -> str
     return language.to_latex(value, notation(result), others, width, setting.index.name)
 
 
+def standing(result: Result) -> str:
+    """The status of a result that holds, but for an erratum that of its corrected form."""
+    return "proved" if result.kind == "derived" else result.kind
+
+
 def is_argued(result: Result) -> bool:
     """Whether a result has a proof to show."""
     return result.theorem is not None and result.kind not in ("assumption", "definition")

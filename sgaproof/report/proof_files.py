@@ -11,6 +11,7 @@ from types import ModuleType
 from sgaproof.calculus import Result, Setting
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
+from sgaproof.report import formulas
 from sgaproof.report.consistency import contradiction
 from sgaproof.report.failures import Failure, explain
 from sgaproof.report.records import Record
@@ -78,7 +79,7 @@ def read(path: str | Path) -> ProofFile:
 
 
 def _vacuous(result: Result) -> Failure | None:
-    if result.status not in ("proved", "cited", "assumed") or not (clash := contradiction(result)):
+    if not formulas.is_argued(result) or not (clash := contradiction(result)):
         return None
     return Failure("error", f"the hypotheses contradict each other: {'; '.join(clash)}")
 

@@ -45,11 +45,16 @@ class Record:
 
     @property
     def formula(self) -> str | None:
-        return self.result and formulas.text(self.result)
+        return formulas.text(self.result) if self.result else None
 
     @property
     def expr(self) -> Any:
         return self.result and self.result.expr
+
+    @property
+    def erratum(self) -> str | None:
+        """The name of the fault in the source, if the formula is its correction."""
+        return str(self.result.erratum) if self.result and self.result.erratum else None
 
     @property
     def assumed(self) -> list[str]:
@@ -72,6 +77,7 @@ class Record:
             "file": self.file,
             "formula": self.formula,
             "improves": self.improves and self.improves.label,
+            "erratum": self.erratum,
             "assumed": self.assumed,
             "confirmations": [trial.to_dict() for trial in self.trials],
             **(self.failure.to_dict() if self.failure else {}),
@@ -86,5 +92,6 @@ class Record:
     def __repr__(self) -> str:
         detail = self.failure.message if self.failure else self.formula
         slack = "" if self.slack is None else f"  [slack {self.slack:.3g}]"
+        corrected = f" {self.erratum}, as corrected" if self.erratum else ""
         violated = ", but violated" * ("violated" in self.verdicts)
-        return f"({self.label}) {self.status}{violated}: {detail}{slack}"
+        return f"({self.label}) {self.status}{corrected}{violated}: {detail}{slack}"

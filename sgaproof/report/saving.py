@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.saved import dump
+from sgaproof.report import formulas
 from sgaproof.report.records import Record
 
 
@@ -12,7 +13,7 @@ def to_json(records: Sequence[Record]) -> str:
     theorems, assumed = {}, {}
     clashing = len({record.label for record in records}) < len(records)
     for record in records:
-        if record.status in ("assumption", "definition") or not record.result:
+        if not record.result or not formulas.is_argued(record.result):
             continue
         name = f"{record.file}: {record.label}" if clashing and record.file else record.label
         theorems[name] = record.result.proof

@@ -20,7 +20,6 @@ HEADLINES = (
     *("sa-lemma-4-c1", "sa-lemma-4-c2", "sa-lemma-4-contraction-c1", "sa-lemma-4-contraction-c2"),
     *("sa-theorem-7", "sharper-a-rate", "sharper-a", "sharper-b-constant", "sharper-c"),
 )
-_PLURALS = {"definition": "definitions", "assumption": "assumptions", "erratum": "errata"}
 _ORDER = ["refuted", "unknown", "assumed", "proved", "erratum", "cited", "definition", "assumption"]
 _LABEL_WIDTH = 22  # a longer label has a line to itself
 
@@ -84,7 +83,7 @@ class Report(list[Record]):
             counts = ", ".join(f"{count} {status}" for status, count in tried.most_common())
             words += f"\nAgainst the recursions: {counts}. Slack is the bound over the moment."
         if self.abridged:
-            words += "\n`sgaproof check --all` lists them all; `sgaproof show LABEL` explains one."
+            words += "\nFor more, run sgaproof with `check --all`, `show LABEL` or `errata`."
         return words
 
     def __repr__(self) -> str:
@@ -102,7 +101,12 @@ class Report(list[Record]):
 def tally(records: Sequence[Record]) -> str:
     counts = Counter(record.status for record in records)
     order = [*(s for s in _ORDER if s in counts), *sorted(counts.keys() - set(_ORDER))]
-    return ", ".join(f"{counts[s]} {_PLURALS.get(s, s) if counts[s] > 1 else s}" for s in order)
+    return ", ".join(f"{counts[s]} {_counted(s, counts[s])}" for s in order)
+
+
+def _counted(status: str, count: int) -> str:
+    plural = count > 1 and status in ("definition", "assumption")
+    return "corrected by errata" if status == "erratum" else status + "s" * plural
 
 
 def _add_records(screen: Screen, records: list[Record], column: int, abridged: bool) -> None:
@@ -126,6 +130,8 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
         if abridged and len(conditions) > 2:
             given = f"{len(conditions)} conditions hold, which `show` lists"
         screen.add(under, body=f"if {given}", style="dim")
+    if record.erratum:
+        screen.add(under, body=f"as corrected: see erratum {record.erratum}", style="dim")
     if record.failure:
         screen.add(under, body=str(record.failure))
     for step in filter(lambda step: step != record.formula, record.assumed):
@@ -159,5 +165,6 @@ def _as_markdown(record: Record) -> str:
         words.append(rf"$\displaystyle {formulas.latex(result)}$")
         words += [f"if ${formulas.latex(result, each)}$" for each in formulas.conditions(result)]
     remarks = [str(record.failure or ""), *(f"assumes {step}" for step in record.assumed)]
+    remarks += [f"as corrected in {record.erratum}"] * bool(record.erratum)
     remarks += [status + slacks for status, slacks in _slacks(record.trials, False).items()]
     return " &ensp; ".join([*words, *map(_markdown, filter(None, remarks))])

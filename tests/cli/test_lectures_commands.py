@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -7,6 +8,7 @@ from sgaproof import lectures, numeric
 from sgaproof.lectures import catalogue
 
 HOLDING = {"proved", "definition", "assumption", "cited", "erratum"}
+ERRATA = {erratum.name: erratum for erratum in lectures.errata()}
 
 
 def test_json_has_one_line_for_each_label(run):
@@ -52,7 +54,6 @@ def test_a_simulation_that_cannot_run_is_no_success(run, monkeypatch):
 
 
 def test_a_section_that_fails_gives_records(run, monkeypatch):
-    from dataclasses import replace
 
     def broken():
         raise ZeroDivisionError("planted")
@@ -95,3 +96,28 @@ def test_one_label_derives_and_imports_only_what_it_needs():
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.splitlines()[-1] == "0 1 set()"
+
+
+def test_errata_give_the_printed_form_a_counterexample_and_the_proved_correction(run):
+    outcome = run("errata", "--json")
+    assert [line["id"] for line in outcome.lines] == [e.name for e in lectures.errata()]
+    assert outcome.status == 0 and {line["status"] for line in outcome.lines} == {"erratum"}
+    text = run("errata", "3.97").out
+    assert "== H(i - 1)" in text and "the sides are 1 and -1" in text and "== -H(i - 1)" in text
+    assert run("errata", "E999").status == 2
+
+
+def test_an_erratum_whose_counterexample_fails_is_unknown(run, monkeypatch):
+    def failing():
+        raise ArithmeticError("the claim holds")
+
+    monkeypatch.setattr(lectures, "errata", lambda: [replace(ERRATA["E3"], refute=failing)])
+    outcome = run("errata")
+    assert outcome.status == 3 and "the claim holds" in outcome.out
+    assert run("errata", "--latex")[:2] == (3, "")
+
+
+def test_a_corrected_formula_is_not_passed_off_as_the_printed_one(run):
+    for command in ["check", "--symbolic"], ["show"], ["latex"]:
+        outcome = run(*command, "3.97")
+        assert outcome.status == 0 and "as corrected" in outcome.out and "E3" in outcome.out

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import sgaproof as sga
-from sgaproof.report import latex
+from sgaproof.report import errata, latex
 from sgaproof.report.latex.macros import macro_name
 
 DERIVATIONS = Path(__file__).parents[2] / "derivations"
@@ -100,3 +100,9 @@ def test_macros_give_each_constant_in_the_users_notation(typeset, awkward):
 def test_a_macro_is_named_by_letters():
     names = ["alpha", "a1", "mu_o", "one-step"]
     assert [*map(macro_name, names)] == [r"\SGAalpha", r"\SGAaOne", r"\SGAmuO", r"\SGAoneStep"]
+
+
+def test_the_errata_stand_alone(typeset):
+    source = latex.errata_document(errata.faults(["E3", "E6"]))
+    assert "Counterexample" in source and "as corrected in" in source
+    typeset(source)

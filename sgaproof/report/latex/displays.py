@@ -1,19 +1,15 @@
-"""Formulas broken into aligned rows that fit the page, and words with their symbols set as such."""
+"""Formulas broken into aligned rows that fit the page."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sgaproof.language import escape_latex, latex_lines, latex_pieces, latex_width, name_to_latex
+from sgaproof.language import latex_lines, latex_pieces, latex_width
 from sgaproof.language.layout import RELATION
-from sgaproof.language.names import LETTER_NAMES
 
 RELATIONS = {"eq": "=", "le": r"\le"}
 SHORT_SIDE = 0.27  # of the width: a longer left side stands above its chain, not beside it
 _RELATION = re.compile(r"(=|<|>|\\le|\\ge) ")
-_WORD = re.compile(
-    r"(?<![\w'.])([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)(?:(?:\^|\*\*)(\d+))?(?!\w|\.\w)"
-)
 
 
 class Row(NamedTuple):
@@ -66,40 +62,3 @@ def inline(latex: str, width: float) -> str:
     """A formula within a paragraph, which may break wherever a display could."""
     lines = latex_lines(latex, width)
     return " ".join(f"${'{}' * bool(k)}{line}$" for k, line in enumerate(lines))
-
-
-def prose(text: str, notation: Mapping[str, str] = {}) -> str:
-    r"""Plain words, escaped. The name of a Greek letter or of a constant becomes its symbol.
-
-    >>> print(prose("a1 is O(mu^2), 50% of sigma_s", {"a1": "a_{1}"}))
-    $a_{1}$ is $O$($\mu^{2}$), 50\% of $\sigma_{s}$
-    """
-    parts, end = [], 0
-    for found in _WORD.finditer(text):
-        name, power = found.groups()
-        own = notation.get(name, "#") if re.search(r"[\d_]", name) else "#"
-        if "#" not in own or name.partition("_")[0] in LETTER_NAMES or _is_symbol(name, power):
-            symbol = name_to_latex(name) if "#" in own else own
-            if power:
-                symbol = (f"{{{symbol}}}" if "^" in symbol else symbol) + f"^{{{power}}}"
-            parts += [_words(text[end : found.start()]), f"${symbol}$"]
-            end = found.end()
-    return re.sub(r"(?<!\\)\$ (?:-(-) )?\$", r" \1 ", "".join([*parts, _words(text[end:])]))
-
-
-def _is_symbol(name: str, power: str | None) -> bool:
-    """Whether a word is a letter, such as x or x_1, other than those that are words or headings."""
-    return name[1:2] == "_" or (len(name) == 1 and (bool(power) or name not in "aABC"))
-
-
-def sentence(text: str, notation: Mapping[str, str] = {}) -> str:
-    """The same with a capital, unless it begins with a symbol."""
-    words = prose(text, notation)
-    return words[0].upper() + words[1:] if re.match(r"[a-z]{2}|a ", words) else words
-
-
-def _words(text: str) -> str:
-    """Escaped text, in which a very long word may break and a lone hyphen is a dash."""
-    stretches = re.split(r"(?<=\S{24})(?=(?:\S{8})+(?:\s|$))", text)
-    escaped = r"\allowbreak{}".join(map(escape_latex, stretches))
-    return escaped.replace(" - ", " -- ").replace('"', "''")

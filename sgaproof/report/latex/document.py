@@ -5,10 +5,14 @@ from importlib.resources import files
 from itertools import groupby
 
 from sgaproof.language import to_latex
+from sgaproof.report import sources
 from sgaproof.report.citations import citation
-from sgaproof.report.latex.displays import Row, display, prose, sentence
+from sgaproof.report.errata import Fault, faults
+from sgaproof.report.latex import errata
+from sgaproof.report.latex.displays import Row, display
 from sgaproof.report.latex.entries import Writer
 from sgaproof.report.latex.macros import HEADER
+from sgaproof.report.latex.words import heading, prose, sentence
 from sgaproof.report.records import Record
 from sgaproof.report.summary import tally
 
@@ -36,21 +40,48 @@ def _template(name: str) -> str:
 
 def document(records: Sequence[Record], whole: bool = False) -> str:
     """A document for pdflatex. `whole` says that the records are all those of the lectures."""
-    writer = Writer(records, PAGE, citations=True)
     titles = list(dict.fromkeys(record.section for record in records))
-    title = LECTURES if whole else titles[0] if len(titles) == 1 else "Checked results"
-    lines = [_template("preamble.tex"), _template("commands.tex"), r"\begin{document}"]
-    lines += [rf"{{\raggedright\LARGE {prose(title)}\par}}\medskip"]
-    lines += [rf"{{\sgafaint Checked by sgaproof: {tally(records)}.\par}}\bigskip"]
-    lines += [SOURCES, ""] * whole + [HOW_TO_READ, ""] + [CONTENTS] * whole
-    lines += _sections(writer, records, r"\section" if len(titles) > 1 else "")
-    lines += _citations(records, r"\section" if whole else r"\section*")
-    return "\n".join([*lines, r"\end{document}", ""])
+    if whole:
+        return _document(LECTURES, records, faults(), contents=True)
+    return _document(titles[0] if len(titles) == 1 else "Checked results", records)
+
+
+def errata_document(found: Sequence[Fault]) -> str:
+    """Some errata, followed by the proofs of their corrected forms."""
+    labels = [record.label for fault in found for record in fault.corrected]
+    return _document("Errata of the lectures", sources.gather(labels), found)
+
+
+def _document(
+    title: str, records: Sequence[Record], found: Sequence[Fault] = (), contents: bool = False
+) -> str:
+    for fault in found:
+        if fault.problem:
+            raise RuntimeError(f"{fault.erratum.name}: {fault.problem}")
+    cited = sorted({name for record in records for name in record.cites})
+    writer = Writer(records, PAGE, {*cited, *(fault.erratum.name for fault in found)})
+    sectioned = bool(found) or len({record.section for record in records}) > 1
+    results = list(_sections(writer, records, r"\section" if sectioned else ""))
+    mended = list(errata.section(writer, found))
+    return "\n".join(
+        [
+            _template("preamble.tex"),
+            _template("commands.tex"),
+            r"\begin{document}",
+            rf"{{\raggedright\LARGE {prose(title)}\par}}\medskip",
+            rf"{{\sgafaint Checked by sgaproof: {tally(records)}.\par}}\bigskip",
+            *[SOURCES + r"\par\smallskip"] * bool(found),
+            HOW_TO_READ + "\n",
+            *([CONTENTS, *results, *mended] if contents else [*mended, *results]),
+            *_citations(cited, r"\section" if sectioned else r"\section*"),
+            "\\end{document}\n",
+        ]
+    )
 
 
 def fragment(records: Sequence[Record]) -> str:
     r"""The same results without a preamble, to `\input` in the body of a document."""
-    writer = Writer(records, COLUMN, citations=False)
+    writer = Writer(records, COLUMN, anchors=())
     return "\n".join([HEADER, _template("commands.tex"), *_sections(writer, records, ""), ""])
 
 
@@ -66,13 +97,7 @@ def _sections(writer: Writer, records: Sequence[Record], command: str) -> Iterat
             yield from writer.entry(record, result)
 
 
-def heading(command: str, title: str) -> str:
-    bookmark = "".join(c for c in title if c.isascii() and (c.isalnum() or c in " .,:()'-"))
-    return rf"{command}{{\texorpdfstring{{{prose(title)}}}{{{bookmark}}}}}"
-
-
-def _citations(records: Sequence[Record], command: str) -> Iterator[str]:
-    names = sorted({name for record in records for name in record.cites})
+def _citations(names: Sequence[str], command: str) -> Iterator[str]:
     if names:
         yield "\n" + heading(command, "Cited theorems")
         yield "These are taken on trust, exactly as stated here. Each use meets their conditions."

@@ -1,14 +1,14 @@
 """Each result set as a reader meets it: its heading, its proof, and what it rests on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from sgaproof.calculus import Result
 from sgaproof.kernel.terms import Term
-from sgaproof.language import escape_latex
 from sgaproof.report import formulas, sources
 from sgaproof.report.citations import citation
-from sgaproof.report.latex.displays import Row, display, inline, prose, sentence
+from sgaproof.report.latex.displays import Row, display, inline
+from sgaproof.report.latex.words import escaped, prose, sentence
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 
@@ -22,8 +22,9 @@ REASONS |= {"substituted bounds": "bounded", "a choice, proved sufficient": "rel
 class Writer:
     """It remembers what has been said, so that each hypothesis and each step is set once."""
 
-    def __init__(self, records: Sequence[Record], width: float, citations: bool) -> None:
-        self.width, self.links_citations = width, citations
+    def __init__(self, records: Sequence[Record], width: float, anchors: Collection[str]) -> None:
+        """`anchors` names the cited theorems and the errata that the document also holds."""
+        self.width, self.others = width, anchors
         self.outline = Outline(sources.published(records))
         self.anchors = {record.label: f"sga:{k}" for k, record in enumerate(records)}
         self.numbers: dict[str, int] = {}  # of the hypotheses, by their LaTeX
@@ -32,7 +33,7 @@ class Writer:
         for record in records:
             if (result := record.result) is None:
                 continue
-            if result.value in result.abbreviations:
+            if result.value is not None and result.value in result.abbreviations:
                 self.defined.add((result.abbreviations[result.value], result.value))
             if result.kind in ("assumption", "definition"):
                 own = formulas.hypotheses(result)
@@ -40,7 +41,7 @@ class Writer:
                     self.labels.setdefault(self._key(result, own[0]), record.label)
 
     def reference(self, label: str) -> str:
-        shown = f"({prose_label(label)})"
+        shown = f"({escaped(label)})"
         return rf"\sgalink{{{self.anchors[label]}}}{{{shown}}}" if label in self.anchors else shown
 
     def _key(self, result: Result, hypothesis: Term) -> str:
@@ -76,8 +77,8 @@ class Writer:
 
     def entry(self, record: Record, result: Result) -> Iterator[str]:
         title = sentence(record.title, formulas.notation(result))
-        status = r"\textnormal{\textbf{assumed, not proved}}" if result.admitted else record.status
-        label, anchor = prose_label(record.label), self.anchors[record.label]
+        status = self._status(result)
+        label, anchor = escaped(record.label), self.anchors[record.label]
         yield rf"\sgaresult{{{anchor}}}{{({label})}}{{{title}}}{{{status}}}"
         if conditions := formulas.conditions(result):
             yield rf"\sgawords{{If {self._listed(result, conditions)}, then}}"
@@ -85,6 +86,8 @@ class Writer:
         brief = len(chains) == 1 and len(chains[0]) <= BRIEF
         yield self._chain(chains[0]) if brief else self.formula(result)
         shown = [line.step.statement for line in chains[0]] if brief else [result.statement]
+        if result.kind == "definition":
+            self.defined.update(formulas.constants(result, *_left_sides(result.statement)).items())
         yield from self.where(result, *shown, *conditions)
         if record.improves and (printed := record.improves.result):
             yield rf"\sgawords{{The printed bound {self.reference(record.improves.label)} is}}"
@@ -172,17 +175,26 @@ class Writer:
         if keys:
             yield f"Under {', '.join(dict.fromkeys([*numbered, *named]))}."
         if result.cites:
-            yield f"Cites {', '.join(map(self._cited, result.cites))}."
+            cited = (self._link(name, sentence(citation(name).title)) for name in result.cites)
+            yield f"Cites {', '.join(cited)}."
         if result.printed is not None:
             yield "Equals the printed formula."
 
-    def _cited(self, name: str) -> str:
-        title = sentence(citation(name).title)
-        return rf"\sgalink{{sga:{name}}}{{{title}}}" if self.links_citations else title
+    def _link(self, name: str, words: str) -> str:
+        return rf"\sgalink{{sga:{name}}}{{{words}}}" if name in self.others else words
+
+    def _status(self, result: Result) -> str:
+        if result.admitted:
+            return r"\textnormal{\textbf{assumed, not proved}}"
+        if result.status == "erratum":
+            name = str(result.erratum)
+            return f"{formulas.standing(result)}, as corrected in {self._link(name, name)}"
+        return result.status
 
 
-def prose_label(label: str) -> str:
-    return prose(label) if len(label) > 40 else escape_latex(label)
+def _left_sides(formula: Term) -> list[Term]:
+    parts = formula.args if formula.op == "and" else [formula]
+    return [part.args[0] for part in parts if part.op in ("eq", "block_eq")]
 
 
 def _runs(numbers: list[int]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sgaproof.calculus import Result
 from sgaproof.kernel.signature import FORMULA
+from sgaproof.kernel.terms import Term
 from sgaproof.report import formulas
 from sgaproof.report.records import Record
 
@@ -36,7 +37,7 @@ def macro_name(name: str) -> str:
 
 def _entries(records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
     results = {record.label: record.result for record in records if record.result}
-    constants = {}
+    constants: dict[tuple[str, Term], Result] = {}
     for result in results.values():
         for term, name in result.setting.abbreviations.items():
             constants.setdefault((name, term), result)
