@@ -6,7 +6,8 @@ import io
 import math
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,6 +16,12 @@ from sgaproof.files import read_text
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.lms import DataLMS
 from sgaproof.numeric.models.logistic import LABELS, Logistic, first_wrong_label
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+SEPARATORS = ",;\t|"
+TITLE_LINES = 20
 
 
 def model_from_csv(
@@ -25,8 +32,8 @@ def model_from_csv(
     features: Sequence[str] | None = None,
     intercept: bool = False,
     rho: float | None = None,
-    delimiter: str = ",",
-    decimal: str = ".",
+    delimiter: str | None = None,
+    decimal: str | None = None,
     start: object = None,
 ) -> DataLMS | Logistic:
     """An "lms" or "logistic" model that predicts the column `target` from the `features`.
@@ -62,15 +69,18 @@ def read_columns(
     path: str | os.PathLike[str],
     target: str,
     features: Sequence[str] | None,
-    delimiter: str,
-    decimal: str,
+    delimiter: str | None,
+    decimal: str | None,
 ) -> tuple[list[str], Array, list[int]]:
     """The features' names; their numbers, with the target's last; and each row's line."""
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
-    if len(delimiter) != 1 or delimiter in '"\r\n' or decimal not in (".", ","):
+    if decimal not in (None, ".", ",") or (delimiter and not re.fullmatch(r'[^"\r\n]', delimiter)):
         raise InputError("the delimiter must be one character, and the decimal mark '.' or ','")
-    text = io.StringIO(read_text(path))
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+    text = read_text(path)
+    delimiter, title_lines = _layout(text, target, delimiter or SEPARATORS)
+    body = "\n" * title_lines + text.split("\n", title_lines)[-1]
+    decimal = decimal or _decimal_mark(path, body, delimiter)
+    reader = _reader(io.StringIO(body), delimiter, strict=True)
     rows = (row for row in reader if any(map(str.strip, row)))
     try:
         header = [name.strip() for name in next(rows, [])]
@@ -93,6 +103,36 @@ def read_columns(
     return [header[k] for k in columns[:-1]], np.array(table), lines
 
 
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> "Reader":
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict)
+
+
+def _layout(text: str, target: str, separators: str) -> tuple[str, int]:
+    """The separator, and the number of lines above the header: the row that names the target."""
+    widest = 1  # a title is narrower than the header, so no row of data is passed over
+    for number, line in enumerate(text.split("\n", TITLE_LINES)[:TITLE_LINES]):
+        rows = {mark: next(_reader([line[:100_000]], mark), []) for mark in separators}
+        filled = {
+            mark: [c.strip().casefold() for c in row if c.strip()] for mark, row in rows.items()
+        }
+        for mark, cells in filled.items():
+            if target.strip().casefold() in cells and len(cells) > widest:
+                return mark, number
+        widest = max(widest, *map(len, filled.values()))
+    return separators[0], 0
+
+
+def _decimal_mark(path: str | os.PathLike[str], body: str, delimiter: str) -> str:
+    """Where commas do not separate the cells, the numbers tell the mark, unless all are 1,234."""
+    numbers = re.findall(r"\d*[.,]\d+", body.strip().partition("\n")[2]) if delimiter != "," else []
+    telling = [number for number in numbers if not re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number)]
+    if numbers and not telling:
+        raise InputError(
+            f"{path}: {numbers[0]} may be thousands or a decimal; give the decimal mark"
+        )
+    return "," if telling and "," in telling[0] else "."
+
+
 def _named(header: list[str]) -> list[str]:
     """The header without the empty cells that a spreadsheet leaves at its end."""
     return header if header[-1] else _named(header[: max(k for k, n in enumerate(header) if n) + 1])
@@ -103,11 +143,16 @@ def _choose(
 ) -> list[int]:
     if not header:
         raise InputError(f"{place.rpartition(',')[0]} is empty")
-    target = target.strip()
+
+    def spelled(name: str) -> str:
+        alike = [column for column in header if column.casefold() == name.strip().casefold()]
+        return alike[0] if len(alike) == 1 else name.strip()
+
+    target = spelled(target)
     if isinstance(features, str):
         features = [features]
     wanted = [name for name in header if name and name != target] if features is None else features
-    names = [*(name.strip() for name in wanted), target]
+    names = [*map(spelled, wanted), target]
     if target in names[:-1]:
         raise InputError(f"the target {target!r} cannot also be a feature")
     for name in reversed(names):
@@ -119,14 +164,11 @@ def _choose(
 
 
 def _hint(header: list[str], name: str) -> str:
-    for mark, spelling in (";", "';'"), ("\t", "tab"), ("|", "'|'"), (",", "','"):
-        if mark in header[0] and name in "".join(header):
-            return f"the cells seem to be separated by {spelling}; give that as the delimiter"
     folded = {column.casefold(): column for column in header}
     for near in difflib.get_close_matches(name.casefold(), folded, n=1):
         return f"did you mean {folded[near]!r}?"
     shown = ", ".join(repr(column[:40]) for column in _named(header)[:12])
-    return f"the first row must be the header, and it has {shown}"
+    return f"the first row has {shown}"
 
 
 def _refuse_unnamed(place: str, header: list[str], row: list[str]) -> None:
