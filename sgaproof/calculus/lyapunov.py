@@ -7,26 +7,25 @@ whose multipliers are not negative for small steps. The rate is the largest 1 - 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import expectations, functions, means, prover
+from sgaproof.calculus import expectations, means, prover
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.expansion import _times
 from sgaproof.calculus.logic import at, conjuncts, follows, rewrite
-from sgaproof.calculus.patterns import calls
 from sgaproof.calculus.sums_of_facts import combine
 from sgaproof.errors import InputError
 from sgaproof.kernel import expectation
 from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.facts import obligations
-from sgaproof.kernel.normal import by_order, gap, normal
-from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.normal import by_order, canonical, gap, normal
+from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import add_up, finite, maximum, minimum, norm
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -66,8 +65,6 @@ def lyapunov(S: Setting, terms: Sequence[Text], using: Using = (), label: str = 
     The first term gets the weight 1. The facts are those in `using` or, if there are none, the
     inequalities of each cost's class at the points in play. Labels: `label`-step, `label`-bound.
     """
-    from sgaproof.search.weights import is_parametric, suggestions
-
     step, parts = S.step, [] if isinstance(terms, str) else [S[term] for term in terms]
     if step is None or step.op != "var":
         raise InputError('name a constant step-size, as in Setting(..., step="gamma")')
@@ -78,57 +75,42 @@ def lyapunov(S: Setting, terms: Sequence[Text], using: Using = (), label: str = 
         S.keep(S.show(0 <= part, given))
     following = [S.E(at(part, S.index, S.index + 1)) for part in parts]
     goal = add_up(following) <= add_up(parts)
-    facts = _facts(S, goal, given or list(_class_inequalities(S, goal)))
+    facts = _facts(S, goal, given or S.suggested(goal))
     drifts = [
         part - prover.unfold(S, mean <= 0, given)[0].args[0]
         for part, mean in zip(parts, following, strict=True)
     ]
 
-    # An equation may have a multiplier of either sign.
-    sources: list[tuple[int, Theorem | Term]] = [
-        (1, square) for square in _squares(S, drifts, facts)
-    ]
-    sources += [(1, f) for f in facts] + [(-1, f) for f in facts if f.statement.op == "eq"]
-    gaps = [sign * (x if isinstance(x, Term) else gap(x.statement)) for sign, x in sources]
-    m, limits = len(parts), [f.statement for f in S.facts if on_parameters(f.statement)]
-    columns = [*parts, as_term(-1), *(-drift for drift in drifts[1:]), *gaps]
-    limits = [f for f in limits if f.op != "eq" and all(map(is_parametric, f.args))]
-    for x in suggestions(columns, drifts[0], range(m), m, limits, step):
-        if any(j not in x.formulas for j in range(m + 1, 2 * m)):
-            continue  # a term got no weight
-        used = [(j, *source) for j, source in enumerate(sources, 2 * m) if j in x.formulas]
-        found = _Identity(
-            weights=[ONE, *(x.quotient(m + i) for i in range(1, m))],
-            gains=[x.quotient(i, m + i if i else None) for i in range(m)],
-            forcing=x.quotient(m),
-            uses=[(x.quotient(j) if s > 0 else -x.quotient(j), fact) for j, s, fact in used],
-        )
-        with suppress(ProofError):
-            return _certify(S, parts, found, given, label)
+    for squares in _squares(S, drifts, facts):
+        for found in _identities(S, parts, drifts, [*squares, *facts]):
+            with suppress(ProofError):
+                return _certify(S, parts, found, given, label)
     raise ProofError(
         goal, hint="no weights were found; add a term, or a bound on a second moment in `using`"
     )
 
 
-def _class_inequalities(S: Setting, goal: Term) -> Iterator[Theorem]:
-    """What each cost's class says of its minimiser and of the points that the goal speaks of."""
-    unfolded, _, facts = prover.gather(S, goal, [])
-    arguments = [call.args[1] for call in calls(unfolded, *(fact.statement for fact in facts))]
-    optimal = [best for (_, kind), (_, best) in S.laws.items() if kind == "minimised"]
-    points = [x for x in dict.fromkeys([*arguments, *optimal]) if x.sort == VECTOR]
-    present = [x for x in points if expectations.knowledge(S, x, S.past).knows(x)]
-    for f, kind in list(S.laws):
-        if kind == "convex" and not f.random:
-            yield from (functions.law_at(S, f, kind, x, y) for x, y in permutations(present, 2))
-        elif kind == "minimised" and (f, "smooth") in S.laws:
-            yield from (functions.gradient_bound(S, f, x).proof for x in present if x.random)
-        elif kind == "smooth" and f.random and (f, "convex") in S.laws:
-            pairs = ((x, y) for x in present if x.random for y in optimal)
-            yield from (functions.cocoercivity(S, f, x, y).proof for x, y in pairs)
-        elif kind == "smooth":
-            ahead = [x for x in points if x not in present and f(x) in {*subterms(unfolded)}]
-            used = [y for y in present if y.random]
-            yield from (functions.law_at(S, f, kind, x, y) for x in ahead for y in used)
+def _identities(
+    S: Setting, parts: Sequence[Term], drifts: Sequence[Term], facts: Sequence[Theorem | Term]
+) -> Iterator[_Identity]:
+    """The unknowns are, in turn: margins, the forcing, the later weights, and multipliers."""
+    from sgaproof.search.weights import is_parametric, suggestions
+
+    equations = [f for f in facts if isinstance(f, Theorem) and f.statement.op == "eq"]
+    sources = [(1, fact) for fact in facts] + [(-1, fact) for fact in equations]
+    gaps = [sign * (x if isinstance(x, Term) else gap(x.statement)) for sign, x in sources]
+    columns, m = [*parts, as_term(-1), *(-drift for drift in drifts[1:]), *gaps], len(parts)
+    limits = [f.statement for f in S.facts if f.statement.op in ("lt", "le", "ne")]
+    limits = [limit for limit in limits if all(map(is_parametric, limit.args))]
+    for x in suggestions(columns, drifts[0], range(m), m, limits, S[S._step]):
+        if all(m + i in x.formulas for i in range(1, m)):
+            used = [(j, *source) for j, source in enumerate(sources, 2 * m) if j in x.formulas]
+            yield _Identity(
+                weights=[ONE, *(x.quotient(m + i) for i in range(1, m))],
+                gains=[x.quotient(i, m + i if i else None) for i in range(m)],
+                forcing=x.quotient(m),
+                uses=[(x.quotient(j) if s > 0 else -x.quotient(j), fact) for j, s, fact in used],
+            )
 
 
 def _facts(S: Setting, goal: Term, given: Sequence[Theorem]) -> list[Theorem]:
@@ -150,14 +132,23 @@ def _facts(S: Setting, goal: Term, given: Sequence[Theorem]) -> list[Theorem]:
     return list({f.statement: f for f in scalar if not on_parameters(f.statement)}.values())
 
 
-def _squares(S: Setting, drifts: Sequence[Term], facts: Sequence[Theorem]) -> list[Term]:
-    """The squared lengths of the known vectors in play, and of their differences and sums."""
-    polynomials = map(normal, [*drifts, *(gap(fact.statement) for fact in facts)])
-    products = (atom for p in polynomials for atom in p.atoms() if atom.op == "dot")
-    vectors = sorted({v for product in products for v in product.args}, key=by_order)
-    vectors = [v for v in vectors if expectations.knowledge(S, v, S.past).knows(v)]
-    mixed = (x for u, v in combinations(vectors, 2) for x in (u - v, u + v))
-    return [norm(v) ** 2 for v in (*vectors, *mixed)]
+def _squares(S: Setting, drifts: Sequence[Term], facts: Sequence[Theorem]) -> Iterator[list[Term]]:
+    """Squared lengths of known vectors, and of their sums and differences: a few, then more."""
+    terms = [*drifts, *(gap(fact.statement) for fact in facts)]
+    products = (atom for term in terms for atom in normal(term).atoms() if atom.op == "dot")
+
+    def known(vectors: Iterable[Term]) -> list[Term]:
+        distinct = {canonical(v): v for v in sorted(vectors, key=by_order)}.values()
+        return [v for v in distinct if expectations.knowledge(S, v, S.past).knows(v)]
+
+    def mixed(vectors: Sequence[Term]) -> list[Term]:
+        return [*vectors, *(x for u, v in combinations(vectors, 2) for x in (u - v, u + v))]
+
+    atoms = known(v for product in products for v in product.args)
+    yield [norm(v) ** 2 for v in mixed(atoms)]
+    written = known(t.args[0] for t in subterms(*terms) if t.op == "norm" and not t.loose)
+    mirrored = (2 * u - s * v for u, v in permutations(written, 2) for s in (1, -1))
+    yield [norm(v) ** 2 for v in known([*mixed(known([*atoms, *written])), *mirrored])]
 
 
 def _ceiling(S: Setting, conditions: Sequence[Term]) -> tuple[Term | None, list[Result]]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expectations import factored, knowing, knowledge, mean, monotone
-from sgaproof.calculus.logic import follows, replace, rewrite, spellings
+from sgaproof.calculus.logic import both_sides, follows, replace, rewrite, spellings
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.certificate import Certificate, Summand
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
@@ -74,6 +74,10 @@ def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
     if term.op == "expect":
         with suppress(ProofError):
             yield S.detach(axioms.tower(term.args[0], field, term.args[1]))
+    if term.op == "pow" and term.data % 2 == 0 and term.args[0].op == "abs":
+        signed = term.args[0].args[0] ** term.data
+        yield both_sides(lambda side: E(side, field), S.show(eq(term, signed)))
+        term = signed
     with suppress(ProofError):
         law = mean(S, term, field)
         if not same(*law.statement.args):

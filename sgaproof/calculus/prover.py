@@ -57,7 +57,13 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
         for need in obligations(goal)
         if goal.op in COMPARISONS and not _trivial(need)
     ]
-    theorem = back(_search(S, unfolded, facts + defined, len(using), effort))
+    try:
+        theorem = back(_search(S, unfolded, facts + defined, len(using), effort))
+    except ProofError:
+        more = S.suggested(goal) if effort == 2 else []
+        if more and (found := S.attempt(goal, [*using, *more])):
+            return found
+        raise
     return rules.restate(goal, theorem, *defined) if defined else theorem
 
 
@@ -88,7 +94,7 @@ def unfold(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, 
     equations = [
         *given,
         *(law for s in sums for law in unrolled(S, s, atoms)),
-        *S.unfoldings,
+        *_in_turn(S.unfoldings),
         *given,
     ]
     unfolded, back = rewrite_goal(goal, equations)
@@ -97,6 +103,16 @@ def unfold(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, 
         equations += means.coin_cases(S, unfolded, *rewritten)
         unfolded, back = rewrite_goal(goal, equations)
     return unfolded, back, equations
+
+
+def _in_turn(updates: Sequence[Theorem]) -> list[Theorem]:
+    """The updates, and again each one that a later one brings back."""
+    again = [
+        update
+        for position, update in enumerate(updates, 1)
+        if spellings(update.statement.args[0], *(u.statement.args[1] for u in updates[position:]))
+    ]
+    return [*updates, *reversed(again)]
 
 
 def _side_condition(S: Scope, goal: Term, using: Sequence[Theorem]) -> Theorem:

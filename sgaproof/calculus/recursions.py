@@ -40,6 +40,9 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
     A bound that is given `before_Q`, for a later draw Q, becomes one that is given the past.
     """
     [theorem], facts = S.adopt(step), S.adopt(using)
+    if theorem.statement.op in ("le", "lt") and _is_pathwise(S, theorem.statement):
+        following, right = theorem.statement.args
+        theorem = S.show(S.E(following) <= right, [theorem, *facts])
     left = theorem.statement.args[0]
     if theorem.statement.op == "eq" and left.op == "expect":
         return S.record(_averaged_equation(S, theorem, facts), "averaged over the past", label)
@@ -61,6 +64,12 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
         S.keep(induction(S, finite(present), as_term(0), facts, next_is_finite))
         _finite_parts(S, present, facts)
     return S.record(_averaged(S, theorem, facts)[1], "averaged over the past", label)
+
+
+def _is_pathwise(S: Setting, bound: Term) -> bool:
+    """Whether a bound on the next state holds at each outcome, as for a method with no noise."""
+    left, right = bound.args
+    return left.random and left.op != "expect" and bool(S.attempt(known(right, S.past)))
 
 
 def _averaged_equation(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> Theorem:

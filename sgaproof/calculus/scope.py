@@ -81,6 +81,10 @@ class Scope:
             self.shown[goal] = theorem
         return theorem
 
+    def suggested(self, goal: Term) -> list[Theorem]:
+        """Facts that may help with a goal, and are tried only when it fails without them."""
+        return []
+
     def attempt(self, goal: Term, using: Sequence[Theorem] = (), effort: int = 1) -> Theorem | None:
         if goal in self.failed and not using and goal not in self.shown:
             return None

@@ -23,6 +23,7 @@ from sgaproof.calculus import (
     recursions,
     sampling,
     shorthands,
+    suggestions,
     sums,
 )
 from sgaproof.calculus.errors import ProofError, plain_errors, users_line
@@ -351,6 +352,7 @@ class Setting(Scope):
     telescope = sums.telescope
     sum_over = sums.sum_over
     jensen = sums.jensen
+    suggested = suggestions.in_play
     lyapunov = lyapunov.lyapunov
     batch_mean = batches.batch_mean
     converges = asymptotics.converges

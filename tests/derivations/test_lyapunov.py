@@ -1,4 +1,4 @@
-"""Weights, rates and ceilings are found as formulas; what is found is held against exact numbers."""
+"""Weights, rates and ceilings are found as formulas, and are held against exact numbers."""
 
 import runpy
 from fractions import Fraction

@@ -155,3 +155,29 @@ def test_an_inverse_needs_a_positive_spectrum():
     assert solved.text() == "H(x) == y and norm(x) <= norm(y)/low"
     with pytest.raises(sga.ProofError, match="low > 0"):
         S.solve("x", bounded, y)
+
+
+def test_a_step_finds_the_inequalities_of_a_class_by_itself():
+    S = sga.Setting("0 < mu <= L", "0 < gamma <= 1/L", step="gamma")
+    S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
+    S.update(S.process("x"), "x(k) - gamma*grad(f)(x(k))")
+    S.sequence("r", "norm(x(k) - x_star)**2")
+    bound = S.unroll(S.average(S.prove("r(k + 1) <= (1 - gamma*mu)*r(k)")))
+    assert same(bound.statement, S["E(r(k)) <= (1 - gamma*mu)**k*E(r(0))"])
+    refused(S, "r(k + 1) <= (1 - 2*gamma*mu)*r(k)")
+
+
+def test_an_update_may_use_the_next_value_of_an_earlier_one():
+    S = sga.Setting()
+    S.noise("s")
+    m, x = S.process("m"), S.process("x")
+    S.update(m, "beta*m(k) + s(k)")
+    S.update(x, "x(k) - m(k + 1)")
+    assert S.prove("E[x(k + 1) | past] == x(k) - beta*m(k)").status == "proved"
+
+
+def test_a_scalar_noise_has_its_second_moment():
+    S = sga.Setting()
+    S.noise("s", mean="m", moments={2: "v"}, sort=sga.REAL)
+    assert S.prove("E[(s(k) - m)**2 | past] <= v - m**2").status == "proved"
+    refused(S, "E[(s(k) - m)**2 | past] < v - m**2")
