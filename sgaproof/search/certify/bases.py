@@ -6,18 +6,23 @@ If those that occur form no cycle, Cauchy-Schwarz is all there is to know about 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
+from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import eq, ne
 from sgaproof.kernel.terms import subterms
 from sgaproof.search.certify.problem import Problem, atoms_of
-from sgaproof.search.certify.ring import members
+from sgaproof.search.certify.proofs import ZERO, Fact, total
+from sgaproof.search.certify.ring import Exchange, members
+from sgaproof.search.certify.writing import write
 
 MAX_VISITS = 8
 
 
-def tangle(problem: Problem) -> tuple[int, int, int]:
-    """The cycles and the edges of the graph of inner products, and the size of the facts."""
+def tangle(problem: Problem) -> tuple[int, ...]:
+    """The cycles and the edges of the graph of inner products; then how simple the rest is."""
     ring = problem.ring
     polys = [fact.poly for fact in [*problem.facts, problem.denial] if fact]
     variables = 0
@@ -28,7 +33,8 @@ def tangle(problem: Problem) -> tuple[int, int, int]:
         a, b = (component[v] for v in ring.atoms[x].args)
         cycles += a is b
         component = {v: a if c is b else c for v, c in component.items()}
-    return cycles, variables.bit_count(), sum(map(len, polys))
+    in_goal = ring.variables(problem.denial.poly) & ring.crossed if problem.denial else 0
+    return cycles, variables.bit_count(), in_goal.bit_count(), sum(map(len, polys))
 
 
 def untangled(problem: Problem, spend: Callable[[], None]) -> Problem:
@@ -53,15 +59,23 @@ def untangled(problem: Problem, spend: Callable[[], None]) -> Problem:
         and all(atom in known and atom.op != "dot" for atom in atoms_of(v))
     ]
 
+    nonzero = {problem.ring.atoms[x] for x in members(problem.plain.never_zero)}
+    nonzero = {atom for atom in nonzero if atom.op in ("var", "call")}
+
     def neighbours(current: Problem) -> Iterator[Problem]:
         ring = current.ring
         for v in candidates:
             for old, c in ring.vector(v).items():
                 basis = frozenset(ring.vectors) - {old} | {v}
-                if c.is_constant() and v not in ring.vectors and basis not in seen:
+                atoms = [ring.atoms[x] for x in members(ring.variables(c))]
+                simple = len(c) == 1 and nonzero.issuperset(atoms)
+                if simple and v not in ring.vectors and basis not in seen:
                     seen.add(basis)
                     spend()
-                    exchanges = [*current.exchanges, (ring.vectors.index(old), v)]
+                    exchanges = [
+                        *current.exchanges,
+                        Exchange(ring.vectors.index(old), v, ring.term(c)),
+                    ]
                     yield Problem(problem.comparisons, problem.denied, exchanges)
 
     best, queue, seen = problem, [problem], {frozenset(problem.ring.vectors)}
@@ -75,3 +89,16 @@ def untangled(problem: Problem, spend: Callable[[], None]) -> Problem:
         best = min(best, current, key=tangle)
         queue += neighbours(current)
     return best
+
+
+def with_pivots(original: Problem, changed: Problem, certificate: Certificate) -> Certificate:
+    """The certificate, after lemmas that let the kernel divide by the pivots."""
+    ring, lemmas = original.ring, []
+    for pivot in dict.fromkeys(exchange.pivot for exchange in changed.exchanges):
+        p = ring.poly(normal(pivot))
+        if not p.is_constant():
+            [m] = ring.monomials(p * p)
+            zero = Fact(p, ZERO, formula=eq(0, pivot))
+            contradiction = total(ring.zero, original.plain.termwise([m]), [(zero, -p)])
+            lemmas.append((ne(0, pivot), write(ring, contradiction)))
+    return replace(certificate, lemmas=(*lemmas, *certificate.lemmas))

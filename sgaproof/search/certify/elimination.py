@@ -19,7 +19,7 @@ from sgaproof.search.certify.proofs import (
     total,
 )
 from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import assuming, bounds, outermost_first, roots
+from sgaproof.search.certify.rewriting import assuming, bounds, outermost_first, real_roots, roots
 from sgaproof.search.certify.ring import Poly, members
 
 MAX_EXTRA_DEGREE = 6
@@ -56,10 +56,15 @@ def by_sides(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | 
 
 
 def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """By cases on which factor of an equation is zero."""
+    """By cases on which factor of an equation is zero; or where a quadratic can have only a double root."""
     for fact in context.facts:
         if fact.relation == ZERO and not fact.silent and len(context.ring.factor(fact.poly)) > 1:
-            return prover.where_zero(context, fact, p, strict, [])
+            return prover.where_zero(context, fact, p, strict)
+    for x in members(context.ring.variables(p)):
+        for fact in real_roots(context, x):
+            sign = context.either_sign(fact.poly)
+            if sign and sign.poly != fact.poly:
+                return prover.prove(assuming(context, fact), p, strict)
     return None
 
 
@@ -73,7 +78,7 @@ def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -
         if fact.relation != NONZERO
         and fact.poly not in definitions
         and -fact.poly not in definitions
-        and any(any(ring.coefficients(fact.poly, x)[1:-1]) for x in members(ring.variables(p)))
+        and any(fact.poly.degrees()[x] > 1 for x in members(ring.variables(p)))
     ]
     if not prover.reversals:
         return None
@@ -87,6 +92,22 @@ def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -
                 return refuted(denial, contradiction)
     finally:
         prover.reversals += 1
+    return None
+
+
+def by_slope(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """An inner product that is not in the goal drops out, once its coefficients' signs are known."""
+    ring = context.ring
+    for x in members(context.variables & ring.crossed & ~ring.variables(p)):
+        for fact in context.about(x):
+            slope = fact.poly.derivative(x)
+            if slope.degrees()[x] == 0 and not context.either_sign(slope):
+                if len(prover.signs(context, slope)) == 2:
+                    return split(prover, context, p, strict, slope)
+                if sign := prover.either_sign(context, slope):
+                    sign = prover.cheaply(context, sign.poly) or sign
+                    wider = Context(ring, [*context.facts, sign], context.solved, context)
+                    return prover.prove(wider, p, strict)
     return None
 
 

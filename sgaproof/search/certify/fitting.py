@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement, count
+from itertools import combinations_with_replacement
+from typing import TypeAlias
 
 import numpy as np
 from flint import fmpq
 
 from sgaproof.search.certify.forms import Family
 from sgaproof.search.certify.ring import Poly, Ring, members
-from sgaproof.search.certify.samples import Array
+from sgaproof.search.certify.samples import Array, evaluate
 from sgaproof.search.certify.semidefinite import Pencils
 
-MAX_UNKNOWNS = 170
+Ratio: TypeAlias = tuple[Poly, Poly]
+
+MAX_DEGREE, MAX_UNKNOWNS = 8, 170
 SPARE_SAMPLES = 6
 
 
@@ -29,23 +32,26 @@ def on_its_face(family: Family, pencils: Pencils, spend: Callable[[], None]) -> 
         for p in generator:
             variables |= pencils.ring.variables(p)
     slots = [(block, i) for block in family.blocks for i in range(len(block))]
-    narrowed: Family | None = family
-    for column, pivot in enumerate(worst.pivots):
-        block, start = slots[pivot][0], pivot - slots[pivot][1]
-        ratios = [worst.formula(start + i, column, variables) for i in range(len(block))]
-        if not (vector := _over_one_denominator(ratios)):
-            continue
-        for row in block:
-            narrowed = narrowed and narrowed.meeting(
-                [
-                    sum((g[slot] * c for slot, c in zip(row, vector, strict=True)), vector[0] * 0)
-                    for g in narrowed.generators
-                ]
-            )
-    return narrowed if narrowed and len(narrowed.generators) < len(family.generators) else None
+    for degree in range(MAX_DEGREE + 1):
+        choices = combinations_with_replacement([-1, *members(variables)], degree)
+        monomials = [Counter(x for x in choice if x >= 0) for choice in choices]
+        if 2 * len(monomials) > MAX_UNKNOWNS or not worst.gather(
+            2 * len(monomials) + SPARE_SAMPLES
+        ):
+            break
+        narrowed: Family | None = family
+        for column, pivot in enumerate(worst.pivots):
+            block, start = slots[pivot][0], pivot - slots[pivot][1]
+            ratios = [worst.formula(start + i, column, monomials) for i in range(len(block))]
+            if vector := _over_one_denominator(ratios):
+                for row in block:
+                    narrowed = narrowed and narrowed.meeting(narrowed.times(row, vector))
+        if narrowed and len(narrowed.generators) < len(family.generators):
+            return narrowed
+    return None
 
 
-def _over_one_denominator(ratios: Sequence[tuple[Poly, Poly] | None]) -> list[Poly]:
+def _over_one_denominator(ratios: Sequence[Ratio | None]) -> list[Poly]:
     known = [ratio for ratio in ratios if ratio]
     if len(known) < len(ratios):
         return []
@@ -62,6 +68,7 @@ class _WorstCase:
         self.pencils, self.spend = pencils, spend
         self.bases: dict[int, Array] = {}
         self.pivots: list[int] = []
+        self.formulas: dict[tuple[int, int], Ratio | None] = {}
         self.tried = 0
 
     def gather(self, wanted: int) -> bool:
@@ -81,22 +88,15 @@ class _WorstCase:
                     self.bases[point] = null @ np.linalg.inv(null[self.pivots])
         return True
 
-    def formula(self, row: int, column: int, variables: int) -> tuple[Poly, Poly] | None:
-        """A numerator and a denominator, of the least degree that fits."""
-        ring = self.pencils.ring
-        for degree in count():
-            choices = combinations_with_replacement([-1, *members(variables)], degree)
-            monomials = [Counter(x for x in choice if x >= 0) for choice in choices]
-            unknowns = 2 * len(monomials)
-            if unknowns > MAX_UNKNOWNS or degree > 8 or not self.gather(unknowns + SPARE_SAMPLES):
-                break
+    def formula(self, row: int, column: int, monomials: Sequence[Counter[int]]) -> Ratio | None:
+        """A ratio of two polynomials in the monomials that fits one entry of the bases."""
+        if not self.formulas.get((row, column)):
+            ring, points = self.pencils.ring, self.pencils.points[:, list(self.bases)]
             values = np.array([basis[row, column] for basis in self.bases.values()])
-            if np.median(np.abs(values)) < 1e-9:
-                return ring.zero, ring.one
-            points = self.pencils.points[:, list(self.bases)]
-            if ratio := _fitted(ring, monomials, points, values):
-                return ratio
-        return None
+            vanishes = np.median(np.abs(values)) < 1e-7
+            found = (ring.zero, ring.one) if vanishes else _fitted(ring, monomials, points, values)
+            self.formulas[row, column] = found
+        return self.formulas[row, column]
 
 
 def _independent_rows(matrix: Array) -> list[int]:
@@ -109,7 +109,7 @@ def _independent_rows(matrix: Array) -> list[int]:
 
 def _fitted(
     ring: Ring, monomials: Sequence[Counter[int]], points: Array, values: Array
-) -> tuple[Poly, Poly] | None:
+) -> Ratio | None:
     """The first column that depends on those before it gives numerator = value * denominator."""
     powers = [np.prod(points[list(m.elements())], axis=0) for m in monomials]
     table = np.array([column for power in powers for column in (power, -values * power)]).T
@@ -125,12 +125,13 @@ def _fitted(
         weights *= lengths[last] / lengths[kept]
         sides = [ring.zero, ring.zero]
         for j, weight in [*zip(kept, weights, strict=True), (last, 1.0)]:
-            exact = Fraction(weight).limit_denominator(200)
+            exact = Fraction(weight).limit_denominator(100)
             if abs(exact - weight) > 1e-4:
                 break
             number = fmpq(exact.numerator, exact.denominator)
             sides[j % 2] += ring.power_product(monomials[j // 2].items()) * number
         else:
-            if sides[1]:
+            top, bottom = (evaluate(ring, side, points)[0] for side in sides)
+            if sides[1] and np.median(np.abs(top / (values * bottom) - 1)) < 1e-8:
                 return sides[0], sides[1]
     return None

@@ -114,6 +114,13 @@ class Family:
     def entry(self, slot: int) -> Equation:
         return [generator[slot] for generator in self.generators]
 
+    def times(self, row: Sequence[int], vector: Sequence[Poly]) -> Equation:
+        """A row of a block times a vector."""
+        products = (
+            (g[slot] * c for slot, c in zip(row, vector, strict=True)) for g in self.generators
+        )
+        return [reduce(Poly.__add__, terms) for terms in products]
+
     def meeting(self, equation: Equation) -> Family | None:
         """The combinations that meet an equation and have the goal in them, if there are any."""
         pivots = [j for j, c in enumerate(equation) if j and c]
@@ -126,6 +133,7 @@ class Family:
                 pairs = zip(generator, self.generators[j], strict=True)
                 mixed = [equation[j] * a - equation[i] * b for a, b in pairs]
                 common = reduce(Poly.gcd, mixed[: len(self.hypotheses) + 1])
+                common = common * next(c for c in mixed if c).leading_coefficient()
                 generators.append([c / common for c in mixed])
             elif i != j:
                 generators.append(list(generator))
@@ -190,7 +198,7 @@ class Family:
 
         for block in self.blocks:
             matrix, previous = [[form(slot) for slot in row] for row in block], wide.constant(1)
-            while len(matrix) > 1 and max(len(c) for row in matrix for c in row) <= most_terms:
+            while len(matrix) > 1 and max(len(c) for row in matrix for c in row) <= most_terms / 4:
                 diagonal = {i: row[i] for i, row in enumerate(matrix) if row[i]}
                 if not diagonal:
                     break

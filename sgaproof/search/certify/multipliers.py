@@ -33,7 +33,7 @@ from sgaproof.search.certify.samples import points
 from sgaproof.search.certify.semidefinite import SHORTFALL, Pencils, Solution
 
 CENTRAL, AT_EDGES = 3, 5  # points at which every family is solved
-MAX_TERMS = 1500  # of a minor
+MAX_TERMS = 800  # of a minor
 MAX_ANSWERS = 4
 MAX_BRANCHES = 1  # of each kind, from one family
 SHORT_EQUATION = 14  # terms
@@ -148,7 +148,14 @@ def _confirmed(
     def argument(positive: Fact) -> Fact:
         return total(p, [*products, (1, (squares,))], multiples, [positive])
 
-    return prover.unless_zero(context, p, False, scale, argument, [used])
+    return prover.unless_zero(
+        context,
+        p,
+        False,
+        scale,
+        argument,
+        lambda zero: prover.where_zero(context, zero, p, False, used),
+    )
 
 
 class _Search:

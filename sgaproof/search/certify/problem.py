@@ -48,6 +48,7 @@ class Problem:
     ) -> None:
         self.comparisons, self.denied, self.exchanges = comparisons, denial, exchanges
         atoms = set().union(*map(atoms_of, [*comparisons, *([] if denial is None else [denial])]))
+        atoms.update(*(atoms_of(1 / exchange.pivot) for exchange in exchanges))
         self.ring = ring = Ring(atoms, exchanges)
         self.facts = [fact for comparison in comparisons for fact in self._facts(comparison)]
         denials = [] if denial is None else self._facts(denial)

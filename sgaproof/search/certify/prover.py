@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 from sgaproof.search.certify.context import Context, meets
@@ -101,6 +102,9 @@ class Prover:
         if fact:
             context.proved[name] = fact
         return fact
+
+    def first(self, arguments: Iterable[Callable[[], Fact | None]]) -> Fact | None:
+        return next(filter(None, map(self.attempt, arguments)), None)
 
     def cheaply(self, context: Context, p: Poly) -> Fact | None:
         """p > 0, where that would be welcome but p >= 0 may do."""
@@ -199,10 +203,11 @@ class Prover:
         context = restricted(context, context.ring.variables(p)) if self.sampling else context
         if meets(fact := context.evident(p), strict):
             return fact
-        for tactic in self.tactics:
-            if meets(fact := self.attempt(tactic, self, context, p, strict), strict):
-                return fact
-        return None
+
+        def by(tactic: Tactic) -> Fact | None:
+            return fact if meets(fact := tactic(self, context, p, strict), strict) else None
+
+        return self.first(partial(by, tactic) for tactic in self.tactics)
 
     def by_cases(
         self,
@@ -228,7 +233,7 @@ class Prover:
         strict: bool,
         weak: Fact,
         argument: Callable[[Fact], Fact | None],
-        hints: Sequence[Fact] = (),
+        otherwise: Callable[[Fact], Fact | None] | None = None,
     ) -> Fact | None:
         """Prove p by an argument that needs `weak` to be strict, and apart where it is zero."""
         if weak.strict:
@@ -241,11 +246,11 @@ class Prover:
             return None
         denial = opposite(p, strict)
         zero = restated(weak.poly, ZERO, weak, refuted(case, clash(denial, fact)))
-        fact = self.where_zero(context, zero, p, strict, hints)
+        fact = otherwise(zero) if otherwise else self.where_zero(context, zero, p, strict)
         return fact and refuted(denial, clash(denial, fact))
 
     def where_zero(
-        self, context: Context, zero: Fact, p: Poly, strict: bool, hints: Sequence[Fact]
+        self, context: Context, zero: Fact, p: Poly, strict: bool, *hints: Fact
     ) -> Fact | None:
         """Prove p given an equation, by cases on which of its factors vanishes."""
         ring = context.ring
@@ -263,7 +268,7 @@ class Prover:
         while not rest % case.poly:
             rest, exponent = rest / case.poly, exponent + 1
         rest_is_zero = vanishing(rest, [(zero, case.poly**exponent)], [divisor] * exponent)
-        fact = self.where_zero(context, rest_is_zero, p, strict, hints)
+        fact = self.where_zero(context, rest_is_zero, p, strict, *hints)
         return fact and refuted(denial, clash(denial, fact))
 
     def _given(self, context: Context, *facts: Fact) -> Context:

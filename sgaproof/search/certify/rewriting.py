@@ -13,6 +13,7 @@ from sgaproof.search.certify.proofs import (
     POSITIVE,
     ZERO,
     Fact,
+    halves,
     nonzero_factor,
     opposite,
     positive_square,
@@ -156,6 +157,10 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
         holds = {POSITIVE: value > 0, NONNEGATIVE: value >= 0, ZERO: not value, NONZERO: value}
         yield from [] if holds[fact.relation] else [fact]
         return
+    if fact.relation == ZERO and 1 < len(fact.poly) <= 8:
+        for half in halves(fact):
+            if all(context.sign(m) < 0 and m.powers for m in ring.monomials(half.poly)):
+                fact = half
     if fact.relation == NONNEGATIVE and len(fact.poly) <= 8:
         monomials = ring.monomials(fact.poly)
         if all(context.sign(m) < 0 and m.powers for m in monomials):
@@ -236,7 +241,7 @@ def _between(context: Context, fact: Fact) -> list[Fact]:
     if [exponent for _, exponent in factors] != [1, 1]:
         return []
     f, g = factors[0][0], fact.poly / factors[0][0]
-    for x in members(ring.variables(f) & ring.variables(g)):
+    for x in members(ring.variables(f) & ring.variables(g) & ~ring.crossed):
         if f.degrees()[x] == g.degrees()[x] == 1:
             a, b = (context.either_sign(h.derivative(x)) for h in (g, f))
             if a and b and a.strict and b.strict:
@@ -304,7 +309,10 @@ def roots(context: Context) -> dict[int, Solved]:
         for equation in context.facts:
             if equation.relation == ZERO:
                 degrees = equation.poly.degrees()
-                for x in reversed(list(members(ring.variables(equation.poly)))):
+                for x in sorted(
+                    members(ring.variables(equation.poly)),
+                    key=lambda x: (ring.basis_lengths >> x & 1, -x),
+                ):
                     if degrees[x] == 2 and (context.signed & ~context.negative) >> x & 1:
                         _, middle, top = ring.coefficients(equation.poly, x)
                         lead = None if middle or x in found else context.either_sign(top)
@@ -353,7 +361,7 @@ def _resolvents(context: Context, x: int) -> tuple[list[Fact], bool]:
         else:
             exact = False
     powers = sorted({power for power, _ in sides})
-    found = []
+    found = list(real_roots(context, x))
     for power in powers:
         lower, upper = sides.get((power, True), []), sides.get((power, False), [])
         if power > 1 and (size := context.evident(ring.gens[x] ** power)):
@@ -373,6 +381,19 @@ def _resolvents(context: Context, x: int) -> tuple[list[Fact], bool]:
             found.append(total(f.poly * b.poly + g.poly * a.poly, [(1, (f, b)), (1, (g, a))]))
     plain = all(len(f.poly) == 1 for side in (True, False) for f, _ in sides.get((1, side), []))
     return found, exact and (len(powers) <= 1 or (len(powers) == 2 and powers[0] == 1 and plain))
+
+
+def real_roots(context: Context, x: int) -> Iterator[Fact]:
+    """A concave quadratic that is somewhere nonnegative has a discriminant of at least zero."""
+    ring = context.ring
+    for fact in context.facts:
+        if fact.relation != NONZERO and fact.poly.degrees()[x] == 2:
+            c, b, a = ring.coefficients(fact.poly, x)
+            slope = square(fact.poly.derivative(x))
+            if b and fact.relation == ZERO:
+                yield total(b * b - 4 * a * c, [(1, (slope,))], [(fact, -4 * a)])
+            elif b and (concave := _evident_product(context, -a)):
+                yield total(b * b - 4 * a * c, [(1, (slope,)), (4, (concave, fact))])
 
 
 def _squared(context: Context, x: int) -> tuple[list[Fact], bool]:
@@ -464,18 +485,12 @@ def outermost_first(context: Context, variables: int) -> list[int]:
     def rank(x: int) -> tuple[int, ...]:
         facts = [fact.poly for fact in context.about(x) if len(fact.poly) > 1]
         if x in roots(context):
-            return -1, 0, -x
+            return -1, -x
         curved = sum(any(ring.coefficients(p, x)[1:-1]) for p in facts)
         radicands = sum(ring.variables(r.equation.poly) >> x & 1 for r in roots(context).values())
-        vectorial = (ring.inner_products | ring.lengths) >> x & 1
-        return (
-            radicands,
-            curved,
-            len(facts),
-            -vectorial,
-            sum(int(p.degrees()[x]) for p in facts),
-            -x,
-        )
+        kind = not (ring.crossed | ring.lengths) >> x & 1
+        degrees = sum(int(p.degrees()[x]) for p in facts)
+        return radicands, bool(context.as_scalars) and kind, curved, len(facts), degrees, -x
 
     ranks = context.worked_out.setdefault("ranks", {})
     for x in members(variables):

@@ -21,13 +21,20 @@ Poly: TypeAlias = fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]  # (variable, exponent)
 Vector: TypeAlias = dict[Term, Poly]  # the coefficient of each vector atom
 
-Exchange: TypeAlias = tuple[int, Term]  # a place in the basis, and the vector that takes it
 
 MAX_VECTORS = 12  # with more, only the inner products that occur are variables
 
 
 class Exhausted(Exception):
     """A stage has used up its steps, or the search its time."""
+
+
+class Exchange(NamedTuple):
+    """A vector takes a place in the basis. The pivot, its coordinate there, must not be zero."""
+
+    place: int
+    vector: Term
+    pivot: Term
 
 
 class Monomial(NamedTuple):
@@ -119,7 +126,9 @@ class Ring:
     def __init__(self, atoms: set[Term], exchanges: Sequence[Exchange] = ()) -> None:
         found = {v for atom in atoms if atom.op == "dot" for v in atom.args}
         originals = sorted(found | {atom for atom in atoms if atom.sort == VECTOR}, key=by_order)
-        self.vectors = [dict(exchanges).get(k, v) for k, v in enumerate(originals)]
+        self.vectors = [
+            {e.place: e.vector for e in exchanges}.get(k, v) for k, v in enumerate(originals)
+        ]
         scalars = {atom for atom in atoms if atom.sort != VECTOR}
         self.has_gram = len(self.vectors) <= MAX_VECTORS
         if self.has_gram:
@@ -136,18 +145,25 @@ class Ring:
         )
         self.crossed = self.inner_products & ~self.squared_norms
         self.lengths = mask(x for x, atom in enumerate(self.atoms) if atom.op == "norm")
+        self.basis_lengths = mask(
+            x for x in members(self.lengths) if self.atoms[x].args[0] in self.vectors
+        )
         self._by_identity: dict[int, tuple[Poly, Facets]] = {}
         self._by_text: dict[str, Facets] = {}
         self.deadline = inf
         self._values = dict(zip(self.atoms, self.gens, strict=False))
         self._coordinates = {v: {k: self.one} for k, v in enumerate(originals)}
-        for k, term in exchanges:
-            self._exchange(k, self._position(term))
+        self._cancelling: list[Poly] = []
+        for exchange in exchanges:
+            self._exchange(exchange)
 
-    def _exchange(self, k: int, new: dict[int, Poly]) -> None:
-        """Take a vector with these coordinates, of which the k-th is a number, as the k-th."""
+    def _exchange(self, exchange: Exchange) -> None:
+        k, new = exchange.place, self._position(exchange.vector)
+        inverse = self.poly(normal(1 / exchange.pivot))
+        if unit := inverse * new[k] - 1:
+            self._cancelling.append(unit)
         for old in self._coordinates.values():
-            if share := old.pop(k, self.zero) / new[k]:
+            if share := old.pop(k, self.zero) * inverse:
                 old.update({j: old.get(j, 0) - share * c for j, c in new.items()} | {k: share})
 
     def _position(self, term: Term) -> dict[int, Poly]:
@@ -155,7 +171,7 @@ class Ring:
         for (v,), part in normal(term).split(lambda atom: atom.sort == VECTOR).items():
             for k, c in self._coordinates[v].items():
                 position[k] = position.get(k, 0) + c * self.poly(part)
-        return position
+        return {k: self._cancelled(c) for k, c in position.items()}
 
     def vector(self, term: Term) -> Vector:
         return {self.vectors[k]: c for k, c in sorted(self._position(term).items()) if c}
@@ -169,7 +185,10 @@ class Ring:
                     self._values[atom] = self.inner(*map(self.vector, atom.args))
                 product = product * self._values[atom]
             total = total + product
-        return total
+        return self._cancelled(total)
+
+    def _cancelled(self, p: Poly) -> Poly:
+        return reduce(Poly.__mod__, self._cancelling, p)
 
     def inner(self, u: Vector, v: Vector) -> Poly:
         products = (u[a] * v[b] * self.gens[self.index[inner_atom(a, b)]] for a in u for b in v)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product as pairs
 from math import gcd
 
@@ -13,6 +14,7 @@ from flint import fmpq
 from sgaproof.search.certify.context import Context, meets
 from sgaproof.search.certify.proofs import (
     NONNEGATIVE,
+    ZERO,
     Fact,
     Product,
     clash,
@@ -20,6 +22,7 @@ from sgaproof.search.certify.proofs import (
     product,
     quotient,
     refuted,
+    restated,
     square,
     total,
 )
@@ -48,10 +51,9 @@ def by_bounds(
     prover: Prover, context: Context, p: Poly, strict: bool, among: int = -1
 ) -> Fact | None:
     """Every coefficient is nonnegative."""
-    for expansion in _expansions(prover, context, p, strict, among):
-        if fact := prover.attempt(expansion.prove, None):
-            return fact
-    return None
+    return prover.first(
+        partial(e.prove, None) for e in _expansions(prover, context, p, strict, among)
+    )
 
 
 def by_linear_bounds(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
@@ -68,10 +70,9 @@ def by_linear_bounds(prover: Prover, context: Context, p: Poly, strict: bool) ->
 
 def by_cutting(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """Some coefficient is negative: its neighbours outweigh it, or the range is cut in two."""
-    for expansion in _expansions(prover, context, p, strict):
-        if fact := prover.attempt(expansion.prove, prover.splits):
-            return fact
-    return None
+    return prover.first(
+        partial(e.prove, prover.splits) for e in _expansions(prover, context, p, strict)
+    )
 
 
 def _expansions(
@@ -181,11 +182,11 @@ class _Expansion:
         if not (wide := prover.cheaply(smaller, width) or prover.prove(smaller, width)):
             return None
         coefficients: dict[int, Fact] = {}
-        for j, c in enumerate(form):
-            if c:
-                if not (fact := prover.prove(smaller, c)):
-                    return None
-                coefficients[j] = fact
+        for j in sorted((j for j, c in enumerate(form) if c), key=lambda j: 0 < j < degree):
+            middle = degree == 2 and j == 1 and self.by_concavity(form, coefficients)
+            if not (fact := middle or prover.prove(smaller, form[j])):
+                return None
+            coefficients[j] = fact
 
         def summed(positive: Fact, low: Fact, up: Fact) -> Fact:
             products: list[Product] = [
@@ -217,7 +218,39 @@ class _Expansion:
                     )
             return None
 
-        return prover.unless_zero(self.context, self.p, strict, wide, argument)
+        def at_one_point(zero: Fact) -> Fact | None:
+            """With no width, the variable is at its lower bound, where the first term says all."""
+            u, v = (smaller.either_sign(self.line(bound)[1]) for bound in (lower, upper))
+            value = None if groups else prover.prove(smaller, form[0], strict)
+            if not (
+                value
+                and u
+                and v
+                and u.strict
+                and v.strict
+                and v.poly * lower.poly + u.poly * upper.poly == width
+            ):
+                return prover.where_zero(self.context, zero, self.p, strict)
+            below = total(
+                -lower.poly, [(1, (u, upper))], [(zero, -width.context().constant(1))], [v]
+            )
+            slack = restated(lower.poly, ZERO, lower, below)
+            by = (u.poly**degree * self.p - form[0]) / lower.poly
+            return total(self.p, [(1, (value,))], [(slack, by)], [u] * degree)
+
+        return prover.unless_zero(self.context, self.p, strict, wide, argument, at_one_point)
+
+    def by_concavity(self, form: Sequence[Poly], ends: dict[int, Fact]) -> Fact | None:
+        """A concave quadratic is nonnegative between two points at which it is."""
+        slopes = self.line(self.lower)[1], -self.line(self.upper)[1]
+        u, v = (self.smaller.evident(slope) for slope in slopes)
+        if len(ends) < 2 or not (u and v and u.strict and v.strict):
+            return None
+        bend = form[1] * u.poly * v.poly - form[2] * u.poly**2 - form[0] * v.poly**2
+        if not (concave := self.smaller.either_sign(bend)) or concave.poly != bend:
+            return None
+        products = [(1, (ends[2], u, u)), (1, (ends[0], v, v)), (1, (concave,))]
+        return total(form[1], products, scale=[u, v])
 
     def outweighed(self, width: Poly, form: Sequence[Poly], doubtful: Sequence[int]) -> Fact | None:
         """Pair each doubtful term with its two neighbours, as in a + b >= 2 sqrt(a b)."""
@@ -288,7 +321,10 @@ class _Expansion:
             least = np.nan_to_num(values / sizes, nan=1).min(axis=2)
         if least.min() < -TOLERANCE:
             return None
-        return bottom * self.lower.poly - CUTS[least[0].argmin()] * top * self.upper.poly
+        cut = CUTS[least[0].argmin()]
+        if cut in (min(CUTS), max(CUTS)) and not self.has_one_scale(form):
+            cut = fmpq(1)
+        return bottom * self.lower.poly - cut * top * self.upper.poly
 
     def scale(self, form: Sequence[Poly]) -> tuple[Poly, Poly]:
         """Positive polynomials whose ratio is a natural unit for the ratio of the slacks."""

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from sgaproof.kernel.certificate import Certificate
-from sgaproof.search.certify.bases import tangle, untangled
+from sgaproof.search.certify.bases import tangle, untangled, with_pivots
 from sgaproof.search.certify.context import Context, meets
 from sgaproof.search.certify.elimination import (
     by_comparing,
@@ -16,6 +18,7 @@ from sgaproof.search.certify.elimination import (
     by_equation,
     by_quadratic,
     by_sides,
+    by_slope,
     by_squaring,
 )
 from sgaproof.search.certify.multipliers import by_multipliers, has_no_multipliers
@@ -23,7 +26,7 @@ from sgaproof.search.certify.problem import Problem
 from sgaproof.search.certify.products import Reach, by_products
 from sgaproof.search.certify.proofs import NONZERO, ZERO, Fact, clash, opposite, refuted
 from sgaproof.search.certify.prover import Prover, Tactic
-from sgaproof.search.certify.rewriting import Reduction, assuming
+from sgaproof.search.certify.rewriting import Reduction, assuming, restricted
 from sgaproof.search.certify.ring import Exhausted, Poly, Ring
 from sgaproof.search.certify.samples import points, signs_taken
 from sgaproof.search.certify.slacks import by_bounds, by_cutting, by_linear_bounds
@@ -114,7 +117,11 @@ def in_lengths(triples: bool) -> Callable[[Prover, Problem], Certificate | None]
             goal = Reduction(
                 ring, problem.denial.poly if problem.denial else ring.zero, context.solved
             )
-            scalar = as_scalars(context, goal.poly, triples)
+            scalar = as_scalars(
+                restricted(context, ring.variables(goal.poly) | ring.inner_products),
+                goal.poly,
+                triples,
+            )
             original.variants[str(triples)] = problem, scalar
         problem, scalar = original.variants[str(triples)]
         if _has_solution(scalar, problem.denial):
@@ -123,7 +130,7 @@ def in_lengths(triples: bool) -> Callable[[Prover, Problem], Certificate | None]
         found = scalar.contradiction or (
             problem.denial and prover.contradict(scalar, problem.denial)
         )
-        return _written(problem.ring, found)
+        return found and with_pivots(original, problem, write(problem.ring, found))
 
     return method
 
@@ -165,8 +172,9 @@ class Stage(NamedTuple):
         )
         problem.ring.deadline = deadline
         try:
-            return self.method(prover, problem)
-        except Exhausted:
+            with np.errstate(all="ignore"):  # floats only steer, and a NaN steers nowhere
+                return self.method(prover, problem)
+        except (Exhausted, np.linalg.LinAlgError):
             return None
 
 
@@ -181,6 +189,7 @@ def _over_inner_products(prover: Prover, context: Context, p: Poly, strict: bool
 VECTOR = [by_vanishing, _over_inner_products]
 SCALAR = [
     by_quadratic,
+    by_slope,
     by_vectors_again,
     by_linear_bounds,
     by_squaring,

@@ -187,14 +187,11 @@ def by_vectors_again(prover: Prover, context: Context, p: Poly, strict: bool) ->
     if not vectors or not ring.variables(p) & ring.crossed:
         return None
     q, multiples = p, []
-    for x in members(ring.variables(p) & ring.lengths):
-        v = ring.atoms[x].args[0]
-        if v in ring.vectors:
-            definition = Fact(
-                ring.gens[x] ** 2 - ring.inner({v: ring.one}, {v: ring.one}), ZERO, silent=True
-            )
-            _, by, q = ring.divide(q, definition.poly, x)
-            multiples.append((definition, by))
+    for x in members(ring.variables(p) & ring.basis_lengths):
+        v = {ring.atoms[x].args[0]: ring.one}
+        definition = Fact(ring.gens[x] ** 2 - ring.inner(v, v), ZERO, silent=True)
+        _, by, q = ring.divide(q, definition.poly, x)
+        multiples.append((definition, by))
     degrees = (
         sum(e for x, e in m.powers if ring.inner_products >> x & 1) for m in ring.monomials(q)
     )
