@@ -18,6 +18,7 @@ _HOMES = {
     "search": "prove step_range recheck Verdict",
     "calculus.exponentials": "exp_positive exp_monotone power_below_exp log_bounds log_monotone",
     "calculus": "Setting Result ProofError",
+    "calculus.instances.reading": "one_of",
     "lectures": "result",
     "report": "check",
     "numeric": "simulate confirm compare Bound model_from_csv LMS Logistic Quadratic FixedPoint "

@@ -18,6 +18,7 @@ from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
+    from sgaproof.calculus.instances.instance import Instance
     from sgaproof.calculus.setting import Setting, Using
 
 _recorded: WeakValueDictionary[Theorem, Result] = WeakValueDictionary()
@@ -88,6 +89,13 @@ class Result(Chain):
     def cites(self) -> list[str]:
         """The outside theorems that this rests on, directly or not."""
         return sorted(self.theorem.cites) if self.theorem else []
+
+    @cached_property
+    def instance(self) -> Instance | None:
+        """An example that meets the hypotheses, so that the result is not vacuous; or None."""
+        from sgaproof.calculus.instances.searching import instance_of
+
+        return instance_of(self)
 
     @cached_property
     def premises(self) -> list[Result]:

@@ -15,6 +15,7 @@ from sgaproof.calculus import (
     derivatives,
     functions,
     independence,
+    instances,
     lyapunov,
     moments,
     operators,
@@ -49,6 +50,7 @@ class Book:
     def __init__(self) -> None:
         self.steps: list[Result] = []
         self.labelled: dict[str, Result] = {}
+        self.examples: list[Any] = []
 
 
 @plain_errors
@@ -367,6 +369,7 @@ class Setting(Scope):
     gradient_bound = functions.gradient_bound
     nonexpansive = functions.nonexpansive
     moments = moments.moments
+    example = instances.example
 
     # Results
 

@@ -126,6 +126,22 @@ def root_between(coefficients: Sequence[int], low: Fraction, high: Fraction) -> 
     return found
 
 
+def largest_root(coefficients: Sequence[int]) -> Real:
+    """The largest real root of a polynomial that has one."""
+    with _precision():
+        top = _enclosed(max(_real_roots(fmpz_poly(list(coefficients))), key=arb.mid), None)
+    return root_between(coefficients, top.low, top.high)
+
+
+def real_roots(coefficients: Sequence[int]) -> list[Real]:
+    """The distinct real roots of a polynomial, given from the constant coefficient up."""
+    factors = [tuple(map(int, f.coeffs())) for f, _ in fmpz_poly(list(coefficients)).factor()[1]]
+    found: list[Real] = [Fraction(-c[0], c[1]) for c in factors if len(c) == 2]
+    with _precision():
+        curved = (c for c in factors if len(c) > 2)
+        return found + [_enclosed(r, c) for c in curved for r in _real_roots(fmpz_poly(list(c)))]
+
+
 @contextmanager
 def _precision() -> Iterator[None]:
     before, ctx.prec = ctx.prec, BITS

@@ -1,0 +1,229 @@
+"""Hold a hypothesis or a claim against a tree of outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from sgaproof.calculus.instances import arrays, limits, scalars
+from sgaproof.calculus.instances.arrays import Value
+from sgaproof.calculus.instances.deciding import decide
+from sgaproof.calculus.instances.frames import Frame
+from sgaproof.calculus.instances.meanings import at_index
+from sgaproof.calculus.instances.tree import ANY, Tree
+from sgaproof.calculus.processes import GROWS
+from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.syntax import all_of, implies
+from sgaproof.kernel.terms import Term, open_binder, variable
+from sgaproof.search.algebraic import Irrational, Real, Undecided, to_float
+from sgaproof.search.exact import Undefined
+
+Status = Literal["violated", "unknown", "not_applicable", "confirmed"]
+Bindings = dict[Term, Value]
+
+CROWD = 100  # a check stops after the first index that has more outcomes
+POINTS = 6  # in play, at which a hypothesis for all vectors is tried if no certificate is found
+EVERYWHERE = "always"
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    """What an instance shows of one formula.
+
+    `left` and `right` are the exact sides where it is violated, or else where it is tightest, at
+    the `index`. `scope` is "always" if it holds at every index and point, and else says how far it
+    was checked.
+    """
+
+    formula: Term
+    status: Status
+    left: Real | None = None
+    right: Real | None = None
+    index: int | None = None
+    scope: str = ""
+    reason: str = ""
+    label: str = ""
+    index_name: str = "k"
+
+    @property
+    def slack(self) -> float | None:
+        """The right side over the left, if neither is negative; 1 where the bound is attained."""
+        if self.left is None or self.right is None:
+            return None
+        left, right = to_float(self.left), to_float(self.right)
+        if left == right:
+            return 1.0
+        return None if min(left, right) < 0 else right / left if left else float("inf")
+
+    @property
+    def sides(self) -> str:
+        """The comparison at its numbers, such as "2/9 < 4/3 at k = 6"."""
+        place = "" if self.index is None else f"at {self.index_name} = {self.index}"
+        if self.left is None or self.right is None:
+            return place
+        left, right = to_float(self.left), to_float(self.right)
+        relation = "=" if self.left == self.right else "<" if left < right else ">"
+        if isinstance(self.left, Fraction) and isinstance(self.right, Fraction):
+            relation = "=" if self.left == self.right else "<" if self.left < self.right else ">"
+        return f"{shown(self.left)} {relation} {shown(self.right)} {place}".strip()
+
+    @property
+    def detail(self) -> str:
+        confirmed = self.status == "confirmed"
+        slack = f"slack {self.slack:.4g}" if confirmed and self.slack is not None else ""
+        sides = self.sides if self.left is not None or not confirmed else ""
+        scope = "" if self.scope == EVERYWHERE and self.left is not None else self.scope
+        return ", ".join(filter(None, [slack, sides, self.reason])) + (scope and f" ({scope})")
+
+    def __bool__(self) -> bool:
+        return self.status == "confirmed"
+
+    def __repr__(self) -> str:
+        joint = ", " if self.detail[:1].strip() else ""
+        return f"{self.label or self.formula}: {self.status}{joint}{self.detail}"
+
+
+def shown(x: Real) -> str:
+    """Exactly if that is short, and else to six digits."""
+    if isinstance(x, Fraction) and (x.numerator * x.denominator).bit_length() < 64:
+        return str(x)
+    return str(x) if isinstance(x, Irrational) and len(str(x)) < 14 else f"{to_float(x):.6g}..."
+
+
+def _tightness(finding: Finding) -> tuple[bool, float]:
+    """Least for a violation, and then for the least relative gap; 0 <= 0 says nothing."""
+    if finding.left is None or finding.right is None:
+        return bool(finding), 2.0
+    left, right = to_float(finding.left), to_float(finding.right)
+    return bool(finding), (right - left) / (abs(left) + abs(right)) if left or right else 1.5
+
+
+def _at(tree: Tree, formula: Term, bindings: Bindings) -> Finding:
+    """A formula at one index, on every outcome."""
+    frame = Frame(tree, None, bindings)
+    if formula.op == "and" and formula.args:
+        return min((_at(tree, part, bindings) for part in formula.args), key=_tightness)
+    if formula.op == "implies" and not formula.args[0].random:
+        if decide(frame(formula.args[0])):
+            return _at(tree, formula.args[1], bindings)
+        return Finding(formula, "confirmed")
+    compared = formula.op in ("lt", "le", "eq") and formula.args[0].sort in SCALARS
+
+    def observe(outcome: object) -> tuple[Value, ...]:
+        here = Frame(tree, outcome, bindings)
+        return here(formula), *(map(here, formula.args) if compared else ())
+
+    seen = dict.fromkeys(tree.values(observe))
+    if formula.op == "limsup_le":
+        with suppress(limits.Unbounded):
+            sides = limits.limit(frame, formula.args[0]), frame(formula.args[1])
+            seen = {(truth, *sides): None for (truth,) in seen}
+    findings = (
+        Finding(formula, "confirmed" if decide(truth) else "violated", *_numbers(sides))
+        for truth, *sides in seen
+    )
+    return min(findings, key=_tightness)
+
+
+def _numbers(sides: list[Value]) -> list[Real]:
+    return [] if any(isinstance(side, Term) for side in sides) else sides
+
+
+def along(
+    tree: Tree,
+    formula: Term,
+    indices: Iterable[int],
+    applies: Callable[[int], bool] = lambda index: True,
+    bindings: Mapping[Term, Value] = {},
+) -> Finding:
+    """A formula at each index, until it fails or the outcomes grow too many."""
+    k, found = tree.model.index, list[Finding]()
+    timed = k in formula.variables
+    try:
+        for index in indices:
+            if applies(index):
+                here = _at(tree, formula, {**bindings, k: Fraction(index)})
+                found.append(replace(here, index=index if timed else None))
+                if not here or not timed or tree.visited > CROWD:
+                    break
+    except (Undecided, Undefined) as error:
+        if not found or isinstance(error, Undefined):
+            return Finding(formula, "unknown", reason=reason(error), index_name=k.name)
+    if not found:
+        return Finding(
+            formula, "not_applicable", reason=f"no {k} that was tried meets its conditions"
+        )
+    first, last = found[0].index, found[-1].index
+    scope = (
+        EVERYWHERE
+        if not timed
+        else f"{k} = {first} to {last}"
+        if first != last
+        else f"{k} = {last}"
+    )
+    # The start often attains a bound by its form alone, so a later index says more.
+    telling = [one for one in found if not one or one.index or one.left != one.right] or found
+    worst = min(reversed(telling), key=_tightness)
+    return replace(worst, formula=formula, scope=scope if worst else "", index_name=k.name)
+
+
+def reason(error: Exception) -> str:
+    if isinstance(error, Undefined):
+        return f"{error.term} is undefined"
+    if isinstance(error, limits.Unbounded):
+        return "it grows without bound"
+    return str(error) or "two numbers are too close to tell apart"
+
+
+def hypothesis(tree: Tree, assumed: Term, steps: int) -> Finding:
+    """At every index and in every state if a certificate shows that; else on the first steps."""
+    k = tree.model.index
+    formula = at_index(assumed, k)
+    if assumed is GROWS or assumed in tree.model.defining:
+        return Finding(assumed, "confirmed", scope=EVERYWHERE)
+    doubted = False
+    if k in formula.variables:
+        with suppress(Undecided, Undefined):
+            truth = scalars.every(tree.values(Frame(tree, None, {k: ANY}).observable(formula)))
+            if decide(truth):
+                return Finding(assumed, "confirmed", scope=EVERYWHERE)
+            doubted = isinstance(truth, bool) or truth.variables <= {ANY}
+    found = along(tree, formula, range(steps + 1))
+    if found.status == "unknown":
+        with suppress(Undecided, Undefined):
+            points = _points_in_play(tree, steps)
+            if (sampled := _at_points(formula, list(points))) is not formula:
+                found = along(tree, sampled, range(steps + 1), bindings=points)
+                scope = "" if found.scope == EVERYWHERE else f"{found.scope}, "
+                found = replace(found, scope=f"{scope}at the points in play" if found else "")
+    if found and doubted:
+        return Finding(assumed, "violated", reason=f"at some {k} outside those that were tried")
+    return replace(found, formula=assumed)
+
+
+def _points_in_play(tree: Tree, steps: int) -> Bindings:
+    """The named vectors, and the first states."""
+    frame, size = Frame(tree, None), tree.dimension
+    points = [frame(var) for var in tree.model.meanings if var.sort == VECTOR and not var.random]
+    points = [point for point in points if point not in arrays.identity(size)[1:]]
+    with suppress(Undecided):
+        for time in range(steps + 1):
+            if len(set(points)) < POINTS:
+                states = (zip(tree.slots, state, strict=True) for _, state in tree.states(time))
+                points += [v for pairs in states for (x, _), v in pairs if x.sort[1] == VECTOR]
+    chosen = list(dict.fromkeys([*points, (Fraction(-2),) * size]))[:POINTS]
+    return {variable(f"_point{i}", VECTOR): point for i, point in enumerate(chosen)}
+
+
+def _at_points(formula: Term, points: list[Term]) -> Term:
+    """A consequence of a formula: "for all vectors" is taken at some points only."""
+    if formula.op == "forall" and formula.data[0] == VECTOR:
+        return all_of(_at_points(open_binder(formula, point), points) for point in points)
+    if formula.op == "and":
+        return formula.with_args(_at_points(part, points) for part in formula.args)
+    if formula.op == "implies":
+        return implies(formula.args[0], _at_points(formula.args[1], points))
+    return formula

@@ -1,0 +1,249 @@
+"""A setting at numbers, formulas and finite laws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from sgaproof import language
+from sgaproof.calculus.errors import plain_errors
+from sgaproof.calculus.instances import STEPS, findings, limits, meanings, reading
+from sgaproof.calculus.instances.arrays import Value
+from sgaproof.calculus.instances.findings import EVERYWHERE, Finding
+from sgaproof.calculus.instances.frames import LIMITS, Frame, holds
+from sgaproof.calculus.instances.meanings import Model, Recursion, offset
+from sgaproof.calculus.instances.tree import Tree
+from sgaproof.calculus.result import Result
+from sgaproof.errors import InputError
+from sgaproof.kernel.signature import FORMULA
+from sgaproof.kernel.syntax import FALSE, E
+from sgaproof.kernel.terms import Term, bind, subterms
+from sgaproof.search.algebraic import Undecided
+from sgaproof.search.exact import Undefined
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.setting import Setting, Text
+
+
+def model_of(
+    S: Setting, values: Mapping[str, Any], hypotheses: Sequence[Term], dimension: int = 1
+) -> Model:
+    """The values, with the updates and the other equations among some hypotheses."""
+    k = S.index
+    model = Model(k, -(offset(S.now, k) or 0), dimension)
+    for update in (theorem.statement for theorem in S.unfoldings):
+        left, right = update.args
+        stated = any(meanings.at_index(h, k).args[-1:] == (update,) for h in hypotheses)
+        process = stated and left.op == "call" and left.args[0].op == "var"
+        if process and (shift := offset(left.args[1], k)) is not None:
+            model.recursions.setdefault(left.args[0], Recursion(shift, right))
+    reading.Reader(S, model, values).read_all()
+    meanings.define(model, hypotheses)
+    return model
+
+
+@plain_errors
+class Instance:
+    """Values for the symbols of a setting, on which its terms are computed exactly.
+
+    The updates, and whatever else an equation among the hypotheses fixes, come from the setting.
+    """
+
+    def __init__(
+        self,
+        setting: Setting,
+        values: Mapping[str, Any],
+        steps: int = STEPS,
+        assumed: Sequence[Term] | None = None,
+        dimension: int = 1,
+    ) -> None:
+        if type(steps) is not int or steps < 0:
+            raise InputError(f"steps must be a whole number, not {steps!r}")
+        self.setting, self.values, self.steps = setting, dict(values), steps
+        self.assumed = tuple(setting.declared if assumed is None else assumed)
+        self.model = model_of(setting, self._with_coins(), self.assumed, dimension)
+        if missing := self._missing(*self.assumed):
+            raise InputError(f"the example needs a value for {missing}")
+        present = [meanings.at_index(hypothesis, setting.index) for hypothesis in self.assumed]
+        self.tree = Tree(self.model, present)
+        self._found: dict[Term, Finding] = {}
+
+    def _with_coins(self) -> dict[str, Any]:
+        """A coin that is not given takes its law from its probability."""
+        S, values = self.setting, dict(self.values)
+        for flip in S.coins:
+            for fact in (fact.statement for fact in S.facts):
+                if fact.op == "eq" and fact.args[0] is E(flip, S.past):
+                    law = reading.one_of(0, 1, weights=[1 - fact.args[1], fact.args[1]])
+                    if any(flip.args[0] in hypothesis.variables for hypothesis in self.assumed):
+                        values.setdefault(flip.args[0].name, law)
+        return values
+
+    def _missing(self, *terms: Term) -> str:
+        return ", ".join(var.name for var in self.model.missing(*terms))
+
+    def but(self, steps: int | None = None, **values: Any) -> Instance:
+        """The same instance with some other values."""
+        steps = self.steps if steps is None else steps
+        return Instance(
+            self.setting, self.values | values, steps, self.assumed, self.tree.dimension
+        )
+
+    def value(self, term: Text, at: int | None = None) -> Any:
+        """The exact value of a term that is the same on every outcome, `at` some index.
+
+        A vector is a tuple. Use `law` for a term that is random.
+        """
+        values = self.law(term, at)
+        if len(values) > 1:
+            raise InputError(f"{term} is random here; take its mean, or ask for its `law`")
+        return next(iter(values))
+
+    def law(self, term: Text, at: int | None = None) -> dict[Value, Fraction]:
+        """Each value that a term takes, with its probability."""
+        term, k = self._read(term), self.setting.index
+        if at is None and k in term.variables:
+            raise InputError(f"{term} depends on {k}; say where with at=")
+        frame = Frame(self.tree, None, {} if at is None else {k: Fraction(_whole(at))})
+        law: dict[Value, Fraction] = {}
+        try:
+            if term.sort == FORMULA:
+                return {holds(self.tree, term, frame.bindings): Fraction(1)}
+            for chance, value in self.tree.law(frame.observable(term), 0, None):
+                law[value] = law.get(value, 0) + chance
+        except (Undecided, Undefined) as error:
+            raise InputError(f"{term} is not computed: {findings.reason(error)}") from None
+        return law
+
+    def limit(self, term: Text) -> Any:
+        """The exact limit of a mean as the index grows, where the update is affine and steady."""
+        term = self._read(term)
+        try:
+            if term.random:
+                raise Undecided("it is random; take its mean")
+            return limits.limit(Frame(self.tree, None), bind("lambda", self.setting.index, term))
+        except (Undecided, Undefined, limits.Unbounded) as error:
+            raise InputError(f"{term} has no known limit: {findings.reason(error)}") from None
+
+    def _read(self, text: Text) -> Term:
+        term = self.setting.branch()[text]
+        if isinstance(term.sort, tuple):
+            raise InputError(f"{text} is a function; call it")
+        if missing := self._missing(term):
+            raise InputError(f"the example has no value for {missing}")
+        return term
+
+    def meets(self, hypothesis: Term) -> Finding:
+        """Whether a hypothesis holds, and how far that was checked."""
+        if hypothesis not in self._found:
+            if missing := self._missing(hypothesis):
+                found = Finding(hypothesis, "violated", reason=f"there is no value for {missing}")
+            else:
+                found = findings.hypothesis(self.tree, hypothesis, self.steps)
+            self._found[hypothesis] = found
+        return self._found[hypothesis]
+
+    def realises(self, assumed: Sequence[Term]) -> bool:
+        """Whether each hypothesis holds always, and the conditions on the index at some index."""
+        k = self.setting.index
+        met = (self.meets(h) for h in assumed if k not in h.variables)
+        if not all(found and found.scope == EVERYWHERE for found in met):
+            return False
+        conditions = [h for h in assumed if k in h.variables]
+        return self.judge(FALSE, conditions, range(self.steps + 1)).status == "violated"
+
+    @cached_property
+    def hypotheses(self) -> list[Finding]:
+        """The finding on each hypothesis of the setting."""
+        return [self.meets(h) for h in self.assumed if self.setting.index not in h.variables]
+
+    def check(self, claim: Result | Text, at: int | None = None) -> Finding:
+        """Confirm or refute a result or any formula, up to `steps` or `at` one index.
+
+        Hypotheses come first: a result's own, or for a formula all those of the setting.
+        """
+        if isinstance(claim, Result):
+            statement, label = claim.statement, claim.label
+            assumed = [h for h in claim.hypotheses if h in claim.context]
+            if claim.kind == "derived" and claim.theorem:
+                statement = claim.theorem.statement
+        else:
+            statement, label, assumed = self._read(claim), "", list(self.assumed)
+        if statement.sort != FORMULA:
+            raise InputError(f"{statement} is not a formula; `value` computes a term")
+        indices = range(self.steps + 1) if at is None else [_whole(at)]
+        return replace(self.judge(statement, assumed, indices), label=label)
+
+    def judge(self, statement: Term, assumed: Sequence[Term], indices: Iterable[int]) -> Finding:
+        k, indices = self.setting.index, list(indices)
+        conditions = [h for h in assumed if k in h.variables]
+        if missing := self._missing(statement, *conditions):
+            return Finding(statement, "not_applicable", reason=f"there is no value for {missing}")
+        met = [self.meets(h) for h in assumed if k not in h.variables]
+        for found in sorted(met, key=lambda one: one.status != "violated"):
+            if not found:
+                failed = found.status == "violated"
+                verb = "fails" if failed else "was not decided"
+                detail = f": {found.detail}" if found.detail else ""
+                reason = f"the hypothesis {self.text(found.formula)} {verb}{detail}"
+                return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
+
+        def applies(index: int) -> bool:
+            return all(holds(self.tree, h, {k: Fraction(index)}) for h in conditions)
+
+        found = findings.along(self.tree, statement, indices, applies)
+        if partial := [one for one in met if one.scope != EVERYWHERE]:
+            doubt = f"the hypothesis {self.text(partial[0].formula)} was checked only for"
+            endless = any(part.op in LIMITS for part in subterms(statement))
+            if found.status == "violated" and (
+                endless or any("points" in p.scope for p in partial)
+            ):
+                return replace(found, status="unknown", reason=f"{doubt} {partial[0].scope}")
+            if found.status == "violated":
+                return replace(found, reason=f"{doubt} {partial[0].scope}")
+        return found
+
+    def text(self, formula: Term) -> str:
+        """A hypothesis as it was typed: at the present index, in the setting's names."""
+        k = self.setting.index
+        present = meanings.at_index(formula, k)
+        if present.op == "implies" and present.args[0] is (k >= 0):
+            present = present.args[1]
+        return language.to_text(present, self.setting.abbreviations, index=k.name)
+
+    @property
+    def results(self) -> dict[str, Finding]:
+        """The finding on each labelled result of the setting and its branches."""
+        argued = (r for r in self.setting.results.values() if r.status in ("proved", "assumed"))
+        return {result.label: self.check(result) for result in argued}
+
+    def __str__(self) -> str:
+        given = "; ".join(f"{name} = {reading.written(x)}" for name, x in self.values.items())
+        size = self.tree.dimension
+        return f"{given} (dimension {size})" if size > 1 and given else given or "any values"
+
+    def __repr__(self) -> str:
+        return f"<example: {self}>"
+
+    def report(self) -> str:
+        """The hypotheses that are not shown to hold always, and then each result."""
+        always = [one for one in self.hypotheses if one and one.scope == EVERYWHERE]
+        lines = [
+            f"example: {self}",
+            f"{len(always)} of {len(self.hypotheses)} hypotheses hold always",
+        ]
+        lines += [
+            f"  {replace(one, label=self.text(one.formula))}"
+            for one in self.hypotheses
+            if one not in always
+        ]
+        return "\n".join([*lines, *map(str, self.results.values())])
+
+
+def _whole(index: object) -> int:
+    if type(index) is not int or not 0 <= index <= 10**6:
+        raise InputError(f"an index is a whole number up to a million, not {index!r}")
+    return index

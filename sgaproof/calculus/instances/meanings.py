@@ -1,0 +1,188 @@
+"""What a symbol stands for in an instance, and the meanings that a setting's equations give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from sgaproof.calculus.instances.deciding import opened
+from sgaproof.calculus.logic import at
+from sgaproof.calculus.scope import FILTRATION
+from sgaproof.kernel.normal import normal
+from sgaproof.kernel.signature import INT, LINEAR
+from sgaproof.kernel.terms import Term, open_binder, subterms
+from sgaproof.search.points.scalars import conjuncts
+
+Body: TypeAlias = "Term | Draw | tuple[Body, ...]"
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    """One of some options, chosen afresh for each value of the `indices`; the first is the time.
+
+    With no options it is a normal number, whose standard deviation is the one weight.
+    """
+
+    indices: tuple[Term, ...]
+    options: tuple[Body, ...]
+    weights: tuple[Term, ...]
+
+
+class Meaning(NamedTuple):
+    """A formula in the symbol's arguments."""
+
+    parameters: tuple[Term, ...]
+    body: Body
+
+
+class Recursion(NamedTuple):
+    """x(k + shift) is `body`, for k >= 0."""
+
+    shift: int
+    body: Term
+
+
+@dataclass
+class Model:
+    """Meanings for some symbols. Those with a recursion have their start as their meaning."""
+
+    index: Term
+    lag: int
+    dimension: int = 1
+    meanings: dict[Term, Meaning] = field(default_factory=dict)
+    recursions: dict[Term, Recursion] = field(default_factory=dict)
+    defining: set[Term] = field(default_factory=set)  # hypotheses that hold by construction
+
+    def terms_behind(self, *terms: Term) -> list[Term]:
+        """The terms, and every formula that evaluating them may call on."""
+        found, seen = list(terms), {FILTRATION}
+        for term in found:
+            for var in sorted(term.variables - seen, key=lambda v: v.order):
+                seen.add(var)
+                if var in self.meanings:
+                    found += terms_in(self.meanings[var].body)
+                if var in self.recursions:
+                    found.append(self.recursions[var].body)
+        return found
+
+    def missing(self, *terms: Term) -> list[Term]:
+        """The symbols that the terms need, and that have no meaning."""
+        bound = {x for meaning in self.meanings.values() for x in meaning.parameters}
+        known = {FILTRATION, self.index, *bound, *self.meanings}
+        needed = (part for part in subterms(*self.terms_behind(*terms)) if part.op == "var")
+        return [var for var in needed if var not in known]
+
+
+def terms_in(body: Body) -> Iterator[Term]:
+    if isinstance(body, Term):
+        yield body
+    else:
+        for part in (*body.options, *body.weights) if isinstance(body, Draw) else body:
+            yield from terms_in(part)
+
+
+def draws_in(body: Body) -> Iterator[Draw]:
+    if isinstance(body, Draw):
+        yield body
+    if not isinstance(body, Term):
+        for part in body.options if isinstance(body, Draw) else body:
+            yield from draws_in(part)
+
+
+def at_index(hypothesis: Term, index: Term) -> Term:
+    """A hypothesis for every index, at the present one; any other as it is."""
+    timed = hypothesis.op == "forall" and hypothesis.data[0] == INT
+    if not timed or index in hypothesis.variables:
+        return hypothesis
+    body = open_binder(hypothesis, index)
+    conditional = body.op == "implies" and body.args[0] is not (index >= 0)
+    return hypothesis if conditional or (body.op == "forall" and body.data[0] == INT) else body
+
+
+def offset(term: Term, index: Term) -> int | None:
+    """The constant c, if the term is index + c."""
+    c = normal(term - index).constant() if term.sort == INT else None
+    return None if c is None else int(c)
+
+
+def _clauses(formula: Term, index: Term, bound: tuple[Term, ...]) -> Iterator[Meaning]:
+    """The parts of a hypothesis that hold at all arguments, each with those arguments."""
+    if formula.op in ("and", "always"):
+        for part in formula.args:
+            yield from _clauses(part, index, bound)
+    elif formula.op == "forall":
+        var, body = opened(formula)
+        yield from _clauses(body, index, (*bound, var))
+    elif formula.op == "implies" and all(
+        part.op == "known" or part is (index >= 0) for part in conjuncts(formula.args[:1])
+    ):
+        yield from _clauses(formula.args[1], index, bound)
+    else:
+        yield Meaning(bound, formula)
+
+
+def define(model: Model, hypotheses: Iterable[Term], free: Iterable[Term] = ()) -> None:
+    """Give each symbol that has no meaning the one that an equation dictates, unless it is `free`.
+
+    An equation with the symbol on both sides is its recursion.
+    """
+    for hypothesis in hypotheses:
+        if model.index in hypothesis.variables:
+            continue  # a condition on the present index
+        clauses = list(_clauses(at_index(hypothesis, model.index), model.index, ()))
+        for bound, clause in clauses:
+            if isinstance(clause, Term) and clause.op == "eq":
+                for side, value in (clause.args, clause.args[::-1]):
+                    if (whole := _solve(model, side, value, bound, {*free})) is not None:
+                        model.defining |= {hypothesis} if whole and len(clauses) == 1 else set()
+                        break
+
+
+def _solve(
+    model: Model, side: Term, value: Term, bound: tuple[Term, ...], free: set[Term]
+) -> bool | None:
+    """None if the side defines nothing; else whether the equation then holds by itself."""
+    k, whole, arguments = model.index, side.op != "pow", []
+    if side.op == "pow" and side.data:
+        side, value = side.args[0], value ** Fraction(1, side.data)
+    while side.op == "call":
+        side, arguments = side.args[0], [side.args[1], *arguments]
+    if side.op != "var" or side in (k, *bound, *free, *model.recursions):
+        return None
+    shift = offset(arguments[0], k) if arguments else None
+    rest = arguments[shift is not None :]
+    if len({*rest}) < len(rest) or not {*bound} & value.variables <= {*rest} <= {*bound}:
+        return None
+    if side in value.variables:
+        if (
+            shift is None
+            or rest
+            or side.sort[1] not in LINEAR
+            or not _looks_back(side, value, k, shift)
+        ):
+            return None
+        model.recursions[side] = Recursion(shift, value)
+        return whole
+    if side in model.meanings or _depends(model, value, side):
+        return None
+    if shift is None:
+        model.meanings[side] = Meaning(tuple(rest), at(value, k, 0))
+        return whole and k not in value.variables and (side.random or not value.random)
+    model.meanings[side] = Meaning((k, *rest), at(value, k, k - shift))
+    return whole and (side.random or not value.random)
+
+
+def _looks_back(x: Term, value: Term, k: Term, shift: int) -> bool:
+    steps = (offset(t.args[1], k) for t in subterms(value) if t.op == "call" and t.args[0] is x)
+    return all(step is not None and step < shift for step in steps)
+
+
+def _depends(model: Model, term: Term, symbol: Term) -> bool:
+    """Whether a term needs the symbol at the same time, that is, other than through a recursion."""
+    present: Mapping[Term, Meaning] = {
+        var: meaning for var, meaning in model.meanings.items() if var not in model.recursions
+    }
+    behind = Model(model.index, model.lag, meanings=dict(present)).terms_behind(term)
+    return any(symbol in part.variables for part in behind)

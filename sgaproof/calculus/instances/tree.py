@@ -1,0 +1,382 @@
+"""The tree of outcomes of an algorithm, grown only as far as each term asks.
+
+An outcome is the state at one time, and the draws since then that have been needed. Evaluation
+stops where it needs more, and starts again on each branch. Equal states are merged.
+
+The index may also be the symbol `ANY`, and the state is then made of symbols too. What is shown
+there holds at every index and in every state.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+from typing import Any, NamedTuple
+
+from sgaproof.calculus.instances import arrays, scalars
+from sgaproof.calculus.instances.arrays import Value
+from sgaproof.calculus.instances.frames import Frame
+from sgaproof.calculus.instances.meanings import Body, Draw, Model, draws_in, offset
+from sgaproof.calculus.instances.scalars import ONE, Scalar, Truth
+from sgaproof.calculus.instances.spaces import Field, Law, Observable, Space, polynomial_mean
+from sgaproof.calculus.scope import FILTRATION
+from sgaproof.kernel.polynomials import Monomial
+from sgaproof.kernel.signature import INT, REAL, Sort
+from sgaproof.kernel.terms import Term, fresh, subterms, variable
+from sgaproof.search.algebraic import Undecided
+from sgaproof.search.exact import Undefined
+
+MAX_STATES = 20_000  # distinct states at one time
+MAX_BRANCHES = 20_000  # outcomes that grow from one state
+MAX_SPAN = 40  # steps between the earliest and the latest value in one term
+
+ANY = variable("_any", INT)
+FAR = 10**12  # the time of the index ANY
+State = tuple[Value, ...]
+Key = tuple[Any, ...]  # the time, the draw and its further indices
+
+
+class Outcome(NamedTuple):
+    time: int | None = None
+    state: State = ()
+    draws: Mapping[Key, Any] = {}
+    later: dict[tuple[Term, int], Value] | None = None  # the processes after `time`, once computed
+
+
+Leaves = list[tuple[Fraction, Value, Outcome]]
+
+
+class Undrawn(Exception):
+    def __init__(self, key: Key, frame: Frame) -> None:
+        self.key, self.frame = key, frame
+
+
+class Unplaced(Exception):
+    """The state at this time, or an earlier one, is needed."""
+
+    def __init__(self, time: int) -> None:
+        self.time = time
+
+
+def time_of(index: Scalar) -> int:
+    return scalars.integer(index) if isinstance(index, Fraction) else _far(index)
+
+
+def _far(index: Scalar) -> int:
+    return FAR + scalars.integer(scalars.minus(index, ANY))
+
+
+def index_of(time: int) -> Scalar:
+    return scalars.add([ANY, Fraction(time - FAR)]) if is_far(time) else Fraction(time)
+
+
+def is_far(time: int) -> bool:
+    return time > FAR // 2
+
+
+class Tree(Space):
+    def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
+        """A symbol with no meaning stays a symbol. `known` formulas show what lags are in use."""
+        super().__init__(model.dimension)
+        self.model, self.visited = model, 0
+        terms = model.terms_behind(*known, *model.recursions)
+        calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
+        self.slots: list[tuple[Term, int]] = []  # a process, and how many steps ago
+        for x, (shift, _) in model.recursions.items():
+            lags = (offset(t.args[1], model.index) for t in calls if t.args[0] is x)
+            depth = max([1, *(shift - lag for lag in lags if lag is not None)])
+            self.slots += [(x, back) for back in range(depth)]
+        draws = (draw for meaning in model.meanings.values() for draw in draws_in(meaning.body))
+        self.gaussian = any(not draw.options for draw in draws)
+        self._states: list[list[tuple[Fraction, State]]] = []
+
+    # Symbols
+
+    def symbol(self, var: Term, outcome: Outcome | None) -> Value:
+        if var is FILTRATION:
+            return lambda index: Field(max(time_of(index) + self.model.lag, 0))
+        if var in self.model.recursions and var.random:
+            return lambda index: self._process(var, time_of(index), outcome or Outcome())
+        if var in self.model.recursions:
+            return lambda index: self.values(lambda o: self._process(var, time_of(index), o))[0]
+        if var in self.model.meanings:
+            return self._applied(var, var.sort, (), outcome)
+        if var.random or var.sort not in (INT, REAL):
+            raise Undecided(f"{var} has no value")
+        return var
+
+    def _applied(self, var: Term, sort: Sort, given: State, outcome: Outcome | None) -> Value:
+        if isinstance(sort, tuple):
+            return lambda argument: self._applied(var, sort[1], (*given, argument), outcome)
+        parameters, body = self.model.meanings[var]
+        bindings = dict(zip(parameters, given, strict=True))
+        if isinstance(body, Term) and body.random and not var.random:
+            return self.values(Frame(self, None, bindings).observable(body))[0]
+        value = self.evaluate(body, Frame(self, outcome or Outcome(), bindings))
+        if self.dimension == 1:  # a number serves as a vector or an operator
+            [entry] = arrays.entries(value)
+            return arrays.filled(sort, 1, lambda: entry)
+        return value
+
+    def evaluate(self, body: Body, frame: Frame) -> Value:
+        if isinstance(body, Term):
+            return frame(body)
+        if isinstance(body, tuple):
+            return tuple(self.evaluate(part, frame) for part in body)
+        index, *members = map(frame, body.indices)
+        key = time_of(index), body, *map(scalars.integer, members)
+        return self.drawn(key, frame)
+
+    def drawn(self, key: Key, frame: Frame) -> Value:
+        if key[0] < 0:
+            raise Undecided("nothing is drawn before the start")
+        if key not in frame.outcome.draws:
+            raise Undrawn(key, frame)
+        draw, choice = key[1], frame.outcome.draws[key]
+        if draw.options:
+            return self.evaluate(draw.options[choice], frame)
+        return scalars.times(frame(draw.weights[0]), choice)
+
+    def _process(self, x: Term, n: int, outcome: Outcome) -> Value:
+        shift, body = self.model.recursions[x]
+        ready = n - shift + 1  # the time at which x(n) is known
+        if ready <= 0:
+            if x not in self.model.meanings:
+                raise Undecided(f"{x} has no start")
+            return self._applied(x, x.sort, (), None)(Fraction(n))
+        if outcome.time is None or outcome.later is None:
+            raise Unplaced(max(ready, FAR) if is_far(ready) else ready)
+        if ready <= outcome.time:
+            if (x, outcome.time - ready) not in self.slots:
+                raise Unplaced(ready)
+            return outcome.state[self.slots.index((x, outcome.time - ready))]
+        if ready - outcome.time > MAX_SPAN:
+            raise Undecided(f"one term spans more than {MAX_SPAN} steps")
+        if (x, n) not in outcome.later:
+            bindings = {self.model.index: index_of(ready - 1)}
+            outcome.later[x, n] = Frame(self, outcome, bindings)(body)
+        return outcome.later[x, n]
+
+    # States
+
+    def state(self, time: int, outcome: Outcome) -> State:
+        shifts = self.model.recursions
+        return tuple(
+            self._process(x, time + shifts[x].shift - 1 - back, outcome) for x, back in self.slots
+        )
+
+    @cached_property
+    def start(self) -> State:
+        return self.state(0, Outcome())
+
+    def symbols(self) -> State:
+        """A state of new symbols."""
+        sorts = (x.sort[1] for x, _ in self.slots)
+        return tuple(arrays.filled(sort, self.dimension, lambda: fresh(REAL)) for sort in sorts)
+
+    def successors(self, time: int, state: State) -> Leaves:
+        try:
+            return self.grow(lambda o: self.state(time + 1, o), Outcome(time, state, {}, {}))
+        except Unplaced:
+            raise Undecided("an update looks further back than its state") from None
+
+    def states(self, time: int) -> list[tuple[Fraction, State]]:
+        """The law of the state."""
+        if is_far(time):
+            raise Undecided("the law of the state is not known at every index")
+        self._states = self._states or [[(ONE, self.start)]]
+        while len(self._states) <= time:
+            now, merged = len(self._states) - 1, defaultdict[State, Fraction](Fraction)
+            for chance, state in self._states[-1]:
+                for share, following, outcome in self.successors(now, state):
+                    if _normals(outcome, 0):
+                        raise Undecided("normal draws leave infinitely many states")
+                    merged[following] += chance * share
+                if len(merged) > MAX_STATES:
+                    raise Undecided(f"step {now + 1} has more than {MAX_STATES:,} states")
+            self._states.append([(chance, state) for state, chance in merged.items()])
+        return self._states[time]
+
+    # Outcomes
+
+    def grow(self, observe: Observable, root: Outcome, time: int = 0) -> Leaves:
+        """Branch on each draw from a time on that is needed. Other needs are the caller's."""
+        leaves, waiting = [], [(ONE, root)]
+        while waiting:
+            chance, outcome = waiting.pop()
+            try:
+                leaves.append((chance, observe(outcome), outcome))
+            except Unplaced as need:
+                times = [need.time, *(key[0] for key in outcome.draws), *([time] if time else [])]
+                raise Unplaced(min(times)) from None
+            except Undrawn as need:
+                when = need.key[0]
+                others = [time, outcome.time, *(key[0] for key in outcome.draws)]
+                if any(other and is_far(other) != is_far(when) for other in others) or (
+                    is_far(when) and 0 in others[1:]
+                ):
+                    raise Undecided("a fixed index meets a symbolic one") from None
+                if when < time:
+                    raise
+                if outcome.time is not None and when < outcome.time:
+                    raise Unplaced(when) from None
+                for share, choice in reversed(self._choices(need.key[1], need.frame)):
+                    draws = {**outcome.draws, need.key: choice}
+                    later = None if outcome.later is None else dict(outcome.later)
+                    waiting.append((chance * share, outcome._replace(draws=draws, later=later)))
+            if len(leaves) + len(waiting) > MAX_BRANCHES:
+                raise Undecided(f"one term has more than {MAX_BRANCHES:,} outcomes")
+        return leaves
+
+    def _choices(self, draw: Draw, frame: Frame) -> list[tuple[Fraction, Any]]:
+        if not draw.options:
+            return [(ONE, fresh(REAL))]
+        weights = list(map(frame, draw.weights))
+        if not all(isinstance(w, Fraction) and w >= 0 for w in weights) or not any(weights):
+            raise Undecided("the weights of a draw must be rational, and not negative")
+        return [(w / sum(weights), choice) for choice, w in enumerate(weights) if w]
+
+    def from_states(
+        self, observe: Observable, states: Callable[[int], list[tuple[Fraction, State]]]
+    ) -> Leaves:
+        """Every outcome, grown from the latest time that will do."""
+        time: int | None = None
+        while True:
+            try:
+                if time is None:
+                    return self.grow(observe, Outcome())
+                if time:  # any one state shows cheaply whether an earlier time is needed
+                    with suppress(Undecided, Undefined):
+                        self.grow(observe, Outcome(time, self.start, {}, {}))
+                return [
+                    (chance * share, value, outcome)
+                    for chance, state in states(time)
+                    for share, value, outcome in self.grow(observe, Outcome(time, state, {}, {}))
+                ]
+            except Unplaced as need:
+                if (time is not None and need.time >= time) or FAR // 2 < need.time < FAR:
+                    raise Undecided("a term looks further back than the state") from None
+                time = need.time
+
+    def _leaves(self, observe: Observable, time: int, outcome: Outcome | None) -> Leaves:
+        if time <= 0:
+            return self.from_states(observe, self.states)
+        outcome = outcome or Outcome()
+        draws = {key: choice for key, choice in outcome.draws.items() if key[0] < time}
+        if outcome.time is None or outcome.time > time:
+            return self.grow(observe, Outcome(draws=draws), time)
+        return self.grow(observe, Outcome(outcome.time, outcome.state, draws, {}), time)
+
+    def law(self, observe: Observable, time: int, outcome: Outcome | None) -> Law:
+        leaves = self._leaves(observe, time, outcome)
+        if any(_normals(leaf, time) for _, _, leaf in leaves):
+            raise Undecided("a normal draw has infinitely many outcomes")
+        return [(chance, value) for chance, value, _ in leaves]
+
+    def values(self, observe: Observable) -> list[Value]:
+        leaves = self.from_states(
+            observe, lambda time: [(ONE, self.symbols())] if is_far(time) else self.states(time)
+        )
+        self.visited = len(leaves)
+        return [value for _, value, _ in leaves]
+
+    def mean(self, observe: Observable, field: Field, outcome: Outcome | None) -> Value:
+        if field.seen:
+            return super().mean(observe, field, outcome)
+        if not field.time and self.slots:
+            with suppress(Undecided):
+                return self.moments.mean(observe)
+        return average(self._leaves(observe, field.time, outcome), field.time)
+
+    @cached_property
+    def moments(self) -> Any:
+        from sgaproof.calculus.instances.moments import Moments
+
+        return Moments(self)
+
+    def limit(self, op: str, sequence: Term, bindings: Mapping[Term, Value], *more: Value) -> Truth:
+        from sgaproof.calculus.instances.limits import truth
+
+        return truth(Frame(self, None, bindings), op, sequence, *more)
+
+    # What the way of drawing shows by itself
+
+    def finite(self, observe: Observable) -> bool:
+        if self.gaussian:
+            following = [state for _, state, _ in self.successors(FAR, self.symbols())]
+            values = arrays.entries((*self.values(observe), *following))
+            for part in subterms(*(x for x in values if isinstance(x, Term))):
+                wild = (
+                    part.args[part.op == "div" :]
+                    if part.op in ("div", "exp", "log", "power")
+                    else ()
+                )
+                if any(arg.variables - {ANY} for arg in wild):
+                    raise Undecided("a function of a normal draw may grow too fast")
+        return True
+
+    def _drawn_for(self, seen: tuple[Observable, ...], time: int, outcome: Outcome) -> set[Key]:
+        """The draws from a time on that some quantities depend on."""
+        leaves = self.grow(lambda o: [f(o) for f in seen], outcome, time)
+        return {key for _, _, leaf in leaves for key in leaf.draws if key[0] >= time}
+
+    def _new_draws(self, seen: tuple[Observable, ...], time: int, outcome: Outcome) -> set[Key]:
+        leaves = self._leaves(lambda o: [f(o) for f in seen], time, outcome)
+        return {key for _, _, leaf in leaves for key in leaf.draws if key[0] >= time}
+
+    def known(self, observe: Observable, field: Field) -> bool:
+        if field.time:
+            if not any(self.values(lambda o: self._new_draws((observe,), field.time, o))):
+                return True
+        else:
+            with suppress(Unplaced, Undrawn):
+                observe(Outcome())
+                return True
+        return super().known(observe, field)
+
+    def independent(self, A: Field, B: Field, G: Field) -> bool:
+        """So they are if A has draws of its own, and needs no more of the past than G knows."""
+        A, B = sorted([A, B], key=lambda field: field.time)
+        time = max(B.time, G.time)
+
+        def apart(outcome: Outcome) -> bool:
+            if time and time == G.time:
+                own = self._new_draws(A.seen, time, outcome)
+            else:
+                try:
+                    own = self._drawn_for(A.seen, time, Outcome())
+                except (Unplaced, Undrawn):
+                    return False
+            return own.isdisjoint(self._new_draws(B.seen + G.seen, time, outcome))
+
+        if A.time <= G.time and time and all(self.values(apart)):
+            return True
+        if not time:
+            with suppress(Unplaced):
+                own, other = (self._drawn_for(f.seen, 0, Outcome()) for f in (A, B | G))
+                if own.isdisjoint(other):
+                    return True
+        return super().independent(A, B, G)
+
+
+def _normals(outcome: Outcome, time: int) -> list[Term]:
+    return [z for key, z in outcome.draws.items() if key[0] >= time and isinstance(z, Term)]
+
+
+def _normal_moment(powers: Monomial) -> Fraction:
+    orders = (powers.count(z) for z in set(powers))
+    return Fraction(prod(0 if n % 2 else prod(range(1, n, 2)) for n in orders))
+
+
+def average(leaves: Leaves, time: int = 0) -> Value:
+    """The mean over the leaves, and over the normal numbers that were drawn from a time on."""
+    parts = []
+    for chance, value, outcome in leaves:
+        if normals := _normals(outcome, time):
+            value = polynomial_mean(value, normals, _normal_moment)
+        parts.append(arrays.scaled(chance, value))
+    return arrays.add(parts)
