@@ -57,7 +57,7 @@ FORMS = {
     "inverse": Form("#1**-1", r"#1^{-1}", Level.POWER, Level.ATOM),
     "trace": Form("trace(#1)", r"\operatorname{Tr}#l(#1#r)"),
     "spectrum": Form(
-        "#2*I <= #1 <= #3*I", r"#2 I \preceq #1 \preceq #3 I", Level.RELATION, Level.PRODUCT
+        "#2*I <= #1 <= #3*I", r"#2\, I \preceq #1 \preceq #3\, I", Level.RELATION, Level.PRODUCT
     ),
     "imaginary": Form("j", "j"),
     "row": Form("row(#*)", r"\operatorname{row}#l\{#*#r\}"),

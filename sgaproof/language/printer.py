@@ -252,7 +252,10 @@ class _Printer:
         numeric = right[0].isdigit() or (last.isdigit() and re.match(r"\\frac\{\d", right))
         slashed = term.args[0].op in ("mul", "div", "neg") and "/" in left
         dot = numeric or called or slashed or last == "0" or left.endswith("^{T}")
-        return Shown(left + (r" \cdot " if dot else " ") + right, level)
+        worded = right.startswith(r"\mathit") or (
+            last.startswith(r"\mathit") and right[0].isalpha()
+        )
+        return Shown(left + (r" \cdot " if dot else r"\, " if worded else " ") + right, level)
 
     def _div(self, term: Term) -> Shown:
         top, bottom = term.args
@@ -353,7 +356,8 @@ class _Printer:
         if len(formulas) < 2:
             return self.show(formulas[0]) if formulas else Shown(empty)
         between = rf" \text{{ {word} }} " if self.latex else f" {word} "
-        return Shown(between.join(self.at(Level.NOT, formula) for formula in formulas), level)
+        needed = level if self.latex and word == "and" else Level.NOT
+        return Shown(between.join(self.at(needed, formula) for formula in formulas), level)
 
 
 def _is_size(term: Term) -> bool:

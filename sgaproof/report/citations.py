@@ -13,7 +13,7 @@ class Citation(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.name.replace("_", " ")
+        return self.name.replace("robbins_siegmund", "Robbins-Siegmund").replace("_", " ")
 
     @property
     def statement(self) -> Term:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sgaproof import lectures
+from sgaproof.calculus import Result
 from sgaproof.errors import InputError
 from sgaproof.kernel.terms import Term
 from sgaproof.lectures import Erratum
@@ -45,6 +46,11 @@ class Fault:
             return self.erratum.says
         return f"{self.erratum.says}\n{formulas.text(first, formula)}"
 
+    def conditions(self, corrected: Result) -> list[Term]:
+        """Where the repair is a hypothesis, the statement alone would read as the printed one."""
+        repairs = self.erratum.repairs(corrected)
+        return list(dict.fromkeys([*formulas.conditions(corrected), *repairs]))
+
     def to_dict(self) -> dict[str, Any]:
         erratum, found = self.erratum, self.counterexample
         return {
@@ -74,8 +80,8 @@ class Fault:
                 continue
             screen.add(key, f"({record.label}) ", verdict(formulas.standing(result)))
             screen.add(_key(""), "  ", body=formulas.text(result))
-            for condition in formulas.conditions(result):
-                screen.add(_key(""), "  ", body=f"if {formulas.text(result, condition)}")
+            for condition in self.conditions(result):
+                screen.add(_key(""), "  ", body=f"if {formulas.hypothesis_text(result, condition)}")
         if erratum.note:
             screen.add(_key("note"), body=erratum.note)
 

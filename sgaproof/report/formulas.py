@@ -86,21 +86,26 @@ def hypothesis_text(result: Result, hypothesis: Term) -> str:
     return text(result, at_index(result, hypothesis))
 
 
-def is_condition(hypothesis: Term) -> bool:
+def _confines(hypothesis: Term, step: Term | None) -> bool:
     """Whether a hypothesis confines the parameters beyond their signs, as a step ceiling does."""
-    first = hypothesis.args[0] if hypothesis.op == "and" and hypothesis.args else hypothesis
+    first, *rest = hypothesis.args if hypothesis.op == "and" and hypothesis.args else [hypothesis]
     if first.op not in ("lt", "le") or not on_parameters(hypothesis):
         return False
     low, high = first.args
-    return not (low.op == "number" and low.data == 0 and high.op == "var")
+    sign = low.op == "number" and low.data == 0 and high.op == "var"
+    return not sign or (high is step and any(step in part.variables for part in rest))
 
 
 def conditions(result: Result) -> list[Term]:
-    """The conditions on the parameters or the present index, which go beside the statement."""
+    """What goes beside a statement: conditions on the parameters or the index, and repairs."""
     if result.kind == "assumption":
         return []
-    index = result.setting.index
-    return [h for h in hypotheses(result) if is_condition(h) or index in h.variables]
+    S, repairs = result.setting, result.erratum.repairs(result) if result.erratum else []
+    return [
+        hypothesis
+        for hypothesis in hypotheses(result)
+        if _confines(hypothesis, S.step) or S.index in hypothesis.variables or hypothesis in repairs
+    ]
 
 
 def expanded_latex(result: Result, term: Term) -> str:

@@ -16,6 +16,7 @@ CARRIES = {
     **dict.fromkeys(["Cauchy-Schwarz", "Young's inequality", "a choice, proved sufficient"], False),
 }
 SIDED = ("lt", "le", "eq", "limsup_le")
+OBVIOUS = ("instance", "in particular")  # reasons
 ROUTINE = ("finite", "known", "coarser")  # side conditions, which a paper leaves unsaid
 
 
@@ -121,7 +122,7 @@ def _is_routine(formula: Term) -> bool:
 
 
 def _worth_a_line(premise: Result, step: Result) -> bool:
-    if premise.kind in ("assumption", "definition") or premise.reason == "instance":
+    if premise.kind in ("assumption", "definition") or premise.reason in OBVIOUS:
         return False
     # The quantified steps that one line of a proof takes on its way are its own affair.
     inner = premise.place == step.place and premise.statement.op in ("forall", "exists", "implies")

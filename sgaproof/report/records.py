@@ -52,6 +52,13 @@ class Record:
         return self.result and self.result.expr
 
     @property
+    def conditions(self) -> list[str]:
+        """The hypotheses that belong beside the formula, such as a ceiling on the step."""
+        result = self.result
+        beside = formulas.conditions(result) if result else []
+        return [formulas.hypothesis_text(result, each) for each in beside if result]
+
+    @property
     def erratum(self) -> str | None:
         """The name of the fault in the source, if the formula is its correction."""
         return str(self.result.erratum) if self.result and self.result.erratum else None
@@ -76,6 +83,7 @@ class Record:
             "section": self.section,
             "file": self.file,
             "formula": self.formula,
+            "conditions": self.conditions,
             "improves": self.improves and self.improves.label,
             "erratum": self.erratum,
             "assumed": self.assumed,

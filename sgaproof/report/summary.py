@@ -125,8 +125,8 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
         screen.add("    ", body=details)
         return
     screen.add(*head, body=record.formula or "")
-    if conditions := formulas.conditions(record.result):
-        given = " and ".join(formulas.text(record.result, each) for each in conditions)
+    if conditions := record.conditions:
+        given = " and ".join(conditions)
         if abridged and len(conditions) > 2:
             given = f"{len(conditions)} conditions hold, which `show` lists"
         screen.add(under, body=f"if {given}", style="dim")
@@ -163,7 +163,10 @@ def _as_markdown(record: Record) -> str:
     words = [f"({_markdown(record.label)}) *{record.status}*"]
     if (result := record.result) is not None:
         words.append(rf"$\displaystyle {formulas.latex(result)}$")
-        words += [f"if ${formulas.latex(result, each)}$" for each in formulas.conditions(result)]
+        words += [
+            f"if ${formulas.latex(result, formulas.at_index(result, h))}$"
+            for h in formulas.conditions(result)
+        ]
     remarks = [str(record.failure or ""), *(f"assumes {step}" for step in record.assumed)]
     remarks += [f"as corrected in {record.erratum}"] * bool(record.erratum)
     remarks += [status + slacks for status, slacks in _slacks(record.trials, False).items()]

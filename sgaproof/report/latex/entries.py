@@ -66,7 +66,7 @@ class Writer:
                     rows.append((number, formulas.latex(result, shown, self.width - MARGIN)))
                     meanings += self.where(result, shown)
         if rows:
-            yield r"\sgawords{\textbf{Hypotheses}}\nopagebreak"
+            yield r"\par\addvspace{6pt}\sgawords{\textbf{Hypotheses}}\nopagebreak"
             yield r"\begin{list}{}{\leftmargin=3.4em \labelwidth=2.9em \labelsep=.5em"
             yield r"  \itemsep=1pt \parsep=0pt \topsep=2pt \raggedright}"
             for number, latex in rows:
@@ -94,7 +94,7 @@ class Writer:
             yield self.formula(printed)
             yield from self.where(printed, printed.statement)
         for step in result.admitted:
-            unproved = self.inline(result, formulas.at_index(result, step))
+            unproved = self.hypothesis(result, step)
             yield rf"\sgawords{{\textbf{{Rests on the unproved step}} {unproved}.}}"
         if chains and not brief:
             yield from self._proof(result, chains)
@@ -107,7 +107,8 @@ class Writer:
     def formula(self, result: Result, term: Term | None = None, note: str = "") -> str:
         return display([Row(formulas.latex(result, term, self.width - MARGIN), note)], self.width)
 
-    def inline(self, result: Result, term: Term) -> str:
+    def hypothesis(self, result: Result, hypothesis: Term) -> str:
+        term = formulas.at_index(result, hypothesis)
         return inline(formulas.latex(result, term, self.width - MARGIN), self.width - 4)
 
     def where(self, result: Result, *terms: Term) -> Iterator[str]:
@@ -128,13 +129,14 @@ class Writer:
         words = []
         for hypothesis in hypotheses:
             label = self.labels.get(self._key(result, hypothesis))
-            shown = formulas.at_index(result, hypothesis)
-            words.append(self.reference(label) if label else self.inline(result, shown))
+            words.append(self.reference(label) if label else self.hypothesis(result, hypothesis))
         return " and ".join(filter(None, ["; ".join(words[:-1]), words[-1]]))
 
     def _proof(self, result: Result, chains: list[list[Line]]) -> Iterator[str]:
         yield r"\begin{sgaproof}"
-        lead = r"\textit{Proof.} "
+        lead = (
+            r"\textit{From the cited theorem.} " if result.kind == "cited" else r"\textit{Proof.} "
+        )
         for chain, supposed in zip(chains, suppositions(result, chains), strict=True):
             step = chain[-1].step
             words = lead + (f"Suppose {self._listed(step, supposed)}." if supposed else "")

@@ -38,3 +38,7 @@ def _entry(writer: Writer, fault: Fault) -> Iterator[str]:
     yield rf"\sgawords{{\textit{{Corrected}} at {places}. {prose(erratum.note, notation)}}}"
     if fault.printed is not None:
         yield writer.formula(first)
+    for record in fault.corrected:
+        if record.result and (repairs := erratum.repairs(record.result)):
+            needs = " and ".join(writer.hypothesis(record.result, each) for each in repairs)
+            yield rf"\sgawords{{{writer.reference(record.label)} now assumes {needs}.}}"
