@@ -11,6 +11,7 @@ from sgaproof.errors import LimitError, Rejected
 from sgaproof.kernel.certificate import Certificate, refute
 from sgaproof.kernel.facts import Facts
 from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.syntax import all_of
 from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.logic import (
     applies,
@@ -53,6 +54,7 @@ def _prove(
     if goal.op == "implies":
         condition, conclusion = goal.args
         return _prove(known.given(condition), [*formulas, condition], conclusion, deadline, effort)
+    goal = _flat(goal)
     if goal.op != "and":
         return _Search(formulas, goal, deadline, effort).run(known.given(goal, False))
     lemmas: list[tuple[Term, Certificate]] = []
@@ -60,12 +62,27 @@ def _prove(
         if not known.says(part):
             if (proof := _prove(known, formulas, part, deadline, effort)) is None:
                 return None
+            steps = list(proof.lemmas)
+            while steps and _serves(known.given(steps[0][0], False), steps[0][1]):
+                step = steps.pop(0)  # it does not rest on this part, so that later parts share it
+                if not known.says(step[0]):
+                    lemmas.append(step)
+                    known = known.given(step[0])
+            proof = replace(proof, lemmas=tuple(steps))
+            if known.says(part):
+                continue
             if known.given(goal, False).says(part, False):  # the only part left, so it is denied
                 return replace(proof, lemmas=(*lemmas, *proof.lemmas))
             lemmas.append((part, proof))
             known = known.given(part)
     rest = _by_logic(known.given(goal, False), goal)
     return rest and replace(rest, lemmas=(*lemmas, *rest.lemmas))
+
+
+def _flat(goal: Term) -> Term:
+    """A conjunction with its inner conjunctions spread out: the same to the kernel's facts."""
+    parts = [_flat(part) for part in goal.args] if goal.op == "and" else [goal]
+    return all_of(p for part in parts for p in (part.args if part.op == "and" else [part]))
 
 
 def _by_logic(known: Facts, goal: Term) -> Certificate | None:
@@ -147,7 +164,7 @@ class _Search:
     ) -> Certificate | None:
         if not (first := self.refute(known.given(on), (*path, on), level)):
             return None
-        if _serves(known, first):
+        if first.lemmas and _serves(known, first):
             return first
         if not (second := self.refute(known.given(on, False), (*path, ~on), level)):
             return None
@@ -166,8 +183,8 @@ class _Search:
 
 
 def _serves(known: Facts, certificate: Certificate) -> bool:
-    """Whether the proof of one case made no use of the case."""
-    if not certificate.lemmas or not applies(known, certificate):
+    """Whether a certificate that was found with more facts needs only these."""
+    if not applies(known, certificate):
         return False
     try:
         refute(known, certificate)

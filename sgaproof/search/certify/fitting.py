@@ -19,7 +19,7 @@ from sgaproof.search.certify.semidefinite import Pencils
 Ratio: TypeAlias = tuple[Poly, Poly]
 
 MAX_DEGREE, MAX_UNKNOWNS = 8, 170
-SPARE_SAMPLES = 6
+FEW_MONOMIALS, SPARE_SAMPLES = 15, 6
 
 
 def on_its_face(family: Family, pencils: Pencils, spend: Callable[[], None]) -> Family | None:
@@ -93,8 +93,12 @@ class _WorstCase:
         if not self.formulas.get((row, column)):
             ring, points = self.pencils.ring, self.pencils.points[:, list(self.bases)]
             values = np.array([basis[row, column] for basis in self.bases.values()])
-            vanishes = np.median(np.abs(values)) < 1e-7
-            found = (ring.zero, ring.one) if vanishes else _fitted(ring, monomials, points, values)
+            scales = self.pencils.row_scales[list(self.bases)]
+            found: Ratio | None = ring.zero, ring.one
+            if np.median(np.abs(values) * scales[:, self.pivots[column]] / scales[:, row]) > 1e-4:
+                found = _fitted(ring, monomials, points, values, 1e-8)
+                if not found and len(monomials) <= FEW_MONOMIALS:  # Newton's method may stall
+                    found = _fitted(ring, monomials, points, values, 1e-4)
             self.formulas[row, column] = found
         return self.formulas[row, column]
 
@@ -108,7 +112,7 @@ def _independent_rows(matrix: Array) -> list[int]:
 
 
 def _fitted(
-    ring: Ring, monomials: Sequence[Counter[int]], points: Array, values: Array
+    ring: Ring, monomials: Sequence[Counter[int]], points: Array, values: Array, error: float
 ) -> Ratio | None:
     """The first column that depends on those before it gives numerator = value * denominator."""
     powers = [np.prod(points[list(m.elements())], axis=0) for m in monomials]
@@ -118,20 +122,20 @@ def _fitted(
     kept: list[int] = []
     triangle = np.linalg.qr(table / lengths, mode="r")
     for last in range(table.shape[1]):
-        if abs(triangle[last, last]) > 1e-8:
+        if abs(triangle[last, last]) > error:
             kept.append(last)
             continue
         weights = np.linalg.lstsq(triangle[:, kept], -triangle[:, last])[0]
         weights *= lengths[last] / lengths[kept]
         sides = [ring.zero, ring.zero]
         for j, weight in [*zip(kept, weights, strict=True), (last, 1.0)]:
-            exact = Fraction(weight).limit_denominator(100)
-            if abs(exact - weight) > 1e-4:
+            exact = Fraction(weight).limit_denominator(100 if error < 1e-6 else 12)
+            if abs(exact - weight) > 100 * error + 1e-4:
                 break
             number = fmpq(exact.numerator, exact.denominator)
             sides[j % 2] += ring.power_product(monomials[j // 2].items()) * number
         else:
             top, bottom = (evaluate(ring, side, points)[0] for side in sides)
-            if sides[1] and np.median(np.abs(top / (values * bottom) - 1)) < 1e-8:
+            if sides[1] and np.median(np.abs(top / (values * bottom) - 1)) < error:
                 return sides[0], sides[1]
     return None

@@ -7,7 +7,7 @@ of some sample values of the parameters, a semidefinite program still finds mult
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 
@@ -177,6 +177,7 @@ class _Search:
         pencils = Pencils(self.ring, family, self.points)
         if len(family.generators) == 1:
             if self.holds_everywhere(family, pencils):
+                self.feasible_families += 1
                 yield family
             return
         solutions: dict[int, Solution | None] = {}
@@ -220,27 +221,28 @@ class _Search:
     ) -> Iterator[Iterable[Family | None]]:
         """An equation that every solution meets, if one is found; otherwise choices, by kind."""
         entries = _distinct(family.entries())
-        minors: list[Equation] | None = None
-        if central and all(solution.margin < SHORTFALL for solution in central.values()):
-            forced = [e for e in entries if pencils.residual(e, central) < 1e-4]
-            if not forced and len(family.generators) <= 3:
-                minors = self.minors(family)
-                forced = [e for e in minors if pencils.residual(e, central) < 1e-4]
-            if forced:
-                yield [family.meeting(forced[0])]
-                return
-            everywhere = Pencils(self.ring, family, self.central)
-            if face := on_its_face(family, everywhere, self.prover.spend):
-                yield [face]
+        minors = cache(lambda: self.minors(family))
+        tight = central and all(solution.margin < SHORTFALL for solution in central.values())
+
+        def forced() -> Iterator[Equation]:
+            yield from (e for e in entries if pencils.residual(e, central) < 1e-4)
+            if len(family.generators) <= 3:
+                yield from (e for e in minors() if pencils.residual(e, central) < 1e-4)
+
+        if tight and (equation := next(forced(), None)):
+            before = self.feasible_families
+            yield [family.meeting(equation)]
+            if self.feasible_families > before:
                 return
         dropped = _distinct(family.entry(i + 1) for i in range(len(family.hypotheses)))
         yield map(family.meeting, dropped)
         yield map(family.meeting, [e for e in entries if e not in dropped])
-        minors = self.minors(family) if minors is None else minors
-        short = [e for e in minors if sum(map(len, e)) <= SHORT_EQUATION]
+        if tight:
+            yield [on_its_face(family, Pencils(self.ring, family, self.central), self.prover.spend)]
+        short = [e for e in minors() if sum(map(len, e)) <= SHORT_EQUATION]
         yield map(family.meeting, short)
         yield map(family.meeting, self.products(family, pencils))
-        yield map(family.meeting, [e for e in minors if e not in short])
+        yield map(family.meeting, [e for e in minors() if e not in short])
 
     def products(self, family: Family, pencils: Pencils) -> Iterator[Equation]:
         factors = simple_factors(self.parameters, family, self.points)

@@ -167,6 +167,10 @@ class Prover:
         if fact.relation == ZERO:
             nonzero = self.nonzero(context, p)
             return nonzero and total(p * 0, [(1, (positive_square(nonzero),))], [(fact, -p)])
+        reduction = Reduction(context.ring, p, [*context.solved, *roots(context).values()])
+        if not reduction.poly:
+            zero = reduction.undo(vanishing(reduction.poly, []))
+            return total(p * 0, [(1, (positive_square(fact),))], [(zero, -p)])
         if (above := self.prove(context, p)) and (below := self.prove(context, -p)):
             zero = restated(p, ZERO, above, below)
             return total(p * 0, [(1, (positive_square(fact),))], [(zero, -p)])

@@ -1,36 +1,105 @@
-"""From a derivation of 0 > 0 to a certificate."""
+"""From a derivation of 0 > 0 to a certificate that is short to read."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from math import prod
 
 from flint import fmpq
 
 from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.terms import Term, make
-from sgaproof.search.certify.proofs import NONZERO, ZERO, Fact, Identity, Product, formula
+from sgaproof.search.certify.proofs import (
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Fact,
+    Identity,
+    Product,
+    formula,
+)
 from sgaproof.search.certify.ring import Poly, Ring, fraction
 
+NOTHING = Identity((), (), ())
+MAX_SUMMANDS, MAX_FACTORS = 8, 5  # beyond these, a step stays a lemma of its own
 
-class Sum(NamedTuple):
+
+@dataclass
+class Sum:
     """Products and multiples that add up to zero, and what the kernel must know to see it."""
 
-    products: list[Product]
-    multiples: list[tuple[Fact, Poly]]
-    needs: list[Fact]
+    products: list[Product] = field(default_factory=list)
+    multiples: dict[Fact, Poly] = field(default_factory=dict)
+    needs: list[Fact] = field(default_factory=list)
+
+    def add_multiple(self, equation: Fact, by: Poly) -> None:
+        """Write out an equation that is a mere combination, and drop one that the kernel knows."""
+        if equation.silent:
+            self.needs.append(equation)
+        elif equation.identity and not equation.identity.scale:
+            for inner, times in equation.identity.multiples:
+                self.add_multiple(inner, by * times)
+        else:
+            self.multiples[equation] = self.multiples.get(equation, 0) + by
+
+    def add_product(self, coefficient: fmpq | int, factors: tuple[Fact, ...]) -> None:
+        """Write out each factor that is a mere product."""
+        if any(f.identity == NOTHING for f in factors):
+            return
+        waiting, kept = list(reversed(factors)), []
+        while waiting:
+            factor = waiting.pop()
+            match factor.identity:
+                case Identity((), [(c, inner)], rest) if all(e.silent for e, _ in rest):
+                    coefficient *= c
+                    waiting.extend(reversed(inner))
+                    self.needs.extend(equation for equation, _ in rest)
+                case _:
+                    kept.append(factor)
+        self.products.append((coefficient, tuple(kept)))
+
+    def substituted(self, position: int, fact: Fact, identity: Identity) -> Sum:
+        """With a fact's identity in place of the fact, a factor of one product."""
+        result = Sum(needs=list(self.needs))
+        for i, (c, factors) in enumerate(self.products):
+            if i != position:
+                result.add_product(c, (*identity.scale, *factors))
+                continue
+            others = tuple(factor for factor in factors if factor is not fact)
+            for d, inner in identity.products:
+                result.add_product(c * d, (*others, *inner))
+            for equation, by in identity.multiples:
+                result.add_multiple(equation, prod((f.poly for f in others), start=c * by))
+        for equation, by in self.multiples.items():
+            result.add_multiple(equation, prod((f.poly for f in identity.scale), start=by))
+        return result
 
 
 def write(ring: Ring, contradiction: Fact) -> Certificate:
-    return _Writer(ring).refutation(contradiction, set())
+    return _Writer(ring, contradiction).refutation(contradiction, set())
+
+
+def _sources(fact: Fact) -> list[Fact]:
+    identity = fact.identity or NOTHING
+    factors = (factor for _, factors in identity.products for factor in factors)
+    return [*fact.uses, *identity.scale, *factors, *(e for e, _ in identity.multiples)]
 
 
 class _Writer:
-    def __init__(self, ring: Ring) -> None:
+    def __init__(self, ring: Ring, contradiction: Fact) -> None:
         self.ring = ring
         self.sums: dict[Fact, Sum] = {}
-        self.assumptions: set[Fact] = set()
         self.rests_on: dict[Fact, frozenset[Fact]] = {}
+        self.mentions = Counter([contradiction])
+        waiting = [contradiction]
+        while waiting:
+            sources = _sources(waiting.pop())
+            waiting += [fact for fact in dict.fromkeys(sources) if fact not in self.mentions]
+            self.mentions.update(sources)
+        self.assumptions = {fact.refutes for fact in self.mentions}
 
     def refutation(self, contradiction: Fact, established: set[Fact]) -> Certificate:
         lemmas: list[tuple[Term, Certificate]] = []
@@ -44,24 +113,21 @@ class _Writer:
         if fact in established:
             return
         if fact.refutes is not None:
-            self.assumptions.add(fact.refutes)
             for shared in self.free_of_assumptions(fact.uses[0], established, set()):
                 self.establish(shared, established, lemmas)
             proof = self.refutation(fact.uses[0], established | {fact.refutes})
-            lemmas.append((formula(self.ring, fact), proof))
         else:
             for need in self.needs(fact):
                 self.establish(need, established, lemmas)
-            if fact.identity or fact.square:
-                lemmas.append((formula(self.ring, fact), self.certificate(self.sum(fact), [])))
+            proof = self.certificate(self.sum(fact), []) if fact.identity or fact.square else None
+        if proof and all(formula(self.ring, fact) is not lemma for lemma, _ in lemmas):
+            lemmas.append((formula(self.ring, fact), proof))
         established.add(fact)
 
     def free_of_assumptions(
         self, fact: Fact, established: set[Fact], seen: set[Fact]
     ) -> Iterator[Fact]:
         """What a case needs that does not rest on it: proved outside, it serves later cases."""
-        if fact.refutes is not None:
-            self.assumptions.add(fact.refutes)
         for need in self.needs(fact):
             if need not in seen and need not in established:
                 seen.add(need)
@@ -72,8 +138,6 @@ class _Writer:
 
     def open_assumptions(self, fact: Fact) -> frozenset[Fact]:
         if fact not in self.rests_on:
-            if fact.refutes is not None:
-                self.assumptions.add(fact.refutes)
             own = frozenset([fact] if fact in self.assumptions else [])
             inherited = own.union(*map(self.open_assumptions, self.needs(fact)))
             self.rests_on[fact] = inherited - {fact.refutes}
@@ -84,63 +148,52 @@ class _Writer:
 
     def sum(self, fact: Fact) -> Sum:
         if fact not in self.sums:
-            self.sums[fact] = self.flattened(*self.against_negation(fact))
+            zero = self.against_negation(fact)
+            while shorter := next(self.merged_steps(zero), None):
+                zero = shorter
+            zero.multiples = {equation: by for equation, by in zero.multiples.items() if by}
+            for factor in (factor for _, factors in zero.products for factor in factors):
+                zero.needs += factor.uses if factor.square else [factor]
+            zero.needs += zero.multiples
+            self.sums[fact] = zero
         return self.sums[fact]
 
-    def against_negation(self, fact: Fact) -> tuple[list[Product], list[tuple[Fact, Poly]]]:
+    def against_negation(self, fact: Fact) -> Sum:
         """A contradiction from the fact's identity and its negation."""
-        identity = fact.identity or Identity((), ((1, (fact,)),), ())
-        products, multiples = list(identity.products), list(identity.multiples)
-        if fact.strict and not fact.poly:
-            match products:  # where two facts clash, one of them need not be a lemma
-                case [(1, (other,)), (1, (Fact(identity=Identity() as inner),))] if not multiples:
-                    return [(1, (*inner.scale, other)), *inner.products], list(inner.multiples)
-            return products, multiples
-        relation = NONZERO if fact.relation == ZERO else "le" if fact.strict else "lt"
-        denial = make(relation, formula(self.ring, fact).args[::-1])
-        if fact.relation == ZERO:
-            negation = Fact(fact.poly**2, NONZERO, formula=denial)
-            multiples = [(equation, -by * fact.poly) for equation, by in multiples]
-        else:
-            negation = Fact(-fact.poly, relation, formula=denial)
-        return [(1, (*identity.scale, negation)), *products], multiples
+        identity, zero = fact.identity or Identity((), ((1, (fact,)),), ()), Sum()
+        if fact.poly or not fact.strict:
+            relation = {ZERO: NONZERO, POSITIVE: NONNEGATIVE, NONNEGATIVE: POSITIVE}[fact.relation]
+            denial = make(relation, formula(self.ring, fact).args[::-1])
+            p = fact.poly**2 if relation == NONZERO else -fact.poly
+            negation = Fact(p, POSITIVE if relation == NONZERO else relation, formula=denial)
+            zero.add_product(1, (*identity.scale, negation))
+        for product in identity.products:
+            zero.add_product(*product)
+        for equation, by in identity.multiples:
+            zero.add_multiple(equation, -by * fact.poly if fact.relation == ZERO else by)
+        return zero
 
-    def flattened(self, products: list[Product], multiples: list[tuple[Fact, Poly]]) -> Sum:
-        """Write out each factor that is a mere product, and drop what the kernel does unasked."""
-        flat = Sum([], [], [])
-        for coefficient, factors in products:
-            waiting, kept, number = list(reversed(factors)), [], fmpq(coefficient)
-            while waiting:
-                factor = waiting.pop()
-                match factor.identity:
-                    case Identity((), [(c, inner)], rest) if all(e.silent for e, _ in rest):
-                        number *= c
-                        waiting.extend(reversed(inner))
-                        flat.needs.extend(equation for equation, _ in rest)
-                    case _:
-                        kept.append(factor)
-                        flat.needs.extend(factor.uses if factor.square else [factor])
-            flat.products.append((number, tuple(kept)))
-        for equation, by in multiples:
-            if by:
-                flat.needs.append(equation)
-                if not equation.silent:
-                    flat.multiples.append((equation, by))
-        return flat
+    def merged_steps(self, zero: Sum) -> Iterator[Sum]:
+        """The sum with one step written into it that serves nowhere else, if it stays short."""
+        factors = Counter(factor for _, factors in zero.products for factor in factors)
+        for position, (_, own) in enumerate(zero.products):
+            for fact in own:
+                if (
+                    fact.identity
+                    and self.mentions[fact] == factors[fact] == 1
+                    and len(fact.identity.products) < MAX_SUMMANDS
+                ):
+                    merged = zero.substituted(position, fact, fact.identity)
+                    longest = max((len(factors) for _, factors in merged.products), default=0)
+                    if len(merged.products) <= MAX_SUMMANDS and longest <= MAX_FACTORS:
+                        yield merged
 
     def certificate(self, zero: Sum, lemmas: list[tuple[Term, Certificate]]) -> Certificate:
-        ring = self.ring
-        summands = tuple(
-            Summand(
-                fraction(fmpq(c)),
-                tuple(f.square(ring) if f.square else formula(ring, f) for f in factors),
-            )
-            for c, factors in zero.products
-        )
-        multiples = tuple(
-            Multiple(
-                formula(ring, e), ring.term(by) if e.along is None else ring.term(by) * e.along
-            )
-            for e, by in zero.multiples
-        )
-        return Certificate(tuple(lemmas), summands, multiples)
+        ring, summands, multiples = self.ring, [], []
+        for c, factors in zero.products:
+            terms = tuple(f.square(ring) if f.square else formula(ring, f) for f in factors)
+            summands.append(Summand(fraction(fmpq(c)), terms))
+        for equation, by in zero.multiples.items():
+            term = ring.term(by) if equation.along is None else ring.term(by) * equation.along
+            multiples.append(Multiple(formula(ring, equation), term))
+        return Certificate(tuple(lemmas), tuple(summands), tuple(multiples))
