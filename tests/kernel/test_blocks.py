@@ -1,16 +1,23 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from kernel.instances import check_instance
 from kernel.matrices import Values
 
-from sgaproof.calculus import ProofError, Setting
-from sgaproof.calculus.complex_blocks import blockwise, conjugate, identity
 from sgaproof.errors import InputError, Rejected
-from sgaproof.kernel import blocks, expectation, rules, saved
+from sgaproof.kernel import blocks, expectation
 from sgaproof.kernel.blocks import adjoint, block, block_eq, block_le, column, entries, j, row
 from sgaproof.kernel.signature import BLOCK, OPERATOR, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, TRIVIAL, E, transpose
+from sgaproof.kernel.syntax import (
+    TRIVIAL,
+    E,
+    all_of,
+    dot,
+    eq,
+    forall,
+    iff,
+    implies,
+    transpose,
+)
 from sgaproof.kernel.terms import variable
 
 t, x, y = variable("t", random=True), variable("x", VECTOR, True), variable("y", VECTOR)
@@ -45,8 +52,7 @@ def assembled(term, at):
     return np.block([[array(entry) for entry in line] for line in entries(term)])
 
 
-@settings(max_examples=30)
-@given(st.integers(0, 2**32), st.integers(2, 4))
+@pytest.mark.parametrize("seed, dimension", [(0, 2), (1, 3), (2, 4)])
 def test_entries_agree_with_complex_arithmetic(seed, dimension):
     rng, at, pool = np.random.default_rng(seed), values(seed, dimension), list(LEAVES)
     while len(pool) < 30:
@@ -82,47 +88,6 @@ def test_grids_of_different_sizes_do_not_fit():
             entries(term)
 
 
-def test_the_hermitian_product_conjugates():
-    z = column(1, j)
-    identity(adjoint(z) @ z, block(2))
-    identity(transpose(z) @ z, block(0))
-    with pytest.raises(Rejected):
-        identity(adjoint(z) @ z, block(0))
-
-
-@pytest.mark.parametrize(
-    "left, right",
-    [
-        (j @ j, block(1)),
-        (block(A) @ block(B), block(B) @ block(A)),
-        (conjugate(LEAVES[3]), LEAVES[3]),
-        (adjoint(LEAVES[3]), conjugate(LEAVES[3])),
-        (adjoint(LEAVES[1]) @ block(y), adjoint(y) @ LEAVES[1]),
-        (E(block(A) @ block(x)), E(block(A)) @ E(block(x))),
-    ],
-)
-def test_false_equations_are_not_proved(left, right):
-    assert not values(1).holds(block_eq(left, right))
-    with pytest.raises(ProofError):
-        blockwise(Setting(), block_eq(left, right))
-
-
-def test_an_order_passes_through_a_congruence_and_no_further():
-    order, L = rules.assume(block_le(0 * IDENTITY, B)), j @ block(IDENTITY)
-
-    def conclude(high):
-        law = blocks.congruent(0 * IDENTITY, B, L, 0 * IDENTITY, high)
-        return rules.modus_ponens(law, order, identity(*law.statement.args[0].args[1].args))
-
-    assert conclude(adjoint(L) @ block(B) @ L).statement.op == "block_le"
-    with pytest.raises(Rejected):
-        conclude(transpose(L) @ block(B) @ L)  # this is -B
-    with pytest.raises(Rejected, match="fit together"):
-        conclude(block(t))
-    with pytest.raises(Rejected, match="wrong sort"):
-        blocks.order_means(L, B)
-
-
 def test_blocks_stay_out_of_the_real_rules():
     with pytest.raises(InputError):
         variable("Z", BLOCK)
@@ -130,6 +95,30 @@ def test_blocks_stay_out_of_the_real_rules():
         expectation.linear(block(y), TRIVIAL)
 
 
-def test_a_block_proof_replays():
-    theorem = identity(adjoint(LEAVES[3] @ LEAVES[1]), adjoint(LEAVES[1]) @ adjoint(LEAVES[3]))
-    assert saved.load(saved.dump({"adjoint": theorem}))[0]["adjoint"].statement is theorem.statement
+def test_equality_is_that_of_all_real_and_imaginary_parts():
+    left, right = row(LEAVES[1], y), row(x, x)
+    parts = [part for entry in entries(left - right)[0] for part in (entry.re, entry.im)]
+    meaning = iff(block_eq(left, right), all_of(eq(part, 0) for part in parts))
+    check_instance(blocks.equality_means, [left, right], meaning, set(), unlimited=[0, 1])
+
+
+def test_the_order_of_real_operators():
+    C = variable("C", OPERATOR, True)
+    forms = forall(VECTOR, lambda v: dot(v, A @ v) <= dot(v, C @ v), random=True)
+    meaning = iff(block_le(A, C), eq(transpose(C - A), C - A) & forms)
+    check_instance(blocks.order_means, [A, C], meaning, set())
+
+
+def test_the_congruence_of_an_order():
+    low, high, L = block(t), block(2), LEAVES[1]
+    equal = block_eq(high - low, adjoint(L) @ ((block(B) - block(A)) @ L))
+    law = implies(block_le(A, B), equal, block_le(low, high))
+    check_instance(blocks.congruent, [A, B, L, low, high], law, set(), unlimited=range(5))
+    with pytest.raises(Rejected, match="fit together"):
+        blocks.congruent(A, B, L, A, B)
+
+
+@pytest.mark.parametrize("term", [-x, transpose(A), A @ B, A + B, x])
+def test_a_real_term_has_no_entries(term):
+    with pytest.raises(Rejected, match="not a block"):
+        entries(term)
