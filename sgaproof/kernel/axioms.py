@@ -43,11 +43,6 @@ def witness(existence: Formula, value: Term) -> Term:
     return implies(open_binder(existence, value), existence)
 
 
-@_axiom
-def integer_gap(m: Int, n: Int) -> Term:
-    return implies(m < n, m + 1 <= n)
-
-
 # Expectation; its linearity is a rule
 
 
@@ -113,11 +108,6 @@ def independent_fields(A: Field, B: Field, z: Linear) -> Term:
 @_axiom
 def adjoint(A: Operator, x: Vector, y: Vector) -> Term:
     return eq(dot(A @ x, y), dot(x, s.transpose(A) @ y))
-
-
-@_axiom
-def extensionality(A: Operator, B: Operator) -> Term:
-    return implies(s.forall(VECTOR, lambda x: eq(A @ x, B @ x), random=True), eq(A, B))
 
 
 @_axiom

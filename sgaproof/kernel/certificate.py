@@ -59,11 +59,13 @@ def refute(facts: Facts, certificate: Certificate) -> None:
         facts = facts.given(lemma)
     if facts.contradictory:
         return
+    # Read once: an iterator of factors would look empty, and so strict, the second time.
+    summands = [(s.coefficient, [*map(as_term, s.factors)]) for s in certificate.summands]
     zero = Polynomial.sum(
-        [_summand(facts, summand) for summand in certificate.summands]
-        + [_multiple(facts, multiple) for multiple in certificate.multiples]
+        [_summand(facts, *summand) for summand in summands]
+        + [_multiple(facts, as_term(m.equation), as_term(m.by)) for m in certificate.multiples]
     )
-    if not any(all(f.op in ("lt", "ne") for f in s.factors) for s in certificate.summands):
+    if not any(all(f.op in ("lt", "ne") for f in factors) for _, factors in summands):
         raise Rejected(
             "no summand is strictly positive: the goal's multiplier, or for a strict goal the sum, "
             "needs a positive constant or a product of strict facts"
@@ -73,7 +75,7 @@ def refute(facts: Facts, certificate: Certificate) -> None:
 
 
 def _closed(formula: Term) -> Term:
-    if formula.sort != FORMULA or formula.loose:
+    if as_term(formula).sort != FORMULA or formula.loose:
         raise Rejected(f"{formula} is not a formula")
     return formula
 
@@ -84,11 +86,12 @@ def _established(facts: Facts, fact: Term) -> Term:
     return gap(fact)
 
 
-def _summand(facts: Facts, summand: Summand) -> Polynomial:
-    if not summand.coefficient > 0:
+def _summand(facts: Facts, coefficient: Fraction, factors: list[Term]) -> Polynomial:
+    number = as_term(coefficient)
+    if number.op != "number" or number.data <= 0:
         raise Rejected("the coefficient of a summand must be positive")
-    product = normal(as_term(summand.coefficient))
-    for factor in summand.factors:
+    product = normal(number)
+    for factor in factors:
         if factor.op in ("lt", "le"):
             product *= normal(_established(facts, factor))
         elif factor.op == "ne":
@@ -101,10 +104,10 @@ def _summand(facts: Facts, summand: Summand) -> Polynomial:
     return product
 
 
-def _multiple(facts: Facts, multiple: Multiple) -> Polynomial:
-    if multiple.equation.op != "eq":
-        raise Rejected(f"{multiple.equation} is not an equation")
-    return _product(_established(facts, multiple.equation), multiple.by)
+def _multiple(facts: Facts, equation: Term, by: Term) -> Polynomial:
+    if equation.op != "eq":
+        raise Rejected(f"{equation} is not an equation")
+    return _product(_established(facts, equation), by)
 
 
 def _product(a: Term, b: Term) -> Polynomial:

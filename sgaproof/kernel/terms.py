@@ -156,7 +156,7 @@ _serials = count()
 
 def as_term(value: Like) -> Term:
     """A number as an exact term: 0.1 is 1/10."""
-    if isinstance(value, Term):
+    if type(value) is Term:
         return value
     if isinstance(value, float) and float(f"{value:.12g}") == value and value - value == 0:
         value = Fraction(f"{value:.12g}")

@@ -56,9 +56,8 @@ def _rule(conclude: Callable[Inputs, Conclusion], cited: bool = False) -> Callab
     @wraps(conclude)
     def apply(*inputs: Inputs.args, **named: Inputs.kwargs) -> Theorem:
         for item in inputs:
-            if not isinstance(item, Theorem | Certificate) and (
-                not isinstance(item, Term) or item.loose
-            ):
+            # By exact type: a subclass or a mock could pose as a theorem.
+            if type(item) not in (Theorem, Certificate) and (type(item) is not Term or item.loose):
                 raise Rejected(f"{name} takes terms, theorems and certificates, not {item!r}")
         if named:
             raise TypeError(f"{name} takes its inputs by position")
