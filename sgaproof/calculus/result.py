@@ -81,8 +81,10 @@ class Result(Chain):
             return self.kind
         if not isinstance(self.theorem, Theorem):
             return "unknown"
-        if self.kind == "derived":  # the statement names a constant that the theorem yields
-            return "proved"
+        if self.kind == "derived":  # the statement only names a constant that the theorem yields
+            name, value = self.statement.args if self.statement.op == "eq" else (None, None)
+            named = name is not None and name.op == "var" and value is self.value
+            return "proved" if named and name not in self.term.variables else "unknown"
         return self.kind if self.theorem.statement is self.statement else "unknown"
 
     @property

@@ -31,6 +31,7 @@ from sgaproof.calculus.errors import ProofError, plain_errors, users_line
 from sgaproof.calculus.evaluation import on_parameters, refuse_contradiction
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import follows, tidy_indices
+from sgaproof.calculus.misreadings import refuse_twin, refuse_undeclared_noise
 from sgaproof.calculus.result import Result
 from sgaproof.calculus.scope import FILTRATION, Scope
 from sgaproof.errors import InputError
@@ -90,8 +91,10 @@ class Setting(Scope):
     def __getitem__(self, text: Text) -> Term:
         """Read a formula in this setting's names. A new name is a real parameter."""
         term = language.parse(text, self.names) if isinstance(text, str) else as_term(text)
+        if isinstance(text, str):
+            refuse_undeclared_noise(term, self.names)
         for var in sorted(term.variables - {FILTRATION}, key=lambda v: v.order):
-            self.names.setdefault(var.name, var)
+            refuse_twin(var, self.names.setdefault(var.name, var))
         return tidy_indices(term)
 
     def __getattr__(self, name: str) -> Term:

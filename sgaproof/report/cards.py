@@ -3,6 +3,7 @@
 from typing import Any
 
 from sgaproof.calculus import Result
+from sgaproof.calculus.misreadings import kind
 from sgaproof.report import dependencies, formulas, sources
 from sgaproof.report.citations import citation
 from sgaproof.report.outline import Line, Outline, suppositions
@@ -28,6 +29,10 @@ class Card:
         self.chains = outline.chains(result, record.label) if argued else []
         used = formulas.hypotheses(result) if argued else []
         self.hypotheses = [formulas.hypothesis_text(result, each) for each in used]
+        symbols = {var for term in (result.statement, *used) for var in term.variables}
+        self.symbols: dict[str, list[str]] = {}
+        for var in sorted(symbols, key=str):
+            self.symbols.setdefault(kind(var), []).append(str(var))
         named = formulas.constants(result, result.statement, *used)
         self.constants = {name: formulas.value_text(result, term) for name, term in named.items()}
 
@@ -40,6 +45,7 @@ class Card:
         return self.record.to_dict() | {
             "latex": formulas.latex(self.result),
             "where": self.constants,
+            "symbols": self.symbols,
             "hypotheses": self.hypotheses,
             "steps": steps,
             "rests_on": self.rests_on,
@@ -65,6 +71,7 @@ class Card:
         index = result.setting.index.name
         _list(screen, "Not to be relied on", [str(record.failure)] if record.failure else [])
         _list(screen, "Unproved steps", record.assumed)
+        _list(screen, "Symbols", [f"{', '.join(xs)}: {of}" for of, xs in self.symbols.items()])
         _list(screen, "Hypotheses", self.hypotheses, f"(almost surely; {index} >= 0 is any index)")
         if self.chains:
             screen.heading("Steps")

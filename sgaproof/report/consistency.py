@@ -16,10 +16,16 @@ def contradiction(result: Result) -> list[str]:
     """Some of the hypotheses in force that cannot all hold; none if no such are found."""
     stated = (formulas.at_index(result, hypothesis) for hypothesis in result.context)
     facts = tuple(fact for fact in stated if fact.op in ARITHMETIC | {"and"})
-    return [formulas.text(result, fact) for fact in _clash(facts)]
+    clash, conclusion = _clash(facts, 1), result.proof.statement
+    if not clash and not result.admitted and conclusion.op in ARITHMETIC | {"and"}:
+        # What follows from them may bring out a clash that lies beneath an expectation.
+        found = _clash((*facts, conclusion), 0)
+        others = (f for f in found if f in facts and f is not (result.setting.index >= 0))
+        clash = found and [*formulas.hypotheses(result), *others]
+    return list(dict.fromkeys(formulas.hypothesis_text(result, fact) for fact in clash))
 
 
 @lru_cache
-def _clash(facts: tuple[Term, ...]) -> list[Term]:
-    certificate = find_certificate(list(facts), FALSE, SECONDS, 1)
+def _clash(facts: tuple[Term, ...], effort: int) -> list[Term]:
+    certificate = find_certificate(list(facts), FALSE, SECONDS, effort)
     return [] if certificate is None else list(used_facts(list(facts), FALSE, certificate))

@@ -1,5 +1,6 @@
 """Replay a saved certificate or proof through the kernel. No solver is loaded."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from time import monotonic
@@ -53,12 +54,19 @@ def _replay(text: str) -> Iterator[Verdict]:
     shown = tuple(_shown(name, theorem) for name, theorem in theorems.items())
     if any(key in notes for key in READABLE):
         proof = _proof_of_claim(theorems, notes)
-        yield Verdict(
+        verdict = Verdict(
             "proved", "certificate", proof.statement, proof, instance=proof.instance, replayed=True
         )
+        # A few shared terms can print without end; that must happen here, under the caps.
+        repr(verdict)
+        yield verdict
         return
     if notes.get("statements", None) not in (None, {t.name: t.statement for t in shown}):
         raise InputError("the readable statements are not those that the saved proof proves")
+    if admitted := notes.get("assumed"):  # to the kernel, these steps are hypotheses like any other
+        message = f"it replays, but rests on steps admitted without proof: {json.dumps(admitted)}"
+        yield Verdict("unknown", theorems=shown, message=message, replayed=True)
+        return
     yield Verdict("proved", "certificate", theorems=shown, replayed=True)
 
 

@@ -120,7 +120,7 @@ class Verdict:
             yield Line(0, "certificate")
             yield from (line.indented() for line in self.certificate.summary())
         yield from (Line(0, "not used: ", hypothesis) for hypothesis in self.unused)
-        if self.status == "unknown":
+        if self.status == "unknown" and not self.replayed:
             yield Line(0, f"tried: {'; '.join(self.tried) or 'nothing, for lack of time'}")
             yield from (Line(0, "not shown, though it is needed: ", d) for d in self.doubts)
             yield Line(0, "it might help to")
