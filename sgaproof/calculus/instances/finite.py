@@ -65,3 +65,7 @@ class FiniteSpace(Space):
 
     def law(self, observe: Observable, time: int, outcome: int) -> Law:
         return [(chance, observe(other)) for other, chance in enumerate(self.chances)]
+
+    def given(self, observe: Observable, field: Field, outcome: int | None) -> Law:
+        # A constant is evaluated at no outcome in particular; any one will do.
+        return super().given(observe, field, outcome or 0)
