@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: generated check test lint fuzz
+.PHONY: generated check test lint fuzz mutation
 
 check: $(VENV)/with-plot
 	$(BIN)/sgaproof check
@@ -31,3 +31,6 @@ $(VENV)/with-%: pyproject.toml | $(VENV)/pyvenv.cfg
 
 fuzz: $(VENV)/with-test
 	$(BIN)/python tests/search/random_claims.py
+
+mutation: $(VENV)/with-mutation
+	$(BIN)/python tests/mutation/run.py

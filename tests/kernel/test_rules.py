@@ -32,7 +32,7 @@ summed = r.discharge(assume(summable(u)), summable(u))
 ACCEPTED = [
     (assume, [X], X, {X}),
     (r.certify, [implies(X, b >= 0), Certificate()], implies(X, b >= 0), set()),
-    (r.restate, [0 < c - b, assume(Z)], 0 < c - b, {Z}),
+    (r.restate, [0 < c - b, assume(Z), assume(X)], 0 < c - b, {Z, X}),
     (r.restate, [Y, assume(always(X & Y))], Y, {always(X & Y)}),
     (r.restate, [always(Y & X), assume(X), assume(Y)], always(Y & X), {X, Y}),
     (r.modus_ponens, [assume(implies(X, Y, Z)), assume(Y & X)], Z, {implies(X, Y, Z), Y & X}),

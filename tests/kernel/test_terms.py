@@ -2,7 +2,7 @@
 
 import pickle
 from fractions import Fraction
-from itertools import count
+from itertools import count, pairwise
 from unittest.mock import patch
 
 import pytest
@@ -160,7 +160,7 @@ def test_terms_are_built_once_and_never_changed():
 
 def test_the_order_tells_terms_apart_and_puts_parts_first():
     ordered = [as_term(2), as_term(10), a, b, abs(a), abs(b), -a, a**2, a**3, abs(-a)]
-    assert sorted(ordered[::-1], key=lambda term: term.order) == ordered
+    assert all(first.order < second.order for first, second in pairwise(ordered))
 
 
 def test_what_is_random():
