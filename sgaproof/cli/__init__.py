@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs only when it runs."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -47,6 +49,11 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        # Proofs are many small objects that live to the end. Looking among them for garbage took a
+        # quarter of a check, most of it on the way out.
+        gc.set_threshold(50_000, 50, 100)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Targets = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[LABEL or FILE.py ...]",
+        metavar="LABEL or FILE.py",
         help="Labels, such as 3.90 or a1, or proof files. By default, both lectures.",
     ),
 ]
@@ -87,7 +87,7 @@ def show(
 def errata(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME or LABEL ...]", help="Such as E3 or 3.97. By default, all."),
+        typer.Argument(metavar="NAME or LABEL", help="Such as E3 or 3.97. By default, all."),
     ] = None,
     as_json: Json = False,
     as_latex: Annotated[bool, typer.Option("--latex", help="Write a LaTeX document.")] = False,

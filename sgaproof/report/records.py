@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sgaproof.calculus import Result
@@ -103,3 +104,10 @@ class Record:
         corrected = f" {self.erratum}, as corrected" if self.erratum else ""
         violated = ", but violated" * ("violated" in self.verdicts)
         return f"({self.label}) {self.status}{corrected}{violated}: {detail}{slack}"
+
+
+def distinct(records: Sequence[Record]) -> list[Record]:
+    """The records, each with its file before its label if two files share a label."""
+    if len({record.label for record in records}) == len(records):
+        return list(records)
+    return [replace(r, label=f"{r.file}: {r.label}") if r.file else r for r in records]

@@ -106,3 +106,13 @@ def test_the_errata_stand_alone(typeset):
     source = latex.errata_document(errata.faults(["E3", "E6"]))
     assert "Counterexample" in source and "as corrected in" in source
     typeset(source)
+
+
+def test_two_papers_that_share_labels_keep_them_apart(typeset, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "a", "b":
+        source = f'import sgaproof as sga\nbound = sga.Setting().prove("{name}**2 >= 0")'
+        Path(f"{name}.py").write_text(source)
+    report = sga.check("a.py", "b.py")
+    assert all(f"{name}^{{2}}" in latex.macros(report) for name in "ab")
+    typeset(latex.document(report))

@@ -13,7 +13,7 @@ from sgaproof.report.latex.displays import Row, display
 from sgaproof.report.latex.entries import Writer
 from sgaproof.report.latex.macros import HEADER
 from sgaproof.report.latex.words import heading, prose, sentence
-from sgaproof.report.records import Record
+from sgaproof.report.records import Record, distinct
 from sgaproof.report.summary import tally
 
 PAGE, COLUMN = 43, 30  # ems for a formula: on our own page, and on the narrowest standard one
@@ -43,7 +43,7 @@ def document(records: Sequence[Record], whole: bool = False) -> str:
     titles = list(dict.fromkeys(record.section for record in records))
     if whole:
         return _document(LECTURES, records, faults(), contents=True)
-    return _document(titles[0] if len(titles) == 1 else "Checked results", records)
+    return _document(titles[0] if len(titles) == 1 else "Checked results", distinct(records))
 
 
 def errata_document(found: Sequence[Fault]) -> str:

@@ -7,7 +7,7 @@ from sgaproof.calculus import Result
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
 from sgaproof.report import formulas
-from sgaproof.report.records import Record
+from sgaproof.report.records import Record, distinct
 
 DIGITS = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]
 HEADER = "% Written by sgaproof; edit the proof, not this file. It needs amsmath and amssymb."
@@ -20,7 +20,7 @@ def macros(records: Sequence[Record]) -> str:
     The constant a1 gives `\SGAaOne`; the label "rate" gives `\SGArate` and `\SGArateBound`.
     """
     lines, taken = [HEADER], set[str]()
-    for name, meaning, latex in dict.fromkeys(_entries(records)):
+    for name, meaning, latex in dict.fromkeys(_entries(distinct(records))):
         macro = macro_name(name)
         while macro in taken:
             macro += "X"
