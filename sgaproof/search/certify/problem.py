@@ -5,12 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from sgaproof.kernel.normal import gap, normal
-from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import dot
-from sgaproof.kernel.terms import Term
-from sgaproof.search.certify.context import Context
-from sgaproof.search.certify.proofs import (
+from sgaproof.search.certify.algebra.context import Context
+from sgaproof.search.certify.algebra.proofs import (
     NONNEGATIVE,
     NONZERO,
     POSITIVE,
@@ -20,10 +16,15 @@ from sgaproof.search.certify.proofs import (
     total,
     vanishing,
 )
-from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import assuming, in_solved_form, rule_for, solve
-from sgaproof.search.certify.ring import Exchange, Ring, mask
-from sgaproof.search.certify.vectors import without_vector
+from sgaproof.search.certify.algebra.prover import Prover
+from sgaproof.search.certify.algebra.rewriting import assuming, in_solved_form, rule_for, solve
+from sgaproof.search.certify.algebra.ring import Exchange, Ring, mask
+from sgaproof.search.certify.vectors.gram import without_vector
+
+from sgaproof.kernel.normal import gap, normal
+from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.syntax import dot
+from sgaproof.kernel.terms import Term
 
 
 @lru_cache(maxsize=1 << 14)
@@ -60,7 +61,8 @@ class Problem:
                 squared = ring.poly(normal(dot(atom.args[0], atom.args[0])))
                 self.facts.append(Fact(ring.gens[x] ** 2 - squared, ZERO, silent=True))
         self.is_false = False  # seen at a sample, so that no stage need be tried
-        self.variants: dict[str, tuple[Problem, Context]] = {}
+        # By whether it has Gram determinants: the problem in its best basis, among scalars.
+        self.variants: dict[bool, tuple[Problem, Context]] = {}
         self._context: Context | None = None
 
     def _facts(self, comparison: Term) -> list[Fact]:
@@ -117,9 +119,7 @@ class Problem:
         p = (ring.gens[x] * denominator - 1) * (1 if sign else denominator)
         equation = Fact(p, ZERO, (nonzero,), silent=True)
         lead: Fact | None = sign or positive_square(nonzero)
-        context = Context(
-            ring, [*context.facts, in_solved_form(context, nonzero)], context.solved, context
-        )
+        context = context.with_facts(in_solved_form(context, nonzero))
         if (solved := in_solved_form(context, equation)) is not equation:
             slope = solved.poly.derivative(x)
             if slope.degrees()[x]:
@@ -128,7 +128,7 @@ class Problem:
             if not lead and (nonzero := prover.nonzero(context, slope)):
                 solved = vanishing(solved.poly * slope, [(solved, slope)])
                 lead = positive_square(nonzero)
-        return lead and solve(context, rule_for(solved, x, lead, ring), solved)
+        return solve(context, rule_for(solved, x, lead, ring), solved) if lead else None
 
     def _root(self, prover: Prover, context: Context, x: int) -> Context | None:
         ring, atom = self.ring, self.ring.atoms[x]

@@ -79,7 +79,7 @@ def _free_choices(comparison: Term) -> list[Term]:
 
 
 def next_split(known: Facts, formulas: Sequence[Term], holding: Sequence[Term]) -> Split | None:
-    """An atomic formula of the open disjunction that matters most; the first formula is the goal."""
+    """An atomic formula of the open disjunction that matters most. The goal comes first."""
     if not known.disjunctions:
         return None
     wanted = frozenset().union(*map(atoms_of, comparisons_in(formulas[0])))

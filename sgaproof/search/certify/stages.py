@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-
-from sgaproof.kernel.certificate import Certificate
-from sgaproof.search.certify.bases import tangle, untangled, with_pivots
-from sgaproof.search.certify.context import Context, meets
-from sgaproof.search.certify.elimination import (
+from sgaproof.search.certify.algebra.context import Context, meets
+from sgaproof.search.certify.algebra.projection import restricted
+from sgaproof.search.certify.algebra.proofs import NONZERO, ZERO, Fact, clash, opposite, refuted
+from sgaproof.search.certify.algebra.prover import Prover, Tactic
+from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
+from sgaproof.search.certify.algebra.ring import Exhausted, Poly, Ring
+from sgaproof.search.certify.algebra.samples import points, signs_taken
+from sgaproof.search.certify.algebra.writing import write
+from sgaproof.search.certify.scalars.cuts import by_cutting
+from sgaproof.search.certify.scalars.elimination import (
     by_comparing,
     by_contraposition,
     by_discriminant,
@@ -21,22 +27,19 @@ from sgaproof.search.certify.elimination import (
     by_slope,
     by_squaring,
 )
-from sgaproof.search.certify.multipliers import by_multipliers, has_no_multipliers
-from sgaproof.search.certify.problem import Problem
-from sgaproof.search.certify.products import Reach, by_products
-from sgaproof.search.certify.proofs import NONZERO, ZERO, Fact, clash, opposite, refuted
-from sgaproof.search.certify.prover import Prover, Tactic
-from sgaproof.search.certify.rewriting import Reduction, assuming, restricted
-from sgaproof.search.certify.ring import Exhausted, Poly, Ring
-from sgaproof.search.certify.samples import points, signs_taken
-from sgaproof.search.certify.slacks import by_bounds, by_cutting, by_linear_bounds
-from sgaproof.search.certify.vectors import (
+from sgaproof.search.certify.scalars.products import Reach, by_products
+from sgaproof.search.certify.scalars.slacks import by_bounds, by_linear_bounds
+from sgaproof.search.certify.vectors.gram import (
     as_scalars,
     by_vanishing,
     by_vector_square,
     by_vectors_again,
 )
-from sgaproof.search.certify.writing import write
+from sgaproof.search.certify.vectors.multipliers import by_multipliers, has_no_multipliers
+
+from sgaproof.kernel.certificate import Certificate
+from sgaproof.search.certify.bases import tangle, untangled, with_pivots
+from sgaproof.search.certify.problem import Problem
 
 SHORT, LONG = Reach(rounds=4, factors=1, columns=150), Reach(rounds=3, factors=3, columns=1500)
 
@@ -59,7 +62,7 @@ def only_if(hidden_vectors: bool, tactic: Tactic) -> Tactic:
 
 
 def _written(ring: Ring, contradiction: Fact | None) -> Certificate | None:
-    return contradiction and write(ring, contradiction)
+    return write(ring, contradiction) if contradiction else None
 
 
 def at_a_glance(prover: Prover, problem: Problem) -> Certificate | None:
@@ -102,37 +105,25 @@ def _has_solution(context: Context, denial: Fact | None) -> bool:
     return not signs_taken(context, p).isdisjoint(signs)
 
 
-def in_lengths(triples: bool) -> Callable[[Prover, Problem], Certificate | None]:
-    """With vectors seen only through their lengths and the Cauchy-Schwarz inequality."""
-
-    def method(prover: Prover, original: Problem) -> Certificate | None:
-        if not original.ring.has_gram or not tangle(original)[1]:
+def in_lengths(prover: Prover, original: Problem, triples: bool = False) -> Certificate | None:
+    """With vectors seen only through lengths, Cauchy-Schwarz, and perhaps Gram determinants."""
+    if not original.ring.has_gram or not tangle(original)[1]:
+        return None
+    if triples not in original.variants:
+        problem = untangled(original, prover.spend)
+        if triples and not tangle(problem)[0]:
             return None
-        if str(triples) not in original.variants:
-            problem = untangled(original, prover.spend)
-            if triples and not tangle(problem)[0]:
-                return None
-            problem.ring.deadline = prover.deadline
-            context, ring = problem.context(prover), problem.ring
-            goal = Reduction(
-                ring, problem.denial.poly if problem.denial else ring.zero, context.solved
-            )
-            scalar = as_scalars(
-                restricted(context, ring.variables(goal.poly) | ring.inner_products),
-                goal.poly,
-                triples,
-            )
-            original.variants[str(triples)] = problem, scalar
-        problem, scalar = original.variants[str(triples)]
-        if _has_solution(scalar, problem.denial):
-            original.is_false = not tangle(problem)[0] and not problem.waiting
-            return None
-        found = scalar.contradiction or (
-            problem.denial and prover.contradict(scalar, problem.denial)
-        )
-        return found and with_pivots(original, problem, write(problem.ring, found))
-
-    return method
+        ring, denial = problem.ring, problem.denial
+        ring.deadline, context = prover.deadline, problem.context(prover)
+        goal = Reduction(ring, denial.poly if denial else ring.zero, context.solved).poly
+        context = restricted(context, ring.variables(goal) | ring.inner_products)
+        original.variants[triples] = problem, as_scalars(context, goal, triples)
+    problem, scalar = original.variants[triples]
+    if _has_solution(scalar, problem.denial):
+        original.is_false = not tangle(problem)[0] and not problem.waiting
+        return None
+    found = scalar.contradiction or (problem.denial and prover.contradict(scalar, problem.denial))
+    return with_pivots(original, problem, write(problem.ring, found)) if found else None
 
 
 def in_reverse(prover: Prover, problem: Problem) -> Certificate | None:
@@ -213,10 +204,10 @@ STAGES = [
     Stage(0, directly, [by_vector_square, by_quadratic, linear_program(SHORT)], 80, sampling=False),
     Stage(1, look_for_a_flaw, ELIMINATION, 400),
     Stage(1, directly, ELIMINATION, 1500, splits=2),
-    Stage(1, in_lengths(triples=False), ELIMINATION, 1500, splits=2),
+    Stage(1, in_lengths, ELIMINATION, 1500, splits=2),
     Stage(1, directly, [linear_program(LONG)], 200),
     Stage(1, in_reverse, [linear_program(SHORT), *ELIMINATION], 400, splits=1),
-    Stage(2, in_lengths(triples=True), ELIMINATION, 1500, splits=2),
+    Stage(2, partial(in_lengths, triples=True), ELIMINATION, 1500, splits=2),
     Stage(2, directly, EVERYTHING, 5000, splits=3),
-    Stage(2, in_lengths(triples=False), EVERYTHING, 5000, splits=3),
+    Stage(2, in_lengths, EVERYTHING, 5000, splits=3),
 ]

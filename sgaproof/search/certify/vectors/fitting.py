@@ -10,11 +10,10 @@ from typing import TypeAlias
 
 import numpy as np
 from flint import fmpq
-
-from sgaproof.search.certify.forms import Family
-from sgaproof.search.certify.ring import Poly, Ring, members
-from sgaproof.search.certify.samples import Array, evaluate
-from sgaproof.search.certify.semidefinite import Pencils
+from sgaproof.search.certify.algebra.ring import Poly, Ring, members
+from sgaproof.search.certify.algebra.samples import Array, evaluate
+from sgaproof.search.certify.vectors.forms import Family
+from sgaproof.search.certify.vectors.semidefinite import Pencils
 
 Ratio: TypeAlias = tuple[Poly, Poly]
 
@@ -120,7 +119,7 @@ def _fitted(
     table /= np.linalg.norm(table, axis=1, keepdims=True)
     lengths = np.linalg.norm(table, axis=0)
     kept: list[int] = []
-    triangle = np.linalg.qr(table / lengths, mode="r")
+    triangle = np.asarray(np.linalg.qr(table / lengths, mode="r"))
     for last in range(table.shape[1]):
         if abs(triangle[last, last]) > error:
             kept.append(last)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
-from sgaproof.search.certify.context import Context, meets
-from sgaproof.search.certify.proofs import (
+from sgaproof.search.certify.algebra.context import Context, meets
+from sgaproof.search.certify.algebra.projection import bounds, outermost_first, real_roots, roots
+from sgaproof.search.certify.algebra.proofs import (
     NONNEGATIVE,
     NONZERO,
     ZERO,
@@ -18,11 +19,9 @@ from sgaproof.search.certify.proofs import (
     square,
     total,
 )
-from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import assuming, bounds, outermost_first, real_roots, roots
-from sgaproof.search.certify.ring import Poly, members
-
-MAX_EXTRA_DEGREE = 6
+from sgaproof.search.certify.algebra.prover import Prover
+from sgaproof.search.certify.algebra.rewriting import assuming
+from sgaproof.search.certify.algebra.ring import Poly, members
 
 
 def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
@@ -31,7 +30,7 @@ def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
     for x in roots(context):
         if p.degrees()[x] != 1:
             continue
-        a, b = ring.coefficients(p, x)
+        a = ring.coefficients(p, x)[0]
         for u in (a, p - a):
             difference, sign = u * u - (p - u) ** 2, context.either_sign(u)
             if (
@@ -56,7 +55,7 @@ def by_sides(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | 
 
 
 def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """By cases on which factor of an equation is zero; or where a quadratic can have only a double root."""
+    """By cases on which factor of an equation is zero, or by its having a double root."""
     for fact in context.facts:
         if fact.relation == ZERO and not fact.silent and len(context.ring.factor(fact.poly)) > 1:
             return prover.where_zero(context, fact, p, strict)
@@ -96,7 +95,7 @@ def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -
 
 
 def by_slope(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """An inner product that is not in the goal drops out, once its coefficients' signs are known."""
+    """An inner product that is not in the goal drops out once its slopes have known signs."""
     ring = context.ring
     for x in members(context.variables & ring.crossed & ~ring.variables(p)):
         for fact in context.about(x):
@@ -106,8 +105,7 @@ def by_slope(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | 
                     return split(prover, context, p, strict, slope)
                 if sign := prover.either_sign(context, slope):
                     sign = prover.cheaply(context, sign.poly) or sign
-                    wider = Context(ring, [*context.facts, sign], context.solved, context)
-                    return prover.prove(wider, p, strict)
+                    return prover.prove(context.with_facts(sign), p, strict)
     return None
 
 

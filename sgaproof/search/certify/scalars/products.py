@@ -9,11 +9,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from flint import fmpq
-
-from sgaproof.search.certify.context import Context
-from sgaproof.search.certify.linear import cheapest_combination
-from sgaproof.search.certify.proofs import ZERO, Fact, total
-from sgaproof.search.certify.ring import Poly, Powers, members
+from sgaproof.search.certify.algebra.context import Context
+from sgaproof.search.certify.algebra.proofs import ZERO, Fact, total
+from sgaproof.search.certify.algebra.ring import Poly, Powers, members
+from sgaproof.search.certify.scalars.linear import cheapest_combination
 
 # A monomial is an integer with a field for each exponent, so that a product is a sum.
 WIDTH = 16
@@ -46,15 +45,17 @@ class _Program:
         self.context, ring = context, context.ring
         useful = (f for f in context.facts if f.relation == ZERO or self.says_more(f))
         self.facts = list(dict.fromkeys([*seeds, *useful]))
-        self.products = {(i,): self.packed(fact.poly) for i, fact in enumerate(self.facts)}
+        self.products: dict[tuple[int, ...], dict[int, fmpq]] = {
+            (i,): self.packed(fact.poly) for i, fact in enumerate(self.facts)
+        }
         every = (1 << len(ring.atoms)) - 1
         self.guards = _spread(every) << WIDTH - 1
         self.unsigned, self.negative = _spread(every & ~context.signed), _spread(context.negative)
         self.may_vanish = _spread(every & ~context.never_zero) * ((1 << WIDTH) - 1)
         self.terms = [
             (monomial, 1 if c > 0 else -1, i)
-            for (i,), terms in self.products.items()
-            for monomial, c in terms.items()
+            for i in range(len(self.facts))
+            for monomial, c in self.products[i,].items()
         ]
         self.columns: dict[Column, dict[Hashable, fmpq]] = {}
         self.tried = 0
@@ -159,7 +160,7 @@ class _Program:
             if columns[j].facts == (0,):
                 unit = weights[j]
                 break
-        products, multiples = [], {}
+        products, multiples = [], dict[Fact, Poly]()
         for j, weight in weights.items():
             monomial, sign, numbers = columns[j]
             facts = [self.facts[i] for i in numbers]

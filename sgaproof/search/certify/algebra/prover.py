@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias, TypeVar
 
-from sgaproof.search.certify.context import Context, meets
-from sgaproof.search.certify.proofs import (
+from sgaproof.search.certify.algebra.context import Context, meets
+from sgaproof.search.certify.algebra.projection import restricted, roots
+from sgaproof.search.certify.algebra.proofs import (
     NONZERO,
     POSITIVE,
     ZERO,
@@ -25,9 +26,9 @@ from sgaproof.search.certify.proofs import (
     total,
     vanishing,
 )
-from sgaproof.search.certify.rewriting import Reduction, assuming, restricted, roots
-from sgaproof.search.certify.ring import Exhausted, Poly
-from sgaproof.search.certify.samples import signs_taken
+from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
+from sgaproof.search.certify.algebra.ring import Exhausted, Poly
+from sgaproof.search.certify.algebra.samples import signs_taken
 
 Tactic: TypeAlias = Callable[["Prover", Context, Poly, bool], Fact | None]
 
@@ -219,10 +220,9 @@ class Prover:
         p: Poly,
         strict: bool,
         case: Fact,
-        first: Callable[[], Fact | None] | None = None,
     ) -> Fact | None:
-        """Prove p where an assumption holds (by `first`, if given), and where it fails."""
-        fact = first() if first else self.prove(self._given(context, case), p, strict)
+        """Prove p where an assumption holds, and where it fails."""
+        fact = self.prove(self._given(context, case), p, strict)
         if not fact or not meets(fact, strict):
             return None
         denial = opposite(p, strict)

@@ -8,12 +8,11 @@ from functools import reduce
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mat
-
-from sgaproof.search.certify.context import Context
-from sgaproof.search.certify.proofs import ZERO, Fact
-from sgaproof.search.certify.rewriting import outermost_first
-from sgaproof.search.certify.ring import Poly, Ring, inner_atom, mask, members
-from sgaproof.search.certify.vectors import vectors_in
+from sgaproof.search.certify.algebra.context import Context
+from sgaproof.search.certify.algebra.projection import outermost_first
+from sgaproof.search.certify.algebra.proofs import ZERO, Fact
+from sgaproof.search.certify.algebra.ring import Poly, Ring, inner_atom, mask, members
+from sgaproof.search.certify.vectors.gram import vectors_in
 
 Equation: TypeAlias = list[Poly]  # a coefficient for each generator of a family
 Block: TypeAlias = list[list[int]]  # a symmetric matrix of positions in a generator

@@ -256,6 +256,8 @@ class Ring:
 
     def vector_term(self, vector: Vector) -> Term:
         parts = (
-            v if c == 1 else -v if c == -1 else self.term(c) * v for v, c in vector.items() if c
+            v if c == self.one else -v if c == -self.one else self.term(c) * v
+            for v, c in vector.items()
+            if c
         )
         return add_up(parts, VECTOR)

@@ -8,10 +8,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-
-from sgaproof.search.certify.forms import Equation, Family
-from sgaproof.search.certify.ring import Ring
-from sgaproof.search.certify.samples import Array, evaluate
+from sgaproof.search.certify.algebra.ring import Ring
+from sgaproof.search.certify.algebra.samples import Array, evaluate
+from sgaproof.search.certify.vectors.forms import Equation, Family
 
 SHORTFALL = 1e-6  # a margin below minus this is a failure
 LARGEST = 1e4  # of a multiplier, after scaling
@@ -21,6 +20,10 @@ class Solution(NamedTuple):
     margin: float  # the least eigenvalue, after scaling
     weights: Array  # of the scaled generators
     dual: Array
+
+    @property
+    def surely_falls_short(self) -> bool:
+        return bool(self.margin < -1e-4 and np.abs(self.weights).max() < 100)
 
     @property
     def falls_short(self) -> bool:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from functools import reduce
 from itertools import combinations
 
-from sgaproof.kernel.syntax import norm
-from sgaproof.kernel.terms import Term
-from sgaproof.search.certify.context import Context, meets
-from sgaproof.search.certify.proofs import (
+from sgaproof.search.certify.algebra.context import Context, meets
+from sgaproof.search.certify.algebra.projection import subset
+from sgaproof.search.certify.algebra.proofs import (
     NONNEGATIVE,
     NONZERO,
     ZERO,
@@ -25,9 +24,12 @@ from sgaproof.search.certify.proofs import (
     total,
     volume,
 )
-from sgaproof.search.certify.prover import Prover
-from sgaproof.search.certify.rewriting import assuming, in_solved_form, rule_for, solve, subset
-from sgaproof.search.certify.ring import Poly, Ring, Vector, inner_atom, members
+from sgaproof.search.certify.algebra.prover import Prover
+from sgaproof.search.certify.algebra.rewriting import assuming, in_solved_form, rule_for, solve
+from sgaproof.search.certify.algebra.ring import Poly, Ring, Vector, inner_atom, members
+
+from sgaproof.kernel.syntax import norm
+from sgaproof.kernel.terms import Term
 
 
 def vectors_in(ring: Ring, variables: int) -> list[Term]:

@@ -8,10 +8,7 @@ from dataclasses import dataclass, field
 from math import prod
 
 from flint import fmpq
-
-from sgaproof.kernel.certificate import Certificate, Multiple, Summand
-from sgaproof.kernel.terms import Term, make
-from sgaproof.search.certify.proofs import (
+from sgaproof.search.certify.algebra.proofs import (
     NONNEGATIVE,
     NONZERO,
     POSITIVE,
@@ -21,7 +18,10 @@ from sgaproof.search.certify.proofs import (
     Product,
     formula,
 )
-from sgaproof.search.certify.ring import Poly, Ring, fraction
+from sgaproof.search.certify.algebra.ring import Poly, Ring, fraction
+
+from sgaproof.kernel.certificate import Certificate, Multiple, Summand
+from sgaproof.kernel.terms import Term, make
 
 NOTHING = Identity((), (), ())
 MAX_SUMMANDS, MAX_FACTORS = 8, 5  # beyond these, a step stays a lemma of its own
@@ -112,6 +112,7 @@ class _Writer:
     ) -> None:
         if fact in established:
             return
+        proof: Certificate | None
         if fact.refutes is not None:
             for shared in self.free_of_assumptions(fact.uses[0], established, set()):
                 self.establish(shared, established, lemmas)

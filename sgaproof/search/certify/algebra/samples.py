@@ -6,11 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-
-from sgaproof.search.certify.context import Context
-from sgaproof.search.certify.proofs import ZERO
-from sgaproof.search.certify.rewriting import outermost_first, without
-from sgaproof.search.certify.ring import Poly, Ring, members
+from sgaproof.search.certify.algebra.context import Context
+from sgaproof.search.certify.algebra.projection import outermost_first, without
+from sgaproof.search.certify.algebra.proofs import ZERO
+from sgaproof.search.certify.algebra.ring import Poly, Ring, members
 
 Array: TypeAlias = NDArray[np.float64]
 
@@ -41,20 +40,18 @@ def signs_taken(context: Context, p: Poly) -> set[int]:
 
 def points(context: Context, central: bool = False) -> Array:
     """No column, if no point was found. Central points are of moderate size, and avoid edges."""
-    known, name = context.worked_out, ("points", central)
-    if name not in known:
-        wider = context
-        while "wider" in wider.worked_out and name not in wider.worked_out:
-            wider = wider.worked_out["wider"]
-        if name in wider.worked_out and wider.worked_out[name].size:
-            return wider.worked_out[name]  # type: ignore[no-any-return]
-        if context.variables:
-            x = outermost_first(context, context.variables)[0]
-            with np.errstate(all="ignore"):
-                known[name] = _lifted(context, x, points(without(context, x)[0], central), central)
-        else:
-            known[name] = _unconstrained(context, central)
-    return known[name]  # type: ignore[no-any-return]
+    wider = context
+    while wider.wider and central not in wider.points:
+        wider = wider.wider
+    if central in wider.points and (wider is context or wider.points[central].size):
+        return np.asarray(wider.points[central])
+    if context.variables:
+        x = outermost_first(context, context.variables)[0]
+        found = _lifted(context, x, points(without(context, x)[0], central), central)
+    else:
+        found = _unconstrained(context, central)
+    context.points[central] = found
+    return found
 
 
 def _unconstrained(context: Context, central: bool) -> Array:
@@ -65,7 +62,7 @@ def _unconstrained(context: Context, central: bool) -> Array:
     )
     for x in members(context.signed):
         found[x] = np.abs(found[x]) * (-1 if context.negative >> x & 1 else 1)
-    return found[:, : 0 if context.contradiction else COUNT]
+    return np.asarray(found[:, : 0 if context.contradiction else COUNT])
 
 
 def _lifted(context: Context, x: int, base: Array, central: bool) -> Array:
@@ -138,4 +135,4 @@ def _roots(table: Array) -> Array:
         return np.array([size, -size])
     companion = np.tile(np.eye(degree, k=-1), (table.shape[1], 1, 1))
     companion[:, :, -1] = np.nan_to_num(-table[:-1] / table[-1], posinf=0, neginf=0).T
-    return np.linalg.eigvals(companion).real.T
+    return np.asarray(np.linalg.eigvals(companion).real.T, dtype=float)

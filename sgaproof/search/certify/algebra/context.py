@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from functools import cached_property, wraps
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
-from sgaproof.search.certify.proofs import (
+from sgaproof.search.certify.algebra.proofs import (
     NONNEGATIVE,
     NONZERO,
     POSITIVE,
@@ -26,7 +26,10 @@ from sgaproof.search.certify.proofs import (
     squared_norm,
     total,
 )
-from sgaproof.search.certify.ring import Exhausted, Monomial, Poly, Powers, Ring, members
+from sgaproof.search.certify.algebra.ring import Exhausted, Monomial, Poly, Powers, Ring, members
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 
 
 class Solved(NamedTuple):
@@ -54,6 +57,8 @@ class Context:
         self.proved: dict[str, Fact] = parent.proved.copy() if parent else {}
         self.failed: dict[tuple[str, bool], int] = {}
         self.worked_out: dict[Any, Any] = {}
+        self.wider: Context | None = None  # the context of which this is a projection
+        self.points: dict[bool, Any] = {}
         self.signs: dict[int, Fact] = parent.signs.copy() if parent else {}  # of x or of -x
         self.nonzero: dict[int, Fact] = parent.nonzero.copy() if parent else {}
         self.signed: int = parent.signed if parent else ring.squared_norms
@@ -158,6 +163,14 @@ class Context:
         flips = sum(part.poly.leading_coefficient() < 0 for part in parts)
         return product(p if (p.leading_coefficient() > 0) != flips % 2 else -p, parts)
 
+    def nonnegative(self, p: Poly) -> Fact | None:
+        """Like `evident`, but by its factors if need be."""
+        fact = self.either_sign(p)
+        return fact if fact and fact.poly == p else None
+
+    def with_facts(self, *facts: Fact) -> Context:
+        return Context(self.ring, [*self.facts, *facts], self.solved, self)
+
     def _find_signs(self) -> None:
         """In a sum that is not negative, the only term that may be positive has a sign."""
         for fact in self.facts:
@@ -224,6 +237,20 @@ class Context:
         """What is known of each variable alone."""
         signs = [self.sign_of(x) for x in members(self.signed & variables)]
         return signs + [f for x, f in self.nonzero.items() if (variables & ~self.signed) >> x & 1]
+
+
+def remembered(
+    function: Callable[Concatenate[Context, Arguments], Value],
+) -> Callable[Concatenate[Context, Arguments], Value]:
+    """Keep a function's values for as long as the context lives. Pass arguments by position."""
+
+    @wraps(function)
+    def recall(context: Context, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        if (name := (function, args)) not in context.worked_out:
+            context.worked_out[name] = function(context, *args, **kwargs)
+        return cast(Value, context.worked_out[name])
+
+    return recall
 
 
 def meets(fact: Fact | None, strict: bool) -> bool:

@@ -1,0 +1,1 @@
+"""Polynomial facts with their derivations, and the prover that tactics plug into."""

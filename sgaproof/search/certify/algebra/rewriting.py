@@ -1,0 +1,128 @@
+"""Equations put to use: each one that is linear in a variable replaces it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from sgaproof.search.certify.algebra.context import Context, Solved
+from sgaproof.search.certify.algebra.proofs import (
+    ZERO,
+    Fact,
+    positive_square,
+    refuted,
+    rescaled,
+    total,
+    vanishing,
+)
+from sgaproof.search.certify.algebra.ring import Poly, Ring, members
+from sgaproof.search.certify.algebra.tidying import tidied
+
+
+def rewritten(ring: Ring, fact: Fact, rule: Solved) -> Fact:
+    """The fact, with the rule's equation used to lower its degree."""
+    if not ring.variables(fact.poly) >> rule.variable & 1:
+        return fact
+    k, q, rest = ring.divide(fact.poly, rule.equation.poly, rule.variable)
+    if not q:
+        return fact
+    if fact.is_inequality:
+        return total(rest, [(1, (fact, *[rule.lead] * k))], [(rule.equation, -q)])
+    if fact.silent and rule.equation.silent:
+        return Fact(rest, ZERO, (fact, rule.equation), silent=True)
+    if fact.relation == ZERO:
+        return vanishing(rest, [(fact, rule.lead.poly**k), (rule.equation, -q)])
+    zero, value = Fact(rest, ZERO), fact.poly * rule.lead.poly**k
+    positive = (1, (positive_square(fact), *[rule.lead] * (2 * k)))
+    return refuted(
+        zero, total(ring.zero, [positive], [(zero, -value), (rule.equation, -q * value)])
+    )
+
+
+class Reduction:
+    """A polynomial with solved equations applied, and the way back for a fact about the result."""
+
+    def __init__(self, ring: Ring, p: Poly, rules: Iterable[Solved]) -> None:
+        self.steps: list[tuple[Poly, Solved, int, Poly]] = []
+        for rule in rules:
+            if p.degrees()[rule.variable] > 0:
+                k, q, rest = ring.divide(p, rule.equation.poly, rule.variable)
+                if q:
+                    self.steps.append((p, rule, k, q))
+                    p = rest
+        self.poly = p
+
+    def undo(self, fact: Fact) -> Fact:
+        for p, rule, k, q in reversed(self.steps):
+            multiple, scale = (rule.equation, q), [rule.lead] * k
+            if fact.is_inequality:
+                fact = total(p, [(1, (fact,))], [multiple], scale)
+            elif fact.relation == ZERO:
+                fact = vanishing(p, [(fact, p.context().constant(1)), multiple], scale)
+            else:
+                zero, rest = Fact(p, ZERO), fact.poly
+                multiples = [(zero, -rest * rule.lead.poly**k), (rule.equation, q * rest)]
+                fact = refuted(zero, total(p * 0, [(1, (positive_square(fact),))], multiples))
+        return fact
+
+
+def rule_for(equation: Fact, x: int, lead: Fact, ring: Ring) -> Solved:
+    """`lead` shows that the leading coefficient in x, or its negative, is positive."""
+    if ring.coefficients(equation.poly, x)[-1] != lead.poly:
+        if equation.silent:
+            equation = Fact(-equation.poly, ZERO, equation.uses, silent=True)
+        else:
+            equation = rescaled(equation, -equation.poly)
+    return Solved(x, equation, lead)
+
+
+def solve(context: Context, rule: Solved, equation: Fact) -> Context:
+    """Replace a variable in every fact, by an equation that is linear in it."""
+    ring, x = context.ring, rule.variable
+    facts = [fact for fact in context.facts if fact is not equation]
+    if context.signed >> x & 1 and (context.as_scalars or not context.sign_of(x).square):
+        facts.append(context.sign_of(x))
+    facts = [rewritten(ring, fact, rule) for fact in facts]
+    return Context(ring, facts, (*context.solved, rule), context)
+
+
+def in_solved_form(context: Context, fact: Fact) -> Fact:
+    for rule in context.solved:
+        fact = rewritten(context.ring, fact, rule)
+    return fact
+
+
+def assuming(
+    context: Context, *facts: Fact, keep: int | None = None, undefined: int = 0
+) -> Context:
+    """The context with more facts, simplified.
+
+    No variable of `keep` is solved for, and no equation with an `undefined` one is used.
+    """
+    ring, added = context.ring, [in_solved_form(context, fact) for fact in facts]
+    if keep is None:
+        keep = 0 if context.as_scalars else ring.inner_products
+    if added:
+        context = context.with_facts(*added)
+    while True:
+        context = tidied(context)
+        choices = _solvable(context, keep, undefined)
+        if (choice := min(choices, key=lambda item: item[0], default=None)) is None:
+            return context
+        _, equation, x, lead = choice
+        context = solve(context, rule_for(equation, x, lead, ring), equation)
+
+
+def _solvable(
+    context: Context, keep: int, undefined: int
+) -> Iterator[tuple[tuple[int, ...], Fact, int, Fact]]:
+    ring = context.ring
+    for equation in context.facts:
+        if equation.relation == ZERO and equation.along is None:
+            degrees, variables = equation.poly.degrees(), ring.variables(equation.poly)
+            for x in members(0 if variables & undefined else variables & ~keep):
+                if degrees[x] == 1:
+                    lead = context.either_sign(equation.poly.derivative(x))
+                    if lead and lead.strict:
+                        size = len(lead.poly), int(lead.poly.total_degree())
+                        nested = ring.atoms[x].depth
+                        yield (-nested, *size, len(context.about(x))), equation, x, lead

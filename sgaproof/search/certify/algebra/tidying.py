@@ -1,0 +1,197 @@
+"""Facts in their simplest form: signed factors cancelled, and one fact for each polynomial."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from math import comb
+
+from sgaproof.search.certify.algebra.context import Context
+from sgaproof.search.certify.algebra.proofs import (
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Fact,
+    halves,
+    nonzero_factor,
+    opposite,
+    positive_square,
+    product,
+    quotient,
+    refuted,
+    rescaled,
+    restated,
+    square,
+    total,
+)
+from sgaproof.search.certify.algebra.ring import Poly, Ring, members
+
+FEW_TERMS = 8
+
+
+def tidied(context: Context) -> Context:
+    """Cancel factors of known sign, and merge facts about one polynomial."""
+    while True:
+        facts = _merged(context.ring, [s for f in context.facts for s in _cancelled(context, f)])
+        if set(facts) == set(context.facts):
+            return context
+        context = Context(context.ring, facts, context.solved, context)
+
+
+def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
+    ring = context.ring
+    if fact.poly.is_constant():
+        value = fact.poly.leading_coefficient() if fact.poly else 0
+        holds = {POSITIVE: value > 0, NONNEGATIVE: value >= 0, ZERO: not value, NONZERO: value}
+        yield from [] if holds[fact.relation] else [fact]
+        return
+    if _says_nothing(context, fact):
+        return
+    if zeros := _vanishing_terms(context, fact):
+        yield from zeros
+        return
+    factors = ring.factor(fact.poly)
+    if len(factors) == 1 and factors[0][1] == 1:
+        if fact.relation == NONZERO and (sign := context.either_sign(fact.poly)):
+            fact = restated(sign.poly, POSITIVE, sign, fact)
+        yield fact
+        return
+    if fact.relation == NONZERO:
+        yield from (nonzero_factor(fact, factor) for factor, _ in factors)
+        return
+    reverse = context.nonnegative(-fact.poly) if fact.relation == NONNEGATIVE else None
+    if reverse and not reverse.strict:
+        yield restated(fact.poly, ZERO, fact, reverse)
+        return
+    for factor, exponent in factors:
+        sign = context.evident(factor) or context.evident(-factor)
+        if fact.strict and (sign or exponent > 1) and not (sign and sign.strict):
+            yield nonzero_factor(fact, factor)
+        if sign and (sign.strict or fact.strict):
+            fact = quotient(fact, product(sign.poly**exponent, [sign] * exponent))
+        elif exponent > 1 and fact.strict:
+            fact = quotient(fact, square(factor ** (exponent // 2)))
+        elif exponent > 1 and not fact.is_inequality:
+            fact = _root_of_zero(fact, fact.poly / factor ** (exponent - 1), exponent)
+    yield from (_between if fact.is_inequality else _unsquared)(context, fact) or [fact]
+
+
+def _says_nothing(context: Context, fact: Fact) -> bool:
+    """Whether an inequality follows, term by term, from the signs of several variables."""
+    if not fact.is_inequality or fact.poly.total_degree() + len(fact.poly) <= 2:
+        return False
+    monomials = context.ring.monomials(fact.poly)
+    positive = any(not m.variables & ~context.never_zero for m in monomials)
+    return all(context.sign(m) > 0 for m in monomials) and (positive or not fact.strict)
+
+
+def _vanishing_terms(context: Context, fact: Fact) -> list[Fact]:
+    """Terms that cannot be positive, and add up to zero at least, are all zero."""
+    ring = context.ring
+    if len(fact.poly) > FEW_TERMS or fact.relation not in (NONNEGATIVE, ZERO):
+        return []
+    for weak in [fact] if fact.is_inequality else halves(fact) if len(fact.poly) > 1 else []:
+        monomials = ring.monomials(weak.poly)
+        if all(context.sign(m) < 0 and m.powers for m in monomials):
+            zeros = []
+            for m in monomials:
+                p = ring.power_product(m.powers) * m.coefficient
+                others = context.termwise(other for other in monomials if other is not m)
+                above, below = total(p, [(1, (weak,)), *others]), total(-p, context.termwise([m]))
+                zeros.append(restated(-p, ZERO, above, below))
+            return zeros
+    return []
+
+
+def _unsquared(context: Context, equation: Fact) -> list[Fact]:
+    """From u^n = v^n, where neither u nor v is negative, u = v."""
+    ring = context.ring
+    factors = ring.factor(equation.poly)
+    if len(factors) != 2:
+        return []
+    for (f, _), (other, _) in [factors, factors[::-1]]:
+        if not (context.evident(other) or context.evident(-other)):
+            continue
+        n = int(other.total_degree() // f.total_degree()) + 1
+        above = (m for m in ring.monomials(f) if context.sign(m) > 0)
+        u = sum((m.coefficient * ring.power_product(m.powers) for m in above), ring.zero)
+        v = u - f
+        ratio, rest = divmod(u**n - v**n, equation.poly)
+        sizes = [context.evident(u), context.evident(v)]
+        if rest or not ratio.is_constant() or not (sizes[0] and sizes[1]):
+            continue
+        sides = []
+        for side, low in [(1, sizes[0]), (-1, sizes[1])]:
+            denial = opposite(side * f, False)  # then the other of u and v is low + denial
+            powers = [(comb(n, k), (*[denial] * k, *[low] * (n - k))) for k in range(1, n + 1)]
+            sides.append(refuted(denial, total(ring.zero, powers, [(equation, side * ratio)])))
+        return [restated(f, ZERO, *sides)]
+    return []
+
+
+def _between(context: Context, fact: Fact) -> list[Fact]:
+    """From (x - low)(high - x) >= 0 and low <= high, the two bounds on x."""
+    ring = context.ring
+    factors = ring.factor(fact.poly)
+    if [exponent for _, exponent in factors] != [1, 1]:
+        return []
+    f, g = factors[0][0], fact.poly / factors[0][0]
+    for x in members(ring.variables(f) & ring.variables(g) & ~ring.crossed):
+        if f.degrees()[x] == g.degrees()[x] == 1:
+            a, b = (context.either_sign(h.derivative(x)) for h in (g, f))
+            if a and b and a.strict and b.strict:
+                mean = a.poly * f + b.poly * g
+                if mean.degrees()[x] <= 0 and (width := context.either_sign(mean)):
+                    sign = 1 if width.poly == mean else -1
+                    found = []
+                    for h, own, other in [(f, a, b), (g, b, a)]:
+                        denial = opposite(sign * h, fact.strict)
+                        factors_of = [(own, denial, denial), (other, fact), (denial, width)]
+                        found.append(
+                            refuted(denial, total(ring.zero, [(1, t) for t in factors_of]))
+                        )
+                    return found
+    return []
+
+
+def _root_of_zero(equation: Fact, p: Poly, exponent: int) -> Fact:
+    """p = 0, where p^exponent is a multiple of the equation."""
+    nonzero = Fact(p, NONZERO)
+    positive = (1, (positive_square(nonzero),) * exponent)
+    by = -(p ** (2 * exponent)) / equation.poly
+    return refuted(nonzero, total(p * 0, [positive], [(equation, by)]))
+
+
+def _merged(ring: Ring, facts: Iterable[Fact]) -> list[Fact]:
+    lines: dict[str, list[Fact]] = {}
+    for fact in facts:
+        lines.setdefault(ring.facets(fact.poly).line, []).append(fact)
+    return [fact for name, line in lines.items() for fact in (_strongest(line) if name else line)]
+
+
+def _strongest(line: list[Fact]) -> list[Fact]:
+    """Of facts about multiples of one polynomial, the fewest that say the same."""
+    if len(line) == 1:
+        return line
+    best: dict[object, Fact] = {}
+    for fact in sorted(line, key=lambda fact: not fact.strict):
+        side = fact.poly.leading_coefficient() > 0 if fact.is_inequality else fact.relation
+        best.setdefault(side, fact)
+    sides = [fact for fact in best.values() if fact.is_inequality]
+    if NONZERO in best and sides:
+        nonzero = best.pop(NONZERO)
+        for fact in sides:
+            if not fact.strict:
+                both = restated(fact.poly, POSITIVE, fact, rescaled(nonzero, fact.poly))
+                best[fact.poly.leading_coefficient() > 0] = both
+    elif NONZERO in best and ZERO in best:
+        p = best[NONZERO].poly
+        by = -p * p / best[ZERO].poly
+        return [total(p * 0, [(1, (positive_square(best[NONZERO]),))], [(best[ZERO], by)])]
+    elif not any(fact.strict for fact in sides):
+        if ZERO in best:
+            return [best[ZERO]]
+        if len(sides) == 2:
+            p = sides[0].poly
+            return [restated(p, ZERO, sides[0], rescaled(sides[1], -p))]
+    return list(best.values())

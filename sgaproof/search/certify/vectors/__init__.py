@@ -1,0 +1,1 @@
+"""Tactics for inner products of vectors in any dimension."""

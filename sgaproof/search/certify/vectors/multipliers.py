@@ -1,0 +1,145 @@
+"""The S-procedure, with multipliers that are rational functions of the parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from sgaproof.search.certify.algebra.context import Context
+from sgaproof.search.certify.algebra.projection import restricted, subset, vector_part
+from sgaproof.search.certify.algebra.proofs import (
+    NONZERO,
+    ZERO,
+    Fact,
+    Product,
+    clash,
+    opposite,
+    refuted,
+    total,
+)
+from sgaproof.search.certify.algebra.prover import Prover
+from sgaproof.search.certify.algebra.ring import Poly
+from sgaproof.search.certify.algebra.samples import points
+from sgaproof.search.certify.scalars.elimination import split
+from sgaproof.search.certify.vectors.forms import Family, state_of
+from sgaproof.search.certify.vectors.narrowing import CENTRAL, Narrowing
+from sgaproof.search.certify.vectors.semidefinite import Pencils
+
+MAX_ANSWERS = 4
+EDGE_TESTS = 8
+
+
+def by_multipliers(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    ring = context.ring
+    variables = context.variables | ring.variables(p)
+    if not ring.has_gram:
+        return None
+    if strict:  # deny the goal, and prove the opposite of something strict
+        denial = opposite(p, strict)
+        wider = context.with_facts(denial)
+        positive = [*context.facts, *context.sign_facts(variables & ring.squared_norms)]
+        tied = vector_part(wider)[0]
+        for fact in (f for f in positive if f.strict and ring.variables(f.poly) & tied):
+            if reverse := prover.attempt(prover.prove, wider, -fact.poly):
+                return refuted(denial, clash(fact, reverse))
+        absurd = by_multipliers(prover, wider, -ring.one, False)
+        return absurd and refuted(denial, clash(total(ring.one, [(1, ())]), absurd))
+    for lengths in (True, False) if variables & ring.lengths else (False,):
+        if found := prover.attempt(_with_state, prover, context, p, state_of(context, p, lengths)):
+            return found
+    return None
+
+
+def _with_state(prover: Prover, context: Context, p: Poly, state: int) -> Fact | None:
+    """Where lengths count as parameters, the multipliers may depend on them."""
+    whole = Family.of(context, p, state)
+    if not whole or not whole.hypotheses or not (family := whole.settled()):
+        return None
+    parameters = subset(context, ~state)
+    search = Narrowing(prover, parameters)
+    if not search.points.size or not search.is_promising(family):
+        return None
+    for _, answer in zip(range(MAX_ANSWERS), search.answers(family), strict=False):
+        if fact := prover.attempt(_confirmed, prover, context, parameters, answer, p):
+            return fact
+    if search.nearest and prover.splits:
+        for condition in _conditions(search.nearest[1]):
+            if len(prover.signs(parameters, condition)) == 2:
+                return split(prover, context, p, False, condition)
+    return None
+
+
+def has_no_multipliers(context: Context, p: Poly) -> bool:
+    """Whether samples show p >= 0 to be false: in enough dimensions, the S-procedure is exact."""
+    ring = context.ring
+    context = restricted(context, ring.variables(p) | context.variables & ~ring.lengths)
+    state = state_of(context, p, lengths=False)
+    family = ring.has_gram and Family.of(context, p, state)
+    if not family or not family.blocks:
+        return False
+    for fact in context.facts:
+        if (
+            ring.variables(fact.poly) & state
+            and fact.relation != NONZERO
+            and fact not in family.hypotheses
+        ):
+            return False
+    polys = [p, *(fact.poly for fact in family.hypotheses)]
+    scalars = state & ~ring.inner_products
+    parts = {
+        tuple(xe for xe in m.powers if scalars >> xe[0] & 1)
+        for q in polys
+        for m in ring.monomials(q)
+    }
+    if sum(map(len, parts)) > scalars.bit_count():  # a scalar occurs in two ways
+        return False
+    parameters = subset(context, ~state)
+    tests = np.hstack(
+        [points(parameters, central=True)[:, :CENTRAL], points(parameters)[:, :EDGE_TESTS]]
+    )
+    pencils = Pencils(ring, family, tests) if tests.size else None
+    solutions = (pencils.solve(i) for i in range(tests.shape[1]) if pencils)
+    return any(s and s.surely_falls_short for s in solutions)
+
+
+def _conditions(family: Family) -> Iterator[Poly]:
+    """The pivots of the one member's blocks, whose signs decide whether it is an answer."""
+    for block in family.blocks:
+        matrix = [[family.entry(slot)[0] for slot in row] for row in block]
+        while matrix:
+            (pivot, *top), *rest = matrix
+            yield pivot * family.multipliers[0]
+            scale = pivot or pivot + 1
+            matrix = [
+                [scale * c - a * b for b, c in zip(top, row, strict=True)] for a, *row in rest
+            ]
+
+
+def _confirmed(
+    prover: Prover, context: Context, parameters: Context, family: Family, p: Poly
+) -> Fact | None:
+    if not (scale := prover.either_sign(parameters, family.multipliers[0])):
+        return None
+    sign = 1 if scale.poly == family.multipliers[0] else -1
+    rest = scale.poly * p
+    products: list[Product] = []
+    multiples = []
+    for hypothesis, multiplier in zip(family.hypotheses, family.multipliers[1:], strict=True):
+        rest = rest - sign * multiplier * hypothesis.poly
+        if hypothesis.relation == ZERO:
+            multiples.append((hypothesis, sign * multiplier))
+        elif multiplier:
+            if not (weight := prover.prove(parameters, sign * multiplier)):
+                return None
+            products.append((1, (weight, hypothesis)))
+    used = total(scale.poly * p - rest, products, multiples)
+    if not (squares := prover.prove(parameters, rest)):
+        return None
+
+    def argument(positive: Fact) -> Fact:
+        return total(p, [*products, (1, (squares,))], multiples, [positive])
+
+    def degenerate(zero: Fact) -> Fact | None:
+        return prover.where_zero(context, zero, p, False, used)
+
+    return prover.unless_zero(context, p, False, scale, argument, degenerate)
