@@ -73,7 +73,7 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
         kind = "a statement" if term.sort == FORMULA else f"a {term.sort}"
         raise InputError(f"{result.label or 'this result'} is {kind}, and has no numeric value")
     needed = quantities(term)
-    conditions = [part for h in result.context for part in _parts(h, setting.index)]
+    conditions = conditions_of(result)
     symbols = {name: t for name, t in setting.names.items() if t.op == "var" and t.sort in SCALARS}
     symbols |= needed | {
         name: part
@@ -95,7 +95,7 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
     if missing := [name for name, part in needed.items() if part not in numbers]:
         odd = [f"; pass it as **{{{name!r}: ...}}" for name in missing if not name.isidentifier()]
         raise InputError(f"a value is needed for {', '.join(missing)}{''.join(odd[:1])}")
-    conditions += [0 <= part for part in numbers if _is_a_size(part)]
+    conditions += [0 <= part for part in numbers if is_a_size(part)]
     _require(result, conditions, numbers)
 
     value = _number(replace(term, numbers))
@@ -105,9 +105,14 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
         return mpmath.mpf(value.evalf(DIGITS, maxn=100 * DIGITS))
 
 
-def _is_a_size(term: Term) -> bool:
+def conditions_of(result: Result) -> list[Term]:
+    """The hypotheses in force that are conditions on numbers."""
+    return [part for h in result.context for part in _parts(h, result.setting.index)]
+
+
+def is_a_size(term: Term) -> bool:
     if term.op == "expect":
-        return _is_a_size(term.args[0])
+        return is_a_size(term.args[0])
     return term.op in NORMS or (term.op == "pow" and term.data % 2 == 0)
 
 

@@ -1,0 +1,11 @@
+"""Hypothesis strategies that meet a result's hypotheses, and tests made from statements.
+
+`parameters` draws numbers, `vectors`, `matrices` and `noise_laws` the rest of a problem, and
+`property_test` turns a result or a claim into a test. Every value is exact.
+"""
+
+from sgaproof.strategies.laws import NoiseLaw
+from sgaproof.strategies.testing import property_test
+from sgaproof.strategies.values import matrices, noise_laws, parameters, vectors
+
+__all__ = ["NoiseLaw", "matrices", "noise_laws", "parameters", "property_test", "vectors"]

@@ -1,0 +1,172 @@
+"""The strategies for numbers, vectors, matrices and noise laws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from hypothesis import strategies as st
+
+from sgaproof import language
+from sgaproof.calculus import Result, evaluation
+from sgaproof.calculus.logic import replace
+from sgaproof.errors import InputError, LimitError
+from sgaproof.kernel.signature import INT, SCALARS, VECTOR
+from sgaproof.kernel.syntax import TRUE
+from sgaproof.kernel.terms import Term, substitute, variable
+from sgaproof.search.exact import Evaluation, Undefined, Value
+from sgaproof.search.wording import value_to_sympy
+from sgaproof.strategies import laws, numbers, spectra
+from sgaproof.strategies.points import Domain
+
+MAX_DIMENSION = 100
+
+Dimension: TypeAlias = int | Sequence[int]
+Names: TypeAlias = str | Iterable[str]
+
+
+def parameters(
+    hypotheses: Result | Any,
+    given: Any = (),
+    *,
+    vectors: Names = (),
+    integers: Names = (),
+    dimension: Dimension = (1, 2, 3),
+) -> st.SearchStrategy[dict[str, Any]]:
+    """Values that meet the hypotheses of a result, or hypotheses as text or in SymPy.
+
+    Each draw is a dict by name; for a result, `result.evaluate(**draw)` takes it. `given` adds
+    hypotheses. A number is a Fraction, an int for an integer, and a SymPy number if irrational.
+    """
+    if isinstance(hypotheses, Result):
+        names, conditions = _quantities(hypotheses, given)
+    else:
+        read = read_claim(TRUE, [*listed(hypotheses), *listed(given)], vectors, integers)
+        conditions = list(read.given)
+        names = {var: var.name for condition in conditions for var in condition.variables}
+    points, sizes = Domain(conditions, sorted(names, key=names.__getitem__)), dimensions(dimension)
+    if not any(var.sort == VECTOR for var in names):
+        sizes = sizes[:1]
+
+    @st.composite
+    def values(draw: st.DrawFn) -> dict[str, Any]:
+        point = points.draw(draw, draw(st.sampled_from(sizes)))
+        return {names[var]: _plain(value, var.sort == INT) for var, value in point.items()}
+
+    return values()
+
+
+def _quantities(result: Result, given: Any) -> tuple[dict[Term, str], list[Term]]:
+    """A variable for each number that `evaluate` takes, such as a moment, and their conditions."""
+    conditions = evaluation.conditions_of(result) + [result.setting[h] for h in listed(given)]
+    found = {
+        part: name
+        for term in [*conditions, result.term]
+        for name, part in evaluation.quantities(term).items()
+        if part.sort in SCALARS
+    }
+    found |= {x: x.name for x in result.statement.variables if x.sort in SCALARS and not x.random}
+    stand_ins = {
+        part: part if part.op == "var" else variable(f"_quantity{n}", part.sort)
+        for n, part in enumerate(found)
+    }
+    conditions += [0 <= part for part in found if evaluation.is_a_size(part)]
+    names = {stand_ins[part]: name for part, name in found.items()}
+    return names, [replace(condition, stand_ins) for condition in conditions]
+
+
+def read_claim(claim: Any, given: Any, vectors: Names, integers: Names) -> language.Claim:
+    """A claim in which some names stand for integers."""
+    read = language.read_claim(claim, given, vectors)
+    scalars = {
+        x.name: x for t in (read.claim, *read.given) for x in t.variables if x.sort in SCALARS
+    }
+    whole = {}
+    for name in integers.replace(",", " ").split() if isinstance(integers, str) else integers:
+        if name not in scalars:
+            raise InputError(f"{name} is declared an integer, but no scalar has that name")
+        whole[scalars[name]] = variable(name, INT)
+    hypotheses = tuple(substitute(hypothesis, whole) for hypothesis in read.given)
+    return language.Claim(substitute(read.claim, whole), hypotheses, read.vectors)
+
+
+def vectors(dimension: Dimension = (1, 2, 3)) -> st.SearchStrategy[Any]:
+    """NumPy arrays of Fractions, of any size from 1e-9 to 1e9, and zero."""
+    ways = st.sampled_from(dimensions(dimension)).flatmap(numbers.directions)
+    return st.builds(numbers.scaled, numbers.spots, ways).map(_plain)
+
+
+def matrices(
+    low: object, high: object, dimension: Dimension = (1, 2, 3), field: str = "real"
+) -> st.SearchStrategy[Any]:
+    """Symmetric or Hermitian matrices with low I <= H <= high I, mostly with both ends attained.
+
+    They are NumPy arrays of Fractions or, if `field="complex"`, of SymPy numbers.
+    """
+    if field not in ("real", "complex"):
+        raise InputError(f'field is "real" or "complex", not {field!r}')
+    a, b, sizes = _rational("low", low), _rational("high", high), dimensions(dimension)
+    if a > b:
+        raise InputError(f"no spectrum lies between low = {a} and high = {b}")
+
+    @st.composite
+    def values(draw: st.DrawFn) -> Any:
+        size = draw(st.sampled_from(sizes))
+        X, Y = draw(spectra.unit_matrices(size, field == "complex"))
+        H = a * np.eye(size, dtype=object) + (b - a) * X
+        if field == "real":
+            return H
+        import sympy
+
+        return H + (b - a) * Y * sympy.I + sympy.S.Zero
+
+    return values()
+
+
+def noise_laws(
+    moments: Mapping[int, object], dimension: Dimension = (1, 2, 3)
+) -> st.SearchStrategy[laws.NoiseLaw]:
+    """Centred finite laws with E|s|^p <= moments[p] for each even p, and equality in at least one."""
+    if not isinstance(moments, Mapping) or not moments:
+        raise InputError("moments gives a bound for each order, such as {2: 1, 4: 3}")
+    bounds = {p: _rational(f"the bound of order {p}", bound) for p, bound in moments.items()}
+    for order, bound in bounds.items():
+        if not isinstance(order, int) or order <= 0 or order % 2:
+            raise InputError(f"the order of a moment is a positive even integer, not {order!r}")
+        if bound < 0:
+            raise InputError(f"no moment of order {order} is at most {bound}")
+    shapes = st.sampled_from(dimensions(dimension)).flatmap(laws.shapes)
+    return shapes.map(lambda shape: laws.attaining(shape, bounds))
+
+
+def dimensions(dimension: Dimension) -> list[int]:
+    sizes = listed(dimension)
+    if not sizes or not all(isinstance(n, int) and n > 0 for n in sizes):
+        raise InputError(f"a dimension is a positive integer or a list of them, not {dimension!r}")
+    if max(sizes) > MAX_DIMENSION:
+        raise LimitError(f"a dimension is past the limit of {MAX_DIMENSION}")
+    return sizes
+
+
+def listed(items: Any) -> list[Any]:
+    return list(items) if isinstance(items, list | tuple | range) else [items]
+
+
+def _rational(name: str, value: object) -> Fraction:
+    try:
+        number = Evaluation({}).value(evaluation.exact(name, value))
+    except Undefined:
+        raise InputError(f"{name} is undefined: {value}") from None
+    if not isinstance(number, Fraction):
+        raise InputError(f"{name} must be rational, not {value}")
+    return number
+
+
+def _plain(value: Value, whole: bool = False) -> Any:
+    if isinstance(value, tuple):
+        return np.array([_plain(x) for x in value], dtype=object)
+    if isinstance(value, Fraction):
+        return int(value) if whole else value
+    return value_to_sympy(value)
