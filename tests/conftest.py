@@ -5,6 +5,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+collect_ignore = ["mutation"]  # a script, whose tool the tests do not need
 
 
 @pytest.hookimpl(wrapper=True)
