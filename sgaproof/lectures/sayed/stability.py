@@ -47,7 +47,7 @@ def lemma_3_1() -> Setting:
 
 
 @section(
-    45,
+    51,
     "Lemma 3.2, under Assumptions 3.1 and 3.3",
     {
         "3.52-remark": "Lemma 3.1 holds under Assumption 3.3",
