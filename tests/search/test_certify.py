@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 from search.random_claims import random_claim
@@ -170,7 +171,7 @@ def test_what_is_not_polynomial_counts_as_a_variable():
 
 def test_many_variables():
     x = [variable(f"x{i}") for i in range(200)]
-    assert certified([a < b for a, b in zip(x, x[1:], strict=False)], x[0] < x[-1], effort=0)
+    assert certified([a < b for a, b in pairwise(x)], x[0] < x[-1], effort=0)
     assert certified([], sum(x[:30]) ** 2 <= 30 * sum(a**2 for a in x[:30]), effort=0)
 
 

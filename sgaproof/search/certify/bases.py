@@ -8,15 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from sgaproof.search.certify.algebra.proofs import ZERO, Fact, total
-from sgaproof.search.certify.algebra.ring import Exchange, members
-from sgaproof.search.certify.algebra.writing import write
-
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import eq, ne
 from sgaproof.kernel.terms import subterms
+from sgaproof.search.certify.algebra.proofs import ZERO, Fact, total
+from sgaproof.search.certify.algebra.ring import Exchange, members
+from sgaproof.search.certify.algebra.writing import write
 from sgaproof.search.certify.problem import Problem, atoms_of
 
 MAX_VISITS = 8

@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
+from sgaproof.kernel.normal import gap, normal
+from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.syntax import dot
+from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.proofs import (
     NONNEGATIVE,
@@ -20,11 +24,6 @@ from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.rewriting import assuming, in_solved_form, rule_for, solve
 from sgaproof.search.certify.algebra.ring import Exchange, Ring, mask
 from sgaproof.search.certify.vectors.gram import without_vector
-
-from sgaproof.kernel.normal import gap, normal
-from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import dot
-from sgaproof.kernel.terms import Term
 
 
 @lru_cache(maxsize=1 << 14)

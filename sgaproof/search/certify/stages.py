@@ -7,6 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+
+from sgaproof.kernel.certificate import Certificate
 from sgaproof.search.certify.algebra.context import Context, meets
 from sgaproof.search.certify.algebra.projection import restricted
 from sgaproof.search.certify.algebra.proofs import NONZERO, ZERO, Fact, clash, opposite, refuted
@@ -15,10 +17,13 @@ from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
 from sgaproof.search.certify.algebra.ring import Exhausted, Poly, Ring
 from sgaproof.search.certify.algebra.samples import points, signs_taken
 from sgaproof.search.certify.algebra.writing import write
+from sgaproof.search.certify.bases import tangle, untangled, with_pivots
+from sgaproof.search.certify.problem import Problem
 from sgaproof.search.certify.scalars.cuts import by_cutting
 from sgaproof.search.certify.scalars.elimination import (
     by_comparing,
     by_contraposition,
+    by_critical_point,
     by_discriminant,
     by_division,
     by_equation,
@@ -29,6 +34,7 @@ from sgaproof.search.certify.scalars.elimination import (
 )
 from sgaproof.search.certify.scalars.products import Reach, by_products
 from sgaproof.search.certify.scalars.slacks import by_bounds, by_linear_bounds
+from sgaproof.search.certify.triangles import Outline
 from sgaproof.search.certify.vectors.gram import (
     as_scalars,
     by_vanishing,
@@ -37,11 +43,9 @@ from sgaproof.search.certify.vectors.gram import (
 )
 from sgaproof.search.certify.vectors.multipliers import by_multipliers, has_no_multipliers
 
-from sgaproof.kernel.certificate import Certificate
-from sgaproof.search.certify.bases import tangle, untangled, with_pivots
-from sgaproof.search.certify.problem import Problem
-
-SHORT, LONG = Reach(rounds=4, factors=1, columns=150), Reach(rounds=3, factors=3, columns=1500)
+SHORT = Reach(rounds=4, factors=1, columns=150)
+MEDIUM = Reach(rounds=3, factors=2, columns=120)
+LONG = Reach(rounds=3, factors=3, columns=1500)
 
 
 def linear_program(reach: Reach) -> Tactic:
@@ -103,6 +107,20 @@ def _has_solution(context: Context, denial: Fact | None) -> bool:
     if context.hides_vectors(p):
         return any(has_no_multipliers(context, -sign * p) for sign in signs)
     return not signs_taken(context, p).isdisjoint(signs)
+
+
+def in_outline(prover: Prover, original: Problem) -> Certificate | None:
+    if not original.ring.vectors:
+        return None
+    outline = Outline(original)
+    outline.problem.ring.deadline = prover.deadline
+    context = outline.problem.context(prover)
+    found = (
+        None
+        if _has_solution(context, outline.problem.denial)
+        else directly(prover, outline.problem)
+    )
+    return found and outline.filled_in(found)
 
 
 def in_lengths(prover: Prover, original: Problem, triples: bool = False) -> Certificate | None:
@@ -169,6 +187,11 @@ class Stage(NamedTuple):
             return None
 
 
+def _after_solving(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """With no equation solved, the first stage has tried this already."""
+    return linear_program(SHORT)(prover, context, p, strict) if context.solved else None
+
+
 def _over_inner_products(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """Lengths alone are better squared first."""
     ring = context.ring
@@ -187,6 +210,7 @@ SCALAR = [
     by_equation,
     by_bounds,
     by_discriminant,
+    by_critical_point,
     by_division,
     by_sides,
     by_cutting,
@@ -201,13 +225,21 @@ ELIMINATION = [
 EVERYTHING = [linear_program(SHORT), *ELIMINATION, linear_program(LONG)]
 STAGES = [
     Stage(0, at_a_glance, [linear_program(SHORT)], 30, sampling=False),
-    Stage(0, directly, [by_vector_square, by_quadratic, linear_program(SHORT)], 80, sampling=False),
+    Stage(
+        0,
+        directly,
+        [by_vector_square, by_quadratic, _after_solving, linear_program(MEDIUM)],
+        80,
+        sampling=False,
+    ),
     Stage(1, look_for_a_flaw, ELIMINATION, 400),
+    Stage(1, in_outline, ELIMINATION, 250, splits=1),
     Stage(1, directly, ELIMINATION, 1500, splits=2),
     Stage(1, in_lengths, ELIMINATION, 1500, splits=2),
     Stage(1, directly, [linear_program(LONG)], 200),
     Stage(1, in_reverse, [linear_program(SHORT), *ELIMINATION], 400, splits=1),
     Stage(2, partial(in_lengths, triples=True), ELIMINATION, 1500, splits=2),
+    Stage(2, in_outline, ELIMINATION, 2000, splits=2),
     Stage(2, directly, EVERYTHING, 5000, splits=3),
     Stage(2, in_lengths, EVERYTHING, 5000, splits=3),
 ]

@@ -149,8 +149,10 @@ class Context:
 
     def either_sign(self, p: Poly) -> Fact | None:
         """An evident fact about p or about -p, by its factors if need be."""
-        if fact := self.evident(p) or self.evident(-p):
-            return fact
+        return self.evident(p) or self.evident(-p) or self.by_factors(p)
+
+    def by_factors(self, p: Poly) -> Fact | None:
+        """A fact about p or about -p, if it has several factors, each of an evident sign."""
         factors = self.ring.factor(p)
         if len(factors) == 1 and factors[0][1] == 1:
             return None

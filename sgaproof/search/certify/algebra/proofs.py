@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from flint import fmpq
-from sgaproof.search.certify.algebra.ring import Poly, Ring, Vector
 
 from sgaproof.kernel.syntax import gram, norm
 from sgaproof.kernel.terms import Term, make
+from sgaproof.search.certify.algebra.ring import Poly, Ring, Vector
 
 # How a polynomial compares with zero, by the kernel's names for 0 < p, 0 <= p, 0 = p and 0 != p.
 POSITIVE, NONNEGATIVE, ZERO, NONZERO = "lt", "le", "eq", "ne"

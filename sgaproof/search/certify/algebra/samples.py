@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.projection import outermost_first, without
 from sgaproof.search.certify.algebra.proofs import ZERO

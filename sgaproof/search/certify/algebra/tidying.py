@@ -59,8 +59,8 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
     if fact.relation == NONZERO:
         yield from (nonzero_factor(fact, factor) for factor, _ in factors)
         return
-    reverse = context.nonnegative(-fact.poly) if fact.relation == NONNEGATIVE else None
-    if reverse and not reverse.strict:
+    reverse = context.by_factors(fact.poly) if fact.relation == NONNEGATIVE else None
+    if reverse and reverse.poly != fact.poly and not reverse.strict:
         yield restated(fact.poly, ZERO, fact, reverse)
         return
     for factor, exponent in factors:

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from math import prod
 
 from flint import fmpq
+
+from sgaproof.kernel.certificate import Certificate, Multiple, Summand
+from sgaproof.kernel.terms import Term, make
 from sgaproof.search.certify.algebra.proofs import (
     NONNEGATIVE,
     NONZERO,
@@ -19,9 +22,6 @@ from sgaproof.search.certify.algebra.proofs import (
     formula,
 )
 from sgaproof.search.certify.algebra.ring import Poly, Ring, fraction
-
-from sgaproof.kernel.certificate import Certificate, Multiple, Summand
-from sgaproof.kernel.terms import Term, make
 
 NOTHING = Identity((), (), ())
 MAX_SUMMANDS, MAX_FACTORS = 8, 5  # beyond these, a step stays a lemma of its own

@@ -10,6 +10,7 @@ from math import prod
 import numpy as np
 from flint import fmpq
 from numpy.polynomial.polynomial import polyval
+
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.projection import restricted
 from sgaproof.search.certify.algebra.proofs import (
@@ -64,9 +65,11 @@ def _in_pieces(e: Expansion, cuts: int) -> Fact | None:
 
 def _has_one_scale(e: Expansion) -> bool:
     """Whether the coefficients are numbers, up to a common factor and a scale."""
-    form, n, line = e.form, len(e.form) - 1, lambda p: e.context.ring.facets(p).line
+    form, n, facets = e.form, len(e.form) - 1, e.context.ring.facets
     return max(map(len, form)) <= FEW_TERMS and all(
-        line(c**n) == line(form[0] ** (n - j) * form[n] ** j) for j, c in enumerate(form) if c
+        facets(c**n).line == facets(form[0] ** (n - j) * form[n] ** j).line
+        for j, c in enumerate(form)
+        if c
     )
 
 

@@ -15,6 +15,7 @@ from sgaproof.search.certify.algebra.proofs import (
     Product,
     opposite,
     outweighs,
+    positive_square,
     refuted,
     square,
     total,
@@ -187,6 +188,28 @@ def by_discriminant(prover: Prover, context: Context, p: Poly, strict: bool) -> 
 
             if fact := prover.unless_zero(context, p, strict, lead, argument):
                 return fact
+    return None
+
+
+def by_critical_point(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Where the derivative has a linear factor h, p is a multiple of h^2 plus its least value."""
+    ring = context.ring
+    for x in outermost_first(context, ring.variables(p)):
+        for h, _ in ring.factor(p.derivative(x)) if p.degrees()[x] > 2 else []:
+            if h.degrees()[x] != 1 or len(h) == 1:
+                continue
+            k, q, least = ring.divide(p, h * h, x)
+            if not (prover.may_hold(context, q) and prover.may_hold(context, least)):
+                continue
+            lead = prover.nonzero(context, h.derivative(x))
+            if (
+                lead
+                and (bend := prover.prove(context, q))
+                and (value := prover.prove(context, least, strict))
+            ):
+                return total(
+                    p, [(1, (bend, square(h))), (1, (value,))], scale=[positive_square(lead)] * k
+                )
     return None
 
 

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 from flint import fmpq
+
 from sgaproof.search.certify.algebra.ring import Poly, Ring, members
 from sgaproof.search.certify.algebra.samples import Array, evaluate
 from sgaproof.search.certify.vectors.forms import Family

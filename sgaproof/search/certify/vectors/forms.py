@@ -8,6 +8,7 @@ from functools import reduce
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mat
+
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.projection import outermost_first
 from sgaproof.search.certify.algebra.proofs import ZERO, Fact

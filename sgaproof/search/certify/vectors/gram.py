@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import reduce
 from itertools import combinations
 
+from sgaproof.kernel.syntax import norm
+from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.algebra.context import Context, meets
 from sgaproof.search.certify.algebra.projection import subset
 from sgaproof.search.certify.algebra.proofs import (
@@ -27,9 +29,6 @@ from sgaproof.search.certify.algebra.proofs import (
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.rewriting import assuming, in_solved_form, rule_for, solve
 from sgaproof.search.certify.algebra.ring import Poly, Ring, Vector, inner_atom, members
-
-from sgaproof.kernel.syntax import norm
-from sgaproof.kernel.terms import Term
 
 
 def vectors_in(ring: Ring, variables: int) -> list[Term]:

@@ -10,6 +10,7 @@ from math import ceil
 import highspy
 import numpy as np
 from flint import fmpq
+
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.ring import Poly, members
 from sgaproof.search.certify.algebra.samples import Array, evaluate

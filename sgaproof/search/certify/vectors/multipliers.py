@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
+
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.projection import restricted, subset, vector_part
 from sgaproof.search.certify.algebra.proofs import (

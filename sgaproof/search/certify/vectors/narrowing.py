@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, reduce
 
 import numpy as np
+
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.ring import Poly

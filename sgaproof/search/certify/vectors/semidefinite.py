@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+
 from sgaproof.search.certify.algebra.ring import Ring
 from sgaproof.search.certify.algebra.samples import Array, evaluate
 from sgaproof.search.certify.vectors.forms import Equation, Family

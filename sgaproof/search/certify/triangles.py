@@ -1,0 +1,81 @@
+"""A claim with each norm and inner product, as written, taken for a number.
+
+Of the vectors there remain the triangle inequality for each sum, and Cauchy-Schwarz.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+
+from sgaproof.kernel.certificate import Certificate, Summand
+from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.signature import COMPARISONS, SCALARS, VECTOR
+from sgaproof.kernel.syntax import add_up, dot, eq, gram, norm
+from sgaproof.kernel.terms import Term, as_term, variable
+from sgaproof.search.certify.problem import Problem
+from sgaproof.search.naming import renamed
+
+ARITHMETIC = COMPARISONS | {"add", "neg", "mul", "div", "pow", "root"}
+ONE, TWO = Fraction(1), Fraction(2)
+
+
+class Outline:
+    def __init__(self, original: Problem) -> None:
+        self.numbers: dict[Term, Term] = {}  # by the canonical form of what they stand for
+        self.meanings: dict[Term, Term] = {}
+        self.lemmas: dict[Term, Certificate] = {}
+        self.facts: list[Term] = []
+        scalar = [c for c in original.comparisons if c.args[0].sort in SCALARS]
+        comparisons = list(map(self.abstract, scalar))
+        denied = original.denied
+        denial = (
+            self.abstract(denied) if denied is not None and denied.args[0].sort in SCALARS else None
+        )
+        self.problem = Problem([*comparisons, *self.facts], denial)
+
+    def filled_in(self, certificate: Certificate) -> Certificate:
+        """The outline's certificate, as one for the original."""
+        certificate = renamed(certificate, self.meanings)
+        return replace(certificate, lemmas=(*self.lemmas.items(), *certificate.lemmas))
+
+    def abstract(self, term: Term) -> Term:
+        if term.op in ARITHMETIC:
+            return term.with_args(map(self.abstract, term.args))
+        if term.op not in ("norm", "dot"):
+            return term
+        if term.op == "dot" and term.args[0] is term.args[1]:
+            return self.abstract(norm(term.args[0])) ** 2
+        if (name := canonical(term)) not in self.numbers:
+            number = variable(f"_number{len(self.numbers):03}", random=term.random)
+            self.numbers[name], self.meanings[number] = number, term
+            if term.op == "norm":
+                self.describe_norm(term.args[0])
+            else:
+                for product in (term, -term):
+                    self.learn(*self.cauchy_schwarz(product, *term.args))
+        return self.numbers[name]
+
+    def describe_norm(self, v: Term) -> None:
+        self.learn(0 <= norm(v), Certificate())
+        if v.op == "add" and len(v.args) > 1:
+            a, b = add_up(v.args[:-1], VECTOR), v.args[-1]
+            bound, denial = self.cauchy_schwarz(dot(a, b), a, b), norm(a) + norm(b) < norm(v)
+            twice = [Summand(TWO, (denial, 0 <= norm(u))) for u in (a, b)]
+            summands = Summand(ONE, (denial, denial)), *twice, Summand(TWO, (bound[0],))
+            self.learn(norm(v) <= norm(a) + norm(b), Certificate((bound,), summands))
+        elif v.op in ("neg", "mul", "div"):
+            u = next(arg for arg in v.args if arg.sort == VECTOR)
+            c = v.args[0] if v.op == "mul" else 1 / v.args[1] if v.op == "div" else as_term(1)
+            self.learn(eq(norm(v) ** 2, c**2 * norm(u) ** 2), Certificate())
+
+    @staticmethod
+    def cauchy_schwarz(product: Term, a: Term, b: Term) -> tuple[Term, Certificate]:
+        denial = norm(a) * norm(b) < product
+        cross = Summand(TWO, (denial, 0 <= norm(a), 0 <= norm(b)))
+        summands = Summand(ONE, (denial, denial)), cross, Summand(ONE, (gram(a, b),))
+        return product <= norm(a) * norm(b), Certificate((), summands)
+
+    def learn(self, fact: Term, proof: Certificate) -> None:
+        self.facts.append(self.abstract(fact))
+        self.lemmas[fact] = proof
