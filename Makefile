@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: generated check test lint fuzz mutation
+.PHONY: install-check generated check test lint fuzz mutation
 
 check: $(VENV)/with-plot
 	$(BIN)/sgaproof check
@@ -29,8 +29,14 @@ $(VENV)/with-%: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
 	@touch $@
 
+install-check: $(VENV)/with-install
+	$(BIN)/python tests/install/run.py
+
 fuzz: $(VENV)/with-test
 	$(BIN)/python tests/search/random_claims.py
+	PYTHONPATH=tests $(BIN)/python -m trust.random_proofs
+	PYTHONPATH=tests $(BIN)/python -m trust.alterations
+	PYTHONPATH=tests $(BIN)/python -m trust.damaged_files
 
 mutation: $(VENV)/with-mutation
 	$(BIN)/python tests/mutation/run.py

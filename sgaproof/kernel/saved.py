@@ -102,6 +102,8 @@ def _replay(rows: list[Any], records: list[Any]) -> list[Theorem]:
         )
 
     for op, args, data in rows:
+        if not op.isidentifier():  # it would reach the terminal in a message
+            raise KeyError(op)
         data = Fraction(*(int(part, 16) for part in data)) if op == "number" else frozen(data)
         terms.append(make(op, [terms[arg] for arg in args], data))
     for rule, *inputs in records:

@@ -1,0 +1,81 @@
+"""A quick share of the random proofs, and faults planted to show that they would be noticed."""
+
+from collections import Counter
+from types import SimpleNamespace
+
+import pytest
+from trust.random_proofs import SCHEMAS, Instances, Proof, Unsound
+
+from sgaproof.kernel import certificate, expectation, facts, rules
+from sgaproof.kernel import syntax as s
+from sgaproof.kernel.normal import gap
+from sgaproof.kernel.terms import bind, substitute
+from sgaproof.kernel.theorem import RULES
+
+
+def test_no_model_refutes_a_random_theorem():
+    accepted, confirmed = Counter(), Counter()
+    for seed in range(6):
+        proof = Proof(seed).grow()
+        proof.replay()
+        accepted, confirmed = accepted + proof.accepted, confirmed + proof.confirmed
+    assert set(RULES) - set(SCHEMAS) <= set(accepted)
+    assert confirmed.total() > accepted.total() * 0.7
+
+
+@pytest.mark.parametrize("name", SCHEMAS)
+def test_no_model_refutes_an_axiom_or_a_cited_theorem(name):
+    proof = Instances(0)
+    while proof.accepted[name] < 2:
+        proof.grow(1, [name])
+
+
+def careless(name, conclude):
+    """A rule that gives what `conclude` says, under the hypotheses that it says."""
+
+    def rule(*inputs):
+        statement, hypotheses = conclude(*inputs)
+        return SimpleNamespace(rule=name, statement=statement, hypotheses=hypotheses)
+
+    return lambda patch: patch.setitem(RULES, name, rule)
+
+
+def discharge(theorem, case):
+    return s.implies(case, theorem.statement), theorem.hypotheses - {case}
+
+
+def pathwise(theorem, *pairs):
+    values = dict(zip(pairs[::2], pairs[1::2], strict=True))
+    for var in values:
+        rules.generalize(theorem, var)
+    return substitute(theorem.statement, values, pathwise=True), theorem.hypotheses
+
+
+def generalize(theorem, var):
+    return bind("forall", var, theorem.statement), theorem.hypotheses
+
+
+def swap(owner, name, value):
+    return lambda patch: patch.setattr(owner, name, value)
+
+
+# Each fault, after the rule that it spoils.
+FAULTS = {
+    "discharge a case on a random term": careless("discharge", discharge),
+    "pathwise beneath a mean": careless("pathwise", pathwise),
+    "generalize what a hypothesis fixes": careless("generalize", generalize),
+    "obtain a witness that is not arbitrary": swap(rules, "_arbitrary", lambda *_: None),
+    "induct from the wrong base": swap(rules, "_require", lambda *_: None),
+    "certify by a fact not established": swap(certificate, "_established", lambda _, f: gap(f)),
+    "certify with <= taken for <": swap(facts, "SIGNS", facts.SIGNS | {"le": {1}}),
+    "linear through abs": swap(expectation, "ADDITIVE", expectation.ADDITIVE | {"abs"}),
+    "measurable whatever it is": swap(expectation.Knowledge, "_knows", lambda *_: True),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_planted_fault_is_found(fault, monkeypatch):
+    FAULTS[fault](monkeypatch)
+    with pytest.raises(Unsound):
+        for seed in range(40):
+            Proof(seed).grow(40, ["assume", *[fault.split()[0]] * 3])
