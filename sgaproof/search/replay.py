@@ -10,7 +10,7 @@ from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.saved import load
 from sgaproof.kernel.signature import REAL, describe
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.proof import Proof, saved_instance
 from sgaproof.search.prover import seconds_of
@@ -73,7 +73,8 @@ def _replay(text: str) -> Iterator[Verdict]:
 def _shown(name: str, theorem: Theorem) -> Replayed:
     formulas = [theorem.statement, *theorem.hypotheses]
     variables = sorted({x for f in formulas for x in f.variables}, key=lambda x: x.name)
-    for twin, count in Counter(map(str, variables)).items():
+    constants = [t for t in subterms(*formulas) if t.op in ("identity", "imaginary")]
+    for twin, count in Counter(map(str, variables + constants)).items():
         if count > 1:
             raise InputError(f"in theorem {name!r}, two different variables are named {twin}")
     statement, *hypotheses = map(str, formulas)

@@ -2,7 +2,8 @@
 
 Whether an altered result is false is settled without the kernel's rules: by exact evaluation on
 recursions that attain the bounds or break one hypothesis, or at a point. What is false must be
-refused by the proof language, and on replay. `python -m trust.alterations [LABEL ...]`; see the Makefile.
+refused by the proof language, and on replay.
+`python -m trust.alterations [LABEL ...]`; see the Makefile.
 """
 
 import re

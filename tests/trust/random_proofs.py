@@ -1,7 +1,8 @@
 """Apply the kernel's rules at random, and hold every theorem that it accepts against models.
 
 The inputs have the right shape, so that a rule often succeeds, but no side condition is looked
-at: that is left to the kernel. `python -m trust.random_proofs [PROOFS [FIRST SEED]]`; see the Makefile.
+at: that is left to the kernel.
+`python -m trust.random_proofs [PROOFS [FIRST SEED]]`; see the Makefile.
 """
 
 import inspect

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import sgaproof as sga
+from sgaproof.kernel import blocks, rules, saved
 from sgaproof.kernel import syntax as s
 from sgaproof.kernel.terms import variable
 from sgaproof.report.cards import Card
@@ -40,6 +41,12 @@ def test_two_symbols_cannot_share_a_name():
     S.symbol("x", random=True)
     with pytest.raises(sga.InputError, match="random scalar here"):
         S.prove(s.eq(s.E(variable("x")), variable("x")))
+
+
+def test_a_variable_cannot_pass_for_the_imaginary_unit():
+    formula = blocks.block_eq(blocks.j @ blocks.j, -1) & (variable("j") ** 2 >= 0)
+    with pytest.raises(sga.InputError, match="named j"):
+        sga.recheck(saved.dump({"both": rules.assume(formula)}))
 
 
 def test_show_says_what_each_symbol_ranges_over(tmp_path):
