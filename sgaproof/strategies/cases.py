@@ -79,7 +79,7 @@ class Case(Space):
         self._frames: dict[Path | None, Frame] = {}
 
     def _table(self, draw: st.DrawFn, var: Term) -> list[Value]:
-        """What is drawn for a symbol: a value for each atom of its source, or a matrix and a vector."""
+        """For each atom of a symbol's source, a value; or a matrix and a vector, for a map."""
         _, sort = unfolded(var.sort)
         size = self.dimension if sort == VECTOR else 1
         if sort == FIELD or is_steady(var) or INT in (sort, var.sort):

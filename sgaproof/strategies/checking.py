@@ -24,6 +24,7 @@ from sgaproof.strategies.clauses import Clause, is_bound, is_running_index
 from sgaproof.strategies.describing import describe, shown
 from sgaproof.strategies.roles import Roles, parts
 
+FURTHER = 8  # indices past the last step at which constants are checked, before a failure counts
 DIGITS = 60  # sides with exp or log count as equal if they agree this far
 
 
@@ -72,7 +73,8 @@ class Trial:
     def _at_each_index(self, clause: Clause, thoroughly: bool) -> bool:
         formula, indices = _closed(clause, thoroughly)
         paths = [path for _, path in self.case.paths()] if formula.random else [None]
-        for values in product(range(-1, self.case.horizon), repeat=len(indices)):
+        stop = self.case.horizon + (FURTHER if thoroughly and not formula.random else 0)
+        for values in product(range(-1, stop), repeat=len(indices)):
             bindings = dict(zip(indices, map(Fraction, values), strict=True))
             try:
                 if not all(_true(Frame(self.case, path, bindings), formula) for path in paths):
@@ -95,10 +97,12 @@ def _closed(clause: Clause, thoroughly: bool) -> tuple[Term, list[Term]]:
     """The clause as a formula, and its indices. To be thorough, its points are bound again."""
     formula = implies(*clause.given, clause.goal)
     bound = sorted((x for x in formula.variables if is_bound(x)), key=str)
+    has_sequences = any(isinstance(var.sort, tuple) for var in formula.variables)
+    indices = [var for var in bound if is_running_index(var) and has_sequences]
     for var in bound:
-        if thoroughly and not is_running_index(var):
+        if var not in indices and (thoroughly or is_running_index(var)):
             formula = bind("forall", var, formula)
-    return formula, list(filter(is_running_index, bound))
+    return formula, indices
 
 
 def _true(frame: Frame, formula: Term) -> bool:

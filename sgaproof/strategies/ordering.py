@@ -11,7 +11,7 @@ from itertools import product
 
 from sgaproof.kernel.signature import COMPARISONS, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import ZERO, add_up, ne
-from sgaproof.kernel.terms import Term, as_term, substitute
+from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.search.certify import find_certificate
 
 MAX_PAIRS = 16
@@ -59,9 +59,14 @@ def plan(variables: Sequence[Term], conditions: Sequence[Term]) -> list[Step]:
         left.remove(step.var)
         remaining = [c for c in remaining if step.var not in c.variables]
         for handed_on in step.consequences():
-            if not _follows(handed_on, remaining):
+            if _is_algebraic(handed_on) and not _follows(handed_on, remaining):
                 remaining.append(handed_on)
     return steps[::-1]
+
+
+def _is_algebraic(formula: Term) -> bool:
+    """Any other condition costs more to solve than a fresh attempt does."""
+    return not any(part.op in ("exp", "log", "power") for part in subterms(formula))
 
 
 def _follows(goal: Term, facts: Sequence[Term]) -> bool:

@@ -26,8 +26,8 @@ SECONDS = 5.0  # to look for one point, if building fails
 class Domain:
     """The points that meet some conditions. No draw is ever thrown away.
 
-    Each variable is drawn from what the earlier ones leave it. If that keeps being nothing, the draw
-    starts from one known point, and moves each variable within what all the others leave it.
+    Each variable is drawn from what the earlier ones leave it. If that keeps being nothing, the
+    draw starts from a known point, and moves each variable within what all the others leave it.
     """
 
     def __init__(self, conditions: Sequence[Term], variables: Sequence[Term] = ()) -> None:

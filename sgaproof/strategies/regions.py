@@ -20,7 +20,7 @@ from sgaproof.search.exact import Evaluation, Point, Undefined, Value, satisfies
 from sgaproof.strategies.numbers import DECADES, TEN, Interval, Region, Vector
 
 MAX_ROOTS, MAX_BRANCHES, MAX_DEGREE = 6, 64, 64
-BISECTIONS = 50
+BISECTIONS = 36
 
 Ratio: TypeAlias = tuple[Any, Any]  # of polynomials in t, and in the roots that have been met
 _RING = fmpq_mpoly_ctx.get(("t", MAX_ROOTS + 1), "lex")
@@ -61,7 +61,8 @@ class Line:
 
     def crossings(self, condition: Term) -> list[Real]:
         """Where no polynomial tells: close points on both sides of each change along a ladder."""
-        sizes = [digit * TEN**k for k in range(-DECADES, DECADES + 1) for digit in (1, 2, 5)]
+        # No rung is a round number, which as an exponent would ask for a root of high degree.
+        sizes = [Fraction(n, 1000) * TEN**k for k in range(-DECADES, DECADES) for n in (1009, 3163)]
         ladder = sorted([Fraction(0), *sizes, *(-x for x in sizes)])
         found: list[Real] = []
         for (low, was), (high, now) in pairwise((t, self.allows([condition], t)) for t in ladder):
@@ -121,7 +122,7 @@ class Line:
         )
 
     def _constant(self, x: Real) -> Ratio:
-        if isinstance(x, Fraction) or not x.polynomial:
+        if isinstance(x, Fraction) or not x.polynomial or len(x.polynomial) > MAX_ROOTS + 1:
             return _number(_below(x)), _ONE
         return self._root(x, lambda z: sum(c * z**k for k, c in enumerate(x.polynomial or ())))
 

@@ -14,6 +14,14 @@ from sgaproof.strategies import values
 from sgaproof.strategies.checking import Trial, lag_of, trials
 from sgaproof.strategies.clauses import Clause, clauses
 
+# Hypothesis's own explanation of a failure is slow, and speaks of draws that the user never sees.
+SETTINGS: dict[str, Any] = {
+    "deadline": None,
+    "database": None,
+    "report_multiple_bugs": False,
+    "phases": [phase for phase in hypothesis.Phase if phase.name != "explain"],
+}
+
 
 def property_test(
     statement: Result | Any,
@@ -67,7 +75,7 @@ def _run(
     untested: dict[Clause, str] = dict.fromkeys(group, "")
     failures = []
 
-    @hypothesis.settings(**{"deadline": None, "database": None} | options)
+    @hypothesis.settings(**SETTINGS | options)
     @hypothesis.given(cases)
     def holds(case: Trial) -> None:
         for clause in group:

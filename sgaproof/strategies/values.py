@@ -128,7 +128,7 @@ def matrices(
 def noise_laws(
     moments: Mapping[int, object], dimension: Dimension = (1, 2, 3)
 ) -> st.SearchStrategy[laws.NoiseLaw]:
-    """Centred finite laws with E|s|^p <= moments[p] for each even p, and equality in at least one."""
+    """Centred finite laws with E|s|^p <= moments[p] for each even p, and equality for some p."""
     if not isinstance(moments, Mapping) or not moments:
         raise InputError("moments gives a bound for each order, such as {2: 1, 4: 3}")
     bounds = {p: _rational(f"the bound of order {p}", bound) for p, bound in moments.items()}
