@@ -27,3 +27,6 @@ step = S.prove(
     "one-step",
 )
 S.unroll(S.average(step), label="theorem")
+
+numbers = {"mu": 1, "L": 1, "sigma": 1, "theta": "1/2", "gamma": "1/4"}
+S.example(**numbers, f="y**2/2", x_star=0, g=sga.one_of("y - 1", "y + 1"), x={0: 0, -1: 1})

@@ -33,3 +33,5 @@ mean = T.converges("E(w_o - w(i))", "b", T.limit(shrinks), "mean")
 msd = S.prove("E(norm(w_o - w(i))**2) == E(norm(e(i))**2) + 2*dot(b, E(w_o - w(i))) - norm(b)**2")
 limit = U.limsup(msd, [mean, U.limit(recursion)])
 limit.at_most("norm(b)**2 + mu*sigma_s**2/nu", label="theorem")
+
+S.example(nu=2, delta=2, rho=1, mu="1/4", u=sga.one_of(-1, 0, 0, 1), v=0, w_o=2, w=1)

@@ -32,3 +32,5 @@ step = S.prove(
 )
 contraction = step.at_most("max(1 - eta*mu, 1 - p/2)*Phi(k)")
 S.unroll(S.average(contraction), label="theorem")
+
+S.example(mu=2, L=3, eta="1/18", p="1/10", f_i=sga.one_of("y**2/2", "3*y**2/2"), x_star=0, x=0, w=9)

@@ -17,3 +17,6 @@ T = S.assuming("mu < 2*nu/Q")
 stable = T.prove("0 <= alpha < 1", label="rate")
 theorem = T.limit(recursion, stable).equals("mu*sigma_s**2/(B*(2*nu - mu*Q))", label="theorem")
 S.assuming("mu <= nu/Q").use(theorem).at_most("mu*sigma_s**2/(B*nu)", label="small-steps")
+
+sampled = {"t": "(a - 1)*w(i - 1) + b", "a": sga.one_of(0, 2), "b": sga.one_of(-1, 1)}
+S.example(nu=1, delta=1, beta=1, sigma_s=1, B=2, mu="1/2", J="y**2/2", w_o=0, w=1, **sampled)

@@ -28,3 +28,7 @@ theorem = T.prove("A <= 2*Delta/(gamma*N) + L*gamma*sigma**2", [summed, above, s
 
 tuned = S.assuming("Delta > 0", "sigma > 0", "gamma == min(1/L, sqrt(2*Delta/(L*sigma**2*N)))")
 tuned.use(theorem).at_most("2*L*Delta/N + 2*sigma*sqrt(2*L*Delta/N)", label="tuned")
+
+well = "if(abs(y) <= 1, y**2/2, 1 - (2 - min(abs(y), 2))**2/2)"
+noisy = {"g": "grad(f)(y) + s", "s": sga.one_of("-1/2", "1/2"), "sigma": "1/2"}
+S.example(L=1, gamma=1, N=3, f=well, f_inf=0, x="7/4", **noisy)

@@ -34,3 +34,5 @@ weighted = late.prove(
 )
 summed = late.telescope(weighted, start=m, label="telescoped")
 late.prove("r(k) <= 8*sigma**2/(mu**2*k) + exp(-2)*m**2*r(0)/k**2", [summed, switch], "theorem")
+
+S.example(mu=1, L=1, f="y**2/2", x_star=0, g=sga.one_of("y - 1", "y + 1"), x=1)

@@ -30,3 +30,6 @@ step = S.prove(
 recursion = S.average(step, label="recursion")
 unrolled = S.unroll(recursion)
 unrolled.equals("(1 - alpha*kappa)**k*E(norm(e(0))**2) + 2*alpha*sigma**2/kappa", label="theorem")
+
+draws = {"phi": sga.one_of("1/2", 1), "psi": sga.one_of("1/2", 1), "R": sga.one_of(-1, 1)}
+S.example(omega="5/8", gamma="1/2", alpha="1/16", sigma="sqrt(5/8)", theta=1, theta_star=0, **draws)

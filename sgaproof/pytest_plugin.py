@@ -66,13 +66,15 @@ def _uses_sgaproof(path: Path, seen: set[Path]) -> bool:
 class ProofModule(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from sgaproof.errors import InputError
-        from sgaproof.report import proof_files
+        from sgaproof.report import examples, proof_files
 
         named = self.session.isinitpath(self.path)
         try:
             file = proof_files.read(self.path) if named else proof_files.ProofFile(self.path)
         except InputError as error:
             raise self.CollectError(str(error)) from None
+        if problems := examples.confirm(file.records):
+            raise self.CollectError("\n".join(problems))
         for record in file.records:
             yield ResultItem.from_parent(self, name=record.label, record=record)
 
@@ -87,6 +89,11 @@ class ResultItem(pytest.Item):
 
         if not self.record.holds:
             unproved = [f"rests on the unproved step {step}" for step in self.record.assumed]
+            unproved += [
+                f"violated on {at}: {f.detail}"
+                for at, f in self.record.findings
+                if f.status == "violated"
+            ]
             detail = str(self.record.failure or "\n".join([self.record.formula or "", *unproved]))
             pytest.fail(printable(f"{self.record.status}: {detail}"), pytrace=False)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from concurrent.futures import Executor
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from sgaproof.numeric.formulas import formula
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.base import Model
 from sgaproof.numeric.verdicts import Bound, Comparisons, compare
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.instances.instance import Instance
 
 # For each label: how it becomes a bound, and its order or the recursions behind it.
 Table = dict[str, tuple[Any, ...]]
@@ -86,8 +89,8 @@ def lecture_bounds(
 
 
 def confirm(
-    model: Model,
-    mu: schedules.StepSizes,
+    model: "Model | Instance",
+    mu: Any = None,
     runs: int = 10_000,
     steps: int = 2_000,
     seed: int = 0,
@@ -101,22 +104,27 @@ def confirm(
 
     The arguments are those of `simulate`. If every bound holds, the chance that the call reports
     any as violated is at most `false_alarm`. `labels` keeps only the bounds so named. The list's
-    `run` is the simulation behind it.
+    `run` is the simulation behind it. On a setting's example, the bounds are that setting's results.
 
     >>> from sgaproof import LMS
     >>> confirm(LMS(R_u=1, w_o=1, sigma_v2=0.01), mu=0.02, labels=["3.47"])
     3.47: confirmed, slack 1 (exact, steady state)
     """
-    if isinstance(model, Model) and model.theory is None:
+    job = runs, steps, seed, workers
+    if not isinstance(model, Model):
+        from sgaproof.numeric import examples
+
+        options = {"executor": executor, "false_alarm": false_alarm}
+        return examples.confirm(model, mu, *job, labels=labels, **options)
+    if model.theory is None:
         raise InputError("the lectures have no bound for an Update; give your own to `compare`")
-    if labels is not None and isinstance(model, Model):
+    if labels is not None:
         labels = [labels] if isinstance(labels, str) else labels
         known = {label: None for one in schedules.schedules(mu) for label in table(model, one)}
         if not known.keys() & labels:
             raise InputError(
                 f"none of these labels applies here; those that do are {', '.join(known)}"
             )
-    job = runs, steps, seed, workers
     bounds = partial(lecture_bounds, model, labels=labels)
     return compare(model, mu, bounds, *job, executor=executor, false_alarm=false_alarm)
 
@@ -137,6 +145,10 @@ def learning_bounds(
     model: Model, schedule: schedules.Schedule, steps: int
 ) -> list[tuple[str, str, Array]]:
     """The bounds on the second moment's whole curve: their kind, their name and their values."""
+    if model.own_results:
+        from sgaproof.numeric import examples
+
+        return examples.learning_bounds(model, schedule, steps)
     wanted = ("3.46", "3.141-unrolled", "3.100", "sa-drift")
     found = [("printed", b) for b in lecture_bounds(model, schedule, steps, wanted) if not b.model]
     if "sharper-a" in table(model, schedule):

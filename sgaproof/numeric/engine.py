@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.base import Model
 from sgaproof.numeric.run import Run
 
+if TYPE_CHECKING:
+    from sgaproof.calculus.instances.instance import Instance
+
 MAX_POINTS = 10**7  # steps times step-sizes
 MAX_STATE = 10**6  # the state's entries times step-sizes
 MAX_WORKERS = 1_024
@@ -25,8 +29,8 @@ IN_FLIGHT = 200 * 2**20  # bytes of results that may wait for their turn to be a
 
 
 def simulate(
-    model: Model,
-    mu: schedules.StepSizes,
+    model: "Model | Instance",
+    mu: Any = None,
     runs: int = 10_000,
     steps: int = 2_000,
     seed: int = 0,
@@ -40,11 +44,17 @@ def simulate(
     which then share their draws. `workers` threads, or an `executor`, share the runs; neither
     changes a bit of the result. A run that overflows is warned of, with its step.
 
+    The model may be a setting's example. Its own step-size is then the default.
+
     >>> from sgaproof.numeric.models.lms import LMS
     >>> run = simulate(LMS(R_u=1, w_o=[1, -1], sigma_v2=0.01), mu=[0.01, 0.02], steps=500)
     >>> run.m2.shape
     (2, 500)
     """
+    if not isinstance(model, Model):
+        from sgaproof.numeric.examples import model_and_step
+
+        model, mu = model_and_step(model, mu)
     run = ensemble(model, mu, runs, steps, seed, workers, executor)
     for note in run.divergences():
         warnings.warn(note, RuntimeWarning, stacklevel=2)

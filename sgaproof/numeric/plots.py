@@ -33,12 +33,14 @@ def plot(run: Run, path: str | os.PathLike[str] | None = None) -> Any:
             return _render(self, "png")
 
     constant = not any(map(callable, run.schedules))
-    figure = Shown(figsize=(11 if constant else 6.5, 4.4), dpi=130, layout="constrained")
-    panels = figure.subplots(1, 1 + constant, squeeze=False)[0]
+    # A setting's results give no curve against the step, and one point would say nothing.
+    steady = constant and (len(run.schedules) > 1 or not run.model.own_results)
+    figure = Shown(figsize=(11 if steady else 6.5, 4.4), dpi=130, layout="constrained")
+    panels = figure.subplots(1, 1 + steady, squeeze=False)[0]
     figure.suptitle(f"{run.model.name}, {run.runs:,} runs", parse_math=False)
     with np.errstate(all="ignore"):
         _learning_curves(panels[0], run, logarithmic=not constant)
-        if constant:
+        if steady:
             _steady_state(panels[1], run)
     for panel in panels:
         panel.set_ylabel("mean-square error (dB)")

@@ -6,6 +6,7 @@ from sgaproof.calculus import Result
 from sgaproof.calculus.misreadings import kind
 from sgaproof.report import dependencies, formulas, sources
 from sgaproof.report.citations import citation
+from sgaproof.report.examples import NO_INSTANCE
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 from sgaproof.screen import Screen, verdict
@@ -29,6 +30,7 @@ class Card:
         self.chains = outline.chains(result, record.label) if argued else []
         used = formulas.hypotheses(result) if argued else []
         self.hypotheses = [formulas.hypothesis_text(result, each) for each in used]
+        self.instance = str(result.instance or "") if used else None
         symbols = {var for term in (result.statement, *used) for var in term.variables}
         self.symbols: dict[str, list[str]] = {}
         for var in sorted(symbols, key=str):
@@ -47,6 +49,7 @@ class Card:
             "where": self.constants,
             "symbols": self.symbols,
             "hypotheses": self.hypotheses,
+            "instance": self.instance or None,
             "steps": steps,
             "rests_on": self.rests_on,
             "used_by": self.used_by,
@@ -73,6 +76,8 @@ class Card:
         _list(screen, "Unproved steps", record.assumed)
         _list(screen, "Symbols", [f"{', '.join(xs)}: {of}" for of, xs in self.symbols.items()])
         _list(screen, "Hypotheses", self.hypotheses, f"(almost surely; {index} >= 0 is any index)")
+        if self.instance is not None:
+            _list(screen, "An instance of them", [self.instance or NO_INSTANCE])
         if self.chains:
             screen.heading("Steps")
         for chain, supposed in zip(self.chains, suppositions(result, self.chains), strict=True):

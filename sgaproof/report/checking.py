@@ -1,6 +1,6 @@
 """The main job: derive the results, and hold their bounds against the recursions."""
 
-from sgaproof.report import sources
+from sgaproof.report import examples, sources
 from sgaproof.report.summary import Report
 from sgaproof.report.trials import Trial
 
@@ -9,13 +9,15 @@ def check(*targets: sources.Target, symbolic: bool = False) -> Report:
     """One record for each label or proof file's result that is named; by default, for every label.
 
     A record has `.label`, `.status`, `.cites`, `.formula`, `.slack` and the `.result` itself. A
-    proof that fails gives a record too. `symbolic` skips the simulations.
+    proof that fails gives a record too. `symbolic` skips the simulations and the examples.
 
     >>> check("alpha", symbolic=True)[0]
     (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2)
     """
     report = Report(sources.gather(targets), abridged=not targets)
+    examples.realise(report)
     if not symbolic:
+        report.problems += examples.confirm(report)
         _confirm(report)
     return report
 

@@ -49,6 +49,9 @@ def explain(error: BaseException, is_proof: Callable[[Path], bool]) -> Failure:
     lines = linecache.getlines(file)[first - 1 : max(first, last)] if first else []
     place = file, first, textwrap.dedent("".join(lines[:SOURCE_LINES])).rstrip()
 
+    if isinstance(error, ProofError) and not _refutes(error) and (found := error.refutation):
+        lines, goal = error.explanation(), found.instance.text(found.finding.formula)
+        return Failure("refuted", "\n".join(lines), *place, goal, found.instance.written)
     if isinstance(error, ProofError):
         point: dict[Term, Any] = error.counterexample or {}
         values = {str(name): value_to_text(value) for name, value in point.items()}

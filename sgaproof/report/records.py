@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sgaproof.calculus import Result
 from sgaproof.report import formulas
 from sgaproof.report.failures import Failure
 from sgaproof.report.trials import Trial
 from sgaproof.statuses import HOLDS, exit_status
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.instances.findings import Finding
 
 
 @dataclass(eq=False, repr=False)
@@ -28,6 +31,8 @@ class Record:
     file: str = ""  # of a user's proof
     improves: Record | None = None  # the printed bound, if this one is sharper
     trials: list[Trial] = field(default_factory=list)
+    findings: list[tuple[str, Finding]] = field(default_factory=list)  # on each example
+    instance: str | None = None  # of its hypotheses; empty if one was sought and none was found
 
     @property
     def status(self) -> str:
@@ -38,7 +43,8 @@ class Record:
     @property
     def verdicts(self) -> list[str]:
         own = self.failure.verdict if self.failure else self.status
-        return [own, *(trial.comparison.status for trial in self.trials)]
+        broken = [found.status for _, found in self.findings if found.status == "violated"]
+        return [own, *(trial.comparison.status for trial in self.trials), *broken]
 
     @property
     def cites(self) -> list[str]:
@@ -89,9 +95,14 @@ class Record:
             "erratum": self.erratum,
             "assumed": self.assumed,
             "confirmations": [trial.to_dict() for trial in self.trials],
+            "examples": [
+                {"example": example, "status": found.status, "detail": found.detail}
+                for example, found in self.findings
+            ],
             **(self.failure.to_dict() if self.failure else {}),
         }
-        fixed = {"label": self.label, "status": status, "cites": self.cites}
+        fixed: dict[str, Any] = {"label": self.label, "status": status, "cites": self.cites}
+        fixed |= {} if self.instance is None else {"instance": self.instance or None}
         return fixed | {key: value for key, value in more.items() if value}
 
     @property

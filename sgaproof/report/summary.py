@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from sgaproof.report import formulas
+from sgaproof.report.examples import NO_INSTANCE
 from sgaproof.report.records import Record
 from sgaproof.report.trials import Trial
 from sgaproof.screen import Screen, verdict
@@ -30,7 +31,7 @@ class Report(list[Record]):
     def __init__(self, records: Iterable[Record] = (), abridged: bool = False) -> None:
         super().__init__(records)
         self.abridged = abridged
-        self.problems: list[str] = []  # simulations that could not be run
+        self.problems: list[str] = []  # simulations that could not be run, and unfit examples
 
     def __getitem__(self, key: Any) -> Any:
         if not isinstance(key, str):
@@ -69,6 +70,7 @@ class Report(list[Record]):
             column = max((len(r.label) for r in shown if len(r.label) <= _LABEL_WIDTH), default=0)
             for _, same in groupby(shown, lambda record: record.failure or record):
                 _add_records(screen, list(same), column, self.abridged)
+            _add_instances(screen, shown)
         screen.gap()
         for problem in self.problems:
             screen.add(verdict("unknown"), ": ", body=problem)
@@ -78,6 +80,7 @@ class Report(list[Record]):
     def conclusion(self) -> str:
         words = f"{len(self)} result{'s' * (len(self) != 1)}: {tally(self)}."
         tried = Counter(trial.comparison.status for record in self for trial in record.trials)
+        tried.update(found.status for record in self for _, found in record.findings)
         del tried["not_applicable"]
         if tried:
             counts = ", ".join(f"{count} {status}" for status, count in tried.most_common())
@@ -141,6 +144,22 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
         screen.add(under, body=f"where ({record.improves.label}) has {bound}", style="dim")
     for status, slacks in _slacks(record.trials, abridged).items():
         screen.add(under, verdict(status), body=slacks)
+    for number, (_, found) in enumerate(record.findings, start=1):
+        place = f" on example {number}" * (len(record.findings) > 1)
+        screen.add(under, verdict(found.status), body=f"{place}: {found.detail.strip()}")
+    if record.instance == "":
+        screen.add(under, body=NO_INSTANCE, style="bold")
+
+
+def _add_instances(screen: Screen, records: list[Record]) -> None:
+    """The examples of a file, and the other instances that show its results not to be vacuous."""
+    examples = list(dict.fromkeys(text for record in records for text, _ in record.findings))
+    for number, example in enumerate(examples, start=1):
+        screen.add(f"  Example{f' {number}' * (len(examples) > 1)}: ", body=example, style="dim")
+    for instance in dict.fromkeys(r.instance for r in records if r.instance not in examples):
+        labels = ", ".join(record.label for record in records if record.instance == instance)
+        if instance:
+            screen.add("  ", body=f"The hypotheses of {labels} hold at {instance}", style="dim")
 
 
 def _slacks(trials: Sequence[Trial], abridged: bool) -> dict[str, str]:

@@ -17,6 +17,7 @@ from flint import arb, ctx, fmpq, fmpz, fmpz_mpoly_ctx, fmpz_poly
 
 BITS = 320
 MAX_DEGREE = 64  # past it, only the enclosure is kept
+MAX_ISOLATION = 10**6  # degree**2 * bits; likewise, since clustered roots are slow to tell apart
 
 
 class Undecided(Exception):
@@ -126,13 +127,6 @@ def root_between(coefficients: Sequence[int], low: Fraction, high: Fraction) -> 
     return found
 
 
-def largest_root(coefficients: Sequence[int]) -> Real:
-    """The largest real root of a polynomial that has one."""
-    with _precision():
-        top = _enclosed(max(_real_roots(fmpz_poly(list(coefficients))), key=arb.mid), None)
-    return root_between(coefficients, top.low, top.high)
-
-
 def real_roots(coefficients: Sequence[int]) -> list[Real]:
     """The distinct real roots of a polynomial, given from the constant coefficient up."""
     factors = [tuple(map(int, f.coeffs())) for f, _ in fmpz_poly(list(coefficients)).factor()[1]]
@@ -165,7 +159,8 @@ def _apply(function: Callable[..., arb], relation: Callable[..., Any] | None, *x
                 vanishing = vanishing.resultant(sum(c * x**k for k, c in enumerate(p)), str(x))
             by_power = {int(powers[0]): c for powers, c in vanishing.to_dict().items()}
             dense = fmpz_poly([by_power.get(k, 0) for k in range(max(by_power) + 1)])
-            if (found := _only_root(dense, ball)) is not None:
+            cheap = dense.degree() ** 2 * dense.height_bits() <= MAX_ISOLATION
+            if cheap and (found := _only_root(dense, ball)) is not None:
                 return found
         return _enclosed(ball, None)
 

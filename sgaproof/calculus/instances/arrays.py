@@ -114,7 +114,8 @@ def squared_norm(A: Matrix) -> Scalar:
         return scalars.apply("max", *distinct) if distinct[1:] else distinct[0]
     polynomial = [fraction(c) for c in rational(square).charpoly().coeffs()]
     scale = lcm(*(c.denominator for c in polynomial))
-    return real.largest_root([int(c * scale) for c in polynomial])
+    roots = real.real_roots([int(c * scale) for c in polynomial])
+    return scalars.apply("max", *roots)
 
 
 def semidefinite(A: Matrix) -> Truth:

@@ -8,6 +8,7 @@ from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.terms import Term
 
 SQUARE = "norm(y)**2"
+COINS = [one_of(0, 1), one_of(0, 1, weights=[9, 1]), 1, 0]
 
 
 def candidates(symbol: Term, model: Model, others: list[Term]) -> list[Any]:
@@ -16,6 +17,8 @@ def candidates(symbol: Term, model: Model, others: list[Term]) -> list[Any]:
     k, point = model.index.name, arguments[-1] if arguments and arguments[-1] != INT else None
     if sort == FIELD:
         return [k] if arguments else [0, 1]
+    if symbol.sort == INT:
+        return [1, 2, 3, 0, -1]
     if symbol in model.recursions:
         return [1, 0]
     if point == VECTOR:
@@ -34,9 +37,9 @@ def candidates(symbol: Term, model: Model, others: list[Term]) -> list[Any]:
         return [*decaying, 0, 1]
     draws: list[Any] = [one_of(-1, 1), 0, 1, one_of(0, 1), one_of("1/2", 1), one_of(0, 2)]
     for x in others:
-        if x in model.recursions and x.sort[1] == sort and arguments and model.dimension == 1:
+        if x in model.recursions and x.sort[1] == sort and arguments:
             state = f"{x.name}({k} - {model.lag})" if model.lag else f"{x.name}({k})"
-            draws += [one_of(f"1 - {state}", f"-1 - {state}"), one_of(state, f"-{state}")]
+            draws += [_noisy(f"-{state}", model), _noisy(state, model), one_of(state, f"-{state}")]
     return draws + decaying
 
 
@@ -53,6 +56,9 @@ def _random_maps(sort: Any, model: Model, others: list[Term]) -> list[Any]:
         return [1, 0]
     means = [f"grad({f.name})(y)" for f in others if f.sort == COST and not f.random]
     scaled = [one_of(0, f"2*{mean}") for mean in [*means, "y"]]
-    shifted = [one_of(f"{a}*y - 1", f"{a}*y + 1") for a in (2,)] if model.dimension == 1 else []
-    plain = [one_of("y - 1", "y + 1")] if model.dimension == 1 else []
-    return [*plain, one_of(-1, 1), *scaled, *shifted, *means, "y", 0]
+    return [_noisy("y", model), one_of(-1, 1), *scaled, _noisy("2*y", model), *means, "y", 0]
+
+
+def _noisy(mean: str, model: Model) -> Any:
+    unit = "1" if model.dimension == 1 else "unit1"
+    return one_of(f"{mean} - {unit}", f"{mean} + {unit}")

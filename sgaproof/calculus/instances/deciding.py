@@ -72,7 +72,8 @@ def proves(truth: Truth, effort: int = 1) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _certified(formula: Term, effort: int) -> bool:
     if effort < 2 or _first_piece(formula) is None:
-        return find_certificate([], formula, SECONDS, effort) is not None
+        signs = [0 < part for part in subterms(formula) if part.op == "exp"]
+        return find_certificate(signs, formula, SECONDS, effort) is not None
     cases = list(islice(_cases((), formula), MAX_PIECES + 1))
     return len(cases) <= MAX_PIECES and all(
         find_certificate(facts, goal, SECONDS, effort) is not None for facts, goal in cases

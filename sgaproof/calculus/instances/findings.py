@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -12,11 +12,11 @@ from sgaproof.calculus.instances import arrays, limits, scalars
 from sgaproof.calculus.instances.arrays import Value
 from sgaproof.calculus.instances.deciding import decide
 from sgaproof.calculus.instances.frames import Frame
-from sgaproof.calculus.instances.meanings import at_index
+from sgaproof.calculus.instances.meanings import at_index, from_the_start
 from sgaproof.calculus.instances.tree import ANY, Tree
 from sgaproof.calculus.processes import GROWS
 from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import all_of, implies
+from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term, open_binder, variable
 from sgaproof.search.algebraic import Irrational, Real, Undecided, to_float
 from sgaproof.search.exact import Undefined
@@ -24,7 +24,7 @@ from sgaproof.search.exact import Undefined
 Status = Literal["violated", "unknown", "not_applicable", "confirmed"]
 Bindings = dict[Term, Value]
 
-CROWD = 100  # a check stops after the first index that has more outcomes
+CROWD = 40  # a check stops after the first index that has more outcomes
 POINTS = 6  # in play, at which a hypothesis for all vectors is tried if no certificate is found
 EVERYWHERE = "always"
 
@@ -88,7 +88,7 @@ class Finding:
 
 def shown(x: Real) -> str:
     """Exactly if that is short, and else to six digits."""
-    if isinstance(x, Fraction) and (x.numerator * x.denominator).bit_length() < 64:
+    if isinstance(x, Fraction) and (x.numerator * x.denominator).bit_length() < 40:
         return str(x)
     return str(x) if isinstance(x, Irrational) and len(str(x)) < 14 else f"{to_float(x):.6g}..."
 
@@ -117,7 +117,7 @@ def _at(tree: Tree, formula: Term, bindings: Bindings) -> Finding:
         return here(formula), *(map(here, formula.args) if compared else ())
 
     seen = dict.fromkeys(tree.values(observe))
-    if formula.op == "limsup_le":
+    if formula.op == "limsup_le" and not formula.random:
         with suppress(limits.Unbounded):
             sides = limits.limit(frame, formula.args[0]), frame(formula.args[1])
             seen = {(truth, *sides): None for (truth,) in seen}
@@ -144,6 +144,7 @@ def along(
     timed = k in formula.variables
     try:
         for index in indices:
+            tree.visited = 0
             if applies(index):
                 here = _at(tree, formula, {**bindings, k: Fraction(index)})
                 found.append(replace(here, index=index if timed else None))
@@ -166,7 +167,7 @@ def along(
     )
     # The start often attains a bound by its form alone, so a later index says more.
     telling = [one for one in found if not one or one.index or one.left != one.right] or found
-    worst = min(reversed(telling), key=_tightness)
+    worst = min(telling, key=_tightness)
     return replace(worst, formula=formula, scope=scope if worst else "", index_name=k.name)
 
 
@@ -184,6 +185,9 @@ def hypothesis(tree: Tree, assumed: Term, steps: int) -> Finding:
     formula = at_index(assumed, k)
     if assumed is GROWS or assumed in tree.model.defining:
         return Finding(assumed, "confirmed", scope=EVERYWHERE)
+    if (stronger := from_the_start(assumed)) is not assumed:
+        found = hypothesis(tree, stronger, steps)
+        return replace(found, formula=assumed, status="confirmed" if found else "unknown")
     doubted = False
     if k in formula.variables:
         with suppress(Undecided, Undefined):
@@ -194,11 +198,7 @@ def hypothesis(tree: Tree, assumed: Term, steps: int) -> Finding:
     found = along(tree, formula, range(steps + 1))
     if found.status == "unknown":
         with suppress(Undecided, Undefined):
-            points = _points_in_play(tree, steps)
-            if (sampled := _at_points(formula, list(points))) is not formula:
-                found = along(tree, sampled, range(steps + 1), bindings=points)
-                scope = "" if found.scope == EVERYWHERE else f"{found.scope}, "
-                found = replace(found, scope=f"{scope}at the points in play" if found else "")
+            found = _sampled(tree, formula, steps)
     if found and doubted:
         return Finding(assumed, "violated", reason=f"at some {k} outside those that were tried")
     return replace(found, formula=assumed)
@@ -218,12 +218,27 @@ def _points_in_play(tree: Tree, steps: int) -> Bindings:
     return {variable(f"_point{i}", VECTOR): point for i, point in enumerate(chosen)}
 
 
-def _at_points(formula: Term, points: list[Term]) -> Term:
-    """A consequence of a formula: "for all vectors" is taken at some points only."""
+def _sampled(tree: Tree, formula: Term, steps: int) -> Finding:
+    """At the points in play, less those where two enclosures are too close to tell apart."""
+    points = _points_in_play(tree, steps)
+    cases = list(_at_points(formula, list(points)))
+    if not cases[1:]:
+        raise Undecided
+    found = [along(tree, case, range(min(steps, 1) + 1), bindings=points) for case in cases]
+    decided = [one for one in found if one.status != "unknown"]
+    if 2 * len(decided) <= len(found):
+        raise Undecided
+    worst = min(decided, key=_tightness)
+    scope = "" if worst.scope == EVERYWHERE else f"{worst.scope}, "
+    return replace(worst, scope=f"{scope}at the points in play") if worst else worst
+
+
+def _at_points(formula: Term, points: list[Term]) -> Iterator[Term]:
+    """Consequences of a formula: "for all vectors" is taken at some points only."""
     if formula.op == "forall" and formula.data[0] == VECTOR:
-        return all_of(_at_points(open_binder(formula, point), points) for point in points)
-    if formula.op == "and":
-        return formula.with_args(_at_points(part, points) for part in formula.args)
-    if formula.op == "implies":
-        return implies(formula.args[0], _at_points(formula.args[1], points))
-    return formula
+        for point in points:
+            yield from _at_points(open_binder(formula, point), points)
+    elif formula.op == "implies":
+        yield from (implies(formula.args[0], case) for case in _at_points(formula.args[1], points))
+    else:
+        yield formula

@@ -57,15 +57,15 @@ class FiniteSpace(Space):
         if isinstance(sort, tuple):
             return lambda argument: self._read(meaning(argument), sort[1], outcome)
         if sort == FIELD:
-            cells: Sequence[Hashable] = meaning
-            return Field(0, (lambda other: Fraction(list(cells).index(cells[other])),))
+            numbers: dict[Hashable, Fraction] = {}
+            cells = [numbers.setdefault(name, Fraction(len(numbers))) for name in meaning]
+            return Field(0, (cells.__getitem__,))
         if isinstance(meaning, tuple | list):
             return tuple(self._read(part, sort, outcome) for part in meaning)
         return Fraction(meaning) if isinstance(meaning, int) else meaning
 
+    def cell(self, field: Field, outcome: int) -> Hashable:
+        return field.label(outcome)
+
     def law(self, observe: Observable, time: int, outcome: int) -> Law:
         return [(chance, observe(other)) for other, chance in enumerate(self.chances)]
-
-    def given(self, observe: Observable, field: Field, outcome: int | None) -> Law:
-        # A constant is evaluated at no outcome in particular; any one will do.
-        return super().given(observe, field, outcome or 0)

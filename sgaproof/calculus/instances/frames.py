@@ -49,7 +49,7 @@ class Frame:
     def _constant(self, term: Term) -> Value:
         if term.op == "number":
             return term.data
-        key = term, *(pair for pair in self.bindings.items() if pair[0] in term.variables)
+        key = self._key(term)
         value = self.space.constants.get(key)
         if value is None:
             value = self.space.constants[key] = Frame(self.space, None, self.bindings)._compute(
@@ -124,8 +124,10 @@ class Frame:
                     raise Undefined(term)
                 parts = [summand(Fraction(j)) for j in indices]
                 return arrays.add(parts) if parts else self(add_up([], term.sort))
+            case "expect" if not args[0].random:
+                return self(args[0])
             case "expect":
-                return self.space.mean(self.observable(args[0]), self(args[1]), self.outcome)
+                return self._mean(term)
             case "trivial":
                 return Field()
             case "join":
@@ -133,6 +135,17 @@ class Frame:
             case _ if op in derivatives.OPERATIONS:
                 return derivatives.OPERATIONS[op](self, *map(self, args))
         return self._truth(term)
+
+    def _key(self, term: Term) -> tuple[Any, ...]:
+        return term, *(pair for pair in self.bindings.items() if pair[0] in term.variables)
+
+    def _mean(self, term: Term) -> Value:
+        field, space = self(term.args[1]), self.space
+        if (cell := space.cell(field, self.outcome)) is None:
+            return space.mean(self.observable(term.args[0]), field, self.outcome)
+        if (key := (self._key(term), cell)) not in space.constants:
+            space.constants[key] = space.mean(self.observable(term.args[0]), field, self.outcome)
+        return space.constants[key]
 
     def _power(self, base: Any, exponent: int) -> Value:
         return base if exponent == 1 else scalars.apply("pow", base, data=exponent)
@@ -186,10 +199,8 @@ class Frame:
                 return self(blocks.equality_means(*args).statement.args[0].args[1])  # type: ignore[no-any-return]
             case "block_le":
                 return arrays.semidefinite(self._real_form(args[1] - args[0]))
-            case _ if op in LIMITS and not args[0].random:
-                return self.space.limit(op, args[0], self.bindings, *map(self, args[1:]))
             case _ if op in LIMITS:
-                raise Undecided("a limit along each path is not decided by finitely many steps")
+                return self.space.limit(op, args[0], self.bindings, *map(self, args[1:]))
         raise Undecided(f"`{op}` is not evaluated")
 
     def _each(self, formulas: tuple[Term, ...]) -> Iterator[Truth]:

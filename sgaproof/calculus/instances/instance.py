@@ -42,6 +42,9 @@ def model_of(
             model.recursions.setdefault(left.args[0], Recursion(shift, right))
     reading.Reader(S, model, values).read_all()
     meanings.define(model, hypotheses)
+    for symbol, default in S.defaults.items():
+        model.meanings.setdefault(symbol, meanings.Meaning((), default))
+    meanings.reveal(model, hypotheses, S.past)
     return model
 
 
@@ -67,8 +70,9 @@ class Instance:
         self.model = model_of(setting, self._with_coins(), self.assumed, dimension)
         if missing := self._missing(*self.assumed):
             raise InputError(f"the example needs a value for {missing}")
-        present = [meanings.at_index(hypothesis, setting.index) for hypothesis in self.assumed]
-        self.tree = Tree(self.model, present)
+        self.present = [meanings.at_index(hypothesis, setting.index) for hypothesis in self.assumed]
+        self.tree = Tree(self.model, self.present)
+        self.watched: Term | None = None
         self._found: dict[Term, Finding] = {}
 
     def _with_coins(self) -> dict[str, Any]:
@@ -88,9 +92,17 @@ class Instance:
     def but(self, steps: int | None = None, **values: Any) -> Instance:
         """The same instance with some other values."""
         steps = self.steps if steps is None else steps
-        return Instance(
+        other = Instance(
             self.setting, self.values | values, steps, self.assumed, self.tree.dimension
         )
+        other.watched = self.watched
+        return other
+
+    def watching(self, term: Text) -> Instance:
+        """The same instance, with the quantity whose mean a simulation follows, such as "V(k)"."""
+        other = self.but()
+        other.watched = self._read(term)
+        return other
 
     def value(self, term: Text, at: int | None = None) -> Any:
         """The exact value of a term that is the same on every outcome, `at` some index.
@@ -215,13 +227,23 @@ class Instance:
         return language.to_text(present, self.setting.abbreviations, index=k.name)
 
     @property
+    def argued(self) -> list[Result]:
+        """The labelled results of the setting and its branches, less what is merely declared."""
+        declared = ("assumption", "definition")
+        return [r for r in self.setting.results.values() if r.kind not in declared]
+
+    @property
     def results(self) -> dict[str, Finding]:
-        """The finding on each labelled result of the setting and its branches."""
-        argued = (r for r in self.setting.results.values() if r.status in ("proved", "assumed"))
-        return {result.label: self.check(result) for result in argued}
+        """The finding on each of them, by label."""
+        return {result.label: self.check(result) for result in self.argued}
+
+    @property
+    def written(self) -> dict[str, str]:
+        """Each value as text."""
+        return {name: reading.written(value) for name, value in self.values.items()}
 
     def __str__(self) -> str:
-        given = "; ".join(f"{name} = {reading.written(x)}" for name, x in self.values.items())
+        given = "; ".join(f"{name} = {text}" for name, text in self.written.items())
         size = self.tree.dimension
         return f"{given} (dimension {size})" if size > 1 and given else given or "any values"
 

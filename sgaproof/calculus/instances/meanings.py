@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -10,12 +10,15 @@ from typing import NamedTuple, TypeAlias
 from sgaproof.calculus.instances.deciding import opened
 from sgaproof.calculus.logic import at
 from sgaproof.calculus.scope import FILTRATION
-from sgaproof.kernel.normal import normal
+from sgaproof.errors import Rejected
+from sgaproof.kernel.blocks import entries
+from sgaproof.kernel.normal import canonical, normal
 from sgaproof.kernel.signature import INT, LINEAR
-from sgaproof.kernel.terms import Term, open_binder, subterms
+from sgaproof.kernel.syntax import add_up, eq, transpose
+from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
 from sgaproof.search.points.scalars import conjuncts
 
-Body: TypeAlias = "Term | Draw | tuple[Body, ...]"
+Body: TypeAlias = "Term | Draw | Revealed | tuple[Body, ...]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,14 @@ class Draw:
     indices: tuple[Term, ...]
     options: tuple[Body, ...]
     weights: tuple[Term, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Revealed:
+    """The sigma-field of the past, and of some draws of the present index."""
+
+    past: Term
+    draws: tuple[Draw, ...]
 
 
 class Meaning(NamedTuple):
@@ -67,6 +78,10 @@ class Model:
                     found.append(self.recursions[var].body)
         return found
 
+    def in_one_step(self) -> Model:
+        """The meanings alone, so that a process does not lead on to its past."""
+        return Model(self.index, self.lag, self.dimension, self.meanings)
+
     def missing(self, *terms: Term) -> list[Term]:
         """The symbols that the terms need, and that have no meaning."""
         bound = {x for meaning in self.meanings.values() for x in meaning.parameters}
@@ -78,7 +93,7 @@ class Model:
 def terms_in(body: Body) -> Iterator[Term]:
     if isinstance(body, Term):
         yield body
-    else:
+    elif not isinstance(body, Revealed):
         for part in (*body.options, *body.weights) if isinstance(body, Draw) else body:
             yield from terms_in(part)
 
@@ -86,7 +101,7 @@ def terms_in(body: Body) -> Iterator[Term]:
 def draws_in(body: Body) -> Iterator[Draw]:
     if isinstance(body, Draw):
         yield body
-    if not isinstance(body, Term):
+    if not isinstance(body, Term | Revealed):
         for part in body.options if isinstance(body, Draw) else body:
             yield from draws_in(part)
 
@@ -119,12 +134,27 @@ def _clauses(formula: Term, index: Term, bound: tuple[Term, ...]) -> Iterator[Me
         part.op == "known" or part is (index >= 0) for part in conjuncts(formula.args[:1])
     ):
         yield from _clauses(formula.args[1], index, bound)
+    elif formula.op == "block_eq":
+        yield from (Meaning(bound, equation) for equation in _real_equations(formula))
     else:
         yield Meaning(bound, formula)
 
 
-def define(model: Model, hypotheses: Iterable[Term], free: Iterable[Term] = ()) -> None:
-    """Give each symbol that has no meaning the one that an equation dictates, unless it is `free`.
+def _real_equations(formula: Term) -> list[Term]:
+    """The real and imaginary parts. From P v == a and Q v == b, guess v == P^T a + Q^T b."""
+    sides = ([x for line in entries(side) for e in line for x in e[:2]] for side in formula.args)
+    try:
+        pairs = [(canonical(a), b) for a, b in zip(*sides, strict=True)]
+    except (Rejected, ValueError):
+        return []
+    unknowns = {a.args[1] if a.op == "matmul" else None for a, _ in pairs}
+    if len(unknowns) == 1 and (v := unknowns.pop()) is not None:
+        return [formula, eq(v, add_up(transpose(a.args[0]) @ b for a, b in pairs))]
+    return [formula, *(eq(a, b) for a, b in pairs if a.sort == b.sort)]
+
+
+def define(model: Model, hypotheses: Iterable[Term]) -> None:
+    """Give each symbol that has no meaning the one that an equation dictates.
 
     An equation with the symbol on both sides is its recursion.
     """
@@ -135,22 +165,48 @@ def define(model: Model, hypotheses: Iterable[Term], free: Iterable[Term] = ()) 
         for bound, clause in clauses:
             if isinstance(clause, Term) and clause.op == "eq":
                 for side, value in (clause.args, clause.args[::-1]):
-                    if (whole := _solve(model, side, value, bound, {*free})) is not None:
+                    if (whole := _solve(model, side, value, bound)) is not None:
                         model.defining |= {hypothesis} if whole and len(clauses) == 1 else set()
                         break
 
 
-def _solve(
-    model: Model, side: Term, value: Term, bound: tuple[Term, ...], free: set[Term]
-) -> bool | None:
+def reveal(model: Model, hypotheses: Sequence[Term], past: Term) -> None:
+    """A sequence of sigma-fields with no meaning knows the past, and what it is said to know."""
+    told = [t.args for t in subterms(*hypotheses) if t.op in ("known", "coarser")]
+
+    def behind(field: Term, seen: tuple[Term, ...] = ()) -> Iterator[Term]:
+        for x in (x for known, G in told if field in G.variables for x in known.variables):
+            if x.sort == field.sort and x not in (FILTRATION, *seen):
+                yield from behind(x, (*seen, field))
+            elif x.random:
+                yield x
+
+    for unset in [var for var in model.missing(*hypotheses) if var.sort == FILTRATION.sort]:
+        terms = model.in_one_step().terms_behind(*behind(unset))
+        symbols = {var: None for var in subterms(*terms) if var in model.meanings}
+        draws = (draw for var in symbols for draw in draws_in(model.meanings[var].body))
+        single = tuple(draw for draw in draws if draw.indices == (model.index,))
+        model.meanings[unset] = Meaning((model.index,), Revealed(past, single))
+
+
+def from_the_start(hypothesis: Term) -> Term:
+    """What is assumed from some index on, from the first one on: a stronger hypothesis."""
+    inner = hypothesis.args[0] if hypothesis.op == "always" else hypothesis
+    eventual = inner.op == "exists" and inner.data[0] == INT
+    return open_binder(inner, as_term(0)) if eventual else hypothesis
+
+
+def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bool | None:
     """None if the side defines nothing; else whether the equation then holds by itself."""
     k, whole, arguments = model.index, side.op != "pow", []
     if side.op == "pow" and side.data:
         side, value = side.args[0], value ** Fraction(1, side.data)
     while side.op == "call":
         side, arguments = side.args[0], [side.args[1], *arguments]
-    if side.op != "var" or side in (k, *bound, *free, *model.recursions):
+    if side.op != "var" or side in (k, *bound, *model.recursions):
         return None
+    if side.random and not whole:
+        return None  # the sign of a root may be what is drawn
     shift = offset(arguments[0], k) if arguments else None
     rest = arguments[shift is not None :]
     if len({*rest}) < len(rest) or not {*bound} & value.variables <= {*rest} <= {*bound}:
@@ -165,7 +221,8 @@ def _solve(
             return None
         model.recursions[side] = Recursion(shift, value)
         return whole
-    if side in model.meanings or _depends(model, value, side):
+    behind = model.in_one_step().terms_behind(value)
+    if side in model.meanings or any(side in t.variables for t in behind):
         return None
     if shift is None:
         model.meanings[side] = Meaning(tuple(rest), at(value, k, 0))
@@ -177,12 +234,3 @@ def _solve(
 def _looks_back(x: Term, value: Term, k: Term, shift: int) -> bool:
     steps = (offset(t.args[1], k) for t in subterms(value) if t.op == "call" and t.args[0] is x)
     return all(step is not None and step < shift for step in steps)
-
-
-def _depends(model: Model, term: Term, symbol: Term) -> bool:
-    """Whether a term needs the symbol at the same time, that is, other than through a recursion."""
-    present: Mapping[Term, Meaning] = {
-        var: meaning for var, meaning in model.meanings.items() if var not in model.recursions
-    }
-    behind = Model(model.index, model.lag, meanings=dict(present)).terms_behind(term)
-    return any(symbol in part.variables for part in behind)

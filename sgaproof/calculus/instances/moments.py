@@ -22,6 +22,7 @@ MAX_TIME = 1_000
 STRIDE = 20  # steps of one recursive call
 
 Powers = tuple[int, ...]  # positions in the state, with repeats
+Weights = dict[Powers, Scalar]
 
 
 def _powers(monomial: Monomial, symbols: list[Term]) -> Powers:
@@ -38,7 +39,7 @@ class Moments:
         self.step, self.moment = cache(self._step), cache(self._moment)
         self.successors = cache(lambda time: tree.successors(time, self.state))
 
-    def _step(self, time: int, powers: Powers) -> dict[Powers, Scalar]:
+    def _step(self, time: int, powers: Powers) -> Weights:
         """A monomial's mean after the step at a time, as a polynomial in the state before it."""
         symbols: list[Term] = list(arrays.entries(self.state))  # type: ignore[arg-type]
         leaves: Leaves = [
@@ -84,17 +85,20 @@ class Moments:
         time, symbols, value = self._polynomial(observe)
         if time and not is_far(time):
             return self.mean(observe)
-        return arrays.entrywise(
-            lambda x: self._limit(scalars.coefficients(x, symbols), symbols), value
-        )
+        return arrays.entrywise(lambda x: self._limit(*self.closure(x, symbols)), value)
 
-    def _limit(self, polynomial: dict[Monomial, Scalar], symbols: list[Term]) -> Fraction:
-        weights = {_powers(monomial, symbols): c for monomial, c in polynomial.items()}
+    def closure(self, value: Scalar, symbols: list[Term]) -> tuple[Weights, list[Powers]]:
+        """A polynomial in the state, and the moments that its mean depends on at any index."""
+        parts = scalars.coefficients(value, symbols)
+        weights = {_powers(monomial, symbols): c for monomial, c in parts.items()}
         involved = list(dict.fromkeys([(), *weights]))
         for powers in involved:
             involved += [lower for lower in self.step(FAR, powers) if lower not in involved]
             if len(involved) > MAX_MOMENTS:
-                raise Undecided(f"a limit depends on more than {MAX_MOMENTS} moments")
+                raise Undecided(f"a mean depends on more than {MAX_MOMENTS} moments")
+        return weights, involved
+
+    def _limit(self, weights: Weights, involved: list[Powers]) -> Fraction:
         numbers = [*weights.values(), *(c for p in involved for c in self.step(FAR, p).values())]
         if not all(isinstance(c, Fraction) for c in numbers):
             raise Undecided("a limit is computed only where the step does not vary")

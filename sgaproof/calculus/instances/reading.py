@@ -122,7 +122,11 @@ class Reader:
                 if symbol.op != "var" or symbol is self.S.index:
                     raise InputError(f"{name} is not a symbol that takes a value: it is {symbol}")
                 self.give(symbol, value)
-        for name in self.helpers.keys() - self.used:
+        for symbol, meaning in self.model.meanings.items():
+            behind = self.model.in_one_step().terms_behind(*terms_in(meaning.body))
+            if any(symbol in term.variables for term in behind):
+                raise InputError(f"{symbol.name.lstrip('_')} is defined by itself")
+        for name in sorted(self.helpers.keys() - self.used):
             nearest = get_close_matches(name, self.S.names, 1)
             hint = "".join(f"; did you mean {other}?" for other in nearest)
             raise InputError(f"the setting has no {name}, and no formula here uses it{hint}")
@@ -148,6 +152,12 @@ class Reader:
             indices = tuple(x for x in parameters if x.sort == INT) or (as_term(0),)
             options = tuple(self._body(option, sort, parameters) for option in value.options)
             weights = tuple(self._formula(weight, REAL, []) for weight in value.weights)
+            numbers = [weight.data for weight in weights if weight.op == "number"]
+            signed = any(weight.op == "neg" and weight.args[0].op == "number" for weight in weights)
+            if value.options and (
+                signed or min(numbers, default=0) < 0 or {*weights} == {as_term(0)}
+            ):
+                raise InputError("weights must not be negative, or all zero")
             if not value.options and sort != REAL and size > 1:
                 raise InputError(f"a normal {sort} needs {size} entries")
             return Draw(indices, options, weights)
@@ -222,6 +232,7 @@ class Reader:
     def _readings(self, text: str, parameters: list[Term]) -> Iterator[dict[str, Term]]:
         """The names of a formula. In dimension 1, a vector may be read as a number or as itself."""
         k, names = self.S.index, dict(self.S.names)
+        names = {f"unit{i}": unit for i, unit in enumerate(self.units, start=1)} | names
         for x in parameters:
             names[x.name if x is k else "j" if x is MEMBER else "y"] = x
             if x.sort == VECTOR:

@@ -78,9 +78,16 @@ def minus(a: Scalar, b: Scalar) -> Scalar:
 
 def apply(op: str, *arguments: Scalar, data: Any = None) -> Any:
     """Any other operation of the kernel on scalars, such as "div", "root" or "max"."""
+    first, last = arguments[0], arguments[-1]
+    if (
+        op == "power"
+        and isinstance(first, Term)
+        and isinstance(last, Fraction)
+        and last in range(100)
+    ):
+        return first**last
     if any(isinstance(x, Term) for x in arguments):
         return make(op, map(symbolic, arguments), data)
-    first, last = arguments[0], arguments[-1]
     if op == "power" and isinstance(last, Fraction) and last.denominator == 1 and last >= 0:
         return ONE if last == 0 else _natural_power(first, int(last))  # type: ignore[arg-type]
     term = _on_places(op, len(arguments), data)

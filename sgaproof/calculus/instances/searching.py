@@ -10,17 +10,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from heapq import heappop, heappush
-from time import monotonic
+from time import thread_time
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from sgaproof.calculus.instances import STEPS, scalars
-from sgaproof.calculus.instances.candidates import candidates
+from sgaproof.calculus.instances.candidates import COINS, candidates
 from sgaproof.calculus.instances.deciding import decide, without_quantifiers
 from sgaproof.calculus.instances.findings import Finding
 from sgaproof.calculus.instances.frames import Frame
 from sgaproof.calculus.instances.instance import Instance, model_of
-from sgaproof.calculus.instances.meanings import Model, at_index
+from sgaproof.calculus.instances.meanings import at_index, from_the_start
 from sgaproof.calculus.instances.scalars import Truth, symbolic
 from sgaproof.calculus.instances.tree import ANY, Tree
 from sgaproof.calculus.processes import GROWS
@@ -31,14 +31,14 @@ from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.search import counterexample
 from sgaproof.search.algebraic import Undecided
 from sgaproof.search.certify import find_certificate, used_facts
-from sgaproof.search.exact import Undefined
+from sgaproof.search.exact import Undefined, satisfies
 from sgaproof.search.points.scalars import conjuncts
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
     from sgaproof.calculus.setting import Book, Setting
 
-SECONDS = 3.0  # for one search
+SECONDS = 4.0  # of processor time, for one search
 SOLVING = 0.5  # seconds for the parameters of one candidate
 ROUNDS = 3  # of adding the points at which a choice of parameters failed
 SAMPLES = ((0,), (1, 0), (0, 1), (30, -20, 7))  # values, in turn, of the variables of "for all"
@@ -68,17 +68,17 @@ def instance_of(result: Result, seconds: float = SECONDS) -> Instance | None:
     conditions = [part for part in conjuncts(conditions) if not part.random]
     earlier = _found.setdefault(S.book, [])
     for known in (*S.book.examples, *earlier):
-        if known.realises([*needed, *conditions]):
+        if not known.model.missing(statement) and known.realises([*needed, *conditions]):
             return known  # type: ignore[no-any-return]
     for assumed in dict.fromkeys([(*result.context, *conditions), (*needed, *conditions)]):
-        if found := Search(S, assumed, FALSE).run(seconds):
+        if found := Search(S, assumed, FALSE, statement).run(seconds):
             earlier.append(found.instance)
             return found.instance
     return None
 
 
 def refutation(
-    S: Setting, assumed: Sequence[Term], claim: Term, seconds: float = SECONDS
+    S: Setting, assumed: Sequence[Term], claim: Term, seconds: float = SECONDS / 2
 ) -> Refutation | None:
     for known in S.book.examples:
         if found := _refutes(known, assumed, claim):
@@ -95,24 +95,31 @@ def _refutes(instance: Instance, assumed: Sequence[Term], claim: Term) -> Refuta
 
 
 class Search:
-    def __init__(self, S: Setting, assumed: Sequence[Term], claim: Term) -> None:
-        self.S, self.assumed, self.claim, self.k = S, tuple(assumed), claim, S.index
-        self.dimension = 2 if any(t.sort == BLOCK for t in subterms(claim, *assumed)) else 1
+    def __init__(self, S: Setting, assumed: Sequence[Term], claim: Term, *also: Term) -> None:
+        """The symbols of the terms in `also` get values too."""
+        self.S, self.assumed, self.claim, self.k = S.branch(), tuple(assumed), claim, S.index
+        self.progress = 0  # how many hypotheses the last choice met
+        self.dimension = 2 if any(t.sort == BLOCK for t in subterms(claim, *assumed, *also)) else 1
         self.bare = model_of(S, {}, self.assumed, self.dimension)
-        missing = self.bare.missing(*self.assumed, claim)
+        missing = self.bare.missing(*self.assumed, claim, *also)
         self.parameters = [x for x in missing if x.sort in SCALARS and not x.random]
+        if claim is not FALSE:  # a sum up to a symbol has no value to compare
+            self.parameters = [x for x in self.parameters if x.sort != INT]
         self.symbols = [x for x in missing if x not in self.parameters]
-        self.options = [candidates(x, self.bare, missing) for x in self.symbols]
-        self.named = all(S.names.get(x.name) is x for x in missing)
+        coins = [flip.args[0] for flip in S.coins]
+        self.options = [
+            COINS if x in coins else candidates(x, self.bare, missing) for x in self.symbols
+        ]
+        self.S.names |= {x.name: x for x in missing}
         self.conditions = [h for h in self.assumed if self.k in h.variables]
         self.general = [h for h in self.assumed if h not in (GROWS, *self.conditions)]
 
     def run(self, seconds: float) -> Refutation | None:
         """Try the candidates in order of simplicity, changing only symbols that were blamed."""
-        self.deadline = monotonic() + seconds
+        self.deadline = thread_time() + seconds
         first = (0,) * len(self.symbols)
         waiting, seen, failures = [(0, first)], {first}, list[dict[int, int]]()
-        while waiting and self.named and monotonic() < self.deadline:
+        while waiting and thread_time() < self.deadline:
             _, choice = heappop(waiting)
             alike = (f for f in failures if all(choice[i] == c for i, c in f.items()))
             if (failure := next(alike, None)) is None:
@@ -125,19 +132,15 @@ class Search:
                 other = (*choice[:i], choice[i] + 1, *choice[i + 1 :])
                 if other[i] < len(self.options[i]) and other not in seen:
                     seen.add(other)
-                    # While only hypotheses stand in the way, go on from the choice that got furthest.
+                    # With no claim to break, go on from the choice that got furthest.
                     heappush(
                         waiting, (sum(other) * (self.claim is not FALSE) - self.progress, other)
                     )
         return None
 
-    progress = 0
-
     def _behind(self, *formulas: Term) -> list[int]:
         """The symbols that a formula depends on; a hypothesis is tested in every state."""
-        model = self.bare
-        if self.claim not in formulas:
-            model = Model(model.index, model.lag, meanings=model.meanings)
+        model = self.bare if self.claim in formulas else self.bare.in_one_step()
         variables = {x for term in model.terms_behind(*formulas) for x in term.variables}
         return [i for i, symbol in enumerate(self.symbols) if symbol in variables]
 
@@ -190,7 +193,7 @@ class Search:
         for count, h in enumerate(self.general):
             self.progress = count
             if h not in tree.model.defining:
-                truth = _truth(tree, at_index(h, self.k), ANY)
+                truth = _truth(tree, at_index(from_the_start(h), self.k), ANY)
                 with suppress(Undecided):
                     if isinstance(truth, Term) and truth.variables & unknowns:
                         yield h, without_quantifiers(truth)
@@ -212,13 +215,18 @@ class Search:
         return symbolic(scalars.some(cases))
 
     def _solve(self, facts: Mapping[Term, Term], failing: Term) -> dict[Term, Any]:
+        ones = {x: scalars.ONE for fact in (*facts, failing) for x in fact.variables}
+        if satisfies(ones, [*facts, failing]):
+            return ones
         if clash := find_certificate(list(facts), FALSE, SOLVING, 0):
             raise Blame(*(facts[fact] for fact in used_facts(list(facts), FALSE, clash)))
-        seconds = max(min(SOLVING, self.deadline - monotonic()), 0.05)
+        seconds = max(min(SOLVING, self.deadline - thread_time()), 0.05)
         hopeless = failing is FALSE or find_certificate(list(facts), ~failing, seconds, 0)
-        if hopeless or (point := counterexample(list(facts), ~failing, seconds)) is None:
-            raise Blame(self.claim, *self.conditions, *facts.values())
-        return point
+        signs = [0 <= x for x in self.parameters]  # not needed, but what a reader expects
+        for wishes in [] if hopeless else [signs, []]:
+            if (point := counterexample([*facts, *wishes], ~failing, seconds / 2)) is not None:
+                return point
+        raise Blame(self.claim, *self.conditions, *facts.values())
 
     def _checked(self, values: dict[str, Any]) -> Refutation:
         try:

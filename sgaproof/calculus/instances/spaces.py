@@ -64,6 +64,10 @@ class Space(ABC):
         """Whether a sequence converges, is summable, or has some limit."""
         raise Undecided("a limit is not decided by finitely many terms")
 
+    def cell(self, field: Field, outcome: Outcome) -> Hashable | None:
+        """A name for all that a sigma-field knows of an outcome, if there is a short one."""
+        return None
+
     def given(self, observe: Observable, field: Field, outcome: Outcome) -> Law:
         """The conditional law of a quantity."""
         if not field.seen:
@@ -82,8 +86,11 @@ class Space(ABC):
         return True
 
     def known(self, observe: Observable, field: Field) -> bool:
-        label = Field(0, (observe,)).label
-        return all(self.values(lambda o: len(self._chances(label, field, o)) == 1))
+        def single(outcome: Outcome) -> bool:
+            values = {value for _, value in self.given(observe, field, outcome)}
+            return len(values) == 1 or len({*map(_comparable, values)}) == 1
+
+        return all(self.values(single))
 
     def coarser(self, G: Field, H: Field) -> bool:
         if G.time > H.time:

@@ -13,19 +13,19 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from math import prod
 from typing import Any, NamedTuple
 
 from sgaproof.calculus.instances import arrays, scalars
 from sgaproof.calculus.instances.arrays import Value
 from sgaproof.calculus.instances.frames import Frame
-from sgaproof.calculus.instances.meanings import Body, Draw, Model, draws_in, offset
+from sgaproof.calculus.instances.meanings import Body, Draw, Model, Revealed, draws_in, offset
 from sgaproof.calculus.instances.scalars import ONE, Scalar, Truth
 from sgaproof.calculus.instances.spaces import Field, Law, Observable, Space, polynomial_mean
 from sgaproof.calculus.scope import FILTRATION
 from sgaproof.kernel.polynomials import Monomial
-from sgaproof.kernel.signature import INT, REAL, Sort
+from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.search.algebraic import Undecided
 from sgaproof.search.exact import Undefined
@@ -82,7 +82,8 @@ class Tree(Space):
     def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
         """A symbol with no meaning stays a symbol. `known` formulas show what lags are in use."""
         super().__init__(model.dimension)
-        self.model, self.visited = model, 0
+        self.model = model
+        self.visited = 0  # the most outcomes that a term has needed
         terms = model.terms_behind(*known, *model.recursions)
         calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
         self.slots: list[tuple[Term, int]] = []  # a process, and how many steps ago
@@ -117,7 +118,7 @@ class Tree(Space):
         if isinstance(body, Term) and body.random and not var.random:
             return self.values(Frame(self, None, bindings).observable(body))[0]
         value = self.evaluate(body, Frame(self, outcome or Outcome(), bindings))
-        if self.dimension == 1:  # a number serves as a vector or an operator
+        if self.dimension == 1 and sort != FIELD:  # a number serves as a vector or an operator
             [entry] = arrays.entries(value)
             return arrays.filled(sort, 1, lambda: entry)
         return value
@@ -127,16 +128,23 @@ class Tree(Space):
             return frame(body)
         if isinstance(body, tuple):
             return tuple(self.evaluate(part, frame) for part in body)
-        index, *members = map(frame, body.indices)
-        key = time_of(index), body, *map(scalars.integer, members)
-        return self.drawn(key, frame)
+        if isinstance(body, Revealed):
+            seen = (partial(self._choice, draw, frame.bindings) for draw in body.draws)
+            return Field(frame(body.past).time, tuple(seen))
+        return self.chosen(body, self._choice(body, frame.bindings, frame.outcome), frame)
 
-    def drawn(self, key: Key, frame: Frame) -> Value:
-        if key[0] < 0:
+    def _choice(self, draw: Draw, bindings: Mapping[Term, Value], outcome: Outcome) -> Any:
+        frame = Frame(self, outcome, bindings)
+        index, *members = map(frame, draw.indices)
+        key = time_of(index), draw, *map(scalars.integer, members)
+        if key[0] < (FAR if is_far(key[0]) else 0):
             raise Undecided("nothing is drawn before the start")
-        if key not in frame.outcome.draws:
+        if key not in outcome.draws:
             raise Undrawn(key, frame)
-        draw, choice = key[1], frame.outcome.draws[key]
+        return outcome.draws[key]
+
+    def chosen(self, draw: Draw, choice: Any, frame: Frame) -> Value:
+        """The option with a number or, of a normal draw, the value at a symbol."""
         if draw.options:
             return self.evaluate(draw.options[choice], frame)
         return scalars.times(frame(draw.weights[0]), choice)
@@ -224,7 +232,7 @@ class Tree(Space):
                     raise
                 if outcome.time is not None and when < outcome.time:
                     raise Unplaced(when) from None
-                for share, choice in reversed(self._choices(need.key[1], need.frame)):
+                for share, choice in reversed(self.choices(need.key[1], need.frame)):
                     draws = {**outcome.draws, need.key: choice}
                     later = None if outcome.later is None else dict(outcome.later)
                     waiting.append((chance * share, outcome._replace(draws=draws, later=later)))
@@ -232,7 +240,7 @@ class Tree(Space):
                 raise Undecided(f"one term has more than {MAX_BRANCHES:,} outcomes")
         return leaves
 
-    def _choices(self, draw: Draw, frame: Frame) -> list[tuple[Fraction, Any]]:
+    def choices(self, draw: Draw, frame: Frame) -> list[tuple[Fraction, Any]]:
         if not draw.options:
             return [(ONE, fresh(REAL))]
         weights = list(map(frame, draw.weights))
@@ -252,11 +260,13 @@ class Tree(Space):
                 if time:  # any one state shows cheaply whether an earlier time is needed
                     with suppress(Undecided, Undefined):
                         self.grow(observe, Outcome(time, self.start, {}, {}))
-                return [
+                leaves = [
                     (chance * share, value, outcome)
                     for chance, state in states(time)
                     for share, value, outcome in self.grow(observe, Outcome(time, state, {}, {}))
                 ]
+                self.visited = max(self.visited, len(leaves))
+                return leaves
             except Unplaced as need:
                 if (time is not None and need.time >= time) or FAR // 2 < need.time < FAR:
                     raise Undecided("a term looks further back than the state") from None
@@ -281,7 +291,6 @@ class Tree(Space):
         leaves = self.from_states(
             observe, lambda time: [(ONE, self.symbols())] if is_far(time) else self.states(time)
         )
-        self.visited = len(leaves)
         return [value for _, value, _ in leaves]
 
     def mean(self, observe: Observable, field: Field, outcome: Outcome | None) -> Value:
@@ -301,7 +310,10 @@ class Tree(Space):
     def limit(self, op: str, sequence: Term, bindings: Mapping[Term, Value], *more: Value) -> Truth:
         from sgaproof.calculus.instances.limits import truth
 
-        return truth(Frame(self, None, bindings), op, sequence, *more)
+        try:
+            return truth(Frame(self, None, bindings), op, sequence, *more)
+        except (Unplaced, Undrawn):
+            raise Undecided("a limit along each path is not computed") from None
 
     # What the way of drawing shows by itself
 

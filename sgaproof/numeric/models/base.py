@@ -22,6 +22,7 @@ class Model:
     """
 
     theory: ClassVar[str | None] = None  # whose bounds apply: "gradient" or "fixed point"
+    own_results: ClassVar[bool] = False  # whether it comes from a setting, whose results apply
     affine: ClassVar[bool] = False  # whether `gains` describes the update
     enumeration_room: ClassVar[int] = 1_000_000  # numbers that enumerating paths may compute
 

@@ -1,0 +1,212 @@
+"""The update of a setting, at an instance, as a model that the engine runs."""
+
+from dataclasses import replace
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sgaproof.calculus.instances import arrays
+from sgaproof.calculus.instances.arrays import Value
+from sgaproof.calculus.instances.deciding import proves
+from sgaproof.calculus.instances.findings import reason
+from sgaproof.calculus.instances.frames import Frame
+from sgaproof.calculus.instances.instance import Instance
+from sgaproof.calculus.instances.meanings import Draw, Meaning, terms_in
+from sgaproof.calculus.instances.scalars import symbolic
+from sgaproof.calculus.instances.tree import ANY, FAR, Outcome, Tree, Undrawn, Unplaced, index_of
+from sgaproof.errors import InputError, LimitError
+from sgaproof.kernel.signature import REAL, SCALARS
+from sgaproof.kernel.syntax import if_else, implies, maximum
+from sgaproof.kernel.terms import Term, fresh, subterms, variable
+from sgaproof.numeric import schedules
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.laws import Finite, Gaussian, Law
+from sgaproof.numeric.models.custom import Update
+from sgaproof.numeric.programs import Program
+from sgaproof.search.algebraic import Undecided, to_float
+from sgaproof.search.exact import Undefined
+
+STEP = variable("_step")
+MOMENT_ROOM = 5_000_000  # products that a curve of exact moments may take
+
+
+class Sampled(NamedTuple):
+    """A draw that the engine makes: its value, or else the number of its option."""
+
+    value: Value
+    numbered: bool = False
+
+
+class _OneStep(Tree):
+    """One step from a state of symbols, in which each draw is a symbol too."""
+
+    def chosen(self, draw: Draw, choice: Any, frame: Frame) -> Value:
+        if not isinstance(choice, Sampled):
+            return super().chosen(draw, choice, frame)
+        if not choice.numbered:
+            return choice.value
+
+        def among(low: int, high: int) -> Value:
+            if high - low == 1:
+                return self.evaluate(draw.options[low], frame)
+            middle = (low + high) // 2
+            return arrays.entrywise(
+                lambda a, b: if_else(choice.value < middle, symbolic(a), symbolic(b)),
+                among(low, middle),
+                among(middle, high),
+            )
+
+        return among(0, len(draw.options))
+
+    def follow(self, state: tuple[Value, ...]) -> tuple[Value, list[Law], list[Term]]:
+        """The next state, the laws that it draws from, and the symbols for their entries."""
+        draws, laws, symbols = dict[Any, Any](), list[Law](), list[Term]()
+        while True:
+            try:
+                return self.state(FAR + 1, Outcome(FAR, state, draws, {})), laws, symbols
+            except Undrawn as need:
+                law, draws[need.key], own = self._sampled(need.key[1], need.frame)
+                laws.append(law)
+                symbols += own
+
+    def _sampled(self, draw: Draw, frame: Frame) -> tuple[Law, Any, list[Term]]:
+        if not draw.options:
+            return Gaussian(), (z := fresh(REAL)), [z]
+        chances = np.zeros(len(draw.options))
+        for chance, choice in self.choices(draw, frame):
+            chances[choice] = chance
+        if all(not term.variables for term in terms_in(draw.options)):
+            try:
+                rows = [self.evaluate(option, frame) for option in draw.options]
+                value = arrays.entrywise(lambda _: fresh(REAL), rows[0])
+                return Finite([*map(_floats, rows)], chances), Sampled(value), _terms(value)
+            except Undrawn:  # the options are draws themselves
+                pass
+        number = fresh(REAL)
+        return Finite(range(len(chances)), chances), Sampled(number, numbered=True), [number]
+
+
+def _floats(value: Value) -> list[float]:
+    return [to_float(x) for x in arrays.entries(value)]  # type: ignore[arg-type]
+
+
+def _terms(value: Value) -> list[Term]:
+    return [symbolic(x) for x in arrays.entries(value)]
+
+
+class Proved(Update):
+    """The state holds each process, then the index of the last step and its step-size.
+
+    The squared error is the `watched` quantity: after n updates, at the index n + `shift`.
+    With `steered`, the engine's step-size stands for that of the setting.
+    """
+
+    own_results = True
+
+    def __init__(self, instance: Instance, watched: Term, steered: bool) -> None:
+        self.instance, self.watched, self.steered = instance, watched, steered
+        tree = _OneStep(self._model(), instance.present)
+        if not tree.slots:
+            raise InputError("the setting has no update to run")
+        state = tree.symbols()
+        size = len(_terms(state))
+        inputs = {x: f"state[{i}]" for i, x in enumerate(_terms(state))}
+        try:
+            following, laws, drawn = tree.follow(state)
+            error = self._error(tree, state)
+            self._symbolic = tree, _terms(state), error
+            signed = proves(implies(STEP > 0, ANY >= -1, error >= 0))
+            start = [*_floats(instance.tree.start), -1.0, self._own_step()]
+        except (Undecided, Undefined, Unplaced) as failure:
+            raise InputError(f"the update cannot be run: {reason(failure)}") from None
+        during = {x: f"x[{i}]" for i, x in enumerate(drawn)} | {ANY: f"state[{size}] + 1"}
+        after = {ANY: f"state[{size}]", STEP: f"state[{size + 1}]"}
+        # Rounding must not make negative what cannot be.
+        self.programs = (
+            Program(
+                "state, x, mu", inputs | during | {STEP: "mu"}, [*_terms(following), ANY, STEP]
+            ),
+            Program("state", inputs | after, maximum(error, 0) if signed else error),
+        )
+        update, squared = (program.function() for program in self.programs)
+        super().__init__(update, start, laws or [Finite([0])], error=squared)
+        numbers = [abs(t.data) for t in subterms(error, *_terms(following)) if t.op == "number"]
+        # What rounding errors are relative to: a difference of such squares may cancel.
+        self.scale = max(squared(self.state), float(max(1, *numbers, *np.abs(start))) ** 2)
+        self.name = f"E[{instance.text(watched)}]"
+
+    def _model(self) -> Any:
+        model, step = self.instance.model, self.instance.setting.step
+        if not self.steered:
+            return model
+        if step is None:
+            raise InputError("the setting has no step-size for mu to replace; see its step=")
+        symbol = step.args[0] if step.op == "call" else step
+        used = subterms(*model.terms_behind(self.watched, *model.recursions))
+        if any(t.op == "call" and t.args[0] is symbol and t is not step for t in used):
+            raise InputError(f"{symbol} is used at several indices; give it in the example instead")
+        return replace(model, meanings=model.meanings | {symbol: Meaning(step.args[1:], STEP)})
+
+    def _own_step(self) -> float:
+        step = self.instance.setting.step
+        return 1.0 if step is None else to_float(self.instance.value(step, at=0))
+
+    def _error(self, tree: Tree, state: tuple[Value, ...]) -> Term:
+        """The watched quantity as a function of the state."""
+        lag, name = tree.model.lag, self.instance.text(self.watched)
+        if self.watched.sort not in SCALARS:
+            raise InputError(f"{name} is not a number; watch its squared norm")
+        for self.shift in (-lag, -lag - 1, -lag + 1):
+            bindings = {tree.model.index: index_of(FAR + 1 + self.shift)}
+            try:
+                frame = Frame(tree, Outcome(FAR + 1, state, {}, {}), bindings)
+                return symbolic(frame(self.watched))
+            except (Undrawn, Unplaced):
+                continue
+        raise InputError(f"{name} is not a function of the present state")
+
+    def exact_moments(self, mu: schedules.Schedule, steps: int, order: int = 2) -> Array:
+        """At every step, if the update is affine and the error a polynomial."""
+        early = super().exact_moments(mu, steps, order)
+        tree, symbols, error = self._symbolic
+        try:
+            weights, involved = tree.moments.closure(error ** (order // 2), symbols)
+        except (Undecided, LimitError):
+            return early
+        rows = [weights, *(tree.moments.step(FAR, powers) for powers in involved)]
+        if sum(map(len, rows)) * steps > MOMENT_ROOM:
+            return early
+        moments = {powers: fresh(REAL) for powers in involved}
+        inputs = {x: f"state[{i}]" for i, x in enumerate(moments.values())} | {ANY: "k", STEP: "mu"}
+        mean, *following = (
+            symbolic(arrays.dot([*row.values()], [moments[p] for p in row])) for row in rows
+        )
+        advance, observe = (
+            Program("state, k, mu", inputs, x).function() for x in (following, mean)
+        )
+        state = np.array([prod(self.state[i] for i in powers) for powers in involved], float)
+        sizes = schedules.values(schedules.schedules(mu)[0], steps)
+        with np.errstate(all="ignore"):
+            pairs = zip(np.arange(steps, dtype=float), sizes, strict=True)
+            curve = np.array([observe(advance(state, k, size), k, size) for k, size in pairs])
+        return np.where(np.isfinite(curve), curve, np.inf)
+
+    def _call(self, x: Array) -> Any:
+        return self.function(self.state.copy(), x.copy(), self.state[-1])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Workers get the programs, since a generated function cannot be pickled."""
+        kept = super().__getstate__()
+        dropped = (
+            "instance",
+            "watched",
+            "_symbolic",
+            *(() if self.compiled else ("function", "error")),
+        )
+        return {key: value for key, value in kept.items() if key not in dropped}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if not self.compiled:
+            self.function, self.error = (program.function() for program in self.programs)
