@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import limits
+from sgaproof.calculus import lemmas, limits
 from sgaproof.calculus.logic import conjuncts
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
@@ -42,12 +42,12 @@ def limsup(S: Setting, bound: Result, using: Using = (), label: str = "") -> Res
         x, c = fact.statement.args
         for b, other in (pair for t in products for pair in (t.args, t.args[::-1])):
             if k not in b.variables and same(other, x(k)):
-                facts.append(limits.reuse(S, _inner_product(), {"x": x, "c": c, "b": b}, [fact]))
+                facts.append(lemmas.reuse(S, _inner_product(), {"x": x, "c": c, "b": b}, [fact]))
     ceiling = limits.bound(S, bound.rhs, facts)
     v, (u, level) = bind("lambda", k, bound.lhs), ceiling.statement.args
     below = S.eventually(bound.lhs <= bound.rhs, bound).proof
     values = {"u": u, "v": v, "b": level, "c": level}
-    theorem = limits.reuse(S, limits.comparison(), values, [ceiling, below])
+    theorem = lemmas.reuse(S, limits.comparison(), values, [ceiling, below])
     return S.record(rules.restate(limsup_le(v, level), theorem), "in the limit", label)
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import processes, sampling
+from sgaproof.calculus import lemmas, processes, sampling, sums
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FIELD, INT, VECTOR
 from sgaproof.kernel.syntax import (
@@ -21,7 +22,8 @@ from sgaproof.kernel.syntax import (
     norm,
     total,
 )
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -41,19 +43,40 @@ def _members(X: Term, B: Term, m: Term, v: Term, G: Term, later: Term) -> list[T
     return [forall(INT, each), forall(INT, lambda i: forall(INT, lambda j: pair(i, j)))]
 
 
-def batch(S: Setting, name: str, size: Text, variance: Text, mean: Text = 0) -> Term:
+def _each_moment(X: Term, B: Term, m: Term, c: Term, G: Term, order: int) -> Term:
+    def each(j: Term) -> Term:
+        size = norm(X(j) - m) ** order
+        return implies(0 <= j, j < B, finite(size, G) & (E(size, G) <= c))
+
+    return forall(INT, each)
+
+
+def batch(
+    S: Setting,
+    name: str,
+    size: Text,
+    variance: Text,
+    mean: Text = 0,
+    moments: Mapping[int, Text] = {},
+) -> Term:
     """Vectors s(k, 0), ..., s(k, size - 1), drawn at index k and independent given the past.
 
-    Each has the mean, and at most the variance, given. `size` is an integer, such as "B".
+    Each has the mean, and at most the variance, given; `moments={4: bound}` bounds a higher
+    moment about the mean. `size` is an integer, such as "B".
     """
     if isinstance(size, str) and size.isidentifier() and size not in S.names:
         S.assume(S.integer(size) >= 1)
     if S[size].sort != INT:
         raise InputError(f"the size {S[size]} of a batch is not an integer; see `integer`")
-    family = processes._timed(S, name, (INT, VECTOR))
+    family = processes.drawn_symbol(S, name, (INT, VECTOR))
     centre = eq(family(S.index, 0), S[mean]).args[1]
     terms = family(S.index), S[size], centre, S[variance], S.past, sampling.next_past(S)
     S.laws[family, "a batch"] = S.assume(all_of(_members(*terms)), automatic=False), terms
+    for order, bound in moments.items():
+        if order % 2 or order < 4:
+            raise InputError(f"the order of a higher moment is even and at least 4, not {order}")
+        each = _each_moment(family(S.index), S[size], centre, S[bound], S.past, order)
+        S.laws[family, f"moment {order}"] = S.assume(each, automatic=False), (order, S[bound])
     return family
 
 
@@ -71,7 +94,72 @@ def batch_mean(S: Setting, name: str, family: Term, label: str = "") -> Result:
     moments = eq(E(s, G), m) & (E(norm(spread) ** 2, G) <= v / B)
     result = S.prove(moments, [meaning, summed], label)
     S.remember(result)
+    for (symbol, kind), (each, higher) in list(S.laws.items()):
+        if symbol is family and kind.startswith("moment"):
+            order, c = higher
+            bounded = S.use(_moment_of_batch(order), using=each, X=terms[0], B=B, m=m, c=c, G=G)
+            size = norm(spread) ** order
+            S.remember(S.prove(finite(norm(s) ** order, G) & (E(size, G) <= c), [meaning, bounded]))
     return result
+
+
+@cache
+def split_power(order: int) -> Result:
+    """A bound on |u + v|**order by the same powers of |u| and |v|, for any weight n > 0."""
+    from sgaproof.calculus.setting import Setting
+
+    S, p = Setting("n > 0"), order // 2
+    u, v, n = S.vector("u", random=True), S.vector("v", random=True), S.n
+    x, y, z = (S.symbol(name, random=True) for name in "xyz")
+    T = S.assuming(0 <= x, 0 <= y, 0 <= z, z <= (n + 1) * (n * x + y))
+    line = T.prove(z <= (n + 1) * (n * x + y))
+    for j in range(2, p + 1):
+        ordered = T.prove(
+            (n * x + y) * (n * x ** (j - 1) + y ** (j - 1)) <= (n + 1) * (n * x**j + y**j)
+        )
+        raised = T.prove(z**j <= (n + 1) * (n * x + y) * line.rhs, line)
+        line = raised.at_most((n + 1) ** (2 * j - 1) * (n * x**j + y**j), ordered)
+    law = S.use(line, x=norm(u) ** 2 / n**2, y=norm(v) ** 2, z=norm(u + v) ** 2)
+    bound = (1 + 1 / n) ** (order - 1) * norm(u) ** order + (1 + n) ** (order - 1) * norm(
+        v
+    ) ** order
+    return S.prove(norm(u + v) ** order <= bound, law)
+
+
+@cache
+def _moment_of_batch(order: int) -> Result:
+    """A moment of the mean of a batch is at most that of each member, by convexity."""
+    from sgaproof.calculus.setting import Setting
+
+    S = Setting(index="n")
+    X, n, B = S.symbol("X", (INT, VECTOR), random=True), S.n, S.integer("B")
+    m, c, G = S.vector("m", random=True), S.symbol("c", random=True), S.symbol("G", FIELD)
+    for hypothesis in (B >= 1, known(m, G), known(c, G), _each_moment(X, B, m, c, G, order)):
+        S.assume(hypothesis)
+    centred = total(X, 0, n) - n * m
+    size = norm(centred) ** order
+    claim = finite(size, G) & (E(size, G) <= n**order * c)
+    values = {"u": centred, "v": X(n) - m, "n": n, "c": c, "G": G}
+
+    def prove(T: Setting, goal: Term, so_far: Sequence[Theorem]) -> Theorem:
+        step = [lemmas.reuse(T, _moment_of_sum(order), values, so_far)] if so_far else []
+        return T.show(goal, step)
+
+    return S.record(sums.through(S, claim, as_term(1), B, lambda _: [], prove), "by induction")
+
+
+@cache
+def _moment_of_sum(order: int) -> Result:
+    from sgaproof.calculus.setting import Setting
+
+    S = Setting("n > 0")
+    u, v, n = S.vector("u", random=True), S.vector("v", random=True), S.n
+    c, G = S.symbol("c", random=True), S.symbol("G", FIELD)
+    for x, bound in ((u, n**order * c), (v, c)):
+        S.assume(finite(norm(x) ** order, G))
+        S.assume(E(norm(x) ** order, G) <= bound)
+    line = S.use(split_power(order)).expect(G).at_most((n + 1) ** order * c)
+    return S.prove(finite(norm(u + v) ** order, G) & line.statement, line)
 
 
 @cache

@@ -1,15 +1,14 @@
-"""Record what a paper defines: a notion, a function, or a constant that names a derived one."""
+"""Record what a paper defines: a notion, or a constant that names a derived one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus.result import Result
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules, syntax
-from sgaproof.kernel.signature import FORMULA, VECTOR
-from sgaproof.kernel.terms import Term, variable
+from sgaproof.kernel.signature import FORMULA
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting, Text
@@ -36,15 +35,6 @@ def bundle(S: Setting, assumptions: Sequence[Result], label: str) -> Result:
     facts = S.adopt(assumptions)
     theorem = rules.restate(syntax.all_of(fact.statement for fact in facts), *facts)
     return S.record(theorem, "assumed", label, "assumption")
-
-
-def function(S: Setting, name: str, value: Callable[[Term], Term], label: str = "") -> Term:
-    """Abbreviate a function of a vector, such as a loss."""
-    f = S.name(name, syntax.function(VECTOR, value))
-    symbol = variable(name, f.sort, f.random)
-    notion(S, syntax.forall(VECTOR, lambda x: syntax.eq(symbol(x), f(x))), label)
-    S.abbreviations[f] = name
-    return f
 
 
 def denote(S: Setting, power: Text, value: Text, label: str = "") -> Result:

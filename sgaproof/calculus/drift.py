@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import expectations
+from sgaproof.calculus import batches, expectations
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
-from sgaproof.calculus.logic import at, conjuncts, replace, rewrite_goal
+from sgaproof.calculus.logic import (
+    at,
+    replace,
+    rewrite,
+    rewrite_goal,
+    rewritten,
+    spellings,
+    transitive,
+)
 from sgaproof.calculus.operators import quadratic_form
-from sgaproof.calculus.patterns import calls
+from sgaproof.calculus.prover import by_certificate
+from sgaproof.calculus.sectors import Sector, sector
 from sgaproof.errors import InputError
-from sgaproof.kernel import cited, rules
-from sgaproof.kernel.normal import by_order, normal, same
+from sgaproof.kernel import rules
+from sgaproof.kernel.normal import normal, same
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import REAL, VECTOR
-from sgaproof.kernel.syntax import ZERO, add_up, dot, eq, norm
-from sgaproof.kernel.terms import Term, as_term, open_binder
+from sgaproof.kernel.syntax import IDENTITY, ZERO, add_up, eq, finite, norm
+from sgaproof.kernel.terms import Term, as_term, fresh, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
@@ -49,11 +58,15 @@ def split(S: Setting, error: Term) -> Split:
         gain, drawn = view.term(groups[only]), view.restore(only[0])
     else:
         gain, drawn = _without_step(S, view, whole - known)
-    mean = S.chain(drawn).expect().rhs
+    return _centred(S, view.term(known, VECTOR), gain, drawn)
+
+
+def _centred(S: Setting, known: Term, gain: Term, drawn: Term) -> Split:
+    mean, view = S.chain(drawn).expect().rhs, Expansion(by=S.step)
     if any(part.op == "expect" for part in normal(mean).atoms()):
         raise ProofError(eq(S.E(drawn), mean), hint="assume the mean of what is drawn at each step")
     centred = drawn if same(mean, ZERO[VECTOR]) else add_up([drawn, -mean])
-    return Split(view.term(known + view.polynomial(gain * mean), VECTOR), gain, centred, drawn)
+    return Split(view.term(view.polynomial(known + gain * mean), VECTOR), gain, centred, drawn)
 
 
 def _without_step(S: Setting, view: Expansion, unknown: Polynomial) -> tuple[Term, Term]:
@@ -72,10 +85,72 @@ def noise_moment(S: Setting, parts: Split, order: int, error: Term, using: Using
         for fact in [*given, *S.about([source], ["le", "eq"])]:
             if fact.statement.op in ("le", "eq") and same(fact.statement.args[0], source):
                 bound = _in_norm_of(error, fact.statement.args[1])
-                return S.record(S.show(moment <= bound, [fact]), "the noise hypothesis")
-    raise ProofError(
-        moment <= S.unused(REAL, False), hint="assume such a bound, or give it in `using`"
+                line = S.record(S.show(moment <= bound, [fact]), "the noise hypothesis")
+                return _in_the_error(S, line, error, given)
+    for bounded, inner in _factors(S, parts.noise, given):
+        raw = noise_moment(S, Split(parts.mean, parts.gain, inner, inner), order, error, using)
+        S.keep(S.show(finite(norm(inner) ** order, S.past), given))
+        longest = _lengthened(S, bounded, inner, order)
+        line = S.record(longest, "bounds on the spectrum", keep=(inner, error)).expect().using(raw)
+        return S.record(rules.restate(moment <= line.rhs, line.proof), "the noise hypothesis")
+    view = Expansion(by=S.step)
+    terms = view.polynomial(parts.drawn).split(lambda atom: not view.is_parameter(atom))
+    if len(terms) > 1 or any(c.constant() != 1 for c in terms.values()):
+        pieces = [(view.term(c), view.term(Polynomial.of(*m), VECTOR)) for m, c in terms.items()]
+        return _of_a_sum(S, parts.noise, pieces, order, error, using)
+    hint = f"assume such a bound, as with moments={{{order}: ...}}, or give it in `using`"
+    raise ProofError(moment <= variable("bound"), hint=hint)
+
+
+def _of_a_sum(
+    S: Setting, noise: Term, pieces: list[tuple[Term, Term]], order: int, error: Term, using: Using
+) -> Result:
+    """A moment of a weighted sum of draws: by independence if that is assumed, else convexity."""
+    splits = [_centred(S, ZERO[VECTOR], c, drawn) for c, drawn in pieces]
+    bounds = [noise_moment(S, part, order, error, using) for part in splits]
+    moment, keep = S.E(norm(noise) ** order), (error, *(part.noise for part in splits))
+    if order == 2:
+        exact = add_up(p.gain**2 * bound.rhs for p, bound in zip(splits, bounds, strict=True))
+        if theorem := S.attempt(moment <= exact, S.adopt(bounds)):
+            return S.record(theorem, "the variances add up")
+    for part in splits:
+        S.keep(S.show(finite(norm(part.noise) ** order, S.past), S.adopt(using)))
+    scaled = [part.gain * part.noise for part in splits]
+    line = S.chain(norm(add_up(scaled)) ** order, keep)
+    for n in range(len(scaled) - 1, 0, -1):
+        rest = add_up(scaled[:n])
+        law = S.use(batches.split_power(order), u=rest, v=scaled[n], n=n)
+        line = S.record(
+            line.proof,
+            "start",
+            keep=(*keep, rest, line.lhs.args[0].args[0], add_up(scaled[: n + 1])),
+        ).using(law)
+    line = S.record(line.proof, "by convexity", keep=keep).expand().expect().using(*bounds)
+    return S.record(rules.restate(moment <= line.rhs, line.proof), "the noise hypotheses")
+
+
+def _lengthened(S: Setting, bounded: Theorem, v: Term, order: int) -> Theorem:
+    """|P v|**order <= high**order |v|**order, for 0 <= P <= high I."""
+    (P, _, high), x, y = bounded.statement.args, fresh(REAL, True), fresh(REAL, True)
+    point = fresh(VECTOR, True)
+    sizes = norm(P @ point) ** 2, high**2 * norm(point) ** 2
+    square = S.show(sizes[0] <= sizes[1], [quadratic_form(bounded, point)])
+    law = by_certificate(
+        x ** (order // 2) <= y ** (order // 2), [rules.assume((0 <= x) & (x <= y))]
     )
+    law = S.reuse(S.reuse(law, {x: sizes[0], y: sizes[1]}, [square]), {point: v})
+    return rules.restate(norm(P @ v) ** order <= high**order * norm(v) ** order, law)
+
+
+def _factors(S: Setting, v: Term, given: Sequence[Theorem]) -> Iterator[tuple[Theorem, Term]]:
+    """Each way to write v as P u, with bounds on the spectrum of P."""
+    for fact in [*given, *S.facts]:
+        if fact.statement.op == "spectrum":
+            P = fact.statement.args[0]
+            bare = replace(v, dict.fromkeys(spellings(P, v), IDENTITY))
+            if bare is not v and same(P @ bare, v):
+                view = Expansion()
+                yield fact, view.term(view.polynomial(bare), VECTOR)
 
 
 def _in_norm_of(error: Term, term: Term) -> Term:
@@ -83,8 +158,27 @@ def _in_norm_of(error: Term, term: Term) -> Term:
     return replace(term, lambda t: size if t.op == "norm" and same(t**2, size**2) else None)
 
 
+def _in_the_error(S: Setting, line: Result, error: Term, given: Sequence[Theorem]) -> Result:
+    """Bound the other lengths on the right, such as the iterate's or the gradient's."""
+    lengths = [
+        t for t in subterms(line.rhs) if t.op == "norm" and t.random and t is not norm(error)
+    ]
+    if not lengths:
+        return line
+    line = S.record(line.proof, line.reason, keep=(error, *(t.args[0] for t in lengths)))
+    for length in lengths:
+        part, offset = _sector(S, length.args[0], error, given)
+        bound = S.tidy(part.high**2) * norm(error) ** 2
+        bound = bound if offset is None else 2 * bound + 2 * norm(offset) ** 2
+        line = line.using(S.record(S.show(length**2 <= bound, [part.proof]), "smoothness"))
+    return line
+
+
 def contraction(S: Setting, mean: Term, error: Term, using: Using) -> Result:
-    """norm(mean)**2 <= r * norm(error)**2: given in `using`, or from curvature and smoothness."""
+    """norm(mean)**2 <= r * norm(error)**2: given in `using`, or from curvature and smoothness.
+
+    If the mean does not vanish with the error, as under a leak, the bound has a constant too.
+    """
     given, size = S.adopt(using), norm(mean) ** 2
     for fact in given:
         if fact.statement.op == "le" and same(fact.statement.args[0], size):
@@ -92,75 +186,59 @@ def contraction(S: Setting, mean: Term, error: Term, using: Using) -> Result:
             return S.record(rules.restate(size <= bound, fact), "given")
 
     view = Expansion(by=S.step)
-    step, direction = _without_step(S, view, view.polynomial(error - mean))
-    # A multiple of the error in the direction, such as a leak, is taken exactly.
-    [lead, *_] = sorted((a for a in view.polynomial(error).atoms() if a.random), key=by_order)
-    sign = view.polynomial(error).coefficients[lead,]
-    along = view.polynomial(direction).split({lead}.__contains__).get((lead,), Polynomial())
-    leak = view.term(along * Polynomial.of(times=1 / sign))
-    rest = view.term(view.polynomial(direction - leak * error), VECTOR)
-
-    facts = [*given, *_at_the_points(S, rest, error, view.restore(lead))]
-    square = norm(error) ** 2
-    low, curved = _best(S, lambda c: c * square <= dot(rest, error), facts, larger=True)
-    high, smooth = _best(S, lambda c: norm(rest) ** 2 <= c**2 * square, facts, larger=False)
-    rate = S.tidy(1 - 2 * step * (leak + low) + step**2 * (leak + high) ** 2)
-    bounds = [curved, smooth]
-    if normal(leak).coefficients:
-        bounds.append(S.show(dot(rest, error) <= high * square, [smooth]))
-    return S.record(S.show(size <= rate * square, bounds), "curvature and smoothness")
+    step, direction = _without_step(S, view, view.polynomial(_sign(error) * (error - mean)))
+    part, offset = _sector(S, direction, error, given)
+    rate = 1 - 2 * step * part.low + step**2 * part.high**2
+    if offset is None:
+        law, bound = part.by(S, "step", c=step), S.tidy(rate) * norm(error) ** 2
+    else:
+        law = part.by(S, "offset", c=step, u=offset)
+        bias = (step**2 + step / part.low) * norm(offset) ** 2
+        bound = S.tidy((1 + step * part.low) * rate) * norm(error) ** 2 + bias
+    return S.record(rules.restate(size <= bound, law), "curvature and smoothness")
 
 
-def _best(
-    S: Setting, claim: Callable[[Term], Term], facts: Sequence[Theorem], larger: bool
-) -> tuple[Term, Theorem]:
-    """The best of the facts' parameters, or 0, for which the claim is proved."""
-    from sgaproof.search import counterexample
-
-    known = [fact.statement for fact in (*facts, *S.about([], ["lt", "le", "eq"]))]
-    names = {v for fact in facts for v in fact.statement.variables if v.sort == REAL}
-    best = None
-    for c in [*sorted(names, key=by_order), as_term(0)]:
-        better = best is None or S.attempt(best[0] <= c if larger else c <= best[0], effort=0)
-        hopeful = better and counterexample(known, claim(c), 0.1) is None
-        if hopeful and (theorem := S.attempt(claim(c), facts, effort=2)):
-            best = c, theorem
-    if best is None:
-        hint = "give in `using` a bound norm(mean of the next error)**2 <= r*norm(error)**2"
-        raise ProofError(claim(S.unused(REAL, False)), hint=hint)
-    return best
-
-
-def _at_the_points(S: Setting, direction: Term, error: Term, iterate: Term) -> Iterator[Theorem]:
-    """What the hypotheses say of the iterate, the target and the operators in the direction."""
-    target = Expansion().term(normal(iterate) - normal(error * _sign_in(error, iterate)), VECTOR)
-    for fact in list(S.facts):
-        body = fact.statement
-        if body.op == "spectrum":
-            yield from conjuncts(quadratic_form(fact, error))
-        elif body.op == "forall" and body.data == (VECTOR, True):
-            for pair in [(iterate, target), (target, iterate)]:
-                with suppress(ProofError, InputError):
-                    yield from conjuncts(
-                        S.instantiate(fact, pair[: 2 if body.args[0].op == "forall" else 1])
-                    )
-            if (bounds := open_binder(body, iterate)).op == "spectrum":
-                yield from _mean_value(S, bounds, iterate, target)
-    yield from S.about([direction], ["eq", "le"])
-
-
-def _sign_in(error: Term, iterate: Term) -> int:
+def _sign(error: Term) -> int:
+    """1 for the iterate less the target, and -1 for the reverse."""
     return 1 if all(c > 0 for m, c in normal(error).coefficients.items() if m[0].random) else -1
 
 
-def _mean_value(S: Setting, bounds: Term, iterate: Term, target: Term) -> Iterator[Theorem]:
-    """Bounds on a Hessian, as a sector condition on the gradient."""
-    hessian, low, high = bounds.args
-    for call in calls(hessian):
-        if call.args[0].op == "hessian":
-            J = call.args[0].args[0]
-            relation, bounded = conjuncts(S.detach(cited.mean_value(J, low, high, iterate, target)))
-            yield from conjuncts(quadratic_form(bounded, iterate - target))
-            yield relation
-            with suppress(ProofError):
-                yield S.detach(cited.fermat(J, target))
+def _sector(
+    S: Setting, v: Term, error: Term, given: Sequence[Theorem]
+) -> tuple[Sector, Term | None]:
+    """A vector as a sector of the error, and what is left at the target, unless that is 0."""
+    view = Expansion(by=S.step)
+    whole = view.polynomial(_sign(error) * error)
+    x = view.term(Polynomial(i for i in whole.coefficients.items() if i[0][0].random), VECTOR)
+    target = view.term(view.polynomial(x) - whole, VECTOR)
+
+    def change(u: Term) -> Term:
+        return u - replace(u, {x: target})
+
+    def of_part(u: Term) -> Sector:
+        for bounded, inner in _factors(S, u, given):
+            if not same(inner, x):
+                return of_sum(inner).through(S, bounded)
+        return sector(S, change(u), x, target, given)
+
+    def of_sum(u: Term) -> Sector:
+        groups = view.polynomial(u).split(lambda atom: not view.is_parameter(atom))
+        moving = {view.term(Polynomial.of(*m), VECTOR): c for m, c in groups.items()}
+        parts = [of_part(w).times(S, view.term(c)) for w, c in moving.items() if w.random]
+        if not parts:
+            raise ProofError(norm(v) < norm(error), hint="the update does not depend on the error")
+        return reduce(lambda a, b: a.plus(S, b), parts)
+
+    part = of_sum(v)
+    offset = view.term(view.polynomial(v - part.v), VECTOR)
+    zeros = [fact for fact in S.about([offset], ["eq"]) if fact.statement.args[1] is ZERO[VECTOR]]
+    short = rewritten(offset, zeros)
+    offset = view.term(view.polynomial(short.statement.args[1]), VECTOR)
+    if vanishes := S.attempt(eq(offset, 0), given):
+        short, offset = (
+            transitive(short, rules.restate(eq(short.statement.args[1], 0), vanishes)),
+            ZERO[VECTOR],
+        )
+    exact = S.show(eq(part.v, v - offset), [short])
+    part = Sector(part.e, v - offset, part.low, part.high, rewrite(part.proof, [exact]))
+    return part, None if vanishes else offset

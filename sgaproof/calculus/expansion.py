@@ -65,7 +65,7 @@ class Expansion:
             coefficient = to_term(groups[monomial])
             coefficient = tidy(coefficient, self.by) if tidied else coefficient
             if monomial:
-                summands.append(_times(coefficient, _product(monomial)))
+                summands.append(scaled(coefficient, _product(monomial)))
             else:
                 summands += coefficient.args if coefficient.op == "add" else [coefficient]
         return self.restore(add_up(summands, sort))
@@ -84,9 +84,10 @@ def _product(monomial: Monomial) -> Term:
     return reduce(Term.__mul__, factors)
 
 
-def _times(coefficient: Term, product: Term) -> Term:
+def scaled(coefficient: Term, product: Term) -> Term:
+    """A product with its sign in front, and with no factor 1."""
     if coefficient.op == "neg":
-        return -_times(coefficient.args[0], product)
+        return -scaled(coefficient.args[0], product)
     if coefficient.op == "number" and coefficient.data < 0:
-        return -_times(as_term(-coefficient.data), product)
+        return -scaled(as_term(-coefficient.data), product)
     return product if coefficient is as_term(1) else coefficient * product

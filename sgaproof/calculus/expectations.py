@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache, reduce
 from typing import TYPE_CHECKING
 
+from sgaproof.calculus import stages
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import (
@@ -92,7 +93,12 @@ def _coarser(S: Scope, G: Term, H: Term) -> Theorem:
 def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Theorem]:
     """All that the scope says is known, and finite, among the parts of a term."""
     found = list(_known_parts(S, term, field))
-    for fact in S.about([term], ["finite"]) if moments else ():
+    if not moments:
+        return found
+    for fact in [
+        *S.about([term], ["finite"]),
+        *(stages.moments(S, term, field) if S.later else ()),
+    ]:
         for moment in (fact, *_recentred(fact)):
             subject, source = moment.statement.args
             base = _base(subject)
@@ -273,6 +279,24 @@ def _factored(
         exists = S.detach(axioms.dominated(-size, product, size, G), [bounded])
     *_, tower = conjuncts(S.detach(axioms.tower(product, G, H), [exists]))
     return [exists, rewrite(reverse(tower), [both_sides(lambda t: E(t, G), inner), outer])]
+
+
+def not_negative(S: Scope, average: Term, using: Facts = ()) -> Theorem:
+    """0 <= E[x | G], for an x that is not negative and has that mean."""
+    (value, field), zero = average.args, as_term(0)
+    conditions = S.show(0 <= value, using), S.show(finite(value, field), using)
+    law = axioms.monotone(zero, value, field)
+    law = rules.modus_ponens(law, *conditions, expectation.integrable(zero, field))
+    return rewrite(law, [expectation.linear(zero, field)])
+
+
+def finite_in_stages(S: Scope, bound: Theorem, outer: Term, using: Facts = ()) -> list[Theorem]:
+    """From E[x | G] <= b, that x, E[x | G] and b have finite means given less than G, if b has."""
+    inner, right = bound.statement.args
+    (value, field), upper = inner.args, S.show(finite(right, outer), using)
+    between = [not_negative(S, inner, using), follows(inner <= right, bound), upper]
+    bounded = S.detach(axioms.dominated(as_term(0), inner, right, outer), between)
+    return [S.detach(axioms.tonelli(value, outer, field), [bounded, *using]), bounded, upper]
 
 
 def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem:

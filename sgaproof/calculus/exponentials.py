@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from functools import cache
 
+from sgaproof.calculus import lemmas
 from sgaproof.calculus.result import Result
 from sgaproof.calculus.setting import Setting, Text, Using
 from sgaproof.kernel import axioms, cited
+from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import exp, log, power
 from sgaproof.kernel.terms import Like, as_term
 
@@ -57,12 +59,7 @@ def power_step(S: Setting, x: Text, p: Text, using: Using = ()) -> Result:
 
 
 def _scalars(names: str, *hypotheses: str) -> Setting:
-    S = Setting(index="n")
-    for name in names.split():
-        S.symbol(name, random=True)
-    for hypothesis in hypotheses:
-        S.assume(hypothesis)
-    return S
+    return lemmas.setting(REAL, names, *hypotheses)
 
 
 def _law(S: Setting, x: Like, y: Like) -> Result:

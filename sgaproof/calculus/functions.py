@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from sgaproof.calculus.errors import ProofError
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, cited, rules
 from sgaproof.kernel.signature import COST, FIELD, VECTOR
@@ -92,6 +93,37 @@ def cost(
     return f
 
 
+def vector_field(
+    S: Setting,
+    name: str,
+    lipschitz: Text | None = None,
+    monotone: bool = False,
+    strongly_monotone: Text | None = None,
+    zero: str = "",
+) -> Term:
+    """A map F from vectors to vectors that need not be a gradient, as in a game or a saddle point.
+
+    `lipschitz` and `strongly_monotone` give the constants, and `zero` names a point with F == 0.
+    """
+    F = S.symbol(name, (VECTOR, VECTOR))
+    if zero:
+        S.assume(eq(F(S.vector(zero)), 0))
+    if monotone or strongly_monotone is not None:
+        mu = S[0 if strongly_monotone is None else strongly_monotone]
+        _needs(S, mu >= 0)
+        claim = _for_pairs(lambda x, y: mu * norm(x - y) ** 2 <= dot(F(x) - F(y), x - y))
+        S.laws[F, "monotone"] = S.assume(claim, automatic=False), mu
+    if lipschitz is not None:
+        L, y = S[lipschitz], fresh(VECTOR, True)
+        _needs(S, L >= 0)
+        if strongly_monotone is not None and S.attempt(L < mu, effort=0):
+            raise InputError(f"no map is {L}-Lipschitz and {mu}-strongly monotone")
+        claim = _for_pairs(lambda x, y: norm(F(x) - F(y)) ** 2 <= L**2 * norm(x - y) ** 2)
+        S.laws[F, "Lipschitz"] = S.assume(claim, automatic=False), L
+        _grows_linearly(S, F, L, rules.generalize(law_at(S, F, "Lipschitz", y, ORIGIN), y))
+    return F
+
+
 def declare_class(
     S: Setting, f: Term, smooth: Text | None, convex: bool, strongly_convex: Text | None
 ) -> None:
@@ -102,17 +134,22 @@ def declare_class(
 
     if smooth is not None:
         L = S[smooth]
-        S.show(L > 0)
+        _needs(S, L > 0)
         assume("smooth", L, lambda x, y: f(x) <= _tangent(f, x, y) + L / 2 * norm(x - y) ** 2)
         assume("below", L, lambda x, y: _tangent(f, x, y) - L / 2 * norm(x - y) ** 2 <= f(x))
     if strongly_convex is not None:
         mu = S[strongly_convex]
-        S.show(mu >= 0)
+        _needs(S, mu >= 0)
         if smooth is not None and S.attempt(S[smooth] < mu, effort=0):
             raise InputError(f"no function is {S[smooth]}-smooth and {mu}-strongly convex")
         assume("convex", mu, lambda x, y: _tangent(f, x, y) + mu / 2 * norm(x - y) ** 2 <= f(x))
     elif convex:
         assume("convex", as_term(0), lambda x, y: _tangent(f, x, y) <= f(x))
+
+
+def _needs(S: Setting, sign: Term) -> None:
+    if not S.attempt(sign, effort=2):
+        raise ProofError(sign, hint="assume this of the constant before the function is declared")
 
 
 def declared(S: Setting, f: Term, kind: str) -> tuple[Result, Any]:
@@ -145,13 +182,18 @@ def _derived(
 
 
 def smoothness(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
-    """f(x) <= f(y) + dot(grad f(y), x - y) + L/2 |x - y|^2."""
+    """Prove f(x) <= f(y) + dot(grad f(y), x - y) + L/2 |x - y|^2, for a smooth cost."""
     return S.record(law_at(S, _present(S, f), "smooth", S[x], S[y]), "smoothness", label)
 
 
 def convexity(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
-    """f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2, where mu may be 0."""
+    """Prove f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2, where mu may be 0."""
     return S.record(law_at(S, _present(S, f), "convex", S[x], S[y]), "convexity", label)
+
+
+def monotonicity(S: Setting, F: Term, x: Text, y: Text, label: str = "") -> Result:
+    """Prove dot(F(x) - F(y), x - y) >= mu |x - y|^2, for a vector field F; mu may be 0."""
+    return S.record(law_at(S, F, "monotone", S[x], S[y]), "monotonicity", label)
 
 
 def cocoercivity(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
@@ -169,7 +211,9 @@ def cocoercivity(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Resu
 
 
 def lipschitz(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
-    """|grad f(x) - grad f(y)|^2 <= L^2 |x - y|^2."""
+    """|grad f(x) - grad f(y)|^2 <= L^2 |x - y|^2; for a vector field, with f for its gradient."""
+    if f.sort == (VECTOR, VECTOR):
+        return S.record(law_at(S, f, "Lipschitz", S[x], S[y]), "Lipschitz continuity", label)
     f = _present(S, f)
     L = declared(S, f, "smooth")[1]
 
@@ -183,7 +227,7 @@ def lipschitz(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
 
 
 def gradient_bound(S: Setting, f: Term, x: Text, label: str = "") -> Result:
-    """|grad f(x)|^2 <= 2 L (f(x) - f(x*)), for a smooth f with a minimiser x*."""
+    """Prove |grad f(x)|^2 <= 2 L (f(x) - f(x*)), for a smooth f with a minimiser x*."""
     L, best = declared(S, f, "smooth")[1], declared(S, f, "minimised")[1]
 
     def argument(x: Term, _: Term) -> tuple[Term, list[Theorem]]:
@@ -200,20 +244,24 @@ def projection(S: Setting, name: str, containing: Text | None = None) -> Term:
     S.laws[P, "a projection"] = S.assume(obtuse, automatic=False), as_term(1)
     if containing is not None:
         S.assume(eq(P(S[containing]), S[containing]))
-    lemma, y = _lipschitz_is_integrable(), fresh(VECTOR, True)
-    growth = rules.generalize(nonexpansive(S, P, y, ORIGIN).proof, y)
-    _keep_finite(S, lemma, {lemma.setting.h: P, lemma.setting.L: as_term(1)}, growth)
+    y = fresh(VECTOR, True)
+    _grows_linearly(S, P, as_term(1), rules.generalize(nonexpansive(S, P, y, ORIGIN).proof, y))
     return P
 
 
 def nonexpansive(S: Setting, P: Term, x: Text, y: Text, label: str = "") -> Result:
-    """|P(x) - P(y)|^2 <= |x - y|^2, for a projection P."""
+    """Prove |P(x) - P(y)|^2 <= |x - y|^2, for a projection P."""
 
     def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
         facts = [law_at(S, P, "a projection", x, y), law_at(S, P, "a projection", y, x)]
         return norm(P(x) - P(y)) ** 2 <= norm(x - y) ** 2, facts
 
     return _derived(S, argument, (x, y), "a projection does not expand", label)
+
+
+def _grows_linearly(S: Setting, h: Term, L: Term, growth: Theorem) -> None:
+    lemma = _lipschitz_is_integrable()
+    _keep_finite(S, lemma, {lemma.setting.h: h, lemma.setting.L: L}, growth)
 
 
 def _keep_finite(S: Setting, lemma: Result, values: dict[Term, Term], *facts: Theorem) -> None:

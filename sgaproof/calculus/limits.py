@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, reduce
 from typing import TYPE_CHECKING
 
+from sgaproof.calculus import lemmas
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import conjuncts
@@ -23,21 +24,7 @@ if TYPE_CHECKING:
 
 def sequences(names: str, *hypotheses: str) -> Setting:
     """A setting for a lemma on the real sequences with the given names."""
-    from sgaproof.calculus.setting import Setting
-
-    S = Setting(index="n")
-    for name in names.split():
-        S.symbol(name, (INT, REAL))
-    for hypothesis in hypotheses:
-        S.assume(hypothesis)
-    return S
-
-
-def reuse(
-    S: Setting, lemma: Result, values: Mapping[str, Term], facts: Sequence[Theorem]
-) -> Theorem:
-    chosen = {lemma.setting[name]: value for name, value in values.items()}
-    return S.reuse(lemma.proof, chosen, facts)
+    return lemmas.setting((INT, REAL), names, *hypotheses, random=False)
 
 
 def within(S: Setting, limsup: Result, margin: Like) -> Result:
@@ -139,7 +126,7 @@ def weaken(S: Setting, limsup: Theorem, bound: Theorem) -> Theorem:
     u, b = limsup.statement.args
     trivially = S.eventually(u(S.index) <= u(S.index)).proof
     values = {"u": u, "v": u, "b": b, "c": bound.statement.args[1]}
-    return reuse(S, comparison(), values, [limsup, bound, trivially])
+    return lemmas.reuse(S, comparison(), values, [limsup, bound, trivially])
 
 
 def bound(S: Setting, term: Term, facts: Sequence[Theorem]) -> Theorem:
@@ -148,7 +135,7 @@ def bound(S: Setting, term: Term, facts: Sequence[Theorem]) -> Theorem:
     view = Expansion([t for t in S.abbreviations if k not in t.variables], S.step)
     groups = view.polynomial(term).split(lambda atom: k in view.restore(atom).variables)
     rest = view.term(groups.pop(())) if () in groups else as_term(0)
-    theorem = reuse(S, constant(), {"c": rest}, [])
+    theorem = lemmas.reuse(S, constant(), {"c": rest}, [])
     for monomial, weight in groups.items():
         part = view.restore(reduce(Term.__mul__, monomial))
         limsup, (v, c) = _limsup_of(S, part, facts), theorem.statement.args
@@ -156,7 +143,7 @@ def bound(S: Setting, term: Term, facts: Sequence[Theorem]) -> Theorem:
         if limsup.statement.args[0](k).op == "neg":  # a bound on the liminf of the part
             weight = -weight
         values = {"a": view.term(weight), "u": u, "b": b, "v": v, "c": c}
-        theorem = reuse(S, weighted_sum(), values, [limsup, theorem, *facts])
+        theorem = lemmas.reuse(S, weighted_sum(), values, [limsup, theorem, *facts])
     return rules.restate(limsup_le(bind("lambda", k, term), theorem.statement.args[1]), theorem)
 
 
@@ -168,7 +155,7 @@ def _limsup_of(S: Setting, term: Term, facts: Sequence[Theorem]) -> Theorem:
                 value = u(S.index + shift)
                 if same(value, -term if value.op == "neg" else term):
                     values = {"u": u, "c": c, "m": as_term(shift)}
-                    return reuse(S, shifted(), values, [fact]) if shift else fact
+                    return lemmas.reuse(S, shifted(), values, [fact]) if shift else fact
     raise ProofError(
         limsup_le(bind("lambda", S.index, term), S.unused(REAL, False, term)),
         hint="give a bound on this limsup in `using`",

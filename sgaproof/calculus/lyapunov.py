@@ -15,9 +15,10 @@ from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import expectations, means, prover
+from sgaproof.calculus.budget import budgeted
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.evaluation import on_parameters
-from sgaproof.calculus.expansion import _times
+from sgaproof.calculus.expansion import scaled
 from sgaproof.calculus.logic import at, conjuncts, follows, rewrite
 from sgaproof.calculus.sums_of_facts import combine
 from sgaproof.errors import InputError
@@ -59,6 +60,7 @@ class _Identity:
     uses: list[tuple[Term, Theorem | Term]]  # a multiplier, with a fact or a square
 
 
+@budgeted
 def lyapunov(S: Setting, terms: Sequence[Text], using: Using = (), label: str = "") -> Lyapunov:
     """Find and prove a Lyapunov function among the sums of some terms, none of them negative.
 
@@ -184,7 +186,7 @@ def _certify(
     slowest = _extremes(T, rates, Term.__ge__)
     rate = maximum(*slowest) if slowest[1:] else slowest[0]
 
-    V = add_up(map(_times, found.weights, parts))
+    V = add_up(map(scaled, found.weights, parts))
     following = [at(part, S.index, S.index + 1) for part in parts]
     spread = expectation.linear(
         at(V, S.index, S.index + 1), S.past, *(T.show(finite(x, S.past), given) for x in following)

@@ -8,9 +8,10 @@ from functools import cache
 from itertools import combinations
 from typing import TYPE_CHECKING
 
+from sgaproof.calculus import stages
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expectations import factored, knowing, knowledge, mean, monotone
-from sgaproof.calculus.logic import both_sides, follows, replace, rewrite, spellings
+from sgaproof.calculus.logic import both_sides, follows, replace, rewrite, rewritten, spellings
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.certificate import Certificate, Summand
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
@@ -49,14 +50,26 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
                 if not knowledge(S, difference, field).knows(difference):
                     with suppress(ProofError):
                         found.append(monotone(S, fact, field, facts[:chosen]))
+        found += stages.bounds(S, facts[chosen:], field) if S.later else ()
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
         found += _expansions(S, *atom.args)
-    atoms = expectations_in(goal, *(fact.statement for fact in found))
+    return with_values(S, found, facts, goal)
+
+
+def with_values(S: Scope, found: Facts, facts: Facts, *goal: Term) -> list[Theorem]:
+    """Some facts, with the means that are known, or can be worked out, put in."""
+    atoms = expectations_in(*goal, *(fact.statement for fact in found))
     values = [law for atom in atoms for law in _value(S, atom, facts)]
     factors = (atom for law in values for atom in expectations_in(law.statement.args[1]))
     values += [law for atom in dict.fromkeys(factors) for law in _value(S, atom, facts)]
     return with_means([*(rewrite(fact, values) for fact in found), *values], facts)
+
+
+def value_of(S: Scope, average: Term, facts: Facts) -> Term:
+    """What the facts make of a mean."""
+    laws = with_values(S, [], facts, average)
+    return rewritten(average, [*laws, *_means_in(facts)]).statement.args[1]
 
 
 def _pulled_in(S: Scope, *terms: Term) -> Iterator[Theorem]:
@@ -87,6 +100,8 @@ def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
 def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
     """The mean of a product, by independence or from a fact such as E[outer(u, u)] == R."""
     product, field = atom.args
+    if S.later and product.op != "add" and (law := stages.value(S, atom, _means_in(facts))):
+        return [law]
     if product.op not in ("mul", "dot", "pow"):
         return []
     for average in expectations_in(*(f.statement.args[0] for f in facts if f.statement.op == "eq")):
@@ -105,9 +120,12 @@ def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
 
 def with_means(found: Facts, facts: Facts) -> list[Theorem]:
     """E(s) = 0 must also be put into E(s) beneath an operator, where no certificate reaches."""
-    means = [f for f in facts if f.statement.op == "eq" and f.statement.args[0].op == "expect"]
-    means = [f for f in means if f.statement.args[0].sort not in SCALARS or _is_zero(f)]
+    means = [f for f in _means_in(facts) if f.statement.args[0].sort not in SCALARS or _is_zero(f)]
     return [rewrite(fact, means) for fact in found]
+
+
+def _means_in(facts: Facts) -> list[Theorem]:
+    return [f for f in facts if f.statement.op == "eq" and f.statement.args[0].op == "expect"]
 
 
 def _is_zero(equation: Theorem) -> bool:
@@ -130,8 +148,8 @@ def spreads(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
         mixed = [c for a, b in pairs if a.sort == b.sort for c in (a + b, a - b)]
         for quantity in dict.fromkeys(map(canonical, [*parts, *mixed])):
             with suppress(ProofError):
-                found += _variance(S, quantity, field)
-    return with_means(found, facts)
+                found += variance(S, quantity, field)
+    return with_values(S, found, facts) if S.later else with_means(found, facts)
 
 
 def _as_written(formula: Term) -> Term:
@@ -151,7 +169,8 @@ def _unknown_part(S: Scope, term: Term, field: Term) -> Term | None:
     return to_term(Polynomial.sum(parts), term.sort) if groups else None
 
 
-def _variance(S: Scope, quantity: Term, field: Term) -> list[Theorem]:
+def variance(S: Scope, quantity: Term, field: Term) -> list[Theorem]:
+    """That the variance of a quantity is not negative, multiplied out."""
     if quantity.sort not in SCALARS:
         square = norm(quantity - mean(S, quantity, field).statement.args[1]) ** 2
     elif any(part.op == "dot" for part in subterms(quantity)):

@@ -9,6 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import drift
+from sgaproof.calculus.budget import budgeted
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import at, both_sides
@@ -23,6 +24,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import add_up, dot, eq, finite, minimum, norm
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import cancel
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -42,10 +44,12 @@ class Moments:
     limit: Result
 
 
+@budgeted
 def moments(S: Setting, error: Text, order: int = 2, using: Using = (), label: str = "") -> Moments:
     """Derive and prove the behaviour of E norm(error)**order, from the updates and hypotheses.
 
-    The results are labelled `label`-recursion, `label`-range and `label`-limit.
+    `error` is the iterate less a fixed point, such as "x(k) - x_star". Gives the `recursion`, the
+    `step_range` and the `limit`, labelled `label`-recursion, `label`-range and `label`-limit.
     """
     step_size = _step(S)
     names = [label and f"{label}-{part}" for part in ("recursion", "range", "limit")]
@@ -64,7 +68,7 @@ def moments(S: Setting, error: Text, order: int = 2, using: Using = (), label: s
     limits: list[Result] = []
     for recursion, below_one in zip(recursions, stable, strict=True):
         limit = T.limit(recursion, [below_one, *limits])
-        limits.append(limit if limits else limit.cancel())
+        limits.append(limit if limits else limit.equals(_fraction(S, limit.rhs)))
     step_range = S.record(S.close(stable[-1]).proof, "the rate is below 1", names[1], value=ceiling)
     return Moments(recursions[-1], step_range, limits[-1].named(names[2]))
 
@@ -77,7 +81,8 @@ def moment_step(S: Setting, error: Text, order: int, using: Using = (), weight: 
     error, orders = S[error], _even_orders(order)
     parts = drift.split(S, error)
     a, n, T = parts.mean, parts.noise, S.branch()
-    noise_bounds = [drift.noise_moment(T, parts, j, error, using) for j in reversed(orders)]
+    noisy = orders[::-1] if normal(n).coefficients else []
+    noise_bounds = [drift.noise_moment(T, parts, j, error, using) for j in noisy]
     T.keep(T.show(finite(norm(n) ** order, T.past), T.adopt(using)))
 
     following, total = at(error, S.index, S.index + 1), add_up([a, parts.gain * n])
@@ -86,7 +91,8 @@ def moment_step(S: Setting, error: Text, order: int, using: Using = (), weight: 
     pathwise = combine(
         norm(following) ** order <= law.statement.args[1], [(None, size), (None, law)]
     )
-    line = T.record(pathwise, "Cauchy-Schwarz and Young", keep=(a, n, error)).expand().expect()
+    line = T.record(pathwise, "Cauchy-Schwarz and Young", keep=(a, error, *[n][: len(noisy)]))
+    line = line.expand().expect()
     line = line.using(*noise_bounds).using(drift.contraction(S, a, error, using))
     for fact in T.facts[len(S.facts) :]:
         S.keep(fact)
@@ -131,11 +137,17 @@ def _step_range(S: Setting, rate: Term) -> Result:
     shares = []
     for n, loss in losses.items():
         share = S.tidy(gain / len(losses), cancel=True)
-        root = S.tidy(share / loss, cancel=True) ** Fraction(1, n - 1)
+        root = cancel(share / loss) ** Fraction(1, n - 1)
         shares.append(S.below(root, loss * step ** (n - 1) < share))
     T = S.assuming(step < _least(share.term for share in shares))
     theorem = S.close(T.prove(rate < 1, [T.apply(share) for share in shares])).proof
     return S.record(theorem, "a range for the step-size", value=theorem.statement.args[0].args[1])
+
+
+def _fraction(S: Setting, term: Term) -> Term:
+    """In lowest terms, with each side of the fraction grouped by powers of the step-size."""
+    lowest = cancel(term)
+    return lowest.with_args(map(S.tidy, lowest.args)) if lowest.op == "div" else lowest
 
 
 def _least(ceilings: Iterable[Term]) -> Term:

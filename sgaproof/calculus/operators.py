@@ -16,11 +16,22 @@ if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting, Text
 
 
+def parts_of(bounded: Result) -> dict[str, Term]:
+    """The operator H and its bounds, in a result spectrum(H, low, high)."""
+    if bounded.statement.op != "spectrum":
+        raise InputError(f"expected bounds on a spectrum, got {bounded.text()}")
+    return dict(zip(("H", "low", "high"), bounded.statement.args, strict=True))
+
+
+def operator_norm(S: Setting, A: Text, x: Text, label: str = "") -> Result:
+    """Prove |A x|^2 <= |A|^2 |x|^2, for an operator A and a vector x."""
+    return S.apply(axioms.norm_bounds(S[A], S[x]), label=label)
+
+
 def spectral(S: Setting, bounded: Result, x: Text) -> Result:
     """What `spectrum(H, low, high)` says of a vector x: bounds on dot(x, H x), and on H x."""
+    parts_of(bounded)
     [fact] = S.adopt(bounded)
-    if fact.statement.op != "spectrum":
-        raise InputError(f"expected bounds on a spectrum, got {fact.statement}")
     return S.record(quadratic_form(fact, S[x]), "bounds on the spectrum")
 
 

@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus.logic import at, tidy_indices
+from sgaproof.calculus.patterns import calls
 from sgaproof.calculus.scope import FILTRATION
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.signature import INT, VECTOR, Sort
+from sgaproof.kernel.normal import normal
+from sgaproof.kernel.signature import FORMULA, INT, VECTOR, Sort
 from sgaproof.kernel.syntax import (
     TRIVIAL,
     coarser,
@@ -38,12 +40,19 @@ def _timed(S: Setting, name: str, sort: Sort) -> Term:
     return S.symbol(name, (INT, sort), random=True)
 
 
+def drawn_symbol(S: Setting, name: str, sort: Sort) -> Term:
+    """A new sequence of which a value is drawn at each index."""
+    S.drawn.add(symbol := _timed(S, name, sort))
+    return symbol
+
+
 def process(S: Setting, name: str, sort: Sort = VECTOR, start: int | None = None) -> Term:
-    """A sequence whose present value is known from the past.
+    """A state of the algorithm, x(k): a sequence whose present value is known from the past.
 
     Its first value is not random or, with `start`, has a finite moment of that order.
     """
     x = _timed(S, name, sort)
+    S.states.setdefault(x, False)
     S.assume(known(x(S.now), S.past))
     first = at(x(S.now), S.index, 0)
     S.assume(known(first, TRIVIAL) if start is None else finite(norm(first) ** start))
@@ -56,9 +65,17 @@ def noise(
     mean: Text | None = 0,
     moments: Mapping[int, Text] = {},
     sort: Sort = VECTOR,
+    variance: Text | None = None,
 ) -> Term:
-    """A sequence drawn afresh at each index: its mean given the past, and bounds on its moments."""
-    s = _timed(S, name, sort)
+    """A sequence s(k), drawn at each index, with a mean given the past.
+
+    `moments={4: bound}` bounds E|s(k)|^4 given the past, and `variance` bounds E|s(k) - mean|^2.
+    """
+    if variance is not None and mean is None:
+        raise InputError(f"a variance of {name} needs its mean")
+    if variance is not None and mean == 0:
+        moments, variance = {2: variance, **moments}, None
+    s = drawn_symbol(S, name, sort)
     drawn = s(S.index)
     S.assume(known(drawn, FILTRATION(S.now + 1)))
     if not moments:
@@ -67,6 +84,9 @@ def noise(
         moment(S, s, order, bound)
     if mean is not None:
         S.assume(eq(S.E(drawn), S[mean]))
+    if variance is not None and mean is not None:
+        S.assume(finite(norm(drawn) ** 2, S.past))
+        S.assume(S.E(norm(drawn - eq(drawn, S[mean]).args[1]) ** 2) <= S[variance])
     return s
 
 
@@ -82,10 +102,25 @@ def moment(S: Setting, s: Term, order: int, bound: Text | None = None) -> Result
 
 
 def update(S: Setting, x: Term, value: Text, label: str = "") -> Result:
-    """Assume x(now + 1) == value at every index. Later goals have it unfolded."""
+    """Give a process its next value, as in `S.update(x, "x(k) - mu*s(k)")`.
+
+    This assumes x(now + 1) == value at every index. Later goals have it unfolded.
+    """
     if x.op != "var" or not isinstance(x.sort, tuple):
         raise InputError(f"an update is given to a process, such as x and not x(k); got {x}")
-    result = S.assume(eq(x(S.now + 1), S[value]), label, automatic=False)
+    following, value = tidy_indices(x(S.now + 1)), S[value]
+    if value.sort == FORMULA:
+        raise InputError(f"give just the value of {following}, with no left side; got {value}")
+    # Either of these would be a further hypothesis, and as a rule a contradictory one.
+    if S.states.get(x):
+        raise InputError(f"{x} has its update already; for another, start a new setting")
+    for call in calls(value):
+        if call.args[0] in S.drawn and (normal(call.args[1] - S.index).constant() or 0) > 0:
+            present = call.args[0](S.index)
+            raise InputError(f"{call} is drawn after {following}; this update draws {present}")
+    result = S.assume(eq(following, value), label, automatic=False)
+    if x in S.states:
+        S.states[x] = True
     S.unfoldings.append(result.proof)
     return result
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import expectations, means
+from sgaproof.calculus import budget, covariances, expectations, means
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.logic import conjuncts, follows, replace, rewrite, rewrite_goal, spellings
 from sgaproof.kernel import axioms, rules
@@ -16,14 +16,13 @@ from sgaproof.kernel.normal import normal, same
 from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, OPERATOR, VECTOR
 from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.search.certify import find_certificate, used_facts
+from sgaproof.search.certify import used_facts
 
 if TYPE_CHECKING:
     from sgaproof.calculus.scope import Scope
 
 Back = Callable[[Theorem], Theorem]
 ARITHMETIC = COMPARISONS | {"or", "not", "implies"}
-SECONDS = 30  # for one step; the search gives up sooner by its own counts
 
 
 def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Theorem:
@@ -57,13 +56,21 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
         for need in obligations(goal)
         if goal.op in COMPARISONS and not _trivial(need)
     ]
+    facts += defined
     try:
-        theorem = back(_search(S, unfolded, facts + defined, len(using), effort))
+        theorem = back(_search(S, unfolded, facts, len(using), min(effort, 1)))
     except ProofError:
-        more = S.suggested(goal) if effort == 2 else []
+        if effort < 2:
+            raise
+        more = S.suggested(goal, using)
         if more and (found := S.attempt(goal, [*using, *more])):
             return found
-        raise
+        try:
+            theorem = back(by_certificate(unfolded, facts))
+        except ProofError as error:
+            error.facts += tuple(fact.statement for fact in more)
+            error.advice = S._advice(unfolded, using)
+            raise
     return rules.restate(goal, theorem, *defined) if defined else theorem
 
 
@@ -135,9 +142,14 @@ def _search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int
             with suppress(ProofError):
                 return _by_names(goal, facts, names)
         if more := means.spreads(S, goal, facts):
-            for extra, level in ((more, 0), ([], 1), (more, 1)):
+            for extra, level in ((more, 0), ([], 1)):
                 with suppress(ProofError):
                     return by_certificate(goal, facts + extra, level)
+            with suppress(ProofError):
+                return by_certificate(goal, facts + more, effort)
+            if theorem := covariances.prove(S, goal, facts):
+                return theorem
+            raise ProofError(goal, [fact.statement for fact in facts + more])
     return by_certificate(goal, facts, effort)
 
 
@@ -165,7 +177,7 @@ def _by_names(goal: Term, facts: Sequence[Theorem], names: Sequence[Term]) -> Th
 def by_certificate(goal: Term, facts: Sequence[Theorem], effort: int = 2) -> Theorem:
     """The goal from just these facts, resting only on those that the certificate uses."""
     sources = {fact.statement: fact for fact in facts}
-    certificate = find_certificate(list(sources), goal, SECONDS, effort)
+    certificate = budget.search(list(sources), goal, effort)
     if certificate is None:
         plain = goal.op in ARITHMETIC or goal.op == "and"
         raise ProofError(goal, list(sources), "" if plain else "no hypothesis or result says so")
@@ -228,8 +240,10 @@ def unrolled(S: Scope, atom: Term, atoms: Sequence[Term]) -> Iterator[Theorem]:
     first = fixed[1] if atom.op == "sum" else as_term(0)
     law = axioms.sum_means if atom.op == "sum" else axioms.power_means
     before = atom.with_args([*fixed, last - 1])
-    if same(last, first) or any(t.op == atom.op and same(t, before) for t in atoms):
+    single = atom.op == "sum" and same(last - 1, first)
+    if single or same(last, first) or any(t.op == atom.op and same(t, before) for t in atoms):
         start, step = conjuncts(law(*fixed, last - 1))
         yield start
         if in_range := S.attempt(step.statement.args[0]):
-            yield rules.modus_ponens(step, in_range)
+            following = rules.modus_ponens(step, in_range)
+            yield rewrite(following, [start]) if single else following

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sgaproof.errors import InputError
+from sgaproof.calculus.operators import parts_of
 from sgaproof.kernel import axioms, cited_derivatives
 from sgaproof.kernel.signature import OPERATOR
 from sgaproof.kernel.syntax import eq, hessian, inverse, norm, spectrum, transpose
@@ -16,20 +16,9 @@ if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting, Text
 
 
-def _operator(bounded: Result) -> dict[str, Term]:
-    if bounded.statement.op != "spectrum":
-        raise InputError(f"expected bounds on a spectrum, got {bounded.text()}")
-    return dict(zip(("H", "low", "high"), bounded.statement.args, strict=True))
-
-
-def operator_norm(S: Setting, A: Text, x: Text, label: str = "") -> Result:
-    """|A x|^2 <= |A|^2 |x|^2."""
-    return S.apply(axioms.norm_bounds(S[A], S[x]), label=label)
-
-
 def solve(S: Setting, name: str, bounded: Result, y: Text, label: str = "") -> Result:
     """Name x = inverse(H) y, for low I <= H <= high I. Then H x == y and |x| <= |y|/low."""
-    operator = _operator(bounded)
+    operator = parts_of(bounded)
     S.define(name, inverse(operator["H"]) @ S[y])
     return S.use(_solution(), operator, bounded, label, y=y)
 
@@ -40,7 +29,7 @@ def quadratic(S: Setting, name: str, bounded: Result, minimiser: Text, label: st
     The result is its gradient at every point. Later steps know its class and its minimiser.
     """
     gradient, regular = _quadratic()
-    values = {regular.setting[n]: x for n, x in (_operator(bounded) | {"c": S[minimiser]}).items()}
+    values = {regular.setting[n]: x for n, x in (parts_of(bounded) | {"c": S[minimiser]}).items()}
     J = substitute(regular.statement.args[0].args[0], values)
     S.abbreviations[S.name(name, J)] = name
     S.remember(S.use(regular, values, bounded))

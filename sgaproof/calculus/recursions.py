@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import expectations, limits, sums
+from sgaproof.calculus import expectations, lemmas, limits, sums
 from sgaproof.calculus.blocks import induction
+from sgaproof.calculus.budget import budgeted
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import (
     at,
     conjuncts,
-    follows,
     reverse,
     rewrite,
     spellings,
@@ -21,17 +21,19 @@ from sgaproof.calculus.logic import (
 from sgaproof.calculus.prover import by_certificate
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, expectation, rules
-from sgaproof.kernel.normal import normal, same
+from sgaproof.kernel.normal import normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, known, power
 from sgaproof.kernel.terms import Term, as_term, bind
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import cancel, to_text
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
     from sgaproof.calculus.setting import Setting, Text, Using
 
 
+@budgeted
 def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Result:
     """From E[V(k+1) | past] <= R to E V(k+1) <= E R, for a V that is not negative.
 
@@ -48,10 +50,7 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
         return S.record(_averaged_equation(S, theorem, facts), "averaged over the past", label)
     if theorem.statement.op not in ("le", "lt") or left.op != "expect":
         raise InputError(f"expected a bound on a conditional expectation, got {step.text()}")
-    if any(
-        kind == "drawn" and left.args[1] is d.field is not S.past
-        for (_, kind), (_, d) in S.laws.items()
-    ):
+    if left.args[1] in S.later.values():
         exists, bound = _averaged(S, theorem, facts, S.past)
         S.keep(exists)
         return S.record(bound, "averaged over the earlier draws", label)
@@ -87,21 +86,12 @@ def _averaged(
 ) -> tuple[Theorem, Theorem]:
     """That the mean of V, given the `outer` sigma-field, is finite; and its bound."""
     inner, right = step.statement.args
-    (value, field), zero = inner.args, as_term(0)
-    sign = S.show(0 <= value, facts)
-    conditional = S.show(finite(value, field), facts)
-    floor = rules.modus_ponens(
-        axioms.monotone(zero, value, field), sign, conditional, expectation.integrable(zero, field)
-    )
-    floor = by_certificate(0 <= inner, [floor, expectation.linear(zero, field)])
+    value, field = inner.args
     parts = list(_summands(S, right, at(value, S.index, S.index - 1)))
     if outer is TRIVIAL:
+        floor = expectations.not_negative(S, inner, facts)
         _finite_losses(S, parts, by_certificate(0 <= right, [floor, step]), facts)
-    upper = S.show(finite(right, outer), facts)
-    bounded = S.detach(
-        axioms.dominated(zero, inner, right, outer), [floor, follows(inner <= right, step), upper]
-    )
-    whole = S.detach(axioms.tonelli(value, outer, field), [sign, conditional, bounded])
+    whole, bounded, upper = expectations.finite_in_stages(S, step, outer, facts)
     *_, tower = conjuncts(S.detach(axioms.tower(value, outer, field), [whole]))
     ordered = expectations.monotone(S, step, outer, [bounded, upper])
     spread = _spread(S, right, parts, outer)
@@ -140,7 +130,8 @@ def _finite_losses(S: Setting, parts: list[Term], sign: Theorem, facts: Sequence
     signs = [S.attempt(loss <= 0, facts) for loss in losses]
     for loss, shown in zip(losses, signs, strict=True):
         if shown is None:
-            raise ProofError(finite(loss), hint="average the recursion that bounds this term first")
+            hint = "give the sign of this term in `using`, or average the recursion that bounds it"
+            raise ProofError(finite(loss), hint=hint)
         law = axioms.dominated(-add_up(gains), loss, as_term(0), TRIVIAL)
         _keep_unscaled(S, S.detach(law, [sign, *filter(None, signs), *facts]), facts)
 
@@ -179,7 +170,8 @@ def _spread(S: Setting, term: Term, parts: list[Term], field: Term = TRIVIAL) ->
 def _linear_recursion(S: Setting, step: Theorem) -> tuple[Term, Term, Term]:
     """u(k), the rate and the forcing in u(k+1) <= rate * u(k) + forcing."""
     if step.statement.op not in ("le", "lt", "eq") or step.statement.random:
-        raise InputError(f"expected a recursion on means, as `average` gives; got {step.statement}")
+        got = to_text(step.statement, S.abbreviations)
+        raise InputError(f"expected a recursion on means, as `average` gives; got {got}")
     following, right = step.statement.args
     present = at(following, S.index, S.index - 1)
     named = [t for t in S.abbreviations if not t.random and S.index not in t.variables]
@@ -189,7 +181,13 @@ def _linear_recursion(S: Setting, step: Theorem) -> tuple[Term, Term, Term]:
     rate = view.term(Polynomial.sum(groups.values()))
     if any(len(monomial) > 1 for monomial in groups) or S.index in rate.variables:
         raise InputError(f"{step.statement} is not linear in {present}, with a constant rate")
-    return present, rate, view.term(forcing)
+    summands = (_factor_of(present, part) for part in _summands(S, right, present))
+    written = (c for c in summands if c is not None and same(c, rate))
+    return present, next(written, rate), view.term(forcing)
+
+
+def _factor_of(u: Term, product: Term) -> Term | None:
+    return product.args[0] if product.op == "mul" and same(product.args[1], u) else None
 
 
 def _shortfall(S: Setting, rate: Term) -> Term:
@@ -220,14 +218,30 @@ def unroll(
             return sums.arithmetic(T, goal, [*given, *signs])
 
         theorem = sums.through(S, claim, as_term(0), S[until], lambda T: T.adopt(recursion), prove)
-        return S.record(theorem, "unrolled by induction", label)
-    law = limits.reuse(S, limits.geometric(forced), values, [*S.adopt(recursion), *facts])
+        return S.record(_cancelled(S, theorem, floor, signs), "unrolled by induction", label)
+    law = lemmas.reuse(S, limits.geometric(forced), values, [*S.adopt(recursion), *facts])
     # With a lag the sequence starts before index 0, and the bound is stated for the updated value.
     steps = k if S.now is k else k + 1
     bound = power(rate, steps) * start
     bound = bound + floor if forced else bound
     theorem = rules.restate(at(u, k, steps) <= bound, S.instantiate(law, [steps]))
+    if forced:
+        theorem = _cancelled(S, theorem, floor, [S.show(rate < 1, facts)])
     return S.record(theorem, "unrolled by induction", label)
+
+
+def _cancelled(S: Setting, bound: Theorem, floor: Term, signs: Sequence[Theorem]) -> Theorem:
+    """Take a common factor out of the floor, if its denominator is a product. Names stay whole."""
+    view = Expansion([t for t in S.abbreviations if S.index not in t.variables], S.step)
+    parts = [view.polynomial(part) for part in floor.args]
+    if floor.op != "div" or len(parts[1].coefficients) != 1:
+        return bound
+    [below] = parts[1].coefficients
+    if not any(all(atom in above for above in parts[0].coefficients) for atom in below):
+        return bound
+    lowest = view.restore(cancel(to_term(parts[0]) / to_term(parts[1])))
+    equation = S.attempt(eq(floor, lowest), signs)
+    return rewrite(bound, [equation]) if equation else bound
 
 
 def limit(S: Setting, recursion: Result, using: Using = (), label: str = "") -> Result:
@@ -240,11 +254,11 @@ def limit(S: Setting, recursion: Result, using: Using = (), label: str = "") -> 
     ceiling = limits.bound(S, forcing, facts)
     values = {"u": bind("lambda", k, u), "d": bind("lambda", k, forcing), "r": rate}
     late = S.eventually(step.statement, recursion).proof
-    law = limits.reuse(
+    law = lemmas.reuse(
         S, limits.contracting(), values | {"c": ceiling.statement.args[1]}, [late, ceiling, *facts]
     )
     if S.now is not k:
-        law = limits.reuse(
+        law = lemmas.reuse(
             S,
             limits.shifted(),
             {"u": values["u"], "m": as_term(1), "c": law.statement.args[1]},

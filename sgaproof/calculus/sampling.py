@@ -6,7 +6,7 @@ that comes `after` others of its index has them given `before_Q`, which knows th
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -66,10 +66,11 @@ def next_past(S: Setting) -> Term:
 def _declare(
     S: Setting, name: str, sort: Sort, after: After, values: Callable[[Term], tuple[Term, ...]]
 ) -> Draw:
-    symbol, field = processes._timed(S, name, sort), S.past
+    symbol, field = processes.drawn_symbol(S, name, sort), S.past
     earlier = [after] if isinstance(after, Term) else list(after)
     if earlier:
         field = S.name(f"before_{name}", variable(f"before_{name}", (INT, FIELD))(S.index))
+        S.later[symbol(S.index)] = field
         S.assume(coarser(S.past, field) & coarser(field, next_past(S)))
     for other in earlier:
         if other.sort == (INT, VECTOR) and (other, "drawn") not in S.laws:
@@ -86,31 +87,43 @@ def _declare(
 
 
 def random_map(
-    S: Setting, name: str, mean: Text | None = None, variance: Text | None = None, after: After = ()
+    S: Setting,
+    name: str,
+    mean: Text | None = None,
+    variance: Text | None = None,
+    after: After = (),
+    moments: Mapping[int, Text] = {},
 ) -> Term:
     """A map g(k, y) from vectors to vectors, drawn at index k, with a finite second moment.
 
-    `mean` is its mean, and `variance` bounds E|g(k, y) - mean|^2. Both are given the past, speak
-    of the point as y, and hold at every y that the past knows.
+    `mean` is its mean, `variance` bounds E|g(k, y) - mean|^2, and `moments={4: bound}` bounds
+    other powers. All are given the past, speak of the point as y, and hold at every y that the past
+    knows.
     """
-    if mean is None and variance is not None:
+    bounds = {**moments} if variance is None else {2: variance, **moments}
+    if mean is None and bounds:
         raise InputError(f"a variance of {name} needs its mean")
     g = _declare(S, name, (VECTOR, VECTOR), after, lambda g: (g(_Y),))
     [value], G = g.values, g.field
-    g.assume(S, finite(norm(value) ** 2, G))
+    g.assume(S, finite(norm(value) ** max([2, *bounds]), G))
     if mean is not None:
         centre = eq(value, read_with(S, [_Y], mean)).args[1]  # 0 stands for the zero vector
         g.assume(S, eq(E(value, G), centre))
-        if variance is not None:
-            g.assume(S, E(norm(value - centre) ** 2, G) <= read_with(S, [_Y], variance))
+        for order, bound in bounds.items():
+            g.assume(S, E(norm(value - centre) ** order, G) <= read_with(S, [_Y], bound))
     return g.symbol
 
 
 def gradient_estimate(
-    S: Setting, name: str, of: Term, variance: Text | None = None, after: After = ()
+    S: Setting,
+    name: str,
+    of: Term,
+    variance: Text | None = None,
+    after: After = (),
+    moments: Mapping[int, Text] = {},
 ) -> Term:
     """An unbiased estimate g(k, y) of the gradient of a cost at y; `variance` may speak of y."""
-    return random_map(S, name, grad(of)(_Y), variance, after)
+    return random_map(S, name, grad(of)(_Y), variance, after, moments)
 
 
 def compressor(

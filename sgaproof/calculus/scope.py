@@ -8,6 +8,7 @@ from itertools import chain, count
 from typing import Self
 
 from sgaproof.calculus import prover
+from sgaproof.calculus.budget import SECONDS, budgeted
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.logic import conjuncts, tidy_indices
 from sgaproof.calculus.patterns import Pattern, calls
@@ -24,8 +25,8 @@ FILTRATION = variable("past", (INT, FIELD))
 class Scope:
     """Works on the kernel's bare theorems; `Setting` adds names, text and results."""
 
-    def __init__(self, index: Term) -> None:
-        self.index = index
+    def __init__(self, index: Term, seconds: float = SECONDS) -> None:
+        self.index, self.seconds = index, seconds
         self.declared: dict[Term, None] = {}  # the hypotheses, in order
         self.facts: list[Theorem] = []
         self.patterns: list[Pattern] = []
@@ -34,6 +35,7 @@ class Scope:
         self.shown: dict[Term, Theorem] = {}
         self.failed: set[Term] = set()
         self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1
+        self.later: dict[Term, Term] = {}  # each draw after another, with what it knows
         self._instances: dict[tuple[Pattern, tuple[Term, ...]], list[Theorem]] = {}
         self._out_of_reach: set[tuple[Pattern, tuple[Term, ...]]] = set()
 
@@ -57,6 +59,7 @@ class Scope:
         return outer
 
     def declare(self, hypothesis: Term, automatic: bool = True) -> Theorem:
+        """Put a hypothesis in force, as it stands; `assume` is the form for a proof file."""
         self.declared[hypothesis] = None
         theorem = self.shown[hypothesis] = rules.assume(hypothesis)
         if automatic:
@@ -72,20 +75,35 @@ class Scope:
             if part.statement.op == "forall" and (pattern := Pattern.of(part)):
                 self.patterns.append(pattern)
 
+    def forget_failures(self) -> None:
+        """After a search was cut short, nothing that it left unproved is taken to be so."""
+        self.failed.clear()
+        self._out_of_reach.clear()
+        self._instances = {key: facts for key, facts in self._instances.items() if facts}
+
+    @budgeted
     def show(self, goal: Term, using: Sequence[Theorem] = (), effort: int = 2) -> Theorem:
         """Prove a goal, or raise `ProofError`."""
         if goal in self.shown:
             return self.shown[goal]
-        theorem = prover.establish(self, goal, using, effort)
+        try:
+            theorem = prover.establish(self, goal, using, effort)
+        except ProofError as error:
+            error.step, error.assumed = (self, goal), tuple(self.declared)
+            raise
         if not using:
             self.shown[goal] = theorem
         return theorem
 
-    def suggested(self, goal: Term) -> list[Theorem]:
+    def suggested(self, goal: Term, using: Sequence[Theorem] = ()) -> list[Theorem]:
         """Facts that may help with a goal, and are tried only when it fails without them."""
         return []
 
+    def _advice(self, goal: Term, using: Sequence[Theorem]) -> str:
+        return ""
+
     def attempt(self, goal: Term, using: Sequence[Theorem] = (), effort: int = 1) -> Theorem | None:
+        """Prove a goal with less effort, or give None."""
         if goal in self.failed and not using and goal not in self.shown:
             return None
         if not using:

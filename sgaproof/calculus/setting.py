@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from sgaproof import language
 from sgaproof.calculus import (
+    advice,
     asymptotics,
     batches,
     blocks,
@@ -24,21 +25,24 @@ from sgaproof.calculus import (
     recursions,
     sampling,
     shorthands,
+    steps,
     suggestions,
     sums,
 )
-from sgaproof.calculus.errors import ProofError, plain_errors, users_line
-from sgaproof.calculus.evaluation import on_parameters, refuse_contradiction
+from sgaproof.calculus.arguments import checked_arguments
+from sgaproof.calculus.budget import SECONDS
+from sgaproof.calculus.errors import plain_errors, users_line
+from sgaproof.calculus.evaluation import refuse_contradiction
 from sgaproof.calculus.expansion import Expansion
-from sgaproof.calculus.logic import follows, tidy_indices
+from sgaproof.calculus.logic import tidy_indices
 from sgaproof.calculus.misreadings import refuse_twin, refuse_undeclared_noise
 from sgaproof.calculus.result import Result
 from sgaproof.calculus.scope import FILTRATION, Scope
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import FORMULA, INT, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import E, all_of, eq, implies
-from sgaproof.kernel.terms import Like, Term, as_term, bind, substitute, variable
+from sgaproof.kernel.syntax import E, eq, implies
+from sgaproof.kernel.terms import Like, Term, as_term, bind, variable
 from sgaproof.kernel.theorem import Theorem
 
 Text = Like | str
@@ -55,12 +59,13 @@ class Book:
 
 
 @plain_errors
+@checked_arguments
 class Setting(Scope):
     """Hypotheses, names and results. Each formula is text or a term, and holds almost surely.
 
     Time is the integer `index`, from 0 on. The present state of a process x is x(S.now), where
     `now` is the index less `lag`; an update gives x(S.now + 1). Derived coefficients are grouped
-    by powers of `step`, and `notation` maps names to LaTeX.
+    by powers of `step`, and `notation` maps names to LaTeX. A step gives up after `seconds`.
     """
 
     def __init__(
@@ -70,13 +75,16 @@ class Setting(Scope):
         lag: int = 0,
         step: str = "mu",
         notation: Mapping[str, str] = {},
+        seconds: float = SECONDS,
     ) -> None:
-        super().__init__(variable(index, INT))
+        super().__init__(variable(index, INT), seconds)
         self.now = self.index - lag if lag else self.index
         self.past = tidy_indices(FILTRATION(self.now))
         self.names: dict[str, Term] = {index: self.index, "past": self.past}
         self.notation = {"past": r"\mathcal{F}_{#1}", **notation}
         self.definitions: dict[Term, tuple[Term, Result]] = {}  # of the symbols from `let`
+        self.states: dict[Term, bool] = {}  # each process, and whether it has its update
+        self.drawn: set[Term] = set()
         self.moment_bounds: dict[tuple[Term, int], Result] = {}
         self.laws: dict[tuple[Term, str], tuple[Result, Any]] = {}  # of classes, with constants
         self.defaults: dict[Term, Term] = {}  # for `evaluate`
@@ -90,12 +98,18 @@ class Setting(Scope):
 
     def __getitem__(self, text: Text) -> Term:
         """Read a formula in this setting's names. A new name is a real parameter."""
-        term = language.parse(text, self.names) if isinstance(text, str) else as_term(text)
+        term = advice.read(self, text) if isinstance(text, str) else as_term(text)
         if isinstance(text, str):
             refuse_undeclared_noise(term, self.names)
         for var in sorted(term.variables - {FILTRATION}, key=lambda v: v.order):
             refuse_twin(var, self.names.setdefault(var.name, var))
         return tidy_indices(term)
+
+    def _formula(self, text: Text, role: str) -> Term:
+        formula = self[text]
+        if formula.sort != FORMULA:
+            raise InputError(f"{role} is a formula, such as a comparison; got {formula}")
+        return formula
 
     def __getattr__(self, name: str) -> Term:
         names = vars(self).get("names", {})
@@ -121,7 +135,7 @@ class Setting(Scope):
         return self.book.labelled
 
     def name(self, name: str, term: Term) -> Term:
-        """Let later text call a term by a name."""
+        """Let later text call a term by a name. Unlike `define`, results do not print by it."""
         if self.names.setdefault(name, term) is not term:
             raise InputError(f"the name {name} is taken, by {self.names[name]}")
         return term
@@ -131,9 +145,11 @@ class Setting(Scope):
         return self.name(name, variable(name, sort, random))
 
     def vector(self, name: str, random: bool = False) -> Term:
+        """A vector, of the one arbitrary dimension. It is a constant unless `random` is on."""
         return self.symbol(name, VECTOR, random)
 
     def integer(self, name: str) -> Term:
+        """A constant integer, such as a horizon or a batch size; assume its range."""
         return self.symbol(name, INT)
 
     def define(self, name: str, term: Text, label: str = "", source: Result | None = None) -> Term:
@@ -180,9 +196,7 @@ class Setting(Scope):
 
         Unless `automatic` is off, every later step may use it without being told to.
         """
-        formula = self[formula]
-        if formula.sort != FORMULA:
-            raise InputError(f"a hypothesis is a formula, such as a comparison; got {formula}")
+        formula = self._formula(formula, "a hypothesis")
         if self.index not in formula.variables:
             refuse_contradiction([*self.declared, formula])
             return self.record(self.declare(formula, automatic), "assumed", label, "assumption")
@@ -208,7 +222,7 @@ class Setting(Scope):
 
     def admit(self, formula: Text, label: str = "") -> Result:
         """Leave a step without proof. It, and all that rests on it, has the status "assumed"."""
-        formula = self[formula]
+        formula = self._formula(formula, "a step")
         if self.index not in formula.variables:
             return self.record(rules.assume(formula), "admitted without proof", label)
         local = [h for h in self.declared if self.index in h.variables]
@@ -228,6 +242,7 @@ class Setting(Scope):
     function = shorthands.function
     sequence = shorthands.sequence
     cost = functions.cost
+    vector_field = functions.vector_field
     projection = functions.projection
     random_map = sampling.random_map
     gradient_estimate = sampling.gradient_estimate
@@ -242,97 +257,16 @@ class Setting(Scope):
 
     # Steps
 
-    def prove(self, goal: Text, using: Using = (), label: str = "") -> Result:
-        """Prove a formula from the hypotheses and the results in `using`.
-
-        Updates are unfolded. If the goal has expectations, they are expanded by linearity, and
-        the results in `using` are averaged.
-        """
-        return self.record(self.show(self[goal], self.adopt(using)), "by certificate", label)
-
-    def chain(self, term: Text, keep: Sequence[Term] = ()) -> Result:
-        """Start a chain of bounds at a term. Its steps do not multiply out the parts in `keep`."""
-        start = follows(eq(self[term], self[term]))
-        return Result(self, start.statement, start, "start", kind="assumption", keep=tuple(keep))
-
-    def apply(self, law: Theorem | Result, using: Using = (), label: str = "") -> Result:
-        """The conclusion of an implication, such as an axiom or a cited theorem at some terms."""
-        [theorem] = self.adopt(law) if isinstance(law, Result) else [law]
-        reason = "modus ponens" if isinstance(law, Result) else law.rule.replace("_", " ")
-        return self.record(self.detach(theorem, self.adopt(using)), reason, label)
-
-    def instance(self, fact: Result, *values: Text, using: Using = (), label: str = "") -> Result:
-        """A fact for all arguments, at these arguments."""
-        theorem = self.instantiate(
-            self.adopt(fact)[0], [*map(self.__getitem__, values)], self.adopt(using)
-        )
-        return self.record(
-            rules.restate(tidy_indices(theorem.statement), theorem), "instance", label
-        )
-
-    def use(
-        self,
-        lemma: Result,
-        values: Mapping[Any, Text] = {},
-        using: Using = (),
-        label: str = "",
-        **named: Text,
-    ) -> Result:
-        """Reuse a result with other terms for its symbols; its hypotheses must be proved here."""
-        home = lemma.setting
-        chosen = {
-            home.symbol_named(key) if isinstance(key, str) else key: self[value]
-            for key, value in {**values, **named}.items()
-        }
-        for symbol, (meaning, _) in home.definitions.items():
-            # A defined symbol stays only where it means the same here; else it is written out.
-            meaning = substitute(meaning, chosen)
-            if symbol not in self.definitions or self.definitions[symbol][0] is not meaning:
-                chosen.setdefault(symbol, meaning)
-        theorem = self.reuse(lemma.proof, chosen, self.adopt(using), lemma.admitted)
-        value = None if lemma.value is None else substitute(lemma.value, chosen)
-        return self.record(theorem, "by substitution", label, value=value)
-
-    def symbol_named(self, name: str) -> Term:
-        symbol = self.names.get(name)
-        if symbol is None or symbol.op != "var":
-            raise InputError(f"the lemma has no symbol {name} to replace")
-        return symbol
-
-    def remember(self, *results: Result, unfold: bool = False) -> None:
-        """Let later steps use these results unasked; with `unfold`, as equations to rewrite by."""
-        for theorem in self.adopt(results):
-            if unfold:
-                self.unfoldings.insert(0, theorem)
-            else:
-                self.keep(theorem)
-                self.keep(self.at_every_index(theorem))
-
-    def at_every_index(self, theorem: Theorem) -> Theorem:
-        """A fact about the present index, stated for all indices in its range."""
-        local = [h for h in self.declared if h in theorem.hypotheses and self.index in h.variables]
-        if self.index not in theorem.statement.variables or any(h.random for h in local):
-            return theorem
-        condition = all_of(local or [self.index >= 0])
-        parts = (rules.restate(h, rules.assume(condition)) for h in local)
-        return rules.generalize(rules.discharge(rules.cut(theorem, *parts), condition), self.index)
-
-    def ceiling(self, goal: Text, label: str = "") -> Result:
-        """Solve for the step-size: the result's `term` is a c such that step < c gives the goal."""
-        from sgaproof.search import ceiling
-
-        step, goal = self[self._step], self[goal]
-        facts = [f.statement for f in self.facts if on_parameters(f.statement)]
-        bound = ceiling(facts, goal, step)
-        if bound is None:
-            raise ProofError(goal, hint=f"no ceiling on {step} was found under which it holds")
-        return self.below(bound, goal, label)
-
-    def below(self, ceiling: Text, goal: Text, label: str = "") -> Result:
-        """Prove that a goal holds for every step-size under a ceiling."""
-        theorem = self.show(implies(self[self._step] < self[ceiling], self[goal]))
-        return self.record(theorem, "a range for the step-size", label, value=self[ceiling])
-
+    prove = steps.prove
+    chain = steps.chain
+    apply = steps.apply
+    instance = steps.instance
+    use = steps.use
+    symbol_named = steps.symbol_named
+    remember = steps.remember
+    at_every_index = steps.at_every_index
+    ceiling = steps.ceiling
+    below = steps.below
     spectral = operators.spectral
     notion = definitions.notion
     stipulate = definitions.stipulate
@@ -357,16 +291,18 @@ class Setting(Scope):
     telescope = sums.telescope
     sum_over = sums.sum_over
     jensen = sums.jensen
+    _advice = advice.on_failure
     suggested = suggestions.in_play
     lyapunov = lyapunov.lyapunov
     batch_mean = batches.batch_mean
     converges = asymptotics.converges
     limsup = asymptotics.limsup
-    operator_norm = quadratics.operator_norm
+    operator_norm = operators.operator_norm
     solve = quadratics.solve
     quadratic = quadratics.quadratic
     smoothness = functions.smoothness
     convexity = functions.convexity
+    monotonicity = functions.monotonicity
     cocoercivity = functions.cocoercivity
     lipschitz = functions.lipschitz
     gradient_bound = functions.gradient_bound
@@ -396,6 +332,7 @@ class Setting(Scope):
         return self.file(Result(self, own.statement, own, reason, label, kind=kind, **details))
 
     def file(self, result: Result) -> Result:
+        """Enter a result in the book, under its label if it has one."""
         if result.label and self.results.setdefault(result.label, result) is not result:
             raise InputError(f"the label {result.label} is used twice")
         result.place = users_line()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from sgaproof.calculus import definitions
 from sgaproof.calculus.logic import at
 from sgaproof.errors import InputError
+from sgaproof.kernel import syntax
 from sgaproof.kernel.signature import FORMULA, VECTOR, Sort
 from sgaproof.kernel.syntax import all_of, implies, known
 from sgaproof.kernel.terms import Term, bind, subterms, variable
@@ -49,7 +50,11 @@ def function(S: Setting, name: str, value: Text | Callable[[Term], Term], label:
     if isinstance(value, str | Term) or not callable(value):
         y = variable("y", VECTOR)
         value = bind("lambda", y, read_with(S, [y], value))
-    return definitions.function(S, name, value, label)
+    f = S.name(name, syntax.function(VECTOR, value))
+    symbol = variable(name, f.sort, f.random)
+    definitions.notion(S, syntax.forall(VECTOR, lambda x: syntax.eq(symbol(x), f(x))), label)
+    S.abbreviations[f] = name
+    return f
 
 
 def sequence(S: Setting, name: str, value: Text, label: str = "") -> Term:

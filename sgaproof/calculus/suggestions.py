@@ -1,34 +1,64 @@
-"""The inequalities of each function's class, at the points that a goal speaks of."""
+"""The inequalities of each function's class, and the hypotheses that no call brings in, at the
+points that a goal speaks of."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import permutations, product
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations, permutations, product
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import expectations, functions, prover
+from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.patterns import calls
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import VECTOR
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting
 
 MAX_POINTS = 4  # the pairs of more would swamp the search
+CLASSES = {"smooth", "convex", "a projection", "monotone", "Lipschitz"}
+ANY_VECTOR = (VECTOR, True)
 
 
-def in_play(S: Setting, goal: Term) -> list[Theorem]:
-    if not any(kind in ("smooth", "convex") for _, kind in S.laws):
+def in_play(S: Setting, goal: Term, using: Sequence[Theorem] = ()) -> list[Theorem]:
+    """Facts that may help with a goal, and are tried only when it fails without them."""
+    matched = {pattern.theorem for pattern in S.patterns}
+    general = [f for f in S.facts if f.statement.data == ANY_VECTOR and f not in matched]
+    general = [fact for fact in general if fact.statement.op == "forall"]
+    if not general and CLASSES.isdisjoint(kind for _, kind in S.laws):
         return []
-    unfolded, _, facts = prover.gather(S, goal, [])
-    called = list(calls(unfolded, *(fact.statement for fact in facts)))
+    unfolded, _, facts = prover.gather(S, goal, using)
+    terms = [unfolded, *(fact.statement for fact in facts)]
+    called = [call for call in calls(*terms) if call.args[1].sort == VECTOR]
+    stated = terms[: 1 + len(using)]
+    own = (fact for hypothesis in general for fact in _instances(S, hypothesis, called, stated))
+    return [*_of_classes(S, called), *own]
+
+
+def _known(S: Setting, points: Sequence[Term]) -> list[Term]:
+    return [x for x in points if expectations.knowledge(S, x, S.past).knows(x)][:MAX_POINTS]
+
+
+def _distinct(points: Sequence[Term]) -> list[Term]:
+    return list({canonical(x): x for x in points}.values())
+
+
+def _arguments(f: Term, called: Sequence[Term]) -> list[Term]:
+    return _distinct([call.args[1] for call in called if call.args[0] is f])[:MAX_POINTS]
+
+
+def _of_classes(S: Setting, called: Sequence[Term]) -> list[Theorem]:
+    if not called:
+        return []
     optimal = [best for (_, kind), (_, best) in S.laws.items() if kind == "minimised"]
-    points = [call.args[1] for call in called if call.args[1].sort == VECTOR]
-    if not points:
-        return []
+    maps = {f for f, kind in S.laws if kind == "a projection"}
+    points = [call.args[1] for call in called if call.args[0] not in maps]
     points = list(dict.fromkeys([*points, *optimal]))
-    present = [x for x in points if expectations.knowledge(S, x, S.past).knows(x)][:MAX_POINTS]
+    present = _known(S, points)
     iterates = [x for x in present if x not in optimal]
 
     def of(f: Term, kind: str) -> Iterator[Theorem]:
@@ -39,11 +69,35 @@ def in_play(S: Setting, goal: Term) -> list[Theorem]:
         elif kind == "smooth" and f.random and (f, "convex") in S.laws:
             yield from (functions.cocoercivity(S, f, *p).proof for p in product(iterates, optimal))
         elif kind == "smooth":
-            ahead = [x for x in points if f(x) in called and x not in present]
-            ahead += [
-                x for x in present if f(x) in called and x.op == "add"
-            ]  # a step with no noise
+            # A point that is a sum, and yet known, is a step with no noise.
+            ahead = [x for x in points if f(x) in called and (x not in present or x.op == "add")]
             pairs = (pair for pair in product(ahead, iterates) if pair[0] is not pair[1])
             yield from (functions.law_at(S, f, kind, *pair) for pair in pairs)
+            if (f, "convex") in S.laws and (f, "minimised") not in S.laws:
+                both = combinations(present, 2)
+                yield from (functions.cocoercivity(S, f, *pair).proof for pair in both)
+        elif kind in ("monotone", "Lipschitz"):
+            both = combinations(_arguments(f, called), 2)
+            yield from (functions.law_at(S, f, kind, *pair) for pair in both)
+        elif kind == "a projection":
+            both = combinations(_arguments(f, called), 2)
+            yield from (functions.nonexpansive(S, f, *pair).proof for pair in both)
 
     return [fact for f, kind in list(S.laws) for fact in of(f, kind)]
+
+
+def _instances(
+    S: Setting, hypothesis: Theorem, called: Sequence[Term], stated: Sequence[Term]
+) -> Iterator[Theorem]:
+    """A hypothesis at the arguments of its functions or, if it has none, at the known vectors."""
+    body, count = hypothesis.statement, 0
+    while body.op in ("forall", "implies"):
+        body, count = body.args[-1], count + (body.op == "forall" and body.data == ANY_VECTOR)
+    heads = [t.args[0] for t in subterms(body) if t.op == "call" and t.args[1].sort == VECTOR]
+    points = [x for f in dict.fromkeys(heads) for x in _arguments(f, called)]
+    if not heads:
+        products = (t for t in subterms(*stated) if t.op in ("dot", "norm") and not t.loose)
+        points = _known(S, [v for t in products for v in t.args if v.sort == VECTOR])
+    for values in permutations(_distinct(points)[:MAX_POINTS], count):
+        with suppress(ProofError):
+            yield S.detach(S.instantiate(hypothesis, values, effort=0), effort=0)

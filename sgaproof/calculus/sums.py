@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sgaproof.calculus import expectations, prover
 from sgaproof.calculus.blocks import induction
-from sgaproof.calculus.expansion import Expansion, _times
+from sgaproof.calculus.expansion import Expansion, scaled
 from sgaproof.calculus.functions import ORIGIN, law_at
 from sgaproof.calculus.logic import at, conjuncts, replace, rewrite, spellings
 from sgaproof.errors import InputError
@@ -83,7 +83,7 @@ def _summed(S: Setting, term: Term, start: Term) -> Term:
     for monomial, weight in groups.items():
         summand = view.restore(reduce(Term.__mul__, monomial)) if monomial else None
         amount = count if summand is None else total(bind("lambda", k, summand), start, k)
-        parts.append(_times(view.term(weight), amount))
+        parts.append(scaled(view.term(weight), amount))
     return add_up(parts)
 
 

@@ -25,6 +25,8 @@ THEOREMS = {
     " <= max(1 - eta*mu, 1 - p/2)**k*E(norm(x(0) - x_star)**2 + 4*eta**2*H(w(0))/p)",
     "heavy_ball": "E(V(k)) <= (1 - gamma*mu)**k*E(V(0)) + eta**2*sigma**2/(gamma*mu)",
     "nonconvex_sgd": "A <= 2*Delta/(gamma*N) + L*gamma*sigma**2",
+    "extragradient": "E(r(k)) <= (1 - gamma*mu)**k*E(r(0)) + 3*gamma*sigma**2/mu",
+    "diana": "E(V(k)) <= (1 - gamma*mu)**k*E(V(0)) + (1 + 6*omega)*gamma*sigma**2/mu",
     "td0": "E(norm(theta(k) - theta_star)**2)"
     " <= (1 - alpha*kappa)**k*E(norm(theta(0) - theta_star)**2) + 2*alpha*sigma**2/kappa",
 }
@@ -49,6 +51,11 @@ WRONG = [
     ("td0", "S.same_law(phi, psi)", "lambda *_, label: []", "drift"),
     ("leaky_lms", "== 8*c*norm(b)**2 + 4*", "== 4*", "noise"),
     ("leaky_lms", "independent(v(i), u(i), past), ", "", "unbiased"),
+    ("extragradient", "1/(3*L)", "1/L", "extragradient-step"),
+    ("extragradient", ", after=g", "", "second-sample"),
+    ("extragradient", "3*gamma**2*sigma**2", "gamma**2*sigma**2", "one-step"),
+    ("diana", "alpha <= 1/(1 + omega)", "alpha <= 1", "memory"),
+    ("diana", "(1 + 6*omega)*gamma**2*sigma**2", "gamma**2*sigma**2", "one-step"),
     ("compressed_sgd", ", after=g", "", "before_Q"),
     ("compressed_sgd", "(1 + omega)*gamma**2*sigma**2", "gamma**2*sigma**2", "at_most"),
     ("error_feedback", "(1 - delta/2)*G(k)", "(1 - delta)*G(k)", "at_most"),

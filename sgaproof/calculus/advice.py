@@ -1,0 +1,85 @@
+"""Guess the slip behind a step that failed, or text that could not be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus import expectations, means
+from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.patterns import calls
+from sgaproof.errors import InputError
+from sgaproof.kernel.normal import same
+from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR, Sort
+from sgaproof.kernel.syntax import TRIVIAL, E
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import parse, to_text
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.setting import Setting
+
+LIKENESS = 0.75  # "gama" is like "gamma", and "nu" is not like "mu"
+
+
+def on_failure(S: Setting, goal: Term, using: Sequence[Theorem]) -> str:
+    """The likeliest slip behind a goal, with its updates unfolded, that was not proved."""
+    for guesses in (_no_update(S, goal, using), _misspelt(S, goal), _no_mean(S, goal, using)):
+        for guess in guesses:
+            return guess
+    return ""
+
+
+def read(S: Setting, text: str) -> Term:
+    """Parse text. If a call in it is ill-formed, say how its functions are called."""
+    try:
+        return parse(text, S.names)
+    except InputError as error:
+        names = (name for name in dict.fromkeys(re.findall(r"\w+", text)) if name in S.names)
+        forms = [form for name in names if (form := _usage(S, name, S.names[name].sort))]
+        if forms and "does not apply" in str(error):
+            raise InputError(f"{error}\n  these are written {', '.join(forms)}") from None
+        raise
+
+
+def _usage(S: Setting, name: str, sort: Sort) -> str:
+    places = []
+    while isinstance(sort, tuple):
+        places.append({INT: "j" if places else S.index.name, VECTOR: "y"}.get(sort[0], "t"))
+        sort = sort[1]
+    return f"{name}({', '.join(places)})" if places else ""
+
+
+def _no_update(S: Setting, goal: Term, using: Sequence[Theorem]) -> Iterator[str]:
+    spoken_of = {*calls(*(fact.statement for fact in using))}
+    for call in calls(goal):
+        x, index = call.args
+        if x in S.states and not S.states[x] and same(index, S.now + 1) and call not in spoken_of:
+            yield f"nothing says what {call} is; give {x} its `update`"
+
+
+def _misspelt(S: Setting, goal: Term) -> Iterator[str]:
+    """A parameter that is in no hypothesis but an update, and is spelt almost like one that is."""
+    updates = {h for update in S.unfoldings for h in update.hypotheses}
+    stated = {v.name for h in S.declared if h not in updates for v in h.variables if v.sort == REAL}
+    for name in sorted({v.name for v in goal.variables if v.sort == REAL} - stated):
+        for other in get_close_matches(name, stated, 1, LIKENESS):
+            if name.rstrip("_0123456789") != other.rstrip("_0123456789"):
+                yield f"nothing is assumed of {name}; did you mean {other}?"
+
+
+def _no_mean(S: Setting, goal: Term, using: Sequence[Theorem]) -> Iterator[str]:
+    T = expectations.knowing(S, using)
+    for term, field in (average.args for average in means.expectations_in(goal)):
+        try:
+            expectations.mean(T, term, field)
+        except ProofError:
+            weight = expectations.knowledge(T, term, field).weight
+            parts = (t for t in subterms(term) if t.sort in (INT, REAL, VECTOR, OPERATOR))
+            for part in (t for t in parts if not t.loose and weight(t) > 1):
+                remedy = "assume more moments, or give a bound on the term in `using`"
+                if field is TRIVIAL and S.states:
+                    remedy = "prove the step given the past, and then `average` it"
+                yield f"{to_text(E(part, field), S.abbreviations)} may not exist; {remedy}"

@@ -1,0 +1,121 @@
+"""The plain steps of a proof: prove, apply, reuse, remember, and solve for the step-size."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.evaluation import on_parameters
+from sgaproof.calculus.logic import follows, tidy_indices
+from sgaproof.calculus.result import Result
+from sgaproof.errors import InputError
+from sgaproof.kernel import rules
+from sgaproof.kernel.syntax import all_of, eq, implies
+from sgaproof.kernel.terms import Term, substitute
+from sgaproof.kernel.theorem import Theorem
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.setting import Setting, Text, Using
+
+
+def prove(S: Setting, goal: Text, using: Using = (), label: str = "") -> Result:
+    """Prove a formula from the hypotheses and the results in `using`.
+
+    Updates are unfolded. If the goal has expectations, they are expanded by linearity, and the
+    results in `using` are averaged. Failing that, the inequalities of each declared function are
+    tried at the points in play. A `label` makes the result one that `sgaproof check` reports.
+
+    Raises `ProofError` if no certificate is found within `S.seconds`.
+    """
+    theorem = S.show(S._formula(goal, "a goal"), S.adopt(using))
+    return S.record(theorem, "by certificate", label)
+
+
+def chain(S: Setting, term: Text, keep: Sequence[Term] = ()) -> Result:
+    """Start a chain of bounds at a term. Its steps do not multiply out the parts in `keep`."""
+    start = follows(eq(S[term], S[term]))
+    return Result(S, start.statement, start, "start", kind="assumption", keep=tuple(keep))
+
+
+def apply(S: Setting, law: Theorem | Result, using: Using = (), label: str = "") -> Result:
+    """The conclusion of an implication, such as an axiom or a cited theorem at some terms."""
+    [theorem] = S.adopt(law) if isinstance(law, Result) else [law]
+    reason = "modus ponens" if isinstance(law, Result) else law.rule.replace("_", " ")
+    return S.record(S.detach(theorem, S.adopt(using)), reason, label)
+
+
+def instance(S: Setting, fact: Result, *values: Text, using: Using = (), label: str = "") -> Result:
+    """A fact for all arguments, at these arguments."""
+    theorem = S.instantiate(S.adopt(fact)[0], [*map(S.__getitem__, values)], S.adopt(using))
+    return S.record(rules.restate(tidy_indices(theorem.statement), theorem), "instance", label)
+
+
+def use(
+    S: Setting,
+    lemma: Result,
+    values: Mapping[Any, Text] = {},
+    using: Using = (),
+    label: str = "",
+    **named: Text,
+) -> Result:
+    """Reuse a result with other terms for its symbols; its hypotheses must be proved here."""
+    home = lemma.setting
+    chosen = {
+        home.symbol_named(key) if isinstance(key, str) else key: S[value]
+        for key, value in {**values, **named}.items()
+    }
+    for symbol, (meaning, _) in home.definitions.items():
+        # A defined symbol stays only where it means the same here; else it is written out.
+        meaning = substitute(meaning, chosen)
+        if symbol not in S.definitions or S.definitions[symbol][0] is not meaning:
+            chosen.setdefault(symbol, meaning)
+    theorem = S.reuse(lemma.proof, chosen, S.adopt(using), lemma.admitted)
+    value = None if lemma.value is None else substitute(lemma.value, chosen)
+    return S.record(theorem, "by substitution", label, value=value)
+
+
+def symbol_named(S: Setting, name: str) -> Term:
+    """The symbol of this setting that a name stands for, if `use` can replace it."""
+    symbol = S.names.get(name)
+    if symbol is None or symbol.op != "var":
+        raise InputError(f"the lemma has no symbol {name} to replace")
+    return symbol
+
+
+def remember(S: Setting, *results: Result, unfold: bool = False) -> None:
+    """Let later steps use these results unasked; with `unfold`, as equations to rewrite by."""
+    for theorem in S.adopt(results):
+        if unfold:
+            S.unfoldings.insert(0, theorem)
+        else:
+            S.keep(theorem)
+            S.keep(S.at_every_index(theorem))
+
+
+def at_every_index(S: Setting, theorem: Theorem) -> Theorem:
+    """A fact about the present index, stated for all indices in its range."""
+    local = [h for h in S.declared if h in theorem.hypotheses and S.index in h.variables]
+    if S.index not in theorem.statement.variables or any(h.random for h in local):
+        return theorem
+    condition = all_of(local or [S.index >= 0])
+    parts = (rules.restate(h, rules.assume(condition)) for h in local)
+    return rules.generalize(rules.discharge(rules.cut(theorem, *parts), condition), S.index)
+
+
+def ceiling(S: Setting, goal: Text, label: str = "") -> Result:
+    """Solve for the step-size: the result's `term` is a c such that step < c gives the goal."""
+    from sgaproof.search import ceiling
+
+    step, goal = S[S._step], S[goal]
+    facts = [f.statement for f in S.facts if on_parameters(f.statement)]
+    bound = ceiling(facts, goal, step)
+    if bound is None:
+        raise ProofError(goal, hint=f"no ceiling on {step} was found under which it holds")
+    return S.below(bound, goal, label)
+
+
+def below(S: Setting, ceiling: Text, goal: Text, label: str = "") -> Result:
+    """Prove that a goal holds for every step-size under a ceiling."""
+    theorem = S.show(implies(S[S._step] < S[ceiling], S[goal]))
+    return S.record(theorem, "a range for the step-size", label, value=S[ceiling])
