@@ -122,3 +122,14 @@ def test_the_congruence_of_an_order():
 def test_a_real_term_has_no_entries(term):
     with pytest.raises(Rejected, match="not a block"):
         entries(term)
+
+
+@pytest.mark.parametrize("operation", UNARY)
+def test_each_operation_on_one_matrix(operation):
+    term, at = operation(row(LEAVES[1], LEAVES[3])), values(0)
+    assert np.allclose(assembled(term, at), at(term))
+
+
+def test_a_product_of_grids_with_blocks_of_every_shape():
+    grid, at = column(row(LEAVES[0], LEAVES[2]), row(LEAVES[1], LEAVES[3])), values(0)
+    assert np.allclose(assembled(grid @ grid, at), at(grid @ grid))

@@ -20,6 +20,9 @@ CAUCHY = dot(x, y) ** 2 <= dot(x, x) * dot(y, y)
 NESTED = 1 / (1 + 1 / a)
 
 ACCEPTED = [
+    (implies(a > 0, a * b**2 >= 0), proof((a * b**2 < 0,), (a > 0, b**2))),
+    (implies(a > 0, ne(0, b), a * b**2 > 0), proof((a * b**2 <= 0,), (a > 0, ne(0, b)))),
+    (implies(a > 0, b > 0, 1 / a / b > 0), proof((), (a > 0, b > 0, 1 / a / b <= 0))),
     (implies(a < b, a <= b), proof()),
     (a**2 >= 0, proof((a**2 < 0,), (a**2,))),
     (a**2 + 0.5 > 0, proof((), (a**2 + 0.5 <= 0,), (a**2,), coefficient=Fraction(1, 2))),
@@ -48,6 +51,8 @@ ACCEPTED = [
 ]
 
 REFUSED = [
+    (a > 0, proof(lemmas=[(FALSE, proof())]), "strictly positive"),
+    (a >= 0, Certificate(summands=(Summand(a), Summand(1, (a < 0,)))), "must be positive"),
     (a < 0, proof(), "strictly positive"),
     (a**2 > 0, proof((a**2 <= 0,), (a**2,)), "strictly positive"),
     (implies(a >= 0, a * b >= 0, b >= 0), proof((a >= 0, b < 0), (a * b >= 0,)), "strictly"),

@@ -8,12 +8,14 @@ from kernel.symbols import A, B, G, H, a, f, r, s, t, x, y
 from sgaproof.errors import Rejected
 from sgaproof.kernel.expectation import Knowledge, integrable, linear, measurable
 from sgaproof.kernel.rules import assume
+from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import (
     E,
     dot,
     eq,
     exp,
     finite,
+    forall,
     if_else,
     known,
     maximum,
@@ -64,7 +66,8 @@ def test_hoelder_weights(terms, quarters):
 
 
 @pytest.mark.parametrize(
-    "term", [B, s**5, s * t**2, 1 / s, t / s, exp(s), f(s), sqrt(s), A + B, r * B, trace(B) ** 2]
+    "term",
+    [B, s**5, s * t**2, 1 / s, t / s, exp(s), f(s), sqrt(s), s**0, A + B, r * B, trace(B) ** 2],
 )
 def test_what_is_not_shown_finite(term):
     for rule in (integrable, linear):
@@ -126,3 +129,10 @@ def test_a_term_that_is_finite_as_a_whole_stays_whole(term):
 def test_a_premise_must_speak_of_the_same_field(rule, premise):
     with pytest.raises(Rejected, match="does not say"):
         rule(s, G, assume(premise))
+
+
+def test_only_a_quantifier_over_the_integers_keeps_a_term_known():
+    countable, uncountable = (if_else(forall(sort, lambda e: r < e), a, r) for sort in (INT, REAL))
+    assert concludes(measurable(countable, G, *PREMISES), known(countable, G))
+    with pytest.raises(Rejected, match="not known"):
+        measurable(uncountable, G, *PREMISES)

@@ -53,6 +53,7 @@ def test_exactly_the_signs_that_follow_are_established(first):
     "formulas, established, still_open",
     [
         ([], [zero < 1, zero < 0.5, -one < 0, eq(a, a), ~(one < 1), TRUE], [a <= 0, eq(a, 0), X]),
+        ([], [~(one <= 0), ne(1, 0), ne(0, 1), ~eq(1, 0)], []),
         ([X], [X, X | Y, implies(Y, X), ~~X, ~(~X & Y)], [Y, X & Y, implies(X, Y)]),
         ([~X], [~X, ~(X & Y), implies(X, Y)], [X | Y]),
         ([finite(s + t)], [finite(t + s)], [finite(s)]),
@@ -86,7 +87,8 @@ def test_propagation(formulas, established, still_open):
 
 
 @pytest.mark.parametrize(
-    "formulas", [[FALSE], [one < 0], [X, ~X], [~X, ~Y, X | Y], [FALSE, X], [FALSE, X | Y]]
+    "formulas",
+    [[FALSE], [one < 0], [X, ~X], [X & ~X & Y], [~X, ~Y, X | Y], [FALSE, X], [FALSE, X | Y]],
 )
 def test_contradictions(formulas):
     assert given(*formulas).contradictory

@@ -37,6 +37,8 @@ EQUAL = [
     (a / 4, 0.25 * a),
     (a / (b + c), (1 / (c + b)) * a),
     (x - x, ZERO[VECTOR]),
+    (x + ZERO[VECTOR], x),
+    (outer(a * x + y, z), a * outer(x, z) + outer(y, z)),
     (dot(x, a * y + z), a * dot(y, x) + dot(z, x)),
     (gram(x, y), dot(x, x) * dot(y, y) - dot(x, y) ** 2),
     (gram(x, y, z + x), gram(z, y, x)),

@@ -3,6 +3,7 @@
 import pytest
 from kernel.symbols import G, J, P, a, b, bound, f, k, m, p, q, u
 
+from sgaproof.errors import InputError
 from sgaproof.kernel import syntax as s
 from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.terms import as_term, make
@@ -88,3 +89,8 @@ def test_a_name_builds_the_operation_of_that_name(names, args):
 )
 def test_what_an_abbreviation_stands_for(term, expected):
     assert term is expected
+
+
+def test_a_sum_runs_over_a_sequence_only():
+    with pytest.raises(InputError):
+        s.total(f, k, m)

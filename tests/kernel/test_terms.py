@@ -138,7 +138,7 @@ def test_limits_of_depth_and_exponent():
     for _ in range(119):
         deep = -deep
     with pytest.raises(LimitError):
-        make("neg", [deep])
+        make("add", [a, deep])
     for op in ("pow", "root"):
         assert make(op, [a], 1000).data == 1000
         with pytest.raises(LimitError):
@@ -159,7 +159,19 @@ def test_terms_are_built_once_and_never_changed():
 
 
 def test_the_order_tells_terms_apart_and_puts_parts_first():
-    ordered = [as_term(2), as_term(10), a, b, abs(a), abs(b), -a, a**2, a**3, abs(-a)]
+    ordered = [
+        as_term(2),
+        as_term(10),
+        a,
+        variable("a", u.sort),
+        b,
+        abs(a),
+        abs(b),
+        -a,
+        a**2,
+        a**3,
+        abs(-a),
+    ]
     assert all(first.order < second.order for first, second in pairwise(ordered))
 
 
@@ -218,6 +230,7 @@ def test_a_function_is_applied_at_once():
 
 def test_only_a_function_that_passes_its_argument_on_is_shortened():
     assert sequence(lambda i: u(i)) is u
+    assert make("lambda", [h(bound(3), bound(0))], (REAL, False)) is h(bound(2))
     assert function(REAL, lambda d: function(REAL, lambda e: h(d, e))) is h
     for body in (lambda e: f(a), lambda e: f(-e), lambda e: h(e, e), lambda e: h(e + bound(3), e)):
         assert make("lambda", [body(bound(0))], (REAL, False)).op == "lambda"

@@ -1,4 +1,7 @@
-"""The mutants of a module: those of mutmut's operators, and of a few that remove a check."""
+"""The mutants of a module: those of mutmut's operators, and of a few that remove a check.
+
+Imports, annotations (but for a schema's limits), docstrings and the text of errors are left alone.
+"""
 
 import re
 from collections.abc import Iterator
@@ -20,6 +23,7 @@ INERT = m.OneOf(
     m.AnnAssign(annotation=m.Annotation(m.Name("TypeAlias"))),
     m.Assign(targets=[m.AssignTarget(m.Name("__all__"))]),
 )
+TOKEN = re.compile(r'""".*?"""|#[^\n]*|("[^"\n]*"|\w+|[<>=!*|]+|\S)', re.DOTALL)  # no comments
 CONTEXT = 4  # tokens on each side of a change, in a mutant's name
 
 
@@ -35,7 +39,9 @@ def removals(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
             yield cst.Pass()
         case cst.BooleanOperation() | cst.BinaryOperation():
             for side in (node.left, node.right):
-                yield side.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
+                yield side.with_changes(
+                    lpar=[*node.lpar, *side.lpar], rpar=[*side.rpar, *node.rpar]
+                )
         case cst.Tuple() | cst.List() | cst.Set() | cst.Dict() if len(node.elements) > 1:
             for dropped in node.elements:
                 yield node.with_changes(elements=[e for e in node.elements if e is not dropped])
@@ -84,7 +90,7 @@ def shared(old: list[str], new: list[str]) -> int:
 
 def difference(before: str, after: str) -> str:
     """The change among its neighbours, as `a « old → new » b`, whatever the layout."""
-    old, new = (re.findall(r"\"[^\"\n]*\"|\w+|[<>=!*]+|\S", text) for text in (before, after))
+    old, new = ([*filter(None, TOKEN.findall(text))] for text in (before, after))
     start = shared(old, new)
     end = shared(old[start:][::-1], new[start:][::-1])
     left, right = old[max(start - CONTEXT, 0) : start], old[len(old) - end :][:CONTEXT]

@@ -79,6 +79,8 @@ def survivors(path, tested):
         fates[result := fate(own_first)] += 1
         if result == "survived":
             names.append(f"{path.stem}.{mutant.name}")
+        elif result == "timed out":
+            print(f"timed out: {path.stem}.{mutant.name}")
     path.write_text(original, "utf-8")
     print(f"{path.stem}: {dict(fates)}", flush=True)
     return fates, names
