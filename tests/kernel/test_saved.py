@@ -72,8 +72,9 @@ def test_an_altered_statement_fails_its_step():
         changed(steps=[["restate", 0, {"step": 0}]]),
         changed(terms=[["number", [], ["0x1", "0x0"]]]),
         changed(theorems={"it": 99}),
+        changed(terms=[["not a name", [], None]]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_broken_file_gets_a_clear_error(text):
     with pytest.raises(InputError, match="not a whole saved proof"):
