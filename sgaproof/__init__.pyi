@@ -43,6 +43,7 @@ from .kernel.syntax import sqrt as sqrt
 from .kernel.syntax import total as total
 from .kernel.syntax import trace as trace
 from .kernel.syntax import transpose as transpose
+from .lectures import errata as errata
 from .lectures import result as result
 from .numeric import LMS as LMS
 from .numeric import Bellman as Bellman
@@ -54,6 +55,7 @@ from .numeric import Gradient as Gradient
 from .numeric import Harmonic as Harmonic
 from .numeric import Logistic as Logistic
 from .numeric import Quadratic as Quadratic
+from .numeric import Run as Run
 from .numeric import Signs as Signs
 from .numeric import Uniform as Uniform
 from .numeric import Update as Update
@@ -61,9 +63,13 @@ from .numeric import compare as compare
 from .numeric import confirm as confirm
 from .numeric import model_from_csv as model_from_csv
 from .numeric import simulate as simulate
+from .report import Report as Report
 from .report import check as check
+from .search import StepRange as StepRange
 from .search import Verdict as Verdict
 from .search import prove as prove
+from .search import prove_file as prove_file
+from .search import prove_many as prove_many
 from .search import recheck as recheck
 from .search import step_range as step_range
 
