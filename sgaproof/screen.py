@@ -1,9 +1,9 @@
 """Lines for a terminal: styled where it can show that, wrapped to its width, and never markup."""
 
 import re
-import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterator
 
+from rich.cells import cell_len
 from rich.text import Text
 
 STYLES = {
@@ -15,6 +15,8 @@ STYLES = {
 # Control characters, those that reorder text, and halves of a character.
 _UNSAFE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST = 30
+# An operator stays with what follows it, as in a displayed formula.
+_PIECES = re.compile(r" *(?:(?:[-+|]|[<>=]=?) )?[^ ]+")
 
 
 def printable(text: str) -> str:
@@ -23,6 +25,25 @@ def printable(text: str) -> str:
 
 def verdict(status: str, width: int = 0) -> tuple[str, str]:
     return status.replace("_", " ").ljust(width), STYLES.get(status, "")
+
+
+def _broken(row: str, room: int) -> Iterator[str]:
+    """Lines that fit, broken outside brackets where possible, and else in the outermost."""
+    hanging = " " * (len(row) - len(row.lstrip()) + 2)
+    pieces = _PIECES.findall(row)
+    while len(pieces) > 1:
+        breaks, used, depth = [], 0, 0
+        for count, piece in enumerate(pieces, start=1):
+            if (used := used + cell_len(piece)) > room:
+                break
+            depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
+            breaks.append((used >= room / 3, -depth, piece.endswith(";"), count))
+        else:
+            break
+        count = max(breaks)[-1] if breaks else 1
+        yield "".join(pieces[:count])
+        pieces[: count + 1] = [hanging + pieces[count].lstrip(" ")]
+    yield "".join(pieces)
 
 
 class Screen:
@@ -40,26 +61,21 @@ class Screen:
             self.lines[-1].rstrip()
             start = Text(indent)
 
-    def _wrapped(self, body: str, indent: int) -> Iterable[str]:
+    def _wrapped(self, body: str, indent: int) -> Iterator[str]:
         for row in body.split("\n"):
             if self.width is None:
                 yield row
-                continue
-            # An operator stays with what follows it, as in a displayed formula.
-            tied = re.sub(r" ([-+]|[<>=]=?|\|) ", " \\1\N{NO-BREAK SPACE}", row)
-            hanging = " " * (len(row) - len(row.lstrip()) + 2)
-            rows = textwrap.wrap(
-                tied,
-                max(self.width - indent, _NARROWEST),
-                subsequent_indent=hanging,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-            yield from (row.replace("\N{NO-BREAK SPACE}", " ") for row in rows or [""])
+            else:
+                yield from _broken(row, max(self.width - indent, _NARROWEST))
 
     def heading(self, title: str, remark: str = "") -> None:
         self.gap()
-        self.add((title, "bold"), body=remark and f"  {remark}", style="dim")
+        if self.width is None or cell_len(f"{title}  {remark}") <= self.width:
+            self.add((title, "bold"), body=remark and f"  {remark}", style="dim")
+            return
+        self.add(body=title.replace("\n", r"\n"), style="bold")
+        if remark:
+            self.add(body=remark, style="dim")
 
     def gap(self) -> None:
         if self.lines and self.lines[-1].plain:

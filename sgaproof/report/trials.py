@@ -29,13 +29,16 @@ def screen(comparisons: Comparisons, width: int | None = None) -> Screen:
     run, screen = comparisons.run, Screen(width)
     screen.add((run.model.name, "bold"), body=f": {run.runs:,} runs of {run.steps:,} steps")
     constants = (f"{name} = {value:.4g}" for name, value in run.model.constants.items())
-    screen.add(body=", ".join(constants), style="dim")
+    screen.add(body="; ".join(constants), style="dim")
     column = max((len(comparison.label) for comparison in comparisons), default=0)
     for mu, group in groupby(comparisons, lambda comparison: comparison.mu):
         screen.heading(f"mu = {mu}")
         for one in group:
-            detail = one.reason or f"slack {one.slack:<8.4g} {one.basis}, {one.place}"
-            screen.add(f"  {one.label:{column}}  ", verdict(one.status, 14), "  ", body=detail)
+            head = f"  {one.label:{column}}  ", verdict(one.status, 10), "  "
+            if one.reason:
+                screen.add(*head, body=one.reason)
+            else:
+                screen.add(*head, f"slack {one.slack:<6.4g} ", body=f"{one.basis}, {one.place}")
     screen.gap()
     for divergence in run.divergences():
         screen.add(body=divergence, style="bold red")

@@ -92,6 +92,19 @@ def test_a_formula_wraps_before_its_operators():
     assert len(first) <= 40 and second.startswith(" " * 9 + "+ alpha")
 
 
+def test_a_formula_wraps_outside_its_brackets():
+    screen, bound = Screen(70), "<= mu*sigma_s**2/(2*nu - mu*(beta**2 + delta**2))"
+    screen.add(body=f"limsup_i E[norm(e(i))**2] {bound}")
+    assert str(screen) == f"limsup_i E[norm(e(i))**2]\n  {bound}"
+
+
+@pytest.mark.parametrize("width", [80, 120])
+def test_the_report_fits_the_terminal_and_loses_nothing(report, width):
+    wrapped = str(report.screen(width))
+    assert max(map(len, wrapped.splitlines())) <= width
+    assert wrapped.split() == str(report.screen()).split()
+
+
 def test_the_gravest_verdict_sets_the_exit_status():
     assert exit_status(["proved", "erratum", "consistent"]) == 0
     assert exit_status(["unknown", "violated"]) == 1
