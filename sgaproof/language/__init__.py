@@ -3,7 +3,7 @@
 from sgaproof.kernel.terms import Term
 from sgaproof.language.claims import Claim, read_claim
 from sgaproof.language.layout import Piece, latex_lines, latex_pieces, latex_width
-from sgaproof.language.names import escape_latex, name_to_latex
+from sgaproof.language.names import escape_latex, escape_markdown, name_to_latex
 from sgaproof.language.parser import parse
 from sgaproof.language.printer import to_latex, to_text
 from sgaproof.language.symbolic import from_sympy, to_sympy
@@ -16,6 +16,7 @@ __all__ = [
     "Piece",
     "cancel",
     "escape_latex",
+    "escape_markdown",
     "from_sympy",
     "latex_lines",
     "latex_pieces",

@@ -77,3 +77,8 @@ def name_to_latex(name: str) -> str:
         word = rf"\mathrm{{{part}}}" if len(part) > 2 else part
         subscript += "\\" + part if part in LETTER_NAMES else SIGNS.get(part, word)
     return latex + (f"_{{{subscript}}}" if subscript else "") + (f"^{{{marks}}}" if marks else "")
+
+
+def escape_markdown(text: str) -> str:
+    """Text that Jupyter shows literally, on one line."""
+    return re.sub(r"[\\`*_\[\]<>$&#|~\n]", lambda sign: f"&#{ord(sign[0])};", text)

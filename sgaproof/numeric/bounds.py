@@ -104,7 +104,7 @@ def confirm(
 
     The arguments are those of `simulate`. If every bound holds, the chance that the call reports
     any as violated is at most `false_alarm`. `labels` keeps only the bounds so named. The list's
-    `run` is the simulation behind it. On a setting's example, the bounds are that setting's results.
+    `run` is the simulation behind it. On a setting's example, the bounds are its results.
 
     >>> from sgaproof import LMS
     >>> confirm(LMS(R_u=1, w_o=1, sigma_v2=0.01), mu=0.02, labels=["3.47"])
@@ -118,6 +118,7 @@ def confirm(
         return examples.confirm(model, mu, *job, labels=labels, **options)
     if model.theory is None:
         raise InputError("the lectures have no bound for an Update; give your own to `compare`")
+    mu = suggested_step(model) if mu is None else mu
     if labels is not None:
         labels = [labels] if isinstance(labels, str) else labels
         known = {label: None for one in schedules.schedules(mu) for label in table(model, one)}

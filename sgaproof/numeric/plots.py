@@ -25,7 +25,7 @@ def plot(run: Run, path: str | os.PathLike[str] | None = None) -> Any:
     try:
         from matplotlib.figure import Figure
     except ImportError:
-        raise InputError("plots need matplotlib: pip install 'sgaproof[plot]'") from None
+        raise InputError("plots need matplotlib: pip install matplotlib") from None
 
     class Shown(Figure):
         def _repr_png_(self) -> bytes:

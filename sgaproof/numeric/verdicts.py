@@ -80,6 +80,8 @@ class Comparisons(list[Comparison]):
 
     def __getitem__(self, key: Any) -> Any:
         """By position, or by label."""
+        if isinstance(key, float):
+            raise InputError(f'a label is text, such as "3.90"; got the number {key}')
         if not isinstance(key, str):
             return super().__getitem__(key)
         found = [one for one in self if one.label == key]
@@ -91,6 +93,17 @@ class Comparisons(list[Comparison]):
         several = len({one.mu for one in self}) > 1
         lines = [f"mu = {one.mu}  {one}" if several else repr(one) for one in self]
         return "\n".join(lines + self.run.divergences())
+
+    def _repr_markdown_(self) -> str:
+        from sgaproof.language import escape_markdown
+
+        rows = [("bound", "mu", "status", "slack", ""), (":--", "--:", ":--", "--:", ":--")]
+        for one in self:
+            slack = "" if one.slack is None else f"{one.slack:.4g}"
+            where = one.reason or f"{one.basis}, {one.place}"
+            rows.append((one.label, one.mu, one.status.replace("_", " "), slack, where))
+        table = "\n".join(f"| {' | '.join(map(escape_markdown, row))} |" for row in rows)
+        return "\n\n".join([table, *map(escape_markdown, self.run.divergences())])
 
 
 @dataclass

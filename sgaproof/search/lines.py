@@ -1,10 +1,9 @@
 """Lines of words and formulas, set as plain text, as Markdown for Jupyter, or as LaTeX."""
 
-import re
 from collections.abc import Iterable
 
 from sgaproof.kernel.terms import Term
-from sgaproof.language import escape_latex, latex_lines, to_latex
+from sgaproof.language import escape_latex, escape_markdown, latex_lines, to_latex
 
 WIDTH = 33  # ems of a line of LaTeX
 
@@ -25,7 +24,7 @@ def as_markdown(lines: Iterable[Line]) -> str:
     def shown(part: str | Term) -> str:
         if isinstance(part, Term):
             return f"${to_latex(part)}$"
-        return re.sub(r"[\\`*_\[\]<>$&#|~]", lambda sign: f"&#{ord(sign[0])};", part)
+        return escape_markdown(part)
 
     return "  \n".join("&emsp;" * line.depth + "".join(map(shown, line.parts)) for line in lines)
 

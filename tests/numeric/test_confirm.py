@@ -223,3 +223,17 @@ def test_the_suggested_step_is_inside_the_printed_ranges():
     for model, mu, _ in standard_runs(["3.90", "3.166"]):
         found = sga.confirm(model, suggested_step(model), **SMALL, labels=["3.90", "3.166"])
         assert found[0].status != "not_applicable", mu
+
+
+def test_the_verdicts_are_a_table_in_jupyter():
+    found = sga.confirm(SCALAR, [0.02, 1], **SMALL, labels=["3.47"])
+    _, _, inside, outside = found._repr_markdown_().splitlines()
+    assert inside == "| 3.47 | 0.02 | confirmed | 1 | exact, steady state |"
+    assert "not applicable" in outside and "&#42;" in outside and "*" not in outside
+    with pytest.raises(InputError, match="text"):
+        found[3.47]
+
+
+def test_without_a_step_size_one_is_chosen_that_the_bounds_cover():
+    found = sga.confirm(SCALAR, **SMALL)
+    assert found.run.mu == suggested_step(SCALAR) and found["3.90"].status == "confirmed"
