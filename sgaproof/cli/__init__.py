@@ -21,7 +21,11 @@ app = typer.Typer(
     epilog="Exit status: 0 all hold, 1 refuted or violated, 2 bad input, 3 unknown.",
 )
 # A claim may begin with a minus sign.
-_TAKES_A_CLAIM = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+_TAKES_A_CLAIM = {
+    "ignore_unknown_options": True,
+    "allow_extra_args": True,
+    "help_option_names": ["--help"],
+}
 
 app.command()(results.check)
 app.command(context_settings=_TAKES_A_CLAIM)(claims.prove)

@@ -25,7 +25,21 @@ def _names(lists: list[str] | None) -> list[str]:
     return " ".join(lists or []).replace(",", " ").split()
 
 
+def _one_claim(context: typer.Context, claim: str | None) -> None:
+    """A claim may begin with a minus sign, so a mistyped option arrives as an extra argument."""
+    words = [claim, *context.args]
+    if "-h" in words:
+        write_text(context.get_help())
+        raise typer.Exit
+    if context.args:
+        raise InputError(
+            f"expected one claim, but got {', '.join(map(repr, words))}\n"
+            "put the claim in quotes, and --given before each hypothesis; --help lists the options"
+        )
+
+
 def prove(
+    context: typer.Context,
     claim: Annotated[
         str | None, typer.Argument(metavar="CLAIM", help="An inequality, as text or LaTeX.")
     ] = None,
@@ -46,12 +60,15 @@ def prove(
     """Prove or refute a claim, or a file of claims."""
     from sgaproof import search
 
+    _one_claim(context, claim)
     if file is not None:
         if claim is not None or given or vectors or save:
             raise InputError("--file takes no CLAIM, --given, --vectors or --save")
         raise typer.Exit(_prove_file(file, timeout, workers, as_json))
     if claim is None:
         raise InputError('give a claim, as in: sgaproof prove "2*x*y <= x**2 + y**2"')
+    if claim.endswith(".jsonl"):
+        raise InputError(f"for a file of claims, write: sgaproof prove --file {claim}")
     spare_source(save, ".json")
     verdict = search.prove(claim, given or [], _names(vectors), timeout)
     write_json(verdict.to_dict()) if as_json else write_text(repr(verdict))
@@ -85,6 +102,7 @@ def _prove_file(file: Path, timeout: float, workers: int | None, as_json: bool) 
 
 
 def step_range(
+    context: typer.Context,
     claim: Annotated[str, typer.Argument(metavar="CLAIM", help="What a small step should give.")],
     step: Annotated[str, typer.Option(metavar="NAME", help="The step-size.")] = "mu",
     given: Given = None,
@@ -98,6 +116,7 @@ def step_range(
     """Find and prove a step ceiling under which a claim holds."""
     from sgaproof import search
 
+    _one_claim(context, claim)
     parameters = _names(in_terms_of) if in_terms_of else None
     found = search.step_range(claim, step, given or [], _names(vectors), timeout, parameters)
     write_json(found.to_dict()) if as_json else write_text(repr(found))

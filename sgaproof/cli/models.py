@@ -37,8 +37,8 @@ def confirm(
         list[str] | None, _text("X,Y", "Step-sizes. By default, one that the bounds cover.")
     ] = None,
     tau: Annotated[list[str] | None, _text("X,Y", "Use the steps tau/(i + 1).")] = None,
-    runs: Annotated[int, _text("N", "Runs to average.")] = 10_000,
-    steps: Annotated[int, _text("N", "Updates in each run.")] = 2_000,
+    runs: Annotated[float, _text("N", "Runs to average.")] = 10_000,
+    steps: Annotated[float, _text("N", "Updates in each run.")] = 2_000,
     seed: Annotated[int, _text("N", "One seed gives one result.")] = 0,
     workers: Annotated[int, _text("N", "Threads.")] = 1,
     false_alarm: Annotated[float, _text("P", "The chance of a false verdict.")] = 1e-6,
@@ -73,6 +73,7 @@ def confirm(
     from sgaproof import numeric
     from sgaproof.report import trials
 
+    model = model.lower()
     of_data = {"target": target, "features": features and features.split(","), "rho": rho}
     of_data |= {"intercept": intercept or None, "delimiter": delimiter, "decimal": decimal}
     own = {"R_u": R_u, "w_o": w_o, "sigma_v2": sigma_v2, "field": field, "regressors": regressors}
@@ -94,7 +95,7 @@ def confirm(
     each: list[Any] = [x for text in mu or [] for x in _numbers("mu", text, float)]
     each += [numeric.Harmonic(x) for text in tau or [] for x in _numbers("tau", text, float)]
     each = each or [numeric.suggested_step(built)]
-    job = each if len(each) > 1 else each[0], runs, steps, seed, workers
+    job: Any = each if len(each) > 1 else each[0], runs, steps, seed, workers
     found = numeric.confirm(built, *job, false_alarm=false_alarm)
     if as_json:
         for comparison in found:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
+
+from sgaproof.errors import InputError
 
 if TYPE_CHECKING:
     from sgaproof.screen import Screen
@@ -23,9 +26,16 @@ def write(text: str) -> None:
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(CLOSED_PIPE)
+    except OSError as error:
+        _give_up(sys.stdout)
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows gives a closed pipe the second
+            sys.exit(CLOSED_PIPE)
+        raise InputError(f"cannot write the output: {error.strerror}") from None
+
+
+def _give_up(stream: TextIO) -> None:
+    """Python would try the stream again on its way out, and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def write_json(data: Any) -> None:
@@ -41,7 +51,8 @@ def write_screen(draw: Callable[[int | None], Screen]) -> None:
     with console.capture() as capture:
         for line in screen.lines:
             console.print(line, soft_wrap=True)
-    write(capture.get())
+    # An old Windows console would show the codes for colour as text.
+    write(f"{screen}\n" if console.legacy_windows else capture.get())
 
 
 def write_text(text: str) -> None:
@@ -53,7 +64,10 @@ def write_text(text: str) -> None:
 def complain(text: str) -> None:
     from sgaproof.screen import printable
 
-    print(printable(text), file=sys.stderr)
+    try:
+        print(printable(text), file=sys.stderr)
+    except OSError:
+        _give_up(sys.stderr)
 
 
 def working(message: str) -> AbstractContextManager[object]:
@@ -68,6 +82,9 @@ def working(message: str) -> AbstractContextManager[object]:
 @contextmanager
 def counting(total: int) -> Iterator[Callable[[], None]]:
     """A progress bar, on a terminal only, and the function that advances it."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -77,7 +94,6 @@ def counting(total: int) -> Iterator[Callable[[], None]]:
         MofNCompleteColumn(),
         console=console,
         transient=True,
-        disable=not sys.stderr.isatty(),
         redirect_stdout=sys.stdout.isatty(),  # answers that go to a file must get there
     ) as progress:
         task = progress.add_task("claims", total=total)

@@ -93,7 +93,7 @@ def errata(
     as_latex: Annotated[bool, typer.Option("--latex", help="Write a LaTeX document.")] = False,
     output: Output = None,
 ) -> None:
-    """The lectures' faults: printed form, counterexample, corrected form."""
+    """The lectures' faults, with counterexamples and corrections."""
     spare_source(output, ".tex")
     if as_json and (as_latex or output):
         raise InputError("--json goes with neither --latex nor --output, which write LaTeX")
@@ -156,3 +156,5 @@ def spare_source(output: Path | None, usual: str) -> None:
     """`--save proof.py`, with the output's name left out, must not replace the proof."""
     if output and output.suffix.lower() == ".py":
         raise InputError(f"will not write over Python source: {output}; name a {usual} file")
+    if output and output.suffix.lower() == ".pdf":
+        raise InputError(f"this writes text, and no PDF: name a {usual} file, not {output}")

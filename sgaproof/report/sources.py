@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sgaproof import lectures
 from sgaproof.calculus import Result
+from sgaproof.errors import InputError
 from sgaproof.lectures import Section
 from sgaproof.lectures.catalogue import locate
 from sgaproof.report import proof_files
@@ -31,7 +32,15 @@ def labels_of(targets: Sequence[Target]) -> list[str]:
 def _label(target: Target) -> str:
     if not isinstance(target, str):
         lectures.result(target)  # type: ignore[arg-type]  # which says what a label is
-    return locate(str(target))[1]
+    try:
+        return locate(str(target))[1]
+    except InputError:
+        if os.path.isdir(target):
+            files = os.path.join(target, "*.py")
+            raise InputError(f"{target} is a folder; name its proof files, as in {files}") from None
+        if os.path.isfile(f"{target}.py"):
+            raise InputError(f"{target} is no label; for the file, write {target}.py") from None
+        raise
 
 
 def gather(targets: Sequence[Target]) -> list[Record]:

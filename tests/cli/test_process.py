@@ -37,6 +37,20 @@ def test_a_closed_pipe_is_quiet_and_does_not_say_refuted():
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+def test_bad_input_says_so_though_nobody_reads_the_complaint():
+    with subprocess.Popen([*COMMAND, "prove"], stderr=subprocess.PIPE) as process:
+        process.stderr.close()
+        assert process.wait() == 2
+
+
+def test_output_that_cannot_be_written_is_a_plain_error(tmp_path):
+    (tmp_path / "locked").touch()
+    with open(tmp_path / "locked", "rb") as locked:
+        command = [*COMMAND, "prove", "x**2 >= 0"]
+        done = subprocess.run(command, stdout=locked, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and done.stderr.startswith("error: cannot write the output")
+
+
 def test_each_result_is_one_test(proof, tmp_path):
     proof('S.prove("mu < 2", label="good")\nS.admit("mu < L", label="gap")\nS.prove("mu > 1")')
     proof("", "common.py")
