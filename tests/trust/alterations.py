@@ -79,7 +79,7 @@ def variants(result):
     given, statement = tuple(result.hypotheses), result.proof.statement
     if result.kind == "derived":  # that the constant is another one
         value = result.value
-        for old, new, whole in altered(value):
+        for old, new, whole in [*altered(value), (value, 2 * value, 2 * value)]:
             yield Variant(given, eq(value, whole), (statement, eq(value, whole)), (old, new))
         return
     for old, new, whole in altered(statement):
