@@ -102,9 +102,10 @@ def confirm(
 ) -> Comparisons:
     """Hold each derived bound against the model, and give its status and slack.
 
-    The arguments are those of `simulate`. If every bound holds, the chance that the call reports
-    any as violated is at most `false_alarm`. `labels` keeps only the bounds so named. The list's
-    `run` is the simulation behind it. On a setting's example, the bounds are its results.
+    The arguments are those of `simulate`; without `mu`, a step that the bounds cover is chosen. If
+    every bound holds, the chance that the call reports any as violated is at most `false_alarm`.
+    `labels` keeps only the bounds so named. The list's `run` is the simulation behind it. On a
+    setting's example, the bounds are its results.
 
     >>> from sgaproof import LMS
     >>> confirm(LMS(R_u=1, w_o=1, sigma_v2=0.01), mu=0.02, labels=["3.47"])

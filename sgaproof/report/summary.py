@@ -1,12 +1,12 @@
 """The records of one check, and how they read on a screen and in Jupyter."""
 
-import re
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from sgaproof.language import escape_markdown
 from sgaproof.report import formulas
 from sgaproof.report.examples import NO_INSTANCE
 from sgaproof.report.records import Record
@@ -79,7 +79,7 @@ class Report(list[Record]):
 
     def conclusion(self) -> str:
         words = f"{len(self)} result{'s' * (len(self) != 1)}: {tally(self)}."
-        tried = Counter(trial.comparison.status for record in self for trial in record.trials)
+        tried = Counter[str](trial.comparison.status for record in self for trial in record.trials)
         tried.update(found.status for record in self for _, found in record.findings)
         del tried["not_applicable"]
         if tried:
@@ -95,9 +95,9 @@ class Report(list[Record]):
     def _repr_markdown_(self) -> str:
         blocks = []
         for title, records, shown in self.sections():
-            blocks.append(f"**{_markdown(title)}** ({tally(records)})")
+            blocks.append(f"**{escape_markdown(title)}** ({tally(records)})")
             blocks.append("\n".join(f"- {_as_markdown(record)}" for record in shown))
-        closing = map(_markdown, [*self.problems, self.conclusion()])
+        closing = map(escape_markdown, [*self.problems, self.conclusion()])
         return "\n\n".join(filter(None, [*blocks, *closing]))
 
 
@@ -174,12 +174,8 @@ def _slacks(trials: Sequence[Trial], abridged: bool) -> dict[str, str]:
     }
 
 
-def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>$&#|~\n]", lambda sign: f"&#{ord(sign[0])};", text)
-
-
 def _as_markdown(record: Record) -> str:
-    words = [f"({_markdown(record.label)}) *{record.status}*"]
+    words = [f"({escape_markdown(record.label)}) *{record.status}*"]
     if (result := record.result) is not None:
         words.append(rf"$\displaystyle {formulas.latex(result)}$")
         words += [
@@ -189,4 +185,4 @@ def _as_markdown(record: Record) -> str:
     remarks = [str(record.failure or ""), *(f"assumes {step}" for step in record.assumed)]
     remarks += [f"as corrected in {record.erratum}"] * bool(record.erratum)
     remarks += [status + slacks for status, slacks in _slacks(record.trials, False).items()]
-    return " &ensp; ".join([*words, *map(_markdown, filter(None, remarks))])
+    return " &ensp; ".join([*words, *map(escape_markdown, filter(None, remarks))])
