@@ -1,5 +1,6 @@
 """Run the example of a setting, with the setting's own results as the bounds."""
 
+import dataclasses
 import math
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
@@ -116,12 +117,12 @@ def _at_step(model: Proved, schedule: schedules.Schedule) -> Instance | None:
     instance, step = model.instance, model.instance.setting.step
     if not model.steered or step is None:
         return instance
-    if not callable(schedule):
-        return instance.but(**{(step.args[0] if step.args else step).name: float(schedule)})
+    sizes: Any = schedule
     if isinstance(schedule, schedules.Harmonic) and step.op == "call":
         sizes = Fraction(str(schedule.tau)) / (instance.setting.index + 1)
-        return instance.but(**{step.args[0].name: sizes})
-    return None
+    elif callable(schedule):
+        return None
+    return instance.but(**{(step.args[0] if step.args else step).name: sizes})
 
 
 def _values(instance: Instance, curve: Curve, shift: int, steps: int) -> Array:
@@ -181,11 +182,11 @@ def _comparison(finding: Finding, schedule: schedules.Schedule) -> Comparison:
     mu = schedules.describe(schedule)
     if finding.status in ("unknown", "not_applicable"):
         return Comparison(finding.label, "not_applicable", reason=finding.reason, mu=mu)
-    sides = [None if x is None else to_float(x) for x in (finding.right, finding.left)]
+    bound, seen = (None if x is None else to_float(x) for x in (finding.right, finding.left))
     place = finding.sides if finding.status == "violated" else finding.scope
     reason = "" if finding.slack is not None else f"exactly ({place})"
     return Comparison(
-        finding.label, finding.status, finding.slack, *sides, "exact", place, reason, mu
+        finding.label, finding.status, finding.slack, bound, seen, "exact", place, reason, mu
     )
 
 
@@ -214,8 +215,14 @@ def confirm(
 
     verdicts = compare(model, mu, bounds, *job, **options)
     along = {(one.label, one.mu): one for one in verdicts if one.status != "not_applicable"}
-    early = (_comparison(own.check(r), step) for step, own in each.items() for r in results)
-    verdicts[:] = [
-        one if one.status == "violated" else along.get((one.label, one.mu), one) for one in early
-    ]
+    verdicts.clear()
+    for schedule, own in each.items():
+        for result in results:
+            early = _comparison(own.check(result), schedule)
+            late = along.get((early.label, early.mu), early)
+            assumed = [h for h in result.hypotheses if h in result.context]
+            if late.status == "violated" and not own.realises(assumed):
+                doubt = "a hypothesis was checked only at some indices or points, and may fail"
+                late = dataclasses.replace(late, reason=doubt)
+            verdicts.append(early if early.status == "violated" else late)
     return verdicts

@@ -69,7 +69,7 @@ def _learning_curves(panel: Any, run: Run, logarithmic: bool) -> None:
     several, legend = len(run.schedules) > 1, {}
     for k, schedule in enumerate(run.schedules):
         colour, (m2, _, se2, _) = COLOURS[k % len(COLOURS)], run.table[:, k, steps - 1]
-        name = f"μ = {schedules.describe(schedule)}"
+        name = f"{run.model.step_name} = {schedules.describe(schedule)}"
         name += f", diverged at step {run.lost_at[k]}" if run.lost_at[k] else ""
         panel.plot(steps, _decibels(m2), color=colour, linewidth=2, alpha=0.8, label=name)
         band = _decibels(np.maximum(m2 - 2 * se2, m2 / 100)), _decibels(m2 + 2 * se2)
@@ -120,4 +120,5 @@ def _steady_state(panel: Any, run: Run) -> None:
             points = used[mask], _decibels(last[mask])
             panel.plot(*points, "o", color="tab:blue", markerfacecolor=face, label=label)
     panel.set_xscale("log")
-    panel.set(xlabel="step-size μ", title="Steady state")
+    panel.set_xlabel(f"step-size {model.step_name}", parse_math=False)
+    panel.set_title("Steady state")

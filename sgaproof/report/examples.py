@@ -14,7 +14,7 @@ def _argued(records: Sequence[Record]) -> list[Record]:
 
 def confirm(records: Sequence[Record]) -> list[str]:
     """Give each record its findings. The answer names each example that is no instance."""
-    problems = {}
+    problems: dict[str, None] = {}
     for record in _argued(records):
         assert record.result is not None
         for example in record.result.setting.book.examples:

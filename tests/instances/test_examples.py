@@ -173,4 +173,4 @@ def test_a_false_step_is_refuted_and_a_true_one_is_not(tmp_path):
 def test_results_of_the_lectures_are_not_vacuous(label):
     result = sga.result(label)
     assert result.instance.realises(result.hypotheses)
-    assert result.instance.check(result).status in ("confirmed", "unknown")
+    assert result.instance.check(result, at=1).status in ("confirmed", "unknown")

@@ -22,5 +22,5 @@ def example(S: Setting, steps: int = STEPS, **values: Any) -> Instance:
     """
     from sgaproof.calculus.instances.instance import Instance
 
-    S.book.examples.append(Instance(S, values, steps))
-    return S.book.examples[-1]
+    S.book.examples.append(instance := Instance(S, values, steps))
+    return instance

@@ -115,7 +115,8 @@ def squared_norm(A: Matrix) -> Scalar:
     polynomial = [fraction(c) for c in rational(square).charpoly().coeffs()]
     scale = lcm(*(c.denominator for c in polynomial))
     roots = real.real_roots([int(c * scale) for c in polynomial])
-    return scalars.apply("max", *roots)
+    largest: Scalar = scalars.apply("max", *roots)
+    return largest
 
 
 def semidefinite(A: Matrix) -> Truth:

@@ -128,8 +128,9 @@ def _at(tree: Tree, formula: Term, bindings: Bindings) -> Finding:
     return min(findings, key=_tightness)
 
 
-def _numbers(sides: list[Value]) -> list[Real]:
-    return [] if any(isinstance(side, Term) for side in sides) else sides
+def _numbers(sides: list[Value]) -> tuple[Real | None, Real | None]:
+    numeric = sides and not any(isinstance(side, Term) for side in sides)
+    return (sides[0], sides[1]) if numeric else (None, None)
 
 
 def along(
@@ -150,7 +151,7 @@ def along(
                 found.append(replace(here, index=index if timed else None))
                 if not here or not timed or tree.visited > CROWD:
                     break
-    except (Undecided, Undefined) as error:
+    except scalars.OPEN as error:
         if not found or isinstance(error, Undefined):
             return Finding(formula, "unknown", reason=reason(error), index_name=k.name)
     if not found:
@@ -190,14 +191,14 @@ def hypothesis(tree: Tree, assumed: Term, steps: int) -> Finding:
         return replace(found, formula=assumed, status="confirmed" if found else "unknown")
     doubted = False
     if k in formula.variables:
-        with suppress(Undecided, Undefined):
+        with suppress(*scalars.OPEN):
             truth = scalars.every(tree.values(Frame(tree, None, {k: ANY}).observable(formula)))
             if decide(truth):
                 return Finding(assumed, "confirmed", scope=EVERYWHERE)
             doubted = isinstance(truth, bool) or truth.variables <= {ANY}
     found = along(tree, formula, range(steps + 1))
     if found.status == "unknown":
-        with suppress(Undecided, Undefined):
+        with suppress(*scalars.OPEN):
             found = _sampled(tree, formula, steps)
     if found and doubted:
         return Finding(assumed, "violated", reason=f"at some {k} outside those that were tried")
@@ -209,7 +210,7 @@ def _points_in_play(tree: Tree, steps: int) -> Bindings:
     frame, size = Frame(tree, None), tree.dimension
     points = [frame(var) for var in tree.model.meanings if var.sort == VECTOR and not var.random]
     points = [point for point in points if point not in arrays.identity(size)[1:]]
-    with suppress(Undecided):
+    with suppress(*scalars.OPEN):
         for time in range(steps + 1):
             if len(set(points)) < POINTS:
                 states = (zip(tree.slots, state, strict=True) for _, state in tree.states(time))

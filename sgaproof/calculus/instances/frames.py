@@ -157,7 +157,7 @@ class Frame:
         return arrays.dot(value, value) if term.sort == VECTOR else scalars.times(value, value)
 
     def _field(self, term: Term) -> Field:
-        return self(term) if term.sort == FIELD else Field(0, (self.observable(term),))  # type: ignore[no-any-return]
+        return self(term) if term.sort == FIELD else Field(0, (self.observable(term),))
 
     def _truth(self, formula: Term) -> Truth:
         op, args = formula.op, formula.args
@@ -229,7 +229,7 @@ class Frame:
         def rows(entry: blocks.Entry, part: Term) -> arrays.Matrix:
             value = self(part)
             if entry.tall:
-                return value if entry.wide else [(x,) for x in value]  # type: ignore[no-any-return]
+                return value if entry.wide else [(x,) for x in value]
             return [value if entry.wide else (value,)]
 
         def joined(pieces: list[arrays.Matrix]) -> Iterator[tuple[Any, ...]]:

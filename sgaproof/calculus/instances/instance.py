@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.calculus.errors import plain_errors
-from sgaproof.calculus.instances import STEPS, findings, limits, meanings, reading
+from sgaproof.calculus.instances import STEPS, findings, limits, meanings, reading, scalars
 from sgaproof.calculus.instances.arrays import Value
 from sgaproof.calculus.instances.findings import EVERYWHERE, Finding
 from sgaproof.calculus.instances.frames import LIMITS, Frame, holds
@@ -126,7 +126,7 @@ class Instance:
                 return {holds(self.tree, term, frame.bindings): Fraction(1)}
             for chance, value in self.tree.law(frame.observable(term), 0, None):
                 law[value] = law.get(value, 0) + chance
-        except (Undecided, Undefined) as error:
+        except scalars.OPEN as error:
             raise InputError(f"{term} is not computed: {findings.reason(error)}") from None
         return law
 

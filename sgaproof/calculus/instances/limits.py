@@ -26,7 +26,7 @@ class Unbounded(Exception):
 def truth(frame: Frame, op: str, sequence: Term, *bound: Value) -> Truth:
     if op == "summable":
         top, bottom = _ratio(frame.binding({ANY: ANY})(sequence(ANY)))
-        return bool(top == 0 or top.degree() <= bottom.degree() - 2)
+        return bool(top.is_zero() or top.degree() <= bottom.degree() - 2)
     try:
         value = limit(frame, sequence)
     except Unbounded as growth:
@@ -85,6 +85,6 @@ def _ratio(x: Scalar) -> Ratio:
             return a * c, b * d
         case "pow":
             return a**term.data, b**term.data
-    if c == 0:
+    if c.is_zero():
         raise Undecided("a denominator vanishes")
     return a * d, b * c

@@ -198,7 +198,7 @@ def from_the_start(hypothesis: Term) -> Term:
 
 def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bool | None:
     """None if the side defines nothing; else whether the equation then holds by itself."""
-    k, whole, arguments = model.index, side.op != "pow", []
+    k, whole, arguments = model.index, side.op != "pow", list[Term]()
     if side.op == "pow" and side.data:
         side, value = side.args[0], value ** Fraction(1, side.data)
     while side.op == "call":

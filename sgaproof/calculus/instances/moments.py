@@ -5,6 +5,7 @@ One step takes each moment to a combination of moments of no higher degree.
 
 from fractions import Fraction
 from functools import cache, reduce
+from typing import Any
 
 from flint import fmpq_poly
 
@@ -30,7 +31,7 @@ def _powers(monomial: Monomial, symbols: list[Term]) -> Powers:
 
 
 def _product(entries: list[Scalar], powers: Powers) -> Scalar:
-    return reduce(scalars.times, (entries[i] for i in powers), ONE)
+    return reduce(scalars.times, [ONE, *(entries[i] for i in powers)])
 
 
 class Moments:
@@ -118,7 +119,8 @@ def _settled(u: list[Scalar]) -> Fraction:
     recurrence = hankel.solve(arrays.rational([[x] for x in u[order : 2 * order]])).entries()
     modes, constant = fmpq_poly([-c for c in recurrence] + [1]), fmpq_poly([-1, 1])
     passing = modes // constant if modes(1) == 0 else modes
-    if not all(abs(root) < 1 for root, _ in passing.complex_roots()):
+    roots: list[Any] = passing.complex_roots()
+    if not all(abs(root) < 1 for root, _ in roots):
         raise Undecided("a mean does not settle")
     if passing == modes:
         return Fraction(0)

@@ -49,6 +49,8 @@ def one_of(*options: Any, weights: Sequence[Any] | None = None) -> OneOf:
 
 
 def written(value: Any) -> str:
+    if hasattr(value, "ndim"):
+        return written(value.tolist())
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(written, value))}]"
     if isinstance(value, Mapping):

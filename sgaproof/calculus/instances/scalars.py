@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
+from sgaproof.errors import LimitError
 from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.signature import REAL
@@ -16,11 +17,13 @@ from sgaproof.kernel.syntax import FALSE, TRUE, add_up, all_of, any_of, if_else,
 from sgaproof.kernel.terms import Term, as_term, make, variable
 from sgaproof.search import algebraic as real
 from sgaproof.search.algebraic import Real, Undecided
-from sgaproof.search.exact import Evaluation
+from sgaproof.search.exact import Evaluation, Undefined
 
 Scalar: TypeAlias = Real | Term
 Truth: TypeAlias = bool | Term
 
+# What leaves a value open: too hard to decide, outside a domain, or too large.
+OPEN = Undecided, Undefined, LimitError
 ZERO, ONE = Fraction(0), Fraction(1)
 
 
@@ -61,7 +64,7 @@ def add(parts: Iterable[Scalar]) -> Scalar:
             known = x if known is None else real.add(known, x)
     if not terms:
         return ZERO if known is None else known
-    return add_up(terms if known in (None, ZERO) else [*terms, symbolic(known)])  # type: ignore[arg-type]
+    return add_up(terms if known in (None, ZERO) else [*terms, symbolic(known)])
 
 
 def times(a: Scalar, b: Scalar) -> Scalar:
@@ -98,7 +101,7 @@ def _natural_power(base: Real, exponent: int) -> Scalar:
     """The base may be zero or negative, and the exponent past what a term may hold."""
     high, low = divmod(exponent, 1000)
     rest = apply("pow", base, data=low)
-    return times(rest, _natural_power(apply("pow", base, data=1000), high)) if high else rest  # type: ignore[no-any-return]
+    return times(rest, _natural_power(apply("pow", base, data=1000), high)) if high else rest
 
 
 @lru_cache
@@ -119,7 +122,7 @@ def negation(truth: Truth) -> Truth:
 
 
 def every(truths: Iterable[Truth]) -> Truth:
-    open_parts = {}
+    open_parts: dict[Term, None] = {}
     for truth in truths:
         if truth is False:
             return False
@@ -129,7 +132,7 @@ def every(truths: Iterable[Truth]) -> Truth:
 
 
 def some(truths: Iterable[Truth]) -> Truth:
-    open_parts = {}
+    open_parts: dict[Term, None] = {}
     for truth in truths:
         if truth is True:
             return True

@@ -29,9 +29,8 @@ from sgaproof.kernel.signature import BLOCK, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.search import counterexample
-from sgaproof.search.algebraic import Undecided
 from sgaproof.search.certify import find_certificate, used_facts
-from sgaproof.search.exact import Undefined, satisfies
+from sgaproof.search.exact import satisfies
 from sgaproof.search.points.scalars import conjuncts
 
 if TYPE_CHECKING:
@@ -69,7 +68,7 @@ def instance_of(result: Result, seconds: float = SECONDS) -> Instance | None:
     earlier = _found.setdefault(S.book, [])
     for known in (*S.book.examples, *earlier):
         if not known.model.missing(statement) and known.realises([*needed, *conditions]):
-            return known  # type: ignore[no-any-return]
+            return known
     for assumed in dict.fromkeys([(*result.context, *conditions), (*needed, *conditions)]):
         if found := Search(S, assumed, FALSE, statement).run(seconds):
             earlier.append(found.instance)
@@ -194,7 +193,7 @@ class Search:
             self.progress = count
             if h not in tree.model.defining:
                 truth = _truth(tree, at_index(from_the_start(h), self.k), ANY)
-                with suppress(Undecided):
+                with suppress(*scalars.OPEN):
                     if isinstance(truth, Term) and truth.variables & unknowns:
                         yield h, without_quantifiers(truth)
                     elif truth is not None and not decide(truth):
@@ -208,7 +207,7 @@ class Search:
             parts = [_truth(tree, h, index) for h in self.conditions]
             met = scalars.every(True if part is None else part for part in parts)
             if met is not False and (truth := _truth(tree, self.claim, index)) is not None:
-                with suppress(Undecided):
+                with suppress(*scalars.OPEN):
                     opened = truth if isinstance(truth, bool) else without_quantifiers(truth)
                     met = scalars.every([met, scalars.negation(opened)])
             cases.append(met)
@@ -242,7 +241,7 @@ class Search:
 
 
 def _truth(tree: Tree, formula: Term, index: scalars.Scalar) -> Truth | None:
-    with suppress(Undecided, Undefined):
+    with suppress(*scalars.OPEN):
         frame = Frame(tree, None, {tree.model.index: index})
         return scalars.every(tree.values(frame.observable(formula)))
     return None
@@ -257,7 +256,7 @@ def _cycled(demand: Term, unknowns: set[Term], sample: tuple[int, ...]) -> dict[
 def _at_sample(
     tree: Tree, demand: Term, unknowns: set[Term], place: Mapping[Term, Any], source: Term
 ) -> Iterator[Term]:
-    with suppress(Undecided, Undefined):
+    with suppress(*scalars.OPEN):
         others = dict.fromkeys(demand.variables - unknowns, scalars.ZERO)
         truth = Frame(tree, None, {**others, **place})(demand)
         if truth is False:
@@ -268,7 +267,7 @@ def _at_sample(
 def _where_it_fails(
     tree: Tree, demand: Term, numbers: Mapping[Term, Any]
 ) -> dict[Term, Any] | None:
-    with suppress(Undecided, Undefined):
+    with suppress(*scalars.OPEN):
         truth = Frame(tree, None, numbers)(demand)
         if isinstance(truth, Term) and not decide(truth):
             return counterexample([], truth, SOLVING)

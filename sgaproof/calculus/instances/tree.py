@@ -136,7 +136,7 @@ class Tree(Space):
     def _choice(self, draw: Draw, bindings: Mapping[Term, Value], outcome: Outcome) -> Any:
         frame = Frame(self, outcome, bindings)
         index, *members = map(frame, draw.indices)
-        key = time_of(index), draw, *map(scalars.integer, members)
+        key: Key = time_of(index), draw, *map(scalars.integer, members)
         if key[0] < (FAR if is_far(key[0]) else 0):
             raise Undecided("nothing is drawn before the start")
         if key not in outcome.draws:
@@ -165,6 +165,9 @@ class Tree(Space):
         if ready - outcome.time > MAX_SPAN:
             raise Undecided(f"one term spans more than {MAX_SPAN} steps")
         if (x, n) not in outcome.later:
+            if (x, n - 1) not in outcome.later and ready - outcome.time > 2:
+                for earlier in range(n - ready + outcome.time + 1, n):  # a loop, and no deep calls
+                    self._process(x, earlier, outcome)
             bindings = {self.model.index: index_of(ready - 1)}
             outcome.later[x, n] = Frame(self, outcome, bindings)(body)
         return outcome.later[x, n]
@@ -297,7 +300,7 @@ class Tree(Space):
         if field.seen:
             return super().mean(observe, field, outcome)
         if not field.time and self.slots:
-            with suppress(Undecided):
+            with suppress(*scalars.OPEN):
                 return self.moments.mean(observe)
         return average(self._leaves(observe, field.time, outcome), field.time)
 

@@ -27,6 +27,7 @@ class Model:
     enumeration_room: ClassVar[int] = 1_000_000  # numbers that enumerating paths may compute
 
     name: str
+    step_name: str = "μ"  # as plots show it
     h: int = 1  # 1 for real data, and 2 for complex
     state: Array
     centre: Array

@@ -134,6 +134,8 @@ class Proved(Update):
         numbers = [abs(t.data) for t in subterms(error, *_terms(following)) if t.op == "number"]
         # What rounding errors are relative to: a difference of such squares may cancel.
         self.scale = max(squared(self.state), float(max(1, *numbers, *np.abs(start))) ** 2)
+        step = instance.setting.step
+        self.step_name = step.name if step is not None and step.op == "var" else "step"
         self.name = f"E[{instance.text(watched)}]"
 
     def _model(self) -> Any:
