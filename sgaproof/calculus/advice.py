@@ -45,9 +45,9 @@ def read(S: Setting, text: str) -> Term:
 
 
 def _usage(S: Setting, name: str, sort: Sort) -> str:
-    places = []
+    places: list[str] = []
     while isinstance(sort, tuple):
-        places.append({INT: "j" if places else S.index.name, VECTOR: "y"}.get(sort[0], "t"))
+        places.append({INT: "j" if places else S.index.name, VECTOR: "y"}.get(str(sort[0]), "t"))
         sort = sort[1]
     return f"{name}({', '.join(places)})" if places else ""
 

@@ -25,8 +25,8 @@ from sgaproof.kernel.expectation import NORMS, Knowledge
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, coarser, dot, eq, finite, join, known
-from sgaproof.kernel.terms import Term, as_term, make, subterms
+from sgaproof.kernel.syntax import TRIVIAL, E, coarser, dot, eq, finite, join, known, norm
+from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms
 from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
@@ -207,9 +207,21 @@ def _multiplied_out(
     weight = Knowledge(field, [fact.statement for fact in facts]).weight
     for product in subterms(spread):
         if product.op == "mul" and not product.loose and weight(product) > 1:
-            laws = factored(S, product, field)[:1]
+            laws = factored(S, product, field)[:1] or _switched(S, product, field)
             facts += [rules.restate(finite(product, field), law) for law in laws]
     return spread, facts
+
+
+def _switched(S: Scope, product: Term, field: Term) -> list[Theorem]:
+    """A coin times a term has a finite mean if the term has, however the two depend."""
+    for flip, two_valued in S.coins.items():
+        rest = canonical(replace(product, dict.fromkeys(spellings(flip, product), as_term(1))))
+        if same(flip * rest, product) and (exists := S.attempt(finite(norm(rest), field))):
+            t = fresh(rest.sort, True)
+            smaller = S.reuse(S.show(norm(flip * t) <= norm(t), [two_valued]), {t: rest})
+            law = axioms.dominated(as_term(0), *smaller.statement.args, field)
+            return [expectation.integrable(flip * rest, field, S.detach(law, [smaller, exists]))]
+    return []
 
 
 def mean(S: Scope, term: Term, field: Term, keep: Sequence[Term] = ()) -> Theorem:

@@ -39,8 +39,12 @@ def in_play(S: Setting, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     return [*_of_classes(S, called), *own]
 
 
+def _is_known(S: Setting, x: Term, field: Term) -> bool:
+    return expectations.knowledge(S, x, field).knows(x)
+
+
 def _known(S: Setting, points: Sequence[Term]) -> list[Term]:
-    return [x for x in points if expectations.knowledge(S, x, S.past).knows(x)][:MAX_POINTS]
+    return [x for x in points if _is_known(S, x, S.past)][:MAX_POINTS]
 
 
 def _distinct(points: Sequence[Term]) -> list[Term]:
@@ -58,7 +62,10 @@ def _of_classes(S: Setting, called: Sequence[Term]) -> list[Theorem]:
     maps = {f for f, kind in S.laws if kind == "a projection"}
     points = [call.args[1] for call in called if call.args[0] not in maps]
     points = list(dict.fromkeys([*points, *optimal]))
-    present = _known(S, points)
+    # A later draw takes its gradient at a point that the earlier draws have moved.
+    slopes = [call.args[1] for call in called if call.args[0].op == "grad"]
+    moved = [x for x in slopes if any(_is_known(S, x, field) for field in S.later.values())]
+    present = list(dict.fromkeys([*_known(S, points), *moved]))[:MAX_POINTS]
     iterates = [x for x in present if x not in optimal]
 
     def of(f: Term, kind: str) -> Iterator[Theorem]:

@@ -114,3 +114,34 @@ def test_unroll_cancels_a_factor_of_its_floor(recursion, floor):
     S.symbol("u", (sga.INT, sga.REAL))
     bound = S.unroll(S.assume(f"u(k + 1) <= {recursion}"))
     assert same(bound.rhs.args[-1], S[floor])
+
+
+def sgd():
+    S = sga.Setting("0 < mu <= L", "0 < gamma <= 1/L", "0 < p <= 1", step="gamma")
+    S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
+    S.gradient_estimate("g", of="f", variance="sigma**2")
+    S.process("x")
+    S.sequence("r", "norm(x(k) - x_star)**2")
+    return S
+
+
+@pytest.mark.parametrize("later", [True, False])
+def test_a_coin_must_be_flipped_after_the_draw_that_it_drops(later):
+    S = sgd()
+    S.coin("xi", "p", after="g" if later else ())
+    S.update("x", "x(k) - gamma*xi(k)*g(k, x(k))")
+    step = "E[r(k + 1) | past] <= (1 - p*gamma*mu)*r(k) + p*gamma**2*sigma**2"
+    if later:
+        only(S, step, "1 - p*", "1 - ")
+    else:
+        with pytest.raises(sga.ProofError):
+            S.prove(step)
+
+
+def test_a_class_s_inequalities_reach_the_point_of_a_second_local_step():
+    S = sgd()
+    S.gradient_estimate("h", of="f", variance="sigma**2", after="g")
+    S.define("z", "x(k) - gamma*g(k, x(k))")
+    S.update("x", "z - gamma*h(k, z)")
+    bound = "(1 - gamma*mu)*E[norm(z - x_star)**2 | past] + gamma**2*sigma**2"
+    only(S, f"E[r(k + 1) | past] <= {bound}", " + gamma**2*sigma**2", "")
