@@ -70,6 +70,7 @@ class Result(Chain):
 
     @property
     def status(self) -> str:
+        """The verdict: "proved" only if the kernel's theorem is behind the statement."""
         own = self._standing
         return "erratum" if self.erratum and own in ("proved", "cited", "definition") else own
 
@@ -133,10 +134,12 @@ class Result(Chain):
 
     @property
     def lhs(self) -> Term:
+        """The lesser side of a bound, or the left side of an equation."""
         return self._sides()[0]
 
     @property
     def rhs(self) -> Term:
+        """The greater side of a bound, or the right side of an equation."""
         return self._sides()[1]
 
     def _sides(self) -> tuple[Term, ...]:
@@ -154,6 +157,7 @@ class Result(Chain):
 
     @property
     def expr(self) -> Any:
+        """`term` in SymPy, in plain symbols."""
         return language.to_sympy(self.term)
 
     def evaluate(self, **values: object) -> Any:
@@ -205,6 +209,7 @@ class Result(Chain):
 
     @property
     def proof(self) -> Theorem:
+        """The kernel's theorem."""
         if self.theorem is None:
             raise InputError(f"{self!r} only names a term, and is not a fact to use")
         return self.theorem
