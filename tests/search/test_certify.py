@@ -51,11 +51,15 @@ SCALARS = [
     "| 0 < x <= 1/5 | 0 < 1 - 4*x + 18*x**2 - 60*x**3 + 105*x**4 < 1",
     "| | x**4 - 3*x**2 + x + 4 > 0",
     "| a >= 0; b >= 0; c >= 0 | 27*a*b*c <= (a + b + c)**3",
+    # least where a derivative vanishes
+    "| | (a + b + c)**4 <= 27*(a**4 + b**4 + c**4)",
     # hypotheses that are not linear in the goal's variables
     "| x >= 0; a >= 0; b >= 0; x**2 <= a*x + b | x <= a + sqrt(b)",
     "| q > 0; r > 0; P > 0; P == a**2*P*r/(P + r) + q | abs(a*r/(P + r)) < 1",
     "| 0 < h; 0 <= b < 1; 0 < a < 2*(1 + b)/h; x**2 - y**2 - (1 + b - a*h)*x + b == 0; "
     "2*x*y - (1 + b - a*h)*y == 0 | x**2 + y**2 < 1",
+    "| 0 < q; q**2 <= h <= 1; b == (1 - q)/(1 + q); x**2 - (1 + b)*(1 - h)*x + b*(1 - h) == 0 "
+    "| x**2 <= (1 - q)**2",
     "| y**2 < x**2; x - y == y**2 | x*y**2 + 2*(x - y) <= x**3 + 2*y**2 + y**4",
     "| | abs(max(a, b) - max(c, d)) <= max(abs(a - c), abs(b - d))",
 ]
@@ -79,6 +83,9 @@ VECTORS = [
     "G g H c | L > 0; 0 < a <= 1; 0 < t <= a/(4*L); f1 <= f - t*dot(G, g) + L/2*norm(t*g)**2; "
     "norm(H - G) <= L*norm(t*g); norm(c - (H - g))**2 <= (1 - a)*norm(H - g)**2 "
     "| f1 + t/a*norm(g + c - H)**2 <= f + t/a*norm(g - G)**2 - t/2*norm(G)**2",
+    # by triangle inequalities alone
+    "a b c d | | norm(a + b + c + d)**4 <= 64*(norm(a)**4 + norm(b)**4 + norm(c)**4 + norm(d)**4)",
+    "a b c | norm(b - a) <= norm(a); norm(c - b) <= norm(b) | norm(c)**3 <= 64*norm(a)**3",
     # through lengths, in a basis of the claim's own vectors
     "a b c | | norm(a - c) <= norm(a - b) + norm(b - c)",
     "u v w | | dot(v - x*w, 2*u) <= norm(v - x*w)*norm(2*u)",
@@ -96,7 +103,7 @@ FALSE_CLAIMS = [
     "| 0 < x < 1 | x**2 - x + 0.2499 >= 0",
     "a b | | dot(a, b)**2 == norm(a)**2*norm(b)**2",
     f"e g | {SMOOTH} | norm(g)**2 <= mu**2*norm(e)**2",
-    f"e g | {SMOOTH}; 0 < t <= 2/L | norm(e - t*g) <= (1 - t*mu)*norm(e)",
+    f"e g | {SMOOTH}; 0 < t <= 3/L | norm(e - t*g)**2 <= norm(e)**2",
 ]
 
 

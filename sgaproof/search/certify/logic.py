@@ -76,6 +76,16 @@ def undecided(facts: Facts, formula: Term) -> Iterator[Term]:
             yield formula
 
 
+def cited_in(certificate: Certificate) -> Iterator[Term]:
+    for lemma, proof in certificate.lemmas:
+        yield lemma
+        yield from cited_in(proof)
+    for summand in certificate.summands:
+        yield from summand.factors
+    for multiple in certificate.multiples:
+        yield from (multiple.equation, multiple.by)
+
+
 def applies(facts: Facts, certificate: Certificate) -> bool:
     """Whether all that a certificate cites is established. Its arithmetic is not looked at."""
     for lemma, proof in certificate.lemmas:

@@ -13,6 +13,7 @@ from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COMPARISONS, SCALARS, VECTOR
 from sgaproof.kernel.syntax import add_up, dot, eq, gram, norm
 from sgaproof.kernel.terms import Term, as_term, variable
+from sgaproof.search.certify.logic import cited_in, subjects
 from sgaproof.search.certify.problem import Problem
 from sgaproof.search.naming import renamed
 
@@ -37,7 +38,16 @@ class Outline:
     def filled_in(self, certificate: Certificate) -> Certificate:
         """The outline's certificate, as one for the original."""
         certificate = renamed(certificate, self.meanings)
-        return replace(certificate, lemmas=(*self.lemmas.items(), *certificate.lemmas))
+        cited = {
+            name
+            for term in cited_in(certificate)
+            if term.op in COMPARISONS
+            for name in subjects(term)
+        }
+        needed = [
+            (f, p) for f, p in self.lemmas.items() if not p.summands or subjects(f)[0] in cited
+        ]
+        return replace(certificate, lemmas=(*needed, *certificate.lemmas))
 
     def abstract(self, term: Term) -> Term:
         if term.op in ARITHMETIC:
@@ -60,14 +70,21 @@ class Outline:
         self.learn(0 <= norm(v), Certificate())
         if v.op == "add" and len(v.args) > 1:
             a, b = add_up(v.args[:-1], VECTOR), v.args[-1]
-            bound, denial = self.cauchy_schwarz(dot(a, b), a, b), norm(a) + norm(b) < norm(v)
-            twice = [Summand(TWO, (denial, 0 <= norm(u))) for u in (a, b)]
-            summands = Summand(ONE, (denial, denial)), *twice, Summand(TWO, (bound[0],))
-            self.learn(norm(v) <= norm(a) + norm(b), Certificate((bound,), summands))
+            self.triangle(v, a, b, dot(a, b))
+            if len(v.args) == 2:
+                self.triangle(a, v, b, -dot(v, b))
+                self.triangle(b, v, a, -dot(v, a))
         elif v.op in ("neg", "mul", "div"):
             u = next(arg for arg in v.args if arg.sort == VECTOR)
             c = v.args[0] if v.op == "mul" else 1 / v.args[1] if v.op == "div" else as_term(1)
             self.learn(eq(norm(v) ** 2, c**2 * norm(u) ** 2), Certificate())
+
+    def triangle(self, v: Term, a: Term, b: Term, product: Term) -> None:
+        """|v| <= |a| + |b|, where |v|^2 = |a|^2 + |b|^2 + 2 product."""
+        bound, denial = self.cauchy_schwarz(product, a, b), norm(a) + norm(b) < norm(v)
+        twice = [Summand(TWO, (denial, 0 <= norm(u))) for u in (a, b)]
+        summands = Summand(ONE, (denial, denial)), *twice, Summand(TWO, (bound[0],))
+        self.learn(norm(v) <= norm(a) + norm(b), Certificate((bound,), summands))
 
     @staticmethod
     def cauchy_schwarz(product: Term, a: Term, b: Term) -> tuple[Term, Certificate]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 from sgaproof.kernel.certificate import Certificate
@@ -10,12 +10,12 @@ from sgaproof.kernel.facts import Facts
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.syntax import ne
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.search.certify.logic import applies, atomic_parts, definitions, subjects
+from sgaproof.search.certify.logic import applies, atomic_parts, cited_in, definitions, subjects
 
 
 def used_facts(facts: Sequence[Term], goal: Term, certificate: Certificate) -> list[Term]:
     """Some of the facts, in their order, with which the same certificate proves the goal."""
-    terms = list(dict.fromkeys(_terms(certificate)))
+    terms = list(dict.fromkeys(cited_in(certificate)))
     cited = [t for t in terms if t.sort == FORMULA]
     divisors = [need for t in terms for need in _divisors(t)]
     wanted = set().union(*map(_subjects, [*cited, *divisors]))
@@ -33,16 +33,6 @@ def used_facts(facts: Sequence[Term], goal: Term, certificate: Certificate) -> l
 
     chosen = [fact for fact in facts if fact in kept]
     return chosen if len(chosen) == len(facts) or suffice(chosen) else list(facts)
-
-
-def _terms(certificate: Certificate) -> Iterator[Term]:
-    for lemma, proof in certificate.lemmas:
-        yield lemma
-        yield from _terms(proof)
-    for summand in certificate.summands:
-        yield from summand.factors
-    for multiple in certificate.multiples:
-        yield from (multiple.equation, multiple.by)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -28,7 +28,7 @@ from sgaproof.search.certify.algebra.proofs import (
 )
 from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
 from sgaproof.search.certify.algebra.ring import Exhausted, Poly
-from sgaproof.search.certify.algebra.samples import signs_taken
+from sgaproof.search.certify.algebra.samples import points, signs_taken
 
 Tactic: TypeAlias = Callable[["Prover", Context, Poly, bool], Fact | None]
 
@@ -195,7 +195,7 @@ class Prover:
                 rest = rest / base**2
             if exponent % 2 and len(factors) > 1:
                 last = position == len(factors) - 1 and rest.total_degree() == factor.total_degree()
-                if not last and (sign := self.either_sign(context, factor, strict)):
+                if not last and (sign := self._factor_sign(context, factor, strict)):
                     parts.append(sign)
                     rest = rest / sign.poly
                 elif strict and not last and context.either_sign(factor):
@@ -213,6 +213,14 @@ class Prover:
             return fact if meets(fact := tactic(self, context, p, strict), strict) else None
 
         return self.first(partial(by, tactic) for tactic in self.tactics)
+
+    def _factor_sign(self, context: Context, factor: Poly, strict: bool) -> Fact | None:
+        """With no sample to tell which sign to try, only an evident one is taken."""
+        if self.sampling and not context.either_sign(factor):
+            smaller = restricted(context, context.ring.variables(factor))
+            if not smaller.hides_vectors(factor) and not points(smaller).size:
+                return None
+        return self.either_sign(context, factor, strict)
 
     def by_cases(
         self,

@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.projection import bounds, outermost_first, real_roots, roots
+from sgaproof.search.certify.algebra.projection import (
+    bounds,
+    outermost_first,
+    real_roots,
+    roots,
+    subset,
+)
 from sgaproof.search.certify.algebra.proofs import (
     NONNEGATIVE,
     NONZERO,
@@ -17,12 +23,14 @@ from sgaproof.search.certify.algebra.proofs import (
     outweighs,
     positive_square,
     refuted,
+    restated,
     square,
     total,
 )
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.rewriting import assuming
 from sgaproof.search.certify.algebra.ring import Poly, members
+from sgaproof.search.certify.algebra.samples import points
 
 
 def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
@@ -61,10 +69,16 @@ def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
         if fact.relation == ZERO and not fact.silent and len(context.ring.factor(fact.poly)) > 1:
             return prover.where_zero(context, fact, p, strict)
     for x in members(context.ring.variables(p)):
-        for fact in real_roots(context, x):
-            sign = context.either_sign(fact.poly)
-            if sign and sign.poly != fact.poly:
-                return prover.prove(assuming(context, fact), p, strict)
+        for fact in (fact for fact in real_roots(context, x) if fact.poly):
+            reverse = (
+                None
+                if points(context).size
+                else prover.prove(subset(context, ~(1 << x)), -fact.poly)
+            )
+            if reverse:
+                return prover.where_zero(
+                    context, restated(fact.poly, ZERO, fact, reverse), p, strict
+                )
     return None
 
 
@@ -85,7 +99,7 @@ def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -
     denial = opposite(p, strict)
     prover.reversals -= 1
     try:
-        for fact in curved:
+        for fact in sorted(curved, key=lambda fact: fact.is_inequality):
             others = [f for f in context.facts if f is not fact]
             rest = assuming(Context(ring, others, context.solved, context), denial)
             if contradiction := prover.attempt(prover.contradict, rest, fact):
