@@ -123,9 +123,15 @@ class Result(Chain):
                 yield premise
 
     @property
-    def steps(self) -> list[Result]:
-        """The unlabelled steps that lead here from labelled results, and then this one."""
+    def derivation(self) -> list[Result]:
+        """All the unlabelled steps that lead here, those in general lemmas too, and this one."""
         return [r for r in self._behind(set()) if not r.label and r.kind != "assumption"] + [self]
+
+    @property
+    def steps(self) -> list[Result]:
+        """The lines of the proof, from labelled results to this one, one to a source line."""
+        own = (step for step in self.derivation if step.setting.book is self.setting.book)
+        return list({step.place: step for step in own}.values())
 
     @property
     def rests_on(self) -> list[Result]:

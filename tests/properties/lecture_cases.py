@@ -28,7 +28,7 @@ def groups(section):
     """For each state of a proof, its clauses, each with the labels that it stands behind."""
     found = defaultdict(lambda: defaultdict(set))
     for label in section.labels:
-        for step in section.result(label).steps:
+        for step in section.result(label).derivation:
             if step.theorem is None or step.kind in ("assumption", "definition"):
                 continue
             for clause in clauses(step.theorem.statement, step.hypotheses):

@@ -52,7 +52,7 @@ def test_each_line_of_a_printed_chain_follows_from_the_line_above():
     result = sga.result("3.90")
     [*_, chain] = Outline(sources.published()).chains(result, "3.90")
     assert [line.relation for line in chain] == ["", "le", "eq", "le"]
-    S, facts = result.setting, result.steps
+    S, facts = result.setting, result.derivation
     for above, line in pairwise(chain):
         sides = above.step.rhs, line.step.rhs
         goal = eq(*sides) if line.relation == "eq" else sides[0] <= sides[1]
