@@ -22,7 +22,10 @@ def _solver() -> highspy.Highs:
 
 
 def cheapest_combination(
-    columns: Sequence[Mapping[Hashable, fmpq]], costs: Sequence[float], row: Hashable
+    columns: Sequence[Mapping[Hashable, fmpq]],
+    costs: Sequence[float],
+    row: Hashable,
+    seconds: float,
 ) -> dict[int, fmpq] | None:
     """Positive weights on some columns, whose sum is 1 in the given row and 0 in every other."""
     rows = {row: 0}
@@ -42,6 +45,8 @@ def cheapest_combination(
     highs = _solver()
     if highs.passModel(problem) == highspy.HighsStatus.kError:
         return None
+    # The solver's clock runs on from one problem to the next.
+    highs.setOptionValue("time_limit", highs.getRunTime() + max(seconds, 1e-3))
     highs.run()
     if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from math import prod
+from time import monotonic
 from typing import NamedTuple
 
 from flint import fmpq
@@ -142,7 +143,11 @@ class _Program:
             return None
         self.tried = len(columns)
         costs = [len(facts) + 0.1 for _, facts in columns]
-        if not (weights := cheapest_combination(list(map(self.entries, columns)), costs, STRICT)):
+        entries, seconds = (
+            list(map(self.entries, columns)),
+            self.context.ring.deadline - monotonic(),
+        )
+        if not (weights := cheapest_combination(entries, costs, STRICT, seconds)):
             return None
         ring, unit = self.context.ring, weights[min(weights)]
         products, multiples = [], []
