@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+# Some tests start pytest and read what it prints.
+os.environ.pop("PYTEST_ADDOPTS", None)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 collect_ignore = ["mutation"]  # a script, whose tool the tests do not need

@@ -54,7 +54,7 @@ def _definitions(formula: Term) -> Term:
 
 
 @lru_cache(maxsize=1 << 14)
-def _subject(atom: Term) -> tuple[Hashable, Hashable, frozenset[int]]:
+def subject(atom: Term) -> tuple[Hashable, Hashable, frozenset[int]]:
     """Keys for the quantity whose sign an atomic formula tells and for its negative; its signs."""
     if atom.op not in SIGNS:
         return canonical(atom), ~canonical(atom), frozenset({-1, 1})
@@ -94,7 +94,7 @@ class Facts:
         if formula.op in ("and", "or", "not", "implies"):
             quantifier = all if (formula.op == "and") == truth else any
             return quantifier(self.says(*part) for part in _parts(formula, truth))
-        key, _, signs = _subject(formula)
+        key, _, signs = subject(formula)
         return self.signs.get(key, signs) <= self._allowed(formula, truth)
 
     @staticmethod
@@ -104,7 +104,7 @@ class Facts:
 
     def _add(self, formula: Term, truth: bool) -> None:
         if formula.op not in ("and", "or", "not", "implies"):
-            key, opposite, signs = _subject(formula)
+            key, opposite, signs = subject(formula)
             signs = self.signs.get(key, signs) & self._allowed(formula, truth)
             self.signs[key], self.signs[opposite] = signs, frozenset(-sign for sign in signs)
             self.contradictory |= not signs

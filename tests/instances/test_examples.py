@@ -133,7 +133,7 @@ def test_hypotheses_that_nothing_meets_have_no_instance(tmp_path):
     assert report["low"].result.instance is not None
     assert report["both"].result.instance is None
     assert report["both"].to_dict()["instance"] is None
-    assert "may hold vacuously" in repr(report)
+    assert "may hold vacuously" in " ".join(repr(report).split())
 
 
 def test_check_confirms_an_example_and_refuses_an_unfit_one(tmp_path):

@@ -42,6 +42,16 @@ def where_undefined(term):
     return {(op, t) for op, t in found if op != "div" or t.op != "number" or not t.data}
 
 
+def ungrouped(claim):
+    """LaTeX leaves out the brackets of `a and (b and c)`."""
+    if claim.op not in ("and", "or", "not", "implies"):
+        return claim
+    parts = [ungrouped(part) for part in claim.args]
+    if claim.op == "and":
+        parts = [x for part in parts for x in (part.args if part.op == "and" else [part])]
+    return claim.with_args(parts)
+
+
 @settings(max_examples=250)
 @given(claims)
 def test_a_printed_claim_reads_back_as_the_same_claim(claim):
@@ -51,7 +61,7 @@ def test_a_printed_claim_reads_back_as_the_same_claim(claim):
         if printed is broken and re.search(r"& (?![-+<>=/]|\\(le|ge|ne|text|implies))", printed):
             continue  # a break between two factors is not read as a product
         again = read_claim(printed, vectors=vectors).claim
-        assert same(again, claim), printed
+        assert same(ungrouped(again), ungrouped(claim)), printed
         assert where_undefined(again) == where_undefined(claim), printed
 
 

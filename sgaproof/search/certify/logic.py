@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 
 from sgaproof.kernel.certificate import Certificate
-from sgaproof.kernel.facts import Facts, _subject, definition
+from sgaproof.kernel.facts import Facts, subject, definition
 from sgaproof.kernel.signature import COMPARISONS, OPERATOR
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, make, subterms
@@ -32,7 +32,7 @@ def atomic_parts(formula: Term) -> tuple[Term, ...]:
 
 def subjects(atom: Term) -> tuple[Hashable, Hashable]:
     """The kernel's names for the quantity whose sign a formula tells, and for its negative."""
-    return _subject(atom)[:2]
+    return subject(atom)[:2]
 
 
 def is_comparison(formula: Term) -> bool:
