@@ -95,7 +95,8 @@ class _Printer:
 
     def show(self, term: Term) -> Shown:
         if term in self.abbreviations:
-            return self.name(self.abbreviations[term])
+            name = self.abbreviations[term]
+            return self.name(name if self.latex else _shifted(name))
         if term not in self.shown:
             special = getattr(self, "_" + term.op, None)
             self.shown[term] = special(term) if special else self.by_table(term)
@@ -358,6 +359,12 @@ class _Printer:
         between = rf" \text{{ {word} }} " if self.latex else f" {word} "
         needed = level if self.latex and word == "and" else Level.NOT
         return Shown(between.join(self.at(needed, formula) for formula in formulas), level)
+
+
+def _shifted(name: str) -> str:
+    """`r_k_plus_1` as `r_{k+1}`, which reads back as the same name."""
+    match = re.fullmatch(r"(\w+)_([a-z])_(plus|minus)_(\d+)", name)
+    return f"{match[1]}_{{{match[2]}{'+-'[match[3] == 'minus']}{match[4]}}}" if match else name
 
 
 def _is_size(term: Term) -> bool:

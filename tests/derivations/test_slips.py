@@ -43,7 +43,7 @@ def test_a_symbol_may_be_given_by_its_name():
         (lambda S: S.prove(STEP, "convexity"), "using must be a result"),
         (lambda S: S.prove(STEP, S.convexity), "using must be a result"),
         (lambda S: S.unroll(STEP), "recursion must be the result of a step"),
-        (lambda S: S.unroll(S.prove(STEP)), r"as `average` gives; got E\[r_k_plus_1"),
+        (lambda S: S.unroll(S.prove(STEP)), r"as `average` gives; got E\[r_\{k\+1\}"),
         (lambda S: S.cost("J", minimizer="z"), "did you mean minimiser"),
         (lambda S: S.cost("J", convex="mu"), "convex must be True or False"),
         (lambda S: S.cost("J", hessian="mu"), "two bounds"),
@@ -79,7 +79,7 @@ def test_a_wrong_constant_gets_no_guess():
 def test_a_failure_shows_the_step_as_written_and_then_what_remains():
     error = failure(sgd(), "E[r(k + 1)] <= E[r(k)] + gamma**2*sigma**2")
     written, remains, _ = error.explanation()
-    assert written == "could not prove: E[r_k_plus_1] <= E[r_k] + gamma**2*sigma**2"
+    assert written == "could not prove: E[r_{k+1}] <= E[r_k] + gamma**2*sigma**2"
     assert remains.startswith(f"it remains to show: E[norm({UPDATE} - x_star)**2] <= E[r_k]")
 
 
@@ -93,7 +93,7 @@ def test_a_step_that_runs_out_of_time_says_so_and_may_be_taken_again():
     S.seconds = 0
     error = failure(S, STEP)
     assert error.seconds == 0
-    assert "nothing was found in 0 s" in str(error) and "r_k_plus_1" in str(error)
+    assert "nothing was found in 0 s" in str(error) and "r_{k+1}" in str(error)
     S.seconds = 10
     assert S.prove(STEP).status == "proved"
 

@@ -76,7 +76,7 @@ def quotient_lemma() -> Result:
         "sharper-b-constant": "the leading constant",
         "sharper-b": "the fourth moment, to leading order",
     },
-    improves={"sharper-b": "3.90", "sharper-b-step": "3.76"},
+    improves={"sharper-b": "3.90", "sharper-b-constant": "3.90", "sharper-b-step": "3.76"},
 )
 def fourth() -> Setting:
     S = with_moments(tight_mean_square().assuming("eps > 0"), 4)
@@ -103,6 +103,7 @@ def fourth() -> Setting:
     {f"sharper-d-{p}-constant": f"the leading constant of order {2 * p}" for p in ORDERS}
     | {f"sharper-d-{p}": f"the moment of order {2 * p}" for p in ORDERS},
     aliases={"sharper-d": f"sharper-d-{ORDERS[-1]}"},
+    improves={"sharper-d-1": "3.39", "sharper-d-2": "3.90"},
 )
 def all_orders() -> Setting:
     return leading_orders(ORDERS[-1])[0]
