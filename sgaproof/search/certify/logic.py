@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 
 from sgaproof.kernel.certificate import Certificate
-from sgaproof.kernel.facts import Facts, subject, definition
+from sgaproof.kernel.facts import Facts, definition, subject
 from sgaproof.kernel.signature import COMPARISONS, OPERATOR
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, make, subterms
