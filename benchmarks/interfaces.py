@@ -49,11 +49,13 @@ def cases(folder):
         )
         for command in "check", "latex":
             yield f"{command} FILE.py, {size} results", None, [command, str(long)], dict
+        yield f"pytest, {size} results", None, ["--sgaproof", str(long)], dict
 
 
 def measure(arguments, environment):
     """Wall seconds, CPU seconds, megabytes and the exit status."""
-    command = [sys.executable, "-m", "sgaproof", *arguments]
+    module = "pytest" if "--sgaproof" in arguments else "sgaproof"
+    command = [sys.executable, "-m", module, *arguments]
     before, start, peak = os.times(), monotonic(), 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | environment)
     while True:
