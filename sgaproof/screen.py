@@ -11,6 +11,7 @@ STYLES = {
     **dict.fromkeys(["refuted", "violated", "error"], "bold red"),
     **dict.fromkeys(["unknown", "assumed"], "bold yellow"),
     "erratum": "magenta",
+    "remark": "cyan",
 }
 # Control characters, those that reorder text, and halves of a character.
 _UNSAFE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 HOLDS, REFUTED, BAD_INPUT, UNKNOWN = 0, 1, 2, 3
 
 _EXITS = {
-    **dict.fromkeys(["proved", "definition", "assumption", "cited", "erratum"], HOLDS),
+    **dict.fromkeys(["proved", "definition", "assumption", "cited", "erratum", "remark"], HOLDS),
     **dict.fromkeys(["confirmed", "consistent", "not_applicable"], HOLDS),
     **dict.fromkeys(["refuted", "violated"], REFUTED),
     "error": BAD_INPUT,

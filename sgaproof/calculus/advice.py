@@ -1,8 +1,7 @@
-"""Guess the slip behind a step that failed, or text that could not be read."""
+"""Guess the slip behind a step that failed."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
@@ -10,13 +9,12 @@ from typing import TYPE_CHECKING
 from sgaproof.calculus import expectations, means
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.patterns import calls
-from sgaproof.errors import InputError
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR, Sort
+from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.language import parse, to_text
+from sgaproof.language import to_text
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting
@@ -30,26 +28,6 @@ def on_failure(S: Setting, goal: Term, using: Sequence[Theorem]) -> str:
         for guess in guesses:
             return guess
     return ""
-
-
-def read(S: Setting, text: str) -> Term:
-    """Parse text. If a call in it is ill-formed, say how its functions are called."""
-    try:
-        return parse(text, S.names)
-    except InputError as error:
-        names = (name for name in dict.fromkeys(re.findall(r"\w+", text)) if name in S.names)
-        forms = [form for name in names if (form := _usage(S, name, S.names[name].sort))]
-        if forms and "does not apply" in str(error):
-            raise InputError(f"{error}\n  these are written {', '.join(forms)}") from None
-        raise
-
-
-def _usage(S: Setting, name: str, sort: Sort) -> str:
-    places: list[str] = []
-    while isinstance(sort, tuple):
-        places.append({INT: "j" if places else S.index.name, VECTOR: "y"}.get(str(sort[0]), "t"))
-        sort = sort[1]
-    return f"{name}({', '.join(places)})" if places else ""
 
 
 def _no_update(S: Setting, goal: Term, using: Sequence[Theorem]) -> Iterator[str]:

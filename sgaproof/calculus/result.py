@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from sgaproof import language
+from sgaproof.calculus import statements
 from sgaproof.calculus.chains import Chain
 from sgaproof.calculus.errors import plain_errors
 from sgaproof.errors import InputError
@@ -72,7 +73,13 @@ class Result(Chain):
     def status(self) -> str:
         """The verdict: "proved" only if the kernel's theorem is behind the statement."""
         own = self._standing
-        return "erratum" if self.erratum and own in ("proved", "cited", "definition") else own
+        noted = self.erratum and own in ("proved", "cited", "definition")
+        return str(self.erratum.status) if noted else own
+
+    @property
+    def doubt(self) -> str:
+        """Why a theorem of the kernel does not pass as proved; empty if it does."""
+        return ""
 
     @property
     def _standing(self) -> str:
@@ -176,30 +183,18 @@ class Result(Chain):
         return evaluate(self, values)
 
     def text(self, term: Term | None = None) -> str:
-        """The statement, or another term in the same names."""
-        return language.to_text(*self._shown(term), index=self.setting.index.name)
+        """The statement with its conditions, or another term in the same names."""
+        return statements.text(self, term)
 
     def latex(self, term: Term | None = None) -> str:
-        """The statement, or another term, as a formula in the setting's notation."""
-        shown, abbreviations = self._shown(term)
-        return language.to_latex(
-            shown, self.setting.notation, abbreviations, index=self.setting.index.name
-        )
-
-    def _shown(self, term: Term | None) -> tuple[Term, Mapping[Term, str]]:
-        names = {t: name for t, name in self.abbreviations.items() if t is not self.value}
-        return (self.statement if term is None else term), names
+        """The same as a formula in the setting's notation."""
+        return statements.latex(self, term)
 
     def __repr__(self) -> str:
-        return f"{f'({self.label}) ' if self.label else ''}{self._verdict}: {self.text()}"
-
-    @property
-    def _verdict(self) -> str:
-        return f"erratum {self.erratum}, as corrected" if self.status == "erratum" else self.status
+        return statements.display(self)
 
     def _repr_latex_(self) -> str:
-        tag = language.escape_latex(" ".join(filter(None, [self.label, self._verdict])))
-        return rf"$\displaystyle {self.latex()} \qquad \text{{[{tag}]}}$"
+        return statements.display_latex(self)
 
     def __call__(self, *values: Like | str, using: Using = (), label: str = "") -> Result:
         """A fact for all arguments, at these arguments."""

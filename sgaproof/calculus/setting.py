@@ -22,6 +22,7 @@ from sgaproof.calculus import (
     operators,
     processes,
     quadratics,
+    reading,
     recursions,
     sampling,
     shorthands,
@@ -35,14 +36,13 @@ from sgaproof.calculus.errors import plain_errors, users_line
 from sgaproof.calculus.evaluation import refuse_contradiction
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import tidy_indices
-from sgaproof.calculus.misreadings import refuse_twin, refuse_undeclared_noise
 from sgaproof.calculus.result import Result
 from sgaproof.calculus.scope import FILTRATION, Scope
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import FORMULA, INT, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import E, eq, implies
-from sgaproof.kernel.terms import Like, Term, as_term, bind, variable
+from sgaproof.kernel.terms import Like, Term, bind, variable
 from sgaproof.kernel.theorem import Theorem
 
 Text = Like | str
@@ -98,12 +98,7 @@ class Setting(Scope):
 
     def __getitem__(self, text: Text) -> Term:
         """Read a formula in this setting's names. A new name is a real parameter."""
-        term = advice.read(self, text) if isinstance(text, str) else as_term(text)
-        if isinstance(text, str):
-            refuse_undeclared_noise(term, self.names)
-        for var in sorted(term.variables - {FILTRATION}, key=lambda v: v.order):
-            refuse_twin(var, self.names.setdefault(var.name, var))
-        return tidy_indices(term)
+        return reading.read(self, text)
 
     def _formula(self, text: Text, role: str) -> Term:
         formula = self[text]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sgaproof.calculus import Result
-from sgaproof.calculus.misreadings import kind
+from sgaproof.calculus.reading import kind
 from sgaproof.report import dependencies, formulas, sources
 from sgaproof.report.citations import citation
 from sgaproof.report.examples import NO_INSTANCE

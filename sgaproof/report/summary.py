@@ -21,7 +21,8 @@ HEADLINES = (
     *("sa-lemma-4-c1", "sa-lemma-4-c2", "sa-lemma-4-contraction-c1", "sa-lemma-4-contraction-c2"),
     *("sa-theorem-7", "sharper-a-rate", "sharper-a", "sharper-b-constant", "sharper-c"),
 )
-_ORDER = ["refuted", "unknown", "assumed", "proved", "erratum", "cited", "definition", "assumption"]
+_ORDER = ["refuted", "unknown", "assumed", "proved", "erratum", "remark"]
+_ORDER += ["cited", "definition", "assumption"]
 _LABEL_WIDTH = 22  # a longer label has a line to itself
 
 

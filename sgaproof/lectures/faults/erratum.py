@@ -32,6 +32,11 @@ class Erratum:
     further: tuple[str, ...] = ()  # labels that complete the correction
     repair: str = ""  # a symbol or operation that marks the hypotheses that make the correction
 
+    @property
+    def status(self) -> str:
+        """That of each result under its labels."""
+        return "remark" if self.kind == "remark" else "erratum"
+
     def repairs(self, corrected: Result) -> list[Term]:
         """The hypotheses without which a corrected result would look like the printed one."""
         return [
