@@ -37,6 +37,15 @@ class Erratum:
         """That of each result under its labels."""
         return "remark" if self.kind == "remark" else "erratum"
 
+    @property
+    def mention(self) -> str:
+        """What to say beside a result under its labels."""
+        if self.status == "remark":
+            return f"see remark {self.name}"
+        return (
+            f"as corrected in {self.name}" + ", perhaps a slip of transcription" * self.conversion
+        )
+
     def repairs(self, corrected: Result) -> list[Term]:
         """The hypotheses without which a corrected result would look like the printed one."""
         return [
