@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import lru_cache
@@ -39,14 +39,6 @@ def quantities(term: Term) -> dict[str, Term]:
 def on_parameters(formula: Term) -> bool:
     """Whether a formula speaks of scalar parameters alone."""
     return all(t.op in NUMERIC or (t.op == "var" and t.sort in SCALARS) for t in subterms(formula))
-
-
-def refuse_contradiction(hypotheses: Sequence[Term]) -> None:
-    """A quick look at whether the last hypothesis on parameters clashes with the others."""
-    plain = [h for h in hypotheses if on_parameters(h)]
-    if hypotheses[-1] in plain and (clash := find_certificate(plain, FALSE, effort=0)):
-        culprits = "; ".join(map(str, used_facts(plain, FALSE, clash)))
-        raise InputError(f"the hypotheses contradict each other: {culprits}")
 
 
 def exact(name: str, value: object) -> Term:

@@ -61,13 +61,18 @@ def cost(
     minimiser: str = "",
     at_least: Text | None = None,
     subgradients: bool = False,
+    over: Term | str = "",
 ) -> Term:
     """A function from vectors to numbers, with the hypotheses of its class.
 
     `smooth` and `strongly_convex` give the constants, `hessian` bounds the Hessian's spectrum,
-    `minimiser` names a point of least value and `at_least` is a lower bound on the values. With
-    `subgradients`, f need not be differentiable, and grad(f) is any choice of them.
+    `minimiser` names a point of least value, in the whole space or `over` the set of a projection,
+    and `at_least` is a lower bound on the values. With `subgradients`, f need not be
+    differentiable, and grad(f) is any choice of them.
     """
+    P = S[over] if isinstance(over, Term) else S.names.get(over)
+    if over != "" and not (minimiser and (P, "a projection") in S.laws):
+        raise InputError(f"`over` is a declared projection, and goes with `minimiser`; got {over}")
     f = S.symbol(name, COST)
     declare_class(S, f, smooth, convex, strongly_convex)
     if hessian is not None:
@@ -79,7 +84,9 @@ def cost(
     if at_least is not None:
         floor = S[at_least]
         S.assume(everywhere(lambda x: floor <= f(x)))
-    if minimiser:
+    if P is not None:
+        _minimise_over(S, f, S.vector(minimiser), P)
+    elif minimiser:
         best = S.vector(minimiser)
         least = S.assume(everywhere(lambda x: f(best) <= f(x)))
         S.laws[f, "minimised"] = least, best
@@ -91,6 +98,21 @@ def cost(
         lemma = _smooth_is_integrable()
         _keep_finite(S, lemma, {lemma.setting.f: f, lemma.setting.L: S[smooth]})
     return f
+
+
+def _minimise_over(S: Setting, f: Term, best: Term, P: Term) -> None:
+    """For a smooth f, no direction into the set descends; steps use that at each P(y) in play."""
+    S.assume(eq(P(best), best))
+    S.assume(everywhere(lambda y: f(best) <= f(P(y))))
+    if (f, "smooth") not in S.laws:
+        return
+    y, moved = fresh(VECTOR, True), best - grad(f)(best) / declared(S, f, "smooth")[1]
+    descent = [law_at(S, f, "smooth", P(moved), best), law_at(S, P, "a projection", moved, best)]
+    stays = S.show(eq(P(moved), best), descent)
+    optimal = 0 <= dot(grad(f)(best), P(y) - best)
+    S.keep(rules.generalize(S.show(optimal, [stays, law_at(S, P, "a projection", moved, y)]), y))
+    obtuse = dot(y - P(y), best - P(y)) <= 0
+    S.keep(rules.generalize(S.show(obtuse, [law_at(S, P, "a projection", y, best)]), y))
 
 
 def vector_field(
@@ -228,6 +250,8 @@ def lipschitz(S: Setting, f: Term, x: Text, y: Text, label: str = "") -> Result:
 
 def gradient_bound(S: Setting, f: Term, x: Text, label: str = "") -> Result:
     """Prove |grad f(x)|^2 <= 2 L (f(x) - f(x*)), for a smooth f with a minimiser x*."""
+    if (f, "minimised") not in S.laws:
+        raise InputError(f"{f} was not declared with a `minimiser` in the whole space")
     L, best = declared(S, f, "smooth")[1], declared(S, f, "minimised")[1]
 
     def argument(x: Term, _: Term) -> tuple[Term, list[Theorem]]:
@@ -242,6 +266,8 @@ def projection(S: Setting, name: str, containing: Text | None = None) -> Term:
     P = S.symbol(name, (VECTOR, VECTOR))
     obtuse = _for_pairs(lambda x, y: dot(x - P(x), P(y) - P(x)) <= 0)
     S.laws[P, "a projection"] = S.assume(obtuse, automatic=False), as_term(1)
+    if isinstance(containing, str) and containing.isidentifier() and containing not in S.names:
+        containing = S.vector(containing)
     if containing is not None:
         S.assume(eq(P(S[containing]), S[containing]))
     y = fresh(VECTOR, True)

@@ -6,12 +6,10 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus.logic import at, tidy_indices
-from sgaproof.calculus.patterns import calls
 from sgaproof.calculus.scope import FILTRATION
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import normal
-from sgaproof.kernel.signature import FORMULA, INT, VECTOR, Sort
+from sgaproof.kernel.signature import INT, VECTOR, Sort
 from sgaproof.kernel.syntax import (
     TRIVIAL,
     coarser,
@@ -21,9 +19,8 @@ from sgaproof.kernel.syntax import (
     implies,
     known,
     norm,
-    sequence,
 )
-from sgaproof.kernel.terms import Like, Term, bind
+from sgaproof.kernel.terms import Term, bind
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -101,36 +98,14 @@ def moment(S: Setting, s: Term, order: int, bound: Text | None = None) -> Result
     return S.moment_bounds[s, order]
 
 
-def update(S: Setting, x: Term, value: Text, label: str = "") -> Result:
-    """Give a process its next value, as in `S.update(x, "x(k) - mu*s(k)")`.
-
-    This assumes x(now + 1) == value at every index. Later goals have it unfolded.
-    """
-    if x.op != "var" or not isinstance(x.sort, tuple):
-        raise InputError(f"an update is given to a process, such as x and not x(k); got {x}")
-    following, value = tidy_indices(x(S.now + 1)), S[value]
-    if value.sort == FORMULA:
-        raise InputError(f"give just the value of {following}, with no left side; got {value}")
-    # Either of these would be a further hypothesis, and as a rule a contradictory one.
-    if S.states.get(x):
-        raise InputError(f"{x} has its update already; for another, start a new setting")
-    for call in calls(value):
-        if call.args[0] in S.drawn and (normal(call.args[1] - S.index).constant() or 0) > 0:
-            present = call.args[0](S.index)
-            raise InputError(f"{call} is drawn after {following}; this update draws {present}")
-    result = S.assume(eq(following, value), label, automatic=False)
-    if x in S.states:
-        S.states[x] = True
-    S.unfoldings.append(result.proof)
-    return result
-
-
-def let(S: Setting, name: str, value: Callable[[Term], Like], label: str = "") -> Result:
+def let(S: Setting, name: str, value: str | Callable[[Term], Text], label: str = "") -> Result:
     """A new sequence, defined at every integer. Steps see it as a symbol, not as its value.
 
     The result is the defining equation for all indices; call it at an index to unfold the symbol.
     """
-    meaning = sequence(value)
+    # Text inside the function may name the index, so that is what the function is given.
+    present = value if isinstance(value, str) else value(S.index)
+    meaning = bind("lambda", S.index, S[present])
     x = S.symbol(name, meaning.sort, meaning.random)
     equation = bind("forall", S.index, eq(x(S.index), tidy_indices(meaning(S.index))))
     result = S.record(S.declare(equation, automatic=False), "defined", label, "assumption")

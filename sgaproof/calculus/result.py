@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from sgaproof import language
-from sgaproof.calculus import statements
+from sgaproof.calculus import statements, vacuity
+from sgaproof.calculus.books import AUTHORING, holding
 from sgaproof.calculus.chains import Chain
 from sgaproof.calculus.errors import plain_errors
 from sgaproof.errors import InputError
@@ -30,13 +31,15 @@ _recorded: WeakValueDictionary[Theorem, Result] = WeakValueDictionary()
 class Result(Chain):
     """A statement, with the kernel's theorem behind it unless it is a mere definition.
 
-    `status` is "proved"; "assumed" if it rests on a step that was admitted without proof;
-    "assumption", "definition" or "cited"; or "erratum" if the source is wrong here, and the
-    statement is the corrected one. `expr` is the derived constant or the right side of the
-    bound, in SymPy; `evaluate` puts numbers in it; `latex` typesets the statement.
+    `status` is "proved"; "unknown" if no instance is known to meet its hypotheses, and then `doubt`
+    says why; "assumed" if it rests on a step that was admitted without proof; "assumption",
+    "definition" or "cited"; "erratum" if the source is wrong here, and the statement is the
+    corrected one; or "remark" if the source is right as meant, but worth a note. `expr` is the
+    derived constant or the right side of the bound, in SymPy; `evaluate` puts numbers in it;
+    `latex` typesets the statement.
     """
 
-    setting: Setting
+    _setting: Setting
     statement: Term
     theorem: Theorem | None
     reason: str
@@ -47,15 +50,33 @@ class Result(Chain):
     keep: tuple[Term, ...] = ()  # what the next steps of a chain leave unexpanded
     printed: Term | None = None  # the form in the source, once it is found to agree
     erratum: Any = None  # the fault in the source that this corrects
+    own: bool = False  # an addition to the lectures, which do not state it
     place: tuple[str, int] = ("", 0)
     context: tuple[Term, ...] = field(init=False)  # the hypotheses in force, used or not
     abbreviations: Mapping[Term, str] = field(init=False)
+    _doubts: dict[int, str] = field(default_factory=dict, init=False)  # by the number of examples
+    _instances: dict[int, Instance | None] = field(default_factory=dict, init=False)
+    published: bool = field(default=False, init=False)  # as the lectures' results are
 
     def __post_init__(self) -> None:
         self.context = tuple(self.setting.declared)
         self.abbreviations = dict(self.setting.abbreviations)
         if self.theorem is not None:
             _recorded[self.theorem] = self
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if self.published and not AUTHORING.get():
+            raise AttributeError(f"a published result cannot be changed; {name} stays as it is")
+        super().__setattr__(name, value)
+
+    @property
+    def setting(self) -> Setting:
+        """Its branch. Of a published result, each call gives a new copy to work in."""
+        if not self.published or AUTHORING.get():
+            return self._setting
+        copy = self._setting.branch()
+        copy.book = copy.book.copy()
+        return copy
 
     @property
     def hypotheses(self) -> list[Term]:
@@ -72,14 +93,20 @@ class Result(Chain):
     @property
     def status(self) -> str:
         """The verdict: "proved" only if the kernel's theorem is behind the statement."""
-        own = self._standing
+        own = "unknown" if self.doubt else self._standing
         noted = self.erratum and own in ("proved", "cited", "definition")
         return str(self.erratum.status) if noted else own
 
     @property
     def doubt(self) -> str:
         """Why a theorem of the kernel does not pass as proved; empty if it does."""
-        return ""
+        # The tests hold each published result to an instance, which spares its readers the search.
+        if self.published or AUTHORING.get() or self._standing != "proved":
+            return ""
+        examples = len(self._setting.book.examples)
+        if examples not in self._doubts:
+            self._doubts[examples] = vacuity.doubt(self)
+        return self._doubts[examples]
 
     @property
     def _standing(self) -> str:
@@ -100,12 +127,16 @@ class Result(Chain):
         """The outside theorems that this rests on, directly or not."""
         return sorted(self.theorem.cites) if self.theorem else []
 
-    @cached_property
+    @property
     def instance(self) -> Instance | None:
         """An example that meets the hypotheses, so that the result is not vacuous; or None."""
         from sgaproof.calculus.instances.searching import instance_of
 
-        return instance_of(self)
+        examples = len(self._setting.book.examples)  # a later one may be what was missing
+        if examples not in self._instances:
+            with holding(AUTHORING, self.published):
+                self._instances[examples] = instance_of(self)
+        return self._instances[examples]
 
     @cached_property
     def premises(self) -> list[Result]:
@@ -137,7 +168,7 @@ class Result(Chain):
     @property
     def steps(self) -> list[Result]:
         """The lines of the proof, from labelled results to this one, one to a source line."""
-        own = (step for step in self.derivation if step.setting.book is self.setting.book)
+        own = (step for step in self.derivation if step._setting.book is self._setting.book)
         return list({step.place: step for step in own}.values())
 
     @property
@@ -157,7 +188,7 @@ class Result(Chain):
 
     def _sides(self) -> tuple[Term, ...]:
         if self.statement.op not in COMPARISONS | {"limsup_le", "tends_to"}:
-            raise InputError(f"{self.text()} has no left and right side")
+            raise InputError(f"{self.text(self.statement)} has no left and right side")
         return self.statement.args
 
     @property

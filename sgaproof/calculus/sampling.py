@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 After = Term | Sequence[Term]
 _Y = variable("y", VECTOR, random=True)
+MAX_DEPTH = 200
 SQUARINGS = 3  # of its square: a bounded draw is given its moments up to order 16
 
 
@@ -240,6 +241,11 @@ def same_law(S: Setting, x: Term, y: Term, label: str = "") -> Result:
 
 def history(S: Setting, x: Term, depth: int = 1) -> None:
     """Let an update look back as far as x(k - depth). The values before the start are fixed."""
+    if type(depth) is not int or not 1 <= depth <= MAX_DEPTH:
+        raise InputError(
+            f"the depth of a history is a whole number from 1 to {MAX_DEPTH}, such as 2; "
+            f"it cannot be {depth}"
+        )
     for lag in range(1, depth + 1):
         earlier = at(x(S.now), S.index, S.index - lag)
         S.assume(known(earlier, S.past))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, Self
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from sgaproof import language
 from sgaproof.calculus import (
@@ -29,11 +30,13 @@ from sgaproof.calculus import (
     steps,
     suggestions,
     sums,
+    updates,
+    vacuity,
 )
 from sgaproof.calculus.arguments import checked_arguments
+from sgaproof.calculus.books import Book as Book
 from sgaproof.calculus.budget import SECONDS
 from sgaproof.calculus.errors import plain_errors, users_line
-from sgaproof.calculus.evaluation import refuse_contradiction
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import tidy_indices
 from sgaproof.calculus.result import Result
@@ -47,15 +50,23 @@ from sgaproof.kernel.theorem import Theorem
 
 Text = Like | str
 Using = Sequence[Result] | Result
+Arguments = ParamSpec("Arguments")
+Made = TypeVar("Made")
 
 
-class Book:
-    """What a setting and its branches have recorded, in order."""
+def _declaration(
+    method: Callable[Concatenate[Setting, Arguments], Made],
+) -> Callable[Concatenate[Setting, Arguments], Made]:
+    """Note that the hypotheses which a method adds describe the model."""
 
-    def __init__(self) -> None:
-        self.steps: list[Result] = []
-        self.labelled: dict[str, Result] = {}
-        self.examples: list[Any] = []
+    @wraps(method)
+    def declare(S: Setting, /, *args: Arguments.args, **named: Arguments.kwargs) -> Made:
+        before = len(S.declared)
+        made = method(S, *args, **named)
+        S.model.update(list(S.declared)[before:])
+        return made
+
+    return declare
 
 
 @plain_errors
@@ -84,6 +95,8 @@ class Setting(Scope):
         self.notation = {"past": r"\mathcal{F}_{#1}", **notation}
         self.definitions: dict[Term, tuple[Term, Result]] = {}  # of the symbols from `let`
         self.states: dict[Term, bool] = {}  # each process, and whether it has its update
+        self.updates: dict[Term, Term] = {}  # the next value of each sequence that has one
+        self.model: set[Term] = set()  # the hypotheses that declarations made
         self.drawn: set[Term] = set()
         self.moment_bounds: dict[tuple[Term, int], Result] = {}
         self.laws: dict[tuple[Term, str], tuple[Result, Any]] = {}  # of classes, with constants
@@ -150,7 +163,8 @@ class Setting(Scope):
     def define(self, name: str, term: Text, label: str = "", source: Result | None = None) -> Term:
         """Abbreviate a term. It keeps its value in proofs, and prints by its name.
 
-        A constant that was read off a result gives that result as its `source`.
+        A constant that was read off a result gives that result as its `source`, and then carries
+        its hypotheses. It is a definition all the same.
         """
         value = self.name(name, self[term])
         if value.sort == FORMULA or isinstance(value.sort, tuple):
@@ -159,8 +173,8 @@ class Setting(Scope):
             self.abbreviations[value] = name
         statement = eq(variable(name, value.sort, value.random), value)
         theorem = rules.restate(source.proof.statement, *self.adopt(source)) if source else None
-        kind = "derived" if source else "definition"
-        self.file(Result(self, statement, theorem, kind, label, kind=kind, value=value))
+        named = Result(self, statement, theorem, "definition", label, "", "definition", value)
+        self.file(named)
         return value
 
     def by_order(self, term: Text) -> dict[int, Term]:
@@ -193,9 +207,10 @@ class Setting(Scope):
         """
         formula = self._formula(formula, "a hypothesis")
         if self.index not in formula.variables:
-            refuse_contradiction([*self.declared, formula])
+            vacuity.refuse_contradiction(self, formula)
             return self.record(self.declare(formula, automatic), "assumed", label, "assumption")
         general = bind("forall", self.index, implies(self.index >= 0, formula))
+        vacuity.refuse_contradiction(self, general)
         theorem = rules.specialize(self.declare(general, automatic), self.index)
         theorem = self.detach(theorem)
         if automatic:
@@ -227,28 +242,28 @@ class Setting(Scope):
         )
         return self.record(theorem, "admitted without proof", label)
 
-    process = processes.process
-    noise = processes.noise
-    moment = processes.moment
-    update = processes.update
+    process = _declaration(processes.process)
+    noise = _declaration(processes.noise)
+    moment = _declaration(processes.moment)
+    update = _declaration(updates.update)
     definition = processes.definition
     let = processes.let
     for_all = shorthands.for_all
     function = shorthands.function
     sequence = shorthands.sequence
-    cost = functions.cost
-    vector_field = functions.vector_field
-    projection = functions.projection
-    random_map = sampling.random_map
-    gradient_estimate = sampling.gradient_estimate
-    compressor = sampling.compressor
-    sampled_cost = sampling.sampled_cost
-    mean_function = sampling.mean_function
-    draw = sampling.draw
-    coin = sampling.coin
-    same_law = sampling.same_law
-    history = sampling.history
-    batch = batches.batch
+    cost = _declaration(functions.cost)
+    vector_field = _declaration(functions.vector_field)
+    projection = _declaration(functions.projection)
+    random_map = _declaration(sampling.random_map)
+    gradient_estimate = _declaration(sampling.gradient_estimate)
+    compressor = _declaration(sampling.compressor)
+    sampled_cost = _declaration(sampling.sampled_cost)
+    mean_function = _declaration(sampling.mean_function)
+    draw = _declaration(sampling.draw)
+    coin = _declaration(sampling.coin)
+    same_law = _declaration(sampling.same_law)
+    history = _declaration(sampling.history)
+    batch = _declaration(batches.batch)
 
     # Steps
 
@@ -267,7 +282,7 @@ class Setting(Scope):
     stipulate = definitions.stipulate
     bundle = definitions.bundle
     denote = definitions.denote
-    fresh = independence.fresh
+    fresh = _declaration(independence.fresh)
     by_independence = independence.by_independence
     expectation = independence.expectation
     differentiate = derivatives.differentiate
@@ -328,10 +343,8 @@ class Setting(Scope):
 
     def file(self, result: Result) -> Result:
         """Enter a result in the book, under its label if it has one."""
-        if result.label and self.results.setdefault(result.label, result) is not result:
-            raise InputError(f"the label {result.label} is used twice")
         result.place = users_line()
-        self.book.steps.append(result)
+        self.book.enter(result)
         return result
 
     def compare(self, printed: Mapping[str, Text]) -> None:

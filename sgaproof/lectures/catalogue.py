@@ -8,7 +8,9 @@ from functools import cache, wraps
 from importlib import import_module
 
 from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.books import AUTHORING, holding
 from sgaproof.errors import InputError
+from sgaproof.lectures.additions import is_own
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +23,11 @@ class Section:
     derive: Callable[[], Setting]
 
     def result(self, label: str) -> Result:
-        found = self.derive().results[label]
-        found.title = self.labels[label]
-        return found
+        return self.derive().results[label]
 
 
 _SECTIONS: list[Section] = []
-ERRATUM_AT: dict[str, object] = {}  # for each label that is wrong as printed
+ERRATUM_AT: dict[str, object] = {}  # for each label that has an erratum or a remark
 
 
 def section(
@@ -42,16 +42,32 @@ def section(
     def register(derive: Callable[[], Setting]) -> Callable[[], Setting]:
         @cache
         @wraps(derive)
-        def marked() -> Setting:
-            S = derive()
-            for label in labels.keys() & ERRATUM_AT.keys():
-                S.results[label].erratum = ERRATUM_AT[label]
+        def published() -> Setting:
+            with holding(AUTHORING, True):
+                S = derive()
+                for label, line in labels.items():
+                    found = S.results[label]
+                    found.title, found.own = line, is_own(label)
+                    found.erratum = ERRATUM_AT.get(label)
+                _publish(S)
             return S
 
-        _SECTIONS.append(Section(position, title, labels, aliases, improves, marked))
-        return marked
+        _SECTIONS.append(Section(position, title, labels, aliases, improves, published))
+        return published
 
     return register
+
+
+def _publish(S: Setting) -> None:
+    numbered = {label for part in sections() for label in part.labels}
+    for step in S.book.steps:
+        if step.value is not None and step.kind == "definition" and step.theorem:
+            # A section computes such a constant from the theorem that it gives as its source.
+            step.kind = step.reason = "derived"
+        if step.label in numbered and step.kind in ("assumption", "definition"):
+            for hypothesis in step.hypotheses:
+                S.book.citations.setdefault(hypothesis, step.label)
+        step.published = True
 
 
 @cache

@@ -68,7 +68,21 @@ class Record:
     @property
     def erratum(self) -> str | None:
         """The name of the fault in the source, if the formula is its correction."""
-        return str(self.result.erratum) if self.result and self.result.erratum else None
+        return self._noted("erratum")
+
+    @property
+    def remark(self) -> str | None:
+        """The name of the remark on a formula that is right as meant."""
+        return self._noted("remark")
+
+    @property
+    def own(self) -> bool:
+        """Whether it is an addition to the lectures, which do not state it."""
+        return bool(self.result and self.result.own)
+
+    def _noted(self, status: str) -> str | None:
+        note = self.result and self.result.erratum
+        return str(note) if note and note.status == status else None
 
     @property
     def assumed(self) -> list[str]:
@@ -93,6 +107,8 @@ class Record:
             "conditions": self.conditions,
             "improves": self.improves and self.improves.label,
             "erratum": self.erratum,
+            "remark": self.remark,
+            "own": self.own,
             "assumed": self.assumed,
             "confirmations": [trial.to_dict() for trial in self.trials],
             "examples": [
@@ -112,9 +128,12 @@ class Record:
     def __repr__(self) -> str:
         detail = self.failure.message if self.failure else self.formula
         slack = "" if self.slack is None else f"  [slack {self.slack:.3g}]"
-        corrected = f" {self.erratum}, as corrected" if self.erratum else ""
+        noted = (
+            f" {self.erratum}, as corrected" if self.erratum else f" {self.remark or ''}".rstrip()
+        )
+        noted += ", our own" * self.own
         violated = ", but violated" * ("violated" in self.verdicts)
-        return f"({self.label}) {self.status}{corrected}{violated}: {detail}{slack}"
+        return f"({self.label}) {self.status}{noted}{violated}: {detail}{slack}"
 
 
 def distinct(records: Sequence[Record]) -> list[Record]:

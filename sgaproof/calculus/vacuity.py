@@ -1,0 +1,129 @@
+"""Anything follows from hypotheses that nothing meets, so that must not pass as a proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from sgaproof import language
+from sgaproof.calculus.evaluation import NUMERIC
+from sgaproof.calculus.logic import tidy_indices
+from sgaproof.calculus.prover import ARITHMETIC
+from sgaproof.errors import InputError
+from sgaproof.kernel.signature import INT, SCALARS
+from sgaproof.kernel.syntax import FALSE, ceil, maximum
+from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
+from sgaproof.search.certify import find_certificate, used_facts
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Setting
+
+CONTRADICTION = "the hypotheses contradict each other"
+INDICES = tuple(map(as_term, (0, 1, 2, 10**30)))  # the last is past any bound that is meant
+SECONDS = 2
+
+
+def refuse_contradiction(S: Setting, hypothesis: Term) -> None:
+    """A quick look at whether a new hypothesis on numbers clashes with those in force."""
+    if _on_numbers(hypothesis):
+        others = [h for h in S.declared if _on_numbers(h)]
+        if clash := _clash(S.index, _linked([*others, hypothesis], S.index), INDICES, 0):
+            raise InputError(clash)
+
+
+def doubt(result: Result) -> str:
+    """Why a theorem may be empty. It is not, once an instance meets its hypotheses."""
+    from sgaproof.calculus.instances import searching
+
+    k, context = result.setting.index, result.context
+    if instance := result.instance:
+        # It need not speak of hypotheses that have nothing to do with this result.
+        return _clash(k, tuple(h for h in context if not instance.meets(h)), INDICES, 1)
+    constants = {x for h in context if k in _stated(h, k).variables for x in h.variables}
+    late = (ceil(maximum(x, 0)) + 1 for x in constants - {k} if x.sort in SCALARS and not x.random)
+    return (
+        _clash(k, context, (k,), 1)
+        or _clash(k, context, (*INDICES, *sorted(late, key=str)), 0)
+        or _clash_beneath(result)
+        or getattr(searching, "why_none", lambda _: "no instance was found")(result)
+    )
+
+
+def _clash_beneath(result: Result) -> str:
+    """What follows from the hypotheses may bring out a clash that lies beneath an expectation."""
+    k, conclusion = result.setting.index, result.proof.statement
+    facts = (*(_stated(h, k) for h in result.context), conclusion)
+    found = _core(tuple(filter(_is_arithmetic, facts)), 0)
+    behind = [_stated(h, k) for h in result.hypotheses] + [f for f in found if f is not conclusion]
+    texts = (language.to_text(h, index=k.name) for h in behind if h is not (k >= 0))
+    return f"{CONTRADICTION}: {'; '.join(dict.fromkeys(texts))}" if found else ""
+
+
+def _clash(k: Term, hypotheses: Sequence[Term], indices: Sequence[Term], effort: int) -> str:
+    """The hypotheses that cannot all hold, with those for every index taken at some indices."""
+    sources: dict[Term, tuple[Term, Term | None]] = {}
+    for h in hypotheses:
+        for fact, index in _instances(h, k, indices):
+            if _is_arithmetic(fact):
+                sources.setdefault(fact, (_stated(h, k), index))
+    found = [sources[fact] for fact in _core(tuple(sources), effort)]
+    if not found:
+        return ""
+    texts = dict.fromkeys(language.to_text(h, index=k.name) for h, _ in found)
+    message = f"{CONTRADICTION}: {'; '.join(texts)}"
+    places = dict.fromkeys(index for _, index in found if index is not None and index is not k)
+    if not places:
+        return message
+    at = " and ".join(f"a large {k}" if i is INDICES[-1] else f"{k} = {i}" for i in places)
+    return (
+        f"{message}\n  A hypothesis with {k} holds at every {k} >= 0, and here that fails at {at}. "
+        f"Write what varies as a sequence, such as gamma({k}), and a condition on the present "
+        f"index as S.case(...)"
+    )
+
+
+def _instances(h: Term, k: Term, indices: Sequence[Term]) -> Iterator[tuple[Term, Term | None]]:
+    if _stated(h, k) is h:
+        yield h, None
+    else:
+        yield from ((tidy_indices(open_binder(h, index).args[1]), index) for index in indices)
+
+
+def _stated(h: Term, k: Term) -> Term:
+    """A hypothesis for every index from 0 on, as it reads at the present index."""
+    if h.op == "forall" and h.data[0] == INT and k not in h.variables:
+        body = open_binder(h, k)
+        if body.op == "implies" and body.args[0] is (k >= 0):
+            return tidy_indices(body.args[1])
+    return h
+
+
+def _linked(hypotheses: Sequence[Term], k: Term) -> list[Term]:
+    """The last hypothesis, and those that are tied to it by shared symbols."""
+    symbols, before = hypotheses[-1].variables, None
+    while symbols != before:
+        before = symbols
+        symbols = symbols.union(*(h.variables for h in hypotheses if h.variables & before))
+    return [h for h in hypotheses[:-1] if h.variables & symbols] + [hypotheses[-1]]
+
+
+@lru_cache(maxsize=1 << 12)
+def _on_numbers(formula: Term) -> bool:
+    """Whether a formula speaks only of parameters, and of sequences of them."""
+    plain = NUMERIC | {"var", "bound", "call", "forall"}
+    sorts = (*SCALARS, *((INT, sort) for sort in SCALARS))
+    return all(t.op in plain for t in subterms(formula)) and all(
+        x.sort in sorts and not x.random for x in formula.variables
+    )
+
+
+def _is_arithmetic(formula: Term) -> bool:
+    return formula.op in ARITHMETIC or formula.op == "and"
+
+
+@lru_cache(maxsize=1 << 8)
+def _core(facts: tuple[Term, ...], effort: int) -> list[Term]:
+    certificate = find_certificate(facts, FALSE, SECONDS, effort) if facts else None
+    return [] if certificate is None else list(used_facts(list(facts), FALSE, certificate))
