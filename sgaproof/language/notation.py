@@ -13,9 +13,10 @@ class Level(IntEnum):
     NOT = 3
     RELATION = 4
     SUM = 5
-    PRODUCT = 6
-    POWER = 7
-    ATOM = 8
+    SIGNED = 6  # one product, after a minus sign
+    PRODUCT = 7
+    POWER = 8
+    ATOM = 9
 
 
 class Form(NamedTuple):
@@ -67,7 +68,7 @@ FORMS = {
     "block_le": _relation("#1 <= #2", r"#1 \preceq #2"),
     "not": Form("not #1", r"\lnot #1", Level.NOT, Level.ATOM),
     "implies": Form("#1 implies #2", r"#1 \implies #2", Level.CLAUSE, Level.OR),
-    "always": _remark("#1 almost surely", r"#1 \text{ a.s.}"),
+    "always": _remark("#1 almost surely", r"#1 \text{ almost surely}"),
     "trivial": Form("trivial", r"\{\emptyset, \Omega\}"),
     "join": Form("sigma(#*)", r"\sigma#l(#*#r)"),
     "coarser": _relation("#1 is coarser than #2", r"#1 \subseteq #2"),

@@ -211,7 +211,7 @@ class _Printer:
             else f"{top}/{bottom}"
         )
         if term.data < 0:
-            return Shown("-" + text, Level.SUM)
+            return Shown("-" + text, Level.SIGNED)
         return Shown(text, Level.ATOM if bottom == "1" else Level.PRODUCT)
 
     def _add(self, term: Term) -> Shown:
@@ -220,12 +220,12 @@ class _Printer:
         return Shown(first + "".join(signed), Level.SUM) if rest else self.show(term.args[0])
 
     def _neg(self, term: Term) -> Shown:
-        return Shown("-" + self.at(Level.PRODUCT, term.args[0]), Level.SUM)
+        return Shown("-" + self.at(Level.PRODUCT, term.args[0]), Level.SIGNED)
 
     def leading(self, term: Term) -> Shown:
         """The first factor of a product, whose minus sign needs no brackets."""
         shown = self.show(term)
-        if shown.text[0] == "-" and term.op in ("number", "neg", "mul", "div", "matmul"):
+        if shown.level == Level.SIGNED:
             return shown
         return Shown(self.at(Level.PRODUCT, term), Level.PRODUCT)
 
@@ -262,11 +262,11 @@ class _Printer:
         top, bottom = term.args
         if self.latex:
             sign, above, below = "", self.show(top).text, self.show(bottom).text
-            if self.leading(top).level == Level.SUM:
+            if self.show(top).level == Level.SIGNED:
                 sign, above = "-", above[1:]
             if max(latex_width(above), latex_width(below)) <= self.width:
                 return Shown(
-                    rf"{sign}\frac{{{above}}}{{{below}}}", Level.SUM if sign else Level.PRODUCT
+                    rf"{sign}\frac{{{above}}}{{{below}}}", Level.SIGNED if sign else Level.PRODUCT
                 )
         left, level = self.leading(top)
         text = f"{left}/{self.at(Level.POWER, bottom)}"
