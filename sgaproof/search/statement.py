@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.facts import obligations
+from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, substitute, subterms
-from sgaproof.language import read_claim, to_text
+from sgaproof.language import parse, read_claim, to_text
 from sgaproof.search.lines import Line, as_text
 from sgaproof.search.points.scalars import is_interpreted, variables_of
 
@@ -72,3 +73,21 @@ class Statement(NamedTuple):
             "given": [to_text(hypothesis) for hypothesis in self.given],
             "vectors": self.vectors,
         }
+
+    def is_written_as(self, written: Mapping[str, Any]) -> bool:
+        """Whether what `to_dict` once gave says the same as this statement, in its own names."""
+        claim, given, vectors = (written.get(key) for key in ("claim", "given", "vectors"))
+        if vectors != self.vectors or not isinstance(given, list) or len(given) != len(self.given):
+            return False
+        names = {x.name: x for x in self.variables}
+        try:
+            read = [parse(text, names) for text in (*given, claim)]
+        except InputError:
+            return False
+        own = [*self.given, self.claim]
+        return all(map(same, read, own)) and _needs(*read) == _needs(*own)
+
+
+def _needs(*formulas: Term) -> set[Term]:
+    """Where the formulas are defined, which their normal forms may forget."""
+    return {canonical(need) for need in obligations(*formulas) if need.variables}

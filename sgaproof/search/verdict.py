@@ -29,6 +29,8 @@ class Replayed(NamedTuple):
     hypotheses: tuple[str, ...]
     cites: tuple[str, ...]
     variables: tuple[str, ...]  # each that is not a real constant, with what it is
+    instance: str = ""  # values at which the hypotheses were seen to hold
+    doubt: str = ""  # why it does not pass, although the kernel accepts it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -159,6 +161,10 @@ def _theorem_lines(theorem: Replayed) -> Iterator[Line]:
     yield from (Line(2, f"given   {hypothesis}") for hypothesis in theorem.hypotheses)
     if theorem.cites:
         yield Line(2, f"cites   {', '.join(theorem.cites)}")
+    if theorem.instance:
+        yield Line(2, f"met by  {theorem.instance}")
+    if theorem.doubt:
+        yield Line(2, f"unknown {theorem.doubt}")
 
 
 def _point_to_json(point: Point | None) -> dict[str, Any] | None:
