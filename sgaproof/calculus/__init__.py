@@ -1,7 +1,5 @@
 """The language that proofs are written in. It finds steps; only the kernel accepts them."""
 
-from sgaproof.calculus.errors import ProofError
-from sgaproof.calculus.result import Result
-from sgaproof.calculus.setting import Setting
+import lazy_loader
 
-__all__ = ["ProofError", "Result", "Setting"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

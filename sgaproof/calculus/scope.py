@@ -10,16 +10,15 @@ from typing import Self
 from sgaproof.calculus import prover
 from sgaproof.calculus.budget import SECONDS, budgeted
 from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.filtration import FILTRATION as FILTRATION
 from sgaproof.calculus.logic import conjuncts, tidy_indices
 from sgaproof.calculus.patterns import Pattern, calls
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
+from sgaproof.kernel.signature import INT, REAL, Sort
 from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.kernel.theorem import Theorem
-
-FILTRATION = variable("past", (INT, FIELD))
 
 
 class Scope:

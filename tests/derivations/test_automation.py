@@ -91,7 +91,8 @@ def test_normalised_lms_uses_a_hypothesis_that_has_no_function():
     pathwise = S.prove("r(k + 1) <= r(k) - mu*(2 - mu)*d**2/(eps + U**2)")
     rate = "(1 - mu*(2 - mu)*lam/(eps + U**2))"
     step = only(S, f"E[r(k + 1) | past] <= {rate}*r(k)", "2 - mu", "2", pathwise)
-    assert S.unroll(S.average(step)).text() == f"E[r_k] <= {rate}**k*E[r_0]"
+    bound = S.unroll(S.average(step))
+    assert bound.text(bound.statement) == f"E[r_k] <= {rate}**k*E[r_0]"
 
 
 def test_the_variance_of_a_noise_is_about_its_mean():

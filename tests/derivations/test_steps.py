@@ -152,7 +152,7 @@ def test_an_inverse_needs_a_positive_spectrum():
     H, y = S.symbol("H", sga.OPERATOR), S.vector("y")
     bounded = S.assume(sga.spectrum(H, S.low, S["high"]))
     solved = S.assuming("low > 0").solve("x", bounded, y)
-    assert solved.text() == "H(x) == y and norm(x) <= norm(y)/low"
+    assert solved.text(solved.statement) == "H(x) == y and norm(x) <= norm(y)/low"
     with pytest.raises(sga.ProofError, match="low > 0"):
         S.solve("x", bounded, y)
 
