@@ -9,6 +9,7 @@ os.environ.pop("PYTEST_ADDOPTS", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 collect_ignore = ["mutation"]  # a script, whose tool the tests do not need
+collect_ignore += ["papers/slips", "papers/styles"]  # proof files, many of which must fail
 
 
 @pytest.hookimpl(wrapper=True)

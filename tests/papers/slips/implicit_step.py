@@ -1,0 +1,9 @@
+"""A proximal step is written as an update.
+
+Reported as: depend on itself
+"""
+
+from papers.sgd import sgd
+
+S = sgd("gamma > 0", update="x(k) - gamma*grad(f)(x(k + 1))")
+S.prove("r(k + 1) <= r(k)", label="theorem")
