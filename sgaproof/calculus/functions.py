@@ -132,12 +132,12 @@ def vector_field(
         S.assume(eq(F(S.vector(zero)), 0))
     if monotone or strongly_monotone is not None:
         mu = S[0 if strongly_monotone is None else strongly_monotone]
-        _needs(S, mu >= 0)
+        needs(S, mu >= 0)
         claim = _for_pairs(lambda x, y: mu * norm(x - y) ** 2 <= dot(F(x) - F(y), x - y))
         S.laws[F, "monotone"] = S.assume(claim, automatic=False), mu
     if lipschitz is not None:
         L, y = S[lipschitz], fresh(VECTOR, True)
-        _needs(S, L >= 0)
+        needs(S, L >= 0)
         if strongly_monotone is not None and S.attempt(L < mu, effort=0):
             raise InputError(f"no map is {L}-Lipschitz and {mu}-strongly monotone")
         claim = _for_pairs(lambda x, y: norm(F(x) - F(y)) ** 2 <= L**2 * norm(x - y) ** 2)
@@ -156,12 +156,12 @@ def declare_class(
 
     if smooth is not None:
         L = S[smooth]
-        _needs(S, L > 0)
+        needs(S, L > 0)
         assume("smooth", L, lambda x, y: f(x) <= _tangent(f, x, y) + L / 2 * norm(x - y) ** 2)
         assume("below", L, lambda x, y: _tangent(f, x, y) - L / 2 * norm(x - y) ** 2 <= f(x))
     if strongly_convex is not None:
         mu = S[strongly_convex]
-        _needs(S, mu >= 0)
+        needs(S, mu >= 0)
         if smooth is not None and S.attempt(S[smooth] < mu, effort=0):
             raise InputError(f"no function is {S[smooth]}-smooth and {mu}-strongly convex")
         assume("convex", mu, lambda x, y: _tangent(f, x, y) + mu / 2 * norm(x - y) ** 2 <= f(x))
@@ -169,9 +169,9 @@ def declare_class(
         assume("convex", as_term(0), lambda x, y: _tangent(f, x, y) <= f(x))
 
 
-def _needs(S: Setting, sign: Term) -> None:
+def needs(S: Setting, sign: Term) -> None:
     if not S.attempt(sign, effort=2):
-        raise ProofError(sign, hint="assume this of the constant before the function is declared")
+        raise ProofError(sign, hint="assume this of the constant before this declaration")
 
 
 def declared(S: Setting, f: Term, kind: str) -> tuple[Result, Any]:

@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from sgaproof.calculus.filtration import FILTRATION, GROWS
 from sgaproof.calculus.logic import at, tidy_indices
-from sgaproof.calculus.scope import FILTRATION
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import INT, VECTOR, Sort
 from sgaproof.kernel.syntax import (
     TRIVIAL,
-    coarser,
     eq,
     finite,
-    forall,
-    implies,
     known,
     norm,
 )
@@ -25,10 +22,6 @@ from sgaproof.kernel.terms import Term, bind
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
     from sgaproof.calculus.setting import Setting, Text
-
-GROWS = forall(
-    INT, lambda j: forall(INT, lambda k: implies(j <= k, coarser(FILTRATION(j), FILTRATION(k))))
-)
 
 
 def _timed(S: Setting, name: str, sort: Sort) -> Term:

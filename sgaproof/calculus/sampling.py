@@ -30,7 +30,7 @@ from sgaproof.kernel.syntax import (
     known,
     norm,
 )
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, variable
+from sgaproof.kernel.terms import Like, Term, as_term, bind, fresh, substitute, variable
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 
 After = Term | Sequence[Term]
 _Y = variable("y", VECTOR, random=True)
-MAX_DEPTH = 200
 SQUARINGS = 3  # of its square: a bounded draw is given its moments up to order 16
 
 
@@ -239,14 +238,22 @@ def same_law(S: Setting, x: Term, y: Term, label: str = "") -> Result:
     return S.assume(forall(COST, alike, random=True), label, automatic=False)
 
 
-def history(S: Setting, x: Term, depth: int = 1) -> None:
+def history(S: Setting, x: Term, depth: Text = 1) -> None:
     """Let an update look back as far as x(k - depth). The values before the start are fixed."""
-    if type(depth) is not int or not 1 <= depth <= MAX_DEPTH:
-        raise InputError(
-            f"the depth of a history is a whole number from 1 to {MAX_DEPTH}, such as 2; "
-            f"it cannot be {depth}"
-        )
-    for lag in range(1, depth + 1):
+    depth = S[depth]
+    if depth.sort != INT or S.index in depth.variables:
+        raise InputError(f"the depth {depth} of a history is not a constant integer; see `integer`")
+    functions.needs(S, depth >= 0)
+
+    def remembered(lag: Like) -> list[Term]:
         earlier = at(x(S.now), S.index, S.index - lag)
-        S.assume(known(earlier, S.past))
-        S.assume(known(at(earlier, S.index, 0), TRIVIAL))
+        return [known(earlier, S.past), known(at(earlier, S.index, 0), TRIVIAL)]
+
+    if depth.op == "number":
+        facts = [fact for lag in range(1, int(depth.data) + 1) for fact in remembered(lag)]
+    else:
+        lag = fresh(INT)
+        each = (bind("forall", lag, implies(1 <= lag, lag <= depth, f)) for f in remembered(lag))
+        facts = [*each, *remembered(depth)]
+    for fact in facts:
+        S.assume(fact)

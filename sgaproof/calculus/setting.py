@@ -117,6 +117,7 @@ class Setting(Scope):
         formula = self[text]
         if formula.sort != FORMULA:
             raise InputError(f"{role} is a formula, such as a comparison; got {formula}")
+        vacuity.refuse_mean_of_constant(formula)
         return formula
 
     def __getattr__(self, name: str) -> Term:
@@ -206,6 +207,7 @@ class Setting(Scope):
         Unless `automatic` is off, every later step may use it without being told to.
         """
         formula = self._formula(formula, "a hypothesis")
+        vacuity.refuse_mean_of_state(self, formula)
         if self.index not in formula.variables:
             vacuity.refuse_contradiction(self, formula)
             return self.record(self.declare(formula, automatic), "assumed", label, "assumption")

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from sgaproof import language
 from sgaproof.calculus.evaluation import NUMERIC
-from sgaproof.calculus.logic import tidy_indices
+from sgaproof.calculus.logic import replace, tidy_indices
 from sgaproof.calculus.prover import ARITHMETIC
 from sgaproof.errors import InputError
-from sgaproof.kernel.signature import INT, SCALARS
+from sgaproof.kernel.signature import FIELD, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, ceil, maximum
-from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
+from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.search.certify import find_certificate, used_facts
 
 if TYPE_CHECKING:
@@ -33,6 +33,34 @@ def refuse_contradiction(S: Setting, hypothesis: Term) -> None:
             raise InputError(clash)
 
 
+def refuse_mean_of_constant(formula: Term) -> None:
+    """A quantity that lacks `random=True` has no variance, and too much is true of it."""
+    for part in subterms(formula):
+        for x in part.args[: {"expect": 1, "independent": 2}.get(part.op, 0)]:
+            names = sorted(var.name for var in x.variables if var.sort not in (INT, (INT, FIELD)))
+            if names and not x.random and not any(var.random for var in x.variables):
+                raise InputError(
+                    f"nothing is random in {', '.join(names)}, of which the formula takes a mean "
+                    "or asks independence. Declare what is random by `noise`, `draw` or `process`, "
+                    "or with `random=True`"
+                )
+
+
+def refuse_mean_of_state(S: Setting, hypothesis: Term) -> None:
+    """The past knows a state, so a noise that is declared as one equals its own mean."""
+    for mean in subterms(hypothesis):
+        if mean.op == "expect" and mean.args[1] is S.past and not mean.loose:
+            x = mean.args[0]
+            present = {
+                tidy_indices(state(S.now)): variable("_", state.sort[1]) for state in S.states
+            }
+            if x.random and not replace(x, present).random:
+                raise InputError(
+                    f"the past knows {x}, so that a hypothesis on {mean} leaves it no noise. "
+                    "Declare what is drawn by `noise` or `draw`, and not by `process`"
+                )
+
+
 def doubt(result: Result) -> str:
     """Why a theorem may be empty. It is not, once an instance meets its hypotheses."""
     from sgaproof.calculus.instances import searching
@@ -45,7 +73,7 @@ def doubt(result: Result) -> str:
     late = (ceil(maximum(x, 0)) + 1 for x in constants - {k} if x.sort in SCALARS and not x.random)
     return (
         _clash(k, context, (k,), 1)
-        or _clash(k, context, (*INDICES, *sorted(late, key=str)), 0)
+        or _clash(k, context, (*INDICES, *sorted(late, key=str)), 1)
         or _clash_beneath(result)
         or getattr(searching, "why_none", lambda _: "no instance was found")(result)
     )

@@ -71,6 +71,9 @@ def test_a_defined_sequence_moves_with_the_index_however_it_is_written(form):
     assert S.prove("eta(3) == 1/4", eta(3)).status == "proved"
 
 
-def test_a_history_has_a_depth_that_is_a_number(S):
-    with pytest.raises(sga.InputError, match="whole number"):
-        S.history(S.x, depth=S.integer("tau"))
+def test_a_history_may_be_as_deep_as_an_integer(S):
+    S.assume(S.integer("tau") >= 1)
+    S.history(S.x, depth="tau")
+    assert S.prove("E[x(k - tau) | past] == x(k - tau)").status == "proved"
+    with pytest.raises(sga.InputError, match="not a constant integer"):
+        S.history(S.v, depth="gamma")

@@ -8,4 +8,5 @@ import sgaproof as sga
 S = sga.Setting()
 s, t = S.noise("s", variance="sigma**2"), S.noise("t", variance="sigma**2")
 S.assume(sga.independent(s(S.index), t(S.index), S.past))
-S.prove("E[dot(s(k), t(k)) | past] == 0", S.assume("t(k) == s(k)"), label="theorem")
+S.assume("t(k) == s(k)")
+S.prove("E[dot(s(k), t(k)) | past] == 0", label="theorem")

@@ -7,6 +7,6 @@ import sgaproof as sga
 
 S = sga.Setting("L > 0")
 S.symbol("gamma", (sga.INT, sga.REAL))
-S.assume("0 < gamma(k) <= 1/L")
-S.assume("gamma(k + 1) >= 2*gamma(k)")
-S.prove("gamma(k) <= 1/(2*L)", label="theorem")
+small = S.assume("0 < gamma(k) <= 1/L")
+doubled = S.assume("gamma(k + 1) >= 2*gamma(k)")
+S.prove("gamma(k) <= 1/(2*L)", [doubled, small.at("k + 1")], "theorem")

@@ -1,6 +1,6 @@
 """A noise is declared a process, so the past knows it and it is its own mean.
 
-Reported as: vanish|instance|known
+Reported as: the past knows
 """
 
 import sgaproof as sga

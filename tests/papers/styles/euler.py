@@ -6,4 +6,4 @@ It may be left unknown.
 import sgaproof as sga
 
 S = sga.Setting("x >= 0")
-S.prove(r"1 - x \le e^{-x}", sga.power_below_exp(S.assuming("x <= 1"), "x", 1), "theorem")
+S.prove(r"1 - x \le e^{-x}", label="theorem")
