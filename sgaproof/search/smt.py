@@ -18,6 +18,7 @@ from sgaproof.kernel.normal import MAX_GRAM, canonical
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import dot, exp, gram, log, sqrt
 from sgaproof.kernel.terms import Term, subterms
+from sgaproof.search import budget
 from sgaproof.search.algebraic import Real, Undecided, root_between, to_digits
 
 MAX_MINORS = 600  # products in them; leaving out the larger ones only weakens the encoding
@@ -46,10 +47,12 @@ class Question:
         """False if z3 finds the formulas impossible, True if it has a model, else None."""
         logic = "QF_NIRA" if self._integral else "QF_NRA"
         solver = z3.SolverFor(logic, ctx=self._context)
-        solver.set(timeout=max(1, int(1000 * min(seconds, 1e6))), ctrl_c=False)
+        solver.set(ctrl_c=False)
         solver.add(self._constraints)
         try:
-            answer = solver.check()
+            # z3's own timeout goes by the wall clock.
+            with budget.limit(seconds), budget.when_spent(solver.interrupt):
+                answer = solver.check()
         except z3.Z3Exception:  # out of memory, or cancelled
             return None
         self._model = solver.model() if answer == z3.sat else None
@@ -73,6 +76,7 @@ class Question:
 
     def _encode(self, term: Term) -> Any:
         if term not in self._encoded:
+            budget.check()
             self._encoded[term] = self._translate(term)
         return self._encoded[term]
 

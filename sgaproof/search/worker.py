@@ -15,15 +15,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
-from time import monotonic
 from typing import IO, Any, TypeVar
 
 from sgaproof.errors import InputError, Rejected
+from sgaproof.search import budget
+from sgaproof.search.budget import GRACE, Timeout
+from sgaproof.search.watchdog import memory_in_use
 
 T = TypeVar("T")
 
-MEMORY = 2 * 2**30  # bytes, for each worker
-GRACE = 0.4  # seconds past the deadline before a worker is killed
 POLL = 0.05
 _SERVE = "from sgaproof.search.worker import _serve; _serve()"
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
@@ -49,8 +49,8 @@ class _Worker:
         self.inbox: SimpleQueue[bytes] = SimpleQueue()
         Thread(target=_forward, args=(self.process.stdout, self.inbox), daemon=True).start()
 
-    def receive(self, deadline: float, cancel: Event | None) -> tuple[str, Any]:
-        while monotonic() < deadline + GRACE and not (cancel and cancel.is_set()):
+    def receive(self, timeout: Timeout, cancel: Event | None) -> tuple[str, Any]:
+        while timeout.left() > -GRACE and not (cancel and cancel.is_set()):
             try:
                 message = self.inbox.get(timeout=POLL)
             except Empty:
@@ -67,12 +67,9 @@ class _Worker:
         raise Stopped("the time limit was reached")
 
     def _check_memory(self) -> None:
-        import psutil
-
-        with suppress(psutil.Error):
-            self.memory = psutil.Process(self.pid).memory_info().rss if self.pid else 0
-        if self.memory > MEMORY:
-            raise Stopped(f"the memory limit of {MEMORY // 2**20:,} MB was reached")
+        self.memory = memory_in_use(self.pid) if self.pid else 0
+        if self.memory > budget.MEMORY:
+            raise Stopped(f"the memory limit of {budget.MEMORY // 2**20:,} MB was reached")
 
     def stop(self) -> None:
         self.process.kill()
@@ -92,20 +89,25 @@ def warm_up() -> None:
 
 
 def stream(
-    job: Callable[..., Iterable[T]], *arguments: Any, deadline: float, cancel: Event | None = None
+    job: Callable[..., Iterable[T]],
+    *arguments: Any,
+    timeout: Timeout | None = None,
+    cancel: Event | None = None,
+    deadline: float = 0,
 ) -> Iterator[T]:
     """What job(*arguments) yields, until it ends or `Stopped` is raised. Its errors are passed on.
 
-    The deadline is by `time.monotonic`, which all the processes of a machine share.
+    The job has the timeout as its budget, and is killed if it outlasts it.
     """
-    request = pickle.dumps((job, arguments, deadline))
+    timeout = timeout or Timeout(1e6, deadline)
+    request = pickle.dumps((job, arguments, timeout))
     worker, reusable = _take(), False
     try:
         # From a thread, since a full pipe would block past the deadline.
         Thread(target=_send, args=(worker.process.stdin, request), daemon=True).start()
-        while (reply := worker.receive(deadline, cancel))[0] == "item":
+        while (reply := worker.receive(timeout, cancel))[0] == "item":
             yield reply[1]
-        reusable = worker.memory < MEMORY / 4 and len(_idle) < (os.cpu_count() or 1)
+        reusable = worker.memory < budget.MEMORY / 4 and len(_idle) < (os.cpu_count() or 1)
         if reply[0] == "error":
             raise reply[1]
     finally:
@@ -178,12 +180,13 @@ def _serve() -> None:
     reply("ready", os.getpid())
     while request := inbox.get():
         try:
-            job, arguments, deadline = pickle.loads(request)
+            job, arguments, timeout = pickle.loads(request)
             # This timer needs no interpreter lock, so it ends an orphan even inside C code.
-            seconds = max(deadline - monotonic(), 0) + 5 * GRACE
+            seconds = max(timeout.left(), 0) + 5 * GRACE
             faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-            for item in job(*arguments):
-                reply("item", item)
+            with budget.limit(*timeout):
+                for item in job(*arguments):
+                    reply("item", item)
             reply("done")
         except (InputError, Rejected) as error:
             reply("error", error)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from sgaproof.kernel.facts import Facts
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.syntax import all_of
 from sgaproof.kernel.terms import Term
+from sgaproof.search import budget
 from sgaproof.search.certify.logic import (
     applies,
     atomic_parts,
@@ -33,34 +34,30 @@ MAX_CASES = (40, 400, 4000)  # for each effort
 def find_certificate(
     facts: Sequence[Term], goal: Term, seconds: float = 5, effort: int = 2
 ) -> Certificate | None:
-    """A certificate for `implies(*facts, goal)`, or None if none was found.
+    """A certificate for `implies(*facts, goal)`, or None if none was found within the budget.
 
     Effort 0 tries only what takes milliseconds, 1 adds the longer searches, and 2 is everything.
     """
-    deadline = time.monotonic() + seconds
-    try:
+    with budget.limit(seconds), suppress(LimitError):
         known = Facts()
         for fact in facts:
             known = known.given(fact)
-        return _prove(known, list(facts), goal, deadline, effort)
-    except LimitError:
-        return None
+        return _prove(known, list(facts), goal, effort)
+    return None
 
 
-def _prove(
-    known: Facts, formulas: list[Term], goal: Term, deadline: float, effort: int
-) -> Certificate | None:
+def _prove(known: Facts, formulas: list[Term], goal: Term, effort: int) -> Certificate | None:
     """A contradiction from the denial of the goal."""
     if goal.op == "implies":
         condition, conclusion = goal.args
-        return _prove(known.given(condition), [*formulas, condition], conclusion, deadline, effort)
+        return _prove(known.given(condition), [*formulas, condition], conclusion, effort)
     goal = _flat(goal)
     if goal.op != "and":
-        return _Search(formulas, goal, deadline, effort).run(known.given(goal, False))
+        return _Search(formulas, goal, effort).run(known.given(goal, False))
     lemmas: list[tuple[Term, Certificate]] = []
     for part in goal.args:
         if not known.says(part):
-            if (proof := _prove(known, formulas, part, deadline, effort)) is None:
+            if (proof := _prove(known, formulas, part, effort)) is None:
                 return None
             steps = list(proof.lemmas)
             while steps and _serves(known.given(steps[0][0], False), steps[0][1]):
@@ -106,7 +103,7 @@ class _Case:
     def problem(self) -> Problem:
         return Problem(self.comparisons, self.denial)
 
-    def from_nearby_facts(self, deadline: float) -> Certificate | None:
+    def from_nearby_facts(self) -> Certificate | None:
         """Among many facts, most goals need only those that speak of their own atoms."""
         if self.denial is None or len(self.comparisons) < MANY_FACTS:
             return None
@@ -114,7 +111,7 @@ class _Case:
         if len(few) > 0.7 * len(self.comparisons):
             return None
         problem = Problem(few, self.denial)
-        found = (s.run(problem, level, deadline) for level, s in enumerate(STAGES) if not s.effort)
+        found = (s.run(problem, level) for level, s in enumerate(STAGES) if not s.effort)
         return next(filter(None, found), None)
 
 
@@ -123,8 +120,8 @@ class _FalseCase(Exception):
 
 
 class _Search:
-    def __init__(self, formulas: list[Term], goal: Term, deadline: float, effort: int) -> None:
-        self.formulas, self.goal, self.deadline, self.effort = formulas, goal, deadline, effort
+    def __init__(self, formulas: list[Term], goal: Term, effort: int) -> None:
+        self.formulas, self.goal, self.effort = formulas, goal, effort
         self.cases: dict[tuple[Term, ...], _Case] = {}
 
     def run(self, known: Facts) -> Certificate | None:
@@ -143,15 +140,13 @@ class _Search:
             if len(self.cases) >= MAX_CASES[min(self.effort, 2)]:
                 return None
             case = self.cases[path] = self.case(known)
-            case.certificate = None if path else case.from_nearby_facts(self.deadline)
+            case.certificate = None if path else case.from_nearby_facts()
         case = self.cases[path]
-        if case.certificate or time.monotonic() > self.deadline:
+        if case.certificate or budget.spent():
             return case.certificate
         problem, split = case.problem, case.split
         if not problem.is_false and not (level and split and split.need == Need.SURE):
-            case.certificate = STAGES[level].run(
-                problem, level, self.deadline, 0.3 if split and level > 1 else 1
-            )
+            case.certificate = STAGES[level].run(problem, level, 0.3 if split and level > 1 else 1)
         if case.certificate is None and split:
             if split.need != Need.UNLIKELY or problem.is_false or level > 2:
                 case.certificate = self.by_cases(known, split.formula, path, level)

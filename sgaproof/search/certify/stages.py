@@ -113,7 +113,6 @@ def in_outline(prover: Prover, original: Problem) -> Certificate | None:
     if not original.ring.vectors:
         return None
     outline = Outline(original)
-    outline.problem.ring.deadline = prover.deadline
     context = outline.problem.context(prover)
     found = (
         None
@@ -132,7 +131,7 @@ def in_lengths(prover: Prover, original: Problem, triples: bool = False) -> Cert
         if triples and not tangle(problem)[0]:
             return None
         ring, denial = problem.ring, problem.denial
-        ring.deadline, context = prover.deadline, problem.context(prover)
+        context = problem.context(prover)
         goal = Reduction(ring, denial.poly if denial else ring.zero, context.solved).poly
         context = restricted(context, ring.variables(goal) | ring.inner_products)
         original.variants[triples] = problem, as_scalars(context, goal, triples)
@@ -173,13 +172,8 @@ class Stage(NamedTuple):
     sampling: bool = True
     splits: int = 0
 
-    def run(
-        self, problem: Problem, level: int, deadline: float, share: float = 1
-    ) -> Certificate | None:
-        prover = Prover(
-            level, self.tactics, int(self.steps * share), deadline, self.sampling, self.splits
-        )
-        problem.ring.deadline = deadline
+    def run(self, problem: Problem, level: int, share: float = 1) -> Certificate | None:
+        prover = Prover(level, self.tactics, int(self.steps * share), self.sampling, self.splits)
         try:
             with np.errstate(all="ignore"):  # floats only steer, and a NaN steers nowhere
                 return self.method(prover, problem)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
+from sgaproof.search import budget
 from sgaproof.search.certify.algebra.proofs import (
     NONNEGATIVE,
     NONZERO,
@@ -51,7 +51,7 @@ class Context:
         parent: Context | None = None,
     ) -> None:
         """All that holds in `parent` must hold here."""
-        if time.monotonic() > ring.deadline:
+        if budget.spent():
             raise Exhausted
         self.ring, self.facts, self.solved = ring, list(facts), solved
         self.proved: dict[str, Fact] = parent.proved.copy() if parent else {}

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias, TypeVar
 
+from sgaproof.search import budget
 from sgaproof.search.certify.algebra.context import Context, meets
 from sgaproof.search.certify.algebra.projection import restricted, roots
 from sgaproof.search.certify.algebra.proofs import (
@@ -47,7 +47,6 @@ class Prover:
     level: int
     tactics: Sequence[Tactic]
     steps: int
-    deadline: float
     sampling: bool = True
     splits: int = 0  # how deep cases on a sign may nest
     reversals: int = 1
@@ -55,7 +54,7 @@ class Prover:
 
     def spend(self, steps: int = 1) -> None:
         self.steps -= steps
-        if self.steps < 0 or time.monotonic() > self.deadline:
+        if self.steps < 0 or budget.spent():
             raise Exhausted
 
     def attempt(self, argument: Callable[..., Found | None], *arguments: object) -> Found | None:
@@ -65,7 +64,7 @@ class Prover:
         try:
             return argument(*arguments)
         except Exhausted:
-            if self.steps + reserve <= 0 or time.monotonic() > self.deadline:
+            if self.steps + reserve <= 0 or budget.spent():
                 raise
             return None
         finally:

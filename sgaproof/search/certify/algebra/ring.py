@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from itertools import combinations_with_replacement
-from math import inf
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -150,7 +149,6 @@ class Ring:
         )
         self._by_identity: dict[int, tuple[Poly, Facets]] = {}
         self._by_text: dict[str, Facets] = {}
-        self.deadline = inf
         self._values = dict(zip(self.atoms, self.gens, strict=False))
         self._coordinates = {v: {k: self.one} for k, v in enumerate(originals)}
         self._cancelling: list[Poly] = []

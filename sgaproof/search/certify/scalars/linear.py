@@ -17,15 +17,13 @@ def _solver() -> highspy.Highs:
         _solvers.highs = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in [("output_flag", False), ("presolve", "off"), ("solver", "simplex")]:
             _solvers.highs.setOptionValue(option, value)
+        # A limit on work, since the solver's time limit goes by the wall clock.
         _solvers.highs.setOptionValue("simplex_iteration_limit", 5000)
     return _solvers.highs  # type: ignore[no-any-return]
 
 
 def cheapest_combination(
-    columns: Sequence[Mapping[Hashable, fmpq]],
-    costs: Sequence[float],
-    row: Hashable,
-    seconds: float,
+    columns: Sequence[Mapping[Hashable, fmpq]], costs: Sequence[float], row: Hashable
 ) -> dict[int, fmpq] | None:
     """Positive weights on some columns, whose sum is 1 in the given row and 0 in every other."""
     rows = {row: 0}
@@ -45,8 +43,6 @@ def cheapest_combination(
     highs = _solver()
     if highs.passModel(problem) == highspy.HighsStatus.kError:
         return None
-    # The solver's clock runs on from one problem to the next.
-    highs.setOptionValue("time_limit", highs.getRunTime() + max(seconds, 1e-3))
     highs.run()
     if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from math import prod
-from time import monotonic
 from typing import NamedTuple
 
 from flint import fmpq
@@ -143,11 +142,8 @@ class _Program:
             return None
         self.tried = len(columns)
         costs = [len(facts) + 0.1 for _, facts in columns]
-        entries, seconds = (
-            list(map(self.entries, columns)),
-            self.context.ring.deadline - monotonic(),
-        )
-        if not (weights := cheapest_combination(entries, costs, STRICT, seconds)):
+        entries = list(map(self.entries, columns))
+        if not (weights := cheapest_combination(entries, costs, STRICT)):
             return None
         ring, unit = self.context.ring, weights[min(weights)]
         products, multiples = [], []

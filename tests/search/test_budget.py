@@ -1,0 +1,114 @@
+import importlib
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from math import inf
+
+import pytest
+
+from sgaproof.language import parse
+from sgaproof.search import budget
+from sgaproof.search.budget import OutOfBudget, Timeout, enforce, left, limit, overtime, spent
+from sgaproof.search.certify import find_certificate
+from sgaproof.search.smt import Question
+
+
+@pytest.fixture(autouse=True)
+def short_grace(monkeypatch):
+    monkeypatch.setattr(budget, "GRACE", 0.01)
+
+
+def endless():
+    while True:
+        with suppress(Exception):
+            sum(n for n in range(1000))
+
+
+def test_an_inner_limit_ends_no_later_than_the_outer():
+    assert left() == inf
+    with limit(100):
+        with limit(1000):
+            assert 50 < left() <= 100
+        with limit(0):
+            assert spent()
+            with overtime(10):
+                assert 5 < left() <= 10
+        assert left() > 50
+    assert left() == inf
+
+
+def test_waiting_for_the_processor_costs_nothing():
+    with limit(0.05):
+        time.sleep(0.1)
+        assert not spent()
+    assert enforce(0.05, lambda: time.sleep(0.15) or "done") == "done"
+
+
+def test_a_timeout_ends_by_the_wall_clock_too():
+    with limit(*Timeout.start(0.05)):
+        time.sleep(0.1)
+        with overtime(10):
+            assert spent()
+
+
+def test_a_job_is_ended_in_any_thread_and_the_others_go_on():
+    with ThreadPoolExecutor(2) as pool:
+        ended = pool.submit(enforce, 0.02, endless)
+        other = pool.submit(enforce, 60, lambda: ended.exception() and "done")
+        assert "time limit of 0.02 s" in str(ended.exception()) and other.result() == "done"
+    with pytest.raises(OutOfBudget):
+        enforce(0.02, endless)
+    assert left() == inf
+
+
+def test_a_search_that_is_cut_short_is_not_taken_for_one_that_found_nothing():
+    facts = [parse("x > 1"), parse("x < 0")]
+    with pytest.raises(OutOfBudget):
+        enforce(0, lambda: find_certificate(facts, parse("1 < 0")) or "consistent")
+
+
+def test_each_job_hears_only_of_its_own_end():
+    def inner(seconds):
+        with suppress(OutOfBudget):
+            enforce(seconds, endless)
+        return "went on"
+
+    assert enforce(60, lambda: inner(0.02)) == "went on"
+    with pytest.raises(OutOfBudget, match=r"0\.02 s"):
+        enforce(0.02, lambda: inner(60))
+
+
+def test_memory_is_capped(monkeypatch):
+    def greedy():
+        hoard = []
+        for _ in range(200):
+            hoard.append(b"x" * 5_000_000)
+            time.sleep(0.005)
+
+    monkeypatch.setattr(budget, "MEMORY", 20 * 2**20)
+    with pytest.raises(OutOfBudget, match="memory limit of 20 MB"):
+        enforce(60, greedy)
+
+
+def test_an_import_is_never_cut_in_two(tmp_path, monkeypatch):
+    slow = "import time\nend = time.thread_time() + 0.15\nwhile time.thread_time() < end: pass\n"
+    (tmp_path / "slow_to_load.py").write_text(slow)
+    monkeypatch.syspath_prepend(tmp_path)
+    loaded = []
+    with pytest.raises(OutOfBudget):
+        enforce(0.01, lambda: (loaded.append(importlib.import_module("slow_to_load")), endless()))
+    assert loaded
+
+
+def test_z3_is_stopped():
+    cubes = [parse("x**3 + y**3 + z**3 == 33"), *(parse(f"ceil({x}) == {x}") for x in "xyz")]
+    assert Question(cubes).possible(0.05) is None
+
+
+def test_no_thread_is_left_behind():
+    enforce(60, lambda: None)
+    for thread in threading.enumerate():
+        if thread.name == "sgaproof watchdog":
+            thread.join(30)
+            assert not thread.is_alive()
