@@ -52,8 +52,11 @@ class Screen:
         self.width = width
         self.lines: list[Text] = []
 
-    def add(self, *head: str | tuple[str, str], body: str = "", style: str = "") -> None:
-        """A line that begins with plain or styled parts; its body wraps under its own start."""
+    def add(self, *head: str | tuple[str, str], body: str = "", style: str = "") -> str:
+        """A line that begins with plain or styled parts; its body wraps under its own start.
+
+        The answer is the indent of the body, for further lines under it.
+        """
         parts = [(part, "") if isinstance(part, str) else part for part in head]
         start = Text.assemble(*((printable(t).replace("\n", r"\n"), s) for t, s in parts))
         indent = " " * start.cell_len
@@ -61,6 +64,7 @@ class Screen:
             self.lines.append(Text.assemble(start, (row, style)))
             self.lines[-1].rstrip()
             start = Text(indent)
+        return indent
 
     def _wrapped(self, body: str, indent: int) -> Iterator[str]:
         for row in body.split("\n"):

@@ -4,9 +4,9 @@ from typing import Any
 
 from sgaproof.calculus import Result
 from sgaproof.calculus.reading import kind
+from sgaproof.calculus.statements import Statement
 from sgaproof.report import dependencies, formulas, sources
 from sgaproof.report.citations import citation
-from sgaproof.report.examples import NO_INSTANCE
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 from sgaproof.screen import Screen, verdict
@@ -29,14 +29,18 @@ class Card:
         argued = formulas.is_argued(result)
         self.chains = outline.chains(result, record.label) if argued else []
         used = formulas.hypotheses(result) if argued else []
-        self.hypotheses = [formulas.hypothesis_text(result, each) for each in used]
-        self.instance = str(result.instance or "") if used else None
+        self.statement = statement = Statement(result)
+        self.hypotheses = [statement.hypothesis(each) for each in used]
+        self.instance = str(result.instance or "") if used else ""
         symbols = {var for term in (result.statement, *used) for var in term.variables}
         self.symbols: dict[str, list[str]] = {}
         for var in sorted(symbols, key=str):
             self.symbols.setdefault(kind(var), []).append(str(var))
-        named = formulas.constants(result, result.statement, *used)
-        self.constants = {name: formulas.value_text(result, term) for name, term in named.items()}
+        named = statement.spelling.named_in(result.statement, *used)
+        self.constants = {name: statement.term(t, expand=True) for t, name in named.items()}
+        self.other_constants = [
+            statement.meaning(t) for t in named if t not in statement.abbreviations
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         steps = [
@@ -45,7 +49,7 @@ class Card:
             for line in chain
         ]
         return self.record.to_dict() | {
-            "latex": formulas.latex(self.result),
+            "latex": self.statement.latex(),
             "where": self.constants,
             "symbols": self.symbols,
             "hypotheses": self.hypotheses,
@@ -60,24 +64,20 @@ class Card:
         screen.add((f"({record.label}) ", "bold"), body=record.title, style="bold")
         screen.add(verdict(record.status), "; ", body=record.section)
         screen.gap()
-        screen.add("  ", body=formulas.text(result))
-        for name, value in self.constants.items():
-            screen.add("  ", body=f"where {name} == {value}")
+        formulas.add_statement(screen, result, "  ")
         if result.printed is not None:
-            screen.add("  ", body=f"as printed: {formulas.text(result, result.printed)}")
-        if record.erratum:
-            screen.add("  ", body=f"as corrected in {record.erratum}: {result.erratum.title}")
-        if record.improves:
-            screen.add(
-                "  ", body=f"sharper than ({record.improves.label}): {record.improves.formula}"
-            )
-        index = result.setting.index.name
-        _list(screen, "Not to be relied on", [str(record.failure)] if record.failure else [])
-        _list(screen, "Unproved steps", record.assumed)
+            screen.add("  ", body=f"equals the lecture's: {formulas.text(result, result.printed)}")
+        for remark in formulas.provenance(result):
+            titled = result.erratum and remark != formulas.OWN
+            screen.add("  ", body=f"{remark}: {result.erratum.title}" if titled else remark)
+        if record.improves and (printed := record.improves.result):
+            screen.add("  ", body=f"sharper than ({record.improves.label}):")
+            formulas.add_statement(screen, printed, "    ")
+        failed = record.failure and not result.doubt
+        _list(screen, "Not to be relied on", [str(record.failure)] if failed else [])
         _list(screen, "Symbols", [f"{', '.join(xs)}: {of}" for of, xs in self.symbols.items()])
-        _list(screen, "Hypotheses", self.hypotheses, f"(almost surely; {index} >= 0 is any index)")
-        if self.instance is not None:
-            _list(screen, "An instance of them", [self.instance or NO_INSTANCE])
+        _list(screen, "Hypotheses", self.hypotheses + [f"where {x}" for x in self.other_constants])
+        _list(screen, "An instance of them", [self.instance] * bool(self.instance))
         if self.chains:
             screen.heading("Steps")
         for chain, supposed in zip(self.chains, suppositions(result, self.chains), strict=True):
@@ -92,9 +92,9 @@ class Card:
         return screen
 
 
-def _list(screen: Screen, title: str, items: list[str], remark: str = "") -> None:
+def _list(screen: Screen, title: str, items: list[str]) -> None:
     if items:
-        screen.heading(title, remark)
+        screen.heading(title)
     for item in items:
         screen.add("  ", body=item)
 

@@ -47,7 +47,7 @@ class Outline:
         return chains
 
     def _add(self, last: Result, label: str, chains: list[list[Line]]) -> None:
-        steps, spine = self._steps(last.setting.book), [(last, self._premises(last))]
+        steps, spine = self._steps(last._setting.book), [(last, self._premises(last))]
         match spine[0][1]:
             case [only] if only.statement is last.statement and only not in self.places:
                 self.places[last.theorem] = label  # it only restates its premise
@@ -82,7 +82,7 @@ class Outline:
 
     def _premises(self, step: Result) -> list[Theorem]:
         """What a step draws on, seen through general lemmas and what is not worth a line."""
-        steps = self._steps(step.setting.book)
+        steps = self._steps(step._setting.book)
 
         def stops(theorem: Theorem) -> bool:
             if theorem in self.published or _is_routine(theorem.statement):
@@ -95,7 +95,7 @@ class Outline:
 
 def suppositions(result: Result, chains: list[list[Line]]) -> Iterator[list[Term]]:
     """For each chain, what it is the first to suppose beyond the result's own hypotheses."""
-    granted = {*result.hypotheses, result.setting.index >= 0}
+    granted = {*result.hypotheses, result._setting.index >= 0}
     for chain in chains:
         new = [h for h in chain[-1].step.hypotheses if h not in granted and not _is_routine(h)]
         granted.update(new)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from sgaproof.calculus.statements import NOTEBOOK, Statement
 from sgaproof.language import escape_markdown
 from sgaproof.report import formulas
-from sgaproof.report.examples import NO_INSTANCE
 from sgaproof.report.records import Record
 from sgaproof.report.trials import Trial
 from sgaproof.screen import Screen, verdict
@@ -109,7 +109,7 @@ def tally(records: Sequence[Record]) -> str:
 
 
 def _counted(status: str, count: int) -> str:
-    plural = count > 1 and status in ("definition", "assumption")
+    plural = count > 1 and status in ("definition", "assumption", "remark")
     return "corrected by errata" if status == "erratum" else status + "s" * plural
 
 
@@ -128,28 +128,19 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
         screen.add(*head, body=place)
         screen.add("    ", body=details)
         return
-    screen.add(*head, body=record.formula or "")
-    if conditions := record.conditions:
-        given = " and ".join(conditions)
-        if abridged and len(conditions) > 2:
-            given = f"{len(conditions)} conditions hold, which `show` lists"
-        screen.add(under, body=f"if {given}", style="dim")
-    if record.erratum:
-        screen.add(under, body=f"as corrected: see erratum {record.erratum}", style="dim")
-    if record.failure:
+    formulas.add_statement(screen, record.result, *head)
+    for remark in formulas.provenance(record.result):
+        screen.add(under, body=remark, style="dim")
+    if record.failure and not record.result.doubt:
         screen.add(under, body=str(record.failure))
-    for step in filter(lambda step: step != record.formula, record.assumed):
-        screen.add(under, body=f"rests on the unproved step {step}")
     if record.improves and (printed := record.improves.result):
         bound = formulas.text(printed, printed.term)
-        screen.add(under, body=f"where ({record.improves.label}) has {bound}", style="dim")
+        screen.add(under, body=f"in place of {bound} in ({record.improves.label})", style="dim")
     for status, slacks in _slacks(record.trials, abridged).items():
         screen.add(under, verdict(status), body=slacks)
     for number, (_, found) in enumerate(record.findings, start=1):
         place = f" on example {number}" * (len(record.findings) > 1)
         screen.add(under, verdict(found.status), body=f"{place}: {found.detail.strip()}")
-    if record.instance == "":
-        screen.add(under, body=NO_INSTANCE, style="bold")
 
 
 def _add_instances(screen: Screen, records: list[Record]) -> None:
@@ -177,13 +168,12 @@ def _slacks(trials: Sequence[Trial], abridged: bool) -> dict[str, str]:
 
 def _as_markdown(record: Record) -> str:
     words = [f"({escape_markdown(record.label)}) *{record.status}*"]
+    remarks = [str(record.failure or "")]
     if (result := record.result) is not None:
-        words.append(rf"$\displaystyle {formulas.latex(result)}$")
-        words += [
-            f"if ${formulas.latex(result, formulas.at_index(result, h))}$"
-            for h in formulas.conditions(result)
-        ]
-    remarks = [str(record.failure or ""), *(f"assumes {step}" for step in record.assumed)]
-    remarks += [f"as corrected in {record.erratum}"] * bool(record.erratum)
+        statement = Statement(result)
+        words.append(rf"$\displaystyle {statement.latex(NOTEBOOK)}$")
+        remarks = [] if statement.doubt else remarks
+        remarks += [statement.under, *formulas.provenance(result)]
+        remarks += [f"rests on the unproved step {step}" for step in record.assumed]
     remarks += [status + slacks for status, slacks in _slacks(record.trials, False).items()]
     return " &ensp; ".join([*words, *map(escape_markdown, filter(None, remarks))])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sgaproof.language import latex_lines, latex_pieces, latex_width
 from sgaproof.language.layout import RELATION
 
+PAGE, COLUMN = 43, 30  # ems for a formula: on our own page, and on the narrowest standard one
 RELATIONS = {"eq": "=", "le": r"\le"}
 SHORT_SIDE = 0.27  # of the width: a longer left side stands above its chain, not beside it
 _RELATION = re.compile(r"(=|<|>|\\le|\\ge) ")

@@ -9,14 +9,13 @@ from sgaproof.report import sources
 from sgaproof.report.citations import citation
 from sgaproof.report.errata import Fault, faults
 from sgaproof.report.latex import errata
-from sgaproof.report.latex.displays import Row, display
+from sgaproof.report.latex.displays import COLUMN, PAGE, Row, display
 from sgaproof.report.latex.entries import Writer
 from sgaproof.report.latex.macros import HEADER
 from sgaproof.report.latex.words import heading, prose, sentence
 from sgaproof.report.records import Record, distinct
 from sgaproof.report.summary import tally
 
-PAGE, COLUMN = 43, 30  # ems for a formula: on our own page, and on the narrowest standard one
 CONTENTS = r"{\small\parskip=0pt\tableofcontents}\clearpage"
 LECTURES = "Stochastic gradient algorithms and stochastic approximation"
 SOURCES = (
@@ -27,8 +26,8 @@ SOURCES = (
 HOW_TO_READ = (
     "Each formula was derived by sgaproof from the hypotheses named under it, and each step was "
     "accepted by its exact kernel. A ``certificate'' is a polynomial identity that shows the step. "
-    "Vectors have any one dimension. A statement about random terms holds almost surely, and one "
-    "with a free time index holds for every index from 0 on. The checks that terms are measurable "
+    "Vectors have any one dimension. Within a proof, a line about random terms holds almost "
+    "surely. The checks that terms are measurable "
     "and integrable were made too, and so were the proofs of the general lemmas that some steps "
     "use by substitution; neither is printed."
 )
@@ -49,7 +48,7 @@ def document(records: Sequence[Record], whole: bool = False) -> str:
 def errata_document(found: Sequence[Fault]) -> str:
     """Some errata, followed by the proofs of their corrected forms."""
     labels = [record.label for fault in found for record in fault.corrected]
-    return _document("Errata of the lectures", sources.gather(labels), found)
+    return _document("Errata and remarks on the lectures", sources.gather(labels), found)
 
 
 def _document(

@@ -4,7 +4,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from sgaproof.calculus import Result
+from sgaproof.calculus.conditions import at_index, model_of
+from sgaproof.calculus.spelling import Spelling
+from sgaproof.calculus.statements import ASSUMED, MARGIN, Statement, Style
 from sgaproof.kernel.terms import Term
+from sgaproof.language import latex_width, to_latex
 from sgaproof.report import formulas, sources
 from sgaproof.report.citations import citation
 from sgaproof.report.latex.displays import Row, display, inline
@@ -13,7 +17,7 @@ from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 
 BRIEF = 3  # lines of a chain that may stand for its own statement
-MARGIN = 14  # ems that a fraction or a root, which cannot break, must leave free
+CROWD = 4  # conditions of more lines than this are set as a list, which may cross a page
 WHERE = r"\sgawords{where}"
 REASONS = {"derived": "read off", "by certificate": "certificate"}
 REASONS |= {"substituted bounds": "bounded", "a choice, proved sufficient": "relaxed, by choice"}
@@ -25,6 +29,7 @@ class Writer:
     def __init__(self, records: Sequence[Record], width: float, anchors: Collection[str]) -> None:
         """`anchors` names the cited theorems and the errata that the document also holds."""
         self.width, self.others = width, anchors
+        self.style = Style(latex=True, width=width - MARGIN)
         self.outline = Outline(sources.published(records))
         self.anchors = {record.label: f"sga:{k}" for k, record in enumerate(records)}
         self.numbers: dict[str, int] = {}  # of the hypotheses, by their LaTeX
@@ -45,14 +50,13 @@ class Writer:
         return rf"\sgalink{{{self.anchors[label]}}}{{{shown}}}" if label in self.anchors else shown
 
     def _key(self, result: Result, hypothesis: Term) -> str:
-        return formulas.expanded_latex(result, formulas.at_index(result, hypothesis))
+        """With no abbreviation, so that it reads the same wherever in a proof it is met."""
+        S = result._setting
+        return to_latex(hypothesis, S.notation, index=S.index.name)
 
     def _standing(self, result: Result) -> list[Term]:
         """The hypotheses that are referred to, and not repeated beside the statement."""
-        if not formulas.is_argued(result):
-            return []
-        beside = formulas.conditions(result)
-        return [h for h in formulas.hypotheses(result) if h not in beside]
+        return model_of(result) if formulas.is_argued(result) else []
 
     def hypotheses(self, results: Iterable[Result]) -> Iterator[str]:
         """Number and state those that no earlier section has stated."""
@@ -62,15 +66,13 @@ class Writer:
                 key = self._key(result, hypothesis)
                 if key not in self.numbers and key not in self.labels:
                     number = self.numbers[key] = len(self.numbers) + 1
-                    shown = formulas.at_index(result, hypothesis)
-                    rows.append((number, formulas.latex(result, shown, self.width - MARGIN)))
-                    meanings += self.where(result, shown)
+                    rows.append((number, self.hypothesis(result, hypothesis)))
+                    meanings += self.where(result, at_index(hypothesis, result._setting.index))
         if rows:
             yield r"\par\addvspace{6pt}\sgawords{\textbf{Hypotheses}}\nopagebreak"
             yield r"\begin{list}{}{\leftmargin=3.4em \labelwidth=2.9em \labelsep=.5em"
             yield r"  \itemsep=1pt \parsep=0pt \topsep=2pt \raggedright}"
-            for number, latex in rows:
-                formula = inline(latex, self.width - 4)
+            for number, formula in rows:
                 yield rf"\item[H{number}\hfill]\sgaanchor{{sga:H{number}}}{formula}"
             yield r"\end{list}"
             yield from (line for k, line in enumerate(meanings) if line != WHERE or not k)
@@ -80,22 +82,15 @@ class Writer:
         status = self._status(result)
         label, anchor = escaped(record.label), self.anchors[record.label]
         yield rf"\sgaresult{{{anchor}}}{{({label})}}{{{title}}}{{{status}}}"
-        if conditions := formulas.conditions(result):
-            yield rf"\sgawords{{If {self._listed(result, conditions)}, then}}"
         chains = self.outline.chains(result, record.label) if formulas.is_argued(result) else []
         brief = len(chains) == 1 and len(chains[0]) <= BRIEF
-        yield self._chain(chains[0]) if brief else self.formula(result)
-        shown = [line.step.statement for line in chains[0]] if brief else [result.statement]
         if result.kind == "definition":
-            self.defined.update(formulas.constants(result, *_left_sides(result.statement)).items())
-        yield from self.where(result, *shown, *conditions)
+            sides = _left_sides(result.statement)
+            self.defined.update((n, t) for t, n in Spelling(result).named_in(*sides).items())
+        yield from self.statement(result, chains[0] if brief else ())
         if record.improves and (printed := record.improves.result):
-            yield rf"\sgawords{{The printed bound {self.reference(record.improves.label)} is}}"
-            yield self.formula(printed)
-            yield from self.where(printed, printed.statement)
-        for step in result.admitted:
-            unproved = self.hypothesis(result, step)
-            yield rf"\sgawords{{\textbf{{Rests on the unproved step}} {unproved}.}}"
+            yield rf"\sgawords{{This sharpens {self.reference(record.improves.label)}:}}"
+            yield from self.statement(printed)
         if chains and not brief:
             yield from self._proof(result, chains)
         long = [
@@ -104,25 +99,51 @@ class Writer:
         if note := " ".join(self._grounds(result, [label for uses in long for label in uses])):
             yield rf"\sganote{{{note}}}"
 
-    def formula(self, result: Result, term: Term | None = None, note: str = "") -> str:
-        return display([Row(formulas.latex(result, term, self.width - MARGIN), note)], self.width)
+    def statement(self, result: Result, chain: Sequence[Line] = ()) -> Iterator[str]:
+        """A whole statement. A short `chain` that proves it may stand for its formula."""
+        statement = Statement(result)
+        given = statement.given(self.style)
+        then = "then almost surely" if statement.is_random else "then"
+        items = [inline(each, self.width - 4) for each in given]
+        if sum(map(latex_width, given)) > CROWD * self.width:
+            yield r"\sgawords{If}"
+            yield from (rf"\sgaitem{{{item},}}" for item in items)
+            yield rf"\sgawords{{{then}}}"
+        elif items:
+            yield rf"\sgawords{{If {_series(items)}, {then}}}"
+        elif statement.is_random:
+            yield r"\sgawords{We have, almost surely,}"
+        yield self._chain(chain) if chain else self.formula(result)
+        self.defined -= {(name, value) for value, name in statement.abbreviations.items()}
+        yield from self.where(result, *statement.abbreviations, *(x.step.statement for x in chain))
+        for step in result.admitted:
+            unproved = self.hypothesis(result, step)
+            yield rf"\sgawords{{\textbf{{Rests on the unproved step}} {unproved}.}}"
+        if statement.doubt:
+            yield rf"\sgawords{{\textbf{{Not a theorem:}} {escaped(statement.doubt)}}}"
+
+    def formula(self, result: Result, term: Term | None = None) -> str:
+        """The bare formula of a result, or another term in its names."""
+        return display(
+            [Row(self._latex(result, result.statement if term is None else term))], self.width
+        )
+
+    def _latex(self, result: Result, term: Term) -> str:
+        return Statement(result, term).term(term, self.style)
 
     def hypothesis(self, result: Result, hypothesis: Term) -> str:
-        term = formulas.at_index(result, hypothesis)
-        return inline(formulas.latex(result, term, self.width - MARGIN), self.width - 4)
+        latex = Statement(result, hypothesis).hypothesis(hypothesis, self.style)
+        return inline(latex, self.width - 4)
 
     def where(self, result: Result, *terms: Term) -> Iterator[str]:
         """Spell out the abbreviations that appear here for the first time."""
-        new = [
-            pair for pair in formulas.constants(result, *terms).items() if pair not in self.defined
-        ]
+        statement = Statement(result, *terms)
+        named = statement.spelling.named_in(*terms).items()
+        new = [(name, value) for value, name in named if (name, value) not in self.defined]
         self.defined.update(new)
         if new:
             yield WHERE
-        for _, value in new:
-            symbol = formulas.latex(result, value)
-            meaning = formulas.value_latex(result, value, self.width - MARGIN)
-            yield display([Row(f"{symbol} = {meaning}")], self.width)
+        yield from (display([Row(statement.meaning(v, self.style))], self.width) for _, v in new)
 
     def _listed(self, result: Result, hypotheses: Sequence[Term]) -> str:
         """Some hypotheses, each by its label if it has one."""
@@ -130,7 +151,7 @@ class Writer:
         for hypothesis in hypotheses:
             label = self.labels.get(self._key(result, hypothesis))
             words.append(self.reference(label) if label else self.hypothesis(result, hypothesis))
-        return " and ".join(filter(None, ["; ".join(words[:-1]), words[-1]]))
+        return _series(words)
 
     def _proof(self, result: Result, chains: list[list[Line]]) -> Iterator[str]:
         yield r"\begin{sgaproof}"
@@ -153,8 +174,7 @@ class Writer:
         rows = []
         for line in lines:
             term = line.step.rhs if line.relation else line.step.statement
-            latex = formulas.latex(line.step, term, self.width - MARGIN)
-            rows.append(Row(latex, self._reason(line), line.relation))
+            rows.append(Row(self._latex(line.step, term), self._reason(line), line.relation))
         return display(rows, self.width)
 
     def _reason(self, line: Line) -> str:
@@ -186,12 +206,17 @@ class Writer:
         return rf"\sgalink{{sga:{name}}}{{{words}}}" if name in self.others else words
 
     def _status(self, result: Result) -> str:
-        if result.admitted:
-            return r"\textnormal{\textbf{assumed, not proved}}"
-        if result.status == "erratum":
+        if result.admitted or result.status == "unknown":
+            return rf"\textnormal{{\textbf{{{ASSUMED if result.admitted else result.status}}}}}"
+        if result.status in ("erratum", "remark"):
             name = str(result.erratum)
-            return f"{formulas.standing(result)}, as corrected in {self._link(name, name)}"
-        return result.status
+            mention = result.erratum.mention.replace(name, self._link(name, name))
+            return f"{formulas.standing(result)}, {mention}"
+        return result.status + ", our own" * result.own
+
+
+def _series(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, ["; ".join(items[:-1]), items[-1]]))
 
 
 def _left_sides(formula: Term) -> list[Term]:

@@ -4,20 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sgaproof.calculus import Result
+from sgaproof.calculus.spelling import Spelling
+from sgaproof.calculus.statements import LATEX, Statement, fitted
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
-from sgaproof.report import formulas
+from sgaproof.report.latex.displays import COLUMN
 from sgaproof.report.records import Record, distinct
 
 DIGITS = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]
 HEADER = "% Written by sgaproof; edit the proof, not this file. It needs amsmath and amssymb."
-UNPROVED = r" \quad\text{(assumed, not proved)}"
 
 
 def macros(records: Sequence[Record]) -> str:
     r"""A macro for each constant's value, and each result's statement and right side.
 
-    The constant a1 gives `\SGAaOne`; the label "rate" gives `\SGArate` and `\SGArateBound`.
+    The constant a1 gives `\SGAaOne`. The label "rate" gives the whole statement as `\SGArate`, and
+    its parts, for a sentence of one's own, as `\SGArateBound`, `\SGArateFormula` and
+    `\SGArateConditions`.
     """
     lines, taken = [HEADER], set[str]()
     for name, meaning, latex in dict.fromkeys(_entries(distinct(records))):
@@ -39,23 +42,30 @@ def _entries(records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
     results = {record.label: record.result for record in records if record.result}
     constants: dict[tuple[str, Term], Result] = {}
     for result in results.values():
-        for term, name in result.setting.abbreviations.items():
+        for term, name in result._setting.abbreviations.items():
             constants.setdefault((name, term), result)
     for (name, term), result in constants.items():
-        sources = [step for step in result.setting.book.steps if step.value is term]
-        mark = UNPROVED * any(source.admitted for source in sources)
-        yield name, f"the value of {name!a}", formulas.value_latex(result, term) + mark
+        sources = [step for step in result._setting.book.steps if step.value is term]
+        caveat = next(filter(None, (Statement(s).caveat_latex(COLUMN) for s in sources)), [])
+        value = Spelling(result, term).latex(term, expand=True)
+        yield name, f"the value of {name!a}", _marked(value, caveat)
     for label, result in results.items():
         if (label, result.value) not in constants:
             yield from _of_result(label, result)
 
 
 def _of_result(label: str, result: Result) -> Iterator[tuple[str, str, str]]:
-    mark = UNPROVED * bool(result.admitted)
-    yield label, f"the statement {label!a}", formulas.latex(result) + mark
+    statement = Statement(result)
+    caveat = statement.caveat_latex(COLUMN)
+    yield label, f"the statement {label!a}", statement.latex(COLUMN)
     if result.term.sort != FORMULA:
-        yield (
-            f"{label} bound",
-            f"the right side of {label!a}",
-            formulas.latex(result, result.term) + mark,
-        )
+        bound = statement.term(result.term, LATEX)
+        yield f"{label} bound", f"the right side of {label!a}", _marked(bound, caveat)
+    if given := LATEX.words("and").join(statement.given(LATEX)):
+        formula = _marked(statement.formula(LATEX), caveat)
+        yield f"{label} formula", f"the formula of {label!a}, which needs its conditions", formula
+        yield f"{label} conditions", f"the conditions of {label!a}", given
+
+
+def _marked(latex: str, caveat: list[str]) -> str:
+    return fitted([latex, *caveat], COLUMN) if caveat else latex

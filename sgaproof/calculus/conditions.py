@@ -1,0 +1,152 @@
+"""Which of a result's hypotheses stand beside its formula, and in what order.
+
+All of them do, except the description of the model: what a declaration such as `cost` or `noise`
+assumed of functions and random quantities, and what a source assumes under a number.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus.logic import tidy_indices
+from sgaproof.kernel.signature import COST, FIELD, INT, SCALARS, VECTOR
+from sgaproof.kernel.syntax import all_of, eq, forall
+from sgaproof.kernel.terms import Term, open_binder, subterms
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+
+ORDERS = ("lt", "le")
+
+
+def conditions_of(result: Result) -> list[Term]:
+    """The conditions of a result, in chains, without those that the others plainly imply."""
+    index = result._setting.index
+    shown = [link for hypothesis in _spelled_out(result) for link in links(hypothesis)]
+    shown = [link for link in dict.fromkeys(shown) if not any(_weaker(link, o) for o in shown)]
+    others = [result.statement, *(link for link in shown if link is not (index >= 0))]
+    if not any(index in term.variables for term in others):
+        shown = others[1:]
+
+    def rank(condition: Term) -> tuple[bool, bool, bool]:
+        """Parameters first, so that a quantifier further on cannot seem to reach back."""
+        plain = condition.op in ("and", *ORDERS, "eq", "ne", "or") and _is_scalar(condition)
+        return not plain, not plain and condition.op == "forall", index in condition.variables
+
+    return sorted(_chained(shown), key=rank)
+
+
+def model_of(result: Result) -> list[Term]:
+    """The hypotheses that a result rests on, and that are not among its conditions."""
+    omitted = {*_spelled_out(result), *result.admitted}
+    return [hypothesis for hypothesis in result.hypotheses if hypothesis not in omitted]
+
+
+def _spelled_out(result: Result) -> list[Term]:
+    S, admitted = result._setting, result.admitted
+    used = [hypothesis for hypothesis in result.hypotheses if hypothesis not in admitted]
+    if result.kind in ("assumption", "definition"):  # it is its own hypothesis
+        return [hypothesis for hypothesis in used if hypothesis is (S.index >= 0)]
+    step = None if S.step is None else S.step.args[0] if S.step.op == "call" else S.step
+    defined = {fact.statement: x for x, (_, fact) in S.definitions.items() if x.random}
+    described = {*S.model, *S.book.citations, *defined}
+    described -= {
+        *_on_a_constraint(result),
+        *(result.erratum.repairs(result) if result.erratum else ()),
+    }
+    shown = {h for h in used if h not in described or _is_scalar(h, step)}
+    # A random sequence from `let` is defined wherever it is mentioned; each builds on earlier ones.
+    for hypothesis in reversed([h for h in used if h in defined]):
+        if any(defined[hypothesis] in term.variables for term in (result.statement, *shown)):
+            shown.add(hypothesis)
+    return [hypothesis for hypothesis in used if hypothesis in shown]
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_scalar(formula: Term, step: Term | None = None) -> bool:
+    """Whether a formula speaks only of parameters, fixed sequences of numbers and the step-size."""
+    if any(part.op in ("known", "finite", "coarser") for part in subterms(formula)):
+        return False
+    symbols = (var for var in formula.variables if var is not step and var.sort != (INT, FIELD))
+    return all(not x.random and x.sort in (*SCALARS, *((INT, s) for s in SCALARS)) for x in symbols)
+
+
+def _on_a_constraint(result: Result) -> list[Term]:
+    """Beside a projection, a minimiser would be taken for one over the set: say that it is not."""
+    used = result.hypotheses
+    symbols = result.statement.variables.union(*(hypothesis.variables for hypothesis in used))
+    projections = {P for P, kind in result._setting.laws if kind == "a projection"} & symbols
+    least = {h: found[0] for h in used if projections and (found := minimiser_in(h))}
+    inside = [eq(P(best), best) for P in projections for best in least.values()]
+    return [*least, *inside]
+
+
+def minimiser_in(formula: Term) -> tuple[Term, Term] | None:
+    """The point and the cost, if a formula says that the one minimises the other everywhere."""
+    if formula.op != "forall" or formula.args[0].op != "le":
+        return None
+    least = formula.args[0].args[0]
+    if least.op != "call" or least.loose or least.args[0].sort != COST:
+        return None
+    f, best = least.args
+    return (best, f) if formula is forall(VECTOR, lambda x: least <= f(x), random=True) else None
+
+
+def links(formula: Term) -> Iterator[Term]:
+    """The formulas that a conjunction joins."""
+    if formula.op != "and":
+        yield formula
+    for part in formula.args if formula.op == "and" else ():
+        yield from links(part)
+
+
+def _weaker(link: Term, other: Term) -> bool:
+    """Whether another bound on the same term is tighter, as k >= 1 is than k >= 0."""
+    if link is other or link.op not in ORDERS or other.op not in ORDERS:
+        return False
+    gains = []
+    for own, theirs, sign in zip(link.args, other.args, (1, -1), strict=True):
+        if own is not theirs and (own.op, theirs.op) != ("number", "number"):
+            return False
+        gains.append(0 if own is theirs else sign * (theirs.data - own.data))
+    return min(gains) >= 0 and (max(gains) > 0 or other.op == "lt")
+
+
+def _chained(formulas: Iterable[Term]) -> list[Term]:
+    """Join 0 < a and a <= b as 0 < a <= b."""
+    chains: list[list[Term]] = []
+    for link in formulas:
+        for chain in reversed(chains):
+            if _meet(chain[-1], link) or _meet(link, chain[0]):
+                chain.insert(len(chain) if _meet(chain[-1], link) else 0, link)
+                break
+        else:
+            chains.append([link])
+    return [all_of(chain) for chain in chains]
+
+
+def _meet(first: Term, second: Term) -> bool:
+    if first.op not in ORDERS or second.op not in ORDERS:
+        return False
+    return first.args[1] is second.args[0] and first.args[1].op != "number"
+
+
+def is_chain(formula: Term) -> bool:
+    """Whether a conjunction is written as one run of comparisons, rising or falling."""
+    parts = formula.args
+    if formula.op != "and" or not all(part.op in (*ORDERS, "eq") for part in parts):
+        return False
+    falling = all(a.args[0] is b.args[1] and "eq" not in (a.op, b.op) for a, b in pairwise(parts))
+    return falling or all(a.args[1] is b.args[0] for a, b in pairwise(parts))
+
+
+def at_index(hypothesis: Term, index: Term) -> Term:
+    """A hypothesis for every index from 0 on, as it reads at the present index."""
+    if hypothesis.op != "forall" or hypothesis.data[0] != INT or index in hypothesis.variables:
+        return hypothesis
+    body = open_binder(hypothesis, index)
+    in_range = body.op == "implies" and body.args[0] is (index >= 0)
+    return tidy_indices(body.args[1]) if in_range else hypothesis

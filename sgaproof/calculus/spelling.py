@@ -1,0 +1,117 @@
+"""The names in one statement, in text and in LaTeX. No two things are spelled alike."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from itertools import count
+from typing import TYPE_CHECKING
+
+from sgaproof import language
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.terms import Term, fresh, subterms, variable
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+
+WIDE = float("inf")
+NOTATION = {"eps": r"\varepsilon", "lam": r"\lambda"}
+
+
+class Spelling:
+    """Prints the formula of a result, its hypotheses and some `other` terms in the same names."""
+
+    def __init__(self, result: Result, *other: Term) -> None:
+        self.setting = result._setting
+        self.terms = (result.statement, *result.hypotheses, *other)
+        self.variables = frozenset[Term]().union(*(term.variables for term in self.terms))
+        # A constant does not abbreviate its own value.
+        named = {term: n for term, n in result.abbreviations.items() if term is not result.value}
+        self.taken = Counter([*named.values(), *(var.name for var in self.variables)])
+        self.abbreviations = {term: n for term, n in named.items() if self.taken[n] == 1}
+
+    def named_in(self, *terms: Term) -> dict[Term, str]:
+        """The abbreviations that show in some terms, each after those in its own value."""
+        known = self.abbreviations
+        return {t: known[t] for term in terms if known for t in _parts(term) if t in known}
+
+    def text(self, term: Term, expand: bool = False) -> str:
+        """A term in ASCII. With `expand`, an abbreviation is given by its value."""
+        return language.to_text(term, self._names(term, expand), index=self.setting.index.name)
+
+    def latex(self, term: Term, expand: bool = False, width: float = WIDE) -> str:
+        """The same in LaTeX, where a fraction wider than `width` ems may break."""
+        names, index = self._names(term, expand), self.setting.index.name
+        return language.to_latex(term, self.notation, names, width, index=index)
+
+    def _names(self, term: Term, expand: bool) -> dict[Term, str]:
+        named = {t: name for t, name in self.named_in(term).items() if t is not term or not expand}
+        return self._symbols | named
+
+    @cached_property
+    def _symbols(self) -> dict[Term, str]:
+        """A new name for each namesake of another symbol, and a hold on the names in use."""
+        names, seen = {}, set[str]()
+        for var in sorted(self.variables, key=lambda v: (self._is_foreign(v), v.order)):
+            if var.name in seen:
+                spare = (f"{var.name}_{n}" for n in count(2))
+                names[var] = next(n for n in spare if n not in self.taken and n not in seen)
+            seen.add(names.get(var, var.name))
+        # The printer keeps a bound variable off any name that it is given.
+        held = (seen | self.taken.keys()) - {self.setting.index.name}
+        return {_placeholder(name): name for name in held} | names
+
+    def _is_foreign(self, var: Term) -> bool:
+        return self.setting.names.get(var.name) is not var
+
+    @cached_property
+    def notation(self) -> dict[str, str]:
+        """The setting's, but where it would set two things alike each has its own name."""
+        notation = NOTATION | self.setting.notation
+        for names in self._clashes(notation):
+            notation |= {name: language.name_to_latex(name) for name in names if name in notation}
+        for names in self._clashes(notation):  # as the constant x_0 and the value x(0)
+            for name in sorted(names, key=len)[1:]:
+                notation[name] = rf"\mathit{{{language.escape_latex(name)}}}"
+        return notation
+
+    def _clashes(self, notation: Mapping[str, str]) -> list[set[str]]:
+        owners, index = defaultdict(set), self.setting.index
+        symbols = [variable(self._symbols.get(v, v.name), *v.data[1:]) for v in self.variables]
+        symbols += [variable(name) for name in self.named_in(*self.terms).values()]
+        things = {(x, x(index) if _is_sequence(x) else x) for x in symbols}
+        things |= {(call.args[0], call) for term in self.terms for call in _entries(term)}
+        for symbol, thing in things:
+            owners[_looks(thing, symbol.name, notation.get(symbol.name))].add(symbol.name)
+        return [names for names in owners.values() if len(names) > 1]
+
+
+@lru_cache(maxsize=1 << 12)
+def _placeholder(name: str) -> Term:
+    return fresh(INT)
+
+
+def _is_sequence(term: Term) -> bool:
+    return term.op == "var" and isinstance(term.sort, tuple) and term.sort[0] == INT
+
+
+@lru_cache(maxsize=1 << 12)
+def _parts(term: Term) -> Iterable[Term]:
+    return tuple(subterms(term))
+
+
+@lru_cache(maxsize=1 << 12)
+def _entries(term: Term) -> Iterable[Term]:
+    """The values of sequences in a term, such as x(0)."""
+    return tuple(
+        t for t in _parts(term) if t.op == "call" and _is_sequence(t.args[0]) and not t.loose
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _looks(thing: Term, name: str, notation: str | None) -> str:
+    """LaTeX, without the marks that do not show on the page."""
+    latex = language.to_latex(thing, {name: notation} if notation else {})
+    return re.sub(r"[{} ]", "", latex)
