@@ -1,7 +1,7 @@
 """Lines for a terminal: styled where it can show that, wrapped to its width, and never markup."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -65,6 +65,18 @@ class Screen:
             self.lines[-1].rstrip()
             start = Text(indent)
         return indent
+
+    def add_list(self, indent: str, word: str, items: Sequence[str], style: str = "") -> None:
+        """Items after a word, joined by "and". A line breaks between items rather than in one."""
+        rows: list[str] = []
+        for item in items:
+            longer = f"{rows[-1]} and {item}" if rows else ""
+            if longer and (self.width is None or cell_len(indent + longer) <= self.width):
+                rows[-1] = longer
+            else:
+                rows.append(f"  and {item}" if rows else f"{word} {item}")
+        for row in rows:
+            self.add(indent, body=row, style=style)
 
     def _wrapped(self, body: str, indent: int) -> Iterator[str]:
         for row in body.split("\n"):

@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.logic import tidy_indices
 from sgaproof.kernel.signature import COST, FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import all_of, eq, forall
@@ -31,10 +32,11 @@ def conditions_of(result: Result) -> list[Term]:
     if not any(index in term.variables for term in others):
         shown = others[1:]
 
-    def rank(condition: Term) -> tuple[bool, bool, bool]:
-        """Parameters first, so that a quantifier further on cannot seem to reach back."""
-        plain = condition.op in ("and", *ORDERS, "eq", "ne", "or") and _is_scalar(condition)
-        return not plain, not plain and condition.op == "forall", index in condition.variables
+    def rank(condition: Term) -> int:
+        """The parameters, the index, the steps, and then the rest."""
+        if on_parameters(condition):
+            return index in condition.variables
+        return 2 if _is_scalar(condition) else 3
 
     return sorted(_chained(shown), key=rank)
 

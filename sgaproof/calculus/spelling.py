@@ -79,12 +79,14 @@ class Spelling:
 
     def _clashes(self, notation: Mapping[str, str]) -> list[set[str]]:
         owners, index = defaultdict(set), self.setting.index
-        symbols = [variable(self._symbols.get(v, v.name), *v.data[1:]) for v in self.variables]
-        symbols += [variable(name) for name in self.named_in(*self.terms).values()]
-        things = {(x, x(index) if _is_sequence(x) else x) for x in symbols}
-        things |= {(call.args[0], call) for term in self.terms for call in _entries(term)}
-        for symbol, thing in things:
-            owners[_looks(thing, symbol.name, notation.get(symbol.name))].add(symbol.name)
+        names = {var: self._symbols.get(var, var.name) for var in self.variables}
+        things = [(x, x(index) if _is_sequence(x) else x) for x in names]
+        things += [(entry.args[0], entry) for term in self.terms for entry in _entries(term)]
+        names |= (named := self.named_in(*self.terms))
+        for symbol, thing in [*things, *zip(named, named, strict=True)]:
+            name = names[symbol]
+            looks = _looks(thing, symbol, name, notation.get(name))
+            owners[looks, isinstance(thing.sort, tuple)].add(name)  # a function shows its arguments
         return [names for names in owners.values() if len(names) > 1]
 
 
@@ -111,7 +113,7 @@ def _entries(term: Term) -> Iterable[Term]:
 
 
 @lru_cache(maxsize=1 << 12)
-def _looks(thing: Term, name: str, notation: str | None) -> str:
+def _looks(thing: Term, symbol: Term, name: str, notation: str | None) -> str:
     """LaTeX, without the marks that do not show on the page."""
-    latex = language.to_latex(thing, {name: notation} if notation else {})
+    latex = language.to_latex(thing, {name: notation} if notation else {}, {symbol: name})
     return re.sub(r"[{} ]", "", latex)

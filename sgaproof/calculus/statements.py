@@ -109,7 +109,9 @@ class Statement:
         if surely:
             shown += r" \text{ almost surely}" if style.latex else " almost surely"
         if indices is not None:
-            shown += style.words("for all") + self.term(indices, style)
+            shown += style.words(
+                "for all integers" if indices.op == "var" else "for all"
+            ) + self.term(indices, style)
         return shown
 
     def _opened(self, hypothesis: Term) -> tuple[Term, Term | None]:
@@ -192,12 +194,8 @@ class Statement:
         lines = textwrap.wrap(f"({words})", room) if words else []
         return [rf"\text{{{language.escape_latex(line)}}}" for line in lines]
 
-    def notes(self) -> Iterator[str]:
-        """What is said under the formula and its conditions, a line for each."""
-        if meanings := self.where():
-            yield "where " + " and ".join(meanings)
-        if self.under:
-            yield self.under
+    def warnings(self) -> Iterator[str]:
+        """What keeps the result from being a theorem, a line for each."""
         yield from (f"rests on the unproved step {step}" for step in self.unproved())
         if self.doubt:
             yield self.result.doubt or self.doubt
@@ -233,7 +231,9 @@ def display(result: Result) -> str:
     statement = Statement(result)
     head = f"({result.label}) " * bool(result.label) + f"{statement.verdict}: {statement.formula()}"
     given = " and ".join(statement.given())
-    return "\n  ".join([head + f", if {given}" * bool(given), *statement.notes()])
+    where = " and ".join(statement.where())
+    notes = [where and f"where {where}", statement.under, *statement.warnings()]
+    return "\n  ".join([head + f", if {given}" * bool(given), *filter(None, notes)])
 
 
 def display_latex(result: Result) -> str:

@@ -1,5 +1,7 @@
 """The parts of a result's statement, one call for each, and the whole of it on a screen."""
 
+from collections.abc import Sequence
+
 from sgaproof.calculus import Result
 from sgaproof.calculus.conditions import conditions_of as conditions
 from sgaproof.calculus.spelling import Spelling
@@ -40,15 +42,18 @@ def hypotheses(result: Result) -> list[Term]:
     return [hypothesis for hypothesis in result.hypotheses if hypothesis not in omitted]
 
 
-def add_statement(screen: Screen, result: Result, *head: str | tuple[str, str]) -> str:
-    """A result's formula after a `head`, and under it all that qualifies it. Gives the indent."""
+def add_statement(
+    screen: Screen, result: Result, *head: str | tuple[str, str], remarks: Sequence[str] = ()
+) -> None:
+    """A result's formula after a `head`, and under it all that qualifies it."""
     statement = Statement(result)
-    under = screen.add(*head, body=statement.formula())
-    if given := statement.given():
-        screen.add(under, body="if " + " and ".join(given))
-    for note in statement.notes():
-        screen.add(under, body=note, style="dim" if note.startswith(("where", "under")) else "")
-    return under
+    indent = screen.add(*head, body=statement.formula())
+    screen.add_list(indent, "if", statement.given())
+    screen.add_list(indent, "where", statement.where(), style="dim")
+    if aside := "; ".join(filter(None, [statement.under, *remarks])):
+        screen.add(indent, body=aside, style="dim")
+    for warning in statement.warnings():
+        screen.add(indent, body=warning)
 
 
 def provenance(result: Result) -> list[str]:

@@ -128,14 +128,13 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
         screen.add(*head, body=place)
         screen.add("    ", body=details)
         return
-    formulas.add_statement(screen, record.result, *head)
-    for remark in formulas.provenance(record.result):
-        screen.add(under, body=remark, style="dim")
-    if record.failure and not record.result.doubt:
-        screen.add(under, body=str(record.failure))
+    remarks = formulas.provenance(record.result)
     if record.improves and (printed := record.improves.result):
         bound = formulas.text(printed, printed.term)
-        screen.add(under, body=f"in place of {bound} in ({record.improves.label})", style="dim")
+        remarks.append(f"in place of {bound} in ({record.improves.label})")
+    formulas.add_statement(screen, record.result, *head, remarks=remarks)
+    if record.failure and not record.result.doubt:
+        screen.add(under, body=str(record.failure))
     for status, slacks in _slacks(record.trials, abridged).items():
         screen.add(under, verdict(status), body=slacks)
     for number, (_, found) in enumerate(record.findings, start=1):

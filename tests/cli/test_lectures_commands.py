@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from sgaproof import lectures, numeric
+from sgaproof.calculus.statements import Statement
 from sgaproof.lectures import catalogue
 
-HOLDING = {"proved", "definition", "assumption", "cited", "erratum"}
+HOLDING = {"proved", "definition", "assumption", "cited", "erratum", "remark"}
 ERRATA = {erratum.name: erratum for erratum in lectures.errata()}
 
 
@@ -26,7 +27,8 @@ def test_the_default_view_is_short_and_shows_the_derived_formulas(run):
     short, full = run("check", "--symbolic").out, run("check", "--symbolic", "--all").out
     assert len(short.splitlines()) <= 100
     for name in ["alpha", "3.47", "a1", "a2", "a3", "mu_o", "3.90", "3.156", "sharper-a"]:
-        assert lectures.result(name).text() in short
+        statement = Statement(lectures.result(name))
+        assert statement.formula() in short and " and ".join(statement.given()) in short
     assert "3.71-cauchy-schwarz" in full and "3.71-cauchy-schwarz" not in short
 
 

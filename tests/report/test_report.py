@@ -3,6 +3,7 @@ from itertools import pairwise
 import pytest
 
 import sgaproof as sga
+from sgaproof.calculus.conditions import at_index
 from sgaproof.kernel.syntax import eq
 from sgaproof.report import dependencies, formulas, sources, summary
 from sgaproof.report.citations import citation
@@ -81,8 +82,8 @@ def test_only_a_hypothesis_for_every_index_loses_its_quantifier():
     u = S.symbol("u", (sga.INT, sga.REAL))
     late = sga.forall(sga.INT, lambda k: sga.implies(k >= 1, u(k) > 0))
     result = S.assume(u(S.k) >= 0)
-    assert formulas.hypothesis_text(result, result.hypotheses[-1]) == "u(k) >= 0"
-    assert formulas.at_index(result, late) is late
+    assert formulas.hypothesis_text(result, result.hypotheses[-1]) == "u(k) >= 0 for all k >= 0"
+    assert at_index(late, S.k) is late
 
 
 def test_a_formula_wraps_before_its_operators():
