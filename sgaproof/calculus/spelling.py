@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from sgaproof import language
 from sgaproof.kernel.signature import INT
-from sgaproof.kernel.terms import Term, fresh, subterms, variable
+from sgaproof.kernel.terms import Term, fresh, subterms
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result

@@ -49,9 +49,11 @@ def add_statement(
     statement = Statement(result)
     indent = screen.add(*head, body=statement.formula())
     screen.add_list(indent, "if", statement.given())
-    screen.add_list(indent, "where", statement.where(), style="dim")
-    if aside := "; ".join(filter(None, [statement.under, *remarks])):
-        screen.add(indent, body=aside, style="dim")
+    where, aside = statement.where(), [*filter(None, [statement.under, *remarks])]
+    if where:
+        screen.add_list(indent, "where", [*where[:-1], "; ".join([where[-1], *aside])], "dim")
+    elif aside:
+        screen.add(indent, body="; ".join(aside), style="dim")
     for warning in statement.warnings():
         screen.add(indent, body=warning)
 
