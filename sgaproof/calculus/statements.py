@@ -69,12 +69,16 @@ class Statement:
         return self.spelling.named_in(self.result.statement, *others)
 
     @property
-    def under(self) -> str:
-        """The labels under which a source states the rest of the hypotheses, if it does."""
+    def cited(self) -> list[str]:
+        """The labels under which a source states the rest of the hypotheses."""
         labels, result = self.result._setting.book.citations, self.result
         used = [] if result.kind in ("assumption", "definition") else model_of(result)
-        cited = dict.fromkeys(f"({labels[h]})" for h in used if h in labels)
-        return "under " + ", ".join(cited) if cited else ""
+        return list(dict.fromkeys(labels[h] for h in used if h in labels))
+
+    @property
+    def under(self) -> str:
+        cited = ", ".join(f"({label})" for label in self.cited)
+        return cited and f"under {cited}"
 
     def term(self, term: Term, style: Style = TEXT, expand: bool = False) -> str:
         """Any term, bare."""
@@ -193,6 +197,16 @@ class Statement:
         room = len(words) + 2 if width == WIDE else int(1.6 * width)
         lines = textwrap.wrap(f"({words})", room) if words else []
         return [rf"\text{{{language.escape_latex(line)}}}" for line in lines]
+
+    def to_dict(self) -> dict[str, object]:
+        """For JSON: the whole statement in text and in LaTeX, and what its names stand for."""
+        where = {name: self.term(value, expand=True) for value, name in self.abbreviations.items()}
+        return {
+            "statement": self.text(),
+            "latex": self.latex(),
+            "where": where,
+            "under": self.cited,
+        }
 
     def warnings(self) -> Iterator[str]:
         """What keeps the result from being a theorem, a line for each."""
