@@ -10,11 +10,11 @@ from dataclasses import replace
 from difflib import get_close_matches
 from queue import SimpleQueue
 from threading import Event, Thread
-from time import monotonic
 from typing import Any
 
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
+from sgaproof.search.budget import Timeout
 from sgaproof.search.prover import judge, seconds_of
 from sgaproof.search.statement import Statement
 from sgaproof.search.verdict import Verdict
@@ -125,8 +125,8 @@ def _verdicts(
     def answer(position: int, record: Any) -> Verdict:
         name = record.get("id", position) if isinstance(record, Mapping) else position
         try:
-            deadline = monotonic() + seconds
-            return replace(judge(_statement(record), deadline, cancel), id=name)
+            timeout = Timeout.start(seconds)
+            return replace(judge(_statement(record), timeout, cancel), id=name)
         except (InputError, RuntimeError) as error:
             return Verdict("error", message=str(error), id=name)
 

@@ -1,38 +1,41 @@
 """Decide a statement: whether it is defined, its hypotheses can hold, and it is true."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from time import monotonic
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.certificate import Certificate, check
 from sgaproof.kernel.facts import Facts, obligations
 from sgaproof.kernel.syntax import implies, ne
 from sgaproof.kernel.terms import Term, substitute, subterms
+from sgaproof.search import budget
 from sgaproof.search.certify import used_facts
 from sgaproof.search.exact import Point, satisfies
+from sgaproof.search.named_values import without_transcendental_names
 from sgaproof.search.naming import renamed, standard_names
 from sgaproof.search.points.finder import Finder, refuter
-from sgaproof.search.points.scalars import conjuncts
+from sgaproof.search.points.scalars import conjuncts, variables_of
 from sgaproof.search.proof import Proof
 from sgaproof.search.schedule import Attempt, contradictory
 from sgaproof.search.statement import Statement
 from sgaproof.search.verdict import Verdict
 from sgaproof.search.wording import point_to_text
 
-CHECKING = 0.5  # seconds past the deadline that the caller may need to check a certificate
+UNMET = (
+    "the claim follows from the hypotheses, but no values were found that meet them, "
+    "so they may contradict each other"
+)
 
 
-def decide(statement: Statement, deadline: float) -> Iterator[Verdict]:
-    """Ever better verdicts, so that a search which is cut short leaves its best one."""
-    return _Decision(statement, deadline).verdicts()
+def decide(statement: Statement) -> Iterator[Verdict]:
+    """Ever better verdicts within the budget, so that a search cut short leaves its best one."""
+    return _Decision(statement).verdicts()
 
 
 class _Decision:
     """The search sees standard names; verdicts and messages have the user's."""
 
-    def __init__(self, statement: Statement, deadline: float) -> None:
-        self.statement, self.deadline = statement, deadline
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
         self.names = standard_names(*statement)
         self.back = {standard: name for name, standard in self.names.items()}
         given, self.claim = statement.substituted(self.names)
@@ -40,10 +43,6 @@ class _Decision:
         self.needs = [n for n in obligations(*self.given, self.claim) if not Facts().says(n)]
         self.guarded: dict[Term, Term] = {}  # each guarded hypothesis, and its plain form
         self.instance: Point | None = None
-
-    @property
-    def left(self) -> float:
-        return self.deadline - monotonic()
 
     def verdicts(self) -> Iterator[Verdict]:
         definedness: list[Attempt] = []
@@ -53,22 +52,29 @@ class _Decision:
         main = Attempt(facts, self.claim, refuter(self.given, self.claim))
         main.sample()
         if main.point is None:
-            self._meet_hypotheses(min(self.left / 8, 0.6))
-            if self.instance is not None and satisfies(self.instance, [~self.claim]):
+            self._meet_hypotheses(min(budget.left() / 8, 0.6))
+            if self.instance is not None and satisfies(self.instance, [*self.given, ~self.claim]):
                 main.point = self.instance  # floats miss what overflows them
-        for _ in main.stages(self.deadline):
+        hopeful = True
+        for _ in main.stages():
+            if main.proved and self.instance is None and hopeful:
+                # Contradictory hypotheses prove anything, so an instance now matters most.
+                yield self._without_certificate(main, definedness)
+                self._meet_hypotheses(min(budget.left() / 2, 2))
+                if self.instance is None:
+                    self._meet_hypotheses(budget.left(), rounds=200)
+                hopeful = False
             if not main.settled:
                 yield self._without_certificate(main, definedness)
         if main.point is not None:
             yield self._refuted(main.point)
-            yield self._refuted(main.finder.simplest(main.point, min(self.left, 0.3)))
+            yield self._refuted(main.finder.simplest(main.point, 0.3))
             return
-        verdict = self._certified([*definedness, main])
-        verdict = self._without_certificate(main, definedness) if verdict is None else verdict
-        yield verdict
-        if self.instance is None:
-            self._meet_hypotheses(min(self.left, 2))
-            yield replace(verdict, instance=self._restored(self.instance))
+        verdict = None if self.instance is None else self._certified([*definedness, main])
+        yield self._without_certificate(main, definedness) if verdict is None else verdict
+        if self.instance is None and hopeful:
+            self._meet_hypotheses(2)  # a contradiction would explain why nothing was found
+            yield self._without_certificate(main, definedness)
 
     def _defined(self, need: Term, earlier: Sequence[Attempt]) -> Attempt:
         """Show that one denominator or radicand is in its domain, or raise at a point outside."""
@@ -80,11 +86,11 @@ class _Decision:
         self.guarded |= zip(guarded, parts, strict=True)
         sure = [part for part in parts if part in guarded]
         attempt = Attempt([*sure, *shown], need, Finder([*guarded, *shown, ~need]))
-        attempt.certify_simply(min(self.left / 8, 0.1))
+        attempt.certify_simply(min(budget.left() / 8, 0.1))
         if not attempt.settled:
             attempt.facts = [*guarded, *shown]
             attempt.sample()
-        if attempt.run(monotonic() + self.left / 2).point is None:
+        if attempt.run(budget.left() / 2).point is None:
             return attempt
         need = substitute(need, self.back)
         terms = subterms(*self.statement.given, self.statement.claim)
@@ -97,24 +103,26 @@ class _Decision:
             f"{culprit} is undefined at {at}, which the hypotheses allow; add one that gives {need}"
         )
 
-    def _meet_hypotheses(self, seconds: float) -> None:
+    def _meet_hypotheses(self, seconds: float, rounds: int = 1) -> None:
         """Find an instance, with no zeros if that is easy; raise if there can be none."""
-        facts = [*self.needs, *self.given]
-        generous = Finder([*(ne(x, 0) for x in self.back), *facts], list(self.back))
+        facts = without_transcendental_names([*self.needs, *self.given])
+        named = set(variables_of(self.given)).difference(variables_of(facts))
+        free = [x for x in self.back if x not in named]
+        generous = Finder([*(ne(x, 0) for x in free), *facts], free)
         self.instance = generous.sample()
         if self.instance is None:
-            self.instance = generous.descend(seconds / 4)
+            self.instance = generous.descend(seconds / 4, rounds)
         if self.instance is None and contradictory(self.given, seconds / 2):
             raise InputError(self._contradiction())
         if self.instance is None:
-            self.instance = Finder(facts, list(self.back)).search(seconds / 2)
+            self.instance = Finder(facts, free).search(seconds / 2)
 
     def _contradiction(self) -> str:
         clash = list(dict.fromkeys(self.statement.given))
-        share = min(0.3, self.left / (2 * len(clash)))
+        share = min(0.3, budget.left() / (2 * len(clash)))
         for hypothesis in list(clash):
             rest = [other for other in clash if other is not hypothesis]
-            if self.left > share and contradictory(rest, share):
+            if budget.left() > share and contradictory(rest, share):
                 clash = rest
         if len(clash) == 1:
             return f"the hypotheses are contradictory: nothing satisfies {clash[0]}"
@@ -133,11 +141,7 @@ class _Decision:
         if len(lemmas) < len(attempts):
             return None
         certificate = renamed(Certificate(lemmas), self.back)
-        start = monotonic()
         check(self.statement.formula, certificate)
-        if monotonic() - start > self.left + CHECKING:
-            late = "a certificate was found, too late to be checked"
-            return Verdict("unknown", statement=self.statement, message=late)
         used = {
             substitute(self.guarded.get(part, part), self.back)
             for attempt, (goal, proof) in zip(attempts, lemmas, strict=True)
@@ -155,9 +159,11 @@ class _Decision:
     def _without_certificate(self, main: Attempt, definedness: Sequence[Attempt]) -> Verdict:
         instance = self._restored(self.instance)
         doubts = [substitute(a.goal, self.back) for a in definedness if not a.proved]
-        if main.proved and not doubts:
-            return Verdict("proved", "z3", self.statement, instance=instance)
         tried = tuple(dict.fromkeys(main.tried))
+        if main.proved and not doubts:
+            if instance is None:
+                return Verdict("unknown", None, self.statement, tried=tried, message=UNMET)
+            return Verdict("proved", "z3", self.statement, instance=instance)
         return Verdict(
             "unknown", None, self.statement, instance=instance, tried=tried, doubts=tuple(doubts)
         )

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from numbers import Real
 from threading import Event
-from time import monotonic
 from typing import Any
 
 from sgaproof.errors import InputError
+from sgaproof.search.budget import OutOfBudget, Timeout, enforce
 from sgaproof.search.statement import Statement
 from sgaproof.search.verdict import Verdict
 from sgaproof.search.worker import Stopped, stream, warm_up
@@ -21,36 +21,41 @@ def prove(claim: Any, given: Any = (), vectors: Iterable[str] = (), timeout: flo
     The claim and the hypotheses are text, LaTeX or SymPy. The names in `vectors` are vectors of
     any one dimension; all others are real numbers of any sign. The call ends within a second of
     `timeout` seconds. It raises `InputError` for bad syntax, for hypotheses that contradict each
-    other, and for a point that they allow at which a denominator or a root is undefined.
+    other, and for a point that they allow at which a denominator or a root is undefined. A claim
+    is proved only if values are found that meet the hypotheses.
 
     >>> prove("(1 - mu*L)**2 < 1", given=["L > 0", "0 < mu < 2/L"]).status
     'proved'
     >>> prove("(1 - mu*L)**2 < 1", given=["L > 0", "0 < mu <= 2/L"]).counterexample
     {'L': 1, 'mu': 2}
     """
-    deadline = monotonic() + seconds_of(timeout)
+    allowed = Timeout.start(seconds_of(timeout))
     warm_up()
-    return judge(Statement.read(claim, given, vectors), deadline)
+    return judge(Statement.read(claim, given, vectors), allowed)
 
 
-def judge(statement: Statement, deadline: float, cancel: Event | None = None) -> Verdict:
-    """The best verdict that a worker reaches by the deadline."""
+def judge(statement: Statement, timeout: Timeout, cancel: Event | None = None) -> Verdict:
+    """The best verdict that a worker reaches in time."""
     verdict = Verdict("unknown", statement=statement)
     try:
-        for better in stream(_decide, statement, deadline, deadline=deadline, cancel=cancel):
+        for better in stream(_decide, statement, timeout=timeout, cancel=cancel):
             verdict = better
     except Stopped as reason:
         if verdict.status == "unknown":
-            return replace(verdict, message=str(reason))
-    return rechecked(verdict, statement)
+            return replace(verdict, message=verdict.message or str(reason))
+    return rechecked(verdict, statement, timeout.left())
 
 
-def rechecked(verdict: Verdict, statement: Statement) -> Verdict:
+def rechecked(verdict: Verdict, statement: Statement, seconds: float = LONGEST) -> Verdict:
     """The worker is not trusted: this process's kernel checks this process's statement."""
     if verdict.certificate is None:
         return verdict
     proof = replace(verdict.certificate, statement=statement, instance=verdict.instance)
-    return replace(verdict, certificate=proof.checked())
+    try:
+        return replace(verdict, certificate=enforce(max(seconds, 0), proof.checked))
+    except OutOfBudget:
+        late = "a certificate was found, too late to be checked"
+        return Verdict("unknown", statement=statement, message=late)
 
 
 def seconds_of(timeout: Any) -> float:
@@ -59,7 +64,7 @@ def seconds_of(timeout: Any) -> float:
     return min(float(timeout), LONGEST)
 
 
-def _decide(statement: Statement, deadline: float) -> Iterator[Verdict]:
+def _decide(statement: Statement) -> Iterator[Verdict]:
     from sgaproof.search.decide import decide  # only the worker loads the solvers
 
-    return decide(statement, deadline)
+    return decide(statement)

@@ -2,32 +2,33 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from time import monotonic
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.syntax import TRUE
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof.kernel.terms import Term
 from sgaproof.language import cancel, tidy
+from sgaproof.search import budget
 from sgaproof.search.ceilings import NoCeiling, candidates, least
 from sgaproof.search.decide import decide
 from sgaproof.search.extremes import extreme_candidates, quantities
-from sgaproof.search.points.scalars import conjuncts
+from sgaproof.search.named_values import put_in
 from sgaproof.search.ranges import StepRange
 from sgaproof.search.statement import Statement
 from sgaproof.search.verdict import Verdict
 
 
 class RangeSearch:
-    def __init__(self, start: StepRange, deadline: float) -> None:
-        self.start, self.deadline = start, deadline
+    def __init__(self, start: StepRange) -> None:
+        self.start = start
         self.given, self.claim = start.statement
         self.step = start.step
 
     def ranges(self, parameters: Sequence[Term] | None) -> Iterator[StepRange]:
         """Ever better answers."""
         positive = (*self.given, 0 < self.step)
-        list(decide(Statement(positive, TRUE), self._until(0.1)))  # raises if they cannot hold
+        with budget.limit(budget.left() / 10):
+            list(decide(Statement(positive, TRUE)))  # raises if they cannot hold
         if verdict := self._verdict(positive, self.claim, 0.15):
             yield replace(self.start, verdict=verdict)
             return
@@ -49,7 +50,8 @@ class RangeSearch:
             yield replace(self.start, message=message)
 
     def _candidates(self, parameters: Sequence[Term] | None) -> Iterator[list[Term]]:
-        facts, goal = _without_definitions(self.given, self.claim, self.step)
+        # A name for something that depends on the step-size, such as a rate, is no parameter.
+        facts, goal = put_in(self.given, self.claim, lambda _, value: self.step in value.variables)
         unwanted = quantities(facts, goal, self.step)
         if parameters is not None:
             unwanted = set(self.start.statement.variables) - {self.step, *parameters}
@@ -90,24 +92,11 @@ class RangeSearch:
 
     def _verdict(self, given: Sequence[Term], claim: Term, share: float) -> Verdict | None:
         try:
-            *_, verdict = decide(Statement(tuple(given), claim), self._until(share))
+            with budget.limit(share * budget.left()):
+                *_, verdict = decide(Statement(tuple(given), claim))
         except InputError:  # something is undefined in that range, or the range is empty
             return None
         return verdict
-
-    def _until(self, share: float) -> float:
-        return monotonic() + share * (self.deadline - monotonic())
-
-
-def _without_definitions(given: Sequence[Term], goal: Term, step: Term) -> tuple[list[Term], Term]:
-    """Put in each name that an equation defines by the step-size, such as a rate."""
-    facts = list(conjuncts(given))
-    for fact in facts:
-        for name, value in [fact.args, fact.args[::-1]] if fact.op == "eq" else []:
-            if name.op == "var" and name not in value.variables and step in value.variables:
-                rest = [substitute(other, {name: value}) for other in facts if other is not fact]
-                return _without_definitions(rest, substitute(goal, {name: value}), step)
-    return facts, goal
 
 
 def _readable(bound: Term) -> Term:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from time import monotonic
 from typing import Any
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.terms import Term
 from sgaproof.language import parse, to_latex, to_sympy
+from sgaproof.search.budget import Timeout
 from sgaproof.search.lines import Line, as_markdown, as_text
 from sgaproof.search.prover import rechecked, seconds_of
 from sgaproof.search.statement import Statement
@@ -124,7 +124,7 @@ def step_range(
       claim   1 - 2*nu*mu + (delta**2 + beta**2)*mu**2 < 1
     exact: no larger step will do
     """
-    deadline = monotonic() + seconds_of(timeout)
+    allowed = Timeout.start(seconds_of(timeout))
     warm_up()
     statement = Statement.read(claim, given, vectors)
     var = _scalar(step, statement)
@@ -132,14 +132,17 @@ def step_range(
     parameters = None if names is None else [_scalar(name, statement) for name in names]
     found = StepRange(statement, var)
     try:
-        for better in stream(_search, found, parameters, deadline, deadline=deadline):
+        for better in stream(_search, found, parameters, timeout=allowed):
             found = better
     except Stopped as reason:
         found = found if found else replace(found, message=str(reason))
     if found.verdict is None:
         return found
     within = Statement((*statement.given, found.condition), statement.claim)
-    return replace(found, verdict=rechecked(found.verdict, within))
+    verdict = rechecked(found.verdict, within, allowed.left())
+    if not verdict:
+        return StepRange(statement, var, message=verdict.message)
+    return replace(found, verdict=verdict)
 
 
 def _scalar(name: Any, statement: Statement) -> Term:
@@ -151,9 +154,7 @@ def _scalar(name: Any, statement: Statement) -> Term:
     return wanted
 
 
-def _search(
-    start: StepRange, parameters: list[Term] | None, deadline: float
-) -> Iterator[StepRange]:
+def _search(start: StepRange, parameters: list[Term] | None) -> Iterator[StepRange]:
     from sgaproof.search.range_search import RangeSearch  # only the worker loads the solvers
 
-    return RangeSearch(start, deadline).ranges(parameters)
+    return RangeSearch(start).ranges(parameters)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from time import monotonic
 
 from sgaproof.errors import LimitError, Rejected
 from sgaproof.kernel.certificate import Certificate, check
 from sgaproof.kernel.syntax import FALSE, implies
 from sgaproof.kernel.terms import Term
+from sgaproof.search import budget
 from sgaproof.search.certify import find_certificate
 from sgaproof.search.exact import Point
 from sgaproof.search.points.finder import Finder
@@ -34,9 +34,9 @@ class Attempt:
     def proved(self) -> bool:
         return self.certificate is not None or self.by_z3
 
-    def stages(self, deadline: float) -> Iterator[None]:
-        """Pause after each stage, until the question is settled or the time is up."""
-        whole = deadline - monotonic()
+    def stages(self) -> Iterator[None]:
+        """Pause after each stage, until the question is settled or the budget is spent."""
+        whole = budget.left()
         # Each stage has a share of the whole time, and the early ones also a cap in seconds.
         plan: list[tuple[Callable[[float], None], float, float]] = [
             (self.certify_simply, 0.3, 2),
@@ -52,17 +52,18 @@ class Attempt:
             (self.ask_z3, 1, whole),
         ]
         for stage, share, cap in plan:
-            if self.settled or (left := deadline - monotonic()) <= 0:
+            if self.settled or budget.spent():
                 return
             try:
-                stage(min(share * whole, cap, left))
+                stage(min(share * whole, cap))
             except LimitError as limit:
                 self.tried.append(str(limit))
             yield
 
-    def run(self, deadline: float) -> "Attempt":
-        for _ in self.stages(deadline):
-            pass
+    def run(self, seconds: float) -> "Attempt":
+        with budget.limit(seconds):
+            for _ in self.stages():
+                pass
         return self
 
     def sample(self) -> None:

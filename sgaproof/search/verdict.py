@@ -78,6 +78,8 @@ class Verdict:
             return []
         advice = [f"add the hypothesis {doubt}, if it is meant to hold" for doubt in self.doubts]
         given, claim = self.statement
+        if given and self.instance is None:
+            advice.append("leave out the hypotheses that the claim does without")
         if has_transcendentals(*given, claim):
             advice.append(
                 "name each exp, log or symbolic power, and give the inequality that it needs"
@@ -128,7 +130,7 @@ class Verdict:
             yield Line(0, "it might help to")
             yield from (Line(1, advice) for advice in self.advice)
         elif self and self.statement and self.statement.given:
-            if self.instance is None:
+            if self.instance is None:  # only in a file that an earlier version saved
                 yield Line(0, "no instance of the hypotheses was found: they may never hold")
             elif self.instance:
                 yield Line(0, f"the hypotheses hold at {point_to_text(self.instance)}")

@@ -3,7 +3,6 @@ import random
 import re
 from fractions import Fraction
 from pathlib import Path
-from time import monotonic
 
 import pytest
 import sympy
@@ -12,7 +11,7 @@ from search.oracle import refutes
 import sgaproof as sga
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.certificate import Certificate
-from sgaproof.search import schedule
+from sgaproof.search import budget, schedule
 from sgaproof.search.decide import decide
 from sgaproof.search.proof import Proof
 from sgaproof.search.prover import rechecked
@@ -83,7 +82,8 @@ def test_the_callers_kernel_checks_what_the_worker_sends():
 def test_a_search_that_offers_bad_certificates_proves_nothing(monkeypatch):
     monkeypatch.setattr(schedule, "find_certificate", lambda *_: Certificate())
     statement = Statement.read("exp(x)*exp(y) == exp(x + y)")
-    assert {verdict.status for verdict in decide(statement, monotonic() + 0.5)} == {"unknown"}
+    with budget.limit(0.5):
+        assert {verdict.status for verdict in decide(statement)} == {"unknown"}
 
 
 def test_a_counterexample_shows_both_sides():
