@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from sgaproof import language
+from sgaproof.calculus.conditions import at_index
 from sgaproof.calculus.evaluation import NUMERIC
 from sgaproof.calculus.logic import replace, tidy_indices
 from sgaproof.calculus.prover import ARITHMETIC
@@ -69,7 +70,7 @@ def doubt(result: Result) -> str:
     if instance := result.instance:
         # It need not speak of hypotheses that have nothing to do with this result.
         return _clash(k, tuple(h for h in context if not instance.meets(h)), INDICES, 1)
-    constants = {x for h in context if k in _stated(h, k).variables for x in h.variables}
+    constants = {x for h in context if k in at_index(h, k).variables for x in h.variables}
     late = (ceil(maximum(x, 0)) + 1 for x in constants - {k} if x.sort in SCALARS and not x.random)
     return (
         _clash(k, context, (k,), 1)
@@ -82,9 +83,9 @@ def doubt(result: Result) -> str:
 def _clash_beneath(result: Result) -> str:
     """What follows from the hypotheses may bring out a clash that lies beneath an expectation."""
     k, conclusion = result.setting.index, result.proof.statement
-    facts = (*(_stated(h, k) for h in result.context), conclusion)
+    facts = (*(at_index(h, k) for h in result.context), conclusion)
     found = _core(tuple(filter(_is_arithmetic, facts)), 0)
-    behind = [_stated(h, k) for h in result.hypotheses] + [f for f in found if f is not conclusion]
+    behind = [at_index(h, k) for h in result.hypotheses] + [f for f in found if f is not conclusion]
     texts = (language.to_text(h, index=k.name) for h in behind if h is not (k >= 0))
     return f"{CONTRADICTION}: {'; '.join(dict.fromkeys(texts))}" if found else ""
 
@@ -95,7 +96,7 @@ def _clash(k: Term, hypotheses: Sequence[Term], indices: Sequence[Term], effort:
     for h in hypotheses:
         for fact, index in _instances(h, k, indices):
             if _is_arithmetic(fact):
-                sources.setdefault(fact, (_stated(h, k), index))
+                sources.setdefault(fact, (at_index(h, k), index))
     found = [sources[fact] for fact in _core(tuple(sources), effort)]
     if not found:
         return ""
@@ -113,19 +114,10 @@ def _clash(k: Term, hypotheses: Sequence[Term], indices: Sequence[Term], effort:
 
 
 def _instances(h: Term, k: Term, indices: Sequence[Term]) -> Iterator[tuple[Term, Term | None]]:
-    if _stated(h, k) is h:
+    if at_index(h, k) is h:
         yield h, None
     else:
         yield from ((tidy_indices(open_binder(h, index).args[1]), index) for index in indices)
-
-
-def _stated(h: Term, k: Term) -> Term:
-    """A hypothesis for every index from 0 on, as it reads at the present index."""
-    if h.op == "forall" and h.data[0] == INT and k not in h.variables:
-        body = open_binder(h, k)
-        if body.op == "implies" and body.args[0] is (k >= 0):
-            return tidy_indices(body.args[1])
-    return h
 
 
 def _linked(hypotheses: Sequence[Term], k: Term) -> list[Term]:

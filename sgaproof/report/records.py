@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from sgaproof.calculus import Result
+from sgaproof.calculus.statements import Statement
 from sgaproof.report import formulas
 from sgaproof.report.failures import Failure
 from sgaproof.report.trials import Trial
@@ -61,9 +62,7 @@ class Record:
     @property
     def conditions(self) -> list[str]:
         """The hypotheses that belong beside the formula, such as a ceiling on the step."""
-        result = self.result
-        beside = formulas.conditions(result) if result else []
-        return [formulas.hypothesis_text(result, each) for each in beside if result]
+        return Statement(self.result).given() if self.result else []
 
     @property
     def erratum(self) -> str | None:
@@ -105,6 +104,7 @@ class Record:
             "file": self.file,
             "formula": self.formula,
             "conditions": self.conditions,
+            **(Statement(self.result).to_dict() if self.result else {}),
             "improves": self.improves and self.improves.label,
             "erratum": self.erratum,
             "remark": self.remark,
@@ -126,7 +126,7 @@ class Record:
         return exit_status(self.verdicts) == HOLDS
 
     def __repr__(self) -> str:
-        detail = self.failure.message if self.failure else self.formula
+        detail = self.failure.message if self.failure else self.result and self.result.text()
         slack = "" if self.slack is None else f"  [slack {self.slack:.3g}]"
         noted = (
             f" {self.erratum}, as corrected" if self.erratum else f" {self.remark or ''}".rstrip()
