@@ -19,7 +19,7 @@ lint: $(VENV)/with-lint $(VENV)/with-test
 # Run this after a change to the lectures or to printing; tests hold both files current.
 generated: $(VENV)/with-plot
 	$(BIN)/python -m sgaproof.report.dependencies
-	$(BIN)/sgaproof latex -o derivations/lectures.tex
+	$(BIN)/sgaproof latex -o derivations/lectures.tex --force
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

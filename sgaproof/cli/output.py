@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 CLOSED_PIPE = 141  # what a shell reports of a program that SIGPIPE ended
 
 Json = Annotated[bool, typer.Option("--json", help="Write JSON Lines.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file that sgaproof did not write, or was edited.")
+]
 
 
 def write(text: str) -> None:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sgaproof.cli.output import Json, complain, working, write, write_json, write_screen
+from sgaproof.cli.output import Force, Json, complain, working, write, write_json, write_screen
 from sgaproof.errors import InputError
-from sgaproof.files import write_atomically
+from sgaproof.files import check_outputs, write_output
+from sgaproof.marks import marked
 from sgaproof.statuses import HOLDS, exit_status
 
 if TYPE_CHECKING:
@@ -35,9 +36,10 @@ def check(
     save: Annotated[
         Path | None, typer.Option(metavar="F.json", help="Save the proofs, for recheck.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Derive and check results, then confirm them on the recursions."""
-    spare_source(save, ".json")
+    check_text_output(save, ".json", force, targets)
     with working("deriving"):
         from sgaproof.report import check, saving
 
@@ -53,7 +55,7 @@ def check(
     if save and any(record.failure for record in report):
         complain(f"{save} was not written, since a proof failed")
     elif save:
-        write_atomically(save, saving.to_json(report))
+        write_output(save, saving.to_json(report), force)
     raise typer.Exit(report.exit_status)
 
 
@@ -92,9 +94,10 @@ def errata(
     as_json: Json = False,
     as_latex: Annotated[bool, typer.Option("--latex", help="Write a LaTeX document.")] = False,
     output: Output = None,
+    force: Force = False,
 ) -> None:
     """The lectures' faults, with counterexamples and corrections."""
-    spare_source(output, ".tex")
+    check_text_output(output, ".tex", force)
     if as_json and (as_latex or output):
         raise InputError("--json goes with neither --latex nor --output, which write LaTeX")
     with working("deriving"):
@@ -108,7 +111,7 @@ def errata(
     elif not (as_latex or output):
         write_screen(lambda width: errata.screen(faults, width))
     elif status == HOLDS:
-        deliver(latex.errata_document(faults), output)
+        deliver(latex.errata_document(faults), output, force)
     else:
         complain("nothing was exported, since an erratum is not confirmed: run `sgaproof errata`")
     raise typer.Exit(status)
@@ -121,9 +124,10 @@ def latex(
         bool,
         typer.Option("--fragment", help="A piece to \\input; for a proof file, its macros."),
     ] = False,
+    force: Force = False,
 ) -> None:
     """Export results and their proofs as LaTeX."""
-    spare_source(output, ".tex")
+    check_text_output(output, ".tex", force, targets)
     with working("deriving"):
         from sgaproof.report import check, latex
 
@@ -133,17 +137,17 @@ def latex(
         text = (latex.macros if any(record.file for record in report) else latex.fragment)(report)
     else:
         text = latex.document(report, whole=not targets)
-    deliver(text, output)
+    deliver(text, output, force)
     if report.exit_status != HOLDS:
         complain(f"not proved, and marked so: {', '.join(r.label for r in report if not r.holds)}")
     raise typer.Exit(report.exit_status)
 
 
-def deliver(text: str, output: Path | None) -> None:
+def deliver(text: str, output: Path | None, force: bool) -> None:
     if output:
-        write_atomically(output, text)
+        write_output(output, text, force)
     else:
-        write(text)
+        write(marked(text.encode()).decode())
 
 
 def _stop_at_failures(report: Report) -> None:
@@ -152,9 +156,16 @@ def _stop_at_failures(report: Report) -> None:
         raise typer.Exit(report.exit_status)
 
 
-def spare_source(output: Path | None, usual: str) -> None:
+def check_text_output(
+    output: Path | None, usual: str, force: bool = False, targets: list[str] | None = None
+) -> None:
     """`--save proof.py`, with the output's name left out, must not replace the proof."""
     if output and output.suffix.lower() == ".py":
         raise InputError(f"will not write over Python source: {output}; name a {usual} file")
     if output and output.suffix.lower() == ".pdf":
         raise InputError(f"this writes text, and no PDF: name a {usual} file, not {output}")
+    proofs = [target for target in targets or [] if target.lower().endswith(".py")]
+    check_outputs(output, inputs=proofs, force=force)
+
+
+spare_source = check_text_output
