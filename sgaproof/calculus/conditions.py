@@ -14,13 +14,14 @@ from typing import TYPE_CHECKING
 from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.logic import tidy_indices
 from sgaproof.kernel.signature import COST, FIELD, INT, SCALARS, VECTOR
-from sgaproof.kernel.syntax import all_of, eq, forall
+from sgaproof.kernel.syntax import all_of, ceil, eq, forall
 from sgaproof.kernel.terms import Term, open_binder, subterms
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
 
 ORDERS = ("lt", "le")
+NUMBERS = (*SCALARS, *((INT, sort) for sort in (*SCALARS, FIELD)))  # with the past, to take means
 
 
 def conditions_of(result: Result) -> list[Term]:
@@ -31,6 +32,7 @@ def conditions_of(result: Result) -> list[Term]:
     others = [result.statement, *(link for link in shown if link is not (index >= 0))]
     if not any(index in term.variables for term in others):
         shown = others[1:]
+    shown += [eq(ceil(n), n) for n in _unmarked_integers(result.statement, *shown)]
 
     def rank(condition: Term) -> int:
         """The parameters, the index, the steps, and then the rest."""
@@ -52,28 +54,41 @@ def _spelled_out(result: Result) -> list[Term]:
     used = [hypothesis for hypothesis in result.hypotheses if hypothesis not in admitted]
     if result.kind in ("assumption", "definition"):  # it is its own hypothesis
         return [hypothesis for hypothesis in used if hypothesis is (S.index >= 0)]
-    step = None if S.step is None else S.step.args[0] if S.step.op == "call" else S.step
-    defined = {fact.statement: x for x, (_, fact) in S.definitions.items() if x.random}
-    described = {*S.model, *S.book.citations, *defined}
-    described -= {
-        *_on_a_constraint(result),
-        *(result.erratum.repairs(result) if result.erratum else ()),
-    }
-    shown = {h for h in used if h not in described or _is_scalar(h, step)}
-    # A random sequence from `let` is defined wherever it is mentioned; each builds on earlier ones.
-    for hypothesis in reversed([h for h in used if h in defined]):
-        if any(defined[hypothesis] in term.variables for term in (result.statement, *shown)):
+    vectors = {f.statement: x for x, (_, f) in S.definitions.items() if x.sort[1] not in SCALARS}
+    described = {*S.model, *S.book.citations, *vectors}.difference(
+        _on_a_constraint(result), result.erratum.repairs(result) if result.erratum else ()
+    )
+    noises = S.drawn.difference(() if S.step is None else S.step.variables)
+    shown = {h for h in used if h not in described or (_is_scalar(h) and not noises & h.variables)}
+    # A sequence of vectors from `let` is defined where it is mentioned, perhaps by a later one.
+    for hypothesis in reversed([h for h in used if h in vectors]):
+        if any(vectors[hypothesis] in term.variables for term in (result.statement, *shown)):
             shown.add(hypothesis)
     return [hypothesis for hypothesis in used if hypothesis in shown]
 
 
 @lru_cache(maxsize=1 << 12)
-def _is_scalar(formula: Term, step: Term | None = None) -> bool:
-    """Whether a formula speaks only of parameters, fixed sequences of numbers and the step-size."""
-    if any(part.op in ("known", "finite", "coarser") for part in subterms(formula)):
+def _is_scalar(formula: Term) -> bool:
+    """Whether a formula speaks only of numbers and their sequences, and not of measurability."""
+    if any(part.op in ("known", "finite", "coarser", "independent") for part in subterms(formula)):
         return False
-    symbols = (var for var in formula.variables if var is not step and var.sort != (INT, FIELD))
-    return all(not x.random and x.sort in (*SCALARS, *((INT, s) for s in SCALARS)) for x in symbols)
+    return all(var.sort in NUMBERS for var in formula.variables)
+
+
+def _unmarked_integers(*terms: Term) -> list[Term]:
+    """The integer symbols that index no sequence or sum, and so might be taken for reals."""
+    places = [
+        x for t in subterms(*terms) if t.op in ("call", "sum") for x in t.args[1:] if x.sort == INT
+    ]
+    marked = {part for place in places for part in (place.args if place.op == "add" else [place])}
+    integers = {var for term in terms for var in term.variables if var.sort == INT}
+    return sorted(integers - marked, key=lambda var: var.name)
+
+
+def integer_in(formula: Term) -> Term | None:
+    """The symbol of which a formula says that it is an integer."""
+    n = formula.args[-1] if formula.op == "eq" else formula
+    return n if n.op == "var" and n.sort == INT and formula is eq(ceil(n), n) else None
 
 
 def _on_a_constraint(result: Result) -> list[Term]:

@@ -29,7 +29,8 @@ class Spelling:
         self.variables = frozenset[Term]().union(*(term.variables for term in self.terms))
         # A constant does not abbreviate its own value.
         named = {term: n for term, n in result.abbreviations.items() if term is not result.value}
-        self.taken = Counter([*named.values(), *(var.name for var in self.variables)])
+        symbols = {x for x in self.setting.names.values() if x.op == "var" and x not in named}
+        self.taken = Counter([*named.values(), *(x.name for x in symbols | self.variables)])
         self.abbreviations = {term: n for term, n in named.items() if self.taken[n] == 1}
 
     def named_in(self, *terms: Term) -> dict[Term, str]:

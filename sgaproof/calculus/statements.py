@@ -13,7 +13,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from sgaproof import language
-from sgaproof.calculus.conditions import at_index, conditions_of, is_chain, minimiser_in, model_of
+from sgaproof.calculus.conditions import (
+    at_index,
+    conditions_of,
+    integer_in,
+    is_chain,
+    minimiser_in,
+    model_of,
+)
 from sgaproof.calculus.logic import tidy_indices
 from sgaproof.calculus.spelling import WIDE, Spelling
 from sgaproof.kernel.signature import INT
@@ -106,6 +113,9 @@ class Statement:
             best, f = (self.term(part, style) for part in minimiser)
             shown = best + style.words("is an unconstrained minimiser of") + f
             surely = any(part.random for part in minimiser)
+        elif (integer := integer_in(body)) is not None:
+            words = r" \text{ is an integer}" if style.latex else " is an integer"
+            shown, surely = self.term(integer, style) + words, False
         else:
             surely = _is_event(body)
             followed = listed or surely or indices is not None

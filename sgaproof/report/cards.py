@@ -79,7 +79,8 @@ class Card:
         _list(screen, "Hypotheses", self.hypotheses + [f"where {x}" for x in self.other_constants])
         _list(screen, "An instance of them", [self.instance] * bool(self.instance))
         if self.chains:
-            screen.heading("Steps")
+            random = any(line.step.statement.random for chain in self.chains for line in chain)
+            screen.heading("Steps", "(each holds almost surely)" * random)
         for chain, supposed in zip(self.chains, suppositions(result, self.chains), strict=True):
             for each in supposed:
                 screen.add("  suppose ", body=formulas.hypothesis_text(chain[-1].step, each))
@@ -104,6 +105,6 @@ def _add_line(screen: Screen, line: Line) -> None:
     if line.relation:
         screen.add(f"    {_RELATIONS[line.relation]} ", body=formulas.text(step, step.rhs))
     else:
-        screen.add("  ", body=formulas.text(step))
+        screen.add("  ", body=formulas.text(step, step.statement))
     uses = "; from " + ", ".join(line.uses) if line.uses else ""
     screen.add(" " * 8, body=f"[{step.reason}{uses}]", style="dim")

@@ -105,7 +105,9 @@ class Writer:
         given = statement.given(self.style)
         then = "then almost surely" if statement.is_random else "then"
         items = [inline(each, self.width - 4) for each in given]
-        if sum(map(latex_width, given)) > CROWD * self.width:
+        if items and not formulas.is_argued(result):
+            yield rf"\sgawords{{For {_series(items)},{' almost surely,' * statement.is_random}}}"
+        elif sum(map(latex_width, given)) > CROWD * self.width:
             yield r"\sgawords{If}"
             yield from (rf"\sgaitem{{{item},}}" for item in items)
             yield rf"\sgawords{{{then}}}"
