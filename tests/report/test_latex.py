@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import sgaproof as sga
+from sgaproof.marks import marked
 from sgaproof.report import errata, latex
 from sgaproof.report.latex.macros import macro_name
 
@@ -57,7 +58,7 @@ def awkward(tmp_path):
 
 def test_the_exported_lectures_are_current():
     exported = (DERIVATIONS / "lectures.tex").read_text(encoding="ascii")
-    current = latex.document(sga.check(symbolic=True), whole=True)
+    current = marked(latex.document(sga.check(symbolic=True), whole=True).encode()).decode()
     pairs = zip(exported.splitlines(), current.splitlines(), strict=False)
     assert next((pair for pair in pairs if pair[0] != pair[1]), None) is None, "run make generated"
     assert len(exported) == len(current), "run make generated"

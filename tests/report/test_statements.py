@@ -5,7 +5,8 @@ import re
 import pytest
 
 import sgaproof as sga
-from sgaproof.kernel.syntax import exists
+from sgaproof.calculus.statements import Statement
+from sgaproof.kernel.syntax import exists, summable
 from sgaproof.report import latex
 from sgaproof.report.cards import Card
 
@@ -124,7 +125,7 @@ def test_a_minimiser_over_the_set_is_not(printed):
     ],
 )
 def test_a_condition_of_any_form_is_printed(hypotheses, goal, conditions):
-    assert sequence(*hypotheses).prove(goal).text().partition(", if ")[2] == conditions
+    assert " and ".join(Statement(sequence(*hypotheses).prove(goal)).given()) == conditions
 
 
 def test_a_case_is_not_taken_for_a_hypothesis_at_every_index():
@@ -180,7 +181,8 @@ def test_almost_sure_convergence_has_its_conditions_on_the_steps():
     result = sga.result("3.95")
     formula, _, conditions = result.text().partition(", if ")
     assert formula.endswith("almost surely") and "almost surely" in result.latex()
-    for part in "mu(i) > 0 for all i >= 0", "sum_i mu(i) diverges", "sum_i mu(i)**2 converges":
+    divergent = result.text(~summable(result.setting.mu))
+    for part in "mu(i) > 0 for all i >= 0", divergent, "sum_i mu(i)**2 converges":
         assert part in conditions
     assert "under (3.1), (3.2), (3.93)" in repr(result)
 
