@@ -15,6 +15,7 @@ Traceback (most recent call last):
 sgaproof.search.budget.OutOfBudget: the time limit of 0.01 s was reached
 """
 
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -25,7 +26,6 @@ from typing import NamedTuple, Self, TypeVar
 
 from sgaproof.errors import LimitError
 from sgaproof.search import watchdog
-from sgaproof.search.watchdog import clock
 
 T = TypeVar("T")
 
@@ -60,7 +60,7 @@ class Timeout(NamedTuple):
 
 
 class _Budget(NamedTuple):
-    end: float = inf  # of the innermost limit, by `clock`
+    end: float = inf  # of the innermost limit, by the thread's clock
     last: float = inf  # of the innermost enforced job
     deadline: float = inf  # of a `Timeout`
 
@@ -69,15 +69,18 @@ class _Budget(NamedTuple):
 
 
 class _Thread(threading.local):
-    budget = _Budget()
+    def __init__(self) -> None:
+        self.budget, self.clock = _Budget(), watchdog.Clock()
 
 
 _thread = _Thread()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: _Thread.__init__(_thread))
 
 
 def left() -> float:
     """The seconds that remain, which are infinite outside any budget."""
-    return _thread.budget.left(clock())
+    return _thread.budget.left(_thread.clock())
 
 
 def spent() -> bool:
@@ -86,7 +89,7 @@ def spent() -> bool:
 
 def check() -> None:
     """End the enforced job around this call, if its time is up."""
-    if clock() >= _thread.budget.last:
+    if _thread.clock() >= _thread.budget.last:
         raise _Interrupt
 
 
@@ -96,13 +99,13 @@ def limit(seconds: float, deadline: float = inf) -> AbstractContextManager[None]
     In a generator, the block must hold no `yield`: the limit would bind the caller too.
     """
     end, last, backstop = _thread.budget
-    return _under(_Budget(min(end, clock() + seconds), last, min(deadline, backstop)))
+    return _under(_Budget(min(end, _thread.clock() + seconds), last, min(deadline, backstop)))
 
 
 def overtime(seconds: float) -> AbstractContextManager[None]:
     """Allow a block `seconds` whatever its `limit` has left, to finish with what was found."""
     _, last, backstop = _thread.budget
-    return _under(_Budget(min(last, clock() + seconds), last, backstop))
+    return _under(_Budget(min(last, _thread.clock() + seconds), last, backstop))
 
 
 @contextmanager
@@ -117,7 +120,7 @@ def _under(budget: _Budget) -> Iterator[None]:
 
 def when_spent(stop: Callable[[], object]) -> AbstractContextManager[None]:
     """Have another thread call `stop` once nothing is left, for a solver outside Python."""
-    budget, now = _thread.budget, watchdog.clock_of_this_thread()
+    budget, now = _thread.budget, _thread.clock
     return watchdog.watching(lambda: budget.left(now()) or stop())
 
 
@@ -128,7 +131,7 @@ def is_enforced() -> bool:
 
 def enforce(seconds: float, job: Callable[[], T]) -> T:
     """What job() gives, or `OutOfBudget` past `seconds` or past `MEMORY` more bytes."""
-    outer, start = _thread.budget, clock()
+    outer, start = _thread.budget, _thread.clock()
     last = start + min(seconds, sys.float_info.max)
     guard = _Guard(start, last)
     try:
@@ -143,7 +146,7 @@ def enforce(seconds: float, job: Callable[[], T]) -> T:
     except MemoryError:
         reason = "the memory ran out"
     except _Interrupt:
-        if not guard.full and clock() < last:
+        if not guard.full and outer.last <= last:
             raise  # it is meant for a job around this one
         reason = f"the time limit of {seconds:g} s was reached"
         if guard.full:
@@ -157,16 +160,17 @@ class _Guard:
 
     def __init__(self, start: float, last: float) -> None:
         self.start, self.overdue = start, last + GRACE
-        self.thread, self.now = threading.get_ident(), watchdog.clock_of_this_thread()
+        self.clock = _thread.clock
         self.caller: object = sys._getframe(1)
         self.memory: int | None = None  # in use near the start
         self.full = False
 
     def look(self) -> None:
-        now = self.now()
+        self.clock.excuse_imports(self.caller)
+        now = self.clock()
         if now > self.start + GRACE / 2:  # most jobs are over sooner, and then cost nothing
             used = watchdog.memory_in_use()
             self.memory = self.memory or used
             self.full |= used > self.memory + MEMORY
         if self.full or now > self.overdue:
-            watchdog.interrupt(self.thread, self.caller, _Interrupt)
+            watchdog.interrupt(self.clock.thread, self.caller, _Interrupt)

@@ -12,23 +12,35 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from types import FrameType
 
 TICK = 0.02  # seconds between two looks
 # An exception in the middle of these could leave a lock held, or a module half loaded.
-FRAGILE = ("importlib", "_frozen_importlib", "threading", "weakref", "_weakrefset", "z3", "numba")
+FRAGILE = {"importlib", "threading", "weakref", "_weakrefset", "z3", "numba"}
 BOOKKEEPING = ("contextlib.py", "budget.py", "watchdog.py")
 
-# Where one thread cannot read another's clock, all go by that of the process.
-_PER_THREAD = hasattr(time, "pthread_getcpuclockid")
-clock = time.thread_time if _PER_THREAD else time.process_time
 
+class Clock:
+    """The processor time of the thread that makes it, which any thread can read.
 
-def clock_of_this_thread() -> Callable[[], float]:
-    """`clock`, for another thread to read."""
-    if _PER_THREAD:
-        return partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
-    return clock
+    It leaves out what the watchdog has seen go into imports, so that the first call of a solver
+    has as much time as the second.
+    """
+
+    def __init__(self) -> None:
+        self.thread = threading.get_ident()
+        self._read = time.process_time  # where one thread cannot read the clock of another
+        if hasattr(time, "pthread_getcpuclockid"):
+            self._read = partial(time.clock_gettime, time.pthread_getcpuclockid(self.thread))
+        self._excused = self._seen = 0.0
+
+    def __call__(self) -> float:
+        return self._read() - self._excused
+
+    def excuse_imports(self, caller: object) -> None:
+        now = self._read()
+        if "importlib" in _packages(self.thread, caller):
+            self._excused += min(now - self._seen, 2 * TICK)
+        self._seen = now
 
 
 def memory_in_use(pid: int | None = None) -> int:
@@ -89,18 +101,20 @@ def watching(look: Callable[[], object]) -> Iterator[None]:
 def interrupt(thread: int, caller: object, error: type[BaseException]) -> None:
     """Raise an error in a thread, if it is beneath the frame `caller` and at a safe place."""
     with _watchdog.lock:  # so that the thread cannot get past `forget` meanwhile
-        if _can_stop(sys._current_frames().get(thread), caller):
+        if (packages := _packages(thread, caller)) and FRAGILE.isdisjoint(packages):
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
                 ctypes.c_ulong(thread), ctypes.py_object(error)
             )
 
 
-def _can_stop(frame: FrameType | None, caller: object) -> bool:
+def _packages(thread: int, caller: object) -> set[str]:
+    """Those whose code a thread is running for `caller`; none while it is at our bookkeeping."""
+    frame, packages = sys._current_frames().get(thread), set()
     if frame is None or os.path.basename(frame.f_code.co_filename) in BOOKKEEPING:
-        return False
+        return set()
     while frame is not None and frame is not caller:
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if package in FRAGILE or frame.f_code.co_name == "__del__":
-            return False
+        if frame.f_code.co_name == "__del__":  # which would swallow the exception
+            return set()
+        packages.add(str(frame.f_globals.get("__name__")).partition(".")[0])
         frame = frame.f_back
-    return frame is not None
+    return set() if frame is None else packages

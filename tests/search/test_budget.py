@@ -13,6 +13,8 @@ from sgaproof.search.budget import OutOfBudget, Timeout, enforce, left, limit, o
 from sgaproof.search.certify import find_certificate
 from sgaproof.search.smt import Question
 
+SLOW = "import time\nend = time.thread_time() + 0.15\nwhile time.thread_time() < end: pass\n"
+
 
 @pytest.fixture(autouse=True)
 def short_grace(monkeypatch):
@@ -91,14 +93,19 @@ def test_memory_is_capped(monkeypatch):
         enforce(60, greedy)
 
 
-def test_an_import_is_never_cut_in_two(tmp_path, monkeypatch):
-    slow = "import time\nend = time.thread_time() + 0.15\nwhile time.thread_time() < end: pass\n"
-    (tmp_path / "slow_to_load.py").write_text(slow)
+def test_an_import_is_not_cut_in_two(tmp_path, monkeypatch):
+    (tmp_path / "slow_to_load.py").write_text(SLOW)
     monkeypatch.syspath_prepend(tmp_path)
     loaded = []
     with pytest.raises(OutOfBudget):
         enforce(0.01, lambda: (loaded.append(importlib.import_module("slow_to_load")), endless()))
     assert loaded
+
+
+def test_an_import_is_not_charged(tmp_path, monkeypatch):
+    (tmp_path / "slow_too.py").write_text(SLOW.replace("0.15", "0.5"))
+    monkeypatch.syspath_prepend(tmp_path)
+    assert enforce(0.3, lambda: importlib.import_module("slow_too") and left()) > 0
 
 
 def test_z3_is_stopped():
