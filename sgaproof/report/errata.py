@@ -1,55 +1,55 @@
-"""The faults of the lectures, each with its counterexample evaluated and its correction derived."""
+"""The errata and the remarks, each with its evidence evaluated and its results derived."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sgaproof import lectures
-from sgaproof.calculus import Result
 from sgaproof.errors import InputError
-from sgaproof.kernel.terms import Term
 from sgaproof.lectures import Erratum
 from sgaproof.report import formulas, sources
+from sgaproof.report.records import Record
 from sgaproof.screen import Screen, verdict
 
-GROUPS = {
-    False: "Faults of the source",
-    True: "Slips that may come from turning the slides into text",
-}
+ERRATA = "Errata"
+SLIPS = "Slips that may come from turning the slides into text, and need not be the authors'"
+REMARKS = "Remarks on what is right as meant"
 
 
 class Fault:
-    """An erratum, checked. `problem` says why its counterexample did not come out, if so."""
+    """An erratum or a remark, checked. `problem` says why its evidence did not come out, if so."""
 
     def __init__(self, erratum: Erratum) -> None:
         self.erratum, self.counterexample, self.problem = erratum, None, ""
-        labels = [*erratum.labels, *erratum.further]
-        self.corrected = sorted(sources.gather(labels), key=lambda r: labels.index(r.label))
+        self.corrected, self.further = _records(erratum.labels), _records(erratum.further)
         try:
             self.counterexample = erratum.counterexample
         except Exception as error:
-            self.problem = f"the counterexample did not come out: {error}"
+            self.problem = f"the {self.evidence} did not come out: {error}"
+
+    @property
+    def records(self) -> list[Record]:
+        return [*self.corrected, *self.further]
 
     @property
     def status(self) -> str:
-        holds = not self.problem and all(record.holds for record in self.corrected)
-        return "erratum" if holds else "unknown"
+        holds = not self.problem and all(record.holds for record in self.records)
+        return self.erratum.status if holds else "unknown"
 
     @property
-    def printed(self) -> Term | None:
-        """The printed formula, in the names of the first corrected result."""
-        printed = self.corrected[0].result and self.erratum.printed
-        return printed if isinstance(printed, Term) else None
+    def group(self) -> str:
+        if self.erratum.status == "remark":
+            return REMARKS
+        return SLIPS if self.erratum.conversion else ERRATA
 
-    def _printed_text(self) -> str:
-        first, formula = self.corrected[0].result, self.printed
-        if first is None or formula is None:
-            return self.erratum.says
-        return f"{self.erratum.says}\n{formulas.text(first, formula)}"
+    @property
+    def evidence(self) -> str:
+        """What to call its instance. That of a remark contradicts nothing that is meant."""
+        return "example" if self.group == REMARKS else "counterexample"
 
-    def conditions(self, corrected: Result) -> list[Term]:
-        """Where the repair is a hypothesis, the statement alone would read as the printed one."""
-        repairs = self.erratum.repairs(corrected)
-        return list(dict.fromkeys([*formulas.conditions(corrected), *repairs]))
+    @property
+    def outcome(self) -> str:
+        """What to call the results under its labels."""
+        return "precisely" if self.group == REMARKS else "corrected"
 
     def to_dict(self) -> dict[str, Any]:
         erratum, found = self.erratum, self.counterexample
@@ -60,58 +60,77 @@ class Fault:
             "conversion": erratum.conversion,
             "title": erratum.title,
             "labels": list(erratum.labels),
-            "printed": self._printed_text(),
+            "printed": erratum.printed,
+            "excerpts": [excerpt._asdict() for excerpt in erratum.excerpts],
+            "paraphrase": erratum.paraphrase,
             "counterexample": found and vars(found),
             "corrected": [record.to_dict() for record in self.corrected],
+            "further": [record.to_dict() for record in self.further],
             "note": erratum.note,
         } | ({"message": self.problem} if self.problem else {})
 
     def add_to(self, screen: Screen) -> None:
         erratum = self.erratum
         screen.heading(f"{erratum.name}  {erratum.title}", f"({erratum.kind})")
-        screen.add(_key("printed"), body=self._printed_text())
+        screen.add(_key("printed"), body=erratum.printed)
+        screen.add(_key("in our words"), body=erratum.paraphrase)
         if self.counterexample or self.problem:
-            screen.add(_key("counterexample"), body=self.problem or str(self.counterexample))
-        for k, record in enumerate(self.corrected):
-            result, key = record.result, _key("" if k else "corrected")
-            if result is None or not record.holds:
-                screen.add(key, f"({record.label}) ", verdict(record.status))
-                screen.add(_key(""), "  ", body=str(record.failure or record.formula))
-                continue
-            screen.add(key, f"({record.label}) ", verdict(formulas.standing(result)))
-            screen.add(_key(""), "  ", body=formulas.text(result))
-            for condition in self.conditions(result):
-                screen.add(_key(""), "  ", body=f"if {formulas.hypothesis_text(result, condition)}")
-        if erratum.note:
-            screen.add(_key("note"), body=erratum.note)
+            screen.add(_key(self.evidence), body=self.problem or str(self.counterexample))
+        _add_results(screen, self.outcome, self.corrected)
+        screen.add(_key("note"), body=erratum.note)
+        _add_results(screen, "see also", self.further)
+
+
+def _records(labels: Sequence[str]) -> list[Record]:
+    return [record for label in labels for record in sources.gather([label])]
 
 
 def _key(word: str) -> tuple[str, str]:
     return f"  {word:16}", "dim"
 
 
+def _add_results(screen: Screen, word: str, records: Sequence[Record]) -> None:
+    for k, record in enumerate(records):
+        result, head = record.result, (_key("" if k else word), f"({record.label}) ")
+        if result is None or not record.holds:
+            screen.add(*head, verdict(record.status))
+            screen.add(_key(""), "  ", body=str(record.failure or record.formula))
+            continue
+        screen.add(*head, verdict(formulas.standing(result)), ", our own" * result.own)
+        screen.add(_key(""), "  ", body=result.text())
+
+
 def faults(names: Sequence[str] = ()) -> list[Fault]:
     """Those with some names, such as E3, or at some labels; by default, all."""
     everything, chosen = lectures.errata(), set[Erratum]()
     for name in names:
-        found = {e for e in everything if name.lower() in map(str.lower, [e.name, *e.labels])}
+        typed = name.strip("()").lower()
+        found = {e for e in everything if typed in map(str.lower, [e.name, *e.labels, *e.further])}
         if not found:
             known = f"{everything[0].name} to {everything[-1].name}"
-            raise InputError(f"no erratum has the name or label {name!r}; there are {known}")
+            raise InputError(
+                f"no erratum or remark has the name or label {name!r}; there are {known}"
+            )
         chosen |= found
     return [Fault(erratum) for erratum in everything if erratum in chosen or not names]
 
 
 def grouped(found: Sequence[Fault]) -> Iterator[tuple[str, list[Fault]]]:
-    for conversion, title in GROUPS.items():
-        if group := [fault for fault in found if fault.erratum.conversion == conversion]:
+    for title in (ERRATA, SLIPS, REMARKS):
+        if group := [fault for fault in found if fault.group == title]:
             yield title, group
+
+
+def tally(group: Sequence[Fault]) -> str:
+    """How many there are in a group, and on how many results, as `check` counts those."""
+    results = sum(len(fault.corrected) for fault in group)
+    return f"{len(group)}, on {results} result{'s' * (results != 1)}"
 
 
 def screen(found: Sequence[Fault], width: int | None = None) -> Screen:
     screen = Screen(width)
     for title, group in grouped(found):
-        screen.heading(title.upper())
+        screen.heading(title.upper(), f"({tally(group)})")
         for fault in group:
             fault.add_to(screen)
     return screen

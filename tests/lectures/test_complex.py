@@ -91,7 +91,7 @@ def test_coordinates_are_not_read_off_wrongly():
     with pytest.raises(ProofError):
         blockwise(S, block_eq(j @ complex_vector(x), complex_vector(y)))
     half = S.assume(block_eq(complex_vector(x) / 2, complex_vector(y)))
-    assert real_form(S, half, scale=2).text() == "x == 2*y"
+    assert str(real_form(S, half, scale=2).statement) == "x == 2*y"
 
 
 @settings(max_examples=15)
@@ -147,7 +147,7 @@ def test_the_LMS_statements_on_a_finite_law(seed, M):
 def test_every_label_has_a_verdict_and_prints(part):
     for label in part.labels:
         found = part.result(label)
-        assert found.status in ("proved", "definition", "assumption", "erratum")
+        assert found.status in ("proved", "definition", "assumption", "erratum", "remark")
         assert found.latex() and found.text().isascii()
 
 

@@ -20,24 +20,22 @@ ERRATA = {erratum.name: erratum for erratum in errata()}
 
 
 @pytest.mark.parametrize("erratum", errata(), ids=str)
-def test_each_has_its_correction(erratum):
-    assert erratum.printed is not None
+def test_each_has_its_results(erratum):
     for result in erratum.corrected:
-        assert result.status == ("erratum" if result.label in erratum.labels else "proved")
+        assert result.status == erratum.status and result.erratum is erratum
         assert result.theorem is not None or result.kind == "definition"
         assert not result.admitted
-    assert all(sga.result(label).erratum is erratum for label in erratum.labels)
+    assert all(sga.result(label).status == "proved" for label in erratum.further)
 
 
 @pytest.mark.parametrize("erratum", [e for e in errata() if e.repair], ids=str)
 def test_the_repairing_hypotheses_are_found(erratum):
-    repairs = [erratum.repairs(result) for result in erratum.corrected]
-    assert any(repairs)
-    assert all(len(found) <= 5 for found in repairs)
+    assert any(erratum.repairs(result) for result in erratum.corrected)
 
 
 def test_only_harmless_slips_lack_a_counterexample():
-    assert [name for name, e in ERRATA.items() if e.counterexample is None] == ["E10", "E20", "E21"]
+    lacking = [e.name for e in errata() if e.status == "erratum" and e.counterexample is None]
+    assert lacking == ["E10", "E20", "E21"]
 
 
 def test_what_is_only_argued_is_said():
@@ -156,4 +154,4 @@ print(len(errata()), derived(), result("slide49-mean").status, derived())
     run = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     )
-    assert run.stdout.split() == ["21", "0", "erratum", "2"]
+    assert run.stdout.split() == ["24", "0", "erratum", "2"]

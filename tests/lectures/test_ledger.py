@@ -7,7 +7,7 @@ from sgaproof.lectures import errata, sections
 
 # Identities, inequalities, means, limits and derived recursions.
 CLAIMS = """
-assumption-3.1-equivalence slide9-strong-convexity slide9-lipschitz slide9-examples 3.28 3.28-remark
+assumption-3.1-equivalence 3.164 3.168 slide9-examples 3.28 3.28-remark
 3.38-range 3.44 3.46 3.47-remark 3.51 3.53 3.54 3.62 3.71 3.71-cauchy-schwarz 3.72 3.72-young 3.74
 3.75 3.77-upper 3.83-remark 3.84 3.85 3.86 3.88 3.103 3.104 3.153-remark sa-lemma-4 3.7-gradient
 3.10 3.11 3.18 3.19 exA-gradient 3.41 3.61 3.69 3.102 D-gram D-stack D-hessian D-gradient 3.122
@@ -41,12 +41,16 @@ recall7-real recall7-complex 3.144-remark sa-theorem-6-1
 """
 # False, incomplete or misprinted.
 FAULTY = """
-recall2-higher-power slide30-no-convergence slide31-geometric 3.20 3.22 exA-noise exA-filtration
-exA-mean exA-variance 3.35 exB-logistic slide49-mean slide49-fourth lemma-3.1-converges
-3.60-example-reference 3.63 exC-logistic 3.70 3.71-term-reference 3.80-stability 3.97 3.110
-3.111-remark 3.114-remark 3.116-reference 3.128 3.138-remark 3.148-reference 3.153-reference
-3.156-remark 3.160 3.164 lemma-3.6-reference 3.168 3.170 3.170-remark sa-noise sa-lyapunov-informal
-sa-lyapunov-definition sa-lemma-4-contraction sa-theorem-6 sa-theorem-6-2 sa-theorem-7
+slide49-mean 3.97 3.110 3.156-remark 3.160 exA-mean exA-variance 3.170 sa-theorem-6 sa-theorem-6-2
+sa-lyapunov-definition sa-theorem-7 3.20 exA-noise exA-filtration 3.70 3.60-example-reference
+3.71-term-reference 3.116-reference 3.148-reference 3.153-reference
+"""
+# Right as meant, and worth a note.
+REMARKS = """
+slide49-fourth 3.80-stability 3.22 3.63 3.128 3.138-remark lemma-3.1-converges slide31-geometric
+slide30-no-convergence recall2-higher-power 3.111-remark 3.170-remark 3.114-remark
+lemma-3.6-reference sa-noise sa-lemma-4-contraction 3.35 exB-logistic exC-logistic
+sa-lyapunov-informal
 """
 
 ALLOWED = {
@@ -56,7 +60,9 @@ ALLOWED = {
         (DEFINITIONS, {"definition", "proved"}),
         (ASSUMPTIONS, {"assumption", "proved"}),
         (OUTSIDE, {"cited", "proved"}),
+        ("slide9-strong-convexity slide9-lipschitz", {"cited"}),
         (FAULTY, {"erratum"}),
+        (REMARKS, {"remark"}),
     ]
     for label in labels.split()
 } | {"3.1": {"assumption"}}  # that the minimiser exists is a hypothesis
@@ -78,10 +84,10 @@ def test_no_label_is_in_two_sections():
     assert len(labels) == len(set(labels))
 
 
-def test_the_errata_cover_just_the_faulty_labels():
-    assert sorted(label for erratum in errata() for label in erratum.labels) == sorted(
-        FAULTY.split()
-    )
+@pytest.mark.parametrize(("status", "labels"), [("erratum", FAULTY), ("remark", REMARKS)])
+def test_the_errata_and_the_remarks_cover_just_their_labels(status, labels):
+    covered = [label for e in errata() if e.status == status for label in e.labels]
+    assert sorted(covered) == sorted(labels.split())
 
 
 def test_little_is_cited():

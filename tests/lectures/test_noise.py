@@ -36,7 +36,7 @@ LABELS = [
 ]
 NOT_PROVED = {
     "assumption": "assumption-3.1 assumption-3.2 assumption-3.3 3.4 3.6 3.26 3.27 3.49 3.50",
-    "cited": "recall6-real recall7-real",
+    "cited": "recall6-real recall7-real slide9-strong-convexity slide9-lipschitz",
     "definition": "3.3 3.7 3.9 3.12 3.14 3.15 3.17 3.20 3.23 3.25 3.29 3.30 3.57 3.58 3.64 3.65"
     " exA-filtration recall2-big-O recall2-little-o recall6-definition",
 }
@@ -45,7 +45,7 @@ NOT_PROVED = {
 def test_all_else_is_proved():
     expected = dict.fromkeys(LABELS, "proved")
     expected |= {label: kind for kind, labels in NOT_PROVED.items() for label in labels.split()}
-    expected |= {label: "erratum" for e in errata() for label in e.labels if label in expected}
+    expected |= {label: e.status for e in errata() for label in e.labels if label in expected}
     found = {
         label: part.derive().results[label].status
         for part in sections()

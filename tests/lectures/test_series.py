@@ -42,7 +42,7 @@ def two_exponentials(S):
 
 
 def test_a_limit_that_depends_on_the_order_of_two_rates():
-    assert two_exponentials(Setting("a > b > 0")).text().endswith("-> 1 as k -> oo")
+    assert str(two_exponentials(Setting("a > b > 0")).statement).endswith("-> 1 as k -> oo")
     with pytest.raises(ProofError):
         two_exponentials(Setting("a > 0", "b > 0"))
 
@@ -78,7 +78,8 @@ def test_theorems_on_numbers_refuse_random_sequences():
 
 def test_powers_and_exponentials():
     S = Setting("0 <= x <= 1")
-    assert exponentials.power_below_exp(S, "x", "k").text() == "0 <= (1 - x)**k <= exp(-k*x)"
+    below = exponentials.power_below_exp(S, "x", "k")
+    assert below.text(below.statement) == "0 <= (1 - x)**k <= exp(-k*x)"
     with pytest.raises(ProofError):
         exponentials.power_below_exp(S, "3*x", "k")
     with pytest.raises(ProofError):

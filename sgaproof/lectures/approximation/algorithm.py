@@ -1,9 +1,10 @@
 """The recursion of stochastic approximation, and its quadratic Lyapunov function."""
 
 from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.conjunctions import part, together
 from sgaproof.kernel.cited_derivatives import for_pairs
 from sgaproof.kernel.signature import INT, REAL, VECTOR
-from sgaproof.kernel.syntax import dot, eq, norm
+from sgaproof.kernel.syntax import dot, eq, known, norm
 from sgaproof.kernel.terms import Term
 
 NOTATION = {
@@ -28,10 +29,11 @@ def with_target() -> Setting:
 
 
 def iterates() -> Setting:
-    """Iterates theta, known from the history, and positive gains alpha that are not random."""
+    """Iterates theta and positive gains alpha. The history knows both, and both may be random."""
     S = with_target()
-    S.symbol("alpha", (INT, REAL))
-    S.assume("alpha(t) > 0")
+    alpha = S.symbol("alpha", (INT, REAL), random=True)(S.t)
+    S.assume(alpha > 0)
+    S.assume(known(alpha, S.past))
     S.process("theta", start=2)
     return S
 
@@ -53,12 +55,14 @@ def contracting(S: Setting, fixed: Result, x: Term) -> list[Result]:
     With e = x - theta_star and d = F_bar(x) - theta_star, bound dot(e, d), -dot(e, d) and norm(d).
     """
     F_bar, target, gamma = S.F_bar, S.theta_star, S["gamma"]
-    S.assume("0 <= gamma < 1")
+    below_one = S.assume("0 <= gamma < 1")
     shrinks = for_pairs(lambda x, y: norm(F_bar(x) - F_bar(y)) <= gamma * norm(x - y), random=True)
     e, d = x - target, F_bar(x) - target
     size = S.prove(
         norm(d) <= gamma * norm(e), [S.assume(shrinks, automatic=False)(x, target), fixed]
     )
+    # The bounds hold for any gamma, but say that F_bar pulls inwards only for one below 1.
+    size = part(together(S, size, below_one), 0)
     u, v = S.vector("u", random=True), S.vector("v", random=True)
     T = S.branch()
     T.declare(norm(v) <= gamma * norm(u))

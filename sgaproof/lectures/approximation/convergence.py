@@ -2,14 +2,14 @@
 
 from sgaproof.calculus import Result, Setting, damping, series
 from sgaproof.calculus.conjunctions import part, together
-from sgaproof.calculus.series import late, over_time
+from sgaproof.calculus.series import over_time
 from sgaproof.kernel import cited_limits
 from sgaproof.kernel.signature import INT, REAL, VECTOR
-from sgaproof.kernel.syntax import always, dot, finite, grad, norm, summable
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.syntax import dot, finite, grad, known, norm, summable
 from sgaproof.lectures.approximation import lyapunov
 from sgaproof.lectures.approximation.algorithm import NOTATION, iterates
 from sgaproof.lectures.approximation.directions import directions
+from sgaproof.lectures.approximation.growth import gains_add_up
 from sgaproof.lectures.catalogue import section
 
 
@@ -45,20 +45,14 @@ def supermartingales() -> Setting:
 def descent_suffices(general: Setting) -> Result:
     """Going downhill on average, but for summable gains y, leads to the target."""
     S = general.branch()
-    V, theta, t, y = S.V, S.theta, S.t, S.symbol("y", (INT, REAL))
+    V, theta, t, y = S.V, S.theta, S.t, S.symbol("y", (INT, REAL), random=True)
+    S.assume(known(y(t), S.past))
     S.assume("y(t) >= 0 and c > 0")
-    weight = S["c*alpha(t)"]
-    loss = weight * norm(grad(V)(theta(t))) ** 2
-    facts = [S.assume(late(S, descends(S, y(t), weight))), S.assume(summable(y))]
-    settled = damping.supermartingale(S, V(theta(t)), y(t), loss, facts)
-    diverges = series.diverging(S, weight, "1/c", S.prove(~summable(S.alpha)))
-    return lyapunov.arrives(S, theta, weight, [settled, diverges]).named("sa-lyapunov-informal")
-
-
-def descends(S: Setting, gain: Term, weight: Term) -> Term:
-    following, slope = S["V(theta(t + 1))"], S["grad(V)(theta(t))"]
-    bound = S["V(theta(t))"] + gain - weight * norm(slope) ** 2
-    return always(finite(following, S.past) & (S.E(following) <= bound))
+    S.assume(finite(V(theta(t + 1)), S.past))
+    loss = S["c*alpha(t)"] * norm(grad(V)(theta(t))) ** 2
+    descends = S.assume(S.E(V(theta(t + 1))) <= V(theta(t)) + y(t) - loss)
+    settled = damping.supermartingale(S, V(theta(t)), y(t), loss, [descends, S.assume(summable(y))])
+    return lyapunov.arrives(S, theta, S.alpha, S.c, [settled]).named("sa-lyapunov-informal")
 
 
 def theorem_7() -> Setting:
@@ -84,15 +78,18 @@ def theorem_7() -> Setting:
     parabola = S.apply(cited_limits.descent_lemma(V, S.L, theta(t), theta(t + 1))).unfold(update)
     S.remember(S.prove(finite(parabola.lhs, S.past), parabola))
     step = parabola.expect().using(downhill, power, label="sa-drift")
-    rate, forcing = step.coefficients(norm(slope) ** 2, 1)
 
-    # Late steps are so short that at least half of the descent is left.
-    descent, rise = S.by_order(rate).values()
-    c, vanishing = S.tidy(-descent / 2), series.root(S, S.alpha, 0, series.terms_vanish(S, squares))
-    short = series.near(S, vanishing, c / rise)
-    halved = S.eventually(descends(S, forcing, c * alpha), [step, short])
-    facts = [halved, series.converging(S, forcing, rise, squares)]
-    S.use(informal, using=facts, label="sa-theorem-7", y=over_time(S, forcing), c=c)
+    # Random gains are small only from a random time on, so no step is taken to be short. Instead
+    # all the terms in alpha**2 count as gains, which add up since the gradient is small where V is.
+    descent, rise = step.coefficients(alpha * norm(slope) ** 2, alpha**2)
+    level, gain = V(theta(t)), rise * alpha**2 * (1 + norm(slope) ** 2)
+    flat, c = lyapunov.flat_where_low(S, conditions, theta(t)), rise * (1 + 2 * S.L)
+    signs = [conditions.nonnegative(theta(t)), conditions.nonnegative(theta(t + 1))]
+    rises = S.prove(step.lhs <= level + gain, step)
+    small = S.prove((0 <= gain) & (gain <= c * alpha**2 * (1 + level)), [flat, *signs])
+    gains = gains_add_up(S, level, gain, c, alpha**2, [*signs, rises, small, squares])
+    values = {"y": over_time(S, gain), "c": S.tidy(-descent)}
+    S.use(informal, values, [step, small, gains], "sa-theorem-7")
     return S
 
 
@@ -106,7 +103,7 @@ def theorem_7() -> Setting:
         "sa-theorem-7-2": "the direction has affine power",
         "sa-theorem-7-3": "gains that add up to infinity, while their squares do not",
         "sa-drift": "one step of the Lyapunov function, given the past",
-        "sa-theorem-7": "convergence almost surely",
+        "sa-theorem-7": "convergence almost surely, for gains that may depend on the past",
     },
 )
 def convergence() -> Setting:

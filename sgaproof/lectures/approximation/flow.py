@@ -1,4 +1,7 @@
-"""The limit differential equation, which the iterates follow as their gains vanish."""
+"""The limit differential equation, which the iterates follow as their gains vanish.
+
+The lecture ends at the heading, so all of this is our own.
+"""
 
 from sgaproof.calculus import Result, Setting
 from sgaproof.calculus.conjunctions import together
@@ -28,10 +31,10 @@ def falls(S: Setting, at_rate: Result, bound: Result, rate: Term, start: Term) -
 
 @section(
     110,
-    "Stochastic approximation: the limit differential equation",
+    "Our own results on the limit differential equation, which the second lecture only names",
     {
         "sa-ode": "the mean direction, as a velocity",
-        "sa-ode-descent": "a Lyapunov function decreases along every solution",
+        "sa-ode-descent": "V does not rise along a solution, if the velocity points downhill",
         "sa-ode-exponent": "the rate of decay, for a Euclidean contraction",
         "sa-ode-rate": "the quadratic V decays exponentially",
     },

@@ -24,7 +24,7 @@ from sgaproof.lectures.approximation.algorithm import with_target
 
 
 class Conditions(NamedTuple):
-    """The lecture asks for the first two. Without the others, Theorem 7 is false."""
+    """The lecture's formal definition has the first two. Theorem 7 needs the others as well."""
 
     nonnegative: Result
     flat_at_target: Result
@@ -76,12 +76,20 @@ def of_quadratic(general: Setting) -> Conditions:
     )
 
 
-def arrives(S: Setting, x: Term, weight: Term, using: list[Result]) -> Result:
-    """x -> theta_star, if V(x) converges and the squared gradients have a finite weighted sum.
+def flat_where_low(S: Setting, conditions: Conditions, x: Term) -> Result:
+    """The squared gradient is at most 2 L V, since a gradient step cannot make V negative."""
+    V, L, slope = S.V, S.L, grad(S.V)(x)
+    parabola = S.apply(cited_limits.descent_lemma(V, L, x, x - slope / L))
+    facts = [parabola, conditions.nonnegative(x - slope / L)]
+    return S.prove(norm(slope) ** 2 <= 2 * L * V(x), facts)
 
-    The weights must add up to infinity. The path x may be random.
+
+def arrives(S: Setting, x: Term, a: Term, c: Term, using: list[Result]) -> Result:
+    """x -> theta_star, if V(x) converges and the squared gradients have a finite sum, weighted c a.
+
+    Here c > 0, and a must add up to infinity. The path x and the weights may be random.
     """
-    return series.pathwise(S, _arrives(), using, x=x, a=over_time(S, weight))
+    return series.pathwise(S, _arrives(), using, x=x, a=a, scale=c)
 
 
 def _at(fact: Result, x: Term) -> Result:
@@ -101,14 +109,14 @@ def _arrives() -> Result:
     parabola = S.apply(cited_limits.descent_lemma(V, L, target, x))
     at_target = [conditions.flat_at_target, conditions.zero_at_target]
     low = S.prove(2 * V(x) <= L * offset, [parabola, *at_target])
-    parabola = S.apply(cited_limits.descent_lemma(V, L, x, x - slope / L))
-    flat = S.prove(
-        norm(slope) ** 2 <= 2 * L * V(x), [parabola, conditions.nonnegative(x - slope / L)]
-    )
+    flat = flat_where_low(S, conditions, x)
 
     # V(x) has a limit, so the path is bounded; by compactness it is steep away from the target.
     S.assume(a >= 0)
-    sums = [S.assume(summable(over_time(S, a * norm(slope) ** 2))), S.assume(~summable(S.a))]
+    S.assume("scale > 0")
+    weight = S.scale * a
+    diverges = series.diverging(S, weight, 1 / S.scale, S.assume(~summable(S.a)))
+    sums = [S.assume(summable(over_time(S, weight * norm(slope) ** 2))), diverges]
     limit = series.limit_of(S, S.assume(converges(over_time(S, V(x)))), "c")
     sublevel = limit.setting.obtain(conditions.bounded_sublevels(limit.rhs + 1), "R")
     U, c = sublevel.setting, limit.rhs
@@ -127,7 +135,7 @@ def _arrives() -> Result:
     far = steep(U.assuming(c > 0), c / L)
     T = far.setting
     floor = T.eventually(T.m <= norm(slope) ** 2, [far, inside, low, series.near(T, limit, c / 2)])
-    absurd = series.no_floor(T, a, norm(slope) ** 2, T.m, [floor, *sums])
+    absurd = series.no_floor(T, weight, norm(slope) ** 2, T.m, [floor, *sums])
     vanishes = U.prove(c <= 0, U.close(absurd))
 
     # Then the gradient vanishes too, which it cannot do away from the target.

@@ -1,36 +1,38 @@
-"""One fault of the lectures. Nothing is derived or evaluated until it is asked for."""
+"""One erratum of the lectures, or one remark. Nothing is derived or evaluated until asked for."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 
 from sgaproof.calculus import Result
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.lectures.catalogue import result
 from sgaproof.lectures.faults.evidence import Counterexample
+from sgaproof.lectures.faults.excerpts import EXCERPTS, Excerpt
 
 
 @dataclass(eq=False, repr=False)
 class Erratum:
-    """`kind` is "false", "gap" or "misprint".
+    """`kind` is "false", "gap" or "misprint"; or "remark", where the lecture is right as meant.
 
     With `conversion`, the slip may have come from turning the slides into text, and need not be
-    the author's. The result under each of the `labels` is the corrected form.
+    the author's. The result under each of the `labels` is the corrected form or, for a remark,
+    a precise reading.
     """
 
     name: str
     kind: str
     title: str
     labels: tuple[str, ...]
-    says: str  # what is printed, in words
+    _: KW_ONLY
+    paraphrase: str  # what the lecture says, in our words
     note: str
     refute: Callable[[], Counterexample] | None = None
-    formula: str = ""  # what is printed, in the names of the first corrected result
     conversion: bool = False
-    further: tuple[str, ...] = ()  # labels that complete the correction
-    repair: str = ""  # a symbol or operation that marks the hypotheses that make the correction
+    further: tuple[str, ...] = ()  # labels that bear on it, and need no correction
+    repair: str = ""  # a symbol or operation that marks the hypotheses that make the difference
 
     @property
     def status(self) -> str:
@@ -42,9 +44,18 @@ class Erratum:
         """What to say beside a result under its labels."""
         if self.status == "remark":
             return f"see remark {self.name}"
-        return (
-            f"as corrected in {self.name}" + ", perhaps a slip of transcription" * self.conversion
-        )
+        doubt = ", perhaps a slip of transcription" if self.conversion else ""
+        return f"as corrected in {self.name}{doubt}"
+
+    @property
+    def excerpts(self) -> tuple[Excerpt, ...]:
+        """The formulas as the lecture has them, each with its place."""
+        return EXCERPTS[self.name]
+
+    @property
+    def printed(self) -> str:
+        """The excerpts as text, one to a line."""
+        return "\n".join(map(str, self.excerpts))
 
     def repairs(self, corrected: Result) -> list[Term]:
         """The hypotheses without which a corrected result would look like the printed one."""
@@ -56,16 +67,12 @@ class Erratum:
 
     @cached_property
     def corrected(self) -> tuple[Result, ...]:
-        return tuple(map(result, self.labels + self.further))
-
-    @cached_property
-    def printed(self) -> Term | str:
-        """The printed formula, or else words."""
-        return self.corrected[0].setting.branch()[self.formula] if self.formula else self.says
+        """The results under its labels."""
+        return tuple(map(result, self.labels))
 
     @cached_property
     def counterexample(self) -> Counterexample | None:
-        """None where the printed form is not untrue. It raises an error if a check fails."""
+        """For a remark, an example of its point. It raises an error if a check fails."""
         return self.refute() if self.refute else None
 
     def __str__(self) -> str:

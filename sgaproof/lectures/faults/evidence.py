@@ -11,6 +11,7 @@ from math import prod
 
 from sgaproof import language
 from sgaproof.calculus import Result, Setting
+from sgaproof.calculus.books import AUTHORING, holding
 from sgaproof.kernel.syntax import TRIVIAL, join
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.search import algebraic
@@ -37,10 +38,11 @@ class Counterexample:
 
     def proved(self, *results: Result) -> Counterexample:
         """Facts on the instance that the kernel has accepted."""
-        for result in results:
-            if result.status != "proved":
-                raise NotACounterexample(f"{result!r} is not proved")
-            self.checks.append(("proved", result.text()))
+        with holding(AUTHORING, True):  # the hypotheses describe an instance: none is sought
+            for result in results:
+                if result.status != "proved":
+                    raise NotACounterexample(f"{result!r} is not proved")
+                self.checks.append(("proved", result.text()))
         return self
 
     def meets(self, space: Space, *hypotheses: str) -> Counterexample:

@@ -1,4 +1,4 @@
-"""What is true of the remarks on slides 28 to 51, which claim too much."""
+"""Precise forms of what slides 28 to 51 say in words, or in summary."""
 
 from functools import cache
 
@@ -33,7 +33,7 @@ from sgaproof.lectures.sayed.algorithm import contraction
 from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.lectures.sayed.stability import lemma_3_2
 
-TITLE = "Corrected remarks of the first lecture"
+TITLE = "Summaries and informal statements of the first lecture, made precise"
 
 
 @section(90, TITLE, {"recall2-higher-power": "a higher power of mu is o(mu)"})
@@ -59,7 +59,11 @@ def higher_power() -> Setting:
     return S
 
 
-@section(90.1, TITLE, {"slide30-no-convergence": "noise that persists at w_o prevents convergence"})
+@section(
+    90.1,
+    TITLE,
+    {"slide30-no-convergence": "noise that persists at w_o prevents convergence in mean square"},
+)
 def persistent_noise() -> Setting:
     S = mean_square().branch()
     mu, e, error = S.mu, S["e(i - 1)"], norm(S["e(i)"]) ** 2
@@ -88,7 +92,7 @@ def persistent_noise() -> Setting:
     90.2,
     TITLE,
     {
-        "lemma-3.1-converges": "the error stays below a bound that converges",
+        "lemma-3.1-converges": "the mean-square error stays below a bound that converges",
         "slide31-geometric": "the excess over the limiting bound falls geometrically",
     },
 )

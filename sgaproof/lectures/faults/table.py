@@ -1,4 +1,4 @@
-"""The list of faults."""
+"""The list of errata and remarks."""
 
 from sgaproof.lectures.catalogue import ERRATUM_AT
 from sgaproof.lectures.faults import bias, finite, infinite
@@ -8,23 +8,26 @@ _ERRATA = [
     Erratum(
         "E1",
         "false",
-        "The mean error is O(sqrt(mu)), and need not be O(mu)",
+        "The mean error is O(sqrt(mu)); O(mu) takes a smoother cost",
         ("slide49-mean",),
-        "Under the hypotheses of Lemma 3.1, the norm of the mean error is O(mu) in the limit.",
-        "O(mu) does hold if the gradient differs from its linear part at w_o by a quadratic"
+        paraphrase="A summary slide puts the norm of the mean error at O(mu) in the limit. The"
+        " lecture does not return to this line, and has no assumption under which it follows.",
+        note="O(mu) does hold if the gradient differs from its linear part at w_o by a quadratic"
         " amount, as it does when the Hessian is Lipschitz.",
-        bias.rough_hessian,
+        refute=bias.rough_hessian,
         further=("slide49-mean-smooth",),
-        repair="kappa",
     ),
     Erratum(
         "E2",
-        "false",
-        "The fourth moment needs Assumption 3.3",
+        "remark",
+        "The fourth moment on slide 49 is that of Lemma 3.2",
         ("slide49-fourth",),
-        "Under the hypotheses of Lemma 3.1, the fourth moment is O(mu**2) in the limit.",
-        "This is Lemma 3.2. Assumption 3.2 lets the fourth moment be infinite.",
-        infinite.heavy_tail,
+        paraphrase="A summary slide lists the limit of the fourth moment beside that of the"
+        " second.",
+        note="The lecture adds Assumption 3.3 for this limit on slides 62 and 63, and proves it as"
+        " Lemma 3.2. The example shows why it adds it: Assumption 3.2 alone lets the fourth moment"
+        " be infinite.",
+        refute=infinite.heavy_tail,
         repair="noise",
     ),
     Erratum(
@@ -32,10 +35,10 @@ _ERRATA = [
         "misprint",
         "A minus sign is lost",
         ("3.97",),
-        "The gradient is the mean Hessian times the error.",
-        "(3.41) has the sign, and (3.98) relies on it.",
-        finite.gradient_sign,
-        "grad(J)(w(i - 1)) == H(i - 1)(e(i - 1))",
+        paraphrase="The gradient is the mean Hessian times the error:"
+        " grad(J)(w(i - 1)) == H(i - 1)(e(i - 1)).",
+        note="(3.41) has the sign, and (3.98) is right.",
+        refute=finite.gradient_sign,
         conversion=True,
     ),
     Erratum(
@@ -43,10 +46,9 @@ _ERRATA = [
         "misprint",
         "xi stands for tau",
         ("3.110",),
-        "The steps are tau/(i + 1), with xi > 0.",
-        "No xi occurs elsewhere, and nothing else keeps the steps positive.",
-        finite.free_tau,
-        "mu(i) == tau/(i + 1) and xi > 0",
+        paraphrase="The steps are harmonic, and a constant is positive.",
+        note="No xi occurs elsewhere. Slide 90 asks for positive steps, and so for tau > 0.",
+        refute=finite.free_tau,
         conversion=True,
     ),
     Erratum(
@@ -54,54 +56,57 @@ _ERRATA = [
         "misprint",
         "A division sign is lost",
         ("3.156-remark",),
-        "The bound (3.156) is at most 2*mu*sigma_s**2/nu if mu < 2*nu*(delta**2 + beta**2).",
-        "The range is mu < 2*nu/(delta**2 + beta**2), which is half of (3.140).",
-        finite.lost_division,
-        "mu < 2*nu*(delta**2 + beta**2) implies"
-        " mu*sigma_s**2/(nu - mu/4*(delta**2 + beta**2)) <= 2*mu*sigma_s**2/nu",
+        paraphrase="On this range of steps the bound (3.156) is at most 2*mu*sigma_s**2/nu.",
+        note="The range is mu < 2*nu/(delta**2 + beta**2), which is half of (3.140).",
+        refute=finite.lost_division,
         conversion=True,
     ),
     Erratum(
         "E6",
-        "gap",
-        "(3.160) lacks a factor 1/h**4",
-        ("3.160", "3.164", "3.168"),
-        "The fourth moment of the complex noise has the slope beta_4**4.",
-        "All three lines are true, but the printed (3.160) is too weak to give the other two: the"
-        " instance obeys it and breaks them. (3.168) needs the conditional (3.160), not (3.164).",
-        finite.missing_scale,
-        "E[norm(s(i))**4 | past] <= beta_4**4*norm(e(i - 1))**4 + sigma_s4**4",
+        "misprint",
+        "(3.160) has beta_4 for beta_4/h",
+        ("3.160",),
+        paraphrase="The fourth moment of the complex noise has the slope beta_4**4.",
+        note="The printed line is true, but weaker than the one that the lecture goes on to use:"
+        " the instance obeys it, and not the later lines. (3.164) and (3.168) are right as"
+        " printed, since they follow from (3.158).",
+        refute=finite.missing_scale,
+        further=("3.164", "3.168"),
     ),
     Erratum(
         "E7",
-        "gap",
-        "An inequality unrolls only with a rate that is not negative",
+        "remark",
+        "(3.80) unrolls because 1 - a1 is never negative",
         ("3.80-stability",),
-        "|1 - a1| < 1 is enough to pass from the recursion (3.80) to its limit.",
-        "The instance breaks the rule, not the lemma: here 1 - a1 is never negative.",
-        finite.negative_rate,
+        paraphrase="The recursion (3.80) settles once 1 - a1 lies between -1 and 1.",
+        note="That is so here, since 1 - a1 is a sum of terms that are not negative. The example"
+        " is another recursion, which shows why the sign matters in an inequality.",
+        refute=finite.negative_rate,
         further=("3.90",),
     ),
     Erratum(
         "E8",
-        "gap",
-        "The LMS noise v must be independent of the past, not only white",
+        "remark",
+        "White noise is read as noise that is independent of the past",
         ("3.22", "3.63", "3.128", "3.138-remark"),
-        "The conditional bounds hold if v is white and independent of the regressors.",
-        "The corrected forms assume that independence. The constant c also needs a fourth moment"
-        " of u, and (3.64) an eighth, where the text asks for a fourth.",
-        finite.white_but_dependent,
+        paraphrase="In Examples 3.1 and 3.5 the noise v is white, and independent of the"
+        " regressors, which are independent over time.",
+        note="The bounds hold as printed when white means independent over time. The example shows"
+        " that the other sense, uncorrelated, would not do. The constants are taken to be finite:"
+        " (3.23) is a moment of order 4 in u, and (3.64) one of order 8.",
+        refute=finite.white_but_dependent,
         repair="independent",
     ),
     Erratum(
         "E9",
         "gap",
         "The logistic samples must be independent of the past",
-        ("exA-mean", "exA-variance", "exB-logistic", "exC-logistic"),
-        "For wide-sense stationary data the noise is centred, with power at most trace(R_h).",
-        "The corrected forms assume that independence, and one law for all the samples: two"
-        " moments do not fix the risk (3.14).",
-        finite.one_sample_for_ever,
+        ("exA-mean", "exA-variance"),
+        paraphrase="Example 3.2 asks that the data be wide-sense stationary. Example A then gives"
+        " the mean and the power of the noise, given the past.",
+        note="Both formulas hold for independent samples of one law, which is the usual setting;"
+        " the lecture does not state it for this example.",
+        refute=finite.one_sample_for_ever,
         repair="independent",
     ),
     Erratum(
@@ -109,139 +114,183 @@ _ERRATA = [
         "misprint",
         "The factor 1/i stands as an exponent",
         ("3.170",),
-        "The first bound is (tau**2*sigma_s**2/(nu*tau/h - 1))**(1/i) + o(1/i).",
-        "Unless sigma_s is 0 the printed bound tends to 1: it is true, but gives no rate.",
+        paraphrase="The first of the three rates, for complex data.",
+        note="Unless sigma_s is 0 this bound tends to 1: it is true, but gives no rate. (3.111) has"
+        " the factor, and so does the order O(1/i) that the lecture draws from (3.170).",
         conversion=True,
     ),
     Erratum(
         "E11",
         "misprint",
-        "Theorem 6 has a product for a difference",
+        "A minus sign is lost in Theorem 6",
         ("sa-theorem-6-2", "sa-theorem-6"),
-        "If y is summable and the mean of the next x is at most x + y*z, then x converges and z"
-        " tends to 0.",
-        "The corrected form is the theorem of Robbins and Siegmund, which is cited. It also says"
-        " that z is summable; Theorem 7 needs this, and the lecture does not state it.",
-        infinite.supermartingale_product,
-        "E[x(t + 1) | past] <= x(t) + y(t)*z(t)",
+        paraphrase="For nonnegative sequences with y summable, this makes x converge and z tend"
+        " to 0.",
+        note="With y - z this is the theorem of Robbins and Siegmund, which is cited. It also says"
+        " that z is summable, which our proof of Theorem 7 uses.",
+        refute=infinite.supermartingale_product,
         conversion=True,
         repair="y",
     ),
     Erratum(
         "E12",
-        "false",
-        "Theorem 7 needs more of its Lyapunov function",
-        ("sa-theorem-7", "sa-lyapunov-definition", "sa-lyapunov-informal"),
-        "Conditions 1 to 3 give convergence, where a Lyapunov function is any V >= 0 that is flat"
-        " at the target.",
-        "It is enough to add c1 > 0, a Lipschitz gradient with no other zero, bounded sublevel"
-        " sets, and V = 0 at the target. The quadratic V has all of these.",
-        infinite.poor_potentials,
+        "gap",
+        "Theorem 7 needs more of its Lyapunov function than the two conditions",
+        ("sa-theorem-7", "sa-lyapunov-definition"),
+        paraphrase="A Lyapunov function has two formal conditions. Theorem 7 gives convergence for"
+        " a suitable one, and leaves open which are suitable.",
+        note="Page 78 also asks, in words, that V vanish at the target and be unbounded away from"
+        " it; both potentials of the counterexample do. It is enough to add a Lipschitz gradient"
+        " with no other zero, and to take c1 > 0. The lecture's quadratic V has all of these.",
+        refute=infinite.poor_potentials,
         further=("sa-quadratic-lyapunov",),
+        repair="L",
     ),
     Erratum(
         "E13",
-        "false",
-        "The bound on the mean-square error converges; the error need not",
+        "remark",
+        "The mean-square error converges to a region, and need not have a limit",
         ("lemma-3.1-converges", "slide31-geometric"),
-        "The mean-square error converges, at a geometric rate (Lemmas 3.1 and 3.5, slide 31).",
-        "Only the wording is at fault: the formulas of both lemmas are right.",
-        infinite.alternating_noise,
+        paraphrase="The mean-square error converges at a geometric rate, in the sense of this"
+        " recursion.",
+        note="Slides 48 and 50 say that the sequence need not have a limit, and so the lemmas use"
+        " the limit superior. The example is such a sequence.",
+        refute=infinite.alternating_noise,
         further=("3.141-unrolled",),
     ),
     Erratum(
         "E14",
-        "false",
-        "Only noise that persists at w_o prevents convergence",
+        "remark",
+        "The noise that prevents convergence is noise that persists at w_o",
         ("slide30-no-convergence",),
-        "With a constant step, gradient noise keeps the iterate from converging to w_o.",
-        "The corrected form asks that the power of the noise be at least"
-        " sigma_0**2 - beta_0**2*norm(e)**2, with sigma_0 > 0. It concerns the mean square.",
-        infinite.vanishing_noise,
+        paraphrase="With a constant step, gradient noise keeps the iterate moving about w_o.",
+        note="That is the case that the lecture describes, as it does again after (3.24). It is"
+        " made precise here in the mean square, for a noise whose power is at least"
+        " sigma_0**2 - beta_0**2*norm(e)**2. The example is the other case, with sigma_s = 0, where"
+        " the lecture's own (3.47) gives convergence.",
+        refute=infinite.vanishing_noise,
         repair="sigma_0",
     ),
     Erratum(
         "E15",
-        "false",
-        "o(mu) need not be a higher power of mu",
+        "remark",
+        "A higher power of mu is the usual kind of o(mu)",
         ("recall2-higher-power",),
-        "If a is o(mu), then |a| is some higher power of mu.",
-        "The converse is true: a bound by a higher power gives o(mu).",
-        infinite.slower_than_any_power,
+        paraphrase="After the exact definition of o(mu), a rule of thumb for reading it.",
+        note="The definition is right, and no proof rests on the rule of thumb. Every higher power"
+        " is o(mu); the example is o(mu) with no such power.",
+        refute=infinite.slower_than_any_power,
         repair="eps",
     ),
     Erratum(
         "E16",
-        "gap",
-        "The three regimes part at nu*tau/h = 1/2, and nu*tau/h = 1 is best",
+        "remark",
+        "The fastest order, 1/i, is reached on a wider range too",
         ("3.111-remark", "3.170-remark"),
-        "Convergence is fastest for nu*tau/h > 1, that is for large tau.",
-        "That is true of the printed bounds, which are valid, but not of the error.",
-        infinite.best_tau,
+        paraphrase="Of the three bounds, the one on this range has the best order, O(1/i).",
+        note="The lecture compares orders, and is right about them. A sharper bound has the order"
+        " 1/i for all nu*tau/h > 1/2, and its constant is least at nu*tau/h = 1.",
+        refute=infinite.best_tau,
         further=("sharper-c-best",),
     ),
     Erratum(
         "E17",
-        "gap",
+        "remark",
         "In (3.114), delta is the Lipschitz constant of the real gradient",
-        ("3.114-remark",),
-        "(3.114) says that the gradient is delta-Lipschitz.",
-        "The complex gradient, which the section uses, has the constant delta/h, as in Recall 7.",
-        finite.wirtinger_constant,
+        ("3.114-remark", "lemma-3.6-reference"),
+        paraphrase="(3.114) is the complex form of strong convexity with a delta-Lipschitz"
+        " gradient, and so of Assumption 3.1, which Lemma 3.6 names.",
+        note="Slide 123 uses delta for the real gradient, and Recall 7 gives delta/2 for the"
+        " complex one. The example shows that the two constants differ.",
+        refute=finite.wirtinger_constant,
     ),
     Erratum(
         "E18",
-        "gap",
-        "F(theta) - theta_star is more than a sampling error",
+        "remark",
+        "What it means that w has the mean 0",
         ("sa-noise",),
-        "w = F(theta) - theta_star is the error of using one sample, and so has the mean 0.",
-        "It is centred only where the mean operator sends theta straight to the target, so the"
-        " first form of Lemma 4 covers little but the estimation of a mean.",
-        finite.biased_error,
+        paraphrase="w is F(theta) - theta_star, the error of one sample. Lemma 4 assumes that it"
+        " has the mean 0.",
+        note="That holds where the mean operator sends theta to the target, as when a mean is"
+        " estimated. The example is an operator outside the assumption, for which the lecture has"
+        " the second form of the lemma.",
+        refute=finite.biased_error,
     ),
     Erratum(
         "E19",
-        "gap",
-        "The contraction in Lemma 4 must be Euclidean",
+        "remark",
+        "The contraction in Lemma 4 is in the Euclidean norm, like V",
         ("sa-lemma-4-contraction",),
-        "Lemma 4 also holds if F is a contraction; no norm is named.",
-        "The instance leaves no c1 >= 0. It defeats this Lyapunov function, not the iteration.",
-        finite.max_norm_contraction,
+        paraphrase="Lemma 4 has a second form, for an F that is a contraction.",
+        note="It holds in the one norm that the lecture uses, with the bound on the noise kept for"
+        " the sampling error n. The example contracts the maximum norm, as Bellman operators do:"
+        " it needs another Lyapunov function.",
+        refute=finite.max_norm_contraction,
         repair="gamma",
     ),
     Erratum(
         "E20",
         "misprint",
-        "Slips of type",
-        ("3.20", "exA-filtration", "exA-noise", "3.70", "3.35"),
-        "(3.20) and Example A have w_o for w_0. Example A and (3.70) have s for s_i, and the former"
-        " writes it as a row. No formula has the number (3.35).",
-        "The constants of Example B stand where (3.35) would, and are taken to be meant.",
+        "Slips in subscripts",
+        ("3.20", "exA-filtration", "exA-noise", "3.70"),
+        paraphrase="The past, the logistic noise, and one term of the fourth power of the error.",
+        note="In the lists w_o stands for w_0, and twice s stands for s_i.",
         conversion=True,
     ),
     Erratum(
         "E21",
         "misprint",
-        "Wrong cross-references",
+        "Cross-references",
         (
             "3.60-example-reference",
             "3.71-term-reference",
             "3.116-reference",
             "3.148-reference",
             "3.153-reference",
-            "lemma-3.6-reference",
         ),
-        "Example 3.2 after (3.60); the third term before (3.71); (3.4) at (3.116); (3.117) before"
-        " (3.148); (3.138) in (3.153); Assumption 3.1 in Lemma 3.6.",
-        "Meant, in that order: Example 3.3; the fourth term; (3.5); (3.116); (3.134); (3.114).",
+        paraphrase="Five references point beside what they mean. The formulas there are right.",
+        note="Meant, in that order: Examples 3.1 and 3.3; the fourth term, on the third line;"
+        " (3.5) and (3.93); (3.116); (3.134).",
+    ),
+    Erratum(
+        "E22",
+        "remark",
+        "No formula has the number (3.35)",
+        ("3.35",),
+        paraphrase="The numbers go from (3.34) to (3.36), and Example B stands between them.",
+        note="The slides follow the numbers of a book. The label 3.35 gives the constants of"
+        " Example B; that the book has them under this number is our guess.",
+    ),
+    Erratum(
+        "E23",
+        "remark",
+        "The logistic constants of Examples B and C are proved for independent samples",
+        ("exB-logistic", "exC-logistic"),
+        paraphrase="With these constants the logistic noise obeys (3.34) and (3.60).",
+        note="They are proved here as printed, under the independence of E9. We know of no case"
+        " without it in which they fail.",
+        repair="independent",
+    ),
+    Erratum(
+        "E24",
+        "remark",
+        "What descent on a Lyapunov function means",
+        ("sa-lyapunov-informal",),
+        paraphrase="The idea behind Theorem 7: an algorithm that goes downhill on a potential with"
+        " one optimum converges.",
+        note="It is made precise here for the functions of E12, and for descent on average, by"
+        " amounts whose weights add up to infinity.",
+        repair="y",
     ),
 ]
 ERRATUM_AT.update((label, erratum) for erratum in _ERRATA for label in erratum.labels)
 
 
 def errata() -> list[Erratum]:
-    """The faults of both lectures, each with its `printed`, `counterexample` and `corrected`.
+    """The errata of both lectures and the remarks on them; the `status` of each says which.
 
+    >>> print(errata()[3].printed)
+    (3.110), slide 101: mu(i) = tau/(i + 1), xi > 0
     >>> print(errata()[2].counterexample)
     J = w**2/2, with the Hessian H and w_o = 0, at w = 1.
     holds: H > 0

@@ -149,7 +149,7 @@ def to_second_order(S: Setting, moment: Result) -> Result:
         "3.51": "the bound (3.50) is at most a square",
         "3.51-jensen": "Jensen's inequality for the square",
         "3.52": "the power of the noise",
-        "3.50-remark": "the fourth moment bounds the second, but not the second the fourth",
+        "3.50-remark": "the fourth moment bounds the second; a rare noise t of power 1 has it at r",
         "3.53": "the fourth power of a sum",
         "3.54": "the fourth moment, in terms of the error",
         "3.57": "the constant beta_4",

@@ -41,10 +41,11 @@ def by_logic(S: Setting, goal: Term, *facts: Result) -> Result:
 def equivalence(S: Setting) -> Result:
     """(3.2) says that J is strongly convex and has a Lipschitz gradient."""
     J, nu, delta, x, y = S.J, S.nu, S.delta, S.vector("x"), S.vector("y")
-    below = S.apply(laws.strong_convexity(J, nu), label="slide9-strong-convexity")
+    cited = S.apply(laws.strong_convexity(J, nu))
+    below = S.record(cited.proof, "cited", "slide9-strong-convexity", "cited")
     plain = S.apply(laws.strong_convexity(J, S[0]))
     above = S.assuming(strongly_convex(J, 0)).apply(laws.smoothness(J, delta))
-    S.close(above, label="slide9-lipschitz")
+    S.record(S.close(above).proof, "cited", "slide9-lipschitz", "cited")
     matches = [below, plain, S.results["slide9-lipschitz"]]
     along, size = curvature(J, x, y), norm(y) ** 2
     lower, upper, flat = nu * size <= along, along <= delta * size, 0 * size <= along

@@ -126,7 +126,7 @@ def derive(S: Setting) -> Setting:
         "3.85": "a ceiling for the second",
         "3.86": "a ceiling for the third",
         "3.87": "the step ceiling mu_o",
-        "3.88": "mu_o is within half the mean-square range",
+        "3.88": "the third ceiling is within half the mean-square range",
         "3.66": "the mean-square error is O(mu)",
         "3.89": "the same, with the constant b",
         "3.90": "the bound on the fourth moment",

@@ -71,7 +71,7 @@ def derive(general: Setting) -> Setting:
     S = with_harmonic_steps(general)
     printed_rates(S)
 
-    # Halving the damping in (3.102) is what puts the threshold at 1; the truth is twice as good.
+    # Halving the damping in (3.102) is what puts the threshold at 1; all of it gives 1/2.
     step, c, d = undivided(S)
     sharp = rates(S, step, c, 1 + S.i_o, d, S[1])
     together(S, *sharp, label="3.111-remark")
@@ -95,7 +95,7 @@ def derive(general: Setting) -> Setting:
         "lemma-3.4": "three rates of convergence",
         "3.111-fast": "the first of them",
         "3.111": "the three rates, with the constant of 1/i",
-        "3.111-remark": "the rate 1/i sets in at nu tau = 1/2 already",
+        "3.111-remark": "the rate 1/i holds for all nu tau > 1/2",
         "recall-lemma-2.2": "the rate without noise at the minimiser",
     },
 )

@@ -117,7 +117,7 @@ def fourth_order(S: Setting) -> Setting:
 
 @section(
     13,
-    "Example 3.1: the LMS filter",
+    "Example 3.1: the LMS filter, on data that are independent over time",
     {
         "3.6": "the linear model",
         "3.6-normal-equations": "the normal equations",
@@ -140,7 +140,7 @@ def lms() -> Setting:
 
 @section(
     17,
-    "Example 3.3: the gradient noise of LMS",
+    "Example 3.3: the gradient noise of LMS, on data that are independent over time",
     {
         "3.19": "the noise, in two parts",
         "3.21": "the mean of the noise, given the past",
@@ -163,7 +163,7 @@ def lms_noise() -> Setting:
 
 @section(
     42,
-    "Example 3.4: the fourth moment of the LMS noise",
+    "Example 3.4: the fourth moment of the LMS noise, on data that are independent over time",
     {
         "3.61": "the noise again",
         "3.62": "the fourth power of the noise",

@@ -125,7 +125,7 @@ def logistic() -> Setting:
 
 @section(
     18,
-    "Examples A and B: the gradient noise of logistic regression",
+    "Examples A and B: the gradient noise of logistic regression, on independent samples",
     {
         "exA-noise": "the noise",
         "exA-filtration": "the past",
@@ -142,7 +142,7 @@ def logistic_noise() -> Setting:
 
 @section(
     43,
-    "Example C: the fourth moment of the logistic noise",
+    "Example C: the fourth moment of the logistic noise, on independent samples",
     {"exC-logistic": "the constants beta_4 and sigma_s4 of logistic regression"},
 )
 def logistic_fourth_moment() -> Setting:

@@ -39,7 +39,7 @@ def outweighed(S: Setting) -> list[Result]:
     "Lemma F.5: a deterministic recursion",
     {
         "F.49": "damping and forcing",
-        "F.50": "the damping outweighs the forcing",
+        "F.50": "the damping outweighs the forcing; for b/a to exist, it is positive in the end",
         "lemma-F.5a": "the sequence dies out",
         "F.51": "harmonic damping, power-law forcing",
         "F.52": "three rates of decay",
@@ -85,7 +85,7 @@ def fastest(S: Setting) -> Result:
     "Lemma F.6: a stochastic recursion",
     {
         "F.53": "damping and forcing, given the past",
-        "F.54": "the forcing is summable, and outweighed",
+        "F.54": "the forcing is summable, and outweighed as in F.50",
         "lemma-F.6": "the sequence dies out, almost surely and in the mean",
     },
 )

@@ -19,7 +19,7 @@ def exact_step(S: Setting, p: int) -> Result:
     124.5,
     "Sharper: the leading constants are attained",
     {f"sharper-d-{p}-attained": f"a matching lower bound of order {2 * p}" for p in ORDERS}
-    | {"sharper-b-attained": "the same, for the fourth moment"},
+    | {"sharper-b-attained": "a matching lower bound on the fourth moment"},
 )
 def attained() -> Setting:
     """A bound on the limsup of -E x**(2p) is a bound on the liminf of E x**(2p)."""

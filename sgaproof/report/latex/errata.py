@@ -1,16 +1,18 @@
-"""The errata, as a section of a document that also holds their corrected results."""
+"""The errata and the remarks, as sections of a document that also holds their results."""
 
 from collections.abc import Iterator, Sequence
 
 from sgaproof.report import formulas
 from sgaproof.report.errata import Fault, grouped
+from sgaproof.report.latex.displays import Row, display
 from sgaproof.report.latex.entries import Writer
-from sgaproof.report.latex.words import heading, prose, sentence
+from sgaproof.report.latex.words import escaped, heading, prose, sentence
+from sgaproof.report.records import Record
 
 
 def section(writer: Writer, faults: Sequence[Fault]) -> Iterator[str]:
     for title, group in grouped(faults):
-        yield "\n" + heading(r"\section", f"Errata: {title[0].lower()}{title[1:]}")
+        yield "\n" + heading(r"\section", title)
         for fault in group:
             yield from _entry(writer, fault)
 
@@ -25,20 +27,25 @@ def _entry(writer: Writer, fault: Fault) -> Iterator[str]:
 
     title = sentence(erratum.title, notation)
     yield "\n" + rf"\sgaresult{{sga:{erratum.name}}}{{{erratum.name}}}{{{title}}}{{{erratum.kind}}}"
-    yield paragraph("Printed.", erratum.says)
-    if fault.printed is not None:
-        yield writer.formula(first, fault.printed)
+    for place, _, latex in erratum.excerpts:
+        ending = ":" if latex else ", in words only."
+        yield rf"\sgawords{{\textit{{Printed.}} {escaped(place[0].upper() + place[1:])}{ending}}}"
+        yield from [display([Row(latex)], writer.width)] if latex else []
+    yield paragraph("In our words.", erratum.paraphrase)
     if found := fault.counterexample:
-        yield paragraph("Counterexample.", found.instance)
+        yield paragraph(f"{fault.evidence.capitalize()}.", found.instance)
         yield from (
             rf"\sgacheck{{{outcome}}}{{{prose(text, notation)}}}" for outcome, text in found.checks
         )
         yield from [paragraph("Argued, not machine-checked:", found.argued)] * bool(found.argued)
-    places = ", ".join(writer.reference(record.label) for record in fault.corrected)
-    yield rf"\sgawords{{\textit{{Corrected}} at {places}. {prose(erratum.note, notation)}}}"
-    if fault.printed is not None:
-        yield writer.formula(first)
-    for record in fault.corrected:
-        if record.result and (repairs := erratum.repairs(record.result)):
-            needs = " and ".join(writer.hypothesis(record.result, each) for each in repairs)
-            yield rf"\sgawords{{{writer.reference(record.label)} now assumes {needs}.}}"
+    yield from _results(writer, fault.outcome.capitalize(), fault.corrected)
+    yield paragraph("Note.", erratum.note)
+    yield from _results(writer, "See also", fault.further)
+
+
+def _results(writer: Writer, lead: str, records: Sequence[Record]) -> Iterator[str]:
+    for record in records:
+        if result := record.result:
+            standing = formulas.standing(result) + ", our own" * result.own
+            yield rf"\sgawords{{\textit{{{lead}}} {writer.reference(record.label)}, {standing}:}}"
+            yield writer.formula(result)

@@ -52,7 +52,7 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     76,
     "Lemma 3.5: mean-square stability, complex case",
     {
-        "3.115": "the data type h",
+        "3.115": "the data type h, for complex data",
         "3.114": "bounds on the complex Hessian",
         "3.118": "the complex gradient noise",
         "3.116": "the complex stochastic gradient step",
@@ -92,7 +92,6 @@ def complex_mean_square() -> Setting:
             "3.154": "alpha*E(norm(e(i - 1))**2) + mu**2*sigma_s**2",
             "3.155": "1 - nu*mu + mu**2/4*(delta**2 + beta**2)",
             "3.156": "mu*sigma_s**2/(nu - mu/4*(delta**2 + beta**2))",
-            "3.156-remark": "2*mu*sigma_s**2/nu",
         }
     )
     return S

@@ -83,7 +83,7 @@ def derive(S: Setting) -> Setting:
 
 @section(
     73,
-    "Example 3.5: the gradient noise of complex LMS",
+    "Example 3.5: the gradient noise of complex LMS, on data that are independent over time",
     {
         "3.129-matrix": "R_u - u* u acts on coordinates as R - U",
         "3.126": "the noise, in two parts",

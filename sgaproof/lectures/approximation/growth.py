@@ -1,0 +1,56 @@
+"""A process that gains in proportion to its size, at summable rates, gains a finite amount."""
+
+from functools import cache
+
+from sgaproof.calculus import Result, Setting, damping, limits, series
+from sgaproof.calculus.conjunctions import part
+from sgaproof.calculus.exponentials import exp_monotone, log_bounds, log_tangent
+from sgaproof.calculus.series import over_time
+from sgaproof.kernel import axioms
+from sgaproof.kernel.syntax import converges, exp, log, summable
+from sgaproof.kernel.terms import Term, substitute
+
+
+def gains_add_up(S: Setting, x: Term, gain: Term, c: Term, a: Term, using: list[Result]) -> Result:
+    """The gains are summable, if E[next x | past] <= x + gain and 0 <= gain <= c a (1 + x).
+
+    Here x >= 0, a >= 0 is summable, and all may be random. The proof takes log(1 + x), which gains
+    at most c a and so converges by Theorem 6. Then each path of x is bounded.
+    """
+    following = substitute(x, {S.index: S.index + 1})
+    size, next_size = log(1 + x), log(1 + following)
+    sign, next_sign = (
+        S.prove(0 <= log(1 + level), [log_bounds(S, 1 + level, using), *using])
+        for level in (x, following)
+    )
+    tangent = log_tangent(S, 1 + x, 1 + following, using)
+    law = axioms.dominated(S[0], next_size, tangent.rhs, S.past)
+    S.remember(defined := S.apply(law, [next_sign, tangent]))
+    step = S.prove(S.E(next_size) <= size + c * a, [tangent.expect(), *using])
+    rates = series.pathwise(S, _multiple(), using, u=over_time(S, a), c=c)
+    settled = damping.supermartingale(S, size, c * a, 0, [sign, defined, step, rates, *using])
+    paths = {name: over_time(S, term) for name, term in {"x": x, "y": gain, "a": c * a}.items()}
+    return series.pathwise(S, _on_a_bounded_path(), [part(settled, 0), rates, *using], **paths)
+
+
+@cache
+def _multiple() -> Result:
+    """c u is summable, if u >= 0 is and c >= 0."""
+    S = limits.sequences("u", "u(n) >= 0", "c >= 0")
+    return series.converging(S, "c*u(n)", "c", S.assume(summable(S.u)))
+
+
+@cache
+def _on_a_bounded_path() -> Result:
+    """y is summable, if 0 <= y <= a (1 + x), a is summable and log(1 + x) converges."""
+    S = limits.sequences("x y a", "x(n) >= 0", "a(n) >= 0", "0 <= y(n) <= a(n)*(1 + x(n))")
+    size, rates = S["log(1 + x(n))"], S.assume(summable(S.a))
+    limit = series.limit_of(S, S.assume(converges(over_time(S, size))), "c")
+    U, ceiling = limit.setting, limit.rhs + 1
+    T = U.case(size <= ceiling)
+    inverse = T.apply(axioms.real_power_means(size.args[0], S[1]))
+    below = U.close(
+        T.prove(size.args[0] <= exp(ceiling), [exp_monotone(T, size, ceiling), inverse])
+    )
+    bounded = U.eventually(below.statement.args[1], [below, series.near(U, limit, 1)])
+    return S.close(series.converging(U, "y(n)", exp(ceiling), rates, bounded))
