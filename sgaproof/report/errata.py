@@ -97,7 +97,7 @@ def _add_results(screen: Screen, word: str, records: Sequence[Record]) -> None:
             screen.add(_key(""), "  ", body=str(record.failure or record.formula))
             continue
         screen.add(*head, verdict(formulas.standing(result)), ", our own" * result.own)
-        screen.add(_key(""), "  ", body=result.text())
+        formulas.add_statement(screen, result, _key(""), "  ")
 
 
 def faults(names: Sequence[str] = ()) -> list[Fault]:

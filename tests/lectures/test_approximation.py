@@ -82,3 +82,27 @@ def test_the_quadratic_instances_assume_nothing_of_a_lyapunov_function(form):
     assert theorem.statement is result("sa-theorem-7").statement
     assert names.isdisjoint({"V", "L", "c1", "c2"})
     assert theorem.setting.attempt(theorem.setting["1 < 0"]) is None
+
+
+@pytest.mark.parametrize("form", ["", "-centred", "-contraction"])
+def test_theorem_7_takes_gains_that_depend_on_the_past(form):
+    theorem = result(f"sa-theorem-7{form}")
+    S = theorem.setting
+    gains = S.symbol("a", S.alpha.sort, random=True)
+    for hypothesis in theorem.hypotheses:
+        if S.alpha in hypothesis.variables:
+            S.declare(substitute(hypothesis, {S.alpha: gains}))
+    assert gains in {v for h in S.use(theorem, alpha=gains).hypotheses for v in h.variables}
+
+
+def test_theorem_7_does_not_take_gains_that_see_the_next_direction():
+    theorem = result("sa-theorem-7")
+    assert "alpha(t) is known given past(t)" in theorem.text()
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["sa-ode-rate", "sa-ode-exponent", "sa-lemma-4-contraction-1", "sa-lemma-4-contraction-c1"],
+)
+def test_what_is_said_of_a_contraction_assumes_one(label):
+    assert "gamma < 1" in result(label).text()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Excerpt(NamedTuple):
     """A formula and its place. It has no `text` where the lecture makes its point in words.
 
-    In `text`, w~ is the error vector, w^o the minimiser and ^T a transpose.
+    In `text`, w~ is the error vector, w^o the minimiser, ^T a transpose and := a definition.
     """
 
     place: str
@@ -43,8 +43,8 @@ EXCERPTS: dict[str, tuple[Excerpt, ...]] = {
     "E3": (
         Excerpt(
             "(3.97), slide 94",
-            "grad_{w^T} J(w_{i-1}) = (integral_0^1 grad_w^2 J(w^o - t w~_{i-1}) dt) w~_{i-1},"
-            " the bracket := H_{i-1}",
+            "grad_{w^T} J(w_{i-1}) = (integral_0^1 grad_w^2 J(w^o - t w~_{i-1}) dt)_{:= H_{i-1}}"
+            " w~_{i-1}",
             r"\nabla_{w^\top} J(\mathbf{w}_{i-1}) = \underbrace{\left( \int_0^1 \nabla_w^2"
             r" J(w^o - t\tilde{\mathbf{w}}_{i-1}) dt \right)}_{\triangleq \mathbf{H}_{i-1}}"
             r" \tilde{\mathbf{w}}_{i-1}",

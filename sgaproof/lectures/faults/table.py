@@ -144,7 +144,7 @@ _ERRATA = [
         " with no other zero, and to take c1 > 0. The lecture's quadratic V has all of these.",
         refute=infinite.poor_potentials,
         further=("sa-quadratic-lyapunov",),
-        repair="L",
+        repair="V",
     ),
     Erratum(
         "E13",
@@ -248,7 +248,7 @@ _ERRATA = [
             "3.148-reference",
             "3.153-reference",
         ),
-        paraphrase="Five references point beside what they mean. The formulas there are right.",
+        paraphrase="Five references name a neighbour of what they mean. No formula is affected.",
         note="Meant, in that order: Examples 3.1 and 3.3; the fourth term, on the third line;"
         " (3.5) and (3.93); (3.116); (3.134).",
     ),

@@ -48,4 +48,4 @@ def _results(writer: Writer, lead: str, records: Sequence[Record]) -> Iterator[s
         if result := record.result:
             standing = formulas.standing(result) + ", our own" * result.own
             yield rf"\sgawords{{\textit{{{lead}}} {writer.reference(record.label)}, {standing}:}}"
-            yield writer.formula(result)
+            yield from writer.statement(result)
