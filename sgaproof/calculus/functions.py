@@ -103,7 +103,7 @@ def cost(
 def _minimise_over(S: Setting, f: Term, best: Term, P: Term) -> None:
     """For a smooth f, no direction into the set descends; steps use that at each P(y) in play."""
     S.assume(eq(P(best), best))
-    S.assume(everywhere(lambda y: f(best) <= f(P(y))))
+    S.laws[f, "minimised over a set"] = S.assume(everywhere(lambda y: f(best) <= f(P(y)))), best
     if (f, "smooth") not in S.laws:
         return
     y, moved = fresh(VECTOR, True), best - grad(f)(best) / declared(S, f, "smooth")[1]
