@@ -36,6 +36,17 @@ NOTATION = {
 }
 
 
+def cite(fact: Result, label: str) -> None:
+    """Let statements refer to the hypotheses behind a fact by the label that states it."""
+    S = fact.setting
+    S.book.citations.update((h, label) for h in fact.hypotheses if h is not (S.index >= 0))
+
+
+def cite_noise(S: Setting, mean: str, power: str) -> None:
+    cite(S.prove(eq(S.E(S.s(S.i)), 0)), mean)
+    cite(S.moment(S.s, 2), power)
+
+
 def iterates(varying: bool = False) -> Setting:
     """Assumption 3.1, a step-size, and iterates w with the error e."""
     notation = NOTATION | ({"mu": r"\mu(#1)"} if varying else {})
@@ -44,7 +55,7 @@ def iterates(varying: bool = False) -> Setting:
     J, w_o = S.symbol("J", COST), S.vector("w_o")
     S.assume(step_of(S) > 0)
     S.assume(forall(VECTOR, lambda x: J(w_o) <= J(x), random=True), "3.1")
-    S.assume(twice_differentiable(J))
+    cite(S.assume(twice_differentiable(J)), "assumption-3.1")
     S.assume(forall(VECTOR, lambda x: spectrum(hessian(J)(x), S.nu, S.delta), random=True), "3.2")
 
     w = S.process("w", start=2)
@@ -57,6 +68,7 @@ def stochastic_gradient(noise_power: str = NOISE_POWER, varying: bool = False) -
     """The recursion, with noise that obeys (3.31)-(3.32)."""
     S = iterates(varying)
     w, s, i = S.w, S.noise("s", mean=0, moments={2: noise_power}), S.i
+    cite_noise(S, "3.31", "3.32")
     S.update(w, w(i - 1) - step_of(S) * (grad(S.J)(w(i - 1)) + s(i)), "3.5")
     return S
 

@@ -4,6 +4,7 @@ from sgaproof.calculus import Result, Setting
 from sgaproof.kernel.syntax import add_up, all_of, dot, finite, minimum, norm
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.sayed.algorithm import cite
 from sgaproof.lectures.sayed.mean_square import mean_square
 
 
@@ -11,6 +12,8 @@ def with_moments(lower: Setting, order: int = 4, bound: str = "") -> Setting:
     """A branch in which the start and the noise have moments of a higher order, as in (3.56)."""
     S, n = lower.branch(), order
     S.moment(S.s, n, bound or f"beta_{n}**{n}*norm(e(i - 1))**{n} + sigma_s{n}**{n}")
+    if n == 4:
+        cite(S.moment(S.s, n), "3.56")
     S.assume(finite(norm(S.w(-1)) ** n))
     S.remember(S.prove(finite(norm(S.e(-1)) ** n), S.definition(S.e)(-1)))
     return S

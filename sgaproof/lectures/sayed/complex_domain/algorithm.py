@@ -111,6 +111,7 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
     S.record(curvature(x).proof, "assumed", "3.114", "assumption")
 
     s = S.noise("s", mean=0, moments={2: noise_bound(S, 2, noise)})
+    real.cite_noise(S, "3.133", "3.134")
     g = S.symbol("g", (INT, VECTOR), random=True)
     exact, estimate = (wirtinger() @ block(u) for u in (grad(J)(v(i - 1)), g(i)))
     complex_noise = abbreviate(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}")
