@@ -5,7 +5,6 @@ from sgaproof.calculus.conjunctions import together
 from sgaproof.lectures.catalogue import result, section
 
 MEANT = {
-    "3.35": ("no formula has this number; Example B stands in its place", "exB-quadratic"),
     "3.60-example-reference": (
         "the noise of Examples 3.1 and 3.3 meets both conditions",
         "3.21",
@@ -19,12 +18,19 @@ MEANT = {
 }
 
 
-def _declare(position: float, label: str, says: str, *meant: str) -> None:
-    @section(position, "Numbers and cross-references in the first lecture", {label: says})
+def _declare(position: float, title: str, label: str, says: str, *meant: str) -> None:
+    @section(position, title, {label: says})
     def restate() -> Setting:
         results = [result(other) for other in meant]
         return together(results[-1].setting.branch(), *results, label=label).setting
 
 
-for _place, (_label, _entry) in enumerate(MEANT.items()):
-    _declare(91 + _place / 10, _label, *_entry)
+_declare(
+    91,
+    "A number that no formula of the lecture has: Example B stands in its place",
+    "3.35",
+    "no formula has this number; these are the constants of Example B",
+    "exB-quadratic",
+)
+for _place, (_label, _entry) in enumerate(MEANT.items(), start=1):
+    _declare(91 + _place / 10, "Cross-references in the first lecture", _label, *_entry)

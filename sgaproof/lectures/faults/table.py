@@ -28,7 +28,6 @@ _ERRATA = [
         " Lemma 3.2. The example shows why it adds it: Assumption 3.2 alone lets the fourth moment"
         " be infinite.",
         refute=infinite.heavy_tail,
-        repair="noise",
     ),
     Erratum(
         "E3",
@@ -234,7 +233,7 @@ _ERRATA = [
         "Slips in subscripts",
         ("3.20", "exA-filtration", "exA-noise", "3.70"),
         paraphrase="The past, the logistic noise, and one term of the fourth power of the error.",
-        note="In the lists w_o stands for w_0, and twice s stands for s_i.",
+        note="The two lists have the letter o for the digit 0, and twice s has lost its index.",
         conversion=True,
     ),
     Erratum(

@@ -32,7 +32,8 @@ def recursion() -> Setting:
     J, w, i = S.J, S.w, S.i
     noise = S.symbol("noise", (INT, (VECTOR, VECTOR)), random=True)
     S.let("s", lambda k: noise(k)(w(k - 1)))
-    S.assume(eq(w(i), w(i - 1) - S.mu * (grad(J)(w(i - 1)) + S.s(i))), automatic=False)
+    update = eq(w(i), w(i - 1) - S.mu * (grad(J)(w(i - 1)) + S.s(i)))
+    algorithm.cite(S.assume(update, automatic=False), "3.5")
     S.vector("x", random=True)
     S.vector("y", random=True)
     return S

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from sgaproof.calculus.statements import Statement
 from sgaproof.report import formulas
 from sgaproof.report.errata import Fault, grouped
 from sgaproof.report.latex.displays import Row, display
@@ -46,6 +47,9 @@ def _entry(writer: Writer, fault: Fault) -> Iterator[str]:
 def _results(writer: Writer, lead: str, records: Sequence[Record]) -> Iterator[str]:
     for record in records:
         if result := record.result:
-            standing = formulas.standing(result) + ", our own" * result.own
-            yield rf"\sgawords{{\textit{{{lead}}} {writer.reference(record.label)}, {standing}:}}"
+            words = [writer.reference(record.label), formulas.standing(result)]
+            words += ["our own"] * result.own
+            if cited := Statement(result).cited:
+                words.append(f"under {', '.join(map(writer.reference, cited))}")
+            yield rf"\sgawords{{\textit{{{lead}}} {', '.join(words)}:}}"
             yield from writer.statement(result)
