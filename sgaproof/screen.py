@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -66,15 +67,19 @@ class Screen:
             start = Text(indent)
         return indent
 
-    def add_list(self, indent: str, word: str, items: Sequence[str], style: str = "") -> None:
+    def add_list(
+        self, indent: str, word: str, items: Sequence[str], end: str = "", style: str = ""
+    ) -> None:
         """Items after a word, joined by "and". A line breaks between items rather than in one."""
+        pieces = [f"{'and' if k else word} {item}" for k, item in enumerate(items)]
+        if pieces and end:
+            pieces[-1] += ","
         rows: list[str] = []
-        for item in items:
-            longer = f"{rows[-1]} and {item}" if rows else ""
-            if longer and (self.width is None or cell_len(indent + longer) <= self.width):
-                rows[-1] = longer
+        for piece in filter(None, [*pieces, end]):
+            if rows and cell_len(f"{indent}{rows[-1]} {piece}") <= (self.width or inf):
+                rows[-1] += f" {piece}"
             else:
-                rows.append(f"  and {item}" if rows else f"{word} {item}")
+                rows.append("  " * bool(rows) + piece)
         for row in rows:
             self.add(indent, body=row, style=style)
 

@@ -32,7 +32,9 @@ def conditions_of(result: Result) -> list[Term]:
     others = [result.statement, *(link for link in shown if link is not (index >= 0))]
     if not any(index in term.variables for term in others):
         shown = others[1:]
-    shown += [eq(ceil(n), n) for n in _unmarked_integers(result.statement, *shown)]
+    if result.kind not in ("assumption", "definition"):
+        claimed = result.term if result.kind == "derived" else result.statement
+        shown += [eq(ceil(n), n) for n in _unmarked_integers(claimed, *shown)]
 
     def rank(condition: Term) -> int:
         """The parameters, the index, the steps, and then the rest."""

@@ -102,7 +102,10 @@ def _is_sequence(term: Term) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _parts(term: Term) -> Iterable[Term]:
-    return tuple(subterms(term))
+    """The subterms, with each index also in the tidy form in which it is printed."""
+    parts = [*subterms(term)]
+    indices = [x for t in parts if t.op in ("call", "sum") for x in t.args[1:] if x.sort == INT]
+    return (*subterms(*(language.tidy(x) for x in indices if x.args and not x.loose)), *parts)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -227,6 +227,8 @@ class Statement:
 
 def _is_event(formula: Term) -> bool:
     """Whether a formula may fail on some outcomes. A conditional mean may be infinite on some."""
+    if formula.op in ("forall", "implies") and not formula.random:
+        return _is_event(formula.args[-1])
     return formula.random or (formula.op == "finite" and formula.args[1].op != "trivial")
 
 

@@ -48,12 +48,10 @@ def add_statement(
     """A result's formula after a `head`, and under it all that qualifies it."""
     statement = Statement(result)
     indent = screen.add(*head, body=statement.formula())
-    screen.add_list(indent, "if", statement.given())
-    where, aside = statement.where(), [*filter(None, [statement.under, *remarks])]
-    if where:
-        screen.add_list(indent, "where", [*where[:-1], "; ".join([where[-1], *aside])], "dim")
-    elif aside:
-        screen.add(indent, body="; ".join(aside), style="dim")
+    screen.add_list(indent, "if", statement.given(), statement.under)
+    screen.add_list(indent, "where", statement.where(), style="dim")
+    if remarks:
+        screen.add(indent, body="; ".join(remarks), style="dim")
     for warning in statement.warnings():
         screen.add(indent, body=warning)
 

@@ -17,8 +17,6 @@ from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 
 BRIEF = 3  # lines of a chain that may stand for its own statement
-CROWD = 4  # conditions of more lines than this are set as a list, which may cross a page
-WHERE = r"\sgawords{where}"
 REASONS = {"derived": "read off", "by certificate": "certificate"}
 REASONS |= {"substituted bounds": "bounded", "a choice, proved sufficient": "relaxed, by choice"}
 
@@ -67,7 +65,7 @@ class Writer:
                 if key not in self.numbers and key not in self.labels:
                     number = self.numbers[key] = len(self.numbers) + 1
                     rows.append((number, self.hypothesis(result, hypothesis)))
-                    meanings += self.where(result, at_index(hypothesis, result._setting.index))
+                    meanings += self._meanings(result, at_index(hypothesis, result._setting.index))
         if rows:
             yield r"\par\addvspace{6pt}\sgawords{\textbf{Hypotheses}}\nopagebreak"
             yield r"\begin{list}{}{\leftmargin=3.4em \labelwidth=2.9em \labelsep=.5em"
@@ -75,7 +73,7 @@ class Writer:
             for number, formula in rows:
                 yield rf"\item[H{number}\hfill]\sgaanchor{{sga:H{number}}}{formula}"
             yield r"\end{list}"
-            yield from (line for k, line in enumerate(meanings) if line != WHERE or not k)
+            yield from self._where(meanings)
 
     def entry(self, record: Record, result: Result) -> Iterator[str]:
         title = sentence(record.title, formulas.notation(result))
@@ -102,19 +100,16 @@ class Writer:
     def statement(self, result: Result, chain: Sequence[Line] = ()) -> Iterator[str]:
         """A whole statement. A short `chain` that proves it may stand for its formula."""
         statement = Statement(result)
-        given = statement.given(self.style)
-        then = "then almost surely" if statement.is_random else "then"
-        items = [inline(each, self.width - 4) for each in given]
-        if items and not formulas.is_argued(result):
-            yield rf"\sgawords{{For {_series(items)},{' almost surely,' * statement.is_random}}}"
-        elif sum(map(latex_width, given)) > CROWD * self.width:
-            yield r"\sgawords{If}"
-            yield from (rf"\sgaitem{{{item},}}" for item in items)
-            yield rf"\sgawords{{{then}}}"
-        elif items:
-            yield rf"\sgawords{{If {_series(items)}, {then}}}"
-        elif statement.is_random:
-            yield r"\sgawords{We have, almost surely,}"
+        rows, surely = (
+            self._rows(statement.given(self.style)),
+            " almost surely" * statement.is_random,
+        )
+        if rows and formulas.is_argued(result):
+            rows[-1] += f", then{surely}"
+            yield rf"\sgawords{{\sgaindent If {rows[0]}}}"
+            yield from (rf"\sgaitem{{and {row}}}" for row in rows[1:])
+        elif rows or surely:
+            yield rf"\sgawords{{{f'For {rows[0]} we' if rows else 'We'} have{surely}}}"
         yield self._chain(chain) if chain else self.formula(result)
         self.defined -= {(name, value) for value, name in statement.abbreviations.items()}
         yield from self.where(result, *statement.abbreviations, *(x.step.statement for x in chain))
@@ -137,15 +132,31 @@ class Writer:
         latex = Statement(result, hypothesis).hypothesis(hypothesis, self.style)
         return inline(latex, self.width - 4)
 
+    def _rows(self, items: Sequence[str]) -> list[str]:
+        """Formulas joined by "and": as many to a row as fit, and a long one in a row of its own."""
+        rows: list[list[str]] = []
+        for item in items:
+            if not rows or sum(latex_width(each) + 2 for each in (*rows[-1], item)) > self.width:
+                rows.append([])
+            rows[-1].append(item)
+        return [" and ".join(inline(item, self.width - 6) for item in row) for row in rows]
+
     def where(self, result: Result, *terms: Term) -> Iterator[str]:
         """Spell out the abbreviations that appear here for the first time."""
+        return self._where(self._meanings(result, *terms))
+
+    def _meanings(self, result: Result, *terms: Term) -> list[str]:
         statement = Statement(result, *terms)
         named = statement.spelling.named_in(*terms).items()
         new = [(name, value) for value, name in named if (name, value) not in self.defined]
         self.defined.update(new)
-        if new:
-            yield WHERE
-        yield from (display([Row(statement.meaning(v, self.style))], self.width) for _, v in new)
+        return [statement.meaning(value, self.style) for _, value in new]
+
+    def _where(self, meanings: Sequence[str]) -> Iterator[str]:
+        short = [each for each in meanings if latex_width(each) <= self.width / 2]
+        if meanings:
+            yield rf"\sgawords{{where {_series([f'${each}$' for each in short])}}}"
+        yield from (display([Row(each)], self.width) for each in meanings if each not in short)
 
     def _listed(self, result: Result, hypotheses: Sequence[Term]) -> str:
         """Some hypotheses, each by its label if it has one."""
@@ -218,7 +229,7 @@ class Writer:
 
 
 def _series(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, ["; ".join(items[:-1]), items[-1]]))
+    return " and ".join(filter(None, ["; ".join(items[:-1]), *items[-1:]]))
 
 
 def _left_sides(formula: Term) -> list[Term]:
