@@ -17,8 +17,8 @@ STYLES = {
 # Control characters, those that reorder text, and halves of a character.
 _UNSAFE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST = 30
-# An operator stays with what follows it, as in a displayed formula.
-_PIECES = re.compile(r" *(?:(?:[-+|]|[<>=]=?) )?[^ ]+")
+# An operator stays with what follows it, as in a displayed formula, and a set phrase stays whole.
+_PIECES = re.compile(r" *(?:(?:[-+|]|[<>=]=?|almost|for all (?:integers|\w+ >=)) )?[^ ]+")
 
 
 def printable(text: str) -> str:
@@ -39,7 +39,7 @@ def _broken(row: str, room: int) -> Iterator[str]:
             if (used := used + cell_len(piece)) > room:
                 break
             depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
-            breaks.append((used >= room / 3, -depth, piece.endswith(";"), count))
+            breaks.append((used >= room / 4, -depth, piece.endswith(";"), count))
         else:
             break
         count = max(breaks)[-1] if breaks else 1

@@ -8,7 +8,7 @@ A result that is not a theorem ends with a caveat in square brackets.
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -123,9 +123,9 @@ class Statement:
         if surely:
             shown += r" \text{ almost surely}" if style.latex else " almost surely"
         if indices is not None:
-            shown += style.words(
-                "for all integers" if indices.op == "var" else "for all"
-            ) + self.term(indices, style)
+            every, whole = self.term(indices, style), style.width < WIDE  # no break within it
+            shown += style.words("for all integers" if indices.op == "var" else "for all")
+            shown += f"{{{every}}}" if whole else every
         return shown
 
     def _opened(self, hypothesis: Term) -> tuple[Term, Term | None]:
@@ -146,7 +146,7 @@ class Statement:
         if not any(k in h.variables and h is not (k >= 0) for h in hypotheses):
             return k
         taken = {*self.spelling.taken, *self.result._setting.names}
-        names = (letter + "_prime" * n for n in range(len(taken) + 1) for letter in "jnml")
+        names = (letter + "_prime" * n for n in range(len(taken) + 1) for letter in "nml")
         return variable(next(name for name in names if name not in taken), INT)
 
     def given(self, style: Style = TEXT) -> list[str]:
@@ -195,11 +195,16 @@ class Statement:
 
     def latex(self, width: float = WIDE) -> str:
         """The whole statement for math mode: one line, or rows of at most `width` ems."""
-        style = Style(True, width - MARGIN)
-        parts = [self.formula(style)]
-        for word, items in self._clauses(style):
-            parts.append(rf"\text{{{word} }} " + style.words("and").join(items))
-        return fitted([*parts, *self.caveat_latex(width)], width)
+        line = r" \quad ".join(" ".join(part) for part in self._parts(LATEX, WIDE))
+        if language.latex_width(line) <= width:
+            return line
+        return in_rows(self._parts(Style(True, width - MARGIN), width), width)
+
+    def _parts(self, style: Style, width: float) -> Iterator[list[str]]:
+        yield [self.formula(style)]
+        for word, (first, *more) in self._clauses(style):
+            yield [rf"\text{{{word} }} {first}", *(rf"\text{{ and }} {item}" for item in more)]
+        yield from ([line] for line in self.caveat_latex(width))
 
     def caveat_latex(self, width: float = WIDE) -> list[str]:
         """What keeps the result from being a theorem, in pieces that each fit a line."""
@@ -232,17 +237,27 @@ def _is_event(formula: Term) -> bool:
     return formula.random or (formula.op == "finite" and formula.args[1].op != "trivial")
 
 
-def fitted(parts: list[str], width: float) -> str:
-    """Formulas side by side or, if they do not fit in `width` ems, in rows that do."""
-    line = r" \quad ".join(parts)
-    if width == WIDE or language.latex_width(line) <= width:
-        return line
-    rows = []
-    for number, part in enumerate(parts):
-        first, *more = language.latex_lines(part, width - 2)
-        rows += [r"&\quad " * bool(number) + "&" * (not number) + first]
-        rows += [rf"&\qquad {row}" for row in more]
+def in_rows(parts: Iterable[list[str]], width: float) -> str:
+    """Each part in rows of its own, of at most `width` ems, broken between items if it can be."""
+    rows: list[str] = []
+    for number, items in enumerate(parts):
+        first, *more = (
+            row
+            for run in packed(items, width - 2)
+            for row in language.latex_lines(" ".join(run), width - 2)
+        )
+        rows += [(r"&\quad " if number else "&") + first, *(rf"&\qquad {row}" for row in more)]
     return r"\begin{aligned}[t] " + r" \\ ".join(rows) + r" \end{aligned}"
+
+
+def packed(formulas: Iterable[str], width: float, gap: float = 0) -> list[list[str]]:
+    """As many formulas to a row as fit in `width` ems, and a wider one in a row of its own."""
+    rows: list[list[str]] = []
+    for formula in formulas:
+        if not rows or sum(language.latex_width(f) + gap for f in (*rows[-1], formula)) > width:
+            rows.append([])
+        rows[-1].append(formula)
+    return rows
 
 
 def text(result: Result, term: Term | None = None) -> str:

@@ -98,6 +98,15 @@ def test_macros_give_each_constant_in_the_users_notation(typeset, awkward):
     typeset(ARTICLE % (source, r"\SGAcOne, $\SGACOne$, \SGAOne"))
 
 
+def test_a_statement_with_long_conditions_fits_a_narrow_page_as_a_macro(typeset):
+    source = latex.macros(
+        sga.check("3.90", "3.95", "3.105", "3.156", "sa-theorem-7", symbolic=True)
+    )
+    statements = re.findall(r"% the statement .*\n\\newcommand\{(\\\w+)\}", source)
+    assert len(statements) == 5
+    typeset(ARTICLE % (source, "".join(rf"\[{macro}\]" for macro in statements)))
+
+
 def test_a_macro_is_named_by_letters():
     names = ["alpha", "a1", "mu_o", "one-step"]
     assert [*map(macro_name, names)] == [r"\SGAalpha", r"\SGAaOne", r"\SGAmuO", r"\SGAoneStep"]

@@ -92,8 +92,8 @@ def test_no_interface_prints_a_theorem_that_has_no_instance(printed, monkeypatch
 def test_each_macro_of_a_result_that_is_no_theorem_says_so(tmp_path):
     (tmp_path / "paper.py").write_text(SGD + 'S.prove("r(k) <= 2", S.admit("r(k) <= 1"), "it")')
     lines = latex.macros(sga.check(tmp_path / "paper.py")).splitlines()
-    claims = [line for line in lines if re.search(r"\{\\SGAit(Bound|Formula)?\}", line)]
-    assert len(claims) == 3 and all("assumed, not proved" in line for line in claims)
+    claims = [line for line in lines if re.search(r"\{\\SGAit(Bound)?\}", line)]
+    assert len(claims) == 2 and all("assumed, not proved" in line for line in claims)
 
 
 def test_a_minimiser_beside_a_projection_is_called_unconstrained(printed):
@@ -130,7 +130,7 @@ def test_a_condition_of_any_form_is_printed(hypotheses, goal, conditions):
 
 def test_a_case_is_not_taken_for_a_hypothesis_at_every_index():
     result = sequence("u(k) > 0").case("k >= 2 and u(k) < 1").prove("u(k)*u(k - 1) < u(k - 1)")
-    assert result.text().endswith(", if k >= 2 and u(j) > 0 for all j >= 0 and u(k) < 1")
+    assert result.text().endswith(", if k >= 2 and u(n) > 0 for all n >= 0 and u(k) < 1")
 
 
 def test_a_random_condition_holds_almost_surely():

@@ -47,7 +47,7 @@ def document(records: Sequence[Record], whole: bool = False) -> str:
 
 def errata_document(found: Sequence[Fault]) -> str:
     """Some errata, followed by the proofs of their corrected forms."""
-    labels = [record.label for fault in found for record in fault.corrected]
+    labels = [record.label for fault in found for record in fault.records]
     return _document("Errata and remarks on the lectures", sources.gather(labels), found)
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from sgaproof.calculus import Result
 from sgaproof.calculus.conditions import at_index, model_of
 from sgaproof.calculus.spelling import Spelling
-from sgaproof.calculus.statements import ASSUMED, MARGIN, Statement, Style
+from sgaproof.calculus.statements import ASSUMED, MARGIN, Statement, Style, packed
 from sgaproof.kernel.terms import Term
 from sgaproof.language import latex_width, to_latex
 from sgaproof.report import formulas, sources
@@ -133,12 +133,7 @@ class Writer:
         return inline(latex, self.width - 4)
 
     def _rows(self, items: Sequence[str]) -> list[str]:
-        """Formulas joined by "and": as many to a row as fit, and a long one in a row of its own."""
-        rows: list[list[str]] = []
-        for item in items:
-            if not rows or sum(latex_width(each) + 2 for each in (*rows[-1], item)) > self.width:
-                rows.append([])
-            rows[-1].append(item)
+        rows = packed(items, self.width, gap=2)
         return [" and ".join(inline(item, self.width - 6) for item in row) for row in rows]
 
     def where(self, result: Result, *terms: Term) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sgaproof.calculus import Result
 from sgaproof.calculus.spelling import Spelling
-from sgaproof.calculus.statements import LATEX, Statement, fitted
+from sgaproof.calculus.statements import LATEX, Statement, in_rows
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
 from sgaproof.report.latex.displays import COLUMN
@@ -18,9 +18,8 @@ HEADER = "% Written by sgaproof; edit the proof, not this file. It needs amsmath
 def macros(records: Sequence[Record]) -> str:
     r"""A macro for each constant's value, and each result's statement and right side.
 
-    The constant a1 gives `\SGAaOne`. The label "rate" gives the whole statement as `\SGArate`, and
-    its parts, for a sentence of one's own, as `\SGArateBound`, `\SGArateFormula` and
-    `\SGArateConditions`.
+    The constant a1 gives `\SGAaOne`. The label "rate" gives `\SGArate`, the statement with its
+    conditions, and `\SGArateBound`.
     """
     lines, taken = [HEADER], set[str]()
     for name, meaning, latex in dict.fromkeys(_entries(distinct(records))):
@@ -61,11 +60,7 @@ def _of_result(label: str, result: Result) -> Iterator[tuple[str, str, str]]:
     if result.term.sort != FORMULA:
         bound = statement.term(result.term, LATEX)
         yield f"{label} bound", f"the right side of {label!a}", _marked(bound, caveat)
-    if given := LATEX.words("and").join(statement.given(LATEX)):
-        formula = _marked(statement.formula(LATEX), caveat)
-        yield f"{label} formula", f"the formula of {label!a}, which needs its conditions", formula
-        yield f"{label} conditions", f"the conditions of {label!a}", given
 
 
 def _marked(latex: str, caveat: list[str]) -> str:
-    return fitted([latex, *caveat], COLUMN) if caveat else latex
+    return in_rows(([part] for part in (latex, *caveat)), COLUMN) if caveat else latex
