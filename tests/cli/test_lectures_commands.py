@@ -103,7 +103,10 @@ def test_one_label_derives_and_imports_only_what_it_needs():
 def test_errata_give_the_printed_form_a_counterexample_and_the_proved_correction(run):
     outcome = run("errata", "--json")
     assert [line["id"] for line in outcome.lines] == [e.name for e in lectures.errata()]
-    assert outcome.status == 0 and {line["status"] for line in outcome.lines} == {"erratum"}
+    assert outcome.status == 0 and {line["status"] for line in outcome.lines} == {
+        "erratum",
+        "remark",
+    }
     text = run("errata", "3.97").out
     assert "== H(i - 1)" in text and "the sides are 1 and -1" in text and "== -H(i - 1)" in text
     assert run("errata", "E999").status == 2

@@ -26,7 +26,7 @@ def test_a_record_holds_the_derived_result(report):
 
 def test_the_report_reads_in_a_terminal_and_in_jupyter(report):
     assert "a3 == 3*mu**4*sigma_s4**4" in repr(report)
-    assert r"$\displaystyle a_{3} = 3 \mu^{4} \sigma_{s4}^{4}$" in report._repr_markdown_()
+    assert r"a_{3} = 3 \mu^{4} \sigma_{s4}^{4} \quad \text{if } 0 <" in report._repr_markdown_()
 
 
 def test_every_headline_is_a_label(report):
