@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import lemmas, limits
+from sgaproof.calculus.errors import Claim, claims
 from sgaproof.calculus.logic import conjuncts
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting, Text, Using
 
 
+@claims(lambda S, u, limit, **_: Claim(S, tends_to(bind("lambda", S.index, S[u]), S[limit])))
 def converges(S: Setting, u: Text, limit: Text, distance: Result, label: str = "") -> Result:
     """That u tends to a limit, if norm(u - limit)**2 is at most a sequence with limsup <= 0."""
     below = S.prove(norm(S[u] - S[limit]) ** 2 <= distance.lhs(S.index))
@@ -35,7 +37,9 @@ def limsup(S: Setting, bound: Result, using: Using = (), label: str = "") -> Res
     `using` bounds each limsup v; for v = dot(b, x(k)) it may give the limit of the vectors x.
     """
     if bound.statement.op not in ("le", "lt", "eq") or bound.statement.random:
-        raise InputError(f"expected a bound on means, at every index; got {bound.text()}")
+        raise InputError(
+            f"expected a bound on means, at every index; got {bound.text(bound.statement)}"
+        )
     k, facts = S.index, S.adopt(using)
     products = [t for t in subterms(bound.rhs) if t.op == "dot"]
     for fact in [fact for fact in facts if fact.statement.op == "tends_to"]:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.definedness import defined
+from sgaproof.calculus.errors import Claim, ProofError, claims, needed_as
 from sgaproof.calculus.logic import at, conjuncts, suppose
 from sgaproof.calculus.prover import by_certificate
 from sgaproof.errors import InputError
@@ -19,6 +20,8 @@ from sgaproof.kernel.theorem import Theorem
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
     from sgaproof.calculus.setting import Setting, Text, Using
+
+BASE, STEP = "the base of an induction", "the step of an induction"
 
 
 def close(S: Setting, result: Result, for_all: Sequence[Text] = (), label: str = "") -> Result:
@@ -48,9 +51,12 @@ def obtain(S: Setting, existence: Result, name: str) -> Result:
     return inner.record(inner.declare(hypothesis), "a witness", kind="assumption")
 
 
+@claims(lambda S, existence, **_: Claim(S, S[existence]))
 def exhibit(S: Setting, existence: Text, value: Text, using: Using = (), label: str = "") -> Result:
     """Prove that something exists by giving it."""
-    return S.apply(axioms.witness(S[existence], S[value]), using, label)
+    law, facts = axioms.witness(S[existence], S[value]), S.adopt(using)
+    witnessed = defined(S, S.show(law.statement.args[0], facts), facts)
+    return S.record(rules.modus_ponens(law, witnessed), "witness", label)
 
 
 def cases(S: Setting, *results: Result, label: str = "") -> Result:
@@ -64,6 +70,7 @@ def cases(S: Setting, *results: Result, label: str = "") -> Result:
     return S.record(by_certificate(results[0].statement, [complete, *laws]), "by cases", label)
 
 
+@claims(lambda S, claim, start, **_: Claim(_from(S, S[start]), S[claim]))
 def induct(S: Setting, claim: Text, start: Text = 0, using: Using = (), label: str = "") -> Result:
     """Prove a claim at every index from `start` on, by induction.
 
@@ -71,14 +78,19 @@ def induct(S: Setting, claim: Text, start: Text = 0, using: Using = (), label: s
     Unless `start` is 0, the result has the hypothesis that the index is at least `start`.
     """
     claim, first = S[claim], S[start]
-    inner = S if (first <= S.index) in S.declared else S.case(first <= S.index)
+    inner = _from(S, first)
     facts = inner.adopt(using)
 
     def step(T: Setting) -> Theorem:
-        return T.show(at(claim, S.index, S.index + 1), [T.shown[claim], *facts])
+        with needed_as(STEP):
+            return T.show(at(claim, S.index, S.index + 1), [T.shown[claim], *facts])
 
     theorem = rules.specialize(induction(inner, claim, first, facts, step), S.index)
     return inner.record(inner.detach(theorem), "by induction", label)
+
+
+def _from(S: Setting, start: Term) -> Setting:
+    return S if (start <= S.index) in S.declared else S.case(start <= S.index)
 
 
 def induction(
@@ -97,16 +109,25 @@ def induction(
             at_start.append(
                 outer.reuse(fact, {k: start}, admitted=fact.hypotheses - S.declared.keys())
             )
-    base = outer.show(at(claim, k, start), at_start)
+    with needed_as(BASE):
+        base = outer.show(at(claim, k, start), at_start)
     inner = S.branch()
     inner.declare(claim)
     following = step(inner)
+    with suppress(ProofError):  # then the claim is defined at every index, by the same induction
+        base, following = defined(outer, base, at_start), defined(inner, following, facts)
     outer.declare(in_range)
     local = [h for h in S.declared if k in h.variables and h in following.hypotheses]
     following = rules.cut(following, *(outer.show(h) for h in local))
     return rules.induct(claim, k, start, base, following)
 
 
+def _from_some_index_on(S: Setting, claim: Term) -> Term:
+    surely = syntax.always(claim) if claim.random else claim
+    return syntax.eventually(lambda n: substitute(surely, {S.index: n}))
+
+
+@claims(lambda S, claim, **_: Claim(S, _from_some_index_on(S, S[claim])))
 def eventually(
     S: Setting, claim: Text, using: Using = (), since: Text = 0, label: str = ""
 ) -> Result:
@@ -132,13 +153,13 @@ def eventually(
     for fact in reached:
         inner.keep(fact)
     present = [rules.modus_ponens(rules.specialize(fact, k), *reached) for fact in late]
-    theorem = inner.show(claim, [*present, *(f for f in facts if f.statement.op != "exists")])
+    present += [fact for fact in facts if fact.statement.op != "exists"]
+    theorem = defined(inner, inner.show(claim, present), present)
     local = [h for h in S.declared if k in h.variables and h in theorem.hypotheses]
     theorem = rules.cut(theorem, *(outer.show(h, reached) for h in local))
     surely = syntax.always(claim) if claim.random else claim
     theorem = rules.generalize(rules.discharge(rules.restate(surely, theorem), first <= k), k)
-    goal = syntax.eventually(lambda n: substitute(surely, {k: n}))
-    theorem = rules.modus_ponens(axioms.witness(goal, first), theorem)
+    theorem = rules.modus_ponens(axioms.witness(_from_some_index_on(S, claim), first), theorem)
     for fact, onset in reversed(witnesses):
         theorem = rules.obtain(fact, onset, theorem)
     return S.record(theorem, "for all large indices", label)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 from sgaproof.calculus import expectations
-from sgaproof.calculus.errors import plain_errors
+from sgaproof.calculus.errors import Claim, claims, plain_errors
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import rewritten, transitive
 from sgaproof.calculus.prover import by_certificate
@@ -16,7 +16,7 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.normal import gap
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import COMPARISONS, VECTOR
-from sgaproof.kernel.syntax import add_up, dot, eq, norm
+from sgaproof.kernel.syntax import add_up, dot, eq, finite, norm
 from sgaproof.kernel.terms import Like, Term, as_term, make, variable
 from sgaproof.kernel.theorem import Theorem
 
@@ -55,12 +55,14 @@ class Chain:
             return self._next(transitive(line.proof, bound), reason, label)
         return self._next(combine(goal, [(None, line.proof), (None, bound)]), reason, label)
 
+    @claims(lambda self, term, **_: Claim(self.setting, eq(self.rhs, self.setting[term])))
     def equals(self, term: Like | str, using: Using = (), label: str = "") -> Result:
         """Write the right side in another form."""
         S = self._line.setting
         goal = eq(self._line.rhs, S[term])
         return self._on(S.show(goal, S.adopt(using)), "rearranged", label)
 
+    @claims(lambda self, term, **_: Claim(self.setting, self.rhs <= self.setting[term]))
     def at_most(self, term: Like | str, using: Using = (), label: str = "") -> Result:
         """Relax the right side to a form of the author's choice."""
         S = self._line.setting
@@ -190,7 +192,9 @@ class Chain:
         new = view.term(view.polynomial(right), right.sort)
         spread = rules.restate(eq(averaged.statement.args[1], new), spread)
         if averaged.statement.op == "eq":
+            exists = S.attempt(finite(line.lhs, field), [line.proof])  # or the result is refused
             theorem = transitive(averaged, spread)
+            theorem = rules.restate(theorem.statement, theorem, *filter(None, [exists]))
         else:
             theorem = combine(averaged.statement.args[0] <= new, [(None, averaged), (None, spread)])
         return self._next(theorem, "expectation taken", label)

@@ -16,6 +16,6 @@ def together(S: Setting, *results: Result, label: str = "", kind: str = "proved"
 def part(result: Result, position: int) -> Result:
     """One of the statements that a result joins by "and", counted from 0."""
     if result.statement.op != "and":
-        raise InputError(f"{result.text()} has no parts")
+        raise InputError(f"{result.text(result.statement)} has no parts")
     theorem = rules.restate(result.statement.args[position], result.proof)
     return result.setting.record(theorem, "in particular")

@@ -1,32 +1,46 @@
 """What a user is told when a step fails."""
 
+from __future__ import annotations
+
 import inspect
 import linecache
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property, wraps
 from os.path import dirname
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from sgaproof.errors import InputError, Rejected
-from sgaproof.kernel.normal import canonical, normal
-from sgaproof.kernel.signature import COMPARISONS, FORMULA
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.terms import Term, substitute
 from sgaproof.language import to_text
+from sgaproof.search import budget
 
 if TYPE_CHECKING:
+    from sgaproof.calculus.domains import Need
     from sgaproof.calculus.instances.searching import Refutation
+    from sgaproof.calculus.setting import Setting
 
 CALCULUS = dirname(__file__)
 PACKAGE = dirname(CALCULUS)
 Class = TypeVar("Class", bound=type)
+Step = TypeVar("Step", bound=Callable[..., Any])
 
 
 def users_line() -> tuple[str, int]:
     """The file and line of the innermost call from outside the proof language."""
     frame = inspect.currentframe()
-    while frame and dirname(frame.f_code.co_filename) == CALCULUS:
+    while frame and (
+        dirname(frame.f_code.co_filename) == CALCULUS or frame.f_globals is vars(budget)
+    ):
         frame = frame.f_back
     return (frame.f_code.co_filename, frame.f_lineno) if frame else ("<unknown>", 0)
+
+
+class Claim(NamedTuple):
+    """What the user stated in a step, and where. Nothing else is ever called false."""
+
+    setting: Setting
+    formula: Term
 
 
 class ProofError(Exception):
@@ -35,67 +49,99 @@ class ProofError(Exception):
     def __init__(self, goal: Term, facts: Sequence[Term] = (), hint: str = "") -> None:
         super().__init__(goal)
         self.goal, self.facts, self.hint = goal, tuple(facts), hint
-        self.place: tuple[str, int] | None = None  # of the user's step
+        self.step: tuple[Any, Term] | None = None  # the setting, and the goal before unfolding
+        self.role = ""  # what that goal was needed as, such as "the base of the induction"
+        self.undefined: tuple[Any, Need] | None = None  # the setting, and what may be undefined
         self.advice = ""  # the slip that may be behind it
         self.seconds: float | None = None  # if the step ran out of time
-        self.step: tuple[Any, Term] | None = None  # the setting, and the goal before unfolding
-        self.assumed: tuple[Term, ...] = ()  # the hypotheses in force there
+        # Of the step that the user took:
+        self.place: tuple[str, int] | None = None
+        self.method = ""
+        self.claim: Claim | None = None
 
     @cached_property
-    def refutation(self) -> "Refutation | None":
-        """Numbers, functions and laws that meet every hypothesis, and on which the step fails."""
-        from sgaproof.calculus.instances.searching import refutation
-
-        return self.step and refutation(self.step[0], self.assumed, self.step[1])
-
-    def text(self, term: Term) -> str:
-        """A term in the user's names."""
-        return to_text(term, self.step[0].abbreviations if self.step else {})
+    def refutation(self) -> Refutation | None:
+        """Numbers, functions and laws that meet every hypothesis, and break the user's claim."""
+        return _refutation(*self.claim) if self.claim else None
 
     @cached_property
     def counterexample(self) -> dict[Term, object] | None:
-        """Values at which the facts hold and the goal fails, if any are found.
+        """The values of the `refutation`, by symbol; None if the claim is not refuted."""
+        from sgaproof.calculus.refutations import values_of
 
-        Each expectation and function value counts as a free number, so this shows that the facts
-        are too few, and not always that the goal is false.
-        """
-        from sgaproof.search import counterexample
+        return values_of(self.refutation) if self.refutation else None
 
-        settled = not self.hint and self.seconds is None  # else the facts are not all gathered
-        found = counterexample(self.facts, self.goal) if settled else None
-        return None if found is None else dict(found)
+    @property
+    def unproved(self) -> str:
+        """The claim that is refuted, or else the claim or condition that was not proved."""
+        if self.refutation and self.claim:
+            return self.text(self.claim.formula)
+        return self.text(self.step[1] if self.step else self.goal)
+
+    def text(self, term: Term) -> str:
+        """A term in the user's names."""
+        if not (where := self.claim or self.step):
+            return to_text(term)
+        return to_text(term, where[0].abbreviations, index=where[0].index.name)
 
     def explanation(self) -> list[str]:
-        """The goal that remains, and what is known of why."""
+        """What is false or was not proved, and what is known of why."""
+        return list(filter(None, self._lines))
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        attempted = self.step[1] if self.step else self.goal
+        is_claim = self.claim is not None and self.claim.formula is attempted
+        needed = f"{self.role or self._condition}: {self.text(attempted)}"
         if found := self.refutation:
+            joint = ", with " if found.finding.left is not None else " "
             return [
-                f"this is false: {found.instance.text(found.finding.formula)}",
+                f"this is false: {self.unproved}",
                 f"every hypothesis holds at {found.instance}",
-                f"and there it fails{', with ' if found.finding.left is not None else ' '}"
-                f"{found.finding.sides}".rstrip(),
-                *filter(None, [self.advice]),
+                f"and there it fails{joint}{found.finding.sides}".rstrip(),
+                f"the step lacks {needed}" if self.role == HYPOTHESIS else self.advice,
             ]
+        if self.undefined and self.seconds is None:
+            return self._why_undefined(*self.undefined)
         goal = self.text(self.goal)
-        step = self.text(self.step[1]) if self.step else goal
-        lines = [f"could not prove: {step}", f"it remains to show: {goal}" * (goal != step)]
-        lines += [self.advice or self.hint]
-        if not self.advice and self.counterexample is not None:
-            inside, parts = self.goal.variables, _atoms(self.goal)
-            as_written = {canonical(t): t for t in subterms(*self.facts, self.goal) if _is_atom(t)}
-            shown = (
-                f"{self.text(as_written.get(name, name))} = {_written(value)}"
-                for name, value in self.counterexample.items()
-                if name in parts or (name.op != "expect" and name.variables <= inside)
-            )
-            lines.append(f"the facts at hand allow it to fail, at {', '.join(shown)}")
-            lines.append("either it is false, or a hypothesis or a result in `using` is missing")
-        elif self.seconds is not None:
-            lines.append(
-                f"nothing was found in {self.seconds:g} s; split the step, or raise S.seconds"
-            )
-        elif not self.hint and not self.advice:
-            lines.append("no counterexample was found either; try smaller steps")
-        return [line for line in lines if line]
+        return [
+            f"could not prove: {self.unproved}" if is_claim else f"could not prove {needed}",
+            f"it remains to show: {goal}" * (goal != self.unproved),
+            self.advice or self.hint,
+            self._remedy(is_claim),
+        ]
+
+    @property
+    def _condition(self) -> str:
+        return f"a condition of `{self.method}`" if self.method else "a condition of this step"
+
+    def _remedy(self, is_claim: bool) -> str:
+        if self.seconds is not None:
+            return f"nothing was found in {self.seconds:g} s; split the step, or raise S.seconds"
+        if self.advice or self.hint:
+            return ""
+        if not is_claim:
+            return "assume it, or prove it first; the conclusion may hold all the same"
+        return (
+            "no counterexample was found either; a hypothesis or a result in `using` may be "
+            "missing, or the step may be too large"
+        )
+
+    def _why_undefined(self, S: Setting, need: Need) -> list[str]:
+        bound = need.part.variables - need.condition.variables
+        names = {x: S.unused(x.sort, x.random, need.condition) for x in bound}
+        part, condition = self.text(substitute(need.part, names)), self.text(need.condition)
+        subject = self.text(self.claim.formula) if self.claim else ""
+        first = f"could not prove: {subject}" if subject else f"could not prove {self._condition}"
+        if need.is_mean:
+            remedy = f"assume {condition}, or give a bound on the term in `using`"
+            return [first, f"{part} may not exist; {remedy}"]
+        if found := _refutation(S, need.condition):
+            index = found.finding.index
+            place = f"{found.instance}" + ("" if index is None else f", at {S.index} = {index}")
+            where = f"is undefined at {place}, which the hypotheses allow"
+            return [first, f"{part} {where}; add one that gives {condition}"]
+        return [first, f"{part} may be undefined; prove or assume {condition}"]
 
     def __str__(self) -> str:
         if self.place is None:
@@ -105,38 +151,69 @@ class ProofError(Exception):
         return "\n  ".join([step, *self.explanation()])
 
 
-def _is_atom(term: Term) -> bool:
-    return term.op in ("call", "expect") and not term.loose and not isinstance(term.sort, tuple)
+def _refutation(S: Setting, formula: Term) -> Refutation | None:
+    from sgaproof.calculus.refutations import refute
+
+    return refute(S, tuple(S.declared), formula)
 
 
-def _atoms(formula: Term) -> set[Term]:
-    sides = (side for t in subterms(formula) if t.op in COMPARISONS for side in t.args)
-    return {atom for side in sides if side.sort != FORMULA for atom in normal(side).atoms()}
+HYPOTHESIS = "a hypothesis of a result that it uses"
 
 
-def _written(value: object) -> str:
-    return f"({', '.join(map(str, value))})" if isinstance(value, tuple) else str(value)
+@contextmanager
+def needed_as(role: str) -> Iterator[None]:
+    """Say what a goal was needed as, if it is not proved."""
+    try:
+        yield
+    except ProofError as error:
+        error.role = role
+        raise
+
+
+def claims(stated: Callable[..., Claim]) -> Callable[[Step], Step]:
+    """Mark a step that takes a claim. `stated` reads it from the step's arguments, by name."""
+
+    def mark(step: Step) -> Step:
+        vars(step)["stated"] = stated
+        return step
+
+    return mark
+
+
+def plain(step: Step) -> Step:
+    """Make a step fail at the user's line, with the user's claim and no frames of the library."""
+
+    @wraps(step)
+    def call(*args: Any, **named: Any) -> Any:
+        try:
+            return step(*args, **named)
+        except (ProofError, Rejected, InputError) as error:
+            frame = inspect.currentframe()
+            caller = frame and frame.f_back
+            if caller and not caller.f_code.co_filename.startswith(PACKAGE):
+                if isinstance(error, ProofError) and error.place is None:
+                    error.place = caller.f_code.co_filename, caller.f_lineno
+                    _attribute(error, step, inspect.signature(step).bind(*args, **named))
+                error.__traceback__, error.__suppress_context__ = None, True
+            raise
+
+    return cast("Step", call)
+
+
+def _attribute(error: ProofError, step: Callable[..., Any], given: inspect.BoundArguments) -> None:
+    error.method = "" if step.__name__.startswith("_") else step.__name__
+    if stated := getattr(step, "stated", None):
+        given.apply_defaults()
+        with suppress(InputError):
+            S, formula = stated(**given.arguments)
+            # The search is lazy, and the setting may gain hypotheses before it runs.
+            error.claim = Claim(S.branch(), formula)
+    if error.undefined:
+        error.undefined = error.undefined[0].branch(), error.undefined[1]
 
 
 def plain_errors(cls: Class) -> Class:
-    """Make the public methods of a class fail at the user's line, with no frames of the library."""
-
-    def plain(method: Callable[..., Any]) -> Callable[..., Any]:
-        @wraps(method)
-        def call(*args: Any, **named: Any) -> Any:
-            try:
-                return method(*args, **named)
-            except (ProofError, Rejected, InputError) as error:
-                frame = inspect.currentframe()
-                caller = frame and frame.f_back
-                if caller and not caller.f_code.co_filename.startswith(PACKAGE):
-                    if isinstance(error, ProofError):
-                        error.place = caller.f_code.co_filename, caller.f_lineno
-                    error.__traceback__, error.__suppress_context__ = None, True
-                raise
-
-        return call
-
+    """Make each public method of a class `plain`."""
     for name, method in list(vars(cls).items()):
         special = name in ("__init__", "__call__", "__getitem__")
         if inspect.isfunction(method) and (special or not name.startswith("_")):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache, reduce
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import stages
+from sgaproof.calculus import domination, stages
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import (
@@ -22,8 +22,7 @@ from sgaproof.calculus.logic import (
 from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import NORMS, Knowledge
-from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
-from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, coarser, dot, eq, finite, join, known, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms
@@ -39,20 +38,37 @@ def side_condition(S: Scope, goal: Term, using: Facts) -> Theorem:
     """Prove `coarser`, `known` or `finite` of a term as it stands, or multiplied out."""
     if goal.op == "coarser":
         return _coarser(S, *goal.args)
-    S, (term, field) = knowing(S, using), goal.args
+    outer, S, (term, field) = S, knowing(S, using), goal.args
     rule = expectation.measurable if goal.op == "known" else expectation.integrable
     with suppress(Rejected):
         return rule(term, field, *premises(S, term, field, goal.op == "finite"))
-    if goal.op == "finite":
-        _dominate_atoms(S, term, field, using)
-        with suppress(Rejected):
-            return rule(term, field, *premises(S, term, field))
-        term, facts = _multiplied_out(S, canonical(term), field)
-    else:
+    if goal.op == "known":
         term = term if isinstance(term.sort, tuple) else canonical(term)
-        facts = premises(S, term, field, moments=False)
+        return _by_rule(goal, term, premises(S, term, field, moments=False))
+    domination.by_bounds(S, term, field, using)
     try:
-        return rules.restate(goal, rule(term, field, *facts))
+        return _finite(S, goal)
+    except ProofError:
+        if found := domination.by_equation(S, term, field, using):
+            return found
+        if not (moments := list(domination.by_sizes(S, term, field, using))):
+            raise
+    found = _finite(knowing(S, moments), goal)
+    outer.keep(found)
+    return found
+
+
+def _finite(S: Scope, goal: Term) -> Theorem:
+    term, field = goal.args
+    with suppress(Rejected):
+        return expectation.integrable(term, field, *premises(S, term, field))
+    return _by_rule(goal, *_multiplied_out(S, canonical(term), field))
+
+
+def _by_rule(goal: Term, term: Term, facts: Facts) -> Theorem:
+    rule = expectation.measurable if goal.op == "known" else expectation.integrable
+    try:
+        return rules.restate(goal, rule(term, goal.args[1], *facts))
     except Rejected as error:
         raise ProofError(goal, hint=str(error)) from None
 
@@ -166,33 +182,6 @@ def _known_outright(S: Scope, term: Term, field: Term) -> Theorem | None:
 
 def knowledge(S: Scope, term: Term, field: Term) -> Knowledge:
     return Knowledge(field, [fact.statement for fact in premises(S, term, field)])
-
-
-def _dominate_atoms(S: Scope, term: Term, field: Term, using: Facts) -> None:
-    """Keep as finite each call, such as f(x), that the facts put between two finite terms."""
-    weights = knowledge(S, term, field)
-    for atom in subterms(term):
-        if atom.op != "call" or atom.loose or atom.sort not in SCALARS or weights.weight(atom) <= 1:
-            continue
-        bounds: dict[bool, tuple[Term, Theorem]] = {}
-        for fact in [*using, *S.about([atom], ["le", "lt"])]:
-            if fact.statement.op in ("le", "lt") and (solved := _solve(fact.statement, atom)):
-                above, bound = solved
-                if knowledge(S, bound, field).weight(bound) <= 1:
-                    bounds[above] = bound, fact
-        if len(bounds) == 2:
-            (low, below), (high, beyond) = bounds[False], bounds[True]
-            S.keep(S.detach(axioms.dominated(low, atom, high, field), [below, beyond]))
-
-
-def _solve(inequality: Term, atom: Term) -> tuple[bool, Term] | None:
-    """Whether an inequality bounds an atom from above, and by what."""
-    parts = normal(gap(inequality)).split(normal(atom).atoms().__contains__)
-    rest = parts.pop((), Polynomial())
-    if len(parts) != 1 or len(monomial := next(iter(parts))) != 1:
-        return None
-    c = parts[monomial].constant()
-    return (c < 0, to_term(rest * Polynomial.of(times=-1 / c))) if c else None
 
 
 def _multiplied_out(

@@ -15,7 +15,7 @@ from sgaproof.kernel.terms import Like, as_term
 
 def exp_positive(S: Setting, x: Text) -> Result:
     """exp(x) > 0."""
-    return S.use(_exp_positive(), x=x)
+    return S.use(positive_exp(), x=x)
 
 
 def exp_monotone(S: Setting, x: Text, y: Text, using: Using = ()) -> Result:
@@ -30,7 +30,7 @@ def power_below_exp(S: Setting, x: Text, m: Text, using: Using = ()) -> Result:
 
 def log_bounds(S: Setting, x: Text, using: Using = ()) -> Result:
     """1 - 1/x <= log(x) <= x - 1, if x > 0."""
-    return S.use(_log_bounds(), using=using, x=x)
+    return S.use(bounded_log(), using=using, x=x)
 
 
 def log_monotone(S: Setting, x: Text, y: Text, using: Using = ()) -> Result:
@@ -68,7 +68,7 @@ def _law(S: Setting, x: Like, y: Like) -> Result:
 
 
 @cache
-def _exp_positive() -> Result:
+def positive_exp() -> Result:
     S = _scalars("x")
     signed = S.prove(exp(S.x) >= 0, _law(S, S.x / 2, S.x / 2))
     return S.prove(exp(S.x) > 0, [signed, _law(S, S.x, -S.x)])
@@ -94,7 +94,7 @@ def _inverse(S: Setting, x: Like, p: Like = 1) -> Result:
 
 
 @cache
-def _log_bounds() -> Result:
+def bounded_log() -> Result:
     S = _scalars("x", "x > 0")
     x = S.x
     facts = [_inverse(S, x), _law(S, log(x), 0), _law(S, -log(x), log(x))]
@@ -142,3 +142,10 @@ def _power_step() -> Result:
     facts = [steep, _law(S, rise, start), exp_positive(S, start), _inverse(S, x, p)]
     claim = (0 < power(x, p)) & ((1 + p / (x + 1)) * power(x, p) <= power(x + 1, p))
     return S.prove(claim, [*facts, _inverse(S, x + 1, p)])
+
+
+@cache
+def positive_power() -> Result:
+    S = _scalars("x p", "x > 0")
+    x, p = S.x, S.p
+    return S.prove(0 < power(x, p), [exp_positive(S, p * log(x)), _inverse(S, x, p)])

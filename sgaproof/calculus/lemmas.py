@@ -11,6 +11,7 @@ from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
+    from sgaproof.calculus.scope import Scope
     from sgaproof.calculus.setting import Setting
 
 
@@ -27,8 +28,8 @@ def setting(sort: Sort, names: str, *hypotheses: str, random: bool = True) -> Se
 
 
 def reuse(
-    S: Setting, lemma: Result, values: Mapping[str, Term], facts: Sequence[Theorem]
+    S: Scope, lemma: Result, values: Mapping[str, Term], facts: Sequence[Theorem], effort: int = 2
 ) -> Theorem:
     """A lemma with terms for its symbols, which is not recorded as a step."""
     chosen = {lemma.setting[name]: value for name, value in values.items()}
-    return S.reuse(lemma.proof, chosen, facts)
+    return S.reuse(lemma.proof, chosen, facts, effort=effort)

@@ -121,12 +121,19 @@ def shifted() -> Result:
     return by_margins(S, sequence(lambda j: S.u(j + m)), S.c, T.eps, late)
 
 
+@cache
+def _raised() -> Result:
+    """limsup u <= c, if limsup u <= b and b <= c."""
+    S = sequences("u")
+    limit, _ = S.assume(limsup_le(S.u, S["b"])), S.assume("b <= c")
+    return S.use(comparison(), v=S.u, using=[limit, S.eventually("u(n) <= u(n)")])
+
+
 def weaken(S: Setting, limsup: Theorem, bound: Theorem) -> Theorem:
     """Raise a bound on a limsup."""
     u, b = limsup.statement.args
-    trivially = S.eventually(u(S.index) <= u(S.index)).proof
-    values = {"u": u, "v": u, "b": b, "c": bound.statement.args[1]}
-    return lemmas.reuse(S, comparison(), values, [limsup, bound, trivially])
+    values = {"u": u, "b": b, "c": bound.statement.args[1]}
+    return lemmas.reuse(S, _raised(), values, [limsup, bound])
 
 
 def bound(S: Setting, term: Term, facts: Sequence[Theorem]) -> Theorem:

@@ -102,7 +102,8 @@ def _identities(
     sources = [(1, fact) for fact in facts] + [(-1, fact) for fact in equations]
     gaps = [sign * (x if isinstance(x, Term) else gap(x.statement)) for sign, x in sources]
     columns, m = [*parts, as_term(-1), *(-drift for drift in drifts[1:]), *gaps], len(parts)
-    limits = [f.statement for f in S.facts if f.statement.op in ("lt", "le", "ne")]
+    signs = [fact for fact in S.facts if fact.statement.op in ("lt", "le", "ne")]
+    limits = [f.statement for f in prover.related(S, signs, add_up([*columns, *drifts]))]
     limits = [limit for limit in limits if all(map(is_parametric, limit.args))]
     for x in suggestions(columns, drifts[0], range(m), m, limits, S[S._step]):
         if all(m + i in x.formulas for i in range(1, m)):

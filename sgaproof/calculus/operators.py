@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def parts_of(bounded: Result) -> dict[str, Term]:
     """The operator H and its bounds, in a result spectrum(H, low, high)."""
     if bounded.statement.op != "spectrum":
-        raise InputError(f"expected bounds on a spectrum, got {bounded.text()}")
+        raise InputError(f"expected bounds on a spectrum, got {bounded.text(bounded.statement)}")
     return dict(zip(("H", "low", "high"), bounded.statement.args, strict=True))
 
 

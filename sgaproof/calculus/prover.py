@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import budget, covariances, expectations, means
+from sgaproof.calculus import budget, covariances, expectations, means, special_terms
+from sgaproof.calculus.definedness import meeting
+from sgaproof.calculus.domains import Need, needs
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.logic import conjuncts, follows, replace, rewrite, rewrite_goal, spellings
+from sgaproof.calculus.relevance import linked, objects
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.facts import obligations
-from sgaproof.kernel.normal import normal, same
+from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, OPERATOR, VECTOR
 from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 Back = Callable[[Theorem], Theorem]
 ARITHMETIC = COMPARISONS | {"or", "not", "implies"}
+STRANGERS = 3  # so many vectors with no tie to the goal do not slow a search
 
 
 def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Theorem:
@@ -36,7 +39,7 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
         return _for_all(S, goal, using, effort)
     if goal.op == "implies" and not goal.args[0].random:
         inner = S.branch()
-        inner.declare(goal.args[0])
+        inner._suppose(goal.args[0])
         return rules.discharge(inner.show(goal.args[1], using, effort), goal.args[0])
     if goal.op in ("known", "finite", "coarser"):
         return _side_condition(S, goal, using)
@@ -51,20 +54,19 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
         with suppress(ProofError):
             return establish(folded, goal, using, 0)
     unfolded, back, facts = gather(S, goal, using)
-    defined = [
-        S.show(need, using, effort)
-        for need in obligations(goal)
-        if goal.op in COMPARISONS and not _trivial(need)
-    ]
+    defined = [_met(S, need, using, effort) for need in needs(goal) if _is_arithmetic(need)]
     facts += defined
     try:
         theorem = back(_search(S, unfolded, facts, len(using), min(effort, 1)))
     except ProofError:
         if effort < 2:
             raise
-        more = S.suggested(goal, using)
-        if more and (found := S.attempt(goal, [*using, *more])):
-            return found
+        more: list[Theorem] = []
+        for source in (special_terms.signs, type(S).suggested, special_terms.congruences):
+            if new := source(S, goal, using):
+                more += new
+                if found := S.attempt(goal, [*using, *more]):
+                    return found
         try:
             theorem = back(by_certificate(unfolded, facts))
         except ProofError as error:
@@ -90,7 +92,15 @@ def gather(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, 
     averaged = means.expectations_in(*(fact.statement for fact in facts[len(using) :]))
     laws = (fact for fact in S.about(averaged, ["eq"]) if fact.statement.args[0].op == "expect")
     facts += [rewrite(fact, equations) for fact in laws] if averaged else []
+    facts[len(using) :] = related(S, facts[len(using) :], unfolded, *facts[: len(using)])
     return unfolded, back, facts + means.consequences(S, unfolded, facts, chosen=len(using))
+
+
+def related(S: Scope, facts: Sequence[Theorem], goal: Term, *chosen: Theorem) -> list[Theorem]:
+    """The facts that shared symbols tie to a goal, to the chosen ones, or to the present case."""
+    seeds = [goal, *(fact.statement for fact in chosen), *S.supposed]
+    near = linked([fact.statement for fact in facts], seeds)
+    return [fact for fact in facts if fact.statement in near]
 
 
 def unfold(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, list[Theorem]]:
@@ -135,6 +145,9 @@ def _side_condition(S: Scope, goal: Term, using: Sequence[Theorem]) -> Theorem:
 
 def _search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int) -> Theorem:
     """From the quick to the slow: names left whole make a search smaller, and variances larger."""
+    if (few := _without_strangers(goal, facts, chosen)) is not facts:
+        with suppress(ProofError):
+            return _search(S, goal, few, chosen, effort)
     if effort:
         with suppress(ProofError):
             return by_certificate(goal, facts, 0)
@@ -151,6 +164,17 @@ def _search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int
                 return theorem
             raise ProofError(goal, [fact.statement for fact in facts + more])
     return by_certificate(goal, facts, effort)
+
+
+def _without_strangers(goal: Term, facts: list[Theorem], chosen: int) -> list[Theorem]:
+    """Less the facts on other vectors and sequences, if those are many.
+
+    Such a fact, as norm(a) <= L, can still tell something of a parameter.
+    """
+    formulas = [fact.statement for fact in facts]
+    near = linked(formulas, [goal, *formulas[:chosen]], objects)
+    strangers = {x for formula in formulas if formula not in near for x in objects(formula)}
+    return [f for f in facts if f.statement in near] if len(strangers) > STRANGERS else facts
 
 
 def _repeated_names(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Term]:
@@ -189,8 +213,14 @@ def _alike(a: Term, b: Term) -> bool:
     return a is b or (a.variables == b.variables and same(a, b))
 
 
-def _trivial(need: Term) -> bool:
-    return need.op == "ne" and bool(normal(need.args[0]).constant())
+def _is_arithmetic(need: Need) -> bool:
+    """Whether a certificate could use a need. The others are met when a result is recorded."""
+    return need.part.op in ("div", "root", "log", "power") and need.condition.op != "forall"
+
+
+def _met(S: Scope, need: Need, using: Sequence[Theorem], effort: int) -> Theorem:
+    with meeting(S, need):
+        return S.show(need.condition, using, effort)
 
 
 def _for_all(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Theorem:
@@ -198,7 +228,7 @@ def _for_all(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> The
     body, inner = open_binder(goal, var), S.branch()
     conditional = body.op == "implies" and not body.args[0].random
     if conditional:
-        inner.declare(body.args[0])
+        inner._suppose(body.args[0])
 
     def moved(facts: Sequence[Theorem]) -> Iterator[Theorem]:
         for fact in facts:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import expectations, lemmas, limits, sums
+from sgaproof.calculus import domination, expectations, lemmas, limits, sums
 from sgaproof.calculus.blocks import induction
 from sgaproof.calculus.budget import budgeted
 from sgaproof.calculus.errors import ProofError
@@ -35,8 +35,9 @@ if TYPE_CHECKING:
 
 @budgeted
 def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Result:
-    """From E[V(k+1) | past] <= R to E V(k+1) <= E R, for a V that is not negative.
+    """From E[V(k+1) | past] <= R to E V(k+1) <= E R.
 
+    V is bounded below by a constant, or else its mean is shown to exist in some other way.
     That E V(k) is finite is proved by induction, and is remembered. `using` may help with signs.
     An equation, of vectors too, is averaged if the mean of V(k) is known to be finite.
     A bound that is given `before_Q`, for a later draw Q, becomes one that is given the past.
@@ -49,7 +50,9 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
     if theorem.statement.op == "eq" and left.op == "expect":
         return S.record(_averaged_equation(S, theorem, facts), "averaged over the past", label)
     if theorem.statement.op not in ("le", "lt") or left.op != "expect":
-        raise InputError(f"expected a bound on a conditional expectation, got {step.text()}")
+        raise InputError(
+            f"expected a bound on a conditional expectation, got {step.text(step.statement)}"
+        )
     if left.args[1] in S.later.values():
         exists, bound = _averaged(S, theorem, facts, S.past)
         S.keep(exists)
@@ -88,15 +91,49 @@ def _averaged(
     inner, right = step.statement.args
     value, field = inner.args
     parts = list(_summands(S, right, at(value, S.index, S.index - 1)))
-    if outer is TRIVIAL:
-        floor = expectations.not_negative(S, inner, facts)
-        _finite_losses(S, parts, by_certificate(0 <= right, [floor, step]), facts)
-    whole, bounded, upper = expectations.finite_in_stages(S, step, outer, facts)
+    if whole := _signed(S, step, facts, outer):
+        _, bounded, _ = conjuncts(S.detach(axioms.tower(value, outer, field), [whole]))
+        upper = S.show(finite(right, outer), facts)
+    else:
+        if outer is TRIVIAL:
+            floor = expectations.not_negative(S, inner, facts)
+            _finite_losses(S, parts, by_certificate(0 <= right, [floor, step]), facts)
+        whole, bounded, upper = expectations.finite_in_stages(S, step, outer, facts)
     *_, tower = conjuncts(S.detach(axioms.tower(value, outer, field), [whole]))
     ordered = expectations.monotone(S, step, outer, [bounded, upper])
     spread = _spread(S, right, parts, outer)
     bound = by_certificate(E(value, outer) <= spread.statement.args[1], [tower, ordered, spread])
     return whole, bound
+
+
+def _signed(S: Setting, step: Theorem, facts: Sequence[Theorem], outer: Term) -> Theorem | None:
+    """That a V of either sign has a finite mean. None if V is not negative, which is enough."""
+    inner, right = step.statement.args
+    value, field = inner.args
+    if S.attempt(0 <= value, facts):
+        return None
+    if whole := S.attempt(finite(value, outer), facts):
+        return whole
+    low = add_up(_constant_floors(S, value, facts))
+    if normal(low).coefficients and (above := S.attempt(0 <= value - low, facts)):
+        shifted = S.show(E(value - low, field) <= right - low, [step, *facts])
+        whole, _ = _averaged(S, shifted, [above, *facts], outer)
+        return S.show(finite(value, outer), [whole])
+    try:
+        S.show(0 <= value, facts)
+    except ProofError:
+        remedy = "bound the term from below, or assume that it has a finite mean"
+        raise ProofError(finite(value, outer), hint=remedy) from None
+    return None
+
+
+def _constant_floors(S: Setting, term: Term, facts: Sequence[Theorem]) -> Iterator[Term]:
+    """For each summand, a constant that a fact puts beneath it, if there is one."""
+    for part in term.args if term.op == "add" else [term]:
+        c, rest = _random_factor(part)
+        above = (normal(c).constant() or 0) < 0
+        floors = (c * b for b, _ in domination.bounds(S, rest, facts, above) if not b.random)
+        yield next(floors, as_term(0)) if part.random else part
 
 
 def _summands(S: Setting, term: Term, whole: Term) -> Iterator[Term]:

@@ -9,7 +9,7 @@ from typing import Self
 
 from sgaproof.calculus import prover
 from sgaproof.calculus.budget import SECONDS, budgeted
-from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.errors import HYPOTHESIS, ProofError, needed_as
 from sgaproof.calculus.filtration import FILTRATION as FILTRATION
 from sgaproof.calculus.logic import conjuncts, tidy_indices
 from sgaproof.calculus.patterns import Pattern, calls
@@ -27,12 +27,14 @@ class Scope:
     def __init__(self, index: Term, seconds: float = SECONDS) -> None:
         self.index, self.seconds = index, seconds
         self.declared: dict[Term, None] = {}  # the hypotheses, in order
+        self.supposed: list[Term] = []  # those that are conditions of the goal at hand
         self.facts: list[Theorem] = []
         self.patterns: list[Pattern] = []
         self.unfoldings: list[Theorem] = []  # equations that rewrite every goal
         self.abbreviations: dict[Term, str] = {}
         self.shown: dict[Term, Theorem] = {}
         self.failed: set[Term] = set()
+        self.defined: dict[Term, frozenset[Term]] = {}  # each need that is met, and by what
         self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1
         self.later: dict[Term, Term] = {}  # each draw after another, with what it knows
         self._instances: dict[tuple[Pattern, tuple[Term, ...]], list[Theorem]] = {}
@@ -54,6 +56,7 @@ class Scope:
         outer.facts = [fact for fact in self.facts if local.isdisjoint(fact.hypotheses)]
         outer.patterns = [p for p in self.patterns if local.isdisjoint(p.theorem.hypotheses)]
         outer.shown = {g: t for g, t in self.shown.items() if local.isdisjoint(t.hypotheses)}
+        outer.defined = {need: hs for need, hs in self.defined.items() if local.isdisjoint(hs)}
         outer.unfoldings, outer.coins, outer._instances = [], {}, {}
         return outer
 
@@ -64,6 +67,11 @@ class Scope:
         if automatic:
             self.keep(theorem)
         return theorem
+
+    def _suppose(self, condition: Term) -> None:
+        """Declare a goal's condition. It may be impossible, and so it bears on every goal."""
+        self.supposed.append(condition)
+        self.declare(condition)
 
     def keep(self, theorem: Theorem) -> None:
         """Use a theorem from now on, without being told to."""
@@ -88,7 +96,7 @@ class Scope:
         try:
             theorem = prover.establish(self, goal, using, effort)
         except ProofError as error:
-            error.step, error.assumed = (self, goal), tuple(self.declared)
+            error.step = self, goal
             raise
         if not using:
             self.shown[goal] = theorem
@@ -136,15 +144,20 @@ class Scope:
         theorem: Theorem,
         values: Mapping[Term, Term],
         using: Sequence[Theorem] = (),
-        admitted: Collection[Term] = (),
+        admitted: Collection[Term] | None = None,
+        effort: int = 2,
     ) -> Theorem:
-        """Substitute into a theorem, and prove those of its hypotheses that are not in force."""
+        """Substitute into a theorem, and prove those of its hypotheses that are not in force.
+
+        A user's result, unlike a lemma of the library, comes with its `admitted` steps, if any.
+        """
         if values:
             theorem = rules.substitute(theorem, *chain.from_iterable(values.items()))
-        waived = {substitute(hypothesis, values) for hypothesis in admitted}
+        waived = {substitute(hypothesis, values) for hypothesis in admitted or ()}
         owed = sorted(theorem.hypotheses - self.declared.keys() - waived, key=by_order)
         if owed:
-            theorem = rules.cut(theorem, *(self.show(hypothesis, using) for hypothesis in owed))
+            with needed_as("" if admitted is None else HYPOTHESIS):
+                theorem = rules.cut(theorem, *(self.show(h, using, effort) for h in owed))
         return rules.restate(tidy_indices(theorem.statement), theorem) if values else theorem
 
     def unused(self, sort: Sort, random: bool, *terms: Term) -> Term:

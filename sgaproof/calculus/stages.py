@@ -20,6 +20,7 @@ from sgaproof.calculus.logic import (
 )
 from sgaproof.calculus.patterns import calls
 from sgaproof.kernel import axioms, expectation, rules
+from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import E, coarser, finite, norm
@@ -50,15 +51,16 @@ def moments(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
             for bound in S.about([value], ["le"]):
                 if _on_a_mean(bound, before) and spellings(value, bound.statement.args[0]):
                     with suppress(ProofError):
-                        yield _moment(S, value, bound, field)
+                        yield moment(S, value, bound, field)
 
 
-def _moment(S: Scope, value: Term, bound: Theorem, field: Term) -> Theorem:
+def moment(S: Scope, value: Term, bound: Theorem, field: Term) -> Theorem:
     """A moment of a value, from a bound on that moment about some centre."""
     size = bound.statement.args[0].args[0]
-    if size.op != "pow" or size.args[0].op != "norm":
+    base, order = (size.args[0], size.data) if size.op == "pow" else (size, 1)
+    spread = base.args[0] if base.op in NORMS else base
+    if spread.sort != value.sort or (spread is base and order % 2):
         raise ProofError(finite(value, field))
-    [spread], order = size.args[0].args, size.data
     goal, centre = finite(norm(value) ** order, field), canonical(value - spread)
     if goal not in S.shown:
         if spellings(value, centre, bound.statement.args[1]):

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.definedness import defined
+from sgaproof.calculus.errors import Claim, ProofError, claims
 from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.logic import follows, tidy_indices
+from sgaproof.calculus.prover import related
 from sgaproof.calculus.result import Result
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting, Text, Using
 
 
+@claims(lambda S, goal, **_: Claim(S, S[goal]))
 def prove(S: Setting, goal: Text, using: Using = (), label: str = "") -> Result:
     """Prove a formula from the hypotheses and the results in `using`.
 
@@ -28,8 +31,8 @@ def prove(S: Setting, goal: Text, using: Using = (), label: str = "") -> Result:
 
     Raises `ProofError` if no certificate is found within `S.seconds`.
     """
-    theorem = S.show(S._formula(goal, "a goal"), S.adopt(using))
-    return S.record(theorem, "by certificate", label)
+    goal, facts = S._formula(goal, "a goal"), S.adopt(using)
+    return S.record(defined(S, S.show(goal, facts), facts), "by certificate", label)
 
 
 def chain(S: Setting, term: Text, keep: Sequence[Term] = ()) -> Result:
@@ -108,14 +111,32 @@ def ceiling(S: Setting, goal: Text, label: str = "") -> Result:
     from sgaproof.search import ceiling
 
     step, goal = S[S._step], S[goal]
-    facts = [f.statement for f in S.facts if on_parameters(f.statement)]
+    facts = [f.statement for f in related(S, S.facts, goal & (0 < step))]
+    facts = list(filter(on_parameters, facts))
     bound = ceiling(facts, goal, step)
     if bound is None:
         raise ProofError(goal, hint=f"no ceiling on {step} was found under which it holds")
     return S.below(bound, goal, label)
 
 
+@claims(lambda S, ceiling, goal, **_: Claim(S, implies(S[S._step] < S[ceiling], S[goal])))
 def below(S: Setting, ceiling: Text, goal: Text, label: str = "") -> Result:
     """Prove that a goal holds for every step-size under a ceiling."""
     theorem = S.show(implies(S[S._step] < S[ceiling], S[goal]))
     return S.record(theorem, "a range for the step-size", label, value=S[ceiling])
+
+
+def _first_mismatch(S: Setting, printed: Mapping[str, Text]) -> Claim:
+    forms = ((S.results[label], S.results[label].setting[text]) for label, text in printed.items())
+    result, form = next(pair for pair in forms if pair[0].printed is not pair[1])
+    return Claim(result.setting, eq(result.term, form))
+
+
+@claims(_first_mismatch)
+def compare(S: Setting, printed: Mapping[str, Text]) -> None:
+    """Check that each labelled result's derived formula equals the one in print."""
+    for label, text in printed.items():
+        result = S.results[label]
+        form = result.setting[text]
+        defined(result.setting, result.setting.show(eq(result.term, form)))
+        result.printed = form

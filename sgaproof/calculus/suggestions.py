@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from sgaproof.calculus import expectations, functions, prover
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.patterns import calls
+from sgaproof.calculus.relevance import linked, objects
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.terms import Term, subterms
@@ -35,6 +36,9 @@ def in_play(S: Setting, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     terms = [unfolded, *(fact.statement for fact in facts)]
     called = [call for call in calls(*terms) if call.args[1].sort == VECTOR]
     stated = terms[: 1 + len(using)]
+    near = linked([hypothesis.statement for hypothesis in general], terms, objects)
+    near &= linked([hypothesis.statement for hypothesis in general], terms)
+    general = [hypothesis for hypothesis in general if hypothesis.statement in near]
     own = (fact for hypothesis in general for fact in _instances(S, hypothesis, called, stated))
     return [*_of_classes(S, called), *own]
 

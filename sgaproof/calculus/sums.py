@@ -7,7 +7,8 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import expectations, prover
-from sgaproof.calculus.blocks import induction
+from sgaproof.calculus.blocks import BASE, STEP, induction
+from sgaproof.calculus.errors import Claim, claims, needed_as
 from sgaproof.calculus.expansion import Expansion, scaled
 from sgaproof.calculus.functions import ORIGIN, law_at
 from sgaproof.calculus.logic import at, conjuncts, replace, rewrite, spellings
@@ -35,7 +36,7 @@ def arithmetic(S: Setting, goal: Term, facts: Sequence[Theorem]) -> Theorem:
     atoms = [t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose]
     steps = [law for atom in atoms for law in prover.unrolled(S, atom, atoms)]
     signs = [fact for fact in S.about([], prover.ARITHMETIC) if not fact.statement.random]
-    return prover.by_certificate(goal, [*facts, *steps, *signs])
+    return prover.by_certificate(goal, [*facts, *steps, *prover.related(S, signs, goal, *facts)])
 
 
 def through(
@@ -50,22 +51,25 @@ def through(
     k, T = S.index, S.without_index()
     bounded = k not in stop.variables
     whole = implies(k <= stop, claim) if bounded else claim
-    first = prove(T, at(claim, k, start), [])
+    with needed_as(BASE):
+        first = prove(T, at(claim, k, start), [])
     T.shown[at(whole, k, start)] = prover.by_certificate(at(whole, k, start), [first])
     T.declare(start <= k)
     T.declare(k >= 0)
 
     def step(U: Setting) -> Theorem:
-        if not bounded:
-            return prove(U, at(claim, k, k + 1), [U.shown[claim], *given(U)])
-        U.declare(k + 1 <= stop)
-        following = prove(U, at(claim, k, k + 1), [U.detach(U.shown[whole]), *given(U)])
-        return rules.discharge(following, k + 1 <= stop)
+        if bounded:
+            U.declare(k + 1 <= stop)
+        facts = [U.detach(U.shown[whole]) if bounded else U.shown[claim], *given(U)]
+        with needed_as(STEP):
+            following = prove(U, at(claim, k, k + 1), facts)
+        return rules.discharge(following, k + 1 <= stop) if bounded else following
 
     law = S.instantiate(induction(T, whole, start, [], step), [stop])
     return rules.restate(at(claim, k, stop), S.detach(law) if bounded else law)
 
 
+@claims(lambda S, claim, stop, **_: Claim(S, at(S[claim], S.index, S[stop])))
 def induct_to(
     S: Setting, claim: Text, stop: Text, start: Text = 0, using: Using = (), label: str = ""
 ) -> Result:
@@ -94,7 +98,7 @@ def _at_stop(S: Setting, claim: Term, start: Term, stop: Text | None, fact: Resu
 
 def _inequality(fact: Result) -> tuple[Term, ...]:
     if fact.statement.op not in ("le", "lt", "eq") or fact.lhs.sort == VECTOR:
-        raise InputError(f"expected a bound on a number, got {fact.text()}")
+        raise InputError(f"expected a bound on a number, got {fact.text(fact.statement)}")
     return fact.statement.args
 
 

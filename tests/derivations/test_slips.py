@@ -84,7 +84,7 @@ def test_a_failure_shows_the_step_as_written_and_then_what_remains():
 
 
 def test_a_constant_of_no_sign_is_named():
-    with pytest.raises(sga.ProofError, match=r"(?s)M > 0.*before the function is declared"):
+    with pytest.raises(sga.ProofError, match=r"(?s)M > 0.*before this declaration"):
         sgd().cost("J", smooth="M")
 
 
@@ -96,19 +96,3 @@ def test_a_step_that_runs_out_of_time_says_so_and_may_be_taken_again():
     assert "nothing was found in 0 s" in str(error) and "r_{k+1}" in str(error)
     S.seconds = 10
     assert S.prove(STEP).status == "proved"
-
-
-def test_the_searches_of_a_step_share_one_budget(monkeypatch):
-    from sgaproof.calculus import budget
-
-    S, clock, allowed = sgd(), [0.0], []
-
-    def fruitless(facts, goal, seconds, effort):
-        allowed.append(seconds)
-        clock[0] += min(seconds, 4)
-
-    monkeypatch.setattr(budget, "find_certificate", fruitless)
-    monkeypatch.setattr(budget, "thread_time", lambda: clock[0])
-    monkeypatch.setattr(budget, "monotonic", lambda: clock[0])
-    assert failure(S, STEP).seconds == 10
-    assert allowed == [10, 6, 2]

@@ -1,0 +1,124 @@
+"""The one route to "this is false": an exact instance of all the hypotheses that breaks a claim.
+
+Values are guessed for each group of hypotheses by itself, and then verified together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sgaproof.calculus.domains import needs
+from sgaproof.calculus.instances import STEPS, scalars, searching
+from sgaproof.calculus.instances.instance import Instance
+from sgaproof.calculus.instances.searching import Refutation
+from sgaproof.calculus.relevance import linked, symbols
+from sgaproof.errors import InputError
+from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
+from sgaproof.kernel.syntax import FALSE, always, implies
+from sgaproof.kernel.terms import Term
+from sgaproof.search import counterexample
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.setting import Setting
+
+
+class Guess(NamedTuple):
+    values: dict[str, Any]  # a tuple is a vector that zeros extend to any dimension
+    dimension: int
+    indices: Sequence[int]  # at which the claim may fail
+
+
+def refute(S: Setting, assumed: Sequence[Term], claim: Term) -> Refutation | None:
+    """An instance that meets every hypothesis, and at which the claim is defined and false."""
+    S, k = S.branch(), S.index
+    free = claim.variables.union(*(hypothesis.variables for hypothesis in assumed))
+    S.names |= {x.name: x for x in free if x is not k and x.sort != (INT, FIELD)}
+    defined = [need.condition for need in needs(claim) if not need.is_mean]
+    near = linked(assumed, [claim, k])
+    near |= linked(assumed, (h for h in assumed if k in h.variables))
+    rest = [h for h in assumed if h not in near]
+    others = None
+    for guess in _guesses(S, [h for h in assumed if h in near], claim, defined):
+        others = list(_group_by_group(S, rest)) if others is None else others
+        with suppress(InputError):
+            instance = _joined(S, assumed, [*others, guess])
+            if found := _verified(instance, claim, defined, guess.indices):
+                return found
+    return None
+
+
+def values_of(found: Refutation) -> dict[Term, object]:
+    """Each constant with its exact value, each other symbol with its text, and the index."""
+    instance, S = found.instance, found.instance.setting
+    values: dict[Term, object] = {}
+    for name, text in instance.written.items():
+        if (x := S.names.get(name)) is not None:
+            values[x] = text
+            if not x.random and not isinstance(x.sort, tuple):
+                with suppress(InputError):
+                    values[x] = instance.value(x)
+    return values if found.finding.index is None else values | {S.index: found.finding.index}
+
+
+def _verified(
+    instance: Instance, claim: Term, defined: Sequence[Term], indices: Sequence[int]
+) -> Refutation | None:
+    assumed, k = instance.assumed, instance.setting.index
+    if not instance.realises([h for h in assumed if k not in h.variables]):
+        return None
+    finding = instance.judge(claim, assumed, indices)
+    there = indices if finding.index is None else [finding.index]
+    if finding.status == "violated" and all(instance.judge(c, assumed, there) for c in defined):
+        return Refutation(instance, finding)
+    return None
+
+
+def _guesses(
+    S: Setting, assumed: Sequence[Term], claim: Term, defined: Sequence[Term] = ()
+) -> Iterator[Guess]:
+    """Plain numbers and vectors are solved for at once, in any dimension and at any index."""
+    free = sorted(symbols(claim).union(*map(symbols, assumed)) - {S.index}, key=by_order)
+    if all(x.sort in (INT, REAL, VECTOR) for x in free):
+        with suppress(*scalars.OPEN):
+            if (point := counterexample([*assumed, *defined], claim)) is not None:
+                values = {x.name: _as_term(point.get(x, Fraction(0))) for x in free}
+                sizes = (len(value) for value in values.values() if isinstance(value, tuple))
+                yield Guess(values, max(sizes, default=1), [int(point.get(S.index, 0))])
+    surely = (always(condition) if condition.random else condition for condition in defined)
+    for formula in dict.fromkeys([claim, implies(*surely, claim)]):
+        if not (found := searching.refutation(S, assumed, formula)):
+            return
+        instance, index = found.instance, found.finding.index
+        indices = range(instance.steps + 1) if index is None else [index]
+        yield Guess(instance.values, instance.tree.dimension, indices)
+
+
+def _as_term(value: Any) -> Any:
+    return tuple(map(_as_term, value)) if isinstance(value, tuple) else scalars.symbolic(value)
+
+
+def _group_by_group(S: Setting, assumed: Sequence[Term]) -> Iterator[Guess]:
+    shared = [h for h in S.declared if not symbols(h)]
+    while assumed:
+        group = linked(assumed, assumed[:1])
+        members = [*shared, *(h for h in assumed if h in group)]
+        if not (guess := next(_guesses(S, members, FALSE), None)):
+            return
+        yield guess
+        assumed = [h for h in assumed if h not in group]
+
+
+def _joined(S: Setting, assumed: Sequence[Term], guesses: Sequence[Guess]) -> Instance:
+    size = max(guess.dimension for guess in guesses)
+
+    def extended(value: Any) -> Any:
+        if not isinstance(value, tuple):
+            return value
+        return [*value, *[0] * (size - len(value))] if size > 1 else value[0]
+
+    values = {name: extended(value) for guess in guesses for name, value in guess.values.items()}
+    return Instance(S, values, STEPS, assumed, size)

@@ -1,0 +1,114 @@
+"""What a certificate cannot see in the terms that it treats as unknown numbers.
+
+These facts are tried last: the signs of sums, powers and exp, bounds on log, and that equal
+arguments give equal values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from sgaproof.calculus import lemmas
+from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.logic import conjuncts, reverse, rewritten, transitive
+from sgaproof.kernel import axioms
+from sgaproof.kernel.normal import gap, normal, same
+from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS
+from sgaproof.kernel.syntax import eq, forall, implies, total
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.theorem import Theorem
+
+if TYPE_CHECKING:
+    from sgaproof.calculus.result import Result
+    from sgaproof.calculus.scope import Scope
+
+APPLICATIONS = frozenset({"call", "exp", "log", "power", "expect", "sum", "matmul"})
+MAX_PAIRS = 40
+
+
+def signs(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
+    """What is known of each sum, power, exp and log in a goal, by itself."""
+    found: list[Theorem] = []
+    for term in (t for t in subterms(goal) if not t.loose):
+        for lemma, values in _laws(term):
+            with suppress(ProofError):
+                found.append(lemmas.reuse(S, lemma, values, [*using, *found], effort=1))
+    return found
+
+
+def congruences(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
+    """Equations between the applications in play, innermost first."""
+    terms = subterms(goal, *(fact.statement for fact in using))
+    applied = [t for t in terms if t.op in APPLICATIONS and t.sort in LINEAR and not t.loose]
+    pairs = ((a, b) for position, b in enumerate(applied) for a in applied[:position])
+    found: list[Theorem] = []
+    for a, b in islice((pair for pair in pairs if _may_be_equal(*pair)), MAX_PAIRS):
+        found += _congruence(S, goal, a, b, [*using, *found])
+    return found
+
+
+def _laws(term: Term) -> Iterator[tuple[Result, dict[str, Term]]]:
+    """Lemmas that may apply to a term, each with the values of its symbols."""
+    from sgaproof.calculus import exponentials
+
+    match term.op, term.args:
+        case "exp", [x]:
+            yield exponentials.positive_exp(), {"x": x}
+        case "log", [x]:
+            yield exponentials.bounded_log(), {"x": x}
+        case "power", [x, p]:
+            yield exponentials.positive_power(), {"x": x, "p": p}
+        case "sum", [terms, start, stop] if term.sort in SCALARS:
+            for sign in (1, -1):
+                yield _signed_sum(sign), {"u": terms, "start": start, "stop": stop}
+
+
+@cache
+def _signed_sum(sign: int) -> Result:
+    """A sum of terms of one sign has that sign."""
+    S = lemmas.setting((INT, REAL), "u")
+    u, start, stop = S.u, S.integer("start"), S.integer("stop")
+    S.assume(start <= stop)
+    S.assume(forall(INT, lambda j: implies(start <= j, j + 1 <= stop, 0 <= sign * u(j))))
+    n = S.n
+    claim = implies(start + n <= stop, 0 <= sign * total(u, start, start + n))
+    T = S.case(start + n + 1 <= stop)
+    longer = T.apply(list(conjuncts(axioms.sum_means(u, start, start + n)))[1])
+    step = S.close(T.prove(longer.statement & (0 <= sign * u(start + n)), longer))
+    return S.prove(0 <= sign * total(u, start, stop), S.induct(claim, using=step).at(stop - start))
+
+
+def _differences(a: Term, b: Term) -> list[tuple[Term, Term]]:
+    """The arguments in which two applications differ, those of g(k, y) among them."""
+    found = []
+    for x, y in zip(a.args, b.args, strict=True):
+        if x.op == y.op == "call" and isinstance(x.sort, tuple):
+            found += _differences(x, y)
+        elif not same(x, y):
+            found.append((x, y))
+    return found
+
+
+def _may_be_equal(a: Term, b: Term) -> bool:
+    if a.op != b.op or a.sort != b.sort or not (differences := _differences(a, b)):
+        return False
+    return all(
+        {x.sort, y.sort} <= {*SCALARS} or (x.sort == y.sort and x.sort in LINEAR)
+        for x, y in differences
+    ) and not any(normal(gap(eq(x, y))).constant() for x, y in differences)
+
+
+def _congruence(S: Scope, goal: Term, a: Term, b: Term, using: Sequence[Theorem]) -> list[Theorem]:
+    """That a == b; or, for a goal with cases, that it is so where their arguments are equal."""
+    differences = _differences(a, b)
+    equations = [S.attempt(eq(x, y), using) for x, y in differences]
+    if all(equations):
+        steps = list(filter(None, equations))
+        return [transitive(rewritten(a, steps), reverse(rewritten(b, steps)))]
+    if a.op == "call" and same(a.args[0], b.args[0]) and goal.op in ("implies", "or", "not", "ne"):
+        return [axioms.congruence(a.args[0], a.args[1], b.args[1])]
+    return []
