@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus import definitions
+from sgaproof.calculus import definitions, reading
 from sgaproof.calculus.logic import at
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
@@ -19,13 +19,7 @@ if TYPE_CHECKING:
 
 def read_with(S: Setting, variables: list[Term], text: Text) -> Term:
     """Read text in which some names stand for the given variables, whatever they mean in S."""
-    inner = S.branch()
-    inner.names.update({var.name: var for var in variables})
-    term = inner[text]
-    for var in term.variables - {*variables}:
-        if var.name in inner.names:
-            S.names.setdefault(var.name, var)
-    return term
+    return reading.read(S, text, variables)
 
 
 def for_all(S: Setting, names: str, formula: Text, sort: Sort = VECTOR) -> Term:

@@ -1,58 +1,122 @@
-"""Which way each bar faces, so that the grammar sees only opening and closing brackets."""
+"""What each bar, break and quantifier does, so that the grammar sees one notation for each."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel.terms import MAX_DEPTH
-from sgaproof.language.tokens import OPERAND_ENDS, OPERAND_STARTS, Misread, Token
+from sgaproof.language import rows
+from sgaproof.language.tokens import OPERAND_ENDS, OPERAND_STARTS, PHRASE_ENDS, Misread, Token
+
+_NOTHING = Token("", "", 0, 0)
+_SUFFIXES = ("IF", "WHERE", "ELSE", "EVERY", "SURELY", "AS")  # a comma may stand before these
 
 
-def pair(tokens: list[Token]) -> list[Token]:
+@dataclass
+class _Level:
+    """The inside of a bracket, or the whole text."""
+
+    bracket: Token
+    owner: Token  # what stands before the bracket
+    start: int  # of its present statement
+    compares: bool = False  # whether that has a comparison so far
+    independent: bool = False  # whether a bar says what an independence is given
+
+
+def pair(text: str, tokens: list[Token]) -> list[Token]:
     """Settle `|`, `‖`, `<a, b>` and line breaks, and check that the brackets match."""
+    tokens = _with_quantifiers(tokens)
     settled: list[Token] = []
-    opened: list[int] = []  # places in `settled`
+    levels = [_Level(_NOTHING, _NOTHING, 0)]
     for at, token in enumerate(tokens):
-        after_operand = bool(settled) and settled[-1].kind in OPERAND_ENDS
-        inner = settled[opened[-1]] if opened else Token("", "", 0, 0)
-        opener = settled[opened[-1] - 1] if opened and opened[-1] else inner
-        following = tokens[at + 1].kind if at + 1 < len(tokens) else ""
+        level, last = levels[-1], settled[-1] if settled else _NOTHING
+        following = tokens[at + 1] if at + 1 < len(tokens) else _NOTHING
+        after_operand = last.kind in OPERAND_ENDS
         if token.kind == "GAP":
-            if opened or not after_operand or following not in OPERAND_STARTS | {"BAR", "NOT"}:
+            if last.kind not in PHRASE_ENDS:
                 continue
-            token = replace(token, kind="COMMA")
+            if following.value == "-" and level.compares:
+                rows.refuse_two_readings(text, settled[level.start :], tokens, at + 1)
+            new = following.kind in rows.STATEMENT_STARTS or (
+                following.value == "-" and not after_operand
+            )
+            if not new or (len(levels) > 1 and not level.compares):
+                continue
+            token = replace(token, kind="COMMA", value=";")
         elif token.kind == "BAR":
-            conditions = after_operand and (opener.kind, opener.value) == ("FUNCTION", "E")
-            if after_operand and inner.value == token.value:
-                waiting = sum(settled[place].value == token.value for place in opened)
-                inside = following in OPERAND_STARTS and _must_open(tokens, at, waiting)
-                token = replace(token, kind="OPEN" if inside else "CLOSE")
-            elif conditions and token.value == "|" and not _bars_ahead(tokens, at):
-                token = replace(token, kind="COMMA", value="|")
-            else:
-                token = replace(token, kind="OPEN")
+            token = _bar(tokens, at, levels) if after_operand else replace(token, kind="OPEN")
         elif token.kind == "RELATION" and token.value == "<" and not after_operand:
             token = replace(token, kind="OPEN", value="⟨")
-        elif token.kind == "RELATION" and token.value == ">" and inner.value == "⟨":
+        elif token.kind == "RELATION" and token.value == ">" and level.bracket.value == "⟨":
             token = replace(token, kind="CLOSE", value="⟨")
+        elif token.kind in _SUFFIXES and last.kind == "COMMA":
+            settled.pop()
 
-        if token.kind == "OPEN":
-            opened.append(len(settled))
-            if len(opened) > MAX_DEPTH:
+        could_start = token.kind in OPERAND_STARTS or token.value == "-"
+        goes_on = level.compares and after_operand and could_start and tokens[at - 1].kind != "GAP"
+        if goes_on and rows.is_wide_space(text, last, token):
+            rows.refuse_two_readings(text, settled[level.start :], tokens, at)
+        settled.append(token)
+        if token.kind in rows.SEPARATORS:
+            level.start, level.compares, level.independent = len(settled), False, False
+        elif token.kind in rows.COMPARING:
+            level.compares = True
+        elif token.kind == "PREDICATE":
+            level.independent = token.value == "independent"
+        elif token.kind == "OPEN":
+            levels.append(_Level(token, last, len(settled)))
+            if len(levels) > MAX_DEPTH + 1:
                 message = f"brackets are nested past the limit of {MAX_DEPTH} levels"
                 raise Misread(message, token, LimitError)
         elif token.kind == "CLOSE":
-            if not opened:
+            if len(levels) == 1:
                 raise Misread("this bracket closes nothing", token)
-            interval = opener.kind == "IN" and {inner.value, token.value} == {"(", "["}
-            if inner.value != token.value and not interval:
-                raise Misread(f"this does not close the bracket {inner.value}", token)
-            opened.pop()
-        settled.append(token)
-    if opened:
-        bracket = settled[opened[-1]]
+            opening = levels.pop().bracket.value
+            interval = level.owner.kind == "IN" and {opening, token.value} == {"(", "["}
+            if opening != token.value and not interval:
+                raise Misread(f"this does not close the bracket {opening}", token)
+    if len(levels) > 1:
+        bracket = levels[-1].bracket
         advice = {"⟨": "; comparisons are written <, <=, >, >=", "|": "; for a choice, write `or`"}
         raise Misread("this bracket is never closed" + advice.get(bracket.value, ""), bracket)
     return settled[:-1] if settled and settled[-1].kind == "COMMA" else settled
+
+
+def _bar(tokens: list[Token], at: int, levels: list[_Level]) -> Token:
+    """What a bar after an operand does."""
+    bar, level = tokens[at], levels[-1]
+    if level.bracket.value == bar.value:
+        waiting = sum(outer.bracket.value == bar.value for outer in levels)
+        between = any(token.kind in OPERAND_STARTS for token in tokens[at + 1 : at + 2])
+        return replace(bar, kind="OPEN" if between and _must_open(tokens, at, waiting) else "CLOSE")
+    if bar.value == "|" and level.independent:
+        return replace(bar, kind="GIVEN")
+    in_mean = (level.owner.kind, level.owner.value) == ("FUNCTION", "E")
+    conditions = in_mean and bar.value == "|" and not _bars_ahead(tokens, at)
+    return replace(bar, kind="COMMA" if conditions else "OPEN")
+
+
+def _with_quantifiers(tokens: list[Token]) -> list[Token]:
+    """Tell `for all x, y: ...` from `... for all k >= 0`, which follows its formula."""
+    tokens = list(tokens)
+    for at, token in enumerate(tokens):
+        if token.kind != "QUANTIFIER":
+            continue
+        ahead = (tokens[place].kind for place in range(at + 1, len(tokens)))
+        leads = next((kind for kind in ahead if kind in rows.SEPARATORS - {"COMMA"}), "") == "COLON"
+        before = [t.kind for t in tokens[max(at - 2, 0) : at] if t.kind not in ("GAP", "COMMA")]
+        if not leads and not PHRASE_ENDS.union({"BAR"}).intersection(before[-1:]):
+            raise Misread("write a colon after the variables, as in `for all x: ...`", token)
+        tokens[at] = token if leads else replace(token, kind="EVERY")
+        place = at + 1
+        while place < len(tokens) and tokens[place].kind == "SORT":
+            place += 1
+        while [t.kind for t in tokens[place : place + 3]] == ["NAME", "COMMA", "NAME"]:
+            if not leads:
+                message = "write several variables before the formula, as in `for all x, y: ...`"
+                raise Misread(message, tokens[place + 1])
+            tokens[place + 1] = replace(tokens[place + 1], kind="ALSO")
+            place += 2
+    return tokens
 
 
 def _bars_ahead(tokens: list[Token], at: int) -> bool:

@@ -9,10 +9,11 @@ from typing import Any
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FORMULA, VECTOR
-from sgaproof.kernel.syntax import all_of
+from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, variable
+from sgaproof.language.constants import PI, PI_BOUNDS, makes_pi_a_variable
 from sgaproof.language.parser import read, vector_names
-from sgaproof.language.phrases import formulas
+from sgaproof.language.phrases import conditions_of, formulas
 from sgaproof.language.printer import to_text
 from sgaproof.language.symbolic import assumptions, from_sympy
 from sgaproof.language.vocabulary import Vocabulary
@@ -47,15 +48,24 @@ def read_claim(claim: Any, given: Any = (), vectors: Any = ()) -> Claim:
     known = {v.name: v for [term] in read_as.values() for v in term.variables}
     texts = {at: item for at, item in enumerate(items) if isinstance(item, str)}
     vocabulary = Vocabulary(known, declared, in_proof=False)
-    read_as |= zip(texts, read(list(texts.values()), vocabulary, formulas), strict=True)
+    hypotheses = []
+    phrases = read(list(texts.values()), vocabulary, conditions_of(formulas))
+    for at, (conditions, terms) in zip(texts, phrases, strict=True):
+        if at and conditions:
+            terms = [implies(*conditions, all_of(terms))]
+        else:
+            hypotheses += conditions
+        read_as[at] = terms
 
     conclusion = all_of(read_as[0])
-    hypotheses = [term for at in range(1, len(items)) for term in read_as[at]]
+    hypotheses += [term for at in range(1, len(items)) for term in read_as[at]]
     assumed = assumptions([item for item in items if not isinstance(item, str | Term)], names)
     hypotheses += [fact for fact in assumed if fact not in hypotheses]
 
     used = sorted({v for term in [conclusion, *hypotheses] for v in term.variables}, key=by_order)
     spelled = sorted(v.name for v in used)
+    if PI in used and PI.name not in known and not makes_pi_a_variable(hypotheses):
+        hypotheses.append(PI_BOUNDS)
     if twins := [name for name, following in pairwise(spelled) if name == following]:
         raise InputError(f"two different variables are named {twins[0]}")
     if unused := [name for name in declared if name not in spelled]:

@@ -1,23 +1,29 @@
 """The term that each rule of the grammar stands for. Nothing is cancelled or reordered."""
 
-from collections.abc import Callable
 from functools import reduce
 from itertools import pairwise
 
 from sgaproof.errors import LimitError
-from sgaproof.kernel import syntax
-from sgaproof.kernel.signature import OPERATOR, SCALARS, VECTOR
+from sgaproof.kernel import blocks, syntax
+from sgaproof.kernel.signature import BLOCK, FORMULA, OPERATOR, SCALARS, VECTOR, Sort
 from sgaproof.kernel.terms import MAX_EXPONENT, Term, as_term, make
-from sgaproof.language.phrases import alike, formula, items, quantity, scalar, term_of, vector
+from sgaproof.language.notation import is_size
+from sgaproof.language.phrases import (
+    Limit,
+    Slope,
+    alike,
+    formula,
+    items,
+    limit_value,
+    quantity,
+    scalar,
+    sort_of,
+    term_of,
+    vector,
+)
 from sgaproof.language.size import constant_value
 from sgaproof.language.tokens import Misread, Token, ambiguous
 
-_ORDERS: dict[str, Callable[[Term, Term], Term]] = {
-    "<": Term.__lt__,
-    "<=": Term.__le__,
-    ">": Term.__gt__,
-    ">=": Term.__ge__,
-}
 _ROOTS = {"sqrt": 2, "cbrt": 3}
 _ARITIES = dict.fromkeys([*_ROOTS, "abs", "norm", "ceil", "exp", "log"], 1) | {"dot": 2}
 
@@ -51,8 +57,19 @@ def listing(*parts: Token) -> Token:
     return Token("listing", None, 0, 0, tuple(spread))
 
 
-def implication(condition: Token, _: Token, conclusion: Token) -> Term:
-    return syntax.implies(formula(condition), formula(conclusion))
+def conditional(conclusion: Token, word: Token, *conditions: Token) -> Term:
+    if sort_of(conclusion) != FORMULA:
+        raise Misread("a value by cases needs a last case, after `else` or `otherwise`", word)
+    return syntax.implies(*map(formula, conditions[::2]), formula(conclusion))
+
+
+def choice(value: Token, _: Token, condition: Token, __: Token, otherwise: Token) -> Term:
+    return syntax.if_else(formula(condition), *alike(value, otherwise))
+
+
+def implication(condition: Token, arrow: Token, conclusion: Token) -> Term:
+    connective = syntax.iff if arrow.value == "iff" else syntax.implies
+    return connective(formula(condition), formula(conclusion))
 
 
 def disjunction(*parts: Token) -> Term:
@@ -67,15 +84,75 @@ def negation(_: Token, denied: Token) -> Term:
     return ~formula(denied)
 
 
-def comparison(*parts: Token) -> Term:
-    def link(left: Token, relation: Token, right: Token) -> Term:
-        if relation.value in _ORDERS:
-            return _ORDERS[relation.value](scalar(left), scalar(right))
-        if relation.value == "!=" and len(parts) > 3:
-            raise Misread("`!=` cannot be chained; join the comparisons by `and`", relation)
-        return (syntax.eq if relation.value == "=" else syntax.ne)(*alike(left, right))
+def surely(event: Token, _: Token) -> Term:
+    return syntax.always(formula(event))
 
-    return syntax.all_of(link(*parts[at : at + 3]) for at in range(0, len(parts) - 1, 2))
+
+def described(subject: Token, quality: Token) -> Term:
+    if quality.value == "integer":
+        return syntax.eq(syntax.ceil(scalar(subject)), scalar(subject))
+    return make(quality.value, [term_of(subject), *[syntax.TRIVIAL] * (quality.value == "known")])
+
+
+def comparison(*parts: Token) -> Term:
+    relations = [relation.value for relation in parts[1::2]]
+    if "!=" in relations and len(relations) > 1:
+        relation = parts[2 * relations.index("!=") + 1]
+        raise Misread("`!=` cannot be chained; join the comparisons by `and`", relation)
+    if relations in (["<="] * 2, [">="] * 2) and sort_of(parts[2]) == OPERATOR:
+        low, high = map(_multiple_of_identity, parts[:: 4 if relations[0] == "<=" else -4])
+        if low is not None and high is not None:
+            return syntax.spectrum(quantity(parts[2]), low, high)
+    return syntax.all_of(_link(*parts[at : at + 3]) for at in range(0, len(parts) - 1, 2))
+
+
+def _link(left: Token, relation: Token, right: Token) -> Term:
+    sign = relation.value
+    if sign[0] == ">" or (sign == "=" and isinstance(right.value, Limit | Slope)):
+        left, sign, right = right, sign.replace(">", "<"), left
+    match left.value, sign:
+        case Limit("limsup", sequence), "<=":
+            return syntax.limsup_le(sequence, limit_value(left.value, right))
+        case Limit("lim", sequence), "=":
+            return syntax.tends_to(sequence, limit_value(left.value, right))
+        case Slope(function, point), "=":
+            return syntax.slope(function, point, _in_sort(function.sort[1], right))
+        case Term(op="expect", args=(size, given)), "<" if right.value == "infinity":
+            if not is_size(size):
+                raise Misread("that a mean is finite is written E[abs(...)] < oo", left)
+            return syntax.finite(size.args[0] if size.op == "abs" else size, given)
+        case Term(sort=(argument, _)) as function, "=" if sort_of(right) == function.sort:
+            return syntax.forall(argument, lambda x: syntax.eq(function(x), right.value(x)))
+    sorts = {sort_of(left), sort_of(right)}
+    if sign == "<=" and (BLOCK in sorts or sorts == {OPERATOR}):
+        return blocks.block_le(*alike(left, right))
+    if sign in ("<", "<="):
+        return make("lt" if sign == "<" else "le", [scalar(left), scalar(right)])
+    equal = blocks.block_eq if BLOCK in sorts else syntax.eq
+    return (equal if sign == "=" else syntax.ne)(*alike(left, right))
+
+
+def _in_sort(sort: Sort, phrase: Token) -> Term:
+    """A quantity, where 0 may be a vector."""
+    return vector(phrase) if sort == VECTOR else quantity(phrase)
+
+
+def _multiple_of_identity(phrase: Token) -> Term | None:
+    def coefficient(term: Term) -> Term | None:
+        if term is syntax.IDENTITY or term is as_term(0):
+            return as_term(1) if term.sort == OPERATOR else term
+        if term.op == "mul" and term.args[1] is syntax.IDENTITY:
+            return term.args[0]
+        if term.op not in ("mul", "div", "neg") or term.sort != OPERATOR:
+            return None
+        inner = coefficient(next(arg for arg in term.args if arg.sort == OPERATOR))
+        return (
+            None
+            if inner is None
+            else term.with_args(inner if arg.sort == OPERATOR else arg for arg in term.args)
+        )
+
+    return coefficient(quantity(phrase))
 
 
 def membership(member: Token, _: Token, opening: Token, ends: Token, closing: Token) -> Term:
@@ -105,9 +182,11 @@ def _times(left: Token, sign: str, right: Token) -> Token:
     a = left.value if left.kind == "ROW" else quantity(left)
     b = right.value if right.kind == "ROW" else quantity(right)
     kind, place = "product", Token("", None, left.start, right.end)
-    if a.sort in SCALARS or b.sort in SCALARS:
+    if a.sort in SCALARS or (b.sort in SCALARS and a is not blocks.j):
         value = a * b
         kind = "ROW" if "ROW" in (left.kind, right.kind) else kind
+    elif BLOCK in (a.sort, b.sort):
+        value = _as_block(left) @ _as_block(right)
     elif left.kind == "ROW" and b.sort == OPERATOR:
         kind, value = "ROW", syntax.transpose(b) @ a
     elif a.sort != VECTOR:
@@ -119,6 +198,12 @@ def _times(left: Token, sign: str, right: Token) -> Token:
     else:
         raise Misread("vectors cannot be multiplied; write dot(u, v)", place)
     return Token(kind, value, place.start, place.end)
+
+
+def _as_block(phrase: Token) -> Term:
+    if phrase.kind == "ROW":
+        return syntax.transpose(blocks.block(phrase.value))
+    return blocks.block(quantity(phrase))
 
 
 def product(value: Token, *rest: Token) -> Token:
@@ -163,13 +248,14 @@ def _check_neighbours(left: Token, right: Token) -> None:
     if (right.parts[0] if right.kind == "raised" else right).kind == "NUMBER":
         raise Misread("an operator is missing before this number: * or ^, or _ in a name", right)
     alone = right.parts[1].kind if _bracketed(right) else ""
-    if alone == "NUMBER" or (alone == "TERM" and left.kind == "raised"):  # (3.37), or mu^2(i)
+    power = left.kind == "raised" and sort_of(left) in SCALARS
+    if alone == "NUMBER" or (alone == "TERM" and power):  # (3.37), or mu^2(i)
         raise Misread("this looks like a label or an argument; for a product, write *", right)
     if left.kind == "NUMBER" and not left.value:
         raise Misread("a comma or an operator is missing before this", right)
     if left.kind == "NUMBER" and right.kind == "fraction" and right.value.op == "number":
         raise ambiguous(right, term_of(left) * right.value, term_of(left) + right.value)
-    if left.kind == "prefixed" and right.kind != "prefixed":
+    if left.kind == "prefixed" and right.kind != "prefixed" and left.parts[0].value != "E":
         function, argument = left.parts
         inside = _apply(function, [_times(argument, "", right)])
         raise ambiguous(right, term_of(_times(left, "", right)), inside)
@@ -191,7 +277,13 @@ def _is_t(exponent: Token) -> bool:
 
 def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
     term = quantity(base)
-    if exponent.value == "transpose" or (_is_t(exponent) and term.sort not in SCALARS):
+    if exponent.value == "adjoint":
+        if term.sort != BLOCK:
+            raise Misread("this can only follow a name, or a complex block matrix", exponent)
+        return blocks.adjoint(term)
+    if base.value == "e":
+        return syntax.exp(scalar(exponent))
+    if exponent.value == "transpose":
         term = vector(base)
         return Token("ROW", term, 0, 0) if term.sort == VECTOR else syntax.transpose(term)
     if term.sort == OPERATOR and exponent.value is as_term(-1):
@@ -202,9 +294,6 @@ def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
     term, degree = scalar(base), scalar(exponent)
     value = constant_value(degree)
     if value is None:
-        braced = exponent.kind == "group" and exponent.parts[0].value == "{"
-        if braced and _bracketed(exponent.parts[1]):
-            raise ambiguous(exponent, f"the power {term**degree}", "the iterate, with a subscript")
         return syntax.power(term, degree)
     if max(abs(value.numerator), value.denominator) > MAX_EXPONENT:
         message = f"an exponent, or its denominator, is past the limit of {MAX_EXPONENT}"
@@ -255,7 +344,15 @@ def prefixed(function: Token, argument: Token) -> Term:
 def _apply(function: Token, arguments: list[Token]) -> Term:
     name = function.value
     if isinstance(name, Term):
-        return name(*map(quantity, arguments))
+        return reduce(
+            lambda f, x: f(
+                _in_sort(VECTOR if f.sort == OPERATOR else f.sort[0], x)
+                if x.value == 0
+                else quantity(x)
+            ),
+            arguments,
+            name,
+        )
     if (wanted := _ARITIES.get(name, len(arguments))) != len(arguments):
         raise Misread(f"{name} takes {wanted} argument{'s' * (wanted > 1)}", function)
     if name in ("min", "max") and len(arguments) < 2:
@@ -271,6 +368,8 @@ def _apply(function: Token, arguments: list[Token]) -> Term:
             return syntax.dot(*map(vector, arguments))
         case "min" | "max" | "ceil" | "exp" | "log":
             return make(name, map(scalar, arguments))
+        case "row" | "column":
+            return make(name, map(_as_block, arguments))
         case "E" | "finite" if len(arguments) == 1:
             return make("expect" if name == "E" else name, [quantity(arguments[0]), syntax.TRIVIAL])
     return make("expect" if name == "E" else name, map(term_of, arguments))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 _LOWER = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
@@ -77,6 +78,18 @@ def name_to_latex(name: str) -> str:
         word = rf"\mathrm{{{part}}}" if len(part) > 2 else part
         subscript += "\\" + part if part in LETTER_NAMES else SIGNS.get(part, word)
     return latex + (f"_{{{subscript}}}" if subscript else "") + (f"^{{{marks}}}" if marks else "")
+
+
+def as_product(name: str, names: Collection[str]) -> list[str]:
+    """The other names that one is made of, as `muL` is of mu and L; nothing if it is not."""
+    if name in LETTER_NAMES:
+        return []
+    made: dict[int, list[str]] = {0: []}  # each start of the name that is a product
+    for end in range(1, len(name) + 1):
+        for start in list(made):
+            if name[start:end] in names and end - start < len(name):
+                made.setdefault(end, [*made[start], name[start:end]])
+    return made.get(len(name), [])
 
 
 def escape_markdown(text: str) -> str:

@@ -1,7 +1,20 @@
 """How each operation is written. One that is missing here prints as `name(arguments)`."""
 
+import re
 from enum import IntEnum
 from typing import NamedTuple
+
+from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
+from sgaproof.kernel.terms import Term
+
+# The letters for bound variables, by which the reader knows their sorts.
+BOUND_NAMES: dict[Sort, str] = {
+    INT: "kjinml",
+    REAL: "trzy",
+    VECTOR: "xyzuv",
+    OPERATOR: "ABC",
+    FIELD: "FG",
+}
 
 
 class Level(IntEnum):
@@ -121,6 +134,25 @@ BINDING = {
     ),
     "converges": _remark("#1 converges as #0 -> oo", r"#1 \text{ converges as } #0\to\infty"),
 }
+
+
+def is_size(term: Term) -> bool:
+    """Whether a term is a norm or an even power, which needs no absolute value."""
+    if term.op == "pow":
+        return term.data % 2 == 0 or is_size(term.args[0])
+    return term.op in ("norm", "opnorm", "abs")
+
+
+def indexed(latex: str) -> str:
+    """The format of a sequence that has its index as its last subscript."""
+    merged = re.sub(r"_\{([^{}]*)\}$", r"_{\1,#1}", latex)
+    return merged if "#" in merged else f"{{{latex}}}_{{#1}}" if "_" in latex else latex + "_{#1}"
+
+
+def without_arguments(latex: str) -> str:
+    """How a function is written by itself."""
+    return re.sub(r"_\{#1\}|_#1|\(#1\)", "", latex).replace("#1", r"\cdot")
+
 
 # Each comparison in text and LaTeX, read forwards and backwards.
 RELATIONS = {

@@ -1,128 +1,57 @@
-"""Text to terms: the one grammar. The text is never evaluated."""
+"""Text to terms: tokens, then a syntax tree, then names and sorts. Text is never evaluated."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import cache
-from types import MappingProxyType, SimpleNamespace
-from typing import TYPE_CHECKING, Any, TypeVar
+from types import MappingProxyType
+from typing import TypeVar
 
-from sgaproof.errors import InputError, Rejected
-from sgaproof.kernel.terms import Term
-from sgaproof.language import meaning
+from sgaproof.errors import InputError, LimitError
+from sgaproof.kernel import blocks
+from sgaproof.kernel.signature import BLOCK
+from sgaproof.kernel.syntax import IDENTITY
+from sgaproof.kernel.terms import MAX_DEPTH, Term, variable
 from sgaproof.language.brackets import pair
-from sgaproof.language.phrases import term_of
+from sgaproof.language.grammar import tree_of
+from sgaproof.language.phrases import conditions_of, term_of
+from sgaproof.language.reader import Reader
 from sgaproof.language.scanner import is_latex, names_in
-from sgaproof.language.size import within_limits
-from sgaproof.language.tokens import OPERAND_ENDS, Misread, Token
+from sgaproof.language.tokens import Misread, Token
 from sgaproof.language.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from lark import Lark
+from sgaproof.language.words import Words
 
 T = TypeVar("T")
-
-# Each rule means what the function of its name in `meaning` says.
-GRAMMAR = """
-?listing: implication (COMMA implication)*
-?implication: disjunction (IMPLIES implication)?
-?disjunction: conjunction (OR conjunction)*
-?conjunction: negation (AND negation)*
-?negation: NOT negation | comparison | membership
-?comparison: total (RELATION total)*
-membership: total IN OPEN listing CLOSE
-?total: product (SIGN product)*
-?product: signed (TIMES signed)*
-?signed: SIGN signed | adjacent
-?adjacent: raised+
-?raised: primary (POWER exponent)? | prefixed
-?exponent: raised | SIGN exponent -> signed
-prefixed: PREFIX raised
-?primary: atom | call | fraction | root | indexed_root
-?atom: NUMBER | TERM | CONSTANT | group
-group: OPEN listing CLOSE
-call: FUNCTION OPEN listing CLOSE
-fraction: FRACTION atom atom
-root: ROOT atom
-indexed_root: INDEXED_ROOT atom atom
-
-%declare COMMA IMPLIES OR AND NOT RELATION IN SIGN TIMES POWER NUMBER TERM CONSTANT OPEN CLOSE
-%declare FUNCTION PREFIX FRACTION ROOT INDEXED_ROOT
-"""
-
-
-def _reduction(rule: str) -> Callable[[list[Any]], Token]:
-    def build(children: list[Any]) -> Token:
-        parts = tuple(child if isinstance(child, Token) else child.value for child in children)
-        phrase = Token(rule, None, parts[0].start, parts[-1].end, parts)
-        try:
-            result = getattr(meaning, rule)(*parts)
-            if isinstance(result, Token):
-                phrase.kind = "ROW" if result.kind == "ROW" else rule
-                phrase.parts, result = result.parts if rule == "listing" else parts, result.value
-            phrase.value = result if result is None else within_limits(result)
-        except (InputError, Rejected) as error:
-            kind = type(error) if isinstance(error, InputError) else InputError
-            raise Misread(str(error), phrase, kind) from None
-        return phrase
-
-    return build
-
-
-@cache
-def _parser() -> "Lark":
-    from lark import Lark
-
-    rules = {line.partition(":")[0].lstrip("?") for line in GRAMMAR.splitlines()}
-    builders = SimpleNamespace(**{r: _reduction(r) for r in rules if hasattr(meaning, r)})
-    return Lark(GRAMMAR, start="listing", parser="lalr", lexer="basic", transformer=builders)
-
-
-def _terminals(tokens: list[Token]) -> Iterable[Token]:
-    r"""Tell `\log(x)` from `\log x`, and `\sqrt[3]{x}` from `\sqrt{x}`."""
-    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        bracket = following.value if following and following.kind == "OPEN" else None
-        if token.kind == "FUNCTION" and bracket not in ("(", "[", "{", "\\{"):
-            yield replace(token, kind="PREFIX")
-        else:
-            yield (
-                replace(token, kind="INDEXED_ROOT")
-                if token.kind == "ROOT" and bracket == "["
-                else token
-            )
-
-
-def _phrase(tokens: list[Token]) -> Token:
-    import lark
-
-    state = _parser().parse_interactive()
-    previous = Token("", None, 0, 0)
-    try:
-        for token in _terminals(tokens):
-            terminal = lark.Token(token.kind, "")
-            terminal.value = token
-            state.feed_token(terminal)
-            previous = token
-        token = Token("end", None, previous.end, previous.end)
-        result = state.feed_token(lark.Token("$END", ""))
-    except lark.UnexpectedToken:
-        if previous.kind not in OPERAND_ENDS:
-            raise Misread("expected a number, a name or a bracket here", token) from None
-        raise Misread("this cannot follow what stands before it", token) from None
-    phrase: Token = result if isinstance(result, Token) else result.value
-    return phrase
 
 
 def read(texts: Sequence[str], vocabulary: Vocabulary, wanted: Callable[[Token], T]) -> list[T]:
     """Several texts that share their names."""
-    text, scanned, terms = "", {}, []
+    text, words, scanned, terms = "", Words(vocabulary), {}, []
     try:
         for text in sorted(texts, key=is_latex):  # plain text shows which names are whole
-            scanned[text] = vocabulary.scan(text)
+            scanned[text] = words.scan(text)
         for text in texts:
-            terms.append(wanted(_phrase(pair(list(vocabulary.resolve(text, scanned[text]))))))
+            tree = tree_of(pair(text, list(words.classified(text, scanned[text]))))
+            terms.append(wanted(_phrase(text, tree, vocabulary)))
     except Misread as fault:
         raise fault.shown_in(text) from None
+    except RecursionError:
+        raise LimitError(f"a formula is nested past the limit of {MAX_DEPTH} levels") from None
     return terms
+
+
+def _phrase(text: str, tree: Token, vocabulary: Vocabulary) -> Token:
+    """The value of a tree. In a proof, I is the identity where it cannot be a number."""
+    reader = Reader(text, vocabulary)
+    try:
+        phrase = reader.phrase(tree)
+    except Misread:
+        if not vocabulary.in_proof or "I" in vocabulary or "I" not in text:
+            raise
+        with vocabulary.binding({"I": IDENTITY}):
+            return _phrase(text, tree, vocabulary)
+    for name, token in reader.bound.items():
+        if isinstance(phrase.value, Term) and variable(name) in phrase.value.variables:
+            message = f"{name} is bound here, and also occurs out of reach; bracket what is meant"
+            raise Misread(message, token)
+    return phrase
 
 
 def parse(
@@ -138,6 +67,15 @@ def parse(
     if not isinstance(text, str):
         raise InputError(f"expected a formula as text, got {type(text).__name__}")
     return read([text], Vocabulary(names, vector_names(vectors), in_proof=True), term_of)[0]
+
+
+def parse_statement(
+    text: str, names: Mapping[str, Term], index: Term, notation: Mapping[str, str]
+) -> tuple[list[Term], Term]:
+    """Text in the names and the notation of a proof: its closing conditions, and the rest."""
+    if any(term.sort == BLOCK for term in names.values()):
+        names = {"j": blocks.j, "I": IDENTITY, **names}
+    return read([text], Vocabulary(names, (), True, index, notation), conditions_of(term_of))[0]
 
 
 def vector_names(vectors: Iterable[object]) -> list[str]:

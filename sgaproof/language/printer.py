@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 from flint import fmpz
 
-from sgaproof.kernel.signature import BINDERS, FIELD, INT, OPERATOR, REAL, VECTOR, Sort
-from sgaproof.kernel.terms import Term, as_term, open_binder, variable
+from sgaproof.kernel import blocks
+from sgaproof.kernel.signature import BINDERS, FIELD, INT, VECTOR, Sort
+from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.language.layout import latex_width
 from sgaproof.language.names import escape_latex, name_to_latex
 from sgaproof.language.notation import (
     BINDING,
+    BOUND_NAMES,
     EQUIVALENCE,
     FORMS,
     RELATIONS,
@@ -23,18 +25,15 @@ from sgaproof.language.notation import (
     UNCONDITIONAL,
     Form,
     Level,
+    indexed,
+    is_size,
+    without_arguments,
 )
 from sgaproof.language.tidying import tidy
-from sgaproof.language.tokens import UNKNOWN_FUNCTIONS
+from sgaproof.language.tokens import FUNCTION_LETTERS, UNKNOWN_FUNCTIONS
 
 NOTHING: Mapping[Any, str] = MappingProxyType({})
-_BOUND_NAMES: dict[Sort, str] = {
-    INT: "kjinml",
-    REAL: "trzy",
-    VECTOR: "xyzuv",
-    OPERATOR: "ABC",
-    FIELD: "FG",
-}
+_OPEN_MEAN = re.compile(r"\\mathbb\{E\}(?!(\\[bB]igl)?\[)")  # which might reach over a later factor
 
 
 def to_text(term: Term, abbreviations: Mapping[Term, str] = NOTHING, index: str = "k") -> str:
@@ -112,8 +111,7 @@ class _Printer:
     def name(self, name: str) -> Shown:
         if not self.latex:
             return Shown(name.encode("ascii", "backslashreplace").decode())
-        latex = self.notation.get(name) or name_to_latex(name)
-        latex = re.sub(r"_\{#1\}|_#1|\(#1\)", "", latex).replace("#1", r"\cdot")
+        latex = without_arguments(self.notation.get(name) or name_to_latex(name))
         return Shown(latex, Level.POWER if "^" in latex else Level.ATOM)
 
     def fill(self, form: Form, arguments: list[str], bound: str = "") -> Shown:
@@ -136,7 +134,7 @@ class _Printer:
             inside = term.args[0].args[0] if term.args[0].op == "pow" else term.args[0]
             if inside.op in ("norm", "opnorm", "abs"):
                 form = Form("", r"\mathbb{E}#1", Level.POWER)
-        if term.op == "finite" and _is_size(term.args[0]):
+        if term.op == "finite" and is_size(term.args[0]):
             form = SIZE_IS_FINITE[plain]
         return self.fill(form, [self.at(form.arguments, arg) for arg in term.args])
 
@@ -145,7 +143,9 @@ class _Printer:
         binder, *others = [term] if term.op in BINDERS else term.args
         sort, random = binder.data if binder.op in BINDERS else (INT, False)
         names = _candidates(sort, self.preferred.get(sort))
-        name = next(name for name in names if name not in self.taken)
+        taken = self.taken | {self.preferred[INT]} if sort != INT else set(self.taken)
+        taken |= {"j"} if any(part is blocks.j for part in subterms(binder)) else set()
+        name = next(name for name in names if name not in taken)
         var = variable(name, sort, random)
         if term.op == "sum":
             others[1] = others[1] - 1
@@ -222,9 +222,11 @@ class _Printer:
     def _neg(self, term: Term) -> Shown:
         return Shown("-" + self.at(Level.PRODUCT, term.args[0]), Level.SIGNED)
 
-    def leading(self, term: Term) -> Shown:
+    def leading(self, term: Term, before: Term) -> Shown:
         """The first factor of a product, whose minus sign needs no brackets."""
         shown = self.show(term)
+        if before.random and _OPEN_MEAN.search(shown.text):
+            return Shown(self.bracket(shown.text), Level.PRODUCT)
         if shown.level == Level.SIGNED:
             return shown
         return Shown(self.at(Level.PRODUCT, term), Level.PRODUCT)
@@ -240,7 +242,7 @@ class _Printer:
     def _mul(self, term: Term) -> Shown:
         if self.latex and self.show(term.args[0]).text in ("1", "-1"):
             return self.show(term.args[1] if self.show(term.args[0]).text == "1" else -term.args[1])
-        (left, level), right = self.leading(term.args[0]), self.at(Level.PRODUCT, term.args[1])
+        (left, level), right = self.leading(*term.args), self.at(Level.PRODUCT, term.args[1])
         if not self.latex:
             return Shown(
                 f"{left}*({right})" if re.match(r"\d+/", right) else f"{left}*{right}", level
@@ -249,7 +251,9 @@ class _Printer:
             return Shown(f"{left} {self.show(term.args[1]).text}", Level.SUM)
         # A dot goes wherever neighbours could be read as something other than their product.
         last = re.split(r"[ -]", left)[-1]
-        called = last in ("E", *UNKNOWN_FUNCTIONS) and right[0] in "(\\"
+        letter = re.sub(r"\\(math[a-z]+|tilde|hat|bar|check)|[_^].*|[\\{}]", "", last)
+        called = letter == "E" or letter in UNKNOWN_FUNCTIONS
+        called |= letter in FUNCTION_LETTERS and bool(re.match(r"(\\[bB]igl)?\(", right))
         numeric = right[0].isdigit() or (last.isdigit() and re.match(r"\\frac\{\d", right))
         slashed = term.args[0].op in ("mul", "div", "neg") and "/" in left
         dot = numeric or called or slashed or last == "0" or left.endswith("^{T}")
@@ -268,16 +272,20 @@ class _Printer:
                 return Shown(
                     rf"{sign}\frac{{{above}}}{{{below}}}", Level.SIGNED if sign else Level.PRODUCT
                 )
-        left, level = self.leading(top)
+        left, level = self.leading(top, bottom)
         text = f"{left}/{self.at(Level.POWER, bottom)}"
         return Shown(text, level)
 
     def raised(self, base: Term, exponent: Term) -> Shown:
-        if not self.latex:
-            return Shown(
-                f"{self.at(Level.ATOM, base)}**{self.at(Level.ATOM, exponent)}", Level.POWER
-            )
         below = self.at(Level.ATOM, base)
+        whole = exponent.op == "number" and exponent.sort == INT
+        # In brackets, e is not Euler's number, and x^0 is not an iterate.
+        if (below == "e" and not whole) or (
+            self.latex and whole and exponent.data < 2 and base.op == "var"
+        ):
+            below = self.bracket(below)
+        if not self.latex:
+            return Shown(f"{below}**{self.at(Level.ATOM, exponent)}", Level.POWER)
         if base.op in ("root", "exp", "log", "expect") and self.show(base).level == Level.ATOM:
             below = below if base in self.abbreviations else self.bracket(below)
         above = str(exponent.data) if exponent.op == "number" else self.show(exponent).text
@@ -307,7 +315,7 @@ class _Printer:
     def _matmul(self, term: Term) -> Shown:
         left, right = term.args
         if self.latex or right.sort != VECTOR or self.show(left).level < Level.ATOM:
-            (text, level), sign = self.leading(left), " " if self.latex else "*"
+            (text, level), sign = self.leading(left, right), " " if self.latex else "*"
             return Shown(text + sign + self.at(Level.PRODUCT, right), level)
         return Shown(f"{self.show(left).text}({self.show(right).text})")
 
@@ -325,14 +333,7 @@ class _Printer:
             if named and head.sort[0] == INT:
                 if head.sort[1] == FIELD and named not in self.notation:
                     template = self.show(variable(named, FIELD)).text
-                merged = re.sub(r"_\{([^{}]*)\}$", r"_{\1,#1}", template)
-                template = (
-                    merged
-                    if "#" in merged
-                    else f"{{{template}}}_{{#1}}"
-                    if "_" in template
-                    else template + "_{#1}"
-                )
+                template = indexed(template)
         used = max(map(int, re.findall(r"#(\d)", template)), default=0)
         text = self.fill(Form("", template), texts[:used]).text
         if texts[used:]:
@@ -367,13 +368,6 @@ def _shifted(name: str) -> str:
     return f"{match[1]}_{{{match[2]}{'+-'[match[3] == 'minus']}{match[4]}}}" if match else name
 
 
-def _is_size(term: Term) -> bool:
-    """Whether a term is a norm or an even power, which needs no absolute value."""
-    if term.op == "pow":
-        return term.data % 2 == 0 or _is_size(term.args[0])
-    return term.op in ("norm", "opnorm", "abs")
-
-
 def _converse(first: Term, second: Term) -> bool:
     return first.args[0] is second.args[1] and first.args[1] is second.args[0]
 
@@ -394,7 +388,7 @@ def _one_quantifier(shown: Shown) -> Shown:
 
 
 def _candidates(sort: Sort, preferred: str | None) -> Iterator[str]:
-    letters = _BOUND_NAMES.get(sort, "fgh")
+    letters = BOUND_NAMES.get(sort, "fgh")
     yield preferred or letters[0]
     yield from letters
     yield from (f"{letters[0]}_{n}" for n in count(1))

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from types import MappingProxyType
 
 from sgaproof.errors import LimitError
+from sgaproof.kernel.terms import Term
 from sgaproof.language.lexemes import (
     ADVICE,
     BOLD,
@@ -17,19 +19,25 @@ from sgaproof.language.lexemes import (
     STAR,
     UPRIGHT,
     WORDS,
+    keyword_pattern,
     pattern,
 )
 from sgaproof.language.names import LETTER_NAMES, LETTERS, SIGNS
+from sgaproof.language.spellings import Spellings, is_sequence
 from sgaproof.language.tokens import (
     FUNCTIONS,
+    KEYWORDS,
     MAX_DIGITS,
     MAX_LENGTH,
     MAX_NAME,
+    NO_WORDS,
+    PHRASE_ENDS,
     PROSE,
     SPELLINGS,
     Misread,
     Token,
     ambiguous,
+    quoted,
 )
 
 
@@ -48,16 +56,22 @@ class Name:
         return "_".join([self.base, *self.accents, *self.subscript, *self.marks])
 
 
+Declared = Mapping[str, Term | None]  # names that stay whole, with their terms where known
+_KEYWORDS = list(KEYWORDS.values())
+
+
 def is_latex(text: str) -> bool:
     return any(sign in text for sign in ("\\", "$", "^{", "_{"))
 
 
-def scan(text: str, declared: Container[str] = ()) -> list[Token]:
+def scan(
+    text: str, declared: Declared = MappingProxyType({}), spellings: Spellings | None = None
+) -> list[Token]:
     """The tokens of a text. In LaTeX, only a declared name of several letters stays whole."""
     if len(text) > MAX_LENGTH:
         past = Token("", "", MAX_LENGTH, MAX_LENGTH)
         raise Misread(f"a formula is past the limit of {MAX_LENGTH:,} characters", past, LimitError)
-    return _Scanner(text, declared).run()
+    return _Scanner(text, declared, spellings).run()
 
 
 def names_in(text: str) -> list[str]:
@@ -73,19 +87,51 @@ def names_in(text: str) -> list[str]:
 
 
 class _Scanner:
-    def __init__(self, text: str, declared: Container[str]) -> None:
+    def __init__(self, text: str, declared: Declared, spellings: Spellings | None) -> None:
         self.text, self.declared, self.latex = text, declared, is_latex(text)
+        self.spellings = spellings
+        self.grids: list[str] = []  # the matrices and cases that are open
         self.tokens: list[Token] = []
         self.start = self.end = 0  # of the lexeme being read
         self.pending: list[tuple[str, Token]] = []  # accents and fonts that await their letter
 
     def run(self) -> list[Token]:
-        while match := pattern().match(self.text, self.end):
-            self.start, self.end = match.span()
-            getattr(self, str(match.lastgroup))(match.group())
+        self.within(0, len(self.text))
         if self.pending:
             raise Misread("expected a letter after this", self.pending[-1][1])
         return self.tokens
+
+    def within(self, start: int, end: int) -> None:
+        """Scan a part of the text, and come back to the present lexeme."""
+        present, self.end = (self.start, self.end), start
+        while match := pattern().match(self.text, self.end, end):
+            self.start, self.end = match.span()
+            if not self.spelled(end):
+                getattr(self, str(match.lastgroup))(match.group())
+        self.start, self.end = present
+
+    def bracketed(self, *spans: tuple[int, int]) -> None:
+        """Parts of the text, as the arguments of what stands before."""
+        for at, span in enumerate(spans):
+            self.emit(*SPELLINGS["," if at else "("])
+            self.within(*span)
+        self.emit("CLOSE", "(")
+
+    def spelled(self, limit: int) -> bool:
+        """Take a name in the setting's own notation, if one starts here."""
+        if not self.spellings or self.pending:
+            return False
+        if not (found := self.spellings.match(self.text, self.start, limit, self.latex)):
+            return False
+        name, self.end, arguments = found
+        self.emit("NAME", Name(name))
+        if arguments:
+            self.bracketed(*arguments)
+        return True
+
+    def last(self) -> str:
+        """The kind of the last token that is not a gap."""
+        return next((token.kind for token in reversed(self.tokens) if token.kind != "GAP"), "")
 
     def here(self, kind: str = "", value: object = None) -> Token:
         return Token(kind, value, self.start, self.end)
@@ -128,9 +174,107 @@ class _Scanner:
         raise Misread('a backslash was lost here; in Python, write LaTeX as r"..."', self.here())
 
     def gap(self, lexeme: str) -> None:
-        repeated = self.tokens and self.tokens[-1].kind == "GAP"
-        if (lexeme != "\n" or not self.latex) and not repeated:
-            self.emit("GAP", ";")
+        """The end of a row, or a break within one."""
+        grid = self.grids[-1] if self.grids else ""
+        if grid in ("matrix", "cases") and (lexeme == "&" or lexeme.startswith("\\\\")):
+            return self.next_cell(grid, lexeme != "&")
+        if lexeme == "\n" and self.latex:
+            return None
+        ends_row = lexeme not in ("&", r"\quad", r"\qquad")
+        if self.tokens and self.tokens[-1].kind == "GAP":
+            ends_row |= self.tokens.pop().value
+        return self.emit("GAP", ends_row)
+
+    def grid(self, lexeme: str) -> None:
+        """A matrix is col(row(...), ...), and cases are `a if c else b`, unless they are a list."""
+        opens = lexeme.startswith(r"\begin")
+        if opens:
+            listed = self.last() in ("", "COMMA")
+            self.grids.append("matrix" if "matrix" in lexeme else "list" if listed else "cases")
+        elif not self.grids:
+            raise Misread("this ends nothing", self.here())
+        grid = self.grids[-1] if opens else self.grids.pop()
+        if grid == "list":
+            self.gap(lexeme)
+        elif not opens:
+            self.drop("COMMA", "GAP")
+            for _ in range(1 + (grid == "matrix")):
+                self.emit("CLOSE", "(")
+        elif grid == "matrix":
+            self.call("column")
+            self.call("row")
+        else:
+            self.emit("OPEN", "(")
+
+    def next_cell(self, grid: str, new_row: bool) -> None:
+        if re.compile(r"\s*\\end").match(self.text, self.end):
+            return
+        if grid == "cases":
+            self.emit(*(("ELSE", "else") if new_row else ("IF", "&")))
+        elif new_row:
+            self.emit("CLOSE", "(")
+            self.emit("COMMA", ",")
+            self.call("row")
+        else:
+            self.emit("COMMA", ",")
+
+    def call(self, function: str) -> None:
+        self.emit("FUNCTION", function)
+        self.emit("OPEN", "(")
+
+    def drop(self, *kinds: str) -> None:
+        while self.tokens and self.tokens[-1].kind in kinds:
+            self.tokens.pop()
+
+    def keyword(self, kind: str, value: str) -> None:
+        in_cases = self.tokens and (self.tokens[-1].kind, self.tokens[-1].value) == ("IF", "&")
+        if in_cases and kind == "ELSE":
+            self.tokens.pop()
+        elif not (in_cases and kind in ("IF", "FOR")):
+            self.emit(kind, value)
+
+    def keyword_here(self) -> bool:
+        """Take words of the grammar in plain text, where no name could stand."""
+        if self.pending or not (match := keyword_pattern().match(self.text, self.start)):
+            return False
+        kind, value = _KEYWORDS[(match.lastindex or 0) - 1]
+        last, after = self.last(), self.text[match.end() : match.end() + 3]
+        if kind == "SORT":
+            fits = last in ("QUANTIFIER", "SORT")
+        else:
+            goes_on = " " in match.group() or re.match(r"\s+(?![-+<>=!]\s|[<>=!]=)", after)
+            fits = kind == "QUANTIFIER" or last in PHRASE_ENDS | {"BAR"}
+            fits = fits or (last == "COMMA" and bool(goes_on))
+        if fits:
+            self.end = match.end()
+            self.keyword(kind, value)
+        return fits
+
+    def operator(self, lexeme: str) -> None:
+        self.emit(*SPELLINGS["\\" + lexeme])
+
+    def hessian(self, lexeme: str) -> None:
+        self.emit("FUNCTION", "hessian")
+
+    def mean_hessian(self, lexeme: str) -> None:
+        self.call("mean_hessian")
+        self.within(self.start + lexeme.index("}") + 1, self.start + lexeme.rindex("}"))
+        self.emit("COMMA", ",")
+
+    def gram(self, lexeme: str) -> None:
+        self.emit("FUNCTION", "gram")
+
+    def trivial(self, lexeme: str) -> None:
+        self.emit("CONSTANT", "trivial")
+
+    def derivative(self, lexeme: str) -> None:
+        message = "a derivative cannot be read: give it a name, or for a product write d*x"
+        raise Misread(message, self.here())
+
+    def raised_sign(self, lexeme: str) -> None:
+        x = self.tokens[-1].value if self.last() == "NAME" else "x"
+        sign, word = ("", "plus") if {"+", "⁺"} & set(lexeme) else ("-", "minus")
+        raise ambiguous(self.here(), f"max({sign}{x}, 0)", f"a name, such as {x}_{word}")
 
     def space(self, lexeme: str) -> None:
         pass
@@ -142,6 +286,8 @@ class _Scanner:
         sign = re.sub(r".*[{}]", "", lexeme.removesuffix("}"), flags=re.S).strip()
         if SPELLINGS.get(sign, ("",))[0] != "RELATION":
             raise Misread("a remark can only be set over a comparison", self.here())
+        if re.match(r"\\\w+\s*\{(\\\w+[{ ])?([dDpP]|law|dist)\}", lexeme):
+            raise Misread("a comparison in law or in probability cannot be read", self.here())
         self.emit(*SPELLINGS[sign])
 
     def sized(self, lexeme: str) -> None:
@@ -159,13 +305,13 @@ class _Scanner:
         if len(plain) > MAX_DIGITS or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS:
             message = f"a number is past the limit of {MAX_DIGITS:,} digits"
             raise Misread(message, self.here(), LimitError)
-        if exponent and lexeme[len(digits) :] in self.declared:
-            raise ambiguous(self.here(), f"{digits}*{lexeme[len(digits) :]}", Fraction(plain))
         if plain == ".":
             raise Misread("expected a digit", self.here())
         self.emit("NUMBER", Fraction(plain))
 
     def word(self, lexeme: str) -> None:
+        if self.keyword_here():
+            return None
         whole = lexeme + self.skip(r"[A-Za-z0-9_]*")
         if len(whole) > MAX_NAME:
             message = f"a name is past the limit of {MAX_NAME} characters"
@@ -187,12 +333,24 @@ class _Scanner:
     def upright(self, lexeme: str) -> None:
         inside = lexeme[lexeme.index("{") + 1 : -1].removeprefix(r"\rm").strip(" ~")
         word, italic = inside.replace(r"\_", "_"), lexeme.startswith(r"\mathit")
-        if word in SPELLINGS and not italic:
-            self.emit(*SPELLINGS[word])
-        elif word.isascii() and word.isidentifier() and (italic or word not in PROSE):
-            self.name(Name(word, loose=word in FUNCTIONS and not italic))
-        elif word:
-            raise Misread("words cannot be read here; give each hypothesis by itself", self.here())
+        prose = word in PROSE or inside != lexeme[lexeme.index("{") + 1 : -1].removeprefix(r"\rm ")
+        if not italic and (words := _words(word)) is not None:
+            for kind, value in words:
+                self.keyword(kind, value)
+        elif not (word.isascii() and word.isidentifier()) or (prose and not italic):
+            raise Misread(NO_WORDS, self.here())
+        elif len(word) > 1 and not italic and word not in FUNCTIONS and self.in_exponent():
+            raise ambiguous(self.here(), f"a name, such as x_{word},", f"a power, x**{word}")
+        elif word == "e" and not italic and not self.pending:
+            self.emit("CONSTANT", "e")
+        else:
+            font = "operator" if lexeme.startswith(r"\op") else "upright" * (len(word) == 1)
+            self.name(Name(word, "" if italic else font, word in FUNCTIONS and not italic))
+
+    def in_exponent(self) -> bool:
+        """Whether this lexeme is all of an exponent."""
+        last = [token.value for token in self.tokens[-2:]]
+        return last[-1:] == ["^"] or (last == ["^", "{"] and self.text.startswith("}", self.end))
 
     def expectation(self, lexeme: str) -> None:
         self.emit("FUNCTION", "E")
@@ -249,8 +407,15 @@ class _Scanner:
         return name
 
     def mark(self, lexeme: str) -> None:
-        marks = re.findall(MARK, lexeme)
-        self.last_name().marks += ["star" if re.match(STAR, m) else "prime" for m in marks]
+        marks = ["star" if re.match(STAR, m) else "prime" for m in re.findall(MARK, lexeme)]
+        self.unwrap()
+        if self.last() != "CLOSE" or len(marks) > 1:
+            self.last_name().marks += marks
+        elif marks == ["prime"]:
+            self.emit("PRIME", "'")
+        else:
+            self.emit("POWER", "^")
+            self.emit("CONSTANT", "adjoint")
 
     def transpose(self, lexeme: str) -> None:
         self.emit("POWER", "^")
@@ -278,7 +443,27 @@ class _Scanner:
     def subscript(self, lexeme: str) -> None:
         self.unwrap()
         tokens, at = self.tokens, len(self.tokens) - 1
+        if self.last() in ("SUM", "LIMIT"):
+            if not lexeme.endswith("}"):
+                self.end = self.start
+                self.skip(r"_\s*(?:\\[a-z]+|.(?:_\d+)?)")
+            self.emit("UNDER", "_")
+            return self.bracketed((self.start + 1, self.end))
+        if self.last() == "FUNCTION":
+            raise Misread(_SUBSCRIPTED.get(tokens[-1].value, _NO_SUBSCRIPT), self.here())
+        sequence = self.last() == "NAME" and is_sequence(self.declared.get(str(tokens[-1].value)))
+        if (
+            sequence
+            and lexeme.endswith("}")
+            and re.search(r"[(*/^]|\\[lf][cr]|._|,\s*-", lexeme[1:])
+        ):
+            return self.bracketed((self.start + lexeme.index("{") + 1, self.end - 1))
         if re.fullmatch(r"_\w+", lexeme) and lexeme[1:] not in WORDS:
+            if self.latex and re.fullmatch("_[a-z]{2,}", lexeme) and not self.skip(r"[_(]|\\left"):
+                x = quoted(self.text, tokens[-1]) if tokens else ""
+                raise ambiguous(
+                    self.here(), f"{x}_{{{lexeme[1:]}}}", f"{x}{lexeme[:2]} {lexeme[2:]}"
+                )
             # TeX takes one character: `x_ky_k` is a product. Digits stay together.
             one = r"_(?:[0-9]+|.)" if self.latex else r"_(?:[A-Za-z0-9]+|.)"
             self.end = self.start
@@ -294,8 +479,39 @@ class _Scanner:
             owner = tokens[-1] if tokens else self.here()
         if owner.kind == "NAME" and not (owner.value.subscript and self.latex):
             owner.value.subscript += self.index(lexeme)
+            owner.value.font += next(
+                (font for font, rule in _STYLES if re.search(rule, lexeme)), ""
+            )
             owner.end = self.end if owner is tokens[-1] else owner.end
         elif owner.kind not in ("BAR", "CLOSE") or owner.value not in ("‖", "|"):
             raise Misread("a subscript can only follow a name, once", self.here())
         elif self.index(lexeme) != ["2"]:
             raise Misread("only the Euclidean norm is known", self.here())
+        return None
+
+
+# Subscripts that look different on the page from others that give the same name.
+_STYLES = [
+    ("lowered", r"^_\{?(\*|\\star|\\ast)\}?$"),
+    ("var", r"\\var"),
+    ("signed", r"^(_\{[-+]\}|[₊₋])$"),
+]
+_NO_SUBSCRIPT = "this function takes no subscript; give the quantity a name"
+_SUBSCRIPTED = {
+    "E": "write what the mean is given, as in E[x | past]",
+    "log": "only the natural logarithm is known; write log(x)/log(2)",
+}
+
+
+def _words(text: str) -> list[tuple[str, str]] | None:
+    r"""The tokens in a `\text{...}`, if it holds nothing but words of the grammar."""
+    words, rest = [], text.strip()
+    while rest:
+        if match := keyword_pattern().match(rest):
+            words.append(_KEYWORDS[(match.lastindex or 0) - 1])
+        elif (match := re.match(r"\w+|.", rest, re.S)) and match.group() in SPELLINGS:
+            words.append(SPELLINGS[match.group()])
+        else:
+            return None
+        rest = rest[match.end() :].strip()
+    return None if len(words) > 1 and any(kind in ("OPEN", "SIGN") for kind, _ in words) else words

@@ -1,5 +1,6 @@
 """The tokens of a formula, and every way of spelling each in ASCII, Unicode and LaTeX."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from sgaproof.errors import InputError
 MAX_LENGTH = 50_000  # characters in one formula
 MAX_NAME = 200  # characters in one name
 MAX_DIGITS = 1_000  # of a number, written out
+SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
 
 
 @dataclass(slots=True)
@@ -42,6 +44,12 @@ def ambiguous(at: Token, one: object, other: object) -> Misread:
     return Misread(f"this is ambiguous: write either {one} or {other}", at)
 
 
+def quoted(text: str, first: Token, last: Token | None = None) -> str:
+    """What was typed from one token to another, on one line and without its layout."""
+    typed = text[first.start : (last or first).end]
+    return " ".join(re.sub(rf"{SIZE}|(?<!&)&(?!&)|\$", "", typed).split())
+
+
 # For each kind of token: its values, each followed by its spellings.
 _TABLE = {
     "SIGN": {"+": "+", "-": "- − – ‐ ‑"},
@@ -51,12 +59,12 @@ _TABLE = {
         "@": "@",
         "/": r"/ ÷ ∕ ⁄ \div",
     },
-    "POWER": {"^": "^ ** ˆ"},
+    "POWER": {"^": "^ ˆ", "**": "**"},
     "RELATION": {
         "<": r"< \lt",
         ">": r"> \gt",
-        "<=": r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq",
-        ">=": r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq",
+        "<=": r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq ⪯ \preceq",
+        ">=": r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq ⪰ \succeq",
         "=": r"= == := ≔ ≜ \coloneqq \triangleq",
         "!=": "!= ≠ =\u0338 \u0338= " + r"\ne \neq \not=",
     },
@@ -64,7 +72,16 @@ _TABLE = {
     "AND": {"and": r"and & && ∧ \land \wedge"},
     "OR": {"or": r"or ∨ \lor \vee"},
     "NOT": {"not": r"not ¬ \neg \lnot"},
-    "IMPLIES": {"implies": r"implies => ==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow"},
+    "IMPLIES": {
+        "implies": r"implies => ==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow",
+        "iff": r"⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow",
+    },
+    "QUANTIFIER": {"forall": r"∀ \forall", "exists": r"∃ \exists"},
+    "COLON": {":": r": \colon"},
+    "PREDICATE": {"coarser": r"⊆ \subseteq", "independent": r"⟂ \perp"},
+    "TO": {"->": r"-> → ↦ \to \rightarrow \longrightarrow \mapsto"},
+    "LIMIT": {"lim": r"\lim", "limsup": r"\limsup \varlimsup"},
+    "SUM": {"sum": r"∑ \sum"},
     "COMMA": {",": ",", ";": ";"},
     "OPEN": {
         "(": "(",
@@ -95,14 +112,38 @@ _TABLE = {
         "sqrt": "√",
         "cbrt": "∛",
         "E": r"𝔼 \E",
+        "grad": r"∇ \nabla",
     },
-    "CONSTANT": {"True": r"True \top", "False": r"False \bot", "infinity": r"∞ \infty"},
+    "CONSTANT": {"True": r"True \top", "False": r"False \bot", "infinity": r"∞ \infty", "e": "ⅇ"},
 }
 SPELLINGS = {
     spelling: (kind, value)
     for kind, values in _TABLE.items()
     for value, spellings in values.items()
     for spelling in spellings.split()
+}
+
+# Words that are part of the grammar, as regular expressions; of two that match, the first wins.
+KEYWORDS = {
+    r"for (?:all|every|each)": ("QUANTIFIER", "forall"),
+    r"for some|there exists?": ("QUANTIFIER", "exists"),
+    "random": ("SORT", "random"),
+    "integers?": ("SORT", "integer"),
+    "reals?": ("SORT", "scalar"),
+    "vectors?": ("SORT", "vector"),
+    r"almost surely|a\.s\.?": ("SURELY", "always"),
+    "is known given": ("PREDICATE", "known"),
+    "is independent of": ("PREDICATE", "independent"),
+    "is coarser than": ("PREDICATE", "coarser"),
+    "is an unconstrained minimiser of": ("PREDICATE", "minimiser"),
+    "is an integer": ("PROPERTY", "integer"),
+    "is differentiable": ("PROPERTY", "differentiable"),
+    "is twice differentiable": ("PROPERTY", "twice_differentiable"),
+    "is (?:constant|deterministic)": ("PROPERTY", "known"),
+    "-measurable": ("MEASURABLE", "known"),
+    "otherwise": ("ELSE", "otherwise"),
+    **{word: (word.upper(), word) for word in ("if", "where", "else", "given", "converges")},
+    **{word: (word.upper(), word) for word in ("as", "is", "for")},
 }
 
 # The functions of claims, by each of their names.
@@ -114,9 +155,18 @@ FUNCTIONS = {
 # Followed by a bracket, these are never taken for a factor.
 UNKNOWN_FUNCTIONS = frozenset(
     {"sin", "cos", "tan", "tanh", "sign", "floor", "sum", "log2", "log10", "O", "det", "prox"}
+    | {"sgn", "sup", "inf", "lim", "liminf", "prod", "Var", "var", "Cov", "cov", "Pr", "O_cal"}
+    | {"tr", "Tr", "trace", "grad", "argmin", "argmax"}
 )
+# Before a bracket these are taken for functions, space or no space, unless they also stand alone.
+FUNCTION_LETTERS = frozenset({*"fghoFGHJPQVW", "phi", "Phi", "psi", "Psi", "ell", "Theta", "Omega"})
 # Beside an operand, these are prose and not a factor.
-_PROSE = "if iff then else for all any where when whenever with such that is are given provided so"
+_PROSE = (
+    "if iff then else for all any where when whenever with such that is are given provided so "
+    "as at by on of to the let Let If For set but now iid"
+)
 PROSE = frozenset(_PROSE.split())
-OPERAND_ENDS = frozenset({"NUMBER", "NAME", "TERM", "CONSTANT", "CLOSE"})
-OPERAND_STARTS = (OPERAND_ENDS - {"CLOSE"}) | {"OPEN", "FUNCTION", "FRACTION", "ROOT"}
+OPERAND_ENDS = frozenset({"NUMBER", "NAME", "CONSTANT", "CLOSE"})
+OPERAND_STARTS = (OPERAND_ENDS - {"CLOSE"}) | {"OPEN", "FUNCTION", "FRACTION", "ROOT", "SUM"}
+PHRASE_ENDS = OPERAND_ENDS | {"SURELY", "PROPERTY", "MEASURABLE", "CONVERGES"}
+NO_WORDS = "words cannot be read here; give each hypothesis by itself"

@@ -1,154 +1,174 @@
 """What each name means. The formulas of one claim are read together, so that they agree."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from contextlib import contextmanager
+from itertools import chain, pairwise
+from types import MappingProxyType
 
-from sgaproof.kernel.signature import INT, OPERATOR, SHAPES, VECTOR
+from sgaproof.kernel.signature import FIELD, INT, LINEAR, REAL, VECTOR, Sort
+from sgaproof.kernel.syntax import add_up
 from sgaproof.kernel.terms import Term, as_term, variable
-from sgaproof.language.names import LETTER_NAMES, name_to_latex
-from sgaproof.language.scanner import Name, is_latex, scan
-from sgaproof.language.tokens import (
-    FUNCTIONS,
-    OPERAND_ENDS,
-    OPERAND_STARTS,
-    PROSE,
-    UNKNOWN_FUNCTIONS,
-    Misread,
-    Token,
-    ambiguous,
-)
+from sgaproof.language.names import ACCENTS, MARKS, SIGNS
+from sgaproof.language.spellings import is_sequence
+from sgaproof.language.tokens import Misread, Token, ambiguous
 
-_NO_EXPECTATION = "a claim has no expectations: give this one a name, or write a proof file"
+_FIELDS = (FIELD, (INT, FIELD))
 
 
 class Vocabulary:
-    """The declared names, and what the formulas themselves show about the others."""
+    """The declared names, and those that a sum, a limit or a quantifier binds for a while.
 
-    def __init__(self, names: Mapping[str, Term], vectors: Iterable[str], in_proof: bool) -> None:
+    A proof has functions and expectations. If it has an `index`, a name with that as its
+    subscript is a sequence.
+    """
+
+    def __init__(
+        self,
+        names: Mapping[str, Term],
+        vectors: Iterable[str],
+        in_proof: bool,
+        index: Term | None = None,
+        notation: Mapping[str, str] = MappingProxyType({}),
+    ) -> None:
         self.terms = {name: variable(name, VECTOR) for name in vectors} | dict(names)
-        self.in_proof = in_proof
-        self.declared = set(self.terms)  # names that stay whole in LaTeX
-        self.plain = set(self.terms)  # names seen with no bracket after them
-        self.fonts: dict[str, str] = {}
+        self.in_proof, self.index, self.notation = in_proof, index, notation
+        self.bound: dict[str, Term] = {}
+        self.plain = set(self.terms)  # names that are declared, or seen with no bracket after them
+        self.alone: set[str] = set()  # names that are seen with no exponent either
 
-    def scan(self, text: str) -> list[Token]:
-        """The tokens of a text, whose names are noted."""
-        tokens = scan(text, self.declared)
-        latex = is_latex(text)
-        fonts = self.fonts if latex else {}
-        for at, token in enumerate(tokens):
-            if token.kind == "NAME":
-                name = str(token.value)
-                if fonts.setdefault(name, token.value.font) != token.value.font:
-                    raise Misread(f"{name} is written in two fonts; give each its own name", token)
-                if not latex:
-                    self.declared.add(name)
-                if not _applied(tokens, at):
-                    self.plain.add(name)
-        return tokens
+    def __contains__(self, name: str) -> bool:
+        return name in self.bound or name in self.terms
 
-    def resolve(self, text: str, tokens: list[Token]) -> Iterator[Token]:
-        """Turn each name into a term or a function."""
-        latex = is_latex(text)
-        for at, token in enumerate(tokens):
-            if token.kind == "FUNCTION" and token.value == "E" and not self.in_proof:
-                raise Misread(_NO_EXPECTATION, token)
-            if token.kind != "NAME":
-                yield token
-                continue
-            name, bracket = str(token.value), _bracket_after(tokens, at)
-            if function := self._function(tokens, at):
-                yield replace(token, kind="FUNCTION", value=function)
-                continue
-            if name in PROSE and token.value.loose and _beside_operand(tokens, at):
-                raise Misread("words cannot be read here; give each hypothesis by itself", token)
-            if latex and self._is_product(token):
-                count = len(token.value.base) - 1
-                for letter in name[:count]:
-                    yield replace(token, kind="TERM", value=self._term(letter, token))
-                name = name[count:]
-            term = self._term(name, token)
-            if bracket and (isinstance(term.sort, tuple) or term.sort == OPERATOR):
-                yield replace(token, kind="FUNCTION", value=term)
-                continue
-            if _applied(tokens, at):
-                self._check_not_a_call(term, text, tokens, at)
-            yield replace(token, kind="TERM", value=term)
+    def get(self, name: str) -> Term | None:
+        return self.bound.get(name, self.terms.get(name))
 
-    def _function(self, tokens: list[Token], at: int) -> str | None:
-        name, bracket = str(tokens[at].value), _bracket_after(tokens, at)
-        if not tokens[at].value.loose:
+    @contextmanager
+    def binding(self, variables: Mapping[str, Term]) -> Iterator[None]:
+        outer, self.bound = self.bound, self.bound | dict(variables)
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def times(self) -> set[Term]:
+        """The integers that a sequence may move with."""
+        bound = {var for var in self.bound.values() if var.sort == INT}
+        return bound if self.index is None else bound | {self.index}
+
+    def sequence(self, name: str) -> Term | None:
+        """The sequence of a name. `past` is a sigma-field, and `past(k + 1)` is the next."""
+        term = self.get(name)
+        if term is not None and term.sort == FIELD and term.op == "call":
+            return term.args[0]
+        return term if is_sequence(term) else None
+
+    def term(self, name: str, token: Token) -> Term:
+        if (term := self.get(name)) is not None:
+            self._refuse_frozen_index(term, token)
+            return term
+        letter = name.partition("_")[0]
+        if name.startswith(f"{letter}_cal") and getattr(self.get(letter), "sort", "") in _FIELDS:
+            return self.term(name.replace("_cal", "", 1), token)
+        splits = _splits(name)
+        for stem, subscripts in splits:
+            sequence = self.sequence(stem)
+            if sequence is not None and (indices := self._indices(subscripts)):
+                return sequence(*indices)
+        for stem, subscripts in reversed(splits):
+            if self._moves(subscripts[0]):
+                return self._new_value(stem, subscripts, token)
+        self._refuse_lost_index(name, token)
+        return variable(name)
+
+    def new_sequence(self, name: str, arity: int, token: Token) -> Term:
+        """A name that first comes with an index is a sequence of real numbers."""
+        if name in self or name in self.alone:
+            index = "k" if self.index is None else self.index.name
+            constant = f"{name}, which is not a sequence here,"
+            renamed = f"a sequence with a name of its own, {name}_seq_{index}"
+            raise ambiguous(token, constant, renamed)
+        sort: Sort = REAL
+        for _ in range(arity):
+            sort = (INT, sort)
+        return self.terms.setdefault(name, variable(name, sort))
+
+    def _new_value(self, stem: str, subscripts: list[list[str]], token: Token) -> Term:
+        indices = self._indices(subscripts)
+        if not indices or not all(map(self._moves, subscripts)):
+            message = "an index comes last among the subscripts, and is made of declared integers"
+            raise Misread(message, token)
+        return self.new_sequence(stem, len(indices), token)(*indices)
+
+    def _moves(self, subscript: list[str]) -> bool:
+        times = self.times()
+        return any(self.get(part.lstrip("0123456789")) in times for part in subscript)
+
+    def _indices(self, subscripts: list[list[str]]) -> list[Term]:
+        """Subscripts as integers, such as 2k + 1; nothing, unless all of them are."""
+        indices = []
+        for parts in subscripts:
+            summands = []
+            for sign, part in pairwise(["plus", *parts]):
+                if part not in SIGNS and (term := self._integer(part)) is not None:
+                    summands.append(-term if sign == "minus" else term)
+                elif part not in SIGNS or sign == "minus" or parts[-1] in SIGNS:
+                    return []
+            indices.append(add_up(summands))
+        return indices
+
+    def _integer(self, part: str) -> Term | None:
+        name = part.lstrip("0123456789")
+        digits, term = part.removesuffix(name), self.get(name)
+        if digits and not name:
+            return as_term(int(digits))
+        if term is None or term.sort != INT:
             return None
-        if name in FUNCTIONS and (bracket or _operand_after(tokens, at)):
-            known = self.terms.get(name)
-            return FUNCTIONS[name] if known is None or not isinstance(known.sort, tuple) else None
-        if self.in_proof and name not in self.plain and (name == "E" or name in SHAPES):
-            return name
-        return None
+        return int(digits) * term if digits else term
 
-    def _is_product(self, token: Token) -> bool:
-        """Whether letters that touch in LaTeX, as in `xy`, are several variables."""
-        name: Name = token.value
-        base, stem = name.base, name.base.rstrip("0123456789")
-        if not name.loose or len(stem) == 1 or stem in LETTER_NAMES or str(name) in self.declared:
-            return False
-        letters = [*base[:-1], str(name)[len(base) - 1 :]]
-        unseen = sum(letter not in self.plain for letter in letters)
-        if base.isalpha() and (len(base) == 2 or unseen <= 1):
-            return True
-        raise ambiguous(token, " ".join(base), name_to_latex(base))
-
-    def _term(self, name: str, token: Token) -> Term:
-        if name in self.terms:
-            return self.terms[name]
-        base, *index = name.split("_")
-        sequence = self.terms.get(base)
-        if sequence is None or not isinstance(sequence.sort, tuple) or sequence.sort[0] != INT:
-            return variable(name)
-        match [
-            as_term(int(part)) if part.isdigit() else self.terms.get(part, part) for part in index
-        ]:
-            case [Term(sort="integer") as k]:
-                return sequence(k)
-            case [Term(sort="integer") as k, "plus" | "minus" as sign, Term(sort="integer") as n]:
-                return sequence(k + n if sign == "plus" else k - n)
-        raise Misread(f"write the index of {base} in brackets, as in {base}(k + 1)", token)
-
-    def _check_not_a_call(self, term: Term, text: str, tokens: list[Token], at: int) -> None:
-        """`mu(1 - x)` is a product only if something shows that mu is not a function."""
-        token, ahead = tokens[at], tokens[at + 2 : at + 5]
-        name, kinds = str(token.value), [token.kind for token in ahead]
-        starred_base = kinds == ["NAME", "CLOSE", "POWER"] and ahead[0].value.marks
-        needless = kinds[1:2] == ["CLOSE"] and not starred_base  # no product is written `f(x)`
-        reserved = name == "E" or (token.value.loose and name in UNKNOWN_FUNCTIONS)
-        spaced = text[token.end : token.end + 1].isspace() and not reserved
-        seen = term.sort != VECTOR and (name in self.plain or str(term) in self.plain)
-        if not needless and (spaced or seen):
+    def _refuse_frozen_index(self, term: Term, token: Token) -> None:
+        """A constant that was declared as x_k would stay the same from step to step."""
+        if self.index is None or term.op != "var" or term.sort not in LINEAR:
             return
-        if name == "E":
-            raise Misread(f"{_NO_EXPECTATION}. For a product, write E*(...)", token)
-        known = ", ".join(dict.fromkeys(FUNCTIONS.values()))
-        message = f"{name} is not a known function ({known}). For a product, write {name}*(...)"
-        raise Misread(f"{message}; for a function's value, give it a name", token)
+        stem = term.name.removesuffix(f"_{self.index.name}")
+        if stem != term.name and any(map(is_sequence, self.terms.values())):
+            sequence = f"{term}, with {stem} declared a sequence,"
+            raise ambiguous(token, sequence, "a constant under a name without the index")
+
+    def _refuse_lost_index(self, name: str, token: Token) -> None:
+        """Refuse a new name whose subscript is more likely an index, or an operation."""
+        stem, _, subscript = name.partition("_")
+        if not subscript:
+            return
+        sequence, index = self.sequence(stem), self.index
+        word = subscript.isalpha() and len(subscript) > 1 and subscript not in SIGNS
+        if sequence is not None and not (sequence.sort == (INT, REAL) and word):
+            advice = f"write the index of {stem} in brackets, as in {stem}(k + 1)"
+            raise Misread(f"{name} is not declared: declare it, or {advice}", token)
+        if index is not None and re.search(rf"._(plus|minus)_.|^{index}[pm]?\d+$", subscript):
+            advice = f"the index here is {index}, as in {stem}_{{{index}+1}}"
+            raise Misread(f"this subscript looks like an index, but {advice}", token)
+        if token.value.font == "signed" and (stem in self.alone or stem in self):
+            part = f"max({'-' * (subscript == 'minus')}{stem}, 0)"
+            raise ambiguous(token, part, f"a name, {name}")
 
 
-def _bracket_after(tokens: list[Token], at: int) -> bool:
-    after = tokens[at + 1 : at + 2]
-    return any(t.kind == "OPEN" and t.value in ("(", "[", "\\{") for t in after)
+def _splits(name: str) -> list[tuple[str, list[list[str]]]]:
+    """Each way to read the end of a name as subscripts, from the longest stem to the shortest.
 
-
-def _applied(tokens: list[Token], at: int) -> bool:
-    """Whether a name stands as a function would: before a bracket, or as the E of `E‖x‖²`."""
-    if str(tokens[at].value) == "E" and len(tokens) > at + 2:
-        bar, first = tokens[at + 1 : at + 3]
-        if bar.kind in ("BAR", "OPEN") and first.kind in OPERAND_STARTS | {"BAR"}:
-            return True
-    return _bracket_after(tokens, at)
-
-
-def _beside_operand(tokens: list[Token], at: int) -> bool:
-    return (at > 0 and tokens[at - 1].kind in OPERAND_ENDS) or _operand_after(tokens, at)
-
-
-def _operand_after(tokens: list[Token], at: int) -> bool:
-    return any(t.kind in ("NAME", "NUMBER", "OPEN") for t in tokens[at + 1 : at + 2])
+    One of those of s_R_k_plus_1 is the stem s_R with the one subscript k, plus, 1.
+    """
+    base, *parts = name.split("_")
+    marks: list[str] = []
+    while parts and parts[-1] in MARKS:
+        marks.insert(0, parts.pop())
+    subscripts: list[list[str]] = []
+    for last, part in pairwise(["", *parts]):
+        if last in SIGNS or (part in SIGNS and last and last not in ACCENTS):
+            subscripts[-1].append(part)
+        else:
+            subscripts.append([part])
+    return [
+        ("_".join([base, *chain(*subscripts[:n]), *marks]), subscripts[n:])
+        for n in reversed(range(len(subscripts)))
+    ]

@@ -15,6 +15,7 @@ from sgaproof.search.naming import renamed, standard_names
 from sgaproof.search.points.finder import Finder, refuter
 from sgaproof.search.points.scalars import conjuncts, variables_of
 from sgaproof.search.proof import Proof
+from sgaproof.search.readings import at_pi, caveats
 from sgaproof.search.schedule import Attempt, contradictory
 from sgaproof.search.statement import Statement
 from sgaproof.search.verdict import Verdict
@@ -24,6 +25,7 @@ UNMET = (
     "the claim follows from the hypotheses, but no values were found that meet them, "
     "so they may contradict each other"
 )
+NEAR_PI = "the claim fails at a number within 1e-9 of pi, but was not seen to fail at pi itself"
 
 
 def decide(statement: Statement) -> Iterator[Verdict]:
@@ -99,13 +101,16 @@ class _Decision:
         at = point_to_text({x: v for x, v in point.items() if x in need.variables})
         if not at:
             raise InputError(f"{culprit} is undefined")
-        raise InputError(
-            f"{culprit} is undefined at {at}, which the hypotheses allow; add one that gives {need}"
-        )
+        message = f"{culprit} is undefined at {at}, which the hypotheses allow"
+        advice = f"add one that gives {need}"
+        if culprit.op == "power" and culprit.args[0].op == "var":
+            advice += f", or for an iterate write {culprit.args[0]}_{{{culprit.args[1]}}}"
+        raise InputError(f"{message}; {advice}")
 
     def _meet_hypotheses(self, seconds: float, rounds: int = 1) -> None:
         """Find an instance, with no zeros if that is easy; raise if there can be none."""
-        facts = without_transcendental_names([*self.needs, *self.given])
+        condition = self.claim.args[:1] if self.claim.op == "implies" else ()
+        facts = without_transcendental_names([*self.needs, *self.given, *condition])
         named = set(variables_of(self.given)).difference(variables_of(facts))
         free = [x for x in self.back if x not in named]
         generous = Finder([*(ne(x, 0) for x in free), *facts], free)
@@ -134,7 +139,11 @@ class _Decision:
         return {x: point[self.names[x]] for x in self.statement.variables if self.names[x] in point}
 
     def _refuted(self, point: Point) -> Verdict:
-        return Verdict("refuted", statement=self.statement, point=self._restored(point))
+        statement = self.statement
+        if (exact := at_pi(statement, self._restored(point) or {})) is None:
+            return Verdict("unknown", statement=statement, message=NEAR_PI)
+        message = "; ".join(caveats(statement)) or None
+        return Verdict("refuted", statement=statement, point=exact, message=message)
 
     def _certified(self, attempts: Sequence[Attempt]) -> Verdict | None:
         lemmas = tuple((a.goal, a.certificate) for a in attempts if a.certificate is not None)

@@ -11,6 +11,7 @@ from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.language import parse, read_claim, to_text
+from sgaproof.language.constants import PI_BOUNDS
 from sgaproof.search.lines import Line, as_text
 from sgaproof.search.points.scalars import is_interpreted, variables_of
 
@@ -56,7 +57,8 @@ class Statement(NamedTuple):
         """The echo of how it was read."""
         if self.vectors:
             yield Line(1, f"vectors {', '.join(self.vectors)}")
-        yield from (Line(1, "given   ", hypothesis) for hypothesis in self.given)
+        for hypothesis in self.given:
+            yield Line(1, "known   " if hypothesis is PI_BOUNDS else "given   ", hypothesis)
         yield Line(1, "claim   ", self.claim)
 
     def __repr__(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term
+from sgaproof.language.constants import PI, PI_BOUNDS
 from sgaproof.search.exact import Point, Value
 from sgaproof.search.lines import Line, as_markdown, as_text
 from sgaproof.search.proof import Proof
@@ -62,7 +63,12 @@ class Verdict:
         """For each name an exact SymPy number, or for a vector a list of them."""
         if self.point is None:
             return None
-        return {x.name: value_to_sympy(value) for x, value in self.point.items()}
+        return {x.name: value_to_sympy(value) for x, value in self._free(self.point).items()}
+
+    def _free(self, point: Point) -> Point:
+        """The values of the variables; pi, if it is the number, is none of them."""
+        fixed = self.statement is not None and PI_BOUNDS in self.statement.given
+        return {x: value for x, value in point.items() if not (fixed and x is PI)}
 
     @property
     def sides(self) -> list[tuple[Term, Value, Value]]:
@@ -94,11 +100,11 @@ class Verdict:
     def to_dict(self) -> dict[str, Any]:
         """The verdict as plain data, for JSON. Exact numbers are strings."""
         record = {"id": self.id, "status": self.status, "basis": self.basis}
-        record["counterexample"] = _point_to_json(self.point)
+        record["counterexample"] = _point_to_json(self.point and self._free(self.point))
         more = {
             "message": self.message,
             "read_as": self.statement and self.statement.to_dict(),
-            "instance": _point_to_json(self.instance),
+            "instance": _point_to_json(self.instance and self._free(self.instance)),
             "unused": list(map(str, self.unused)),
             "tried": list(self.tried),
             "advice": self.advice,
@@ -132,8 +138,8 @@ class Verdict:
         elif self and self.statement and self.statement.given:
             if self.instance is None:  # only in a file that an earlier version saved
                 yield Line(0, "no instance of the hypotheses was found: they may never hold")
-            elif self.instance:
-                yield Line(0, f"the hypotheses hold at {point_to_text(self.instance)}")
+            elif instance := self._free(self.instance):
+                yield Line(0, f"the hypotheses hold at {point_to_text(instance)}")
 
     def _headline(self) -> str:
         if self.basis == "z3":
@@ -148,8 +154,8 @@ class Verdict:
 
     def _counterexample_lines(self, point: Point) -> Iterator[Line]:
         yield Line(0, "counterexample")
-        if point:
-            yield Line(1, point_to_text(point))
+        if free := self._free(point):
+            yield Line(1, point_to_text(free))
         for comparison, *values in self.sides:
             for side, value in zip(comparison.args, values, strict=True):
                 if side.op not in ("number", "var", "null"):

@@ -33,7 +33,8 @@ def test_a_misspelt_noise_is_not_taken_for_a_constant():
     S.symbol("noise", random=True)
     with pytest.raises(sga.InputError, match="a new name, such as nosie, is a constant"):
         S.prove("E[nosie**2] == E[nosie]**2")
-    assert S.prove("E[c] == c").status == "proved"
+    with pytest.raises(sga.InputError, match="nothing is random in c"):
+        S.prove("E[c**2] == E[c]**2")
 
 
 def test_two_symbols_cannot_share_a_name():

@@ -1,0 +1,97 @@
+"""Tokens to a syntax tree. It has no names and no sorts yet: `f (x)` is two neighbours."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+from sgaproof.language.tokens import PHRASE_ENDS, Misread, Token
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+# Where a phrase could end or go on, it goes on: a quantifier or a sum reaches as far as it can.
+GRAMMAR = """
+?listing: clause (COMMA clause)*
+?clause: implication
+    | implication IF implication (WHERE implication)? -> conditional
+    | implication WHERE implication -> conditional
+    | implication IF implication ELSE clause -> choice
+    | total FOR comparison -> generator
+?implication: disjunction (IMPLIES implication)?
+?disjunction: conjunction (OR conjunction)*
+?conjunction: remark (AND remark)*
+?remark: negation | remark SURELY -> surely | remark EVERY bound -> every
+?negation: NOT negation | assertion | QUANTIFIER bound COLON implication -> quantified
+bound: SORT* (NAME ALSO)* (comparison | membership)
+?assertion: comparison | membership
+    | total PROPERTY -> described
+    | total PREDICATE total (GIVEN total)? -> related
+    | total IS total MEASURABLE -> measurable
+    | total CONVERGES (AS arrow)? -> converging
+    | arrow AS arrow -> tending
+    | arrow
+arrow: total TO total
+?comparison: side (RELATION side)*
+?side: total | LIMIT (UNDER group)? total -> limit
+membership: total IN OPEN listing CLOSE
+?total: product (SIGN product)*
+?product: signed (TIMES signed)*
+?signed: SIGN signed | adjacent
+?adjacent: primary (primary | PRIME | POWER SIGN* primary)*
+?primary: atom | FUNCTION | fraction | root | indexed_root | summation
+?atom: NUMBER | NAME | CONSTANT | group
+group: OPEN listing CLOSE
+fraction: FRACTION atom atom
+root: ROOT atom
+indexed_root: INDEXED_ROOT atom atom
+summation: SUM UNDER group (POWER atom)? product
+
+%declare COMMA IF WHERE ELSE FOR IMPLIES OR AND NOT QUANTIFIER EVERY COLON SORT ALSO SURELY
+%declare PROPERTY PREDICATE GIVEN IS MEASURABLE CONVERGES AS TO RELATION LIMIT UNDER IN SIGN
+%declare TIMES POWER PRIME NUMBER NAME CONSTANT FUNCTION OPEN CLOSE FRACTION ROOT INDEXED_ROOT
+%declare SUM
+"""
+
+
+def _node(rule: str) -> Callable[[list[Any]], Token]:
+    def build(children: list[Any]) -> Token:
+        parts = tuple(child if isinstance(child, Token) else child.value for child in children)
+        return Token(rule, None, parts[0].start, parts[-1].end, parts)
+
+    return build
+
+
+@cache
+def _parser() -> "Lark":
+    from lark import Lark
+
+    rules = re.findall(r"^\??(\w+):|-> (\w+)", GRAMMAR, re.M)
+    builders = SimpleNamespace(**{rule or alias: _node(rule or alias) for rule, alias in rules})
+    return Lark(GRAMMAR, start="listing", parser="lalr", lexer="basic", transformer=builders)
+
+
+def tree_of(tokens: list[Token]) -> Token:
+    """The tree, whose nodes have the names of the grammar's rules as their kinds."""
+    import lark
+
+    state = _parser().parse_interactive()
+    previous = Token("", None, 0, 0)
+    try:
+        for token, following in zip(tokens, [*tokens[1:], previous], strict=False):
+            if token.kind == "ROOT" and following.value == "[":
+                token = replace(token, kind="INDEXED_ROOT")
+            terminal = lark.Token(token.kind, "")
+            terminal.value = token
+            state.feed_token(terminal)
+            previous = token
+        token = Token("end", None, previous.end, previous.end)
+        result = state.feed_token(lark.Token("$END", ""))
+    except lark.UnexpectedToken:
+        if previous.kind not in PHRASE_ENDS:
+            raise Misread("expected a number, a name or a bracket here", token) from None
+        raise Misread("this cannot follow what stands before it", token) from None
+    tree: Token = result if isinstance(result, Token) else result.value
+    return tree

@@ -1,0 +1,221 @@
+"""Which words are functions, constants, products of letters or prose, before any is a term."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sgaproof.kernel.signature import REAL, SHAPES
+from sgaproof.kernel.terms import Term
+from sgaproof.language.names import LETTER_NAMES, name_to_latex
+from sgaproof.language.scanner import Name, is_latex, scan
+from sgaproof.language.spellings import Spellings
+from sgaproof.language.tokens import (
+    FUNCTIONS,
+    NO_WORDS,
+    OPERAND_ENDS,
+    OPERAND_STARTS,
+    PROSE,
+    UNKNOWN_FUNCTIONS,
+    Misread,
+    Token,
+    ambiguous,
+    quoted,
+)
+from sgaproof.language.vocabulary import Vocabulary
+
+_NO_EXPECTATION = (
+    "a claim has no expectations: give this one a name, or write a proof file. "
+    "For a product, write E*(...)"
+)
+_NAME_IT = "a claim has no sums or limits: name the quantity, or write a proof file"
+_ONLY_IN_PROOFS = {
+    ("FUNCTION", "E"): _NO_EXPECTATION,
+    ("FUNCTION", "grad"): "a claim has no functions: name the gradient, and declare it a vector",
+    **dict.fromkeys([("SUM", "sum"), ("LIMIT", "lim"), ("LIMIT", "limsup")], _NAME_IT),
+    ("QUANTIFIER", "forall"): "a claim is already about all values of its variables",
+    **{(word.upper(), word): NO_WORDS for word in ("for", "as", "is", "given")},
+}
+_OPERATIONS = {**{op: op for op in SHAPES}, "E": "E", "col": "column", "Tr": "trace", "tr": "trace"}
+_NOTHING = Token("", "", 0, 0)
+
+
+class Words:
+    """What the texts that are read together show about their words."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.whole: dict[str, Term | None] = dict(vocabulary.terms)  # even in LaTeX
+        sequences = {name: vocabulary.sequence(name) for name in vocabulary.notation}
+        names = vocabulary.terms | {n: term for n, term in sequences.items() if term is not None}
+        self.spellings = Spellings(names, vocabulary.notation) if names else None
+        self.fonts: dict[str, str] = {}
+        self.sums: dict[str, str] = {}  # how each name such as x_{k+1} was first written
+        self.counts = Counter[str]()
+        self.exponential = self.e_is_bounded = False
+
+    def scan(self, text: str) -> list[Token]:
+        """The tokens of a text, whose names are noted."""
+        tokens = scan(text, self.whole, self.spellings)
+        latex = is_latex(text)
+        fonts = self.fonts if latex else {}
+        for at, token in enumerate(tokens):
+            if token.kind != "NAME":
+                continue
+            name, font = str(token.value), token.value.font
+            if name not in FUNCTIONS and fonts.setdefault(name, font) != font:
+                raise Misread(f"{name} is written in two fonts; give each its own name", token)
+            summed = re.sub(r"_(\d+)_plus_([a-z])$", r"_\2_plus_\1", name)
+            if not self.vocabulary.in_proof and self.sums.setdefault(summed, name) != name:
+                raise Misread(
+                    f"{name} and {self.sums[summed]} would be unrelated; write one", token
+                )
+            self.counts[name] += 1
+            if not latex:
+                self.whole.setdefault(name, None)
+            if not _applied(tokens, at):
+                self.vocabulary.plain.add(name)
+                if _at(tokens, at + 1).kind != "POWER":
+                    self.vocabulary.alone.add(name)
+            if name == "e":
+                self.exponential |= _is_exponential(tokens, at)
+                self.e_is_bounded |= _is_bounded(tokens, at)
+        return tokens
+
+    def classified(self, text: str, tokens: list[Token]) -> Iterator[Token]:
+        """The tokens, with each name that is no variable as what it is."""
+        latex, vocabulary = is_latex(text), self.vocabulary
+        for at, token in enumerate(tokens):
+            if token.kind == "NUMBER":
+                self._check_exponent(text, tokens, at)
+            if token.kind == "NAME" and (function := self._function(tokens, at)):
+                token = replace(token, kind="FUNCTION", value=function)
+            elif token.kind == "NAME" and (constant := self._constant(tokens, at)):
+                token = replace(token, kind="CONSTANT", value=constant)
+            if token.kind == "NAME":
+                self._check_not_prose(text, tokens, at)
+                yield from self._letters(token) if latex else [token]
+            elif vocabulary.in_proof or (token.kind, token.value) not in _ONLY_IN_PROOFS:
+                yield token
+            else:
+                raise Misread(_ONLY_IN_PROOFS[token.kind, token.value], token)
+
+    def _function(self, tokens: list[Token], at: int) -> str | None:
+        name, vocabulary = str(tokens[at].value), self.vocabulary
+        if name in FUNCTIONS and tokens[at].value.loose and _operand_after(tokens, at):
+            known = vocabulary.get(name)
+            return FUNCTIONS[name] if known is None or not isinstance(known.sort, tuple) else None
+        operator = tokens[at].value.font == "operator" and name not in vocabulary
+        if (operator or name not in vocabulary.plain) and (vocabulary.in_proof or name == "E"):
+            return _OPERATIONS.get(name)
+        return None
+
+    def _constant(self, tokens: list[Token], at: int) -> str | None:
+        token, name = tokens[at], str(tokens[at].value)
+        if name in self.vocabulary or not token.value.loose:
+            return None
+        if name in ("oo", "inf", "infty", "infinity") and not _operand_after(tokens, at):
+            return "infinity"
+        if name != "e" or not self.exponential or self.e_is_bounded:
+            return None
+        if _at(tokens, at + 1).kind != "POWER":
+            raise ambiguous(token, "exp(1) for Euler's number", "a variable under another name")
+        return "e"
+
+    def _check_exponent(self, text: str, tokens: list[Token], at: int) -> None:
+        """`2e-3` is a number unless e is a variable, and `2 e-3` only looks like one."""
+        token, vocabulary = tokens[at], self.vocabulary
+        if match := re.fullmatch(r"([\d.]+)([eE])([-+−]?)(\d+)", quoted(text, token)):
+            digits, letter, sign, exponent = match.groups()
+            name = letter if sign else letter + exponent
+            real = getattr(vocabulary.get(name), "sort", REAL) == REAL or not sign
+            if name in vocabulary.plain and real and (digits != "1" or not sign):
+                product = f"{digits}*{name}" + (sign and f" {sign} {exponent}")
+                raise ambiguous(token, product, token.value)
+        elif match := re.compile(r"\s+([eE])\s*([-+−])\s*(\d+)(?![\w.])").match(text, token.end):
+            letter, sign, exponent = match.groups()
+            if letter not in vocabulary and self.counts[letter] == 1:
+                digits = quoted(text, token)
+                product = f"{digits}*{letter} {sign} {exponent}"
+                raise ambiguous(tokens[at + 1], product, f"{digits}e{sign}{exponent}")
+
+    def _check_not_prose(self, text: str, tokens: list[Token], at: int) -> None:
+        """Refuse a word beside an operand that is more likely English, or an operator."""
+        token, name, before = tokens[at], str(tokens[at].value), _at(tokens, at - 1)
+        typed, applied = quoted(text, token), _operand_after(tokens, at)
+        if name in self.vocabulary or typed.startswith(r"\mathit"):
+            return
+        base = token.value.base
+        subscripted = name != base and (base in FUNCTIONS or base in UNKNOWN_FUNCTIONS - {"O"})
+        mean = base == "E" and name not in self.vocabulary.plain
+        unknown = base in UNKNOWN_FUNCTIONS - {"O"} or token.value.font == "operator"
+        capital = typed[0] in "ΣΠ" and self.counts[name] == 1
+        if (applied and (subscripted or unknown or capital)) or mean:
+            message = f"{name} is not a known function. For a product, write {name}*(...)"
+            raise Misread(f"{message}; for a function's value, give it a name", token)
+        spaced = (before.kind in OPERAND_ENDS and before.end < token.start) or (
+            applied and token.end < tokens[at + 1].start and not _bracket_after(tokens, at)
+        )
+        word = name.isalpha() and len(name) > 3 and name not in LETTER_NAMES
+        beside = before.kind in OPERAND_ENDS or applied
+        if (name in PROSE and beside) or (word and spaced and self.counts[name] == 1):
+            raise Misread(f"{NO_WORDS}, or for a product write *", token)
+
+    def _letters(self, token: Token) -> Iterator[Token]:
+        """Letters that touch in LaTeX, as in `xy`, are several variables."""
+        name: Name = token.value
+        base, stem = name.base, name.base.rstrip("0123456789")
+        whole = not name.loose or len(stem) == 1 or stem in LETTER_NAMES
+        if whole or str(name) in self.whole or base in self.vocabulary or base == "trivial":
+            yield token
+            return
+        letters = [*map(Name, base[:-1]), replace(name, base=base[-1])]
+        unseen = sum(str(letter) not in self.vocabulary.plain for letter in letters)
+        if not base.isalpha() or (len(base) > 2 and unseen > 1):
+            raise ambiguous(token, " ".join(base), name_to_latex(base))
+        self.vocabulary.plain.update(base[:-1])
+        yield from (replace(token, value=letter) for letter in letters)
+
+
+def _at(tokens: Sequence[Token], at: int) -> Token:
+    return tokens[at] if 0 <= at < len(tokens) else _NOTHING
+
+
+def _bracket_after(tokens: list[Token], at: int) -> bool:
+    following = _at(tokens, at + 1)
+    return following.kind == "OPEN" and following.value in ("(", "[", "\\{")
+
+
+def _operand_after(tokens: list[Token], at: int) -> bool:
+    return _at(tokens, at + 1).kind in ("NAME", "NUMBER", "OPEN", "FUNCTION", "FRACTION", "ROOT")
+
+
+def _applied(tokens: list[Token], at: int) -> bool:
+    """Whether a name stands as a function would: before a bracket, or as the E of `E‖x‖²`."""
+    if tokens[at].value.base != "E":
+        return _bracket_after(tokens, at)
+    bar, first = _at(tokens, at + 1), _at(tokens, at + 2)
+    return _operand_after(tokens, at) or (
+        bar.kind == "BAR" and first.kind in OPERAND_STARTS | {"BAR"}
+    )
+
+
+def _is_exponential(tokens: list[Token], at: int) -> bool:
+    """Whether the name here has an exponent that is not a whole number, nor a transposition."""
+    if _at(tokens, at + 1).kind != "POWER":
+        return False
+    first, second, third = (_at(tokens, at + n) for n in (2, 3, 4))
+    exponent = second if (first.kind, third.kind) == ("OPEN", "CLOSE") else first
+    whole = exponent.kind == "NUMBER" and exponent.value.denominator == 1
+    return not whole and exponent.value != "transpose"
+
+
+def _is_bounded(tokens: list[Token], at: int) -> bool:
+    """Whether the name here is compared with a number, as in `e > 0`."""
+    for step in (1, -1):
+        outer, relation, number, beyond = (_at(tokens, at + n * step).kind for n in (-1, 1, 2, 3))
+        arithmetic = {"SIGN", "TIMES", "POWER", "NAME", "NUMBER"}
+        compared = relation == "IN" or (relation, number) == ("RELATION", "NUMBER")
+        if compared and outer not in arithmetic and (relation == "IN" or beyond not in arithmetic):
+            return True
+    return False
