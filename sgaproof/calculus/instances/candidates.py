@@ -1,64 +1,207 @@
-"""Simple values to try for a symbol, by its sort. The more telling ones come first."""
+"""Families of simple values to try for a symbol. The more telling ones come first.
 
-from typing import Any
+A family is a value as `S.example` takes it, with coefficients left open: $a and $b are positive,
+$m and $n are best 0, and $x and $z are best 1.
+"""
 
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from sgaproof import language
+from sgaproof.calculus.instances import scalars
 from sgaproof.calculus.instances.meanings import Model
-from sgaproof.calculus.instances.reading import one_of, signature
-from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, VECTOR
-from sgaproof.kernel.terms import Term
+from sgaproof.calculus.instances.noises import MEMBER, POINT, Noise
+from sgaproof.calculus.instances.reading import OneOf, one_of, signature
+from sgaproof.calculus.instances.scalars import Scalar
+from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
+from sgaproof.kernel.terms import Term, substitute, subterms, variable
 
-SQUARE = "norm(y)**2"
-COINS = [one_of(0, 1), one_of(0, 1, weights=[9, 1]), 1, 0]
+if TYPE_CHECKING:
+    from sgaproof.calculus.instances.requirements import Requirements
 
+WANTED = {name: Fraction(name not in "mn") for name in "abmnxz"}
+POSITIVE = "ab"
 
-def candidates(symbol: Term, model: Model, others: list[Term]) -> list[Any]:
-    """`others` are the symbols that a formula may mention."""
-    arguments, sort = signature(symbol.sort)
-    k, point = model.index.name, arguments[-1] if arguments and arguments[-1] != INT else None
-    if sort == FIELD:
-        return [k] if arguments else [0, 1]
-    if symbol.sort == INT:
-        return [1, 2, 3, 0, -1]
-    if symbol in model.recursions:
-        return [1, 0]
-    if point == VECTOR:
-        return _random_maps(sort, model, others) if symbol.random else _maps(sort)
-    if point == REAL:
-        return ["exp(-y/2)", "exp(-y)", 0, 1] if model.dimension == 1 else [0, 1]
-    if point is not None:
-        return [0, 1]
-    if sort == OPERATOR and model.dimension == 2:
-        return [[[1, 0], [0, 0]], [[0, 1], [0, 0]], 1, 0]
-    if sort == OPERATOR:
-        return [1, 0, "1/2", *([one_of(0, 2)] if symbol.random else [])]
-    decaying = [f"1/({k} + 2)", "1/2", f"1/({k} + 2)**2"] if arguments and sort != INT else []
-    decaying = decaying if sort == REAL or model.dimension == 1 else []
-    if not symbol.random:
-        return [*decaying, 0, 1]
-    draws: list[Any] = [one_of(-1, 1), 0, 1, one_of(0, 1), one_of("1/2", 1), one_of(0, 2)]
-    for x in others:
-        if x in model.recursions and x.sort[1] == sort and arguments:
-            state = f"{x.name}({k} - {model.lag})" if model.lag else f"{x.name}({k})"
-            draws += [_noisy(f"-{state}", model), _noisy(state, model), one_of(state, f"-{state}")]
-    return draws + decaying
+SQUARE = "norm(y)**2/2"
+HUBER = "if(norm(y) <= 1, norm(y)**2/2, norm(y) - 1/2)"
+WELL = "if(norm(y) <= 1, norm(y)**2/2, 1 - (2 - min(norm(y), 2))**2/2)"
+CLIPPED = "max(-1, min(y1, 1))*unit1"
 
 
-def _maps(sort: Any) -> list[Any]:
-    if sort == REAL:
-        return [f"{SQUARE}/2", SQUARE, 0]
-    return ["y/2", "y", 0, "-y"] if sort == VECTOR else [1, 0]
+def number(value: Scalar) -> int | str:
+    """A number as `S.example` takes it."""
+    whole = isinstance(value, Fraction) and value.denominator == 1
+    return scalars.integer(value) if whole else str(scalars.symbolic(value))
 
 
-def _random_maps(sort: Any, model: Model, others: list[Term]) -> list[Any]:
-    if sort == REAL:
-        return [one_of(f"{SQUARE}/4", f"3*{SQUARE}/4"), f"{SQUARE}/2", one_of(0, f"2*{SQUARE}"), 0]
-    if sort != VECTOR:
-        return [1, 0]
-    means = [f"grad({f.name})(y)" for f in others if f.sort == COST and not f.random]
-    scaled = [one_of(0, f"2*{mean}") for mean in [*means, "y"]]
-    return [_noisy("y", model), one_of(-1, 1), *scaled, _noisy("2*y", model), *means, "y", 0]
+def filled(family: Any, coefficient: Callable[[str], str]) -> Any:
+    """A member of a family, written as a person would."""
+    if isinstance(family, OneOf):
+        return replace(family, options=tuple(filled(x, coefficient) for x in family.options))
+    if isinstance(family, list):
+        return [filled(x, coefficient) for x in family]
+    if isinstance(family, dict):
+        return {index: filled(x, coefficient) for index, x in family.items()}
+    if not isinstance(family, str):
+        return family
+
+    def written(match: re.Match[str]) -> str:
+        text = coefficient(match[1])
+        plain = re.fullmatch(r"[\w/]+", text) or match[0] == family
+        return text if plain else f"({text})"
+
+    text = re.sub(r"\$(\w)", written, family)
+    text = re.sub(r"^\(1 ([+-]) ([\d/]+)\)", lambda m: str(1 + Fraction(m[1] + m[2])), text)
+    text = "0" if text.startswith("0*") and " " not in text else text
+    text = re.sub(r"(?<![\w/*.])1\*(?!\*)| [+-] 0(?=\)|$)|^0 \+ |^0 (?=-)", "", text)
+    text = re.sub(r"^0\*\w+ (?:\+ |(?=-))| \+ 0\*\w+$| - 0\*\w+(?=\))", "", text)
+    text = re.sub(r"^- ", "-", text)
+    return int(text) if re.fullmatch(r"-?\d+", text) else text
 
 
-def _noisy(mean: str, model: Model) -> Any:
-    unit = "1" if model.dimension == 1 else "unit1"
-    return one_of(f"{mean} - {unit}", f"{mean} + {unit}")
+class Candidates:
+    """The families for the symbols of some hypotheses. `model` has their equations alone."""
+
+    def __init__(
+        self, needs: Requirements, model: Model, symbols: list[Term], refuting: bool
+    ) -> None:
+        self.needs, self.model, self.refuting = needs, model, refuting
+        self.k, self.flat = model.index.name, model.dimension == 1
+        self.symbols = symbols
+        self.anchors = [x.name for x in self.symbols if x.sort == VECTOR and not x.random][:2]
+
+    def of(self, symbol: Term, lags: int) -> list[Any]:
+        """`lags` is the number of starting values, if the symbol has a recursion."""
+        arguments, sort = signature(symbol.sort)
+        if sort == FIELD:
+            return [self.k] if arguments else [0, 1]
+        if symbol in self.model.recursions:
+            return self._starts(symbol, sort, lags)
+        fixed = self._fixed(arguments, sort, symbol.random)
+        if not symbol.random:
+            return fixed
+        noise = Noise(self.needs.S, symbol, self.needs.said)
+        mean = [] if noise.mean is None else [_text(noise.mean)]
+        drawn = list(self._draws(noise, arguments, sort))
+        if any(symbol is other.symbol for other in self.needs.noises) and not self.refuting:
+            return drawn
+        if symbol in self.needs.S.states or not arguments or noise.quiet:
+            return [*mean, *fixed, *drawn]
+        return [*drawn[:3], *mean, *fixed[:2], *drawn[3:], *fixed[2:]]
+
+    def _starts(self, symbol: Term, sort: Sort, lags: int) -> list[Any]:
+        last = self.model.recursions[symbol].shift - 1
+        if lags < 2 or not self.flat:
+            return [self._constant(sort, "xz")]
+        apart = {last: "$x", last - 1: "$z"}
+        return [apart] if self.refuting else ["$x", apart]
+
+    def _constant(self, sort: Sort, names: str) -> Any:
+        return (
+            [f"${name}" for name in names] if sort == VECTOR and not self.flat else f"${names[0]}"
+        )
+
+    def _fixed(self, arguments: list[Sort], sort: Sort, random: bool) -> list[Any]:
+        if sort == INT:
+            return [1, 2, 0, *([self.k] if arguments else [])]
+        if arguments[-1:] == [VECTOR]:
+            return self._maps(sort)
+        if arguments[-1:] == [REAL]:
+            curves = ["$x", "$x*y", "$x*y**2", "$x/(1 + y**2)", "$x*exp(-y/2)", "$x*exp(-y)"]
+            return [0, *curves] if self.flat else [0, 1]
+        if sort == OPERATOR and not self.flat:
+            return ["$x", [[1, 0], [0, 0]], [[0, 1], [0, 0]], [["$x", "$m"], ["$n", "$z"]]]
+        constant = self._constant(sort, "mn" if sort == VECTOR and not random else "xz")
+        if not arguments or not (self.flat or sort in SCALARS):
+            return [constant]
+        shapes = ["$a/(k + $b)", "$a/(k + $b)**2", "$a*(k + $b)", "$m + $x/(k + $b)", "$a*k"]
+        return [constant, *(shape.replace("k", self.k) for shape in shapes)]
+
+    def _maps(self, sort: Sort) -> list[Any]:
+        """A constant map hides what is put into it, so it serves only to refute."""
+        shifts = [f"y - {anchor}" for anchor in self.anchors]
+        shifts += ["y - $m*unit1"] * (not self.anchors or self.flat)
+        if sort == REAL:
+            maps = [f"$a*{SQUARE}", *(f"$a*norm({shift})**2/2 + $n" for shift in shifts[-1:])]
+            maps += [f"$a*{HUBER} + $n", "$a*norm(y) + $n"]
+            maps += [f"$a*norm({shift})**2/2 + $n" for shift in shifts[:-1]]
+            maps += [f"$a*{WELL} + $n", f"-$a*{SQUARE}"]
+            return maps + ["$x*y1 + $n"] * self.refuting
+        if sort != VECTOR:
+            return ["$x"]
+        maps = ["$a*y", f"$a*{CLIPPED}", "$a*y + $m*unit1", "-$a*y + $m*unit1"]
+        maps += ["max($m, min(y, $m + $a))"] if self.flat else ["$a*(y2*unit1 - y1*unit2)"]
+        return maps + [0] * self.refuting
+
+    def _draws(self, noise: Noise, arguments: list[Sort], sort: Sort) -> Iterator[Any]:
+        """A mean, plus or minus an amplitude."""
+        if sort == INT:
+            yield one_of(0, 1)
+            return
+        pointed = arguments[-1:] == [VECTOR]
+        unit = "unit1" if sort == VECTOR and (pointed or not self.flat) else "1"
+        if noise.mean is not None:
+            means = [_text(noise.mean)]
+        elif pointed and sort == VECTOR:
+            costs = [x.name for x in self.symbols if x.sort == COST and not x.random]
+            means = ["$a*y", *(f"grad({f})(y)" for f in costs), "$m*unit1", "-$a*y"]
+        else:
+            means = [f"$a*{SQUARE}"] if pointed else [f"$m*{unit}".removesuffix("*1")]
+            means += [f"{sign}$a*{x}" for x in self._states(sort) for sign in ("-", "")] * (
+                not pointed
+            )
+        if sort == VECTOR and noise.mean is not None and noise.mean.variables:
+            unit = "unit1"  # the mean may not read as a number
+        sizes = list(self._amplitudes(noise, sort, pointed, unit))
+        pairs = (
+            (i + 2 * j, mean, size) for i, size in enumerate(sizes) for j, mean in enumerate(means)
+        )
+        for _, mean, size in sorted(pairs, key=lambda pair: pair[0]):
+            if size and size != mean:
+                amplitude = f"$b*{size}".removesuffix("*1")
+                yield one_of(*(f"{mean} {sign} {amplitude}" for sign in "-+"))
+            elif mean != "0":
+                factor = f"({mean})" if " " in mean or mean[0] == "-" else mean
+                yield one_of(*(f"(1 {sign} $b)*{factor}" for sign in "-+"))
+        if not pointed:  # rare and large, so that the fourth moment is not the second one squared
+            options = (f"{means[0]} - $b*{unit}", means[0], f"{means[0]} + $b*{unit}")
+            yield one_of(*(x.removesuffix("*1") for x in options), weights=[1, 6, 1])
+
+    def _amplitudes(self, noise: Noise, sort: Sort, pointed: bool, unit: str) -> Iterator[str]:
+        """Constant; then as the declared bound suggests; and "" for a multiple of the mean."""
+        sizes = ["y1" if pointed and sort == REAL else unit]
+        for part in subterms(*noise.bounds):
+            if part.op == "norm" and not part.loose and sort == VECTOR:
+                sizes.append(_factor(part.args[0]))
+            elif part.op == "call" and part.args[1] is self.model.index and part.sort in SCALARS:
+                sizes.append(f"{_factor(part)}*{unit}")
+        if pointed:
+            sizes += ["y", "", CLIPPED] if sort == VECTOR else [SQUARE, ""]
+        elif noise.symbol.sort != sort:
+            sizes += self._states(sort)
+        if isinstance(noise.symbol.sort, tuple):
+            sizes += [f"{unit}/({self.k} + 1)"]
+            # b/(1 + b) is at most the root of b, and vanishes only where b does.
+            bounds = (_factor(bound) for bound in noise.bounds[:1] if bound.variables)
+            sizes += [f"{b}/(1 + {b})*{unit}" for b in bounds]
+        yield from dict.fromkeys(sizes)
+
+    def _states(self, sort: Sort) -> list[str]:
+        now = self.needs.S.now
+        processes = (x for x in self.symbols if x in self.model.recursions and x.random)
+        return [_text(x(now)) for x in processes if x.sort[1] == sort][:2]
+
+
+def _text(term: Term) -> str:
+    if term.op == "null":
+        return "0"
+    return language.to_text(substitute(term, {MEMBER: variable("j", INT)}))
+
+
+def _factor(term: Term) -> str:
+    return _text(term) if term is POINT or term.op in ("var", "call") else f"({_text(term)})"

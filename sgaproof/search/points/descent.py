@@ -4,25 +4,20 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import product
 from math import floor, inf, log10
-from time import monotonic
 
 import numpy as np
 
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term
+from sgaproof.search import budget
 from sgaproof.search.points.floats import Array, Slacks
-from sgaproof.search.points.scalars import Coordinates
+from sgaproof.search.points.scalars import Coordinates, height
 
 SMALL = [Fraction(text) for text in ("0", "1", "2", "1/2", "3", "1/3", "4", "1/4", "3/2", "3/4")]
 SMALL += [Fraction(text) for text in ("2/3", "5", "10", "1/10")]
 SAMPLES, STARTS, STEPS = 1500, 48, 45
 NUDGE = 1e-7
 HEIGHTS = (0.9, 2.1, inf)  # a variable waits for a later pass rather than take a long value
-
-
-def height(x: Fraction) -> float:
-    """How hard a number is to read."""
-    return log10(abs(x.numerator) + x.denominator) + 0.01 * (x < 0)
 
 
 class Descent:
@@ -64,7 +59,7 @@ class Descent:
                 x: SMALL[picks[row, k]] * int(signs[row, k]) for k, x in enumerate(self.variables)
             }
 
-    def explore(self, deadline: float) -> Array | None:
+    def explore(self) -> Array | None:
         """A point at which the formulas seem to hold, by descent from many random starts.
 
         Each start holds its own choice of inequalities tight: that is where claims fail, and it
@@ -87,13 +82,13 @@ class Descent:
         for step, (reached, good) in enumerate(self._descend(points, free, margins, tight)):
             if good.any():
                 return reached[good][np.argmin(abs(np.log(abs(reached[good]) + 1e-3)).sum(1))]  # type: ignore[no-any-return]
-            if step == STEPS or monotonic() > deadline:
+            if step == STEPS or budget.spent():
                 break
             margins *= 0.85 if step < 25 else 0.4 if step < 38 else 0
             tight &= step < 25
         return None
 
-    def rounded(self, start: Iterable[float], deadline: float) -> dict[Term, Fraction]:
+    def rounded(self, start: Iterable[float]) -> dict[Term, Fraction]:
         """Fix one variable after another at the simplest value that the rest can make up for.
 
         Those that no simple value suits, as equations force them, are left out.
@@ -118,7 +113,7 @@ class Descent:
                 if good[:best].any():
                     best = int(np.argmax(good))
                     point, values[var] = reached[best].copy(), options[best]
-                if best == 0 or step == 14 or not free.any() or monotonic() > deadline:
+                if best == 0 or step == 14 or not free.any() or budget.spent():
                     break
                 margins *= 0.3 if step < 8 else 0
             free[k] = var not in values

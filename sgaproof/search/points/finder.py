@@ -4,20 +4,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import log10
-from time import monotonic
+from math import inf, log10
 
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import TRUE, eq
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
+from sgaproof.search import budget
 from sgaproof.search.algebraic import Real, to_float
 from sgaproof.search.exact import Point, satisfies
-from sgaproof.search.points.descent import Descent, height
+from sgaproof.search.points.descent import Descent
 from sgaproof.search.points.scalars import (
     Coordinates,
     abstracted,
     conjuncts,
+    height,
     is_interpreted,
     positive_form,
     variables_of,
@@ -46,56 +47,53 @@ class Finder:
 
     def sample(self) -> Point | None:
         """Try small numbers at random, for a few milliseconds."""
-        return self._first(_Space.sample, 1.0)
+        with budget.overtime(1):
+            return self._first(_Space.sample)
 
-    def descend(self, seconds: float, rounds: int = 1) -> Point | None:
+    def descend(self, seconds: float = inf, rounds: int = 1) -> Point | None:
         """Descend from random starts, in each dimension."""
-        deadline = monotonic() + seconds
-        for _ in range(rounds):
-            if (
-                monotonic() < deadline
-                and (p := self._first(_Space.descend, deadline - monotonic())) is not None
-            ):
-                return p
+        with budget.limit(seconds):
+            for _ in range(rounds):
+                if (point := self._first(_Space.descend)) is not None:
+                    return point
         return None
 
-    def solve(self, seconds: float) -> Point | None:
+    def solve(self, seconds: float = inf) -> Point | None:
         """Ask z3, in each dimension."""
         return self._first(_Space.solve, seconds)
 
     def search(self, seconds: float) -> Point | None:
         """Each method in turn."""
-        deadline = monotonic() + seconds
         point = self.sample()
-        if point is None:
-            point = self.descend(seconds / 2, rounds=2)
-        return self.solve(deadline - monotonic()) if point is None else point
+        with budget.limit(seconds):
+            if point is None:
+                point = self.descend(seconds / 2, rounds=2)
+            return self.solve() if point is None else point
 
     def simplest(self, point: Point, seconds: float) -> Point:
         """The point, or one of a lower dimension or with simpler numbers if that is soon found."""
-        deadline = monotonic() + seconds
-        for _ in range(4):
-            dimension, longest, _ = _complexity(point)
-            top = dimension if longest > SIMPLE else dimension - 1
-            self._spaces = [space for space in self._spaces if space.dimension <= top]
-            other = self.descend(deadline - monotonic())
-            if other is None and longest <= SIMPLE:
-                other = self.solve(deadline - monotonic())
-                if other is None:
+        with budget.limit(seconds):
+            for _ in range(4):
+                dimension, longest, _ = _complexity(point)
+                top = dimension if longest > SIMPLE else dimension - 1
+                self._spaces = [space for space in self._spaces if space.dimension <= top]
+                other = self.descend()
+                if other is None and longest <= SIMPLE and (other := self.solve()) is None:
                     break
-            point = point if other is None else min(point, other, key=_complexity)
+                point = point if other is None else min(point, other, key=_complexity)
         return point
 
     def _first(
-        self, method: Callable[["_Space", float], Point | None], seconds: float
+        self, method: Callable[["_Space"], Point | None], seconds: float = inf
     ) -> Point | None:
-        deadline = monotonic() + seconds
         spaces = [space for space in self._spaces if not space.empty]
-        for done, space in enumerate(spaces):
-            if (left := deadline - monotonic()) <= 0:
-                break
-            if (point := method(space, left / min(2, len(spaces) - done))) is not None:
-                return point
+        with budget.limit(seconds):
+            for done, space in enumerate(spaces):
+                if budget.spent():
+                    break
+                with budget.limit(budget.left() / min(2, len(spaces) - done)):
+                    if (point := method(space)) is not None:
+                        return point
         return None
 
 
@@ -119,30 +117,29 @@ class _Space:
         closed = self.case[-1].op in ("le", "eq")
         return [Descent(self.coordinates, loose) for loose in (False, True)[: 1 + closed]]
 
-    def sample(self, _: float) -> Point | None:
+    def sample(self) -> Point | None:
         points = map(self._checked, self.descents[0].samples())
         return next((point for point in points if point is not None), None)
 
-    def descend(self, seconds: float) -> Point | None:
+    def descend(self) -> Point | None:
         if not self.coordinates.variables or not self.coordinates.formulas:
             return self._checked({})
-        deadline = monotonic() + seconds
         for descent in self.descents:
-            if (start := descent.explore(deadline)) is not None:
-                point = self._completed(descent.rounded(start, monotonic() + TIDYING))
-                if point is not None:
+            if (start := descent.explore()) is not None:
+                with budget.overtime(TIDYING):
+                    values = descent.rounded(start)
+                if (point := self._completed(values)) is not None:
                     return point
         return None
 
-    def solve(self, seconds: float) -> Point | None:
-        values = self._model({}, seconds)
+    def solve(self) -> Point | None:
+        values = self._model({})
         if values is None or (point := self._checked(values)) is None:
             return None
         if not values or max(map(_height, values.values())) <= SIMPLE:
             return point
-        simpler = self._checked(
-            self.descents[0].rounded(map(to_float, values.values()), monotonic() + TIDYING)
-        )
+        with budget.overtime(TIDYING):
+            simpler = self._checked(self.descents[0].rounded(map(to_float, values.values())))
         return point if simpler is None else simpler
 
     def _checked(self, values: Mapping[Term, Real]) -> Point | None:
@@ -161,17 +158,18 @@ class _Space:
         simplest = sorted(values, key=lambda x: height(values[x]))
         for kept in sorted({len(values), max(len(values) - 2, 0), len(values) // 2}, reverse=True):
             fixed = {x: values[x] for x in simplest[:kept]}
-            if kept < len(self.coordinates.variables) and (model := self._model(fixed, 0.15)):
-                return self._checked(model)
+            with budget.overtime(0.15):
+                if kept < len(self.coordinates.variables) and (model := self._model(fixed)):
+                    return self._checked(model)
         return None
 
-    def _model(self, fixed: Mapping[Term, Fraction], seconds: float) -> dict[Term, Real] | None:
+    def _model(self, fixed: Mapping[Term, Fraction]) -> dict[Term, Real] | None:
         from sgaproof.search.smt import Question
 
         numbers = {x: as_term(value) for x, value in fixed.items()}
         formulas = [substitute(formula, numbers) for formula in self.coordinates.formulas]
         question = Question([*formulas, *(eq(x, value) for x, value in numbers.items())])
-        possible = question.possible(seconds)
+        possible = question.possible(budget.left())
         self.empty |= possible is False and not fixed
         return question.values(self.coordinates.variables) if possible else None
 

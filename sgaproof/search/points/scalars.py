@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from math import log10
 
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, REAL, SCALARS, VECTOR
@@ -15,6 +16,11 @@ INTERPRETED = COMPARISONS | {
     *("number", "var", "add", "neg", "mul", "div", "pow", "root", "abs", "min", "max", "if"),
     *("exp", "log", "power", "ceil", "null", "norm", "dot", "and", "or", "not", "implies"),
 }
+
+
+def height(x: Fraction) -> float:
+    """How hard a number is to read."""
+    return log10(abs(x.numerator) + x.denominator) + 0.01 * (x < 0)
 
 
 def is_interpreted(term: Term) -> bool:

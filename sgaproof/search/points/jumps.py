@@ -1,0 +1,210 @@
+"""Local search for exact values of scalars, by jumps of one variable at a time.
+
+Along one variable a rational condition changes its truth only at roots, so one point between each
+two of them is enough to try. Values stay near the wanted ones, and as simple as the conditions let
+them. The search is counted in jumps, so that its answer is the same on every machine.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache, reduce
+from itertools import count, pairwise
+from math import floor
+from random import Random
+
+from flint import fmpq, fmpq_poly
+
+from sgaproof.kernel.signature import COMPARISONS, INT
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.search.algebraic import Real, Undecided, real_roots
+from sgaproof.search.exact import Evaluation, Undefined, satisfies
+from sgaproof.search.points.scalars import height, variables_of
+
+Ratio = tuple[fmpq_poly, fmpq_poly]
+
+SIMPLE = [Fraction(text) for text in ("1", "2", "1/2", "3", "1/4", "4", "3/2", "3/4", "10", "1/10")]
+DECADES = [Fraction(10) ** (sign * n) for n in (2, 3, 4, 6, 9, 12, 20) for sign in (-1, 1)]
+ONE, X = fmpq_poly([1]), fmpq_poly([0, 1])
+MOVES = 6  # of one variable, that are compared in one jump
+
+
+class LocalSearch:
+    """`point` starts at the wanted values. `strain` counts how often each fact was mended."""
+
+    def __init__(self, facts: Sequence[Term], wanted: Mapping[Term, Real]) -> None:
+        self.facts, self.wanted = list(dict.fromkeys(facts)), wanted
+        self.point: dict[Term, Real] = {x: Fraction(1) for x in variables_of(facts)} | dict(wanted)
+        self.strain = Counter[Term]()
+        self._variables = {fact: variables_of([fact]) for fact in self.facts}
+        self._truths: dict[tuple[Term | Real, ...], bool] = {}
+        self._random = Random(0)
+
+    def run(self, jumps: int) -> bool:
+        """Whether all the facts hold at the point, after at most so many jumps."""
+        for _ in range(jumps):
+            if not (failing := self.failing()):
+                break
+            fact = min(failing, key=self.strain.__getitem__)
+            self.strain[fact] += 1
+            if not self._variables[fact]:
+                return False
+            self._mend(fact)
+        if self.failing():
+            return False
+        self._simplify()
+        return True
+
+    def failing(self) -> list[Term]:
+        return [fact for fact in self.facts if not self._holds(fact, self.point)]
+
+    def _holds(self, fact: Term, point: Mapping[Term, Real]) -> bool:
+        values = {x: point[x] for x in self._variables[fact]}
+        if (key := (fact, *values.values())) not in self._truths:
+            self._truths[key] = satisfies(values, [fact])
+        return self._truths[key]
+
+    def _mend(self, fact: Term) -> None:
+        """Make the jump that meets a fact and breaks least. The oft-mended facts weigh more."""
+        moves = []
+        for x in reversed(self._variables[fact]):
+            before = self._cost(x, self.point[x])
+            meeting = (v for v in self._values(x) if self._holds(fact, self.point | {x: v}))
+            for _, value in zip(range(MOVES), meeting, strict=False):
+                moves.append((self._cost(x, value) - before, self._oddness(x, value), x, value))
+        if moves and self.strain[fact] % 4:
+            *_, x, value = min(moves, key=lambda move: move[:2])
+        elif moves:  # the best jumps go round in a circle
+            *_, x, value = self._random.choice(moves)
+        else:  # it takes two variables
+            x = self._random.choice(self._variables[fact])
+            value = self._random.choice([v for v in SIMPLE if _suits(x, v)])
+        self.point[x] = value
+
+    def _cost(self, x: Term, value: Real) -> float:
+        point = self.point | {x: value}
+        broken = (f for f in self.facts if x in f.variables and not self._holds(f, point))
+        return sum(1 + self.strain[fact] for fact in broken) + 1.5 * self._degenerate(x, value)
+
+    def _degenerate(self, x: Term, value: Real) -> bool:
+        """Whether a value that is wanted positive is not."""
+        return _near(value) <= 0 < _near(self.wanted.get(x, Fraction(0)))
+
+    def _oddness(self, x: Term, value: Real) -> float:
+        if value == self.wanted.get(x):
+            return 0
+        plain = height(value) if isinstance(value, Fraction) else 30
+        return 0.1 + plain + 50 * self._degenerate(x, value)
+
+    def _values(self, x: Term) -> list[Real]:
+        """A value of x from each stretch on which the truth of the facts may differ."""
+        here, roots = Evaluation(self.point), dict[Real, None]()
+        values: list[Real] = [self.wanted.get(x, Fraction(1))]
+        for part in subterms(*(f for f in self.facts if x in f.variables)):
+            if part.op in COMPARISONS and x in part.variables:
+                try:
+                    found = _roots(piece(part.args[1] - part.args[0], here), x, here)
+                except (Undecided, Undefined):
+                    values += [*SIMPLE, *DECADES]
+                    continue
+                roots |= dict.fromkeys(found)
+                values += [r for r in found if part.op == "eq" or isinstance(r, Fraction)]
+        cuts = sorted({Fraction(0), *map(_near, roots)})
+        cuts = [2 * cuts[0] - 2, *cuts, 2 * cuts[-1] + 3]
+        values += [Fraction(0), *SIMPLE[:3], *(between(*ends) for ends in pairwise(cuts))]
+        if x.sort == INT:
+            values += [Fraction(floor(cut) + up) for cut in cuts for up in (-1, 0, 1)]
+        suitable = dict.fromkeys(value for value in values if _suits(x, value))
+        return sorted(suitable, key=lambda value: self._oddness(x, value))
+
+    def _simplify(self) -> None:
+        for x, value in self.point.items():
+            if self._oddness(x, value):
+                mine = [fact for fact in self.facts if x in fact.variables]
+                for other in self._values(x):
+                    if self._oddness(x, other) >= self._oddness(x, value):
+                        break
+                    if all(self._holds(fact, self.point | {x: other}) for fact in mine):
+                        self.point[x] = other
+                        break
+
+
+def _suits(x: Term, value: Real) -> bool:
+    return x.sort != INT or (isinstance(value, Fraction) and value.denominator == 1)
+
+
+def _near(x: Real) -> Fraction:
+    return x if isinstance(x, Fraction) else x.low
+
+
+def between(low: Fraction, high: Fraction) -> Fraction:
+    """A short number strictly between two others, which do not differ in sign."""
+    if high <= 0:
+        return -between(-high, -low)
+    middle = (low + high) / 2
+    coarsest = len(str(floor(high)))
+    units = (Fraction(10) ** (coarsest - n) for n in count())
+    rounded = (unit * (middle // unit + up) for unit in units for up in (0, 1))
+    return next(x for part in (SIMPLE, rounded) for x in part if low < x < high)
+
+
+def piece(term: Term, here: Evaluation) -> Term:
+    """The formula that a term in pieces has at a point."""
+
+    @cache
+    def walk(part: Term) -> Term:
+        match part.op, part.args:
+            case "if", [condition, a, b]:
+                return walk(a if here.holds(condition) else b)
+            case "abs", [a]:
+                return walk(a) if here.holds(0 <= a) else -walk(a)
+            case "min", args:
+                return walk(reduce(lambda a, b: a if here.holds(a <= b) else b, args))
+            case "max", args:
+                return walk(reduce(lambda a, b: b if here.holds(a <= b) else a, args))
+        return part.with_args(map(walk, part.args))
+
+    kinked = any(part.op in ("if", "abs", "min", "max") for part in subterms(term))
+    return walk(term) if kinked else term
+
+
+def _roots(term: Term, x: Term, here: Evaluation) -> list[Real]:
+    """Where a rational function of x vanishes or has a pole."""
+
+    @cache
+    def ratio(part: Term) -> Ratio:
+        if x not in part.variables:
+            return fmpq_poly([fmpq(*_near(here.scalar(part)).as_integer_ratio())]), ONE
+        if part is x:
+            return X, ONE
+        if part.op not in ("add", "neg", "mul", "div", "pow"):
+            raise Undecided
+        (a, b), *_ = parts = list(map(ratio, part.args))
+        c, d = parts[-1]
+        match part.op:
+            case "add":
+                return reduce(_plus, parts)
+            case "neg":
+                return -a, b
+            case "pow":
+                return a**part.data, b**part.data
+        return (a * c, b * d) if part.op == "mul" else (a * d, b * c)
+
+    return [root for polynomial in ratio(term) for root in _real_roots(polynomial)]
+
+
+def _plus(p: Ratio, q: Ratio) -> Ratio:
+    return (p[0] + q[0], p[1]) if p[1] == q[1] else (p[0] * q[1] + q[0] * p[1], p[1] * q[1])
+
+
+def _real_roots(polynomial: fmpq_poly) -> Iterator[Real]:
+    if polynomial.degree() > 40:
+        raise Undecided
+    for factor, _ in polynomial.numer().factor()[1]:
+        coefficients = list(map(int, factor.coeffs()))
+        if len(coefficients) == 2:
+            yield Fraction(-coefficients[0], coefficients[1])
+        else:
+            with suppress(Undecided):
+                yield from real_roots(coefficients)
