@@ -1,47 +1,50 @@
-"""The time and memory that one step may take, shared by all its searches."""
+"""The time and memory that one of a user's steps may take, shared by all its searches."""
 
-from __future__ import annotations
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from numbers import Real
+from typing import Any, TypeVar
 
-from collections.abc import Callable, Sequence
-from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
-
-from sgaproof.calculus.errors import ProofError
+from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.terms import Term
 from sgaproof.search import budget
 from sgaproof.search.budget import OutOfBudget
-from sgaproof.search.certify import find_certificate
 
-if TYPE_CHECKING:
-    from sgaproof.calculus.scope import Scope
+T = TypeVar("T")
 
 SECONDS = 10.0
-Step = TypeVar("Step", bound=Callable[..., Any])
+# These print a status, and the search for the instance behind it has a budget of its own.
+REPORTS = ("text", "latex", "report")
 
 
-def budgeted(step: Step) -> Step:
-    """Give a step its scope's `seconds`, unless it is part of a step that has them already."""
+def take_step(method: Callable[..., T], args: Sequence[Any], named: Mapping[str, Any]) -> T:
+    """Call a method of a setting, or of one of its results or instances, within its `seconds`.
 
-    @wraps(step)
-    def call(S: Scope, *args: Any, **named: Any) -> Any:
-        if budget.is_enforced():
-            return step(S, *args, **named)
-        try:
-            return budget.enforce(S.seconds, partial(step, S, *args, **named))
-        except OutOfBudget:
-            S.forget_failures()
-            if step.__name__ != "show":
-                raise
-            error = ProofError(args[0])
-            error.seconds, error.step, error.assumed = S.seconds, (S, args[0]), tuple(S.declared)
-            raise error from None
-
-    return cast("Step", call)
+    A step that runs out raises `OutOfBudget`, and leaves the setting as it was before.
+    """
+    if budget.is_enforced() or method.__name__ in REPORTS:
+        return method(*args, **named)
+    owner = vars(args[0])
+    state = vars(owner.get("_setting", owner.get("setting", args[0])))
+    seconds = state.get("seconds", named.get("seconds", SECONDS))
+    if not isinstance(seconds, Real) or not float(seconds) >= 0:
+        raise InputError(f"`seconds` must be a number that is not negative, not {seconds!r}")
+    states = [state, vars(state["book"])] if "book" in state else []
+    before = [{k: copy(v) for k, v in x.items() if type(v) in (list, dict, set)} for x in states]
+    try:
+        return budget.enforce(float(seconds), lambda: method(*args, **named))
+    except (OutOfBudget, RecursionError) as error:
+        for now, then in zip(states, before, strict=True):
+            now.update(then)
+        if isinstance(error, RecursionError):
+            raise LimitError("this step nests too deeply; split it into smaller ones") from None
+        raise
 
 
 def search(facts: Sequence[Term], goal: Term, effort: int) -> Certificate | None:
     """Look for a certificate in the time that is left."""
-    return find_certificate(
-        facts, goal, budget.left() if budget.is_enforced() else 3 * SECONDS, effort
-    )
+    from sgaproof.search.certify import find_certificate
+
+    seconds = budget.left() if budget.is_enforced() else 3 * SECONDS
+    return find_certificate(facts, goal, seconds, effort)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import inspect
 import linecache
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from os.path import dirname
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
+from sgaproof.calculus.budget import take_step
 from sgaproof.errors import InputError, Rejected
+from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.language import to_text
 from sgaproof.search import budget
+from sgaproof.search.budget import OutOfBudget
 
 if TYPE_CHECKING:
     from sgaproof.calculus.domains import Need
@@ -101,7 +105,7 @@ class ProofError(Exception):
                 f"and there it fails{joint}{found.finding.sides}".rstrip(),
                 f"the step lacks {needed}" if self.role == HYPOTHESIS else self.advice,
             ]
-        if self.undefined and self.seconds is None:
+        if self.undefined:
             return self._why_undefined(*self.undefined)
         goal = self.text(self.goal)
         return [
@@ -116,8 +120,6 @@ class ProofError(Exception):
         return f"a condition of `{self.method}`" if self.method else "a condition of this step"
 
     def _remedy(self, is_claim: bool) -> str:
-        if self.seconds is not None:
-            return f"nothing was found in {self.seconds:g} s; split the step, or raise S.seconds"
         if self.advice or self.hint:
             return ""
         if not is_claim:
@@ -151,10 +153,38 @@ class ProofError(Exception):
         return "\n  ".join([step, *self.explanation()])
 
 
+class Unfinished(ProofError):
+    """A step ran out of time or memory. Its claim may yet be refuted."""
+
+    def __init__(self, reason: OutOfBudget) -> None:
+        super().__init__(TRUE, hint=f"{reason}; split the step")
+        self.args, self.seconds = (reason,), reason.seconds
+        if self.seconds is not None:
+            self.hint = (
+                f"nothing was found in {self.seconds:g} s; split the step, or raise S.seconds"
+            )
+
+    @cached_property
+    def unproved(self) -> str:
+        if self.claim:
+            with suppress(OutOfBudget):
+                return budget.enforce(0, partial(self.text, self.claim.formula))
+        return ""
+
+    def explanation(self) -> list[str]:
+        if self.refutation:
+            return super().explanation()
+        step = f"`{self.method}`" if self.method else "this step"
+        first = f"could not prove: {self.unproved}" if self.unproved else f"could not finish {step}"
+        return [first, self.hint]
+
+
 def _refutation(S: Setting, formula: Term) -> Refutation | None:
     from sgaproof.calculus.refutations import refute
 
-    return refute(S, tuple(S.declared), formula)
+    with suppress(OutOfBudget):
+        return budget.enforce(S.seconds, partial(refute, S, tuple(S.declared), formula))
+    return None
 
 
 HYPOTHESIS = "a hypothesis of a result that it uses"
@@ -181,20 +211,25 @@ def claims(stated: Callable[..., Claim]) -> Callable[[Step], Step]:
 
 
 def plain(step: Step) -> Step:
-    """Make a step fail at the user's line, with the user's claim and no frames of the library."""
+    """Hold a user's step to its limits, and make it fail at the user's line, with the user's claim
+    and no frames of the library.
+    """
 
     @wraps(step)
     def call(*args: Any, **named: Any) -> Any:
-        try:
+        caller = sys._getframe(1)
+        if caller.f_code.co_filename.startswith(PACKAGE):
             return step(*args, **named)
+        try:
+            try:
+                return take_step(step, args, named)
+            except OutOfBudget as reason:
+                raise Unfinished(reason) from None
         except (ProofError, Rejected, InputError) as error:
-            frame = inspect.currentframe()
-            caller = frame and frame.f_back
-            if caller and not caller.f_code.co_filename.startswith(PACKAGE):
-                if isinstance(error, ProofError) and error.place is None:
-                    error.place = caller.f_code.co_filename, caller.f_lineno
-                    _attribute(error, step, inspect.signature(step).bind(*args, **named))
-                error.__traceback__, error.__suppress_context__ = None, True
+            if isinstance(error, ProofError) and error.place is None:
+                error.place = caller.f_code.co_filename, caller.f_lineno
+                _attribute(error, step, inspect.signature(step).bind(*args, **named))
+            error.__traceback__, error.__suppress_context__ = None, True
             raise
 
     return cast("Step", call)
@@ -205,9 +240,10 @@ def _attribute(error: ProofError, step: Callable[..., Any], given: inspect.Bound
     if stated := getattr(step, "stated", None):
         given.apply_defaults()
         with suppress(InputError):
-            S, formula = stated(**given.arguments)
+            S, formula = budget.enforce(1, partial(stated, **given.arguments))
             # The search is lazy, and the setting may gain hypotheses before it runs.
             error.claim = Claim(S.branch(), formula)
+            error.goal = formula if isinstance(error, Unfinished) else error.goal
     if error.undefined:
         error.undefined = error.undefined[0].branch(), error.undefined[1]
 

@@ -15,7 +15,6 @@ from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import expectations, means, prover
-from sgaproof.calculus.budget import budgeted
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.expansion import scaled
@@ -60,7 +59,6 @@ class _Identity:
     uses: list[tuple[Term, Theorem | Term]]  # a multiplier, with a fact or a square
 
 
-@budgeted
 def lyapunov(S: Setting, terms: Sequence[Text], using: Using = (), label: str = "") -> Lyapunov:
     """Find and prove a Lyapunov function among the sums of some terms, none of them negative.
 

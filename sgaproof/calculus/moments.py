@@ -9,7 +9,6 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import drift
-from sgaproof.calculus.budget import budgeted
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import at, both_sides
@@ -44,7 +43,6 @@ class Moments:
     limit: Result
 
 
-@budgeted
 def moments(S: Setting, error: Text, order: int = 2, using: Using = (), label: str = "") -> Moments:
     """Derive and prove the behaviour of E norm(error)**order, from the updates and hypotheses.
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from sgaproof.calculus import domination, expectations, lemmas, limits, sums
 from sgaproof.calculus.blocks import induction
-from sgaproof.calculus.budget import budgeted
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import (
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting, Text, Using
 
 
-@budgeted
 def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Result:
     """From E[V(k+1) | past] <= R to E V(k+1) <= E R.
 

@@ -8,7 +8,7 @@ from itertools import chain, count
 from typing import Self
 
 from sgaproof.calculus import prover
-from sgaproof.calculus.budget import SECONDS, budgeted
+from sgaproof.calculus.budget import SECONDS
 from sgaproof.calculus.errors import HYPOTHESIS, ProofError, needed_as
 from sgaproof.calculus.filtration import FILTRATION as FILTRATION
 from sgaproof.calculus.logic import conjuncts, tidy_indices
@@ -82,13 +82,6 @@ class Scope:
             if part.statement.op == "forall" and (pattern := Pattern.of(part)):
                 self.patterns.append(pattern)
 
-    def forget_failures(self) -> None:
-        """After a search was cut short, nothing that it left unproved is taken to be so."""
-        self.failed.clear()
-        self._out_of_reach.clear()
-        self._instances = {key: facts for key, facts in self._instances.items() if facts}
-
-    @budgeted
     def show(self, goal: Term, using: Sequence[Theorem] = (), effort: int = 2) -> Theorem:
         """Prove a goal, or raise `ProofError`."""
         if goal in self.shown:

@@ -36,6 +36,10 @@ GRACE = 0.4  # seconds in which a job may still end by itself
 class OutOfBudget(LimitError):
     """A job was ended for lack of time or memory, which says nothing about its claim."""
 
+    def __init__(self, reason: str, seconds: float | None = None) -> None:
+        super().__init__(reason)
+        self.seconds = seconds  # if it was time that ran out
+
 
 class _Interrupt(BaseException):
     """No handler of errors stops this on its way up to `enforce`."""
@@ -144,15 +148,15 @@ def enforce(seconds: float, job: Callable[[], T]) -> T:
             watchdog.forget(guard.look)
             _thread.budget = outer
     except MemoryError:
-        reason = "the memory ran out"
+        failure = OutOfBudget("the memory ran out")
     except _Interrupt:
         if not guard.full and outer.last <= last:
             raise  # it is meant for a job around this one
-        reason = f"the time limit of {seconds:g} s was reached"
+        failure = OutOfBudget(f"the time limit of {seconds:g} s was reached", seconds)
         if guard.full:
-            reason = f"the memory limit of {MEMORY // 2**20:,} MB was reached"
+            failure = OutOfBudget(f"the memory limit of {MEMORY // 2**20:,} MB was reached")
     check()
-    raise OutOfBudget(reason)
+    raise failure
 
 
 class _Guard:
