@@ -10,6 +10,8 @@ from collections.abc import Callable
 from typing import Literal
 
 RUN_COLUMNS = ("schedule", "step", "mu", "m2", "m4", "se2", "se4", "exact_m2", "exact_m4")
+DATA_COLUMNS = ("rows", "in_order_m2")  # which a run on data has as well
+_WORDS = ("", "drawn independently", "in file order")
 _MARK = re.compile(rb"sgaproof checksum [0-9a-f]{16}")
 _LATEX, _SAVED = b"% Written by sgaproof; edit the proof", b'{"format": "sgaproof"'
 
@@ -70,9 +72,9 @@ def _is_run(content: bytes) -> bool:
     try:
         for row in rows:
             schedule, step = (schedule + 1, 1) if row[1] == "1" else (schedule, step + 1)
-            numbers = [repr(float(cell)) if cell else "" for cell in row[2:]]
+            numbers = [cell if cell in _WORDS else repr(float(cell)) for cell in row[2:]]
             if row != [str(schedule), str(step), *numbers] or len(row) != len(header):
                 return False
     except (ValueError, IndexError):
         return False
-    return tuple(header) == RUN_COLUMNS
+    return tuple(header) in (RUN_COLUMNS, RUN_COLUMNS + DATA_COLUMNS)

@@ -5,6 +5,7 @@ is something to watch.
 """
 
 import ctypes
+import gc
 import os
 import sys
 import threading
@@ -109,6 +110,18 @@ def interrupt(thread: int, caller: object, error: type[BaseException]) -> None:
 
 def _packages(thread: int, caller: object) -> set[str]:
     """Those whose code a thread is running for `caller`; none while it is at our bookkeeping."""
+    # In Python 3.11 a collection can start while a frame object is made, and let the other thread
+    # free that very frame.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _packages_on_stack(thread, caller)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _packages_on_stack(thread: int, caller: object) -> set[str]:
     frame, packages = sys._current_frames().get(thread), set()
     if frame is None or os.path.basename(frame.f_code.co_filename) in BOOKKEEPING:
         return set()

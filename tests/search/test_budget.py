@@ -1,4 +1,6 @@
 import importlib
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -119,3 +121,24 @@ def test_no_thread_is_left_behind():
         if thread.name == "sgaproof watchdog":
             thread.join(30)
             assert not thread.is_alive()
+
+
+def test_a_stack_is_read_safely_while_garbage_is_collected():
+    script = """
+import gc, sys, time
+from sgaproof.search import budget, watchdog
+watchdog.TICK, budget.GRACE = 1e-5, 0.001
+sys.setswitchinterval(1e-6)
+gc.freeze()
+gc.set_threshold(5)
+gc.callbacks.append(lambda *_, sleep=time.sleep: sleep(0))
+def deep(n, *_): return deep(n - 1, {}, {}) if n else 0
+def wide(n, a={}, b={}, c={}, d={}): return wide(n - 1) if n else 0
+for _ in range(100):
+    try:
+        budget.enforce(0.005, lambda: any(deep(20) or wide(9) for _ in range(10**5)))
+    except budget.OutOfBudget:
+        print("ended")
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr, done.stdout.count("ended")) == (0, "", 100)
