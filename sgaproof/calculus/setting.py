@@ -36,6 +36,7 @@ from sgaproof.calculus import (
 from sgaproof.calculus.arguments import checked_arguments
 from sgaproof.calculus.books import Book as Book
 from sgaproof.calculus.budget import SECONDS
+from sgaproof.calculus.definedness import defined
 from sgaproof.calculus.errors import plain_errors, users_line
 from sgaproof.calculus.expansion import Expansion
 from sgaproof.calculus.logic import tidy_indices
@@ -114,7 +115,7 @@ class Setting(Scope):
         return reading.read(self, text)
 
     def _formula(self, text: Text, role: str) -> Term:
-        formula = self[text]
+        formula = reading.read(self, text, assumed=role == "a hypothesis")
         if formula.sort != FORMULA:
             raise InputError(f"{role} is a formula, such as a comparison; got {formula}")
         vacuity.refuse_mean_of_constant(formula)
@@ -279,6 +280,7 @@ class Setting(Scope):
     at_every_index = steps.at_every_index
     ceiling = steps.ceiling
     below = steps.below
+    compare = steps.compare
     spectral = operators.spectral
     notion = definitions.notion
     stipulate = definitions.stipulate
@@ -337,8 +339,9 @@ class Setting(Scope):
         self, theorem: Theorem, reason: str, label: str = "", kind: str = "proved", **details: Any
     ) -> Result:
         """Make a kernel theorem a step of this proof."""
+        checked = defined(self, theorem) if kind == "proved" else theorem
         # A step gets a theorem of its own, except a hypothesis, whose every use should point to it.
-        own = theorem if kind == "assumption" else rules.restate(theorem.statement, theorem)
+        own = theorem if kind == "assumption" else rules.restate(theorem.statement, checked)
         if self.shown.get(own.statement) is theorem:
             self.shown[own.statement] = own
         return self.file(Result(self, own.statement, own, reason, label, kind=kind, **details))
@@ -348,11 +351,3 @@ class Setting(Scope):
         result.place = users_line()
         self.book.enter(result)
         return result
-
-    def compare(self, printed: Mapping[str, Text]) -> None:
-        """Check that each labelled result's derived formula equals the one in print."""
-        for label, text in printed.items():
-            result = self.results[label]
-            form = result.setting[text]
-            result.setting.show(eq(result.term, form))
-            result.printed = form

@@ -30,7 +30,10 @@ def test_a_false_step_is_refuted_at_its_line(run, proof):
     assert statuses(outcome) == {"square": "proved", "cube": "proved", "line 5": "refuted"}
     failure = outcome.lines[-1]
     assert (failure["file"], failure["line"], failure["goal"]) == (file, 5, "mu < 1/2")
-    assert failure["source"] == 'S.prove("mu < 1/2")' and set(failure["counterexample"]) == {"mu"}
+    assert failure["source"] == 'S.prove("mu < 1/2")' and set(failure["counterexample"]) == {
+        "mu",
+        "L",
+    }
     assert outcome.status == 1
     assert "paper.py:5" in run("check", file).out
 
