@@ -1,15 +1,16 @@
-"""Compiling a kernel on first use, through a cache that cannot go stale."""
+"""Compiling a kernel on first use, through a cache that is never read stale or damaged."""
 
 import ctypes
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from sgaproof.numeric.streams import LANES
@@ -29,6 +30,10 @@ def _fingerprint() -> str:
     return hashlib.sha256(repr([LANES, *map(Path.read_bytes, sources)]).encode()).hexdigest()[:16]
 
 
+def _checksum(files: Iterable[Path]) -> bytes:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest().encode()
+
+
 class Kernel:
     """A function on lanes. `python` runs it on arrays; `address` and calling run it compiled."""
 
@@ -42,13 +47,33 @@ class Kernel:
             if self._code is None:
                 self.python.__qualname__ = f"{self.python.__name__}_{_fingerprint()}"
                 try:
-                    self._code = self._compile(cache=True)
+                    self._code = self._through_the_cache()
                 except (RuntimeError, OSError):  # nowhere to write, or the disk is full
                     self._code = self._compile(cache=False)
         return int(self._code.address)
 
+    def _through_the_cache(self) -> Any:
+        """Numba would run damaged machine code, so its files are used only under their checksum."""
+        folder, name = Path(FunctionCache(self.python).cache_path), self.python.__qualname__
+        pattern, seal = f"*.{name}-*.nb[ci]", folder / f"{name}.sha256"
+        sealed = seal.read_bytes() if seal.exists() else b""
+        if sealed != _checksum(folder.glob(pattern)):
+            for file in folder.glob(pattern):
+                file.unlink(missing_ok=True)
+        code = self._compile(cache=True)
+        if not code.cache_hits:
+            seal.write_bytes(_checksum(folder.glob(pattern)))
+        return code
+
     def _compile(self, cache: bool) -> Any:
-        return numba.cfunc(self._signature, cache=cache, **_OPTIONS)(self.python)
+        """NUMBA_DISABLE_JIT is for debugging the user's functions; these cannot run without it."""
+        config: Any = numba.config
+        config.reload_config()
+        disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
+        try:
+            return numba.cfunc(self._signature, cache=cache, **_OPTIONS)(self.python)
+        finally:
+            config.DISABLE_JIT = disabled
 
     def __call__(self, *arguments: Any) -> None:
         """Run on integers and contiguous arrays, with the interpreter's lock released."""
