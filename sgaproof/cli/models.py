@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sgaproof.cli.output import Json, complain, write_json, write_screen
+from sgaproof.cli.output import Force, Json, complain, write_json, write_screen
+from sgaproof.cli.results import check_text_output
 from sgaproof.errors import InputError
+from sgaproof.files import check_outputs
 from sgaproof.statuses import UNKNOWN, exit_status
 
 if TYPE_CHECKING:
@@ -38,17 +40,22 @@ def confirm(
     ] = None,
     tau: Annotated[list[str] | None, _text("X,Y", "Use the steps tau/(i + 1).")] = None,
     runs: Annotated[float, _text("N", "Runs to average.")] = 10_000,
-    steps: Annotated[float, _text("N", "Updates in each run.")] = 2_000,
+    steps: Annotated[float | None, _text("N", "Updates in each run, 2000 by default.")] = None,
     seed: Annotated[int, _text("N", "One seed gives one result.")] = 0,
     workers: Annotated[int, _text("N", "Threads.")] = 1,
     false_alarm: Annotated[float, _text("P", "The chance of a false verdict.")] = 1e-6,
     plot: Annotated[Path | None, _text("F.png", "Draw the curves and the bounds.")] = None,
     csv: Annotated[Path | None, _text("F.csv", "Save the moments at each step.")] = None,
+    force: Force = False,
     as_json: Json = False,
     data: Annotated[Path | None, _text("F.csv", "lms, logistic: rows to sample.")] = None,
     target: Annotated[str | None, _text("COLUMN", "The column to predict.")] = None,
     features: Annotated[str | None, _text("A,B", "By default, the other columns.")] = None,
     intercept: Annotated[bool, typer.Option("--intercept", help="Add a column of ones.")] = False,
+    taps: Annotated[int | None, _text("M", "Use each feature's last M values.")] = None,
+    in_order: Annotated[
+        bool, typer.Option("--in-order", help="Make one pass over the rows as they stand.")
+    ] = False,
     delimiter: Annotated[str | None, _text("CHAR", "Between cells: , ; or tab.")] = None,
     decimal: Annotated[str | None, _text("CHAR", "The decimal mark.")] = None,
     rho: Annotated[float | None, _text("X", "logistic: the regulariser, 0.1 by default.")] = None,
@@ -71,18 +78,22 @@ def confirm(
     A MATRIX is one number, a diagonal such as 1,2, or rows such as "2,1;1,2".
     """
     from sgaproof import numeric
+    from sgaproof.numeric import plots
     from sgaproof.report import trials
 
     model = model.lower()
     of_data = {"target": target, "features": features and features.split(","), "rho": rho}
     of_data |= {"intercept": intercept or None, "delimiter": delimiter, "decimal": decimal}
+    of_data |= {"taps": taps, "in_order": in_order or None}
     own = {"R_u": R_u, "w_o": w_o, "sigma_v2": sigma_v2, "field": field, "regressors": regressors}
     own |= {"noise": noise, "H": H, "sigma_s": sigma_s, "beta": beta, "A": A, "b": b}
     own |= {"sigma": sigma, "start": start}
     options: dict[str, Any] = {k: v for k, v in (of_data | own).items() if v is not None}
     options |= {name: _array(name, options[name]) for name in ARRAYS if name in options}
-    if data and any(out and out.resolve() == data.resolve() for out in (plot, csv)):
-        raise InputError(f"will not write over the data, {data}")
+    check_outputs(plot, csv, inputs=[data], force=force)
+    check_text_output(csv, ".csv", force)
+    if plot:
+        plots.format_of(plot)
     if data is None:
         built = _built_in(model, options)
     else:
@@ -94,21 +105,19 @@ def confirm(
 
     each: list[Any] = [x for text in mu or [] for x in _numbers("mu", text, float)]
     each += [numeric.Harmonic(x) for text in tau or [] for x in _numbers("tau", text, float)]
-    each = each or [numeric.suggested_step(built)]
-    job: Any = each if len(each) > 1 else each[0], runs, steps, seed, workers
+    job: Any = each if len(each) > 1 else next(iter(each), None), runs, steps, seed, workers
     found = numeric.confirm(built, *job, false_alarm=false_alarm)
     if as_json:
-        for comparison in found:
-            record = trials.Trial(built.name, comparison).to_dict()
-            write_json(record)
-        for divergence in found.run.divergences():
-            complain(divergence)
+        for line in trials.lines(found):
+            write_json(line)
+        for note in found.notes():
+            complain(note)
     else:
         write_screen(lambda width: trials.screen(found, width))
     if csv:
-        found.run.to_csv(csv)
+        found.run.to_csv(csv, force)
     if plot:
-        found.run.plot(plot)
+        found.run.plot(plot, force)
     # Where no bound applies, nothing has been confirmed.
     tested = {comparison.status for comparison in found} - {"not_applicable"}
     raise typer.Exit(exit_status(tested) if tested else UNKNOWN)

@@ -1,6 +1,7 @@
 """Run the recursions, and hold the derived bounds against them."""
 
 from sgaproof.numeric.bounds import confirm, suggested_step
+from sgaproof.numeric.comparisons import Bound, Comparison
 from sgaproof.numeric.data import model_from_csv
 from sgaproof.numeric.engine import simulate
 from sgaproof.numeric.laws import Finite, Gaussian, Signs, Uniform
@@ -12,7 +13,7 @@ from sgaproof.numeric.models.quadratic import Quadratic
 from sgaproof.numeric.run import Run
 from sgaproof.numeric.schedules import Harmonic
 from sgaproof.numeric.standard import standard_runs
-from sgaproof.numeric.verdicts import Bound, Comparison, compare
+from sgaproof.numeric.verdicts import compare
 
 __all__ = [
     "LMS",

@@ -6,23 +6,30 @@ import numpy as np
 
 from sgaproof.numeric import constants, exact
 from sgaproof.numeric.claims import Claims
+from sgaproof.numeric.comparisons import Bound
 from sgaproof.numeric.formulas import formula
+from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.fixed_point import Approximation
-from sgaproof.numeric.verdicts import Bound
 
 LEMMA = "sa-lemma-4-contraction"
 
 
 class ApproximationClaims(Claims):
     model: Approximation
+    needs = ()
 
     def values(self, label: str) -> dict[str, Any]:
         values = {**self.model.constants, "L": 1}  # the gradient of V is the error itself
         return values | {c: float(formula(f"{LEMMA}-{c}")(**values)) for c in ("c1", "c2")}
 
-    def refusal(self, label: str) -> str:
+    def refusal(self) -> str:
+        if failed := super().refusal():
+            return failed
         failed, gamma = self.outside(f"{LEMMA}-c1"), self.model.constants["gamma"]
         return failed and f"{failed}; the bound on the Euclidean modulus is gamma = {gamma:.4g}"
+
+    def contraction(self) -> Array:
+        return np.asarray((1 - self.mu * (1 - self.model.constants["gamma"])) ** 2)
 
     def at(self, label: str, slope_in: str = "", **values: Any) -> Any:
         bounds_v = label in ("sa-drift", "sa-ode-rate")  # and V is half the squared error

@@ -1,6 +1,7 @@
 """A job, cut into blocks of runs. A block's result depends on the job and its number alone."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -75,24 +76,49 @@ class Job:
         return Block(sums, by_run[:, :, :runs])
 
     def _by_function(self, plan: "Plan", states: Array, runs: int) -> Block:
-        model, (steps, variants) = self.model, self.mu.shape
-        assert isinstance(model, Update)
+        steps, variants = self.mu.shape
         sums, marked = np.zeros((steps, variants, 3)), np.zeros((len(self.marks), variants, runs))
-        stride = min(max(AHEAD // model.width, 16), steps)
-        ahead = aligned(stride, model.width)
+        marks = np.array(self.marks, dtype=int)
         for first, stream in zip(range(0, runs, LANES), states, strict=True):
-            live = min(LANES, runs - first)
-            moving = np.broadcast_to(model.state, (variants, live, *model.state.shape)).copy()
-            for now in range(0, steps, stride):
-                mu = self.mu[now : now + stride]
-                squared = model.advance(moving, plan.fill(stream, ahead[: len(mu)]), mu)
+            moving = self._at_the_start(variants, min(LANES, runs - first))
+            for now, squared in self._follow(plan, stream, moving, self.mu):
                 with np.errstate(all="ignore"):
                     powers = [squared, fourth := squared**2, fourth**2]
-                    sums[now : now + stride] += np.stack([p.sum(axis=2) for p in powers], axis=2)
-                for k, mark in enumerate(self.marks):
-                    if now <= mark < now + stride:
-                        marked[k, :, first : first + live] = squared[mark - now]
+                    sums[now : now + len(squared)] += np.stack([p.sum(axis=2) for p in powers], 2)
+                if self.marks:
+                    here = slice(*np.searchsorted(marks, [now, now + len(squared)]))
+                    marked[here, :, first : first + LANES] = squared[marks[here] - now]
         return Block(sums, marked)
+
+    def _at_the_start(self, variants: int, runs: int) -> Array:
+        return np.broadcast_to(self.model.state, (variants, runs, *self.model.state.shape)).copy()
+
+    def _follow(
+        self, plan: "Plan", stream: Array, moving: Array, mu: Array
+    ) -> Iterator[tuple[int, Array]]:
+        """Move one group's states in strides; gives each one's first step and squared errors."""
+        model = self.model
+        assert isinstance(model, Update)
+        stride = min(max(AHEAD // model.width, 16), len(self.mu))
+        ahead = aligned(stride, model.width)
+        for now in range(0, len(mu), stride):
+            sizes = mu[now : now + stride]
+            yield now, model.advance(moving, plan.fill(stream, ahead[: len(sizes)]), sizes)
+
+    def fault(self, number: int, variant: int, step: int) -> str:
+        """Repeat a block up to the index of a step that fails, and name the operation that does."""
+        if not isinstance(self.model, Update):
+            return ""  # a built-in step divides by nothing that can vanish
+        plan, begin = Plan(self.model.laws), number * self.block_runs
+        for first in range(begin, min(begin + self.block_runs, self.runs), LANES):
+            (stream,) = streams(self.seed, range(first // LANES, first // LANES + 1))
+            moving = self._at_the_start(1, min(LANES, self.runs - first))
+            deque(self._follow(plan, stream, moving, self.mu[:step, [variant]]), maxlen=0)
+            (draws,) = plan.fill(stream, aligned(1, self.model.width))
+            for state, x in zip(moving[0], draws.T, strict=False):
+                if (fault := self.model.fault(state, x, self.mu[step, variant])) is not None:
+                    return fault
+        return ""
 
 
 class Plan:

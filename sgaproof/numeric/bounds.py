@@ -11,10 +11,12 @@ from sgaproof.errors import InputError
 from sgaproof.numeric import schedules
 from sgaproof.numeric.approximation_claims import LEMMA, ApproximationClaims
 from sgaproof.numeric.claims import Claims
+from sgaproof.numeric.comparisons import Bound, Comparisons
 from sgaproof.numeric.formulas import formula
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.base import Model
-from sgaproof.numeric.verdicts import Bound, Comparisons, compare
+from sgaproof.numeric.settling import in_words
+from sgaproof.numeric.verdicts import compare
 
 if TYPE_CHECKING:
     from sgaproof.calculus.instances.instance import Instance
@@ -82,7 +84,7 @@ def lecture_bounds(
     bounds: list[Bound] = []
     for label, (how, *more) in table(model, schedule).items():
         if labels is None or label in labels:
-            failed = claims.refusal(label)
+            failed = claims.refusal()
             with np.errstate(all="ignore"):
                 bounds += [Bound(label, outside=failed)] if failed else how(claims, label, *more)
     return bounds
@@ -92,7 +94,7 @@ def confirm(
     model: "Model | Instance",
     mu: Any = None,
     runs: int = 10_000,
-    steps: int = 2_000,
+    steps: int | None = None,
     seed: int = 0,
     workers: int = 1,
     *,
@@ -102,7 +104,8 @@ def confirm(
 ) -> Comparisons:
     """Hold each derived bound against the model, and give its status and slack.
 
-    The arguments are those of `simulate`; without `mu`, a step that the bounds cover is chosen. If
+    The arguments are those of `simulate`; without `mu`, a step that the bounds cover is chosen, and
+    the list's `advice` says how long the run needs, if it is too short to settle. If
     every bound holds, the chance that the call reports any as violated is at most `false_alarm`.
     `labels` keeps only the bounds so named. The list's `run` is the simulation behind it. On a
     setting's example, the bounds are its results.
@@ -119,7 +122,7 @@ def confirm(
         return examples.confirm(model, mu, *job, labels=labels, **options)
     if model.theory is None:
         raise InputError("the lectures have no bound for an Update; give your own to `compare`")
-    mu = suggested_step(model) if mu is None else mu
+    mu = suggested_step(model) if (by_default := mu is None) else mu
     if labels is not None:
         labels = [labels] if isinstance(labels, str) else labels
         known = {label: None for one in schedules.schedules(mu) for label in table(model, one)}
@@ -128,7 +131,21 @@ def confirm(
                 f"none of these labels applies here; those that do are {', '.join(known)}"
             )
     bounds = partial(lecture_bounds, model, labels=labels)
-    return compare(model, mu, bounds, *job, executor=executor, false_alarm=false_alarm)
+    found = compare(model, mu, bounds, *job, executor=executor, false_alarm=false_alarm)
+    if by_default:
+        found.advice = _advice(model, mu, found.run.steps)
+    return found
+
+
+def _advice(model: Model, mu: float, steps: int) -> str:
+    """The step that every bound covers may be so small that the run hardly moves."""
+    claims = _claims(model, mu, 1)
+    if claims.refusal() or (needed := claims.steps_to_settle()) <= steps:
+        return ""
+    return (
+        f"With the default mu = {mu:g}, the run needs {in_words(needed)} to be sure to settle. "
+        "Give more steps, or a larger mu, which fewer bounds may cover."
+    )
 
 
 def suggested_step(model: Model) -> float:
@@ -136,6 +153,8 @@ def suggested_step(model: Model) -> float:
     if model.theory == "fixed point":
         return 0.02
     claims = _claims(model, 1.0, 1)
+    if not all(map(np.isfinite, model.constants.values())):
+        raise InputError("the fourth powers of the model's numbers overflow; rescale it")
     labels = [label for label, (how, *_) in table(model, 1.0).items() if how is Claims.limit]
     ceiling = min((formula(x).ceiling(**claims.values(x)) for x in labels), default=np.inf)
     if not 0 < ceiling < np.inf:
@@ -155,7 +174,7 @@ def learning_bounds(
     found = [("printed", b) for b in lecture_bounds(model, schedule, steps, wanted) if not b.model]
     if "sharper-a" in table(model, schedule):
         claims = _claims(model, schedule, steps)
-        if not claims.outside("sharper-a"):
+        if not claims.refusal() and not claims.outside("sharper-a"):
             found += [("sharper", b) for b in claims.unrolled("sharper-a", "sharper-a-step")]
     return [(kind, f"bound ({b.label})", b.values) for kind, b in found if not b.outside]
 
@@ -164,7 +183,7 @@ def steady_bounds(model: Model) -> list[tuple[str, str, Any, float]]:
     """The bounds on the steady state: their kind, their name, their values by mu, their ceiling."""
     claims, found = _claims(model, 1.0, 1), []
     for kind, label in ("printed", "3.47"), ("printed", "3.156"), ("sharper", "sharper-a"):
-        if label in table(model, 1.0):
+        if label in table(model, 1.0) and not claims.refusal():
             values = claims.values(label)
             ceiling = formula(label).ceiling(**values)
             if 0 < ceiling < np.inf and not formula(label).outside(**values, mu=ceiling / 2):

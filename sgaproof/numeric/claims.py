@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from sgaproof.numeric import exact, schedules
+from sgaproof.numeric.comparisons import Bound
 from sgaproof.numeric.formulas import formula
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.base import Model
-from sgaproof.numeric.verdicts import Bound
+from sgaproof.numeric.settling import Settling
 
 # Computed constants are eased past their rounding, which a step near a ceiling would magnify.
 _EASED = dict.fromkeys(("delta", "beta", "beta_4"), 1 + 1e-14) | {"nu": 1 - 1e-14}
@@ -21,6 +22,8 @@ _HALVED = ("nu", "delta", "beta", "beta_4")
 
 
 class Claims:
+    needs: tuple[str, ...] = ("nu", "delta", "beta", "sigma_s")
+
     def __init__(self, model: Model, schedule: schedules.Schedule, steps: int) -> None:
         self.model, self.schedule = model, schedule
         self.mu, self.index = schedules.values(schedule, steps), np.arange(steps)
@@ -40,11 +43,13 @@ class Claims:
         i = int(self.mu.argmax()) if i is None else i
         return formula(label).outside(**self.values(label), mu=self.mu[i], i=i, t=i)
 
-    def refusal(self, label: str) -> str:
+    def refusal(self) -> str:
         """What keeps the model from every result of its kind, if anything does."""
-        missing = [
-            name for name in ("nu", "delta", "beta", "sigma_s") if name not in self.model.constants
-        ]
+        if self.model.length:
+            return "it assumes independent rows, and these are in file order"
+        if not all(map(math.isfinite, [*self.model.constants.values(), self.start * self.start])):
+            return "the fourth powers of the model's numbers overflow; rescale it"
+        missing = [name for name in self.needs if name not in self.model.constants]
         return f"the model does not state {', '.join(missing)}" if missing else ""
 
     def at(self, label: str, slope_in: str = "", **values: Any) -> Any:
@@ -95,17 +100,42 @@ class Claims:
         return [Bound(label, self.unroll(recursions), 2 * len(recursions))]
 
     def limit(self, label: str, *recursions: str) -> list[Bound]:
-        """A bound on the steady state, or on i times the moment under harmonic steps.
-
-        At finite times the moment may also be as large as the unrolled recursions.
-        """
+        """A bound on the steady state, or on i times the moment under harmonic steps."""
         if failed := self.outside(label):
             return [Bound(label, outside=failed)]
         limit = formula(label).exact(**self.values(label), mu=self.mu[0])
-        level = limit / (self.index + 1) if callable(self.schedule) else limit
-        return [
-            Bound(label, np.maximum(self.unroll(recursions), level), 2 * len(recursions), limit)
+        settling = self.settling(*recursions)
+        return [Bound(label, order=2 * len(recursions), limit=limit, settling=settling)]
+
+    def settling(self, *recursions: str) -> Settling:
+        """How a run approaches its limit, by the recursion of one moment or those of both."""
+        rates = [
+            self.coefficients(label, moment, m2=0 * self.mu)[0]
+            for label, moment in zip(recursions, ("m2", "m4"), strict=False)
         ]
+        decay = None
+        if isinstance(self.schedule, schedules.Harmonic):
+            decay = 2 * self.schedule.tau * self.model.constants["nu"] / self.model.h - 1
+        return Settling(rates, self.start, self.unroll(recursions)[-1], self.low_level, decay)
+
+    def steps_to_settle(self) -> float:
+        """Under a constant step that the bounds cover. Without noise, until the error is tiny."""
+        settling = Settling([self.contraction()], self.start, math.inf, self.low_level)
+        return settling.steps_needed(self.low_level or 1e-12 * self.start or 1)
+
+    def contraction(self) -> Array:
+        return np.asarray(self.coefficients("3.37" if self.model.h == 1 else "3.141", "m2")[0])
+
+    @cached_property
+    def low_level(self) -> float:
+        """The second moment at which the last step-size would settle, or a low estimate of it."""
+        model, mu = self.model, self.mu[-1]
+        if (level := model.steady_state(mu)) is not None and level < math.inf:
+            return level / (2 if callable(self.schedule) else 1)
+        # The noise of one step at the target, as it builds up along the steepest direction.
+        stated = mu**2 * (model.constants.get("sigma_s", 0) ** 2 or model.constants.get("A", 0))
+        noise = min([stated, *model.started_at(model.centre).exact_moments(mu, 1)])
+        return float(noise / (4 * mu * model.constants.get("delta", 2)))
 
     def printed_rate(self, label: str) -> list[Bound]:
         """(3.111). Its slow regimes have no constant, so the recursion behind them stands in."""

@@ -7,47 +7,56 @@ import numpy as np
 from sgaproof.numeric.inputs import Array
 
 CAPS = (2.0, 8.0, 32.0, 128.0, 1024.0)  # where samples are cut off, in units of the bound
-LIMITS = len(CAPS) + 1  # the limits drawn for each compared point, each a chance to be wrong
+LIMITS = len(CAPS) + 2  # the limits drawn for each compared point, each a chance to be wrong
 
 
-def bernstein_margin(mean: Array, mean_square: Array, count: int, risk: float) -> Array:
-    """How far a true mean can lie to one side of the sample's, for values in [0, 1].
+def bernstein_margin(variance: Array, ceiling: Array | float, count: int, risk: float) -> Array:
+    """How far a true mean can lie to one side of the sample's, for values in [0, ceiling].
 
     This is the empirical Bernstein inequality of Maurer and Pontil (2009, Theorem 4); it fails
     with a chance of at most `risk`.
     """
     if count < 2:
-        return np.full(mean.shape, math.inf)
-    variance = np.maximum(mean_square - mean**2, 0) * count / (count - 1)
+        return np.full(variance.shape, math.inf)
     log = math.log(2) - math.log(risk)
-    return np.asarray(np.sqrt(2 * variance * log / count) + 7 * log / (3 * (count - 1)))
+    return np.asarray(np.sqrt(2 * variance * log / count) + 7 * log * ceiling / (3 * (count - 1)))
+
+
+def upper_limits(means: Array, errors: Array, ceilings: Array, count: int, risk: float) -> Array:
+    """From sample means and their standard errors. Without a sure ceiling there is no limit."""
+    # The squares of tiny samples underflow, and their variance with them.
+    variance = np.where(means > 1e-150, errors**2 * count, math.inf)
+    return np.asarray(np.fmin(means + bernstein_margin(variance, ceilings, count, risk), ceilings))
 
 
 class Tally:
-    """Running sums for several points, each with a bound and a sure ceiling, which may be infinite.
+    """Running sums for lower limits at several points, each with a positive bound.
 
     Cutting samples off only lowers their mean, so a lower limit needs no assumption on the tails.
-    An upper limit needs the ceiling.
+    A few runs that are far above the bound show in their product, whose mean is the product of
+    their means, and to which Markov's inequality applies.
     """
 
-    def __init__(self, bounds: Array, ceilings: Array) -> None:
-        caps = np.vstack([np.outer(CAPS, bounds), ceilings])
-        self._bounded = np.isfinite(caps[-1])
-        self._caps = np.clip(np.nan_to_num(caps), 1e-300, 1e300)
-        self._sums, self._count = np.zeros((2, *caps.shape)), 0
+    def __init__(self, bounds: Array) -> None:
+        self._bounds = np.clip(bounds, 1e-300, 1e300)
+        self._caps = np.outer(CAPS, self._bounds)
+        self._sums, self._logs = np.zeros((2, *self._caps.shape)), np.zeros(len(bounds))
+        self._count = 0
 
     def add(self, samples: Array) -> None:
-        """`samples` has a row for each point. A run that is lost counts as past every cap."""
+        """`samples` has a row for each point."""
         shares = np.empty(samples.shape)
         for k, caps in enumerate(self._caps[..., None]):
-            np.divide(np.fmin(samples, caps, out=shares), caps, out=shares)
+            np.divide(np.minimum(samples, caps, out=shares), caps, out=shares)
             self._sums[:, k] += shares.sum(axis=1), np.einsum("pr,pr->p", shares, shares)
+        self._logs += np.log(samples + self._bounds[:, None]).sum(axis=1)
         self._count += samples.shape[1]
 
-    def limits(self, risk: float) -> tuple[Array, Array]:
-        """The lower and upper limit at each point. `risk` is the share of one of its LIMITS."""
-        mean, mean_square = self._sums / self._count
-        margin = bernstein_margin(mean, mean_square, self._count, risk)
-        lower, upper = (mean - margin) * self._caps, (mean + margin) * self._caps
-        upper = np.minimum(upper[-1], self._caps[-1])
-        return lower[:-1].max(axis=0), np.where(self._bounded, upper, math.inf)
+    def lower_limits(self, risk: float) -> Array:
+        """`risk` is the share of one of a point's LIMITS."""
+        count = self._count
+        mean, mean_square = self._sums / count
+        variance = np.maximum(mean_square - mean**2, 0) * count / max(count - 1, 1)
+        cut = (mean - bernstein_margin(variance, 1, count, risk)) * self._caps
+        product = np.exp((self._logs + math.log(risk)) / count) - self._bounds
+        return np.asarray(np.maximum(cut.max(axis=0), product))

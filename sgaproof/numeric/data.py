@@ -3,16 +3,18 @@
 import csv
 import difflib
 import io
-import math
 import os
 import re
+from collections import deque
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
+from sgaproof.numeric import inputs
+from sgaproof.numeric.cells import BadCell, read_numbers
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.lms import DataLMS
 from sgaproof.numeric.models.logistic import LABELS, Logistic, first_wrong_label
@@ -22,6 +24,10 @@ if TYPE_CHECKING:
 
 SEPARATORS = ",;\t|"
 TITLE_LINES = 20
+SUMMARY = re.compile(
+    r"((grand |sub-?)?totals?|sum|mean|average|(gesamt)?summe|gesamt|mittelwert|somme|totale):?",
+    re.IGNORECASE,
+)
 
 
 def model_from_csv(
@@ -35,11 +41,14 @@ def model_from_csv(
     delimiter: str | None = None,
     decimal: str | None = None,
     start: object = None,
+    taps: int = 1,
+    in_order: bool = False,
 ) -> DataLMS | Logistic:
     """An "lms" or "logistic" model that predicts the column `target` from the `features`.
 
     The features are all the other columns, unless named. `intercept` adds a column of ones.
-    `rho` is the regulariser's weight, which "logistic" needs.
+    `rho` is the regulariser's weight, which "logistic" needs. With `taps`, each feature is a signal
+    whose last so many values predict the target. The rows are drawn independently, or `in_order`.
     """
     if kind not in ("lms", "logistic"):
         raise InputError(f"a data file serves the models lms and logistic, not {kind!r}")
@@ -49,20 +58,39 @@ def model_from_csv(
         )
     names, table, lines = read_columns(path, target, features, delimiter, decimal)
     u, d = table[:, :-1], table[:, -1]
-    if intercept:
-        names, u = ["intercept", *names], np.column_stack([np.ones(len(u)), u])
-    if u.shape[1] == 0:
+    if u.shape[1] == 0 and not intercept:
         raise InputError(f"{path} has no column besides {target!r}")
     if rho is not None and (row := first_wrong_label(d)) is not None:
         raise InputError(
             f"{path}, line {lines[row]}, column {target!r}: found {d[row]:g}; {LABELS}"
         )
+    shown = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
+    columns = f"{target} from {shown}" + f", with {taps} taps" * (taps != 1)
     try:
-        if rho is None:
-            return DataLMS(u, d, names=names, start=start)
-        return Logistic(u, d, rho, start=start)
+        if (taps := inputs.whole("taps", taps)) > 1:
+            u, d = _delay_line(u, taps), d[taps - 1 :]
+            names = [name + f" delayed by {k}" * (k > 0) for name in names for k in range(taps)]
+        if intercept:
+            names, u = ["intercept", *names], np.column_stack([np.ones(len(u)), u])
+        options: dict[str, Any] = {"start": start, "in_order": in_order}
+        model = (
+            DataLMS(u, d, names=names, **options) if rho is None else Logistic(u, d, rho, **options)
+        )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    model.columns = columns + ", and an intercept" * intercept
+    return model
+
+
+def _delay_line(signals: Array, taps: int) -> Array:
+    """Rows of each signal's last values, the newest first. They begin where the line is full."""
+    if taps > len(signals):
+        raise InputError(
+            f"{taps:,} taps need at least as many rows, and there are {len(signals):,}"
+        )
+    inputs.dimension(taps * signals.shape[1])
+    windows = np.lib.stride_tricks.sliding_window_view(signals, taps, axis=0)
+    return windows[:, :, ::-1].reshape(len(windows), taps * signals.shape[1])
 
 
 def read_columns(
@@ -79,13 +107,12 @@ def read_columns(
     text = read_text(path)
     delimiter, title_lines = _layout(text, target, delimiter or SEPARATORS)
     body = "\n" * title_lines + text.split("\n", title_lines)[-1]
-    decimal = decimal or _decimal_mark(path, body, delimiter)
     reader = _reader(io.StringIO(body), delimiter, strict=True)
     rows = (row for row in reader if any(map(str.strip, row)))
     try:
         header = [name.strip() for name in next(rows, [])]
         columns = _choose(f"{path}, line {reader.line_num}", header, target, features)
-        table, lines = [], []
+        cells, lines, last_rows = [], [], deque[list[str]](maxlen=5)
         for row in rows:
             place = f"{path}, line {reader.line_num}"
             if any(map(str.strip, row[len(header) :])) or len(row) < len(_named(header)):
@@ -94,13 +121,33 @@ def read_columns(
                 )
             if features is None and len(columns) < len(header):
                 _refuse_unnamed(place, header, row)
-            table.append(np.array([_number(row[k], decimal, place, header[k]) for k in columns]))
+            cells.append([row[k] for k in columns])
             lines.append(reader.line_num)
+            last_rows.append(row)
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}") from None
-    if not table:
+    if not cells:
         raise InputError(f"{path} has a header, but no rows")
-    return [header[k] for k in columns[:-1]], np.array(table), lines
+    names = [header[k] for k in columns]
+    try:
+        table = read_numbers(cells, decimal, usual="." if delimiter == "," else None)
+    except BadCell as bad:
+        place = f"{path}, line {lines[bad.row]}, column {names[bad.column]!r}"
+        raise InputError(f"{place}: {bad}") from None
+    if back := _summary_row(table, last_rows):
+        raise InputError(f"{path}, line {lines[-back]}: this row sums up the others; remove it")
+    return names[:-1], table, lines
+
+
+def _summary_row(table: Array, last_rows: Sequence[list[str]]) -> int:
+    """How far from the end there is a row of totals, by its label or its numbers; 0 if none."""
+    labelled = [any(SUMMARY.fullmatch(cell.strip()) for cell in row) for row in last_rows]
+    if any(labelled) and all(labelled[labelled.index(True) :]) and not labelled[0]:
+        return len(labelled) - labelled.index(True)
+    with np.errstate(all="ignore"):
+        above, last = table[:-1], table[-1]
+        sums = len(above) >= 4 and np.allclose(above.sum(axis=0), last, rtol=1e-4, atol=0)
+    return int(sums and (abs(last) > 2 * abs(above).max(axis=0)).any())
 
 
 def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> "Reader":
@@ -120,17 +167,6 @@ def _layout(text: str, target: str, separators: str) -> tuple[str, int]:
                 return mark, number
         widest = max(widest, *map(len, filled.values()))
     return separators[0], 0
-
-
-def _decimal_mark(path: str | os.PathLike[str], body: str, delimiter: str) -> str:
-    """Where commas do not separate the cells, the numbers tell the mark, unless all are 1,234."""
-    numbers = re.findall(r"\d*[.,]\d+", body.strip().partition("\n")[2]) if delimiter != "," else []
-    telling = [number for number in numbers if not re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number)]
-    if numbers and not telling:
-        raise InputError(
-            f"{path}: {numbers[0]} may be thousands or a decimal; give the decimal mark"
-        )
-    return "," if telling and "," in telling[0] else "."
 
 
 def _named(header: list[str]) -> list[str]:
@@ -177,24 +213,3 @@ def _refuse_unnamed(place: str, header: list[str], row: list[str]) -> None:
             raise InputError(
                 f"{place}: column {k} has data but no name; name it, or list the features"
             )
-
-
-def _number(cell: str, decimal: str, place: str, column: str) -> float:
-    text = cell.replace("−", "-")
-    try:
-        # With a decimal comma, a point separates thousands; float() would also take "1_000".
-        plain = "_" not in text and not (decimal == "," and "." in text)
-        if plain and math.isfinite(value := float(text.replace(decimal, "."))):
-            return value
-    except ValueError:
-        pass
-    place = f"{place}, column {column!r}"
-    if not cell.strip():
-        raise InputError(f"{place}: the cell is empty; fill it, or remove the row")
-    hint = "mend it, or list the features without this column"
-    if re.fullmatch(r"[-+]?[\d.,]*\d(e[-+]?\d+)?", text.strip(), re.IGNORECASE) and set(text) & {
-        ",",
-        ".",
-    }:
-        hint = f"the decimal mark is set to {decimal!r}, and thousands take no separator"
-    raise InputError(f"{place}: {cell.strip()[:40]!r} is not a finite number; {hint}")

@@ -1,11 +1,18 @@
 """Ensembles of runs, on threads or any executor, with the same bits either way."""
 
+import pickle
 import sys
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +21,7 @@ import numpy as np
 from sgaproof.errors import InputError, LimitError
 from sgaproof.numeric import inputs, schedules
 from sgaproof.numeric.blocks import Block, Job
+from sgaproof.numeric.failures import TRANSIENT, Failure, failure
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.base import Model
 from sgaproof.numeric.run import Run
@@ -21,6 +29,7 @@ from sgaproof.numeric.run import Run
 if TYPE_CHECKING:
     from sgaproof.calculus.instances.instance import Instance
 
+STEPS = 2_000  # unless more or fewer are asked for
 MAX_POINTS = 10**7  # steps times step-sizes
 MAX_STATE = 10**6  # the state's entries times step-sizes
 MAX_WORKERS = 1_024
@@ -32,7 +41,7 @@ def simulate(
     model: "Model | Instance",
     mu: Any = None,
     runs: int = 10_000,
-    steps: int = 2_000,
+    steps: int | None = None,
     seed: int = 0,
     workers: int = 1,
     *,
@@ -42,7 +51,8 @@ def simulate(
 
     `mu` is a constant, `Harmonic(tau)`, a function of the index i = 0, 1, ..., or a list of these,
     which then share their draws. `workers` threads, or an `executor`, share the runs; neither
-    changes a bit of the result. A run that overflows is warned of, with its step.
+    changes a bit of the result. There are 2,000 `steps` by default, or one for each row of a pass
+    in order. A run that diverges, or meets an operation such as 0/0, is warned of, with its step.
 
     The model may be a setting's example. Its own step-size is then the default.
 
@@ -56,7 +66,7 @@ def simulate(
 
         model, mu = model_and_step(model, mu)
     run = ensemble(model, mu, runs, steps, seed, workers, executor)
-    for note in run.divergences():
+    for note in run.failures():
         warnings.warn(note, RuntimeWarning, stacklevel=2)
     return run
 
@@ -65,12 +75,14 @@ def ensemble(
     model: Model,
     mu: schedules.StepSizes,
     runs: int,
-    steps: int,
+    steps: int | None,
     seed: int,
     workers: int,
     executor: Executor | None,
     marks: tuple[int, ...] = (),
     watch: Callable[[Array], None] = lambda squared: None,
+    *,
+    prepared: Model | None = None,
 ) -> Run:
     """`simulate`, which also shows `watch` each block's squared errors at the marked steps."""
     runs, steps, each = check_job(model, mu, runs, steps)
@@ -82,26 +94,55 @@ def ensemble(
             "executor must be a concurrent.futures.Executor, such as client.get_executor()"
         )
     sizes = np.column_stack([schedules.values(schedule, steps) for schedule in each])
-    job = Job(model.prepared(runs * sizes.size), sizes, runs, seed, marks)
-    sums = np.zeros((*sizes.shape, 3))
-    with closing(_in_order(job, workers, executor)) as blocks:
-        for block in _with_progress(blocks, job.blocks):
-            with np.errstate(all="ignore"):
-                sums += block.sums
+    job = Job(prepared or model.prepared(runs * sizes.size), sizes, runs, seed, marks)
+    if isinstance(executor, ProcessPoolExecutor):
+        _check_that_it_travels(job.model)
+    sums, lost = np.zeros((*sizes.shape, 3)), np.full((len(each), 2), (steps, 0))
+    with closing(_in_order(job, workers, executor)) as blocks, np.errstate(all="ignore"):
+        for number, block in enumerate(_with_progress(blocks, job.blocks)):
+            sums += block.sums
+            if not (finite := np.isfinite(sums[:, :, 0])).all():
+                first = np.where(finite.all(axis=0), steps, finite.argmin(axis=0))
+                sooner = first < lost[:, 0]
+                lost[sooner, 0], lost[sooner, 1] = first[sooner], number
             watch(block.marked)
-    return Run(model, each, schedules.is_list(mu), runs, seed, sums.T / runs)
+        means, start = sums.T / runs, model.squared_error(model.state)
+    failed: list[Failure | None] = [None] * len(each)
+    for k, (step, number) in enumerate(lost.tolist()):
+        if step < steps:
+            cause = _passing_overflow(model, each[k], sizes[-1, k]) or job.fault(number, k, step)
+            failed[k] = failure(start, means[0, k, :step], cause)
+    return Run(model, each, schedules.is_list(mu), runs, seed, means, failed)
+
+
+def _passing_overflow(model: Model, schedule: schedules.Schedule, last: float) -> str:
+    """Large early steps may overflow a recursion that is known to converge."""
+    late = schedule(10**12) if isinstance(schedule, schedules.Harmonic) else last
+    with np.errstate(all="ignore"):
+        level = model.steady_state(late) if callable(schedule) else None
+    return TRANSIENT if level is not None and level < np.inf else ""
+
+
+def _check_that_it_travels(model: Model) -> None:
+    try:
+        pickle.dumps(model)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InputError(
+            f"the model cannot be sent to other processes ({error}); define its functions with "
+            "def at the top of a module, or use workers= in place of the executor"
+        ) from None
 
 
 def check_job(
-    model: Model, mu: schedules.StepSizes, runs: int, steps: int
+    model: Model, mu: schedules.StepSizes, runs: int, steps: int | None
 ) -> tuple[int, int, list[schedules.Schedule]]:
+    """The runs, the steps and the schedules. A pass in order is the same in every run."""
     if not isinstance(model, Model):
         raise InputError(f"a model such as LMS(...) or Update(...) is needed, not {model!r}")
-    runs, steps, each = (
-        inputs.whole("runs", runs),
-        inputs.whole("steps", steps),
-        schedules.schedules(mu),
-    )
+    runs, each = inputs.whole("runs", runs), schedules.schedules(mu)
+    steps = (model.length or STEPS) if steps is None else inputs.whole("steps", steps)
+    if model.length and steps > model.length:
+        raise InputError(f"one pass over the rows has {model.length:,} steps, not {steps:,}")
     for what, count, limit in (
         ("steps", steps, MAX_POINTS),
         ("entries", model.state.size, MAX_STATE),
@@ -110,7 +151,7 @@ def check_job(
             raise LimitError(
                 f"{count:,} {what} for {len(each):,} step-size(s); the limit is {limit:,} in all"
             )
-    return runs, steps, each
+    return 1 if model.length else runs, steps, each
 
 
 def _in_order(job: Job, workers: int, executor: Executor | None) -> Generator[Block, None, None]:
@@ -128,12 +169,18 @@ def _in_order(job: Job, workers: int, executor: Executor | None) -> Generator[Bl
     with ExitStack() as stack:
         pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
         stack.callback(lambda: [future.cancel() for future in waiting])
-        for first in numbers[::bundle]:
-            waiting.append(pool.submit(Job.run, job, numbers[first : first + bundle]))
-            if len(waiting) >= tasks:
+        try:
+            for first in numbers[::bundle]:
+                waiting.append(pool.submit(Job.run, job, numbers[first : first + bundle]))
+                if len(waiting) >= tasks:
+                    yield from waiting.popleft().result()
+            while waiting:
                 yield from waiting.popleft().result()
-        while waiting:
-            yield from waiting.popleft().result()
+        except BrokenExecutor:
+            raise InputError(
+                "a worker of the executor stopped; each must be able to import the model's "
+                "functions, and a script needs the guard if __name__ == '__main__'"
+            ) from None
 
 
 def _with_progress(blocks: Iterator[Block], count: int) -> Iterator[Block]:

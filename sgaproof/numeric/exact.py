@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.inputs import SINGULAR, Array
 from sgaproof.numeric.laws import Law, product
 
 MAX_TENSOR = 36**2  # entries of a moment tensor: dimension 35 at order 2, and 5 at order 4
@@ -33,6 +33,11 @@ class Recursion(ABC):
     @abstractmethod
     def harmonic_limit(self, tau: float) -> float:
         """The limit of i times the second moment under steps tau/(i+1); it may be infinite."""
+
+    @property
+    @abstractmethod
+    def is_driven(self) -> bool:
+        """Whether the noise has a part in every mode, so that an unstable one surely grows."""
 
     @cached_property
     def ceiling(self) -> float:
@@ -59,6 +64,10 @@ class Modes(Recursion):
     b: Array
     c: Array
     n: Array
+
+    @property
+    def is_driven(self) -> bool:
+        return bool(self.n.min() > 0)
 
     def curve(self, error: Array, mu: Array) -> Array:
         p, moments = (error**2).reshape(len(self.a), -1).sum(axis=1), np.empty(len(mu))
@@ -104,6 +113,19 @@ class Monomials(Recursion):
         )
         square = np.diag([1.0] * (size - 1) + [0.0]).ravel()
         self._read = (square if order == 2 else np.kron(square, square)) @ spread
+
+    @property
+    def is_driven(self) -> bool:
+        own = self._degrees == 2
+        rows, columns = self._factors[own].T[:2]
+        noise = np.zeros((columns.max() + 1,) * 2)
+        noise[columns, rows] = self._terms[1][own, -1]
+        powers = np.linalg.eigvalsh(noise)
+        return bool(powers[0] > SINGULAR * powers[-1])
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self._terms).all())
 
     def _change(self, mu: float) -> Array:
         return np.tensordot(mu ** np.arange(1, len(self._terms) + 1), self._terms, 1)
@@ -177,7 +199,7 @@ def _mean_powers(
 def affine_recursion(
     gains: Callable[[Array], Array], laws: Sequence[tuple[Law, int]], size: int, order: int
 ) -> Recursion | None:
-    """The recursion of an update e <- e - mu G (e, 1), unless it is too large.
+    """The recursion of an update e <- e - mu G (e, 1), unless it is too large, or overflows.
 
     `gains` maps draws to G, and each law comes with the degree of G in its entries.
     """
@@ -185,7 +207,11 @@ def affine_recursion(
     count = math.prod(law.atom_count(degree * order) for law, degree in laws)
     if tensor > MAX_TENSOR or count > MAX_ATOMS or count * tensor**2 > MAX_PRODUCTS:
         return None
-    return Monomials(gains, product([law.atoms(degree * order) for law, degree in laws]), order)
+    with np.errstate(all="ignore"):
+        found = Monomials(
+            gains, product([law.atoms(degree * order) for law, degree in laws]), order
+        )
+    return found if found.is_finite else None
 
 
 def enumerate_paths(

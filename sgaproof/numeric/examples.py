@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -22,15 +22,16 @@ from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, all_of, norm
 from sgaproof.kernel.terms import Term, as_term, subterms, variable
 from sgaproof.numeric import exact, schedules
+from sgaproof.numeric.comparisons import Bound, Comparison, Comparisons
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.proved import Proved
 from sgaproof.numeric.programs import Program
-from sgaproof.numeric.verdicts import Bound, Comparison, Comparisons, compare
+from sgaproof.numeric.verdicts import compare
 from sgaproof.search.algebraic import Irrational, Undecided, to_float
 from sgaproof.search.exact import Undefined
 
 EARLIER = variable("_earlier")
-RESOLUTION, ROUNDING = 1e-9, 1e-14  # as shares of the scale of a model
+FAR = 2**100  # a mean at which a recursion's slope is read, so that its constant cannot hide it
 
 
 class Curve(NamedTuple):
@@ -72,8 +73,8 @@ def _watched(instance: Instance) -> Term:
     return norm(x - best[0] if best and x.sort == VECTOR else x) ** 2
 
 
-def _of_the_index(instance: Instance, term: Term) -> Callable[[float], float]:
-    """A term in the index alone, in floating point."""
+def _in_the_index(instance: Instance, term: Term) -> Term:
+    """A term in the index alone, with rational numbers."""
     k = instance.setting.index
     frame = Frame(instance.tree, None, {k: ANY})
 
@@ -82,20 +83,41 @@ def _of_the_index(instance: Instance, term: Term) -> Callable[[float], float]:
         irrational = fixed and isinstance(frame(part), Irrational)
         return as_term(Fraction(to_float(frame(part)))) if irrational else None
 
-    return Program("k", {ANY: "k"}, scalars.symbolic(frame(replace(term, rounded)))).function()
+    return scalars.symbolic(frame(replace(term, rounded)))
 
 
-def _by_index(instance: Instance, term: Term, indices: Any) -> Array:
-    function = _of_the_index(instance, term)
-    with np.errstate(all="ignore"):
-        return np.array([function(index) for index in np.asarray(indices, float)], float)
+def _by_index(instance: Instance, term: Term, indices: Array) -> Array:
+    """In double precision; or with many digits, if that overflows or is seen to cancel."""
+    from mpmath import mp
+
+    term = _in_the_index(instance, term)
+    quick, precise = (Program("k", {ANY: "k"}, term, x).function() for x in (False, True))
+
+    def rounded(index: float) -> float:
+        with np.errstate(all="ignore"):
+            return float(quick(np.float64(index)))
+
+    def exactly(index: float) -> float:
+        try:
+            with mp.workdps(60):
+                return float(precise(mp.mpf(index)))
+        except (ZeroDivisionError, TypeError):  # in a branch that is not taken, or else here too
+            return rounded(index)
+
+    with suppress(FloatingPointError), np.errstate(all="ignore", over="raise"):
+        values = np.array([quick(index) for index in indices.astype(float)], float)
+        spots = np.unique(np.geomspace(1, len(indices), 8).round().astype(int)) - 1
+        checks = [exactly(index) for index in indices[spots].tolist()]
+        if np.allclose(values[spots], checks, rtol=1e-10, atol=1e-305):
+            return values
+    return np.array([exactly(index) for index in indices.tolist()])
 
 
 def _own_schedule(instance: Instance) -> schedules.Schedule:
     step = instance.setting.step
     if step is None or step.op != "call":
         return 1.0 if step is None else to_float(instance.value(step))
-    function = _of_the_index(instance, step)
+    function = Program("k", {ANY: "k"}, _in_the_index(instance, step)).function()
 
     def schedule(i: int) -> float:
         with np.errstate(all="ignore"):
@@ -125,40 +147,55 @@ def _at_step(model: Proved, schedule: schedules.Schedule) -> Instance | None:
     return instance.but(**{(step.args[0] if step.args else step).name: sizes})
 
 
-def _values(instance: Instance, curve: Curve, shift: int, steps: int) -> Array:
-    """The bound after 1, 2, ... updates; infinite where the result claims nothing."""
-    k, indices = instance.setting.index, np.arange(1, steps + 1) + shift
+def _values(
+    instance: Instance, curve: Curve, model: Proved, steps: int, mu: schedules.Schedule | None
+) -> Array:
+    """The bound after 1, 2, ... updates; infinite where the result claims nothing.
+
+    Given `mu`, a recursion bounds each mean by the exact one before it, as far as those are known.
+    From there on it is unrolled, which gives a weaker claim.
+    """
+    k, indices = instance.setting.index, np.arange(1, steps + 1) + model.shift
     conditions = all_of(h for h in curve.result.hypotheses if k in h.variables)
     if conditions.random:
         raise Undecided("a condition on the state")
     if EARLIER not in curve.bound.variables:
         values = _by_index(instance, curve.bound, indices)
         return np.where(_by_index(instance, conditions, indices) > 0, values, math.inf)
-    added, once, twice = (
-        _by_index(instance, replace(curve.bound, {EARLIER: as_term(n)}), indices) for n in (0, 1, 2)
+    added, once, far = (
+        _by_index(instance, replace(curve.bound, {EARLIER: as_term(n)}), indices)
+        for n in (0, 1, FAR)
     )
-    rates, stated = once - added, np.arange(steps)
+    rates, stated = (far - added) / float(FAR), np.arange(steps)
     if not _by_index(instance, conditions, stated).all() or (rates < 0).any():
         raise Undecided("the recursion cannot be unrolled")
-    if not np.allclose(twice - once, rates):
+    if not np.allclose(added + rates, once, atol=0):
         raise Undecided("the recursion is not linear")
-    start = Frame(instance.tree, None, {k: Fraction(shift)})(E(curve.quantity))
-    return exact.unroll(rates, added, to_float(start))
+    start = Frame(instance.tree, None, {k: Fraction(model.shift)})(E(curve.quantity))
+    means = np.append(to_float(start), [] if mu is None else model.exact_moments(mu, steps))
+    n = int(np.logical_and.accumulate(np.isfinite(means)).sum()) - 1
+    return np.append(
+        rates[:n] * means[:n] + added[:n], exact.unroll(rates[n:], added[n:], means[n])
+    )
 
 
 def _bounds(
-    model: Proved, instance: Instance, steps: int, labels: Collection[str] | None = None
+    model: Proved,
+    instance: Instance,
+    steps: int,
+    labels: Collection[str] | None = None,
+    mu: schedules.Schedule | None = None,
 ) -> Iterator[Bound]:
     """The results that bound a whole curve, where their hypotheses hold."""
     for curve in _curves(instance):
         result, k = curve.result, instance.setting.index
         general = [h for h in result.hypotheses if h in result.context and k not in h.variables]
         if (labels is None or result.label in labels) and all(map(instance.meets, general)):
-            with suppress(Undecided, Undefined, InputError):
+            with suppress(Undecided, Undefined, InputError), np.errstate(all="ignore"):
                 same = normal.same(model.watched, curve.quantity)
                 own = model if same else Proved(model.instance, curve.quantity, model.steered)
-                values = _values(instance, curve, own.shift, steps)
-                if not np.isnan(values).any():
+                values = _values(instance, curve, own, steps, mu)
+                if (values > -math.inf).all():
                     yield Bound(result.label, values, model=None if same else own)
 
 
@@ -171,29 +208,35 @@ def learning_bounds(
     return [("printed", f"bound ({bound.label})", bound.values) for bound in bounds[-1:]]
 
 
-def _resolved(bound: Bound, model: Any) -> Bound:
-    """A bound so small that rounding could break it claims nothing."""
-    clear = np.abs(bound.values) > RESOLUTION * model.scale
-    values = np.where(clear, bound.values + ROUNDING * model.scale, math.inf)
-    return Bound(bound.label, values, model=bound.model)
-
-
-def _comparison(finding: Finding, schedule: schedules.Schedule) -> Comparison:
-    mu = schedules.describe(schedule)
+def _comparison(finding: Finding) -> Comparison:
     if finding.status in ("unknown", "not_applicable"):
-        return Comparison(finding.label, "not_applicable", reason=finding.reason, mu=mu)
+        return Comparison(finding.label, "not_applicable", reason=finding.reason)
     bound, seen = (None if x is None else to_float(x) for x in (finding.right, finding.left))
     place = finding.sides if finding.status == "violated" else finding.scope
     reason = "" if finding.slack is not None else f"exactly ({place})"
     return Comparison(
-        finding.label, finding.status, finding.slack, bound, seen, "exact", place, reason, mu
+        finding.label, finding.status, finding.slack, bound, seen, "exact", place, reason
     )
+
+
+def _verdict(instance: Instance, result: Result, along: Comparison | None) -> Comparison:
+    """From the exact check of the first indices, and from the run if it speaks of the result."""
+    early = _comparison(instance.check(result))
+    found = early if early.status == "violated" or not along else along
+    general = [h for h in result.hypotheses if h in result.context]
+    general = [h for h in general if instance.setting.index not in h.variables]
+    if found.status == "violated" and not instance.realises(general):
+        doubt = "but a hypothesis was checked only at some indices or points, and may fail too"
+        return Comparison(
+            found.label, "not_applicable", reason=f"it fails ({found.place}), {doubt}"
+        )
+    return found
 
 
 def confirm(
     instance: Instance,
     mu: schedules.StepSizes | None,
-    *job: int,
+    *job: Any,
     labels: Collection[str] | None,
     **options: Any,
 ) -> Comparisons:
@@ -203,26 +246,24 @@ def confirm(
     results = [r for r in instance.argued if labels is None or r.label in labels]
     if not results:
         raise InputError("the setting has no labelled result" + " of that name" * bool(labels))
-    each = {}
+    each, covered = {}, {}
     for schedule in schedules.schedules(mu):
         if (own := _at_step(model, schedule)) is None:
             raise InputError("the hypotheses cannot be checked on this mu; give it in the example")
         each[schedule] = own
 
     def bounds(schedule: schedules.Schedule, steps: int) -> list[Bound]:
-        found = _bounds(model, each[schedule], steps, labels)
-        return [_resolved(bound, bound.model or model) for bound in found]
+        found = _bounds(model, each[schedule], steps, labels, schedule)
+        claims = [bound for bound in found if (bound.values < math.inf).any()]
+        covered[schedule] = dict.fromkeys(bound.label for bound in claims)
+        return claims
 
     verdicts = compare(model, mu, bounds, *job, **options)
-    along = {(one.label, one.mu): one for one in verdicts if one.status != "not_applicable"}
+    of_the_runs = iter(list(verdicts))
     verdicts.clear()
-    for schedule, own in each.items():
+    for schedule in schedules.schedules(mu):
+        along = {label: next(of_the_runs) for label in covered[schedule]}
         for result in results:
-            early = _comparison(own.check(result), schedule)
-            late = along.get((early.label, early.mu), early)
-            assumed = [h for h in result.hypotheses if h in result.context]
-            if late.status == "violated" and not own.realises(assumed):
-                doubt = "a hypothesis was checked only at some indices or points, and may fail"
-                late = dataclasses.replace(late, reason=doubt)
-            verdicts.append(early if early.status == "violated" else late)
+            found = _verdict(each[schedule], result, along.get(result.label))
+            verdicts.append(dataclasses.replace(found, mu=schedules.describe(schedule)))
     return verdicts

@@ -12,6 +12,7 @@ from sgaproof.errors import InputError, LimitError
 Array = NDArray[Any]
 
 MAX_DIMENSION = 5_000
+MAX_SCALE = 1e60
 SINGULAR = 1e-13  # an eigenvalue this far below the largest is lost in rounding
 
 
@@ -56,6 +57,13 @@ def nonnegative(name: str, value: Any, *, strictly: bool = False) -> float:
     return float(numbers.item())
 
 
+def moderate(name: str, value: Any) -> float:
+    """The size of a noise, whose fourth power the bounds take."""
+    if (size := nonnegative(name, value)) > MAX_SCALE:
+        raise LimitError(f"{name} is {size:g}; the limit is {MAX_SCALE:g}, so rescale the model")
+    return size
+
+
 def whole(name: str, value: Any, least: int = 1) -> int:
     """A count; 1e4 is accepted as one."""
     try:
@@ -94,7 +102,17 @@ def spectrum(
             f"{name} is singular or not positive definite: its least eigenvalue is "
             f"{values.min():.3g} and its largest {values.max():.3g}"
         )
-    return values, vectors
+    return within_range(name, values), vectors
+
+
+def within_range(name: str, eigenvalues: Array) -> Array:
+    """The bounds take fourth powers of the curvature, which must neither overflow nor vanish."""
+    if not 1 / MAX_SCALE < eigenvalues.max() < MAX_SCALE:
+        raise LimitError(
+            f"the largest eigenvalue of {name} is {eigenvalues.max():.3g}, and double precision "
+            f"needs one between {1 / MAX_SCALE:g} and {MAX_SCALE:g}; rescale it"
+        )
+    return eigenvalues
 
 
 def rows(name: str, value: Any, *, allow_complex: bool = False) -> Array:

@@ -144,6 +144,16 @@ class Finite(Law):
         return f"Finite({len(self.values)} rows of {self.size})"
 
 
+class InOrder(Finite):
+    """The given rows, one after another."""
+
+    generator = "in_order"
+
+    @cached_property
+    def table(self) -> Array:
+        return self.values.ravel()
+
+
 FAMILIES: dict[str, type[Independent]] = {"gaussian": Gaussian, "uniform": Uniform, "sign": Signs}
 
 
@@ -175,7 +185,7 @@ def sum_moments(terms: Sequence[Array], weights: Array, order: int) -> Array:
 def centred_noise(noise: str | Finite, name: str, size_of_noise: float | None, size: int) -> Law:
     """Additive noise: a family with the root mean square norm `size_of_noise`, or a finite law."""
     if not isinstance(noise, Finite):
-        norm = 1.0 if size_of_noise is None else inputs.nonnegative(name, size_of_noise)
+        norm = 1.0 if size_of_noise is None else inputs.moderate(name, size_of_noise)
         return family("noise", noise)(size, norm / math.sqrt(size))
     if size_of_noise is not None:
         raise InputError(f"a finite noise law has its own power; leave {name} out")

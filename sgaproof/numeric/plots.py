@@ -2,30 +2,41 @@
 
 import io
 import math
-import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.files import write_atomically
+from sgaproof.files import File, check_outputs, write_output
 from sgaproof.numeric import schedules
 from sgaproof.numeric.bounds import learning_bounds, steady_bounds
+from sgaproof.numeric.engine import MAX_POINTS, ensemble
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.run import Run
 
 POINTS = 1_000  # drawn of a curve, however long the run
 STYLES = {"exact": ("-", "black"), "printed": ("--", "tab:red"), "sharper": ("-.", "tab:green")}
+IN_ORDER = "tab:purple"
 COLOURS = ["C0", "C1", "C4", "C5", "C6", "C8", "C9", "C7"]
 
 
-def plot(run: Run, path: str | os.PathLike[str] | None = None) -> Any:
+def format_of(path: File | None) -> str:
+    """The format that a path's suffix asks for, if a plot can be drawn and saved in it."""
+    if not find_spec("matplotlib"):
+        raise InputError("plots need matplotlib: pip install matplotlib")
+    kind = Path(path or "").suffix[1:].lower() or "png"
+    if kind not in ("png", "pdf", "svg", "jpg", "jpeg", "eps"):
+        raise InputError(f"cannot save a plot as .{kind}; use .png, .pdf or .svg")
+    return kind
+
+
+def plot(run: Run, path: File | None = None, force: bool = False) -> Any:
     """The figure of a run, saved in the format of the path's suffix if one is given."""
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise InputError("plots need matplotlib: pip install matplotlib") from None
+    kind = format_of(path)
+    check_outputs(path, force=force)
+    from matplotlib.figure import Figure
 
     class Shown(Figure):
         def _repr_png_(self) -> bytes:
@@ -34,10 +45,12 @@ def plot(run: Run, path: str | os.PathLike[str] | None = None) -> Any:
 
     constant = not any(map(callable, run.schedules))
     # A setting's results give no curve against the step, and one point would say nothing.
-    steady = constant and (len(run.schedules) > 1 or not run.model.own_results)
+    steady = (
+        constant and not run.model.length and (len(run.schedules) > 1 or not run.model.own_results)
+    )
     figure = Shown(figsize=(11 if steady else 6.5, 4.4), dpi=130, layout="constrained")
     panels = figure.subplots(1, 1 + steady, squeeze=False)[0]
-    figure.suptitle(f"{run.model.name}, {run.runs:,} runs", parse_math=False)
+    figure.suptitle(f"{run.model.name}, {run.runs:,} run{'s' * (run.runs > 1)}", parse_math=False)
     with np.errstate(all="ignore"):
         _learning_curves(panels[0], run, logarithmic=not constant)
         if steady:
@@ -48,19 +61,21 @@ def plot(run: Run, path: str | os.PathLike[str] | None = None) -> Any:
         for text in panel.legend(fontsize="small", framealpha=0.9).get_texts():
             text.set_parse_math(False)
     if path is not None:
-        write_atomically(path, _render(figure, Path(path).suffix[1:].lower() or "png"))
+        write_output(path, _render(figure, kind), force)
     return figure
 
 
 def _render(figure: Any, kind: str) -> bytes:
-    if kind not in ("png", "pdf", "svg", "jpg", "jpeg", "eps"):
-        raise InputError(f"cannot save a plot as .{kind}; use .png, .pdf or .svg")
     figure.savefig(content := io.BytesIO(), format=kind)
     return content.getvalue()
 
 
 def _decibels(values: Any) -> Array:
     return np.asarray(10 * np.log10(np.where(np.isfinite(values), values, np.nan)))
+
+
+def _exact(run: Run) -> str:
+    return "exact for independent rows" if run.model.rows and not run.model.length else "exact"
 
 
 def _learning_curves(panel: Any, run: Run, logarithmic: bool) -> None:
@@ -70,24 +85,32 @@ def _learning_curves(panel: Any, run: Run, logarithmic: bool) -> None:
     for k, schedule in enumerate(run.schedules):
         colour, (m2, _, se2, _) = COLOURS[k % len(COLOURS)], run.table[:, k, steps - 1]
         name = f"{run.model.step_name} = {schedules.describe(schedule)}"
-        name += f", diverged at step {run.lost_at[k]}" if run.lost_at[k] else ""
+        name += f", {run.failed[k]}" if run.failed[k] else ""
         panel.plot(steps, _decibels(m2), color=colour, linewidth=2, alpha=0.8, label=name)
         band = _decibels(np.maximum(m2 - 2 * se2, m2 / 100)), _decibels(m2 + 2 * se2)
         panel.fill_between(steps, *band, color=colour, alpha=0.25, linewidth=0)
-        curves = [("exact", "exact", run.model.exact_moments(schedule, run.steps))]
+        if (one_pass := run.in_order) and one_pass is not run:
+            taken = steps[steps <= one_pass.steps]
+            errors = _decibels(one_pass.table[0, k, taken - 1])
+            panel.plot(taken, errors, ":", color=colour if several else IN_ORDER, linewidth=1.5)
+            legend["one pass in file order"] = ":", "black" if several else IN_ORDER
+        curves = [("exact", _exact(run), run.model.exact_moments(schedule, run.steps))]
         for kind, label, values in curves + learning_bounds(run.model, schedule, run.steps):
             if len(values) == run.steps:
                 dashes, own = STYLES[kind]
                 shown = colour if several and kind != "exact" else own
                 panel.plot(steps, _decibels(values[steps - 1]), dashes, color=shown, linewidth=1)
                 legend[label] = dashes, "black" if several else own
-    panel.fill_between([], [], color="gray", alpha=0.25, linewidth=0, label="±2 standard errors")
+    if run.runs > 1:
+        shade = {"color": "gray", "alpha": 0.25, "linewidth": 0}
+        panel.fill_between([], [], **shade, label="±2 standard errors")
     for label, (dashes, colour) in legend.items():
         panel.plot([], [], dashes, color=colour, linewidth=1, label=label)
     # A diverging curve leaves by the top, and does not flatten the others.
     start = _decibels(run.table[0, :, 0])
-    settled = _decibels(run.table[0][[not step for step in run.lost_at]])
-    if any(run.lost_at) and np.isfinite(settled).any():
+    settled = _decibels(run.table[0][[not failure for failure in run.failed]])
+    soars = run.in_order and run.in_order.table[0].max() > 1e3 * run.table[0].max()
+    if (any(run.failed) or soars) and np.isfinite(settled).any():
         low, high = settled[np.isfinite(settled)].min(), np.nanmax([*start, np.nanmax(settled)])
         panel.set_ylim(low - 3, high + 20)
     panel.set(xscale="log" if logarithmic else "linear", xlabel="updates", title="Learning curves")
@@ -97,7 +120,7 @@ def _steady_state(panel: Any, run: Run) -> None:
     model, used = run.model, np.array(run.schedules, dtype=float)
     curves = steady_bounds(model)
     if (recursion := model.recursion(2)) and recursion.ceiling:
-        curves.insert(0, ("exact", "exact", np.vectorize(recursion.limit), recursion.ceiling))
+        curves.insert(0, ("exact", _exact(run), np.vectorize(recursion.limit), recursion.ceiling))
     curves = [curve for curve in curves if 0 < curve[3] < math.inf]
     lowest = min([*used, *(curve[3] for curve in curves)]) / 10
     for kind, label, function, ceiling in curves:
@@ -112,6 +135,8 @@ def _steady_state(panel: Any, run: Run) -> None:
     settled = (abs(before / last - 1) < 0.05) & (run.steps >= 40)
     if recursion:
         settled &= abs(last / [recursion.limit(mu) for mu in used] - 1) < 0.25
+    else:  # a curve is also level if the step is too small to move it
+        settled &= abs(np.log(last / run.table[0, :, 0])) > math.log(2)
     for mask, face, label in (
         (settled, "tab:blue", "simulated"),
         (~settled, "none", "not yet settled"),
@@ -119,6 +144,25 @@ def _steady_state(panel: Any, run: Run) -> None:
         if (mask := mask & np.isfinite(_decibels(last))).any():
             points = used[mask], _decibels(last[mask])
             panel.plot(*points, "o", color="tab:blue", markerfacecolor=face, label=label)
+    if run.in_order:
+        _passes_in_order(panel, run.in_order, lowest, max([*used, *(c[3] for c in curves)]))
     panel.set_xscale("log")
     panel.set_xlabel(f"step-size {model.step_name}", parse_math=False)
     panel.set_title("Steady state")
+
+
+def _passes_in_order(panel: Any, one_pass: Run, lowest: float, highest: float) -> None:
+    """A time series may blow up at a far smaller step than the same rows drawn independently."""
+    model, steps = one_pass.model, min(one_pass.steps, MAX_POINTS // 100)
+    mu = np.geomspace(lowest, highest, 100)
+    errors = ensemble(model, mu, 1, steps, one_pass.seed, 1, None).table[0]
+    ends = _decibels(errors[:, -max(steps // 4, 1) :].mean(axis=1))
+    label = f"end of one pass over {steps:,} rows in file order"
+    start = model.squared_error(model.state)
+    usual = max(start, np.median(errors.max(axis=1)[:10]))
+    for k in np.flatnonzero(~(errors.max(axis=1) < 1e4 * usual))[:1]:
+        label += f",\nwhich blows up at {mu[k]:.2g}"
+        panel.axvline(mu[k], color=IN_ORDER, linestyle=":", linewidth=1)
+    top = max(panel.get_ylim()[1], _decibels(usual) + 20)
+    panel.plot(mu, np.minimum(ends, top + 10), ":", color=IN_ORDER, linewidth=1.5, label=label)
+    panel.set_ylim(top=top)

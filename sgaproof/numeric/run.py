@@ -2,14 +2,17 @@
 
 import csv
 import io
-import os
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sgaproof.files import write_atomically
+from sgaproof.files import File, check_outputs, write_output
+from sgaproof.marks import RUN_COLUMNS
 from sgaproof.numeric import schedules
+from sgaproof.numeric.failures import Failure
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.base import Model
 
@@ -21,8 +24,9 @@ class Run:
     """Ensemble averages after 1, 2, ..., `steps` updates, with a leading axis if mu is a list.
 
     `m2` and `m4` estimate E|error|^2 and E|error|^4, and `se2` and `se4` are their standard
-    errors. `diverged_at` is the number of updates after which some run first overflowed, or None;
-    the averages are infinite from there on.
+    errors. `diverged_at` is the number of updates after which some run had grown until it
+    overflowed, or None; the averages are infinite from there on. `undefined_at` is the same for a
+    run that met an operation such as 0/0 or inf/inf, after which the averages are NaN.
     """
 
     def __init__(
@@ -33,57 +37,103 @@ class Run:
         runs: int,
         seed: int,
         means: Array,
+        failed: Sequence[Failure | None],
     ) -> None:
         self.model, self.schedules, self.runs, self.seed = model, each, runs, seed
-        self.steps = means.shape[2]
-        lost = np.logical_or.accumulate(~np.isfinite(means[0]), axis=1)
-        means = np.where(lost | np.isnan(means), np.inf, means)
+        self.steps, self.failed = means.shape[2], failed
         with np.errstate(all="ignore"):
             errors = np.sqrt(np.maximum(means[1:] - means[:2] ** 2, 0) / (runs - 1))
-        self.table = np.concatenate([means[:2], np.where(np.isnan(errors), np.inf, errors)])
-        self.lost_at = [int(row.argmax()) + 1 if row[-1] else None for row in lost]
+        errors = (
+            np.zeros(errors.shape) if model.length else np.where(np.isnan(errors), np.inf, errors)
+        )
+        self.table = np.concatenate([means[:2], errors])
+        for k, failure in enumerate(failed):
+            if failure:
+                self.table[:, k, failure.step - 1 :] = np.nan if failure.cause else np.inf
         self.m2, self.m4, self.se2, self.se4 = self.table if listed else self.table[:, 0]
         self.mu: Any = list(each) if listed else each[0]
-        self.diverged_at: Any = self.lost_at if listed else self.lost_at[0]
+        diverged = [one.step if one and not one.cause else None for one in failed]
+        undefined = [one.step if one and one.cause else None for one in failed]
+        self.diverged_at: Any = diverged if listed else diverged[0]
+        self.undefined_at: Any = undefined if listed else undefined[0]
 
-    def divergences(self) -> list[str]:
+    @cached_property
+    def in_order(self) -> "Run | None":
+        """On data, one pass over the rows as they stand, with the same step-sizes."""
+        from sgaproof.numeric.engine import MAX_POINTS, ensemble
+
+        if self.model.length:
+            return self
+        if not (model := self.model.in_file_order()) or not model.length:
+            return None
+        steps = min(model.length, MAX_POINTS // len(self.schedules))
+        if any(callable(one) and not isinstance(one, schedules.Harmonic) for one in self.schedules):
+            steps = min(steps, self.steps)  # a user's schedule need not go on
+        return ensemble(model, self.mu, 1, steps, self.seed, 1, None)
+
+    def failures(self) -> list[str]:
         return [
-            f"a run with mu = {schedules.describe(schedule)} diverged at step {step}"
-            for schedule, step in zip(self.schedules, self.lost_at, strict=True)
-            if step
+            f"a run with mu = {schedules.describe(schedule)} {failure}"
+            for schedule, failure in zip(self.schedules, self.failed, strict=True)
+            if failure
         ]
 
+    def notes_on_rows(self) -> list[str]:
+        """On data: how the rows are taken, and what becomes of a pass in file order."""
+        drawn = self.model.rows and not self.model.length
+        notes = ["The rows are drawn independently, as the bounds assume."] * bool(drawn)
+        if one_pass := self.in_order:
+            start = self.model.squared_error(self.model.state)
+            for schedule, m2, failure in zip(
+                self.schedules, one_pass.table[0], one_pass.failed, strict=True
+            ):
+                course = f"peaks at {max(start, m2.max()):.4g} and ends at {m2[-1]:.4g}"
+                notes.append(
+                    f"One pass over {one_pass.steps:,} rows in file order, with mu = "
+                    f"{schedules.describe(schedule)}: the squared error starts at {start:.4g}, "
+                    f"{f'and the run {failure}' if failure else course}."
+                )
+        return notes
+
     def __repr__(self) -> str:
-        lines = [f"{self.runs:,} runs of {self.steps:,} steps of {self.model.name}"]
-        for k, (schedule, step) in enumerate(zip(self.schedules, self.lost_at, strict=True)):
+        lines = [f"{self.extent} of {self.model.name}"]
+        for k, (schedule, failure) in enumerate(zip(self.schedules, self.failed, strict=True)):
             m2, m4, se2, se4 = self.table[:, k, -1]
             end = f"m2 = {m2:.4g} +- {se2:.2g}, m4 = {m4:.4g} +- {se4:.2g} at the end"
-            end = f"diverged at step {step}" if step else end
-            lines.append(f"  mu = {schedules.describe(schedule)}: {end}")
-        return "\n".join(lines)
+            lines.append(f"  mu = {schedules.describe(schedule)}: {failure or end}")
+        return "\n".join(lines + self.notes_on_rows())
 
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write a row for each schedule and step, with the exact moments where they are known."""
-        text = io.StringIO()
+    @property
+    def extent(self) -> str:
+        return f"{self.runs:,} run{'s' * (self.runs > 1)} of {self.steps:,} steps"
+
+    def to_csv(self, path: File, force: bool = False) -> None:
+        """Write a row for each schedule and step, with the exact moments where they are known.
+
+        On data, two more columns say how the rows are taken, and hold the pass in file order.
+        Only a file that sgaproof wrote is replaced without `force`.
+        """
+        check_outputs(path, force=force)
+        text, model, steps = io.StringIO(), self.model, self.steps
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(
-            ["schedule", "step", "mu", "m2", "m4", "se2", "se4", "exact_m2", "exact_m4"]
-        )
+        writer.writerow([*RUN_COLUMNS, *(("rows", "in_order_m2") if model.rows else ())])
         for k, schedule in enumerate(self.schedules):
-            exact = [self.model.exact_moments(schedule, self.steps, p).tolist() for p in (2, 4)]
             columns = [
-                [k + 1] * self.steps,
-                range(1, self.steps + 1),
-                schedules.values(schedule, self.steps).tolist(),
+                [k + 1] * steps,
+                range(1, steps + 1),
+                schedules.values(schedule, steps).tolist(),
                 *self.table[:, k].tolist(),
-                *(known + [""] * (self.steps - len(known)) for known in exact),
+                *(model.exact_moments(schedule, steps, order).tolist() for order in (2, 4)),
             ]
-            writer.writerows(zip(*columns, strict=True))
-        write_atomically(path, text.getvalue())
+            if model.rows:
+                one_pass = self.in_order.table[0, k, :steps].tolist() if self.in_order else []
+                columns += [[model.rows] * steps, one_pass]
+            writer.writerows(zip_longest(*columns))
+        write_output(path, text.getvalue(), force)
 
-    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+    def plot(self, path: File | None = None, force: bool = False) -> "Figure":
         """Draw the learning curves and the steady state with their bounds; save to any path."""
         from sgaproof.numeric.plots import plot
 
-        figure: Figure = plot(self, path)
+        figure: Figure = plot(self, path, force)
         return figure

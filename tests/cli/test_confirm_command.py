@@ -62,3 +62,44 @@ def test_bad_options_are_named(run, arguments, words):
     write_data()
     outcome = run("confirm", *arguments)
     assert (outcome.status, outcome.out) == (2, "") and words in outcome.err
+
+
+@pytest.mark.parametrize(
+    "outputs",
+    [
+        ["--csv", "keep.py"],
+        ["--csv", "keep.csv"],
+        ["--plot", "keep.png"],
+        ["--csv", "a.png", "--plot", "a.png"],
+        ["--csv", "new.csv", "--plot", "nowhere/a.png"],
+        ["--csv", "new.csv", "--plot", "a.docx"],
+    ],
+)
+def test_outputs_are_checked_before_the_work(run, outputs):
+    kept = [Path(f"keep.{suffix}") for suffix in ("csv", "png", "py")]
+    for path in kept:
+        path.write_text("mine")
+    outcome = run("confirm", "lms", *SMALL, *outputs)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert sorted(Path().iterdir()) == kept and {path.read_text() for path in kept} == {"mine"}
+
+
+def test_its_own_table_is_replaced_and_another_only_by_force(run):
+    Path("keep.csv").write_text("mine")
+    command = ["confirm", "lms", *write_data(), *SMALL, "--csv", "keep.csv"]
+    assert [run(*command, *more).status for more in ([], ["--force"], [])] == [2, 0, 0]
+
+
+def test_on_data_the_output_says_how_rows_are_taken(run):
+    command = ["confirm", "lms", *write_data(), "--mu", "0.01"]
+    screen = run(*command, *SMALL).out
+    assert "drawn independently" in screen and "One pass over 5 rows in file order" in screen
+    drawn, ordered = run(*command, *SMALL, "--json"), run(*command, "--in-order", "--json")
+    assert {line["rows"] for line in drawn.lines} == {"drawn independently"}
+    assert {line["rows"] for line in ordered.lines} == {"in file order"} and ordered.status == 3
+    assert drawn.lines[0]["in_order"] == ordered.lines[0]["in_order"]
+
+
+def test_a_default_run_that_is_too_short_says_so(run):
+    assert "steps to be sure to settle" in run("confirm", "lms", *SMALL).out
+    assert "settle" in run("confirm", "lms", *SMALL, "--json").lines[0]["advice"]

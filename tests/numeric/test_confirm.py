@@ -118,7 +118,9 @@ def test_a_users_constants_are_tested_and_missing_ones_named():
 )
 def test_rounding_does_not_violate_a_bound_that_tends_to_zero(model):
     found = sga.confirm(model, [1e-4, 0.2], runs=200, steps=2500, labels=["3.46", "3.47"])
-    assert {one.status for one in found} <= {"confirmed", "consistent"}
+    assert {one.status for one in found["3.46"]} <= {"confirmed", "consistent"}
+    for limit in found["3.47"]:
+        assert limit.status == "confirmed" or "a run only approaches" in limit.reason
 
 
 def test_the_constants_of_scalar_gaussian_lms():
@@ -221,7 +223,7 @@ def test_the_iterates_approach_the_limit_equation_as_the_step_shrinks(model, _, 
 
 def test_the_suggested_step_is_inside_the_printed_ranges():
     for model, mu, _ in standard_runs(["3.90", "3.166"]):
-        found = sga.confirm(model, suggested_step(model), **SMALL, labels=["3.90", "3.166"])
+        found = sga.confirm(model, suggested_step(model), 64, 400, labels=["3.90", "3.166"])
         assert found[0].status != "not_applicable", mu
 
 

@@ -66,7 +66,10 @@ def test_a_late_violation_is_found():
 
 def test_rounding_does_not_violate_a_bound_that_vanishes():
     instance = gradient_descent("norm(c)**2*0.7**(2*k)")
-    assert sga.confirm(instance, runs=32, steps=400)["claim"].status == "confirmed"
+    assert sga.confirm(instance, runs=32, steps=4)["claim"].status == "confirmed"
+    verdict = sga.confirm(instance, runs=32, steps=400)["claim"]
+    assert (verdict.status, verdict.slack) == ("consistent", pytest.approx(1))
+    assert verdict.scope.startswith("rounding hides steps") and verdict.scope.endswith("to 400")
 
 
 def test_normal_draws_in_several_dimensions_and_a_plot(tmp_path):

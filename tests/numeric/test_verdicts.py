@@ -5,8 +5,9 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.errors import InputError
-from sgaproof.numeric.confidence import LIMITS, Tally
-from sgaproof.numeric.verdicts import Bound, compare
+from sgaproof.numeric import Bound, compare
+from sgaproof.numeric.confidence import LIMITS, Tally, upper_limits
+from sgaproof.numeric.trials import Curve
 
 TIGHT = sga.Quadratic(1, w_o=1, sigma_s=1, beta=0.5)
 GAUSSIAN = sga.LMS(1, 1, 0.01)
@@ -103,14 +104,13 @@ def test_rare_paths_hide_a_huge_fourth_moment_from_sampling():
 
 
 def test_one_budget_covers_every_comparison_of_a_call(monkeypatch):
-    spent, limits = [], Tally.limits
+    spent, verdict = [], Curve.verdict
 
-    def counted(tally, risk):
-        found = limits(tally, risk)
-        spent.append(risk * LIMITS * len(found[0]))
-        return found
+    def counted(curve, risk):
+        spent.append(risk * LIMITS * len(curve.values))
+        return verdict(curve, risk)
 
-    monkeypatch.setattr(Tally, "limits", counted)
+    monkeypatch.setattr(Curve, "verdict", counted)
     model = sampled_only(GAUSSIAN)
     bounds = [Bound("a", np.ones(50)), Bound("b", np.ones(9), 4), Bound("c", [1], model=model)]
     found = compare(model, [0.01, 0.02], bounds, runs=50, steps=50, false_alarm=1e-3)
@@ -127,9 +127,10 @@ def test_one_budget_covers_every_comparison_of_a_call(monkeypatch):
     ],
 )
 def test_the_limits_miss_a_true_mean_no_more_often_than_allowed(sample, ceiling):
-    tally = Tally(np.ones(2000), np.full(2000, ceiling))
-    tally.add(sample(np.random.default_rng(0), (2000, 300)))
-    lower, upper = tally.limits(0.1 / LIMITS)
+    tally, samples = Tally(np.ones(2000)), sample(np.random.default_rng(0), (2000, 300))
+    tally.add(samples)
+    lower, errors = tally.lower_limits(0.1 / LIMITS), samples.std(axis=1, ddof=1) / 300**0.5
+    upper = upper_limits(samples.mean(axis=1), errors, np.full(2000, ceiling), 300, 0.1 / LIMITS)
     assert ((lower > 1) | (upper < 1)).mean() <= 0.1
 
 

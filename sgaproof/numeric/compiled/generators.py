@@ -109,3 +109,12 @@ def finite(stream: Rows, out: Rows, count: int, table: Numbers) -> None:
     start = convert(chosen, np.int32) * (count + 2)
     for k in range(count):
         out[k] = look_up(start, table, 3 + k)
+
+
+@generator
+def in_order(stream: Rows, out: Rows, count: int, table: Numbers) -> None:
+    """The next row of a table. The stream's counter, which starts at 1, keeps the place."""
+    start = (convert(stream[3], np.int32) - 1) * count
+    stream[3] = stream[3] + 1
+    for k in range(count):
+        out[k] = look_up(start, table, k)

@@ -35,6 +35,9 @@ class Model:
     kernel: str  # a name in compiled/updates.py
     kernel_constants: Array = np.zeros(1)
     scratch: int = 0  # rows that the kernel uses below the state
+    rows: str = ""  # how the rows are taken, if the model learns from data
+    columns: str = ""  # what is predicted from what, if the rows come from a file
+    length: int | None = None  # the number of updates, if it makes one pass over them
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -57,6 +60,14 @@ class Model:
     def prepared(self, updates: int) -> Self:
         """The model as the engine should run it, for a job of this many updates."""
         return self
+
+    def in_file_order(self) -> Self | None:
+        """For a model that draws rows of data, the one that takes them as they stand."""
+        return None
+
+    def rounding(self, mu: Array) -> Array:
+        """How far rounding may move the state, and the squared error, in each step: two rows."""
+        return np.outer([1e-15 * np.linalg.norm(self.centre), 0], np.ones(len(mu)))
 
     def squared_error(self, state: Array) -> float:
         difference = state - self.centre
@@ -115,23 +126,24 @@ class Model:
         """E|error|^order after 1, 2, ... updates, without sampling.
 
         The array is shorter than `steps` where only the first steps can be enumerated, and empty
-        where the model has neither a closed recursion nor a finite law.
+        where the model has neither a closed recursion nor a finite law. A moment is infinite where
+        it overflows, and NaN where the update is undefined on some path.
         """
         if order not in (2, 4) or schedules.is_list(mu):
             raise InputError("exact moments take one step-size or schedule, and the order 2 or 4")
         sizes = schedules.values(schedules.schedules(mu)[0], whole("steps", steps))
         with np.errstate(all="ignore"):
-            if recursion := self.recursion(order):
-                moments = recursion.curve(self.state - self.centre, sizes)
-            else:
-                room = self.enumeration_room // (self.state.size + self.width)
-                # One step through a table costs no more than reading the table did.
-                room = max(
-                    [room, *(len(law.values) for law in self.laws if isinstance(law, Finite))]
-                )
-                paths = exact.enumerate_paths(self.step, self.state, self.laws, sizes, room)
-                moments = paths[order // 2 - 1]
-        return np.where(np.isfinite(moments), moments, math.inf)
+            return self._moments(sizes, order)
+
+    def _moments(self, sizes: Array, order: int) -> Array:
+        if recursion := self.recursion(order):
+            moments = recursion.curve(self.state - self.centre, sizes)
+            return np.where(np.isfinite(moments), moments, math.inf)
+        room = self.enumeration_room // (self.state.size + self.width)
+        # One step through a table costs no more than reading the table did.
+        room = max([room, *(len(law.values) for law in self.laws if isinstance(law, Finite))])
+        paths = exact.enumerate_paths(self.step, self.state, self.laws, sizes, room)
+        return np.asarray(paths[order // 2 - 1])
 
     def steady_state(self, mu: float, order: int = 2) -> float | None:
         """The exact limit of E|error|^order under a constant step; None if none is known."""

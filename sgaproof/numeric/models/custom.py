@@ -1,5 +1,6 @@
 """A user's own update or gradient, as a plain function or one compiled by Numba."""
 
+import io
 import math
 import warnings
 from collections.abc import Callable, Sequence
@@ -9,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import inputs
+from sgaproof.numeric import failures, inputs
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Law
 from sgaproof.numeric.models.base import Model
@@ -17,10 +18,22 @@ from sgaproof.numeric.models.base import Model
 Function = Callable[..., Any]
 
 WORTH_COMPILING = 400_000  # updates that take the interpreter about as long as compiling does
+# Rounding is measured along a line, on groups of seven equally spaced points. Each group has its
+# own spacing, so that no period of the rounding errors fits them all.
+PROBES = np.repeat(np.sqrt(np.arange(2, 14) / 1e9), 7).cumsum()
 
 
 def _is_compiled(function: Function | None) -> bool:
     return hasattr(function, "nopython_signatures")
+
+
+def _jitter(values: Array) -> float:
+    """The rounding errors in a smooth function's values at the PROBES.
+
+    Differences of a high order leave nothing else. The two largest may straddle a kink.
+    """
+    differences = np.diff(values.reshape(len(values) // 7, 7, -1), n=6, axis=1)[:, 0]
+    return float(np.nan_to_num(np.sort(np.linalg.norm(differences, axis=1))[-3], posinf=0))
 
 
 class Update(Model):
@@ -80,7 +93,11 @@ class Update(Model):
 
     def _try_out(self) -> None:
         x = self._sample()[0]
-        result, again = np.asarray(self._call(x)), np.asarray(self._call(x))
+        try:
+            with np.errstate(all="ignore"):
+                result, again = np.asarray(self._call(x)), np.asarray(self._call(x))
+        except ArithmeticError as error:
+            raise InputError(f"the function fails at the start: {error!r}") from None
         if result.dtype.kind not in "fiuc" or (result.shape or (1,)) != self.state.shape:
             gave = f"shape {result.shape}" if result.dtype.kind in "fiuc" else repr(result.tolist())
             raise InputError(
@@ -93,7 +110,8 @@ class Update(Model):
                 "the function gave two results for the same arguments; "
                 "take its random numbers from `draws`, and keep what it remembers in the state"
             )
-        inputs.nonnegative("error(start)", self.squared_error(self.state))
+        with np.errstate(all="ignore"):
+            self._first_error = inputs.nonnegative("error(start)", self.squared_error(self.state))
 
     def squared_error(self, state: Array) -> float:
         return self.error(state) if self.error else super().squared_error(state)
@@ -118,28 +136,87 @@ class Update(Model):
         except Exception:  # Numba refuses in many ways; the interpreter can still run it
             return self
         agree = all(
-            np.allclose(a, b, rtol=1e-9, atol=0) for a, b in zip(found, expected, strict=True)
+            np.allclose(a, b, rtol=1e-9, atol=0, equal_nan=True)
+            for a, b in zip(found, expected, strict=True)
         )
         return fast if agree else self
 
     def advance(self, states: Array, draws: Array, mu: Array) -> Array:
         """Move `states[variant, run]` by `draws[step, :, run]`; gives squared errors by step."""
-        squared = np.full((len(mu), *states.shape[:2]), math.inf)
+        squared = np.full((len(mu), *states.shape[:2]), math.nan)
         if self.compiled:
             from sgaproof.numeric.compiled.functions import advance
 
             functions = (self.function, None) if self.descends else (None, self.function)
             x = np.empty(self.width)
-            advance(*functions, self.error, self.centre, states, draws, x, mu, squared)
+            try:
+                advance(*functions, self.error, self.centre, states, draws, x, mu, squared)
+            except ZeroDivisionError:
+                raise InputError("the compiled function met 0/0, or a division by zero") from None
         else:
             for variant, run in np.ndindex(states.shape[:2]):
-                # Python's floats raise where NumPy's overflow; either way the run has diverged.
-                with suppress(OverflowError), np.errstate(all="ignore"):
+                # Python's floats raise where NumPy's give inf or NaN; either way the run ends.
+                with suppress(ArithmeticError), np.errstate(all="ignore"):
                     path = states[variant, run], draws[:, :, run].copy(), mu[:, variant]
                     self._interpret(*path, squared[:, variant, run])
-        if (squared < 0).any():
+        # A difference such as f(w) - f(w_o) may cancel to a little below zero.
+        if (squared < -1e-6 * self._first_error).any():
             raise InputError(f"error(state) must not be negative, but was {np.nanmin(squared):g}")
-        return squared
+        return np.asarray(np.maximum(squared, 0, out=squared))
+
+    def fault(self, state: Array, x: Array, mu: float) -> str | None:
+        """The operation that fails in this step: None if none, "" if just the error overflows."""
+        log = io.StringIO()
+        try:
+            with np.errstate(all="log", call=log):
+                moved, squared = self._plain_step(state, x, mu)
+        except ArithmeticError as error:
+            overflow = isinstance(error, OverflowError)
+            return "an overflow" if overflow else "0/0 or a division by zero"
+        if np.isfinite(squared):
+            return None
+        if self.error or not np.isfinite(moved).all():
+            # Where the machine has wider numbers, they show whether the error is really so large.
+            with suppress(Exception), np.errstate(all="ignore"):
+                wide = state.astype(np.result_type(state, np.longdouble))
+                moved, squared = self._plain_step(wide, x, mu)
+        representable = np.isfinite(squared if self.error else moved).all()
+        return "" if representable and squared > failures.HUGE else failures.named(log.getvalue())
+
+    def _plain_step(self, state: Array, x: Array, mu: float) -> tuple[Array, Any]:
+        """One step in the interpreter, even if Numba has compiled the functions."""
+        plain, squared = self.started_at(state.copy()), np.zeros(1, state.real.dtype)
+        plain.function = getattr(self.function, "py_func", self.function)
+        plain.error = getattr(self.error, "py_func", self.error)
+        plain._interpret(plain.state, x[None].copy(), np.array([mu]), squared)
+        return plain.state, squared[0]
+
+    def rounding(self, mu: Array) -> Array:
+        """Measured at some steps of one run, since the functions may subtract large numbers."""
+        from sgaproof.numeric.blocks import first_draws
+
+        draws = first_draws(self.laws, min(len(mu), max(20_000 // self.width, 1)))[0]
+        moving, steps, found = self.state[None, None].copy(), [0], []
+        while (now := steps[-1]) < len(draws) and np.isfinite(moving).all():
+            found.append(self._rounding_at(moving[0, 0], draws[now], mu[now]))
+            steps.append(min(2 * now + 1, max(len(draws) - 1, now + 1)))
+            self.advance(moving, draws[now : steps[-1], :, None].copy(), mu[now : steps[-1], None])
+        logs = np.log(np.clip(found, 1e-308, 1e308)).T
+        measured = np.exp([np.interp(range(len(mu)), steps[:-1], row) for row in logs])
+        return np.asarray(np.maximum(measured, super().rounding(mu)))
+
+    def _rounding_at(self, state: Array, x: Array, mu: float) -> tuple[float, float]:
+        size = max(abs(point).max() for point in (state, self.state, self.centre))
+        direction = size * np.linspace(1, 0.7, state.size).reshape(state.shape)
+        near = state + np.multiply.outer(PROBES, direction)
+        try:
+            states, squared = self.step(near, np.tile(x, (len(near), 1)), mu)
+        except (ValueError, LookupError, AssertionError):  # the functions need not be defined there
+            return 0.0, 0.0
+        # Anything coarser is the function's own doing, such as a quantiser's.
+        if self.error:
+            return 0.0, min(_jitter(squared), 1e-6 * max(self._first_error, size**2))
+        return min(_jitter(states), 1e-6 * size), 0.0
 
     def _interpret(self, state: Array, draws: Array, mu: Array, squared: Array) -> None:
         for step, (x, size) in enumerate(zip(draws, mu.tolist(), strict=True)):

@@ -12,6 +12,7 @@ from sgaproof.numeric.constants import Statistics
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Finite, Independent, family, product, sum_moments
 from sgaproof.numeric.models.base import Model, as_real, extreme_directions
+from sgaproof.numeric.models.rows import OnRows
 
 
 class _Filter(Model):
@@ -79,7 +80,7 @@ class LMS(_Filter):
         if h == 1 and np.iscomplexobj(w_o):
             raise InputError('w_o is complex; pass field="complex"')
         values, vectors = inputs.spectrum("R_u", R_u, len(w_o), allow_complex=h == 2)
-        self.sigma_v2 = inputs.nonnegative("sigma_v2", sigma_v2)
+        self.sigma_v2 = inputs.moderate("sigma_v2", sigma_v2)
         self._place(h, values, vectors, w_o, start)
         self.laws = (
             family("regressors", regressors)(h * len(w_o), np.sqrt(values / h).repeat(h)),
@@ -88,7 +89,7 @@ class LMS(_Filter):
 
     @staticmethod
     def from_data(u: Any, d: Any, **options: Any) -> "DataLMS":
-        """LMS on rows of data, sampled with replacement; see `DataLMS`."""
+        """LMS on rows of data, drawn independently or `in_order`; see `DataLMS`."""
         return DataLMS(u, d, **options)
 
     def _power(self, law: Independent) -> tuple[Array, Array]:
@@ -123,11 +124,12 @@ class LMS(_Filter):
         return Statistics(spread2, spread4, norms[1] * v2, norms[2] * v4, independent=True)
 
 
-class DataLMS(_Filter):
-    """The LMS filter on rows `u` with targets `d`, sampled with replacement.
+class DataLMS(_Filter, OnRows):
+    """The LMS filter on rows `u` with targets `d`, drawn independently and with replacement.
 
     `w_o` is the least-squares solution. The filter is complex if the data are. `probabilities`
-    weight the rows, and `names` name the columns in messages.
+    weight the rows, and `names` name the columns in messages. With `in_order` the filter makes one
+    pass over the rows as they stand.
     """
 
     laws: tuple[Finite]
@@ -140,6 +142,7 @@ class DataLMS(_Filter):
         probabilities: Any = None,
         names: Sequence[str] | None = None,
         start: Any = None,
+        in_order: bool = False,
     ) -> None:
         u = inputs.rows("u", u, allow_complex=True)
         d = inputs.vector("d", d, len(u), allow_complex=True)
@@ -147,17 +150,20 @@ class DataLMS(_Filter):
         law = Finite(as_real(np.column_stack([u, d]), h), probabilities)
         table = law.values.view(complex if h == 2 else float)
         u, d, roots = table[:, :-1], table[:, -1], np.sqrt(law.probabilities)
+        with np.errstate(all="ignore"):
+            powers = law.probabilities @ abs(u) ** 2
+        if u.any():
+            inputs.within_range("the covariance", powers)
         _refuse_dependent_columns(u, names)
         left, singular, right = np.linalg.svd(u * roots[:, None], full_matrices=False)
         vectors = right.conj().T
         w_o = vectors @ (left.conj().T @ (d * roots) / singular)
         self._place(h, singular**2, vectors, w_o, start)
-        self.name += f", on {len(u):,} rows"
         v = d - u @ w_o
         v -= left @ (left.conj().T @ (v * roots)) / roots
         v *= abs(v).max() > 1e-15 * abs(d).max()  # an exact fit leaves only rounding, with a bias
         rotated = np.column_stack([u @ vectors, v])
-        self.laws = (Finite(as_real(rotated, h), law.probabilities),)
+        self._take_rows(Finite(as_real(rotated, h), law.probabilities), probabilities, in_order)
 
     def statistics(self) -> Statistics:
         (law,), values = self.laws, self.eigenvalues

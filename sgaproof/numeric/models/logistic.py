@@ -9,21 +9,21 @@ from sgaproof.errors import InputError
 from sgaproof.numeric import constants, exact, inputs
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Finite
-from sgaproof.numeric.models.base import Model, extreme_directions
+from sgaproof.numeric.models.base import extreme_directions
+from sgaproof.numeric.models.rows import OnRows
 
 
-class Logistic(Model):
-    """The risk (3.14) over rows of `features`, sampled with replacement.
+class Logistic(OnRows):
+    """The risk (3.14) over rows of `features`, drawn independently and with replacement.
 
     `labels` are 0 and 1, or -1 and +1. `rho` is the weight of the regulariser. `w_o` is found by
-    Newton's method.
+    Newton's method. With `in_order` the recursion makes one pass over the rows as they stand.
 
     >>> Logistic([[1.0], [-1.0], [0.5]], [1, 0, 0], rho=1).w_o.round(4)
     array([0.2106])
     """
 
     theory, kernel = "gradient", "logistic"
-    laws: tuple[Finite]
 
     def __init__(
         self,
@@ -33,18 +33,20 @@ class Logistic(Model):
         *,
         probabilities: Any = None,
         start: Any = None,
+        in_order: bool = False,
     ) -> None:
         h = inputs.rows("features", features)
         labels = inputs.vector("labels", labels, len(h))
         if (wrong := first_wrong_label(labels)) is not None:
             raise InputError(f"labels[{wrong}] is {labels[wrong]:g}; {LABELS}")
         self.rho = inputs.nonnegative("rho", rho, strictly=True)
-        self.laws = (Finite(h * np.where(labels > 0, 1, -1)[:, None], probabilities),)
         size = h.shape[1]
+        self.name = f"logistic regression, M = {size}"
+        law = Finite(h * np.where(labels > 0, 1, -1)[:, None], probabilities)
+        self._take_rows(law, probabilities, in_order)
         self.state = np.zeros(size) if start is None else inputs.vector("start", start, size)
         self.centre = self.w_o = self._minimiser()
         self.kernel_constants = np.append(self.w_o, self.rho)
-        self.name = f"logistic regression, M = {size}, on {len(h):,} rows"
 
     def _gradient_and_hessian(self, w: Array) -> tuple[Array, Array]:
         x, weights = self.laws[0].atoms(0)

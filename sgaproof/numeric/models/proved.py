@@ -133,7 +133,7 @@ class Proved(Update):
         super().__init__(update, start, laws or [Finite([0])], error=squared)
         numbers = [abs(t.data) for t in subterms(error, *_terms(following)) if t.op == "number"]
         # What rounding errors are relative to: a difference of such squares may cancel.
-        self.scale = max(squared(self.state), float(max(1, *numbers, *np.abs(start))) ** 2)
+        self._scale = max(squared(self.state), float(max(1, *numbers, *np.abs(start))) ** 2)
         step = instance.setting.step
         self.step_name = step.name if step is not None and step.op == "var" else "step"
         self.name = f"E[{instance.text(watched)}]"
@@ -167,6 +167,10 @@ class Proved(Update):
             except (Undrawn, Unplaced):
                 continue
         raise InputError(f"{name} is not a function of the present state")
+
+    def _rounding_at(self, state: Array, x: Array, mu: float) -> tuple[float, float]:
+        """The exact moments are sums of the state's raw moments, which may cancel."""
+        return 0.0, 2e-15 * max(self._scale, state[:-2] @ state[:-2])
 
     def exact_moments(self, mu: schedules.Schedule, steps: int, order: int = 2) -> Array:
         """At every step, if the update is affine and the error a polynomial."""

@@ -39,7 +39,7 @@ class Quadratic(Model):
         self.eigenvalues, vectors = inputs.spectrum("H", H, size)
         w = 0 if start is None else inputs.vector("start", start, size)
         self.state, self.centre = vectors.T @ (self.w_o - w), np.zeros(size)
-        self.beta = inputs.nonnegative("beta", beta)
+        self.beta = inputs.moderate("beta", beta)
         law = centred_noise(noise, "sigma_s", sigma_s, size)
         if isinstance(law, Finite):
             law = Finite(law.values @ vectors, law.probabilities)
