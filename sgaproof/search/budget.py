@@ -31,6 +31,7 @@ T = TypeVar("T")
 
 MEMORY = 2 * 2**30  # bytes, for each enforced job and each worker
 GRACE = 0.4  # seconds in which a job may still end by itself
+PAUSE = 0.2  # seconds that an interrupted job has to clean up, before it is interrupted again
 
 
 class OutOfBudget(LimitError):
@@ -144,12 +145,11 @@ def enforce(seconds: float, job: Callable[[], T]) -> T:
             watchdog.watch(guard.look)
             return job()
         finally:
-            guard.caller = None
-            watchdog.forget(guard.look)
-            _thread.budget = outer
+            guard.leave(outer)
     except MemoryError:
         failure = OutOfBudget("the memory ran out")
     except _Interrupt:
+        guard.leave(outer)  # again, since it may have come in the middle of that
         if not guard.full and outer.last <= last:
             raise  # it is meant for a job around this one
         failure = OutOfBudget(f"the time limit of {seconds:g} s was reached", seconds)
@@ -167,7 +167,7 @@ class _Guard:
         self.clock = _thread.clock
         self.caller: object = sys._getframe(1)
         self.memory: int | None = None  # in use near the start
-        self.full = False
+        self.full, self.interrupted = False, -inf
 
     def look(self) -> None:
         self.clock.excuse_imports(self.caller)
@@ -176,5 +176,10 @@ class _Guard:
             used = watchdog.memory_in_use()
             self.memory = self.memory or used
             self.full |= used > self.memory + MEMORY
-        if self.full or now > self.overdue:
-            watchdog.interrupt(self.clock.thread, self.caller, _Interrupt)
+        due = (self.full or now > self.overdue) and now > self.interrupted + PAUSE
+        if due and watchdog.interrupt(self.clock.thread, self.caller, _Interrupt):
+            self.interrupted = now
+
+    def leave(self, outer: _Budget) -> None:
+        watchdog.forget(self.look)
+        self.caller, _thread.budget = None, outer

@@ -6,22 +6,26 @@ A model is only a suggestion, to be evaluated exactly.
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import combinations
-from math import perm
+from math import comb, perm, prod
 from operator import add, mul
 from typing import Any
 
 import z3
 
+from sgaproof.errors import LimitError
 from sgaproof.kernel.normal import MAX_GRAM, canonical
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import dot, exp, gram, log, sqrt
 from sgaproof.kernel.terms import Term, subterms
+from sgaproof.language.size import within_limits
 from sgaproof.search import budget
 from sgaproof.search.algebraic import Real, Undecided, root_between, to_digits
 
 MAX_MINORS = 600  # products in them; leaving out the larger ones only weakens the encoding
+# z3 multiplies a polynomial out first, and cannot be stopped meanwhile.
+MAX_MONOMIALS, MAX_DENSE_DEGREE = 10_000, 250
 
 
 class Question:
@@ -34,6 +38,10 @@ class Question:
         self._unknowns = 0
         self._integral = False
         self._curve: list[tuple[Any, Any, Any]] = []  # points (x, exp x), and where each is defined
+        self._model: Any = None
+        self._too_large = _is_too_large(formulas)
+        if self._too_large:
+            return
         self._constraints += [self._encode(formula) for formula in formulas]
         vectors = [t for t in subterms(*formulas) if t.op == "var" and t.sort == VECTOR]
         for size in range(1, len(vectors) + 1):
@@ -41,13 +49,14 @@ class Question:
                 break
             for chosen in combinations(vectors, size):
                 self._constraints.append(self._encode(canonical(gram(*chosen))) >= 0)
-        self._model: Any = None
 
     def possible(self, seconds: float) -> bool | None:
         """False if z3 finds the formulas impossible, True if it has a model, else None."""
+        if self._too_large:
+            return None
         logic = "QF_NIRA" if self._integral else "QF_NRA"
         solver = z3.SolverFor(logic, ctx=self._context)
-        solver.set(ctrl_c=False)
+        solver.set(ctrl_c=False, max_memory=budget.MEMORY // 2**20)
         solver.add(self._constraints)
         try:
             # z3's own timeout goes by the wall clock.
@@ -156,6 +165,30 @@ class Question:
     def _power(self, x: Any, n: int) -> Any:
         # z3 leaves 0**0 open.
         return reduce(mul, [x] * n) if n else z3.RealVal(1, self._context)
+
+
+def _is_too_large(formulas: Sequence[Term]) -> bool:
+    @cache
+    def size(term: Term) -> tuple[int, int, frozenset[Term]]:
+        """Bounds on the monomials and on the degree of a term once multiplied out; its atoms."""
+        if term.op not in ("add", "neg", "mul", "dot", "pow", "norm", "abs", "min", "max", "if"):
+            by_number = term.op == "div" and term.args[1].op == "number"
+            if term.op == "number" or by_number:
+                return size(term.args[0]) if by_number else (1, 0, frozenset())
+            return 1, 1, frozenset([term])
+        counts, degrees, parts = zip(*map(size, term.args), strict=True)
+        count, degree, atoms = sum(counts), max(degrees), frozenset[Term]().union(*parts)
+        if term.op in ("mul", "dot"):
+            count, degree = prod(counts), sum(degrees)
+        elif term.op == "pow":
+            count, degree = comb(count + term.data - 1, term.data), degree * term.data
+        return min(count, comb(len(atoms) + degree, len(atoms)), MAX_MONOMIALS + 1), degree, atoms
+
+    try:
+        sizes = [size(term) for term in subterms(*map(within_limits, formulas))]
+    except LimitError:
+        return True
+    return any(n > MAX_MONOMIALS or min(n, degree) > MAX_DENSE_DEGREE for n, degree, _ in sizes)
 
 
 def _number(value: Any) -> Real:

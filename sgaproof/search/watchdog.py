@@ -99,13 +99,13 @@ def watching(look: Callable[[], object]) -> Iterator[None]:
         forget(look)
 
 
-def interrupt(thread: int, caller: object, error: type[BaseException]) -> None:
+def interrupt(thread: int, caller: object, error: type[BaseException]) -> bool:
     """Raise an error in a thread, if it is beneath the frame `caller` and at a safe place."""
     with _watchdog.lock:  # so that the thread cannot get past `forget` meanwhile
-        if (packages := _packages(thread, caller)) and FRAGILE.isdisjoint(packages):
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                ctypes.c_ulong(thread), ctypes.py_object(error)
-            )
+        if not (packages := _packages(thread, caller)) or packages & FRAGILE:
+            return False
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
+        return True
 
 
 def _packages(thread: int, caller: object) -> set[str]:
@@ -122,12 +122,13 @@ def _packages(thread: int, caller: object) -> set[str]:
 
 
 def _packages_on_stack(thread: int, caller: object) -> set[str]:
+    callbacks = [getattr(callback, "__code__", None) for callback in gc.callbacks]
     frame, packages = sys._current_frames().get(thread), set()
     if frame is None or os.path.basename(frame.f_code.co_filename) in BOOKKEEPING:
         return set()
     while frame is not None and frame is not caller:
-        if frame.f_code.co_name == "__del__":  # which would swallow the exception
-            return set()
+        if frame.f_code.co_name == "__del__" or frame.f_code in callbacks:
+            return set()  # an exception would be printed there, and go no further
         packages.add(str(frame.f_globals.get("__name__")).partition(".")[0])
         frame = frame.f_back
     return set() if frame is None else packages

@@ -115,6 +115,12 @@ def test_z3_is_stopped():
     assert Question(cubes).possible(0.05) is None
 
 
+@pytest.mark.parametrize("side", ["(a + b + c + d + e + f + g + h)**20", "(a + b)**900"])
+def test_z3_is_not_given_what_it_would_multiply_out_unstoppably(side):
+    assert Question([parse(f"{side} > a**20 + b**21")]).possible(60) is None
+    assert Question([parse("(a + b)**20 < 0")]).possible(60) is False
+
+
 def test_no_thread_is_left_behind():
     enforce(60, lambda: None)
     for thread in threading.enumerate():
@@ -136,7 +142,7 @@ def deep(n, *_): return deep(n - 1, {}, {}) if n else 0
 def wide(n, a={}, b={}, c={}, d={}): return wide(n - 1) if n else 0
 for _ in range(100):
     try:
-        budget.enforce(0.005, lambda: any(deep(20) or wide(9) for _ in range(10**5)))
+        budget.enforce(0.005, lambda: any(deep(20) or wide(9) for _ in iter(int, 1)))
     except budget.OutOfBudget:
         print("ended")
 """
