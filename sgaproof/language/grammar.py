@@ -14,12 +14,11 @@ if TYPE_CHECKING:
 
 # Where a phrase could end or go on, it goes on: a quantifier or a sum reaches as far as it can.
 GRAMMAR = """
-?listing: clause (COMMA clause)*
+?listing: clause (COMMA clause)* | clause FOR comparison -> generator
 ?clause: implication
     | implication IF implication (WHERE implication)? -> conditional
     | implication WHERE implication -> conditional
     | implication IF implication ELSE clause -> choice
-    | total FOR comparison -> generator
 ?implication: disjunction (IMPLIES implication)?
 ?disjunction: conjunction (OR conjunction)*
 ?conjunction: remark (AND remark)*

@@ -236,7 +236,7 @@ def adjacent(*parts: Token) -> Token:
         last = factors[-1]
         if isinstance(last.value, Term) and isinstance(last.value.sort, tuple):
             factors[-1] = Token("call", _apply(last, [factor]), last.start, factor.end)
-        elif last.kind == "ROW":
+        elif last.kind == "ROW" and VECTOR not in map(sort_of, factors[:-1]):
             factors[-1] = _times(last, "", factor)
         else:
             factors.append(factor)

@@ -66,13 +66,11 @@ FORMS = {
     "dot": Form("dot(#*)", r"#l\langle #* #r\rangle"),
     "gram": Form("gram(#*)", r"\det\operatorname{Gram}#l(#*#r)"),
     "identity": Form("I", "I"),
-    "outer": Form("#1*#2^T", r"#1 #2^{\top}", Level.PRODUCT, Level.ATOM),
+    "outer": Form("#1*#2^T", "", Level.PRODUCT, Level.ATOM),
     "transpose": Form("#1^T", r"#1^{\top}", Level.POWER, Level.ATOM),
     "inverse": Form("#1**-1", r"#1^{-1}", Level.POWER, Level.ATOM),
     "trace": Form("trace(#1)", r"\operatorname{Tr}#l(#1#r)"),
-    "spectrum": Form(
-        "#2*I <= #1 <= #3*I", r"#2\, I \preceq #1 \preceq #3\, I", Level.RELATION, Level.PRODUCT
-    ),
+    "spectrum": Form("#2*I <= #1 <= #3*I", r"#2 I \preceq #1 \preceq #3 I", Level.RELATION),
     "imaginary": Form("j", "j"),
     "row": Form("row(#*)", r"\operatorname{row}#l\{#*#r\}"),
     "column": Form("col(#*)", r"\operatorname{col}#l\{#*#r\}"),

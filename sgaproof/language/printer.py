@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from flint import fmpz
 
 from sgaproof.kernel import blocks
-from sgaproof.kernel.signature import BINDERS, FIELD, INT, VECTOR, Sort
+from sgaproof.kernel.signature import BINDERS, FIELD, INT, SCALARS, VECTOR, Sort
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.language.layout import latex_width
 from sgaproof.language.names import escape_latex, name_to_latex
@@ -33,6 +33,7 @@ from sgaproof.language.tidying import tidy
 from sgaproof.language.tokens import FUNCTION_LETTERS, UNKNOWN_FUNCTIONS
 
 NOTHING: Mapping[Any, str] = MappingProxyType({})
+_BRACKET = re.compile(r"(\\[bB]igl)?\(")
 _OPEN_MEAN = re.compile(r"\\mathbb\{E\}(?!(\\[bB]igl)?\[)")  # which might reach over a later factor
 
 
@@ -248,19 +249,36 @@ class _Printer:
                 f"{left}*({right})" if re.match(r"\d+/", right) else f"{left}*{right}", level
             )
         if term.args[1].op == "sum" and level == Level.PRODUCT:
-            return Shown(f"{left} {self.show(term.args[1]).text}", Level.SUM)
-        # A dot goes wherever neighbours could be read as something other than their product.
-        last = re.split(r"[ -]", left)[-1]
-        letter = re.sub(r"\\(math[a-z]+|tilde|hat|bar|check)|[_^].*|[\\{}]", "", last)
-        called = letter == "E" or letter in UNKNOWN_FUNCTIONS
-        called |= letter in FUNCTION_LETTERS and bool(re.match(r"(\\[bB]igl)?\(", right))
-        numeric = right[0].isdigit() or (last.isdigit() and re.match(r"\\frac\{\d", right))
-        slashed = term.args[0].op in ("mul", "div", "neg") and "/" in left
-        dot = numeric or called or slashed or last == "0" or left.endswith("^{T}")
-        worded = right.startswith(r"\mathit") or (
-            last.startswith(r"\mathit") and right[0].isalpha()
-        )
-        return Shown(left + (r" \cdot " if dot else r"\, " if worded else " ") + right, level)
+            right, level = self.show(term.args[1]).text, Level.SUM
+        return Shown(_side_by_side(term.args[0], left, right), level)
+
+    def _outer(self, term: Term) -> Shown:
+        if not self.latex:
+            return self.by_table(term)
+        left, right = self.at(Level.POWER, term.args[0]), self.at(Level.ATOM, term.args[1])
+        return Shown(_side_by_side(term.args[0], left, right + r"^{\top}"), Level.PRODUCT)
+
+    def _spectrum(self, term: Term) -> Shown:
+        operator, *bounds = (self.at(Level.PRODUCT, arg) for arg in term.args)
+        if self.latex:
+            dotted = (
+                _needs_dot(b, text, "I") for b, text in zip(term.args[1:], bounds, strict=True)
+            )
+            bounds = [
+                text + (r" \cdot" if dot else r"\,")
+                for text, dot in zip(bounds, dotted, strict=True)
+            ]
+        return self.fill(FORMS["spectrum"], [operator, *bounds])
+
+    def _implies(self, term: Term) -> Shown:
+        condition, conclusion = term.args
+        last = self.closed(self.at(Level.OR, conclusion), condition)
+        return self.fill(FORMS["implies"], [self.at(Level.OR, condition), last])
+
+    def closed(self, formula: str, *earlier: Term) -> str:
+        """A formula whose `almost surely` is not to reach back over the earlier ones."""
+        reaches = re.search(r"almost surely\}?$", formula) and any(x.random for x in earlier)
+        return self.bracket(formula) if reaches else formula
 
     def _div(self, term: Term) -> Shown:
         top, bottom = term.args
@@ -315,8 +333,9 @@ class _Printer:
     def _matmul(self, term: Term) -> Shown:
         left, right = term.args
         if self.latex or right.sort != VECTOR or self.show(left).level < Level.ATOM:
-            (text, level), sign = self.leading(left, right), " " if self.latex else "*"
-            return Shown(text + sign + self.at(Level.PRODUCT, right), level)
+            (first, level), second = self.leading(left, right), self.at(Level.PRODUCT, right)
+            text = _side_by_side(left, first, second) if self.latex else f"{first}*{second}"
+            return Shown(text, level)
         return Shown(f"{self.show(left).text}({self.show(right).text})")
 
     def _call(self, term: Term) -> Shown:
@@ -359,7 +378,29 @@ class _Printer:
             return self.show(formulas[0]) if formulas else Shown(empty)
         between = rf" \text{{ {word} }} " if self.latex else f" {word} "
         needed = level if self.latex and word == "and" else Level.NOT
-        return Shown(between.join(self.at(needed, formula) for formula in formulas), level)
+        *earlier, last = (self.at(needed, formula) for formula in formulas)
+        last = self.closed(last, *formulas[:-1]) if word == "or" else last
+        return Shown(between.join([*earlier, last]), level)
+
+
+def _side_by_side(first: Term, left: str, right: str) -> str:
+    """A product in LaTeX, from its first factor and the LaTeX of both."""
+    last = re.split(r"[ -]", left)[-1]
+    worded = right.startswith(r"\mathit") or (last.startswith(r"\mathit") and right[0].isalpha())
+    return (
+        left + (r" \cdot " if _needs_dot(first, left, right) else r"\, " if worded else " ") + right
+    )
+
+
+def _needs_dot(first: Term, left: str, right: str) -> bool:
+    """Whether two neighbours could be read as something other than their product."""
+    last = re.split(r"[ -]", left)[-1]
+    letter = re.sub(r"\\(math[a-z]+|tilde|hat|bar|check)|[_^].*|[\\{}]", "", last)
+    like_a_function = letter in FUNCTION_LETTERS and first.sort in SCALARS
+    called = letter in (*UNKNOWN_FUNCTIONS, "E") or (like_a_function and _BRACKET.match(right))
+    numeric = right[0].isdigit() or (last.isdigit() and re.match(r"\\frac\{\d", right))
+    slashed = first.op in ("mul", "div", "neg", "matmul") and "/" in left
+    return bool(numeric or called or slashed) or last == "0" or left.endswith("^{T}")
 
 
 def _shifted(name: str) -> str:
