@@ -85,6 +85,7 @@ class ResultItem(pytest.Item):
         self.record = record
 
     def runtest(self) -> None:
+        from sgaproof.calculus.statements import Statement
         from sgaproof.screen import printable
 
         if not self.record.holds:
@@ -94,7 +95,9 @@ class ResultItem(pytest.Item):
                 for at, f in self.record.findings
                 if f.status == "violated"
             ]
-            detail = str(self.record.failure or "\n".join([self.record.formula or "", *unproved]))
+            result = self.record.result
+            stated = [Statement(result).text(caveat=False)] if result else []
+            detail = str(self.record.failure or "\n".join([*stated, *unproved]))
             pytest.fail(printable(f"{self.record.status}: {detail}"), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

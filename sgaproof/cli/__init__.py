@@ -1,55 +1,14 @@
-"""The command line. Each command imports what it needs only when it runs."""
+"""The command line. Exit status 1 says "refuted", so only a verdict may give it."""
 
 import atexit
 import gc
 import io
 import sys
 
-import typer
-
-from sgaproof.cli import claims, models, results
-from sgaproof.cli.output import complain
 from sgaproof.errors import InputError
 from sgaproof.statuses import BAD_INPUT, UNKNOWN
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
-    epilog="Exit status: 0 all hold, 1 refuted or violated, 2 bad input, 3 unknown.",
-)
-# A claim may begin with a minus sign.
-_TAKES_A_CLAIM = {
-    "ignore_unknown_options": True,
-    "allow_extra_args": True,
-    "help_option_names": ["--help"],
-}
-
-app.command()(results.check)
-app.command(context_settings=_TAKES_A_CLAIM)(claims.prove)
-app.command("range", context_settings=_TAKES_A_CLAIM)(claims.step_range)
-app.command()(results.show)
-app.command()(results.errata)
-app.command()(results.latex)
-app.command()(models.confirm)
-app.command()(claims.recheck)
-
-
-def _version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print("sgaproof", version("sgaproof"))
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: bool = typer.Option(False, "--version", callback=_version, help="Show the version."),
-) -> None:
-    """Check the convergence proofs of stochastic gradient algorithms."""
+INTERRUPTED = 130  # what a shell reports of a program that Ctrl-C ended
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -58,6 +17,23 @@ def main(arguments: list[str] | None = None) -> None:
         # quarter of a check, most of it on the way out.
         gc.set_threshold(50_000, 50, 100)
         atexit.register(gc.freeze)
+    status = UNKNOWN
+    try:
+        status = _run(arguments)
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+    finally:
+        sys.exit(status)
+
+
+def _run(arguments: list[str] | None) -> int:
+    import typer
+
+    from sgaproof.cli.commands import app
+    from sgaproof.cli.output import CLOSED_PIPE, complain
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -65,8 +41,17 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="sgaproof")
     except InputError as error:
         complain(f"error: {error}")
-        sys.exit(BAD_INPUT)
-    except Exception as error:
-        # Left to Python, a fault of ours would exit with 1, which says "refuted".
-        sys.excepthook(type(error), error, error.__traceback__)
-        sys.exit(UNKNOWN)
+        return BAD_INPUT
+    except SystemExit as stop:
+        # Typer exits while it handles the reason, and with 1 for several that are no verdict.
+        reason = stop.__context__
+        if isinstance(reason, typer.Exit):
+            return reason.exit_code
+        if isinstance(reason, BrokenPipeError) or stop.code == CLOSED_PIPE:
+            return CLOSED_PIPE
+        if stop.code == BAD_INPUT:
+            return BAD_INPUT
+        if isinstance(reason, typer.Abort) and reason.__cause__:
+            raise reason.__cause__ from None
+        raise
+    return UNKNOWN

@@ -13,6 +13,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import IO, Any, TypeVar
@@ -25,7 +26,18 @@ from sgaproof.search.watchdog import memory_in_use
 T = TypeVar("T")
 
 POLL = 0.05
-_SERVE = "from sgaproof.search.worker import _serve; _serve()"
+# The caller's path comes last, since it may begin with a folder that has its own `random.py`.
+_SERVE = """
+import sys
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+sys.path += sys.argv[2:]
+spec = PathFinder.find_spec("sgaproof", sys.argv[1:2])
+spec.loader.exec_module(sys.modules.setdefault("sgaproof", module_from_spec(spec)))
+from sgaproof.search.worker import _serve
+_serve()
+"""
+_STARTED = b"sgaproof's messages follow\n"  # Python may print before, as from `sitecustomize`
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
@@ -35,19 +47,25 @@ class Stopped(Exception):
 
 class _Worker:
     def __init__(self) -> None:
-        path = os.pathsep.join(entry for entry in sys.path if isinstance(entry, str) and entry)
+        path = [entry for entry in sys.path if isinstance(entry, str) and entry]
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _SERVE],
+            [sys.executable, "-P", "-c", _SERVE, Path(__file__).parents[2], *path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": path},
+            stderr=subprocess.STDOUT,
+            env=os.environ | _ONE_THREAD,
             start_new_session=True,  # Ctrl-C is for the caller, who then stops the worker
         )
         self.pid: int | None = None  # on Windows, `process` may be only a launcher
         self.memory = 0
         self.inbox: SimpleQueue[bytes] = SimpleQueue()
-        Thread(target=_forward, args=(self.process.stdout, self.inbox), daemon=True).start()
+        self.printed = b""  # before it was ready
+        Thread(target=self._listen, args=(self.process.stdout,), daemon=True).start()
+
+    def _listen(self, pipe: IO[bytes]) -> None:
+        while (line := pipe.readline()) and not line.endswith(_STARTED):
+            self.printed = (self.printed + line)[-2000:]
+        _forward(pipe, self.inbox)
 
     def receive(self, timeout: Timeout, cancel: Event | None) -> tuple[str, Any]:
         while timeout.left() > -GRACE and not (cancel and cancel.is_set()):
@@ -57,7 +75,8 @@ class _Worker:
                 self._check_memory()
                 continue
             if not message and self.pid is None:
-                raise RuntimeError(f"the search process did not start: {self.process.args!r}")
+                cause = self.printed.decode(errors="replace").strip().rpartition("\n")[2]
+                raise Stopped(f"the search process did not start: {cause or 'it gave no reason'}")
             if not message:
                 raise Stopped("the search process ended unexpectedly")
             kind, content = pickle.loads(message)
@@ -164,8 +183,9 @@ def _serve() -> None:
     # Keep the pipes to ourselves: a solver may print.
     requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    for standard in (0, 1, 2):
+        os.dup2(nowhere, standard)
+    replies.write(_STARTED)
     inbox: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:
