@@ -1,19 +1,23 @@
 """The truth of what an evaluation leaves over: a formula on scalars, perhaps with quantifiers."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
-from sgaproof.calculus.instances.scalars import Truth
+from sgaproof.calculus.instances import evidence, scalars
+from sgaproof.calculus.instances.definedness import surely
+from sgaproof.calculus.instances.scalars import NORMAL, STATE, Truth, symbols_in
 from sgaproof.calculus.logic import replace
-from sgaproof.kernel.signature import BINDERS, REAL
-from sgaproof.kernel.syntax import FALSE, TRUE, add_up, any_of, implies
+from sgaproof.kernel.normal import gap
+from sgaproof.kernel.signature import BINDERS, COMPARISONS, INT, REAL
+from sgaproof.kernel.syntax import FALSE, TRUE, add_up, any_of, eq, implies, ne
 from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, subterms
 from sgaproof.search.algebraic import Undecided
-from sgaproof.search.certify import find_certificate
+from sgaproof.search.exact import Point
 
-SECONDS = 3.0  # for one certificate
 MAX_PIECES = 400  # regions of a formula that goes by cases
+_EDGED = frozenset({"div", "abs", "root", "log", "power"})  # not smooth where an argument is zero
 
 
 @lru_cache(maxsize=1 << 12)
@@ -56,28 +60,105 @@ def _settled(formula: Term) -> Term:
 
 
 def decide(truth: Truth) -> bool:
-    """True by a certificate, for all values of the variables; false by an exact counterexample."""
-    verdict = truth if isinstance(truth, bool) else _decide(truth)
-    if verdict is None:
-        raise Undecided("neither a certificate nor a counterexample was found")
-    return verdict
+    """True by a certificate, for all values of the variables; false by an exact counterexample.
+
+    Of the values of a normal draw, those in a set of measure zero do not count.
+    """
+    if isinstance(truth, bool):
+        return truth
+    if truth.op == "not" and not truth.variables and truth.args[0].op in BINDERS:
+        return not decide(truth.args[0])
+    if truth.op == "exists" and not truth.variables:
+        _, body = opened(truth)
+        if not any(part.op in BINDERS for part in subterms(body)):
+            return not decide(~body)
+    if proves(truth, 0):
+        return True
+    if failure(truth) is not None:
+        return False
+    if proves(truth, 2):
+        return True
+    raise Undecided("neither a certificate nor a counterexample was found")
+
+
+def shown(truth: Truth) -> bool:
+    """Whether `decide` finds a formula true."""
+    with suppress(Undecided):
+        return decide(truth)
+    return False
+
+
+def settle(truth: Truth) -> bool:
+    """As `decide`, but a state that may never be reached is no counterexample."""
+    if not symbols_in(truth, STATE):
+        return decide(truth)
+    if proves(truth, 0) or proves(truth, 2):
+        return True
+    raise Undecided("it was not shown in every state")
 
 
 def proves(truth: Truth, effort: int = 1) -> bool:
+    """Whether a certificate shows that a formula is defined and true."""
     if isinstance(truth, bool):
         return truth
-    return _certified(without_quantifiers(truth), effort)
-
-
-@lru_cache(maxsize=1 << 12)
-def _certified(formula: Term, effort: int) -> bool:
+    generic = [ne(x, 0) for x in _edges(truth) if _is_rarely_zero(x)]
+    formula = implies(*generic, surely(without_quantifiers(truth)))
     if effort < 2 or _first_piece(formula) is None:
-        signs = [0 < part for part in subterms(formula) if part.op == "exp"]
-        return find_certificate(signs, formula, SECONDS, effort) is not None
+        return _certified((), formula, effort)
     cases = list(islice(_cases((), formula), MAX_PIECES + 1))
-    return len(cases) <= MAX_PIECES and all(
-        find_certificate(facts, goal, SECONDS, effort) is not None for facts, goal in cases
-    )
+    return len(cases) <= MAX_PIECES and all(_certified(*case, effort) for case in cases)
+
+
+def failure(truth: Term) -> Point | None:
+    """Values at which a formula is false, and stays so if the normal draws move a little."""
+    if any(part.op == "exists" for part in subterms(truth)):
+        return None  # a guessed witness may fail where another would do
+    formula = without_quantifiers(truth)
+    return evidence.failure(implies(*(ne(x, 0) for x in _edges(formula)), formula))
+
+
+def _edges(formula: Term) -> Iterator[Term]:
+    """Functions of the normal draws, at whose zeros alone the truth of a formula can change."""
+    if not symbols_in(formula, NORMAL):
+        return
+    for term in subterms(formula):
+        if term.op in COMPARISONS:
+            edges = [gap(term)]
+        elif term.op == "ceil":
+            edges = [term - term.args[0]]
+        else:
+            edges = list(term.args[term.op == "div" :][:1]) if term.op in _EDGED else []
+        yield from (x for x in edges if not x.loose and symbols_in(x, NORMAL))
+
+
+def _is_rarely_zero(x: Term) -> bool:
+    """A polynomial in normal draws is almost never zero, unless all its coefficients are."""
+    with suppress(Undecided):
+        parts = scalars.coefficients(x, symbols_in(x, NORMAL))
+        return any(not isinstance(c, Term) and c != 0 for c in parts.values())
+    return False
+
+
+def _certified(facts: Sequence[Term], goal: Term, effort: int) -> bool:
+    truisms = (fact for term in subterms(*facts, goal) for fact in _truisms(term))
+    return evidence.certified([*dict.fromkeys([*facts, *truisms])], goal, effort)
+
+
+def _truisms(term: Term) -> list[Term]:
+    """What a certificate does not know by itself, of integers, exp, log and powers."""
+    match term.op, term.args:
+        case "lt" | "le" | "eq" | "ne", [a, b] if a.sort == b.sort == INT and term.variables:
+            if term.op == "le":
+                return [] if a is as_term(0) else [term | (b + 1 <= a)]
+            return [(a + 1 <= b) | (b <= a if term.op == "lt" else eq(a, b) | (b + 1 <= a))]
+        case "exp", [x]:
+            return [0 < term, implies(x <= 0, term <= 1), 1 + x <= term]
+        case "log", [x]:
+            return [implies(0 < x, term <= x - 1), implies(0 < x, x - 1 <= x * term)]
+        case "power", [x, y]:
+            sizes = implies(0 < x, x <= 1, 0 <= y, term <= 1), implies(1 <= x, 0 <= y, 1 <= term)
+            return [implies(0 < x, 0 < term), *sizes]
+    return []
 
 
 def _first_piece(formula: Term) -> tuple[Term, Term, Term, Term] | None:
@@ -104,25 +185,7 @@ def _cases(facts: tuple[Term, ...], goal: Term) -> Iterator[tuple[tuple[Term, ..
     sides = [
         (side, value)
         for side, value in zip((condition, ~condition), values, strict=True)
-        if not _certified(implies(*near, side, FALSE), 0)
+        if not _certified([*near, side], FALSE, 0)
     ]
     for side, value in sides:
         yield from _cases((*facts, side) if sides[1:] else facts, replace(goal, {term: value}))
-
-
-@lru_cache(maxsize=1 << 12)
-def _decide(formula: Term) -> bool | None:
-    from sgaproof.search import counterexample
-
-    if formula.op == "not" and not formula.variables:
-        return not decide(formula.args[0])
-    if formula.op == "exists" and not formula.variables:
-        _, body = opened(formula)
-        if not any(part.op in BINDERS for part in subterms(body)):
-            return not decide(~body)
-    if proves(formula, 0):
-        return True
-    guessed = any(part.op == "exists" for part in subterms(formula))
-    if not guessed and counterexample([], without_quantifiers(formula), 0.2) is not None:
-        return False
-    return True if proves(formula, 2) else None

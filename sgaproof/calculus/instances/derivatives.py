@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Any
 from sgaproof.calculus.instances import arrays
 from sgaproof.calculus.instances.arrays import Value
 from sgaproof.calculus.instances.deciding import proves
-from sgaproof.calculus.instances.scalars import Truth, derivative, symbolic
+from sgaproof.calculus.instances.scalars import ARBITRARY, Truth, derivative, symbol, symbolic
 from sgaproof.calculus.instances.spaces import polynomial_mean
 from sgaproof.kernel.facts import obligations
-from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import all_of
-from sgaproof.kernel.terms import Term, fresh, substitute, subterms, variable
+from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.search.algebraic import Undecided
 
 if TYPE_CHECKING:
@@ -71,7 +70,7 @@ def _differentiated(order: int) -> Callable[[Frame, Function], Function]:
 
 
 def _mean_hessian(frame: Frame, f: Function, x: Value, y: Value) -> Value:
-    t = fresh(REAL)
+    t = symbol(ARBITRARY)
     between = arrays.add([arrays.scaled(t, x), arrays.scaled(1 - t, y)])
     curvature = _differentiated(2)(frame, f)(between)
     return polynomial_mean(curvature, [t], lambda powers: Fraction(1, len(powers) + 1))
@@ -89,7 +88,7 @@ def _differentiable(frame: Frame, f: Function) -> Truth:
     point, value = _formula(f, frame.space.dimension)
     if _is_smooth(value, point):
         return True
-    other = {y: fresh(REAL) for y in point}
+    other = {y: symbol(ARBITRARY) for y in point}
     shift = [other[y] - y for y in point]
     error = substitute(value, other) - value - symbolic(arrays.dot(_slopes(value, point), shift))
     allowed = CURVATURE * symbolic(arrays.dot(shift, shift))

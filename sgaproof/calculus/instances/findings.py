@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from sgaproof.calculus.instances import arrays, limits, scalars
+from sgaproof.calculus.instances import always, arrays, limits, scalars
 from sgaproof.calculus.instances.arrays import Value
-from sgaproof.calculus.instances.deciding import decide
-from sgaproof.calculus.instances.frames import Frame
+from sgaproof.calculus.instances.deciding import settle
+from sgaproof.calculus.instances.frames import Frame, holds
 from sgaproof.calculus.instances.meanings import at_index, from_the_start
-from sgaproof.calculus.instances.tree import ANY, Tree
-from sgaproof.calculus.processes import GROWS
-from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.calculus.instances.tree import Misfit, Tree
+from sgaproof.kernel.signature import INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import implies
-from sgaproof.kernel.terms import Term, open_binder, variable
-from sgaproof.search.algebraic import Irrational, Real, Undecided, to_float
+from sgaproof.kernel.terms import Term, bind, open_binder, variable
+from sgaproof.search.algebraic import Irrational, Real, Undecided, add, negate, sign, to_float
 from sgaproof.search.exact import Undefined
 
 Status = Literal["violated", "unknown", "not_applicable", "confirmed"]
@@ -64,10 +63,9 @@ class Finding:
         place = "" if self.index is None else f"at {self.index_name} = {self.index}"
         if self.left is None or self.right is None:
             return place
-        left, right = to_float(self.left), to_float(self.right)
-        relation = "=" if self.left == self.right else "<" if left < right else ">"
-        if isinstance(self.left, Fraction) and isinstance(self.right, Fraction):
-            relation = "=" if self.left == self.right else "<" if self.left < self.right else ">"
+        relation = "~"  # too close to tell apart
+        with suppress(Undecided):
+            relation = "=><"[sign(add(self.left, negate(self.right)))]
         return f"{shown(self.left)} {relation} {shown(self.right)} {place}".strip()
 
     @property
@@ -107,7 +105,7 @@ def _at(tree: Tree, formula: Term, bindings: Bindings) -> Finding:
     if formula.op == "and" and formula.args:
         return min((_at(tree, part, bindings) for part in formula.args), key=_tightness)
     if formula.op == "implies" and not formula.args[0].random:
-        if decide(frame(formula.args[0])):
+        if settle(frame(formula.args[0])):
             return _at(tree, formula.args[1], bindings)
         return Finding(formula, "confirmed")
     compared = formula.op in ("lt", "le", "eq") and formula.args[0].sort in SCALARS
@@ -122,7 +120,7 @@ def _at(tree: Tree, formula: Term, bindings: Bindings) -> Finding:
             sides = limits.limit(frame, formula.args[0]), frame(formula.args[1])
             seen = {(truth, *sides): None for (truth,) in seen}
     findings = (
-        Finding(formula, "confirmed" if decide(truth) else "violated", *_numbers(sides))
+        Finding(formula, "confirmed" if settle(truth) else "violated", *_numbers(sides))
         for truth, *sides in seen
     )
     return min(findings, key=_tightness)
@@ -139,8 +137,12 @@ def along(
     indices: Iterable[int],
     applies: Callable[[int], bool] = lambda index: True,
     bindings: Mapping[Term, Value] = {},
+    misfit: Status = "unknown",
 ) -> Finding:
-    """A formula at each index, until it fails or the outcomes grow too many."""
+    """A formula at each index, until it fails or the outcomes grow too many.
+
+    Its status is `misfit` if it needs a symbol to take a value that the symbol cannot.
+    """
     k, found = tree.model.index, list[Finding]()
     timed = k in formula.variables
     try:
@@ -151,6 +153,8 @@ def along(
                 found.append(replace(here, index=index if timed else None))
                 if not here or not timed or tree.visited > CROWD:
                     break
+    except Misfit as error:
+        return Finding(formula, misfit, reason=reason(error), index_name=k.name)
     except scalars.OPEN as error:
         if not found or isinstance(error, Undefined):
             return Finding(formula, "unknown", reason=reason(error), index_name=k.name)
@@ -175,34 +179,94 @@ def along(
 def reason(error: Exception) -> str:
     if isinstance(error, Undefined):
         return f"{error.term} is undefined"
+    if isinstance(error, RecursionError):
+        return "its definitions are nested too deeply"
     if isinstance(error, limits.Unbounded):
         return "it grows without bound"
     return str(error) or "two numbers are too close to tell apart"
 
 
-def hypothesis(tree: Tree, assumed: Term, steps: int) -> Finding:
-    """At every index and in every state if a certificate shows that; else on the first steps."""
+def claim(
+    tree: Tree, formula: Term, conditions: Sequence[Term], indices: Sequence[int], onward: bool
+) -> Finding:
+    """At the indices that meet the conditions; with `onward`, also at later ones where it shows."""
+    k, conditions = tree.model.index, [*conditions, *always.conditions_of(formula)]
+
+    def applies(index: int) -> bool:
+        return all(holds(tree, h, {k: Fraction(index)}) for h in conditions)
+
+    found = along(tree, formula, indices, applies)
+    if found.status == "unknown" and _for_every_index(formula, k) and any(map(applies, indices)):
+        found = claim(tree, open_binder(formula, k), [], indices, False)
+        return replace(found, formula=formula)
+    if not found or not onward or found.scope == EVERYWHERE:
+        return found
+    guarded = implies(*conditions, formula)
+    if always.holds_from(tree, guarded, 0):
+        return replace(found, scope=EVERYWHERE)
+    if (late := _late_failure(tree, guarded)) is None:
+        late = _failure_in_the_limit(tree, formula, conditions)
+    return found if late is None else replace(late, formula=formula)
+
+
+def _for_every_index(formula: Term, k: Term) -> bool:
+    return formula.op == "forall" and formula.data[0] == INT and k not in formula.variables
+
+
+def _late_failure(tree: Tree, formula: Term) -> Finding | None:
+    index = always.failing_index(tree, formula)
+    found = None if index is None else along(tree, formula, [index])
+    return found if found is not None and found.status == "violated" else None
+
+
+def _failure_in_the_limit(tree: Tree, formula: Term, conditions: Sequence[Term]) -> Finding | None:
+    """A bound fails at every large index if the limits of its sides break it."""
     k = tree.model.index
-    formula = at_index(assumed, k)
-    if assumed is GROWS or assumed in tree.model.defining:
+    while formula.op == "implies" and not formula.args[0].random:
+        formula = formula.args[1]
+    if formula.op not in ("lt", "le", "eq") or formula.args[0].sort not in SCALARS:
+        return None
+    first = max(always.least_index(tree, conditions) or 0, 0)
+    if formula.random or not all(always.holds_from(tree, h, first) for h in conditions):
+        return None
+    with suppress(*scalars.OPEN, limits.Unbounded):
+        sides = [limits.limit(Frame(tree, None), bind("lambda", k, x)) for x in formula.args]
+        if scalars.compare("eq" if formula.op == "eq" else "le", *sides) is False:
+            where = f"in the limit, and so at every large {k}"
+            return Finding(formula, "violated", *_numbers(sides), reason=where)
+    return None
+
+
+def hypothesis(tree: Tree, assumed: Term, steps: int) -> Finding:
+    """At every index and in every state if that can be shown; else on the first steps."""
+    if always.holds_always(tree, assumed, thorough=False):
         return Finding(assumed, "confirmed", scope=EVERYWHERE)
-    if (stronger := from_the_start(assumed)) is not assumed:
-        found = hypothesis(tree, stronger, steps)
-        return replace(found, formula=assumed, status="confirmed" if found else "unknown")
-    doubted = False
-    if k in formula.variables:
-        with suppress(*scalars.OPEN):
-            truth = scalars.every(tree.values(Frame(tree, None, {k: ANY}).observable(formula)))
-            if decide(truth):
-                return Finding(assumed, "confirmed", scope=EVERYWHERE)
-            doubted = isinstance(truth, bool) or truth.variables <= {ANY}
-    found = along(tree, formula, range(steps + 1))
+    found = _on_first_steps(tree, from_the_start(assumed), steps)
+    if found.status == "violated" and from_the_start(assumed) is assumed:
+        return replace(found, formula=assumed)
+    if always.holds_always(tree, assumed):
+        return Finding(assumed, "confirmed", scope=EVERYWHERE)
+    if found.status in ("violated", "not_applicable") or found.scope == EVERYWHERE:
+        return Finding(assumed, "unknown", reason="it was neither shown nor refuted")
+    return replace(found, formula=assumed)
+
+
+def _on_first_steps(tree: Tree, assumed: Term, steps: int) -> Finding:
+    k = tree.model.index
+    formula = open_binder(assumed, k) if _for_every_index(assumed, k) else assumed
+    first = always.least_index(tree, always.conditions_of(formula))
+    with suppress(*scalars.OPEN):
+        if first is None and formula is not assumed and not holds(tree, assumed):
+            early = along(tree, formula, [*range(steps + 1), *range(-1, -steps - 1, -1)])
+            other = Finding(assumed, "violated", reason=f"at some {k} past those that were tried")
+            return early if early.status == "violated" else other
+    indices = range(first or 0, (first or 0) + steps + 1)
+    found = along(tree, formula, indices, misfit="violated")
     if found.status == "unknown":
         with suppress(*scalars.OPEN):
-            found = _sampled(tree, formula, steps)
-    if found and doubted:
-        return Finding(assumed, "violated", reason=f"at some {k} outside those that were tried")
-    return replace(found, formula=assumed)
+            found = _sampled(tree, at_index(assumed, k), steps)
+    late = _late_failure(tree, formula) if k in formula.variables else None
+    return found if late is None or found.status == "violated" else late
 
 
 def _points_in_play(tree: Tree, steps: int) -> Bindings:

@@ -12,12 +12,13 @@ from typing import Any
 
 from sgaproof.calculus.instances import arrays, derivatives, quantifiers, scalars
 from sgaproof.calculus.instances.arrays import Value
-from sgaproof.calculus.instances.deciding import decide, opened
-from sgaproof.calculus.instances.scalars import ONE, ZERO, Truth
+from sgaproof.calculus.instances.deciding import opened, settle
+from sgaproof.calculus.instances.definedness import needs
+from sgaproof.calculus.instances.scalars import ARBITRARY, NORMAL, ONE, ZERO, Truth, symbols_in
 from sgaproof.calculus.instances.spaces import Field, Observable, Outcome, Space
 from sgaproof.kernel import blocks
-from sgaproof.kernel.signature import FIELD, OPERATOR, REAL, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, add_up, dot
+from sgaproof.kernel.signature import FIELD, OPERATOR, VECTOR
+from sgaproof.kernel.syntax import IDENTITY, add_up, all_of, always, dot
 from sgaproof.kernel.terms import Term, fresh
 from sgaproof.search.algebraic import Undecided
 from sgaproof.search.exact import Undefined
@@ -118,7 +119,7 @@ class Frame:
                     self(args[0]),
                     range(*(scalars.integer(self(a)) for a in args[1:])),
                 )
-                if len(indices) > MAX_SUMMANDS:
+                if indices.stop - indices.start > MAX_SUMMANDS:
                     raise Undecided(f"a sum has more than {MAX_SUMMANDS:,} terms")
                 if indices.stop < indices.start:
                     raise Undefined(term)
@@ -182,9 +183,13 @@ class Frame:
             case "forall" | "exists":
                 return quantifiers.truth(self, formula)
             case "always":
-                return scalars.every(self.space.values(self.observable(args[0])))
+                truth = scalars.every(self.space.values(self.observable(args[0])))
+                return self._almost_surely(truth) if symbols_in(truth, NORMAL) else truth
             case "finite":
-                return self.space.finite(self.observable(args[0]))
+                defined = self(always(all_of(needs(args[0])))) if needs(args[0]) else True
+                if defined is False:
+                    raise Undefined(args[0])
+                return scalars.every([defined, self.space.finite(self.observable(args[0]))])
             case "known":
                 return self._known(*args)
             case "coarser":
@@ -203,6 +208,14 @@ class Frame:
                 return self.space.limit(op, args[0], self.bindings, *map(self, args[1:]))
         raise Undecided(f"`{op}` is not evaluated")
 
+    def _almost_surely(self, truth: Any) -> bool:
+        """The normal draws in a formula belong to it alone, so it is decided here."""
+        if settle(truth):
+            return True
+        if truth.variables != symbols_in(truth, NORMAL):
+            raise Undecided("whether it holds almost surely depends on a symbol")
+        return False
+
     def _each(self, formulas: tuple[Term, ...]) -> Iterator[Truth]:
         """One true case settles a disjunction and one false part a conjunction, come what may."""
         failure = None
@@ -220,7 +233,7 @@ class Frame:
         if not isinstance(x.sort, tuple):
             return self.space.known(self.observable(x), self(field))
         anywhere = fresh(VECTOR)
-        point = arrays.filled(VECTOR, self.space.dimension, lambda: fresh(REAL))
+        point = arrays.filled(VECTOR, self.space.dimension, lambda: scalars.symbol(ARBITRARY))
         return self.binding({anywhere: point})._known(x(anywhere), field)
 
     def _real_form(self, matrix: Term) -> arrays.Matrix:
@@ -243,4 +256,4 @@ class Frame:
 
 def holds(space: Space, formula: Term, bindings: Mapping[Term, Value] = {}) -> bool:
     """Whether a formula holds at every outcome."""
-    return decide(scalars.every(space.values(Frame(space, None, bindings).observable(formula))))
+    return settle(scalars.every(space.values(Frame(space, None, bindings).observable(formula))))

@@ -10,22 +10,25 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.calculus.errors import plain_errors
-from sgaproof.calculus.instances import STEPS, findings, limits, meanings, reading, scalars
+from sgaproof.calculus.instances import STEPS, always, findings, limits, meanings, reading, scalars
 from sgaproof.calculus.instances.arrays import Value
 from sgaproof.calculus.instances.findings import EVERYWHERE, Finding
-from sgaproof.calculus.instances.frames import LIMITS, Frame, holds
+from sgaproof.calculus.instances.frames import Frame, holds
 from sgaproof.calculus.instances.meanings import Model, Recursion, offset
 from sgaproof.calculus.instances.tree import Tree
 from sgaproof.calculus.result import Result
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FORMULA
-from sgaproof.kernel.syntax import FALSE, E
-from sgaproof.kernel.terms import Term, bind, subterms
+from sgaproof.kernel.syntax import E
+from sgaproof.kernel.terms import Term, bind
+from sgaproof.search import budget
 from sgaproof.search.algebraic import Undecided
 from sgaproof.search.exact import Undefined
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting, Text
+
+SECONDS = 30.0  # of processor time, for one finding
 
 
 def model_of(
@@ -44,7 +47,9 @@ def model_of(
     meanings.define(model, hypotheses)
     for symbol, default in S.defaults.items():
         model.meanings.setdefault(symbol, meanings.Meaning((), default))
+    model.check()
     meanings.reveal(model, hypotheses, S.past)
+    model.defining = {h for h in hypotheses if meanings.defines(model, h)}
     return model
 
 
@@ -67,6 +72,7 @@ class Instance:
             raise InputError(f"steps must be a whole number, not {steps!r}")
         self.setting, self.values, self.steps = setting, dict(values), steps
         self.assumed = tuple(setting.declared if assumed is None else assumed)
+        self._declared = set(setting.declared)
         self.model = model_of(setting, self._with_coins(), self.assumed, dimension)
         if missing := self._missing(*self.assumed):
             raise InputError(f"the example needs a value for {missing}")
@@ -154,7 +160,10 @@ class Instance:
             if missing := self._missing(hypothesis):
                 found = Finding(hypothesis, "violated", reason=f"there is no value for {missing}")
             else:
-                found = findings.hypothesis(self.tree, hypothesis, self.steps)
+                with budget.limit(SECONDS):
+                    found = findings.hypothesis(self.tree, hypothesis, self.steps)
+            if budget.spent():  # with more time, more may be shown
+                return found
             self._found[hypothesis] = found
         return self._found[hypothesis]
 
@@ -165,7 +174,11 @@ class Instance:
         if not all(found and found.scope == EVERYWHERE for found in met):
             return False
         conditions = [h for h in assumed if k in h.variables]
-        return self.judge(FALSE, conditions, range(self.steps + 1)).status == "violated"
+        return not self._missing(*conditions) and self.index_meeting(conditions) is not None
+
+    def index_meeting(self, conditions: Sequence[Term]) -> int | None:
+        """An index at which some conditions hold, if one is found."""
+        return always.index_meeting(self.tree, conditions, self.steps)
 
     @cached_property
     def hypotheses(self) -> list[Finding]:
@@ -177,20 +190,42 @@ class Instance:
 
         Hypotheses come first: a result's own, or for a formula all those of the setting.
         """
+        k, proved = self.setting.index, False
         if isinstance(claim, Result):
-            statement, label = claim.statement, claim.label
+            statement, label, proved = claim.statement, claim.label, not claim.admitted
             assumed = [h for h in claim.hypotheses if h in claim.context]
+            if claim.admitted:  # nothing says which hypotheses an admitted step needs
+                assumed += self._bearing(claim.context)
             if claim.kind == "derived" and claim.theorem:
                 statement = claim.theorem.statement
         else:
-            statement, label, assumed = self._read(claim), "", list(self.assumed)
+            statement, label = self._read(claim), ""
+            later = (h for h in self.setting.declared if h not in self._declared)
+            assumed = [*self.assumed, *self._bearing(later)]
         if statement.sort != FORMULA:
             raise InputError(f"{statement} is not a formula; `value` computes a term")
-        indices = range(self.steps + 1) if at is None else [_whole(at)]
-        return replace(self.judge(statement, assumed, indices), label=label)
+        if at is not None:
+            return replace(self.judge(statement, assumed, [_whole(at)]), label=label)
+        conditions = [*(h for h in assumed if k in h.variables), *always.conditions_of(statement)]
+        first = 0 if self._missing(*conditions) else self.index_meeting(conditions) or 0
+        indices = range(self.steps + 1) if first <= self.steps else range(first, first + 2)
+        return replace(self.judge(statement, assumed, indices, onward=not proved), label=label)
 
-    def judge(self, statement: Term, assumed: Sequence[Term], indices: Iterable[int]) -> Finding:
-        k, indices = self.setting.index, list(indices)
+    def _bearing(self, hypotheses: Iterable[Term]) -> list[Term]:
+        """Those that speak of a symbol with a value here, unless they only define another."""
+        k, given = self.setting.index, self.model.meanings.keys()
+        return [
+            h
+            for h in hypotheses
+            if not self._missing(h)
+            or (not given.isdisjoint(h.variables) and meanings.at_index(h, k).op != "eq")
+        ]
+
+    def judge(
+        self, statement: Term, assumed: Sequence[Term], indices: Iterable[int], onward: bool = False
+    ) -> Finding:
+        """A statement at some indices. With `onward`, what can be seen of all later ones counts."""
+        k = self.setting.index
         conditions = [h for h in assumed if k in h.variables]
         if missing := self._missing(statement, *conditions):
             return Finding(statement, "not_applicable", reason=f"there is no value for {missing}")
@@ -202,20 +237,13 @@ class Instance:
                 detail = f": {found.detail}" if found.detail else ""
                 reason = f"the hypothesis {self.text(found.formula)} {verb}{detail}"
                 return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
-
-        def applies(index: int) -> bool:
-            return all(holds(self.tree, h, {k: Fraction(index)}) for h in conditions)
-
-        found = findings.along(self.tree, statement, indices, applies)
-        if partial := [one for one in met if one.scope != EVERYWHERE]:
-            doubt = f"the hypothesis {self.text(partial[0].formula)} was checked only for"
-            endless = any(part.op in LIMITS for part in subterms(statement))
-            if found.status == "violated" and (
-                endless or any("points" in p.scope for p in partial)
-            ):
-                return replace(found, status="unknown", reason=f"{doubt} {partial[0].scope}")
-            if found.status == "violated":
-                return replace(found, reason=f"{doubt} {partial[0].scope}")
+        with budget.limit(SECONDS):
+            found = findings.claim(self.tree, statement, conditions, list(indices), onward)
+        partial = next((one for one in met if one.scope != EVERYWHERE), None)
+        if partial is not None and found.status == "violated":
+            doubt = f"the hypothesis {self.text(partial.formula)} was checked only"
+            where = partial.scope if partial.scope.startswith("at ") else f"for {partial.scope}"
+            return replace(found, status="unknown", reason=f"but {doubt} {where}")
         return found
 
     def text(self, formula: Term) -> str:

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from sgaproof.calculus.filtration import FILTRATION
 from sgaproof.calculus.instances.deciding import opened
 from sgaproof.calculus.logic import at
-from sgaproof.calculus.scope import FILTRATION
-from sgaproof.errors import Rejected
+from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.blocks import entries
-from sgaproof.kernel.normal import canonical, normal
-from sgaproof.kernel.signature import INT, LINEAR
-from sgaproof.kernel.syntax import add_up, eq, transpose
-from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
+from sgaproof.kernel.normal import canonical, normal, same
+from sgaproof.kernel.signature import INT, LINEAR, fits
+from sgaproof.kernel.syntax import add_up, eq, if_else, transpose
+from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms
 from sgaproof.search.points.scalars import conjuncts
 
 Body: TypeAlias = "Term | Draw | Revealed | tuple[Body, ...]"
@@ -64,7 +64,7 @@ class Model:
     dimension: int = 1
     meanings: dict[Term, Meaning] = field(default_factory=dict)
     recursions: dict[Term, Recursion] = field(default_factory=dict)
-    defining: set[Term] = field(default_factory=set)  # hypotheses that hold by construction
+    defining: set[Term] = field(default_factory=set)  # the hypotheses that `defines` accepts
 
     def terms_behind(self, *terms: Term) -> list[Term]:
         """The terms, and every formula that evaluating them may call on."""
@@ -81,6 +81,19 @@ class Model:
     def in_one_step(self) -> Model:
         """The meanings alone, so that a process does not lead on to its past."""
         return Model(self.index, self.lag, self.dimension, self.meanings)
+
+    def check(self) -> None:
+        """Raise `InputError` unless the meanings give each symbol a value of its own kind."""
+        for symbol, (parameters, body) in self.meanings.items():
+            name, terms = symbol.name.lstrip("_"), list(terms_in(body))
+            if any(symbol in term.variables for term in self.in_one_step().terms_behind(*terms)):
+                raise InputError(f"{name} is defined by itself")
+            if self.index not in parameters and any(self.index in t.variables for t in terms):
+                raise InputError(f"{name} cannot depend on the index {self.index}")
+            drawn = any(draws_in(body))
+            start = symbol in self.recursions
+            if (drawn and not symbol.random) or (start and (drawn or any(t.random for t in terms))):
+                raise InputError(f"{name} is given a fixed value here, and cannot depend on a draw")
 
     def missing(self, *terms: Term) -> list[Term]:
         """The symbols that the terms need, and that have no meaning."""
@@ -158,16 +171,63 @@ def define(model: Model, hypotheses: Iterable[Term]) -> None:
 
     An equation with the symbol on both sides is its recursion.
     """
+    k, equations = model.index, list[tuple[Term, Term, tuple[Term, ...]]]()
     for hypothesis in hypotheses:
-        if model.index in hypothesis.variables:
-            continue  # a condition on the present index
-        clauses = list(_clauses(at_index(hypothesis, model.index), model.index, ()))
-        for bound, clause in clauses:
-            if isinstance(clause, Term) and clause.op == "eq":
-                for side, value in (clause.args, clause.args[::-1]):
-                    if (whole := _solve(model, side, value, bound)) is not None:
-                        model.defining |= {hypothesis} if whole and len(clauses) == 1 else set()
-                        break
+        if k not in hypothesis.variables:  # else a condition on the present index
+            for bound, clause in _clauses(at_index(hypothesis, k), k, ()):
+                if isinstance(clause, Term) and clause.op == "eq":
+                    left, right = clause.args
+                    equations += [(left, right, bound), (right, left, bound)]
+                    _ = _solve(model, left, right, bound) or _solve(model, right, left, bound)
+    for x in [x for x in model.recursions if x not in model.meanings]:
+        start = None
+        for side, value, bound in equations:
+            first = side.op == "call" and side.args[0] is x and side.args[1].op == "number"
+            behind = {y for term in model.in_one_step().terms_behind(value) for y in term.variables}
+            fixed = not bound and not value.random and behind.isdisjoint([k, *model.recursions])
+            if first and fixed and side.args[1].data < model.recursions[x].shift:
+                start = value if start is None else if_else(eq(k, side.args[1]), value, start)
+                model.meanings[x] = Meaning((k,), start)
+
+
+def defines(model: Model, hypothesis: Term) -> bool:
+    """Whether a hypothesis only repeats what the model has as a meaning or a recursion."""
+    bound, conditions = list[Term](), list[Term]()
+    while hypothesis.op in ("forall", "implies"):
+        if hypothesis.op == "forall":
+            var, hypothesis = opened(hypothesis)
+            bound.append(var)
+        else:
+            conditions.append(hypothesis.args[0])
+            hypothesis = hypothesis.args[1]
+    if hypothesis.op != "eq":
+        return False
+    for side, value in (hypothesis.args, hypothesis.args[::-1]):
+        symbol, arguments = _called(side)
+        if any(x.random for x in arguments) or not fits(value.sort, side.sort):
+            continue
+        body: Body | None = None
+        if symbol in model.recursions:
+            # It gives the values after the start alone.
+            shift, body = model.recursions[symbol]
+            steps = (j for j in bound if j.sort == INT and (j >= 0) in conditions)
+            now = next((j for j in steps if offset(arguments[0], j) == shift), None)
+            body, values = (None, {}) if now is None else (body, {model.index: now})
+        elif symbol in model.meanings:
+            parameters, body = model.meanings[symbol]
+            values = dict(zip(parameters, arguments, strict=True))
+        if isinstance(body, Term) and (symbol.random or not body.random):
+            body = substitute(body, values)
+            if fits(body.sort, side.sort) and same(body, value):
+                return True
+    return False
+
+
+def _called(term: Term) -> tuple[Term, list[Term]]:
+    arguments: list[Term] = []
+    while term.op == "call":
+        term, arguments = term.args[0], [term.args[1], *arguments]
+    return term, arguments
 
 
 def reveal(model: Model, hypotheses: Sequence[Term], past: Term) -> None:
@@ -189,46 +249,41 @@ def reveal(model: Model, hypotheses: Sequence[Term], past: Term) -> None:
         model.meanings[unset] = Meaning((model.index,), Revealed(past, single))
 
 
-def from_the_start(hypothesis: Term) -> Term:
-    """What is assumed from some index on, from the first one on: a stronger hypothesis."""
+def from_the_start(hypothesis: Term, start: int = 0) -> Term:
+    """What is assumed from some index on, from a given one on: a stronger hypothesis."""
     inner = hypothesis.args[0] if hypothesis.op == "always" else hypothesis
     eventual = inner.op == "exists" and inner.data[0] == INT
-    return open_binder(inner, as_term(0)) if eventual else hypothesis
+    return open_binder(inner, as_term(start)) if eventual else hypothesis
 
 
-def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bool | None:
-    """None if the side defines nothing; else whether the equation then holds by itself."""
-    k, whole, arguments = model.index, side.op != "pow", list[Term]()
-    if side.op == "pow" and side.data:
+def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bool:
+    """Give the symbol on one side of an equation its meaning, if that side defines one."""
+    k, is_power = model.index, side.op == "pow"
+    if is_power and side.data:
         side, value = side.args[0], value ** Fraction(1, side.data)
-    while side.op == "call":
-        side, arguments = side.args[0], [side.args[1], *arguments]
+    side, arguments = _called(side)
     if side.op != "var" or side in (k, *bound, *model.recursions):
-        return None
-    if side.random and not whole:
-        return None  # the sign of a root may be what is drawn
+        return False
+    if side.random and is_power:
+        return False  # the sign of a root may be what is drawn
     shift = offset(arguments[0], k) if arguments else None
     rest = arguments[shift is not None :]
     if len({*rest}) < len(rest) or not {*bound} & value.variables <= {*rest} <= {*bound}:
-        return None
+        return False
     if side in value.variables:
-        if (
-            shift is None
-            or rest
-            or side.sort[1] not in LINEAR
-            or not _looks_back(side, value, k, shift)
-        ):
-            return None
-        model.recursions[side] = Recursion(shift, value)
-        return whole
+        if shift is None or rest or side.sort[1] not in (INT, *LINEAR):
+            return False
+        if looks_back := _looks_back(side, value, k, shift):
+            model.recursions[side] = Recursion(shift, value)
+        return looks_back
     behind = model.in_one_step().terms_behind(value)
     if side in model.meanings or any(side in t.variables for t in behind):
-        return None
+        return False
     if shift is None:
         model.meanings[side] = Meaning(tuple(rest), at(value, k, 0))
-        return whole and k not in value.variables and (side.random or not value.random)
-    model.meanings[side] = Meaning((k, *rest), at(value, k, k - shift))
-    return whole and (side.random or not value.random)
+    else:
+        model.meanings[side] = Meaning((k, *rest), at(value, k, k - shift))
+    return True
 
 
 def _looks_back(x: Term, value: Term, k: Term, shift: int) -> bool:

@@ -12,8 +12,8 @@ from flint import fmpq_poly
 from sgaproof.calculus.instances import arrays, scalars
 from sgaproof.calculus.instances.arrays import Value
 from sgaproof.calculus.instances.scalars import ONE, Scalar
-from sgaproof.calculus.instances.spaces import Observable, polynomial_mean
-from sgaproof.calculus.instances.tree import FAR, Leaves, State, Tree, average, is_far
+from sgaproof.calculus.instances.spaces import Observable, is_far, polynomial_mean
+from sgaproof.calculus.instances.tree import FAR, Leaves, State, Tree, average
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.terms import Term
 from sgaproof.search.algebraic import Undecided

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from math import ceil
@@ -10,38 +11,81 @@ from typing import TYPE_CHECKING
 from sgaproof.calculus.instances import arrays, scalars
 from sgaproof.calculus.instances.arrays import Value
 from sgaproof.calculus.instances.deciding import opened, proves
-from sgaproof.calculus.instances.scalars import Truth
+from sgaproof.calculus.instances.scalars import ARBITRARY, NORMAL, STATE, Truth, symbols_in
+from sgaproof.calculus.instances.spaces import Undrawn
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort, pointwise
-from sgaproof.kernel.syntax import all_of, coarser, implies
-from sgaproof.kernel.terms import Term, bind, fresh, subterms
+from sgaproof.kernel.syntax import all_of, coarser, eq, implies
+from sgaproof.kernel.terms import Term, bind, subterms
 from sgaproof.search.algebraic import Undecided
 from sgaproof.search.points.scalars import conjuncts
 
 if TYPE_CHECKING:
     from sgaproof.calculus.instances.frames import Frame
 
-MAX_CASES = 10_000  # of a quantifier over a range of integers
+FEW_CASES = 200  # of a quantifier over a range of integers; past that, symbols are tried first
+MAX_CASES = 40_000
 
 
 def truth(frame: Frame, formula: Term) -> Truth:
+    if formula.op == "forall" and formula.data[0] == INT:
+        return _for_all_integers(frame, formula)
     var, body = opened(formula)
-    if var.sort == INT and formula.op == "forall" and (cases := _cases(frame, formula)) is not None:
-        return scalars.every(frame.binding(values)(part) for values, part in cases)
     if var.random and not _constants_suffice(frame, var, body):
         raise Undecided("a quantifier ranges over random variables beneath an expectation")
     symbols: list[Term] = []
-    found: Truth = frame.binding({var: _arbitrary(var.sort, frame.space.dimension, symbols)})(body)
+    value = _arbitrary(var.sort, frame.space.dimension, symbols)
+    found = _bound(formula.op, symbols, frame.binding({var: value}), body)
+    if formula.op == "exists" and symbols_in(found, NORMAL, STATE):
+        raise Undecided("one witness is needed for infinitely many outcomes")
+    return found
+
+
+def _bound(op: str, symbols: list[Term], frame: Frame, body: Term) -> Truth:
+    try:
+        found: Truth = frame(body)
+    except Undrawn as need:
+        if any(isinstance(x, Term) and not x.variables.isdisjoint(symbols) for x in need.key):
+            raise Undecided("one draw cannot stand for those of all the members") from None
+        raise
     for symbol in reversed(symbols):
         if isinstance(found, Term) and symbol in found.variables:
-            found = bind(formula.op, symbol, found)
+            found = bind(op, symbol, found)
     return found
+
+
+def _for_all_integers(frame: Frame, formula: Term) -> Truth:
+    variables, body = [], formula
+    while body.op == "forall" and body.data[0] == INT:
+        var, body = opened(body)
+        variables.append(var)
+    span = _span(frame, variables, body)
+    count = None if span is None else (span.stop - span.start) ** len(variables)
+    if count is None or count > FEW_CASES:
+        try:
+            return scalars.every(_at_symbols(frame, variables, body))
+        except Undecided:
+            if count is None or count > MAX_CASES:
+                raise
+    points = product(map(Fraction, span or ()), repeat=len(variables))
+    return scalars.every(frame.binding(dict(zip(variables, p, strict=True)))(body) for p in points)
+
+
+def _at_symbols(frame: Frame, variables: list[Term], body: Term) -> Iterator[Truth]:
+    """Two integers are equal or not; only then is it known whether two members share a draw."""
+    symbols = [scalars.symbol(ARBITRARY, INT) for _ in variables]
+    values = dict(zip(variables, symbols, strict=True))
+    if len(variables) == 2:
+        yield _bound("forall", symbols, frame.binding(dict.fromkeys(variables, symbols[0])), body)
+        frame.space.unequal.add(frozenset(symbols))
+        body = eq(*variables) | body
+    yield _bound("forall", symbols, frame.binding(values), body)
 
 
 def _arbitrary(sort: Sort, dimension: int, symbols: list[Term]) -> Value:
     """A value made of new symbols. A function has its own at each point where it is called."""
 
     def symbol() -> Term:
-        symbols.append(fresh(INT if sort == INT else REAL))
+        symbols.append(scalars.symbol(ARBITRARY, INT if sort == INT else REAL))
         return symbols[-1]
 
     def function(argument: Value) -> Value:
@@ -63,31 +107,24 @@ def _constants_suffice(frame: Frame, var: Term, body: Term) -> bool:
     fields = [part.args[1] for part in conditions if part.op == "known" and part.args[0] is var]
     for part in subterms(body):
         if var in part.variables and not pointwise(part.op, part.data):
-            if part.op in ("forall", "exists", "finite"):
+            if part.op in ("forall", "exists"):
                 continue
-            if part.op not in ("expect", "known") or part.args[1].loose:
+            if part.op not in ("expect", "known", "finite") or part.args[1].loose:
                 return False
             if not any(G is part.args[1] or frame(coarser(G, part.args[1])) for G in fields):
                 return False
     return True
 
 
-def _cases(frame: Frame, formula: Term) -> list[tuple[dict[Term, Value], Term]] | None:
-    """The instances of "for all integers that meet a condition", if only finitely many do."""
-    variables, body = [], formula
-    while body.op == "forall" and body.data[0] == INT:
-        var, body = opened(body)
-        variables.append(var)
+def _span(frame: Frame, variables: list[Term], body: Term) -> range | None:
+    """A range that holds all the integers that meet the body's condition, if there is one."""
     if body.op != "implies":
         return None
     conditions = [part for part in conjuncts(body.args[:1]) if part.op in ("lt", "le")]
     inner = frame.binding({var: var for var in variables})
     condition = scalars.every(inner(part) for part in conditions if not part.random)
     if isinstance(condition, bool):
-        return None if condition else []
+        return None if condition else range(0)
     reach = 1 + ceil(sum(abs(part.data) for part in subterms(condition) if part.op == "number"))
     within = all_of((-reach <= var) & (var <= reach) for var in variables)
-    if (2 * reach) ** len(variables) > 4 * MAX_CASES or not proves(implies(condition, within), 0):
-        return None
-    points = product(map(Fraction, range(-reach, reach + 1)), repeat=len(variables))
-    return [(dict(zip(variables, point, strict=True)), body) for point in points]
+    return range(-reach, reach + 1) if proves(implies(condition, within), 0) else None

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.calculus.evaluation import exact
+from sgaproof.calculus.filtration import FILTRATION
 from sgaproof.calculus.instances import arrays
 from sgaproof.calculus.instances.meanings import Body, Draw, Meaning, Model, terms_in
-from sgaproof.calculus.scope import FILTRATION
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.syntax import IDENTITY, dot, eq, function, if_else, trace
@@ -124,10 +124,6 @@ class Reader:
                 if symbol.op != "var" or symbol is self.S.index:
                     raise InputError(f"{name} is not a symbol that takes a value: it is {symbol}")
                 self.give(symbol, value)
-        for symbol, meaning in self.model.meanings.items():
-            behind = self.model.in_one_step().terms_behind(*terms_in(meaning.body))
-            if any(symbol in term.variables for term in behind):
-                raise InputError(f"{symbol.name.lstrip('_')} is defined by itself")
         for name in sorted(self.helpers.keys() - self.used):
             nearest = get_close_matches(name, self.S.names, 1)
             hint = "".join(f"; did you mean {other}?" for other in nearest)

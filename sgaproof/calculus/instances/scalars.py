@@ -7,12 +7,14 @@ evaluation serves for a point, for all points, and for generating code.
 from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import count
 from typing import Any, TypeAlias
 
+from sgaproof.calculus.instances.definedness import needs
 from sgaproof.errors import LimitError
 from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.polynomials import Monomial
-from sgaproof.kernel.signature import REAL
+from sgaproof.kernel.signature import REAL, Sort
 from sgaproof.kernel.syntax import FALSE, TRUE, add_up, all_of, any_of, if_else, log, sqrt
 from sgaproof.kernel.terms import Term, as_term, make, variable
 from sgaproof.search import algebraic as real
@@ -23,8 +25,22 @@ Scalar: TypeAlias = Real | Term
 Truth: TypeAlias = bool | Term
 
 # What leaves a value open: too hard to decide, outside a domain, or too large.
-OPEN = Undecided, Undefined, LimitError
+OPEN = Undecided, Undefined, LimitError, RecursionError
 ZERO, ONE = Fraction(0), Fraction(1)
+
+# What a symbol stands for: any number, a normal draw, or an entry of a state that is not known.
+ARBITRARY, NORMAL, STATE = "_arbitrary", "_normal", "_state"
+
+_serials = count()
+
+
+def symbol(kind: str, sort: Sort = REAL) -> Term:
+    """A new symbol. Symbols sort by age, so that an evaluation gives one formula in every run."""
+    return variable(f"{kind}{next(_serials):015}", sort)
+
+
+def symbols_in(x: Scalar | Truth, *kinds: str) -> set[Term]:
+    return {v for v in x.variables if v.name.startswith(kinds)} if isinstance(x, Term) else set()
 
 
 def symbolic(x: Scalar | Truth) -> Term:
@@ -105,13 +121,13 @@ def _natural_power(base: Real, exponent: int) -> Scalar:
 
 
 @lru_cache
-def _on_places(op: str, count: int, data: Any) -> Term:
-    return make(op, [variable(f"_place{i}", REAL) for i in range(count)], data)
+def _on_places(op: str, arity: int, data: Any) -> Term:
+    return make(op, [variable(f"_place{i}", REAL) for i in range(arity)], data)
 
 
 def compare(op: str, a: Scalar, b: Scalar) -> Truth:
     gap = simplified(minus(b, a))
-    if isinstance(gap, Term):
+    if isinstance(gap, Term) or any(isinstance(x, Term) and needs(x) for x in (a, b)):
         return make(op, [symbolic(a), symbolic(b)])
     sign = real.sign(gap)
     return {"lt": sign > 0, "le": sign >= 0, "eq": sign == 0, "ne": sign != 0}[op]

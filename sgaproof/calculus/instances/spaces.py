@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from sgaproof.calculus.instances import arrays, scalars
 from sgaproof.calculus.instances.arrays import Value
@@ -14,9 +14,32 @@ from sgaproof.calculus.instances.scalars import Truth
 from sgaproof.kernel.terms import Term
 from sgaproof.search.algebraic import Irrational, Undecided
 
+if TYPE_CHECKING:
+    from sgaproof.calculus.instances.frames import Frame
+
 Outcome: TypeAlias = Any
 Observable: TypeAlias = Callable[[Outcome], Value]
 Law: TypeAlias = list[tuple[Fraction, Value]]
+
+
+FAR = 10**12  # the time of an index that is a symbol
+
+
+class Undrawn(Exception):
+    """A draw is needed, on which the outcome has not branched yet."""
+
+    def __init__(self, key: tuple[Any, ...], frame: Frame) -> None:
+        self.key, self.frame = key, frame
+
+
+def is_far(time: int) -> bool:
+    return time > FAR // 2
+
+
+def comparable(*times: int) -> None:
+    """Which of a fixed and a symbolic time comes first is not known, unless one is the start."""
+    if len({is_far(time) for time in times if time}) > 1:
+        raise Undecided("a fixed index meets a symbolic one")
 
 
 class Field(NamedTuple):
@@ -26,14 +49,15 @@ class Field(NamedTuple):
     seen: tuple[Observable, ...] = ()
 
     def __or__(self, other: Field) -> Field:
+        comparable(self.time, other.time)
         return Field(max(self.time, other.time), self.seen + other.seen)
 
     def label(self, outcome: Outcome) -> tuple[Value, ...]:
         """Equal for two outcomes with one past, unless the field tells them apart."""
-        return tuple(_comparable(observe(outcome)) for observe in self.seen)
+        return tuple(_exact(observe(outcome)) for observe in self.seen)
 
 
-def _comparable(value: Value) -> Value:
+def _exact(value: Value) -> Value:
     for x in arrays.entries(value):
         if isinstance(x, Term) or (isinstance(x, Irrational) and not x.polynomial) or callable(x):
             raise Undecided("outcomes can be told apart only by exact values")
@@ -48,6 +72,7 @@ class Space(ABC):
     def __init__(self, dimension: int) -> None:
         self.dimension = dimension
         self.constants: dict[Hashable, Value] = {}  # values that no outcome affects, once computed
+        self.unequal: set[frozenset[Term]] = set()  # pairs of symbols that stand for two integers
 
     @abstractmethod
     def symbol(self, var: Term, outcome: Outcome) -> Value: ...
@@ -87,12 +112,16 @@ class Space(ABC):
 
     def known(self, observe: Observable, field: Field) -> bool:
         def single(outcome: Outcome) -> bool:
-            values = {value for _, value in self.given(observe, field, outcome)}
-            return len(values) == 1 or len({*map(_comparable, values)}) == 1
+            values = [value for _, value in self.given(observe, field, outcome)]
+            # Two numbers with one enclosure may still differ.
+            enclosed = any(isinstance(x, Irrational) for x in arrays.entries(values[0]))
+            alike = len(values if enclosed else {*values}) == 1
+            return alike or len({*map(_exact, values)}) == 1
 
         return all(self.values(single))
 
     def coarser(self, G: Field, H: Field) -> bool:
+        comparable(G.time, H.time)
         if G.time > H.time:
             raise Undecided("a later past is compared with an earlier one")
         return all(self.known(observe, H) for observe in G.seen)

@@ -10,32 +10,47 @@ there holds at every index and in every state.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
+from sgaproof.calculus.filtration import FILTRATION
 from sgaproof.calculus.instances import arrays, scalars
 from sgaproof.calculus.instances.arrays import Value
 from sgaproof.calculus.instances.frames import Frame
 from sgaproof.calculus.instances.meanings import Body, Draw, Model, Revealed, draws_in, offset
-from sgaproof.calculus.instances.scalars import ONE, Scalar, Truth
-from sgaproof.calculus.instances.spaces import Field, Law, Observable, Space, polynomial_mean
-from sgaproof.calculus.scope import FILTRATION
+from sgaproof.calculus.instances.scalars import NORMAL, ONE, STATE, Scalar, Truth, symbols_in
+from sgaproof.calculus.instances.spaces import FAR as FAR
+from sgaproof.calculus.instances.spaces import (
+    Field,
+    Law,
+    Observable,
+    Space,
+    comparable,
+    is_far,
+    polynomial_mean,
+)
+from sgaproof.calculus.instances.spaces import Undrawn as Undrawn
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
-from sgaproof.kernel.terms import Term, fresh, subterms, variable
+from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.search import budget
 from sgaproof.search.algebraic import Undecided
 from sgaproof.search.exact import Undefined
 
 MAX_STATES = 20_000  # distinct states at one time
 MAX_BRANCHES = 20_000  # outcomes that grow from one state
+FEW_BRANCHES = 64
+MAX_DEPTH = 200  # earlier values of one process that a state holds
+MAX_STEPS = 10_000  # of a recursion that is not random
 MAX_SPAN = 40  # steps between the earliest and the latest value in one term
 
-ANY = variable("_any", INT)
-FAR = 10**12  # the time of the index ANY
+ANY = variable("_any", INT)  # an index from 0 on, whose time is FAR
+UNCHOSEN = object()  # the choice at a draw of which it only matters that it is needed
 State = tuple[Value, ...]
 Key = tuple[Any, ...]  # the time, the draw and its further indices
 
@@ -50,9 +65,8 @@ class Outcome(NamedTuple):
 Leaves = list[tuple[Fraction, Value, Outcome]]
 
 
-class Undrawn(Exception):
-    def __init__(self, key: Key, frame: Frame) -> None:
-        self.key, self.frame = key, frame
+class Misfit(Undecided):
+    """A symbol would take a value that its declaration rules out."""
 
 
 class Unplaced(Exception):
@@ -63,19 +77,15 @@ class Unplaced(Exception):
 
 
 def time_of(index: Scalar) -> int:
-    return scalars.integer(index) if isinstance(index, Fraction) else _far(index)
-
-
-def _far(index: Scalar) -> int:
-    return FAR + scalars.integer(scalars.minus(index, ANY))
+    fixed = isinstance(index, Fraction)
+    steps = scalars.integer(index if fixed else scalars.minus(index, ANY))
+    if abs(steps) >= FAR // 4:
+        raise Undecided("an index is too large to follow")
+    return steps if fixed else FAR + steps
 
 
 def index_of(time: int) -> Scalar:
     return scalars.add([ANY, Fraction(time - FAR)]) if is_far(time) else Fraction(time)
-
-
-def is_far(time: int) -> bool:
-    return time > FAR // 2
 
 
 class Tree(Space):
@@ -84,16 +94,32 @@ class Tree(Space):
         super().__init__(model.dimension)
         self.model = model
         self.visited = 0  # the most outcomes that a term has needed
-        terms = model.terms_behind(*known, *model.recursions)
-        calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
-        self.slots: list[tuple[Term, int]] = []  # a process, and how many steps ago
-        for x, (shift, _) in model.recursions.items():
-            lags = (offset(t.args[1], model.index) for t in calls if t.args[0] is x)
-            depth = max([1, *(shift - lag for lag in lags if lag is not None)])
-            self.slots += [(x, back) for back in range(depth)]
         draws = (draw for meaning in model.meanings.values() for draw in draws_in(meaning.body))
         self.gaussian = any(not draw.options for draw in draws)
+        self._most_branches, self._checked = MAX_BRANCHES, False
         self._states: list[list[tuple[Fraction, State]]] = []
+        self._sequences: dict[tuple[Term, int], Value] = {}  # recursions that are not random
+        self._updating: list[tuple[Term, int]] = []  # the values being computed, with their times
+        self.slots: list[tuple[Term, int]] = []  # a process, and how many steps ago
+        terms = model.terms_behind(*known, *model.recursions)
+        calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
+        for x, (shift, _) in model.recursions.items():
+            lags = (self._lag(t.args[1], terms) for t in calls if t.args[0] is x)
+            depth = max([1, *(shift + lag for lag in lags if lag is not None)])
+            self.slots += [(x, back) for back in range(min(depth, MAX_DEPTH)) if x.random]
+
+    def _lag(self, index: Term, terms: list[Term]) -> int | None:
+        """How far an index looks back. A delay is taken to be at most all the integers in play."""
+        if self.model.index not in index.variables:
+            return None
+        if not index.loose and (steps := offset(index, self.model.index)) is not None:
+            return -steps
+        lag = 0
+        for x in subterms(*terms):
+            with suppress(*scalars.OPEN):
+                if x.op == "var" and x.sort == INT and x in self.model.meanings:
+                    lag += abs(scalars.integer(Frame(self, None)(x)))
+        return lag + sum(abs(int(x.data)) for x in subterms(index) if x.op == "number")
 
     # Symbols
 
@@ -103,7 +129,7 @@ class Tree(Space):
         if var in self.model.recursions and var.random:
             return lambda index: self._process(var, time_of(index), outcome or Outcome())
         if var in self.model.recursions:
-            return lambda index: self.values(lambda o: self._process(var, time_of(index), o))[0]
+            return lambda index: self._sequence(var, time_of(index))
         if var in self.model.meanings:
             return self._applied(var, var.sort, (), outcome)
         if var.random or var.sort not in (INT, REAL):
@@ -116,12 +142,74 @@ class Tree(Space):
         parameters, body = self.model.meanings[var]
         bindings = dict(zip(parameters, given, strict=True))
         if isinstance(body, Term) and body.random and not var.random:
-            return self.values(Frame(self, None, bindings).observable(body))[0]
-        value = self.evaluate(body, Frame(self, outcome or Outcome(), bindings))
+            value = self._fixed(var, Frame(self, None, bindings).observable(body))
+        else:
+            value = self.evaluate(body, Frame(self, outcome or Outcome(), bindings))
+        return self._of_sort(var, sort, value)
+
+    def _of_sort(self, var: Term, sort: Sort, value: Value) -> Value:
         if self.dimension == 1 and sort != FIELD:  # a number serves as a vector or an operator
             [entry] = arrays.entries(value)
-            return arrays.filled(sort, 1, lambda: entry)
+            value = arrays.filled(sort, 1, lambda: entry)
+        if sort == INT and isinstance(value, Fraction) and value.denominator > 1:
+            raise Misfit(f"{var} is an integer, and cannot be {value}")
+        if sort == INT and scalars.symbolic(value).sort != INT:
+            raise Undecided(f"{var} is not shown to be an integer")
         return value
+
+    def _fixed(self, var: Term, observe: Observable) -> Value:
+        """The value of a symbol that is not random, by a formula that may be."""
+
+        def with_state(outcome: Outcome) -> tuple[Value, set[Term]]:
+            own = [*arrays.entries(outcome.state), *_normals(outcome, 0)]
+            return observe(outcome), {x for x in own if isinstance(x, Term)}
+
+        pairs = self.values(with_state)
+        values = [arrays.entrywise(scalars.simplified, value) for value, _ in pairs]
+        for value, (_, own) in zip(values, pairs, strict=True):
+            if any(symbols_in(x, NORMAL, STATE) & own for x in arrays.entries(value)):
+                raise Undecided(f"{var} is not random, but its value may be")
+            if len(values) > 1 and (equal := arrays.equal(value, values[0])) is not True:
+                error = Misfit if equal is False else Undecided
+                raise error(f"{var} is not random, but its value differs between outcomes")
+        return values[0]
+
+    def _sequence(self, x: Term, n: int) -> Value:
+        """A recursion that is not random. Up to the index ANY, each value is a symbol."""
+        (shift, body), values = self.model.recursions[x], self._sequences
+        start = (FAR if is_far(n) else 0) + shift  # the first that the recursion gives
+        if n < start and not is_far(n):
+            return self._start(x, n)
+        if n < start and (x, n) not in values:
+            values[x, n] = self._unknown(x)
+        if n - start > MAX_STEPS:
+            raise Undecided(f"a sequence is followed for at most {MAX_STEPS:,} steps")
+        for m in range(start, n + 1) if (x, n) not in values else ():
+            if (x, m) not in values:
+                frame = Frame(self, None, {self.model.index: index_of(m - shift)})
+                with self._computing(x, m - shift + 1):
+                    value = self._fixed(x, frame.observable(body))
+                values[x, m] = self._of_sort(x, x.sort[1], value)
+        return values[x, n]
+
+    def _start(self, x: Term, n: int) -> Value:
+        if x not in self.model.meanings:
+            raise Undecided(f"{x} has no start")
+        return self._applied(x, x.sort, (), None)(Fraction(n))
+
+    def _unknown(self, x: Term) -> Value:
+        sort = INT if x.sort[1] == INT else REAL
+        return arrays.filled(x.sort[1], self.dimension, lambda: scalars.symbol(STATE, sort))
+
+    @contextmanager
+    def _computing(self, x: Term, time: int) -> Iterator[None]:
+        if any(other is x and time >= then for other, then in self._updating):
+            raise Undecided(f"an update needs {x} at an index where that is not known yet")
+        self._updating.append((x, time))
+        try:
+            yield
+        finally:
+            self._updating.pop()
 
     def evaluate(self, body: Body, frame: Frame) -> Value:
         if isinstance(body, Term):
@@ -136,7 +224,7 @@ class Tree(Space):
     def _choice(self, draw: Draw, bindings: Mapping[Term, Value], outcome: Outcome) -> Any:
         frame = Frame(self, outcome, bindings)
         index, *members = map(frame, draw.indices)
-        key: Key = time_of(index), draw, *map(scalars.integer, members)
+        key: Key = time_of(index), draw, *map(scalars.simplified, members)
         if key[0] < (FAR if is_far(key[0]) else 0):
             raise Undecided("nothing is drawn before the start")
         if key not in outcome.draws:
@@ -145,6 +233,9 @@ class Tree(Space):
 
     def chosen(self, draw: Draw, choice: Any, frame: Frame) -> Value:
         """The option with a number or, of a normal draw, the value at a symbol."""
+        if choice is UNCHOSEN:
+            values = [self.evaluate(option, frame) for option in draw.options or draw.weights]
+            return arrays.entrywise(lambda _: scalars.symbol(STATE), values[0])
         if draw.options:
             return self.evaluate(draw.options[choice], frame)
         return scalars.times(frame(draw.weights[0]), choice)
@@ -153,9 +244,7 @@ class Tree(Space):
         shift, body = self.model.recursions[x]
         ready = n - shift + 1  # the time at which x(n) is known
         if ready <= 0:
-            if x not in self.model.meanings:
-                raise Undecided(f"{x} has no start")
-            return self._applied(x, x.sort, (), None)(Fraction(n))
+            return self._start(x, n)
         if outcome.time is None or outcome.later is None:
             raise Unplaced(max(ready, FAR) if is_far(ready) else ready)
         if ready <= outcome.time:
@@ -169,7 +258,8 @@ class Tree(Space):
                 for earlier in range(n - ready + outcome.time + 1, n):  # a loop, and no deep calls
                     self._process(x, earlier, outcome)
             bindings = {self.model.index: index_of(ready - 1)}
-            outcome.later[x, n] = Frame(self, outcome, bindings)(body)
+            with self._computing(x, ready):
+                outcome.later[x, n] = Frame(self, outcome, bindings)(body)
         return outcome.later[x, n]
 
     # States
@@ -186,14 +276,39 @@ class Tree(Space):
 
     def symbols(self) -> State:
         """A state of new symbols."""
-        sorts = (x.sort[1] for x, _ in self.slots)
-        return tuple(arrays.filled(sort, self.dimension, lambda: fresh(REAL)) for sort in sorts)
+        return tuple(self._unknown(x) for x, _ in self.slots)
 
-    def successors(self, time: int, state: State) -> Leaves:
+    def successors(self, time: int, state: State, branching: bool = True) -> Leaves:
+        root = Outcome(time, state, {}, {})
         try:
-            return self.grow(lambda o: self.state(time + 1, o), Outcome(time, state, {}, {}))
+            leaves = self.grow(lambda o: self.state(time + 1, o), root, 0, branching)
         except Unplaced:
             raise Undecided("an update looks further back than its state") from None
+        if any(key[0] > time for _, _, leaf in leaves for key in leaf.draws):
+            raise Undecided("an update uses a draw of a later index")
+        return leaves
+
+    def check_updates(self) -> None:
+        """Raise unless each update gives one next value, from the state and the present draws."""
+        if self._checked:
+            return
+        waiting, self._updating = self._updating, []
+        self._checked = True  # the check itself may ask for a state
+        try:
+            for x, (shift, _) in self.model.recursions.items():
+                if not x.random:
+                    self._sequence(x, FAR + shift)
+            try:
+                self.successors(FAR, self.symbols(), branching=False)
+            except Undecided:
+                with self.glancing():
+                    self.successors(FAR, self.symbols())
+        except BaseException:
+            self._checked = False
+            self.constants.clear()  # some may have taken the updates to be sound
+            raise
+        finally:
+            self._updating = waiting
 
     def states(self, time: int) -> list[tuple[Fraction, State]]:
         """The law of the state."""
@@ -207,6 +322,8 @@ class Tree(Space):
                     if _normals(outcome, 0):
                         raise Undecided("normal draws leave infinitely many states")
                     merged[following] += chance * share
+                if budget.spent():
+                    raise Undecided("the time ran out")
                 if len(merged) > MAX_STATES:
                     raise Undecided(f"step {now + 1} has more than {MAX_STATES:,} states")
             self._states.append([(chance, state) for state, chance in merged.items()])
@@ -214,7 +331,9 @@ class Tree(Space):
 
     # Outcomes
 
-    def grow(self, observe: Observable, root: Outcome, time: int = 0) -> Leaves:
+    def grow(
+        self, observe: Observable, root: Outcome, time: int = 0, branching: bool = True
+    ) -> Leaves:
         """Branch on each draw from a time on that is needed. Other needs are the caller's."""
         leaves, waiting = [], [(ONE, root)]
         while waiting:
@@ -226,27 +345,50 @@ class Tree(Space):
                 raise Unplaced(min(times)) from None
             except Undrawn as need:
                 when = need.key[0]
-                others = [time, outcome.time, *(key[0] for key in outcome.draws)]
-                if any(other and is_far(other) != is_far(when) for other in others) or (
-                    is_far(when) and 0 in others[1:]
-                ):
-                    raise Undecided("a fixed index meets a symbolic one") from None
+                comparable(when or 1, time, 0 if outcome.time is None else outcome.time or 1)
+                self._distinguish([need.key], outcome.draws)
                 if when < time:
                     raise
                 if outcome.time is not None and when < outcome.time:
                     raise Unplaced(when) from None
-                for share, choice in reversed(self.choices(need.key[1], need.frame)):
+                choices = self.choices(need.key[1], need.frame) if branching else [(ONE, UNCHOSEN)]
+                for share, choice in reversed(choices):
                     draws = {**outcome.draws, need.key: choice}
                     later = None if outcome.later is None else dict(outcome.later)
                     waiting.append((chance * share, outcome._replace(draws=draws, later=later)))
-            if len(leaves) + len(waiting) > MAX_BRANCHES:
-                raise Undecided(f"one term has more than {MAX_BRANCHES:,} outcomes")
+            if len(leaves) + len(waiting) > self._most_branches:
+                raise Undecided(f"one term has more than {self._most_branches:,} outcomes")
+            if waiting and budget.spent():
+                raise Undecided("the time ran out")
         return leaves
+
+    @contextmanager
+    def glancing(self) -> Iterator[None]:
+        """Give up early on a term with many outcomes."""
+        before, self._most_branches = self._most_branches, FEW_BRANCHES
+        try:
+            yield
+        finally:
+            self._most_branches = before
+
+    def _distinguish(self, keys: Iterable[Key], others: Iterable[Key]) -> None:
+        """Raise if two keys that differ in writing may stand for one draw."""
+        for key, other in product(keys, others):
+            comparable(key[0] or 1, other[0] or 1)
+            for i, j in zip(key[2:], other[2:], strict=True) if key[:2] == other[:2] else ():
+                unknown = isinstance(scalars.simplified(scalars.minus(i, j)), Term)
+                if unknown and frozenset([i, j]) not in self.unequal:
+                    raise Undecided("two members of a batch may be the same one")
 
     def choices(self, draw: Draw, frame: Frame) -> list[tuple[Fraction, Any]]:
         if not draw.options:
-            return [(ONE, fresh(REAL))]
-        weights = list(map(frame, draw.weights))
+            return [(ONE, scalars.symbol(NORMAL))]
+        # A weight may depend on the state but on no draw, so that draws are independent given it.
+        state = frame.outcome._replace(draws={}, later={})
+        try:
+            weights = list(map(Frame(self, state, frame.bindings), draw.weights))
+        except Undrawn:
+            raise Undecided("the weights of a draw depend on another draw") from None
         if not all(isinstance(w, Fraction) and w >= 0 for w in weights) or not any(weights):
             raise Undecided("the weights of a draw must be rational, and not negative")
         return [(w / sum(weights), choice) for choice, w in enumerate(weights) if w]
@@ -280,6 +422,7 @@ class Tree(Space):
             return self.from_states(observe, self.states)
         outcome = outcome or Outcome()
         draws = {key: choice for key, choice in outcome.draws.items() if key[0] < time}
+        comparable(time, outcome.time or 0)
         if outcome.time is None or outcome.time > time:
             return self.grow(observe, Outcome(draws=draws), time)
         return self.grow(observe, Outcome(outcome.time, outcome.state, draws, {}), time)
@@ -291,10 +434,13 @@ class Tree(Space):
         return [(chance, value) for chance, value, _ in leaves]
 
     def values(self, observe: Observable) -> list[Value]:
-        leaves = self.from_states(
-            observe, lambda time: [(ONE, self.symbols())] if is_far(time) else self.states(time)
-        )
-        return [value for _, value, _ in leaves]
+        return [value for _, value, _ in self.from_states(observe, self._possible_states)]
+
+    def _possible_states(self, time: int) -> list[tuple[Fraction, State]]:
+        if not is_far(time):
+            return self.states(time)
+        self.check_updates()
+        return [(ONE, self.symbols())]
 
     def mean(self, observe: Observable, field: Field, outcome: Outcome | None) -> Value:
         if field.seen:
@@ -330,7 +476,7 @@ class Tree(Space):
                     if part.op in ("div", "exp", "log", "power")
                     else ()
                 )
-                if any(arg.variables - {ANY} for arg in wild):
+                if any(symbols_in(arg, NORMAL, STATE) for arg in wild):
                     raise Undecided("a function of a normal draw may grow too fast")
         return True
 
@@ -342,6 +488,10 @@ class Tree(Space):
     def _new_draws(self, seen: tuple[Observable, ...], time: int, outcome: Outcome) -> set[Key]:
         leaves = self._leaves(lambda o: [f(o) for f in seen], time, outcome)
         return {key for _, _, leaf in leaves for key in leaf.draws if key[0] >= time}
+
+    def _disjoint(self, keys: set[Key], others: set[Key]) -> bool:
+        self._distinguish(keys, others)
+        return keys.isdisjoint(others)
 
     def known(self, observe: Observable, field: Field) -> bool:
         if field.time:
@@ -356,6 +506,7 @@ class Tree(Space):
     def independent(self, A: Field, B: Field, G: Field) -> bool:
         """So they are if A has draws of its own, and needs no more of the past than G knows."""
         A, B = sorted([A, B], key=lambda field: field.time)
+        comparable(A.time, B.time, G.time)
         time = max(B.time, G.time)
 
         def apart(outcome: Outcome) -> bool:
@@ -366,14 +517,14 @@ class Tree(Space):
                     own = self._drawn_for(A.seen, time, Outcome())
                 except (Unplaced, Undrawn):
                     return False
-            return own.isdisjoint(self._new_draws(B.seen + G.seen, time, outcome))
+            return self._disjoint(own, self._new_draws(B.seen + G.seen, time, outcome))
 
         if A.time <= G.time and time and all(self.values(apart)):
             return True
         if not time:
             with suppress(Unplaced):
                 own, other = (self._drawn_for(f.seen, 0, Outcome()) for f in (A, B | G))
-                if own.isdisjoint(other):
+                if self._disjoint(own, other):
                     return True
         return super().independent(A, B, G)
 

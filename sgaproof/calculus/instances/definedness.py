@@ -1,0 +1,39 @@
+"""Where a term has a value. A comparison of undefined values is neither true nor false."""
+
+from functools import lru_cache
+
+from sgaproof.kernel.facts import Facts, obligations
+from sgaproof.kernel.signature import BINDERS, FORMULA
+from sgaproof.kernel.syntax import all_of, implies
+from sgaproof.kernel.terms import Term, substitute, variable
+
+PARTIAL = frozenset({"div", "root", "log", "power"})
+
+
+@lru_cache(maxsize=1 << 16)
+def needs(term: Term) -> tuple[Term, ...]:
+    """What makes a term defined. Only the branch that an `if` takes need be."""
+    if term.op in BINDERS:
+        return ()
+    found = [need for arg in term.args for need in needs(arg)]
+    if found and term.sort == FORMULA and term.args[0].sort == FORMULA:
+        return (surely(term) | surely(~term),)
+    if found and term.op == "if":
+        condition, *values = term.args
+        branches = zip((condition, ~condition), map(needs, values), strict=True)
+        return *needs(condition), *(implies(case, all_of(own)) for case, own in branches if own)
+    if term.op in PARTIAL:
+        places = {variable(f"_place{i}", arg.sort): arg for i, arg in enumerate(term.args)}
+        own = substitute(obligations(term.with_args(places))[-1], places, pathwise=True)
+        found += [own] if own.variables or not Facts().says(own) else []
+    return tuple(dict.fromkeys(found))
+
+
+def surely(formula: Term, positive: bool = True) -> Term:
+    """That a formula is true whatever stands for its undefined parts; or else that it may be."""
+    if formula.op in ("and", "or", "not", "implies"):
+        signs = [positive] * len(formula.args)
+        if formula.op in ("not", "implies"):
+            signs[0] = not positive
+        return formula.with_args(map(surely, formula.args, signs))
+    return all_of([*needs(formula), formula]) if positive else implies(*needs(formula), formula)
