@@ -10,6 +10,7 @@ from .calculus.exponentials import log_bounds as log_bounds
 from .calculus.exponentials import log_monotone as log_monotone
 from .calculus.exponentials import power_below_exp as power_below_exp
 from .calculus.instances.reading import one_of as one_of
+from .calculus.replay import recheck as recheck
 from .errors import InputError as InputError
 from .errors import Rejected as Rejected
 from .kernel.signature import COST as COST
@@ -70,7 +71,6 @@ from .search import Verdict as Verdict
 from .search import prove as prove
 from .search import prove_file as prove_file
 from .search import prove_many as prove_many
-from .search import recheck as recheck
 from .search import step_range as step_range
 
 __version__: str

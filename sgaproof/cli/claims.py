@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from sgaproof.cli.output import Json, complain, counting, write_json, write_text
-from sgaproof.cli.results import spare_source
+from sgaproof.cli.output import Force, Json, complain, counting, write_json, write_text
+from sgaproof.cli.results import check_text_output
 from sgaproof.errors import InputError
-from sgaproof.files import read_text, write_atomically
+from sgaproof.files import read_text, write_output
 from sgaproof.statuses import exit_status
 
 Given = Annotated[
@@ -55,6 +55,7 @@ def prove(
     save: Annotated[
         Path | None, typer.Option(metavar="F.json", help="Save the certificate, for recheck.")
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Prove or refute a claim, or a file of claims."""
@@ -69,11 +70,11 @@ def prove(
         raise InputError('give a claim, as in: sgaproof prove "2*x*y <= x**2 + y**2"')
     if claim.endswith(".jsonl"):
         raise InputError(f"for a file of claims, write: sgaproof prove --file {claim}")
-    spare_source(save, ".json")
+    check_text_output(save, ".json", force)
     verdict = search.prove(claim, given or [], _names(vectors), timeout)
     write_json(verdict.to_dict()) if as_json else write_text(repr(verdict))
     if save and verdict.certificate:
-        write_atomically(save, verdict.certificate.to_json())
+        write_output(save, verdict.certificate.to_json(), force)
     elif save:
         complain(f"{save} was not written, since there is no certificate")
     raise typer.Exit(exit_status([verdict.status]))
@@ -129,8 +130,8 @@ def recheck(
     as_json: Json = False,
 ) -> None:
     """Replay a saved certificate or proof, with no solver."""
-    from sgaproof import search
+    from sgaproof.calculus import replay
 
-    verdict = search.recheck(read_text(file), timeout)
+    verdict = replay.recheck(read_text(file), timeout)
     write_json(verdict.to_dict()) if as_json else write_text(repr(verdict))
     raise typer.Exit(exit_status([verdict.status]))

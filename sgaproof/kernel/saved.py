@@ -10,7 +10,7 @@ from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.terms import Term, as_term, make
 from sgaproof.kernel.theorem import RULES, Theorem
 
-FORMAT, VERSION = "sgaproof", 1
+FORMAT, VERSION = "sgaproof", 2
 
 
 def derivation(*theorems: Theorem) -> list[Theorem]:
@@ -24,7 +24,10 @@ def derivation(*theorems: Theorem) -> list[Theorem]:
 
 
 def dump(theorems: Mapping[str, Theorem], **notes: Any) -> str:
-    """Named theorems with their proofs. The notes are kept for the reader, and are not trusted."""
+    """Named theorems with their proofs. The notes are kept for the reader, and are not trusted.
+
+    The note `exhibits`, new in version 2, is a list of terms and certificates.
+    """
     rows: list[list[Any]] = []
     row_of: dict[Term, int] = {}
     step_of = {step: number for number, step in enumerate(derivation(*theorems.values()))}
@@ -52,20 +55,24 @@ def dump(theorems: Mapping[str, Theorem], **notes: Any) -> str:
         }
 
     steps = [[step.rule, *map(encode, step.inputs)] for step in step_of]
+    if "exhibits" in notes:
+        notes["exhibits"] = list(map(encode, notes["exhibits"]))
     named = {name: step_of[theorem] for name, theorem in theorems.items()}
     header = {"format": FORMAT, "version": VERSION}
     return json.dumps(header | notes | {"theorems": named, "terms": rows, "steps": steps})
 
 
 def load(text: str) -> tuple[dict[str, Theorem], dict[str, Any]]:
-    """The theorems of a saved file, each proved afresh, and its notes."""
+    """The theorems of a saved file, each proved afresh, and its notes, with an old version."""
     try:
         notes = json.loads(text)
         if notes.pop("format") != FORMAT:
             raise KeyError("format")
-        if (version := notes.pop("version")) != VERSION:
-            raise InputError(f"the file has format version {version!r}; this reads {VERSION}")
-        steps = _replay(notes.pop("terms"), notes.pop("steps"))
+        if (version := notes["version"]) not in (1, VERSION):
+            raise InputError(f"the file has format version {version!r}; this reads 1 and {VERSION}")
+        if version == VERSION:
+            del notes["version"]
+        steps = _replay(notes.pop("terms"), notes.pop("steps"), notes.get("exhibits", []))
         return {name: steps[number] for name, number in notes.pop("theorems").items()}, notes
     except InputError:
         raise
@@ -80,7 +87,7 @@ def load(text: str) -> tuple[dict[str, Theorem], dict[str, Any]]:
         raise InputError(f"not a whole saved proof ({type(e).__name__}: {e})") from None
 
 
-def _replay(rows: list[Any], records: list[Any]) -> list[Theorem]:
+def _replay(rows: list[Any], records: list[Any], exhibits: list[Any]) -> list[Theorem]:
     terms: list[Term] = []
     steps: list[Theorem] = []
 
@@ -111,4 +118,5 @@ def _replay(rows: list[Any], records: list[Any]) -> list[Theorem]:
             steps.append(RULES[rule](*map(decode, inputs)))
         except Rejected as error:
             raise Rejected(f"step {len(steps)} ({rule}) fails: {error}") from None
+    exhibits[:] = map(decode, exhibits)
     return steps

@@ -8,5 +8,4 @@ from .points.finder import counterexample as counterexample
 from .prover import prove as prove
 from .ranges import StepRange as StepRange
 from .ranges import step_range as step_range
-from .replay import recheck as recheck
 from .verdict import Verdict as Verdict

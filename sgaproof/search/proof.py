@@ -10,17 +10,22 @@ from flint import fmpq
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.certificate import Certificate
+from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.rules import certify
 from sgaproof.kernel.saved import dump
 from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.algebraic import Real, Undecided, root_between, to_digits
 from sgaproof.search.exact import Point, Value, satisfies
 from sgaproof.search.identities import explained
 from sgaproof.search.lines import Line, as_latex, as_markdown, as_text
+from sgaproof.search.named_values import without_transcendental_names
+from sgaproof.search.points.scalars import variables_of
 from sgaproof.search.statement import Statement
 
 MAX_SHOWN = 1500  # characters
+SEARCHING = 5.0  # seconds, for an instance that was not saved
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,19 +80,49 @@ class Proof:
         return Proof, (self.statement, self.certificate, self.instance)
 
 
-def saved_instance(statement: Statement, saved: Any) -> Point | None:
-    """The instance that `to_json` wrote, once it is seen to meet the hypotheses."""
+def saved_instance(statement: Statement, saved: Any, format_1: bool = False) -> Point | None:
+    """The instance that `to_json` wrote, once it is seen to meet the hypotheses.
+
+    In format 1, it did not have to meet the condition of an implication; then it is None.
+    """
     if saved is None:
         return None
     with suppress(ValueError, TypeError, LookupError, ArithmeticError, Undecided):
         point: Point = {
             x: tuple(map(_number, saved[x.name])) if x.sort == VECTOR else _number(saved[x.name])
             for x in statement.variables
+            if x.name in saved
         }
         sizes = {len(value) for value in point.values() if isinstance(value, tuple)}
-        if len(sizes) <= 1 and 0 not in sizes and satisfies(point, statement.given):
-            return point
+        if len(sizes) <= 1 and 0 not in sizes:
+            if meets(point, statement):
+                return point
+            if format_1 and satisfies(point, statement.given):
+                return None
     raise InputError("the saved instance does not meet the hypotheses")
+
+
+def meets(point: Point, statement: Statement) -> bool:
+    """Whether a point meets the hypotheses, and the claim's condition if it is an implication."""
+    return satisfies(point, _assumed(statement)) or satisfies(point, _solvable(statement))
+
+
+def found_instance(statement: Statement) -> Point | None:
+    from sgaproof.search.points.finder import Finder  # a replay loads no solver unless it must
+
+    facts = _solvable(statement)
+    point = Finder(facts, variables_of(facts)).search(SEARCHING)
+    return point if point is not None and meets(point, statement) else None
+
+
+def _assumed(statement: Statement) -> list[Term]:
+    given, claim = statement
+    return [*given, *(claim.args[:1] if claim.op == "implies" else ())]
+
+
+def _solvable(statement: Statement) -> list[Term]:
+    facts = _assumed(statement)
+    return without_transcendental_names([*obligations(*facts), *facts])
 
 
 def _saved(value: Value) -> Any:

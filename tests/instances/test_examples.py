@@ -7,6 +7,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof import one_of
+from sgaproof.calculus.errors import Claim
 
 SGD = """
 import sgaproof as sga
@@ -130,10 +131,10 @@ def test_hypotheses_that_nothing_meets_have_no_instance(tmp_path):
     proof += 'S.prove("f(x_star) <= 1 and " + rate, [bounded("x_star"), *facts], "both")\n'
     (path := tmp_path / "proof.py").write_text(SGD + proof)
     report = sga.check(path)
-    assert report["low"].result.instance is not None
-    assert report["both"].result.instance is None
-    assert report["both"].to_dict()["instance"] is None
-    assert "may hold vacuously" in " ".join(repr(report).split())
+    assert report["theorem"].status == "proved"
+    for label in ("low", "both"):
+        assert (report[label].result.instance, report[label].status) == (None, "unknown")
+    assert report.exit_status == 3
 
 
 def test_check_confirms_an_example_and_refuses_an_unfit_one(tmp_path):
@@ -163,7 +164,7 @@ def test_a_false_step_is_refuted_and_a_true_one_is_not(tmp_path):
     S = sga.Setting()
     S.noise("s", moments={2: 1})
     hard = sga.ProofError(S["E[norm(s(k))**2 | past] <= 1"])
-    hard.step, hard.assumed = (S, hard.goal), tuple(S.declared)
+    hard.claim = Claim(S, hard.goal)
     assert hard.refutation is None
 
 

@@ -44,7 +44,7 @@ def test_what_is_saved_is_what_is_loaded():
 def test_the_format():
     assert json.loads(saved.dump({"it": rules.assume(a < 17)})) == {
         "format": "sgaproof",
-        "version": 1,
+        "version": 2,
         "theorems": {"it": 0},
         "terms": [
             ["var", [], ["a", "scalar", False]],
@@ -82,5 +82,14 @@ def test_a_broken_file_gets_a_clear_error(text):
 
 
 def test_another_version_is_named():
-    with pytest.raises(InputError, match=r"^the file has format version 2"):
-        saved.load(changed(version=2))
+    with pytest.raises(InputError, match=r"^the file has format version 3"):
+        saved.load(changed(version=3))
+
+
+def test_an_earlier_version_is_read_and_named():
+    assert saved.load(changed(version=1))[1] == {"title": "A note", "version": 1}
+
+
+def test_exhibits_come_back_as_they_were():
+    exhibits = [a + 1, CLASH, GOAL]
+    assert saved.load(saved.dump(THEOREMS, exhibits=exhibits))[1] == {"exhibits": exhibits}

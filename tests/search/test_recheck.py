@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from trust.damaged_files import SAVED
 
 import sgaproof as sga
 from sgaproof.errors import InputError
@@ -62,7 +63,28 @@ def test_an_edited_file_is_refused(saved, edit):
 def test_a_replay_shows_an_instance_or_says_that_there_is_none():
     saved = sga.prove("x < 2", ["x**2 == 2", "x > 0"]).certificate.to_json()
     assert "the hypotheses hold at x = sqrt(2)" in repr(sga.recheck(saved))
-    assert "no instance" in repr(sga.recheck(json.dumps(json.loads(saved) | {"instance": None})))
+    bare = json.loads(saved) | {"instance": None}
+    verdict = sga.recheck(json.dumps(bare))
+    assert verdict.status == "unknown" and "no instance" in verdict.message
+    assert "hold at x = sqrt(2)" in repr(sga.recheck(json.dumps(bare | {"version": 1})))
+
+
+def test_an_instance_meets_the_condition_of_an_implication():
+    saved = json.loads(sga.prove("x > 1 implies x > 0", timeout=30).certificate.to_json())
+    assert sga.recheck(json.dumps(saved))
+    with pytest.raises(InputError, match="instance"):
+        sga.recheck(json.dumps(saved | {"instance": {"x": "0"}}))
+    assert sga.recheck(json.dumps(saved | {"instance": {"x": "0"}, "version": 1}))
+
+    empty = parse("x**2 < 0 implies x > 0")
+    notes = {"claim": str(empty), "given": [], "vectors": [], "instance": {"x": "0"}}
+    earlier = json.loads(dump({"claim": theorem(empty)}, **notes)) | {"version": 1}
+    assert "save the proof again" in sga.recheck(json.dumps(earlier)).message
+
+
+def test_a_name_for_a_value_of_exp_needs_no_value():
+    proof = sga.prove("y > 1", ["y == exp(x)", "x > 1", "y > 2"], timeout=30).certificate
+    assert sga.recheck(proof.to_json())
 
 
 def test_a_damaged_file_is_refused_or_proves_the_same(saved):
@@ -105,23 +127,26 @@ def test_a_whole_proof_shows_what_each_theorem_rests_on():
     k = variable("k", INT)
     theorems = {"square": theorem(k**2 >= 0), "assumed\x1b[2J": assume(variable("x") > 0)}
     verdict = sga.recheck(dump(theorems))
-    assert [tuple(shown) for shown in verdict.theorems] == [
+    assert [shown[:5] for shown in verdict.theorems] == [
         ("square", "k**2 >= 0", (), (), ("k: integer",)),
         (r"'assumed\x1b[2J'", "x > 0", ("x > 0",), (), ()),
     ]
-    assert verdict and "given   x > 0" in repr(verdict)
+    assert "given   x > 0" in repr(verdict) and sga.recheck(dump({"square": theorems["square"]}))
+    assert verdict.status == "unknown" and "no instance" in verdict.theorems[1].doubt
     with pytest.raises(InputError, match="readable statements"):
         sga.recheck(dump({"square": theorems["square"]}, statements={"square": "k**2 > 0"}))
 
 
-def test_a_replay_needs_no_solver(saved, tmp_path):
-    for name in ("z3", "highspy", "clarabel", "numpy", "scipy", "sympy"):
-        (tmp_path / f"{name}.py").write_text("raise ImportError")
+@pytest.mark.parametrize("name", ["claim-1", "claim-2", "evidence-2"])
+def test_a_replay_needs_no_solver(name, tmp_path):
+    saved = (SAVED / f"{name}.json").read_text("utf-8")
+    for module in ("z3", "highspy", "clarabel", "numpy", "scipy", "sympy"):
+        (tmp_path / f"{module}.py").write_text("raise ImportError")
     script = "import sys, sgaproof; print(sgaproof.recheck(sys.stdin.read()))"
     shown = subprocess.check_output(
         [sys.executable, "-c", script],
         input=saved,
         text=True,
-        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])},
     )
     assert shown.startswith("proved")

@@ -20,6 +20,7 @@ from sgaproof.kernel.signature import SHAPES
 from sgaproof.kernel.theorem import RULES
 
 SAVED = Path(__file__).parent / "saved"
+KEPT = ["claim-1", "claim-2", "proof-2", "evidence-2"]
 SECONDS = 20
 CODE = "__import__('os')._exit(1)"  # run, it would end the worker, and the verdict be "unknown"
 ODD = [None, True, False, -1, 2.0, 10**30, float("nan"), "", [], {}, [[]], {"step": 0}, CODE]
@@ -29,9 +30,8 @@ WORDS = [[*SHAPES, "var", "bound", "call", "lambda", "forall", "exists"], [*RULE
 
 @lru_cache(maxsize=8)
 def original(number):
-    files = sorted(SAVED.glob("*.json"))
-    if number % 4 < len(files):
-        return files[number % 4].read_text("utf-8")
+    if number % 6 < len(KEPT):
+        return (SAVED / f"{KEPT[number % 6]}.json").read_text("utf-8")
     # Here every step is a named theorem, so that no damage goes unseen.
     pool = Proof(number).grow(12).pool
     return saved.dump({str(n): theorem for n, theorem in enumerate(pool)})
@@ -80,7 +80,7 @@ def examine(seed):
         assert str(error) and str(error).isprintable(), (seed, ascii(error))
         return "refused"
     assert repr(verdict).replace("\n", "").isprintable() and json.dumps(verdict.to_dict()), seed
-    assert verdict or "admitted" in verdict.message, (seed, verdict.message)
+    assert verdict or "it replays, but" in verdict.message, (seed, verdict.message)
     models = [Model(seed + n) for n in range(4)]
     for theorem in saved.load(text)[0].values():
         assert not any(model.refutes(theorem) for model in models), (seed, theorem)

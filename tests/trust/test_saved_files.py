@@ -38,7 +38,15 @@ def test_a_kept_proof_replays(version):
     verdict = sga.recheck(read("proof", version))
     [step] = verdict.theorems
     assert verdict and len(step.hypotheses) == 7 and "0 < mu < 1" in step.hypotheses
-    assert step.statement == "E[x(k + 1)**2 | past(k)] <= (1 - mu)*x(k)**2 + mu**2*sigma**2"
+    bound = "E[x(k + 1)**2 | past(k)] <= (1 - mu)*x(k)**2 + mu**2*sigma**2"
+    assert step.statement == f"{bound} almost surely"
+    assert "s(k) = one of {" in step.instance and f"met by  {step.instance}" in repr(verdict)
+
+
+def test_a_vacuous_proof_of_format_1_replays_and_does_not_pass():
+    verdict = sga.recheck(read("vacuous", 1))
+    assert verdict.status == "unknown" and "save the proof again" in verdict.message
+    assert [(shown.name, shown.instance) for shown in verdict.theorems] == [("flat", "")]
 
 
 @pytest.mark.parametrize("name", ["claim", "proof"])
@@ -51,7 +59,8 @@ def test_a_cut_file_is_refused(name):
 
 def test_damaged_files_prove_nothing_false():
     outcomes = Counter(map(examine, range(400)))
-    assert outcomes["refused"] > 250 and outcomes["proved"] > 25
+    assert outcomes["refused"] > 250 and outcomes["proved"] > 5
+    assert outcomes["proved"] + outcomes["unknown"] > 25
 
 
 @pytest.mark.parametrize("word", [CODE, "\x1b[2J", "\ud800"])

@@ -15,13 +15,13 @@ from sgaproof.calculus.instances import invariants, scalars
 from sgaproof.calculus.instances.deciding import failure, opened, shown
 from sgaproof.calculus.instances.definedness import needs
 from sgaproof.calculus.instances.frames import Frame, holds
-from sgaproof.calculus.instances.meanings import defines, from_the_start
+from sgaproof.calculus.instances.meanings import defined_by, from_the_start
 from sgaproof.calculus.instances.scalars import Scalar, Truth
 from sgaproof.calculus.instances.tree import ANY, Misfit, Outcome, Tree
 from sgaproof.calculus.logic import at
 from sgaproof.kernel.normal import gap, normal, to_term
 from sgaproof.kernel.signature import INT, SCALARS
-from sgaproof.kernel.syntax import E, add_up, all_of, finite, implies
+from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, finite, implies
 from sgaproof.kernel.terms import Term, as_term, bind, open_binder, subterms
 from sgaproof.search.algebraic import Undecided
 from sgaproof.search.exact import Undefined
@@ -34,7 +34,7 @@ LATE_STARTS = (1, 10, 1000)  # of what is assumed from some index on
 def holds_always(tree: Tree, hypothesis: Term, thorough: bool = True) -> bool:
     """Whether a hypothesis is shown to hold. Only if `thorough` is induction tried."""
     with suppress(*scalars.OPEN):
-        if defines(tree.model, hypothesis):
+        if defined_by(tree.model, hypothesis) is not None:
             return _is_defined(tree, hypothesis, thorough)
         return hypothesis is GROWS or _is_shown(tree, hypothesis, thorough)
     return False
@@ -42,7 +42,7 @@ def holds_always(tree: Tree, hypothesis: Term, thorough: bool = True) -> bool:
 
 def conditions_of(statement: Term) -> list[Term]:
     """What an implication asks of the parameters and the index."""
-    if statement.op != "implies":
+    if statement.op != "implies" or statement.args[1] is FALSE:  # that is a negation
         return []
     own = [part for part in conjuncts(statement.args[:1]) if not part.random]
     return own + conditions_of(statement.args[1])

@@ -49,7 +49,7 @@ def model_of(
         model.meanings.setdefault(symbol, meanings.Meaning((), default))
     model.check()
     meanings.reveal(model, hypotheses, S.past)
-    model.defining = {h for h in hypotheses if meanings.defines(model, h)}
+    model.defining = {h for h in hypotheses if meanings.defined_by(model, h) is not None}
     return model
 
 

@@ -13,10 +13,12 @@ from sgaproof.calculus.logic import at
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, normal, same
-from sgaproof.kernel.signature import INT, LINEAR, fits
+from sgaproof.kernel.signature import INT, LINEAR, Sort, fits
 from sgaproof.kernel.syntax import add_up, eq, if_else, transpose
 from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms
 from sgaproof.search.points.scalars import conjuncts
+
+MAX_DIMENSION = 200
 
 Body: TypeAlias = "Term | Draw | Revealed | tuple[Body, ...]"
 
@@ -64,7 +66,7 @@ class Model:
     dimension: int = 1
     meanings: dict[Term, Meaning] = field(default_factory=dict)
     recursions: dict[Term, Recursion] = field(default_factory=dict)
-    defining: set[Term] = field(default_factory=set)  # the hypotheses that `defines` accepts
+    defining: set[Term] = field(default_factory=set)  # the hypotheses that only repeat a meaning
 
     def terms_behind(self, *terms: Term) -> list[Term]:
         """The terms, and every formula that evaluating them may call on."""
@@ -101,6 +103,15 @@ class Model:
         known = {FILTRATION, self.index, *bound, *self.meanings}
         needed = (part for part in subterms(*self.terms_behind(*terms)) if part.op == "var")
         return [var for var in needed if var not in known]
+
+
+def signature(sort: Sort) -> tuple[list[Sort], Sort]:
+    """The sorts of a symbol's arguments, and that of its value."""
+    arguments = []
+    while isinstance(sort, tuple):
+        arguments.append(sort[0])
+        sort = sort[1]
+    return arguments, sort
 
 
 def terms_in(body: Body) -> Iterator[Term]:
@@ -190,8 +201,8 @@ def define(model: Model, hypotheses: Iterable[Term]) -> None:
                 model.meanings[x] = Meaning((k,), start)
 
 
-def defines(model: Model, hypothesis: Term) -> bool:
-    """Whether a hypothesis only repeats what the model has as a meaning or a recursion."""
+def defined_by(model: Model, hypothesis: Term) -> Term | None:
+    """The symbol whose meaning or recursion a hypothesis only repeats, if it does."""
     bound, conditions = list[Term](), list[Term]()
     while hypothesis.op in ("forall", "implies"):
         if hypothesis.op == "forall":
@@ -201,7 +212,7 @@ def defines(model: Model, hypothesis: Term) -> bool:
             conditions.append(hypothesis.args[0])
             hypothesis = hypothesis.args[1]
     if hypothesis.op != "eq":
-        return False
+        return None
     for side, value in (hypothesis.args, hypothesis.args[::-1]):
         symbol, arguments = _called(side)
         if any(x.random for x in arguments) or not fits(value.sort, side.sort):
@@ -219,8 +230,8 @@ def defines(model: Model, hypothesis: Term) -> bool:
         if isinstance(body, Term) and (symbol.random or not body.random):
             body = substitute(body, values)
             if fits(body.sort, side.sort) and same(body, value):
-                return True
-    return False
+                return symbol
+    return None
 
 
 def _called(term: Term) -> tuple[Term, list[Term]]:

@@ -12,7 +12,8 @@ from sgaproof import language
 from sgaproof.calculus.evaluation import exact
 from sgaproof.calculus.filtration import FILTRATION
 from sgaproof.calculus.instances import arrays
-from sgaproof.calculus.instances.meanings import Body, Draw, Meaning, Model, terms_in
+from sgaproof.calculus.instances.meanings import MAX_DIMENSION, Body, Draw, Meaning, Model, terms_in
+from sgaproof.calculus.instances.meanings import signature as signature
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.syntax import IDENTITY, dot, eq, function, if_else, trace
@@ -21,7 +22,6 @@ from sgaproof.kernel.terms import Term, as_term, variable
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting
 
-MAX_DIMENSION = 200
 MEMBER = variable("_member", INT)
 SORTS = (REAL, VECTOR, OPERATOR)  # by the depth of a list
 
@@ -88,15 +88,6 @@ def _is_drawn(value: Any) -> bool:
     return (
         any(map(_is_drawn, value)) if isinstance(value, list | tuple) else isinstance(value, OneOf)
     )
-
-
-def signature(sort: Sort) -> tuple[list[Sort], Sort]:
-    """The sorts of a symbol's arguments, and that of its value."""
-    arguments = []
-    while isinstance(sort, tuple):
-        arguments.append(sort[0])
-        sort = sort[1]
-    return arguments, sort
 
 
 class Reader:

@@ -1,0 +1,71 @@
+"""Format 1 saved no instance with a proof, so one is looked for from its hypotheses alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from sgaproof.calculus.filtration import FILTRATION
+from sgaproof.calculus.instances.meanings import at_index, offset
+from sgaproof.calculus.instances.saved import Witness, demands, witness_of
+from sgaproof.calculus.result import Result
+from sgaproof.calculus.setting import Setting
+from sgaproof.kernel import rules
+from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.syntax import known
+from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.kernel.theorem import Theorem
+
+USUAL = ("k", "i", "t", "n")  # names of an index
+
+
+def witnesses_of(theorems: Mapping[str, Theorem]) -> Iterator[tuple[str, Witness]]:
+    """From the most hypotheses down, since an instance of more also serves for fewer."""
+    bare: dict[tuple[str, int], Setting] = {}
+    for name, theorem in sorted(theorems.items(), key=lambda item: -len(item[1].hypotheses)):
+        k = _index(theorem)
+        lag = _lag(k, [at_index(h, k) for h in demands(theorem)])
+        S = _setting(bare.setdefault((k.name, lag), Setting(index=k.name, lag=lag)), theorem)
+        if witness := witness_of(Result(S, theorem.statement, theorem, "replayed")):
+            yield name, witness
+
+
+def _index(theorem: Theorem) -> Term:
+    """Any integer from 0 on will do, and so will a new one: the others are then parameters."""
+    names = {x.name for f in (theorem.statement, *theorem.hypotheses) for x in f.variables}
+    usual = [variable(name, INT) for name in USUAL]
+    counting = (h.args[1] for h in sorted(theorem.hypotheses, key=by_order) if h.op == "le")
+    for k in [*usual, *(x for x in counting if x.op == "var" and x.sort == INT)]:
+        if (k >= 0) in theorem.hypotheses:
+            return k
+    unused = (name + "_" * n for n in range(len(names) + 1) for name in USUAL)
+    return variable(next(name for name in unused if name not in names), INT)
+
+
+def _lag(k: Term, hypotheses: list[Term]) -> int:
+    """The past of the present index is the earliest that the hypotheses speak of."""
+    pasts = (t for t in subterms(*hypotheses) if t.op == "call" and t.args[0] is FILTRATION)
+    steps = (offset(past.args[1], k) for past in pasts if not past.loose)
+    return max([0, *(-step for step in steps if step is not None)])
+
+
+def _setting(bare: Setting, theorem: Theorem) -> Setting:
+    S = bare.branch()
+    k, formulas = S.index, [*sorted(theorem.hypotheses, key=by_order), theorem.statement]
+    S.names |= {x.name: x for x in subterms(*formulas) if x.op == "var" and x is not FILTRATION}
+    for hypothesis in formulas[:-1]:
+        S.declare(hypothesis, automatic=False)
+    stated = [at_index(h, k) for h in formulas[:-1] if k not in h.variables]
+    present = [f.args[1] for f in stated if f.op == "implies" and f.args[0] is (k >= 0)]
+    for formula in present:
+        if formula.op in ("known", "eq") and formula.args[0].op == "call":
+            x, index = formula.args[0].args
+            if x.op != "var" or index.sort != INT:
+                continue
+            ahead = offset(index, S.now)
+            if ahead == 0 and formula is known(x(index), S.past):
+                S.states.setdefault(x, False)
+            elif ahead == 1 and formula.op == "eq" and (x.random or not S.now.args):
+                S.states[x], S.updates[x] = True, formula.args[1]
+                S.unfoldings.append(rules.assume(formula))
+    return S
