@@ -99,7 +99,7 @@ def _along(frame: Frame, x: Scalar, limits: dict[Value, Value]) -> Scalar:
         parts = {m: _at_infinity(c) for m, c in scalars.coefficients(x, limits).items()}
     except Unbounded:
         raise Undecided("a mean stands beside a term that grows") from None
-    return scalars.add(reduce(scalars.times, map(limits.get, m), c) for m, c in parts.items())
+    return scalars.add(reduce(scalars.times, [limits[z] for z in m], c) for m, c in parts.items())
 
 
 def _at_infinity(x: Scalar) -> Scalar:

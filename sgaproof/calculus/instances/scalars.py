@@ -127,10 +127,14 @@ def _on_places(op: str, arity: int, data: Any) -> Term:
 
 def compare(op: str, a: Scalar, b: Scalar) -> Truth:
     gap = simplified(minus(b, a))
-    if isinstance(gap, Term) or any(isinstance(x, Term) and needs(x) for x in (a, b)):
+    if isinstance(gap, Term):
         return make(op, [symbolic(a), symbolic(b)])
     sign = real.sign(gap)
-    return {"lt": sign > 0, "le": sign >= 0, "eq": sign == 0, "ne": sign != 0}[op]
+    truth = {"lt": sign > 0, "le": sign >= 0, "eq": sign == 0, "ne": sign != 0}[op]
+    # What may be undefined stays in the formula, although it cancels.
+    if doubtful := [x - x for x in (a, b) if isinstance(x, Term) and needs(x)]:
+        return add_up(doubtful) < (1 if truth else -1)
+    return truth
 
 
 def negation(truth: Truth) -> Truth:

@@ -245,11 +245,12 @@ class Tree(Space):
         ready = n - shift + 1  # the time at which x(n) is known
         if ready <= 0:
             return self._start(x, n)
+        latest = max(ready, FAR) if is_far(ready) else ready  # the state before ANY is not known
         if outcome.time is None or outcome.later is None:
-            raise Unplaced(max(ready, FAR) if is_far(ready) else ready)
+            raise Unplaced(latest)
         if ready <= outcome.time:
             if (x, outcome.time - ready) not in self.slots:
-                raise Unplaced(ready)
+                raise Unplaced(ready if outcome.time == FAR else latest)
             return outcome.state[self.slots.index((x, outcome.time - ready))]
         if ready - outcome.time > MAX_SPAN:
             raise Undecided(f"one term spans more than {MAX_SPAN} steps")
