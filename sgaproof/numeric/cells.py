@@ -31,10 +31,11 @@ class BadCell(InputError):
 
 def read_numbers(cells: list[list[str]], decimal: str | None, usual: str | None) -> Array:
     """The decimal mark is the one given; else the one that these cells show; else the `usual`."""
-    if (table := _plain(cells, decimal or usual)) is not None:
+    # A cell shows the decimal mark if it reads under one alone, as 0.25 and 1,234.5 do.
+    first = next(_telling(cell.strip() for row in cells[:100] for cell in row), None)
+    if (table := _plain(cells, decimal or (first[0] if first else usual))) is not None:
         return table
     columns = [_bare(column, k) for k, column in enumerate(zip(*cells, strict=True))]
-    # A cell shows the decimal mark if it reads under one alone, as 0.25 and 1,234.5 do.
     telling = next(_telling(text for column in columns for text in column), None)
     mark = decimal or (telling[0] if telling else usual)
     for k, column in enumerate(columns):
@@ -47,9 +48,10 @@ def read_numbers(cells: list[list[str]], decimal: str | None, usual: str | None)
 
 def _plain(cells: list[list[str]], mark: str | None) -> Array | None:
     """The usual file, at once. `float` would also take 1_000, and nan."""
-    if mark == "." and not any("_" in "".join(row) for row in cells):
+    strays = {"_", *MARKS} - {mark}
+    if not any(stray in text for text in map("".join, cells) for stray in strays):
         with suppress(ValueError):
-            table = np.array([list(map(float, row)) for row in cells])
+            table = np.array([[float(cell.replace(",", ".")) for cell in row] for row in cells])
             return table if np.isfinite(table).all() else None
     return None
 

@@ -103,7 +103,7 @@ class Claims:
         """A bound on the steady state, or on i times the moment under harmonic steps."""
         if failed := self.outside(label):
             return [Bound(label, outside=failed)]
-        limit = formula(label).exact(**self.values(label), mu=self.mu[0])
+        limit = formula(label).exact(**self.values(label), mu=self.mu[0], i=0, t=0)
         settling = self.settling(*recursions)
         return [Bound(label, order=2 * len(recursions), limit=limit, settling=settling)]
 

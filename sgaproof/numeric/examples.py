@@ -16,7 +16,7 @@ from sgaproof.calculus.instances.frames import Frame
 from sgaproof.calculus.instances.instance import Instance
 from sgaproof.calculus.instances.tree import ANY
 from sgaproof.calculus.logic import at, replace, spellings
-from sgaproof.errors import InputError
+from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel import normal
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, all_of, norm
@@ -27,10 +27,12 @@ from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.proved import Proved
 from sgaproof.numeric.programs import Program
 from sgaproof.numeric.verdicts import compare
+from sgaproof.search import budget
 from sgaproof.search.algebraic import Irrational, Undecided, to_float
 from sgaproof.search.exact import Undefined
 
 EARLIER = variable("_earlier")
+SECOND_LOOK = 1  # seconds for the exact evaluator to overrule a violation
 FAR = 2**100  # a mean at which a recursion's slope is read, so that its constant cannot hide it
 
 
@@ -219,18 +221,40 @@ def _comparison(finding: Finding) -> Comparison:
     )
 
 
-def _verdict(instance: Instance, result: Result, along: Comparison | None) -> Comparison:
+def _verdict(
+    instance: Instance, result: Result, along: Comparison | None, shift: int
+) -> Comparison:
     """From the exact check of the first indices, and from the run if it speaks of the result."""
     early = _comparison(instance.check(result))
     found = early if early.status == "violated" or not along else along
-    general = [h for h in result.hypotheses if h in result.context]
-    general = [h for h in general if instance.setting.index not in h.variables]
-    if found.status == "violated" and not instance.realises(general):
-        doubt = "but a hypothesis was checked only at some indices or points, and may fail too"
-        return Comparison(
-            found.label, "not_applicable", reason=f"it fails ({found.place}), {doubt}"
-        )
-    return found
+    if found.status != "violated":
+        return found
+    k = instance.setting.index
+    general = [h for h in result.hypotheses if h in result.context and k not in h.variables]
+    if not instance.realises(general):
+        doubt = "a hypothesis was checked only at some indices or points, and may fail too"
+    elif found.step and _holds_exactly(instance, result, found.step + shift):
+        doubt = "only in floating point: in exact arithmetic it does not"
+    else:
+        return found
+    reason = f"it fails ({found.place}), but {doubt}"
+    return Comparison(found.label, "not_applicable", reason=reason)
+
+
+def _holds_exactly(instance: Instance, result: Result, index: int) -> bool:
+    """At a tie, as of sign(0), rounding takes the other branch, and a small error becomes large.
+
+    A recursion may be written for the index before.
+    """
+
+    def check() -> bool:
+        findings = (instance.check(result, at=n) for n in (index, index - 1) if n >= 0)
+        return all(found.status in ("confirmed", "not_applicable") for found in findings)
+
+    try:
+        return budget.enforce(SECOND_LOOK, check)
+    except LimitError:
+        return False
 
 
 def confirm(
@@ -255,7 +279,9 @@ def confirm(
     def bounds(schedule: schedules.Schedule, steps: int) -> list[Bound]:
         found = _bounds(model, each[schedule], steps, labels, schedule)
         claims = [bound for bound in found if (bound.values < math.inf).any()]
-        covered[schedule] = dict.fromkeys(bound.label for bound in claims)
+        covered[schedule] = {
+            bound.label: getattr(bound.model, "shift", model.shift) for bound in claims
+        }
         return claims
 
     verdicts = compare(model, mu, bounds, *job, **options)
@@ -264,6 +290,7 @@ def confirm(
     for schedule in schedules.schedules(mu):
         along = {label: next(of_the_runs) for label in covered[schedule]}
         for result in results:
-            found = _verdict(each[schedule], result, along.get(result.label))
+            shift = covered[schedule].get(result.label, 0)
+            found = _verdict(each[schedule], result, along.get(result.label), shift)
             verdicts.append(dataclasses.replace(found, mu=schedules.describe(schedule)))
     return verdicts

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,8 @@ class Formula:
         self._expr = self.result.expr
         self._hypotheses = {h: language.to_sympy(h) for h in self.result.context if _is_sized(h)}
         self._functions: dict[str, tuple[list[str], Callable[..., Any]]] = {}
+        # A bound asks first whether it applies, and then for its value.
+        self.exact = lru_cache(64)(self._exact)
 
     def __call__(self, slope_in: str = "", /, **values: Any) -> Any:
         """In double precision, on numbers or arrays, with no check of the hypotheses.
@@ -68,7 +70,7 @@ class Formula:
         symbols = sorted(expr.free_symbols, key=str)
         return [s.name for s in symbols], sympy.lambdify(symbols, expr, "numpy", docstring_limit=0)
 
-    def exact(self, **values: float) -> float:
+    def _exact(self, **values: float) -> float:
         """The value without cancellation; an InputError names any hypothesis that fails."""
         import sympy
 

@@ -147,3 +147,16 @@ def test_an_example_that_meets_inf_over_inf_is_not_violated(size):
 )
 def test_an_examples_bound_is_its_own_at_every_step(claim, steps, expected):
     assert on_an_example(claim, steps).status == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "noise"),
+    [
+        ("m2 <= if(k < 3, 1, 0)", "if(x(k) > 0, 1, if(x(k) < 0, -1, 0)) - x(k) + 0*s"),
+        ("m2 <= if(k < 3, 1, if(k*gamma == 3/10, 1, if(k == 3, 0, 1)))", "s"),
+    ],
+    ids=["in the update", "in the bound"],
+)
+def test_a_tie_that_rounding_breaks_is_no_violation(claim, noise):
+    found = on_an_example(claim, 20, gamma="1/10", x="3/10", n=noise)
+    assert found.status == "not_applicable" and "only in floating point" in found.reason
