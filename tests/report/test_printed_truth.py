@@ -1,0 +1,113 @@
+"""What is printed of the lectures and the derivations is true as it stands.
+
+Each statement is read back where its names mean the same, but nothing is assumed of them.
+"""
+
+import random
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from runpy import run_path
+
+import pytest
+import sympy
+
+import sgaproof as sga
+from sgaproof import language, lectures
+from sgaproof.calculus.conditions import links
+from sgaproof.calculus.evaluation import on_parameters
+from sgaproof.calculus.reading import plain_form
+from sgaproof.calculus.statements import Statement
+from sgaproof.kernel.signature import INT, SCALARS
+from sgaproof.search.certify import find_certificate
+
+DERIVATIONS = sorted((Path(__file__).parents[2] / "derivations").glob("*.py"))
+SOURCES = {"lectures": None, **{path.stem: path for path in DERIVATIONS}}
+NUMBERS = {*SCALARS, *((INT, sort) for sort in SCALARS)}
+TRIALS = 40
+
+
+@cache
+def theorems(source):
+    if SOURCES[source]:
+        results = run_path(str(SOURCES[source]))["S"].results.values()
+    else:
+        results = [part.result(label) for part in lectures.sections() for label in part.labels]
+    return [r for r in results if r.theorem and r.kind not in ("assumption", "definition")]
+
+
+@cache
+def read_back(result):
+    """The conditions of the printed statement, and its formula."""
+    bare = result.setting.branch()
+    bare.names = {x.name: x for h in result.context for x in h.variables} | bare.names
+    bare.declared, bare.abbreviations = {}, dict(result.abbreviations)
+    statement = Statement(result)
+    whole, formula = bare[statement.text(caveat=False)], bare[statement.formula()]
+    if whole is formula:
+        return [], formula
+    assert whole.op == "implies" and whole.args[1] is formula
+    return [*links(whole.args[0])], formula
+
+
+def unprinted(result, conditions):
+    """The hypotheses on numbers and fixed sequences that do not follow from some conditions."""
+    k, printed = result.setting.index, {plain_form(each) for each in conditions}
+    free = any(k in term.variables for term in (result.statement, *conditions))
+    return [
+        link
+        for hypothesis in result.proof.hypotheses
+        for link in links(hypothesis)
+        if all(x.sort in NUMBERS and not x.random for x in link.variables)
+        if plain_form(link) not in printed and (free or link is not (k >= 0))
+        if not find_certificate([*filter(on_parameters, conditions)], link, effort=1)
+    ]
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_each_hypothesis_on_numbers_follows_from_the_printed_conditions(source):
+    assert theorems(source)
+    for result in theorems(source):
+        conditions, formula = read_back(result)
+        assert unprinted(result, conditions) == [], result.label
+        if result.kind != "derived":  # whose name reads back as its value
+            assert plain_form(formula) is plain_form(result.statement), result.label
+
+
+def test_a_condition_that_is_left_out_is_noticed():
+    result = sga.result("3.95")
+    conditions = [each for each in read_back(result)[0] if each.op != "summable"]
+    assert [each.op for each in unprinted(result, conditions)] == ["summable"]
+
+
+def outcomes(conditions, formula, seed):
+    """The truth of a formula, at those of some random exact points that meet its conditions."""
+    rng, terms = random.Random(seed), [*conditions, formula]
+    fixed = dict(c.args for c in conditions if c.op == "eq" and c.args[0].op == "var")
+    symbols = sorted({x for term in terms for x in term.variables}, key=str)
+    *given, claim = map(language.to_sympy, terms)
+    for _ in range(TRIALS):
+        values = {}
+        for x in symbols:
+            size = Fraction(rng.randint(1, 9), rng.choice([1, 1, 3, 10, 1000]))
+            value = rng.randint(-1, 6) if x.sort == INT else size * rng.choice([1] * 9 + [-1])
+            values[language.to_sympy(x)] = sympy.Rational(value)
+        for x, value in fixed.items():
+            values[language.to_sympy(x)] = language.to_sympy(value).xreplace(values)
+        try:
+            if all(condition.xreplace(values) for condition in given):
+                yield bool(claim.xreplace(values))
+        except TypeError:  # a comparison of what is undefined there
+            continue
+
+
+def test_no_statement_on_parameters_is_false_at_random_values():
+    tried = needing = 0
+    for result in (result for source in SOURCES for result in theorems(source)):
+        conditions, formula = read_back(result)
+        if result.kind != "derived" and all(map(on_parameters, [*conditions, formula])):
+            found = [*outcomes(conditions, formula, result.label)]
+            assert all(found), result.label
+            tried += bool(found)
+            needing += not all(outcomes([], formula, result.label))
+    assert tried >= 15 and needing >= 10  # so the values do reach the statements, and can fail them
