@@ -6,11 +6,10 @@ Each statement is read back where its names mean the same, but nothing is assume
 import random
 from fractions import Fraction
 from functools import cache
-from pathlib import Path
-from runpy import run_path
 
 import pytest
 import sympy
+from derivation_files import FILES, run
 
 import sgaproof as sga
 from sgaproof import language, lectures
@@ -21,16 +20,15 @@ from sgaproof.calculus.statements import Statement
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.search.certify import find_certificate
 
-DERIVATIONS = sorted((Path(__file__).parents[2] / "derivations").glob("*.py"))
-SOURCES = {"lectures": None, **{path.stem: path for path in DERIVATIONS}}
+SOURCES = ["lectures", *FILES]
 NUMBERS = {*SCALARS, *((INT, sort) for sort in SCALARS)}
 TRIALS = 40
 
 
 @cache
 def theorems(source):
-    if SOURCES[source]:
-        results = run_path(str(SOURCES[source]))["S"].results.values()
+    if source in FILES:
+        results = run(source)["S"].results.values()
     else:
         results = [part.result(label) for part in lectures.sections() for label in part.labels]
     return [r for r in results if r.theorem and r.kind not in ("assumption", "definition")]

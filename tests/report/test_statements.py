@@ -184,7 +184,7 @@ def test_almost_sure_convergence_has_its_conditions_on_the_steps():
     divergent = result.text(~summable(result.setting.mu))
     for part in "mu(i) > 0 for all i >= 0", divergent, "sum_i mu(i)**2 converges":
         assert part in conditions
-    assert "under (3.1), (3.2), (3.93)" in repr(result)
+    assert {"3.1", "3.2", "3.93"} <= {*Statement(result).cited} and "(3.93)" in repr(result)
 
 
 def test_two_things_are_not_typeset_alike():
