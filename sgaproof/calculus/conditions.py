@@ -6,7 +6,7 @@ assumed of functions and random quantities, and what a source assumes under a nu
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -66,7 +66,18 @@ def _spelled_out(result: Result) -> list[Term]:
     for hypothesis in reversed([h for h in used if h in vectors]):
         if any(vectors[hypothesis] in term.variables for term in (result.statement, *shown)):
             shown.add(hypothesis)
+    if result.kind != "derived" and not _in_view(result.statement, shown, {*used} - shown):
+        return used
     return [hypothesis for hypothesis in used if hypothesis in shown]
+
+
+def _in_view(formula: Term, conditions: Set[Term], model: Set[Term]) -> bool:
+    """Whether a reader can tell that a statement is about a model: it names one of its objects."""
+
+    def objects(terms: Iterable[Term]) -> set[Term]:
+        return {x for term in terms for x in term.variables if x.random or x.sort not in NUMBERS}
+
+    return bool(objects([formula]) and objects([formula, *conditions]) & objects(model))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -94,13 +105,16 @@ def integer_in(formula: Term) -> Term | None:
 
 
 def _on_a_constraint(result: Result) -> list[Term]:
-    """Beside a projection, a minimiser would be taken for one over the set: say that it is not."""
+    """Beside a projection, a solution would be taken for one over the set: say that it is not."""
     used = result.hypotheses
     symbols = result.statement.variables.union(*(hypothesis.variables for hypothesis in used))
-    projections = {P for P, kind in result._setting.laws if kind == "a projection"} & symbols
-    least = {h: found[0] for h in used if projections and (found := minimiser_in(h))}
-    inside = [eq(P(best), best) for P in projections for best in least.values()]
-    return [*least, *inside]
+    maps = [x for x in symbols if x.sort == (VECTOR, VECTOR)]
+    points = [x for x in symbols if x.sort == VECTOR]
+    solved = {h: found[0] for h in used if maps and (found := minimiser_in(h))}
+    solved |= {
+        eq(F(z), 0): z for F in maps for z in points if len(maps) > 1 and eq(F(z), 0) in used
+    }
+    return [*solved, *(eq(P(z), z) for P in maps for z in solved.values())]
 
 
 def minimiser_in(formula: Term) -> tuple[Term, Term] | None:

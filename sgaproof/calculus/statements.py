@@ -169,10 +169,10 @@ class Statement:
 
     @cached_property
     def doubt(self) -> str:
-        """Why a result that has no admitted step is no theorem even so. This may cost a search."""
+        """Why the result is "unknown", without the advice that follows. This may cost a search."""
         if self.result.status != "unknown":
             return ""
-        return " ".join(self.result.doubt.split()) or "no theorem of the kernel is behind it"
+        return self.result.doubt.partition("\n")[0] or "no theorem of the kernel is behind it"
 
     @property
     def verdict(self) -> str:

@@ -170,6 +170,19 @@ def test_a_declaration_hides_no_condition_on_numbers():
     assert "step(k + 1) == step(k)/2" in T.prove("2*step(k + 1) == step(k)", halving).text()
 
 
+def test_a_formula_that_does_not_mention_the_model_has_it_among_its_conditions():
+    S = sga.Setting()
+    s = S.noise("s", moments={2: "c"})
+    result = S.prove("c >= 0", [S.moment(s, 2), S.prove("E[norm(s(k))**2 | past] >= 0")])
+    assert "E[norm(s(k))**2 | past(k)] <= c almost surely" in result.text()
+
+
+def test_a_zero_of_a_field_beside_a_projection_is_said_to_be_one():
+    S = sga.Setting()
+    S.vector_field("F", zero="z"), S.projection("P", containing="z")
+    assert S.prove("P(z - F(z)) == z").text().endswith(", if F(z) == 0 and P(z) == z")
+
+
 def test_what_a_user_assumes_of_the_model_is_a_condition():
     S = sga.Setting()
     S.cost("f"), S.process("x")
