@@ -61,7 +61,12 @@ def _spelled_out(result: Result) -> list[Term]:
         _on_a_constraint(result), result.erratum.repairs(result) if result.erratum else ()
     )
     noises = S.drawn.difference(() if S.step is None else S.step.variables)
-    shown = {h for h in used if h not in described or (_is_scalar(h) and not noises & h.variables)}
+
+    def on_numbers(hypothesis: Term) -> bool:
+        parts = links(at_index(hypothesis, S.index))
+        return any(_is_scalar(part) and noises.isdisjoint(part.variables) for part in parts)
+
+    shown = {h for h in used if h not in described or on_numbers(h)}
     # A sequence of vectors from `let` is defined where it is mentioned, perhaps by a later one.
     for hypothesis in reversed([h for h in used if h in vectors]):
         if any(vectors[hypothesis] in term.variables for term in (result.statement, *shown)):

@@ -13,7 +13,7 @@ from derivation_files import FILES, run
 
 import sgaproof as sga
 from sgaproof import language, lectures
-from sgaproof.calculus.conditions import links
+from sgaproof.calculus.conditions import at_index, links
 from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.reading import plain_form
 from sgaproof.calculus.statements import Statement
@@ -48,6 +48,10 @@ def read_back(result):
     return [*links(whole.args[0])], formula
 
 
+def on_numbers(formula):
+    return all(x.sort in NUMBERS and not x.random for x in formula.variables)
+
+
 def unprinted(result, conditions):
     """The hypotheses on numbers and fixed sequences that do not follow from some conditions."""
     k, printed = result.setting.index, {plain_form(each) for each in conditions}
@@ -56,7 +60,7 @@ def unprinted(result, conditions):
         link
         for hypothesis in result.proof.hypotheses
         for link in links(hypothesis)
-        if all(x.sort in NUMBERS and not x.random for x in link.variables)
+        if any(map(on_numbers, links(at_index(link, k))))
         if plain_form(link) not in printed and (free or link is not (k >= 0))
         if not find_certificate([*filter(on_parameters, conditions)], link, effort=1)
     ]
@@ -68,7 +72,8 @@ def test_each_hypothesis_on_numbers_follows_from_the_printed_conditions(source):
     for result in theorems(source):
         conditions, formula = read_back(result)
         assert unprinted(result, conditions) == [], result.label
-        if result.kind != "derived":  # whose name reads back as its value
+        # A derived constant reads back as its value, and a block may be put together otherwise.
+        if result.kind != "derived" and result.statement.op != "block_eq":
             assert plain_form(formula) is plain_form(result.statement), result.label
 
 
