@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from sgaproof.kernel import syntax
-from sgaproof.kernel.signature import BLOCK, COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR
+from sgaproof.errors import InputError
+from sgaproof.kernel.signature import BLOCK, COST, FIELD, OPERATOR, REAL, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, make
 from sgaproof.language import binders, meaning, reach
+from sgaproof.language.iterates import iterate
 from sgaproof.language.phrases import Slope, quantity, sort_of, term_of, unbraced
 from sgaproof.language.tokens import (
     FUNCTION_LETTERS,
@@ -58,9 +59,13 @@ class Factors:
         return self.waiting.popleft()
 
     def factor(self) -> Token:
-        tree = self.waiting[0]
-        if tree.kind == "NAME" and (iterate := self.iterate(tree)):
-            value = self.called(iterate)
+        raised_name = (
+            self.next_is("NAME") and len(self.waiting) > 2 and self.waiting[1].value == "^"
+        )
+        if raised_name and (value := iterate(self.reader, self.waiting[0], self.waiting[2])):
+            for _ in range(3):
+                self.waiting.popleft()
+            value = self.called(value)
         else:
             value = self.applied()
         return self.raised(value) if self.next_is("POWER") else value
@@ -88,9 +93,10 @@ class Factors:
             return replace(tree, kind="TERM", value=marked)
         if self.bracket_is_next() and (sequence := vocabulary.sequence(name)) is not None:
             return replace(tree, kind="TERM", value=sequence)
-        return replace(
-            self.reader.built("TERM", lambda _: vocabulary.term(name, tree), tree), parts=()
-        )
+        try:
+            return Token("TERM", vocabulary.term(name, tree), tree.start, tree.end)
+        except InputError as error:
+            raise Misread(str(error), tree, type(error)) from None
 
     def called(self, value: Token) -> Token:
         if self.next_is("PRIME"):
@@ -159,60 +165,6 @@ class Factors:
             return self.reader.built("signed", meaning.signed, sign, self.exponent(caret))
         value = self.applied(in_exponent=caret.value == "^")
         return self.raised(value) if self.next_is("POWER") else value
-
-    def iterate(self, tree: Token) -> Token | None:
-        """`x^k` and `x^{(k)}` are values of a sequence. Refuse what may be a power as well."""
-        if len(self.waiting) < 3 or self.waiting[1].value != "^":
-            return None
-        name, above, vocabulary = str(tree.value), self.waiting[2], self.vocabulary
-        sequence, known, inner = vocabulary.sequence(name), vocabulary.get(name), unbraced(above)
-        if sequence is None and inner.kind == "NUMBER":
-            if inner.value in (0, 1) and quoted(self.text, inner) in "01":
-                raise ambiguous(
-                    above, f"the power {name}**{inner.value}", f"the iterate {name}_{inner.value}"
-                )
-            return None
-        bracketed = inner is not above and inner.kind == "group" and inner.parts[0].value == "("
-        indexed = "_" in name and known is None
-        if (
-            sequence is None
-            and not bracketed
-            and (indexed or not vocabulary.times() or getattr(known, "op", "") == "var")
-        ):
-            return None
-        if above.kind == "SIGN" or (sequence is None and not bracketed and str(inner.value) == "T"):
-            return None
-        phrase = self.reader.phrase(above)
-        if phrase.kind == "CONSTANT":
-            return None
-        index, typed = term_of(phrase), quoted(self.text, inner.parts[1] if bracketed else inner)
-        moves = index.sort == INT and not index.variables.isdisjoint(vocabulary.times())
-        if sequence is not None:
-            if index.sort != INT or (index.variables and typed.startswith("-")):
-                raise Misread(
-                    f"{name} is a sequence, and {typed} is no index of it"
-                    + "; write exp(...) for the exponential" * (name == "e"),
-                    above,
-                )
-            if not (bracketed or index.variables or index is syntax.ZERO[INT]):
-                now = f"{name}({getattr(vocabulary.index, 'name', 'k')})"
-                raise ambiguous(above, f"the power {now}**{typed}", f"the iterate {name}({typed})")
-        elif bracketed and moves and known is None and name not in vocabulary.alone:
-            sequence = vocabulary.new_sequence(name, 1, tree)
-        elif bracketed or (moves and self._may_move(name, known)):
-            lowered = f"{name}_{{{typed}}}"
-            raise ambiguous(above, f"the power {name}**({typed})", f"the iterate {lowered}")
-        else:
-            return None
-        for _ in range(3):
-            self.waiting.popleft()
-        return Token("TERM", sequence(index), tree.start, above.end)
-
-    def _may_move(self, name: str, known: Term | None) -> bool:
-        """Whether a name is only ever raised, or stands for something that has the index."""
-        if known is None:
-            return name not in self.vocabulary.alone
-        return "_" not in name and self.vocabulary.index in known.variables
 
     def check_not_a_call(self, tree: Token, term: Term) -> None:
         """`mu(1 - x)` is a product only if something shows that mu is not a function."""

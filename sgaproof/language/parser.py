@@ -11,9 +11,10 @@ from sgaproof.kernel.syntax import IDENTITY
 from sgaproof.kernel.terms import MAX_DEPTH, Term, variable
 from sgaproof.language.brackets import pair
 from sgaproof.language.grammar import tree_of
+from sgaproof.language.letters import is_latex
 from sgaproof.language.phrases import conditions_of, term_of
 from sgaproof.language.reader import Reader
-from sgaproof.language.scanner import is_latex, names_in
+from sgaproof.language.scanner import names_in
 from sgaproof.language.tokens import Misread, Token
 from sgaproof.language.vocabulary import Vocabulary
 from sgaproof.language.words import Words

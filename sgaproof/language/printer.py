@@ -299,7 +299,7 @@ class _Printer:
         whole = exponent.op == "number" and exponent.sort == INT
         # In brackets, e is not Euler's number, and x^0 is not an iterate.
         if (below == "e" and not whole) or (
-            self.latex and whole and exponent.data < 2 and base.op == "var"
+            self.latex and whole and exponent.data < 2 and below[-1] != ")"
         ):
             below = self.bracket(below)
         if not self.latex:

@@ -67,6 +67,8 @@ class Vocabulary:
         if (term := self.get(name)) is not None:
             self._refuse_frozen_index(term, token)
             return term
+        if "_" not in name:
+            return variable(name)
         letter = name.partition("_")[0]
         if name.startswith(f"{letter}_cal") and getattr(self.get(letter), "sort", "") in _FIELDS:
             return self.term(name.replace("_cal", "", 1), token)
@@ -138,8 +140,6 @@ class Vocabulary:
     def _refuse_lost_index(self, name: str, token: Token) -> None:
         """Refuse a new name whose subscript is more likely an index, or an operation."""
         stem, _, subscript = name.partition("_")
-        if not subscript:
-            return
         sequence, index = self.sequence(stem), self.index
         word = subscript.isalpha() and len(subscript) > 1 and subscript not in SIGNS
         if sequence is not None and not (sequence.sort == (INT, REAL) and word):

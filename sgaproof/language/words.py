@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from sgaproof.kernel.signature import REAL, SHAPES
 from sgaproof.kernel.terms import Term
+from sgaproof.language.letters import Name, is_latex
 from sgaproof.language.names import LETTER_NAMES, name_to_latex
-from sgaproof.language.scanner import Name, is_latex, scan
+from sgaproof.language.scanner import scan
 from sgaproof.language.spellings import Spellings
 from sgaproof.language.tokens import (
     FUNCTIONS,
@@ -20,7 +21,6 @@ from sgaproof.language.tokens import (
     Misread,
     Token,
     ambiguous,
-    quoted,
 )
 from sgaproof.language.vocabulary import Vocabulary
 
@@ -37,6 +37,9 @@ _ONLY_IN_PROOFS = {
     **{(word.upper(), word): NO_WORDS for word in ("for", "as", "is", "given")},
 }
 _OPERATIONS = {**{op: op for op in SHAPES}, "E": "E", "col": "column", "Tr": "trace", "tr": "trace"}
+_SCIENTIFIC = re.compile(r"([\d.]+)([eE])([-+−]?)(\d+)")
+_LOOSE_EXPONENT = re.compile(r"\s+([eE])\s*([-+−])\s*(\d+)(?![\w.])")
+_NUMBER_FIRST = re.compile(r"_(\d+)_plus_([a-z])$")
 _NOTHING = Token("", "", 0, 0)
 
 
@@ -51,6 +54,7 @@ class Words:
         self.spellings = Spellings(names, vocabulary.notation) if names else None
         self.fonts: dict[str, str] = {}
         self.sums: dict[str, str] = {}  # how each name such as x_{k+1} was first written
+        self.closing: set[str] = set()  # names that somewhere have no operand after them
         self.counts = Counter[str]()
         self.exponential = self.e_is_bounded = False
 
@@ -65,7 +69,7 @@ class Words:
             name, font = str(token.value), token.value.font
             if name not in FUNCTIONS and fonts.setdefault(name, font) != font:
                 raise Misread(f"{name} is written in two fonts; give each its own name", token)
-            summed = re.sub(r"_(\d+)_plus_([a-z])$", r"_\2_plus_\1", name)
+            summed = _NUMBER_FIRST.sub(r"_\2_plus_\1", name) if "_plus_" in name else name
             if not self.vocabulary.in_proof and self.sums.setdefault(summed, name) != name:
                 raise Misread(
                     f"{name} and {self.sums[summed]} would be unrelated; write one", token
@@ -77,6 +81,8 @@ class Words:
                 self.vocabulary.plain.add(name)
                 if _at(tokens, at + 1).kind != "POWER":
                     self.vocabulary.alone.add(name)
+            if not _operand_after(tokens, at):
+                self.closing.add(name)
             if name == "e":
                 self.exponential |= _is_exponential(tokens, at)
                 self.e_is_bounded |= _is_bounded(tokens, at)
@@ -125,31 +131,35 @@ class Words:
     def _check_exponent(self, text: str, tokens: list[Token], at: int) -> None:
         """`2e-3` is a number unless e is a variable, and `2 e-3` only looks like one."""
         token, vocabulary = tokens[at], self.vocabulary
-        if match := re.fullmatch(r"([\d.]+)([eE])([-+−]?)(\d+)", quoted(text, token)):
+        typed = text[token.start : token.end]
+        if match := _SCIENTIFIC.fullmatch(typed):
             digits, letter, sign, exponent = match.groups()
             name = letter if sign else letter + exponent
             real = getattr(vocabulary.get(name), "sort", REAL) == REAL or not sign
             if name in vocabulary.plain and real and (digits != "1" or not sign):
                 product = f"{digits}*{name}" + (sign and f" {sign} {exponent}")
                 raise ambiguous(token, product, token.value)
-        elif match := re.compile(r"\s+([eE])\s*([-+−])\s*(\d+)(?![\w.])").match(text, token.end):
+        elif match := _LOOSE_EXPONENT.match(text, token.end):
             letter, sign, exponent = match.groups()
             if letter not in vocabulary and self.counts[letter] == 1:
-                digits = quoted(text, token)
-                product = f"{digits}*{letter} {sign} {exponent}"
-                raise ambiguous(tokens[at + 1], product, f"{digits}e{sign}{exponent}")
+                product = f"{typed}*{letter} {sign} {exponent}"
+                raise ambiguous(tokens[at + 1], product, f"{typed}e{sign}{exponent}")
 
     def _check_not_prose(self, text: str, tokens: list[Token], at: int) -> None:
         """Refuse a word beside an operand that is more likely English, or an operator."""
         token, name, before = tokens[at], str(tokens[at].value), _at(tokens, at - 1)
-        typed, applied = quoted(text, token), _operand_after(tokens, at)
-        if name in self.vocabulary or typed.startswith(r"\mathit"):
+        base, typed = token.value.base, text[token.start : token.end]
+        if (
+            name in self.vocabulary
+            or typed.startswith(r"\mathit")
+            or (typed.isascii() and len(typed) == 1)
+        ):
             return
-        base = token.value.base
+        applied = _operand_after(tokens, at)
         subscripted = name != base and (base in FUNCTIONS or base in UNKNOWN_FUNCTIONS - {"O"})
         mean = base == "E" and name not in self.vocabulary.plain
         unknown = base in UNKNOWN_FUNCTIONS - {"O"} or token.value.font == "operator"
-        capital = typed[0] in "ΣΠ" and self.counts[name] == 1
+        capital = typed.startswith(("Σ", "Π", r"\Sigma_", r"\Pi_")) and name not in self.closing
         if (applied and (subscripted or unknown or capital)) or mean:
             message = f"{name} is not a known function. For a product, write {name}*(...)"
             raise Misread(f"{message}; for a function's value, give it a name", token)

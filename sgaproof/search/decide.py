@@ -141,7 +141,9 @@ class _Decision:
     def _refuted(self, point: Point) -> Verdict:
         statement = self.statement
         if (exact := at_pi(statement, self._restored(point) or {})) is None:
-            return Verdict("unknown", statement=statement, message=NEAR_PI)
+            return Verdict(
+                "unknown", statement=statement, tried=("numbers near pi",), message=NEAR_PI
+            )
         message = "; ".join(caveats(statement)) or None
         return Verdict("refuted", statement=statement, point=exact, message=message)
 

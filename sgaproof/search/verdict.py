@@ -153,8 +153,8 @@ class Verdict:
         return f"{self.status}: {self.message}" if self.message else self.status
 
     def _counterexample_lines(self, point: Point) -> Iterator[Line]:
-        yield Line(0, "counterexample")
         if free := self._free(point):
+            yield Line(0, "counterexample")
             yield Line(1, point_to_text(free))
         for comparison, *values in self.sides:
             for side, value in zip(comparison.args, values, strict=True):
