@@ -92,10 +92,21 @@ def _not_in_force(S: Setting, conditions: Sequence[Term]) -> list[Term]:
     """The conditions after a closing `if` or `where` that say more than the setting does."""
     if not conditions:
         return []
-    in_force = {plain_form(link) for hypothesis in S.declared for link in links(hypothesis)}
+    in_force = {part for hypothesis in S.declared for part in _parts(plain_form(hypothesis))}
 
     stated = (link for condition in conditions for link in links(condition))
-    return [c for c in stated if not (_is_evident(c) or {*links(plain_form(c))} <= in_force)]
+    return [c for c in stated if not (_is_evident(c) or {*_parts(plain_form(c))} <= in_force)]
+
+
+def _parts(formula: Term) -> Iterator[Term]:
+    """The formulas that one joins by `and`, beneath its quantifiers and conditions too."""
+    if formula.op == "and":
+        yield from (part for link in formula.args for part in _parts(link))
+    elif formula.op in ("forall", "implies"):
+        *conditions, conclusion = formula.args
+        yield from (formula.with_args([*conditions, part]) for part in _parts(conclusion))
+    else:
+        yield formula
 
 
 def _is_evident(formula: Term) -> bool:

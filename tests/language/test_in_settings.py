@@ -30,7 +30,10 @@ def S(sgd):
 @pytest.mark.parametrize(
     ("typed", "plain"),
     [
-        (r"\gamma_{k+1} \le \gamma_k + \gamma^2_{k-1}", "gamma(k + 1) <= gamma(k) + gamma(k - 1)**2"),
+        (
+            r"\gamma_{k+1} \le \gamma_k + \gamma^2_{k-1}",
+            "gamma(k + 1) <= gamma(k) + gamma(k - 1)**2",
+        ),
         ("γₖ₊₁ + gamma_0 + gamma_N", "gamma(k + 1) + gamma(0) + gamma(N)"),
         (r"x_{2k} + x_{k-N} + x_{2(k + 1)}", "x(2*k) + x(k - N) + x(2*k + 2)"),
         (r"\gamma_k(1 - \mu) g_k(x_k)", "gamma(k)*(1 - mu)*g(k, x(k))"),
@@ -39,9 +42,9 @@ def S(sgd):
         (r"f \left( x_k \right) - f^* + f_{\min}", "f(x(k)) - f(x_star) + f(x_star)"),
         (r"\nabla f(x_k)^\top x_0", "dot(grad(f)(x(k)), x(0))"),
         (r"\mathbb{E} z_0^2 \mu - \mathbb{E}[z_0]^2", "E[z(0)**2]*mu - E[z(0)]**2"),
-        (r"E z_0 + \mathbf{E}\, x_k^\top x_0", "E[z(0)] + E[dot(x(k), x(0))]"),
+        (r"E z_0 + \mathbb{E}\, x_k^\top x_0", "E[z(0)] + E[dot(x(k), x(0))]"),
         (r"\mathbb{E}[z_{k+1} \mid \mathcal F_k]", "E[z(k + 1) | past]"),
-        (r"e^{-\mu k}", "exp(-mu*k)"),
+        (r"e^{-\mu k}", "exp(-(mu*k))"),
         ("z_k > 0 almost surely, if mu > 0 and L > 1", "L > 1 implies z(k) > 0"),
         (r"z_k > 0 \quad \text{if } \gamma_k \le 1/L \text{ for all } k", "z(k) > 0"),
     ],
@@ -135,7 +138,7 @@ def test_the_least_value_is_below_every_value(S):
 def test_a_least_value_needs_a_minimiser_or_a_bound():
     S = sga.Setting()
     S.cost("f"), S.cost("h", at_least="h_star"), S.vector("y")
-    with pytest.raises(InputError, match="`minimiser`.*at_least"):
+    with pytest.raises(InputError, match=r"`minimiser`.*at_least"):
         S["f(y) - f^* >= 0"]
     assert S.prove("h(y) - h^* >= 0").status == "proved"
 

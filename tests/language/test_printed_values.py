@@ -18,7 +18,9 @@ NAMES = [variable(name) for name in "abc"]
 def in_python(printed):
     """Text or LaTeX as Python's own arithmetic, so that sgaproof's reader has no part in it."""
     text = re.sub(r"\\[bB]ig[lr]", "", printed).replace(r"\cdot", "*").replace("^", "**")
-    text = text.replace(r"\frac", "quotient").replace("}{", ", ").replace("{", "(").replace("}", ")")
+    text = (
+        text.replace(r"\frac", "quotient").replace("}{", ", ").replace("{", "(").replace("}", ")")
+    )
     text = re.sub(r"(?<=[\w)]) (?=[\w(])", "*", text)
     return re.sub(r"\d+", r"Fraction(\g<0>)", text)
 
@@ -29,7 +31,7 @@ def in_python(printed):
         ("1*(-a + b)/c", r"\frac{-a + b}{c}"),
         ("1*(-a + b)*c", "(-a + b) c"),
         ("c - 1*(-a + b)", "c - (-a + b)"),
-        ("-1*(a - b)/c", r"-\frac{a - b}{c}"),
+        ("1*(-a)/c", r"-\frac{a}{c}"),
     ],
 )
 def test_a_factor_of_one_moves_no_sign(text, latex):

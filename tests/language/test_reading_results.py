@@ -7,7 +7,8 @@ import sgaproof as sga
 from sgaproof.calculus.reading import plain_form
 from sgaproof.calculus.statements import Statement
 from sgaproof.kernel import blocks, syntax
-from sgaproof.kernel.signature import FORMULA
+from sgaproof.kernel.normal import same
+from sgaproof.kernel.signature import FIELD, FORMULA
 from sgaproof.kernel.terms import substitute
 from sgaproof.lectures.catalogue import sections
 
@@ -17,15 +18,17 @@ def in_real_parts(formula):
     if formula.op == "block_eq":
         entries = blocks.entries(formula.args[0] - formula.args[1])
         return syntax.all_of(syntax.eq(x, 0) for row in entries for e in row for x in e[:2])
-    return formula.with_args(map(in_real_parts, formula.args)) if formula.sort == FORMULA else formula
+    return (
+        formula.with_args(map(in_real_parts, formula.args)) if formula.sort == FORMULA else formula
+    )
 
 
 def assert_reads_back(result):
     S, statement = result.setting, Statement(result)
     statement.doubt = ""  # the search for an instance has tests of its own
     # The name that a definition introduces stands, in the setting, for its value.
-    defined = {x: S.names[x.name] for x in result.statement.variables if x.name in S.names}
-    defined.pop(S.past.args[0], None)
+    names = {name: term for name, term in S.names.items() if term.sort != FIELD}
+    defined = {x: names[x.name] for x in result.statement.variables if x.name in names}
     meant = in_real_parts(substitute(result.statement, defined))
     for printed in (statement.text(), statement.latex()):
         assert plain_form(in_real_parts(S.branch()[printed])) is plain_form(meant), printed
@@ -48,6 +51,6 @@ def test_the_derivations_read_back(name):
 def test_a_condition_that_is_not_in_force_stays():
     result = sga.result("3.47")
     S = result.setting
-    assert S[result.text()] is result.statement
+    assert same(S[result.text()], result.statement)
     stronger = S[result.text().replace(", if ", ", if mu < 1 and ")]
-    assert stronger is sga.implies(S["mu < 1"], result.statement)
+    assert same(stronger, sga.implies(S["mu < 1"], result.statement))

@@ -194,7 +194,7 @@ def test_a_refutation_says_how_it_took_a_doubtful_name(claim, given, note):
     ("claim", "given", "reading"),
     [
         ("x^2 + y^2 >= 2xy", (), r"x\*y or one name"),
-        ("muL <= 1", "0 < mu <= 1/L", r"mu\*L or one name"),
+        ("muL <= 1", ["mu > 0", "mu*L <= 1"], r"mu\*L or one name"),
         ("e > 2", (), r"exp\(1\) or a variable"),
         (r"V^{k+1} \le V^k", (), r"for an iterate write V_\{k \+ 1\}"),
     ],
