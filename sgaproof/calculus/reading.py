@@ -23,6 +23,7 @@ from sgaproof.language import parse
 from sgaproof.language.constants import PI, PI_BOUNDS, makes_pi_a_variable
 from sgaproof.language.names import as_product
 from sgaproof.language.parser import parse_statement
+from sgaproof.language.size import within_limits
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting, Text
@@ -32,7 +33,10 @@ LEAST = ("star", "min", "inf", "opt")  # as subscripts of a cost
 
 def read(S: Setting, text: Text, bound: Sequence[Term] = (), assumed: bool = False) -> Term:
     """A term, whose new names join the setting. Those of `bound` stand for these variables."""
-    term = _read_text(S, text, bound, assumed) if isinstance(text, str) else as_term(text)
+    if isinstance(text, str):
+        term = _read_text(S, text, bound, assumed)
+    else:
+        term = within_limits(as_term(text))
     for var in sorted(term.variables - {FILTRATION, *bound}, key=by_order):
         refuse_twin(var, S.names.setdefault(var.name, var))
     return tidy_indices(term)

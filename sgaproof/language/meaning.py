@@ -240,6 +240,8 @@ def adjacent(*parts: Token) -> Token:
             factors[-1] = _times(last, "", factor)
         else:
             factors.append(factor)
+    if factors[0].value is blocks.j and len(factors) > 2:  # in j Q x, the real Q x is one block
+        factors[1:] = [adjacent(*factors[1:])]
     return reduce(lambda left, right: _times(left, "", right), factors)
 
 
