@@ -42,6 +42,11 @@ def take_step(method: Callable[..., T], args: Sequence[Any], named: Mapping[str,
         raise
 
 
+def seconds_for_instance(seconds: float) -> float:
+    """A result's instance is sought once, for all its steps, and so has more time than each."""
+    return max(3 * seconds, SECONDS / 2)
+
+
 def search(facts: Sequence[Term], goal: Term, effort: int) -> Certificate | None:
     """Look for a certificate in the time that is left."""
     from sgaproof.search.certify import find_certificate

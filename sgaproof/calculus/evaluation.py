@@ -11,17 +11,18 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.calculus.logic import replace
-from sgaproof.errors import InputError
+from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.signature import FORMULA, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE
-from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
+from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.search.certify import find_certificate, used_facts
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
 
 DIGITS = 50
+EXACT_DIGITS = 100_000  # of a power
 NUMERIC = frozenset(
     {"number", "add", "neg", "mul", "div", "pow", "root", "abs", "min", "max", "ceil", "if"}
     | {"exp", "log", "power", "lt", "le", "eq", "ne", "and", "or", "not", "implies"}
@@ -109,7 +110,32 @@ def is_a_size(term: Term) -> bool:
 
 
 def _number(term: Term) -> Any:
-    return language.to_sympy(term).doit()
+    """A term of numbers in SymPy. Powers are put in last, since SymPy would write each out."""
+    powers = {}
+
+    def named(part: Term) -> Term | None:
+        if part.op not in ("pow", "power"):
+            return None
+        exponent = as_term(part.data) if part.op == "pow" else part.args[1]
+        name = variable(f"power{len(powers)}", part.sort)
+        powers[language.to_sympy(name)] = _power(_number(part.args[0]), _number(exponent))
+        return name
+
+    return language.to_sympy(replace(term, named)).xreplace(powers).doit()
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    """Exact, unless it has too many digits, as 0.99**k has at k = 10**9."""
+    import sympy
+
+    if base in (0, 1, -1) or not (base.is_finite and exponent.is_real):
+        return base**exponent
+    if abs(exponent) > 10**1000:
+        raise LimitError("an exponent is past the limit of 1,000 digits at these values")
+    digits = sum((x.p * x.q).bit_length() for x in base.atoms(sympy.Rational)) // 3 + 1
+    if digits * abs(exponent) <= EXACT_DIGITS:
+        return base**exponent
+    return base.evalf(2 * digits + 40 * DIGITS) ** exponent
 
 
 def _parts(formula: Term, index: Term) -> list[Term]:

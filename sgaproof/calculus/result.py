@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from sgaproof import language
 from sgaproof.calculus import statements, vacuity
 from sgaproof.calculus.books import AUTHORING, holding
+from sgaproof.calculus.budget import seconds_for_instance
 from sgaproof.calculus.chains import Chain
 from sgaproof.calculus.errors import plain_errors
 from sgaproof.errors import InputError
@@ -18,12 +20,20 @@ from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.search.budget import OutOfBudget, enforce
 
 if TYPE_CHECKING:
     from sgaproof.calculus.instances.instance import Instance
     from sgaproof.calculus.setting import Setting, Using
 
 _recorded: WeakValueDictionary[Theorem, Result] = WeakValueDictionary()
+
+
+class _Means(NamedTuple):
+    """What the search for an instance has to work with. With more, it is worth another try."""
+
+    examples: int
+    seconds: float
 
 
 @plain_errors
@@ -54,8 +64,8 @@ class Result(Chain):
     place: tuple[str, int] = ("", 0)
     context: tuple[Term, ...] = field(init=False)  # the hypotheses in force, used or not
     abbreviations: Mapping[Term, str] = field(init=False)
-    _doubts: dict[int, str] = field(default_factory=dict, init=False)  # by the number of examples
-    _instances: dict[int, Instance | None] = field(default_factory=dict, init=False)
+    _doubts: dict[_Means, str] = field(default_factory=dict, init=False)
+    _instances: dict[_Means, Instance | None] = field(default_factory=dict, init=False)
     published: bool = field(default=False, init=False)  # as the lectures' results are
 
     def __post_init__(self) -> None:
@@ -103,10 +113,21 @@ class Result(Chain):
         # The tests hold each published result to an instance, which spares its readers the search.
         if self.published or AUTHORING.get() or self._standing != "proved":
             return ""
-        examples = len(self._setting.book.examples)
-        if examples not in self._doubts:
-            self._doubts[examples] = vacuity.doubt(self)
-        return self._doubts[examples]
+        if (means := self._means) not in self._doubts:
+            try:
+                self._doubts[means] = enforce(means.seconds, partial(vacuity.doubt, self))
+            except OutOfBudget as reason:
+                self._instances.setdefault(means, None)
+                self._doubts[means] = (
+                    f"no instance of the hypotheses was found, for {reason}; "
+                    "give one with S.example(...), or raise S.seconds"
+                )
+        return self._doubts[means]
+
+    @property
+    def _means(self) -> _Means:
+        S = self._setting
+        return _Means(len(S.book.examples), seconds_for_instance(S.seconds))
 
     @property
     def _standing(self) -> str:
@@ -132,11 +153,10 @@ class Result(Chain):
         """An example that meets the hypotheses, so that the result is not vacuous; or None."""
         from sgaproof.calculus.instances.searching import instance_of
 
-        examples = len(self._setting.book.examples)  # a later one may be what was missing
-        if examples not in self._instances:
-            with holding(AUTHORING, self.published):
-                self._instances[examples] = instance_of(self)
-        return self._instances[examples]
+        if (means := self._means) not in self._instances:
+            with holding(AUTHORING, self.published), suppress(OutOfBudget):
+                self._instances[means] = enforce(means.seconds, partial(instance_of, self))
+        return self._instances.setdefault(means, None)
 
     @cached_property
     def premises(self) -> list[Result]:

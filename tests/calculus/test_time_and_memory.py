@@ -6,6 +6,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.calculus import steps
+from sgaproof.calculus.instances import searching
 from sgaproof.search import budget
 
 VAST = "(a + b + c + d + e + f + g + h)**20"
@@ -72,3 +73,25 @@ def test_a_result_is_placed_at_the_users_line():
 def test_seconds_are_a_number(seconds):
     with pytest.raises(sga.InputError, match="`seconds` must be a number"):
         sga.Setting("x > 0", seconds=seconds)
+
+
+def test_a_search_for_an_instance_that_runs_out_is_no_pass(S, monkeypatch):
+    S.seconds = 10
+    result = S.prove("mu < 2")
+    with monkeypatch.context() as patch:
+        patch.setattr("sgaproof.calculus.result.seconds_for_instance", lambda _: 0)
+        patch.setattr(searching, "instance_of", lambda _: any(n for n in iter(int, 1)))
+        assert result.status == "unknown" and "raise S.seconds" in result.doubt
+        assert result.instance is None
+    assert result.status == "proved"
+
+
+def test_a_rate_is_evaluated_at_a_distant_step():
+    S = sga.Setting("0 < mu < 1")
+    rate = S.chain("(1 - mu)**k")
+    assert float(rate.evaluate(mu="1e-12", k=10**12)) == pytest.approx(0.367879441171, rel=1e-11)
+    assert 0 < rate.evaluate(mu=0.5, k=10**10) * 2**100 < 1e-300
+    gap = S.chain("(1 - (1 - mu)**k)/mu").evaluate(mu="1e-900", k=10**9)
+    assert float(gap) == 1e9
+    with pytest.raises(sga.InputError, match="past the limit"):
+        S.chain("mu**(2**k)").evaluate(mu=0.5, k=10**10)
