@@ -29,6 +29,7 @@ class Book:
     labelled: dict[str, Result] = field(default_factory=dict)
     examples: list[Any] = field(default_factory=list)
     citations: dict[Term, str] = field(default_factory=dict)  # hypotheses that a source numbers
+    offers: list[Callable[[], Any]] = field(default_factory=list)  # instances, built when sought
 
     def enter(self, result: Result) -> None:
         if result.label and self.labelled.setdefault(result.label, result) is not result:
@@ -38,7 +39,7 @@ class Book:
             reader(result)
 
     def copy(self) -> Book:
-        return Book([*self.steps], {**self.labelled}, [*self.examples], self.citations)
+        return Book([*self.steps], {**self.labelled}, [*self.examples], self.citations, self.offers)
 
 
 @contextmanager

@@ -100,7 +100,8 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
 
 def conditions_of(result: Result) -> list[Term]:
     """The hypotheses in force that are conditions on numbers."""
-    return [part for h in result.context for part in _parts(h, result.setting.index)]
+    index = result.setting.index
+    return [part for h in (*result.context, *result.domain) for part in _parts(h, index)]
 
 
 def is_a_size(term: Term) -> bool:

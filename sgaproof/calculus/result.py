@@ -57,6 +57,7 @@ class Result(Chain):
     title: str = ""
     kind: str = "proved"
     value: Term | None = None  # of a derived constant
+    domain: tuple[Term, ...] = ()  # further conditions, under which the value applies
     keep: tuple[Term, ...] = ()  # what the next steps of a chain leave unexpanded
     printed: Term | None = None  # the form in the source, once it is found to agree
     erratum: Any = None  # the fault in the source that this corrects

@@ -38,7 +38,11 @@ class Formula:
         self.result = result(label)
         self.is_complex = "h" in self.result.setting.names
         self._expr = self.result.expr
-        self._hypotheses = {h: language.to_sympy(h) for h in self.result.context if _is_sized(h)}
+        self._hypotheses = {
+            h: language.to_sympy(h)
+            for h in (*self.result.context, *self.result.domain)
+            if _is_sized(h)
+        }
         self._functions: dict[str, tuple[list[str], Callable[..., Any]]] = {}
         # A bound asks first whether it applies, and then for its value.
         self.exact = lru_cache(64)(self._exact)

@@ -1,6 +1,6 @@
 """The reach of E is left open.
 
-Reported as: false|read|mean
+Reported as: ambiguous
 """
 
 import sgaproof as sga

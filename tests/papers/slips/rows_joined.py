@@ -1,6 +1,6 @@
 """Two rows of a display could be one chain.
 
-Reported as: false|read|row
+Reported as: ambiguous
 """
 
 import sgaproof as sga
