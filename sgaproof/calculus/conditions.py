@@ -63,8 +63,8 @@ def _spelled_out(result: Result) -> list[Term]:
     noises = S.drawn.difference(() if S.step is None else S.step.variables)
 
     def on_numbers(hypothesis: Term) -> bool:
-        parts = links(at_index(hypothesis, S.index))
-        return any(_is_scalar(part) and noises.isdisjoint(part.variables) for part in parts)
+        parts = filter(_is_scalar, links(at_index(hypothesis, S.index)))
+        return any(noises.isdisjoint(part.variables) or _is_sure_bound(part) for part in parts)
 
     shown = {h for h in used if h not in described or on_numbers(h)}
     # A sequence of vectors from `let` is defined where it is mentioned, perhaps by a later one.
@@ -93,6 +93,11 @@ def _is_scalar(formula: Term) -> bool:
     return all(var.sort in NUMBERS for var in formula.variables)
 
 
+def _is_sure_bound(formula: Term) -> bool:
+    """Whether a formula bounds each outcome, as the ceiling of a step that is drawn does."""
+    return formula.op in ORDERS and all(part.op != "expect" for part in subterms(formula))
+
+
 def _unmarked_integers(*terms: Term) -> list[Term]:
     """The integer symbols that index no sequence or sum, and so might be taken for reals."""
     places = [
@@ -103,6 +108,7 @@ def _unmarked_integers(*terms: Term) -> list[Term]:
     return sorted(integers - marked, key=lambda var: var.name)
 
 
+@lru_cache(maxsize=1 << 12)
 def integer_in(formula: Term) -> Term | None:
     """The symbol of which a formula says that it is an integer."""
     n = formula.args[-1] if formula.op == "eq" else formula
@@ -122,6 +128,7 @@ def _on_a_constraint(result: Result) -> list[Term]:
     return [*solved, *(eq(P(z), z) for P in maps for z in solved.values())]
 
 
+@lru_cache(maxsize=1 << 12)
 def minimiser_in(formula: Term) -> tuple[Term, Term] | None:
     """The point and the cost, if a formula says that the one minimises the other everywhere."""
     if formula.op != "forall" or formula.args[0].op != "le":
@@ -181,6 +188,7 @@ def is_chain(formula: Term) -> bool:
     return falling or all(a.args[1] is b.args[0] for a, b in pairwise(parts))
 
 
+@lru_cache(maxsize=1 << 12)
 def at_index(hypothesis: Term, index: Term) -> Term:
     """A hypothesis for every index from 0 on, as it reads at the present index."""
     if hypothesis.op != "forall" or hypothesis.data[0] != INT or index in hypothesis.variables:

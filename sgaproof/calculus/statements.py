@@ -215,7 +215,7 @@ class Statement:
 
     def to_dict(self) -> dict[str, object]:
         """For JSON: the whole statement in text and in LaTeX, and what its names stand for."""
-        where = {name: self.term(value, expand=True) for value, name in self.abbreviations.items()}
+        where = {self.term(value): self.term(value, expand=True) for value in self.abbreviations}
         return {
             "statement": self.text(),
             "latex": self.latex(),

@@ -29,7 +29,7 @@ class Card:
         argued = formulas.is_argued(result)
         self.chains = outline.chains(result, record.label) if argued else []
         used = formulas.hypotheses(result) if argued else []
-        self.statement = statement = Statement(result)
+        statement = Statement(result)
         self.hypotheses = [statement.hypothesis(each) for each in used]
         self.instance = str(result.instance or "") if used else ""
         symbols = {var for term in (result.statement, *used) for var in term.variables}
@@ -37,7 +37,7 @@ class Card:
         for var in sorted(symbols, key=str):
             self.symbols.setdefault(kind(var), []).append(str(var))
         named = statement.spelling.named_in(result.statement, *used)
-        self.constants = {name: statement.term(t, expand=True) for t, name in named.items()}
+        self.constants = {statement.term(t): statement.term(t, expand=True) for t in named}
         self.other_constants = [
             statement.meaning(t) for t in named if t not in statement.abbreviations
         ]
@@ -49,7 +49,6 @@ class Card:
             for line in chain
         ]
         return self.record.to_dict() | {
-            "latex": self.statement.latex(),
             "where": self.constants,
             "symbols": self.symbols,
             "hypotheses": self.hypotheses,

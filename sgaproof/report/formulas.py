@@ -1,15 +1,13 @@
-"""The parts of a result's statement, one call for each, and the whole of it on a screen."""
+"""What a report says of a result, and its whole statement on a screen."""
 
 from collections.abc import Sequence
 
 from sgaproof.calculus import Result
-from sgaproof.calculus.conditions import conditions_of as conditions
 from sgaproof.calculus.spelling import Spelling
 from sgaproof.calculus.statements import Statement
 from sgaproof.kernel.terms import Term
 from sgaproof.screen import Screen
 
-__all__ = ["conditions"]
 OWN = "our own: not stated in the lectures"
 
 

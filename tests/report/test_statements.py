@@ -168,6 +168,8 @@ def test_a_declaration_hides_no_condition_on_numbers():
     T = sga.Setting()
     halving = T.update(T.process("step", sga.REAL), "step(k)/2")
     assert "step(k + 1) == step(k)/2" in T.prove("2*step(k + 1) == step(k)", halving).text()
+    T.draw("eta", sga.REAL, bound="1/2")
+    assert "<= (1/2)**2 almost surely for all k >= 0" in T.prove("eta(k) <= 1").text()
 
 
 def test_a_formula_that_does_not_mention_the_model_has_it_among_its_conditions():

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from sgaproof.calculus import Result
+from sgaproof.calculus import Result, Setting
 from sgaproof.calculus.conditions import at_index, model_of
 from sgaproof.calculus.spelling import Spelling
 from sgaproof.calculus.statements import ASSUMED, MARGIN, Statement, Style, packed
@@ -31,6 +31,7 @@ class Writer:
         self.outline = Outline(sources.published(records))
         self.anchors = {record.label: f"sga:{k}" for k, record in enumerate(records)}
         self.numbers: dict[str, int] = {}  # of the hypotheses, by their LaTeX
+        self._keys: dict[tuple[Setting, Term], str] = {}
         self.defined: set[tuple[str, Term]] = set()
         self.labels: dict[str, str] = {}  # of the hypotheses that are results themselves
         for record in records:
@@ -50,7 +51,9 @@ class Writer:
     def _key(self, result: Result, hypothesis: Term) -> str:
         """With no abbreviation, so that it reads the same wherever in a proof it is met."""
         S = result._setting
-        return to_latex(hypothesis, S.notation, index=S.index.name)
+        if (S, hypothesis) not in self._keys:
+            self._keys[S, hypothesis] = to_latex(hypothesis, S.notation, index=S.index.name)
+        return self._keys[S, hypothesis]
 
     def _standing(self, result: Result) -> list[Term]:
         """The hypotheses that are referred to, and not repeated beside the statement."""
