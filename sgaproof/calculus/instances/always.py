@@ -144,7 +144,7 @@ def _is_shown(tree: Tree, formula: Term, thorough: bool) -> bool:
     if formula.op == "implies" and not formula.args[0].random:
         with suppress(*scalars.OPEN):
             return not holds(tree, formula.args[0]) or holds_always(tree, formula.args[1], thorough)
-    if formula.op == "forall" and formula.data[0] == INT:
+    if formula.op == "forall" and formula.data[0] == INT and k not in formula.variables:
         body = open_binder(formula, k)
         if (first := least_index(tree, conditions_of(body))) is not None:
             if holds_from(tree, body, first, thorough):

@@ -8,11 +8,14 @@ from flint import fmpq, fmpq_poly
 
 from sgaproof.calculus.instances import arrays, scalars
 from sgaproof.calculus.instances.arrays import Value
+from sgaproof.calculus.instances.deciding import shown
+from sgaproof.calculus.instances.definedness import needs
 from sgaproof.calculus.instances.frames import Frame
 from sgaproof.calculus.instances.scalars import ONE, STATE, ZERO, Scalar, Truth, symbols_in
 from sgaproof.calculus.instances.tree import ANY, Tree
 from sgaproof.calculus.logic import replace
 from sgaproof.kernel.signature import INT
+from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.search import algebraic as real
 from sgaproof.search.algebraic import Real, Undecided
@@ -31,7 +34,7 @@ class Growth(NamedTuple):
 
     @property
     def speed(self) -> tuple[Fraction, ...]:
-        return (ZERO,) if self.factor == 0 else self[1:]
+        return self[1:] if real.sign(self.factor) else (ZERO,)
 
 
 STEADY, HARMONIC = Growth(ONE).speed, Growth(ONE, order=-ONE, logs=-ONE).speed
@@ -45,7 +48,10 @@ class Unbounded(Exception):
 def truth(frame: Frame, op: str, sequence: Term, *bound: Value) -> Truth:
     if op == "summable":
         k = fresh(INT)
-        return _growth(_late(frame, k)(sequence(k))).speed < HARMONIC
+        term = scalars.symbolic(_late(frame, k)(sequence(k)))
+        if needs(term) and not shown(implies(ANY >= 0, all_of(needs(term)))):
+            raise Undecided("a term of a series is not shown to be defined")
+        return _growth(term).speed < HARMONIC
     try:
         value = limit(frame, sequence)
     except Unbounded as growth:
