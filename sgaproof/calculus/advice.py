@@ -11,7 +11,7 @@ from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.patterns import calls
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E
+from sgaproof.kernel.syntax import TRIVIAL, E, finite
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import to_text
@@ -54,6 +54,8 @@ def _no_mean(S: Setting, goal: Term, using: Sequence[Theorem]) -> Iterator[str]:
         try:
             expectations.mean(T, term, field)
         except ProofError:
+            if T.attempt(finite(term, field), using):
+                continue
             weight = expectations.knowledge(T, term, field).weight
             parts = (t for t in subterms(term) if t.sort in (INT, REAL, VECTOR, OPERATOR))
             for part in (t for t in parts if not t.loose and weight(t) > 1):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
     from sgaproof.calculus.setting import Setting, Text, Using
 
-BASE, STEP = "the base of an induction", "the step of an induction"
+BASE, STEP = "the induction base", "the induction step"
 
 
 def close(S: Setting, result: Result, for_all: Sequence[Text] = (), label: str = "") -> Result:
@@ -154,7 +154,8 @@ def eventually(
         inner.keep(fact)
     present = [rules.modus_ponens(rules.specialize(fact, k), *reached) for fact in late]
     present += [fact for fact in facts if fact.statement.op != "exists"]
-    theorem = defined(inner, inner.show(claim, present), present)
+    with needed_as("the claim from the index `since`"):
+        theorem = defined(inner, inner.show(claim, present), present)
     local = [h for h in S.declared if k in h.variables and h in theorem.hypotheses]
     theorem = rules.cut(theorem, *(outer.show(h, reached) for h in local))
     surely = syntax.always(claim) if claim.random else claim

@@ -54,7 +54,7 @@ class ProofError(Exception):
         super().__init__(goal)
         self.goal, self.facts, self.hint = goal, tuple(facts), hint
         self.step: tuple[Any, Term] | None = None  # the setting, and the goal before unfolding
-        self.role = ""  # what that goal was needed as, such as "the base of the induction"
+        self.role = ""  # what that goal was needed as, such as "the induction base"
         self.undefined: tuple[Any, Need] | None = None  # the setting, and what may be undefined
         self.advice = ""  # the slip that may be behind it
         self.seconds: float | None = None  # if the step ran out of time
@@ -96,14 +96,14 @@ class ProofError(Exception):
     def _lines(self) -> list[str]:
         attempted = self.step[1] if self.step else self.goal
         is_claim = self.claim is not None and self.claim.formula is attempted
-        needed = f"{self.role or self._condition}: {self.text(attempted)}"
+        needed = f"{self.role or 'a condition'} of {self._method}: {self.text(attempted)}"
         if found := self.refutation:
             joint = ", with " if found.finding.left is not None else " "
             return [
                 f"this is false: {self.unproved}",
                 f"every hypothesis holds at {found.instance}",
-                f"and there it fails{joint}{found.finding.sides}".rstrip(),
-                f"the step lacks {needed}" if self.role == HYPOTHESIS else self.advice,
+                f"and there it fails{joint}{found.finding.sides or found.finding.reason}".rstrip(),
+                f"it lacks {needed}" if self.role == HYPOTHESIS else self.advice,
             ]
         if self.undefined:
             return self._why_undefined(*self.undefined)
@@ -116,33 +116,33 @@ class ProofError(Exception):
         ]
 
     @property
-    def _condition(self) -> str:
-        return f"a condition of `{self.method}`" if self.method else "a condition of this step"
+    def _method(self) -> str:
+        return f"`{self.method}`" if self.method else "this step"
 
     def _remedy(self, is_claim: bool) -> str:
         if self.advice or self.hint:
             return ""
         if not is_claim:
-            return "assume it, or prove it first; the conclusion may hold all the same"
+            return "a hypothesis or a result in `using` may give it; the conclusion may still hold"
         return (
             "no counterexample was found either; a hypothesis or a result in `using` may be "
             "missing, or the step may be too large"
         )
 
     def _why_undefined(self, S: Setting, need: Need) -> list[str]:
-        bound = need.part.variables - need.condition.variables
+        bound = [x for x in need.part.variables if x.name.startswith("_")]
         names = {x: S.unused(x.sort, x.random, need.condition) for x in bound}
         part, condition = self.text(substitute(need.part, names)), self.text(need.condition)
         subject = self.text(self.claim.formula) if self.claim else ""
-        first = f"could not prove: {subject}" if subject else f"could not prove {self._condition}"
+        first = f"could not prove: {subject}" if subject else f"could not finish {self._method}"
         if need.is_mean:
             remedy = f"assume {condition}, or give a bound on the term in `using`"
             return [first, f"{part} may not exist; {remedy}"]
         if found := _refutation(S, need.condition):
-            index = found.finding.index
-            place = f"{found.instance}" + ("" if index is None else f", at {S.index} = {index}")
-            where = f"is undefined at {place}, which the hypotheses allow"
-            return [first, f"{part} {where}; add one that gives {condition}"]
+            index = [] if found.finding.index is None else [f"{S.index} = {found.finding.index}"]
+            place = "; ".join([str(found.instance)] * bool(found.instance.values) + index)
+            where = f" at {place}, which the hypotheses allow; add one that gives {condition}"
+            return [first, f"{part} is undefined{where if place else ''}"]
         return [first, f"{part} may be undefined; prove or assume {condition}"]
 
     def __str__(self) -> str:
@@ -174,9 +174,9 @@ class Unfinished(ProofError):
     def explanation(self) -> list[str]:
         if self.refutation:
             return super().explanation()
-        step = f"`{self.method}`" if self.method else "this step"
-        first = f"could not prove: {self.unproved}" if self.unproved else f"could not finish {step}"
-        return [first, self.hint]
+        if self.unproved:
+            return [f"could not prove: {self.unproved}", self.hint]
+        return [f"could not finish {self._method}", self.hint]
 
 
 def _refutation(S: Setting, formula: Term) -> Refutation | None:
@@ -187,7 +187,7 @@ def _refutation(S: Setting, formula: Term) -> Refutation | None:
     return None
 
 
-HYPOTHESIS = "a hypothesis of a result that it uses"
+HYPOTHESIS = "a hypothesis of a premise"
 
 
 @contextmanager

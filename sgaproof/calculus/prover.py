@@ -215,7 +215,7 @@ def _alike(a: Term, b: Term) -> bool:
 
 def _is_arithmetic(need: Need) -> bool:
     """Whether a certificate could use a need. The others are met when a result is recorded."""
-    return need.part.op in ("div", "root", "log", "power") and need.condition.op != "forall"
+    return need.part.op not in ("expect", "inverse") and need.condition.op != "forall"
 
 
 def _met(S: Scope, need: Need, using: Sequence[Theorem], effort: int) -> Theorem:

@@ -75,8 +75,11 @@ def _is_pathwise(S: Setting, bound: Term) -> bool:
 def _averaged_equation(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> Theorem:
     inner, right = step.statement.args
     value, field = inner.args
-    exists = S.show(finite(at(value, S.index, S.index - 1)), facts)
-    exists = S.reuse(exists, {S.index: S.index + 1})
+    if not (exists := S.attempt(finite(value), facts)):
+        present = finite(at(value, S.index, S.index - 1))
+        if not S.attempt(present, facts):
+            S.keep(induction(S, present, as_term(0), facts, lambda T: T.show(finite(value), facts)))
+        exists = S.reuse(S.show(present, facts), {S.index: S.index + 1})
     *_, tower = conjuncts(S.detach(axioms.tower(value, TRIVIAL, field), [exists]))
     sides = expectations.monotone(S, step, TRIVIAL)
     return rewrite(reverse(tower), [sides, _spread(S, right, list(_summands(S, right, value)))])
@@ -91,6 +94,9 @@ def _averaged(
     parts = list(_summands(S, right, at(value, S.index, S.index - 1)))
     if whole := _signed(S, step, facts, outer):
         _, bounded, _ = conjuncts(S.detach(axioms.tower(value, outer, field), [whole]))
+        if outer is TRIVIAL and not S.attempt(finite(right), facts):
+            sign = by_certificate(0 <= right - inner, [step])
+            _finite_losses(S, [*parts, -inner], sign, [bounded, *facts])
         upper = S.show(finite(right, outer), facts)
     else:
         if outer is TRIVIAL:
@@ -114,7 +120,8 @@ def _signed(S: Setting, step: Theorem, facts: Sequence[Theorem], outer: Term) ->
         return whole
     low = add_up(_constant_floors(S, value, facts))
     if normal(low).coefficients and (above := S.attempt(0 <= value - low, facts)):
-        shifted = S.show(E(value - low, field) <= right - low, [step, *facts])
+        exists = S.show(finite(value, field), facts)
+        shifted = S.show(E(value - low, field) <= right - low, [step, exists])
         whole, _ = _averaged(S, shifted, [above, *facts], outer)
         return S.show(finite(value, outer), [whole])
     try:

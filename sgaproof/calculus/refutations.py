@@ -12,18 +12,22 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.calculus.domains import needs
 from sgaproof.calculus.instances import STEPS, scalars, searching
+from sgaproof.calculus.instances.findings import Finding
 from sgaproof.calculus.instances.instance import Instance
 from sgaproof.calculus.instances.searching import Refutation
+from sgaproof.calculus.logic import at
 from sgaproof.calculus.relevance import linked, symbols
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
-from sgaproof.kernel.syntax import FALSE, always, implies
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.syntax import FALSE, all_of, always, implies
+from sgaproof.kernel.terms import Term, bind, fresh, open_binder
 from sgaproof.search import counterexample
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting
+
+FAR = 100
 
 
 class Guess(NamedTuple):
@@ -34,6 +38,8 @@ class Guess(NamedTuple):
 
 def refute(S: Setting, assumed: Sequence[Term], claim: Term) -> Refutation | None:
     """An instance that meets every hypothesis, and at which the claim is defined and false."""
+    if (late := _in_the_end(S, claim)) is not None:
+        return _never_again(S, assumed, claim, late)
     S, k = S.branch(), S.index
     free = claim.variables.union(*(hypothesis.variables for hypothesis in assumed))
     S.names |= {x.name: x for x in free if x is not k and x.sort != (INT, FIELD)}
@@ -48,6 +54,30 @@ def refute(S: Setting, assumed: Sequence[Term], claim: Term) -> Refutation | Non
             instance = _joined(S, assumed, [*others, guess])
             if found := _verified(instance, claim, defined, guess.indices):
                 return found
+    return None
+
+
+def _in_the_end(S: Setting, claim: Term) -> Term | None:
+    """What a claim says of the index, if it says so from some index on."""
+    if claim.op != "exists" or claim.args[0].op != "forall" or claim.data != (INT, False):
+        return None
+    onset, k = fresh(INT), S.index
+    general = open_binder(claim, onset)
+    if general.data != (INT, False) or k in claim.variables:
+        return None
+    body = open_binder(general, k)
+    late = body.op == "implies" and body.args[0] is (onset <= k)
+    return body.args[1] if late and onset not in body.args[1].variables else None
+
+
+def _never_again(S: Setting, assumed: Sequence[Term], claim: Term, late: Term) -> Refutation | None:
+    """No one index refutes what holds in the end: it must fail at every index from some one on."""
+    k = S.index
+    fails = all_of([*(need.condition for need in needs(late) if not need.is_mean), ~late])
+    never = bind("forall", k, implies(k >= FAR, fails))
+    if found := refute(S, [*assumed, never, at(fails, k, FAR)], FALSE):
+        where = f"at every {k} >= {FAR}"
+        return Refutation(found.instance, Finding(claim, "violated", reason=where))
     return None
 
 

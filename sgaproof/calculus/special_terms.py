@@ -42,9 +42,9 @@ def signs(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
 
 def congruences(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
     """Equations between the applications in play, innermost first."""
-    terms = subterms(goal, *(fact.statement for fact in using))
-    applied = [t for t in terms if t.op in APPLICATIONS and t.sort in LINEAR and not t.loose]
-    pairs = ((a, b) for position, b in enumerate(applied) for a in applied[:position])
+    stated = _applications(goal, *(fact.statement for fact in using))
+    assumed = [t for t in _applications(*(fact.statement for fact in S.facts)) if t not in stated]
+    pairs = ((a, b) for position, b in enumerate(stated) for a in [*stated[:position], *assumed])
     found: list[Theorem] = []
     for a, b in islice((pair for pair in pairs if _may_be_equal(*pair)), MAX_PAIRS):
         found += _congruence(S, goal, a, b, [*using, *found])
@@ -80,6 +80,11 @@ def _signed_sum(sign: int) -> Result:
     longer = T.apply(list(conjuncts(axioms.sum_means(u, start, start + n)))[1])
     step = S.close(T.prove(longer.statement & (0 <= sign * u(start + n)), longer))
     return S.prove(0 <= sign * total(u, start, stop), S.induct(claim, using=step).at(stop - start))
+
+
+def _applications(*formulas: Term) -> list[Term]:
+    terms = subterms(*(f for f in formulas if f.op not in ("forall", "known", "finite")))
+    return [t for t in terms if t.op in APPLICATIONS and t.sort in LINEAR and not t.loose]
 
 
 def _differences(a: Term, b: Term) -> list[tuple[Term, Term]]:
