@@ -117,6 +117,7 @@ def _identities(
 def _facts(S: Setting, goal: Term, given: Sequence[Theorem]) -> list[Theorem]:
     """The scalar facts in play, with the values of means and of vectors put in."""
     unfolded, _, facts = prover.gather(S, goal, given)
+    facts, _ = prover.set_aside(S, facts, unfolded, *facts[: len(given)])
     facts += means.spreads(S, unfolded, facts)
 
     def is_value(left: Term, right: Term) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import budget, covariances, expectations, means, special_terms
@@ -12,7 +13,7 @@ from sgaproof.calculus.definedness import meeting
 from sgaproof.calculus.domains import Need, needs
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.logic import conjuncts, follows, replace, rewrite, rewrite_goal, spellings
-from sgaproof.calculus.relevance import linked, objects
+from sgaproof.calculus.relevance import linked, objects, outlying
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, OPERATOR, VECTOR
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 Back = Callable[[Theorem], Theorem]
 ARITHMETIC = COMPARISONS | {"or", "not", "implies"}
-STRANGERS = 3  # so many vectors with no tie to the goal do not slow a search
+MAX_GROUPS = 8
 
 
 def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Theorem:
@@ -56,9 +57,12 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
     unfolded, back, facts = gather(S, goal, using)
     defined = [_met(S, need, using, effort) for need in needs(goal) if _is_arithmetic(need)]
     facts += defined
+    facts, aside = set_aside(S, facts, unfolded, *facts[: len(using)])
     try:
         theorem = back(_search(S, unfolded, facts, len(using), min(effort, 1)))
     except ProofError:
+        if not objects(unfolded) and (found := _with_each(unfolded, facts, aside, effort)):
+            return back(found)
         if effort < 2:
             raise
         more: list[Theorem] = []
@@ -70,10 +74,25 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
         try:
             theorem = back(by_certificate(unfolded, facts))
         except ProofError as error:
+            if objects(unfolded) and (found := _with_each(unfolded, facts, aside, 0)):
+                return back(found)
             error.facts += tuple(fact.statement for fact in more)
             error.advice = S._advice(unfolded, using)
             raise
     return rules.restate(goal, theorem, *defined) if defined else theorem
+
+
+def _with_each(
+    goal: Term, facts: Sequence[Theorem], groups: Sequence[Sequence[Theorem]], effort: int
+) -> Theorem | None:
+    """The goal with the help of one of the groups that were set aside, or of all of a few."""
+    for group in groups:
+        with suppress(ProofError):
+            return by_certificate(goal, [*facts, *group], min(effort, 1))
+    if 1 < len(groups) <= MAX_GROUPS:
+        with suppress(ProofError):
+            return by_certificate(goal, [*facts, *chain(*groups)], min(effort, 1))
+    return None
 
 
 def _updated(S: Scope, goal: Term) -> list[Term]:
@@ -101,6 +120,17 @@ def related(S: Scope, facts: Sequence[Theorem], goal: Term, *chosen: Theorem) ->
     seeds = [goal, *(fact.statement for fact in chosen), *S.supposed]
     near = linked([fact.statement for fact in facts], seeds)
     return [fact for fact in facts if fact.statement in near]
+
+
+def set_aside(
+    S: Scope, facts: Sequence[Theorem], goal: Term, *chosen: Theorem
+) -> tuple[list[Theorem], list[list[Theorem]]]:
+    """The facts that are central to a goal, and the groups of those that are not."""
+    seeds = [goal, *(fact.statement for fact in chosen), *S.supposed]
+    groups = outlying([fact.statement for fact in facts], seeds)
+    far = set().union(*groups)
+    aside = [[fact for fact in facts if fact.statement in group] for group in groups]
+    return [fact for fact in facts if fact.statement not in far], aside
 
 
 def unfold(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Back, list[Theorem]]:
@@ -145,9 +175,6 @@ def _side_condition(S: Scope, goal: Term, using: Sequence[Theorem]) -> Theorem:
 
 def _search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int) -> Theorem:
     """From the quick to the slow: names left whole make a search smaller, and variances larger."""
-    if (few := _without_strangers(goal, facts, chosen)) is not facts:
-        with suppress(ProofError):
-            return _search(S, goal, few, chosen, effort)
     if effort:
         with suppress(ProofError):
             return by_certificate(goal, facts, 0)
@@ -164,17 +191,6 @@ def _search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int
                 return theorem
             raise ProofError(goal, [fact.statement for fact in facts + more])
     return by_certificate(goal, facts, effort)
-
-
-def _without_strangers(goal: Term, facts: list[Theorem], chosen: int) -> list[Theorem]:
-    """Less the facts on other vectors and sequences, if those are many.
-
-    Such a fact, as norm(a) <= L, can still tell something of a parameter.
-    """
-    formulas = [fact.statement for fact in facts]
-    near = linked(formulas, [goal, *formulas[:chosen]], objects)
-    strangers = {x for formula in formulas if formula not in near for x in objects(formula)}
-    return [f for f in facts if f.statement in near] if len(strangers) > STRANGERS else facts
 
 
 def _repeated_names(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Term]:

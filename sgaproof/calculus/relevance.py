@@ -7,6 +7,7 @@ from sgaproof.kernel.signature import FIELD, INT, SCALARS
 from sgaproof.kernel.terms import Term
 
 Symbols = Callable[[Term], frozenset[Term]]
+FEW = 5  # so many symbols beside those of a goal do not slow a search
 
 
 @lru_cache(maxsize=1 << 16)
@@ -38,3 +39,23 @@ def linked(formulas: Sequence[Term], seeds: Iterable[Term], by: Symbols = symbol
             found.update(new)
             waiting += new
     return found
+
+
+def outlying(formulas: Sequence[Term], seeds: Sequence[Term]) -> list[set[Term]]:
+    """Groups of formulas that only a parameter ties to the seeds, if they would swamp a search.
+
+    Such a group, as norm(a - b) <= L, is about symbols of its own, and seldom matters.
+    """
+    on_objects = [formula for formula in formulas if objects(formula)]
+    core = frozenset().union(*map(symbols, [*seeds, *linked(on_objects, seeds, objects)]))
+    rest, groups = [formula for formula in formulas if not symbols(formula) <= core], []
+    if len(frozenset().union(*map(symbols, rest)) - core) <= FEW:
+        return []
+    while rest:
+        group = linked(rest, rest[:1], lambda formula: symbols(formula) - core)
+        rest = [formula for formula in rest if formula not in group]
+        ties = frozenset().union(*map(symbols, group)) & core
+        if len(ties) <= 1 or any(map(objects, group)):
+            groups.append(group)
+    own = frozenset().union(*(symbols(formula) for group in groups for formula in group)) - core
+    return groups if len(own) > FEW else []

@@ -40,7 +40,7 @@ def in_play(S: Setting, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     near &= linked([hypothesis.statement for hypothesis in general], terms)
     general = [hypothesis for hypothesis in general if hypothesis.statement in near]
     own = (fact for hypothesis in general for fact in _instances(S, hypothesis, called, stated))
-    return [*_of_classes(S, called), *own]
+    return [*_of_classes(S, terms, called), *own]
 
 
 def _is_known(S: Setting, x: Term, field: Term) -> bool:
@@ -59,10 +59,14 @@ def _arguments(f: Term, called: Sequence[Term]) -> list[Term]:
     return _distinct([call.args[1] for call in called if call.args[0] is f])[:MAX_POINTS]
 
 
-def _of_classes(S: Setting, called: Sequence[Term]) -> list[Theorem]:
+def _of_classes(S: Setting, terms: Sequence[Term], called: Sequence[Term]) -> list[Theorem]:
     if not called:
         return []
-    optimal = [best for (_, kind), (_, best) in S.laws.items() if kind == "minimised"]
+    in_use = frozenset().union(*map(objects, terms))
+    subjects = {key: objects(law.statement) for key, (law, _) in S.laws.items()}
+    named = {f for (f, _), own in subjects.items() if own & in_use}  # or its minimiser is
+    laws = {key: law for key, law in S.laws.items() if key[0] in named}
+    optimal = [best for (_, kind), (_, best) in laws.items() if kind == "minimised"]
     maps = {f for f, kind in S.laws if kind == "a projection"}
     points = [call.args[1] for call in called if call.args[0] not in maps]
     points = list(dict.fromkeys([*points, *optimal]))
@@ -94,7 +98,7 @@ def _of_classes(S: Setting, called: Sequence[Term]) -> list[Theorem]:
             both = combinations(_arguments(f, called), 2)
             yield from (functions.nonexpansive(S, f, *pair).proof for pair in both)
 
-    return [fact for f, kind in list(S.laws) for fact in of(f, kind)]
+    return [fact for f, kind in laws for fact in of(f, kind)]
 
 
 def _instances(
