@@ -57,12 +57,12 @@ def _grounds(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -
     known = next((S.defined[c] for c in (goal, need.bare) if c in S.defined), None)
     if known is not None and known <= own:
         return known
-    if any(c.op == goal.op and same(c, goal) for c in _inherited(theorem)):
+    if _among(goal, _inherited(theorem)):
         known = own
-    elif known is None:
+    else:  # what served an earlier result may be far more than this one needs
         with meeting(S, need):
             known = _proved(S, need, theorem, using)
-    if known <= S.declared.keys():
+    if known <= S.declared.keys() and len(known) <= len(S.defined.get(goal, known)):
         S.defined[goal] = known
     return known
 
@@ -139,6 +139,16 @@ def _inherited(theorem: Theorem) -> tuple[Term, ...]:
     return _met[theorem]
 
 
+def _means_exist(supposed: Term, facts: Sequence[Theorem]) -> bool:
+    """Whether the facts that prove a supposition also give what it presupposes."""
+    met = [condition for fact in facts for condition in _met[fact]]
+    return all(_among(exists, met) for exists in presupposed(supposed))
+
+
+def _among(goal: Term, conditions: Sequence[Term]) -> bool:
+    return goal in conditions or any(c.op == goal.op and same(c, goal) for c in conditions)
+
+
 def _is_met(theorem: Theorem) -> bool:
     return all(need.condition in _met[theorem] for need in needs(theorem.statement, True))
 
@@ -156,11 +166,18 @@ def _carried(theorem: Theorem, premises: Sequence[Theorem]) -> Iterable[Term]:
         case "specialize", [law, value]:
             alike = (c for c in met if c.op == "forall" and c.data == law.statement.data)
             return [*met, *(open_binder(condition, value) for condition in alike)]
-        case "modus_ponens", [law, *_]:
-            given = as_guard(law.statement.args[0])
+        case "modus_ponens", [law, *facts]:
+            condition = law.statement.args[0]
+            if not _met[law] or not _means_exist(condition, facts):
+                return met
+            given = as_guard(condition)
             return (c.args[1] if c.op == "implies" and c.args[0] is given else c for c in met)
+        case "assume", [hypothesis]:
+            return presupposed(hypothesis)
+        case "cut", [_, *facts] if not all(_means_exist(f.statement, [f]) for f in facts):
+            return (condition for condition in met if _conclusion(condition).op != "finite")
         case "induct", [_, _, _, base, step] if all(map(_is_met, (base, step))):
             return (need.condition for need in needs(theorem.statement, True))
-        case "restate" | "cut", _:
+        case "restate" | "cut" | "linear" | "integrable", _:
             return met
     return ()

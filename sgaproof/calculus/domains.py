@@ -94,7 +94,7 @@ def _of_arguments(term: Term, asserted: bool) -> Iterator[Need]:
             # Whatever depends on the witness is checked by the step that gives the witness.
             var = fresh(*term.data)
             inner = needs(open_binder(term, var))
-            yield from (need for need in inner if var not in need.condition.variables)
+            yield from _for_all(var, (n for n in inner if n.bare.variables <= term.variables))
         case "sum", [terms, start, stop]:
             yield from (*needs(start), *needs(stop))
             j = fresh(INT)

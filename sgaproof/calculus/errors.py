@@ -136,7 +136,7 @@ class ProofError(Exception):
         subject = self.text(self.claim.formula) if self.claim else ""
         first = f"could not prove: {subject}" if subject else f"could not finish {self._method}"
         if need.is_mean:
-            remedy = f"assume {condition}, or give a bound on the term in `using`"
+            remedy = f"assume {condition}, give a bound in `using`, or `average` one first"
             return [first, f"{part} may not exist; {remedy}"]
         if found := _refutation(S, need.condition):
             index = [] if found.finding.index is None else [f"{S.index} = {found.finding.index}"]

@@ -75,6 +75,12 @@ def positive_exp() -> Result:
 
 
 @cache
+def tangent_of_exp() -> Result:
+    S = _scalars("x")
+    return S.prove(1 + S.x <= exp(S.x), _law(S, S.x, 0))
+
+
+@cache
 def _exp_monotone() -> Result:
     S = _scalars("x y", "x <= y")
     return S.prove(exp(S.x) <= exp(S.y), [_law(S, S.y - S.x, S.x), exp_positive(S, S.x)])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus import domination, expectations, lemmas, limits, sums
@@ -22,6 +23,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.normal import normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, known, power
 from sgaproof.kernel.terms import Term, as_term, bind
 from sgaproof.kernel.theorem import Theorem
@@ -37,7 +39,7 @@ def average(S: Setting, step: Result, using: Using = (), label: str = "") -> Res
 
     V is bounded below by a constant, or else its mean is shown to exist in some other way.
     That E V(k) is finite is proved by induction, and is remembered. `using` may help with signs.
-    An equation, of vectors too, is averaged if the mean of V(k) is known to be finite.
+    An equation, of vectors too, is averaged if its mean is shown to exist.
     A bound that is given `before_Q`, for a later draw Q, becomes one that is given the past.
     """
     [theorem], facts = S.adopt(step), S.adopt(using)
@@ -75,7 +77,11 @@ def _is_pathwise(S: Setting, bound: Term) -> bool:
 def _averaged_equation(S: Setting, step: Theorem, facts: Sequence[Theorem]) -> Theorem:
     inner, right = step.statement.args
     value, field = inner.args
-    if not (exists := S.attempt(finite(value), facts)):
+    exists = S.attempt(finite(value), facts)
+    if not exists and value.sort in SCALARS:
+        with suppress(ProofError):
+            exists, _ = _averaged(S, by_certificate(inner <= right, [step]), facts)
+    if not exists:
         present = finite(at(value, S.index, S.index - 1))
         if not S.attempt(present, facts):
             S.keep(induction(S, present, as_term(0), facts, lambda T: T.show(finite(value), facts)))

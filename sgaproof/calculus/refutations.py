@@ -16,7 +16,7 @@ from sgaproof.calculus.instances.findings import Finding
 from sgaproof.calculus.instances.instance import Instance
 from sgaproof.calculus.instances.searching import Refutation
 from sgaproof.calculus.logic import at
-from sgaproof.calculus.relevance import linked, symbols
+from sgaproof.calculus.relevance import groups_of, linked, symbols
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
@@ -133,13 +133,11 @@ def _as_term(value: Any) -> Any:
 
 def _group_by_group(S: Setting, assumed: Sequence[Term]) -> Iterator[Guess]:
     shared = [h for h in S.declared if not symbols(h)]
-    while assumed:
-        group = linked(assumed, assumed[:1])
+    for group in groups_of(assumed):
         members = [*shared, *(h for h in assumed if h in group)]
         if not (guess := next(_guesses(S, members, FALSE), None)):
             return
         yield guess
-        assumed = [h for h in assumed if h not in group]
 
 
 def _joined(S: Setting, assumed: Sequence[Term], guesses: Sequence[Guess]) -> Instance:

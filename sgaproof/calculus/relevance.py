@@ -1,6 +1,6 @@
 """Which formulas bear on each other, so that a step can set the others aside."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from sgaproof.kernel.signature import FIELD, INT, SCALARS
@@ -46,16 +46,21 @@ def outlying(formulas: Sequence[Term], seeds: Sequence[Term]) -> list[set[Term]]
 
     Such a group, as norm(a - b) <= L, is about symbols of its own, and seldom matters.
     """
-    on_objects = [formula for formula in formulas if objects(formula)]
-    core = frozenset().union(*map(symbols, [*seeds, *linked(on_objects, seeds, objects)]))
-    rest, groups = [formula for formula in formulas if not symbols(formula) <= core], []
-    if len(frozenset().union(*map(symbols, rest)) - core) <= FEW:
-        return []
-    while rest:
-        group = linked(rest, rest[:1], lambda formula: symbols(formula) - core)
-        rest = [formula for formula in rest if formula not in group]
-        ties = frozenset().union(*map(symbols, group)) & core
-        if len(ties) <= 1 or any(map(objects, group)):
-            groups.append(group)
-    own = frozenset().union(*(symbols(formula) for group in groups for formula in group)) - core
-    return groups if len(own) > FEW else []
+    near = linked(formulas, seeds, objects)
+    foreign = groups_of([formula for formula in formulas if formula not in near], objects)
+    core = _symbols_in([*seeds, *filter(objects, near)])
+    on_numbers = [formula for formula in formulas if formula in near and symbols(formula) - core]
+    side = groups_of(on_numbers, lambda formula: symbols(formula) - core)
+    groups = [*foreign, *(group for group in side if len(_symbols_in(group) & core) <= 1)]
+    return groups if len(_symbols_in(set().union(*groups)) - core) > FEW else []
+
+
+def groups_of(formulas: Sequence[Term], by: Symbols = symbols) -> Iterator[set[Term]]:
+    """Formulas, each with some symbol, in groups that have no symbol in common."""
+    while formulas:
+        yield (group := linked(formulas, formulas[:1], by))
+        formulas = [formula for formula in formulas if formula not in group]
+
+
+def _symbols_in(formulas: Iterable[Term]) -> frozenset[Term]:
+    return frozenset().union(*map(symbols, formulas))

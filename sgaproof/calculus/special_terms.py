@@ -58,6 +58,7 @@ def _laws(term: Term) -> Iterator[tuple[Result, dict[str, Term]]]:
     match term.op, term.args:
         case "exp", [x]:
             yield exponentials.positive_exp(), {"x": x}
+            yield exponentials.tangent_of_exp(), {"x": x}
         case "log", [x]:
             yield exponentials.bounded_log(), {"x": x}
         case "power", [x, p]:
