@@ -16,7 +16,7 @@ from sgaproof.calculus.logic import conjuncts
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import by_order, same
 from sgaproof.kernel.syntax import implies
-from sgaproof.kernel.terms import Term, bind, open_binder, substitute
+from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 
 if TYPE_CHECKING:
@@ -70,8 +70,9 @@ def _grounds(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -
 def _proved(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -> frozenset[Term]:
     if need.part.op == "inverse":
         using = [*using, *_inverses(S, need.part.args[0], using)]
+    special = not need.is_mean and any(t.op in ("exp", "log") for t in subterms(need.bare))
     with suppress(ProofError):
-        return S.show(need.condition, using, 1).hypotheses
+        return S.show(need.condition, using, 2 if special else 1).hypotheses
     earlier = dict.fromkeys(_inherited(theorem), theorem.hypotheses)
     if need.is_mean:
         earlier |= {c: frozenset([h]) for h in S.declared for c in presupposed(h)}

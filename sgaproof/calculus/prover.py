@@ -45,6 +45,10 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
     if goal.op in ("known", "finite", "coarser"):
         return _side_condition(S, goal, using)
 
+    on_numbers = [fact for fact in using if not objects(fact.statement)]
+    if not objects(goal) and len(on_numbers) < len(using):  # the others are slow to expand
+        with suppress(ProofError):
+            return S.show(goal, on_numbers, 0)
     if not goal.random and (following := _updated(S, goal)):
         # A recursion on means needs no update, which would only hide what is known to be finite.
         folded = S.branch()
