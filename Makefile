@@ -33,10 +33,7 @@ install-check: $(VENV)/with-install
 	$(BIN)/python tests/install/run.py
 
 fuzz: $(VENV)/with-test
-	$(BIN)/python tests/search/random_claims.py
-	PYTHONPATH=tests $(BIN)/python -m trust.random_proofs
-	PYTHONPATH=tests $(BIN)/python -m trust.alterations
-	PYTHONPATH=tests $(BIN)/python -m trust.damaged_files
+	$(BIN)/python tests/fuzz.py
 
 mutation: $(VENV)/with-mutation
 	$(BIN)/python tests/mutation/run.py

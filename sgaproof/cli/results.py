@@ -166,6 +166,3 @@ def check_text_output(
         raise InputError(f"this writes text, and no PDF: name a {usual} file, not {output}")
     proofs = [target for target in targets or [] if target.lower().endswith(".py")]
     check_outputs(output, inputs=proofs, force=force)
-
-
-spare_source = check_text_output

@@ -110,15 +110,13 @@ def warm_up() -> None:
 def stream(
     job: Callable[..., Iterable[T]],
     *arguments: Any,
-    timeout: Timeout | None = None,
+    timeout: Timeout,
     cancel: Event | None = None,
-    deadline: float = 0,
 ) -> Iterator[T]:
     """What job(*arguments) yields, until it ends or `Stopped` is raised. Its errors are passed on.
 
     The job has the timeout as its budget, and is killed if it outlasts it.
     """
-    timeout = timeout or Timeout(1e6, deadline)
     request = pickle.dumps((job, arguments, timeout))
     worker, reusable = _take(), False
     try:

@@ -1,24 +1,16 @@
-"""Random claims, on which sgaproof must never disagree with z3 or with exact evaluation.
-
-python tests/search/random_claims.py [COUNT] [FIRST_SEED]
-"""
+"""Random claims, on which sgaproof must never disagree with z3 or with exact evaluation."""
 
 import json
 import random
 import re
-import sys
 from collections import Counter
-from pathlib import Path
-from time import monotonic
 
 import z3
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
 from search.oracle import AtPoint, Encoding, refutes
 
+from sgaproof import prove, recheck
 from sgaproof.errors import InputError
-from sgaproof.search import prove, recheck
+from sgaproof.search.budget import Timeout
 from sgaproof.search.wording import value_to_sympy
 from sgaproof.search.worker import Stopped, stream
 
@@ -133,8 +125,6 @@ def _z3_objects(record, outcome):
 
 def examine(record):
     """The outcome, and whether z3 confirms it. Any disagreement is an AssertionError."""
-    from search.random_claims import _z3_objects  # by a name that the worker can import
-
     try:
         verdict = prove(record["claim"], record["given"], record["vectors"], timeout=SECONDS)
         outcome = verdict.status
@@ -152,31 +142,18 @@ def examine(record):
     if outcome == "unknown":
         return outcome, False
     try:
-        objections = list(stream(_z3_objects, record, outcome, deadline=monotonic() + SECONDS + 1))
+        objections = list(stream(_z3_objects, record, outcome, timeout=Timeout.start(SECONDS + 1)))
     except Stopped:
         objections = []
     assert not any(objections), f"z3 disagrees with: {outcome}"
     return outcome + (f" by {verdict.basis}" if verdict else ""), bool(objections)
 
 
-def main(count=20_000, first=0):
-    outcomes, confirmed, start = Counter(), Counter(), monotonic()
-    for done, record in enumerate(map(random_claim, range(first, first + count)), 1):
-        try:
-            outcome, agreed = examine(record)
-        except Exception as error:
-            outcome, agreed = "FAILED", False
-            print("FAILED", json.dumps(record), repr(error), flush=True)
-        outcomes[outcome] += 1
-        confirmed[outcome] += agreed
-        if outcome == "unknown":
-            print("unknown", json.dumps(record), flush=True)
-        if done % 1000 == 0:
-            print(f"{done:,} claims in {monotonic() - start:.0f} s: {dict(outcomes)}", flush=True)
-    for outcome, number in outcomes.most_common():
-        print(f"{outcome:22}{number:7,}, of which z3 confirms {confirmed[outcome]:,}")
-    return 1 if outcomes["FAILED"] else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+def count(seed):
+    record = random_claim(seed)
+    try:
+        outcome, agreed = examine(record)
+    except Exception as error:
+        error.add_note(json.dumps(record))
+        raise
+    return Counter([outcome, *[f"{outcome}, and z3 agrees"] * agreed])

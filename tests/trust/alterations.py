@@ -3,14 +3,14 @@
 Whether an altered result is false is settled without the kernel's rules: by exact evaluation on
 recursions that attain the bounds or break one hypothesis, or at a point. What is false must be
 refused by the proof language, and on replay.
-`python -m trust.alterations [LABEL ...]`; see the Makefile.
 """
 
 import re
-import sys
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from itertools import zip_longest
+from random import Random
 from typing import NamedTuple
 
 from trust.forging import with_row_replaced
@@ -211,14 +211,17 @@ def replays(result, variant):
             continue
 
 
-def examine(label, every=1):
-    """Counts of what became of the variants. It fails if a false one is accepted."""
-    result, counts = sga.result(label), Counter()
+@cache
+def variants_of(label):
+    result = sga.result(label)
     assert not is_false(result, result.hypotheses, result.proof.statement)
-    for variant in list(dict.fromkeys(variants(result)))[::every]:
-        counts["altered"] += 1
-        if not is_false(result, variant.hypotheses, variant.statement):
-            continue
+    return list(dict.fromkeys(variants(result)))
+
+
+def judge(label, variant):
+    """Counts of what became of a variant. It fails if a false one is accepted."""
+    result, counts = sga.result(label), Counter(["altered"])
+    if is_false(result, variant.hypotheses, variant.statement):
         counts["false"] += 1
         assert not is_proved(result, variant), variant
         for theorem in replays(result, variant):
@@ -227,14 +230,19 @@ def examine(label, every=1):
     return counts
 
 
-def main(*chosen):
-    total = Counter()
-    for label in chosen or labels():
-        counts = examine(label)
-        total += counts
-        print(f"{label:28}{counts['altered']:5} altered{counts['false']:5} false", flush=True)
-    print(f"no false variant was accepted: {dict(total)}")
+def examine(label, every=1):
+    return sum((judge(label, variant) for variant in variants_of(label)[::every]), Counter())
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+@cache
+def shuffled():
+    """Every variant, in an order whose beginning takes as many from each label."""
+    rows = (
+        [(label, v) for v in Random(0).sample(variants_of(label), len(variants_of(label)))]
+        for label in labels()
+    )
+    return [case for column in zip_longest(*rows) for case in column if case]
+
+
+def count(number):
+    return judge(*shuffled()[number % len(shuffled())])

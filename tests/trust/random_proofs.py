@@ -2,11 +2,9 @@
 
 The inputs have the right shape, so that a rule often succeeds, but no side condition is looked
 at: that is left to the kernel.
-`python -m trust.random_proofs [PROOFS [FIRST SEED]]`; see the Makefile.
 """
 
 import inspect
-import sys
 from collections import Counter
 from fractions import Fraction
 from random import Random
@@ -300,16 +298,15 @@ class Instances(Proof):
             return None
 
 
-def main(count=2000, first=0):
-    accepted, confirmed = Counter(), Counter()
-    for seed in range(first, first + count):
-        for proof in (Proof(seed).grow(), Instances(seed).grow(5, SCHEMAS)):
-            proof.replay()
-            accepted, confirmed = accepted + proof.accepted, confirmed + proof.confirmed
-    for name in RULES:
-        print(f"{name:26}{accepted[name]:8,} accepted{confirmed[name]:8,} seen to hold")
-    print(f"{accepted.total():,} theorems, {confirmed.total():,} seen to hold, none refuted")
+def _count(proof):
+    proof.replay()
+    totals = {"theorems": proof.accepted.total(), "theorems seen to hold": proof.confirmed.total()}
+    return proof.confirmed + Counter(totals)
 
 
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+def count_proof(seed):
+    return _count(Proof(seed).grow())
+
+
+def count_axioms(seed):
+    return _count(Instances(seed).grow(5, SCHEMAS))
