@@ -5,30 +5,24 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from types import FrameType
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus.conditions import links, minimiser_in
 from sgaproof.calculus.filtration import FILTRATION
+from sgaproof.calculus.in_force import not_in_force
 from sgaproof.calculus.logic import tidy_indices
+from sgaproof.calculus.new_names import refuse_unrelated_least_value, with_new_name
 from sgaproof.calculus.spelling import NOTATION
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
-from sgaproof.kernel.blocks import entries
-from sgaproof.kernel.normal import by_order, canonical, normal, same
-from sgaproof.kernel.signature import COST, FORMULA, INT, REAL, SCALARS, VECTOR, Sort, describe
+from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.signature import INT, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
-from sgaproof.language import parse
-from sgaproof.language.constants import PI, PI_BOUNDS, makes_pi_a_variable
-from sgaproof.language.names import as_product
 from sgaproof.language.parser import parse_statement
 from sgaproof.language.size import within_limits
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting, Text
-
-LEAST = ("star", "min", "inf", "opt")  # as subscripts of a cost
 
 
 def read(S: Setting, text: Text, bound: Sequence[Term] = (), assumed: bool = False) -> Term:
@@ -49,11 +43,13 @@ def _read_text(S: Setting, text: str, bound: Sequence[Term], assumed: bool) -> T
     names |= arguments
     conditions, term = _parse(S, text, names)
     term = term.args[0] if term.op == "always" else term  # as every formula here holds
-    term = syntax.implies(*_not_in_force(S, conditions), term)
+    term = syntax.implies(*not_in_force(S, conditions), term)
     refuse_undeclared_noise(term, names)
     for var in sorted(term.variables - {FILTRATION, *names.values()}, key=by_order):
         if var.name not in names:
-            term = _with_new_name(S, var, term, assumed)
+            term = with_new_name(S, var, term, assumed)
+    if not (assumed or bound or arguments):
+        refuse_unrelated_least_value(S, term)
     return term if moved is None else substitute(term, {S.index: moved})
 
 
@@ -90,104 +86,6 @@ def _parse(S: Setting, text: str, names: Mapping[str, Term]) -> tuple[list[Term]
         if forms and "does not apply" in str(error):
             raise InputError(f"{error}\n  these are written {', '.join(forms)}") from None
         raise
-
-
-def _not_in_force(S: Setting, conditions: Sequence[Term]) -> list[Term]:
-    """The conditions after a closing `if` or `where` that say more than the setting does."""
-    if not conditions:
-        return []
-    in_force = {part for hypothesis in S.declared for part in _parts(plain_form(hypothesis))}
-
-    stated = (link for condition in conditions for link in links(condition))
-    return [c for c in stated if not (_is_evident(c) or {*_parts(plain_form(c))} <= in_force)]
-
-
-def _parts(formula: Term) -> Iterator[Term]:
-    """The formulas that one joins by `and`, beneath its quantifiers and conditions too."""
-    if formula.op == "and":
-        yield from (part for link in formula.args for part in _parts(link))
-    elif formula.op in ("forall", "implies"):
-        *conditions, conclusion = formula.args
-        yield from (formula.with_args([*conditions, part]) for part in _parts(conclusion))
-    else:
-        yield formula
-
-
-def _is_evident(formula: Term) -> bool:
-    """Whether a formula only gives the value of an abbreviation, or says that an integer is one."""
-    match formula.op, formula.args:
-        case "forall", [body]:
-            return _is_evident(body)
-        case "eq", [left, right]:
-            return same(left, right) or (right.sort == INT and left is syntax.ceil(right))
-        case "block_eq", [left, right]:
-            parts = (part for row in entries(left - right) for entry in row for part in entry[:2])
-            return not any(normal(part).coefficients for part in parts)
-    return False
-
-
-def plain_form(formula: Term) -> Term:
-    """One term for the ways of saying that a formula holds almost surely."""
-
-    def plain(part: Term) -> Term:
-        if part.op == "always":
-            return plain(part.args[0])
-        if part.op == "implies" and not part.args[0].random:
-            return part.with_args([part.args[0], plain(part.args[1])])
-        return part.with_args(map(plain, part.args)) if part.op in ("and", "forall") else part
-
-    def sized(part: Term) -> Term:
-        if part.op == "finite" and part.args[0].op in ("abs", "norm", "opnorm"):
-            return part.with_args([part.args[0].args[0], part.args[1]])
-        if part.op == "and":
-            return syntax.all_of(map(sized, links(part)))
-        return part.with_args(map(sized, part.args)) if part.sort == FORMULA else part
-
-    return canonical(sized(plain(formula)))
-
-
-def _with_new_name(S: Setting, var: Term, term: Term, assumed: bool) -> Term:
-    """A new name is a parameter, unless it is pi or it is made of the names that there are."""
-    stem, _, subscript = var.name.rpartition("_")
-    cost = S.names.get(stem)
-    if cost is not None and cost.sort == COST and subscript in LEAST:
-        return _with_least_value(S, cost, var, term)
-    if var is PI and term is not PI and not (assumed and makes_pi_a_variable([term])):
-        S.declare(PI_BOUNDS)
-    if var.sort != REAL:
-        _join_values(S, var, [*S.names.values(), *term.variables])
-    scalars = {name for name, other in S.names.items() if other.sort in SCALARS}
-    if term is not var and (factors := as_product(var.name, scalars - {S.index.name})):
-        raise InputError(
-            f"{var} is ambiguous: write either {'*'.join(factors)}, or for a new parameter "
-            f"declare it by S.symbol({var.name!r})"
-        )
-    return term
-
-
-def _with_least_value(S: Setting, cost: Term, var: Term, term: Term) -> Term:
-    """f^* is the value of f at its minimiser, unless it is being declared a lower bound."""
-    found = (minimiser_in(hypothesis) for hypothesis in S.declared)
-    points = [point for point, f in filter(None, found) if f is cost]
-    points += [law[1] for (f, kind), law in S.laws.items() if f is cost and "minimised" in kind]
-    if points:
-        return substitute(term, {var: cost(points[0])})
-    if term is var or any(term is (var <= cost(y)) for y in term.variables if y.sort == VECTOR):
-        return term
-    raise InputError(
-        f"{var} is ambiguous: for the least value of {cost}, declare {cost} with a `minimiser`; "
-        f"for a lower bound, with at_least={var.name!r}"
-    )
-
-
-def _join_values(S: Setting, sequence: Term, earlier: Sequence[Term]) -> None:
-    """Once gamma_k has made gamma a sequence, an earlier gamma_0 is its first value."""
-    integers = {name: var for name, var in S.names.items() if var.sort == INT}
-    for var in dict.fromkeys(earlier):
-        if var.op == "var" and var.sort == REAL and var.name.startswith(f"{sequence.name}_"):
-            with suppress(InputError):
-                if (value := parse(var.name, integers | {sequence.name: sequence})).op == "call":
-                    S.declare(syntax.eq(value, var))
 
 
 def _usage(S: Setting, name: str, sort: Sort) -> str:

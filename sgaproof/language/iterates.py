@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from sgaproof.kernel.signature import INT
-from sgaproof.kernel.terms import Term, as_term
-from sgaproof.language.phrases import term_of, unbraced
+from sgaproof.kernel.terms import as_term
+from sgaproof.language.phrases import names_of, term_of, unbraced
 from sgaproof.language.tokens import Misread, Token, ambiguous, quoted
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def _may_move(reader: Reader, name: str, typed: str) -> bool:
 
 
 def _moves(reader: Reader, above: Token) -> bool:
-    index = reader.phrase(above).value
-    if not isinstance(index, Term) or index.sort != INT:
-        return False
-    return not index.variables.isdisjoint(reader.vocabulary.times())
+    """Whether a superscript is made of integers, the index among them."""
+    terms = [reader.vocabulary.get(name) for name in names_of(above)]
+    integers = all(term is not None and term.sort == INT for term in terms)
+    return integers and not reader.vocabulary.times().isdisjoint(terms)

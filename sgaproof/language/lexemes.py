@@ -57,7 +57,7 @@ _LEXEMES = {
 # What to write in place of a symbol that cannot be read.
 ADVICE = {
     **dict.fromkeys(("prod", "∏", "int", "∫", "sup", "inf"), "; name the quantity"),
-    **dict.fromkeys(("dots", "ldots", "cdots", "…", "."), "; write out every term, or a sum"),
+    **dict.fromkeys(("dots", "ldots", "cdots", "…"), "; write out every term, or a sum"),
     **dict.fromkeys(
         ("approx", "≈", "lesssim", "≲", "ll", "≪", "<<"), "; write an explicit constant"
     ),

@@ -1,6 +1,6 @@
 """A phrase as the kind of term that its place calls for, or an error that points at it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from sgaproof.kernel.blocks import block
@@ -55,6 +55,14 @@ def sort_of(phrase: Token) -> "Sort | None":
 def unbraced(tree: Token) -> Token:
     """What is inside the braces of TeX."""
     return unbraced(tree.parts[1]) if tree.kind == "group" and tree.parts[0].value == "{" else tree
+
+
+def names_of(tree: Token) -> Iterator[str]:
+    """The names in a tree, from left to right."""
+    if tree.kind == "NAME":
+        yield str(tree.value)
+    for part in tree.parts:
+        yield from names_of(part)
 
 
 def conditions_of(wanted: Callable[[Token], T]) -> Callable[[Token], tuple[list[Term], T]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sgaproof.kernel.signature import FORMULA, SCALARS
 from sgaproof.kernel.terms import Term
-from sgaproof.language.phrases import sort_of
+from sgaproof.language.phrases import names_of, sort_of
 from sgaproof.language.spellings import is_sequence
 from sgaproof.language.tokens import Token, ambiguous, quoted
 
@@ -55,6 +55,8 @@ def _is_random(phrase: Token) -> bool:
 def _check_prefixes(text: str, factors: list[Token]) -> None:
     """Whether a later factor is beneath E matters only if it is random."""
     for at, factor in enumerate(factors[:-1]):
+        if factor.kind == "raised":
+            _check_exponent(text, factor, factors[at + 1 :])
         if factor.kind not in ("prefixed", "call"):
             continue
         function, rest = factor.parts[0], factors[at + 1 :]
@@ -73,6 +75,15 @@ def _check_prefixes(text: str, factors: list[Token]) -> None:
             raise ambiguous(factor, f"`{outer}`", f"`{inner}`")
 
 
+def _check_exponent(text: str, power: Token, rest: list[Token]) -> None:
+    """In `e^-2x` and `e^-x/2`, the exponent was likely meant to go on."""
+    base, caret, exponent = power.parts
+    goes_on = rest[0].kind != "TIMES" or rest[0].value == "/"
+    if (base.value, caret.value, exponent.kind) == ("e", "^", "signed") and goes_on:
+        outer = f"exp({quoted(text, exponent)}) {quoted(text, rest[0], rest[-1])}"
+        raise ambiguous(power, f"`{outer}`", f"`exp({quoted(text, exponent, rest[-1])})`")
+
+
 def _last(phrase: Token, *kinds: str) -> Token:
     """The phrase at the right end of another, looking through some kinds."""
     return _last(phrase.parts[-1], *kinds) if phrase.kind in kinds else phrase
@@ -83,16 +94,11 @@ def _has_name(phrases: Sequence[Token], name: str) -> bool:
     return any(var.name == name for term in terms for var in term.variables)
 
 
-def _first_name(tree: Token) -> str:
-    names = [str(tree.value)] if tree.kind == "NAME" else map(_first_name, tree.parts)
-    return next(filter(None, names), "")
-
-
 def _check_sums(text: str, parts: Sequence[Token]) -> None:
     """A sum ends at the next + or -, so its variable may not come after that."""
     for at, part in enumerate(parts):
         last = _last(part, "signed", "product", "adjacent")
-        if last.kind == "summation" and _has_name(parts[at + 1 :], _first_name(last.parts[2])):
+        if last.kind == "summation" and _has_name(parts[at + 1 :], next(names_of(last.parts[2]))):
             sign, summand = quoted(text, last, last.parts[-2]), last.parts[-1]
             outer = f"({quoted(text, last)}) {quoted(text, parts[at + 1], parts[-1])}"
             raise ambiguous(last, f"`{outer}`", f"`{sign} ({quoted(text, summand, parts[-1])})`")
@@ -102,7 +108,7 @@ def _check_suffix(text: str, parts: Sequence[Token]) -> None:
     """In `A or B almost surely`, the last words speak of B, or of the whole."""
     last, earlier = _last(parts[-1], "conjunction"), parts[:-1]
     if last.kind == "every":
-        doubtful = _has_name(earlier, _first_name(last.parts[2]))
+        doubtful = _has_name(earlier, next(names_of(last.parts[2])))
     else:
         doubtful = last.kind == "surely" and any(map(_is_random, earlier))
     if doubtful:

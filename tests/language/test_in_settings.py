@@ -143,6 +143,15 @@ def test_a_least_value_needs_a_minimiser_or_a_bound():
     assert S.prove("h(y) - h^* >= 0").status == "proved"
 
 
+def test_a_least_value_that_is_older_than_its_cost_must_be_related_to_it():
+    S = sga.Setting("f_star >= 0")
+    S.cost("f", minimiser="x_star"), S.vector("y")
+    with pytest.raises(InputError, match="no hypothesis relates it to f"):
+        S.prove("f(y) >= f^*")
+    S.assume("f^* == f(x_star)")
+    assert S.prove("f(y) >= f^*").status == "proved"
+
+
 def test_any_index_makes_a_sequence_whose_first_value_was_named_before():
     S = sga.Setting("eta_0 > 0", "eta_t == eta_0/(t + 1)", index="t", step="eta")
     assert S.eta.sort == (sga.INT, sga.REAL) and S.step is S["eta(t)"]
@@ -156,8 +165,9 @@ def test_a_constant_may_not_be_named_like_an_iterate():
         S["eta_k*x_k"]
 
 
-def test_pi_is_the_number_unless_it_has_a_hypothesis_of_its_own():
+def test_e_and_pi_are_numbers_unless_pi_has_a_hypothesis_of_its_own():
     assert sga.Setting().prove(r"\pi > 3").status == "proved"
+    assert sga.Setting().prove(r"1 - x \le e^{-x}").status == "proved"
     assert sga.Setting(r"0 < \pi < 1").prove(r"\pi^2 < \pi").status == "proved"
 
 

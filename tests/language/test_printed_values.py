@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from language.random_terms_of_proofs import Terms, arithmetic
 
-from sgaproof.calculus.reading import plain_form
+from sgaproof.calculus.in_force import plain_form
 from sgaproof.kernel.terms import variable
 from sgaproof.language import cancel, parse, tidy, to_latex, to_text
 from sgaproof.search.exact import Evaluation, Undefined

@@ -4,7 +4,7 @@ import pytest
 from derivations.test_derivations import FILES, run
 
 import sgaproof as sga
-from sgaproof.calculus.reading import plain_form
+from sgaproof.calculus.in_force import plain_form
 from sgaproof.calculus.statements import Statement
 from sgaproof.kernel import blocks, syntax
 from sgaproof.kernel.normal import same

@@ -92,6 +92,8 @@ def test_what_has_one_meaning_gets_it(typed, plain):
         ("max(x, 0,5) > 0", "0.5", "0, 5"),
         ("2e-3 < e", "2*e - 3", "1/500"),
         ("1 e - 3 < x", "1*e - 3", "1e-3"),
+        ("e^-2x <= 1", "exp(-2) x", "exp(-2x)"),
+        ("e^-x^2/2 <= 1", "exp(-x^2) /2", "exp(-x^2/2)"),
         (r"e^x \ge e x", "exp(1)", "a variable"),
         (r"\log 1/\delta > 0", r"(\log 1) /\delta", r"\log[1/\delta]"),
         (r"\log (1+x)^2 > 0", r"(\log (1+x))^2", r"\log[(1+x)^2]"),
