@@ -2,7 +2,7 @@
 
 from sgaproof.calculus import Result, Setting
 from sgaproof.calculus.conjunctions import together
-from sgaproof.calculus.processes import GROWS
+from sgaproof.calculus.filtration import GROWS
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import all_of, dot, eq, finite, grad, known, maximum, norm
 from sgaproof.kernel.terms import Term

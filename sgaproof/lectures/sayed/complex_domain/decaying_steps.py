@@ -5,13 +5,14 @@ from sgaproof.calculus.conjunctions import part, together
 from sgaproof.calculus.logic import rewrite
 from sgaproof.kernel.syntax import eq
 from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.examples import COMPLEX_DESCENT, offer
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
     real_recursion,
     stochastic_gradient,
     transferred,
 )
 from sgaproof.lectures.sayed.decaying import decaying
-from sgaproof.lectures.sayed.harmonic import harmonic
+from sgaproof.lectures.sayed.harmonic import first_rate, harmonic
 
 
 @section(
@@ -39,6 +40,7 @@ def complex_decaying() -> Setting:
     surely = transferred(U, real["3.95"], [also_diverges, converges])
     in_the_mean = transferred(T, real["3.94"], [diverges, vanishes])
     together(S, S.close(surely), S.close(in_the_mean), label="lemma-3.7")
+    offer(S, **COMPLEX_DESCENT, mu="1/(i + 1)")
     return S
 
 
@@ -61,12 +63,13 @@ def complex_harmonic() -> Setting:
     def rates(T: Setting, label: str) -> Result:
         return transferred(T, real[label], tau=tau)
 
-    T = S.assuming(S.nu * tau > 1)  # so that the constant of 1/i is evaluated only where it applies
-    constant = rates(T, "3.111").term
+    constant = rates(S, "3.111").term
     product = S.chain(constant.args[0]).cancel(label="3.171-remark")
     for label, source in {"lemma-3.8": "lemma-3.4", "3.170-remark": "3.111-remark"}.items():
         S.record(rewrite(rates(S, source).proof, [product.proof]), "by substitution", label)
     three = S.results["lemma-3.8"]
-    T.record(three.proof, "restated", "3.170", value=T.apply(part(three, 0)).rhs)
+    first_rate(three, "3.170")
+    for gain in (2, 1, "1/2", "1/4"):  # on each side of both thresholds
+        offer(S, **COMPLEX_DESCENT, tau=gain)
     S.compare({"3.171": "(tau/2)/(i + 1)"})
     return S
