@@ -17,8 +17,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from search.oracle import ask_peer, refutes
 
+from sgaproof import prove, recheck
 from sgaproof.errors import InputError
-from sgaproof.search import prove, recheck
 from sgaproof.search.worker import Stopped, stream
 
 FOLDER = Path(__file__).with_suffix("")
