@@ -42,6 +42,12 @@ def _arity(sort: Sort) -> int:
     return 1 + _arity(sort[1]) if isinstance(sort, tuple) else 0
 
 
+def _is_taken(form: str, names: Mapping[str, Term], notation: Mapping[str, str]) -> bool:
+    """Whether some LaTeX is already how a name is written that has no notation."""
+    name = re.sub(r"[\\{}]", "", form)
+    return name in names and name not in notation
+
+
 class Spellings:
     """The LaTeX that `notation` gives to names, and names in plain text such as `w(i - 1)`."""
 
@@ -50,7 +56,7 @@ class Spellings:
         self.plain = [(name, name) for name in names if not name.isidentifier()]
         self.latex = list(self.plain)
         for name, form in notation.items():
-            if name not in names and not name.isidentifier():
+            if (name not in names and not name.isidentifier()) or _is_taken(form, names, notation):
                 continue
             if "#" not in form and is_sequence(names.get(name)):
                 self.latex.append((indexed(form), name))

@@ -171,6 +171,11 @@ def test_e_and_pi_are_numbers_unless_pi_has_a_hypothesis_of_its_own():
     assert sga.Setting(r"0 < \pi < 1").prove(r"\pi^2 < \pi").status == "proved"
 
 
+def test_a_notation_does_not_take_the_place_of_another_name():
+    S = sga.Setting("a > b", "mu > nu", notation={"a": "b", "mu": r"\nu"})
+    assert S[r"a - b \le \mu - \nu"] is S["a - b <= mu - nu"]
+
+
 def test_text_in_a_lambda_sees_its_argument(S):
     assert sga.total(lambda j: S["z(j)"], 0, S.N) is sga.total(S.z, 0, S.N)
     assert sga.total(lambda k: S["r_k"], 0, S.N) is sga.total(S.r, 0, S.N)
