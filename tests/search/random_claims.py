@@ -125,6 +125,8 @@ def _z3_objects(record, outcome):
 
 def examine(record):
     """The outcome, and whether z3 confirms it. Any disagreement is an AssertionError."""
+    # On a busy machine, each new worker would spend all of `SECONDS` on its imports.
+    assert prove("x**2 >= 0", timeout=60)
     try:
         verdict = prove(record["claim"], record["given"], record["vectors"], timeout=SECONDS)
         outcome = verdict.status
