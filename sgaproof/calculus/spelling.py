@@ -73,9 +73,9 @@ class Spelling:
         notation = NOTATION | self.setting.notation
         for names in self._clashes(notation):
             notation |= {name: language.name_to_latex(name) for name in names if name in notation}
+        sequences = {self._symbols.get(x, x.name) for x in self.variables if _is_sequence(x)}
         for names in self._clashes(notation):  # as the constant x_0 and the value x(0)
-            for name in sorted(names, key=len)[1:]:
-                notation[name] = rf"\mathit{{{language.escape_latex(name)}}}"
+            notation |= {name: language.name_to_latex(name) + "(#1)" for name in names & sequences}
         return notation
 
     def _clashes(self, notation: Mapping[str, str]) -> list[set[str]]:

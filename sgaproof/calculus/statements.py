@@ -123,9 +123,10 @@ class Statement:
         if surely:
             shown += r" \text{ almost surely}" if style.latex else " almost surely"
         if indices is not None:
-            every, whole = self.term(indices, style), style.width < WIDE  # no break within it
+            every = self.term(indices, style)
             shown += style.words("for all integers" if indices.op == "var" else "for all")
-            shown += f"{{{every}}}" if whole else every
+            # A row is broken only at a space, and should not be within the range.
+            shown += every.replace(r" \ge", r"\ge") if style.width < WIDE else every
         return shown
 
     def _opened(self, hypothesis: Term) -> tuple[Term, Term | None]:

@@ -208,7 +208,7 @@ def test_two_things_are_not_typeset_alike():
     S = sga.Setting(notation={"a1": "a_1"})
     assert S.prove("(a1 - a_1)**2 >= 0").latex().startswith(r"(\mathit{a1} - a_{1})")
     S.vector("x_0"), S.process("x")
-    assert r"x_{0} - \mathit{x\_0}" in S.prove("norm(x(0) - x_0)**2 >= 0").latex()
+    assert "x(0) - x_{0}" in S.prove("norm(x(0) - x_0)**2 >= 0").latex()
 
 
 def test_an_abbreviation_gives_way_to_a_parameter_of_its_name():
