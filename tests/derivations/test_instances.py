@@ -8,6 +8,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.calculus.instances.instance import Instance
+from sgaproof.calculus.instances.searching import instance_of
 
 FOLDER = Path(__file__).parents[2] / "derivations"
 PROOFS = [
@@ -54,6 +55,14 @@ def test_the_example_meets_every_hypothesis_and_confirms_every_result(name):
     findings = example(name).but(steps=4 if name == "switching_sgd" else 2).results
     assert "theorem" in findings
     assert {found.status for found in findings.values()} == {"confirmed"}
+
+
+@pytest.mark.parametrize("name", PROOFS)
+def test_the_search_finds_an_instance_without_the_example(name, monkeypatch):
+    given = example(name)
+    monkeypatch.setattr(given.setting.book, "examples", [])
+    for result in given.argued:
+        assert instance_of(result) not in (None, given)
 
 
 @pytest.mark.parametrize(

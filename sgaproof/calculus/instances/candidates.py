@@ -56,7 +56,13 @@ def filled(family: Any, coefficient: Callable[[str], str]) -> Any:
         return text if plain else f"({text})"
 
     text = re.sub(r"\$(\w)", written, family)
+    text = re.sub(r"([+-]) \(-([\d/]+)\)", lambda m: f"{'+-'[m[1] == '+']} {m[2]}", text)
     text = re.sub(r"^\(1 ([+-]) ([\d/]+)\)", lambda m: str(1 + Fraction(m[1] + m[2])), text)
+    text = re.sub(
+        r"(?:^|(?<=[(,] )|(?<=\())([\d/]+) ([+-]) ([\d/]+)(?=$|[,)])",
+        lambda m: str(Fraction(m[1]) + Fraction(m[2] + m[3])),
+        text,
+    )
     text = "0" if text.startswith("0*") and " " not in text else text
     text = re.sub(r"(?<![\w/*.])1\*(?!\*)| [+-] 0(?=\)|$)|^0 \+ |^0 (?=-)", "", text)
     text = re.sub(r"^0\*\w+ (?:\+ |(?=-))| \+ 0\*\w+$| - 0\*\w+(?=\))", "", text)
@@ -115,11 +121,12 @@ class Candidates:
             curves = ["$x", "$x*y", "$x*y**2", "$x/(1 + y**2)", "$x*exp(-y/2)", "$x*exp(-y)"]
             return [0, *curves] if self.flat else [0, 1]
         if sort == OPERATOR and not self.flat:
-            return ["$x", [[1, 0], [0, 0]], [[0, 1], [0, 0]], [["$x", "$m"], ["$n", "$z"]]]
+            return [[[1, 0], [0, 0]], [[0, 1], [0, 0]], "$x", [["$x", "$m"], ["$n", "$z"]]]
         constant = self._constant(sort, "mn" if sort == VECTOR and not random else "xz")
         if not arguments or not (self.flat or sort in SCALARS):
             return [constant]
-        shapes = ["$a/(k + $b)", "$a/(k + $b)**2", "$a*(k + $b)", "$m + $x/(k + $b)", "$a*k"]
+        shapes = ["$a/(k + $b)", "$a/(k + $b)**2", "$a*(k + $b)", "$m + $x/(k + $b)"]
+        shapes += ["if(k < 1, $x, $m)", "$m + $x*k", "$x/2**k"]
         return [constant, *(shape.replace("k", self.k) for shape in shapes)]
 
     def _maps(self, sort: Sort) -> list[Any]:
@@ -135,7 +142,10 @@ class Candidates:
         if sort != VECTOR:
             return ["$x"]
         maps = ["$a*y", f"$a*{CLIPPED}", "$a*y + $m*unit1", "-$a*y + $m*unit1"]
-        maps += ["max($m, min(y, $m + $a))"] if self.flat else ["$a*(y2*unit1 - y1*unit2)"]
+        if self.flat:
+            maps.insert(2, "max($m - $a, min(y, $m + $a))")
+        else:
+            maps.insert(0, "$a*(y2*unit1 - y1*unit2)")
         return maps + [0] * self.refuting
 
     def _draws(self, noise: Noise, arguments: list[Sort], sort: Sort) -> Iterator[Any]:
@@ -145,25 +155,16 @@ class Candidates:
             return
         pointed = arguments[-1:] == [VECTOR]
         unit = "unit1" if sort == VECTOR and (pointed or not self.flat) else "1"
-        if noise.mean is not None:
-            means = [_text(noise.mean)]
-        elif pointed and sort == VECTOR:
-            costs = [x.name for x in self.symbols if x.sort == COST and not x.random]
-            means = ["$a*y", *(f"grad({f})(y)" for f in costs), "$m*unit1", "-$a*y"]
-        else:
-            means = [f"$a*{SQUARE}"] if pointed else [f"$m*{unit}".removesuffix("*1")]
-            means += [f"{sign}$a*{x}" for x in self._states(sort) for sign in ("-", "")] * (
-                not pointed
-            )
-        if sort == VECTOR and noise.mean is not None and noise.mean.variables:
-            unit = "unit1"  # the mean may not read as a number
+        means = [_text(noise.mean)] if noise.mean is not None else self._means(sort, pointed, unit)
         sizes = list(self._amplitudes(noise, sort, pointed, unit))
         pairs = (
             (i + 2 * j, mean, size) for i, size in enumerate(sizes) for j, mean in enumerate(means)
         )
         for _, mean, size in sorted(pairs, key=lambda pair: pair[0]):
             if size and size != mean:
-                amplitude = f"$b*{size}".removesuffix("*1")
+                # In dimension 1, a formula with a gradient in it is read on vectors.
+                vector = size == "1" and sort == VECTOR and re.search(r"(?<!\$)[^\W\d]", mean)
+                amplitude = f"$b*{'unit1' if vector else size}".removesuffix("*1")
                 yield one_of(*(f"{mean} {sign} {amplitude}" for sign in "-+"))
             elif mean != "0":
                 factor = f"({mean})" if " " in mean or mean[0] == "-" else mean
@@ -171,6 +172,19 @@ class Candidates:
         if not pointed:  # rare and large, so that the fourth moment is not the second one squared
             options = (f"{means[0]} - $b*{unit}", means[0], f"{means[0]} + $b*{unit}")
             yield one_of(*(x.removesuffix("*1") for x in options), weights=[1, 6, 1])
+
+    def _means(self, sort: Sort, pointed: bool, unit: str) -> list[str]:
+        """For a draw whose mean is not declared: a constant, the point, or a map of the point."""
+        constant = f"$m*{unit}".removesuffix("*1")
+        if pointed and sort != VECTOR:
+            return [f"$a*{SQUARE}"]
+        fixed = [x for x in self.symbols if not x.random and sort == VECTOR]
+        maps = [f"grad({f.name})" for f in fixed if f.sort == COST]
+        maps += [F.name for F in fixed if F.sort == (VECTOR, VECTOR)]
+        points = ["y"] if pointed else self._states(sort)
+        moving = [*(f"{F}({y})" for F in maps for y in points), *(f"-$a*{y}" for y in points)]
+        scaled = [f"$a*{y}" for y in points]
+        return [*scaled, *moving, constant] if pointed else [constant, *moving, *scaled]
 
     def _amplitudes(self, noise: Noise, sort: Sort, pointed: bool, unit: str) -> Iterator[str]:
         """Constant; then as the declared bound suggests; and "" for a multiple of the mean."""
@@ -193,7 +207,7 @@ class Candidates:
 
     def _states(self, sort: Sort) -> list[str]:
         now = self.needs.S.now
-        processes = (x for x in self.symbols if x in self.model.recursions and x.random)
+        processes = (x for x in self.model.recursions if x.random)
         return [_text(x(now)) for x in processes if x.sort[1] == sort][:2]
 
 

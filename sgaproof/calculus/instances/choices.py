@@ -10,23 +10,22 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from heapq import heappop, heappush
-from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.calculus.instances import STEPS, scalars
 from sgaproof.calculus.instances.candidates import POSITIVE, WANTED, Candidates, filled, number
-from sgaproof.calculus.instances.coefficients import Blame, Point, Solver
+from sgaproof.calculus.instances.coefficients import Blame, Point, Solver, Stuck, normalised
 from sgaproof.calculus.instances.deciding import without_quantifiers
 from sgaproof.calculus.instances.findings import Finding
 from sgaproof.calculus.instances.frames import Frame
 from sgaproof.calculus.instances.instance import Instance, model_of
 from sgaproof.calculus.instances.meanings import Model, at_index, from_the_start, offset
-from sgaproof.calculus.instances.noises import EARLY, Noise, somewhere
+from sgaproof.calculus.instances.noises import EARLY, POINT, Noise, clauses, somewhere
 from sgaproof.calculus.instances.reading import one_of
 from sgaproof.calculus.instances.requirements import Requirements
-from sgaproof.calculus.instances.scalars import Truth, symbolic
+from sgaproof.calculus.instances.scalars import Truth, symbolic, symbols_in
 from sgaproof.calculus.instances.tree import ANY, Tree
 from sgaproof.errors import InputError
 from sgaproof.kernel.facts import obligations
@@ -34,15 +33,21 @@ from sgaproof.kernel.signature import BLOCK, FORMULA, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.search import budget
-from sgaproof.search.points.scalars import variables_of
+from sgaproof.search.points.scalars import conjuncts, variables_of
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting
 
 ATTEMPTS = 60
 SECONDS = 15.0  # of processor time: a backstop, for the attempts as a rule run out long before
+ALONG_THE_PATH = 3  # instances for which an invariant is sought, which is costly
 CHOICES = 5000  # that are looked at, most of which an earlier failure rules out
+ANGULAR = ("dot", "matmul", "trace", "outer")
 PATH = variable("_path")  # a choice: do the hypotheses hold in every state, or along the path?
+
+
+class Unverified(Blame):
+    """The coefficients were found, and the exact evaluator did not accept the instance."""
 
 
 class Refutation(NamedTuple):
@@ -56,7 +61,9 @@ def refutes(
     instance: Instance, needs: Requirements, claim: Term, indices: Sequence[int] = ()
 ) -> Refutation | None:
     if needs.unmet(instance) is None:
-        finding = instance.judge(claim, needs.assumed, [*range(instance.steps + 1), *indices])
+        first = instance.index_meeting(needs.conditions) or 0
+        indices = sorted({*range(instance.steps + 1), first, first + 1, *indices})
+        finding = instance.judge(claim, needs.assumed, indices)
         if finding.status == "violated":
             return Refutation(instance, finding)
     return None
@@ -82,7 +89,7 @@ class Search:
         self.S.names |= {x.name: x for x in (*missing, *self.defined)}
         self.blamed = Counter[Term]()
         self.chosen: dict[Term, Any] = {}
-        self.thorough = 2 if claim is FALSE else 8
+        self.refuting = claim is not FALSE
         self.parameters = self._parameters([x for x in missing if _is_number(x)])
         self.options = self._options(missing)
         for symbol, family in hints.items():
@@ -104,24 +111,26 @@ class Search:
         loud = (0 < bound for noise in needs.noises for bound in noise.bounds)
         demands = []
         for formula in (*needs.assumed, *needs.nonzero, *loud):
-            if all(map(_is_number, self.bare.missing(formula))) and not formula.random:
-                if formula in needs.conditions:
-                    truth = _truth(tree, formula, self.k)
-                else:
-                    truth = _truth(tree, each_index(formula, self.k), ANY)
-                demands += [] if truth is None else [(formula, truth)]
+            index = self.k if formula in needs.conditions else ANY
+            for part in conjuncts([each_index(formula, self.k)]):
+                if all(map(_is_number, self.bare.missing(part))) and not part.random:
+                    truth = _truth(tree, part, index)
+                    demands += [] if truth is None else [(formula, truth)]
         with suppress(Blame):
-            return Solver(wanted, 1).solve([*demands, *self._defined(tree)])
+            return Solver(wanted, thorough=True).require([*demands, *self._defined(tree)])
         return wanted
 
     def _options(self, missing: list[Term]) -> dict[Term, list[Any]]:
         """For each symbol its families; for the index, the places where the conditions may hold."""
         tree, first = self._tree(self.bare), scalars.integer(self.parameters[self.k])
-        candidates = Candidates(self.needs, self.bare, missing, self.claim is not FALSE)
+        candidates = Candidates(self.needs, self.bare, missing, self.refuting)
         options: dict[Term, list[Any]] = {}
+        powers = (t for t in subterms(*self.needs.assumed, self.claim) if t.op == "power")
+        exponents = {x for power in powers for x in power.args[1].variables}
         for x in missing:
-            if x.sort == INT and x in self.parameters:  # a sum needs its number of terms
-                options[x] = list(dict.fromkeys([int(self.parameters[x]), 1, 2, 3, 0, -1, 10]))  # type: ignore[arg-type]
+            # A sum needs its number of terms, and a polynomial its degree.
+            if x in self.parameters and (x.sort == INT or x in exponents):
+                options[x] = list(dict.fromkeys([number(self.parameters[x]), 1, 2, 3, 0, -1, 10]))
             elif x not in self.parameters:
                 options[x] = candidates.of(x, sum(slot is x for slot, _ in tree.slots))
             if x.random and (coin := Noise(self.S, x, self.needs.said)).is_coin:
@@ -133,15 +142,18 @@ class Search:
                     0,
                 ]
         windows = [[first + 2 * n, first + 2 * n + 1] for n in range(3)]
-        late = [[10**n] for n in (2, 3, 6) if self.claim is FALSE]
+        late = [[10**n] for n in (2, 3, 6) if not self.refuting]
         timed = self.k in self.claim.variables or self.needs.conditions[1:]
         options[self.k] = windows + late if timed else [[first]]
-        return options | {PATH: [False, True]} | {x: [None, "$x"] for x in self.defined}
+        bodies = ((x, self.bare.meanings[x].body) for x in self.defined)
+        roots = (x for x, body in bodies if isinstance(body, Term) and body.op == "root")
+        return options | {PATH: [False, True]} | {x: [None, "$x"] for x in roots}  # of either sign
 
     def _coin(self, tree: Tree, coin: Noise) -> Iterator[Any]:
         """The weights of a draw must be numbers, so they come from the parameters alone."""
         with suppress(*scalars.OPEN):
-            p = coin.mean is not None and Frame(tree, None, self.parameters)(coin.mean)
+            chance = symbolic(Frame(tree, None)(coin.mean)) if coin.mean is not None else TRUE
+            p = Frame(tree, None, self.parameters)(chance)
             if isinstance(p, Fraction) and 0 < p < 1:
                 yield one_of(0, 1, weights=[p.denominator - p.numerator, p.numerator])
 
@@ -154,6 +166,7 @@ class Search:
     def _run(self, attempts: int, seconds_each: float) -> Refutation | None:
         symbols, first = list(self.options), (0,) * len(self.options)
         waiting, seen, failures = [(0, first)], {first}, list[dict[int, int]]()
+        stuck, hopes = [], ALONG_THE_PATH
         while waiting and len(seen) < CHOICES:
             _, choice = heappop(waiting)
             alike = (f for f in failures if all(choice[i] == c for i, c in f.items()))
@@ -162,10 +175,14 @@ class Search:
                     break
                 self.chosen = {x: self.options[x][i] for x, i in zip(symbols, choice, strict=True)}
                 try:
-                    return budget.enforce(seconds_each, self._attempt)
+                    return budget.enforce(seconds_each, partial(self._attempt, self.refuting))
                 except Blame as blame:
                     self.blamed.update(blame.sources)
                     behind = self._behind(blame.sources)
+                    if isinstance(blame, Unverified):
+                        hopes -= self.chosen[PATH]
+                        behind = behind - {PATH} if hopes or not self.chosen[PATH] else {PATH}
+                    stuck += [self.chosen] * (isinstance(blame, Stuck) and not self.refuting)
                 except budget.OutOfBudget:
                     behind = set(symbols)
                 failure = {i: choice[i] for i, x in enumerate(symbols) if x in behind}
@@ -174,8 +191,18 @@ class Search:
                 other = (*choice[:i], choice[i] + 1, *choice[i + 1 :])
                 if other[i] < len(self.options[symbols[i]]) and other not in seen:
                     seen.add(other)
-                    heappush(waiting, (sum(other), other))
+                    heappush(waiting, (sum(other) + 2 * other[symbols.index(PATH)], other))
+        for self.chosen in stuck[: attempts // 20]:
+            with suppress(Blame):
+                return self._attempt(thorough=True)
         return None
+
+    @property
+    def needs_angles(self) -> bool:
+        """Whether what failed speaks of inner products in a way that a line may not meet."""
+        said = (clause for source in self.blamed for clause in clauses(source, self.k))
+        exacting = (c for c in said if c.op == "eq" or POINT not in c.variables)
+        return self.dimension == 1 and any(t.op in ANGULAR for t in subterms(*exacting))
 
     def _behind(self, sources: Sequence[Term]) -> set[Term]:
         """The choices that some requirements depend on."""
@@ -200,7 +227,7 @@ class Search:
                 if call.loose or (offset(call.args[1], self.k) or 0) >= shift:
                     yield body
 
-    def _attempt(self) -> Refutation:
+    def _attempt(self, thorough: bool) -> Refutation:
         unknowns: dict[tuple[Term, str], Term] = {}
 
         def values(point: Point | None) -> dict[str, Any]:
@@ -222,19 +249,29 @@ class Search:
             tree = self._tree(model_of(inner, families, self.needs.equations, self.dimension))
         except InputError:
             raise Blame(*self._unreadable(inner, families)) from None
-        demands = [
-            (symbol, 0 < x) for (symbol, letter), x in unknowns.items() if letter in POSITIVE
-        ]
-        demands += self._demands(tree, open_symbols := list(wanted))
-        solver = Solver(dict.fromkeys(open_symbols, scalars.ONE) | wanted, self.thorough)
+        solver = Solver(wanted, thorough)
+        signs = ((symbol, x) for (symbol, letter), x in unknowns.items() if letter in POSITIVE)
         try:
-            point = solver.solve(demands)
-            numbers = {x.name: number(point[x]) for x in reals}
-            return self._verified(numbers | values(point), [source for source, _ in demands])
+            solver.require([*((symbol, 0 < x) for symbol, x in signs), *self._defined(tree)])
+            for stage in self._stages:
+                solver.require(d for h in stage for d in self._demands(tree, h))
+            solver.require(self._noisy(tree, list(wanted)))
+            goal = symbolic(scalars.some(self._failing(tree, i) for i in self.chosen[self.k]))
+            if self.refuting:  # a claim is to fail for some values of its bound variables
+                solver.wanted = dict.fromkeys(variables_of([goal]), scalars.ONE) | wanted
+            point = solver.require([(self._goal, goal)])
+            return self._verified({x.name: number(point[x]) for x in reals} | values(point))
         except (InputError, *scalars.OPEN):
             raise Blame(*self.needs.assumed, self.claim) from None
-        finally:
-            self.thorough = solver.thorough
+
+    @cached_property
+    def _stages(self) -> list[list[Term]]:
+        """The hypotheses on few symbols come first, so that a failure blames few."""
+        sizes = {
+            h: len(self.options.keys() & self._behind([h]) - {*self.defined})
+            for h in (*self.needs.hypotheses, *self.needs.nonzero)
+        }
+        return [[h for h in sizes if sizes[h] == size] for size in sorted({*sizes.values()})]
 
     def _unreadable(self, S: Setting, families: Mapping[str, Any]) -> Iterator[Term]:
         for name, family in families.items():
@@ -245,42 +282,31 @@ class Search:
                 return
         yield from self.needs.assumed
 
-    def _demands(self, tree: Tree, unknowns: list[Term]) -> Iterator[tuple[Term, Term]]:
-        """What each requirement asks of the unknowns, where that can be said of symbols."""
-        for source, truth in chain(self._defined(tree), self._truths(tree, unknowns)):
-            if truth is FALSE:
-                raise Blame(source)
-            if truth is not None:
-                yield source, truth
-
     def _defined(self, tree: Tree) -> Iterator[tuple[Term, Term]]:
         for x in self.defined:
             with suppress(*scalars.OPEN):
                 yield x, all_of(obligations(symbolic(Frame(tree, None)(x))))
 
-    def _truths(self, tree: Tree, unknowns: list[Term]) -> Iterator[tuple[Term, Term | None]]:
-        needs, k = self.needs, self.k
-        for h in needs.hypotheses:
-            if h not in tree.model.defining:
-                formula = each_index(h, k)
+    def _demands(self, tree: Tree, h: Term) -> Iterator[tuple[Term, Term]]:
+        """What a hypothesis asks of the unknowns, where that can be said of symbols."""
+        if h not in tree.model.defining:
+            for part in conjuncts([each_index(h, self.k)]):
+                truths = [truth := _truth(tree, part, ANY)]
                 along = self.chosen[PATH] and not h.variables.isdisjoint(tree.model.recursions)
-                for index in map(Fraction, EARLY) if along else [ANY]:
-                    yield h, _truth(tree, formula, index)
-        for formula in needs.nonzero:
-            yield formula, _truth(tree, formula, ANY)
-        for noise in needs.noises:
+                if along and (truth is None or symbols_in(normalised(truth), scalars.STATE)):
+                    truths = [_truth(tree, part, Fraction(index)) for index in EARLY]
+                yield from ((h, truth) for truth in truths if truth is not None)
+
+    def _noisy(self, tree: Tree, unknowns: list[Term]) -> Iterator[tuple[Term, Term]]:
+        for noise in self.needs.noises:
             for use in noise.uses:
                 with suppress(*scalars.OPEN):
                     later, by_state = noise.varies_later(tree, use, unknowns)
                     if later is False:
-                        yield use, FALSE
+                        raise Blame(use)
                     for index in EARLY[:2] if by_state or later is not True else ():
-                        yield use, _truth(tree, noise.varies(use, index), Fraction(index))
-        cases = [self._failing(tree, index) for index in self.chosen[k]]
-        goal = symbolic(scalars.some(cases))
-        if self.claim is not FALSE:  # it is to fail for some values of its bound variables
-            unknowns += [x for x in variables_of([goal]) if x not in unknowns]
-        yield self._goal, goal
+                        truth = _truth(tree, noise.varies(use, index), Fraction(index))
+                        yield use, TRUE if truth is None else truth
 
     @property
     def _goal(self) -> Term:
@@ -297,13 +323,13 @@ class Search:
                 parts.append(scalars.negation(truth) if formula is self.claim else truth)
         return scalars.every(parts)
 
-    def _verified(self, values: dict[str, Any], solved: Sequence[Term]) -> Refutation:
+    def _verified(self, values: dict[str, Any]) -> Refutation:
         needs = self.needs
         instance = Instance(self.S, values, STEPS, needs.assumed, self.dimension)
-        unmet = needs.unmet(instance, [h for h in needs.hypotheses if h not in solved])
+        unmet = needs.unmet(instance, [h for h, _ in self.blamed.most_common()])
         if unmet is not None:
-            raise Blame(*(unmet.uses if isinstance(unmet, Noise) else [unmet]))
-        if self.claim is FALSE:
+            raise Unverified(*(unmet.uses if isinstance(unmet, Noise) else [unmet]))
+        if not self.refuting:
             return Refutation(instance, Finding(FALSE, "violated"))
         if found := refutes(instance, needs, self.claim, self.chosen[self.k]):
             return found

@@ -6,7 +6,7 @@ that point is added. All this only guides: the instance is verified afterwards.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -17,20 +17,20 @@ from sgaproof.calculus.instances.meanings import Model
 from sgaproof.calculus.instances.tree import ANY, Tree
 from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.signature import COMPARISONS, INT
-from sgaproof.kernel.syntax import FALSE, TRUE, all_of
-from sgaproof.kernel.terms import Term, as_term, make, substitute, variable
+from sgaproof.kernel.syntax import FALSE, TRUE
+from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms, variable
 from sgaproof.search import counterexample
-from sgaproof.search.algebraic import Real
+from sgaproof.search.algebraic import Real, Undecided
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.search.exact import Evaluation
-from sgaproof.search.points.jumps import LocalSearch, piece
+from sgaproof.search.points.jumps import LocalSearch, as_ratio, piece
 from sgaproof.search.points.scalars import conjuncts, variables_of
 
 RAYS = ((1, 0), (0, 1), (-1, 0, 1), (3, -2, 5), (-2, -3, -1))  # coordinates, taken in turn
 FAR = 10**6
 ROUNDS = 5  # of adding the points at which a solution failed
 SOLVING = 0.5  # seconds of work for a solver that is more thorough than the local search
-T = variable("_t")
+T = variable("_t", INT)
 
 Point = dict[Term, Real]
 
@@ -42,55 +42,72 @@ class Blame(Exception):
         self.sources = tuple(dict.fromkeys(sources))
 
 
+class Stuck(Blame):
+    """The local search gave up, though no certificate says that it had to."""
+
+
 class Solver:
-    """`wanted` has each unknown at its best value. `thorough` is how often z3 may be asked."""
+    """`wanted` has each unknown at its best value. If `thorough`, descent and z3 are tried too."""
 
-    def __init__(self, wanted: Point, thorough: int) -> None:
-        self.wanted, self.thorough = wanted, thorough
+    def __init__(self, wanted: Point, thorough: bool) -> None:
+        self.wanted, self.point, self.thorough = wanted, wanted, thorough
+        self._facts: dict[Term, Term] = {}  # each with its source
+        self._general: dict[Term, Term] = {}
 
-    def solve(self, demands: Sequence[tuple[Term, Term]]) -> Point:
-        """Each demand comes with its source, and is to hold for all values of its other symbols."""
-        facts: dict[Term, Term] = {}
-        general = []
+    def require(self, demands: Iterable[tuple[Term, Term]]) -> Point:
+        """Meet more demands, each with its source, for all values of their other symbols."""
         for source, demand in demands:
             for part in conjuncts([demand]):
                 others = [x for x in variables_of([part]) if x not in self.wanted]
-                names = [variable(f"_any{i}", x.sort) for i, x in enumerate(others)]
-                names = [ANY if x is ANY else name for x, name in zip(others, names, strict=True)]
+                names = [
+                    x if x is ANY else variable(f"_{i}th", x.sort) for i, x in enumerate(others)
+                ]
                 part = substitute(part, dict(zip(others, names, strict=True)))
-                general += [(source, part)] * bool(others)
-                _add(facts, source, _consequences(part, tuple(names)))
+                if others:
+                    self._general.setdefault(part, source)
+                self._add(source, _consequences(part, tuple(names)))
         for _ in range(ROUNDS):
-            point = self._point(facts)
-            failures = [(s, part, _failure(part, point)) for s, part in dict.fromkeys(general)]
-            failures = [failure for failure in failures if failure[2] is not None]
+            self.point = self._solve()
+            places = {part: _failure(part, self.point) for part in self._general}
+            failures = {part: place for part, place in places.items() if place is not None}
             if not failures:
-                return point
-            for source, part, place in failures:
-                _add(facts, source, [_at(part, place or {})])
-        raise Blame(*(source for source, *_ in failures))
+                return self.point
+            for part, place in failures.items():
+                self._add(self._general[part], [_at(part, place)])
+        raise Blame(*(self._general[part] for part in failures))
 
-    def _point(self, facts: Mapping[Term, Term]) -> Point:
-        search = LocalSearch(list(facts), self.wanted)
-        if search.run(4):
+    def _add(self, source: Term, facts: Sequence[Term]) -> None:
+        for fact in conjuncts(facts):
+            if fact is FALSE:
+                raise Blame(source)
+            self._facts.setdefault(fact, source)
+
+    def _solve(self) -> Point:
+        facts = list(self._facts)
+        search = LocalSearch(facts, self.wanted, self.point)
+        if search.run(3):
             return search.point
-        if clash := find_certificate(list(facts), FALSE, SOLVING, 0):
-            raise Blame(*(facts[fact] for fact in used_facts(list(facts), FALSE, clash)))
-        if search.run(12 + 2 * len(variables_of(facts))):
+        signs = [fact for fact, source in self._facts.items() if source.op == "var"]
+        for few in ([*signs, *search.strain, *search.failing()], facts):
+            if clash := _clash(tuple(dict.fromkeys(few))):
+                raise Blame(*(self._facts[fact] for fact in clash))
+        if search.run(6 + 2 * len(variables_of(facts))):
             return search.point
-        if self.thorough:
-            self.thorough -= 1
-            *easy, hard = facts
-            if (point := counterexample(easy, ~hard, SOLVING)) is not None:
-                return self.wanted | {x: v for x, v in point.items() if not isinstance(v, tuple)}
-        raise Blame(*(facts[fact] for fact in (*search.strain, *search.failing())))
+        if self.thorough and (point := counterexample(facts[:-1], ~facts[-1], SOLVING)):
+            return self.point | {x: v for x, v in point.items() if not isinstance(v, tuple)}
+        raise Stuck(*(self._facts[fact] for fact in (*search.strain, *search.failing())))
 
 
-def _add(facts: dict[Term, Term], source: Term, more: Sequence[Term]) -> None:
-    for fact in conjuncts(more):
-        if fact is FALSE:
-            raise Blame(source)
-        facts.setdefault(fact, source)
+@lru_cache(maxsize=1 << 8)
+def _clash(facts: tuple[Term, ...]) -> list[Term]:
+    """A few of the facts that contradict each other, if that is plain."""
+    certificate = find_certificate(facts, FALSE, SOLVING, 0)
+    core = used_facts(facts, FALSE, certificate) if certificate else []
+    for fact in list(core) if core[3:] else ():
+        rest = [other for other in core if other is not fact]
+        if fact in core and (certificate := find_certificate(rest, FALSE, SOLVING, 0)):
+            core = used_facts(rest, FALSE, certificate)
+    return core
 
 
 @lru_cache(maxsize=1 << 12)
@@ -108,7 +125,7 @@ def _consequences(demand: Term, others: tuple[Term, ...]) -> list[Term]:
 
 
 def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
-    """Far out along a ray, a polynomial has the sign of its leading coefficient."""
+    """Far out along a ray, a rational function has the sign of its leading coefficients."""
     far = {x: FAR * n for x, n in ray.items()}
     there = Evaluation(dict.fromkeys(demand.variables, scalars.ONE) | far)
     if demand.op == "and":
@@ -116,15 +133,20 @@ def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
             yield from _leading(part, ray)
     elif demand.op == "implies" and demand.args[0].variables <= ray.keys():
         yield from _leading(demand.args[1], ray) if there.holds(demand.args[0]) else ()
-    elif demand.op in ("le", "lt", "eq") and all(x.sort != INT for x in ray):
+    elif demand.op in ("le", "lt", "eq"):
         gap = piece(demand.args[1] - demand.args[0], there)
-        along = substitute(gap, {x: n * T for x, n in ray.items()})
-        powers = scalars.coefficients(along, [T])
-        for power in powers if demand.op == "eq" else sorted(powers, key=len)[-1:]:
-            truth = scalars.compare(
-                "eq" if demand.op == "eq" else "le", scalars.ZERO, powers[power]
+        try:
+            top, bottom = as_ratio(
+                substitute(gap, {x: int(n) * T for x, n in ray.items()}), T, normal
             )
-            yield _scaled(scalars.symbolic(truth))
+        except Undecided:
+            yield _at(demand, far)
+            return
+        equal = demand.op == "eq"
+        powers = (top if equal else top * bottom).split(lambda atom: atom is T)
+        for power in powers if equal else sorted(powers, key=len)[-1:]:
+            truth = scalars.compare("eq" if equal else "le", scalars.ZERO, to_term(powers[power]))
+            yield normalised(scalars.symbolic(truth))
     else:
         yield _at(demand, far)
 
@@ -132,14 +154,14 @@ def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
 def _at(demand: Term, place: Mapping[Term, Real]) -> Term:
     """What a demand asks of the unknowns at one place."""
     with suppress(*scalars.OPEN):
-        return _scaled(scalars.symbolic(Frame(Tree(Model(ANY, 0)), None, place)(demand)))
+        return normalised(scalars.symbolic(Frame(Tree(Model(ANY, 0)), None, place)(demand)))
     return TRUE
 
 
-def _scaled(fact: Term) -> Term:
+def normalised(fact: Term) -> Term:
     """One spelling for the comparisons that differ by a positive factor."""
-    if fact.op == "and":
-        return all_of(map(_scaled, fact.args))
+    if fact.op in ("and", "or", "not", "implies"):
+        return fact.with_args(map(normalised, fact.args))
     if fact.op not in COMPARISONS:
         return fact
     gap = normal(fact.args[1] - fact.args[0])
@@ -155,5 +177,7 @@ def _failure(demand: Term, point: Point) -> Point | None:
 
 @lru_cache(maxsize=1 << 12)
 def _place(formula: Term) -> Point | None:
+    if any(part.op == "root" and part.variables for part in subterms(formula)):
+        return None  # sums of roots are costly
     search = LocalSearch([~formula, *([0 <= ANY] * (ANY in formula.variables))], {})
     return search.point if formula.variables and search.run(3) else None

@@ -25,8 +25,8 @@ from sgaproof.kernel.terms import Term, subterms
 if TYPE_CHECKING:
     from sgaproof.calculus.instances.instance import Instance
 
-SUSPECTS = 8  # hypotheses that are left out in turn
-BRIEFLY = 12, 1.5  # attempts for each of them, and seconds of processor time
+SUSPECTS = 6  # hypotheses that are left out in turn
+BRIEFLY = 8, 1.5  # attempts for each of them, and seconds of processor time
 
 
 def explain(search: Search) -> str:
@@ -59,12 +59,13 @@ def _degenerate(search: Search) -> list[str]:
                 f"{_field(noise)}, because of {_listed(needs, culprits)}",
                 _ADVICE,
             ]
-    silent = [n for n in needs.noises if not Search(replace(needs, noises=(n,))).run(*BRIEFLY)]
-    names = " or ".join(str(noise.symbol) for noise in silent or needs.noises) or "the update"
-    lines = [f"the only instances found are those on which the noise of {names} vanishes"]
-    if culprits := _dispensable(search):
-        which = "this hypothesis" if len(culprits) == 1 else "any one of these hypotheses"
-        lines[0] += f"; it can be random without {which}: {_listed(needs, culprits)}"
+    alone = (n for n in needs.noises if not Search(replace(needs, noises=(n,))).run(*BRIEFLY))
+    silent = (needs.noises[1:] and list(alone)) or needs.noises
+    names = " or ".join(str(noise.symbol) for noise in silent) or "the update"
+    lines = [
+        f"the only instances found are those on which the noise of {names} vanishes"
+        + _culprits(search, "it can be random", "with noise, ")
+    ]
     return [*lines, _ADVICE, _skeleton(needs)]
 
 
@@ -106,19 +107,17 @@ def _solved(equation: Term, use: Term) -> tuple[Term, Term] | None:
 
 
 def _unmet(search: Search) -> Iterator[str]:
+    yield "no instance of the hypotheses was found" + _culprits(search, "there is one", "")
+    yield _skeleton(search.needs)
+
+
+def _culprits(search: Search, cure: str, case: str) -> str:
     needs = search.needs
-    culprits = _dispensable(search)
-    blamed = _suspects(search)[:4]
-    if culprits:
-        which = "this one" if len(culprits) == 1 else "any one of these"
-        yield f"no instance of the hypotheses was found; there is one without {which}: " + _listed(
-            needs, culprits
-        )
-    else:
-        yield "no instance of the hypotheses was found" + (
-            f"; these were not met together: {_listed(needs, blamed)}" if blamed else ""
-        )
-    yield _skeleton(needs)
+    if culprits := _dispensable(search):
+        which = "this hypothesis" if len(culprits) == 1 else "any one of these hypotheses"
+        return f"; {cure} without {which}: {_listed(needs, culprits)}"
+    blamed = _listed(needs, _suspects(search)[:4])
+    return blamed and f"; {case}these were not met together: {blamed}"
 
 
 def _suspects(search: Search) -> list[Term]:
@@ -126,9 +125,14 @@ def _suspects(search: Search) -> list[Term]:
     needs, model = search.needs, search.bare
     blamed = [part for source, _ in search.blamed.most_common() for part in (source, *source.args)]
     failed = [h for h in blamed if h in needs.assumed]
-    symbols = {x for source in search.blamed for x in source.variables if x in model.meanings}
-    defining = [h for h in needs.assumed if h in model.defining and h.variables & symbols]
-    return [h for h in dict.fromkeys([*failed[:5], *defining, *failed]) if _is_stated(needs, h)]
+    symbols = {x for term in model.terms_behind(*search.blamed) for x in term.variables}
+    defining = [
+        h
+        for h in reversed(needs.equations)
+        if h.variables & symbols & model.meanings.keys()
+        and any(clause.op == "eq" for clause in clauses(h, needs.S.index))
+    ]
+    return [h for h in dict.fromkeys([*failed[:4], *defining, *failed]) if _is_stated(needs, h)]
 
 
 def _dispensable(search: Search) -> list[Term]:

@@ -19,6 +19,7 @@ from sgaproof.calculus.instances.tree import ANY, Tree
 from sgaproof.calculus.logic import at
 from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import (
+    FALSE,
     TRIVIAL,
     E,
     all_of,
@@ -155,7 +156,10 @@ class Noise:
 
     @cached_property
     def uses(self) -> list[Term]:
-        """The draw of the present index, wherever it is taken at a random point."""
+        """The draw of the present index: at each random point where it is taken, and by itself.
+
+        The latter counts too, since a point may bring randomness that is not the draw's own.
+        """
         k, found = self.S.index, dict[Term, None]()
         for call in subterms(*self.said):
             if call.op == "call" and call.args[1].sort == VECTOR and not call.loose:
@@ -165,7 +169,8 @@ class Noise:
                 shift = offset(head.args[1], k) if mine else None
                 if shift is not None and point.random and POINT not in point.variables:
                     found[at(call, k, k - shift)] = None
-        return list(found) or [substitute(self.value, {MEMBER: as_term(0)})]
+        members = (substitute(self.value, {MEMBER: as_term(j)}) for j in (0, 1))
+        return [*found, *dict.fromkeys(members)]
 
     def quiet_at(self, index: int) -> bool:
         """Whether conditions on the parameters alone make a declared bound vanish."""
@@ -260,7 +265,11 @@ def gains(S: Setting, said: Sequence[Term]) -> list[Term]:
 def follows(said: Sequence[Term], goal: Term, k: Term, index: int) -> bool:
     """Whether the conditions on the parameters alone give a goal at an index."""
     facts = [c for c in said if all(map(is_parameter, c.variables)) and c.variables - {k}]
-    return _certified(implies(*(at(f, k, index) for f in facts), at(goal, k, index)))
+    there = [at(fact, k, index) for fact in facts]
+    # The conditions of a case may rule this index out, and then they would give anything.
+    return _certified(implies(*there, at(goal, k, index))) and not _certified(
+        implies(*there, FALSE)
+    )
 
 
 @lru_cache(maxsize=1 << 10)

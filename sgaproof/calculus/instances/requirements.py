@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus.evaluation import on_parameters
-from sgaproof.calculus.instances import scalars
+from sgaproof.calculus.instances.always import hold_at
 from sgaproof.calculus.instances.findings import EVERYWHERE
-from sgaproof.calculus.instances.frames import Frame, holds
 from sgaproof.calculus.instances.instance import Instance, model_of
 from sgaproof.calculus.instances.noises import Noise, clauses, follows, gains, sometimes
-from sgaproof.calculus.instances.tree import ANY, Tree
 from sgaproof.calculus.scope import FILTRATION
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import FALSE, all_of, eq, ne
 from sgaproof.kernel.terms import Term, open_binder, subterms, variable
-from sgaproof.search.points.jumps import LocalSearch
 from sgaproof.search.points.scalars import conjuncts, variables_of
 
 if TYPE_CHECKING:
@@ -96,37 +91,12 @@ class Requirements:
         for h in (*(h for h in first if h in self.hypotheses), *self.hypotheses):
             if not (found := instance.meets(h)) or found.scope != EVERYWHERE:
                 return h
-        if self.index(instance) is None:
+        if instance.index_meeting(self.conditions) is None:
             return all_of(self.conditions)
         for formula in self.nonzero:
-            if not _holds(instance.tree, formula, 0):
+            if not hold_at(instance.tree, [formula], 0):
                 return formula
         return next((noise for noise in self.noises if not noise.is_live(instance.tree)), None)
-
-    def index(self, instance: Instance) -> int | None:
-        """An index at which the conditions hold, however late."""
-        for index in self._indices(instance):
-            if all(_holds(instance.tree, h, index) for h in self.conditions):
-                return index
-        return None
-
-    def _indices(self, instance: Instance) -> Iterator[int]:
-        yield from range(instance.steps + 1)
-        frame, facts = Frame(instance.tree, None, {self.S.index: ANY}), [0 <= ANY]
-        for condition in conjuncts(self.conditions):
-            with suppress(*scalars.OPEN):
-                if not condition.random:
-                    truth = scalars.symbolic(frame(condition))
-                    facts += [truth] if truth.variables <= {ANY} else []
-        search = LocalSearch(facts, {ANY: Fraction(0)})
-        if search.run(2 * len(facts)):
-            yield scalars.integer(search.point[ANY])
-
-
-def _holds(tree: Tree, formula: Term, index: int) -> bool:
-    with suppress(*scalars.OPEN):
-        return holds(tree, formula, {tree.model.index: Fraction(index)})
-    return False
 
 
 def requirements(

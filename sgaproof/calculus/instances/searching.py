@@ -17,8 +17,8 @@ from sgaproof.calculus.instances.choices import Refutation, Search, refutes
 from sgaproof.calculus.instances.frames import Frame
 from sgaproof.calculus.instances.instance import Instance, model_of
 from sgaproof.calculus.instances.requirements import Requirements, requirements
-from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.terms import Term
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -98,7 +98,7 @@ def _meeting(needs: Requirements) -> Instance | Search:
         return memory.failures[key]
     search = first = Search(needs, hints=memory.families)
     found = search.run()
-    if not found and first.dimension == 1 and any(t.sort == VECTOR for t in subterms(*key)):
+    if not found and first.needs_angles:
         found = (search := Search(needs, dimension=2)).run(*IN_THE_PLANE)
     if not found:
         return memory.failures.setdefault(key, first)

@@ -6,36 +6,40 @@ them. The search is counted in jumps, so that its answer is the same on every ma
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import count, pairwise
 from math import floor
 from random import Random
+from typing import TypeVar
 
 from flint import fmpq, fmpq_poly
 
+from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import COMPARISONS, INT
-from sgaproof.kernel.terms import Term, subterms
-from sgaproof.search.algebraic import Real, Undecided, real_roots
+from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.search.algebraic import Irrational, Real, Undecided, real_roots
 from sgaproof.search.exact import Evaluation, Undefined, satisfies
 from sgaproof.search.points.scalars import height, variables_of
 
-Ratio = tuple[fmpq_poly, fmpq_poly]
+P = TypeVar("P", fmpq_poly, Polynomial)
 
 SIMPLE = [Fraction(text) for text in ("1", "2", "1/2", "3", "1/4", "4", "3/2", "3/4", "10", "1/10")]
 DECADES = [Fraction(10) ** (sign * n) for n in (2, 3, 4, 6, 9, 12, 20) for sign in (-1, 1)]
-ONE, X = fmpq_poly([1]), fmpq_poly([0, 1])
 MOVES = 6  # of one variable, that are compared in one jump
 
 
 class LocalSearch:
-    """`point` starts at the wanted values. `strain` counts how often each fact was mended."""
+    """`point` is at the wanted values, or a `start`. `strain` counts the jumps for each fact."""
 
-    def __init__(self, facts: Sequence[Term], wanted: Mapping[Term, Real]) -> None:
+    def __init__(
+        self, facts: Sequence[Term], wanted: Mapping[Term, Real], start: Mapping[Term, Real] = {}
+    ) -> None:
         self.facts, self.wanted = list(dict.fromkeys(facts)), wanted
-        self.point: dict[Term, Real] = {x: Fraction(1) for x in variables_of(facts)} | dict(wanted)
+        self.point: dict[Term, Real] = {x: Fraction(1) for x in variables_of(facts)}
+        self.point |= {**wanted, **start}
         self.strain = Counter[Term]()
         self._variables = {fact: variables_of([fact]) for fact in self.facts}
         self._truths: dict[tuple[Term | Real, ...], bool] = {}
@@ -53,7 +57,8 @@ class LocalSearch:
             self._mend(fact)
         if self.failing():
             return False
-        self._simplify()
+        if self.strain:
+            self._simplify()
         return True
 
     def failing(self) -> list[Term]:
@@ -102,14 +107,16 @@ class LocalSearch:
         here, roots = Evaluation(self.point), dict[Real, None]()
         values: list[Real] = [self.wanted.get(x, Fraction(1))]
         for part in subterms(*(f for f in self.facts if x in f.variables)):
-            if part.op in COMPARISONS and x in part.variables:
+            if part.op in (*COMPARISONS, "abs", "min", "max") and x in part.variables:
+                gap = part.args[0] if part.op == "abs" else part.args[-1] - part.args[0]
                 try:
-                    found = _roots(piece(part.args[1] - part.args[0], here), x, here)
+                    found = _roots(piece(gap, here), x, here)
                 except (Undecided, Undefined):
                     values += [*SIMPLE, *DECADES]
                     continue
                 roots |= dict.fromkeys(found)
-                values += [r for r in found if part.op == "eq" or isinstance(r, Fraction)]
+                exact = part.op == "eq" and part in self._variables  # else a root is too costly
+                values += [r for r in found if isinstance(r, Fraction) or (exact and _is_surd(r))]
         cuts = sorted({Fraction(0), *map(_near, roots)})
         cuts = [2 * cuts[0] - 2, *cuts, 2 * cuts[-1] + 3]
         values += [Fraction(0), *SIMPLE[:3], *(between(*ends) for ends in pairwise(cuts))]
@@ -132,6 +139,11 @@ class LocalSearch:
 
 def _suits(x: Term, value: Real) -> bool:
     return x.sort != INT or (isinstance(value, Fraction) and value.denominator == 1)
+
+
+def _is_surd(x: Irrational) -> bool:
+    """Whether a number can be written with one root."""
+    return bool(x.polynomial and (len(x.polynomial) == 3 or not any(x.polynomial[1:-1])))
 
 
 def _near(x: Real) -> Fraction:
@@ -169,33 +181,43 @@ def piece(term: Term, here: Evaluation) -> Term:
     return walk(term) if kinked else term
 
 
-def _roots(term: Term, x: Term, here: Evaluation) -> list[Real]:
-    """Where a rational function of x vanishes or has a pole."""
+def as_ratio(term: Term, x: Term, polynomial: Callable[[Term], P]) -> tuple[P, P]:
+    """A numerator and a denominator in x. `polynomial` converts x, and what does not vary."""
+    one = polynomial(as_term(1))
+
+    def plus(p: tuple[P, P], q: tuple[P, P]) -> tuple[P, P]:
+        return (p[0] + q[0], p[1]) if p[1] == q[1] else (p[0] * q[1] + q[0] * p[1], p[1] * q[1])
 
     @cache
-    def ratio(part: Term) -> Ratio:
-        if x not in part.variables:
-            return fmpq_poly([fmpq(*_near(here.scalar(part)).as_integer_ratio())]), ONE
-        if part is x:
-            return X, ONE
+    def ratio(part: Term) -> tuple[P, P]:
+        if part is x or x not in part.variables:
+            return polynomial(part), one
         if part.op not in ("add", "neg", "mul", "div", "pow"):
             raise Undecided
         (a, b), *_ = parts = list(map(ratio, part.args))
         c, d = parts[-1]
         match part.op:
             case "add":
-                return reduce(_plus, parts)
+                return reduce(plus, parts)
             case "neg":
                 return -a, b
             case "pow":
-                return a**part.data, b**part.data
-        return (a * c, b * d) if part.op == "mul" else (a * d, b * c)
+                return a**part.data, b if b is one else b**part.data
+            case "mul":
+                return a * c, d if b is one else b * d
+        return a * d, b * c
 
-    return [root for polynomial in ratio(term) for root in _real_roots(polynomial)]
+    return ratio(term)
 
 
-def _plus(p: Ratio, q: Ratio) -> Ratio:
-    return (p[0] + q[0], p[1]) if p[1] == q[1] else (p[0] * q[1] + q[0] * p[1], p[1] * q[1])
+def _roots(term: Term, x: Term, here: Evaluation) -> list[Real]:
+    """Where a rational function of x vanishes or has a pole."""
+
+    def polynomial(part: Term) -> fmpq_poly:
+        value = None if part is x else _near(here.scalar(part))
+        return fmpq_poly([0, 1] if value is None else [fmpq(*value.as_integer_ratio())])
+
+    return [root for side in as_ratio(term, x, polynomial) for root in _real_roots(side)]
 
 
 def _real_roots(polynomial: fmpq_poly) -> Iterator[Real]:
