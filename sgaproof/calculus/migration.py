@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from sgaproof.calculus.filtration import FILTRATION
 from sgaproof.calculus.instances.meanings import at_index, offset
@@ -15,19 +15,23 @@ from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import known
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.search import budget
 
 USUAL = ("k", "i", "t", "n")  # names of an index
 
 
-def witnesses_of(theorems: Mapping[str, Theorem]) -> Iterator[tuple[str, Witness]]:
+def witnesses_of(theorems: Mapping[str, Theorem]) -> dict[str, Witness]:
     """From the most hypotheses down, since an instance of more also serves for fewer."""
-    bare: dict[tuple[str, int], Setting] = {}
+    bare, found = dict[tuple[str, int], Setting](), dict[str, Witness]()
     for name, theorem in sorted(theorems.items(), key=lambda item: -len(item[1].hypotheses)):
+        if budget.spent():
+            break
         k = _index(theorem)
         lag = _lag(k, [at_index(h, k) for h in demands(theorem)])
         S = _setting(bare.setdefault((k.name, lag), Setting(index=k.name, lag=lag)), theorem)
         if witness := witness_of(Result(S, theorem.statement, theorem, "replayed")):
-            yield name, witness
+            found[name] = witness
+    return found
 
 
 def _index(theorem: Theorem) -> Term:

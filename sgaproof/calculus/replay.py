@@ -37,7 +37,6 @@ NONE_FOUND = (
     "no instance of its hypotheses is in this file of format 1, and none was found, so it may hold "
     "vacuously; save the proof again"
 )
-LATE = Verdict("unknown", message="the time limit was reached", replayed=True)
 
 
 def recheck(text: str, timeout: float = 60) -> Verdict:
@@ -56,12 +55,17 @@ def recheck(text: str, timeout: float = 60) -> Verdict:
         raise InputError(f"expected the text of a saved proof, got {type(text).__name__}")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the saved proof is past the limit of {MAX_CHARACTERS:,} characters")
+    verdict = None
     try:
-        [verdict] = stream(_replay, text.removeprefix("\ufeff"), timeout=allowed)
+        for better in stream(_replay, text.removeprefix("\ufeff"), timeout=allowed):
+            verdict = better
     except Stopped as reason:
-        return Verdict("unknown", message=str(reason), replayed=True)
+        if verdict is None:
+            return Verdict("unknown", message=str(reason), replayed=True)
+        return replace(verdict, message=f"{verdict.message} ({reason})")
     except Rejected as reason:
         raise InputError(f"the saved proof does not replay: {reason}") from None
+    assert verdict is not None
     return verdict
 
 
@@ -76,12 +80,13 @@ def _replay(text: str) -> Iterator[Verdict]:
         repr(verdict)
         yield verdict
     else:
-        yield _of_proof(theorems, notes, shown)
+        yield from _of_proof(theorems, notes, shown)
 
 
 def _of_proof(
     theorems: Mapping[str, Theorem], notes: Mapping[str, Any], shown: list[Replayed]
-) -> Verdict:
+) -> Iterator[Verdict]:
+    """The verdict on the file as it stands; then, for format 1, that with the instances found."""
     statements, admitted, doubts = (
         _by_name(notes, key, theorems) for key in ("statements", "assumed", "doubts")
     )
@@ -97,14 +102,26 @@ def _of_proof(
     with using(evidence):
         failures = saved.unmet(theorems, witnesses)
     if failures and budget.spent():
-        return LATE
+        yield Verdict("unknown", message="the time limit was reached", replayed=True)
+        return
     for name, hypothesis in failures.items():
         raise InputError(f"the saved instance of {name!r} is not seen to meet {hypothesis}")
     bare = {n: t for n, t in theorems.items() if n not in witnesses | doubts and saved.demands(t)}
-    if bare and notes.get("version") == 1:
-        witnesses |= _searched(bare)
-    for name in bare.keys() - witnesses.keys():
-        doubts[name] = NONE_FOUND if notes.get("version") == 1 else NONE_SAVED
+    earlier = notes.get("version") == 1
+    doubts |= dict.fromkeys(bare, NONE_FOUND if earlier else NONE_SAVED)
+    yield _verdict(theorems, shown, witnesses, doubts)
+    if bare and earlier:
+        found = _searched(bare)
+        doubts = {name: doubt for name, doubt in doubts.items() if name not in found}
+        yield _verdict(theorems, shown, witnesses | found, doubts)
+
+
+def _verdict(
+    theorems: Mapping[str, Theorem],
+    shown: list[Replayed],
+    witnesses: Mapping[str, Witness],
+    doubts: Mapping[str, object],
+) -> Verdict:
     shown = [
         line._replace(
             instance=_in_words(theorem, witnesses[name]) if name in witnesses else "",
@@ -129,10 +146,11 @@ def _by_name(notes: Mapping[str, Any], key: str, theorems: Mapping[str, Theorem]
 def _searched(theorems: Mapping[str, Theorem]) -> dict[str, Witness]:
     try:
         from sgaproof.calculus.migration import witnesses_of
-
-        return saved.gather(theorems, dict(witnesses_of(theorems)))[0]
     except ImportError:  # a replay is to work where no solver is installed
         return {}
+    with budget.limit(budget.left() / 2):
+        witnesses = witnesses_of(theorems)
+    return saved.gather(theorems, witnesses)[0]
 
 
 def _in_words(theorem: Theorem, witness: Witness) -> str:
