@@ -24,13 +24,13 @@ class Undecided(Exception):
     """The enclosure is too wide to tell."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Irrational:
     low: Fraction
     high: Fraction
     polynomial: tuple[int, ...] | None = None  # minimal, from the constant coefficient up
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         match self.polynomial:
             case (c, *middle, a) if not any(middle):
                 radicand, degree = to_digits(abs(Fraction(c, a))), len(middle) + 1

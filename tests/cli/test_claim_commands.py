@@ -61,3 +61,11 @@ def test_a_certificate_is_saved_and_replayed(run):
 def test_range_solves_for_the_step(run):
     [found] = run("range", "(1 - g*L)**2 < 1", "--step", "g", "--given", "L > 0", "--json").lines
     assert (found["status"], found["ceiling"], found["exact"]) == ("proved", "2/L", True)
+
+
+def test_a_certificate_without_its_instance_does_not_pass(run):
+    assert run("prove", "x > 0", "--given", "x > 1", "--save", "proof.json").status == 0
+    saved = json.loads(Path("proof.json").read_text())
+    for instance, status in (None, 3), ({"x": "0"}, 2):
+        Path("proof.json").write_text(json.dumps(saved | {"instance": instance}))
+        assert run("recheck", "proof.json").status == status

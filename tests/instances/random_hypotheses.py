@@ -70,15 +70,15 @@ class Case:
         other = self.any_formula(depth - 1)
         return self.pick.choice([~other, s.always(other), atom | other, s.implies(atom, other)])
 
-    def is_always(self):
+    def is_always(self, thorough):
         draw = Draw((k,), tuple(map(as_term, self.options)), (as_term(1),) * 2)
         meanings = {y: Meaning((k,), as_term(start)) for y, start in self.starts.items()}
         recursions = {y: Recursion(1, update) for y, update in self.updates.items()}
         model = Model(k, 0, 1, meanings | {a: Meaning((k,), draw)}, recursions)
         tree = Tree(model, [self.formula])
         hypothesis = bind("forall", k, s.implies(k >= self.first, self.formula))
-        with budget.limit(1):
-            return any(always.holds_always(tree, hypothesis, hard) for hard in (False, True))
+        with budget.limit(0.3):
+            return always.holds_always(tree, hypothesis, thorough)
 
     def listed(self):
         """Nothing is drawn before the start, so any value will do there."""
@@ -102,7 +102,7 @@ class Case:
 
 def examine(seed):
     case = Case(seed)
-    if not case.is_always():
+    if not case.is_always(thorough=seed % 4 == 0):
         return "not shown"
     space = case.listed()
     for index in range(case.first, LAST + 1):

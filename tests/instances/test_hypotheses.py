@@ -81,6 +81,8 @@ NESTEROV = "u(k + 1) == (1 + sqrt(1 + 4*u(k)**2))/2"
         (["N == 1/c"], {"c": 2}),
         (["n(k) == k/2"], {}),
         (["u(k) <= 1"], {"u": "k/1000"}),
+        (["c == log(3)", "c*u(k) <= 1.0986122*u(k)"], {"u": "k**2"}),
+        (["c == exp(1/10**200)"], {"c": "exp(1/10**201)"}),
         (["E[s(k)**2 | past] <= 1"], {"s": one_of(-1, "if(k == 77, 2, 1)")}),
         ([every_integer("u(k) >= 0")], {"u": "k"}),
         (["u(k + 1) == u(k) + 1", every_integer("u(k + 1) == u(k) + 1")], {"u": 0}),
@@ -112,6 +114,7 @@ def test_what_is_false_is_not_always(hypotheses, values):
         (["u(k + 1) == u(k + 1) + 1"], {"u": 0}),
         (["u(k + 1) == 2*u(k)", lambda S: s.converges(S.u)], {"u": 1}),
         (["u(k + 1) == 2*u(k)", "u(k) <= 10**6"], {"u": 1}),
+        ([lambda S: s.total(S.u, 0, S.k) <= 10], {"u": "1/(k + 1)"}),
         ([WALKING, "abs(x(k)) <= 1000"], {"x": 0, "s": SIGN}),
         ([WALKING, "E(x(k)**2) <= 1000"], {"x": 0, "s": SIGN}),
         ([WALKING, lambda S: ~s.always(S.x(S.k) > -20)], {"x": 0, "s": 0}),
@@ -176,6 +179,11 @@ def test_what_is_undefined_is_not_true(hypotheses, values):
             ["x(k + 1) == x(k - N)/2 + s(k)", lambda S: s.known(S.x(S.k - S.N), S.past)],
             {"x": 1, "s": SIGN, "N": 3},
         ),
+        (["c == log(3)", "c*u(k) <= 2*u(k)"], {"u": "k**2"}),
+        (["c == log(3)", "x(k + 1) == x(k)/c + s(k)"], {"x": 1, "s": SIGN}),
+        (["2*c == log(3) + log(3)"], {"c": "log(3)"}),
+        ([lambda S: s.total(S.u, 0, S.k + 1) > 0], {"u": "1/(k + 1)"}),
+        (["E[s(k) | past] == 1/sqrt(2)"], {"s": one_of(0, 1, weights=["sqrt(2) - 1", 1])}),
         (["abs(s(k)) > 0"], {"s": sga.Gaussian(1)}),
         (["s(k) != 3"], {"s": sga.Gaussian(1)}),
         (["s(k)**2/s(k) == s(k)"], {"s": sga.Gaussian(1)}),
@@ -215,6 +223,16 @@ def test_one_draw_does_not_stand_for_a_whole_batch():
 def test_a_late_failure_is_shown_where_it_happens():
     found = last_of("u(k) <= 1", u="k/1000")
     assert found.status == "violated" and found.left == F(found.index, 1000) > 1
+
+
+@pytest.mark.parametrize(("chance", "met"), [("1/(k + 1)", True), ("k/100", False)])
+def test_a_coin_may_change_its_chance(chance, met):
+    S = sga.Setting()
+    S.symbol("p", (INT, REAL))
+    bounded = S.assume("0 <= p(k) <= 1")
+    S.coin("c", "p(k)")
+    instance = S.example(p=chance)
+    assert instance.realises([h for h in instance.assumed if h not in bounded.hypotheses]) is met
 
 
 def test_a_normal_vector_is_almost_never_zero():

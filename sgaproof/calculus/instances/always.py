@@ -104,16 +104,14 @@ def holds_from(tree: Tree, formula: Term, first: int, thorough: bool = False) ->
     if not thorough:
         return before(start) and from_index(formula, start)
     forms = dict.fromkeys([formula, _given_the_past(tree, formula)])
-    behind = tree.model.terms_behind(formula)
-    if not any(x in term.variables for term in behind for x in tree.model.recursions):
-        # A formula may look back, or need an integer past 0 to be at least 1.
-        return any(before(i) and from_index(formula, i) for i in range(start, start + 3))
-    if any(before(i) and from_index(f, i, True) for i in range(start, start + 3) for f in forms):
+    behind = list(subterms(*tree.model.terms_behind(formula)))
+    remembers = any(part in tree.model.recursions or part.op == "sum" for part in behind)
+    # A formula may look back, or need an integer past 0 to be at least 1.
+    later = range(start, start + 3)
+    if any(before(i) and from_index(f, i, remembers) for i in later for f in forms):
         return True
-    return before(start) and any(
-        hold_at(tree, [f], start) and from_index(implies(f, at(f, k, k + 1)), start, True)
-        for f in forms
-    )
+    steps = {f: implies(f, at(f, k, k + 1)) for f in forms if remembers and before(start)}
+    return any(hold_at(tree, [f], start) and from_index(steps[f], start, True) for f in steps)
 
 
 def _from_zero(truth: Truth) -> Truth:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
+from math import ceil, floor
 
 from sgaproof.calculus.instances import evidence, scalars
 from sgaproof.calculus.instances.definedness import surely
@@ -14,9 +16,10 @@ from sgaproof.kernel.signature import BINDERS, COMPARISONS, INT, REAL
 from sgaproof.kernel.syntax import FALSE, TRUE, add_up, any_of, eq, implies, ne
 from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, subterms
 from sgaproof.search.algebraic import Undecided
-from sgaproof.search.exact import Point
+from sgaproof.search.exact import Evaluation, Point
 
 MAX_PIECES = 400  # regions of a formula that goes by cases
+PRECISION = 10**6  # to which a certificate is told a constant such as log(3)
 _EDGED = frozenset({"div", "abs", "root", "log", "power"})  # not smooth where an argument is zero
 
 
@@ -146,6 +149,12 @@ def _certified(facts: Sequence[Term], goal: Term, effort: int) -> bool:
 
 def _truisms(term: Term) -> list[Term]:
     """What a certificate does not know by itself, of integers, exp, log and powers."""
+    if term.op in ("exp", "log", "power") and not term.variables:
+        with suppress(*scalars.OPEN):
+            value = Evaluation({}).scalar(term)
+            low, high = (value, value) if isinstance(value, Fraction) else (value.low, value.high)
+            ends = floor(low * PRECISION), ceil(high * PRECISION)
+            return [Fraction(ends[0], PRECISION) <= term, term <= Fraction(ends[1], PRECISION)]
     match term.op, term.args:
         case "lt" | "le" | "eq" | "ne", [a, b] if a.sort == b.sort == INT and term.variables:
             if term.op == "le":

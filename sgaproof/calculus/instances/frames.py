@@ -114,6 +114,8 @@ class Frame:
                 return scalars.add(row[i] for i, row in enumerate(self(args[0])))
             case "gram":
                 return arrays.determinant([[self(dot(u, v)) for u in args] for v in args])
+            case "sum" if isinstance(scalars.simplified(self(args[2])), Term):
+                return self.space.long_sum(self, term)
             case "sum":
                 summand, indices = (
                     self(args[0]),

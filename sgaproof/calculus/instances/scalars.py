@@ -5,6 +5,8 @@ evaluation serves for a point, for all points, and for generating code.
 """
 
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import count
@@ -18,7 +20,7 @@ from sgaproof.kernel.signature import REAL, Sort
 from sgaproof.kernel.syntax import FALSE, TRUE, add_up, all_of, any_of, if_else, log, sqrt
 from sgaproof.kernel.terms import Term, as_term, make, variable
 from sgaproof.search import algebraic as real
-from sgaproof.search.algebraic import Real, Undecided
+from sgaproof.search.algebraic import Irrational, Real, Undecided
 from sgaproof.search.exact import Evaluation, Undefined
 
 Scalar: TypeAlias = Real | Term
@@ -31,7 +33,16 @@ ZERO, ONE = Fraction(0), Fraction(1)
 # What a symbol stands for: any number, a normal draw, or an entry of a state that is not known.
 ARBITRARY, NORMAL, STATE = "_arbitrary", "_normal", "_state"
 
+MAX_FORMULA = 12  # levels of the formula that an irrational number keeps
+
 _serials = count()
+
+
+@dataclass(frozen=True, repr=False)
+class Computed(Irrational):
+    """An irrational number with the formula that gave it, by which it can meet a symbol."""
+
+    formula: Term | None = None
 
 
 def symbol(kind: str, sort: Sort = REAL) -> Term:
@@ -44,7 +55,7 @@ def symbols_in(x: Scalar | Truth, *kinds: str) -> set[Term]:
 
 
 def symbolic(x: Scalar | Truth) -> Term:
-    """A value as a term. Of the irrational numbers, only roots have one."""
+    """A value as a term. An irrational number has one if it is a root, or has kept its formula."""
     if isinstance(x, Term):
         return x
     if isinstance(x, bool):
@@ -59,7 +70,17 @@ def symbolic(x: Scalar | Truth) -> Term:
             centre = Fraction(-b, 2 * a)
             radius = sqrt(centre**2 - Fraction(c, a))
             return centre + radius if x.low > centre else centre - radius
+    if isinstance(x, Computed) and x.formula is not None:
+        return x.formula
     raise Undecided("an irrational number meets a symbol")
+
+
+def _with_formula(value: Real, op: str, arguments: Iterable[Real], data: Any = None) -> Real:
+    if isinstance(value, Irrational) and not 0 < len(value.polynomial or ()) <= 3:
+        with suppress(Undecided):
+            if (formula := make(op, map(symbolic, arguments), data)).depth <= MAX_FORMULA:
+                return Computed(value.low, value.high, value.polynomial, formula)
+    return value
 
 
 def simplified(x: Scalar) -> Scalar:
@@ -77,7 +98,7 @@ def add(parts: Iterable[Scalar]) -> Scalar:
         if isinstance(x, Term):
             terms.append(x)
         else:
-            known = x if known is None else real.add(known, x)
+            known = x if known is None else _with_formula(real.add(known, x), "add", (known, x))
     if not terms:
         return ZERO if known is None else known
     return add_up(terms if known in (None, ZERO) else [*terms, symbolic(known)])
@@ -85,7 +106,7 @@ def add(parts: Iterable[Scalar]) -> Scalar:
 
 def times(a: Scalar, b: Scalar) -> Scalar:
     if not isinstance(a, Term) and not isinstance(b, Term):
-        return real.multiply(a, b)
+        return _with_formula(real.multiply(a, b), "mul", (a, b))
     if a == 0 or b == 0:
         return ZERO
     return b if a == 1 else a if b == 1 else symbolic(a) * symbolic(b)
@@ -110,7 +131,9 @@ def apply(op: str, *arguments: Scalar, data: Any = None) -> Any:
     if op == "power" and isinstance(last, Fraction) and last.denominator == 1 and last >= 0:
         return ONE if last == 0 else _natural_power(first, int(last))  # type: ignore[arg-type]
     term = _on_places(op, len(arguments), data)
-    return Evaluation(dict(zip(term.args, arguments, strict=True))).scalar(term)  # type: ignore[arg-type]
+    numbers: list[Any] = list(arguments)
+    value = Evaluation(dict(zip(term.args, numbers, strict=True))).scalar(term)
+    return value if isinstance(value, Computed) else _with_formula(value, op, numbers, data)
 
 
 def _natural_power(base: Real, exponent: int) -> Scalar:
@@ -127,6 +150,8 @@ def _on_places(op: str, arity: int, data: Any) -> Term:
 
 def compare(op: str, a: Scalar, b: Scalar) -> Truth:
     gap = simplified(minus(b, a))
+    if isinstance(gap, Computed) and gap.low <= 0 <= gap.high and simplified(symbolic(gap)) == 0:
+        gap = ZERO  # which no enclosure can show
     if isinstance(gap, Term):
         return make(op, [symbolic(a), symbolic(b)])
     sign = real.sign(gap)

@@ -85,6 +85,10 @@ class Space(ABC):
         """The value at every outcome."""
         return [value for _, value in self.law(observe, 0, None)]
 
+    def long_sum(self, frame: Frame, term: Term) -> Value:
+        """A sum up to a symbol."""
+        raise Undecided("a sum does not end at a fixed integer")
+
     def limit(self, op: str, sequence: Term, bindings: Mapping[Term, Value], *more: Value) -> Truth:
         """Whether a sequence converges, is summable, or has some limit."""
         raise Undecided("a limit is not decided by finitely many terms")
@@ -138,6 +142,8 @@ class Space(ABC):
     def _chances(self, label: Observable, field: Field, outcome: Outcome) -> dict[Value, Fraction]:
         chances: dict[Value, Fraction] = defaultdict(Fraction)
         for chance, value in self.given(label, field, outcome):
+            if isinstance(chance, Term):
+                raise Undecided("chances can be compared only by exact values")
             chances[value] += chance
         return chances
 

@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 from sgaproof.calculus.filtration import FILTRATION
 from sgaproof.calculus.instances import arrays, scalars
 from sgaproof.calculus.instances.arrays import Value
+from sgaproof.calculus.instances.deciding import proves
 from sgaproof.calculus.instances.frames import Frame
 from sgaproof.calculus.instances.meanings import Body, Draw, Model, Revealed, draws_in, offset
 from sgaproof.calculus.instances.scalars import NORMAL, ONE, STATE, Scalar, Truth, symbols_in
@@ -37,6 +38,7 @@ from sgaproof.calculus.instances.spaces import (
 from sgaproof.calculus.instances.spaces import Undrawn as Undrawn
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
+from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.search import budget
 from sgaproof.search.algebraic import Undecided
@@ -192,6 +194,19 @@ class Tree(Space):
                 values[x, m] = self._of_sort(x, x.sort[1], value)
         return values[x, n]
 
+    def long_sum(self, frame: Frame, term: Term) -> Value:
+        """Of a sequence that is not random: a symbol for the sum up to ANY, and the later terms."""
+        summand, start, stop = term.args
+        count, first = time_of(frame(stop)) - FAR, frame(start)
+        plain = not summand.random and summand.variables.isdisjoint(frame.bindings)
+        if not plain or first != 0 or not 0 <= count <= MAX_SPAN:
+            raise Undecided("a sum does not end at a fixed integer")
+        if (summand, FAR) not in self.constants:
+            symbols = arrays.filled(term.sort, self.dimension, lambda: scalars.symbol(STATE))
+            self.constants[summand, FAR] = symbols
+        later = (frame(summand)(index_of(FAR + j)) for j in range(count))
+        return arrays.add([self.constants[summand, FAR], *later])
+
     def _start(self, x: Term, n: int) -> Value:
         if x not in self.model.meanings:
             raise Undecided(f"{x} has no start")
@@ -322,6 +337,8 @@ class Tree(Space):
                 for share, following, outcome in self.successors(now, state):
                     if _normals(outcome, 0):
                         raise Undecided("normal draws leave infinitely many states")
+                    if isinstance(share, Term):
+                        raise Undecided("the weights of a draw are not rational")
                     merged[following] += chance * share
                 if budget.spent():
                     raise Undecided("the time ran out")
@@ -352,7 +369,7 @@ class Tree(Space):
                     raise
                 if outcome.time is not None and when < outcome.time:
                     raise Unplaced(when) from None
-                choices = self.choices(need.key[1], need.frame) if branching else [(ONE, UNCHOSEN)]
+                choices = self._branches(need) if branching else [(ONE, UNCHOSEN)]
                 for share, choice in reversed(choices):
                     draws = {**outcome.draws, need.key: choice}
                     later = None if outcome.later is None else dict(outcome.later)
@@ -384,15 +401,31 @@ class Tree(Space):
     def choices(self, draw: Draw, frame: Frame) -> list[tuple[Fraction, Any]]:
         if not draw.options:
             return [(ONE, scalars.symbol(NORMAL))]
-        # A weight may depend on the state but on no draw, so that draws are independent given it.
-        state = frame.outcome._replace(draws={}, later={})
-        try:
-            weights = list(map(Frame(self, state, frame.bindings), draw.weights))
-        except Undrawn:
-            raise Undecided("the weights of a draw depend on another draw") from None
+        weights = self._weights(draw, frame)
         if not all(isinstance(w, Fraction) and w >= 0 for w in weights) or not any(weights):
             raise Undecided("the weights of a draw must be rational, and not negative")
         return [(w / sum(weights), choice) for choice, w in enumerate(weights) if w]
+
+    def _weights(self, draw: Draw, frame: Frame) -> list[Any]:
+        """They may depend on the state but on no draw, so that draws are independent given it."""
+        state = frame.outcome._replace(draws={}, later={})
+        try:
+            return list(map(Frame(self, state, frame.bindings), draw.weights))
+        except Undrawn:
+            raise Undecided("the weights of a draw depend on another draw") from None
+
+    def _branches(self, need: Undrawn) -> list[tuple[Any, Any]]:
+        """A chance may also be a formula in the index, if it is shown to be positive."""
+        draw = need.key[1]
+        weights = self._weights(draw, need.frame)
+        if not draw.options or all(isinstance(w, Fraction) for w in weights):
+            return self.choices(draw, need.frame)
+        terms = list(map(scalars.symbolic, weights))
+        positive = implies(ANY >= 0, all_of(0 < w for w in terms))
+        if not (positive.variables <= {ANY} and proves(positive)):
+            raise Undecided("the weights of a draw are not shown to be positive")
+        total = scalars.simplified(scalars.add(terms))
+        return [(w if total == 1 else w / scalars.symbolic(total), i) for i, w in enumerate(terms)]
 
     def from_states(
         self, observe: Observable, states: Callable[[int], list[tuple[Fraction, State]]]
