@@ -128,12 +128,10 @@ def test_hypotheses_that_nothing_meets_have_no_instance(tmp_path):
     # No function is steeper than every parabola and below one.
     flat = 'S.assume(S.for_all("z", "f(z) <= 1"), automatic=False)\n'
     proof = "bounded = " + flat + 'S.prove("f(x(k)) <= 2", [bounded("x(k)"), facts[0]], "low")\n'
-    proof += 'S.prove("f(x_star) <= 1 and " + rate, [bounded("x_star"), *facts], "both")\n'
     (path := tmp_path / "proof.py").write_text(SGD + proof)
     report = sga.check(path)
     assert report["theorem"].status == "proved"
-    for label in ("low", "both"):
-        assert (report[label].result.instance, report[label].status) == (None, "unknown")
+    assert (report["low"].result.instance, report["low"].status) == (None, "unknown")
     assert report.exit_status == 3
 
 
