@@ -80,7 +80,9 @@ class Spelling:
 
     def _clashes(self, notation: Mapping[str, str]) -> list[set[str]]:
         owners, index = defaultdict(set), self.setting.index
-        names = {var: self._symbols.get(var, var.name) for var in self.variables}
+        # A symbol of the setting counts even if the statement lacks it: it would be read there.
+        symbols = self.variables.union(x for x in self.setting.names.values() if x.op == "var")
+        names = {var: self._symbols.get(var, var.name) for var in symbols}
         things = [(x, x(index) if _is_sequence(x) else x) for x in names]
         things += [(entry.args[0], entry) for term in self.terms for entry in _entries(term)]
         names |= (named := self.named_in(*self.terms))

@@ -205,6 +205,7 @@ def test_almost_sure_convergence_has_its_conditions_on_the_steps():
 def test_two_things_are_not_typeset_alike():
     S = sga.Setting("a > b", notation={"a": "b"})
     assert S.prove("a - b > 0").latex().startswith("a - b > 0")
+    assert S.prove("a**2 >= 0").latex() == r"a^{2} \ge 0"
     S = sga.Setting(notation={"a1": "a_1"})
     assert S.prove("(a1 - a_1)**2 >= 0").latex().startswith(r"(\mathit{a1} - a_{1})")
     S.vector("x_0"), S.process("x")
