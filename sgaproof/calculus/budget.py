@@ -19,14 +19,14 @@ REPORTS = ("text", "latex", "report")
 
 
 def take_step(method: Callable[..., T], args: Sequence[Any], named: Mapping[str, Any]) -> T:
-    """Call a method of a setting, or of one of its results or instances, within its `seconds`.
+    """Call a step on a setting, or on one of its results or instances, within its `seconds`.
 
     A step that runs out raises `OutOfBudget`, and leaves the setting as it was before.
     """
     if budget.is_enforced() or method.__name__ in REPORTS:
         return method(*args, **named)
-    owner = vars(args[0])
-    state = vars(owner.get("_setting", owner.get("setting", args[0])))
+    owner = getattr(args[0] if args else named.get("S"), "__dict__", {})
+    state = next((vars(owner[key]) for key in ("_setting", "setting") if key in owner), owner)
     seconds = state.get("seconds", named.get("seconds", SECONDS))
     if not isinstance(seconds, Real) or not float(seconds) >= 0:
         raise InputError(f"`seconds` must be a number that is not negative, not {seconds!r}")
