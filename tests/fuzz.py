@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from instances import random_hypotheses
 from search import random_claims
 from trust import alterations, damaged_files, random_proofs
 
@@ -33,6 +34,7 @@ SEARCHES = {
     "proofs": Search(random_proofs.count_proof, 400, 5),
     "axioms": Search(random_proofs.count_axioms, 500, 1),
     "alterations": Search(alterations.count, 1600, 60),
+    "hypotheses": Search(lambda seed: Counter([random_hypotheses.examine(seed)]), 1000, 5),
     "damaged-files": Search(lambda seed: Counter([damaged_files.examine(seed)]), 10_000, 10),
 }
 
