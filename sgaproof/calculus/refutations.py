@@ -20,7 +20,7 @@ from sgaproof.calculus.relevance import groups_of, linked, symbols
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
-from sgaproof.kernel.syntax import FALSE, all_of, always, implies
+from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
 from sgaproof.kernel.terms import Term, bind, fresh, open_binder
 from sgaproof.search import counterexample
 
@@ -102,7 +102,8 @@ def _verified(
         return None
     finding = instance.judge(claim, assumed, indices)
     there = indices if finding.index is None else [finding.index]
-    if finding.status == "violated" and all(instance.judge(c, assumed, there) for c in defined):
+    # In a conjunction, a condition whose guard fails counts as met.
+    if finding.status == "violated" and instance.judge(all_of([TRUE, *defined]), assumed, there):
         return Refutation(instance, finding)
     return None
 
