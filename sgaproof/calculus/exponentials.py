@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from sgaproof.calculus import lemmas
+from sgaproof.calculus.errors import plain
 from sgaproof.calculus.result import Result
 from sgaproof.calculus.setting import Setting, Text, Using
 from sgaproof.kernel import axioms, cited
@@ -13,26 +14,31 @@ from sgaproof.kernel.syntax import exp, log, power
 from sgaproof.kernel.terms import Like, as_term
 
 
+@plain
 def exp_positive(S: Setting, x: Text) -> Result:
     """exp(x) > 0."""
     return S.use(positive_exp(), x=x)
 
 
+@plain
 def exp_monotone(S: Setting, x: Text, y: Text, using: Using = ()) -> Result:
     """exp(x) <= exp(y), if x <= y."""
     return S.use(_exp_monotone(), using=using, x=x, y=y)
 
 
+@plain
 def power_below_exp(S: Setting, x: Text, m: Text, using: Using = ()) -> Result:
     """0 <= (1 - x)**m <= exp(-m*x), if x <= 1 and the integer m is not negative."""
     return S.use(_power_below_exp(), using=using, x=x, n=m)
 
 
+@plain
 def log_bounds(S: Setting, x: Text, using: Using = ()) -> Result:
     """1 - 1/x <= log(x) <= x - 1, if x > 0."""
     return S.use(bounded_log(), using=using, x=x)
 
 
+@plain
 def log_monotone(S: Setting, x: Text, y: Text, using: Using = ()) -> Result:
     """log(x) <= log(y), if 0 < x <= y."""
     return S.use(_log_monotone(), using=using, x=x, y=y)

@@ -19,6 +19,7 @@ STEPS = {
     "by_order": lambda S: S.by_order(f"mu*{VAST}"),
     "ceiling": lambda S: S.ceiling(f"mu*{VAST} < 1"),
     "cost": lambda S: S.cost("J", smooth=f"{VAST} + 1"),
+    "log_bounds": lambda S: sga.log_bounds(S, f"{VAST} + 1"),
     "setting": lambda S: sga.Setting(f"{VAST} <= 1", seconds=S.seconds),
 }
 
