@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import sgaproof as sga
+from sgaproof.kernel.signature import INT, REAL
 
 FOLDER = Path(__file__).parents[2] / "derivations"
 SMALL = {"runs": 1500, "steps": 12}
@@ -98,3 +99,16 @@ def test_what_cannot_run_is_named():
         sga.simulate(example("heavy_ball").watching("norm(g(k, x(k)) + x(k + 3))"))
     with pytest.raises(sga.InputError, match="give it in the example"):
         sga.confirm(example("heavy_ball"), mu=lambda i: 0.1)
+
+
+def test_a_sequence_with_an_update_runs_only_as_a_process():
+    def run(declare):
+        S = sga.Setting("0 < gamma < 1", step="gamma")
+        S.update(declare(S), "t(k) + 1")
+        S.update(S.process("x"), "x(k) - gamma*t(k)*x(k)")
+        instance = S.example(gamma="1/4", x=1, t=1).watching("norm(x(k))**2")
+        return sga.simulate(instance, runs=1, steps=2).m2.tolist()
+
+    assert run(lambda S: S.process("t", REAL)) == [0.75**2, 0.375**2]
+    with pytest.raises(sga.InputError, match="t has an update"):
+        run(lambda S: S.symbol("t", (INT, REAL)))

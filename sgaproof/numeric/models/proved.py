@@ -106,6 +106,7 @@ class Proved(Update):
 
     def __init__(self, instance: Instance, watched: Term, steered: bool) -> None:
         self.instance, self.watched, self.steered = instance, watched, steered
+        self._refuse_fixed_recursions()
         tree = _OneStep(self._model(), instance.present)
         if not tree.slots:
             raise InputError("the setting has no update to run")
@@ -137,6 +138,14 @@ class Proved(Update):
         step = instance.setting.step
         self.step_name = step.name if step is not None and step.op == "var" else "step"
         self.name = f"E[{instance.text(watched)}]"
+
+    def _refuse_fixed_recursions(self) -> None:
+        """A sequence that is not random has no place in the state, though it has an update."""
+        model = self.instance.model
+        used = model.terms_behind(self.watched, *(x for x in model.recursions if x.random))
+        for x in model.recursions:
+            if not x.random and any(x in term.variables for term in used):
+                raise InputError(f"{x} has an update; to run it, declare it by S.process")
 
     def _model(self) -> Any:
         model, step = self.instance.model, self.instance.setting.step
