@@ -118,7 +118,8 @@ def _guesses(
             if (point := counterexample([*assumed, *defined], claim)) is not None:
                 values = {x.name: _as_term(point.get(x, Fraction(0))) for x in free}
                 sizes = (len(value) for value in values.values() if isinstance(value, tuple))
-                yield Guess(values, max(sizes, default=1), [int(point.get(S.index, 0))])
+                index = scalars.integer(point.get(S.index, Fraction(0)))
+                yield Guess(values, max(sizes, default=1), [index])
     surely = (always(condition) if condition.random else condition for condition in defined)
     for formula in dict.fromkeys([claim, implies(*surely, claim)]):
         if not (found := searching.refutation(S, assumed, formula)):
