@@ -118,8 +118,8 @@ def _guesses(
             if (point := counterexample([*assumed, *defined], claim)) is not None:
                 values = {x.name: _as_term(point.get(x, Fraction(0))) for x in free}
                 sizes = (len(value) for value in values.values() if isinstance(value, tuple))
-                index = scalars.integer(point.get(S.index, Fraction(0)))
-                yield Guess(values, max(sizes, default=1), [index])
+                there = scalars.integer(_as_term(point.get(S.index, Fraction(0))))
+                yield Guess(values, max(sizes, default=1), [there])
     surely = (always(condition) if condition.random else condition for condition in defined)
     for formula in dict.fromkeys([claim, implies(*surely, claim)]):
         if not (found := searching.refutation(S, assumed, formula)):
