@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 from flint import arb, ctx, fmpq, fmpz, fmpz_mpoly_ctx, fmpz_poly
 
 BITS = 320
+MAX_BITS = 400_000  # of a rational; past it one operation takes seconds, and nothing can end it
 MAX_DEGREE = 64  # past it, only the enclosure is kept
 MAX_ISOLATION = 10**6  # degree**2 * bits; likewise, since clustered roots are slow to tell apart
 
@@ -73,16 +74,22 @@ def sign(x: Real) -> int:
 
 def add(a: Real, b: Real) -> Real:
     if isinstance(a, Fraction) and isinstance(b, Fraction):
-        return a + b
+        return _bounded(a + b)
     return _apply(lambda x, y: x + y, lambda z, x, y: z - x - y, a, b)
 
 
 def multiply(a: Real, b: Real) -> Real:
     if isinstance(a, Fraction) and isinstance(b, Fraction):
-        return a * b
+        return _bounded(a * b)
     if a == 0 or b == 0:
         return Fraction(0)
     return _apply(lambda x, y: x * y, lambda z, x, y: z - x * y, a, b)
+
+
+def _bounded(x: Fraction) -> Fraction:
+    if x.numerator.bit_length() + x.denominator.bit_length() > MAX_BITS:
+        raise Undecided(f"a number is past the limit of {MAX_BITS:,} bits")
+    return x
 
 
 def negate(a: Real) -> Real:

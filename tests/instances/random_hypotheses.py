@@ -1,16 +1,17 @@
-"""Draw hypotheses at random, and hold each that is called "always" against a list of all paths.
+"""Draw hypotheses at random, and hold each finding on them against a list of all paths.
 
 `python -m instances.random_hypotheses [COUNT [FIRST SEED]]`
 """
 
 import sys
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from random import Random
 
 from sgaproof.calculus.filtration import FILTRATION
-from sgaproof.calculus.instances import always, scalars
+from sgaproof.calculus.instances import always, findings, scalars
 from sgaproof.calculus.instances.finite import FiniteSpace
 from sgaproof.calculus.instances.frames import Frame, holds
 from sgaproof.calculus.instances.meanings import Draw, Meaning, Model, Recursion
@@ -70,15 +71,17 @@ class Case:
         other = self.any_formula(depth - 1)
         return self.pick.choice([~other, s.always(other), atom | other, s.implies(atom, other)])
 
-    def is_always(self, thorough):
+    def tree(self):
         draw = Draw((k,), tuple(map(as_term, self.options)), (as_term(1),) * 2)
         meanings = {y: Meaning((k,), as_term(start)) for y, start in self.starts.items()}
         recursions = {y: Recursion(1, update) for y, update in self.updates.items()}
         model = Model(k, 0, 1, meanings | {a: Meaning((k,), draw)}, recursions)
-        tree = Tree(model, [self.formula])
+        return Tree(model, [self.formula])
+
+    def is_always(self, thorough):
         hypothesis = bind("forall", k, s.implies(k >= self.first, self.formula))
         with budget.limit(0.3):
-            return always.holds_always(tree, hypothesis, thorough)
+            return always.holds_always(self.tree(), hypothesis, thorough)
 
     def listed(self):
         """Nothing is drawn before the start, so any value will do there."""
@@ -102,6 +105,12 @@ class Case:
 
 def examine(seed):
     case = Case(seed)
+    index = seed % (LAST + 1)
+    found = findings.along(case.tree(), case.formula, [index])
+    if found.status != "unknown":
+        with suppress(*scalars.OPEN):
+            truth = holds(case.listed(), case.formula, {k: Fraction(index)})
+            assert truth is bool(found), (seed, found, case.updates, case.options)
     if not case.is_always(thorough=seed % 4 == 0):
         return "not shown"
     space = case.listed()

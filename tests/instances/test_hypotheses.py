@@ -143,6 +143,9 @@ def test_what_fails_late_or_out_of_sight_is_not_always(hypotheses, values):
         (["x(k + 1) == x(k)/s(k)"], {"x": 1, "s": one_of(0, 1)}),
         (["x(k + 1) == x(k) - 1 + 1/x(k) - 1/x(k)"], {"x": 30}),
         ([lambda S: s.finite(1 / S.s(S.k))], {"s": one_of(0, 1)}),
+        (["0/(k - 50) <= c"], {"c": 0}),
+        ([lambda S: s.known(1 / (S.k - 50) * S.s(S.k), FILTRATION(S.k + 1))], {"s": SIGN}),
+        ([lambda S: s.summable(S.u)], {"u": "1/k**2"}),
         (["not (u(k) < u(k))"], {"u": "1/(k - 50)"}),
     ],
 )
@@ -243,6 +246,12 @@ def test_a_normal_vector_is_almost_never_zero():
         instance = S.example(u=sga.Gaussian(dimension))
         assert instance.realises(instance.assumed)
         assert instance.check("norm(u(k)) > 1/1000").status == "violated"
+
+
+def test_a_number_too_large_to_work_with_is_named():
+    instance = Instance(S := walk(), {"x": 3}, assumed=[stated(S, "x(k + 1) == x(k)*x(k)*x(k)")])
+    with pytest.raises(sga.InputError, match="bits"):
+        instance.value("x(k)", at=10**6)
 
 
 def test_a_sequence_that_is_not_random_is_followed():

@@ -13,7 +13,7 @@ from math import ceil, floor
 from sgaproof.calculus.filtration import FILTRATION, GROWS
 from sgaproof.calculus.instances import invariants, scalars
 from sgaproof.calculus.instances.deciding import failure, opened, shown
-from sgaproof.calculus.instances.definedness import needs
+from sgaproof.calculus.instances.definedness import PARTIAL, needs
 from sgaproof.calculus.instances.frames import Frame, holds
 from sgaproof.calculus.instances.meanings import defined_by, from_the_start
 from sgaproof.calculus.instances.scalars import Scalar, Truth
@@ -21,7 +21,7 @@ from sgaproof.calculus.instances.tree import ANY, Misfit, Outcome, Tree
 from sgaproof.calculus.logic import at
 from sgaproof.kernel.normal import gap, normal, to_term
 from sgaproof.kernel.signature import INT, SCALARS
-from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, finite, implies
+from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, finite, implies, ne
 from sgaproof.kernel.terms import Term, as_term, bind, open_binder, subterms
 from sgaproof.search.algebraic import Undecided
 from sgaproof.search.exact import Undefined
@@ -176,7 +176,7 @@ def _is_defined(tree: Tree, definition: Term, thorough: bool) -> bool:
     k, behind = tree.model.index, tree.model.terms_behind(definition)
     if any(x in definition.variables for x in tree.model.recursions):
         tree.check_updates()
-    if not any(map(_is_partial, subterms(*behind))):
+    if all(_is_total(tree, part) for part in subterms(*behind)):
         return True
     timed = definition.op == "forall" and definition.data[0] == INT
     formula = open_binder(definition, k) if timed else definition
@@ -191,9 +191,12 @@ def _is_defined(tree: Tree, definition: Term, thorough: bool) -> bool:
     return _is_shown(tree, definition, thorough)
 
 
-def _is_partial(term: Term) -> bool:
-    by_a_number = term.op == "div" and term.args[1].op == "number" and term.args[1].data != 0
-    return term.op in ("div", "root", "log", "power", "inverse") and not by_a_number
+def _is_total(tree: Tree, term: Term) -> bool:
+    """Whether the outermost operation is plainly defined wherever its arguments are."""
+    if term.op == "div" and not term.args[1].random and not term.args[1].loose:
+        with suppress(*scalars.OPEN):
+            return Frame(tree, None)(ne(term.args[1], 0)) is True
+    return term.op not in (*PARTIAL, "inverse")
 
 
 def _has_value(tree: Tree, formula: Term, index: int) -> bool:

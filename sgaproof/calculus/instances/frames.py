@@ -187,17 +187,14 @@ class Frame:
             case "always":
                 truth = scalars.every(self.space.values(self.observable(args[0])))
                 return self._almost_surely(truth) if symbols_in(truth, NORMAL) else truth
-            case "finite":
-                defined = self(always(all_of(needs(args[0])))) if needs(args[0]) else True
+            case "finite" | "known" | "coarser" | "independent":
+                defined = self(always(all_of(needs(formula)))) if needs(formula) else True
                 if defined is False:
-                    raise Undefined(args[0])
-                return scalars.every([defined, self.space.finite(self.observable(args[0]))])
-            case "known":
-                return self._known(*args)
-            case "coarser":
-                return self.space.coarser(self(args[0]), self(args[1]))
-            case "independent":
-                return self.space.independent(*map(self._field, args))
+                    raise Undefined(formula)
+                truth = self._of_the_law(op, *args)
+                if not truth and defined is not True:
+                    raise Undecided("a value is not shown to be defined")
+                return truth and defined
             case "spectrum":
                 H, low, high = args
                 gaps = (self(H - low * IDENTITY), self(high * IDENTITY - H))
@@ -209,6 +206,16 @@ class Frame:
             case _ if op in LIMITS:
                 return self.space.limit(op, args[0], self.bindings, *map(self, args[1:]))
         raise Undecided(f"`{op}` is not evaluated")
+
+    def _of_the_law(self, op: str, *args: Term) -> bool:
+        match op:
+            case "finite":
+                return self.space.finite(self.observable(args[0]))
+            case "known":
+                return self._known(*args)
+            case "coarser":
+                return self.space.coarser(self(args[0]), self(args[1]))
+        return self.space.independent(*map(self._field, args))
 
     def _almost_surely(self, truth: Any) -> bool:
         """The normal draws in a formula belong to it alone, so it is decided here."""

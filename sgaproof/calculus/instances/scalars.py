@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import count
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from sgaproof.calculus.instances.definedness import needs
 from sgaproof.errors import LimitError
@@ -107,9 +107,13 @@ def add(parts: Iterable[Scalar]) -> Scalar:
 def times(a: Scalar, b: Scalar) -> Scalar:
     if not isinstance(a, Term) and not isinstance(b, Term):
         return _with_formula(real.multiply(a, b), "mul", (a, b))
-    if a == 0 or b == 0:
+    if (a == 0 or b == 0) and not (_may_be_undefined(a) or _may_be_undefined(b)):
         return ZERO
     return b if a == 1 else a if b == 1 else symbolic(a) * symbolic(b)
+
+
+def _may_be_undefined(x: Scalar) -> TypeGuard[Term]:
+    return isinstance(x, Term) and bool(needs(x))
 
 
 def minus(a: Scalar, b: Scalar) -> Scalar:
@@ -157,7 +161,7 @@ def compare(op: str, a: Scalar, b: Scalar) -> Truth:
     sign = real.sign(gap)
     truth = {"lt": sign > 0, "le": sign >= 0, "eq": sign == 0, "ne": sign != 0}[op]
     # What may be undefined stays in the formula, although it cancels.
-    if doubtful := [x - x for x in (a, b) if isinstance(x, Term) and needs(x)]:
+    if doubtful := [x - x for x in (a, b) if _may_be_undefined(x)]:
         return add_up(doubtful) < (1 if truth else -1)
     return truth
 
@@ -236,7 +240,8 @@ def derivative(term: Term, x: Term) -> Scalar:
         case "log":
             return times(da, 1 / a)
         case "power":
-            return add([times(da, args[1] * a ** (args[1] - 1)), times(slopes[1], term * log(a))])
+            rates = zip(slopes, (args[1] * a ** (args[1] - 1), term * log(a)), strict=True)
+            return add(times(slope, rate) for slope, rate in rates if slope != 0)
         case "abs":
             return derivative(make("max", [a, -a]), x)
         case "min" | "max" if len(args) != 2:
