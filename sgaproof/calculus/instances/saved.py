@@ -66,11 +66,10 @@ def demands(theorem: Theorem) -> list[Term]:
 
 def witness_of(result: Result) -> Witness | None:
     """The result's instance, if it has one."""
-    from sgaproof.calculus.instances.requirements import Requirements  # it loads the solvers
-
     if (instance := result.instance) is None:
         return None
-    index = Requirements(instance.setting, tuple(demands(result.proof))).index(instance)
+    k = instance.model.index
+    index = instance.index_meeting([h for h in demands(result.proof) if k in h.variables])
     return None if index is None else Witness(instance.model, index)
 
 
