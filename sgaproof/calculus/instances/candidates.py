@@ -19,6 +19,7 @@ from sgaproof.calculus.instances.noises import MEMBER, POINT, Noise
 from sgaproof.calculus.instances.reading import OneOf, one_of, signature
 from sgaproof.calculus.instances.scalars import Scalar
 from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
+from sgaproof.kernel.syntax import known
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def filled(family: Any, coefficient: Callable[[str], str]) -> Any:
         lambda m: str(Fraction(m[1]) + Fraction(m[2] + m[3])),
         text,
     )
-    text = "0" if text.startswith("0*") and " " not in text else text
+    text = "0" if re.fullmatch(r"0\*\S+( \+ 0\*\w+)?", text) else text
     text = re.sub(r"(?<![\w/*.])1\*(?!\*)| [+-] 0(?=\)|$)|^0 \+ |^0 (?=-)", "", text)
     text = re.sub(r"^0\*\w+ (?:\+ |(?=-))| \+ 0\*\w+$| - 0\*\w+(?=\))", "", text)
     text = re.sub(r"^- ", "-", text)
@@ -79,6 +80,8 @@ class Candidates:
         self.needs, self.model, self.refuting = needs, model, refuting
         self.k, self.flat = model.index.name, model.dimension == 1
         self.symbols = symbols
+        means = (t.args[0] for t in subterms(*needs.said, *needs.subject) if t.op == "expect")
+        self.averaged = {x for t in model.in_one_step().terms_behind(*means) for x in t.variables}
         self.anchors = [x.name for x in self.symbols if x.sort == VECTOR and not x.random][:2]
 
     def of(self, symbol: Term, lags: int) -> list[Any]:
@@ -96,7 +99,11 @@ class Candidates:
         drawn = list(self._draws(noise, arguments, sort))
         if any(symbol is other.symbol for other in self.needs.noises) and not self.refuting:
             return drawn
-        if symbol in self.needs.S.states or not arguments or noise.quiet:
+        S = self.needs.S
+        if arguments == [INT] and symbol not in S.states:  # feedback from the state
+            fixed[1:1] = [f"$x*{state}" for state in self._states(sort)]
+        plain = symbol in S.states or symbol not in S.drawn | self.averaged
+        if plain or not arguments or known(noise.value, S.past) in noise.said or noise.quiet:
             return [*mean, *fixed, *drawn]
         return [*drawn[:3], *mean, *fixed[:2], *drawn[3:], *fixed[2:]]
 
@@ -130,7 +137,8 @@ class Candidates:
         return [constant, *(shape.replace("k", self.k) for shape in shapes)]
 
     def _maps(self, sort: Sort) -> list[Any]:
-        """A constant map hides what is put into it, so it serves only to refute."""
+        """A constant map would hide a noise that is put into it, so it serves only without one."""
+        constant = not self.needs.noises
         shifts = [f"y - {anchor}" for anchor in self.anchors]
         shifts += ["y - $m*unit1"] * (not self.anchors or self.flat)
         if sort == REAL:
@@ -138,7 +146,7 @@ class Candidates:
             maps += [f"$a*{HUBER} + $n", "$a*norm(y) + $n"]
             maps += [f"$a*norm({shift})**2/2 + $n" for shift in shifts[:-1]]
             maps += [f"$a*{WELL} + $n", f"-$a*{SQUARE}"]
-            return maps + ["$x*y1 + $n"] * self.refuting
+            return maps + ["$x*y1 + $n"] * constant
         if sort != VECTOR:
             return ["$x"]
         maps = ["$a*y", f"$a*{CLIPPED}", "$a*y + $m*unit1", "-$a*y + $m*unit1"]
@@ -146,7 +154,7 @@ class Candidates:
             maps.insert(2, "max($m - $a, min(y, $m + $a))")
         else:
             maps.insert(0, "$a*(y2*unit1 - y1*unit2)")
-        return maps + [0] * self.refuting
+        return ["$x*y + $m*unit1"] * constant + maps
 
     def _draws(self, noise: Noise, arguments: list[Sort], sort: Sort) -> Iterator[Any]:
         """A mean, plus or minus an amplitude."""

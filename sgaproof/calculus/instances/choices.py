@@ -61,7 +61,7 @@ def refutes(
     instance: Instance, needs: Requirements, claim: Term, indices: Sequence[int] = ()
 ) -> Refutation | None:
     if needs.unmet(instance) is None:
-        first = instance.index_meeting(needs.conditions) or 0
+        first = needs.index(instance) or 0
         indices = sorted({*range(instance.steps + 1), first, first + 1, *indices})
         finding = instance.judge(claim, needs.assumed, indices)
         if finding.status == "violated":
@@ -319,8 +319,8 @@ class Search:
         for formula in (*self.needs.conditions, self.claim):
             far = index > STEPS and any(x.random for x in formula.variables)
             if not far and (truth := _truth(tree, formula, Fraction(index))) is not None:
-                truth = truth is TRUE if truth in (TRUE, FALSE) else truth
-                parts.append(scalars.negation(truth) if formula is self.claim else truth)
+                part: Truth = truth is TRUE if truth in (TRUE, FALSE) else truth
+                parts.append(scalars.negation(part) if formula is self.claim else part)
         return scalars.every(parts)
 
     def _verified(self, values: dict[str, Any]) -> Refutation:

@@ -11,6 +11,8 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
+from flint import fmpq
+
 from sgaproof.calculus.instances import scalars
 from sgaproof.calculus.instances.frames import Frame
 from sgaproof.calculus.instances.meanings import Model
@@ -19,7 +21,7 @@ from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.syntax import FALSE, TRUE
 from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms, variable
-from sgaproof.search import counterexample
+from sgaproof.search import budget, counterexample
 from sgaproof.search.algebraic import Real, Undecided
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.search.exact import Evaluation
@@ -29,7 +31,8 @@ from sgaproof.search.points.scalars import conjuncts, variables_of
 RAYS = ((1, 0), (0, 1), (-1, 0, 1), (3, -2, 5), (-2, -3, -1))  # coordinates, taken in turn
 FAR = 10**6
 ROUNDS = 5  # of adding the points at which a solution failed
-SOLVING = 0.5  # seconds of work for a solver that is more thorough than the local search
+SOLVING = 0.5  # seconds of processor time for descent and z3
+PLAINLY = 0.1  # for a certificate of a clash, which only narrows the blame
 T = variable("_t", INT)
 
 Point = dict[Term, Real]
@@ -101,12 +104,13 @@ class Solver:
 @lru_cache(maxsize=1 << 8)
 def _clash(facts: tuple[Term, ...]) -> list[Term]:
     """A few of the facts that contradict each other, if that is plain."""
-    certificate = find_certificate(facts, FALSE, SOLVING, 0)
+    certificate = find_certificate(facts, FALSE, PLAINLY, 0)
     core = used_facts(facts, FALSE, certificate) if certificate else []
-    for fact in list(core) if core[3:] else ():
-        rest = [other for other in core if other is not fact]
-        if fact in core and (certificate := find_certificate(rest, FALSE, SOLVING, 0)):
-            core = used_facts(rest, FALSE, certificate)
+    with budget.limit(2 * PLAINLY):
+        for fact in list(core) if core[3:] else ():
+            rest = [other for other in core if other is not fact]
+            if fact in core and (certificate := find_certificate(rest, FALSE, PLAINLY, 0)):
+                core = used_facts(rest, FALSE, certificate)
     return core
 
 
@@ -165,7 +169,7 @@ def normalised(fact: Term) -> Term:
     if fact.op not in COMPARISONS:
         return fact
     gap = normal(fact.args[1] - fact.args[0])
-    size = max(map(abs, gap.coefficients.values()), default=1)
+    size = max(map(abs, gap.coefficients.values()), default=fmpq(1))
     return make(fact.op, [as_term(0), to_term(gap * gap.of(times=1 / size))])
 
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.calculus.errors import ProofError
+from sgaproof.calculus.filtration import GROWS
 from sgaproof.calculus.instances.candidates import WANTED, filled, number
 from sgaproof.calculus.instances.choices import PATH, Search, each_index
 from sgaproof.calculus.instances.meanings import at_index
 from sgaproof.calculus.instances.noises import POINT, Noise, clauses
 from sgaproof.calculus.instances.reading import OneOf
 from sgaproof.calculus.instances.requirements import Requirements
-from sgaproof.calculus.processes import GROWS
 from sgaproof.kernel.normal import canonical, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.syntax import known, ne

@@ -68,6 +68,17 @@ def sometimes(formula: Term) -> Term:
     return ~always(~formula)
 
 
+def linked(formulas: Sequence[Term], seeds: Sequence[Term], neutral: set[Term]) -> list[Term]:
+    """Those that shared symbols link to the seeds, or that have only symbols which link nothing."""
+    symbols = {x for seed in seeds for x in seed.variables} - neutral
+    while True:
+        found = [h for h in formulas if h.variables <= neutral or h.variables & symbols]
+        reached = {x for h in found for x in h.variables} - neutral
+        if reached <= symbols:
+            return found
+        symbols |= reached
+
+
 def is_parameter(x: Term) -> bool:
     return not x.random and x.sort in (*SCALARS, *((INT, sort) for sort in SCALARS))
 
@@ -265,7 +276,7 @@ def gains(S: Setting, said: Sequence[Term]) -> list[Term]:
 def follows(said: Sequence[Term], goal: Term, k: Term, index: int) -> bool:
     """Whether the conditions on the parameters alone give a goal at an index."""
     facts = [c for c in said if all(map(is_parameter, c.variables)) and c.variables - {k}]
-    there = [at(fact, k, index) for fact in facts]
+    there = [at(fact, k, index) for fact in linked(facts, [goal], {k})]
     # The conditions of a case may rule this index out, and then they would give anything.
     return _certified(implies(*there, at(goal, k, index))) and not _certified(
         implies(*there, FALSE)
@@ -274,4 +285,4 @@ def follows(said: Sequence[Term], goal: Term, k: Term, index: int) -> bool:
 
 @lru_cache(maxsize=1 << 10)
 def _certified(formula: Term) -> bool:
-    return find_certificate([], formula, effort=1) is not None
+    return find_certificate([], formula, effort=0) is not None

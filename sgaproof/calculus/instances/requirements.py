@@ -11,7 +11,7 @@ from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.instances.always import hold_at
 from sgaproof.calculus.instances.findings import EVERYWHERE
 from sgaproof.calculus.instances.instance import Instance, model_of
-from sgaproof.calculus.instances.noises import Noise, clauses, follows, gains, sometimes
+from sgaproof.calculus.instances.noises import Noise, clauses, follows, gains, linked, sometimes
 from sgaproof.calculus.scope import FILTRATION
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import FALSE, all_of, eq, ne
@@ -91,12 +91,16 @@ class Requirements:
         for h in (*(h for h in first if h in self.hypotheses), *self.hypotheses):
             if not (found := instance.meets(h)) or found.scope != EVERYWHERE:
                 return h
-        if instance.index_meeting(self.conditions) is None:
+        if self.index(instance) is None:
             return all_of(self.conditions)
         for formula in self.nonzero:
             if not hold_at(instance.tree, [formula], 0):
                 return formula
         return next((noise for noise in self.noises if not noise.is_live(instance.tree)), None)
+
+    def index(self, instance: Instance) -> int | None:
+        """An index at which the conditions hold, however late."""
+        return instance.index_meeting(self.conditions)
 
 
 def requirements(
@@ -109,22 +113,12 @@ def requirements(
     """
     found = []
     for conditions in dict.fromkeys(_premises(S, statement, variables_of([*context, statement]))):
-        linked = _linked(context, [*used, statement, *conditions], {S.index, FILTRATION})
+        bearing = linked(context, [*used, statement, *conditions], {S.index, FILTRATION})
         events = [h for h in conditions if h.random]
         sure = [h for h in conditions if not h.random]
-        assumed = [*linked, *sure, *([sometimes(all_of(events))] if events else [])]
+        assumed = [*bearing, *sure, *([sometimes(all_of(events))] if events else [])]
         found.append(Requirements(S, tuple(dict.fromkeys(assumed)), (statement,)).with_noise())
     return found
-
-
-def _linked(context: Sequence[Term], seeds: Sequence[Term], neutral: set[Term]) -> list[Term]:
-    symbols = {x for seed in seeds for x in seed.variables} - neutral
-    while True:
-        linked = [h for h in context if h.variables <= neutral or h.variables & symbols]
-        reached = {x for h in linked for x in h.variables} - neutral
-        if reached <= symbols:
-            return linked
-        symbols |= reached
 
 
 def _premises(S: Setting, statement: Term, taken: list[Term]) -> Iterator[tuple[Term, ...]]:

@@ -93,7 +93,7 @@ def _meeting(needs: Requirements) -> Instance | Search:
     earlier = (known for known in reversed(memory.instances) if names <= known.values.keys())
     for known in (*S.book.examples, *earlier):
         if needs.unmet(known) is None:
-            return known  # type: ignore[no-any-return]
+            return known
     if key in memory.failures:
         return memory.failures[key]
     search = first = Search(needs, hints=memory.families)

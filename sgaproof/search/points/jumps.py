@@ -184,12 +184,17 @@ def piece(term: Term, here: Evaluation) -> Term:
 def as_ratio(term: Term, x: Term, polynomial: Callable[[Term], P]) -> tuple[P, P]:
     """A numerator and a denominator in x. `polynomial` converts x, and what does not vary."""
     one = polynomial(as_term(1))
+    known: dict[Term, tuple[P, P]] = {}
 
     def plus(p: tuple[P, P], q: tuple[P, P]) -> tuple[P, P]:
         return (p[0] + q[0], p[1]) if p[1] == q[1] else (p[0] * q[1] + q[0] * p[1], p[1] * q[1])
 
-    @cache
     def ratio(part: Term) -> tuple[P, P]:
+        if part not in known:
+            known[part] = compute(part)
+        return known[part]
+
+    def compute(part: Term) -> tuple[P, P]:
         if part is x or x not in part.variables:
             return polynomial(part), one
         if part.op not in ("add", "neg", "mul", "div", "pow"):
