@@ -112,7 +112,7 @@ def is_a_size(term: Term) -> bool:
 
 def _number(term: Term) -> Any:
     """A term of numbers in SymPy. Powers are put in last, since SymPy would write each out."""
-    powers = {}
+    powers: dict[Any, Any] = {}
 
     def named(part: Term) -> Term | None:
         if part.op not in ("pow", "power"):

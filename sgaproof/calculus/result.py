@@ -120,7 +120,7 @@ class Result(Chain):
             except OutOfBudget as reason:
                 self._instances.setdefault(means, None)
                 self._doubts[means] = (
-                    f"no instance of the hypotheses was found, for {reason}; "
+                    f"no instance of the hypotheses was found before {reason}; "
                     "give one with S.example(...), or raise S.seconds"
                 )
         return self._doubts[means]

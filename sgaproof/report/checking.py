@@ -12,7 +12,7 @@ def check(*targets: sources.Target, symbolic: bool = False) -> Report:
     proof that fails gives a record too. `symbolic` skips the simulations and the examples.
 
     >>> check("alpha", symbolic=True)[0]
-    (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2)
+    (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2), if 0 < nu <= delta ...
     """
     report = Report(sources.gather(targets), abridged=not targets)
     examples.realise(report)

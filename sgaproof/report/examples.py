@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from sgaproof.report import formulas
 from sgaproof.report.records import Record
 
-NO_INSTANCE = "no instance of its hypotheses was found, so it may hold vacuously"
-
 
 def _argued(records: Sequence[Record]) -> list[Record]:
     return [r for r in records if r.file and r.result and formulas.is_argued(r.result)]
@@ -27,7 +25,7 @@ def confirm(records: Sequence[Record]) -> list[str]:
 
 
 def realise(records: Sequence[Record]) -> None:
-    """From the last result back, since an instance of more hypotheses also serves for fewer."""
-    for record in reversed(_argued(records)):
+    """Note the instance on which the hypotheses of each result that passes hold."""
+    for record in _argued(records):
         if record.result is not None and record.failure is None:
             record.instance = str(record.result.instance or "")
