@@ -284,6 +284,11 @@ S.assume("prox(x_star - gamma*grad(f)(x_star)) == x_star")
 S.gradient_estimate("g", of=f, variance="sigma**2")
 S.update(S.process("x"), "prox(x(k) - gamma*g(k, x(k)))")
 """,
+    "a coin that fades": """
+S = Setting("p > 0")
+S.coin("c", "p/(k + p + 1)")
+S.update(S.process("x"), "c(k)*x(k)")
+""",
     "late and narrow": sgd(
         "0 < mu <= L", "0 < gamma <= 1/L", more='S = S.case("1000 <= k <= 1000 + mu/L")'
     ),

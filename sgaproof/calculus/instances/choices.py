@@ -130,7 +130,7 @@ class Search:
         for x in missing:
             # A sum needs its number of terms, and a polynomial its degree.
             if x in self.parameters and (x.sort == INT or x in exponents):
-                options[x] = list(dict.fromkeys([number(self.parameters[x]), 1, 2, 3, 0, -1, 10]))
+                options[x] = list(dict.fromkeys([number(self.parameters[x]), 1, 2, 3, 0, -1]))
             elif x not in self.parameters:
                 options[x] = candidates.of(x, sum(slot is x for slot, _ in tree.slots))
             if x.random and (coin := Noise(self.S, x, self.needs.said)).is_coin:
@@ -150,7 +150,9 @@ class Search:
         return options | {PATH: [False, True]} | {x: [None, "$x"] for x in roots}  # of either sign
 
     def _coin(self, tree: Tree, coin: Noise) -> Iterator[Any]:
-        """The weights of a draw must be numbers, so they come from the parameters alone."""
+        """The weights of a draw come from the parameters alone, or else from the coin's mean."""
+        if coin.mean is not None and self.k in coin.mean.variables:
+            yield None
         with suppress(*scalars.OPEN):
             chance = symbolic(Frame(tree, None)(coin.mean)) if coin.mean is not None else TRUE
             p = Frame(tree, None, self.parameters)(chance)
