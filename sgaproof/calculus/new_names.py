@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -19,12 +20,16 @@ if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting
 
 LEAST = ("star", "min", "inf", "opt")  # as subscripts of a cost
+LOWER = ("low", "lb", "lower")
+_LEAST_VALUE = re.compile(rf"(.+?)_?(?:{'|'.join(LEAST)})")
 
 
 def with_new_name(S: Setting, var: Term, term: Term, assumed: bool) -> Term:
     """A new name is a parameter, unless it is pi or it is made of the names that there are."""
     if (cost := _cost_of(S, var)) is not None:
         return _with_least_value(S, cost, var, term)
+    if not assumed and term is not var:
+        _refuse_lookalike(S, var, term)
     if var is PI and not (assumed and makes_pi_a_variable([term])):
         S.declare(PI_BOUNDS)
     if var.sort != REAL:
@@ -38,10 +43,31 @@ def with_new_name(S: Setting, var: Term, term: Term, assumed: bool) -> Term:
     return term
 
 
+def _refuse_lookalike(S: Setting, var: Term, term: Term) -> None:
+    """A name that is new in a claim is free, which it is not if it was meant as one of these."""
+    stem, _, subscript = var.name.rpartition("_")
+    named, twin, meant = S.names.get(stem), S.names.get(stem.swapcase()), ""
+    if var.name == "e" and term.variables == {var}:
+        meant = "exp(1)"
+    elif named is None and twin in term.variables and twin.sort == COST and subscript in LEAST:
+        meant = f"{twin}_{subscript}"
+    elif named in term.variables and named.sort == COST and subscript.isdigit():
+        meant = f"the value of {stem} at an iterate"
+    elif named in term.variables and named.sort == COST and subscript in LOWER:
+        meant = f"a lower bound, declared with at_least={var.name!r},"
+    elif named is not None and subscript.isdigit() and S.index in named.variables - {named}:
+        meant = f"{stem}({subscript}), with {stem} named by `sequence`,"
+    if meant and var.sort == REAL:
+        raise InputError(
+            f"{var} is ambiguous: write either {meant} or for a new parameter declare it by "
+            f"S.symbol({var.name!r})"
+        )
+
+
 def _cost_of(S: Setting, var: Term) -> Term | None:
     """The cost of which a name such as f_star looks like the least value."""
-    stem, _, subscript = var.name.rpartition("_")
-    cost = S.names.get(stem) if subscript in LEAST and var.sort == REAL else None
+    least = _LEAST_VALUE.fullmatch(var.name)
+    cost = S.names.get(least[1]) if least and var.sort == REAL else None
     return cost if cost is not None and cost.sort in (COST, (INT, COST)) else None
 
 

@@ -104,6 +104,12 @@ def converging(reader: Reader, subject: Token, _: Token, *towards: Token) -> Ter
     return syntax.converges(_sequence(reader, name, subject))
 
 
+def _end(reader: Reader, tree: Token) -> Term:
+    if (end := quantity(reader.phrase(tree))).sort != INT:
+        raise Misread("the ends of a sum are integers; declare a name as one by `integer`", tree)
+    return end
+
+
 def summation(reader: Reader, sign: Token, _: Token, below: Token, *rest: Token) -> Term:
     start = unbraced(below.parts[1])
     if (
@@ -112,7 +118,7 @@ def summation(reader: Reader, sign: Token, _: Token, below: Token, *rest: Token)
         or [p.value for p in start.parts[1::2]] != ["="]
     ):
         raise Misread(r"give a sum its first and last index, as in \sum_{j=0}^{N - 1}", sign)
-    first, last = (quantity(reader.phrase(end)) for end in (start.parts[2], rest[1]))
+    first, last = _end(reader, start.parts[2]), _end(reader, rest[1])
     return syntax.total(_sequence(reader, start.parts[0], rest[2]), first, canonical(last + 1))
 
 
@@ -121,7 +127,7 @@ def generator(reader: Reader, summand: Token, _: Token, limits: Token) -> Token:
     signs = [sign.value for sign in limits.parts[1::2]]
     if limits.kind != "comparison" or len(signs) != 2 or not {*signs} <= {"<", "<="}:
         raise Misread("expected the range of a sum, such as 0 <= j < N", limits)
-    first, last = (quantity(reader.phrase(end)) for end in limits.parts[::4])
+    first, last = _end(reader, limits.parts[0]), _end(reader, limits.parts[4])
     start, stop = first + 1 if signs[0] == "<" else first, last if signs[1] == "<" else last + 1
     total = syntax.total(
         _sequence(reader, limits.parts[2], summand), canonical(start), canonical(stop)

@@ -1,13 +1,23 @@
 """What each bar, break and quantifier does, so that the grammar sees one notation for each."""
 
+import re
 from dataclasses import dataclass, replace
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel.terms import MAX_DEPTH
 from sgaproof.language import rows
-from sgaproof.language.tokens import OPERAND_ENDS, OPERAND_STARTS, PHRASE_ENDS, Misread, Token
+from sgaproof.language.tokens import (
+    OPERAND_ENDS,
+    OPERAND_STARTS,
+    PHRASE_ENDS,
+    Misread,
+    Token,
+    ambiguous,
+)
 
 _NOTHING = Token("", "", 0, 0)
+_LOOKAHEAD = 200  # tokens, for the bars that settle one bar
+_FOUR_BARS = re.compile(r"\|([\w\\]+)\|([\w\\][^|<>=]*)\|")
 _SUFFIXES = ("IF", "WHERE", "ELSE", "EVERY", "SURELY", "AS")  # a comma may stand before these
 
 
@@ -32,6 +42,9 @@ def pair(text: str, tokens: list[Token]) -> list[Token]:
         following = tokens[at + 1] if at + 1 < len(tokens) else _NOTHING
         after_operand = last.kind in OPERAND_ENDS
         if token.kind == "GAP":
+            ended = last.kind == "COMMA" or (level.compares and last.kind in PHRASE_ENDS)
+            if ended and following.value == "(" and not token.value and len(levels) == 1:
+                rows.refuse_condition(text, settled, tokens, at + 1)
             if last.kind not in PHRASE_ENDS:
                 continue
             if following.value == "-" and level.compares:
@@ -43,7 +56,7 @@ def pair(text: str, tokens: list[Token]) -> list[Token]:
                 continue
             token = replace(token, kind="COMMA", value=";")
         elif token.kind == "BAR":
-            token = _bar(tokens, at, levels) if after_operand else replace(token, kind="OPEN")
+            token = _bar(text, tokens, at, levels) if after_operand else replace(token, kind="OPEN")
         elif token.kind == "RELATION" and token.value == "<" and not after_operand:
             token = replace(token, kind="OPEN", value="⟨")
         elif token.kind == "RELATION" and token.value == ">" and level.bracket.value == "⟨":
@@ -70,7 +83,10 @@ def pair(text: str, tokens: list[Token]) -> list[Token]:
         elif token.kind == "CLOSE":
             if len(levels) == 1:
                 raise Misread("this bracket closes nothing", token)
-            opening = levels.pop().bracket.value
+            closed = levels.pop()
+            opening = closed.bracket.value
+            if len(levels) == 1 and closed.start == levels[0].start + 1:
+                rows.refuse_label(text, closed.bracket, following)
             interval = level.owner.kind == "IN" and {opening, token.value} == {"(", "["}
             if opening != token.value and not interval:
                 raise Misread(f"this does not close the bracket {opening}", token)
@@ -81,13 +97,17 @@ def pair(text: str, tokens: list[Token]) -> list[Token]:
     return settled[:-1] if settled and settled[-1].kind == "COMMA" else settled
 
 
-def _bar(tokens: list[Token], at: int, levels: list[_Level]) -> Token:
+def _bar(text: str, tokens: list[Token], at: int, levels: list[_Level]) -> Token:
     """What a bar after an operand does."""
     bar, level = tokens[at], levels[-1]
     if level.bracket.value == bar.value:
         waiting = sum(outer.bracket.value == bar.value for outer in levels)
         between = any(token.kind in OPERAND_STARTS for token in tokens[at + 1 : at + 2])
-        return replace(bar, kind="OPEN" if between and _must_open(tokens, at, waiting) else "CLOSE")
+        if between and _must_open(tokens, at, waiting):
+            return replace(bar, kind="OPEN")
+        if between and waiting == 1:
+            _refuse_two_pairings(text, level.bracket, tokens, at)
+        return replace(bar, kind="CLOSE")
     if bar.value == "|" and level.independent:
         return replace(bar, kind="GIVEN")
     in_mean = (level.owner.kind, level.owner.value) == ("FUNCTION", "E")
@@ -133,18 +153,28 @@ def _bars_ahead(tokens: list[Token], at: int) -> bool:
 def _must_open(tokens: list[Token], at: int, waiting: int) -> bool:
     """Whether a bar between two operands opens, as the second does in `|x - 2|y||`.
 
-    It does if the next bars of its kind can only close, and are too many for those that wait.
+    It does if the later bars of its kind that can only close are too many for all that may wait.
     """
-    closers = 0
-    for place in range(at + 1, len(tokens)):
-        token = tokens[place]
-        if token.kind == "BAR" and token.value == tokens[at].value:
-            after = tokens[place + 1].kind if place + 1 < len(tokens) else ""
-            if after in OPERAND_STARTS or tokens[place - 1].kind not in OPERAND_ENDS | {"BAR"}:
-                return False
-            closers += 1
-            if closers > waiting:
-                return True
-        elif token.kind == "RELATION":
+    after_operand = False
+    for place in range(at + 1, min(at + _LOOKAHEAD, len(tokens))):
+        token, ahead = tokens[place], [t.kind for t in tokens[place + 1 : place + 3]] + ["", ""]
+        if token.kind == "RELATION":
             break
+        if token.kind != "BAR" or token.value != tokens[at].value:
+            after_operand = token.kind in OPERAND_ENDS or (token.kind == "BAR" and after_operand)
+        elif after_operand and ahead[0] == "BAR" and ahead[1] in OPERAND_STARTS:
+            break  # as in ||u||t||v||
+        else:
+            after_operand = after_operand and ahead[0] not in OPERAND_STARTS
+            waiting += -1 if after_operand else 1
+            if waiting < 0:
+                return True
     return False
+
+
+def _refuse_two_pairings(text: str, first: Token, tokens: list[Token], at: int) -> None:
+    """In `|a|b|c|`, with no space to tell, either pair of bars may be the inner one."""
+    if match := _FOUR_BARS.match(text, tokens[at].start):
+        a, (b, c) = text[first.end : tokens[at].start], match.groups()
+        if text[first.start - 1 : first.start] != "|" and a == a.strip():
+            raise ambiguous(tokens[at], f"`abs({a})*{b}*abs({c})`", f"`abs({a}*abs({b})*{c})`")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import BLOCK, COST, FIELD, OPERATOR, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL
 from sgaproof.kernel.terms import Term, make
 from sgaproof.language import binders, meaning, reach
 from sgaproof.language.iterates import iterate
@@ -35,6 +36,9 @@ class Factors:
     def __init__(self, reader: Reader, trees: Sequence[Token]) -> None:
         self.reader, self.vocabulary, self.text = reader, reader.vocabulary, reader.text
         self.waiting = deque(trees)
+        for at in range(1, len(trees)):
+            if trees[at].kind == "group" and trees[at - 1].kind not in ("POWER", "SIGN"):
+                self.waiting[at] = _without_braces(trees[at])
 
     def product(self) -> Token:
         factors = [self.factor()]
@@ -73,6 +77,8 @@ class Factors:
     def applied(self, in_exponent: bool = False) -> Token:
         """The next name, bracket or function, with the arguments that it takes."""
         tree = self.take()
+        if tree.kind == "FUNCTION" and self.next_is("STEP"):
+            return self.mean_at_a_step(tree, self.waiting.popleft())
         if tree.kind == "FUNCTION":
             return self.called(self.function(tree))
         if tree.kind != "NAME":
@@ -94,9 +100,12 @@ class Factors:
         if self.bracket_is_next() and (sequence := vocabulary.sequence(name)) is not None:
             return replace(tree, kind="TERM", value=sequence)
         try:
-            return Token("TERM", vocabulary.term(name, tree), tree.start, tree.end)
+            term = vocabulary.term(name, tree)
         except InputError as error:
             raise Misread(str(error), tree, type(error)) from None
+        if vocabulary.index is not None and name not in vocabulary.bound:
+            vocabulary.fonts.note(term, tree)
+        return Token("TERM", term, tree.start, tree.end)
 
     def called(self, value: Token) -> Token:
         if self.next_is("PRIME"):
@@ -147,6 +156,18 @@ class Factors:
         while argument.kind == "ROW" and self.waiting:
             argument = self.reader.built("adjacent", meaning.adjacent, argument, self.factor())
         return self.reader.built("prefixed", meaning.prefixed, function, argument)
+
+    def mean_at_a_step(self, function: Token, step: Token) -> Token:
+        r"""`\mathbb{E}_k` is the mean given the past, where the past is that of step k."""
+        vocabulary = self.vocabulary
+        index, past = vocabulary.get(step.value), vocabulary.get("past")
+        if past is not None and past.op == "call" and index in vocabulary.times():
+            mean = self.function(replace(function, end=step.end))
+            if past.args[1] is vocabulary.index and mean.value.args[1] is TRIVIAL:
+                return replace(
+                    mean, value=make("expect", [mean.value.args[0], past.args[0](index)])
+                )
+        raise Misread("write what the mean is given, as in E[x | past]", step)
 
     def raised(self, base: Token) -> Token:
         caret = self.waiting.popleft()
@@ -209,3 +230,13 @@ def _not_a_function(name: Token) -> Misread:
         f"{name.value} is not a known function ({known}). For a product, write {name.value}*(...)"
     )
     return Misread(f"{message}; for a function's value, give it a name", name)
+
+
+def _without_braces(group: Token) -> Token:
+    r"""A bracket in braces is that bracket: SymPy writes f(x) as `f{\left(x \right)}`."""
+    inner = unbraced(group)
+    if inner is group or inner.kind != "group" or inner.parts[0].value not in _BRACKETS:
+        return group
+    opening, inside, closing = inner.parts
+    parts = replace(opening, start=group.start), inside, replace(closing, end=group.end)
+    return replace(group, parts=parts)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import as_term
+from sgaproof.language.names import name_to_latex
 from sgaproof.language.phrases import names_of, term_of, unbraced
 from sgaproof.language.tokens import Misread, Token, ambiguous, quoted
 
@@ -18,8 +20,13 @@ def iterate(reader: Reader, base: Token, above: Token) -> Token | None:
     name, vocabulary, inner = str(base.value), reader.vocabulary, unbraced(above)
     if above.kind == "SIGN" or inner.kind in ("CONSTANT", "FUNCTION"):
         return None
-    bracketed = inner is not above and inner.kind == "group" and inner.parts[0].value == "("
-    typed = quoted(reader.text, inner.parts[1] if bracketed else inner)
+    bracketed = inner is not above and inner.kind == "group" and inner.parts[0].value in "(["
+    typed = normalize("NFKC", quoted(reader.text, inner.parts[1] if bracketed else inner))
+    typed = (
+        typed.removeprefix("(").removesuffix(")")
+        if bracketed and inner.start == above.start
+        else typed
+    )
     sequence = vocabulary.sequence(name)
     if sequence is None:
         moving = _may_move(reader, name, typed) and _moves(reader, above)
@@ -27,9 +34,9 @@ def iterate(reader: Reader, base: Token, above: Token) -> Token | None:
             sequence = vocabulary.new_sequence(name, 1, base)
         elif bracketed or moving or typed in ("0", "1"):
             exponent = typed if typed.isalnum() else f"({typed})"
-            raise ambiguous(
-                above, f"the power {name}**{exponent}", f"the iterate {name}_{{{typed}}}"
-            )
+            lowered = name_to_latex(f"{name}_INDEX").replace(r"\mathrm{INDEX}", typed)
+            lowered = lowered if "_" in name else f"{name}_{{{typed}}}"
+            raise ambiguous(above, f"the power {name}**{exponent}", f"the iterate {lowered}")
         else:
             return None
     index = term_of(reader.phrase(above))
@@ -45,11 +52,11 @@ def iterate(reader: Reader, base: Token, above: Token) -> Token | None:
 def _may_move(reader: Reader, name: str, typed: str) -> bool:
     """Whether a name is only ever raised, or abbreviates something that has the index."""
     vocabulary = reader.vocabulary
-    if "_" in name or typed in ("T", "H") or typed.isdigit() or not vocabulary.times():
+    if typed in ("T", "H") or typed.isdigit() or not vocabulary.times():
         return False
     if (known := vocabulary.get(name)) is None:
-        return name not in vocabulary.alone
-    return known.op != "var" and vocabulary.index in known.variables
+        return name not in vocabulary.alone and not vocabulary.is_value(name)
+    return "_" not in name and known.op != "var" and vocabulary.index in known.variables
 
 
 def _moves(reader: Reader, above: Token) -> bool:

@@ -17,7 +17,7 @@ from sgaproof.language.lexemes import (
     WORDS,
     pattern,
 )
-from sgaproof.language.names import LETTERS, SIGNS
+from sgaproof.language.names import LETTER_NAMES, LETTERS, SIGNS
 from sgaproof.language.spellings import Spellings, is_sequence
 from sgaproof.language.tokens import (
     SPELLINGS,
@@ -31,14 +31,12 @@ Declared = Mapping[str, Term | None]  # names that stay whole, with their terms 
 # Subscripts that look different on the page from others that give the same name.
 _STYLES = [
     ("lowered", r"^_\{?(\*|\\star|\\ast)\}?$"),
-    ("var", r"\\var"),
+    ("below", r"\\var"),
+    ("nested", r"^_\{.*_"),
     ("signed", r"^(_\{[-+]\}|[₊₋])$"),
 ]
 _NO_SUBSCRIPT = "this function takes no subscript; give the quantity a name"
-_SUBSCRIPTED = {
-    "E": "write what the mean is given, as in E[x | past]",
-    "log": "only the natural logarithm is known; write log(x)/log(2)",
-}
+_SUBSCRIPTED = {"log": "only the natural logarithm is known; write log(x)/log(2)"}
 
 
 @dataclass
@@ -48,6 +46,7 @@ class Name:
     base: str
     font: str = ""  # what tells `\mathbf{x}` from `x`, and `\varphi` from `\phi`
     loose: bool = False  # typed as bare letters, and so perhaps a function or a product
+    typeset: bool = False  # as on the page, where its font shows; `phi` and `φ` may be either
     accents: list[str] = field(default_factory=list)
     subscript: list[str] = field(default_factory=list)
     marks: list[str] = field(default_factory=list)
@@ -128,13 +127,16 @@ class NameScanner:
             else:
                 name.accents.append(DECORATIONS[command])
             self.start, name.loose = opening.start, False
+        first = self.text[self.start]
+        spelled_out = name.loose and name.base in LETTER_NAMES
+        name.typeset = (self.latex or not first.isascii()) and not (spelled_out or first in "εφ")
         self.emit("NAME", name)
 
     def letter(self, lexeme: str, decomposed: str) -> None:
         """One Unicode letter, Greek, accented or in a mathematical font; or an accent alone."""
         if decomposed[0] not in COMBINING:
             style = unicodedata.name(lexeme, "")
-            font = "bold" if "BOLD" in style else "var" * style.endswith("SYMBOL")
+            font = "bold" if "BOLD" in style else "var" * (lexeme in "ϑϰϱ")
             name = Name(LETTERS.get(decomposed[0], decomposed[0]), font)
             if "SCRIPT" in style and lexeme != "ℓ":
                 name.accents.append("cal")
@@ -143,11 +145,11 @@ class NameScanner:
             self.name(name)
         self.last_name().accents += [COMBINING[c] for c in decomposed if c in COMBINING]
 
-    def unwrap(self) -> None:
-        r"""Drop the braces of `{\bf x}`, before a subscript or a star."""
+    def unwrap(self, *unless: str) -> None:
+        r"""Drop the braces of `{\bf x}`, unless they hold an exponent or follow some kinds."""
         kinds = [token.kind for token in self.tokens[-4:]]
         braced = kinds[-3:] == ["OPEN", "NAME", "CLOSE"] and self.tokens[-1].value == "{"
-        if braced and kinds[0] != "POWER":
+        if braced and kinds[0] not in ("POWER", *unless):
             self.tokens[-3:] = [self.tokens[-2]]
 
     def last_name(self) -> Name:
@@ -168,6 +170,12 @@ class NameScanner:
         else:
             self.emit("POWER", "^")
             self.emit("CONSTANT", "adjoint")
+
+    def raised_word(self, lexeme: str) -> None:
+        r"""In `f^{\min}` the word is part of the name, as in `f_{\min}`."""
+        name = self.last_name()
+        name.subscript += self.index(lexeme[1:])
+        name.font += "raised"
 
     def index(self, lexeme: str) -> list[str]:
         """The parts of a subscript: those of `_{k+1}` are k, plus, 1."""
@@ -190,6 +198,11 @@ class NameScanner:
                 self.skip(r"_\s*(?:\\[a-z]+|.(?:_\d+)?)")
             self.emit("UNDER", "_")
             return self.bracketed((self.start + 1, self.end))
+        if self.last() == "FUNCTION" and tokens[-1].value == "E":
+            if not lexeme.endswith("}"):
+                self.end = self.start
+                lexeme = self.skip(r"_\s*(?:\\[a-zA-Z]+|.)")
+            return self.emit("STEP", lexeme[1:].strip("{} "))
         if self.last() == "FUNCTION":
             raise Misread(_SUBSCRIPTED.get(tokens[-1].value, _NO_SUBSCRIPT), self.here())
         sequence = self.last() == "NAME" and is_sequence(self.declared.get(str(tokens[-1].value)))

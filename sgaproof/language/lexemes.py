@@ -18,6 +18,8 @@ STAR = r"\*|\\star|\\ast|[∗⋆★]"
 MARK = rf"(?:{STAR}|\\prime|['′])"
 BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 DEEP = rf"\{{(?:[^{{}}]|{BRACED})*\}}"
+_EXTREMES = "min|max|inf|sup|opt"
+_LABEL = rf"\\(?:{_EXTREMES})\b(?!\s*(?:[({{]|\\[{{lb]))|\\(?:{UPRIGHT})\{{(?:{_EXTREMES})\}}"
 _DISPLAYS = "equation|align|aligned|alignat|flalign|eqnarray|multline|gather|gathered|split"
 
 # Each kind of lexeme is read by the Scanner's method of that name; the first that matches wins.
@@ -26,7 +28,7 @@ _LEXEMES = {
     r"|(?<=\S)\n(?:u|eq?|abla)(?![A-Za-z])",
     "tag": r"\\q?quad\s*\((?:\\text\{)?[A-Z]?[0-9.]+[a-z]?\}?\)",
     "stacked": rf"\\(?:stackrel|overset|underset)\s*{DEEP}\s*(?:\{{[^{{}}]*\}}|\\[a-z]+|[<>=])",
-    "gap": r"[\n$]|\\[\[\]()]|\\\\(?:\[[\d.]+[a-z]{2}\])?|\\q?quad(?![A-Za-z])"
+    "gap": r"[\n$]|\\[\[\]()]|\\\\\*?(?:\[[\d.]+[a-z]{2}\])?|\\(?:q?quad|newline|cr)(?![A-Za-z])"
     rf"|\\(?:begin|end)\{{(?:{_DISPLAYS})\*?\}}(?:\[[tbc]\])?",
     "grid": r"\\(?:begin|end)\{(?:d?cases|[bp]matrix)\}",
     "space": r"[^\S\n]|[\u200b\u2061\u2062\ufeff]|\\[,;:! \n]"
@@ -42,6 +44,8 @@ _LEXEMES = {
     "number": r"(?:[0-9]+(?:\.[0-9]+|\.(?![\s$]*(?:\Z|\\end|\\\])|\s+[A-Za-z]))?|\.[0-9]+)"
     r"(?:[eE][-+−]?[0-9]+)?|[¼½¾⅓⅔⅛]",
     "mark": rf"\^\s*(?:{MARK}|\{{\s*(?:{MARK}\s*)+\}})|['′⋆★]",
+    "raised_word": rf"\^\s*(?:{_LABEL}|\{{\s*(?:{_LABEL}|\\rm (?:{_EXTREMES}))\s*\}})",
+    "bare_star": r"(?<=[^\W\d])[*∗](?=\s*(?:[-+]\s|[)\],<>=≤≥⟩]|\Z))",
     "transpose": r"(?:\^\s*)?⊤|\^\s*(?:\\top|\\intercal|\{\s*(?:\\top|\\intercal|⊤)\s*\})",
     "subscript": rf"_\s*(?:{BRACED}|\\(?:{UPRIGHT}){BRACED}|\\[A-Za-z]+|[^\W_]+|\*)"
     rf"|[{_SUBSCRIPTS}]+",

@@ -17,7 +17,8 @@ def _greek_letter(word: str) -> str:
 
 
 # Letters that LaTeX has a command for, by their Unicode character.
-LETTERS = {_greek_letter(word): word for word in f"{_LOWER} {_UPPER}".split()} | {"ℓ": "ell"}
+LETTERS = {_greek_letter(word): word for word in f"{_LOWER} {_UPPER}".split()}
+LETTERS |= {"ℓ": "ell", "ϖ": "varpi"}
 LETTER_NAMES = frozenset(LETTERS.values())
 ACCENTS = {word: "\\" + word for word in ("tilde", "hat", "bar", "check")} | {"cal": r"\mathcal"}
 MARKS = {"star": r"\star", "prime": r"\prime"}

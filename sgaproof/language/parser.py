@@ -72,11 +72,13 @@ def parse(
 
 def parse_statement(
     text: str, names: Mapping[str, Term], index: Term, notation: Mapping[str, str]
-) -> tuple[list[Term], Term]:
-    """Text in the names and the notation of a proof: its closing conditions, and the rest."""
+) -> tuple[list[Term], Term, dict[str, str]]:
+    """Text in a proof's names and notation: its closing conditions, the rest, and new notation."""
     if any(term.sort == BLOCK for term in names.values()):
         names = {"j": blocks.j, "I": IDENTITY, **names}
-    return read([text], Vocabulary(names, (), True, index, notation), conditions_of(term_of))[0]
+    vocabulary = Vocabulary(names, (), True, index, notation)
+    [(conditions, term)] = read([text], vocabulary, conditions_of(term_of))
+    return conditions, term, vocabulary.fonts.typed
 
 
 def vector_names(vectors: Iterable[object]) -> list[str]:

@@ -17,6 +17,7 @@ def check(text: str, rule: str, parts: Sequence[Token]) -> None:
         _check_sums(text, parts)
     elif rule in ("disjunction", "implication"):
         _check_suffix(text, parts)
+        _check_chain(text, parts)
     elif rule == "listing":
         _check_commas(text, parts)
 
@@ -115,6 +116,15 @@ def _check_suffix(text: str, parts: Sequence[Token]) -> None:
         whole = f"({quoted(text, parts[0], last.parts[0])}) {quoted(text, last.parts[1], last)}"
         before = quoted(text, parts[0], Token("", None, 0, last.start))
         raise ambiguous(last, f"`{whole}`", f"`{before} ({quoted(text, last)})`")
+
+
+def _check_chain(text: str, parts: Sequence[Token]) -> None:
+    """An author's `A => B => C` is two steps, and a logician's is `A => (B => C)`."""
+    if parts[1].kind == "IMPLIES" and parts[2].kind == "implication":
+        first, arrow, rest = parts
+        steps = f"({quoted(text, first, rest.parts[0])}) and ({quoted(text, rest)})"
+        nested = f"{quoted(text, first, arrow)} ({quoted(text, rest)})"
+        raise ambiguous(rest.parts[1], f"`{steps}`", f"`{nested}`")
 
 
 def _check_commas(text: str, parts: Sequence[Token]) -> None:

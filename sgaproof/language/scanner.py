@@ -33,6 +33,7 @@ from sgaproof.language.tokens import (
 )
 
 _KEYWORDS = list(KEYWORDS.values())
+_ENDS_A_NAME = re.compile(r"[ )/+\-<>=,]|\Z|\*(?:\*|\s*[\w(.])")  # as lambda_, and not as x_*
 
 
 def scan(
@@ -183,6 +184,15 @@ class _Scanner(NameScanner):
         sign, word = ("", "plus") if {"+", "⁺"} & set(lexeme) else ("-", "minus")
         raise ambiguous(self.here(), f"max({sign}{x}, 0)", f"a name, such as {x}_{word}")
 
+    def bare_star(self, lexeme: str) -> None:
+        """The star of `x*`, as it is typed or copied from a page, where no factor follows."""
+        if self.last() != "NAME":
+            return self.symbol(lexeme)
+        if sign := self.skip(r"\s*[-+]").strip():
+            x = self.tokens[-1].value
+            raise ambiguous(self.here(), f"`{x}_star {sign} ...`", f"`{x}*({sign}...)`")
+        return self.mark(lexeme)
+
     def space(self, lexeme: str) -> None:
         pass
 
@@ -214,7 +224,7 @@ class _Scanner(NameScanner):
             raise Misread(message, self.here(), LimitError)
         if plain == ".":
             raise Misread("expected a digit", self.here())
-        self.emit("NUMBER", Fraction(plain))
+        self.emit("NUMBER", Fraction(int(plain)) if plain.isdigit() else Fraction(plain))
 
     def word(self, lexeme: str) -> None:
         if self.keyword_here():
@@ -229,7 +239,7 @@ class _Scanner(NameScanner):
             whole = lexeme[0]
         elif self.latex and not as_typed:
             whole = lexeme
-        elif whole.endswith("_") and self.text[self.end : self.end + 1].strip(" )*/+-<>=,"):
+        elif whole.endswith("_") and not _ENDS_A_NAME.match(self.text, self.end):
             whole = whole[:-1]
         self.end = self.start + len(whole)
         if whole in SPELLINGS:
@@ -271,9 +281,13 @@ class _Scanner(NameScanner):
         if self.latex and lexeme == "&":
             self.gap(lexeme)
         elif lexeme in SPELLINGS:
+            if lexeme == "^":
+                self.unwrap("FUNCTION")
             self.emit(*SPELLINGS[lexeme])
+        elif command in LETTER_NAMES:
+            self.name(Name(command))
         elif command.removeprefix("var") in LETTER_NAMES:
-            self.name(Name(command.removeprefix("var"), "var" * command.startswith("var")))
+            self.name(Name(command.removeprefix("var"), "var"))
         elif command in DECORATIONS or command in BOLD:
             braced = self.skip(r"\s*\{")
             self.pending.append((command, self.here(value=braced)))

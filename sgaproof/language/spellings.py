@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from sgaproof.kernel.signature import INT, Sort
 from sgaproof.kernel.terms import Term
+from sgaproof.language.fonts import is_own_name
 from sgaproof.language.lexemes import DEEP
 from sgaproof.language.notation import indexed, without_arguments
 from sgaproof.language.tokens import SIZE
@@ -57,6 +58,8 @@ class Spellings:
         self.latex = list(self.plain)
         for name, form in notation.items():
             if (name not in names and not name.isidentifier()) or _is_taken(form, names, notation):
+                continue
+            if is_own_name(name, form):
                 continue
             if "#" not in form and is_sequence(names.get(name)):
                 self.latex.append((indexed(form), name))

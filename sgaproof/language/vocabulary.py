@@ -9,6 +9,7 @@ from types import MappingProxyType
 from sgaproof.kernel.signature import FIELD, INT, LINEAR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import add_up
 from sgaproof.kernel.terms import Term, as_term, variable
+from sgaproof.language.fonts import Fonts
 from sgaproof.language.names import ACCENTS, MARKS, SIGNS
 from sgaproof.language.spellings import is_sequence
 from sgaproof.language.tokens import Misread, Token, ambiguous
@@ -33,6 +34,7 @@ class Vocabulary:
     ) -> None:
         self.terms = {name: variable(name, VECTOR) for name in vectors} | dict(names)
         self.in_proof, self.index, self.notation = in_proof, index, notation
+        self.fonts = Fonts(notation, names)
         self.bound: dict[str, Term] = {}
         self.plain = set(self.terms)  # names that are declared, or seen with no bracket after them
         self.alone: set[str] = set()  # names that are seen with no exponent either
@@ -82,6 +84,14 @@ class Vocabulary:
                 return self._new_value(stem, subscripts, token)
         self._refuse_lost_index(name, token)
         return variable(name)
+
+    def is_value(self, name: str) -> bool:
+        """Whether a name is the value of a sequence at some index, as x_k or x_0 is."""
+        return any(
+            self._moves(subscripts[0]) or self.sequence(stem) is not None
+            for stem, subscripts in _splits(name)
+            if subscripts[0][0] not in ACCENTS
+        )
 
     def new_sequence(self, name: str, arity: int, token: Token) -> Term:
         """A name that first comes with an index is a sequence of real numbers."""
@@ -141,9 +151,10 @@ class Vocabulary:
         """Refuse a new name whose subscript is more likely an index, or an operation."""
         stem, _, subscript = name.partition("_")
         sequence, index = self.sequence(stem), self.index
+        step = "k" if index is None else index
         word = subscript.isalpha() and len(subscript) > 1 and subscript not in SIGNS
         if sequence is not None and not (sequence.sort == (INT, REAL) and word):
-            advice = f"write the index of {stem} in brackets, as in {stem}(k + 1)"
+            advice = f"write the index of {stem} in brackets, as in {stem}({step} + 1)"
             raise Misread(f"{name} is not declared: declare it, or {advice}", token)
         if index is not None and re.search(rf"._(plus|minus)_.|^{index}[pm]?\d+$", subscript):
             advice = f"the index here is {index}, as in {stem}_{{{index}+1}}"

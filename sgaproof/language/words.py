@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from sgaproof.kernel.signature import REAL, SHAPES
 from sgaproof.kernel.terms import Term
+from sgaproof.language.fonts import in_two_fonts
 from sgaproof.language.letters import Name, is_latex
 from sgaproof.language.names import LETTER_NAMES, name_to_latex
 from sgaproof.language.scanner import scan
@@ -62,13 +63,11 @@ class Words:
         """The tokens of a text, whose names are noted."""
         tokens = scan(text, self.whole, self.spellings)
         latex = is_latex(text)
-        fonts = self.fonts if latex else {}
         for at, token in enumerate(tokens):
             if token.kind != "NAME":
                 continue
-            name, font = str(token.value), token.value.font
-            if name not in FUNCTIONS and fonts.setdefault(name, font) != font:
-                raise Misread(f"{name} is written in two fonts; give each its own name", token)
+            name = str(token.value)
+            self._check_font(name, token, text[token.start])
             summed = _NUMBER_FIRST.sub(r"_\2_plus_\1", name) if "_plus_" in name else name
             if not self.vocabulary.in_proof and self.sums.setdefault(summed, name) != name:
                 raise Misread(
@@ -88,13 +87,27 @@ class Words:
                 self.e_is_bounded |= _is_bounded(tokens, at)
         return tokens
 
+    def _check_font(self, name: str, token: Token, letter: str) -> None:
+        """A plain letter is the same on the page, unless it may be a vector in bold type."""
+        font, declared = token.value.font, name in self.vocabulary
+        shows = token.value.typeset or (len(name) == 1 and not declared)
+        if shows and name not in FUNCTIONS and self.fonts.setdefault(name, font) != font:
+            raise in_two_fonts(name, token)
+        if letter in "εϵφϕ" and self.fonts.setdefault(f"{name} in Unicode", letter) != letter:
+            raise in_two_fonts(name, token)
+        if name == "pi" and font and not declared:
+            raise ambiguous(token, r"\pi for the number", "a variable under another name")
+
     def classified(self, text: str, tokens: list[Token]) -> Iterator[Token]:
         """The tokens, with each name that is no variable as what it is."""
         latex, vocabulary = is_latex(text), self.vocabulary
         for at, token in enumerate(tokens):
             if token.kind == "NUMBER":
                 self._check_exponent(text, tokens, at)
-            if token.kind == "NAME" and (function := self._function(tokens, at)):
+            if token.kind == "NAME" and self._is_mean_at_a_step(tokens, at):
+                yield replace(token, kind="FUNCTION", value="E")
+                token = replace(token, kind="STEP", value=token.value.subscript[0])
+            elif token.kind == "NAME" and (function := self._function(tokens, at)):
                 token = replace(token, kind="FUNCTION", value=function)
             elif token.kind == "NAME" and (constant := self._constant(tokens, at)):
                 token = replace(token, kind="CONSTANT", value=constant)
@@ -105,6 +118,12 @@ class Words:
                 yield token
             else:
                 raise Misread(_ONLY_IN_PROOFS[token.kind, token.value], token)
+
+    def _is_mean_at_a_step(self, tokens: list[Token], at: int) -> bool:
+        name, vocabulary = tokens[at].value, self.vocabulary
+        if name.base != "E" or vocabulary.index is None:
+            return False
+        return str(name) == f"E_{vocabulary.index}" and str(name) not in vocabulary.plain
 
     def _function(self, tokens: list[Token], at: int) -> str | None:
         name, vocabulary = str(tokens[at].value), self.vocabulary
@@ -179,8 +198,11 @@ class Words:
         if whole or str(name) in self.whole or base in self.vocabulary or base == "trivial":
             yield token
             return
-        letters = [*map(Name, base[:-1]), replace(name, base=base[-1])]
+        letters = [*(Name(x, typeset=True) for x in base[:-1]), replace(name, base=base[-1])]
         unseen = sum(str(letter) not in self.vocabulary.plain for letter in letters)
+        if base[0] == "E" and "E" not in self.vocabulary.plain:
+            rest = str(name)[1:]
+            raise ambiguous(token, rf"the mean \mathbb{{E}} {rest}", f"the product E*{rest}")
         if not base.isalpha() or (len(base) > 2 and unseen > 1):
             raise ambiguous(token, " ".join(base), name_to_latex(base))
         self.vocabulary.plain.update(base[:-1])

@@ -55,7 +55,7 @@ def test_text_becomes_the_term_as_written(text, term):
         ("\ufeff⟨a, b⟩ ≥ a·b + aᵀb", "dot(a, b) >= dot(a, b) + dot(a, b)"),
         ("||a|| ||b|| >= |<a, b>|", "norm(a)*norm(b) >= abs(dot(a, b))"),
         ("||x| - |y|| + |x||y|", "abs(abs(x) - abs(y)) + abs(x)*abs(y)"),
-        ("|x - 2|y|| + |x|y|z|", "abs(x - 2*abs(y)) + abs(x)*y*abs(z)"),
+        ("|x - 2|y|| + |x| y |z|", "abs(x - 2*abs(y)) + abs(x)*y*abs(z)"),
         (r"\left\| a \right\|_2^2 + \|b\|^2_2", "norm(a)**2 + norm(b)**2"),
         (r"\left|\left| a \right|\right| \left< a, b \right>", "norm(a)*dot(a, b)"),
         (

@@ -1,7 +1,7 @@
 """What each result of the lectures and the derivations prints is that result again."""
 
 import pytest
-from derivations.test_derivations import FILES, run
+from derivation_files import FILES, run
 
 import sgaproof as sga
 from sgaproof.calculus.in_force import plain_form
