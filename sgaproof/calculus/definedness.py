@@ -10,7 +10,6 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakSet
 
-from sgaproof.calculus.domains import Need, as_guard, needs, presupposed
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.logic import conjuncts
 from sgaproof.kernel import axioms, rules
@@ -18,6 +17,7 @@ from sgaproof.kernel.normal import by_order, same
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.search.domains import Need, as_guard, needs, presupposed
 
 if TYPE_CHECKING:
     from sgaproof.calculus.scope import Scope

@@ -20,9 +20,9 @@ from sgaproof.search import budget
 from sgaproof.search.budget import OutOfBudget
 
 if TYPE_CHECKING:
-    from sgaproof.calculus.domains import Need
     from sgaproof.calculus.instances.searching import Refutation
     from sgaproof.calculus.setting import Setting
+    from sgaproof.search.domains import Need
 
 CALCULUS = dirname(__file__)
 PACKAGE = dirname(CALCULUS)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from sgaproof.calculus import budget, covariances, expectations, means, special_terms
 from sgaproof.calculus.definedness import meeting
-from sgaproof.calculus.domains import Need, needs
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.logic import conjuncts, follows, replace, rewrite, rewrite_goal, spellings
 from sgaproof.calculus.relevance import linked, objects, outlying
@@ -20,6 +19,7 @@ from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, OPERATOR, VECTO
 from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.certify import used_facts
+from sgaproof.search.domains import Need, needs
 
 if TYPE_CHECKING:
     from sgaproof.calculus.scope import Scope

@@ -10,7 +10,6 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sgaproof.calculus.domains import needs
 from sgaproof.calculus.instances import STEPS, scalars, searching
 from sgaproof.calculus.instances.findings import Finding
 from sgaproof.calculus.instances.instance import Instance
@@ -23,6 +22,7 @@ from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
 from sgaproof.kernel.terms import Term, bind, fresh, open_binder
 from sgaproof.search import counterexample
+from sgaproof.search.domains import needs
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting
