@@ -50,12 +50,10 @@ S.assume("z(k) == x(k) - gamma*s(k)")
     "from the second step on": walk("s(k + 1)**2 <= 0"),
     "from a late step on": walk("k < 500 or x(k + 1) == x(k)/2"),
     "at the first step": walk("x(1) == x(0)/2"),
-    "an almost sure bound": walk("abs(x(k + 1)) <= abs(x(k))/2"),
+    "an almost sure bound": walk("(s(k) + 1)**2 <= 1"),
     "one sign and mean 0": walk("s(k) >= 0"),
     "a relative bound, from the optimum": walk("x(0) == 0", variance="v*x(k)**2"),
-    "a second moment for a variance": sgd(
-        *USUAL, more=for_all("y", "E[norm(g(k, y))**2 | past] <= norm(grad(f)(y))**2")
-    ),
+    "a second moment for a variance": walk("E[x(k + 1)**2 | past] <= x(k)**2/4"),
     "equal and independent": walk("v >= 0")
     + 'S.noise("t", sort=REAL, variance=1), S.assume("t(k) == s(k)")\n'
     + 'S.assume("independent(s(k), t(k), past)")',

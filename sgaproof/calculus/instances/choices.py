@@ -162,7 +162,7 @@ class Search:
     def run(self, attempts: int = ATTEMPTS, seconds: float = SECONDS) -> Refutation | None:
         """Try the families in order of simplicity."""
         with suppress(budget.OutOfBudget):
-            return budget.enforce(seconds, lambda: self._run(attempts, seconds / 3))
+            return budget.enforce(seconds, lambda: self._run(attempts, seconds / 2))
         return None
 
     def _run(self, attempts: int, seconds_each: float) -> Refutation | None:

@@ -17,6 +17,7 @@ from sgaproof.calculus.instances.meanings import at_index, offset
 from sgaproof.calculus.instances.scalars import Truth
 from sgaproof.calculus.instances.tree import ANY, Tree
 from sgaproof.calculus.logic import at
+from sgaproof.calculus.relevance import linked
 from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import (
     FALSE,
@@ -66,17 +67,6 @@ def clauses(formula: Term, k: Term) -> Iterator[Term]:
 def sometimes(formula: Term) -> Term:
     """That an event has a positive probability."""
     return ~always(~formula)
-
-
-def linked(formulas: Sequence[Term], seeds: Sequence[Term], neutral: set[Term]) -> list[Term]:
-    """Those that shared symbols link to the seeds, or that have only symbols which link nothing."""
-    symbols = {x for seed in seeds for x in seed.variables} - neutral
-    while True:
-        found = [h for h in formulas if h.variables <= neutral or h.variables & symbols]
-        reached = {x for h in found for x in h.variables} - neutral
-        if reached <= symbols:
-            return found
-        symbols |= reached
 
 
 def is_parameter(x: Term) -> bool:
@@ -276,7 +266,8 @@ def gains(S: Setting, said: Sequence[Term]) -> list[Term]:
 def follows(said: Sequence[Term], goal: Term, k: Term, index: int) -> bool:
     """Whether the conditions on the parameters alone give a goal at an index."""
     facts = [c for c in said if all(map(is_parameter, c.variables)) and c.variables - {k}]
-    there = [at(fact, k, index) for fact in linked(facts, [goal], {k})]
+    near = linked(facts, [goal])
+    there = [at(fact, k, index) for fact in facts if fact in near]
     # The conditions of a case may rule this index out, and then they would give anything.
     return _certified(implies(*there, at(goal, k, index))) and not _certified(
         implies(*there, FALSE)

@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sgaproof.calculus.evaluation import on_parameters
+from sgaproof.calculus.filtration import FILTRATION
 from sgaproof.calculus.instances.always import hold_at
 from sgaproof.calculus.instances.findings import EVERYWHERE
 from sgaproof.calculus.instances.instance import Instance, model_of
-from sgaproof.calculus.instances.noises import Noise, clauses, follows, gains, linked, sometimes
-from sgaproof.calculus.scope import FILTRATION
+from sgaproof.calculus.instances.noises import Noise, clauses, follows, gains, sometimes
+from sgaproof.calculus.relevance import linked
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import FALSE, all_of, eq, ne
 from sgaproof.kernel.terms import Term, open_binder, subterms, variable
@@ -111,9 +112,10 @@ def requirements(
     A hypothesis in the context counts if it was used, or if shared symbols link it to one that
     counts or to the statement.
     """
-    found = []
+    found, neutral = [], {S.index, FILTRATION}
     for conditions in dict.fromkeys(_premises(S, statement, variables_of([*context, statement]))):
-        bearing = linked(context, [*used, statement, *conditions], {S.index, FILTRATION})
+        near = linked(context, [*used, statement, *conditions], lambda t: t.variables - neutral)
+        bearing = [h for h in context if h in near]
         events = [h for h in conditions if h.random]
         sure = [h for h in conditions if not h.random]
         assumed = [*bearing, *sure, *([sometimes(all_of(events))] if events else [])]

@@ -21,7 +21,7 @@ from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.search.algebraic import Irrational, Real, Undecided, real_roots
-from sgaproof.search.exact import Evaluation, Undefined, satisfies
+from sgaproof.search.exact import Evaluation, Point, Undefined
 from sgaproof.search.points.scalars import height, variables_of
 
 P = TypeVar("P", fmpq_poly, Polynomial)
@@ -43,6 +43,8 @@ class LocalSearch:
         self.strain = Counter[Term]()
         self._variables = {fact: variables_of([fact]) for fact in self.facts}
         self._truths: dict[tuple[Term | Real, ...], bool] = {}
+        self._here = Evaluation(self.point)
+        self._steady: dict[Term, Point] = {}  # for each variable, the values that it does not move
         self._random = Random(0)
 
     def run(self, jumps: int) -> bool:
@@ -62,12 +64,22 @@ class LocalSearch:
         return True
 
     def failing(self) -> list[Term]:
-        return [fact for fact in self.facts if not self._holds(fact, self.point)]
+        return [fact for fact in self.facts if not self._holds(fact)]
 
-    def _holds(self, fact: Term, point: Mapping[Term, Real]) -> bool:
-        values = {x: point[x] for x in self._variables[fact]}
-        if (key := (fact, *values.values())) not in self._truths:
-            self._truths[key] = satisfies(values, [fact])
+    def _holds(self, fact: Term, x: Term | None = None, value: Real = Fraction(0)) -> bool:
+        """At the point, or where one variable has another value."""
+        values = (value if y is x else self.point[y] for y in self._variables[fact])
+        if (key := (fact, *values)) not in self._truths:
+            there = self._here
+            if x is not None:
+                if x not in self._steady:
+                    known = there.values.items()
+                    self._steady[x] = {t: v for t, v in known if x not in t.variables}
+                there = Evaluation({})
+                there.values = {**self._steady[x], x: value}
+            self._truths[key] = False
+            with suppress(Undecided, Undefined):
+                self._truths[key] = there.holds(fact)
         return self._truths[key]
 
     def _mend(self, fact: Term) -> None:
@@ -75,7 +87,7 @@ class LocalSearch:
         moves = []
         for x in reversed(self._variables[fact]):
             before = self._cost(x, self.point[x])
-            meeting = (v for v in self._values(x) if self._holds(fact, self.point | {x: v}))
+            meeting = (v for v in self._values(x) if self._holds(fact, x, v))
             for _, value in zip(range(MOVES), meeting, strict=False):
                 moves.append((self._cost(x, value) - before, self._oddness(x, value), x, value))
         if moves and self.strain[fact] % 4:
@@ -85,11 +97,15 @@ class LocalSearch:
         else:  # it takes two variables
             x = self._random.choice(self._variables[fact])
             value = self._random.choice([v for v in SIMPLE if _suits(x, v)])
+        self._move(x, value)
+
+    def _move(self, x: Term, value: Real) -> None:
         self.point[x] = value
+        self._here = Evaluation(self.point)
+        self._steady.clear()
 
     def _cost(self, x: Term, value: Real) -> float:
-        point = self.point | {x: value}
-        broken = (f for f in self.facts if x in f.variables and not self._holds(f, point))
+        broken = (f for f in self.facts if x in f.variables and not self._holds(f, x, value))
         return sum(1 + self.strain[fact] for fact in broken) + 1.5 * self._degenerate(x, value)
 
     def _degenerate(self, x: Term, value: Real) -> bool:
@@ -104,7 +120,7 @@ class LocalSearch:
 
     def _values(self, x: Term) -> list[Real]:
         """A value of x from each stretch on which the truth of the facts may differ."""
-        here, roots = Evaluation(self.point), dict[Real, None]()
+        here, roots = self._here, dict[Real, None]()
         values: list[Real] = [self.wanted.get(x, Fraction(1))]
         for part in subterms(*(f for f in self.facts if x in f.variables)):
             if part.op in (*COMPARISONS, "abs", "min", "max") and x in part.variables:
@@ -132,8 +148,8 @@ class LocalSearch:
                 for other in self._values(x):
                     if self._oddness(x, other) >= self._oddness(x, value):
                         break
-                    if all(self._holds(fact, self.point | {x: other}) for fact in mine):
-                        self.point[x] = other
+                    if all(self._holds(fact, x, other) for fact in mine):
+                        self._move(x, other)
                         break
 
 
