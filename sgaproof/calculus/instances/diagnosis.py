@@ -26,14 +26,14 @@ if TYPE_CHECKING:
     from sgaproof.calculus.instances.instance import Instance
 
 SUSPECTS = 6  # hypotheses that are left out in turn
-BRIEFLY = 8, 1.5  # attempts for each of them, and seconds of processor time
+BRIEFLY = 8, 6.0  # attempts for each of them, and the seconds of processor time that back them up
 
 
 def explain(search: Search) -> str:
     needs = search.needs
     lines = list(_degenerate(search) or _unmet(search))
     lines += (_unfit(needs, example) for example in needs.S.book.examples)
-    return "\n".join(lines)
+    return "\n  ".join(lines)
 
 
 def _degenerate(search: Search) -> list[str]:

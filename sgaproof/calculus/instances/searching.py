@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 __all__ = ["Refutation", "instance_of", "refutation", "why_none"]
 
 # Attempts, and the seconds of processor time that back them up.
-IN_THE_PLANE = 12, 3.0  # once dimension 1 has failed
+IN_THE_PLANE = 12, 6.0  # once dimension 1 has failed
 REFUTING = 30, 4.0
 
 
