@@ -16,7 +16,7 @@ from sgaproof.calculus.instances.definedness import needs
 from sgaproof.errors import LimitError
 from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.polynomials import Monomial
-from sgaproof.kernel.signature import REAL, Sort
+from sgaproof.kernel.signature import INT, REAL, Sort
 from sgaproof.kernel.syntax import FALSE, TRUE, add_up, all_of, any_of, if_else, log, sqrt
 from sgaproof.kernel.terms import Term, as_term, make, variable
 from sgaproof.search import algebraic as real
@@ -130,6 +130,11 @@ def apply(op: str, *arguments: Scalar, data: Any = None) -> Any:
         and last in range(100)
     ):
         return first**last
+    if op == "power" and isinstance(first, Fraction) and first > 0 and isinstance(last, Term):
+        # One power then serves at every index: b**(k + 1) is b times b**k.
+        shift = int(normal(last).coefficients.get((), 0)) if last.sort == INT else 0
+        if 0 < abs(shift) <= 100:
+            return times(first**shift, apply(op, first, simplified(last - shift)))
     if any(isinstance(x, Term) for x in arguments):
         return make(op, map(symbolic, arguments), data)
     if op == "power" and isinstance(last, Fraction) and last.denominator == 1 and last >= 0:
