@@ -96,7 +96,7 @@ def test_another_gain_gives_other_constants(which, slope):
     lemma = noise_lemmas.linear_noise().results[which]
     S = lemma.setting.assuming("s == 3*((R - X)(e) - z)")
     [found] = S.use(lemma, gain=3).coefficients(norm(S.e) ** (2 if which == "second" else 4))
-    assert S.prove(eq(found, S[slope])).status == "proved"
+    assert Setting().prove(eq(found, S[slope])).status == "proved"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from sgaproof.lectures.approximation.algorithm import NOTATION, iterates
 from sgaproof.lectures.approximation.directions import directions
 from sgaproof.lectures.approximation.growth import gains_add_up
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.examples import NOISY_DESCENT, offer
 
 
 @section(
@@ -53,7 +52,6 @@ def descent_suffices(general: Setting) -> Result:
     loss = S["c*alpha(t)"] * norm(grad(V)(theta(t))) ** 2
     descends = S.assume(S.E(V(theta(t + 1))) <= V(theta(t)) + y(t) - loss)
     settled = damping.supermartingale(S, V(theta(t)), y(t), loss, [descends, S.assume(summable(y))])
-    offer(S, **NOISY_DESCENT, c="1/2", y="1/(t + 1)**2")
     return lyapunov.arrives(S, theta, S.alpha, S.c, [settled]).named("sa-lyapunov-informal")
 
 
@@ -92,7 +90,6 @@ def theorem_7() -> Setting:
     gains = gains_add_up(S, level, gain, c, alpha**2, [*signs, rises, small, squares])
     values = {"y": over_time(S, gain), "c": S.tidy(-descent)}
     S.use(informal, values, [step, small, gains], "sa-theorem-7")
-    offer(S, **NOISY_DESCENT, c1=1, c2=1)
     return S
 
 
@@ -125,19 +122,9 @@ def convergence() -> Setting:
 def quadratic_convergence() -> Setting:
     S, theorem = directions(), convergence().results["sa-theorem-7"]
     conditions = together(S, *lyapunov.of_quadratic(S), label="sa-quadratic-lyapunov")
-    start = {"theta": 1, "theta_star": 0, "alpha": "1/(t + 1)", "A": 1, "B": 0}
-    forms = [
-        ("centred", "sa-lemma-4", {"F_bar": "0*y", "F": ("-unit1", "unit1")}),
-        (
-            "contraction",
-            "sa-lemma-4-contraction",
-            {"F_bar": "y/2", "F": ("y/2 - unit1", "y/2 + unit1"), "gamma": "1/2"},
-        ),
-    ]
-    for label, lemma, operator in forms:
+    for label, lemma in [("centred", "sa-lemma-4"), ("contraction", "sa-lemma-4-contraction")]:
         T = S.results[lemma].setting.branch()
         T.assume(~summable(T.alpha) & summable(over_time(T, "alpha(t)**2")))
         facts = [conditions, S.results[lemma], S.results["sa-update"]]
         T.use(theorem, using=facts, label=f"sa-theorem-7-{label}", V=T.V, L=1, c1=T.c1, c2=T.c2)
-        offer(T, **start, **operator)
     return S

@@ -8,7 +8,6 @@ from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import all_of, eq, finite, summable, tends_to
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.examples import offer
 
 
 def with_sequences(names: str, *hypotheses: str) -> Setting:
@@ -67,8 +66,6 @@ def deterministic() -> Setting:
     rates = damping.rates(T, "u(i)", "c", 1, "d", "p", [step, forms, forcing, growing])
     together(T, together(T, *rates, label="F.52", kind="cited"), label="lemma-F.5b", kind="cited")
     fastest(T).named("F.52-remark")
-    for c, d in (2, 2), (1, 1), ("1/2", 1):
-        offer(T, u="1/(i + 1)", p=1, c=c, d=d)
     return S
 
 
@@ -105,5 +102,4 @@ def stochastic() -> Setting:
     averaged = [S.average(step), S.prove("E(u(i)) >= 0", S.prove("u(i) >= 0"))]
     in_mean = damping.dies_out(S, "E(u(i))", "a(i)", "b(i)", [*averaged, conditions])
     together(S, surely, in_mean, label="lemma-F.6")
-    offer(S, u="1/(i + 1)", a="1/(i + 2)", b="1/(i + 1)**2")
     return S

@@ -7,7 +7,6 @@ from sgaproof.calculus import Setting
 from sgaproof.calculus.conjunctions import together
 from sgaproof.kernel.syntax import finite, iff, norm
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.examples import COMPLEX_DESCENT, offer
 from sgaproof.lectures.sayed.algorithm import cite
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
     NOISE,
@@ -84,7 +83,6 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
 )
 def complex_mean_square() -> Setting:
     S = derive(stochastic_gradient())
-    offer(S, **COMPLEX_DESCENT, mu="1/10")
     S.compare(
         {
             "3.140": "2*nu/(delta**2 + beta**2)",
@@ -129,6 +127,5 @@ def complex_fourth_moment() -> Setting:
     b = T.above("b", T.tidy(second.rhs / S.mu, cancel=True))
     fourth = with_two(T, transferred(T, real["3.67"], b=S.h * b)).cancel(label="3.166")
     together(T, second, fourth, label="lemma-3.6")
-    offer(T, **COMPLEX_DESCENT, mu="1/10", beta_4=0, sigma_s4=1, b=1)
     S.compare({"3.168": "beta_4**4*norm(e(i - 1))**4 + 16*sigma_s4**4"})
     return S

@@ -5,7 +5,6 @@ from sgaproof.calculus.conjunctions import part, together
 from sgaproof.calculus.logic import rewrite
 from sgaproof.kernel.syntax import eq
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.examples import COMPLEX_DESCENT, offer
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
     real_recursion,
     stochastic_gradient,
@@ -40,7 +39,6 @@ def complex_decaying() -> Setting:
     surely = transferred(U, real["3.95"], [also_diverges, converges])
     in_the_mean = transferred(T, real["3.94"], [diverges, vanishes])
     together(S, S.close(surely), S.close(in_the_mean), label="lemma-3.7")
-    offer(S, **COMPLEX_DESCENT, mu="1/(i + 1)")
     return S
 
 
@@ -69,7 +67,5 @@ def complex_harmonic() -> Setting:
         S.record(rewrite(rates(S, source).proof, [product.proof]), "by substitution", label)
     three = S.results["lemma-3.8"]
     first_rate(three, "3.170")
-    for gain in (2, 1, "1/2", "1/4"):  # on each side of both thresholds
-        offer(S, **COMPLEX_DESCENT, tau=gain)
     S.compare({"3.171": "(tau/2)/(i + 1)"})
     return S

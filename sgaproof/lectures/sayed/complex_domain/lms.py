@@ -42,7 +42,6 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.examples import PLANE, offer
 from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates
 
 NOTATION = {
@@ -197,5 +196,4 @@ def complex_lms() -> Setting:
     moments(S)
     cost(S)
     steps(S)
-    offer(S, **PLANE, mu="1/4", u=([1, 0], [-1, 0]), n_R=(-1, 1), n_I=(-1, 1))
     return S
