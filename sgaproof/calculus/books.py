@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
 
 Value = TypeVar("Value")
+ADMITTED = "admitted without proof"
 # While this is set, published results can be built on in place, as the lectures' sections do.
 AUTHORING: ContextVar[bool] = ContextVar("authoring", default=False)
-# It is told of each labelled result, so that none is lost when its setting is.
+# It is told of each result that is labelled or admitted, so that none is lost when its setting is.
 READER: ContextVar[Callable[[Result], None] | None] = ContextVar("reader", default=None)
 
 
@@ -35,7 +36,7 @@ class Book:
         if result.label and self.labelled.setdefault(result.label, result) is not result:
             raise InputError(f"the label {result.label} is used twice")
         self.steps.append(result)
-        if result.label and (reader := READER.get()):
+        if (reader := READER.get()) and (result.label or result.reason == ADMITTED):
             reader(result)
 
     def copy(self) -> Book:

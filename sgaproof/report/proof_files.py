@@ -1,20 +1,27 @@
 """Run a user's proof file, and collect its results."""
 
+import ast
 import inspect
 import linecache
 import sys
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
+from numbers import Number
 from pathlib import Path
 from types import ModuleType
 
 from sgaproof.calculus import Result, Setting
 from sgaproof.calculus.books import AUTHORING, READER, holding
+from sgaproof.calculus.lyapunov import Lyapunov
+from sgaproof.calculus.moments import Moments
 from sgaproof.calculus.vacuity import CONTRADICTION
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
 from sgaproof.report.failures import Failure, explain
+from sgaproof.report.formulas import is_argued
+from sgaproof.report.main_block import guarded_steps, may_exit
 from sgaproof.report.records import Record
 
 MODULE = "__sgaproof__"
@@ -23,14 +30,16 @@ MODULE = "__sgaproof__"
 class ProofFile:
     """A file's `records`: its results in order, and then the failure that stopped it, if any.
 
-    Its results are all that it labels, those of the settings that it imports, and its module-level
-    results under their variables' names. Running it runs its Python.
+    Its results are all that it labels, those of the settings that it imports, its module-level
+    results under their variables' names, and any admitted step that none of those rests on.
+    Running it runs its Python.
     """
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         module = ModuleType(MODULE)
-        self._labelled: list[Result] = []
+        self._noted: list[Result] = []
+        self._outermost = READER.get() is None  # else it may be the file that checks itself
         with holding(READER, self._note):
             failure = self._run(read_text(path), module)
         self.title = (module.__doc__ or "").strip().partition("\n")[0].rstrip(".") or self.path.name
@@ -52,7 +61,7 @@ class ProofFile:
         while frame and frame.f_code.co_name != "<module>":
             frame = frame.f_back
         if frame and frame.f_globals.get("__name__") == MODULE and not AUTHORING.get():
-            self._labelled.append(result)
+            self._noted.append(result)
 
     def _run(self, source: str, module: ModuleType) -> Failure | None:
         file = module.__file__ = str(self.path.absolute())
@@ -61,7 +70,12 @@ class ProofFile:
         try:
             # What the file prints must not mix with a report that a program reads.
             with _importing_from(folder, module), redirect_stdout(sys.stderr):
-                exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+                tree = ast.parse(source, file)
+                exec(compile(tree, file, "exec", dont_inherit=True), vars(module))
+                if self._outermost:
+                    block = guarded_steps(tree, vars(module), folder)
+                    with may_exit():
+                        exec(compile(block, file, "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
             failure = explain(error, lambda other: other.parent == folder)
             return replace(failure, file=str(self.path)) if failure.file in (file, "") else failure
@@ -69,10 +83,17 @@ class ProofFile:
 
     def _results(self, variables: Mapping[str, object]) -> dict[str, Result]:
         held = (r for S in self.settings for r in S.results.values() if not r.published)
-        names = {result: result.label for result in (*self._labelled, *held)}
+        names = {result: result.label for result in (*self._noted, *held) if result.label}
         for name, value in variables.items():
             if isinstance(value, Result):
                 names.setdefault(value, value.label or name)
+        if collected := dict(_collected(variables)):
+            used = {step for result in (*names, *collected) for step in result.derivation[:-1]}
+            names = {r: name for r, name in collected.items() if r not in used} | names
+        unproved = {step for result in names for step in result.admitted}
+        for result in self._noted:
+            if not unproved.issuperset(result.admitted):
+                names[result] = f"step at line {result.place[1]}"
         books = dict.fromkeys(result.setting.book for result in names if not result.published)
         order = {step: k for k, step in enumerate(step for book in books for step in book.steps)}
         owners: dict[str, Result] = {}
@@ -87,10 +108,31 @@ def read(path: str | Path) -> ProofFile:
     file = ProofFile(path)
     if not file.records:
         raise InputError(
-            f"{path} has no results: label a step of a module-level Setting, or keep a result "
-            "in a module-level variable"
+            f"{path} has no results: label a step, or keep a result in a module-level variable"
         )
     return file
+
+
+def _collected(variables: Mapping[str, object]) -> Iterator[tuple[Result, str]]:
+    """The file's own theorems that lie in lists, dicts and the like, each with its place."""
+    waiting = deque(item for item in variables.items() if not isinstance(item[1], Result))
+    seen = {id(variables.get("__builtins__"))}
+    while waiting:
+        name, value = waiting.popleft()
+        if id(value) not in seen:
+            seen.add(id(value))
+            waiting += ((name + place, part) for place, part in _contents(value))
+            if isinstance(value, Result) and is_argued(value) and not value.published:
+                yield value, value.label or name
+
+
+def _contents(value: object) -> Iterable[tuple[str, object]]:
+    if isinstance(value, dict | list | tuple):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        return ((f"[{key}]", part) for key, part in items if not isinstance(part, Number | str))
+    if isinstance(value, Moments | Lyapunov):
+        return ((f".{key}", part) for key, part in vars(value).items())
+    return ()
 
 
 def _vacuous(result: Result) -> Failure | None:
