@@ -97,7 +97,8 @@ class ResultItem(pytest.Item):
             ]
             result = self.record.result
             stated = [Statement(result).text(caveat=False)] if result else []
-            detail = str(self.record.failure or "\n".join([*stated, *unproved]))
+            failure = self.record.failure
+            detail = "\n".join([*stated, *([str(failure)] if failure else unproved)])
             pytest.fail(printable(f"{self.record.status}: {detail}"), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

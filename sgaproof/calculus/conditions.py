@@ -19,6 +19,7 @@ from sgaproof.kernel.terms import Term, open_binder, subterms
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
+    from sgaproof.calculus.setting import Setting
 
 ORDERS = ("lt", "le")
 NUMBERS = (*SCALARS, *((INT, sort) for sort in (*SCALARS, FIELD)))  # with the past, to take means
@@ -51,12 +52,17 @@ def model_of(result: Result) -> list[Term]:
     return [hypothesis for hypothesis in result.hypotheses if hypothesis not in omitted]
 
 
+def vector_definitions(S: Setting) -> dict[Term, Term]:
+    """The equation of each sequence from `let` that is not one of numbers, with its symbol."""
+    return {f.statement: x for x, (_, f) in S.definitions.items() if x.sort[1] not in SCALARS}
+
+
 def _spelled_out(result: Result) -> list[Term]:
     S, admitted = result._setting, result.admitted
     used = [hypothesis for hypothesis in result.hypotheses if hypothesis not in admitted]
     if result.kind in ("assumption", "definition"):  # it is its own hypothesis
         return [hypothesis for hypothesis in used if hypothesis is (S.index >= 0)]
-    vectors = {f.statement: x for x, (_, f) in S.definitions.items() if x.sort[1] not in SCALARS}
+    vectors = vector_definitions(S)
     described = {*S.model, *S.book.citations, *vectors}.difference(
         _on_a_constraint(result), result.erratum.repairs(result) if result.erratum else ()
     )

@@ -16,6 +16,7 @@ from sgaproof.kernel.terms import Term, fresh, subterms
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
 
+Names = frozenset[tuple[Term, str]]
 WIDE = float("inf")
 NOTATION = {"eps": r"\varepsilon", "lam": r"\lambda"}
 
@@ -40,16 +41,23 @@ class Spelling:
 
     def text(self, term: Term, expand: bool = False) -> str:
         """A term in ASCII. With `expand`, an abbreviation is given by its value."""
-        return language.to_text(term, self._names(term, expand), index=self.setting.index.name)
+        return _text(term, self._held, self._named(term, expand), self.setting.index.name)
 
     def latex(self, term: Term, expand: bool = False, width: float = WIDE) -> str:
         """The same in LaTeX, where a fraction wider than `width` ems may break."""
-        names, index = self._names(term, expand), self.setting.index.name
-        return language.to_latex(term, self.notation, names, width, index=index)
+        names = self._held, self._named(term, expand)
+        return _latex(term, *names, self.setting.index.name, self._notation, width)
 
-    def _names(self, term: Term, expand: bool) -> dict[Term, str]:
-        named = {t: name for t, name in self.named_in(term).items() if t is not term or not expand}
-        return self._symbols | named
+    def _named(self, term: Term, expand: bool) -> Names:
+        return frozenset(x for x in self.named_in(term).items() if x[0] is not term or not expand)
+
+    @cached_property
+    def _held(self) -> Names:
+        return frozenset(self._symbols.items())
+
+    @cached_property
+    def _notation(self) -> frozenset[tuple[str, str]]:
+        return frozenset(self.notation.items())
 
     @cached_property
     def _symbols(self) -> dict[Term, str]:
@@ -91,6 +99,23 @@ class Spelling:
             looks = _looks(thing, symbol, name, notation.get(name))
             owners[looks, isinstance(thing.sort, tuple)].add(name)  # a function shows its arguments
         return [names for names in owners.values() if len(names) > 1]
+
+
+@lru_cache(maxsize=1 << 12)  # the results of a setting share most of their conditions
+def _text(term: Term, held: Names, named: Names, index: str) -> str:
+    return language.to_text(term, dict(held) | dict(named), index=index)
+
+
+@lru_cache(maxsize=1 << 12)
+def _latex(
+    term: Term,
+    held: Names,
+    named: Names,
+    index: str,
+    notation: frozenset[tuple[str, str]],
+    width: float,
+) -> str:
+    return language.to_latex(term, dict(notation), dict(held) | dict(named), width, index=index)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -20,6 +20,7 @@ from sgaproof.calculus.conditions import (
     is_chain,
     minimiser_in,
     model_of,
+    vector_definitions,
 )
 from sgaproof.calculus.logic import tidy_indices
 from sgaproof.calculus.spelling import WIDE, Spelling
@@ -57,9 +58,23 @@ class Statement:
         self.spelling = Spelling(result, *other)
 
     @cached_property
-    def conditions(self) -> list[Term]:
-        """The hypotheses that stand beside the formula."""
+    def _beside(self) -> list[Term]:
         return conditions_of(self.result)
+
+    @cached_property
+    def conditions(self) -> list[Term]:
+        """The hypotheses that stand beside the formula, after "if"."""
+        return [each for each in self._beside if each not in self._definitions]
+
+    @cached_property
+    def _definitions(self) -> list[Term]:
+        """Those that only say what a sequence of vectors from `let` is, and follow "where"."""
+        defining = vector_definitions(self.result._setting)
+        return [each for each in self._beside if each in defining]
+
+    @property
+    def _equations(self) -> list[Term]:
+        return [self._opened(each)[0] for each in self._definitions]
 
     @property
     def is_random(self) -> bool:
@@ -72,7 +87,7 @@ class Statement:
     @cached_property
     def abbreviations(self) -> dict[Term, str]:
         """Those in the formula, the conditions and the unproved steps."""
-        others = (self._opened(each)[0] for each in (*self.conditions, *self.result.admitted))
+        others = (self._opened(each)[0] for each in (*self._beside, *self.result.admitted))
         return self.spelling.named_in(self.result.statement, *others)
 
     @property
@@ -161,8 +176,12 @@ class Statement:
         return self.term(value, style) + equals + self._operand(value, style, expand=True)
 
     def where(self, style: Style = TEXT) -> list[str]:
-        """Each abbreviation with its value."""
-        return [self.meaning(value, style) for value in self.abbreviations]
+        """Each abbreviation, and each sequence of vectors from `let`, with its value."""
+        return [self.meaning(value, style) for value in self.abbreviations] + self.defined(style)
+
+    def defined(self, style: Style = TEXT) -> list[str]:
+        every = style.words("for all integers") + self.term(self._any_index, style)
+        return [self.term(equation, style) + every for equation in self._equations]
 
     def unproved(self, style: Style = TEXT) -> list[str]:
         """The steps behind the result that were admitted."""
@@ -197,7 +216,7 @@ class Statement:
     def latex(self, width: float = WIDE) -> str:
         """The whole statement for math mode: one line, or rows of at most `width` ems."""
         line = r" \quad ".join(" ".join(part) for part in self._parts(LATEX, WIDE))
-        if language.latex_width(line) <= width:
+        if width == WIDE or language.latex_width(line) <= width:
             return line
         return in_rows(self._parts(Style(True, width - MARGIN), width), width)
 
@@ -217,7 +236,10 @@ class Statement:
     def to_dict(self) -> dict[str, object]:
         """For JSON: the whole statement in text and in LaTeX, and what its names stand for."""
         where = {self.term(value): self.term(value, expand=True) for value in self.abbreviations}
+        where |= {self.term(body.args[0]): self.term(body.args[1]) for body in self._equations}
         return {
+            "formula": self.formula(),
+            "conditions": self.given(),
             "statement": self.text(),
             "latex": self.latex(),
             "where": where,

@@ -48,8 +48,9 @@ class Card:
             for chain in self.chains
             for line in chain
         ]
-        return self.record.to_dict() | {
-            "where": self.constants,
+        whole = self.record.to_dict()
+        return whole | {
+            "where": self.constants | whole.get("where", {}),
             "symbols": self.symbols,
             "hypotheses": self.hypotheses,
             "instance": self.instance or None,

@@ -102,8 +102,6 @@ class Record:
             "title": self.title,
             "section": self.section,
             "file": self.file,
-            "formula": self.formula,
-            "conditions": self.conditions,
             **(Statement(self.result).to_dict() if self.result else {}),
             "improves": self.improves and self.improves.label,
             "erratum": self.erratum,

@@ -2,21 +2,16 @@
 
 import ast
 import re
-from functools import cache
 from pathlib import Path
 
 import pytest
+from derivation_files import FILES, run, source
 
 import sgaproof as sga
 from sgaproof.kernel import saved
 from sgaproof.kernel.normal import same
 
 ROOT = Path(__file__).parents[2]
-FILES = {
-    path.stem: path
-    for folder in (ROOT / "derivations", Path(__file__).parent / "proofs")
-    for path in sorted(folder.glob("*.py"))
-}
 
 THEOREMS = {
     "switching_sgd": "E(norm(x(k) - x_star)**2) <= 8*sigma**2/(mu**2*k)"
@@ -63,17 +58,6 @@ WRONG = [
     ("projected_averaged", "convex=True, ", "", "convexity"),
     ("projected_averaged", "gamma*G**2/2", "gamma*G**2/3", "theorem"),
 ]
-
-
-def source(name):
-    return FILES[name].read_text(encoding="utf-8")
-
-
-@cache
-def run(name):
-    names = {}
-    exec(compile(source(name), str(FILES[name]), "exec"), names)
-    return names
 
 
 @pytest.mark.parametrize("name", FILES)

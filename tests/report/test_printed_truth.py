@@ -15,7 +15,8 @@ import sgaproof as sga
 from sgaproof import language, lectures
 from sgaproof.calculus.conditions import at_index, links
 from sgaproof.calculus.evaluation import on_parameters
-from sgaproof.calculus.reading import plain_form
+from sgaproof.calculus.in_force import plain_form
+from sgaproof.calculus.reading import read
 from sgaproof.calculus.statements import Statement
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.search.certify import find_certificate
@@ -41,7 +42,8 @@ def read_back(result):
     bare.names = {x.name: x for h in result.context for x in h.variables} | bare.names
     bare.declared, bare.abbreviations = {}, dict(result.abbreviations)
     statement = Statement(result)
-    whole, formula = bare[statement.text(caveat=False)], bare[statement.formula()]
+    texts = statement.text(caveat=False), statement.formula()
+    whole, formula = (read(bare, text, assumed=True) for text in texts)  # no hypothesis has f_inf
     if whole is formula:
         return [], formula
     assert whole.op == "implies" and whole.args[1] is formula

@@ -223,3 +223,13 @@ def test_a_bound_variable_has_a_name_of_its_own():
     S.cost("f"), S.vector("x")
     S.assume(S.for_all("y", "f(y) >= 1"))
     assert "for all random y: f(y) >= 1" in S.prove("f(x) >= 0").text()
+
+
+def test_a_sequence_of_vectors_is_defined_after_where():
+    S = sga.Setting("c > 0")
+    S.process("w"), S.vector("w_o")
+    e = S.let("e", "w_o - w(k)")
+    result = S.prove("norm(e(k) + w(k) - w_o) < c", e("k"))
+    assert result.text().endswith("if c > 0, where e(k) == w_o - w(k) for all integers k")
+    assert Statement(result).to_dict()["where"] == {"e(k)": "w_o - w(k)"}
+    assert S[result.text()] is S[result.latex()] is result.statement

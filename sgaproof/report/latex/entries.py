@@ -115,7 +115,8 @@ class Writer:
             yield rf"\sgawords{{{f'For {rows[0]} we' if rows else 'We'} have{surely}}}"
         yield self._chain(chain) if chain else self.formula(result)
         self.defined -= {(name, value) for value, name in statement.abbreviations.items()}
-        yield from self.where(result, *statement.abbreviations, *(x.step.statement for x in chain))
+        named = self._meanings(result, *statement.abbreviations, *(x.step.statement for x in chain))
+        yield from self._where([*named, *statement.defined(self.style)])
         for step in result.admitted:
             unproved = self.hypothesis(result, step)
             yield rf"\sgawords{{\textbf{{Rests on the unproved step}} {unproved}.}}"
