@@ -46,6 +46,8 @@ def obtain(S: Setting, existence: Result, name: str) -> Result:
     if theorem.statement.op != "exists":
         raise InputError(f"{theorem.statement} does not say that something exists")
     var = inner.symbol(name, *theorem.statement.data)
+    if any(var in formula.variables for formula in (theorem.statement, *S.declared)):
+        raise InputError(f"the name {name} is taken, and a witness needs a new one")
     hypothesis = open_binder(theorem.statement, var)
     inner.witnesses[hypothesis] = theorem, var
     return inner.record(inner.declare(hypothesis), "a witness", kind="assumption")

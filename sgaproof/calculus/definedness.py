@@ -5,7 +5,7 @@ To the kernel, 1/0 and a mean that does not exist have arbitrary values: 1/a == 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakSet
@@ -14,7 +14,8 @@ from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.logic import conjuncts
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import by_order, same
-from sgaproof.kernel.syntax import implies
+from sgaproof.kernel.signature import INT, SCALARS, VECTOR
+from sgaproof.kernel.syntax import converges, implies
 from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.domains import Need, as_guard, needs, presupposed
@@ -27,11 +28,13 @@ _passed: WeakSet[Theorem] = WeakSet()
 _met: WeakKeyDictionary[Theorem, tuple[Term, ...]] = WeakKeyDictionary()
 
 
-def defined(S: Scope, theorem: Theorem, using: Sequence[Theorem] = ()) -> Theorem:
+def defined(
+    S: Scope, theorem: Theorem, using: Sequence[Theorem] = (), also: Iterable[Need] = ()
+) -> Theorem:
     """The theorem, with any further hypotheses that make its statement defined."""
     if theorem in _passed or not theorem.hypotheses <= S.declared.keys():  # or a step is admitted
         return theorem
-    required = needs(theorem.statement, True)
+    required = (*needs(theorem.statement, True), *also)
     owed = frozenset().union(*(_grounds(S, need, theorem, using) for need in required))
     if more := owed - theorem.hypotheses:
         assumed = (rules.assume(hypothesis) for hypothesis in sorted(more, key=by_order))
@@ -39,6 +42,19 @@ def defined(S: Scope, theorem: Theorem, using: Sequence[Theorem] = ()) -> Theore
     _passed.add(theorem)
     _met[theorem] = tuple(need.condition for need in required)
     return theorem
+
+
+def beneath_a_witness(statement: Term, values: Mapping[Term, Term]) -> Iterator[Need]:
+    """What the functions that replace symbols need, where a statement takes them at a witness.
+
+    The step that gave the witness saw only the symbols, which are defined everywhere.
+    """
+    for part in (part for part in subterms(statement) if part.op == "exists"):
+        late = part.data[0] == INT and part.args[0].op == "forall"  # "from some index on"
+        for symbol, value in values.items():
+            if symbol in part.variables and value.op == "lambda":
+                ignores_start = late and value.sort in ((INT, sort) for sort in (*SCALARS, VECTOR))
+                yield from needs(converges(value) if ignores_start else value)
 
 
 @contextmanager

@@ -44,6 +44,11 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
         return rules.discharge(inner.show(goal.args[1], using, effort), goal.args[0])
     if goal.op in ("known", "finite", "coarser"):
         return _side_condition(S, goal, using)
+    if goal.op == "or":  # a certificate divides only after it has read the guard
+        guards_first = sorted(goal.args, key=lambda part: any(map(_is_arithmetic, needs(part))))
+        if (ordered := goal.with_args(guards_first)) is not goal:
+            with suppress(ProofError):
+                return by_certificate(goal, [S.show(ordered, using, min(effort, 1))], 1)
 
     on_numbers = [fact for fact in using if not objects(fact.statement)]
     if not objects(goal) and len(on_numbers) < len(using):  # the others are slow to expand
@@ -70,7 +75,8 @@ def establish(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> Th
         if effort < 2:
             raise
         more: list[Theorem] = []
-        for source in (special_terms.signs, type(S).suggested, special_terms.congruences):
+        special = special_terms.signs, type(S).suggested, special_terms.congruences
+        for source in (*special, special_terms.gaps):
             if new := source(S, goal, using):
                 more += new
                 if found := S.attempt(goal, [*using, *more]):
@@ -258,7 +264,8 @@ def _for_all(S: Scope, goal: Term, using: Sequence[Theorem], effort: int) -> The
                 elif var.sort == INT and S.index in fact.statement.variables:
                     local = (h for h in fact.hypotheses if S.index in h.variables)
                     if all(inner.attempt(substitute(h, {S.index: var}), effort=0) for h in local):
-                        yield inner.reuse(fact, {S.index: var})
+                        admitted = fact.hypotheses - S.declared.keys()
+                        yield inner.reuse(fact, {S.index: var}, admitted=admitted or None)
 
     inner.unfoldings += list(moved(S.unfoldings))
     theorem = inner.show(body.args[1] if conditional else body, [*using, *moved(using)], effort)

@@ -34,6 +34,7 @@ from sgaproof.calculus import (
     vacuity,
 )
 from sgaproof.calculus.arguments import checked_arguments
+from sgaproof.calculus.books import ADMITTED
 from sgaproof.calculus.books import Book as Book
 from sgaproof.calculus.budget import SECONDS
 from sgaproof.calculus.definedness import defined
@@ -191,9 +192,14 @@ class Setting(Scope):
 
     def above(self, name: str, term: Text) -> Term:
         """A new parameter that is at least a term; `evaluate` takes the term unless told more."""
+        term = self[term]
+        if self.index in term.variables:
+            raise InputError(
+                f"{term} varies with {self.index}, and may have no bound; `assume` one"
+            )
         symbol = self.symbol(name)
-        self.defaults[symbol] = self[term]
-        self.assume(self[term] <= symbol)
+        self.defaults[symbol] = term
+        self.assume(term <= symbol)
         return symbol
 
     def E(self, term: Text) -> Term:
@@ -209,6 +215,7 @@ class Setting(Scope):
         """
         formula = self._formula(formula, "a hypothesis")
         vacuity.refuse_mean_of_state(self, formula)
+        vacuity.refuse_constant_from_draw(self, formula)
         if self.index not in formula.variables:
             vacuity.refuse_contradiction(self, formula)
             return self.record(self.declare(formula, automatic), "assumed", label, "assumption")
@@ -237,13 +244,13 @@ class Setting(Scope):
         """Leave a step without proof. It, and all that rests on it, has the status "assumed"."""
         formula = self._formula(formula, "a step")
         if self.index not in formula.variables:
-            return self.record(rules.assume(formula), "admitted without proof", label)
+            return self.record(rules.assume(formula), ADMITTED, label)
         local = [h for h in self.declared if self.index in h.variables]
         general = rules.assume(bind("forall", self.index, implies(*local, formula)))
         theorem = rules.modus_ponens(
             rules.specialize(general, self.index), *map(rules.assume, local)
         )
-        return self.record(theorem, "admitted without proof", label)
+        return self.record(theorem, ADMITTED, label)
 
     process = _declaration(processes.process)
     noise = _declaration(processes.noise)

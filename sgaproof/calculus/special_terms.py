@@ -1,7 +1,7 @@
 """What a certificate cannot see in the terms that it treats as unknown numbers.
 
-These facts are tried last: the signs of sums, powers and exp, bounds on log, and that equal
-arguments give equal values.
+These facts are tried last: the signs of sums, powers and exp, bounds on log, that no integer lies
+between two neighbours, and that equal arguments give equal values.
 """
 
 from __future__ import annotations
@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING
 from sgaproof.calculus import lemmas
 from sgaproof.calculus.errors import ProofError
 from sgaproof.calculus.logic import conjuncts, reverse, rewritten, transitive
-from sgaproof.kernel import axioms
+from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import gap, normal, same
-from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS
+from sgaproof.kernel.signature import COMPARISONS, INT, LINEAR, REAL, SCALARS
 from sgaproof.kernel.syntax import eq, forall, implies, total
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from sgaproof.calculus.scope import Scope
 
 APPLICATIONS = frozenset({"call", "exp", "log", "power", "expect", "sum", "matmul"})
-MAX_PAIRS = 40
+MAX_PAIRS, MAX_GAPS = 40, 6
 
 
 def signs(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
@@ -38,6 +38,27 @@ def signs(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
             with suppress(ProofError):
                 found.append(lemmas.reuse(S, lemma, values, [*using, *found], effort=1))
     return found
+
+
+def gaps(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
+    """Two integers are equal or at least 1 apart: of those in a goal, and in strict bounds."""
+    stated = (fact.statement for fact in (*using, *S.facts))
+    strict = [f for f in stated if f.op in ("lt", "ne") and f.variables & goal.variables]
+    compared = (t for t in (*subterms(goal), *strict) if t.op in COMPARISONS and not t.loose)
+    pairs = (t.args for t in compared if not t.random and t.args[0].sort == t.args[1].sort == INT)
+    differences = dict.fromkeys(d for a, b in pairs for d in (a - b, b - a) if d.variables)
+    return [lemmas.reuse(S, _gap(), {"n": d}, ()) for d in islice(differences, MAX_GAPS)]
+
+
+@cache
+def _gap() -> Result:
+    from sgaproof.calculus.prover import by_certificate
+
+    S = lemmas.setting(INT, "")
+    n = S.n
+    general = S.at_every_index(S.induct((n <= 0) | (1 <= n)).proof)
+    law = rules.specialize(general, n)
+    return S.record(by_certificate((n <= 0) | (1 <= n), [law]), "no integer is between 0 and 1")
 
 
 def congruences(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sgaproof.calculus.definedness import defined
+from sgaproof.calculus.definedness import beneath_a_witness, defined
 from sgaproof.calculus.errors import Claim, ProofError, claims
 from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.logic import follows, tidy_indices
@@ -73,7 +73,10 @@ def use(
         meaning = substitute(meaning, chosen)
         if symbol not in S.definitions or S.definitions[symbol][0] is not meaning:
             chosen.setdefault(symbol, meaning)
-    theorem = S.reuse(lemma.proof, chosen, S.adopt(using), lemma.admitted)
+    facts = S.adopt(using)
+    theorem = S.reuse(lemma.proof, chosen, facts, lemma.admitted)
+    if hidden := [*beneath_a_witness(lemma.statement, chosen)]:
+        theorem = defined(S, theorem, facts, hidden)
     value = None if lemma.value is None else substitute(lemma.value, chosen)
     return S.record(theorem, "by substitution", label, value=value)
 

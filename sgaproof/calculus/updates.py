@@ -34,7 +34,7 @@ def update(S: Setting, x: Term, value: Text, label: str = "") -> Result:
         raise InputError(f"{x} is {'drawn' if x in S.drawn else 'defined'}, and takes no update")
     if value.random and not x.random:
         raise InputError(f"{value} is random, and {x} is not; declare {x} by `process`")
-    for call in _behind(S, value):
+    for call in behind(S, value):
         _refuse_future(S, following, call)
     result = S.assume(eq(following, value), label, automatic=False)
     S.updates[x] = value
@@ -62,7 +62,7 @@ def _lead(call: Term, index: Term) -> int:
     return int(normal(call.args[1] - index).constant() or 0)
 
 
-def _behind(S: Setting, term: Term) -> Iterator[Term]:
+def behind(S: Setting, term: Term) -> Iterator[Term]:
     """The calls of sequences that a term rests on, through sums, definitions and new values."""
     seen, waiting = set(), [term]
     while waiting:

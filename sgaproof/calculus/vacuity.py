@@ -7,10 +7,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from sgaproof import language
-from sgaproof.calculus.conditions import at_index
+from sgaproof.calculus.conditions import at_index, links
 from sgaproof.calculus.evaluation import NUMERIC
 from sgaproof.calculus.logic import replace, tidy_indices
 from sgaproof.calculus.prover import ARITHMETIC
+from sgaproof.calculus.updates import behind
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FIELD, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, ceil, maximum
@@ -62,6 +63,20 @@ def refuse_mean_of_state(S: Setting, hypothesis: Term) -> None:
                 )
 
 
+def refuse_constant_from_draw(S: Setting, hypothesis: Term) -> None:
+    """A step-size that is computed from a draw is random. As a constant, it fixes the draw."""
+    for equation in (link for link in links(hypothesis) if link.op == "eq"):
+        left, right = equation.args
+        symbol = left.args[0] if left.op == "call" and left.args[1].sort == INT else left
+        if symbol.op == "var" and not left.random and symbol not in S.definitions:
+            for call in behind(S, right):
+                if call.args[0] in S.drawn:
+                    raise InputError(
+                        f"{call} is drawn, and {left} is not random. Introduce {symbol} by `let` "
+                        f"or `sequence`; if the draw is to obey this, put {left} on the right"
+                    )
+
+
 def doubt(result: Result) -> str:
     """Why a theorem may be empty. It is not, once an instance meets its hypotheses."""
     from sgaproof.calculus.instances import searching
@@ -85,8 +100,8 @@ def _clash_beneath(result: Result) -> str:
     k, conclusion = result.setting.index, result.proof.statement
     facts = (*(at_index(h, k) for h in result.context), conclusion)
     found = _core(tuple(filter(_is_arithmetic, facts)), 0)
-    behind = [at_index(h, k) for h in result.hypotheses] + [f for f in found if f is not conclusion]
-    texts = (language.to_text(h, index=k.name) for h in behind if h is not (k >= 0))
+    causes = [at_index(h, k) for h in result.hypotheses] + [f for f in found if f is not conclusion]
+    texts = (language.to_text(h, index=k.name) for h in causes if h is not (k >= 0))
     return f"{CONTRADICTION}: {'; '.join(dict.fromkeys(texts))}" if found else ""
 
 
