@@ -21,8 +21,11 @@ from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
 from sgaproof.kernel.terms import Term, bind, fresh, open_binder
+from sgaproof.language.constants import PI, PI_BOUNDS
 from sgaproof.search import counterexample
 from sgaproof.search.domains import needs
+from sgaproof.search.readings import at_pi
+from sgaproof.search.statement import Statement
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting
@@ -115,11 +118,18 @@ def _guesses(
     free = sorted(symbols(claim).union(*map(symbols, assumed)) - {S.index}, key=by_order)
     if all(x.sort in (INT, REAL, VECTOR) for x in free):
         with suppress(*scalars.OPEN):
-            if (point := counterexample([*assumed, *defined], claim)) is not None:
+            point = counterexample([*assumed, *defined], claim)
+            if (
+                point is not None
+                and at_pi(Statement((*assumed, *defined), claim), point) is not None
+            ):
                 values = {x.name: _as_term(point.get(x, Fraction(0))) for x in free}
                 sizes = (len(value) for value in values.values() if isinstance(value, tuple))
                 there = scalars.integer(_as_term(point.get(S.index, Fraction(0))))
                 yield Guess(values, max(sizes, default=1), [there])
+    others = (formula for formula in (claim, *assumed) if formula is not PI_BOUNDS)
+    if PI_BOUNDS in assumed and any(PI in formula.variables for formula in others):
+        return  # an instance has a number near pi, at which a true claim may fail
     surely = (always(condition) if condition.random else condition for condition in defined)
     for formula in dict.fromkeys([claim, implies(*surely, claim)]):
         if not (found := searching.refutation(S, assumed, formula)):

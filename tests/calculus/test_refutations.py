@@ -125,3 +125,19 @@ def test_a_later_hypothesis_does_not_change_an_earlier_failure():
     S.assume("a > 1")
     values = caught.value.counterexample
     assert values[S.a] <= 0 and values[S.c] > 3
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        'S.prove("pi > 3.14159265358")',
+        'S.assuming("c >= 2*pi").prove("c > 6.28318530716")',
+        'S.noise("s", variance=1)\nS.prove("3.14159265358*E[norm(s(k))**2 | past] <= pi")',
+    ],
+)
+def test_a_number_near_pi_refutes_nothing(steps):
+    assert failure(steps).refutation is None
+
+
+def test_a_claim_that_fails_at_pi_itself_is_refuted():
+    assert failure('S.prove("pi > 3.2")').refutation
