@@ -23,6 +23,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import parse
 from sgaproof.search import budget
 from sgaproof.search.budget import Timeout
+from sgaproof.search.laws import RULES, Law
 from sgaproof.search.proof import Proof, found_instance, meets, saved_instance
 from sgaproof.search.prover import seconds_of
 from sgaproof.search.statement import Statement
@@ -224,10 +225,12 @@ def _of_claim(theorems: Mapping[str, Theorem], notes: Mapping[str, Any]) -> Verd
 def _proof_of_claim(theorems: Mapping[str, Theorem], notes: Mapping[str, Any]) -> Proof:
     """The proof, if the readable statement is what it proves."""
     theorem, *others = theorems.values()
-    if theorem.rule == "certify" and not others:
+    certified, *laws = theorem.inputs if theorem.rule == "modus_ponens" else [theorem]
+    if certified.rule == "certify" and all(law.rule in RULES for law in laws) and not others:
+        used = tuple(Law(law.rule, *law.inputs) for law in laws)
         for statement in _readings(theorem.statement):
-            if statement.formula is theorem.statement and statement.is_written_as(notes):
-                return Proof(statement.checked(), theorem.inputs[1])
+            if statement.follows_from(theorem.statement) and statement.is_written_as(notes):
+                return Proof(statement.checked(), certified.inputs[1], laws=used)
     raise InputError("the readable statement is not the one that the certificate proves")
 
 

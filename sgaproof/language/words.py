@@ -131,7 +131,9 @@ class Words:
             known = vocabulary.get(name)
             return FUNCTIONS[name] if known is None or not isinstance(known.sort, tuple) else None
         operator = tokens[at].value.font == "operator" and name not in vocabulary
-        if (operator or name not in vocabulary.plain) and (vocabulary.in_proof or name == "E"):
+        if (operator or name not in vocabulary.plain) and (
+            vocabulary.in_proof or name in ("E", "if")
+        ):
             return _OPERATIONS.get(name)
         return None
 

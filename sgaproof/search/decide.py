@@ -1,18 +1,22 @@
 """Decide a statement: whether it is defined, its hypotheses can hold, and it is true."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from sgaproof.errors import InputError
-from sgaproof.kernel.certificate import Certificate, check
+from sgaproof.errors import InputError, LimitError
+from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.facts import Facts, obligations
-from sgaproof.kernel.syntax import implies, ne
+from sgaproof.kernel.signature import COMPARISONS
+from sgaproof.kernel.syntax import all_of, implies, ne
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.search import budget
 from sgaproof.search.certify import used_facts
+from sgaproof.search.domains import definedness, needs
 from sgaproof.search.exact import Point, satisfies
+from sgaproof.search.laws import Law, laws_for
 from sgaproof.search.named_values import without_transcendental_names
 from sgaproof.search.naming import renamed, standard_names
-from sgaproof.search.points.finder import Finder, refuter
+from sgaproof.search.points.finder import Finder
 from sgaproof.search.points.scalars import conjuncts, variables_of
 from sgaproof.search.proof import Proof
 from sgaproof.search.readings import at_pi, caveats
@@ -42,41 +46,45 @@ class _Decision:
         self.back = {standard: name for name, standard in self.names.items()}
         given, self.claim = statement.substituted(self.names)
         self.given = sorted(set(given), key=lambda hypothesis: hypothesis.order)
-        self.needs = [n for n in obligations(*self.given, self.claim) if not Facts().says(n)]
+        self.needs = [n for n in definedness(*self.given, self.claim) if not Facts().says(n)]
+        self.laws: dict[Law, None] = {}  # that the certificates start from
         self.guarded: dict[Term, Term] = {}  # each guarded hypothesis, and its plain form
         self.instance: Point | None = None
 
     def verdicts(self) -> Iterator[Verdict]:
-        definedness: list[Attempt] = []
+        defined: list[Attempt] = []
         for need in self.needs:
-            definedness.append(self._defined(need, definedness))
-        facts = [*self.given, *(attempt.goal for attempt in definedness)]
-        main = Attempt(facts, self.claim, refuter(self.given, self.claim))
+            defined.append(self._defined(need, defined))
+        facts = [*self.given, *(attempt.goal for attempt in defined)]
+        refuter = Finder([*self.given, *definedness(*self.given, self.claim), ~self.claim])
+        main = Attempt(facts, self.claim, refuter)
         main.sample()
         if main.point is None:
             self._meet_hypotheses(min(budget.left() / 8, 0.6))
             if self.instance is not None and satisfies(self.instance, [*self.given, ~self.claim]):
                 main.point = self.instance  # floats miss what overflows them
         hopeful = True
-        for _ in main.stages():
+        for stage, _ in enumerate(main.stages()):
+            if stage == 1:
+                self._certify_by_laws(main)
             if main.proved and self.instance is None and hopeful:
                 # Contradictory hypotheses prove anything, so an instance now matters most.
-                yield self._without_certificate(main, definedness)
+                yield self._without_certificate(main, defined)
                 self._meet_hypotheses(min(budget.left() / 2, 2))
                 if self.instance is None:
                     self._meet_hypotheses(budget.left(), rounds=200)
                 hopeful = False
             if not main.settled:
-                yield self._without_certificate(main, definedness)
+                yield self._without_certificate(main, defined)
         if main.point is not None:
             yield self._refuted(main.point)
             yield self._refuted(main.finder.simplest(main.point, 0.3))
             return
-        verdict = None if self.instance is None else self._certified([*definedness, main])
-        yield self._without_certificate(main, definedness) if verdict is None else verdict
+        verdict = None if self.instance is None else self._certified([*defined, main])
+        yield self._without_certificate(main, defined) if verdict is None else verdict
         if self.instance is None and hopeful:
             self._meet_hypotheses(2)  # a contradiction would explain why nothing was found
-            yield self._without_certificate(main, definedness)
+            yield self._without_certificate(main, defined)
 
     def _defined(self, need: Term, earlier: Sequence[Attempt]) -> Attempt:
         """Show that one denominator or radicand is in its domain, or raise at a point outside."""
@@ -84,7 +92,7 @@ class _Decision:
         # circle, for another.
         shown, parts = [attempt.goal for attempt in earlier], list(conjuncts(self.given))
         pending = set(self.needs).difference(shown)
-        guarded = [implies(*filter(pending.__contains__, obligations(p)), p) for p in parts]
+        guarded = [implies(*filter(pending.__contains__, definedness(p)), p) for p in parts]
         self.guarded |= zip(guarded, parts, strict=True)
         sure = [part for part in parts if part in guarded]
         attempt = Attempt([*sure, *shown], need, Finder([*guarded, *shown, ~need]))
@@ -92,11 +100,14 @@ class _Decision:
         if not attempt.settled:
             attempt.facts = [*guarded, *shown]
             attempt.sample()
+            self._certify_by_laws(attempt)
         if attempt.run(budget.left() / 2).point is None:
             return attempt
         need = substitute(need, self.back)
-        terms = subterms(*self.statement.given, self.statement.claim)
-        culprit = next(term for term in terms if need in obligations(term))
+        formulas = (*self.statement.given, self.statement.claim)
+        guarded_parts = (n for formula in formulas for n in needs(formula, True))
+        need = next((n.bare for n in guarded_parts if n.condition is need), need)
+        culprit = next(term for term in subterms(*formulas) if need in obligations(term))
         point = self._restored(attempt.point) or {}
         at = point_to_text({x: v for x, v in point.items() if x in need.variables})
         if not at:
@@ -105,7 +116,22 @@ class _Decision:
         advice = f"add one that gives {need}"
         if culprit.op == "power" and culprit.args[0].op == "var":
             advice += f", or for an iterate write {culprit.args[0]}_{{{culprit.args[1]}}}"
+        if [x.name for x in need.variables] == ["e"]:
+            advice += ", or for Euler's number write exp(1)"
         raise InputError(f"{message}; {advice}")
+
+    def _certify_by_laws(self, attempt: Attempt) -> None:
+        """Seek a certificate that starts from the laws of exp, which it cannot know by itself."""
+        for laws in laws_for([attempt.goal, *attempt.facts]):
+            if attempt.settled:
+                return
+            facts = [*conjuncts(law.theorem.statement for law in laws), *attempt.facts]
+            helped = Attempt(facts, attempt.goal, attempt.finder)
+            with suppress(LimitError):
+                helped.certify(budget.left() / 12)
+            if helped.certificate is not None:
+                attempt.facts, attempt.certificate = facts, helped.certificate
+                self.laws |= dict.fromkeys(laws)
 
     def _meet_hypotheses(self, seconds: float, rounds: int = 1) -> None:
         """Find an instance, with no zeros if that is easy; raise if there can be none."""
@@ -151,8 +177,10 @@ class _Decision:
         lemmas = tuple((a.goal, a.certificate) for a in attempts if a.certificate is not None)
         if len(lemmas) < len(attempts):
             return None
-        certificate = renamed(Certificate(lemmas), self.back)
-        check(self.statement.formula, certificate)
+        back = self.back
+        laws = tuple(Law(r, substitute(x, back), substitute(y, back)) for r, x, y in self.laws)
+        certificate = renamed(Certificate(lemmas + _joining([a.goal for a in attempts])), back)
+        whole = Proof(self.statement, certificate, laws=laws).checked()
         used = {
             substitute(self.guarded.get(part, part), self.back)
             for attempt, (goal, proof) in zip(attempts, lemmas, strict=True)
@@ -162,14 +190,14 @@ class _Decision:
             "proved",
             "certificate",
             self.statement,
-            certificate=Proof(self.statement, certificate),
+            certificate=whole,
             instance=self._restored(self.instance),
             unused=tuple(h for h in self.statement.given if used.isdisjoint(conjuncts([h]))),
         )
 
-    def _without_certificate(self, main: Attempt, definedness: Sequence[Attempt]) -> Verdict:
+    def _without_certificate(self, main: Attempt, defined: Sequence[Attempt]) -> Verdict:
         instance = self._restored(self.instance)
-        doubts = [substitute(a.goal, self.back) for a in definedness if not a.proved]
+        doubts = [substitute(a.goal, self.back) for a in defined if not a.proved]
         tried = tuple(dict.fromkeys(main.tried))
         if main.proved and not doubts:
             if instance is None:
@@ -178,3 +206,23 @@ class _Decision:
         return Verdict(
             "unknown", None, self.statement, instance=instance, tried=tried, doubts=tuple(doubts)
         )
+
+
+def _joining(goals: Sequence[Term]) -> tuple[tuple[Term, Certificate], ...]:
+    """The cases by which the kernel sees that guarded goals, each of which holds, all hold."""
+
+    def cases(facts: Facts) -> tuple[tuple[Term, Certificate], ...]:
+        budget.check()
+        if facts.contradictory:
+            return ()
+        atoms = (atom for goal in goals if not facts.says(goal) for atom in _atoms(goal))
+        atom = next(a for a in atoms if not (facts.says(a) or facts.says(a, False)))
+        return (atom, Certificate(cases(facts.given(atom, False)))), *cases(facts.given(atom))
+
+    if sum(part.op not in COMPARISONS for part in conjuncts(goals)) < 2:
+        return ()
+    return cases(Facts().given(all_of(goals)).given(all_of(goals), False))
+
+
+def _atoms(formula: Term) -> Iterator[Term]:
+    return (term for term in subterms(formula) if term.op in COMPARISONS)

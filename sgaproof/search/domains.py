@@ -6,10 +6,13 @@ A formula is read from left to right, so a guard protects what follows it: `if(d
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
+from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.normal import normal
 from sgaproof.kernel.signature import BLOCK, INT, OF_THE_LAW
 from sgaproof.kernel.syntax import IDENTITY, all_of, eq, finite, implies, ne
@@ -41,6 +44,15 @@ def needs(term: Term, asserted: bool = False) -> tuple[Need, ...]:
     if term.op == "expect" or term.op in OF_THE_LAW:
         found = [need._replace(pathwise=False) for need in found]
     return tuple({need.condition: need for need in found}.values())
+
+
+def definedness(*claims: Term) -> list[Term]:
+    """The kernel's `obligations` of some asserted formulas, each under its guards."""
+    guarded = defaultdict(list)
+    for need in (need for claim in claims for need in needs(claim, True)):
+        guarded[need.bare].append(need.condition)
+    found = (guarded.get(bare, [bare]) for bare in obligations(*claims))
+    return list(dict.fromkeys(chain.from_iterable(found)))
 
 
 def presupposed(hypothesis: Term) -> list[Term]:

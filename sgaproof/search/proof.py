@@ -10,15 +10,17 @@ from flint import fmpq
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.certificate import Certificate
-from sgaproof.kernel.facts import obligations
-from sgaproof.kernel.rules import certify
+from sgaproof.kernel.rules import certify, modus_ponens
 from sgaproof.kernel.saved import dump
 from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.algebraic import Real, Undecided, root_between, to_digits
+from sgaproof.search.domains import definedness
 from sgaproof.search.exact import Point, Value, satisfies
 from sgaproof.search.identities import explained
+from sgaproof.search.laws import WORDING, Law
 from sgaproof.search.lines import Line, as_latex, as_markdown, as_text
 from sgaproof.search.named_values import without_transcendental_names
 from sgaproof.search.points.scalars import variables_of
@@ -35,11 +37,15 @@ class Proof:
     statement: Statement
     certificate: Certificate
     instance: Point | None = None  # values that meet the hypotheses
+    laws: tuple[Law, ...] = ()  # of exp and log, which the certificate starts from
 
     @cached_property
     def theorem(self) -> Theorem:
         """The kernel's theorem: under the hypotheses, all is defined and the claim holds."""
-        return certify(self.statement.formula, self.certificate)
+        laws = [law.theorem for law in self.laws]
+        formula = implies(*(law.statement for law in laws), self.statement.formula)
+        certified = certify(formula, self.certificate)
+        return modus_ponens(certified, *laws) if laws else certified
 
     def checked(self) -> "Proof":
         """The proof, once the kernel has accepted it; otherwise it raises `Rejected`."""
@@ -56,13 +62,19 @@ class Proof:
         """The identities as an `align*` environment."""
         return as_latex(self.lines())
 
+    def _explained(self) -> tuple[list[Line], list[Line]]:
+        given = (*(law.theorem.statement for law in self.laws), *self.statement.given)
+        claim, defined = explained(self.statement._replace(given=given), self.certificate)
+        rules = dict.fromkeys(law.rule for law in self.laws)
+        return [*(Line(0, f"from {WORDING[rule]}") for rule in rules), *claim], defined
+
     def lines(self) -> list[Line]:
-        claim, defined = explained(self.statement, self.certificate)
+        claim, defined = self._explained()
         return claim + defined
 
     def summary(self) -> list[Line]:
         """As much of the identities as fits on a screen."""
-        claim, defined = explained(self.statement, self.certificate)
+        claim, defined = self._explained()
         if (size := len(as_text(claim + defined))) <= MAX_SHOWN:
             return claim + defined
         if len(as_text(claim)) <= MAX_SHOWN:
@@ -77,7 +89,7 @@ class Proof:
 
     def __reduce__(self) -> tuple[object, ...]:
         # A theorem is never copied, only proved.
-        return Proof, (self.statement, self.certificate, self.instance)
+        return Proof, (self.statement, self.certificate, self.instance, self.laws)
 
 
 def saved_instance(statement: Statement, saved: Any, format_1: bool = False) -> Point | None:
@@ -122,7 +134,7 @@ def _assumed(statement: Statement) -> list[Term]:
 
 def _solvable(statement: Statement) -> list[Term]:
     facts = _assumed(statement)
-    return without_transcendental_names([*obligations(*facts), *facts])
+    return without_transcendental_names([*definedness(*facts), *facts])
 
 
 def _saved(value: Value) -> Any:

@@ -5,10 +5,12 @@ from fractions import Fraction
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import REAL
+from sgaproof.kernel.terms import Term
 from sgaproof.language.constants import PI, PI_BOUNDS
 from sgaproof.language.names import as_product
 from sgaproof.search.algebraic import Irrational
-from sgaproof.search.exact import Point, satisfies
+from sgaproof.search.exact import Evaluation, Point, satisfies
+from sgaproof.search.named_values import put_in
 from sgaproof.search.statement import Statement
 
 _DIGITS = Fraction("3.141592653589793238462643383279502884197")
@@ -19,8 +21,15 @@ def at_pi(statement: Statement, point: Point) -> Point | None:
     """A counterexample with pi itself in place of a number near it, if it still is one."""
     if PI_BOUNDS not in statement.given:
         return point
+
+    def names_pi(name: Term, value: Term) -> bool:
+        return name is not PI and name.sort == REAL and PI in value.variables
+
+    given, claim = put_in(statement.given, statement.claim, names_pi)
     exact = point | {PI: PI_ENCLOSED}
-    return exact if satisfies(exact, [*statement.given, ~statement.claim]) else None
+    if not satisfies(exact, [*given, ~claim]):
+        return None
+    return {x: Evaluation(exact).value(put_in(statement.given, x, names_pi)[1]) for x in exact}
 
 
 def caveats(statement: Statement) -> Iterator[str]:

@@ -12,6 +12,7 @@ from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.language import parse, read_claim, to_text
 from sgaproof.language.constants import PI_BOUNDS
+from sgaproof.search.domains import definedness
 from sgaproof.search.lines import Line, as_text
 from sgaproof.search.points.scalars import is_interpreted, variables_of
 
@@ -38,12 +39,17 @@ class Statement(NamedTuple):
 
     @property
     def obligations(self) -> list[Term]:
-        return obligations(*self.given, self.claim)
+        return definedness(*self.given, self.claim)
 
     @property
     def formula(self) -> Term:
         """What the kernel certifies: wherever the hypotheses hold, all is defined and true."""
         return implies(*self.given, all_of([*self.obligations, self.claim]))
+
+    def follows_from(self, formula: Term) -> bool:
+        """Whether a formula is that of this statement, or the same with no guards."""
+        unguarded = all_of([*obligations(*self.given, self.claim), self.claim])
+        return formula in (self.formula, implies(*self.given, unguarded))
 
     @property
     def variables(self) -> list[Term]:

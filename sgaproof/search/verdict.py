@@ -66,9 +66,13 @@ class Verdict:
         return {x.name: value_to_sympy(value) for x, value in self._free(self.point).items()}
 
     def _free(self, point: Point) -> Point:
-        """The values of the variables; pi, if it is the number, is none of them."""
+        """The values of the variables, but for the number pi and the names of values made of it."""
         fixed = self.statement is not None and PI_BOUNDS in self.statement.given
-        return {x: value for x, value in point.items() if not (fixed and x is PI)}
+        return {
+            x: value
+            for x, value in point.items()
+            if not (fixed and x is PI) and getattr(value, "polynomial", ()) is not None
+        }
 
     @property
     def sides(self) -> list[tuple[Term, Value, Value]]:
