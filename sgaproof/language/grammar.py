@@ -55,12 +55,8 @@ summation: SUM UNDER group (POWER atom)? product
 """
 
 
-def _node(rule: str) -> Callable[[list[Any]], Token]:
-    def build(children: list[Any]) -> Token:
-        parts = tuple(child if isinstance(child, Token) else child.value for child in children)
-        return Token(rule, None, parts[0].start, parts[-1].end, parts)
-
-    return build
+def _node(rule: str) -> Callable[[list[Token]], Token]:
+    return lambda parts: Token(rule, None, parts[0].start, parts[-1].end, tuple(parts))
 
 
 @cache
@@ -76,21 +72,18 @@ def tree_of(tokens: list[Token]) -> Token:
     """The tree, whose nodes have the names of the grammar's rules as their kinds."""
     import lark
 
-    state = _parser().parse_interactive()
+    state: Any = _parser().parse_interactive().parser_state  # it takes our tokens as they are
     previous = Token("", None, 0, 0)
     try:
         for token, following in zip(tokens, [*tokens[1:], previous], strict=False):
             if token.kind == "ROOT" and following.value == "[":
                 token = replace(token, kind="INDEXED_ROOT")
-            terminal = lark.Token(token.kind, "")
-            terminal.value = token
-            state.feed_token(terminal)
+            state.feed_token(token)
             previous = token
-        token = Token("end", None, previous.end, previous.end)
-        result = state.feed_token(lark.Token("$END", ""))
+        token = Token("$END", None, previous.end, previous.end)
+        tree: Token = state.feed_token(token, is_end=True)
     except lark.UnexpectedToken:
         if previous.kind not in PHRASE_ENDS:
             raise Misread("expected a number, a name or a bracket here", token) from None
         raise Misread("this cannot follow what stands before it", token) from None
-    tree: Token = result if isinstance(result, Token) else result.value
     return tree

@@ -72,9 +72,10 @@ class NameScanner:
     def within(self, start: int, end: int) -> None:
         """Scan a part of the text, and come back to the present lexeme."""
         present, self.end = (self.start, self.end), start
-        while match := pattern().match(self.text, self.end, end):
+        lexeme_at = pattern().match
+        while match := lexeme_at(self.text, self.end, end):
             self.start, self.end = match.span()
-            if not self.spelled(end):
+            if self.spellings is None or not self.spelled(end):
                 getattr(self, str(match.lastgroup))(match.group())
         self.start, self.end = present
 
@@ -87,7 +88,7 @@ class NameScanner:
 
     def spelled(self, limit: int) -> bool:
         """Take a name in the setting's own notation, if one starts here."""
-        if not self.spellings or self.pending:
+        if self.spellings is None or self.pending:
             return False
         if not (found := self.spellings.match(self.text, self.start, limit, self.latex)):
             return False

@@ -66,6 +66,9 @@ class Spellings:
             if _arity(names[name].sort) if "#" in form and name in names else "#" not in form:
                 self.latex += [(form, name), (without_arguments(form), name)]
 
+    def __bool__(self) -> bool:
+        return bool(self.latex)
+
     def match(
         self, text: str, start: int, limit: int, latex: bool
     ) -> tuple[str, int, list[tuple[int, int]]] | None:

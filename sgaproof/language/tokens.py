@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from sgaproof.errors import InputError
@@ -21,6 +22,8 @@ class Token:
     start: int
     end: int
     parts: tuple["Token", ...] = ()
+
+    type = property(attrgetter("kind"))  # as Lark asks for it
 
 
 class Misread(Exception):

@@ -52,7 +52,7 @@ class Words:
         self.whole: dict[str, Term | None] = dict(vocabulary.terms)  # even in LaTeX
         sequences = {name: vocabulary.sequence(name) for name in vocabulary.notation}
         names = vocabulary.terms | {n: term for n, term in sequences.items() if term is not None}
-        self.spellings = Spellings(names, vocabulary.notation) if names else None
+        self.spellings = Spellings(names, vocabulary.notation) or None
         self.fonts: dict[str, str] = {}
         self.sums: dict[str, str] = {}  # how each name such as x_{k+1} was first written
         self.closing: set[str] = set()  # names that somewhere have no operand after them

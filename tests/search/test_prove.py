@@ -81,7 +81,7 @@ def test_the_callers_kernel_checks_what_the_worker_sends():
 
 def test_a_search_that_offers_bad_certificates_proves_nothing(monkeypatch):
     monkeypatch.setattr(schedule, "find_certificate", lambda *_: Certificate())
-    statement = Statement.read("exp(x)*exp(y) == exp(x + y)")
+    statement = Statement.read("exp(x) + exp(-x) >= 2 + x**2")
     with budget.limit(0.5):
         assert {verdict.status for verdict in decide(statement)} == {"unknown"}
 
@@ -155,13 +155,13 @@ def test_exp_log_ceil_and_powers_never_give_a_wrong_verdict(claim, given, truth)
 
 
 def test_what_only_z3_shows_says_so():
-    verdict = sga.prove("1 - x <= exp(-x)")
+    verdict = sga.prove("x**y > 0", "x > 0")
     assert (verdict.status, verdict.basis, verdict.certificate) == ("proved", "z3", None)
     assert "no certificate" in repr(verdict)
 
 
 def test_unknown_says_what_was_tried_and_what_might_help():
-    verdict = sga.prove("exp(x)*exp(y) == exp(x + y)", timeout=2)
+    verdict = sga.prove("exp(x) + exp(-x) >= 2 + x**2", timeout=2)
     assert (verdict.status, verdict.basis, bool(verdict)) == ("unknown", None, False)
     assert "small numbers at random" in verdict.tried
     assert "name each exp" in repr(verdict)
