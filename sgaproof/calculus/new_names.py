@@ -11,7 +11,7 @@ from sgaproof.calculus.conditions import minimiser_in
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
 from sgaproof.kernel.signature import COST, FORMULA, INT, REAL, SCALARS
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.language import parse
 from sgaproof.language.constants import PI, PI_BOUNDS, makes_pi_a_variable
 from sgaproof.language.names import as_product
@@ -47,7 +47,7 @@ def _refuse_lookalike(S: Setting, var: Term, term: Term) -> None:
     """A name that is new in a claim is free, which it is not if it was meant as one of these."""
     stem, _, subscript = var.name.rpartition("_")
     named, twin, meant = S.names.get(stem), S.names.get(stem.swapcase()), ""
-    if var.name == "e" and term.variables == {var}:
+    if var.name == "e" and (term.variables == {var} or _has_exp(term, *S.declared)):
         meant = "exp(1)"
     elif named is None and twin in term.variables and twin.sort == COST and subscript in LEAST:
         meant = f"{twin}_{subscript}"
@@ -62,6 +62,10 @@ def _refuse_lookalike(S: Setting, var: Term, term: Term) -> None:
             f"{var} is ambiguous: write either {meant} or for a new parameter declare it by "
             f"S.symbol({var.name!r})"
         )
+
+
+def _has_exp(*terms: Term) -> bool:
+    return any(part.op == "exp" for part in subterms(*terms))
 
 
 def _cost_of(S: Setting, var: Term) -> Term | None:

@@ -22,7 +22,7 @@ from sgaproof.language.phrases import (
     term_of,
     unbraced,
 )
-from sgaproof.language.tokens import Misread, Token
+from sgaproof.language.tokens import Misread, Token, ambiguous
 
 if TYPE_CHECKING:
     from sgaproof.language.reader import Reader
@@ -96,10 +96,13 @@ def arrow(reader: Reader, left: Token, sign: Token, right: Token) -> Term:
     return _in_some_sort(reader, left, function)
 
 
-def converging(reader: Reader, subject: Token, _: Token, *towards: Token) -> Term:
+def converging(reader: Reader, subject: Token, verb: Token, *towards: Token) -> Term:
     if subject.kind == "summation" and len(subject.parts) == 4:
         below = unbraced(subject.parts[2].parts[1])
-        return syntax.summable(_sequence(reader, below, subject.parts[3]))
+        summable = syntax.summable(_sequence(reader, below, subject.parts[3]))
+        return ~summable if verb.value == "diverges" else summable
+    if verb.value == "diverges":
+        raise ambiguous(verb, "`not (... converges)`", "a lower bound that grows")
     name = _to_infinity(towards[1]) if towards else None
     return syntax.converges(_sequence(reader, name, subject))
 

@@ -132,6 +132,7 @@ BINDING = {
     ),
     "converges": _remark("#1 converges as #0 -> oo", r"#1 \text{ converges as } #0\to\infty"),
 }
+DIVERGENT = Form("sum_#0 #1 diverges", r"\sum_{#0} #1 \text{ diverges}", Level.NOT, Level.PRODUCT)
 
 
 def is_size(term: Term) -> bool:

@@ -18,6 +18,7 @@ from sgaproof.language.names import escape_latex, name_to_latex
 from sgaproof.language.notation import (
     BINDING,
     BOUND_NAMES,
+    DIVERGENT,
     EQUIVALENCE,
     FORMS,
     RELATIONS,
@@ -123,7 +124,9 @@ class _Printer:
 
     def by_table(self, term: Term) -> Shown:
         if term.op in BINDING:
-            return self.binding(term)
+            return self.binding(term, BINDING[term.op])
+        if term.op == "not" and term.args[0].op == "summable":
+            return self.binding(term.args[0], DIVERGENT)
         if term.op in RELATIONS:
             flipped = term.args[0].op == "number" and term.args[1].op != "number"
             return self.chain([term], flipped and term.op in ("lt", "le"))
@@ -139,8 +142,7 @@ class _Printer:
             form = SIZE_IS_FINITE[plain]
         return self.fill(form, [self.at(form.arguments, arg) for arg in term.args])
 
-    def binding(self, term: Term) -> Shown:
-        form = BINDING[term.op]
+    def binding(self, term: Term, form: Form) -> Shown:
         binder, *others = [term] if term.op in BINDERS else term.args
         sort, random = binder.data if binder.op in BINDERS else (INT, False)
         names = _candidates(sort, self.preferred.get(sort))

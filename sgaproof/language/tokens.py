@@ -144,6 +144,7 @@ KEYWORDS = {
     "is twice differentiable": ("PROPERTY", "twice_differentiable"),
     "is (?:constant|deterministic)": ("PROPERTY", "known"),
     "-measurable": ("MEASURABLE", "known"),
+    "diverges": ("CONVERGES", "diverges"),
     "otherwise": ("ELSE", "otherwise"),
     **{word: (word.upper(), word) for word in ("if", "where", "else", "given", "converges")},
     **{word: (word.upper(), word) for word in ("as", "is", "for")},

@@ -1,7 +1,8 @@
 """The conditions under which a term is defined.
 
 A formula is read from left to right, so a guard protects what follows it: `if(d > 0, 1/d, 1)`,
-`d != 0 implies 1/d < 1` and `d == 0 or 1/d < 1` are defined for every d.
+`d != 0 implies 1/d < 1` and `d == 0 or 1/d < 1` are defined for every d. A part of an `and` or an
+`or` that is always defined also guards what stands before it.
 """
 
 from __future__ import annotations
@@ -97,7 +98,8 @@ def _of_arguments(term: Term, asserted: bool) -> Iterator[Need]:
             yield from (need for part in parts for need in needs(part, asserted))
         case "and" | "or", parts:
             for position, part in enumerate(parts):
-                passed = (p if term.op == "and" else ~p for p in parts[:position])
+                others = (*parts[:position], *(p for p in parts[position + 1 :] if not needs(p)))
+                passed = (p if term.op == "and" else ~p for p in others)
                 yield from _guarded(needs(part), *passed)
         case "forall" | "lambda", _:
             var = fresh(*term.data)

@@ -6,7 +6,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.errors import InputError
-from sgaproof.language import read_claim
+from sgaproof.language import read_claim, to_latex
 
 
 @pytest.fixture(scope="module")
@@ -129,6 +129,8 @@ def test_in_a_setting(sgd, typed, plain):
         (r"f(x_k) \ge f_{\rm low}", "at_least='f_low'"),
         (r"W \le W_0", "either W(0)"),
         ("e > 2", "either exp(1)"),
+        (r"e \exp(\mu) > 0", "either exp(1)"),
+        ("z_k diverges", "not (... converges)"),
         (r"\hat\alpha^{k+1} \le \hat\alpha^k", r"the iterate \hat{\alpha}_{k+1}"),
         (r"a_1^k \le 1", "the iterate a_{1,k}"),
         (r"\mathbb{E}_k (z_{k+1} - 1)^2", r"`\mathbb{E}_k[(z_{k+1} - 1)^2]`"),
@@ -141,6 +143,13 @@ def test_in_a_setting(sgd, typed, plain):
 def test_a_setting_refuses(sgd, typed, cause):
     with pytest.raises(InputError, match=re.escape(cause)):
         sgd.branch()[typed]
+
+
+def test_a_series_that_diverges_is_printed_so(sgd):
+    S = sgd.branch()
+    term = S["not (sum_k z(k) converges)"]
+    assert str(term) == "sum_k z(k) diverges"
+    assert S[str(term)] is S[to_latex(term)] is term
 
 
 def test_a_mean_at_a_step_is_not_guessed_where_the_past_lags():

@@ -18,6 +18,7 @@ from sgaproof.search.statement import Statement
     [
         ("if(d > 0, 1/d, 1) > 0", []),
         ("d == 0 or 1/d**2 > 0", []),
+        ("(1/d > 1 and d > 0) implies d < 1", []),
         ("x > 0 implies sqrt(x)**2 == x", []),
         ("(a == 0 or 1/a**2 > 0) and (b == 0 or 1/b**2 > 0)", []),
         ("(a < 1 or a**3 > 0) and (b < 1 or b**3 > 0)", []),
