@@ -79,14 +79,14 @@ def _parse(S: Setting, text: str, names: Mapping[str, Term]) -> tuple[list[Term]
     customary = {name: latex for name, latex in NOTATION.items() if name in names}
     notation = {n: x for n, x in customary.items() if x[1:].removeprefix("var") not in names}
     try:
-        conditions, term, typed = parse_statement(text, names, S.index, notation | S.notation)
+        conditions, term, fonts = parse_statement(text, names, S.index, notation | S.notation)
     except InputError as error:
         typed = (name for name in dict.fromkeys(re.findall(r"\w+", text)) if name in S.names)
         forms = [form for name in typed if (form := _usage(S, name, S.names[name].sort))]
         if forms and "does not apply" in str(error):
             raise InputError(f"{error}\n  these are written {', '.join(forms)}") from None
         raise
-    S.notation.update(typed)
+    S.notation.update(fonts)
     return conditions, term
 
 

@@ -88,8 +88,9 @@ class Statement(NamedTuple):
         if vectors != self.vectors or not isinstance(given, list) or len(given) != len(self.given):
             return False
         names = {x.name: x for x in self.variables}
+        texts: list[Any] = [*given, claim]
         try:
-            read = [parse(text, names) for text in (*given, claim)]
+            read = [parse(text, names) for text in texts]
         except InputError:
             return False
         own = [*self.given, self.claim]
