@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -31,6 +32,7 @@ class Book:
     examples: list[Any] = field(default_factory=list)
     citations: dict[Term, str] = field(default_factory=dict)  # hypotheses that a source numbers
     offers: list[Callable[[], Any]] = field(default_factory=list)  # instances, built when sought
+    updates: dict[Term, Term] = field(default_factory=dict)  # each such hypothesis, and its state
 
     def enter(self, result: Result) -> None:
         if result.label and self.labelled.setdefault(result.label, result) is not result:
@@ -38,6 +40,11 @@ class Book:
         self.steps.append(result)
         if (reader := READER.get()) and (result.label or result.reason == ADMITTED):
             reader(result)
+
+    def rival_updates(self) -> list[Term]:
+        """The updates of each state that follows another in some other branch."""
+        counts = Counter(self.updates.values())
+        return [update for update, state in self.updates.items() if counts[state] > 1]
 
     def copy(self) -> Book:
         return Book([*self.steps], {**self.labelled}, [*self.examples], self.citations, self.offers)

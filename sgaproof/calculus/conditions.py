@@ -1,7 +1,8 @@
 """Which of a result's hypotheses stand beside its formula, and in what order.
 
 All of them do, except the description of the model: what a declaration such as `cost` or `noise`
-assumed of functions and random quantities, and what a source assumes under a number.
+assumed of functions and random quantities, and what a source assumes under a number. An update is
+part of the model unless another branch has a different one.
 """
 
 from __future__ import annotations
@@ -64,7 +65,9 @@ def _spelled_out(result: Result) -> list[Term]:
         return [hypothesis for hypothesis in used if hypothesis is (S.index >= 0)]
     vectors = vector_definitions(S)
     described = {*S.model, *S.book.citations, *vectors}.difference(
-        _on_a_constraint(result), result.erratum.repairs(result) if result.erratum else ()
+        _on_a_constraint(result),
+        result.erratum.repairs(result) if result.erratum else (),
+        () if result.published else S.book.rival_updates(),
     )
     noises = S.drawn.difference(() if S.step is None else S.step.variables)
 

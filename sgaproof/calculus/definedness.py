@@ -23,6 +23,7 @@ from sgaproof.search.domains import Need, as_guard, needs, presupposed
 if TYPE_CHECKING:
     from sgaproof.calculus.scope import Scope
 
+SEQUENCES = {(INT, sort) for sort in (*SCALARS, VECTOR)}
 _passed: WeakSet[Theorem] = WeakSet()
 # For a theorem, some conditions of definedness that follow from its hypotheses.
 _met: WeakKeyDictionary[Theorem, tuple[Term, ...]] = WeakKeyDictionary()
@@ -53,7 +54,7 @@ def beneath_a_witness(statement: Term, values: Mapping[Term, Term]) -> Iterator[
         late = part.data[0] == INT and part.args[0].op == "forall"  # "from some index on"
         for symbol, value in values.items():
             if symbol in part.variables and value.op == "lambda":
-                ignores_start = late and value.sort in ((INT, sort) for sort in (*SCALARS, VECTOR))
+                ignores_start = late and value.sort in SEQUENCES
                 yield from needs(converges(value) if ignores_start else value)
 
 

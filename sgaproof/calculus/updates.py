@@ -38,6 +38,7 @@ def update(S: Setting, x: Term, value: Text, label: str = "") -> Result:
         _refuse_future(S, following, call)
     result = S.assume(eq(following, value), label, automatic=False)
     S.updates[x] = value
+    S.book.updates.update(dict.fromkeys(result.proof.hypotheses - {S.index >= 0}, x))
     if x in S.states:
         S.states[x] = True
     S.unfoldings.append(result.proof)

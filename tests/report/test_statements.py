@@ -233,3 +233,14 @@ def test_a_sequence_of_vectors_is_defined_after_where():
     assert result.text().endswith("if c > 0, where e(k) == w_o - w(k) for all integers k")
     assert Statement(result).to_dict()["where"] == {"e(k)": "w_o - w(k)"}
     assert S[result.text()] is S[result.latex()] is result.statement
+
+
+def test_an_update_is_a_condition_once_another_branch_has_a_different_one():
+    S = sga.Setting("0 < q < 1")
+    x, down, up = S.process("x"), S.branch(), S.branch()
+    down.update(x, "q*x(k)")
+    shrinks = down.prove("norm(x(k + 1)) <= norm(x(k))")
+    assert "q*x(k)" not in shrinks.text()
+    up.update(x, "x(k)/q")
+    assert "x(k + 1) == q*x(k)" in shrinks.text()
+    assert "x(k + 1) == x(k)/q" in up.prove("norm(x(k + 1)) >= norm(x(k))").text()

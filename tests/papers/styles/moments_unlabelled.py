@@ -1,6 +1,6 @@
 """What `moments` gives is kept as it is."""
 
-from sgd import sgd
+from papers.sgd import sgd
 
 S = sgd("gamma > 0")
 found = S.moments("x(k) - x_star")
