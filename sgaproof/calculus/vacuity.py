@@ -13,7 +13,7 @@ from sgaproof.calculus.logic import replace, tidy_indices
 from sgaproof.calculus.prover import ARITHMETIC
 from sgaproof.calculus.updates import behind
 from sgaproof.errors import InputError
-from sgaproof.kernel.signature import FIELD, INT, SCALARS
+from sgaproof.kernel.signature import FIELD, INT, REAL, SCALARS
 from sgaproof.kernel.syntax import FALSE, ceil, maximum
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.search.certify import find_certificate, used_facts
@@ -66,15 +66,18 @@ def refuse_mean_of_state(S: Setting, hypothesis: Term) -> None:
 def refuse_constant_from_draw(S: Setting, hypothesis: Term) -> None:
     """A step-size that is computed from a draw is random. As a constant, it fixes the draw."""
     for equation in (link for link in links(hypothesis) if link.op == "eq"):
-        left, right = equation.args
-        symbol = left.args[0] if left.op == "call" and left.args[1].sort == INT else left
-        if symbol.op == "var" and not left.random and symbol not in S.definitions:
-            for call in behind(S, right):
-                if call.args[0] in S.drawn:
-                    raise InputError(
-                        f"{call} is drawn, and {left} is not random. Introduce {symbol} by `let` "
-                        f"or `sequence`; if the draw is to obey this, put {left} on the right"
-                    )
+        left = equation.args[0]
+        if left.random and sum(x.random for x in equation.variables) > 1:
+            continue  # it may define one random quantity by another
+        whole = left.args[0] if left.op == "call" and left.args[1].sort == INT else left
+        symbols = (x for x in left.variables if x is whole or x.sort == (INT, REAL))
+        fixed = sorted(x.name for x in symbols if not x.random and x not in S.definitions)
+        draws = (call for call in behind(S, equation) if call.args[0] in S.drawn)
+        if fixed and (draw := next(draws, None)) is not None:
+            raise InputError(
+                f"{draw} is drawn, and {fixed[0]} is not random. Introduce {fixed[0]} by `let` or "
+                f"`process`; if it is the draw that must obey this, put {fixed[0]} on the right"
+            )
 
 
 def doubt(result: Result) -> str:

@@ -101,7 +101,7 @@ def test_a_condition_that_fails_is_named_and_refutes_nothing(steps, missing, tmp
         ('S.prove("1/k >= 0")', "1/k is undefined at k = 0"),
         ('S.assuming("a == 0").prove("1/a > 0 and a > 5")', "1/a is undefined at a = 0"),
         ('S.chain("(a + c)/b").expand()', "/b is undefined at b = 0"),
-        ('S.prove("a/b == 0 or a != 0")', "a/b is undefined at b = 0"),
+        ('S.prove("a/b == 0 or a != 0")', "a/b is undefined at a = 0; b = 0"),
         ('S.symbol("z", random=True); S.prove("E[z] == E[z]")', "E[z] may not exist"),
         ('S.assuming("a >= -1").prove("sqrt(a) >= 0")', "sqrt(a) is undefined at a = -"),
     ],

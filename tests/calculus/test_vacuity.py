@@ -46,3 +46,30 @@ def test_a_mean_of_constants_is_refused():
         S.prove(sga.eq(sga.E(z**2), sga.E(z) ** 2))
     with pytest.raises(sga.InputError, match="nothing is random in z"):
         S.assume(sga.independent(w, z, S.past))
+
+
+def with_two_draws():
+    S = sga.Setting()
+    S.noise("s", variance="sigma**2"), S.noise("z", variance=1)
+    return S
+
+
+@pytest.mark.parametrize(
+    "equation",
+    [
+        "eta == 1/(1 + norm(s(k))**2)",
+        "b_{k+1}**2 == b_k**2 + norm(s(k))**2",
+        "eta_k*(1 + norm(s(k))**2) == 1",
+        "b_k == sum(norm(s(j))**2 for 0 <= j <= k)",
+    ],
+)
+def test_what_is_computed_from_a_draw_must_be_random(equation):
+    with pytest.raises(sga.InputError, match=r"is drawn, and (b|eta) is not random"):
+        with_two_draws().assume(equation)
+
+
+@pytest.mark.parametrize(
+    "equation", ["norm(s(k)) == c_k", "c_k == E[norm(s(k))**2 | past]", "c_k*z(k) == s(k)"]
+)
+def test_a_draw_may_be_described_by_constants(equation):
+    assert with_two_draws().assume(equation).status == "assumption"
