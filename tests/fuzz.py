@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from instances import random_hypotheses
+from instances import honest_settings, random_hypotheses
 from search import random_claims
 from trust import alterations, damaged_files, random_proofs
 
@@ -29,12 +29,19 @@ class Search(NamedTuple):
     seconds: float  # of processor time for one case
 
 
+def meet_slow_setting(number):
+    name = sorted(honest_settings.SLOW)[number]
+    assert honest_settings.is_met(name), name
+    return Counter(["met"])
+
+
 SEARCHES = {
     "claims": Search(random_claims.count, 3000, 10),
     "proofs": Search(random_proofs.count_proof, 400, 5),
     "axioms": Search(random_proofs.count_axioms, 500, 1),
     "alterations": Search(alterations.count, 1600, 60),
     "hypotheses": Search(lambda seed: Counter([random_hypotheses.examine(seed)]), 1000, 5),
+    "slow-settings": Search(meet_slow_setting, len(honest_settings.SLOW), 60),
     "damaged-files": Search(lambda seed: Counter([damaged_files.examine(seed)]), 10_000, 10),
 }
 

@@ -31,7 +31,6 @@ class Book:
     labelled: dict[str, Result] = field(default_factory=dict)
     examples: list[Any] = field(default_factory=list)
     citations: dict[Term, str] = field(default_factory=dict)  # hypotheses that a source numbers
-    offers: list[Callable[[], Any]] = field(default_factory=list)  # instances, built when sought
     updates: dict[Term, Term] = field(default_factory=dict)  # each such hypothesis, and its state
 
     def enter(self, result: Result) -> None:
@@ -47,7 +46,7 @@ class Book:
         return [update for update, state in self.updates.items() if counts[state] > 1]
 
     def copy(self) -> Book:
-        return Book([*self.steps], {**self.labelled}, [*self.examples], self.citations, self.offers)
+        return Book([*self.steps], {**self.labelled}, [*self.examples], self.citations)
 
 
 @contextmanager

@@ -34,8 +34,7 @@ from sgaproof.calculus import (
     vacuity,
 )
 from sgaproof.calculus.arguments import checked_arguments
-from sgaproof.calculus.books import ADMITTED
-from sgaproof.calculus.books import Book as Book
+from sgaproof.calculus.books import ADMITTED, Book
 from sgaproof.calculus.budget import SECONDS
 from sgaproof.calculus.definedness import defined
 from sgaproof.calculus.errors import plain_errors, users_line

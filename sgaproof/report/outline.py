@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from sgaproof.calculus import Result
-from sgaproof.calculus.setting import Book
+from sgaproof.calculus.books import Book
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 

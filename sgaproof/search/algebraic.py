@@ -139,7 +139,9 @@ def real_roots(coefficients: Sequence[int]) -> list[Real]:
     factors = [tuple(map(int, f.coeffs())) for f, _ in fmpz_poly(list(coefficients)).factor()[1]]
     found: list[Real] = [Fraction(-c[0], c[1]) for c in factors if len(c) == 2]
     with _precision():
-        curved = (c for c in factors if len(c) > 2)
+        curved = [c for c in factors if len(c) > 2]
+        if any(max(map(abs, c)).bit_length() > 4 * BITS for c in curved):
+            raise Undecided  # close roots take minutes to tell apart, and nothing can end that
         return found + [_enclosed(r, c) for c in curved for r in _real_roots(fmpz_poly(list(c)))]
 
 

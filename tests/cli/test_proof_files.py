@@ -45,13 +45,17 @@ def test_a_false_step_is_refuted_at_its_line(run, proof):
         'S.assume("mu < 1/4", automatic=False)\nS.prove("mu < 1/2")',
         'S.assume("L < 1", automatic=False)\nS.assume("mu < L/2")\nS.prove("mu < 1/2")',
         'S.assume(sga.forall(sga.REAL, lambda t: S.mu < t**2 + S["1/4"]))\nS.prove("mu < 1/2")',
-        # Its values are those of function symbols, which no process need have.
-        'x = S.process("x")\nS.prove("norm(x(k + 1)) <= norm(x(k))")',
     ],
 )
 def test_a_step_that_may_be_true_is_not_called_refuted(run, proof, body):
     outcome = run("check", proof(body), "--json")
     assert (outcome.status, outcome.lines[-1]["status"]) == (3, "unknown")
+
+
+def test_a_process_with_no_update_may_do_anything(run, proof):
+    body = 'x = S.process("x")\nS.prove("norm(x(k + 1)) <= norm(x(k))")'
+    outcome = run("check", proof(body), "--json")
+    assert (outcome.status, outcome.lines[-1]["status"]) == (1, "refuted")
 
 
 @pytest.mark.parametrize(
@@ -139,7 +143,7 @@ def test_a_saved_proof_shows_its_admitted_steps(run, proof):
 @pytest.mark.parametrize("command", [["check", "--save"], ["latex", "-o"]])
 def test_a_failed_proof_leaves_the_old_output(run, proof, command):
     Path("old").write_text("old")
-    assert run(*command, "old", proof(GOOD + '    S.prove("mu < 1/2")\n')).status == 1
+    assert run(*command, "old", "--force", proof(GOOD + '    S.prove("mu < 1/2")\n')).status == 1
     assert Path("old").read_text() == "old"
 
 

@@ -1,9 +1,4 @@
-"""Settings that some instance meets, in many styles. Each is the text of a few declarations.
-
-`PYTHONPATH=tests python -m instances.honest_settings` searches them all, the slow ones too.
-"""
-
-from time import process_time
+"""Settings that some instance meets, in many styles. Each is the text of a few declarations."""
 
 import sgaproof as sga
 from sgaproof.calculus.instances.searching import instance_of
@@ -325,12 +320,3 @@ def is_met(name):
     instance, k = instance_of(result), result.setting.index
     findings = (instance.meets(h) for h in result.context if k not in h.variables)
     return instance is not None and all(found and found.scope == "always" for found in findings)
-
-
-if __name__ == "__main__":
-    missed = 0
-    for name in SETTINGS:
-        start, met = process_time(), is_met(name)
-        missed += not met
-        print(f"{name}: {'found' if met else 'NOT FOUND'} in {process_time() - start:.2f} s")
-    raise SystemExit(missed > 0)

@@ -1,10 +1,5 @@
-"""Draw hypotheses at random, and hold each finding on them against a list of all paths.
+"""Draw hypotheses at random, and hold each finding on them against a list of all paths."""
 
-`python -m instances.random_hypotheses [COUNT [FIRST SEED]]`
-"""
-
-import sys
-from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
@@ -121,11 +116,3 @@ def examine(seed):
             return "undefined"
         assert truth, (seed, index, case.formula, case.updates, case.options)
     return "always"
-
-
-def main(count=5000, first=0):
-    print(dict(Counter(map(examine, range(first, first + count)))), "; none is false")
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

@@ -1,12 +1,9 @@
 """Damage saved proofs at random, and replay them under the caps on time and memory.
 
 Each must end in a verdict or a readable error, and no model may refute what is called proved.
-`python -m trust.damaged_files [FILES [FIRST SEED]]`; see the Makefile.
 """
 
 import json
-import sys
-from collections import Counter
 from functools import lru_cache
 from pathlib import Path
 from random import Random
@@ -85,11 +82,3 @@ def examine(seed):
     for theorem in saved.load(text)[0].values():
         assert not any(model.refutes(theorem) for model in models), (seed, theorem)
     return verdict.status
-
-
-def main(count=20_000, first=0):
-    print(dict(Counter(map(examine, range(first, first + count)))), "; none proved a falsehood")
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

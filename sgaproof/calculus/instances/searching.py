@@ -21,8 +21,9 @@ from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
 
 if TYPE_CHECKING:
+    from sgaproof.calculus.books import Book
     from sgaproof.calculus.result import Result
-    from sgaproof.calculus.setting import Book, Setting
+    from sgaproof.calculus.setting import Setting
 
 __all__ = ["Refutation", "instance_of", "refutation", "why_none"]
 
