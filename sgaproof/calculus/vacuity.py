@@ -11,6 +11,7 @@ from sgaproof.calculus.conditions import at_index, links
 from sgaproof.calculus.evaluation import NUMERIC
 from sgaproof.calculus.logic import replace, tidy_indices
 from sgaproof.calculus.prover import ARITHMETIC
+from sgaproof.calculus.relevance import linked
 from sgaproof.calculus.updates import behind
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FIELD, INT, REAL, SCALARS
@@ -31,7 +32,8 @@ def refuse_contradiction(S: Setting, hypothesis: Term) -> None:
     """A quick look at whether a new hypothesis on numbers clashes with those in force."""
     if _on_numbers(hypothesis):
         others = [h for h in S.declared if _on_numbers(h)]
-        if clash := _clash(S.index, _linked([*others, hypothesis], S.index), INDICES, 0):
+        near = linked(others, [hypothesis])
+        if clash := _clash(S.index, [*filter(near.__contains__, others), hypothesis], INDICES, 0):
             raise InputError(clash)
 
 
@@ -82,7 +84,7 @@ def refuse_constant_from_draw(S: Setting, hypothesis: Term) -> None:
 
 def doubt(result: Result) -> str:
     """Why a theorem may be empty. It is not, once an instance meets its hypotheses."""
-    from sgaproof.calculus.instances import searching
+    from sgaproof.calculus.instances.searching import why_none
 
     k, context = result.setting.index, result.context
     if instance := result.instance:
@@ -94,7 +96,7 @@ def doubt(result: Result) -> str:
         _clash(k, context, (k,), 1)
         or _clash(k, context, (*INDICES, *sorted(late, key=str)), 1)
         or _clash_beneath(result)
-        or getattr(searching, "why_none", lambda _: "no instance was found")(result)
+        or why_none(result)
     )
 
 
@@ -138,15 +140,6 @@ def _instances(h: Term, k: Term, indices: Sequence[Term]) -> Iterator[tuple[Term
         yield from ((tidy_indices(open_binder(h, index).args[1]), index) for index in indices)
 
 
-def _linked(hypotheses: Sequence[Term], k: Term) -> list[Term]:
-    """The last hypothesis, and those that are tied to it by shared symbols."""
-    symbols, before = hypotheses[-1].variables, None
-    while symbols != before:
-        before = symbols
-        symbols = symbols.union(*(h.variables for h in hypotheses if h.variables & before))
-    return [h for h in hypotheses[:-1] if h.variables & symbols] + [hypotheses[-1]]
-
-
 @lru_cache(maxsize=1 << 12)
 def _on_numbers(formula: Term) -> bool:
     """Whether a formula speaks only of parameters, and of sequences of them."""
@@ -163,5 +156,9 @@ def _is_arithmetic(formula: Term) -> bool:
 
 @lru_cache(maxsize=1 << 8)
 def _core(facts: tuple[Term, ...], effort: int) -> list[Term]:
-    certificate = find_certificate(facts, FALSE, SECONDS, effort) if facts else None
-    return [] if certificate is None else list(used_facts(list(facts), FALSE, certificate))
+    """Some of the facts that cannot all hold; none if no such are found."""
+    if not facts or (certificate := find_certificate(facts, FALSE, SECONDS, effort)) is None:
+        return []
+    used = list(used_facts(list(facts), FALSE, certificate))
+    # Where one fact is false on its face, the certificate is empty and singles out none.
+    return next(([fact] for fact in used if find_certificate([fact], FALSE, SECONDS, 0)), used)

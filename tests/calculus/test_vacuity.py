@@ -20,6 +20,15 @@ def test_a_clash_between_indices_is_refused_at_once(hypotheses):
         sga.Setting(*hypotheses)
 
 
+def test_the_clash_is_placed_at_the_index_that_fails():
+    with pytest.raises(sga.InputError, match=r"(?s)each other: k >= 1\n.*fails at k = 0\. "):
+        sga.Setting("a > 0", "k >= 1")
+
+
+def test_a_geometric_ceiling_is_not_worked_out_at_a_large_index():
+    assert sga.Setting("0 < c <= 2**k").prove("c > -1").status == "proved"
+
+
 def test_a_condition_that_every_index_meets_is_taken():
     assert sga.Setting("c >= 1/(k + 1)").prove("c*(k + 1) >= 1").status == "proved"
 
