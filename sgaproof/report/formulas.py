@@ -47,9 +47,7 @@ def add_statement(
     statement = Statement(result)
     indent = screen.add(*head, body=statement.formula())
     screen.add_list(indent, "if", statement.given(), statement.under)
-    screen.add_list(indent, "where", statement.where(), style="dim")
-    if remarks:
-        screen.add(indent, body="; ".join(remarks), style="dim")
+    screen.add_list(indent, "where", statement.where(), "; ".join(remarks), style="dim")
     for warning in statement.warnings():
         screen.add(indent, body=warning)
 

@@ -75,7 +75,7 @@ def test_show_gives_both_directions(run):
     [card] = run("show", "3.76", "--json").lines
     assert "3.73" in card["rests_on"] and "3.90" in card["used_by"]
     assert "0 < nu <= delta" in card["hypotheses"]
-    assert list(card["where"]) == ["a1", "a2", "a3"]
+    assert list(card["where"]) == ["a1", "a2", "a3", "e(i)"]
     text = run("show", "3.90").out
     assert all(part in text for part in ["Hypotheses", "mu < mu_o", "Steps", "mean value", "3.76"])
 
