@@ -38,11 +38,11 @@ class Expansion:
         return normal(replace(term, self._stand_in))
 
     def restore(self, term: Term) -> Term:
-        return substitute(term, self.parts)
+        return term if term.variables.isdisjoint(self.parts) else substitute(term, self.parts)
 
     def is_parameter(self, atom: Term) -> bool:
         """Whether an atom belongs in a coefficient: a constant scalar that is no moment or norm."""
-        whole = self.restore(atom)
+        whole = self.parts.get(atom, atom)
         return (
             atom.sort in SCALARS and not atom.random and whole.op not in ("expect", "dot", "norm")
         )
