@@ -9,7 +9,7 @@ from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import REAL, SCALARS, Sort
 from sgaproof.kernel.syntax import add_up, norm
-from sgaproof.kernel.terms import Term, as_term, substitute, variable
+from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.language import tidy
 
 ALGEBRAIC = frozenset(
@@ -38,7 +38,7 @@ class Expansion:
         return normal(replace(term, self._stand_in))
 
     def restore(self, term: Term) -> Term:
-        return term if term.variables.isdisjoint(self.parts) else substitute(term, self.parts)
+        return replace(term, self.parts)
 
     def is_parameter(self, atom: Term) -> bool:
         """Whether an atom belongs in a coefficient: a constant scalar that is no moment or norm."""
