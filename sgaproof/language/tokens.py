@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Any
 
 from sgaproof.errors import InputError
@@ -23,7 +22,10 @@ class Token:
     end: int
     parts: tuple["Token", ...] = ()
 
-    type = property(attrgetter("kind"))  # as Lark asks for it
+    @property
+    def type(self) -> str:
+        """The kind, as Lark asks for it."""
+        return self.kind
 
 
 class Misread(Exception):
