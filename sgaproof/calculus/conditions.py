@@ -7,7 +7,7 @@ part of the model unless another branch has a different one.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Set
 from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from sgaproof.calculus.logic import tidy_indices
 from sgaproof.kernel.signature import COST, FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import all_of, ceil, eq, forall
 from sgaproof.kernel.terms import Term, open_binder, subterms
+from sgaproof.search.points.scalars import conjuncts
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -29,7 +30,7 @@ NUMBERS = (*SCALARS, *((INT, sort) for sort in (*SCALARS, FIELD)))  # with the p
 def conditions_of(result: Result) -> list[Term]:
     """The conditions of a result, in chains, without those that the others plainly imply."""
     index = result._setting.index
-    shown = [link for hypothesis in _spelled_out(result) for link in links(hypothesis)]
+    shown = list(conjuncts(_spelled_out(result)))
     shown = [link for link in dict.fromkeys(shown) if not any(_weaker(link, o) for o in shown)]
     others = [result.statement, *(link for link in shown if link is not (index >= 0))]
     if not any(index in term.variables for term in others):
@@ -72,7 +73,7 @@ def _spelled_out(result: Result) -> list[Term]:
     noises = S.drawn.difference(() if S.step is None else S.step.variables)
 
     def on_numbers(hypothesis: Term) -> bool:
-        parts = filter(_is_scalar, links(at_index(hypothesis, S.index)))
+        parts = filter(_is_scalar, conjuncts([at_index(hypothesis, S.index)]))
         return any(noises.isdisjoint(part.variables) or _is_sure_bound(part) for part in parts)
 
     shown = {h for h in used if h not in described or on_numbers(h)}
@@ -147,14 +148,6 @@ def minimiser_in(formula: Term) -> tuple[Term, Term] | None:
         return None
     f, best = least.args
     return (best, f) if formula is forall(VECTOR, lambda x: least <= f(x), random=True) else None
-
-
-def links(formula: Term) -> Iterator[Term]:
-    """The formulas that a conjunction joins."""
-    if formula.op != "and":
-        yield formula
-    for part in formula.args if formula.op == "and" else ():
-        yield from links(part)
 
 
 def _weaker(link: Term, other: Term) -> bool:

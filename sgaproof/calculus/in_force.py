@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sgaproof.calculus.conditions import links
 from sgaproof.kernel import syntax
 from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import FORMULA, INT
 from sgaproof.kernel.terms import Term
+from sgaproof.search.points.scalars import conjuncts
 
 if TYPE_CHECKING:
     from sgaproof.calculus.setting import Setting
@@ -22,7 +22,7 @@ def not_in_force(S: Setting, conditions: Sequence[Term]) -> list[Term]:
         return []
     in_force = {part for hypothesis in S.declared for part in _parts(plain_form(hypothesis))}
 
-    stated = (link for condition in conditions for link in links(condition))
+    stated = conjuncts(conditions)
     return [c for c in stated if not (_is_evident(c) or {*_parts(plain_form(c))} <= in_force)]
 
 
@@ -64,7 +64,7 @@ def plain_form(formula: Term) -> Term:
         if part.op == "finite" and part.args[0].op in ("abs", "norm", "opnorm"):
             return part.with_args([part.args[0].args[0], part.args[1]])
         if part.op == "and":
-            return syntax.all_of(map(sized, links(part)))
+            return syntax.all_of(map(sized, conjuncts([part])))
         return part.with_args(map(sized, part.args)) if part.sort == FORMULA else part
 
     return canonical(sized(plain(formula)))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from sgaproof import language
-from sgaproof.calculus.conditions import at_index, links
+from sgaproof.calculus.conditions import at_index
 from sgaproof.calculus.evaluation import NUMERIC
 from sgaproof.calculus.logic import replace, tidy_indices
 from sgaproof.calculus.prover import ARITHMETIC
@@ -18,6 +18,7 @@ from sgaproof.kernel.signature import FIELD, INT, REAL, SCALARS
 from sgaproof.kernel.syntax import FALSE, ceil, maximum
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.search.certify import find_certificate, used_facts
+from sgaproof.search.points.scalars import conjuncts
 
 if TYPE_CHECKING:
     from sgaproof.calculus.result import Result
@@ -67,7 +68,7 @@ def refuse_mean_of_state(S: Setting, hypothesis: Term) -> None:
 
 def refuse_constant_from_draw(S: Setting, hypothesis: Term) -> None:
     """A step-size that is computed from a draw is random. As a constant, it fixes the draw."""
-    for equation in (link for link in links(hypothesis) if link.op == "eq"):
+    for equation in (link for link in conjuncts([hypothesis]) if link.op == "eq"):
         left = equation.args[0]
         if left.random and sum(x.random for x in equation.variables) > 1:
             continue  # it may define one random quantity by another

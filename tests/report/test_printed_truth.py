@@ -13,13 +13,14 @@ from derivation_files import FILES, run
 
 import sgaproof as sga
 from sgaproof import language, lectures
-from sgaproof.calculus.conditions import at_index, links
+from sgaproof.calculus.conditions import at_index
 from sgaproof.calculus.evaluation import on_parameters
 from sgaproof.calculus.in_force import plain_form
 from sgaproof.calculus.reading import read
 from sgaproof.calculus.statements import Statement
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.search.certify import find_certificate
+from sgaproof.search.points.scalars import conjuncts
 
 SOURCES = ["lectures", *FILES]
 NUMBERS = {*SCALARS, *((INT, sort) for sort in SCALARS)}
@@ -47,7 +48,7 @@ def read_back(result):
     if whole is formula:
         return [], formula
     assert whole.op == "implies" and whole.args[1] is formula
-    return [*links(whole.args[0])], formula
+    return [*conjuncts(whole.args[:1])], formula
 
 
 def on_numbers(formula):
@@ -61,8 +62,8 @@ def unprinted(result, conditions):
     return [
         link
         for hypothesis in result.proof.hypotheses
-        for link in links(hypothesis)
-        if any(map(on_numbers, links(at_index(link, k))))
+        for link in conjuncts([hypothesis])
+        if any(map(on_numbers, conjuncts([at_index(link, k)])))
         if plain_form(link) not in printed and (free or link is not (k >= 0))
         if not find_certificate([*filter(on_parameters, conditions)], link, effort=1)
     ]
