@@ -20,7 +20,7 @@ from instances import honest_settings
 def unaided(path):
     """The search for all the results of a file, which is derived beforehand."""
     S = next(value for value in runpy.run_path(str(path)).values() if isinstance(value, Setting))
-    S.book.examples.clear()
+    S._book.examples.clear()
     return lambda: not any(result.doubt for result in reversed(S.results.values()))
 
 

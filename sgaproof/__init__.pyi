@@ -1,18 +1,10 @@
 # The exported names. Type checkers read this file, and so does `__init__.py`.
 
 from . import strategies as strategies
-from .calculus import ProofError as ProofError
-from .calculus import Result as Result
-from .calculus import Setting as Setting
-from .calculus.exponentials import exp_monotone as exp_monotone
-from .calculus.exponentials import exp_positive as exp_positive
-from .calculus.exponentials import log_bounds as log_bounds
-from .calculus.exponentials import log_monotone as log_monotone
-from .calculus.exponentials import power_below_exp as power_below_exp
-from .calculus.instances.reading import one_of as one_of
-from .calculus.replay import recheck as recheck
 from .errors import InputError as InputError
 from .errors import Rejected as Rejected
+from .instances.reading import one_of as one_of
+from .instances.replay import recheck as recheck
 from .kernel.signature import COST as COST
 from .kernel.signature import INT as INT
 from .kernel.signature import OPERATOR as OPERATOR
@@ -64,6 +56,8 @@ from .numeric import compare as compare
 from .numeric import confirm as confirm
 from .numeric import model_from_csv as model_from_csv
 from .numeric import simulate as simulate
+from .proof.errors import ProofError as ProofError
+from .proof.result import Result as Result
 from .report import Report as Report
 from .report import check as check
 from .search import StepRange as StepRange
@@ -72,5 +66,11 @@ from .search import prove as prove
 from .search import prove_file as prove_file
 from .search import prove_many as prove_many
 from .search import step_range as step_range
+from .setting import Setting as Setting
+from .theories.functions.exponentials import exp_monotone as exp_monotone
+from .theories.functions.exponentials import exp_positive as exp_positive
+from .theories.functions.exponentials import log_bounds as log_bounds
+from .theories.functions.exponentials import log_monotone as log_monotone
+from .theories.functions.exponentials import power_below_exp as power_below_exp
 
 __version__: str

@@ -85,7 +85,7 @@ class ResultItem(pytest.Item):
         self.record = record
 
     def runtest(self) -> None:
-        from sgaproof.calculus.statements import Statement
+        from sgaproof.proof.statements import Statement
         from sgaproof.screen import printable
 
         if not self.record.holds:

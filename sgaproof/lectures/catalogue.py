@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from functools import cache, wraps
 from importlib import import_module
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.books import AUTHORING, holding
+from sgaproof import Result, Setting
 from sgaproof.errors import InputError
 from sgaproof.lectures.additions import is_own
+from sgaproof.proof.books import AUTHORING, holding
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +60,13 @@ def section(
 
 def _publish(S: Setting) -> None:
     numbered = {label for part in sections() for label in part.labels}
-    for step in S.book.steps:
+    for step in S._book.steps:
         if step.value is not None and step.kind == "definition" and step.theorem:
             # A section computes such a constant from the theorem that it gives as its source.
             step.kind = step.reason = "derived"
         if step.label in numbered and step.kind in ("assumption", "definition"):
             for hypothesis in step.hypotheses:
-                S.book.citations.setdefault(hypothesis, step.label)
+                S._book.citations.setdefault(hypothesis, step.label)
         step.published = True
 
 

@@ -19,7 +19,7 @@ from sgaproof.numeric.settling import in_words
 from sgaproof.numeric.verdicts import compare
 
 if TYPE_CHECKING:
-    from sgaproof.calculus.instances.instance import Instance
+    from sgaproof.instances.instance import Instance
 
 # For each label: how it becomes a bound, and its order or the recursions behind it.
 Table = dict[str, tuple[Any, ...]]

@@ -27,7 +27,7 @@ from sgaproof.numeric.models.base import Model
 from sgaproof.numeric.run import Run
 
 if TYPE_CHECKING:
-    from sgaproof.calculus.instances.instance import Instance
+    from sgaproof.instances.instance import Instance
 
 STEPS = 2_000  # unless more or fewer are asked for
 MAX_POINTS = 10**7  # steps times step-sizes

@@ -9,14 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sgaproof.calculus import Result
-from sgaproof.calculus.instances import scalars
-from sgaproof.calculus.instances.findings import Finding
-from sgaproof.calculus.instances.frames import Frame
-from sgaproof.calculus.instances.instance import Instance
-from sgaproof.calculus.instances.tree import ANY
-from sgaproof.calculus.logic import at, replace, spellings
 from sgaproof.errors import InputError, LimitError
+from sgaproof.instances import scalars
+from sgaproof.instances.findings import Finding
+from sgaproof.instances.frames import Frame
+from sgaproof.instances.instance import Instance
+from sgaproof.instances.tree import ANY
 from sgaproof.kernel import normal
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, all_of, norm
@@ -25,11 +23,13 @@ from sgaproof.numeric import exact, schedules
 from sgaproof.numeric.comparisons import Bound, Comparison, Comparisons
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.proved import Proved
-from sgaproof.numeric.programs import Program
 from sgaproof.numeric.verdicts import compare
+from sgaproof.proof.engine.logic import at, replace, spellings
+from sgaproof.proof.result import Result
 from sgaproof.search import budget
-from sgaproof.search.algebraic import Irrational, Undecided, to_float
-from sgaproof.search.exact import Undefined
+from sgaproof.semantics.algebraic import Irrational, Undecided, to_float
+from sgaproof.semantics.compiled import Program
+from sgaproof.semantics.exact import Undefined
 
 EARLIER = variable("_earlier")
 SECOND_LOOK = 1  # seconds for the exact evaluator to overrule a violation
@@ -70,7 +70,7 @@ def _watched(instance: Instance) -> Term:
     S, processes = instance.setting, list(instance.model.recursions)
     if not processes:
         raise InputError("the setting has no update to run")
-    best = [law[1] for (_, kind), law in S.laws.items() if kind == "minimised"]
+    best = [law[1] for (_, kind), law in S._laws.items() if kind == "minimised"]
     x = processes[0](S.now)
     return norm(x - best[0] if best and x.sort == VECTOR else x) ** 2
 

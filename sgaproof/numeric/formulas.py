@@ -36,7 +36,7 @@ class Formula:
         from sgaproof.lectures import result
 
         self.result = result(label)
-        self.is_complex = "h" in self.result.setting.names
+        self.is_complex = "h" in self.result.setting._names
         self._expr = self.result.expr
         self._hypotheses = {
             h: language.to_sympy(h)
@@ -64,7 +64,7 @@ class Formula:
         from sgaproof import language
 
         expr, m2 = self._expr, sympy.Symbol("m2", positive=True)
-        for symbol, default in reversed(self.result.setting.defaults.items()):
+        for symbol, default in reversed(self.result.setting._defaults.items()):
             expr = expr.subs(language.to_sympy(symbol), language.to_sympy(default))
         of_m2 = {"error": sympy.sqrt(m2), "V": m2 / 2}
         plain = {s: sympy.Symbol(_short(s), positive=True) for s in expr.free_symbols}
@@ -79,7 +79,7 @@ class Formula:
         import sympy
 
         values = {"m2": 1, "m4": 1, "error": 1, "V": 1, **values}
-        names = self.result.setting.names
+        names = self.result.setting._names
         known = {name: x for name, x in values.items() if name in names and _is_scalar(names[name])}
         known |= {str(s): values[_short(s)] for s in self._expr.free_symbols if _short(s) in values}
         value = float(self.result.evaluate(**known))

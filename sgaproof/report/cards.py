@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sgaproof.calculus import Result
-from sgaproof.calculus.reading import kind
-from sgaproof.calculus.statements import Statement
+from sgaproof.proof.reading import kind
+from sgaproof.proof.result import Result
+from sgaproof.proof.statements import Statement
 from sgaproof.report import dependencies, formulas, sources
 from sgaproof.report.citations import citation
 from sgaproof.report.outline import Line, Outline, suppositions

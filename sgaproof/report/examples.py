@@ -15,7 +15,7 @@ def confirm(records: Sequence[Record]) -> list[str]:
     problems: dict[str, None] = {}
     for record in _argued(records):
         assert record.result is not None
-        for example in record.result.setting.book.examples:
+        for example in record.result.setting._book.examples:
             record.findings.append((str(example), example.check(record.result)))
             for found in example.hypotheses:
                 if found.status == "violated":

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from sgaproof.calculus import ProofError
 from sgaproof.errors import InputError, Rejected
+from sgaproof.proof.errors import ProofError
 
 SOURCE_LINES = 8
 

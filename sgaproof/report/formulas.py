@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sgaproof.calculus import Result
-from sgaproof.calculus.spelling import Spelling
-from sgaproof.calculus.statements import Statement
 from sgaproof.kernel.terms import Term
+from sgaproof.proof.result import Result
+from sgaproof.proof.spelling import Spelling
+from sgaproof.proof.statements import Statement
 from sgaproof.screen import Screen
 
 OWN = "our own: not stated in the lectures"

@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from sgaproof.calculus import Result, Setting
+from sgaproof.proof.result import Result
+from sgaproof.setting import Setting
 
 GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 # Files, dicts, arrays, plots and instances have methods of these names too.

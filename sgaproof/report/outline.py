@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from sgaproof.calculus import Result
-from sgaproof.calculus.books import Book
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.books import Book
+from sgaproof.proof.result import Result
 
 # The steps that carry a bound on from its right side, and whether they keep that side's value.
 CARRIES = {
@@ -47,7 +47,7 @@ class Outline:
         return chains
 
     def _add(self, last: Result, label: str, chains: list[list[Line]]) -> None:
-        steps, spine = self._steps(last._setting.book), [(last, self._premises(last))]
+        steps, spine = self._steps(last._setting._book), [(last, self._premises(last))]
         match spine[0][1]:
             case [only] if only.statement is last.statement and only not in self.places:
                 self.places[last.theorem] = label  # it only restates its premise
@@ -82,7 +82,7 @@ class Outline:
 
     def _premises(self, step: Result) -> list[Theorem]:
         """What a step draws on, seen through general lemmas and what is not worth a line."""
-        steps = self._steps(step._setting.book)
+        steps = self._steps(step._setting._book)
 
         def stops(theorem: Theorem) -> bool:
             if theorem in self.published or _is_routine(theorem.statement):

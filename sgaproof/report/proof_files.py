@@ -12,17 +12,18 @@ from numbers import Number
 from pathlib import Path
 from types import ModuleType
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.books import AUTHORING, READER, holding
-from sgaproof.calculus.lyapunov import Lyapunov
-from sgaproof.calculus.moments import Moments
-from sgaproof.calculus.vacuity import CONTRADICTION
+from sgaproof.automation.lyapunov import Lyapunov
+from sgaproof.automation.moments import Moments
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
+from sgaproof.instances.vacuity import CONTRADICTION
+from sgaproof.proof.books import AUTHORING, READER, holding
+from sgaproof.proof.result import Result
 from sgaproof.report.failures import Failure, explain
 from sgaproof.report.formulas import is_argued
 from sgaproof.report.main_block import guarded_steps, may_exit
 from sgaproof.report.records import Record
+from sgaproof.setting import Setting
 
 MODULE = "__sgaproof__"
 
@@ -94,7 +95,7 @@ class ProofFile:
         for result in self._noted:
             if not unproved.issuperset(result.admitted):
                 names[result] = f"step at line {result.place[1]}"
-        books = dict.fromkeys(result.setting.book for result in names if not result.published)
+        books = dict.fromkeys(result.setting._book for result in names if not result.published)
         order = {step: k for k, step in enumerate(step for book in books for step in book.steps)}
         owners: dict[str, Result] = {}
         for result in sorted(names, key=lambda r: not r.label):  # a label keeps its name

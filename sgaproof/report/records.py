@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from sgaproof.calculus import Result
-from sgaproof.calculus.statements import Statement
+from sgaproof.proof.result import Result
+from sgaproof.proof.statements import Statement
 from sgaproof.report import formulas
 from sgaproof.report.failures import Failure
 from sgaproof.report.trials import Trial
 from sgaproof.statuses import HOLDS, exit_status
 
 if TYPE_CHECKING:
-    from sgaproof.calculus.instances.findings import Finding
+    from sgaproof.instances.findings import Finding
 
 
 @dataclass(eq=False, repr=False)

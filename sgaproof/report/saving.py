@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sgaproof.calculus.instances import saved
 from sgaproof.errors import InputError
+from sgaproof.instances import saved
 from sgaproof.kernel.saved import dump
 from sgaproof.report import formulas
 from sgaproof.report.records import Record, distinct

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from sgaproof import lectures
-from sgaproof.calculus import Result
 from sgaproof.errors import InputError
 from sgaproof.lectures import Section
 from sgaproof.lectures.catalogue import locate
+from sgaproof.proof.result import Result
 from sgaproof.report import proof_files
 from sgaproof.report.failures import explain
 from sgaproof.report.records import Record

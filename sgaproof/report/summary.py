@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from sgaproof.calculus.statements import NOTEBOOK, Statement
 from sgaproof.language import escape_markdown
+from sgaproof.proof.statements import NOTEBOOK, Statement
 from sgaproof.report import formulas
 from sgaproof.report.records import Record
 from sgaproof.report.trials import Trial

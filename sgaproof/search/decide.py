@@ -12,18 +12,18 @@ from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.search import budget
 from sgaproof.search.certify import used_facts
 from sgaproof.search.domains import definedness, needs
-from sgaproof.search.exact import Point, satisfies
 from sgaproof.search.laws import Law, laws_for
 from sgaproof.search.named_values import without_transcendental_names
 from sgaproof.search.naming import renamed, standard_names
-from sgaproof.search.points.finder import Finder
-from sgaproof.search.points.scalars import conjuncts, variables_of
 from sgaproof.search.proof import Proof
 from sgaproof.search.readings import at_pi, caveats
+from sgaproof.search.refute.finder import Finder
 from sgaproof.search.schedule import Attempt, contradictory
 from sgaproof.search.statement import Statement
 from sgaproof.search.verdict import Verdict
 from sgaproof.search.wording import point_to_text
+from sgaproof.semantics.coordinates import conjuncts, variables_of
+from sgaproof.semantics.exact import Point, satisfies
 
 UNMET = (
     "the claim follows from the hypotheses, but no values were found that meet them, "

@@ -13,7 +13,7 @@ from sgaproof.kernel.signature import COMPARISONS, SCALARS, VECTOR
 from sgaproof.kernel.syntax import add_up
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.search.ceilings import NoCeiling, below_roots, boundary, by_powers, critical
-from sgaproof.search.points.scalars import conjuncts, variables_of
+from sgaproof.semantics.coordinates import conjuncts, variables_of
 
 MAX_CHOICES = 40
 

@@ -13,8 +13,8 @@ from sgaproof.kernel.syntax import add_up, all_of, dot, norm
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.language import tidy
 from sgaproof.search.lines import Line, as_text
-from sgaproof.search.points.scalars import positive_form
 from sgaproof.search.statement import Statement
+from sgaproof.semantics.coordinates import positive_form
 
 WIDTH = 88  # characters that an identity may take on one line
 

@@ -16,15 +16,15 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.search.algebraic import Real, Undecided, root_between, to_digits
 from sgaproof.search.domains import definedness
-from sgaproof.search.exact import Point, Value, satisfies
 from sgaproof.search.identities import explained
 from sgaproof.search.laws import WORDING, Law
 from sgaproof.search.lines import Line, as_latex, as_markdown, as_text
 from sgaproof.search.named_values import without_transcendental_names
-from sgaproof.search.points.scalars import variables_of
 from sgaproof.search.statement import Statement
+from sgaproof.semantics.algebraic import Real, Undecided, root_between, to_digits
+from sgaproof.semantics.coordinates import variables_of
+from sgaproof.semantics.exact import Point, Value, satisfies
 
 MAX_SHOWN = 1500  # characters
 SEARCHING = 5.0  # seconds, for an instance that was not saved
@@ -120,7 +120,7 @@ def meets(point: Point, statement: Statement) -> bool:
 
 
 def found_instance(statement: Statement) -> Point | None:
-    from sgaproof.search.points.finder import Finder  # a replay loads no solver unless it must
+    from sgaproof.search.refute.finder import Finder  # a replay loads no solver unless it must
 
     facts = _solvable(statement)
     point = Finder(facts, variables_of(facts)).search(SEARCHING)

@@ -8,10 +8,10 @@ from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.terms import Term
 from sgaproof.language.constants import PI, PI_BOUNDS
 from sgaproof.language.names import as_product
-from sgaproof.search.algebraic import Irrational
-from sgaproof.search.exact import Evaluation, Point, satisfies
 from sgaproof.search.named_values import put_in
 from sgaproof.search.statement import Statement
+from sgaproof.semantics.algebraic import Irrational
+from sgaproof.semantics.exact import Evaluation, Point, satisfies
 
 _DIGITS = Fraction("3.141592653589793238462643383279502884197")
 PI_ENCLOSED = Irrational(_DIGITS, _DIGITS + Fraction(1, 10**39))

@@ -10,8 +10,8 @@ from sgaproof.kernel.syntax import FALSE, implies
 from sgaproof.kernel.terms import Term
 from sgaproof.search import budget
 from sgaproof.search.certify import find_certificate
-from sgaproof.search.exact import Point
-from sgaproof.search.points.finder import Finder
+from sgaproof.search.refute.finder import Finder
+from sgaproof.semantics.exact import Point
 
 
 @dataclass
@@ -96,7 +96,7 @@ class Attempt:
         self.certify(seconds, effort=2)
 
     def ask_z3(self, seconds: float) -> None:
-        from sgaproof.search.smt import Question
+        from sgaproof.search.solvers.smt import Question
 
         if not self.by_z3:
             self.tried.append("z3")
@@ -113,7 +113,7 @@ class Attempt:
 
 def contradictory(facts: Sequence[Term], seconds: float) -> bool:
     """Whether a certificate, or z3, quickly shows that the facts cannot all hold."""
-    from sgaproof.search.smt import Question
+    from sgaproof.search.solvers.smt import Question
 
     with suppress(LimitError, RecursionError):
         if (possible := Question(facts).possible(seconds / 2)) is not None:

@@ -14,7 +14,7 @@ from sgaproof.language import parse, read_claim, to_text
 from sgaproof.language.constants import PI_BOUNDS
 from sgaproof.search.domains import definedness
 from sgaproof.search.lines import Line, as_text
-from sgaproof.search.points.scalars import is_interpreted, variables_of
+from sgaproof.semantics.coordinates import is_interpreted, variables_of
 
 
 class Statement(NamedTuple):

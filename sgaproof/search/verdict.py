@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term
 from sgaproof.language.constants import PI, PI_BOUNDS
-from sgaproof.search.exact import Point, Value
 from sgaproof.search.lines import Line, as_markdown, as_text
 from sgaproof.search.proof import Proof
 from sgaproof.search.statement import Statement
@@ -20,6 +19,7 @@ from sgaproof.search.wording import (
     value_to_sympy,
     value_to_text,
 )
+from sgaproof.semantics.exact import Point, Value
 
 
 class Replayed(NamedTuple):

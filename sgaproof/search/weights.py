@@ -20,8 +20,8 @@ from sgaproof.kernel.normal import by_order, normal, to_term
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.terms import Term, as_term, subterms
-from sgaproof.search.exact import Evaluation, Undefined
-from sgaproof.search.simplex import Tableau
+from sgaproof.search.solvers.simplex import Tableau
+from sgaproof.semantics.exact import Evaluation, Undefined
 
 RATIONAL = frozenset({"number", "add", "neg", "mul", "div", "pow"})
 POINTS, DRAWS = 4, 2000

@@ -6,8 +6,8 @@ from typing import Any
 
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.search.algebraic import Irrational, Undecided, to_digits
-from sgaproof.search.exact import Evaluation, Undefined, Value
+from sgaproof.semantics.algebraic import Irrational, Undecided, to_digits
+from sgaproof.semantics.exact import Evaluation, Undefined, Value
 
 
 def value_to_text(value: Value) -> str:

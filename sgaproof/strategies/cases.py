@@ -15,14 +15,14 @@ from typing import Any, TypeAlias
 
 from hypothesis import strategies as st
 
-from sgaproof.calculus.instances import arrays, scalars
-from sgaproof.calculus.instances.arrays import Value
-from sgaproof.calculus.instances.frames import Frame
-from sgaproof.calculus.instances.spaces import Field, Law, Observable, Space
+from sgaproof.instances import arrays, scalars
+from sgaproof.instances.arrays import Value
+from sgaproof.instances.frames import Frame
+from sgaproof.instances.spaces import Field, Law, Observable, Space
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, VECTOR, Sort
 from sgaproof.kernel.terms import Term
-from sgaproof.search import algebraic
-from sgaproof.search.algebraic import Undecided
+from sgaproof.semantics import algebraic
+from sgaproof.semantics.algebraic import Undecided
 from sgaproof.strategies import laws
 from sgaproof.strategies.numbers import directions, root_below, scaled, spots
 from sgaproof.strategies.points import domain

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from sgaproof.calculus.instances.arrays import Value
+from sgaproof.instances.arrays import Value
 from sgaproof.kernel.signature import OPERATOR, VECTOR
 from sgaproof.kernel.terms import Term
-from sgaproof.search.algebraic import Undecided, to_float
-from sgaproof.search.exact import Undefined
 from sgaproof.search.wording import value_to_text
+from sgaproof.semantics.algebraic import Undecided, to_float
+from sgaproof.semantics.exact import Undefined
 from sgaproof.strategies.cases import Case, Path
 from sgaproof.strategies.clauses import is_bound
 from sgaproof.strategies.roles import unfolded

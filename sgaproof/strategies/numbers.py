@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from sgaproof.search.algebraic import Real, root
+from sgaproof.semantics.algebraic import Real, root
 
 DECADES = 9  # sizes and distances from an end reach from 1e-9 to 1e9
 TEN = Fraction(10)

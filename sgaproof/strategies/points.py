@@ -10,11 +10,11 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term
-from sgaproof.search.algebraic import Undecided
 from sgaproof.search.certify import find_certificate, used_facts
-from sgaproof.search.exact import Evaluation, Point, Undefined, Value, satisfies
-from sgaproof.search.points.finder import counterexample
-from sgaproof.search.points.scalars import conjuncts, variables_of
+from sgaproof.search.refute.finder import counterexample
+from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.coordinates import conjuncts, variables_of
+from sgaproof.semantics.exact import Evaluation, Point, Undefined, Value, satisfies
 from sgaproof.strategies.numbers import Spot, Vector, directions, is_integer, scaled, spots
 from sgaproof.strategies.ordering import Step, plan
 from sgaproof.strategies.regions import Line

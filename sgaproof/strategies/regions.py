@@ -14,9 +14,9 @@ from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from sgaproof.kernel.signature import COMPARISONS, VECTOR
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.search import algebraic
-from sgaproof.search.algebraic import Real, Undecided
-from sgaproof.search.exact import Evaluation, Point, Undefined, Value, satisfies
+from sgaproof.semantics import algebraic
+from sgaproof.semantics.algebraic import Real, Undecided
+from sgaproof.semantics.exact import Evaluation, Point, Undefined, Value, satisfies
 from sgaproof.strategies.numbers import DECADES, TEN, Interval, Region, Vector
 
 MAX_ROOTS, MAX_BRANCHES, MAX_DEGREE = 6, 64, 64

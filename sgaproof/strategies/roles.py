@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 
-from sgaproof.calculus.instances.scalars import integer
-from sgaproof.calculus.logic import replace
+from sgaproof.instances.scalars import integer
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import FALSE, ZERO
 from sgaproof.kernel.terms import Term, as_term, fresh, substitute, subterms, variable
-from sgaproof.search.algebraic import Undecided
+from sgaproof.proof.engine.logic import replace
 from sgaproof.search.certify import find_certificate
-from sgaproof.search.exact import Evaluation, Undefined
-from sgaproof.search.points.scalars import is_interpreted, variables_of
+from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.coordinates import is_interpreted, variables_of
+from sgaproof.semantics.exact import Evaluation, Undefined
 from sgaproof.strategies.clauses import EACH, Clause, is_bound, is_running_index, taken_apart
 from sgaproof.strategies.ordering import slope_in
 

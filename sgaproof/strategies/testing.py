@@ -8,8 +8,8 @@ from typing import Any
 import hypothesis
 from hypothesis import strategies as st
 
-from sgaproof.calculus import Result
 from sgaproof.errors import InputError
+from sgaproof.proof.result import Result
 from sgaproof.strategies import values
 from sgaproof.strategies.checking import Trial, lag_of, trials
 from sgaproof.strategies.clauses import Clause, clauses

@@ -10,14 +10,15 @@ import numpy as np
 from hypothesis import strategies as st
 
 from sgaproof import language
-from sgaproof.calculus import Result, evaluation
-from sgaproof.calculus.logic import replace
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.signature import INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, substitute, variable
-from sgaproof.search.exact import Evaluation, Undefined, Value
+from sgaproof.proof import evaluation
+from sgaproof.proof.engine.logic import replace
+from sgaproof.proof.result import Result
 from sgaproof.search.wording import value_to_sympy
+from sgaproof.semantics.exact import Evaluation, Undefined, Value
 from sgaproof.strategies import laws, numbers, spectra
 from sgaproof.strategies.points import Domain
 

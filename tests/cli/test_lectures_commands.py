@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from sgaproof import lectures, numeric
-from sgaproof.calculus.statements import Statement
 from sgaproof.lectures import catalogue
+from sgaproof.proof.statements import Statement
 
 HOLDING = {"proved", "definition", "assumption", "cited", "erratum", "remark"}
 ERRATA = {erratum.name: erratum for erratum in lectures.errata()}

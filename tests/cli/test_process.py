@@ -63,4 +63,4 @@ def test_each_result_is_one_test(proof, tmp_path):
         done = python("-m", "pytest", *options, "--sgaproof", paths, cwd=tmp_path)
         assert summary in done.stdout.splitlines()[-1]
         assert "paper.py::gap FAILED" in done.stdout and "paper.py:5" in done.stdout
-        assert "calculus" not in done.stdout and not (tmp_path / "ran").exists()
+        assert "sgaproof.proof" not in done.stdout and not (tmp_path / "ran").exists()

@@ -111,4 +111,4 @@ def test_a_proof_is_short_and_uses_documented_names(name):
     imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
     assert imports == ["import sgaproof as sga"]
     used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    assert used - run(name)["S"].names.keys() <= set(re.findall(r"\w+", manual))
+    assert used - run(name)["S"]._names.keys() <= set(re.findall(r"\w+", manual))

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import sgaproof as sga
-from sgaproof.calculus.instances.instance import Instance
-from sgaproof.calculus.instances.searching import instance_of
+from sgaproof.instances.instance import Instance
+from sgaproof.instances.searching import instance_of
 
 FOLDER = Path(__file__).parents[2] / "derivations"
 PROOFS = [
@@ -28,7 +28,7 @@ def setting(text):
 
 @cache
 def example(name):
-    [found] = setting(source(name)).book.examples
+    [found] = setting(source(name))._book.examples
     return found
 
 
@@ -60,7 +60,7 @@ def test_the_example_meets_every_hypothesis_and_confirms_every_result(name):
 @pytest.mark.parametrize("name", PROOFS)
 def test_the_search_finds_an_instance_without_the_example(name, monkeypatch):
     given = example(name)
-    monkeypatch.setattr(given.setting.book, "examples", [])
+    monkeypatch.setattr(given.setting._book, "examples", [])
     for result in given.argued:
         assert instance_of(result) not in (None, given)
 

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sgaproof as sga
-from sgaproof.search.exact import Evaluation
-from sgaproof.search.simplex import Tableau
+from sgaproof.search.solvers.simplex import Tableau
+from sgaproof.semantics.exact import Evaluation
 
 DERIVATIONS = Path(__file__).parents[2] / "derivations"
 

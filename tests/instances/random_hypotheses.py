@@ -5,15 +5,15 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from sgaproof.calculus.filtration import FILTRATION
-from sgaproof.calculus.instances import always, findings, scalars
-from sgaproof.calculus.instances.finite import FiniteSpace
-from sgaproof.calculus.instances.frames import Frame, holds
-from sgaproof.calculus.instances.meanings import Draw, Meaning, Model, Recursion
-from sgaproof.calculus.instances.tree import Tree
+from sgaproof.instances import always, findings, scalars
+from sgaproof.instances.finite import FiniteSpace
+from sgaproof.instances.frames import Frame, holds
+from sgaproof.instances.meanings import Draw, Meaning, Model, Recursion
+from sgaproof.instances.tree import Tree
 from sgaproof.kernel import syntax as s
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.terms import as_term, bind, variable
+from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.search import budget
 
 k, u = variable("k", INT), variable("u", (INT, REAL))

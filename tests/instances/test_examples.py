@@ -7,7 +7,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof import one_of
-from sgaproof.calculus.errors import Claim
+from sgaproof.proof.errors import Claim
 
 SGD = """
 import sgaproof as sga

@@ -6,12 +6,12 @@ from itertools import product
 import pytest
 
 import sgaproof as sga
-from sgaproof.calculus.instances.finite import FiniteSpace
+from sgaproof.instances.finite import FiniteSpace
 from sgaproof.kernel import syntax as s
 from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.terms import variable
-from sgaproof.search.algebraic import Undecided
-from sgaproof.search.exact import Undefined
+from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.exact import Undefined
 
 x, y, z = (variable(name, random=True) for name in "xyz")
 G, H = variable("G", FIELD), variable("H", FIELD)

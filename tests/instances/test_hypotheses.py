@@ -6,10 +6,10 @@ import pytest
 
 import sgaproof as sga
 from sgaproof import INT, REAL, one_of
-from sgaproof.calculus.filtration import FILTRATION
-from sgaproof.calculus.instances.instance import Instance
+from sgaproof.instances.instance import Instance
 from sgaproof.kernel import syntax as s
 from sgaproof.kernel.terms import bind
+from sgaproof.proof.engine.filtration import FILTRATION
 
 SIGN = one_of(-1, 1)
 

@@ -7,7 +7,7 @@ from instances.honest_settings import SETTINGS, SLOW, declared, for_all, is_met,
 
 import sgaproof as sga
 from sgaproof import language
-from sgaproof.calculus.instances.searching import instance_of, refutation, why_none
+from sgaproof.instances.searching import instance_of, refutation, why_none
 from sgaproof.kernel import rules
 
 USUAL = "0 < mu <= L", "0 < gamma <= 1/L"
@@ -165,7 +165,7 @@ def test_the_conditions_of_an_implication_must_be_met(claim, met):
     S = sga.Setting("a > 0")
     S.coin("c", "1/2")
     statement = S[claim]
-    result = S.record(rules.assume(statement), "for the test")
+    result = S._record(rules.assume(statement), "for the test")
     assert (instance_of(result) is not None) == met
 
 
@@ -198,12 +198,12 @@ def test_a_derived_constant_has_its_derived_value(label, name):
 )
 def test_a_refutation_meets_every_hypothesis_and_breaks_the_claim(claim):
     S = declared(sgd("0 < 3*mu <= L", "0 < gamma <= 1/(50*L)", "unrelated > 7"))
-    again = S.example(**refutation(S, tuple(S.declared), S[claim]).instance.values)
+    again = S.example(**refutation(S, tuple(S._scope.declared), S[claim]).instance.values)
     assert {(h.status, h.scope) for h in again.hypotheses} == {("confirmed", "always")}
     assert again.check(claim).status == "violated"
 
 
 def test_a_claim_that_holds_by_a_hypothesis_is_not_refuted():
     S = declared(walk("v <= 1"))
-    assert refutation(S, tuple(S.declared), S["E[s(k)**2 | past] <= 1"]) is None
-    assert refutation(S, tuple(S.declared)[:-1], S["E[s(k)**2 | past] <= 1"]) is not None
+    assert refutation(S, tuple(S._scope.declared), S["E[s(k)**2 | past] <= 1"]) is None
+    assert refutation(S, tuple(S._scope.declared)[:-1], S["E[s(k)**2 | past] <= 1"]) is not None

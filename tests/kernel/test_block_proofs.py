@@ -3,12 +3,12 @@
 import pytest
 from kernel.test_blocks import LEAVES, A, B, t, values, x, y
 
-from sgaproof.calculus import ProofError, Setting
-from sgaproof.calculus.complex_blocks import blockwise, conjugate, identity
+from sgaproof import ProofError, Setting
 from sgaproof.errors import Rejected
 from sgaproof.kernel import blocks, rules, saved
 from sgaproof.kernel.blocks import adjoint, block, block_eq, block_le, column, j
 from sgaproof.kernel.syntax import IDENTITY, E, transpose
+from sgaproof.theories.complex.matrices import blockwise, conjugate, identity
 
 
 def test_the_hermitian_product_conjugates():

@@ -155,7 +155,7 @@ def test_a_least_value_that_is_older_than_its_cost_must_be_related_to_it():
 def test_any_index_makes_a_sequence_whose_first_value_was_named_before():
     S = sga.Setting("eta_0 > 0", "eta_t == eta_0/(t + 1)", index="t", step="eta")
     assert S.eta.sort == (sga.INT, sga.REAL) and S.step is S["eta(t)"]
-    assert S["eta(0) == eta_0"] in S.declared
+    assert S["eta(0) == eta_0"] in S._scope.declared
 
 
 def test_a_constant_may_not_be_named_like_an_iterate():
@@ -180,4 +180,4 @@ def test_text_in_a_lambda_sees_its_argument(S):
     assert sga.total(lambda j: S["z(j)"], 0, S.N) is sga.total(S.z, 0, S.N)
     assert sga.total(lambda k: S["r_k"], 0, S.N) is sga.total(S.r, 0, S.N)
     assert S.function("h", lambda y: S["2*f(y)"])(S.x_star) is S["2*f(x_star)"]
-    assert "j" not in S.names and "y" not in S.names
+    assert "j" not in S._names and "y" not in S._names

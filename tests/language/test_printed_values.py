@@ -7,10 +7,10 @@ from random import Random
 import pytest
 from language.random_terms_of_proofs import Terms, arithmetic
 
-from sgaproof.calculus.in_force import plain_form
 from sgaproof.kernel.terms import variable
 from sgaproof.language import cancel, parse, tidy, to_latex, to_text
-from sgaproof.search.exact import Evaluation, Undefined
+from sgaproof.proof.in_force import plain_form
+from sgaproof.semantics.exact import Evaluation, Undefined
 
 NAMES = [variable(name) for name in "abc"]
 
@@ -59,6 +59,6 @@ def test_text_and_latex_have_the_value_of_the_term():
 def test_random_formulas_of_a_proof_read_back():
     for seed in range(200):
         terms = Terms(Random(seed))
-        formula, notation = terms.formula(seed % 3), terms.S.notation
+        formula, notation = terms.formula(seed % 3), terms.S._notation
         for printed in (to_text(formula), to_latex(formula, notation, width=4 + seed % 2 * 99)):
             assert plain_form(terms.S.branch()[printed]) is plain_form(formula), printed

@@ -4,13 +4,13 @@ import pytest
 from derivation_files import FILES, run
 
 import sgaproof as sga
-from sgaproof.calculus.in_force import plain_form
-from sgaproof.calculus.statements import Statement
 from sgaproof.kernel import blocks, syntax
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import FIELD, FORMULA
 from sgaproof.kernel.terms import substitute
 from sgaproof.lectures.catalogue import sections
+from sgaproof.proof.in_force import plain_form
+from sgaproof.proof.statements import Statement
 
 
 def in_real_parts(formula):
@@ -27,7 +27,7 @@ def assert_reads_back(result):
     S, statement = result.setting, Statement(result)
     statement.doubt = ""  # the search for an instance has tests of its own
     # The name that a definition introduces stands, in the setting, for its value.
-    names = {name: term for name, term in S.names.items() if term.sort != FIELD}
+    names = {name: term for name, term in S._names.items() if term.sort != FIELD}
     defined = {x: names[x.name] for x in result.statement.variables if x.name in names}
     meant = in_real_parts(substitute(result.statement, defined))
     for printed in (statement.text(), statement.latex()):

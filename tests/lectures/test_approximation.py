@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from sgaproof.calculus import ProofError
+from sgaproof import ProofError
 from sgaproof.errors import InputError
 from sgaproof.kernel.terms import substitute
 from sgaproof.lectures import result, sections
@@ -81,7 +81,7 @@ def test_the_quadratic_instances_assume_nothing_of_a_lyapunov_function(form):
     names = {v.name for h in theorem.hypotheses for v in h.variables}
     assert theorem.statement is result("sa-theorem-7").statement
     assert names.isdisjoint({"V", "L", "c1", "c2"})
-    assert theorem.setting.attempt(theorem.setting["1 < 0"]) is None
+    assert theorem.setting._scope.attempt(theorem.setting["1 < 0"]) is None
 
 
 @pytest.mark.parametrize("form", ["", "-centred", "-contraction"])
@@ -91,7 +91,7 @@ def test_theorem_7_takes_gains_that_depend_on_the_past(form):
     gains = S.symbol("a", S.alpha.sort, random=True)
     for hypothesis in theorem.hypotheses:
         if S.alpha in hypothesis.variables:
-            S.declare(substitute(hypothesis, {S.alpha: gains}))
+            S._scope.declare(substitute(hypothesis, {S.alpha: gains}))
     assert gains in {v for h in S.use(theorem, alpha=gains).hypotheses for v in h.variables}
 
 

@@ -9,9 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from kernel.matrices import Values, gradient, hessian
 
-from sgaproof.calculus import ProofError, Setting
-from sgaproof.calculus.complex_blocks import blockwise
-from sgaproof.calculus.complex_form import HALVES, complex_vector, real_form
+from sgaproof import ProofError, Setting
 from sgaproof.errors import InputError
 from sgaproof.kernel import saved
 from sgaproof.kernel.blocks import adjoint, block_eq, j
@@ -19,6 +17,8 @@ from sgaproof.kernel.syntax import transpose
 from sgaproof.lectures import result, sections
 from sgaproof.lectures.sayed.complex_domain import algorithm, constant_steps
 from sgaproof.lectures.sayed.complex_domain.transform import D
+from sgaproof.theories.complex.matrices import blockwise
+from sgaproof.theories.complex.real_form import HALVES, complex_vector, real_form
 
 SECTIONS = [s for s in sections() if "complex_domain" in s.derive.__module__]
 data = given(seed=st.integers(0, 2**32), M=st.integers(1, 5))

@@ -3,7 +3,7 @@
 import pytest
 import sympy
 
-from sgaproof.calculus import ProofError
+from sgaproof import ProofError
 from sgaproof.errors import InputError
 from sgaproof.language import to_sympy
 from sgaproof.lectures import result
@@ -101,4 +101,4 @@ def test_doubling_the_noise_doubles_the_constant():
 def test_the_settings_are_not_contradictory_on_their_face():
     for label in ("3.95", "3.109", "3.111", "recall-lemma-2.2", "sharper-c-attained"):
         setting = result(label).setting
-        assert setting.attempt(setting["1 < 0"]) is None
+        assert setting._scope.attempt(setting["1 < 0"]) is None

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import sgaproof as sga
-from sgaproof.calculus import ProofError
+from sgaproof import ProofError
 from sgaproof.lectures import errata
 from sgaproof.lectures.faults.evidence import (
     FAIR_SIGN,

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from sgaproof.calculus import ProofError, Setting
+from sgaproof import ProofError, Setting
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import cited_derivatives as laws
 from sgaproof.kernel.signature import COST, VECTOR

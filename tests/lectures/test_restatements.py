@@ -5,7 +5,6 @@ from functools import cache
 import pytest
 
 import sgaproof as sga
-from sgaproof.calculus.conjunctions import together
 from sgaproof.kernel import cited, cited_derivatives
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST, INT
@@ -13,6 +12,7 @@ from sgaproof.kernel.syntax import twice_differentiable
 from sgaproof.kernel.terms import open_binder, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.lectures import sections
+from sgaproof.proof.conjunctions import together
 
 RESULTS = [label for part in sections() for label in part.labels]
 

@@ -2,12 +2,14 @@
 
 import pytest
 
-from sgaproof.calculus import ProofError, Setting, damping, exponentials, limits, series
+from sgaproof import ProofError, Setting
 from sgaproof.errors import Rejected
 from sgaproof.kernel import cited, cited_limits
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import exp, summable, tends_to
 from sgaproof.kernel.terms import variable
+from sgaproof.theories.functions import exponentials
+from sgaproof.theories.sequences import damping, limits, series
 
 
 @pytest.mark.parametrize(("p", "converges"), [("1", False), ("1.2", True), ("1/2", False)])

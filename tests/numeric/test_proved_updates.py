@@ -17,7 +17,7 @@ SMALL = {"runs": 1500, "steps": 12}
 @cache
 def example(name):
     exec((FOLDER / f"{name}.py").read_text(encoding="utf-8"), names := {})
-    return names["S"].book.examples[0].but(steps=1)
+    return names["S"]._book.examples[0].but(steps=1)
 
 
 @pytest.mark.parametrize(

@@ -13,14 +13,14 @@ from derivation_files import FILES, run
 
 import sgaproof as sga
 from sgaproof import language, lectures
-from sgaproof.calculus.conditions import at_index
-from sgaproof.calculus.evaluation import on_parameters
-from sgaproof.calculus.in_force import plain_form
-from sgaproof.calculus.reading import read
-from sgaproof.calculus.statements import Statement
 from sgaproof.kernel.signature import INT, SCALARS
+from sgaproof.proof.conditions import at_index
+from sgaproof.proof.evaluation import on_parameters
+from sgaproof.proof.in_force import plain_form
+from sgaproof.proof.reading import read
+from sgaproof.proof.statements import Statement
 from sgaproof.search.certify import find_certificate
-from sgaproof.search.points.scalars import conjuncts
+from sgaproof.semantics.coordinates import conjuncts
 
 SOURCES = ["lectures", *FILES]
 NUMBERS = {*SCALARS, *((INT, sort) for sort in SCALARS)}
@@ -40,8 +40,8 @@ def theorems(source):
 def read_back(result):
     """The conditions of the printed statement, and its formula."""
     bare = result.setting.branch()
-    bare.names = {x.name: x for h in result.context for x in h.variables} | bare.names
-    bare.declared, bare.abbreviations = {}, dict(result.abbreviations)
+    bare._names = {x.name: x for h in result.context for x in h.variables} | bare._names
+    bare._scope.declared, bare._scope.abbreviations = {}, dict(result.abbreviations)
     statement = Statement(result)
     texts = statement.text(caveat=False), statement.formula()
     whole, formula = (read(bare, text, assumed=True) for text in texts)  # no hypothesis has f_inf

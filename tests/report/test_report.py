@@ -3,8 +3,8 @@ from itertools import pairwise
 import pytest
 
 import sgaproof as sga
-from sgaproof.calculus.conditions import at_index
 from sgaproof.kernel.syntax import eq
+from sgaproof.proof.conditions import at_index
 from sgaproof.report import dependencies, formulas, sources, summary
 from sgaproof.report.citations import citation
 from sgaproof.report.outline import Outline, suppositions
@@ -57,8 +57,12 @@ def test_each_line_of_a_printed_chain_follows_from_the_line_above():
     for above, line in pairwise(chain):
         sides = above.step.rhs, line.step.rhs
         goal = eq(*sides) if line.relation == "eq" else sides[0] <= sides[1]
-        scalar = [f for f in facts if f.statement.op in ("lt", "and") and f.setting.book is S.book]
-        assert S.branch().show(goal, S.adopt([f for f in scalar if f.context == result.context]))
+        scalar = [
+            f for f in facts if f.statement.op in ("lt", "and") and f.setting._book is S._book
+        ]
+        assert S.branch()._scope.show(
+            goal, S._adopt([f for f in scalar if f.context == result.context])
+        )
 
 
 def test_two_bounds_on_one_term_are_not_set_as_a_chain():

@@ -13,7 +13,7 @@ from sgaproof.language import parse
 from sgaproof.search import budget
 from sgaproof.search.budget import OutOfBudget, Timeout, enforce, left, limit, overtime, spent
 from sgaproof.search.certify import find_certificate
-from sgaproof.search.smt import Question
+from sgaproof.search.solvers.smt import Question
 
 SLOW = "import time\nend = time.thread_time() + 0.15\nwhile time.thread_time() < end: pass\n"
 

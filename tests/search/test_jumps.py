@@ -7,9 +7,9 @@ import pytest
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import variable
 from sgaproof.language import parse
-from sgaproof.search.exact import satisfies
-from sgaproof.search.points.jumps import LocalSearch, between
-from sgaproof.search.points.scalars import conjuncts, variables_of
+from sgaproof.search.refute.jumps import LocalSearch, between
+from sgaproof.semantics.coordinates import conjuncts, variables_of
+from sgaproof.semantics.exact import satisfies
 
 
 def search(text):

@@ -10,12 +10,12 @@ from sgaproof.kernel.syntax import E, dot, eq, exp, forall, norm, sqrt
 from sgaproof.kernel.terms import as_term, variable
 from sgaproof.language import parse
 from sgaproof.search import counterexample
-from sgaproof.search.algebraic import Undecided
-from sgaproof.search.exact import Evaluation, Undefined
 from sgaproof.search.naming import standard_names
-from sgaproof.search.points.finder import refuter
+from sgaproof.search.refute.finder import refuter
 from sgaproof.search.statement import Statement
 from sgaproof.search.wording import value_to_json, value_to_sympy
+from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.exact import Evaluation, Undefined
 
 x, k = variable("x"), variable("k", INT)
 positives = st.fractions(Fraction(1, 9), 50, max_denominator=9)

@@ -16,15 +16,15 @@ from typing import NamedTuple
 from trust.forging import with_row_replaced
 
 import sgaproof as sga
-from sgaproof.calculus.evaluation import on_parameters
-from sgaproof.calculus.instances.instance import Instance
-from sgaproof.calculus.instances.reading import one_of
 from sgaproof.errors import InputError, Rejected
+from sgaproof.instances.instance import Instance
+from sgaproof.instances.reading import one_of
 from sgaproof.kernel import saved
 from sgaproof.kernel.signature import BLOCK, COMPARISONS, INT, LINEAR
 from sgaproof.kernel.syntax import TRUE, eq
 from sgaproof.kernel.terms import Term, make
 from sgaproof.lectures.catalogue import sections
+from sgaproof.proof.evaluation import on_parameters
 from sgaproof.search import counterexample
 
 SIDED = COMPARISONS | {"limsup_le", "tends_to", "spectrum", "block_eq", "block_le"}
@@ -182,10 +182,10 @@ def is_proved(result, variant):
     home = result.setting
     S = sga.Setting(index=home.index.name)
     for hypothesis in variant.hypotheses:
-        S.declare(hypothesis)
+        S._scope.declare(hypothesis)
     goal, true = variant.statement, result.proof.statement
     try:
-        line = S.record(S.reuse(result.proof, {}), "the true result")
+        line = S._record(S._scope.reuse(result.proof, {}), "the true result")
         if goal.op == true.op == "limsup_le" and goal.args[0] is true.args[0]:
             line.at_most(goal.args[1])
         else:

@@ -13,9 +13,9 @@ from random import Random
 
 from flint import fmpq, fmpq_mat
 
-from sgaproof.calculus.instances.finite import FiniteSpace
+from sgaproof.instances.finite import FiniteSpace
 from sgaproof.kernel.signature import FIELD, OPERATOR, REAL, VECTOR
-from sgaproof.search.algebraic import Undecided
+from sgaproof.semantics.algebraic import Undecided
 
 NUMBERS = [0, 0, 1, 1, -1, 2, -2, 3, 4, Fraction(1, 2), Fraction(-1, 4)]
 SAMPLES = 5  # of a quantifier's range

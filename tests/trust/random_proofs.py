@@ -22,8 +22,8 @@ from sgaproof.kernel.normal import canonical, gap
 from sgaproof.kernel.signature import FIELD, FORMULA, INT, LINEAR, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.terms import Term, bind, make, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import RULES
-from sgaproof.search.algebraic import Undecided
-from sgaproof.search.exact import Undefined
+from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.exact import Undefined
 
 STEPS, MODELS, MAX_SIZE = 150, 5, 50
 SCHEMAS = [

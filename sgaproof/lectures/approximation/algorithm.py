@@ -1,11 +1,11 @@
 """The recursion of stochastic approximation, and its quadratic Lyapunov function."""
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.conjunctions import part, together
+from sgaproof import Result, Setting
 from sgaproof.kernel.cited_derivatives import for_pairs
 from sgaproof.kernel.signature import INT, REAL, VECTOR
 from sgaproof.kernel.syntax import dot, eq, known, norm
 from sgaproof.kernel.terms import Term
+from sgaproof.proof.conjunctions import part, together
 
 NOTATION = {
     "theta": r"\boldsymbol{\theta}^{(#1)}",
@@ -65,7 +65,7 @@ def contracting(S: Setting, fixed: Result, x: Term) -> list[Result]:
     size = part(together(S, size, below_one), 0)
     u, v = S.vector("u", random=True), S.vector("v", random=True)
     T = S.branch()
-    T.declare(norm(v) <= gamma * norm(u))
+    T._scope.declare(norm(v) <= gamma * norm(u))
     bounds = [
         dot(u, v) <= gamma * norm(u) ** 2,
         -dot(u, v) <= gamma * norm(u) ** 2,

@@ -1,8 +1,6 @@
 """Theorems 6 and 7: supermartingales converge, and so does stochastic approximation."""
 
-from sgaproof.calculus import Result, Setting, damping, series
-from sgaproof.calculus.conjunctions import part, together
-from sgaproof.calculus.series import over_time
+from sgaproof import Result, Setting
 from sgaproof.kernel import cited_limits
 from sgaproof.kernel.signature import INT, REAL, VECTOR
 from sgaproof.kernel.syntax import dot, finite, grad, known, norm, summable
@@ -11,6 +9,9 @@ from sgaproof.lectures.approximation.algorithm import NOTATION, iterates
 from sgaproof.lectures.approximation.directions import directions
 from sgaproof.lectures.approximation.growth import gains_add_up
 from sgaproof.lectures.catalogue import section
+from sgaproof.proof.conjunctions import part, together
+from sgaproof.theories.sequences import damping, series
+from sgaproof.theories.sequences.series import over_time
 
 
 @section(

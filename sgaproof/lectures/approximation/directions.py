@@ -1,8 +1,6 @@
 """Lemma 4: the direction of the update points downhill on average, and is not too long."""
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.conjunctions import together
-from sgaproof.calculus.filtration import GROWS
+from sgaproof import Result, Setting
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import all_of, dot, eq, finite, grad, known, maximum, norm
 from sgaproof.kernel.terms import Term
@@ -13,6 +11,8 @@ from sgaproof.lectures.approximation.algorithm import (
     quadratic,
 )
 from sgaproof.lectures.catalogue import section
+from sgaproof.proof.conjunctions import together
+from sgaproof.proof.engine.filtration import GROWS
 
 
 def sampled_operator() -> Setting:

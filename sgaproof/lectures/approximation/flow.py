@@ -3,8 +3,7 @@
 The lecture ends at the heading, so all of this is our own.
 """
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.conjunctions import together
+from sgaproof import Result, Setting
 from sgaproof.kernel import cited, cited_limits
 from sgaproof.kernel.signature import COST, REAL, VECTOR
 from sgaproof.kernel.syntax import dot, exp, forall, grad, implies, norm, slope
@@ -16,6 +15,7 @@ from sgaproof.lectures.approximation.algorithm import (
     quadratic,
 )
 from sgaproof.lectures.catalogue import section
+from sgaproof.proof.conjunctions import together
 
 
 def falls(S: Setting, at_rate: Result, bound: Result, rate: Term, start: Term) -> Result:

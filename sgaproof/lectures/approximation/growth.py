@@ -2,13 +2,14 @@
 
 from functools import cache
 
-from sgaproof.calculus import Result, Setting, damping, limits, series
-from sgaproof.calculus.conjunctions import part
-from sgaproof.calculus.exponentials import exp_monotone, log_bounds, log_tangent
-from sgaproof.calculus.series import over_time
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms
 from sgaproof.kernel.syntax import converges, exp, log, summable
 from sgaproof.kernel.terms import Term, substitute
+from sgaproof.proof.conjunctions import part
+from sgaproof.theories.functions.exponentials import exp_monotone, log_bounds, log_tangent
+from sgaproof.theories.sequences import damping, limits, series
+from sgaproof.theories.sequences.series import over_time
 
 
 def gains_add_up(S: Setting, x: Term, gain: Term, c: Term, a: Term, using: list[Result]) -> Result:

@@ -3,9 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from sgaproof.calculus import Result, Setting, series
-from sgaproof.calculus.conjunctions import part
-from sgaproof.calculus.series import over_time
+from sgaproof import Result, Setting
 from sgaproof.kernel import cited_limits, rules
 from sgaproof.kernel.cited_derivatives import lipschitz_gradient
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
@@ -21,6 +19,9 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term, open_binder
 from sgaproof.lectures.approximation.algorithm import with_target
+from sgaproof.proof.conjunctions import part
+from sgaproof.theories.sequences import series
+from sgaproof.theories.sequences.series import over_time
 
 
 class Conditions(NamedTuple):
@@ -94,7 +95,7 @@ def arrives(S: Setting, x: Term, a: Term, c: Term, using: list[Result]) -> Resul
 
 def _at(fact: Result, x: Term) -> Result:
     """A fact for all points at one, with its condition left standing."""
-    return fact.setting.record(rules.specialize(fact.proof, x), "instance")
+    return fact.setting._record(rules.specialize(fact.proof, x), "instance")
 
 
 @cache

@@ -1,6 +1,6 @@
 """One fixed cost whose mean error is of order mu**(3/4): its Hessian is not Lipschitz at w_o."""
 
-from sgaproof.calculus import Result, Setting
+from sgaproof import Result, Setting
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import E, eq, implies, sqrt
 from sgaproof.kernel.terms import substitute

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 
-from sgaproof.calculus import Result
+from sgaproof import Result
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.lectures.catalogue import result
 from sgaproof.lectures.faults.evidence import Counterexample

@@ -9,14 +9,13 @@ from functools import reduce
 from itertools import product
 from math import prod
 
-from sgaproof import language
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.books import AUTHORING, holding
+from sgaproof import Result, Setting, language
 from sgaproof.kernel.syntax import TRIVIAL, join
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
-from sgaproof.search import algebraic
-from sgaproof.search.algebraic import Real
-from sgaproof.search.exact import Evaluation
+from sgaproof.proof.books import AUTHORING, holding
+from sgaproof.semantics import algebraic
+from sgaproof.semantics.algebraic import Real
+from sgaproof.semantics.exact import Evaluation
 
 Number = int | str  # text, for a fraction
 Law = Mapping[Number, Number]  # each value, with its probability

@@ -3,7 +3,7 @@
 The arguments of each function are its instance. With harmless ones it raises an error.
 """
 
-from sgaproof.calculus import Setting
+from sgaproof import Setting
 from sgaproof.kernel.terms import substitute
 from sgaproof.lectures.faults.evidence import (
     FAIR_SIGN,

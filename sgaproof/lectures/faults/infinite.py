@@ -3,8 +3,7 @@
 The arguments of each function are its instance. With harmless ones its proof fails.
 """
 
-from sgaproof.calculus import Result, Setting, series
-from sgaproof.calculus.exponentials import exp_positive, log_above
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms, cited
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import TRIVIAL, eq, implies, log, ne, power, summable, total
@@ -12,6 +11,8 @@ from sgaproof.kernel.terms import Term, substitute
 from sgaproof.lectures.faults.averages import second_moment
 from sgaproof.lectures.faults.evidence import Counterexample, Number, derivative
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
+from sgaproof.theories.functions.exponentials import exp_positive, log_above
+from sgaproof.theories.sequences import series
 
 
 def heavy_tail(size: Number = 2) -> Counterexample:

@@ -1,8 +1,8 @@
 """The results that cross-references mean. Each is a section, to cost only what it names."""
 
-from sgaproof.calculus import Setting
-from sgaproof.calculus.conjunctions import together
+from sgaproof import Setting
 from sgaproof.lectures.catalogue import result, section
+from sgaproof.proof.conjunctions import together
 
 MEANT = {
     "3.60-example-reference": (

@@ -2,9 +2,7 @@
 
 from functools import cache
 
-from sgaproof.calculus import Result, Setting, limits, series
-from sgaproof.calculus.conjunctions import part, together
-from sgaproof.calculus.exponentials import exp_positive
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms, cited
 from sgaproof.kernel.signature import OPERATOR, REAL, VECTOR
 from sgaproof.kernel.syntax import (
@@ -32,6 +30,9 @@ from sgaproof.lectures.faults.averages import on_average
 from sgaproof.lectures.sayed.algorithm import contraction
 from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.lectures.sayed.stability import lemma_3_2
+from sgaproof.proof.conjunctions import part, together
+from sgaproof.theories.functions.exponentials import exp_positive
+from sgaproof.theories.sequences import limits, series
 
 TITLE = "Summaries and informal statements of the first lecture, made precise"
 
@@ -73,7 +74,7 @@ def persistent_noise() -> Setting:
         S.chain(-error, keep=[S.A(e)]).unfold().expect().at_most(-(mu**2) * persists.lhs, persists)
     )
     S.remember(S.use(S.prove(finite(norm(e) ** 2)), i="i + 1"))
-    S.unfoldings.clear()
+    S._scope.unfoldings.clear()
     floor = on_average(S, step)
     level, weight = (mu * S.sigma_0) ** 2, (mu * S.beta_0) ** 2
     apart = S.prove(level <= E(error) + weight * E(norm(e) ** 2), floor)
@@ -111,7 +112,7 @@ def settled() -> tuple[Setting, Result]:
     second = mean_square().results["3.39"]
     S = second.setting.branch()
     S.remember(S.use(S.prove(finite(norm(S["e(i - 1)"]) ** 2)), i="i + 1"))
-    S.unfoldings.clear()
+    S._scope.unfoldings.clear()
     return S, second
 
 

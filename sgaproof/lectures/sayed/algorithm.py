@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.conjunctions import part
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms, cited
 from sgaproof.kernel.signature import COST, INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.syntax import (
@@ -21,6 +20,7 @@ from sgaproof.kernel.syntax import (
     twice_differentiable,
 )
 from sgaproof.kernel.terms import Term
+from sgaproof.proof.conjunctions import part
 
 NOISE_POWER = "beta**2*norm(e(i - 1))**2 + sigma_s**2"  # (3.32)
 
@@ -39,7 +39,7 @@ NOTATION = {
 def cite(fact: Result, label: str) -> None:
     """Let statements refer to the hypotheses behind a fact by the label that states it."""
     S = fact.setting
-    S.book.citations.update((h, label) for h in fact.hypotheses if h is not (S.index >= 0))
+    S._book.citations.update((h, label) for h in fact.hypotheses if h is not (S.index >= 0))
 
 
 def cite_noise(S: Setting, mean: str, power: str) -> None:

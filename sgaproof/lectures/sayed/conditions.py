@@ -1,7 +1,6 @@
 """Assumptions 3.2 and 3.3 on the gradient noise, and their constants in terms of the error."""
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.logic import reverse, rewrite
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import (
@@ -17,6 +16,7 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import algorithm, noise_lemmas, risk
+from sgaproof.proof.engine.logic import reverse, rewrite
 
 NOTATION = {
     "noise": r"\boldsymbol{s}_{#1}",
@@ -28,7 +28,7 @@ NOTATION = {
 def recursion() -> Setting:
     """Assumption 3.1 and (3.5). The noise is a function of the point; s is its value on the run."""
     S = algorithm.iterates()
-    S.notation |= NOTATION
+    S._notation |= NOTATION
     J, w, i = S.J, S.w, S.i
     noise = S.symbol("noise", (INT, (VECTOR, VECTOR)), random=True)
     S.let("s", lambda k: noise(k)(w(k - 1)))
@@ -60,7 +60,7 @@ def assume_noise(S: Setting, order: int, labels: tuple[str, str, str]) -> tuple[
 def along_run(S: Setting, fact: Result, label: str = "") -> Result:
     """A fact on the noise at every known point, at the present iterate."""
     there, on_run = fact("w(i - 1)"), S.definition(S.s)(S.i)
-    return S.record(rewrite(there.proof, [reverse(on_run.proof)]), "on the run", label)
+    return S._record(rewrite(there.proof, [reverse(on_run.proof)]), "on the run", label)
 
 
 def recentre(S: Setting, moment: Result, order: int, labels: tuple[str, str, str, str]) -> Result:

@@ -1,7 +1,6 @@
 """Assumption 3.1 on the cost, what it amounts to, and exact gradient descent under it."""
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.logic import follows
+from sgaproof import Result, Setting
 from sgaproof.kernel import cited_derivatives as laws
 from sgaproof.kernel.cited_derivatives import curvature, lipschitz_gradient, strongly_convex
 from sgaproof.kernel.signature import COST, VECTOR
@@ -26,6 +25,7 @@ from sgaproof.lectures.sayed import algorithm
 from sgaproof.lectures.sayed.lms import lms
 from sgaproof.lectures.sayed.logistic import logistic
 from sgaproof.lectures.sayed.mean_square import mean_square
+from sgaproof.proof.engine.logic import follows
 
 
 def bounded_hessian(S: Setting) -> Term:
@@ -35,17 +35,17 @@ def bounded_hessian(S: Setting) -> Term:
 
 def by_logic(S: Setting, goal: Term, *facts: Result) -> Result:
     """A goal that follows from some facts with their quantified parts left whole."""
-    return S.record(follows(goal, *S.adopt(facts)), "by logic")
+    return S._record(follows(goal, *S._adopt(facts)), "by logic")
 
 
 def equivalence(S: Setting) -> Result:
     """(3.2) says that J is strongly convex and has a Lipschitz gradient."""
     J, nu, delta, x, y = S.J, S.nu, S.delta, S.vector("x"), S.vector("y")
     cited = S.apply(laws.strong_convexity(J, nu))
-    below = S.record(cited.proof, "cited", "slide9-strong-convexity", "cited")
+    below = S._record(cited.proof, "cited", "slide9-strong-convexity", "cited")
     plain = S.apply(laws.strong_convexity(J, S[0]))
     above = S.assuming(strongly_convex(J, 0)).apply(laws.smoothness(J, delta))
-    S.record(S.close(above).proof, "cited", "slide9-lipschitz", "cited")
+    S._record(S.close(above).proof, "cited", "slide9-lipschitz", "cited")
     matches = [below, plain, S.results["slide9-lipschitz"]]
     along, size = curvature(J, x, y), norm(y) ** 2
     lower, upper, flat = nu * size <= along, along <= delta * size, 0 * size <= along
@@ -84,8 +84,8 @@ def conditions_on_the_cost() -> Setting:
     S = Setting(notation=algorithm.NOTATION)
     J, nu, delta = S.symbol("J", COST), S["nu"], S["delta"]
     S.notion(strongly_convex(J, nu), "recall6-definition")
-    S.record(laws.strong_convexity(J, nu), "cited", "recall6-real", "cited")
-    S.record(laws.smoothness(J, delta), "cited", "recall7-real", "cited")
+    S._record(laws.strong_convexity(J, nu), "cited", "recall6-real", "cited")
+    S._record(laws.smoothness(J, delta), "cited", "recall7-real", "cited")
     smooth = [S.assume("0 < nu <= delta"), S.assume(twice_differentiable(J))]
     T = S.branch()
     T.bundle([*smooth, T.assume(bounded_hessian(S))], "assumption-3.1")
@@ -117,11 +117,11 @@ def exact_descent() -> Setting:
     {"slide9-examples": "the Hessians of the quadratic and the logistic risk are bounded"},
 )
 def examples() -> Setting:
-    S, parts = Setting(index="i", lag=1, notation=lms().notation | logistic().notation), []
+    S, parts = Setting(index="i", lag=1, notation=lms()._notation | logistic()._notation), []
     for name, example in {"J_quadratic": lms(), "J_logistic": logistic()}.items():
         bounded, cost = example.results["assumption-3.1-holds"], {example.J: S.symbol(name, COST)}
         for hypothesis in bounded.hypotheses:
-            S.declare(substitute(hypothesis, cost), automatic=False)
+            S._scope.declare(substitute(hypothesis, cost), automatic=False)
         parts.append(S.use(bounded, cost))
     S.prove(all_of(part.statement for part in parts), parts, "slide9-examples")
     return S

@@ -1,9 +1,6 @@
 """Lemma 3.3: with decaying steps the iterates converge, almost surely and in mean square."""
 
-from sgaproof.calculus import Result, Setting, damping, series
-from sgaproof.calculus.conjunctions import part, together
-from sgaproof.calculus.definitions import notion
-from sgaproof.calculus.series import over_time
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms
 from sgaproof.kernel.signature import FIELD, INT, REAL
 from sgaproof.kernel.syntax import E, coarser, eq, join, norm, summable, tends_to
@@ -12,6 +9,10 @@ from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.algorithm import stochastic_gradient
 from sgaproof.lectures.sayed.mean_square import one_step
 from sgaproof.lectures.sayed.recursion_lemmas import identified
+from sgaproof.proof.conjunctions import part, together
+from sgaproof.proof.definitions import notion
+from sgaproof.theories.sequences import damping, series
+from sgaproof.theories.sequences.series import over_time
 
 AS_WITH_CONSTANT_STEPS = {"3.93": "3.5", "3.96": "3.40", "3.97": "3.41", "3.98": "3.42"}
 
@@ -25,7 +26,7 @@ def recursion(S: Setting) -> None:
     rate, forcing = step.coefficients(error, 1)
     alpha = S.define("alpha", S.tidy(rate), "3.101", source=step)
     S.average(step.equals(alpha * error + forcing, label="3.100"), label="3.100-averaged")
-    S.unfoldings.clear()  # from here on only these bounds matter, and not the update
+    S._scope.unfoldings.clear()  # from here on only these bounds matter, and not the update
 
 
 def late_recursion(S: Setting) -> tuple[Term, Term, Term]:
@@ -45,7 +46,7 @@ def late_recursion(S: Setting) -> tuple[Term, Term, Term]:
     # G may be any part of the past, such as the earlier squared errors alone.
     K = L.branch()
     G = join(K.symbol("G", FIELD), error)
-    K.declare(coarser(K.G, S.past))
+    K._scope.declare(coarser(K.G, S.past))
     tower = K.apply(axioms.tower(norm(S.e(S.i)) ** 2, G, S.past))
     K.remember(tower)
     averaged = K.use(step).expect(given=G)
@@ -127,7 +128,7 @@ def nonnegative(S: Setting, square: Term) -> Result:
 )
 def decaying() -> Setting:
     S = stochastic_gradient(varying=True)
-    S.notation["alpha"] = r"\alpha(i)"
+    S._notation["alpha"] = r"\alpha(i)"
     derive(S).compare(
         {
             "3.99": "(1 - 2*mu(i)*nu + delta**2*mu(i)**2 + beta**2*mu(i)**2)*norm(e(i - 1))**2"

@@ -1,6 +1,6 @@
 """Lemma 3.2: the fourth moment of the error settles below a level of order mu**2."""
 
-from sgaproof.calculus import Result, Setting
+from sgaproof import Result, Setting
 from sgaproof.kernel.syntax import add_up, all_of, dot, finite, minimum, norm
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.lectures.catalogue import section

@@ -1,13 +1,14 @@
 """Lemma 3.4: the rates of convergence with the steps tau/(i + 1)."""
 
-from sgaproof.calculus import Result, Setting, damping, series
-from sgaproof.calculus.conjunctions import part, together
-from sgaproof.calculus.definitions import notion
+from sgaproof import Result, Setting
 from sgaproof.kernel.syntax import E, eq, norm
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.decaying import decaying, nonnegative
 from sgaproof.lectures.sayed.recursion_lemmas import identified
+from sgaproof.proof.conjunctions import part, together
+from sgaproof.proof.definitions import notion
+from sgaproof.theories.sequences import damping, series
 
 
 def with_harmonic_steps(general: Setting) -> Setting:
@@ -59,7 +60,9 @@ def printed_rates(S: Setting) -> None:
 def first_rate(rates: Result, label: str) -> Result:
     """Three rates again, with the constant of the first as their value where that one applies."""
     case, bound = rates.statement.args[0].args
-    return rates.setting.record(rates.proof, "restated", label, value=bound.args[1], domain=(case,))
+    return rates.setting._record(
+        rates.proof, "restated", label, value=bound.args[1], domain=(case,)
+    )
 
 
 def undivided(S: Setting) -> tuple[Result, Term, Term]:

@@ -4,7 +4,7 @@ The regressor u is a column here. Each u(i) is independent of the past, and each
 and u(i) together: noise that is only uncorrelated would not give (3.22) or (3.63).
 """
 
-from sgaproof.calculus import Result, Setting
+from sgaproof import Result, Setting
 from sgaproof.kernel.cited_derivatives import curvature
 from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, finite, grad, join, norm, outer

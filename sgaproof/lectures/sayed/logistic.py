@@ -3,8 +3,7 @@
 Each sample is independent of the past: stationarity alone would not centre the noise.
 """
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.exponentials import exp_positive
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms, cited
 from sgaproof.kernel.cited_derivatives import curvature
 from sgaproof.kernel.signature import INT, REAL, VECTOR
@@ -13,6 +12,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.noise_lemmas import centred_noise
+from sgaproof.theories.functions.exponentials import exp_positive
 
 
 def model() -> Setting:

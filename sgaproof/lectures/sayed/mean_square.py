@@ -1,6 +1,6 @@
 """Lemma 3.1: the mean-square error settles, at a geometric rate, below a level of order mu."""
 
-from sgaproof.calculus import Result, Setting
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms
 from sgaproof.kernel.syntax import E, norm
 from sgaproof.kernel.terms import substitute

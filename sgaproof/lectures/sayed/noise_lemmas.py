@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sgaproof.calculus import Result, Setting
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms
 from sgaproof.kernel.signature import FIELD, OPERATOR
 from sgaproof.kernel.syntax import E, coarser, dot, eq, finite, known, norm

@@ -1,13 +1,15 @@
 """Lemmas F.5 and F.6 of the appendix, on recursions with fading damping."""
 
-from sgaproof.calculus import Result, Setting, damping, exponentials
-from sgaproof.calculus.conjunctions import together
-from sgaproof.calculus.series import late, over_time
+from sgaproof import Result, Setting
 from sgaproof.kernel import cited
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import all_of, eq, finite, summable, tends_to
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.lectures.catalogue import section
+from sgaproof.proof.conjunctions import together
+from sgaproof.theories.functions import exponentials
+from sgaproof.theories.sequences import damping
+from sgaproof.theories.sequences.series import late, over_time
 
 
 def with_sequences(names: str, *hypotheses: str) -> Setting:

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.scope import FILTRATION
+from sgaproof import Result, Setting
 from sgaproof.kernel import cited_derivatives, rules
 from sgaproof.kernel.cited_derivatives import curvature
 from sgaproof.kernel.normal import canonical
@@ -29,6 +28,7 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.lectures.sayed import algorithm
+from sgaproof.proof.engine.scope import FILTRATION
 
 NOTATION = algorithm.NOTATION | {
     "u": r"\boldsymbol{u}_{#1}",
@@ -69,7 +69,7 @@ def covariance(S: Setting, name: str, z: Term) -> Result:
         S.symbol(name, OPERATOR),
         *(S[f"lambda_{end}_{name[-1]}"] for end in ("min", "max")),
     )
-    S.notation |= {low.name: rf"\lambda_{{\min}}({name})", high.name: rf"\lambda_{{\max}}({name})"}
+    S._notation |= {low.name: rf"\lambda_{{\min}}({name})", high.name: rf"\lambda_{{\max}}({name})"}
     S.assume(finite(norm(z) ** 2))
     S.assume(0 < low)
     S.assume(spectrum(R, low, high), "eigenvalues")
@@ -102,7 +102,7 @@ def regularity(S: Setting, Q: Term, derivatives: Result, bounded: Result) -> lis
     gradient, value = smooth.statement.args[1].args
     slope = S.prove(eq(gradient, canonical(value)), smooth)
     plain = S.prove(finite(canonical(start)) & finite(gradient), slope)
-    defined = S.record(rules.restate(finite(start) & finite(gradient), plain.proof), "restated")
+    defined = S._record(rules.restate(finite(start) & finite(gradient), plain.proof), "restated")
     return [smooth, S.close(bounded, ["X", "Y"]), defined]
 
 

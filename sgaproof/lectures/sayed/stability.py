@@ -1,6 +1,6 @@
 """Lemmas 3.1 and 3.2 as they are stated: under Assumptions 3.2 and 3.3, on the noise anywhere."""
 
-from sgaproof.calculus import Result, Setting
+from sgaproof import Result, Setting
 from sgaproof.kernel.syntax import add_up, all_of
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.conditions import fourth_order, second_order

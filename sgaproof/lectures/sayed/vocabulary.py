@@ -1,6 +1,6 @@
 """The notions that the lecture is written in: risk, gradient noise, O and o, the limit superior."""
 
-from sgaproof.calculus import Setting, limits
+from sgaproof import Setting
 from sgaproof.kernel import axioms
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import (
@@ -16,6 +16,7 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
+from sgaproof.theories.sequences import limits
 
 
 @section(
@@ -34,7 +35,7 @@ def gradient_noise() -> Setting:
     S = risk.streaming()
     Q = S.symbol("Q", (INT, COST), random=True)(S.i)
     g, s = (S.symbol(name, (INT, (VECTOR, VECTOR)), random=True)(S.i) for name in "gs")
-    S.notation |= {"Q": "Q_{#1}", "g": r"\widehat{\nabla J}_{#1}"}
+    S._notation |= {"Q": "Q_{#1}", "g": r"\widehat{\nabla J}_{#1}"}
     mean, J, w = risk.risk(S, Q, "3.3"), S.J, S["w(i - 1)"]
     sampled = S.stipulate(forall(VECTOR, lambda x: eq(g(x), grad(Q)(x)), random=True), "3.12")
     noise = S.stipulate(eq(s(w), g(w) - grad(J)(w)), "3.17")

@@ -1,6 +1,6 @@
 """The leading constants cannot be lowered: the cost nu w**2/2, with noise +-sigma_s, has them."""
 
-from sgaproof.calculus import Result, Setting
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms
 from sgaproof.kernel.syntax import TRIVIAL, E, eq
 from sgaproof.kernel.terms import as_term

@@ -1,11 +1,11 @@
 """Harmonic steps: the threshold is at nu tau = 1/2, and tau = 1/nu is best."""
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.conjunctions import part, together
+from sgaproof import Result, Setting
 from sgaproof.kernel.syntax import eq, implies
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.harmonic import harmonic, per_step
+from sgaproof.proof.conjunctions import part, together
 
 
 def best_gain(S: Setting, bound: Result, c: Term) -> Result:
@@ -15,7 +15,7 @@ def best_gain(S: Setting, bound: Result, c: Term) -> Result:
     T = bound.setting
     there = T.prove(implies(eq(T.tau, best), eq(bound.rhs, least)))
     both = together(T, T.prove(least <= bound.rhs), there)
-    return S.record(S.close(both).proof, "the least constant", "sharper-c-best", value=best)
+    return S._record(S.close(both).proof, "the least constant", "sharper-c-best", value=best)
 
 
 @section(

@@ -4,8 +4,7 @@ Its noise has constant power, as s = +-sigma_s has. Then the mean-square error u
 recursion, with a = nu tau and d = (tau sigma_s)**2, and each regime is a lemma on that.
 """
 
-from sgaproof.calculus import Result, Setting, damping, exponentials, limits, series
-from sgaproof.calculus.series import over_time
+from sgaproof import Result, Setting
 from sgaproof.kernel import axioms
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, eq, forall, grad, norm
@@ -13,6 +12,9 @@ from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.decaying import nonnegative
 from sgaproof.lectures.sayed.harmonic import harmonic
 from sgaproof.lectures.sharper.decaying import decaying
+from sgaproof.theories.functions import exponentials
+from sgaproof.theories.sequences import damping, limits, series
+from sgaproof.theories.sequences.series import over_time
 
 
 def exact_recursion(S: Setting) -> Result:

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.moments import moment_step
-from sgaproof.calculus.orders import at_most_multiple, free_of, without_negatives
+from sgaproof import Result, Setting
+from sgaproof.automation.moments import moment_step
+from sgaproof.automation.orders import at_most_multiple, free_of, without_negatives
 from sgaproof.kernel.syntax import norm, sqrt
 from sgaproof.kernel.terms import as_term
 from sgaproof.lectures.catalogue import section
@@ -25,7 +25,7 @@ def leading_orders(p: int) -> tuple[Setting, tuple[Result, ...]]:
     """limsup E|e|**(2j) <= (K_j + C_j eps) mu**j for j = 1..p, where eps = sqrt(mu) will do."""
     if p == 0:
         S = tight_mean_square().assuming("0 < eps <= 1", "mu <= eps**2")
-        S.defaults[S.eps] = sqrt(S.mu)
+        S._defaults[S.eps] = sqrt(S.mu)
         return S, ()
     S, lower = leading_orders(p - 1)
     S = with_moments(S, 2 * p) if p > 1 else S.branch()
@@ -80,7 +80,7 @@ def quotient_lemma() -> Result:
 )
 def fourth() -> Setting:
     S = with_moments(tight_mean_square().assuming("eps > 0"), 4)
-    S.defaults[S.eps] = sqrt(S.mu)
+    S._defaults[S.eps] = sqrt(S.mu)
     size = norm(S["e(i - 1)"])
     S.define("r", S.results["3.44-tight"].rhs)
     step = moment_step(S, "e(i - 1)", 4, contraction(S, "3.44-tight"), weight=S.eps)

@@ -1,6 +1,6 @@
 """The tight mean-square rate and step range: stop one line earlier in (3.44)."""
 
-from sgaproof.calculus import Setting
+from sgaproof import Setting
 from sgaproof.kernel.syntax import eq, iff, minimum, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.mean_square import mean_square
@@ -33,7 +33,7 @@ def tight_mean_square() -> Setting:
     ends = [S.tidy(rate - tight.rhs + branch) for branch in tight.rhs.args]
     ceiling = minimum(*(S.ceiling(end < 1).term for end in ends))
     exact = S.prove(iff(mu < ceiling, alpha < 1))
-    S.record(exact.proof, "solved for the step-size", "sharper-a-range", value=ceiling)
+    S._record(exact.proof, "solved for the step-size", "sharper-a-range", value=ceiling)
     T = S.assuming(mu < ceiling)
     T.limit(recursion, T.prove(alpha < 1, exact), "sharper-a")
     return S

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sgaproof.calculus.instances import arrays
-from sgaproof.calculus.instances.arrays import Value
-from sgaproof.calculus.instances.deciding import proves
-from sgaproof.calculus.instances.findings import reason
-from sgaproof.calculus.instances.frames import Frame
-from sgaproof.calculus.instances.instance import Instance
-from sgaproof.calculus.instances.meanings import Draw, Meaning, terms_in
-from sgaproof.calculus.instances.scalars import symbolic
-from sgaproof.calculus.instances.tree import ANY, FAR, Outcome, Tree, Undrawn, Unplaced, index_of
 from sgaproof.errors import InputError, LimitError
+from sgaproof.instances import arrays
+from sgaproof.instances.arrays import Value
+from sgaproof.instances.deciding import proves
+from sgaproof.instances.findings import reason
+from sgaproof.instances.frames import Frame
+from sgaproof.instances.instance import Instance
+from sgaproof.instances.meanings import Draw, Meaning, terms_in
+from sgaproof.instances.scalars import symbolic
+from sgaproof.instances.tree import ANY, FAR, Outcome, Tree, Undrawn, Unplaced, index_of
 from sgaproof.kernel.signature import REAL, SCALARS
 from sgaproof.kernel.syntax import if_else, implies, maximum
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
@@ -23,9 +23,9 @@ from sgaproof.numeric import schedules
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Finite, Gaussian, Law
 from sgaproof.numeric.models.custom import Update
-from sgaproof.numeric.programs import Program
-from sgaproof.search.algebraic import Undecided, to_float
-from sgaproof.search.exact import Undefined
+from sgaproof.semantics.algebraic import Undecided, to_float
+from sgaproof.semantics.compiled import Program
+from sgaproof.semantics.exact import Undefined
 
 STEP = variable("_step")
 MOMENT_ROOM = 5_000_000  # products that a curve of exact moments may take

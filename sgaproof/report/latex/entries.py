@@ -3,18 +3,19 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.conditions import at_index, model_of
-from sgaproof.calculus.spelling import Spelling
-from sgaproof.calculus.statements import ASSUMED, MARGIN, Statement, Style, packed
 from sgaproof.kernel.terms import Term
 from sgaproof.language import latex_width, to_latex
+from sgaproof.proof.conditions import at_index, model_of
+from sgaproof.proof.result import Result
+from sgaproof.proof.spelling import Spelling
+from sgaproof.proof.statements import ASSUMED, MARGIN, Statement, Style, packed
 from sgaproof.report import formulas, sources
 from sgaproof.report.citations import citation
 from sgaproof.report.latex.displays import Row, display, inline
 from sgaproof.report.latex.words import escaped, prose, sentence
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
+from sgaproof.proof.context import Context
 
 BRIEF = 3  # lines of a chain that may stand for its own statement
 REASONS = {"derived": "read off", "by certificate": "certificate"}
@@ -31,7 +32,7 @@ class Writer:
         self.outline = Outline(sources.published(records))
         self.anchors = {record.label: f"sga:{k}" for k, record in enumerate(records)}
         self.numbers: dict[str, int] = {}  # of the hypotheses, by their LaTeX
-        self._keys: dict[tuple[Setting, Term], str] = {}
+        self._keys: dict[tuple[Context, Term], str] = {}
         self.defined: set[tuple[str, Term]] = set()
         self.labels: dict[str, str] = {}  # of the hypotheses that are results themselves
         for record in records:
@@ -52,7 +53,7 @@ class Writer:
         """With no abbreviation, so that it reads the same wherever in a proof it is met."""
         S = result._setting
         if (S, hypothesis) not in self._keys:
-            self._keys[S, hypothesis] = to_latex(hypothesis, S.notation, index=S.index.name)
+            self._keys[S, hypothesis] = to_latex(hypothesis, S._notation, index=S.index.name)
         return self._keys[S, hypothesis]
 
     def _standing(self, result: Result) -> list[Term]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sgaproof.calculus import Result
-from sgaproof.calculus.spelling import Spelling
-from sgaproof.calculus.statements import LATEX, Statement, in_rows
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
+from sgaproof.proof.result import Result
+from sgaproof.proof.spelling import Spelling
+from sgaproof.proof.statements import LATEX, Statement, in_rows
 from sgaproof.report.latex.displays import COLUMN
 from sgaproof.report.records import Record, distinct
 
@@ -41,10 +41,10 @@ def _entries(records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
     results = {record.label: record.result for record in records if record.result}
     constants: dict[tuple[str, Term], Result] = {}
     for result in results.values():
-        for term, name in result._setting.abbreviations.items():
+        for term, name in result._setting._scope.abbreviations.items():
             constants.setdefault((name, term), result)
     for (name, term), result in constants.items():
-        sources = [step for step in result._setting.book.steps if step.value is term]
+        sources = [step for step in result._setting._book.steps if step.value is term]
         caveat = next(filter(None, (Statement(s).caveat_latex(COLUMN) for s in sources)), [])
         value = Spelling(result, term).latex(term, expand=True)
         yield name, f"the value of {name!a}", _marked(value, caveat)

@@ -6,18 +6,7 @@ vector is as long as its coordinates, so norm(e) is the size of the complex erro
 
 from collections.abc import Mapping
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.complex_blocks import (
-    abbreviate,
-    blockwise,
-    define_blocks,
-    stacked,
-)
-from sgaproof.calculus.complex_form import HALVES, I_2M, P, Q, complex_vector, real_form, wirtinger
-from sgaproof.calculus.complex_hessians import complex_hessian, hessian_bound, real_spectrum
-from sgaproof.calculus.logic import rewrite
-from sgaproof.calculus.scope import FILTRATION
-from sgaproof.calculus.setting import Using
+from sgaproof import Result, Setting
 from sgaproof.kernel.blocks import block, block_eq, column
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import (
@@ -37,6 +26,25 @@ from sgaproof.kernel.terms import Term
 from sgaproof.lectures.sayed import algorithm as real
 from sgaproof.lectures.sayed.algorithm import step_of
 from sgaproof.lectures.sayed.complex_domain.transform import D, name_derivatives
+from sgaproof.proof.context import Using
+from sgaproof.proof.engine.logic import rewrite
+from sgaproof.proof.engine.scope import FILTRATION
+from sgaproof.theories.complex.hessians import complex_hessian, hessian_bound, real_spectrum
+from sgaproof.theories.complex.matrices import (
+    abbreviate,
+    blockwise,
+    define_blocks,
+    stacked,
+)
+from sgaproof.theories.complex.real_form import (
+    HALVES,
+    I_2M,
+    P,
+    Q,
+    complex_vector,
+    real_form,
+    wirtinger,
+)
 
 # The constants in the bound on each moment of the noise, (3.134) and (3.160), by their real names.
 NOISE = {
@@ -60,7 +68,7 @@ def complex_data(*hypotheses: str, label: str = "") -> Setting:
     for hypothesis in HALVES:
         S.assume(hypothesis)
     S.remember(S.denote("h", 2, label), unfold=True)
-    S.defaults[S.h] = S[2]
+    S._defaults[S.h] = S[2]
     abbreviate(S, "D", D)
     abbreviate(S, "I_2M", I_2M, "I_{2M}")
     name_derivatives(S, wirtinger())
@@ -69,7 +77,7 @@ def complex_data(*hypotheses: str, label: str = "") -> Setting:
 
 def with_two(S: Setting, result: Result) -> Result:
     """A result with 2 put for h."""
-    return S.record(rewrite(S.adopt(result)[0], [S.show(eq(S.h, 2))]), "with h = 2")
+    return S._record(rewrite(S._adopt(result)[0], [S._scope.show(eq(S.h, 2))]), "with h = 2")
 
 
 def iterates(S: Setting) -> Term:
@@ -100,7 +108,7 @@ def noise_bound(S: Setting, order: int, constants: Mapping[str, str]) -> Term:
 def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     """(3.114)-(3.118), with the noise conditions (3.133)-(3.134)."""
     S = complex_data("0 < nu <= delta", label="3.115")
-    S.notation |= {"mu": r"\mu(#1)"} if varying else {}
+    S._notation |= {"mu": r"\mu(#1)"} if varying else {}
     S.symbol("mu", (INT, REAL) if varying else REAL)
     J, v, i, mu = S.symbol("J", COST), iterates(S), S.i, step_of(S)
     S.assume(mu > 0)
@@ -108,7 +116,7 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
     S.assume(twice_differentiable(J))
     curvature, x = bounded_hessian(S), S.vector("x", random=True)
     abbreviate(S, "hessian_w(J)(x)", complex_hessian(hessian(J)(x)), r"\nabla_{w}^{2} J(x)")
-    S.record(curvature(x).proof, "assumed", "3.114", "assumption")
+    S._record(curvature(x).proof, "assumed", "3.114", "assumption")
 
     s = S.noise("s", mean=0, moments={2: noise_bound(S, 2, noise)})
     real.cite_noise(S, "3.133", "3.134")
@@ -169,7 +177,7 @@ def transferred(
     **values: Term,
 ) -> Result:
     """A real lemma for the real form, whose steps are divided by h and whose noise is times h."""
-    h, names = S.h, lemma.setting.names
+    h, names = S.h, lemma.setting._names
     step = sequence(lambda k: S.mu(k) / h) if isinstance(S.mu.sort, tuple) else S.mu / h
     constants = {name: S.tidy(h * S[c], True) for name, c in noise.items() if name in names}
     chosen = {"w": S.v, "w_o": S.v_o, "s": S.t, "mu": step, **constants, **values}

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.conjunctions import part
+from sgaproof import Result, Setting
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import finite, norm
 from sgaproof.kernel.terms import substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import conditions
 from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates
+from sgaproof.proof.conjunctions import part
 
 RENAMED = {"w": "v", "w_o": "v_o", "beta_bar": "beta_bar/h", "beta": "beta/h", "beta_4": "beta_4/h"}
 
@@ -19,10 +19,10 @@ def derive(real: Setting, order: int, bundle: str, labels: Mapping[str, str]) ->
     moments given the past, and moments.
     """
     S = complex_data()
-    S.notation |= conditions.NOTATION
+    S._notation |= conditions.NOTATION
     v, noise = iterates(S), S.symbol("noise", (INT, (VECTOR, VECTOR)), random=True)
     S.let("s", lambda k: noise(k)(v(k - 1)))
-    values = {real[old]: S[new] for old, new in RENAMED.items() if old in real.names}
+    values = {real[old]: S[new] for old, new in RENAMED.items() if old in real._names}
     pairs: list[tuple[str, Result]] = [(new, real.results[old]) for new, old in labels.items()]
 
     assumed = [S.assume(substitute(r.statement, values), new, False) for new, r in pairs[:2]]

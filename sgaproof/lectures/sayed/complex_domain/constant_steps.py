@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from sgaproof.calculus import Setting
-from sgaproof.calculus.conjunctions import together
+from sgaproof import Setting
 from sgaproof.kernel.syntax import finite, iff, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.algorithm import cite
@@ -19,6 +18,7 @@ from sgaproof.lectures.sayed.complex_domain.algorithm import (
 )
 from sgaproof.lectures.sayed.fourth_moment import fourth_moment
 from sgaproof.lectures.sayed.mean_square import mean_square
+from sgaproof.proof.conjunctions import together
 
 
 def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:

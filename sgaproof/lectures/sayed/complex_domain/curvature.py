@@ -6,12 +6,7 @@ real gradient.
 
 from functools import cache
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.complex_blocks import abbreviate, blockwise
-from sgaproof.calculus.complex_form import complex_vector, inner_product, wirtinger
-from sgaproof.calculus.complex_hessians import equivalent_bounds, hessian_bound
-from sgaproof.calculus.conjunctions import part, together
-from sgaproof.calculus.logic import follows
+from sgaproof import Result, Setting
 from sgaproof.kernel import blocks, cited_derivatives, rules
 from sgaproof.kernel.blocks import adjoint, block, block_eq
 from sgaproof.kernel.cited_derivatives import (
@@ -25,6 +20,11 @@ from sgaproof.kernel.syntax import IDENTITY, forall, grad, hessian, iff, norm, t
 from sgaproof.kernel.terms import Term, open_binder
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import bounded_hessian, complex_data
+from sgaproof.proof.conjunctions import part, together
+from sgaproof.proof.engine.logic import follows
+from sgaproof.theories.complex.hessians import equivalent_bounds, hessian_bound
+from sgaproof.theories.complex.matrices import abbreviate, blockwise
+from sgaproof.theories.complex.real_form import complex_vector, inner_product, wirtinger
 
 
 def smooth_cost() -> Setting:
@@ -35,8 +35,8 @@ def smooth_cost() -> Setting:
 
 def equivalent(S: Setting, a: Term, b: Term, using: list[Result], label: str = "") -> Result:
     """Join implications into an equivalence."""
-    directions = [follows(direction, *S.adopt(using)) for direction in iff(a, b).args]
-    return S.record(rules.restate(iff(a, b), *directions), "both directions", label)
+    directions = [follows(direction, *S._adopt(using)) for direction in iff(a, b).args]
+    return S._record(rules.restate(iff(a, b), *directions), "both directions", label)
 
 
 def everywhere(J: Term, c: Term, above: bool) -> Term:

@@ -1,8 +1,6 @@
 """Lemmas 3.7 and 3.8, from Lemmas 3.3 and 3.4."""
 
-from sgaproof.calculus import Result, Setting, series
-from sgaproof.calculus.conjunctions import part, together
-from sgaproof.calculus.logic import rewrite
+from sgaproof import Result, Setting
 from sgaproof.kernel.syntax import eq
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
@@ -12,6 +10,9 @@ from sgaproof.lectures.sayed.complex_domain.algorithm import (
 )
 from sgaproof.lectures.sayed.decaying import decaying
 from sgaproof.lectures.sayed.harmonic import first_rate, harmonic
+from sgaproof.proof.conjunctions import part, together
+from sgaproof.proof.engine.logic import rewrite
+from sgaproof.theories.sequences import series
 
 
 @section(
@@ -64,7 +65,7 @@ def complex_harmonic() -> Setting:
     constant = rates(S, "3.111").term
     product = S.chain(constant.args[0]).cancel(label="3.171-remark")
     for label, source in {"lemma-3.8": "lemma-3.4", "3.170-remark": "3.111-remark"}.items():
-        S.record(rewrite(rates(S, source).proof, [product.proof]), "by substitution", label)
+        S._record(rewrite(rates(S, source).proof, [product.proof]), "by substitution", label)
     three = S.results["lemma-3.8"]
     first_rate(three, "3.170")
     S.compare({"3.171": "(tau/2)/(i + 1)"})

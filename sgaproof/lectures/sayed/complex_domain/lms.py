@@ -7,23 +7,7 @@ uncorrelated would not give (3.128). On coordinates, u_i* u_i acts as U and R_u 
 
 from typing import NamedTuple
 
-from sgaproof.calculus import Setting
-from sgaproof.calculus.complex_blocks import (
-    abbreviate,
-    blockwise,
-    complex_of,
-    define_blocks,
-    expected,
-)
-from sgaproof.calculus.complex_form import (
-    complex_vector,
-    inner_product,
-    scalar_product,
-    times,
-    times_j,
-    wirtinger,
-)
-from sgaproof.calculus.conjunctions import together
+from sgaproof import Setting
 from sgaproof.kernel.blocks import adjoint, block, block_eq
 from sgaproof.kernel.cited_derivatives import quadratic_rule
 from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
@@ -43,6 +27,22 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates
+from sgaproof.proof.conjunctions import together
+from sgaproof.theories.complex.matrices import (
+    abbreviate,
+    blockwise,
+    complex_of,
+    define_blocks,
+    expected,
+)
+from sgaproof.theories.complex.real_form import (
+    complex_vector,
+    inner_product,
+    scalar_product,
+    times,
+    times_j,
+    wirtinger,
+)
 
 NOTATION = {
     **{
@@ -83,7 +83,7 @@ def residual(S: Setting, w: Term) -> Term:
 def model() -> Setting:
     """(3.119), the moments of the data, and the normal equations."""
     S = complex_data("mu > 0")
-    S.notation |= NOTATION
+    S._notation |= NOTATION
     iterates(S)
     a = S.symbol("u", (INT, VECTOR), random=True)(S.i)
     for name in ("d_R", "d_I", "n_R", "n_I"):

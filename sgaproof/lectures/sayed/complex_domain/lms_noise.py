@@ -1,14 +1,6 @@
 """Example 3.5, continued: the gradient noise of complex LMS. Tr R_u is the mean of norm(u)**2."""
 
-from sgaproof.calculus import Result, Setting
-from sgaproof.calculus.complex_blocks import abbreviate, blockwise
-from sgaproof.calculus.complex_form import (
-    complex_vector,
-    real_form,
-    scalar_product,
-    size_of_product,
-)
-from sgaproof.calculus.conjunctions import part, together
+from sgaproof import Result, Setting
 from sgaproof.kernel.blocks import block_eq
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import E, eq, finite, norm
@@ -17,6 +9,14 @@ from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.complex_domain.algorithm import with_two
 from sgaproof.lectures.sayed.complex_domain.lms import complex_lms, data
 from sgaproof.lectures.sayed.noise_lemmas import linear_noise
+from sgaproof.proof.conjunctions import part, together
+from sgaproof.theories.complex.matrices import abbreviate, blockwise
+from sgaproof.theories.complex.real_form import (
+    complex_vector,
+    real_form,
+    scalar_product,
+    size_of_product,
+)
 
 
 def two_parts(S: Setting) -> Result:

@@ -1,7 +1,13 @@
 """Recall 5: the matrix D. Here x and y have M entries, for any M, and nothing is assumed."""
 
-from sgaproof.calculus import Setting
-from sgaproof.calculus.complex_blocks import (
+from sgaproof import Setting
+from sgaproof.kernel.blocks import adjoint, block, block_eq, column, j, row
+from sgaproof.kernel.signature import OPERATOR
+from sgaproof.kernel.syntax import IDENTITY, ZERO, transpose
+from sgaproof.kernel.terms import Term
+from sgaproof.lectures.catalogue import section
+from sgaproof.theories.complex.hessians import complex_hessian
+from sgaproof.theories.complex.matrices import (
     abbreviate,
     blockwise,
     complex_of,
@@ -9,13 +15,7 @@ from sgaproof.calculus.complex_blocks import (
     define_blocks,
     stacked,
 )
-from sgaproof.calculus.complex_form import wirtinger
-from sgaproof.calculus.complex_hessians import complex_hessian
-from sgaproof.kernel.blocks import adjoint, block, block_eq, column, j, row
-from sgaproof.kernel.signature import OPERATOR
-from sgaproof.kernel.syntax import IDENTITY, ZERO, transpose
-from sgaproof.kernel.terms import Term
-from sgaproof.lectures.catalogue import section
+from sgaproof.theories.complex.real_form import wirtinger
 
 ONE, NULL = block(IDENTITY), block(ZERO[OPERATOR])
 D = column(row(ONE, j @ ONE), row(ONE, -j @ ONE))

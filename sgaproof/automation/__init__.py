@@ -1,0 +1,1 @@
+"""Whole arguments in one call: moment recursions and Lyapunov weights."""

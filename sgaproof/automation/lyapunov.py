@@ -1,0 +1,226 @@
+"""From candidate terms to a Lyapunov function: its weights, its rate and a step ceiling, proved.
+
+With V the sum of w[i] T[i], the search is for an identity
+    sum of w[i] (T[i] - E[next T[i] | past]) + forcing == sum of margin[i] T[i] + facts and squares,
+whose multipliers are not negative for small steps. The rate is the largest 1 - margin[i]/w[i].
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, permutations
+from typing import TYPE_CHECKING
+
+from sgaproof.errors import InputError
+from sgaproof.kernel import expectation
+from sgaproof.kernel.certificate import Certificate, Multiple, Summand
+from sgaproof.kernel.facts import obligations
+from sgaproof.kernel.normal import by_order, canonical, gap, normal
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.syntax import add_up, finite, maximum, minimum, norm
+from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import cancel
+from sgaproof.proof.engine import expectations, means, prover
+from sgaproof.proof.engine.combinations import combine
+from sgaproof.proof.engine.expansion import scaled
+from sgaproof.proof.engine.logic import at, conjuncts, follows, rewrite
+from sgaproof.proof.errors import ProofError
+from sgaproof.proof.evaluation import on_parameters
+from sgaproof.theories.sequences.recursions import average, unroll
+
+if TYPE_CHECKING:
+    from sgaproof.proof.context import Context, Text, Using
+    from sgaproof.proof.result import Result
+
+ZERO, ONE = as_term(0), as_term(1)
+
+
+@dataclass(frozen=True)
+class Lyapunov:
+    """`function` is the sum of `weights` times the terms. Under `ceiling`, if there is one, it has
+    the `step` bound with this `rate`, which is below 1, and the `bound` at every index."""
+
+    function: Term
+    weights: tuple[Term, ...]
+    rate: Term
+    ceiling: Term | None
+    step: Result
+    bound: Result
+
+
+@dataclass(frozen=True)
+class _Identity:
+    weights: list[Term]
+    gains: list[Term]  # margin[i]/w[i]
+    forcing: Term
+    uses: list[tuple[Term, Theorem | Term]]  # a multiplier, with a fact or a square
+
+
+def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = "") -> Lyapunov:
+    """Find and prove a Lyapunov function among the sums of some terms, none of them negative.
+
+    The first term gets the weight 1. The facts are those in `using` or, if there are none, the
+    inequalities of each cost's class at the points in play. Labels: `label`-step, `label`-bound.
+    """
+    step, parts = S.step, [] if isinstance(terms, str) else [S[term] for term in terms]
+    if step is None or step.op != "var":
+        raise InputError('name a constant step-size, as in Setting(..., step="gamma")')
+    if not parts or any(part.sort not in SCALARS for part in parts):
+        raise InputError('give a list of scalar terms, such as ["norm(x(k) - x_star)**2"]')
+    given = [part for fact in S._adopt(using) for part in conjuncts(fact)]
+    for part in parts:
+        S._scope.keep(S._scope.show(0 <= part, given))
+    following = [S.E(at(part, S.index, S.index + 1)) for part in parts]
+    goal = add_up(following) <= add_up(parts)
+    facts = _facts(S, goal, given or S._scope.suggested(goal))
+    drifts = [
+        part - prover.unfold(S._scope, mean <= 0, given)[0].args[0]
+        for part, mean in zip(parts, following, strict=True)
+    ]
+
+    for squares in _squares(S, drifts, facts):
+        for found in _identities(S, parts, drifts, [*squares, *facts]):
+            with suppress(ProofError):
+                return _certify(S, parts, found, given, label)
+    raise ProofError(
+        goal, hint="no weights were found; add a term, or a bound on a second moment in `using`"
+    )
+
+
+def _identities(
+    S: Context, parts: Sequence[Term], drifts: Sequence[Term], facts: Sequence[Theorem | Term]
+) -> Iterator[_Identity]:
+    """The unknowns are, in turn: margins, the forcing, the later weights, and multipliers."""
+    from sgaproof.search.weights import is_parametric, suggestions
+
+    equations = [f for f in facts if isinstance(f, Theorem) and f.statement.op == "eq"]
+    sources = [(1, fact) for fact in facts] + [(-1, fact) for fact in equations]
+    gaps = [sign * (x if isinstance(x, Term) else gap(x.statement)) for sign, x in sources]
+    columns, m = [*parts, as_term(-1), *(-drift for drift in drifts[1:]), *gaps], len(parts)
+    signs = [fact for fact in S._scope.facts if fact.statement.op in ("lt", "le", "ne")]
+    limits = [f.statement for f in prover.related(S._scope, signs, add_up([*columns, *drifts]))]
+    limits = [limit for limit in limits if all(map(is_parametric, limit.args))]
+    for x in suggestions(columns, drifts[0], range(m), m, limits, S[S._step]):
+        if all(m + i in x.formulas for i in range(1, m)):
+            used = [(j, *source) for j, source in enumerate(sources, 2 * m) if j in x.formulas]
+            yield _Identity(
+                weights=[ONE, *(x.quotient(m + i) for i in range(1, m))],
+                gains=[x.quotient(i, m + i if i else None) for i in range(m)],
+                forcing=x.quotient(m),
+                uses=[(x.quotient(j) if s > 0 else -x.quotient(j), fact) for j, s, fact in used],
+            )
+
+
+def _facts(S: Context, goal: Term, given: Sequence[Theorem]) -> list[Theorem]:
+    """The scalar facts in play, with the values of means and of vectors put in."""
+    unfolded, _, facts = prover.gather(S._scope, goal, given)
+    facts, _ = prover.set_aside(S._scope, facts, unfolded, *facts[: len(given)])
+    facts += means.spreads(S._scope, unfolded, facts)
+
+    def is_value(left: Term, right: Term) -> bool:
+        return left.op in ("call", "expect") and (left.sort not in SCALARS or on_parameters(right))
+
+    values = [f for f in facts if f.statement.op == "eq" and is_value(*f.statement.args)]
+    values = [f for f in values if not means.expectations_in(f.statement.args[1])]
+    facts += [rewrite(fact, values) for fact in facts]
+    scalar = (
+        f
+        for f in facts
+        if f.statement.op in ("le", "lt", "eq") and gap(f.statement).sort in SCALARS
+    )
+    return list({f.statement: f for f in scalar if not on_parameters(f.statement)}.values())
+
+
+def _squares(S: Context, drifts: Sequence[Term], facts: Sequence[Theorem]) -> Iterator[list[Term]]:
+    """Squared lengths of known vectors, and of their sums and differences: a few, then more."""
+    terms = [*drifts, *(gap(fact.statement) for fact in facts)]
+    products = (atom for term in terms for atom in normal(term).atoms() if atom.op == "dot")
+
+    def known(vectors: Iterable[Term]) -> list[Term]:
+        distinct = {canonical(v): v for v in sorted(vectors, key=by_order)}.values()
+        return [v for v in distinct if expectations.knowledge(S._scope, v, S.past).knows(v)]
+
+    def mixed(vectors: Sequence[Term]) -> list[Term]:
+        return [*vectors, *(x for u, v in combinations(vectors, 2) for x in (u - v, u + v))]
+
+    atoms = known(v for product in products for v in product.args)
+    yield [norm(v) ** 2 for v in mixed(atoms)]
+    written = known(t.args[0] for t in subterms(*terms) if t.op == "norm" and not t.loose)
+    mirrored = (2 * u - s * v for u, v in permutations(written, 2) for s in (1, -1))
+    yield [norm(v) ** 2 for v in known([*mixed(known([*atoms, *written])), *mirrored])]
+
+
+def _ceiling(S: Context, conditions: Sequence[Term]) -> tuple[Term | None, list[Result]]:
+    """A ceiling under which all the conditions hold, and the ranges that it is the least of."""
+    ranges = [S.ceiling(c) for c in dict.fromkeys(conditions) if not S._scope.attempt(c)]
+    bounds = [b for r in ranges for b in (r.term.args if r.term.op == "min" else [r.term])]
+    least = [cancel(bound) for bound in _extremes(S, bounds, Term.__le__)]
+    return (minimum(*least) if least[1:] else least[0] if least else None), ranges
+
+
+def _extremes(S: Context, terms: Sequence[Term], beats: Callable[[Term, Term], Term]) -> list[Term]:
+    kept = list(dict.fromkeys(terms))
+    for term in kept[::-1]:
+        if any(other is not term and S._scope.attempt(beats(other, term)) for other in kept):
+            kept.remove(term)
+    return kept
+
+
+def _certify(
+    S: Context, parts: Sequence[Term], found: _Identity, given: Sequence[Theorem], label: str
+) -> Lyapunov:
+    rates = [1 - gain for gain in found.gains]
+    signs = [
+        0 <= x
+        for x, source in found.uses
+        if isinstance(source, Term) or source.statement.op != "eq"
+    ]
+    conditions = [*(0 < x for x in (*found.weights, *found.gains)), 0 <= rates[0], *signs]
+    ceiling, ranges = _ceiling(S, [*conditions, 0 <= found.forcing])
+    T = S.branch() if ceiling is None else S.assuming(S[S._step] < ceiling)
+    for in_range in ranges:
+        T.remember(T.apply(in_range))
+    slowest = _extremes(T, rates, Term.__ge__)
+    rate = maximum(*slowest) if slowest[1:] else slowest[0]
+
+    V = add_up(map(scaled, found.weights, parts))
+    following = [at(part, S.index, S.index + 1) for part in parts]
+    spread = expectation.linear(
+        at(V, S.index, S.index + 1),
+        S.past,
+        *(T._scope.show(finite(x, S.past), given) for x in following),
+    )
+    right = rate * V if found.forcing is ZERO else add_up([rate * V, found.forcing])
+    goal, back, _ = prover.unfold(T._scope, spread.statement.args[1] <= right, given)
+    slack = [
+        (w * (rate - own), T._scope.show(0 <= part))
+        for w, own, part in zip(found.weights, rates, parts, strict=True)
+    ]
+    bound = back(_by_identity(T, goal, [*found.uses, *slack]))
+    theorem = combine(spread.statement.args[0] <= right, [(None, spread), (None, bound)])
+    step = T._record(theorem, "weights found by linear programming")
+    stable = T.prove((0 <= rate) & (rate < 1))
+    unrolled = unroll(T, average(T, step), stable)
+    if label:  # only now, since a suggestion that fails must leave the labels free
+        step, unrolled = step.named(f"{label}-step"), unrolled.named(f"{label}-bound")
+    return Lyapunov(V, tuple(found.weights), rate, ceiling, step, unrolled)
+
+
+def _by_identity(S: Context, goal: Term, uses: Sequence[tuple[Term, Theorem | Term]]) -> Theorem:
+    """A goal whose gap is a sum of multiples of facts and squares."""
+    facts = [source for _, source in uses if isinstance(source, Theorem)]
+    summands, multiples = [Summand(Fraction(1), (goal.args[1] < goal.args[0],))], []
+    for times, source in uses:
+        formula = source if isinstance(source, Term) else source.statement
+        if formula.op == "eq":
+            multiples.append(Multiple(formula, times))
+        else:
+            facts.append(S._scope.show(0 <= times))
+            summands.append(Summand(Fraction(1), (0 <= times, formula)))
+    terms = [goal, *(times for times, _ in uses), *(fact.statement for fact in facts)]
+    facts += [S._scope.show(need) for need in obligations(*terms) if on_parameters(need)]
+    return follows(goal, *facts, certificate=Certificate((), tuple(summands), tuple(multiples)))

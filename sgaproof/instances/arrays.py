@@ -1,0 +1,128 @@
+"""A vector is a tuple of scalars, and an operator a tuple of rows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import Any, TypeAlias
+
+from flint import fmpq, fmpq_mat
+
+from sgaproof.instances import scalars
+from sgaproof.instances.scalars import ONE, ZERO, Scalar, Truth
+from sgaproof.kernel.signature import OPERATOR, VECTOR, Sort
+from sgaproof.semantics import algebraic as real
+from sgaproof.semantics.algebraic import Undecided
+
+Value: TypeAlias = Any  # a scalar, a vector, an operator, a truth, a sigma-field or a function
+Matrix: TypeAlias = Sequence[Sequence[Scalar]]
+
+
+def rank(sort: Sort) -> int:
+    return 2 if sort == OPERATOR else 1 if sort == VECTOR else 0
+
+
+def filled(sort: Sort, dimension: int, entry: Callable[[], Scalar]) -> Value:
+    if sort == OPERATOR:
+        return tuple(filled(VECTOR, dimension, entry) for _ in range(dimension))
+    return tuple(entry() for _ in range(dimension)) if sort == VECTOR else entry()
+
+
+def entrywise(function: Callable[..., Any], *values: Value) -> Value:
+    if isinstance(values[0], tuple):
+        return tuple(entrywise(function, *parts) for parts in zip(*values, strict=True))
+    return function(*values)
+
+
+def entries(value: Value) -> Iterator[Scalar]:
+    if isinstance(value, tuple):
+        for part in value:
+            yield from entries(part)
+    else:
+        yield value
+
+
+def add(values: Sequence[Value]) -> Value:
+    if isinstance(values[0], tuple):
+        return tuple(map(add, zip(*values, strict=True)))
+    return scalars.add(values)
+
+
+def scaled(c: Scalar, value: Value) -> Value:
+    if isinstance(value, tuple):
+        return tuple(scaled(c, part) for part in value)
+    return scalars.times(c, value)
+
+
+def dot(u: Sequence[Scalar], v: Sequence[Scalar]) -> Scalar:
+    return scalars.add(map(scalars.times, u, v))
+
+
+def identity(dimension: int) -> Matrix:
+    return tuple(tuple(ONE if i == j else ZERO for j in range(dimension)) for i in range(dimension))
+
+
+def transpose(A: Matrix) -> Matrix:
+    return tuple(zip(*A, strict=True))
+
+
+def product(A: Matrix, other: Value) -> Value:
+    if isinstance(other[0], tuple):
+        return transpose([product(A, column) for column in transpose(other)])
+    return tuple(dot(row, other) for row in A)
+
+
+def equal(a: Value, b: Value) -> Truth:
+    pairs = zip(entries(a), entries(b), strict=True)
+    return scalars.every(scalars.compare("eq", x, y) for x, y in pairs)
+
+
+def _diagonal(A: Matrix) -> list[Scalar] | None:
+    off = (x for i, row in enumerate(A) for j, x in enumerate(row) if i != j)
+    zero = all(scalars.simplified(x) == 0 for x in off)
+    return [row[i] for i, row in enumerate(A)] if zero else None
+
+
+def rational(A: Matrix) -> fmpq_mat:
+    rows = [[scalars.simplified(x) for x in row] for row in A]
+    if not all(isinstance(x, Fraction) for row in rows for x in row):
+        raise Undecided("a matrix that is not diagonal needs rational entries")
+    return fmpq_mat([[fmpq(*x.as_integer_ratio()) for x in row] for row in rows])  # type: ignore[union-attr]
+
+
+def fraction(x: Any) -> Fraction:
+    return Fraction(int(x.p), int(x.q))
+
+
+def determinant(A: Matrix) -> Scalar:
+    return A[0][0] if len(A) == 1 else fraction(rational(A).det())
+
+
+def inverse(A: Matrix) -> Matrix:
+    if diagonal := _diagonal(A):
+        rows = zip(diagonal, identity(len(A)), strict=True)
+        return tuple(scaled(scalars.apply("div", ONE, x), row) for x, row in rows)
+    if not rational(A).det():
+        raise Undecided("a matrix has no inverse")
+    return tuple(tuple(map(fraction, row)) for row in rational(A).inv().tolist())
+
+
+def squared_norm(A: Matrix) -> Scalar:
+    """The largest eigenvalue of A^T A."""
+    square = product(transpose(A), A)
+    if diagonal := _diagonal(square):
+        distinct = list(dict.fromkeys(map(scalars.simplified, diagonal)))
+        return scalars.apply("max", *distinct) if distinct[1:] else distinct[0]
+    polynomial = [fraction(c) for c in rational(square).charpoly().coeffs()]
+    scale = lcm(*(c.denominator for c in polynomial))
+    roots = real.real_roots([int(c * scale) for c in polynomial])
+    largest: Scalar = scalars.apply("max", *roots)
+    return largest
+
+
+def semidefinite(A: Matrix) -> Truth:
+    """Whether a matrix is symmetric, with no negative eigenvalue."""
+    if diagonal := _diagonal(A):
+        return scalars.every(scalars.compare("le", ZERO, x) for x in diagonal)
+    matrix = rational(A)
+    # The roots of the polynomial of -A are real; none is positive if no coefficient is negative.
+    return matrix == matrix.transpose() and all(c >= 0 for c in (-matrix).charpoly().coeffs())

@@ -1,0 +1,229 @@
+"""Families of simple values to try for a symbol. The more telling ones come first.
+
+A family is a value as `S.example` takes it, with coefficients left open: $a and $b are positive,
+$m and $n are best 0, and $x and $z are best 1.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from sgaproof import language
+from sgaproof.instances import scalars
+from sgaproof.instances.meanings import Model
+from sgaproof.instances.noises import MEMBER, POINT, Noise
+from sgaproof.instances.reading import OneOf, one_of, signature
+from sgaproof.instances.scalars import Scalar
+from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
+from sgaproof.kernel.syntax import known
+from sgaproof.kernel.terms import Term, substitute, subterms, variable
+
+if TYPE_CHECKING:
+    from sgaproof.instances.requirements import Requirements
+
+WANTED = {name: Fraction(name not in "mn") for name in "abmnxz"}
+POSITIVE = "ab"
+
+SQUARE = "norm(y)**2/2"
+HUBER = "if(norm(y) <= 1, norm(y)**2/2, norm(y) - 1/2)"
+WELL = "if(norm(y) <= 1, norm(y)**2/2, 1 - (2 - min(norm(y), 2))**2/2)"
+CLIPPED = "max(-1, min(y1, 1))*unit1"
+
+
+def number(value: Scalar) -> int | str:
+    """A number as `S.example` takes it."""
+    whole = isinstance(value, Fraction) and value.denominator == 1
+    return scalars.integer(value) if whole else str(scalars.symbolic(value))
+
+
+def filled(family: Any, coefficient: Callable[[str], str]) -> Any:
+    """A member of a family, written as a person would."""
+    if isinstance(family, OneOf):
+        return replace(family, options=tuple(filled(x, coefficient) for x in family.options))
+    if isinstance(family, list):
+        return [filled(x, coefficient) for x in family]
+    if isinstance(family, dict):
+        return {index: filled(x, coefficient) for index, x in family.items()}
+    if not isinstance(family, str):
+        return family
+
+    def written(match: re.Match[str]) -> str:
+        text = coefficient(match[1])
+        plain = re.fullmatch(r"[\w/]+", text) or match[0] == family
+        return text if plain else f"({text})"
+
+    text = re.sub(r"\$(\w)", written, family)
+    text = re.sub(r"([+-]) \(-([\d/]+)\)", lambda m: f"{'+-'[m[1] == '+']} {m[2]}", text)
+    text = re.sub(r"^\(1 ([+-]) ([\d/]+)\)", lambda m: str(1 + Fraction(m[1] + m[2])), text)
+    text = re.sub(
+        r"(?:^|(?<=[(,] )|(?<=\())([\d/]+) ([+-]) ([\d/]+)(?=$|[,)])",
+        lambda m: str(Fraction(m[1]) + Fraction(m[2] + m[3])),
+        text,
+    )
+    text = "0" if re.fullmatch(r"0\*\S+( \+ 0\*\w+)?", text) else text
+    text = re.sub(r"(?<![\w/*.])1\*(?!\*)| [+-] 0(?=\)|$)|^0 \+ |^0 (?=-)", "", text)
+    text = re.sub(r"^0\*\w+ (?:\+ |(?=-))| \+ 0\*\w+$| - 0\*\w+(?=\))", "", text)
+    text = re.sub(r"^- ", "-", text)
+    return int(text) if re.fullmatch(r"-?\d+", text) else text
+
+
+class Candidates:
+    """The families for the symbols of some hypotheses. `model` has their equations alone."""
+
+    def __init__(
+        self, needs: Requirements, model: Model, symbols: list[Term], refuting: bool
+    ) -> None:
+        self.needs, self.model, self.refuting = needs, model, refuting
+        self.k, self.flat = model.index.name, model.dimension == 1
+        self.symbols = symbols
+        means = (t.args[0] for t in subterms(*needs.said, *needs.subject) if t.op == "expect")
+        self.averaged = {x for t in model.in_one_step().terms_behind(*means) for x in t.variables}
+        self.anchors = [x.name for x in self.symbols if x.sort == VECTOR and not x.random][:2]
+
+    def of(self, symbol: Term, lags: int) -> list[Any]:
+        """`lags` is the number of starting values, if the symbol has a recursion."""
+        arguments, sort = signature(symbol.sort)
+        if sort == FIELD:
+            return [self.k] if arguments else [0, 1]
+        if symbol in self.model.recursions:
+            return self._starts(symbol, sort, lags)
+        fixed = self._fixed(arguments, sort, symbol.random)
+        if not symbol.random:
+            return fixed
+        noise = Noise(self.needs.S, symbol, self.needs.said)
+        mean = [] if noise.mean is None else [_text(noise.mean)]
+        drawn = list(self._draws(noise, arguments, sort))
+        if any(symbol is other.symbol for other in self.needs.noises) and not self.refuting:
+            return drawn
+        S = self.needs.S
+        if arguments == [INT] and symbol not in S._states:  # feedback from the state
+            fixed[1:1] = [f"$x*{state}" for state in self._states(sort)]
+        plain = symbol in S._states or symbol not in S._drawn | self.averaged
+        if plain or not arguments or known(noise.value, S.past) in noise.said or noise.quiet:
+            return [*mean, *fixed, *drawn]
+        return [*drawn[:3], *mean, *fixed[:2], *drawn[3:], *fixed[2:]]
+
+    def _starts(self, symbol: Term, sort: Sort, lags: int) -> list[Any]:
+        last = self.model.recursions[symbol].shift - 1
+        if lags < 2 or not self.flat:
+            return [self._constant(sort, "xz")]
+        apart = {last: "$x", last - 1: "$z"}
+        return [apart] if self.refuting else ["$x", apart]
+
+    def _constant(self, sort: Sort, names: str) -> Any:
+        return (
+            [f"${name}" for name in names] if sort == VECTOR and not self.flat else f"${names[0]}"
+        )
+
+    def _fixed(self, arguments: list[Sort], sort: Sort, random: bool) -> list[Any]:
+        if sort == INT:
+            return [1, 2, 0, *([self.k] if arguments else [])]
+        if arguments[-1:] == [VECTOR]:
+            return self._maps(sort)
+        if arguments[-1:] == [REAL]:
+            curves = ["$x", "$x*y", "$x*y**2", "$x/(1 + y**2)", "$x*exp(-y/2)", "$x*exp(-y)"]
+            return [0, *curves] if self.flat else [0, 1]
+        if sort == OPERATOR and not self.flat:
+            return [[[1, 0], [0, 0]], [[0, 1], [0, 0]], "$x", [["$x", "$m"], ["$n", "$z"]]]
+        constant = self._constant(sort, "mn" if sort == VECTOR and not random else "xz")
+        if not arguments or not (self.flat or sort in SCALARS):
+            return [constant]
+        shapes = ["$a/(k + $b)", "$a/(k + $b)**2", "$a*(k + $b)", "$m + $x/(k + $b)"]
+        shapes += ["if(k < 1, $x, $m)", "$m + $x*k", "$x/2**k"]
+        return [constant, *(shape.replace("k", self.k) for shape in shapes)]
+
+    def _maps(self, sort: Sort) -> list[Any]:
+        """A constant map would hide a noise that is put into it, so it serves only without one."""
+        constant = not self.needs.noises
+        shifts = [f"y - {anchor}" for anchor in self.anchors]
+        shifts += ["y - $m*unit1"] * (not self.anchors or self.flat)
+        if sort == REAL:
+            maps = [f"$a*{SQUARE}", *(f"$a*norm({shift})**2/2 + $n" for shift in shifts[-1:])]
+            maps += [f"$a*{HUBER} + $n", "$a*norm(y) + $n"]
+            maps += [f"$a*norm({shift})**2/2 + $n" for shift in shifts[:-1]]
+            maps += [f"$a*{WELL} + $n", f"-$a*{SQUARE}"]
+            return maps + ["$x*y1 + $n"] * constant
+        if sort != VECTOR:
+            return ["$x"]
+        maps = ["$a*y", f"$a*{CLIPPED}", "$a*y + $m*unit1", "-$a*y + $m*unit1"]
+        if self.flat:
+            maps.insert(2, "max($m - $a, min(y, $m + $a))")
+        else:
+            maps.insert(0, "$a*(y2*unit1 - y1*unit2)")
+        return ["$x*y + $m*unit1"] * constant + maps
+
+    def _draws(self, noise: Noise, arguments: list[Sort], sort: Sort) -> Iterator[Any]:
+        """A mean, plus or minus an amplitude."""
+        if sort == INT:
+            yield one_of(0, 1)
+            return
+        pointed = arguments[-1:] == [VECTOR]
+        unit = "unit1" if sort == VECTOR and (pointed or not self.flat) else "1"
+        means = [_text(noise.mean)] if noise.mean is not None else self._means(sort, pointed, unit)
+        sizes = list(self._amplitudes(noise, sort, pointed, unit))
+        pairs = (
+            (i + 2 * j, mean, size) for i, size in enumerate(sizes) for j, mean in enumerate(means)
+        )
+        for _, mean, size in sorted(pairs, key=lambda pair: pair[0]):
+            if size and size != mean:
+                # In dimension 1, a formula with a gradient in it is read on vectors.
+                vector = size == "1" and sort == VECTOR and re.search(r"(?<!\$)[^\W\d]", mean)
+                amplitude = f"$b*{'unit1' if vector else size}".removesuffix("*1")
+                yield one_of(*(f"{mean} {sign} {amplitude}" for sign in "-+"))
+            elif mean != "0":
+                factor = f"({mean})" if " " in mean or mean[0] == "-" else mean
+                yield one_of(*(f"(1 {sign} $b)*{factor}" for sign in "-+"))
+        if not pointed:  # rare and large, so that the fourth moment is not the second one squared
+            options = (f"{means[0]} - $b*{unit}", means[0], f"{means[0]} + $b*{unit}")
+            yield one_of(*(x.removesuffix("*1") for x in options), weights=[1, 6, 1])
+
+    def _means(self, sort: Sort, pointed: bool, unit: str) -> list[str]:
+        """For a draw whose mean is not declared: a constant, the point, or a map of the point."""
+        constant = f"$m*{unit}".removesuffix("*1")
+        if pointed and sort != VECTOR:
+            return [f"$a*{SQUARE}"]
+        fixed = [x for x in self.symbols if not x.random and sort == VECTOR]
+        maps = [f"grad({f.name})" for f in fixed if f.sort == COST]
+        maps += [F.name for F in fixed if F.sort == (VECTOR, VECTOR)]
+        points = ["y"] if pointed else self._states(sort)
+        moving = [*(f"{F}({y})" for F in maps for y in points), *(f"-$a*{y}" for y in points)]
+        scaled = [f"$a*{y}" for y in points]
+        return [*scaled, *moving, constant] if pointed else [constant, *moving, *scaled]
+
+    def _amplitudes(self, noise: Noise, sort: Sort, pointed: bool, unit: str) -> Iterator[str]:
+        """Constant; then as the declared bound suggests; and "" for a multiple of the mean."""
+        sizes = ["y1" if pointed and sort == REAL else unit]
+        for part in subterms(*noise.bounds):
+            if part.op == "norm" and not part.loose and sort == VECTOR:
+                sizes.append(_factor(part.args[0]))
+            elif part.op == "call" and part.args[1] is self.model.index and part.sort in SCALARS:
+                sizes.append(f"{_factor(part)}*{unit}")
+        if pointed:
+            sizes += ["y", "", CLIPPED] if sort == VECTOR else [SQUARE, ""]
+        elif noise.symbol.sort != sort:
+            sizes += self._states(sort)
+        if isinstance(noise.symbol.sort, tuple):
+            sizes += [f"{unit}/({self.k} + 1)"]
+            # b/(1 + b) is at most the root of b, and vanishes only where b does.
+            bounds = (_factor(bound) for bound in noise.bounds[:1] if bound.variables)
+            sizes += [f"{b}/(1 + {b})*{unit}" for b in bounds]
+        yield from dict.fromkeys(sizes)
+
+    def _states(self, sort: Sort) -> list[str]:
+        now = self.needs.S.now
+        processes = (x for x in self.model.recursions if x.random)
+        return [_text(x(now)) for x in processes if x.sort[1] == sort][:2]
+
+
+def _text(term: Term) -> str:
+    if term.op == "null":
+        return "0"
+    return language.to_text(substitute(term, {MEMBER: variable("j", INT)}))
+
+
+def _factor(term: Term) -> str:
+    return _text(term) if term is POINT or term.op in ("var", "call") else f"({_text(term)})"

@@ -1,0 +1,187 @@
+"""Solve for parameters and coefficients, so that some formulas hold at all points.
+
+Each formula is taken at a few points and far out along a few rays. Where the solution still fails,
+that point is added. All this only guides: the instance is verified afterwards.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import fmpq
+
+from sgaproof.instances import scalars
+from sgaproof.instances.frames import Frame
+from sgaproof.instances.meanings import Model
+from sgaproof.instances.tree import ANY, Tree
+from sgaproof.kernel.normal import normal, to_term
+from sgaproof.kernel.signature import COMPARISONS, INT
+from sgaproof.kernel.syntax import FALSE, TRUE
+from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms, variable
+from sgaproof.search import budget, counterexample
+from sgaproof.search.certify import find_certificate, used_facts
+from sgaproof.search.refute.jumps import LocalSearch, as_ratio, piece
+from sgaproof.semantics.algebraic import Real, Undecided
+from sgaproof.semantics.coordinates import conjuncts, variables_of
+from sgaproof.semantics.exact import Evaluation
+
+RAYS = ((1, 0), (0, 1), (-1, 0, 1), (3, -2, 5), (-2, -3, -1))  # coordinates, taken in turn
+FAR = 10**6
+ROUNDS = 5  # of adding the points at which a solution failed
+SOLVING = 0.5  # seconds of processor time for descent and z3
+PLAINLY = 0.1  # for a certificate of a clash, which only narrows the blame
+T = variable("_t", INT)
+
+Point = dict[Term, Real]
+
+
+class Blame(Exception):
+    """No coefficients were found for these requirements, with the present families."""
+
+    def __init__(self, *sources: Term) -> None:
+        self.sources = tuple(dict.fromkeys(sources))
+
+
+class Stuck(Blame):
+    """The local search gave up, though no certificate says that it had to."""
+
+
+class Solver:
+    """`wanted` has each unknown at its best value. If `thorough`, descent and z3 are tried too."""
+
+    def __init__(self, wanted: Point, thorough: bool) -> None:
+        self.wanted, self.point, self.thorough = wanted, wanted, thorough
+        self._facts: dict[Term, Term] = {}  # each with its source
+        self._general: dict[Term, Term] = {}
+
+    def require(self, demands: Iterable[tuple[Term, Term]]) -> Point:
+        """Meet more demands, each with its source, for all values of their other symbols."""
+        for source, demand in demands:
+            for part in conjuncts([demand]):
+                others = [x for x in variables_of([part]) if x not in self.wanted]
+                names = [
+                    x if x is ANY else variable(f"_{i}th", x.sort) for i, x in enumerate(others)
+                ]
+                part = substitute(part, dict(zip(others, names, strict=True)))
+                if others:
+                    self._general.setdefault(part, source)
+                self._add(source, _consequences(part, tuple(names)))
+        for _ in range(ROUNDS):
+            self.point = self._solve()
+            places = {part: _failure(part, self.point) for part in self._general}
+            failures = {part: place for part, place in places.items() if place is not None}
+            if not failures:
+                return self.point
+            for part, place in failures.items():
+                self._add(self._general[part], [_at(part, place)])
+        raise Blame(*(self._general[part] for part in failures))
+
+    def _add(self, source: Term, facts: Sequence[Term]) -> None:
+        for fact in conjuncts(facts):
+            if fact is FALSE:
+                raise Blame(source)
+            self._facts.setdefault(fact, source)
+
+    def _solve(self) -> Point:
+        facts = list(self._facts)
+        search = LocalSearch(facts, self.wanted, self.point)
+        if search.run(3):
+            return search.point
+        signs = [fact for fact, source in self._facts.items() if source.op == "var"]
+        for few in ([*signs, *search.strain, *search.failing()], facts):
+            if clash := _clash(tuple(dict.fromkeys(few))):
+                raise Blame(*(self._facts[fact] for fact in clash))
+        if search.run(6 + 2 * len(variables_of(facts))):
+            return search.point
+        if self.thorough and (point := counterexample(facts[:-1], ~facts[-1], SOLVING)):
+            return self.point | {x: v for x, v in point.items() if not isinstance(v, tuple)}
+        raise Stuck(*(self._facts[fact] for fact in (*search.strain, *search.failing())))
+
+
+@lru_cache(maxsize=1 << 8)
+def _clash(facts: tuple[Term, ...]) -> list[Term]:
+    """A few of the facts that contradict each other, if that is plain."""
+    certificate = find_certificate(facts, FALSE, PLAINLY, 0)
+    core = used_facts(facts, FALSE, certificate) if certificate else []
+    with budget.limit(2 * PLAINLY):
+        for fact in list(core) if core[3:] else ():
+            rest = [other for other in core if other is not fact]
+            if fact in core and (certificate := find_certificate(rest, FALSE, PLAINLY, 0)):
+                core = used_facts(rest, FALSE, certificate)
+    return core
+
+
+@lru_cache(maxsize=1 << 12)
+def _consequences(demand: Term, others: tuple[Term, ...]) -> list[Term]:
+    found = [_at(demand, dict.fromkeys(others, scalars.ZERO))]
+    steps = ([ray[i % len(ray)] for i in range(len(others))] for ray in RAYS)
+    for ray in dict.fromkeys(tuple(step) for step in steps if any(step)):
+        place = {
+            x: Fraction(abs(n) if x.sort == INT else n) for x, n in zip(others, ray, strict=True)
+        }
+        found.append(_at(demand, place))
+        with suppress(*scalars.OPEN):
+            found += _leading(demand, place)
+    return list(dict.fromkeys(found))
+
+
+def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
+    """Far out along a ray, a rational function has the sign of its leading coefficients."""
+    far = {x: FAR * n for x, n in ray.items()}
+    there = Evaluation(dict.fromkeys(demand.variables, scalars.ONE) | far)
+    if demand.op == "and":
+        for part in demand.args:
+            yield from _leading(part, ray)
+    elif demand.op == "implies" and demand.args[0].variables <= ray.keys():
+        yield from _leading(demand.args[1], ray) if there.holds(demand.args[0]) else ()
+    elif demand.op in ("le", "lt", "eq"):
+        gap = piece(demand.args[1] - demand.args[0], there)
+        try:
+            top, bottom = as_ratio(
+                substitute(gap, {x: int(n) * T for x, n in ray.items()}), T, normal
+            )
+        except Undecided:
+            yield _at(demand, far)
+            return
+        equal = demand.op == "eq"
+        powers = (top if equal else top * bottom).split(lambda atom: atom is T)
+        for power in powers if equal else sorted(powers, key=len)[-1:]:
+            truth = scalars.compare("eq" if equal else "le", scalars.ZERO, to_term(powers[power]))
+            yield normalised(scalars.symbolic(truth))
+    else:
+        yield _at(demand, far)
+
+
+def _at(demand: Term, place: Mapping[Term, Real]) -> Term:
+    """What a demand asks of the unknowns at one place."""
+    with suppress(*scalars.OPEN):
+        return normalised(scalars.symbolic(Frame(Tree(Model(ANY, 0)), None, place)(demand)))
+    return TRUE
+
+
+def normalised(fact: Term) -> Term:
+    """One spelling for the comparisons that differ by a positive factor."""
+    if fact.op in ("and", "or", "not", "implies"):
+        return fact.with_args(map(normalised, fact.args))
+    if fact.op not in COMPARISONS:
+        return fact
+    gap = normal(fact.args[1] - fact.args[0])
+    size = max(map(abs, gap.coefficients.values()), default=fmpq(1))
+    return make(fact.op, [as_term(0), to_term(gap * gap.of(times=1 / size))])
+
+
+def _failure(demand: Term, point: Point) -> Point | None:
+    """A place at which a demand fails for these values of the unknowns."""
+    rest = _at(demand, {x: point[x] for x in demand.variables & point.keys()})
+    return _place(rest)
+
+
+@lru_cache(maxsize=1 << 12)
+def _place(formula: Term) -> Point | None:
+    if any(part.op == "root" and part.variables for part in subterms(formula)):
+        return None  # sums of roots are costly
+    search = LocalSearch([~formula, *([0 <= ANY] * (ANY in formula.variables))], {})
+    return search.point if formula.variables and search.run(3) else None

@@ -1,0 +1,200 @@
+"""The truth of what an evaluation leaves over: a formula on scalars, perhaps with quantifiers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from math import ceil, floor
+
+from sgaproof.instances import evidence, scalars
+from sgaproof.instances.definedness import surely
+from sgaproof.instances.scalars import NORMAL, STATE, Truth, symbols_in
+from sgaproof.kernel.normal import gap
+from sgaproof.kernel.signature import BINDERS, COMPARISONS, INT, REAL
+from sgaproof.kernel.syntax import FALSE, TRUE, add_up, any_of, eq, implies, ne
+from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, subterms
+from sgaproof.proof.engine.logic import replace
+from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.exact import Evaluation, Point
+
+MAX_PIECES = 400  # regions of a formula that goes by cases
+PRECISION = 10**6  # to which a certificate is told a constant such as log(3)
+_EDGED = frozenset({"div", "abs", "root", "log", "power"})  # not smooth where an argument is zero
+
+
+@lru_cache(maxsize=1 << 12)
+def opened(binder: Term) -> tuple[Term, Term]:
+    """A variable for the bound one, and the body at that variable."""
+    var = fresh(*binder.data)
+    return var, open_binder(binder, var)
+
+
+def without_quantifiers(formula: Term, outer: Sequence[Term] = ()) -> Term:
+    """A formula that implies this one if it holds for all values of its variables.
+
+    The two are equivalent, unless a witness had to be guessed for "for some".
+    """
+    match formula.op:
+        case "forall":
+            var, body = opened(formula)
+            return without_quantifiers(body, [*outer, var])
+        case "exists":
+            size = 1 + add_up(x * x for x in outer)
+            guesses = [as_term(0), as_term(1), as_term(1000)]
+            guesses += [1000 * size] if formula.data[0] == REAL else []
+            return any_of(without_quantifiers(open_binder(formula, x), outer) for x in guesses)
+        case "and" | "or":
+            return formula.with_args(without_quantifiers(part, outer) for part in formula.args)
+        case "implies":
+            condition, conclusion = formula.args
+            return implies(_settled(condition), without_quantifiers(conclusion, outer))
+    return _settled(formula)
+
+
+def _settled(formula: Term) -> Term:
+    if not any(part.op in BINDERS for part in subterms(formula)):
+        return formula
+    if formula.op not in BINDERS:
+        return formula.with_args(map(_settled, formula.args))
+    if formula.variables:
+        raise Undecided("a quantifier stands in a condition")
+    return TRUE if decide(formula) else FALSE
+
+
+def decide(truth: Truth) -> bool:
+    """True by a certificate, for all values of the variables; false by an exact counterexample.
+
+    Of the values of a normal draw, those in a set of measure zero do not count.
+    """
+    if isinstance(truth, bool):
+        return truth
+    if truth.op == "not" and not truth.variables and truth.args[0].op in BINDERS:
+        return not decide(truth.args[0])
+    if truth.op == "exists" and not truth.variables:
+        _, body = opened(truth)
+        if not any(part.op in BINDERS for part in subterms(body)):
+            return not decide(~body)
+    if proves(truth, 0):
+        return True
+    if failure(truth) is not None:
+        return False
+    if proves(truth, 2):
+        return True
+    raise Undecided("neither a certificate nor a counterexample was found")
+
+
+def shown(truth: Truth) -> bool:
+    """Whether `decide` finds a formula true."""
+    with suppress(Undecided):
+        return decide(truth)
+    return False
+
+
+def settle(truth: Truth) -> bool:
+    """As `decide`, but a state that may never be reached is no counterexample."""
+    if not symbols_in(truth, STATE):
+        return decide(truth)
+    if proves(truth, 0) or proves(truth, 2):
+        return True
+    raise Undecided("it was not shown in every state")
+
+
+def proves(truth: Truth, effort: int = 1) -> bool:
+    """Whether a certificate shows that a formula is defined and true."""
+    if isinstance(truth, bool):
+        return truth
+    generic = [ne(x, 0) for x in _edges(truth) if _is_rarely_zero(x)]
+    formula = implies(*generic, surely(without_quantifiers(truth)))
+    if effort < 2 or _first_piece(formula) is None:
+        return _certified((), formula, effort)
+    cases = list(islice(_cases((), formula), MAX_PIECES + 1))
+    return len(cases) <= MAX_PIECES and all(_certified(*case, effort) for case in cases)
+
+
+def failure(truth: Term) -> Point | None:
+    """Values at which a formula is false, and stays so if the normal draws move a little."""
+    if any(part.op == "exists" for part in subterms(truth)):
+        return None  # a guessed witness may fail where another would do
+    formula = without_quantifiers(truth)
+    return evidence.failure(implies(*(ne(x, 0) for x in _edges(formula)), formula))
+
+
+def _edges(formula: Term) -> Iterator[Term]:
+    """Functions of the normal draws, at whose zeros alone the truth of a formula can change."""
+    if not symbols_in(formula, NORMAL):
+        return
+    for term in subterms(formula):
+        if term.op in COMPARISONS:
+            edges = [gap(term)]
+        elif term.op == "ceil":
+            edges = [term - term.args[0]]
+        else:
+            edges = list(term.args[term.op == "div" :][:1]) if term.op in _EDGED else []
+        yield from (x for x in edges if not x.loose and symbols_in(x, NORMAL))
+
+
+def _is_rarely_zero(x: Term) -> bool:
+    """A polynomial in normal draws is almost never zero, unless all its coefficients are."""
+    with suppress(Undecided):
+        parts = scalars.coefficients(x, symbols_in(x, NORMAL))
+        return any(not isinstance(c, Term) and c != 0 for c in parts.values())
+    return False
+
+
+def _certified(facts: Sequence[Term], goal: Term, effort: int) -> bool:
+    truisms = (fact for term in subterms(*facts, goal) for fact in _truisms(term))
+    return evidence.certified([*dict.fromkeys([*facts, *truisms])], goal, effort)
+
+
+def _truisms(term: Term) -> list[Term]:
+    """What a certificate does not know by itself, of integers, exp, log and powers."""
+    if term.op in ("exp", "log", "power") and not term.variables:
+        with suppress(*scalars.OPEN):
+            value = Evaluation({}).scalar(term)
+            low, high = (value, value) if isinstance(value, Fraction) else (value.low, value.high)
+            ends = floor(low * PRECISION), ceil(high * PRECISION)
+            return [Fraction(ends[0], PRECISION) <= term, term <= Fraction(ends[1], PRECISION)]
+    match term.op, term.args:
+        case "lt" | "le" | "eq" | "ne", [a, b] if a.sort == b.sort == INT and term.variables:
+            if term.op == "le":
+                return [] if a is as_term(0) else [term | (b + 1 <= a)]
+            return [(a + 1 <= b) | (b <= a if term.op == "lt" else eq(a, b) | (b + 1 <= a))]
+        case "exp", [x]:
+            return [0 < term, implies(x <= 0, term <= 1), 1 + x <= term]
+        case "log", [x]:
+            return [implies(0 < x, term <= x - 1), implies(0 < x, x - 1 <= x * term)]
+        case "power", [x, y]:
+            sizes = implies(0 < x, x <= 1, 0 <= y, term <= 1), implies(1 <= x, 0 <= y, 1 <= term)
+            return [implies(0 < x, 0 < term), *sizes]
+    return []
+
+
+def _first_piece(formula: Term) -> tuple[Term, Term, Term, Term] | None:
+    """An innermost term that goes by cases: it, the condition, and its value if so and if not."""
+    for term in subterms(formula):
+        match term.op, term.args:
+            case "if", [condition, a, b]:
+                return term, condition, a, b
+            case "abs", [a]:
+                return term, 0 <= a, a, -a
+            case "min" | "max", [a, b, *rest]:
+                first, second = (term.with_args([x, *rest]) if rest else x for x in (a, b))
+                return term, a <= b if term.op == "min" else b <= a, first, second
+    return None
+
+
+def _cases(facts: tuple[Term, ...], goal: Term) -> Iterator[tuple[tuple[Term, ...], Term]]:
+    """The goal on each region where it has one formula. Regions that are empty are left out."""
+    if (piece := _first_piece(goal)) is None:
+        yield facts, goal
+        return
+    term, condition, *values = piece
+    near = [fact for fact in facts if fact.variables & condition.variables]
+    sides = [
+        (side, value)
+        for side, value in zip((condition, ~condition), values, strict=True)
+        if not _certified([*near, side], FALSE, 0)
+    ]
+    for side, value in sides:
+        yield from _cases((*facts, side) if sides[1:] else facts, replace(goal, {term: value}))

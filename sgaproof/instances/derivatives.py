@@ -1,0 +1,122 @@
+"""Gradients and Hessians: a function is evaluated at symbols, and the formula differentiated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from sgaproof.instances import arrays
+from sgaproof.instances.arrays import Value
+from sgaproof.instances.deciding import proves
+from sgaproof.instances.scalars import ARBITRARY, Truth, derivative, symbol, symbolic
+from sgaproof.instances.spaces import polynomial_mean
+from sgaproof.kernel.facts import obligations
+from sgaproof.kernel.syntax import all_of
+from sgaproof.kernel.terms import Term, substitute, subterms, variable
+from sgaproof.semantics.algebraic import Undecided
+
+if TYPE_CHECKING:
+    from sgaproof.instances.frames import Frame
+
+Function = Callable[[Value], Value]
+
+KINKED = frozenset({"abs", "min", "max", "if", "ceil"})
+CURVATURE = 10**6  # at most, of a function in pieces that is shown differentiable
+
+_nesting = ContextVar("nesting", default=0)  # a gradient within a gradient needs its own symbols
+
+
+@cache
+def _coordinates(nesting: int, dimension: int) -> tuple[Term, ...]:
+    return tuple(variable(f"_y{nesting}_{i}") for i in range(dimension))
+
+
+def _formula(f: Function, dimension: int, scalar: bool = False) -> tuple[tuple[Term, ...], Value]:
+    """Symbols for the coordinates, and the function's value there."""
+    point = _coordinates(_nesting.get(), dimension)
+    token = _nesting.set(_nesting.get() + 1)
+    try:
+        return point, arrays.entrywise(symbolic, f(point[0] if scalar else point))
+    finally:
+        _nesting.reset(token)
+
+
+def _slopes(value: Value, point: tuple[Term, ...]) -> Value:
+    return arrays.entrywise(lambda x: tuple(derivative(symbolic(x), y) for y in point), value)
+
+
+def _at(frame: Frame, value: Value, point: tuple[Term, ...], place: Value) -> Value:
+    """Put a place for the point. Any other symbol stays one."""
+    terms = [x for x in arrays.entries(value) if isinstance(x, Term)]
+    bindings: dict[Term, Value] = {var: var for term in terms for var in term.variables}
+    inner = type(frame)(frame.space, None, bindings | dict(zip(point, place, strict=True)))
+    return arrays.entrywise(lambda x: inner(x) if isinstance(x, Term) else x, value)
+
+
+def _differentiated(order: int) -> Callable[[Frame, Function], Function]:
+    def operation(frame: Frame, f: Function) -> Function:
+        def at(place: Value) -> Value:
+            point, value = _formula(f, frame.space.dimension)
+            for _ in range(order):
+                value = _slopes(value, point)
+            return _at(frame, value, point, place)
+
+        return at
+
+    return operation
+
+
+def _mean_hessian(frame: Frame, f: Function, x: Value, y: Value) -> Value:
+    t = symbol(ARBITRARY)
+    between = arrays.add([arrays.scaled(t, x), arrays.scaled(1 - t, y)])
+    curvature = _differentiated(2)(frame, f)(between)
+    return polynomial_mean(curvature, [t], lambda powers: Fraction(1, len(powers) + 1))
+
+
+def _is_smooth(value: Term, point: tuple[Term, ...]) -> bool:
+    """Whether a formula is built from smooth operations, each inside its domain everywhere."""
+    varying = [part for part in subterms(value) if not part.variables.isdisjoint(point)]
+    needs = [need for need in obligations(value) if not need.variables.isdisjoint(point)]
+    needs += [part.args[0] > 0 for part in varying if part.op == "root"]
+    return KINKED.isdisjoint(part.op for part in varying) and proves(all_of(needs))
+
+
+def _differentiable(frame: Frame, f: Function) -> Truth:
+    point, value = _formula(f, frame.space.dimension)
+    if _is_smooth(value, point):
+        return True
+    other = {y: symbol(ARBITRARY) for y in point}
+    shift = [other[y] - y for y in point]
+    error = substitute(value, other) - value - symbolic(arrays.dot(_slopes(value, point), shift))
+    allowed = CURVATURE * symbolic(arrays.dot(shift, shift))
+    if proves((error <= allowed) & (-allowed <= error), 2):
+        return True
+    raise Undecided("a function in pieces was not shown differentiable")
+
+
+def _twice_differentiable(frame: Frame, f: Function) -> Truth:
+    point, value = _formula(f, frame.space.dimension)
+    if _is_smooth(value, point):
+        return True
+    raise Undecided("a function in pieces was not shown twice differentiable")
+
+
+def _slope(frame: Frame, f: Function, t: Value, v: Value) -> Truth:
+    point, value = _formula(f, 1, scalar=True)
+    if not all(_is_smooth(x, point) for x in arrays.entries(value)):  # type: ignore[arg-type]
+        raise Undecided("a curve in pieces is not differentiated")
+    speed = arrays.entrywise(lambda x: derivative(x, point[0]), value)
+    return arrays.equal(_at(frame, speed, point, [t]), v)
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "grad": _differentiated(1),
+    "hessian": _differentiated(2),
+    "mean_hessian": _mean_hessian,
+    "differentiable": _differentiable,
+    "twice_differentiable": _twice_differentiable,
+    "slope": _slope,
+}

@@ -1,0 +1,299 @@
+"""A setting at numbers, formulas and finite laws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from sgaproof import language
+from sgaproof.errors import InputError
+from sgaproof.instances import STEPS, always, findings, limits, meanings, reading, scalars
+from sgaproof.instances.arrays import Value
+from sgaproof.instances.findings import EVERYWHERE, Finding
+from sgaproof.instances.frames import Frame, holds
+from sgaproof.instances.meanings import Model, Recursion, offset
+from sgaproof.instances.tree import Tree
+from sgaproof.kernel.signature import FORMULA
+from sgaproof.kernel.syntax import E
+from sgaproof.kernel.terms import Term, bind
+from sgaproof.proof.errors import plain_errors
+from sgaproof.proof.result import Result
+from sgaproof.search import budget
+from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.exact import Undefined
+
+if TYPE_CHECKING:
+    from sgaproof.proof.context import Context, Text
+
+SECONDS = 30.0  # of processor time, for one finding
+
+
+def model_of(
+    S: Context, values: Mapping[str, Any], hypotheses: Sequence[Term], dimension: int = 1
+) -> Model:
+    """The values, with the updates and the other equations among some hypotheses."""
+    k = S.index
+    model = Model(k, -(offset(S.now, k) or 0), dimension)
+    for update in (theorem.statement for theorem in S._scope.unfoldings):
+        left, right = update.args
+        stated = any(meanings.at_index(h, k).args[-1:] == (update,) for h in hypotheses)
+        process = stated and left.op == "call" and left.args[0].op == "var"
+        if process and (shift := offset(left.args[1], k)) is not None:
+            model.recursions.setdefault(left.args[0], Recursion(shift, right))
+    reading.Reader(S, model, values).read_all()
+    meanings.define(model, hypotheses)
+    for symbol, default in S._defaults.items():
+        model.meanings.setdefault(symbol, meanings.Meaning((), default))
+    model.check()
+    meanings.reveal(model, hypotheses, S.past)
+    model.defining = {h for h in hypotheses if meanings.defined_by(model, h) is not None}
+    return model
+
+
+@plain_errors
+class Instance:
+    """Values for the symbols of a setting, on which its terms are computed exactly.
+
+    The updates, and whatever else an equation among the hypotheses fixes, come from the setting.
+    """
+
+    def __init__(
+        self,
+        setting: Context,
+        values: Mapping[str, Any],
+        steps: int = STEPS,
+        assumed: Sequence[Term] | None = None,
+        dimension: int = 1,
+    ) -> None:
+        if type(steps) is not int or steps < 0:
+            raise InputError(f"steps must be a whole number, not {steps!r}")
+        self.setting, self.values, self.steps = setting, dict(values), steps
+        self.assumed = tuple(setting._scope.declared if assumed is None else assumed)
+        self._declared = set(setting._scope.declared)
+        self.model = model_of(setting, self._with_coins(), self.assumed, dimension)
+        if missing := self._missing(*self.assumed):
+            raise InputError(f"the example needs a value for {missing}")
+        self.present = [meanings.at_index(hypothesis, setting.index) for hypothesis in self.assumed]
+        self.tree = Tree(self.model, self.present)
+        self.watched: Term | None = None
+        self._found: dict[Term, Finding] = {}
+
+    def _with_coins(self) -> dict[str, Any]:
+        """A coin that is not given takes its law from its probability."""
+        S, values = self.setting, dict(self.values)
+        for flip in S._scope.coins:
+            for fact in (fact.statement for fact in S._scope.facts):
+                if fact.op == "eq" and fact.args[0] is E(flip, S.past):
+                    law = reading.one_of(0, 1, weights=[1 - fact.args[1], fact.args[1]])
+                    if any(flip.args[0] in hypothesis.variables for hypothesis in self.assumed):
+                        values.setdefault(flip.args[0].name, law)
+        return values
+
+    def _missing(self, *terms: Term) -> str:
+        return ", ".join(var.name for var in self.model.missing(*terms))
+
+    def but(self, steps: int | None = None, **values: Any) -> Instance:
+        """The same instance with some other values."""
+        steps = self.steps if steps is None else steps
+        other = Instance(
+            self.setting, self.values | values, steps, self.assumed, self.tree.dimension
+        )
+        other.watched = self.watched
+        return other
+
+    def watching(self, term: Text) -> Instance:
+        """The same instance, with the quantity whose mean a simulation follows, such as "V(k)"."""
+        other = self.but()
+        other.watched = self._read(term)
+        return other
+
+    def value(self, term: Text, at: int | None = None) -> Any:
+        """The exact value of a term that is the same on every outcome, `at` some index.
+
+        A vector is a tuple. Use `law` for a term that is random.
+        """
+        values = self.law(term, at)
+        if len(values) > 1:
+            raise InputError(f"{term} is random here; take its mean, or ask for its `law`")
+        return next(iter(values))
+
+    def law(self, term: Text, at: int | None = None) -> dict[Value, Fraction]:
+        """Each value that a term takes, with its probability."""
+        term, k = self._read(term), self.setting.index
+        if at is None and k in term.variables:
+            raise InputError(f"{term} depends on {k}; say where with at=")
+        frame = Frame(self.tree, None, {} if at is None else {k: Fraction(_whole(at))})
+        law: dict[Value, Fraction] = {}
+        try:
+            if term.sort == FORMULA:
+                return {holds(self.tree, term, frame.bindings): Fraction(1)}
+            for chance, value in self.tree.law(frame.observable(term), 0, None):
+                law[value] = law.get(value, 0) + chance
+        except scalars.OPEN as error:
+            raise InputError(f"{term} is not computed: {findings.reason(error)}") from None
+        return law
+
+    def limit(self, term: Text) -> Any:
+        """The exact limit of a mean as the index grows, where the update is affine and steady."""
+        term = self._read(term)
+        try:
+            if term.random:
+                raise Undecided("it is random; take its mean")
+            return limits.limit(Frame(self.tree, None), bind("lambda", self.setting.index, term))
+        except (Undecided, Undefined, limits.Unbounded) as error:
+            raise InputError(f"{term} has no known limit: {findings.reason(error)}") from None
+
+    def _read(self, text: Text) -> Term:
+        term = self.setting.branch()[text]
+        if isinstance(term.sort, tuple):
+            raise InputError(f"{text} is a function; call it")
+        if missing := self._missing(term):
+            raise InputError(f"the example has no value for {missing}")
+        return term
+
+    def meets(self, hypothesis: Term) -> Finding:
+        """Whether a hypothesis holds, and how far that was checked."""
+        if hypothesis not in self._found:
+            if missing := self._missing(hypothesis):
+                found = Finding(hypothesis, "violated", reason=f"there is no value for {missing}")
+            else:
+                with budget.limit(SECONDS):
+                    found = findings.hypothesis(self.tree, hypothesis, self.steps)
+            if budget.spent():  # with more time, more may be shown
+                return found
+            self._found[hypothesis] = found
+        return self._found[hypothesis]
+
+    def realises(self, assumed: Sequence[Term]) -> bool:
+        """Whether each hypothesis holds always, and the conditions on the index at some index."""
+        k = self.setting.index
+        met = (self.meets(h) for h in assumed if k not in h.variables)
+        if not all(found and found.scope == EVERYWHERE for found in met):
+            return False
+        conditions = [h for h in assumed if k in h.variables]
+        return not self._missing(*conditions) and self.index_meeting(conditions) is not None
+
+    def index_meeting(self, conditions: Sequence[Term]) -> int | None:
+        """An index at which some conditions hold, if one is found."""
+        return always.index_meeting(self.tree, conditions, self.steps)
+
+    @cached_property
+    def hypotheses(self) -> list[Finding]:
+        """The finding on each hypothesis of the setting."""
+        return [self.meets(h) for h in self.assumed if self.setting.index not in h.variables]
+
+    def check(self, claim: Result | Text, at: int | None = None) -> Finding:
+        """Confirm or refute a result or any formula, up to `steps` or `at` one index.
+
+        Hypotheses come first: a result's own, or for a formula all those of the setting.
+        """
+        k, proved = self.setting.index, False
+        if isinstance(claim, Result):
+            statement, label, proved = claim.statement, claim.label, not claim.admitted
+            assumed = [h for h in claim.hypotheses if h in claim.context]
+            if claim.admitted:  # nothing says which hypotheses an admitted step needs
+                assumed += self._bearing(claim.context)
+            if claim.kind == "derived" and claim.theorem:
+                statement = claim.theorem.statement
+        else:
+            statement, label = self._read(claim), ""
+            later = (h for h in self.setting._scope.declared if h not in self._declared)
+            assumed = [*self.assumed, *self._bearing(later)]
+        if statement.sort != FORMULA:
+            raise InputError(f"{statement} is not a formula; `value` computes a term")
+        if at is not None:
+            return replace(self.judge(statement, assumed, [_whole(at)]), label=label)
+        conditions = [*(h for h in assumed if k in h.variables), *always.conditions_of(statement)]
+        first = 0 if self._missing(*conditions) else self.index_meeting(conditions) or 0
+        indices = range(self.steps + 1) if first <= self.steps else range(first, first + 2)
+        return replace(self.judge(statement, assumed, indices, onward=not proved), label=label)
+
+    def _bearing(self, hypotheses: Iterable[Term]) -> list[Term]:
+        """Those that speak of a symbol with a value here, unless they only define another."""
+        k, given = self.setting.index, self.model.meanings.keys()
+        return [
+            h
+            for h in hypotheses
+            if not self._missing(h)
+            or (not given.isdisjoint(h.variables) and meanings.at_index(h, k).op != "eq")
+        ]
+
+    def judge(
+        self, statement: Term, assumed: Sequence[Term], indices: Iterable[int], onward: bool = False
+    ) -> Finding:
+        """A statement at some indices. With `onward`, what can be seen of all later ones counts."""
+        k = self.setting.index
+        conditions = [h for h in assumed if k in h.variables]
+        if missing := self._missing(statement, *conditions):
+            return Finding(statement, "not_applicable", reason=f"there is no value for {missing}")
+        met = [self.meets(h) for h in assumed if k not in h.variables]
+        for found in sorted(met, key=lambda one: one.status != "violated"):
+            if not found:
+                failed = found.status == "violated"
+                verb = "fails" if failed else "was not decided"
+                detail = f": {found.detail}" if found.detail else ""
+                reason = f"the hypothesis {self.text(found.formula)} {verb}{detail}"
+                return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
+        with budget.limit(SECONDS):
+            found = findings.claim(self.tree, statement, conditions, list(indices), onward)
+        partial = next((one for one in met if one.scope != EVERYWHERE), None)
+        if partial is not None and found.status == "violated":
+            doubt = f"the hypothesis {self.text(partial.formula)} was checked only"
+            where = partial.scope if partial.scope.startswith("at ") else f"for {partial.scope}"
+            return replace(found, status="unknown", reason=f"but {doubt} {where}")
+        return found
+
+    def text(self, formula: Term) -> str:
+        """A hypothesis as it was typed: at the present index, in the setting's names."""
+        k = self.setting.index
+        present = meanings.at_index(formula, k)
+        if present.op == "implies" and present.args[0] is (k >= 0):
+            present = present.args[1]
+        return language.to_text(present, self.setting._scope.abbreviations, index=k.name)
+
+    @property
+    def argued(self) -> list[Result]:
+        """The labelled results of the setting and its branches, less what is merely declared."""
+        declared = ("assumption", "definition")
+        return [r for r in self.setting.results.values() if r.kind not in declared]
+
+    @property
+    def results(self) -> dict[str, Finding]:
+        """The finding on each of them, by label."""
+        return {result.label: self.check(result) for result in self.argued}
+
+    @property
+    def written(self) -> dict[str, str]:
+        """Each value as text."""
+        return {name: reading.written(value) for name, value in self.values.items()}
+
+    def __str__(self) -> str:
+        given = "; ".join(f"{name} = {text}" for name, text in self.written.items())
+        size = self.tree.dimension
+        return f"{given} (dimension {size})" if size > 1 and given else given or "any values"
+
+    def __repr__(self) -> str:
+        return f"<example: {self}>"
+
+    def report(self) -> str:
+        """The hypotheses that are not shown to hold always, and then each result."""
+        always = [one for one in self.hypotheses if one and one.scope == EVERYWHERE]
+        lines = [
+            f"example: {self}",
+            f"{len(always)} of {len(self.hypotheses)} hypotheses hold always",
+        ]
+        lines += [
+            f"  {replace(one, label=self.text(one.formula))}"
+            for one in self.hypotheses
+            if one not in always
+        ]
+        return "\n".join([*lines, *map(str, self.results.values())])
+
+
+def _whole(index: object) -> int:
+    if type(index) is not int or not 0 <= index <= 10**6:
+        raise InputError(f"an index is a whole number up to a million, not {index!r}")
+    return index

@@ -1,0 +1,209 @@
+"""Exact limits: of formulas in the index, and of moments under an affine update."""
+
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_poly
+
+from sgaproof.instances import arrays, scalars
+from sgaproof.instances.arrays import Value
+from sgaproof.instances.deciding import shown
+from sgaproof.instances.definedness import needs
+from sgaproof.instances.frames import Frame
+from sgaproof.instances.scalars import ONE, STATE, ZERO, Scalar, Truth, symbols_in
+from sgaproof.instances.tree import ANY, Tree
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.syntax import all_of, implies
+from sgaproof.kernel.terms import Term, fresh, subterms
+from sgaproof.proof.engine.logic import replace
+from sgaproof.semantics import algebraic as real
+from sgaproof.semantics.algebraic import Real, Undecided
+from sgaproof.semantics.exact import Evaluation
+
+Ratio = tuple[fmpq_poly, fmpq_poly]
+
+
+class Growth(NamedTuple):
+    """A sequence is asymptotic to factor * rate**k * k**order * log(k)**logs, or is 0 for good."""
+
+    factor: Real
+    rate: Fraction = ONE
+    order: Fraction = ZERO
+    logs: Fraction = ZERO
+
+    @property
+    def speed(self) -> tuple[Fraction, ...]:
+        return self[1:] if real.sign(self.factor) else (ZERO,)
+
+
+STEADY, HARMONIC = Growth(ONE).speed, Growth(ONE, order=-ONE, logs=-ONE).speed
+
+
+class Unbounded(Exception):
+    def __init__(self, upward: bool) -> None:
+        self.upward = upward
+
+
+def truth(frame: Frame, op: str, sequence: Term, *bound: Value) -> Truth:
+    if op == "summable":
+        k = fresh(INT)
+        term = scalars.symbolic(_late(frame, k)(sequence(k)))
+        if needs(term) and not shown(implies(ANY >= 0, all_of(needs(term)))):
+            raise Undecided("a term of a series is not shown to be defined")
+        return _growth(term).speed < HARMONIC
+    try:
+        value = limit(frame, sequence)
+    except Unbounded as growth:
+        return op == "limsup_le" and not growth.upward
+    if op == "limsup_le":
+        return scalars.compare("le", value, *bound)
+    return op == "converges" or arrays.equal(value, *bound)
+
+
+def limit(frame: Frame, sequence: Term) -> Value:
+    """The limit of a sequence that is not random; `Unbounded` if it is infinite."""
+    k = fresh(INT)
+    body, frame = sequence(k), _late(frame, k)
+    assert isinstance(frame.space, Tree)
+    try:
+        return arrays.entrywise(_at_infinity, frame(body))
+    except Undecided:
+        means: dict[Term, Term] = {}
+
+        def named(term: Term) -> Term | None:
+            return means.setdefault(term, fresh(term.sort)) if term.op == "expect" else None
+
+        outside = replace(body, named)
+        if any(mean.random for mean in means):
+            raise
+    settled, size = frame.space.moments.limit, frame.space.dimension
+    limits = {var: settled(frame.observable(mean.args[0])) for mean, var in means.items()}
+    symbols = {var: arrays.filled(var.sort, size, _unknown) for var in limits}
+    places = dict(zip(*(arrays.entries(tuple(x.values())) for x in (symbols, limits)), strict=True))
+    return arrays.entrywise(lambda x: _along(frame, x, places), frame.binding(symbols)(outside))
+
+
+def _unknown() -> Term:
+    return scalars.symbol(scalars.ARBITRARY)
+
+
+def _late(frame: Frame, k: Term) -> Frame:
+    values = arrays.entries(tuple(frame.bindings.values()))
+    if any(isinstance(x, Term) and ANY in x.variables for x in values):
+        raise Undecided("a limit stands within a statement for every index")
+    return frame.binding({k: ANY})
+
+
+def _along(frame: Frame, x: Scalar, limits: dict[Value, Value]) -> Scalar:
+    """The limit of a formula in the index, and in some symbols that have limits."""
+    if not isinstance(x, Term):
+        return x
+    if x.variables <= limits.keys() and not any(t.op in ("if", "ceil") for t in subterms(x)):
+        return frame.binding(limits)(x)  # type: ignore[no-any-return]
+    try:
+        parts = {m: _at_infinity(c) for m, c in scalars.coefficients(x, limits).items()}
+    except Unbounded:
+        raise Undecided("a mean stands beside a term that grows") from None
+    return scalars.add(reduce(scalars.times, [limits[z] for z in m], c) for m, c in parts.items())
+
+
+def _at_infinity(x: Scalar) -> Scalar:
+    if not isinstance(x, Term) or not (ANY in x.variables or symbols_in(x, STATE)):
+        return x
+    growth = _growth(x)
+    if growth.speed > STEADY:
+        raise Unbounded(real.sign(growth.factor) > 0)
+    return growth.factor if growth.speed == STEADY else ZERO
+
+
+def _growth(x: Scalar) -> Growth:
+    if not isinstance(x, Term) or not x.variables:
+        return Growth(Evaluation({}).scalar(x) if isinstance(x, Term) else x)
+    if x.variables != {ANY}:
+        raise Undecided("a sequence is not a formula in its index")
+    if all(part.op in ("var", "number", "add", "neg", "mul", "div", "pow") for part in subterms(x)):
+        top, bottom = _ratio(x)
+        leading = arrays.fraction(top.leading_coefficient() / bottom.leading_coefficient())
+        return Growth(leading, order=Fraction(top.degree() - bottom.degree()))
+    if x.op == "if":
+        return _growth(x.args[1 if _in_the_end(x.args[0]) else 2])
+    first, *others = map(_growth, x.args)
+    match x.op:
+        case "add":
+            speed = max(part.speed for part in (first, *others))
+            fastest = [part for part in (first, *others) if part.speed == speed]
+            factor = reduce(real.add, (part.factor for part in fastest))
+            if speed == (ZERO,) or real.sign(factor):
+                return fastest[0]._replace(factor=factor)
+        case "neg":
+            return first._replace(factor=real.negate(first.factor))
+        case "abs":
+            return _growth(x.args[0] if real.sign(first.factor) >= 0 else -x.args[0])
+        case "min" | "max":
+            a, *rest = x.args
+            b = x.with_args(rest) if rest[1:] else (rest or [a])[0]
+            return _growth(a if _in_the_end(a <= b) == (x.op == "min") else b)
+        case "mul":
+            return _times(first, others[0])
+        case "div":
+            return _times(first, _raised(others[0], -ONE))
+        case "pow" | "root":
+            return _raised(first, Fraction(x.data) if x.op == "pow" else Fraction(1, x.data))
+        case "log" if first.rate == 1 and first.order and real.sign(first.factor) > 0:
+            return Growth(first.order, logs=ONE)
+        case "power" if isinstance(first.factor, Fraction) and not x.args[0].variables:
+            line = scalars.coefficients(x.args[1], [ANY])
+            slope, offset = line.pop((ANY,), ZERO), line.pop((), ZERO)
+            rate, factor = (scalars.apply("power", first.factor, n) for n in (slope, offset))
+            if first.factor > 0 and not line and isinstance(rate, Fraction):
+                return Growth(factor, rate)
+        case "power" if not x.args[1].variables and isinstance(others[0].factor, Fraction):
+            return _raised(first, others[0].factor)
+    raise Undecided("the growth of a sequence is not known")
+
+
+def _in_the_end(condition: Term) -> bool:
+    if condition.op not in ("lt", "le", "eq", "ne"):
+        raise Undecided("a sequence goes by cases")
+    lead = _growth(condition.args[1] - condition.args[0]).factor
+    return scalars.compare(condition.op, ZERO, lead) is True
+
+
+def _times(a: Growth, b: Growth) -> Growth:
+    factor = real.multiply(a.factor, b.factor)
+    return Growth(factor, a.rate * b.rate, a.order + b.order, a.logs + b.logs)
+
+
+def _raised(a: Growth, exponent: Fraction) -> Growth:
+    sign = real.sign(a.factor)
+    if (sign == 0 and exponent <= 0) or (sign < 0 and exponent.denominator > 1):
+        raise Undecided("a sequence is undefined at large indices")
+    if sign == 0:
+        return a
+    size = scalars.apply("power", scalars.apply("abs", a.factor), exponent)
+    rate = scalars.apply("power", a.rate, exponent)
+    if not isinstance(rate, Fraction):
+        raise Undecided("a geometric rate is not rational")
+    factor = real.negate(size) if sign < 0 and exponent.numerator % 2 else size
+    return Growth(factor, rate, a.order * exponent, a.logs * exponent)
+
+
+def _ratio(x: Scalar) -> Ratio:
+    term, one = scalars.symbolic(x), fmpq_poly([1])
+    if term is ANY or term.op == "number":
+        return fmpq_poly([0, 1] if term is ANY else [fmpq(*term.data.as_integer_ratio())]), one
+    parts = [_ratio(arg) for arg in term.args]
+    (a, b), (c, d) = parts[0], parts[-1]
+    match term.op:
+        case "add":
+            return reduce(lambda p, q: (p[0] * q[1] + q[0] * p[1], p[1] * q[1]), parts)
+        case "neg":
+            return -a, b
+        case "mul":
+            return a * c, b * d
+        case "pow":
+            return a**term.data, b**term.data
+    if c.is_zero():
+        raise Undecided("a denominator vanishes")
+    return a * d, b * c

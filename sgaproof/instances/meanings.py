@@ -1,0 +1,302 @@
+"""What a symbol stands for in an instance, and the meanings that a setting's equations give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from sgaproof.errors import InputError, Rejected
+from sgaproof.instances.deciding import opened
+from sgaproof.kernel.blocks import entries
+from sgaproof.kernel.normal import canonical, normal, same
+from sgaproof.kernel.signature import INT, LINEAR, Sort, fits
+from sgaproof.kernel.syntax import add_up, eq, if_else, transpose
+from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms
+from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.proof.engine.logic import at
+from sgaproof.semantics.coordinates import conjuncts
+
+MAX_DIMENSION = 200
+
+Body: TypeAlias = "Term | Draw | Revealed | tuple[Body, ...]"
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    """One of some options, chosen afresh for each value of the `indices`; the first is the time.
+
+    With no options it is a normal number, whose standard deviation is the one weight.
+    """
+
+    indices: tuple[Term, ...]
+    options: tuple[Body, ...]
+    weights: tuple[Term, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Revealed:
+    """The sigma-field of the past, and of some draws of the present index."""
+
+    past: Term
+    draws: tuple[Draw, ...]
+
+
+class Meaning(NamedTuple):
+    """A formula in the symbol's arguments."""
+
+    parameters: tuple[Term, ...]
+    body: Body
+
+
+class Recursion(NamedTuple):
+    """x(k + shift) is `body`, for k >= 0."""
+
+    shift: int
+    body: Term
+
+
+@dataclass
+class Model:
+    """Meanings for some symbols. Those with a recursion have their start as their meaning."""
+
+    index: Term
+    lag: int
+    dimension: int = 1
+    meanings: dict[Term, Meaning] = field(default_factory=dict)
+    recursions: dict[Term, Recursion] = field(default_factory=dict)
+    defining: set[Term] = field(default_factory=set)  # the hypotheses that only repeat a meaning
+
+    def terms_behind(self, *terms: Term) -> list[Term]:
+        """The terms, and every formula that evaluating them may call on."""
+        found, seen = list(terms), {FILTRATION}
+        for term in found:
+            for var in sorted(term.variables - seen, key=lambda v: v.order):
+                seen.add(var)
+                if var in self.meanings:
+                    found += terms_in(self.meanings[var].body)
+                if var in self.recursions:
+                    found.append(self.recursions[var].body)
+        return found
+
+    def in_one_step(self) -> Model:
+        """The meanings alone, so that a process does not lead on to its past."""
+        return Model(self.index, self.lag, self.dimension, self.meanings)
+
+    def check(self) -> None:
+        """Raise `InputError` unless the meanings give each symbol a value of its own kind."""
+        for symbol, (parameters, body) in self.meanings.items():
+            name, terms = symbol.name.lstrip("_"), list(terms_in(body))
+            if any(symbol in term.variables for term in self.in_one_step().terms_behind(*terms)):
+                raise InputError(f"{name} is defined by itself")
+            if self.index not in parameters and any(self.index in t.variables for t in terms):
+                raise InputError(f"{name} cannot depend on the index {self.index}")
+            drawn = any(draws_in(body))
+            start = symbol in self.recursions
+            if (drawn and not symbol.random) or (start and (drawn or any(t.random for t in terms))):
+                raise InputError(f"{name} is given a fixed value here, and cannot depend on a draw")
+
+    def missing(self, *terms: Term) -> list[Term]:
+        """The symbols that the terms need, and that have no meaning."""
+        bound = {x for meaning in self.meanings.values() for x in meaning.parameters}
+        known = {FILTRATION, self.index, *bound, *self.meanings}
+        needed = (part for part in subterms(*self.terms_behind(*terms)) if part.op == "var")
+        return [var for var in needed if var not in known]
+
+
+def signature(sort: Sort) -> tuple[list[Sort], Sort]:
+    """The sorts of a symbol's arguments, and that of its value."""
+    arguments = []
+    while isinstance(sort, tuple):
+        arguments.append(sort[0])
+        sort = sort[1]
+    return arguments, sort
+
+
+def terms_in(body: Body) -> Iterator[Term]:
+    if isinstance(body, Term):
+        yield body
+    elif not isinstance(body, Revealed):
+        for part in (*body.options, *body.weights) if isinstance(body, Draw) else body:
+            yield from terms_in(part)
+
+
+def draws_in(body: Body) -> Iterator[Draw]:
+    if isinstance(body, Draw):
+        yield body
+    if not isinstance(body, Term | Revealed):
+        for part in body.options if isinstance(body, Draw) else body:
+            yield from draws_in(part)
+
+
+def at_index(hypothesis: Term, index: Term) -> Term:
+    """A hypothesis for every index, at the present one; any other as it is."""
+    timed = hypothesis.op == "forall" and hypothesis.data[0] == INT
+    if not timed or index in hypothesis.variables:
+        return hypothesis
+    body = open_binder(hypothesis, index)
+    conditional = body.op == "implies" and body.args[0] is not (index >= 0)
+    return hypothesis if conditional or (body.op == "forall" and body.data[0] == INT) else body
+
+
+def offset(term: Term, index: Term) -> int | None:
+    """The constant c, if the term is index + c."""
+    c = normal(term - index).constant() if term.sort == INT else None
+    return None if c is None else int(c)
+
+
+def _clauses(formula: Term, index: Term, bound: tuple[Term, ...]) -> Iterator[Meaning]:
+    """The parts of a hypothesis that hold at all arguments, each with those arguments."""
+    if formula.op in ("and", "always"):
+        for part in formula.args:
+            yield from _clauses(part, index, bound)
+    elif formula.op == "forall":
+        var, body = opened(formula)
+        yield from _clauses(body, index, (*bound, var))
+    elif formula.op == "implies" and all(
+        part.op == "known" or part is (index >= 0) for part in conjuncts(formula.args[:1])
+    ):
+        yield from _clauses(formula.args[1], index, bound)
+    elif formula.op == "block_eq":
+        yield from (Meaning(bound, equation) for equation in _real_equations(formula))
+    else:
+        yield Meaning(bound, formula)
+
+
+def _real_equations(formula: Term) -> list[Term]:
+    """The real and imaginary parts. From P v == a and Q v == b, guess v == P^T a + Q^T b."""
+    sides = ([x for line in entries(side) for e in line for x in e[:2]] for side in formula.args)
+    try:
+        pairs = [(canonical(a), b) for a, b in zip(*sides, strict=True)]
+    except (Rejected, ValueError):
+        return []
+    unknowns = {a.args[1] if a.op == "matmul" else None for a, _ in pairs}
+    if len(unknowns) == 1 and (v := unknowns.pop()) is not None:
+        return [formula, eq(v, add_up(transpose(a.args[0]) @ b for a, b in pairs))]
+    return [formula, *(eq(a, b) for a, b in pairs if a.sort == b.sort)]
+
+
+def define(model: Model, hypotheses: Iterable[Term]) -> None:
+    """Give each symbol that has no meaning the one that an equation dictates.
+
+    An equation with the symbol on both sides is its recursion.
+    """
+    k, equations = model.index, list[tuple[Term, Term, tuple[Term, ...]]]()
+    for hypothesis in hypotheses:
+        if k not in hypothesis.variables:  # else a condition on the present index
+            for bound, clause in _clauses(at_index(hypothesis, k), k, ()):
+                if isinstance(clause, Term) and clause.op == "eq":
+                    left, right = clause.args
+                    equations += [(left, right, bound), (right, left, bound)]
+                    _ = _solve(model, left, right, bound) or _solve(model, right, left, bound)
+    for x in [x for x in model.recursions if x not in model.meanings]:
+        start = None
+        for side, value, bound in equations:
+            first = side.op == "call" and side.args[0] is x and side.args[1].op == "number"
+            behind = {y for term in model.in_one_step().terms_behind(value) for y in term.variables}
+            fixed = not bound and not value.random and behind.isdisjoint([k, *model.recursions])
+            if first and fixed and side.args[1].data < model.recursions[x].shift:
+                start = value if start is None else if_else(eq(k, side.args[1]), value, start)
+                model.meanings[x] = Meaning((k,), start)
+
+
+def defined_by(model: Model, hypothesis: Term) -> Term | None:
+    """The symbol whose meaning or recursion a hypothesis only repeats, if it does."""
+    bound, conditions = list[Term](), list[Term]()
+    while hypothesis.op in ("forall", "implies"):
+        if hypothesis.op == "forall":
+            var, hypothesis = opened(hypothesis)
+            bound.append(var)
+        else:
+            conditions.append(hypothesis.args[0])
+            hypothesis = hypothesis.args[1]
+    if hypothesis.op != "eq":
+        return None
+    for side, value in (hypothesis.args, hypothesis.args[::-1]):
+        symbol, arguments = _called(side)
+        if any(x.random for x in arguments) or not fits(value.sort, side.sort):
+            continue
+        body: Body | None = None
+        if symbol in model.recursions:
+            # It gives the values after the start alone.
+            shift, body = model.recursions[symbol]
+            steps = (j for j in bound if j.sort == INT and (j >= 0) in conditions)
+            now = next((j for j in steps if offset(arguments[0], j) == shift), None)
+            body, values = (None, {}) if now is None else (body, {model.index: now})
+        elif symbol in model.meanings:
+            parameters, body = model.meanings[symbol]
+            values = dict(zip(parameters, arguments, strict=True))
+        if isinstance(body, Term) and (symbol.random or not body.random):
+            body = substitute(body, values)
+            if fits(body.sort, side.sort) and same(body, value):
+                return symbol
+    return None
+
+
+def _called(term: Term) -> tuple[Term, list[Term]]:
+    arguments: list[Term] = []
+    while term.op == "call":
+        term, arguments = term.args[0], [term.args[1], *arguments]
+    return term, arguments
+
+
+def reveal(model: Model, hypotheses: Sequence[Term], past: Term) -> None:
+    """A sequence of sigma-fields with no meaning knows the past, and what it is said to know."""
+    told = [t.args for t in subterms(*hypotheses) if t.op in ("known", "coarser")]
+
+    def behind(field: Term, seen: tuple[Term, ...] = ()) -> Iterator[Term]:
+        for x in (x for known, G in told if field in G.variables for x in known.variables):
+            if x.sort == field.sort and x not in (FILTRATION, *seen):
+                yield from behind(x, (*seen, field))
+            elif x.random:
+                yield x
+
+    for unset in [var for var in model.missing(*hypotheses) if var.sort == FILTRATION.sort]:
+        terms = model.in_one_step().terms_behind(*behind(unset))
+        symbols = {var: None for var in subterms(*terms) if var in model.meanings}
+        draws = (draw for var in symbols for draw in draws_in(model.meanings[var].body))
+        single = tuple(draw for draw in draws if draw.indices == (model.index,))
+        model.meanings[unset] = Meaning((model.index,), Revealed(past, single))
+
+
+def from_the_start(hypothesis: Term, start: int = 0) -> Term:
+    """What is assumed from some index on, from a given one on: a stronger hypothesis."""
+    inner = hypothesis.args[0] if hypothesis.op == "always" else hypothesis
+    eventual = inner.op == "exists" and inner.data[0] == INT
+    return open_binder(inner, as_term(start)) if eventual else hypothesis
+
+
+def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bool:
+    """Give the symbol on one side of an equation its meaning, if that side defines one."""
+    k, is_power = model.index, side.op == "pow"
+    if is_power and side.data:
+        side, value = side.args[0], value ** Fraction(1, side.data)
+    side, arguments = _called(side)
+    if side.op != "var" or side in (k, *bound, *model.recursions):
+        return False
+    if side.random and is_power:
+        return False  # the sign of a root may be what is drawn
+    shift = offset(arguments[0], k) if arguments else None
+    rest = arguments[shift is not None :]
+    if len({*rest}) < len(rest) or not {*bound} & value.variables <= {*rest} <= {*bound}:
+        return False
+    if side in value.variables:
+        if shift is None or rest or side.sort[1] not in (INT, *LINEAR):
+            return False
+        if looks_back := _looks_back(side, value, k, shift):
+            model.recursions[side] = Recursion(shift, value)
+        return looks_back
+    behind = model.in_one_step().terms_behind(value)
+    if side in model.meanings or any(side in t.variables for t in behind):
+        return False
+    if shift is None:
+        model.meanings[side] = Meaning(tuple(rest), at(value, k, 0))
+    else:
+        model.meanings[side] = Meaning((k, *rest), at(value, k, k - shift))
+    return True
+
+
+def _looks_back(x: Term, value: Term, k: Term, shift: int) -> bool:
+    steps = (offset(t.args[1], k) for t in subterms(value) if t.op == "call" and t.args[0] is x)
+    return all(step is not None and step < shift for step in steps)

@@ -1,0 +1,164 @@
+"""The one route to "this is false": an exact instance of all the hypotheses that breaks a claim.
+
+Values are guessed for each group of hypotheses by itself, and then verified together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sgaproof.errors import InputError
+from sgaproof.instances import STEPS, scalars, searching
+from sgaproof.instances.findings import Finding
+from sgaproof.instances.instance import Instance
+from sgaproof.instances.searching import Refutation
+from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
+from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
+from sgaproof.kernel.terms import Term, bind, fresh, open_binder
+from sgaproof.language.constants import PI, PI_BOUNDS
+from sgaproof.proof.engine.logic import at
+from sgaproof.proof.engine.relevance import groups_of, linked, symbols
+from sgaproof.search import counterexample
+from sgaproof.search.domains import needs
+from sgaproof.search.readings import at_pi
+from sgaproof.search.statement import Statement
+
+if TYPE_CHECKING:
+    from sgaproof.proof.context import Context
+
+FAR = 100
+
+
+class Guess(NamedTuple):
+    values: dict[str, Any]  # a tuple is a vector that zeros extend to any dimension
+    dimension: int
+    indices: Sequence[int]  # at which the claim may fail
+
+
+def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | None:
+    """An instance that meets every hypothesis, and at which the claim is defined and false."""
+    if (late := _in_the_end(S, claim)) is not None:
+        return _never_again(S, assumed, claim, late)
+    S, k = S.branch(), S.index
+    free = claim.variables.union(*(hypothesis.variables for hypothesis in assumed))
+    S._names |= {x.name: x for x in free if x is not k and x.sort != (INT, FIELD)}
+    defined = [need.condition for need in needs(claim) if not need.is_mean]
+    near = linked(assumed, [claim, k])
+    near |= linked(assumed, (h for h in assumed if k in h.variables))
+    rest = [h for h in assumed if h not in near]
+    others = None
+    for guess in _guesses(S, [h for h in assumed if h in near], claim, defined):
+        others = list(_group_by_group(S, rest)) if others is None else others
+        with suppress(InputError):
+            instance = _joined(S, assumed, [*others, guess])
+            if found := _verified(instance, claim, defined, guess.indices):
+                return found
+    return None
+
+
+def _in_the_end(S: Context, claim: Term) -> Term | None:
+    """What a claim says of the index, if it says so from some index on."""
+    if claim.op != "exists" or claim.args[0].op != "forall" or claim.data != (INT, False):
+        return None
+    onset, k = fresh(INT), S.index
+    general = open_binder(claim, onset)
+    if general.data != (INT, False) or k in claim.variables:
+        return None
+    body = open_binder(general, k)
+    late = body.op == "implies" and body.args[0] is (onset <= k)
+    return body.args[1] if late and onset not in body.args[1].variables else None
+
+
+def _never_again(S: Context, assumed: Sequence[Term], claim: Term, late: Term) -> Refutation | None:
+    """No one index refutes what holds in the end: it must fail at every index from some one on."""
+    k = S.index
+    fails = all_of([*(need.condition for need in needs(late) if not need.is_mean), ~late])
+    never = bind("forall", k, implies(k >= FAR, fails))
+    if found := refute(S, [*assumed, never, at(fails, k, FAR)], FALSE):
+        where = f"at every {k} >= {FAR}"
+        return Refutation(found.instance, Finding(claim, "violated", reason=where))
+    return None
+
+
+def values_of(found: Refutation) -> dict[Term, object]:
+    """Each constant with its exact value, each other symbol with its text, and the index."""
+    instance, S = found.instance, found.instance.setting
+    values: dict[Term, object] = {}
+    for name, text in instance.written.items():
+        if (x := S._names.get(name)) is not None:
+            values[x] = text
+            if not x.random and not isinstance(x.sort, tuple):
+                with suppress(InputError):
+                    values[x] = instance.value(x)
+    return values if found.finding.index is None else values | {S.index: found.finding.index}
+
+
+def _verified(
+    instance: Instance, claim: Term, defined: Sequence[Term], indices: Sequence[int]
+) -> Refutation | None:
+    assumed, k = instance.assumed, instance.setting.index
+    if not instance.realises([h for h in assumed if k not in h.variables]):
+        return None
+    finding = instance.judge(claim, assumed, indices)
+    there = indices if finding.index is None else [finding.index]
+    # In a conjunction, a condition whose guard fails counts as met.
+    if finding.status == "violated" and instance.judge(all_of([TRUE, *defined]), assumed, there):
+        return Refutation(instance, finding)
+    return None
+
+
+def _guesses(
+    S: Context, assumed: Sequence[Term], claim: Term, defined: Sequence[Term] = ()
+) -> Iterator[Guess]:
+    """Plain numbers and vectors are solved for at once, in any dimension and at any index."""
+    free = sorted(symbols(claim).union(*map(symbols, assumed)) - {S.index}, key=by_order)
+    if all(x.sort in (INT, REAL, VECTOR) for x in free):
+        with suppress(*scalars.OPEN):
+            point = counterexample([*assumed, *defined], claim)
+            if (
+                point is not None
+                and at_pi(Statement((*assumed, *defined), claim), point) is not None
+            ):
+                values = {x.name: _as_term(point.get(x, Fraction(0))) for x in free}
+                sizes = (len(value) for value in values.values() if isinstance(value, tuple))
+                there = scalars.integer(_as_term(point.get(S.index, Fraction(0))))
+                yield Guess(values, max(sizes, default=1), [there])
+    others = (formula for formula in (claim, *assumed) if formula is not PI_BOUNDS)
+    if PI_BOUNDS in assumed and any(PI in formula.variables for formula in others):
+        return  # an instance has a number near pi, at which a true claim may fail
+    surely = (always(condition) if condition.random else condition for condition in defined)
+    for formula in dict.fromkeys([claim, implies(*surely, claim)]):
+        if not (found := searching.refutation(S, assumed, formula)):
+            return
+        instance, index = found.instance, found.finding.index
+        indices = range(instance.steps + 1) if index is None else [index]
+        yield Guess(instance.values, instance.tree.dimension, indices)
+
+
+def _as_term(value: Any) -> Any:
+    return tuple(map(_as_term, value)) if isinstance(value, tuple) else scalars.symbolic(value)
+
+
+def _group_by_group(S: Context, assumed: Sequence[Term]) -> Iterator[Guess]:
+    shared = [h for h in S._scope.declared if not symbols(h)]
+    for group in groups_of(assumed):
+        members = [*shared, *(h for h in assumed if h in group)]
+        if not (guess := next(_guesses(S, members, FALSE), None)):
+            return
+        yield guess
+
+
+def _joined(S: Context, assumed: Sequence[Term], guesses: Sequence[Guess]) -> Instance:
+    size = max(guess.dimension for guess in guesses)
+
+    def extended(value: Any) -> Any:
+        if not isinstance(value, tuple):
+            return value
+        return [*value, *[0] * (size - len(value))] if size > 1 else value[0]
+
+    values = {name: extended(value) for guess in guesses for name, value in guess.values.items()}
+    return Instance(S, values, STEPS, assumed, size)

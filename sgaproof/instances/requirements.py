@@ -1,0 +1,143 @@
+"""What an instance must meet, so that a statement does not hold vacuously."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sgaproof.instances.always import hold_at
+from sgaproof.instances.findings import EVERYWHERE
+from sgaproof.instances.instance import Instance, model_of
+from sgaproof.instances.noises import Noise, clauses, follows, gains, sometimes
+from sgaproof.kernel.signature import INT, REAL
+from sgaproof.kernel.syntax import FALSE, all_of, eq, ne
+from sgaproof.kernel.terms import Term, open_binder, subterms, variable
+from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.proof.engine.relevance import linked
+from sgaproof.proof.evaluation import on_parameters
+from sgaproof.semantics.coordinates import conjuncts, variables_of
+
+if TYPE_CHECKING:
+    from sgaproof.proof.context import Context
+
+
+@dataclass(frozen=True, eq=False)
+class Requirements:
+    """Hypotheses, of which those that mention the index need hold at one index only.
+
+    Each of the `noises` must really be random, and what `nonzero` says of parameters must hold.
+    The symbols of the `subject` need values too.
+    """
+
+    S: Context
+    assumed: tuple[Term, ...]
+    subject: tuple[Term, ...] = ()
+    noises: tuple[Noise, ...] = ()
+    nonzero: tuple[Term, ...] = ()
+
+    @cached_property
+    def hypotheses(self) -> list[Term]:
+        return [h for h in self.assumed if self.S.index not in h.variables]
+
+    @cached_property
+    def conditions(self) -> list[Term]:
+        return [h for h in self.assumed if self.S.index in h.variables]
+
+    @cached_property
+    def said(self) -> list[Term]:
+        """The clauses of all that is assumed."""
+        return [clause for h in self.assumed for clause in clauses(h, self.S.index)]
+
+    @cached_property
+    def randoms(self) -> list[Noise]:
+        return [Noise(self.S, x, self.said) for x in variables_of(self.assumed) if x.random]
+
+    @cached_property
+    def equations(self) -> list[Term]:
+        """What may fix the value of a symbol. The mean of a draw comes first, and then the draw."""
+        k, values = self.S.index, {n.value for n in self.randoms if n.symbol not in self.S._states}
+        means = {t for t in subterms(*self.said) if t.op == "expect" and t.args[0] in values}
+        return [
+            h
+            for h in self.assumed
+            if not any(c.op == "eq" and means & {*c.args} for c in clauses(h, k))
+        ]
+
+    def with_noise(self) -> Requirements:
+        """The same, and that each draw is random unless the parameters are said to stop it."""
+        model = model_of(self.S, {}, self.equations)
+        fixed = {*model.meanings, *model.recursions} - self.S._drawn
+        declared = (n for n in self.randoms if n.symbol not in fixed and n.is_declared)
+        loud = tuple(noise for noise in declared if not noise.quiet)
+        nonzero = [*(gains(self.S, self.said) if loud else ()), *self.unindexed.values()]
+        return replace(self, noises=loud, nonzero=tuple(dict.fromkeys(nonzero)))
+
+    @cached_property
+    def unindexed(self) -> dict[Term, Term]:
+        """That no constant beside a bare index is 0, as one that has lost its index would be."""
+        k = self.S.index
+        said = [c for h in self.hypotheses for c in clauses(h, k)]
+        timed = [c for c in said if k in c.variables and on_parameters(c)]
+        plain = [c for c in self.said if k not in c.variables]
+        constants = (x for x in variables_of(timed) if x.sort == REAL and not x.random)
+        return {x: ne(x, 0) for x in constants if not follows(plain, eq(x, 0), k, 0)}
+
+    def unmet(self, instance: Instance, first: Sequence[Term] = ()) -> Term | Noise | None:
+        """A requirement that the instance is not shown to meet. Some may be tried `first`."""
+        for term in (*self.assumed, *self.subject):
+            if instance.model.missing(term):
+                return term
+        for h in (*(h for h in first if h in self.hypotheses), *self.hypotheses):
+            if not (found := instance.meets(h)) or found.scope != EVERYWHERE:
+                return h
+        if self.index(instance) is None:
+            return all_of(self.conditions)
+        for formula in self.nonzero:
+            if not hold_at(instance.tree, [formula], 0):
+                return formula
+        return next((noise for noise in self.noises if not noise.is_live(instance.tree)), None)
+
+    def index(self, instance: Instance) -> int | None:
+        """An index at which the conditions hold, however late."""
+        return instance.index_meeting(self.conditions)
+
+
+def requirements(
+    S: Context, context: Sequence[Term], used: Sequence[Term], statement: Term
+) -> list[Requirements]:
+    """One for each conclusion of a statement that has conditions of its own.
+
+    A hypothesis in the context counts if it was used, or if shared symbols link it to one that
+    counts or to the statement.
+    """
+    found, neutral = [], {S.index, FILTRATION}
+    for conditions in dict.fromkeys(_premises(S, statement, variables_of([*context, statement]))):
+        near = linked(context, [*used, statement, *conditions], lambda t: t.variables - neutral)
+        bearing = [h for h in context if h in near]
+        events = [h for h in conditions if h.random]
+        sure = [h for h in conditions if not h.random]
+        assumed = [*bearing, *sure, *([sometimes(all_of(events))] if events else [])]
+        found.append(Requirements(S, tuple(dict.fromkeys(assumed)), (statement,)).with_noise())
+    return found
+
+
+def _premises(S: Context, statement: Term, taken: list[Term]) -> Iterator[tuple[Term, ...]]:
+    """The conditions that stand before each conclusion. "For all" gets a symbol of its own."""
+    if not any(part.op == "implies" for part in subterms(statement)):
+        yield ()
+    elif statement.op == "implies" and statement.args[1] is not FALSE:  # that is a negation
+        for later in _premises(S, statement.args[1], taken):
+            yield *conjuncts(statement.args[:1]), *later
+    elif statement.op == "forall":
+        sort, random = statement.data
+        var = S.index
+        if sort != INT or var in statement.variables:
+            var = S._scope.unused(sort, random, *taken, *map(variable, S._names))
+        yield from _premises(S, open_binder(statement, var), [*taken, var])
+    elif statement.op in ("and", "always"):
+        ways = [way for part in statement.args for way in _premises(S, part, taken) if way]
+        yield from ways or [()]
+    else:
+        yield ()

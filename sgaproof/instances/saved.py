@@ -1,0 +1,268 @@
+"""The instances in a saved proof: written as data, and verified with no solver.
+
+A file holds models, and the certificates and counterexamples that their evaluation calls for. None
+of it is trusted. Each term and certificate is an exhibit of the file, and is named by its position.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sgaproof.errors import InputError
+from sgaproof.instances import always, scalars
+from sgaproof.instances.evidence import Evidence, using
+from sgaproof.instances.meanings import (
+    MAX_DIMENSION,
+    Body,
+    Draw,
+    Meaning,
+    Model,
+    Recursion,
+    Revealed,
+    at_index,
+    draws_in,
+    signature,
+)
+from sgaproof.instances.tree import ANY, Tree
+from sgaproof.kernel import syntax
+from sgaproof.kernel.certificate import Certificate
+from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.signature import FIELD, INT, LINEAR, OPERATOR, REAL, VECTOR, Sort, fits
+from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.semantics.coordinates import conjuncts
+
+if TYPE_CHECKING:
+    from sgaproof.proof.result import Result
+
+MAX_SHIFT = 1000
+Exhibit = Term | Certificate
+
+
+class Witness(NamedTuple):
+    """A model of a theorem's hypotheses, and an index at which its conditions hold."""
+
+    model: Model
+    at: int
+
+
+def demands(theorem: Theorem) -> list[Term]:
+    """The hypotheses, and the conditions of an implication; a random one need hold at times."""
+    statement, conditions = theorem.statement, list[Term]()
+    while statement.op == "implies" and statement.args[1] is not syntax.FALSE:
+        conditions += conjuncts(statement.args[:1])
+        statement = statement.args[1]
+    events = [part for part in conditions if part.random]
+    sometimes = [~syntax.always(~syntax.all_of(events))] if events else []
+    sure = [part for part in conditions if not part.random]
+    return [*sorted(theorem.hypotheses, key=by_order), *sure, *sometimes]
+
+
+def witness_of(result: Result) -> Witness | None:
+    """The result's instance, if it has one."""
+    if (instance := result.instance) is None:
+        return None
+    k = instance.model.index
+    index = instance.index_meeting([h for h in demands(result.proof) if k in h.variables])
+    return None if index is None else Witness(instance.model, index)
+
+
+def unmet(theorems: Mapping[str, Theorem], witnesses: Mapping[str, Witness]) -> dict[str, Term]:
+    """For each theorem whose witness is not seen to meet all that it demands, one such demand."""
+    sharing, failures = defaultdict[int, list[str]](list), dict[str, Term]()
+    for name, witness in sorted(witnesses.items()):
+        sharing[id(witness.model)].append(name)
+    for names in sharing.values():
+        model, wanted = witnesses[names[0]].model, {name: demands(theorems[name]) for name in names}
+        k, formulas = model.index, dict.fromkeys(h for each in wanted.values() for h in each)
+        tree = Tree(model, [at_index(h, k) for h in formulas])
+        valued = [h for h in formulas if h.variables <= {k, FILTRATION, *model.meanings}]
+        general = (h for h in valued if k not in h.variables)
+        met = {h for h in general if any(always.holds_always(tree, h, t) for t in (False, True))}
+        for name in names:
+            own = (h for h in valued if k in h.variables and h in wanted[name])
+            here = met | {h for h in own if always.hold_at(tree, [h], witnesses[name].at)}
+            if failed := [h for h in wanted[name] if h not in here]:
+                failures[name] = failed[0]
+    return failures
+
+
+def gather(
+    theorems: Mapping[str, Theorem], witnesses: Mapping[str, Witness]
+) -> tuple[dict[str, Witness], Evidence]:
+    """The witnesses that can be verified, cut down to what matters, with the evidence for that."""
+    while True:
+        subjects = defaultdict[int, list[Term]](list)
+        for name, (model, _) in witnesses.items():
+            own = (x for x in theorems[name].statement.variables if not model.missing(x))
+            subjects[id(model)] += [*demands(theorems[name]), *own]
+        models, equal = {id(model): model for model, _ in witnesses.values()}, dict[str, Model]()
+        exhibits = _Exhibits()
+        for key, whole in models.items():
+            model = _behind(whole, subjects[key])
+            models[key] = equal.setdefault(json.dumps(exhibits.written(model)), model)
+        kept = {name: Witness(models[id(model)], at) for name, (model, at) in witnesses.items()}
+        with using(Evidence()) as evidence:
+            failures = unmet(theorems, kept)
+        if not failures:
+            return kept, evidence
+        witnesses = {name: one for name, one in witnesses.items() if name not in failures}
+
+
+def _behind(model: Model, terms: Sequence[Term]) -> Model:
+    needed = {x for term in model.terms_behind(*terms) for x in term.variables}
+    meanings = {x: meaning for x, meaning in model.meanings.items() if x in needed}
+    draws = {draw for meaning in meanings.values() for draw in draws_in(meaning.body)}
+    for x, (parameters, body) in meanings.items():
+        if isinstance(body, Revealed):
+            seen = tuple(draw for draw in body.draws if draw in draws)
+            meanings[x] = Meaning(parameters, replace(body, draws=seen))
+    recursions = {x: recursion for x, recursion in model.recursions.items() if x in needed}
+    return Model(model.index, model.lag, model.dimension, meanings, recursions)
+
+
+class _Exhibits(dict[Exhibit, int]):
+    """The position of each."""
+
+    def __missing__(self, item: Exhibit) -> int:
+        return self.setdefault(item, len(self))
+
+    def written(self, model: Model) -> dict[str, Any]:
+        draws = [draw for _, body in model.meanings.values() for draw in draws_in(body)]
+
+        def data(body: Body) -> Any:
+            if isinstance(body, Draw):
+                return {"options": data(body.options), "weights": data(body.weights)}
+            if isinstance(body, Revealed):
+                return {"past": self[body.past], "draws": list(map(draws.index, body.draws))}
+            return list(map(data, body)) if isinstance(body, tuple) else self[body]
+
+        return {
+            "index": self[model.index],
+            "lag": model.lag,
+            "dimension": model.dimension,
+            "meanings": [[self[x], *map(data, meaning)] for x, meaning in model.meanings.items()],
+            "recursions": [[self[x], r.shift, self[r.body]] for x, r in model.recursions.items()],
+        }
+
+
+def write(witnesses: Mapping[str, Witness], evidence: Evidence) -> dict[str, Any]:
+    """The notes of a saved file, with the exhibits that they name."""
+    exhibits, models = _Exhibits(), {id(model): model for model, _ in witnesses.values()}
+    positions = {key: position for position, key in enumerate(models)}
+    return {
+        "instances": list(map(exhibits.written, models.values())),
+        "met_by": {
+            name: {"instance": positions[id(model)], "at": at}
+            for name, (model, at) in witnesses.items()
+        },
+        "certificates": [[exhibits[x] for x in pair] for pair in evidence.certificates.items()],
+        "points": [[exhibits[x] for x in (f, *values)] for f, values in evidence.points.items()],
+        "exhibits": list(exhibits),
+    }
+
+
+def read(notes: Mapping[str, Any]) -> tuple[dict[str, Witness], Evidence]:
+    """What `write` wrote. It raises `InputError` if that is not a model, or no evidence."""
+    exhibits = notes.get("exhibits", [])
+    with suppress(ValueError, LookupError, TypeError, AttributeError, *scalars.OPEN):
+        models = [_Reader(exhibits, data).model for data in notes.get("instances", [])]
+        witnesses = {
+            name: Witness(models[met["instance"]], _whole(met["at"], 0, 10**30))
+            for name, met in notes.get("met_by", {}).items()
+        }
+        evidence = Evidence(complete=True)
+        for formula, certificate in notes.get("certificates", []):
+            evidence.certificates[_term(exhibits[formula])] = exhibits[certificate]
+            _require(isinstance(exhibits[certificate], Certificate))
+        for point in notes.get("points", []):
+            formula, *values = (_term(exhibits[position]) for position in point)
+            evidence.points[formula] = tuple(values)
+        return witnesses, evidence
+    raise InputError("the saved instances are damaged")
+
+
+class _Reader:
+    """Reads one model, and sees that it gives each of its symbols a value of the right sort."""
+
+    def __init__(self, exhibits: Sequence[Exhibit], data: Mapping[str, Any]) -> None:
+        self.exhibits = exhibits
+        k, lag = self.symbol(data["index"]), _whole(data["lag"], -MAX_SHIFT, MAX_SHIFT)
+        self.model = model = Model(k, lag, _whole(data["dimension"], 1, MAX_DIMENSION))
+        self.draws: list[Draw] = []
+        symbols = [self.symbol(x) for x, _, _ in data["meanings"]]
+        _require(k.sort == INT and k not in symbols and len({*symbols}) == len(symbols))
+        self.known = {FILTRATION, *symbols}
+        # A sigma-field names draws, so it is read once they are.
+        rows = zip(symbols, data["meanings"], strict=True)
+        meanings = {}
+        for x, (_, names, body) in sorted(rows, key=lambda row: signature(row[0].sort)[1] == FIELD):
+            (sorts, sort), parameters = signature(x.sort), tuple(map(self.symbol, names))
+            _require([p.sort for p in parameters] == sorts and len({*parameters}) == len(sorts))
+            meanings[x] = Meaning(parameters, self.body(body, sort, parameters))
+        model.meanings = {x: meanings[x] for x in symbols}
+        for position, shift, body in data["recursions"]:
+            x = self.symbol(position)
+            (sorts, sort), shift = signature(x.sort), _whole(shift, -MAX_SHIFT, MAX_SHIFT)
+            _require(x in symbols and sorts == [INT] and sort in (INT, *LINEAR))
+            model.recursions[x] = Recursion(shift, value := self.term(body, sort, (k,)))
+            _require(fits(value.sort, REAL if sort == INT else sort))
+        model.check()
+
+    def symbol(self, position: int) -> Term:
+        symbol = _term(self.exhibits[position])
+        _require(symbol.op == "var" and symbol not in (ANY, FILTRATION))
+        return symbol
+
+    def term(self, position: int, sort: Sort, parameters: tuple[Term, ...]) -> Term:
+        term = _term(self.exhibits[position])
+        given, wanted = (REAL if s == INT else s for s in (term.sort, sort))
+        alike = self.model.dimension == 1 and given in LINEAR and wanted in LINEAR
+        _require((given == wanted or alike) and term.variables <= {*self.known, *parameters})
+        return term
+
+    def body(self, data: Any, sort: Sort, parameters: tuple[Term, ...]) -> Body:
+        if isinstance(data, list):
+            _require(len(data) == self.model.dimension)
+            inner = {VECTOR: REAL, OPERATOR: VECTOR}[str(sort)]
+            return tuple(self.body(part, inner, parameters) for part in data)
+        if not isinstance(data, dict):
+            return self.term(data, sort, parameters)
+        if "past" in data:
+            draws = tuple(self.draws[position] for position in data["draws"])
+            _require(sort == FIELD and parameters == (self.model.index,))
+            _require(all(draw.indices == parameters for draw in draws))
+            return Revealed(self.term(data["past"], FIELD, parameters), draws)
+        indices = tuple(x for x in parameters if x.sort == INT)
+        weights = tuple(self.term(weight, REAL, indices) for weight in data["weights"])
+        _require(sort in LINEAR and all(fits(weight.sort, REAL) for weight in weights))
+        position = len(self.draws)
+        self.draws.append(Draw((), (), ()))  # a draw comes before those among its options
+        options = tuple(self.body(option, sort, parameters) for option in data["options"])
+        normal = not options and len(weights) == 1 and (sort == REAL or self.model.dimension == 1)
+        _require(normal or 0 < len(options) == len(weights))
+        self.draws[position] = Draw(indices or (as_term(0),), options, weights)
+        return self.draws[position]
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _term(exhibit: Exhibit) -> Term:
+    if not isinstance(exhibit, Term) or exhibit.loose:
+        raise ValueError
+    return exhibit
+
+
+def _whole(number: object, least: int, most: int) -> int:
+    if type(number) is not int or not least <= number <= most:
+        raise ValueError
+    return number

@@ -1,0 +1,152 @@
+"""Probability spaces with finitely many outcomes: what evaluating a term asks of one."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from sgaproof.instances import arrays, scalars
+from sgaproof.instances.arrays import Value
+from sgaproof.instances.scalars import Truth
+from sgaproof.kernel.terms import Term
+from sgaproof.semantics.algebraic import Irrational, Undecided
+
+if TYPE_CHECKING:
+    from sgaproof.instances.frames import Frame
+
+Outcome: TypeAlias = Any
+Observable: TypeAlias = Callable[[Outcome], Value]
+Law: TypeAlias = list[tuple[Fraction, Value]]
+
+
+FAR = 10**12  # the time of an index that is a symbol
+
+
+class Undrawn(Exception):
+    """A draw is needed, on which the outcome has not branched yet."""
+
+    def __init__(self, key: tuple[Any, ...], frame: Frame) -> None:
+        self.key, self.frame = key, frame
+
+
+def is_far(time: int) -> bool:
+    return time > FAR // 2
+
+
+def comparable(*times: int) -> None:
+    """Which of a fixed and a symbolic time comes first is not known, unless one is the start."""
+    if len({is_far(time) for time in times if time}) > 1:
+        raise Undecided("a fixed index meets a symbolic one")
+
+
+class Field(NamedTuple):
+    """The sigma-field of all that is drawn before a time, and of some further quantities."""
+
+    time: int = 0
+    seen: tuple[Observable, ...] = ()
+
+    def __or__(self, other: Field) -> Field:
+        comparable(self.time, other.time)
+        return Field(max(self.time, other.time), self.seen + other.seen)
+
+    def label(self, outcome: Outcome) -> tuple[Value, ...]:
+        """Equal for two outcomes with one past, unless the field tells them apart."""
+        return tuple(_exact(observe(outcome)) for observe in self.seen)
+
+
+def _exact(value: Value) -> Value:
+    for x in arrays.entries(value):
+        if isinstance(x, Term) or (isinstance(x, Irrational) and not x.polynomial) or callable(x):
+            raise Undecided("outcomes can be told apart only by exact values")
+    return arrays.entrywise(
+        lambda x: (x.polynomial, x.index()) if isinstance(x, Irrational) else x, value
+    )
+
+
+class Space(ABC):
+    """Outcomes of positive probability, and the value of each symbol at each."""
+
+    def __init__(self, dimension: int) -> None:
+        self.dimension = dimension
+        self.constants: dict[Hashable, Value] = {}  # values that no outcome affects, once computed
+        self.unequal: set[frozenset[Term]] = set()  # pairs of symbols that stand for two integers
+
+    @abstractmethod
+    def symbol(self, var: Term, outcome: Outcome) -> Value: ...
+
+    @abstractmethod
+    def law(self, observe: Observable, time: int, outcome: Outcome) -> Law:
+        """The chance and the value of each outcome that shares this one's past up to a time."""
+
+    def values(self, observe: Observable) -> list[Value]:
+        """The value at every outcome."""
+        return [value for _, value in self.law(observe, 0, None)]
+
+    def long_sum(self, frame: Frame, term: Term) -> Value:
+        """A sum up to a symbol."""
+        raise Undecided("a sum does not end at a fixed integer")
+
+    def limit(self, op: str, sequence: Term, bindings: Mapping[Term, Value], *more: Value) -> Truth:
+        """Whether a sequence converges, is summable, or has some limit."""
+        raise Undecided("a limit is not decided by finitely many terms")
+
+    def cell(self, field: Field, outcome: Outcome) -> Hashable | None:
+        """A name for all that a sigma-field knows of an outcome, if there is a short one."""
+        return None
+
+    def given(self, observe: Observable, field: Field, outcome: Outcome) -> Law:
+        """The conditional law of a quantity."""
+        if not field.seen:
+            return self.law(observe, field.time, outcome)
+        here = field.label(outcome)
+        law = self.law(lambda o: (field.label(o), observe(o)), field.time, outcome)
+        cell = [(chance, value) for chance, (label, value) in law if label == here]
+        total = sum(chance for chance, _ in cell)
+        return [(chance / total, value) for chance, value in cell]
+
+    def mean(self, observe: Observable, field: Field, outcome: Outcome) -> Value:
+        return arrays.add([arrays.scaled(*atom) for atom in self.given(observe, field, outcome)])
+
+    def finite(self, observe: Observable) -> bool:
+        """Every mean over finitely many outcomes is."""
+        return True
+
+    def known(self, observe: Observable, field: Field) -> bool:
+        def single(outcome: Outcome) -> bool:
+            values = [value for _, value in self.given(observe, field, outcome)]
+            # Two numbers with one enclosure may still differ.
+            enclosed = any(isinstance(x, Irrational) for x in arrays.entries(values[0]))
+            alike = len(values if enclosed else {*values}) == 1
+            return alike or len({*map(_exact, values)}) == 1
+
+        return all(self.values(single))
+
+    def coarser(self, G: Field, H: Field) -> bool:
+        comparable(G.time, H.time)
+        if G.time > H.time:
+            raise Undecided("a later past is compared with an earlier one")
+        return all(self.known(observe, H) for observe in G.seen)
+
+    def independent(self, A: Field, B: Field, G: Field) -> bool:
+        """B tells nothing new of A, given G."""
+        A, B = sorted([A, B], key=lambda field: field.time)
+        if A.time > G.time:
+            raise Undecided("two pasts are compared")
+        return all(
+            self.values(lambda o: self._chances(A.label, G, o) == self._chances(A.label, G | B, o))
+        )
+
+    def _chances(self, label: Observable, field: Field, outcome: Outcome) -> dict[Value, Fraction]:
+        chances: dict[Value, Fraction] = defaultdict(Fraction)
+        for chance, value in self.given(label, field, outcome):
+            if isinstance(chance, Term):
+                raise Undecided("chances can be compared only by exact values")
+            chances[value] += chance
+        return chances
+
+
+def polynomial_mean(value: Value, variables: Sequence[Term], moment: Callable[..., Any]) -> Value:
+    return arrays.entrywise(lambda x: scalars.integrate(x, variables, moment), value)

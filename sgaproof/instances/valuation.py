@@ -1,0 +1,257 @@
+"""The value of each symbol at one outcome: by its formula, its draw or its recursion.
+
+An outcome is the state at one time, and the draws since then that have been needed. Evaluation
+stops where it needs more. The index may also be the symbol `ANY`, and the state is then made of
+symbols too. What is shown there holds at every index and in every state.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+from sgaproof.instances import arrays, scalars
+from sgaproof.instances.arrays import Value
+from sgaproof.instances.frames import Frame
+from sgaproof.instances.meanings import Body, Draw, Model, Revealed, offset
+from sgaproof.instances.scalars import NORMAL, STATE, Scalar, symbols_in
+from sgaproof.instances.spaces import (
+    FAR,
+    Field,
+    Observable,
+    Space,
+    Undrawn,
+    is_far,
+)
+from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
+from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.semantics.algebraic import Undecided
+
+MAX_DEPTH = 200  # earlier values of one process that a state holds
+MAX_STEPS = 10_000  # of a recursion that is not random
+MAX_SPAN = 40  # steps between the earliest and the latest value in one term
+
+ANY = variable("_any", INT)  # an index from 0 on, whose time is FAR
+UNCHOSEN = object()  # the choice at a draw of which it only matters that it is needed
+State = tuple[Value, ...]
+Key = tuple[Any, ...]  # the time, the draw and its further indices
+
+
+class Outcome(NamedTuple):
+    time: int | None = None
+    state: State = ()
+    draws: Mapping[Key, Any] = {}
+    later: dict[tuple[Term, int], Value] | None = None  # the processes after `time`, once computed
+
+
+class Misfit(Undecided):
+    """A symbol would take a value that its declaration rules out."""
+
+
+class Unplaced(Exception):
+    """The state at this time, or an earlier one, is needed."""
+
+    def __init__(self, time: int) -> None:
+        self.time = time
+
+
+def time_of(index: Scalar) -> int:
+    fixed = isinstance(index, Fraction)
+    steps = scalars.integer(index if fixed else scalars.minus(index, ANY))
+    if abs(steps) >= FAR // 4:
+        raise Undecided("an index is too large to follow")
+    return steps if fixed else FAR + steps
+
+
+def index_of(time: int) -> Scalar:
+    return scalars.add([ANY, Fraction(time - FAR)]) if is_far(time) else Fraction(time)
+
+
+def normals_in(outcome: Outcome, time: int) -> list[Term]:
+    return [z for key, z in outcome.draws.items() if key[0] >= time and isinstance(z, Term)]
+
+
+class Valuation(Space):
+    def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
+        """A symbol with no meaning stays a symbol. `known` formulas show what lags are in use."""
+        super().__init__(model.dimension)
+        self.model = model
+        self._sequences: dict[tuple[Term, int], Value] = {}  # recursions that are not random
+        self._updating: list[tuple[Term, int]] = []  # the values being computed, with their times
+        self.slots: list[tuple[Term, int]] = []  # a process, and how many steps ago
+        terms = model.terms_behind(*known, *model.recursions)
+        calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
+        for x, (shift, _) in model.recursions.items():
+            lags = (self._lag(t.args[1], terms) for t in calls if t.args[0] is x)
+            depth = max([1, *(shift + lag for lag in lags if lag is not None)])
+            self.slots += [(x, back) for back in range(min(depth, MAX_DEPTH)) if x.random]
+
+    def _lag(self, index: Term, terms: list[Term]) -> int | None:
+        """How far an index looks back. A delay is taken to be at most all the integers in play."""
+        if self.model.index not in index.variables:
+            return None
+        if not index.loose and (steps := offset(index, self.model.index)) is not None:
+            return -steps
+        lag = 0
+        for x in subterms(*terms):
+            with suppress(*scalars.OPEN):
+                if x.op == "var" and x.sort == INT and x in self.model.meanings:
+                    lag += abs(scalars.integer(Frame(self, None)(x)))
+        return lag + sum(abs(int(x.data)) for x in subterms(index) if x.op == "number")
+
+    def symbol(self, var: Term, outcome: Outcome | None) -> Value:
+        if var is FILTRATION:
+            return lambda index: Field(max(time_of(index) + self.model.lag, 0))
+        if var in self.model.recursions and var.random:
+            return lambda index: self._process(var, time_of(index), outcome or Outcome())
+        if var in self.model.recursions:
+            return lambda index: self._sequence(var, time_of(index))
+        if var in self.model.meanings:
+            return self._applied(var, var.sort, (), outcome)
+        if var.random or var.sort not in (INT, REAL):
+            raise Undecided(f"{var} has no value")
+        return var
+
+    def _applied(self, var: Term, sort: Sort, given: State, outcome: Outcome | None) -> Value:
+        if isinstance(sort, tuple):
+            return lambda argument: self._applied(var, sort[1], (*given, argument), outcome)
+        parameters, body = self.model.meanings[var]
+        bindings = dict(zip(parameters, given, strict=True))
+        if isinstance(body, Term) and body.random and not var.random:
+            value = self._fixed(var, Frame(self, None, bindings).observable(body))
+        else:
+            value = self.evaluate(body, Frame(self, outcome or Outcome(), bindings))
+        return self._of_sort(var, sort, value)
+
+    def _of_sort(self, var: Term, sort: Sort, value: Value) -> Value:
+        if self.dimension == 1 and sort != FIELD:  # a number serves as a vector or an operator
+            [entry] = arrays.entries(value)
+            value = arrays.filled(sort, 1, lambda: entry)
+        if sort == INT and isinstance(value, Fraction) and value.denominator > 1:
+            raise Misfit(f"{var} is an integer, and cannot be {value}")
+        if sort == INT and scalars.symbolic(value).sort != INT:
+            raise Undecided(f"{var} is not shown to be an integer")
+        return value
+
+    def _fixed(self, var: Term, observe: Observable) -> Value:
+        """The value of a symbol that is not random, by a formula that may be."""
+
+        def with_state(outcome: Outcome) -> tuple[Value, set[Term]]:
+            own = [*arrays.entries(outcome.state), *normals_in(outcome, 0)]
+            return observe(outcome), {x for x in own if isinstance(x, Term)}
+
+        pairs = self.values(with_state)
+        values = [arrays.entrywise(scalars.simplified, value) for value, _ in pairs]
+        for value, (_, own) in zip(values, pairs, strict=True):
+            if any(symbols_in(x, NORMAL, STATE) & own for x in arrays.entries(value)):
+                raise Undecided(f"{var} is not random, but its value may be")
+            if len(values) > 1 and (equal := arrays.equal(value, values[0])) is not True:
+                error = Misfit if equal is False else Undecided
+                raise error(f"{var} is not random, but its value differs between outcomes")
+        return values[0]
+
+    def _sequence(self, x: Term, n: int) -> Value:
+        """A recursion that is not random. Up to the index ANY, each value is a symbol."""
+        (shift, body), values = self.model.recursions[x], self._sequences
+        start = (FAR if is_far(n) else 0) + shift  # the first that the recursion gives
+        if n < start and not is_far(n):
+            return self._start(x, n)
+        if n < start and (x, n) not in values:
+            values[x, n] = self._unknown(x)
+        if n - start > MAX_STEPS:
+            raise Undecided(f"a sequence is followed for at most {MAX_STEPS:,} steps")
+        for m in range(start, n + 1) if (x, n) not in values else ():
+            if (x, m) not in values:
+                frame = Frame(self, None, {self.model.index: index_of(m - shift)})
+                with self._computing(x, m - shift + 1):
+                    value = self._fixed(x, frame.observable(body))
+                values[x, m] = self._of_sort(x, x.sort[1], value)
+        return values[x, n]
+
+    def long_sum(self, frame: Frame, term: Term) -> Value:
+        """Of a sequence that is not random: a symbol for the sum up to ANY, and the later terms."""
+        summand, start, stop = term.args
+        count, first = time_of(frame(stop)) - FAR, frame(start)
+        plain = not summand.random and summand.variables.isdisjoint(frame.bindings)
+        if not plain or first != 0 or not 0 <= count <= MAX_SPAN:
+            raise Undecided("a sum does not end at a fixed integer")
+        if (summand, FAR) not in self.constants:
+            symbols = arrays.filled(term.sort, self.dimension, lambda: scalars.symbol(STATE))
+            self.constants[summand, FAR] = symbols
+        later = (frame(summand)(index_of(FAR + j)) for j in range(count))
+        return arrays.add([self.constants[summand, FAR], *later])
+
+    def _start(self, x: Term, n: int) -> Value:
+        if x not in self.model.meanings:
+            raise Undecided(f"{x} has no start")
+        return self._applied(x, x.sort, (), None)(Fraction(n))
+
+    def _unknown(self, x: Term) -> Value:
+        sort = INT if x.sort[1] == INT else REAL
+        return arrays.filled(x.sort[1], self.dimension, lambda: scalars.symbol(STATE, sort))
+
+    @contextmanager
+    def _computing(self, x: Term, time: int) -> Iterator[None]:
+        if any(other is x and time >= then for other, then in self._updating):
+            raise Undecided(f"an update needs {x} at an index where that is not known yet")
+        self._updating.append((x, time))
+        try:
+            yield
+        finally:
+            self._updating.pop()
+
+    def evaluate(self, body: Body, frame: Frame) -> Value:
+        if isinstance(body, Term):
+            return frame(body)
+        if isinstance(body, tuple):
+            return tuple(self.evaluate(part, frame) for part in body)
+        if isinstance(body, Revealed):
+            seen = (partial(self._choice, draw, frame.bindings) for draw in body.draws)
+            return Field(frame(body.past).time, tuple(seen))
+        return self.chosen(body, self._choice(body, frame.bindings, frame.outcome), frame)
+
+    def _choice(self, draw: Draw, bindings: Mapping[Term, Value], outcome: Outcome) -> Any:
+        frame = Frame(self, outcome, bindings)
+        index, *members = map(frame, draw.indices)
+        key: Key = time_of(index), draw, *map(scalars.simplified, members)
+        if key[0] < (FAR if is_far(key[0]) else 0):
+            raise Undecided("nothing is drawn before the start")
+        if key not in outcome.draws:
+            raise Undrawn(key, frame)
+        return outcome.draws[key]
+
+    def chosen(self, draw: Draw, choice: Any, frame: Frame) -> Value:
+        """The option with a number or, of a normal draw, the value at a symbol."""
+        if choice is UNCHOSEN:
+            values = [self.evaluate(option, frame) for option in draw.options or draw.weights]
+            return arrays.entrywise(lambda _: scalars.symbol(STATE), values[0])
+        if draw.options:
+            return self.evaluate(draw.options[choice], frame)
+        return scalars.times(frame(draw.weights[0]), choice)
+
+    def _process(self, x: Term, n: int, outcome: Outcome) -> Value:
+        shift, body = self.model.recursions[x]
+        ready = n - shift + 1  # the time at which x(n) is known
+        if ready <= 0:
+            return self._start(x, n)
+        latest = max(ready, FAR) if is_far(ready) else ready  # the state before ANY is not known
+        if outcome.time is None or outcome.later is None:
+            raise Unplaced(latest)
+        if ready <= outcome.time:
+            if (x, outcome.time - ready) not in self.slots:
+                raise Unplaced(ready if outcome.time == FAR else latest)
+            return outcome.state[self.slots.index((x, outcome.time - ready))]
+        if ready - outcome.time > MAX_SPAN:
+            raise Undecided(f"one term spans more than {MAX_SPAN} steps")
+        if (x, n) not in outcome.later:
+            if (x, n - 1) not in outcome.later and ready - outcome.time > 2:
+                for earlier in range(n - ready + outcome.time + 1, n):  # a loop, and no deep calls
+                    self._process(x, earlier, outcome)
+            bindings = {self.model.index: index_of(ready - 1)}
+            with self._computing(x, ready):
+                outcome.later[x, n] = Frame(self, outcome, bindings)(body)
+        return outcome.later[x, n]

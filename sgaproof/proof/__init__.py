@@ -1,0 +1,1 @@
+"""What every proof is written in: names, hypotheses, steps and results. It knows no theory."""

@@ -1,0 +1,200 @@
+"""Which of a result's hypotheses stand beside its formula, and in what order.
+
+All of them do, except the description of the model: what a declaration such as `cost` or `noise`
+assumed of functions and random quantities, and what a source assumes under a number. An update is
+part of the model unless another branch has a different one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Set
+from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from sgaproof.kernel.signature import COST, FIELD, INT, SCALARS, VECTOR
+from sgaproof.kernel.syntax import all_of, ceil, eq, forall
+from sgaproof.kernel.terms import Term, open_binder, subterms
+from sgaproof.proof.engine.logic import tidy_indices
+from sgaproof.proof.evaluation import on_parameters
+from sgaproof.semantics.coordinates import conjuncts
+
+if TYPE_CHECKING:
+    from sgaproof.proof.context import Context
+    from sgaproof.proof.result import Result
+
+ORDERS = ("lt", "le")
+NUMBERS = (*SCALARS, *((INT, sort) for sort in (*SCALARS, FIELD)))  # with the past, to take means
+
+
+def conditions_of(result: Result) -> list[Term]:
+    """The conditions of a result, in chains, without those that the others plainly imply."""
+    index = result._setting.index
+    shown = list(conjuncts(_spelled_out(result)))
+    shown = [link for link in dict.fromkeys(shown) if not any(_weaker(link, o) for o in shown)]
+    others = [result.statement, *(link for link in shown if link is not (index >= 0))]
+    if not any(index in term.variables for term in others):
+        shown = others[1:]
+    if result.kind not in ("assumption", "definition"):
+        claimed = result.term if result.kind == "derived" else result.statement
+        shown += [eq(ceil(n), n) for n in _unmarked_integers(claimed, *shown)]
+
+    def rank(condition: Term) -> int:
+        """The parameters, the index, the steps, and then the rest."""
+        if on_parameters(condition):
+            return index in condition.variables
+        return 2 if _is_scalar(condition) else 3
+
+    return sorted(_chained(shown), key=rank)
+
+
+def model_of(result: Result) -> list[Term]:
+    """The hypotheses that a result rests on, and that are not among its conditions."""
+    omitted = {*_spelled_out(result), *result.admitted}
+    return [hypothesis for hypothesis in result.hypotheses if hypothesis not in omitted]
+
+
+def vector_definitions(S: Context) -> dict[Term, Term]:
+    """The equation of each sequence from `let` that is not one of numbers, with its symbol."""
+    return {f.statement: x for x, (_, f) in S._definitions.items() if x.sort[1] not in SCALARS}
+
+
+def _spelled_out(result: Result) -> list[Term]:
+    S, admitted = result._setting, result.admitted
+    used = [hypothesis for hypothesis in result.hypotheses if hypothesis not in admitted]
+    if result.kind in ("assumption", "definition"):  # it is its own hypothesis
+        return [hypothesis for hypothesis in used if hypothesis is (S.index >= 0)]
+    vectors = vector_definitions(S)
+    described = {*S._model, *S._book.citations, *vectors}.difference(
+        _on_a_constraint(result),
+        result.erratum.repairs(result) if result.erratum else (),
+        () if result.published else S._book.rival_updates(),
+    )
+    noises = S._drawn.difference(() if S.step is None else S.step.variables)
+
+    def on_numbers(hypothesis: Term) -> bool:
+        parts = filter(_is_scalar, conjuncts([at_index(hypothesis, S.index)]))
+        return any(noises.isdisjoint(part.variables) or _is_sure_bound(part) for part in parts)
+
+    shown = {h for h in used if h not in described or on_numbers(h)}
+    # A sequence of vectors from `let` is defined where it is mentioned, perhaps by a later one.
+    for hypothesis in reversed([h for h in used if h in vectors]):
+        if any(vectors[hypothesis] in term.variables for term in (result.statement, *shown)):
+            shown.add(hypothesis)
+    if result.kind != "derived" and not _in_view(result.statement, shown, {*used} - shown):
+        return used
+    return [hypothesis for hypothesis in used if hypothesis in shown]
+
+
+def _in_view(formula: Term, conditions: Set[Term], model: Set[Term]) -> bool:
+    """Whether a reader can tell that a statement is about a model: it names one of its objects."""
+
+    def objects(terms: Iterable[Term]) -> set[Term]:
+        return {x for term in terms for x in term.variables if x.random or x.sort not in NUMBERS}
+
+    return bool(objects([formula]) and objects([formula, *conditions]) & objects(model))
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_scalar(formula: Term) -> bool:
+    """Whether a formula speaks only of numbers and their sequences, and not of measurability."""
+    if any(part.op in ("known", "finite", "coarser", "independent") for part in subterms(formula)):
+        return False
+    return all(var.sort in NUMBERS for var in formula.variables)
+
+
+def _is_sure_bound(formula: Term) -> bool:
+    """Whether a formula bounds each outcome, as the ceiling of a step that is drawn does."""
+    return formula.op in ORDERS and all(part.op != "expect" for part in subterms(formula))
+
+
+def _unmarked_integers(*terms: Term) -> list[Term]:
+    """The integer symbols that index no sequence or sum, and so might be taken for reals."""
+    places = [
+        x for t in subterms(*terms) if t.op in ("call", "sum") for x in t.args[1:] if x.sort == INT
+    ]
+    marked = {part for place in places for part in (place.args if place.op == "add" else [place])}
+    integers = {var for term in terms for var in term.variables if var.sort == INT}
+    return sorted(integers - marked, key=lambda var: var.name)
+
+
+@lru_cache(maxsize=1 << 12)
+def integer_in(formula: Term) -> Term | None:
+    """The symbol of which a formula says that it is an integer."""
+    n = formula.args[-1] if formula.op == "eq" else formula
+    return n if n.op == "var" and n.sort == INT and formula is eq(ceil(n), n) else None
+
+
+def _on_a_constraint(result: Result) -> list[Term]:
+    """Beside a projection, a solution would be taken for one over the set: say that it is not."""
+    used = result.hypotheses
+    symbols = result.statement.variables.union(*(hypothesis.variables for hypothesis in used))
+    maps = [x for x in symbols if x.sort == (VECTOR, VECTOR)]
+    points = [x for x in symbols if x.sort == VECTOR]
+    solved = {h: found[0] for h in used if maps and (found := minimiser_in(h))}
+    solved |= {
+        eq(F(z), 0): z for F in maps for z in points if len(maps) > 1 and eq(F(z), 0) in used
+    }
+    return [*solved, *(eq(P(z), z) for P in maps for z in solved.values())]
+
+
+@lru_cache(maxsize=1 << 12)
+def minimiser_in(formula: Term) -> tuple[Term, Term] | None:
+    """The point and the cost, if a formula says that the one minimises the other everywhere."""
+    if formula.op != "forall" or formula.args[0].op != "le":
+        return None
+    least = formula.args[0].args[0]
+    if least.op != "call" or least.loose or least.args[0].sort != COST:
+        return None
+    f, best = least.args
+    return (best, f) if formula is forall(VECTOR, lambda x: least <= f(x), random=True) else None
+
+
+def _weaker(link: Term, other: Term) -> bool:
+    """Whether another bound on the same term is tighter, as k >= 1 is than k >= 0."""
+    if link is other or link.op not in ORDERS or other.op not in ORDERS:
+        return False
+    gains = []
+    for own, theirs, sign in zip(link.args, other.args, (1, -1), strict=True):
+        if own is not theirs and (own.op, theirs.op) != ("number", "number"):
+            return False
+        gains.append(0 if own is theirs else sign * (theirs.data - own.data))
+    return min(gains) >= 0 and (max(gains) > 0 or other.op == "lt")
+
+
+def _chained(formulas: Iterable[Term]) -> list[Term]:
+    """Join 0 < a and a <= b as 0 < a <= b."""
+    chains: list[list[Term]] = []
+    for link in formulas:
+        for chain in reversed(chains):
+            if _meet(chain[-1], link) or _meet(link, chain[0]):
+                chain.insert(len(chain) if _meet(chain[-1], link) else 0, link)
+                break
+        else:
+            chains.append([link])
+    return [all_of(chain) for chain in chains]
+
+
+def _meet(first: Term, second: Term) -> bool:
+    if first.op not in ORDERS or second.op not in ORDERS:
+        return False
+    return first.args[1] is second.args[0] and first.args[1].op != "number"
+
+
+def is_chain(formula: Term) -> bool:
+    """Whether a conjunction is written as one run of comparisons, rising or falling."""
+    parts = formula.args
+    if formula.op != "and" or not all(part.op in (*ORDERS, "eq") for part in parts):
+        return False
+    falling = all(a.args[0] is b.args[1] and "eq" not in (a.op, b.op) for a, b in pairwise(parts))
+    return falling or all(a.args[1] is b.args[0] for a, b in pairwise(parts))
+
+
+@lru_cache(maxsize=1 << 12)
+def at_index(hypothesis: Term, index: Term) -> Term:
+    """A hypothesis for every index from 0 on, as it reads at the present index."""
+    if hypothesis.op != "forall" or hypothesis.data[0] != INT or index in hypothesis.variables:
+        return hypothesis
+    body = open_binder(hypothesis, index)
+    in_range = body.op == "implies" and body.args[0] is (index >= 0)
+    return tidy_indices(body.args[1]) if in_range else hypothesis

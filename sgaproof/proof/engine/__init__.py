@@ -1,0 +1,1 @@
+"""The private prover behind each step. It finds proofs; only the kernel accepts them."""

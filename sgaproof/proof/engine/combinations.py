@@ -1,0 +1,57 @@
+"""Certificates that a step already knows, written down with no search."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from sgaproof.kernel.certificate import Certificate, Multiple, Summand
+from sgaproof.kernel.normal import by_order, gap
+from sgaproof.kernel.terms import Term, as_term, make
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.expansion import Expansion
+from sgaproof.proof.engine.logic import follows
+
+if TYPE_CHECKING:
+    from sgaproof.proof.engine.scope import Scope
+
+
+def nonnegative(S: Scope, term: Term, keep: Sequence[Term] = ()) -> Theorem:
+    """0 <= term: product by product if none has a minus sign, and otherwise by search."""
+    view, signs = Expansion(keep), {}
+    summands = [Summand(Fraction(1), (term < 0,))]
+    for monomial, c in view.polynomial(term).coefficients.items():
+        factors = []
+        for atom, n in Counter(map(view.restore, sorted(monomial, key=by_order))).items():
+            factors += [atom ** (n - n % 2)] if n > 1 else []
+            if n % 2:
+                signs[atom] = S.attempt(0 <= atom, effort=0)
+                factors.append(0 <= atom)
+        if c < 0 or not all(signs.values()):
+            return S.show(0 <= term)
+        summands.append(Summand(Fraction(int(c.p), int(c.q)), tuple(factors)))
+    certificate = Certificate((), tuple(summands))
+    return follows(0 <= term, *filter(None, signs.values()), certificate=certificate)
+
+
+def combine(goal: Term, uses: Sequence[tuple[Theorem | Term | None, Theorem]]) -> Theorem:
+    """A goal whose gap is a sum of gaps of facts, each times 1, a term, or a term shown >= 0."""
+    one, (left, right) = Fraction(1), goal.args
+    summands, multiples = [], []
+    for factor, fact in uses:
+        if fact.statement.op == "eq":
+            multiples.append(
+                Multiple(fact.statement, factor if isinstance(factor, Term) else as_term(1))
+            )
+        else:
+            signs = [factor.statement] if isinstance(factor, Theorem) else []
+            summands.append(Summand(one, (fact.statement, *signs)))
+    if goal.op == "eq":
+        summands = [Summand(one, (make("ne", goal.args),))]
+        multiples = [Multiple(m.equation, -m.by * gap(goal)) for m in multiples]
+    else:
+        summands.append(Summand(one, (right <= left if goal.op == "lt" else right < left,)))
+    facts = [item for use in uses for item in use if isinstance(item, Theorem)]
+    return follows(goal, *facts, certificate=Certificate((), tuple(summands), tuple(multiples)))

@@ -1,0 +1,201 @@
+"""Nothing is called proved unless it is defined wherever its hypotheses hold.
+
+To the kernel, 1/0 and a mean that does not exist have arbitrary values: 1/a == 1/a is a theorem.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary, WeakSet
+
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.normal import by_order, same
+from sgaproof.kernel.signature import INT, SCALARS, VECTOR
+from sgaproof.kernel.syntax import converges, implies
+from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.errors import ProofError
+from sgaproof.search.domains import Need, as_guard, needs, presupposed
+
+if TYPE_CHECKING:
+    from sgaproof.proof.engine.scope import Scope
+
+SEQUENCES = {(INT, sort) for sort in (*SCALARS, VECTOR)}
+_passed: WeakSet[Theorem] = WeakSet()
+# For a theorem, some conditions of definedness that follow from its hypotheses.
+_met: WeakKeyDictionary[Theorem, tuple[Term, ...]] = WeakKeyDictionary()
+
+
+def defined(
+    S: Scope, theorem: Theorem, using: Sequence[Theorem] = (), also: Iterable[Need] = ()
+) -> Theorem:
+    """The theorem, with any further hypotheses that make its statement defined."""
+    if theorem in _passed or not theorem.hypotheses <= S.declared.keys():  # or a step is admitted
+        return theorem
+    required = (*needs(theorem.statement, True), *also)
+    owed = frozenset().union(*(_grounds(S, need, theorem, using) for need in required))
+    if more := owed - theorem.hypotheses:
+        assumed = (rules.assume(hypothesis) for hypothesis in sorted(more, key=by_order))
+        theorem = rules.restate(theorem.statement, theorem, *assumed)
+    _passed.add(theorem)
+    _met[theorem] = tuple(need.condition for need in required)
+    return theorem
+
+
+def beneath_a_witness(statement: Term, values: Mapping[Term, Term]) -> Iterator[Need]:
+    """What the functions that replace symbols need, where a statement takes them at a witness.
+
+    The step that gave the witness saw only the symbols, which are defined everywhere.
+    """
+    for part in (part for part in subterms(statement) if part.op == "exists"):
+        late = part.data[0] == INT and part.args[0].op == "forall"  # "from some index on"
+        for symbol, value in values.items():
+            if symbol in part.variables and value.op == "lambda":
+                ignores_start = late and value.sort in SEQUENCES
+                yield from needs(converges(value) if ignores_start else value)
+
+
+@contextmanager
+def meeting(S: Scope, need: Need) -> Iterator[None]:
+    """A failure in here says what may be undefined."""
+    try:
+        yield
+    except ProofError as error:
+        error.undefined = S, need
+        raise
+
+
+def _grounds(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -> frozenset[Term]:
+    """Hypotheses from which a need follows; the theorem's own, if that is quickly seen."""
+    goal, own = need.condition, theorem.hypotheses
+    known = next((S.defined[c] for c in (goal, need.bare) if c in S.defined), None)
+    if known is not None and known <= own:
+        return known
+    if _among(goal, _inherited(theorem)):
+        known = own
+    else:  # what served an earlier result may be far more than this one needs
+        with meeting(S, need):
+            known = _proved(S, need, theorem, using)
+    if known <= S.declared.keys() and len(known) <= len(S.defined.get(goal, known)):
+        S.defined[goal] = known
+    return known
+
+
+def _proved(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -> frozenset[Term]:
+    if need.part.op == "inverse":
+        using = [*using, *_inverses(S, need.part.args[0], using)]
+    special = not need.is_mean and any(t.op in ("exp", "log") for t in subterms(need.bare))
+    with suppress(ProofError):
+        return S.show(need.condition, using, 2 if special else 1).hypotheses
+    earlier = dict.fromkeys(_inherited(theorem), theorem.hypotheses)
+    if need.is_mean:
+        earlier |= {c: frozenset([h]) for h in S.declared for c in presupposed(h)}
+    T, sources = S.branch(), {}
+    for condition, grounds in (earlier | S.defined).items():
+        if _conclusion(condition).op == need.bare.op:
+            for fact in (condition, _at_every_index(S, condition, grounds)):
+                if fact not in T.declared:
+                    T.declare(fact)
+                    sources[fact] = grounds if fact is condition else _timeless(S, grounds)
+    shown = T.show(need.condition, [*using, *_premises(S, theorem), *conjuncts(theorem)])
+    return frozenset().union(*(sources.get(h, [h]) for h in shown.hypotheses))
+
+
+def _premises(S: Scope, theorem: Theorem) -> list[Theorem]:
+    """The results that a theorem is drawn from, where they hold in this scope."""
+    seen, waiting = {theorem: None}, [theorem]
+    while waiting:
+        for item in waiting.pop().inputs:
+            if isinstance(item, Theorem) and item not in seen:
+                seen[item] = None
+                waiting += [] if item in _passed else [item]
+    stated = {item.statement for item in seen if item in _passed}
+    usable = (t for t in seen if t.statement in stated and t.hypotheses <= S.declared.keys())
+    return list({item.statement: item for item in usable}.values())
+
+
+def _inverses(S: Scope, H: Term, using: Sequence[Theorem]) -> Iterator[Theorem]:
+    """An operator whose spectrum is positive has an inverse."""
+    for fact in [*(part for f in using for part in conjuncts(f)), *S.about([H], ["spectrum"])]:
+        if fact.statement.op == "spectrum" and same(fact.statement.args[0], H):
+            with suppress(ProofError):
+                yield S.detach(axioms.inverse_means(*fact.statement.args), [fact, *using])
+
+
+def _conclusion(formula: Term) -> Term:
+    return _conclusion(formula.args[-1]) if formula.op in ("forall", "implies") else formula
+
+
+def _timeless(S: Scope, hypotheses: frozenset[Term]) -> frozenset[Term]:
+    return frozenset(h for h in hypotheses if S.index not in h.variables)
+
+
+def _at_every_index(S: Scope, condition: Term, grounds: frozenset[Term]) -> Term:
+    local = sorted(grounds - _timeless(S, grounds), key=by_order)
+    if S.index not in condition.variables or any(h.random for h in local):
+        return condition
+    return bind("forall", S.index, implies(*local, condition))
+
+
+def _inherited(theorem: Theorem) -> tuple[Term, ...]:
+    """What the results behind a theorem were shown to meet, carried through the rules since."""
+    waiting = [theorem]
+    while waiting:
+        premises = [item for item in waiting[-1].inputs if isinstance(item, Theorem)]
+        if waiting[-1] in _met:
+            waiting.pop()
+        elif later := [premise for premise in premises if premise not in _met]:
+            waiting += later
+        else:
+            last = waiting.pop()
+            parts = last.statement.args if last.statement.op == "and" else [last.statement]
+            exists = (part for part in parts if _conclusion(part).op == "finite")
+            _met[last] = tuple(dict.fromkeys([*_carried(last, premises), *exists]))
+    return _met[theorem]
+
+
+def _means_exist(supposed: Term, facts: Sequence[Theorem]) -> bool:
+    """Whether the facts that prove a supposition also give what it presupposes."""
+    met = [condition for fact in facts for condition in _met[fact]]
+    return all(_among(exists, met) for exists in presupposed(supposed))
+
+
+def _among(goal: Term, conditions: Sequence[Term]) -> bool:
+    return goal in conditions or any(c.op == goal.op and same(c, goal) for c in conditions)
+
+
+def _is_met(theorem: Theorem) -> bool:
+    return all(need.condition in _met[theorem] for need in needs(theorem.statement, True))
+
+
+def _carried(theorem: Theorem, premises: Sequence[Theorem]) -> Iterable[Term]:
+    met = [condition for premise in premises for condition in _met[premise]]
+    match theorem.rule, theorem.inputs:
+        case "substitute", [_, *pairs]:
+            values = dict(zip(pairs[::2], pairs[1::2], strict=True))
+            return (substitute(condition, values) for condition in met)
+        case "discharge", [_, hypothesis]:
+            return (implies(as_guard(hypothesis), condition) for condition in met)
+        case "generalize", [_, var]:
+            return (bind("forall", var, c) if var in c.variables else c for c in met)
+        case "specialize", [law, value]:
+            alike = (c for c in met if c.op == "forall" and c.data == law.statement.data)
+            return [*met, *(open_binder(condition, value) for condition in alike)]
+        case "modus_ponens", [law, *facts]:
+            condition = law.statement.args[0]
+            if not _met[law] or not _means_exist(condition, facts):
+                return met
+            given = as_guard(condition)
+            return (c.args[1] if c.op == "implies" and c.args[0] is given else c for c in met)
+        case "assume", [hypothesis]:
+            return presupposed(hypothesis)
+        case "cut", [_, *facts] if not all(_means_exist(f.statement, [f]) for f in facts):
+            return (condition for condition in met if _conclusion(condition).op != "finite")
+        case "induct", [_, _, _, base, step] if all(map(_is_met, (base, step))):
+            return (need.condition for need in needs(theorem.statement, True))
+        case "restate" | "cut" | "linear" | "integrable", _:
+            return met
+    return ()

@@ -1,0 +1,214 @@
+"""The facts about expectations that a step may need: averages, expansions, variances and coins."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from sgaproof.kernel import axioms, expectation, rules
+from sgaproof.kernel.certificate import Certificate, Summand
+from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import OPERATOR, REAL, SCALARS, Sort
+from sgaproof.kernel.syntax import E, dot, eq, finite, function, implies, known, norm, trace
+from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import stages
+from sgaproof.proof.engine.expectations import factored, knowing, knowledge, mean, monotone
+from sgaproof.proof.engine.logic import both_sides, follows, replace, rewrite, rewritten, spellings
+from sgaproof.proof.errors import ProofError
+from sgaproof.search.certify import find_certificate
+
+if TYPE_CHECKING:
+    from sgaproof.proof.engine.scope import Scope
+
+Facts = Sequence[Theorem]
+MAX_SPREADS = 4  # how many random quantities are compared in pairs
+
+
+def expectations_in(*terms: Term) -> list[Term]:
+    return [term for term in subterms(*terms) if term.op == "expect" and not term.loose]
+
+
+def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theorem]:
+    """The expectations of the first `chosen` facts, and each expectation in play expanded."""
+    # After H(y) == E[...], a goal that has H has an expectation.
+    equations = [fact.statement.args for fact in facts if fact.statement.op == "eq"]
+    named = [right for left, right in equations if left.op == "call" and spellings(left, goal)]
+    fields = dict.fromkeys(t.args[1] for t in expectations_in(goal, *named))
+    if not fields and not expectations_in(*(fact.statement for fact in facts[:chosen])):
+        return []
+    S, found = knowing(S, facts[:chosen]), []
+    for field in fields:
+        for fact in facts[:chosen]:
+            formula = fact.statement
+            if formula.op in ("le", "lt", "eq"):
+                difference = gap(formula)
+                if not knowledge(S, difference, field).knows(difference):
+                    with suppress(ProofError):
+                        found.append(monotone(S, fact, field, facts[:chosen]))
+        found += stages.bounds(S, facts[chosen:], field) if S.later else ()
+    found += _pulled_in(S, goal, *(fact.statement for fact in facts))
+    for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
+        found += _expansions(S, *atom.args)
+    return with_values(S, found, facts, goal)
+
+
+def with_values(S: Scope, found: Facts, facts: Facts, *goal: Term) -> list[Theorem]:
+    """Some facts, with the means that are known, or can be worked out, put in."""
+    atoms = expectations_in(*goal, *(fact.statement for fact in found))
+    values = [law for atom in atoms for law in _value(S, atom, facts)]
+    factors = (atom for law in values for atom in expectations_in(law.statement.args[1]))
+    values += [law for atom in dict.fromkeys(factors) for law in _value(S, atom, facts)]
+    return with_means([*(rewrite(fact, values) for fact in found), *values], facts)
+
+
+def value_of(S: Scope, average: Term, facts: Facts) -> Term:
+    """What the facts make of a mean."""
+    laws = with_values(S, [], facts, average)
+    return rewritten(average, [*laws, *_means_in(facts)]).statement.args[1]
+
+
+def _pulled_in(S: Scope, *terms: Term) -> Iterator[Theorem]:
+    """dot(v, E[t]) == E[dot(v, t)], for a known v: only the right side can be multiplied out."""
+    products = (t for t in subterms(*terms) if t.op == "dot" and not t.loose)
+    for v, average in (pair for t in products for pair in (t.args, t.args[::-1])):
+        if average.op == "expect" and average.args[0].op not in ("var", "call"):
+            inside, field = average.args
+            with suppress(ProofError):
+                conditions = S.show(known(v, field)), S.show(finite(inside, field))
+                yield expectation.linear(dot(v, inside), field, *conditions)
+
+
+def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
+    if term.op == "expect":
+        with suppress(ProofError):
+            yield S.detach(axioms.tower(term.args[0], field, term.args[1]))
+    if term.op == "pow" and term.data % 2 == 0 and term.args[0].op == "abs":
+        signed = term.args[0].args[0] ** term.data
+        yield both_sides(lambda side: E(side, field), S.show(eq(term, signed)))
+        term = signed
+    with suppress(ProofError):
+        law = mean(S, term, field)
+        if not same(*law.statement.args):
+            yield law
+
+
+def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
+    """The mean of a product, by independence or from a fact such as E[outer(u, u)] == R."""
+    product, field = atom.args
+    if S.later and product.op != "add" and (law := stages.value(S, atom, _means_in(facts))):
+        return [law]
+    if product.op not in ("mul", "dot", "pow"):
+        return []
+    for average in expectations_in(*(f.statement.args[0] for f in facts if f.statement.op == "eq")):
+        X = average.args[0]
+        if X.op == "outer" and average.args[1] is field:
+            vectors = [v for t in subterms(product) if t.op == "dot" for v in t.args]
+            vectors = [v for v in vectors if knowledge(S, v, field).knows(v)]
+            images = [X @ v for v in vectors]
+            for form in (trace(X), *images, *(dot(v, x) for v in vectors for x in images)):
+                if same(form, product) and (exists := S.attempt(finite(X, field))):
+                    given = [S.show(known(v, field)) for v in vectors]
+                    law = expectation.linear(form, field, exists, *given)
+                    return [rules.restate(eq(E(product, field), law.statement.args[1]), law)]
+    return factored(S, product, field)[1:]
+
+
+def with_means(found: Facts, facts: Facts) -> list[Theorem]:
+    """E(s) = 0 must also be put into E(s) beneath an operator, where no certificate reaches."""
+    means = [f for f in _means_in(facts) if f.statement.args[0].sort not in SCALARS or _is_zero(f)]
+    return [rewrite(fact, means) for fact in found]
+
+
+def _means_in(facts: Facts) -> list[Theorem]:
+    return [f for f in facts if f.statement.op == "eq" and f.statement.args[0].op == "expect"]
+
+
+def _is_zero(equation: Theorem) -> bool:
+    return equation.statement.args[1] is as_term(0)
+
+
+def spreads(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
+    """That variances are not negative: of the quantities whose mean squares are in play, and of
+    their sums and differences. Jensen's and Young's inequalities for squares follow from these."""
+    quantities: dict[Term, dict[Term, None]] = {}
+    for atom in expectations_in(goal, *(_as_written(fact.statement) for fact in facts)):
+        square, field = atom.args
+        if square.op == "pow" and square.data == 2 and square.args[0].op != "opnorm":
+            [base] = square.args[0].args if square.args[0].op in ("norm", "abs") else square.args
+            if (part := _unknown_part(S, base, field)) is not None:
+                quantities.setdefault(field, {})[part] = None
+    S, found = knowing(S, facts), []
+    for field, parts in quantities.items():
+        pairs = combinations(list(parts)[:MAX_SPREADS], 2)
+        mixed = [c for a, b in pairs if a.sort == b.sort for c in (a + b, a - b)]
+        for quantity in dict.fromkeys(map(canonical, [*parts, *mixed])):
+            with suppress(ProofError):
+                found += variance(S, quantity, field)
+    return with_values(S, found, facts) if S.later else with_means(found, facts)
+
+
+def _as_written(formula: Term) -> Term:
+    """Of an expansion, only the expectation that it expands."""
+    expanded = formula.op == "eq" and formula.args[0].op == "expect" != formula.args[1].op
+    return formula.args[0] if expanded else formula
+
+
+def _unknown_part(S: Scope, term: Term, field: Term) -> Term | None:
+    """The term less what is known in it, with any common known factor taken out."""
+    knows = knowledge(S, canonical(term), field).knows
+    groups = normal(term).split(lambda atom: atom.sort not in SCALARS or not knows(atom))
+    groups = {m: c for m, c in groups.items() if not all(map(knows, m))}
+    if len(groups) == 1:
+        return to_term(Polynomial.of(*next(iter(groups))), term.sort)
+    parts = (c * Polynomial.of(*m) for m, c in groups.items())
+    return to_term(Polynomial.sum(parts), term.sort) if groups else None
+
+
+def variance(S: Scope, quantity: Term, field: Term) -> list[Theorem]:
+    """That the variance of a quantity is not negative, multiplied out."""
+    if quantity.sort not in SCALARS:
+        square = norm(quantity - mean(S, quantity, field).statement.args[1]) ** 2
+    elif any(part.op == "dot" for part in subterms(quantity)):
+        square = quantity**2  # the square of its mean would be of the fourth degree
+    else:
+        square = (quantity - mean(S, quantity, field).statement.args[1]) ** 2
+    summands = (Summand(as_term(1).data, (square,)), Summand(as_term(1).data, (square < 0,)))
+    sign = follows(0 <= square, certificate=Certificate((), summands))
+    laws = [mean(S, square, field), expectation.linear(as_term(0), field)]
+    return [rewrite(monotone(S, sign, field), laws)]
+
+
+def coin_cases(S: Scope, *terms: Term) -> list[Theorem]:
+    """Beneath each expectation, t(coin) == coin * t(1) + (1 - coin) * t(0)."""
+    inside = [t.args[0] for t in subterms(*terms) if t.op in ("expect", "finite") and not t.loose]
+    return [
+        _by_cases(term, flip, two_valued)
+        for flip, two_valued in S.coins.items()
+        for term in inside
+        if term is not flip and term.sort != OPERATOR and flip in {*subterms(term)}
+    ]
+
+
+def _by_cases(term: Term, flip: Term, two_valued: Theorem) -> Theorem:
+    outcome = function(REAL, lambda side: replace(term, {flip: side}))
+    tails, heads = (axioms.congruence(outcome, flip, as_term(side)) for side in (0, 1))
+    law, symbols = _mixture(term.sort)
+    values = flip, term, canonical(outcome(0)), canonical(outcome(1))
+    law = rules.substitute(law, *(x for pair in zip(symbols, values, strict=True) for x in pair))
+    return rules.modus_ponens(law, two_valued, tails, heads)
+
+
+@cache
+def _mixture(sort: Sort) -> tuple[Theorem, tuple[Term, ...]]:
+    c, (t, t0, t1) = variable("c", REAL, True), (variable(n, sort, True) for n in ("t", "t0", "t1"))
+    cases = [eq(c, 0) | eq(c, 1), implies(eq(c, 0), eq(t, t0)), implies(eq(c, 1), eq(t, t1))]
+    goal = eq(t, make("add", [c * t1, (1 - c) * t0]))
+    certificate = find_certificate(cases, goal)
+    if certificate is None:
+        raise ProofError(goal, cases)
+    return rules.certify(implies(*cases, goal), certificate), (c, t, t0, t1)

@@ -1,0 +1,150 @@
+"""The names in one statement, in text and in LaTeX. No two things are spelled alike."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from itertools import count
+from typing import TYPE_CHECKING
+
+from sgaproof import language
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.terms import Term, fresh, subterms
+
+if TYPE_CHECKING:
+    from sgaproof.proof.result import Result
+
+Names = frozenset[tuple[Term, str]]
+WIDE = float("inf")
+NOTATION = {"eps": r"\varepsilon", "lam": r"\lambda"}
+
+
+class Spelling:
+    """Prints the formula of a result, its hypotheses and some `other` terms in the same names."""
+
+    def __init__(self, result: Result, *other: Term) -> None:
+        self.setting = result._setting
+        self.terms = (result.statement, *result.hypotheses, *other)
+        self.variables = frozenset[Term]().union(*(term.variables for term in self.terms))
+        # A constant does not abbreviate its own value.
+        named = {term: n for term, n in result.abbreviations.items() if term is not result.value}
+        symbols = {x for x in self.setting._names.values() if x.op == "var" and x not in named}
+        self.taken = Counter([*named.values(), *(x.name for x in symbols | self.variables)])
+        self.abbreviations = {term: n for term, n in named.items() if self.taken[n] == 1}
+
+    def named_in(self, *terms: Term) -> dict[Term, str]:
+        """The abbreviations that show in some terms, each after those in its own value."""
+        known = self.abbreviations
+        return {t: known[t] for term in terms if known for t in _parts(term) if t in known}
+
+    def text(self, term: Term, expand: bool = False) -> str:
+        """A term in ASCII. With `expand`, an abbreviation is given by its value."""
+        return _text(term, self._held, self._named(term, expand), self.setting.index.name)
+
+    def latex(self, term: Term, expand: bool = False, width: float = WIDE) -> str:
+        """The same in LaTeX, where a fraction wider than `width` ems may break."""
+        names = self._held, self._named(term, expand)
+        return _latex(term, *names, self.setting.index.name, self._notation, width)
+
+    def _named(self, term: Term, expand: bool) -> Names:
+        return frozenset(x for x in self.named_in(term).items() if x[0] is not term or not expand)
+
+    @cached_property
+    def _held(self) -> Names:
+        return frozenset(self._symbols.items())
+
+    @cached_property
+    def _notation(self) -> frozenset[tuple[str, str]]:
+        return frozenset(self.notation.items())
+
+    @cached_property
+    def _symbols(self) -> dict[Term, str]:
+        """A new name for each namesake of another symbol, and a hold on the names in use."""
+        names, seen = {}, set[str]()
+        for var in sorted(self.variables, key=lambda v: (self._is_foreign(v), v.order)):
+            if var.name in seen:
+                spare = (f"{var.name}_{n}" for n in count(2))
+                names[var] = next(n for n in spare if n not in self.taken and n not in seen)
+            seen.add(names.get(var, var.name))
+        # The printer keeps a bound variable off any name that it is given.
+        held = (seen | self.taken.keys()) - {self.setting.index.name}
+        return {_placeholder(name): name for name in held} | names
+
+    def _is_foreign(self, var: Term) -> bool:
+        return self.setting._names.get(var.name) is not var
+
+    @cached_property
+    def notation(self) -> dict[str, str]:
+        """The setting's, but where it would set two things alike each has its own name."""
+        notation = NOTATION | self.setting._notation
+        for names in self._clashes(notation):
+            notation |= {name: language.name_to_latex(name) for name in names if name in notation}
+        sequences = {self._symbols.get(x, x.name) for x in self.variables if _is_sequence(x)}
+        for names in self._clashes(notation):  # as the constant x_0 and the value x(0)
+            notation |= {name: language.name_to_latex(name) + "(#1)" for name in names & sequences}
+        return notation
+
+    def _clashes(self, notation: Mapping[str, str]) -> list[set[str]]:
+        owners, index = defaultdict(set), self.setting.index
+        # A symbol of the setting counts even if the statement lacks it: it would be read there.
+        symbols = self.variables.union(x for x in self.setting._names.values() if x.op == "var")
+        names = {var: self._symbols.get(var, var.name) for var in symbols}
+        things = [(x, x(index) if _is_sequence(x) else x) for x in names]
+        things += [(entry.args[0], entry) for term in self.terms for entry in _entries(term)]
+        names |= (named := self.named_in(*self.terms))
+        for symbol, thing in [*things, *zip(named, named, strict=True)]:
+            name = names[symbol]
+            looks = _looks(thing, symbol, name, notation.get(name))
+            owners[looks, isinstance(thing.sort, tuple)].add(name)  # a function shows its arguments
+        return [names for names in owners.values() if len(names) > 1]
+
+
+@lru_cache(maxsize=1 << 12)  # the results of a setting share most of their conditions
+def _text(term: Term, held: Names, named: Names, index: str) -> str:
+    return language.to_text(term, dict(held) | dict(named), index=index)
+
+
+@lru_cache(maxsize=1 << 12)
+def _latex(
+    term: Term,
+    held: Names,
+    named: Names,
+    index: str,
+    notation: frozenset[tuple[str, str]],
+    width: float,
+) -> str:
+    return language.to_latex(term, dict(notation), dict(held) | dict(named), width, index=index)
+
+
+@lru_cache(maxsize=1 << 12)
+def _placeholder(name: str) -> Term:
+    return fresh(INT)
+
+
+def _is_sequence(term: Term) -> bool:
+    return term.op == "var" and isinstance(term.sort, tuple) and term.sort[0] == INT
+
+
+@lru_cache(maxsize=1 << 12)
+def _parts(term: Term) -> Iterable[Term]:
+    """The subterms, with each index also in the tidy form in which it is printed."""
+    parts = [*subterms(term)]
+    indices = [x for t in parts if t.op in ("call", "sum") for x in t.args[1:] if x.sort == INT]
+    return (*subterms(*(language.tidy(x) for x in indices if x.args and not x.loose)), *parts)
+
+
+@lru_cache(maxsize=1 << 12)
+def _entries(term: Term) -> Iterable[Term]:
+    """The values of sequences in a term, such as x(0)."""
+    return tuple(
+        t for t in _parts(term) if t.op == "call" and _is_sequence(t.args[0]) and not t.loose
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _looks(thing: Term, symbol: Term, name: str, notation: str | None) -> str:
+    """LaTeX, without the marks that do not show on the page."""
+    latex = language.to_latex(thing, {name: notation} if notation else {}, {symbol: name})
+    return re.sub(r"[{} ]", "", latex)

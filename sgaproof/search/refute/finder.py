@@ -1,0 +1,228 @@
+"""Points that satisfy formulas. However it was found, each is evaluated exactly at the end."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import inf, log10
+
+from sgaproof.kernel.facts import obligations
+from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.syntax import TRUE, eq
+from sgaproof.kernel.terms import Term, as_term, substitute, subterms
+from sgaproof.search import budget
+from sgaproof.search.refute.descent import Descent
+from sgaproof.semantics.algebraic import Real, to_float
+from sgaproof.semantics.coordinates import (
+    Coordinates,
+    abstracted,
+    conjuncts,
+    height,
+    is_interpreted,
+    positive_form,
+    variables_of,
+)
+from sgaproof.semantics.exact import Point, satisfies
+
+MAX_DIMENSION = 8
+MAX_CASES = 8
+SIMPLE = 1.35  # the height of a number such as 10/11
+TIDYING = 0.6  # seconds that may go into making a point simpler
+
+
+class Finder:
+    """A search that can be resumed. The last formula is the one that is hard to satisfy."""
+
+    def __init__(self, formulas: Sequence[Term], variables: Sequence[Term] = ()) -> None:
+        *easy, hard = formulas or [TRUE]
+        variables = variables_of([*formulas, *variables])
+        # n vectors span at most n dimensions.
+        top = min(max(1, sum(x.sort == VECTOR for x in variables)), MAX_DIMENSION)
+        cases = list(_cases(positive_form(hard)))
+        self._spaces = [
+            _Space(formulas, [*easy, case], dimension, variables)
+            for dimension in sorted({1, min(2, top), min(3, top), top})
+            for case in (cases if len(cases) <= MAX_CASES else [hard])
+        ]
+
+    def sample(self) -> Point | None:
+        """Try small numbers at random, for a few milliseconds."""
+        with budget.overtime(1):
+            return self._first(_Space.sample)
+
+    def descend(self, seconds: float = inf, rounds: int = 1) -> Point | None:
+        """Descend from random starts, in each dimension."""
+        with budget.limit(seconds):
+            for _ in range(rounds):
+                if (point := self._first(_Space.descend)) is not None:
+                    return point
+        return None
+
+    def solve(self, seconds: float = inf) -> Point | None:
+        """Ask z3, in each dimension."""
+        return self._first(_Space.solve, seconds)
+
+    def search(self, seconds: float) -> Point | None:
+        """Each method in turn."""
+        point = self.sample()
+        with budget.limit(seconds):
+            if point is None:
+                point = self.descend(seconds / 2, rounds=2)
+            return self.solve() if point is None else point
+
+    def simplest(self, point: Point, seconds: float) -> Point:
+        """The point, or one of a lower dimension or with simpler numbers if that is soon found."""
+        with budget.limit(seconds):
+            for _ in range(4):
+                dimension, longest, _ = _complexity(point)
+                top = dimension if longest > SIMPLE else dimension - 1
+                self._spaces = [space for space in self._spaces if space.dimension <= top]
+                other = self.descend()
+                if other is None and longest <= SIMPLE and (other := self.solve()) is None:
+                    break
+                point = point if other is None else min(point, other, key=_complexity)
+        return point
+
+    def _first(
+        self, method: Callable[["_Space"], Point | None], seconds: float = inf
+    ) -> Point | None:
+        spaces = [space for space in self._spaces if not space.empty]
+        with budget.limit(seconds):
+            for done, space in enumerate(spaces):
+                if budget.spent():
+                    break
+                with budget.limit(budget.left() / min(2, len(spaces) - done)):
+                    if (point := method(space)) is not None:
+                        return point
+        return None
+
+
+@dataclass
+class _Space:
+    """One case of the formulas, in one dimension."""
+
+    formulas: Sequence[Term]
+    case: Sequence[Term]
+    dimension: int
+    variables: Sequence[Term]
+    empty: bool = False
+
+    @cached_property
+    def coordinates(self) -> Coordinates:
+        return Coordinates(self.case, self.dimension, self.variables)
+
+    @cached_property
+    def descents(self) -> list[Descent]:
+        """A second, loose one if it may be only on a boundary that the hard formula holds."""
+        closed = self.case[-1].op in ("le", "eq")
+        return [Descent(self.coordinates, loose) for loose in (False, True)[: 1 + closed]]
+
+    def sample(self) -> Point | None:
+        points = map(self._checked, self.descents[0].samples())
+        return next((point for point in points if point is not None), None)
+
+    def descend(self) -> Point | None:
+        if not self.coordinates.variables or not self.coordinates.formulas:
+            return self._checked({})
+        for descent in self.descents:
+            if (start := descent.explore()) is not None:
+                with budget.overtime(TIDYING):
+                    values = descent.rounded(start)
+                if (point := self._completed(values)) is not None:
+                    return point
+        return None
+
+    def solve(self) -> Point | None:
+        values = self._model({})
+        if values is None or (point := self._checked(values)) is None:
+            return None
+        if not values or max(map(_height, values.values())) <= SIMPLE:
+            return point
+        with budget.overtime(TIDYING):
+            simpler = self._checked(self.descents[0].rounded(map(to_float, values.values())))
+        return point if simpler is None else simpler
+
+    def _checked(self, values: Mapping[Term, Real]) -> Point | None:
+        whole = (
+            isinstance(v, Fraction) and v.denominator == 1
+            for x, v in values.items()
+            if x.sort == INT
+        )
+        point = self.coordinates.point(values)
+        return point if all(whole) and satisfies(point, self.formulas) else None
+
+    def _completed(self, values: dict[Term, Fraction]) -> Point | None:
+        """Let z3 fill in what rounding left open, or got slightly wrong."""
+        if (point := self._checked(values)) is not None:
+            return point
+        simplest = sorted(values, key=lambda x: height(values[x]))
+        for kept in sorted({len(values), max(len(values) - 2, 0), len(values) // 2}, reverse=True):
+            fixed = {x: values[x] for x in simplest[:kept]}
+            with budget.overtime(0.15):
+                if kept < len(self.coordinates.variables) and (model := self._model(fixed)):
+                    return self._checked(model)
+        return None
+
+    def _model(self, fixed: Mapping[Term, Fraction]) -> dict[Term, Real] | None:
+        from sgaproof.search.solvers.smt import Question
+
+        numbers = {x: as_term(value) for x, value in fixed.items()}
+        formulas = [substitute(formula, numbers) for formula in self.coordinates.formulas]
+        question = Question([*formulas, *(eq(x, value) for x, value in numbers.items())])
+        possible = question.possible(budget.left())
+        self.empty |= possible is False and not fixed
+        return question.values(self.coordinates.variables) if possible else None
+
+
+def _height(x: Real) -> float:
+    return (
+        height(x)
+        if isinstance(x, Fraction)
+        else 2.5 + log10(sum(map(abs, x.polynomial or [10**9])))
+    )
+
+
+def _complexity(point: Point) -> tuple[int, float, float]:
+    rows = [value if isinstance(value, tuple) else (value,) for value in point.values()]
+    heights = [_height(x) for row in rows for x in row]
+    return max(map(len, rows), default=1), max([SIMPLE, *heights]), sum(heights)
+
+
+def _cases(formula: Term) -> Iterator[Term]:
+    if formula.op == "or" and formula.args:
+        for part in formula.args:
+            yield from _cases(part)
+    else:
+        yield formula
+
+
+def refuter(facts: Sequence[Term], goal: Term) -> Finder:
+    """The search for a point where all is defined, the facts hold and the goal fails."""
+    return Finder([*facts, *obligations(*facts, goal), ~goal])
+
+
+def counterexample(facts: Sequence[Term], goal: Term, seconds: float = 1.0) -> Point | None:
+    """Exact values at which the facts hold and the goal fails, or None if none is found.
+
+    Whatever is not arithmetic, such as w(k), H(e) or an expectation, counts as a free variable and
+    is a key of the answer. Facts that are not arithmetic, such as quantified ones, are ignored.
+    A value is a Fraction, an `Irrational`, or for a vector a tuple of those.
+    """
+    if any(not is_interpreted(t) for t in _formulas_in(goal)):
+        return None
+    [*plain, aim], atoms = abstracted([*filter(is_interpreted, conjuncts(facts)), goal])
+    finder = refuter(plain, aim)
+    point = finder.search(seconds)
+    if point is None:
+        return None
+    shown = {t for t in subterms(*facts, goal) if t.op == "var"} | set(atoms)
+    return {
+        atoms.get(x, x): v for x, v in finder.simplest(point, seconds / 4).items() if x in shown
+    }
+
+
+def _formulas_in(formula: Term) -> Iterator[Term]:
+    yield formula
+    if formula.op in ("and", "or", "not", "implies"):
+        for part in formula.args:
+            yield from _formulas_in(part)

@@ -1,0 +1,1 @@
+"""The solvers that the search calls. None is trusted."""

@@ -1,0 +1,1 @@
+"""What each operation means, and the evaluators of terms."""

@@ -1,0 +1,1 @@
+"""Assumptions and lemmas, by subject. All are derived outside the kernel."""

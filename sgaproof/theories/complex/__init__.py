@@ -1,0 +1,1 @@
+"""Complex vectors and matrices, by their real and imaginary parts."""

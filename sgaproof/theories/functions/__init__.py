@@ -1,0 +1,1 @@
+"""Classes of costs, derivatives, and the laws of exp and log."""

@@ -1,0 +1,119 @@
+"""Differentiate a loss by the rules of calculus, and bound a Hessian."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from sgaproof.errors import InputError
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel import cited_derivatives as laws
+from sgaproof.kernel.normal import canonical, normal, to_term
+from sgaproof.kernel.signature import COST, OPERATOR, VECTOR, fits
+from sgaproof.kernel.syntax import IDENTITY, add_up, all_of, hessian, outer
+from sgaproof.kernel.terms import Term, bind, fresh
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.logic import conjuncts, rewritten, transitive
+
+if TYPE_CHECKING:
+    from sgaproof.proof.context import Context, Text, Using
+    from sgaproof.proof.result import Result
+
+
+def differentiate(S: Context, f: Term, using: Using = (), label: str = "") -> Result:
+    """The gradient and Hessian, at every point, of a function built from quadratics, exp and log.
+
+    `using` helps to show that the argument of each logarithm is positive.
+    """
+    if f.op != "lambda" or not fits(f.sort, COST):
+        raise InputError(f"expected a formula for a scalar function of a vector, got {f}")
+    w, x = fresh(VECTOR), fresh(VECTOR, random=True)
+    theorem = _derivatives(S, f(w), w, x, S._adopt(using))
+    return S._record(rules.generalize(theorem, x), "differentiated", label)
+
+
+def _derivatives(S: Context, body: Term, w: Term, x: Term, facts: Sequence[Theorem]) -> Theorem:
+    """Of the function w -> body, at x: its quadratic part first, then each exp or log added."""
+    c, b, A, others = [], [], [], []
+    for monomial, weight in normal(body).split(lambda atom: w in atom.variables).items():
+        a = to_term(weight)
+        match [_partner(atom, w) for atom in monomial]:
+            case []:
+                c.append(a)
+            case [Term() as u] if u is w:
+                A.append(a * IDENTITY)
+            case [Term() as u]:
+                b.append(a * u)
+            case [Term() as u, Term() as v] if w not in (u, v):
+                A.append(a * outer(u, v))
+            case [None] if monomial[0].op in ("exp", "log"):
+                others.append((a, monomial[0]))
+            case _:
+                raise InputError(f"only quadratics, exp and log are differentiated, not {body}")
+    law = laws.quadratic_rule(add_up(c), add_up(b, VECTOR), add_up(A, OPERATOR), x)
+    for a, atom in others:
+        inner = _derivatives(S, atom.args[0], w, x, facts)
+        of_exp, of_log = _parts(
+            rules.modus_ponens(laws.exp_and_log_rules(_subject(inner), x), inner)
+        )
+        part = _put(of_exp if atom.op == "exp" else S._scope.detach(of_log, facts), inner)
+        both = laws.sum_rule(a, _subject(part), _subject(law), x)
+        law = _put(rules.modus_ponens(both, part, law), part, law)
+    first, second = (canonical(equation.args[1]) for equation in law.statement.args[1:])
+    return rules.restate(laws.derivatives(bind("lambda", w, body), x, first, second), law)
+
+
+def _partner(atom: Term, w: Term) -> Term | None:
+    """The vector u, if the atom is dot(u, w) with u free of w or w itself."""
+    if atom.op != "dot" or w not in atom.args:
+        return None
+    u = atom.args[atom.args[0] is w]
+    return u if u is w or w not in u.variables else None
+
+
+def _parts(theorem: Theorem) -> list[Theorem]:
+    *first, last = theorem.statement.args
+    return [rules.restate(f, theorem) for f in (theorem.statement.with_args(first), last)]
+
+
+def _subject(derivatives: Theorem) -> Term:
+    return derivatives.statement.args[0].args[0]
+
+
+def _put(theorem: Theorem, *derivatives: Theorem) -> Theorem:
+    """Write out, on the right sides, the derivatives of the parts."""
+    values = [fact for each in derivatives for fact in list(conjuncts(each))[1:]]
+    smooth, *equations = conjuncts(theorem)
+    parts = [smooth, *(transitive(e, rewritten(e.statement.args[1], values)) for e in equations)]
+    return rules.restate(all_of(part.statement for part in parts), *parts)
+
+
+def pathwise(S: Context, fact: Result, *values: Text, label: str = "") -> Result:
+    """A fact for all constant arguments, at random ones: it holds outcome by outcome."""
+    [theorem] = S._adopt(fact)
+    return S._record(_pathwise(theorem, [*map(S.__getitem__, values)]), "at each outcome", label)
+
+
+def _pathwise(theorem: Theorem, values: Sequence[Term]) -> Theorem:
+    law, pairs = rules.assume(theorem.statement), []
+    for value in values:
+        pairs.append((fresh(value.sort), value))
+        law = rules.specialize(law, pairs[-1][0])
+    law = rules.pathwise(rules.discharge(law, theorem.statement), *chain.from_iterable(pairs))
+    return rules.modus_ponens(law, theorem)
+
+
+def bound_hessian(S: Context, J: Term, between: Result, label: str = "") -> Result:
+    """Bounds on the spectrum of a Hessian at every point.
+
+    `between` says, for all constant x and y: low*|y|**2 <= dot(y, hessian(J)(x) y) <= high*|y|**2.
+    """
+    x, y = fresh(VECTOR, random=True), fresh(VECTOR, random=True)
+    form = _pathwise(S._adopt(between)[0], [x, y])
+    low, high = form.statement.args[0].args[0].args[0], form.statement.args[1].args[1].args[0]
+    _, meaning = conjuncts(axioms.spectrum_means(hessian(J)(x), low, high))
+    theorem = rules.modus_ponens(
+        meaning, S._scope.detach(laws.schwarz(J, x)), rules.generalize(form, y)
+    )
+    return S._record(rules.generalize(theorem, x), "bounds on a symmetric matrix", label)

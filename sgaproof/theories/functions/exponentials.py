@@ -1,0 +1,163 @@
+"""Inequalities for exp, log and real powers. Each is proved once, and reused by substitution."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from sgaproof.kernel import axioms, cited
+from sgaproof.kernel.signature import REAL
+from sgaproof.kernel.syntax import exp, log, power
+from sgaproof.kernel.terms import Like, as_term
+from sgaproof.proof import lemmas
+from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.errors import plain
+from sgaproof.proof.result import Result
+
+
+@plain
+def exp_positive(S: Context, x: Text) -> Result:
+    """exp(x) > 0."""
+    return S.use(positive_exp(), x=x)
+
+
+@plain
+def exp_monotone(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
+    """exp(x) <= exp(y), if x <= y."""
+    return S.use(_exp_monotone(), using=using, x=x, y=y)
+
+
+@plain
+def power_below_exp(S: Context, x: Text, m: Text, using: Using = ()) -> Result:
+    """0 <= (1 - x)**m <= exp(-m*x), if x <= 1 and the integer m is not negative."""
+    return S.use(_power_below_exp(), using=using, x=x, n=m)
+
+
+@plain
+def log_bounds(S: Context, x: Text, using: Using = ()) -> Result:
+    """1 - 1/x <= log(x) <= x - 1, if x > 0."""
+    return S.use(bounded_log(), using=using, x=x)
+
+
+@plain
+def log_monotone(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
+    """log(x) <= log(y), if 0 < x <= y."""
+    return S.use(_log_monotone(), using=using, x=x, y=y)
+
+
+def log_tangent(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
+    """log(y) <= log(x) + (y - x)/x, if x > 0 and y > 0."""
+    return S.use(_log_tangent(), using=using, x=x, y=y)
+
+
+def log_above(S: Context, c: Text, x: Text, using: Using = ()) -> Result:
+    """c <= log(x), if exp(c) <= x."""
+    return S.use(_log_above(), using=using, c=c, x=x)
+
+
+def power_monotone(S: Context, x: Text, p: Text, y: Text, q: Text, using: Using = ()) -> Result:
+    """0 < power(x, p) <= power(y, q), if 1 <= x <= y, p <= q and 0 <= q."""
+    return S.use(_power_monotone(), using=using, x=x, p=p, y=y, q=q)
+
+
+def power_step(S: Context, x: Text, p: Text, using: Using = ()) -> Result:
+    """0 < power(x, p), and (1 + p/(x + 1)) power(x, p) <= power(x + 1, p), if x > 0 and p >= 0."""
+    return S.use(_power_step(), using=using, x=x, p=p)
+
+
+def _scalars(names: str, *hypotheses: str) -> Context:
+    return lemmas.setting(REAL, names, *hypotheses)
+
+
+def _law(S: Context, x: Like, y: Like) -> Result:
+    """exp(x + y) == exp(x) exp(y), 1 + x <= exp(x), and exp(0) == 1."""
+    return S.apply(cited.exponential(as_term(x), as_term(y)))
+
+
+@cache
+def positive_exp() -> Result:
+    S = _scalars("x")
+    signed = S.prove(exp(S.x) >= 0, _law(S, S.x / 2, S.x / 2))
+    return S.prove(exp(S.x) > 0, [signed, _law(S, S.x, -S.x)])
+
+
+@cache
+def tangent_of_exp() -> Result:
+    S = _scalars("x")
+    return S.prove(1 + S.x <= exp(S.x), _law(S, S.x, 0))
+
+
+@cache
+def _exp_monotone() -> Result:
+    S = _scalars("x y", "x <= y")
+    return S.prove(exp(S.x) <= exp(S.y), [_law(S, S.y - S.x, S.x), exp_positive(S, S.x)])
+
+
+@cache
+def _power_below_exp() -> Result:
+    S = _scalars("x", "x <= 1")
+    x, n = S.x, S.n
+    claim = (0 <= power(1 - x, n)) & (power(1 - x, n) <= exp(-n * x))
+    return S.induct(claim, using=[_law(S, -x, -n * x), exp_positive(S, -n * x)])
+
+
+def _inverse(S: Context, x: Like, p: Like = 1) -> Result:
+    """exp(log(x)) == x, and power(x, p) == exp(p log(x))."""
+    return S.apply(axioms.real_power_means(as_term(x), as_term(p)))
+
+
+@cache
+def bounded_log() -> Result:
+    S = _scalars("x", "x > 0")
+    x = S.x
+    facts = [_inverse(S, x), _law(S, log(x), 0), _law(S, -log(x), log(x))]
+    return S.prove((1 - 1 / x <= log(x)) & (log(x) <= x - 1), facts)
+
+
+@cache
+def _log_tangent() -> Result:
+    S = _scalars("x y", "x > 0", "y > 0")
+    x, y = S.x, S.y
+    facts = [_inverse(S, x), _inverse(S, y), _law(S, log(y) - log(x), log(x))]
+    return S.prove(log(y) <= log(x) + (y - x) / x, facts)
+
+
+@cache
+def _log_monotone() -> Result:
+    S = _scalars("x y", "0 < x <= y")
+    return S.prove(log(S.x) <= log(S.y), log_tangent(S, S.y, S.x))
+
+
+@cache
+def _log_above() -> Result:
+    S = _scalars("c x", "exp(c) <= x")
+    c, x = S.c, S.x
+    S.remember(S.prove(x > 0, exp_positive(S, c)))
+    return S.prove(c <= log(x), [_inverse(S, x), _law(S, c - log(x), log(x))])
+
+
+@cache
+def _power_monotone() -> Result:
+    S = _scalars("x y p q", "1 <= x <= y", "p <= q", "0 <= q")
+    x, y, p, q = S.x, S.y, S.p, S.q
+    signed = S.prove(0 <= log(x), log_bounds(S, x))
+    ordered = exp_monotone(S, p * log(x), q * log(y), [signed, log_monotone(S, x, y)])
+    facts = [ordered, exp_positive(S, p * log(x)), _inverse(S, x, p), _inverse(S, y, q)]
+    return S.prove((0 < power(x, p)) & (power(x, p) <= power(y, q)), facts)
+
+
+@cache
+def _power_step() -> Result:
+    S = _scalars("x p", "x > 0", "p >= 0")
+    x, p = S.x, S.p
+    rise, start = p * log(x + 1) - p * log(x), p * log(x)
+    steep = S.prove(p / (x + 1) <= rise, log_tangent(S, x + 1, x))
+    facts = [steep, _law(S, rise, start), exp_positive(S, start), _inverse(S, x, p)]
+    claim = (0 < power(x, p)) & ((1 + p / (x + 1)) * power(x, p) <= power(x + 1, p))
+    return S.prove(claim, [*facts, _inverse(S, x + 1, p)])
+
+
+@cache
+def positive_power() -> Result:
+    S = _scalars("x p", "x > 0")
+    x, p = S.x, S.p
+    return S.prove(0 < power(x, p), [exp_positive(S, p * log(x)), _inverse(S, x, p)])

@@ -1,0 +1,1 @@
+"""Vector fields, projections and symmetric operators."""

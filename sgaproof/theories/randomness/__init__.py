@@ -1,0 +1,1 @@
+"""States, noises, and whatever else an algorithm draws."""

@@ -1,0 +1,1 @@
+"""Recursions, sums, series and limits."""

@@ -1,0 +1,182 @@
+"""Sums over time and over a batch. Each fact about them is an induction on the number of terms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from sgaproof.errors import InputError
+from sgaproof.kernel import rules
+from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up, dot, eq, finite, grad, implies, total
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.branches import BASE, STEP, induction
+from sgaproof.proof.engine import expectations, prover
+from sgaproof.proof.engine.expansion import Expansion, scaled
+from sgaproof.proof.engine.logic import at, conjuncts, replace, rewrite, spellings
+from sgaproof.proof.errors import Claim, claims, needed_as
+from sgaproof.theories.functions.costs import ORIGIN, law_at
+
+if TYPE_CHECKING:
+    from sgaproof.proof.context import Context, Text, Using
+    from sgaproof.proof.result import Result
+
+Prove = Callable[["Context", Term, Sequence[Theorem]], Theorem]
+
+
+def _in_full(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    return S._scope.show(goal, facts)
+
+
+def arithmetic(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    """Prove a goal with its expectations left whole; only sums and powers are unrolled."""
+    atoms = [t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose]
+    steps = [law for atom in atoms for law in prover.unrolled(S._scope, atom, atoms)]
+    signs = [fact for fact in S._scope.about([], prover.ARITHMETIC) if not fact.statement.random]
+    return prover.by_certificate(
+        goal, [*facts, *steps, *prover.related(S._scope, signs, goal, *facts)]
+    )
+
+
+def through(
+    S: Context,
+    claim: Term,
+    start: Term,
+    stop: Term,
+    given: Callable[[Context], Sequence[Theorem]],
+    prove: Prove = _in_full,
+) -> Theorem:
+    """A claim at `stop`, by induction. The step has what `given` finds for start <= k < stop."""
+    k, T = S.index, S._within(S._scope.without_index())
+    bounded = k not in stop.variables
+    whole = implies(k <= stop, claim) if bounded else claim
+    with needed_as(BASE):
+        first = prove(T, at(claim, k, start), [])
+    T._scope.shown[at(whole, k, start)] = prover.by_certificate(at(whole, k, start), [first])
+    T._scope.declare(start <= k)
+    T._scope.declare(k >= 0)
+
+    def step(U: Context) -> Theorem:
+        if bounded:
+            U._scope.declare(k + 1 <= stop)
+        facts = [
+            U._scope.detach(U._scope.shown[whole]) if bounded else U._scope.shown[claim],
+            *given(U),
+        ]
+        with needed_as(STEP):
+            following = prove(U, at(claim, k, k + 1), facts)
+        return rules.discharge(following, k + 1 <= stop) if bounded else following
+
+    law = S._scope.instantiate(induction(T, whole, start, [], step), [stop])
+    return rules.restate(at(claim, k, stop), S._scope.detach(law) if bounded else law)
+
+
+@claims(lambda S, claim, stop, **_: Claim(S, at(S[claim], S.index, S[stop])))
+def induct_to(
+    S: Context, claim: Text, stop: Text, start: Text = 0, using: Using = (), label: str = ""
+) -> Result:
+    """Prove a claim at the index `stop`. The results in `using` need hold only before it."""
+    theorem = through(S, S[claim], S[start], S[stop], lambda U: U._adopt(using))
+    return S._record(theorem, "by induction", label)
+
+
+def _summed(S: Context, term: Term, start: Term) -> Term:
+    """The sum of a term from `start` up to the index, with constant factors outside."""
+    k = S.index
+    view = Expansion([t for t in S._scope.abbreviations if k not in t.variables], S.step)
+    groups = view.polynomial(term).split(lambda atom: k in view.restore(atom).variables)
+    count, parts = k if start is as_term(0) else k - start, []
+    for monomial, weight in groups.items():
+        summand = view.restore(reduce(Term.__mul__, monomial)) if monomial else None
+        amount = count if summand is None else total(bind("lambda", k, summand), start, k)
+        parts.append(scaled(view.term(weight), amount))
+    return add_up(parts)
+
+
+def _at_stop(S: Context, claim: Term, start: Term, stop: Text | None, fact: Result) -> Theorem:
+    last = S.index if stop is None else S[stop]
+    return through(S, claim, start, last, lambda U: U._adopt(fact), arithmetic)
+
+
+def _inequality(fact: Result) -> tuple[Term, ...]:
+    if fact.statement.op not in ("le", "lt", "eq") or fact.lhs.sort == VECTOR:
+        raise InputError(f"expected a bound on a number, got {fact.text(fact.statement)}")
+    return fact.statement.args
+
+
+def telescope(
+    S: Context, recursion: Result, start: Text = 0, stop: Text | None = None, label: str = ""
+) -> Result:
+    """From u(k + 1) <= u(k) + c(k) to u(stop) <= u(start) + the sum of c between them.
+
+    u is read off the left side, weights and all. `stop` is the present index unless given.
+    """
+    (following, right), k, first = _inequality(recursion), S.index, S[start]
+    u = at(following, k, k - 1)
+    u = replace(u, lambda t: canonical(t) if t.op == "add" and t.sort == INT else None)
+    u = next(iter(spellings(u, right)), u)
+    claim = u <= add_up([at(u, k, first), *_summands(_summed(S, right - u, first))])
+    return S._record(_at_stop(S, claim, first, stop, recursion), "telescoped", label)
+
+
+def sum_over(
+    S: Context, fact: Result, start: Text = 0, stop: Text | None = None, label: str = ""
+) -> Result:
+    """Add up a bound over start <= k < stop; `stop` is the present index unless given."""
+    sides = [_summed(S, side, S[start]) for side in _inequality(fact)]
+    claim = eq(*sides) if fact.statement.op == "eq" else sides[0] <= sides[1]
+    return S._record(_at_stop(S, claim, S[start], stop, fact), "added up", label)
+
+
+def _summands(term: Term) -> tuple[Term, ...]:
+    return term.args if term.op == "add" else (term,)
+
+
+def _mean_of_sum(S: Context, terms: Term, count: Term) -> Theorem:
+    """A sum of terms with finite means has a finite mean, which is the sum of theirs."""
+    k = S.index
+    partial, means = total(terms, 0, k), total(lambda j: E(terms(j)), 0, k)
+    return through(S, finite(partial) & eq(E(partial), means), as_term(0), count, lambda _: [])
+
+
+def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str = "") -> Result:
+    """E f at the average of x(0), ..., x(count - 1) is at most the average of their E f.
+
+    f is convex; the constant `less`, such as its least value, is taken off each value.
+    """
+    k, n, offset, point = S.index, S[count], S[less], fresh(VECTOR, True)
+
+    def value(y: Term) -> Term:
+        return f(y) if offset is as_term(0) else f(y) - offset
+
+    values, average = bind("lambda", k, value(x(k))), total(x, 0, n) / n
+    tangents = k * value(point) + dot(grad(f)(point), total(x, 0, k) - k * point)
+    above = through(
+        S,
+        tangents <= total(values, 0, k),
+        as_term(0),
+        n,
+        lambda U: [law_at(U, f, "convex", x(k), point)],
+        arithmetic,
+    )
+    pathwise = arithmetic(
+        S, value(average) <= total(values, 0, n) / n, [rules.substitute(above, point, average)]
+    )
+    exists, mean = conjuncts(_mean_of_sum(S, values, n))
+    facts = [
+        exists,
+        next(conjuncts(_mean_of_sum(S, x, n))),
+        law_at(S, f, "convex", average, ORIGIN),
+    ]
+    averaged = expectations.monotone(S._scope, pathwise, TRIVIAL, facts)
+    spread = rewrite(
+        expectations.mean(
+            expectations.knowing(S._scope, facts), pathwise.statement.args[1], TRIVIAL
+        ),
+        [mean],
+    )
+    goal = E(value(average)) <= mean.statement.args[1] / n
+    return S._record(arithmetic(S, goal, [averaged, spread]), "Jensen's inequality", label)
