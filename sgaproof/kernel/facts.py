@@ -29,6 +29,11 @@ def definition(t: Term) -> Term:
             return 0 <= t
         case "ceil", [x]:
             return (x <= t) & (t < x + 1)
+        case "floor", [x]:
+            return (t <= x) & (x < t + 1)
+        case "sign", [x]:
+            cases = [(0 < x) & eq(t, 1), eq(x, 0) & eq(t, 0), (x < 0) & eq(t, -1)]
+            return (-1 <= t) & (t <= 1) & any_of(cases)
         case "if", [condition, a, b]:
             return implies(condition, eq(t, a)) & implies(~condition, eq(t, b))
     return TRUE

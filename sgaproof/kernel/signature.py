@@ -20,8 +20,8 @@ SHAPES: dict[str, list[Shape]] = {
     "mul": [((INT, INT), INT), *(((REAL, s), s) for s in LINEAR)],
     "div": [((s, REAL), s) for s in LINEAR],
     "pow": [((s,), s) for s in SCALARS],
-    **{op: [((REAL,), REAL)] for op in ("root", "abs", "min", "max", "exp", "log")},
-    "ceil": [((REAL,), INT)],
+    **{op: [((REAL,), REAL)] for op in ("root", "abs", "min", "max", "exp", "log", "sign")},
+    **{op: [((REAL,), INT)] for op in ("ceil", "floor")},
     "power": [((REAL, REAL), REAL)],
     "if": [((FORMULA, s, s), s) for s in LINEAR],
     # Vectors of one arbitrary dimension, and linear operators on them.

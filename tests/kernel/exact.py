@@ -5,7 +5,7 @@ import random
 from fractions import Fraction
 from functools import cache
 from itertools import permutations
-from math import ceil, prod
+from math import ceil, floor, prod
 
 import numpy as np
 
@@ -32,6 +32,8 @@ MEANINGS = {
     "min": lambda *parts: min(parts),
     "max": lambda *parts: max(parts),
     "ceil": ceil,
+    "floor": floor,
+    "sign": lambda x: (x > 0) - (x < 0),
     "power": lambda base, exponent: Fraction(base) ** exponent,
     "if": lambda condition, yes, no: yes if condition else no,
     "null": lambda: 0 * UNIT[0],

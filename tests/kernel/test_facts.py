@@ -127,6 +127,15 @@ def test_an_atom_under_a_binder_gets_no_definition():
         (norm(x), lambda v: 0 <= v),
         (norm(A), lambda v: 0 <= v),
         (ceil(a), lambda v: (a <= v) & (v < a + 1)),
+        (make("floor", [a]), lambda v: (v <= a) & (a < v + 1)),
+        (
+            make("sign", [a]),
+            lambda v: (
+                (-1 <= v)
+                & (v <= 1)
+                & ((0 < a) & eq(v, 1) | eq(a, 0) & eq(v, 0) | (a < 0) & eq(v, -1))
+            ),
+        ),
         (choice, lambda v: implies(c < 0, eq(v, a)) & implies(~(c < 0), eq(v, b))),
         (exp(a), lambda _: TRUE),
     ],
@@ -135,7 +144,11 @@ def test_the_definition_of_an_atom(atom, meaning):
     assert definition(atom) is meaning(atom)
 
 
-@pytest.mark.parametrize("atom", [abs(a), minimum(a, b, c), maximum(a, b), ceil(a / 3), choice])
+@pytest.mark.parametrize(
+    "atom",
+    [abs(a), minimum(a, b, c), maximum(a, b), ceil(a / 3), choice]
+    + [make(op, [x]) for op in ("floor", "sign") for x in (a / 3, a - a)],
+)
 def test_definitions_are_true(atom):
     assert all(outcome(seed, size=2)(definition(atom)) for seed in range(8))
 

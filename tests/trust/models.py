@@ -227,6 +227,10 @@ class Model:
                 return min(xs) if term.op == "min" else max(xs)
             case "ceil", [x]:
                 return fmpq(x.ceil())
+            case "floor", [x]:
+                return fmpq(x.floor())
+            case "sign", [x]:
+                return fmpq((x > 0) - (x < 0))
             case "norm", [v]:
                 return root(inner(v, v), 2)
             case "opnorm", [A] if self.dimension == 1 or A[0, 1] == A[1, 0] == 0:
