@@ -82,7 +82,7 @@ def prove(
 
 def _prove_file(file: Path, timeout: float, workers: int | None, as_json: bool) -> int:
     from sgaproof.search import prove_file
-    from sgaproof.search.wording import point_to_text
+    from sgaproof.search.claims.values import point_to_text
 
     verdicts, counts = prove_file(file, timeout, workers), Counter[str]()
     with counting(len(verdicts)) as advance:

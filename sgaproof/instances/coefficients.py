@@ -23,7 +23,7 @@ from sgaproof.kernel.syntax import FALSE, TRUE
 from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms, variable
 from sgaproof.search import budget, counterexample
 from sgaproof.search.certify import find_certificate, used_facts
-from sgaproof.search.refute.jumps import LocalSearch, as_ratio, piece
+from sgaproof.search.refute.local_search import LocalSearch, as_ratio, piece
 from sgaproof.semantics.algebraic import Real, Undecided
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.exact import Evaluation

@@ -23,9 +23,9 @@ from sgaproof.language.constants import PI, PI_BOUNDS
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.relevance import groups_of, linked, symbols
 from sgaproof.search import counterexample
+from sgaproof.search.claims.ambiguities import at_pi
+from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import needs
-from sgaproof.search.readings import at_pi
-from sgaproof.search.statement import Statement
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context

@@ -23,11 +23,11 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import parse
 from sgaproof.search import budget
 from sgaproof.search.budget import Timeout
-from sgaproof.search.laws import RULES, Law
-from sgaproof.search.proof import Proof, found_instance, meets, saved_instance
-from sgaproof.search.prover import seconds_of
-from sgaproof.search.statement import Statement
-from sgaproof.search.verdict import Replayed, Verdict
+from sgaproof.search.claims.laws import RULES, Law
+from sgaproof.search.claims.proof import Proof, found_instance, meets, saved_instance
+from sgaproof.search.claims.statement import Statement
+from sgaproof.search.claims.verdict import Replayed, Verdict
+from sgaproof.search.decide.prover import seconds_of
 from sgaproof.search.worker import Stopped, stream
 
 MAX_CHARACTERS = 200_000_000

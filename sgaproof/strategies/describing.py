@@ -6,7 +6,7 @@ from fractions import Fraction
 from sgaproof.instances.arrays import Value
 from sgaproof.kernel.signature import OPERATOR, VECTOR
 from sgaproof.kernel.terms import Term
-from sgaproof.search.wording import value_to_text
+from sgaproof.search.claims.values import value_to_text
 from sgaproof.semantics.algebraic import Undecided, to_float
 from sgaproof.semantics.exact import Undefined
 from sgaproof.strategies.cases import Case, Path

@@ -17,7 +17,7 @@ from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.proof import evaluation
 from sgaproof.proof.engine.logic import replace
 from sgaproof.proof.result import Result
-from sgaproof.search.wording import value_to_sympy
+from sgaproof.search.claims.values import value_to_sympy
 from sgaproof.semantics.exact import Evaluation, Undefined, Value
 from sgaproof.strategies import laws, numbers, spectra
 from sgaproof.strategies.points import Domain

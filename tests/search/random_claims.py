@@ -11,7 +11,7 @@ from search.oracle import AtPoint, Encoding, refutes
 from sgaproof import prove, recheck
 from sgaproof.errors import InputError
 from sgaproof.search.budget import Timeout
-from sgaproof.search.wording import value_to_sympy
+from sgaproof.search.claims.values import value_to_sympy
 from sgaproof.search.worker import Stopped, stream
 
 SECONDS = 1

@@ -10,7 +10,7 @@ from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.rules import certify
 from sgaproof.kernel.saved import dump
 from sgaproof.kernel.syntax import implies
-from sgaproof.search.statement import Statement
+from sgaproof.search.claims.statement import Statement
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import variable
 from sgaproof.language import parse
-from sgaproof.search.refute.jumps import LocalSearch, between
+from sgaproof.search.refute.local_search import LocalSearch, between
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.exact import satisfies
 

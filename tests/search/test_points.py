@@ -10,10 +10,10 @@ from sgaproof.kernel.syntax import E, dot, eq, exp, forall, norm, sqrt
 from sgaproof.kernel.terms import as_term, variable
 from sgaproof.language import parse
 from sgaproof.search import counterexample
-from sgaproof.search.naming import standard_names
+from sgaproof.search.claims.statement import Statement
+from sgaproof.search.claims.values import value_to_json, value_to_sympy
+from sgaproof.search.decide.standard_names import standard_names
 from sgaproof.search.refute.finder import refuter
-from sgaproof.search.statement import Statement
-from sgaproof.search.wording import value_to_json, value_to_sympy
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.exact import Evaluation, Undefined
 

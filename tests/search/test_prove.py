@@ -11,11 +11,12 @@ from search.oracle import refutes
 import sgaproof as sga
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.certificate import Certificate
-from sgaproof.search import budget, schedule
-from sgaproof.search.decide import decide
-from sgaproof.search.proof import Proof
-from sgaproof.search.prover import rechecked
-from sgaproof.search.statement import Statement
+from sgaproof.search import budget
+from sgaproof.search.claims.proof import Proof
+from sgaproof.search.claims.statement import Statement
+from sgaproof.search.decide import schedule
+from sgaproof.search.decide.decision import decide
+from sgaproof.search.decide.prover import rechecked
 
 CLAIMS = Path(__file__).parents[2] / "benchmarks" / "claims"
 STEPS = [json.loads(line) for line in (CLAIMS / "steps.jsonl").read_text("utf-8").splitlines()]

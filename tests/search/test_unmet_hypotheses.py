@@ -3,9 +3,10 @@
 import pytest
 
 import sgaproof as sga
-from sgaproof.search import budget, decide, prove_many
-from sgaproof.search.range_search import RangeSearch
-from sgaproof.search.statement import Statement
+from sgaproof.search import budget, prove_many
+from sgaproof.search.claims.statement import Statement
+from sgaproof.search.decide import decision as decide
+from sgaproof.search.ranges.search import RangeSearch
 
 CLASH = ["abs(a) + max(b, c) < 1", "b > 2", "a > 0"]
 

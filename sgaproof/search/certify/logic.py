@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from sgaproof.kernel.certificate import Certificate
+from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.facts import Facts, definition, subject
 from sgaproof.kernel.signature import COMPARISONS, OPERATOR
 from sgaproof.kernel.syntax import TRUE
-from sgaproof.kernel.terms import Term, make, subterms
+from sgaproof.kernel.terms import Term, make, substitute, subterms
 
 CONNECTIVES = ("and", "or", "not", "implies")
 # For the signs left to b - a: the comparison that holds, and whether a and b change places.
@@ -97,3 +97,17 @@ def applies(facts: Facts, certificate: Certificate) -> bool:
     cited = [f for summand in certificate.summands for f in summand.factors if f.op in COMPARISONS]
     cited += [multiple.equation for multiple in certificate.multiples]
     return bool(certificate.summands) and all(map(facts.says, cited))
+
+
+def renamed(certificate: Certificate, names: Mapping[Term, Term]) -> Certificate:
+    return Certificate(
+        tuple((substitute(lemma, names), renamed(p, names)) for lemma, p in certificate.lemmas),
+        tuple(
+            Summand(s.coefficient, tuple(substitute(factor, names) for factor in s.factors))
+            for s in certificate.summands
+        ),
+        tuple(
+            Multiple(substitute(m.equation, names), substitute(m.by, names))
+            for m in certificate.multiples
+        ),
+    )

@@ -10,7 +10,7 @@ from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import dot
 from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONNEGATIVE,
     NONZERO,
     POSITIVE,

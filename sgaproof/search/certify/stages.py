@@ -9,17 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from sgaproof.kernel.certificate import Certificate
+from sgaproof.search.certify.algebra.certificates import write
 from sgaproof.search.certify.algebra.context import Context, meets
+from sgaproof.search.certify.algebra.facts import NONZERO, ZERO, Fact, clash, opposite, refuted
 from sgaproof.search.certify.algebra.projection import restricted
-from sgaproof.search.certify.algebra.proofs import NONZERO, ZERO, Fact, clash, opposite, refuted
 from sgaproof.search.certify.algebra.prover import Prover, Tactic
 from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
 from sgaproof.search.certify.algebra.ring import Exhausted, Poly, Ring
 from sgaproof.search.certify.algebra.samples import points, signs_taken
-from sgaproof.search.certify.algebra.writing import write
-from sgaproof.search.certify.bases import tangle, untangled, with_pivots
+from sgaproof.search.certify.change_of_basis import tangle, untangled, with_pivots
+from sgaproof.search.certify.norm_abstraction import Outline
 from sgaproof.search.certify.problem import Problem
-from sgaproof.search.certify.scalars.cuts import by_cutting
+from sgaproof.search.certify.scalars.bernstein import by_bounds, by_linear_bounds
 from sgaproof.search.certify.scalars.elimination import (
     by_comparing,
     by_contraposition,
@@ -32,16 +33,15 @@ from sgaproof.search.certify.scalars.elimination import (
     by_slope,
     by_squaring,
 )
-from sgaproof.search.certify.scalars.products import Reach, by_products
-from sgaproof.search.certify.scalars.slacks import by_bounds, by_linear_bounds
-from sgaproof.search.certify.triangles import Outline
+from sgaproof.search.certify.scalars.handelman import Reach, by_products
+from sgaproof.search.certify.scalars.subdivision import by_cutting
 from sgaproof.search.certify.vectors.gram import (
     as_scalars,
     by_vanishing,
     by_vector_square,
     by_vectors_again,
 )
-from sgaproof.search.certify.vectors.multipliers import by_multipliers, has_no_multipliers
+from sgaproof.search.certify.vectors.s_procedure import by_multipliers, has_no_multipliers
 
 SHORT = Reach(rounds=4, factors=1, columns=150)
 MEDIUM = Reach(rounds=3, factors=2, columns=120)

@@ -7,7 +7,7 @@ from functools import cached_property, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from sgaproof.search import budget
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONNEGATIVE,
     NONZERO,
     POSITIVE,

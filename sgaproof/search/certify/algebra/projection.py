@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product as pairs
 
 from sgaproof.search.certify.algebra.context import Context, Solved, meets, remembered
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONZERO,
     ZERO,
     Fact,
@@ -18,7 +18,7 @@ from sgaproof.search.certify.algebra.proofs import (
 )
 from sgaproof.search.certify.algebra.rewriting import rewritten, rule_for
 from sgaproof.search.certify.algebra.ring import members
-from sgaproof.search.certify.algebra.tidying import tidied
+from sgaproof.search.certify.algebra.simplification import tidied
 
 MAX_RESOLVENTS = 16  # pairs of a lower and an upper bound on one variable
 

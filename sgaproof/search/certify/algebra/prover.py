@@ -9,8 +9,7 @@ from typing import TypeAlias, TypeVar
 
 from sgaproof.search import budget
 from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.projection import restricted, roots
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONZERO,
     POSITIVE,
     ZERO,
@@ -26,6 +25,7 @@ from sgaproof.search.certify.algebra.proofs import (
     total,
     vanishing,
 )
+from sgaproof.search.certify.algebra.projection import restricted, roots
 from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
 from sgaproof.search.certify.algebra.ring import Exhausted, Poly
 from sgaproof.search.certify.algebra.samples import points, signs_taken

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from sgaproof.search.certify.algebra.context import Context, Solved
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     ZERO,
     Fact,
     positive_square,
@@ -15,7 +15,7 @@ from sgaproof.search.certify.algebra.proofs import (
     vanishing,
 )
 from sgaproof.search.certify.algebra.ring import Poly, Ring, members
-from sgaproof.search.certify.algebra.tidying import tidied
+from sgaproof.search.certify.algebra.simplification import tidied
 
 
 def rewritten(ring: Ring, fact: Fact, rule: Solved) -> Fact:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sgaproof.search.certify.algebra.context import Context
+from sgaproof.search.certify.algebra.facts import ZERO
 from sgaproof.search.certify.algebra.projection import outermost_first, without
-from sgaproof.search.certify.algebra.proofs import ZERO
 from sgaproof.search.certify.algebra.ring import Poly, Ring, members
 
 Array: TypeAlias = NDArray[np.float64]

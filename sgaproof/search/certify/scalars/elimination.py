@@ -6,14 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.projection import (
-    bounds,
-    outermost_first,
-    real_roots,
-    roots,
-    subset,
-)
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONNEGATIVE,
     NONZERO,
     ZERO,
@@ -26,6 +19,13 @@ from sgaproof.search.certify.algebra.proofs import (
     restated,
     square,
     total,
+)
+from sgaproof.search.certify.algebra.projection import (
+    bounds,
+    outermost_first,
+    real_roots,
+    roots,
+    subset,
 )
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.rewriting import assuming

@@ -8,8 +8,7 @@ from itertools import combinations
 from sgaproof.kernel.syntax import norm
 from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.projection import subset
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONNEGATIVE,
     NONZERO,
     ZERO,
@@ -26,6 +25,7 @@ from sgaproof.search.certify.algebra.proofs import (
     total,
     volume,
 )
+from sgaproof.search.certify.algebra.projection import subset
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.rewriting import assuming, in_solved_form, rule_for, solve
 from sgaproof.search.certify.algebra.ring import Poly, Ring, Vector, inner_atom, members

@@ -9,13 +9,13 @@ from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term
 from sgaproof.language import cancel, tidy
 from sgaproof.search import budget
-from sgaproof.search.ceilings import NoCeiling, candidates, least
-from sgaproof.search.decide import decide
-from sgaproof.search.extremes import extreme_candidates, quantities
-from sgaproof.search.named_values import put_in
-from sgaproof.search.ranges import StepRange
-from sgaproof.search.statement import Statement
-from sgaproof.search.verdict import Verdict
+from sgaproof.search.claims.named_values import put_in
+from sgaproof.search.claims.statement import Statement
+from sgaproof.search.claims.verdict import Verdict
+from sgaproof.search.decide.decision import decide
+from sgaproof.search.ranges.ceilings import NoCeiling, candidates, least
+from sgaproof.search.ranges.result import StepRange
+from sgaproof.search.ranges.worst_cases import extreme_candidates, quantities
 
 
 class RangeSearch:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from math import comb
 
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONNEGATIVE,
     NONZERO,
     POSITIVE,

@@ -11,7 +11,7 @@ import numpy as np
 
 from sgaproof.search.certify.algebra.ring import Ring
 from sgaproof.search.certify.algebra.samples import Array, evaluate
-from sgaproof.search.certify.vectors.forms import Equation, Family
+from sgaproof.search.certify.vectors.lmi import Equation, Family
 
 SHORTFALL = 1e-6  # a margin below minus this is a failure
 LARGEST = 1e4  # of a multiplier, after scaling

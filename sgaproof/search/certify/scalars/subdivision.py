@@ -12,8 +12,7 @@ from flint import fmpq
 from numpy.polynomial.polynomial import polyval
 
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.projection import restricted
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONNEGATIVE,
     Fact,
     clash,
@@ -24,11 +23,12 @@ from sgaproof.search.certify.algebra.proofs import (
     square,
     total,
 )
+from sgaproof.search.certify.algebra.projection import restricted
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.rewriting import assuming
 from sgaproof.search.certify.algebra.ring import Poly
 from sgaproof.search.certify.algebra.samples import TOLERANCE, Array, evaluate, points
-from sgaproof.search.certify.scalars.slacks import Expansion, expansions
+from sgaproof.search.certify.scalars.bernstein import Expansion, expansions
 
 # The ratios of the two slacks at which a range may be cut, the simplest first.
 CUTS = sorted(

@@ -13,9 +13,8 @@ from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COMPARISONS, SCALARS, VECTOR
 from sgaproof.kernel.syntax import add_up, dot, eq, gram, norm
 from sgaproof.kernel.terms import Term, as_term, variable
-from sgaproof.search.certify.logic import cited_in, subjects
+from sgaproof.search.certify.logic import cited_in, renamed, subjects
 from sgaproof.search.certify.problem import Problem
-from sgaproof.search.naming import renamed
 
 ARITHMETIC = COMPARISONS | {"add", "neg", "mul", "div", "pow", "root"}
 ONE, TWO = Fraction(1), Fraction(2)

@@ -12,7 +12,7 @@ from sgaproof.kernel.normal import by_order, gap, normal, to_term
 from sgaproof.kernel.signature import COMPARISONS, SCALARS, VECTOR
 from sgaproof.kernel.syntax import add_up
 from sgaproof.kernel.terms import Term, variable
-from sgaproof.search.ceilings import NoCeiling, below_roots, boundary, by_powers, critical
+from sgaproof.search.ranges.ceilings import NoCeiling, below_roots, boundary, by_powers, critical
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 
 MAX_CHOICES = 40

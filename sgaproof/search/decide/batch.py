@@ -15,9 +15,9 @@ from typing import Any
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
 from sgaproof.search.budget import Timeout
-from sgaproof.search.prover import judge, seconds_of
-from sgaproof.search.statement import Statement
-from sgaproof.search.verdict import Verdict
+from sgaproof.search.claims.statement import Statement
+from sgaproof.search.claims.verdict import Verdict
+from sgaproof.search.decide.prover import judge, seconds_of
 
 MAX_WORKERS = 8  # by default; each may use 2 GB
 AHEAD = 512  # claims that may be decided while an earlier one is still open

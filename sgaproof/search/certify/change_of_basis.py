@@ -13,9 +13,9 @@ from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import eq, ne
 from sgaproof.kernel.terms import subterms
-from sgaproof.search.certify.algebra.proofs import ZERO, Fact, total
+from sgaproof.search.certify.algebra.certificates import write
+from sgaproof.search.certify.algebra.facts import ZERO, Fact, total
 from sgaproof.search.certify.algebra.ring import Exchange, members
-from sgaproof.search.certify.algebra.writing import write
 from sgaproof.search.certify.problem import Problem, atoms_of
 
 MAX_VISITS = 8

@@ -11,7 +11,7 @@ from flint import fmpq
 
 from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.terms import Term, make
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONNEGATIVE,
     NONZERO,
     POSITIVE,

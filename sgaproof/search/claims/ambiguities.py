@@ -8,8 +8,8 @@ from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.terms import Term
 from sgaproof.language.constants import PI, PI_BOUNDS
 from sgaproof.language.names import as_product
-from sgaproof.search.named_values import put_in
-from sgaproof.search.statement import Statement
+from sgaproof.search.claims.named_values import put_in
+from sgaproof.search.claims.statement import Statement
 from sgaproof.semantics.algebraic import Irrational
 from sgaproof.semantics.exact import Evaluation, Point, satisfies
 

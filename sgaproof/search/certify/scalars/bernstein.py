@@ -9,14 +9,14 @@ from itertools import product as pairs
 from math import gcd
 
 from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.projection import bounds, outermost_first, roots, without
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     ZERO,
     Fact,
     Product,
     restated,
     total,
 )
+from sgaproof.search.certify.algebra.projection import bounds, outermost_first, roots, without
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.ring import Poly, mask, members
 

@@ -10,8 +10,8 @@ from typing import TypeAlias
 from flint import fmpq, fmpq_mat
 
 from sgaproof.search.certify.algebra.context import Context
+from sgaproof.search.certify.algebra.facts import ZERO, Fact
 from sgaproof.search.certify.algebra.projection import outermost_first
-from sgaproof.search.certify.algebra.proofs import ZERO, Fact
 from sgaproof.search.certify.algebra.ring import Poly, Ring, inner_atom, mask, members
 from sgaproof.search.certify.vectors.gram import vectors_in
 

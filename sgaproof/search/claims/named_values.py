@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, substitute
-from sgaproof.search.wording import has_transcendentals
+from sgaproof.search.claims.values import has_transcendentals
 
 
 def put_in(

@@ -8,8 +8,8 @@ from typing import Any
 
 from sgaproof.errors import InputError
 from sgaproof.search.budget import OutOfBudget, Timeout, enforce
-from sgaproof.search.statement import Statement
-from sgaproof.search.verdict import Verdict
+from sgaproof.search.claims.statement import Statement
+from sgaproof.search.claims.verdict import Verdict
 from sgaproof.search.worker import Stopped, stream, warm_up
 
 LONGEST = 1e6  # seconds
@@ -65,6 +65,6 @@ def seconds_of(timeout: Any) -> float:
 
 
 def _decide(statement: Statement) -> Iterator[Verdict]:
-    from sgaproof.search.decide import decide  # only the worker loads the solvers
+    from sgaproof.search.decide.decision import decide  # only the worker loads the solvers
 
     return decide(statement)

@@ -16,12 +16,12 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.search.claims.identities import explained
+from sgaproof.search.claims.laws import WORDING, Law
+from sgaproof.search.claims.lines import Line, as_latex, as_markdown, as_text
+from sgaproof.search.claims.named_values import without_transcendental_names
+from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import definedness
-from sgaproof.search.identities import explained
-from sgaproof.search.laws import WORDING, Law
-from sgaproof.search.lines import Line, as_latex, as_markdown, as_text
-from sgaproof.search.named_values import without_transcendental_names
-from sgaproof.search.statement import Statement
 from sgaproof.semantics.algebraic import Real, Undecided, root_between, to_digits
 from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.exact import Point, Value, satisfies

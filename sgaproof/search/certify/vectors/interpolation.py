@@ -13,8 +13,8 @@ from flint import fmpq
 
 from sgaproof.search.certify.algebra.ring import Poly, Ring, members
 from sgaproof.search.certify.algebra.samples import Array, evaluate
-from sgaproof.search.certify.vectors.forms import Family
-from sgaproof.search.certify.vectors.semidefinite import Pencils
+from sgaproof.search.certify.vectors.lmi import Family
+from sgaproof.search.certify.vectors.pencils import Pencils
 
 Ratio: TypeAlias = tuple[Poly, Poly]
 

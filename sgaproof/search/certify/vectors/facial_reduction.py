@@ -15,10 +15,10 @@ from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.ring import Poly
 from sgaproof.search.certify.algebra.samples import points
-from sgaproof.search.certify.vectors.fitting import on_its_face
-from sgaproof.search.certify.vectors.forms import Equation, Family
-from sgaproof.search.certify.vectors.guesses import as_product, simple_factors
-from sgaproof.search.certify.vectors.semidefinite import SHORTFALL, Pencils, Solution
+from sgaproof.search.certify.vectors.interpolation import on_its_face
+from sgaproof.search.certify.vectors.lmi import Equation, Family
+from sgaproof.search.certify.vectors.monomial_fit import as_product, simple_factors
+from sgaproof.search.certify.vectors.pencils import SHORTFALL, Pencils, Solution
 
 CENTRAL, AT_EDGES = 3, 5  # points at which every family is solved
 FOR_RANGES = 20  # points at which the range of a multiplier is found

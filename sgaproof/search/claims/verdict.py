@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term
 from sgaproof.language.constants import PI, PI_BOUNDS
-from sgaproof.search.lines import Line, as_markdown, as_text
-from sgaproof.search.proof import Proof
-from sgaproof.search.statement import Statement
-from sgaproof.search.wording import (
+from sgaproof.search.claims.lines import Line, as_markdown, as_text
+from sgaproof.search.claims.proof import Proof
+from sgaproof.search.claims.statement import Statement
+from sgaproof.search.claims.values import (
     failures,
     has_transcendentals,
     point_to_text,

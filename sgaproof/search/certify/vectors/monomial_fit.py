@@ -14,8 +14,8 @@ from flint import fmpq
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.ring import Poly, members
 from sgaproof.search.certify.algebra.samples import Array, evaluate
-from sgaproof.search.certify.vectors.forms import Equation, Family
-from sgaproof.search.certify.vectors.semidefinite import Pencils
+from sgaproof.search.certify.vectors.lmi import Equation, Family
+from sgaproof.search.certify.vectors.pencils import Pencils
 
 MAX_FACTORS, MAX_FACTOR_TERMS, MAX_POWER = 24, 4, 4
 SLACK = 2e-4  # in the logarithm, for the solver's errors

@@ -12,8 +12,8 @@ from sgaproof.kernel.signature import COMPARISONS, VECTOR
 from sgaproof.kernel.syntax import add_up, all_of, dot, norm
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.language import tidy
-from sgaproof.search.lines import Line, as_text
-from sgaproof.search.statement import Statement
+from sgaproof.search.claims.lines import Line, as_text
+from sgaproof.search.claims.statement import Statement
 from sgaproof.semantics.coordinates import positive_form
 
 WIDTH = 88  # characters that an identity may take on one line

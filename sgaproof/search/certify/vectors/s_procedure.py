@@ -7,8 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.projection import restricted, subset, vector_part
-from sgaproof.search.certify.algebra.proofs import (
+from sgaproof.search.certify.algebra.facts import (
     NONZERO,
     ZERO,
     Fact,
@@ -18,13 +17,14 @@ from sgaproof.search.certify.algebra.proofs import (
     refuted,
     total,
 )
+from sgaproof.search.certify.algebra.projection import restricted, subset, vector_part
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.ring import Poly
 from sgaproof.search.certify.algebra.samples import points
 from sgaproof.search.certify.scalars.elimination import split
-from sgaproof.search.certify.vectors.forms import Family, state_of
-from sgaproof.search.certify.vectors.narrowing import CENTRAL, Narrowing
-from sgaproof.search.certify.vectors.semidefinite import Pencils
+from sgaproof.search.certify.vectors.facial_reduction import CENTRAL, Narrowing
+from sgaproof.search.certify.vectors.lmi import Family, state_of
+from sgaproof.search.certify.vectors.pencils import Pencils
 
 MAX_ANSWERS = 4
 EDGE_TESTS = 8

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from flint import fmpq
 
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.proofs import ZERO, Fact, total
+from sgaproof.search.certify.algebra.facts import ZERO, Fact, total
 from sgaproof.search.certify.algebra.ring import Powers, members
-from sgaproof.search.certify.scalars.linear import cheapest_combination
+from sgaproof.search.solvers.highs import cheapest_combination
 
 # A signed monomial is an integer: its lowest bit is set for a minus, and above it lies a field for
 # each exponent. So a product is a sum, but for the sign.

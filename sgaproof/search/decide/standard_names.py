@@ -1,9 +1,8 @@
 """One spelling of a claim, so that names and the order of hypotheses cannot sway the search."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from sgaproof.kernel.certificate import Certificate, Multiple, Summand
-from sgaproof.kernel.terms import Term, substitute, subterms, variable
+from sgaproof.kernel.terms import Term, subterms, variable
 
 
 def standard_names(given: Sequence[Term], claim: Term) -> dict[Term, Term]:
@@ -29,17 +28,3 @@ def standard_names(given: Sequence[Term], claim: Term) -> dict[Term, Term]:
                 numbers.setdefault(term, len(numbers))
         waiting = [formula for formula in given if not formula.variables <= numbers.keys()]
     return {var: variable(f"v{k:03}", var.sort, var.random) for var, k in numbers.items()}
-
-
-def renamed(certificate: Certificate, names: Mapping[Term, Term]) -> Certificate:
-    return Certificate(
-        tuple((substitute(lemma, names), renamed(p, names)) for lemma, p in certificate.lemmas),
-        tuple(
-            Summand(s.coefficient, tuple(substitute(factor, names) for factor in s.factors))
-            for s in certificate.summands
-        ),
-        tuple(
-            Multiple(substitute(m.equation, names), substitute(m.by, names))
-            for m in certificate.multiples
-        ),
-    )

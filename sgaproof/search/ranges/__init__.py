@@ -1,0 +1,1 @@
+"""The step-sizes for which a claim holds: closed forms are suggested, and then proved."""
