@@ -16,7 +16,7 @@ from sgaproof.kernel.schemas import (
     Vector,
     _axiom,
 )
-from sgaproof.kernel.signature import REAL, VECTOR
+from sgaproof.kernel.signature import INT, REAL, VECTOR
 from sgaproof.kernel.syntax import E, always, coarser, dot, eq, finite, iff, implies, known, norm
 from sgaproof.kernel.terms import Term, open_binder, substitute
 
@@ -75,6 +75,12 @@ def mean_is_known(x: Linear, G: Field) -> Term:
 @_axiom
 def stays_known(x: Term, G: Field, H: Field) -> Term:
     return implies(coarser(G, H), known(x, G), known(x, H))
+
+
+@_axiom
+def members_known(f: Term, G: Field) -> Term:
+    """A family is known if each of its countably many members is."""
+    return implies(s.forall(INT, lambda i: known(f(i), G)), known(f, G))
 
 
 @_axiom

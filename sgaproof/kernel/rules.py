@@ -100,8 +100,8 @@ def pathwise(theorem: Theorem, *pairs: Term) -> Conclusion:
 @_rule
 def induct(claim: Term, index: Term, start: Term, base: Theorem, step: Theorem) -> Conclusion:
     """The claim from `start` on. The step may assume the claim, and `start <= index`."""
-    if index.sort != INT or start.sort != INT:
-        raise Rejected("induction runs over the integers")
+    if any(term.sort != INT or term.random for term in (index, start)):
+        raise Rejected("induction runs over the integers that are not random")
     hypotheses = base.hypotheses | (step.hypotheses - {claim, start <= index})
     _arbitrary(index, [start, *hypotheses])
     _require(terms.substitute(claim, {index: start}), [base])

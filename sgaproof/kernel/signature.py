@@ -10,6 +10,7 @@ FORMULA, FIELD, BLOCK = "formula", "sigma-field", "block"
 SCALARS = (INT, REAL)
 LINEAR = (REAL, VECTOR, OPERATOR)
 COST: Sort = (VECTOR, REAL)
+MEMBERS = (*LINEAR, COST, (VECTOR, VECTOR))  # of a family, which is a function of an integer
 
 Shape: TypeAlias = tuple[tuple[Sort, ...], Sort]
 
@@ -46,7 +47,7 @@ SHAPES: dict[str, list[Shape]] = {
     "coarser": [((FIELD, FIELD), FORMULA)],
     "expect": [((s, FIELD), s) for s in LINEAR],
     "finite": [((s, FIELD), FORMULA) for s in LINEAR],
-    "known": [((s, FIELD), FORMULA) for s in (*LINEAR, COST, (VECTOR, VECTOR))],
+    "known": [((t, FIELD), FORMULA) for s in MEMBERS for t in (s, (INT, s))],
     "independent": [((s, t, FIELD), FORMULA) for s in (*LINEAR, FIELD) for t in (*LINEAR, FIELD)],
     # Sequences.
     "sum": [(((INT, s), INT, INT), s) for s in LINEAR],
@@ -86,7 +87,7 @@ OF_THE_LAW = frozenset({"always", "known", "finite", "independent", "coarser", "
 def pointwise(op: str, data: Any) -> bool:
     """Whether an operation acts on each outcome by itself."""
     if op in ("forall", "exists"):
-        return bool(data[0] == INT)  # countably many events
+        return bool(data == (INT, False))  # countably many events
     return op != "expect" and op not in OF_THE_LAW
 
 

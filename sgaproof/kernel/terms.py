@@ -185,8 +185,8 @@ def make(op: str, arguments: Iterable[Like] = (), data: Any = None) -> Term:
     random = data[2] if op in ("var", "bound") else any(arg.random for arg in args)
     if op in sig.OF_THE_LAW or (op == "expect" and args[1].op == "trivial"):
         random = False
-    if random and sort in (INT, sig.FIELD):
-        raise InputError(f"a term of sort {sort} cannot be random")
+    if random and sort == sig.FIELD:
+        raise InputError("a sigma-field cannot be random, nor be taken at a random index")
     loose = frozenset([data] if op == "bound" else ()).union(*(arg.loose for arg in args))
     pinned = frozenset().union(*(arg.pinned for arg in args)) if pointwise(op, data) else loose
     if op in sig.BINDERS:
@@ -294,7 +294,9 @@ def open_binder(binder: Term, value: Term) -> Term:
     (sort, random), [body] = binder.data, binder.args
     if not fits(value.sort, sort):
         raise InputError(f"expected {describe(sort)}, got {describe(value.sort)}: {value}")
-    if value.random and not random and (binder.op != "lambda" or (0, sort, False) in body.pinned):
+    # Outcome by outcome, a function takes any value, and so does a quantifier over the integers.
+    by_outcome = binder.op == "lambda" or pointwise(binder.op, binder.data)
+    if value.random and not random and (not by_outcome or (0, sort, False) in body.pinned):
         raise Rejected(f"{value} is random, and cannot stand for a constant in {binder}")
     return _shift(body, -1, value)
 

@@ -20,7 +20,7 @@ def check_instance(schema, arguments, formula, cites, unlimited=()):
         refused = {STRANGER: "wrong sort"}
         if argument.sort == INT:
             refused[variable("real", REAL)] = "wrong sort"
-        elif argument.op == "var" and not argument.random and argument.sort != FIELD:
+        if argument.op == "var" and not argument.random and argument.sort != FIELD:
             refused[variable("drawn", argument.sort, random=True)] = "is random"
         for other, reason in refused.items():
             with pytest.raises(Rejected, match=reason):

@@ -75,6 +75,7 @@ INSTANCES = {
     ),
     "mean_is_known": ([x, G], known(E(x, G), G)),
     "stays_known": ([L, G, H], implies(coarser(G, H), known(L, G), known(L, H))),
+    "members_known": ([U, G], implies(forall(INT, lambda i: known(U(i), G)), known(U, G))),
     "field_order": (
         [G, H, K],
         coarser(TRIVIAL, G) & coarser(G, G) & implies(coarser(G, H), coarser(H, K), coarser(G, K)),
@@ -156,7 +157,8 @@ INSTANCES = {
     ),
 }
 # The arguments whose sorts only the building of the formula limits.
-UNLIMITED = {"leibniz": [0], "congruence": [0], "witness": [1], "stays_known": [0]}
+UNLIMITED = {"leibniz": [0], "congruence": [0], "witness": [1]}
+UNLIMITED |= {"stays_known": [0], "members_known": [0]}
 
 
 def test_every_axiom_is_written_out():

@@ -10,6 +10,7 @@ from sgaproof.kernel.terms import make, variable
 SAMPLES = {"i": k, "r": a, "v": p, "o": P, "g": G, "?": a < 0, "b": make("imaginary")}
 SAMPLES |= {"R": u, "V": variable("V", (INT, VECTOR)), "O": variable("O", (INT, OPERATOR))}
 SAMPLES |= {"J": J, "D": variable("D", (VECTOR, VECTOR)), "H": variable("H", (VECTOR, OPERATOR))}
+SAMPLES |= {"K": variable("K", (INT, J.sort)), "E": variable("E", (INT, (VECTOR, VECTOR)))}
 SAMPLES |= {"F": f, "C": variable("C", (REAL, VECTOR))}
 
 ROWS = {
@@ -40,7 +41,7 @@ ROWS = {
     "coarser": "gg:?",
     "expect": "rg:r vg:v og:o bg:b",
     "finite": "rg:? vg:? og:?",
-    "known": "rg:? vg:? og:? Jg:? Dg:?",
+    "known": "rg:? vg:? og:? Jg:? Dg:? Rg:? Vg:? Og:? Kg:? Eg:?",
     "independent": " ".join(f"{x}{y}g:?" for x in "rvog" for y in "rvog"),
     "sum": "Rii:r Vii:v Oii:o",
     "tends_to": "Rr:? Vv:?",
@@ -97,6 +98,7 @@ def test_what_is_not_pointwise():
     for op in ("forall", "exists"):
         assert signature.pointwise(op, (INT, False))
         assert not signature.pointwise(op, (REAL, False))
+        assert not signature.pointwise(op, (INT, True))
 
 
 def test_sorts_are_described_in_words():

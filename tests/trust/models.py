@@ -14,7 +14,7 @@ from random import Random
 from flint import fmpq, fmpq_mat
 
 from sgaproof.instances.finite import FiniteSpace
-from sgaproof.kernel.signature import FIELD, OPERATOR, REAL, VECTOR
+from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR
 from sgaproof.semantics.algebraic import Undecided
 
 NUMBERS = [0, 0, 1, 1, -1, 2, -2, 3, 4, Fraction(1, 2), Fraction(-1, 4)]
@@ -131,6 +131,8 @@ class Model:
         if op == "always":
             return [every(args[0])] * size
         if op in ("expect", "finite", "known", "coarser", "join", "independent"):
+            if op == "known" and term.args[0].sort == (INT, REAL) and None not in args[1]:
+                return [self._family_known(args[0], args[1][0])] * size
             if any(x is None or callable(x) for arg in args for x in arg):
                 return [True if op == "finite" else None] * size
             labels = [
@@ -139,6 +141,12 @@ class Model:
             ]
             return self._of_the_law(op, args[0], *labels)
         return [self._pointwise(term, [arg[o] for arg in args]) for o in self.outcomes]
+
+    def _family_known(self, family, field):
+        """A few members can show that it is not."""
+        members = ([f(fmpq(i)) for f in family] for i in range(-2, 4))
+        labelled = ([*map(str, member)] for member in members if None not in member)
+        return every([*(self._of_the_law("known", None, x, field)[0] for x in labelled), None])
 
     def _chance(self, outcome, *partitions):
         """The weight of the outcomes that no partition tells from this one."""

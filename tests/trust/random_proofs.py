@@ -273,6 +273,9 @@ class Proof:
         a, b = self.term(hole.sort, 0), self.term(hole.sort, 1)
         self.use("leibniz", hole, self.choice([self.term(FORMULA), self.theorem().statement]), a, b)
 
+    def _members_known(self):
+        self.use("members_known", self.term((INT, REAL)), self.term(FIELD, 0))
+
     def _congruence(self):
         self.use("congruence", self.term((REAL, REAL)), self.term(REAL, 0), self.term(REAL, 0))
 

@@ -20,7 +20,7 @@ from sgaproof.kernel.signature import (
 from sgaproof.kernel.terms import as_term, bind, make, variable
 
 _NAMES = {
-    INT: ("kn", ""),
+    INT: ("kn", "j"),
     REAL: ("xy", "st"),
     VECTOR: ("u", "vw"),
     OPERATOR: ("A", "B"),

@@ -102,8 +102,8 @@ def test_a_witness_that_moves_with_the_outcome_is_no_constant():
     existence = rules.assume(bind("exists", k, x <= k))
     with pytest.raises(Rejected, match="witness"):
         rules.obtain(existence, k, rules.assume(x <= k))
-    with pytest.raises(InputError, match="cannot be random"):
-        s.ceil(x)
+    with pytest.raises(Rejected, match="is random"):
+        rules.substitute(rules.assume(x <= k), k, s.ceil(x))
 
 
 def test_products_are_integrable_just_when_hoelder_says_so():
