@@ -3,7 +3,6 @@
 from . import strategies as strategies
 from .errors import InputError as InputError
 from .errors import Rejected as Rejected
-from .instances.reading import one_of as one_of
 from .instances.replay import recheck as recheck
 from .kernel.signature import COST as COST
 from .kernel.signature import INT as INT
@@ -56,7 +55,9 @@ from .numeric import compare as compare
 from .numeric import confirm as confirm
 from .numeric import model_from_csv as model_from_csv
 from .numeric import simulate as simulate
+from .proof.assumptions import Assumption as Assumption
 from .proof.errors import ProofError as ProofError
+from .proof.one_of import one_of as one_of
 from .proof.result import Result as Result
 from .report import Report as Report
 from .report import check as check

@@ -24,7 +24,6 @@ from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.meanings import Model, at_index, from_the_start, offset
 from sgaproof.instances.noises import EARLY, POINT, Noise, clauses, somewhere
-from sgaproof.instances.reading import one_of
 from sgaproof.instances.requirements import Requirements
 from sgaproof.instances.scalars import Truth, symbolic, symbols_in
 from sgaproof.instances.tree import ANY, Tree
@@ -32,6 +31,7 @@ from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.signature import BLOCK, FORMULA, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of
 from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.proof.one_of import one_of
 from sgaproof.search import budget
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 

@@ -13,7 +13,6 @@ from sgaproof.instances.candidates import WANTED, filled, number
 from sgaproof.instances.choices import PATH, Search, each_index
 from sgaproof.instances.meanings import at_index
 from sgaproof.instances.noises import POINT, Noise, clauses
-from sgaproof.instances.reading import OneOf
 from sgaproof.instances.requirements import Requirements
 from sgaproof.kernel.normal import canonical, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
@@ -21,6 +20,7 @@ from sgaproof.kernel.syntax import known, ne
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.engine.filtration import GROWS
 from sgaproof.proof.errors import ProofError
+from sgaproof.proof.one_of import OneOf
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance

@@ -20,6 +20,7 @@ from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.syntax import E
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.proof.errors import plain_errors
+from sgaproof.proof.one_of import one_of, written
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
 from sgaproof.semantics.algebraic import Undecided
@@ -87,7 +88,7 @@ class Instance:
         for flip in S._scope.coins:
             for fact in (fact.statement for fact in S._scope.facts):
                 if fact.op == "eq" and fact.args[0] is E(flip, S.past):
-                    law = reading.one_of(0, 1, weights=[1 - fact.args[1], fact.args[1]])
+                    law = one_of(0, 1, weights=[1 - fact.args[1], fact.args[1]])
                     if any(flip.args[0] in hypothesis.variables for hypothesis in self.assumed):
                         values.setdefault(flip.args[0].name, law)
         return values
@@ -268,7 +269,7 @@ class Instance:
     @property
     def written(self) -> dict[str, str]:
         """Each value as text."""
-        return {name: reading.written(value) for name, value in self.values.items()}
+        return {name: written(value) for name, value in self.values.items()}
 
     def __str__(self) -> str:
         given = "; ".join(f"{name} = {text}" for name, text in self.written.items())

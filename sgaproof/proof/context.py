@@ -19,6 +19,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import advice, definitions, reading, shorthands, steps, suggestions, updates
 from sgaproof.proof import branches as blocks
 from sgaproof.proof.arguments import checked_arguments
+from sgaproof.proof.assumptions import Assumption, put_in_force
 from sgaproof.proof.books import ADMITTED, Book
 from sgaproof.proof.engine.budget import SECONDS
 from sgaproof.proof.engine.definedness import defined
@@ -73,6 +74,7 @@ class Context:
         self._states: dict[Term, bool] = {}  # each process, and whether it has its update
         self._updates: dict[Term, Term] = {}  # the next value of each sequence that has one
         self._model: set[Term] = set()  # the hypotheses that declarations made
+        self._assumptions: list[Assumption] = []
         self._drawn: set[Term] = set()
         self._moment_bounds: dict[tuple[Term, int], Result] = {}
         self._laws: dict[tuple[Term, str], tuple[Result, Any]] = {}  # of classes, with constants
@@ -182,11 +184,14 @@ class Context:
 
     # Hypotheses
 
-    def assume(self, formula: Text, label: str = "", automatic: bool = True) -> Result:
+    def assume(self, formula: Text | Assumption, label: str = "", automatic: bool = True) -> Result:
         """Add a hypothesis; one that mentions the index is assumed at every index.
 
         Unless `automatic` is off, every later step may use it without being told to.
+        An `Assumption` in place of the formula adds all its hypotheses.
         """
+        if isinstance(formula, Assumption):
+            return put_in_force(self, formula, label)
         formula = self._formula(formula, "a hypothesis")
         vacuity.refuse_mean_of_state(self, formula)
         vacuity.refuse_constant_from_draw(self, formula)

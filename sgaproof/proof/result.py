@@ -25,6 +25,7 @@ from sgaproof.search.budget import OutOfBudget, enforce
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
+    from sgaproof.proof.assumptions import Assumption
     from sgaproof.proof.context import Context, Using
     from sgaproof.setting import Setting
 
@@ -96,6 +97,12 @@ class Result(Chain):
         """Those that the proof rests on, in the order in which they were declared."""
         used = self.theorem.hypotheses if self.theorem else frozenset()
         return [h for h in self.context if h in used] + self.admitted
+
+    @property
+    def assumptions(self) -> list[Assumption]:
+        """The classes of functions and kinds of draws that gave some of its `hypotheses`."""
+        used = set(self.hypotheses).intersection(self.context)
+        return [a for a in self._setting._assumptions if not used.isdisjoint(a.formulas)]
 
     @property
     def admitted(self) -> list[Term]:

@@ -18,13 +18,13 @@ from trust.forging import with_row_replaced
 import sgaproof as sga
 from sgaproof.errors import InputError, Rejected
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.reading import one_of
 from sgaproof.kernel import saved
 from sgaproof.kernel.signature import BLOCK, COMPARISONS, INT, LINEAR
 from sgaproof.kernel.syntax import TRUE, eq
 from sgaproof.kernel.terms import Term, make
 from sgaproof.lectures.catalogue import sections
 from sgaproof.proof.evaluation import on_parameters
+from sgaproof.proof.one_of import one_of
 from sgaproof.search import counterexample
 
 SIDED = COMPARISONS | {"limsup_le", "tends_to", "spectrum", "block_eq", "block_le"}
