@@ -1,7 +1,7 @@
 """The two lectures, written in the same proof language as a user's paper."""
 
 from sgaproof.lectures.catalogue import Section, result, sections
-from sgaproof.lectures.faults.erratum import Erratum
-from sgaproof.lectures.faults.table import errata
+from sgaproof.lectures.errata_and_remarks.erratum import Erratum
+from sgaproof.lectures.errata_and_remarks.table import errata
 
 __all__ = ["Erratum", "Section", "errata", "result", "sections"]

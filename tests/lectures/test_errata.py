@@ -8,13 +8,12 @@ import pytest
 import sgaproof as sga
 from sgaproof import ProofError
 from sgaproof.lectures import errata
-from sgaproof.lectures.faults.evidence import (
-    FAIR_SIGN,
+from sgaproof.lectures.errata_and_remarks.evidence import (
     Counterexample,
     NotACounterexample,
-    Space,
     derivative,
 )
+from sgaproof.lectures.errata_and_remarks.finite import FAIR_SIGN, example
 
 ERRATA = {erratum.name: erratum for erratum in errata()}
 
@@ -104,15 +103,22 @@ def test_an_altered_instance_is_refused(name, instance):
 
 
 def test_conditional_means_by_enumeration():
-    space = Space({"a": FAIR_SIGN, "b": {0: "1/4", 2: "3/4"}}, x="a + b").knowing("G", "a")
-    assert space.failure("E[x | G] == a + 3/2") is None
-    assert space.failure("E[(x - E[x | G])**2] == 3/4") is None
-    assert space.failure("E[x | G] == E[x]") is not None
+    space = example(a=FAIR_SIGN, b={0: "1/4", 2: "3/4"}, x="a + b")
+    assert space.check("E[x | sigma(a)] == a + 3/2").status == "confirmed"
+    assert space.check("E[(x - E[x | sigma(a)])**2] == 3/4").status == "confirmed"
+    assert space.check("E[x | sigma(a)] == E[x]").status == "violated"
+
+
+def test_what_is_undecided_is_no_evidence():
+    at = example(x=0)
+    for record in (Counterexample("").meets, Counterexample("").breaks):
+        with pytest.raises(NotACounterexample):
+            record(at, "1/x > 0")
 
 
 def test_a_law_adds_up_to_one():
     with pytest.raises(NotACounterexample):
-        Space({"a": {0: "1/2", 1: "1/3"}})
+        example(a={0: "1/2", 1: "1/3"})
 
 
 def test_an_admitted_step_is_no_evidence():

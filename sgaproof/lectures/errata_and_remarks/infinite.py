@@ -8,8 +8,8 @@ from sgaproof.kernel import axioms, cited
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import TRIVIAL, eq, implies, log, ne, power, summable, total
 from sgaproof.kernel.terms import Term, substitute
-from sgaproof.lectures.faults.averages import second_moment
-from sgaproof.lectures.faults.evidence import Counterexample, Number, derivative
+from sgaproof.lectures.errata_and_remarks.averages import second_moment
+from sgaproof.lectures.errata_and_remarks.evidence import Counterexample, Number, derivative
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
 from sgaproof.theories.functions.exponentials import exp_positive, log_above
 from sgaproof.theories.sequences import series

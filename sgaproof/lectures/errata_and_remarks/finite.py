@@ -1,20 +1,42 @@
-"""Counterexamples that are evaluated exactly: at a point, or over all the outcomes of a few draws.
+"""Counterexamples that are evaluated exactly, at a point or over all the outcomes of a few draws.
 
 The arguments of each function are its instance. With harmless ones it raises an error.
 """
 
-from sgaproof import Setting
-from sgaproof.kernel.terms import substitute
-from sgaproof.lectures.faults.evidence import (
-    FAIR_SIGN,
+from collections.abc import Mapping
+from fractions import Fraction
+
+from sgaproof import INT, REAL, Setting, one_of
+from sgaproof.instances.instance import Instance
+from sgaproof.kernel.terms import Term, substitute
+from sgaproof.lectures.errata_and_remarks.evidence import (
     Counterexample,
-    Law,
+    NotACounterexample,
     Number,
-    Space,
     derivative,
 )
 
+Law = Mapping[Number, Number]  # each value, with its probability
+
+FAIR_SIGN: Law = {1: "1/2", -1: "1/2"}
 RARELY_LARGE: Law = {4: "1/16", 0: "15/16"}
+
+
+def example(**values: Law | Number | Term) -> Instance:
+    """An example with one independent draw from each law, and scalars computed from the draws.
+
+    Each scalar may use the names before it.
+    """
+    S, draws = Setting(), {}
+    for name, value in values.items():
+        if isinstance(value, Mapping):
+            if sum(map(Fraction, value.values())) != 1:
+                raise NotACounterexample(f"the probabilities of {name} do not add up to 1")
+            draws[f"draw{len(draws)}"] = one_of(*value, weights=list(value.values()))
+            S.name(name, S.symbol(f"draw{len(draws) - 1}", (INT, REAL), random=True)(0))
+        else:
+            S.name(name, S[value])
+    return S.example(**draws)
 
 
 def _listed(**values: Number) -> str:
@@ -28,21 +50,21 @@ def _described(law: Law) -> str:
 def gradient_sign(w: Number = 1) -> Counterexample:
     S = Setting()
     slope = derivative(S["w**2/2"], S.w)
-    at = Space(w=w, w_o=0, e="w_o - w")
-    at.let(H=derivative(slope, S.w), gradient=substitute(slope, {S.w: at.read("w")}))
+    gradient = substitute(slope, {S.w: S[w]})
+    at = example(w=w, w_o=0, e="w_o - w", H=derivative(slope, S.w), gradient=gradient)
     found = Counterexample(f"J = w**2/2, with the Hessian H and w_o = 0, at w = {w}.")
     return found.meets(at, "H > 0").breaks(at, "gradient == H*e")
 
 
 def free_tau(tau: Number = -1) -> Counterexample:
     values = {"xi": 1, "tau": tau, "i": 0}
-    at = Space({}, **values)
+    at = example(**values)
     return Counterexample(f"{_listed(**values)}.").meets(at, "xi > 0").breaks(at, "0 < tau/(i + 1)")
 
 
 def lost_division(mu: Number = "3/2") -> Counterexample:
     values = {"nu": 1, "delta": 1, "beta": 1, "sigma_s": 1, "h": 2, "mu": mu}
-    at = Space({}, **values)
+    at = example(**values)
     return (
         Counterexample(f"{_listed(**values)}.")
         .meets(at, "0 < nu <= delta", "0 < mu/h < 2*nu/(delta**2 + beta**2)")
@@ -53,7 +75,7 @@ def lost_division(mu: Number = "3/2") -> Counterexample:
 
 def missing_scale(gain: Number = 1) -> Counterexample:
     values = {"e": 1, "beta_4": 1, "sigma_s4": 0, "h": 2, "gain": gain}
-    space = Space({"sign": FAIR_SIGN}, **values, s="gain*sign*e", t="2*s")
+    space = example(xi=FAIR_SIGN, **values, s="gain*xi*e", t="2*s")
     return (
         Counterexample(f"The noise is s = +-gain*e, and t = 2*s; {_listed(**values)}.")
         .meets(space, "E[s] == 0", "E[s**4] <= beta_4**4*e**4 + sigma_s4**4")
@@ -64,7 +86,7 @@ def missing_scale(gain: Number = 1) -> Counterexample:
 
 def negative_rate(a1: Number = "3/2", even: Number = 0, odd: Number = 1) -> Counterexample:
     values = {"a1": a1, "a3": 1, "even": even, "odd": odd}
-    at = Space({}, **values)
+    at = example(**values)
     return (
         Counterexample(f"A sequence alternates between two values; {_listed(**values)}.")
         .meets(at, "abs(1 - a1) < 1", "0 <= min(even, odd)")
@@ -74,11 +96,20 @@ def negative_rate(a1: Number = "3/2", even: Number = 0, odd: Number = 1) -> Coun
 
 
 def white_but_dependent(amplitude: Law = RARELY_LARGE) -> Counterexample:
-    signs = dict.fromkeys(["u_0", "u_1", "sign_0", "sign_1"], FAIR_SIGN)
-    space = Space({"A": amplitude, **signs}, mu="1/4", v_0="A*sign_0", v_1="A*sign_1")
-    space.let(R="E[u_1**2]", c="E[(R - u_1**2)**2]", c_4="E[(R - u_1**2)**4]")
-    space.let(e="-2*mu*u_0*v_0", s="2*(R - u_1**2)*e - 2*u_1*v_1").knowing("past", "e")
-    space.let(e_c="-mu*u_0*v_0", s_c="(R - u_1**2)*e_c - u_1*v_1").knowing("past_c", "e_c")
+    space = example(
+        **dict.fromkeys(["u_0", "u_1", "xi_0", "xi_1"], FAIR_SIGN),
+        A=amplitude,
+        mu="1/4",
+        v_0="A*xi_0",
+        v_1="A*xi_1",
+        R="E[u_1**2]",
+        c="E[(R - u_1**2)**2]",
+        c_4="E[(R - u_1**2)**4]",
+        e="-2*mu*u_0*v_0",
+        s="2*(R - u_1**2)*e - 2*u_1*v_1",
+        e_c="-mu*u_0*v_0",
+        s_c="(R - u_1**2)*e_c - u_1*v_1",
+    )
     return (
         Counterexample(
             "LMS on the line, from w_o, with mu = 1/4 and u = +-1. The noise is v = +-A, where A is"
@@ -87,28 +118,38 @@ def white_but_dependent(amplitude: Law = RARELY_LARGE) -> Counterexample:
         )
         .meets(space, "E[u_1] == 0", "R > 0", "E[v_0] == E[v_1] == 0")
         .meets(space, "E[v_0*v_1] == 0", "E[v_0**2] == E[v_1**2]")
-        .breaks(space, "E[s**2 | past] <= 4*c*e**2 + 4*E[v_1**2]*R")
-        .breaks(space, "E[s**4 | past] <= 128*c_4*e**4 + 128*E[u_1**4]*E[v_1**4]")
-        .breaks(space, "E[s_c**2 | past_c] <= c*e_c**2 + E[v_1**2]*R")
+        .breaks(space, "E[s**2 | sigma(e)] <= 4*c*e**2 + 4*E[v_1**2]*R")
+        .breaks(space, "E[s**4 | sigma(e)] <= 128*c_4*e**4 + 128*E[u_1**4]*E[v_1**4]")
+        .breaks(space, "E[s_c**2 | sigma(e_c)] <= c*e_c**2 + E[v_1**2]*R")
     )
 
 
 def one_sample_for_ever(repeated: bool = True) -> Counterexample:
-    labels = dict.fromkeys(["gamma_0", "gamma_1", "gamma"], FAIR_SIGN)
-    space = Space(labels | dict.fromkeys(["h_0", "h_1", "h"], RARELY_LARGE), mu="1/16")
-    space.let(z_0="gamma_0*h_0", z_1="z_0" if repeated else "gamma_1*h_1", z="gamma*h")
-    space.let(w="mu*z_0/2").knowing("past", "w")
-    # The risk is the mean over a further, independent sample z.
-    space.let(s="E[z/(1 + exp(z*w)) | past] - z_1/(1 + exp(z_1*w))", s_at_0="E[z/2] - z_1/2")
+    space = example(
+        **dict.fromkeys(["gamma_0", "gamma_1", "gamma"], FAIR_SIGN),
+        **dict.fromkeys(["h_0", "h_1", "h"], RARELY_LARGE),
+        mu="1/16",
+        z_0="gamma_0*h_0",
+        z_1="z_0" if repeated else "gamma_1*h_1",
+        z="gamma*h",  # the risk is the mean over this further, independent sample
+        w="mu*z_0/2",
+        s="E[z/(1 + exp(z*w)) | sigma(w)] - z_1/(1 + exp(z_1*w))",
+        s_at_0="E[z/2] - z_1/2",
+    )
     return (
         Counterexample(
             f"Logistic regression on the line, from 0, with mu = 1/16. One fair label and one"
             f" feature h ({_described(RARELY_LARGE)}) are repeated for ever, so the data are"
             " stationary; z is their product. After one step the gradient noise is s at the iterate"
-            " and s_at_0 at the origin. Decimals come from rigorous enclosures."
+            " w and s_at_0 at the origin. Decimals come from rigorous enclosures."
         )
         .meets(space, "E[h**2] > 0", "E[z_0] == E[z_1]", "E[z_0**2] == E[z_1**2]")
-        .breaks(space, "E[s_at_0 | past] == 0", "E[s | past] == 0", "E[s**2 | past] <= E[h**2]")
+        .breaks(
+            space,
+            "E[s_at_0 | sigma(w)] == 0",
+            "E[s | sigma(w)] == 0",
+            "E[s**2 | sigma(w)] <= E[h**2]",
+        )
     )
 
 
@@ -120,7 +161,8 @@ def wirtinger_constant(delta: Number = 1) -> Counterexample:
     lipschitz = S.prove(
         real**2 + imaginary**2 <= S.tidy(S[delta] ** 2) * ((x - a) ** 2 + (y - b) ** 2)
     )
-    at = Space(delta=delta, h=2, hessian=(derivative(halves[0], x) + derivative(halves[1], y)) / 2)
+    diagonal = (derivative(halves[0], x) + derivative(halves[1], y)) / 2
+    at = example(delta=delta, h=2, hessian=diagonal)
     found = Counterexample(
         f"J = |w|**2 with w = x + j*y. Its Wirtinger gradient is Lipschitz with delta = {delta};"
         " the diagonal entry of its complex Hessian is (J_xx + J_yy)/4."
@@ -129,7 +171,7 @@ def wirtinger_constant(delta: Number = 1) -> Counterexample:
 
 
 def biased_error(slope: Number = "1/2") -> Counterexample:
-    at = Space(slope=slope, theta=1, theta_star=0, w="slope*theta - theta_star")
+    at = example(slope=slope, theta=1, theta_star=0, w="slope*theta - theta_star")
     found = Counterexample(
         f"F(theta) = slope*theta with slope = {slope}, at theta = 1. Nothing is sampled."
     )
@@ -139,7 +181,7 @@ def biased_error(slope: Number = "1/2") -> Counterexample:
 def max_norm_contraction(gamma: Number = "9/10") -> Counterexample:
     S = Setting()
     shrinks = S.prove(f"abs({gamma}*x - {gamma}*a) <= {gamma}*max(abs(x - a), abs(y - b))")
-    at = Space(gamma=gamma, x=2, y=1)
+    at = example(gamma=gamma, x=2, y=1)
     found = Counterexample(
         f"F(x, y) = (gamma*x, gamma*x) with gamma = {gamma}: a Bellman operator on two states,"
         " which contracts the maximum norm towards 0. At (2, 1) its direction points uphill."

@@ -9,8 +9,8 @@ from functools import cached_property
 from sgaproof import Result
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.lectures.catalogue import result
-from sgaproof.lectures.faults.evidence import Counterexample
-from sgaproof.lectures.faults.excerpts import EXCERPTS, Excerpt
+from sgaproof.lectures.errata_and_remarks.evidence import Counterexample
+from sgaproof.lectures.errata_and_remarks.excerpts import EXCERPTS, Excerpt
 
 
 @dataclass(eq=False, repr=False)

@@ -1,8 +1,8 @@
 """The list of errata and remarks."""
 
 from sgaproof.lectures.catalogue import ERRATUM_AT
-from sgaproof.lectures.faults import bias, finite, infinite
-from sgaproof.lectures.faults.erratum import Erratum
+from sgaproof.lectures.errata_and_remarks import bias, finite, infinite
+from sgaproof.lectures.errata_and_remarks.erratum import Erratum
 
 _ERRATA = [
     Erratum(

@@ -26,7 +26,7 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.faults.averages import on_average
+from sgaproof.lectures.errata_and_remarks.averages import on_average
 from sgaproof.lectures.sayed.algorithm import contraction
 from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.lectures.sayed.stability import lemma_3_2

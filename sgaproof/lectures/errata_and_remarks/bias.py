@@ -4,8 +4,8 @@ from sgaproof import Result, Setting
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import E, eq, implies, sqrt
 from sgaproof.kernel.terms import substitute
-from sgaproof.lectures.faults.averages import on_average
-from sgaproof.lectures.faults.evidence import Counterexample
+from sgaproof.lectures.errata_and_remarks.averages import on_average
+from sgaproof.lectures.errata_and_remarks.evidence import Counterexample
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
 
 

@@ -1,0 +1,1 @@
+"""Errata of the lectures, and remarks on them: what is printed, an example, and what holds."""
