@@ -1,0 +1,303 @@
+"""Functions that build terms in Python, for those who prefer them to text.
+
+Terms also take Python's arithmetic, `<`, `<=`, `&`, `|`, `~` and `@`. An equation is `eq(a, b)`.
+"""
+
+from collections.abc import Callable
+
+from sgaproof.kernel import signature, syntax
+from sgaproof.kernel.signature import Sort
+from sgaproof.kernel.syntax import TRIVIAL
+from sgaproof.kernel.terms import Like, Term, make
+
+INT = signature.INT
+"""The sort of an integer. The pair `(INT, REAL)` is the sort of a sequence of numbers."""
+REAL = signature.REAL
+"""The sort of a real number."""
+VECTOR = signature.VECTOR
+"""The sort of a vector. All vectors have the same dimension, which is arbitrary."""
+OPERATOR = signature.OPERATOR
+"""The sort of a square matrix that acts on vectors."""
+COST = signature.COST
+"""The sort of a function from vectors to numbers."""
+IDENTITY = syntax.IDENTITY
+"""The identity operator."""
+
+# Numbers
+
+
+def sqrt(x: Like) -> Term:
+    """The square root of a number `x >= 0`.
+
+    Examples:
+        >>> sga.prove(sga.sqrt(2) < 1.5).status
+        'proved'
+    """
+    return syntax.sqrt(x)
+
+
+def exp(x: Like) -> Term:
+    """The exponential of a number `x`.
+
+    Examples:
+        >>> sga.exp(-sga.Setting()["gamma*mu"])
+        exp(-gamma*mu)
+    """
+    return make("exp", [x])
+
+
+def log(x: Like) -> Term:
+    """The natural logarithm of a number `x > 0`.
+
+    Examples:
+        >>> sga.log(sga.Setting().index + 1)
+        log(k + 1)
+    """
+    return make("log", [x])
+
+
+def power(x: Like, p: Like) -> Term:
+    """`x**p`, which is defined if `x > 0`, or if `p` is an integer that is not negative.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> sga.power(S["1 - gamma*mu"], S.index)
+        (1 - gamma*mu)**k
+    """
+    return make("power", [x, p])
+
+
+def ceil(x: Like) -> Term:
+    """The least integer that is at least `x`.
+
+    Examples:
+        >>> sga.ceil(sga.Setting()["L/mu"])
+        ceil(L/mu)
+    """
+    return make("ceil", [x])
+
+
+def minimum(*numbers: Like) -> Term:
+    """The least of some `numbers`.
+
+    Examples:
+        >>> sga.minimum(1, sga.Setting()["1/L"])
+        min(1, 1/L)
+    """
+    return make("min", numbers)
+
+
+def maximum(*numbers: Like) -> Term:
+    """The greatest of some `numbers`.
+
+    Examples:
+        >>> sga.maximum(0, sga.Setting()["1 - gamma*L"])
+        max(0, 1 - gamma*L)
+    """
+    return make("max", numbers)
+
+
+def if_else(condition: Term, a: Like, b: Like) -> Term:
+    """The value `a` where the `condition` holds, and `b` elsewhere.
+
+    Examples:
+        >>> d = sga.Setting()["d"]
+        >>> sga.if_else(d > 0, 1 / d, 1)
+        1/d if d > 0 else 1
+    """
+    return make("if", [condition, a, b])
+
+
+def total(terms: Term | Callable[[Term], Like], start: Like, stop: Like) -> Term:
+    """The sum of `terms(j)` over the integers `start <= j < stop`.
+
+    Examples:
+        >>> sga.total(lambda j: j**2, 0, sga.Setting().integer("N"))
+        sum(k**2 for 0 <= k <= N - 1)
+    """
+    return syntax.total(terms, start, stop)
+
+
+# Vectors and operators
+
+
+def norm(x: Term) -> Term:
+    """The size of `x`: its absolute value, its Euclidean norm, or for an operator the induced norm.
+
+    Examples:
+        >>> sga.norm(sga.Setting().vector("x")) ** 2
+        norm(x)**2
+    """
+    return syntax.norm(x)
+
+
+def dot(u: Term, v: Term) -> Term:
+    """The inner product of the vectors `u` and `v`.
+
+    Examples:
+        >>> u, v = map(sga.Setting().vector, "uv")
+        >>> sga.prove(sga.dot(u, v) <= sga.norm(u) * sga.norm(v)).status
+        'proved'
+    """
+    return make("dot", [u, v])
+
+
+def outer(u: Term, v: Term) -> Term:
+    """The outer product of the vectors `u` and `v`: the operator that takes `x` to `dot(v, x)*u`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> u, v, x = map(S.vector, "uvx")
+        >>> S.prove(sga.eq(sga.outer(u, v) @ x, sga.dot(v, x) * u)).status
+        'proved'
+    """
+    return make("outer", [u, v])
+
+
+def grad(f: Term) -> Term:
+    """The gradient of the cost `f`, as a function from vectors to vectors.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> sga.grad(S.cost("f"))(S.vector("x"))
+        grad(f)(x)
+    """
+    return make("grad", [f])
+
+
+def transpose(A: Term) -> Term:
+    """The transpose of the operator `A`.
+
+    Examples:
+        >>> sga.transpose(sga.Setting().symbol("A", sga.OPERATOR))
+        A^T
+    """
+    return make("transpose", [A])
+
+
+def inverse(A: Term) -> Term:
+    """The inverse of the operator `A`. It is known to be defined if `A` has a positive `spectrum`.
+
+    Examples:
+        >>> sga.inverse(sga.Setting().symbol("H", sga.OPERATOR))
+        H**-1
+    """
+    return make("inverse", [A])
+
+
+def trace(A: Term) -> Term:
+    """The trace of the operator `A`.
+
+    Examples:
+        >>> sga.trace(sga.Setting().symbol("R", sga.OPERATOR))
+        trace(R)
+    """
+    return make("trace", [A])
+
+
+def spectrum(H: Term, low: Like, high: Like) -> Term:
+    """The formula that says that `H` is symmetric, with `low*I <= H <= high*I`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> sga.spectrum(S.symbol("H", sga.OPERATOR), S["nu"], S["delta"])
+        nu*I <= H <= delta*I
+    """
+    return make("spectrum", [H, low, high])
+
+
+# Formulas
+
+
+def eq(a: Like, b: Like) -> Term:
+    """The equation `a == b`. The number 0 also serves as the zero vector or operator.
+
+    Examples:
+        >>> sga.eq(sga.Setting().vector("x"), 0)
+        x == 0
+    """
+    return syntax.eq(a, b)
+
+
+def ne(a: Like, b: Like) -> Term:
+    """The formula `a != b`.
+
+    Examples:
+        >>> sga.ne(sga.Setting()["d"], 0)
+        d != 0
+    """
+    return syntax.ne(a, b)
+
+
+def implies(*formulas: Term) -> Term:
+    """The formula that says that all the `formulas` but the last, together, imply the last.
+
+    Examples:
+        >>> t = sga.Setting()["t"]
+        >>> sga.prove(sga.implies(0 <= t, t <= 1, t**2 <= t)).status
+        'proved'
+    """
+    return syntax.implies(*formulas)
+
+
+def forall(sort: Sort, body: Callable[[Term], Term], random: bool = False) -> Term:
+    """The formula that says that `body(x)` holds for every `x` of a sort.
+
+    Args:
+        sort: The sort of `x`, such as `REAL` or `VECTOR`.
+        body: A Python function from `x` to a formula.
+        random: Whether `x` ranges over random variables too. If not, it ranges over constants.
+
+    Examples:
+        >>> sga.Setting().prove(sga.forall(sga.REAL, lambda t: 2 * t <= 1 + t**2)).status
+        'proved'
+    """
+    return syntax.forall(sort, body, random)
+
+
+# Probability
+
+
+def E(x: Like, given: Term = TRIVIAL) -> Term:
+    """The mean of `x`, `given` a sigma-field such as `S.past`. With none, it is the plain mean.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> sga.E(S.noise("s")(S.index), S.past)
+        E[s(k) | past(k)]
+    """
+    return syntax.E(x, given)
+
+
+def finite(x: Like, given: Term = TRIVIAL) -> Term:
+    """The formula that says that the mean of the size of `x`, `given` a sigma-field, is finite.
+
+    Examples:
+        >>> sga.finite(sga.Setting().symbol("x", random=True) ** 2)
+        E[x**2] < oo
+    """
+    return syntax.finite(x, given)
+
+
+def known(x: Like, given: Term) -> Term:
+    """The formula that says that `x` is measurable, `given` a sigma-field.
+
+    `x` may be a family, such as the rows of a table. Then each of its members is known.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.prove(sga.known(2 * S.process("x")(S.index), S.past)).status
+        'proved'
+    """
+    return make("known", [x, given])
+
+
+def independent(x: Term, y: Term, given: Term = TRIVIAL) -> Term:
+    """The formula that says that `x` and `y` are independent, `given` a sigma-field.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> sga.independent(S.noise("u")(S.index), S.noise("v")(S.index), S.past)
+        u(k) is independent of v(k) given past(k)
+    """
+    return syntax.independent(x, y, given)
