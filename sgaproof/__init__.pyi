@@ -3,7 +3,7 @@
 from . import strategies as strategies
 from .errors import InputError as InputError
 from .errors import Rejected as Rejected
-from .instances.replay import recheck as recheck
+from .instances.saved.replay import recheck as recheck
 from .language.builders import COST as COST
 from .language.builders import IDENTITY as IDENTITY
 from .language.builders import INT as INT

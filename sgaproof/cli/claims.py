@@ -130,7 +130,7 @@ def recheck(
     as_json: Json = False,
 ) -> None:
     """Replay a saved certificate or proof, with no solver."""
-    from sgaproof.instances import replay
+    from sgaproof.instances.saved import replay
 
     verdict = replay.recheck(read_text(file), timeout)
     write_json(verdict.to_dict()) if as_json else write_text(repr(verdict))

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.errors import InputError
-from sgaproof.instances import STEPS, always, findings, limits, meanings, reading, scalars
+from sgaproof.instances import STEPS, scalars
 from sgaproof.instances.arrays import Value
-from sgaproof.instances.findings import EVERYWHERE, Finding
+from sgaproof.instances.checking import always, findings
+from sgaproof.instances.checking.findings import EVERYWHERE, Finding
 from sgaproof.instances.frames import Frame, holds
-from sgaproof.instances.meanings import Model, Recursion, offset
-from sgaproof.instances.tree import Tree
+from sgaproof.instances.model import limits, meanings, reading
+from sgaproof.instances.model.meanings import Model, Recursion, offset
+from sgaproof.instances.model.tree import Tree
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.syntax import E
 from sgaproof.kernel.terms import Term, bind

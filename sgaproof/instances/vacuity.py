@@ -85,7 +85,7 @@ def refuse_constant_from_draw(S: Context, hypothesis: Term) -> None:
 
 def doubt(result: Result) -> str:
     """Why a theorem may be empty. It is not, once an instance meets its hypotheses."""
-    from sgaproof.instances.searching import why_none
+    from sgaproof.instances.search.results import why_none
 
     k, context = result.setting.index, result.context
     if instance := result.instance:

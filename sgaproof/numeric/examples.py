@@ -11,10 +11,10 @@ import numpy as np
 
 from sgaproof.errors import InputError, LimitError
 from sgaproof.instances import scalars
-from sgaproof.instances.findings import Finding
+from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.tree import ANY
+from sgaproof.instances.model.tree import ANY
 from sgaproof.kernel import normal
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, all_of, norm

@@ -20,7 +20,7 @@ from sgaproof.search import budget
 from sgaproof.search.budget import OutOfBudget
 
 if TYPE_CHECKING:
-    from sgaproof.instances.searching import Refutation
+    from sgaproof.instances.search.results import Refutation
     from sgaproof.proof.context import Context
     from sgaproof.search.domains import Need
 
@@ -69,7 +69,7 @@ class ProofError(Exception):
     @cached_property
     def counterexample(self) -> dict[Term, object] | None:
         """The values of the `refutation`, by symbol; None if the claim is not refuted."""
-        from sgaproof.instances.refutations import values_of
+        from sgaproof.instances.search.refutations import values_of
 
         return values_of(self.refutation) if self.refutation else None
 
@@ -180,7 +180,7 @@ class Unfinished(ProofError):
 
 
 def _refutation(S: Context, formula: Term) -> Refutation | None:
-    from sgaproof.instances.refutations import refute
+    from sgaproof.instances.search.refutations import refute
 
     with suppress(OutOfBudget):
         return budget.enforce(S.seconds, partial(refute, S, tuple(S._scope.declared), formula))

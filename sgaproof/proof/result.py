@@ -161,7 +161,7 @@ class Result(Chain):
     @property
     def instance(self) -> Instance | None:
         """An example that meets the hypotheses, so that the result is not vacuous; or None."""
-        from sgaproof.instances.searching import instance_of
+        from sgaproof.instances.search.results import instance_of
 
         if (means := self._means) not in self._instances:
             with holding(AUTHORING, self.published), suppress(OutOfBudget):

@@ -14,7 +14,7 @@ from sgaproof.report.trials import Trial
 from sgaproof.statuses import HOLDS, exit_status
 
 if TYPE_CHECKING:
-    from sgaproof.instances.findings import Finding
+    from sgaproof.instances.checking.findings import Finding
 
 
 @dataclass(eq=False, repr=False)

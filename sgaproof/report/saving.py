@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sgaproof.errors import InputError
-from sgaproof.instances import saved
+from sgaproof.instances.saved import witnesses as saved
 from sgaproof.kernel.saved import dump
 from sgaproof.report import formulas
 from sgaproof.report.records import Record, distinct

@@ -8,7 +8,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.searching import instance_of
+from sgaproof.instances.search.results import instance_of
 
 FOLDER = Path(__file__).parents[2] / "derivations"
 PROOFS = [

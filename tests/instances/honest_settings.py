@@ -1,7 +1,7 @@
 """Settings that some instance meets, in many styles. Each is the text of a few declarations."""
 
 import sgaproof as sga
-from sgaproof.instances.searching import instance_of
+from sgaproof.instances.search.results import instance_of
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import sequence, summable
 

@@ -5,11 +5,12 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from sgaproof.instances import always, findings, scalars
+from sgaproof.instances import scalars
+from sgaproof.instances.checking import always, findings
 from sgaproof.instances.finite import FiniteSpace
 from sgaproof.instances.frames import Frame, holds
-from sgaproof.instances.meanings import Draw, Meaning, Model, Recursion
-from sgaproof.instances.tree import Tree
+from sgaproof.instances.model.meanings import Draw, Meaning, Model, Recursion
+from sgaproof.instances.model.tree import Tree
 from sgaproof.kernel import syntax as s
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.terms import as_term, bind, variable

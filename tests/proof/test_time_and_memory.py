@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import sgaproof as sga
-from sgaproof.instances import searching
+from sgaproof.instances.search import results as searching
 from sgaproof.proof import steps
 from sgaproof.search import budget
 

@@ -8,9 +8,9 @@ from trust.damaged_files import SAVED
 
 import sgaproof as sga
 from sgaproof import INT, REAL
-from sgaproof.instances import saved
 from sgaproof.instances.evidence import Evidence
-from sgaproof.instances.meanings import Draw, Meaning, Model, Recursion
+from sgaproof.instances.model.meanings import Draw, Meaning, Model, Recursion
+from sgaproof.instances.saved import witnesses as saved
 from sgaproof.kernel import rules
 from sgaproof.kernel.saved import dump
 from sgaproof.kernel.syntax import all_of, eq, implies

@@ -9,13 +9,13 @@ import numpy as np
 from sgaproof.errors import InputError, LimitError
 from sgaproof.instances import arrays
 from sgaproof.instances.arrays import Value
+from sgaproof.instances.checking.findings import reason
 from sgaproof.instances.deciding import proves
-from sgaproof.instances.findings import reason
 from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.meanings import Draw, Meaning, terms_in
+from sgaproof.instances.model.meanings import Draw, Meaning, terms_in
+from sgaproof.instances.model.tree import ANY, FAR, Outcome, Tree, Undrawn, Unplaced, index_of
 from sgaproof.instances.scalars import symbolic
-from sgaproof.instances.tree import ANY, FAR, Outcome, Tree, Undrawn, Unplaced, index_of
 from sgaproof.kernel.signature import REAL, SCALARS
 from sgaproof.kernel.syntax import if_else, implies, maximum
 from sgaproof.kernel.terms import Term, fresh, subterms, variable

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from sgaproof import language
 from sgaproof.errors import InputError, LimitError
 from sgaproof.instances import arrays
-from sgaproof.instances.meanings import MAX_DIMENSION, Body, Draw, Meaning, Model, terms_in
-from sgaproof.instances.meanings import signature as signature
+from sgaproof.instances.model.meanings import MAX_DIMENSION, Body, Draw, Meaning, Model, terms_in
+from sgaproof.instances.model.meanings import signature as signature
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.syntax import IDENTITY, dot, eq, function, if_else, trace
 from sgaproof.kernel.terms import Term, as_term, variable

@@ -11,9 +11,9 @@ from flint import fmpq_poly
 
 from sgaproof.instances import arrays, scalars
 from sgaproof.instances.arrays import Value
+from sgaproof.instances.model.tree import FAR, Leaves, State, Tree, average
 from sgaproof.instances.scalars import ONE, Scalar
 from sgaproof.instances.spaces import Observable, is_far, polynomial_mean
-from sgaproof.instances.tree import FAR, Leaves, State, Tree, average
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.terms import Term
 from sgaproof.semantics.algebraic import Undecided

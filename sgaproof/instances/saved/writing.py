@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from sgaproof.instances.meanings import Body, Draw, Model, Revealed, defined_by, draws_in
+from sgaproof.instances.model.meanings import Body, Draw, Model, Revealed, defined_by, draws_in
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.terms import Term, as_term, subterms, variable
 from sgaproof.language import to_text

@@ -16,17 +16,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.errors import InputError
 from sgaproof.instances import STEPS, scalars
-from sgaproof.instances.candidates import POSITIVE, WANTED, Candidates, filled, number
-from sgaproof.instances.coefficients import Blame, Point, Solver, Stuck, normalised
+from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.deciding import without_quantifiers
-from sgaproof.instances.findings import Finding
 from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance, model_of
-from sgaproof.instances.meanings import Model, at_index, from_the_start, offset
-from sgaproof.instances.noises import EARLY, POINT, Noise, clauses, somewhere
-from sgaproof.instances.requirements import Requirements
+from sgaproof.instances.model.meanings import Model, at_index, from_the_start, offset
 from sgaproof.instances.scalars import Truth, symbolic, symbols_in
-from sgaproof.instances.tree import ANY, Tree
+from sgaproof.instances.search.coefficients import Blame, Point, Solver, Stuck, normalised
+from sgaproof.instances.search.families import POSITIVE, WANTED, Candidates, filled, number
+from sgaproof.instances.search.noises import EARLY, POINT, Noise, clauses, somewhere
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.signature import BLOCK, FORMULA, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of

@@ -11,10 +11,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.errors import InputError
-from sgaproof.instances import STEPS, scalars, searching
-from sgaproof.instances.findings import Finding
+from sgaproof.instances import STEPS, scalars
+from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.searching import Refutation
+from sgaproof.instances.search import results
+from sgaproof.instances.search.results import Refutation
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
@@ -132,7 +133,7 @@ def _guesses(
         return  # an instance has a number near pi, at which a true claim may fail
     surely = (always(condition) if condition.random else condition for condition in defined)
     for formula in dict.fromkeys([claim, implies(*surely, claim)]):
-        if not (found := searching.refutation(S, assumed, formula)):
+        if not (found := results.refutation(S, assumed, formula)):
             return
         instance, index = found.instance, found.finding.index
         indices = range(instance.steps + 1) if index is None else [index]

@@ -13,9 +13,9 @@ from sgaproof.instances import scalars
 from sgaproof.instances.arrays import Value
 from sgaproof.instances.deciding import decide
 from sgaproof.instances.frames import Frame, holds
-from sgaproof.instances.meanings import at_index, offset
+from sgaproof.instances.model.meanings import at_index, offset
+from sgaproof.instances.model.tree import ANY, Tree
 from sgaproof.instances.scalars import Truth
-from sgaproof.instances.tree import ANY, Tree
 from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import (
     FALSE,

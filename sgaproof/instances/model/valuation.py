@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from sgaproof.instances import arrays, scalars
 from sgaproof.instances.arrays import Value
 from sgaproof.instances.frames import Frame
-from sgaproof.instances.meanings import Body, Draw, Model, Revealed, offset
+from sgaproof.instances.model.meanings import Body, Draw, Model, Revealed, offset
 from sgaproof.instances.scalars import NORMAL, STATE, Scalar, symbols_in
 from sgaproof.instances.spaces import (
     FAR,

@@ -9,11 +9,11 @@ from keyword import iskeyword
 from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
-from sgaproof.instances.candidates import WANTED, filled, number
-from sgaproof.instances.choices import PATH, Search, each_index
-from sgaproof.instances.meanings import at_index
-from sgaproof.instances.noises import POINT, Noise, clauses
-from sgaproof.instances.requirements import Requirements
+from sgaproof.instances.model.meanings import at_index
+from sgaproof.instances.search.backtracking import PATH, Search, each_index
+from sgaproof.instances.search.families import WANTED, filled, number
+from sgaproof.instances.search.noises import POINT, Noise, clauses
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.normal import canonical, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.syntax import known, ne

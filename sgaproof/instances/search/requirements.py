@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sgaproof.instances.always import hold_at
-from sgaproof.instances.findings import EVERYWHERE
+from sgaproof.instances.checking.always import hold_at
+from sgaproof.instances.checking.findings import EVERYWHERE
 from sgaproof.instances.instance import Instance, model_of
-from sgaproof.instances.noises import Noise, clauses, follows, gains, sometimes
+from sgaproof.instances.search.noises import Noise, clauses, follows, gains, sometimes
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import FALSE, all_of, eq, ne
 from sgaproof.kernel.terms import Term, open_binder, subterms, variable

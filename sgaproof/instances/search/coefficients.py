@@ -15,8 +15,8 @@ from flint import fmpq
 
 from sgaproof.instances import scalars
 from sgaproof.instances.frames import Frame
-from sgaproof.instances.meanings import Model
-from sgaproof.instances.tree import ANY, Tree
+from sgaproof.instances.model.meanings import Model
+from sgaproof.instances.model.tree import ANY, Tree
 from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.syntax import FALSE, TRUE

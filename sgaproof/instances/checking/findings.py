@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from sgaproof.instances import always, arrays, limits, scalars
+from sgaproof.instances import arrays, scalars
 from sgaproof.instances.arrays import Value
+from sgaproof.instances.checking import always
 from sgaproof.instances.deciding import settle
 from sgaproof.instances.frames import Frame, holds
-from sgaproof.instances.meanings import at_index, from_the_start
-from sgaproof.instances.tree import Misfit, Tree
+from sgaproof.instances.model import limits
+from sgaproof.instances.model.meanings import at_index, from_the_start
+from sgaproof.instances.model.tree import Misfit, Tree
 from sgaproof.kernel.signature import INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term, bind, open_binder, variable

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from sgaproof.instances.meanings import at_index, offset
-from sgaproof.instances.saved import Witness, demands, witness_of
+from sgaproof.instances.model.meanings import at_index, offset
+from sgaproof.instances.saved.witnesses import Witness, demands, witness_of
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import INT

@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from sgaproof.instances import diagnosis, scalars
-from sgaproof.instances.candidates import number
-from sgaproof.instances.choices import Refutation, Search, refutes
+from sgaproof.instances import scalars
 from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance, model_of
-from sgaproof.instances.requirements import Requirements, requirements
+from sgaproof.instances.search import diagnosis
+from sgaproof.instances.search.backtracking import Refutation, Search, refutes
+from sgaproof.instances.search.families import number
+from sgaproof.instances.search.requirements import Requirements, requirements
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
 

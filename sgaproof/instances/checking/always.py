@@ -10,13 +10,14 @@ from contextlib import suppress
 from fractions import Fraction
 from math import ceil, floor
 
-from sgaproof.instances import invariants, scalars
+from sgaproof.instances import scalars
+from sgaproof.instances.checking import invariants
 from sgaproof.instances.deciding import failure, opened, shown
 from sgaproof.instances.definedness import PARTIAL, needs
 from sgaproof.instances.frames import Frame, holds
-from sgaproof.instances.meanings import defined_by, from_the_start
+from sgaproof.instances.model.meanings import defined_by, from_the_start
+from sgaproof.instances.model.tree import ANY, Misfit, Outcome, Tree
 from sgaproof.instances.scalars import Scalar, Truth
-from sgaproof.instances.tree import ANY, Misfit, Outcome, Tree
 from sgaproof.kernel.normal import gap, normal, to_term
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, finite, implies, ne

@@ -14,9 +14,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.errors import InputError
-from sgaproof.instances import always, scalars
+from sgaproof.instances import scalars
+from sgaproof.instances.checking import always
 from sgaproof.instances.evidence import Evidence, using
-from sgaproof.instances.meanings import (
+from sgaproof.instances.model.meanings import (
     MAX_DIMENSION,
     Body,
     Draw,
@@ -28,7 +29,7 @@ from sgaproof.instances.meanings import (
     draws_in,
     signature,
 )
-from sgaproof.instances.tree import ANY, Tree
+from sgaproof.instances.model.tree import ANY, Tree
 from sgaproof.kernel import syntax
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import by_order

@@ -11,8 +11,8 @@ from sgaproof.instances.arrays import Value
 from sgaproof.instances.deciding import shown
 from sgaproof.instances.definedness import needs
 from sgaproof.instances.frames import Frame
+from sgaproof.instances.model.tree import ANY, Tree
 from sgaproof.instances.scalars import ONE, STATE, ZERO, Scalar, Truth, symbols_in
-from sgaproof.instances.tree import ANY, Tree
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, fresh, subterms

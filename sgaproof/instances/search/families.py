@@ -14,17 +14,17 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.instances import scalars
-from sgaproof.instances.meanings import Model
-from sgaproof.instances.noises import MEMBER, POINT, Noise
-from sgaproof.instances.reading import signature
+from sgaproof.instances.model.meanings import Model
+from sgaproof.instances.model.reading import signature
 from sgaproof.instances.scalars import Scalar
+from sgaproof.instances.search.noises import MEMBER, POINT, Noise
 from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import known
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.one_of import OneOf, one_of
 
 if TYPE_CHECKING:
-    from sgaproof.instances.requirements import Requirements
+    from sgaproof.instances.search.requirements import Requirements
 
 WANTED = {name: Fraction(name not in "mn") for name in "abmnxz"}
 POSITIVE = "ab"

@@ -11,10 +11,10 @@ from dataclasses import replace
 from typing import Any
 
 from sgaproof.errors import InputError, Rejected
-from sgaproof.instances import saved
 from sgaproof.instances.evidence import using
-from sgaproof.instances.saved import Witness
-from sgaproof.instances.writing import in_words
+from sgaproof.instances.saved import witnesses as saved
+from sgaproof.instances.saved.witnesses import Witness
+from sgaproof.instances.saved.writing import in_words
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.saved import load
 from sgaproof.kernel.signature import REAL, describe
@@ -146,7 +146,7 @@ def _by_name(notes: Mapping[str, Any], key: str, theorems: Mapping[str, Theorem]
 
 def _searched(theorems: Mapping[str, Theorem]) -> dict[str, Witness]:
     try:
-        from sgaproof.instances.migration import witnesses_of
+        from sgaproof.instances.saved.format1 import witnesses_of
     except ImportError:  # a replay is to work where no solver is installed
         return {}
     with budget.limit(budget.left() / 2):

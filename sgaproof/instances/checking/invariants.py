@@ -11,8 +11,8 @@ from typing import NamedTuple
 from sgaproof.instances import arrays, scalars
 from sgaproof.instances.deciding import shown
 from sgaproof.instances.frames import Frame
+from sgaproof.instances.model.tree import ANY, FAR, State, Tree, index_of
 from sgaproof.instances.scalars import ZERO, Scalar, Truth
-from sgaproof.instances.tree import ANY, FAR, State, Tree, index_of
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term
 from sgaproof.search import budget

@@ -18,19 +18,8 @@ from sgaproof.instances import arrays, scalars
 from sgaproof.instances.arrays import Value
 from sgaproof.instances.deciding import proves
 from sgaproof.instances.frames import Frame
-from sgaproof.instances.meanings import Draw, Model, draws_in
-from sgaproof.instances.scalars import NORMAL, ONE, STATE, Truth, symbols_in
-from sgaproof.instances.spaces import (
-    FAR,
-    Field,
-    Law,
-    Observable,
-    Undrawn,
-    comparable,
-    is_far,
-    polynomial_mean,
-)
-from sgaproof.instances.valuation import (
+from sgaproof.instances.model.meanings import Draw, Model, draws_in
+from sgaproof.instances.model.valuation import (
     ANY,
     UNCHOSEN,
     Key,
@@ -41,6 +30,17 @@ from sgaproof.instances.valuation import (
     Valuation,
     index_of,
     normals_in,
+)
+from sgaproof.instances.scalars import NORMAL, ONE, STATE, Truth, symbols_in
+from sgaproof.instances.spaces import (
+    FAR,
+    Field,
+    Law,
+    Observable,
+    Undrawn,
+    comparable,
+    is_far,
+    polynomial_mean,
 )
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.syntax import all_of, implies
@@ -287,12 +287,12 @@ class Tree(Valuation):
 
     @cached_property
     def moments(self) -> Any:
-        from sgaproof.instances.moments import Moments
+        from sgaproof.instances.model.moments import Moments
 
         return Moments(self)
 
     def limit(self, op: str, sequence: Term, bindings: Mapping[Term, Value], *more: Value) -> Truth:
-        from sgaproof.instances.limits import truth
+        from sgaproof.instances.model.limits import truth
 
         try:
             return truth(Frame(self, None, bindings), op, sequence, *more)

@@ -1,0 +1,1 @@
+"""Checking a formula on an instance: at some indices, or at all of them."""

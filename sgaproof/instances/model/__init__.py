@@ -1,0 +1,1 @@
+"""The values of the symbols, and the tree of outcomes that they span."""
