@@ -21,6 +21,7 @@ from sgaproof.instances.deciding import without_quantifiers
 from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.model.meanings import Model, at_index, from_the_start, offset
+from sgaproof.instances.model.tree import ANY, Tree
 from sgaproof.instances.scalars import Truth, symbolic, symbols_in
 from sgaproof.instances.search.coefficients import Blame, Point, Solver, Stuck, normalised
 from sgaproof.instances.search.families import POSITIVE, WANTED, Candidates, filled, number
