@@ -14,7 +14,7 @@ from sgaproof.files import check_outputs
 from sgaproof.statuses import UNKNOWN, exit_status
 
 if TYPE_CHECKING:
-    from sgaproof.numeric.models.base import Model
+    from sgaproof.numeric.engine.model import Model
 
 # For each model without data: its class, and its options with their defaults.
 BUILT_IN: dict[str, tuple[str, dict[str, Any]]] = {
@@ -78,7 +78,7 @@ def confirm(
     A MATRIX is one number, a diagonal such as 1,2, or rows such as "2,1;1,2".
     """
     from sgaproof import numeric
-    from sgaproof.numeric import plots
+    from sgaproof.numeric.engine import plots
     from sgaproof.report import trials
 
     model = model.lower()

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from sgaproof.numeric import constants, exact
+from sgaproof.numeric import constants
 from sgaproof.numeric.claims import Claims
-from sgaproof.numeric.comparisons import Bound
+from sgaproof.numeric.engine import exact
+from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.formulas import formula
-from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.fixed_point import Approximation
+from sgaproof.numeric.verdicts.comparisons import Bound
 
 LEMMA = "sa-lemma-4-contraction"
 

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import schedules
 from sgaproof.numeric.approximation_claims import LEMMA, ApproximationClaims
 from sgaproof.numeric.claims import Claims
-from sgaproof.numeric.comparisons import Bound, Comparisons
+from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.formulas import formula
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.models.base import Model
-from sgaproof.numeric.settling import in_words
-from sgaproof.numeric.verdicts import compare
+from sgaproof.numeric.verdicts.compare import compare
+from sgaproof.numeric.verdicts.comparisons import Bound, Comparisons
+from sgaproof.numeric.verdicts.settling import in_words
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
@@ -116,7 +116,7 @@ def confirm(
     """
     job = runs, steps, seed, workers
     if not isinstance(model, Model):
-        from sgaproof.numeric import examples
+        from sgaproof.numeric.verdicts import examples
 
         options = {"executor": executor, "false_alarm": false_alarm}
         return examples.confirm(model, mu, *job, labels=labels, **options)
@@ -167,7 +167,7 @@ def learning_bounds(
 ) -> list[tuple[str, str, Array]]:
     """The bounds on the second moment's whole curve: their kind, their name and their values."""
     if model.own_results:
-        from sgaproof.numeric import examples
+        from sgaproof.numeric.verdicts import examples
 
         return examples.learning_bounds(model, schedule, steps)
     wanted = ("3.46", "3.141-unrolled", "3.100", "sa-drift")

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from sgaproof.numeric import exact, schedules
-from sgaproof.numeric.comparisons import Bound
+from sgaproof.numeric.engine import exact, schedules
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.formulas import formula
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.models.base import Model
-from sgaproof.numeric.settling import Settling
+from sgaproof.numeric.verdicts.comparisons import Bound
+from sgaproof.numeric.verdicts.settling import Settling
 
 # Computed constants are eased past their rounding, which a step near a ceiling would magnify.
 _EASED = dict.fromkeys(("delta", "beta", "beta_4"), 1 + 1e-14) | {"nu": 1 - 1e-14}

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.formulas import formula
-from sgaproof.numeric.inputs import Array
 
 
 class Statistics(NamedTuple):

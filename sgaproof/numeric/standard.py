@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from sgaproof.numeric.bounds import table
-from sgaproof.numeric.models.base import Model
+from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.schedules import Harmonic, Schedule
 from sgaproof.numeric.models.fixed_point import Bellman, FixedPoint
 from sgaproof.numeric.models.lms import LMS
 from sgaproof.numeric.models.logistic import Logistic
 from sgaproof.numeric.models.quadratic import Quadratic
-from sgaproof.numeric.schedules import Harmonic, Schedule
 
 
 def standard_runs(

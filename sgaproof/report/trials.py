@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sgaproof.screen import Screen, verdict
 
 if TYPE_CHECKING:
-    from sgaproof.numeric.comparisons import Comparison, Comparisons
-    from sgaproof.numeric.run import Run
+    from sgaproof.numeric.engine.run import Run
+    from sgaproof.numeric.verdicts.comparisons import Comparison, Comparisons
 
 
 class Trial(NamedTuple):
@@ -40,7 +40,7 @@ def lines(comparisons: Comparisons) -> Iterator[dict[str, Any]]:
 
 
 def _passes(run: Run) -> dict[str, dict[str, Any]]:
-    from sgaproof.numeric.schedules import describe
+    from sgaproof.numeric.engine.schedules import describe
 
     start = run.model.squared_error(run.model.state)
     return {

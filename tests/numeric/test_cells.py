@@ -5,7 +5,7 @@ import re
 import pytest
 
 from sgaproof.errors import InputError
-from sgaproof.numeric.data import read_columns
+from sgaproof.numeric.models.csv_files import read_columns
 
 
 def column(tmp_path, cells, other="x", separator=";", decimal=None):

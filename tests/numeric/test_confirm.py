@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.numeric import bounds, claims, formulas, standard_runs, suggested_step
-from sgaproof.numeric.laws import product
+from sgaproof.numeric.engine.laws import product
 
 SMALL = {"runs": 64, "steps": 40}
 SCALAR = sga.LMS(1, 1, 0.01)

@@ -14,7 +14,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.errors import InputError
-from sgaproof.numeric import engine
+from sgaproof.numeric.engine import ensemble as engine
 
 MODEL = sga.LMS(R_u=[0.5, 1, 2], w_o=[1, -1, 0.5], sigma_v2=0.01)
 JOB = {"mu": [0.02, sga.Harmonic(0.1)], "runs": 20_001, "steps": 300, "seed": 5}
@@ -174,7 +174,7 @@ def test_cached_code_is_never_stale_and_needs_no_writable_folder(tmp_path):
         return float(subprocess.check_output(command, cwd=tmp_path, env=environment))
 
     assert answer() == 0.75**2
-    cache = package / "numeric/compiled/__pycache__"
+    cache = package / "numeric/engine/compiled/__pycache__"
     assert list(cache.glob("*.nbc"))
     lanes = cache.parent / "lanes.py"  # the callee, in another file than its cached callers
     lanes.write_text(lanes.read_text().replace('("fsub", "sub")', '("fadd", "sub")'))

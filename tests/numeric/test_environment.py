@@ -13,7 +13,7 @@ from sgaproof.errors import InputError
 DAMAGE = """
 import os
 from pathlib import Path
-from sgaproof.numeric.compiled import generators, kernels
+from sgaproof.numeric.engine.compiled import generators, kernels
 
 def loaded_from_the_cache():
     kernel = kernels.Kernel(generators.in_order.python, generators.in_order._signature)
@@ -45,7 +45,7 @@ def test_damaged_cache_files_are_compiled_afresh(tmp_path):
 
 def test_the_kernels_compile_though_numba_is_told_not_to(tmp_path):
     script = (
-        "import numba; from sgaproof.numeric.compiled import generators\n"
+        "import numba; from sgaproof.numeric.engine.compiled import generators\n"
         "print(generators.sign.address > 0, numba.config.DISABLE_JIT)"
     )
     assert python(script, NUMBA_CACHE_DIR=str(tmp_path), NUMBA_DISABLE_JIT="1") == "True 1\n"

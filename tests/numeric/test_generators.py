@@ -5,13 +5,13 @@ import pytest
 from numba.core import types
 from scipy import stats
 
-from sgaproof.numeric.blocks import first_draws
-from sgaproof.numeric.compiled.generators import next_word, normal_pair
-from sgaproof.numeric.compiled.kernels import Kernel
-from sgaproof.numeric.compiled.lanes import ROWS, STREAMS
-from sgaproof.numeric.compiled.updates import exp
-from sgaproof.numeric.laws import Finite, Gaussian, Signs, Uniform
-from sgaproof.numeric.streams import LANES, aligned, streams
+from sgaproof.numeric.engine.compiled.generators import next_word, normal_pair
+from sgaproof.numeric.engine.compiled.kernels import Kernel
+from sgaproof.numeric.engine.compiled.lanes import ROWS, STREAMS
+from sgaproof.numeric.engine.compiled.updates import exp
+from sgaproof.numeric.engine.jobs import first_draws
+from sgaproof.numeric.engine.laws import Finite, Gaussian, Signs, Uniform
+from sgaproof.numeric.engine.streams import LANES, aligned, streams
 
 
 class Uncached(Kernel):

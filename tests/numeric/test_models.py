@@ -8,9 +8,9 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.errors import InputError
-from sgaproof.numeric.blocks import first_draws
+from sgaproof.numeric.engine.jobs import first_draws
+from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.models import custom
-from sgaproof.numeric.models.base import Model
 
 rng = np.random.default_rng(1)
 U, D = rng.normal(size=(12, 3)), rng.normal(size=12)

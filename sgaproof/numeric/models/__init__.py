@@ -1,1 +1,1 @@
-"""The recursions that the engine runs."""
+"""The built-in recursions, a user's own, and those that learn from a CSV file."""

@@ -10,10 +10,10 @@ from typing import Any, Self
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import failures, inputs
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.laws import Law
-from sgaproof.numeric.models.base import Model
+from sgaproof.numeric.engine import failures, inputs
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.laws import Law
+from sgaproof.numeric.engine.model import Model
 
 Function = Callable[..., Any]
 
@@ -46,7 +46,7 @@ class Update(Model):
     The functions must depend on their arguments alone. On a large job, plain functions are
     compiled if Numba can do it.
 
-    >>> from sgaproof.numeric.laws import Signs
+    >>> from sgaproof.numeric.engine.laws import Signs
     >>> model = Update(lambda w, x, mu: w - mu * (w + x), start=[1.0], draws=Signs())
     >>> model.exact_moments(0.5, steps=3)
     array([0.5    , 0.375  , 0.34375])
@@ -87,7 +87,7 @@ class Update(Model):
         return self.function(self.state.copy(), x.copy(), 0.01)
 
     def _sample(self) -> Array:
-        from sgaproof.numeric.blocks import first_draws
+        from sgaproof.numeric.engine.jobs import first_draws
 
         return first_draws(self.laws, 1)[:, 0]
 
@@ -120,7 +120,7 @@ class Update(Model):
         """Compile afresh, so that nothing the functions read is stale, and check the result."""
         if updates < WORTH_COMPILING and not _is_compiled(self.function):
             return self
-        from sgaproof.numeric.compiled.functions import compile_function
+        from sgaproof.numeric.engine.compiled.functions import compile_function
 
         fast, draws = self.started_at(self.state), self._sample()
         states = np.repeat(self.state[None], len(draws), axis=0)
@@ -145,7 +145,7 @@ class Update(Model):
         """Move `states[variant, run]` by `draws[step, :, run]`; gives squared errors by step."""
         squared = np.full((len(mu), *states.shape[:2]), math.nan)
         if self.compiled:
-            from sgaproof.numeric.compiled.functions import advance
+            from sgaproof.numeric.engine.compiled.functions import advance
 
             functions = (self.function, None) if self.descends else (None, self.function)
             x = np.empty(self.width)
@@ -193,7 +193,7 @@ class Update(Model):
 
     def rounding(self, mu: Array) -> Array:
         """Measured at some steps of one run, since the functions may subtract large numbers."""
-        from sgaproof.numeric.blocks import first_draws
+        from sgaproof.numeric.engine.jobs import first_draws
 
         draws = first_draws(self.laws, min(len(mu), max(20_000 // self.width, 1)))[0]
         moving, steps, found = self.state[None, None].copy(), [0], []

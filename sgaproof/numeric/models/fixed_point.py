@@ -6,10 +6,11 @@ from typing import Any, Self
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.numeric import constants, inputs
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.laws import Finite, centred_noise, noise_moments
-from sgaproof.numeric.models.base import Model
+from sgaproof.numeric import constants
+from sgaproof.numeric.engine import inputs
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.laws import Finite, centred_noise, noise_moments
+from sgaproof.numeric.engine.model import Model
 
 MAX_PAIRS = 1_000
 

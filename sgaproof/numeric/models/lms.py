@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import constants, exact, inputs
+from sgaproof.numeric import constants
 from sgaproof.numeric.constants import Statistics
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.laws import Finite, Independent, family, product, sum_moments
-from sgaproof.numeric.models.base import Model, as_real, extreme_directions
+from sgaproof.numeric.engine import exact, inputs
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.laws import Finite, Independent, family, product, sum_moments
+from sgaproof.numeric.engine.model import Model, as_real, extreme_directions
 from sgaproof.numeric.models.rows import OnRows
 
 

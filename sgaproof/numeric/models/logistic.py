@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import constants, exact, inputs
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.laws import Finite
-from sgaproof.numeric.models.base import extreme_directions
+from sgaproof.numeric import constants
+from sgaproof.numeric.engine import exact, inputs
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.laws import Finite
+from sgaproof.numeric.engine.model import extreme_directions
 from sgaproof.numeric.models.rows import OnRows
 
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from sgaproof.numeric import constants, exact, inputs
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.laws import Finite, Signs, centred_noise, noise_moments
-from sgaproof.numeric.models.base import Model, extreme_directions
+from sgaproof.numeric import constants
+from sgaproof.numeric.engine import exact, inputs
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.laws import Finite, Signs, centred_noise, noise_moments
+from sgaproof.numeric.engine.model import Model, extreme_directions
 
 
 class Quadratic(Model):

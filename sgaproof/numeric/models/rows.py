@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import exact
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.laws import Finite, InOrder
-from sgaproof.numeric.models.base import Model
+from sgaproof.numeric.engine import exact
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.laws import Finite, InOrder
+from sgaproof.numeric.engine.model import Model
 
 
 class OnRows(Model):
@@ -46,7 +46,7 @@ class OnRows(Model):
     def _moments(self, sizes: Array, order: int) -> Array:
         if not self.length:
             return super()._moments(sizes, order)
-        from sgaproof.numeric.blocks import Job
+        from sgaproof.numeric.engine.jobs import Job
 
         (block,) = Job(self, sizes[: self.length, None], runs=1, seed=0).run(range(1))
         return np.nan_to_num(block.sums[:, 0, order // 2 - 1], nan=np.inf, posinf=np.inf)

@@ -19,11 +19,11 @@ from sgaproof.kernel import normal
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, all_of, norm
 from sgaproof.kernel.terms import Term, as_term, subterms, variable
-from sgaproof.numeric import exact, schedules
-from sgaproof.numeric.comparisons import Bound, Comparison, Comparisons
-from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.engine import exact, schedules
+from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.models.proved import Proved
-from sgaproof.numeric.verdicts import compare
+from sgaproof.numeric.verdicts.compare import compare
+from sgaproof.numeric.verdicts.comparisons import Bound, Comparison, Comparisons
 from sgaproof.proof.engine.logic import at, replace, spellings
 from sgaproof.proof.result import Result
 from sgaproof.search import budget

@@ -9,9 +9,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import exact, schedules
-from sgaproof.numeric.inputs import Array, whole
-from sgaproof.numeric.laws import Finite, Law
+from sgaproof.numeric.engine import exact, schedules
+from sgaproof.numeric.engine.inputs import Array, whole
+from sgaproof.numeric.engine.laws import Finite, Law
 
 
 class Model:
@@ -79,7 +79,7 @@ class Model:
 
     def step(self, states: Array, draws: Array, mu: float) -> tuple[Array, Array]:
         """One step from each of some states, with its own draws: new states and squared errors."""
-        from sgaproof.numeric.compiled import updates
+        from sgaproof.numeric.engine.compiled import updates
 
         size = self.state.size
         rows = np.vstack([states.T, np.zeros((self.scratch, len(states)))])

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.engine.inputs import Array
 
 Function = Callable[..., Any]
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from sgaproof.numeric import inputs, schedules
-from sgaproof.numeric.comparisons import Bound, Comparison, Status
-from sgaproof.numeric.confidence import upper_limits
-from sgaproof.numeric.evidence import Evidence
-from sgaproof.numeric.failures import HUGE
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.settling import Settling, in_words
+from sgaproof.numeric.engine import inputs, schedules
+from sgaproof.numeric.engine.failures import HUGE
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.verdicts.comparisons import Bound, Comparison, Status
+from sgaproof.numeric.verdicts.confidence import upper_limits
+from sgaproof.numeric.verdicts.estimates import Evidence
+from sgaproof.numeric.verdicts.settling import Settling, in_words
 
 ROUNDING = 1e-9  # the relative excess that double precision may show where a bound is attained
 RESOLUTION = 1e-6  # the share of a bound that rounding may hide, if it is to be confirmed

@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.numeric import inputs
-from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.engine import inputs
+from sgaproof.numeric.engine.inputs import Array
 
 MAX_TABLE = 2**31 - 1  # a table is indexed by 32-bit integers
 

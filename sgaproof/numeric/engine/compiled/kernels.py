@@ -13,7 +13,7 @@ import numpy as np
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
-from sgaproof.numeric.streams import LANES
+from sgaproof.numeric.engine.streams import LANES
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 _compiling = threading.Lock()

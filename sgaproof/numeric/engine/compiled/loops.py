@@ -2,9 +2,18 @@
 
 from numba.core import types
 
-from sgaproof.numeric.compiled.kernels import inline, kernel
-from sgaproof.numeric.compiled.lanes import ROWS, STREAMS, Numbers, Rows, after, call, choose, total
-from sgaproof.numeric.streams import LANES
+from sgaproof.numeric.engine.compiled.kernels import inline, kernel
+from sgaproof.numeric.engine.compiled.lanes import (
+    ROWS,
+    STREAMS,
+    Numbers,
+    Rows,
+    after,
+    call,
+    choose,
+    total,
+)
+from sgaproof.numeric.engine.streams import LANES
 
 _INT, _INTS, _REALS = types.int64, types.CPointer(types.int64), types.CPointer(types.float64)
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from sgaproof.files import File, check_outputs, write_output
 from sgaproof.marks import RUN_COLUMNS
-from sgaproof.numeric import schedules
-from sgaproof.numeric.failures import Failure
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.models.base import Model
+from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.engine.failures import Failure
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.model import Model
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -60,7 +60,7 @@ class Run:
     @cached_property
     def in_order(self) -> "Run | None":
         """On data, one pass over the rows as they stand, with the same step-sizes."""
-        from sgaproof.numeric.engine import MAX_POINTS, ensemble
+        from sgaproof.numeric.engine.ensemble import MAX_POINTS, ensemble
 
         if self.model.length:
             return self
@@ -133,7 +133,7 @@ class Run:
 
     def plot(self, path: File | None = None, force: bool = False) -> "Figure":
         """Draw the learning curves and the steady state with their bounds; save to any path."""
-        from sgaproof.numeric.plots import plot
+        from sgaproof.numeric.engine.plots import plot
 
         figure: Figure = plot(self, path, force)
         return figure

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.engine.inputs import Array
 
 CAPS = (2.0, 8.0, 32.0, 128.0, 1024.0)  # where samples are cut off, in units of the bound
 LIMITS = len(CAPS) + 2  # the limits drawn for each compared point, each a chance to be wrong

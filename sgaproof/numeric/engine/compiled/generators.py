@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numba.core import types
 
-from sgaproof.numeric.compiled.kernels import inline, kernel
-from sgaproof.numeric.compiled.lanes import (
+from sgaproof.numeric.engine.compiled.kernels import inline, kernel
+from sgaproof.numeric.engine.compiled.lanes import (
     ROWS,
     STREAMS,
     Lanes,

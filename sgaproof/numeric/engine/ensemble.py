@@ -19,12 +19,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.numeric import inputs, schedules
-from sgaproof.numeric.blocks import Block, Job
-from sgaproof.numeric.failures import TRANSIENT, Failure, failure
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.models.base import Model
-from sgaproof.numeric.run import Run
+from sgaproof.numeric.engine import inputs, schedules
+from sgaproof.numeric.engine.failures import TRANSIENT, Failure, failure
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.jobs import Block, Job
+from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.run import Run
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
@@ -62,7 +62,7 @@ def simulate(
     (2, 500)
     """
     if not isinstance(model, Model):
-        from sgaproof.numeric.examples import model_and_step
+        from sgaproof.numeric.verdicts.examples import model_and_step
 
         model, mu = model_and_step(model, mu)
     run = ensemble(model, mu, runs, steps, seed, workers, executor)

@@ -7,11 +7,11 @@ from itertools import groupby
 
 import numpy as np
 
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.laws import Finite, Law
-from sgaproof.numeric.models.base import Model
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.laws import Finite, Law
+from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.streams import LANES, aligned, streams
 from sgaproof.numeric.models.custom import Update
-from sgaproof.numeric.streams import LANES, aligned, streams
 
 BLOCK_WORK = 500_000  # steps times draws in a block's lanes: a few milliseconds
 AHEAD = 1_024  # rows that are drawn ahead for a user's function
@@ -55,7 +55,7 @@ class Job:
         return blocks
 
     def _by_kernel(self, plan: "Plan", states: Array, runs: int) -> Block:
-        from sgaproof.numeric.compiled import loops, updates
+        from sgaproof.numeric.engine.compiled import loops, updates
 
         model, (steps, variants) = self.model, self.mu.shape
         size, height = model.state.size, model.state.size + model.scratch
@@ -125,7 +125,7 @@ class Plan:
     """A step's draws as the compiled loops read them; it keeps alive the tables it points to."""
 
     def __init__(self, laws: Sequence[Law]) -> None:
-        from sgaproof.numeric.compiled import generators
+        from sgaproof.numeric.engine.compiled import generators
 
         self.width, self._tables, words = sum(law.size for law in laws), [], []
         # Neighbours of one family are drawn together, since normals come in pairs.
@@ -139,7 +139,7 @@ class Plan:
 
     def fill(self, stream: Array, out: Array) -> Array:
         """Put a group's next draws in `out`, by step, entry and run."""
-        from sgaproof.numeric.compiled import loops
+        from sgaproof.numeric.engine.compiled import loops
 
         loops.draw_ahead(stream, self.words, out, self.width, len(out))
         return out

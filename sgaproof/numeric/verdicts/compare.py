@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import engine, inputs, schedules
-from sgaproof.numeric.comparisons import Bound, Comparison, Comparisons
-from sgaproof.numeric.confidence import LIMITS
-from sgaproof.numeric.evidence import Evidence, Sampler
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.models.base import Model
-from sgaproof.numeric.trials import UNTESTED, Curve, Limit
+from sgaproof.numeric.engine import ensemble as engine
+from sgaproof.numeric.engine import inputs, schedules
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.verdicts.checks import UNTESTED, Curve, Limit
+from sgaproof.numeric.verdicts.comparisons import Bound, Comparison, Comparisons
+from sgaproof.numeric.verdicts.confidence import LIMITS
+from sgaproof.numeric.verdicts.estimates import Evidence, Sampler
 
 
 def compare(

@@ -10,11 +10,11 @@ import numpy as np
 
 from sgaproof.errors import InputError
 from sgaproof.files import File, check_outputs, write_output
-from sgaproof.numeric import schedules
 from sgaproof.numeric.bounds import learning_bounds, steady_bounds
-from sgaproof.numeric.engine import MAX_POINTS, ensemble
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.run import Run
+from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.engine.ensemble import MAX_POINTS, ensemble
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.run import Run
 
 POINTS = 1_000  # drawn of a curve, however long the run
 STYLES = {"exact": ("-", "black"), "printed": ("--", "tab:red"), "sharper": ("-.", "tab:green")}

@@ -11,8 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sgaproof.numeric.inputs import SINGULAR, Array
-from sgaproof.numeric.laws import Law, product
+from sgaproof.numeric.engine.inputs import SINGULAR, Array
+from sgaproof.numeric.engine.laws import Law, product
 
 MAX_TENSOR = 36**2  # entries of a moment tensor: dimension 35 at order 2, and 5 at order 4
 MAX_PRODUCTS = 3e10  # multiplications that building one recursion may take

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgaproof.numeric.engine import MAX_POINTS
-from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.engine.ensemble import MAX_POINTS
+from sgaproof.numeric.engine.inputs import Array
 
 SHARE = 0.01  # of a settled moment, that may still be transient
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import schedules
-from sgaproof.numeric.models.base import Model
-from sgaproof.numeric.run import Run
-from sgaproof.numeric.settling import Settling
+from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.run import Run
+from sgaproof.numeric.verdicts.settling import Settling
 
 Status = Literal["violated", "consistent", "confirmed", "not_applicable"]
 

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from sgaproof.numeric import engine, schedules
-from sgaproof.numeric.confidence import Tally
-from sgaproof.numeric.failures import Failure
-from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.models.base import Model
-from sgaproof.numeric.run import Run
+from sgaproof.numeric.engine import ensemble as engine
+from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.engine.failures import Failure
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.run import Run
+from sgaproof.numeric.verdicts.confidence import Tally
 
 UNDERFLOW = 1e-300
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
-from sgaproof.numeric import inputs
-from sgaproof.numeric.cells import BadCell, read_numbers
-from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.engine import inputs
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.models.csv_cells import BadCell, read_numbers
 from sgaproof.numeric.models.lms import DataLMS
 from sgaproof.numeric.models.logistic import LABELS, Logistic, first_wrong_label
 

@@ -16,7 +16,7 @@ from numba.core.datamodel import models, register_default
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 
-from sgaproof.numeric.streams import LANES
+from sgaproof.numeric.engine.streams import LANES
 
 Lanes = Any  # LANES numbers when compiled, an array otherwise
 Rows = Any  # a pointer to consecutive Lanes when compiled, a 2-D array otherwise

@@ -1,0 +1,1 @@
+"""What a model is, its exact moments, and the loops that run it many times."""

@@ -1,0 +1,1 @@
+"""From a result and a model to a verdict."""
