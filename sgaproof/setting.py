@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from sgaproof import instances
 from sgaproof.automation import lyapunov, moments
+from sgaproof.proof import conjunctions, restating
 from sgaproof.proof.arguments import checked_arguments
 from sgaproof.proof.context import Context, declaration
 from sgaproof.proof.errors import plain_errors
 from sgaproof.theories.functions import costs as functions
-from sgaproof.theories.functions import derivatives
-from sgaproof.theories.operators import quadratics
+from sgaproof.theories.functions import derivatives, hessians
+from sgaproof.theories.operators import norms, quadratics
 from sgaproof.theories.operators import spectra as operators
-from sgaproof.theories.randomness import batches, independence, processes, sampling
+from sgaproof.theories.randomness import batches, independence, processes, sampling, tower
 from sgaproof.theories.sequences import asymptotics, recursions, sums
 
 
@@ -71,5 +72,19 @@ class Setting(Context):
     lipschitz = functions.lipschitz
     gradient_bound = functions.gradient_bound
     nonexpansive = functions.nonexpansive
+    mean_value = hessians.mean_value
+    differentiate_mean = hessians.differentiate_mean
+    bound_norm = norms.bound_norm
+    dominated = tower.dominated
+    tower = tower.tower
+    together = conjunctions.together
+    split = conjunctions.split
+    rewrite = restating.rewrite
+    read_off = restating.read_off
+    hypothesis = restating.hypothesis
+    cite = restating.cite
+    add_notation = restating.add_notation
+    default = restating.default
+    stop_unfolding = restating.stop_unfolding
     moments = moments.moments
     example = instances.example

@@ -3,12 +3,12 @@
 Terms also take Python's arithmetic, `<`, `<=`, `&`, `|`, `~` and `@`. An equation is `eq(a, b)`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
 from sgaproof.kernel import signature, syntax
 from sgaproof.kernel.signature import Sort
-from sgaproof.kernel.syntax import TRIVIAL
-from sgaproof.kernel.terms import Like, Term, make
+from sgaproof.kernel.terms import Like, Term, as_term, make
+from sgaproof.kernel.terms import substitute as _substitute
 
 INT = signature.INT
 """The sort of an integer. The pair `(INT, REAL)` is the sort of a sequence of numbers."""
@@ -20,8 +20,24 @@ OPERATOR = signature.OPERATOR
 """The sort of a square matrix that acts on vectors."""
 COST = signature.COST
 """The sort of a function from vectors to numbers."""
+FIELD = signature.FIELD
+"""The sort of a sigma-field."""
+TRIVIAL = syntax.TRIVIAL
+"""The sigma-field that knows nothing. A mean given it is the plain mean."""
 IDENTITY = syntax.IDENTITY
 """The identity operator."""
+
+
+def substitute(term: Term, values: Mapping[Term, Like]) -> Term:
+    """The `term` with each of the symbols in `values` replaced by its value, all at once.
+
+    Examples:
+        >>> S = sga.Setting("mu > 0")
+        >>> sga.substitute(S["1 - mu*L"], {S.mu: S["1/delta"]})
+        1 - 1/delta*L
+    """
+    return _substitute(term, {symbol: as_term(value) for symbol, value in values.items()})
+
 
 # Numbers
 
@@ -165,6 +181,17 @@ def grad(f: Term) -> Term:
     return make("grad", [f])
 
 
+def hessian(f: Term) -> Term:
+    """The Hessian of a cost `f`: a function from vectors to operators.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> sga.hessian(S.cost("f"))(S.vector("x"))
+        hessian(f)(x)
+    """
+    return make("hessian", [f])
+
+
 def transpose(A: Term) -> Term:
     """The transpose of the operator `A`.
 
@@ -240,6 +267,37 @@ def implies(*formulas: Term) -> Term:
     return syntax.implies(*formulas)
 
 
+def iff(a: Term, b: Term) -> Term:
+    """The formula that `a` implies `b` and `b` implies `a`.
+
+    Examples:
+        >>> S = sga.Setting("L > 0")
+        >>> S.prove(sga.iff(S["mu*L < 2"], S["mu < 2/L"])).status
+        'proved'
+    """
+    return syntax.iff(a, b)
+
+
+def all_of(formulas: Iterable[Term]) -> Term:
+    """The formula that all the `formulas` hold.
+
+    Examples:
+        >>> sga.all_of(sga.Setting()[name] > 0 for name in "ab")
+        a > 0 and b > 0
+    """
+    return syntax.all_of(formulas)
+
+
+def exists(sort: Sort, body: Callable[[Term], Term]) -> Term:
+    """The formula that `body(x)` holds for some constant x of a `sort`.
+
+    Examples:
+        >>> sga.Setting().exhibit(sga.exists(sga.REAL, lambda c: c**2 > 3), 2).status
+        'proved'
+    """
+    return syntax.exists(sort, body)
+
+
 def forall(sort: Sort, body: Callable[[Term], Term], random: bool = False) -> Term:
     """The formula that says that `body(x)` holds for every `x` of a sort.
 
@@ -256,6 +314,40 @@ def forall(sort: Sort, body: Callable[[Term], Term], random: bool = False) -> Te
 
 
 # Probability
+
+
+def always(formula: Term) -> Term:
+    """That a `formula` holds almost surely. Use it for a condition inside another formula.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> t = S.symbol("t", random=True)
+        >>> S.prove(sga.implies(sga.always(t > 1), t > 0)).statement.args[0].random
+        False
+    """
+    return make("always", [formula])
+
+
+def join(G: Term, x: Term) -> Term:
+    """The least sigma-field that knows all that `G` does, and also `x`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> sga.join(S.past, S.draw("u")(S.index))
+        sigma(past(k), u(k))
+    """
+    return make("join", [G, x])
+
+
+def coarser(G: Term, H: Term) -> Term:
+    """The formula that the sigma-field `G` is a part of `H`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.prove(sga.coarser(sga.TRIVIAL, S.past)).status
+        'proved'
+    """
+    return make("coarser", [G, H])
 
 
 def E(x: Like, given: Term = TRIVIAL) -> Term:

@@ -1,1 +1,5 @@
 """Classes of costs, derivatives, and the laws of exp and log."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,7 +7,6 @@ from functools import cache
 from sgaproof.kernel import axioms, cited
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import exp, log, power
-from sgaproof.kernel.terms import Like, as_term
 from sgaproof.proof import lemmas
 from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.errors import plain
@@ -68,28 +67,34 @@ def _scalars(names: str, *hypotheses: str) -> Context:
     return lemmas.setting(REAL, names, *hypotheses)
 
 
-def _law(S: Context, x: Like, y: Like) -> Result:
-    """exp(x + y) == exp(x) exp(y), 1 + x <= exp(x), and exp(0) == 1."""
-    return S.apply(cited.exponential(as_term(x), as_term(y)))
+def exp_of_sum(S: Context, x: Text, y: Text) -> Result:
+    """Prove `exp(x + y) == exp(x)*exp(y)`, `1 + x <= exp(x)` and `exp(0) == 1`, for any x and y.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.prove("exp(t)*exp(-t) == 1", exp_of_sum(S, "t", "-t")).status
+        'proved'
+    """
+    return S.apply(cited.exponential(S[x], S[y]))
 
 
 @cache
 def positive_exp() -> Result:
     S = _scalars("x")
-    signed = S.prove(exp(S.x) >= 0, _law(S, S.x / 2, S.x / 2))
-    return S.prove(exp(S.x) > 0, [signed, _law(S, S.x, -S.x)])
+    signed = S.prove(exp(S.x) >= 0, exp_of_sum(S, S.x / 2, S.x / 2))
+    return S.prove(exp(S.x) > 0, [signed, exp_of_sum(S, S.x, -S.x)])
 
 
 @cache
 def tangent_of_exp() -> Result:
     S = _scalars("x")
-    return S.prove(1 + S.x <= exp(S.x), _law(S, S.x, 0))
+    return S.prove(1 + S.x <= exp(S.x), exp_of_sum(S, S.x, 0))
 
 
 @cache
 def _exp_monotone() -> Result:
     S = _scalars("x y", "x <= y")
-    return S.prove(exp(S.x) <= exp(S.y), [_law(S, S.y - S.x, S.x), exp_positive(S, S.x)])
+    return S.prove(exp(S.x) <= exp(S.y), [exp_of_sum(S, S.y - S.x, S.x), exp_positive(S, S.x)])
 
 
 @cache
@@ -97,19 +102,25 @@ def _power_below_exp() -> Result:
     S = _scalars("x", "x <= 1")
     x, n = S.x, S.n
     claim = (0 <= power(1 - x, n)) & (power(1 - x, n) <= exp(-n * x))
-    return S.induct(claim, using=[_law(S, -x, -n * x), exp_positive(S, -n * x)])
+    return S.induct(claim, using=[exp_of_sum(S, -x, -n * x), exp_positive(S, -n * x)])
 
 
-def _inverse(S: Context, x: Like, p: Like = 1) -> Result:
-    """exp(log(x)) == x, and power(x, p) == exp(p log(x))."""
-    return S.apply(axioms.real_power_means(as_term(x), as_term(p)))
+def exp_of_log(S: Context, x: Text, p: Text = 1) -> Result:
+    """Prove `x**p == exp(p*log(x))` and `exp(log(x)) == x`, for `x > 0` and any p.
+
+    Examples:
+        >>> S = sga.Setting("t > 0")
+        >>> S.prove("exp(log(t)) == t", exp_of_log(S, "t")).status
+        'proved'
+    """
+    return S.apply(axioms.real_power_means(S[x], S[p]))
 
 
 @cache
 def bounded_log() -> Result:
     S = _scalars("x", "x > 0")
     x = S.x
-    facts = [_inverse(S, x), _law(S, log(x), 0), _law(S, -log(x), log(x))]
+    facts = [exp_of_log(S, x), exp_of_sum(S, log(x), 0), exp_of_sum(S, -log(x), log(x))]
     return S.prove((1 - 1 / x <= log(x)) & (log(x) <= x - 1), facts)
 
 
@@ -117,7 +128,7 @@ def bounded_log() -> Result:
 def _log_tangent() -> Result:
     S = _scalars("x y", "x > 0", "y > 0")
     x, y = S.x, S.y
-    facts = [_inverse(S, x), _inverse(S, y), _law(S, log(y) - log(x), log(x))]
+    facts = [exp_of_log(S, x), exp_of_log(S, y), exp_of_sum(S, log(y) - log(x), log(x))]
     return S.prove(log(y) <= log(x) + (y - x) / x, facts)
 
 
@@ -132,7 +143,7 @@ def _log_above() -> Result:
     S = _scalars("c x", "exp(c) <= x")
     c, x = S.c, S.x
     S.remember(S.prove(x > 0, exp_positive(S, c)))
-    return S.prove(c <= log(x), [_inverse(S, x), _law(S, c - log(x), log(x))])
+    return S.prove(c <= log(x), [exp_of_log(S, x), exp_of_sum(S, c - log(x), log(x))])
 
 
 @cache
@@ -141,7 +152,7 @@ def _power_monotone() -> Result:
     x, y, p, q = S.x, S.y, S.p, S.q
     signed = S.prove(0 <= log(x), log_bounds(S, x))
     ordered = exp_monotone(S, p * log(x), q * log(y), [signed, log_monotone(S, x, y)])
-    facts = [ordered, exp_positive(S, p * log(x)), _inverse(S, x, p), _inverse(S, y, q)]
+    facts = [ordered, exp_positive(S, p * log(x)), exp_of_log(S, x, p), exp_of_log(S, y, q)]
     return S.prove((0 < power(x, p)) & (power(x, p) <= power(y, q)), facts)
 
 
@@ -151,13 +162,13 @@ def _power_step() -> Result:
     x, p = S.x, S.p
     rise, start = p * log(x + 1) - p * log(x), p * log(x)
     steep = S.prove(p / (x + 1) <= rise, log_tangent(S, x + 1, x))
-    facts = [steep, _law(S, rise, start), exp_positive(S, start), _inverse(S, x, p)]
+    facts = [steep, exp_of_sum(S, rise, start), exp_positive(S, start), exp_of_log(S, x, p)]
     claim = (0 < power(x, p)) & ((1 + p / (x + 1)) * power(x, p) <= power(x + 1, p))
-    return S.prove(claim, [*facts, _inverse(S, x + 1, p)])
+    return S.prove(claim, [*facts, exp_of_log(S, x + 1, p)])
 
 
 @cache
 def positive_power() -> Result:
     S = _scalars("x p", "x > 0")
     x, p = S.x, S.p
-    return S.prove(0 < power(x, p), [exp_positive(S, p * log(x)), _inverse(S, x, p)])
+    return S.prove(0 < power(x, p), [exp_positive(S, p * log(x)), exp_of_log(S, x, p)])

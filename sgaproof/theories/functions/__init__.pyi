@@ -1,0 +1,12 @@
+from .exponentials import exp_of_log as exp_of_log
+from .exponentials import exp_of_sum as exp_of_sum
+from .exponentials import log_above as log_above
+from .exponentials import log_tangent as log_tangent
+from .exponentials import power_monotone as power_monotone
+from .exponentials import power_step as power_step
+from .hessians import convexity_by_hessian as convexity_by_hessian
+from .hessians import curvature as curvature
+from .hessians import lipschitz_by_hessian as lipschitz_by_hessian
+from .hessians import lipschitz_gradient as lipschitz_gradient
+from .hessians import strongly_convex as strongly_convex
+from .hessians import symmetric_hessian as symmetric_hessian

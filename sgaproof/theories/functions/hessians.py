@@ -1,0 +1,191 @@
+"""Textbook theorems on twice differentiable costs. Each result lists those that it `cites`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sgaproof.errors import InputError
+from sgaproof.kernel import cited, cited_derivatives, rules
+from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, ZERO, all_of, eq, finite, grad, hessian
+from sgaproof.kernel.terms import Like, Term, fresh, open_binder
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.result import Result
+
+
+def curvature(J: Term, x: Term, y: Term) -> Term:
+    """The second derivative of a cost `J` at `x` along `y`: `dot(y, hessian(J)(x) @ y)`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> curvature(S.cost("J"), S.vector("x"), S.vector("y"))
+        dot(y, hessian(J)(x)...y...)
+    """
+    return cited_derivatives.curvature(J, x, y)
+
+
+def strongly_convex(J: Term, nu: Like) -> Term:
+    """The formula that a cost `J` lies below each chord, by `nu/2*t*(1 - t)*norm(x - y)**2`.
+
+    Examples:
+        >>> strongly_convex(sga.Setting().cost("J"), 0)
+        for all ... J(t*x + (1 - t)*y) <= t*J(x) + (1 - t)*J(y)
+    """
+    return cited_derivatives.strongly_convex(J, nu)
+
+
+def lipschitz_gradient(J: Term, delta: Term) -> Term:
+    """The formula that the gradient of a cost `J` is Lipschitz, with the constant `delta`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> lipschitz_gradient(S.cost("J"), S["L"])
+        for all ... norm(grad(J)(x) - grad(J)(y)) <= L*norm(x - y)
+    """
+    return cited_derivatives.lipschitz_gradient(J, delta)
+
+
+def hessian_bounds(S: Context, J: Term) -> Iterator[tuple[Term, Term]]:
+    """Each pair of bounds that the spectrum of a Hessian is known to have at every point."""
+    x = fresh(VECTOR, random=True)
+    for fact in (fact.statement for fact in list(S._scope.facts)):
+        if fact.op == "forall" and fact.data == (VECTOR, True) and fact.args[0].op == "spectrum":
+            H, low, high = open_binder(fact, x).args
+            if H is hessian(J)(x) and x not in low.variables | high.variables:
+                yield low, high
+
+
+def mean_value(S: Context, J: Term, x: Text, y: Text, label: str = "") -> Result:
+    """Prove the mean-value theorem, `grad(J)(x) - grad(J)(y) == H (x - y)`.
+
+    H is `mean_hessian(J, x, y)`, the mean of the Hessian between the two points. The result also
+    says that H has the bounds of the Hessian on its spectrum.
+
+    Args:
+        J: A cost with bounds on its Hessian, as `cost(..., hessian=)` declares.
+        x: A point.
+        y: Another point.
+
+    Examples:
+        >>> S = sga.Setting("0 < nu <= delta")
+        >>> J = S.cost("J", hessian=("nu", "delta"))
+        >>> difference, bounded = S.split(S.mean_value(J, S.vector("x"), S.vector("y")))
+        >>> difference.statement
+        grad(J)(x) - grad(J)(y) == mean_hessian(J, x, y)...(x - y)
+    """
+    for low, high in hessian_bounds(S, J):
+        return S.apply(cited.mean_value(J, low, high, S[x], S[y]), label=label)
+    raise InputError(f"the Hessian of {J} has no bounds; declare them by `cost(..., hessian=)`")
+
+
+def differentiate_mean(
+    S: Context,
+    J: Term,
+    loss: Term,
+    bound: Text,
+    x: Text,
+    given: Term = TRIVIAL,
+    using: Using = (),
+    label: str = "",
+) -> Result:
+    """Differentiate under the mean: if `J(w) == E[Q(w)]`, then `grad(J)(x) == E[grad(Q)(x)]`.
+
+    The result says the same of the Hessian, and that J is twice differentiable and the means exist.
+    In `using` go the equation for J at all constant points, `differentiate(Q)`, and the bound.
+
+    Args:
+        J: The risk.
+        loss: The random function Q. It and its gradient have finite means at the origin.
+        bound: An M with a finite mean, and `abs(curvature(Q, w, y)) <= M*norm(y)**2` for all w, y.
+        x: The point, which is known where the mean is taken.
+        given: The sigma-field that the means are given; by default, none.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> J, u = S.symbol("J", sga.COST), S.draw("u", bound=1)
+        >>> Q = S.function("Q", "dot(u(k), y)")
+        >>> risk = S.assume(sga.forall(sga.VECTOR, lambda w: sga.eq(J(w), sga.E(Q(w)))))
+        >>> S.differentiate_mean(J, Q, 0, S.vector("x"), using=[risk, S.differentiate(Q)]).cites
+        ['differentiation_of_means', 'quadratic_rule']
+    """
+    facts, origin = S._adopt(using), ZERO[VECTOR]
+    for derivatives in (fact for fact in list(facts) if fact.statement.op == "forall"):
+        if derivatives.statement.args[0].op == "and":
+            facts += conjuncts(rules.specialize(derivatives, origin))
+    # The values at the origin are simplified first, so that log(1 + exp(0)) is seen to be constant.
+    slope = grad(loss)(origin)
+    for fact in (fact.statement for fact in list(facts)):
+        if fact.op == "eq" and fact.args[0] is slope:
+            plain = S._scope.show(eq(slope, canonical(fact.args[1])), facts)
+            facts.append(S._scope.show(finite(slope, given), [plain]))
+    value = S._scope.show(finite(canonical(loss(origin)), given), facts)
+    facts.append(rules.restate(finite(loss(origin), given), value))
+    law = cited_derivatives.differentiation_of_means(J, loss, S[bound], given, S[x])
+    return S._record(S._scope.detach(law, facts), "differentiation of means", label)
+
+
+def symmetric_hessian(S: Context, J: Term, x: Text, label: str = "") -> Result:
+    """Prove Schwarz's theorem, `transpose(hessian(J)(x)) == hessian(J)(x)`.
+
+    Args:
+        S: The setting.
+        J: A twice differentiable cost.
+        x: A point.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> symmetric_hessian(S, S.cost("J", hessian=(1, 2)), S.vector("x")).cites
+        ['schwarz']
+    """
+    return S.apply(cited_derivatives.schwarz(J, S[x]), label=label)
+
+
+def convexity_by_hessian(S: Context, J: Term, nu: Text, label: str = "") -> Result:
+    """Cite that `strongly_convex(J, nu)` holds if and only if `nu*I <= hessian(J)` everywhere.
+
+    Unless it is a hypothesis of S that J is twice differentiable, the result has that condition.
+
+    Args:
+        S: The setting.
+        J: A cost.
+        nu: The modulus of convexity, which may be 0.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> convexity_by_hessian(S, S.cost("J", hessian=(1, 2)), 1).status
+        'cited'
+    """
+    return _cite(S, cited_derivatives.strong_convexity(J, S[nu]), label)
+
+
+def lipschitz_by_hessian(S: Context, J: Term, delta: Text, label: str = "") -> Result:
+    """Cite that `lipschitz_gradient(J, delta)` holds if and only if `hessian(J) <= delta*I`.
+
+    J must be twice differentiable and convex. The result has as its conditions whichever of the
+    two are not hypotheses of S.
+
+    Args:
+        S: The setting.
+        J: A cost.
+        delta: The Lipschitz constant.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> lipschitz_by_hessian(S, S.cost("J", hessian=(1, 2)), 2).cites
+        ['smoothness']
+    """
+    return _cite(S, cited_derivatives.smoothness(J, S[delta]), label)
+
+
+def _cite(S: Context, law: Theorem, label: str) -> Result:
+    """A cited implication, without those of its conditions that are hypotheses."""
+    condition, _ = law.statement.args
+    conditions = condition.args if condition.op == "and" else [condition]
+    remaining = [each for each in conditions if each not in S._scope.declared]
+    if len(remaining) < len(conditions):
+        T = S.case(all_of(remaining)) if remaining else S
+        law = S.close(T.apply(law)).proof
+    return S._record(law, "cited", label, "cited")
