@@ -13,7 +13,7 @@ from sgaproof.theories.functions import derivatives, hessians
 from sgaproof.theories.operators import norms, quadratics
 from sgaproof.theories.operators import spectra as operators
 from sgaproof.theories.randomness import batches, independence, processes, sampling, tower
-from sgaproof.theories.sequences import asymptotics, recursions, sums
+from sgaproof.theories.sequences import limits, recursions, sums
 
 
 @plain_errors
@@ -60,8 +60,8 @@ class Setting(Context):
     jensen = sums.jensen
     lyapunov = lyapunov.lyapunov
     batch_mean = batches.batch_mean
-    converges = asymptotics.converges
-    limsup = asymptotics.limsup
+    converges = limits.converges
+    limsup = limits.limsup
     operator_norm = operators.operator_norm
     solve = quadratics.solve
     quadratic = quadratics.quadratic

@@ -46,7 +46,7 @@ class Chain:
         """Join this line to a bound on its right side."""
         line, new = self._line, bound.statement.args[1]
         if line.statement.op == "limsup_le":
-            from sgaproof.theories.sequences.limits import weaken
+            from sgaproof.theories.sequences.limsups import weaken
 
             return self._next(weaken(line.setting, line.proof, bound), reason, label)
         ops = {line.statement.op, bound.statement.op}

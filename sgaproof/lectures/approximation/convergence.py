@@ -10,8 +10,13 @@ from sgaproof.lectures.approximation.directions import directions
 from sgaproof.lectures.approximation.growth import gains_add_up
 from sgaproof.lectures.catalogue import section
 from sgaproof.proof.conjunctions import part, together
-from sgaproof.theories.sequences import damping, series
-from sgaproof.theories.sequences.series import over_time
+from sgaproof.theories.sequences import (
+    comparison_test,
+    over_time,
+    p_series,
+    robbins_siegmund,
+    terms_vanish,
+)
 
 
 @section(
@@ -31,13 +36,13 @@ def supermartingales() -> Setting:
     S.assume(finite(x(S.t + 1), S.past))
 
     T = S.assuming("E(x(t + 1) | past) <= x(t)")
-    no_gain = series.converging(T, 0, 0, series.p_series(T, 2))
-    settles = part(damping.supermartingale(T, "x(t)", 0, 0, no_gain), 0)
+    no_gain = comparison_test(T, 0, 0, p_series(T, 2))
+    settles = part(robbins_siegmund(T, "x(t)", 0, 0, no_gain), 0)
     first = together(T, settles, label="sa-theorem-6-1", kind="cited")
 
     U = S.assuming("E(x(t + 1) | past) <= x(t) + y(t) - z(t)")
-    both = damping.supermartingale(U, "x(t)", "y(t)", "z(t)", U.assume(summable(y)))
-    losses_vanish = series.terms_vanish(U, part(both, 1))
+    both = robbins_siegmund(U, "x(t)", "y(t)", "z(t)", U.assume(summable(y)))
+    losses_vanish = terms_vanish(U, part(both, 1))
     second = together(U, both, losses_vanish, label="sa-theorem-6-2", kind="cited")
     together(S, S.close(first), S.close(second), label="sa-theorem-6", kind="cited")
     return S
@@ -52,7 +57,7 @@ def descent_suffices(general: Setting) -> Result:
     S.assume(finite(V(theta(t + 1)), S.past))
     loss = S["c*alpha(t)"] * norm(grad(V)(theta(t))) ** 2
     descends = S.assume(S.E(V(theta(t + 1))) <= V(theta(t)) + y(t) - loss)
-    settled = damping.supermartingale(S, V(theta(t)), y(t), loss, [descends, S.assume(summable(y))])
+    settled = robbins_siegmund(S, V(theta(t)), y(t), loss, [descends, S.assume(summable(y))])
     return lyapunov.arrives(S, theta, S.alpha, S.c, [settled]).named("sa-lyapunov-informal")
 
 

@@ -20,8 +20,14 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term, open_binder
 from sgaproof.lectures.approximation.algorithm import with_target
 from sgaproof.proof.conjunctions import part
-from sgaproof.theories.sequences import series
-from sgaproof.theories.sequences.series import over_time
+from sgaproof.theories.sequences import (
+    at_each_outcome,
+    by_epsilon,
+    comparison_test,
+    limit_of,
+    near,
+    over_time,
+)
 
 
 class Conditions(NamedTuple):
@@ -90,7 +96,7 @@ def arrives(S: Setting, x: Term, a: Term, c: Term, using: list[Result]) -> Resul
 
     Here c > 0, and a must add up to infinity. The path x and the weights may be random.
     """
-    return series.pathwise(S, _arrives(), using, x=x, a=a, scale=c)
+    return at_each_outcome(S, _arrives(), using, x=x, a=a, scale=c)
 
 
 def _at(fact: Result, x: Term) -> Result:
@@ -116,12 +122,12 @@ def _arrives() -> Result:
     S.assume(a >= 0)
     S.assume("scale > 0")
     weight = S.scale * a
-    diverges = series.diverging(S, weight, 1 / S.scale, S.assume(~summable(S.a)))
-    sums = [S.assume(summable(over_time(S, weight * norm(slope) ** 2))), diverges]
-    limit = series.limit_of(S, S.assume(converges(over_time(S, V(x)))), "c")
+    diverges = comparison_test(S, weight, 1 / S.scale, S.assume(~summable(S.a)))
+    losses = S.assume(summable(over_time(S, weight * norm(slope) ** 2)))
+    limit = limit_of(S, S.assume(converges(over_time(S, V(x)))), "c")
     sublevel = limit.setting.obtain(conditions.bounded_sublevels(limit.rhs + 1), "R")
     U, c = sublevel.setting, limit.rhs
-    inside = U.eventually(offset <= U.R, [series.near(U, limit, 1), _at(sublevel, x)])
+    inside = U.eventually(offset <= U.R, [near(U, limit, 1), _at(sublevel, x)])
 
     def steep(T: Setting, distance: Term) -> Result:
         law = cited_limits.extreme_value(V, L, target, distance, U.R)
@@ -135,14 +141,14 @@ def _arrives() -> Result:
     # So a positive limit would make the weighted sum infinite.
     far = steep(U.assuming(c > 0), c / L)
     T = far.setting
-    floor = T.eventually(T.m <= norm(slope) ** 2, [far, inside, low, series.near(T, limit, c / 2)])
-    absurd = series.no_floor(T, weight, norm(slope) ** 2, T.m, [floor, *sums])
-    vanishes = U.prove(c <= 0, U.close(absurd))
+    floor = T.eventually(T.m <= norm(slope) ** 2, [far, inside, low, near(T, limit, c / 2)])
+    finite_sum = comparison_test(T, weight, 1 / T.m, losses, floor)
+    vanishes = U.prove(c <= 0, [U.close(finite_sum), diverges])
 
     # Then the gradient vanishes too, which it cannot do away from the target.
     W = U.assuming("eps > 0")
     far = steep(W, W.eps)
     T = far.setting
-    small = series.near(T, limit, T.m / (4 * L))
+    small = near(T, limit, T.m / (4 * L))
     close = W.close(T.eventually(offset <= W.eps, [far, inside, flat, vanishes, small]))
-    return S.close(series.by_margins(U, S.x, target, W.eps, close))
+    return S.close(by_epsilon(U, "x(t) -> theta_star as t -> oo", "eps", close))

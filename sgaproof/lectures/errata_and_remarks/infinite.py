@@ -12,7 +12,7 @@ from sgaproof.lectures.errata_and_remarks.averages import second_moment
 from sgaproof.lectures.errata_and_remarks.evidence import Counterexample, Number, derivative
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
 from sgaproof.theories.functions.exponentials import exp_positive, log_above
-from sgaproof.theories.sequences import series
+from sgaproof.theories.sequences import over_time, p_series
 
 
 def heavy_tail(size: Number = 2) -> Counterexample:
@@ -47,7 +47,7 @@ def heavy_tail(size: Number = 2) -> Counterexample:
 def supermartingale_product(z: str = "(t + 1)**2") -> Counterexample:
     S = Setting(index="t")
     t, y = S.t, S["1/(t + 1)**2"]
-    gains = S.prove(summable(series.over_time(S, y)), series.p_series(S, 2))
+    gains = S.prove(summable(over_time(S, y)), p_series(S, 2))
     found = Counterexample(
         f"x(t) = t, which diverges; y(t) = {y}; z(t) = {z}, which stays above 1."
     )
@@ -74,7 +74,7 @@ def poor_potentials(flat_start: int = 1, steep_start: int = 2) -> Counterexample
         f" {steep_start}, it overshoots further at each step."
     )
     S = Setting(index="t")
-    found.proved(series.p_series(S, 1), series.p_series(S, 2))
+    found.proved(p_series(S, 1), p_series(S, 2))
     _descend(found, "x**4/4 - 2*x**3/3 + x**2/2", flat_start, "theta(t) == 1")
     _descend(found, "x**4/4", steep_start, "3*(t + 1) <= theta(t)**2")
     return found

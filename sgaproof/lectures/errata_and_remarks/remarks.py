@@ -21,7 +21,6 @@ from sgaproof.kernel.syntax import (
     norm,
     power,
     spectrum,
-    sqrt,
     tends_to,
 )
 from sgaproof.kernel.terms import Term, bind
@@ -29,10 +28,11 @@ from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.errata_and_remarks.averages import on_average
 from sgaproof.lectures.sayed.algorithm import contraction
 from sgaproof.lectures.sayed.mean_square import mean_square
+from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.lectures.sayed.stability import lemma_3_2
 from sgaproof.proof.conjunctions import part, together
 from sgaproof.theories.functions.exponentials import exp_positive
-from sgaproof.theories.sequences import limits, series
+from sgaproof.theories.sequences import by_epsilon, near, over_time, shift
 
 TITLE = "Summaries and informal statements of the first lecture, made precise"
 
@@ -80,10 +80,10 @@ def persistent_noise() -> Setting:
     apart = S.prove(level <= E(error) + weight * E(norm(e) ** 2), floor)
 
     T = S.branch()
-    vanishes = T.assume(tends_to(series.over_time(S, E(norm(e) ** 2)), 0))
+    vanishes = T.assume(tends_to(over_time(S, E(norm(e) ** 2)), 0))
     margin = level / (2 + 2 * weight)
-    near = [series.near(T, limit, margin) for limit in (vanishes, series.advanced(T, vanishes))]
-    never = T.obtain(T.eventually(FALSE, [*near, apart]), "m")("m")
+    close = [near(T, limit, margin) for limit in (vanishes, shift(T, vanishes))]
+    never = T.obtain(T.eventually(FALSE, [*close, apart]), "m")("m")
     diverges = S.prove(~vanishes.statement, S.close(never))
     together(S, apart, diverges, label="slide30-no-convergence")
     return S
@@ -122,18 +122,17 @@ def mean_error() -> Setting:
     e, level = S["e(i)"], second.rhs
     jensen = S.prove(norm(E(e)) ** 2 <= E(norm(e) ** 2), S.prove(0 <= norm(e - E(e)) ** 2))
     lemma = _square_root()
-    u = series.over_time(S, norm(E(e)))
+    u = over_time(S, norm(E(e)))
     S.use(lemma, using=[jensen, second], label="slide49-mean", u=u, v=second.lhs, c=level)
     return S
 
 
 def _square_root() -> Result:
     """limsup u <= sqrt(c), if u**2 <= v and limsup v <= c."""
-    S = limits.sequences("u v", "0 <= c", "u(n)**2 <= v(n)")
+    S = with_sequences("u v", "0 <= c", "u(n)**2 <= v(n)")
     squares = S.assume(limsup_le(S.v, S.c))
     T = S.assuming("eps > 0")
-    late = T.eventually("u(n) <= sqrt(c) + eps", limits.within(T, squares, T.eps**2))
-    return limits.by_margins(S, S.u, sqrt(S.c), T.eps, late)
+    return by_epsilon(S, "limsup_n u(n) <= sqrt(c)", "eps", near(T, squares, "eps**2"))
 
 
 @section(90.4, TITLE, {"slide49-mean-smooth": "for a smoother cost, the mean error is O(mu)"})

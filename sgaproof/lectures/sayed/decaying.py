@@ -11,8 +11,16 @@ from sgaproof.lectures.sayed.mean_square import one_step
 from sgaproof.lectures.sayed.recursion_lemmas import identified
 from sgaproof.proof.conjunctions import part, together
 from sgaproof.proof.definitions import notion
-from sgaproof.theories.sequences import damping, series
-from sgaproof.theories.sequences.series import over_time
+from sgaproof.theories.sequences import (
+    comparison_test,
+    dies_out,
+    from_squares,
+    near,
+    over_time,
+    shift,
+    squeeze,
+    terms_vanish,
+)
 
 AS_WITH_CONSTANT_STEPS = {"3.93": "3.5", "3.96": "3.40", "3.97": "3.41", "3.98": "3.42"}
 
@@ -60,8 +68,8 @@ def step_conditions(S: Setting) -> tuple[Result, Result]:
     T, U = S.branch(), S.branch()
     vanishing = T.assume(~summable(S.mu) & tends_to(S.mu, 0), "3.91")
     squares = U.assume(~summable(S.mu) & summable(over_time(S, "mu(i)**2")), "3.92")
-    limit = series.terms_vanish(U, part(squares, 1))
-    together(U, part(squares, 0), series.root(U, S.mu, 0, limit), label="3.92-remark")
+    limit = terms_vanish(U, part(squares, 1))
+    together(U, part(squares, 0), from_squares(U, "mu(i)", 0, limit), label="3.92-remark")
     return vanishing, squares
 
 
@@ -74,20 +82,20 @@ def derive(S: Setting) -> Setting:
 
     # In the mean, by Lemma F.5(a).
     damped, curved = S.by_order(a)[1], S.by_order(S.alpha)[2]
-    late = T.eventually(small, series.near(T, limit, damped / (2 * curved)), label="3.103")
+    late = T.eventually(small, near(T, limit, damped / (2 * curved)), label="3.103")
     notion(S, identified(S, a=a, b=b), "3.108")
-    diverges = series.diverging(T, a, 1 / damped, part(vanishing, 0))
-    outweighed = series.squeeze(T, b / a, S.tidy(b / a / mu, cancel=True) ** 2, limit)
+    diverges = comparison_test(T, a, 1 / damped, part(vanishing, 0))
+    outweighed = squeeze(T, b / a, S.tidy(b / a / mu, cancel=True) ** 2, limit)
     facts = [late, diverges, outweighed, S.close(S.results["3.109"]), nonnegative(S, error)]
-    series.advanced(T, damping.dies_out(T, E(error), a, b, facts)).named("3.94")
+    shift(T, dies_out(T, E(error), a, b, facts)).named("3.94")
 
     # Almost surely, by Lemma F.6.
     facts = [U.use(fact, using=U.results["3.92-remark"]) for fact in (late, diverges, outweighed)]
-    forcing = series.converging(U, b, S.by_order(b)[2], part(squares, 1))
+    forcing = comparison_test(U, b, S.by_order(b)[2], part(squares, 1))
     in_range = U.eventually((0 < a) & (a < 1) & (0 <= b), facts[0])
     conditions = together(U, in_range, *facts[1:], forcing, label="3.108-remark")
-    vanishes = damping.dies_out(U, error, a, b, [facts[0], conditions, S.close(S.results["3.105"])])
-    series.root(U, S.w, S.w_o, series.advanced(U, vanishes), S.definition(S.e)).named("3.95")
+    vanishes = dies_out(U, error, a, b, [facts[0], conditions, S.close(S.results["3.105"])])
+    from_squares(U, "w(i)", S.w_o, shift(U, vanishes), S.definition(S.e)).named("3.95")
     together(S, *(S.close(S.results[label]) for label in ("3.95", "3.94")), label="lemma-3.3")
     return S
 

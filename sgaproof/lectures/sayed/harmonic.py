@@ -8,7 +8,7 @@ from sgaproof.lectures.sayed.decaying import decaying, nonnegative
 from sgaproof.lectures.sayed.recursion_lemmas import identified
 from sgaproof.proof.conjunctions import part, together
 from sgaproof.proof.definitions import notion
-from sgaproof.theories.sequences import damping, series
+from sgaproof.theories.sequences import chung, comparison_test, p_series
 
 
 def with_harmonic_steps(general: Setting) -> Setting:
@@ -18,8 +18,8 @@ def with_harmonic_steps(general: Setting) -> Setting:
     together(S, steps, S.prove("tau > 0"), label="3.110", kind="definition")
     S.define("i_o", S.by_order(S.alpha)[2] * S["tau/nu"])
 
-    diverges = series.diverging(S, "mu(i)", "1/tau", series.p_series(S, 1), steps)
-    squares = series.converging(S, "mu(i)**2", "tau**2", series.p_series(S, 2), steps)
+    diverges = comparison_test(S, "mu(i)", "1/tau", p_series(S, 1), steps)
+    squares = comparison_test(S, "mu(i)**2", "tau**2", p_series(S, 2), steps)
     vanishes = S.use(S.results["3.92-remark"], using=[diverges, squares])
     together(S, diverges, part(vanishes, 1), squares, label="3.110-remark")
     return S
@@ -37,7 +37,7 @@ def rates(S: Setting, step: Result, c: Term, offset: Term, d: Term, p: Term) -> 
     shrunk = (1 - c / (S.i + 1 + offset)) * E(error)
     relaxed = S.close(following.at_most(shrunk + d / S.i**2))
     facts = [relaxed, nonnegative(S, error)]
-    return damping.rates(S, E(error), c, offset + 1, d, p, facts, since=S.i_o + 1)
+    return chung(S, E(error), c, offset + 1, d, p, facts, since=S.i_o + 1)
 
 
 def printed_rates(S: Setting) -> None:

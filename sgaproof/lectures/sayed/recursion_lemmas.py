@@ -8,12 +8,12 @@ from sgaproof.kernel.terms import Term, variable
 from sgaproof.lectures.catalogue import section
 from sgaproof.proof.conjunctions import together
 from sgaproof.theories.functions import exponentials
-from sgaproof.theories.sequences import damping
-from sgaproof.theories.sequences.series import late, over_time
+from sgaproof.theories.sequences import chung, dies_out, over_time
 
 
-def with_sequences(names: str, *hypotheses: str) -> Setting:
-    S = Setting(index="i")
+def with_sequences(names: str, *hypotheses: str, index: str = "n") -> Setting:
+    """A setting for a lemma on some real sequences."""
+    S = Setting(index=index)
     for name in names.split():
         S.symbol(name, (INT, REAL))
     for hypothesis in hypotheses:
@@ -30,7 +30,7 @@ def outweighed(S: Setting) -> list[Result]:
     """What F.50 and F.54 share. The ratio b/a presumes that in the end a is not 0."""
     return [
         S.assume("0 <= a(i) < 1 and b(i) >= 0"),
-        S.assume(late(S, "a(i) > 0")),
+        S.assume("for some m: for all j: m <= j implies a(j) > 0"),
         S.assume(~summable(S.a)),
         S.assume(tends_to(over_time(S, "b(i)/a(i)"), 0)),
     ]
@@ -50,11 +50,11 @@ def outweighed(S: Setting) -> list[Result]:
     },
 )
 def deterministic() -> Setting:
-    S = with_sequences("u a b", "u(i) >= 0")
+    S = with_sequences("u a b", "u(i) >= 0", index="i")
     step = S.assume("u(i + 1) <= (1 - a(i))*u(i) + b(i)", "F.49", automatic=False)
     T = S.branch()
     conditions = together(T, *outweighed(T), label="F.50", kind="assumption")
-    limit = damping.dies_out(T, "u(i)", "a(i)", "b(i)", [step, conditions])
+    limit = dies_out(T, "u(i)", "a(i)", "b(i)", [step, conditions])
     together(T, limit, label="lemma-F.5a", kind="cited")
 
     T = S.branch()
@@ -65,7 +65,7 @@ def deterministic() -> Setting:
     growing = exponentials.power_monotone(U, "i", "p + 1", "i + 1", "p + 1")
     forcing = T.close(U.prove("b(i) <= d/i**(p + 1)", [forms, growing]))
     growing = T.close(growing)
-    rates = damping.rates(T, "u(i)", "c", 1, "d", "p", [step, forms, forcing, growing])
+    rates = chung(T, "u(i)", "c", 1, "d", "p", [step, forms, forcing, growing])
     together(T, together(T, *rates, label="F.52", kind="cited"), label="lemma-F.5b", kind="cited")
     fastest(T).named("F.52-remark")
     return S
@@ -92,7 +92,7 @@ def fastest(S: Setting) -> Result:
     },
 )
 def stochastic() -> Setting:
-    S = with_sequences("a b")
+    S = with_sequences("a b", index="i")
     u = S.process("u", REAL, start=1)
     S.assume("u(i) >= 0")
     S.assume(finite(u(S.i + 1), S.past))
@@ -100,8 +100,8 @@ def stochastic() -> Setting:
     conditions = together(
         S, *outweighed(S), S.assume(summable(S.b)), label="F.54", kind="assumption"
     )
-    surely = damping.dies_out(S, "u(i)", "a(i)", "b(i)", [step, conditions])
+    surely = dies_out(S, "u(i)", "a(i)", "b(i)", [step, conditions])
     averaged = [S.average(step), S.prove("E(u(i)) >= 0", S.prove("u(i) >= 0"))]
-    in_mean = damping.dies_out(S, "E(u(i))", "a(i)", "b(i)", [*averaged, conditions])
+    in_mean = dies_out(S, "E(u(i))", "a(i)", "b(i)", [*averaged, conditions])
     together(S, surely, in_mean, label="lemma-F.6")
     return S

@@ -1,7 +1,6 @@
 """The notions that the lecture is written in: risk, gradient noise, O and o, the limit superior."""
 
 from sgaproof import Setting
-from sgaproof.kernel import axioms
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import (
     eq,
@@ -16,7 +15,8 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
-from sgaproof.theories.sequences import limits
+from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
+from sgaproof.theories.sequences import by_epsilon, near
 
 
 @section(
@@ -71,20 +71,17 @@ def orders() -> Setting:
     {"limsup-remark": "if a sequence converges, its least eventual ceiling is its limit"},
 )
 def limit_superior() -> Setting:
-    S = limits.sequences("u")
-    u, n, b, c = S.u, S.n, S["b"], S["c"]
+    S = with_sequences("u")
+    u, b, c = S.u, S["b"], S["c"]
     converges = S.assume(tends_to(u, c))
-    meaning = axioms.limit_means(u, c)
-    distance = S.prove(meaning.statement.args[0].args[1], [S.apply(meaning), converges])
 
-    T = S.assuming(c <= b).assuming("eps > 0")
-    late = T.eventually(u(n) <= b + T.eps, limits.within(T, distance, T.eps**2))
-    forwards = limits.by_margins(S.assuming(c <= b), u, b, T.eps, late)
+    T = S.assuming(c <= b)
+    forwards = by_epsilon(T, limsup_le(u, b), "eps", near(T.assuming("eps > 0"), converges, "eps"))
 
     U = S.branch()
     ceiling, third = U.assume(limsup_le(u, b)), (c - b) / 3
     V = U.assuming(b < c)
-    both = [limits.within(V, ceiling, third), limits.within(V, distance, third**2)]
+    both = [near(V, ceiling, third), near(V, converges, third)]
     absurd = V.obtain(V.eventually(c <= b, both), "m")
     backwards = U.prove(c <= b, U.close(absurd("m")))
     S.prove(

@@ -11,10 +11,20 @@ from sgaproof.kernel.syntax import TRIVIAL, E, eq, forall, grad, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.decaying import nonnegative
 from sgaproof.lectures.sayed.harmonic import harmonic
+from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.lectures.sharper.decaying import decaying
 from sgaproof.theories.functions import exponentials
-from sgaproof.theories.sequences import damping, limits, series
-from sgaproof.theories.sequences.series import over_time
+from sgaproof.theories.sequences import (
+    by_epsilon,
+    comparison_test,
+    dies_out,
+    from_squares,
+    near,
+    over_time,
+    p_series,
+    squeeze,
+    terms_vanish,
+)
 
 
 def exact_recursion(S: Setting) -> Result:
@@ -32,7 +42,7 @@ def exact_recursion(S: Setting) -> Result:
 
 
 def regime(*conditions: str, d: str = "d") -> tuple[Setting, Result]:
-    S = limits.sequences("u", *conditions)
+    S = with_sequences("u", *conditions)
     return S, S.assume(f"u(n + 1) == (1 - a/(n + 2))**2*u(n) + {d}/(n + 2)**2", automatic=False)
 
 
@@ -49,15 +59,14 @@ def fast() -> Result:
     values = {"x": gap, "y": following, "r": ratio, "q": 1 - damped, "b": b}
     step = S.case(S.n >= since).use(triangle, values, moved)
     late = S.eventually((damped <= 1) & step.statement, S.close(step), since)
-    diverges = series.diverging(S, damped, "4/(2*a - 1)", series.p_series(S, 1))
-    squares = series.terms_vanish(S, series.p_series(S, 2))
-    reciprocal = series.root(S, over_time(S, "1/(n + 1)"), 0, squares)
-    outweighed = series.squeeze(S, b / damped, "(2*K*(a - 1)**2/(2*a - 1))**2", reciprocal)
-    closes = damping.dies_out(S, abs(gap), damped, b, [late, diverges, outweighed])
+    diverges = comparison_test(S, damped, "4/(2*a - 1)", p_series(S, 1))
+    squares = terms_vanish(S, p_series(S, 2))
+    reciprocal = from_squares(S, "1/(n + 1)", 0, squares)
+    outweighed = squeeze(S, b / damped, "(2*K*(a - 1)**2/(2*a - 1))**2", reciprocal)
+    closes = dies_out(S, abs(gap), damped, b, [late, diverges, outweighed])
 
     T = S.assuming("eps > 0")
-    close = limits.within(T, series.distance(T, closes), T.eps)
-    return series.by_margins(S, over_time(S, "(n + 1)*u(n)"), S.K, T.eps, close)
+    return by_epsilon(S, "(n + 1)*u(n) -> K as n -> oo", "eps", near(T, closes, "min(eps, 1)"))
 
 
 def critical() -> Result:

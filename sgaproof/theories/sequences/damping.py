@@ -1,70 +1,111 @@
-"""Recursions whose damping fades with time: they still die out, at rates that can be named."""
+"""Recursions whose damping fades with time. These steps apply cited theorems."""
 
 from __future__ import annotations
 
 from functools import cache
 
 from sgaproof.kernel import cited_limits
-from sgaproof.kernel.syntax import converges, summable
-from sgaproof.kernel.terms import bind
 from sgaproof.proof.conjunctions import part
 from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.engine.scope import FILTRATION
+from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 from sgaproof.theories.functions import exponentials
-from sgaproof.theories.sequences import limits, series
-from sgaproof.theories.sequences.series import invoke, over_time
+from sgaproof.theories.sequences import limits, limsups
+from sgaproof.theories.sequences.limits import listed, over_time
+from sgaproof.theories.sequences.series import apply_eventually, comparison_test
 
 
-def supermartingale(S: Context, x: Text, gain: Text, loss: Text, using: Using = ()) -> Result:
-    """x converges and the losses add up, if eventually E[next x | past] <= x + gain - loss.
+@plain
+def robbins_siegmund(S: Context, x: Text, gain: Text, loss: Text, using: Using = ()) -> Result:
+    """Prove that x converges and that the losses have a finite sum, almost surely.
 
-    The three are given at the present index, and the gains must be summable (Robbins-Siegmund).
+    For all large indices it needs `E[x(k + 1) | past] <= x + gain - loss`, where the three are
+    not negative and are known from the past. The sum of the gains must converge.
+
+    Args:
+        S: The setting.
+        x: The sequence, at the present index.
+        gain: What it may gain in a step.
+        loss: What it loses.
+
+    Examples:
+        >>> S = sga.Setting("y_k >= 0", "sum_k y_k converges")
+        >>> x = S.process("x", sga.REAL)
+        >>> step = S.assume("x(k) >= 0 and x(k + 1) == x(k)/2 + y(k)")
+        >>> robbins_siegmund(S, "x(k)", "y(k)", "x(k)/2", step).statement
+        x(k) converges as k -> oo and sum_k x(k)/2 converges
     """
-    past = bind("lambda", S.index, FILTRATION(S.now))
-    sequences = (over_time(S, term) for term in (x, gain, loss))
-    return invoke(S, cited_limits.robbins_siegmund(*sequences, past), using)
+    sequences = (over_time(S, term) for term in (x, gain, loss, S.past))
+    return apply_eventually(S, cited_limits.robbins_siegmund(*sequences), using)
 
 
+@plain
 def dies_out(S: Context, u: Text, a: Text, b: Text, using: Using = ()) -> Result:
-    """u -> 0, if eventually (next u) <= (1 - a) u + b, where a is not summable.
+    """Prove `u -> 0`, from `u(k + 1) <= (1 - a)*u + b` for all large indices.
 
-    A random u needs that only given the past, and a summable b. Otherwise b/a must tend to 0.
+    If u is not random, it needs `0 < a <= 1` and `b/a -> 0` (Polyak's lemma). A random u needs the
+    recursion only given the past, and a finite sum of b; it then vanishes almost surely.
+
+    Args:
+        S: The setting.
+        u: A sequence that is not negative.
+        a: The damping, whose sum must diverge.
+        b: The forcing.
+
+    Examples:
+        >>> S = sga.Setting("u_k >= 0", "0 < a_k <= 1", "u_{k+1} <= (1 - a_k)*u_k + b_k")
+        >>> rates = S.assume("sum_k a(k) diverges and b(k)/a(k) -> 0 as k -> oo")
+        >>> dies_out(S, "u(k)", "a(k)", "b(k)", rates).statement
+        u(k) -> 0 as k -> oo
     """
-    sequences = [over_time(S, term) for term in (u, a, b)]
-    if not S[u].random:
-        return invoke(S, cited_limits.damped_recursion(*sequences), using)
-    settled = supermartingale(S, u, b, S[a] * S[u], using)
-    facts = [settled, *series.listed(using)]
-    return series.pathwise(S, _vanishing(), facts, u=sequences[0], a=sequences[1])
+    path, damping, forcing = (over_time(S, term) for term in (u, a, b))
+    if not path.random:
+        return apply_eventually(S, cited_limits.damped_recursion(path, damping, forcing), using)
+    settled = robbins_siegmund(S, u, b, S[a] * S[u], using)
+    return limits.at_each_outcome(S, _vanishing(), [settled, *listed(using)], u=path, a=damping)
 
 
-def rates(
-    S: Context, u: Text, c: Text, offset: Text, d: Text, p: Text, using: Using, since: Text = 1
+@plain
+def chung(
+    S: Context, u: Text, c: Text, offset: Text, d: Text, p: Text, using: Using = (), since: Text = 1
 ) -> list[Result]:
-    """The rates of u for c > p, c == p and c < p, each under its condition (Chung's lemma).
+    """Prove the rates of Chung's lemma, from `u(k + 1) <= (1 - c/(k + offset))*u + d/k**(p + 1)`.
 
-    Eventually (next u) <= (1 - c/(k + offset)) u + d/k**(p + 1) must hold, where k is the index.
+    There are three results, each under its condition: `limsup k**p*u <= d/(c - p)` if `c > p`,
+    `limsup k**p*u/log(k) <= d` if `c == p`, and a finite `limsup k**c*u` if `c < p`.
+
+    Args:
+        S: The setting.
+        u: A sequence that is neither negative nor random.
+        c: The damping, which is positive.
+        offset: Any constant.
+        d: The forcing, which is not negative.
+        p: The order, which is positive.
+        since: An index from which the recursion holds.
+
+    Examples:
+        >>> S = sga.Setting("u_k >= 0", "u_{k+1} <= (1 - 3/(k + 3))*u_k + 4/(k + 1)**2")
+        >>> fast, critical, slow = chung(S, "u(k)", c=3, offset=3, d=4, p=1)
+        >>> S.apply(fast).statement
+        limsup_k k*u(k) <= 4/(3 - 1)
     """
     law = cited_limits.chung(over_time(S, u), S[c], S[offset], S[d], S[p])
-    k, order = S.index, S[p] + 1
-    facts = series.listed(using)
+    k, order, facts = S.index, S[p] + 1, listed(using)
     if S[p].op != "number":  # the divisor must be shown not to vanish
         facts.append(S.close(exponentials.power_monotone(S.case(k >= 1), k, order, k, order)))
-    all_three = invoke(S, law, facts, since)
+    all_three = apply_eventually(S, law, facts, since)
     return [part(all_three, position) for position in range(3)]
 
 
 @cache
 def _vanishing() -> Result:
-    """A convergent u >= 0 tends to 0, if a u is summable and a >= 0 is not."""
-    S = limits.sequences("u a", "u(n) >= 0", "a(n) >= 0")
-    series_facts = [S.assume(summable(over_time(S, "a(n)*u(n)"))), S.assume(~summable(S.a))]
-    limit = series.limit_of(S, S.assume(converges(S.u)), "c")
+    """A convergent u >= 0 tends to 0, if the sum of a u converges and that of a >= 0 does not."""
+    S = limsups.sequences("u a", "u(n) >= 0", "a(n) >= 0")
+    losses, rates = S.assume("sum_n a(n)*u(n) converges"), S.assume("sum_n a(n) diverges")
+    limit = limits.limit_of(S, S.assume("u(n) converges as n -> oo"), "c")
     U = limit.setting
     T = U.assuming("c > 0")
-    absurd = series.no_floor(
-        T, "a(n)", "u(n)", "c/2", [series.near(T, limit, "c/2"), *series_facts]
-    )
-    zero, T = U.prove("c <= 0", U.close(absurd)), U.assuming("eps > 0")
-    return S.close(series.by_margins(U, S.u, 0, T.eps, zero, series.near(T, limit, "min(eps, 1)")))
+    finite = comparison_test(T, "a(n)", "2/c", losses, limits.near(T, limit, "c/2"))
+    zero = U.prove("c <= 0", [U.close(finite), rates])
+    close = limits.near(U.assuming("eps > 0"), limit, "min(eps, 1)")
+    return S.close(limits.by_epsilon(U, "u(n) -> 0 as n -> oo", "eps", [zero, close]))

@@ -1,169 +1,325 @@
-"""Lemmas on real sequences, each proved once from the definition of the limit superior."""
+"""Steps on the limit of a sequence. All rest on the definition: `limsup norm(u - c)**2 <= 0`."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cache, reduce
-from typing import TYPE_CHECKING
+from functools import cache
 
+from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import INT, REAL
-from sgaproof.kernel.syntax import eventually, limsup_le, power, sequence
-from sgaproof.kernel.terms import Like, Term, as_term, bind
+from sgaproof.kernel.signature import INT, VECTOR, Sort
+from sgaproof.kernel.syntax import all_of, dot, limsup_le, norm, sequence, tends_to
+from sgaproof.kernel.terms import Term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
-from sgaproof.proof.engine.expansion import Expansion
-from sgaproof.proof.engine.logic import conjuncts
-from sgaproof.proof.errors import ProofError
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
-    from sgaproof.proof.result import Result
+from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.engine.logic import conjuncts, tidy_indices
+from sgaproof.proof.errors import Claim, claims, plain
+from sgaproof.proof.result import Result
+from sgaproof.theories.sequences import limsups
 
 
-def sequences(names: str, *hypotheses: str) -> Context:
-    """A setting for a lemma on the real sequences with the given names."""
-    return lemmas.setting((INT, REAL), names, *hypotheses, random=False)
+@plain
+def over_time(S: Context, u: Text) -> Term:
+    """The whole sequence `k -> u`, as `S.use` takes it for a sequence of a lemma.
+
+    Args:
+        S: The setting.
+        u: Its value at the present index.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> over_time(S, "1/(k + 1)")(3)
+        1/(3 + 1)
+    """
+    return bind("lambda", S.index, S[u])
 
 
-def within(S: Context, limsup: Result, margin: Like) -> Result:
-    """From limsup u <= c: eventually u <= c + margin, for a margin that is positive."""
-    [fact] = S._adopt(limsup)
-    meaning, _ = conjuncts(axioms.limsup_means(*fact.statement.args))
-    theorem = S._scope.instantiate(rules.modus_ponens(meaning, fact), [as_term(margin)])
-    return S._record(theorem, "definition of limsup")
+def listed(using: Using) -> list[Result]:
+    return [using] if isinstance(using, Result) else list(using)
 
 
-def by_margins(S: Context, u: Term, c: Like, margin: Term, late: Result) -> Result:
-    """limsup u <= c, from a branch that assumes margin > 0 and shows eventually u <= c + margin."""
-    _, meaning = conjuncts(axioms.limsup_means(u, as_term(c)))
-    theorem = rules.modus_ponens(meaning, S.close(late, for_all=[margin]).proof)
-    return S._record(theorem, "definition of limsup")
+def parts_of(result: Result, expected: str, *kinds: str) -> tuple[Term, ...]:
+    """The arguments of a result's statement, which must be of one of some kinds."""
+    if not isinstance(result, Result) or result.statement.op not in kinds:
+        got = result.text(result.statement) if isinstance(result, Result) else repr(result)
+        raise InputError(f"expected a result that gives {expected}, got {got}")
+    return result.statement.args
 
 
-@cache
-def geometric(forced: bool) -> Result:
-    """u(n) <= r**n u(0) + c/(1 - r) at every index."""
-    S = sequences("u", "0 <= r", *(["r < 1", "0 <= c"] if forced else ["c == 0"]))
-    step = S.assume("u(n + 1) <= r*u(n) + c", automatic=False)
-    transient = power(S.r, S.n) * S.u(0)
-    bound = S.induct(S.u(S.n) <= (transient + S["c/(1 - r)"] if forced else transient), using=step)
-    return S.close(bound, for_all=["n"])
+@plain
+def near(S: Context, limit: Result, margin: Text) -> Result:
+    """From `u -> c`, prove `c - margin <= u <= c + margin` for all large indices.
+
+    Args:
+        S: The setting.
+        limit: The limit of a real sequence, or `limsup u <= c`, which gives the upper bound alone.
+        margin: A positive constant.
+
+    Examples:
+        >>> S = sga.Setting("L > 0")
+        >>> late = near(S, S.assume("mu_k -> 0 as k -> oo"), "1/L")
+        >>> S.eventually("mu(k)*L <= 1", late).statement
+        for some k: for all j: k <= j implies mu(j)*L <= 1
+    """
+    u, c = parts_of(limit, "a limit", "tends_to", "limsup_le")
+    if limit.statement.op == "limsup_le":
+        return limsups.within(S, limit, S[margin])
+    return S.use(_near(), using=limit, u=u, c=c, eps=margin)
 
 
-@cache
-def contracting() -> Result:
-    """limsup u <= c/(1 - r), if eventually u(n+1) <= r u(n) + d(n) and limsup d <= c."""
-    S = sequences("u d", "0 <= r < 1")
-    u, d, n = S.u, S.d, S.n
-    step = S.assume(eventually(lambda j: u(j + 1) <= S.r * u(j) + d(j)))
-    forcing = S.assume(limsup_le(d, S["c"]))
-    T = S.assuming("eps > 0")
-    level = T["c/(1 - r) + eps/2"]
-    shrinks = T.eventually(
-        u(n + 1) - level <= S.r * (u(n) - level), [step, within(T, forcing, T["(1 - r)*eps/2"])]
+@plain
+def by_epsilon(S: Context, claim: Text, eps: Text, using: Using) -> Result:
+    """Prove `u -> c` or `limsup u <= c` from its definition.
+
+    For all large indices, `using` must give `norm(u - c)**2 <= eps` or `u <= c + eps`. Its last
+    result comes from a branch that assumes only `eps > 0` more than S.
+
+    Args:
+        S: The setting.
+        claim: The limit, or the bound on the limsup.
+        eps: The margin of that branch.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> late = S.assuming("eps > 0").eventually("1/(k + 1) <= eps", since="1/eps")
+        >>> by_epsilon(S, "limsup_k 1/(k + 1) <= 0", "eps", late).statement
+        limsup_k 1/(k + 1) <= 0
+    """
+    goal, facts = S[claim], listed(using)
+    if goal.op not in ("tends_to", "limsup_le") or not facts:
+        raise InputError(f"expected a limit, and a result from a branch with a margin; got {goal}")
+    (u, c), T = goal.args, facts[-1].setting
+    if goal.op == "limsup_le":
+        return limsups.by_margins(S, u, c, T[eps], T.eventually(u(S.index) <= c + T[eps], facts))
+    close = T.eventually(norm(u(S.index) - c) ** 2 <= T[eps], facts)
+    _, meaning = conjuncts(axioms.limit_means(u, c))
+    squares, zero = meaning.statement.args[0].args
+    return S.apply(meaning, limsups.by_margins(S, squares, zero, T[eps], close))
+
+
+@plain
+def squeeze(S: Context, u: Text, factor: Text, limit: Result, using: Using = ()) -> Result:
+    """From `v -> 0`, prove `u -> 0`, if `u**2 <= factor*v**2` for all large indices.
+
+    Args:
+        S: The setting.
+        u: The smaller sequence.
+        factor: A constant that is not negative.
+        limit: That v tends to 0.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> squeeze(S, "3*mu_k", 9, S.assume("mu_k -> 0 as k -> oo")).statement
+        3*mu(k) -> 0 as k -> oo
+    """
+    v, _ = parts_of(limit, "a limit", "tends_to")
+    below = S.eventually(S[u] ** 2 <= S[factor] * v(S.index) ** 2, using, since=1)
+    return S.use(_squeezed(), using=[below, limit], u=over_time(S, u), v=v, a=factor)
+
+
+@plain
+def from_squares(S: Context, x: Text, c: Text, squares: Result, using: Using = ()) -> Result:
+    """From `norm(x - c)**2 -> 0`, prove `x -> c`; for a random x, both hold almost surely.
+
+    Args:
+        S: The setting.
+        x: A sequence of numbers or of vectors.
+        c: Its limit.
+        squares: That a sequence which is at least `norm(x - c)**2` tends to 0.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> from_squares(S, "mu_k", 0, S.assume("mu_k**2 -> 0 as k -> oo")).statement
+        mu(k) -> 0 as k -> oo
+    """
+    (u, _), path = parts_of(squares, "a limit", "tends_to"), over_time(S, x)
+    return at_each_outcome(S, _from_squares(path.sort), [squares, *listed(using)], x=path, c=c, u=u)
+
+
+@plain
+def shift(S: Context, limit: Result) -> Result:
+    """From `u(k) -> c`, prove `u(k + 1) -> c`.
+
+    Args:
+        S: The setting.
+        limit: The limit of a real sequence, which may be random.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> shift(S, S.assume("u_k -> c as k -> oo")).statement
+        u(k + 1) -> c as k -> oo
+    """
+    u, c = parts_of(limit, "a limit", "tends_to")
+    return at_each_outcome(S, _shifted(), limit, u=u, c=c)
+
+
+@plain
+def limit_of(S: Context, convergent: Result, name: str) -> Result:
+    """Name the limit of a convergent sequence or series. The result is in a new branch.
+
+    Args:
+        S: The setting.
+        convergent: That a sequence or a series converges; it is not random.
+        name: A new name, which `result.setting` has, as after `S.obtain`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> limit_of(S, S.assume("u_k converges as k -> oo"), "c").statement
+        u(k) -> c as k -> oo
+    """
+    [u] = parts_of(convergent, "convergence", "converges", "summable")
+    has_a_limit, _, sums_converge, _ = conjuncts(axioms.convergence_means(u))
+    if convergent.statement.op == "summable":
+        return limit_of(S, S.apply(sums_converge, convergent), name)
+    return S.obtain(S.apply(has_a_limit, convergent), name)
+
+
+@plain
+def at_each_outcome(S: Context, lemma: Result, using: Using = (), **values: Text) -> Result:
+    """Like `S.use`, but a lemma on sequences that are not random may be given random ones.
+
+    Args:
+        S: The setting.
+        lemma: A result without means, which then holds outcome by outcome.
+        values: A term for each symbol of the lemma that is to be replaced.
+
+    Examples:
+        >>> lemma = sga.Setting("u_k >= 1").prove("u(0) > 0")
+        >>> S = sga.Setting()
+        >>> x = S.process("x", sga.REAL)
+        >>> at_each_outcome(S, lemma, u=over_time(S, "1 + x(k)**2")).statement
+        1 + x(0)**2 > 0
+    """
+    home, theorem = lemma.setting, lemma.proof
+    chosen = {home._symbol_named(name): S[value] for name, value in values.items()}
+    random = {var: value for var, value in chosen.items() if value.random}
+    if not random:
+        return S.use(lemma, chosen, using)
+    # The kernel's rule wants no hypothesis on these symbols, so those become a condition.
+    owed = [h for h in lemma.hypotheses if not h.variables.isdisjoint(random)]
+    whole = rules.assume(all_of(owed))
+    theorem = rules.cut(theorem, *(rules.restate(h, whole) for h in owed))
+    theorem = rules.discharge(theorem, whole.statement)
+    stand_ins = {var: fresh(var.sort) for var in random}
+    theorem = S._scope.reuse(theorem, chosen | stand_ins, S._adopt(using))
+    pairs = [term for var in random for term in (stand_ins[var], random[var])]
+    conclusion = S._scope.detach(rules.pathwise(theorem, *pairs), S._adopt(using))
+    return S._record(
+        rules.restate(tidy_indices(conclusion.statement), conclusion), "at each outcome"
     )
-    from_m = T.obtain(shrinks, "m")
-    U, excess = from_m.setting.case("m <= n"), from_m.setting["abs(u(m) - c/(1 - r) - eps/2)"]
-    # Bernoulli's inequality, in place of r**n -> 0.
-    decay = U.induct(
-        (u(n) - level) * U["1 + (1 - r)*(n - m)"] <= excess, "m", U.instance(from_m, n)
-    )
-    V, since = from_m.setting, U["m"] + 2 * excess / U["(1 - r)*eps"]
-    late = V.eventually(
-        u(n) <= V["c/(1 - r) + eps"], V.eventually(decay.statement, V.close(decay), "m"), since
-    )
-    return by_margins(S, u, S["c/(1 - r)"], T.eps, late)
+
+
+@claims(lambda S, u, limit, **_: Claim(S, tends_to(over_time(S, u), S[limit])))
+def converges(S: Context, u: Text, limit: Text, distance: Result, label: str = "") -> Result:
+    """Prove `u -> limit`, from `limsup norm(u - limit)**2 <= 0`.
+
+    Args:
+        u: A sequence of numbers or vectors that is not random, such as a mean.
+        limit: Its limit.
+        distance: That the limsup of `norm(u - limit)**2`, or of a larger sequence, is at most 0.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.converges("u_k", 1, S.assume("limsup_k (u_k - 1)**2 <= 0")).statement
+        u(k) -> 1 as k -> oo
+    """
+    parts_of(distance, "a bound on a limsup", "limsup_le")
+    _, meaning = conjuncts(axioms.limit_means(over_time(S, u), S[limit]))
+    [ceiling], (squares, _) = S._adopt(distance), meaning.statement.args[0].args
+    below = S.prove(squares(S.index) <= distance.lhs(S.index))
+    theorem = S._scope.detach(meaning, [_beneath(S, below, ceiling, S[0])])
+    return S._record(theorem, "definition of a limit", label)
+
+
+def limsup(S: Context, bound: Result, using: Using = (), label: str = "") -> Result:
+    """From `u(k) <= c + a*v(k) + ...`, with constants `a >= 0`, prove a bound on `limsup u`.
+
+    `using` bounds the limsup of each v. For `v = dot(b, x(k))` it may give the limit of x.
+
+    Args:
+        bound: The bound at every index. It is not random.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.limsup(S.assume("u_k <= 1 + 2*v_k"), S.assume("limsup_k v_k <= b")).statement
+        limsup_k u(k) <= 2*b + 1
+    """
+    if bound.statement.op not in ("le", "lt", "eq") or bound.statement.random:
+        raise InputError(
+            f"expected a bound on means, at every index; got {bound.text(bound.statement)}"
+        )
+    k, facts = S.index, S._adopt(using)
+    products = [t for t in subterms(bound.rhs) if t.op == "dot"]
+    for fact in [fact for fact in facts if fact.statement.op == "tends_to"]:
+        x, c = fact.statement.args
+        for b, other in (pair for t in products for pair in (t.args, t.args[::-1])):
+            if k not in b.variables and same(other, x(k)):
+                facts.append(
+                    lemmas.reuse(S._scope, _inner_product(), {"x": x, "c": c, "b": b}, [fact])
+                )
+    ceiling = limsups.bound(S, bound.rhs, facts)
+    return S._record(_beneath(S, bound, ceiling, ceiling.statement.args[1]), "in the limit", label)
+
+
+def _beneath(S: Context, bound: Result, ceiling: Theorem, c: Term) -> Theorem:
+    """From v <= u at every index and limsup u <= b, that limsup v <= c; it needs b <= c."""
+    v, (u, b) = over_time(S, bound.lhs), ceiling.statement.args
+    below = S.eventually(bound.lhs <= bound.rhs, bound).proof
+    values = {"u": u, "v": v, "b": b, "c": c}
+    theorem = lemmas.reuse(S._scope, limsups.comparison(), values, [ceiling, below])
+    return rules.restate(limsup_le(v, c), theorem)
+
+
+# The lemmas behind these steps, each proved once
+
+
+def _distance(S: Context, u: Term, c: Text) -> Result:
+    """Assume u -> c, and conclude limsup norm(u - c)**2 <= 0."""
+    meaning, _ = conjuncts(axioms.limit_means(u, S[c]))
+    return S.apply(meaning, S.assume(tends_to(u, S[c])))
 
 
 @cache
-def weighted_sum() -> Result:
-    """limsup (a u + v) <= a b + c, if a >= 0, limsup u <= b and limsup v <= c."""
-    S = sequences("u v", "a >= 0")
-    first, second = S.assume(limsup_le(S.u, S["b"])), S.assume(limsup_le(S.v, S["c"]))
-    T = S.assuming("eps > 0")
-    margin = T["eps/(a + 1)"]
-    late = T.eventually(
-        "a*u(n) + v(n) <= a*b + c + eps", [within(T, first, margin), within(T, second, margin)]
-    )
-    return by_margins(S, sequence(lambda j: S.a * S.u(j) + S.v(j)), S["a*b + c"], T.eps, late)
+def _near() -> Result:
+    S = limsups.sequences("u", "eps > 0")
+    squares = limsups.within(S, _distance(S, S.u, "c"), S.eps**2)
+    return S.eventually("c - eps <= u(n) <= c + eps", squares)
 
 
 @cache
-def comparison() -> Result:
-    """limsup v <= c, if eventually v <= u, limsup u <= b and b <= c."""
-    S = sequences("u v", "b <= c")
-    below, limit = S.assume(eventually(lambda j: S.v(j) <= S.u(j))), S.assume(limsup_le(S.u, S.b))
-    T = S.assuming("eps > 0")
-    late = T.eventually("v(n) <= c + eps", [below, within(T, limit, T.eps)])
-    return by_margins(S, S.v, S.c, T.eps, late)
+def _squeezed() -> Result:
+    S = limsups.sequences("u v", "a >= 0")
+    below = S.assume("for some m: for all j: m <= j implies u(j)**2 <= a*v(j)**2")
+    squares, T = _distance(S, S.v, 0), S.assuming("eps > 0")
+    return by_epsilon(S, tends_to(S.u, 0), "eps", [below, near(T, squares, "eps/(a + 1)")])
 
 
 @cache
-def constant() -> Result:
-    """The limsup of the constant c is at most c."""
-    S = sequences("")
-    T = S.assuming("eps > 0")
-    return by_margins(S, sequence(lambda _: S["c"]), S.c, T.eps, T.eventually("c <= c + eps"))
+def _from_squares(sort: tuple[Sort, Sort]) -> Result:
+    S = limsups.sequences("u")
+    x, c = S.symbol("x", sort), S.symbol("c", sort[1])
+    limit = S.assume(tends_to(S.u, 0))
+    S.assume(norm(x(S.n) - c) ** 2 <= S.u(S.n))
+    return by_epsilon(S, tends_to(x, c), "eps", near(S.assuming("eps > 0"), limit, "eps"))
 
 
 @cache
-def shifted() -> Result:
-    """limsup u(n + m) <= c, if limsup u <= c."""
-    S = sequences("u")
-    m, limit = S.integer("m"), S.assume(limsup_le(S.u, S["c"]))
-    T = S.assuming("eps > 0")
-    from_j = T.obtain(within(T, limit, T.eps), "j")
-    U = from_j.setting
-    moved = U.close(U.case("j - m <= n").instance(from_j, "n + m"))
-    late = U.eventually("u(n + m) <= c + eps", moved, since="j - m")
-    return by_margins(S, sequence(lambda j: S.u(j + m)), S.c, T.eps, late)
+def _shifted() -> Result:
+    S = limsups.sequences("u")
+    squares = _distance(S, S.u, "c")
+    _, meaning = conjuncts(axioms.limit_means(over_time(S, "u(n + 1)"), S.c))
+    return S.apply(meaning, S.use(limsups.shifted(), using=squares, u=squares.lhs, c=0, m=1))
 
 
 @cache
-def _raised() -> Result:
-    """limsup u <= c, if limsup u <= b and b <= c."""
-    S = sequences("u")
-    limit, _ = S.assume(limsup_le(S.u, S["b"])), S.assume("b <= c")
-    return S.use(comparison(), v=S.u, using=[limit, S.eventually("u(n) <= u(n)")])
-
-
-def weaken(S: Context, limsup: Theorem, bound: Theorem) -> Theorem:
-    """Raise a bound on a limsup."""
-    u, b = limsup.statement.args
-    values = {"u": u, "b": b, "c": bound.statement.args[1]}
-    return lemmas.reuse(S._scope, _raised(), values, [limsup, bound])
-
-
-def bound(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
-    """A bound on the limsup of a constant plus multiples of sequences whose limsup is bounded."""
-    k = S.index
-    view = Expansion([t for t in S._scope.abbreviations if k not in t.variables], S.step)
-    groups = view.polynomial(term).split(lambda atom: k in view.restore(atom).variables)
-    rest = view.term(groups.pop(())) if () in groups else as_term(0)
-    theorem = lemmas.reuse(S._scope, constant(), {"c": rest}, [])
-    for monomial, weight in groups.items():
-        part = view.restore(reduce(Term.__mul__, monomial))
-        limsup, (v, c) = _limsup_of(S, part, facts), theorem.statement.args
-        u, b = limsup.statement.args
-        if limsup.statement.args[0](k).op == "neg":  # a bound on the liminf of the part
-            weight = -weight
-        values = {"a": view.term(weight), "u": u, "b": b, "v": v, "c": c}
-        theorem = lemmas.reuse(S._scope, weighted_sum(), values, [limsup, theorem, *facts])
-    return rules.restate(limsup_le(bind("lambda", k, term), theorem.statement.args[1]), theorem)
-
-
-def _limsup_of(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
-    for fact in facts:
-        if fact.statement.op == "limsup_le":
-            u, c = fact.statement.args
-            for shift in (0, -1, 1):
-                value = u(S.index + shift)
-                if same(value, -term if value.op == "neg" else term):
-                    values = {"u": u, "c": c, "m": as_term(shift)}
-                    return lemmas.reuse(S._scope, shifted(), values, [fact]) if shift else fact
-    raise ProofError(
-        limsup_le(bind("lambda", S.index, term), S._scope.unused(REAL, False, term)),
-        hint="give a bound on this limsup in `using`",
-    )
+def _inner_product() -> Result:
+    """limsup dot(b, x(n)) <= dot(b, c), if x tends to c."""
+    S = limsups.sequences("")
+    x, b, c, n = S.symbol("x", (INT, VECTOR)), S.vector("b"), S.vector("c"), S.n
+    squares, T = _distance(S, x, c), S.assuming("eps > 0")
+    weight = T.eps / (norm(b) ** 2 + 1)
+    close = near(T, squares, weight * T.eps)
+    young = T.chain(2 * dot(b, x(n) - c), keep=[x(n) - c]).young(b, x(n) - c, weight)
+    claim = limsup_le(sequence(lambda j: dot(b, x(j))), dot(b, c))
+    return by_epsilon(S, claim, "eps", [close, young])

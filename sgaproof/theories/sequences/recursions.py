@@ -29,7 +29,7 @@ from sgaproof.proof.engine.logic import (
 )
 from sgaproof.proof.engine.prover import by_certificate
 from sgaproof.proof.errors import ProofError
-from sgaproof.theories.sequences import limits, sums
+from sgaproof.theories.sequences import limsups, sums
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context, Text, Using
@@ -277,7 +277,7 @@ def unroll(
 
         theorem = sums.through(S, claim, as_term(0), S[until], lambda T: T._adopt(recursion), prove)
         return S._record(_cancelled(S, theorem, floor, signs), "unrolled by induction", label)
-    law = lemmas.reuse(S._scope, limits.geometric(forced), values, [*S._adopt(recursion), *facts])
+    law = lemmas.reuse(S._scope, limsups.geometric(forced), values, [*S._adopt(recursion), *facts])
     # With a lag the sequence starts before index 0, and the bound is stated for the updated value.
     steps = k if S.now is k else k + 1
     bound = power(rate, steps) * start
@@ -309,19 +309,19 @@ def limit(S: Context, recursion: Result, using: Using = (), label: str = "") -> 
     """
     [step], facts, k = S._adopt(recursion), S._adopt(using), S.index
     u, rate, forcing = _linear_recursion(S, step)
-    ceiling = limits.bound(S, forcing, facts)
+    ceiling = limsups.bound(S, forcing, facts)
     values = {"u": bind("lambda", k, u), "d": bind("lambda", k, forcing), "r": rate}
     late = S.eventually(step.statement, recursion).proof
     law = lemmas.reuse(
         S._scope,
-        limits.contracting(),
+        limsups.contracting(),
         values | {"c": ceiling.statement.args[1]},
         [late, ceiling, *facts],
     )
     if S.now is not k:
         law = lemmas.reuse(
             S._scope,
-            limits.shifted(),
+            limsups.shifted(),
             {"u": values["u"], "m": as_term(1), "c": law.statement.args[1]},
             [law],
         )

@@ -12,7 +12,7 @@ from sgaproof.lectures.sayed.decaying import decaying
 from sgaproof.lectures.sayed.harmonic import first_rate, harmonic
 from sgaproof.proof.conjunctions import part, together
 from sgaproof.proof.engine.logic import rewrite
-from sgaproof.theories.sequences import series
+from sgaproof.theories.sequences import comparison_test, squeeze
 
 
 @section(
@@ -32,10 +32,10 @@ def complex_decaying() -> Setting:
     # Steps that meet (3.91) or (3.92) still do when they are divided by h.
     T, U = S.branch(), S.branch()
     vanishing, squares = T.assume(real["3.91"].statement), U.assume(real["3.92"].statement)
-    diverges = series.diverging(T, "mu(i)/h", "h", part(vanishing, 0))
-    vanishes = series.squeeze(T, "mu(i)/h", "1/h**2", part(vanishing, 1))
-    converges = series.converging(U, "(mu(i)/h)**2", "1/h**2", part(squares, 1))
-    also_diverges = series.diverging(U, "mu(i)/h", "h", part(squares, 0))
+    diverges = comparison_test(T, "mu(i)/h", "h", part(vanishing, 0))
+    vanishes = squeeze(T, "mu(i)/h", "1/h**2", part(vanishing, 1))
+    converges = comparison_test(U, "(mu(i)/h)**2", "1/h**2", part(squares, 1))
+    also_diverges = comparison_test(U, "mu(i)/h", "h", part(squares, 0))
 
     surely = transferred(U, real["3.95"], [also_diverges, converges])
     in_the_mean = transferred(T, real["3.94"], [diverges, vanishes])

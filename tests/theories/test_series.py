@@ -8,26 +8,27 @@ from sgaproof.kernel import cited, cited_limits
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import exp, summable, tends_to
 from sgaproof.kernel.terms import variable
+from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.theories.functions import exponentials
-from sgaproof.theories.sequences import damping, limits, series
+from sgaproof.theories.sequences import by_epsilon, comparison_test, dies_out, over_time, p_series
 
 
 @pytest.mark.parametrize(("p", "converges"), [("1", False), ("1.2", True), ("1/2", False)])
 def test_p_series(p, converges):
     S = Setting()
-    claim = summable(series.over_time(S, 1 / (S.k + 1) ** S[p]))
-    assert series.p_series(S, p).statement is (claim if converges else ~claim)
+    claim = summable(over_time(S, 1 / (S.k + 1) ** S[p]))
+    assert p_series(S, p).statement is (claim if converges else ~claim)
 
 
 def test_a_p_series_of_unknown_order_is_left_open():
     with pytest.raises(ProofError):
-        series.p_series(Setting("p >= 1"), "p")
+        p_series(Setting("p >= 1"), "p")
 
 
 def test_comparison_needs_the_terms_in_order():
     S = Setting()
     with pytest.raises(ProofError):
-        series.converging(S, "1/(k + 1)", 100, series.p_series(S, 2))
+        comparison_test(S, "1/(k + 1)", 100, p_series(S, 2))
 
 
 def two_exponentials(S):
@@ -40,7 +41,7 @@ def two_exponentials(S):
     excess = S.prove((0 <= u - 1) & ((u - 1) * (1 + (a - b) * k) <= 1), [*laws, positive])
     T = S.assuming("eps > 0")
     close = T.eventually(u - 1 <= T["min(eps, 1)"], excess, since="1/(min(eps, 1)*(a - b))")
-    return series.by_margins(S, series.over_time(S, u), 1, T.eps, excess, close)
+    return by_epsilon(S, tends_to(over_time(S, u), 1), "eps", [excess, close])
 
 
 def test_a_limit_that_depends_on_the_order_of_two_rates():
@@ -50,7 +51,7 @@ def test_a_limit_that_depends_on_the_order_of_two_rates():
 
 
 def solve(closed_form, *hypotheses):
-    S = limits.sequences("f", *hypotheses)
+    S = with_sequences("f", *hypotheses)
     return S.induct(f"f(n) == {closed_form}", using=S.assume("f(n + 1) == r*f(n) + 1"))
 
 
@@ -64,12 +65,12 @@ def test_a_rate_of_one_is_its_own_case():
 
 
 def test_summable_damping_is_not_enough():
-    S = limits.sequences("u a", "u(n) >= 0", "0 < a(n) < 1", "u(n + 1) <= (1 - a(n))*u(n)")
-    unforced = S.assume(tends_to(series.over_time(S, "0/a(n)"), 0))
+    S = with_sequences("u a", "u(n) >= 0", "0 < a(n) < 1", "u(n + 1) <= (1 - a(n))*u(n)")
+    unforced = S.assume(tends_to(over_time(S, "0/a(n)"), 0))
     with pytest.raises(ProofError):
-        damping.dies_out(S, "u(n)", "a(n)", 0, unforced)
+        dies_out(S, "u(n)", "a(n)", 0, unforced)
     diverges = S.assume(~summable(S.a))
-    assert damping.dies_out(S, "u(n)", "a(n)", 0, [unforced, diverges]).lhs is S.u
+    assert dies_out(S, "u(n)", "a(n)", 0, [unforced, diverges]).lhs is S.u
 
 
 def test_theorems_on_numbers_refuse_random_sequences():
