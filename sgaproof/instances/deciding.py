@@ -3,31 +3,25 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
 from itertools import islice
 from math import ceil, floor
 
-from sgaproof.instances import evidence, scalars
-from sgaproof.instances.definedness import surely
-from sgaproof.instances.scalars import NORMAL, STATE, Truth, symbols_in
+from sgaproof.instances import evidence
 from sgaproof.kernel.normal import gap
 from sgaproof.kernel.signature import BINDERS, COMPARISONS, INT, REAL
 from sgaproof.kernel.syntax import FALSE, TRUE, add_up, any_of, eq, implies, ne
-from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, subterms
+from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
 from sgaproof.proof.engine.logic import replace
+from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.definedness import surely
 from sgaproof.semantics.exact import Evaluation, Point
+from sgaproof.semantics.quantifiers import opened
+from sgaproof.semantics.scalars import NORMAL, STATE, Truth, symbols_in
 
 MAX_PIECES = 400  # regions of a formula that goes by cases
 PRECISION = 10**6  # to which a certificate is told a constant such as log(3)
 _EDGED = frozenset({"div", "abs", "root", "log", "power"})  # not smooth where an argument is zero
-
-
-@lru_cache(maxsize=1 << 12)
-def opened(binder: Term) -> tuple[Term, Term]:
-    """A variable for the bound one, and the body at that variable."""
-    var = fresh(*binder.data)
-    return var, open_binder(binder, var)
 
 
 def without_quantifiers(formula: Term, outer: Sequence[Term] = ()) -> Term:

@@ -13,7 +13,6 @@ from fractions import Fraction
 from functools import lru_cache, wraps
 from typing import Any, TypeVar
 
-from sgaproof.instances.scalars import symbolic
 from sgaproof.kernel.certificate import Certificate, check
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import implies
@@ -22,6 +21,7 @@ from sgaproof.search import budget
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Undefined, satisfies
+from sgaproof.semantics.scalars import symbolic
 
 Found = TypeVar("Found")
 

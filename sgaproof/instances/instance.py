@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.errors import InputError
-from sgaproof.instances import STEPS, scalars
-from sgaproof.instances.arrays import Value
+from sgaproof.instances import STEPS
 from sgaproof.instances.checking import always, findings
 from sgaproof.instances.checking.findings import EVERYWHERE, Finding
-from sgaproof.instances.frames import Frame, holds
 from sgaproof.instances.model import limits, meanings, reading
 from sgaproof.instances.model.meanings import Model, Recursion, offset
 from sgaproof.instances.model.tree import Tree
@@ -25,8 +23,11 @@ from sgaproof.proof.errors import plain_errors
 from sgaproof.proof.one_of import one_of, written
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
+from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.frames import Frame, holds
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context, Text

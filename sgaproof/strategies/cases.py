@@ -15,14 +15,14 @@ from typing import Any, TypeAlias
 
 from hypothesis import strategies as st
 
-from sgaproof.instances import arrays, scalars
-from sgaproof.instances.arrays import Value
-from sgaproof.instances.frames import Frame
-from sgaproof.instances.spaces import Field, Law, Observable, Space
+from sgaproof.instances import deciding
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, VECTOR, Sort
 from sgaproof.kernel.terms import Term
-from sgaproof.semantics import algebraic
+from sgaproof.semantics import algebraic, arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.spaces import Field, Law, Observable, Space
 from sgaproof.strategies import laws
 from sgaproof.strategies.numbers import directions, root_below, scaled, spots
 from sgaproof.strategies.points import domain
@@ -52,7 +52,7 @@ class Case(Space):
     def __init__(
         self, draw: st.DrawFn, roles: Roles, dimension: int, lag: int, fixed: Mapping[Term, Value]
     ) -> None:
-        super().__init__(dimension)
+        super().__init__(dimension, deciding)
         self.roles, self.lag = roles, lag
         free = [x for x in roles.symbols if x not in roles.definitions and x not in fixed]
         moving = [x for x in free if x in roles.varying - roles.known]

@@ -9,16 +9,16 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from sgaproof.instances import arrays, scalars
-from sgaproof.instances.arrays import Value
 from sgaproof.instances.deciding import decide
-from sgaproof.instances.frames import Frame
 from sgaproof.kernel.signature import COMPARISONS, OPERATOR, VECTOR
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.proof.result import Result
+from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Irrational, Undecided
+from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.frames import Frame
 from sgaproof.strategies.cases import Beyond, Case, Path
 from sgaproof.strategies.clauses import Clause, is_bound, is_running_index
 from sgaproof.strategies.describing import describe, shown

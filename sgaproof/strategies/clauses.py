@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sgaproof.instances.frames import LIMITS
 from sgaproof.kernel.signature import COMPARISONS, FIELD, INT, Sort
 from sgaproof.kernel.terms import Term, open_binder, subterms, variable
 from sgaproof.semantics.coordinates import conjuncts
+from sgaproof.semantics.frames import LIMITS
 
 TESTED = COMPARISONS | {"spectrum", "block_eq", "block_le", "or", "not", "implies"}
 ENDLESS = LIMITS | {"forall", "exists"}

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from sgaproof.instances.arrays import Value
 from sgaproof.kernel.signature import OPERATOR, VECTOR
 from sgaproof.kernel.terms import Term
 from sgaproof.search.claims.values import value_to_text
 from sgaproof.semantics.algebraic import Undecided, to_float
+from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
 from sgaproof.strategies.cases import Case, Path
 from sgaproof.strategies.clauses import is_bound

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 
-from sgaproof.instances.scalars import integer
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import FALSE, ZERO
 from sgaproof.kernel.terms import Term, as_term, fresh, substitute, subterms, variable
@@ -20,6 +19,7 @@ from sgaproof.search.certify import find_certificate
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.coordinates import is_interpreted, variables_of
 from sgaproof.semantics.exact import Evaluation, Undefined
+from sgaproof.semantics.scalars import integer
 from sgaproof.strategies.clauses import EACH, Clause, is_bound, is_running_index, taken_apart
 from sgaproof.strategies.ordering import slope_in
 

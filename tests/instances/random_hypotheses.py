@@ -5,10 +5,9 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from sgaproof.instances import scalars
+from listed_space import FiniteSpace
+
 from sgaproof.instances.checking import always, findings
-from sgaproof.instances.finite import FiniteSpace
-from sgaproof.instances.frames import Frame, holds
 from sgaproof.instances.model.meanings import Draw, Meaning, Model, Recursion
 from sgaproof.instances.model.tree import Tree
 from sgaproof.kernel import syntax as s
@@ -16,6 +15,8 @@ from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.terms import as_term, bind, variable
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.search import budget
+from sgaproof.semantics import scalars
+from sgaproof.semantics.frames import Frame, holds
 
 k, u = variable("k", INT), variable("u", (INT, REAL))
 a, x = (variable(name, (INT, REAL), random=True) for name in "ax")

@@ -12,8 +12,8 @@ from operator import add
 from random import Random
 
 from flint import fmpq, fmpq_mat
+from listed_space import FiniteSpace
 
-from sgaproof.instances.finite import FiniteSpace
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR
 from sgaproof.semantics.algebraic import Undecided
 

@@ -10,23 +10,24 @@ from contextlib import suppress
 from fractions import Fraction
 from math import ceil, floor
 
-from sgaproof.instances import scalars
 from sgaproof.instances.checking import invariants
-from sgaproof.instances.deciding import failure, opened, shown
-from sgaproof.instances.definedness import PARTIAL, needs
-from sgaproof.instances.frames import Frame, holds
+from sgaproof.instances.deciding import failure, shown
 from sgaproof.instances.model.meanings import defined_by, from_the_start
 from sgaproof.instances.model.tree import ANY, Misfit, Outcome, Tree
-from sgaproof.instances.scalars import Scalar, Truth
 from sgaproof.kernel.normal import gap, normal, to_term
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, finite, implies, ne
 from sgaproof.kernel.terms import Term, as_term, bind, open_binder, subterms
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.engine.logic import at
+from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.coordinates import conjuncts
+from sgaproof.semantics.definedness import PARTIAL, needs
 from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.frames import Frame, holds
+from sgaproof.semantics.quantifiers import opened
+from sgaproof.semantics.scalars import Scalar, Truth
 
 MAX_EARLY = 50  # indices that are checked one by one, before the rest are checked at once
 LATE_STARTS = (1, 10, 1000)  # of what is assumed from some index on

@@ -8,19 +8,19 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from sgaproof.instances import arrays, scalars
-from sgaproof.instances.arrays import Value
 from sgaproof.instances.checking import always
 from sgaproof.instances.deciding import settle
-from sgaproof.instances.frames import Frame, holds
 from sgaproof.instances.model import limits
 from sgaproof.instances.model.meanings import at_index, from_the_start
 from sgaproof.instances.model.tree import Misfit, Tree
 from sgaproof.kernel.signature import INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term, bind, open_binder, variable
+from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Irrational, Real, Undecided, add, negate, sign, to_float
+from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.frames import Frame, holds
 
 Status = Literal["violated", "unknown", "not_applicable", "confirmed"]
 Bindings = dict[Term, Value]

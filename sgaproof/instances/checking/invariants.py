@@ -8,14 +8,14 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
-from sgaproof.instances import arrays, scalars
 from sgaproof.instances.deciding import shown
-from sgaproof.instances.frames import Frame
 from sgaproof.instances.model.tree import ANY, FAR, State, Tree, index_of
-from sgaproof.instances.scalars import ZERO, Scalar, Truth
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term
 from sgaproof.search import budget
+from sgaproof.semantics import arrays, scalars
+from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.scalars import ZERO, Scalar, Truth
 
 MAX_ENTRIES = 12
 STEPS = 2  # whose states suggest the bounds

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from sgaproof.instances import arrays, scalars
-from sgaproof.instances.arrays import Value
 from sgaproof.instances.deciding import shown
-from sgaproof.instances.definedness import needs
-from sgaproof.instances.frames import Frame
 from sgaproof.instances.model.tree import ANY, Tree
-from sgaproof.instances.scalars import ONE, STATE, ZERO, Scalar, Truth, symbols_in
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.proof.engine.logic import replace
 from sgaproof.semantics import algebraic as real
+from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Real, Undecided
+from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Evaluation
+from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.scalars import ONE, STATE, ZERO, Scalar, Truth, symbols_in
 
 Ratio = tuple[fmpq_poly, fmpq_poly]
 

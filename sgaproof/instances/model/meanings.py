@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from sgaproof.errors import InputError, Rejected
-from sgaproof.instances.deciding import opened
 from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import INT, LINEAR, Sort, fits
@@ -17,6 +16,7 @@ from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subter
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at
 from sgaproof.semantics.coordinates import conjuncts
+from sgaproof.semantics.quantifiers import opened
 
 MAX_DIMENSION = 200
 

@@ -9,14 +9,14 @@ from typing import Any
 
 from flint import fmpq_poly
 
-from sgaproof.instances import arrays, scalars
-from sgaproof.instances.arrays import Value
 from sgaproof.instances.model.tree import FAR, Leaves, State, Tree, average
-from sgaproof.instances.scalars import ONE, Scalar
-from sgaproof.instances.spaces import Observable, is_far, polynomial_mean
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.terms import Term
+from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.scalars import ONE, Scalar
+from sgaproof.semantics.spaces import Observable, is_far, polynomial_mean
 
 MAX_MOMENTS = 150  # that a limit may depend on
 MAX_TIME = 1_000

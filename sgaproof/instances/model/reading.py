@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.errors import InputError, LimitError
-from sgaproof.instances import arrays
 from sgaproof.instances.model.meanings import MAX_DIMENSION, Body, Draw, Meaning, Model, terms_in
 from sgaproof.instances.model.meanings import signature as signature
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort, describe
@@ -18,6 +17,7 @@ from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.evaluation import exact
 from sgaproof.proof.one_of import OneOf, one_of
+from sgaproof.semantics import arrays
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context

@@ -14,10 +14,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from sgaproof.instances import arrays, scalars
-from sgaproof.instances.arrays import Value
 from sgaproof.instances.deciding import proves
-from sgaproof.instances.frames import Frame
 from sgaproof.instances.model.meanings import Draw, Model, draws_in
 from sgaproof.instances.model.valuation import (
     ANY,
@@ -31,8 +28,17 @@ from sgaproof.instances.model.valuation import (
     index_of,
     normals_in,
 )
-from sgaproof.instances.scalars import NORMAL, ONE, STATE, Truth, symbols_in
-from sgaproof.instances.spaces import (
+from sgaproof.kernel.polynomials import Monomial
+from sgaproof.kernel.syntax import all_of, implies
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.search import budget
+from sgaproof.semantics import arrays, scalars
+from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.scalars import NORMAL, ONE, STATE, Truth, symbols_in
+from sgaproof.semantics.spaces import (
     FAR,
     Field,
     Law,
@@ -42,12 +48,6 @@ from sgaproof.instances.spaces import (
     is_far,
     polynomial_mean,
 )
-from sgaproof.kernel.polynomials import Monomial
-from sgaproof.kernel.syntax import all_of, implies
-from sgaproof.kernel.terms import Term, subterms
-from sgaproof.search import budget
-from sgaproof.semantics.algebraic import Undecided
-from sgaproof.semantics.exact import Undefined
 
 __all__ = [
     "ANY",
@@ -217,10 +217,10 @@ class Tree(Valuation):
 
     def _branches(self, need: Undrawn) -> list[tuple[Any, Any]]:
         """A chance may also be a formula in the index, if it is shown to be positive."""
-        draw = need.key[1]
-        weights = self._weights(draw, need.frame)
+        draw, frame = need.key[1], Frame(self, need.outcome, need.bindings)
+        weights = self._weights(draw, frame)
         if not draw.options or all(isinstance(w, Fraction) for w in weights):
-            return self.choices(draw, need.frame)
+            return self.choices(draw, frame)
         terms = list(map(scalars.symbolic, weights))
         positive = implies(ANY >= 0, all_of(0 < w for w in terms))
         if not (positive.variables <= {ANY} and proves(positive)):

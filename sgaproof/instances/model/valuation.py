@@ -13,12 +13,17 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-from sgaproof.instances import arrays, scalars
-from sgaproof.instances.arrays import Value
-from sgaproof.instances.frames import Frame
+from sgaproof.instances import deciding
 from sgaproof.instances.model.meanings import Body, Draw, Model, Revealed, offset
-from sgaproof.instances.scalars import NORMAL, STATE, Scalar, symbols_in
-from sgaproof.instances.spaces import (
+from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
+from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.semantics import arrays, scalars
+from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.scalars import NORMAL, STATE, Scalar, symbols_in
+from sgaproof.semantics.spaces import (
     FAR,
     Field,
     Observable,
@@ -26,10 +31,6 @@ from sgaproof.instances.spaces import (
     Undrawn,
     is_far,
 )
-from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
-from sgaproof.kernel.terms import Term, subterms, variable
-from sgaproof.proof.engine.filtration import FILTRATION
-from sgaproof.semantics.algebraic import Undecided
 
 MAX_DEPTH = 200  # earlier values of one process that a state holds
 MAX_STEPS = 10_000  # of a recursion that is not random
@@ -78,7 +79,7 @@ def normals_in(outcome: Outcome, time: int) -> list[Term]:
 class Valuation(Space):
     def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
         """A symbol with no meaning stays a symbol. `known` formulas show what lags are in use."""
-        super().__init__(model.dimension)
+        super().__init__(model.dimension, deciding)
         self.model = model
         self._sequences: dict[tuple[Term, int], Value] = {}  # recursions that are not random
         self._updating: list[tuple[Term, int]] = []  # the values being computed, with their times
@@ -172,9 +173,9 @@ class Valuation(Space):
                 values[x, m] = self._of_sort(x, x.sort[1], value)
         return values[x, n]
 
-    def long_sum(self, frame: Frame, term: Term) -> Value:
+    def long_sum(self, term: Term, outcome: Outcome, bindings: Mapping[Term, Value]) -> Value:
         """Of a sequence that is not random: a symbol for the sum up to ANY, and the later terms."""
-        summand, start, stop = term.args
+        frame, (summand, start, stop) = Frame(self, outcome, bindings), term.args
         count, first = time_of(frame(stop)) - FAR, frame(start)
         plain = not summand.random and summand.variables.isdisjoint(frame.bindings)
         if not plain or first != 0 or not 0 <= count <= MAX_SPAN:
@@ -221,7 +222,7 @@ class Valuation(Space):
         if key[0] < (FAR if is_far(key[0]) else 0):
             raise Undecided("nothing is drawn before the start")
         if key not in outcome.draws:
-            raise Undrawn(key, frame)
+            raise Undrawn(key, outcome, bindings)
         return outcome.draws[key]
 
     def chosen(self, draw: Draw, choice: Any, frame: Frame) -> Value:

@@ -14,7 +14,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.errors import InputError
-from sgaproof.instances import scalars
 from sgaproof.instances.checking import always
 from sgaproof.instances.evidence import Evidence, using
 from sgaproof.instances.model.meanings import (
@@ -37,6 +36,7 @@ from sgaproof.kernel.signature import FIELD, INT, LINEAR, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts
 
 if TYPE_CHECKING:

@@ -15,14 +15,12 @@ from heapq import heappop, heappush
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.errors import InputError
-from sgaproof.instances import STEPS, scalars
+from sgaproof.instances import STEPS
 from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.deciding import without_quantifiers
-from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.model.meanings import Model, at_index, from_the_start, offset
 from sgaproof.instances.model.tree import ANY, Tree
-from sgaproof.instances.scalars import Truth, symbolic, symbols_in
 from sgaproof.instances.search.coefficients import Blame, Point, Solver, Stuck, normalised
 from sgaproof.instances.search.families import POSITIVE, WANTED, Candidates, filled, number
 from sgaproof.instances.search.noises import EARLY, POINT, Noise, clauses, somewhere
@@ -33,7 +31,10 @@ from sgaproof.kernel.syntax import FALSE, TRUE, all_of
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.proof.one_of import one_of
 from sgaproof.search import budget
+from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts, variables_of
+from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.scalars import Truth, symbolic, symbols_in
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context

@@ -13,8 +13,6 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from sgaproof.instances import scalars
-from sgaproof.instances.frames import Frame
 from sgaproof.instances.model.meanings import Model
 from sgaproof.instances.model.tree import ANY, Tree
 from sgaproof.kernel.normal import normal, to_term
@@ -24,9 +22,11 @@ from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms, var
 from sgaproof.search import budget, counterexample
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.search.refute.local_search import LocalSearch, as_ratio, piece
+from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Real, Undecided
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.exact import Evaluation
+from sgaproof.semantics.frames import Frame
 
 RAYS = ((1, 0), (0, 1), (-1, 0, 1), (3, -2, 5), (-2, -3, -1))  # coordinates, taken in turn
 FAR = 10**6

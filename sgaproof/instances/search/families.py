@@ -13,15 +13,15 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
-from sgaproof.instances import scalars
 from sgaproof.instances.model.meanings import Model
 from sgaproof.instances.model.reading import signature
-from sgaproof.instances.scalars import Scalar
 from sgaproof.instances.search.noises import MEMBER, POINT, Noise
 from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import known
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.one_of import OneOf, one_of
+from sgaproof.semantics import scalars
+from sgaproof.semantics.scalars import Scalar
 
 if TYPE_CHECKING:
     from sgaproof.instances.search.requirements import Requirements

@@ -9,13 +9,9 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from sgaproof.instances import scalars
-from sgaproof.instances.arrays import Value
 from sgaproof.instances.deciding import decide
-from sgaproof.instances.frames import Frame, holds
 from sgaproof.instances.model.meanings import at_index, offset
 from sgaproof.instances.model.tree import ANY, Tree
-from sgaproof.instances.scalars import Truth
 from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import (
     FALSE,
@@ -35,7 +31,11 @@ from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subter
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.search.certify import find_certificate
+from sgaproof.semantics import scalars
+from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.coordinates import conjuncts, variables_of
+from sgaproof.semantics.frames import Frame, holds
+from sgaproof.semantics.scalars import Truth
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.errors import InputError
-from sgaproof.instances import STEPS, scalars
+from sgaproof.instances import STEPS
 from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.search import results
@@ -27,6 +27,7 @@ from sgaproof.search import counterexample
 from sgaproof.search.claims.ambiguities import at_pi
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import needs
+from sgaproof.semantics import scalars
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context

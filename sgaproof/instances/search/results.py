@@ -11,8 +11,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from sgaproof.instances import scalars
-from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.search import diagnosis
 from sgaproof.instances.search.backtracking import Refutation, Search, refutes
@@ -20,6 +18,8 @@ from sgaproof.instances.search.families import number
 from sgaproof.instances.search.requirements import Requirements, requirements
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
+from sgaproof.semantics import scalars
+from sgaproof.semantics.frames import Frame
 
 if TYPE_CHECKING:
     from sgaproof.proof.books import Book

@@ -7,15 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.instances import arrays
-from sgaproof.instances.arrays import Value
 from sgaproof.instances.checking.findings import reason
 from sgaproof.instances.deciding import proves
-from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import Draw, Meaning, terms_in
 from sgaproof.instances.model.tree import ANY, FAR, Outcome, Tree, Undrawn, Unplaced, index_of
-from sgaproof.instances.scalars import symbolic
 from sgaproof.kernel.signature import REAL, SCALARS
 from sgaproof.kernel.syntax import if_else, implies, maximum
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
@@ -23,9 +19,13 @@ from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.laws import Finite, Gaussian, Law
 from sgaproof.numeric.models.custom import Update
+from sgaproof.semantics import arrays
 from sgaproof.semantics.algebraic import Undecided, to_float
+from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.compiled import Program
 from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.scalars import symbolic
 
 STEP = variable("_step")
 MOMENT_ROOM = 5_000_000  # products that a curve of exact moments may take
@@ -66,7 +66,8 @@ class _OneStep(Tree):
             try:
                 return self.state(FAR + 1, Outcome(FAR, state, draws, {})), laws, symbols
             except Undrawn as need:
-                law, draws[need.key], own = self._sampled(need.key[1], need.frame)
+                frame = Frame(self, need.outcome, need.bindings)
+                law, draws[need.key], own = self._sampled(need.key[1], frame)
                 laws.append(law)
                 symbols += own
 

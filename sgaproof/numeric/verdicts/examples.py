@@ -10,9 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.instances import scalars
 from sgaproof.instances.checking.findings import Finding
-from sgaproof.instances.frames import Frame
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.tree import ANY
 from sgaproof.kernel import normal
@@ -27,9 +25,11 @@ from sgaproof.numeric.verdicts.comparisons import Bound, Comparison, Comparisons
 from sgaproof.proof.engine.logic import at, replace, spellings
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
+from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Irrational, Undecided, to_float
 from sgaproof.semantics.compiled import Program
 from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.frames import Frame
 
 EARLIER = variable("_earlier")
 SECOND_LOOK = 1  # seconds for the exact evaluator to overrule a violation

@@ -8,18 +8,17 @@ from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from sgaproof.instances import arrays
-from sgaproof.instances.arrays import Value
-from sgaproof.instances.deciding import proves
-from sgaproof.instances.scalars import ARBITRARY, Truth, derivative, symbol, symbolic
-from sgaproof.instances.spaces import polynomial_mean
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.syntax import all_of
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
+from sgaproof.semantics import arrays
 from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.scalars import ARBITRARY, Truth, derivative, symbol, symbolic
+from sgaproof.semantics.spaces import polynomial_mean
 
 if TYPE_CHECKING:
-    from sgaproof.instances.frames import Frame
+    from sgaproof.semantics.frames import Frame
 
 Function = Callable[[Value], Value]
 
@@ -76,37 +75,39 @@ def _mean_hessian(frame: Frame, f: Function, x: Value, y: Value) -> Value:
     return polynomial_mean(curvature, [t], lambda powers: Fraction(1, len(powers) + 1))
 
 
-def _is_smooth(value: Term, point: tuple[Term, ...]) -> bool:
+def _is_smooth(frame: Frame, value: Term, point: tuple[Term, ...]) -> bool:
     """Whether a formula is built from smooth operations, each inside its domain everywhere."""
     varying = [part for part in subterms(value) if not part.variables.isdisjoint(point)]
     needs = [need for need in obligations(value) if not need.variables.isdisjoint(point)]
     needs += [part.args[0] > 0 for part in varying if part.op == "root"]
-    return KINKED.isdisjoint(part.op for part in varying) and proves(all_of(needs))
+    return KINKED.isdisjoint(part.op for part in varying) and frame.space.prover.proves(
+        all_of(needs)
+    )
 
 
 def _differentiable(frame: Frame, f: Function) -> Truth:
     point, value = _formula(f, frame.space.dimension)
-    if _is_smooth(value, point):
+    if _is_smooth(frame, value, point):
         return True
     other = {y: symbol(ARBITRARY) for y in point}
     shift = [other[y] - y for y in point]
     error = substitute(value, other) - value - symbolic(arrays.dot(_slopes(value, point), shift))
     allowed = CURVATURE * symbolic(arrays.dot(shift, shift))
-    if proves((error <= allowed) & (-allowed <= error), 2):
+    if frame.space.prover.proves((error <= allowed) & (-allowed <= error), 2):
         return True
     raise Undecided("a function in pieces was not shown differentiable")
 
 
 def _twice_differentiable(frame: Frame, f: Function) -> Truth:
     point, value = _formula(f, frame.space.dimension)
-    if _is_smooth(value, point):
+    if _is_smooth(frame, value, point):
         return True
     raise Undecided("a function in pieces was not shown twice differentiable")
 
 
 def _slope(frame: Frame, f: Function, t: Value, v: Value) -> Truth:
     point, value = _formula(f, 1, scalar=True)
-    if not all(_is_smooth(x, point) for x in arrays.entries(value)):  # type: ignore[arg-type]
+    if not all(_is_smooth(frame, x, point) for x in arrays.entries(value)):  # type: ignore[arg-type]
         raise Undecided("a curve in pieces is not differentiated")
     speed = arrays.entrywise(lambda x: derivative(x, point[0]), value)
     return arrays.equal(_at(frame, speed, point, [t]), v)

@@ -4,9 +4,9 @@ from fractions import Fraction as F
 from itertools import product
 
 import pytest
+from listed_space import FiniteSpace
 
 import sgaproof as sga
-from sgaproof.instances.finite import FiniteSpace
 from sgaproof.kernel import syntax as s
 from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.terms import variable

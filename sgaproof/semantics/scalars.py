@@ -13,7 +13,6 @@ from itertools import count
 from typing import Any, TypeAlias, TypeGuard
 
 from sgaproof.errors import LimitError
-from sgaproof.instances.definedness import needs
 from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.signature import INT, REAL, Sort
@@ -21,6 +20,7 @@ from sgaproof.kernel.syntax import FALSE, TRUE, add_up, all_of, any_of, if_else,
 from sgaproof.kernel.terms import Term, as_term, make, variable
 from sgaproof.semantics import algebraic as real
 from sgaproof.semantics.algebraic import Irrational, Real, Undecided
+from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Evaluation, Undefined
 
 Scalar: TypeAlias = Real | Term

@@ -10,18 +10,17 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from sgaproof.instances import arrays, derivatives, quantifiers, scalars
-from sgaproof.instances.arrays import Value
-from sgaproof.instances.deciding import opened, settle
-from sgaproof.instances.definedness import needs
-from sgaproof.instances.scalars import ARBITRARY, NORMAL, ONE, ZERO, Truth, symbols_in
-from sgaproof.instances.spaces import Field, Observable, Outcome, Space
 from sgaproof.kernel import blocks
 from sgaproof.kernel.signature import FIELD, OPERATOR, VECTOR
 from sgaproof.kernel.syntax import IDENTITY, add_up, all_of, always, dot
 from sgaproof.kernel.terms import Term, fresh
+from sgaproof.semantics import arrays, derivatives, quantifiers, scalars
 from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.scalars import ARBITRARY, NORMAL, ONE, ZERO, Truth, symbols_in
+from sgaproof.semantics.spaces import Field, Observable, Outcome, Space
 
 MAX_SUMMANDS = 10_000
 ON_SCALARS = frozenset({"root", "abs", "min", "max", "exp", "log", "ceil", "power"})
@@ -66,7 +65,7 @@ class Frame:
             case "call":
                 return self(args[0])(self(args[1]))
             case "lambda":
-                var, body = opened(term)
+                var, body = quantifiers.opened(term)
                 return lambda argument: self.binding({var: argument})(body)
             case "add":
                 return arrays.add([self(arg) for arg in args])
@@ -115,7 +114,7 @@ class Frame:
             case "gram":
                 return arrays.determinant([[self(dot(u, v)) for u in args] for v in args])
             case "sum" if isinstance(scalars.simplified(self(args[2])), Term):
-                return self.space.long_sum(self, term)
+                return self.space.long_sum(term, self.outcome, self.bindings)
             case "sum":
                 summand, indices = (
                     self(args[0]),
@@ -219,7 +218,7 @@ class Frame:
 
     def _almost_surely(self, truth: Any) -> bool:
         """The normal draws in a formula belong to it alone, so it is decided here."""
-        if settle(truth):
+        if self.space.prover.settle(truth):
             return True
         if truth.variables != symbols_in(truth, NORMAL):
             raise Undecided("whether it holds almost surely depends on a symbol")
@@ -265,4 +264,5 @@ class Frame:
 
 def holds(space: Space, formula: Term, bindings: Mapping[Term, Value] = {}) -> bool:
     """Whether a formula holds at every outcome."""
-    return settle(scalars.every(space.values(Frame(space, None, bindings).observable(formula))))
+    truths = space.values(Frame(space, None, bindings).observable(formula))
+    return space.prover.settle(scalars.every(truths))

@@ -4,30 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import ceil
 from typing import TYPE_CHECKING
 
-from sgaproof.instances import arrays, scalars
-from sgaproof.instances.arrays import Value
-from sgaproof.instances.deciding import opened, proves
-from sgaproof.instances.scalars import ARBITRARY, NORMAL, STATE, Truth, symbols_in
-from sgaproof.instances.spaces import Undrawn
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort, pointwise
 from sgaproof.kernel.syntax import all_of, coarser, eq, implies
-from sgaproof.kernel.terms import Term, bind, subterms
+from sgaproof.kernel.terms import Term, bind, fresh, open_binder, subterms
+from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.coordinates import conjuncts
+from sgaproof.semantics.scalars import ARBITRARY, NORMAL, STATE, Truth, symbols_in
+from sgaproof.semantics.spaces import Undrawn
 
 if TYPE_CHECKING:
-    from sgaproof.instances.frames import Frame
+    from sgaproof.semantics.frames import Frame
 
 FEW_CASES = 200  # of a quantifier over a range of integers; past that, symbols are tried first
 MAX_CASES = 40_000
 
 
+@lru_cache(maxsize=1 << 12)
+def opened(binder: Term) -> tuple[Term, Term]:
+    """A variable for the bound one, and the body at that variable."""
+    var = fresh(*binder.data)
+    return var, open_binder(binder, var)
+
+
 def truth(frame: Frame, formula: Term) -> Truth:
-    if formula.op == "forall" and formula.data[0] == INT:
+    if formula.op == "forall" and formula.data == (INT, False):
         return _for_all_integers(frame, formula)
     var, body = opened(formula)
     if var.random and not _constants_suffice(frame, var, body):
@@ -55,7 +62,7 @@ def _bound(op: str, symbols: list[Term], frame: Frame, body: Term) -> Truth:
 
 def _for_all_integers(frame: Frame, formula: Term) -> Truth:
     variables, body = [], formula
-    while body.op == "forall" and body.data[0] == INT:
+    while body.op == "forall" and body.data == (INT, False):
         var, body = opened(body)
         variables.append(var)
     span = _span(frame, variables, body)
@@ -127,4 +134,8 @@ def _span(frame: Frame, variables: list[Term], body: Term) -> range | None:
         return None if condition else range(0)
     reach = 1 + ceil(sum(abs(part.data) for part in subterms(condition) if part.op == "number"))
     within = all_of((-reach <= var) & (var <= reach) for var in variables)
-    return range(-reach, reach + 1) if proves(implies(condition, within), 0) else None
+    return (
+        range(-reach, reach + 1)
+        if frame.space.prover.proves(implies(condition, within), 0)
+        else None
+    )

@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat
 
-from sgaproof.instances import scalars
-from sgaproof.instances.scalars import ONE, ZERO, Scalar, Truth
 from sgaproof.kernel.signature import OPERATOR, VECTOR, Sort
 from sgaproof.semantics import algebraic as real
+from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.scalars import ONE, ZERO, Scalar, Truth
 
 Value: TypeAlias = Any  # a scalar, a vector, an operator, a truth, a sigma-field or a function
 Matrix: TypeAlias = Sequence[Sequence[Scalar]]

@@ -1,15 +1,16 @@
-"""A probability space that is listed outcome by outcome."""
+"""A probability space that is listed outcome by outcome: the oracle for the tree of outcomes."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from sgaproof.errors import InputError
-from sgaproof.instances.arrays import Value
-from sgaproof.instances.frames import Frame, holds
-from sgaproof.instances.spaces import Field, Law, Observable, Space
+from sgaproof.instances import deciding
 from sgaproof.kernel.signature import FIELD, Sort
 from sgaproof.kernel.terms import Term
+from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.frames import Frame, holds
+from sgaproof.semantics.spaces import Field, Law, Observable, Space
 
 
 class FiniteSpace(Space):
@@ -19,19 +20,12 @@ class FiniteSpace(Space):
     sigma-field is a partition: the name of each outcome's cell. A function is a Python function of
     such values; where it is differentiated or quantified over, give it as a term instead. A random
     variable is a list with one value for each outcome.
-
-    >>> from sgaproof.kernel.syntax import E
-    >>> from sgaproof.kernel.terms import variable
-    >>> x, G = variable("x", random=True), variable("G", FIELD)
-    >>> space = FiniteSpace([1, 1, 2], {x: [0, 2, 5], G: "aab"})
-    >>> [str(value) for value in space.evaluate(E(x, G))], space.holds(E(x) ** 2 <= E(x**2))
-    (['1', '1', '5'], True)
     """
 
     def __init__(
         self, weights: Sequence[int | Fraction], meanings: Mapping[Term, Any], dimension: int = 1
     ) -> None:
-        super().__init__(dimension)
+        super().__init__(dimension, deciding)
         if not weights or min(weights) <= 0:
             raise InputError("each outcome needs a positive weight")
         self.chances = [Fraction(weight) / sum(weights) for weight in weights]

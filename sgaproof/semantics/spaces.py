@@ -6,16 +6,13 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from sgaproof.instances import arrays, scalars
-from sgaproof.instances.arrays import Value
-from sgaproof.instances.scalars import Truth
 from sgaproof.kernel.terms import Term
+from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Irrational, Undecided
-
-if TYPE_CHECKING:
-    from sgaproof.instances.frames import Frame
+from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.scalars import Truth
 
 Outcome: TypeAlias = Any
 Observable: TypeAlias = Callable[[Outcome], Value]
@@ -28,8 +25,10 @@ FAR = 10**12  # the time of an index that is a symbol
 class Undrawn(Exception):
     """A draw is needed, on which the outcome has not branched yet."""
 
-    def __init__(self, key: tuple[Any, ...], frame: Frame) -> None:
-        self.key, self.frame = key, frame
+    def __init__(
+        self, key: tuple[Any, ...], outcome: Outcome, bindings: Mapping[Term, Value]
+    ) -> None:
+        self.key, self.outcome, self.bindings = key, outcome, bindings
 
 
 def is_far(time: int) -> bool:
@@ -66,11 +65,21 @@ def _exact(value: Value) -> Value:
     )
 
 
+class Prover(Protocol):
+    """Decides a formula on scalar symbols, which is what evaluating a quantifier leaves over."""
+
+    def proves(self, truth: Truth, effort: int = 1) -> bool:
+        """Whether a certificate shows that the formula is defined and true at all values."""
+
+    def settle(self, truth: Truth) -> bool:
+        """True by a certificate, false by an exact counterexample, or else `Undecided`."""
+
+
 class Space(ABC):
     """Outcomes of positive probability, and the value of each symbol at each."""
 
-    def __init__(self, dimension: int) -> None:
-        self.dimension = dimension
+    def __init__(self, dimension: int, prover: Prover) -> None:
+        self.dimension, self.prover = dimension, prover
         self.constants: dict[Hashable, Value] = {}  # values that no outcome affects, once computed
         self.unequal: set[frozenset[Term]] = set()  # pairs of symbols that stand for two integers
 
@@ -85,7 +94,7 @@ class Space(ABC):
         """The value at every outcome."""
         return [value for _, value in self.law(observe, 0, None)]
 
-    def long_sum(self, frame: Frame, term: Term) -> Value:
+    def long_sum(self, term: Term, outcome: Outcome, bindings: Mapping[Term, Value]) -> Value:
         """A sum up to a symbol."""
         raise Undecided("a sum does not end at a fixed integer")
 
