@@ -8,11 +8,19 @@ from sgaproof.proof import conjunctions, restating
 from sgaproof.proof.arguments import checked_arguments
 from sgaproof.proof.context import Context, declaration
 from sgaproof.proof.errors import plain_errors
-from sgaproof.theories.functions import costs as functions
-from sgaproof.theories.functions import derivatives, hessians
-from sgaproof.theories.operators import norms, quadratics
-from sgaproof.theories.operators import spectra as operators
-from sgaproof.theories.randomness import batches, independence, processes, sampling, tower
+from sgaproof.theories.functions import convex, costs, derivatives, hessians, minimisers, smooth
+from sgaproof.theories.operators import fields, monotone, norms, projections, quadratics, spectra
+from sgaproof.theories.randomness import (
+    batches,
+    coins,
+    draws,
+    independence,
+    noises,
+    processes,
+    random_maps,
+    sampling,
+    tower,
+)
 from sgaproof.theories.sequences import limits, recursions, sums
 
 
@@ -27,24 +35,24 @@ class Setting(Context):
     """
 
     process = declaration(processes.process)
-    noise = declaration(processes.noise)
-    moment = declaration(processes.moment)
+    noise = declaration(noises.noise)
+    moment = declaration(noises.moment)
     definition = processes.definition
     let = processes.let
-    cost = declaration(functions.cost)
-    vector_field = declaration(functions.vector_field)
-    projection = declaration(functions.projection)
-    random_map = declaration(sampling.random_map)
-    gradient_estimate = declaration(sampling.gradient_estimate)
-    compressor = declaration(sampling.compressor)
+    cost = declaration(costs.cost)
+    vector_field = declaration(fields.vector_field)
+    projection = declaration(projections.projection)
+    random_map = declaration(random_maps.random_map)
+    gradient_estimate = declaration(random_maps.gradient_estimate)
+    compressor = declaration(random_maps.compressor)
     sampled_cost = declaration(sampling.sampled_cost)
     mean_function = declaration(sampling.mean_function)
-    draw = declaration(sampling.draw)
-    coin = declaration(sampling.coin)
+    draw = declaration(draws.draw)
+    coin = declaration(coins.coin)
     same_law = declaration(sampling.same_law)
-    history = declaration(sampling.history)
+    history = declaration(processes.history)
     batch = declaration(batches.batch)
-    spectral = operators.spectral
+    spectral = spectra.spectral
     fresh = declaration(independence.fresh)
     by_independence = independence.by_independence
     expectation = independence.expectation
@@ -62,16 +70,16 @@ class Setting(Context):
     batch_mean = batches.batch_mean
     converges = limits.converges
     limsup = limits.limsup
-    operator_norm = operators.operator_norm
+    operator_norm = spectra.operator_norm
     solve = quadratics.solve
     quadratic = quadratics.quadratic
-    smoothness = functions.smoothness
-    convexity = functions.convexity
-    monotonicity = functions.monotonicity
-    cocoercivity = functions.cocoercivity
-    lipschitz = functions.lipschitz
-    gradient_bound = functions.gradient_bound
-    nonexpansive = functions.nonexpansive
+    smoothness = smooth.smoothness
+    convexity = convex.convexity
+    monotonicity = monotone.monotonicity
+    cocoercivity = convex.cocoercivity
+    lipschitz = smooth.lipschitz
+    gradient_bound = minimisers.gradient_bound
+    nonexpansive = projections.nonexpansive
     mean_value = hessians.mean_value
     differentiate_mean = hessians.differentiate_mean
     bound_norm = norms.bound_norm

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 from sgaproof.errors import InputError
 from sgaproof.kernel import cited, rules
 from sgaproof.kernel.normal import by_order, same
-from sgaproof.kernel.signature import REAL, SCALARS, VECTOR
+from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import dot, norm
 from sgaproof.kernel.terms import Term, as_term, open_binder, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
+from sgaproof.proof.assumptions import offered
 from sgaproof.proof.engine.logic import conjuncts, reverse, rewrite
 from sgaproof.proof.errors import ProofError
-from sgaproof.theories.functions import costs as functions
 from sgaproof.theories.operators.spectra import quadratic_form
 
 if TYPE_CHECKING:
@@ -156,7 +156,7 @@ def _best(
 ) -> tuple[Term, Theorem]:
     """The best of the facts' constants, or 0, for which the claim is proved."""
     names = {v for fact in facts for v in fact.statement.variables if v.sort == REAL}
-    declared = [c for _, c in S._laws.values() if isinstance(c, Term) and c.sort in SCALARS]
+    declared = [c for a in S._assumptions if a._offers for c in a.constants]
     declared = [c for c in declared if c is not ZERO]
     best = None
     for effort in (0, 1):
@@ -176,11 +176,8 @@ def _best(
 
 def _at_the_points(S: Context, v: Term, x: Term, target: Term) -> Iterator[Theorem]:
     """What the hypotheses say of the functions in a vector, at the iterate and the target."""
-    for f, kind in [key for key in S._laws if key[0] in v.variables]:
-        if kind in ("convex", "monotone", "Lipschitz"):
-            yield from (functions.law_at(S, f, kind, *p) for p in [(x, target), (target, x)])
-        elif kind == "smooth":
-            yield functions.lipschitz(S, f, x, target).proof
+    for assumption in [a for a in S._assumptions if a.subject in v.variables]:
+        yield from offered(S, assumption, "between", x, target)
     for fact in list(S._scope.facts):
         body = fact.statement
         if body.op == "forall" and body.data == (VECTOR, True) and body.variables & v.variables:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass
 from itertools import combinations
@@ -13,10 +14,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import VECTOR
-from sgaproof.kernel.terms import Like, Term, subterms
+from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.errors import ProofError
+from sgaproof.proof.books import holding
+from sgaproof.proof.errors import ProofError, Unfinished
+from sgaproof.proof.points import Points
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context
@@ -24,9 +27,10 @@ if TYPE_CHECKING:
 
 Hypothesis: TypeAlias = "Like | str | Result | Assumption"
 Fact: TypeAlias = "Result | Theorem"
+Samples: TypeAlias = Mapping[Any, Sequence[Any]]
 
-MAX_POINTS = 4  # the pairs of more points would swamp the search
 ANY_VECTOR = (VECTOR, True)  # the variable of a formula for all vectors, random ones too
+_ASKED: ContextVar[tuple[Assumption, ...]] = ContextVar("asked", default=())
 
 
 class Assumption(ABC):
@@ -60,10 +64,7 @@ class Assumption(ABC):
     """
 
     sentence: str = ""
-    """How a document states it, beside its formulas. A name in braces is one of its attributes.
-
-    With a sentence it describes the model, as `S.cost` does, and results do not repeat it.
-    """
+    """How a document words it, above its formulas. A name in braces is one of its attributes."""
     solution: Term | None = None
     """A point that it singles out, such as a minimiser, which is then always in play."""
     shares_points: ClassVar[bool] = True
@@ -118,10 +119,10 @@ class Assumption(ABC):
             S: The setting of that step.
             points: The points in play there.
         """
-        for x, y in combinations(points.of_formulas(*(r.statement for r in self.assumed)), 2):
+        for x, y in combinations(points.of(*(result.statement for result in self.assumed)), 2):
             yield from self.between(S, x, y)
 
-    def samples(self, S: Context) -> Mapping[Any, Sequence[Any]]:
+    def samples(self, S: Context) -> Samples:
         """For each of its symbols, families of values to try first in the search for an instance.
 
         A family is a value as `S.example` takes it, with coefficients that the search solves for:
@@ -155,51 +156,39 @@ class Assumption(ABC):
     def _on_pairs(self) -> list[Theorem]:
         return [result.proof for result in self.assumed if arity(result.statement) == 2]
 
-    def __repr__(self) -> str:
-        return "".join(map(str, self.words)) or type(self).__name__
-
-
-@dataclass(frozen=True)
-class Points:
-    """The points in play at a step, at most four in each list.
-
-    Attributes:
-        calls: Each call of a function at a vector, in the goal or in a fact that bears on it.
-        vectors: The vectors in the goal's norms and inner products that the past knows.
-        known: The arguments that the past knows, then the solutions, then those that earlier
-            draws of this index have moved.
-        solutions: The points that assumptions single out, such as minimisers.
-    """
-
-    calls: Sequence[Term]
-    vectors: Sequence[Term]
-    known: Sequence[Term]
-    solutions: Sequence[Term]
+    @property
+    def _offers(self) -> bool:
+        """Whether it has anything to add to what every step uses unasked."""
+        own = type(self).between, type(self).inequalities
+        return own != (Assumption.between, Assumption.inequalities) or bool(self._on_pairs())
 
     @property
-    def iterates(self) -> list[Term]:
-        """The known points that are not solutions."""
-        return [x for x in self.known if x not in self.solutions]
+    def constants(self) -> list[Term]:
+        """The numbers that its sentence names, such as a Lipschitz constant."""
+        return [part for part in self.words if isinstance(part, Term) and part.sort in SCALARS]
 
-    def of(self, *functions: Term) -> list[Term]:
-        """The points at which some functions are called.
+    def __str__(self) -> str:
+        return "".join(map(str, self.words)) or type(self).__name__
 
-        Args:
-            functions: Such as `f` and `grad(f)`.
-        """
-        calls = [call.args for call in self.calls]
-        arguments = (x for f in functions for head, x in calls if head is f)
-        return list({canonical(x): x for x in arguments}.values())[:MAX_POINTS]
+    __repr__ = __str__
 
-    def of_formulas(self, *formulas: Term) -> Sequence[Term]:
-        """The points of the functions that some formulas call; if they call none, `vectors`.
 
-        Args:
-            formulas: Hypotheses for all vectors.
-        """
-        calls = (t.args for t in subterms(*formulas) if t.op == "call")
-        functions = dict.fromkeys(f for f, x in calls if x.sort == VECTOR)
-        return self.of(*functions) if functions else self.vectors
+@dataclass(eq=False)
+class LeastPoint(Assumption):
+    """An assumption that names where a cost f is least. Text reads `f_star` as its value there."""
+
+    f: Term
+    point: Term
+
+
+class _Hypotheses(Assumption):
+    """The hypotheses of another assumption, with nothing that it derives from them."""
+
+    def __init__(self, assumed: Sequence[Result]) -> None:
+        self.assumed = assumed
+
+    def hypotheses(self, S: Context) -> Sequence[Result]:
+        return self.assumed
 
 
 def arity(formula: Term) -> int:
@@ -235,12 +224,12 @@ def put_in_force(S: Context, given: Assumption, label: str = "") -> Result:
     with _in(assumption, "sentence"):
         state["words"] = list(_words(S, assumption))
     S._assumptions.append(assumption)
-    if assumption.words:
-        S._model.update(stated)
     with _in(assumption, "consequences"), _assuming_nothing(S):
         for fact in _each(assumption.consequences(S)):
-            theorem = _theorem(S, fact)
-            S._scope.keep(theorem) if fact is theorem else S.remember(fact)
+            if isinstance(fact, Theorem):
+                S._scope.keep(fact)
+            else:
+                S.remember(_proved(fact))
     results = [result for result, _ in yielded]
     return S.bundle(results, label) if label or results[1:] else results[0]
 
@@ -268,13 +257,18 @@ def _words(S: Context, assumption: Assumption) -> Iterator[str | Term]:
         if name is not None:
             if not hasattr(assumption, name):
                 raise InputError(f"there is no attribute {{{name}}}")
-            yield S[getattr(assumption, name)]
+            value = getattr(assumption, name)
+            yield value if isinstance(value, Term) else S[value]
 
 
 def offered(S: Context, assumption: Assumption, method: str, *where: Any) -> list[Theorem]:
     """What `inequalities` or `between` yields, as theorems that hold in a setting."""
-    with _in(assumption, method), _assuming_nothing(S):
-        return [_theorem(S, fact) for fact in _each(getattr(assumption, method)(S, *where))]
+    asked = _ASKED.get()
+    if any(assumption is other for other in asked):  # by a step in the proof of its own offer
+        assumption = _Hypotheses(assumption.assumed)
+    with holding(_ASKED, (*asked, assumption)), _in(assumption, method), _assuming_nothing(S):
+        facts = _each(getattr(assumption, method)(S, *where))
+        return [f if isinstance(f, Theorem) else S._adopt([_proved(f)])[0] for f in facts]
 
 
 def samples_of(S: Context, symbol: Term) -> list[Any]:
@@ -302,29 +296,28 @@ def _each(items: Any) -> Iterable[Any]:
     return items if isinstance(items, Iterable) and not isinstance(items, str) else [items]
 
 
-def _theorem(S: Context, fact: Any) -> Theorem:
-    if isinstance(fact, Theorem):
-        return fact
+def _proved(fact: Result) -> Result:
     if isinstance(fact, str | Term):
         raise InputError(f"{fact} is not proved; yield a result, such as that of `S.prove`")
-    [theorem] = S._adopt([fact])
-    return theorem
+    return fact
 
 
 @contextmanager
 def _in(assumption: Assumption, method: str) -> Iterator[None]:
-    """Name the method of a user's class in the errors that come from it."""
+    """Name the method of a user's class in the errors that come from it.
+
+    A step that fails there is a fault of the class. It must not pass for the failure, or the
+    refutation, of the step that asked.
+    """
     place = f"{type(assumption).__name__}.{method}"
-    if type(assumption).__module__.startswith("sgaproof.theories"):
-        yield
-        return
     try:
         yield
-    except InputError as error:
-        raise type(error)(f"in {place}: {error}") from None
-    except ProofError as error:
-        error.role = f"what {place} needs, as a part"
-        raise
+    except Unfinished as error:
+        raise error.args[0] from None
+    except (InputError, ProofError) as error:
+        if type(assumption).__module__.startswith("sgaproof.theories."):
+            raise
+        raise InputError(f"in {place}: {error}") from None
 
 
 @contextmanager

@@ -76,8 +76,6 @@ class Context:
         self._model: set[Term] = set()  # the hypotheses that declarations made
         self._assumptions: list[Assumption] = []
         self._drawn: set[Term] = set()
-        self._moment_bounds: dict[tuple[Term, int], Result] = {}
-        self._laws: dict[tuple[Term, str], tuple[Result, Any]] = {}  # of classes, with constants
         self._defaults: dict[Term, Term] = {}  # for `evaluate`
         self._witnesses: dict[Term, tuple[Theorem, Term]] = {}
         self._book, self._step = Book(), step

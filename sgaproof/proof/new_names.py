@@ -14,6 +14,7 @@ from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.language import parse
 from sgaproof.language.constants import PI, PI_BOUNDS, makes_pi_a_variable
 from sgaproof.language.names import as_product
+from sgaproof.proof.assumptions import LeastPoint
 from sgaproof.proof.conditions import minimiser_in
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ def _with_least_value(S: Context, cost: Term, var: Term, term: Term) -> Term:
     """f^* is the value of f at its minimiser, unless it is being declared a lower bound."""
     found = (minimiser_in(hypothesis) for hypothesis in S._scope.declared)
     points = [point for point, f in filter(None, found) if f is cost]
-    points += [law[1] for (f, kind), law in S._laws.items() if f is cost and "minimised" in kind]
+    points += [a.point for a in S._assumptions if isinstance(a, LeastPoint) and a.f is cost]
     if points:
         return substitute(term, {var: cost(points[0])})
     points = [y for y in term.variables if (y.sort, REAL) == cost.sort]

@@ -70,7 +70,7 @@ def _watched(instance: Instance) -> Term:
     S, processes = instance.setting, list(instance.model.recursions)
     if not processes:
         raise InputError("the setting has no update to run")
-    best = [law[1] for (_, kind), law in S._laws.items() if kind == "minimised"]
+    best = [a.solution for a in S._assumptions if a.solution is not None]
     x = processes[0](S.now)
     return norm(x - best[0] if best and x.sort == VECTOR else x) ** 2
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
@@ -14,17 +13,24 @@ from sgaproof.kernel.signature import COST, OPERATOR, VECTOR, fits
 from sgaproof.kernel.syntax import IDENTITY, add_up, all_of, hessian, outer
 from sgaproof.kernel.terms import Term, bind, fresh
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.engine.logic import conjuncts, rewritten, transitive
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text, Using
-    from sgaproof.proof.result import Result
+from sgaproof.proof.result import Result
 
 
 def differentiate(S: Context, f: Term, using: Using = (), label: str = "") -> Result:
-    """The gradient and Hessian, at every point, of a function built from quadratics, exp and log.
+    """Prove the gradient and the Hessian, at every point, of a function that is given by a formula.
 
-    `using` helps to show that the argument of each logarithm is positive.
+    Args:
+        f: A `function` that is built from quadratics, `exp` and `log`. `using` helps to show that
+            the argument of each logarithm is positive.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> h, a = S.vector("h"), S.vector("a")
+        >>> rules = S.differentiate(S.function("Q", "exp(dot(h, y))"))
+        >>> S.prove("grad(Q)(a) == exp(dot(h, a))*h", rules(a)).status
+        'proved'
     """
     if f.op != "lambda" or not fits(f.sort, COST):
         raise InputError(f"expected a formula for a scalar function of a vector, got {f}")
@@ -78,7 +84,9 @@ def _parts(theorem: Theorem) -> list[Theorem]:
 
 
 def _subject(derivatives: Theorem) -> Term:
-    return derivatives.statement.args[0].args[0]
+    """The function of which a theorem gives the derivatives."""
+    is_twice_differentiable, *_ = derivatives.statement.args
+    return is_twice_differentiable.args[0]
 
 
 def _put(theorem: Theorem, *derivatives: Theorem) -> Theorem:
@@ -90,7 +98,19 @@ def _put(theorem: Theorem, *derivatives: Theorem) -> Theorem:
 
 
 def pathwise(S: Context, fact: Result, *values: Text, label: str = "") -> Result:
-    """A fact for all constant arguments, at random ones: it holds outcome by outcome."""
+    """Take a fact for all constant arguments at random ones: it holds outcome by outcome.
+
+    Args:
+        fact: A result for all constants.
+        values: A random term for each of its variables.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> f, x = S.cost("f"), S.process("x")
+        >>> signed = S.assume(sga.forall(sga.VECTOR, lambda y: 0 <= f(y)))
+        >>> S.pathwise(signed, "x(k)").statement
+        f(x(k)) >= 0
+    """
     [theorem] = S._adopt(fact)
     return S._record(_pathwise(theorem, [*map(S.__getitem__, values)]), "at each outcome", label)
 
@@ -105,13 +125,26 @@ def _pathwise(theorem: Theorem, values: Sequence[Term]) -> Theorem:
 
 
 def bound_hessian(S: Context, J: Term, between: Result, label: str = "") -> Result:
-    """Bounds on the spectrum of a Hessian at every point.
+    """Prove `spectrum(hessian(J)(x), low, high)` at every x, from bounds on its quadratic form.
 
-    `between` says, for all constant x and y: low*|y|**2 <= dot(y, hessian(J)(x) y) <= high*|y|**2.
+    Args:
+        J: A twice differentiable function.
+        between: A result that says, for all constant x and y,
+            `low*|y|^2 <= dot(y, hessian(J)(x) @ y) <= high*|y|^2`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> J, x, y = S.cost("J"), S.vector("x"), S.vector("y")
+        >>> smooth = S.assume("J is twice differentiable")
+        >>> form = S["a*norm(y)**2 <= dot(y, hessian(J)(x) @ y) <= b*norm(y)**2"]
+        >>> every = lambda u: sga.forall(sga.VECTOR, lambda v: sga.substitute(form, {x: u, y: v}))
+        >>> S.bound_hessian(J, S.assume(sga.forall(sga.VECTOR, every))).statement
+        for all random x: a*I <= hessian(J)(x) <= b*I
     """
     x, y = fresh(VECTOR, random=True), fresh(VECTOR, random=True)
     form = _pathwise(S._adopt(between)[0], [x, y])
-    low, high = form.statement.args[0].args[0].args[0], form.statement.args[1].args[1].args[0]
+    (least, _), (_, most) = (bound.args for bound in form.statement.args)
+    (low, _), (high, _) = least.args, most.args
     _, meaning = conjuncts(axioms.spectrum_means(hessian(J)(x), low, high))
     theorem = rules.modus_ponens(
         meaning, S._scope.detach(laws.schwarz(J, x)), rules.generalize(form, y)

@@ -15,51 +15,145 @@ from sgaproof.proof.result import Result
 
 @plain
 def exp_positive(S: Context, x: Text) -> Result:
-    """exp(x) > 0."""
+    """Prove `exp(x) > 0`.
+
+    Args:
+        S: The setting.
+        x: A number.
+
+    Examples:
+        >>> sga.exp_positive(sga.Setting(), "2*t").statement
+        exp(2*t) > 0
+    """
     return S.use(positive_exp(), x=x)
 
 
 @plain
 def exp_monotone(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
-    """exp(x) <= exp(y), if x <= y."""
+    """Prove `exp(x) <= exp(y)`.
+
+    Args:
+        S: The setting.
+        x: A number.
+        y: A number that is at least x.
+
+    Examples:
+        >>> sga.exp_monotone(sga.Setting("t >= 0"), "t", "2*t").statement
+        exp(t) <= exp(2*t)
+    """
     return S.use(_exp_monotone(), using=using, x=x, y=y)
 
 
 @plain
 def power_below_exp(S: Context, x: Text, m: Text, using: Using = ()) -> Result:
-    """0 <= (1 - x)**m <= exp(-m*x), if x <= 1 and the integer m is not negative."""
+    """Prove `0 <= (1 - x)**m <= exp(-m*x)`.
+
+    Args:
+        S: The setting.
+        x: A number that is at most 1.
+        m: An integer that is not negative.
+
+    Examples:
+        >>> sga.power_below_exp(sga.Setting("t <= 1"), "t", "k").statement
+        0 <= (1 - t)**k <= exp(-k*t)
+    """
     return S.use(_power_below_exp(), using=using, x=x, n=m)
 
 
 @plain
 def log_bounds(S: Context, x: Text, using: Using = ()) -> Result:
-    """1 - 1/x <= log(x) <= x - 1, if x > 0."""
+    """Prove `1 - 1/x <= log(x) <= x - 1`.
+
+    Args:
+        S: The setting.
+        x: A positive number.
+
+    Examples:
+        >>> sga.log_bounds(sga.Setting("t > 0"), "t").statement
+        1 - 1/t <= log(t) <= t - 1
+    """
     return S.use(bounded_log(), using=using, x=x)
 
 
 @plain
 def log_monotone(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
-    """log(x) <= log(y), if 0 < x <= y."""
+    """Prove `log(x) <= log(y)`.
+
+    Args:
+        S: The setting.
+        x: A positive number.
+        y: A number that is at least x.
+
+    Examples:
+        >>> sga.log_monotone(sga.Setting("t > 0"), "t", "2*t").statement
+        log(t) <= log(2*t)
+    """
     return S.use(_log_monotone(), using=using, x=x, y=y)
 
 
+@plain
 def log_tangent(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
-    """log(y) <= log(x) + (y - x)/x, if x > 0 and y > 0."""
+    """Prove that the logarithm lies below its tangent, `log(y) <= log(x) + (y - x)/x`.
+
+    Args:
+        S: The setting.
+        x: The point of the tangent, which is positive.
+        y: A positive number.
+
+    Examples:
+        >>> log_tangent(sga.Setting("s > 0", "t > 0"), "s", "t").statement
+        log(t) <= log(s) + (t - s)/s
+    """
     return S.use(_log_tangent(), using=using, x=x, y=y)
 
 
+@plain
 def log_above(S: Context, c: Text, x: Text, using: Using = ()) -> Result:
-    """c <= log(x), if exp(c) <= x."""
+    """Prove `c <= log(x)`.
+
+    Args:
+        S: The setting.
+        c: A number.
+        x: A number that is at least `exp(c)`.
+
+    Examples:
+        >>> log_above(sga.Setting("exp(2) <= t"), 2, "t").statement
+        log(t) >= 2
+    """
     return S.use(_log_above(), using=using, c=c, x=x)
 
 
+@plain
 def power_monotone(S: Context, x: Text, p: Text, y: Text, q: Text, using: Using = ()) -> Result:
-    """0 < power(x, p) <= power(y, q), if 1 <= x <= y, p <= q and 0 <= q."""
+    """Prove `0 < x**p <= y**q`, for real powers.
+
+    Args:
+        S: The setting.
+        x: A number that is at least 1.
+        p: Its exponent.
+        y: A number that is at least x.
+        q: Its exponent, which is at least p and at least 0.
+
+    Examples:
+        >>> power_monotone(sga.Setting("t >= 1", "r >= 0"), "t", "r", "t + 1", "r").statement
+        0 < t**r <= (t + 1)**r
+    """
     return S.use(_power_monotone(), using=using, x=x, p=p, y=y, q=q)
 
 
+@plain
 def power_step(S: Context, x: Text, p: Text, using: Using = ()) -> Result:
-    """0 < power(x, p), and (1 + p/(x + 1)) power(x, p) <= power(x + 1, p), if x > 0 and p >= 0."""
+    """Prove `0 < x**p` and `(1 + p/(x + 1))*x**p <= (x + 1)**p`, for real powers.
+
+    Args:
+        S: The setting.
+        x: A positive number.
+        p: An exponent that is not negative.
+
+    Examples:
+        >>> power_step(sga.Setting("t > 0", "r >= 0"), "t", "r").statement
+        t**r > 0 and (1 + r/(t + 1))*t**r <= (t + 1)**r
+    """
     return S.use(_power_step(), using=using, x=x, p=p)
 
 

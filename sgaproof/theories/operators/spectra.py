@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.syntax import all_of
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.context import Context, Text
 from sgaproof.proof.engine.logic import conjuncts
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text
-    from sgaproof.proof.result import Result
+from sgaproof.proof.result import Result
 
 
 def parts_of(bounded: Result) -> dict[str, Term]:
@@ -24,12 +20,36 @@ def parts_of(bounded: Result) -> dict[str, Term]:
 
 
 def operator_norm(S: Context, A: Text, x: Text, label: str = "") -> Result:
-    """Prove |A x|^2 <= |A|^2 |x|^2, for an operator A and a vector x."""
+    """Prove `|A x|^2 <= |A|^2 |x|^2`.
+
+    Args:
+        A: An operator.
+        x: A vector.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.operator_norm(S.symbol("A", sga.OPERATOR), S.vector("x"))
+        proved: norm(A(x))**2 <= norm(A)**2*norm(x)**2
+    """
     return S.apply(axioms.norm_bounds(S[A], S[x]), label=label)
 
 
 def spectral(S: Context, bounded: Result, x: Text) -> Result:
-    """What `spectrum(H, low, high)` says of a vector x: bounds on dot(x, H x), and on H x."""
+    """Prove what bounds on a spectrum say of a vector: `low |x|^2 <= dot(x, H x) <= high |x|^2`.
+
+    The result also has the sector bound, `dot(H x - low x, high x - H x) >= 0`.
+
+    Args:
+        bounded: A result `spectrum(H, low, high)`.
+        x: A vector.
+
+    Examples:
+        >>> S = sga.Setting("0 < a <= b")
+        >>> bounded = S.assume(sga.spectrum(S.symbol("H", sga.OPERATOR), S.a, S.b))
+        >>> S.spectral(bounded, S.vector("x")).statement
+        a*norm(x)**2 <= dot(x, H(x)) and dot(x, H(x)) <= b*norm(x)**2 and a <= b
+          and dot(H(x) - a*x, b*x - H(x)) >= 0
+    """
     parts_of(bounded)
     [fact] = S._adopt(bounded)
     return S._record(quadratic_form(fact, S[x]), "bounds on the spectrum")

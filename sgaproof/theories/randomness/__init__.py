@@ -1,1 +1,5 @@
 """States, noises, and whatever else an algorithm draws."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FIELD, INT, VECTOR
@@ -24,13 +24,14 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
-from sgaproof.theories.randomness import processes, sampling
+from sgaproof.proof.assumptions import Assumption
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import declared
+from sgaproof.theories.randomness.draws import as_value_of, next_past, note_as_drawn
+from sgaproof.theories.randomness.processes import let, random_sequence
 from sgaproof.theories.sequences import sums
 from sgaproof.theories.sequences.sums import induct_to
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text
-    from sgaproof.proof.result import Result
 
 
 def _members(X: Term, B: Term, m: Term, v: Term, G: Term, later: Term) -> list[Term]:
@@ -54,6 +55,24 @@ def _each_moment(X: Term, B: Term, m: Term, c: Term, G: Term, order: int) -> Ter
     return forall(INT, each)
 
 
+@dataclass(eq=False)
+class Batch(Assumption):
+    """Independent vectors with one mean, and bounds on their moments about it; see `batch`."""
+
+    family: Term
+    size: Term
+    mean: Term
+    variance: Term
+    moments: Mapping[int, Term]
+    sentence = "{family} is a batch of {size} samples, independent in pairs given the past"
+
+    def hypotheses(self, S: Context) -> Iterator[Result]:
+        X, B, m = note_as_drawn(S, self.family)(S.index), self.size, self.mean
+        members = _members(X, B, m, self.variance, S.past, next_past(S))
+        higher = (_each_moment(X, B, m, c, S.past, order) for order, c in self.moments.items())
+        return (S.assume(formula, automatic=False) for formula in (all_of(members), *higher))
+
+
 def batch(
     S: Context,
     name: str,
@@ -62,55 +81,70 @@ def batch(
     mean: Text = 0,
     moments: Mapping[int, Text] = {},
 ) -> Term:
-    """Vectors s(k, 0), ..., s(k, size - 1), drawn at index k and independent given the past.
+    """Declare vectors `t(k, j)` for `0 <= j < size`, drawn at k, independent given the past.
 
-    Each has the mean, and at most the variance, given; `moments={4: bound}` bounds a higher
-    moment about the mean. `size` is an integer, such as "B".
+    Args:
+        name: The name of the family.
+        size: An integer. A new name, such as "B", makes a new integer that is at least 1.
+        variance: A bound on the variance of each member, given the past.
+        mean: The mean of each member, given the past.
+        moments: Bounds on higher even moments about the mean, as `{4: "kappa**4"}`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> t = S.batch("t", size="B", variance="sigma**2")
+        >>> t(S.index, 0), S.prove("B >= 1").status
+        (t(k, 0), 'proved')
     """
     if isinstance(size, str) and size.isidentifier() and size not in S._names:
         S.assume(S.integer(size) >= 1)
     if S[size].sort != INT:
         raise InputError(f"the size {S[size]} of a batch is not an integer; see `integer`")
-    family = processes.drawn_symbol(S, name, (INT, VECTOR))
-    centre = eq(family(S.index, 0), S[mean]).args[1]
-    terms = family(S.index), S[size], centre, S[variance], S.past, sampling.next_past(S)
-    S._laws[family, "a batch"] = S.assume(all_of(_members(*terms)), automatic=False), terms
-    for order, bound in moments.items():
+    for order in moments:
         if order % 2 or order < 4:
             raise InputError(f"the order of a higher moment is even and at least 4, not {order}")
-        each = _each_moment(family(S.index), S[size], centre, S[bound], S.past, order)
-        S._laws[family, f"moment {order}"] = S.assume(each, automatic=False), (order, S[bound])
+    family = random_sequence(S, name, (INT, VECTOR))
+    centre, bounds = as_value_of(family(S.index, 0), S[mean]), {p: S[moments[p]] for p in moments}
+    S.assume(Batch(family, S[size], centre, S[variance], bounds))
     return family
 
 
 def batch_mean(S: Context, name: str, family: Term, label: str = "") -> Result:
-    """Name the mean of a batch, as a sequence. The result gives its mean and its variance."""
-    if (family, "a batch") not in S._laws:
-        raise InputError(f"{family} was not declared by `batch`")
-    hypotheses, terms = S._laws[family, "a batch"]
-    lemma, (_, B, m, v, G, later) = _mean_of_batch(), terms
-    summed = S.use(lemma, dict(zip(("X", "B", "m", "v", "G", "H"), terms, strict=True)), hypotheses)
-    meaning = processes.let(S, name, lambda k: total(family(k), 0, B) / B)(S.index)
+    """Name the mean `s(k)` of a batch of B members, and prove its mean and its variance `v/B`.
+
+    Its higher moments are at most those of a member. Later steps use all this unasked.
+
+    Args:
+        name: The name of the new sequence.
+        family: The batch.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.batch_mean("s", S.batch("t", size="B", variance="sigma**2")).statement
+        E[s(k) | past(k)] == 0 and E[norm(s(k))**2 | past(k)] <= sigma**2/B
+    """
+    drawn = declared(S, Batch, family, "by `batch`")
+    hypotheses, *higher = drawn.assumed
+    X, B, m, v, G = family(S.index), drawn.size, drawn.mean, drawn.variance, S.past
+    later = next_past(S)
+    summed = S.use(_mean_of_batch(), using=hypotheses, X=X, B=B, m=m, v=v, G=G, H=later)
+    meaning = let(S, name, lambda k: total(family(k), 0, B) / B)(S.index)
     s = meaning.lhs
     S.remember(S.prove(finite(norm(s) ** 2, G) & known(s, later), [meaning, summed]))
     spread = s - m if m.op != "null" else s
     moments = eq(E(s, G), m) & (E(norm(spread) ** 2, G) <= v / B)
     result = S.prove(moments, [meaning, summed], label)
     S.remember(result)
-    for (symbol, kind), (each, higher) in list(S._laws.items()):
-        if symbol is family and kind.startswith("moment"):
-            order, c = higher
-            bounded = S.use(_moment_of_batch(order), using=each, X=terms[0], B=B, m=m, c=c, G=G)
-            size = norm(spread) ** order
-            S.remember(S.prove(finite(norm(s) ** order, G) & (E(size, G) <= c), [meaning, bounded]))
+    for (order, c), each in zip(drawn.moments.items(), higher, strict=True):
+        bounded = S.use(_moment_of_batch(order), using=each, X=X, B=B, m=m, c=c, G=G)
+        size = norm(spread) ** order
+        S.remember(S.prove(finite(norm(s) ** order, G) & (E(size, G) <= c), [meaning, bounded]))
     return result
 
 
 @cache
 def split_power(order: int) -> Result:
     """A bound on |u + v|**order by the same powers of |u| and |v|, for any weight n > 0."""
-    from sgaproof.proof.context import Context
-
     S, p = Context("n > 0"), order // 2
     u, v, n = S.vector("u", random=True), S.vector("v", random=True), S.n
     x, y, z = (S.symbol(name, random=True) for name in "xyz")
@@ -123,17 +157,13 @@ def split_power(order: int) -> Result:
         raised = T.prove(z**j <= (n + 1) * (n * x + y) * line.rhs, line)
         line = raised.at_most((n + 1) ** (2 * j - 1) * (n * x**j + y**j), ordered)
     law = S.use(line, x=norm(u) ** 2 / n**2, y=norm(v) ** 2, z=norm(u + v) ** 2)
-    bound = (1 + 1 / n) ** (order - 1) * norm(u) ** order + (1 + n) ** (order - 1) * norm(
-        v
-    ) ** order
-    return S.prove(norm(u + v) ** order <= bound, law)
+    of_u, of_v = (1 + 1 / n) ** (order - 1), (1 + n) ** (order - 1)
+    return S.prove(norm(u + v) ** order <= of_u * norm(u) ** order + of_v * norm(v) ** order, law)
 
 
 @cache
 def _moment_of_batch(order: int) -> Result:
     """A moment of the mean of a batch is at most that of each member, by convexity."""
-    from sgaproof.proof.context import Context
-
     S = Context(index="n")
     X, n, B = S.symbol("X", (INT, VECTOR), random=True), S.n, S.integer("B")
     m, c, G = S.vector("m", random=True), S.symbol("c", random=True), S.symbol("G", FIELD)
@@ -153,8 +183,6 @@ def _moment_of_batch(order: int) -> Result:
 
 @cache
 def _moment_of_sum(order: int) -> Result:
-    from sgaproof.proof.context import Context
-
     S = Context("n > 0")
     u, v, n = S.vector("u", random=True), S.vector("v", random=True), S.n
     c, G = S.symbol("c", random=True), S.symbol("G", FIELD)
@@ -168,8 +196,6 @@ def _moment_of_sum(order: int) -> Result:
 @cache
 def _mean_of_batch() -> Result:
     """The sum of a batch has the mean B m, and at most the variance B v."""
-    from sgaproof.proof.context import Context
-
     S = Context(index="n")
     X, n, B = S.symbol("X", (INT, VECTOR), random=True), S.n, S.integer("B")
     m, v = S.vector("m", random=True), S.symbol("v", random=True)

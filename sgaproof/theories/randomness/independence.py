@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.syntax import TRIVIAL, E, eq, finite, independent, join
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.logic import (
     both_sides,
@@ -20,14 +20,22 @@ from sgaproof.proof.engine.logic import (
     rewritten,
     transitive,
 )
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text, Using
-    from sgaproof.proof.result import Result
+from sgaproof.proof.result import Result
 
 
 def fresh(S: Context, *data: Text, of: Term | None = None, label: str = "") -> Result:
-    """Assume that some data, taken together, are independent of the past or of a sigma-field."""
+    """Assume that some data, taken together, are independent of the past.
+
+    Args:
+        data: Random terms, such as `"u(k)"`.
+        of: Another sigma-field, in place of the past.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> u, v = S.draw("u"), S.draw("v")
+        >>> S.fresh("u(k)", "v(k)").statement
+        sigma(u(k), v(k)) is independent of past(k)
+    """
     field = TRIVIAL
     for datum in map(S.__getitem__, data):
         S._scope.keep(next(conjuncts(axioms.joined(field, datum, field))))
@@ -38,15 +46,23 @@ def fresh(S: Context, *data: Text, of: Term | None = None, label: str = "") -> R
 def by_independence(
     S: Context, fresh: Result, mean: Result | Term, label: str = "", using: Using = ()
 ) -> Result:
-    """A function of fresh data has the same mean, given what those data are independent of.
+    """Prove `E[z | past] == E[z]`, for a function z of data that are independent of the past.
 
-    `mean` is that function z, or a result E[z] == m; the conclusion then has m on its right.
+    Args:
+        fresh: That independence, as `fresh` assumes it.
+        mean: The term z, or a result `E[z] == m`; the conclusion then has m on its right.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> u = S.draw("u", bound=1)
+        >>> S.by_independence(S.fresh("u(k)"), S["norm(u(k))**2"]).statement
+        E[norm(u(k))**2 | past(k)] == E[norm(u(k))**2]
     """
     [fact] = S._adopt(fresh)
     if fact.statement.op != "independent":
         raise InputError(f"expected independence, as `fresh` assumes it; got {fact.statement}")
     value = [] if isinstance(mean, Term) else S._adopt(mean)
-    if value and (value[0].statement.op != "eq" or value[0].statement.args[0].op != "expect"):
+    if not isinstance(mean, Term) and (mean.statement.op != "eq" or mean.lhs.op != "expect"):
         raise InputError(f"expected the value of a mean, got {value[0].statement}")
     z = mean if isinstance(mean, Term) else mean.lhs.args[0]
     law = S._scope.detach(
@@ -71,10 +87,20 @@ def expectation(
     keep: Sequence[Term] = (),
     label: str = "",
 ) -> Result:
-    """Work out a mean, given the past or a sigma-field, with the means in `using` put in.
+    """Work out a mean by linearity, with the means in `using` put in.
 
-    With `first`, a finer sigma-field, it is averaged in two stages; a term that is not negative is
-    then shown, and remembered, to have a finite mean. The parts in `keep` are not multiplied out.
+    Args:
+        term: What is averaged.
+        given: A sigma-field, in place of the past.
+        first: A finer sigma-field, to average in two stages by the tower rule. A term that is not
+            negative is then shown, and remembered, to have a finite mean.
+        keep: Parts of the term that are not multiplied out.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> s, x = S.noise("s", variance="sigma**2"), S.process("x")
+        >>> S.expectation("2*s(k) + x(k)").rhs
+        2*E[s(k) | past(k)] + x(k)
     """
     term, field, means = S[term], S.past if given is None else given, S._adopt(using)
     if first is None:

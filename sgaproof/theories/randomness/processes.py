@@ -1,9 +1,8 @@
-"""Declare the random sequences of an algorithm. Each declaration only adds hypotheses."""
+"""The states of an algorithm, and sequences that are defined from them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
@@ -12,36 +11,45 @@ from sgaproof.kernel.syntax import (
     TRIVIAL,
     eq,
     finite,
+    implies,
     known,
     norm,
 )
-from sgaproof.kernel.terms import Term, bind
-from sgaproof.proof.engine.filtration import FILTRATION, GROWS
+from sgaproof.kernel.terms import Like, Term, bind, fresh
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.engine.filtration import GROWS
 from sgaproof.proof.engine.logic import at, tidy_indices
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text
-    from sgaproof.proof.result import Result
+from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import needs
 
 
-def _timed(S: Context, name: str, sort: Sort) -> Term:
+def start_the_filtration(S: Context) -> None:
+    """Assume, once, that each past knows all that the one before it knew."""
     if GROWS not in S._scope.declared:
         S._scope.declare(GROWS)
+        S._model.add(GROWS)
+
+
+def random_sequence(S: Context, name: str, sort: Sort) -> Term:
+    start_the_filtration(S)
     return S.symbol(name, (INT, sort), random=True)
 
 
-def drawn_symbol(S: Context, name: str, sort: Sort) -> Term:
-    """A new sequence of which a value is drawn at each index."""
-    S._drawn.add(symbol := _timed(S, name, sort))
-    return symbol
-
-
 def process(S: Context, name: str, sort: Sort = VECTOR, start: int | None = None) -> Term:
-    """A state of the algorithm, x(k): a sequence whose present value is known from the past.
+    """Declare a state `x(k)` of the algorithm: a sequence whose present value the past knows.
 
-    Its first value is not random or, with `start`, has a finite moment of that order.
+    Args:
+        name: The name of the sequence.
+        sort: That of its values, such as `sga.REAL`.
+        start: The order of a finite moment of its first value. Without it, that value is fixed.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> x = S.process("x")
+        >>> S.prove("E[x(k) | past] == x(k)").status
+        'proved'
     """
-    x = _timed(S, name, sort)
+    x = random_sequence(S, name, sort)
     S._states.setdefault(x, False)
     S.assume(known(x(S.now), S.past))
     first = at(x(S.now), S.index, 0)
@@ -49,52 +57,52 @@ def process(S: Context, name: str, sort: Sort = VECTOR, start: int | None = None
     return x
 
 
-def noise(
-    S: Context,
-    name: str,
-    mean: Text | None = 0,
-    moments: Mapping[int, Text] = {},
-    sort: Sort = VECTOR,
-    variance: Text | None = None,
-) -> Term:
-    """A sequence s(k), drawn at each index, with a mean given the past.
+def history(S: Context, x: Term, depth: Text = 1) -> None:
+    """Let an update look back as far as `x(k - depth)`. The values before the start are fixed.
 
-    `moments={4: bound}` bounds E|s(k)|^4 given the past, and `variance` bounds E|s(k) - mean|^2.
+    Args:
+        x: A process.
+        depth: A number, or a constant `integer`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.history(S.process("x"), 2)
+        >>> S.prove("E[x(k - 2) | past] == x(k - 2)").status
+        'proved'
     """
-    if variance is not None and mean is None:
-        raise InputError(f"a variance of {name} needs its mean")
-    if variance is not None and mean == 0:
-        moments, variance = {2: variance, **moments}, None
-    s = drawn_symbol(S, name, sort)
-    drawn = s(S.index)
-    S.assume(known(drawn, FILTRATION(S.now + 1)))
-    if not moments:
-        S.assume(finite(drawn, S.past))
-    for order, bound in moments.items():
-        moment(S, s, order, bound)
-    if mean is not None:
-        S.assume(eq(S.E(drawn), S[mean]))
-    if variance is not None and mean is not None:
-        S.assume(finite(norm(drawn) ** 2, S.past))
-        S.assume(S.E(norm(drawn - eq(drawn, S[mean]).args[1]) ** 2) <= S[variance])
-    return s
+    depth = S[depth]
+    if depth.sort != INT or S.index in depth.variables:
+        raise InputError(f"the depth {depth} of a history is not a constant integer; see `integer`")
+    needs(S, depth >= 0)
 
+    def remembered(lag: Like) -> list[Term]:
+        earlier = at(x(S.now), S.index, S.index - lag)
+        return [known(earlier, S.past), known(at(earlier, S.index, 0), TRIVIAL)]
 
-def moment(S: Context, s: Term, order: int, bound: Text | None = None) -> Result:
-    """The hypothesis that bounds a moment of a noise, given the past; `bound` declares it."""
-    size = norm(s(S.index)) ** order
-    if bound is not None:
-        S.assume(finite(size, S.past))
-        S._moment_bounds[s, order] = S.assume(S.E(size) <= S[bound])
-    if (s, order) not in S._moment_bounds:
-        raise InputError(f"no bound is assumed on {S.E(size)}")
-    return S._moment_bounds[s, order]
+    if depth.op == "number":
+        facts = [fact for lag in range(1, int(depth.data) + 1) for fact in remembered(lag)]
+    else:
+        lag = fresh(INT)
+        each = (bind("forall", lag, implies(1 <= lag, lag <= depth, f)) for f in remembered(lag))
+        facts = [*each, *remembered(depth)]
+    for fact in facts:
+        S.assume(fact)
 
 
 def let(S: Context, name: str, value: str | Callable[[Term], Text], label: str = "") -> Result:
-    """A new sequence, defined at every integer. Steps see it as a symbol, not as its value.
+    """Define a new sequence at every integer. Steps see it as a symbol, and not as its value.
 
     The result is the defining equation for all indices; call it at an index to unfold the symbol.
+
+    Args:
+        name: The name of the sequence.
+        value: Its value, as text in the index or as a function of the index.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> u = S.let("u", "2*k + 1")
+        >>> S.prove("u(3) == 7", u(3)).status
+        'proved'
     """
     # Text inside the function may name the index, so that is what the function is given.
     present = value if isinstance(value, str) else value(S.index)
@@ -112,7 +120,17 @@ def let(S: Context, name: str, value: str | Callable[[Term], Text], label: str =
 
 
 def definition(S: Context, x: Term) -> Result:
-    """The defining equation of a sequence that `let` introduced."""
+    """The defining equation of a sequence, for all indices.
+
+    Args:
+        x: A sequence that `let` introduced.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> u = S.let("u", "2*k + 1")
+        >>> S.definition(S.u)("k").statement
+        u(k) == 2*k + 1
+    """
     if x not in S._definitions:
         raise InputError(f"{x} was not introduced by `let`")
     return S._definitions[x][1]

@@ -18,7 +18,8 @@ from sgaproof.proof.engine import expectations, prover
 from sgaproof.proof.engine.expansion import Expansion, scaled
 from sgaproof.proof.engine.logic import at, conjuncts, replace, rewrite, spellings
 from sgaproof.proof.errors import Claim, claims, needed_as
-from sgaproof.theories.functions.costs import ORIGIN, law_at
+from sgaproof.theories.declaring import ORIGIN
+from sgaproof.theories.functions.convex import convex_class
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context, Text, Using
@@ -159,7 +160,7 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
         tangents <= total(values, 0, k),
         as_term(0),
         n,
-        lambda U: [law_at(U, f, "convex", x(k), point)],
+        lambda U: [convex_class(U, f).at(U, x(k), point)],
         arithmetic,
     )
     pathwise = arithmetic(
@@ -169,7 +170,7 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
     facts = [
         exists,
         next(conjuncts(_mean_of_sum(S, x, n))),
-        law_at(S, f, "convex", average, ORIGIN),
+        convex_class(S, f).at(S, average, ORIGIN),
     ]
     averaged = expectations.monotone(S._scope, pathwise, TRIVIAL, facts)
     spread = rewrite(

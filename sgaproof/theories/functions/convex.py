@@ -1,0 +1,129 @@
+"""Convex and strongly convex costs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, permutations, product
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.syntax import dot, grad, norm
+from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Assumption, Fact, Samples
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.points import Points
+from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import declared, derived, for_pairs, needs
+from sgaproof.theories.functions.smooth import Smooth, present, smooth_class, tangent
+from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL
+
+CONE = "$a*norm(y) + $n"  # not differentiable
+
+
+@dataclass(eq=False)
+class Convex(Assumption):
+    """A cost that lies above its tangents, `f(x) >= f(y) + dot(grad f(y), x - y)`.
+
+    Args:
+        f: The cost, as `S.cost(name, convex=True)` declares it.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> f, a, b = S.cost("f", convex=True), S.vector("a"), S.vector("b")
+        >>> S.prove("dot(grad(f)(a) - grad(f)(b), a - b) >= 0").assumptions
+        [Convex(f=f)]
+    """
+
+    f: Term
+    sentence = "{f} is convex"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        yield for_pairs(lambda x, y: tangent(self.f, x, y) <= self.f(x))
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Fact]:
+        """Its tangents at the known points and, if it is smooth, cocoercivity."""
+        f = self.f
+        # With a minimiser, the bound on the gradient serves for cocoercivity, and is smaller.
+        minimised = any(a.subject is f and a.solution is not None for a in S._assumptions)
+        if Smooth.find(S, f) and not minimised:
+            to_solutions = product(points.iterates, points.solutions)
+            for x, y in to_solutions if f.random else combinations(points.known, 2):
+                yield cocoercivity(S, f, x, y)
+        if not f.random:
+            yield from (self.at(S, x, y) for x, y in permutations(points.known, 2))
+
+    def samples(self, S: Context) -> Samples:
+        return {self.f: [BOWL, SHIFTED_BOWL, HUBER, CONE]}
+
+
+@dataclass(eq=False)
+class StronglyConvex(Convex):
+    """A cost with `f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2`.
+
+    Args:
+        f: The cost, as `S.cost(name, strongly_convex="mu")` declares it.
+        mu: The constant, which must be known not to be negative.
+
+    Examples:
+        >>> S = sga.Setting("mu > 0")
+        >>> f, a, b = S.cost("f", strongly_convex="mu"), S.vector("a"), S.vector("b")
+        >>> S.prove("dot(grad(f)(a) - grad(f)(b), a - b) >= mu*norm(a - b)**2").assumptions
+        [StronglyConvex(f=f, mu=mu)]
+    """
+
+    mu: Text
+    sentence = "{f} is {mu}-strongly convex"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        f, mu = self.f, S[self.mu]
+        needs(S, mu >= 0)
+        if (smooth := Smooth.find(S, f)) and S._scope.attempt(S[smooth.L] < mu, effort=0):
+            raise InputError(f"no function is {S[smooth.L]}-smooth and {mu}-strongly convex")
+        yield for_pairs(lambda x, y: tangent(f, x, y) + mu / 2 * norm(x - y) ** 2 <= f(x))
+
+
+def convex_class(S: Context, f: Term) -> Convex:
+    return declared(S, Convex, present(S, f), "to be convex")
+
+
+def convexity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
+    """Prove `f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2`, where mu may be 0.
+
+    Args:
+        f: A convex or strongly convex cost, or such a sampled cost.
+        x: The point at which the cost is bounded.
+        y: The point of the tangent.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.convexity(S.cost("f", convex=True), S.vector("a"), S.vector("b"))
+        proved: f(b) + dot(grad(f)(b), a - b) <= f(a)
+    """
+    return S._record(convex_class(S, f).at(S, S[x], S[y]), "convexity", label)
+
+
+def cocoercivity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
+    """Prove `|grad f(x) - grad f(y)|^2 <= 2 L (f(x) - f(y) - dot(grad f(y), x - y))`.
+
+    Args:
+        f: A cost or a sampled cost that is smooth and convex.
+        x: One point.
+        y: The point of the tangent.
+
+    Examples:
+        >>> S = sga.Setting("L > 0")
+        >>> S.cocoercivity(S.cost("f", smooth="L", convex=True), S.vector("a"), S.vector("b"))
+        proved: norm(grad(f)(a) - grad(f)(b))**2 <= 2*L*(f(a) - f(b) - dot(grad(f)(b), a - b)),
+          if L > 0
+    """
+    smooth, convex = smooth_class(S, f), convex_class(S, f)
+    f, L = smooth.f, S[smooth.L]
+
+    def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
+        change = grad(f)(x) - grad(f)(y)
+        z = x - change / L
+        claim = norm(change) ** 2 <= 2 * L * (f(x) - f(y) - dot(grad(f)(y), x - y))
+        return claim, [smooth.at(S, z, x), convex.at(S, z, y)]
+
+    return S._record(derived(S, argument, x, y), "smoothness and convexity", label)

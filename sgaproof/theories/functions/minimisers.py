@@ -1,0 +1,140 @@
+"""Where a cost is least: a minimiser, in the whole space or over a set, or a lower bound."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sgaproof.kernel import cited, rules
+from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import differentiable, dot, eq, grad, norm, twice_differentiable
+from sgaproof.kernel.terms import Term, fresh
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Assumption, LeastPoint
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.points import Points
+from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import declared, derived, everywhere
+from sgaproof.theories.functions.smooth import Smooth, smooth_class
+from sgaproof.theories.operators.projections import projection_class
+
+
+@dataclass(eq=False)
+class BoundedBelow(Assumption):
+    """A cost with `f(x) >= bound` at every x.
+
+    Args:
+        f: The cost, as `S.cost(name, at_least=bound)` declares it.
+        bound: The lower bound, which need not be attained.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> f, a = S.cost("f", at_least="f_inf"), S.vector("a")
+        >>> S.prove("f(a) - f_inf >= 0").assumptions
+        [BoundedBelow(f=f, bound=f_inf)]
+    """
+
+    f: Term
+    bound: Text
+    sentence = "{f} is bounded below by {bound}"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        bound = S[self.bound]
+        yield everywhere(lambda x: bound <= self.f(x))
+
+
+class Minimiser(LeastPoint):
+    """A point with `f(point) <= f(x)` at every x. A differentiable f has the gradient 0 there.
+
+    Args:
+        f: The cost, as `S.cost(name, minimiser=point)` declares it.
+        point: A constant vector.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> f = S.cost("f", minimiser="x_star")
+        >>> S.prove("grad(f)(x_star) == 0").cites
+        ['fermat']
+    """
+
+    sentence = "{point} minimises {f}"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        self.solution = self.point
+        yield everywhere(lambda x: self.f(self.point) <= self.f(x))
+
+    def consequences(self, S: Context) -> Iterator[Result]:
+        f, best = self.f, self.point
+        if Smooth.find(S, f):
+            yield S.prove(eq(grad(f)(best), 0), gradient_bound(S, f, best))
+        elif {differentiable(f), twice_differentiable(f)} & S._scope.declared.keys():
+            yield S.apply(cited.fermat(f, best))
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Result]:
+        if Smooth.find(S, self.f):
+            yield from (gradient_bound(S, self.f, x) for x in points.iterates)
+
+
+@dataclass(eq=False)
+class MinimiserOverSet(LeastPoint):
+    """A point of a closed convex set, with `f(point) <= f(P(x))` at every x.
+
+    The gradient need not vanish there. If f is smooth, no direction into the set descends.
+
+    Args:
+        f: The cost, as `S.cost(name, minimiser=point, over=P)` declares it.
+        point: A constant vector.
+        P: The projection on the set.
+
+    Examples:
+        >>> S = sga.Setting("L > 0")
+        >>> P, a = S.projection("P"), S.vector("a")
+        >>> f = S.cost("f", smooth="L", minimiser="x_star", over=P)
+        >>> S.prove("dot(grad(f)(x_star), P(a) - x_star) >= 0").status
+        'proved'
+    """
+
+    P: Term
+    sentence = "{point} minimises {f} over the set on which {P} projects"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        projection_class(S, self.P)
+        yield eq(self.P(self.point), self.point)
+        yield everywhere(lambda y: self.f(self.point) <= self.f(self.P(y)))
+
+    def consequences(self, S: Context) -> Iterator[Theorem]:
+        """The variational inequality. Its proof: a projected gradient step stays at the point."""
+        if not (smooth := Smooth.find(S, self.f)):
+            return
+        P, best, slope = self.P, self.point, grad(self.f)(self.point)
+        obtuse, y, moved = projection_class(S, P), fresh(VECTOR, True), best - slope / S[smooth.L]
+        descent = [smooth.at(S, P(moved), best), obtuse.at(S, moved, best)]
+        stays = S._scope.show(eq(P(moved), best), descent)
+        for claim, facts in (
+            (0 <= dot(slope, P(y) - best), [stays, obtuse.at(S, moved, y)]),
+            (dot(y - P(y), best - P(y)) <= 0, [obtuse.at(S, y, best)]),
+        ):
+            yield rules.generalize(S._scope.show(claim, facts), y)
+
+
+def gradient_bound(S: Context, f: Term, x: Text, label: str = "") -> Result:
+    """Prove `|grad f(x)|^2 <= 2 L (f(x) - f(x_star))`.
+
+    Args:
+        f: A smooth cost with a minimiser x_star in the whole space.
+        x: The point.
+
+    Examples:
+        >>> S = sga.Setting("L > 0")
+        >>> S.gradient_bound(S.cost("f", smooth="L", minimiser="x_star"), S.vector("a"))
+        proved: norm(grad(f)(a))**2 <= 2*L*(f(a) - f(x_star)), if L > 0
+    """
+    best = declared(S, Minimiser, f, "with a `minimiser` in the whole space").point
+    smooth = smooth_class(S, f)
+    L = S[smooth.L]
+
+    def argument(x: Term, _: Term) -> tuple[Term, list[Theorem]]:
+        claim = norm(grad(f)(x)) ** 2 <= 2 * L * (f(x) - f(best))
+        return claim, [smooth.at(S, x - grad(f)(x) / L, x)]
+
+    return S._record(derived(S, argument, x, x), "a gradient step cannot pass the minimum", label)

@@ -1,0 +1,154 @@
+"""Smooth costs: those with a Lipschitz gradient."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+from sgaproof.kernel import axioms
+from sgaproof.kernel.signature import COST, FIELD, INT, VECTOR
+from sgaproof.kernel.syntax import dot, finite, grad, norm
+from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Assumption, Fact, Samples
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.points import Points
+from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import ORIGIN, declared, derived, for_pairs, needs
+from sgaproof.theories.operators.lipschitz import Lipschitz, given_each_field, linear_growth_lemma
+from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL
+
+WELL = "$a*if(norm(y) <= 1, norm(y)**2/2, 1 - (2 - min(norm(y), 2))**2/2) + $n"  # not convex
+
+
+def tangent(f: Term, x: Term, y: Term) -> Term:
+    """The tangent of f at y, taken at x."""
+    return f(y) + dot(grad(f)(y), x - y)
+
+
+@dataclass(eq=False)
+class Smooth(Assumption):
+    """A cost with an L-Lipschitz gradient, as `S.cost(name, smooth="L")` declares it.
+
+    It assumes `|f(x) - f(y) - dot(grad f(y), x - y)| <= L/2 |x - y|^2`, which is equivalent. At a
+    point with a second moment, `f` then has a mean, and its gradient a second moment.
+
+    Args:
+        f: The cost.
+        L: The constant, which must be known to be positive.
+
+    Examples:
+        >>> from sgaproof.theories.functions import Smooth
+        >>> S = sga.Setting("L > 0")
+        >>> smooth, a = S.assume(Smooth(S.cost("f"), "L")), S.vector("a")
+        >>> S.prove("f(a - grad(f)(a)/L) <= f(a)").assumptions
+        [Smooth(f=f, L='L')]
+    """
+
+    f: Term
+    L: Text
+    sentence = "{f} is {L}-smooth"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        f, L = self.f, S[self.L]
+        needs(S, L > 0)
+        yield for_pairs(lambda x, y: f(x) <= tangent(f, x, y) + L / 2 * norm(x - y) ** 2)
+        yield for_pairs(lambda x, y: tangent(f, x, y) - L / 2 * norm(x - y) ** 2 <= f(x))
+
+    def consequences(self, S: Context) -> Iterable[Fact]:
+        if self.f.random:  # a sampled cost has hypotheses on its moments
+            return ()
+        return given_each_field(S, _moments_lemma(), {"f": self.f, "L": S[self.L]})
+
+    def between(self, S: Context, x: Term, y: Term) -> Iterator[Result]:
+        yield lipschitz(S, self.f, x, y)
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
+        """The descent lemma, from each iterate to each point that a step may lead to."""
+        valued = (x for x in points.every if self.f(x) in points.calls)
+        # A point that is a sum, and yet known, is a step with no noise.
+        ahead = [x for x in valued if x not in points.known or x.op == "add"]
+        return (self.at(S, x, y) for x, y in product(ahead, points.iterates) if x is not y)
+
+    def samples(self, S: Context) -> Samples:
+        return {self.f: [BOWL, SHIFTED_BOWL, HUBER, WELL]}
+
+    def _below(self, S: Context, x: Term, y: Term) -> Theorem:
+        return S._scope.instantiate(self.assumed[1].proof, [x, y])
+
+
+def present(S: Context, f: Term) -> Term:
+    """A sampled cost stands for its draw at the present index."""
+    return f(S.index) if f.sort == (INT, COST) else f
+
+
+def smooth_class(S: Context, f: Term) -> Smooth:
+    return declared(S, Smooth, present(S, f), "to be smooth")
+
+
+def smoothness(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
+    """Prove the descent lemma, `f(x) <= f(y) + dot(grad f(y), x - y) + L/2 |x - y|^2`.
+
+    Args:
+        f: A smooth cost, or a smooth sampled cost.
+        x: The point at which the cost is bounded.
+        y: The point of the tangent.
+
+    Examples:
+        >>> S = sga.Setting("L > 0")
+        >>> S.smoothness(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
+        proved: f(a) <= f(b) + dot(grad(f)(b), a - b) + L/2*norm(a - b)**2
+    """
+    return S._record(smooth_class(S, f).at(S, S[x], S[y]), "smoothness", label)
+
+
+def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
+    """Prove `|grad f(x) - grad f(y)|^2 <= L^2 |x - y|^2`, or the same of a vector field.
+
+    Args:
+        f: A smooth cost, a smooth sampled cost, or a Lipschitz vector field.
+        x: One point.
+        y: Another point.
+
+    Examples:
+        >>> S = sga.Setting("L > 0")
+        >>> S.lipschitz(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
+        proved: norm(grad(f)(a) - grad(f)(b))**2 <= L**2*norm(a - b)**2, if L > 0
+    """
+    if f.sort == (VECTOR, VECTOR):
+        field = declared(S, Lipschitz, f, "to be Lipschitz")
+        return S._record(field.at(S, S[x], S[y]), "Lipschitz continuity", label)
+    smooth = smooth_class(S, f)
+    slope, L = grad(smooth.f), S[smooth.L]
+
+    def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
+        change, facts = slope(x) - slope(y), []
+        for p, q, z in ((x, y, (x + y - change / L) / 2), (y, x, (x + y + change / L) / 2)):
+            facts += [smooth.at(S, z, p), smooth._below(S, z, q)]
+        return norm(change) ** 2 <= L**2 * norm(x - y) ** 2, facts
+
+    return S._record(derived(S, argument, x, y), "smoothness", label)
+
+
+class _InTheLemma(Smooth):
+    """Smoothness without the moments, which the lemma has yet to prove."""
+
+    def consequences(self, S: Context) -> Iterable[Fact]:
+        return ()
+
+
+@cache
+def _moments_lemma() -> Result:
+    """If y has a second moment given G, then f(y) has a first and grad f(y) a second."""
+    S = Context("L > 0")
+    f, G, y = S.symbol("f", COST), S.symbol("G", FIELD), S.vector("y", random=True)
+    S.assume(_InTheLemma(f, S.L))
+    smooth, growth = smooth_class(S, f), S.close(lipschitz(S, f, y, ORIGIN), for_all=[y])
+    S.remember(S.use(linear_growth_lemma(), h=grad(f), using=growth))
+    T = S.assuming(finite(norm(y) ** 2, G))
+    below, above = T._record(smooth._below(T, y, ORIGIN), "smoothness"), smoothness(T, f, y, ORIGIN)
+    value = T.apply(axioms.dominated(below.lhs, f(y), above.rhs, G), [below, above])
+    both = T.prove(value.statement & finite(norm(grad(f)(y)) ** 2, G), value)
+    return S.close(both, for_all=[y])

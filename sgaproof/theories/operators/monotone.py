@@ -1,0 +1,78 @@
+"""Monotone and strongly monotone maps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sgaproof.kernel.syntax import dot, norm
+from sgaproof.kernel.terms import Term
+from sgaproof.proof.assumptions import Assumption, Samples
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import declared, for_pairs, needs
+from sgaproof.theories.samples import AFFINE, ROTATION, SATURATION, SCALING
+
+
+@dataclass(eq=False)
+class Monotone(Assumption):
+    """A map with `dot(F(x) - F(y), x - y) >= 0`.
+
+    Args:
+        F: The map, as `S.vector_field(name, monotone=True)` declares it.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> F, a = S.vector_field("F", monotone=True, zero="z"), S.vector("a")
+        >>> S.prove("dot(F(a), a - z) >= 0").status
+        'proved'
+    """
+
+    F: Term
+    mu: Text = field(default=0, init=False, repr=False)
+    sentence = "{F} is monotone"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        F, mu = self.F, S[self.mu]
+        needs(S, mu >= 0)
+        yield for_pairs(lambda x, y: mu * norm(x - y) ** 2 <= dot(F(x) - F(y), x - y))
+
+    def samples(self, S: Context) -> Samples:
+        return {self.F: [ROTATION, SCALING, SATURATION, AFFINE]}
+
+
+@dataclass(eq=False)
+class StronglyMonotone(Monotone):
+    """A map with `dot(F(x) - F(y), x - y) >= mu |x - y|^2`.
+
+    Args:
+        F: The map, as `S.vector_field(name, strongly_monotone="mu")` declares it.
+        mu: The constant, which must be known not to be negative.
+
+    Examples:
+        >>> S = sga.Setting("mu > 0")
+        >>> F, a = S.vector_field("F", strongly_monotone="mu", zero="z"), S.vector("a")
+        >>> S.prove("dot(F(a), a - z) >= mu*norm(a - z)**2").status
+        'proved'
+    """
+
+    mu: Text = field()
+    sentence = "{F} is {mu}-strongly monotone"
+
+
+def monotonicity(S: Context, F: Term, x: Text, y: Text, label: str = "") -> Result:
+    """Prove `dot(F(x) - F(y), x - y) >= mu |x - y|^2`, where mu may be 0.
+
+    Args:
+        F: A monotone or strongly monotone vector field.
+        x: One point.
+        y: Another point.
+
+    Examples:
+        >>> S = sga.Setting("mu > 0")
+        >>> F = S.vector_field("F", strongly_monotone="mu")
+        >>> S.monotonicity(F, S.vector("a"), S.vector("b"))
+        proved: mu*norm(a - b)**2 <= dot(F(a) - F(b), a - b)
+    """
+    monotone = declared(S, Monotone, F, "to be monotone")
+    return S._record(monotone.at(S, S[x], S[y]), "monotonicity", label)

@@ -1,0 +1,103 @@
+"""The projection on a closed convex set."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import dot, eq, norm
+from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Assumption, Samples
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import declared, derived, for_pairs
+from sgaproof.theories.operators.lipschitz import finite_moments
+from sgaproof.theories.samples import SATURATION, SCALING
+
+INTERVAL = "max($m - $a, min(y, $m + $a))"  # on a line
+
+
+@dataclass(eq=False)
+class Projection(Assumption):
+    """The projection on a closed convex set, by `dot(x - P(x), P(y) - P(x)) <= 0`.
+
+    Args:
+        P: The map, as `S.projection(name)` declares it.
+        containing: A point of the set, if any is known.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> P, a, b = S.projection("P"), S.vector("a"), S.vector("b")
+        >>> S.prove("norm(P(a) - P(b)) <= norm(a - b)").assumptions
+        [Projection(P=P, containing=None)]
+    """
+
+    P: Term
+    containing: Text | None = None
+    sentence = "{P} is the projection on a closed convex set"
+    shares_points = False
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        P = self.P
+        yield for_pairs(lambda x, y: dot(x - P(x), P(y) - P(x)) <= 0)
+        if self.containing is not None:
+            self.sentence += " that contains {containing}"
+            yield eq(P(S[self.containing]), S[self.containing])
+
+    def consequences(self, S: Context) -> list[Theorem]:
+        return finite_moments(S, self.P, 1)
+
+    def between(self, S: Context, x: Term, y: Term) -> Iterator[Result]:
+        yield nonexpansive(S, self.P, x, y)
+
+    def samples(self, S: Context) -> Samples:
+        return {self.P: [SCALING, SATURATION, INTERVAL]}
+
+
+def projection_class(S: Context, P: Term) -> Projection:
+    return declared(S, Projection, P, "to be a projection")
+
+
+def projection(S: Context, name: str, containing: Text | None = None) -> Term:
+    """Declare the projection P on a closed convex set.
+
+    The means that a proof needs are shown finite from the second moment of the point.
+
+    Args:
+        name: The name of the map.
+        containing: A point of the set. A new name makes a new vector.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> P, a = S.projection("P", containing="z"), S.vector("a")
+        >>> S.prove("norm(P(a) - z) <= norm(a - z)").status
+        'proved'
+    """
+    P = S.symbol(name, (VECTOR, VECTOR))
+    if isinstance(containing, str) and containing.isidentifier() and containing not in S._names:
+        containing = S.vector(containing)
+    S.assume(Projection(P, containing))
+    return P
+
+
+def nonexpansive(S: Context, P: Term, x: Text, y: Text, label: str = "") -> Result:
+    """Prove `|P(x) - P(y)|^2 <= |x - y|^2`.
+
+    Args:
+        P: A projection.
+        x: One point.
+        y: Another point.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> S.nonexpansive(S.projection("P"), S.vector("a"), S.vector("b"))
+        proved: norm(P(a) - P(b))**2 <= norm(a - b)**2
+    """
+    obtuse = projection_class(S, P)
+
+    def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
+        return norm(P(x) - P(y)) ** 2 <= norm(x - y) ** 2, [obtuse.at(S, x, y), obtuse.at(S, y, x)]
+
+    return S._record(derived(S, argument, x, y), "a projection does not expand", label)

@@ -1,0 +1,160 @@
+"""Maps that are drawn at each index: gradient estimates, compressors, and any other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import E, eq, finite, grad, norm
+from sgaproof.kernel.terms import Term
+from sgaproof.proof.context import Context, Text
+from sgaproof.theories.randomness.draws import After, Draw, Y, as_value_of
+from sgaproof.theories.randomness.processes import random_sequence
+
+MAP = (VECTOR, VECTOR)
+
+
+@dataclass(eq=False)
+class RandomMap(Draw):
+    """A drawn map with a mean, and bounds on its moments about it; see `random_map`."""
+
+    mean: Text | None
+    bounds: Mapping[int, Text]
+    sentence = "{symbol} is a random map"
+
+    def law(self, S: Context) -> Iterator[Term]:
+        yield finite(norm(self.value) ** max([2, *self.bounds]), self.field)
+        if self.mean is not None:
+            centre = as_value_of(self.value, self.read(S, self.mean))
+            yield eq(E(self.value, self.field), centre)
+            for order, bound in self.bounds.items():
+                yield E(norm(self.value - centre) ** order, self.field) <= self.read(S, bound)
+
+
+@dataclass(eq=False)
+class GradientEstimate(RandomMap):
+    """A random map whose mean is the gradient of a cost; see `gradient_estimate`."""
+
+    cost: Term
+    sentence = "{symbol} is an unbiased estimate of the gradient of {cost}"
+
+
+@dataclass(eq=False)
+class UnbiasedCompressor(RandomMap):
+    """A random map whose mean is its argument; see `compressor`."""
+
+    variance: Term
+    sentence = "{symbol} is an unbiased compressor with relative variance {variance}"
+
+
+@dataclass(eq=False)
+class ContractiveCompressor(Draw):
+    """A random map that keeps a share of its argument, in the mean; see `compressor`."""
+
+    share: Text
+    sentence = "{symbol} is a {share}-contractive compressor"
+
+    def law(self, S: Context) -> Iterator[Term]:
+        yield finite(norm(self.value) ** 2, self.field)
+        yield E(norm(self.value - Y) ** 2, self.field) <= (1 - S[self.share]) * norm(Y) ** 2
+
+
+def _bounds(variance: Text | None, moments: Mapping[int, Text]) -> Mapping[int, Text]:
+    return moments if variance is None else {2: variance, **moments}
+
+
+def random_map(
+    S: Context,
+    name: str,
+    mean: Text | None = None,
+    variance: Text | None = None,
+    after: After = (),
+    moments: Mapping[int, Text] = {},
+) -> Term:
+    """Declare a map `g(k, y)` from vectors to vectors, drawn at index k, with a second moment.
+
+    One sample serves at all points. The mean and the bounds are given the past, speak of the point
+    as `y`, and hold at every y that the past knows.
+
+    Args:
+        name: The name of the map.
+        mean: Its mean.
+        variance: A bound on `E|g(k, y) - mean|^2`.
+        after: The draws of the same index that come before it; see `draw`.
+        moments: Bounds on other moments about the mean, as `{4: "kappa**4"}`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> g, a = S.random_map("g", mean="2*y", variance="sigma**2"), S.vector("a")
+        >>> S.prove("E[norm(g(k, a))**2 | past] <= 4*norm(a)**2 + sigma**2").status
+        'proved'
+    """
+    if mean is None and _bounds(variance, moments):
+        raise InputError(f"a variance of {name} needs its mean")
+    g = random_sequence(S, name, MAP)
+    S.assume(RandomMap(g, mean, _bounds(variance, moments), after=after))
+    return g
+
+
+def gradient_estimate(
+    S: Context,
+    name: str,
+    of: Term,
+    variance: Text | None = None,
+    after: After = (),
+    moments: Mapping[int, Text] = {},
+) -> Term:
+    """Declare an unbiased estimate `g(k, y)` of a gradient: `E[g(k, y) | past] == grad f(y)`.
+
+    One sample serves at all points. The bounds may speak of the point as `y`.
+
+    Args:
+        name: The name of the estimate.
+        of: The cost f.
+        variance: A bound on `E[|g(k, y) - grad f(y)|^2 | past]`.
+        after: The draws of the same index that come before it; see `draw`.
+        moments: Bounds on other moments about the mean, as `{4: "kappa**4"}`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> g, a = S.gradient_estimate("g", of=S.cost("f"), variance="sigma**2"), S.vector("a")
+        >>> S.prove("E[norm(g(k, a))**2 | past] <= norm(grad(f)(a))**2 + sigma**2").status
+        'proved'
+    """
+    g = random_sequence(S, name, MAP)
+    S.assume(GradientEstimate(g, grad(of)(Y), _bounds(variance, moments), of, after=after))
+    return g
+
+
+def compressor(
+    S: Context,
+    name: str,
+    variance: Text | None = None,
+    contraction: Text | None = None,
+    after: After = (),
+) -> Term:
+    """Declare a random compressor `Q(k, y)`, either unbiased or contractive.
+
+    Args:
+        name: The name of the compressor.
+        variance: omega, if it is unbiased and `E|Q(k, y) - y|^2 <= omega |y|^2`.
+        contraction: delta, if it may be biased and `E|Q(k, y) - y|^2 <= (1 - delta) |y|^2`.
+        after: The draws of the same index that it compresses; see `draw`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> Q, a = S.compressor("Q", variance="omega"), S.vector("a")
+        >>> S.prove("E[norm(Q(k, a))**2 | past] <= (1 + omega)*norm(a)**2").status
+        'proved'
+    """
+    if variance is not None and contraction is None:
+        omega, Q = S[variance], random_sequence(S, name, MAP)
+        S.assume(UnbiasedCompressor(Q, Y, {2: omega * norm(Y) ** 2}, omega, after=after))
+    elif contraction is not None and variance is None:
+        Q = random_sequence(S, name, MAP)
+        S.assume(ContractiveCompressor(Q, contraction, after=after))
+    else:
+        raise InputError("give a compressor either a variance or a contraction")
+    return Q

@@ -1,0 +1,12 @@
+"""Families of functions that several classes give as their samples; see `Assumption.samples`."""
+
+SQUARE = "norm(y)**2/2"
+BOWL = f"$a*{SQUARE}"
+SHIFTED_BOWL = "$a*norm(y - $m*unit1)**2/2 + $n"
+HUBER = "$a*if(norm(y) <= 1, norm(y)**2/2, norm(y) - 1/2) + $n"
+
+CLIP = "max(-1, min(y1, 1))*unit1"
+SCALING = "$a*y"
+SATURATION = f"$a*{CLIP}"
+AFFINE = "$a*y + $m*unit1"
+ROTATION = "$a*(y2*unit1 - y1*unit2)"  # of the plane: monotone, and not a gradient
