@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from sgaproof.instances.checking import STEPS
+
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
     from sgaproof.proof.context import Context
-
-STEPS = 8  # the last index that is checked, unless an example says otherwise
 
 
 def example(S: Context, steps: int = STEPS, **values: Any) -> Instance:

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.errors import InputError
-from sgaproof.instances import STEPS
-from sgaproof.instances.checking import always, findings
+from sgaproof.instances.checking import STEPS, always, findings
 from sgaproof.instances.checking.findings import EVERYWHERE, Finding
 from sgaproof.instances.model import limits, meanings, reading
 from sgaproof.instances.model.meanings import Model, Recursion, offset

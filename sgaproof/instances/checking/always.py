@@ -16,7 +16,7 @@ from sgaproof.instances.model.meanings import defined_by, from_the_start
 from sgaproof.instances.model.tree import ANY, Misfit, Outcome, Tree
 from sgaproof.kernel.normal import gap, normal, to_term
 from sgaproof.kernel.signature import INT, SCALARS
-from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, finite, implies, ne
+from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, always, finite, implies, ne
 from sgaproof.kernel.terms import Term, as_term, bind, open_binder, subterms
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.engine.logic import at
@@ -48,6 +48,18 @@ def conditions_of(statement: Term) -> list[Term]:
         return []
     own = [part for part in conjuncts(statement.args[:1]) if not part.random]
     return own + conditions_of(statement.args[1])
+
+
+def sometimes(event: Term) -> Term:
+    """That an event has a positive probability."""
+    return ~always(~event)
+
+
+def possible(conditions: Sequence[Term]) -> list[Term]:
+    """The conditions that are not random, and that the others can hold together."""
+    events = [part for part in conditions if part.random]
+    sure = [part for part in conditions if not part.random]
+    return [*sure, sometimes(all_of(events))] if events else sure
 
 
 def least_index(tree: Tree, conditions: Sequence[Term]) -> int | None:

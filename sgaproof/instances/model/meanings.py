@@ -80,6 +80,10 @@ class Model:
                     found.append(self.recursions[var].body)
         return found
 
+    def symbols_needed(self, *terms: Term) -> set[Term]:
+        """The symbols that evaluating some terms may call on."""
+        return {x for term in self.terms_behind(*terms) for x in term.variables}
+
     def in_one_step(self) -> Model:
         """The meanings alone, so that a process does not lead on to its past."""
         return Model(self.index, self.lag, self.dimension, self.meanings)
@@ -138,6 +142,12 @@ def at_index(hypothesis: Term, index: Term) -> Term:
     body = open_binder(hypothesis, index)
     conditional = body.op == "implies" and body.args[0] is not (index >= 0)
     return hypothesis if conditional or (body.op == "forall" and body.data[0] == INT) else body
+
+
+def each_index(hypothesis: Term, k: Term) -> Term:
+    """What a hypothesis says of the present index, without the condition k >= 0."""
+    formula = at_index(from_the_start(hypothesis), k)
+    return formula.args[1] if formula.op == "implies" and formula.args[0] is (k >= 0) else formula
 
 
 def offset(term: Term, index: Term) -> int | None:

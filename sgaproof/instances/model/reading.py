@@ -9,8 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
 from sgaproof.errors import InputError, LimitError
-from sgaproof.instances.model.meanings import MAX_DIMENSION, Body, Draw, Meaning, Model, terms_in
-from sgaproof.instances.model.meanings import signature as signature
+from sgaproof.instances.model.meanings import (
+    MAX_DIMENSION,
+    Body,
+    Draw,
+    Meaning,
+    Model,
+    signature,
+    terms_in,
+)
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.syntax import IDENTITY, dot, eq, function, if_else, trace
 from sgaproof.kernel.terms import Term, as_term, variable
@@ -41,13 +48,13 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "ndim") else value
 
 
-def _shape(value: Any) -> tuple[int, ...]:
+def shape_of(value: Any) -> tuple[int, ...]:
     value = _plain(value)
     if isinstance(value, OneOf | Mapping):
         parts = value.options if isinstance(value, OneOf) else value.values()
-        return max(map(_shape, parts), key=len, default=())
+        return max(map(shape_of, parts), key=len, default=())
     if isinstance(value, list | tuple):
-        return len(value), *max(map(_shape, value), key=len, default=())
+        return len(value), *max(map(shape_of, value), key=len, default=())
     return ()
 
 
@@ -65,7 +72,7 @@ class Reader:
         self.S, self.model, self.values = S, model, values
         self.helpers = {name: value for name, value in values.items() if name not in S._names}
         self.used: set[str] = set()
-        sizes = {size for value in values.values() for size in _shape(value)}
+        sizes = {size for value in values.values() for size in shape_of(value)}
         if len(sizes) > 1 or 0 in sizes:
             lengths = " and ".join(map(str, sorted(sizes)))
             raise InputError(f"all lists must have one length, the dimension; got {lengths}")
@@ -209,9 +216,9 @@ class Reader:
 
     def _helper(self, name: str, k: Term, in_batch: bool) -> Term:
         value = self.helpers[name]
-        if len(_shape(value)) > 2:
+        if len(shape_of(value)) > 2:
             raise InputError(f"{name} is nested deeper than a matrix")
-        sort: Sort = SORTS[len(_shape(value))]
+        sort: Sort = SORTS[len(shape_of(value))]
         if not _is_drawn(value):
             return variable(f"_{name}", sort)
         if in_batch:  # each member has its own draw

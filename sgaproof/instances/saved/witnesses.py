@@ -59,10 +59,7 @@ def demands(theorem: Theorem) -> list[Term]:
     while statement.op == "implies" and statement.args[1] is not syntax.FALSE:
         conditions += conjuncts(statement.args[:1])
         statement = statement.args[1]
-    events = [part for part in conditions if part.random]
-    sometimes = [~syntax.always(~syntax.all_of(events))] if events else []
-    sure = [part for part in conditions if not part.random]
-    return [*sorted(theorem.hypotheses, key=by_order), *sure, *sometimes]
+    return [*sorted(theorem.hypotheses, key=by_order), *always.possible(conditions)]
 
 
 def witness_of(result: Result) -> Witness | None:

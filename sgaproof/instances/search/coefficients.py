@@ -32,27 +32,27 @@ RAYS = ((1, 0), (0, 1), (-1, 0, 1), (3, -2, 5), (-2, -3, -1))  # coordinates, ta
 FAR = 10**6
 ROUNDS = 5  # of adding the points at which a solution failed
 SOLVING = 0.5  # seconds of processor time for descent and z3
-PLAINLY = 0.1  # for a certificate of a clash, which only narrows the blame
+PLAINLY = 0.1  # for a certificate of a clash, which only narrows the conflict
 T = variable("_t", INT)
 
 Point = dict[Term, Real]
 
 
-class Blame(Exception):
+class Conflict(Exception):
     """No coefficients were found for these requirements, with the present families."""
 
     def __init__(self, *sources: Term) -> None:
         self.sources = tuple(dict.fromkeys(sources))
 
 
-class Stuck(Blame):
+class GaveUp(Conflict):
     """The local search gave up, though no certificate says that it had to."""
 
 
 class Solver:
     """`wanted` has each unknown at its best value. If `thorough`, descent and z3 are tried too."""
 
-    def __init__(self, wanted: Point, thorough: bool) -> None:
+    def __init__(self, wanted: Point, thorough: bool = False) -> None:
         self.wanted, self.point, self.thorough = wanted, wanted, thorough
         self._facts: dict[Term, Term] = {}  # each with its source
         self._general: dict[Term, Term] = {}
@@ -77,12 +77,21 @@ class Solver:
                 return self.point
             for part, place in failures.items():
                 self._add(self._general[part], [_at(part, place)])
-        raise Blame(*(self._general[part] for part in failures))
+        raise Conflict(*(self._general[part] for part in failures))
+
+    def conditions(self) -> list[Term]:
+        """What the demands so far ask of the unknowns: at the points tried, and along each axis."""
+        found = list(self._facts)
+        for demand in self._general:
+            others = [x for x in variables_of([demand]) if x not in self.wanted]
+            for axis in others:
+                found += _along(demand, {x: Fraction(x is axis) for x in others})
+        return [fact for fact in dict.fromkeys(conjuncts(found)) if fact.variables]
 
     def _add(self, source: Term, facts: Sequence[Term]) -> None:
         for fact in conjuncts(facts):
             if fact is FALSE:
-                raise Blame(source)
+                raise Conflict(source)
             self._facts.setdefault(fact, source)
 
     def _solve(self) -> Point:
@@ -93,12 +102,12 @@ class Solver:
         signs = [fact for fact, source in self._facts.items() if source.op == "var"]
         for few in ([*signs, *search.strain, *search.failing()], facts):
             if clash := _clash(tuple(dict.fromkeys(few))):
-                raise Blame(*(self._facts[fact] for fact in clash))
+                raise Conflict(*(self._facts[fact] for fact in clash))
         if search.run(6 + 2 * len(variables_of(facts))):
             return search.point
         if self.thorough and (point := counterexample(facts[:-1], ~facts[-1], SOLVING)):
             return self.point | {x: v for x, v in point.items() if not isinstance(v, tuple)}
-        raise Stuck(*(self._facts[fact] for fact in (*search.strain, *search.failing())))
+        raise GaveUp(*(self._facts[fact] for fact in (*search.strain, *search.failing())))
 
 
 @lru_cache(maxsize=1 << 8)
@@ -122,10 +131,15 @@ def _consequences(demand: Term, others: tuple[Term, ...]) -> list[Term]:
         place = {
             x: Fraction(abs(n) if x.sort == INT else n) for x, n in zip(others, ray, strict=True)
         }
-        found.append(_at(demand, place))
-        with suppress(*scalars.OPEN):
-            found += _leading(demand, place)
+        found += _along(demand, place)
     return list(dict.fromkeys(found))
+
+
+def _along(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
+    """What a demand asks at a point, and far out along the ray through it."""
+    yield _at(demand, ray)
+    with suppress(*scalars.OPEN):
+        yield from _leading(demand, ray)
 
 
 def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:

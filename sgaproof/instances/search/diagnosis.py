@@ -9,9 +9,10 @@ from keyword import iskeyword
 from typing import TYPE_CHECKING, Any
 
 from sgaproof import language
-from sgaproof.instances.model.meanings import at_index
-from sgaproof.instances.search.backtracking import PATH, Search, each_index
-from sgaproof.instances.search.families import WANTED, filled, number
+from sgaproof.instances.model.meanings import at_index, each_index
+from sgaproof.instances.search.ansatz import Ansatz
+from sgaproof.instances.search.backtracking import Search
+from sgaproof.instances.search.choices import Choices
 from sgaproof.instances.search.noises import POINT, Noise, clauses
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.normal import canonical, normal, to_term
@@ -123,9 +124,11 @@ def _culprits(search: Search, cure: str, case: str) -> str:
 def _suspects(search: Search) -> list[Term]:
     """The hypotheses that failed most often, and the equations that define what they mention."""
     needs, model = search.needs, search.bare
-    blamed = [part for source, _ in search.blamed.most_common() for part in (source, *source.args)]
+    blamed = [
+        part for source, _ in search.conflicts.most_common() for part in (source, *source.args)
+    ]
     failed = [h for h in blamed if h in needs.assumed]
-    symbols = {x for term in model.terms_behind(*search.blamed) for x in term.variables}
+    symbols = model.symbols_needed(*search.conflicts)
     defining = [
         h
         for h in reversed(needs.equations)
@@ -168,11 +171,9 @@ def _unfit(needs: Requirements, example: Instance) -> str:
 def _skeleton(needs: Requirements) -> str:
     """A call with a value for each symbol that the setting leaves open."""
     everything = tuple(dict.fromkeys([*needs.S._scope.declared, *needs.assumed]))
-    search = Search(replace(needs, assumed=everything))
-    values = {x.name: number(v) for x, v in search.parameters.items() if x not in search.options}
-    for x, [family, *_] in search.options.items():
-        if family is not None and x not in (search.k, PATH):
-            values[x.name] = filled(family, lambda letter: str(WANTED[letter]))
+    choices = Choices(replace(needs, assumed=everything))
+    ansatz = Ansatz(choices, {x: options[0] for x, options in choices.options.items()})
+    values = ansatz.values(ansatz.solver.wanted)
     named = {name: value for name, value in values.items() if name in needs.S._names}
     return f"if there is an instance, give it by changing the values in S.example({_call(named)})"
 

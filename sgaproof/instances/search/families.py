@@ -1,33 +1,23 @@
-"""Families of simple values to try for a symbol. The more telling ones come first.
+"""General families of simple values for a symbol of each sort, with the more telling ones first.
 
-A family is a value as `S.example` takes it, with coefficients left open: $a and $b are positive,
-$m and $n are best 0, and $x and $z are best 1.
+They follow the samples that the assumptions give, and serve alone for hypotheses that are bare
+formulas. `filling` explains the coefficients, such as $a.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
 from sgaproof import language
-from sgaproof.instances.model.meanings import Model
-from sgaproof.instances.model.reading import signature
+from sgaproof.instances.model.meanings import Model, signature
 from sgaproof.instances.search.noises import MEMBER, POINT, Noise
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import known
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
-from sgaproof.proof.one_of import OneOf, one_of
-from sgaproof.semantics import scalars
-from sgaproof.semantics.scalars import Scalar
-
-if TYPE_CHECKING:
-    from sgaproof.instances.search.requirements import Requirements
-
-WANTED = {name: Fraction(name not in "mn") for name in "abmnxz"}
-POSITIVE = "ab"
+from sgaproof.proof.one_of import one_of
 
 SQUARE = "norm(y)**2/2"
 HUBER = "if(norm(y) <= 1, norm(y)**2/2, norm(y) - 1/2)"
@@ -35,44 +25,7 @@ WELL = "if(norm(y) <= 1, norm(y)**2/2, 1 - (2 - min(norm(y), 2))**2/2)"
 CLIPPED = "max(-1, min(y1, 1))*unit1"
 
 
-def number(value: Scalar) -> int | str:
-    """A number as `S.example` takes it."""
-    whole = isinstance(value, Fraction) and value.denominator == 1
-    return scalars.integer(value) if whole else str(scalars.symbolic(value))
-
-
-def filled(family: Any, coefficient: Callable[[str], str]) -> Any:
-    """A member of a family, written as a person would."""
-    if isinstance(family, OneOf):
-        return replace(family, options=tuple(filled(x, coefficient) for x in family.options))
-    if isinstance(family, list):
-        return [filled(x, coefficient) for x in family]
-    if isinstance(family, dict):
-        return {index: filled(x, coefficient) for index, x in family.items()}
-    if not isinstance(family, str):
-        return family
-
-    def written(match: re.Match[str]) -> str:
-        text = coefficient(match[1])
-        plain = re.fullmatch(r"[\w/]+", text) or match[0] == family
-        return text if plain else f"({text})"
-
-    text = re.sub(r"\$(\w)", written, family)
-    text = re.sub(r"([+-]) \(-([\d/]+)\)", lambda m: f"{'+-'[m[1] == '+']} {m[2]}", text)
-    text = re.sub(r"^\(1 ([+-]) ([\d/]+)\)", lambda m: str(1 + Fraction(m[1] + m[2])), text)
-    text = re.sub(
-        r"(?:^|(?<=[(,] )|(?<=\())([\d/]+) ([+-]) ([\d/]+)(?=$|[,)])",
-        lambda m: str(Fraction(m[1]) + Fraction(m[2] + m[3])),
-        text,
-    )
-    text = "0" if re.fullmatch(r"0\*\S+( \+ 0\*\w+)?", text) else text
-    text = re.sub(r"(?<![\w/*.])1\*(?!\*)| [+-] 0(?=\)|$)|^0 \+ |^0 (?=-)", "", text)
-    text = re.sub(r"^0\*\w+ (?:\+ |(?=-))| \+ 0\*\w+$| - 0\*\w+(?=\))", "", text)
-    text = re.sub(r"^- ", "-", text)
-    return int(text) if re.fullmatch(r"-?\d+", text) else text
-
-
-class Candidates:
+class Families:
     """The families for the symbols of some hypotheses. `model` has their equations alone."""
 
     def __init__(
@@ -111,14 +64,23 @@ class Candidates:
     def _starts(self, symbol: Term, sort: Sort, lags: int) -> list[Any]:
         last = self.model.recursions[symbol].shift - 1
         if lags < 2 or not self.flat:
-            return [self._constant(sort, "xz")]
+            return [self._constant(sort, "x")]
         apart = {last: "$x", last - 1: "$z"}
         return [apart] if self.refuting else ["$x", apart]
 
-    def _constant(self, sort: Sort, names: str) -> Any:
-        return (
-            [f"${name}" for name in names] if sort == VECTOR and not self.flat else f"${names[0]}"
-        )
+    def _constant(self, sort: Sort, letter: str) -> Any:
+        entries = [f"${letter}{i}" for i in range(self.model.dimension)]
+        return entries if sort == VECTOR and not self.flat else f"${letter}"
+
+    def _matrices(self) -> list[Any]:
+        """Two that take the parts of a complex number, and then ever more general ones."""
+        places = range(self.model.dimension)
+        parts = [
+            [[int((i, j) == (0, column)) for j in places] for i in places] for column in (0, 1)
+        ]
+        diagonal = [[f"$x{i}" if i == j else 0 for j in places] for i in places]
+        full = [[f"$x{i}" if i == j else f"$m{i}0{j}" for j in places] for i in places]
+        return [*parts, "$x", diagonal, full]
 
     def _fixed(self, arguments: list[Sort], sort: Sort, random: bool) -> list[Any]:
         if sort == INT:
@@ -129,8 +91,8 @@ class Candidates:
             curves = ["$x", "$x*y", "$x*y**2", "$x/(1 + y**2)", "$x*exp(-y/2)", "$x*exp(-y)"]
             return [0, *curves] if self.flat else [0, 1]
         if sort == OPERATOR and not self.flat:
-            return [[[1, 0], [0, 0]], [[0, 1], [0, 0]], "$x", [["$x", "$m"], ["$n", "$z"]]]
-        constant = self._constant(sort, "mn" if sort == VECTOR and not random else "xz")
+            return self._matrices()
+        constant = self._constant(sort, "m" if sort == VECTOR and not random else "x")
         if not arguments or not (self.flat or sort in SCALARS):
             return [constant]
         shapes = ["$a/(k + $b)", "$a/(k + $b)**2", "$a*(k + $b)", "$m + $x/(k + $b)"]
@@ -147,6 +109,8 @@ class Candidates:
             maps += [f"$a*{HUBER} + $n", "$a*norm(y) + $n"]
             maps += [f"$a*norm({shift})**2/2 + $n" for shift in shifts[:-1]]
             maps += [f"$a*{WELL} + $n", f"-$a*{SQUARE}"]
+            if not self.flat:  # with two curvatures
+                maps.append("($a*y1**2 + $b*(norm(y)**2 - y1**2))/2")
             return maps + ["$x*y1 + $n"] * constant
         if sort != VECTOR:
             return ["$x"]

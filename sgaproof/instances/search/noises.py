@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from sgaproof.instances.checking.always import sometimes
 from sgaproof.instances.deciding import decide
 from sgaproof.instances.model.meanings import at_index, offset
 from sgaproof.instances.model.tree import ANY, Tree
@@ -62,11 +63,6 @@ def clauses(formula: Term, k: Term) -> Iterator[Term]:
         yield from clauses(formula.args[1], k)
     else:
         yield formula
-
-
-def sometimes(formula: Term) -> Term:
-    """That an event has a positive probability."""
-    return ~always(~formula)
 
 
 def is_parameter(x: Term) -> bool:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.errors import InputError
-from sgaproof.instances import STEPS
+from sgaproof.instances.checking import STEPS
 from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.search import results

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sgaproof.instances.checking.always import hold_at
+from sgaproof.instances.checking.always import hold_at, possible
 from sgaproof.instances.checking.findings import EVERYWHERE
 from sgaproof.instances.instance import Instance, model_of
-from sgaproof.instances.search.noises import Noise, clauses, follows, gains, sometimes
+from sgaproof.instances.search.noises import Noise, clauses, follows, gains
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import FALSE, all_of, eq, ne
 from sgaproof.kernel.terms import Term, open_binder, subterms, variable
@@ -107,37 +107,44 @@ class Requirements:
 def requirements(
     S: Context, context: Sequence[Term], used: Sequence[Term], statement: Term
 ) -> list[Requirements]:
-    """One for each conclusion of a statement that has conditions of its own.
+    """One for each conclusion of a statement, unless another conclusion has more conditions."""
+    ways = dict.fromkeys(given for given, _ in conclusions(S, statement, context))
+    longest = (a for a in ways if not any(b[: len(a)] == a and b != a for b in ways))
+    return [bearing_on(S, context, used, given, (statement,)) for given in longest]
 
-    A hypothesis in the context counts if it was used, or if shared symbols link it to one that
-    counts or to the statement.
+
+def bearing_on(
+    S: Context,
+    context: Sequence[Term],
+    used: Sequence[Term],
+    conditions: Sequence[Term],
+    subject: tuple[Term, ...],
+) -> Requirements:
+    """Some conditions, with each hypothesis that shared symbols link to them or to the rest.
+
+    A random condition need only hold with a positive probability.
     """
-    found, neutral = [], {S.index, FILTRATION}
-    for conditions in dict.fromkeys(_premises(S, statement, variables_of([*context, statement]))):
-        near = linked(context, [*used, statement, *conditions], lambda t: t.variables - neutral)
-        bearing = [h for h in context if h in near]
-        events = [h for h in conditions if h.random]
-        sure = [h for h in conditions if not h.random]
-        assumed = [*bearing, *sure, *([sometimes(all_of(events))] if events else [])]
-        found.append(Requirements(S, tuple(dict.fromkeys(assumed)), (statement,)).with_noise())
-    return found
+    neutral = {S.index, FILTRATION}
+    near = linked(context, [*used, *subject, *conditions], lambda t: t.variables - neutral)
+    assumed = [*(h for h in context if h in near), *possible(conditions)]
+    return Requirements(S, tuple(dict.fromkeys(assumed)), subject).with_noise()
 
 
-def _premises(S: Context, statement: Term, taken: list[Term]) -> Iterator[tuple[Term, ...]]:
-    """The conditions that stand before each conclusion. "For all" gets a symbol of its own."""
-    if not any(part.op == "implies" for part in subterms(statement)):
-        yield ()
-    elif statement.op == "implies" and statement.args[1] is not FALSE:  # that is a negation
-        for later in _premises(S, statement.args[1], taken):
-            yield *conjuncts(statement.args[:1]), *later
-    elif statement.op == "forall":
-        sort, random = statement.data
-        var = S.index
-        if sort != INT or var in statement.variables:
-            var = S._scope.unused(sort, random, *taken, *map(variable, S._names))
-        yield from _premises(S, open_binder(statement, var), [*taken, var])
-    elif statement.op in ("and", "always"):
-        ways = [way for part in statement.args for way in _premises(S, part, taken) if way]
-        yield from ways or [()]
-    else:
-        yield ()
+def conclusions(
+    S: Context, statement: Term, taken: Sequence[Term]
+) -> Iterator[tuple[tuple[Term, ...], Term]]:
+    """Each conclusion, after its conditions. "For all" gets a symbol that is not `taken`."""
+    match statement.op, statement.args:
+        case "implies", [condition, rest] if rest is not FALSE:  # that would be a negation
+            for later, goal in conclusions(S, rest, [*taken, condition]):
+                yield (*conjuncts([condition]), *later), goal
+        case "forall", _:
+            (sort, random), var = statement.data, S.index
+            if (sort, random) != (INT, False) or var in statement.variables:
+                var = S._scope.unused(sort, random, statement, *taken, *map(variable, S._names))
+            yield from conclusions(S, open_binder(statement, var), [*taken, var])
+        case "and" | "always", parts if parts:
+            for part in parts:
+                yield from conclusions(S, part, [*taken, statement])
+        case _:
+            yield (), statement

@@ -13,8 +13,8 @@ from weakref import WeakKeyDictionary
 
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.search import diagnosis
-from sgaproof.instances.search.backtracking import Refutation, Search, refutes
-from sgaproof.instances.search.families import number
+from sgaproof.instances.search.backtracking import IN_THE_PLANE, Refutation, Search, refutes
+from sgaproof.instances.search.filling import number
 from sgaproof.instances.search.requirements import Requirements, requirements
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 __all__ = ["Refutation", "instance_of", "refutation", "why_none"]
 
 # Attempts, and the seconds of processor time that back them up.
-IN_THE_PLANE = 12, 6.0  # once dimension 1 has failed
 REFUTING = 30, 4.0
 
 
@@ -100,12 +99,12 @@ def _meeting(needs: Requirements) -> Instance | Search:
         return memory.failures[key]
     search = first = Search(needs, hints=memory.families)
     found = search.run()
-    if not found and first.needs_angles:
-        found = (search := Search(needs, dimension=2)).run(*IN_THE_PLANE)
+    if not found and (dimension := first.next_dimension):
+        found = (search := Search(needs, dimension=dimension)).run(*IN_THE_PLANE)
     if not found:
         return memory.failures.setdefault(key, first)
     memory.instances.append(found.instance)
-    memory.families |= {x: family for x, family in search.chosen.items() if x.name in names}
+    memory.families |= {x: family for x, family in search.ansatz.chosen.items() if x.name in names}
     return found.instance
 
 
