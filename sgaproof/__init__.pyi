@@ -84,6 +84,8 @@ from .theories.functions.exponentials import exp_positive as exp_positive
 from .theories.functions.exponentials import log_bounds as log_bounds
 from .theories.functions.exponentials import log_monotone as log_monotone
 from .theories.functions.exponentials import power_below_exp as power_below_exp
+from .theories.functions.polyak_lojasiewicz import PolyakLojasiewicz as PolyakLojasiewicz
+from .theories.operators.cocoercive import Cocoercive as Cocoercive
 from .theories.randomness.draws import Draw as Draw
 
 __version__: str

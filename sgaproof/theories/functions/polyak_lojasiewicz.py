@@ -1,0 +1,58 @@
+"""Costs that satisfy the Polyak-Lojasiewicz inequality."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.syntax import grad, norm
+from sgaproof.kernel.terms import Term
+from sgaproof.proof.assumptions import Assumption, Samples
+from sgaproof.proof.context import Context, Text
+from sgaproof.theories.declaring import everywhere, needs
+from sgaproof.theories.functions.minimisers import BoundedBelow, Minimiser
+from sgaproof.theories.samples import BOWL, SHIFTED_BOWL
+
+# Its slope rises to 1, falls to 1/2 and rises again: it is smooth, and not convex.
+TERRACED_BOWL = (
+    "$a*if(norm(y) <= 1, norm(y)**2/2,"
+    " if(norm(y) <= 3/2, 1 - (2 - norm(y))**2/2, (norm(y) - 1)**2/2 + 3/4)) + $n"
+)
+
+
+@dataclass(eq=False)
+class PolyakLojasiewicz(Assumption):
+    """A cost with `|grad f(x)|^2 >= 2 mu (f(x) - f_inf)` at every x. It need not be convex.
+
+    Args:
+        f: A `cost` with a `minimiser` or with `at_least`. Then f_inf is its value at the minimiser,
+            or else that bound.
+        mu: The constant, which must be known to be positive.
+
+    Examples:
+        >>> S = sga.Setting("0 < mu <= L")
+        >>> f, a = S.cost("f", smooth="L", at_least="f_inf"), S.vector("a")
+        >>> growth = S.assume(sga.PolyakLojasiewicz(f, "mu"))
+        >>> S.prove("f(a - grad(f)(a)/L) - f_inf <= (1 - mu/L)*(f(a) - f_inf)").status
+        'proved'
+    """
+
+    f: Term
+    mu: Text
+    sentence = "{f} satisfies the Polyak-Lojasiewicz inequality with constant {mu}"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        f, mu, least = self.f, S[self.mu], self._least_value(S)
+        needs(S, mu > 0)
+        yield everywhere(lambda x: 2 * mu * (f(x) - least) <= norm(grad(f)(x)) ** 2)
+
+    def samples(self, S: Context) -> Samples:
+        return {self.f: [BOWL, SHIFTED_BOWL, TERRACED_BOWL]}
+
+    def _least_value(self, S: Context) -> Term:
+        if minimiser := Minimiser.find(S, self.f):
+            return self.f(minimiser.point)
+        if bounded := BoundedBelow.find(S, self.f):
+            return S[bounded.bound]
+        raise InputError(f"{self.f} has no least value; declare it with `minimiser` or `at_least`")
