@@ -255,9 +255,10 @@ def _words(S: Context, assumption: Assumption) -> Iterator[str | Term]:
     for words, name, _, _ in pieces:
         yield words
         if name is not None:
-            if not hasattr(assumption, name):
-                raise InputError(f"there is no attribute {{{name}}}")
-            value = getattr(assumption, name)
+            try:
+                value, _ = Formatter().get_field(f"0.{name}", [assumption], {})
+            except (AttributeError, LookupError, TypeError, ValueError):
+                raise InputError(f"there is no attribute {{{name}}}") from None
             yield value if isinstance(value, Term) else S[value]
 
 
@@ -280,11 +281,11 @@ def samples_of(S: Context, symbol: Term) -> list[Any]:
             if not isinstance(samples, Mapping):
                 raise InputError(f"expected a list of values for each symbol, got {samples!r}")
             for key, families in samples.items():
-                if str(key) not in S._names:
+                if not isinstance(key, Term) and key not in S._names:
                     raise InputError(f"the setting has no symbol {key}")
                 if not isinstance(families, list | tuple):
                     raise InputError(f"expected a list of values for {key}, got {families!r}")
-                if str(key) == symbol.name:
+                if key is symbol or key == symbol.name:
                     found += [family for family in families if family not in found]
     return found
 
