@@ -5,7 +5,9 @@ from itertools import groupby
 
 from sgaproof.kernel.terms import Term
 from sgaproof.language import latex_width, to_latex
+from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.conditions import at_index, model_of
+from sgaproof.proof.context import Context
 from sgaproof.proof.result import Result
 from sgaproof.proof.spelling import Spelling
 from sgaproof.proof.statements import ASSUMED, MARGIN, Statement, Style, packed
@@ -15,7 +17,6 @@ from sgaproof.report.latex.displays import Row, display, inline
 from sgaproof.report.latex.words import escaped, prose, sentence
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
-from sgaproof.proof.context import Context
 
 BRIEF = 3  # lines of a chain that may stand for its own statement
 REASONS = {"derived": "read off", "by certificate": "certificate"}
@@ -58,26 +59,65 @@ class Writer:
 
     def _standing(self, result: Result) -> list[Term]:
         """The hypotheses that are referred to, and not repeated beside the statement."""
-        return model_of(result) if formulas.is_argued(result) else []
+        if not formulas.is_argued(result):
+            return []
+        standing = {*model_of(result), *_worded(result)}
+        return [hypothesis for hypothesis in result.hypotheses if hypothesis in standing]
 
     def hypotheses(self, results: Iterable[Result]) -> Iterator[str]:
-        """Number and state those that no earlier section has stated."""
-        rows, meanings = [], list[str]()
+        """Number and state those that no earlier section has stated.
+
+        An assumption's sentence comes with all its formulas, used or not, and names their numbers.
+        """
+        rows, meanings = list[str](), list[str]()
         for result in results:
+            worded = {h: a for a in result.assumptions if a.words for h in a.formulas}
             for hypothesis in self._standing(result):
-                key = self._key(result, hypothesis)
-                if key not in self.numbers and key not in self.labels:
-                    number = self.numbers[key] = len(self.numbers) + 1
-                    rows.append((number, self.hypothesis(result, hypothesis)))
-                    meanings += self._meanings(result, at_index(hypothesis, result._setting.index))
+                if self._is_stated(result, hypothesis):
+                    continue
+                group = worded[hypothesis].formulas if hypothesis in worded else [hypothesis]
+                new = [h for h in group if not self._is_stated(result, h)]
+                numbered = [self._numbered(result, h) for h in new]
+                if hypothesis in worded:
+                    words = self._sentence(result, worded[hypothesis])
+                    rows.append(rf"\item[]\textit{{{words}}} ({self._references(result, group)}):")
+                    rows.append(r"\nopagebreak")
+                rows += numbered
+                for h in new:
+                    meanings += self._meanings(result, at_index(h, result._setting.index))
         if rows:
             yield r"\par\addvspace{6pt}\sgawords{\textbf{Hypotheses}}\nopagebreak"
             yield r"\begin{list}{}{\leftmargin=3.4em \labelwidth=2.9em \labelsep=.5em"
             yield r"  \itemsep=1pt \parsep=0pt \topsep=2pt \raggedright}"
-            for number, formula in rows:
-                yield rf"\item[H{number}\hfill]\sgaanchor{{sga:H{number}}}{formula}"
+            yield from rows
             yield r"\end{list}"
             yield from self._where(meanings)
+
+    def _is_stated(self, result: Result, hypothesis: Term) -> bool:
+        key = self._key(result, hypothesis)
+        return key in self.numbers or key in self.labels
+
+    def _numbered(self, result: Result, hypothesis: Term) -> str:
+        n = self.numbers[self._key(result, hypothesis)] = len(self.numbers) + 1
+        return rf"\item[H{n}\hfill]\sgaanchor{{sga:H{n}}}{self.hypothesis(result, hypothesis)}"
+
+    def _sentence(self, result: Result, assumption: Assumption) -> str:
+        first, *rest = assumption.words
+        return "".join(
+            escaped(part) if isinstance(part, str) else self._symbol(result, part)
+            for part in (first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
+        )
+
+    def _symbol(self, result: Result, term: Term) -> str:
+        latex = self._latex(result, term)
+        return inline(f"({latex})" if term.op in ("add", "neg") else latex, self.width - 4)
+
+    def _references(self, result: Result, hypotheses: Sequence[Term]) -> str:
+        """Some hypotheses that have been stated, by their numbers or labels."""
+        keys = [self._key(result, hypothesis) for hypothesis in hypotheses]
+        numbered = _runs(sorted({self.numbers[key] for key in keys if key not in self.labels}))
+        named = [self.reference(self.labels[key]) for key in keys if key in self.labels]
+        return ", ".join(dict.fromkeys([*numbered, *named]))
 
     def entry(self, record: Record, result: Result) -> Iterator[str]:
         title = sentence(record.title, formulas.notation(result))
@@ -89,7 +129,7 @@ class Writer:
         if result.kind == "definition":
             sides = _left_sides(result.statement)
             self.defined.update((n, t) for t, n in Spelling(result).named_in(*sides).items())
-        yield from self.statement(result, chains[0] if brief else ())
+        yield from self.statement(result, chains[0] if brief else (), self._standing(result))
         if record.improves and (printed := record.improves.result):
             yield rf"\sgawords{{This sharpens {self.reference(record.improves.label)}:}}"
             yield from self.statement(printed)
@@ -101,9 +141,15 @@ class Writer:
         if note := " ".join(self._grounds(result, [label for uses in long for label in uses])):
             yield rf"\sganote{{{note}}}"
 
-    def statement(self, result: Result, chain: Sequence[Line] = ()) -> Iterator[str]:
-        """A whole statement. A short `chain` that proves it may stand for its formula."""
+    def statement(
+        self, result: Result, chain: Sequence[Line] = (), elsewhere: Collection[Term] = ()
+    ) -> Iterator[str]:
+        """A whole statement, less the conditions that it refers to `elsewhere`.
+
+        A short `chain` that proves it may stand for its formula.
+        """
         statement = Statement(result)
+        statement.conditions = [each for each in statement.conditions if each not in elsewhere]
         rows, surely = (
             self._rows(statement.given(self.style)),
             " almost surely" * statement.is_random,
@@ -204,11 +250,8 @@ class Writer:
     def _grounds(self, result: Result, uses: list[str]) -> Iterator[str]:
         if uses:
             yield f"From {', '.join(map(self.reference, dict.fromkeys(uses)))}."
-        keys = [self._key(result, hypothesis) for hypothesis in self._standing(result)]
-        numbered = _runs(sorted({self.numbers[key] for key in keys if key not in self.labels}))
-        named = [self.reference(self.labels[key]) for key in keys if key in self.labels]
-        if keys:
-            yield f"Under {', '.join(dict.fromkeys([*numbered, *named]))}."
+        if standing := self._standing(result):
+            yield f"Under {self._references(result, standing)}."
         if result.cites:
             cited = (self._link(name, sentence(citation(name).title)) for name in result.cites)
             yield f"Cites {', '.join(cited)}."
@@ -226,6 +269,17 @@ class Writer:
             mention = result.erratum.mention.replace(name, self._link(name, name))
             return f"{formulas.standing(result)}, {mention}"
         return result.status + ", our own" * result.own
+
+
+def _worded(result: Result) -> list[Term]:
+    """The hypotheses that `S.assume` took from an assumption with a sentence.
+
+    Those with no quantifier stay beside the statement, and so do all if it is about no model.
+    """
+    worded = (h for a in result.assumptions if a.words for h in a.formulas if h.op == "forall")
+    own = (h for h in worded if h not in result._setting._model)
+    in_view = any(a.subject in result.statement.variables for a in result.assumptions)
+    return list(own) if in_view or model_of(result) else []
 
 
 def _series(items: Sequence[str]) -> str:

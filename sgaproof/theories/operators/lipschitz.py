@@ -70,6 +70,8 @@ def finite_moments(S: Context, F: Term, L: Text) -> list[Theorem]:
         >>> finite_moments(S, S.projection("P"), 1)[0].statement
         for all random x: E[norm(x)**2] < oo implies E[norm(P(x))**2] < oo
     """
+    if F.random:  # a drawn map has hypotheses on its moments
+        return []
     y, rate = fresh(VECTOR, True), S[L]
     on_the_map = (a for a in reversed(S._assumptions) if a.subject is F)
     facts = [fact for a in on_the_map for fact in offered(S, a, "between", y, ORIGIN)]

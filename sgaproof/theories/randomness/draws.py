@@ -77,12 +77,11 @@ class Draw(Assumption):
 
     def hypotheses(self, S: Context) -> Iterator[Hypothesis]:
         drawn = note_as_drawn(S, self.symbol)(S.index)
-        earlier = [self.after] if isinstance(self.after, Term) else list(self.after)
+        self.after = earlier = [self.after] if isinstance(self.after, Term) else list(self.after)
         field = S.past
         if earlier:
             name = f"before_{self.symbol}"
             field = S._scope.later[drawn] = S.name(name, variable(name, (INT, FIELD))(S.index))
-            self.sentence += f" (after {' and '.join(map(str, earlier))})"
             yield coarser(S.past, field) & coarser(field, next_past(S))
         vars(self).update(value=drawn(Y) if isinstance(drawn.sort, tuple) else drawn, field=field)
         for other in earlier:
@@ -91,6 +90,9 @@ class Draw(Assumption):
         for hypothesis in self.law(S):
             is_formula = isinstance(hypothesis, str | Term)
             yield self._at_each_point(self.read(S, hypothesis)) if is_formula else hypothesis
+        if earlier and self.sentence:
+            others = " and ".join(f"{{after[{n}]}}" for n in range(len(earlier)))
+            self.sentence += f"; it comes after {others}"
 
     def _known_to(self, field: Term) -> Term:
         values = [self.value]
