@@ -1,22 +1,8 @@
 """Assumptions 3.2 and 3.3 on the gradient noise, and their constants in terms of the error."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import INT, VECTOR
-from sgaproof.kernel.syntax import (
-    TRIVIAL,
-    E,
-    eq,
-    finite,
-    grad,
-    implies,
-    known,
-    norm,
-)
-from sgaproof.kernel.terms import Term, bind
+from sgaproof import INT, TRIVIAL, VECTOR, Result, Setting, finite, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import algorithm, noise_lemmas, risk
-from sgaproof.proof.engine.logic import reverse, rewrite
 
 NOTATION = {
     "noise": r"\boldsymbol{s}_{#1}",
@@ -28,49 +14,38 @@ NOTATION = {
 def recursion() -> Setting:
     """Assumption 3.1 and (3.5). The noise is a function of the point; s is its value on the run."""
     S = algorithm.iterates()
-    S._notation |= NOTATION
-    J, w, i = S.J, S.w, S.i
-    noise = S.symbol("noise", (INT, (VECTOR, VECTOR)), random=True)
-    S.let("s", lambda k: noise(k)(w(k - 1)))
-    update = eq(w(i), w(i - 1) - S.mu * (grad(J)(w(i - 1)) + S.s(i)))
-    algorithm.cite(S.assume(update, automatic=False), "3.5")
+    S.add_notation(NOTATION)
+    S.symbol("noise", (INT, (VECTOR, VECTOR)), random=True)
+    S.let("s", "noise(i)(w(i - 1))")
+    S.cite(S.assume("w(i) == w(i - 1) - mu*(grad(J)(w(i - 1)) + s(i))", automatic=False), "3.5")
     S.vector("x", random=True)
     S.vector("y", random=True)
     return S
 
 
-def for_known_points(S: Setting, claim: Term) -> Term:
-    """A claim about x, for every x that the past knows."""
-    return bind("forall", S.x, implies(known(S.x, S.past), claim))
-
-
-def assume_noise(S: Setting, order: int, labels: tuple[str, str, str]) -> tuple[Result, Result]:
-    """The noise is centred, and its moment of one order grows no faster than that of the point."""
-    s, size = S["noise(i)(x)"], norm(S["noise(i)(x)"]) ** order
-    bound = S["beta_bar"] ** order * norm(S.x) ** order + S["sigma_s_bar"] ** order
-    claims = eq(S.E(s), 0), finite(size, S.past) & (S.E(size) <= bound)
-    mean, moment = (
-        S.assume(for_known_points(S, claim), label, automatic=False)
-        for claim, label in zip(claims, labels, strict=False)
-    )
-    S.bundle([mean, moment], labels[2])
-    return mean, moment
+def assume_noise(S: Setting, n: int, labels: tuple[str, str, str]) -> tuple[Result, Result]:
+    """At each point that the past knows, the noise is centred and has a moment of order n."""
+    moment = f"E[norm(noise(i)(x))**{n} | past]"
+    growth = f"{moment} < oo and {moment} <= beta_bar**{n}*norm(x)**{n} + sigma_s_bar**{n}"
+    centred = S.assume(S.for_all("x", "E[noise(i)(x) | past] == 0"), labels[0], automatic=False)
+    bounded = S.assume(S.for_all("x", growth), labels[1], automatic=False)
+    S.bundle([centred, bounded], labels[2])
+    return centred, bounded
 
 
 def along_run(S: Setting, fact: Result, label: str = "") -> Result:
-    """A fact on the noise at every known point, at the present iterate."""
-    there, on_run = fact("w(i - 1)"), S.definition(S.s)(S.i)
-    return S._record(rewrite(there.proof, [reverse(on_run.proof)]), "on the run", label)
+    """Take a fact on the noise at the present iterate, where the noise is called s(i)."""
+    return S.rewrite(fact("w(i - 1)"), S.definition(S.s)("i"), backwards=True, label=label)
 
 
 def recentre(S: Setting, moment: Result, order: int, labels: tuple[str, str, str, str]) -> Result:
-    """A bound in terms of the error, the two constants read off it, and the bound with them."""
-    e, size = S["e(i - 1)"], norm(S["s(i)"]) ** order
-    values = {"m": S.E(size), "w": S["w(i - 1)"], "e": e, "sigma_bar": S.sigma_s_bar}
+    """Bound a moment in terms of the error, name the two constants, and restate it with them."""
+    error, size = norm(S["e(i - 1)"]) ** order, norm(S["s(i)"]) ** order
+    values = {"m": S.E(size), "w": S["w(i - 1)"], "e": S["e(i - 1)"], "sigma_bar": S.sigma_s_bar}
     given = [moment, S.definition(S.e)("i - 1")]
     bound = S.use(noise_lemmas.recentred(order), values, given, labels[0])
-    slope, level = risk.name_constants(bound, norm(e) ** order, order, labels[1:3])
-    named = bound.equals(slope.lhs * norm(e) ** order + level.lhs, label=labels[3])
+    slope, level = risk.name_constants(bound, error, order, labels[1:3])
+    named = bound.equals(slope.lhs * error + level.lhs, label=labels[3])
     S.remember(S.prove(finite(size, S.past), moment), named)
     return named
 
@@ -78,13 +53,12 @@ def recentre(S: Setting, moment: Result, order: int, labels: tuple[str, str, str
 def unconditional(
     S: Setting, mean: Result, bound: Result, order: int, labels: tuple[str, str]
 ) -> None:
-    """The mean and the moment of the noise, wherever the error has that moment."""
-    s, size = S["s(i)"], norm(S["s(i)"]) ** order
+    """The plain mean and moment of the noise, wherever the error has that moment."""
+    size = norm(S["s(i)"]) ** order
     T = risk.averaged(S, bound, S.prove(finite(size, S.past)), order, labels[1]).setting
     sign = T.prove(0 <= bound.lhs, T.prove(0 <= size))
-    bounded = T.apply(axioms.dominated(S[0], bound.lhs, bound.rhs, TRIVIAL), [sign, bound])
-    T.remember(T.apply(axioms.tonelli(size, TRIVIAL, S.past), bounded))
-    T.expectation(s, TRIVIAL, mean, first=S.past, label=labels[0])
+    T.tower(size, using=T.dominated(bound.lhs, 0, bound.rhs, using=[sign, bound]))
+    T.expectation("s(i)", TRIVIAL, using=mean, first=S.past, label=labels[0])
 
 
 @section(
@@ -117,27 +91,27 @@ def second_order() -> Setting:
 
 def no_converse(S: Setting) -> Result:
     """A rare, large noise has the power 1, and a fourth moment K that is as large as one likes."""
-    T, t, K = S.branch(), S.symbol("t", random=True), S["K"]
-    rare = T.assume(eq(t**4, K * t**2), automatic=False)  # t**2 is 0 or K
-    T.assume(finite(t**2))
-    T.assume(eq(E(t**2), 1))
-    return S.close(rare.expect(TRIVIAL), [t, K])
+    T = S.branch()
+    T.symbol("t", random=True)
+    rare = T.assume("t**4 == K*t**2", automatic=False)  # t**2 is 0 or K
+    T.assume("E[t**2] < oo")
+    T.assume("E[t**2] == 1")
+    return S.close(rare.expect(TRIVIAL), for_all=["t", "K"])
 
 
 def to_second_order(S: Setting, moment: Result) -> Result:
     """(3.51)-(3.52): Assumption 3.3 gives (3.27), with the same constants."""
-    T = S.case(known(S.x, S.past))
-    s, there = S["noise(i)(x)"], T.instance(moment, S.x)
-    fourth = T.prove(there.statement.args[1], there)
+    T = S.case("x is known given past")
+    s, there = S["noise(i)(x)"], T.instance(moment, "x")
+    _, fourth = T.split(there)
     root = S["beta_bar**2*norm(x)**2 + sigma_s_bar**2"]
     square = fourth.at_most(root**2, label="3.51")
     U = S.assuming(finite(S.symbol("a", random=True) ** 2, S.past))
     U.use(noise_lemmas.jensen(), G=S.past, label="3.51-jensen")
-    second = T.use(
-        noise_lemmas.fourth_to_second(), {"s": s, "b": root, "G": S.past}, [there, square], "3.52"
-    )
-    defined = T.prove(finite(norm(s) ** 2, S.past) & second.statement, [there, second])
-    return S.close(defined, [S.x])
+    lemma = noise_lemmas.fourth_to_second()
+    second = T.use(lemma, s=s, b=root, G=S.past, using=[there, square], label="3.52")
+    defined = T.prove(finite(norm(s) ** 2, S.past), there)
+    return S.close(T.together(defined, second), for_all=["x"])
 
 
 @section(
@@ -163,12 +137,12 @@ def to_second_order(S: Setting, moment: Result) -> Result:
 )
 def fourth_order() -> Setting:
     S = recursion()
-    S.assume(finite(norm(S.w(-1)) ** 4))
+    S.assume("E[norm(w(-1))**4] < oo")
     mean, moment = assume_noise(S, 4, ("3.49", "3.50", "assumption-3.3"))
-    both = [to_second_order(S, moment), no_converse(S)]
-    S.prove(both[0].statement & both[1].statement, both, "3.50-remark")
-    S.remember(both[0])
-    recentre(S, along_run(S, both[0]), 2, ("", "", "", ""))
+    power = to_second_order(S, moment)
+    S.together(power, no_converse(S), label="3.50-remark")
+    S.remember(power)
+    recentre(S, along_run(S, power), 2, ("", "", "", ""))
     S.use(noise_lemmas.power_of_sum(4), label="3.53")
     bound = recentre(S, along_run(S, moment), 4, ("3.54", "3.57", "3.58", "3.56"))
     S.remember(centred := along_run(S, mean, "3.55"))

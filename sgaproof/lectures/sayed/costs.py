@@ -1,70 +1,51 @@
 """Assumption 3.1 on the cost, what it amounts to, and exact gradient descent under it."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import cited_derivatives as laws
-from sgaproof.kernel.cited_derivatives import curvature, lipschitz_gradient, strongly_convex
-from sgaproof.kernel.signature import COST, VECTOR
-from sgaproof.kernel.syntax import (
-    ZERO,
-    all_of,
-    always,
-    eq,
-    forall,
-    grad,
-    hessian,
-    iff,
-    known,
-    norm,
-    sequence,
-    spectrum,
-    twice_differentiable,
-)
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof import COST, Result, Setting, Term, always, norm, substitute
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed import algorithm
+from sgaproof.lectures.sayed import algorithm, risk
 from sgaproof.lectures.sayed.lms import lms
 from sgaproof.lectures.sayed.logistic import logistic
 from sgaproof.lectures.sayed.mean_square import mean_square
-from sgaproof.proof.engine.logic import follows
+from sgaproof.theories.functions import (
+    convexity_by_hessian,
+    curvature,
+    lipschitz_by_hessian,
+    strongly_convex,
+)
 
-
-def bounded_hessian(S: Setting) -> Term:
-    """(3.2)."""
-    return forall(VECTOR, lambda x: spectrum(hessian(S.J)(x), S.nu, S.delta), random=True)
-
-
-def by_logic(S: Setting, goal: Term, *facts: Result) -> Result:
-    """A goal that follows from some facts with their quantified parts left whole."""
-    return S._record(follows(goal, *S._adopt(facts)), "by logic")
+BOUNDED_HESSIAN = "for all random x: nu*I <= hessian(J)(x) <= delta*I"  # (3.2)
 
 
 def equivalence(S: Setting) -> Result:
     """(3.2) says that J is strongly convex and has a Lipschitz gradient."""
-    J, nu, delta, x, y = S.J, S.nu, S.delta, S.vector("x"), S.vector("y")
-    cited = S.apply(laws.strong_convexity(J, nu))
-    below = S._record(cited.proof, "cited", "slide9-strong-convexity", "cited")
-    plain = S.apply(laws.strong_convexity(J, S[0]))
-    above = S.assuming(strongly_convex(J, 0)).apply(laws.smoothness(J, delta))
-    S._record(S.close(above).proof, "cited", "slide9-lipschitz", "cited")
-    matches = [below, plain, S.results["slide9-lipschitz"]]
+    J, x, y = S.J, S.vector("x"), S.vector("y")
+    from_convexity, to_convexity = S.split(
+        convexity_by_hessian(S, J, "nu", "slide9-strong-convexity")
+    )
+    _, to_plain_convexity = S.split(convexity_by_hessian(S, J, 0))
+    if_convex = lipschitz_by_hessian(S, J, "delta", "slide9-lipschitz")
     along, size = curvature(J, x, y), norm(y) ** 2
-    lower, upper, flat = nu * size <= along, along <= delta * size, 0 * size <= along
+    lower, upper, signed = S.nu * size <= along, along <= S.delta * size, 0 * size <= along
+
+    def everywhere(T: Setting, claim: Term, *facts: Result) -> Result:
+        return T.close(T.prove(claim, facts), for_all=[x, y])
 
     T = S.branch()
-    form = T.spectral(T.assume(bounded_hessian(S))(x), y)
-    bounds = [T.close(T.prove(claim, form), [x, y]) for claim in (lower, upper, flat)]
-    forwards = by_logic(T, strongly_convex(J, nu) & lipschitz_gradient(J, delta), *matches, *bounds)
-
-    U = S.branch()
-    given = U.assume(forwards.statement)
-    at_least = by_logic(U, bounds[0].statement, given, below)(x, y)
-    at_most = by_logic(
-        U, bounds[1].statement, given, *matches, U.close(U.prove(flat, at_least), [x, y])
+    form = T.spectral(T.assume(BOUNDED_HESSIAN)(x), y)
+    convex = T.apply(to_plain_convexity, everywhere(T, signed, form))
+    _, to_lipschitz = T.split(T.apply(if_convex, convex))
+    forwards = T.together(
+        T.apply(to_convexity, everywhere(T, lower, form)),
+        T.apply(to_lipschitz, everywhere(T, upper, form)),
     )
-    between = U.close(U.prove(lower & upper, [at_least, at_most(x, y)]), [x, y])
-    backwards = U.prove(always(bounded_hessian(S)), U.bound_hessian(J, between))
-    both = [S.close(forwards), S.close(backwards)]
-    return S.prove(iff(backwards.statement, forwards.statement), both, "assumption-3.1-equivalence")
+
+    U = S.assuming(forwards.statement)
+    at_least = U.apply(from_convexity)(x, y)
+    convex = U.apply(to_plain_convexity, everywhere(U, signed, at_least))
+    from_lipschitz, _ = U.split(U.apply(if_convex, convex))
+    between = everywhere(U, lower & upper, at_least, U.apply(from_lipschitz)(x, y))
+    backwards = U.prove(always(U[BOUNDED_HESSIAN]), U.bound_hessian(J, between))
+    return S.together(S.close(forwards), S.close(backwards), label="assumption-3.1-equivalence")
 
 
 @section(
@@ -82,13 +63,13 @@ def equivalence(S: Setting) -> Result:
 )
 def conditions_on_the_cost() -> Setting:
     S = Setting(notation=algorithm.NOTATION)
-    J, nu, delta = S.symbol("J", COST), S["nu"], S["delta"]
-    S.notion(strongly_convex(J, nu), "recall6-definition")
-    S._record(laws.strong_convexity(J, nu), "cited", "recall6-real", "cited")
-    S._record(laws.smoothness(J, delta), "cited", "recall7-real", "cited")
-    smooth = [S.assume("0 < nu <= delta"), S.assume(twice_differentiable(J))]
+    J = S.symbol("J", COST)
+    S.notion(strongly_convex(J, S["nu"]), "recall6-definition")
+    convexity_by_hessian(S, J, "nu", "recall6-real")
+    lipschitz_by_hessian(S, J, "delta", "recall7-real")
+    smooth = [S.assume("0 < nu <= delta"), S.assume("J is twice differentiable")]
     T = S.branch()
-    T.bundle([*smooth, T.assume(bounded_hessian(S))], "assumption-3.1")
+    T.bundle([*smooth, T.assume(BOUNDED_HESSIAN)], "assumption-3.1")
     equivalence(S)
     return S
 
@@ -100,13 +81,12 @@ def conditions_on_the_cost() -> Setting:
 )
 def exact_descent() -> Setting:
     S = algorithm.iterates()
-    J, w, i = S.J, S.w, S.i
-    step = S.assume(eq(w(i), w(i - 1) - S.mu * grad(J)(w(i - 1))), "3.4", automatic=False)
-
-    silent = {"s": sequence(lambda _: ZERO[VECTOR]), "beta": S[0], "sigma_s": S[0]}
-    noiseless = S.use(mean_square().results["3.45"], silent, [step, S.definition(S.e)]).expand()
-    S.remember(S.prove(known(S.e(i), S.past), [S.definition(S.e)(i), step]))
-    S.prove(norm(S.e(i)) ** 2 <= noiseless.rhs, noiseless, "recall1-lemma-2.1")
+    step = S.assume("w(i) == w(i - 1) - mu*grad(J)(w(i - 1))", "3.4", automatic=False)
+    error = S.definition(S.e)
+    silent = {"s": S.sequence("no_noise", "0*w_o"), "beta": S[0], "sigma_s": S[0]}
+    noiseless = S.use(mean_square().results["3.45"], silent, [step, error]).expand()
+    S.remember(S.prove("e(i) is known given past", [error("i"), step]))
+    S.prove(S["norm(e(i))**2"] <= noiseless.rhs, noiseless, "recall1-lemma-2.1")
     S.compare({"recall1-lemma-2.1": "(1 - 2*mu*nu + mu**2*delta**2)*norm(e(i - 1))**2"})
     return S
 
@@ -117,11 +97,13 @@ def exact_descent() -> Setting:
     {"slide9-examples": "the Hessians of the quadratic and the logistic risk are bounded"},
 )
 def examples() -> Setting:
-    S, parts = Setting(index="i", lag=1, notation=lms()._notation | logistic()._notation), []
+    notation = risk.NOTATION | risk.eigenvalue_notation("u") | risk.eigenvalue_notation("h")
+    S, parts = Setting(index="i", lag=1, notation=notation), []
     for name, example in {"J_quadratic": lms(), "J_logistic": logistic()}.items():
         bounded, cost = example.results["assumption-3.1-holds"], {example.J: S.symbol(name, COST)}
         for hypothesis in bounded.hypotheses:
-            S._scope.declare(substitute(hypothesis, cost), automatic=False)
+            if S.i not in hypothesis.variables:  # all but i >= 0, which S has
+                S.assume(substitute(hypothesis, cost), automatic=False)
         parts.append(S.use(bounded, cost))
-    S.prove(all_of(part.statement for part in parts), parts, "slide9-examples")
+    S.together(*parts, label="slide9-examples")
     return S

@@ -1,37 +1,37 @@
 """Lemma 3.2: the fourth moment of the error settles below a level of order mu**2."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.syntax import add_up, all_of, dot, finite, minimum, norm
-from sgaproof.kernel.terms import Term, substitute
+from functools import reduce
+from operator import add
+
+from sgaproof import Result, Setting, Term, minimum, norm, substitute
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed.algorithm import cite
 from sgaproof.lectures.sayed.mean_square import mean_square
 
 
 def with_moments(lower: Setting, order: int = 4, bound: str = "") -> Setting:
     """A branch in which the start and the noise have moments of a higher order, as in (3.56)."""
     S, n = lower.branch(), order
-    S.moment(S.s, n, bound or f"beta_{n}**{n}*norm(e(i - 1))**{n} + sigma_s{n}**{n}")
+    moment = S.moment(S.s, n, bound or f"beta_{n}**{n}*norm(e(i - 1))**{n} + sigma_s{n}**{n}")
     if n == 4:
-        cite(S.moment(S.s, n), "3.56")
-    S.assume(finite(norm(S.w(-1)) ** n))
-    S.remember(S.prove(finite(norm(S.e(-1)) ** n), S.definition(S.e)(-1)))
+        S.cite(moment, "3.56")
+    S.assume(f"E[norm(w(-1))**{n}] < oo")
+    S.remember(S.prove(f"E[norm(e(-1))**{n}] < oo", S.definition(S.e)(-1)))
     return S
 
 
 def recursion(S: Setting) -> Result:
-    """(3.68)-(3.79)."""
-    e, s, u, v = S["e(i - 1)"], S["s(i)"], S.vector("u"), S.vector("v")
+    """(3.68)-(3.79): the recursion of the fourth moment, and its coefficients a1, a2 and a3."""
     S.results["3.42"].named("3.68")
+    u, v = S.vector("u"), S.vector("v")
     S.chain(norm(u + v) ** 4).expand(label="3.69")
-    S.prove(dot(u, v) ** 2 <= norm(u) ** 2 * norm(v) ** 2, label="3.71-cauchy-schwarz")
-    S.prove(2 * dot(u, v) <= norm(u) ** 2 + norm(v) ** 2, label="3.72-young")
+    S.prove("dot(u, v)**2 <= norm(u)**2*norm(v)**2", label="3.71-cauchy-schwarz")
+    S.prove("2*dot(u, v) <= norm(u)**2 + norm(v)**2", label="3.72-young")
 
-    a, size = S.A(e), S.results["3.43-norm"]
+    e, s, a, size = S["e(i - 1)"], S["s(i)"], S["A @ e(i - 1)"], S.results["3.43-norm"]
     quadratic = S.results["3.44"].drop_negative(order=1, label="3.74")
     quartic = S.results["3.44"].squared().drop_negative(order=3, label="3.75")
     step = (
-        S.chain(norm(S.e(S.i)) ** 4, keep=[a])
+        S.chain("norm(e(i))**4", keep=[a])
         .unfold()
         .expand(label="3.70")
         .cauchy_schwarz(a, s)
@@ -43,17 +43,19 @@ def recursion(S: Setting) -> Result:
         .using(quartic, quadratic)
     )
     rate, coupling, forcing = step.coefficients(norm(e) ** 4, norm(e) ** 2, 1)
-    a1 = S.define("a1", S.tidy(1 - rate), "3.77", source=step)
-    a2 = S.define("a2", coupling, "3.78", source=step)
-    a3 = S.define("a3", forcing, "3.79", source=step)
-    return S.average(step.equals((1 - a1) * norm(e) ** 4 + a2 * norm(e) ** 2 + a3), label="3.76")
+    S.define("a1", S.tidy(1 - rate), "3.77", source=step)
+    S.define("a2", coupling, "3.78", source=step)
+    S.define("a3", forcing, "3.79", source=step)
+    named = step.equals("(1 - a1)*norm(e(i - 1))**4 + a2*norm(e(i - 1))**2 + a3")
+    return S.average(named, label="3.76")
 
 
 def step_range(S: Setting) -> tuple[Term, Result]:
     """(3.81)-(3.87): mu_o, and the bounds on a1 below it."""
     mu, a1 = S.mu, S.a1
     parts = {order: S.tidy(c * mu**order) for order, c in S.by_order(a1).items()}
-    gain, loss, rest = parts.pop(1), S.tidy(-parts.pop(2) / 2), S.tidy(-add_up(parts.values()))
+    gain, loss = parts.pop(1), S.tidy(-parts.pop(2) / 2)
+    rest = S.tidy(-reduce(add, parts.values()))
     S.prove(a1 < gain, label="3.77-upper")
 
     # The author's choice of budget: the losses may take three quarters of the gain.
@@ -76,26 +78,27 @@ def step_range(S: Setting) -> tuple[Term, Result]:
 
 
 def derive(S: Setting) -> Setting:
+    """(3.80)-(3.90): the mean square drives the fourth moment, and both settle below mu_o."""
     mu, results = S.mu, S.results
     fourth = recursion(S)
-    S.prove(
-        all_of([results["3.37"].statement, fourth.statement]), [results["3.37"], fourth], "3.80"
-    )
-    nonnegative = S.prove(0 <= 1 - S.a1, label="3.80-stability")
+    S.together(results["3.37"], fourth, label="3.80")
+    nonnegative = S.prove("0 <= 1 - a1", label="3.80-stability")
     mu_o, between = step_range(S)
-    inside = S.prove(results["3.86"].term < S.tidy(results["3.36"].term / 2, True), label="3.88")
+    inside = S.prove(results["3.86"].term < S.middle, label="3.88")
 
     T = S.assuming(mu < mu_o)
     second = T.use(results["3.39"], using=inside, label="3.66")
     b = T.above("b", T.tidy(second.rhs / mu, cancel=True))
     limit = T.limit(fourth, [second.at_most(b * mu, label="3.89"), nonnegative, between])
 
-    least_a1, widest = between.statement.args[0].args[0], S.ceiling(results["3.81"].statement).term
-    relaxed = limit.at_most(limit.rhs.args[0] / least_a1, between)  # step (a)
+    # Step (a) puts in the lower bound on a1, and step (b) a ceiling for each further factor mu.
+    least_a1, _ = T.split(between)
+    relaxed = limit.at_most(T["a2*b*mu + a3"] / least_a1.lhs, between)
     orders = T.by_order(T.tidy(relaxed.rhs, cancel=True))
-    spread = relaxed.equals(add_up(T.tidy(c, True) * mu**n for n, c in orders.items()))
+    spread = relaxed.equals(reduce(add, (T.tidy(c, True) * mu**n for n, c in orders.items())))
+    widest = S.ceiling(results["3.81"].statement).term
     capped = (T.tidy(c * widest ** (n - 2), cancel=True) * mu**2 for n, c in orders.items())
-    final = spread.at_most(add_up(capped), T.prove(mu < widest), "3.90")  # step (b)
+    final = spread.at_most(reduce(add, capped), T.prove(mu < widest), "3.90")
     final.equals(T.tidy(final.rhs), label="3.67")
     return S
 
@@ -139,10 +142,8 @@ def derive(S: Setting) -> Setting:
 )
 def fourth_moment() -> Setting:
     S = derive(with_moments(mean_square()))
-    quadratic, quartic = (
-        "(2*nu**2 + delta**2 + 4*beta**2)",
-        "(delta**4 + 8*beta**2*delta**2 + 3*beta_4**4)",
-    )
+    quadratic = "(2*nu**2 + delta**2 + 4*beta**2)"
+    quartic = "(delta**4 + 8*beta**2*delta**2 + 3*beta_4**4)"
     S.compare(
         {
             "3.74": "1 + mu**2*delta**2",

@@ -4,73 +4,77 @@ The regressor u is a column here. Each u(i) is independent of the past, and each
 and u(i) together: noise that is only uncorrelated would not give (3.22) or (3.63).
 """
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.cited_derivatives import curvature
-from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, finite, grad, join, norm, outer
-from sgaproof.kernel.terms import Term
+from sgaproof import OPERATOR, REAL, TRIVIAL, Result, Setting, Term, dot, join, norm, outer
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.noise_lemmas import linear_noise
+from sgaproof.theories.functions import curvature
 
 
-def data(S: Setting) -> tuple[Term, Term, Term, Term]:
-    """The present d, u and v, and the matrix u u^T."""
-    return S["d(i)"], S["u(i)"], S["v(i)"], outer(S["u(i)"], S["u(i)"])
+def data(S: Setting) -> tuple[Term, Term, Term]:
+    """The present u and v, and the matrix u u^T."""
+    return S["u(i)"], S["v(i)"], outer(S["u(i)"], S["u(i)"])
 
 
 def model() -> Setting:
     """(3.6), and the normal equations."""
     S = risk.streaming()
-    for name, sort in {"d": REAL, "u": VECTOR, "v": REAL}.items():
-        S.symbol(name, (INT, sort), random=True)
-    (d, u, v, U), seen = data(S), S.name("seen", join(S.past, S["u(i)"]))
-    covariance = risk.covariance(S, "R_u", u)
-    S.assume(finite(v**2))
+    S.draw("d", REAL)
+    S.draw("u")
+    S.draw("v", REAL)
+    u, v, U = data(S)
+    seen = S.name("seen", join(S.past, u))
+    covariance = risk.covariance(S, "u")
+    S.assume("E[v(i)**2] < oo")
     S.fresh(u, label="u-fresh")
     fresh = S.fresh(v, of=seen, label="v-fresh")
-    centred = S.by_independence(fresh, S.assume(eq(E(v), 0)), "v-mean")
-    linear = S.assume(eq(d, dot(u, S.w_o) + v), "3.6", automatic=False)
-    S.remember(S.prove(finite(d**2), linear))
+    centred = S.by_independence(fresh, S.assume("E[v(i)] == 0"), "v-mean")
+    linear = S.assume("d(i) == dot(u(i), w_o) + v(i)", "3.6", automatic=False)
+    S.remember(S.prove("E[d(i)**2] < oo", linear))
 
-    cross = S.assume(eq(E(d * u), S.vector("r_du")), "r_du")
+    S.vector("r_du")
+    cross = S.assume("E[d(i)*u(i)] == r_du", "r_du")
     mean = S.expectation(U(S.w_o) + v * u, TRIVIAL, [centred, covariance], first=seen, keep=[U])
-    S.prove(eq(S.r_du, S.R_u(S.w_o)), [linear, cross, mean], "3.6-normal-equations")
+    S.prove("r_du == R_u @ w_o", [linear, cross, mean], "3.6-normal-equations")
     return S
 
 
 def cost(S: Setting) -> Setting:
     """(3.7)-(3.13), and the bounds on the Hessian."""
-    (d, u, _, U), x, y = data(S), S.x, S.y
-    second_moments = [S.results["R_u"], S.results["r_du"]]
-    Q = S.function("Q_i", lambda x: (d - dot(u, x)) ** 2)
-    mean, J, derivatives = risk.risk(S, Q, "3.7"), S.J, S.differentiate(Q)
-    S.notion(eq(S.symbol("R_hat", OPERATOR, True), U) & eq(S.vector("r_hat", True), d * u), "3.9")
-    sample = S.prove(eq(grad(Q)(S.X), 2 * (U(S.X) - d * u)), derivatives(S.X), "3.10")
+    (u, _, U), x, y = data(S), S.x, S.y
+    Q = S.function("Q_i", "(d(i) - dot(u(i), y))**2")
+    mean, derivatives = risk.risk(S, Q, "3.7"), S.differentiate(Q)
+    S.symbol("R_hat", OPERATOR, random=True)
+    S.vector("r_hat", random=True)
+    S.notion("R_hat == outer(u(i), u(i)) and r_hat == d(i)*u(i)", "3.9")
+    slope = "grad(Q_i)(X) == 2*(outer(u(i), u(i)) @ X - d(i)*u(i))"
+    sample = S.prove(slope, derivatives("X"), "3.10")
 
+    # The Hessian of the loss is at most M, which has a mean, so derivatives pass under the mean.
     M = 2 * norm(u) ** 2
-    bounded = S.prove(abs(curvature(Q, S.X, S.Y)) <= M * norm(S.Y) ** 2, derivatives(S.X))
-    regular = risk.regularity(S, Q, derivatives, bounded)
-    exchanged = risk.exchange(S, Q, M, x, TRIVIAL, [mean, *regular])
-    swapped = S.prove(eq(grad(J)(x), E(grad(Q)(x))), exchanged, "3.11").unfold(sample.where(X=x))
-    moments = S.expectation(swapped.rhs.args[0], TRIVIAL, second_moments, keep=[U])
-    gradient = S.close(swapped.unfold(moments).equals(2 * (S.R_u(x) - S.r_du)), [x], "3.7-gradient")
+    bounded = S.prove(abs(curvature(Q, S.X, S.Y)) <= M * norm(S.Y) ** 2, derivatives("X"))
+    regular = [derivatives, S.close(bounded, for_all=["X", "Y"])]
+    exchanged = S.differentiate_mean(S.J, Q, M, x, using=[mean, *regular])
+    swapped = S.prove("grad(J)(x) == E[grad(Q_i)(x)]", exchanged, "3.11")
+    at_x, second_moments = sample.where(X=x), [S.results["R_u"], S.results["r_du"]]
+    moments = S.expectation(at_x.rhs, TRIVIAL, second_moments, keep=[U])
+    gradient = swapped.unfold(at_x).unfold(moments).equals("2*(R_u @ x - r_du)")
+    gradient = S.close(gradient, for_all=[x], label="3.7-gradient")
 
     form, along = 2 * dot(y, U(y)), curvature(Q, x, y)
     between = S.prove((form <= along) & (along <= form), derivatives(x))
-    risk.hessian_bounds(S, u, exchanged, between, "3.7")
+    risk.hessian_bounds(S, "u", exchanged, between, "3.7")
 
-    w = S["w(i - 1)"]
-    true = S.pathwise(gradient, w, label="true-gradient")
-    S.chain(w - S.mu * grad(J)(w)).unfold(true, label="3.8")
-    step = risk.descend(S, Q).unfold(sample.where(X=w, label="sample-gradient"))
-    step.equals(w + 2 * S.mu * (d - dot(u, w)) * u, label="3.13")
+    true = S.pathwise(gradient, "w(i - 1)", label="true-gradient")
+    S.chain("w(i - 1) - mu*grad(J)(w(i - 1))").unfold(true, label="3.8")
+    step = risk.descend(S).unfold(sample.where(X="w(i - 1)", label="sample-gradient"))
+    step.equals("w(i - 1) + 2*mu*(d(i) - dot(u(i), w(i - 1)))*u(i)", label="3.13")
     return S
 
 
 def bound(S: Setting, which: str, using: list[Result], **moments: Term) -> Result:
-    """A result on the noise gain*((R - X) e - z), for that of LMS."""
-    _, u, v, U = data(S)
+    """Take a result of the lemma on the noise gain*((R - X) e - z) for the noise of LMS."""
+    u, v, U = data(S)
     form = {"s": S["s(i)"], "gain": S[2], "R": S.R_u, "X": U, "e": S["e(i - 1)"], "z": v * u}
     lemma, fields = linear_noise().results[which], {"G": S.past, "H": S.seen}
     return S.use(lemma, form | fields | moments, [S.results["3.19"], *using])
@@ -78,11 +82,11 @@ def bound(S: Setting, which: str, using: list[Result], **moments: Term) -> Resul
 
 def second_order(S: Setting) -> Setting:
     """(3.19)-(3.24)."""
-    (_, u, v, U), e, results = data(S), S["e(i - 1)"], S.results
+    (u, v, U), results = data(S), S.results
     error = S.definition(S.e)("i - 1")
     known = ["sample-gradient", "true-gradient", "3.6", "3.6-normal-equations"]
-    steps = [risk.gradient_noise(S, S.Q_i), *(results[label] for label in known), error]
-    S.prove(eq(S["s(i)"], 2 * (S.R_u - U)(e) - 2 * v * u), steps, "3.19")
+    steps = [risk.gradient_noise(S), *(results[label] for label in known), error]
+    S.prove("s(i) == 2*((R_u - outer(u(i), u(i))) @ e(i - 1)) - 2*v(i)*u(i)", steps, "3.19")
 
     unbiased = S.by_independence(results["u-fresh"], results["R_u"])
     centred = S.expectation(v * u, S.seen, results["v-mean"]).expand()
@@ -100,7 +104,7 @@ def second_order(S: Setting) -> Setting:
 
 def fourth_order(S: Setting) -> Setting:
     """(3.61)-(3.65). The moment c_4 is of degree 8 in u."""
-    _, u, v, U = data(S)
+    u, v, U = data(S)
     S.results["3.19"].named("3.61")
     bound(S, "pathwise", []).expand(label="3.62")
     spread = risk.moment(S, "u-fresh", norm(S.R_u - U) ** 4, "c_4")

@@ -3,28 +3,38 @@
 Each sample is independent of the past: stationarity alone would not centre the noise.
 """
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms, cited
-from sgaproof.kernel.cited_derivatives import curvature
-from sgaproof.kernel.signature import INT, REAL, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, always, dot, eq, exp, grad, log, norm, outer
-from sgaproof.kernel.terms import Term
+from sgaproof import (
+    REAL,
+    TRIVIAL,
+    Result,
+    Setting,
+    Term,
+    always,
+    dot,
+    eq,
+    exp,
+    exp_positive,
+    grad,
+    log,
+    norm,
+    outer,
+)
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.noise_lemmas import centred_noise
-from sgaproof.theories.functions.exponentials import exp_positive
+from sgaproof.theories.functions import curvature, exp_of_sum
 
 
 def model() -> Setting:
     """Labels gamma of size 1, and features h."""
     S = risk.streaming()
-    gamma = S.symbol("gamma", (INT, REAL), random=True)(S.i)
-    h = S.symbol("h", (INT, VECTOR), random=True)(S.i)
+    S.draw("gamma", REAL)
+    S.draw("h")
     S.assume("rho > 0")
-    S.assume(eq(gamma**2, 1))
-    S.remember(S.apply(axioms.dominated(S[1], gamma**2, S[1], TRIVIAL)))
-    risk.covariance(S, "R_h", h)
-    S.fresh(gamma, h, label="fresh")
+    S.assume("gamma(i)**2 == 1")
+    S.remember(S.dominated("gamma(i)**2", 1, 1))
+    risk.covariance(S, "h")
+    S.fresh("gamma(i)", "h(i)", label="fresh")
     return S
 
 
@@ -44,7 +54,7 @@ def cost(S: Setting) -> Setting:
     mean, t = risk.risk(S, Q, "3.14"), margin(S, X)
     positive = [exp_positive(S, -t), exp_positive(S, t)]
     derivatives = S.differentiate(Q, S.close(positive[0], [X]))
-    reciprocal = S.apply(cited.exponential(t, -t))
+    reciprocal = exp_of_sum(S, t, -t)
     facts = [derivatives(X), *positive]
     sample = S.prove(eq(grad(Q)(X), rho * X - pull(S, X)), [*facts, reciprocal])
 
@@ -52,17 +62,17 @@ def cost(S: Setting) -> Setting:
     between = S.prove((ridge <= along) & (along <= ridge + dot(Y, outer(h, h)(Y)) / 4), facts)
     M = rho + norm(h) ** 2
     bounded = S.prove(abs(along) <= M * norm(Y) ** 2, between)
-    regular = risk.regularity(S, Q, derivatives, bounded)
-    exchanged = risk.exchange(S, Q, M, x, TRIVIAL, [mean, *regular])
-    risk.hessian_bounds(S, h, exchanged, between.where(X=x, Y=S.y), "3.14")
+    regular = [derivatives, S.close(bounded, for_all=[X, Y])]
+    exchanged = S.differentiate_mean(S.J, Q, M, x, using=[mean, *regular])
+    risk.hessian_bounds(S, "h", exchanged, between.where(X=x, Y="y"), "3.14")
 
     shorter = S.prove(norm(pull(S, X)) ** 2 <= norm(h) ** 2, positive)
     shorter.where(X=w, label="short")
-    domination = axioms.dominated(S[0], shorter.lhs, shorter.rhs, TRIVIAL)
-    defined = S.apply(domination, [shorter, *positive])
+    defined = S.dominated(shorter.lhs, 0, shorter.rhs, using=[shorter, *positive])
     S.remember(defined.where(X=x), defined.where(X=w))
-    gradient = S.chain(grad(S.J)(x)).equals(E(grad(Q)(x)), exchanged).unfold(sample.where(X=x))
-    gradient = gradient.unfold(S.expectation(gradient.rhs.args[0], TRIVIAL, keep=[pull(S, x)]))
+    at_x = sample.where(X=x)
+    gradient = S.chain("grad(J)(x)").equals("E[grad(Q_i)(x)]", exchanged).unfold(at_x)
+    gradient = gradient.unfold(S.expectation(at_x.rhs, TRIVIAL, keep=[pull(S, x)]))
     odds = S["gamma(i)"] * exp(-t) / (1 + exp(-t)) * h
     as_printed = S.prove(eq(pull(S, X), odds), [*positive, reciprocal]).where(X=x)
     S.close(gradient.unfold(as_printed), [x], "exA-gradient")
@@ -70,16 +80,16 @@ def cost(S: Setting) -> Setting:
     # The sample is independent of the past, so J is also the mean of its loss given the past.
     same = S.by_independence(S.results["fresh"], Q(x), using=exchanged)
     given_past = S.prove(always(eq(S.J(x), S.E(Q(x)))), [mean(x), same, positive[0].where(X=x)])
-    along_run = risk.exchange(S, Q, M, w, S.past, [S.close(given_past, [x]), *regular])
-    S.prove(eq(grad(S.J)(w), S.E(grad(Q)(w))), along_run, "true-gradient")
-    step = risk.descend(S, Q).unfold(sample.where(X=w, label="sample-gradient"))
+    along_run = S.differentiate_mean(S.J, Q, M, w, S.past, [S.close(given_past, [x]), *regular])
+    S.prove("grad(J)(w(i - 1)) == E[grad(Q_i)(w(i - 1)) | past]", along_run, "true-gradient")
+    step = risk.descend(S).unfold(sample.where(X=w, label="sample-gradient"))
     positive_on_run = positive[1].where(X=w, label="positive")
     step.equals((1 - S.mu * rho) * w + S.mu * pull(S, w), [positive_on_run], "3.16")
     return S
 
 
 def bound(S: Setting, which: str) -> Result:
-    """A result on the noise E[g | past] - g, for that of logistic regression."""
+    """Take a result of the lemma on the noise E[g | G] - g for that of logistic regression."""
     form = {"s": S["s(i)"], "g": pull(S, S["w(i - 1)"]), "h": S["h(i)"], "G": S.past}
     return S.use(centred_noise().results[which], form, [S.results["exA-noise"], S.results["short"]])
 
@@ -88,7 +98,7 @@ def second_order(S: Setting) -> Setting:
     """Examples A and B."""
     w, h, results = S["w(i - 1)"], S["h(i)"], S.results
     g, gradients = pull(S, w), [results["true-gradient"], results["sample-gradient"]]
-    noise = risk.gradient_noise(S, S.Q_i).unfold(*gradients)
+    noise = risk.gradient_noise(S).unfold(*gradients)
     noise = noise.unfold(S.expectation(S.rho * w - g, keep=[g]))
     S.prove(eq(noise.lhs, S.E(g) - g), [noise, results["positive"]], "exA-noise")
     risk.filtration(S, "exA-filtration")

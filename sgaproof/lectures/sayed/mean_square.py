@@ -1,21 +1,17 @@
 """Lemma 3.1: the mean-square error settles, at a geometric rate, below a level of order mu."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms
-from sgaproof.kernel.syntax import E, norm
-from sgaproof.kernel.terms import substitute
+from sgaproof import Result, Setting, substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.algorithm import error_recursion, stochastic_gradient
 
 
 def one_step(S: Setting) -> Result:
     """(3.43), with (3.44) put in: the mean square of the next error, given the past."""
-    A, e, i = error_recursion(S), S["e(i - 1)"], S.i
-    S.name("A", A)
+    error_recursion(S)
     return (
-        S.chain(norm(S.e(i)) ** 2, keep=[A(e)])
+        S.chain("norm(e(i))**2", keep=[S["A @ e(i - 1)"]])
         .unfold()
-        .using(S.apply(axioms.norm_bounds(A, e), label="3.43-norm"))
+        .using(S.operator_norm("A", "e(i - 1)", label="3.43-norm"))
         .expect()
         .using(S.moment(S.s, 2), label="3.43")
         .using(S.results["3.44"])
@@ -23,25 +19,28 @@ def one_step(S: Setting) -> Result:
 
 
 def derive(S: Setting) -> Setting:
-    mu, error = S.mu, norm(S["e(i - 1)"]) ** 2
-    step = one_step(S)
+    """The rate, the step range and the bounds are all read off that one step."""
+    step, error = one_step(S), S["norm(e(i - 1))**2"]
     rate, forcing = step.coefficients(error, 1)
     alpha = S.define("alpha", rate, "3.38", source=step)
     recursion = S.average(step.equals(alpha * error + forcing, label="3.45"), label="3.37")
 
-    ceiling = S.ceiling(alpha < 1, "3.36").term
+    # Below a ceiling on the step-size, the recursion is stable.
+    mu, ceiling = S.mu, S.ceiling("alpha < 1", "3.36").term
     T = S.assuming(mu < ceiling)
-    rate_in_range = T.prove((0 <= alpha) & (alpha < 1), label="3.38-range")
-    T.unroll(recursion, rate_in_range, "3.46")
-    limit = T.limit(recursion, rate_in_range)
+    stable = T.prove("0 <= alpha < 1", label="3.38-range")
+    T.unroll(recursion, using=stable, label="3.46")
+    limit = T.limit(recursion, using=stable)
     floor = limit.cancel(label="3.47")
-    T.prove(recursion.lhs - limit.rhs <= alpha * (E(error) - limit.rhs), recursion, "3.48")
+    now, before = S["E[norm(e(i))**2]"], S["E[norm(e(i - 1))**2]"]
+    T.prove(now - limit.rhs <= alpha * (before - limit.rhs), using=recursion, label="3.48")
 
     # The floor over mu grows with mu, so on half the range it is at most its value at the middle.
-    U = S.assuming(mu < S.tidy(ceiling / 2, cancel=True))
-    slope = S.tidy(substitute(floor.rhs / mu, {mu: ceiling / 2}), cancel=True)
+    middle = S.name("middle", S.tidy(ceiling / 2, cancel=True))
+    slope = S.tidy(substitute(floor.rhs / mu, {mu: middle}), cancel=True)
+    U = S.assuming(mu < middle)
     capped = U.prove(floor.rhs <= U.tidy(mu * slope), label="3.47-remark")
-    U.use(floor).at_most(capped.rhs, capped, "3.39")
+    U.use(floor).at_most(capped.rhs, using=capped, label="3.39")
     return S
 
 

@@ -2,13 +2,11 @@
 
 from functools import cache
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import FIELD, OPERATOR
-from sgaproof.kernel.syntax import E, coarser, dot, eq, finite, known, norm
+from sgaproof import FIELD, OPERATOR, E, Result, Setting, coarser, dot, eq, finite, known, norm
 
 
-def _timeless(*random_vectors: str) -> Setting:
+def lemma_on(*random_vectors: str) -> Setting:
+    """A setting with a sigma-field G and some random vectors."""
     S = Setting(notation={"w_o": "w^{o}"})
     S.symbol("G", FIELD)
     for name in random_vectors:
@@ -19,7 +17,7 @@ def _timeless(*random_vectors: str) -> Setting:
 @cache
 def power_of_sum(order: int) -> Result:
     """The bound on norm(x + y)**order, for the order 2 or 4."""
-    S = _timeless("x", "y")
+    S = lemma_on("x", "y")
     if order == 2:
         return S.chain(norm(S.x + S.y) ** 2).expand().young(S.x, S.y)
     a, b = norm(S.x) ** 2, norm(S.y) ** 2
@@ -29,32 +27,31 @@ def power_of_sum(order: int) -> Result:
 @cache
 def recentred(order: int) -> Result:
     """A bound on m by (beta_bar*norm(w))**order + sigma_bar**order, in terms of e = w_o - w."""
-    S = _timeless("w", "e")
-    m, w_o = S.symbol("m", random=True), S.vector("w_o")
-    error = S.assume(eq(S.e, w_o - S.w), automatic=False)
-    bound = S.assume(m <= S["beta_bar"] ** order * norm(S.w) ** order + S["sigma_bar"] ** order)
-    split = S.use(power_of_sum(order), x=w_o, y=-S.e)
+    S = lemma_on("w", "e")
+    S.symbol("m", random=True)
+    w_o = S.vector("w_o")
+    error = S.assume("e == w_o - w", automatic=False)
+    bound = S.assume(f"m <= beta_bar**{order}*norm(w)**{order} + sigma_bar**{order}")
+    split = S.use(power_of_sum(order), x=w_o, y="-e")
     return bound.using(S.prove(norm(S.w) ** order <= split.rhs, [error, split]))
 
 
 @cache
 def jensen() -> Result:
     """E[a | G]**2 <= E[a**2 | G]."""
-    S = _timeless()
-    a, G = S.symbol("a", random=True), S.G
-    S.assume(finite(a**2, G))
-    return S.prove(E(a, G) ** 2 <= E(a**2, G), S.prove(0 <= (a - E(a, G)) ** 2))
+    S = lemma_on()
+    S.symbol("a", random=True)
+    S.assume("E[a**2 | G] < oo")
+    return S.prove("E[a | G]**2 <= E[a**2 | G]", S.prove("0 <= (a - E[a | G])**2"))
 
 
 @cache
 def fourth_to_second() -> Result:
     """E[norm(s)**2 | G] <= b, if E[norm(s)**4 | G] <= b**2 and 0 <= b."""
-    S = _timeless("s")
-    b, G, power = S.symbol("b", random=True), S.G, norm(S.s) ** 2
-    S.assume(0 <= b)
-    S.assume(finite(norm(S.s) ** 4, G))
-    S.assume(E(norm(S.s) ** 4, G) <= b**2)
-    return S.prove(E(power, G) <= b, S.use(jensen(), a=power))
+    S = lemma_on("s")
+    S.symbol("b", random=True)
+    S = S.assuming("0 <= b", "E[norm(s)**4 | G] < oo", "E[norm(s)**4 | G] <= b**2")
+    return S.prove("E[norm(s)**2 | G] <= b", S.use(jensen(), a="norm(s)**2"))
 
 
 @cache
@@ -64,7 +61,7 @@ def linear_noise() -> Setting:
     G knows e, and a finer H knows X too. The results are "mean", "second", "pathwise" and "fourth";
     "finite-2" and "finite-4" say that those moments exist.
     """
-    S = _timeless("s", "e", "z")
+    S = lemma_on("s", "e", "z")
     R, X = S.symbol("R", OPERATOR), S.symbol("X", OPERATOR, random=True)
     G, H, s, e, z, gain = S.G, S.symbol("H", FIELD), S.s, S.e, S.z, S["gain"]
     a = (R - X)(e)
@@ -72,7 +69,7 @@ def linear_noise() -> Setting:
         S.assume(condition)
     S.remember(S.assume(eq(s, gain * (a - z)), automatic=False), unfold=True)
     unbiased, centred = S.assume(eq(E(X, G), R)), S.assume(eq(E(z, H), 0))
-    size = S.apply(axioms.norm_bounds(R - X, e))
+    size = S.operator_norm(R - X, e)
 
     T = S.assuming(finite(norm(R - X) ** 2, G), finite(norm(z) ** 2, G))
     T.assume("E[norm(R - X)**2 | G] == c")
@@ -101,7 +98,7 @@ def centred_noise() -> Setting:
 
     The results are "mean", "second" and "fourth", with "finite-2" and "finite-4".
     """
-    S = _timeless("s", "g", "h")
+    S = lemma_on("s", "g", "h")
     G, s, g, h = S.G, S.s, S.g, S.h
     m = E(g, G)
     S.remember(S.assume(eq(s, m - g), automatic=False), unfold=True)

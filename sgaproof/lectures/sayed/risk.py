@@ -2,33 +2,10 @@
 
 from collections.abc import Sequence
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import cited_derivatives, rules
-from sgaproof.kernel.cited_derivatives import curvature
-from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import COST, INT, OPERATOR, VECTOR
-from sgaproof.kernel.syntax import (
-    IDENTITY,
-    TRIVIAL,
-    ZERO,
-    E,
-    all_of,
-    always,
-    coarser,
-    eq,
-    finite,
-    forall,
-    grad,
-    join,
-    norm,
-    outer,
-    spectrum,
-    trace,
-    twice_differentiable,
-)
-from sgaproof.kernel.terms import Term, substitute
+import sgaproof as sga
+from sgaproof import E, Result, Setting, Term, eq, finite, norm, outer
 from sgaproof.lectures.sayed import algorithm
-from sgaproof.proof.engine.scope import FILTRATION
+from sgaproof.theories.functions import curvature
 
 NOTATION = algorithm.NOTATION | {
     "u": r"\boldsymbol{u}_{#1}",
@@ -49,8 +26,9 @@ CONSTANTS = {2: ("beta**2", "sigma_s**2"), 4: ("beta_4**4", "sigma_s4**4")}
 def streaming() -> Setting:
     """A step-size, iterates w with the error e, constant points x, y and random points X, Y."""
     S = Setting("mu > 0", index="i", lag=1, notation=NOTATION)
-    w, w_o = S.process("w", start=2), S.vector("w_o")
-    S.let("e", lambda k: w_o - w(k))
+    S.process("w", start=2)
+    S.vector("w_o")
+    S.let("e", "w_o - w(i)")
     for name in "xyXY":
         S.vector(name, random=name.isupper())
     return S
@@ -58,96 +36,82 @@ def streaming() -> Setting:
 
 def filtration(S: Setting, label: str) -> Result:
     """The past knows the iterates so far, and no more. The proofs allow it to know more."""
-    past, first = FILTRATION(S.i), FILTRATION(-1)
-    steps = [(first, join(TRIVIAL, S.w(-1))), (past, join(S.past, S.w(S.i)))]
-    return S.notion(all_of(coarser(*pair[::way]) for pair in steps for way in (1, -1)), label)
+    first = S["past(-1)"], sga.join(sga.TRIVIAL, S["w(-1)"])
+    later = S["past(i)"], sga.join(S.past, S["w(i)"])
+    equal = (both for G, H in (first, later) for both in (sga.coarser(G, H), sga.coarser(H, G)))
+    return S.notion(sga.all_of(equal), label)
 
 
-def covariance(S: Setting, name: str, z: Term) -> Result:
-    """Assume that z has one positive definite second moment at all times, with these bounds."""
-    R, low, high = (
-        S.symbol(name, OPERATOR),
-        *(S[f"lambda_{end}_{name[-1]}"] for end in ("min", "max")),
-    )
-    S._notation |= {low.name: rf"\lambda_{{\min}}({name})", high.name: rf"\lambda_{{\max}}({name})"}
-    S.assume(finite(norm(z) ** 2))
-    S.assume(0 < low)
-    S.assume(spectrum(R, low, high), "eigenvalues")
-    return S.assume(eq(E(outer(z, z)), R), name)
+def eigenvalue_notation(z: str) -> dict[str, str]:
+    return {f"lambda_{end}_{z}": rf"\lambda_{{\{end}}}(R_{z})" for end in ("min", "max")}
 
 
-def nonnegative(S: Setting, moment: Result) -> Result:
-    """The value of a moment of even order is not negative."""
-    sign = S.prove(0 <= moment.lhs, S.prove(0 <= moment.lhs.args[0]))
-    return sign.equals(moment.rhs, moment)
+def covariance(S: Setting, z: str) -> Result:
+    """Assume that the data z have one positive definite second moment R_z at all times."""
+    S.symbol(f"R_{z}", sga.OPERATOR)
+    S.add_notation(eigenvalue_notation(z))
+    S.assume(f"E[norm({z}(i))**2] < oo")
+    S.assume(f"0 < lambda_min_{z}")
+    S.assume(f"lambda_min_{z}*I <= R_{z} <= lambda_max_{z}*I", "eigenvalues")
+    return S.assume(f"E[outer({z}(i), {z}(i))] == R_{z}", f"R_{z}")
+
+
+def nonnegative(S: Setting, size: Term, moment: Result) -> Result:
+    """The value of the mean of a size is not negative."""
+    return S.prove(0 <= moment.lhs, S.prove(0 <= size)).equals(moment.rhs, moment)
 
 
 def power(S: Setting, z: Term, covariance: Result) -> Result:
     """The mean of norm(z)**2 is the trace of that of z z^T."""
-    mean = S.expectation(trace(outer(z, z)), using=covariance, keep=[outer(z, z)])
+    mean = S.expectation(sga.trace(outer(z, z)), using=covariance, keep=[outer(z, z)])
     total = S.chain(S.E(norm(z) ** 2)).equals(mean.rhs, mean)
-    S.remember(nonnegative(S, total))
+    S.remember(nonnegative(S, norm(z) ** 2, total))
     return total
 
 
 def risk(S: Setting, Q: Term, label: str) -> Result:
     """Define the cost J as the mean of a loss, the same at all times."""
-    J = S.symbol("J", COST)
-    return S.stipulate(forall(VECTOR, lambda x: always(eq(J(x), E(Q(x))))), label)
+    J = S.symbol("J", sga.COST)
+    return S.stipulate(sga.forall(sga.VECTOR, lambda x: sga.always(eq(J(x), E(Q(x))))), label)
 
 
-def regularity(S: Setting, Q: Term, derivatives: Result, bounded: Result) -> list[Result]:
-    """What `exchange` asks of a loss; `bounded` is of its curvature at X, along Y."""
-    smooth, start = derivatives(ZERO[VECTOR]), Q(ZERO[VECTOR])
-    gradient, value = smooth.statement.args[1].args
-    slope = S.prove(eq(gradient, canonical(value)), smooth)
-    plain = S.prove(finite(canonical(start)) & finite(gradient), slope)
-    defined = S._record(rules.restate(finite(start) & finite(gradient), plain.proof), "restated")
-    return [smooth, S.close(bounded, ["X", "Y"]), defined]
-
-
-def exchange(S: Setting, Q: Term, M: Term, x: Term, G: Term, using: Sequence[Result]) -> Result:
-    """The derivatives of J at x are the means, given G, of those of Q; M dominates its Hessian."""
-    return S.apply(cited_derivatives.differentiation_of_means(S.J, Q, M, G, x), using)
-
-
-def hessian_bounds(S: Setting, z: Term, exchanged: Result, between: Result, label: str) -> None:
-    """(3.2) for J, from two quadratic forms in y, made of z z^T, around the loss's curvature."""
-    size, along, eigenvalues = norm(S.y) ** 2, curvature(S.J, S.x, S.y), S.results["eigenvalues"]
-    R, *ends = eigenvalues.statement.args
-    forms = between.statement.args[0].args[0], between.statement.args[1].args[1]
-    means = [S.expectation(f, TRIVIAL, S.results[R.name], keep=[outer(z, z)]) for f in forms]
-    nu, delta = (
-        S.chain(substitute(mean.rhs, {R: end * IDENTITY})).coefficients(size)[0]
-        for mean, end in zip(means, ends, strict=True)
-    )
-    facts = [exchanged, between, *means, S.spectral(eigenvalues, S.y)]
+def hessian_bounds(S: Setting, z: str, exchanged: Result, between: Result, label: str) -> None:
+    """Derive (3.2) for J, from two quadratic forms in z z^T that enclose the loss's curvature."""
+    R, sample = S[f"R_{z}"], S[f"outer({z}(i), {z}(i))"]
+    size, along = norm(S.y) ** 2, curvature(S.J, S.x, S.y)
+    lower, upper = S.split(between)
+    facts, bounds = [exchanged, between, S.spectral(S.results["eigenvalues"], S.y)], []
+    for form, end in (lower.lhs, "min"), (upper.rhs, "max"):
+        mean = S.expectation(form, sga.TRIVIAL, S.results[R.name], keep=[sample])
+        facts.append(mean)
+        extreme = sga.substitute(mean.rhs, {R: S[f"lambda_{end}_{z}"] * sga.IDENTITY})
+        bounds += S.chain(extreme).coefficients(size)
+    nu, delta = bounds
     enclosed = S.prove((nu * size <= along) & (along <= delta * size), facts)
-    S.remember(S.prove(twice_differentiable(S.J), exchanged))
-    bounded = S.bound_hessian(S.J, S.close(enclosed, ["x", "y"]))
-    whole = twice_differentiable(S.J) & (0 < nu) & bounded.statement
-    source = S.prove(whole, bounded, "assumption-3.1-holds")
+    S.remember(smooth := S.prove("J is twice differentiable", exchanged))
+    bounded = S.bound_hessian(S.J, S.close(enclosed, for_all=["x", "y"]))
+    source = S.together(smooth, S.prove(0 < nu), bounded, label="assumption-3.1-holds")
     T = S.branch()  # the names nu and delta go no further
     T.define("nu", nu, f"{label}-nu", source)
     T.define("delta", delta, f"{label}-delta", source)
 
 
-def descend(S: Setting, Q: Term) -> Result:
+def descend(S: Setting) -> Result:
     """(3.5), along the gradient of one loss."""
-    return S.assume(eq(S.w(S.i), S["w(i - 1)"] - S.mu * grad(Q)(S["w(i - 1)"])), automatic=False)
+    return S.assume("w(i) == w(i - 1) - mu*grad(Q_i)(w(i - 1))", automatic=False)
 
 
-def gradient_noise(S: Setting, Q: Term) -> Result:
+def gradient_noise(S: Setting) -> Result:
     """(3.18)."""
-    s, w = S.symbol("s", (INT, VECTOR), random=True), S["w(i - 1)"]
-    return S.stipulate(eq(s(S.i), grad(Q)(w) - grad(S.J)(w)))
+    S.symbol("s", (sga.INT, sga.VECTOR), random=True)
+    return S.stipulate("s(i) == grad(Q_i)(w(i - 1)) - grad(J)(w(i - 1))")
 
 
 def moment(S: Setting, fresh: str, size: Term, value: str, label: str = "") -> Result:
     """Assume that a moment of fresh data is finite, and the same at all times."""
     S.assume(finite(size))
     mean = S.stipulate(eq(E(size), S[value]), label)
-    S.remember(nonnegative(S, mean))
+    S.remember(nonnegative(S, size, mean))
     return S.by_independence(S.results[fresh], mean)
 
 
@@ -169,6 +133,6 @@ def constants(bound: Result, order: int, label: str, labels: Sequence[str] = (""
     """Read off an averaged bound the constants of (3.34) or (3.60)."""
     S = bound.setting
     error = E(norm(S["e(i - 1)"]) ** order)
-    slope, level = named = name_constants(bound, error, order, labels)
-    claims = [bound.lhs <= slope.lhs * error + level.lhs, slope.statement, level.statement]
-    S.prove(all_of(claims), [bound, *named], label).value = bound.rhs
+    slope, level = name_constants(bound, error, order, labels)
+    restated = S.prove(bound.lhs <= slope.lhs * error + level.lhs, [bound, slope, level])
+    S.read_off(S.together(restated, slope, level), bound.rhs, label)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sgaproof.kernel import axioms
-from sgaproof.kernel.syntax import TRIVIAL
+from sgaproof.kernel.syntax import TRIVIAL, E, finite
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.result import Result
@@ -20,7 +20,8 @@ def tower(
     """Prove the tower rule `E[E[x | first] | given] == E[x | given]`, and that these means exist.
 
     Args:
-        term: The quantity x. Its mean must be known to be finite.
+        term: The quantity x, with a finite mean. If x is not negative, `using` may instead say that
+            the iterated mean is finite (Tonelli's theorem); later steps then know that x has one.
         given: The outer sigma-field; by default, none.
         first: A finer sigma-field; by default, the past.
 
@@ -30,7 +31,10 @@ def tower(
         >>> S.split(S.tower("u(k)"))[-1].statement
         E[E[u(k) | past(k)]] == E[u(k)]
     """
-    return S.apply(axioms.tower(S[term], given, S.past if first is None else first), using, label)
+    x, inner, facts = S[term], S.past if first is None else first, S._adopt(using)
+    if any(fact.statement is finite(E(x, inner), given) for fact in facts):
+        S._scope.keep(S._scope.detach(axioms.tonelli(x, given, inner), facts))
+    return S.apply(axioms.tower(x, given, inner), using, label)
 
 
 def dominated(

@@ -6,7 +6,6 @@ from functools import partial
 from sgaproof import Setting
 from sgaproof.kernel.syntax import finite, iff, norm
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed.algorithm import cite
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
     NOISE,
     noise_bound,
@@ -113,7 +112,7 @@ def complex_mean_square() -> Setting:
 )
 def complex_fourth_moment() -> Setting:
     S, real = complex_mean_square().branch(), fourth_moment().results
-    cite(S.moment(S.s, 4, noise_bound(S, 4, NOISE[4])), "3.160")
+    S.cite(S.moment(S.s, 4, noise_bound(S, 4, NOISE[4])), "3.160")
     S.assume(finite(norm(S.v(-1)) ** 4))
     S.results["3.144"].named("3.167")
     S.remember(scaled_moment(S, 4, "3.168"))
