@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sgaproof import instances
-from sgaproof.automation import lyapunov, moments
+from sgaproof.automation import lyapunov, moments, orders
 from sgaproof.proof import conjunctions, restating
 from sgaproof.proof.arguments import checked_arguments
 from sgaproof.proof.context import Context, declaration
@@ -94,5 +94,8 @@ class Setting(Context):
     add_notation = restating.add_notation
     default = restating.default
     stop_unfolding = restating.stop_unfolding
+    big_o = orders.big_o
+    positive_part = orders.positive_part
+    moment_step = moments.moment_step
     moments = moments.moments
     example = instances.example

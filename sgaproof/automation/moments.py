@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sgaproof.automation import drift
-from sgaproof.automation.orders import positive_part
+from sgaproof.automation.orders import positive_terms
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import normal, to_term
@@ -133,7 +133,7 @@ def _step_range(S: Context, rate: Term) -> Result:
     if min(orders, default=0) != 1:
         raise ProofError(rate < 1, hint="the rate is not 1 less a multiple of the step-size")
     gain = S.tidy(-orders.pop(1))
-    losses = {n: loss for n, c in orders.items() if normal(loss := positive_part(c)).coefficients}
+    losses = {n: loss for n, c in orders.items() if normal(loss := positive_terms(c)).coefficients}
     if not losses:
         return S.ceiling(rate < 1)
     shares = []

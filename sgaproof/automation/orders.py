@@ -1,4 +1,4 @@
-"""O(.) made explicit: a polynomial in small quantities is at most a constant times one monomial."""
+"""Bounds on a polynomial in the parameters, found term by term and with no search."""
 
 from __future__ import annotations
 
@@ -7,68 +7,74 @@ from typing import TYPE_CHECKING
 
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.combinations import combine, nonnegative
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.prover import by_certificate
 
 if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
+    from sgaproof.proof.context import Context, Text
     from sgaproof.proof.result import Result
 
 
-def _plus(polynomial: Polynomial) -> Polynomial:
-    return Polynomial(item for item in polynomial.coefficients.items() if item[1] > 0)
+def _positive(polynomial: Polynomial) -> Polynomial:
+    return Polynomial((monomial, c) for monomial, c in polynomial.coefficients.items() if c > 0)
 
 
-def positive_part(term: Term) -> Term:
+def positive_terms(term: Term) -> Term:
     """A polynomial without its terms that have a minus sign."""
     view = Expansion()
-    return view.term(_plus(view.polynomial(term)))
+    return view.term(_positive(view.polynomial(term)))
 
 
-def free_of(term: Term, var: Term) -> Term:
-    """The terms of a polynomial in which a variable does not occur."""
-    view = Expansion()
-    groups = view.polynomial(term).split(lambda atom: var in view.restore(atom).variables)
-    return view.term(groups.get((), Polynomial()))
+def _dropped(S: Context, term: Term) -> Theorem:
+    """Prove that the terms with a minus sign only make a polynomial smaller."""
+    return nonnegative(S._scope, positive_terms(-term))
 
 
-def at_most_multiple(
-    S: Context, term: Term, unit: Term, small: Sequence[Term], name: str
-) -> Result:
-    """term <= C * unit, where each product of the small quantities in it is at most the unit.
+def positive_part(S: Context, term: Text) -> Result:
+    """Prove that a polynomial is at most the sum of its terms that have no minus sign.
 
-    C is a new parameter, assumed to be at least the sum of the positive coefficients.
+    Args:
+        term: A polynomial in quantities that are not negative.
+
+    Examples:
+        >>> sga.Setting("mu > 0").positive_part("(1 - mu)**2").statement
+        (1 - mu)**2 <= 1 + mu**2
     """
-    view = Expansion()
-    whole = view.polynomial(term)
-    groups = _plus(whole).split(lambda atom: not view.restore(atom).variables.isdisjoint(small))
-    total = view.term(Polynomial.sum(groups.values()))
-    constant = S.above(name, total)
-    S._scope.keep(
-        combine(
-            0 <= constant,
-            [(None, nonnegative(S._scope, total)), (None, S._scope.show(total <= constant))],
-        )
-    )
-    ranges = [fact for fact in S._scope.facts if fact.statement.variables <= {*small}]
-    uses = [
-        (
-            nonnegative(S._scope, view.term(c)),
-            by_certificate(view.term(Polynomial.of(*product)) <= unit, ranges),
-        )
-        for product, c in groups.items()
-    ]
-    dropped = nonnegative(S._scope, view.term(_plus(-whole)))
-    rounded = S._scope.show(0 <= unit), S._scope.show(total <= constant)
-    theorem = combine(term <= constant * unit, [*uses, (None, dropped), rounded])
-    return S._record(theorem, "each term is of that order")
+    term = S[term]
+    theorem = combine(term <= positive_terms(term), [(None, _dropped(S, term))])
+    return S._record(theorem, "negative terms dropped")
 
 
-def without_negatives(S: Context, term: Term) -> Result:
-    """That a polynomial is at most its positive part."""
-    view = Expansion()
-    dropped = nonnegative(S._scope, view.term(_plus(-view.polynomial(term))))
-    return S._record(
-        combine(term <= positive_part(term), [(None, dropped)]), "negative terms dropped"
+def big_o(S: Context, term: Text, unit: Text, small: Sequence[Text], name: str) -> Result:
+    """Prove `term <= C*unit`, which makes the constant in "term is O(unit)" explicit.
+
+    C is a new parameter, and is assumed to be at least the sum of the positive coefficients.
+
+    Args:
+        term: A polynomial in the small quantities. Each product of them in it is at most the unit.
+        unit: The order of size, such as "mu**2".
+        small: The small quantities.
+        name: The name of C.
+
+    Examples:
+        >>> S = sga.Setting("0 < mu <= 1", "L > 0")
+        >>> S.big_o("L*mu**2 + 3*mu**3 - mu**4", "mu**2", small=["mu"], name="C")
+        proved: L*mu**2 + 3*mu**3 - mu**4 <= C*mu**2, if 0 < mu <= 1 and 3 + L <= C
+    """
+    term, unit, symbols, view = S[term], S[unit], {S[each] for each in small}, Expansion()
+    coefficients = _positive(view.polynomial(term)).split(
+        lambda atom: not view.restore(atom).variables.isdisjoint(symbols)
     )
+    total = view.term(Polynomial.sum(coefficients.values()))
+    C = S.above(name, total)
+    large_enough = S._scope.show(total <= C)
+    S._scope.keep(combine(0 <= C, [(None, nonnegative(S._scope, total)), (None, large_enough)]))
+
+    ranges = [fact for fact in S._scope.facts if fact.statement.variables <= symbols]
+    uses = [(None, _dropped(S, term)), (S._scope.show(0 <= unit), large_enough)]
+    for product, c in coefficients.items():
+        within_unit = by_certificate(view.term(Polynomial.of(*product)) <= unit, ranges)
+        uses.append((nonnegative(S._scope, view.term(c)), within_unit))
+    return S._record(combine(term <= C * unit, uses), "each term is of that order")

@@ -36,12 +36,15 @@ def rewrite(
     return S._record(logic.rewrite(theorem, laws), "rewritten", label)
 
 
-def read_off(S: Context, result: Result, term: Text, label: str = "") -> Result:
+def read_off(
+    S: Context, result: Result, term: Text, label: str = "", condition: Text | None = None
+) -> Result:
     """Restate a result so that its `term`, `expr` and `evaluate` give one of its constants.
 
     Args:
         result: The result that establishes the constant.
         term: The constant. It occurs in the statement, or equals the right side of its first part.
+        condition: The case in which the constant applies. `evaluate` refuses values outside it.
 
     Examples:
         >>> S = sga.Setting("L > 0", "mu > 0")
@@ -54,7 +57,8 @@ def read_off(S: Context, result: Result, term: Text, label: str = "") -> Result:
         is_bound = first.op in ("le", "lt", "eq")
         if not (is_bound and S._scope.attempt(eq(first.args[1], term), [fact])):
             raise InputError(f"{term} does not occur in {result.text(result.statement)}")
-    return S._record(fact, "a constant read off", label, value=term)
+    domain = () if condition is None else (S[condition],)
+    return S._record(fact, "a constant read off", label, value=term, domain=domain)
 
 
 def hypothesis(S: Context, formula: Text, label: str = "") -> Result:
@@ -80,13 +84,14 @@ def hypothesis(S: Context, formula: Text, label: str = "") -> Result:
     return S._record(theorem, "assumed", label, "assumption")
 
 
-def cite(S: Context, assumption: Result | Text, label: str) -> None:
+def cite(S: Context, assumption: Result | Text, label: str = "") -> None:
     """Let results refer to a hypothesis by its number in the paper, as "under (label)".
 
     A hypothesis on numbers alone is still written out beside each result.
 
     Args:
         assumption: A hypothesis in force, or the result that `assume` gave for it.
+        label: Its number; by default, the label of that result.
 
     Examples:
         >>> S = sga.Setting()
@@ -99,6 +104,8 @@ def cite(S: Context, assumption: Result | Text, label: str) -> None:
     fact = assumption if isinstance(assumption, Result) else hypothesis(S, assumption)
     if fact.kind not in ("assumption", "definition"):
         raise InputError(f"only a hypothesis can be cited, and {fact.statement} is a conclusion")
+    if not (label := label or fact.label):
+        raise InputError(f"give the label under which {fact.statement} is cited")
     S._book.citations.update((h, label) for h in fact.hypotheses if h is not (S.index >= 0))
 
 

@@ -95,7 +95,7 @@ class Statement:
         """The labels under which a source states the rest of the hypotheses."""
         labels, result = self.result._setting._book.citations, self.result
         used = [] if result.kind in ("assumption", "definition") else model_of(result)
-        return list(dict.fromkeys(labels[h] for h in used if h in labels))
+        return list(dict.fromkeys(label for h, label in labels.items() if h in used))
 
     @property
     def under(self) -> str:

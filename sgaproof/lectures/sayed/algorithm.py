@@ -4,6 +4,7 @@ from functools import cache
 
 from sgaproof import INT, OPERATOR, REAL, Result, Setting, Term
 
+BOUNDED_HESSIAN = "for all random x: nu*I <= hessian(J)(x) <= delta*I"  # (3.2)
 NOISE_POWER = "beta**2*norm(e(i - 1))**2 + sigma_s**2"  # (3.32)
 
 NOTATION = {
@@ -26,9 +27,9 @@ def iterates(varying: bool = False) -> Setting:
     S.assume(step_of(S) > 0)
 
     S.cost("J", hessian=("nu", "delta"), minimiser="w_o")
-    S.hypothesis("for all random x: J(w_o) <= J(x)", "3.1")
+    S.cite(S.hypothesis("for all random x: J(w_o) <= J(x)", "3.1"))
     S.cite("J is twice differentiable", "assumption-3.1")
-    S.hypothesis("for all random x: nu*I <= hessian(J)(x) <= delta*I", "3.2")
+    S.cite(S.hypothesis(BOUNDED_HESSIAN, "3.2"))
 
     S.process("w", start=2)
     error = S.let("e", "w_o - w(i)")
@@ -47,8 +48,8 @@ def stochastic_gradient(noise_power: str = NOISE_POWER, varying: bool = False) -
 
 def cite_noise(S: Setting, mean: str, power: str) -> None:
     """Let results refer to the two hypotheses on the noise by their numbers in the lecture."""
-    S.cite("E[s(i) | past] == 0", mean)
     S.cite(S.moment(S.s, 2), power)
+    S.cite("E[s(i) | past] == 0", mean)
 
 
 def step_of(S: Setting) -> Term:

@@ -3,6 +3,7 @@
 from sgaproof import COST, Result, Setting, Term, always, norm, substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import algorithm, risk
+from sgaproof.lectures.sayed.algorithm import BOUNDED_HESSIAN
 from sgaproof.lectures.sayed.lms import lms
 from sgaproof.lectures.sayed.logistic import logistic
 from sgaproof.lectures.sayed.mean_square import mean_square
@@ -12,8 +13,6 @@ from sgaproof.theories.functions import (
     lipschitz_by_hessian,
     strongly_convex,
 )
-
-BOUNDED_HESSIAN = "for all random x: nu*I <= hessian(J)(x) <= delta*I"  # (3.2)
 
 
 def equivalence(S: Setting) -> Result:

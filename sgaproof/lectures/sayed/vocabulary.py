@@ -1,18 +1,6 @@
 """The notions that the lecture is written in: risk, gradient noise, O and o, the limit superior."""
 
-from sgaproof import Setting
-from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
-from sgaproof.kernel.syntax import (
-    eq,
-    forall,
-    grad,
-    iff,
-    implies,
-    known,
-    limsup_le,
-    tends_to,
-)
-from sgaproof.kernel.terms import Term, bind
+from sgaproof import COST, INT, REAL, VECTOR, Setting
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
@@ -33,20 +21,17 @@ from sgaproof.theories.sequences import by_epsilon, near
 )
 def gradient_noise() -> Setting:
     S = risk.streaming()
-    Q = S.symbol("Q", (INT, COST), random=True)(S.i)
-    g, s = (S.symbol(name, (INT, (VECTOR, VECTOR)), random=True)(S.i) for name in "gs")
-    S._notation |= {"Q": "Q_{#1}", "g": r"\widehat{\nabla J}_{#1}"}
-    mean, J, w = risk.risk(S, Q, "3.3"), S.J, S["w(i - 1)"]
-    sampled = S.stipulate(forall(VECTOR, lambda x: eq(g(x), grad(Q)(x)), random=True), "3.12")
-    noise = S.stipulate(eq(s(w), g(w) - grad(J)(w)), "3.17")
-    by_loss = noise.unfold(sampled(w))
-    S.prove(by_loss.statement & mean.statement, [by_loss, mean], "3.18")
+    S.add_notation({"Q": "Q_{#1}", "g": r"\widehat{\nabla J}_{#1}"})
+    S.symbol("Q", (INT, COST), random=True)
+    for name in "gs":
+        S.symbol(name, (INT, (VECTOR, VECTOR)), random=True)
+    mean = risk.risk(S, S["Q(i)"], "3.3")
+    sampled = S.stipulate(S.for_all("x", "g(i, x) == grad(Q(i))(x)"), "3.12")
+    noise = S.stipulate("s(i, w(i - 1)) == g(i, w(i - 1)) - grad(J)(w(i - 1))", "3.17")
+    S.together(noise.unfold(sampled("w(i - 1)")), mean, label="3.18")
     risk.filtration(S, "3.20")
-
-    def noise_at(x: Term) -> Term:
-        return implies(known(x, S.past), eq(s(x), g(x) - grad(J)(x)))
-
-    S.notion(forall(VECTOR, noise_at, random=True), "3.25")
+    anywhere = "x is known given past implies s(i, x) == g(i, x) - grad(J)(x)"
+    S.notion(S.for_all("x", anywhere), "3.25")
     return S
 
 
@@ -57,11 +42,10 @@ def gradient_noise() -> Setting:
 )
 def orders() -> Setting:
     S = Setting()
-    a, mu, c, mu_o = S.symbol("a", (REAL, REAL)), S["mu"], S["c"], S["mu_o"]
-    near_zero = bind("forall", mu, implies(0 < mu, mu < mu_o, abs(a(mu)) <= c * mu))
-    below = bind("exists", mu_o, (0 < mu_o) & near_zero)
-    S.notion(bind("exists", c, below), "recall2-big-O")
-    S.notion(bind("forall", c, implies(0 < c, below)), "recall2-little-o")
+    S.symbol("a", (REAL, REAL))
+    near_zero = "for some r: 0 < r and for all mu: 0 < mu < r implies abs(a(mu)) <= c*mu"
+    S.notion(f"for some c: {near_zero}", "recall2-big-O")
+    S.notion(f"for all c: 0 < c implies {near_zero}", "recall2-little-o")
     return S
 
 
@@ -72,19 +56,17 @@ def orders() -> Setting:
 )
 def limit_superior() -> Setting:
     S = with_sequences("u")
-    u, b, c = S.u, S["b"], S["c"]
-    converges = S.assume(tends_to(u, c))
+    converges, bounded = S.assume("u(n) -> c as n -> oo"), S["limsup_n u(n) <= b"]
 
-    T = S.assuming(c <= b)
-    forwards = by_epsilon(T, limsup_le(u, b), "eps", near(T.assuming("eps > 0"), converges, "eps"))
+    T = S.assuming("c <= b")
+    forwards = by_epsilon(T, bounded, "eps", near(T.assuming("eps > 0"), converges, "eps"))
 
+    # If b < c, then late terms would be within a third of the gap of both.
     U = S.branch()
-    ceiling, third = U.assume(limsup_le(u, b)), (c - b) / 3
-    V = U.assuming(b < c)
-    both = [near(V, ceiling, third), near(V, converges, third)]
-    absurd = V.obtain(V.eventually(c <= b, both), "m")
-    backwards = U.prove(c <= b, U.close(absurd("m")))
-    S.prove(
-        iff(ceiling.statement, c <= b), [S.close(backwards), S.close(forwards)], "limsup-remark"
-    )
+    ceiling = U.assume(bounded)
+    V = U.assuming("b < c")
+    both = [near(V, ceiling, "(c - b)/3"), near(V, converges, "(c - b)/3")]
+    absurd = V.obtain(V.eventually("c <= b", both), "m")
+    backwards = U.prove("c <= b", U.close(absurd("m")))
+    S.together(S.close(backwards), S.close(forwards), label="limsup-remark")
     return S

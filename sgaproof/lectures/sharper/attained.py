@@ -1,9 +1,6 @@
 """The leading constants cannot be lowered: the cost nu w**2/2, with noise +-sigma_s, has them."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms
-from sgaproof.kernel.syntax import TRIVIAL, E, eq
-from sgaproof.kernel.terms import as_term
+from sgaproof import TRIVIAL, E, Result, Setting
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sharper.higher_moments import ORDERS, all_orders
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
@@ -11,7 +8,7 @@ from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
 
 def exact_step(S: Setting, p: int) -> Result:
     """The moment of order 2p of the next error, given the past, as an equation."""
-    square = S.prove(eq(S["xi(i)"] ** 2, 1))
+    square = S.prove("xi(i)**2 == 1")
     return S.chain(S["x(i)"] ** (2 * p)).unfold().using(square).expect()
 
 
@@ -31,8 +28,8 @@ def attained() -> Setting:
     for p in ORDERS:
         step = exact_step(S, p)
         S.average(S.prove(step.lhs <= step.rhs, step))  # so the moments are finite
-        tower = S.apply(axioms.tower(S["x(i)"] ** (2 * p), TRIVIAL, S.past))
-        now, before = E(x ** (2 * p)), E(x ** (2 * p - 2)) if p > 1 else as_term(1)
+        tower = S.tower(S["x(i)"] ** (2 * p))
+        now, before = E(x ** (2 * p)), E(x ** (2 * p - 2)) if p > 1 else S[1]
         exact = step.expect(TRIVIAL)
         rate, coupling = exact.coefficients(now, before)
         grows = rate * -now + coupling * -before

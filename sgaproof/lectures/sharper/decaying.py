@@ -1,11 +1,8 @@
 """Harmonic steps: the threshold is at nu tau = 1/2, and tau = 1/nu is best."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.syntax import eq, implies
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof import Result, Setting, Term, eq, implies, substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.harmonic import harmonic, per_step
-from sgaproof.proof.conjunctions import part, together
 
 
 def best_gain(S: Setting, bound: Result, c: Term) -> Result:
@@ -14,8 +11,8 @@ def best_gain(S: Setting, bound: Result, c: Term) -> Result:
     least = S.tidy(substitute(bound.rhs, {S.tau: best}), cancel=True)
     T = bound.setting
     there = T.prove(implies(eq(T.tau, best), eq(bound.rhs, least)))
-    both = together(T, T.prove(least <= bound.rhs), there)
-    return S._record(S.close(both).proof, "the least constant", "sharper-c-best", value=best)
+    both = T.together(T.prove(least <= bound.rhs), there)
+    return S.read_off(S.close(both), best, "sharper-c-best")
 
 
 @section(
@@ -30,9 +27,9 @@ def best_gain(S: Setting, bound: Result, c: Term) -> Result:
 )
 def decaying() -> Setting:
     S = harmonic()
-    three = S.results["3.111-remark"]
-    for position, label in enumerate(["sharper-c", "sharper-c-critical", "sharper-c-slow"]):
-        regime = part(three, position)
-        S.assuming(regime.statement.args[0]).apply(regime, label=label)
+    labels = ["sharper-c", "sharper-c-critical", "sharper-c-slow"]
+    for regime, label in zip(S.split(S.results["3.111-remark"]), labels, strict=True):
+        condition, _ = regime.statement.args
+        S.assuming(condition).apply(regime, label=label)
     best_gain(S, S.results["sharper-c"], per_step(S, -S.alpha, 1))
     return S

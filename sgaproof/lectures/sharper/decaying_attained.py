@@ -4,16 +4,13 @@ Its noise has constant power, as s = +-sigma_s has. Then the mean-square error u
 recursion, with a = nu tau and d = (tau sigma_s)**2, and each regime is a lemma on that.
 """
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, eq, forall, grad, norm
+from sgaproof import E, Result, Setting, eq
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.decaying import nonnegative
 from sgaproof.lectures.sayed.harmonic import harmonic
 from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.lectures.sharper.decaying import decaying
-from sgaproof.theories.functions import exponentials
+from sgaproof.theories.functions import log_tangent, power_monotone, power_step
 from sgaproof.theories.sequences import (
     by_epsilon,
     comparison_test,
@@ -29,19 +26,18 @@ from sgaproof.theories.sequences import (
 
 def exact_recursion(S: Setting) -> Result:
     """Take the cost nu |w - w_o|**2/2, and noise of constant power."""
-    i, e, mu = S.i, S.e, S["mu(i)"]
-    linear = forall(VECTOR, lambda x: eq(grad(S.J)(x), S.nu * (x - S.w_o)), random=True)
-    gradient = S.assume(linear, automatic=False)("w(i - 1)")
-    S.assume("E(norm(s(i))**2 | past) == sigma_s**2")
-    facts = [S.results["3.96"], gradient, S.definition(e)(i - 1)]
-    moved = S.prove(eq(e(i), (1 - mu * S.nu) * e(i - 1) + mu * S.s(i)), facts)
-    step = S.chain(norm(e(i)) ** 2).unfold(moved).expect()
-    tower = S.apply(axioms.tower(norm(e(i)) ** 2, TRIVIAL, S.past))
-    rate, forcing = step.coefficients(norm(e(i - 1)) ** 2, 1)
-    return S.prove(eq(E(norm(e(i)) ** 2), rate * E(norm(e(i - 1)) ** 2) + forcing), [step, tower])
+    linear = S.assume(S.for_all("x", "grad(J)(x) == nu*(x - w_o)"), automatic=False)
+    S.assume("E[norm(s(i))**2 | past] == sigma_s**2")
+    facts = [S.results["3.96"], linear("w(i - 1)"), S.definition(S.e)("i - 1")]
+    moved = S.prove("e(i) == (1 - mu(i)*nu)*e(i - 1) + mu(i)*s(i)", facts)
+    now, before = S["norm(e(i))**2"], S["norm(e(i - 1))**2"]
+    step = S.chain(now).unfold(moved).expect()
+    rate, forcing = step.coefficients(before, 1)
+    return S.prove(eq(E(now), rate * E(before) + forcing), [step, S.tower(now)])
 
 
 def regime(*conditions: str, d: str = "d") -> tuple[Setting, Result]:
+    """A setting with some conditions on a, and the exact recursion in it."""
     S = with_sequences("u", *conditions)
     return S, S.assume(f"u(n + 1) == (1 - a/(n + 2))**2*u(n) + {d}/(n + 2)**2", automatic=False)
 
@@ -73,7 +69,7 @@ def critical() -> Result:
     """(n + 1) u(n) grows by at least d/(n + 2), and the logarithm by at most 1/(n + 2)."""
     S, exact = regime("2*a == 1", "d >= 0", "u(n) >= 0")
     grows = S.prove("(n + 1)*u(n) + d/(n + 2) <= (n + 2)*u(n + 1)", exact)
-    slope = exponentials.log_tangent(S, "n + 2", "n + 3")
+    slope = log_tangent(S, "n + 2", "n + 3")
     return S.induct("d*(log(n + 2) - log(2)) <= (n + 1)*u(n)", using=[grows, slope])
 
 
@@ -82,11 +78,9 @@ def slow() -> Result:
     S, exact = regime("0 < 2*a < 1", "d >= 0", "u(n) >= 0")
     L = S.case("n >= 1")
     kept = L.prove("u(n) <= (1 + 2*a/(n + 1))*u(n + 1)", exact)
-    grows = L.prove(
-        "n**(2*a)*u(n) <= (n + 1)**(2*a)*u(n + 1)", [kept, exponentials.power_step(L, "n", "2*a")]
-    )
+    grows = L.prove("n**(2*a)*u(n) <= (n + 1)**(2*a)*u(n + 1)", [kept, power_step(L, "n", "2*a")])
     first = S.prove("d/4 <= u(1)", exact.at(0))
-    weight = exponentials.power_monotone(S, 1, 0, 1, "2*a")
+    weight = power_monotone(S, 1, 0, 1, "2*a")
     return L.induct("d/4 <= n**(2*a)*u(n)", 1, [grows, first, weight])
 
 
@@ -101,7 +95,7 @@ def slow() -> Result:
 )
 def attained() -> Setting:
     S, bounds = harmonic().branch(), decaying().results
-    error, steps = norm(S.e(S.i)) ** 2, S.results["3.110-steps"]
+    error, steps = S["norm(e(i))**2"], S.results["3.110-steps"]
     facts = [exact_recursion(S).at("i + 1"), steps.at("i + 1"), nonnegative(S, error)]
     values = {"u": over_time(S, E(error)), "a": S["nu*tau"], "n": S.i}
     above, at, below = (S.assuming(f"2*nu*tau {relation} 1") for relation in (">", "==", "<"))

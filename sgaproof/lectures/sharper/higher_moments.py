@@ -2,11 +2,7 @@
 
 from functools import cache
 
-from sgaproof import Result, Setting
-from sgaproof.automation.moments import moment_step
-from sgaproof.automation.orders import at_most_multiple, free_of, without_negatives
-from sgaproof.kernel.syntax import norm, sqrt
-from sgaproof.kernel.terms import as_term
+from sgaproof import Result, Setting, norm, substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.fourth_moment import with_moments
 from sgaproof.lectures.sharper.mean_square import tight_mean_square
@@ -16,7 +12,7 @@ ORDERS = range(1, 5)
 
 def contraction(S: Setting, bound: str) -> Result:
     """The squared norm of (I - mu H) e, by one of the two lines of (3.44)."""
-    a = S.A(S["e(i - 1)"])
+    a = S["A @ e(i - 1)"]
     return S.chain(norm(a) ** 2, keep=[a]).using(S.results["3.43-norm"], S.results[bound])
 
 
@@ -25,32 +21,31 @@ def leading_orders(p: int) -> tuple[Setting, tuple[Result, ...]]:
     """limsup E|e|**(2j) <= (K_j + C_j eps) mu**j for j = 1..p, where eps = sqrt(mu) will do."""
     if p == 0:
         S = tight_mean_square().assuming("0 < eps <= 1", "mu <= eps**2")
-        S._defaults[S.eps] = sqrt(S.mu)
+        S.default("eps", "sqrt(mu)")
         return S, ()
     S, lower = leading_orders(p - 1)
     S = with_moments(S, 2 * p) if p > 1 else S.branch()
     mu, eps, size = S.mu, S.eps, norm(S["e(i - 1)"])
-    powers = [size ** (2 * j) if j else as_term(1) for j in range(p + 1)]
-    step = moment_step(S, "e(i - 1)", 2 * p, contraction(S, "3.44"), weight=eps)
+    powers = [size ** (2 * j) if j else S[1] for j in range(p + 1)]
+    step = S.moment_step("e(i - 1)", 2 * p, contraction(S, "3.44"), weight=eps)
     *couplings, rate = step.coefficients(*powers)
 
+    # The rate is at most 1 - gain mu + G mu**2, for a constant G.
     gain = S.tidy(-S.by_order(rate)[1])
-    slower = at_most_multiple(S, rate - 1 + gain * mu, mu**2, [mu, eps], f"G_{p}")
+    slower = S.big_o(rate - 1 + gain * mu, mu**2, small=[mu, eps], name=f"G_{p}")
     G = S[f"G_{p}"]
     S = S.assuming(2 * G * mu <= gain, gain * mu <= 1)
-    bounds = [without_negatives(S, c) for c in couplings]
+    bounds = [S.positive_part(c) for c in couplings]
     bounds.append(S.prove(rate <= 1 - gain * mu + G * mu**2, slower))
     step = S.use(step).by_coefficients(powers, bounds)
     limit = S.limit(S.average(step), lower)
 
-    forcing = limit.rhs.args[0]
-    lead = free_of(S.by_order(forcing)[p + 1], eps)
-    rest = at_most_multiple(
-        S, forcing - lead * mu ** (p + 1), eps * mu ** (p + 1), [mu, eps], f"D_{p}"
-    )
-    K = S.define(
-        f"K_{p}", S.tidy(lead / gain, cancel=True), f"sharper-d-{p}-constant", source=limit
-    )
+    # The forcing is its leading term, and a rest that is smaller by a factor eps.
+    forcing, _ = limit.rhs.args
+    unit = mu ** (p + 1)
+    lead = S.tidy(substitute(S.by_order(forcing)[p + 1], {eps: 0}))
+    rest = S.big_o(forcing - lead * unit, eps * unit, small=[mu, eps], name=f"D_{p}")
+    K = S.define(f"K_{p}", S.tidy(lead / gain, cancel=True), f"sharper-d-{p}-constant", limit)
     C = S.above(f"C_{p}", 2 * (S[f"D_{p}"] + K * G) / gain)
     S.remember(S.prove(0 <= C))
     values = {"N": forcing, "gain": gain, "G": G, "K": K, "C": C, "D": S[f"D_{p}"], "m": mu**p}
@@ -60,6 +55,7 @@ def leading_orders(p: int) -> tuple[Setting, tuple[Result, ...]]:
 
 @cache
 def quotient_lemma() -> Result:
+    """The forcing N over 1 less the rate, to leading order."""
     S = Setting(
         "0 < mu <= eps", "gain > 0", "G >= 0", "2*G*mu <= gain", "K >= 0", "C >= 0", "m > 0"
     )
@@ -80,10 +76,10 @@ def quotient_lemma() -> Result:
 )
 def fourth() -> Setting:
     S = with_moments(tight_mean_square().assuming("eps > 0"), 4)
-    S._defaults[S.eps] = sqrt(S.mu)
+    S.default("eps", "sqrt(mu)")
     size = norm(S["e(i - 1)"])
     S.define("r", S.results["3.44-tight"].rhs)
-    step = moment_step(S, "e(i - 1)", 4, contraction(S, "3.44-tight"), weight=S.eps)
+    step = S.moment_step("e(i - 1)", 4, contraction(S, "3.44-tight"), weight=S.eps)
     rate, coupling, forcing = step.coefficients(size**4, size**2, 1)
     q = S.define("q", rate, source=step)
     step = step.equals(q * size**4 + coupling * size**2 + forcing)

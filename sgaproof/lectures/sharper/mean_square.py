@@ -1,7 +1,6 @@
 """The tight mean-square rate and step range: stop one line earlier in (3.44)."""
 
-from sgaproof import Setting
-from sgaproof.kernel.syntax import eq, iff, minimum, norm
+from sgaproof import Setting, eq, iff, minimum
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
@@ -22,7 +21,7 @@ from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
 )
 def tight_mean_square() -> Setting:
     S = mean_square().branch()
-    mu, error, tight = S.mu, norm(S["e(i - 1)"]) ** 2, S.results["3.44-tight"]
+    mu, error, tight = S.mu, S["norm(e(i - 1))**2"], S.results["3.44-tight"]
     step = S.use(S.results["3.43"]).using(tight)
     rate, forcing = step.coefficients(error, 1)
     alpha = S.define("alpha_star", rate, "sharper-a-rate", source=step)
@@ -33,7 +32,7 @@ def tight_mean_square() -> Setting:
     ends = [S.tidy(rate - tight.rhs + branch) for branch in tight.rhs.args]
     ceiling = minimum(*(S.ceiling(end < 1).term for end in ends))
     exact = S.prove(iff(mu < ceiling, alpha < 1))
-    S._record(exact.proof, "solved for the step-size", "sharper-a-range", value=ceiling)
+    S.read_off(exact, ceiling, "sharper-a-range")
     T = S.assuming(mu < ceiling)
     T.limit(recursion, T.prove(alpha < 1, exact), "sharper-a")
     return S

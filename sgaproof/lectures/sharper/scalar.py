@@ -1,9 +1,6 @@
 """What attains the sharper bounds: a quadratic cost on the line, and noise made of signs."""
 
-from sgaproof import Setting
-from sgaproof.kernel.signature import REAL
-from sgaproof.kernel.syntax import eq
-from sgaproof.kernel.terms import Term
+from sgaproof import REAL, Setting, Term, eq
 
 
 def quadratic(*hypotheses: str) -> Setting:
