@@ -13,15 +13,16 @@ from sgaproof.kernel.syntax import FALSE, TRUE, add_up, any_of, eq, implies, ne
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
 from sgaproof.proof.engine.logic import replace
 from sgaproof.semantics import scalars
-from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.algebraic import Undecided, enclosure
 from sgaproof.semantics.definedness import surely
 from sgaproof.semantics.exact import Evaluation, Point
+from sgaproof.semantics.operations import OPERATIONS, PIECEWISE, TRANSCENDENTAL, cases_of
 from sgaproof.semantics.quantifiers import opened
+from sgaproof.semantics.records import operands
 from sgaproof.semantics.scalars import NORMAL, STATE, Truth, symbols_in
 
 MAX_PIECES = 400  # regions of a formula that goes by cases
 PRECISION = 10**6  # to which a certificate is told a constant such as log(3)
-_EDGED = frozenset({"div", "abs", "root", "log", "power"})  # not smooth where an argument is zero
 
 
 def without_quantifiers(formula: Term, outer: Sequence[Term] = ()) -> Term:
@@ -119,12 +120,9 @@ def _edges(formula: Term) -> Iterator[Term]:
     if not symbols_in(formula, NORMAL):
         return
     for term in subterms(formula):
-        if term.op in COMPARISONS:
-            edges = [gap(term)]
-        elif term.op == "ceil":
-            edges = [term - term.args[0]]
-        else:
-            edges = list(term.args[term.op == "div" :][:1]) if term.op in _EDGED else []
+        edges = [gap(term)] if term.op in COMPARISONS else []
+        if term.op in OPERATIONS and (edge := OPERATIONS[term.op].edge):
+            edges = [edge(term, *operands(term, [*term.args]))]
         yield from (x for x in edges if not x.loose and symbols_in(x, NORMAL))
 
 
@@ -143,10 +141,9 @@ def _certified(facts: Sequence[Term], goal: Term, effort: int) -> bool:
 
 def _truisms(term: Term) -> list[Term]:
     """What a certificate does not know by itself, of integers, exp, log and powers."""
-    if term.op in ("exp", "log", "power") and not term.variables:
+    if term.op in TRANSCENDENTAL and not term.variables:
         with suppress(*scalars.OPEN):
-            value = Evaluation({}).scalar(term)
-            low, high = (value, value) if isinstance(value, Fraction) else (value.low, value.high)
+            low, high = enclosure(Evaluation({}).scalar(term))
             ends = floor(low * PRECISION), ceil(high * PRECISION)
             return [Fraction(ends[0], PRECISION) <= term, term <= Fraction(ends[1], PRECISION)]
     match term.op, term.args:
@@ -164,26 +161,17 @@ def _truisms(term: Term) -> list[Term]:
     return []
 
 
-def _first_piece(formula: Term) -> tuple[Term, Term, Term, Term] | None:
-    """An innermost term that goes by cases: it, the condition, and its value if so and if not."""
-    for term in subterms(formula):
-        match term.op, term.args:
-            case "if", [condition, a, b]:
-                return term, condition, a, b
-            case "abs", [a]:
-                return term, 0 <= a, a, -a
-            case "min" | "max", [a, b, *rest]:
-                first, second = (term.with_args([x, *rest]) if rest else x for x in (a, b))
-                return term, a <= b if term.op == "min" else b <= a, first, second
-    return None
+def _first_piece(formula: Term) -> Term | None:
+    """An innermost term that goes by cases."""
+    return next((term for term in subterms(formula) if term.op in PIECEWISE), None)
 
 
 def _cases(facts: tuple[Term, ...], goal: Term) -> Iterator[tuple[tuple[Term, ...], Term]]:
     """The goal on each region where it has one formula. Regions that are empty are left out."""
-    if (piece := _first_piece(goal)) is None:
+    if (term := _first_piece(goal)) is None:
         yield facts, goal
         return
-    term, condition, *values = piece
+    condition, *values = cases_of(term)
     near = [fact for fact in facts if fact.variables & condition.variables]
     sides = [
         (side, value)

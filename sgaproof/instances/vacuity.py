@@ -15,10 +15,10 @@ from sgaproof.proof.conditions import at_index
 from sgaproof.proof.engine.logic import replace, tidy_indices
 from sgaproof.proof.engine.prover import ARITHMETIC
 from sgaproof.proof.engine.relevance import linked
-from sgaproof.proof.evaluation import NUMERIC
 from sgaproof.proof.updates import behind
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.semantics.coordinates import conjuncts
+from sgaproof.semantics.operations import NUMERIC
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from sgaproof.semantics.operations import OPERATIONS
+
 _LEXEME = re.compile(r"\\text\{[^{}]*\}|\\[A-Za-z]+|\\.|.", re.S)
 _RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\subseteq", r"\perp", r"\mid"}
 _CONNECTIVES = {r"\implies", r"\iff", r"\text{ and }", r"\text{ or }"}
-_OPENING = {"(", "[", r"\{", r"\lvert", r"\lVert", r"\langle", r"\lceil"}
-_CLOSING = {")", "]", r"\}", r"\rvert", r"\rVert", r"\rangle", r"\rceil"}
+_FORMS = " ".join(record.notation.latex for record in OPERATIONS.values() if record.notation)
+_OPENING = set(re.findall(r"#l(\\[A-Za-z]+|\\?.)", _FORMS))
+_CLOSING = set(re.findall(r"#r(\\[A-Za-z]+|\\?.)", _FORMS))
 _INVISIBLE = re.compile(
     r"\s|\\(math[a-z]+|operatorname|(wide)?(tilde|hat)|bar|check|overline|bold\w+)"
 )

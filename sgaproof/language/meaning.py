@@ -5,7 +5,16 @@ from itertools import pairwise
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel import blocks, syntax
-from sgaproof.kernel.signature import BLOCK, FORMULA, OPERATOR, SCALARS, VECTOR, Sort
+from sgaproof.kernel.signature import (
+    BLOCK,
+    FORMULA,
+    OPERATOR,
+    SCALARS,
+    SHAPES,
+    VARIADIC,
+    VECTOR,
+    Sort,
+)
 from sgaproof.kernel.terms import MAX_EXPONENT, Term, as_term, make
 from sgaproof.language.notation import is_size
 from sgaproof.language.phrases import (
@@ -22,10 +31,12 @@ from sgaproof.language.phrases import (
     vector,
 )
 from sgaproof.language.size import constant_value
-from sgaproof.language.tokens import Misread, Token, ambiguous
+from sgaproof.language.tokens import ENCLOSED, FUNCTIONS, Misread, Token, ambiguous
+from sgaproof.semantics.operations import ARITHMETIC
 
 _ROOTS = {"sqrt": 2, "cbrt": 3}
-_ARITIES = dict.fromkeys([*_ROOTS, "abs", "norm", "ceil", "exp", "log"], 1) | {"dot": 2}
+_ARITIES = dict.fromkeys(_ROOTS, 1)
+_ARITIES |= {op: len(SHAPES[op][0][0]) for op in {*FUNCTIONS.values()} - {*_ROOTS, *VARIADIC}}
 
 
 def listing(*parts: Token) -> Token:
@@ -306,8 +317,8 @@ def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
 def group(opening: Token, inside: Token, _: Token) -> Term | Token:
     if opening.value == "⟨":
         return _apply(Token("FUNCTION", "dot", opening.start, inside.end), items(inside))
-    if opening.value == "⌈":
-        return syntax.ceil(scalar(inside))
+    if opening.value in ENCLOSED:
+        return make(ENCLOSED[opening.value], [scalar(inside)])
     if opening.value == "‖":
         return syntax.norm(vector(inside))
     if opening.value == "|" and inside.kind == "group" and inside.start == opening.end:
@@ -368,7 +379,7 @@ def _apply(function: Token, arguments: list[Token]) -> Term:
             return syntax.norm(vector(arguments[0]))
         case "dot":
             return syntax.dot(*map(vector, arguments))
-        case "min" | "max" | "ceil" | "exp" | "log":
+        case _ if name in ARITHMETIC:
             return make(name, map(scalar, arguments))
         case "row" | "column":
             return make(name, map(_as_block, arguments))

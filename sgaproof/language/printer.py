@@ -18,20 +18,20 @@ from sgaproof.language.names import escape_latex, name_to_latex
 from sgaproof.language.notation import (
     BINDING,
     BOUND_NAMES,
+    CALLED,
     DIVERGENT,
     EQUIVALENCE,
     FORMS,
     RELATIONS,
     SIZE_IS_FINITE,
     UNCONDITIONAL,
-    Form,
-    Level,
     indexed,
     is_size,
     without_arguments,
 )
 from sgaproof.language.tidying import tidy
 from sgaproof.language.tokens import FUNCTION_LETTERS, UNKNOWN_FUNCTIONS
+from sgaproof.semantics.records import Form, Level
 
 NOTHING: Mapping[Any, str] = MappingProxyType({})
 _BRACKET = re.compile(r"(\\[bB]igl)?\(")
@@ -306,7 +306,7 @@ class _Printer:
             below = self.bracket(below)
         if not self.latex:
             return Shown(f"{below}**{self.at(Level.ATOM, exponent)}", Level.POWER)
-        if base.op in ("root", "exp", "log", "expect") and self.show(base).level == Level.ATOM:
+        if base.op in ("root", "expect", *CALLED) and self.show(base).level == Level.ATOM:
             below = below if base in self.abbreviations else self.bracket(below)
         above = str(exponent.data) if exponent.op == "number" else self.show(exponent).text
         return Shown(f"{below}^{{{above}}}", Level.POWER)

@@ -13,14 +13,13 @@ from sgaproof.language.printer import NOTHING, to_text
 from sgaproof.language.scanner import names_in
 from sgaproof.language.size import within_limits
 from sgaproof.language.tokens import SPELLINGS
+from sgaproof.semantics.operations import OPERATIONS
+from sgaproof.semantics.records import operands
 
-# Operations that SymPy has too, by the name of its class.
-_CLASSES = {
-    **{"abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "exp": "exp", "log": "log"},
-    **{"lt": "StrictLessThan", "le": "LessThan", "eq": "Equality", "ne": "Unequality"},
-    **{"and": "And", "or": "Or", "not": "Not", "implies": "Implies"},
-}
-_OPERATIONS = {name: op for op, name in _CLASSES.items()}
+_TRANSLATIONS = {op: record.sympy for op, record in OPERATIONS.items() if record.sympy}
+# The operation of each class of SymPy's, or of a function that a user has so named.
+_CLASSES = {name: op for op, name in _TRANSLATIONS.items() if isinstance(name, str)}
+_CLASSES |= {"norm": "norm", "dot": "dot", "GreaterThan": "le", "StrictGreaterThan": "lt"}
 
 
 def to_sympy(term: Term) -> Any:
@@ -36,21 +35,14 @@ def to_sympy(term: Term) -> Any:
             return sympy.Rational(*part.data.as_integer_ratio())
         if part.op in ("mul", "div", "neg"):
             return sympy.Mul(*factors(part))
-        known = part.op in (*_CLASSES, "add", "pow", "root", "power", "if")
-        if not known or any(arg.sort not in (*SCALARS, FORMULA) for arg in part.args):
+        translation = _TRANSLATIONS.get(part.op)
+        if not translation or any(arg.sort not in (*SCALARS, FORMULA) for arg in part.args):
             return sympy.Symbol(to_text(part))
-        args = [convert(arg) for arg in part.args]
-        match part.op:
-            case "add":
-                return sympy.Add(*args)
-            case "pow" | "power":
-                return args[0] ** (part.data if part.op == "pow" else args[1])
-            case "root":
-                return args[0] ** sympy.Rational(1, part.data)
-            case "if":
-                return sympy.Piecewise((args[1], args[0]), (args[2], True))
+        args = operands(part, [convert(arg) for arg in part.args])
+        if callable(translation):
+            return translation(sympy, *args)
         options = {"evaluate": False} if part.op in COMPARISONS else {}
-        return getattr(sympy, _CLASSES[part.op])(*args, **options)
+        return getattr(sympy, translation)(*args, **options)
 
     def factors(part: Term) -> list[Any]:
         """All at once, since SymPy multiplies out a number times a sum."""
@@ -101,33 +93,21 @@ def from_sympy(expression: Any, names: Mapping[str, Any] = NOTHING) -> Term:
             return quotient(node.args, depth)
         if node.is_Pow and node.exp.is_Rational and node.exp.is_negative:
             return quotient([node], depth)
-        if kind not in (
-            *_OPERATIONS,
-            "norm",
-            "dot",
-            "Add",
-            "Pow",
-            "StrictGreaterThan",
-            "GreaterThan",
-        ):
+        if kind not in _CLASSES:
             raise InputError(f"{kind} cannot be part of a claim about real numbers: {node}")
         args = [
             convert(arg, depth) for arg in (node.as_ordered_terms() if node.is_Add else node.args)
         ]
         match kind:
-            case "Add":
-                return make("add", args)
             case "Abs":
                 return syntax.norm(args[0])
-            case "norm" | "dot":
-                return make(kind, args)
             case "Equality" | "Unequality":
                 return (syntax.eq if kind == "Equality" else syntax.ne)(*args)
             case "Pow":
                 return args[0] ** args[1]
             case "StrictGreaterThan" | "GreaterThan":
-                return make("le" if kind == "GreaterThan" else "lt", args[::-1])
-        return make(_OPERATIONS[kind], args)
+                return make(_CLASSES[kind], args[::-1])
+        return make(_CLASSES[kind], args)
 
     def quotient(factors: Any, depth: int) -> Term:
         above, below, negative = list[Term](), list[Term](), False

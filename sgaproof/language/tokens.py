@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sgaproof.errors import InputError
+from sgaproof.semantics.operations import OPERATIONS
 
 MAX_LENGTH = 50_000  # characters in one formula
 MAX_NAME = 200  # characters in one name
@@ -55,6 +56,10 @@ def quoted(text: str, first: Token, last: Token | None = None) -> str:
     return " ".join(re.sub(rf"{SIZE}|(?<!&)&(?!&)|\$", "", typed).split())
 
 
+_NAMES = {op: record.names.split() for op, record in OPERATIONS.items() if record.names}
+_BRACKETS = {op: record.brackets for op, record in OPERATIONS.items() if record.brackets}
+ENCLOSED = {opening[0]: op for op, (opening, _) in _BRACKETS.items()}  # "⌈" opens a "ceil"
+
 # For each kind of token: its values, each followed by its spellings.
 _TABLE = {
     "SIGN": {"+": "+", "-": "- − – ‐ ‑"},
@@ -96,7 +101,7 @@ _TABLE = {
         "|": r"\lvert",
         "‖": r"\lVert",
         "⟨": "⟨ \u2329 \u3008 " + r"\langle",
-        "⌈": r"⌈ \lceil",
+        **{pair[0][0]: pair[0] for pair in _BRACKETS.values()},
     },
     "CLOSE": {
         "(": ")",
@@ -106,14 +111,13 @@ _TABLE = {
         "|": r"\rvert",
         "‖": r"\rVert",
         "⟨": "⟩ \u232a \u3009 " + r"\rangle",
-        "⌈": r"⌉ \rceil",
+        **{pair[0][0]: pair[1] for pair in _BRACKETS.values()},
     },
     "BAR": {"|": r"| ∣ \vert \mid", "‖": r"‖ ∥ \| \Vert \parallel"},
     "FRACTION": {"frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac"},
     "ROOT": {"sqrt": r"\sqrt"},
     "FUNCTION": {
-        **{name: "\\" + name for name in ("min", "max", "exp", "norm", "abs")},
-        "log": r"\log \ln",
+        **{op: " ".join(n for n in names if not n.isalpha()) for op, names in _NAMES.items()},
         "sqrt": "√",
         "cbrt": "∛",
         "E": r"𝔼 \E",
@@ -153,17 +157,14 @@ KEYWORDS = {
 }
 
 # The functions of claims, by each of their names.
-FUNCTIONS = {
-    **{name: name for name in ("sqrt", "cbrt", "abs", "min", "max", "norm", "dot")},
-    **{name: name for name in ("ceil", "exp", "log")},
-    **{"Abs": "abs", "Min": "min", "Max": "max", "ln": "log", "ceiling": "ceil", "inner": "dot"},
-}
+FUNCTIONS = {"sqrt": "sqrt", "cbrt": "cbrt"}
+FUNCTIONS |= {name: op for op, names in _NAMES.items() for name in names if name.isalpha()}
 # Followed by a bracket, these are never taken for a factor.
 UNKNOWN_FUNCTIONS = frozenset(
     {"sin", "cos", "tan", "tanh", "sign", "floor", "sum", "log2", "log10", "O", "det", "prox"}
     | {"sgn", "sup", "inf", "lim", "liminf", "prod", "Var", "var", "Cov", "cov", "Pr", "O_cal"}
     | {"tr", "Tr", "trace", "grad", "argmin", "argmax"}
-)
+).difference(FUNCTIONS)
 # Before a bracket these are taken for functions, space or no space, unless they also stand alone.
 FUNCTION_LETTERS = frozenset({*"fghoFGHJPQVW", "phi", "Phi", "psi", "Psi", "ell", "Theta", "Omega"})
 # Beside an operand, these are prose and not a factor.

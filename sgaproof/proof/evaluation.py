@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import lru_cache
@@ -13,20 +14,19 @@ from sgaproof import language
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.signature import FORMULA, INT, SCALARS
-from sgaproof.kernel.syntax import FALSE
+from sgaproof.kernel.syntax import FALSE, ceil, eq
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.proof.engine.logic import replace
 from sgaproof.search.certify import find_certificate, used_facts
+from sgaproof.semantics.algebraic import Undecided, enclosure
+from sgaproof.semantics.exact import Evaluation, Undefined
+from sgaproof.semantics.operations import NUMERIC
 
 if TYPE_CHECKING:
     from sgaproof.proof.result import Result
 
 DIGITS = 50
 EXACT_DIGITS = 100_000  # of a power
-NUMERIC = frozenset(
-    {"number", "add", "neg", "mul", "div", "pow", "root", "abs", "min", "max", "ceil", "if"}
-    | {"exp", "log", "power", "lt", "le", "eq", "ne", "and", "or", "not", "implies"}
-)
 
 
 def quantities(term: Term) -> dict[str, Term]:
@@ -59,8 +59,6 @@ def exact(name: str, value: object) -> Term:
 
 
 def evaluate(result: Result, values: Mapping[str, object]) -> Any:
-    import mpmath
-
     term, setting = result.term, result.setting
     if term.sort not in SCALARS:
         kind = "a statement" if term.sort == FORMULA else f"a {term.sort}"
@@ -80,7 +78,7 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
             nearest = get_close_matches(name, symbols, 1) or sorted(needed)
             raise InputError(f"there is no symbol {name}; did you mean {', '.join(nearest)}?")
         numbers[symbols[name]] = number = exact(name, value)
-        if symbols[name].sort == INT and not _number(number).is_integer:
+        if symbols[name].sort == INT and not _holds(eq(ceil(number), number)):
             raise InputError(f"{name} must be an integer, not {value}")
     for symbol, default in setting._defaults.items():
         if symbol not in numbers and default.variables <= numbers.keys():
@@ -91,11 +89,10 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
     conditions += [0 <= part for part in numbers if is_a_size(part)]
     _require(result, conditions, numbers)
 
-    value = _number(replace(term, numbers))
-    if not (value.is_real and value.is_finite):
-        raise InputError(f"{language.to_text(term)} is undefined at these values")
-    with mpmath.workdps(DIGITS):
-        return mpmath.mpf(value.evalf(DIGITS, maxn=100 * DIGITS))
+    try:
+        return _digits(replace(term, numbers))
+    except Undefined:
+        raise InputError(f"{language.to_text(term)} is undefined at these values") from None
 
 
 def conditions_of(result: Result) -> list[Term]:
@@ -110,8 +107,33 @@ def is_a_size(term: Term) -> bool:
     return term.op in NORMS or (term.op == "pow" and term.data % 2 == 0)
 
 
-def _number(term: Term) -> Any:
-    """A term of numbers in SymPy. Powers are put in last, since SymPy would write each out."""
+def _digits(term: Term) -> Any:
+    """A term of numbers as an mpmath number, from its exact value or a narrow enclosure."""
+    import mpmath
+
+    with mpmath.workdps(DIGITS):
+        with suppress(Undecided):
+            low, high = enclosure(Evaluation({}).scalar(term))
+            if (high - low) * 10 ** (DIGITS + 5) <= abs(low):
+                return mpmath.fdiv(*low.as_integer_ratio())
+        if not ((value := _in_sympy(term)).is_real and value.is_finite):
+            raise Undefined(term)
+        return mpmath.mpf(value.evalf(DIGITS, maxn=100 * DIGITS))
+
+
+def _holds(formula: Term) -> bool:
+    with suppress(Undefined, TypeError, ZeroDivisionError):  # the last two are SymPy's
+        with suppress(Undecided):
+            return Evaluation({}).holds(formula)
+        return bool(_in_sympy(formula))
+    return False
+
+
+def _in_sympy(term: Term) -> Any:
+    """For what no enclosure settles, such as `ceil(log(8)/log(2))` or `0.5**(10**10)`.
+
+    Powers are put in last, since SymPy would write each out.
+    """
     powers: dict[Any, Any] = {}
 
     def named(part: Term) -> Term | None:
@@ -119,7 +141,7 @@ def _number(term: Term) -> Any:
             return None
         exponent = as_term(part.data) if part.op == "pow" else part.args[1]
         name = variable(f"power{len(powers)}", part.sort)
-        powers[language.to_sympy(name)] = _power(_number(part.args[0]), _number(exponent))
+        powers[language.to_sympy(name)] = _power(_in_sympy(part.args[0]), _in_sympy(exponent))
         return name
 
     return language.to_sympy(replace(term, named)).xreplace(powers).doit()
@@ -158,11 +180,7 @@ def _require(result: Result, conditions: list[Term], numbers: Mapping[Term, Term
             if not instance.random:
                 partial[instance] = condition
             continue
-        try:
-            holds = bool(_number(instance))
-        except (TypeError, ZeroDivisionError):  # undefined, or not real
-            holds = False
-        if not holds:
+        if not _holds(instance):
             raise InputError(f"these values fail the hypothesis {result.text(condition)}")
     touched = any(instance is not condition for instance, condition in partial.items())
     if touched and (clash := find_certificate(list(partial), FALSE, effort=1)):

@@ -21,12 +21,13 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.engine.logic import conjuncts, reverse, rewritten, transitive
 from sgaproof.proof.errors import ProofError
+from sgaproof.semantics.operations import TRANSCENDENTAL
 
 if TYPE_CHECKING:
     from sgaproof.proof.engine.scope import Scope
     from sgaproof.proof.result import Result
 
-APPLICATIONS = frozenset({"call", "exp", "log", "power", "expect", "sum", "matmul"})
+APPLICATIONS = TRANSCENDENTAL | {"call", "expect", "sum", "matmul"}
 MAX_PAIRS, MAX_GAPS = 40, 6
 
 

@@ -16,8 +16,11 @@ from typing import NamedTuple
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.normal import normal
 from sgaproof.kernel.signature import BLOCK, INT, OF_THE_LAW
-from sgaproof.kernel.syntax import IDENTITY, all_of, eq, finite, implies, ne
+from sgaproof.kernel.syntax import all_of, finite, implies
 from sgaproof.kernel.terms import Term, bind, fresh, open_binder
+from sgaproof.semantics.coordinates import conjuncts
+from sgaproof.semantics.operations import OPERATIONS, PARTIAL
+from sgaproof.semantics.records import operands
 
 LATE = 10**6  # a limit ignores the first terms of its sequence, so these need not be defined
 
@@ -63,21 +66,15 @@ def presupposed(hypothesis: Term) -> list[Term]:
 
 def as_guard(condition: Term) -> Term:
     """What may be taken for granted after the condition of an implication."""
-    return all_of([*presupposed(condition), *_conjuncts(condition)])
+    return all_of([*presupposed(condition), *conjuncts([condition])])
 
 
 def _own(term: Term) -> list[Term]:
     match term.op, term.args:
-        case "div", [_, below] if below.variables or not normal(below).constant():
-            return [ne(below, 0)]
-        case "root", [x]:
-            return [x >= 0]
-        case "power", [base, exponent] if exponent.sort == INT:
-            return [(exponent >= 0) | (base > 0)]
-        case "log" | "power", [x, *_]:
-            return [x > 0]
-        case "inverse", [H]:
-            return [eq(H @ term, IDENTITY)]
+        case "div", [_, below] if not below.variables and normal(below).constant():
+            return []
+        case op, arguments if op in PARTIAL and (domain := OPERATIONS[op].domain):
+            return [domain(*operands(term, list(arguments)))]
         case "sum", [_, start, stop]:
             return [start <= stop]
         case "expect", [x, field] if x.random and x.sort != BLOCK:
@@ -124,7 +121,7 @@ def _of_arguments(term: Term, asserted: bool) -> Iterator[Need]:
 
 
 def _guarded(found: Iterable[Need], *guards: Term) -> Iterator[Need]:
-    parts = [part for guard in guards for part in _conjuncts(guard)]
+    parts = list(conjuncts(guards))
     sure = [part for part in parts if not part.random]
     for need in found:
         chancy = [part for part in parts if part.random and need.pathwise]
@@ -135,9 +132,3 @@ def _for_all(var: Term, found: Iterable[Need]) -> Iterator[Need]:
     for need in found:
         bound = var in need.condition.variables
         yield need._replace(condition=bind("forall", var, need.condition)) if bound else need
-
-
-def _conjuncts(formula: Term) -> list[Term]:
-    if formula.op != "and":
-        return [formula]
-    return [part for argument in formula.args for part in _conjuncts(argument)]

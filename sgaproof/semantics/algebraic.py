@@ -22,7 +22,14 @@ MAX_ISOLATION = 10**6  # degree**2 * bits; likewise, since clustered roots are s
 
 
 class Undecided(Exception):
-    """The enclosure is too wide to tell."""
+    """A value is fixed, but cannot be computed: an enclosure may be too wide to tell its sign."""
+
+
+class Undefined(Exception):
+    """A denominator vanishes, or a root, a logarithm or a power is outside its domain."""
+
+    def __init__(self, term: object = "a value") -> None:
+        self.term = term
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,9 +60,14 @@ class Irrational:
 Real: TypeAlias = Fraction | Irrational
 
 
+def enclosure(x: Real) -> tuple[Fraction, Fraction]:
+    """Rational bounds from below and from above."""
+    return (x, x) if isinstance(x, Fraction) else (x.low, x.high)
+
+
 def to_float(x: Real) -> float:
     """The nearest float that is finite."""
-    near = x if isinstance(x, Fraction) else x.low
+    near, _ = enclosure(x)
     return float(near) if abs(near) < 1e300 else 1e300 * sign(near)
 
 
@@ -74,19 +86,19 @@ def sign(x: Real) -> int:
 
 def add(a: Real, b: Real) -> Real:
     if isinstance(a, Fraction) and isinstance(b, Fraction):
-        return _bounded(a + b)
+        return bounded(a + b)
     return _apply(lambda x, y: x + y, lambda z, x, y: z - x - y, a, b)
 
 
 def multiply(a: Real, b: Real) -> Real:
     if isinstance(a, Fraction) and isinstance(b, Fraction):
-        return _bounded(a * b)
+        return bounded(a * b)
     if a == 0 or b == 0:
         return Fraction(0)
     return _apply(lambda x, y: x * y, lambda z, x, y: z - x * y, a, b)
 
 
-def _bounded(x: Fraction) -> Fraction:
+def bounded(x: Fraction) -> Fraction:
     if x.numerator.bit_length() + x.denominator.bit_length() > MAX_BITS:
         raise Undecided(f"a number is past the limit of {MAX_BITS:,} bits")
     return x
@@ -97,18 +109,25 @@ def negate(a: Real) -> Real:
 
 
 def invert(a: Real) -> Real:
-    """The reciprocal of a number that is not zero."""
+    if not sign(a):
+        raise Undefined
     return 1 / a if isinstance(a, Fraction) else _apply(lambda x: 1 / x, lambda z, x: z * x - 1, a)
 
 
 def raise_to(a: Real, n: int) -> Real:
     if isinstance(a, Fraction):
+        if _power_is_too_long(a, n):
+            raise Undecided(f"a power is past the limit of {MAX_BITS // 2:,} bits")
         return a**n
+    if n == 0:
+        return Fraction(1)
     return _apply(lambda x: x**n, lambda z, x: z - x**n, a)
 
 
 def root(a: Real, n: int) -> Real:
     """The nonnegative n-th root of a nonnegative number."""
+    if sign(a) < 0:
+        raise Undefined
     if isinstance(a, Fraction):
         guess = Fraction(*(int(fmpz(part).root(n)) for part in a.as_integer_ratio()))
         if guess**n == a:
@@ -121,8 +140,35 @@ def exp(a: Real) -> Real:
 
 
 def log(a: Real) -> Real:
-    """The logarithm of a positive number."""
+    if sign(a) <= 0:
+        raise Undefined
     return Fraction(0) if a == 1 else _apply(lambda x: x.log(), None, a)
+
+
+def power(a: Real, b: Real) -> Real:
+    """The base is positive, unless the exponent is a natural number."""
+    n = b.numerator if isinstance(b, Fraction) and b.denominator == 1 else -1
+    if n >= 0 and isinstance(a, Fraction) and not _power_is_too_long(a, n):
+        return a**n
+    if sign(a) <= 0:
+        raise Undecided("a power is too long to compute") if n >= 0 else Undefined
+    if isinstance(b, Fraction) and abs(b.numerator) * b.denominator <= 256:
+        value = raise_to(root(a, b.denominator), abs(b.numerator))
+        return value if b >= 0 else invert(value)
+    return exp(multiply(b, log(a)))
+
+
+def _power_is_too_long(a: Fraction, n: int) -> bool:
+    size = abs(a.numerator) * a.denominator
+    return size > 1 and n * size.bit_length() > MAX_BITS // 2
+
+
+def monotone(function: Callable[[Fraction], int], a: Real) -> Fraction:
+    """A monotone step function, whose value is known if it is one at both ends of the enclosure."""
+    ends = set(map(function, enclosure(a)))
+    if len(ends) > 1:
+        raise Undecided("a number is too near a jump")
+    return Fraction(*ends)
 
 
 def root_between(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Real:

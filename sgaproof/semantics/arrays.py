@@ -1,4 +1,4 @@
-"""A vector is a tuple of scalars, and an operator a tuple of rows."""
+"""Exact linear algebra. A vector is a tuple of scalars, and an operator a tuple of rows."""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -53,8 +53,20 @@ def scaled(c: Scalar, value: Value) -> Value:
     return scalars.times(c, value)
 
 
+def negative(value: Value) -> Value:
+    return tuple(map(negative, value)) if isinstance(value, tuple) else scalars.negative(value)
+
+
 def dot(u: Sequence[Scalar], v: Sequence[Scalar]) -> Scalar:
     return scalars.add(map(scalars.times, u, v))
+
+
+def outer(u: Sequence[Scalar], v: Sequence[Scalar]) -> Matrix:
+    return tuple(scaled(x, v) for x in u)
+
+
+def trace(A: Matrix) -> Scalar:
+    return scalars.add(row[i] for i, row in enumerate(A))
 
 
 def identity(dimension: int) -> Matrix:
@@ -93,30 +105,28 @@ def fraction(x: Any) -> Fraction:
     return Fraction(int(x.p), int(x.q))
 
 
-def determinant(A: Matrix) -> Scalar:
+def gram(*vectors: Sequence[Scalar]) -> Scalar:
+    """The determinant of the inner products."""
+    A = [[dot(u, v) for u in vectors] for v in vectors]
     return A[0][0] if len(A) == 1 else fraction(rational(A).det())
 
 
 def inverse(A: Matrix) -> Matrix:
     if diagonal := _diagonal(A):
         rows = zip(diagonal, identity(len(A)), strict=True)
-        return tuple(scaled(scalars.apply("div", ONE, x), row) for x, row in rows)
+        return tuple(scaled(scalars.reciprocal(x), row) for x, row in rows)
     if not rational(A).det():
         raise Undecided("a matrix has no inverse")
     return tuple(tuple(map(fraction, row)) for row in rational(A).inv().tolist())
 
 
-def squared_norm(A: Matrix) -> Scalar:
-    """The largest eigenvalue of A^T A."""
-    square = product(transpose(A), A)
-    if diagonal := _diagonal(square):
-        distinct = list(dict.fromkeys(map(scalars.simplified, diagonal)))
-        return scalars.apply("max", *distinct) if distinct[1:] else distinct[0]
-    polynomial = [fraction(c) for c in rational(square).charpoly().coeffs()]
+def eigenvalues(A: Matrix) -> Sequence[Scalar]:
+    """The distinct real ones."""
+    if diagonal := _diagonal(A):
+        return list(dict.fromkeys(map(scalars.simplified, diagonal)))
+    polynomial = [fraction(c) for c in rational(A).charpoly().coeffs()]
     scale = lcm(*(c.denominator for c in polynomial))
-    roots = real.real_roots([int(c * scale) for c in polynomial])
-    largest: Scalar = scalars.apply("max", *roots)
-    return largest
+    return real.real_roots([int(c * scale) for c in polynomial])
 
 
 def semidefinite(A: Matrix) -> Truth:

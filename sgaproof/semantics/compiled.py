@@ -1,24 +1,20 @@
-"""Scalar terms as straight-line Python. It holds numbers and fixed words, and no user's text."""
+"""The compiled evaluator: scalar terms as straight-line Python, which Numba can compile.
+
+The code holds numbers and the fixed words of the records, and never a user's text.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
+from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term, subterms
+from sgaproof.semantics.operations import OPERATIONS, PIECEWISE
+from sgaproof.semantics.records import operands
 
 MAX_OPERATIONS = 200_000
-
-_JOINED = {"add": " + ", "mul": " * ", "div": " / ", "power": " ** ", "and": " and ", "or": " or "}
-_JOINED |= {"lt": " < ", "le": " <= ", "eq": " == ", "ne": " != "}
-_FORMS = {
-    "neg": "-{0}",
-    "not": "not {0}",
-    "implies": "not {0} or {1}",
-    **{op: f"np.{op}({{0}})" for op in ("abs", "exp", "log", "ceil")},
-}
 
 
 class Program:
@@ -56,12 +52,11 @@ class Program:
         self.source = "\n".join(lines)
 
     def function(self) -> Callable[..., Any]:
-        space: dict[str, Any] = {"np": np}
+        space: dict[str, Any] = {"np": np, "one": 1.0}
         if self.precise:
             from mpmath import mp
 
-            known = {name: getattr(mp, name) for name in ("exp", "log", "ceil", "mpf", "nan")}
-            space["np"] = SimpleNamespace(abs=abs, **known)
+            space = {"np": mp, "one": mp.one}
         exec(self.source, space)
         return space["generated"]  # type: ignore[no-any-return]
 
@@ -77,34 +72,20 @@ def _float(number: Term) -> float:
         raise InputError("a number in the example is too large to simulate") from None
 
 
-def _unless_nan(choice: str, compared: list[str]) -> str:
-    """A comparison with NaN is false, so a choice that rests on one would hide it."""
-    numbers = " and ".join(f"{name} == {name}" for name in compared if not name.startswith("("))
-    return f"({choice}) if {numbers} else np.nan" if numbers else choice
-
-
 def _compared(condition: Term) -> list[Term]:
     """The numbers that a condition compares, whatever the outcome of its first comparison."""
-    if condition.op in ("lt", "le", "eq", "ne"):
+    if condition.op in COMPARISONS:
         return list(condition.args)
     return _compared(condition.args[0]) if condition.args else []
 
 
 def _operation(term: Term, names: Mapping[Term, str]) -> str:
-    operands = [names[arg] for arg in term.args]
-    match term.op:
-        case "and" | "or" if not operands:
-            return repr(term.op == "and")
-        case "pow" | "root":
-            return f"{operands[0]} ** {int(term.data) if term.op == 'pow' else 1 / term.data}"
-        case "min" | "max":
-            listed = ", ".join(operands * (1 if operands[1:] else 2))
-            return _unless_nan(f"{term.op}({listed})", operands)
-        case "if":
-            compared = [names[side] for side in _compared(term.args[0])]
-            return _unless_nan("{1} if {0} else {2}".format(*operands), compared)
-        case op if op in _JOINED:
-            return _JOINED[op].join(operands)
-        case op if op in _FORMS:
-            return _FORMS[op].format(*operands)
-    raise InputError(f"{term} cannot be simulated")
+    if term.op not in OPERATIONS or not (write := OPERATIONS[term.op].code):
+        raise InputError(f"{term} cannot be simulated")
+    code = write(*operands(term, [names[arg] for arg in term.args]))
+    if term.op not in PIECEWISE or len(term.args) == 1:
+        return code
+    # A comparison with NaN is false, so a choice that rests on one would hide it.
+    compared = _compared(term.args[0]) if term.op == "if" else term.args
+    numbers = " and ".join(f"{names[x]} == {names[x]}" for x in compared if x.op != "number")
+    return f"({code}) if {numbers} else np.nan" if numbers else code

@@ -6,16 +6,14 @@ from functools import cache
 from math import log10
 
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, REAL, SCALARS, VECTOR
+from sgaproof.kernel.signature import FORMULA, INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import add_up, all_of, any_of, dot, eq, sqrt
 from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms, variable
 from sgaproof.semantics.algebraic import Real
 from sgaproof.semantics.exact import Point
+from sgaproof.semantics.operations import NUMERIC
 
-INTERPRETED = COMPARISONS | {
-    *("number", "var", "add", "neg", "mul", "div", "pow", "root", "abs", "min", "max", "if"),
-    *("exp", "log", "power", "ceil", "null", "norm", "dot", "and", "or", "not", "implies"),
-}
+INTERPRETED = NUMERIC | {"var", "null", "norm", "dot"}
 
 
 def height(x: Fraction) -> float:

@@ -1,13 +1,14 @@
-"""Where a term has a value. A comparison of undefined values is neither true nor false."""
+"""Where a term has a value, by the kernel's own `obligations`.
+
+A comparison of undefined values is neither true nor false.
+"""
 
 from functools import lru_cache
 
 from sgaproof.kernel.facts import Facts, obligations
-from sgaproof.kernel.signature import BINDERS, FORMULA
+from sgaproof.kernel.signature import BINDERS, FORMULA, INT, LINEAR, Sort
 from sgaproof.kernel.syntax import all_of, implies
-from sgaproof.kernel.terms import Term, substitute, variable
-
-PARTIAL = frozenset({"div", "root", "log", "power"})
+from sgaproof.kernel.terms import Term, make, substitute, variable
 
 
 @lru_cache(maxsize=1 << 16)
@@ -22,11 +23,21 @@ def needs(term: Term) -> tuple[Term, ...]:
         condition, *values = term.args
         branches = zip((condition, ~condition), map(needs, values), strict=True)
         return *needs(condition), *(implies(case, all_of(own)) for case, own in branches if own)
-    if term.op in PARTIAL:
-        places = {variable(f"_place{i}", arg.sort): arg for i, arg in enumerate(term.args)}
-        own = substitute(obligations(term.with_args(places))[-1], places, pathwise=True)
-        found += [own] if own.variables or not Facts().says(own) else []
+    sorts = tuple(arg.sort for arg in term.args)
+    if sorts and all(sort in (INT, *LINEAR) for sort in sorts):
+        shape = _on_places(term.op, sorts, term.data)
+        for need in _obligations(shape):
+            own = substitute(need, dict(zip(shape.args, term.args, strict=True)), pathwise=True)
+            found += [own] if own.variables or not Facts().says(own) else []
     return tuple(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=1 << 10)
+def _on_places(op: str, sorts: tuple[Sort, ...], data: int | None) -> Term:
+    return make(op, [variable(f"_place{i}", sort) for i, sort in enumerate(sorts)], data)
+
+
+_obligations = lru_cache(maxsize=1 << 10)(obligations)
 
 
 def surely(formula: Term, positive: bool = True) -> Term:

@@ -1,12 +1,10 @@
 """Gradients and Hessians: a function is evaluated at symbols, and the formula differentiated."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from functools import cache, lru_cache
+from typing import Any
 
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.syntax import all_of
@@ -14,18 +12,28 @@ from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.semantics import arrays
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
-from sgaproof.semantics.scalars import ARBITRARY, Truth, derivative, symbol, symbolic
-from sgaproof.semantics.spaces import polynomial_mean
-
-if TYPE_CHECKING:
-    from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.exact import Evaluation
+from sgaproof.semantics.operations import DISCONTINUOUS, OPERATIONS, PIECEWISE
+from sgaproof.semantics.records import operands
+from sgaproof.semantics.scalars import ARBITRARY, ONE, ZERO, Scalar, Truth, symbol, symbolic
+from sgaproof.semantics.spaces import Space, polynomial_mean
 
 Function = Callable[[Value], Value]
 
-KINKED = frozenset({"abs", "min", "max", "if", "ceil"})
 CURVATURE = 10**6  # at most, of a function in pieces that is shown differentiable
 
 _nesting = ContextVar("nesting", default=0)  # a gradient within a gradient needs its own symbols
+
+
+@lru_cache(maxsize=1 << 14)
+def derivative(term: Term, x: Term) -> Scalar:
+    """The derivative of a scalar from the right, which a kink between two pieces does not spoil."""
+    if x not in term.variables or term is x:
+        return ONE if term is x else ZERO
+    if term.op not in OPERATIONS or not (rule := OPERATIONS[term.op].derivative):
+        raise Undecided(f"`{term.op}` is not differentiated")
+    slope: Scalar = rule(lambda part: derivative(part, x), term, *operands(term, [*term.args]))
+    return slope
 
 
 @cache
@@ -47,73 +55,72 @@ def _slopes(value: Value, point: tuple[Term, ...]) -> Value:
     return arrays.entrywise(lambda x: tuple(derivative(symbolic(x), y) for y in point), value)
 
 
-def _at(frame: Frame, value: Value, point: tuple[Term, ...], place: Value) -> Value:
+def _at(value: Value, point: tuple[Term, ...], place: Value) -> Value:
     """Put a place for the point. Any other symbol stays one."""
     terms = [x for x in arrays.entries(value) if isinstance(x, Term)]
     bindings: dict[Term, Value] = {var: var for term in terms for var in term.variables}
-    inner = type(frame)(frame.space, None, bindings | dict(zip(point, place, strict=True)))
+    inner = Evaluation(bindings | dict(zip(point, place, strict=True)))
     return arrays.entrywise(lambda x: inner(x) if isinstance(x, Term) else x, value)
 
 
-def _differentiated(order: int) -> Callable[[Frame, Function], Function]:
-    def operation(frame: Frame, f: Function) -> Function:
+def _differentiated(order: int) -> Callable[[Space, Function], Function]:
+    def operation(space: Space, f: Function) -> Function:
         def at(place: Value) -> Value:
-            point, value = _formula(f, frame.space.dimension)
+            point, value = _formula(f, space.dimension)
             for _ in range(order):
                 value = _slopes(value, point)
-            return _at(frame, value, point, place)
+            return _at(value, point, place)
 
         return at
 
     return operation
 
 
-def _mean_hessian(frame: Frame, f: Function, x: Value, y: Value) -> Value:
+def _mean_hessian(space: Space, f: Function, x: Value, y: Value) -> Value:
     t = symbol(ARBITRARY)
     between = arrays.add([arrays.scaled(t, x), arrays.scaled(1 - t, y)])
-    curvature = _differentiated(2)(frame, f)(between)
+    curvature = _differentiated(2)(space, f)(between)
     return polynomial_mean(curvature, [t], lambda powers: Fraction(1, len(powers) + 1))
 
 
-def _is_smooth(frame: Frame, value: Term, point: tuple[Term, ...]) -> bool:
+def _is_smooth(space: Space, value: Term, point: tuple[Term, ...]) -> bool:
     """Whether a formula is built from smooth operations, each inside its domain everywhere."""
+    in_pieces = PIECEWISE | DISCONTINUOUS
     varying = [part for part in subterms(value) if not part.variables.isdisjoint(point)]
     needs = [need for need in obligations(value) if not need.variables.isdisjoint(point)]
     needs += [part.args[0] > 0 for part in varying if part.op == "root"]
-    return KINKED.isdisjoint(part.op for part in varying) and frame.space.prover.proves(
-        all_of(needs)
-    )
+    return in_pieces.isdisjoint(part.op for part in varying) and space.prover.proves(all_of(needs))
 
 
-def _differentiable(frame: Frame, f: Function) -> Truth:
-    point, value = _formula(f, frame.space.dimension)
-    if _is_smooth(frame, value, point):
+def _differentiable(space: Space, f: Function) -> Truth:
+    point, value = _formula(f, space.dimension)
+    if _is_smooth(space, value, point):
         return True
     other = {y: symbol(ARBITRARY) for y in point}
     shift = [other[y] - y for y in point]
     error = substitute(value, other) - value - symbolic(arrays.dot(_slopes(value, point), shift))
     allowed = CURVATURE * symbolic(arrays.dot(shift, shift))
-    if frame.space.prover.proves((error <= allowed) & (-allowed <= error), 2):
+    if space.prover.proves((error <= allowed) & (-allowed <= error), 2):
         return True
     raise Undecided("a function in pieces was not shown differentiable")
 
 
-def _twice_differentiable(frame: Frame, f: Function) -> Truth:
-    point, value = _formula(f, frame.space.dimension)
-    if _is_smooth(frame, value, point):
+def _twice_differentiable(space: Space, f: Function) -> Truth:
+    point, value = _formula(f, space.dimension)
+    if _is_smooth(space, value, point):
         return True
     raise Undecided("a function in pieces was not shown twice differentiable")
 
 
-def _slope(frame: Frame, f: Function, t: Value, v: Value) -> Truth:
+def _slope(space: Space, f: Function, t: Value, v: Value) -> Truth:
     point, value = _formula(f, 1, scalar=True)
-    if not all(_is_smooth(frame, x, point) for x in arrays.entries(value)):  # type: ignore[arg-type]
+    if not all(_is_smooth(space, x, point) for x in arrays.entries(value)):  # type: ignore[arg-type]
         raise Undecided("a curve in pieces is not differentiated")
     speed = arrays.entrywise(lambda x: derivative(x, point[0]), value)
-    return arrays.equal(_at(frame, speed, point, [t]), v)
+    return arrays.equal(_at(speed, point, [t]), v)
 
 
-OPERATIONS: dict[str, Callable[..., Any]] = {
+VALUES: dict[str, Callable[..., Any]] = {
     "grad": _differentiated(1),
     "hessian": _differentiated(2),
     "mean_hessian": _mean_hessian,

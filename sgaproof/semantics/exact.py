@@ -1,148 +1,125 @@
-"""The exact value of a term, or the truth of a formula, at a point."""
+"""The exact evaluator: the value of a term, or the truth of a formula, at a point.
 
-from collections.abc import Iterable, Mapping
-from fractions import Fraction
-from functools import reduce
-from math import ceil
-from typing import TypeAlias
+A value is a `Fraction`, an `Irrational`, a tuple for a vector, or a tuple of rows for an operator.
+`Undefined` is raised where the kernel leaves a value arbitrary, and `Undecided` where it is fixed
+but cannot be computed. Neither is ever turned into a value, so every answer is rigorous.
 
-from sgaproof.kernel.signature import VECTOR
+A variable may also be given a symbol. What is known is then computed, and the rest is left as a
+term. `Frame` (frames.py) adds a probability space, and with it functions, means and quantifiers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, TypeAlias
+
+from sgaproof.kernel.expectation import NORMS
+from sgaproof.kernel.syntax import IDENTITY
 from sgaproof.kernel.terms import Term
-from sgaproof.semantics import algebraic as real
-from sgaproof.semantics.algebraic import Real, Undecided
+from sgaproof.semantics import arrays, scalars
+from sgaproof.semantics.algebraic import Real, Undecided, Undefined
+from sgaproof.semantics.operations import ARITHMETIC, LINEAR_ALGEBRA, LOGIC, apply, squared_norm
+from sgaproof.semantics.scalars import ZERO, Truth
+
+__all__ = ["Evaluation", "Point", "Undefined", "Value", "satisfies"]
 
 Value: TypeAlias = Real | tuple[Real, ...]
 Point: TypeAlias = dict[Term, Value]
 
-MAX_BITS = 200_000
-
-
-class Undefined(Exception):
-    """A denominator vanishes, or a root, a logarithm or a power is outside its domain."""
-
-    def __init__(self, term: Term) -> None:
-        self.term = term
+_BY_RECORD = frozenset(
+    op
+    for op, record in (ARITHMETIC | LOGIC | LINEAR_ALGEBRA).items()
+    if record.exact or record.on_arrays
+)
 
 
 class Evaluation:
-    """Values at one point. Each method may raise `Undefined` or `Undecided`."""
+    """Values at one point, which gives a value to variables, or to whole terms such as `E[x]`."""
 
-    def __init__(self, point: Mapping[Term, Value]) -> None:
-        self.values = dict(point)
-        self.dimension = max((len(v) for v in point.values() if isinstance(v, tuple)), default=1)
+    def __init__(self, point: Mapping[Term, Any], dimension: int = 0) -> None:
+        self.bindings, self.values = point, dict(point)
+        self.dimension = dimension or max(
+            (len(v) for v in point.values() if isinstance(v, tuple)), default=1
+        )
+
+    def __call__(self, term: Term) -> Any:
+        """The value of a term of any sort. It is a term again if it depends on a symbol."""
+        value = self.values.get(term)
+        if value is None:
+            value = self.values[term] = self._compute(term)
+        return value
 
     def value(self, term: Term) -> Value:
-        if term not in self.values:
-            self.values[term] = self._vector(term) if term.sort == VECTOR else self._scalar(term)
-        return self.values[term]
+        """The value of a scalar or a vector, at a point of numbers."""
+        return self(term)  # type: ignore[no-any-return]
 
     def scalar(self, term: Term) -> Real:
-        value = self.value(term)
-        assert not isinstance(value, tuple)
-        return value
-
-    def vector(self, term: Term) -> tuple[Real, ...]:
-        value = self.value(term)
-        assert isinstance(value, tuple)
-        return value
+        return self(term)  # type: ignore[no-any-return]
 
     def holds(self, formula: Term) -> bool:
-        """One true case settles a disjunction and one false part a conjunction, come what may."""
-        args = formula.args
-        match formula.op:
-            case "not":
-                return not self.holds(args[0])
-            case "implies":
-                return self.holds(~args[0] | args[1])
-            case "and" | "or":
-                decisive, failure = formula.op == "or", None
-                for part in args:
-                    try:
-                        if self.holds(part) == decisive:
-                            return decisive
-                    except (Undefined, Undecided) as error:
-                        failure = error
-                if failure:
-                    raise failure
-                return not decisive
-            case "lt" | "le" | "eq" | "ne":
-                gap = self.value(args[1] - args[0])
-                sign = any(map(real.sign, gap)) if isinstance(gap, tuple) else real.sign(gap)
-                return {"lt": sign > 0, "le": sign >= 0, "eq": not sign, "ne": sign != 0}[
-                    formula.op
-                ]
-        raise Undecided
+        if not isinstance(truth := self(formula), bool):
+            raise Undecided("the truth of a formula depends on a symbol")
+        return truth
 
-    def _vector(self, term: Term) -> tuple[Real, ...]:
-        match term.op, term.args:
-            case "null", _:
-                return (Fraction(0),) * self.dimension
-            case "add", parts:
-                return tuple(map(_sum, zip(*map(self.vector, parts), strict=True)))
-            case "neg", [v]:
-                return tuple(map(real.negate, self.vector(v)))
-            case "mul", [c, v]:
-                return tuple(real.multiply(self.scalar(c), x) for x in self.vector(v))
-            case "div", [v, _]:
-                return tuple(real.multiply(self._reciprocal(term), x) for x in self.vector(v))
-            case "if", [condition, u, v]:
-                return self.vector(u if self.holds(condition) else v)
-        raise Undecided
+    def binding(self, more: Mapping[Term, Any]) -> Evaluation:
+        """The same point, with values for more variables."""
+        return Evaluation({**self.bindings, **more}, self.dimension)
 
-    def _scalar(self, term: Term) -> Real:
-        match term.op, term.args:
-            case "number", _:
-                return Fraction(term.data)
-            case "add", parts:
-                return _sum(map(self.scalar, parts))
-            case "neg", [x]:
-                return real.negate(self.scalar(x))
-            case "mul", [x, y]:
-                return real.multiply(self.scalar(x), self.scalar(y))
-            case "div", [x, _]:
-                return real.multiply(self.scalar(x), self._reciprocal(term))
-            case "pow", [x] if x.op == "norm" and term.data % 2 == 0:
-                return _raise_to(self._dot(x.args[0], x.args[0]), term.data // 2)
-            case "pow", [x]:
-                return _raise_to(self.scalar(x), term.data)
-            case "root", _:
-                return real.root(self._argument(term, least_sign=0), term.data)
-            case "abs", [x]:
-                return self.scalar(x if self.holds(0 <= x) else -x)
-            case "min", parts:
-                return self.scalar(reduce(lambda x, y: x if self.holds(x <= y) else y, parts))
-            case "max", parts:
-                return self.scalar(reduce(lambda x, y: y if self.holds(x <= y) else x, parts))
-            case "if", [condition, x, y]:
-                return self.scalar(x if self.holds(condition) else y)
-            case "dot", [u, v]:
-                return self._dot(u, v)
-            case "norm", [v]:
-                return real.root(self._dot(v, v), 2)
-            case "ceil", [x]:
-                return _ceil(self.scalar(x))
-            case "exp", [x]:
-                return real.exp(self.scalar(x))
-            case "log", _:
-                return real.log(self._argument(term, least_sign=1))
-            case "power", [_, y]:
-                return _power(self._argument(term, least_sign=1), self.scalar(y))
-        raise Undecided
-
-    def _dot(self, u: Term, v: Term) -> Real:
-        return _sum(map(real.multiply, self.vector(u), self.vector(v)))
-
-    def _reciprocal(self, quotient: Term) -> Real:
-        denominator = self.scalar(quotient.args[1])
-        if not real.sign(denominator):
-            raise Undefined(quotient)
-        return real.invert(denominator)
-
-    def _argument(self, term: Term, least_sign: int) -> Real:
-        argument = self.scalar(term.args[0])
-        if real.sign(argument) < least_sign:
+    def _compute(self, term: Term) -> Any:
+        op, args = term.op, term.args
+        if op == "number":
+            return term.data
+        if op not in _BY_RECORD:
+            return self._structure(term)
+        if op == "pow" and term.data % 2 == 0 and args[0].op in NORMS:  # no root need be taken
+            square = squared_norm(self(args[0].args[0]))
+            return square if term.data == 2 else apply("pow", square, data=term.data // 2)
+        if op == "pow" and term.data == 1:
+            return self(args[0])
+        if op == "div" and self(args[1]) == 0:  # whether or not the numerator can be computed
             raise Undefined(term)
-        return argument
+        values = list(map(self, args))
+        try:
+            return apply(op, *values, data=term.data)
+        except Undefined:
+            raise Undefined(term) from None
+
+    def _structure(self, term: Term) -> Any:
+        """The operations that need the dimension, or that may leave an argument unevaluated."""
+        match term.op, term.args:
+            case "and", parts:
+                return scalars.every(self._each(parts))
+            case "or", parts:
+                return scalars.some(self._each(parts))
+            case "implies", [condition, conclusion]:
+                either = scalars.some(self._each((~condition, conclusion)))
+                if isinstance(either, Term) and isinstance(self(condition), Term):
+                    return term.with_args(scalars.symbolic(self(arg)) for arg in term.args)
+                return either
+            case "if", [condition, a, b]:
+                if isinstance(truth := self(condition), bool):
+                    return self(a if truth else b)
+                return arrays.entrywise(partial(apply, "if", truth), self(a), self(b))
+            case "null", _:
+                return (ZERO,) * self.dimension
+            case "identity", _:
+                return arrays.identity(self.dimension)
+            case "spectrum", [H, low, high]:
+                gaps = self(H - low * IDENTITY), self(high * IDENTITY - H)
+                return scalars.every(map(arrays.semidefinite, gaps))
+        raise Undecided(f"`{term.op}` is not evaluated")
+
+    def _each(self, formulas: tuple[Term, ...]) -> Iterator[Truth]:
+        """One true case settles a disjunction and one false part a conjunction, come what may."""
+        failure = None
+        for formula in formulas:
+            try:
+                yield self(formula)
+            except (Undecided, Undefined) as error:
+                failure = error
+        if failure:
+            raise failure
 
 
 def satisfies(point: Mapping[Term, Value], formulas: Iterable[Term]) -> bool:
@@ -151,27 +128,3 @@ def satisfies(point: Mapping[Term, Value], formulas: Iterable[Term]) -> bool:
         return all(map(Evaluation(point).holds, formulas))
     except (Undefined, Undecided):
         return False
-
-
-def _sum(values: Iterable[Real]) -> Real:
-    return reduce(real.add, values)
-
-
-def _ceil(x: Real) -> Fraction:
-    low, high = (x, x) if isinstance(x, Fraction) else (x.low, x.high)
-    if ceil(low) != ceil(high):
-        raise Undecided
-    return Fraction(ceil(low))
-
-
-def _raise_to(x: Real, n: int) -> Real:
-    if isinstance(x, Fraction) and n * (x.numerator * x.denominator).bit_length() > MAX_BITS:
-        raise Undecided
-    return real.raise_to(x, n)
-
-
-def _power(base: Real, exponent: Real) -> Real:
-    if isinstance(exponent, Fraction) and abs(exponent.numerator) * exponent.denominator <= 256:
-        value = _raise_to(real.root(base, exponent.denominator), abs(exponent.numerator))
-        return value if exponent >= 0 else real.invert(value)
-    return real.exp(real.multiply(exponent, real.log(base)))

@@ -1,38 +1,38 @@
-"""The meaning of each operation of the kernel, at one outcome of a space.
+"""The exact evaluator at one outcome of a probability space.
 
-`Undefined` is raised where the kernel leaves a value arbitrary, and `Undecided` where it is fixed
-but cannot be computed. Neither is ever turned into a value.
+To the arithmetic and the logic of `Evaluation` this adds the operations that look beyond one
+point: functions, sums, means, quantifiers, derivatives, limits and statements about a law.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from sgaproof.kernel import blocks
-from sgaproof.kernel.signature import FIELD, OPERATOR, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, add_up, all_of, always, dot
+from sgaproof.kernel.signature import FIELD, INT, REAL
+from sgaproof.kernel.syntax import add_up, all_of, always
 from sgaproof.kernel.terms import Term, fresh
 from sgaproof.semantics import arrays, derivatives, quantifiers, scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.definedness import needs
-from sgaproof.semantics.exact import Undefined
-from sgaproof.semantics.scalars import ARBITRARY, NORMAL, ONE, ZERO, Truth, symbols_in
+from sgaproof.semantics.exact import Evaluation, Undefined
+from sgaproof.semantics.scalars import ARBITRARY, NORMAL, Truth, symbols_in
 from sgaproof.semantics.spaces import Field, Observable, Outcome, Space
 
 MAX_SUMMANDS = 10_000
-ON_SCALARS = frozenset({"root", "abs", "min", "max", "exp", "log", "ceil", "power"})
 LIMITS = frozenset({"tends_to", "limsup_le", "summable", "converges"})
 
 
-class Frame:
+class Frame(Evaluation):
     """An outcome, with values for the variables that are bound."""
 
     def __init__(self, space: Space, outcome: Outcome, bindings: Mapping[Term, Value] = {}) -> None:
-        self.space, self.outcome, self.bindings = space, outcome, bindings
-        self.values = dict(bindings)
+        super().__init__(bindings, space.dimension)
+        self.space, self.outcome = space, outcome
 
     def __call__(self, term: Term) -> Value:
         value = self.values.get(term)
@@ -44,99 +44,67 @@ class Frame:
         return Frame(self.space, self.outcome, {**self.bindings, **more})
 
     def observable(self, term: Term) -> Observable:
+        """The value of a term as a function of the outcome."""
         return lambda outcome: Frame(self.space, outcome, self.bindings)(term)
 
     def _constant(self, term: Term) -> Value:
+        """What is not random is computed once for the whole space."""
         if term.op == "number":
             return term.data
-        key = self._key(term)
-        value = self.space.constants.get(key)
-        if value is None:
-            value = self.space.constants[key] = Frame(self.space, None, self.bindings)._compute(
-                term
-            )
+        key, constants = self._key(term), self.space.constants
+        if (value := constants.get(key)) is None:
+            value = constants[key] = Frame(self.space, None, self.bindings)._compute(term)
         return value
 
-    def _compute(self, term: Term) -> Value:
-        op, args, size = term.op, term.args, self.space.dimension
+    def _structure(self, term: Term) -> Value:
+        op, args = term.op, term.args
         match op:
             case "var":
                 return self.space.symbol(term, self.outcome)
             case "call":
-                return self(args[0])(self(args[1]))
+                function, argument = args
+                return self(function)(self(argument))
             case "lambda":
                 var, body = quantifiers.opened(term)
                 return lambda argument: self.binding({var: argument})(body)
-            case "add":
-                return arrays.add([self(arg) for arg in args])
-            case "neg":
-                return arrays.scaled(-ONE, self(args[0]))
-            case "mul":
-                return arrays.scaled(self(args[0]), self(args[1]))
-            case "div":
-                if self(args[1]) == 0:
-                    raise Undefined(term)
-                return arrays.scaled(scalars.apply("div", ONE, self(args[1])), self(args[0]))
-            case "pow" if args[0].op in ("norm", "opnorm", "abs") and term.data % 2 == 0:
-                return self._power(self._squared(args[0].args[0]), term.data // 2)
-            case "pow":
-                return self._power(self(args[0]), term.data)
-            case "norm" | "opnorm" if size == 1:
-                return scalars.apply("abs", *arrays.entries(self(args[0])))
-            case "norm" | "opnorm":
-                return scalars.apply("root", self._squared(args[0]), data=2)
-            case _ if op in ON_SCALARS:
-                try:
-                    return scalars.apply(op, *map(self, args), data=term.data)
-                except Undefined:
-                    raise Undefined(term) from None
-            case "if":
-                condition = self(args[0])
-                if isinstance(condition, bool):
-                    return self(args[1 if condition else 2])
-                return arrays.entrywise(
-                    lambda a, b: scalars.apply("if", condition, a, b), *map(self, args[1:])
-                )
-            case "dot":
-                return arrays.dot(self(args[0]), self(args[1]))
-            case "matmul":
-                return arrays.product(self(args[0]), self(args[1]))
-            case "null":
-                return (ZERO,) * size
-            case "identity":
-                return arrays.identity(size)
-            case "outer":
-                return tuple(arrays.scaled(x, self(args[1])) for x in self(args[0]))
-            case "transpose" | "inverse":
-                return getattr(arrays, op)(self(args[0]))
-            case "trace":
-                return scalars.add(row[i] for i, row in enumerate(self(args[0])))
-            case "gram":
-                return arrays.determinant([[self(dot(u, v)) for u in args] for v in args])
-            case "sum" if isinstance(scalars.simplified(self(args[2])), Term):
-                return self.space.long_sum(term, self.outcome, self.bindings)
-            case "sum":
-                summand, indices = (
-                    self(args[0]),
-                    range(*(scalars.integer(self(a)) for a in args[1:])),
-                )
-                if indices.stop - indices.start > MAX_SUMMANDS:
-                    raise Undecided(f"a sum has more than {MAX_SUMMANDS:,} terms")
-                if indices.stop < indices.start:
-                    raise Undefined(term)
-                parts = [summand(Fraction(j)) for j in indices]
-                return arrays.add(parts) if parts else self(add_up([], term.sort))
-            case "expect" if not args[0].random:
-                return self(args[0])
             case "expect":
-                return self._mean(term)
+                return self._mean(term) if args[0].random else self(args[0])
+            case "sum":
+                return self._sum(term)
             case "trivial":
                 return Field()
             case "join":
                 return self(args[0]) | self._field(args[1])
-            case _ if op in derivatives.OPERATIONS:
-                return derivatives.OPERATIONS[op](self, *map(self, args))
-        return self._truth(term)
+            case "forall" | "exists":
+                return quantifiers.truth(self.space, self, term)
+            case "always":
+                truth = scalars.every(self.space.values(self.observable(args[0])))
+                return self._almost_surely(truth) if symbols_in(truth, NORMAL) else truth
+            case "finite" | "known" | "coarser" | "independent":
+                return self._if_defined(term)
+            case "block_eq":
+                equivalence, _ = blocks.equality_means(*args).statement.args
+                _, entrywise = equivalence.args
+                return self(entrywise)
+            case "block_le":
+                return arrays.semidefinite(self._real_form(args[1] - args[0]))
+            case _ if op in LIMITS:
+                return self.space.limit(op, args[0], self.bindings, *map(self, args[1:]))
+            case _ if op in derivatives.VALUES:
+                return derivatives.VALUES[op](self.space, *map(self, args))
+        return super()._structure(term)
+
+    def _sum(self, term: Term) -> Value:
+        summand, start, stop = term.args
+        if isinstance(scalars.simplified(self(stop)), Term):
+            return self.space.long_sum(term, self.outcome, self.bindings)
+        at, first, end = self(summand), scalars.integer(self(start)), scalars.integer(self(stop))
+        if end - first > MAX_SUMMANDS:
+            raise Undecided(f"a sum has more than {MAX_SUMMANDS:,} terms")
+        if end < first:
+            raise Undefined(term)
+        parts = [at(Fraction(j)) for j in range(first, end)]
+        return arrays.add(parts) if parts else self(add_up([], term.sort))
 
     def _key(self, term: Term) -> tuple[Any, ...]:
         return term, *(pair for pair in self.bindings.items() if pair[0] in term.variables)
@@ -149,62 +117,18 @@ class Frame:
             space.constants[key] = space.mean(self.observable(term.args[0]), field, self.outcome)
         return space.constants[key]
 
-    def _power(self, base: Any, exponent: int) -> Value:
-        return base if exponent == 1 else scalars.apply("pow", base, data=exponent)
-
-    def _squared(self, term: Term) -> Value:
-        value = self(term)
-        if term.sort == OPERATOR:
-            return arrays.squared_norm(value)
-        return arrays.dot(value, value) if term.sort == VECTOR else scalars.times(value, value)
-
     def _field(self, term: Term) -> Field:
         return self(term) if term.sort == FIELD else Field(0, (self.observable(term),))
 
-    def _truth(self, formula: Term) -> Truth:
-        op, args = formula.op, formula.args
-        match op:
-            case "lt" | "le":
-                return scalars.compare(op, self(args[0]), self(args[1]))
-            case "eq" | "ne":
-                equal = arrays.equal(self(args[0]), self(args[1]))
-                return equal if op == "eq" else scalars.negation(equal)
-            case "not":
-                return scalars.negation(self(args[0]))
-            case "and":
-                return scalars.every(self._each(args))
-            case "or":
-                return scalars.some(self._each(args))
-            case "implies":
-                condition, conclusion = args
-                either = scalars.some(self._each((~condition, conclusion)))
-                if isinstance(either, Term) and isinstance(self(condition), Term):
-                    return formula.with_args(scalars.symbolic(self(arg)) for arg in args)
-                return either
-            case "forall" | "exists":
-                return quantifiers.truth(self, formula)
-            case "always":
-                truth = scalars.every(self.space.values(self.observable(args[0])))
-                return self._almost_surely(truth) if symbols_in(truth, NORMAL) else truth
-            case "finite" | "known" | "coarser" | "independent":
-                defined = self(always(all_of(needs(formula)))) if needs(formula) else True
-                if defined is False:
-                    raise Undefined(formula)
-                truth = self._of_the_law(op, *args)
-                if not truth and defined is not True:
-                    raise Undecided("a value is not shown to be defined")
-                return truth and defined
-            case "spectrum":
-                H, low, high = args
-                gaps = (self(H - low * IDENTITY), self(high * IDENTITY - H))
-                return scalars.every(map(arrays.semidefinite, gaps))
-            case "block_eq":
-                return self(blocks.equality_means(*args).statement.args[0].args[1])  # type: ignore[no-any-return]
-            case "block_le":
-                return arrays.semidefinite(self._real_form(args[1] - args[0]))
-            case _ if op in LIMITS:
-                return self.space.limit(op, args[0], self.bindings, *map(self, args[1:]))
-        raise Undecided(f"`{op}` is not evaluated")
+    def _if_defined(self, formula: Term) -> Truth:
+        """A statement about a law, which needs its quantities to be defined almost surely."""
+        defined = self(always(all_of(needs(formula)))) if needs(formula) else True
+        if defined is False:
+            raise Undefined(formula)
+        truth = self._of_the_law(formula.op, *formula.args)
+        if not truth and defined is not True:
+            raise Undecided("a value is not shown to be defined")
+        return truth and defined
 
     def _of_the_law(self, op: str, *args: Term) -> bool:
         match op:
@@ -224,24 +148,14 @@ class Frame:
             raise Undecided("whether it holds almost surely depends on a symbol")
         return False
 
-    def _each(self, formulas: tuple[Term, ...]) -> Iterator[Truth]:
-        """One true case settles a disjunction and one false part a conjunction, come what may."""
-        failure = None
-        for formula in formulas:
-            try:
-                yield self(formula)
-            except (Undecided, Undefined) as error:
-                failure = error
-        if failure:
-            raise failure
-
     def _known(self, x: Term, field: Term) -> bool:
         if not x.random or (x.op == "var" and x in self.bindings):
             return True
         if not isinstance(x.sort, tuple):
             return self.space.known(self.observable(x), self(field))
-        anywhere = fresh(VECTOR)
-        point = arrays.filled(VECTOR, self.space.dimension, lambda: scalars.symbol(ARBITRARY))
+        anywhere = fresh(sort := x.sort[0])
+        entry = partial(scalars.symbol, ARBITRARY, INT if sort == INT else REAL)
+        point = arrays.filled(sort, self.dimension, entry)
         return self.binding({anywhere: point})._known(x(anywhere), field)
 
     def _real_form(self, matrix: Term) -> arrays.Matrix:

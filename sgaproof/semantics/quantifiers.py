@@ -1,13 +1,10 @@
 """A quantifier over vectors or functions becomes one over scalars, or a finite conjunction."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import ceil
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort, pointwise
 from sgaproof.kernel.syntax import all_of, coarser, eq, implies
@@ -16,11 +13,9 @@ from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.coordinates import conjuncts
+from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.scalars import ARBITRARY, NORMAL, STATE, Truth, symbols_in
-from sgaproof.semantics.spaces import Undrawn
-
-if TYPE_CHECKING:
-    from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.spaces import Space, Undrawn
 
 FEW_CASES = 200  # of a quantifier over a range of integers; past that, symbols are tried first
 MAX_CASES = 40_000
@@ -33,21 +28,21 @@ def opened(binder: Term) -> tuple[Term, Term]:
     return var, open_binder(binder, var)
 
 
-def truth(frame: Frame, formula: Term) -> Truth:
+def truth(space: Space, frame: Evaluation, formula: Term) -> Truth:
     if formula.op == "forall" and formula.data == (INT, False):
-        return _for_all_integers(frame, formula)
+        return _for_all_integers(space, frame, formula)
     var, body = opened(formula)
     if var.random and not _constants_suffice(frame, var, body):
         raise Undecided("a quantifier ranges over random variables beneath an expectation")
     symbols: list[Term] = []
-    value = _arbitrary(var.sort, frame.space.dimension, symbols)
+    value = _arbitrary(var.sort, space.dimension, symbols)
     found = _bound(formula.op, symbols, frame.binding({var: value}), body)
     if formula.op == "exists" and symbols_in(found, NORMAL, STATE):
         raise Undecided("one witness is needed for infinitely many outcomes")
     return found
 
 
-def _bound(op: str, symbols: list[Term], frame: Frame, body: Term) -> Truth:
+def _bound(op: str, symbols: list[Term], frame: Evaluation, body: Term) -> Truth:
     try:
         found: Truth = frame(body)
     except Undrawn as need:
@@ -60,16 +55,16 @@ def _bound(op: str, symbols: list[Term], frame: Frame, body: Term) -> Truth:
     return found
 
 
-def _for_all_integers(frame: Frame, formula: Term) -> Truth:
+def _for_all_integers(space: Space, frame: Evaluation, formula: Term) -> Truth:
     variables, body = [], formula
     while body.op == "forall" and body.data == (INT, False):
         var, body = opened(body)
         variables.append(var)
-    span = _span(frame, variables, body)
+    span = _span(space, frame, variables, body)
     count = None if span is None else (span.stop - span.start) ** len(variables)
     if count is None or count > FEW_CASES:
         try:
-            return scalars.every(_at_symbols(frame, variables, body))
+            return scalars.every(_at_symbols(space, frame, variables, body))
         except Undecided:
             if count is None or count > MAX_CASES:
                 raise
@@ -77,13 +72,15 @@ def _for_all_integers(frame: Frame, formula: Term) -> Truth:
     return scalars.every(frame.binding(dict(zip(variables, p, strict=True)))(body) for p in points)
 
 
-def _at_symbols(frame: Frame, variables: list[Term], body: Term) -> Iterator[Truth]:
+def _at_symbols(
+    space: Space, frame: Evaluation, variables: list[Term], body: Term
+) -> Iterator[Truth]:
     """Two integers are equal or not; only then is it known whether two members share a draw."""
     symbols = [scalars.symbol(ARBITRARY, INT) for _ in variables]
     values = dict(zip(variables, symbols, strict=True))
     if len(variables) == 2:
         yield _bound("forall", symbols, frame.binding(dict.fromkeys(variables, symbols[0])), body)
-        frame.space.unequal.add(frozenset(symbols))
+        space.unequal.add(frozenset(symbols))
         body = eq(*variables) | body
     yield _bound("forall", symbols, frame.binding(values), body)
 
@@ -108,7 +105,7 @@ def _arbitrary(sort: Sort, dimension: int, symbols: list[Term]) -> Value:
     return function if isinstance(sort, tuple) else arrays.filled(sort, dimension, symbol)
 
 
-def _constants_suffice(frame: Frame, var: Term, body: Term) -> bool:
+def _constants_suffice(frame: Evaluation, var: Term, body: Term) -> bool:
     """A random variable acts as a constant wherever it is known, or only looked at pointwise."""
     conditions = conjuncts(body.args[:1]) if body.op == "implies" else []
     fields = [part.args[1] for part in conditions if part.op == "known" and part.args[0] is var]
@@ -123,7 +120,7 @@ def _constants_suffice(frame: Frame, var: Term, body: Term) -> bool:
     return True
 
 
-def _span(frame: Frame, variables: list[Term], body: Term) -> range | None:
+def _span(space: Space, frame: Evaluation, variables: list[Term], body: Term) -> range | None:
     """A range that holds all the integers that meet the body's condition, if there is one."""
     if body.op != "implies":
         return None
@@ -134,8 +131,4 @@ def _span(frame: Frame, variables: list[Term], body: Term) -> range | None:
         return None if condition else range(0)
     reach = 1 + ceil(sum(abs(part.data) for part in subterms(condition) if part.op == "number"))
     within = all_of((-reach <= var) & (var <= reach) for var in variables)
-    return (
-        range(-reach, reach + 1)
-        if frame.space.prover.proves(implies(condition, within), 0)
-        else None
-    )
+    return range(-reach, reach + 1) if space.prover.proves(implies(condition, within), 0) else None

@@ -22,6 +22,7 @@ from sgaproof.semantics import algebraic, arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.operations import apply
 from sgaproof.semantics.spaces import Field, Law, Observable, Space
 from sgaproof.strategies import laws
 from sgaproof.strategies.numbers import directions, root_below, scaled, spots
@@ -148,7 +149,7 @@ class Case(Space):
             frame = self._applying(rule, arguments, outcome)
             if all(frame(guard) is True for guard in rule.guards):
                 value = frame(rule.value)
-                return value if rule.order == 1 else scalars.apply("root", value, data=rule.order)
+                return value if rule.order == 1 else apply("root", value, data=rule.order)
             if var not in self.roles.starts:
                 raise Undecided(f"{var} has no start")
             self.unused.discard(self.roles.starts[var])

@@ -23,9 +23,10 @@ from sgaproof.proof.engine.logic import at
 from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.coordinates import conjuncts
-from sgaproof.semantics.definedness import PARTIAL, needs
+from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Undefined
 from sgaproof.semantics.frames import Frame, holds
+from sgaproof.semantics.operations import PARTIAL
 from sgaproof.semantics.quantifiers import opened
 from sgaproof.semantics.scalars import Scalar, Truth
 
@@ -210,7 +211,7 @@ def _is_total(tree: Tree, term: Term) -> bool:
     if term.op == "div" and not term.args[1].random and not term.args[1].loose:
         with suppress(*scalars.OPEN):
             return Frame(tree, None)(ne(term.args[1], 0)) is True
-    return term.op not in (*PARTIAL, "inverse")
+    return term.op not in PARTIAL
 
 
 def _has_value(tree: Tree, formula: Term, index: int) -> bool:

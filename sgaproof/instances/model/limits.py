@@ -19,6 +19,7 @@ from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.operations import DISCONTINUOUS, apply
 from sgaproof.semantics.scalars import ONE, STATE, ZERO, Scalar, Truth, symbols_in
 
 Ratio = tuple[fmpq_poly, fmpq_poly]
@@ -99,7 +100,7 @@ def _along(frame: Frame, x: Scalar, limits: dict[Value, Value]) -> Scalar:
     """The limit of a formula in the index, and in some symbols that have limits."""
     if not isinstance(x, Term):
         return x
-    if x.variables <= limits.keys() and not any(t.op in ("if", "ceil") for t in subterms(x)):
+    if x.variables <= limits.keys() and not any(t.op in DISCONTINUOUS for t in subterms(x)):
         return frame.binding(limits)(x)  # type: ignore[no-any-return]
     try:
         parts = {m: _at_infinity(c) for m, c in scalars.coefficients(x, limits).items()}
@@ -155,7 +156,7 @@ def _growth(x: Scalar) -> Growth:
         case "power" if isinstance(first.factor, Fraction) and not x.args[0].variables:
             line = scalars.coefficients(x.args[1], [ANY])
             slope, offset = line.pop((ANY,), ZERO), line.pop((), ZERO)
-            rate, factor = (scalars.apply("power", first.factor, n) for n in (slope, offset))
+            rate, factor = (apply("power", first.factor, n) for n in (slope, offset))
             if first.factor > 0 and not line and isinstance(rate, Fraction):
                 return Growth(factor, rate)
         case "power" if not x.args[1].variables and isinstance(others[0].factor, Fraction):
@@ -181,8 +182,8 @@ def _raised(a: Growth, exponent: Fraction) -> Growth:
         raise Undecided("a sequence is undefined at large indices")
     if sign == 0:
         return a
-    size = scalars.apply("power", scalars.apply("abs", a.factor), exponent)
-    rate = scalars.apply("power", a.rate, exponent)
+    size = apply("power", apply("abs", a.factor), exponent)
+    rate = apply("power", a.rate, exponent)
     if not isinstance(rate, Fraction):
         raise Undecided("a geometric rate is not rational")
     factor = real.negate(size) if sign < 0 and exponent.numerator % 2 else size

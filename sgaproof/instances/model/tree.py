@@ -37,6 +37,7 @@ from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
 from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.operations import TRANSCENDENTAL
 from sgaproof.semantics.scalars import NORMAL, ONE, STATE, Truth, symbols_in
 from sgaproof.semantics.spaces import (
     FAR,
@@ -306,11 +307,7 @@ class Tree(Valuation):
             following = [state for _, state, _ in self.successors(FAR, self.symbols())]
             values = arrays.entries((*self.values(observe), *following))
             for part in subterms(*(x for x in values if isinstance(x, Term))):
-                wild = (
-                    part.args[part.op == "div" :]
-                    if part.op in ("div", "exp", "log", "power")
-                    else ()
-                )
+                wild = part.args[part.op == "div" :] if part.op in ("div", *TRANSCENDENTAL) else ()
                 if any(symbols_in(arg, NORMAL, STATE) for arg in wild):
                     raise Undecided("a function of a normal draw may grow too fast")
         return True

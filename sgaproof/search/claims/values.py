@@ -8,6 +8,7 @@ from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.semantics.algebraic import Irrational, Undecided, to_digits
 from sgaproof.semantics.exact import Evaluation, Undefined, Value
+from sgaproof.semantics.operations import TRANSCENDENTAL
 
 
 def value_to_text(value: Value) -> str:
@@ -67,7 +68,7 @@ def failures(claim: Term, point: Mapping[Term, Value]) -> Iterator[tuple[Term, V
 
 
 def has_transcendentals(*terms: Term) -> bool:
-    return any(term.op in ("exp", "log", "power") for term in subterms(*terms))
+    return any(term.op in TRANSCENDENTAL for term in subterms(*terms))
 
 
 def _polynomial_text(coefficients: tuple[int, ...]) -> str:

@@ -23,6 +23,7 @@ from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.semantics.algebraic import Irrational, Real, Undecided, real_roots
 from sgaproof.semantics.coordinates import height, variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Undefined
+from sgaproof.semantics.operations import PIECEWISE, cases_of
 
 P = TypeVar("P", fmpq_poly, Polynomial)
 
@@ -123,8 +124,9 @@ class LocalSearch:
         here, roots = self._here, dict[Real, None]()
         values: list[Real] = [self.wanted.get(x, Fraction(1))]
         for part in subterms(*(f for f in self.facts if x in f.variables)):
-            if part.op in (*COMPARISONS, "abs", "min", "max") and x in part.variables:
-                gap = part.args[0] if part.op == "abs" else part.args[-1] - part.args[0]
+            test = cases_of(part)[0] if part.op in PIECEWISE else part
+            if test.op in COMPARISONS and x in test.variables:
+                gap = test.args[1] - test.args[0]
                 try:
                     found = _roots(piece(gap, here), x, here)
                 except (Undecided, Undefined):
@@ -182,18 +184,12 @@ def piece(term: Term, here: Evaluation) -> Term:
 
     @cache
     def walk(part: Term) -> Term:
-        match part.op, part.args:
-            case "if", [condition, a, b]:
-                return walk(a if here.holds(condition) else b)
-            case "abs", [a]:
-                return walk(a) if here.holds(0 <= a) else -walk(a)
-            case "min", args:
-                return walk(reduce(lambda a, b: a if here.holds(a <= b) else b, args))
-            case "max", args:
-                return walk(reduce(lambda a, b: b if here.holds(a <= b) else a, args))
+        if part.op in PIECEWISE:
+            condition, a, b = cases_of(part)
+            return walk(a if here.holds(condition) else b)
         return part.with_args(map(walk, part.args))
 
-    kinked = any(part.op in ("if", "abs", "min", "max") for part in subterms(term))
+    kinked = any(part.op in PIECEWISE for part in subterms(term))
     return walk(term) if kinked else term
 
 

@@ -6,15 +6,15 @@ A model is only a suggestion, to be evaluated exactly.
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from itertools import combinations
 from math import comb, perm, prod
-from operator import add, mul
 from typing import Any
 
 import z3
 
 from sgaproof.errors import LimitError
+from sgaproof.kernel.facts import definition
 from sgaproof.kernel.normal import MAX_GRAM, canonical
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import dot, exp, gram, log, sqrt
@@ -22,6 +22,8 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language.size import within_limits
 from sgaproof.search import budget
 from sgaproof.semantics.algebraic import Real, Undecided, root_between, to_digits
+from sgaproof.semantics.operations import OPERATIONS, PIECEWISE
+from sgaproof.semantics.records import operands
 
 MAX_MINORS = 600  # products in them; leaving out the larger ones only weakens the encoding
 # z3 multiplies a polynomial out first, and cannot be stopped meanwhile.
@@ -108,50 +110,27 @@ class Question:
             case "power":
                 value, base = self._encode(exp(args[1] * log(args[0]))), self._encode(args[0])
                 return z3.If(base > 0, value, self._unknown())
-        return self._operation(term, list(map(self._encode, args)))
-
-    def _operation(self, term: Term, xs: list[Any]) -> Any:
-        match term.op, xs:
-            case "and" | "or", _:
-                return (z3.And if term.op == "and" else z3.Or)(*xs, self._context)
-            case "not", [p]:
-                return z3.Not(p)
-            case "implies", [p, q]:
-                return z3.Implies(p, q)
-            case "lt" | "le" | "eq" | "ne", [x, y]:
-                return getattr(x, f"__{term.op}__")(y)
-            case "add" | "mul", _:
-                return reduce(add if term.op == "add" else mul, xs)
-            case "neg", [x]:
-                return -x
-            case "pow", [x]:
-                return self._power(x, term.data)
-            case "abs", [x]:
-                return z3.If(x >= 0, x, -x)
-            case "min" | "max", _:
-                return reduce(lambda x, y: z3.If(x <= y if term.op == "min" else x >= y, x, y), xs)
-            case "if", _:
-                return z3.If(*xs)
-            case "div", [x, y] if term.args[1].op == "number" and term.args[1].data:
-                return x / y
-        t = self._unknown(integer=term.op == "ceil")
+            case "and" | "or" if not args:
+                return z3.BoolVal(term.op == "and", self._context)
+        xs = list(map(self._encode, args))
+        if translation := OPERATIONS[term.op].z3:
+            return translation(z3, *operands(term, xs))
+        if term.op == "div" and args[1].op == "number" and args[1].data:
+            return xs[0] / xs[1]
+        self._encoded[term] = t = self._unknown(term.sort == INT)
         self._constraints.append(self._definition(term, t, xs))
         return t
 
     def _definition(self, term: Term, t: Any, xs: list[Any]) -> Any:
-        """What is known of a value t. Outside its domain, nothing is."""
+        """What is known of a term's value t. Outside its domain, nothing is."""
         match term.op, xs:
             case "div", [x, y]:
                 return z3.Implies(y != 0, t * y == x)
-            case "root", [x]:
-                return z3.Implies(x >= 0, z3.And(t >= 0, self._power(t, term.data) == x))
-            case "ceil", [x]:
-                return z3.And(x <= t, t < x + 1)
             case "exp", [x]:
                 return self._on_exponential(x, t, z3.BoolVal(True, self._context))
             case "log", [x]:
                 return self._on_exponential(t, x, x > 0)
-        raise ValueError(f"`{term.op}` is not arithmetic")
+        return self._encode(definition(term))
 
     def _on_exponential(self, x: Any, y: Any, defined: Any) -> Any:
         """That y = exp(x): y is positive, and the curve lies strictly above its tangents."""
@@ -162,16 +141,12 @@ class Question:
         self._curve.append((x, y, defined))
         return z3.And(facts)
 
-    def _power(self, x: Any, n: int) -> Any:
-        # z3 leaves 0**0 open.
-        return reduce(mul, [x] * n) if n else z3.RealVal(1, self._context)
-
 
 def _is_too_large(formulas: Sequence[Term]) -> bool:
     @cache
     def size(term: Term) -> tuple[int, int, frozenset[Term]]:
         """Bounds on the monomials and on the degree of a term once multiplied out; its atoms."""
-        if term.op not in ("add", "neg", "mul", "dot", "pow", "norm", "abs", "min", "max", "if"):
+        if term.op not in ("add", "neg", "mul", "dot", "pow", "norm", *PIECEWISE):
             by_number = term.op == "div" and term.args[1].op == "number"
             if term.op == "number" or by_number:
                 return size(term.args[0]) if by_number else (1, 0, frozenset())
