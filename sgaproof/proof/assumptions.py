@@ -10,7 +10,7 @@ from copy import copy
 from dataclasses import dataclass
 from itertools import combinations
 from string import Formatter
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
@@ -208,43 +208,48 @@ def instances(S: Context, law: Theorem, places: Iterable[Sequence[Term]]) -> Ite
 
 
 def put_in_force(S: Context, given: Assumption, label: str = "") -> Result:
-    """Assume the hypotheses of an assumption, keep its consequences, and enter a copy of it."""
+    """Assume the hypotheses of an assumption, enter a copy of it, and keep its consequences."""
     assumption = copy(given)
+    with _undone_on_error(S):
+        results = _bind(S, assumption)
+        S._assumptions.append(assumption)
+        with _in(assumption, "consequences"), _assuming_nothing(S):
+            for fact in _each(assumption.consequences(S)):
+                if isinstance(fact, Theorem):
+                    S._scope.keep(fact)
+                else:
+                    S.remember(_proved(fact))
+        return S.bundle(results, label) if label or len(results) > 1 else results[0]
+
+
+def _bind(S: Context, assumption: Assumption) -> list[Result]:
+    """Assume its hypotheses, and give it the attributes of an assumption in force."""
     state = vars(assumption)  # written to directly, since a subclass may be a frozen dataclass
     for name, first in list(state.items())[:1]:
         state[name] = first = S._names.get(first, first) if isinstance(first, str) else first
         state["subject"] = first if isinstance(first, Term) else None
     with _in(assumption, "hypotheses"):
-        yielded = [_assume(S, h) for h in _each(assumption.hypotheses(S))]
+        yielded = [(h, _assume(S, h)) for h in _each(assumption.hypotheses(S))]
         if not yielded:
             raise InputError("nothing is assumed; yield a formula")
-    state["assumed"] = own = [result for result, is_own in yielded if is_own]
+    state["assumed"] = own = [result for h, result in yielded if not isinstance(h, Assumption)]
     stated = frozenset().union(*(result.proof.hypotheses for result in own)) - {S.index >= 0}
     state["formulas"] = [h for h in S._scope.declared if h in stated]
     with _in(assumption, "sentence"):
         state["words"] = list(_words(S, assumption))
-    S._assumptions.append(assumption)
-    with _in(assumption, "consequences"), _assuming_nothing(S):
-        for fact in _each(assumption.consequences(S)):
-            if isinstance(fact, Theorem):
-                S._scope.keep(fact)
-            else:
-                S.remember(_proved(fact))
-    results = [result for result, _ in yielded]
-    return S.bundle(results, label) if label or results[1:] else results[0]
+    return [result for _, result in yielded]
 
 
-def _assume(S: Context, hypothesis: Any) -> tuple[Result, bool]:
-    """What was yielded as a result, and whether it is a formula and not another assumption."""
+def _assume(S: Context, hypothesis: Any) -> Result:
     if isinstance(hypothesis, Assumption):
-        return S.assume(hypothesis), False
-    if getattr(hypothesis, "kind", None) == "assumption":
-        return hypothesis, True
+        return S.assume(hypothesis)
+    if getattr(hypothesis, "kind", None) == "assumption":  # a result of `S.assume`
+        return cast("Result", hypothesis)
     if not isinstance(hypothesis, str | Term):
         raise InputError(f"expected a formula, as text or as a term, got {hypothesis!r}")
     formula = S._formula(hypothesis, "a hypothesis")
     # No one call has both points of a pair, so `inequalities` chooses them.
-    return S.assume(formula, automatic=arity(formula) != 2), True
+    return S.assume(formula, automatic=arity(formula) != 2)
 
 
 def _words(S: Context, assumption: Assumption) -> Iterator[str | Term]:
@@ -267,7 +272,12 @@ def offered(S: Context, assumption: Assumption, method: str, *where: Any) -> lis
     asked = _ASKED.get()
     if any(assumption is other for other in asked):  # by a step in the proof of its own offer
         assumption = _Hypotheses(assumption.assumed)
-    with holding(_ASKED, (*asked, assumption)), _in(assumption, method), _assuming_nothing(S):
+    with (
+        holding(_ASKED, (*asked, assumption)),
+        _undone_on_error(S),
+        _in(assumption, method),
+        _assuming_nothing(S),
+    ):
         facts = _each(getattr(assumption, method)(S, *where))
         return [f if isinstance(f, Theorem) else S._adopt([_proved(f)])[0] for f in facts]
 
@@ -327,3 +337,15 @@ def _assuming_nothing(S: Context) -> Iterator[None]:
     yield
     for hypothesis in list(S._scope.declared)[before:]:
         raise InputError(f"only `hypotheses` may assume anything; this assumes {hypothesis}")
+
+
+@contextmanager
+def _undone_on_error(S: Context) -> Iterator[None]:
+    """Leave no hypothesis in force that a faulty assumption has made."""
+    spare = S.branch()
+    try:
+        yield
+    except (InputError, ProofError):
+        vars(S._scope).update(vars(spare._scope), owner=S._scope.owner)
+        vars(S).update(vars(spare), _scope=S._scope)
+        raise

@@ -73,18 +73,16 @@ class Writer:
         for result in results:
             worded = {h: a for a in result.assumptions if a.words for h in a.formulas}
             for hypothesis in self._standing(result):
-                if self._is_stated(result, hypothesis):
-                    continue
-                group = worded[hypothesis].formulas if hypothesis in worded else [hypothesis]
-                new = [h for h in group if not self._is_stated(result, h)]
-                numbered = [self._numbered(result, h) for h in new]
-                if hypothesis in worded:
-                    words = self._sentence(result, worded[hypothesis])
-                    rows.append(rf"\item[]\textit{{{words}}} ({self._references(result, group)}):")
-                    rows.append(r"\nopagebreak")
-                rows += numbered
-                for h in new:
-                    meanings += self._meanings(result, at_index(h, result._setting.index))
+                if not self._is_stated(result, hypothesis):
+                    assumption = worded.get(hypothesis)
+                    group = assumption.formulas if assumption else [hypothesis]
+                    new = [h for h in group if not self._is_stated(result, h)]
+                    numbered = [self._numbered(result, h) for h in new]
+                    if assumption:
+                        numbered = [self._sentence(result, assumption), *numbered, r"\smallskip"]
+                    rows += numbered
+                    for h in new:
+                        meanings += self._meanings(result, at_index(h, result._setting.index))
         if rows:
             yield r"\par\addvspace{6pt}\sgawords{\textbf{Hypotheses}}\nopagebreak"
             yield r"\begin{list}{}{\leftmargin=3.4em \labelwidth=2.9em \labelsep=.5em"
@@ -102,11 +100,13 @@ class Writer:
         return rf"\item[H{n}\hfill]\sgaanchor{{sga:H{n}}}{self.hypothesis(result, hypothesis)}"
 
     def _sentence(self, result: Result, assumption: Assumption) -> str:
-        first, *rest = assumption.words
-        return "".join(
+        words = "".join(
             escaped(part) if isinstance(part, str) else self._symbol(result, part)
-            for part in (first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
+            for part in assumption.words
         )
+        numbers = self._references(result, assumption.formulas)
+        line = rf"\textit{{{words[0].upper()}{words[1:]}}} ({numbers}):"
+        return rf"\item[]\hspace*{{-\leftmargin}}{line}\nopagebreak"
 
     def _symbol(self, result: Result, term: Term) -> str:
         latex = self._latex(result, term)
