@@ -1,7 +1,8 @@
-"""The two lectures, written in the same proof language as a user's paper."""
+"""The two lectures, written in the same proof language as a user's paper.
 
-from sgaproof.lectures.catalogue import Section, result, sections
-from sgaproof.lectures.errata_and_remarks.erratum import Erratum
-from sgaproof.lectures.errata_and_remarks.table import errata
+Each name is imported when it is first used, so that simulating their models loads no prover.
+"""
 
-__all__ = ["Erratum", "Section", "errata", "result", "sections"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

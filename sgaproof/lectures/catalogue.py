@@ -43,6 +43,7 @@ def section(
         @cache
         @wraps(derive)
         def published() -> Setting:
+            sections()  # which also loads the errata
             with holding(AUTHORING, True):
                 S = derive()
                 for label, line in labels.items():
@@ -75,7 +76,8 @@ def sections() -> list[Section]:
     """All the sections, in the order of the lectures."""
     package = import_module("sgaproof.lectures")
     for module in pkgutil.walk_packages(package.__path__, "sgaproof.lectures."):
-        import_module(module.name)
+        if ".confirmation." not in module.name:  # it has no section, and needs NumPy
+            import_module(module.name)
     return sorted(_SECTIONS, key=lambda part: part.position)
 
 
