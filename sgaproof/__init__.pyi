@@ -3,6 +3,7 @@
 from . import strategies as strategies
 from .errors import InputError as InputError
 from .errors import Rejected as Rejected
+from .instances.instance import Instance as Instance
 from .instances.saved.replay import recheck as recheck
 from .kernel.terms import Term as Term
 from .language.builders import COST as COST
@@ -14,6 +15,7 @@ from .language.builders import REAL as REAL
 from .language.builders import TRIVIAL as TRIVIAL
 from .language.builders import VECTOR as VECTOR
 from .language.builders import E as E
+from .language.builders import add_up as add_up
 from .language.builders import all_of as all_of
 from .language.builders import always as always
 from .language.builders import ceil as ceil

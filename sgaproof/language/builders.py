@@ -278,6 +278,17 @@ def iff(a: Term, b: Term) -> Term:
     return syntax.iff(a, b)
 
 
+def add_up(terms: Iterable[Term]) -> Term:
+    """The sum of some `terms`. Unlike `+`, it keeps whole a term that is itself a sum.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> sga.add_up([S["a + b"], S["c"]]).args
+        (a + b, c)
+    """
+    return syntax.add_up(terms)
+
+
 def all_of(formulas: Iterable[Term]) -> Term:
     """The formula that all the `formulas` hold.
 

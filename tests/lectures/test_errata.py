@@ -42,6 +42,10 @@ def test_what_is_only_argued_is_said():
     assert argued == ["E1", "E2"]
 
 
+def test_no_fact_about_an_instance_is_left_in_doubt():
+    assert [e.name for e in errata() if "unknown" in str(e.counterexample)] == []
+
+
 def test_only_misprints_are_put_down_to_conversion():
     assert {erratum.kind for erratum in errata() if erratum.conversion} == {"misprint"}
 

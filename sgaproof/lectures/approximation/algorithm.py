@@ -1,11 +1,6 @@
 """The recursion of stochastic approximation, and its quadratic Lyapunov function."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.cited_derivatives import for_pairs
-from sgaproof.kernel.signature import INT, REAL, VECTOR
-from sgaproof.kernel.syntax import dot, eq, known, norm
-from sgaproof.kernel.terms import Term
-from sgaproof.proof.conjunctions import part, together
+from sgaproof import INT, REAL, Result, Setting, Term, norm
 
 NOTATION = {
     "theta": r"\boldsymbol{\theta}^{(#1)}",
@@ -31,22 +26,22 @@ def with_target() -> Setting:
 def iterates() -> Setting:
     """Iterates theta and positive gains alpha. The history knows both, and both may be random."""
     S = with_target()
-    alpha = S.symbol("alpha", (INT, REAL), random=True)(S.t)
-    S.assume(alpha > 0)
-    S.assume(known(alpha, S.past))
+    S.symbol("alpha", (INT, REAL), random=True)
+    S.assume("alpha(t) > 0")
+    S.assume("alpha(t) is known given past")
     S.process("theta", start=2)
     return S
 
 
 def quadratic(S: Setting, label: str = "") -> Result:
     """Name half the squared distance to the target V, and differentiate it."""
-    return S.differentiate(S.function("V", lambda x: norm(x - S.theta_star) ** 2 / 2, label))
+    return S.differentiate(S.function("V", "norm(y - theta_star)**2/2", label))
 
 
 def mean_operator(S: Setting, label: str = "") -> Result:
     """An operator F_bar that leaves the target where it is."""
-    F_bar = S.symbol("F_bar", (VECTOR, VECTOR))
-    return S.stipulate(eq(F_bar(S.theta_star), S.theta_star), label)
+    S.vector_field("F_bar")
+    return S.stipulate("F_bar(theta_star) == theta_star", label)
 
 
 def contracting(S: Setting, fixed: Result, x: Term) -> list[Result]:
@@ -56,19 +51,19 @@ def contracting(S: Setting, fixed: Result, x: Term) -> list[Result]:
     """
     F_bar, target, gamma = S.F_bar, S.theta_star, S["gamma"]
     below_one = S.assume("0 <= gamma < 1")
-    shrinks = for_pairs(lambda x, y: norm(F_bar(x) - F_bar(y)) <= gamma * norm(x - y), random=True)
+    shrinks = S.for_all("x y", "norm(F_bar(x) - F_bar(y)) <= gamma*norm(x - y)")
     e, d = x - target, F_bar(x) - target
     size = S.prove(
         norm(d) <= gamma * norm(e), [S.assume(shrinks, automatic=False)(x, target), fixed]
     )
     # The bounds hold for any gamma, but say that F_bar pulls inwards only for one below 1.
-    size = part(together(S, size, below_one), 0)
-    u, v = S.vector("u", random=True), S.vector("v", random=True)
-    T = S.branch()
-    T._scope.declare(norm(v) <= gamma * norm(u))
+    size, _ = S.split(S.together(size, below_one))
+    for name in "uv":
+        S.vector(name, random=True)
+    T = S.case("norm(v) <= gamma*norm(u)")
     bounds = [
-        dot(u, v) <= gamma * norm(u) ** 2,
-        -dot(u, v) <= gamma * norm(u) ** 2,
-        norm(v) ** 2 <= gamma**2 * norm(u) ** 2,
+        "dot(u, v) <= gamma*norm(u)**2",
+        "-dot(u, v) <= gamma*norm(u)**2",
+        "norm(v)**2 <= gamma**2*norm(u)**2",
     ]
     return [S.use(T.prove(bound), using=size, u=e, v=d) for bound in bounds]

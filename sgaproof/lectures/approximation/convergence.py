@@ -1,15 +1,12 @@
 """Theorems 6 and 7: supermartingales converge, and so does stochastic approximation."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import cited_limits
-from sgaproof.kernel.signature import INT, REAL, VECTOR
-from sgaproof.kernel.syntax import dot, finite, grad, known, norm, summable
+from sgaproof import INT, REAL, VECTOR, Result, Setting, finite, norm
 from sgaproof.lectures.approximation import lyapunov
 from sgaproof.lectures.approximation.algorithm import NOTATION, iterates
 from sgaproof.lectures.approximation.directions import directions
 from sgaproof.lectures.approximation.growth import gains_add_up
 from sgaproof.lectures.catalogue import section
-from sgaproof.proof.conjunctions import part, together
+from sgaproof.theories.functions import descent_lemma
 from sgaproof.theories.sequences import (
     comparison_test,
     over_time,
@@ -30,58 +27,60 @@ from sgaproof.theories.sequences import (
 )
 def supermartingales() -> Setting:
     S = Setting(index="t", notation={"past": NOTATION["past"]})
-    x, y, _ = (S.process(name, REAL, start=1) for name in "xyz")
+    for name in "xyz":
+        S.process(name, REAL, start=1)
     S.assume("x(t) >= 0")
     S.assume("y(t) >= 0 and z(t) >= 0")
-    S.assume(finite(x(S.t + 1), S.past))
+    S.assume("E[abs(x(t + 1)) | past] < oo")
 
     T = S.assuming("E(x(t + 1) | past) <= x(t)")
     no_gain = comparison_test(T, 0, 0, p_series(T, 2))
-    settles = part(robbins_siegmund(T, "x(t)", 0, 0, no_gain), 0)
-    first = together(T, settles, label="sa-theorem-6-1", kind="cited")
+    settles, _ = T.split(robbins_siegmund(T, "x(t)", 0, 0, no_gain))
+    first = T.together(settles, label="sa-theorem-6-1", kind="cited")
 
     U = S.assuming("E(x(t + 1) | past) <= x(t) + y(t) - z(t)")
-    both = robbins_siegmund(U, "x(t)", "y(t)", "z(t)", U.assume(summable(y)))
-    losses_vanish = terms_vanish(U, part(both, 1))
-    second = together(U, both, losses_vanish, label="sa-theorem-6-2", kind="cited")
-    together(S, S.close(first), S.close(second), label="sa-theorem-6", kind="cited")
+    both = robbins_siegmund(U, "x(t)", "y(t)", "z(t)", U.assume("sum_t y(t) converges"))
+    losses_vanish = terms_vanish(U, U.split(both)[1])
+    second = U.together(both, losses_vanish, label="sa-theorem-6-2", kind="cited")
+    S.together(S.close(first), S.close(second), label="sa-theorem-6", kind="cited")
     return S
 
 
 def descent_suffices(general: Setting) -> Result:
     """Going downhill on average, but for summable gains y, leads to the target."""
     S = general.branch()
-    V, theta, t, y = S.V, S.theta, S.t, S.symbol("y", (INT, REAL), random=True)
-    S.assume(known(y(t), S.past))
+    S.symbol("y", (INT, REAL), random=True)
+    S.assume("y(t) is known given past")
     S.assume("y(t) >= 0 and c > 0")
-    S.assume(finite(V(theta(t + 1)), S.past))
-    loss = S["c*alpha(t)"] * norm(grad(V)(theta(t))) ** 2
-    descends = S.assume(S.E(V(theta(t + 1))) <= V(theta(t)) + y(t) - loss)
-    settled = robbins_siegmund(S, V(theta(t)), y(t), loss, [descends, S.assume(summable(y))])
-    return lyapunov.arrives(S, theta, S.alpha, S.c, [settled]).named("sa-lyapunov-informal")
+    S.assume("E[abs(V(theta(t + 1))) | past] < oo")
+    loss = "c*alpha(t)*norm(grad(V)(theta(t)))**2"
+    descends = S.assume(f"E[V(theta(t + 1)) | past] <= V(theta(t)) + y(t) - {loss}")
+    gains = S.assume("sum_t y(t) converges")
+    settled = robbins_siegmund(S, "V(theta(t))", "y(t)", loss, [descends, gains])
+    return lyapunov.arrives(S, S.theta, S.alpha, S.c, [settled]).named("sa-lyapunov-informal")
 
 
 def theorem_7() -> Setting:
     """Any direction s, and any V that meets the mended definition of a Lyapunov function."""
     S = iterates()
-    s = S.symbol("s", (INT, VECTOR), random=True)(S.t)
+    S.symbol("s", (INT, VECTOR), random=True)
     update = S.assume("theta(t + 1) == theta(t) + alpha(t)*s(t)", automatic=False)
-    S.assume(finite(norm(s) ** 2, S.past))
+    S.assume("E[norm(s(t))**2 | past] < oo")
     conditions = lyapunov.assume(S)
-    together(S, *conditions, label="sa-lyapunov-definition", kind="definition")
+    S.together(*conditions, label="sa-lyapunov-definition", kind="definition")
     S.remember(conditions.nonnegative)
     V, theta, t, alpha, slope = S.V, S.theta, S.t, S["alpha(t)"], S["grad(V)(theta(t))"]
-    steps = S.assume(~summable(S.alpha))
+    steps = S.assume("sum_t alpha(t) diverges")
     informal = descent_suffices(S)
 
-    downhill = S.assume(dot(slope, S.E(s)) <= S["-c1"] * norm(slope) ** 2, automatic=False)
-    together(S, downhill, S.assume("c1 > 0"), label="sa-theorem-7-1", kind="assumption")
-    power = S.assume(S.E(norm(s) ** 2) <= S["c2"] * (1 + norm(slope) ** 2), automatic=False)
-    together(S, power, S.assume("c2 > 0"), label="sa-theorem-7-2", kind="assumption")
-    squares = S.assume(summable(over_time(S, alpha**2)))
-    together(S, S.prove(alpha > 0), steps, squares, label="sa-theorem-7-3", kind="assumption")
+    downhill = S.assume(f"dot({slope}, E[s(t) | past]) <= -c1*norm({slope})**2", automatic=False)
+    S.together(downhill, S.assume("c1 > 0"), label="sa-theorem-7-1", kind="assumption")
+    power = S.assume(f"E[norm(s(t))**2 | past] <= c2*(1 + norm({slope})**2)", automatic=False)
+    S.together(power, S.assume("c2 > 0"), label="sa-theorem-7-2", kind="assumption")
+    squares = S.assume("sum_t alpha(t)**2 converges")
+    S.together(S.prove(alpha > 0), steps, squares, label="sa-theorem-7-3", kind="assumption")
 
-    parabola = S.apply(cited_limits.descent_lemma(V, S.L, theta(t), theta(t + 1))).unfold(update)
+    parabola = descent_lemma(S, V, "L", "theta(t)", "theta(t + 1)").unfold(update)
     S.remember(S.prove(finite(parabola.lhs, S.past), parabola))
     step = parabola.expect().using(downhill, power, label="sa-drift")
 
@@ -127,10 +126,10 @@ def convergence() -> Setting:
 )
 def quadratic_convergence() -> Setting:
     S, theorem = directions(), convergence().results["sa-theorem-7"]
-    conditions = together(S, *lyapunov.of_quadratic(S), label="sa-quadratic-lyapunov")
+    conditions = S.together(*lyapunov.of_quadratic(S), label="sa-quadratic-lyapunov")
     for label, lemma in [("centred", "sa-lemma-4"), ("contraction", "sa-lemma-4-contraction")]:
         T = S.results[lemma].setting.branch()
-        T.assume(~summable(T.alpha) & summable(over_time(T, "alpha(t)**2")))
+        T.assume("sum_t alpha(t) diverges and sum_t alpha(t)**2 converges")
         facts = [conditions, S.results[lemma], S.results["sa-update"]]
         T.use(theorem, using=facts, label=f"sa-theorem-7-{label}", V=T.V, L=1, c1=T.c1, c2=T.c2)
     return S

@@ -1,9 +1,6 @@
 """Lemma 4: the direction of the update points downhill on average, and is not too long."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.signature import INT, VECTOR
-from sgaproof.kernel.syntax import all_of, dot, eq, finite, grad, known, maximum, norm
-from sgaproof.kernel.terms import Term
+from sgaproof import INT, VECTOR, Result, Setting, all_of, dot, eq, finite, maximum, norm
 from sgaproof.lectures.approximation.algorithm import (
     contracting,
     iterates,
@@ -11,43 +8,42 @@ from sgaproof.lectures.approximation.algorithm import (
     quadratic,
 )
 from sgaproof.lectures.catalogue import section
-from sgaproof.proof.conjunctions import together
-from sgaproof.proof.engine.filtration import GROWS
 
 
 def sampled_operator() -> Setting:
     """At each time a sample F(t) of the operator is applied to the iterate."""
     S = iterates()
-    theta, t, target, alpha = S.theta, S.t, S.theta_star, S["alpha(t)"]
-    F = S.symbol("F", (INT, (VECTOR, VECTOR)), random=True)
+    S.symbol("F", (INT, (VECTOR, VECTOR)), random=True)
     mean_operator(S, "sa-fixed-point")
     update = S.assume(
         "theta(t + 1) == theta(t) + alpha(t)*(F(t)(theta(t)) - theta(t))", "sa-recursion", False
     )
-    direction = S.let("s", lambda k: F(k)(theta(k)) - theta(k))(t)
-    error = S.let("w", lambda k: F(k)(theta(k)) - target)(t)
+    direction = S.let("s", "F(t)(theta(t)) - theta(t)")("t")
+    error = S.let("w", "F(t)(theta(t)) - theta_star")("t")
     moved = S.prove("theta(t + 1) == theta(t) + alpha(t)*s(t)", [update, direction], "sa-update")
     split = S.prove("s(t) == w(t) + (theta_star - theta(t))", [direction, error], "sa-direction")
-    together(S, moved, split, label="sa-decomposition")
-    history = [known(theta(t), S.past), known(S.s(t - 1), S.past), known(alpha, S.past)]
-    S.notion(all_of([GROWS, *history]), "sa-history")
+    S.together(moved, split, label="sa-decomposition")
+    history = [f"{x} is known given past" for x in ("theta(t)", "s(t - 1)", "alpha(t)")]
+    grows = "for all k: for all j: k <= j implies past(k) is coarser than past(j)"
+    S.notion(all_of(S[fact] for fact in [grows, *history]), "sa-history")
 
     derivatives = quadratic(S, "sa-quadratic-V").named("sa-derivatives-V")
-    slope = grad(S.V)(theta(t))
-    gradient = S.prove(eq(slope, theta(t) - target), derivatives(theta(t)), "sa-gradient-V")
-    downhill = theta(t) + alpha * (S.w(t) - slope)
-    S.prove(eq(theta(t + 1), downhill), [moved, split, gradient], "sa-descent-form")
+    slope = "grad(V)(theta(t))"
+    gradient = S.prove(
+        f"{slope} == theta(t) - theta_star", derivatives("theta(t)"), "sa-gradient-V"
+    )
+    downhill = f"theta(t + 1) == theta(t) + alpha(t)*(w(t) - {slope})"
+    S.prove(downhill, [moved, split, gradient], "sa-descent-form")
     return S
 
 
-def centred(S: Setting, noise: Term) -> list[Result]:
+def centred(S: Setting, noise: str) -> list[Result]:
     """Assume that a noise has mean 0, and a power that is affine in the squared gradient."""
-    slope = grad(S.V)(S["theta(t)"])
     return [
         S.assume("A >= 0 and B >= 0"),
-        S.assume(finite(norm(noise) ** 2, S.past)),
-        S.assume(eq(S.E(noise), 0)),
-        S.assume(S.E(norm(noise) ** 2) <= S.A + S.B * norm(slope) ** 2),
+        S.assume(f"E[norm({noise})**2 | past] < oo"),
+        S.assume(f"E[{noise} | past] == 0"),
+        S.assume(f"E[norm({noise})**2 | past] <= A + B*norm(grad(V)(theta(t)))**2"),
     ]
 
 
@@ -71,13 +67,13 @@ def lemma_4(S: Setting, label: str, split: Result, power: Result, *pulls: Result
     c2 = S.define("c2", maximum(floor, growth), f"{label}-c2", source=size)
     first = S.prove(dot(slope, S.E(s)) <= -c1 * norm(slope) ** 2, [drift, gradient], f"{label}-1")
     second = S.prove(size.lhs <= c2 * (1 + norm(slope) ** 2), [size, gradient], f"{label}-2")
-    return together(S, *([S.prove(c1 > 0)] if c1.variables else []), first, second, label=label)
+    return S.together(*([S.prove(c1 > 0)] if c1.variables else []), first, second, label=label)
 
 
 def centred_form(general: Setting) -> Result:
     S, e = general.branch(), general["theta(t) - theta_star"]
-    *_, power = hypotheses = centred(S, S["w(t)"])
-    together(S, *hypotheses, label="sa-lemma-4-hypotheses", kind="assumption")
+    *_, power = hypotheses = centred(S, "w(t)")
+    S.together(*hypotheses, label="sa-lemma-4-hypotheses", kind="assumption")
     split = S.prove(eq(S["s(t)"], S["w(t)"] - e), S.results["sa-direction"])
     return lemma_4(S, "sa-lemma-4", split, power)
 
@@ -85,14 +81,13 @@ def centred_form(general: Setting) -> Result:
 def contraction_form(general: Setting) -> Result:
     """The sampling error is n, the sample less its mean. The mean of w is not 0 in general."""
     S = general.branch()
-    F, theta, t = S.F, S.theta, S.t
-    e, d = S["theta(t) - theta_star"], S["F_bar(theta(t)) - theta_star"]
-    error = S.let("n", lambda k: F(k)(theta(k)) - S.F_bar(theta(k)))(t)
-    *_, power = centred(S, S.n(t))
+    t, e, d = S.t, S["theta(t) - theta_star"], S["F_bar(theta(t)) - theta_star"]
+    error = S.let("n", "F(t)(theta(t)) - F_bar(theta(t))")(t)
+    *_, power = centred(S, "n(t)")
     biased = S.prove(eq(S.w(t), S.n(t) + d), [S.definition(S.w)(t), error])
-    together(S, biased, S.prove(eq(S.E(S.w(t)), d), biased), label="sa-noise")
+    S.together(biased, S.prove(eq(S.E(S.w(t)), d), biased), label="sa-noise")
     split = S.prove(eq(S.s(t), S.n(t) + d - e), [S.results["sa-direction"], biased])
-    pulls = contracting(S, S.results["sa-fixed-point"], theta(t))
+    pulls = contracting(S, S.results["sa-fixed-point"], S.theta(t))
     return lemma_4(S, "sa-lemma-4-contraction", split, power, *pulls)
 
 

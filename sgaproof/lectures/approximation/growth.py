@@ -2,13 +2,9 @@
 
 from functools import cache
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms
-from sgaproof.kernel.syntax import converges, exp, log, summable
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof import Result, Setting, Term, exp_monotone, log, log_bounds, substitute
 from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
-from sgaproof.proof.conjunctions import part
-from sgaproof.theories.functions.exponentials import exp_monotone, log_bounds, log_tangent
+from sgaproof.theories.functions import exp_of_log, log_tangent
 from sgaproof.theories.sequences import (
     at_each_outcome,
     comparison_test,
@@ -32,33 +28,29 @@ def gains_add_up(S: Setting, x: Term, gain: Term, c: Term, a: Term, using: list[
         for level in (x, following)
     )
     tangent = log_tangent(S, 1 + x, 1 + following, using)
-    law = axioms.dominated(S[0], next_size, tangent.rhs, S.past)
-    S.remember(defined := S.apply(law, [next_sign, tangent]))
+    S.remember(defined := S.dominated(next_size, 0, tangent.rhs, S.past, [next_sign, tangent]))
     step = S.prove(S.E(next_size) <= size + c * a, [tangent.expect(), *using])
     rates = at_each_outcome(S, _multiple(), using, u=over_time(S, a), c=c)
-    settled = robbins_siegmund(S, size, c * a, 0, [sign, defined, step, rates, *using])
+    settled, _ = S.split(robbins_siegmund(S, size, c * a, 0, [sign, defined, step, rates, *using]))
     paths = {name: over_time(S, term) for name, term in {"x": x, "y": gain, "a": c * a}.items()}
-    return at_each_outcome(S, _on_a_bounded_path(), [part(settled, 0), rates, *using], **paths)
+    return at_each_outcome(S, _on_a_bounded_path(), [settled, rates, *using], **paths)
 
 
 @cache
 def _multiple() -> Result:
     """c u is summable, if u >= 0 is and c >= 0."""
     S = with_sequences("u", "u(n) >= 0", "c >= 0")
-    return comparison_test(S, "c*u(n)", "c", S.assume(summable(S.u)))
+    return comparison_test(S, "c*u(n)", "c", S.assume("sum_n u(n) converges"))
 
 
 @cache
 def _on_a_bounded_path() -> Result:
     """y is summable, if 0 <= y <= a (1 + x), a is summable and log(1 + x) converges."""
     S = with_sequences("x y a", "x(n) >= 0", "a(n) >= 0", "0 <= y(n) <= a(n)*(1 + x(n))")
-    size, rates = S["log(1 + x(n))"], S.assume(summable(S.a))
-    limit = limit_of(S, S.assume(converges(over_time(S, size))), "c")
-    U, ceiling = limit.setting, limit.rhs + 1
-    T = U.case(size <= ceiling)
-    inverse = T.apply(axioms.real_power_means(size.args[0], S[1]))
-    below = U.close(
-        T.prove(size.args[0] <= exp(ceiling), [exp_monotone(T, size, ceiling), inverse])
-    )
-    bounded = U.eventually(below.statement.args[1], [below, near(U, limit, 1)])
-    return S.close(comparison_test(U, "y(n)", exp(ceiling), rates, bounded))
+    rates = S.assume("sum_n a(n) converges")
+    limit = limit_of(S, S.assume("log(1 + x(n)) converges as n -> oo"), "c")
+    U = limit.setting
+    T, claim = U.case("log(1 + x(n)) <= c + 1"), "1 + x(n) <= exp(c + 1)"
+    facts = [exp_monotone(T, "log(1 + x(n))", "c + 1"), exp_of_log(T, "1 + x(n)")]
+    bounded = U.eventually(claim, [U.close(T.prove(claim, facts)), near(U, limit, 1)])
+    return S.close(comparison_test(U, "y(n)", "exp(c + 1)", rates, bounded))

@@ -3,31 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import cited_limits, rules
-from sgaproof.kernel.cited_derivatives import lipschitz_gradient
-from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
-from sgaproof.kernel.syntax import (
-    converges,
-    eq,
-    exists,
-    forall,
-    grad,
-    implies,
-    norm,
-    summable,
-)
-from sgaproof.kernel.terms import Term, open_binder
+from sgaproof import COST, INT, REAL, VECTOR, Result, Setting, Term, grad, norm, substitute
 from sgaproof.lectures.approximation.algorithm import with_target
-from sgaproof.proof.conjunctions import part
-from sgaproof.theories.sequences import (
-    at_each_outcome,
-    by_epsilon,
-    comparison_test,
-    limit_of,
-    near,
-    over_time,
-)
+from sgaproof.theories.functions import descent_lemma, extreme_value
+from sgaproof.theories.sequences import at_each_outcome, by_epsilon, comparison_test, limit_of, near
 
 
 class Conditions(NamedTuple):
@@ -41,52 +20,46 @@ class Conditions(NamedTuple):
     bounded_sublevels: Result
 
 
-def bounded(V: Term, target: Term, level: Term) -> Term:
-    def within(radius: Term) -> Term:
-        return forall(VECTOR, lambda x: implies(V(x) <= level, norm(x - target) ** 2 <= radius))
-
-    return exists(REAL, within)
-
-
-def formulas(V: Term, L: Term, target: Term) -> list[Term]:
-    """The conditions, in their order."""
-    return [
-        forall(VECTOR, lambda x: V(x) >= 0, random=True),
-        eq(grad(V)(target), 0),
-        eq(V(target), 0),
-        cited_limits.smooth(V) & (L > 0) & lipschitz_gradient(V, L),
-        forall(VECTOR, lambda x: implies(norm(x - target) ** 2 > 0, norm(grad(V)(x)) ** 2 > 0)),
-        forall(REAL, lambda level: bounded(V, target, level)),
-    ]
+SUBLEVEL_IS_BOUNDED = "for some R: for all x: V(x) <= level implies norm(x - theta_star)**2 <= R"
+STEEP = "norm(x - theta_star)**2 > 0 implies norm(grad(V)(x))**2 > 0"
+CONDITIONS = (
+    "for all random x: V(x) >= 0",
+    "grad(V)(theta_star) == 0",
+    "V(theta_star) == 0",
+    "(V is differentiable or V is twice differentiable) and L > 0"
+    " and (for all x: for all y: norm(grad(V)(x) - grad(V)(y)) <= L*norm(x - y))",
+    f"for all x: {STEEP}",
+    f"for all level: {SUBLEVEL_IS_BOUNDED}",
+)
 
 
 def assume(S: Setting) -> Conditions:
-    wanted = formulas(S.symbol("V", COST), S.symbol("L"), S.theta_star)
-    return Conditions(*(S.assume(f, automatic=f.op == "and") for f in wanted))
+    """Declare a Lyapunov function V. Only its smoothness is used unasked."""
+    S.symbol("V", COST)
+    return Conditions(*(S.assume(text, automatic="L > 0" in text) for text in CONDITIONS))
 
 
 def of_quadratic(general: Setting) -> Conditions:
     """Half the squared distance meets them all, with L = 1."""
     S = general.branch()
-    V, target, derivatives = S.V, S.theta_star, S.results["sa-derivatives-V"]
-    x, y, level = S.vector("x"), S.vector("y"), S.symbol("level")
-    nonnegative, flat, zero, smooth, steep, _ = formulas(V, S[1], target)
+    derivatives, x, y = S.results["sa-derivatives-V"], S.vector("x"), S.vector("y")
+    nonnegative, flat, zero, smooth, *_ = CONDITIONS
     at_x, at_y = derivatives(x), derivatives(y)
-    lipschitz = S.prove(norm(grad(V)(x) - grad(V)(y)) <= 1 * norm(x - y), [at_x, at_y])
+    lipschitz = S.prove("norm(grad(V)(x) - grad(V)(y)) <= 1*norm(x - y)", [at_x, at_y])
     return Conditions(
         S.prove(nonnegative),
-        S.prove(flat, derivatives(target)),
+        S.prove(flat, derivatives("theta_star")),
         S.prove(zero),
-        S.prove(smooth, [at_x, S.close(lipschitz, for_all=[x, y])]),
-        S.close(S.prove(open_binder(steep, x), at_x), for_all=[x]),
-        S.close(S.exhibit(bounded(V, target, level), 2 * level), for_all=[level]),
+        S.prove(substitute(S[smooth], {S.L: S[1]}), [at_x, S.close(lipschitz, for_all=[x, y])]),
+        S.close(S.prove(STEEP, at_x), for_all=[x]),
+        S.close(S.exhibit(SUBLEVEL_IS_BOUNDED, "2*level"), for_all=["level"]),
     )
 
 
 def flat_where_low(S: Setting, conditions: Conditions, x: Term) -> Result:
     """The squared gradient is at most 2 L V, since a gradient step cannot make V negative."""
     V, L, slope = S.V, S.L, grad(S.V)(x)
-    parabola = S.apply(cited_limits.descent_lemma(V, L, x, x - slope / L))
+    parabola = descent_lemma(S, V, L, x, x - slope / L)
     facts = [parabola, conditions.nonnegative(x - slope / L)]
     return S.prove(norm(slope) ** 2 <= 2 * L * V(x), facts)
 
@@ -99,9 +72,10 @@ def arrives(S: Setting, x: Term, a: Term, c: Term, using: list[Result]) -> Resul
     return at_each_outcome(S, _arrives(), using, x=x, a=a, scale=c)
 
 
-def _at(fact: Result, x: Term) -> Result:
-    """A fact for all points at one, with its condition left standing."""
-    return fact.setting._record(rules.specialize(fact.proof, x), "instance")
+def _where(condition: Term, fact: Result, x: Term) -> Result:
+    """A fact for all points that meet a condition, as an implication about one point."""
+    S = fact.setting
+    return S.close(S.case(condition).instance(fact, x))
 
 
 @cache
@@ -113,7 +87,7 @@ def _arrives() -> Result:
     slope, offset = grad(V)(x), norm(x - target) ** 2
 
     # By smoothness, V is small near the target, and the gradient is small where V is.
-    parabola = S.apply(cited_limits.descent_lemma(V, L, target, x))
+    parabola = descent_lemma(S, V, L, target, x)
     at_target = [conditions.flat_at_target, conditions.zero_at_target]
     low = S.prove(2 * V(x) <= L * offset, [parabola, *at_target])
     flat = flat_where_low(S, conditions, x)
@@ -122,21 +96,18 @@ def _arrives() -> Result:
     S.assume(a >= 0)
     S.assume("scale > 0")
     weight = S.scale * a
-    diverges = comparison_test(S, weight, 1 / S.scale, S.assume(~summable(S.a)))
-    losses = S.assume(summable(over_time(S, weight * norm(slope) ** 2)))
-    limit = limit_of(S, S.assume(converges(over_time(S, V(x)))), "c")
+    diverges = comparison_test(S, weight, 1 / S.scale, S.assume("sum_t a(t) diverges"))
+    losses = S.assume("sum_t scale*a(t)*norm(grad(V)(x(t)))**2 converges")
+    limit = limit_of(S, S.assume("V(x(t)) converges as t -> oo"), "c")
     sublevel = limit.setting.obtain(conditions.bounded_sublevels(limit.rhs + 1), "R")
     U, c = sublevel.setting, limit.rhs
-    inside = U.eventually(offset <= U.R, [near(U, limit, 1), _at(sublevel, x)])
+    inside = U.eventually(offset <= U.R, [near(U, limit, 1), _where(V(x) <= c + 1, sublevel, x)])
 
     def steep(T: Setting, distance: Term) -> Result:
-        law = cited_limits.extreme_value(V, L, target, distance, U.R)
-        y = T.branch().vector("y")
-        on_shell = T.prove(
-            open_binder(law.statement.args[0].args[1], y), _at(conditions.flat_nowhere_else, y)
-        )
-        floor = T.obtain(T.apply(law, T.close(on_shell, for_all=[y])), "m")
-        return _at(part(floor, 1), x)
+        least = extreme_value(T, V, L, target, distance, U.R, conditions.flat_nowhere_else)
+        witness = T.obtain(least, "m")
+        _, on_shell = witness.setting.split(witness)
+        return _where((distance <= offset) & (offset <= U.R), on_shell, x)
 
     # So a positive limit would make the weighted sum infinite.
     far = steep(U.assuming(c > 0), c / L)

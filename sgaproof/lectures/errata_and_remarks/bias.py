@@ -1,9 +1,6 @@
 """One fixed cost whose mean error is of order mu**(3/4): its Hessian is not Lipschitz at w_o."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.signature import REAL
-from sgaproof.kernel.syntax import E, eq, implies, sqrt
-from sgaproof.kernel.terms import substitute
+from sgaproof import REAL, E, Result, Setting, eq, implies, sqrt, substitute
 from sgaproof.lectures.errata_and_remarks.averages import on_average
 from sgaproof.lectures.errata_and_remarks.evidence import Counterexample
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic

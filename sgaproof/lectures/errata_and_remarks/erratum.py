@@ -6,11 +6,15 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 
-from sgaproof import Result
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof import Result, Term
 from sgaproof.lectures.catalogue import result
 from sgaproof.lectures.errata_and_remarks.evidence import Counterexample
 from sgaproof.lectures.errata_and_remarks.excerpts import EXCERPTS, Excerpt
+
+
+def _marks(term: Term) -> set[str]:
+    """The names of the symbols and the operations in a term."""
+    return {term.name if term.op == "var" else term.op}.union(*map(_marks, term.args))
 
 
 @dataclass(eq=False, repr=False)
@@ -60,9 +64,7 @@ class Erratum:
     def repairs(self, corrected: Result) -> list[Term]:
         """The hypotheses without which a corrected result would look like the printed one."""
         return [
-            hypothesis
-            for hypothesis in corrected.hypotheses
-            if self.repair in {t.name if t.op == "var" else t.op for t in subterms(hypothesis)}
+            hypothesis for hypothesis in corrected.hypotheses if self.repair in _marks(hypothesis)
         ]
 
     @cached_property

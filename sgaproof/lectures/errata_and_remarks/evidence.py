@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from sgaproof import Result, Setting
-from sgaproof.instances.instance import Instance
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof import Instance, Result, Setting, Term, substitute
 
 Number = int | str  # text, for a fraction
 
@@ -26,11 +24,12 @@ class Counterexample:
     def proved(self, *results: Result) -> Counterexample:
         """Record facts about the instance that the kernel has accepted.
 
-        Their hypotheses describe the instance, so `status` is not asked to search for another.
+        Their hypotheses describe the instance, so, as for all that is published, none is sought.
         """
         for result in results:
-            if result.kind != "proved" or result.admitted:
-                raise NotACounterexample(f"{result.text()} is not proved")
+            result.published = True
+            if result.status != "proved":
+                raise NotACounterexample(f"{result!r} is not proved")
             self.checks.append(("proved", result.text()))
         return self
 

@@ -6,9 +6,7 @@ The arguments of each function are its instance. With harmless ones it raises an
 from collections.abc import Mapping
 from fractions import Fraction
 
-from sgaproof import INT, REAL, Setting, one_of
-from sgaproof.instances.instance import Instance
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof import INT, REAL, Instance, Setting, Term, one_of, substitute
 from sgaproof.lectures.errata_and_remarks.evidence import (
     Counterexample,
     NotACounterexample,

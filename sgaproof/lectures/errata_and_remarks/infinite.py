@@ -3,16 +3,27 @@
 The arguments of each function are its instance. With harmless ones its proof fails.
 """
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms, cited
-from sgaproof.kernel.signature import INT, REAL
-from sgaproof.kernel.syntax import TRIVIAL, eq, implies, log, ne, power, summable, total
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof import (
+    INT,
+    REAL,
+    TRIVIAL,
+    Result,
+    Setting,
+    Term,
+    eq,
+    exp_positive,
+    implies,
+    log,
+    ne,
+    power,
+    substitute,
+    total,
+)
 from sgaproof.lectures.errata_and_remarks.averages import second_moment
 from sgaproof.lectures.errata_and_remarks.evidence import Counterexample, Number, derivative
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
-from sgaproof.theories.functions.exponentials import exp_positive, log_above
-from sgaproof.theories.sequences import over_time, p_series
+from sgaproof.theories.functions import exp_of_log, exp_of_sum, log_above
+from sgaproof.theories.sequences import p_series
 
 
 def heavy_tail(size: Number = 2) -> Counterexample:
@@ -39,7 +50,7 @@ def heavy_tail(size: Number = 2) -> Counterexample:
     ).proved(
         mass,
         variance,
-        S.prove(grows.statement.args[1], grows),
+        S.prove((1 - q) * n <= moment(4), grows),
         S.prove("(mu*s)**4 <= ((m + mu*s)**4 + (m - mu*s)**4)/2"),
     )
 
@@ -47,7 +58,7 @@ def heavy_tail(size: Number = 2) -> Counterexample:
 def supermartingale_product(z: str = "(t + 1)**2") -> Counterexample:
     S = Setting(index="t")
     t, y = S.t, S["1/(t + 1)**2"]
-    gains = S.prove(summable(over_time(S, y)), p_series(S, 2))
+    gains = S.prove(f"sum_t {y} converges", p_series(S, 2))
     found = Counterexample(
         f"x(t) = t, which diverges; y(t) = {y}; z(t) = {z}, which stays above 1."
     )
@@ -126,7 +137,7 @@ def slower_than_any_power(divisor: str = "log(1/mu)") -> Counterexample:
     U, half = S.assuming("exp(4*C/eps**2) <= 1/mu"), eps * x / 2
     far = log_above(U, "4*C/eps**2", 1 / mu)
     U.remember(U.prove(0 < x, far))
-    facts = [U.apply(axioms.real_power_means(1 / mu, eps)), U.apply(cited.exponential(half, half))]
+    facts = [exp_of_log(U, 1 / mu, eps), exp_of_sum(U, half, half)]
     steep = U.prove(half**2 <= power(1 / mu, eps), [*facts, exp_positive(U, half)])
     large = U.prove(S.C * mu <= a * power(1 / mu, eps), [far, steep])
     return Counterexample(

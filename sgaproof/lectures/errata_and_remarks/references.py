@@ -2,7 +2,6 @@
 
 from sgaproof import Setting
 from sgaproof.lectures.catalogue import result, section
-from sgaproof.proof.conjunctions import together
 
 MEANT = {
     "3.60-example-reference": (
@@ -22,7 +21,7 @@ def _declare(position: float, title: str, label: str, says: str, *meant: str) ->
     @section(position, title, {label: says})
     def restate() -> Setting:
         results = [result(other) for other in meant]
-        return together(results[-1].setting.branch(), *results, label=label).setting
+        return results[-1].setting.branch().together(*results, label=label).setting
 
 
 _declare(

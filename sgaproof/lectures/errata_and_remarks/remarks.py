@@ -2,36 +2,34 @@
 
 from functools import cache
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms, cited
-from sgaproof.kernel.signature import OPERATOR, REAL, VECTOR
-from sgaproof.kernel.syntax import (
-    FALSE,
+from sgaproof import (
     IDENTITY,
+    OPERATOR,
+    REAL,
+    VECTOR,
     E,
+    Result,
+    Setting,
+    Term,
     dot,
     exp,
+    exp_positive,
     finite,
     forall,
     grad,
     hessian,
-    implies,
-    limsup_le,
     log,
     norm,
     power,
     spectrum,
-    tends_to,
 )
-from sgaproof.kernel.terms import Term, bind
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.errata_and_remarks.averages import on_average
 from sgaproof.lectures.sayed.algorithm import contraction
 from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.lectures.sayed.stability import lemma_3_2
-from sgaproof.proof.conjunctions import part, together
-from sgaproof.theories.functions.exponentials import exp_positive
+from sgaproof.theories.functions import exp_of_log, exp_of_sum
 from sgaproof.theories.sequences import by_epsilon, near, over_time, shift
 
 TITLE = "Summaries and informal statements of the first lecture, made precise"
@@ -40,22 +38,22 @@ TITLE = "Summaries and informal statements of the first lecture, made precise"
 @section(90, TITLE, {"recall2-higher-power": "a higher power of mu is o(mu)"})
 def higher_power() -> Setting:
     S = Setting("C > 0", "eps > 0", "mu_1 > 0")
-    a, mu, mu_o = S.symbol("a", (REAL, REAL)), S["mu"], S["mu_o"]
-    higher = implies(0 < mu, mu < S.mu_1, abs(a(mu)) <= S.C * mu * power(mu, S.eps))
-    bounded = S.assume(bind("forall", mu, higher), automatic=False)
+    a, mu = S.symbol("a", (REAL, REAL)), S["mu"]
+    higher = "for all t: 0 < t < mu_1 implies abs(a(t)) <= C*t*t**eps"
+    bounded = S.assume(higher, automatic=False)
     T = S.assuming("c > 0")
     depth, x = T["C/(c*eps)"], S.eps * log(mu)
     ceiling = T["min(mu_1, exp(-C/(c*eps)))"]
     T.remember(exp_positive(T, -depth))
     U = T.assuming((0 < mu) & (mu < ceiling))
-    meaning = U.apply(axioms.real_power_means(mu, S.eps))
-    tangent = U.apply(cited.exponential(log(mu) + depth, -depth))
+    meaning = exp_of_log(U, mu, S.eps)
+    tangent = exp_of_sum(U, log(mu) + depth, -depth)
     deep = U.prove(S.C <= -T.c * x, U.prove(log(mu) <= -depth, [meaning, tangent]))
-    facts = [deep, U.apply(cited.exponential(-x, x)), exp_positive(U, x)]
+    facts = [deep, exp_of_sum(U, -x, x), exp_positive(U, x)]
     small = U.prove(S.C * power(mu, S.eps) <= T.c, [meaning, U.prove(S.C * exp(x) <= T.c, facts)])
     near_zero = T.close(U.prove(abs(a(mu)) <= T.c * mu, [U.instance(bounded, mu), small]), [mu])
-    claim = bind("forall", mu, implies(0 < mu, mu < mu_o, abs(a(mu)) <= T.c * mu))
-    below = T.exhibit(bind("exists", mu_o, (0 < mu_o) & claim), ceiling, near_zero)
+    claim = "for some r: 0 < r and (for all t: 0 < t < r implies abs(a(t)) <= c*t)"
+    below = T.exhibit(claim, ceiling, near_zero)
     S.close(below, ["c"], "recall2-higher-power")
     return S
 
@@ -74,18 +72,18 @@ def persistent_noise() -> Setting:
         S.chain(-error, keep=[S.A(e)]).unfold().expect().at_most(-(mu**2) * persists.lhs, persists)
     )
     S.remember(S.use(S.prove(finite(norm(e) ** 2)), i="i + 1"))
-    S._scope.unfoldings.clear()
+    S.stop_unfolding()
     floor = on_average(S, step)
     level, weight = (mu * S.sigma_0) ** 2, (mu * S.beta_0) ** 2
     apart = S.prove(level <= E(error) + weight * E(norm(e) ** 2), floor)
 
     T = S.branch()
-    vanishes = T.assume(tends_to(over_time(S, E(norm(e) ** 2)), 0))
+    vanishes = T.assume("E[norm(e(i - 1))**2] -> 0 as i -> oo")
     margin = level / (2 + 2 * weight)
     close = [near(T, limit, margin) for limit in (vanishes, shift(T, vanishes))]
-    never = T.obtain(T.eventually(FALSE, [*close, apart]), "m")("m")
+    never = T.obtain(T.eventually("1 < 0", [*close, apart]), "m")("m")
     diverges = S.prove(~vanishes.statement, S.close(never))
-    together(S, apart, diverges, label="slide30-no-convergence")
+    S.together(apart, diverges, label="slide30-no-convergence")
     return S
 
 
@@ -101,9 +99,9 @@ def converging_bound() -> Setting:
     results = mean_square().results
     rate, unrolled = results["3.38-range"], results["3.46"]
     S, (transient, floor) = unrolled.setting.branch(), unrolled.rhs.args
-    together(S, rate, unrolled, results["3.47"], label="lemma-3.1-converges")
+    S.together(rate, unrolled, results["3.47"], label="lemma-3.1-converges")
     excess = S.prove(unrolled.lhs - floor <= transient, unrolled)
-    together(S, rate, excess, label="slide31-geometric")
+    S.together(rate, excess, label="slide31-geometric")
     return S
 
 
@@ -112,7 +110,7 @@ def settled() -> tuple[Setting, Result]:
     second = mean_square().results["3.39"]
     S = second.setting.branch()
     S.remember(S.use(S.prove(finite(norm(S["e(i - 1)"]) ** 2)), i="i + 1"))
-    S._scope.unfoldings.clear()
+    S.stop_unfolding()
     return S, second
 
 
@@ -130,7 +128,7 @@ def mean_error() -> Setting:
 def _square_root() -> Result:
     """limsup u <= sqrt(c), if u**2 <= v and limsup v <= c."""
     S = with_sequences("u v", "0 <= c", "u(n)**2 <= v(n)")
-    squares = S.assume(limsup_le(S.v, S.c))
+    squares = S.assume("limsup_n v(n) <= c")
     T = S.assuming("eps > 0")
     return by_epsilon(S, "limsup_n u(n) <= sqrt(c)", "eps", near(T, squares, "eps**2"))
 
@@ -182,7 +180,7 @@ def _contracted() -> Result:
     x, y, H, rate = S.vector("x"), S.vector("y"), S.symbol("H", OPERATOR), S["1 - mu*nu"]
     A, bounded = IDENTITY - S.mu * H, S.assume(spectrum(H, S.nu, S.delta))
     tight = S.use(contraction()[0], using=bounded, H=H).at_most(rate**2)
-    squares = S.apply(axioms.norm_bounds(A, x)).using(tight)
+    squares = S.operator_norm(A, x).using(tight)
     shorter = S.prove(norm(A(x)) <= rate * norm(x), squares)
     along = S.use(_along(), using=shorter, x=A(x), c=shorter.rhs)
     given = S.assume(dot(y, y) <= dot(y, A(x)) + norm(y) * S.c, automatic=False)
@@ -193,5 +191,6 @@ def _contracted() -> Result:
 @section(90.5, TITLE, {"slide49-fourth": "under Assumption 3.3, the fourth moment is O(mu**2)"})
 def fourth_moment() -> Setting:
     S = lemma_3_2().assuming(lemma_3_2().mu < lemma_3_2().mu_o)
-    part(S.apply(S.results["lemma-3.2"]), 1).named("slide49-fourth")
+    _, fourth = S.split(S.apply(S.results["lemma-3.2"]))
+    fourth.named("slide49-fourth")
     return S

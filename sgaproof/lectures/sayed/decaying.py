@@ -1,22 +1,15 @@
 """Lemma 3.3: with decaying steps the iterates converge, almost surely and in mean square."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import FIELD, INT, REAL
-from sgaproof.kernel.syntax import E, coarser, eq, join, norm, summable, tends_to
-from sgaproof.kernel.terms import Term, variable
+from sgaproof import FIELD, INT, REAL, E, Result, Setting, Term, coarser, eq, join, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.algorithm import stochastic_gradient
 from sgaproof.lectures.sayed.mean_square import one_step
 from sgaproof.lectures.sayed.recursion_lemmas import identified
-from sgaproof.proof.conjunctions import part, together
-from sgaproof.proof.definitions import notion
 from sgaproof.theories.sequences import (
     comparison_test,
     dies_out,
     from_squares,
     near,
-    over_time,
     shift,
     squeeze,
     terms_vanish,
@@ -34,7 +27,7 @@ def recursion(S: Setting) -> None:
     rate, forcing = step.coefficients(error, 1)
     alpha = S.define("alpha", S.tidy(rate), "3.101", source=step)
     S.average(step.equals(alpha * error + forcing, label="3.100"), label="3.100-averaged")
-    S._scope.unfoldings.clear()  # from here on only these bounds matter, and not the update
+    S.stop_unfolding()  # from here on only these bounds matter, and not the update
 
 
 def late_recursion(S: Setting) -> tuple[Term, Term, Term]:
@@ -49,13 +42,14 @@ def late_recursion(S: Setting) -> tuple[Term, Term, Term]:
     rate = L.prove(alpha <= 1 - a, split, "3.104")
     exact = S.results["3.100"]
     step = L.prove(exact.lhs <= (1 - a) * error + b, [exact, rate], "3.105")
-    notion(S, eq(variable("u", (INT, REAL), random=True)(S.i + 1), norm(S.e(S.i)) ** 2), "3.106")
+    u = S.branch().symbol("u", (INT, REAL), random=True)
+    S.notion(eq(u(S.i + 1), norm(S.e(S.i)) ** 2), "3.106")
 
     # G may be any part of the past, such as the earlier squared errors alone.
     K = L.branch()
     G = join(K.symbol("G", FIELD), error)
-    K._scope.declare(coarser(K.G, S.past))
-    tower = K.apply(axioms.tower(norm(S.e(S.i)) ** 2, G, S.past))
+    K = K.case(coarser(K.G, S.past))
+    tower = K.tower("norm(e(i))**2", given=G)
     K.remember(tower)
     averaged = K.use(step).expect(given=G)
     K.prove(E(norm(S.e(S.i)) ** 2, G) <= step.rhs, [tower, averaged], "3.107")
@@ -66,10 +60,11 @@ def late_recursion(S: Setting) -> tuple[Term, Term, Term]:
 def step_conditions(S: Setting) -> tuple[Result, Result]:
     """(3.91) and (3.92), each in its own branch."""
     T, U = S.branch(), S.branch()
-    vanishing = T.assume(~summable(S.mu) & tends_to(S.mu, 0), "3.91")
-    squares = U.assume(~summable(S.mu) & summable(over_time(S, "mu(i)**2")), "3.92")
-    limit = terms_vanish(U, part(squares, 1))
-    together(U, part(squares, 0), from_squares(U, "mu(i)", 0, limit), label="3.92-remark")
+    vanishing = T.assume("sum_i mu(i) diverges and mu(i) -> 0 as i -> oo", "3.91")
+    squares = U.assume("sum_i mu(i) diverges and sum_i mu(i)**2 converges", "3.92")
+    diverges, converges = U.split(squares)
+    limit = from_squares(U, "mu(i)", 0, terms_vanish(U, converges))
+    U.together(diverges, limit, label="3.92-remark")
     return vanishing, squares
 
 
@@ -78,25 +73,25 @@ def derive(S: Setting) -> Setting:
     small, a, b = late_recursion(S)
     vanishing, squares = step_conditions(S)
     T, U, error = vanishing.setting, squares.setting, norm(S["e(i - 1)"]) ** 2
-    mu, limit = S["mu(i)"], part(vanishing, 1)
+    mu, (infinite, limit) = S["mu(i)"], T.split(vanishing)
 
     # In the mean, by Lemma F.5(a).
     damped, curved = S.by_order(a)[1], S.by_order(S.alpha)[2]
     late = T.eventually(small, near(T, limit, damped / (2 * curved)), label="3.103")
-    notion(S, identified(S, a=a, b=b), "3.108")
-    diverges = comparison_test(T, a, 1 / damped, part(vanishing, 0))
+    S.notion(identified(S, a=a, b=b), "3.108")
+    diverges = comparison_test(T, a, 1 / damped, infinite)
     outweighed = squeeze(T, b / a, S.tidy(b / a / mu, cancel=True) ** 2, limit)
     facts = [late, diverges, outweighed, S.close(S.results["3.109"]), nonnegative(S, error)]
     shift(T, dies_out(T, E(error), a, b, facts)).named("3.94")
 
     # Almost surely, by Lemma F.6.
     facts = [U.use(fact, using=U.results["3.92-remark"]) for fact in (late, diverges, outweighed)]
-    forcing = comparison_test(U, b, S.by_order(b)[2], part(squares, 1))
+    forcing = comparison_test(U, b, S.by_order(b)[2], U.split(squares)[1])
     in_range = U.eventually((0 < a) & (a < 1) & (0 <= b), facts[0])
-    conditions = together(U, in_range, *facts[1:], forcing, label="3.108-remark")
+    conditions = U.together(in_range, *facts[1:], forcing, label="3.108-remark")
     vanishes = dies_out(U, error, a, b, [facts[0], conditions, S.close(S.results["3.105"])])
     from_squares(U, "w(i)", S.w_o, shift(U, vanishes), S.definition(S.e)).named("3.95")
-    together(S, *(S.close(S.results[label]) for label in ("3.95", "3.94")), label="lemma-3.3")
+    S.together(*(S.close(S.results[label]) for label in ("3.95", "3.94")), label="lemma-3.3")
     return S
 
 
@@ -136,7 +131,7 @@ def nonnegative(S: Setting, square: Term) -> Result:
 )
 def decaying() -> Setting:
     S = stochastic_gradient(varying=True)
-    S._notation["alpha"] = r"\alpha(i)"
+    S.add_notation({"alpha": r"\alpha(i)"})
     derive(S).compare(
         {
             "3.99": "(1 - 2*mu(i)*nu + delta**2*mu(i)**2 + beta**2*mu(i)**2)*norm(e(i - 1))**2"

@@ -1,13 +1,9 @@
 """Lemma 3.4: the rates of convergence with the steps tau/(i + 1)."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.syntax import E, eq, norm
-from sgaproof.kernel.terms import Term, variable
+from sgaproof import E, Result, Setting, Term, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.decaying import decaying, nonnegative
 from sgaproof.lectures.sayed.recursion_lemmas import identified
-from sgaproof.proof.conjunctions import part, together
-from sgaproof.proof.definitions import notion
 from sgaproof.theories.sequences import chung, comparison_test, p_series
 
 
@@ -15,13 +11,13 @@ def with_harmonic_steps(general: Setting) -> Setting:
     """(3.110), in a setting of Lemma 3.3; `i_o` is the index from which steps are small."""
     S = general.assuming("tau > 0")
     steps = S.stipulate("mu(i) == tau/(i + 1)", "3.110-steps")
-    together(S, steps, S.prove("tau > 0"), label="3.110", kind="definition")
+    S.together(steps, S.prove("tau > 0"), label="3.110", kind="definition")
     S.define("i_o", S.by_order(S.alpha)[2] * S["tau/nu"])
 
     diverges = comparison_test(S, "mu(i)", "1/tau", p_series(S, 1), steps)
     squares = comparison_test(S, "mu(i)**2", "tau**2", p_series(S, 2), steps)
     vanishes = S.use(S.results["3.92-remark"], using=[diverges, squares])
-    together(S, diverges, part(vanishes, 1), squares, label="3.110-remark")
+    S.together(diverges, S.split(vanishes)[1], squares, label="3.110-remark")
     return S
 
 
@@ -49,20 +45,22 @@ def printed_rates(S: Setting) -> None:
     L = S.case("i > i_o")
     bound = (1 - a) * E(norm(S["e(i - 1)"]) ** 2) + b
     step = L.use(late, using=steps).equals(bound, [steps], "3.112")
-    notion(S, identified(S, a=a, b=b) & eq(variable("p"), 1), "3.113")
+    S.notion(identified(S, a=a, b=b) & S.branch()["p == 1"], "3.113")
 
     fast, critical, slow = rates(S, step, c, S[1], d, S[1])
-    three = together(S, fast, critical, slow, label="lemma-3.4")
+    three = S.together(fast, critical, slow, label="lemma-3.4")
     S.assuming(c > 1).apply(fast, label="3.111-fast")
     first_rate(three, "3.111")
 
 
 def first_rate(rates: Result, label: str) -> Result:
     """Three rates again, with the constant of the first as their value where that one applies."""
-    case, bound = rates.statement.args[0].args
-    return rates.setting._record(
-        rates.proof, "restated", label, value=bound.args[1], domain=(case,)
-    )
+    fast, *_ = rates.statement.args
+    case, bound = fast.args
+    _, constant = bound.args
+    first = rates.setting.read_off(rates, constant, label)
+    first.domain = (case,)
+    return first
 
 
 def undivided(S: Setting) -> tuple[Result, Term, Term]:
@@ -83,7 +81,7 @@ def derive(general: Setting) -> Setting:
     # Halving the damping in (3.102) is what puts the threshold at 1; all of it gives 1/2.
     step, c, d = undivided(S)
     sharp = rates(S, step, c, 1 + S.i_o, d, S[1])
-    together(S, *sharp, label="3.111-remark")
+    S.together(*sharp, label="3.111-remark")
 
     # With no forcing, any p above c will do.
     T = S.assuming("sigma_s == 0")

@@ -1,14 +1,9 @@
 """Lemmas F.5 and F.6 of the appendix, on recursions with fading damping."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel import cited
-from sgaproof.kernel.signature import INT, REAL
-from sgaproof.kernel.syntax import all_of, eq, finite, summable, tends_to
-from sgaproof.kernel.terms import Term, variable
+from sgaproof import INT, REAL, Result, Setting, Term, all_of, eq
 from sgaproof.lectures.catalogue import section
-from sgaproof.proof.conjunctions import together
-from sgaproof.theories.functions import exponentials
-from sgaproof.theories.sequences import chung, dies_out, over_time
+from sgaproof.theories.functions import exp_of_sum, log_above, power_monotone
+from sgaproof.theories.sequences import chung, dies_out
 
 
 def with_sequences(names: str, *hypotheses: str, index: str = "n") -> Setting:
@@ -23,7 +18,8 @@ def with_sequences(names: str, *hypotheses: str, index: str = "n") -> Setting:
 
 def identified(S: Setting, **values: Term) -> Term:
     """The formula that gives the lemmas' sequences these values at the present index."""
-    return all_of(eq(variable(name, (INT, REAL))(S.index), v) for name, v in values.items())
+    T = S.branch()
+    return all_of(eq(T.symbol(name, (INT, REAL))(S.i), value) for name, value in values.items())
 
 
 def outweighed(S: Setting) -> list[Result]:
@@ -31,8 +27,8 @@ def outweighed(S: Setting) -> list[Result]:
     return [
         S.assume("0 <= a(i) < 1 and b(i) >= 0"),
         S.assume("for some m: for all j: m <= j implies a(j) > 0"),
-        S.assume(~summable(S.a)),
-        S.assume(tends_to(over_time(S, "b(i)/a(i)"), 0)),
+        S.assume("sum_i a(i) diverges"),
+        S.assume("b(i)/a(i) -> 0 as i -> oo"),
     ]
 
 
@@ -53,20 +49,20 @@ def deterministic() -> Setting:
     S = with_sequences("u a b", "u(i) >= 0", index="i")
     step = S.assume("u(i + 1) <= (1 - a(i))*u(i) + b(i)", "F.49", automatic=False)
     T = S.branch()
-    conditions = together(T, *outweighed(T), label="F.50", kind="assumption")
+    conditions = T.together(*outweighed(T), label="F.50", kind="assumption")
     limit = dies_out(T, "u(i)", "a(i)", "b(i)", [step, conditions])
-    together(T, limit, label="lemma-F.5a", kind="cited")
+    T.together(limit, label="lemma-F.5a", kind="cited")
 
     T = S.branch()
     signs = T.assume("c > 0 and d > 0 and p > 0")
     forms = T.assume("a(i) == c/(i + 1) and b(i) == d/(i + 1)**(p + 1)", automatic=False)
-    together(T, forms, signs, label="F.51", kind="assumption")
+    T.together(forms, signs, label="F.51", kind="assumption")
     U = T.case("i >= 1")
-    growing = exponentials.power_monotone(U, "i", "p + 1", "i + 1", "p + 1")
+    growing = power_monotone(U, "i", "p + 1", "i + 1", "p + 1")
     forcing = T.close(U.prove("b(i) <= d/i**(p + 1)", [forms, growing]))
     growing = T.close(growing)
     rates = chung(T, "u(i)", "c", 1, "d", "p", [step, forms, forcing, growing])
-    together(T, together(T, *rates, label="F.52", kind="cited"), label="lemma-F.5b", kind="cited")
+    T.together(T.together(*rates, label="F.52", kind="cited"), label="lemma-F.5b", kind="cited")
     fastest(T).named("F.52-remark")
     return S
 
@@ -75,10 +71,10 @@ def fastest(S: Setting) -> Result:
     """In the end 1/i**p lies below log(i)/i**p, and below 1/i**c if c < p."""
     T = S.assuming("c < p")
     U = T.case("i >= exp(1)")
-    large = U.prove("i >= 1", U.apply(cited.exponential(S[1], S[0])))
-    powers = exponentials.power_monotone(U, "i", "c", "i", "p", large)
+    large = U.prove("i >= 1", exp_of_sum(U, 1, 0))
+    powers = power_monotone(U, "i", "c", "i", "p", large)
     claim = U["1/i**p <= log(i)/i**p and 1/i**p <= 1/i**c"]
-    ordered = U.prove(claim, [large, powers, exponentials.log_above(U, 1, "i")])
+    ordered = U.prove(claim, [large, powers, log_above(U, 1, "i")])
     return S.close(T.eventually(claim, [T.close(r) for r in (ordered, large, powers)], "exp(1)"))
 
 
@@ -93,15 +89,15 @@ def fastest(S: Setting) -> Result:
 )
 def stochastic() -> Setting:
     S = with_sequences("a b", index="i")
-    u = S.process("u", REAL, start=1)
+    S.process("u", REAL, start=1)
     S.assume("u(i) >= 0")
-    S.assume(finite(u(S.i + 1), S.past))
+    S.assume("E[abs(u(i + 1)) | past] < oo")
     step = S.assume("E(u(i + 1) | past) <= (1 - a(i))*u(i) + b(i)", "F.53", automatic=False)
-    conditions = together(
-        S, *outweighed(S), S.assume(summable(S.b)), label="F.54", kind="assumption"
+    conditions = S.together(
+        *outweighed(S), S.assume("sum_i b(i) converges"), label="F.54", kind="assumption"
     )
     surely = dies_out(S, "u(i)", "a(i)", "b(i)", [step, conditions])
     averaged = [S.average(step), S.prove("E(u(i)) >= 0", S.prove("u(i) >= 0"))]
     in_mean = dies_out(S, "E(u(i))", "a(i)", "b(i)", [*averaged, conditions])
-    together(S, surely, in_mean, label="lemma-F.6")
+    S.together(surely, in_mean, label="lemma-F.6")
     return S

@@ -1,41 +1,125 @@
 """The complex Hessian, and how its bounds pass to the real one: H(v) = D* H(w) D."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 
 from sgaproof.kernel import axioms, blocks, rules
-from sgaproof.kernel.blocks import adjoint, block, block_le, column, row
-from sgaproof.kernel.signature import OPERATOR, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, ZERO, transpose
+from sgaproof.kernel.blocks import block_le, column, row
+from sgaproof.kernel.signature import COST, OPERATOR, VECTOR
+from sgaproof.kernel.syntax import (
+    IDENTITY,
+    ZERO,
+    forall,
+    hessian,
+    iff,
+    norm,
+    transpose,
+    twice_differentiable,
+)
 from sgaproof.kernel.terms import Like, Term, open_binder, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Context, Using
-from sgaproof.proof.engine.logic import (
-    conjuncts,
-    rewrite,
-    suppose,
-)
+from sgaproof.proof.assumptions import Assumption
+from sgaproof.proof.conjunctions import split
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.engine.logic import conjuncts, follows, rewrite
+from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
-from sgaproof.theories.complex.matrices import complex_of, conjugate, identity, stacked
-from sgaproof.theories.complex.real_form import (
+from sgaproof.theories.complex.coordinates import (
     I_2M,
     I_M,
+    WIRTINGER,
     P,
     Q,
     half_products,
     padded_halves,
-    wirtinger,
+    use_complex_vectors,
 )
+from sgaproof.theories.complex.matrices import adjoint, block, conjugate, identity, j
+from sgaproof.theories.functions import derivatives
+from sgaproof.theories.functions.hessians import curvature, symmetric_hessian
 
 _X = variable("x", VECTOR, random=True)
 _H = variable("H", OPERATOR, random=True)
 _LOW, _HIGH = variable("low"), variable("high")
 
 
-def complex_hessian(H: Term, W: Term | None = None) -> Term:
-    """The Wirtinger derivatives d/dw* and d/dw of those by w and w*, from the real Hessian H."""
-    W = wirtinger() if W is None else W
+def complex_hessian(H: Term, W: Term = WIRTINGER) -> Term:
+    """The Hessian by w and w*, `col(W, conj W) H col(W, conj W)^H`, which is 2M by 2M.
+
+    Args:
+        H: The real Hessian, such as `hessian(J)(v)`.
+        W: The matrix that turns a real gradient into `dJ/dw*`; by default `(P + j Q)/2`.
+
+    Examples:
+        >>> complex_hessian(sga.Setting().symbol("H", sga.OPERATOR))
+        col(row((P + j*Q)/2*H*((P + j*Q)/2)^H, ...))
+    """
     rows = (row(d @ block(H) @ adjoint(W), d @ block(H) @ transpose(W)) for d in (W, conjugate(W)))
     return column(*rows)
+
+
+@dataclass(eq=False)
+class ComplexHessian(Assumption):
+    """A twice differentiable cost with `low*I <= complex Hessian <= high*I` at every point.
+
+    Its real Hessian then lies between `2*low` and `2*high`, which later steps use unasked.
+
+    Args:
+        J: A real-valued cost, in the coordinates of its complex argument.
+        low: The lower bound.
+        high: The upper bound.
+
+    Examples:
+        >>> S = sga.Setting("0 < a <= b")
+        >>> bounded = S.assume(ComplexHessian(S.symbol("J", sga.COST), "a", "b"))
+        >>> S.split(S.mean_value("J", S.vector("u"), S.vector("v")))[1].statement
+        2*a*I <= mean_hessian(J, u, v) <= 2*b*I
+    """
+
+    J: Term
+    low: Text
+    high: Text
+    sentence = "the complex Hessian of {J} lies between {low} and {high}"
+
+    def hypotheses(self, S: Context) -> Iterator[Term | Result]:
+        use_complex_vectors(S)
+        if twice_differentiable(self.J) not in S._scope.declared:
+            yield twice_differentiable(self.J)
+
+        def between(x: Term) -> Term:
+            H = hessian(self.J)(x)
+            return _bound(H, S[self.low], False) & _bound(H, S[self.high], True)
+
+        yield S.assume(forall(VECTOR, between, random=True), automatic=False)
+
+    def consequences(self, S: Context) -> Iterator[Theorem]:
+        values = {_H: hessian(self.J)(_X), _LOW: S[self.low], _HIGH: S[self.high]}
+        at_x = rules.specialize(self.assumed[-1].proof, _X)
+        yield rules.generalize(S._scope.reuse(_real_spectrum(), values, [at_x]), _X)
+
+
+@plain
+def halved_curvature(S: Context, J: Text, c: Text, above: bool = False) -> Result:
+    """Prove that c bounds `curvature(J, x, y)/norm(y)**2` just if c/2 bounds the complex Hessian.
+
+    The result is an equivalence, and both its sides are for all points.
+
+    Args:
+        S: A setting with complex vectors.
+        J: A twice differentiable cost.
+        c: A lower bound.
+        above: Take c for an upper bound.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> use_complex_vectors(S)
+        >>> halved_curvature(S, S.cost("J", hessian=(1, 2)), 1).statement
+        ((for all x: for all y: 1*norm(y)**2 <= ...) implies (for all x: 1/2*col(...
+    """
+    return S.use(_halved_curvature(above), J=J, c=c)
 
 
 def _congruent(order: Theorem, L: Term, low: Term, high: Term) -> Theorem:
@@ -44,11 +128,15 @@ def _congruent(order: Theorem, L: Term, low: Term, high: Term) -> Theorem:
     return rules.modus_ponens(law, order, identity(*law.statement.args[0].args[1].args))
 
 
+def _stacked(A: Term) -> Term:
+    return column(A, conjugate(A))
+
+
 def _ordered(a: Term, b: Term, above: bool) -> tuple[Term, Term]:
     return (b, a) if above else (a, b)
 
 
-def hessian_bound(H: Term, c: Like, above: bool) -> Term:
+def _bound(H: Term, c: Like, above: bool) -> Term:
     """c I <= the complex Hessian or, if `above`, the reverse."""
     return block_le(*_ordered(c * I_2M, complex_hessian(H), above))
 
@@ -57,9 +145,9 @@ def hessian_bound(H: Term, c: Like, above: bool) -> Term:
 def _to_real(above: bool) -> Theorem:
     """A bound c on the complex Hessian is a bound 2 c on the real one."""
     whole, _ = half_products()
-    unit, L = whole.statement.args[0], stacked(complex_of(P, Q))
+    unit, L = whole.statement.args[0], _stacked(block(P) + j @ block(Q))
     padded = 2 * _LOW * (transpose(P) @ (I_M @ P) + transpose(Q) @ (I_M @ Q))
-    order = rules.assume(hessian_bound(_H, _LOW, above))
+    order = rules.assume(_bound(_H, _LOW, above))
     real = _congruent(order, L, *_ordered(padded, unit @ _H @ unit, above))
     goal = block_le(*_ordered(2 * _LOW * IDENTITY, _H, above))
     return rules.restate(goal, rewrite(real, [*padded_halves(), whole]))
@@ -69,18 +157,18 @@ def _to_real(above: bool) -> Theorem:
 def _to_complex(above: bool) -> Theorem:
     """A bound 2 c on the real Hessian is a bound c on the complex one."""
     _, products = half_products()
-    (PP, PQ, QP, QQ), L = (p.statement.args[0] for p in products), adjoint(stacked(wirtinger()))
-    same_kind, mixed = complex_of(PP + QQ, QP - PQ), complex_of(PP - QQ, QP + PQ)
+    (PP, PQ, QP, QQ), L = (p.statement.args[0] for p in products), adjoint(_stacked(WIRTINGER))
+    same_kind, mixed = block(PP + QQ) + j @ block(QP - PQ), block(PP - QQ) + j @ block(QP + PQ)
     metric = column(row(same_kind, mixed), row(conjugate(mixed), conjugate(same_kind))) / 2
     order = rules.assume(block_le(*_ordered(2 * _LOW * IDENTITY, _H, above)))
     bound = _congruent(order, L, *_ordered(_LOW * metric, complex_hessian(_H), above))
     bound = rewrite(bound, products)
     unit = column(row(IDENTITY, ZERO[OPERATOR]), row(ZERO[OPERATOR], IDENTITY))
-    return _congruent(bound, unit, *hessian_bound(_H, _LOW, above).args)
+    return _congruent(bound, unit, *_bound(_H, _LOW, above).args)
 
 
 @cache
-def _spectrum() -> Theorem:
+def _real_spectrum() -> Theorem:
     """Bounds on both sides of the complex Hessian, as a real spectrum."""
     orders = [_to_real(False), rules.substitute(_to_real(True), _LOW, _HIGH)]
     laws = (blocks.order_means(*(side.args[0] for side in o.statement.args)) for o in orders)
@@ -92,15 +180,34 @@ def _spectrum() -> Theorem:
     return rules.modus_ponens(meaning, symmetric, rules.generalize(forms, _X))
 
 
-def real_spectrum(S: Context, H: Term, low: Term, high: Term, using: Using = ()) -> Result:
-    """Bounds on the complex Hessian, which `using` gives, are doubled for the real one H."""
-    theorem = S._scope.reuse(_spectrum(), {_H: H, _LOW: low, _HIGH: high}, S._adopt(using))
-    return S._record(theorem, "multiplied by D* and D")
+@cache
+def _halved_curvature(above: bool) -> Result:
+    S = Context()
+    use_complex_vectors(S)
+    J, c, x, Y = S.symbol("J", COST), S["c"], S.vector("x"), S.vector("Y", random=True)
+    S.assume(twice_differentiable(J))
+    H, y = hessian(J)(x), S.vector("y")
 
+    def curved(x: Term, y: Term) -> Term:
+        low, high = _ordered(c * norm(y) ** 2, curvature(J, x, y), above)
+        return low <= high
 
-def equivalent_bounds(S: Context, H: Term, c: Term, above: bool) -> Result:
-    """A bound c on the complex Hessian is the same as a bound 2 c on the real one H."""
-    there, back = _to_real(above), _to_complex(above)
-    laws = [suppose(there, back.statement), suppose(back, there.statement)]
-    both = rules.restate(laws[0].statement & laws[1].statement, *laws)
-    return S._record(S._scope.reuse(both, {_H: H, _LOW: c}), "multiplied by D* and D")
+    real = forall(VECTOR, lambda x: forall(VECTOR, lambda y: curved(x, y)))
+    halved = forall(VECTOR, lambda x: _bound(hessian(J)(x), c / 2, above))
+    to_form, from_form = split(S, S.apply(blocks.order_means(*_ordered(c * IDENTITY, H, above))))
+
+    def carried(T: Context, law: Theorem, order: Result) -> Result:
+        theorem = T._scope.reuse(law, {_H: H, _LOW: c / 2}, [order.proof])
+        return T._record(theorem, "multiplied by D* and D")
+
+    T = S.branch()
+    form = T.close(derivatives.pathwise(T, T.assume(real), x, Y), for_all=[Y])
+    order = T.apply(from_form, [form, symmetric_hessian(T, J, x)])
+    there = S.close(T.close(carried(T, _to_complex(above), order), for_all=[x]))
+
+    U = S.branch()
+    order = carried(U, _to_real(above), U.assume(halved)(x))
+    _, form = split(U, U.apply(to_form, order))
+    back = S.close(U.close(form(y), for_all=[x, y]))
+    both = [follows(way, there.proof, back.proof) for way in iff(real, halved).args]
+    return S._record(rules.restate(iff(real, halved), *both), "both directions")

@@ -1,19 +1,14 @@
 """Equations between complex block matrices, proved on their real and imaginary parts."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
+from sgaproof.errors import InputError
 from sgaproof.kernel import blocks, expectation, rules
-from sgaproof.kernel.blocks import adjoint, block, block_eq, column, entries, j, row
+from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, gap, normal
 from sgaproof.kernel.signature import BLOCK
-from sgaproof.kernel.syntax import (
-    TRIVIAL,
-    E,
-    all_of,
-    eq,
-    finite,
-    transpose,
-)
+from sgaproof.kernel.syntax import TRIVIAL, E, all_of, eq, finite, transpose
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context, Using
@@ -25,23 +20,89 @@ from sgaproof.proof.engine.logic import (
     rewrite,
     rewrite_goal,
 )
+from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 
+Blocks: TypeAlias = Like | list[Like] | list[list[Like]]
 
-def complex_of(re: Like, im: Like) -> Term:
-    return block(re) + j @ block(im)
+j = blocks.j
+"""The imaginary unit. It multiplies by `@`, as in `block(x) + j @ block(y)`."""
 
 
-def conjugate(A: Term) -> Term:
+def block(parts: Blocks) -> Term:
+    """A block matrix, written as for `numpy.block`.
+
+    Args:
+        parts: One number, vector, operator or block matrix; a row of them; or a list of rows.
+
+    Examples:
+        >>> block([[sga.IDENTITY, j @ block(sga.IDENTITY)]])
+        row(I, j*I)
+    """
+    if not isinstance(parts, list):
+        return blocks.block(parts)
+    stack = blocks.column if any(isinstance(part, list) for part in parts) else blocks.row
+    return block(parts[0]) if len(parts) == 1 else stack(*map(block, parts))
+
+
+def adjoint(A: Like) -> Term:
+    """The conjugate transpose `A^H`.
+
+    Args:
+        A: A block matrix.
+
+    Examples:
+        >>> blockwise(sga.Setting(), block_eq(adjoint(j) @ j, 1)).statement
+        j^H*j == 1
+    """
+    return blocks.adjoint(A)
+
+
+def conjugate(A: Like) -> Term:
+    """The complex conjugate, `(A^H)^T`.
+
+    Args:
+        A: A block matrix.
+
+    Examples:
+        >>> blockwise(sga.Setting(), block_eq(conjugate(j), -j)).statement
+        (j^H)^T == -j
+    """
     return transpose(adjoint(A))
 
 
-def stacked(w: Term) -> Term:
-    return column(w, conjugate(w))
+def block_eq(A: Like, B: Like) -> Term:
+    """The formula `A == B` for block matrices: their real and imaginary parts are equal.
+
+    Args:
+        A: A block matrix, or a real term.
+        B: Another, of the same shape.
+
+    Examples:
+        >>> block_eq(j @ j, -1)
+        j*j == -1
+    """
+    return blocks.block_eq(A, B)
 
 
-def abbreviate(S: Context, name: str, A: Term, latex: str = "") -> Term:
-    """Print a block matrix by a name."""
+@plain
+def name_block(S: Context, name: str, A: Term, latex: str = "") -> Term:
+    """Let results print a block matrix by a name, and give the matrix back.
+
+    `+` merges a matrix that is a sum into the larger sum; `sga.add_up` keeps it, and its name.
+
+    Args:
+        S: The setting.
+        name: Any text, such as "R_u" or "w(k)".
+        A: The matrix.
+        latex: How the name is typeset.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> z = name_block(S, "z", block(1) + j)
+        >>> print(blockwise(S, block_eq(adjoint(z) @ z, 2)).text())
+        z^H*z == 2, where z == 1 + j
+    """
     A = S[A]
     S._scope.abbreviations[A] = name
     if latex:
@@ -49,13 +110,30 @@ def abbreviate(S: Context, name: str, A: Term, latex: str = "") -> Term:
     return A
 
 
-def define_blocks(S: Context, label: str, values: Mapping[str, Term]) -> Result:
-    """Record the definitions of some block matrices, each under its name."""
+@plain
+def define_blocks(S: Context, values: Mapping[str, Term], label: str) -> Result:
+    """Record a paper's definition `name == A` of some block matrices. Nothing is assumed by it.
+
+    Args:
+        S: The setting.
+        values: Each name, with its matrix.
+
+    Examples:
+        >>> define_blocks(sga.Setting(), {"z": block(1) + j}, "1")
+        (1) definition: z == 1 + j...
+    """
     # A row of one block is that block, and lets the name stand on the left side only.
-    result = S.notion(all_of(block_eq(row(A), A) for A in values.values()), label)
+    result = S.notion(all_of(block_eq(blocks.row(A), A) for A in values.values()), label)
     others = {term: name for term, name in S._scope.abbreviations.items() if name not in values}
-    result.abbreviations = others | {row(A): name for name, A in values.items()}
+    result.abbreviations = others | {blocks.row(A): name for name, A in values.items()}
     return result
+
+
+def block_equation(S: Context, result: Result) -> Theorem:
+    [fact] = S._adopt(result)
+    if fact.statement.op != "block_eq":
+        raise InputError(f"expected an equation between block matrices, got {fact.statement}")
+    return fact
 
 
 def real_parts(fact: Theorem) -> list[Theorem]:
@@ -81,11 +159,23 @@ def _parts(A: Term) -> list[Term]:
     return [x for line in entries(A) for entry in line for x in entry[:2]]
 
 
+@plain
 def blockwise(S: Context, goal: Term, using: Using = (), label: str = "") -> Result:
-    """Prove block equations part by part, or draw real facts from them.
+    """Prove block equations by their real and imaginary parts, or draw a real fact from some.
 
     Each equation in `using`, in turn, rewrites its left side in the goal.
+
+    Args:
+        S: The setting.
+        goal: Block equations or real formulas, joined by `&`.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> z = block(S["a"]) + j @ block(S["b"])
+        >>> blockwise(S, block_eq(adjoint(z) @ z, S["a**2 + b**2"])).statement
+        (a + j*b)^H*(a + j*b) == a**2 + b**2
     """
+    goal = S._formula(goal, "a goal")
     facts = [e for fact in S._adopt(using) for part in conjuncts(fact) for e in _equations(part)]
     shown = [_blockwise(S, part, facts) for part in (goal.args if goal.op == "and" else [goal])]
     return S._record(rules.restate(goal, *shown), "block by block", label)
@@ -105,11 +195,26 @@ def _blockwise(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
     return rules.modus_ponens(meaning, back(rules.restate(parts, *shown)))
 
 
-def expected(
+@plain
+def block_mean(
     S: Context, equation: Result, means: Sequence[Term], using: Using = (), label: str = ""
 ) -> Result:
-    """Average a block equation that is linear in some random terms; `using` gives real means."""
-    [fact] = S._adopt(equation)
+    """From a block equation that is linear in some random terms X, prove it for their `E[X]`.
+
+    Equations in `using` then put in the values of real means.
+
+    Args:
+        S: The setting.
+        equation: The block equation.
+        means: The random terms, real or complex. Their means must be finite.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> u = S.draw("u", sga.REAL, bound=1)(S.k)
+        >>> block_mean(S, blockwise(S, block_eq(j @ j @ block(u), -u)), [u]).statement
+        j*j*E[u(k)] == -E[u(k)]
+    """
+    fact = block_equation(S, equation)
     goal = replace(fact.statement, {term: E(term) for term in means})
     wholes = [x for term in means for x in (_parts(term) if term.sort == BLOCK else [term])]
     defined = [S._scope.show(finite(x)) for x in wholes]

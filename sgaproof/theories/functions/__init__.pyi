@@ -11,6 +11,8 @@ from .exponentials import log_tangent as log_tangent
 from .exponentials import power_below_exp as power_below_exp
 from .exponentials import power_monotone as power_monotone
 from .exponentials import power_step as power_step
+from .gradients import descent_lemma as descent_lemma
+from .gradients import extreme_value as extreme_value
 from .hessian_bounds import HessianBounds as HessianBounds
 from .hessians import convexity_by_hessian as convexity_by_hessian
 from .hessians import curvature as curvature

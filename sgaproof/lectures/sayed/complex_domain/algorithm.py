@@ -4,47 +4,41 @@ The iterate w and the noise have the real coordinates v and s, and e is the erro
 vector is as long as its coordinates, so norm(e) is the size of the complex error too.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.blocks import block, block_eq, column
-from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
-from sgaproof.kernel.syntax import (
+from sgaproof import (
+    COST,
+    INT,
+    REAL,
+    VECTOR,
+    Result,
+    Setting,
+    Term,
     add_up,
+    all_of,
     eq,
     finite,
-    forall,
     grad,
     hessian,
-    known,
     norm,
-    sequence,
     spectrum,
-    twice_differentiable,
 )
-from sgaproof.kernel.terms import Term
 from sgaproof.lectures.sayed import algorithm as real
-from sgaproof.lectures.sayed.algorithm import step_of
-from sgaproof.lectures.sayed.complex_domain.transform import D, name_derivatives
-from sgaproof.proof.context import Using
-from sgaproof.proof.engine.logic import rewrite
-from sgaproof.proof.engine.scope import FILTRATION
-from sgaproof.theories.complex.hessians import complex_hessian, hessian_bound, real_spectrum
-from sgaproof.theories.complex.matrices import (
-    abbreviate,
+from sgaproof.lectures.sayed.complex_domain.transform import D, stacked
+from sgaproof.theories.complex import (
+    ComplexHessian,
+    block,
+    block_eq,
     blockwise,
-    define_blocks,
-    stacked,
-)
-from sgaproof.theories.complex.real_form import (
-    HALVES,
-    I_2M,
-    P,
-    Q,
+    complex_hessian,
     complex_vector,
+    define_blocks,
+    name_block,
     real_form,
+    use_complex_vectors,
     wirtinger,
 )
+from sgaproof.theories.sequences import over_time
 
 # The constants in the bound on each moment of the noise, (3.134) and (3.160), by their real names.
 NOISE = {
@@ -62,42 +56,29 @@ NOTATION = real.NOTATION | {
 }
 
 
-def complex_data(*hypotheses: str, label: str = "") -> Setting:
+def complex_data(*hypotheses: str) -> Setting:
     """A setting whose vectors are the coordinates of complex ones, with h = 2."""
     S = Setting(*hypotheses, index="i", lag=1, notation=NOTATION)
-    for hypothesis in HALVES:
-        S.assume(hypothesis)
-    S.remember(S.denote("h", 2, label), unfold=True)
-    S._defaults[S.h] = S[2]
-    abbreviate(S, "D", D)
-    abbreviate(S, "I_2M", I_2M, "I_{2M}")
-    name_derivatives(S, wirtinger())
+    use_complex_vectors(S)
+    S.remember(S.denote("h", 2, "3.115"), unfold=True)
+    S.default("h", 2)
+    name_block(S, "D", D)
     return S
 
 
 def with_two(S: Setting, result: Result) -> Result:
     """A result with 2 put for h."""
-    return S._record(rewrite(S._adopt(result)[0], [S._scope.show(eq(S.h, 2))]), "with h = 2")
+    return S.rewrite(result, S.results["3.115"])
 
 
 def iterates(S: Setting) -> Term:
     """The coordinates v of the iterates, and their error e."""
-    v, v_o, i = S.process("v", start=2), S.vector("v_o"), S.i
-    error = S.let("e", lambda k: v_o - v(k))
-    S.remember(S.prove(finite(norm(S.e(-1)) ** 2), error(-1)))
-    abbreviate(S, "w(i)", complex_vector(v(i)), r"\boldsymbol{w}_{i}")
-    abbreviate(S, "w(i - 1)", complex_vector(v(i - 1)), r"\boldsymbol{w}_{i-1}")
+    v, _, i = S.process("v", start=2), S.vector("v_o"), S.i
+    error = S.let("e", "v_o - v(i)")
+    S.remember(S.prove("E[norm(e(-1))**2] < oo", error(-1)))
+    name_block(S, "w(i)", complex_vector(v(i)), r"\boldsymbol{w}_{i}")
+    name_block(S, "w(i - 1)", complex_vector(v(i - 1)), r"\boldsymbol{w}_{i-1}")
     return v
-
-
-def bounded_hessian(S: Setting) -> Result:
-    """Assume (3.114), at every point."""
-
-    def bounded(x: Term) -> Term:
-        H = hessian(S.J)(x)
-        return hessian_bound(H, S["nu/h"], False) & hessian_bound(H, S["delta/h"], True)
-
-    return S.assume(forall(VECTOR, bounded, random=True), automatic=False)
 
 
 def noise_bound(S: Setting, order: int, constants: Mapping[str, str]) -> Term:
@@ -107,25 +88,25 @@ def noise_bound(S: Setting, order: int, constants: Mapping[str, str]) -> Term:
 
 def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     """(3.114)-(3.118), with the noise conditions (3.133)-(3.134)."""
-    S = complex_data("0 < nu <= delta", label="3.115")
-    S._notation |= {"mu": r"\mu(#1)"} if varying else {}
+    S = complex_data("0 < nu <= delta")
+    S.add_notation({"mu": r"\mu(#1)"} if varying else {})
     S.symbol("mu", (INT, REAL) if varying else REAL)
-    J, v, i, mu = S.symbol("J", COST), iterates(S), S.i, step_of(S)
+    J, v, i, mu = S.symbol("J", COST), iterates(S), S.i, real.step_of(S)
     S.assume(mu > 0)
-    S.assume(forall(VECTOR, lambda x: J(S.v_o) <= J(x), random=True))
-    S.assume(twice_differentiable(J))
-    curvature, x = bounded_hessian(S), S.vector("x", random=True)
-    abbreviate(S, "hessian_w(J)(x)", complex_hessian(hessian(J)(x)), r"\nabla_{w}^{2} J(x)")
-    S._record(curvature(x).proof, "assumed", "3.114", "assumption")
+    S.assume(S.for_all("x", "J(v_o) <= J(x)"))
+    S.assume("J is twice differentiable")
+    bounded, x = S.assume(ComplexHessian(J, "nu/h", "delta/h")), S.vector("x", random=True)
+    name_block(S, "hessian_w(J)(x)", complex_hessian(hessian(J)(x)), r"\nabla_{w}^{2} J(x)")
+    S.together(bounded(x), label="3.114", kind="assumption")
 
     s = S.noise("s", mean=0, moments={2: noise_bound(S, 2, noise)})
     real.cite_noise(S, "3.133", "3.134")
     g = S.symbol("g", (INT, VECTOR), random=True)
-    exact, estimate = (wirtinger() @ block(u) for u in (grad(J)(v(i - 1)), g(i)))
-    complex_noise = abbreviate(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}")
-    define_blocks(S, "3.151", {"s_c(i)": complex_noise})
-    abbreviate(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
-    abbreviate(S, "estimate(i)", estimate, r"\widehat{\nabla_{w^{*}} J}(\boldsymbol{w}_{i-1})")
+    exact, estimate = wirtinger(grad(J)(v(i - 1))), wirtinger(g(i))
+    complex_noise = name_block(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}")
+    define_blocks(S, {"s_c(i)": complex_noise}, "3.151")
+    name_block(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
+    name_block(S, "estimate(i)", estimate, r"\widehat{\nabla_{w^{*}} J}(\boldsymbol{w}_{i-1})")
     S.stipulate(block_eq(complex_noise, estimate - exact), "3.118")
     update = block_eq(complex_vector(v(i)), add_up([complex_vector(v(i - 1)), -(mu * estimate)]))
     S.assume(update, "3.117" if varying else "3.116")
@@ -134,27 +115,27 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
 
 def real_recursion(S: Setting) -> None:
     """Derive (3.144)-(3.153), and remember what the real lemmas ask of a cost and a noise."""
-    J, v, s, x, i, mu, results = S.J, S.v, S.s, S.x, S.i, step_of(S), S.results
-    doubled = real_spectrum(S, hessian(J)(x), S["nu/h"], S["delta/h"], results["3.114"])
+    J, v, s, x, i, mu, results = S.J, S.v, S.s, S.x, S.i, real.step_of(S), S.results
+    doubled = S.prove(spectrum(hessian(J)(x), 2 * S["nu/h"], 2 * S["delta/h"]))
     same_bounds = S.prove(spectrum(hessian(J)(x), S.nu, S.delta), with_two(S, doubled))
     S.remember(S.close(same_bounds, for_all=[x], label="3.144-remark"))
 
     update, previous = results.get("3.116") or results["3.117"], S[v(i - 1)]
     gradient = grad(J)(previous)
     halved = real_form(S, update, label="3.144")
-    noise = S.let("t", lambda k: S.g(k) - grad(J)(v(k - 1)), "3.145")(i)
+    noise = S.let("t", "g(i) - grad(J)(v(i - 1))", "3.145")(i)
     t = S.t(i)
-    split = S.prove(eq(v(i), v(i - 1) - mu / 2 * gradient - mu / 2 * t), [halved, noise], "3.146")
+    split = S.prove(eq(v(i), previous - mu / 2 * gradient - mu / 2 * t), [halved, noise], "3.146")
 
-    w, exact = complex_vector(v(i)), wirtinger() @ block(gradient)
+    w, exact = complex_vector(v(i)), wirtinger(gradient)
     descent = stacked(complex_vector(previous)) - mu * stacked(exact)
-    Dt, both = D @ column(P @ t, Q @ t), stacked(complex_vector(s(i)))
+    Dt, both = D @ block([[S.P(t)], [S.Q(t)]]), stacked(complex_vector(s(i)))
     blockwise(S, block_eq(stacked(w), descent - mu / 2 * Dt), split, "3.147")
     blockwise(S, block_eq(stacked(w), descent - mu * both), [update, results["3.118"]], "3.148")
     compared = blockwise(S, block_eq(Dt / 2, both), [noise, results["3.118"]], "3.149")
     scaled = real_form(S, compared, scale=2, label="3.150")
 
-    S.remember(S.prove(known(t, FILTRATION(i)), scaled))
+    S.remember(S.prove("t(i) is known given past(i)", scaled))
     S.remember(S.chain(t).unfold(scaled).expect(label="3.152"))
     S.remember(S.prove(eq(v(i), v(i - 1) - mu / S.h * (gradient + t)), split))
     S.remember(scaled_moment(S, 2, "3.153"))
@@ -171,14 +152,14 @@ def scaled_moment(S: Setting, order: int, label: str) -> Result:
 def transferred(
     S: Setting,
     lemma: Result,
-    using: Using = (),
+    using: Sequence[Result] = (),
     label: str = "",
     noise: Mapping[str, str] = NOISE[2] | NOISE[4],
     **values: Term,
 ) -> Result:
     """A real lemma for the real form, whose steps are divided by h and whose noise is times h."""
-    h, names = S.h, lemma.setting._names
-    step = sequence(lambda k: S.mu(k) / h) if isinstance(S.mu.sort, tuple) else S.mu / h
+    h, names = S.h, {x.name for x in all_of([lemma.statement, *lemma.hypotheses]).variables}
+    step = over_time(S, "mu(i)/h") if isinstance(S.mu.sort, tuple) else S.mu / h
     constants = {name: S.tidy(h * S[c], True) for name, c in noise.items() if name in names}
     chosen = {"w": S.v, "w_o": S.v_o, "s": S.t, "mu": step, **constants, **values}
     return S.use(lemma, chosen, using, label)

@@ -2,14 +2,10 @@
 
 from collections.abc import Mapping
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.signature import INT, VECTOR
-from sgaproof.kernel.syntax import finite, norm
-from sgaproof.kernel.terms import substitute
+from sgaproof import INT, VECTOR, Result, Setting, finite, norm, substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import conditions
 from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates
-from sgaproof.proof.conjunctions import part
 
 RENAMED = {"w": "v", "w_o": "v_o", "beta_bar": "beta_bar/h", "beta": "beta/h", "beta_4": "beta_4/h"}
 
@@ -19,10 +15,11 @@ def derive(real: Setting, order: int, bundle: str, labels: Mapping[str, str]) ->
     moments given the past, and moments.
     """
     S = complex_data()
-    S._notation |= conditions.NOTATION
-    v, noise = iterates(S), S.symbol("noise", (INT, (VECTOR, VECTOR)), random=True)
-    S.let("s", lambda k: noise(k)(v(k - 1)))
-    values = {real[old]: S[new] for old, new in RENAMED.items() if old in real._names}
+    S.add_notation(conditions.NOTATION)
+    iterates(S)
+    S.symbol("noise", (INT, (VECTOR, VECTOR)), random=True)
+    S.let("s", "noise(i, v(i - 1))")
+    values = {real[old]: S[new] for old, new in RENAMED.items() if hasattr(real, old)}
     pairs: list[tuple[str, Result]] = [(new, real.results[old]) for new, old in labels.items()]
 
     assumed = [S.assume(substitute(r.statement, values), new, False) for new, r in pairs[:2]]
@@ -32,7 +29,7 @@ def derive(real: Setting, order: int, bundle: str, labels: Mapping[str, str]) ->
         scaled = value if power is constant.lhs else S.tidy(value * constant.lhs / power, True)
         S.denote(constant.lhs, scaled, new)
     if order == 4:  # Lemma 3.6 needs the power of the noise too
-        S.use(part(real.results["3.50-remark"], 0), values, label="3.158-remark")
+        S.use(real.split(real.results["3.50-remark"])[0], values, label="3.158-remark")
     for new, result in pairs[4:6]:
         S.use(result, values, label=new)
     T = S.case(finite(norm(S["e(i - 1)"]) ** order))

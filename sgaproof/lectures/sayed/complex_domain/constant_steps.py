@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from sgaproof import Setting
-from sgaproof.kernel.syntax import finite, iff, norm
+from sgaproof import Setting, iff
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
     NOISE,
@@ -17,7 +16,6 @@ from sgaproof.lectures.sayed.complex_domain.algorithm import (
 )
 from sgaproof.lectures.sayed.fourth_moment import fourth_moment
 from sgaproof.lectures.sayed.mean_square import mean_square
-from sgaproof.proof.conjunctions import together
 
 
 def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
@@ -34,7 +32,7 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
 
     ceiling = carried(S, real["3.36"], label="3.140").term
     widest = S.tidy(2 * ceiling, cancel=True)
-    S.prove(iff(mu < widest, mu / h < ceiling), label="3.153-remark").value = widest
+    S.read_off(S.prove(iff(mu < widest, mu / h < ceiling)), widest, "3.153-remark")
     T = S.assuming(mu / h < ceiling)
     carried(T, real["3.46"]).unfold(forcing, label="3.141-unrolled")
     floor = with_two(T, carried(T, real["3.47"])).cancel(label="3.156")
@@ -43,8 +41,8 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     small = with_two(U, carried(U, real["3.39"])).cancel(label="3.143")
     capped = with_two(U, carried(U, real["3.47-remark"]))
     U.prove(floor.rhs <= U.tidy(capped.rhs, cancel=True), capped, "3.156-remark")
-    geometric = together(T, carried(T, real["3.38-range"]), recursion, floor)
-    together(S, S.close(geometric), S.close(small), label="lemma-3.5")
+    geometric = T.together(carried(T, real["3.38-range"]), recursion, floor)
+    S.together(S.close(geometric), S.close(small), label="lemma-3.5")
     return S
 
 
@@ -113,7 +111,7 @@ def complex_mean_square() -> Setting:
 def complex_fourth_moment() -> Setting:
     S, real = complex_mean_square().branch(), fourth_moment().results
     S.cite(S.moment(S.s, 4, noise_bound(S, 4, NOISE[4])), "3.160")
-    S.assume(finite(norm(S.v(-1)) ** 4))
+    S.assume("E[norm(v(-1))**4] < oo")
     S.results["3.144"].named("3.167")
     S.remember(scaled_moment(S, 4, "3.168"))
 
@@ -125,6 +123,6 @@ def complex_fourth_moment() -> Setting:
     second = with_two(T, transferred(T, real["3.66"])).cancel(label="3.165")
     b = T.above("b", T.tidy(second.rhs / S.mu, cancel=True))
     fourth = with_two(T, transferred(T, real["3.67"], b=S.h * b)).cancel(label="3.166")
-    together(T, second, fourth, label="lemma-3.6")
+    T.together(second, fourth, label="lemma-3.6")
     S.compare({"3.168": "beta_4**4*norm(e(i - 1))**4 + 16*sigma_s4**4"})
     return S

@@ -1,7 +1,6 @@
 """Lemmas 3.7 and 3.8, from Lemmas 3.3 and 3.4."""
 
 from sgaproof import Result, Setting
-from sgaproof.kernel.syntax import eq
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
     real_recursion,
@@ -10,8 +9,6 @@ from sgaproof.lectures.sayed.complex_domain.algorithm import (
 )
 from sgaproof.lectures.sayed.decaying import decaying
 from sgaproof.lectures.sayed.harmonic import first_rate, harmonic
-from sgaproof.proof.conjunctions import part, together
-from sgaproof.proof.engine.logic import rewrite
 from sgaproof.theories.sequences import comparison_test, squeeze
 
 
@@ -32,14 +29,15 @@ def complex_decaying() -> Setting:
     # Steps that meet (3.91) or (3.92) still do when they are divided by h.
     T, U = S.branch(), S.branch()
     vanishing, squares = T.assume(real["3.91"].statement), U.assume(real["3.92"].statement)
-    diverges = comparison_test(T, "mu(i)/h", "h", part(vanishing, 0))
-    vanishes = squeeze(T, "mu(i)/h", "1/h**2", part(vanishing, 1))
-    converges = comparison_test(U, "(mu(i)/h)**2", "1/h**2", part(squares, 1))
-    also_diverges = comparison_test(U, "mu(i)/h", "h", part(squares, 0))
+    (infinite, to_zero), (also_infinite, finite_squares) = T.split(vanishing), U.split(squares)
+    diverges = comparison_test(T, "mu(i)/h", "h", infinite)
+    vanishes = squeeze(T, "mu(i)/h", "1/h**2", to_zero)
+    converges = comparison_test(U, "(mu(i)/h)**2", "1/h**2", finite_squares)
+    also_diverges = comparison_test(U, "mu(i)/h", "h", also_infinite)
 
     surely = transferred(U, real["3.95"], [also_diverges, converges])
     in_the_mean = transferred(T, real["3.94"], [diverges, vanishes])
-    together(S, S.close(surely), S.close(in_the_mean), label="lemma-3.7")
+    S.together(S.close(surely), S.close(in_the_mean), label="lemma-3.7")
     return S
 
 
@@ -57,7 +55,7 @@ def complex_decaying() -> Setting:
 def complex_harmonic() -> Setting:
     S, real = complex_decaying().assuming("tau > 0"), harmonic().results
     steps, tau = S.assume("mu(i) == tau/(i + 1)", automatic=False), S["tau/h"]
-    S.remember(S.prove(eq(S["mu(i)/h"], tau / (S.i + 1)), steps, "3.171"))
+    S.remember(S.prove("mu(i)/h == tau/h/(i + 1)", steps, "3.171"))
 
     def rates(T: Setting, label: str) -> Result:
         return transferred(T, real[label], tau=tau)
@@ -65,8 +63,7 @@ def complex_harmonic() -> Setting:
     constant = rates(S, "3.111").term
     product = S.chain(constant.args[0]).cancel(label="3.171-remark")
     for label, source in {"lemma-3.8": "lemma-3.4", "3.170-remark": "3.111-remark"}.items():
-        S._record(rewrite(rates(S, source).proof, [product.proof]), "by substitution", label)
-    three = S.results["lemma-3.8"]
-    first_rate(three, "3.170")
+        S.rewrite(rates(S, source), product, label=label)
+    first_rate(S.results["lemma-3.8"], "3.170")
     S.compare({"3.171": "(tau/2)/(i + 1)"})
     return S

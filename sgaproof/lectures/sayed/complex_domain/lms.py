@@ -7,13 +7,15 @@ uncorrelated would not give (3.128). On coordinates, u_i* u_i acts as U and R_u 
 
 from typing import NamedTuple
 
-from sgaproof import Setting
-from sgaproof.kernel.blocks import adjoint, block, block_eq
-from sgaproof.kernel.cited_derivatives import quadratic_rule
-from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
-from sgaproof.kernel.syntax import (
+from sgaproof import (
+    INT,
+    OPERATOR,
+    REAL,
     TRIVIAL,
+    VECTOR,
     E,
+    Setting,
+    Term,
     add_up,
     dot,
     eq,
@@ -24,20 +26,20 @@ from sgaproof.kernel.syntax import (
     outer,
     transpose,
 )
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.cited_derivatives import quadratic_rule
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates
-from sgaproof.proof.conjunctions import together
-from sgaproof.theories.complex.matrices import (
-    abbreviate,
+from sgaproof.theories.complex import (
+    adjoint,
+    block,
+    block_eq,
+    block_mean,
     blockwise,
-    complex_of,
-    define_blocks,
-    expected,
-)
-from sgaproof.theories.complex.real_form import (
     complex_vector,
-    inner_product,
+    define_blocks,
+    hermitian_product,
+    j,
+    name_block,
     scalar_product,
     times,
     times_j,
@@ -71,7 +73,7 @@ class Sample(NamedTuple):
 def data(S: Setting) -> tuple[Sample, Term, Sample]:
     """The present measurement d, the column u*, and the measurement noise."""
     parts = ((S[f"{name}_R(i)"], S[f"{name}_I(i)"]) for name in "dn")
-    d, n = (Sample(complex_of(re, im), re, im, times(re, im, S["u(i)"])) for re, im in parts)
+    d, n = (Sample(block(re) + j @ block(im), re, im, times(re, im, S["u(i)"])) for re, im in parts)
     return d, complex_vector(S["u(i)"]), n
 
 
@@ -83,18 +85,18 @@ def residual(S: Setting, w: Term) -> Term:
 def model() -> Setting:
     """(3.119), the moments of the data, and the normal equations."""
     S = complex_data("mu > 0")
-    S._notation |= NOTATION
+    S.add_notation(NOTATION)
     iterates(S)
     a = S.symbol("u", (INT, VECTOR), random=True)(S.i)
     for name in ("d_R", "d_I", "n_R", "n_I"):
         S.symbol(name, (INT, REAL), random=True)
     (d, column, n), b, v_o = data(S), S.define("ju", times_j(a)), S.v_o
     U, seen = S.define("U", outer(a, a) + outer(b, b)), S.name("seen", join(S.past, a))
-    abbreviate(S, "d(i)", d.value, r"\boldsymbol{d}(i)")
-    abbreviate(S, "n(i)", n.value, r"\boldsymbol{v}(i)")
-    abbreviate(S, "u_i^H", column, r"\boldsymbol{u}_{i}^{*}")
-    row = abbreviate(S, "u_i", adjoint(column), r"\boldsymbol{u}_{i}")
-    w_o = abbreviate(S, "w_o", complex_vector(v_o))
+    name_block(S, "d(i)", d.value, r"\boldsymbol{d}(i)")
+    name_block(S, "n(i)", n.value, r"\boldsymbol{v}(i)")
+    name_block(S, "u_i^H", column, r"\boldsymbol{u}_{i}^{*}")
+    row = name_block(S, "u_i", adjoint(column), r"\boldsymbol{u}_{i}")
+    w_o = name_block(S, "w_o", complex_vector(v_o))
 
     for size in (norm(a), n.re, n.im):
         S.assume(finite(size**2))
@@ -105,14 +107,14 @@ def model() -> Setting:
 
     linear = S.assume(block_eq(d.value, row @ w_o + n.value), "3.119")
     equations = eq(d.re, dot(a, v_o) + n.re) & eq(d.im, dot(b, v_o) + n.im)
-    parts = blockwise(S, equations, [linear, inner_product(S, a, v_o)], "parts")
+    parts = blockwise(S, equations, [linear, hermitian_product(S, a, v_o)], "parts")
     S.remember(S.prove(finite(d.re**2) & finite(d.im**2), parts))
 
     R, r = S.symbol("R", OPERATOR), S.vector("r")
     moments = [S.stipulate(eq(E(U), R), "R"), S.stipulate(eq(E(d.weighted), r), "r")]
     moments.append(S.expectation(n.weighted, TRIVIAL, means, first=seen, keep=[b]))
     weighted = blockwise(S, block_eq(d.weighted, add_up([U(v_o), n.weighted])), parts)
-    mean = expected(S, weighted, [d.weighted, U, n.weighted], moments)
+    mean = block_mean(S, weighted, [d.weighted, U, n.weighted], moments)
     blockwise(S, eq(r, R(v_o)), mean, "normal-equations")
     return S
 
@@ -122,22 +124,22 @@ def moments(S: Setting) -> None:
     (d, column, _), a, results = data(S), S["u(i)"], S.results
     x, X = S.vector("x"), S.vector("X", random=True)
     R_hat, r_hat = S.name("R_hat", column @ adjoint(column)), S.name("r_hat", column @ d.value)
-    define_blocks(S, "3.123", {"R_hat": R_hat, "r_hat": r_hat})
-    abbreviate(S, "R_u", E(R_hat), "R_{u}")
-    abbreviate(S, "r_du", E(r_hat), "r_{du}")
+    define_blocks(S, {"R_hat": R_hat, "r_hat": r_hat}, "3.123")
+    name_block(S, "R_u", E(R_hat), "R_{u}")
+    name_block(S, "r_du", E(r_hat), "r_{du}")
 
-    along = [scalar_product(S, dot(a, X), dot(S.ju, X), a), inner_product(S, a, X)]
+    along = [scalar_product(S, dot(a, X), dot(S.ju, X), a), hermitian_product(S, a, X)]
     acts = blockwise(S, block_eq(R_hat @ complex_vector(X), complex_vector(S.U(X))), along, "R_hat")
-    S.close(expected(S, acts.where(X=x), [R_hat, S.U], results["R"]), [x], "R_u")
+    S.close(block_mean(S, acts.where(X=x), [R_hat, S.U], results["R"]), [x], "R_u")
     along = [scalar_product(S, d.re, d.im, a)]
     weighted = blockwise(S, block_eq(r_hat, complex_vector(d.weighted)), along, "r_hat")
-    expected(S, weighted, [r_hat, d.weighted], results["r"], "r_du")
+    block_mean(S, weighted, [r_hat, d.weighted], results["r"], "r_du")
 
 
 def cost(S: Setting) -> None:
     """(3.120): the cost J, written on coordinates, is the mean square of the residual."""
     (d, _, _), a, x, results = data(S), S["u(i)"], S.x, S.results
-    w, power = abbreviate(S, "w", complex_vector(x)), d.re**2 + d.im**2
+    w, power = name_block(S, "w", complex_vector(x)), d.re**2 + d.im**2
     squared = adjoint(residual(S, w)) @ residual(S, w)
     variance = S.stipulate(eq(E(power), S["sigma_d**2"]))
     Q = S.function("Q_i", lambda x: (d.re - dot(a, x)) ** 2 + (d.im - dot(S.ju, x)) ** 2)
@@ -145,24 +147,24 @@ def cost(S: Setting) -> None:
 
     form = block(power) - adjoint(S.r_hat) @ w - adjoint(w) @ S.r_hat + adjoint(w) @ S.R_hat @ w
     expanded = blockwise(S, block_eq(squared, form))
-    complex_mean = expected(S, expanded, [squared, power, S.r_hat, S.R_hat], variance)
+    complex_mean = block_mean(S, expanded, [squared, power, S.r_hat, S.R_hat], variance)
 
-    loss = blockwise(S, block_eq(squared, Q(x)), inner_product(S, a, x))
+    loss = blockwise(S, block_eq(squared, Q(x)), hermitian_product(S, a, x))
     form = add_up([power, -2 * dot(d.weighted, x), dot(x, S.U(x))])
     expanded, means = blockwise(S, block_eq(squared, form), loss), [results["r"], results["R"]]
-    real_mean = expected(S, expanded, [squared, power, d.weighted, S.U], [variance, *means])
-    together(S, complex_mean, blockwise(S, block_eq(E(squared), J(x)), real_mean), label="3.120")
+    real_mean = block_mean(S, expanded, [squared, power, d.weighted, S.U], [variance, *means])
+    S.together(complex_mean, blockwise(S, block_eq(E(squared), J(x)), real_mean), label="3.120")
 
 
 def steps(S: Setting) -> None:
     """(3.121)-(3.125)."""
     (d, column, _), v, mu, results = data(S), S["v(i - 1)"], S.mu, S.results
     w, J, Q = complex_vector(v), S.J, S.Q_i
-    exact, estimate = (wirtinger() @ block(grad(f)(v)) for f in (J, Q))
-    abbreviate(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
-    abbreviate(S, "grad_w*(Q_i)(w(i - 1))", estimate, r"\nabla_{w^{*}} Q_{i}(\boldsymbol{w}_{i-1})")
+    exact, estimate = (wirtinger(grad(f)(v)) for f in (J, Q))
+    name_block(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
+    name_block(S, "grad_w*(Q_i)(w(i - 1))", estimate, r"\nabla_{w^{*}} Q_{i}(\boldsymbol{w}_{i-1})")
 
-    symmetric = expected(S, blockwise(S, block_eq(transpose(S.U), S.U)), [S.U], results["R"])
+    symmetric = block_mean(S, blockwise(S, block_eq(transpose(S.U), S.U)), [S.U], results["R"])
     rule = S.apply(quadratic_rule(S["sigma_d**2"], -2 * S.r, S.R, v))
     real = blockwise(S, eq(grad(J)(v), 2 * (S.R(v) - S.r)), [rule, symmetric], "gradient")
     slope, facts = E(S.R_hat) @ w - E(S.r_hat), [S.pathwise(results["R_u"], v), results["r_du"]]

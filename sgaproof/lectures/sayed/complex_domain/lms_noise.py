@@ -1,21 +1,21 @@
 """Example 3.5, continued: the gradient noise of complex LMS. Tr R_u is the mean of norm(u)**2."""
 
-from sgaproof import Result, Setting
-from sgaproof.kernel.blocks import block_eq
-from sgaproof.kernel.signature import INT, VECTOR
-from sgaproof.kernel.syntax import E, eq, finite, norm
+from sgaproof import INT, VECTOR, E, Result, Setting, Term, dot, eq, finite, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.complex_domain.algorithm import with_two
 from sgaproof.lectures.sayed.complex_domain.lms import complex_lms, data
 from sgaproof.lectures.sayed.noise_lemmas import linear_noise
-from sgaproof.proof.conjunctions import part, together
-from sgaproof.theories.complex.matrices import abbreviate, blockwise
-from sgaproof.theories.complex.real_form import (
+from sgaproof.theories.complex import (
+    block_eq,
+    blockwise,
     complex_vector,
+    hermitian_product,
+    name_block,
     real_form,
     scalar_product,
-    size_of_product,
+    times,
+    use_complex_vectors,
 )
 
 
@@ -23,8 +23,8 @@ def two_parts(S: Setting) -> Result:
     """(3.126), and the same in coordinates."""
     (_, column, n), e, X, results = data(S), S["e(i - 1)"], S.X, S.results
     s = S.symbol("s", (INT, VECTOR), random=True)(S.i)
-    noise = abbreviate(S, "s_c(i)", complex_vector(s), r"\boldsymbol{s}_{i}")
-    error = abbreviate(S, "e_c(i - 1)", complex_vector(e), r"\tilde{\boldsymbol{w}}_{i-1}")
+    noise = name_block(S, "s_c(i)", complex_vector(s), r"\boldsymbol{s}_{i}")
+    error = name_block(S, "e_c(i - 1)", complex_vector(e), r"\tilde{\boldsymbol{w}}_{i-1}")
     estimate, exact = (results[label].statement.args[0] for label in ("3.124", "3.122"))
     defined = real_form(S, S.stipulate(block_eq(noise, estimate - exact)))
     known = [results[name] for name in ("estimate", "gradient", "parts", "normal-equations")]
@@ -42,6 +42,17 @@ def two_parts(S: Setting) -> Result:
     facts = [real, acts.where(X=e), weighted]
     blockwise(S, block_eq(noise, spread @ error - column @ n.value), facts, "3.126")
     return real
+
+
+def size_of_product(S: Setting, re: Term, im: Term, v: Term) -> Result:
+    """The squared norm of (re + j im) w is re**2 + im**2 times that of w."""
+    T = Setting()
+    use_complex_vectors(T)
+    a, b, x = T.symbol("a", random=True), T.symbol("b", random=True), T.vector("x", random=True)
+    y = times(a, b, x)
+    facts = [hermitian_product(T, y, y), hermitian_product(T, x, x), scalar_product(T, a, b, x)]
+    size = blockwise(T, eq(dot(y, y), (a**2 + b**2) * dot(x, x)), facts)
+    return S.use(T.prove(eq(norm(y) ** 2, (a**2 + b**2) * norm(x) ** 2), size), a=re, b=im, x=v)
 
 
 def driving_power(S: Setting) -> Result:
@@ -65,7 +76,7 @@ def derive(S: Setting) -> Setting:
     spread = risk.moment(S, "u-fresh", norm(S.R - S.U) ** 2, "c", "3.129")
     power = driving_power(S)
     form = {"s": S["s(i)"], "gain": S[1], "R": S.R, "X": S.U, "e": e, "z": n.weighted}
-    form |= {"G": S.past, "H": S.seen, "p": part(power, 1).rhs}
+    form |= {"G": S.past, "H": S.seen, "p": S.split(power)[1].rhs}
     facts, lemma = [noise, unbiased, results["centred"], spread, power], linear_noise().results
 
     centred = S.use(lemma["mean"], form, facts, "3.127")
@@ -77,7 +88,7 @@ def derive(S: Setting) -> Setting:
     sigma = S.denote("sigma_s**2", level, "3.139-sigma")
     S.notion(beta.statement & sigma.statement, "3.139").value = beta.rhs
     obeys = second.equals("(beta/h)**2*norm(e(i - 1))**2 + sigma_s**2")
-    together(S, centred, obeys, label="3.138-remark")
+    S.together(centred, obeys, label="3.138-remark")
     return S
 
 

@@ -8,30 +8,26 @@ from collections.abc import Sequence
 from functools import cache
 
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.blocks import block_eq, column, entries, row
+from sgaproof.kernel.blocks import column, entries, row
 from sgaproof.kernel.signature import OPERATOR, VECTOR
-from sgaproof.kernel.syntax import (
-    IDENTITY,
-    ZERO,
-    all_of,
-    dot,
-    eq,
-    norm,
-    transpose,
-)
+from sgaproof.kernel.syntax import IDENTITY, ZERO, all_of, dot, eq, transpose
 from sgaproof.kernel.terms import Like, Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Context
+from sgaproof.proof.context import Context, Text
 from sgaproof.proof.engine.expansion import Expansion
-from sgaproof.proof.engine.logic import (
-    conjuncts,
-    follows,
-    replace,
-    rewrite,
-    rewrite_goal,
-)
+from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite, rewrite_goal
+from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
-from sgaproof.theories.complex.matrices import blockwise, complex_of, real_parts
+from sgaproof.theories.complex.matrices import (
+    block,
+    block_eq,
+    block_equation,
+    blockwise,
+    conjugate,
+    j,
+    name_block,
+    real_parts,
+)
 
 P, Q, I_M = (variable(name, OPERATOR) for name in ("P", "Q", "I_M"))
 I_2M = column(row(I_M, ZERO[OPERATOR]), row(ZERO[OPERATOR], I_M))
@@ -40,28 +36,88 @@ HALVES = (
     block_eq(transpose(column(P, Q)) @ column(P, Q), IDENTITY),
     block_eq(column(P, Q) @ transpose(column(P, Q)), I_2M),
 )
+WIRTINGER = (block(P) + j @ block(Q)) / 2  # d/dw* = (d/dx + j d/dy)/2
 _X, _Y = (variable(name, VECTOR, random=True) for name in "xy")
 _RE, _IM = (variable(name, random=True) for name in ("re", "im"))
 
 
+@plain
+def use_complex_vectors(S: Context) -> None:
+    """Assume that the vectors of a setting are the coordinates of complex ones.
+
+    This declares the operators `P` and `Q`, which give the real and the imaginary part.
+
+    Args:
+        S: The setting.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> use_complex_vectors(S)
+        >>> hermitian_product(S, S.vector("v"), "v").hypotheses[0]
+        col(P, Q)^T*col(P, Q) == I
+    """
+    for operator in (P, Q, I_M):
+        S.name(operator.name, operator)
+    for hypothesis in HALVES:
+        if hypothesis not in S._scope.declared:
+            S.assume(hypothesis)
+    name_block(S, "I_2M", I_2M, "I_{2M}")
+    name_block(S, "W", WIRTINGER, r"\partial_{w^{*}}")
+    name_block(S, "W_bar", conjugate(WIRTINGER), r"\partial_{w^{\top}}")
+
+
 def complex_vector(v: Term) -> Term:
-    """The complex vector with the real coordinates v."""
-    return complex_of(P @ v, Q @ v)
+    """The complex vector `P v + j Q v`, which is as long as v.
+
+    Args:
+        v: Its real coordinates.
+
+    Examples:
+        >>> complex_vector(sga.Setting().vector("v"))
+        P(v) + j*Q(v)
+    """
+    return block(P @ v) + j @ block(Q @ v)
 
 
 def times_j(v: Term) -> Term:
-    """The coordinates of j w, where v has those of w."""
+    """The coordinates of `j w`.
+
+    Args:
+        v: The coordinates of w.
+
+    Examples:
+        >>> times_j(sga.Setting().vector("v"))
+        (Q^T*P - P^T*Q)*v
+    """
     return (transpose(Q) @ P - transpose(P) @ Q) @ v
 
 
-def times(re: Term, im: Term, v: Term) -> Term:
-    """The coordinates of (re + j im) w."""
+def times(re: Like, im: Like, v: Term) -> Term:
+    """The coordinates of `(re + j im) w`.
+
+    Args:
+        re: The real part of the factor.
+        im: Its imaginary part.
+        v: The coordinates of w.
+
+    Examples:
+        >>> times(2, 3, sga.Setting().vector("v"))
+        2*v + 3*(Q^T*P - P^T*Q)*v
+    """
     return re * v + im * times_j(v)
 
 
-def wirtinger(by_x: Term = P, by_y: Term = Q) -> Term:
-    """d/dw* = (d/dx + j d/dy)/2, where `by_x` and `by_y` pick the partials out of a gradient."""
-    return complex_of(by_x, by_y) / 2
+def wirtinger(gradient: Term) -> Term:
+    """The Wirtinger gradient `dJ/dw* = (dJ/dx + j dJ/dy)/2`, a complex column.
+
+    Args:
+        gradient: The real gradient, such as `grad(J)(v)`, or an estimate of it.
+
+    Examples:
+        >>> wirtinger(sga.Setting().vector("g"))
+        (P + j*Q)/2*g
+    """
+    return WIRTINGER @ block(gradient)
 
 
 def _expanded(a: Term, b: Term, equations: Sequence[Theorem], goal: Term) -> Theorem:
@@ -96,7 +152,7 @@ def padded_halves() -> list[Theorem]:
 
 
 @cache
-def _faithful() -> Theorem:
+def _same_coordinates() -> Theorem:
     """Complex vectors that are equal have the same coordinates."""
     whole, _ = half_products()
     parts = real_parts(rules.assume(block_eq(complex_vector(_X), complex_vector(_Y))))
@@ -105,18 +161,32 @@ def _faithful() -> Theorem:
     return _expanded(whole.statement.args[0] @ (_X - _Y), apart, [whole, *halves], eq(_X, _Y))
 
 
-def real_form(S: Context, equation: Result, scale: Like = 1, label: str = "") -> Result:
-    """An equation between complex vectors, or stacks of them, in the real coordinates."""
-    [fact], view = S._adopt(equation), Expansion(by=S.step)
+@plain
+def real_form(S: Context, equation: Result, scale: Text = 1, label: str = "") -> Result:
+    """From an equation between complex vectors, prove the same between their coordinates.
+
+    Args:
+        S: A setting with complex vectors.
+        equation: A `block_eq` with real coefficients. Of stacked vectors, the first is taken.
+        scale: A factor for both sides.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> use_complex_vectors(S)
+        >>> half = block_eq(wirtinger(S.vector("g")), complex_vector(S.vector("s")))
+        >>> real_form(S, S.assume(half), scale=2).statement
+        g == 2*s
+    """
+    fact, view = block_equation(S, equation), Expansion(by=S.step)
 
     def coordinates(side: Term) -> Term:
-        first_half = view.term(view.polynomial(entries(scale * side)[0][0].re), VECTOR)
+        first_half = view.term(view.polynomial(entries(S[scale] * side)[0][0].re), VECTOR)
         return replace(first_half, lambda t: t.args[1] if t.args[:1] == (P,) else None)
 
     x, y = map(coordinates, fact.statement.args)
     equal = blockwise(S, block_eq(complex_vector(x), complex_vector(y)), equation).proof
     return S._record(
-        S._scope.reuse(_faithful(), {_X: x, _Y: y}, [equal]), "in real coordinates", label
+        S._scope.reuse(_same_coordinates(), {_X: x, _Y: y}, [equal]), "in real coordinates", label
     )
 
 
@@ -141,8 +211,23 @@ def _both(first: Theorem, second: Theorem) -> Theorem:
     return rules.restate(all_of([first.statement, second.statement]), first, second)
 
 
-def scalar_product(S: Context, re: Term, im: Term, v: Term) -> Result:
-    """The halves of `times(re, im, v)`."""
+@plain
+def scalar_product(S: Context, re: Text, im: Text, v: Text) -> Result:
+    """Prove that `times(re, im, v)` has the parts `re*P v - im*Q v` and `re*Q v + im*P v`.
+
+    Args:
+        S: A setting with complex vectors.
+        re: The real part of a complex number.
+        im: Its imaginary part.
+        v: The coordinates of a complex vector.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> use_complex_vectors(S)
+        >>> S.split(scalar_product(S, "a", "b", S.vector("v")))[1].rhs
+        a*Q(v) + b*P(v)
+    """
+    re, im, v = S[re], S[im], S[v]
     return S._record(S._scope.reuse(_scaled(), {_RE: re, _IM: im, _X: v}), "a complex multiple")
 
 
@@ -159,6 +244,7 @@ def _isometric() -> Theorem:
 
 @cache
 def _hermitian() -> Theorem:
+    """The real and the imaginary part of the Hermitian product."""
     turned = times(as_term(0), as_term(1), _X)
     halves = conjuncts(rules.substitute(_scaled(), _RE, as_term(0), _IM, as_term(1)))
     imaginary = rewrite(rules.substitute(_isometric(), _X, turned), [*halves])
@@ -166,21 +252,19 @@ def _hermitian() -> Theorem:
     return _both(_isometric(), rules.restate(goal, imaginary))
 
 
-def inner_product(S: Context, u: Term, v: Term) -> Result:
-    """dot(u, v) and dot(times_j(u), v) are the two parts of the Hermitian product."""
-    return S._record(S._scope.reuse(_hermitian(), {_X: u, _Y: v}), "the Hermitian product")
+@plain
+def hermitian_product(S: Context, u: Text, v: Text) -> Result:
+    """Prove that `dot(u, v)` and `dot(times_j(u), v)` are the two parts of the product `a^H b`.
 
+    Args:
+        S: A setting with complex vectors.
+        u: The coordinates of a.
+        v: The coordinates of b.
 
-@cache
-def _size() -> Theorem:
-    product = times(_RE, _IM, _X)
-    sizes = [rules.substitute(_isometric(), _X, v, _Y, v) for v in (product, _X)]
-    goal = eq(dot(product, product), (_RE**2 + _IM**2) * dot(_X, _X))
-    goal, back = rewrite_goal(goal, [*sizes, *conjuncts(_scaled())])
-    size = eq(norm(product) ** 2, (_RE**2 + _IM**2) * norm(_X) ** 2)
-    return rules.restate(size, back(follows(goal)))
-
-
-def size_of_product(S: Context, re: Term, im: Term, v: Term) -> Result:
-    """The squared norm of `times(re, im, v)`."""
-    return S._record(S._scope.reuse(_size(), {_RE: re, _IM: im, _X: v}), "the size of a multiple")
+    Examples:
+        >>> S = sga.Setting()
+        >>> use_complex_vectors(S)
+        >>> S.split(hermitian_product(S, S.vector("u"), S.vector("v")))[0].statement
+        dot(u, v) == dot(P(u), P(v)) + dot(Q(u), Q(v))
+    """
+    return S._record(S._scope.reuse(_hermitian(), {_X: S[u], _Y: S[v]}), "the Hermitian product")

@@ -17,8 +17,8 @@ from sgaproof.kernel.syntax import transpose
 from sgaproof.lectures import result, sections
 from sgaproof.lectures.sayed.complex_domain import algorithm, constant_steps
 from sgaproof.lectures.sayed.complex_domain.transform import D
-from sgaproof.theories.complex.matrices import blockwise
-from sgaproof.theories.complex.real_form import HALVES, complex_vector, real_form
+from sgaproof.theories.complex import blockwise, complex_vector, real_form
+from sgaproof.theories.complex.coordinates import HALVES
 
 SECTIONS = [s for s in sections() if "complex_domain" in s.derive.__module__]
 data = given(seed=st.integers(0, 2**32), M=st.integers(1, 5))
