@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.signature import COST, SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.books import holding
@@ -65,6 +65,8 @@ class Assumption(ABC):
 
     sentence: str = ""
     """How a document words it, above its formulas. A name in braces is one of its attributes."""
+    about: ClassVar[Sort | None] = None
+    """The sort that its subject must have, such as `sga.COST`, if that is to be checked."""
     solution: Term | None = None
     """A point that it singles out, such as a minimiser, which is then always in play."""
     shares_points: ClassVar[bool] = True
@@ -84,7 +86,8 @@ class Assumption(ABC):
     def hypotheses(self, S: Context) -> Iterable[Hypothesis]:
         """Yield what is assumed: formulas, as text or terms, or other assumptions.
 
-        To keep later steps from using a formula unasked, yield `S.assume(..., automatic=False)`.
+        Quantify over vectors by `S.for_all`, so that a formula holds at random points too. To keep
+        later steps from using a formula unasked, yield `S.assume(..., automatic=False)`.
 
         Args:
             S: The setting, in whose names text is read.
@@ -179,6 +182,7 @@ class LeastPoint(Assumption):
 
     f: Term
     point: Term
+    about = COST
 
 
 class _Hypotheses(Assumption):
@@ -228,6 +232,9 @@ def _bind(S: Context, assumption: Assumption) -> list[Result]:
     for name, first in list(state.items())[:1]:
         state[name] = first = S._names.get(first, first) if isinstance(first, str) else first
         state["subject"] = first if isinstance(first, Term) else None
+        if assumption.about not in (None, getattr(first, "sort", None)):
+            kind, wanted = type(assumption).__name__, describe(assumption.about)
+            raise InputError(f"{kind} is assumed of a declared {wanted}, and {first} is not one")
     with _in(assumption, "hypotheses"):
         yielded = [(h, _assume(S, h)) for h in _each(assumption.hypotheses(S))]
         if not yielded:

@@ -18,6 +18,7 @@ Kind = TypeVar("Kind", bound=Assumption)
 Argument = Callable[[Term, Term], tuple[Term, list[Theorem]]]  # a claim, and facts that give it
 
 ORIGIN = ZERO[VECTOR]
+MAP = (VECTOR, VECTOR)  # the sort of a vector field
 
 
 def everywhere(claim: Callable[[Term], Term]) -> Term:

@@ -193,3 +193,20 @@ def test_a_constant_without_its_sign_and_a_cost_without_a_least_value_are_refuse
         S.assume(sga.Cocoercive(S.vector_field("F"), "beta"))
     with pytest.raises(sga.InputError, match="no least value"):
         S.assume(sga.PolyakLojasiewicz(S.cost("f"), "mu"))
+
+
+@pytest.mark.parametrize("subject", ["f", "G"])
+def test_a_class_of_maps_is_refused_of_a_cost_or_of_an_unknown_name(subject):
+    S = sga.Setting("beta > 0")
+    S.cost("f")
+    with pytest.raises(sga.InputError, match=f"Cocoercive is assumed of .* {subject} is not one"):
+        S.assume(sga.Cocoercive(subject, "beta"))
+
+
+def test_a_moment_recursion_is_derived_from_cocoercivity():
+    S = sga.Setting("0 < mu <= 1/beta", "beta > 0", "gamma > 0", step="gamma")
+    S.assume(sga.Cocoercive(S.vector_field("F", strongly_monotone="mu", zero="z"), "beta"))
+    S.noise("s", variance="sigma**2")
+    S.update(S.process("x"), "x(k) - gamma*(F(x(k)) + s(k))")
+    limit = S.moments("x(k) - z").limit
+    assert limit.status == "proved" and sga.Cocoercive in map(type, limit.assumptions)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, permutations, product
 
 from sgaproof.errors import InputError
+from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import dot, grad, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
@@ -36,6 +37,7 @@ class Convex(Assumption):
     """
 
     f: Term
+    about = COST
     sentence = "{f} is convex"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:

@@ -55,6 +55,8 @@ def _derivatives(S: Context, body: Term, w: Term, x: Term, facts: Sequence[Theor
                 A.append(a * outer(u, v))
             case [None] if monomial[0].op in ("exp", "log"):
                 others.append((a, monomial[0]))
+            case [None] if (M := _matrix(monomial[0], w)) is not None:
+                A.append(a * M)
             case _:
                 raise InputError(f"only quadratics, exp and log are differentiated, not {body}")
     law = laws.quadratic_rule(add_up(c), add_up(b, VECTOR), add_up(A, OPERATOR), x)
@@ -76,6 +78,15 @@ def _partner(atom: Term, w: Term) -> Term | None:
         return None
     u = atom.args[atom.args[0] is w]
     return u if u is w or w not in u.variables else None
+
+
+def _matrix(atom: Term, w: Term) -> Term | None:
+    """The operator M, if the atom is the quadratic form dot(w, M w) with M free of w."""
+    image = atom.args[atom.args[0] is w] if atom.op == "dot" and w in atom.args else atom
+    if image is atom or image.op != "matmul":
+        return None
+    M, x = image.args
+    return M if x is w and w not in M.variables else None
 
 
 def _parts(theorem: Theorem) -> list[Theorem]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import hessian, spectrum, twice_differentiable
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.assumptions import Assumption, Samples
@@ -32,6 +33,7 @@ class HessianBounds(Assumption):
     f: Term
     low: Text
     high: Text
+    about = COST
     sentence = "{f} has its Hessian between {low} and {high}"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sgaproof.kernel import cited, rules
-from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.signature import COST, VECTOR
 from sgaproof.kernel.syntax import differentiable, dot, eq, grad, norm, twice_differentiable
 from sgaproof.kernel.terms import Term, fresh
 from sgaproof.kernel.theorem import Theorem
@@ -36,6 +36,7 @@ class BoundedBelow(Assumption):
 
     f: Term
     bound: Text
+    about = COST
     sentence = "{f} is bounded below by {bound}"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:

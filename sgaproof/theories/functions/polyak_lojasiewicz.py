@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sgaproof.errors import InputError
+from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import grad, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.assumptions import Assumption, Samples
@@ -40,6 +41,7 @@ class PolyakLojasiewicz(Assumption):
 
     f: Term
     mu: Text
+    about = COST
     sentence = "{f} satisfies the Polyak-Lojasiewicz inequality with constant {mu}"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:

@@ -49,6 +49,7 @@ class Smooth(Assumption):
 
     f: Term
     L: Text
+    about = COST
     sentence = "{f} is {L}-smooth"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:

@@ -10,7 +10,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Text
-from sgaproof.theories.declaring import for_pairs, needs
+from sgaproof.theories.declaring import MAP, for_pairs, needs
 from sgaproof.theories.operators.lipschitz import finite_moments
 from sgaproof.theories.samples import AFFINE, SATURATION, SCALING
 
@@ -37,6 +37,7 @@ class Cocoercive(Assumption):
 
     F: Term
     beta: Text
+    about = MAP
     sentence = "{F} is {beta}-cocoercive"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
@@ -46,6 +47,11 @@ class Cocoercive(Assumption):
 
     def consequences(self, S: Context) -> list[Theorem]:
         return finite_moments(S, self.F, 1 / S[self.beta])
+
+    @property
+    def constants(self) -> list[Term]:
+        """Its Lipschitz constant, which `S.moments` tries."""
+        return [1 / beta for beta in super().constants]
 
     def samples(self, S: Context) -> Samples:
         return {self.F: [SCALING, AFFINE, SATURATION]}

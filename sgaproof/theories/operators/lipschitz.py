@@ -16,7 +16,7 @@ from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import Assumption, Samples, offered
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.result import Result
-from sgaproof.theories.declaring import ORIGIN, everywhere, for_pairs, needs
+from sgaproof.theories.declaring import MAP, ORIGIN, everywhere, for_pairs, needs
 from sgaproof.theories.operators.monotone import StronglyMonotone
 from sgaproof.theories.samples import AFFINE, ROTATION, SATURATION, SCALING
 
@@ -38,6 +38,7 @@ class Lipschitz(Assumption):
 
     F: Term
     L: Text
+    about = MAP
     sentence = "{F} is {L}-Lipschitz"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
@@ -94,7 +95,7 @@ def _grows_linearly(h: Term, L: Term, y: Term) -> Term:
 def linear_growth_lemma() -> Result:
     """If y has a second moment given G, so has h(y), for an h that grows at most linearly."""
     S = Context()
-    h, G, L = S.symbol("h", (VECTOR, VECTOR)), S.symbol("G", FIELD), S["L"]
+    h, G, L = S.symbol("h", MAP), S.symbol("G", FIELD), S["L"]
     linear = S.assume(everywhere(lambda y: _grows_linearly(h, L, y)), automatic=False)
     y = S.vector("y", random=True)
     T = S.assuming(finite(norm(y) ** 2, G))

@@ -10,7 +10,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.result import Result
-from sgaproof.theories.declaring import declared, for_pairs, needs
+from sgaproof.theories.declaring import MAP, declared, for_pairs, needs
 from sgaproof.theories.samples import AFFINE, ROTATION, SATURATION, SCALING
 
 
@@ -30,6 +30,7 @@ class Monotone(Assumption):
 
     F: Term
     mu: Text = field(default=0, init=False, repr=False)
+    about = MAP
     sentence = "{F} is monotone"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:

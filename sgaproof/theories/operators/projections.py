@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import dot, eq, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.result import Result
-from sgaproof.theories.declaring import declared, derived, for_pairs
+from sgaproof.theories.declaring import MAP, declared, derived, for_pairs
 from sgaproof.theories.operators.lipschitz import finite_moments
 from sgaproof.theories.samples import SATURATION, SCALING
 
@@ -36,6 +35,7 @@ class Projection(Assumption):
 
     P: Term
     containing: Text | None = None
+    about = MAP
     sentence = "{P} is the projection on a closed convex set"
     shares_points = False
 
@@ -75,7 +75,7 @@ def projection(S: Context, name: str, containing: Text | None = None) -> Term:
         >>> S.prove("norm(P(a) - z) <= norm(a - z)").status
         'proved'
     """
-    P = S.symbol(name, (VECTOR, VECTOR))
+    P = S.symbol(name, MAP)
     if isinstance(containing, str) and containing.isidentifier() and containing not in S._names:
         containing = S.vector(containing)
     S.assume(Projection(P, containing))

@@ -6,9 +6,9 @@ others of its index has them given `before_Q`, a sigma-field that knows those ot
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms
@@ -53,9 +53,9 @@ class Draw(Assumption):
     after: After = ()
     sentence = "{symbol} is drawn at each index"
 
-    value: ClassVar[Term]
+    value: Term = dataclasses.field(init=False, repr=False, compare=False)
     """The draw of the present index; for a function, its value at the point `y`."""
-    field: ClassVar[Term]
+    field: Term = dataclasses.field(init=False, repr=False, compare=False)
     """The sigma-field that is known before the draw."""
 
     def law(self, S: Context) -> Iterable[Hypothesis]:
@@ -67,13 +67,13 @@ class Draw(Assumption):
         return ()
 
     def read(self, S: Context, text: Text) -> Term:
-        """Read text in which `y` is the point.
+        """Read text in which `y` is the point, if the draw is a function.
 
         Args:
             S: The setting.
             text: A term or a formula.
         """
-        return read_with(S, [Y], text)
+        return read_with(S, [Y], text) if Y in self.value.variables else S[text]
 
     def hypotheses(self, S: Context) -> Iterator[Hypothesis]:
         drawn = note_as_drawn(S, self.symbol)(S.index)
@@ -83,7 +83,7 @@ class Draw(Assumption):
             name = f"before_{self.symbol}"
             field = S._scope.later[drawn] = S.name(name, variable(name, (INT, FIELD))(S.index))
             yield coarser(S.past, field) & coarser(field, next_past(S))
-        vars(self).update(value=drawn(Y) if isinstance(drawn.sort, tuple) else drawn, field=field)
+        self.value, self.field = drawn(Y) if isinstance(drawn.sort, tuple) else drawn, field
         for other in earlier:
             yield from _known_to(S, other, field)
         yield self._known_to(next_past(S))
@@ -101,7 +101,7 @@ class Draw(Assumption):
         return self._at_each_point(all_of(known(value, field) for value in values))
 
     def _at_each_point(self, formula: Term) -> Term:
-        if Y not in formula.variables:
+        if Y not in formula.variables & self.value.variables:
             return formula
         return bind("forall", Y, implies(known(Y, self.field), formula))
 

@@ -6,14 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from sgaproof.errors import InputError
-from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import E, eq, finite, grad, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.context import Context, Text
+from sgaproof.theories.declaring import MAP
 from sgaproof.theories.randomness.draws import After, Draw, Y, as_value_of
 from sgaproof.theories.randomness.processes import random_sequence
-
-MAP = (VECTOR, VECTOR)
 
 
 @dataclass(eq=False)
