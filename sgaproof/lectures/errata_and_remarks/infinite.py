@@ -13,17 +13,23 @@ from sgaproof import (
     eq,
     exp_positive,
     implies,
-    log,
     ne,
     power,
     substitute,
     total,
 )
-from sgaproof.lectures.errata_and_remarks.averages import second_moment
 from sgaproof.lectures.errata_and_remarks.evidence import Counterexample, Number, derivative
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
 from sgaproof.theories.functions import exp_of_log, exp_of_sum, log_above
 from sgaproof.theories.sequences import p_series
+
+
+def second_moment(S: Setting, *squares: Result) -> Result:
+    """The exact recursion of E x**2, given the values of some squares."""
+    step = S.chain("x(i)**2").unfold().using(*squares).expect()
+    S.average(S.prove(step.lhs <= step.rhs, step))  # shows that the moments are finite
+    S.stop_unfolding()
+    return S.average(step)
 
 
 def heavy_tail(size: Number = 2) -> Counterexample:
@@ -128,18 +134,16 @@ def vanishing_noise(mu: Number = "1/8") -> Counterexample:
 
 
 def slower_than_any_power(divisor: str = "log(1/mu)") -> Counterexample:
-    S = Setting("0 < mu < 1", "c > 0", "C > 0", "eps > 0")
-    mu, eps, x = S.mu, S.eps, log(1 / S.mu)
-    a = mu / S[divisor]
+    S, a = Setting("0 < mu < 1", "c > 0", "C > 0", "eps > 0"), f"mu/({divisor})"
     T = S.assuming("exp(1/c) <= 1/mu")
-    small = T.prove((0 < a) & (a <= S.c * mu), log_above(T, "1/c", 1 / mu))
+    small = T.prove(f"0 < {a} <= c*mu", log_above(T, "1/c", "1/mu"))
 
-    U, half = S.assuming("exp(4*C/eps**2) <= 1/mu"), eps * x / 2
-    far = log_above(U, "4*C/eps**2", 1 / mu)
-    U.remember(U.prove(0 < x, far))
-    facts = [exp_of_log(U, 1 / mu, eps), exp_of_sum(U, half, half)]
-    steep = U.prove(half**2 <= power(1 / mu, eps), [*facts, exp_positive(U, half)])
-    large = U.prove(S.C * mu <= a * power(1 / mu, eps), [far, steep])
+    U, half = S.assuming("exp(4*C/eps**2) <= 1/mu"), S["eps*log(1/mu)/2"]
+    far = log_above(U, "4*C/eps**2", "1/mu")
+    U.remember(U.prove("0 < log(1/mu)", far))
+    facts = [exp_of_log(U, "1/mu", "eps"), exp_of_sum(U, half, half), exp_positive(U, half)]
+    steep = U.prove(half**2 <= S["(1/mu)**eps"], facts)
+    large = U.prove(f"C*mu <= {a}*(1/mu)**eps", [far, steep])
     return Counterexample(
         f"a = mu/{divisor}. For all positive c, C and eps, and small mu, it is at most c*mu, and so"
         " o(mu), yet at least C*mu**(1 + eps)."

@@ -6,25 +6,18 @@ from sgaproof import (
     IDENTITY,
     OPERATOR,
     REAL,
-    VECTOR,
     E,
     Result,
     Setting,
-    Term,
     dot,
-    exp,
     exp_positive,
     finite,
-    forall,
     grad,
     hessian,
-    log,
     norm,
-    power,
     spectrum,
 )
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.errata_and_remarks.averages import on_average
 from sgaproof.lectures.sayed.algorithm import contraction
 from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
@@ -38,20 +31,19 @@ TITLE = "Summaries and informal statements of the first lecture, made precise"
 @section(90, TITLE, {"recall2-higher-power": "a higher power of mu is o(mu)"})
 def higher_power() -> Setting:
     S = Setting("C > 0", "eps > 0", "mu_1 > 0")
-    a, mu = S.symbol("a", (REAL, REAL)), S["mu"]
-    higher = "for all t: 0 < t < mu_1 implies abs(a(t)) <= C*t*t**eps"
-    bounded = S.assume(higher, automatic=False)
-    T = S.assuming("c > 0")
-    depth, x = T["C/(c*eps)"], S.eps * log(mu)
-    ceiling = T["min(mu_1, exp(-C/(c*eps)))"]
-    T.remember(exp_positive(T, -depth))
-    U = T.assuming((0 < mu) & (mu < ceiling))
-    meaning = exp_of_log(U, mu, S.eps)
-    tangent = exp_of_sum(U, log(mu) + depth, -depth)
-    deep = U.prove(S.C <= -T.c * x, U.prove(log(mu) <= -depth, [meaning, tangent]))
-    facts = [deep, exp_of_sum(U, -x, x), exp_positive(U, x)]
-    small = U.prove(S.C * power(mu, S.eps) <= T.c, [meaning, U.prove(S.C * exp(x) <= T.c, facts)])
-    near_zero = T.close(U.prove(abs(a(mu)) <= T.c * mu, [U.instance(bounded, mu), small]), [mu])
+    S.symbol("a", (REAL, REAL))
+    bounded = S.assume("for all t: 0 < t < mu_1 implies abs(a(t)) <= C*t*t**eps", automatic=False)
+    T, ceiling = S.assuming("c > 0"), "min(mu_1, exp(-C/(c*eps)))"
+    T.remember(exp_positive(T, "-C/(c*eps)"))
+
+    # Below this ceiling, C*mu**eps == C*exp(eps*log(mu)) is at most c.
+    U, x = T.assuming(f"0 < mu < {ceiling}"), S["eps*log(mu)"]
+    meaning = exp_of_log(U, "mu", "eps")
+    tangent = exp_of_sum(U, "log(mu) + C/(c*eps)", "-C/(c*eps)")
+    deep = U.prove("C <= -c*eps*log(mu)", U.prove("log(mu) <= -C/(c*eps)", [meaning, tangent]))
+    small = U.prove("C*exp(eps*log(mu)) <= c", [deep, exp_of_sum(U, -x, x), exp_positive(U, x)])
+    facts = [U.instance(bounded, "mu"), U.prove("C*mu**eps <= c", [meaning, small])]
+    near_zero = T.close(U.prove("abs(a(mu)) <= c*mu", facts), for_all=["mu"])
     claim = "for some r: 0 < r and (for all t: 0 < t < r implies abs(a(t)) <= c*t)"
     below = T.exhibit(claim, ceiling, near_zero)
     S.close(below, ["c"], "recall2-higher-power")
@@ -73,7 +65,7 @@ def persistent_noise() -> Setting:
     )
     S.remember(S.use(S.prove(finite(norm(e) ** 2)), i="i + 1"))
     S.stop_unfolding()
-    floor = on_average(S, step)
+    floor = S.average(step)
     level, weight = (mu * S.sigma_0) ** 2, (mu * S.beta_0) ** 2
     apart = S.prove(level <= E(error) + weight * E(norm(e) ** 2), floor)
 
@@ -105,7 +97,7 @@ def converging_bound() -> Setting:
     return S
 
 
-def settled() -> tuple[Setting, Result]:
+def mean_square_is_small() -> tuple[Setting, Result]:
     """A branch of Lemma 3.1 with the step range of (3.39), and that result."""
     second = mean_square().results["3.39"]
     S = second.setting.branch()
@@ -116,12 +108,11 @@ def settled() -> tuple[Setting, Result]:
 
 @section(90.3, TITLE, {"slide49-mean": "the mean error is O(sqrt(mu))"})
 def mean_error() -> Setting:
-    S, second = settled()
-    e, level = S["e(i)"], second.rhs
+    S, second = mean_square_is_small()
+    e = S["e(i)"]
     jensen = S.prove(norm(E(e)) ** 2 <= E(norm(e) ** 2), S.prove(0 <= norm(e - E(e)) ** 2))
-    lemma = _square_root()
-    u = over_time(S, norm(E(e)))
-    S.use(lemma, using=[jensen, second], label="slide49-mean", u=u, v=second.lhs, c=level)
+    values = {"u": over_time(S, norm(E(e))), "v": second.lhs, "c": second.rhs}
+    S.use(_square_root(), values, [jensen, second], "slide49-mean")
     return S
 
 
@@ -136,15 +127,12 @@ def _square_root() -> Result:
 @section(90.4, TITLE, {"slide49-mean-smooth": "for a smoother cost, the mean error is O(mu)"})
 def mean_error_if_smooth() -> Setting:
     """The hypothesis is the Taylor bound that a kappa-Lipschitz Hessian gives."""
-    S, second = settled()
+    S, second = mean_square_is_small()
     J, w_o, mu, e, following = S.J, S.w_o, S.mu, S["e(i - 1)"], S["e(i)"]
     H, y, kappa = hessian(J)(w_o), S.vector("y"), S["kappa"]
     S.assume(kappa >= 0)
-
-    def taylor(x: Term) -> Term:
-        return norm(grad(J)(x) - H(x - w_o)) <= kappa / 2 * norm(x - w_o) ** 2
-
-    smooth = S.assume(forall(VECTOR, taylor, random=True), automatic=False)
+    taylor = "norm(grad(J)(x) - hessian(J)(w_o) @ (x - w_o)) <= kappa/2*norm(x - w_o)**2"
+    smooth = S.assume(S.for_all("x", taylor), automatic=False)
     rest = grad(J)(S["w(i - 1)"]) + H(e)
     size = S.prove(
         norm(rest) <= kappa / 2 * norm(e) ** 2, [smooth("w(i - 1)"), S.definition(S.e)("i - 1")]
@@ -152,10 +140,10 @@ def mean_error_if_smooth() -> Setting:
 
     # Follow the error along a fixed y, take means, and then let y be the next mean itself.
     A, pull = IDENTITY - mu * H, mu * kappa / 2
-    bend = S.use(_along(), using=size, y=y, x=rest, c=size.rhs)
+    bend = S.use(_cauchy_schwarz(), using=size, y=y, x=rest, c=size.rhs)
     bound = dot(y, A(e)) + pull * norm(y) * norm(e) ** 2 + mu * dot(y, S["s(i)"])
     step = S.prove(dot(y, following) <= bound, [S.results["3.40"], bend]).expect()
-    mean = on_average(S, step)
+    mean = S.average(step)
     means = S.prove(dot(y, E(following)) <= mean.rhs, mean)
     values = {"y": E(following), "x": E(e), "H": H, "c": pull * E(norm(e) ** 2)}
     signed = S.prove(0 <= E(norm(e) ** 2), S.prove(0 <= norm(e) ** 2))
@@ -166,7 +154,7 @@ def mean_error_if_smooth() -> Setting:
 
 
 @cache
-def _along() -> Result:
+def _cauchy_schwarz() -> Result:
     """dot(y, x) <= norm(y) c, if norm(x) <= c."""
     S = Setting()
     x, y, c = S.vector("x", random=True), S.vector("y"), S.symbol("c", random=True)
@@ -182,7 +170,7 @@ def _contracted() -> Result:
     tight = S.use(contraction()[0], using=bounded, H=H).at_most(rate**2)
     squares = S.operator_norm(A, x).using(tight)
     shorter = S.prove(norm(A(x)) <= rate * norm(x), squares)
-    along = S.use(_along(), using=shorter, x=A(x), c=shorter.rhs)
+    along = S.use(_cauchy_schwarz(), using=shorter, x=A(x), c=shorter.rhs)
     given = S.assume(dot(y, y) <= dot(y, A(x)) + norm(y) * S.c, automatic=False)
     scaled = S.prove(norm(y) ** 2 <= norm(y) * (shorter.rhs + S.c), [given, along])
     return S.prove(norm(y) <= shorter.rhs + S.c, [scaled, S.prove(0 <= shorter.rhs + S.c)])

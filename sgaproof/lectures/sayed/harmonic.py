@@ -58,9 +58,7 @@ def first_rate(rates: Result, label: str) -> Result:
     fast, *_ = rates.statement.args
     case, bound = fast.args
     _, constant = bound.args
-    first = rates.setting.read_off(rates, constant, label)
-    first.domain = (case,)
-    return first
+    return rates.setting.read_off(rates, constant, label, condition=case)
 
 
 def undivided(S: Setting) -> tuple[Result, Term, Term]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from sgaproof.kernel import cited_limits
-from sgaproof.proof.conjunctions import part
+from sgaproof.proof.conjunctions import split
 from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
@@ -93,8 +93,7 @@ def chung(
     k, order, facts = S.index, S[p] + 1, listed(using)
     if S[p].op != "number":  # the divisor must be shown not to vanish
         facts.append(S.close(exponentials.power_monotone(S.case(k >= 1), k, order, k, order)))
-    all_three = apply_eventually(S, law, facts, since)
-    return [part(all_three, position) for position in range(3)]
+    return split(S, apply_eventually(S, law, facts, since))
 
 
 @cache

@@ -37,12 +37,22 @@ if TYPE_CHECKING:
 
 
 def average(S: Context, step: Result, using: Using = (), label: str = "") -> Result:
-    """From E[V(k+1) | past] <= R to E V(k+1) <= E R.
+    """From `E[V(k + 1) | past] <= R`, prove `E[V(k + 1)] <= E[R]`.
 
-    V is bounded below by a constant, or else its mean is shown to exist in some other way.
-    That E V(k) is finite is proved by induction, and is remembered. `using` may help with signs.
-    An equation, of vectors too, is averaged if its mean is shown to exist.
-    A bound that is given `before_Q`, for a later draw Q, becomes one that is given the past.
+    V must have a constant lower bound, or a mean that is known to be finite. That the means are
+    finite is proved, by induction if need be, and remembered. `using` may help with signs.
+
+    Args:
+        step: The bound given the past, or `V(k + 1) <= R` itself. An equation, of vectors too,
+            gives an equation. A bound given `before_Q`, for a later draw Q, gives one that is
+            given the past.
+
+    Examples:
+        >>> S = sga.Setting()
+        >>> x, s = S.process("x", sga.REAL), S.noise("s", variance=1, sort=sga.REAL)
+        >>> update = S.update(x, "x(k)/2 + s(k)")
+        >>> S.average(S.prove("E[x(k + 1)**2 | past] <= x(k)**2/4 + 1"))
+        proved: E[x(k + 1)**2] <= E[x(k)**2]/4 + 1, if k >= 0
     """
     [theorem], facts = S._adopt(step), S._adopt(using)
     if theorem.statement.op in ("le", "lt") and _is_pathwise(S, theorem.statement):
@@ -257,9 +267,17 @@ def _shortfall(S: Context, rate: Term) -> Term:
 def unroll(
     S: Context, recursion: Result, using: Using = (), label: str = "", until: Text | None = None
 ) -> Result:
-    """From u(k+1) <= r u(k) + c to u(k) <= r**k u(0) + c/(1 - r); it needs 0 <= r < 1, c >= 0.
+    """From `u(k + 1) <= r*u(k) + c`, prove `u(k) <= r**k*u(0) + c/(1 - r)`.
 
-    With `until`, the recursion need hold only before that index, and the bound is on u(until).
+    Args:
+        recursion: A bound that is not random, as `average` gives, with constants `0 <= r < 1`
+            and `c >= 0`.
+        until: An index m. The recursion then need hold only before m, and the bound is on `u(m)`.
+
+    Examples:
+        >>> S = sga.Setting("0 < a < 1", "c >= 0")
+        >>> S.unroll(S.assume("u_{k+1} <= (1 - a)*u_k + c")).statement
+        u(k) <= (1 - a)**k*u(0) + c/a
     """
     facts, k = S._adopt(using), S.index
     u, rate, forcing = _linear_recursion(S, recursion.proof)
@@ -303,9 +321,16 @@ def _cancelled(S: Context, bound: Theorem, floor: Term, signs: Sequence[Theorem]
 
 
 def limit(S: Context, recursion: Result, using: Using = (), label: str = "") -> Result:
-    """From u(k+1) <= r u(k) + c to limsup u <= c/(1 - r); it needs 0 <= r < 1.
+    """From `u(k + 1) <= r*u(k) + c`, prove `limsup u <= c/(1 - r)`.
 
-    The forcing c may have terms a * v(k), with a >= 0 and a bound on limsup v in `using`.
+    Args:
+        recursion: A bound that is not random, with a constant `0 <= r < 1`. The forcing c may
+            have terms `a*v(k)`, with `a >= 0` and a bound on `limsup v` in `using`.
+
+    Examples:
+        >>> S = sga.Setting("0 < a < 1")
+        >>> S.limit(S.assume("u_{k+1} <= (1 - a)*u_k + c")).statement
+        limsup_k u(k) <= c/a
     """
     [step], facts, k = S._adopt(recursion), S._adopt(using), S.index
     u, rate, forcing = _linear_recursion(S, step)

@@ -97,7 +97,7 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
     S.assume("J is twice differentiable")
     bounded, x = S.assume(ComplexHessian(J, "nu/h", "delta/h")), S.vector("x", random=True)
     name_block(S, "hessian_w(J)(x)", complex_hessian(hessian(J)(x)), r"\nabla_{w}^{2} J(x)")
-    S.cite(S.together(bounded(x), label="3.114", kind="assumption"), "3.114")
+    S.cite(S.together(bounded(x), label="3.114", kind="assumption"))
 
     s = S.noise("s", mean=0, moments={2: noise_bound(S, 2, noise)})
     real.cite_noise(S, "3.133", "3.134")

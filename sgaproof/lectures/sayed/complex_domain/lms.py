@@ -26,7 +26,6 @@ from sgaproof import (
     outer,
     transpose,
 )
-from sgaproof.kernel.cited_derivatives import quadratic_rule
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates
 from sgaproof.theories.complex import (
@@ -165,7 +164,7 @@ def steps(S: Setting) -> None:
     name_block(S, "grad_w*(Q_i)(w(i - 1))", estimate, r"\nabla_{w^{*}} Q_{i}(\boldsymbol{w}_{i-1})")
 
     symmetric = block_mean(S, blockwise(S, block_eq(transpose(S.U), S.U)), [S.U], results["R"])
-    rule = S.apply(quadratic_rule(S["sigma_d**2"], -2 * S.r, S.R, v))
+    rule = S.differentiate(J)(v)
     real = blockwise(S, eq(grad(J)(v), 2 * (S.R(v) - S.r)), [rule, symmetric], "gradient")
     slope, facts = E(S.R_hat) @ w - E(S.r_hat), [S.pathwise(results["R_u"], v), results["r_du"]]
     true = blockwise(S, block_eq(exact, slope), [real, *facts], "3.122")
