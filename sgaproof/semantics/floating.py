@@ -1,6 +1,6 @@
 """The floating evaluator: terms at many points at once, in NumPy. It is only ever a guide."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,8 +25,8 @@ class _Steps:
 
     def __init__(self, terms: Iterable[Term], inputs: Sequence[Term]) -> None:
         self._inputs = dict.fromkeys(inputs)
-        self._numbers: dict[Term, Rounded] = {}
-        self._steps: dict[Term, Any] = {}
+        self._constants: dict[Term | int, Any] = {}  # numbers, and exponents as they are
+        self._steps: dict[Term, tuple[Callable[..., Any], list[Term | int]]] = {}
         for term in terms:
             self._add(term)
 
@@ -35,22 +35,24 @@ class _Steps:
             return
         if term.op == "number":
             number = np.float64(to_float(term.data))
-            self._numbers[term] = Rounded(number, abs(number))
+            self._constants[term] = Rounded(number, abs(number))
         elif term.op in OPERATIONS and (rule := OPERATIONS[term.op].floating):
             for arg in term.args:
                 self._add(arg)
-            self._steps[term] = rule
+            self._constants[term.data] = term.data
+            self._steps[term] = rule, operands(term, [*term.args])
         else:
             raise InputError(f"a value is needed for {term}")
 
-    def __call__(self, values: Iterable[Array], tolerant: bool = True) -> dict[Term, Rounded]:
+    def __call__(self, values: Iterable[Array], tolerant: bool = True) -> dict[Any, Rounded]:
         """Unless it is `tolerant`, each float is taken as exact, and so has the size 0."""
-        found = {x: Rounded(v, abs(v)) for x, v in zip(self._inputs, values, strict=True)}
-        found |= self._numbers
+        found = self._constants.copy()
+        for x, array in zip(self._inputs, values, strict=True):
+            found[x] = Rounded(array, abs(array) if tolerant else 0.0)
         with np.errstate(all="ignore"):
-            for term, rule in self._steps.items():
-                xs = [found[a] if tolerant else Rounded(found[a].value, 0.0) for a in term.args]
-                found[term] = Rounded(*rule(np, *operands(term, xs)))
+            for term, (rule, arguments) in self._steps.items():
+                result = rule(np, *map(found.__getitem__, arguments))
+                found[term] = result if tolerant else Rounded(result.value, 0.0)
         return found
 
 
@@ -82,8 +84,7 @@ class Slacks:
         found = self._steps(np.ascontiguousarray(np.moveaxis(points, -1, 0)))
         slacks = np.empty((*points.shape[:-1], len(self.formulas)))
         for k, formula in enumerate(self.formulas):
-            slack, gap = found[formula]
-            slacks[..., k] = gap if formula.op == "eq" else slack
+            slacks[..., k] = found[formula].size if formula.op == "eq" else found[formula].value
         return np.where(np.isfinite(slacks), slacks - self._room, -2.0)
 
     def hold(self, slacks: Array) -> Array:

@@ -81,14 +81,18 @@ def _snapped(np: Any, x: Rounded) -> Any:
     return np.where(abs(x.value) <= TOLERANCE * x.size, 0.0, x.value)
 
 
-def _rounded_quotient(np: Any, x: Rounded, y: Rounded) -> tuple[Any, Any]:
+def _rounded_sum(x: Rounded, y: Rounded) -> Rounded:
+    return Rounded(x.value + y.value, x.size + y.size)
+
+
+def _rounded_quotient(np: Any, x: Rounded, y: Rounded) -> Rounded:
     quotient = x.value / np.where(abs(y.value) > TOLERANCE * y.size, y.value, np.nan)
-    return quotient, (x.size + abs(quotient) * y.size) / (2 * abs(y.value))
+    return Rounded(quotient, (x.size + abs(quotient) * y.size) / (2 * abs(y.value)))
 
 
-def _rounded_pow(np: Any, x: Rounded, n: int) -> tuple[Any, Any]:
+def _rounded_pow(np: Any, x: Rounded, n: int) -> Rounded:
     lower = x.value if n == 2 else x.value ** max(n - 1, 0)
-    return (lower * x.value, abs(lower) * x.size) if n else (x.value * 0 + 1, 1.0)
+    return Rounded(lower * x.value, abs(lower) * x.size) if n else Rounded(x.value * 0 + 1, 1.0)
 
 
 def _rounded_choice(np: Any, first: Any, x: Rounded, y: Rounded) -> Rounded:
@@ -133,9 +137,9 @@ def _extremum(op: str, before: Callable[[Any, Any], Any]) -> Operation:
 def _comparison(op: str, sign: str, sympy: str, slack: Callable[[Any], Any]) -> Operation:
     """In floating point, its size is the gap between its sides over their sizes."""
 
-    def floating(np: Any, x: Rounded, y: Rounded) -> tuple[Any, Any]:
+    def floating(np: Any, x: Rounded, y: Rounded) -> Rounded:
         gap = (y.value - x.value) / (x.size + y.size + 1e-300)
-        return slack(gap), gap
+        return Rounded(slack(gap), gap)
 
     on_arrays = {"eq": arrays.equal, "ne": lambda x, y: scalars.negation(arrays.equal(x, y))}
     return Operation(
@@ -150,7 +154,7 @@ def _comparison(op: str, sign: str, sympy: str, slack: Callable[[Any], Any]) -> 
 ARITHMETIC = {
     "add": Operation(
         on_arrays=lambda *xs: arrays.add(xs),
-        floating=lambda np, *xs: tuple(reduce(np.add, part) for part in zip(*xs, strict=True)),
+        floating=lambda np, *xs: reduce(_rounded_sum, xs),
         code=_joined(" + "),
         derivative=lambda d, t, *xs: scalars.add(map(d, xs)),
         sympy="Add",
@@ -158,14 +162,14 @@ ARITHMETIC = {
     ),
     "neg": Operation(
         on_arrays=arrays.negative,
-        floating=lambda np, x: (-x.value, x.size),
+        floating=lambda np, x: Rounded(-x.value, x.size),
         code="-{}".format,
         derivative=lambda d, t, x: times(-ONE, d(x)),
         z3=lambda z3, x: -x,
     ),
     "mul": Operation(
         on_arrays=arrays.scaled,
-        floating=lambda np, x, y: (
+        floating=lambda np, x, y: Rounded(
             x.value * y.value,
             (abs(x.value) * y.size + abs(y.value) * x.size) / 2,
         ),
@@ -191,7 +195,7 @@ ARITHMETIC = {
     ),
     "root": Operation(
         exact=real.root,
-        floating=lambda np, x, n: (_snapped(np, x) ** (1 / n), x.size ** (1 / n)),
+        floating=lambda np, x, n: Rounded(_snapped(np, x) ** (1 / n), x.size ** (1 / n)),
         code="{} ** (one / {})".format,
         derivative=lambda d, t, x, n: times(d(x), 1 / (n * t ** (n - 1))),
         domain=lambda x, n: x >= 0,
@@ -200,7 +204,7 @@ ARITHMETIC = {
     ),
     "power": Operation(
         exact=real.power,
-        floating=lambda np, x, y: (z := np.power(x.value, y.value), abs(z)),
+        floating=lambda np, x, y: Rounded(z := np.power(x.value, y.value), abs(z)),
         code=_joined(" ** "),
         derivative=lambda d, t, x, y: scalars.add(
             times(d(z), rate) for z, rate in [(x, y * x ** (y - 1)), (y, t * log(x))] if d(z) != 0
@@ -214,7 +218,7 @@ ARITHMETIC = {
         Form("abs(#1)", r"#l\lvert #1 #r\rvert"),
         names=r"abs Abs \abs",
         exact=lambda x: x if real.sign(x) >= 0 else real.negate(x),
-        floating=lambda np, x: (abs(x.value), x.size),
+        floating=lambda np, x: Rounded(abs(x.value), x.size),
         code="np.fabs({})".format,
         derivative=lambda d, t, x: d(maximum(x, -x)),
         cases=lambda x: (0 <= x, x, -x),
@@ -229,7 +233,7 @@ ARITHMETIC = {
         names="ceil ceiling",
         brackets=(r"⌈ \lceil", r"⌉ \rceil"),
         exact=partial(real.monotone, math.ceil),
-        floating=lambda np, x: (np.ceil(x.value - TOLERANCE * x.size), x.size + 1),
+        floating=lambda np, x: Rounded(np.ceil(x.value - TOLERANCE * x.size), x.size + 1),
         code="np.ceil({})".format,
         edge=lambda t, x: t - x,
         jumps=True,
@@ -239,7 +243,7 @@ ARITHMETIC = {
         Form("exp(#1)", r"\exp#l(#1#r)"),
         names=r"exp \exp",
         exact=real.exp,
-        floating=lambda np, x: (y := np.exp(x.value), y),
+        floating=lambda np, x: Rounded(y := np.exp(x.value), y),
         code="np.exp({})".format,
         derivative=lambda d, t, x: times(d(x), t),
         transcendental=True,
@@ -249,7 +253,9 @@ ARITHMETIC = {
         Form("log(#1)", r"\log#l(#1#r)"),
         names=r"log ln \log \ln",
         exact=real.log,
-        floating=lambda np, x: (y := np.log(_positive(np, x)), abs(y) + x.size / abs(x.value)),
+        floating=lambda np, x: Rounded(
+            y := np.log(_positive(np, x)), abs(y) + x.size / abs(x.value)
+        ),
         code="np.log({})".format,
         derivative=lambda d, t, x: times(d(x), 1 / x),
         domain=lambda x: x > 0,
@@ -268,26 +274,26 @@ LOGIC = {
     "not": Operation(
         Form("not #1", r"\lnot #1", Level.NOT, Level.ATOM),
         on_arrays=scalars.negation,
-        floating=lambda np, p: (-p.value - STRICT, None),
+        floating=lambda np, p: Rounded(-p.value - STRICT, None),
         code="not {}".format,
         sympy="Not",
         z3=lambda z3, p: z3.Not(p),
     ),
     "and": Operation(
-        floating=lambda np, *ps: (reduce(np.minimum, (p.value for p in ps), 1.0), None),
+        floating=lambda np, *ps: Rounded(reduce(np.minimum, (p.value for p in ps), 1.0), None),
         code=lambda *ps: " and ".join(ps) or "True",
         sympy="And",
         z3=lambda z3, *ps: z3.And(*ps),
     ),
     "or": Operation(
-        floating=lambda np, *ps: (reduce(np.fmax, (p.value for p in ps), -1.0), None),
+        floating=lambda np, *ps: Rounded(reduce(np.fmax, (p.value for p in ps), -1.0), None),
         code=lambda *ps: " or ".join(ps) or "False",
         sympy="Or",
         z3=lambda z3, *ps: z3.Or(*ps),
     ),
     "implies": Operation(
         Form("#1 implies #2", r"#1 \implies #2", Level.CLAUSE, Level.OR),
-        floating=lambda np, p, q: (np.fmax(-p.value - STRICT, q.value), None),
+        floating=lambda np, p, q: Rounded(np.fmax(-p.value - STRICT, q.value), None),
         code="not {} or {}".format,
         sympy="Implies",
         z3=lambda z3, p, q: z3.Implies(p, q),

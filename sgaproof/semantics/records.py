@@ -1,6 +1,7 @@
 """What the record of an operation may hold. The records themselves are in operations.py."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -42,7 +43,8 @@ def remark(text: str, latex: str) -> Form:
     return Form(text, latex, Level.NOT, Level.RELATION)
 
 
-class Rounded(NamedTuple):
+@dataclass(slots=True)
+class Rounded:
     """An array of floats, with the size to which its rounding error is relative."""
 
     value: Any
@@ -65,7 +67,7 @@ class Operation(NamedTuple):
         brackets: The ways to write its opening and its closing bracket, if it has a pair.
         exact: Its value at exact real numbers. It raises `Undefined` outside its domain.
         on_arrays: In place of `exact`, if it takes vectors, operators and symbols as they are.
-        floating: From NumPy and `Rounded` arguments, its value and its size. The value of a
+        floating: From NumPy and `Rounded` arguments, its `Rounded` value. That of a
             formula is its slack, which is nonnegative where it holds.
         code: From the names of its arguments, a Python expression for Numba or mpmath (`np`).
         derivative: From a function `d` that differentiates, the term and its arguments.
@@ -83,7 +85,7 @@ class Operation(NamedTuple):
     brackets: tuple[str, str] | None = None
     exact: Callable[..., Any] | None = None
     on_arrays: Callable[..., Any] | None = None
-    floating: Callable[..., tuple[Any, Any]] | None = None
+    floating: Callable[..., Rounded] | None = None
     code: Callable[..., str] | None = None
     derivative: Callable[..., Any] | None = None
     domain: Callable[..., Term] | None = None

@@ -9,8 +9,9 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
-from typing import Any, TypeAlias, TypeGuard
+from typing import TypeAlias, TypeGuard
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel.facts import SIGNS
@@ -40,9 +41,16 @@ _serials = count()
 
 @dataclass(frozen=True, repr=False)
 class Computed(Irrational):
-    """An irrational number with the formula that gave it, by which it can meet a symbol."""
+    """An irrational number with the operation that gave it, by which it can meet a symbol."""
 
-    formula: Term | None = None
+    op: str = ""
+    arguments: tuple[Real, ...] = ()
+    data: int | None = None
+    levels: int = 1
+
+    @cached_property
+    def formula(self) -> Term:
+        return make(self.op, map(symbolic, self.arguments), self.data)
 
 
 def symbol(kind: str, sort: Sort = REAL) -> Term:
@@ -70,18 +78,18 @@ def symbolic(x: Scalar | Truth) -> Term:
             centre = Fraction(-b, 2 * a)
             radius = sqrt(centre**2 - Fraction(c, a))
             return centre + radius if x.low > centre else centre - radius
-    if isinstance(x, Computed) and x.formula is not None:
+    if isinstance(x, Computed):
         return x.formula
     raise Undecided("an irrational number meets a symbol")
 
 
-def with_formula(value: Real, op: str, arguments: Iterable[Real], data: Any = None) -> Real:
+def with_formula(x: Real, op: str, arguments: tuple[Real, ...], data: int | None = None) -> Real:
     """The value of an operation, which keeps its formula unless it is rational or quadratic."""
-    if type(value) is Irrational and not 0 < len(value.polynomial or ()) <= 3:
-        with suppress(Undecided):
-            if (formula := make(op, map(symbolic, arguments), data)).depth <= MAX_FORMULA:
-                return Computed(value.low, value.high, value.polynomial, formula)
-    return value
+    if type(x) is Irrational and not 0 < len(x.polynomial or ()) <= 3:
+        levels = 1 + max(a.levels if isinstance(a, Computed) else 0 for a in arguments)
+        if levels < MAX_FORMULA:
+            return Computed(x.low, x.high, x.polynomial, op, arguments, data, levels)
+    return x
 
 
 def simplified(x: Scalar) -> Scalar:
@@ -149,7 +157,7 @@ def compare(op: str, a: Scalar, b: Scalar) -> Truth:
 
 def _cancels(x: Real) -> bool:
     """Whether the formula of a number multiplies out to zero, which no enclosure can show."""
-    with suppress(LimitError):
+    with suppress(Undecided, LimitError):
         return isinstance(x, Computed) and x.low <= 0 <= x.high and simplified(symbolic(x)) == 0
     return False
 
