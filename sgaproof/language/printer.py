@@ -30,10 +30,11 @@ from sgaproof.language.notation import (
     without_arguments,
 )
 from sgaproof.language.tidying import tidy
-from sgaproof.language.tokens import FUNCTION_LETTERS, UNKNOWN_FUNCTIONS
+from sgaproof.language.tokens import FUNCTION_LETTERS, FUNCTIONS, UNKNOWN_FUNCTIONS
 from sgaproof.semantics.records import Form, Level
 
 NOTHING: Mapping[Any, str] = MappingProxyType({})
+_FUNCTION_NAMES = {*FUNCTIONS, *UNKNOWN_FUNCTIONS, "E"}
 _BRACKET = re.compile(r"(\\[bB]igl)?\(")
 _OPEN_MEAN = re.compile(r"\\mathbb\{E\}(?!(\\[bB]igl)?\[)")  # which might reach over a later factor
 
@@ -399,7 +400,7 @@ def _needs_dot(first: Term, left: str, right: str) -> bool:
     last = re.split(r"[ -]", left)[-1]
     letter = re.sub(r"\\(math[a-z]+|tilde|hat|bar|check)|[_^].*|[\\{}]", "", last)
     like_a_function = letter in FUNCTION_LETTERS and first.sort in SCALARS
-    called = letter in (*UNKNOWN_FUNCTIONS, "E") or (like_a_function and _BRACKET.match(right))
+    called = letter in _FUNCTION_NAMES or (like_a_function and _BRACKET.match(right))
     numeric = right[0].isdigit() or (last.isdigit() and re.match(r"\\frac\{\d", right))
     slashed = first.op in ("mul", "div", "neg", "matmul") and "/" in left
     return bool(numeric or called or slashed) or last == "0" or left.endswith("^{T}")

@@ -47,7 +47,8 @@ def gaps(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
     strict = [f for f in stated if f.op in ("lt", "ne") and f.variables & goal.variables]
     compared = (t for t in (*subterms(goal), *strict) if t.op in COMPARISONS and not t.loose)
     pairs = (t.args for t in compared if not t.random and t.args[0].sort == t.args[1].sort == INT)
-    differences = dict.fromkeys(d for a, b in pairs for d in (a - b, b - a) if d.variables)
+    both_ways = (d for a, b in pairs for d in (a - b, b - a))
+    differences = dict.fromkeys(d for d in both_ways if d.variables or normal(d).atoms())
     return [lemmas.reuse(S, _gap(), {"n": d}, ()) for d in islice(differences, MAX_GAPS)]
 
 

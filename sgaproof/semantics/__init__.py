@@ -1,1 +1,5 @@
-"""What each operation means, and the evaluators of terms."""
+"""What each operation means outside the kernel, and the evaluators of terms.
+
+`operations` has one record for each operation, and three evaluators work from the records:
+`exact` (with `frames`, on a probability space of `spaces`), `floating` and `compiled`.
+"""
