@@ -305,7 +305,8 @@ LOGIC = {
         derivative=lambda d, t, p, x, y: if_else(p, symbolic(d(x)), symbolic(d(y))),
         cases=lambda p, x, y: (p, x, y),
         jumps=True,
-        sympy=lambda sympy, p, x, y: sympy.Piecewise((x, p), (y, True)),
+        # Piecewise fails on a comparison of two equal numbers that is left unevaluated.
+        sympy=lambda sympy, p, x, y: sympy.Piecewise((x, p.doit()), (y, True)),
         z3=lambda z3, p, x, y: z3.If(p, x, y),
     ),
 }
