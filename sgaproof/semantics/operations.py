@@ -13,7 +13,7 @@ from typing import Any
 from sgaproof.kernel.normal import normal
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import IDENTITY, eq, if_else, inverse, log, maximum, ne
-from sgaproof.kernel.terms import Term, make
+from sgaproof.kernel.terms import Term, as_term, make
 from sgaproof.semantics import algebraic as real
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Irrational, Real
@@ -238,6 +238,28 @@ ARITHMETIC = {
         edge=lambda t, x: t - x,
         jumps=True,
         sympy="ceiling",
+    ),
+    "floor": Operation(
+        Form("floor(#1)", r"#l\lfloor #1 #r\rfloor"),
+        names="floor",
+        brackets=(r"⌊ \lfloor", r"⌋ \rfloor"),
+        exact=partial(real.monotone, math.floor),
+        floating=lambda np, x: Rounded(np.floor(x.value + TOLERANCE * x.size), x.size + 1),
+        code="np.floor({})".format,
+        edge=lambda t, x: t - x,
+        jumps=True,
+        sympy="floor",
+    ),
+    "sign": Operation(
+        Form("sign(#1)", r"\operatorname{sign}#l(#1#r)"),
+        names=r"sign sgn \sign \sgn",
+        exact=lambda x: Fraction(real.sign(x)),
+        floating=lambda np, x: Rounded(np.sign(_snapped(np, x)), 1.0),
+        code="np.sign({})".format,
+        cases=lambda x: (0 < x, as_term(1), if_else(x < 0, -1, 0)),
+        edge=lambda t, x: x,
+        jumps=True,
+        sympy="sign",
     ),
     "exp": Operation(
         Form("exp(#1)", r"\exp#l(#1#r)"),
