@@ -7,6 +7,7 @@ give the halves x and y, each padded with M zeros, so that v stands for w = P v 
 from collections.abc import Sequence
 from functools import cache
 
+from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.blocks import column, entries, row
 from sgaproof.kernel.signature import OPERATOR, VECTOR
@@ -56,14 +57,22 @@ def use_complex_vectors(S: Context) -> None:
         >>> hermitian_product(S, S.vector("v"), "v").hypotheses[0]
         col(P, Q)^T*col(P, Q) == I
     """
+    if HALVES[0] in S._scope.declared:
+        return
     for operator in (P, Q, I_M):
+        if operator.name in S._names:
+            raise InputError(f"complex vectors need the name {operator}; give your symbol another")
         S.name(operator.name, operator)
     for hypothesis in HALVES:
-        if hypothesis not in S._scope.declared:
-            S.assume(hypothesis)
+        S.assume(hypothesis)
     name_block(S, "I_2M", I_2M, "I_{2M}")
     name_block(S, "W", WIRTINGER, r"\partial_{w^{*}}")
     name_block(S, "W_bar", conjugate(WIRTINGER), r"\partial_{w^{\top}}")
+
+
+def require_complex_vectors(S: Context) -> None:
+    if HALVES[0] not in S._scope.declared:
+        raise InputError("the vectors of this setting are real; call use_complex_vectors(S) first")
 
 
 def complex_vector(v: Term) -> Term:
@@ -177,6 +186,7 @@ def real_form(S: Context, equation: Result, scale: Text = 1, label: str = "") ->
         >>> real_form(S, S.assume(half), scale=2).statement
         g == 2*s
     """
+    require_complex_vectors(S)
     fact, view = block_equation(S, equation), Expansion(by=S.step)
 
     def coordinates(side: Term) -> Term:
@@ -227,8 +237,9 @@ def scalar_product(S: Context, re: Text, im: Text, v: Text) -> Result:
         >>> S.split(scalar_product(S, "a", "b", S.vector("v")))[1].rhs
         a*Q(v) + b*P(v)
     """
-    re, im, v = S[re], S[im], S[v]
-    return S._record(S._scope.reuse(_scaled(), {_RE: re, _IM: im, _X: v}), "a complex multiple")
+    require_complex_vectors(S)
+    theorem = S._scope.reuse(_scaled(), {_RE: S[re], _IM: S[im], _X: S[v]})
+    return S._record(theorem, "a complex multiple")
 
 
 @cache
@@ -267,4 +278,5 @@ def hermitian_product(S: Context, u: Text, v: Text) -> Result:
         >>> S.split(hermitian_product(S, S.vector("u"), S.vector("v")))[0].statement
         dot(u, v) == dot(P(u), P(v)) + dot(Q(u), Q(v))
     """
+    require_complex_vectors(S)
     return S._record(S._scope.reuse(_hermitian(), {_X: S[u], _Y: S[v]}), "the Hermitian product")

@@ -35,6 +35,7 @@ from sgaproof.theories.complex.coordinates import (
     Q,
     half_products,
     padded_halves,
+    require_complex_vectors,
     use_complex_vectors,
 )
 from sgaproof.theories.complex.matrices import adjoint, block, conjugate, identity, j
@@ -119,6 +120,7 @@ def halved_curvature(S: Context, J: Text, c: Text, above: bool = False) -> Resul
         >>> halved_curvature(S, S.cost("J", hessian=(1, 2)), 1).statement
         ((for all x: for all y: 1*norm(y)**2 <= ...) implies (for all x: 1/2*col(...
     """
+    require_complex_vectors(S)
     return S.use(_halved_curvature(above), J=J, c=c)
 
 

@@ -90,6 +90,8 @@ def by_epsilon(S: Context, claim: Text, eps: Text, using: Using) -> Result:
     if goal.op not in ("tends_to", "limsup_le") or not facts:
         raise InputError(f"expected a limit, and a result from a branch with a margin; got {goal}")
     (u, c), T = goal.args, facts[-1].setting
+    if [h for h in T._scope.declared if h not in S._scope.declared] != [T[eps] > 0]:
+        raise InputError(f"expected a last result from a branch that assumes only {eps} > 0")
     if goal.op == "limsup_le":
         return limsups.by_margins(S, u, c, T[eps], T.eventually(u(S.index) <= c + T[eps], facts))
     close = T.eventually(norm(u(S.index) - c) ** 2 <= T[eps], facts)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sgaproof import ProofError, Setting
+from sgaproof import InputError, ProofError, Setting
 from sgaproof.errors import Rejected
 from sgaproof.kernel import cited, cited_limits
 from sgaproof.kernel.signature import INT, REAL
@@ -10,7 +10,20 @@ from sgaproof.kernel.syntax import exp, summable, tends_to
 from sgaproof.kernel.terms import variable
 from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.theories.functions import exponentials
-from sgaproof.theories.sequences import by_epsilon, comparison_test, dies_out, over_time, p_series
+from sgaproof.theories.sequences import (
+    by_epsilon,
+    comparison_test,
+    dies_out,
+    from_squares,
+    gronwall,
+    limit_of,
+    near,
+    over_time,
+    p_series,
+    shift,
+    squeeze,
+    terms_vanish,
+)
 
 
 @pytest.mark.parametrize(("p", "converges"), [("1", False), ("1.2", True), ("1/2", False)])
@@ -87,3 +100,64 @@ def test_powers_and_exponentials():
         exponentials.power_below_exp(S, "3*x", "k")
     with pytest.raises(ProofError):
         exponentials.log_bounds(S, "x")
+
+
+def sgd(*conditions):
+    """The mean-square recursion of SGD with the steps gamma(k)."""
+    S = Setting("0 < mu <= L", "0 < gamma_k <= 1/L", *conditions, step="gamma")
+    f = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
+    S.gradient_estimate("g", of=f, variance="sigma**2")
+    S.update(S.process("x"), "x(k) - gamma(k)*g(k, x(k))")
+    S.sequence("r", "norm(x(k) - x_star)**2")
+    facts = [S.convexity(f, "x_star", "x(k)"), S.gradient_bound(f, "x(k)")]
+    step = S.prove("E[r(k + 1) | past] <= (1 - gamma(k)*mu)*r(k) + gamma(k)**2*sigma**2", facts)
+    return S, step
+
+
+def test_sgd_with_decaying_steps_converges_almost_surely():
+    S, step = sgd()
+    damping = comparison_test(S, "gamma(k)*mu", "1/mu", S.assume("sum_k gamma(k) diverges"))
+    squares = S.assume("sum_k gamma(k)**2 converges")
+    forcing = comparison_test(S, "gamma(k)**2*sigma**2", "sigma**2", squares)
+    error = dies_out(S, "r(k)", "gamma(k)*mu", "gamma(k)**2*sigma**2", [step, damping, forcing])
+    theorem = from_squares(S, "x(k)", "x_star", error)
+    assert (str(theorem.statement), theorem.status) == ("x(k) -> x_star as k -> oo", "proved")
+    with pytest.raises(ProofError):
+        dies_out(S, "r(k)", "gamma(k)*mu", "gamma(k)**2*sigma**2", [step, damping])
+
+
+def test_a_sequence_of_numbers_converges_by_its_distance():
+    S = Setting()
+    distance = S.assume("limsup_k (u_k - 1)**2 <= c")
+    assert S.assuming("c <= 0").converges("u(k)", 1, distance).rhs is S[1]
+    with pytest.raises(ProofError):
+        S.converges("u(k)", 1, distance)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda S, fact: near(S, fact, 1),
+        lambda S, fact: squeeze(S, "u(k)", 1, fact),
+        lambda S, fact: from_squares(S, "u(k)", 0, fact),
+        lambda S, fact: limit_of(S, fact, "c"),
+        lambda S, fact: comparison_test(S, "u(k)", 1, fact),
+        lambda S, fact: by_epsilon(S, "u(0) > 0", "eps", fact),
+        lambda S, fact: gronwall(S, fact, fact, 1),
+        shift,
+        terms_vanish,
+    ],
+)
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_result_of_another_kind_is_refused(step, as_text):
+    S = Setting()
+    fact = S.assume("u_k >= 0")
+    with pytest.raises(InputError, match="expected"):
+        step(S, "u(k) -> 0 as k -> oo" if as_text else fact)
+
+
+def test_a_margin_must_be_arbitrary():
+    S = Setting()
+    late = S.assuming("eps > 1").eventually("1 <= eps")
+    with pytest.raises(InputError, match="eps > 0"):
+        by_epsilon(S, "limsup_k 1 + 0*k <= 0", "eps", late)
