@@ -19,7 +19,7 @@ from search.oracle import ask_peer, refutes
 
 from sgaproof import prove, recheck
 from sgaproof.errors import InputError
-from sgaproof.search.budget import Timeout
+from sgaproof.search.budget import Budget
 from sgaproof.search.worker import Stopped, stream
 
 FOLDER = Path(__file__).with_suffix("")
@@ -32,7 +32,7 @@ def answer(solver, record, seconds):
     start = monotonic()
     if solver != "sgaproof":
         try:
-            [status] = stream(ask_peer, solver, record, seconds, timeout=Timeout.start(seconds))
+            [status] = stream(ask_peer, solver, record, seconds, allowed=Budget.of(seconds))
         except Stopped:
             status = "unknown"
         return status, min(monotonic() - start, seconds), False

@@ -17,7 +17,7 @@ from search import random_claims
 from trust import alterations, damaged_files, random_proofs
 
 from sgaproof.kernel.theorem import RULES
-from sgaproof.search.budget import OutOfBudget, Timeout, enforce
+from sgaproof.search.budget import Budget, OutOfBudget, enforce
 
 CORES = 2
 LONGEST = 570  # seconds by the wall clock, after which the cases that remain are not run
@@ -98,7 +98,7 @@ def main(name=None, first=0, count=1):
         if name not in plan:
             sys.exit(f"there is no search {name!r}; choose {', '.join(plan)}")
         plan = {name: range(int(first), int(first) + int(count))}
-    timeout = Timeout.start(LONGEST)
+    timeout = Budget.of(LONGEST)
     ended, seen = run(plan, timeout)
     for name, numbers in plan.items():
         report(name, len(numbers), ended[name], seen[name])
@@ -106,7 +106,7 @@ def main(name=None, first=0, count=1):
         print(f"{len(held)} of {len(RULES)} rules gave a theorem that was seen to hold")
         print("  not", ", ".join(rule for rule in RULES if rule not in held) or "any other")
     failed = sum(len(cases["FAILED"]) for cases in ended.values())
-    print(f"{failed} failed, in {timeout.seconds - timeout.left():.0f} s")
+    print(f"{failed} failed, in {LONGEST - timeout.seconds_left():.0f} s")
     return 1 if failed or not all(ended[name]["finished"] for name in plan) else 0
 
 

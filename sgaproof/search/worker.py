@@ -13,6 +13,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
@@ -20,7 +21,7 @@ from typing import IO, Any, TypeVar
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.search import budget
-from sgaproof.search.budget import GRACE, Timeout
+from sgaproof.search.budget import GRACE, Budget, OutOfBudget
 from sgaproof.search.watchdog import memory_in_use
 
 T = TypeVar("T")
@@ -67,8 +68,8 @@ class _Worker:
             self.printed = (self.printed + line)[-2000:]
         _forward(pipe, self.inbox)
 
-    def receive(self, timeout: Timeout, cancel: Event | None) -> tuple[str, Any]:
-        while timeout.left() > -GRACE and not (cancel and cancel.is_set()):
+    def receive(self, allowed: Budget, cancel: Event | None) -> tuple[str, Any]:
+        while allowed.seconds_left() > -GRACE and not (cancel and cancel.is_set()):
             try:
                 message = self.inbox.get(timeout=POLL)
             except Empty:
@@ -110,19 +111,19 @@ def warm_up() -> None:
 def stream(
     job: Callable[..., Iterable[T]],
     *arguments: Any,
-    timeout: Timeout,
+    allowed: Budget,
     cancel: Event | None = None,
 ) -> Iterator[T]:
     """What job(*arguments) yields, until it ends or `Stopped` is raised. Its errors are passed on.
 
-    The job has the timeout as its budget, and is killed if it outlasts it.
+    The job shares out the work that is `allowed`, and is killed if it outlasts the deadline.
     """
-    request = pickle.dumps((job, arguments, timeout))
+    request = pickle.dumps((job, arguments, allowed))
     worker, reusable = _take(), False
     try:
         # From a thread, since a full pipe would block past the deadline.
         Thread(target=_send, args=(worker.process.stdin, request), daemon=True).start()
-        while (reply := worker.receive(timeout, cancel))[0] == "item":
+        while (reply := worker.receive(allowed, cancel))[0] == "item":
             yield reply[1]
         reusable = worker.memory < budget.MEMORY / 4 and len(_idle) < (os.cpu_count() or 1)
         if reply[0] == "error":
@@ -193,23 +194,25 @@ def _serve() -> None:
     def reply(kind: str, content: object = None) -> None:
         _send(replies, pickle.dumps((kind, content)))
 
+    def reply_with_items(job: Callable[..., Iterable[object]], arguments: Any) -> None:
+        for item in job(*arguments):
+            reply("item", item)
+
     Thread(target=listen, daemon=True).start()
     sys.setrecursionlimit(5000)
     reply("ready", os.getpid())
     while request := inbox.get():
         try:
-            job, arguments, timeout = pickle.loads(request)
+            job, arguments, allowed = pickle.loads(request)
             # This timer needs no interpreter lock, so it ends an orphan even inside C code.
-            seconds = max(timeout.left(), 0) + 5 * GRACE
+            seconds = max(allowed.seconds_left(), 0) + 5 * GRACE
             faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-            with budget.limit(*timeout):
-                for item in job(*arguments):
-                    reply("item", item)
+            allowed.run(partial(reply_with_items, job, arguments))
             reply("done")
         except (InputError, Rejected) as error:
             reply("error", error)
-        except MemoryError:
-            reply("error", Stopped("the memory ran out"))
+        except OutOfBudget as reason:
+            reply("error", Stopped(str(reason)))
         except Exception:
             reply("error", RuntimeError(f"the search failed:\n{traceback.format_exc()}"))
         faulthandler.cancel_dump_traceback_later()

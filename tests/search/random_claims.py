@@ -10,7 +10,7 @@ from search.oracle import AtPoint, Encoding, refutes
 
 from sgaproof import prove, recheck
 from sgaproof.errors import InputError
-from sgaproof.search.budget import Timeout
+from sgaproof.search.budget import Budget
 from sgaproof.search.claims.values import value_to_sympy
 from sgaproof.search.worker import Stopped, stream
 
@@ -144,7 +144,7 @@ def examine(record):
     if outcome == "unknown":
         return outcome, False
     try:
-        objections = list(stream(_z3_objects, record, outcome, timeout=Timeout.start(SECONDS + 1)))
+        objections = list(stream(_z3_objects, record, outcome, allowed=Budget.of(SECONDS + 1)))
     except Stopped:
         objections = []
     assert not any(objections), f"z3 disagrees with: {outcome}"

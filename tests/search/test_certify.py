@@ -117,7 +117,7 @@ def read(text):
 
 
 def certified(facts, goal, effort=2):
-    certificate = find_certificate(facts, goal, seconds=60, effort=effort)
+    certificate = find_certificate(facts, goal, work=60_000_000, effort=effort)
     if certificate is not None:
         check(implies(*facts, goal), certificate)
         check(implies(*used_facts(facts, goal, certificate), goal), certificate)
@@ -148,7 +148,7 @@ def test_names_and_order_do_not_matter(text):
 
 @pytest.mark.parametrize("text", FALSE_CLAIMS)
 def test_false_claims_get_none(text):
-    assert find_certificate(*read(text), seconds=60) is None
+    assert find_certificate(*read(text), work=60_000_000) is None
 
 
 def test_every_certificate_for_a_random_claim_passes_the_kernel():
@@ -193,7 +193,7 @@ def test_a_simple_claim_gets_one_short_identity():
 
 
 def test_no_time_gives_no_answer():
-    assert find_certificate(*read(VECTORS[4]), seconds=0) is None
+    assert find_certificate(*read(VECTORS[4]), work=0) is None
 
 
 def test_threads_find_the_same_certificates():

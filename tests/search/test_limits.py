@@ -13,17 +13,17 @@ from search import jobs
 
 import sgaproof as sga
 from sgaproof.search import budget, worker
-from sgaproof.search.budget import Timeout
+from sgaproof.search.budget import Budget
 from sgaproof.search.worker import Stopped, stream
 
 ENDLESS = "(a + b + c + d + e + f + 1)**60 >= (a*b - c*d)**2*(e - f)**2*exp(a - a)*0"
 WAITING = """
 import time
 from search import jobs
-from sgaproof.search.budget import Timeout
+from sgaproof.search.budget import Budget
 from sgaproof.search.worker import stream
 try:
-    for pid in stream(jobs.{}, timeout=Timeout.start({})):
+    for pid in stream(jobs.{}, allowed=Budget.of({})):
         print(pid, flush=True)
 except KeyboardInterrupt:
     print("interrupted", flush=True)
@@ -57,14 +57,14 @@ def python(script):
 )
 def test_a_job_is_stopped_and_the_next_one_runs(job, seconds, reason, monkeypatch):
     worker.stop_workers()
-    [pid] = stream(jobs.noisy, timeout=Timeout.start(60))
+    [pid] = stream(jobs.noisy, allowed=Budget.of(60))
     monkeypatch.setattr(budget, "MEMORY", 300 * 2**20)
-    running = stream(job, timeout=Timeout.start(seconds))
+    running = stream(job, allowed=Budget.of(seconds))
     assert next(running) == pid
     with pytest.raises(Stopped, match=reason):
         next(running)
     assert gone(pid)
-    assert list(stream(jobs.noisy, timeout=Timeout.start(60))) != [pid]
+    assert list(stream(jobs.noisy, allowed=Budget.of(60))) != [pid]
 
 
 def test_a_timeout_ends_an_expansion_from_any_thread():

@@ -5,7 +5,7 @@ import pytest
 import sgaproof as sga
 from sgaproof.search import budget, prove_many
 from sgaproof.search.claims.statement import Statement
-from sgaproof.search.decide import decision as decide
+from sgaproof.search.decide import decision
 from sgaproof.search.ranges.search import RangeSearch
 
 CLASH = ["abs(a) + max(b, c) < 1", "b > 2", "a > 0"]
@@ -13,12 +13,12 @@ CLASH = ["abs(a) + max(b, c) < 1", "b > 2", "a > 0"]
 
 @pytest.fixture
 def no_contradiction_is_seen(monkeypatch):
-    monkeypatch.setattr(decide, "contradictory", lambda *_: False)
+    monkeypatch.setattr(decision, "contradictory", lambda *_: False)
 
 
 def test_no_verdict_on_the_way_passes_a_contradiction(no_contradiction_is_seen):
-    with budget.limit(0.5):
-        verdicts = list(decide.decide(Statement.read("b > 1", CLASH)))
+    with budget.limit(500_000):
+        verdicts = list(decision.decide(Statement.read("b > 1", CLASH)))
     assert {verdict.status for verdict in verdicts} == {"unknown"}
     assert "no values were found" in repr(verdicts[-1]) and verdicts[-1].certificate is None
 
@@ -26,7 +26,7 @@ def test_no_verdict_on_the_way_passes_a_contradiction(no_contradiction_is_seen):
 def test_no_range_rests_on_a_contradiction(no_contradiction_is_seen):
     statement = Statement.read("mu*b > 0", CLASH)
     [step] = [x for x in statement.variables if x.name == "mu"]
-    with budget.limit(0.5):
+    with budget.limit(500_000):
         assert not any(RangeSearch(sga.StepRange(statement, step)).ranges(None))
 
 

@@ -48,8 +48,8 @@ def seconds_for_instance(seconds: float) -> float:
 
 
 def search(facts: Sequence[Term], goal: Term, effort: int) -> Certificate | None:
-    """Look for a certificate in the time that is left."""
+    """Look for a certificate with the work that is left."""
     from sgaproof.search.certify import find_certificate
 
-    seconds = budget.left() if budget.is_enforced() else 3 * SECONDS
-    return find_certificate(facts, goal, seconds, effort)
+    work = budget.left() if budget.is_enforced() else budget.work_for(3 * SECONDS)
+    return find_certificate(facts, goal, work, effort)

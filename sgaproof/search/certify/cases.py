@@ -32,13 +32,13 @@ MAX_CASES = (40, 400, 4000)  # for each effort
 
 
 def find_certificate(
-    facts: Sequence[Term], goal: Term, seconds: float = 5, effort: int = 2
+    facts: Sequence[Term], goal: Term, work: float = 5_000_000, effort: int = 2
 ) -> Certificate | None:
     """A certificate for `implies(*facts, goal)`, or None if none was found within the budget.
 
     Effort 0 tries only what takes milliseconds, 1 adds the longer searches, and 2 is everything.
     """
-    with budget.limit(seconds), suppress(LimitError):
+    with budget.limit(work), suppress(LimitError):
         known = Facts()
         for fact in facts:
             known = known.given(fact)
@@ -170,6 +170,7 @@ class _Search:
         denial = next(iter(own.values()), None)
         mentioned = (c for formula in (self.goal, *self.formulas) for c in comparisons_in(formula))
         comparisons = established(known, mentioned)
+        budget.charge(50 + 15 * (len(self.formulas) + len(comparisons)))
         split = next_split(known, [self.goal, *self.formulas], list(comparisons.values()))
         for subject in () if denial is None else subjects(denial):
             comparisons.pop(subject, None)

@@ -27,7 +27,7 @@ from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.exact import Point, Value, satisfies
 
 MAX_SHOWN = 1500  # characters
-SEARCHING = 5.0  # seconds, for an instance that was not saved
+SEARCHING = 5_000_000  # work, for an instance that was not saved
 
 
 @dataclass(frozen=True, eq=False, repr=False)

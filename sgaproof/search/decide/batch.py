@@ -14,10 +14,10 @@ from typing import Any
 
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
-from sgaproof.search.budget import Timeout
+from sgaproof.search.budget import Budget
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.verdict import Verdict
-from sgaproof.search.decide.prover import judge, seconds_of
+from sgaproof.search.decide.prover import judge
 
 MAX_WORKERS = 8  # by default; each may use 2 GB
 AHEAD = 512  # claims that may be decided while an earlier one is still open
@@ -35,7 +35,7 @@ def prove_many(
     >>> [v.status for v in prove_many({"claim": c} for c in ["x**2 >= 0", "x >", "x > 0"])]
     ['proved', 'error', 'refuted']
     """
-    return _verdicts(enumerate(claims, 1), seconds_of(timeout), _workers(workers))
+    return _verdicts(enumerate(claims, 1), timeout, _workers(timeout, workers))
 
 
 class ClaimFile:
@@ -48,7 +48,7 @@ class ClaimFile:
     def __init__(
         self, path: str | os.PathLike[str], timeout: float = 5, workers: int | None = None
     ) -> None:
-        self._seconds, self._workers = seconds_of(timeout), _workers(workers)
+        self._seconds, self._workers = timeout, _workers(timeout, workers)
         text = read_text(path)
         if text.lstrip().startswith("[") and isinstance(whole := _record(text, 1), list):
             self._records = list(enumerate(whole, 1))
@@ -72,7 +72,9 @@ def prove_file(
     return ClaimFile(path, timeout, workers)
 
 
-def _workers(workers: int | None) -> int:
+def _workers(timeout: float, workers: int | None) -> int:
+    """The number of workers, once both options are seen to be valid."""
+    Budget.of(timeout)
     if workers is None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return min(cores or 1, MAX_WORKERS)
@@ -125,8 +127,8 @@ def _verdicts(
     def answer(position: int, record: Any) -> Verdict:
         name = record.get("id", position) if isinstance(record, Mapping) else position
         try:
-            timeout = Timeout.start(seconds)
-            return replace(judge(_statement(record), timeout, cancel), id=name)
+            allowed = Budget.of(seconds)
+            return replace(judge(_statement(record), allowed, cancel), id=name)
         except (InputError, RuntimeError) as error:
             return Verdict("error", message=str(error), id=name)
 

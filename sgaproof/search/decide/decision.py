@@ -61,7 +61,7 @@ class _Decision:
         main = Attempt(facts, self.claim, refuter)
         main.sample()
         if main.point is None:
-            self._meet_hypotheses(min(budget.left() / 8, 0.6))
+            self._meet_hypotheses(min(budget.left() / 8, 600_000))
             if self.instance is not None and satisfies(self.instance, [*self.given, ~self.claim]):
                 main.point = self.instance  # floats miss what overflows them
         hopeful = True
@@ -71,7 +71,7 @@ class _Decision:
             if main.proved and self.instance is None and hopeful:
                 # Contradictory hypotheses prove anything, so an instance now matters most.
                 yield self._without_certificate(main, defined)
-                self._meet_hypotheses(min(budget.left() / 2, 2))
+                self._meet_hypotheses(min(budget.left() / 2, 2_000_000))
                 if self.instance is None:
                     self._meet_hypotheses(budget.left(), rounds=200)
                 hopeful = False
@@ -79,12 +79,12 @@ class _Decision:
                 yield self._without_certificate(main, defined)
         if main.point is not None:
             yield self._refuted(main.point)
-            yield self._refuted(main.finder.simplest(main.point, 0.3))
+            yield self._refuted(main.finder.simplest(main.point, 300_000))
             return
         verdict = None if self.instance is None else self._certified([*defined, main])
         yield self._without_certificate(main, defined) if verdict is None else verdict
         if self.instance is None and hopeful:
-            self._meet_hypotheses(2)  # a contradiction would explain why nothing was found
+            self._meet_hypotheses(2_000_000)  # a contradiction would explain why nothing was found
             yield self._without_certificate(main, defined)
 
     def _defined(self, need: Term, earlier: Sequence[Attempt]) -> Attempt:
@@ -97,7 +97,7 @@ class _Decision:
         self.guarded |= zip(guarded, parts, strict=True)
         sure = [part for part in parts if part in guarded]
         attempt = Attempt([*sure, *shown], need, Finder([*guarded, *shown, ~need]))
-        attempt.certify_simply(min(budget.left() / 8, 0.1))
+        attempt.certify_simply(min(budget.left() / 8, 100_000))
         if not attempt.settled:
             attempt.facts = [*guarded, *shown]
             attempt.sample()
@@ -134,7 +134,7 @@ class _Decision:
                 attempt.facts, attempt.certificate = facts, helped.certificate
                 self.laws |= dict.fromkeys(laws)
 
-    def _meet_hypotheses(self, seconds: float, rounds: int = 1) -> None:
+    def _meet_hypotheses(self, work: float, rounds: int = 1) -> None:
         """Find an instance, with no zeros if that is easy; raise if there can be none."""
         condition = self.claim.args[:1] if self.claim.op == "implies" else ()
         facts = without_transcendental_names([*self.needs, *self.given, *condition])
@@ -143,15 +143,15 @@ class _Decision:
         generous = Finder([*(ne(x, 0) for x in free), *facts], free)
         self.instance = generous.sample()
         if self.instance is None:
-            self.instance = generous.descend(seconds / 4, rounds)
-        if self.instance is None and contradictory(self.given, seconds / 2):
+            self.instance = generous.descend(work / 4, rounds)
+        if self.instance is None and contradictory(self.given, work / 2):
             raise InputError(self._contradiction())
         if self.instance is None:
-            self.instance = Finder(facts, free).search(seconds / 2)
+            self.instance = Finder(facts, free).search(work / 2)
 
     def _contradiction(self) -> str:
         clash = list(dict.fromkeys(self.statement.given))
-        share = min(0.3, budget.left() / (2 * len(clash)))
+        share = min(300_000, budget.left() / (2 * len(clash)))
         for hypothesis in list(clash):
             rest = [other for other in clash if other is not hypothesis]
             if budget.left() > share and contradictory(rest, share):
@@ -213,7 +213,7 @@ def _joining(goals: Sequence[Term]) -> tuple[tuple[Term, Certificate], ...]:
     """The cases by which the kernel sees that guarded goals, each of which holds, all hold."""
 
     def cases(facts: Facts) -> tuple[tuple[Term, Certificate], ...]:
-        budget.check()
+        budget.charge(100)
         if facts.contradictory:
             return ()
         atoms = (atom for goal in goals if not facts.says(goal) for atom in _atoms(goal))

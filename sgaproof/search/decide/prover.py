@@ -2,17 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from numbers import Real
 from threading import Event
 from typing import Any
 
-from sgaproof.errors import InputError
-from sgaproof.search.budget import OutOfBudget, Timeout, enforce
+from sgaproof.search.budget import LONGEST, Budget, OutOfBudget, enforce
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.verdict import Verdict
 from sgaproof.search.worker import Stopped, stream, warm_up
-
-LONGEST = 1e6  # seconds
 
 
 def prove(claim: Any, given: Any = (), vectors: Iterable[str] = (), timeout: float = 5) -> Verdict:
@@ -29,21 +25,21 @@ def prove(claim: Any, given: Any = (), vectors: Iterable[str] = (), timeout: flo
     >>> prove("(1 - mu*L)**2 < 1", given=["L > 0", "0 < mu <= 2/L"]).counterexample
     {'L': 1, 'mu': 2}
     """
-    allowed = Timeout.start(seconds_of(timeout))
+    allowed = Budget.of(timeout)
     warm_up()
     return judge(Statement.read(claim, given, vectors), allowed)
 
 
-def judge(statement: Statement, timeout: Timeout, cancel: Event | None = None) -> Verdict:
+def judge(statement: Statement, allowed: Budget, cancel: Event | None = None) -> Verdict:
     """The best verdict that a worker reaches in time."""
     verdict = Verdict("unknown", statement=statement)
     try:
-        for better in stream(_decide, statement, timeout=timeout, cancel=cancel):
+        for better in stream(_decide, statement, allowed=allowed, cancel=cancel):
             verdict = better
     except Stopped as reason:
         if verdict.status == "unknown":
             return replace(verdict, message=verdict.message or str(reason))
-    return rechecked(verdict, statement, timeout.left())
+    return rechecked(verdict, statement, allowed.seconds_left())
 
 
 def rechecked(verdict: Verdict, statement: Statement, seconds: float = LONGEST) -> Verdict:
@@ -56,12 +52,6 @@ def rechecked(verdict: Verdict, statement: Statement, seconds: float = LONGEST) 
     except OutOfBudget:
         late = "a certificate was found, too late to be checked"
         return Verdict("unknown", statement=statement, message=late)
-
-
-def seconds_of(timeout: Any) -> float:
-    if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) > 0:
-        raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
-    return min(float(timeout), LONGEST)
 
 
 def _decide(statement: Statement) -> Iterator[Verdict]:

@@ -37,18 +37,19 @@ class Attempt:
     def stages(self) -> Iterator[None]:
         """Pause after each stage, until the question is settled or the budget is spent."""
         whole = budget.left()
-        # Each stage has a share of the whole time, and the early ones also a cap in seconds.
+        # Each stage has a share of the whole work, and the early ones also a cap. z3 does not count
+        # its arithmetic on long numbers and may run into the backstop, so its long turns come last.
         plan: list[tuple[Callable[[float], None], float, float]] = [
-            (self.certify_simply, 0.3, 2),
-            (self.descend_once, 0.15, 1),
+            (self.certify_simply, 0.3, 2_000_000),
+            (self.descend_once, 0.15, 1_000_000),
             (self.certify, 0.3, whole),
-            (self.ask_z3, 0.02, 0.1),
+            (self.ask_z3, 0.02, 50_000),
             (self.descend, 0.08, whole),
-            (self.solve, 0.06, whole),
+            (self.solve, 0.06, 100_000),
             (self.certify_hard, 0.45, whole),
-            (self.ask_z3, 0.15, whole),
             (self.descend_long, 0.1, whole),
-            (self.solve, 0.15, whole),
+            (self.ask_z3, 0.1, whole),
+            (self.solve, 0.2, whole),
             (self.ask_z3, 1, whole),
         ]
         for stage, share, cap in plan:
@@ -60,8 +61,8 @@ class Attempt:
                 self.tried.append(str(limit))
             yield
 
-    def run(self, seconds: float) -> "Attempt":
-        with budget.limit(seconds):
+    def run(self, work: float) -> "Attempt":
+        with budget.limit(work):
             for _ in self.stages():
                 pass
         return self
@@ -69,41 +70,41 @@ class Attempt:
     def sample(self) -> None:
         self._seek("small numbers at random", self.finder.sample)
 
-    def descend_once(self, seconds: float) -> None:
-        self.descend(seconds, rounds=1)
+    def descend_once(self, work: float) -> None:
+        self.descend(work, rounds=1)
 
-    def descend(self, seconds: float, rounds: int = 6) -> None:
+    def descend(self, work: float, rounds: int = 6) -> None:
         method = "a numeric search along the boundaries of the hypotheses"
-        self._seek(method, lambda: self.finder.descend(seconds, rounds))
+        self._seek(method, lambda: self.finder.descend(work, rounds))
 
-    def descend_long(self, seconds: float) -> None:
-        self.descend(seconds, rounds=200)
+    def descend_long(self, work: float) -> None:
+        self.descend(work, rounds=200)
 
-    def solve(self, seconds: float) -> None:
-        self._seek("z3", lambda: self.finder.solve(seconds))
+    def solve(self, work: float) -> None:
+        self._seek("z3", lambda: self.finder.solve(work))
 
-    def certify_simply(self, seconds: float) -> None:
-        self.certify(seconds, effort=0)
+    def certify_simply(self, work: float) -> None:
+        self.certify(work, effort=0)
 
-    def certify(self, seconds: float, effort: int = 1) -> None:
+    def certify(self, work: float, effort: int = 1) -> None:
         self.tried.append("sums of squares" if effort == 2 else "products of the hypotheses")
         with suppress(Rejected, RecursionError):
-            if (found := find_certificate(self.facts, self.goal, seconds, effort)) is not None:
+            if (found := find_certificate(self.facts, self.goal, work, effort)) is not None:
                 check(implies(*self.facts, self.goal), found)
                 self.certificate = found
 
-    def certify_hard(self, seconds: float) -> None:
-        self.certify(seconds, effort=2)
+    def certify_hard(self, work: float) -> None:
+        self.certify(work, effort=2)
 
-    def ask_z3(self, seconds: float) -> None:
+    def ask_z3(self, work: float) -> None:
         from sgaproof.search.solvers.smt import Question
 
         if not self.by_z3:
             self.tried.append("z3")
-            possible = Question([*self.facts, ~self.goal]).possible(seconds)
+            possible = Question([*self.facts, ~self.goal]).possible(min(work, budget.left()))
             self.by_z3 = possible is False
             if possible:
-                self.solve(max(2 * seconds, 0.2))
+                self.solve(max(2 * work, 200_000))
 
     def _seek(self, method: str, search: Callable[[], Point | None]) -> None:
         if not self.by_z3:
@@ -111,12 +112,12 @@ class Attempt:
             self.point = search()
 
 
-def contradictory(facts: Sequence[Term], seconds: float) -> bool:
+def contradictory(facts: Sequence[Term], work: float) -> bool:
     """Whether a certificate, or z3, quickly shows that the facts cannot all hold."""
     from sgaproof.search.solvers.smt import Question
 
     with suppress(LimitError, RecursionError):
-        if (possible := Question(facts).possible(seconds / 2)) is not None:
+        if (possible := Question(facts).possible(min(work / 2, budget.left()))) is not None:
             return not possible
-        return find_certificate(facts, FALSE, seconds / 2, 1) is not None
+        return find_certificate(facts, FALSE, work / 2, 1) is not None
     return False

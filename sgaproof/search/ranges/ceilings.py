@@ -17,7 +17,7 @@ from sgaproof.kernel.signature import COMPARISONS, SCALARS
 from sgaproof.kernel.syntax import add_up, minimum, sqrt
 from sgaproof.kernel.terms import Term, as_term, make, subterms
 
-SECONDS = 2.0  # for each small question about a sign
+SIGN_WORK = 2_000_000  # for each small question about a sign
 
 
 class NoCeiling(Exception):
@@ -78,7 +78,7 @@ def by_powers(polynomial: Term, atom: Term) -> dict[int, Term]:
 def _shown(facts: Sequence[Term], goal: Term, effort: int = 0) -> bool:
     from sgaproof.search.certify import find_certificate
 
-    return find_certificate(facts, goal, SECONDS, effort) is not None
+    return find_certificate(facts, goal, SIGN_WORK, effort) is not None
 
 
 def _without_larger(bounds: list[Term], shown: Callable[[Term], bool]) -> list[Term]:

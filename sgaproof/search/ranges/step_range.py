@@ -8,9 +8,9 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.terms import Term
 from sgaproof.language import parse
-from sgaproof.search.budget import Timeout
+from sgaproof.search.budget import Budget
 from sgaproof.search.claims.statement import Statement
-from sgaproof.search.decide.prover import rechecked, seconds_of
+from sgaproof.search.decide.prover import rechecked
 from sgaproof.search.ranges.result import StepRange
 from sgaproof.search.worker import Stopped, stream, warm_up
 
@@ -34,7 +34,7 @@ def step_range(
       claim   1 - 2*nu*mu + (delta**2 + beta**2)*mu**2 < 1
     exact: no larger step will do
     """
-    allowed = Timeout.start(seconds_of(timeout))
+    allowed = Budget.of(timeout)
     warm_up()
     statement = Statement.read(claim, given, vectors)
     var = _scalar(step, statement)
@@ -42,14 +42,14 @@ def step_range(
     parameters = None if names is None else [_scalar(name, statement) for name in names]
     found = StepRange(statement, var)
     try:
-        for better in stream(_search, found, parameters, timeout=allowed):
+        for better in stream(_search, found, parameters, allowed=allowed):
             found = better
     except Stopped as reason:
         found = found if found else replace(found, message=str(reason))
     if found.verdict is None:
         return found
     within = Statement((*statement.given, found.condition), statement.claim)
-    verdict = rechecked(found.verdict, within, allowed.left())
+    verdict = rechecked(found.verdict, within, allowed.seconds_left())
     if not verdict:
         return StepRange(statement, var, message=verdict.message)
     return replace(found, verdict=verdict)

@@ -8,7 +8,7 @@ from math import floor, inf, log10
 import numpy as np
 
 from sgaproof.kernel.signature import INT
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.search import budget
 from sgaproof.semantics.coordinates import Coordinates, height
 from sgaproof.semantics.floating import Array, Slacks
@@ -17,6 +17,7 @@ SMALL = [Fraction(text) for text in ("0", "1", "2", "1/2", "3", "1/3", "4", "1/4
 SMALL += [Fraction(text) for text in ("2/3", "5", "10", "1/10")]
 SAMPLES, STARTS, STEPS = 1500, 48, 45
 NUDGE = 1e-7
+ROUNDING = 600_000  # work for rounding a point, even if the search that found it has none left
 HEIGHTS = (0.9, 2.1, inf)  # a variable waits for a later pass rather than take a long value
 
 
@@ -26,7 +27,7 @@ class Descent:
     def __init__(self, problem: Coordinates, loose: bool = False) -> None:
         self.variables = variables = problem.variables
         self.slacks = Slacks(problem.formulas, variables, loose)
-        self.loose = loose
+        self.loose, self.size = loose, len(list(subterms(*problem.formulas)))
         self.random = np.random.default_rng(0)
         signs = {f: f.args[1] for f in problem.formulas if _bounds_below(f)}
         self.positive = np.array([x in signs.values() for x in variables], dtype=bool)
@@ -46,6 +47,7 @@ class Descent:
     def samples(self) -> Iterator[dict[Term, Fraction]]:
         """Points of a small grid at which the formulas seem to hold, simplest first."""
         shape = (SAMPLES, len(self.variables))
+        budget.charge(300 + 100 * len(self.variables) + 10 * self.size)
         reach = self.random.choice([3, 4, 8, len(SMALL)], size=(SAMPLES, 1))
         picks = (self.random.random(shape) * reach).astype(int)
         picks[self.positive & (picks == 0) & (self.random.random(shape) < 0.7)] = 1
@@ -94,6 +96,7 @@ class Descent:
         Those that no simple value suits, as equations force them, are left out.
         """
         values: dict[Term, Fraction] = {}
+        stop = budget.used() + ROUNDING
         point = np.array(list(start))
         free = np.ones(len(point), dtype=bool)
         defined = {f.args[0] for f in self.slacks.formulas if f.op == "eq"}
@@ -113,7 +116,7 @@ class Descent:
                 if good[:best].any():
                     best = int(np.argmax(good))
                     point, values[var] = reached[best].copy(), options[best]
-                if best == 0 or step == 14 or not free.any() or budget.spent():
+                if best == 0 or step == 14 or not free.any() or budget.used() > stop:
                     break
                 margins *= 0.3 if step < 8 else 0
             free[k] = var not in values
@@ -128,6 +131,7 @@ class Descent:
         nudges = NUDGE * np.eye(points.shape[1])
         while True:
             yield points, self.slacks.hold(slacks)
+            budget.charge(130 + self.size * (4 + points.size // 200))
             with np.errstate(all="ignore"):
                 targets = np.where(self.slacks.equations, 0, margins)
                 binding = self.slacks.equations | tight

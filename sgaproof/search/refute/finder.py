@@ -12,6 +12,7 @@ from sgaproof.kernel.syntax import TRUE, eq
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.search import budget
 from sgaproof.search.refute.descent import Descent
+from sgaproof.search.refute.local_search import LocalSearch
 from sgaproof.semantics.algebraic import Real, to_float
 from sgaproof.semantics.coordinates import (
     Coordinates,
@@ -27,7 +28,7 @@ from sgaproof.semantics.exact import Point, satisfies
 MAX_DIMENSION = 8
 MAX_CASES = 8
 SIMPLE = 1.35  # the height of a number such as 10/11
-TIDYING = 0.6  # seconds that may go into making a point simpler
+COMPLETING = 150_000  # work for z3 to complete a rounded point, even if the search has none left
 
 
 class Finder:
@@ -46,33 +47,33 @@ class Finder:
         ]
 
     def sample(self) -> Point | None:
-        """Try small numbers at random, for a few milliseconds."""
-        with budget.overtime(1):
-            return self._first(_Space.sample)
+        """Try small numbers at random, for a few milliwork."""
+        points = (space.sample() for space in self._spaces if not space.empty)
+        return next((point for point in points if point is not None), None)
 
-    def descend(self, seconds: float = inf, rounds: int = 1) -> Point | None:
+    def descend(self, work: float = inf, rounds: int = 1) -> Point | None:
         """Descend from random starts, in each dimension."""
-        with budget.limit(seconds):
+        with budget.limit(work):
             for _ in range(rounds):
                 if (point := self._first(_Space.descend)) is not None:
                     return point
         return None
 
-    def solve(self, seconds: float = inf) -> Point | None:
+    def solve(self, work: float = inf) -> Point | None:
         """Ask z3, in each dimension."""
-        return self._first(_Space.solve, seconds)
+        return self._first(_Space.solve, work)
 
-    def search(self, seconds: float) -> Point | None:
+    def search(self, work: float) -> Point | None:
         """Each method in turn."""
         point = self.sample()
-        with budget.limit(seconds):
+        with budget.limit(work):
             if point is None:
-                point = self.descend(seconds / 2, rounds=2)
+                point = self.descend(work / 2, rounds=2)
             return self.solve() if point is None else point
 
-    def simplest(self, point: Point, seconds: float) -> Point:
+    def simplest(self, point: Point, work: float) -> Point:
         """The point, or one of a lower dimension or with simpler numbers if that is soon found."""
-        with budget.limit(seconds):
+        with budget.limit(work):
             for _ in range(4):
                 dimension, longest, _ = _complexity(point)
                 top = dimension if longest > SIMPLE else dimension - 1
@@ -83,11 +84,9 @@ class Finder:
                 point = point if other is None else min(point, other, key=_complexity)
         return point
 
-    def _first(
-        self, method: Callable[["_Space"], Point | None], seconds: float = inf
-    ) -> Point | None:
+    def _first(self, method: Callable[["_Space"], Point | None], work: float = inf) -> Point | None:
         spaces = [space for space in self._spaces if not space.empty]
-        with budget.limit(seconds):
+        with budget.limit(work):
             for done, space in enumerate(spaces):
                 if budget.spent():
                     break
@@ -126,20 +125,18 @@ class _Space:
             return self._checked({})
         for descent in self.descents:
             if (start := descent.explore()) is not None:
-                with budget.overtime(TIDYING):
-                    values = descent.rounded(start)
-                if (point := self._completed(values)) is not None:
+                point = self._completed(descent.rounded(start))
+                if point is not None:
                     return point
         return None
 
     def solve(self) -> Point | None:
-        values = self._model({})
+        values = self._model({}, budget.left())
         if values is None or (point := self._checked(values)) is None:
             return None
         if not values or max(map(_height, values.values())) <= SIMPLE:
             return point
-        with budget.overtime(TIDYING):
-            simpler = self._checked(self.descents[0].rounded(map(to_float, values.values())))
+        simpler = self._checked(self.descents[0].rounded(map(to_float, values.values())))
         return point if simpler is None else simpler
 
     def _checked(self, values: Mapping[Term, Real]) -> Point | None:
@@ -148,6 +145,7 @@ class _Space:
             for x, v in values.items()
             if x.sort == INT
         )
+        budget.charge(200 * len(self.formulas))
         point = self.coordinates.point(values)
         return point if all(whole) and satisfies(point, self.formulas) else None
 
@@ -158,18 +156,17 @@ class _Space:
         simplest = sorted(values, key=lambda x: height(values[x]))
         for kept in sorted({len(values), max(len(values) - 2, 0), len(values) // 2}, reverse=True):
             fixed = {x: values[x] for x in simplest[:kept]}
-            with budget.overtime(0.15):
-                if kept < len(self.coordinates.variables) and (model := self._model(fixed)):
-                    return self._checked(model)
+            if kept < len(self.coordinates.variables) and (model := self._model(fixed, COMPLETING)):
+                return self._checked(model)
         return None
 
-    def _model(self, fixed: Mapping[Term, Fraction]) -> dict[Term, Real] | None:
+    def _model(self, fixed: Mapping[Term, Fraction], work: float) -> dict[Term, Real] | None:
         from sgaproof.search.solvers.smt import Question
 
         numbers = {x: as_term(value) for x, value in fixed.items()}
         formulas = [substitute(formula, numbers) for formula in self.coordinates.formulas]
         question = Question([*formulas, *(eq(x, value) for x, value in numbers.items())])
-        possible = question.possible(budget.left())
+        possible = question.possible(work)
         self.empty |= possible is False and not fixed
         return question.values(self.coordinates.variables) if possible else None
 
@@ -196,12 +193,28 @@ def _cases(formula: Term) -> Iterator[Term]:
         yield formula
 
 
+def find_point(
+    facts: Sequence[Term], wanted: Mapping[Term, Real] = {}, work: float = 1_000_000
+) -> Point | None:
+    """Exact values that meet arithmetic facts, or None if none are found.
+
+    If all the variables are scalars, they keep their `wanted` values where the facts allow it.
+    """
+    variables = variables_of([*facts, *wanted])
+    with budget.limit(work):
+        if all(x.sort != VECTOR for x in variables):
+            search = LocalSearch(facts, wanted)
+            if search.run(6 + 2 * len(variables)):
+                return dict(search.point)
+        return Finder(facts, variables).search(work)
+
+
 def refuter(facts: Sequence[Term], goal: Term) -> Finder:
     """The search for a point where all is defined, the facts hold and the goal fails."""
     return Finder([*facts, *obligations(*facts, goal), ~goal])
 
 
-def counterexample(facts: Sequence[Term], goal: Term, seconds: float = 1.0) -> Point | None:
+def counterexample(facts: Sequence[Term], goal: Term, work: float = 1_000_000) -> Point | None:
     """Exact values at which the facts hold and the goal fails, or None if none is found.
 
     Whatever is not arithmetic, such as w(k), H(e) or an expectation, counts as a free variable and
@@ -212,13 +225,11 @@ def counterexample(facts: Sequence[Term], goal: Term, seconds: float = 1.0) -> P
         return None
     [*plain, aim], atoms = abstracted([*filter(is_interpreted, conjuncts(facts)), goal])
     finder = refuter(plain, aim)
-    point = finder.search(seconds)
+    point = finder.search(work)
     if point is None:
         return None
     shown = {t for t in subterms(*facts, goal) if t.op == "var"} | set(atoms)
-    return {
-        atoms.get(x, x): v for x, v in finder.simplest(point, seconds / 4).items() if x in shown
-    }
+    return {atoms.get(x, x): v for x, v in finder.simplest(point, work / 4).items() if x in shown}
 
 
 def _formulas_in(formula: Term) -> Iterator[Term]:

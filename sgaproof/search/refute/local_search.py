@@ -20,6 +20,7 @@ from flint import fmpq, fmpq_poly
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.search import budget
 from sgaproof.semantics.algebraic import Irrational, Real, Undecided, real_roots
 from sgaproof.semantics.coordinates import height, variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Undefined
@@ -71,6 +72,7 @@ class LocalSearch:
         """At the point, or where one variable has another value."""
         values = (value if y is x else self.point[y] for y in self._variables[fact])
         if (key := (fact, *values)) not in self._truths:
+            budget.charge(100)
             there = self._here
             if x is not None:
                 if x not in self._steady:
@@ -126,9 +128,10 @@ class LocalSearch:
         for part in subterms(*(f for f in self.facts if x in f.variables)):
             test = cases_of(part)[0] if part.op in PIECEWISE else part
             if test.op in COMPARISONS and x in test.variables:
+                budget.charge(300)
                 gap = test.args[1] - test.args[0]
                 try:
-                    found = _roots(piece(gap, here), x, here)
+                    found = roots_of(piece(gap, here), x, here)
                 except (Undecided, Undefined):
                     values += [*SIMPLE, *DECADES]
                     continue
@@ -227,7 +230,7 @@ def as_ratio(term: Term, x: Term, polynomial: Callable[[Term], P]) -> tuple[P, P
     return ratio(term)
 
 
-def _roots(term: Term, x: Term, here: Evaluation) -> list[Real]:
+def roots_of(term: Term, x: Term, here: Evaluation) -> list[Real]:
     """Where a rational function of x vanishes or has a pole."""
 
     def polynomial(part: Term) -> fmpq_poly:

@@ -1,4 +1,4 @@
-"""Nonnegative solutions of linear equations: found by HiGHS, then computed exactly."""
+"""Linear and mixed-integer programs, by HiGHS. Its limits count iterations, never time."""
 
 from __future__ import annotations
 
@@ -8,24 +8,28 @@ from collections.abc import Hashable, Mapping, Sequence
 import highspy
 import numpy as np
 from flint import fmpq, fmpq_mat
+from numpy.typing import NDArray
 
-_solvers = threading.local()
+from sgaproof.search import budget
+
+OPTIONS = {"presolve": "off", "solver": "simplex", "simplex_iteration_limit": 5000}
+_kept = threading.local()  # one solver for all linear programs, since most are tiny
 
 
-def _solver() -> highspy.Highs:
-    if not hasattr(_solvers, "highs"):
-        _solvers.highs = highspy.Highs()  # type: ignore[no-untyped-call]
-        for option, value in [("output_flag", False), ("presolve", "off"), ("solver", "simplex")]:
-            _solvers.highs.setOptionValue(option, value)
-        # A limit on work, since the solver's time limit goes by the wall clock.
-        _solvers.highs.setOptionValue("simplex_iteration_limit", 5000)
-    return _solvers.highs  # type: ignore[no-any-return]
+def _solver(options: Mapping[str, str | int]) -> highspy.Highs:
+    highs = highspy.Highs()  # type: ignore[no-untyped-call]
+    for option, value in {"output_flag": False, **options}.items():
+        highs.setOptionValue(option, value)
+    return highs
 
 
 def cheapest_combination(
     columns: Sequence[Mapping[Hashable, fmpq]], costs: Sequence[float], row: Hashable
 ) -> dict[int, fmpq] | None:
-    """Positive weights on some columns, whose sum is 1 in the given row and 0 in every other."""
+    """Positive weights on some columns, whose sum is 1 in the given row and 0 in every other.
+
+    HiGHS only chooses the columns. Their weights are then solved for exactly.
+    """
     rows = {row: 0}
     starts, indices, values = [0], [], []
     for column in columns:
@@ -40,10 +44,14 @@ def cheapest_combination(
     problem.row_lower_ = problem.row_upper_ = np.eye(1, len(rows))[0]
     problem.a_matrix_.start_, problem.a_matrix_.index_ = starts, indices
     problem.a_matrix_.value_ = values
-    highs = _solver()
+    if not hasattr(_kept, "highs"):
+        _kept.highs = _solver(OPTIONS)
+    highs = _kept.highs
     if highs.passModel(problem) == highspy.HighsStatus.kError:
         return None
     highs.run()
+    iterations = max(highs.getInfoValue("simplex_iteration_count")[1], 0)
+    budget.charge(150 + len(values) * (2 + iterations // 200))
     if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     support = [j for j, weight in enumerate(highs.getSolution().col_value) if weight > 1e-13]
@@ -63,3 +71,28 @@ def _exact(columns: Sequence[Mapping[Hashable, fmpq]], row: Hashable) -> dict[in
         if entries[-1]:
             weights[pivot] = entries[-1]
     return weights
+
+
+def small_integers(
+    matrix: NDArray[np.float64], bounds: NDArray[np.float64], costs: Sequence[int], largest: int
+) -> list[int] | None:
+    """Integers e of least cost @ abs(e), such that low <= c + e @ matrix <= high for a small c.
+
+    The two rows of `bounds` are low and high, and no e is larger in size than `largest`.
+    """
+    size, highs = len(matrix), _solver({"mip_max_nodes": 200})
+    # The unknowns are the positive parts of e, its negative parts, and c.
+    highs.addVars(
+        2 * size + 1, np.array([0.0] * 2 * size + [-9]), np.array([largest] * 2 * size + [9.0])
+    )
+    parts, columns = np.arange(2 * size, dtype=np.int32), np.arange(2 * size + 1, dtype=np.int32)
+    highs.changeColsCost(2 * size, parts, np.array([*costs, *costs], dtype=float))
+    highs.changeColsIntegrality(2 * size, parts, np.ones(2 * size, dtype=np.uint8))
+    for row, low, high in zip(matrix.T, *bounds, strict=True):
+        highs.addRow(low, high, len(columns), columns, np.concatenate([row, -row, [1]]))
+    highs.run()
+    budget.charge(5000 + 50 * max(highs.getInfo().simplex_iteration_count, 0))
+    if not highs.getSolution().value_valid or highs.getInfo().primal_solution_status != 2:
+        return None
+    values = highs.getSolution().col_value
+    return [round(values[k] - values[size + k]) for k in range(size)]

@@ -5,10 +5,11 @@ A model is only a suggestion, to be evaluated exactly.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
-from math import comb, perm, prod
+from math import ceil, comb, perm, prod
 from typing import Any
 
 import z3
@@ -25,6 +26,7 @@ from sgaproof.semantics.algebraic import Real, Undecided, root_between, to_digit
 from sgaproof.semantics.operations import OPERATIONS, PIECEWISE
 from sgaproof.semantics.records import operands
 
+WORK_PER_RLIMIT = 0.5  # z3 counts its own steps, and stops after `rlimit` of them
 MAX_MINORS = 600  # products in them; leaving out the larger ones only weakens the encoding
 # z3 multiplies a polynomial out first, and cannot be stopped meanwhile.
 MAX_MONOMIALS, MAX_DENSE_DEGREE = 10_000, 250
@@ -52,20 +54,20 @@ class Question:
             for chosen in combinations(vectors, size):
                 self._constraints.append(self._encode(canonical(gram(*chosen))) >= 0)
 
-    def possible(self, seconds: float) -> bool | None:
+    def possible(self, work: float) -> bool | None:
         """False if z3 finds the formulas impossible, True if it has a model, else None."""
-        if self._too_large:
+        if self._too_large or work <= 0:
             return None
-        logic = "QF_NIRA" if self._integral else "QF_NRA"
-        solver = z3.SolverFor(logic, ctx=self._context)
-        solver.set(ctrl_c=False, max_memory=budget.MEMORY // 2**20)
+        # The default solver for a logic would switch between tactics by the wall clock.
+        solver = z3.Tactic("smt" if self._integral else "qfnra-nlsat", self._context).solver()
+        rlimit = ceil(min(work / WORK_PER_RLIMIT, 2**32 - 1))
+        solver.set(ctrl_c=False, max_memory=budget.MEMORY // 2**20, rlimit=rlimit)
         solver.add(self._constraints)
-        try:
-            # z3's own timeout goes by the wall clock.
-            with budget.limit(seconds), budget.when_spent(solver.interrupt):
-                answer = solver.check()
-        except z3.Z3Exception:  # out of memory, or cancelled
-            return None
+        answer = z3.unknown
+        with suppress(z3.Z3Exception), budget.at_backstop(solver.interrupt):  # out of memory
+            answer = solver.check()
+        counted = next((n for name, n in solver.statistics() if name == "rlimit count"), 0)
+        budget.charge(2000 + int(min(counted, rlimit) * WORK_PER_RLIMIT))
         self._model = solver.model() if answer == z3.sat else None
         return None if answer == z3.unknown else bool(answer == z3.sat)
 
@@ -87,7 +89,7 @@ class Question:
 
     def _encode(self, term: Term) -> Any:
         if term not in self._encoded:
-            budget.check()
+            budget.charge(50)
             self._encoded[term] = self._translate(term)
         return self._encoded[term]
 

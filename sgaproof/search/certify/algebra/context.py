@@ -51,9 +51,10 @@ class Context:
         parent: Context | None = None,
     ) -> None:
         """All that holds in `parent` must hold here."""
+        self.ring, self.facts, self.solved = ring, list(facts), solved
+        budget.charge(10 + 12 * len(self.facts))
         if budget.spent():
             raise Exhausted
-        self.ring, self.facts, self.solved = ring, list(facts), solved
         self.proved: dict[str, Fact] = parent.proved.copy() if parent else {}
         self.failed: dict[tuple[str, bool], int] = {}
         self.worked_out: dict[Any, Any] = {}

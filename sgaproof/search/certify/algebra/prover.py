@@ -54,6 +54,7 @@ class Prover:
 
     def spend(self, steps: int = 1) -> None:
         self.steps -= steps
+        budget.charge(40 * steps)
         if self.steps < 0 or budget.spent():
             raise Exhausted
 

@@ -15,6 +15,7 @@ from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import add_up, dot, norm
 from sgaproof.kernel.terms import Term, as_term
+from sgaproof.search import budget
 
 Poly: TypeAlias = fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]  # (variable, exponent)
@@ -25,7 +26,7 @@ MAX_VECTORS = 12  # with more, only the inner products that occur are variables
 
 
 class Exhausted(Exception):
-    """A stage has used up its steps, or the search its time."""
+    """A stage has used up its steps, or the search its work."""
 
 
 class Exchange(NamedTuple):
@@ -70,6 +71,7 @@ class Facets:
 
     @cached_property
     def monomials(self) -> list[Monomial]:
+        budget.charge(3 * len(self.poly))
         found = []
         for exponents, c in zip(self.poly.monoms(), self.poly.coeffs(), strict=True):
             powers = tuple([(x, int(exponents[x])) for x in self.present if exponents[x]])
@@ -100,6 +102,7 @@ class Facets:
                 others |= m.variables
         if lone & ~others:  # a variable whose coefficient is a number
             return [(self.poly, 1)]
+        budget.charge(50 + 20 * len(self.poly))
         factors = self.poly.factor()[1]
         ordered = sorted(factors, key=lambda item: (len(item[0]), str(item[0])))
         return [(f, int(k)) for f, k in ordered]
@@ -175,6 +178,7 @@ class Ring:
         return {self.vectors[k]: c for k, c in sorted(self._position(term).items()) if c}
 
     def poly(self, polynomial: Polynomial) -> Poly:
+        budget.charge(2 + 3 * len(polynomial.coefficients))
         total = self.zero
         for monomial, c in polynomial.coefficients.items():
             product = self.one * c
@@ -195,6 +199,7 @@ class Ring:
     def facets(self, p: Poly) -> Facets:
         """Polynomials are not hashable: they are looked up by identity, and then by their text."""
         if (known := self._by_identity.get(id(p))) is None:
+            budget.charge(15 + 4 * len(p))
             text = str(p)
             facets = self._by_text.get(text) or self._by_text.setdefault(text, Facets(p))
             known = self._by_identity[id(p)] = p, facets
@@ -220,6 +225,7 @@ class Ring:
         """Those of 1, x, x^2 and so on."""
         found = []
         while p:
+            budget.charge(2 + len(p) // 4)
             found.append(p.subs({x: 0}))
             p = (p - found[-1]) / self.gens[x]
         return found or [self.zero]

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from sgaproof.search import budget
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.facts import ZERO
 from sgaproof.search.certify.algebra.projection import outermost_first, without
@@ -21,6 +22,7 @@ TOLERANCE = 1e-8  # relative to the sizes of a polynomial's terms
 def evaluate(ring: Ring, p: Poly, points: Array) -> tuple[Array, Array]:
     """The values of p, and the sums of the sizes of its terms. A row holds one variable."""
     monomials = ring.monomials(p)
+    budget.charge(10 + 5 * len(monomials))
     terms = np.empty((len(monomials), points.shape[1]))
     powers: dict[tuple[int, int], Array] = {}
     with np.errstate(all="ignore"):
@@ -85,6 +87,7 @@ def _lifted(context: Context, x: int, base: Array, central: bool) -> Array:
         candidates = _between(
             np.sort(np.where(np.isfinite(cuts), cuts, 0), axis=0), random, central
         )
+    budget.charge(200 + 5 * len(candidates) * sum(map(len, tables)))
     allowed = np.isfinite(candidates)
     if context.signed >> x & 1:
         allowed &= (candidates < 0) == bool(context.negative >> x & 1)
@@ -134,6 +137,7 @@ def _roots(table: Array) -> Array:
     if not table[1:-1].any():
         size = np.abs(table[0] / table[-1]) ** (1 / degree)
         return np.array([size, -size])
+    budget.charge(degree**2 * table.shape[1] // 2)
     companion = np.tile(np.eye(degree, k=-1), (table.shape[1], 1, 1))
     companion[:, :, -1] = np.nan_to_num(-table[:-1] / table[-1], posinf=0, neginf=0).T
     return np.asarray(np.linalg.eigvals(companion).real.T, dtype=float)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from sgaproof.search import budget
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.facts import ZERO, Fact, total
 from sgaproof.search.certify.algebra.ring import Powers, members
@@ -89,12 +90,14 @@ class _Program:
             monomial, facts = column
             size, sign = monomial & ~1, monomial & 1
             terms = self.columns[column] = [term + size ^ sign for term in self.expanded(facts)]
+            budget.charge(3 + len(terms))
             if follow:
                 self.followed.add(column)
                 self.wanted.update(dict.fromkeys([term ^ 1 for term in terms]))
 
     def supplies(self, monomial: int, factors: int, first: int = 0) -> Iterator[Column]:
         """Columns that have this term."""
+        budget.charge(2 + (len(self.terms) - first) // 6)
         guarded, guards = monomial | self.guards | 1, self.guards
         for position in range(first, len(self.terms)):
             term, i = self.terms[position]

@@ -11,6 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from flint import fmpq
 
+from sgaproof.search import budget
 from sgaproof.search.certify.algebra.ring import Poly, Ring, members
 from sgaproof.search.certify.algebra.samples import Array, evaluate
 from sgaproof.search.certify.vectors.lmi import Family
@@ -118,6 +119,7 @@ def _fitted(
     powers = [np.prod(points[list(m.elements())], axis=0) for m in monomials]
     table = np.array([column for power in powers for column in (power, -values * power)]).T
     table /= np.linalg.norm(table, axis=1, keepdims=True)
+    budget.charge(table.size)
     lengths = np.linalg.norm(table, axis=0)
     kept: list[int] = []
     triangle = np.asarray(np.linalg.qr(table / lengths, mode="r"))

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from flint import fmpq, fmpq_mat
 
+from sgaproof.search import budget
 from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.facts import ZERO, Fact
 from sgaproof.search.certify.algebra.projection import outermost_first
@@ -132,6 +133,7 @@ class Family:
             if i != j and equation[i]:
                 pairs = zip(generator, self.generators[j], strict=True)
                 mixed = [equation[j] * a - equation[i] * b for a, b in pairs]
+                budget.charge(5 * len(mixed) + sum(map(len, mixed)))
                 common = reduce(Poly.gcd, mixed[: len(self.hypotheses) + 1])
                 common = common * next(c for c in mixed if c).leading_coefficient()
                 generators.append([c / common for c in mixed])
@@ -189,6 +191,7 @@ class Family:
             return sum((c.project_to_context(wide) * t for c, t in parts), wide.constant(0))
 
         def linear_factors(minor: Poly) -> Iterator[Equation]:
+            budget.charge(20 * len(minor))
             for factor, _ in minor.factor()[1] if minor and len(minor) <= most_terms else []:
                 if sum(factor.monomial(0)[first:]) == 1:
                     yield [factor.derivative(t).project_to_context(ring.context) for t in unknowns]

@@ -7,7 +7,6 @@ from fractions import Fraction
 from itertools import count
 from math import ceil
 
-import highspy
 import numpy as np
 from flint import fmpq
 
@@ -16,6 +15,7 @@ from sgaproof.search.certify.algebra.ring import Poly, members
 from sgaproof.search.certify.algebra.samples import Array, evaluate
 from sgaproof.search.certify.vectors.lmi import Equation, Family
 from sgaproof.search.certify.vectors.pencils import Pencils
+from sgaproof.search.solvers.highs import small_integers
 
 MAX_FACTORS, MAX_FACTOR_TERMS, MAX_POWER = 24, 4, 4
 SLACK = 2e-4  # in the logarithm, for the solver's errors
@@ -56,7 +56,8 @@ def as_product(
     logs = np.log([evaluate(ring, f, points)[0] for f in factors]).reshape(
         len(factors), len(ranges)
     )
-    powers = _least_powers(logs, low - SLACK, high + SLACK, [len(f) for f in factors])
+    bounds = np.array([low - SLACK, high + SLACK])
+    powers = small_integers(logs, bounds, [len(f) for f in factors], MAX_POWER)
     if powers is None:
         return None
     shift = np.array(powers) @ logs
@@ -67,27 +68,6 @@ def as_product(
     for factor, power in zip(factors, powers, strict=True):
         top, bottom = top * factor ** max(power, 0), bottom * factor ** max(-power, 0)
     return [a * bottom - b * top for a, b in zip(entry, family.entry(0), strict=True)]
-
-
-def _least_powers(logs: Array, low: Array, high: Array, costs: Sequence[int]) -> list[int] | None:
-    """Small integers e, with a constant c, such that low <= c + e @ logs <= high."""
-    size = len(logs)
-    highs = highspy.Highs()  # type: ignore[no-untyped-call]
-    highs.setOptionValue("output_flag", False)
-    highs.setOptionValue("mip_max_nodes", 200)
-    highs.addVars(
-        2 * size + 1, np.array([0.0] * 2 * size + [-9]), np.array([MAX_POWER] * 2 * size + [9.0])
-    )
-    powers, columns = np.arange(2 * size, dtype=np.int32), np.arange(2 * size + 1, dtype=np.int32)
-    highs.changeColsCost(2 * size, powers, np.array([*costs, *costs], dtype=float))
-    highs.changeColsIntegrality(2 * size, powers, np.ones(2 * size, dtype=np.uint8))
-    for row, least, most in zip(logs.T, low, high, strict=True):
-        highs.addRow(least, most, len(columns), columns, np.concatenate([row, -row, [1]]))
-    highs.run()
-    if not highs.getSolution().value_valid or highs.getInfo().primal_solution_status != 2:
-        return None
-    values = highs.getSolution().col_value
-    return [round(values[k] - values[size + k]) for k in range(size)]
 
 
 def _simplest(low: float, high: float) -> Fraction:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
+from sgaproof.search import budget
 from sgaproof.search.certify.algebra.ring import Ring
 from sgaproof.search.certify.algebra.samples import Array, evaluate
 from sgaproof.search.certify.vectors.lmi import Equation, Family
+from sgaproof.search.solvers import sdp
 
 SHORTFALL = 1e-6  # a margin below minus this is a failure
 LARGEST = 1e4  # of a multiplier, after scaling
@@ -48,6 +48,7 @@ class Pencils:
             for b, slot in enumerate(row[: a + 1])
             if generator[slot]
         ]
+        budget.charge(200 + points.shape[1] * count * size**2 // 100)
         matrices = np.zeros((points.shape[1], count, size, size))
         logs, design = np.zeros((len(cells), points.shape[1])), np.zeros((len(cells), count + size))
         for cell, (j, a, b, p) in enumerate(cells):
@@ -101,38 +102,14 @@ class Pencils:
 
     def _optimise(self, point: int, cost: Array, least_margin: float) -> Solution | None:
         """The unknowns are the weights after the first, and the margin."""
-        import clarabel
-        from scipy.sparse import csc_matrix
-
-        matrices = self.matrices[point]
-        count, size = len(matrices), self.starts[-1]
-        rows, columns, factors = _triangles(tuple(self.sizes))
-        packed = (np.concatenate([matrices, -np.eye(size)[None]])[:, rows, columns] * factors).T
-        box = np.vstack([np.eye(count), -np.eye(count)])
-        limits = np.full(len(box), LARGEST)
-        limits[count - 1], limits[-1] = 1, -least_margin
-        cones = [clarabel.NonnegativeConeT(len(box))]
-        cones += [
-            clarabel.PSDTriangleConeT(n) if n > 1 else clarabel.NonnegativeConeT(1)
-            for n in self.sizes
-        ]
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
-        settings.chordal_decomposition_enable = False
-        settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
-        result = clarabel.DefaultSolver(
-            csc_matrix((count, count)),
-            cost,
-            csc_matrix(np.vstack([box, -packed[:, 1:]])),
-            np.concatenate([limits, packed[:, 0]]),
-            cones,
-            settings,
-        ).solve()
-        if "Solved" not in str(result.status):
+        count, size = self.matrices.shape[1:3]
+        low, high = np.full(count, -LARGEST), np.full(count, LARGEST)
+        low[-1], high[-1] = least_margin, 1
+        matrices = np.concatenate([self.matrices[point], -np.eye(size)[None]])
+        if not (found := sdp.minimise(cost, matrices, tuple(self.sizes), low, high)):
             return None
-        dual = np.zeros((size, size))
-        dual[rows, columns] = dual[columns, rows] = np.array(result.z[len(box) :]) / factors
-        return Solution(result.x[-1], np.array([1, *result.x[:-1]]), dual)
+        (*weights, margin), dual = found
+        return Solution(margin, np.array([1, *weights]), dual)
 
     def null_space(self, point: int, solution: Solution) -> Array:
         """Columns that span what every semidefinite member annihilates, to full precision."""
@@ -142,6 +119,7 @@ class Pencils:
         kept = values > np.abs(slack)
         null = vectors[:, kept] * np.sqrt(np.abs(values[kept]))
         for _ in range(8):  # Newton's method on the conditions of optimality
+            budget.charge(200)
             images = matrices @ null
             flat = images[1:].reshape(len(images) - 1, null.size)
             errors = np.concatenate([np.tensordot(weights, images, 1).ravel(), flat @ null.ravel()])
@@ -153,16 +131,3 @@ class Pencils:
             weights[1:] -= step[: len(flat)]
             null = null - step[len(flat) :].reshape(null.shape)
         return np.asarray(null * self.row_scales[point][:, None])
-
-
-@cache
-def _triangles(sizes: Sequence[int]) -> tuple[list[int], list[int], Array]:
-    """Clarabel's packing: the upper triangle by columns, with off-diagonals times sqrt(2)."""
-    cells = [
-        (start + a, start + b)
-        for start, size in zip([0, *accumulate(sizes)], sizes, strict=False)
-        for b in range(size)
-        for a in range(b + 1)
-    ]
-    factors = np.array([1 if a == b else np.sqrt(2) for a, b in cells])
-    return [a for a, _ in cells], [b for _, b in cells], factors
