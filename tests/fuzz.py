@@ -70,9 +70,9 @@ def run(plan, timeout):
     ):
         results = pool.imap_unordered(run_case, [case[1:] for case in order])
         for done in range(1, len(order) + 1):
-            if timeout.left() <= 0:
+            if timeout.seconds_left() <= 0:
                 break
-            (name, number), ending, counts = results.next(timeout.left())
+            (name, number), ending, counts = results.next(timeout.seconds_left())
             ended[name][ending].append(number)
             seen[name] += counts
             if done % 2000 == 0:

@@ -5,13 +5,11 @@ Whatever their source, the kernel checks each certificate, and exact arithmetic 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache, wraps
-from typing import Any, TypeVar
 
 from sgaproof.kernel.certificate import Certificate, check
 from sgaproof.kernel.signature import INT
@@ -23,10 +21,8 @@ from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Undefined, satisfies
 from sgaproof.semantics.scalars import symbolic
 
-Found = TypeVar("Found")
-
-SECONDS = 3.0  # of processor time, for one certificate
-GLANCE = 0.2  # seconds for one counterexample
+CERTIFYING = 3_000_000  # work for one certificate
+GLANCE = 200_000  # work for one counterexample
 
 
 @dataclass
@@ -85,38 +81,16 @@ def _standard_names(*formulas: Term) -> dict[Term, Term]:
     return {x: variable(f"x{i:04}", x.sort) for i, x in enumerate(variables_of(formulas))}
 
 
-class _CutShort(Exception):
-    """A search ran out of the time of a larger one."""
-
-
-def _remembered(search: Callable[..., Found | None]) -> Callable[..., Found | None]:
-    """Keep what a search finds; and that it found nothing, unless it was cut short."""
-
-    @lru_cache(maxsize=1 << 13)
-    def finished(*arguments: Any) -> Found | None:
-        if (found := search(*arguments)) is None and budget.spent():
-            raise _CutShort
-        return found
-
-    @wraps(search)
-    def recall(*arguments: Any) -> Found | None:
-        with suppress(_CutShort):
-            return finished(*arguments)
-        return None
-
-    return recall
-
-
-@_remembered
+@budget.remembered
 def _certificate(facts: tuple[Term, ...], goal: Term, effort: int) -> Certificate | None:
     from sgaproof.search.certify import find_certificate  # a replay loads no solver
 
-    if (certificate := find_certificate(facts, goal, SECONDS, effort)) is not None:
+    if (certificate := find_certificate(facts, goal, CERTIFYING, effort)) is not None:
         check(implies(*facts, goal), certificate)
     return certificate
 
 
-@_remembered
+@budget.remembered
 def _counterexample(formula: Term) -> tuple[Term, ...] | None:
     from sgaproof.search import counterexample
 

@@ -31,7 +31,7 @@ from sgaproof.semantics.frames import Frame, holds
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context, Text
 
-SECONDS = 30.0  # of processor time, for one finding
+WORK = 30_000_000  # for one finding
 
 
 def model_of(
@@ -163,7 +163,7 @@ class Instance:
             if missing := self._missing(hypothesis):
                 found = Finding(hypothesis, "violated", reason=f"there is no value for {missing}")
             else:
-                with budget.limit(SECONDS):
+                with budget.limit(WORK):
                     found = findings.hypothesis(self.tree, hypothesis, self.steps)
             if budget.spent():  # with more time, more may be shown
                 return found
@@ -240,7 +240,7 @@ class Instance:
                 detail = f": {found.detail}" if found.detail else ""
                 reason = f"the hypothesis {self.text(found.formula)} {verb}{detail}"
                 return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
-        with budget.limit(SECONDS):
+        with budget.limit(WORK):
             found = findings.claim(self.tree, statement, conditions, list(indices), onward)
         partial = next((one for one in met if one.scope != EVERYWHERE), None)
         if partial is not None and found.status == "violated":

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 CONTRADICTION = "the hypotheses contradict each other"
 INDICES = tuple(map(as_term, (0, 1, 2, 10**30)))  # the last is past any bound that is meant
-SECONDS = 2
+WORK = 2_000_000  # for one certificate
 
 
 def refuse_contradiction(S: Context, hypothesis: Term) -> None:
@@ -158,8 +158,8 @@ def _is_arithmetic(formula: Term) -> bool:
 @lru_cache(maxsize=1 << 8)
 def _core(facts: tuple[Term, ...], effort: int) -> list[Term]:
     """Some of the facts that cannot all hold; none if no such are found."""
-    if not facts or (certificate := find_certificate(facts, FALSE, SECONDS, effort)) is None:
+    if not facts or (certificate := find_certificate(facts, FALSE, WORK, effort)) is None:
         return []
     used = list(used_facts(list(facts), FALSE, certificate))
     # Where one fact is false on its face, the certificate is empty and singles out none.
-    return next(([fact] for fact in used if find_certificate([fact], FALSE, SECONDS, 0)), used)
+    return next(([fact] for fact in used if find_certificate([fact], FALSE, WORK, 0)), used)

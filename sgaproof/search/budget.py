@@ -2,7 +2,7 @@
 
 A search calls `charge` wherever it spends, with an amount that depends on the problem alone: the
 terms of a polynomial, the iterations of a solver. So it takes the same course on every machine and
-under any load. For the same reason, nothing is charged inside a cache that outlives the search.
+under any load. A cache that outlives a search must charge nothing, or be `remembered`.
 
 - Under `limit`, a search asks for what is `left`, and gives up by itself when it is `spent`.
 - Under `within`, a job is ended once its work is used up, so that a search which was cut short is
@@ -26,15 +26,17 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache, wraps
 from math import inf
 from numbers import Real
 from time import monotonic
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from sgaproof.errors import InputError, LimitError
 from sgaproof.search import watchdog
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 WORK_PER_SECOND = 800_000  # a little under what one core does; see `benchmarks/work.py`
 MEMORY = 2 * 2**30  # bytes, for each enforced job and each worker
@@ -137,6 +139,25 @@ def enforce(seconds: float, job: Callable[[], T]) -> T:
     late = OutOfBudget(f"the time limit of {seconds:g} s was reached", seconds)
     backstop = _Backstop(late, end=_meter.clock() + min(seconds, LONGEST))
     return backstop.run(lambda: within(work_for(seconds), job, late))
+
+
+def remembered(search: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
+    """Cache a search. Each later call is charged what the first was, as if it had run again."""
+    answers = lru_cache(maxsize=1 << 13)(lambda *_: list[tuple[int, T]]())
+
+    @wraps(search)
+    def recall(*arguments: *Arguments) -> T:
+        start, known = used(), answers(*arguments)
+        for work, answer in known:
+            if work < left():
+                charge(work)
+                return answer
+        answer = search(*arguments)
+        if not spent():  # or else more work might have given another answer
+            known[:] = [(used() - start, answer)]
+        return answer
+
+    return recall
 
 
 def is_enforced() -> bool:

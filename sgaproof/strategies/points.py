@@ -20,7 +20,7 @@ from sgaproof.strategies.ordering import Step, plan
 from sgaproof.strategies.regions import Line
 
 ATTEMPTS = 4
-SECONDS = 5.0  # to look for one point, if building fails
+WORK = 5_000_000  # to look for one point, if building fails
 
 
 class Domain:
@@ -66,7 +66,7 @@ class Domain:
 
     @cached_property
     def _known_point(self) -> Point:
-        if (point := counterexample(self.conditions, FALSE, SECONDS)) is None:
+        if (point := counterexample(self.conditions, FALSE, WORK)) is None:
             raise self._empty()
         return point
 

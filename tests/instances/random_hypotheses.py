@@ -77,7 +77,7 @@ class Case:
 
     def is_always(self, thorough):
         hypothesis = bind("forall", k, s.implies(k >= self.first, self.formula))
-        with budget.limit(0.3):
+        with budget.limit(300_000):
             return always.holds_always(self.tree(), hypothesis, thorough)
 
     def listed(self):

@@ -11,7 +11,7 @@ import pytest
 
 from sgaproof.language import parse
 from sgaproof.search import budget
-from sgaproof.search.budget import OutOfBudget, Timeout, enforce, left, limit, overtime, spent
+from sgaproof.search.budget import Budget, OutOfBudget, charge, enforce, left, limit, spent, within
 from sgaproof.search.certify import find_certificate
 from sgaproof.search.solvers.smt import Question
 
@@ -33,27 +33,64 @@ def test_an_inner_limit_ends_no_later_than_the_outer():
     assert left() == inf
     with limit(100):
         with limit(1000):
-            assert 50 < left() <= 100
-        with limit(0):
+            charge(30)
+            assert left() == 70
+        with limit(10):
+            charge(10)
             assert spent()
-            with overtime(10):
-                assert 5 < left() <= 10
-        assert left() > 50
+        assert left() == 60
     assert left() == inf
 
 
+def test_a_job_ends_where_its_work_does():
+    done = []
+
+    def steps():
+        while True:
+            with suppress(Exception):
+                charge(10)
+                done.append("step")
+
+    with pytest.raises(OutOfBudget):
+        within(35, steps)
+    assert len(done) == 3
+    with pytest.raises(OutOfBudget, match="time limit of 60 s"):
+        enforce(60, lambda: within(inf, lambda: charge(int(budget.work_for(60)))))
+    assert left() == inf
+
+
+def test_a_remembered_search_costs_the_same_each_time_and_is_not_kept_if_cut_short():
+    runs = []
+
+    @budget.remembered
+    def search(name):
+        runs.append(name)
+        charge(50)
+        return None if spent() else name
+
+    def answer(work):
+        with limit(work):
+            return search("found"), left()
+
+    assert list(map(answer, [20, 80, 80, 20])) == [(None, 0), *[("found", 30)] * 2, (None, 0)]
+    assert len(runs) == 3
+
+
 def test_waiting_for_the_processor_costs_nothing():
-    with limit(0.05):
+    with limit(1):
         time.sleep(0.1)
         assert not spent()
     assert enforce(0.05, lambda: time.sleep(0.15) or "done") == "done"
 
 
 def test_a_timeout_ends_by_the_wall_clock_too():
-    with limit(*Timeout.start(0.05)):
-        time.sleep(0.1)
-        with overtime(10):
-            assert spent()
+    def waiting():
+        while True:
+            time.sleep(0.01)
+            budget.check()
+
+    with pytest.raises(OutOfBudget, match="time limit"):
+        Budget.of(0.05).run(waiting)
 
 
 def test_a_job_is_ended_in_any_thread_and_the_others_go_on():
@@ -107,18 +144,20 @@ def test_an_import_is_not_cut_in_two(tmp_path, monkeypatch):
 def test_an_import_is_not_charged(tmp_path, monkeypatch):
     (tmp_path / "slow_too.py").write_text(SLOW.replace("0.15", "0.5"))
     monkeypatch.syspath_prepend(tmp_path)
-    assert enforce(0.3, lambda: importlib.import_module("slow_too") and left()) > 0
+    assert enforce(0.3, lambda: importlib.import_module("slow_too") and (budget.check() or left()))
 
 
 def test_z3_is_stopped():
     cubes = [parse("x**3 + y**3 + z**3 == 33"), *(parse(f"ceil({x}) == {x}") for x in "xyz")]
-    assert Question(cubes).possible(0.05) is None
+    assert Question(cubes).possible(50_000) is None
+    with pytest.raises(OutOfBudget):  # by the backstop, and then it gives no answer
+        Budget.of(0.1).run(lambda: Question(cubes).possible(inf))
 
 
 @pytest.mark.parametrize("side", ["(a + b + c + d + e + f + g + h)**20", "(a + b)**900"])
 def test_z3_is_not_given_what_it_would_multiply_out_unstoppably(side):
-    assert Question([parse(f"{side} > a**20 + b**21")]).possible(60) is None
-    assert Question([parse("(a + b)**20 < 0")]).possible(60) is False
+    assert Question([parse(f"{side} > a**20 + b**21")]).possible(60_000_000) is None
+    assert Question([parse("(a + b)**20 < 0")]).possible(60_000_000) is False
 
 
 def test_no_thread_is_left_behind():

@@ -28,7 +28,7 @@ def test_radicals_cancel_exactly(a, b):
     assert at.holds(parse("sqrt(a) + sqrt(b) < sqrt(a + b + 2*sqrt(a*b) + 1e-60)"))
     value = at.value(parse("(a**(1/3) - sqrt(b))/(1 + sqrt(b))"))
     expected = (sympy.root(sympy.S(a), 3) - sympy.sqrt(b)) / (1 + sympy.sqrt(b))
-    assert abs(sympy.N(value_to_sympy(value) - expected, 30_000_000)) < 1e-25
+    assert abs(sympy.N(value_to_sympy(value) - expected, 30)) < 1e-25
 
 
 @pytest.mark.parametrize("text", ["sqrt(2)", "-sqrt(2)", "1 - sqrt(5)", "-2**(1/3)", "2**(1/4)"])

@@ -158,6 +158,7 @@ class Tree(Valuation):
         leaves, waiting = [], [(ONE, root)]
         while waiting:
             chance, outcome = waiting.pop()
+            budget.charge(200)
             try:
                 leaves.append((chance, observe(outcome), outcome))
             except Unplaced as need:

@@ -22,12 +22,11 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import parse
 from sgaproof.search import budget
-from sgaproof.search.budget import Timeout
+from sgaproof.search.budget import Budget
 from sgaproof.search.claims.laws import RULES, Law
 from sgaproof.search.claims.proof import Proof, found_instance, meets, saved_instance
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.verdict import Replayed, Verdict
-from sgaproof.search.decide.prover import seconds_of
 from sgaproof.search.worker import Stopped, stream
 
 MAX_CHARACTERS = 200_000_000
@@ -51,14 +50,14 @@ def recheck(text: str, timeout: float = 60) -> Verdict:
     >>> recheck(prove("2*x*y <= x**2 + y**2").certificate.to_json()).status
     'proved'
     """
-    allowed = Timeout.start(seconds_of(timeout))
+    allowed = Budget.of(timeout)
     if not isinstance(text, str):
         raise InputError(f"expected the text of a saved proof, got {type(text).__name__}")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the saved proof is past the limit of {MAX_CHARACTERS:,} characters")
     verdict = None
     try:
-        for better in stream(_replay, text.removeprefix("\ufeff"), timeout=allowed):
+        for better in stream(_replay, text.removeprefix("\ufeff"), allowed=allowed):
             verdict = better
     except Stopped as reason:
         if verdict is None:

@@ -27,8 +27,8 @@ from sgaproof.search import budget
 from sgaproof.semantics import scalars
 
 ATTEMPTS = 60
-SECONDS = 15.0  # of processor time: a backstop, for the attempts as a rule run out long before
-IN_THE_PLANE = 12, 6.0  # the same, once dimension 1 has failed
+WORK = 15_000_000  # as a rule, the attempts run out long before
+IN_THE_PLANE = 12, 6_000_000  # attempts and work, once dimension 1 has failed
 ALONG_THE_PATH = 3  # instances for which an invariant is sought, which is costly
 CHOICES = 5000  # that are looked at, most of which an earlier failure rules out
 ANGULAR = ("dot", "matmul", "trace", "outer")
@@ -69,14 +69,14 @@ class Search(Choices):
     ansatz: Ansatz
     conflicts: Counter[Term]
 
-    def run(self, attempts: int = ATTEMPTS, seconds: float = SECONDS) -> Refutation | None:
+    def run(self, attempts: int = ATTEMPTS, work: float = WORK) -> Refutation | None:
         """Try the families in order of simplicity."""
         self.conflicts = Counter()
         with suppress(budget.OutOfBudget):
-            return budget.enforce(seconds, lambda: self._run(attempts, seconds / 2))
+            return budget.within(work, lambda: self._run(attempts, work / 2))
         return None
 
-    def _run(self, attempts: int, seconds_each: float) -> Refutation | None:
+    def _run(self, attempts: int, work_each: float) -> Refutation | None:
         symbols, first = list(self.options), (0,) * len(self.options)
         waiting, seen, failures = [(0, first)], {first}, list[dict[int, int]]()
         unfinished, hopes = [], ALONG_THE_PATH
@@ -89,7 +89,7 @@ class Search(Choices):
                 chosen = {x: self.options[x][i] for x, i in zip(symbols, choice, strict=True)}
                 try:
                     job = partial(self._attempt, Ansatz(self, chosen), self.refuting)
-                    return budget.enforce(seconds_each, job)
+                    return budget.within(work_each, job)
                 except Conflict as conflict:
                     self.conflicts.update(conflict.sources)
                     culprits = self.affecting(conflict.sources, chosen[PATH])

@@ -31,8 +31,8 @@ from sgaproof.semantics.frames import Frame
 RAYS = ((1, 0), (0, 1), (-1, 0, 1), (3, -2, 5), (-2, -3, -1))  # coordinates, taken in turn
 FAR = 10**6
 ROUNDS = 5  # of adding the points at which a solution failed
-SOLVING = 0.5  # seconds of processor time for descent and z3
-PLAINLY = 0.1  # for a certificate of a clash, which only narrows the conflict
+SOLVING = 500_000  # work for descent and z3
+PLAINLY = 100_000  # for a certificate of a clash, which only narrows the conflict
 T = variable("_t", INT)
 
 Point = dict[Term, Real]
@@ -110,7 +110,7 @@ class Solver:
         raise GaveUp(*(self._facts[fact] for fact in (*search.strain, *search.failing())))
 
 
-@lru_cache(maxsize=1 << 8)
+@budget.remembered
 def _clash(facts: tuple[Term, ...]) -> list[Term]:
     """A few of the facts that contradict each other, if that is plain."""
     certificate = find_certificate(facts, FALSE, PLAINLY, 0)
@@ -193,7 +193,7 @@ def _failure(demand: Term, point: Point) -> Point | None:
     return _place(rest)
 
 
-@lru_cache(maxsize=1 << 12)
+@budget.remembered
 def _place(formula: Term) -> Point | None:
     if any(part.op == "root" and part.variables for part in subterms(formula)):
         return None  # sums of roots are costly

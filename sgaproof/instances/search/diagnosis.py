@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
 
 SUSPECTS = 6  # hypotheses that are left out in turn
-BRIEFLY = 8, 6.0  # attempts for each of them, and the seconds of processor time that back them up
+BRIEFLY = 8, 6_000_000  # the attempts and the work for each of them
 
 
 def explain(search: Search) -> str:

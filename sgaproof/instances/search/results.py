@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Refutation", "instance_of", "refutation", "why_none"]
 
-# Attempts, and the seconds of processor time that back them up.
-REFUTING = 30, 4.0
+# Attempts, and work.
+REFUTING = 30, 4_000_000
 
 
 @dataclass

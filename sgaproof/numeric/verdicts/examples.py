@@ -32,7 +32,7 @@ from sgaproof.semantics.exact import Undefined
 from sgaproof.semantics.frames import Frame
 
 EARLIER = variable("_earlier")
-SECOND_LOOK = 1  # seconds for the exact evaluator to overrule a violation
+SECOND_LOOK = 1_000_000  # work for the exact evaluator to overrule a violation
 FAR = 2**100  # a mean at which a recursion's slope is read, so that its constant cannot hide it
 
 
@@ -252,7 +252,7 @@ def _holds_exactly(instance: Instance, result: Result, index: int) -> bool:
         return all(found.status in ("confirmed", "not_applicable") for found in findings)
 
     try:
-        return budget.enforce(SECOND_LOOK, check)
+        return budget.within(SECOND_LOOK, check)
     except LimitError:
         return False
 
