@@ -18,11 +18,19 @@ from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS,
 from sgaproof.kernel.syntax import known
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.one_of import one_of
-
-SQUARE = "norm(y)**2/2"
-HUBER = "if(norm(y) <= 1, norm(y)**2/2, norm(y) - 1/2)"
-WELL = "if(norm(y) <= 1, norm(y)**2/2, 1 - (2 - min(norm(y), 2))**2/2)"
-CLIPPED = "max(-1, min(y1, 1))*unit1"
+from sgaproof.theories.functions.convex import CONE
+from sgaproof.theories.functions.smooth import WELL
+from sgaproof.theories.operators.projections import INTERVAL
+from sgaproof.theories.samples import (
+    AFFINE,
+    BOWL,
+    CLIP,
+    HUBER,
+    ROTATION,
+    SATURATION,
+    SCALING,
+    SQUARE,
+)
 
 
 class Families:
@@ -105,20 +113,20 @@ class Families:
         shifts = [f"y - {anchor}" for anchor in self.anchors]
         shifts += ["y - $m*unit1"] * (not self.anchors or self.flat)
         if sort == REAL:
-            maps = [f"$a*{SQUARE}", *(f"$a*norm({shift})**2/2 + $n" for shift in shifts[-1:])]
-            maps += [f"$a*{HUBER} + $n", "$a*norm(y) + $n"]
+            maps = [BOWL, *(f"$a*norm({shift})**2/2 + $n" for shift in shifts[-1:])]
+            maps += [HUBER, CONE]
             maps += [f"$a*norm({shift})**2/2 + $n" for shift in shifts[:-1]]
-            maps += [f"$a*{WELL} + $n", f"-$a*{SQUARE}"]
+            maps += [WELL, f"-{BOWL}"]
             if not self.flat:  # with two curvatures
                 maps.append("($a*y1**2 + $b*(norm(y)**2 - y1**2))/2")
             return maps + ["$x*y1 + $n"] * constant
         if sort != VECTOR:
             return ["$x"]
-        maps = ["$a*y", f"$a*{CLIPPED}", "$a*y + $m*unit1", "-$a*y + $m*unit1"]
+        maps = [SCALING, SATURATION, AFFINE, f"-{AFFINE}"]
         if self.flat:
-            maps.insert(2, "max($m - $a, min(y, $m + $a))")
+            maps.insert(2, INTERVAL)
         else:
-            maps.insert(0, "$a*(y2*unit1 - y1*unit2)")
+            maps.insert(0, ROTATION)
         return ["$x*y + $m*unit1"] * constant + maps
 
     def _draws(self, noise: Noise, arguments: list[Sort], sort: Sort) -> Iterator[Any]:
@@ -150,7 +158,7 @@ class Families:
         """For a draw whose mean is not declared: a constant, the point, or a map of the point."""
         constant = f"$m*{unit}".removesuffix("*1")
         if pointed and sort != VECTOR:
-            return [f"$a*{SQUARE}"]
+            return [BOWL]
         fixed = [x for x in self.symbols if not x.random and sort == VECTOR]
         maps = [f"grad({f.name})" for f in fixed if f.sort == COST]
         maps += [F.name for F in fixed if F.sort == (VECTOR, VECTOR)]
@@ -168,7 +176,7 @@ class Families:
             elif part.op == "call" and part.args[1] is self.model.index and part.sort in SCALARS:
                 sizes.append(f"{_factor(part)}*{unit}")
         if pointed:
-            sizes += ["y", "", CLIPPED] if sort == VECTOR else [SQUARE, ""]
+            sizes += ["y", "", CLIP] if sort == VECTOR else [SQUARE, ""]
         elif noise.symbol.sort != sort:
             sizes += self._states(sort)
         if isinstance(noise.symbol.sort, tuple):
