@@ -71,7 +71,6 @@ from .numeric import simulate as simulate
 from .proof.assumptions import Assumption as Assumption
 from .proof.errors import ProofError as ProofError
 from .proof.one_of import one_of as one_of
-from .proof.result import Result as Result
 from .report import Report as Report
 from .report import check as check
 from .search import StepRange as StepRange
@@ -80,6 +79,7 @@ from .search import prove as prove
 from .search import prove_file as prove_file
 from .search import prove_many as prove_many
 from .search import step_range as step_range
+from .setting import Result as Result
 from .setting import Setting as Setting
 from .theories.functions.exponentials import exp_monotone as exp_monotone
 from .theories.functions.exponentials import exp_positive as exp_positive

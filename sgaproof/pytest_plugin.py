@@ -85,7 +85,7 @@ class ResultItem(pytest.Item):
         self.record = record
 
     def runtest(self) -> None:
-        from sgaproof.proof.statements import Statement
+        from sgaproof.proof.statements.statement import Statement
         from sgaproof.screen import printable
 
         if not self.record.holds:
@@ -103,5 +103,5 @@ class ResultItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         result, failure = self.record.result, self.record.failure
-        line = result.place[1] if result else failure.line if failure else 0
+        line = result._place[1] if result else failure.line if failure else 0
         return self.path, max(line - 1, 0), self.name

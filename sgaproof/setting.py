@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from sgaproof import instances
 from sgaproof.automation import lyapunov, moments, orders
+from sgaproof.kernel.terms import Term
 from sgaproof.proof import conjunctions, restating
-from sgaproof.proof.arguments import checked_arguments
+from sgaproof.proof.boundary import checked_arguments, user_steps
+from sgaproof.proof.checks import contradictions
 from sgaproof.proof.context import Context, declaration
-from sgaproof.proof.errors import plain_errors
-from sgaproof.theories.functions import convex, costs, derivatives, hessians, minimisers, smooth
+from sgaproof.proof.errors import Refutation
+from sgaproof.proof.result import Result as AnyResult
+from sgaproof.theories.functions import (
+    convex,
+    costs,
+    derivatives,
+    hessians,
+    minimisers,
+    signs,
+    smooth,
+)
 from sgaproof.theories.operators import fields, monotone, norms, projections, quadratics, spectra
 from sgaproof.theories.randomness import (
     batches,
@@ -21,10 +34,13 @@ from sgaproof.theories.randomness import (
     sampling,
     tower,
 )
-from sgaproof.theories.sequences import limits, recursions, sums
+from sgaproof.theories.sequences import limits, limsups, recursions, sums
+
+if TYPE_CHECKING:
+    from sgaproof.instances.instance import Instance
 
 
-@plain_errors
+@user_steps
 @checked_arguments
 class Setting(Context):
     """Hypotheses, names and results. Each formula is text or a term, and holds almost surely.
@@ -33,6 +49,31 @@ class Setting(Context):
     `now` is the index less `lag`; an update gives x(S.now + 1). Derived coefficients are grouped
     by powers of `step`, and `notation` maps names to LaTeX. A step gives up after `seconds`.
     """
+
+    # What the proof layer leaves open. The search for instances is loaded when it is first needed.
+
+    _signs = signs.signs
+    _raise_limsup = limsups.weaken
+
+    def _instance_of(self, result: Result, /) -> Instance | None:
+        from sgaproof.instances.search.results import instance_of
+
+        return instance_of(result)
+
+    def _doubt(self, result: Result, /) -> str:
+        from sgaproof.instances.search.results import why_none
+
+        if instance := result.instance:  # it need not speak of hypotheses that do not bear on it
+            unmet = [h for h in result._context if not instance.meets(h)]
+            return contradictions.among_unmet(result, unmet)
+        return contradictions.among_all(result) or why_none(result)
+
+    def _refute(self, formula: Term) -> Refutation | None:
+        from sgaproof.instances.search.refutations import refute
+
+        return refute(self, tuple(self._scope.declared), formula)
+
+    # The theories
 
     process = declaration(processes.process)
     noise = declaration(noises.noise)
@@ -99,3 +140,9 @@ class Setting(Context):
     moment_step = moments.moment_step
     moments = moments.moments
     example = instances.example
+
+
+if TYPE_CHECKING:
+    Result = AnyResult[Setting]
+else:
+    Result = AnyResult

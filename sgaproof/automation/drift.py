@@ -17,17 +17,17 @@ from sgaproof.kernel.syntax import IDENTITY, ZERO, add_up, eq, finite, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import expectations
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import (
     at,
+    occurrences,
     replace,
     rewrite,
     rewrite_goal,
     rewritten,
-    spellings,
     transitive,
 )
-from sgaproof.proof.engine.prover import by_certificate
 from sgaproof.proof.errors import ProofError
 from sgaproof.theories.operators.spectra import quadratic_form
 from sgaproof.theories.randomness import batches
@@ -148,7 +148,7 @@ def _factors(S: Context, v: Term, given: Sequence[Theorem]) -> Iterator[tuple[Th
     for fact in [*given, *S._scope.facts]:
         if fact.statement.op == "spectrum":
             P = fact.statement.args[0]
-            bare = replace(v, dict.fromkeys(spellings(P, v), IDENTITY))
+            bare = replace(v, dict.fromkeys(occurrences(P, v), IDENTITY))
             if bare is not v and same(P @ bare, v):
                 view = Expansion()
                 yield fact, view.term(view.polynomial(bare), VECTOR)
@@ -166,7 +166,7 @@ def _in_the_error(S: Context, line: Result, error: Term, given: Sequence[Theorem
     ]
     if not lengths:
         return line
-    line = S._record(line.proof, line.reason, keep=(error, *(t.args[0] for t in lengths)))
+    line = S._record(line.proof, line._reason, keep=(error, *(t.args[0] for t in lengths)))
     for length in lengths:
         part, offset = _sector(S, length.args[0], error, given)
         bound = S.tidy(part.high**2) * norm(error) ** 2

@@ -24,7 +24,8 @@ from sgaproof.kernel.syntax import add_up, finite, maximum, minimum, norm
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
-from sgaproof.proof.engine import expectations, means, prover
+from sgaproof.proof import suggestions
+from sgaproof.proof.engine import expectations, hypotheses, means, prover, unfolding
 from sgaproof.proof.engine.combinations import combine
 from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conjuncts, follows, rewrite
@@ -76,9 +77,9 @@ def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = 
         S._scope.keep(S._scope.show(0 <= part, given))
     following = [S.E(at(part, S.index, S.index + 1)) for part in parts]
     goal = add_up(following) <= add_up(parts)
-    facts = _facts(S, goal, given or S._scope.suggested(goal))
+    facts = _facts(S, goal, given or suggestions.in_play(S, goal))
     drifts = [
-        part - prover.unfold(S._scope, mean <= 0, given)[0].args[0]
+        part - unfolding.unfold(S._scope, mean <= 0, given)[0].args[0]
         for part, mean in zip(parts, following, strict=True)
     ]
 
@@ -102,7 +103,7 @@ def _identities(
     gaps = [sign * (x if isinstance(x, Term) else gap(x.statement)) for sign, x in sources]
     columns, m = [*parts, as_term(-1), *(-drift for drift in drifts[1:]), *gaps], len(parts)
     signs = [fact for fact in S._scope.facts if fact.statement.op in ("lt", "le", "ne")]
-    limits = [f.statement for f in prover.related(S._scope, signs, add_up([*columns, *drifts]))]
+    limits = [f.statement for f in hypotheses.related(S._scope, signs, add_up([*columns, *drifts]))]
     limits = [limit for limit in limits if all(map(is_parametric, limit.args))]
     for x in suggestions(columns, drifts[0], range(m), m, limits, S[S._step]):
         if all(m + i in x.formulas for i in range(1, m)):
@@ -118,8 +119,8 @@ def _identities(
 def _facts(S: Context, goal: Term, given: Sequence[Theorem]) -> list[Theorem]:
     """The scalar facts in play, with the values of means and of vectors put in."""
     unfolded, _, facts = prover.gather(S._scope, goal, given)
-    facts, _ = prover.set_aside(S._scope, facts, unfolded, *facts[: len(given)])
-    facts += means.spreads(S._scope, unfolded, facts)
+    facts, _ = hypotheses.set_aside(S._scope, facts, unfolded, *facts[: len(given)])
+    facts += means.variances(S._scope, unfolded, facts)
 
     def is_value(left: Term, right: Term) -> bool:
         return left.op in ("call", "expect") and (left.sort not in SCALARS or on_parameters(right))
@@ -195,7 +196,7 @@ def _certify(
         *(T._scope.show(finite(x, S.past), given) for x in following),
     )
     right = rate * V if found.forcing is ZERO else add_up([rate * V, found.forcing])
-    goal, back, _ = prover.unfold(T._scope, spread.statement.args[1] <= right, given)
+    goal, back, _ = unfolding.unfold(T._scope, spread.statement.args[1] <= right, given)
     slack = [
         (w * (rate - own), T._scope.show(0 <= part))
         for w, own, part in zip(found.weights, rates, parts, strict=True)

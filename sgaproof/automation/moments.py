@@ -19,10 +19,10 @@ from sgaproof.kernel.syntax import add_up, dot, eq, finite, minimum, norm
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.combinations import combine
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import at, both_sides
-from sgaproof.proof.engine.prover import by_certificate
 from sgaproof.proof.errors import ProofError
 from sgaproof.theories.sequences.recursions import average
 from sgaproof.theories.sequences.recursions import limit as recursions_limit

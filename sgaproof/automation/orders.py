@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.combinations import combine, nonnegative
 from sgaproof.proof.engine.expansion import Expansion
-from sgaproof.proof.engine.prover import by_certificate
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context, Text

@@ -18,7 +18,7 @@ from sgaproof.instances.model.tree import Tree
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.syntax import E
 from sgaproof.kernel.terms import Term, bind
-from sgaproof.proof.errors import plain_errors
+from sgaproof.proof.boundary import user_steps
 from sgaproof.proof.one_of import one_of, written
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
@@ -56,7 +56,7 @@ def model_of(
     return model
 
 
-@plain_errors
+@user_steps
 class Instance:
     """Values for the symbols of a setting, on which its terms are computed exactly.
 
@@ -196,11 +196,11 @@ class Instance:
         k, proved = self.setting.index, False
         if isinstance(claim, Result):
             statement, label, proved = claim.statement, claim.label, not claim.admitted
-            assumed = [h for h in claim.hypotheses if h in claim.context]
+            assumed = [h for h in claim.hypotheses if h in claim._context]
             if claim.admitted:  # nothing says which hypotheses an admitted step needs
-                assumed += self._bearing(claim.context)
-            if claim.kind == "derived" and claim.theorem:
-                statement = claim.theorem.statement
+                assumed += self._bearing(claim._context)
+            if claim._kind == "derived" and claim._theorem:
+                statement = claim._theorem.statement
         else:
             statement, label = self._read(claim), ""
             later = (h for h in self.setting._scope.declared if h not in self._declared)
@@ -261,7 +261,7 @@ class Instance:
     def argued(self) -> list[Result]:
         """The labelled results of the setting and its branches, less what is merely declared."""
         declared = ("assumption", "definition")
-        return [r for r in self.setting.results.values() if r.kind not in declared]
+        return [r for r in self.setting.results.values() if r._kind not in declared]
 
     @property
     def results(self) -> dict[str, Finding]:

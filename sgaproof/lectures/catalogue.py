@@ -62,13 +62,13 @@ def section(
 def _publish(S: Setting) -> None:
     numbered = {label for part in sections() for label in part.labels}
     for step in S._book.steps:
-        if step.value is not None and step.kind == "definition" and step.theorem:
+        if step._value is not None and step._kind == "definition" and step._theorem:
             # A section computes such a constant from the theorem that it gives as its source.
             step.kind = step.reason = "derived"
-        if step.label in numbered and step.kind in ("assumption", "definition"):
+        if step.label in numbered and step._kind in ("assumption", "definition"):
             for hypothesis in step.hypotheses:
                 S._book.citations.setdefault(hypothesis, step.label)
-        step.published = True
+        step.published = step._vouched = True
 
 
 @cache

@@ -40,7 +40,7 @@ class Formula:
         self._expr = self.result.expr
         self._hypotheses = {
             h: language.to_sympy(h)
-            for h in (*self.result.context, *self.result.domain)
+            for h in (*self.result._context, *self.result._domain)
             if _is_sized(h)
         }
         self._functions: dict[str, tuple[list[str], Callable[..., Any]]] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from sgaproof.kernel.signature import COST, SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.books import holding
-from sgaproof.proof.errors import ProofError, Unfinished
+from sgaproof.proof.errors import ProofError, Unfinished, trying
 from sgaproof.proof.points import Points
 
 if TYPE_CHECKING:
@@ -156,6 +156,9 @@ class Assumption(ABC):
         """
         return S._scope.instantiate(self.assumed[0].proof, points)
 
+    def _least_point(self, cost: Term) -> Term | None:
+        return None
+
     def _on_pairs(self) -> list[Theorem]:
         return [result.proof for result in self.assumed if arity(result.statement) == 2]
 
@@ -184,6 +187,9 @@ class LeastPoint(Assumption):
     point: Term
     about = COST
 
+    def _least_point(self, cost: Term) -> Term | None:
+        return self.point if cost is self.f else None
+
 
 class _Hypotheses(Assumption):
     """The hypotheses of another assumption, with nothing that it derives from them."""
@@ -207,7 +213,7 @@ def arity(formula: Term) -> int:
 def instances(S: Context, law: Theorem, places: Iterable[Sequence[Term]]) -> Iterator[Theorem]:
     """A fact for all vectors, at each of the places where its conditions plainly hold."""
     for points in places:
-        with suppress(ProofError):
+        with trying("take {} at the points in play", law.statement):
             yield S._scope.detach(S._scope.instantiate(law, points, effort=0), effort=0)
 
 
@@ -250,7 +256,7 @@ def _bind(S: Context, assumption: Assumption) -> list[Result]:
 def _assume(S: Context, hypothesis: Any) -> Result:
     if isinstance(hypothesis, Assumption):
         return S.assume(hypothesis)
-    if getattr(hypothesis, "kind", None) == "assumption":  # a result of `S.assume`
+    if getattr(hypothesis, "_kind", None) == "assumption":  # a result of `S.assume`
         return cast("Result", hypothesis)
     if not isinstance(hypothesis, str | Term):
         raise InputError(f"expected a formula, as text or as a term, got {hypothesis!r}")

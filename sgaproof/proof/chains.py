@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Self, cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
@@ -13,118 +13,199 @@ from sgaproof.kernel.signature import COMPARISONS, VECTOR
 from sgaproof.kernel.syntax import add_up, dot, eq, finite, norm
 from sgaproof.kernel.terms import Like, Term, as_term, make, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import expectations
+from sgaproof.proof.books import AUTHORING
+from sgaproof.proof.boundary import Claim, claims, user_steps
+from sgaproof.proof.engine import expectations, monotonicity
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.combinations import combine, nonnegative
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import rewritten, transitive
-from sgaproof.proof.engine.prover import by_certificate
-from sgaproof.proof.errors import Claim, claims, plain_errors
+from sgaproof.proof.record import Record
+from sgaproof.proof.state import Text
 
 if TYPE_CHECKING:
-    from sgaproof.proof.context import Using
-    from sgaproof.proof.result import Result
+    from sgaproof.proof.ledger import Ledger
+    from sgaproof.proof.result import Result, Using
 
 _U, _V = variable("u", VECTOR, random=True), variable("v", VECTOR, random=True)
 _X, _Y, _WEIGHT = (variable(name, random=True) for name in ("x", "y", "weight"))
 
 
-@plain_errors
-class Chain:
+@user_steps
+class Chain(Record):
     """The steps that a result `lhs <= rhs` or `lhs == rhs` can take. Each gives a new result."""
 
+    _setting: Ledger
+
     @property
-    def _line(self) -> Result:
-        return cast("Result", self)
+    def _home(self) -> Ledger:
+        """The setting in which to go on: a copy, if the result is published."""
+        if not self._published or AUTHORING.get():
+            return self._setting
+        copy = self._setting.branch()
+        copy._book = copy._book.copy(copy._scope.declared)
+        return copy
 
-    def _view(self, *keep: Term) -> Expansion:
-        return Expansion([*self._line.keep, *keep], self._line.setting.step)
+    def _expansion(self) -> Expansion:
+        return Expansion(self._keep, self._setting.step)
 
-    def _next(self, theorem: Theorem, reason: str, label: str) -> Result:
-        return self._line.setting._record(theorem, reason, label, keep=self._line.keep)
+    def _next(self, theorem: Theorem, reason: str, label: str) -> Self:
+        return cast("Self", self._home._record(theorem, reason, label, keep=self._keep))
 
-    def _on(self, bound: Theorem, reason: str, label: str) -> Result:
+    def _then(self, bound: Theorem, reason: str, label: str) -> Self:
         """Join this line to a bound on its right side."""
-        line, new = self._line, bound.statement.args[1]
-        if line.statement.op == "limsup_le":
-            from sgaproof.theories.sequences.limsups import weaken
-
-            return self._next(weaken(line.setting, line.proof, bound), reason, label)
-        ops = {line.statement.op, bound.statement.op}
-        goal = make("lt" if "lt" in ops else "le" if "le" in ops else "eq", [line.lhs, new])
+        new = bound.statement.args[1]
+        if self.statement.op == "limsup_le":
+            return self._next(self._home._raise_limsup(self.proof, bound), reason, label)
+        ops = {self.statement.op, bound.statement.op}
+        goal = make("lt" if "lt" in ops else "le" if "le" in ops else "eq", [self.lhs, new])
         if goal.op == "eq":
-            return self._next(transitive(line.proof, bound), reason, label)
-        return self._next(combine(goal, [(None, line.proof), (None, bound)]), reason, label)
+            return self._next(transitive(self.proof, bound), reason, label)
+        return self._next(combine(goal, [(None, self.proof), (None, bound)]), reason, label)
 
-    @claims(lambda self, term, **_: Claim(self.setting, eq(self.rhs, self.setting[term])))
-    def equals(self, term: Like | str, using: Using = (), label: str = "") -> Result:
-        """Write the right side in another form."""
-        S = self._line.setting
-        goal = eq(self._line.rhs, S[term])
-        return self._on(S._scope.show(goal, S._adopt(using)), "rearranged", label)
+    @claims(lambda r, term, **_: Claim(r.setting, eq(r.rhs, r.setting[term])))
+    def equals(self, term: Text, using: Using = (), label: str = "") -> Self:
+        """Write the right side in another form.
 
-    @claims(lambda self, term, **_: Claim(self.setting, self.rhs <= self.setting[term]))
-    def at_most(self, term: Like | str, using: Using = (), label: str = "") -> Result:
-        """Relax the right side to a form of the author's choice."""
-        S = self._line.setting
-        bound = S._scope.show(self._line.rhs <= S[term], S._adopt(using))
-        return self._on(bound, "a choice, proved sufficient", label)
+        Args:
+            term: The new form, which is proved equal.
 
-    def expand(self, label: str = "") -> Result:
-        """Multiply out the right side, all but the parts that the chain keeps whole."""
-        line, view = self._line, self._view()
-        new = view.term(view.polynomial(line.rhs), line.rhs.sort)
-        theorem = rules.restate(line.statement.with_args([line.lhs, new]), line.proof)
+        Examples:
+            >>> sga.Setting().chain("a**2 - 1").equals("(a - 1)*(a + 1)")
+            proved: a**2 - 1 == (a - 1)*(a + 1)
+        """
+        S = self._home
+        goal = eq(self.rhs, S[term])
+        return self._then(S._scope.show(goal, S._adopt(using)), "rearranged", label)
+
+    @claims(lambda r, term, **_: Claim(r.setting, r.rhs <= r.setting[term]))
+    def at_most(self, term: Text, using: Using = (), label: str = "") -> Self:
+        """Relax the right side to a term of your own.
+
+        Args:
+            term: The new right side, which is proved to be no smaller.
+
+        Examples:
+            >>> sga.Setting().chain("2*a").at_most("a**2 + 1")
+            proved: 2*a <= a**2 + 1
+        """
+        S = self._home
+        bound = S._scope.show(self.rhs <= S[term], S._adopt(using))
+        return self._then(bound, "a choice, proved sufficient", label)
+
+    def expand(self, label: str = "") -> Self:
+        """Multiply out the right side, all but the parts that the chain keeps whole.
+
+        Examples:
+            >>> sga.Setting("mu > 0").chain("(1 - mu*L)**2").expand().rhs
+            1 - 2*mu*L + mu**2*L**2
+        """
+        view = self._expansion()
+        new = view.term(view.polynomial(self.rhs), self.rhs.sort)
+        theorem = rules.restate(self.statement.with_args([self.lhs, new]), self.proof)
         return self._next(theorem, "expanded", label)
 
-    def cancel(self, label: str = "") -> Result:
-        """Write the right side in lowest terms."""
-        return self.equals(self._line.setting.tidy(self._line.rhs, cancel=True), label=label)
+    def cancel(self, label: str = "") -> Self:
+        """Write the right side in lowest terms.
 
-    def where(self, keep: Sequence[Term] = (), label: str = "", **values: Like | str) -> Result:
-        """Put terms for variables; `keep` names the parts that later steps leave whole."""
-        S = self._line.setting
-        theorem = S._scope.reuse(
-            self._line.proof, {S[name]: S[value] for name, value in values.items()}
-        )
-        return S._record(theorem, "substituted", label, keep=(*self._line.keep, *keep))
+        Examples:
+            >>> sga.Setting("mu > 0").chain("mu**2*c/(2*mu)").cancel().rhs
+            mu*c/2
+        """
+        return self.equals(self._home.tidy(self.rhs, cancel=True), label=label)
 
-    def unfold(self, *equations: Result, label: str = "") -> Result:
-        """Replace, on the right side, the left side of each equation by its right."""
-        S = self._line.setting
-        step = rewritten(self._line.rhs, S._adopt(equations) or S._scope.unfoldings)
-        return self._on(step, "unfolded", label)
+    def where(self, keep: Sequence[Term] = (), label: str = "", **values: Text) -> Self:
+        """Take the same bound at other terms.
+
+        Args:
+            keep: Parts that later steps are to leave whole.
+            values: The term for each symbol.
+
+        Examples:
+            >>> sga.Setting().prove("2*a <= a**2 + 1").where(a="mu*L")
+            proved: 2*mu*L <= (mu*L)**2 + 1
+        """
+        S = self._home
+        theorem = S._scope.reuse(self.proof, {S[name]: S[value] for name, value in values.items()})
+        return cast("Self", S._record(theorem, "substituted", label, keep=(*self._keep, *keep)))
+
+    def unfold(self, *equations: Result, label: str = "") -> Self:
+        """Rewrite the right side by some equations, or else by the updates.
+
+        Args:
+            equations: Results `a == b`, of which each puts `b` for `a`.
+
+        Examples:
+            >>> S = sga.Setting()
+            >>> update = S.update(S.process("x"), "x(k)/2")
+            >>> S.chain("norm(x(k + 1))").unfold().rhs
+            norm(x(k)/2)
+        """
+        S = self._home
+        step = rewritten(self.rhs, S._adopt(equations) or S._scope.unfoldings)
+        return self._then(step, "unfolded", label)
 
     def using(
         self, *facts: Result, on: Term | None = None, within: Like = 1, label: str = ""
-    ) -> Result:
-        """Bound the right side by each fact in turn.
+    ) -> Self:
+        """Bound the right side by each fact in turn, wherever the fact's left side occurs.
 
-        A fact is used on its own left side, or on the product `on`, wherever that occurs; with
-        `within`, only in the products that also have that factor.
+        Args:
+            facts: Bounds or equations.
+            on: The product to bound, if that is not the fact's left side.
+            within: A factor, to use the facts only in the products that have it too.
+
+        Examples:
+            >>> S = sga.Setting()
+            >>> S.chain("3*a + c").using(S.assume("a <= b")).rhs
+            3*b + c
         """
-        S = self._line.setting
+        S = self._home
         return self._bound(S._adopt(facts), on, as_term(within), "substituted bounds", label)
 
-    def cauchy_schwarz(self, u: Term, v: Term, within: Like = 1, label: str = "") -> Result:
-        """Bound dot(u, v)**2 by norm(u)**2 * norm(v)**2."""
+    def cauchy_schwarz(self, u: Term, v: Term, within: Like = 1, label: str = "") -> Self:
+        """Bound `dot(u, v)**2` by `norm(u)**2*norm(v)**2`, on the right side.
+
+        Args:
+            u: One vector.
+            v: The other.
+            within: A factor, to bound it only in the products that have that too.
+
+        Examples:
+            >>> S = sga.Setting()
+            >>> a, b = S.vector("a"), S.vector("b")
+            >>> S.chain("3*dot(a, b)**2").cauchy_schwarz(a, b).rhs
+            3*norm(a)**2*norm(b)**2
+        """
         law = by_certificate(dot(_U, _V) ** 2 <= norm(_U) ** 2 * norm(_V) ** 2, [])
         fact = rules.substitute(law, _U, u, _V, v)
         return self._bound([fact], None, as_term(within), "Cauchy-Schwarz", label)
 
-    def young(
-        self, u: Term, v: Term, weight: Like = 1, within: Like = 1, label: str = ""
-    ) -> Result:
-        """Bound 2 * dot(u, v) by weight * norm(u)**2 + norm(v)**2 / weight."""
+    def young(self, u: Term, v: Term, weight: Like = 1, within: Like = 1, label: str = "") -> Self:
+        """Bound `2*dot(u, v)` by `weight*norm(u)**2 + norm(v)**2/weight`, on the right side.
+
+        Args:
+            u: One vector.
+            v: The other.
+            weight: A positive term.
+            within: A factor, to bound it only in the products that have that too.
+
+        Examples:
+            >>> S = sga.Setting()
+            >>> a, b = S.vector("a"), S.vector("b")
+            >>> S.chain("norm(a + b)**2").expand().young(a, b).rhs
+            2*norm(a)**2 + 2*norm(b)**2
+        """
         bound = 2 * dot(_U, _V) <= _WEIGHT * norm(_U) ** 2 + norm(_V) ** 2 / _WEIGHT
         law = by_certificate(bound, [rules.assume(_WEIGHT > 0)])
-        fact = self._line.setting._scope.reuse(law, {_U: u, _V: v, _WEIGHT: as_term(weight)})
+        fact = self._home._scope.reuse(law, {_U: u, _V: v, _WEIGHT: as_term(weight)})
         return self._bound([fact], dot(u, v), as_term(within), "Young's inequality", label)
 
     def _bound(
         self, facts: Sequence[Theorem], on: Term | None, within: Term, reason: str, label: str
-    ) -> Result:
-        line, view = self._line, self._view()
-        S, polynomial = line.setting, view.polynomial(line.rhs)
+    ) -> Self:
+        view = self._expansion()
+        S, polynomial = self._home, view.polynomial(self.rhs)
         uses: list[tuple[Theorem | Term | None, Theorem]] = []
         for fact in facts:
             if fact.statement.op not in COMPARISONS - {"ne"}:
@@ -142,65 +223,80 @@ class Chain:
                 times = Polynomial(cofactor.items()) * Polynomial.of(times=-1 / slope)
                 polynomial += times * slack
                 factor = view.term(times)
-                uses.append(
-                    (
-                        factor
-                        if fact.statement.op == "eq"
-                        else nonnegative(S._scope, factor, line.keep),
-                        fact,
-                    )
-                )
+                exact = fact.statement.op == "eq"
+                uses.append((factor if exact else nonnegative(S._scope, factor, self._keep), fact))
                 applied += 1
-                if _cofactor(
-                    slack - Polynomial.of(*monomial, times=slope), monomial, ()
-                ).coefficients:
+                rest = slack - Polynomial.of(*monomial, times=slope)
+                if _cofactor(rest, monomial, ()).coefficients:  # it would bring the target back
                     break
             if not applied:
-                raise InputError(f"{target} does not occur in {line.text(line.rhs)}")
+                raise InputError(f"{target} does not occur in {self.text(self.rhs)}")
         exact = all(fact.statement.op == "eq" for fact in facts)
-        goal = make("eq" if exact else "le", [line.rhs, view.term(polynomial)])
-        return self._on(combine(goal, uses), reason, label)
+        goal = make("eq" if exact else "le", [self.rhs, view.term(polynomial)])
+        return self._then(combine(goal, uses), reason, label)
 
-    def drop_negative(self, order: int | None = None, label: str = "") -> Result:
-        """Drop the terms with a minus sign: all, or those of one order in the step-size."""
-        line, view = self._line, self._view()
-        S = line.setting
+    def drop_negative(self, order: int | None = None, label: str = "") -> Self:
+        """Drop the terms with a minus sign from the right side.
+
+        Args:
+            order: A power of the step-size, to drop only the terms of that order.
+
+        Examples:
+            >>> sga.Setting("mu > 0").chain("1 - mu - mu**2").drop_negative(2).rhs
+            1 - mu
+        """
+        view = self._expansion()
+        S = self._home
         kept = Polynomial(
             (monomial, c)
-            for monomial, c in view.polynomial(line.rhs).coefficients.items()
+            for monomial, c in view.polynomial(self.rhs).coefficients.items()
             if c > 0 or order not in (None, sum(atom is S.step for atom in monomial))
         )
         new = view.term(kept)
-        bound = S._scope.attempt(line.rhs < new) or S._scope.show(line.rhs <= new)
-        return self._on(bound, "negative terms dropped", label)
+        bound = S._scope.attempt(self.rhs < new) or S._scope.show(self.rhs <= new)
+        return self._then(bound, "negative terms dropped", label)
 
-    def squared(self, label: str = "") -> Result:
-        """Square both sides; the left must not be negative."""
-        line, S = self._line, self._line.setting
-        left = line.lhs
+    def squared(self, label: str = "") -> Self:
+        """Square both sides. The left must not be negative.
+
+        Examples:
+            >>> sga.Setting("0 <= a <= b").prove("a <= b").squared().statement
+            a**2 <= b**2
+        """
+        S = self._home
+        left = self.lhs
         square = left.args[0] ** (2 * left.data) if left.op == "pow" else left**2
         law = by_certificate(_X**2 <= _Y**2, [rules.assume(0 <= _X), rules.assume(_X <= _Y)])
-        theorem = S._scope.reuse(law, {_X: left, _Y: line.rhs}, [line.proof])
-        return self._next(rules.restate(square <= line.rhs**2, theorem), "squared", label)
+        theorem = S._scope.reuse(law, {_X: left, _Y: self.rhs}, [self.proof])
+        return self._next(rules.restate(square <= self.rhs**2, theorem), "squared", label)
 
-    def expect(self, given: Term | None = None, label: str = "") -> Result:
-        """Take expectations, given the past: known factors come out, and known means go in."""
-        line, view = self._line, self._view()
-        S = line.setting
+    def expect(self, given: Term | None = None, label: str = "") -> Self:
+        """Take the means of both sides: known factors come out, and known means go in.
+
+        Args:
+            given: The sigma-field, if it is not the past.
+
+        Examples:
+            >>> S = sga.Setting()
+            >>> s, a = S.noise("s", variance="sigma**2"), S.vector("a")
+            >>> S.chain("norm(a + s(k))**2").expect().rhs
+            E[norm(s(k))**2 | past(k)] + norm(a)**2
+        """
+        view = self._expansion()
+        S = self._home
         field = S.past if given is None else given
-        averaged = expectations.monotone(S._scope, line.proof, field)
-        spread = expectations.mean(S._scope, line.rhs, field, line.keep)
+        averaged = monotonicity.monotone(S._scope, self.proof, field)
+        spread = expectations.mean(S._scope, self.rhs, field, self._keep)
         means = [
-            f for f in S._scope.about([line.rhs], ["eq"]) if f.statement.args[0].op == "expect"
+            f for f in S._scope.about([self.rhs], ["eq"]) if f.statement.args[0].op == "expect"
         ]
         spread = transitive(spread, rewritten(spread.statement.args[1], means))
         right = spread.statement.args[1]
         new = view.term(view.polynomial(right), right.sort)
         spread = rules.restate(eq(averaged.statement.args[1], new), spread)
         if averaged.statement.op == "eq":
-            exists = S._scope.attempt(
-                finite(line.lhs, field), [line.proof]
-            )  # or the result is refused
+            # Without this, the result is refused as undefined.
+            exists = S._scope.attempt(finite(self.lhs, field), [self.proof])
             theorem = transitive(averaged, spread)
             theorem = rules.restate(theorem.statement, theorem, *filter(None, [exists]))
         else:
@@ -209,20 +305,40 @@ class Chain:
 
     def by_coefficients(
         self, products: Sequence[Term], bounds: Sequence[Result], label: str = ""
-    ) -> Result:
-        """Raise the coefficient of each product, which must not be negative, by its bound."""
-        S = self._line.setting
+    ) -> Self:
+        """Raise the coefficient of each product on the right side.
+
+        Args:
+            products: The products that make up the right side. None may be negative.
+            bounds: For each of them, a bound on its coefficient.
+
+        Examples:
+            >>> S = sga.Setting()
+            >>> S.chain("a*t**2").by_coefficients([S["t**2"]], [S.assume("a <= b")]).rhs
+            b*t**2
+        """
+        S = self._home
         uses = [(S._scope.show(0 <= p), b) for p, b in zip(products, S._adopt(bounds), strict=True)]
         raised = [
             b.rhs if p.op == "number" else b.rhs * p for p, b in zip(products, bounds, strict=True)
         ]
-        bound = combine(self._line.rhs <= add_up(reversed(raised)), uses)
-        return self._on(bound, "coefficients raised", label)
+        bound = combine(self.rhs <= add_up(reversed(raised)), uses)
+        return self._then(bound, "coefficients raised", label)
 
     def coefficients(self, *products: Like) -> list[Term]:
-        """Read off the right side the coefficient of each product; 1 gives the constant term."""
-        view = self._view()
-        groups = view.polynomial(self._line.rhs).split(lambda atom: not view.is_parameter(atom))
+        """Read off the right side the coefficient of each product. This gives no result.
+
+        Args:
+            products: Products of moments and norms. The number 1 stands for the constant term.
+
+        Examples:
+            >>> S = sga.Setting()
+            >>> square = sga.norm(S.vector("a")) ** 2
+            >>> S.chain("c*(norm(a)**2 + 2)").coefficients(square, 1)
+            [c, 2*c]
+        """
+        view = self._expansion()
+        groups = view.polynomial(self.rhs).split(lambda atom: not view.is_parameter(atom))
         monomials = [_single(view.polynomial(as_term(p)), as_term(p)) for p in products]
         return [view.term(groups.get(monomial, Polynomial())) for monomial in monomials]
 

@@ -52,4 +52,4 @@ def part(result: Result, position: int) -> Result:
     if result.statement.op != "and":
         raise InputError(f"{result.text(result.statement)} has no parts")
     theorem = rules.restate(result.statement.args[position], result.proof)
-    return result.setting._record(theorem, "in particular")
+    return result._home._record(theorem, "in particular")

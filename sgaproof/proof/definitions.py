@@ -1,56 +1,103 @@
-"""Record what a paper defines: a notion, or a constant that names a derived one."""
+"""Abbreviations: names that keep their values in proofs, and by which results are printed."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Self
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules, syntax
-from sgaproof.kernel.signature import FORMULA
+from sgaproof.kernel.signature import FORMULA, VECTOR
+from sgaproof.kernel.terms import Term, bind, variable
+from sgaproof.proof.boundary import checked_arguments, user_steps
+from sgaproof.proof.engine.logic import at
+from sgaproof.proof.ledger import Ledger
+from sgaproof.proof.reading.formulas import read
 from sgaproof.proof.result import Result
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text
+from sgaproof.proof.state import Text
 
 
-def notion(S: Context, formula: Text, label: str) -> Result:
-    """Record the formula that gives a notion its meaning. Nothing is assumed or proved by it."""
-    if S[formula].sort != FORMULA:
-        raise InputError(f"{S[formula]} is not a formula; `define` names a term")
-    return S._file(Result(S, S[formula], None, "definition", label, kind="definition"))
+@user_steps
+@checked_arguments
+class Definitions(Ledger):
+    """The part of a setting that records what a paper defines."""
 
+    def define(self, name: str, term: Text, label: str = "", source: Result | None = None) -> Term:
+        """Abbreviate a term. It keeps its value in proofs, and prints by its name.
 
-def stipulate(S: Context, formula: Text, label: str = "") -> Result:
-    """A hypothesis that defines a symbol. A step uses it only when told to."""
-    result = S.assume(formula, label, automatic=False)
-    result.kind, result.reason = "definition", "defined"
-    return result
+        Args:
+            name: The abbreviation.
+            term: Its value.
+            source: The result that a constant was read off, whose hypotheses it then carries.
 
+        Examples:
+            >>> S = sga.Setting("0 < mu < 1")
+            >>> S.prove(S.define("rho", "1 - mu") < 1)
+            proved: rho < 1, if 0 < mu < 1
+              where rho == 1 - mu
+        """
+        value = self.name(name, self[term])
+        if value.sort == FORMULA or isinstance(value.sort, tuple):
+            return value
+        if value.args:
+            self._scope.abbreviations[value] = name
+        statement = syntax.eq(variable(name, value.sort, value.random), value)
+        theorem = rules.restate(source.proof.statement, *self._adopt(source)) if source else None
+        self._file(Result(self, statement, theorem, "definition", label, "definition", value))
+        return value
 
-def bundle(S: Context, assumptions: Sequence[Result], label: str) -> Result:
-    """Several assumptions under one label."""
-    if any(result.kind != "assumption" for result in assumptions):
-        raise InputError("only assumptions can be bundled")
-    facts = S._adopt(assumptions)
-    theorem = rules.restate(syntax.all_of(fact.statement for fact in facts), *facts)
-    return S._record(theorem, "assumed", label, "assumption")
+    def sequence(self, name: str, value: Text, label: str = "") -> Term:
+        """Abbreviate a term at every index: text may say `V(k + 1)`, which prints as `V_{k+1}`.
 
+        Args:
+            name: The abbreviation.
+            value: Its value at the present index.
 
-def denote(S: Context, power: Text, value: Text, label: str = "") -> Result:
-    """Introduce a new parameter by the value of a power of it, as in beta**2 = 2*c.
+        Examples:
+            >>> S = sga.Setting()
+            >>> V = S.sequence("V", "k**2")
+            >>> S.prove("V(k) < V(k + 1)").statement
+            k**2 < (k + 1)**2
+        """
+        k, present = self.index, self[value]
+        whole = self.name(name, bind("lambda", k, present))
+        self.define(f"{name}_{k.name}", present, label)
+        for suffix, index in ((f"{k.name}_plus_1", k + 1), (f"{k.name}_minus_1", k - 1), ("0", 0)):
+            self._scope.abbreviations.setdefault(at(present, k, index), f"{name}_{suffix}")
+        return whole
 
-    The equation is a hypothesis, which some value of the parameter is shown to meet.
-    """
-    power, value = S[power], S[value]
-    symbol, order = (power.args[0], power.data) if power.op == "pow" else (power, 1)
-    taken = value.variables.union(*(hypothesis.variables for hypothesis in S._scope.declared))
-    if symbol.op != "var" or symbol in taken or not order:
-        raise InputError(f"{power} is not a power of a new parameter")
-    if value.random or S.index in value.variables:
-        raise InputError(f"{value} is not a constant")
-    if order > 1:
-        S._scope.show(value >= 0)
-    result = stipulate(S, syntax.eq(power, value), label)
-    S.remember(result)
-    return result
+    def function(self, name: str, value: Text | Callable[[Term], Term], label: str = "") -> Term:
+        """Abbreviate a function of a vector.
+
+        Args:
+            name: The abbreviation.
+            value: Text in `y`, such as "f(y) - f(x_star)", or a Python function of a term.
+
+        Examples:
+            >>> S = sga.Setting()
+            >>> S.function("h", "norm(y)**2/2")(S.vector("a"))
+            norm(a)**2/2
+        """
+        if isinstance(value, str | Term) or not callable(value):
+            y = variable("y", VECTOR)
+            value = bind("lambda", y, read(self, value, [y]))
+        f = self.name(name, syntax.function(VECTOR, value))
+        symbol = variable(name, f.sort, f.random)
+        self.notion(syntax.forall(VECTOR, lambda x: syntax.eq(symbol(x), f(x))), label)
+        self._scope.abbreviations[f] = name
+        return f
+
+    def notion(self, formula: Text, label: str) -> Result[Self]:
+        """Record the formula that gives a notion its meaning. Nothing is assumed or proved by it.
+
+        Args:
+            formula: The meaning.
+
+        Examples:
+            >>> sga.Setting().notion("abs(rho) < 1", "stable")
+            (stable) definition: abs(rho) < 1
+        """
+        formula = self[formula]
+        if formula.sort != FORMULA:
+            raise InputError(f"{formula} is not a formula; `define` names a term")
+        return self._file(Result(self, formula, None, "definition", label, "definition"))

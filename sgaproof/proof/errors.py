@@ -1,156 +1,223 @@
-"""What a user is told when a step fails."""
+"""What a user is told when a step fails, and how the library goes on without a fact that fails."""
 
 from __future__ import annotations
 
-import inspect
 import linecache
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial, wraps
-from os.path import dirname
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from functools import cached_property, partial
+from types import TracebackType
+from typing import NamedTuple, Protocol
 
-from sgaproof.errors import InputError, Rejected
+from sgaproof.kernel.signature import Sort
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.language import to_text
-from sgaproof.proof.engine.budget import take_step
+from sgaproof.proof.engine import trace
 from sgaproof.search import budget
 from sgaproof.search.budget import OutOfBudget
+from sgaproof.search.domains import Need
 
-if TYPE_CHECKING:
-    from sgaproof.instances.search.results import Refutation
-    from sgaproof.proof.context import Context
-    from sgaproof.search.domains import Need
-
-PACKAGE = dirname(dirname(__file__))
-LANGUAGE = tuple(f"sgaproof.{part}" for part in ("proof", "theories", "automation", "search"))
-Class = TypeVar("Class", bound=type)
-Step = TypeVar("Step", bound=Callable[..., Any])
+HYPOTHESIS = "a hypothesis of a premise"
 
 
-def users_line() -> tuple[str, int]:
-    """The file and line of the innermost call from outside the proof language."""
-    frame = inspect.currentframe()
-    while frame and str(frame.f_globals.get("__name__")).startswith(LANGUAGE):
-        frame = frame.f_back
-    return (frame.f_code.co_filename, frame.f_lineno) if frame else ("<unknown>", 0)
+class Example(Protocol):
+    """What an error needs of an instance."""
+
+    @property
+    def written(self) -> Mapping[str, str]: ...
 
 
-class Claim(NamedTuple):
-    """What the user stated in a step, and where. Nothing else is ever called false."""
+class Finding(Protocol):
+    """How a claim fails on an instance."""
 
-    setting: Context
+    @property
+    def index(self) -> int | None: ...
+    @property
+    def index_name(self) -> str: ...
+    @property
+    def left(self) -> object: ...
+    @property
+    def sides(self) -> str: ...
+    @property
+    def reason(self) -> str: ...
+
+
+class Refutation(Protocol):
+    """An instance that meets every hypothesis, and the way in which a claim fails on it."""
+
+    @property
+    def instance(self) -> Example: ...
+    @property
+    def finding(self) -> Finding: ...
+    @property
+    def values(self) -> dict[Term, object]: ...
+
+
+class Hypotheses(Protocol):
+    """What an error needs of the scope in which a goal was not proved."""
+
+    index: Term
+
+    def text(self, term: Term) -> str: ...
+    def refute(self, formula: Term) -> Refutation | None: ...
+    def unused(self, sort: Sort, random: bool, *terms: Term) -> Term: ...
+    def branch(self) -> Hypotheses: ...
+
+
+class Goal(NamedTuple):
+    """A formula, and the hypotheses from which it was to follow."""
+
+    scope: Hypotheses
     formula: Term
 
 
 class ProofError(Exception):
-    """A step was not proved: `goal` remains, and `facts` were at hand."""
+    """A step was not proved. That does not make it false, unless there is a `refutation`.
 
-    def __init__(self, goal: Term, facts: Sequence[Term] = (), hint: str = "") -> None:
+    Args:
+        goal: What remained to be shown.
+        hint: What the user might do about it.
+
+    Attributes:
+        goal: What remained to be shown.
+        seconds: The time that the step was allowed, if it ran out; else None.
+
+    Examples:
+        >>> try:
+        ...     sga.Setting("0 < a <= 1").prove("a <= 1/2")
+        ... except sga.ProofError as error:
+        ...     print(error.goal, error.counterexample is not None)
+        a <= 1/2 True
+    """
+
+    def __init__(self, goal: Term, *, hint: str = "") -> None:
         super().__init__(goal)
-        self.goal, self.facts, self.hint = goal, tuple(facts), hint
-        self.step: tuple[Any, Term] | None = None  # the setting, and the goal before unfolding
-        self.role = ""  # what that goal was needed as, such as "the induction base"
-        self.undefined: tuple[Any, Need] | None = None  # the setting, and what may be undefined
-        self.advice = ""  # the slip that may be behind it
-        self.seconds: float | None = None  # if the step ran out of time
+        self.goal, self._hint = goal, hint
+        self.seconds: float | None = None
+        self._attempted: Goal | None = None  # the outermost goal, before it was unfolded
+        self._role = ""  # what that goal was needed as, such as "the induction base"
+        self._undefined: tuple[Hypotheses, Need] | None = None  # if that is why it failed
+        self._advice = ""  # the slip that may have caused it
         # Of the step that the user took:
-        self.place: tuple[str, int] | None = None
-        self.method = ""
-        self.claim: Claim | None = None
+        self._place: tuple[str, int] | None = None
+        self._step_name = ""
+        self._claim: Goal | None = None
+        self._trace = trace.Trace()
 
     @cached_property
     def refutation(self) -> Refutation | None:
-        """Numbers, functions and laws that meet every hypothesis, and break the user's claim."""
-        return _refutation(*self.claim) if self.claim else None
+        """An exact `instance` of every hypothesis that breaks the user's claim, or None."""
+        return self._claim.scope.refute(self._claim.formula) if self._claim else None
 
     @cached_property
     def counterexample(self) -> dict[Term, object] | None:
         """The values of the `refutation`, by symbol; None if the claim is not refuted."""
-        from sgaproof.instances.search.refutations import values_of
-
-        return values_of(self.refutation) if self.refutation else None
+        return self.refutation.values if self.refutation else None
 
     @property
-    def unproved(self) -> str:
-        """The claim that is refuted, or else the claim or condition that was not proved."""
-        if self.refutation and self.claim:
-            return self.text(self.claim.formula)
-        return self.text(self.step[1] if self.step else self.goal)
+    def trace(self) -> str:
+        """What the step tried: its stages, the facts in play, and those that it had to drop.
 
-    def text(self, term: Term) -> str:
-        """A term in the user's names."""
-        scope = self.claim.setting._scope if self.claim else self.step and self.step[0]
-        return (
-            to_text(term, scope.abbreviations, index=scope.index.name) if scope else to_text(term)
-        )
+        Examples:
+            >>> S = sga.Setting("a > 0")
+            >>> try:
+            ...     S.prove("log(a) <= b")
+            ... except sga.ProofError as error:
+            ...     print(error.trace)
+            to prove: log(a) <= b
+              in play: a > 0
+              ...
+              further fact: 1 - 1/a <= log(a) <= a - 1
+              ...
+        """
+        return "\n".join(self._trace.lines(self._text))
 
     def explanation(self) -> list[str]:
-        """What is false or was not proved, and what is known of why."""
+        """What is false or was not proved, and what is known of why, as lines of text.
+
+        Examples:
+            >>> try:
+            ...     sga.Setting("a >= 0").prove("a/a == 1")
+            ... except sga.ProofError as error:
+            ...     print(error.explanation()[1])
+            a/a is undefined at a = 0, which the hypotheses allow; add one that gives a != 0
+        """
         return list(filter(None, self._lines))
+
+    @property
+    def _unproved(self) -> str:
+        """The claim that is refuted, or else the claim or condition that was not proved."""
+        if self.refutation and self._claim:
+            return self._text(self._claim.formula)
+        return self._text(self._outermost)
+
+    @property
+    def _outermost(self) -> Term:
+        return self._attempted.formula if self._attempted else self.goal
+
+    def _text(self, term: Term) -> str:
+        """A term in the user's names."""
+        goal = self._claim or self._attempted
+        return goal.scope.text(term) if goal else to_text(term)
 
     @cached_property
     def _lines(self) -> list[str]:
-        attempted = self.step[1] if self.step else self.goal
-        is_claim = self.claim is not None and self.claim.formula is attempted
-        needed = f"{self.role or 'a condition'} of {self._method}: {self.text(attempted)}"
+        is_claim = self._claim is not None and self._claim.formula is self._outermost
+        needed = f"{self._role or 'a condition'} of {self._step}: {self._text(self._outermost)}"
         if found := self.refutation:
             joint = ", with " if found.finding.left is not None else " "
             return [
-                f"this is false: {self.unproved}",
+                f"this is false: {self._unproved}",
                 f"every hypothesis holds at {found.instance}",
                 f"and there it fails{joint}{found.finding.sides or found.finding.reason}".rstrip(),
-                f"it lacks {needed}" if self.role == HYPOTHESIS else self.advice,
+                f"it lacks {needed}" if self._role == HYPOTHESIS else self._advice,
             ]
-        if self.undefined:
-            return self._why_undefined(*self.undefined)
-        goal = self.text(self.goal)
+        if self._undefined:
+            return self._why_undefined(*self._undefined)
+        goal = self._text(self.goal)
         return [
-            f"could not prove: {self.unproved}" if is_claim else f"could not prove {needed}",
-            f"it remains to show: {goal}" * (goal != self.unproved),
-            self.advice or self.hint,
-            self._remedy(is_claim),
+            f"could not prove: {self._unproved}" if is_claim else f"could not prove {needed}",
+            f"it remains to show: {goal}" * (goal != self._unproved),
+            self._advice or self._hint or _remedy(is_claim),
         ]
 
     @property
-    def _method(self) -> str:
-        return f"`{self.method}`" if self.method else "this step"
+    def _step(self) -> str:
+        return f"`{self._step_name}`" if self._step_name else "this step"
 
-    def _remedy(self, is_claim: bool) -> str:
-        if self.advice or self.hint:
-            return ""
-        if not is_claim:
-            return "a hypothesis or a result in `using` may give it; the conclusion may still hold"
-        return (
-            "no counterexample was found either; a hypothesis or a result in `using` may be "
-            "missing, or the step may be too large"
-        )
-
-    def _why_undefined(self, scope: Any, need: Need) -> list[str]:
-        S: Context = scope.owner._within(scope)
+    def _why_undefined(self, scope: Hypotheses, need: Need) -> list[str]:
         bound = [x for x in need.part.variables if x.name.startswith("_")]
-        names = {x: S._scope.unused(x.sort, x.random, need.condition) for x in bound}
-        part, condition = self.text(substitute(need.part, names)), self.text(need.condition)
-        subject = self.text(self.claim.formula) if self.claim else ""
-        first = f"could not prove: {subject}" if subject else f"could not finish {self._method}"
+        names = {x: scope.unused(x.sort, x.random, need.condition) for x in bound}
+        part, condition = self._text(substitute(need.part, names)), self._text(need.condition)
+        subject = self._text(self._claim.formula) if self._claim else ""
+        first = f"could not prove: {subject}" if subject else f"could not finish {self._step}"
         if need.is_mean:
             remedy = f"assume {condition}, give a bound in `using`, or `average` one first"
             return [first, f"{part} may not exist; {remedy}"]
-        if found := _refutation(S, need.condition):
-            index = [] if found.finding.index is None else [f"{S.index} = {found.finding.index}"]
-            place = "; ".join([str(found.instance)] * bool(found.instance.values) + index)
+        if found := scope.refute(need.condition):
+            at = found.finding.index
+            index = [] if at is None else [f"{scope.index} = {at}"]
+            place = "; ".join([str(found.instance)] * bool(found.instance.written) + index)
             where = f" at {place}, which the hypotheses allow; add one that gives {condition}"
             return [first, f"{part} is undefined{where if place else ''}"]
         return [first, f"{part} may be undefined; prove or assume {condition}"]
 
     def __str__(self) -> str:
-        if self.place is None:
+        if self._place is None:
             return "\n  ".join(self.explanation())
-        file, line = self.place
+        file, line = self._place
         step = f"{file}:{line}: {linecache.getline(file, line).strip()}"
         return "\n  ".join([step, *self.explanation()])
+
+
+def _remedy(is_claim: bool) -> str:
+    if not is_claim:
+        return "a hypothesis or a result in `using` may give it; the conclusion may still hold"
+    return (
+        "no counterexample was found either; a hypothesis or a result in `using` may be "
+        "missing, or the step may be too large"
+    )
 
 
 class Unfinished(ProofError):
@@ -160,34 +227,30 @@ class Unfinished(ProofError):
         super().__init__(TRUE, hint=f"{reason}; split the step")
         self.args, self.seconds = (reason,), reason.seconds
         if self.seconds is not None:
-            self.hint = (
+            self._hint = (
                 f"nothing was found in {self.seconds:g} s; split the step, or raise S.seconds"
             )
 
-    @cached_property
-    def unproved(self) -> str:
-        if self.claim:
-            with suppress(OutOfBudget):
-                return budget.enforce(0, partial(self.text, self.claim.formula))
+    def _brief(self, term: Term) -> str:
+        """A term in the user's names, or "" if it is too large even to print."""
+        with suppress(OutOfBudget):
+            return budget.enforce(0, partial(self._text, term))
         return ""
+
+    @cached_property
+    def _unproved(self) -> str:
+        return self._brief(self._claim.formula) if self._claim else ""
+
+    @property
+    def trace(self) -> str:
+        return "\n".join([*self._trace.lines(lambda term: self._brief(term) or "..."), self._hint])
 
     def explanation(self) -> list[str]:
         if self.refutation:
             return super().explanation()
-        if self.unproved:
-            return [f"could not prove: {self.unproved}", self.hint]
-        return [f"could not finish {self._method}", self.hint]
-
-
-def _refutation(S: Context, formula: Term) -> Refutation | None:
-    from sgaproof.instances.search.refutations import refute
-
-    with suppress(OutOfBudget):
-        return budget.enforce(S.seconds, partial(refute, S, tuple(S._scope.declared), formula))
-    return None
-
-
-HYPOTHESIS = "a hypothesis of a premise"
+        if self._unproved:
+            return [f"could not prove: {self._unproved}", self._hint]
+        return [f"could not finish {self._step}", self._hint]
 
 
 @contextmanager
@@ -196,62 +259,30 @@ def needed_as(role: str) -> Iterator[None]:
     try:
         yield
     except ProofError as error:
-        error.role = role
+        error._role = role
         raise
 
 
-def claims(stated: Callable[..., Claim]) -> Callable[[Step], Step]:
-    """Mark a step that takes a claim. `stated` reads it from the step's arguments, by name."""
+class trying:
+    """Do something that a step can go without. If it fails, the step's trace says why.
 
-    def mark(step: Step) -> Step:
-        vars(step)["stated"] = stated
-        return step
-
-    return mark
-
-
-def plain(step: Step) -> Step:
-    """Hold a user's step to its limits, and make it fail at the user's line, with the user's claim
-    and no frames of the library.
+    `with trying("take the mean of {}", fact):` swallows a `ProofError`, and then notes
+    "could not take the mean of <fact>: <condition> was not proved".
     """
 
-    @wraps(step)
-    def call(*args: Any, **named: Any) -> Any:
-        caller = sys._getframe(1)
-        if caller.f_code.co_filename.startswith(PACKAGE):
-            return step(*args, **named)
-        try:
-            try:
-                return take_step(step, args, named)
-            except OutOfBudget as reason:
-                raise Unfinished(reason) from None
-        except (ProofError, Rejected, InputError) as error:
-            if isinstance(error, ProofError) and error.place is None:
-                error.place = caller.f_code.co_filename, caller.f_lineno
-                _attribute(error, step, inspect.signature(step).bind(*args, **named))
-            error.__traceback__, error.__suppress_context__ = None, True
-            raise
+    def __init__(self, action: str, *terms: Term) -> None:
+        self.action, self.terms = action, terms
 
-    return cast("Step", call)
+    def __enter__(self) -> None:
+        self.notes = trace.current().notes
+        self.start = len(self.notes)
 
-
-def _attribute(error: ProofError, step: Callable[..., Any], given: inspect.BoundArguments) -> None:
-    error.method = "" if step.__name__.startswith("_") else step.__name__
-    if stated := getattr(step, "stated", None):
-        given.apply_defaults()
-        with suppress(InputError):
-            S, formula = budget.enforce(1, partial(stated, **given.arguments))
-            # The search is lazy, and the setting may gain hypotheses before it runs.
-            error.claim = Claim(S.branch(), formula)
-            error.goal = formula if isinstance(error, Unfinished) else error.goal
-    if error.undefined:
-        error.undefined = error.undefined[0].branch(), error.undefined[1]
-
-
-def plain_errors(cls: Class) -> Class:
-    """Make each public method of a class `plain`."""
-    for name, method in list(vars(cls).items()):
-        special = name in ("__init__", "__call__", "__getitem__")
-        if inspect.isfunction(method) and (special or not name.startswith("_")):
-            setattr(cls, name, plain(method))
-    return cls
+    def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> bool:
+        if isinstance(error, ProofError):
+            del self.notes[self.start :]
+            condition = error._undefined[1].condition if error._undefined else error._outermost
+            if condition in self.terms:
+                trace.note(f"could not {self.action}", *self.terms)
+            else:
+                trace.note(f"could not {self.action}: {{}} was not proved", *self.terms, condition)
+        return isinstance(error, ProofError)

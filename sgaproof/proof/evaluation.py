@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Rational
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sgaproof import language
 from sgaproof.errors import InputError, LimitError
@@ -17,13 +17,11 @@ from sgaproof.kernel.signature import FORMULA, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, ceil, eq
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.proof.engine.logic import replace
+from sgaproof.proof.record import Record
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.semantics.algebraic import Undecided, enclosure
 from sgaproof.semantics.exact import Evaluation, Undefined
 from sgaproof.semantics.operations import NUMERIC
-
-if TYPE_CHECKING:
-    from sgaproof.proof.result import Result
 
 DIGITS = 50
 EXACT_DIGITS = 100_000  # of a power
@@ -58,8 +56,8 @@ def exact(name: str, value: object) -> Term:
     return term
 
 
-def evaluate(result: Result, values: Mapping[str, object]) -> Any:
-    term, setting = result.term, result.setting
+def evaluate(result: Record, values: Mapping[str, object]) -> Any:
+    term, setting = result.term, result._setting
     if term.sort not in SCALARS:
         kind = "a statement" if term.sort == FORMULA else f"a {term.sort}"
         raise InputError(f"{result.label or 'this result'} is {kind}, and has no numeric value")
@@ -95,10 +93,10 @@ def evaluate(result: Result, values: Mapping[str, object]) -> Any:
         raise InputError(f"{language.to_text(term)} is undefined at these values") from None
 
 
-def conditions_of(result: Result) -> list[Term]:
+def conditions_of(result: Record) -> list[Term]:
     """The hypotheses in force that are conditions on numbers."""
-    index = result.setting.index
-    return [part for h in (*result.context, *result.domain) for part in _parts(h, index)]
+    index = result._setting.index
+    return [part for h in (*result._context, *result._domain) for part in _parts(h, index)]
 
 
 def is_a_size(term: Term) -> bool:
@@ -171,7 +169,7 @@ def _parts(formula: Term, index: Term) -> list[Term]:
     return [formula] if all(q.sort in SCALARS for q in quantities(formula).values()) else []
 
 
-def _require(result: Result, conditions: list[Term], numbers: Mapping[Term, Term]) -> None:
+def _require(result: Record, conditions: list[Term], numbers: Mapping[Term, Term]) -> None:
     """Refuse values that fail a hypothesis, or that no values of the other symbols could mend."""
     partial = {}
     for condition in conditions:

@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel.signature import Sort
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
-    from sgaproof.proof.engine.scope import Scope
-    from sgaproof.proof.result import Result
+from sgaproof.proof.context import Context
+from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.result import Result
 
 
 def setting(sort: Sort, names: str, *hypotheses: str, random: bool = True) -> Context:
     """A setting for a lemma on some symbols of one sort."""
-    from sgaproof.proof.context import Context
-
     S = Context(index="n")
     for name in names.split():
         S.symbol(name, sort, random)

@@ -102,7 +102,7 @@ def cite(S: Context, assumption: Result | Text, label: str = "") -> None:
           under (A1)
     """
     fact = assumption if isinstance(assumption, Result) else hypothesis(S, assumption)
-    if fact.kind not in ("assumption", "definition"):
+    if fact._kind not in ("assumption", "definition"):
         raise InputError(f"only a hypothesis can be cited, and {fact.statement} is a conclusion")
     if not (label := label or fact.label):
         raise InputError(f"give the label under which {fact.statement} is cited")

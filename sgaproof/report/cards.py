@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sgaproof.proof.reading import kind
+from sgaproof.proof.reading.formulas import kind
 from sgaproof.proof.result import Result
-from sgaproof.proof.statements import Statement
+from sgaproof.proof.statements.statement import Statement
 from sgaproof.report import dependencies, formulas, sources
 from sgaproof.report.citations import citation
 from sgaproof.report.outline import Line, Outline, suppositions
@@ -44,7 +44,7 @@ class Card:
 
     def to_dict(self) -> dict[str, Any]:
         steps = [
-            {"statement": formulas.text(line.step), "reason": line.step.reason, "uses": line.uses}
+            {"statement": formulas.text(line.step), "reason": line.step._reason, "uses": line.uses}
             for chain in self.chains
             for line in chain
         ]
@@ -107,4 +107,4 @@ def _add_line(screen: Screen, line: Line) -> None:
     else:
         screen.add("  ", body=formulas.text(step, step.statement))
     uses = "; from " + ", ".join(line.uses) if line.uses else ""
-    screen.add(" " * 8, body=f"[{step.reason}{uses}]", style="dim")
+    screen.add(" " * 8, body=f"[{step._reason}{uses}]", style="dim")

@@ -50,10 +50,12 @@ def explain(error: BaseException, is_proof: Callable[[Path], bool]) -> Failure:
     if isinstance(error, ProofError):
         message, found = "\n".join(error.explanation()), error.refutation
         if found is None:
-            return Failure("unknown", message, *place, error.unproved)
-        _, finding = found
+            return Failure("unknown", message, *place, error._unproved)
+        finding = found.finding
         index = {} if finding.index is None else {finding.index_name: str(finding.index)}
-        return Failure("refuted", message, *place, error.unproved, found.instance.written | index)
+        return Failure(
+            "refuted", message, *place, error._unproved, {**found.instance.written, **index}
+        )
     if isinstance(error, Rejected):
         return Failure("unknown", f"the kernel rejected this step: {error}", *place)
     if isinstance(error, InputError):

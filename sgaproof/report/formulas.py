@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.result import Result
-from sgaproof.proof.spelling import Spelling
-from sgaproof.proof.statements import Statement
+from sgaproof.proof.statements.naming import Spelling
+from sgaproof.proof.statements.statement import Statement
 from sgaproof.screen import Screen
 
 OWN = "our own: not stated in the lectures"
@@ -26,12 +26,12 @@ def hypothesis_text(result: Result, hypothesis: Term) -> str:
 
 def standing(result: Result) -> str:
     """The status of a result that holds, but for an erratum that of its corrected form."""
-    return "proved" if result.kind == "derived" else result.kind
+    return "proved" if result._kind == "derived" else result._kind
 
 
 def is_argued(result: Result) -> bool:
     """Whether a result has a proof to show."""
-    return result.theorem is not None and result.kind not in ("assumption", "definition")
+    return result._theorem is not None and result._kind not in ("assumption", "definition")
 
 
 def hypotheses(result: Result) -> list[Term]:

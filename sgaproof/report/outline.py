@@ -31,9 +31,9 @@ class Outline:
     """Sets out proofs. A step that one proof has shown is referred to by the later ones."""
 
     def __init__(self, published: Mapping[Result, str]) -> None:
-        self.places = {result.theorem: label for result, label in published.items()}
+        self.places = {result._theorem: label for result, label in published.items()}
         self.published = dict(self.places)
-        self._books: dict[Book, dict[Theorem | None, Result]] = {}
+        self._books: dict[Book[Result], dict[Theorem | None, Result]] = {}
 
     def rests_on(self, result: Result) -> list[str]:
         """The labels that a result is drawn from with no other label between."""
@@ -50,11 +50,11 @@ class Outline:
         steps, spine = self._steps(last._setting._book), [(last, self._premises(last))]
         match spine[0][1]:
             case [only] if only.statement is last.statement and only not in self.places:
-                self.places[last.theorem] = label  # it only restates its premise
+                self.places[last._theorem] = label  # it only restates its premise
                 return self._add(steps[only], label, chains)
         while earlier := [t for t in spine[0][1] if self._leads(t, spine[0][0])]:
             spine.insert(0, (steps[earlier[0]], self._premises(steps[earlier[0]])))
-        self.places |= {step.theorem: label for step, _ in spine}
+        self.places |= {step._theorem: label for step, _ in spine}
         lines: list[Line] = []
         for step, premises in spine:
             for premise in premises:
@@ -62,14 +62,14 @@ class Outline:
                     self._add(steps[premise], label, chains)
             uses = {self.published[premise] for premise in premises if premise in self.published}
             borrows = {self.places[premise] for premise in premises} - uses - {label}
-            equal = CARRIES.get(step.reason) or step.statement.op == "eq"
+            equal = CARRIES.get(step._reason) or step.statement.op == "eq"
             relation = "" if not lines else "eq" if equal else "le"
             lines.append(Line(step, relation, in_order(uses), in_order(borrows)))
         chains.append(lines)
 
     def _leads(self, earlier: Theorem, step: Result) -> bool:
         first, second = earlier.statement, step.statement
-        if earlier in self.places or step.reason not in CARRIES:
+        if earlier in self.places or step._reason not in CARRIES:
             return False
         if first.op not in SIDED or second.op not in SIDED or first.args[0].op == "number":
             return False
@@ -104,7 +104,7 @@ def suppositions(result: Result, chains: list[list[Line]]) -> Iterator[list[Term
 
 def _behind(result: Result, stops: Callable[[Theorem], bool]) -> Iterator[Theorem]:
     """On each path back from a result, the first theorem that stops it."""
-    seen, waiting = set(), list(result.theorem.inputs) if result.theorem else []
+    seen, waiting = set(), list(result._theorem.inputs) if result._theorem else []
     while waiting:
         item = waiting.pop()
         if isinstance(item, Theorem) and item not in seen:
@@ -122,10 +122,14 @@ def _is_routine(formula: Term) -> bool:
 
 
 def _worth_a_line(premise: Result, step: Result) -> bool:
-    if premise.kind in ("assumption", "definition") or premise.reason in OBVIOUS:
+    if premise._kind in ("assumption", "definition") or premise._reason in OBVIOUS:
         return False
     # The quantified steps that one line of a proof takes on its way are its own affair.
-    inner = premise.place == step.place and premise.statement.op in ("forall", "exists", "implies")
+    inner = premise._place == step._place and premise.statement.op in (
+        "forall",
+        "exists",
+        "implies",
+    )
     return not inner or bool(premise.admitted)
 
 

@@ -16,8 +16,9 @@ from sgaproof.automation.lyapunov import Lyapunov
 from sgaproof.automation.moments import Moments
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
-from sgaproof.instances.vacuity import CONTRADICTION
-from sgaproof.proof.books import AUTHORING, READER, holding
+from sgaproof.proof.books import AUTHORING, holding
+from sgaproof.proof.checks.contradictions import CONTRADICTION
+from sgaproof.proof.ledger import READER
 from sgaproof.proof.result import Result
 from sgaproof.report.failures import Failure, explain
 from sgaproof.report.formulas import is_argued
@@ -83,7 +84,7 @@ class ProofFile:
         return None
 
     def _results(self, variables: Mapping[str, object]) -> dict[str, Result]:
-        held = (r for S in self.settings for r in S.results.values() if not r.published)
+        held = (r for S in self.settings for r in S.results.values() if not r._published)
         names = {result: result.label for result in (*self._noted, *held) if result.label}
         for name, value in variables.items():
             if isinstance(value, Result):
@@ -94,8 +95,8 @@ class ProofFile:
         unproved = {step for result in names for step in result.admitted}
         for result in self._noted:
             if not unproved.issuperset(result.admitted):
-                names[result] = f"step at line {result.place[1]}"
-        books = dict.fromkeys(result.setting._book for result in names if not result.published)
+                names[result] = f"step at line {result._place[1]}"
+        books = dict.fromkeys(result.setting._book for result in names if not result._published)
         order = {step: k for k, step in enumerate(step for book in books for step in book.steps)}
         owners: dict[str, Result] = {}
         for result in sorted(names, key=lambda r: not r.label):  # a label keeps its name
@@ -123,7 +124,7 @@ def _collected(variables: Mapping[str, object]) -> Iterator[tuple[Result, str]]:
         if id(value) not in seen:
             seen.add(id(value))
             waiting += ((name + place, part) for place, part in _contents(value))
-            if isinstance(value, Result) and is_argued(value) and not value.published:
+            if isinstance(value, Result) and is_argued(value) and not value._published:
                 yield value, value.label or name
 
 

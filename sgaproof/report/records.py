@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from sgaproof.proof.result import Result
-from sgaproof.proof.statements import Statement
+from sgaproof.proof.statements.statement import Statement
 from sgaproof.report import formulas
 from sgaproof.report.failures import Failure
 from sgaproof.report.trials import Trial

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from sgaproof.language import escape_markdown
-from sgaproof.proof.statements import NOTEBOOK, Statement
+from sgaproof.proof.statements.statement import NOTEBOOK, Statement
 from sgaproof.report import formulas
 from sgaproof.report.records import Record
 from sgaproof.report.trials import Trial

@@ -59,13 +59,13 @@ def property_test(
 
 def _clauses_of(result: Result, given: Any) -> list[Clause]:
     """A step that was admitted without proof is no hypothesis: it is what most needs a test."""
-    if result.theorem is None or (
-        result.kind in ("assumption", "definition") and not result.admitted
+    if result._theorem is None or (
+        result._kind in ("assumption", "definition") and not result.admitted
     ):
         raise InputError(f"there is nothing to test in {result!r}")
-    stated = result.context if result.admitted else result.hypotheses
+    stated = result._context if result.admitted else result.hypotheses
     more = [result.setting[hypothesis] for hypothesis in values.listed(given)]
-    return clauses(result.theorem.statement, [*stated, *more])
+    return clauses(result._theorem.statement, [*stated, *more])
 
 
 def _run(

@@ -6,7 +6,7 @@ import pytest
 
 from sgaproof import lectures, numeric
 from sgaproof.lectures import catalogue
-from sgaproof.proof.statements import Statement
+from sgaproof.proof.statements.statement import Statement
 
 HOLDING = {"proved", "definition", "assumption", "cited", "erratum", "remark"}
 ERRATA = {erratum.name: erratum for erratum in lectures.errata()}

@@ -7,7 +7,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof import one_of
-from sgaproof.proof.errors import Claim
+from sgaproof.proof.boundary import Goal
 
 SGD = """
 import sgaproof as sga
@@ -162,7 +162,7 @@ def test_a_false_step_is_refuted_and_a_true_one_is_not(tmp_path):
     S = sga.Setting()
     S.noise("s", moments={2: 1})
     hard = sga.ProofError(S["E[norm(s(k))**2 | past] <= 1"])
-    hard.claim = Claim(S, hard.goal)
+    hard._claim = Goal(S._scope, hard.goal)
     assert hard.refutation is None
 
 

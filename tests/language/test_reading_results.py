@@ -9,8 +9,8 @@ from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import FIELD, FORMULA
 from sgaproof.kernel.terms import substitute
 from sgaproof.lectures.catalogue import sections
-from sgaproof.proof.in_force import plain_form
-from sgaproof.proof.statements import Statement
+from sgaproof.proof.reading.closing_conditions import plain_form
+from sgaproof.proof.statements.statement import Statement
 
 
 def in_real_parts(formula):

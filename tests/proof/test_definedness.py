@@ -70,7 +70,7 @@ def test_a_result_must_be_defined(name):
     step, hypothesis = STEPS[name]
     with pytest.raises(sga.ProofError) as caught:
         step(setting())
-    assert caught.value.undefined
+    assert caught.value._undefined
     if hypothesis:
         S = setting()
         needed = S.assume(hypothesis).proof.hypotheses - {S.index >= 0}

@@ -14,11 +14,11 @@ from derivation_files import FILES, run
 import sgaproof as sga
 from sgaproof import language, lectures
 from sgaproof.kernel.signature import INT, SCALARS
-from sgaproof.proof.conditions import at_index
 from sgaproof.proof.evaluation import on_parameters
-from sgaproof.proof.in_force import plain_form
-from sgaproof.proof.reading import read
-from sgaproof.proof.statements import Statement
+from sgaproof.proof.forms import at_index
+from sgaproof.proof.reading.closing_conditions import plain_form
+from sgaproof.proof.reading.formulas import read
+from sgaproof.proof.statements.statement import Statement
 from sgaproof.search.certify import find_certificate
 from sgaproof.semantics.coordinates import conjuncts
 

@@ -4,7 +4,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.kernel.syntax import eq
-from sgaproof.proof.conditions import at_index
+from sgaproof.proof.forms import at_index
 from sgaproof.report import dependencies, formulas, sources, summary
 from sgaproof.report.citations import citation
 from sgaproof.report.outline import Outline, suppositions

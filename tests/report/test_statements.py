@@ -6,7 +6,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.kernel.syntax import exists, summable
-from sgaproof.proof.statements import Statement
+from sgaproof.proof.statements.statement import Statement
 from sgaproof.report import latex
 from sgaproof.report.cards import Card
 
@@ -82,7 +82,7 @@ def test_every_interface_says_that_a_step_was_admitted(printed):
 
 
 def test_no_interface_prints_a_theorem_that_has_no_instance(printed, monkeypatch):
-    monkeypatch.setattr("sgaproof.instances.vacuity.doubt", lambda _: "none was found, 100%")
+    monkeypatch.setattr("sgaproof.Setting._doubt", lambda *_: "none was found, 100%")
     texts, typeset, _ = printed(SGD + NOISELESS)
     assert all("unknown" in text and "none was found, 100%" in text for text in texts)
     assert all("unknown" in text and r"none was found, 100\%" in text for text in typeset)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from sgaproof.instances.model.meanings import at_index, offset
 from sgaproof.instances.saved.witnesses import Witness, demands, witness_of
+from sgaproof.instances.search.results import instance_of
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import INT
@@ -20,6 +21,12 @@ from sgaproof.search import budget
 USUAL = ("k", "i", "t", "n")  # names of an index
 
 
+class _Replayed(Context):
+    """The setting of a saved theorem, whose results can be searched for an instance."""
+
+    _instance_of = staticmethod(instance_of)
+
+
 def witnesses_of(theorems: Mapping[str, Theorem]) -> dict[str, Witness]:
     """From the most hypotheses down, since an instance of more also serves for fewer."""
     bare, found = dict[tuple[str, int], Context](), dict[str, Witness]()
@@ -28,7 +35,7 @@ def witnesses_of(theorems: Mapping[str, Theorem]) -> dict[str, Witness]:
             break
         k = _index(theorem)
         lag = _lag(k, [at_index(h, k) for h in demands(theorem)])
-        S = _setting(bare.setdefault((k.name, lag), Context(index=k.name, lag=lag)), theorem)
+        S = _setting(bare.setdefault((k.name, lag), _Replayed(index=k.name, lag=lag)), theorem)
         if witness := witness_of(Result(S, theorem.statement, theorem, "replayed")):
             found[name] = witness
     return found
@@ -68,8 +75,8 @@ def _setting(bare: Context, theorem: Theorem) -> Context:
                 continue
             ahead = offset(index, S.now)
             if ahead == 0 and formula is known(x(index), S.past):
-                S._states.setdefault(x, False)
+                S._states.append(x)
             elif ahead == 1 and formula.op == "eq" and (x.random or not S.now.args):
-                S._states[x], S._updates[x] = True, formula.args[1]
+                S._states.append(x)
                 S._scope.unfoldings.append(rules.assume(formula))
     return S

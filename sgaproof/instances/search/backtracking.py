@@ -44,6 +44,19 @@ class Refutation(NamedTuple):
     instance: Instance
     finding: Finding
 
+    @property
+    def values(self) -> dict[Term, object]:
+        """Each constant with its exact value, each other symbol with its text, and the index."""
+        instance, S = self.instance, self.instance.setting
+        values: dict[Term, object] = {}
+        for name, text in instance.written.items():
+            if (x := S._names.get(name)) is not None:
+                values[x] = text
+                if not x.random and not isinstance(x.sort, tuple):
+                    with suppress(InputError):
+                        values[x] = instance.value(x)
+        return values if self.finding.index is None else values | {S.index: self.finding.index}
+
 
 def refutes(
     instance: Instance, needs: Requirements, claim: Term, indices: Sequence[int] = ()

@@ -86,19 +86,6 @@ def _never_again(S: Context, assumed: Sequence[Term], claim: Term, late: Term) -
     return None
 
 
-def values_of(found: Refutation) -> dict[Term, object]:
-    """Each constant with its exact value, each other symbol with its text, and the index."""
-    instance, S = found.instance, found.instance.setting
-    values: dict[Term, object] = {}
-    for name, text in instance.written.items():
-        if (x := S._names.get(name)) is not None:
-            values[x] = text
-            if not x.random and not isinstance(x.sort, tuple):
-                with suppress(InputError):
-                    values[x] = instance.value(x)
-    return values if found.finding.index is None else values | {S.index: found.finding.index}
-
-
 def _verified(
     instance: Instance, claim: Term, defined: Sequence[Term], indices: Sequence[int]
 ) -> Refutation | None:

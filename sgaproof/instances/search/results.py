@@ -40,7 +40,7 @@ class _Memory:
     reasons: dict[Search, str] = field(default_factory=dict)
 
 
-_memories: WeakKeyDictionary[Book, _Memory] = WeakKeyDictionary()
+_memories: WeakKeyDictionary[Book[Result], _Memory] = WeakKeyDictionary()
 
 
 def instance_of(result: Result) -> Instance | None:
@@ -70,13 +70,15 @@ def refutation(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation |
 
 def _outcome(result: Result) -> Instance | Search:
     """An instance for the first conclusion if each has one; else the search that failed."""
-    statement = result.theorem.statement if _named(result) and result.theorem else result.statement
-    used = [h for h in result.hypotheses if h in result.context]
+    statement = (
+        result._theorem.statement if _named(result) and result._theorem else result.statement
+    )
+    used = [h for h in result.hypotheses if h in result._context]
     value = [result.term] if _named(result) else []
-    if _named(result) and not result.theorem:
+    if _named(result) and not result._theorem:
         statement = result.term
     found = []
-    for needs in requirements(result.setting, result.context, [*used, *value], statement):
+    for needs in requirements(result.setting, result._context, [*used, *value], statement):
         found.append(_meeting(needs))
         if isinstance(found[-1], Search):
             return found[-1]
@@ -112,7 +114,9 @@ def _named(result: Result) -> bool:
     """Whether the statement only gives a name to a term."""
     statement = result.statement
     named = statement.op == "eq" and statement.args[0].op == "var"
-    return named and statement.args[1] is result.value and result.kind in ("derived", "definition")
+    return (
+        named and statement.args[1] is result._value and result._kind in ("derived", "definition")
+    )
 
 
 def _with_constant(instance: Instance, result: Result) -> Instance:

@@ -22,7 +22,7 @@ from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.models.proved import Proved
 from sgaproof.numeric.verdicts.compare import compare
 from sgaproof.numeric.verdicts.comparisons import Bound, Comparison, Comparisons
-from sgaproof.proof.engine.logic import at, replace, spellings
+from sgaproof.proof.engine.logic import at, occurrences, replace
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
@@ -54,7 +54,7 @@ def _curves(instance: Instance) -> Iterator[Curve]:
         if result.statement.op in ("le", "lt") and _is_moment(result.lhs, k):
             for back in (0, -1):  # a recursion may be written for the next index
                 mean, bound = (at(side, k, k + back) for side in result.statement.args)
-                earlier = spellings(at(mean, k, k - 1), bound)
+                earlier = occurrences(at(mean, k, k - 1), bound)
                 bound = replace(bound, dict.fromkeys(earlier, EARLIER))
                 ahead = bool(earlier) and not instance.model.lag
                 if ahead == bool(back) and not any(_is_moment(t, k) for t in subterms(bound)):
@@ -191,7 +191,7 @@ def _bounds(
     """The results that bound a whole curve, where their hypotheses hold."""
     for curve in _curves(instance):
         result, k = curve.result, instance.setting.index
-        general = [h for h in result.hypotheses if h in result.context and k not in h.variables]
+        general = [h for h in result.hypotheses if h in result._context and k not in h.variables]
         if (labels is None or result.label in labels) and all(map(instance.meets, general)):
             with suppress(Undecided, Undefined, InputError), np.errstate(all="ignore"):
                 same = normal.same(model.watched, curve.quantity)
@@ -230,7 +230,7 @@ def _verdict(
     if found.status != "violated":
         return found
     k = instance.setting.index
-    general = [h for h in result.hypotheses if h in result.context and k not in h.variables]
+    general = [h for h in result.hypotheses if h in result._context and k not in h.variables]
     if not instance.realises(general):
         doubt = "a hypothesis was checked only at some indices or points, and may fail too"
     elif found.step and _holds_exactly(instance, result, found.step + shift):

@@ -1,11 +1,8 @@
 """Certificates that a step already knows, written down with no search."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.normal import by_order, gap
@@ -13,9 +10,7 @@ from sgaproof.kernel.terms import Term, as_term, make
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import follows
-
-if TYPE_CHECKING:
-    from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Scope
 
 
 def nonnegative(S: Scope, term: Term, keep: Sequence[Term] = ()) -> Theorem:

@@ -5,12 +5,8 @@ product of the means plus dot(A, B), for new vectors A and B. Each square of the
 for that reading names a combination of the random vectors, whose variance the real proof needs.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import canonical, normal, to_term
@@ -19,14 +15,13 @@ from sgaproof.kernel.signature import FORMULA, VECTOR
 from sgaproof.kernel.syntax import E, dot
 from sgaproof.kernel.terms import Term, fresh, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import budget, means, prover
+from sgaproof.proof.engine import budget, means
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knowing, knowledge
 from sgaproof.proof.engine.logic import replace, rewrite, rewrite_goal
-from sgaproof.proof.errors import ProofError
+from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.errors import trying
 from sgaproof.search.certify import used_facts
-
-if TYPE_CHECKING:
-    from sgaproof.proof.engine.scope import Scope
 
 MAX_VECTORS = 6
 
@@ -58,11 +53,11 @@ def prove(S: Scope, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
         return None
     used = [read[formula] for formula in used_facts(list(read), replace(aim, reading), certificate)]
     drawn = {stand_in: v for v, stand_in in spread.items()}
-    with suppress(ProofError):
+    with trying("use the covariances of the random vectors"):
         mixtures = (substitute(c, drawn) for c in dict.fromkeys(_combinations(certificate, drawn)))
         signs = [sign for mixture in mixtures for sign in means.variance(S, mixture, field)]
         signs = [rewrite(sign, values) for sign in means.with_values(S, signs, facts)]
-        return back(prover.by_certificate(aim, [*used, *signs]))
+        return back(by_certificate(aim, [*used, *signs]))
     return None
 
 

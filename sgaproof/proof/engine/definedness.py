@@ -1,13 +1,12 @@
 """Nothing is called proved unless it is defined wherever its hypotheses hold.
 
 To the kernel, 1/0 and a mean that does not exist have arbitrary values: 1/a == 1/a is a theorem.
+So each condition of definedness, a `Need`, is proved as well, and a result rests on the hypotheses
+that this takes. Most needs are inherited from the results that a theorem is drawn from.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from contextlib import contextmanager
 from weakref import WeakKeyDictionary, WeakSet
 
 from sgaproof.kernel import axioms, rules
@@ -17,14 +16,12 @@ from sgaproof.kernel.syntax import converges, implies
 from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.logic import conjuncts
-from sgaproof.proof.errors import ProofError
+from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.domains import Need, as_guard, needs, presupposed
 
-if TYPE_CHECKING:
-    from sgaproof.proof.engine.scope import Scope
-
 SEQUENCES = {(INT, sort) for sort in (*SCALARS, VECTOR)}
-_passed: WeakSet[Theorem] = WeakSet()
+_passed: WeakSet[Theorem] = WeakSet()  # the theorems whose statements are shown to be defined
 # For a theorem, some conditions of definedness that follow from its hypotheses.
 _met: WeakKeyDictionary[Theorem, tuple[Term, ...]] = WeakKeyDictionary()
 
@@ -45,7 +42,7 @@ def defined(
     return theorem
 
 
-def beneath_a_witness(statement: Term, values: Mapping[Term, Term]) -> Iterator[Need]:
+def needs_of_witnesses(statement: Term, values: Mapping[Term, Term]) -> Iterator[Need]:
     """What the functions that replace symbols need, where a statement takes them at a witness.
 
     The step that gave the witness saw only the symbols, which are defined everywhere.
@@ -64,7 +61,7 @@ def meeting(S: Scope, need: Need) -> Iterator[None]:
     try:
         yield
     except ProofError as error:
-        error.undefined = S, need
+        error._undefined = S, need
         raise
 
 
@@ -85,10 +82,11 @@ def _grounds(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -
 
 
 def _proved(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -> frozenset[Term]:
+    """The hypotheses of a proof of a need: directly, or from the needs that were met before."""
     if need.part.op == "inverse":
         using = [*using, *_inverses(S, need.part.args[0], using)]
     special = not need.is_mean and any(t.op in ("exp", "log") for t in subterms(need.bare))
-    with suppress(ProofError):
+    with trying("prove {} directly", need.condition):
         return S.show(need.condition, using, 2 if special else 1).hypotheses
     earlier = dict.fromkeys(_inherited(theorem), theorem.hypotheses)
     if need.is_mean:
@@ -99,7 +97,7 @@ def _proved(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) ->
             for fact in (condition, _at_every_index(S, condition, grounds)):
                 if fact not in T.declared:
                     T.declare(fact)
-                    sources[fact] = grounds if fact is condition else _timeless(S, grounds)
+                    sources[fact] = grounds if fact is condition else _without_index(S, grounds)
     shown = T.show(need.condition, [*using, *_premises(S, theorem), *conjuncts(theorem)])
     return frozenset().union(*(sources.get(h, [h]) for h in shown.hypotheses))
 
@@ -121,7 +119,7 @@ def _inverses(S: Scope, H: Term, using: Sequence[Theorem]) -> Iterator[Theorem]:
     """An operator whose spectrum is positive has an inverse."""
     for fact in [*(part for f in using for part in conjuncts(f)), *S.about([H], ["spectrum"])]:
         if fact.statement.op == "spectrum" and same(fact.statement.args[0], H):
-            with suppress(ProofError):
+            with trying("invert {} by {}", H, fact.statement):
                 yield S.detach(axioms.inverse_means(*fact.statement.args), [fact, *using])
 
 
@@ -129,12 +127,12 @@ def _conclusion(formula: Term) -> Term:
     return _conclusion(formula.args[-1]) if formula.op in ("forall", "implies") else formula
 
 
-def _timeless(S: Scope, hypotheses: frozenset[Term]) -> frozenset[Term]:
+def _without_index(S: Scope, hypotheses: frozenset[Term]) -> frozenset[Term]:
     return frozenset(h for h in hypotheses if S.index not in h.variables)
 
 
 def _at_every_index(S: Scope, condition: Term, grounds: frozenset[Term]) -> Term:
-    local = sorted(grounds - _timeless(S, grounds), key=by_order)
+    local = sorted(grounds - _without_index(S, grounds), key=by_order)
     if S.index not in condition.variables or any(h.random for h in local):
         return condition
     return bind("forall", S.index, implies(*local, condition))
@@ -172,6 +170,7 @@ def _is_met(theorem: Theorem) -> bool:
 
 
 def _carried(theorem: Theorem, premises: Sequence[Theorem]) -> Iterable[Term]:
+    """What one rule of the kernel makes of the conditions that its premises meet."""
     met = [condition for premise in premises for condition in _met[premise]]
     match theorem.rule, theorem.inputs:
         case "substitute", [_, *pairs]:

@@ -1,11 +1,7 @@
-"""Means that exist because some fact bounds the term: at each outcome, or in a conditional mean."""
-
-from __future__ import annotations
+"""Dominated terms have finite means. A bound holds at each outcome, or in conditional mean."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import NORMS
@@ -13,19 +9,17 @@ from sgaproof.kernel.normal import gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import LINEAR, REAL, SCALARS
 from sgaproof.kernel.syntax import coarser, finite, norm
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term, as_term, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof import lemmas
 from sgaproof.proof.engine import expectations, stages
-from sgaproof.proof.engine.logic import reverse, rewrite, spellings
-from sgaproof.proof.errors import ProofError
-
-if TYPE_CHECKING:
-    from sgaproof.proof.engine.scope import Scope
-    from sgaproof.proof.result import Result
+from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.logic import occurrences, reverse, rewrite
+from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.errors import trying
 
 Facts = Sequence[Theorem]
 SQUARINGS = 3  # a bounded term is shown to have moments up to the order 2**3
+_X, _Y = variable("x", REAL, True), variable("y", REAL, True)
 
 
 def by_bounds(S: Scope, term: Term, field: Term, using: Facts) -> None:
@@ -43,13 +37,13 @@ def by_sizes(S: Scope, term: Term, field: Term, using: Facts) -> Iterator[Theore
     knows = expectations.knowledge(S, term, field).knows
     for atom in (atom for atom in _atoms(term) if not knows(atom)):
         for bound in _size_bounds(S, atom, field, using):
-            with suppress(ProofError):
+            with trying("show a moment of {} finite from {}", atom, bound.statement):
                 yield _moment(S, bound, field)
         for fact in _inequalities(S, atom, using):
             left, right = fact.statement.args
             averaged = left.op == "expect" and not same(left.args[1], field)
-            if averaged and spellings(atom, left) and not spellings(atom, right):
-                with suppress(ProofError):
+            if averaged and occurrences(atom, left) and not occurrences(atom, right):
+                with trying("show a moment of {} finite from {}", atom, fact.statement):
                     if S.attempt(coarser(field, left.args[1])) and S.attempt(finite(right, field)):
                         yield stages.moment(S, atom, fact, field)
 
@@ -118,7 +112,7 @@ def _moment(S: Scope, bound: Theorem, field: Term) -> Theorem:
     """The moment that a bound on a size gives: a high one, if the bound is known."""
     size, high = bound.statement.args
     if expectations.knowledge(S, high, field).knows(high):
-        bound = lemmas.reuse(S, _powers_keep_order(), {"x": size, "y": abs(high)}, [bound], 1)
+        bound = S.reuse(_powers_keep_order(), {_X: size, _Y: abs(high)}, [bound], effort=1)
         order = 2**SQUARINGS * (size.data if size.op == "pow" else 1)
         size, high = (size.args[0] if size.op == "pow" else size) ** order, bound.statement.args[1]
     below = S.show(0 <= size)
@@ -128,8 +122,18 @@ def _moment(S: Scope, bound: Theorem, field: Term) -> Theorem:
 
 
 @cache
-def _powers_keep_order() -> Result:
-    line = lemmas.setting(REAL, "x y", "0 <= x").assume("x <= y")
-    for _ in range(SQUARINGS):
-        line = line.squared()
-    return line
+def _powers_keep_order() -> Theorem:
+    """x**8 <= y**8, from the hypotheses 0 <= x and x <= y."""
+    bound = rules.assume(_X <= _Y)
+    for n in (2**squarings for squarings in range(SQUARINGS)):
+        x, y = _X**n, _Y**n
+        sign = by_certificate(0 <= x, [rules.assume(0 <= _X)])
+        squared = rules.cut(rules.substitute(_squares_keep_order(), _X, x, _Y, y), sign, bound)
+        bound = rules.restate(_X ** (2 * n) <= _Y ** (2 * n), squared)
+    return bound
+
+
+@cache
+def _squares_keep_order() -> Theorem:
+    """x**2 <= y**2, from the hypotheses 0 <= x and x <= y."""
+    return by_certificate(_X**2 <= _Y**2, [rules.assume(0 <= _X), rules.assume(_X <= _Y)])

@@ -1,4 +1,4 @@
-"""Multiply out a term as one does on paper: some parts are left whole, and keep their spelling."""
+"""Multiply out a term as one does on paper: some parts are left whole, and stay as written."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -19,7 +19,11 @@ ALGEBRAIC = frozenset(
 
 
 class Expansion:
-    """Stands a variable in for each part that is kept whole."""
+    """Turns terms into polynomials and back, with a variable for each part that is kept whole.
+
+    Those are the terms in `keep`, and all that is not algebraic. Coefficients are grouped by the
+    powers of `by`.
+    """
 
     def __init__(self, keep: Sequence[Term] = (), by: Term | None = None) -> None:
         self.keep, self.by = frozenset(keep), by

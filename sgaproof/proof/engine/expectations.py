@@ -1,76 +1,35 @@
-"""What is known, what is finite, and what an expectation comes to: found here, then checked."""
+"""Work out a conditional mean: what is known comes out, and independent products factor.
 
-from __future__ import annotations
+The kernel's rules of linearity ask which parts of a term are known and which have finite means.
+This module collects those premises from the scope.
+"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache, reduce
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import NORMS, Knowledge
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, coarser, dot, eq, finite, join, known, norm
+from sgaproof.kernel.syntax import E, coarser, dot, eq, finite, join, known, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import domination, stages
+from sgaproof.proof.engine import stages
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import (
     both_sides,
     conjuncts,
     follows,
+    occurrences,
     replace,
     reverse,
     rewrite,
-    spellings,
 )
-from sgaproof.proof.errors import ProofError
-
-if TYPE_CHECKING:
-    from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.errors import ProofError, trying
 
 Facts = Sequence[Theorem]
-
-
-def side_condition(S: Scope, goal: Term, using: Facts) -> Theorem:
-    """Prove `coarser`, `known` or `finite` of a term as it stands, or multiplied out."""
-    if goal.op == "coarser":
-        return _coarser(S, *goal.args)
-    outer, S, (term, field) = S, knowing(S, using), goal.args
-    rule = expectation.measurable if goal.op == "known" else expectation.integrable
-    with suppress(Rejected):
-        return rule(term, field, *premises(S, term, field, goal.op == "finite"))
-    if goal.op == "known":
-        term = term if isinstance(term.sort, tuple) else canonical(term)
-        return _by_rule(goal, term, premises(S, term, field, moments=False))
-    domination.by_bounds(S, term, field, using)
-    try:
-        return _finite(S, goal)
-    except ProofError:
-        if found := domination.by_equation(S, term, field, using):
-            return found
-        if not (moments := list(domination.by_sizes(S, term, field, using))):
-            raise
-    found = _finite(knowing(S, moments), goal)
-    outer.keep(found)
-    return found
-
-
-def _finite(S: Scope, goal: Term) -> Theorem:
-    term, field = goal.args
-    with suppress(Rejected):
-        return expectation.integrable(term, field, *premises(S, term, field))
-    return _by_rule(goal, *_multiplied_out(S, canonical(term), field))
-
-
-def _by_rule(goal: Term, term: Term, facts: Facts) -> Theorem:
-    rule = expectation.measurable if goal.op == "known" else expectation.integrable
-    try:
-        return rules.restate(goal, rule(term, goal.args[1], *facts))
-    except Rejected as error:
-        raise ProofError(goal, hint=str(error)) from None
 
 
 def knowing(S: Scope, using: Facts) -> Scope:
@@ -80,30 +39,6 @@ def knowing(S: Scope, using: Facts) -> Scope:
     for fact in extra:
         inner.keep(fact)
     return inner
-
-
-def _coarser(S: Scope, G: Term, H: Term) -> Theorem:
-    goal = coarser(G, H)
-    if G is TRIVIAL or same(G, H):
-        return rules.restate(goal, axioms.field_order(H, H, H))
-    if H.op == "join" and (G.op != "join" or S.attempt(coarser(G, H.args[0]))):
-        inner = axioms.joined(*H.args, H)
-        return S.detach(list(conjuncts(axioms.field_order(G, H.args[0], H)))[-1], [inner])
-    if G.op == "join":
-        return S.detach(list(conjuncts(axioms.joined(*G.args, H)))[-1])
-    one_filtration = G.op == H.op == "call" and G.args[0] is H.args[0]
-    if one_filtration and (normal(H.args[1] - G.args[1]).constant() or 0) >= 0:
-        for law in S.facts:
-            body = law.statement
-            while body.op in ("forall", "implies"):
-                body = body.args[-1]
-            if (
-                law.statement.op == "forall"
-                and body.op == "coarser"
-                and body.variables == {G.args[0]}
-            ):
-                return rules.restate(goal, S.instantiate(law, [G.args[1], H.args[1]], effort=0))
-    raise ProofError(goal, hint="the first sigma-field may know more than the second")
 
 
 def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Theorem]:
@@ -118,7 +53,7 @@ def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Th
         for moment in (fact, *_recentred(fact)):
             subject, source = moment.statement.args
             base = _base(subject)
-            if (parts := spellings(base, term)) and (order := S.attempt(coarser(source, field))):
+            if (parts := occurrences(base, term)) and (order := S.attempt(coarser(source, field))):
                 if source is not field:
                     moment = rules.modus_ponens(axioms.tower(subject, source, field), order, moment)
                 found += [
@@ -128,6 +63,7 @@ def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Th
 
 
 def _base(moment: Term) -> Term:
+    """The x of a moment such as norm(x)**4."""
     base = moment.args[0] if moment.op == "pow" else moment
     return base.args[0] if base.op in NORMS else base
 
@@ -159,6 +95,7 @@ def _known_parts(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
 
 
 def _known_outright(S: Scope, term: Term, field: Term) -> Theorem | None:
+    """That a term is known because some fact says so of it as a whole."""
     stated = (fact.statement for fact in S.facts if fact.statement.op == "known")
     whole = term.op in ("var", "call", "expect", "sum") or any(
         k.args[0].op == term.op for k in stated
@@ -181,10 +118,11 @@ def _known_outright(S: Scope, term: Term, field: Term) -> Theorem | None:
 
 
 def knowledge(S: Scope, term: Term, field: Term) -> Knowledge:
+    """Which parts of a term a sigma-field knows, and which have finite moments given it."""
     return Knowledge(field, [fact.statement for fact in premises(S, term, field)])
 
 
-def _multiplied_out(
+def multiplied_out(
     S: Scope, term: Term, field: Term, keep: Sequence[Term] = ()
 ) -> tuple[Term, list[Theorem]]:
     """A term as a sum of known factors times monomials, and what is known or finite in that."""
@@ -196,15 +134,15 @@ def _multiplied_out(
     weight = Knowledge(field, [fact.statement for fact in facts]).weight
     for product in subterms(spread):
         if product.op == "mul" and not product.loose and weight(product) > 1:
-            laws = factored(S, product, field)[:1] or _switched(S, product, field)
+            laws = factored(S, product, field)[:1] or _times_a_coin(S, product, field)
             facts += [rules.restate(finite(product, field), law) for law in laws]
     return spread, facts
 
 
-def _switched(S: Scope, product: Term, field: Term) -> list[Theorem]:
+def _times_a_coin(S: Scope, product: Term, field: Term) -> list[Theorem]:
     """A coin times a term has a finite mean if the term has, however the two depend."""
     for flip, two_valued in S.coins.items():
-        rest = canonical(replace(product, dict.fromkeys(spellings(flip, product), as_term(1))))
+        rest = canonical(replace(product, dict.fromkeys(occurrences(flip, product), as_term(1))))
         if same(flip * rest, product) and (exists := S.attempt(finite(norm(rest), field))):
             t = fresh(rest.sort, True)
             smaller = S.reuse(S.show(norm(flip * t) <= norm(t), [two_valued]), {t: rest})
@@ -215,7 +153,7 @@ def _switched(S: Scope, product: Term, field: Term) -> list[Theorem]:
 
 def mean(S: Scope, term: Term, field: Term, keep: Sequence[Term] = ()) -> Theorem:
     """E(term | field) as a sum of known factors times expectations of monomials."""
-    spread, parts = _multiplied_out(S, term, field, keep)
+    spread, parts = multiplied_out(S, term, field, keep)
     try:
         law = expectation.linear(spread, field, *parts)
     except Rejected:
@@ -232,13 +170,17 @@ def factored(S: Scope, product: Term, field: Term) -> list[Theorem]:
         x, y, *source = fact.statement.args
         if source and same(source[0], field):
             for one, other in ((x, y), (y, x)):
-                if parts := _apart(S, product, join(field, one), join(field, other), field):
-                    with suppress(ProofError):
+                if parts := _independent_parts(
+                    S, product, join(field, one), join(field, other), field
+                ):
+                    with trying("factor the mean of {} by independence", product):
                         return _factored(S, fact, one, other, *parts, field)
     return []
 
 
-def _apart(S: Scope, product: Term, A: Term, B: Term, field: Term) -> tuple[Term, Term] | None:
+def _independent_parts(
+    S: Scope, product: Term, A: Term, B: Term, field: Term
+) -> tuple[Term, Term] | None:
     """A product as a part that A knows, times one that B knows. Neither has a known factor."""
     monomials = list(normal(product).coefficients.items())
     if len(monomials) != 1 or monomials[0][1] != 1:
@@ -259,7 +201,7 @@ def _factored(
     """E[a b] is E[E[a b | y]], in which b is known and y tells nothing of a."""
     H = join(G, y)
 
-    def stages(a: Term, b: Term) -> tuple[Term, Theorem, Theorem]:
+    def given_y(a: Term, b: Term) -> tuple[Term, Theorem, Theorem]:
         times = dot if a.sort == b.sort == VECTOR else Term.__mul__
         either = follows(axioms.independence(x, y, G, a).statement.args[0].args[0], independent)
         same_mean = S.detach(axioms.independence(x, y, G, a), [either])
@@ -268,50 +210,15 @@ def _factored(
         conditions = axioms.mean_is_known(a, G), S.show(finite(b, G))
         return times(a, b), inner, expectation.linear(inner.statement.args[1], G, *conditions)
 
-    product, inner, outer = stages(a, b)
+    product, inner, outer = given_y(a, b)
     try:
         exists = expectation.integrable(product, G, *premises(S, product, G))
     except Rejected:
         if product.sort not in SCALARS or a.sort == VECTOR:
             raise ProofError(finite(product, G)) from None
-        size, partial, _ = stages(abs(a), abs(b))
+        size, partial, _ = given_y(abs(a), abs(b))
         bounded = rewrite(S.show(finite(partial.statement.args[1], G)), [reverse(partial)])
         bounded = S.detach(axioms.tonelli(size, G, H), [bounded])
         exists = S.detach(axioms.dominated(-size, product, size, G), [bounded])
     *_, tower = conjuncts(S.detach(axioms.tower(product, G, H), [exists]))
     return [exists, rewrite(reverse(tower), [both_sides(lambda t: E(t, G), inner), outer])]
-
-
-def not_negative(S: Scope, average: Term, using: Facts = ()) -> Theorem:
-    """0 <= E[x | G], for an x that is not negative and has that mean."""
-    (value, field), zero = average.args, as_term(0)
-    conditions = S.show(0 <= value, using), S.show(finite(value, field), using)
-    law = axioms.monotone(zero, value, field)
-    law = rules.modus_ponens(law, *conditions, expectation.integrable(zero, field))
-    return rewrite(law, [expectation.linear(zero, field)])
-
-
-def finite_in_stages(S: Scope, bound: Theorem, outer: Term, using: Facts = ()) -> list[Theorem]:
-    """From E[x | G] <= b, that x, E[x | G] and b have finite means given less than G, if b has."""
-    inner, right = bound.statement.args
-    (value, field), upper = inner.args, S.show(finite(right, outer), using)
-    between = [not_negative(S, inner, using), follows(inner <= right, bound), upper]
-    bounded = S.detach(axioms.dominated(as_term(0), inner, right, outer), between)
-    return [S.detach(axioms.tonelli(value, outer, field), [bounded, *using]), bounded, upper]
-
-
-def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem:
-    """Take expectations on both sides."""
-    if fact.statement.op == "eq":
-        return both_sides(lambda side: E(side, field), fact)
-    low, high = fact.statement.args
-    weak = follows(low <= high, fact)
-    upper = S.show(finite(high, field), [fact, *using])
-    lower = S.attempt(finite(low, field), [fact, *using])
-    if lower is None:
-        sign = S.attempt(0 <= low, using)
-        if sign is None:
-            raise ProofError(finite(low, field), hint="it needs a lower bound of finite mean")
-        lower = S.detach(axioms.dominated(as_term(0), low, high, field), [sign, weak, upper])
-        S.keep(lower)
-    return rules.modus_ponens(axioms.monotone(low, high, field), weak, lower, upper)

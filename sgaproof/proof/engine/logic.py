@@ -1,4 +1,4 @@
-"""Derived rules that need no search."""
+"""Derived rules that need no search: splitting conjunctions, and rewriting by equations."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
@@ -48,8 +48,8 @@ def replace(term: Term, replacement: Callable[[Term], Term | None] | Mapping[Ter
     return walk(term)
 
 
-def spellings(pattern: Term, *terms: Term) -> list[Term]:
-    """The subterms that differ from the pattern only in how they are written."""
+def occurrences(pattern: Term, *terms: Term) -> list[Term]:
+    """The subterms that equal the pattern, however they are written: x(1 + k) for x(k + 1)."""
     alike = (t for t in subterms(*terms) if t.op == pattern.op and not t.loose)
     return [t for t in alike if t.variables == pattern.variables and same(t, pattern)]
 
@@ -60,7 +60,7 @@ def at(term: Term, index: Term, value: Like) -> Term:
 
 
 def tidy_indices(term: Term) -> Term:
-    """Write x(k + 1 - 1) as x(k), and give each index one spelling."""
+    """Write x(k + 1 - 1) as x(k), and each index in one canonical form."""
 
     def tidied(part: Term) -> Term | None:
         if part.op == "call" and part.args[1].sort == INT:
@@ -72,7 +72,7 @@ def tidy_indices(term: Term) -> Term:
 
 def _template(formula: Term, equation: Theorem) -> tuple[Term, Term] | None:
     left, right = equation.statement.args
-    if not (found := spellings(left, formula)):
+    if not (found := occurrences(left, formula)):
         return None
     hole = fresh(left.sort, left.random or right.random)
     return hole, replace(formula, dict.fromkeys(found, hole))

@@ -1,12 +1,11 @@
-"""The facts about expectations that a step may need: averages, expansions, variances and coins."""
+"""Stage 3 of a step: average the given results, expand the means, and split on coins.
 
-from __future__ import annotations
+The variances that stage 4 may ask for are here too.
+"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.certificate import Certificate, Summand
@@ -17,19 +16,28 @@ from sgaproof.kernel.syntax import E, dot, eq, finite, function, implies, known,
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import stages
-from sgaproof.proof.engine.expectations import factored, knowing, knowledge, mean, monotone
-from sgaproof.proof.engine.logic import both_sides, follows, replace, rewrite, rewritten, spellings
-from sgaproof.proof.errors import ProofError
+from sgaproof.proof.engine.expectations import factored, knowing, knowledge, mean
+from sgaproof.proof.engine.logic import (
+    both_sides,
+    follows,
+    occurrences,
+    replace,
+    reverse,
+    rewrite,
+    rewritten,
+    transitive,
+)
+from sgaproof.proof.engine.monotonicity import monotone
+from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.certify import find_certificate
 
-if TYPE_CHECKING:
-    from sgaproof.proof.engine.scope import Scope
-
 Facts = Sequence[Theorem]
-MAX_SPREADS = 4  # how many random quantities are compared in pairs
+MAX_PAIRED = 4  # how many random quantities are compared in pairs
 
 
 def expectations_in(*terms: Term) -> list[Term]:
+    """The expectations in some terms, other than those of a bound variable."""
     return [term for term in subterms(*terms) if term.op == "expect" and not term.loose]
 
 
@@ -37,7 +45,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
     """The expectations of the first `chosen` facts, and each expectation in play expanded."""
     # After H(y) == E[...], a goal that has H has an expectation.
     equations = [fact.statement.args for fact in facts if fact.statement.op == "eq"]
-    named = [right for left, right in equations if left.op == "call" and spellings(left, goal)]
+    named = [right for left, right in equations if left.op == "call" and occurrences(left, goal)]
     fields = dict.fromkeys(t.args[1] for t in expectations_in(goal, *named))
     if not fields and not expectations_in(*(fact.statement for fact in facts[:chosen])):
         return []
@@ -48,7 +56,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
             if formula.op in ("le", "lt", "eq"):
                 difference = gap(formula)
                 if not knowledge(S, difference, field).knows(difference):
-                    with suppress(ProofError):
+                    with trying("take the mean of {}", formula):
                         found.append(monotone(S, fact, field, facts[:chosen]))
         found += stages.bounds(S, facts[chosen:], field) if S.later else ()
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
@@ -78,20 +86,20 @@ def _pulled_in(S: Scope, *terms: Term) -> Iterator[Theorem]:
     for v, average in (pair for t in products for pair in (t.args, t.args[::-1])):
         if average.op == "expect" and average.args[0].op not in ("var", "call"):
             inside, field = average.args
-            with suppress(ProofError):
+            with trying("move {} inside {}", v, average):
                 conditions = S.show(known(v, field)), S.show(finite(inside, field))
                 yield expectation.linear(dot(v, inside), field, *conditions)
 
 
 def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
     if term.op == "expect":
-        with suppress(ProofError):
+        with trying("use the tower rule on {}", E(term, field)):
             yield S.detach(axioms.tower(term.args[0], field, term.args[1]))
     if term.op == "pow" and term.data % 2 == 0 and term.args[0].op == "abs":
         signed = term.args[0].args[0] ** term.data
         yield both_sides(lambda side: E(side, field), S.show(eq(term, signed)))
         term = signed
-    with suppress(ProofError):
+    with trying("expand {}", E(term, field)):
         law = mean(S, term, field)
         if not same(*law.statement.args):
             yield law
@@ -100,7 +108,7 @@ def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
 def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
     """The mean of a product, by independence or from a fact such as E[outer(u, u)] == R."""
     product, field = atom.args
-    if S.later and product.op != "add" and (law := stages.value(S, atom, _means_in(facts))):
+    if S.later and product.op != "add" and (law := _in_stages(S, atom, _means_in(facts))):
         return [law]
     if product.op not in ("mul", "dot", "pow"):
         return []
@@ -118,6 +126,23 @@ def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
     return factored(S, product, field)[1:]
 
 
+def _in_stages(S: Scope, average: Term, means: Sequence[Theorem]) -> Theorem | None:
+    """The mean of a term, if the known means take its last draw out of it."""
+    term, field = average.args
+    for _, before in list(stages.later_draws(S, field, term))[-1:]:
+        with trying("work out {} by the tower rule", average):
+            inner = mean(S, term, before)
+            inner = transitive(inner, rewritten(inner.statement.args[1], means))
+            partial = inner.statement.args[1]
+            if not any(t.op == "expect" and t.args[1] is before for t in subterms(partial)):
+                steps = (
+                    both_sides(lambda t: E(t, field), inner),
+                    mean(S, partial, field),
+                )
+                return reduce(transitive, steps, reverse(stages.tower(S, term, field, before)[-1]))
+    return None
+
+
 def with_means(found: Facts, facts: Facts) -> list[Theorem]:
     """E(s) = 0 must also be put into E(s) beneath an operator, where no certificate reaches."""
     means = [f for f in _means_in(facts) if f.statement.args[0].sort not in SCALARS or _is_zero(f)]
@@ -132,9 +157,11 @@ def _is_zero(equation: Theorem) -> bool:
     return equation.statement.args[1] is as_term(0)
 
 
-def spreads(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
-    """That variances are not negative: of the quantities whose mean squares are in play, and of
-    their sums and differences. Jensen's and Young's inequalities for squares follow from these."""
+def variances(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
+    """That variances are not negative, from which Jensen's and Young's inequalities follow.
+
+    They are those of the quantities whose mean squares are in play, their sums and differences.
+    """
     quantities: dict[Term, dict[Term, None]] = {}
     for atom in expectations_in(goal, *(_as_written(fact.statement) for fact in facts)):
         square, field = atom.args
@@ -144,10 +171,10 @@ def spreads(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
                 quantities.setdefault(field, {})[part] = None
     S, found = knowing(S, facts), []
     for field, parts in quantities.items():
-        pairs = combinations(list(parts)[:MAX_SPREADS], 2)
+        pairs = combinations(list(parts)[:MAX_PAIRED], 2)
         mixed = [c for a, b in pairs if a.sort == b.sort for c in (a + b, a - b)]
         for quantity in dict.fromkeys(map(canonical, [*parts, *mixed])):
-            with suppress(ProofError):
+            with trying("use the variance of {}", quantity):
                 found += variance(S, quantity, field)
     return with_values(S, found, facts) if S.later else with_means(found, facts)
 
@@ -205,10 +232,11 @@ def _by_cases(term: Term, flip: Term, two_valued: Theorem) -> Theorem:
 
 @cache
 def _mixture(sort: Sort) -> tuple[Theorem, tuple[Term, ...]]:
+    """The lemma t == c*t1 + (1 - c)*t0 for a coin c, with its variables c, t, t0 and t1."""
     c, (t, t0, t1) = variable("c", REAL, True), (variable(n, sort, True) for n in ("t", "t0", "t1"))
     cases = [eq(c, 0) | eq(c, 1), implies(eq(c, 0), eq(t, t0)), implies(eq(c, 1), eq(t, t1))]
     goal = eq(t, make("add", [c * t1, (1 - c) * t0]))
     certificate = find_certificate(cases, goal)
     if certificate is None:
-        raise ProofError(goal, cases)
+        raise ProofError(goal)
     return rules.certify(implies(*cases, goal), certificate), (c, t, t0, t1)

@@ -23,6 +23,7 @@ class Pattern:
 
     @staticmethod
     def of(theorem: Theorem) -> Pattern | None:
+        """The pattern of a quantified fact, or None if no call holds all its variables."""
         body, variables = theorem.statement, []
         while body.op in ("forall", "implies"):
             if body.op == "forall":
@@ -30,7 +31,9 @@ class Pattern:
             body = open_binder(body, variables[-1]) if body.op == "forall" else body.args[1]
         kinds = frozenset(part.op for part in (body.args if body.op == "and" else [body]))
         bound = frozenset(variables)
-        triggers = [call for call in calls(body) if call.variables >= bound and _plain(call, bound)]
+        triggers = [
+            call for call in calls(body) if call.variables >= bound and _can_match(call, bound)
+        ]
         # Every sequence is called at the index, so a fact about time alone follows its first call.
         if all(var.sort == INT for var in variables):
             triggers = triggers[:1]
@@ -57,22 +60,20 @@ class Pattern:
                     return False
                 value = canonical(target - pattern + var)
             case _:
-                alike = (pattern.op, pattern.sort) == (
-                    target.op,
-                    target.sort,
-                ) and target.sort != INT
+                alike = pattern.op == target.op and pattern.sort == target.sort != INT
                 pairs = zip(pattern.args, target.args, strict=False)
                 return alike and all(self._match(*pair, values) for pair in pairs)
         usable = fits(value.sort, var.sort) and (var.random or not value.random)
         return usable and same(values.setdefault(var, value), value)
 
 
-def _plain(term: Term, bound: frozenset[Term]) -> bool:
+def _can_match(term: Term, bound: frozenset[Term]) -> bool:
     """Whether the variables stand in a call as whole arguments, or in an index."""
     if term in bound or term.sort == INT or term.variables.isdisjoint(bound):
         return True
-    return term.op in ("call", "grad", "hessian") and all(_plain(a, bound) for a in term.args)
+    return term.op in ("call", "grad", "hessian") and all(_can_match(a, bound) for a in term.args)
 
 
 def calls(*terms: Term) -> Iterator[Term]:
+    """The calls of functions and sequences in some terms, other than at a bound variable."""
     return (term for term in subterms(*terms) if term.op == "call" and not term.loose)

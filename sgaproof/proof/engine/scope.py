@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain, count
-from typing import Protocol, Self
+from typing import Self
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
@@ -13,39 +14,54 @@ from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import INT, REAL, Sort
 from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import prover
-from sgaproof.proof.engine.filtration import FILTRATION as FILTRATION
+from sgaproof.language import to_text
+from sgaproof.proof.engine import trace
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
 from sgaproof.proof.engine.patterns import Pattern, calls
-from sgaproof.proof.errors import HYPOTHESIS, ProofError, needed_as
+from sgaproof.proof.errors import HYPOTHESIS, Goal, ProofError, Refutation, needed_as
+
+Facts = Sequence[Theorem]
 
 
-class Owner(Protocol):
-    """What the engine asks of the setting above it, when a goal does not follow as it stands."""
+class Owner(ABC):
+    """The setting above a scope. It knows the names and the theories, which the engine does not."""
 
-    def _suggested(self, scope: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]: ...
+    @abstractmethod
+    def _offers(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
+        """Groups of further facts, for a goal that has failed without them."""
 
-    def _advice(self, scope: Scope, goal: Term, using: Sequence[Theorem]) -> str: ...
+    @abstractmethod
+    def _advice(self, scope: Scope, goal: Term, using: Facts) -> str:
+        """The slip that may have made a goal fail, or ""."""
+
+    @abstractmethod
+    def _refutation(self, scope: Scope, formula: Term) -> Refutation | None:
+        """An exact instance of the scope's hypotheses on which a formula is false."""
 
 
 class Scope:
-    """Works on the kernel's bare theorems; `Setting` adds names, text and results."""
+    """Hypotheses and the kernel's bare theorems. A setting adds names, text and results.
 
-    def __init__(self, index: Term, owner: Owner) -> None:
-        self.index, self.owner = index, owner
+    The `prover` proves one goal, and calls back here for the goals that this leads to.
+    """
+
+    def __init__(
+        self, index: Term, owner: Owner, prover: Callable[[Scope, Term, Facts, int], Theorem]
+    ) -> None:
+        self.index, self.owner, self.prover = index, owner, prover
         self.declared: dict[Term, None] = {}  # the hypotheses, in order
         self.supposed: list[Term] = []  # those that are conditions of the goal at hand
-        self.facts: list[Theorem] = []
-        self.patterns: list[Pattern] = []
+        self.facts: list[Theorem] = []  # those that a step uses unasked
+        self.patterns: list[Pattern] = []  # the quantified ones among them
         self.unfoldings: list[Theorem] = []  # equations that rewrite every goal
         self.abbreviations: dict[Term, str] = {}
-        self.shown: dict[Term, Theorem] = {}
-        self.failed: set[Term] = set()
+        self.shown: dict[Term, Theorem] = {}  # the goals that followed from the facts alone
+        self.failed: set[Term] = set()  # and those that did not, until a new fact comes
         self.defined: dict[Term, frozenset[Term]] = {}  # each need that is met, and by what
         self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1
         self.later: dict[Term, Term] = {}  # each draw after another, with what it knows
         self._instances: dict[tuple[Pattern, tuple[Term, ...]], list[Theorem]] = {}
-        self._out_of_reach: set[tuple[Pattern, tuple[Term, ...]]] = set()
+        self._unmet: dict[tuple[Pattern, tuple[Term, ...]], Term] = {}  # the condition that failed
 
     def branch(self) -> Self:
         """A copy that can gain hypotheses of its own."""
@@ -75,7 +91,7 @@ class Scope:
             self.keep(theorem)
         return theorem
 
-    def _suppose(self, condition: Term) -> None:
+    def suppose(self, condition: Term) -> None:
         """Declare a goal's condition. It may be impossible, and so it bears on every goal."""
         self.supposed.append(condition)
         self.declare(condition)
@@ -83,48 +99,54 @@ class Scope:
     def keep(self, theorem: Theorem) -> None:
         """Use a theorem from now on, without being told to."""
         self.failed.clear()
-        self._out_of_reach.clear()
+        self._unmet.clear()
         for part in conjuncts(theorem):
             self.facts.append(part)
             if part.statement.op == "forall" and (pattern := Pattern.of(part)):
                 self.patterns.append(pattern)
 
-    def show(self, goal: Term, using: Sequence[Theorem] = (), effort: int = 2) -> Theorem:
+    def show(self, goal: Term, using: Facts = (), effort: int = 2) -> Theorem:
         """Prove a goal, or raise `ProofError`."""
         if goal in self.shown:
             return self.shown[goal]
+        record = trace.current()
+        start = len(record.notes)
+        trace.note("to prove: {}", goal)
+        record.depth += 1
         try:
-            theorem = prover.establish(self, goal, using, effort)
+            theorem = self.prover(self, goal, using, effort)
         except ProofError as error:
-            error.step = self, goal
+            error._attempted = Goal(self, goal)
             raise
+        finally:
+            record.depth -= 1
+        del record.notes[start:]
         if not using:
             self.shown[goal] = theorem
         return theorem
 
-    def suggested(self, goal: Term, using: Sequence[Theorem] = ()) -> list[Theorem]:
-        """Facts that may help with a goal, and are tried only when it fails without them."""
-        return self.owner._suggested(self, goal, using)
-
-    def attempt(self, goal: Term, using: Sequence[Theorem] = (), effort: int = 1) -> Theorem | None:
+    def attempt(self, goal: Term, using: Facts = (), effort: int = 1) -> Theorem | None:
         """Prove a goal with less effort, or give None."""
         if goal in self.failed and not using and goal not in self.shown:
             return None
         if not using:
             self.failed.add(goal)  # at once, which also ends a search that comes back to the goal
+        notes = trace.current().notes
+        start = len(notes)
         try:
             return self.show(goal, using, effort)
         except ProofError:
+            del notes[start:]  # the caller is only asking
             return None
 
-    def detach(self, law: Theorem, using: Sequence[Theorem] = (), effort: int = 2) -> Theorem:
+    def detach(self, law: Theorem, using: Facts = (), effort: int = 2) -> Theorem:
         """Prove the conditions of an implication, and give its conclusion."""
         if law.statement.op != "implies":
             return law
         return rules.modus_ponens(law, self.show(law.statement.args[0], using, effort))
 
     def instantiate(
-        self, law: Theorem, values: Sequence[Term], using: Sequence[Theorem] = (), effort: int = 2
+        self, law: Theorem, values: Sequence[Term], using: Facts = (), effort: int = 2
     ) -> Theorem:
         """A quantified fact at some values. Conditions that are not random are proved."""
         for value in values:
@@ -140,7 +162,7 @@ class Scope:
         self,
         theorem: Theorem,
         values: Mapping[Term, Term],
-        using: Sequence[Theorem] = (),
+        using: Facts = (),
         admitted: Collection[Term] | None = None,
         effort: int = 2,
     ) -> Theorem:
@@ -164,6 +186,14 @@ class Scope:
         names = (f"{letter}{serial or ''}" for serial in count() for letter in letters)
         return variable(next(name for name in names if name not in taken), sort, random)
 
+    def text(self, term: Term) -> str:
+        """A term in the user's names."""
+        return to_text(term, self.abbreviations, index=self.index.name)
+
+    def refute(self, formula: Term) -> Refutation | None:
+        """An exact instance of the hypotheses on which a formula is false, if one is found."""
+        return self.owner._refutation(self, formula)
+
     def about(self, terms: Sequence[Term], kinds: Collection[str]) -> Iterator[Theorem]:
         """The facts of some kinds, with the quantified ones taken at the calls in the terms."""
         yield from [fact for fact in self.facts if fact.statement.op in kinds]
@@ -174,13 +204,20 @@ class Scope:
             yield from (fact for fact in self._at(*match) if fact.statement.op in kinds)
 
     def _at(self, pattern: Pattern, values: tuple[Term, ...]) -> list[Theorem]:
-        key = pattern, values
-        if key not in self._instances and key not in self._out_of_reach:
+        """A quantified fact at some values, or nothing if its conditions do not plainly hold."""
+        key, notes = (pattern, values), trace.current().notes
+        if key not in self._instances and key not in self._unmet:
             self._instances[key] = []  # a condition may mention the call again
+            start = len(notes)
             try:
                 instance = self.instantiate(pattern.theorem, values, effort=0)
                 self._instances[key] = list(conjuncts(instance))
-            except ProofError:
-                del self._instances[key]
-                self._out_of_reach.add(key)  # until a new fact comes
+            except ProofError as error:
+                del self._instances[key], notes[start:]
+                self._unmet[key] = error._outermost
+        if key in self._unmet:
+            words = (
+                "could not take {} at " + ", ".join(["{}"] * len(values)) + ": {} was not proved"
+            )
+            trace.note(words, pattern.theorem.statement, *values, self._unmet[key])
         return self._instances.get(key, [])

@@ -6,11 +6,12 @@ from itertools import groupby
 from sgaproof.kernel.terms import Term
 from sgaproof.language import latex_width, to_latex
 from sgaproof.proof.assumptions import Assumption
-from sgaproof.proof.conditions import at_index, model_of
-from sgaproof.proof.context import Context
+from sgaproof.proof.forms import at_index
 from sgaproof.proof.result import Result
-from sgaproof.proof.spelling import Spelling
-from sgaproof.proof.statements import ASSUMED, MARGIN, Statement, Style, packed
+from sgaproof.proof.state import State
+from sgaproof.proof.statements.conditions import model_of
+from sgaproof.proof.statements.naming import Spelling
+from sgaproof.proof.statements.statement import ASSUMED, MARGIN, Statement, Style, packed
 from sgaproof.report import formulas, sources
 from sgaproof.report.citations import citation
 from sgaproof.report.latex.displays import Row, display, inline
@@ -33,15 +34,15 @@ class Writer:
         self.outline = Outline(sources.published(records))
         self.anchors = {record.label: f"sga:{k}" for k, record in enumerate(records)}
         self.numbers: dict[str, int] = {}  # of the hypotheses, by their LaTeX
-        self._keys: dict[tuple[Context, Term], str] = {}
+        self._keys: dict[tuple[State, Term], str] = {}
         self.defined: set[tuple[str, Term]] = set()
         self.labels: dict[str, str] = {}  # of the hypotheses that are results themselves
         for record in records:
             if (result := record.result) is None:
                 continue
-            if result.value is not None and result.value in result.abbreviations:
-                self.defined.add((result.abbreviations[result.value], result.value))
-            if result.kind in ("assumption", "definition"):
+            if result._value is not None and result._value in result._abbreviations:
+                self.defined.add((result._abbreviations[result._value], result._value))
+            if result._kind in ("assumption", "definition"):
                 own = formulas.hypotheses(result)
                 if len(own) == 1:
                     self.labels.setdefault(self._key(result, own[0]), record.label)
@@ -126,7 +127,7 @@ class Writer:
         yield rf"\sgaresult{{{anchor}}}{{({label})}}{{{title}}}{{{status}}}"
         chains = self.outline.chains(result, record.label) if formulas.is_argued(result) else []
         brief = len(chains) == 1 and len(chains[0]) <= BRIEF
-        if result.kind == "definition":
+        if result._kind == "definition":
             sides = _left_sides(result.statement)
             self.defined.update((n, t) for t, n in Spelling(result).named_in(*sides).items())
         yield from self.statement(result, chains[0] if brief else (), self._standing(result))
@@ -215,7 +216,7 @@ class Writer:
     def _proof(self, result: Result, chains: list[list[Line]]) -> Iterator[str]:
         yield r"\begin{sgaproof}"
         lead = (
-            r"\textit{From the cited theorem.} " if result.kind == "cited" else r"\textit{Proof.} "
+            r"\textit{From the cited theorem.} " if result._kind == "cited" else r"\textit{Proof.} "
         )
         for chain, supposed in zip(chains, suppositions(result, chains), strict=True):
             step = chain[-1].step
@@ -237,7 +238,7 @@ class Writer:
         return display(rows, self.width)
 
     def _reason(self, line: Line) -> str:
-        words = [prose(REASONS.get(line.step.reason, line.step.reason))]
+        words = [prose(REASONS.get(line.step._reason, line.step._reason))]
         for link, labels in ("from", line.uses), ("as in", line.borrows):
             if labels and self._fits(line):
                 words.append(f"{link} {', '.join(map(self.reference, labels))}")
@@ -245,7 +246,7 @@ class Writer:
 
     def _fits(self, line: Line) -> bool:
         labels = [*line.uses, *line.borrows]
-        return len(line.step.reason) + sum(len(label) + 4 for label in labels) <= 1.5 * self.width
+        return len(line.step._reason) + sum(len(label) + 4 for label in labels) <= 1.5 * self.width
 
     def _grounds(self, result: Result, uses: list[str]) -> Iterator[str]:
         if uses:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sgaproof.proof.statements import Statement
+from sgaproof.proof.statements.statement import Statement
 from sgaproof.report import formulas
 from sgaproof.report.errata import Fault, grouped
 from sgaproof.report.latex.displays import Row, display

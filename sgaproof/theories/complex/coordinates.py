@@ -14,10 +14,10 @@ from sgaproof.kernel.signature import OPERATOR, VECTOR
 from sgaproof.kernel.syntax import IDENTITY, ZERO, all_of, dot, eq, transpose
 from sgaproof.kernel.terms import Like, Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite, rewrite_goal
-from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 from sgaproof.theories.complex.matrices import (
     block,
@@ -42,7 +42,7 @@ _X, _Y = (variable(name, VECTOR, random=True) for name in "xy")
 _RE, _IM = (variable(name, random=True) for name in ("re", "im"))
 
 
-@plain
+@user_step
 def use_complex_vectors(S: Context) -> None:
     """Assume that the vectors of a setting are the coordinates of complex ones.
 
@@ -170,7 +170,7 @@ def _same_coordinates() -> Theorem:
     return _expanded(whole.statement.args[0] @ (_X - _Y), apart, [whole, *halves], eq(_X, _Y))
 
 
-@plain
+@user_step
 def real_form(S: Context, equation: Result, scale: Text = 1, label: str = "") -> Result:
     """From an equation between complex vectors, prove the same between their coordinates.
 
@@ -221,7 +221,7 @@ def _both(first: Theorem, second: Theorem) -> Theorem:
     return rules.restate(all_of([first.statement, second.statement]), first, second)
 
 
-@plain
+@user_step
 def scalar_product(S: Context, re: Text, im: Text, v: Text) -> Result:
     """Prove that `times(re, im, v)` has the parts `re*P v - im*Q v` and `re*Q v + im*P v`.
 
@@ -263,7 +263,7 @@ def _hermitian() -> Theorem:
     return _both(_isometric(), rules.restate(goal, imaginary))
 
 
-@plain
+@user_step
 def hermitian_product(S: Context, u: Text, v: Text) -> Result:
     """Prove that `dot(u, v)` and `dot(times_j(u), v)` are the two parts of the product `a^H b`.
 

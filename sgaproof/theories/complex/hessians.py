@@ -22,10 +22,10 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Like, Term, open_binder, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
+from sgaproof.proof.boundary import user_step
 from sgaproof.proof.conjunctions import split
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite
-from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 from sgaproof.theories.complex.coordinates import (
     I_2M,
@@ -102,7 +102,7 @@ class ComplexHessian(Assumption):
         yield rules.generalize(S._scope.reuse(_real_spectrum(), values, [at_x]), _X)
 
 
-@plain
+@user_step
 def halved_curvature(S: Context, J: Text, c: Text, above: bool = False) -> Result:
     """Prove that c bounds `curvature(J, x, y)/norm(y)**2` just if c/2 bounds the complex Hessian.
 

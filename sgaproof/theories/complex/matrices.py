@@ -11,6 +11,7 @@ from sgaproof.kernel.signature import BLOCK
 from sgaproof.kernel.syntax import TRIVIAL, E, all_of, eq, finite, transpose
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Using
 from sgaproof.proof.engine.logic import (
     both_sides,
@@ -20,7 +21,6 @@ from sgaproof.proof.engine.logic import (
     rewrite,
     rewrite_goal,
 )
-from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 
 Blocks: TypeAlias = Like | list[Like] | list[list[Like]]
@@ -85,7 +85,7 @@ def block_eq(A: Like, B: Like) -> Term:
     return blocks.block_eq(A, B)
 
 
-@plain
+@user_step
 def name_block(S: Context, name: str, A: Term, latex: str = "") -> Term:
     """Let results print a block matrix by a name, and give the matrix back.
 
@@ -110,7 +110,7 @@ def name_block(S: Context, name: str, A: Term, latex: str = "") -> Term:
     return A
 
 
-@plain
+@user_step
 def define_blocks(S: Context, values: Mapping[str, Term], label: str) -> Result:
     """Record a paper's definition `name == A` of some block matrices. Nothing is assumed by it.
 
@@ -159,7 +159,7 @@ def _parts(A: Term) -> list[Term]:
     return [x for line in entries(A) for entry in line for x in entry[:2]]
 
 
-@plain
+@user_step
 def blockwise(S: Context, goal: Term, using: Using = (), label: str = "") -> Result:
     """Prove block equations by their real and imaginary parts, or draw a real fact from some.
 
@@ -195,7 +195,7 @@ def _blockwise(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
     return rules.modus_ponens(meaning, back(rules.restate(parts, *shown)))
 
 
-@plain
+@user_step
 def block_mean(
     S: Context, equation: Result, means: Sequence[Term], using: Using = (), label: str = ""
 ) -> Result:

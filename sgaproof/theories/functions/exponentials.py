@@ -8,12 +8,12 @@ from sgaproof.kernel import axioms, cited
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import exp, log, power
 from sgaproof.proof import lemmas
+from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 
 
-@plain
+@user_step
 def exp_positive(S: Context, x: Text) -> Result:
     """Prove `exp(x) > 0`.
 
@@ -28,7 +28,7 @@ def exp_positive(S: Context, x: Text) -> Result:
     return S.use(positive_exp(), x=x)
 
 
-@plain
+@user_step
 def exp_monotone(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
     """Prove `exp(x) <= exp(y)`.
 
@@ -44,7 +44,7 @@ def exp_monotone(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
     return S.use(_exp_monotone(), using=using, x=x, y=y)
 
 
-@plain
+@user_step
 def power_below_exp(S: Context, x: Text, m: Text, using: Using = ()) -> Result:
     """Prove `0 <= (1 - x)**m <= exp(-m*x)`.
 
@@ -60,7 +60,7 @@ def power_below_exp(S: Context, x: Text, m: Text, using: Using = ()) -> Result:
     return S.use(_power_below_exp(), using=using, x=x, n=m)
 
 
-@plain
+@user_step
 def log_bounds(S: Context, x: Text, using: Using = ()) -> Result:
     """Prove `1 - 1/x <= log(x) <= x - 1`.
 
@@ -75,7 +75,7 @@ def log_bounds(S: Context, x: Text, using: Using = ()) -> Result:
     return S.use(bounded_log(), using=using, x=x)
 
 
-@plain
+@user_step
 def log_monotone(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
     """Prove `log(x) <= log(y)`.
 
@@ -91,7 +91,7 @@ def log_monotone(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
     return S.use(_log_monotone(), using=using, x=x, y=y)
 
 
-@plain
+@user_step
 def log_tangent(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
     """Prove that the logarithm lies below its tangent, `log(y) <= log(x) + (y - x)/x`.
 
@@ -107,7 +107,7 @@ def log_tangent(S: Context, x: Text, y: Text, using: Using = ()) -> Result:
     return S.use(_log_tangent(), using=using, x=x, y=y)
 
 
-@plain
+@user_step
 def log_above(S: Context, c: Text, x: Text, using: Using = ()) -> Result:
     """Prove `c <= log(x)`.
 
@@ -123,7 +123,7 @@ def log_above(S: Context, c: Text, x: Text, using: Using = ()) -> Result:
     return S.use(_log_above(), using=using, c=c, x=x)
 
 
-@plain
+@user_step
 def power_monotone(S: Context, x: Text, p: Text, y: Text, q: Text, using: Using = ()) -> Result:
     """Prove `0 < x**p <= y**q`, for real powers.
 
@@ -141,7 +141,7 @@ def power_monotone(S: Context, x: Text, p: Text, y: Text, q: Text, using: Using 
     return S.use(_power_monotone(), using=using, x=x, p=p, y=y, q=q)
 
 
-@plain
+@user_step
 def power_step(S: Context, x: Text, p: Text, using: Using = ()) -> Result:
     """Prove `0 < x**p` and `(1 + p/(x + 1))*x**p <= (x + 1)**p`, for real powers.
 

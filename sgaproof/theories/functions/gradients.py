@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from sgaproof.kernel import cited_limits
+from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 
 
-@plain
+@user_step
 def descent_lemma(S: Context, V: Text, L: Text, x: Text, y: Text) -> Result:
     """Prove `V(y) <= V(x) + dot(grad(V)(x), y - x) + L*norm(y - x)**2/2`.
 
@@ -29,7 +29,7 @@ def descent_lemma(S: Context, V: Text, L: Text, x: Text, y: Text) -> Result:
     return S.apply(cited_limits.descent_lemma(S[V], S[L], S[x], S[y]))
 
 
-@plain
+@user_step
 def extreme_value(
     S: Context, V: Text, L: Text, centre: Text, low: Text, high: Text, using: Using = ()
 ) -> Result:

@@ -19,8 +19,8 @@ from sgaproof.proof.assumptions import Assumption, Hypothesis
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at
+from sgaproof.proof.reading.formulas import read
 from sgaproof.proof.result import Result
-from sgaproof.proof.shorthands import read_with
 from sgaproof.theories.declaring import declared
 from sgaproof.theories.randomness.processes import random_sequence, start_the_filtration
 
@@ -73,7 +73,7 @@ class Draw(Assumption):
             S: The setting.
             text: A term or a formula.
         """
-        return read_with(S, [Y], text) if Y in self.value.variables else S[text]
+        return read(S, text, [Y]) if Y in self.value.variables else S[text]
 
     def hypotheses(self, S: Context) -> Iterator[Hypothesis]:
         drawn = note_as_drawn(S, self.symbol)(S.index)

@@ -50,7 +50,8 @@ def process(S: Context, name: str, sort: Sort = VECTOR, start: int | None = None
         'proved'
     """
     x = random_sequence(S, name, sort)
-    S._states.setdefault(x, False)
+    if x not in S._states:
+        S._states.append(x)
     S.assume(known(x(S.now), S.past))
     first = at(x(S.now), S.index, 0)
     S.assume(known(first, TRIVIAL) if start is None else finite(norm(first) ** start))

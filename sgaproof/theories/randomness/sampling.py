@@ -11,8 +11,8 @@ from sgaproof.kernel.signature import COST, REAL, VECTOR
 from sgaproof.kernel.syntax import E, eq, finite, forall, grad, implies, known, norm
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute
 from sgaproof.proof.context import Context, Text
+from sgaproof.proof.reading.formulas import read
 from sgaproof.proof.result import Result
-from sgaproof.proof.shorthands import read_with
 from sgaproof.theories.functions.costs import assume_curvature
 from sgaproof.theories.randomness.draws import After, Draw, Y
 from sgaproof.theories.randomness.noises import Noise
@@ -84,7 +84,7 @@ def mean_function(S: Context, name: str, value: Text) -> Term:
         >>> S.prove("H(a) >= 0").status
         'proved'
     """
-    quantity = read_with(S, [Y], value)
+    quantity = read(S, value, [Y])
     draws = {a.symbol for a in S._assumptions if isinstance(a, Draw) and not isinstance(a, Noise)}
     if others := [v for v in quantity.variables - draws - {Y} if v.random]:
         raise InputError(f"the mean of {quantity} depends on {others[0]}, and not on y alone")

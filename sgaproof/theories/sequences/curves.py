@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from sgaproof.kernel import cited_limits
 from sgaproof.kernel.terms import bind
+from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 from sgaproof.theories.sequences.limits import listed, parts_of
 
 
-@plain
+@user_step
 def along_curve(S: Context, V: Text, velocity: Result, using: Using = ()) -> Result:
     """Prove the chain rule `d/dt V(x(t)) == dot(grad(V)(x(t)), v)`.
 
@@ -29,7 +29,7 @@ def along_curve(S: Context, V: Text, velocity: Result, using: Using = ()) -> Res
     return S.apply(cited_limits.along_curve(S[V], x, t, v), [velocity, *listed(using)])
 
 
-@plain
+@user_step
 def gronwall(S: Context, change: Result, bound: Result, rate: Text, start: Text = 0) -> Result:
     """Prove `f(t) <= exp(-rate*(t - start))*f(start)` by Gronwall's inequality.
 

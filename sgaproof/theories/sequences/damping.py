@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cache
 
 from sgaproof.kernel import cited_limits
+from sgaproof.proof.boundary import user_step
 from sgaproof.proof.conjunctions import split
 from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 from sgaproof.theories.functions import exponentials
 from sgaproof.theories.sequences import limits, limsups
@@ -15,7 +15,7 @@ from sgaproof.theories.sequences.limits import listed, over_time
 from sgaproof.theories.sequences.series import apply_eventually, comparison_test
 
 
-@plain
+@user_step
 def robbins_siegmund(S: Context, x: Text, gain: Text, loss: Text, using: Using = ()) -> Result:
     """Prove that x converges and that the losses have a finite sum, almost surely.
 
@@ -39,7 +39,7 @@ def robbins_siegmund(S: Context, x: Text, gain: Text, loss: Text, using: Using =
     return apply_eventually(S, cited_limits.robbins_siegmund(*sequences), using)
 
 
-@plain
+@user_step
 def dies_out(S: Context, u: Text, a: Text, b: Text, using: Using = ()) -> Result:
     """Prove `u -> 0`, from `u(k + 1) <= (1 - a)*u + b` for all large indices.
 
@@ -65,7 +65,7 @@ def dies_out(S: Context, u: Text, a: Text, b: Text, using: Using = ()) -> Result
     return limits.at_each_outcome(S, _vanishing(), [settled, *listed(using)], u=path, a=damping)
 
 
-@plain
+@user_step
 def chung(
     S: Context, u: Text, c: Text, offset: Text, d: Text, p: Text, using: Using = (), since: Text = 1
 ) -> list[Result]:

@@ -12,14 +12,14 @@ from sgaproof.kernel.syntax import all_of, dot, limsup_le, norm, sequence, tends
 from sgaproof.kernel.terms import Term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
+from sgaproof.proof.boundary import Claim, claims, user_step
 from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
-from sgaproof.proof.errors import Claim, claims, plain
 from sgaproof.proof.result import Result
 from sgaproof.theories.sequences import limsups
 
 
-@plain
+@user_step
 def over_time(S: Context, u: Text) -> Term:
     """The whole sequence `k -> u`, as `S.use` takes it for a sequence of a lemma.
 
@@ -47,7 +47,7 @@ def parts_of(result: Result, expected: str, *kinds: str) -> tuple[Term, ...]:
     return result.statement.args
 
 
-@plain
+@user_step
 def near(S: Context, limit: Result, margin: Text) -> Result:
     """From `u -> c`, prove `c - margin <= u <= c + margin` for all large indices.
 
@@ -68,7 +68,7 @@ def near(S: Context, limit: Result, margin: Text) -> Result:
     return S.use(_near(), using=limit, u=u, c=c, eps=margin)
 
 
-@plain
+@user_step
 def by_epsilon(S: Context, claim: Text, eps: Text, using: Using) -> Result:
     """Prove `u -> c` or `limsup u <= c` from its definition.
 
@@ -100,7 +100,7 @@ def by_epsilon(S: Context, claim: Text, eps: Text, using: Using) -> Result:
     return S.apply(meaning, limsups.by_margins(S, squares, zero, T[eps], close))
 
 
-@plain
+@user_step
 def squeeze(S: Context, u: Text, factor: Text, limit: Result, using: Using = ()) -> Result:
     """From `v -> 0`, prove `u -> 0`, if `u**2 <= factor*v**2` for all large indices.
 
@@ -120,7 +120,7 @@ def squeeze(S: Context, u: Text, factor: Text, limit: Result, using: Using = ())
     return S.use(_squeezed(), using=[below, limit], u=over_time(S, u), v=v, a=factor)
 
 
-@plain
+@user_step
 def from_squares(S: Context, x: Text, c: Text, squares: Result, using: Using = ()) -> Result:
     """From `norm(x - c)**2 -> 0`, prove `x -> c`; for a random x, both hold almost surely.
 
@@ -139,7 +139,7 @@ def from_squares(S: Context, x: Text, c: Text, squares: Result, using: Using = (
     return at_each_outcome(S, _from_squares(path.sort), [squares, *listed(using)], x=path, c=c, u=u)
 
 
-@plain
+@user_step
 def shift(S: Context, limit: Result) -> Result:
     """From `u(k) -> c`, prove `u(k + 1) -> c`.
 
@@ -156,7 +156,7 @@ def shift(S: Context, limit: Result) -> Result:
     return at_each_outcome(S, _shifted(), limit, u=u, c=c)
 
 
-@plain
+@user_step
 def limit_of(S: Context, convergent: Result, name: str) -> Result:
     """Name the limit of a convergent sequence or series. The result is in a new branch.
 
@@ -177,7 +177,7 @@ def limit_of(S: Context, convergent: Result, name: str) -> Result:
     return S.obtain(S.apply(has_a_limit, convergent), name)
 
 
-@plain
+@user_step
 def at_each_outcome(S: Context, lemma: Result, using: Using = (), **values: Text) -> Result:
     """Like `S.use`, but a lemma on sequences that are not random may be given random ones.
 

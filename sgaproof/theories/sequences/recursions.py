@@ -17,17 +17,17 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel, to_text
 from sgaproof.proof import lemmas
 from sgaproof.proof.branches import induction
-from sgaproof.proof.engine import domination, expectations
+from sgaproof.proof.engine import domination, monotonicity
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import (
     at,
     conjuncts,
+    occurrences,
     reverse,
     rewrite,
-    spellings,
     tidy_indices,
 )
-from sgaproof.proof.engine.prover import by_certificate
 from sgaproof.proof.errors import ProofError
 from sgaproof.theories.sequences import limsups, sums
 
@@ -103,7 +103,7 @@ def _averaged_equation(S: Context, step: Theorem, facts: Sequence[Theorem]) -> T
             )
         exists = S._scope.reuse(S._scope.show(present, facts), {S.index: S.index + 1})
     *_, tower = conjuncts(S._scope.detach(axioms.tower(value, TRIVIAL, field), [exists]))
-    sides = expectations.monotone(S._scope, step, TRIVIAL)
+    sides = monotonicity.monotone(S._scope, step, TRIVIAL)
     return rewrite(reverse(tower), [sides, _spread(S, right, list(_summands(S, right, value)))])
 
 
@@ -122,11 +122,11 @@ def _averaged(
         upper = S._scope.show(finite(right, outer), facts)
     else:
         if outer is TRIVIAL:
-            floor = expectations.not_negative(S._scope, inner, facts)
+            floor = monotonicity.not_negative(S._scope, inner, facts)
             _finite_losses(S, parts, by_certificate(0 <= right, [floor, step]), facts)
-        whole, bounded, upper = expectations.finite_in_stages(S._scope, step, outer, facts)
+        whole, bounded, upper = monotonicity.finite_in_stages(S._scope, step, outer, facts)
     *_, tower = conjuncts(S._scope.detach(axioms.tower(value, outer, field), [whole]))
-    ordered = expectations.monotone(S._scope, step, outer, [bounded, upper])
+    ordered = monotonicity.monotone(S._scope, step, outer, [bounded, upper])
     spread = _spread(S, right, parts, outer)
     bound = by_certificate(E(value, outer) <= spread.statement.args[1], [tower, ordered, spread])
     return whole, bound
@@ -243,7 +243,7 @@ def _linear_recursion(S: Context, step: Theorem) -> tuple[Term, Term, Term]:
     following, right = step.statement.args
     present = at(following, S.index, S.index - 1)
     named = [t for t in S._scope.abbreviations if not t.random and S.index not in t.variables]
-    view = Expansion([present, *spellings(present, right), *named], S.step)
+    view = Expansion([present, *occurrences(present, right), *named], S.step)
     groups = view.polynomial(right).split(view.polynomial(present).atoms().__contains__)
     forcing = groups.pop((), Polynomial())
     rate = view.term(Polynomial.sum(groups.values()))

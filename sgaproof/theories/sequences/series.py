@@ -9,9 +9,9 @@ from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import summable, tends_to
 from sgaproof.kernel.terms import open_binder
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.engine.logic import follows
-from sgaproof.proof.errors import plain
 from sgaproof.proof.result import Result
 from sgaproof.theories.sequences import limits, limsups
 from sgaproof.theories.sequences.limits import listed, over_time, parts_of
@@ -28,7 +28,7 @@ def apply_eventually(S: Context, law: Theorem, using: Using = (), since: Text = 
     return S.apply(law, [*onsets, *listed(using)])
 
 
-@plain
+@user_step
 def p_series(S: Context, p: Text, using: Using = ()) -> Result:
     """Prove that the sum of `1/(k + 1)**p` converges if `p > 1`, and diverges if `p <= 1`.
 
@@ -49,7 +49,7 @@ def p_series(S: Context, p: Text, using: Using = ()) -> Result:
     return S._record(follows(~convergent, law, S._scope.show(S[p] <= 1, facts)), "p-series")
 
 
-@plain
+@user_step
 def comparison_test(S: Context, u: Text, factor: Text, other: Result, using: Using = ()) -> Result:
     """Prove that the sum of u converges or diverges, as the sum of another sequence v does.
 
@@ -79,7 +79,7 @@ def comparison_test(S: Context, u: Text, factor: Text, other: Result, using: Usi
     return S._record(follows(~supposed.statement, *S._adopt([absurd, other])), "comparison test")
 
 
-@plain
+@user_step
 def terms_vanish(S: Context, convergent: Result) -> Result:
     """Prove `u -> 0`, if the sum of u converges.
 

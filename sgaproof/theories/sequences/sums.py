@@ -13,11 +13,18 @@ from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, dot, eq, finite, grad, implies, total
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.boundary import Claim, claims
 from sgaproof.proof.branches import BASE, STEP, induction
-from sgaproof.proof.engine import expectations, prover
+from sgaproof.proof.engine import (
+    certificates,
+    expectations,
+    hypotheses,
+    monotonicity,
+    unfolding,
+)
 from sgaproof.proof.engine.expansion import Expansion, scaled
-from sgaproof.proof.engine.logic import at, conjuncts, replace, rewrite, spellings
-from sgaproof.proof.errors import Claim, claims, needed_as
+from sgaproof.proof.engine.logic import at, conjuncts, occurrences, replace, rewrite
+from sgaproof.proof.errors import needed_as
 from sgaproof.theories.declaring import ORIGIN
 from sgaproof.theories.functions.convex import convex_class
 
@@ -35,10 +42,12 @@ def _in_full(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
 def arithmetic(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
     """Prove a goal with its expectations left whole; only sums and powers are unrolled."""
     atoms = [t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose]
-    steps = [law for atom in atoms for law in prover.unrolled(S._scope, atom, atoms)]
-    signs = [fact for fact in S._scope.about([], prover.ARITHMETIC) if not fact.statement.random]
-    return prover.by_certificate(
-        goal, [*facts, *steps, *prover.related(S._scope, signs, goal, *facts)]
+    steps = [law for atom in atoms for law in unfolding.recurrence(S._scope, atom, atoms)]
+    signs = [
+        fact for fact in S._scope.about([], certificates.ARITHMETIC) if not fact.statement.random
+    ]
+    return certificates.by_certificate(
+        goal, [*facts, *steps, *hypotheses.related(S._scope, signs, goal, *facts)]
     )
 
 
@@ -56,7 +65,7 @@ def through(
     whole = implies(k <= stop, claim) if bounded else claim
     with needed_as(BASE):
         first = prove(T, at(claim, k, start), [])
-    T._scope.shown[at(whole, k, start)] = prover.by_certificate(at(whole, k, start), [first])
+    T._scope.shown[at(whole, k, start)] = certificates.by_certificate(at(whole, k, start), [first])
     T._scope.declare(start <= k)
     T._scope.declare(k >= 0)
 
@@ -137,7 +146,7 @@ def telescope(
     (following, right), k, first = _inequality(recursion), S.index, S[start]
     u = at(following, k, k - 1)
     u = replace(u, lambda t: canonical(t) if t.op == "add" and t.sort == INT else None)
-    u = next(iter(spellings(u, right)), u)
+    u = next(iter(occurrences(u, right)), u)
     claim = u <= add_up([at(u, k, first), *_summands(_summed(S, right - u, first))])
     return S._record(_at_stop(S, claim, first, stop, recursion), "telescoped", label)
 
@@ -213,7 +222,7 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
         next(conjuncts(_mean_of_sum(S, x, n))),
         convex_class(S, f).at(S, average, ORIGIN),
     ]
-    averaged = expectations.monotone(S._scope, pathwise, TRIVIAL, facts)
+    averaged = monotonicity.monotone(S._scope, pathwise, TRIVIAL, facts)
     spread = rewrite(
         expectations.mean(
             expectations.knowing(S._scope, facts), pathwise.statement.args[1], TRIVIAL

@@ -6,7 +6,6 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from types import FrameType
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
@@ -17,15 +16,13 @@ from sgaproof.language.parser import parse_statement
 from sgaproof.language.size import within_limits
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import tidy_indices
-from sgaproof.proof.in_force import not_in_force
-from sgaproof.proof.new_names import refuse_unrelated_least_value, with_new_name
-from sgaproof.proof.spelling import NOTATION
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text
+from sgaproof.proof.reading.closing_conditions import not_in_force
+from sgaproof.proof.reading.new_names import refuse_unrelated_least_value, with_new_name
+from sgaproof.proof.state import State, Text
+from sgaproof.proof.statements.naming import NOTATION
 
 
-def read(S: Context, text: Text, bound: Sequence[Term] = (), assumed: bool = False) -> Term:
+def read(S: State, text: Text, bound: Sequence[Term] = (), assumed: bool = False) -> Term:
     """A term, whose new names join the setting. Those of `bound` stand for these variables."""
     if isinstance(text, str):
         term = _read_text(S, text, bound, assumed)
@@ -36,7 +33,7 @@ def read(S: Context, text: Text, bound: Sequence[Term] = (), assumed: bool = Fal
     return tidy_indices(term)
 
 
-def _read_text(S: Context, text: str, bound: Sequence[Term], assumed: bool) -> Term:
+def _read_text(S: State, text: str, bound: Sequence[Term], assumed: bool) -> Term:
     names = _names(S) | {var.name: var for var in bound}
     arguments = dict(_arguments_of_lambdas())
     moved = arguments.pop(S.index.name, None)
@@ -53,7 +50,7 @@ def _read_text(S: Context, text: str, bound: Sequence[Term], assumed: bool) -> T
     return term if moved is None else substitute(term, {S.index: moved})
 
 
-def _names(S: Context) -> dict[str, Term]:
+def _names(S: State) -> dict[str, Term]:
     """All that a result of the setting may be printed with."""
     symbols = {var.name: var for hypothesis in S._scope.declared for var in hypothesis.variables}
     return symbols | {name: term for term, name in S._scope.abbreviations.items()} | S._names
@@ -74,7 +71,7 @@ def _arguments_of_lambdas() -> Iterator[tuple[str, Term]]:
     return reversed(found)
 
 
-def _parse(S: Context, text: str, names: Mapping[str, Term]) -> tuple[list[Term], Term]:
+def _parse(S: State, text: str, names: Mapping[str, Term]) -> tuple[list[Term], Term]:
     """Parse text. If a call in it is ill-formed, say how its functions are called."""
     customary = {name: latex for name, latex in NOTATION.items() if name in names}
     notation = {n: x for n, x in customary.items() if x[1:].removeprefix("var") not in names}
@@ -90,7 +87,7 @@ def _parse(S: Context, text: str, names: Mapping[str, Term]) -> tuple[list[Term]
     return conditions, term
 
 
-def _usage(S: Context, name: str, sort: Sort) -> str:
+def _usage(S: State, name: str, sort: Sort) -> str:
     places: list[str] = []
     while isinstance(sort, tuple):
         places.append({INT: "j" if places else S.index.name, VECTOR: "y"}.get(str(sort[0]), "t"))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
@@ -15,14 +14,12 @@ from sgaproof.language import to_text
 from sgaproof.proof.engine import expectations, means
 from sgaproof.proof.engine.patterns import calls
 from sgaproof.proof.errors import ProofError
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
+from sgaproof.proof.state import State
 
 LIKENESS = 0.75  # "gama" is like "gamma", and "nu" is not like "mu"
 
 
-def on_failure(S: Context, goal: Term, using: Sequence[Theorem]) -> str:
+def on_failure(S: State, goal: Term, using: Sequence[Theorem]) -> str:
     """The likeliest slip behind a goal, with its updates unfolded, that was not proved."""
     for guesses in (_no_update(S, goal, using), _misspelt(S, goal), _no_mean(S, goal, using)):
         for guess in guesses:
@@ -30,15 +27,16 @@ def on_failure(S: Context, goal: Term, using: Sequence[Theorem]) -> str:
     return ""
 
 
-def _no_update(S: Context, goal: Term, using: Sequence[Theorem]) -> Iterator[str]:
+def _no_update(S: State, goal: Term, using: Sequence[Theorem]) -> Iterator[str]:
     spoken_of = {*calls(*(fact.statement for fact in using))}
     for call in calls(goal):
         x, index = call.args
-        if x in S._states and not S._states[x] and same(index, S.now + 1) and call not in spoken_of:
+        free = x in S._states and x not in S._updates and call not in spoken_of
+        if free and same(index, S.now + 1):
             yield f"nothing says what {call} is; give {x} its `update`"
 
 
-def _misspelt(S: Context, goal: Term) -> Iterator[str]:
+def _misspelt(S: State, goal: Term) -> Iterator[str]:
     """A parameter that is in no hypothesis but an update, and is spelt almost like one that is."""
     updates = {h for update in S._scope.unfoldings for h in update.hypotheses}
     stated = {
@@ -50,7 +48,7 @@ def _misspelt(S: Context, goal: Term) -> Iterator[str]:
                 yield f"nothing is assumed of {name}; did you mean {other}?"
 
 
-def _no_mean(S: Context, goal: Term, using: Sequence[Theorem]) -> Iterator[str]:
+def _no_mean(S: State, goal: Term, using: Sequence[Theorem]) -> Iterator[str]:
     T = expectations.knowing(S._scope, using)
     for term, field in (average.args for average in means.expectations_in(goal)):
         try:

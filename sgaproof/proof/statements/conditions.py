@@ -10,24 +10,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Set
 from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
-from sgaproof.kernel.signature import COST, FIELD, INT, SCALARS, VECTOR
-from sgaproof.kernel.syntax import all_of, ceil, eq, forall
-from sgaproof.kernel.terms import Term, open_binder, subterms
-from sgaproof.proof.engine.logic import tidy_indices
+from sgaproof.kernel.signature import FIELD, INT, SCALARS, VECTOR
+from sgaproof.kernel.syntax import all_of, ceil, eq
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.evaluation import on_parameters
+from sgaproof.proof.forms import at_index, minimiser_in
+from sgaproof.proof.record import Record
+from sgaproof.proof.state import State
 from sgaproof.semantics.coordinates import conjuncts
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
-    from sgaproof.proof.result import Result
 
 ORDERS = ("lt", "le")
 NUMBERS = (*SCALARS, *((INT, sort) for sort in (*SCALARS, FIELD)))  # with the past, to take means
 
 
-def conditions_of(result: Result) -> list[Term]:
+def conditions_of(result: Record) -> list[Term]:
     """The conditions of a result, in chains, without those that the others plainly imply."""
     index = result._setting.index
     shown = list(conjuncts(_spelled_out(result)))
@@ -35,8 +32,8 @@ def conditions_of(result: Result) -> list[Term]:
     others = [result.statement, *(link for link in shown if link is not (index >= 0))]
     if not any(index in term.variables for term in others):
         shown = others[1:]
-    if result.kind not in ("assumption", "definition"):
-        claimed = result.term if result.kind == "derived" else result.statement
+    if result._kind not in ("assumption", "definition"):
+        claimed = result.term if result._kind == "derived" else result.statement
         shown += [eq(ceil(n), n) for n in _unmarked_integers(claimed, *shown)]
 
     def rank(condition: Term) -> int:
@@ -48,27 +45,27 @@ def conditions_of(result: Result) -> list[Term]:
     return sorted(_chained(shown), key=rank)
 
 
-def model_of(result: Result) -> list[Term]:
+def model_of(result: Record) -> list[Term]:
     """The hypotheses that a result rests on, and that are not among its conditions."""
     omitted = {*_spelled_out(result), *result.admitted}
     return [hypothesis for hypothesis in result.hypotheses if hypothesis not in omitted]
 
 
-def vector_definitions(S: Context) -> dict[Term, Term]:
+def vector_definitions(S: State) -> dict[Term, Term]:
     """The equation of each sequence from `let` that is not one of numbers, with its symbol."""
     return {f.statement: x for x, (_, f) in S._definitions.items() if x.sort[1] not in SCALARS}
 
 
-def _spelled_out(result: Result) -> list[Term]:
+def _spelled_out(result: Record) -> list[Term]:
     S, admitted = result._setting, result.admitted
     used = [hypothesis for hypothesis in result.hypotheses if hypothesis not in admitted]
-    if result.kind in ("assumption", "definition"):  # it is its own hypothesis
+    if result._kind in ("assumption", "definition"):  # it is its own hypothesis
         return [hypothesis for hypothesis in used if hypothesis is (S.index >= 0)]
     vectors = vector_definitions(S)
     described = {*S._model, *S._book.citations, *vectors}.difference(
         _on_a_constraint(result),
         result.erratum.repairs(result) if result.erratum else (),
-        () if result.published else S._book.rival_updates(),
+        () if result._vouched else S._book.rival_updates(),
     )
     noises = S._drawn.difference(() if S.step is None else S.step.variables)
 
@@ -81,7 +78,7 @@ def _spelled_out(result: Result) -> list[Term]:
     for hypothesis in reversed([h for h in used if h in vectors]):
         if any(vectors[hypothesis] in term.variables for term in (result.statement, *shown)):
             shown.add(hypothesis)
-    if result.kind != "derived" and not _in_view(result.statement, shown, {*used} - shown):
+    if result._kind != "derived" and not _in_view(result.statement, shown, {*used} - shown):
         return used
     return [hypothesis for hypothesis in used if hypothesis in shown]
 
@@ -125,7 +122,7 @@ def integer_in(formula: Term) -> Term | None:
     return n if n.op == "var" and n.sort == INT and formula is eq(ceil(n), n) else None
 
 
-def _on_a_constraint(result: Result) -> list[Term]:
+def _on_a_constraint(result: Record) -> list[Term]:
     """Beside a projection, a solution would be taken for one over the set: say that it is not."""
     used = result.hypotheses
     symbols = result.statement.variables.union(*(hypothesis.variables for hypothesis in used))
@@ -136,18 +133,6 @@ def _on_a_constraint(result: Result) -> list[Term]:
         eq(F(z), 0): z for F in maps for z in points if len(maps) > 1 and eq(F(z), 0) in used
     }
     return [*solved, *(eq(P(z), z) for P in maps for z in solved.values())]
-
-
-@lru_cache(maxsize=1 << 12)
-def minimiser_in(formula: Term) -> tuple[Term, Term] | None:
-    """The point and the cost, if a formula says that the one minimises the other everywhere."""
-    if formula.op != "forall" or formula.args[0].op != "le":
-        return None
-    least = formula.args[0].args[0]
-    if least.op != "call" or least.loose or least.args[0].sort != COST:
-        return None
-    f, best = least.args
-    return (best, f) if formula is forall(VECTOR, lambda x: least <= f(x), random=True) else None
 
 
 def _weaker(link: Term, other: Term) -> bool:
@@ -188,13 +173,3 @@ def is_chain(formula: Term) -> bool:
         return False
     falling = all(a.args[0] is b.args[1] and "eq" not in (a.op, b.op) for a, b in pairwise(parts))
     return falling or all(a.args[1] is b.args[0] for a, b in pairwise(parts))
-
-
-@lru_cache(maxsize=1 << 12)
-def at_index(hypothesis: Term, index: Term) -> Term:
-    """A hypothesis for every index from 0 on, as it reads at the present index."""
-    if hypothesis.op != "forall" or hypothesis.data[0] != INT or index in hypothesis.variables:
-        return hypothesis
-    body = open_binder(hypothesis, index)
-    in_range = body.op == "implies" and body.args[0] is (index >= 0)
-    return tidy_indices(body.args[1]) if in_range else hypothesis

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel import syntax
 from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import FORMULA, INT
 from sgaproof.kernel.terms import Term
+from sgaproof.proof.state import State
 from sgaproof.semantics.coordinates import conjuncts
 
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
 
-
-def not_in_force(S: Context, conditions: Sequence[Term]) -> list[Term]:
+def not_in_force(S: State, conditions: Sequence[Term]) -> list[Term]:
     """The conditions after a closing `if` or `where` that say more than the setting does."""
     if not conditions:
         return []

@@ -1,44 +1,47 @@
-"""What a certificate cannot see in the terms that it treats as unknown numbers.
+"""Stage 5 of a step: facts on the terms that a certificate takes for unknown numbers.
 
-These facts are tried last: the signs of sums, powers and exp, bounds on log, that no integer lies
-between two neighbours, and that equal arguments give equal values.
+The setting offers some first: the signs of sums, powers and exp, and what its assumptions say at
+the points in play. Then come two of logic: equal arguments give equal values, and no integer lies
+between two neighbours.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import gap, normal, same
-from sgaproof.kernel.signature import COMPARISONS, INT, LINEAR, REAL, SCALARS
-from sgaproof.kernel.syntax import eq, forall, implies, total
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.signature import COMPARISONS, INT, LINEAR, SCALARS
+from sgaproof.kernel.syntax import eq
+from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof import lemmas
-from sgaproof.proof.engine.logic import conjuncts, reverse, rewritten, transitive
-from sgaproof.proof.errors import ProofError
+from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.logic import reverse, rewritten, transitive
+from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.trace import note
 from sgaproof.semantics.operations import TRANSCENDENTAL
-
-if TYPE_CHECKING:
-    from sgaproof.proof.engine.scope import Scope
-    from sgaproof.proof.result import Result
 
 APPLICATIONS = TRANSCENDENTAL | {"call", "expect", "sum", "matmul"}
 MAX_PAIRS, MAX_GAPS = 40, 6
+_N = variable("n", INT)
 
 
-def signs(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
-    """What is known of each sum, power, exp and log in a goal, by itself."""
-    found: list[Theorem] = []
-    for term in (t for t in subterms(goal) if not t.loose):
-        for lemma, values in _laws(term):
-            with suppress(ProofError):
-                found.append(lemmas.reuse(S, lemma, values, [*using, *found], effort=1))
-    return found
+def prove(S: Scope, goal: Term, using: Sequence[Theorem]) -> Theorem | None:
+    """Add one group of further facts after another, until the goal follows."""
+    facts = list(using)
+    for group in filter(None, _groups(S, goal, using)):
+        for fact in group:
+            note("further fact: {}", fact.statement)
+        facts += group
+        if found := S.attempt(goal, facts):
+            return found
+    return None
+
+
+def _groups(S: Scope, goal: Term, using: Sequence[Theorem]) -> Iterator[Sequence[Theorem]]:
+    yield from S.owner._offers(S, goal, using)
+    yield congruences(S, goal, using)
+    yield gaps(S, goal, using)
 
 
 def gaps(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
@@ -49,18 +52,17 @@ def gaps(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
     pairs = (t.args for t in compared if not t.random and t.args[0].sort == t.args[1].sort == INT)
     both_ways = (d for a, b in pairs for d in (a - b, b - a))
     differences = dict.fromkeys(d for d in both_ways if d.variables or normal(d).atoms())
-    return [lemmas.reuse(S, _gap(), {"n": d}, ()) for d in islice(differences, MAX_GAPS)]
+    return [S.reuse(_gap(), {_N: d}) for d in islice(differences, MAX_GAPS)]
 
 
 @cache
-def _gap() -> Result:
-    from sgaproof.proof.engine.prover import by_certificate
-
-    S = lemmas.setting(INT, "")
-    n = S.n
-    general = S._at_every_index(S.induct((n <= 0) | (1 <= n)).proof)
-    law = rules.specialize(general, n)
-    return S._record(by_certificate((n <= 0) | (1 <= n), [law]), "no integer is between 0 and 1")
+def _gap() -> Theorem:
+    """n <= 0 or 1 <= n, for an integer n. For n >= 0 this takes induction."""
+    claim, zero = (_N <= 0) | (1 <= _N), as_term(0)
+    base = by_certificate(substitute(claim, {_N: zero}), [])
+    step = by_certificate(substitute(claim, {_N: _N + 1}), [rules.assume(zero <= _N)])
+    general = rules.induct(claim, _N, zero, base, step)
+    return by_certificate(claim, [rules.specialize(general, _N)])
 
 
 def congruences(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
@@ -72,38 +74,6 @@ def congruences(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]
     for a, b in islice((pair for pair in pairs if _may_be_equal(*pair)), MAX_PAIRS):
         found += _congruence(S, goal, a, b, [*using, *found])
     return found
-
-
-def _laws(term: Term) -> Iterator[tuple[Result, dict[str, Term]]]:
-    """Lemmas that may apply to a term, each with the values of its symbols."""
-    from sgaproof.theories.functions import exponentials
-
-    match term.op, term.args:
-        case "exp", [x]:
-            yield exponentials.positive_exp(), {"x": x}
-            yield exponentials.tangent_of_exp(), {"x": x}
-        case "log", [x]:
-            yield exponentials.bounded_log(), {"x": x}
-        case "power", [x, p]:
-            yield exponentials.positive_power(), {"x": x, "p": p}
-        case "sum", [terms, start, stop] if term.sort in SCALARS:
-            for sign in (1, -1):
-                yield _signed_sum(sign), {"u": terms, "start": start, "stop": stop}
-
-
-@cache
-def _signed_sum(sign: int) -> Result:
-    """A sum of terms of one sign has that sign."""
-    S = lemmas.setting((INT, REAL), "u")
-    u, start, stop = S.u, S.integer("start"), S.integer("stop")
-    S.assume(start <= stop)
-    S.assume(forall(INT, lambda j: implies(start <= j, j + 1 <= stop, 0 <= sign * u(j))))
-    n = S.n
-    claim = implies(start + n <= stop, 0 <= sign * total(u, start, start + n))
-    T = S.case(start + n + 1 <= stop)
-    longer = T.apply(list(conjuncts(axioms.sum_means(u, start, start + n)))[1])
-    step = S.close(T.prove(longer.statement & (0 <= sign * u(start + n)), longer))
-    return S.prove(0 <= sign * total(u, start, stop), S.induct(claim, using=step).at(stop - start))
 
 
 def _applications(*formulas: Term) -> list[Term]:

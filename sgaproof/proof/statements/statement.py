@@ -10,25 +10,22 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sgaproof import language
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, open_binder, variable
-from sgaproof.proof.conditions import (
-    at_index,
+from sgaproof.proof.engine.logic import tidy_indices
+from sgaproof.proof.forms import at_index, minimiser_in
+from sgaproof.proof.record import Record
+from sgaproof.proof.statements.conditions import (
     conditions_of,
     integer_in,
     is_chain,
-    minimiser_in,
     model_of,
     vector_definitions,
 )
-from sgaproof.proof.engine.logic import tidy_indices
-from sgaproof.proof.spelling import WIDE, Spelling
-
-if TYPE_CHECKING:
-    from sgaproof.proof.result import Result
+from sgaproof.proof.statements.naming import WIDE, Spelling
 
 CLAUSES = ("and", "or", "implies", "forall", "exists", "lambda", "if")  # need brackets in a list
 NOTEBOOK = 52  # ems for a formula in Jupyter
@@ -53,7 +50,7 @@ TEXT, LATEX = Style(), Style(latex=True)
 class Statement:
     """The parts of a result's statement. Each method gives one, in text or in another `Style`."""
 
-    def __init__(self, result: Result, *other: Term) -> None:
+    def __init__(self, result: Record, *other: Term) -> None:
         self.result, self.index = result, result._setting.index
         self.spelling = Spelling(result, *other)
 
@@ -81,7 +78,9 @@ class Statement:
         """Whether the formula is claimed almost surely. One that only gives a name is not."""
         result = self.result
         return (
-            result.theorem is not None and result.kind != "derived" and _is_event(result.statement)
+            result._theorem is not None
+            and result._kind != "derived"
+            and _is_event(result.statement)
         )
 
     @cached_property
@@ -94,7 +93,7 @@ class Statement:
     def cited(self) -> list[str]:
         """The labels under which a source states the rest of the hypotheses."""
         labels, result = self.result._setting._book.citations, self.result
-        used = [] if result.kind in ("assumption", "definition") else model_of(result)
+        used = [] if result._kind in ("assumption", "definition") else model_of(result)
         return list(dict.fromkeys(label for h, label in labels.items() if h in used))
 
     @property
@@ -283,15 +282,15 @@ def packed(formulas: Iterable[str], width: float, gap: float = 0) -> list[list[s
     return rows
 
 
-def text(result: Result, term: Term | None = None) -> str:
+def text(result: Record, term: Term | None = None) -> str:
     return Statement(result).text() if term is None else Spelling(result, term).text(term)
 
 
-def latex(result: Result, term: Term | None = None) -> str:
+def latex(result: Record, term: Term | None = None) -> str:
     return Statement(result).latex() if term is None else Spelling(result, term).latex(term)
 
 
-def display(result: Result) -> str:
+def display(result: Record) -> str:
     statement = Statement(result)
     head = f"({result.label}) " * bool(result.label) + f"{statement.verdict}: {statement.formula()}"
     given = " and ".join(statement.given())
@@ -300,7 +299,7 @@ def display(result: Result) -> str:
     return "\n  ".join([head + f", if {given}" * bool(given), *filter(None, notes)])
 
 
-def display_latex(result: Result) -> str:
+def display_latex(result: Record) -> str:
     statement = Statement(result)
     tag = " ".join(filter(None, [result.label, statement.verdict, statement.under]))
     label = language.escape_latex(tag)

@@ -7,14 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from itertools import count
-from typing import TYPE_CHECKING
 
 from sgaproof import language
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, fresh, subterms
-
-if TYPE_CHECKING:
-    from sgaproof.proof.result import Result
+from sgaproof.proof.record import Record
 
 Names = frozenset[tuple[Term, str]]
 WIDE = float("inf")
@@ -24,12 +21,12 @@ NOTATION = {"eps": r"\varepsilon", "lam": r"\lambda"}
 class Spelling:
     """Prints the formula of a result, its hypotheses and some `other` terms in the same names."""
 
-    def __init__(self, result: Result, *other: Term) -> None:
+    def __init__(self, result: Record, *other: Term) -> None:
         self.setting = result._setting
         self.terms = (result.statement, *result.hypotheses, *other)
         self.variables = frozenset[Term]().union(*(term.variables for term in self.terms))
         # A constant does not abbreviate its own value.
-        named = {term: n for term, n in result.abbreviations.items() if term is not result.value}
+        named = {term: n for term, n in result._abbreviations.items() if term is not result._value}
         symbols = {x for x in self.setting._names.values() if x.op == "var" and x not in named}
         self.taken = Counter([*named.values(), *(x.name for x in symbols | self.variables)])
         self.abbreviations = {term: n for term, n in named.items() if self.taken[n] == 1}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
@@ -14,18 +13,15 @@ from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.language import parse
 from sgaproof.language.constants import PI, PI_BOUNDS, makes_pi_a_variable
 from sgaproof.language.names import as_product
-from sgaproof.proof.assumptions import LeastPoint
-from sgaproof.proof.conditions import minimiser_in
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
+from sgaproof.proof.forms import minimiser_in
+from sgaproof.proof.state import State
 
 LEAST = ("star", "min", "inf", "opt")  # as subscripts of a cost
 LOWER = ("low", "lb", "lower")
 _LEAST_VALUE = re.compile(rf"(.+?)_?(?:{'|'.join(LEAST)})")
 
 
-def with_new_name(S: Context, var: Term, term: Term, assumed: bool) -> Term:
+def with_new_name(S: State, var: Term, term: Term, assumed: bool) -> Term:
     """A new name is a parameter, unless it is pi or it is made of the names that there are."""
     if (cost := _cost_of(S, var)) is not None:
         return _with_least_value(S, cost, var, term)
@@ -44,7 +40,7 @@ def with_new_name(S: Context, var: Term, term: Term, assumed: bool) -> Term:
     return term
 
 
-def _refuse_lookalike(S: Context, var: Term, term: Term) -> None:
+def _refuse_lookalike(S: State, var: Term, term: Term) -> None:
     """A name that is new in a claim is free, which it is not if it was meant as one of these."""
     stem, _, subscript = var.name.rpartition("_")
     named, twin, meant = S._names.get(stem), S._names.get(stem.swapcase()), ""
@@ -69,18 +65,18 @@ def _has_exp(*terms: Term) -> bool:
     return any(part.op == "exp" for part in subterms(*terms))
 
 
-def _cost_of(S: Context, var: Term) -> Term | None:
+def _cost_of(S: State, var: Term) -> Term | None:
     """The cost of which a name such as f_star looks like the least value."""
     least = _LEAST_VALUE.fullmatch(var.name)
     cost = S._names.get(least[1]) if least and var.sort == REAL else None
     return cost if cost is not None and cost.sort in (COST, (INT, COST)) else None
 
 
-def _with_least_value(S: Context, cost: Term, var: Term, term: Term) -> Term:
+def _with_least_value(S: State, cost: Term, var: Term, term: Term) -> Term:
     """f^* is the value of f at its minimiser, unless it is being declared a lower bound."""
     found = (minimiser_in(hypothesis) for hypothesis in S._scope.declared)
     points = [point for point, f in filter(None, found) if f is cost]
-    points += [a.point for a in S._assumptions if isinstance(a, LeastPoint) and a.f is cost]
+    points += [x for a in S._assumptions if (x := a._least_point(cost)) is not None]
     if points:
         return substitute(term, {var: cost(points[0])})
     points = [y for y in term.variables if (y.sort, REAL) == cost.sort]
@@ -92,7 +88,7 @@ def _with_least_value(S: Context, cost: Term, var: Term, term: Term) -> Term:
     )
 
 
-def refuse_unrelated_least_value(S: Context, formula: Term) -> None:
+def refuse_unrelated_least_value(S: State, formula: Term) -> None:
     """An f_star that is older than f has nothing to do with it, until a hypothesis says so."""
     for var in formula.variables if formula.sort == FORMULA else ():
         pair = {var, cost := _cost_of(S, var)}
@@ -103,7 +99,7 @@ def refuse_unrelated_least_value(S: Context, formula: Term) -> None:
             )
 
 
-def _join_values(S: Context, sequence: Term, earlier: Sequence[Term]) -> None:
+def _join_values(S: State, sequence: Term, earlier: Sequence[Term]) -> None:
     """Once gamma_k has made gamma a sequence, an earlier gamma_0 is its first value."""
     integers = {name: var for name, var in S._names.items() if var.sort == INT}
     for var in dict.fromkeys(earlier):

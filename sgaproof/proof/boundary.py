@@ -1,0 +1,158 @@
+"""Where a user's file calls a step: its arguments are checked, it is held to its limits, and a
+failure is reported at the user's line, with the user's claim.
+"""
+
+import inspect
+import reprlib
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import partial, wraps
+from os.path import dirname
+from typing import Any, NamedTuple, TypeVar, cast
+
+from sgaproof.errors import InputError, Rejected
+from sgaproof.kernel.terms import Term
+from sgaproof.proof.books import holding
+from sgaproof.proof.engine.budget import take_step
+from sgaproof.proof.engine.trace import TRACE, Trace
+from sgaproof.proof.errors import Goal, ProofError, Unfinished
+from sgaproof.proof.record import Record
+from sgaproof.proof.state import State
+from sgaproof.search import budget
+
+PACKAGE = dirname(dirname(__file__))
+LANGUAGE = tuple(f"sgaproof.{part}" for part in ("proof", "theories", "automation", "search"))
+Class = TypeVar("Class", bound=type)
+Step = TypeVar("Step", bound=Callable[..., Any])
+
+
+def users_line() -> tuple[str, int]:
+    """The file and line of the innermost call from outside the proof language."""
+    frame = inspect.currentframe()
+    while frame and str(frame.f_globals.get("__name__")).startswith(LANGUAGE):
+        frame = frame.f_back
+    return (frame.f_code.co_filename, frame.f_lineno) if frame else ("<unknown>", 0)
+
+
+class Claim(NamedTuple):
+    """What the user stated in a step, and where. Nothing else is ever called false."""
+
+    setting: State
+    formula: Term
+
+
+def claims(stated: Callable[..., Claim]) -> Callable[[Step], Step]:
+    """Mark a step that takes a claim. `stated` reads it from the step's arguments."""
+
+    def mark(step: Step) -> Step:
+        vars(step)["stated"] = stated
+        return step
+
+    return mark
+
+
+def user_step(step: Step) -> Step:
+    """Hold a step to its limits, and make it fail at the user's line, with no frames of ours."""
+
+    @wraps(step)
+    def call(*args: Any, **named: Any) -> Any:
+        caller = sys._getframe(1)
+        if caller.f_code.co_filename.startswith(PACKAGE):
+            return step(*args, **named)
+        try:
+            try:
+                with holding(TRACE, trace := Trace()):
+                    return take_step(step, args, named)
+            except budget.OutOfBudget as reason:
+                raise Unfinished(reason) from None
+        except (ProofError, Rejected, InputError) as error:
+            if isinstance(error, ProofError) and error._place is None:
+                error._place, error._trace = (caller.f_code.co_filename, caller.f_lineno), trace
+                _attach_step(error, step, inspect.signature(step).bind(*args, **named))
+            error.__traceback__, error.__suppress_context__ = None, True
+            raise
+
+    return cast("Step", call)
+
+
+def _attach_step(
+    error: ProofError, step: Callable[..., Any], given: inspect.BoundArguments
+) -> None:
+    """Tell an error which step the user took, and what that step claimed."""
+    error._step_name = "" if step.__name__.startswith("_") else step.__name__
+    # The search for a counterexample is lazy, and the setting may gain hypotheses before it runs.
+    if stated := getattr(step, "stated", None):
+        given.apply_defaults()
+        (_, subject), *others = given.arguments.items()
+        with suppress(InputError):
+            S, formula = budget.enforce(1, partial(stated, subject, **dict(others)))
+            error._claim = Goal(S.branch()._scope, formula)
+            error.goal = formula if isinstance(error, Unfinished) else error.goal
+    if error._undefined:
+        scope, need = error._undefined
+        error._undefined = scope.branch(), need
+
+
+def user_steps(cls: Class) -> Class:
+    """Make each public method of a class a `user_step`."""
+    for name, method in list(vars(cls).items()):
+        special = name in ("__init__", "__call__", "__getitem__")
+        if inspect.isfunction(method) and (special or not name.startswith("_")):
+            setattr(cls, name, user_step(method))
+    return cls
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Sequence) and not isinstance(value, str)
+
+
+# By annotation: what an argument must be, and the test.
+_KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "Result": ("the result of a step or of `assume`", lambda x: isinstance(x, Record)),
+    "Using": ("a result, or a list of results", lambda x: isinstance(x, Record) or _is_list(x)),
+    "Term": ("a term", lambda x: isinstance(x, Term)),
+    "bool": ("True or False", lambda x: isinstance(x, bool)),
+    "str": ("text", lambda x: isinstance(x, str)),
+    "Mapping[int, Text]": ('bounds by order, as {2: "sigma**2"}', lambda x: isinstance(x, Mapping)),
+    "tuple[Text, Text] | None": (
+        "two bounds",
+        lambda x: x is None or (_is_list(x) and len(x) == 2),
+    ),
+}
+
+
+def checked_arguments(cls: Class) -> Class:
+    """Make the public methods refuse the wrong kind of argument, and take a symbol by its name."""
+    for name, method in list(vars(cls).items()):
+        if inspect.isfunction(method) and not name.startswith("_"):
+            setattr(cls, name, _checked(name, method))
+    return cls
+
+
+def _checked(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    signature = inspect.signature(method)
+    single = {p.name: p for p in signature.parameters.values() if "VAR" not in p.kind.name}
+
+    @wraps(method)
+    def call(S: Any, /, *args: Any, **named: Any) -> Any:
+        try:
+            bound = signature.bind(S, *args, **named)
+        except TypeError as error:
+            close = [n for key in named.keys() - single for n in get_close_matches(key, single, 1)]
+            advice = (
+                f"did you mean {close[0]}?" if close else f"it takes {', '.join([*single][1:])}"
+            )
+            raise InputError(f"{name}: {error}; {advice}") from None
+        for key, value in bound.arguments.items():
+            kind = single[key].annotation if key in single else None
+            if kind in ("Term", "After") and isinstance(value, str):
+                bound.arguments[key] = S[value] if value not in S._names else S._names[value]
+            elif kind in _KINDS and not _KINDS[kind][1](value):
+                raise InputError(
+                    f"{name}: {key} must be {_KINDS[kind][0]}, not {reprlib.repr(value)}"
+                )
+        return method(*bound.args, **bound.kwargs)
+
+    return call

@@ -1,0 +1,69 @@
+"""Stage 1 of a step: put the updates, and the equations that define a symbol, into the goal."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.normal import same
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import means
+from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite, rewrite_goal
+from sgaproof.proof.engine.scope import Scope
+
+Fold = Callable[[Theorem], Theorem]  # from a proof of the unfolded goal to one of the goal
+
+
+def unfold(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Fold, list[Theorem]]:
+    """The goal with updates and definitions put in, the way back, and the equations used."""
+    given = [fact for fact in using if is_definition(fact.statement)]
+    atoms = list(subterms(goal, *(fact.statement for fact in using)))
+    sums = [atom for atom in atoms if atom.op == "sum" and atom.random and not atom.loose]
+    equations = [
+        *given,
+        *(law for s in sums for law in recurrence(S, s, atoms)),
+        *_in_turn(S.unfoldings),
+        *given,
+    ]
+    unfolded, fold = rewrite_goal(goal, equations)
+    if S.coins:
+        rewritten = (rewrite(fact, equations).statement for fact in using)
+        equations += means.coin_cases(S, unfolded, *rewritten)
+        unfolded, fold = rewrite_goal(goal, equations)
+    return unfolded, fold, equations
+
+
+def is_definition(formula: Term) -> bool:
+    """Whether an equation gives the value of a variable or a call."""
+    match formula.op, formula.args:
+        case "eq", [left, right] if left.op in ("var", "call"):
+            return not occurrences(left, right)
+    return False
+
+
+def _in_turn(updates: Sequence[Theorem]) -> list[Theorem]:
+    """The updates, and again each one that a later one brings back."""
+    sides = [update.statement.args for update in updates]
+    again = [
+        update
+        for position, update in enumerate(updates)
+        if occurrences(sides[position][0], *(value for _, value in sides[position + 1 :]))
+    ]
+    return [*updates, *reversed(again)]
+
+
+def recurrence(S: Scope, atom: Term, atoms: Sequence[Term]) -> Iterator[Theorem]:
+    """What a sum or a power is at its first index, or from its predecessor if that is in play."""
+    if atom.op != "sum" and (atom.op != "power" or atom.args[1].sort != INT):
+        return
+    *fixed, last = atom.args
+    first = fixed[1] if atom.op == "sum" else as_term(0)
+    law = axioms.sum_means if atom.op == "sum" else axioms.power_means
+    before = atom.with_args([*fixed, last - 1])
+    single = atom.op == "sum" and same(last - 1, first)
+    if single or same(last, first) or any(t.op == atom.op and same(t, before) for t in atoms):
+        start, step = conjuncts(law(*fixed, last - 1))
+        yield start
+        if in_range := S.attempt(step.statement.args[0]):
+            following = rules.modus_ponens(step, in_range)
+            yield rewrite(following, [start]) if single else following
