@@ -60,8 +60,21 @@ def descent_suffices(general: Setting) -> Result:
     return lyapunov.arrives(S, S.theta, S.alpha, S.c, [settled]).named("sa-lyapunov-informal")
 
 
-def theorem_7() -> Setting:
-    """Any direction s, and any V that meets the mended definition of a Lyapunov function."""
+@section(
+    105,
+    "Stochastic approximation, Theorem 7: convergence",
+    {
+        "sa-lyapunov-definition": "what a Lyapunov function must satisfy",
+        "sa-lyapunov-informal": "descent on such a function gives convergence",
+        "sa-theorem-7-1": "the mean direction points downhill",
+        "sa-theorem-7-2": "the direction has affine power",
+        "sa-theorem-7-3": "gains that add up to infinity, while their squares do not",
+        "sa-drift": "one step of the Lyapunov function, given the past",
+        "sa-theorem-7": "convergence almost surely, for gains that may depend on the past",
+    },
+)
+def convergence() -> Setting:
+    """Any direction s, and any V that meets the corrected definition of a Lyapunov function."""
     S = iterates()
     S.symbol("s", (INT, VECTOR), random=True)
     update = S.assume("theta(t + 1) == theta(t) + alpha(t)*s(t)", automatic=False)
@@ -96,23 +109,6 @@ def theorem_7() -> Setting:
     values = {"y": over_time(S, gain), "c": S.tidy(-descent)}
     S.use(informal, values, [step, small, gains], "sa-theorem-7")
     return S
-
-
-@section(
-    105,
-    "Stochastic approximation, Theorem 7: convergence",
-    {
-        "sa-lyapunov-definition": "what a Lyapunov function must satisfy",
-        "sa-lyapunov-informal": "descent on such a function gives convergence",
-        "sa-theorem-7-1": "the mean direction points downhill",
-        "sa-theorem-7-2": "the direction has affine power",
-        "sa-theorem-7-3": "gains that add up to infinity, while their squares do not",
-        "sa-drift": "one step of the Lyapunov function, given the past",
-        "sa-theorem-7": "convergence almost surely, for gains that may depend on the past",
-    },
-)
-def convergence() -> Setting:
-    return theorem_7()
 
 
 @section(

@@ -3,21 +3,7 @@
 The arguments of each function are its instance. With harmless ones its proof fails.
 """
 
-from sgaproof import (
-    INT,
-    REAL,
-    TRIVIAL,
-    Result,
-    Setting,
-    Term,
-    eq,
-    exp_positive,
-    implies,
-    ne,
-    power,
-    substitute,
-    total,
-)
+from sgaproof import INT, REAL, Result, Setting, Term, eq, exp_positive, power, substitute, total
 from sgaproof.lectures.errata_and_remarks.evidence import Counterexample, Number, derivative
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
 from sgaproof.theories.functions import exp_of_log, exp_of_sum, log_above
@@ -78,10 +64,11 @@ def _descend(found: Counterexample, potential: str, start: int, invariant: str) 
     slope = derivative(V, x)
     S.prove(eq(substitute(slope, {x: S[0]}), 0))
     S.prove((slope * -slope <= -(slope**2)) & (slope**2 <= 1 + slope**2))
-    S.assume(eq(theta(0), start))
+    S.assume(f"theta(0) == {start}")
     step = theta(S.t) - substitute(slope, {x: theta(S.t)}) / (S.t + 1)
     moved = S.assume(eq(theta(S.t + 1), step), automatic=False)
-    found.proved(S.prove((0 <= V) & implies(ne(x, 0), 0 < V)), S.induct(invariant, using=moved))
+    positive = S.prove(f"0 <= {potential} and (x != 0 implies 0 < {potential})")
+    found.proved(positive, S.induct(invariant, using=moved))
 
 
 def poor_potentials(flat_start: int = 1, steep_start: int = 2) -> Counterexample:
@@ -108,7 +95,7 @@ def alternating_noise(after: str = "1 - c(i)") -> Counterexample:
     sign = S.prove("xi(i)**2 == 1")
     noise = [S.chain(s).expect(), S.chain(s**2).using(sign).expect().at_most(1)]
     step = second_moment(S, sign)
-    start = S.prove("E[x(-1)**2] == 0", S.chain("x(-1)**2").equals(0).expect(TRIVIAL))
+    start = S.prove("E[x(-1)**2] == 0", S.prove("x(-1)**2 == 0"))
     bounded = S.induct("0 <= E[x(i - 1)**2] <= 1/3", using=[start, step])
     jumps = S.prove(
         "1/8 <= abs(E[x(i + 1)**2] - E[x(i)**2])", [bounded, step, step.at("i + 1"), switches]

@@ -2,21 +2,7 @@
 
 from functools import cache
 
-from sgaproof import (
-    IDENTITY,
-    OPERATOR,
-    REAL,
-    E,
-    Result,
-    Setting,
-    dot,
-    exp_positive,
-    finite,
-    grad,
-    hessian,
-    norm,
-    spectrum,
-)
+from sgaproof import IDENTITY, OPERATOR, REAL, E, Result, Setting, dot, exp_positive, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.algorithm import contraction
 from sgaproof.lectures.sayed.mean_square import mean_square
@@ -63,7 +49,7 @@ def persistent_noise() -> Setting:
     step = (
         S.chain(-error, keep=[S.A(e)]).unfold().expect().at_most(-(mu**2) * persists.lhs, persists)
     )
-    S.remember(S.use(S.prove(finite(norm(e) ** 2)), i="i + 1"))
+    S.remember(S.use(S.prove("E[norm(e(i - 1))**2] < oo"), i="i + 1"))
     S.stop_unfolding()
     floor = S.average(step)
     level, weight = (mu * S.sigma_0) ** 2, (mu * S.beta_0) ** 2
@@ -101,7 +87,7 @@ def mean_square_is_small() -> tuple[Setting, Result]:
     """A branch of Lemma 3.1 with the step range of (3.39), and that result."""
     second = mean_square().results["3.39"]
     S = second.setting.branch()
-    S.remember(S.use(S.prove(finite(norm(S["e(i - 1)"]) ** 2)), i="i + 1"))
+    S.remember(S.use(S.prove("E[norm(e(i - 1))**2] < oo"), i="i + 1"))
     S.stop_unfolding()
     return S, second
 
@@ -128,12 +114,12 @@ def _square_root() -> Result:
 def mean_error_if_smooth() -> Setting:
     """The hypothesis is the Taylor bound that a kappa-Lipschitz Hessian gives."""
     S, second = mean_square_is_small()
-    J, w_o, mu, e, following = S.J, S.w_o, S.mu, S["e(i - 1)"], S["e(i)"]
-    H, y, kappa = hessian(J)(w_o), S.vector("y"), S["kappa"]
+    w_o, mu, e, following = S.w_o, S.mu, S["e(i - 1)"], S["e(i)"]
+    H, y, kappa = S["hessian(J)(w_o)"], S.vector("y"), S["kappa"]
     S.assume(kappa >= 0)
     taylor = "norm(grad(J)(x) - hessian(J)(w_o) @ (x - w_o)) <= kappa/2*norm(x - w_o)**2"
     smooth = S.assume(S.for_all("x", taylor), automatic=False)
-    rest = grad(J)(S["w(i - 1)"]) + H(e)
+    rest = S["grad(J)(w(i - 1))"] + H(e)
     size = S.prove(
         norm(rest) <= kappa / 2 * norm(e) ** 2, [smooth("w(i - 1)"), S.definition(S.e)("i - 1")]
     )
@@ -155,18 +141,19 @@ def mean_error_if_smooth() -> Setting:
 
 @cache
 def _cauchy_schwarz() -> Result:
-    """dot(y, x) <= norm(y) c, if norm(x) <= c."""
     S = Setting()
-    x, y, c = S.vector("x", random=True), S.vector("y"), S.symbol("c", random=True)
-    S.assume(norm(x) <= c)
-    return S.prove(dot(y, x) <= norm(y) * c)
+    S.vector("x", random=True)
+    S.vector("y")
+    S.symbol("c", random=True)
+    S.assume("norm(x) <= c")
+    return S.prove("dot(y, x) <= norm(y)*c")
 
 
 def _contracted() -> Result:
     """norm(y) <= (1 - mu nu) norm(x) + c, if dot(y, y) <= dot(y, (I - mu H) x) + norm(y) c."""
     S = Setting("0 < nu <= delta", "mu > 0", "mu*delta <= 1", "c >= 0")
     x, y, H, rate = S.vector("x"), S.vector("y"), S.symbol("H", OPERATOR), S["1 - mu*nu"]
-    A, bounded = IDENTITY - S.mu * H, S.assume(spectrum(H, S.nu, S.delta))
+    A, bounded = IDENTITY - S.mu * H, S.assume("nu*I <= H <= delta*I")
     tight = S.use(contraction()[0], using=bounded, H=H).at_most(rate**2)
     squares = S.operator_norm(A, x).using(tight)
     shorter = S.prove(norm(A(x)) <= rate * norm(x), squares)

@@ -15,48 +15,6 @@ Examples:
     new == -mu/2*grad(J)(v) + v
 """
 
-from sgaproof.theories.complex.coordinates import (
-    complex_vector,
-    hermitian_product,
-    real_form,
-    scalar_product,
-    times,
-    times_j,
-    use_complex_vectors,
-    wirtinger,
-)
-from sgaproof.theories.complex.hessians import ComplexHessian, complex_hessian, halved_curvature
-from sgaproof.theories.complex.matrices import (
-    adjoint,
-    block,
-    block_eq,
-    block_mean,
-    blockwise,
-    conjugate,
-    define_blocks,
-    j,
-    name_block,
-)
+import lazy_loader
 
-__all__ = [
-    "ComplexHessian",
-    "adjoint",
-    "block",
-    "block_eq",
-    "block_mean",
-    "blockwise",
-    "complex_hessian",
-    "complex_vector",
-    "conjugate",
-    "define_blocks",
-    "halved_curvature",
-    "hermitian_product",
-    "j",
-    "name_block",
-    "real_form",
-    "scalar_product",
-    "times",
-    "times_j",
-    "use_complex_vectors",
-    "wirtinger",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -11,35 +11,6 @@ Examples:
     sum_k mu(k) diverges
 """
 
-from sgaproof.theories.sequences.curves import along_curve, gronwall
-from sgaproof.theories.sequences.damping import chung, dies_out, robbins_siegmund
-from sgaproof.theories.sequences.limits import (
-    at_each_outcome,
-    by_epsilon,
-    from_squares,
-    limit_of,
-    near,
-    over_time,
-    shift,
-    squeeze,
-)
-from sgaproof.theories.sequences.series import comparison_test, p_series, terms_vanish
+import lazy_loader
 
-__all__ = [
-    "along_curve",
-    "at_each_outcome",
-    "by_epsilon",
-    "chung",
-    "comparison_test",
-    "dies_out",
-    "from_squares",
-    "gronwall",
-    "limit_of",
-    "near",
-    "over_time",
-    "p_series",
-    "robbins_siegmund",
-    "shift",
-    "squeeze",
-    "terms_vanish",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

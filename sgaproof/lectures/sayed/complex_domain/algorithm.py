@@ -6,23 +6,7 @@ vector is as long as its coordinates, so norm(e) is the size of the complex erro
 
 from collections.abc import Mapping, Sequence
 
-from sgaproof import (
-    COST,
-    INT,
-    REAL,
-    VECTOR,
-    Result,
-    Setting,
-    Term,
-    add_up,
-    all_of,
-    eq,
-    finite,
-    grad,
-    hessian,
-    norm,
-    spectrum,
-)
+from sgaproof import COST, INT, REAL, VECTOR, Result, Setting, Term, add_up, all_of
 from sgaproof.lectures.sayed import algorithm as real
 from sgaproof.lectures.sayed.complex_domain.transform import D, stacked
 from sgaproof.theories.complex import (
@@ -67,7 +51,7 @@ def complex_data(*hypotheses: str) -> Setting:
 
 
 def with_two(S: Setting, result: Result) -> Result:
-    """A result with 2 put for h."""
+    """Put 2 for h in a result."""
     return S.rewrite(result, S.results["3.115"])
 
 
@@ -83,7 +67,7 @@ def iterates(S: Setting) -> Term:
 
 def noise_bound(S: Setting, order: int, constants: Mapping[str, str]) -> Term:
     slope, floor = (S[constant] ** order for constant in constants.values())
-    return slope * norm(S["e(i - 1)"]) ** order + floor
+    return slope * S["norm(e(i - 1))"] ** order + floor
 
 
 def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[2]) -> Setting:
@@ -96,13 +80,13 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
     S.assume(S.for_all("x", "J(v_o) <= J(x)"))
     S.assume("J is twice differentiable")
     bounded, x = S.assume(ComplexHessian(J, "nu/h", "delta/h")), S.vector("x", random=True)
-    name_block(S, "hessian_w(J)(x)", complex_hessian(hessian(J)(x)), r"\nabla_{w}^{2} J(x)")
+    name_block(S, "hessian_w(J)(x)", complex_hessian(S["hessian(J)(x)"]), r"\nabla_{w}^{2} J(x)")
     S.cite(S.together(bounded(x), label="3.114", kind="assumption"))
 
     s = S.noise("s", mean=0, moments={2: noise_bound(S, 2, noise)})
     real.cite_noise(S, "3.133", "3.134")
     g = S.symbol("g", (INT, VECTOR), random=True)
-    exact, estimate = wirtinger(grad(J)(v(i - 1))), wirtinger(g(i))
+    exact, estimate = wirtinger(S["grad(J)(v(i - 1))"]), wirtinger(g(i))
     complex_noise = name_block(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}")
     define_blocks(S, {"s_c(i)": complex_noise}, "3.151")
     name_block(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
@@ -115,41 +99,39 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
 
 def real_recursion(S: Setting) -> None:
     """Derive (3.144)-(3.153), and remember what the real lemmas ask of a cost and a noise."""
-    J, v, s, x, i, mu, results = S.J, S.v, S.s, S.x, S.i, real.step_of(S), S.results
-    doubled = S.prove(spectrum(hessian(J)(x), 2 * S["nu/h"], 2 * S["delta/h"]))
-    same_bounds = S.prove(spectrum(hessian(J)(x), S.nu, S.delta), with_two(S, doubled))
-    S.remember(S.close(same_bounds, for_all=[x], label="3.144-remark"))
+    doubled = S.prove("2*(nu/h)*I <= hessian(J)(x) <= 2*(delta/h)*I")
+    same_bounds = S.prove("nu*I <= hessian(J)(x) <= delta*I", with_two(S, doubled))
+    S.remember(S.close(same_bounds, for_all=["x"], label="3.144-remark"))
 
-    update, previous = results.get("3.116") or results["3.117"], S[v(i - 1)]
-    gradient = grad(J)(previous)
+    mu, results, gradient = real.step_of(S), S.results, S["grad(J)(v(i - 1))"]
+    update = results.get("3.116") or results["3.117"]
     halved = real_form(S, update, label="3.144")
-    noise = S.let("t", "g(i) - grad(J)(v(i - 1))", "3.145")(i)
-    t = S.t(i)
-    split = S.prove(eq(v(i), previous - mu / 2 * gradient - mu / 2 * t), [halved, noise], "3.146")
+    noise = S.let("t", f"g(i) - {gradient}", "3.145")("i")
+    split = S.prove(f"v(i) == v(i - 1) - {mu}/2*{gradient} - {mu}/2*t(i)", [halved, noise], "3.146")
 
-    w, exact = complex_vector(v(i)), wirtinger(gradient)
-    descent = stacked(complex_vector(previous)) - mu * stacked(exact)
-    Dt, both = D @ block([[S.P(t)], [S.Q(t)]]), stacked(complex_vector(s(i)))
+    w, previous, s = (complex_vector(S[v]) for v in ("v(i)", "v(i - 1)", "s(i)"))
+    descent = stacked(previous) - mu * stacked(wirtinger(gradient))
+    Dt, both = D @ block([[S["P(t(i))"]], [S["Q(t(i))"]]]), stacked(s)
     blockwise(S, block_eq(stacked(w), descent - mu / 2 * Dt), split, "3.147")
     blockwise(S, block_eq(stacked(w), descent - mu * both), [update, results["3.118"]], "3.148")
     compared = blockwise(S, block_eq(Dt / 2, both), [noise, results["3.118"]], "3.149")
     scaled = real_form(S, compared, scale=2, label="3.150")
 
     S.remember(S.prove("t(i) is known given past(i)", scaled))
-    S.remember(S.chain(t).unfold(scaled).expect(label="3.152"))
-    S.remember(S.prove(eq(v(i), v(i - 1) - mu / S.h * (gradient + t)), split))
+    S.remember(S.chain("t(i)").unfold(scaled).expect(label="3.152"))
+    S.remember(S.prove(f"v(i) == v(i - 1) - {mu}/h*({gradient} + t(i))", split))
     S.remember(scaled_moment(S, 2, "3.153"))
 
 
 def scaled_moment(S: Setting, order: int, label: str) -> Result:
     """A moment of the noise t of the real form, from that of the complex noise."""
-    size, scaled = norm(S.t(S.i)) ** order, S.results["3.150"]
-    S.remember(S.prove(finite(size, S.past), scaled))
+    size, scaled = f"norm(t(i))**{order}", S.results["3.150"]
+    S.remember(S.prove(f"E[{size} | past] < oo", scaled))
     bound = with_two(S, S.moment(S.s, order))
     return S.chain(size).unfold(scaled).expect().using(bound, label=label)
 
 
-def transferred(
+def from_real(
     S: Setting,
     lemma: Result,
     using: Sequence[Result] = (),
@@ -157,7 +139,7 @@ def transferred(
     noise: Mapping[str, str] = NOISE[2] | NOISE[4],
     **values: Term,
 ) -> Result:
-    """A real lemma for the real form, whose steps are divided by h and whose noise is times h."""
+    """Use a real lemma on the real form, where steps are divided by h and the noise is times h."""
     h, names = S.h, {x.name for x in all_of([lemma.statement, *lemma.hypotheses]).variables}
     step = over_time(S, "mu(i)/h") if isinstance(S.mu.sort, tuple) else S.mu / h
     constants = {name: S.tidy(h * S[c], True) for name, c in noise.items() if name in names}

@@ -7,11 +7,11 @@ from sgaproof import Setting, iff
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
     NOISE,
+    from_real,
     noise_bound,
     real_recursion,
     scaled_moment,
     stochastic_gradient,
-    transferred,
     with_two,
 )
 from sgaproof.lectures.sayed.fourth_moment import fourth_moment
@@ -21,7 +21,7 @@ from sgaproof.lectures.sayed.mean_square import mean_square
 def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     real, mu, h = mean_square().results, S.mu, S.h
     real_recursion(S)
-    carried = partial(transferred, noise=noise)
+    carried = partial(from_real, noise=noise)
     recursion = carried(S, real["3.37"])
     rate = carried(S, real["3.38"])
     alpha = S.define("alpha", rate.term, "3.142", source=rate)
@@ -115,14 +115,14 @@ def complex_fourth_moment() -> Setting:
     S.results["3.144"].named("3.167")
     S.remember(scaled_moment(S, 4, "3.168"))
 
-    with_two(S, transferred(S, real["3.76"])).expand(label="3.166-recursion")
-    ceiling = transferred(S, real["3.87"])
+    with_two(S, from_real(S, real["3.76"])).expand(label="3.166-recursion")
+    ceiling = from_real(S, real["3.87"])
     mu_o = S.define("mu_o", ceiling.term, "3.166-range", source=ceiling)
 
     T = S.assuming(S.mu / S.h < mu_o)
-    second = with_two(T, transferred(T, real["3.66"])).cancel(label="3.165")
+    second = with_two(T, from_real(T, real["3.66"])).cancel(label="3.165")
     b = T.above("b", T.tidy(second.rhs / S.mu, cancel=True))
-    fourth = with_two(T, transferred(T, real["3.67"], b=S.h * b)).cancel(label="3.166")
+    fourth = with_two(T, from_real(T, real["3.67"], b=S.h * b)).cancel(label="3.166")
     T.together(second, fourth, label="lemma-3.6")
     S.compare({"3.168": "beta_4**4*norm(e(i - 1))**4 + 16*sigma_s4**4"})
     return S

@@ -3,9 +3,9 @@
 from sgaproof import Result, Setting
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
+    from_real,
     real_recursion,
     stochastic_gradient,
-    transferred,
 )
 from sgaproof.lectures.sayed.decaying import decaying
 from sgaproof.lectures.sayed.harmonic import first_rate, harmonic
@@ -35,8 +35,8 @@ def complex_decaying() -> Setting:
     converges = comparison_test(U, "(mu(i)/h)**2", "1/h**2", finite_squares)
     also_diverges = comparison_test(U, "mu(i)/h", "h", also_infinite)
 
-    surely = transferred(U, real["3.95"], [also_diverges, converges])
-    in_the_mean = transferred(T, real["3.94"], [diverges, vanishes])
+    surely = from_real(U, real["3.95"], [also_diverges, converges])
+    in_the_mean = from_real(T, real["3.94"], [diverges, vanishes])
     S.together(S.close(surely), S.close(in_the_mean), label="lemma-3.7")
     return S
 
@@ -58,7 +58,7 @@ def complex_harmonic() -> Setting:
     S.remember(S.prove("mu(i)/h == tau/h/(i + 1)", steps, "3.171"))
 
     def rates(T: Setting, label: str) -> Result:
-        return transferred(T, real[label], tau=tau)
+        return from_real(T, real[label], tau=tau)
 
     constant = rates(S, "3.111").term
     product = S.chain(constant.args[0]).cancel(label="3.171-remark")

@@ -2,7 +2,8 @@
 
 The column u_i* has the coordinates u(i), and the measurement noise is n_R + j n_I. Each u(i) is
 independent of the past, and each noise sample of the past and u(i) together: noise that is only
-uncorrelated would not give (3.128). On coordinates, u_i* u_i acts as U and R_u as R; r_du has r.
+uncorrelated would not give (3.128). On coordinates, the matrices u_i* u_i and R_u are the real
+operators U and R, and the vector r_du is r.
 """
 
 from typing import NamedTuple

@@ -16,6 +16,7 @@ from sgaproof.theories.complex import (
     scalar_product,
     times,
     use_complex_vectors,
+    wirtinger,
 )
 
 
@@ -25,7 +26,7 @@ def two_parts(S: Setting) -> Result:
     s = S.symbol("s", (INT, VECTOR), random=True)(S.i)
     noise = name_block(S, "s_c(i)", complex_vector(s), r"\boldsymbol{s}_{i}")
     error = name_block(S, "e_c(i - 1)", complex_vector(e), r"\tilde{\boldsymbol{w}}_{i-1}")
-    estimate, exact = (results[label].statement.args[0] for label in ("3.124", "3.122"))
+    estimate, exact = (wirtinger(S[f"grad({f})(v(i - 1))"]) for f in ("Q_i", "J"))
     defined = real_form(S, S.stipulate(block_eq(noise, estimate - exact)))
     known = [results[name] for name in ("estimate", "gradient", "parts", "normal-equations")]
     facts = [defined, *known, S.definition(S.e)("i - 1")]
@@ -58,7 +59,8 @@ def size_of_product(S: Setting, re: Term, im: Term, v: Term) -> Result:
 def driving_power(S: Setting) -> Result:
     """That u* times the measurement noise has a mean square given the past, and its value."""
     (_, _, n), a = data(S), S["u(i)"]
-    variance = risk.moment(S, "n-fresh", n.re**2 + n.im**2, "sigma_v**2")
+    square = n.re**2 + n.im**2
+    variance = risk.moment(S, "n-fresh", square, "sigma_v**2")
     trace = risk.moment(S, "u-fresh", norm(a) ** 2, "trace_R_u")
     m = S.symbol("m", random=True)  # stands for the sum of squares, and keeps it whole
     given, product = eq(E(m, S.seen), variance.rhs), m * norm(a) ** 2
@@ -66,7 +68,7 @@ def driving_power(S: Setting) -> Result:
     mean = T.expectation(product, using=[T.prove(given), trace], first=S.seen)
     both = T.prove(finite(product, S.past) & mean.statement, mean)
     size = size_of_product(S, n.re, n.im, a)
-    facts = [size, S.use(both, m=variance.lhs.args[0], using=variance)]
+    facts = [size, S.use(both, m=square, using=variance)]
     return blockwise(S, finite(size.lhs, S.past) & eq(S.E(size.lhs), mean.rhs), facts)
 
 
