@@ -1,7 +1,5 @@
 """The points in play at a step, at which general inequalities are worth trying."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What the classes of functions and the kinds of draws share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TypeVar
 

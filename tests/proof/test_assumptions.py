@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 import sgaproof as sga
-from sgaproof.theories.functions import Convex, Smooth, StronglyConvex
+from sgaproof.theories.functions import Convex, Smooth
 
 SHORTER = "norm(T(a) - T(b))**2 <= norm(a - b)**2"
 HALF = "norm(T(a) - T(b))**2 <= norm(a - b)**2/2"
@@ -59,7 +59,7 @@ def test_an_assumption_may_consist_of_others_and_be_frozen():
         f: sga.Term
 
         def hypotheses(self, S):
-            return [Smooth(self.f, 2), StronglyConvex(self.f, 1)]
+            return [Smooth(self.f, 2), Convex(self.f, 1)]
 
     S = sga.Setting()
     f, a = S.cost("f"), S.vector("a")

@@ -1,5 +1,4 @@
 from .convex import Convex as Convex
-from .convex import StronglyConvex as StronglyConvex
 from .exponentials import exp_monotone as exp_monotone
 from .exponentials import exp_of_log as exp_of_log
 from .exponentials import exp_of_sum as exp_of_sum
@@ -23,4 +22,5 @@ from .hessians import symmetric_hessian as symmetric_hessian
 from .minimisers import BoundedBelow as BoundedBelow
 from .minimisers import Minimiser as Minimiser
 from .minimisers import MinimiserOverSet as MinimiserOverSet
+from .polyak_lojasiewicz import PolyakLojasiewicz as PolyakLojasiewicz
 from .smooth import Smooth as Smooth

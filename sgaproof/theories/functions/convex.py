@@ -24,24 +24,33 @@ CONE = "$a*norm(y) + $n"  # not differentiable
 
 @dataclass(eq=False)
 class Convex(Assumption):
-    """A cost that lies above its tangents, `f(x) >= f(y) + dot(grad f(y), x - y)`.
+    """A convex or strongly convex cost: `f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2`.
 
     Args:
-        f: The cost, as `S.cost(name, convex=True)` declares it.
+        f: The cost.
+        mu: The constant of strong convexity, if any. It must be known not to be negative.
 
     Examples:
-        >>> S = sga.Setting()
-        >>> f, a, b = S.cost("f", convex=True), S.vector("a"), S.vector("b")
-        >>> S.prove("dot(grad(f)(a) - grad(f)(b), a - b) >= 0").assumptions
-        [Convex(f=f)]
+        >>> S = sga.Setting("mu > 0")
+        >>> f, a, b = S.cost("f", strongly_convex="mu"), S.vector("a"), S.vector("b")
+        >>> S.prove("dot(grad(f)(a) - grad(f)(b), a - b) >= mu*norm(a - b)**2").assumptions
+        [Convex(f=f, mu=mu)]
     """
 
     f: Term
+    mu: Text | None = None
     about = COST
     sentence = "{f} is convex"
 
-    def hypotheses(self, S: Context) -> Iterator[Term]:
-        yield for_pairs(lambda x, y: tangent(self.f, x, y) <= self.f(x))
+    def hypotheses(self, S: Context) -> list[Term]:
+        f = self.f
+        if self.mu is None:
+            return [for_pairs(lambda x, y: tangent(f, x, y) <= f(x))]
+        mu, self.sentence = S[self.mu], "{f} is {mu}-strongly convex"
+        needs(S, mu >= 0)
+        if (smooth := Smooth.find(S, f)) and S._scope.attempt(S[smooth.L] < mu, effort=0):
+            raise InputError(f"no function is {S[smooth.L]}-smooth and {mu}-strongly convex")
+        return [for_pairs(lambda x, y: tangent(f, x, y) + mu / 2 * norm(x - y) ** 2 <= f(x))]
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Fact]:
         """Its tangents at the known points and, if it is smooth, cocoercivity."""
@@ -57,32 +66,6 @@ class Convex(Assumption):
 
     def samples(self, S: Context) -> Samples:
         return {self.f: [BOWL, SHIFTED_BOWL, HUBER, CONE]}
-
-
-@dataclass(eq=False)
-class StronglyConvex(Convex):
-    """A cost with `f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2`.
-
-    Args:
-        f: The cost, as `S.cost(name, strongly_convex="mu")` declares it.
-        mu: The constant, which must be known not to be negative.
-
-    Examples:
-        >>> S = sga.Setting("mu > 0")
-        >>> f, a, b = S.cost("f", strongly_convex="mu"), S.vector("a"), S.vector("b")
-        >>> S.prove("dot(grad(f)(a) - grad(f)(b), a - b) >= mu*norm(a - b)**2").assumptions
-        [StronglyConvex(f=f, mu=mu)]
-    """
-
-    mu: Text
-    sentence = "{f} is {mu}-strongly convex"
-
-    def hypotheses(self, S: Context) -> Iterator[Term]:
-        f, mu = self.f, S[self.mu]
-        needs(S, mu >= 0)
-        if (smooth := Smooth.find(S, f)) and S._scope.attempt(S[smooth.L] < mu, effort=0):
-            raise InputError(f"no function is {S[smooth.L]}-smooth and {mu}-strongly convex")
-        yield for_pairs(lambda x, y: tangent(f, x, y) + mu / 2 * norm(x - y) ** 2 <= f(x))
 
 
 def convex_class(S: Context, f: Term) -> Convex:

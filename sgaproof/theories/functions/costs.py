@@ -7,7 +7,7 @@ from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import differentiable
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.context import Context, Text
-from sgaproof.theories.functions.convex import Convex, StronglyConvex
+from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.functions.hessian_bounds import HessianBounds
 from sgaproof.theories.functions.minimisers import BoundedBelow, Minimiser, MinimiserOverSet
 from sgaproof.theories.functions.smooth import Smooth
@@ -74,7 +74,5 @@ def assume_curvature(
     """Put in force what these arguments of `cost` and of `sampled_cost` say."""
     if smooth is not None:
         S.assume(Smooth(f, S[smooth]))
-    if strongly_convex is not None:
-        S.assume(StronglyConvex(f, S[strongly_convex]))
-    elif convex:
-        S.assume(Convex(f))
+    if convex or strongly_convex is not None:
+        S.assume(Convex(f, None if strongly_convex is None else S[strongly_convex]))

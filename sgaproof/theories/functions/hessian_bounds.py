@@ -1,7 +1,5 @@
 """Costs whose Hessian lies between two bounds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Costs that satisfy the Polyak-Lojasiewicz inequality."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Cocoercive maps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

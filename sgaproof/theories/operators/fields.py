@@ -7,7 +7,7 @@ from sgaproof.kernel.syntax import eq
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.context import Context, Text
 from sgaproof.theories.operators.lipschitz import Lipschitz
-from sgaproof.theories.operators.monotone import Monotone, StronglyMonotone
+from sgaproof.theories.operators.monotone import Monotone
 
 
 def vector_field(
@@ -39,10 +39,8 @@ def vector_field(
     F = S.symbol(name, (VECTOR, VECTOR))
     if zero:
         S.assume(eq(F(S.vector(zero)), 0))
-    if strongly_monotone is not None:
-        S.assume(StronglyMonotone(F, S[strongly_monotone]))
-    elif monotone:
-        S.assume(Monotone(F))
+    if monotone or strongly_monotone is not None:
+        S.assume(Monotone(F, S[0 if strongly_monotone is None else strongly_monotone]))
     if lipschitz is not None:
         S.assume(Lipschitz(F, S[lipschitz]))
     return F

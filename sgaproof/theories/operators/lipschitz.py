@@ -17,7 +17,7 @@ from sgaproof.proof.assumptions import Assumption, Samples, offered
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.result import Result
 from sgaproof.theories.declaring import MAP, ORIGIN, everywhere, for_pairs, needs
-from sgaproof.theories.operators.monotone import StronglyMonotone
+from sgaproof.theories.operators.monotone import Monotone
 from sgaproof.theories.samples import AFFINE, ROTATION, SATURATION, SCALING
 
 
@@ -44,7 +44,7 @@ class Lipschitz(Assumption):
     def hypotheses(self, S: Context) -> Iterator[Term]:
         F, L = self.F, S[self.L]
         needs(S, L >= 0)
-        if (strong := StronglyMonotone.find(S, F)) and S._scope.attempt(L < S[strong.mu], effort=0):
+        if (strong := Monotone.find(S, F)) and S._scope.attempt(L < S[strong.mu], effort=0):
             raise InputError(f"no map is {L}-Lipschitz and {S[strong.mu]}-strongly monotone")
         yield for_pairs(lambda x, y: norm(F(x) - F(y)) ** 2 <= L**2 * norm(x - y) ** 2)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sgaproof.kernel.syntax import dot, norm
 from sgaproof.kernel.terms import Term
@@ -16,49 +16,33 @@ from sgaproof.theories.samples import AFFINE, ROTATION, SATURATION, SCALING
 
 @dataclass(eq=False)
 class Monotone(Assumption):
-    """A map with `dot(F(x) - F(y), x - y) >= 0`.
+    """A monotone or strongly monotone map: `dot(F(x) - F(y), x - y) >= mu |x - y|^2`.
 
     Args:
-        F: The map, as `S.vector_field(name, monotone=True)` declares it.
+        F: The map.
+        mu: The constant of strong monotonicity, if any. It must be known not to be negative.
 
     Examples:
-        >>> S = sga.Setting()
-        >>> F, a = S.vector_field("F", monotone=True, zero="z"), S.vector("a")
-        >>> S.prove("dot(F(a), a - z) >= 0").status
-        'proved'
+        >>> S = sga.Setting("mu > 0")
+        >>> F, a = S.vector_field("F", strongly_monotone="mu", zero="z"), S.vector("a")
+        >>> S.prove("dot(F(a), a - z) >= mu*norm(a - z)**2").assumptions
+        [Monotone(F=F, mu=mu)]
     """
 
     F: Term
-    mu: Text = field(default=0, init=False, repr=False)
+    mu: Text = 0
     about = MAP
     sentence = "{F} is monotone"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         F, mu = self.F, S[self.mu]
-        needs(S, mu >= 0)
+        if mu is not S[0]:
+            self.sentence = "{F} is {mu}-strongly monotone"
+            needs(S, mu >= 0)
         yield for_pairs(lambda x, y: mu * norm(x - y) ** 2 <= dot(F(x) - F(y), x - y))
 
     def samples(self, S: Context) -> Samples:
         return {self.F: [ROTATION, SCALING, SATURATION, AFFINE]}
-
-
-@dataclass(eq=False)
-class StronglyMonotone(Monotone):
-    """A map with `dot(F(x) - F(y), x - y) >= mu |x - y|^2`.
-
-    Args:
-        F: The map, as `S.vector_field(name, strongly_monotone="mu")` declares it.
-        mu: The constant, which must be known not to be negative.
-
-    Examples:
-        >>> S = sga.Setting("mu > 0")
-        >>> F, a = S.vector_field("F", strongly_monotone="mu", zero="z"), S.vector("a")
-        >>> S.prove("dot(F(a), a - z) >= mu*norm(a - z)**2").status
-        'proved'
-    """
-
-    mu: Text = field()
-    sentence = "{F} is {mu}-strongly monotone"
 
 
 def monotonicity(S: Context, F: Term, x: Text, y: Text, label: str = "") -> Result:
