@@ -96,6 +96,8 @@ class Assumption(ABC):
     def consequences(self, S: Context) -> Iterable[Fact]:
         """Yield results that every later step may use unasked, such as finite moments.
 
+        For a map that grows at most linearly, `theories.operators.finite_moments` gives those.
+
         Args:
             S: The setting, in which the hypotheses are now in force.
         """
@@ -130,6 +132,7 @@ class Assumption(ABC):
 
         A family is a value as `S.example` takes it, with coefficients that the search solves for:
         `$a` and `$b` are positive, `$m` and `$n` are best 0, and `$x` and `$z` are best 1.
+        In a function, `y` is the argument, `y1` its first entry and `unit1` the first unit vector.
 
         Args:
             S: The setting.
@@ -248,6 +251,8 @@ def _bind(S: Context, assumption: Assumption) -> list[Result]:
     state["assumed"] = own = [result for h, result in yielded if not isinstance(h, Assumption)]
     stated = frozenset().union(*(result.proof.hypotheses for result in own)) - {S.index >= 0}
     state["formulas"] = [h for h in S._scope.declared if h in stated]
+    if assumption.solution is not None:
+        state["solution"] = S[assumption.solution]
     with _in(assumption, "sentence"):
         state["words"] = list(_words(S, assumption))
     return [result for _, result in yielded]

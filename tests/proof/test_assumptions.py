@@ -159,3 +159,21 @@ def test_its_samples_give_an_instance_that_the_general_families_lack():
 
     assert status("$a*norm(y)**2*y") == "proved"
     assert status() == "unknown"
+
+
+def test_a_class_chooses_its_own_points_and_its_solution_is_among_them():
+    class Towards(sga.Assumption):
+        def __init__(self, T, solution):
+            self.T, self.solution = T, solution
+
+        def hypotheses(self, S):
+            yield S.assume(S.for_all("x y", "dot(T(x), x - y) >= -norm(y - z)**2"), automatic=False)
+
+        def inequalities(self, S, points):
+            assert points.solutions == [S.z] and points.iterates == [S.a]
+            yield self.at(S, *points.iterates, *points.solutions)
+
+    S = sga.Setting()
+    S.vector_field("T"), S.vector("a"), S.vector("z")
+    S.assume(Towards("T", "z"))
+    assert S.prove("dot(T(a), a - z) >= 0").assumptions[0].solution is S.z

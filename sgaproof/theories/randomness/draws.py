@@ -88,8 +88,9 @@ class Draw(Assumption):
             yield from _known_to(S, other, field)
         yield self._known_to(next_past(S))
         for hypothesis in self.law(S):
-            is_formula = isinstance(hypothesis, str | Term)
-            yield self._at_each_point(self.read(S, hypothesis)) if is_formula else hypothesis
+            if isinstance(hypothesis, str | Term):
+                hypothesis = self._at_each_point(self.read(S, hypothesis))
+            yield hypothesis
         if earlier and self.sentence:
             others = " and ".join(f"{{after[{n}]}}" for n in range(len(earlier)))
             self.sentence += f"; it comes after {others}"
