@@ -78,6 +78,7 @@ def confirm(
     A MATRIX is one number, a diagonal such as 1,2, or rows such as "2,1;1,2".
     """
     from sgaproof import numeric
+    from sgaproof.lectures import confirmation
     from sgaproof.numeric.engine import plots
     from sgaproof.report import trials
 
@@ -101,7 +102,7 @@ def confirm(
         if target is None:
             raise InputError("--data needs --target, the column to predict")
         defaults: dict[str, Any] = {"rho": 0.1} if model == "logistic" else {}
-        built = numeric.model_from_csv(model, data, **defaults | options)
+        built = confirmation.model_from_csv(model, data, **defaults | options)
 
     each: list[Any] = [x for text in mu or [] for x in _numbers("mu", text, float)]
     each += [numeric.Harmonic(x) for text in tau or [] for x in _numbers("tau", text, float)]
@@ -124,7 +125,7 @@ def confirm(
 
 
 def _built_in(model: str, options: dict[str, Any]) -> Model:
-    from sgaproof import numeric
+    from sgaproof.lectures import confirmation
 
     if model == "logistic":
         raise InputError("logistic needs data: --data F.csv --target COLUMN")
@@ -135,7 +136,7 @@ def _built_in(model: str, options: dict[str, Any]) -> Model:
     # The second option is the model's vector; by default it has a 1 for each dimension.
     size = max((len(x) for x in options.values() if isinstance(x, list)), default=1)
     vector = {list(defaults)[1]: [1] * size}
-    return getattr(numeric, kind)(**defaults | vector | options)  # type: ignore[no-any-return]
+    return getattr(confirmation, kind)(**defaults | vector | options)  # type: ignore[no-any-return]
 
 
 def _allow(subject: str, options: dict[str, Any], allowed: set[str]) -> None:

@@ -14,16 +14,17 @@ from sgaproof.instances.checking import STEPS, always, findings
 from sgaproof.instances.checking.findings import EVERYWHERE, Finding
 from sgaproof.instances.model import limits, meanings, reading
 from sgaproof.instances.model.meanings import Model, Recursion, offset
-from sgaproof.instances.model.tree import Tree
-from sgaproof.kernel.signature import FORMULA
-from sgaproof.kernel.syntax import E
-from sgaproof.kernel.terms import Term, bind
+from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.kernel.signature import FORMULA, REAL, VECTOR
+from sgaproof.kernel.syntax import E, norm
+from sgaproof.kernel.terms import Term, as_term, bind, substitute
 from sgaproof.proof.boundary import user_steps
+from sgaproof.proof.engine import logic
 from sgaproof.proof.one_of import one_of, written
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
-from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.algebraic import Irrational, Undecided, to_float
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
 from sgaproof.semantics.frames import Frame, holds
@@ -148,6 +149,27 @@ class Instance:
             return limits.limit(Frame(self.tree, None), bind("lambda", self.setting.index, term))
         except (Undecided, Undefined, limits.Unbounded) as error:
             raise InputError(f"{term} has no known limit: {findings.reason(error)}") from None
+
+    def in_the_index(self, term: Term) -> Term:
+        """A term that is not random, as a formula in the index alone, with its numbers rounded."""
+        k = self.setting.index
+        frame = Frame(self.tree, None, {k: ANY})
+
+        def rounded(part: Term) -> Term | None:
+            fixed = part.sort == REAL and k not in part.variables and not part.random
+            irrational = fixed and isinstance(frame(part), Irrational)
+            return as_term(Fraction(to_float(frame(part)))) if irrational else None
+
+        return substitute(scalars.symbolic(frame(logic.replace(term, rounded))), {ANY: k})
+
+    def squared_error(self) -> Term:
+        """The squared distance of the first process from a minimiser, or else from zero."""
+        S, processes = self.setting, list(self.model.recursions)
+        if not processes:
+            raise InputError("the setting has no update to run")
+        best = [a.solution for a in S._assumptions if a.solution is not None]
+        x = processes[0](S.now)
+        return norm(x - best[0] if best and x.sort == VECTOR else x) ** 2
 
     def _read(self, text: Text) -> Term:
         term = self.setting.branch()[text]

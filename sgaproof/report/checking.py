@@ -6,13 +6,17 @@ from sgaproof.report.trials import Trial
 
 
 def check(*targets: sources.Target, symbolic: bool = False) -> Report:
-    """One record for each label or proof file's result that is named; by default, for every label.
+    """Derive results, hold their bounds against the recursions, and give a record for each.
 
-    A record has `.label`, `.status`, `.cites`, `.formula`, `.slack` and the `.result` itself. A
-    proof that fails gives a record too. `symbolic` skips the simulations and the examples.
+    A proof that fails gives a record too, and raises nothing.
 
-    >>> check("alpha", symbolic=True)[0]
-    (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2), if 0 < nu <= delta ...
+    Args:
+        *targets: Labels of the lectures, or paths of proof files. By default, every label.
+        symbolic: Skip the simulations and the examples.
+
+    Examples:
+        >>> sga.check("alpha", symbolic=True)[0]
+        (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2), if 0 < nu <= delta ...
     """
     report = Report(sources.gather(targets), abridged=not targets)
     examples.realise(report)
@@ -28,8 +32,9 @@ def _confirm(report: Report) -> None:
     if not records:
         return
     from sgaproof import numeric
+    from sgaproof.lectures import confirmation
 
-    for model, mu, options in numeric.standard_runs(list(records)):
+    for model, mu, options in confirmation.standard_runs(list(records)):
         try:
             comparisons = numeric.confirm(model, mu, **options)
         except Exception as error:

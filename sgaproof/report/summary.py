@@ -27,7 +27,19 @@ _LABEL_WIDTH = 22  # a longer label has a line to itself
 
 
 class Report(list[Record]):
-    """One record for each result; `report["3.47"]` finds one by its label."""
+    """What `check` returns: a list with a record for each result, which a label also indexes.
+
+    A record has a `label`, `status`, `cites`, `formula` and `slack`, and the `result` itself.
+
+    Args:
+        records: The records.
+        abridged: Print only the main results of the lectures, and those that do not hold.
+
+    Examples:
+        >>> report = sga.check("3.47", symbolic=True)
+        >>> report["3.47"].status, report.holds
+        ('proved', True)
+    """
 
     def __init__(self, records: Iterable[Record] = (), abridged: bool = False) -> None:
         super().__init__(records)
@@ -44,11 +56,13 @@ class Report(list[Record]):
 
     @property
     def exit_status(self) -> int:
+        """The status with which `sgaproof check` exits; it is 0 if everything holds."""
         verdicts = [verdict for record in self for verdict in record.verdicts]
         return exit_status(verdicts + ["unknown"] * len(self.problems))
 
     @property
     def holds(self) -> bool:
+        """Whether every result holds, and no bound is violated."""
         return self.exit_status == HOLDS
 
     def sections(self) -> Iterator[tuple[str, list[Record], list[Record]]]:
@@ -65,6 +79,7 @@ class Report(list[Record]):
             yield "The other sections", others, []
 
     def screen(self, width: int | None = None) -> Screen:
+        """The report as a terminal of this width shows it."""
         screen = Screen(width)
         for title, records, shown in self.sections():
             screen.heading(title, f"({tally(records)})")
@@ -79,6 +94,7 @@ class Report(list[Record]):
         return screen
 
     def conclusion(self) -> str:
+        """The last lines of the report, which count its verdicts."""
         words = f"{len(self)} result{'s' * (len(self) != 1)}: {tally(self)}."
         tried = Counter[str](trial.comparison.status for record in self for trial in record.trials)
         tried.update(found.status for record in self for _, found in record.findings)

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from sgaproof import lectures, numeric
-from sgaproof.lectures import catalogue
+import sgaproof as sga
+from sgaproof import lectures
+from sgaproof.lectures import catalogue, confirmation
 from sgaproof.proof.statements.statement import Statement
 
 HOLDING = {"proved", "definition", "assumption", "cited", "erratum", "remark"}
@@ -39,18 +40,18 @@ def test_a_bound_shows_its_slack(run):
 
 
 def test_a_violated_bound_fails_the_check(run, monkeypatch):
-    understated = numeric.Gradient(
-        lambda w, x: w + x, w_o=0, draws=numeric.Signs(), nu=1, delta=1, beta=0, sigma_s=0.9
+    understated = sga.Gradient(
+        lambda w, x: w + x, w_o=0, draws=sga.Signs(), nu=1, delta=1, beta=0, sigma_s=0.9
     )
     options = {"runs": 64, "steps": 8, "labels": ["3.37"]}
-    monkeypatch.setattr(numeric, "standard_runs", lambda _: [(understated, 0.1, options)])
+    monkeypatch.setattr(confirmation, "standard_runs", lambda _: [(understated, 0.1, options)])
     outcome = run("check", "3.37")
     assert outcome.status == 1 and "violated" in outcome.out
 
 
 def test_a_simulation_that_cannot_run_is_no_success(run, monkeypatch):
-    model = numeric.LMS(R_u=1, w_o=1, sigma_v2=1)
-    monkeypatch.setattr(numeric, "standard_runs", lambda _: [(model, 0.1, {"runs": 0})])
+    model = sga.LMS(R_u=1, w_o=1, sigma_v2=1)
+    monkeypatch.setattr(confirmation, "standard_runs", lambda _: [(model, 0.1, {"runs": 0})])
     outcome = run("check", "3.37", "--json")
     assert outcome.status == 3 and len(outcome.lines) == 1 and "not confirmed" in outcome.err
 

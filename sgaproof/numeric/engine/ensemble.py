@@ -3,9 +3,8 @@
 import pickle
 import sys
 import time
-import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import (
     BrokenExecutor,
     Executor,
@@ -14,7 +13,7 @@ from concurrent.futures import (
     ThreadPoolExecutor,
 )
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,10 +23,7 @@ from sgaproof.numeric.engine.failures import TRANSIENT, Failure, failure
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.jobs import Block, Job
 from sgaproof.numeric.engine.model import Model
-from sgaproof.numeric.engine.run import Run
-
-if TYPE_CHECKING:
-    from sgaproof.instances.instance import Instance
+from sgaproof.numeric.engine.schedules import Schedule
 
 STEPS = 2_000  # unless more or fewer are asked for
 MAX_POINTS = 10**7  # steps times step-sizes
@@ -37,38 +33,17 @@ PATIENCE = 2  # seconds before a progress bar appears
 IN_FLIGHT = 200 * 2**20  # bytes of results that may wait for their turn to be added
 
 
-def simulate(
-    model: "Model | Instance",
-    mu: Any = None,
-    runs: int = 10_000,
-    steps: int | None = None,
-    seed: int = 0,
-    workers: int = 1,
-    *,
-    executor: Executor | None = None,
-) -> Run:
-    """Run a recursion `runs` times, and average the squared error and its square at each step.
+@dataclass(eq=False, repr=False)
+class Averages:
+    """The mean of the squared error and of its square, over the runs, at each step."""
 
-    `mu` is a constant, `Harmonic(tau)`, a function of the index i = 0, 1, ..., or a list of these,
-    which then share their draws. `workers` threads, or an `executor`, share the runs; neither
-    changes a bit of the result. There are 2,000 `steps` by default, or one for each row of a pass
-    in order. A run that diverges, or meets an operation such as 0/0, is warned of, with its step.
-
-    The model may be a setting's example. Its own step-size is then the default.
-
-    >>> from sgaproof.numeric.models.lms import LMS
-    >>> run = simulate(LMS(R_u=1, w_o=[1, -1], sigma_v2=0.01), mu=[0.01, 0.02], steps=500)
-    >>> run.m2.shape
-    (2, 500)
-    """
-    if not isinstance(model, Model):
-        from sgaproof.numeric.verdicts.examples import model_and_step
-
-        model, mu = model_and_step(model, mu)
-    run = ensemble(model, mu, runs, steps, seed, workers, executor)
-    for note in run.failures():
-        warnings.warn(note, RuntimeWarning, stacklevel=2)
-    return run
+    model: Model
+    schedules: Sequence[Schedule]
+    runs: int
+    steps: int
+    seed: int
+    table: Array  # m2, m4 and their two standard errors, each by schedule and step
+    failed: Sequence[Failure | None]  # by schedule
 
 
 def ensemble(
@@ -77,14 +52,14 @@ def ensemble(
     runs: int,
     steps: int | None,
     seed: int,
-    workers: int,
-    executor: Executor | None,
+    workers: int = 1,
+    executor: Executor | None = None,
     marks: tuple[int, ...] = (),
     watch: Callable[[Array], None] = lambda squared: None,
     *,
     prepared: Model | None = None,
-) -> Run:
-    """`simulate`, which also shows `watch` each block's squared errors at the marked steps."""
+) -> Averages:
+    """Make the runs, and show `watch` each block's squared errors at the steps in `marks`."""
     runs, steps, each = check_job(model, mu, runs, steps)
     seed, workers = inputs.whole("seed", seed, least=0), inputs.whole("workers", workers)
     if workers > MAX_WORKERS:
@@ -96,7 +71,7 @@ def ensemble(
     sizes = np.column_stack([schedules.values(schedule, steps) for schedule in each])
     job = Job(prepared or model.prepared(runs * sizes.size), sizes, runs, seed, marks)
     if isinstance(executor, ProcessPoolExecutor):
-        _check_that_it_travels(job.model)
+        _require_picklable(job.model)
     sums, lost = np.zeros((*sizes.shape, 3)), np.full((len(each), 2), (steps, 0))
     with closing(_in_order(job, workers, executor)) as blocks, np.errstate(all="ignore"):
         for number, block in enumerate(_with_progress(blocks, job.blocks)):
@@ -107,15 +82,19 @@ def ensemble(
                 lost[sooner, 0], lost[sooner, 1] = first[sooner], number
             watch(block.marked)
         means, start = sums.T / runs, model.squared_error(model.state)
+        errors = np.sqrt(np.maximum(means[1:] - means[:2] ** 2, 0) / (runs - 1))
+    errors = np.zeros(errors.shape) if model.length else np.where(np.isnan(errors), np.inf, errors)
+    table = np.concatenate([means[:2], errors])
     failed: list[Failure | None] = [None] * len(each)
     for k, (step, number) in enumerate(lost.tolist()):
         if step < steps:
-            cause = _passing_overflow(model, each[k], sizes[-1, k]) or job.fault(number, k, step)
-            failed[k] = failure(start, means[0, k, :step], cause)
-    return Run(model, each, schedules.is_list(mu), runs, seed, means, failed)
+            cause = _transient_overflow(model, each[k], sizes[-1, k]) or job.fault(number, k, step)
+            failed[k] = found = failure(start, means[0, k, :step], cause)
+            table[:, k, step:] = np.nan if found.cause else np.inf
+    return Averages(model, each, runs, steps, seed, table, failed)
 
 
-def _passing_overflow(model: Model, schedule: schedules.Schedule, last: float) -> str:
+def _transient_overflow(model: Model, schedule: Schedule, last: float) -> str:
     """Large early steps may overflow a recursion that is known to converge."""
     late = schedule(10**12) if isinstance(schedule, schedules.Harmonic) else last
     with np.errstate(all="ignore"):
@@ -123,7 +102,7 @@ def _passing_overflow(model: Model, schedule: schedules.Schedule, last: float) -
     return TRANSIENT if level is not None and level < np.inf else ""
 
 
-def _check_that_it_travels(model: Model) -> None:
+def _require_picklable(model: Model) -> None:
     try:
         pickle.dumps(model)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
@@ -135,7 +114,7 @@ def _check_that_it_travels(model: Model) -> None:
 
 def check_job(
     model: Model, mu: schedules.StepSizes, runs: int, steps: int | None
-) -> tuple[int, int, list[schedules.Schedule]]:
+) -> tuple[int, int, list[Schedule]]:
     """The runs, the steps and the schedules. A pass in order is the same in every run."""
     if not isinstance(model, Model):
         raise InputError(f"a model such as LMS(...) or Update(...) is needed, not {model!r}")

@@ -1,6 +1,9 @@
 """Moments that need no sampling: closed recursions, and enumeration of finite laws.
 
-They are computed in double precision, so "exact" means up to rounding.
+They are computed in double precision, so "exact" means up to rounding. The enumeration here is not
+the finite probability space of the instances. That one evaluates terms in exact arithmetic, an
+outcome at a time. This one moves up to a million paths at once as arrays, through steps that are
+no terms, such as a compiled kernel or a user's Python function.
 """
 
 import math
@@ -180,14 +183,19 @@ def _mean_powers(
 ) -> list[Array]:
     """The means of the Kronecker powers 1 to `order` of G, whose last row is zero."""
     means = [np.zeros(size ** (2 * j)) for j in range(1, order + 1)]
+    magnitude = np.zeros(size**2)
     for first in range(0, len(atoms[1]), 2048):
         points, weights = (part[first : first + 2048] for part in atoms)
         g = np.pad(gains(points), [(0, 0), (0, 1), (0, 0)]).reshape(len(points), -1)
         powers = [np.ones((len(g), 1)), g]
+        magnitude += weights @ abs(g)
         if order > 2:
             powers.append((g[:, :, None] * g[:, None, :]).reshape(len(g), -1))
         for j, mean in enumerate(means, start=1):
             mean += ((powers[j // 2].T * weights) @ powers[j - j // 2]).ravel()
+    # The last column is the noise. A bias that is only rounding would swamp a tiny step's moments.
+    bias = means[0][size - 1 :: size]
+    bias[abs(bias) < 1e-14 * magnitude[size - 1 :: size]] = 0
     return [
         mean.reshape((size,) * 2 * j)
         .transpose([*range(0, 2 * j, 2), *range(1, 2 * j, 2)])

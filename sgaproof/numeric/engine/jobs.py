@@ -1,17 +1,19 @@
-"""A job, cut into blocks of runs. A block's result depends on the job and its number alone."""
+"""A simulation, cut into blocks of runs that workers can take in any order.
+
+A block's result depends on the job and the block's number alone. A variant is one of the job's
+step-size schedules; the variants share their draws.
+"""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
+from sgaproof.numeric.engine.draws import Draws, contiguous
 from sgaproof.numeric.engine.inputs import Array
-from sgaproof.numeric.engine.laws import Finite, Law
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.streams import LANES, aligned, streams
-from sgaproof.numeric.models.custom import Update
 
 BLOCK_WORK = 500_000  # steps times draws in a block's lanes: a few milliseconds
 AHEAD = 1_024  # rows that are drawn ahead for a user's function
@@ -33,7 +35,7 @@ class Job:
 
     @property
     def block_runs(self) -> int:
-        work = len(self.mu) * (self.model.width + 2) * (8 if isinstance(self.model, Update) else 1)
+        work = len(self.mu) * (self.model.width + 2) * (1 if self.model.kernel else 8)
         return LANES * min(max(BLOCK_WORK // work, 1), 128)
 
     @property
@@ -45,8 +47,8 @@ class Job:
         return 8 * (3 * self.mu.size + len(self.marks) * len(self.mu.T) * self.block_runs)
 
     def run(self, numbers: range) -> list[Block]:
-        plan = Plan(self.model.laws)
-        advance = self._by_function if isinstance(self.model, Update) else self._by_kernel
+        plan = Draws(self.model.laws)
+        advance = self._by_kernel if self.model.kernel else self._by_function
         blocks = []
         for first in (number * self.block_runs for number in numbers):
             runs = min(self.block_runs, self.runs - first)
@@ -54,7 +56,7 @@ class Job:
             blocks.append(advance(plan, states, runs))
         return blocks
 
-    def _by_kernel(self, plan: "Plan", states: Array, runs: int) -> Block:
+    def _by_kernel(self, plan: Draws, states: Array, runs: int) -> Block:
         from sgaproof.numeric.engine.compiled import loops, updates
 
         model, (steps, variants) = self.model, self.mu.shape
@@ -65,9 +67,9 @@ class Job:
         )
         loops.advance(
             *(states, plan.words, aligned(model.width)),
-            *(getattr(updates, model.kernel).address, size, height, _plain(model.state)),
-            *(_plain(model.kernel_constants), aligned(variants, height)),
-            *(_plain(self.mu), steps, variants, runs, np.arange(LANES, dtype=float)),
+            *(getattr(updates, model.kernel).address, size, height, contiguous(model.state)),
+            *(contiguous(model.kernel_constants), aligned(variants, height)),
+            *(contiguous(self.mu), steps, variants, runs, np.arange(LANES, dtype=float)),
             *(sums, np.array([*self.marks, -1], dtype=np.int64), marked),
         )
         by_run = marked.transpose(1, 2, 0, 3).reshape(
@@ -75,7 +77,7 @@ class Job:
         )
         return Block(sums, by_run[:, :, :runs])
 
-    def _by_function(self, plan: "Plan", states: Array, runs: int) -> Block:
+    def _by_function(self, plan: Draws, states: Array, runs: int) -> Block:
         steps, variants = self.mu.shape
         sums, marked = np.zeros((steps, variants, 3)), np.zeros((len(self.marks), variants, runs))
         marks = np.array(self.marks, dtype=int)
@@ -94,11 +96,10 @@ class Job:
         return np.broadcast_to(self.model.state, (variants, runs, *self.model.state.shape)).copy()
 
     def _follow(
-        self, plan: "Plan", stream: Array, moving: Array, mu: Array
+        self, plan: Draws, stream: Array, moving: Array, mu: Array
     ) -> Iterator[tuple[int, Array]]:
-        """Move one group's states in strides; gives each one's first step and squared errors."""
+        """Advance one group of runs in strides, and yield each stride's first step and errors."""
         model = self.model
-        assert isinstance(model, Update)
         stride = min(max(AHEAD // model.width, 16), len(self.mu))
         ahead = aligned(stride, model.width)
         for now in range(0, len(mu), stride):
@@ -107,9 +108,9 @@ class Job:
 
     def fault(self, number: int, variant: int, step: int) -> str:
         """Repeat a block up to the index of a step that fails, and name the operation that does."""
-        if not isinstance(self.model, Update):
+        if self.model.kernel:
             return ""  # a built-in step divides by nothing that can vanish
-        plan, begin = Plan(self.model.laws), number * self.block_runs
+        plan, begin = Draws(self.model.laws), number * self.block_runs
         for first in range(begin, min(begin + self.block_runs, self.runs), LANES):
             (stream,) = streams(self.seed, range(first // LANES, first // LANES + 1))
             moving = self._at_the_start(1, min(LANES, self.runs - first))
@@ -119,37 +120,3 @@ class Job:
                 if (fault := self.model.fault(state, x, self.mu[step, variant])) is not None:
                     return fault
         return ""
-
-
-class Plan:
-    """A step's draws as the compiled loops read them; it keeps alive the tables it points to."""
-
-    def __init__(self, laws: Sequence[Law]) -> None:
-        from sgaproof.numeric.engine.compiled import generators
-
-        self.width, self._tables, words = sum(law.size for law in laws), [], []
-        # Neighbours of one family are drawn together, since normals come in pairs.
-        for _, run in groupby(laws, lambda law: object() if isinstance(law, Finite) else type(law)):
-            parts = list(run)
-            table = np.concatenate([law.table for law in parts]) if parts[1:] else parts[0].table
-            self._tables.append(table := _plain(table))
-            generator = getattr(generators, parts[0].generator)
-            words += [generator.address, sum(law.size for law in parts), table.ctypes.data]
-        self.words = np.array([*words, 0], dtype=np.int64)
-
-    def fill(self, stream: Array, out: Array) -> Array:
-        """Put a group's next draws in `out`, by step, entry and run."""
-        from sgaproof.numeric.engine.compiled import loops
-
-        loops.draw_ahead(stream, self.words, out, self.width, len(out))
-        return out
-
-
-def first_draws(laws: Sequence[Law], steps: int) -> Array:
-    """What the first LANES runs draw under the seed 0, by run, step and entry."""
-    plan = Plan(laws)
-    return plan.fill(streams(0, range(1))[0], aligned(steps, plan.width)).transpose(2, 0, 1)
-
-
-def _plain(numbers: Array) -> Array:
-    return np.ascontiguousarray(numbers, dtype=float)

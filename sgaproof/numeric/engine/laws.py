@@ -28,7 +28,8 @@ class Law(ABC):
         """What the generator reads."""
 
     @abstractmethod
-    def atom_count(self, degree: int) -> int: ...
+    def atom_count(self, degree: int) -> int:
+        """The number of points that `atoms` would give."""
 
     @abstractmethod
     def atoms(self, degree: int) -> tuple[Array, Array]:
@@ -69,7 +70,17 @@ class Independent(Law):
 
 
 class Gaussian(Independent):
-    """`size` independent normal numbers with mean zero."""
+    """Independent normal numbers, each with the law `N(0, deviation^2)`.
+
+    Args:
+        size: The number of entries.
+        deviation: Their standard deviation: one number, or one for each entry.
+
+    Examples:
+        >>> noise = sga.Update(lambda w, x, mu: x, start=[0, 0], draws=sga.Gaussian(2, deviation=3))
+        >>> round(sga.simulate(noise, mu=1, runs=5_000, steps=1).m2[0])
+        18
+    """
 
     generator, is_finite, peak = "gaussian", False, math.inf
 
@@ -80,7 +91,17 @@ class Gaussian(Independent):
 
 
 class Uniform(Independent):
-    """`size` independent numbers, each uniform within sqrt(3) deviations of zero."""
+    """Independent numbers, each uniform on `|x| <= sqrt(3) deviation`.
+
+    Args:
+        size: The number of entries.
+        deviation: Their standard deviation: one number, or one for each entry.
+
+    Examples:
+        >>> noise = sga.Update(lambda w, x, mu: x, start=[0, 0], draws=sga.Uniform(2, deviation=3))
+        >>> round(sga.simulate(noise, mu=1, runs=5_000, steps=1).m2[0])
+        18
+    """
 
     generator, is_finite, peak = "uniform", False, math.sqrt(3)
 
@@ -91,7 +112,17 @@ class Uniform(Independent):
 
 
 class Signs(Independent):
-    """`size` independent numbers, each plus or minus its deviation by a fair coin."""
+    """Independent numbers, each `+deviation` or `-deviation` by a fair coin.
+
+    Args:
+        size: The number of entries.
+        deviation: Their standard deviation: one number, or one for each entry.
+
+    Examples:
+        >>> noise = sga.Update(lambda w, x, mu: x, start=[0, 0], draws=sga.Signs(2, deviation=3))
+        >>> round(sga.simulate(noise, mu=1, runs=5_000, steps=1).m2[0])
+        18
+    """
 
     generator, is_finite, peak = "sign", True, 1.0
 
@@ -101,7 +132,17 @@ class Signs(Independent):
 
 
 class Finite(Law):
-    """One of the given numbers or rows, each equally likely unless `probabilities` are given."""
+    """One of the given numbers or rows: `P(x = values[j]) = probabilities[j]`.
+
+    Args:
+        values: The numbers, or the rows of a table.
+        probabilities: The chance of each; by default they are equal.
+
+    Examples:
+        >>> rare = sga.Finite([0, 10], probabilities=[0.75, 0.25])
+        >>> sga.Update(lambda w, x, mu: x, start=0, draws=rare).exact_moments(1, steps=1)
+        array([25.])
+    """
 
     generator, is_finite = "finite", True
 

@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -14,6 +14,15 @@ from sgaproof.numeric.engine.inputs import Array, whole
 from sgaproof.numeric.engine.laws import Finite, Law
 
 
+class Line(NamedTuple):
+    """A learning curve to plot, or with a `ceiling` the steady state against the step-size."""
+
+    style: str  # "exact", "printed" or "sharper"
+    label: str
+    values: Any  # by step; for a steady state, a function of an array of step-sizes
+    ceiling: float = math.inf
+
+
 class Model:
     """A recursion: where it starts, what it draws, and how it moves.
 
@@ -21,7 +30,6 @@ class Model:
     `centre` is the squared error.
     """
 
-    theory: ClassVar[str | None] = None  # whose bounds apply: "gradient" or "fixed point"
     own_results: ClassVar[bool] = False  # whether it comes from a setting, whose results apply
     affine: ClassVar[bool] = False  # whether `gains` describes the update
     enumeration_room: ClassVar[int] = 1_000_000  # numbers that enumerating paths may compute
@@ -32,7 +40,7 @@ class Model:
     state: Array
     centre: Array
     laws: Sequence[Law]
-    kernel: str  # a name in compiled/updates.py
+    kernel: str = ""  # a name in compiled/updates.py; without one, `advance` moves the state
     kernel_constants: Array = np.zeros(1)
     scratch: int = 0  # rows that the kernel uses below the state
     rows: str = ""  # how the rows are taken, if the model learns from data
@@ -53,6 +61,7 @@ class Model:
         return {}
 
     def started_at(self, state: Array) -> Self:
+        """The same recursion from another state."""
         other = copy.copy(self)
         other.state = state
         return other
@@ -70,6 +79,7 @@ class Model:
         return np.outer([1e-15 * np.linalg.norm(self.centre), 0], np.ones(len(mu)))
 
     def squared_error(self, state: Array) -> float:
+        """The squared distance of a state from the target."""
         difference = state - self.centre
         return float(np.vdot(difference, difference).real)
 
@@ -87,6 +97,22 @@ class Model:
             rows, draws.T, mu, size, self.kernel_constants
         )
         return rows[:size].T, squared
+
+    def advance(self, states: Array, draws: Array, mu: Array) -> Array:
+        """Move `states[variant, run]` by `draws[step, :, run]`; gives squared errors by step."""
+        raise NotImplementedError
+
+    def fault(self, state: Array, x: Array, mu: float) -> str | None:
+        """The operation that fails in this step: None if none, "" if just the error overflows."""
+        raise NotImplementedError
+
+    def learning_bounds(self, schedule: schedules.Schedule, steps: int) -> list[Line]:
+        """The bounds that a plot shows beside the learning curve."""
+        return []
+
+    def steady_bounds(self) -> list[Line]:
+        """The bounds that a plot shows beside the steady state."""
+        return []
 
     def reach(self, mu: Array) -> Array:
         """For each step, a distance that the error surely stays within."""
@@ -123,11 +149,20 @@ class Model:
         return other
 
     def exact_moments(self, mu: schedules.Schedule, steps: int, order: int = 2) -> Array:
-        """E|error|^order after 1, 2, ... updates, without sampling.
+        """`E|error|^order` after 1, 2, ... updates, without sampling.
 
         The array is shorter than `steps` where only the first steps can be enumerated, and empty
         where the model has neither a closed recursion nor a finite law. A moment is infinite where
         it overflows, and NaN where the update is undefined on some path.
+
+        Args:
+            mu: One step-size or schedule.
+            steps: The number of updates.
+            order: 2 or 4.
+
+        Examples:
+            >>> sga.Quadratic(H=1, w_o=1, sigma_s=1).exact_moments(0.5, steps=3)
+            array([0.5    , 0.375  , 0.34375])
         """
         if order not in (2, 4) or schedules.is_list(mu):
             raise InputError("exact moments take one step-size or schedule, and the order 2 or 4")
@@ -146,12 +181,29 @@ class Model:
         return np.asarray(paths[order // 2 - 1])
 
     def steady_state(self, mu: float, order: int = 2) -> float | None:
-        """The exact limit of E|error|^order under a constant step; None if none is known."""
+        """The exact limit of `E|error|^order` under a constant step, or None if it is unknown.
+
+        Args:
+            mu: The step-size. If the moment diverges under it, the limit is infinite.
+            order: 2 or 4.
+
+        Examples:
+            >>> sga.Quadratic(H=1, w_o=1, sigma_s=3).steady_state(0.5)
+            3.0
+        """
         recursion = self.recursion(order)
         return recursion.limit(float(mu)) if recursion else None
 
     def stability_limit(self, order: int = 2) -> float | None:
-        """The true step-size at which E|error|^order starts to diverge; None if unknown."""
+        """The step-size at which `E|error|^order` starts to diverge, or None if it is unknown.
+
+        Args:
+            order: 2 or 4.
+
+        Examples:
+            >>> round(sga.LMS(R_u=1, w_o=1, sigma_v2=0.01).stability_limit(), 6)
+            0.333333
+        """
         recursion = self.recursion(order)
         with np.errstate(all="ignore"):
             return recursion.ceiling if recursion else None

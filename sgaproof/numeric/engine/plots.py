@@ -10,11 +10,10 @@ import numpy as np
 
 from sgaproof.errors import InputError
 from sgaproof.files import File, check_outputs, write_output
-from sgaproof.numeric.bounds import learning_bounds, steady_bounds
 from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.ensemble import MAX_POINTS, ensemble
+from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, ensemble
 from sgaproof.numeric.engine.inputs import Array
-from sgaproof.numeric.engine.run import Run
+from sgaproof.numeric.engine.model import Line
 
 POINTS = 1_000  # drawn of a curve, however long the run
 STYLES = {"exact": ("-", "black"), "printed": ("--", "tab:red"), "sharper": ("-.", "tab:green")}
@@ -32,8 +31,8 @@ def format_of(path: File | None) -> str:
     return kind
 
 
-def plot(run: Run, path: File | None = None, force: bool = False) -> Any:
-    """The figure of a run, saved in the format of the path's suffix if one is given."""
+def plot(run: Averages, one_pass: Averages | None, path: File | None, force: bool) -> Any:
+    """The figure of a run and of any pass in file order, saved if a path is given."""
     kind = format_of(path)
     check_outputs(path, force=force)
     from matplotlib.figure import Figure
@@ -52,9 +51,9 @@ def plot(run: Run, path: File | None = None, force: bool = False) -> Any:
     panels = figure.subplots(1, 1 + steady, squeeze=False)[0]
     figure.suptitle(f"{run.model.name}, {run.runs:,} run{'s' * (run.runs > 1)}", parse_math=False)
     with np.errstate(all="ignore"):
-        _learning_curves(panels[0], run, logarithmic=not constant)
+        _learning_curves(panels[0], run, one_pass, logarithmic=not constant)
         if steady:
-            _steady_state(panels[1], run)
+            _steady_state(panels[1], run, one_pass)
     for panel in panels:
         panel.set_ylabel("mean-square error (dB)")
         panel.grid(alpha=0.25)
@@ -74,11 +73,13 @@ def _decibels(values: Any) -> Array:
     return np.asarray(10 * np.log10(np.where(np.isfinite(values), values, np.nan)))
 
 
-def _exact(run: Run) -> str:
+def _exact(run: Averages) -> str:
     return "exact for independent rows" if run.model.rows and not run.model.length else "exact"
 
 
-def _learning_curves(panel: Any, run: Run, logarithmic: bool) -> None:
+def _learning_curves(
+    panel: Any, run: Averages, one_pass: Averages | None, logarithmic: bool
+) -> None:
     spacing: Any = np.geomspace if logarithmic else np.linspace
     steps = np.unique(spacing(1, run.steps, POINTS).round().astype(int))
     several, legend = len(run.schedules) > 1, {}
@@ -89,13 +90,13 @@ def _learning_curves(panel: Any, run: Run, logarithmic: bool) -> None:
         panel.plot(steps, _decibels(m2), color=colour, linewidth=2, alpha=0.8, label=name)
         band = _decibels(np.maximum(m2 - 2 * se2, m2 / 100)), _decibels(m2 + 2 * se2)
         panel.fill_between(steps, *band, color=colour, alpha=0.25, linewidth=0)
-        if (one_pass := run.in_order) and one_pass is not run:
+        if one_pass and one_pass is not run:
             taken = steps[steps <= one_pass.steps]
             errors = _decibels(one_pass.table[0, k, taken - 1])
             panel.plot(taken, errors, ":", color=colour if several else IN_ORDER, linewidth=1.5)
             legend["one pass in file order"] = ":", "black" if several else IN_ORDER
-        curves = [("exact", _exact(run), run.model.exact_moments(schedule, run.steps))]
-        for kind, label, values in curves + learning_bounds(run.model, schedule, run.steps):
+        exact = Line("exact", _exact(run), run.model.exact_moments(schedule, run.steps))
+        for kind, label, values, _ in exact, *run.model.learning_bounds(schedule, run.steps):
             if len(values) == run.steps:
                 dashes, own = STYLES[kind]
                 shown = colour if several and kind != "exact" else own
@@ -109,20 +110,21 @@ def _learning_curves(panel: Any, run: Run, logarithmic: bool) -> None:
     # A diverging curve leaves by the top, and does not flatten the others.
     start = _decibels(run.table[0, :, 0])
     settled = _decibels(run.table[0][[not failure for failure in run.failed]])
-    soars = run.in_order and run.in_order.table[0].max() > 1e3 * run.table[0].max()
+    soars = one_pass and one_pass.table[0].max() > 1e3 * run.table[0].max()
     if (any(run.failed) or soars) and np.isfinite(settled).any():
         low, high = settled[np.isfinite(settled)].min(), np.nanmax([*start, np.nanmax(settled)])
         panel.set_ylim(low - 3, high + 20)
     panel.set(xscale="log" if logarithmic else "linear", xlabel="updates", title="Learning curves")
 
 
-def _steady_state(panel: Any, run: Run) -> None:
+def _steady_state(panel: Any, run: Averages, one_pass: Averages | None) -> None:
     model, used = run.model, np.array(run.schedules, dtype=float)
-    curves = steady_bounds(model)
+    curves = model.steady_bounds()
     if (recursion := model.recursion(2)) and recursion.ceiling:
-        curves.insert(0, ("exact", _exact(run), np.vectorize(recursion.limit), recursion.ceiling))
-    curves = [curve for curve in curves if 0 < curve[3] < math.inf]
-    lowest = min([*used, *(curve[3] for curve in curves)]) / 10
+        limit = np.vectorize(recursion.limit)
+        curves.insert(0, Line("exact", _exact(run), limit, recursion.ceiling))
+    curves = [curve for curve in curves if 0 < curve.ceiling < math.inf]
+    lowest = min([*used, *(curve.ceiling for curve in curves)]) / 10
     for kind, label, function, ceiling in curves:
         (dashes, colour), near = STYLES[kind], ceiling * (1 - np.geomspace(0.5, 0.01, 20))
         mu = np.append(np.geomspace(lowest, ceiling / 2, 25), near)
@@ -144,18 +146,18 @@ def _steady_state(panel: Any, run: Run) -> None:
         if (mask := mask & np.isfinite(_decibels(last))).any():
             points = used[mask], _decibels(last[mask])
             panel.plot(*points, "o", color="tab:blue", markerfacecolor=face, label=label)
-    if run.in_order:
-        _passes_in_order(panel, run.in_order, lowest, max([*used, *(c[3] for c in curves)]))
+    if one_pass:
+        _passes_in_order(panel, one_pass, lowest, max([*used, *(c.ceiling for c in curves)]))
     panel.set_xscale("log")
     panel.set_xlabel(f"step-size {model.step_name}", parse_math=False)
     panel.set_title("Steady state")
 
 
-def _passes_in_order(panel: Any, one_pass: Run, lowest: float, highest: float) -> None:
+def _passes_in_order(panel: Any, one_pass: Averages, lowest: float, highest: float) -> None:
     """A time series may blow up at a far smaller step than the same rows drawn independently."""
     model, steps = one_pass.model, min(one_pass.steps, MAX_POINTS // 100)
     mu = np.geomspace(lowest, highest, 100)
-    errors = ensemble(model, mu, 1, steps, one_pass.seed, 1, None).table[0]
+    errors = ensemble(model, mu, 1, steps, one_pass.seed).table[0]
     ends = _decibels(errors[:, -max(steps // 4, 1) :].mean(axis=1))
     label = f"end of one pass over {steps:,} rows in file order"
     start = model.squared_error(model.state)

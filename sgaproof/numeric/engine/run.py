@@ -2,66 +2,53 @@
 
 import csv
 import io
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from sgaproof.files import File, check_outputs, write_output
 from sgaproof.marks import RUN_COLUMNS
-from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.failures import Failure
-from sgaproof.numeric.engine.inputs import Array
-from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine import plots, schedules
+from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, ensemble
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Run:
-    """Ensemble averages after 1, 2, ..., `steps` updates, with a leading axis if mu is a list.
+class Run(Averages):
+    """The averages of a simulation after 1, 2, ..., `steps` updates.
 
-    `m2` and `m4` estimate E|error|^2 and E|error|^4, and `se2` and `se4` are their standard
-    errors. `diverged_at` is the number of updates after which some run had grown until it
-    overflowed, or None; the averages are infinite from there on. `undefined_at` is the same for a
-    run that met an operation such as 0/0 or inf/inf, after which the averages are NaN.
+    If `mu` was a list, each attribute below has a leading axis, with an entry for each step-size.
+
+    Attributes:
+        m2: The sample mean of `|error|^2` at each step.
+        m4: The sample mean of `|error|^4` at each step.
+        se2: The standard error of `m2`.
+        se4: The standard error of `m4`.
+        mu: The step-size or schedule.
+        diverged_at: The step at which some run had grown until it overflowed, or None. The
+            averages are infinite from there on.
+        undefined_at: The step at which some run met an operation such as 0/0 or inf/inf, or
+            None. The averages are NaN from there on.
+
+    Examples:
+        >>> run = sga.simulate(sga.Quadratic(H=1, w_o=1, sigma_s=0), mu=0.5, runs=1, steps=3)
+        >>> run.m2, run.diverged_at
+        (array([0.25    , 0.0625  , 0.015625]), None)
     """
 
-    def __init__(
-        self,
-        model: Model,
-        each: Sequence[schedules.Schedule],
-        listed: bool,
-        runs: int,
-        seed: int,
-        means: Array,
-        failed: Sequence[Failure | None],
-    ) -> None:
-        self.model, self.schedules, self.runs, self.seed = model, each, runs, seed
-        self.steps, self.failed = means.shape[2], failed
-        with np.errstate(all="ignore"):
-            errors = np.sqrt(np.maximum(means[1:] - means[:2] ** 2, 0) / (runs - 1))
-        errors = (
-            np.zeros(errors.shape) if model.length else np.where(np.isnan(errors), np.inf, errors)
-        )
-        self.table = np.concatenate([means[:2], errors])
-        for k, failure in enumerate(failed):
-            if failure:
-                self.table[:, k, failure.step - 1 :] = np.nan if failure.cause else np.inf
+    def __init__(self, averages: Averages, listed: bool) -> None:
+        super().__init__(**vars(averages))
         self.m2, self.m4, self.se2, self.se4 = self.table if listed else self.table[:, 0]
-        self.mu: Any = list(each) if listed else each[0]
-        diverged = [one.step if one and not one.cause else None for one in failed]
-        undefined = [one.step if one and one.cause else None for one in failed]
+        self.mu: Any = list(self.schedules) if listed else self.schedules[0]
+        diverged = [one.step if one and not one.cause else None for one in self.failed]
+        undefined = [one.step if one and one.cause else None for one in self.failed]
         self.diverged_at: Any = diverged if listed else diverged[0]
         self.undefined_at: Any = undefined if listed else undefined[0]
 
     @cached_property
     def in_order(self) -> "Run | None":
         """On data, one pass over the rows as they stand, with the same step-sizes."""
-        from sgaproof.numeric.engine.ensemble import MAX_POINTS, ensemble
-
         if self.model.length:
             return self
         if not (model := self.model.in_file_order()) or not model.length:
@@ -69,9 +56,10 @@ class Run:
         steps = min(model.length, MAX_POINTS // len(self.schedules))
         if any(callable(one) and not isinstance(one, schedules.Harmonic) for one in self.schedules):
             steps = min(steps, self.steps)  # a user's schedule need not go on
-        return ensemble(model, self.mu, 1, steps, self.seed, 1, None)
+        return Run(ensemble(model, self.mu, 1, steps, self.seed), schedules.is_list(self.mu))
 
     def failures(self) -> list[str]:
+        """A sentence for each step-size at which a run diverged or became undefined."""
         return [
             f"a run with mu = {schedules.describe(schedule)} {failure}"
             for schedule, failure in zip(self.schedules, self.failed, strict=True)
@@ -105,13 +93,23 @@ class Run:
 
     @property
     def extent(self) -> str:
+        """The size of the simulation in words, such as "100 runs of 20 steps"."""
         return f"{self.runs:,} run{'s' * (self.runs > 1)} of {self.steps:,} steps"
 
     def to_csv(self, path: File, force: bool = False) -> None:
-        """Write a row for each schedule and step, with the exact moments where they are known.
+        """Write a row for each step-size and step, with the exact moments where they are known.
 
         On data, two more columns say how the rows are taken, and hold the pass in file order.
-        Only a file that sgaproof wrote is replaced without `force`.
+
+        Args:
+            path: The file to write.
+            force: Replace a file even if sgaproof did not write it.
+
+        Examples:
+            >>> import tempfile
+            >>> run = sga.simulate(sga.Quadratic(H=1, w_o=1), mu=0.1, runs=10, steps=5)
+            >>> with tempfile.TemporaryDirectory() as folder:
+            ...     run.to_csv(f"{folder}/run.csv")
         """
         check_outputs(path, force=force)
         text, model, steps = io.StringIO(), self.model, self.steps
@@ -132,8 +130,18 @@ class Run:
         write_output(path, text.getvalue(), force)
 
     def plot(self, path: File | None = None, force: bool = False) -> "Figure":
-        """Draw the learning curves and the steady state with their bounds; save to any path."""
-        from sgaproof.numeric.engine.plots import plot
+        """Draw the learning curves and the steady state, with their bounds.
 
-        figure: Figure = plot(self, path, force)
+        The result is a matplotlib figure, so it needs the extra `sgaproof[plot]`.
+
+        Args:
+            path: Where to save the figure, if anywhere: a .png, .pdf, .svg, .jpg or .eps file.
+            force: Replace a file even if sgaproof did not write it.
+
+        Examples:
+            >>> run = sga.simulate(sga.Quadratic(H=1, w_o=1), mu=0.1, runs=10, steps=50)
+            >>> [panel.get_title() for panel in run.plot().axes]
+            ['Learning curves', 'Steady state']
+        """
+        figure: Figure = plots.plot(self, self.in_order, path, force)
         return figure

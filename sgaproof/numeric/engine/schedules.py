@@ -16,7 +16,15 @@ StepSizes = Schedule | Sequence[Schedule] | Array
 
 @dataclass(frozen=True)
 class Harmonic:
-    """The steps mu(i) = tau/(i + 1) of (3.110), for i = 0, 1, ..."""
+    """The step-sizes `mu(i) = tau/(i + 1)`, for i = 0, 1, ...
+
+    Args:
+        tau: The first step-size.
+
+    Examples:
+        >>> [sga.Harmonic(3)(i) for i in range(3)]
+        [3.0, 1.5, 1.0]
+    """
 
     tau: float
 

@@ -1,4 +1,4 @@
-"""Models from a CSV file with a header row."""
+"""Features and targets from a CSV file with a header row."""
 
 import csv
 import difflib
@@ -7,7 +7,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from sgaproof.files import read_text
 from sgaproof.numeric.engine import inputs
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.models.csv_cells import BadCell, read_numbers
-from sgaproof.numeric.models.lms import DataLMS
-from sgaproof.numeric.models.logistic import LABELS, Logistic, first_wrong_label
+from sgaproof.numeric.models.logistic import LABELS, first_wrong_label
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -30,37 +29,32 @@ SUMMARY = re.compile(
 )
 
 
-def model_from_csv(
-    kind: str,
+class Rows(NamedTuple):
+    """The rows of features `u` with their `names`, the targets `d`, and a `description`."""
+
+    u: Array
+    d: Array
+    names: list[str]
+    description: str
+
+
+def read_rows(
     path: str | os.PathLike[str],
     target: str,
+    features: Sequence[str] | None,
+    delimiter: str | None,
+    decimal: str | None,
     *,
-    features: Sequence[str] | None = None,
-    intercept: bool = False,
-    rho: float | None = None,
-    delimiter: str | None = None,
-    decimal: str | None = None,
-    start: object = None,
-    taps: int = 1,
-    in_order: bool = False,
-) -> DataLMS | Logistic:
-    """An "lms" or "logistic" model that predicts the column `target` from the `features`.
-
-    The features are all the other columns, unless named. `intercept` adds a column of ones.
-    `rho` is the regulariser's weight, which "logistic" needs. With `taps`, each feature is a signal
-    whose last so many values predict the target. The rows are drawn independently, or `in_order`.
-    """
-    if kind not in ("lms", "logistic"):
-        raise InputError(f"a data file serves the models lms and logistic, not {kind!r}")
-    if (rho is None) == (kind == "logistic"):
-        raise InputError(
-            "rho, the weight of the regulariser, is needed for logistic and only there"
-        )
+    intercept: bool,
+    taps: int,
+    binary: bool,
+) -> Rows:
+    """The rows behind `sgaproof.model_from_csv`. With `binary`, the targets must be two labels."""
     names, table, lines = read_columns(path, target, features, delimiter, decimal)
     u, d = table[:, :-1], table[:, -1]
     if u.shape[1] == 0 and not intercept:
         raise InputError(f"{path} has no column besides {target!r}")
-    if rho is not None and (row := first_wrong_label(d)) is not None:
+    if binary and (row := first_wrong_label(d)) is not None:
         raise InputError(
             f"{path}, line {lines[row]}, column {target!r}: found {d[row]:g}; {LABELS}"
         )
@@ -70,16 +64,11 @@ def model_from_csv(
         if (taps := inputs.whole("taps", taps)) > 1:
             u, d = _delay_line(u, taps), d[taps - 1 :]
             names = [name + f" delayed by {k}" * (k > 0) for name in names for k in range(taps)]
-        if intercept:
-            names, u = ["intercept", *names], np.column_stack([np.ones(len(u)), u])
-        options: dict[str, Any] = {"start": start, "in_order": in_order}
-        model = (
-            DataLMS(u, d, names=names, **options) if rho is None else Logistic(u, d, rho, **options)
-        )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    model.columns = columns + ", and an intercept" * intercept
-    return model
+    if intercept:
+        names, u = ["intercept", *names], np.column_stack([np.ones(len(u)), u])
+    return Rows(u, d, names, columns + ", and an intercept" * intercept)
 
 
 def _delay_line(signals: Array, taps: int) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 
 from sgaproof.errors import InputError
 from sgaproof.numeric.engine import failures, inputs
+from sgaproof.numeric.engine.draws import first_draws
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.laws import Law
 from sgaproof.numeric.engine.model import Model
@@ -27,7 +28,7 @@ def _is_compiled(function: Function | None) -> bool:
     return hasattr(function, "nopython_signatures")
 
 
-def _jitter(values: Array) -> float:
+def _rounding_noise(values: Array) -> float:
     """The rounding errors in a smooth function's values at the PROBES.
 
     Differences of a high order leave nothing else. The two largest may straddle a kink.
@@ -37,19 +38,23 @@ def _jitter(values: Array) -> float:
 
 
 class Update(Model):
-    """The recursion state <- update(state, x, mu), where x is a fresh draw.
+    """A recursion of your own: `state <- update(state, x, mu)`, where x is a fresh draw.
 
-    The state is an array of any shape, so it can hold several vectors. `draws` is a law or a list
-    of independent laws, and x is their entries in one flat array. The squared error is the squared
-    distance from `target` (zero unless given), or `error(state)`, such as a Lyapunov function.
+    The functions must depend on their arguments alone. They may be plain Python or compiled with
+    `numba.njit`; from 400,000 updates on, plain ones are compiled if Numba can do it. Exact moments
+    are known for the first steps, if the draws are finite.
 
-    The functions must depend on their arguments alone. On a large job, plain functions are
-    compiled if Numba can do it.
+    Args:
+        update: The function that gives the next state.
+        start: The first state. It is an array of any shape, so it can hold several vectors.
+        draws: A law, or a list of independent laws; x is their entries in one flat array.
+        target: The state from which the error is measured, zero by default.
+        error: A function of the state to use as the squared error, such as a Lyapunov function.
 
-    >>> from sgaproof.numeric.engine.laws import Signs
-    >>> model = Update(lambda w, x, mu: w - mu * (w + x), start=[1.0], draws=Signs())
-    >>> model.exact_moments(0.5, steps=3)
-    array([0.5    , 0.375  , 0.34375])
+    Examples:
+        >>> model = sga.Update(lambda w, x, mu: w - mu * (w + x), start=[1.0], draws=sga.Signs())
+        >>> model.exact_moments(0.5, steps=3)
+        array([0.5    , 0.375  , 0.34375])
     """
 
     enumeration_room = 100_000
@@ -81,17 +86,15 @@ class Update(Model):
         self.h = 2 if np.iscomplexobj(self.state) else 1
         self.function, self.error, self.compiled = update, error, False
         self.name = f"{getattr(update, '__name__', 'update')}, state of shape {state.shape}"
-        self._try_out()
+        self._check_the_function()
 
     def _call(self, x: Array) -> Any:
         return self.function(self.state.copy(), x.copy(), 0.01)
 
     def _sample(self) -> Array:
-        from sgaproof.numeric.engine.jobs import first_draws
-
         return first_draws(self.laws, 1)[:, 0]
 
-    def _try_out(self) -> None:
+    def _check_the_function(self) -> None:
         x = self._sample()[0]
         try:
             with np.errstate(all="ignore"):
@@ -142,7 +145,6 @@ class Update(Model):
         return fast if agree else self
 
     def advance(self, states: Array, draws: Array, mu: Array) -> Array:
-        """Move `states[variant, run]` by `draws[step, :, run]`; gives squared errors by step."""
         squared = np.full((len(mu), *states.shape[:2]), math.nan)
         if self.compiled:
             from sgaproof.numeric.engine.compiled.functions import advance
@@ -165,7 +167,6 @@ class Update(Model):
         return np.asarray(np.maximum(squared, 0, out=squared))
 
     def fault(self, state: Array, x: Array, mu: float) -> str | None:
-        """The operation that fails in this step: None if none, "" if just the error overflows."""
         log = io.StringIO()
         try:
             with np.errstate(all="log", call=log):
@@ -193,8 +194,6 @@ class Update(Model):
 
     def rounding(self, mu: Array) -> Array:
         """Measured at some steps of one run, since the functions may subtract large numbers."""
-        from sgaproof.numeric.engine.jobs import first_draws
-
         draws = first_draws(self.laws, min(len(mu), max(20_000 // self.width, 1)))[0]
         moving, steps, found = self.state[None, None].copy(), [0], []
         while (now := steps[-1]) < len(draws) and np.isfinite(moving).all():
@@ -215,8 +214,8 @@ class Update(Model):
             return 0.0, 0.0
         # Anything coarser is the function's own doing, such as a quantiser's.
         if self.error:
-            return 0.0, min(_jitter(squared), 1e-6 * max(self._first_error, size**2))
-        return min(_jitter(states), 1e-6 * size), 0.0
+            return 0.0, min(_rounding_noise(squared), 1e-6 * max(self._first_error, size**2))
+        return min(_rounding_noise(states), 1e-6 * size), 0.0
 
     def _interpret(self, state: Array, draws: Array, mu: Array, squared: Array) -> None:
         for step, (x, size) in enumerate(zip(draws, mu.tolist(), strict=True)):
@@ -232,15 +231,10 @@ class Update(Model):
         return moved[0], squared[0, 0]
 
 
-class Gradient(Update):
-    """The recursion w <- w - mu gradient(w, x) of (3.5), with the minimiser `w_o`.
+class GradientRecursion(Update):
+    """`w <- w - mu gradient(w, x)`, with stated constants. `sgaproof.Gradient` extends it."""
 
-    `confirm` takes the constants nu, delta, beta and sigma_s on your word, and beta_4 and
-    sigma_s4 for the fourth moment. A bound that is then violated shows that they are wrong.
-    For complex w the gradient is with respect to the conjugate, as in (3.116).
-    """
-
-    theory, descends = "gradient", True
+    descends = True
 
     def __init__(
         self,

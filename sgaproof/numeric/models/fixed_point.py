@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.numeric import constants
 from sgaproof.numeric.engine import inputs
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.laws import Finite, centred_noise, noise_moments
@@ -18,7 +17,6 @@ MAX_PAIRS = 1_000
 class Approximation(Model):
     """The state is theta. Subclasses give the mean of F, and the sampling error about it."""
 
-    theory = "fixed point"
     fixed_point: Array
 
     def mean_image(self, error: Array) -> Array:
@@ -44,15 +42,8 @@ class Approximation(Model):
         return other
 
 
-class FixedPoint(Approximation):
-    """F theta = A theta + b + n, with centred noise n.
-
-    `sigma` is the root mean square of |n|, and `noise` its law: "gaussian", "uniform", "sign",
-    or a `Finite` law. The bounds apply if A contracts the Euclidean norm.
-
-    >>> FixedPoint(A=[[0.5, 0], [0.25, 0]], b=[1, 1]).fixed_point
-    array([2. , 1.5])
-    """
+class FixedPointRecursion(Approximation):
+    """`F theta = A theta + b + n`, with centred noise n. `sgaproof.FixedPoint` extends it."""
 
     affine, kernel = True, "affine"
 
@@ -95,16 +86,8 @@ class FixedPoint(Approximation):
         return np.dstack([np.broadcast_to(drift, (len(draws), *drift.shape)), offset])
 
 
-class Bellman(Approximation):
-    """Q-learning that samples one successor for every state and action at each step.
-
-    `transitions[s][a][t]` is the chance of moving from s to t under a, and `rewards[s][a]` the
-    reward. Without the action's axis it evaluates a policy. The bounds need a contraction in the
-    Euclidean norm, which a Bellman operator need not be.
-
-    >>> Bellman([[0.5, 0.5], [0.5, 0.5]], rewards=[1, 0], discount=0.5).fixed_point
-    array([1.5, 0.5])
-    """
+class BellmanRecursion(Approximation):
+    """Q-learning with one sampled successor for each pair. `sgaproof.Bellman` extends it."""
 
     kernel = "bellman"
 
@@ -160,18 +143,13 @@ class Bellman(Approximation):
             )
         return np.asarray(q)
 
-    @cached_property
-    def constants(self) -> dict[str, float]:
+    def statistics(self) -> tuple[float, float, float]:
+        """A bound on the Euclidean modulus, and the noise powers of the error and fixed point."""
         # The noise power is discount^2 V' C V, and taking maxima does not lengthen a difference.
         moves, values = self.moves, self._values(self.fixed_point)
         covariance = self.discount**2 * (np.diag(moves.sum(axis=0)) - moves.T @ moves)
         slope, floor = np.linalg.eigvalsh(covariance)[-1], values @ covariance @ values
-        B, A = constants.split(2, max(slope, 0), max(floor, 0))
-        return {
-            "gamma": self.discount * float(np.linalg.norm(moves, 2)),
-            "A": float(A),
-            "B": float(B),
-        }
+        return self.discount * float(np.linalg.norm(moves, 2)), max(slope, 0), max(floor, 0)
 
     @property
     def affine(self) -> bool:  # type: ignore[override]

@@ -1,14 +1,11 @@
-"""Real LMS (3.13) and complex LMS (3.125), on a regression model or on data."""
+"""Real and complex LMS, on a regression model or on data."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import constants
-from sgaproof.numeric.constants import Statistics
 from sgaproof.numeric.engine import exact, inputs
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.laws import Finite, Independent, family, product, sum_moments
@@ -16,10 +13,20 @@ from sgaproof.numeric.engine.model import Model, as_real, extreme_directions
 from sgaproof.numeric.models.rows import OnRows
 
 
+class Statistics(NamedTuple):
+    """The means from which the noise constants of LMS are built."""
+
+    spread2: float  # at least E|R_u - u* u|^2
+    spread4: float  # at least E|R_u - u* u|^4
+    drive2: float  # E |u|^2 |v|^2
+    drive4: float  # E |u|^4 |v|^4
+    independent: bool  # whether v is independent of u
+
+
 class _Filter(Model):
     """The state is the error w_o - w, along the eigenvectors of R_u."""
 
-    theory, affine = "gradient", True
+    affine = True
 
     def _place(self, h: int, values: Array, vectors: Array, w_o: Array, start: Any) -> None:
         size = len(w_o)
@@ -28,13 +35,6 @@ class _Filter(Model):
         self.state, self.centre = as_real(vectors.conj().T @ (w_o - w), h), np.zeros(h * size)
         self.kernel = "lms" if h == 1 else "complex_lms"
         self.name = f"{'real' if h == 1 else 'complex'} LMS, M = {size}"
-
-    def statistics(self) -> Statistics:
-        raise NotImplementedError
-
-    @cached_property
-    def constants(self) -> dict[str, float]:
-        return constants.lms(self.h, self.eigenvalues, self.statistics())
 
     def directions(self) -> list[Array]:
         axes = np.eye(len(self.eigenvalues))
@@ -49,17 +49,8 @@ class _Filter(Model):
         return np.asarray(real[:, :, :-1])
 
 
-class LMS(_Filter):
-    """The LMS filter on d = u w_o + v, with independent rows u and R_u = E u* u.
-
-    `R_u` is a matrix, its diagonal, or a number. `field` is "real" or "complex". `regressors` and
-    `noise` are "gaussian", "uniform" or "sign": the law of u along each eigenvector of R_u, and
-    of v. Complex numbers have independent real and imaginary parts of equal power.
-
-    >>> model = LMS(R_u=[0.5, 1, 2], w_o=[1, -1, 0.5], sigma_v2=0.01)
-    >>> round(model.steady_state(0.02), 10), round(model.stability_limit(), 10)
-    (0.0006805153, 0.1464466094)
-    """
+class LMSRecursion(_Filter):
+    """The LMS filter on `d = u w_o + v`, with independent rows u. `sgaproof.LMS` extends it."""
 
     laws: tuple[Independent, Independent]
 
@@ -87,11 +78,6 @@ class LMS(_Filter):
             family("regressors", regressors)(h * len(w_o), np.sqrt(values / h).repeat(h)),
             family("noise", noise)(h, np.sqrt(self.sigma_v2 / h)),
         )
-
-    @staticmethod
-    def from_data(u: Any, d: Any, **options: Any) -> "DataLMS":
-        """LMS on rows of data, drawn independently or `in_order`; see `DataLMS`."""
-        return DataLMS(u, d, **options)
 
     def _power(self, law: Independent) -> tuple[Array, Array]:
         """Quadrature for the squared modulus of one entry of unit power."""
@@ -125,13 +111,8 @@ class LMS(_Filter):
         return Statistics(spread2, spread4, norms[1] * v2, norms[2] * v4, independent=True)
 
 
-class DataLMS(_Filter, OnRows):
-    """The LMS filter on rows `u` with targets `d`, drawn independently and with replacement.
-
-    `w_o` is the least-squares solution. The filter is complex if the data are. `probabilities`
-    weight the rows, and `names` name the columns in messages. With `in_order` the filter makes one
-    pass over the rows as they stand.
-    """
+class DataLMSRecursion(_Filter, OnRows):
+    """The LMS filter on rows `u` with targets `d`. Its `w_o` is the least-squares solution."""
 
     laws: tuple[Finite]
 

@@ -1,12 +1,10 @@
-"""Regularised logistic regression (3.16) on data."""
+"""Regularised logistic regression on data."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric import constants
 from sgaproof.numeric.engine import exact, inputs
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.laws import Finite
@@ -14,17 +12,10 @@ from sgaproof.numeric.engine.model import extreme_directions
 from sgaproof.numeric.models.rows import OnRows
 
 
-class Logistic(OnRows):
-    """The risk (3.14) over rows of `features`, drawn independently and with replacement.
+class LogisticRecursion(OnRows):
+    """Gradient descent on one row at a time. `sgaproof.Logistic` extends it."""
 
-    `labels` are 0 and 1, or -1 and +1. `rho` is the weight of the regulariser. `w_o` is found by
-    Newton's method. With `in_order` the recursion makes one pass over the rows as they stand.
-
-    >>> Logistic([[1.0], [-1.0], [0.5]], [1, 0, 0], rho=1).w_o.round(4)
-    array([0.2106])
-    """
-
-    theory, kernel = "gradient", "logistic"
+    kernel = "logistic"
 
     def __init__(
         self,
@@ -76,11 +67,11 @@ class Logistic(OnRows):
             w = w - move
         raise InputError("the minimiser was not found; raise rho, or rescale the features")
 
-    @cached_property
-    def constants(self) -> dict[str, float]:
+    def statistics(self) -> tuple[float, float, float]:
+        """The largest eigenvalue of `E h h^T`, and the means of `|h|^2` and `|h|^4`."""
         x, weights = self.laws[0].atoms(0)
         norms, largest = (x**2).sum(axis=1), np.linalg.eigvalsh((x.T * weights) @ x)[-1]
-        return constants.logistic(self.rho, largest, weights @ norms, weights @ norms**2)
+        return largest, weights @ norms, weights @ norms**2
 
     def directions(self) -> list[Array]:
         return extreme_directions(*np.linalg.eigh(self._gradient_and_hessian(self.w_o)[1]))

@@ -1,29 +1,19 @@
 """A quadratic cost with a chosen gradient noise."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sgaproof.numeric import constants
 from sgaproof.numeric.engine import exact, inputs
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.laws import Finite, Signs, centred_noise, noise_moments
 from sgaproof.numeric.engine.model import Model, extreme_directions
 
 
-class Quadratic(Model):
-    """J(w) = (w - w_o)' H (w - w_o)/2, with gradient noise s = beta xi (w_o - w) + n.
+class QuadraticRecursion(Model):
+    """The state is the error, along the eigenvectors of H. `sgaproof.Quadratic` extends it."""
 
-    xi is a fair sign. n has the power sigma_s^2, shared equally among the eigenvectors of H, and
-    the law `noise`: "sign", "gaussian" or "uniform". Or `noise` is a centred `Finite` law, which
-    brings its own power. With H = nu the model attains (3.37) and (3.47).
-
-    >>> round(Quadratic(H=1, w_o=1, sigma_s=1, beta=0.5).steady_state(0.1), 6)
-    0.053333
-    """
-
-    theory, affine, kernel = "gradient", True, "quadratic"
+    affine, kernel = True, "quadratic"
 
     def __init__(
         self,
@@ -48,10 +38,10 @@ class Quadratic(Model):
         self.kernel_constants = self.eigenvalues
         self.name = f"quadratic cost, M = {size}"
 
-    @cached_property
-    def constants(self) -> dict[str, float]:
+    def statistics(self) -> tuple[float, float]:
+        """The means of `|n|^2` and `|n|^4`, for the additive noise n."""
         variances, fourth, _ = noise_moments(self.laws[0])
-        return constants.quadratic(self.eigenvalues, self.beta, variances.sum(), fourth)
+        return variances.sum(), fourth
 
     def directions(self) -> list[Array]:
         return extreme_directions(self.eigenvalues, np.eye(len(self.state)))

@@ -8,12 +8,13 @@ import numpy as np
 from sgaproof.errors import InputError
 from sgaproof.numeric.engine import exact
 from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.jobs import Job
 from sgaproof.numeric.engine.laws import Finite, InOrder
 from sgaproof.numeric.engine.model import Model
 
 
 class OnRows(Model):
-    """The lectures' bounds assume independent rows, and those of a time series are not.
+    """Bounds as a rule assume independent rows, and those of a time series are not.
 
     So each such model says how it takes its rows, and can make one pass over them in file order.
     """
@@ -46,7 +47,5 @@ class OnRows(Model):
     def _moments(self, sizes: Array, order: int) -> Array:
         if not self.length:
             return super()._moments(sizes, order)
-        from sgaproof.numeric.engine.jobs import Job
-
         (block,) = Job(self, sizes[: self.length, None], runs=1, seed=0).run(range(1))
         return np.nan_to_num(block.sums[:, 0, order // 2 - 1], nan=np.inf, posinf=np.inf)

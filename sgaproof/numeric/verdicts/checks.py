@@ -1,4 +1,8 @@
-"""The verdict on one curve, and on one limit."""
+"""The verdict on one bound: on its values at each step, or on its limit.
+
+An exact moment decides a step by itself. A sampled one decides it only through a confidence limit,
+and where a bound and a moment differ by less than rounding, the step decides nothing.
+"""
 
 import math
 from dataclasses import replace
@@ -8,9 +12,10 @@ import numpy as np
 from sgaproof.numeric.engine import inputs, schedules
 from sgaproof.numeric.engine.failures import HUGE
 from sgaproof.numeric.engine.inputs import Array
-from sgaproof.numeric.verdicts.comparisons import Bound, Comparison, Status
+from sgaproof.numeric.verdicts.bounds import Bound
+from sgaproof.numeric.verdicts.comparisons import Comparison, Status
 from sgaproof.numeric.verdicts.confidence import upper_limits
-from sgaproof.numeric.verdicts.estimates import Evidence
+from sgaproof.numeric.verdicts.estimates import Estimates
 from sgaproof.numeric.verdicts.settling import Settling, in_words
 
 ROUNDING = 1e-9  # the relative excess that double precision may show where a bound is attained
@@ -34,17 +39,17 @@ def _ratio(bound: Array | float, moment: Array | float) -> Array:
     return np.where(bound == moment, 1.0, np.divide(bound, moment))
 
 
-class Curve:
+class CurveCheck:
     """A bound on the moment after 1, 2, ... updates. Each array has an entry for each of them."""
 
-    def __init__(self, bound: Bound, evidence: Evidence, values: Array) -> None:
-        self.bound, self.evidence, self.values = bound, evidence, values
+    def __init__(self, bound: Bound, estimates: Estimates, values: Array) -> None:
+        self.bound, self.estimates, self.values = bound, estimates, values
         order, steps = bound.order, np.arange(len(values))
-        self.rounding = evidence.rounding(values, order, steps + 1)
+        self.rounding = estimates.rounding(values, order, steps + 1)
         if bound.observed is None:
-            self.exact = evidence.exact(order, len(values))
+            self.exact = estimates.exact(order, len(values))
             # An exact step's rounding is relative to the moment before it, which may be far larger.
-            before = np.append(np.float64(evidence.start) ** (order / 2), self.exact)[:-1]
+            before = np.append(np.float64(estimates.start) ** (order / 2), self.exact)[:-1]
             self.rounding[: len(before)] += 1e-13 * np.nan_to_num(before, posinf=0)
         else:
             self.exact = inputs.vector("observed", bound.observed, len(values))
@@ -57,43 +62,43 @@ class Curve:
     def verdict(self, risk: float) -> Comparison:
         if len(self.sampled):
             rest = slice(len(self.exact), len(self.values))
-            means, errors = self.evidence.sampled(self.bound.order)
+            means, errors = self.estimates.sampled(self.bound.order)
             self.moments[rest], self.errors[rest] = means[rest], errors[rest]
         known = np.logical_and.accumulate(np.isfinite(self.moments))
         compared = self.claimed & known
         excess = compared & (self.moments > self.allowed)
         surely = excess & ((np.arange(len(known)) < len(self.exact)) | (self.allowed < 0))
         if surely.any():
-            return self._at_least_slack("violated", surely)
-        lost = None if known[self.claimed].all() else self._lost(int(known.argmin()))
+            return self._where_tightest("violated", surely)
+        lost = None if known[self.claimed].all() else self._not_finite(int(known.argmin()))
         if lost and lost.status == "violated":
             return lost
         if (broken := self._refuted_by_samples(excess, risk)).any():
-            return self._at_least_slack("violated", broken)
+            return self._where_tightest("violated", broken)
         if lost:
             return lost
         if (clear := excess & (self.moments - CLEARLY * self.errors > self.allowed)).any():
-            worst = self._at_least_slack("consistent", clear)
+            worst = self._where_tightest("consistent", clear)
             return _no_verdict(
                 self.bound,
                 f"the sample mean is {worst.observed:.4g} at step {worst.step}, above the bound "
                 f"{worst.bound:.4g}, but the runs are too few to decide",
             )
-        return self._unbroken(risk)
+        return self._without_violation(risk)
 
-    def _lost(self, k: int) -> Comparison:
-        """From the index k on, the moment is not a floating-point number."""
-        evidence, order = self.evidence, self.bound.order
-        if evidence.model.recursion(order) and np.float64(evidence.start) ** (order / 2) < HUGE:
+    def _not_finite(self, k: int) -> Comparison:
+        """The verdict if, from the index k on, the moment overflows or is undefined."""
+        estimates, order = self.estimates, self.bound.order
+        if estimates.model.recursion(order) and np.float64(estimates.start) ** (order / 2) < HUGE:
             # A linear recursion overflows only by growing, and under a constant step it stays up.
-            unstable = not callable(evidence.mu) and (
-                evidence.model.steady_state(evidence.mu, order) == math.inf
+            unstable = not callable(estimates.mu) and (
+                estimates.model.steady_state(estimates.mu, order) == math.inf
             )
             past = np.zeros(len(self.values), bool)
             past[k : None if unstable else k + 1] = True
             if (past := past & (self.values < HUGE)).any():
-                return self._at_least_slack("violated", past)
-        failure = evidence.failure
+                return self._where_tightest("violated", past)
+        failure = estimates.failure
         if not failure or failure.step > k + 1:
             fault = "is undefined on a rare path" if np.isnan(self.moments[k]) else "overflows"
             return _no_verdict(self.bound, f"the moment {fault} at step {k + 1}")
@@ -113,19 +118,19 @@ class Curve:
         for marks in map(np.sort, np.split(suspects, range(16, len(suspects), MARKS))):
             if len(marks) and not broken.any():
                 bounds = self.allowed[marks]
-                lower = self.evidence.lower_limits(self.bound.order, marks, bounds, risk)
+                lower = self.estimates.lower_limits(self.bound.order, marks, bounds, risk)
                 broken[marks] = lower > bounds
         return broken
 
-    def _unbroken(self, risk: float) -> Comparison:
+    def _without_violation(self, risk: float) -> Comparison:
         """Confirmed if each step is surely under the bound, by more than rounding could hide."""
-        evidence, upper, sampled = self.evidence, self.moments.copy(), self.sampled
+        estimates, upper, sampled = self.estimates, self.moments.copy(), self.sampled
         if len(sampled):
-            ceilings = evidence.model.reach(evidence.sizes)[sampled] ** self.bound.order
+            ceilings = estimates.model.reach(estimates.sizes)[sampled] ** self.bound.order
             sample = self.moments[sampled], self.errors[sampled]
-            upper[sampled] = upper_limits(*sample, ceilings, evidence.sampler.runs, risk)
+            upper[sampled] = upper_limits(*sample, ceilings, estimates.sampler.runs, risk)
         # A run that starts at its target and stays there has no rounding.
-        at_rest = np.array_equal(evidence.model.state, evidence.model.centre) and not upper.any()
+        at_rest = np.array_equal(estimates.model.state, estimates.model.centre) and not upper.any()
         rounding = 0 * self.rounding if at_rest else self.rounding
         blurred = self.claimed & (2 * rounding > RESOLUTION * self.values)
         blurred &= abs(self.moments - self.values) < rounding
@@ -134,9 +139,9 @@ class Curve:
             reason = f"the bound and the moment differ by less than rounding ({where})"
             return Comparison(self.bound.label, "consistent", reason=reason)
         holds = (upper <= self.allowed)[resolved].all() and not blurred.any()
-        found = self._at_least_slack("confirmed" if holds else "consistent", resolved)
+        found = self._where_tightest("confirmed" if holds else "consistent", resolved)
         scope = []
-        if not self.bound.place and self.claimed.sum() < evidence.steps:
+        if not self.bound.place and self.claimed.sum() < estimates.steps:
             scope.append(f"it covers {_span(self.claimed)}")
         if len(sampled) and self.claimed[: len(self.exact)].any():
             scope.append(f"exact to step {len(self.exact)}")
@@ -145,7 +150,7 @@ class Curve:
         basis = "sampled" if len(sampled) else "exact"
         return replace(found, basis=basis, scope="; ".join(scope))
 
-    def _at_least_slack(self, status: Status, among: Array) -> Comparison:
+    def _where_tightest(self, status: Status, among: Array) -> Comparison:
         slack, steps = _ratio(self.values, self.moments), np.flatnonzero(among)
         k, last = int(steps[slack[steps].argmin()]), np.flatnonzero(self.claimed)[-1]
         ends = self.claimed.sum() > 1 and self.rounding[last] < self.moments[last] < math.inf
@@ -167,28 +172,28 @@ def _span(among: Array) -> str:
     return f"{some}steps {steps[0]} to {steps[-1]}"
 
 
-class Limit:
+class LimitCheck:
     """A bound on the steady state, or under steps tau/(i+1) on the limit of i times the moment."""
 
-    def __init__(self, bound: Bound, evidence: Evidence, limit: float) -> None:
-        self.bound, self.evidence, self.limit = bound, evidence, limit
-        self.harmonic = isinstance(evidence.mu, schedules.Harmonic)
+    def __init__(self, bound: Bound, estimates: Estimates, limit: float) -> None:
+        self.bound, self.estimates, self.limit = bound, estimates, limit
+        self.harmonic = isinstance(estimates.mu, schedules.Harmonic)
         self.place = "i times the moment, in the limit" if self.harmonic else "steady state"
         self.exact = self._exact_limit()
         self.last_step, self.sampled = None, np.zeros(0, int)
         if self.exact is None and bound.settling:
             # What may be left of the transient is allowed for, so that it is never a violation.
-            values = np.full(evidence.steps, math.inf)
-            values[-1] = max(bound.settling.envelope, limit / self._scale(evidence.steps))
-            self.last_step = Curve(bound, evidence, values)
+            values = np.full(estimates.steps, math.inf)
+            values[-1] = max(bound.settling.envelope, limit / self._scale(estimates.steps))
+            self.last_step = CurveCheck(bound, estimates, values)
             self.sampled = self.last_step.sampled
 
     def _scale(self, step: int) -> int:
         return step if self.harmonic else 1
 
     def _exact_limit(self) -> float | None:
-        evidence, order, mu = self.evidence, self.bound.order, self.evidence.mu
-        if not (recursion := evidence.model.recursion(order)):
+        estimates, order, mu = self.estimates, self.bound.order, self.estimates.mu
+        if not (recursion := estimates.model.recursion(order)):
             return None
         if isinstance(mu, schedules.Harmonic) and order == 2:
             limit = recursion.harmonic_limit(mu.tau)
@@ -198,42 +203,42 @@ class Limit:
             return None
         if limit == math.inf and not recursion.is_driven:
             # An unstable mode stays at rest, unless the start or the noise has a part in it.
-            curve = evidence.exact(order, evidence.steps)
+            curve = estimates.exact(order, estimates.steps)
             late, halfway = (curve[n - 1] * self._scale(n) for n in (len(curve), len(curve) // 2))
             return limit if late > self.limit and late >= 1.001 * halfway else None
         return None if math.isnan(limit) else limit
 
     def verdict(self, risk: float) -> Comparison:
-        evidence, bound = self.evidence, self.bound
+        estimates, bound = self.estimates, self.bound
         if self.exact is not None:
-            rounding = evidence.rounding(np.array(self.limit), bound.order, evidence.steps)
+            rounding = estimates.rounding(np.array(self.limit), bound.order, estimates.steps)
             broken = self.exact > self.limit + ROUNDING * abs(self.limit) + rounding
             numbers = float(_ratio(self.limit, self.exact)), self.limit, self.exact
             status: Status = "violated" if broken else "confirmed"
             return Comparison(bound.label, status, *numbers, "exact", bound.place or self.place)
         if self.limit < 0:
             return Comparison(bound.label, "violated", reason="a moment cannot be negative")
-        if failure := evidence.failure:
-            if not failure.cause and not callable(evidence.mu):
+        if failure := estimates.failure:
+            if not failure.cause and not callable(estimates.mu):
                 return _diverged(bound, failure.step)
             return _no_verdict(bound, f"a run {failure}")
         if self.last_step and bound.settling:
             return self._once_settled(self.last_step, bound.settling, risk)
-        moment, error = self._sampled_at(evidence.steps)
+        moment, error = self._sampled_at(estimates.steps)
         if moment - CLEARLY * error > self.limit:
             above = f"the run ends at {moment:.4g}, above the limit {self.limit:.4g}"
             return _no_verdict(bound, f"{above}, but no finite run can refute a limit")
         return _no_verdict(bound, UNTESTED)
 
     def _sampled_at(self, step: int) -> tuple[float, float]:
-        means, errors = self.evidence.sampled(self.bound.order)
+        means, errors = self.estimates.sampled(self.bound.order)
         return means[step - 1] * self._scale(step), errors[step - 1] * self._scale(step)
 
-    def _once_settled(self, last_step: Curve, settling: Settling, risk: float) -> Comparison:
-        bound, steps = self.bound, self.evidence.steps
+    def _once_settled(self, last_step: CurveCheck, settling: Settling, risk: float) -> Comparison:
+        bound, steps = self.bound, self.estimates.steps
         if not self.limit:
             return _no_verdict(bound, "the limit is 0, which a run only approaches")
-        second_moment = self.evidence.sampled(2)[0][-1]
+        second_moment = self.estimates.sampled(2)[0][-1]
         if (needed := settling.steps_needed(second_moment)) > steps:
             enough = settling.steps_needed(min(second_moment, settling.expected))
             return _no_verdict(bound, f"the run has not settled; it needs {in_words(enough)}")

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine import ensemble as engine
 from sgaproof.numeric.engine import inputs, schedules
+from sgaproof.numeric.engine.ensemble import check_job
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.model import Model
-from sgaproof.numeric.verdicts.checks import UNTESTED, Curve, Limit
-from sgaproof.numeric.verdicts.comparisons import Bound, Comparison, Comparisons
+from sgaproof.numeric.engine.run import Run
+from sgaproof.numeric.verdicts.bounds import Bound
+from sgaproof.numeric.verdicts.checks import UNTESTED, CurveCheck, LimitCheck
+from sgaproof.numeric.verdicts.comparisons import Comparison, Comparisons
 from sgaproof.numeric.verdicts.confidence import LIMITS
-from sgaproof.numeric.verdicts.estimates import Evidence, Sampler
+from sgaproof.numeric.verdicts.estimates import Estimates, Sampler
 
 
 def compare(
@@ -31,33 +33,52 @@ def compare(
     executor: Executor | None = None,
     false_alarm: float = 1e-6,
 ) -> Comparisons:
-    """Judge bounds that are given as numbers, or by a function of the schedule and `steps`.
+    """Hold bounds of your own, given as numbers, against a recursion.
 
-    Every step that a bound covers is compared. If every bound holds, the chance that sampling
-    calls any of them violated is at most `false_alarm`; the same budget covers a false "confirmed".
+    Every step that a bound covers is compared: with the exact moment where that is known, and
+    else with a confidence limit from the runs.
+
+    Args:
+        model: The recursion.
+        mu: The step-sizes, as for `simulate`.
+        bounds: A list of `Bound`, or a function of the schedule and `steps` that returns one.
+        runs: The number of runs.
+        steps: The updates in each run, as for `simulate`.
+        seed: One seed gives one result.
+        workers: The number of threads.
+        executor: An executor to use in place of threads.
+        false_alarm: If every bound holds, the most that the chance of any "violated" can be. The
+            same budget covers a false "confirmed".
+
+    Examples:
+        >>> model = sga.Quadratic(H=1, w_o=1, sigma_s=0)
+        >>> sga.compare(model, 0.5, [sga.Bound("mine", [0.5, 0.05])], steps=2)
+        mine: violated, slack 0.8 (exact, step 2), 0.8 at the end
     """
-    runs, steps, each = engine.check_job(model, mu, runs, steps)
+    runs, steps, each = check_job(model, mu, runs, steps)
     if not 0 < inputs.nonnegative("false_alarm", false_alarm) < 1:
         raise InputError(f"false_alarm must lie between 0 and 1, not {false_alarm}")
     claims = [_listed(bounds(one, steps) if callable(bounds) else bounds) for one in each]
     sampler = Sampler(runs, seed, workers, executor)
-    along = [Evidence(sampler, model, schedule, steps) for schedule in each]
+    along = [Estimates(sampler, model, schedule, steps) for schedule in each]
     with np.errstate(all="ignore"):
-        trials = [
-            [trial for bound in own if not bound.outside for trial in _trials(bound, evidence)]
-            for evidence, own in zip(along, claims, strict=True)
+        checks = [
+            [check for bound in own if not bound.outside for check in _checks(bound, estimates)]
+            for estimates, own in zip(along, claims, strict=True)
         ]
-        points = sum(len(trial.sampled) for own in trials for trial in own)
+        points = sum(len(check.sampled) for own in checks for check in own)
         risk = float(false_alarm) / max(LIMITS * points, 1)
         results = Comparisons()
-        results.run = sampler.run(model, mu, steps)
-        for variant, evidence in enumerate(along):
-            evidence.sample = results.run, variant
-            found = [trial.verdict(risk) for trial in trials[variant]]
+        results.run = Run(sampler.run(model, mu, steps), schedules.is_list(mu))
+        for variant, estimates in enumerate(along):
+            estimates.sample = results.run, variant
+            found = [check.verdict(risk) for check in checks[variant]]
             for label in dict.fromkeys(bound.label for bound in claims[variant]):
-                outside = [b.outside for b in claims[variant] if b.label == label and b.outside]
+                named = [bound for bound in claims[variant] if bound.label == label]
+                outside = [bound.outside for bound in named if bound.outside]
                 worst = _worst(label, [one for one in found if one.label == label], outside)
-                results.append(replace(worst, mu=schedules.describe(evidence.mu), rows=model.rows))
+                worst = named[0].review(worst) if named[0].review else worst
+                results.append(replace(worst, mu=schedules.describe(estimates.mu), rows=model.rows))
     return results
 
 
@@ -68,13 +89,13 @@ def _listed(bounds: Any) -> list[Bound]:
     return listed
 
 
-def _trials(bound: Bound, along: Evidence) -> list[Curve | Limit]:
+def _checks(bound: Bound, along: Estimates) -> list[CurveCheck | LimitCheck]:
     """The bound's curve and its limit, as far as it claims either."""
     values, limit = _numbers(bound, along.steps)
-    evidence = along
+    estimates = along
     if bound.model is not None or bound.mu is not None:
         mu = along.mu if bound.mu is None else schedules.schedules(bound.mu)[0]
-        evidence = Evidence(
+        estimates = Estimates(
             along.sampler, bound.model or along.model, mu, len(values) or along.steps
         )
     elif bound.observed is None and len(values) > along.steps:
@@ -82,8 +103,8 @@ def _trials(bound: Bound, along: Evidence) -> list[Curve | Limit]:
             f"the bound {bound.label} covers {len(values)} steps, but {along.steps} are run; "
             "its first value is for the moment after one update"
         )
-    curves = [Curve(bound, evidence, values)] if (values < math.inf).any() else []
-    return [*curves, Limit(bound, evidence, limit)] if limit < math.inf else [*curves]
+    curves = [CurveCheck(bound, estimates, values)] if (values < math.inf).any() else []
+    return [*curves, LimitCheck(bound, estimates, limit)] if limit < math.inf else [*curves]
 
 
 def _numbers(bound: Bound, steps: int) -> tuple[Array, float]:

@@ -1,49 +1,28 @@
-"""A bound, and the verdict on it."""
+"""The verdict on a bound, and the list of verdicts that a call returns."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.run import Run
-from sgaproof.numeric.verdicts.settling import Settling
 
 Status = Literal["violated", "consistent", "confirmed", "not_applicable"]
-
-
-@dataclass(frozen=True, eq=False)
-class Bound:
-    """A claim about E|error|^order. Several with one label are judged together.
-
-    `values` bounds the moment after 1, 2, ... updates, or after every update if it is one number.
-    An infinite entry claims nothing. `limit` bounds the steady state, or under steps tau/(i+1) the
-    limit of i times the moment. A bound with both is held to both. `model` and `mu` replace those
-    of the call, as for a one-step inequality at a fixed state.
-    """
-
-    label: str
-    values: Any = ()
-    order: int = 2
-    limit: float | None = None
-    model: Model | None = None
-    mu: schedules.Schedule | None = None
-    observed: Any = None  # what `values` bound, if it is known beforehand and is no moment
-    place: str = ""  # where the comparison is made, if not along the run
-    outside: str = ""  # the hypothesis that fails, if any
-    settling: Settling | None = None  # how the moment approaches `limit`, if that is known
 
 
 @dataclass(frozen=True)
 class Comparison:
     """The verdict on one bound.
 
-    `slack` is `bound / observed` at the `place` where that is least, or where it is violated: 1
-    for a bound that is attained, and None where there is no verdict. `step` is that place, if it
-    is a step of a curve, and `final_slack` the ratio at the curve's last step. `basis` is "exact"
-    if the verdict rests on no sample, and else "sampled". `scope` says which steps it rests on,
-    unless those are all the steps of the run, on one basis. `reason` says why there is no verdict,
-    or at which step a run diverged. On a model from data, `rows` says how they are taken.
+    Attributes:
+        status: "confirmed", "violated", "consistent" or "not_applicable".
+        slack: `bound / observed` at the `place` where that is least, or where the bound is
+            violated. It is 1 for a bound that is attained, and None if there is no verdict.
+        step: That place as a number, if it is a step of a curve.
+        final_slack: The same ratio at the curve's last step.
+        basis: "exact" if the verdict rests on no sample, and else "sampled".
+        scope: The steps that it rests on, unless those are all the steps of the run, on one basis.
+        reason: Why there is no verdict, or at which step a run diverged.
+        rows: On a model from data, how its rows are taken.
     """
 
     label: str

@@ -1,4 +1,4 @@
-"""What is known of the moments of one recursion: exactly, and from its runs."""
+"""Estimates of a recursion's moments: exact values, sample means, and their rounding errors."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from sgaproof.numeric.engine import ensemble as engine
 from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.engine.ensemble import Averages, ensemble
 from sgaproof.numeric.engine.failures import Failure
 from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.model import Model
-from sgaproof.numeric.engine.run import Run
 from sgaproof.numeric.verdicts.confidence import Tally
 
 UNDERFLOW = 1e-300
@@ -28,16 +27,16 @@ class Sampler:
     executor: Executor | None
     _prepared: dict[Model, Model] = field(default_factory=dict)
 
-    def run(self, model: Model, mu: schedules.StepSizes, steps: int, *watching: Any) -> Run:
+    def run(self, model: Model, mu: schedules.StepSizes, steps: int, *watching: Any) -> Averages:
         if model not in self._prepared:
             updates = self.runs * steps * len(schedules.schedules(mu))
             self._prepared[model] = model.prepared(updates)
         job = self.runs, steps, self.seed, self.workers, self.executor
-        return engine.ensemble(model, mu, *job, *watching, prepared=self._prepared[model])
+        return ensemble(model, mu, *job, *watching, prepared=self._prepared[model])
 
 
 @dataclass
-class Evidence:
+class Estimates:
     """One model under one schedule. Each part is computed when a bound first asks for it."""
 
     sampler: Sampler
@@ -52,7 +51,7 @@ class Evidence:
         return self._exact[order, steps]
 
     @cached_property
-    def sample(self) -> tuple[Run, int]:
+    def sample(self) -> tuple[Averages, int]:
         """The runs, and which of their schedules is this one."""
         return self.sampler.run(self.model, self.mu, self.steps), 0
 
@@ -86,7 +85,7 @@ class Evidence:
 
     @cached_property
     def _rounding(self) -> Array:
-        """Each step may add its own."""
+        """The rounding errors so far, since each step may add its own."""
         return self.model.rounding(self.sizes) * np.arange(1, self.steps + 1)
 
     def rounding(self, moments: Array, order: int, steps: Array | int) -> Array:

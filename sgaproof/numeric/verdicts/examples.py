@@ -1,99 +1,189 @@
-"""Run the example of a setting, with the setting's own results as the bounds."""
+"""The example of a setting as a model, with the setting's own results as its bounds.
 
-import dataclasses
+Each result is checked exactly on the first indices. One that bounds a mean at every index, or by a
+recursion, is also held against the whole run.
+"""
+
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.model.tree import ANY
 from sgaproof.kernel import normal
-from sgaproof.kernel.signature import REAL, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, all_of, norm
-from sgaproof.kernel.terms import Term, as_term, subterms, variable
-from sgaproof.numeric.engine import exact, schedules
+from sgaproof.kernel.syntax import E, all_of
+from sgaproof.kernel.terms import Term, as_term, substitute
 from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.model import Line
+from sgaproof.numeric.engine.schedules import Harmonic, Schedule
 from sgaproof.numeric.models.proved import Proved
-from sgaproof.numeric.verdicts.compare import compare
-from sgaproof.numeric.verdicts.comparisons import Bound, Comparison, Comparisons
-from sgaproof.proof.engine.logic import at, occurrences, replace
+from sgaproof.numeric.verdicts.bounds import Bound, ModelWithResults
+from sgaproof.numeric.verdicts.comparisons import Comparison
+from sgaproof.numeric.verdicts.statements import EARLIER, MomentBound, read
+from sgaproof.numeric.verdicts.valuation import Valuation
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
-from sgaproof.semantics import scalars
-from sgaproof.semantics.algebraic import Irrational, Undecided, to_float
+from sgaproof.semantics.algebraic import Undecided, to_float
 from sgaproof.semantics.compiled import Program
 from sgaproof.semantics.exact import Undefined
-from sgaproof.semantics.frames import Frame
 
-EARLIER = variable("_earlier")
 SECOND_LOOK = 1_000_000  # work for the exact evaluator to overrule a violation
-FAR = 2**100  # a mean at which a recursion's slope is read, so that its constant cannot hide it
 
 
-class Curve(NamedTuple):
-    """E[quantity] <= bound at the present index; `bound` may hold the mean one index EARLIER."""
+class Example(Proved, ModelWithResults):
+    """The update of a setting at an instance. With `steered`, mu replaces its step-size.
 
-    result: Result
-    quantity: Term
-    bound: Term
+    A run follows what the user chose to watch, or else what the last result bounds, or else the
+    distance to a minimiser.
+    """
+
+    def __init__(self, instance: Instance, steered: bool) -> None:
+        if not isinstance(instance, Instance):
+            raise InputError(
+                f"a model such as LMS(...) or S.example(...) is needed, not {instance!r}"
+            )
+        if (watched := instance.watched) is None:
+            claims = list(filter(None, map(_along_a_run, instance.argued)))
+            watched = claims[-1].quantity if claims else instance.squared_error()
+        super().__init__(instance, watched, steered)
+
+    def default_step(self) -> Schedule:
+        instance, step = self.instance, self.instance.setting.step
+        if step is None or step.op != "call":
+            return 1.0 if step is None else to_float(instance.value(step))
+        inputs = {instance.setting.index: "k"}
+        function = Program("k", inputs, instance.in_the_index(step)).function()
+
+        def schedule(i: int) -> float:
+            with np.errstate(all="ignore"):
+                return float(function(np.float64(i)))
+
+        schedule.__name__ = str(step)
+        return schedule
+
+    def labels(self, schedule: Schedule) -> list[str]:
+        if not self.instance.argued:
+            raise InputError("the setting has no labelled result")
+        return [result.label for result in self.instance.argued]
+
+    def bounds(
+        self, schedule: Schedule, steps: int, labels: Collection[str] | None = None
+    ) -> list[Bound]:
+        wanted = self.labels(schedule) if labels is None else labels
+        if (instance := self._at_step(schedule)) is None:
+            raise InputError("the hypotheses cannot be checked on this mu; give it in the example")
+        valuation, bounds = _AtInstance(self, instance, steps, schedule), []
+        for result in (result for result in instance.argued if result.label in wanted):
+            bound = valuation.on_the_curve(result)
+            shift = getattr(bound.model, "shift", self.shift) if bound else None
+            review = partial(_review, instance, result, shift)
+            bounds.append(replace(bound or Bound(result.label), review=review))
+        return bounds
+
+    def learning_bounds(self, schedule: Schedule, steps: int) -> list[Line]:
+        """The last bound on the quantity that a run follows."""
+        if instance := self._at_step(schedule):
+            valuation = _AtInstance(self, instance, steps, None)
+            for bound in map(valuation.on_the_curve, reversed(instance.argued)):
+                if bound and not bound.model:
+                    return [Line("printed", f"bound ({bound.label})", bound.values)]
+        return []
+
+    def _at_step(self, schedule: Schedule) -> Instance | None:
+        """The instance that a run is of; None if its schedule is a Python function."""
+        instance, step = self.instance, self.instance.setting.step
+        if not self.steered or step is None:
+            return instance
+        sizes: Any = schedule
+        if isinstance(schedule, Harmonic) and step.op == "call":
+            sizes = Fraction(str(schedule.tau)) / (instance.setting.index + 1)
+        elif callable(schedule):
+            return None
+        return instance.but(**{(step.args[0] if step.args else step).name: sizes})
 
 
-def _is_moment(term: Term, k: Term) -> bool:
-    return term.op == "expect" and term.args[1] is TRIVIAL and k in term.variables
+def _along_a_run(result: Result) -> MomentBound | None:
+    """The bound on a mean at every index, or the recursion of that mean alone, if it states one."""
+    match read(result):
+        case [claim] if claim.kind in ("curve", "step") and result.statement.op != "and":
+            return claim if claim.is_closed and not claim.conditional else None
+    return None
 
 
-def _curves(instance: Instance) -> Iterator[Curve]:
-    k = instance.setting.index
-    for result in instance.argued:
-        if result.statement.op in ("le", "lt") and _is_moment(result.lhs, k):
-            for back in (0, -1):  # a recursion may be written for the next index
-                mean, bound = (at(side, k, k + back) for side in result.statement.args)
-                earlier = occurrences(at(mean, k, k - 1), bound)
-                bound = replace(bound, dict.fromkeys(earlier, EARLIER))
-                ahead = bool(earlier) and not instance.model.lag
-                if ahead == bool(back) and not any(_is_moment(t, k) for t in subterms(bound)):
-                    yield Curve(result, mean.args[0], bound)
+class _AtInstance(Valuation):
+    """The values of an instance.
+
+    Given `mu`, a recursion bounds each mean by the exact one before it, as far as those are known.
+    From there on it is unrolled, which gives a weaker claim.
+    """
+
+    def __init__(self, run: Example, instance: Instance, steps: int, mu: Schedule | None) -> None:
+        self.run, self.instance, self.steps, self.mu = run, instance, steps, mu
+        self._models: dict[Term, Proved] = {}
+
+    def on_the_curve(self, result: Result) -> Bound | None:
+        """The result as a bound along the run, if it is one and claims anything there."""
+        if _along_a_run(result):
+            with suppress(Undecided, Undefined, InputError), np.errstate(all="ignore"):
+                (bound,) = self.bounds(result)
+                values = np.asarray(bound.values)
+                if (values > -math.inf).all() and (values < math.inf).any():
+                    return bound
+        return None
+
+    def unmet(self, result: Result) -> str:
+        failed = (h for h in _general(result) if not self.instance.meets(h))
+        return next((f"the hypothesis {self.instance.text(h)} is not met" for h in failed), "")
+
+    def _model(self, quantity: Term) -> Proved:
+        """The run, or the same update with another quantity as its error."""
+        if quantity not in self._models:
+            run, same = self.run, normal.same(self.run.watched, quantity)
+            self._models[quantity] = run if same else Proved(run.instance, quantity, run.steered)
+        return self._models[quantity]
+
+    def moment(self, claim: MomentBound) -> tuple[int, Proved | None]:
+        model = self._model(claim.quantity)
+        return 2, None if model is self.run else model
+
+    def numbers(self, claim: MomentBound, earlier: Any = 0, **given: Any) -> Array:
+        """Infinite at an index that fails the result's conditions."""
+        instance, k = self.instance, self.instance.setting.index
+        indices = np.arange(1, self.steps + 1) + self._model(claim.quantity).shift - claim.ahead
+        conditions = all_of(h for h in claim.result.hypotheses if k in h.variables)
+        if conditions.random:
+            raise Undecided("a condition on the state")
+        bound = substitute(claim.bound, {EARLIER: as_term(Fraction(earlier))})
+        applies = _by_index(instance, conditions, indices) > 0
+        return np.where(applies, _by_index(instance, bound, indices), math.inf)
+
+    def known_means(self, claim: MomentBound) -> Array:
+        model = self._model(claim.quantity)
+        at_start = substitute(
+            E(claim.quantity), {self.instance.setting.index: as_term(model.shift)}
+        )
+        later = np.zeros(0) if self.mu is None else model.exact_moments(self.mu, self.steps)
+        return np.append(to_float(self.instance.value(at_start)), later)
 
 
-def _watched(instance: Instance) -> Term:
-    """What the user chose; else what the last result bounds; else the distance to a minimiser."""
-    if instance.watched is not None:
-        return instance.watched
-    if curves := list(_curves(instance)):
-        return curves[-1].quantity
-    S, processes = instance.setting, list(instance.model.recursions)
-    if not processes:
-        raise InputError("the setting has no update to run")
-    best = [a.solution for a in S._assumptions if a.solution is not None]
-    x = processes[0](S.now)
-    return norm(x - best[0] if best and x.sort == VECTOR else x) ** 2
-
-
-def _in_the_index(instance: Instance, term: Term) -> Term:
-    """A term in the index alone, with rational numbers."""
-    k = instance.setting.index
-    frame = Frame(instance.tree, None, {k: ANY})
-
-    def rounded(part: Term) -> Term | None:
-        fixed = part.sort == REAL and k not in part.variables and not part.random
-        irrational = fixed and isinstance(frame(part), Irrational)
-        return as_term(Fraction(to_float(frame(part)))) if irrational else None
-
-    return scalars.symbolic(frame(replace(term, rounded)))
+def _general(result: Result) -> list[Term]:
+    """The result's hypotheses, less its admitted steps and its conditions on the index."""
+    k = result._setting.index
+    return [h for h in result.hypotheses if h in result._context and k not in h.variables]
 
 
 def _by_index(instance: Instance, term: Term, indices: Array) -> Array:
     """In double precision; or with many digits, if that overflows or is seen to cancel."""
     from mpmath import mp
 
-    term = _in_the_index(instance, term)
-    quick, precise = (Program("k", {ANY: "k"}, term, x).function() for x in (False, True))
+    inputs, term = {instance.setting.index: "k"}, instance.in_the_index(term)
+    quick, precise = (Program("k", inputs, term, x).function() for x in (False, True))
 
     def rounded(index: float) -> float:
         with np.errstate(all="ignore"):
@@ -115,102 +205,27 @@ def _by_index(instance: Instance, term: Term, indices: Array) -> Array:
     return np.array([exactly(index) for index in indices.tolist()])
 
 
-def _own_schedule(instance: Instance) -> schedules.Schedule:
-    step = instance.setting.step
-    if step is None or step.op != "call":
-        return 1.0 if step is None else to_float(instance.value(step))
-    function = Program("k", {ANY: "k"}, _in_the_index(instance, step)).function()
+def _review(instance: Instance, result: Result, shift: int | None, along: Comparison) -> Comparison:
+    """The verdict from the exact check of the first indices, and from the run.
 
-    def schedule(i: int) -> float:
-        with np.errstate(all="ignore"):
-            return float(function(np.float64(i)))
-
-    schedule.__name__ = str(step)
-    return schedule
-
-
-def model_and_step(instance: Instance, mu: schedules.StepSizes | None) -> tuple[Proved, Any]:
-    if not isinstance(instance, Instance):
-        raise InputError(f"a model such as LMS(...) or S.example(...) is needed, not {instance!r}")
-    model = Proved(instance, _watched(instance), steered=mu is not None)
-    return model, _own_schedule(instance) if mu is None else mu
-
-
-def _at_step(model: Proved, schedule: schedules.Schedule) -> Instance | None:
-    """The instance that a run is of; None if its schedule is a Python function."""
-    instance, step = model.instance, model.instance.setting.step
-    if not model.steered or step is None:
-        return instance
-    sizes: Any = schedule
-    if isinstance(schedule, schedules.Harmonic) and step.op == "call":
-        sizes = Fraction(str(schedule.tau)) / (instance.setting.index + 1)
-    elif callable(schedule):
-        return None
-    return instance.but(**{(step.args[0] if step.args else step).name: sizes})
-
-
-def _values(
-    instance: Instance, curve: Curve, model: Proved, steps: int, mu: schedules.Schedule | None
-) -> Array:
-    """The bound after 1, 2, ... updates; infinite where the result claims nothing.
-
-    Given `mu`, a recursion bounds each mean by the exact one before it, as far as those are known.
-    From there on it is unrolled, which gives a weaker claim.
+    Step n of the run is at the index n + `shift`, which is None if the run says nothing here.
     """
-    k, indices = instance.setting.index, np.arange(1, steps + 1) + model.shift
-    conditions = all_of(h for h in curve.result.hypotheses if k in h.variables)
-    if conditions.random:
-        raise Undecided("a condition on the state")
-    if EARLIER not in curve.bound.variables:
-        values = _by_index(instance, curve.bound, indices)
-        return np.where(_by_index(instance, conditions, indices) > 0, values, math.inf)
-    added, once, far = (
-        _by_index(instance, replace(curve.bound, {EARLIER: as_term(n)}), indices)
-        for n in (0, 1, FAR)
-    )
-    rates, stated = (far - added) / float(FAR), np.arange(steps)
-    if not _by_index(instance, conditions, stated).all() or (rates < 0).any():
-        raise Undecided("the recursion cannot be unrolled")
-    if not np.allclose(added + rates, once, atol=0):
-        raise Undecided("the recursion is not linear")
-    start = Frame(instance.tree, None, {k: Fraction(model.shift)})(E(curve.quantity))
-    means = np.append(to_float(start), [] if mu is None else model.exact_moments(mu, steps))
-    n = int(np.logical_and.accumulate(np.isfinite(means)).sum()) - 1
-    return np.append(
-        rates[:n] * means[:n] + added[:n], exact.unroll(rates[n:], added[n:], means[n])
-    )
+    found = _checked_exactly(instance, result)
+    found = found if found.status == "violated" or shift is None else along
+    if found.status != "violated":
+        return found
+    if not instance.realises(_general(result)):
+        doubt = "a hypothesis was checked only at some indices or points, and may fail too"
+    elif found.step and _holds_exactly(instance, result, found.step + (shift or 0)):
+        doubt = "only in floating point: in exact arithmetic it does not"
+    else:
+        return found
+    reason = f"it fails ({found.place}), but {doubt}"
+    return Comparison(found.label, "not_applicable", reason=reason)
 
 
-def _bounds(
-    model: Proved,
-    instance: Instance,
-    steps: int,
-    labels: Collection[str] | None = None,
-    mu: schedules.Schedule | None = None,
-) -> Iterator[Bound]:
-    """The results that bound a whole curve, where their hypotheses hold."""
-    for curve in _curves(instance):
-        result, k = curve.result, instance.setting.index
-        general = [h for h in result.hypotheses if h in result._context and k not in h.variables]
-        if (labels is None or result.label in labels) and all(map(instance.meets, general)):
-            with suppress(Undecided, Undefined, InputError), np.errstate(all="ignore"):
-                same = normal.same(model.watched, curve.quantity)
-                own = model if same else Proved(model.instance, curve.quantity, model.steered)
-                values = _values(instance, curve, own, steps, mu)
-                if (values > -math.inf).all():
-                    yield Bound(result.label, values, model=None if same else own)
-
-
-def learning_bounds(
-    model: Any, schedule: schedules.Schedule, steps: int
-) -> list[tuple[str, str, Array]]:
-    """The last bound on the curve that a run follows."""
-    instance = _at_step(model, schedule)
-    bounds = [b for b in _bounds(model, instance, steps) if not b.model] if instance else []
-    return [("printed", f"bound ({bound.label})", bound.values) for bound in bounds[-1:]]
-
-
-def _comparison(finding: Finding) -> Comparison:
+def _checked_exactly(instance: Instance, result: Result) -> Comparison:
+    finding = instance.check(result)
     if finding.status in ("unknown", "not_applicable"):
         return Comparison(finding.label, "not_applicable", reason=finding.reason)
     bound, seen = (None if x is None else to_float(x) for x in (finding.right, finding.left))
@@ -219,26 +234,6 @@ def _comparison(finding: Finding) -> Comparison:
     return Comparison(
         finding.label, finding.status, finding.slack, bound, seen, "exact", place, reason
     )
-
-
-def _verdict(
-    instance: Instance, result: Result, along: Comparison | None, shift: int
-) -> Comparison:
-    """From the exact check of the first indices, and from the run if it speaks of the result."""
-    early = _comparison(instance.check(result))
-    found = early if early.status == "violated" or not along else along
-    if found.status != "violated":
-        return found
-    k = instance.setting.index
-    general = [h for h in result.hypotheses if h in result._context and k not in h.variables]
-    if not instance.realises(general):
-        doubt = "a hypothesis was checked only at some indices or points, and may fail too"
-    elif found.step and _holds_exactly(instance, result, found.step + shift):
-        doubt = "only in floating point: in exact arithmetic it does not"
-    else:
-        return found
-    reason = f"it fails ({found.place}), but {doubt}"
-    return Comparison(found.label, "not_applicable", reason=reason)
 
 
 def _holds_exactly(instance: Instance, result: Result, index: int) -> bool:
@@ -255,42 +250,3 @@ def _holds_exactly(instance: Instance, result: Result, index: int) -> bool:
         return budget.within(SECOND_LOOK, check)
     except LimitError:
         return False
-
-
-def confirm(
-    instance: Instance,
-    mu: schedules.StepSizes | None,
-    *job: Any,
-    labels: Collection[str] | None,
-    **options: Any,
-) -> Comparisons:
-    """Each result exactly on the first steps, and each bound on a curve along the whole run."""
-    model, mu = model_and_step(instance, mu)
-    labels = [labels] if isinstance(labels, str) else labels
-    results = [r for r in instance.argued if labels is None or r.label in labels]
-    if not results:
-        raise InputError("the setting has no labelled result" + " of that name" * bool(labels))
-    each, covered = {}, {}
-    for schedule in schedules.schedules(mu):
-        if (own := _at_step(model, schedule)) is None:
-            raise InputError("the hypotheses cannot be checked on this mu; give it in the example")
-        each[schedule] = own
-
-    def bounds(schedule: schedules.Schedule, steps: int) -> list[Bound]:
-        found = _bounds(model, each[schedule], steps, labels, schedule)
-        claims = [bound for bound in found if (bound.values < math.inf).any()]
-        covered[schedule] = {
-            bound.label: getattr(bound.model, "shift", model.shift) for bound in claims
-        }
-        return claims
-
-    verdicts = compare(model, mu, bounds, *job, **options)
-    of_the_runs = iter(list(verdicts))
-    verdicts.clear()
-    for schedule in schedules.schedules(mu):
-        along = {label: next(of_the_runs) for label in covered[schedule]}
-        for result in results:
-            shift = covered[schedule].get(result.label, 0)
-            found = _verdict(each[schedule], result, along.get(result.label), shift)
-            verdicts.append(dataclasses.replace(found, mu=schedules.describe(schedule)))
-    return verdicts

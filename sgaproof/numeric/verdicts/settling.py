@@ -14,7 +14,7 @@ SHARE = 0.01  # of a settled moment, that may still be transient
 
 @dataclass(frozen=True, eq=False)
 class Settling:
-    """What the recursions behind a limit say of the way there.
+    """How fast a moment approaches its limit, by the recursions from which the limit is proved.
 
     `rates` has, for the second moment and then any fourth, the contraction at each step of the
     run. Under steps tau/(i+1) the transient falls, beside the moment, like i to the `-decay`.

@@ -45,7 +45,7 @@ def exp(x: Lanes) -> Lanes:
 
 @update
 def lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes:
-    """(3.13), on the error w_o - w. The draws are u, then v."""
+    """Real LMS, on the error w_o - w. The draws are u, then v."""
     residual = u[size]
     for k in range(size):
         residual = fma(u[k], error[k], residual)
@@ -59,7 +59,7 @@ def lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes:
 
 @update
 def complex_lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes:
-    """(3.125), on the error. Each real part is followed by its imaginary part."""
+    """Complex LMS, on the error. Each real part is followed by its imaginary part."""
     real, imaginary = u[size], u[size + 1]
     for k in range(0, size, 2):
         real = real + fma(u[k], error[k], -u[k + 1] * error[k + 1])
@@ -75,7 +75,7 @@ def complex_lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes
 
 @update
 def logistic(w: Rows, x: Rows, mu: float, size: int, constants: Numbers) -> Lanes:
-    """(3.16). The draw is x = gamma h; the constants are the minimiser, then rho."""
+    """Logistic regression. The draw is x = gamma h; the constants are the minimiser, then rho."""
     margin = x[0] * w[0]
     for k in range(1, size):
         margin = fma(x[k], w[k], margin)
@@ -89,7 +89,7 @@ def logistic(w: Rows, x: Rows, mu: float, size: int, constants: Numbers) -> Lane
 
 @update
 def quadratic(error: Rows, noise: Rows, mu: float, size: int, curvatures: Numbers) -> Lanes:
-    """(3.42) along the Hessian's eigenvectors. The last draw multiplies the error."""
+    """A quadratic cost, along the Hessian's eigenvectors. The last draw multiplies the error."""
     squared = noise[size] * 0.0
     for k in range(size):
         error[k] = entry = fma(fma(noise[size] - curvatures[k], error[k], noise[k]), mu, error[k])

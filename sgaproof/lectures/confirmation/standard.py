@@ -5,18 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from sgaproof.numeric.bounds import table
-from sgaproof.numeric.engine.model import Model
-from sgaproof.numeric.engine.schedules import Harmonic, Schedule
-from sgaproof.numeric.models.fixed_point import Bellman, FixedPoint
-from sgaproof.numeric.models.lms import LMS
-from sgaproof.numeric.models.logistic import Logistic
-from sgaproof.numeric.models.quadratic import Quadratic
+from sgaproof.lectures.confirmation.models import (
+    LMS,
+    Bellman,
+    FixedPoint,
+    InTheLectures,
+    Logistic,
+    Quadratic,
+)
+from sgaproof.numeric import Harmonic, Schedule
 
 
 def standard_runs(
     labels: Collection[str] | None = None,
-) -> list[tuple[Model, Schedule, dict[str, Any]]]:
+) -> list[tuple[InTheLectures, Schedule, dict[str, Any]]]:
     """Models, each with a step and options for `confirm`; only those that speak of `labels`."""
     angles = np.arange(40.0)
     features = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -25,7 +27,7 @@ def standard_runs(
     circular = LMS(R_u=1, w_o=1 + 1j, sigma_v2=0.01, field="complex")
     attaining = Quadratic(H=1, w_o=1, sigma_s=1)
     moves = [[[0.8, 0.2], [0.3, 0.7]], [[0.6, 0.4], [0.1, 0.9]]]
-    runs: list[tuple[Model, Schedule]] = [
+    runs: list[tuple[InTheLectures, Schedule]] = [
         (real, 0.002),
         (circular, 0.005),
         (Quadratic(H=1, w_o=1, sigma_s=1, beta=0.5), 0.02),
@@ -40,5 +42,5 @@ def standard_runs(
     return [
         (model, mu, dict(options))
         for model, mu in runs
-        if labels is None or table(model, mu).keys() & labels
+        if labels is None or not set(labels).isdisjoint(model.labels(mu))
     ]

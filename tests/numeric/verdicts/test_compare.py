@@ -6,7 +6,7 @@ import pytest
 import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.numeric import Bound, compare
-from sgaproof.numeric.verdicts.checks import Curve
+from sgaproof.numeric.verdicts.checks import CurveCheck
 from sgaproof.numeric.verdicts.confidence import LIMITS, Tally, upper_limits
 
 TIGHT = sga.Quadratic(1, w_o=1, sigma_s=1, beta=0.5)
@@ -104,13 +104,13 @@ def test_rare_paths_hide_a_huge_fourth_moment_from_sampling():
 
 
 def test_one_budget_covers_every_comparison_of_a_call(monkeypatch):
-    spent, verdict = [], Curve.verdict
+    spent, verdict = [], CurveCheck.verdict
 
     def counted(curve, risk):
         spent.append(risk * LIMITS * len(curve.values))
         return verdict(curve, risk)
 
-    monkeypatch.setattr(Curve, "verdict", counted)
+    monkeypatch.setattr(CurveCheck, "verdict", counted)
     model = sampled_only(GAUSSIAN)
     bounds = [Bound("a", np.ones(50)), Bound("b", np.ones(9), 4), Bound("c", [1], model=model)]
     found = compare(model, [0.01, 0.02], bounds, runs=50, steps=50, false_alarm=1e-3)

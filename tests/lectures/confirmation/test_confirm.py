@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 import sgaproof as sga
 from sgaproof.errors import InputError
-from sgaproof.numeric import bounds, claims, formulas, standard_runs, suggested_step
+from sgaproof.lectures.confirmation import approximation, gradient, standard_runs
 from sgaproof.numeric.engine.laws import product
+from sgaproof.numeric.verdicts import statements, valuation
 
 SMALL = {"runs": 64, "steps": 40}
 SCALAR = sga.LMS(1, 1, 0.01)
@@ -20,8 +21,8 @@ def violations(model, mu):
 
 
 def test_the_standard_runs_confirm_every_bound():
-    tables = bounds.REAL, bounds.COMPLEX, bounds.SHARPER, bounds.VARYING, bounds.RATES
-    wanted = set().union(*tables, bounds.APPROXIMATION, ["3.111", "3.112", "3.170"])
+    tables = gradient.REAL, gradient.COMPLEX, gradient.SHARPER, gradient.VARYING, gradient.RATES
+    wanted = set().union(*tables, approximation.LABELS, ["3.111", "3.112", "3.170"])
     found = [one for model, mu, how in standard_runs() for one in sga.confirm(model, mu, **how)]
     assert {one.label for one in found if one.status == "confirmed"} == wanted
     assert not [one for one in found if one.status == "violated"]
@@ -50,7 +51,7 @@ def test_only_the_runs_that_speak_of_a_label_are_made():
     ],
 )
 def test_a_bound_one_percent_too_good_is_caught_where_it_is_attained(model, mu, label):
-    true = bounds.lecture_bounds(model, mu, 100, [label])
+    true = model.bounds(mu, 100, [label])
     (found,) = sga.compare(model, mu, true, runs=100, steps=100)
     assert (found.status, found.slack) == ("confirmed", pytest.approx(1))
     planted = [
@@ -60,9 +61,9 @@ def test_a_bound_one_percent_too_good_is_caught_where_it_is_attained(model, mu, 
 
 
 def test_confirm_evaluates_the_derived_expression_itself(monkeypatch):
-    altered = formulas.Formula("3.46")
-    altered._expr *= 0.99
-    monkeypatch.setattr(claims, "formula", lambda label: altered)
+    (claim,) = statements.read(sga.result("3.46"))
+    altered = claim._replace(bound=claim.bound * 99 / 100)
+    monkeypatch.setattr(valuation, "read", lambda result: [altered])
     assert sga.confirm(SCALAR, 0.02, **SMALL, labels=["3.46"])[0].status == "violated"
 
 
@@ -121,6 +122,13 @@ def test_rounding_does_not_violate_a_bound_that_tends_to_zero(model):
     assert {one.status for one in found["3.46"]} <= {"confirmed", "consistent"}
     for limit in found["3.47"]:
         assert limit.status == "confirmed" or "a run only approaches" in limit.reason
+
+
+def test_a_tiny_step_loses_no_digits_in_a_bound_or_in_an_exact_limit():
+    found = sga.confirm(sga.LMS(1e-30, 1e20, 1e50), 1e-9, **SMALL)
+    assert {one.status for one in found} == {"confirmed"}
+    assert found["3.46"].slack == pytest.approx(11)
+    assert found["3.90"].observed == pytest.approx(3 * found["3.47"].observed ** 2)
 
 
 def test_the_constants_of_scalar_gaussian_lms():
@@ -223,7 +231,7 @@ def test_the_iterates_approach_the_limit_equation_as_the_step_shrinks(model, _, 
 
 def test_the_suggested_step_is_inside_the_printed_ranges():
     for model, mu, _ in standard_runs(["3.90", "3.166"]):
-        found = sga.confirm(model, suggested_step(model), 64, 400, labels=["3.90", "3.166"])
+        found = sga.confirm(model, model.default_step(), 64, 400, labels=["3.90", "3.166"])
         assert found[0].status != "not_applicable", mu
 
 
@@ -238,4 +246,4 @@ def test_the_verdicts_are_a_table_in_jupyter():
 
 def test_without_a_step_size_one_is_chosen_that_the_bounds_cover():
     found = sga.confirm(SCALAR, **SMALL)
-    assert found.run.mu == suggested_step(SCALAR) and found["3.90"].status == "confirmed"
+    assert found.run.mu == SCALAR.default_step() and found["3.90"].status == "confirmed"

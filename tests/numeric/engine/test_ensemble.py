@@ -14,7 +14,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine import ensemble as engine
+from sgaproof.numeric.engine import ensemble
 
 MODEL = sga.LMS(R_u=[0.5, 1, 2], w_o=[1, -1, 0.5], sigma_v2=0.01)
 JOB = {"mu": [0.02, sga.Harmonic(0.1)], "runs": 20_001, "steps": 300, "seed": 5}
@@ -60,7 +60,9 @@ def test_dask_gives_the_same_bits_though_a_worker_stops():
                 stopped.append(sum(map(len, client.processing().values())))
                 client.sync(cluster.workers[0].close)
 
-        shared = engine.ensemble(MODEL, **job, workers=1, executor=executor, watch=stop_one_worker)
+        shared = ensemble.ensemble(
+            MODEL, **job, workers=1, executor=executor, watch=stop_one_worker
+        )
         assert stopped[0] > 0 and len(client.nthreads()) == 1
     assert shared.table.tobytes() == sga.simulate(MODEL, **job).table.tobytes()
 
@@ -122,7 +124,7 @@ def test_a_long_job_shows_a_bar_on_a_terminal_only(monkeypatch, terminal):
 
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", screen := Screen())
-    monkeypatch.setattr(engine, "PATIENCE", 0)
+    monkeypatch.setattr(ensemble, "PATIENCE", 0)
     assert sga.simulate(MODEL, **JOB).runs == JOB["runs"]
     assert ("Simulating" in screen.getvalue()) == terminal
 

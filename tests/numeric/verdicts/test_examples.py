@@ -10,7 +10,7 @@ import pytest
 import sgaproof as sga
 from sgaproof.kernel.signature import INT, REAL
 
-FOLDER = Path(__file__).parents[2] / "derivations"
+FOLDER = Path(__file__).parents[3] / "derivations"
 SMALL = {"runs": 1500, "steps": 12}
 
 

@@ -1,0 +1,5 @@
+"""The models of which the lectures speak, and which of their results speaks of which model."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,31 @@
+# The exported names. Type checkers read this file, and so does `__init__.py`.
+
+from .engine.exact import unroll as unroll
+from .engine.laws import Finite as Finite
+from .engine.laws import Gaussian as Gaussian
+from .engine.laws import Signs as Signs
+from .engine.laws import Uniform as Uniform
+from .engine.model import Line as Line
+from .engine.model import Model as Model
+from .engine.run import Run as Run
+from .engine.schedules import Harmonic as Harmonic
+from .engine.schedules import Schedule as Schedule
+from .models.csv_files import read_rows as read_rows
+from .models.custom import GradientRecursion as GradientRecursion
+from .models.custom import Update as Update
+from .models.fixed_point import Approximation as Approximation
+from .models.fixed_point import BellmanRecursion as BellmanRecursion
+from .models.fixed_point import FixedPointRecursion as FixedPointRecursion
+from .models.lms import DataLMSRecursion as DataLMSRecursion
+from .models.lms import LMSRecursion as LMSRecursion
+from .models.logistic import LogisticRecursion as LogisticRecursion
+from .models.quadratic import QuadraticRecursion as QuadraticRecursion
+from .simulation import confirm as confirm
+from .simulation import simulate as simulate
+from .verdicts.bounds import Bound as Bound
+from .verdicts.bounds import ModelWithResults as ModelWithResults
+from .verdicts.compare import compare as compare
+from .verdicts.comparisons import Comparison as Comparison
+from .verdicts.constants import Constants as Constants
+from .verdicts.formulas import approximate as approximate
+from .verdicts.statements import MomentBound as MomentBound

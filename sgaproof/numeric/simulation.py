@@ -1,0 +1,117 @@
+"""The two entry points, which take a model or the example of a setting."""
+
+import warnings
+from collections.abc import Collection
+from concurrent.futures import Executor
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from sgaproof.errors import InputError
+from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.engine.ensemble import ensemble
+from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.run import Run
+from sgaproof.numeric.verdicts.bounds import ModelWithResults
+from sgaproof.numeric.verdicts.compare import compare
+from sgaproof.numeric.verdicts.comparisons import Comparisons
+
+if TYPE_CHECKING:
+    from sgaproof.instances.instance import Instance
+
+
+def _model_and_step(model: "Model | Instance", mu: Any) -> tuple[Model, Any]:
+    """An example becomes a model, and by default keeps its own step-size."""
+    if isinstance(model, Model):
+        return model, mu
+    from sgaproof.numeric.verdicts.examples import Example
+
+    example = Example(model, steered=mu is not None)
+    return example, example.default_step() if mu is None else mu
+
+
+def simulate(
+    model: "Model | Instance",
+    mu: Any = None,
+    runs: int = 10_000,
+    steps: int | None = None,
+    seed: int = 0,
+    workers: int = 1,
+    *,
+    executor: Executor | None = None,
+) -> Run:
+    """Run a recursion many times, and average `|error|^2` and `|error|^4` at each step.
+
+    It warns of a run that diverges or meets an operation such as 0/0, and names the step.
+
+    Args:
+        model: A model, or the example of a setting.
+        mu: A constant, `Harmonic(tau)`, a function of the index i = 0, 1, ..., or a list of
+            these, which then share their draws. An example has its own by default.
+        runs: The number of runs. Memory does not grow with it.
+        steps: The updates in each run: 2,000 by default, or one for each row of a pass in order.
+        seed: One seed gives one result, to the last bit, whatever the workers or the executor.
+        workers: The number of threads.
+        executor: Any `concurrent.futures.Executor`, to use in place of threads.
+
+    Examples:
+        >>> model = sga.LMS(R_u=1, w_o=[1, -1], sigma_v2=0.01)
+        >>> sga.simulate(model, mu=[0.01, 0.02], runs=100, steps=500).m2.shape
+        (2, 500)
+    """
+    model, mu = _model_and_step(model, mu)
+    run = Run(ensemble(model, mu, runs, steps, seed, workers, executor), schedules.is_list(mu))
+    for note in run.failures():
+        warnings.warn(note, RuntimeWarning, stacklevel=2)
+    return run
+
+
+def confirm(
+    model: "Model | Instance",
+    mu: Any = None,
+    runs: int = 10_000,
+    steps: int | None = None,
+    seed: int = 0,
+    workers: int = 1,
+    *,
+    executor: Executor | None = None,
+    false_alarm: float = 1e-6,
+    labels: Collection[str] | None = None,
+) -> Comparisons:
+    """Hold each result that speaks of a model against it, and give its status and slack.
+
+    The answer is a list with a verdict for each result and step-size, which a label also indexes.
+    Its `run` is the simulation behind it.
+
+    Args:
+        model: A built-in model, for the lectures' results, or an example, for its setting's.
+        mu: The step-sizes, as for `simulate`. By default, one that the bounds cover; the list's
+            `advice` then says how many steps the run needs, if it is too short to settle.
+        runs: The number of runs.
+        steps: The updates in each run, as for `simulate`.
+        seed: One seed gives one result.
+        workers: The number of threads.
+        executor: An executor to use in place of threads.
+        false_alarm: If every bound holds, the most that the chance of any "violated" can be.
+        labels: Keep only the results with these labels.
+
+    Examples:
+        >>> sga.confirm(sga.LMS(R_u=1, w_o=1, sigma_v2=0.01), mu=0.02, runs=100, labels=["3.47"])
+        3.47: confirmed, slack 1 (exact, steady state)
+    """
+    model, mu = _model_and_step(model, mu)
+    if not isinstance(model, ModelWithResults):
+        raise InputError("the lectures have no bound for an Update; give your own to `compare`")
+    mu = model.default_step() if (by_default := mu is None) else mu
+    if labels is not None:
+        labels = [labels] if isinstance(labels, str) else labels
+        known = {label: None for one in schedules.schedules(mu) for label in model.labels(one)}
+        if not known.keys() & labels:
+            raise InputError(
+                f"none of these labels applies here; those that do are {', '.join(known)}"
+            )
+    bounds = partial(model.bounds, labels=labels)
+    job = runs, steps, seed, workers
+    found = compare(model, mu, bounds, *job, executor=executor, false_alarm=false_alarm)
+    if by_default:
+        found.advice = model.advice(mu, found.run.steps)
+    return found

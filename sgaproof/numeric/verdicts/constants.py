@@ -1,0 +1,140 @@
+"""Results that speak of a model through its constants, such as its curvature and its noise."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.schedules import Harmonic
+from sgaproof.numeric.verdicts import formulas
+from sgaproof.numeric.verdicts.bounds import Bound
+from sgaproof.numeric.verdicts.settling import Settling, in_words
+from sgaproof.numeric.verdicts.statements import EARLIER, LOWER, MomentBound
+from sgaproof.numeric.verdicts.valuation import Valuation
+from sgaproof.proof.result import Result
+from sgaproof.semantics.algebraic import Undecided
+
+
+class Constants(Valuation):
+    """A model's constants, as the values of the parameters in results about its error.
+
+    The hypotheses on numbers are checked exactly. That the model meets those on functions and
+    laws, and that the bounded quantity is a power of its error, is the word of the subclass.
+    """
+
+    scale = 1  # the squared error, over the quantity that the results bound
+
+    def __init__(self, model: Model, schedule: schedules.Schedule, steps: int) -> None:
+        self.model, self.schedule = model, schedule
+        self.mu, self.index = schedules.values(schedule, steps), np.arange(steps)
+        self.start = model.squared_error(model.state)
+
+    @abstractmethod
+    def parameters(self, result: Result) -> dict[str, Any]:
+        """The numbers for a result's parameters, by name."""
+
+    @abstractmethod
+    def sizes(self) -> tuple[float, float, float]:
+        """The power of the additive noise, and the least and the largest curvature.
+
+        They only choose the states to try, and estimate how long a run needs to settle.
+        """
+
+    def _values(self, result: Result, i: Any, mu: Any) -> dict[Any, Any]:
+        return {**self.parameters(result), result._setting.index: i, result._setting.step: mu}
+
+    def _step_to_try(self, result: Result) -> int:
+        """The largest step; or the last, for a result that holds only at some indices."""
+        k = result._setting.index
+        late = any(k in h.variables and h is not (k >= 0) for h in result._context)
+        return len(self.mu) - 1 if late else int(self.mu.argmax())
+
+    def unmet(self, result: Result, i: int | None = None) -> str:
+        i, schedule = self._step_to_try(result) if i is None else i, self.schedule
+        mu = Fraction(str(schedule.tau)) / (i + 1) if isinstance(schedule, Harmonic) else self.mu[i]
+        failed = formulas.unmet(result, self._values(result, i, mu))
+        if failed and mu >= (ceiling := self.ceiling(result)) * (1 - 1e-12) > 0:
+            return f"{failed}; the step must be below {ceiling:.4g}"
+        return failed
+
+    def ceiling(self, result: Result) -> float:
+        """The constant step-size up to which a result's hypotheses may hold."""
+        return formulas.ceiling(result, self.parameters(result))
+
+    def exact(self, result: Result, mu: float) -> float:
+        """A result's formula at a step-size that meets its hypotheses."""
+        return formulas.exact(result, self._values(result, 0, mu))
+
+    def numbers(self, claim: MomentBound, earlier: Any = 0, **given: Any) -> Array:
+        i = given.pop("step", self.index)
+        values = self._values(claim.result, i, self.mu[i]) | given
+        values |= {EARLIER: earlier / self.scale, LOWER: given.get("lower", 0)}
+        values[claim.start] = self.known_means(claim)[0] / self.scale
+        bound = formulas.approximate(claim.result, values, claim.bound)
+        return np.asarray(self.scale * bound + np.zeros(np.shape(i)))
+
+    def moment(self, claim: MomentBound) -> tuple[int, None]:
+        return claim.order, None
+
+    def known_means(self, claim: MomentBound) -> Array:
+        return np.array([self.start * self.start if claim.order == 4 else self.start])
+
+    @cached_property
+    def states(self) -> dict[str, Model]:
+        """The model at the target, at the start, and near and far where bounds may be tight."""
+        model, noise = self.model, math.sqrt(self.sizes()[0]) or 1
+        radii = noise * math.sqrt(self.mu.max()), 100 * (math.sqrt(self.start) or noise)
+        states = {"the target": model.centre, "the start": model.state}
+        for k, way in enumerate(model.directions(), start=1):
+            states |= {f"{r:.3g} away in direction {k}": model.centre + r * way for r in radii}
+        return {place: model.started_at(state) for place, state in states.items()}
+
+    def at_fixed_states(self, claim: MomentBound) -> list[Bound]:
+        label, order, i = claim.result.label, claim.order, self._step_to_try(claim.result)
+        squared = np.array([model.squared_error(model.state) for model in self.states.values()])
+        values = self.numbers(claim, squared ** (order // 2), lower=squared, step=i)
+        return [
+            Bound(label, [value], order, model=model, mu=self.mu[i], place=f"one step from {place}")
+            for (place, model), value in zip(self.states.items(), values, strict=True)
+        ]
+
+    def in_the_limit(self, claim: MomentBound, recursions: Sequence[Result]) -> list[Bound]:
+        result, schedule = claim.result, self.schedule
+        if not isinstance(schedule, Harmonic if claim.kind == "rate" else float):
+            return [Bound(result.label, outside="it speaks of other step-sizes")]
+        decay = 2 * schedule.tau * self.sizes()[1] - 1 if isinstance(schedule, Harmonic) else None
+        rates = [self.coefficients(recursion)[0] for recursion in recursions]
+        settling = None
+        with suppress(Undecided):  # its numbers overflow
+            envelope = self.unroll(*recursions)[-1]
+            settling = Settling(rates, self.start, envelope, self._low_level, decay)
+        limit = self.exact(result, self.mu[0])
+        return [Bound(result.label, order=claim.order, limit=limit, settling=settling)]
+
+    @cached_property
+    def _low_level(self) -> float:
+        """The second moment at which the last step-size would settle, or a low estimate of it."""
+        model, mu, (power, _, steepest) = self.model, self.mu[-1], self.sizes()
+        if (level := model.steady_state(mu)) is not None and level < math.inf:
+            return level / (2 if callable(self.schedule) else 1)
+        # The noise of one step at the target, as it builds up along the steepest direction.
+        noise = min([mu**2 * power, *model.started_at(model.centre).exact_moments(mu, 1)])
+        return float(noise / (4 * mu * steepest))
+
+    def advice(self, rates: Array) -> str:
+        """How many steps the run needs, if it is too short for an error that shrinks so fast."""
+        settling = Settling([rates], self.start, math.inf, self._low_level)
+        # Without noise, a run has settled once the error is tiny.
+        needed = settling.steps_needed(self._low_level or 1e-12 * self.start or 1)
+        return (needed > len(self.mu)) * (
+            f"With the default mu = {self.schedule:g}, the run needs {in_words(needed)} to be sure "
+            "to settle. Give more steps, or a larger mu, which fewer bounds may cover."
+        )
