@@ -71,6 +71,7 @@ from .numeric import simulate as simulate
 from .proof.assumptions import Assumption as Assumption
 from .proof.errors import ProofError as ProofError
 from .proof.one_of import one_of as one_of
+from .proof.publishing import publish as publish
 from .report import Report as Report
 from .report import check as check
 from .search import StepRange as StepRange

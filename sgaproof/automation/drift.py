@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from sgaproof.automation.sectors import Sector, sector
 from sgaproof.errors import InputError
@@ -16,6 +15,7 @@ from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import IDENTITY, ZERO, add_up, eq, finite, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, subterms, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.context import Context, Using
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expansion import Expansion
@@ -29,12 +29,9 @@ from sgaproof.proof.engine.logic import (
     transitive,
 )
 from sgaproof.proof.errors import ProofError
+from sgaproof.proof.result import Result
 from sgaproof.theories.operators.spectra import quadratic_form
 from sgaproof.theories.randomness import batches
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Using
-    from sgaproof.proof.result import Result
 
 
 @dataclass(frozen=True)
@@ -48,21 +45,24 @@ class Split:
 
 
 def split(S: Context, error: Term) -> Split:
+    """Unfold the next error, and part what the past knows from what is drawn."""
     if error.sort != VECTOR or S.index not in error.variables:
         raise InputError(f"the error must be a vector at the present index, not {error}")
     following, _ = rewrite_goal(eq(at(error, S.index, S.index + 1), 0), S._scope.unfoldings)
     view, knows = Expansion(by=S.step), expectations.knowledge(S._scope, following, S.past).knows
-    whole = view.polynomial(following.args[0])
+    next_error, _ = following.args
+    whole = view.polynomial(next_error)
     groups = whole.split(lambda atom: not knows(view.restore(atom)))
     known = groups.pop((), Polynomial())
     if len(groups) == 1 and len(only := next(iter(groups))) == 1 and only[0].sort == VECTOR:
         gain, drawn = view.term(groups[only]), view.restore(only[0])
     else:
-        gain, drawn = _without_step(S, view, whole - known)
+        gain, drawn = _factor_out_step(S, view, whole - known)
     return _centred(S, view.term(known, VECTOR), gain, drawn)
 
 
 def _centred(S: Context, known: Term, gain: Term, drawn: Term) -> Split:
+    """Move the mean of what is drawn over to the known part."""
     mean, view = S.chain(drawn).expect().rhs, Expansion(by=S.step)
     if any(part.op == "expect" for part in normal(mean).atoms()):
         raise ProofError(eq(S.E(drawn), mean), hint="assume the mean of what is drawn at each step")
@@ -70,40 +70,43 @@ def _centred(S: Context, known: Term, gain: Term, drawn: Term) -> Split:
     return Split(view.term(view.polynomial(known + gain * mean), VECTOR), gain, centred, drawn)
 
 
-def _without_step(S: Context, view: Expansion, unknown: Polynomial) -> tuple[Term, Term]:
-    groups = unknown.split(lambda atom: view.restore(atom) is S.step)
+def _factor_out_step(S: Context, view: Expansion, vector: Polynomial) -> tuple[Term, Term]:
+    """Write a vector as the step-size times a direction if that can be done, else as it is."""
+    groups = vector.split(lambda atom: view.restore(atom) is S.step)
     if [len(power) for power in groups] != [1] or S.step is None:
-        return as_term(1), view.term(unknown, VECTOR)
+        return as_term(1), view.term(vector, VECTOR)
     return S.step, view.term(Polynomial.sum(groups.values()), VECTOR)
 
 
 def noise_moment(S: Context, parts: Split, order: int, error: Term, using: Using) -> Result:
-    """The hypothesis on a moment of the noise, written in norm(error)."""
+    """Bound a moment of the noise, given the past, by a polynomial in norm(error).
+
+    The noise has a hypothesis of its own, or is a preconditioned noise or a weighted sum.
+    """
     moment, given = S.E(norm(parts.noise) ** order), S._adopt(using)
     # A variance is at most the second moment.
     sources = [moment, S.E(norm(parts.drawn) ** 2)] if order == 2 else [moment]
     for source in sources:
         for fact in [*given, *S._scope.about([source], ["le", "eq"])]:
-            if fact.statement.op in ("le", "eq") and same(fact.statement.args[0], source):
-                bound = _in_norm_of(error, fact.statement.args[1])
+            if (bound := _upper_bound(fact, source, error, ("le", "eq"))) is not None:
                 line = S._record(S._scope.show(moment <= bound, [fact]), "the noise hypothesis")
-                return _in_the_error(S, line, error, given)
-    for bounded, inner in _factors(S, parts.noise, given):
+                return _bound_other_norms(S, line, error, given)
+    for bounded, inner in _preconditioners(S, parts.noise, given):
         raw = noise_moment(S, Split(parts.mean, parts.gain, inner, inner), order, error, using)
         S._scope.keep(S._scope.show(finite(norm(inner) ** order, S.past), given))
-        longest = _lengthened(S, bounded, inner, order)
+        longest = _preconditioned_power(S, bounded, inner, order)
         line = S._record(longest, "bounds on the spectrum", keep=(inner, error)).expect().using(raw)
         return S._record(rules.restate(moment <= line.rhs, line.proof), "the noise hypothesis")
     view = Expansion(by=S.step)
     terms = view.polynomial(parts.drawn).split(lambda atom: not view.is_parameter(atom))
     if len(terms) > 1 or any(c.constant() != 1 for c in terms.values()):
         pieces = [(view.term(c), view.term(Polynomial.of(*m), VECTOR)) for m, c in terms.items()]
-        return _of_a_sum(S, parts.noise, pieces, order, error, using)
+        return _moment_of_sum(S, parts.noise, pieces, order, error, using)
     hint = f"assume such a bound, as with moments={{{order}: ...}}, or give it in `using`"
     raise ProofError(moment <= variable("bound"), hint=hint)
 
 
-def _of_a_sum(
+def _moment_of_sum(
     S: Context, noise: Term, pieces: list[tuple[Term, Term]], order: int, error: Term, using: Using
 ) -> Result:
     """A moment of a weighted sum of draws: by independence if that is assumed, else convexity."""
@@ -121,17 +124,14 @@ def _of_a_sum(
     for n in range(len(scaled) - 1, 0, -1):
         rest = add_up(scaled[:n])
         law = S.use(batches.split_power(order), u=rest, v=scaled[n], n=n)
-        line = S._record(
-            line.proof,
-            "start",
-            keep=(*keep, rest, line.lhs.args[0].args[0], add_up(scaled[: n + 1])),
-        ).using(law)
+        whole = (*keep, rest, add_up(scaled), add_up(scaled[: n + 1]))
+        line = S._record(line.proof, "start", keep=whole).using(law)
     line = S._record(line.proof, "by convexity", keep=keep).expand().expect().using(*bounds)
     return S._record(rules.restate(moment <= line.rhs, line.proof), "the noise hypotheses")
 
 
-def _lengthened(S: Context, bounded: Theorem, v: Term, order: int) -> Theorem:
-    """|P v|**order <= high**order |v|**order, for 0 <= P <= high I."""
+def _preconditioned_power(S: Context, bounded: Theorem, v: Term, order: int) -> Theorem:
+    """Prove |P v|**order <= high**order |v|**order, for 0 <= P <= high I."""
     (P, _, high), x, y = bounded.statement.args, fresh(REAL, True), fresh(REAL, True)
     point = fresh(VECTOR, True)
     sizes = norm(P @ point) ** 2, high**2 * norm(point) ** 2
@@ -143,7 +143,9 @@ def _lengthened(S: Context, bounded: Theorem, v: Term, order: int) -> Theorem:
     return rules.restate(norm(P @ v) ** order <= high**order * norm(v) ** order, law)
 
 
-def _factors(S: Context, v: Term, given: Sequence[Theorem]) -> Iterator[tuple[Theorem, Term]]:
+def _preconditioners(
+    S: Context, v: Term, given: Sequence[Theorem]
+) -> Iterator[tuple[Theorem, Term]]:
     """Each way to write v as P u, with bounds on the spectrum of P."""
     for fact in [*given, *S._scope.facts]:
         if fact.statement.op == "spectrum":
@@ -154,13 +156,18 @@ def _factors(S: Context, v: Term, given: Sequence[Theorem]) -> Iterator[tuple[Th
                 yield fact, view.term(view.polynomial(bare), VECTOR)
 
 
-def _in_norm_of(error: Term, term: Term) -> Term:
-    size = norm(error)
-    return replace(term, lambda t: size if t.op == "norm" and same(t**2, size**2) else None)
+def _upper_bound(fact: Theorem, term: Term, error: Term, relations: Sequence[str]) -> Term | None:
+    """The bound that a fact puts on a term, with one spelling for the norm of the error."""
+    if fact.statement.op not in relations:
+        return None
+    (left, right), size = fact.statement.args, norm(error)
+    if not same(left, term):
+        return None
+    return replace(right, lambda t: size if t.op == "norm" and same(t**2, size**2) else None)
 
 
-def _in_the_error(S: Context, line: Result, error: Term, given: Sequence[Theorem]) -> Result:
-    """Bound the other lengths on the right, such as the iterate's or the gradient's."""
+def _bound_other_norms(S: Context, line: Result, error: Term, given: Sequence[Theorem]) -> Result:
+    """Bound other norms on the right, such as that of the gradient, by the norm of the error."""
     lengths = [
         t for t in subterms(line.rhs) if t.op == "norm" and t.random and t is not norm(error)
     ]
@@ -176,24 +183,23 @@ def _in_the_error(S: Context, line: Result, error: Term, given: Sequence[Theorem
 
 
 def contraction(S: Context, mean: Term, error: Term, using: Using) -> Result:
-    """norm(mean)**2 <= r * norm(error)**2: given in `using`, or from curvature and smoothness.
+    """Prove `norm(mean)**2 <= r*norm(error)**2`, by a result in `using` or by a sector bound.
 
     If the mean does not vanish with the error, as under a leak, the bound has a constant too.
     """
     given, size = S._adopt(using), norm(mean) ** 2
     for fact in given:
-        if fact.statement.op == "le" and same(fact.statement.args[0], size):
-            bound = _in_norm_of(error, fact.statement.args[1])
+        if (bound := _upper_bound(fact, size, error, ["le"])) is not None:
             return S._record(rules.restate(size <= bound, fact), "given")
 
     view = Expansion(by=S.step)
-    step, direction = _without_step(S, view, view.polynomial(_sign(error) * (error - mean)))
+    step, direction = _factor_out_step(S, view, view.polynomial(_sign(error) * (error - mean)))
     part, offset = _sector(S, direction, error, given)
     rate = 1 - 2 * step * part.low + step**2 * part.high**2
     if offset is None:
-        law, bound = part.by(S, "step", c=step), S.tidy(rate) * norm(error) ** 2
+        law, bound = part.step(S, step), S.tidy(rate) * norm(error) ** 2
     else:
-        law = part.by(S, "offset", c=step, u=offset)
+        law = part.step(S, step, offset)
         bias = (step**2 + step / part.low) * norm(offset) ** 2
         bound = S.tidy((1 + step * part.low) * rate) * norm(error) ** 2 + bias
     return S._record(rules.restate(size <= bound, law), "curvature and smoothness")
@@ -207,20 +213,20 @@ def _sign(error: Term) -> int:
 def _sector(
     S: Context, v: Term, error: Term, given: Sequence[Theorem]
 ) -> tuple[Sector, Term | None]:
-    """A vector as a sector of the error, and what is left at the target, unless that is 0."""
+    """Write a vector as a direction with a sector bound, plus its value at the target.
+
+    That value is the bias of the update. It is given as None if it is shown to be 0.
+    """
     view = Expansion(by=S.step)
     whole = view.polynomial(_sign(error) * error)
-    x = view.term(Polynomial(i for i in whole.coefficients.items() if i[0][0].random), VECTOR)
+    x = view.term(Polynomial((m, c) for m, c in whole.coefficients.items() if m[0].random), VECTOR)
     target = view.term(view.polynomial(x) - whole, VECTOR)
 
-    def change(u: Term) -> Term:
-        return u - replace(u, {x: target})
-
     def of_part(u: Term) -> Sector:
-        for bounded, inner in _factors(S, u, given):
+        for bounded, inner in _preconditioners(S, u, given):
             if not same(inner, x):
-                return of_sum(inner).through(S, bounded)
-        return sector(S, change(u), x, target, given)
+                return of_sum(inner).preconditioned(S, bounded)
+        return sector(S, u - replace(u, {x: target}), x, target, given)
 
     def of_sum(u: Term) -> Sector:
         groups = view.polynomial(u).split(lambda atom: not view.is_parameter(atom))
@@ -232,16 +238,14 @@ def _sector(
 
     part = of_sum(v)
     offset = view.term(view.polynomial(v - part.v), VECTOR)
-    zeros = [
-        fact for fact in S._scope.about([offset], ["eq"]) if fact.statement.args[1] is ZERO[VECTOR]
-    ]
-    short = rewritten(offset, zeros)
-    offset = view.term(view.polynomial(short.statement.args[1]), VECTOR)
+    equations = S._scope.about([offset], ["eq"])
+    zeros = [fact for fact in equations if fact.statement.args[-1] is ZERO[VECTOR]]
+    simplified = rewritten(offset, zeros)
+    _, remainder = simplified.statement.args
+    offset = view.term(view.polynomial(remainder), VECTOR)
     if vanishes := S._scope.attempt(eq(offset, 0), given):
-        short, offset = (
-            transitive(short, rules.restate(eq(short.statement.args[1], 0), vanishes)),
-            ZERO[VECTOR],
-        )
-    exact = S._scope.show(eq(part.v, v - offset), [short])
+        simplified = transitive(simplified, rules.restate(eq(remainder, 0), vanishes))
+        offset = ZERO[VECTOR]
+    exact = S._scope.show(eq(part.v, v - offset), [simplified])
     part = Sector(part.e, v - offset, part.low, part.high, rewrite(part.proof, [exact]))
     return part, None if vanishes else offset

@@ -1,4 +1,4 @@
-"""From candidate terms to a Lyapunov function: its weights, its rate and a step ceiling, proved.
+"""Find the weights of a Lyapunov function, its rate and a ceiling on the step, and prove them.
 
 With V the sum of w[i] T[i], the search is for an identity
     sum of w[i] (T[i] - E[next T[i] | past]) + forcing == sum of margin[i] T[i] + facts and squares,
@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import expectation
@@ -25,25 +24,37 @@ from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof import suggestions
+from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.engine import expectations, hypotheses, means, prover, unfolding
 from sgaproof.proof.engine.combinations import combine
 from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conjuncts, follows, rewrite
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.evaluation import on_parameters
+from sgaproof.proof.result import Result
 from sgaproof.theories.sequences.recursions import average, unroll
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text, Using
-    from sgaproof.proof.result import Result
 
 ZERO, ONE = as_term(0), as_term(1)
 
 
 @dataclass(frozen=True)
 class Lyapunov:
-    """`function` is the sum of `weights` times the terms. Under `ceiling`, if there is one, it has
-    the `step` bound with this `rate`, which is below 1, and the `bound` at every index."""
+    """What `Setting.lyapunov` finds.
+
+    Attributes:
+        function: The Lyapunov function V, the sum of the terms with their weights.
+        weights: The weight of each term. The first is 1.
+        rate: The factor, below 1, by which V contracts.
+        ceiling: The step-size must be below this; None if the setting needs no further condition.
+        step: The result `E[V(k + 1) | past] <= rate*V(k) + c`.
+        bound: The bound on the mean of V at every index.
+
+    Examples:
+        >>> S = sga.Setting("0 < mu < 1")
+        >>> update = S.update(S.process("x"), "(1 - mu)*x(k)")
+        >>> S.lyapunov(["norm(x(k))**2"]).bound.status
+        'proved'
+    """
 
     function: Term
     weights: tuple[Term, ...]
@@ -55,6 +66,8 @@ class Lyapunov:
 
 @dataclass(frozen=True)
 class _Identity:
+    """A solution of the identity above, as the linear program suggests it."""
+
     weights: list[Term]
     gains: list[Term]  # margin[i]/w[i]
     forcing: Term
@@ -62,10 +75,25 @@ class _Identity:
 
 
 def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = "") -> Lyapunov:
-    """Find and prove a Lyapunov function among the sums of some terms, none of them negative.
+    """Find weights that make a sum of terms contract: `E[V(k + 1) | past] <= rate*V(k) + c`.
 
-    The first term gets the weight 1. The facts are those in `using` or, if there are none, the
-    inequalities of each cost's class at the points in play. Labels: `label`-step, `label`-bound.
+    The search combines the results in `using` or, if there are none, each cost's inequalities at
+    the points in play. It adds variances, and the squared lengths of the vectors in play and of
+    small combinations of them. A square with other weights, such as Young's inequality with a
+    parameter, must come in `using`. The step-size is constant, and the coefficients are rational
+    in the parameters. What is found is proved, but need not be the best possible. The two results
+    get the labels `label`-step and `label`-bound.
+
+    Args:
+        terms: Scalar terms at the present index, none of them negative.
+
+    Examples:
+        >>> S = sga.Setting("0 < mu <= L", "gamma > 0", step="gamma")
+        >>> f = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
+        >>> update = S.update(S.process("x"), "x(k) - gamma*grad(f)(x(k))")
+        >>> found = S.lyapunov(["norm(x(k) - x_star)**2"])
+        >>> found.rate, found.ceiling
+        (1 - gamma*mu*(2 - L*gamma), 1/L)
     """
     step, parts = S.step, [] if isinstance(terms, str) else [S[term] for term in terms]
     if step is None or step.op != "var":
@@ -95,7 +123,11 @@ def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = 
 def _identities(
     S: Context, parts: Sequence[Term], drifts: Sequence[Term], facts: Sequence[Theorem | Term]
 ) -> Iterator[_Identity]:
-    """The unknowns are, in turn: margins, the forcing, the later weights, and multipliers."""
+    """Ask the linear program for solutions of the identity.
+
+    With m terms, the unknowns are m margins, the forcing, the m - 1 weights after the first, and a
+    multiplier for each fact. An equation has two multipliers, one of each sign.
+    """
     from sgaproof.search.weights import is_parametric, suggestions
 
     equations = [f for f in facts if isinstance(f, Theorem) and f.statement.op == "eq"]
@@ -164,6 +196,7 @@ def _ceiling(S: Context, conditions: Sequence[Term]) -> tuple[Term | None, list[
 
 
 def _extremes(S: Context, terms: Sequence[Term], beats: Callable[[Term, Term], Term]) -> list[Term]:
+    """The terms that no other is shown to beat: the least ones, or the greatest."""
     kept = list(dict.fromkeys(terms))
     for term in kept[::-1]:
         if any(other is not term and S._scope.attempt(beats(other, term)) for other in kept):
@@ -174,6 +207,7 @@ def _extremes(S: Context, terms: Sequence[Term], beats: Callable[[Term, Term], T
 def _certify(
     S: Context, parts: Sequence[Term], found: _Identity, given: Sequence[Theorem], label: str
 ) -> Lyapunov:
+    """Find the ceiling under which a suggested identity has the right signs, and prove it there."""
     rates = [1 - gain for gain in found.gains]
     signs = [
         0 <= x
@@ -196,13 +230,14 @@ def _certify(
         *(T._scope.show(finite(x, S.past), given) for x in following),
     )
     right = rate * V if found.forcing is ZERO else add_up([rate * V, found.forcing])
-    goal, back, _ = unfolding.unfold(T._scope, spread.statement.args[1] <= right, given)
+    mean, expanded = spread.statement.args
+    goal, back, _ = unfolding.unfold(T._scope, expanded <= right, given)
     slack = [
         (w * (rate - own), T._scope.show(0 <= part))
         for w, own, part in zip(found.weights, rates, parts, strict=True)
     ]
     bound = back(_by_identity(T, goal, [*found.uses, *slack]))
-    theorem = combine(spread.statement.args[0] <= right, [(None, spread), (None, bound)])
+    theorem = combine(mean <= right, [(None, spread), (None, bound)])
     step = T._record(theorem, "weights found by linear programming")
     stable = T.prove((0 <= rate) & (rate < 1))
     unrolled = unroll(T, average(T, step), stable)
@@ -212,9 +247,10 @@ def _certify(
 
 
 def _by_identity(S: Context, goal: Term, uses: Sequence[tuple[Term, Theorem | Term]]) -> Theorem:
-    """A goal whose gap is a sum of multiples of facts and squares."""
+    """Prove a bound whose two sides differ by a sum of multiples of facts and squares."""
     facts = [source for _, source in uses if isinstance(source, Theorem)]
-    summands, multiples = [Summand(Fraction(1), (goal.args[1] < goal.args[0],))], []
+    left, right = goal.args
+    summands, multiples = [Summand(Fraction(1), (right < left,))], []
     for times, source in uses:
         formula = source if isinstance(source, Term) else source.statement
         if formula.op == "eq":

@@ -6,30 +6,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import TYPE_CHECKING
 
 from sgaproof.automation import drift
 from sgaproof.automation.orders import positive_terms
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import normal, to_term
+from sgaproof.kernel.normal import gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import add_up, dot, eq, finite, minimum, norm
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
+from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.combinations import combine
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import at, both_sides
 from sgaproof.proof.errors import ProofError
-from sgaproof.theories.sequences.recursions import average
-from sgaproof.theories.sequences.recursions import limit as recursions_limit
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text, Using
-    from sgaproof.proof.result import Result
+from sgaproof.proof.result import Result
+from sgaproof.theories.sequences.recursions import average, limit
 
 MAX_ORDER = 12
 _U, _V = variable("u", VECTOR, random=True), variable("v", VECTOR, random=True)
@@ -38,7 +34,20 @@ _WEIGHT = variable("weight")
 
 @dataclass(frozen=True)
 class Moments:
-    """`limit` holds for step-sizes under `step_range.term`; `recursion` holds for all."""
+    """What `Setting.moments` derives of one moment of the error.
+
+    Attributes:
+        recursion: The next moment is at most a combination of the present ones, for any step-size.
+        step_range: Under the ceiling `step_range.term`, the rate of that recursion is below 1.
+        limit: The bound on the limit superior of the moment, under that ceiling.
+
+    Examples:
+        >>> S = sga.Setting("mu > 0")
+        >>> s = S.noise("s", variance="sigma**2")
+        >>> update = S.update(S.process("x"), "x(k) - mu*(x(k) + s(k))")
+        >>> S.moments("x(k)").limit.term
+        mu*sigma**2/(2 - mu)
+    """
 
     recursion: Result
     step_range: Result
@@ -46,29 +55,52 @@ class Moments:
 
 
 def moments(S: Context, error: Text, order: int = 2, using: Using = (), label: str = "") -> Moments:
-    """Derive and prove the behaviour of E norm(error)**order, from the updates and hypotheses.
+    """Derive a recursion for `E[norm(error)**order]`, a range for the step-size, and the limit.
 
-    `error` is the iterate less a fixed point, such as "x(k) - x_star". Gives the `recursion`, the
-    `step_range` and the `limit`, labelled `label`-recursion, `label`-range and `label`-limit.
+    There is one state and a constant step-size. Its update may be made of these parts:
+
+    - The mean direction is a weighted sum of gradients, vector fields, operators with a
+      `spectrum`, and the iterate. A cost has Hessian bounds, or is smooth and convex.
+    - A leak, or another bias, is anything that is left at the target. The limit then has a term
+      that does not vanish with the step-size.
+    - A preconditioner is an operator with `spectrum(P, a, b)`. The error is measured in the plain
+      norm, so `(b - a)*L < (a + b)*mu` must be assumed.
+    - The noise is a weighted sum of noises, estimates and batch means, each with the even moments
+      up to the order. A bound may grow with the length of the error, the iterate or the gradient.
+
+    The range is sufficient, and comes from curvature and a Lipschitz bound alone. For a sharper
+    one, give a bound on `norm(mean of the next error)**2` in `using`. The three results get the
+    labels `label`-recursion, `label`-range and `label`-limit.
+
+    Args:
+        error: The iterate less a fixed point, such as "x(k) - x_star".
+        order: An even number, from 2 to 12.
+
+    Examples:
+        >>> S = sga.Setting("0 < mu <= L", "gamma > 0", step="gamma")
+        >>> f = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
+        >>> g = S.gradient_estimate("g", of=f, variance="sigma**2")
+        >>> update = S.update(S.process("x"), "x(k) - gamma*g(k, x(k))")
+        >>> S.moments("x(k) - x_star").limit
+        proved: limsup_k E[norm(x(k) - x_star)**2] <= gamma*sigma**2/(2*mu - gamma*L**2),
+          if 0 < mu <= L and 0 < gamma < 2*mu/L**2
     """
     step_size = _step(S)
     names = [label and f"{label}-{part}" for part in ("recursion", "range", "limit")]
-    given = list(using) if isinstance(using, Sequence) else [using]
+    given, orders = list(using) if isinstance(using, Sequence) else [using], _even_orders(order)
     shrinks = drift.contraction(S, drift.split(S, S[error]).mean, S[error], using)
-    steps = [moment_step(S, error, n, [shrinks, *given]) for n in _even_orders(order)]
+    steps = [moment_step(S, error, n, [shrinks, *given]) for n in orders]
     recursions = [average(S, step, label=names[0] if step is steps[-1] else "") for step in steps]
-    rates = [
-        step.coefficients(norm(S[error]) ** n)[0]
-        for n, step in zip(_even_orders(order), steps, strict=True)
-    ]
+    sizes = (norm(S[error]) ** n for n in orders)
+    rates = [step.coefficients(size)[0] for step, size in zip(steps, sizes, strict=True)]
     ranges = [_step_range(S, rate) for rate in rates]
     ceiling = _least(found.term for found in ranges)
     T = S.assuming(step_size < ceiling)
     stable = [T.apply(found) for found in ranges]
     limits: list[Result] = []
     for recursion, below_one in zip(recursions, stable, strict=True):
-        limit = recursions_limit(T, recursion, [below_one, *limits])
-        limits.append(limit if limits else limit.equals(_fraction(S, limit.rhs)))
+        bound = limit(T, recursion, [below_one, *limits])
+        limits.append(bound if limits else bound.equals(_fraction(S, bound.rhs)))
     step_range = S._record(
         S.close(stable[-1]).proof, "the rate is below 1", names[1], value=ceiling
     )
@@ -76,9 +108,21 @@ def moments(S: Context, error: Text, order: int = 2, using: Using = (), label: s
 
 
 def moment_step(S: Context, error: Text, order: int, using: Using = (), weight: Text = 1) -> Result:
-    """E[norm(next error)**order | past], bounded by a polynomial in norm(error)**2.
+    """Bound `E[norm(next error)**order | past]` by a polynomial in `norm(error)**2`.
 
-    Odd powers of the noise are split by Young's inequality with the given weight.
+    This is the first step of `moments`, and takes the same updates.
+
+    Args:
+        error: The iterate less a fixed point.
+        order: An even number, from 2 to 12.
+        weight: The weight in Young's inequality, which splits the odd powers of the noise.
+
+    Examples:
+        >>> S = sga.Setting("mu > 0")
+        >>> s = S.noise("s", variance="sigma**2")
+        >>> update = S.update(S.process("x"), "x(k) - mu*(x(k) + s(k))")
+        >>> S.moment_step("x(k)", 2).rhs
+        (1 - 2*mu + mu**2)*norm(x(k))**2 + mu**2*sigma**2
     """
     error, orders = S[error], _even_orders(order)
     parts = drift.split(S, error)
@@ -90,10 +134,11 @@ def moment_step(S: Context, error: Text, order: int, using: Using = (), weight: 
     following, total = at(error, S.index, S.index + 1), add_up([a, parts.gain * n])
     size = both_sides(lambda x: norm(x) ** order, T._scope.show(eq(following, total)))
     law = T._scope.reuse(power_of_sum(order // 2), {_U: a, _V: parts.gain * n, _WEIGHT: S[weight]})
-    pathwise = combine(
-        norm(following) ** order <= law.statement.args[1], [(None, size), (None, law)]
+    _, polynomial = law.statement.args
+    pathwise = combine(norm(following) ** order <= polynomial, [(None, size), (None, law)])
+    line = T._record(
+        pathwise, "Cauchy-Schwarz and Young", keep=(a, error, n) if noisy else (a, error)
     )
-    line = T._record(pathwise, "Cauchy-Schwarz and Young", keep=(a, error, *[n][: len(noisy)]))
     line = line.expand().expect()
     line = line.using(*noise_bounds).using(drift.contraction(S, a, error, using))
     for fact in T._scope.facts[len(S._scope.facts) :]:
@@ -103,7 +148,7 @@ def moment_step(S: Context, error: Text, order: int, using: Using = (), weight: 
 
 @cache
 def power_of_sum(p: int) -> Theorem:
-    """A bound on |u + v|**(2p) in |u|**2 and |v|**2, but for the one term linear in v."""
+    """Bound |u + v|**(2p) by a polynomial in |u|**2 and |v|**2, plus its term linear in v."""
     A, B, cross = norm(_U) ** 2, norm(_V) ** 2, dot(_U, _V)
     [inner], view = normal(cross).atoms(), Expansion()
     schwarz = by_certificate(cross**2 <= A * B, [])
@@ -116,7 +161,7 @@ def power_of_sum(p: int) -> Theorem:
         if rest.coefficients:
             fact, lowered = (young, j - 1) if j % 2 else (schwarz, j - 2)
             factor = rest * Polynomial.of(*[inner] * lowered)
-            total += factor * normal(fact.statement.args[1] - fact.statement.args[0])
+            total += factor * normal(gap(fact.statement))
             uses.append((by_certificate(0 <= to_term(factor), [rules.assume(_WEIGHT > 0)]), fact))
     return combine(norm(add_up([_U, _V])) ** (2 * p) <= view.term(total), uses)
 
@@ -128,7 +173,10 @@ def _even_orders(order: int) -> range:
 
 
 def _step_range(S: Context, rate: Term) -> Result:
-    """A ceiling under which each loss of higher order takes at most its share of the gain."""
+    """Find a ceiling on the step-size under which a rate is below 1.
+
+    The rate is 1 - gain*step, plus losses of higher order. Each gets an equal share of the gain.
+    """
     orders, step = S.by_order(rate - 1), _step(S)
     if min(orders, default=0) != 1:
         raise ProofError(rate < 1, hint="the rate is not 1 less a multiple of the step-size")
@@ -141,9 +189,10 @@ def _step_range(S: Context, rate: Term) -> Result:
         share = S.tidy(gain / len(losses), cancel=True)
         root = cancel(share / loss) ** Fraction(1, n - 1)
         shares.append(S.below(root, loss * step ** (n - 1) < share))
-    T = S.assuming(step < _least(share.term for share in shares))
+    ceiling = _least(share.term for share in shares)
+    T = S.assuming(step < ceiling)
     theorem = S.close(T.prove(rate < 1, [T.apply(share) for share in shares])).proof
-    return S._record(theorem, "a range for the step-size", value=theorem.statement.args[0].args[1])
+    return S._record(theorem, "a range for the step-size", value=ceiling)
 
 
 def _fraction(S: Context, term: Term) -> Term:

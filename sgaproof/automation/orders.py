@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.context import Context, Text
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.combinations import combine, nonnegative
 from sgaproof.proof.engine.expansion import Expansion
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text
-    from sgaproof.proof.result import Result
+from sgaproof.proof.result import Result
 
 
 def _positive(polynomial: Polynomial) -> Polynomial:
@@ -61,7 +58,7 @@ def big_o(S: Context, term: Text, unit: Text, small: Sequence[Text], name: str) 
     Examples:
         >>> S = sga.Setting("0 < mu <= 1", "L > 0")
         >>> S.big_o("L*mu**2 + 3*mu**3 - mu**4", "mu**2", small=["mu"], name="C")
-        proved: L*mu**2 + 3*mu**3 - mu**4 <= C*mu**2, if 0 < mu <= 1 and 3 + L <= C
+        proved: L*mu**2 + 3*mu**3 - mu**4 <= C*mu**2, if 0 < mu <= 1 and L > 0 and 3 + L <= C
     """
     term, unit, symbols, view = S[term], S[unit], {S[each] for each in small}, Expansion()
     coefficients = _positive(view.polynomial(term)).split(

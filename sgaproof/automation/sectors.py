@@ -1,4 +1,8 @@
-"""How far a direction points along the error, and how long it is, from those of its parts."""
+"""Sector bounds: how far a direction points along the error, and how long it is.
+
+The gradient of a smooth, strongly convex cost has such a bound. So have sums and multiples of
+directions that have one, and their images under a preconditioner.
+"""
 
 from __future__ import annotations
 
@@ -6,37 +10,34 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import cited, rules
 from sgaproof.kernel.normal import by_order, same
-from sgaproof.kernel.signature import REAL, VECTOR
+from sgaproof.kernel.signature import COST, REAL, VECTOR
 from sgaproof.kernel.syntax import dot, norm
-from sgaproof.kernel.terms import Term, as_term, open_binder, variable
+from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import offered
+from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import conjuncts, reverse, rewrite
 from sgaproof.proof.errors import ProofError
+from sgaproof.proof.result import Result
+from sgaproof.theories.functions.hessians import hessian_bounds
 from sgaproof.theories.operators.spectra import quadratic_form
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
-    from sgaproof.proof.result import Result
 
 ZERO, ONE = as_term(0), as_term(1)
 
 
-def _between(e: Term, v: Term, low: Term, high: Term) -> Term:
-    return (
-        (low * norm(e) ** 2 <= dot(v, e)) & (norm(v) ** 2 <= high**2 * norm(e) ** 2) & (0 <= high)
-    )
+def _in_sector(e: Term, v: Term, low: Term, high: Term) -> Term:
+    size = norm(e) ** 2
+    return (low * size <= dot(v, e)) & (norm(v) ** 2 <= high**2 * size) & (0 <= high)
 
 
 @dataclass(frozen=True)
 class Sector:
-    """low |e|^2 <= dot(v, e) and |v| <= high |e|, for the error e."""
+    """The proved bounds `low |e|^2 <= dot(v, e)` and `|v| <= high |e|`, for the error e."""
 
     e: Term
     v: Term
@@ -44,120 +45,141 @@ class Sector:
     high: Term
     proof: Theorem
 
-    def by(self, S: Context, rule: str, *facts: Theorem, **values: Term) -> Theorem:
-        """One of the rules below, at this sector and some further terms."""
-        values |= {"e": self.e, "v": self.v, "low": self.low, "high": self.high}
-        return lemmas.reuse(S._scope, _rule(rule), values, [self.proof, *facts])
-
-    def _becomes(self, S: Context, v: Term, low: Term, high: Term, proof: Theorem) -> Sector:
-        low, high = S.tidy(low), S.tidy(high)
-        return Sector(self.e, v, low, high, rules.restate(_between(self.e, v, low, high), proof))
-
     def times(self, S: Context, c: Term) -> Sector:
+        """The sector of c v, for a factor c of known sign."""
         if c is ONE:
             return self
         if S._scope.attempt(0 <= c):
-            return self._becomes(
-                S, c * self.v, c * self.low, c * self.high, self.by(S, "scaled", c=c)
-            )
+            proof = self._use(S, _positive_multiple(), c=c)
+            return self._new(S, c * self.v, c * self.low, c * self.high, proof)
         if not S._scope.attempt(c <= 0):
             raise ProofError(0 <= c, hint="assume the sign of this factor of the update")
-        return self._becomes(
-            S, c * self.v, c * self.high, -c * self.high, self.by(S, "turned", c=c)
-        )
+        proof = self._use(S, _negative_multiple(), c=c)
+        return self._new(S, c * self.v, c * self.high, -c * self.high, proof)
 
     def plus(self, S: Context, other: Sector) -> Sector:
-        proof = self.by(S, "sum", other.proof, u=other.v, a=other.low, b=other.high)
-        return self._becomes(
-            S, self.v + other.v, self.low + other.low, self.high + other.high, proof
-        )
+        """The sector of the sum of two directions."""
+        proof = self._use(S, _sum(), other.proof, u=other.v, a=other.low, b=other.high)
+        return self._new(S, self.v + other.v, self.low + other.low, self.high + other.high, proof)
 
-    def through(self, S: Context, bounded: Theorem) -> Sector:
-        """After a preconditioner, taken as a multiple of the identity and a perturbation."""
-        P, a, b = bounded.statement.args
+    def preconditioned(self, S: Context, spectrum: Theorem) -> Sector:
+        """The sector of P v, given `a I <= P <= b I`."""
+        P, a, b = spectrum.statement.args
         u = P @ self.v
-        proof = self.by(S, "mapped", quadratic_form(bounded, self.v), u=u, a=a, b=b)
+        proof = self._use(S, _preconditioned(), quadratic_form(spectrum, self.v), u=u, a=a, b=b)
         low = (a + b) * self.low / 2 - (b - a) * self.high / 2
-        return self._becomes(S, u, low, b * self.high, proof)
+        return self._new(S, u, low, b * self.high, proof)
+
+    def step(self, S: Context, c: Term, bias: Term | None = None) -> Theorem:
+        """Bound the squared error after a step of size c against v, or against v + bias."""
+        if bias is None:
+            return self._use(S, _step(), c=c)
+        return self._use(S, _biased_step(), c=c, u=bias)
+
+    def _use(self, S: Context, lemma: Result, *facts: Theorem, **values: Term) -> Theorem:
+        values |= {"e": self.e, "v": self.v, "low": self.low, "high": self.high}
+        return lemmas.reuse(S._scope, lemma, values, [self.proof, *facts])
+
+    def _new(self, S: Context, v: Term, low: Term, high: Term, proof: Theorem) -> Sector:
+        low, high = S.tidy(low), S.tidy(high)
+        return Sector(self.e, v, low, high, rules.restate(_in_sector(self.e, v, low, high), proof))
 
 
-@cache
-def _rule(name: str) -> Result:
-    """What follows for c v, v + u, P v, and a step along -v, with or without an offset u."""
+# The lemmas behind those methods. Each is proved once, for a v in the sector from low to high.
+
+RATE = "(1 - 2*c*low + c**2*high**2)"
+
+
+def _with_sector(*hypotheses: str) -> Context:
     S = lemmas.setting(VECTOR, "e v u")
-    e, v, u, low, high, a, b, c = S.e, S.v, S.u, S["low"], S["high"], S["a"], S["b"], S["c"]
-    S.assume(_between(e, v, low, high))
-    rate = 1 - 2 * c * low + c**2 * high**2
-    match name:
-        case "scaled":
-            return S.assuming(0 <= c).prove(_between(e, c * v, c * low, c * high))
-        case "turned":
-            along = S.prove(dot(v, e) <= high * norm(e) ** 2)
-            return S.assuming(c <= 0).prove(_between(e, c * v, c * high, -c * high), along)
-        case "sum":
-            T = S.assuming(_between(e, u, a, b))
-            return T.prove(
-                _between(e, v + u, low + a, high + b), T.use(_product(), x=v, y=u, p=high, q=b, e=e)
-            )
-        case "mapped":
-            T = S.assuming(0 <= a, a <= b, 0 <= dot(u - a * v, b * v - u))
-            rest, spread = u - (a + b) / 2 * v, (b - a) / 2
-            small = T.prove(norm(rest) ** 2 <= spread**2 * norm(v) ** 2).using(
-                T.prove(norm(v) ** 2 <= high**2 * norm(e) ** 2)
-            )
-            near = T.use(_product(), using=small, x=rest, y=-e, p=spread * high, q=1, e=e)
-            short = T.prove(norm(u) ** 2 <= b**2 * norm(v) ** 2).at_most(
-                b**2 * high**2 * norm(e) ** 2
-            )
-            return T.prove(
-                _between(e, u, (a + b) * low / 2 - spread * high, b * high), [near, short]
-            )
-        case "step":
-            return S.assuming(0 <= c).prove(norm(e - c * v) ** 2 <= rate * norm(e) ** 2)
-    T = S.assuming(0 < c, 0 < low)
-    weight = c * low
-    split = T.prove(
-        norm(e - c * v - c * u) ** 2
-        <= (1 + weight) * norm(e - c * v) ** 2 + (c**2 + c / low) * norm(u) ** 2
-    )
-    return split.at_most(
-        (1 + weight) * rate * norm(e) ** 2 + (c**2 + c / low) * norm(u) ** 2, T.use(_rule("step"))
-    )
+    S.assume(_bounds(S, "v", "low", "high"))
+    return S.assuming(*hypotheses)
+
+
+def _bounds(S: Context, v: str, low: str, high: str) -> Term:
+    return _in_sector(S.e, S[v], S[low], S[high])
 
 
 @cache
-def _product() -> Result:
+def _positive_multiple() -> Result:
+    S = _with_sector("0 <= c")
+    return S.prove(_bounds(S, "c*v", "c*low", "c*high"))
+
+
+@cache
+def _negative_multiple() -> Result:
+    S = _with_sector("c <= 0")
+    along = S.prove("dot(v, e) <= high*norm(e)**2")
+    return S.prove(_bounds(S, "c*v", "c*high", "-c*high"), along)
+
+
+@cache
+def _sum() -> Result:
+    S = _with_sector()
+    S.assume(_bounds(S, "u", "a", "b"))
+    cross = S.use(_cauchy_schwarz(), x="v", y="u", p="high", q="b")
+    return S.prove(_bounds(S, "v + u", "low + a", "high + b"), cross)
+
+
+@cache
+def _preconditioned() -> Result:
+    """Here u is P v, and P is taken as (a + b)/2 times the identity, and a perturbation."""
+    S = _with_sector("0 <= a", "a <= b", "0 <= dot(u - a*v, b*v - u)")
+    rest, spread = S["u - (a + b)/2*v"], S["(b - a)/2"]
+    small = S.prove(norm(rest) ** 2 <= spread**2 * norm(S.v) ** 2)
+    small = small.using(S.prove("norm(v)**2 <= high**2*norm(e)**2"))
+    cross = S.use(_cauchy_schwarz(), using=small, x=rest, y="-e", p=spread * S.high, q=1)
+    short = S.prove("norm(u)**2 <= b**2*norm(v)**2").at_most("b**2*high**2*norm(e)**2")
+    return S.prove(_bounds(S, "u", "(a + b)*low/2 - (b - a)/2*high", "b*high"), [cross, short])
+
+
+@cache
+def _step() -> Result:
+    return _with_sector("0 <= c").prove(f"norm(e - c*v)**2 <= {RATE}*norm(e)**2")
+
+
+@cache
+def _biased_step() -> Result:
+    """Young's inequality with the weight c*low splits off the bias u."""
+    S, bias = _with_sector("0 < c", "0 < low"), "(c**2 + c/low)*norm(u)**2"
+    split = S.prove(f"norm(e - c*v - c*u)**2 <= (1 + c*low)*norm(e - c*v)**2 + {bias}")
+    return split.at_most(f"(1 + c*low)*{RATE}*norm(e)**2 + {bias}", S.use(_step()))
+
+
+@cache
+def _cauchy_schwarz() -> Result:
     S = lemmas.setting(VECTOR, "e x y", "p >= 0", "q >= 0")
     S.assume("norm(x)**2 <= p**2*norm(e)**2, norm(y)**2 <= q**2*norm(e)**2")
     return S.prove("dot(x, y) <= p*q*norm(e)**2")
 
 
 def sector(S: Context, v: Term, x: Term, target: Term, given: Sequence[Theorem]) -> Sector:
-    """The sector of a vector that vanishes when the iterate x is at the target."""
+    """Find the sector of a vector that vanishes when the iterate x is at the target."""
     e = x - target
 
     def shown(low: Term, high: Term, facts: Sequence[Theorem]) -> Sector:
-        return Sector(e, v, low, high, S._scope.show(_between(e, v, low, high), facts))
+        return Sector(e, v, low, high, S._scope.show(_in_sector(e, v, low, high), facts))
 
     if same(v, e):
         return shown(ONE, ONE, [])
     for fact in (f for f in [*given, *S._scope.facts] if f.statement.op == "spectrum"):
-        if same(v, fact.statement.args[0] @ e):
-            _, low, high = fact.statement.args
+        H, low, high = fact.statement.args
+        if same(v, H @ e):
             return shown(low, high, [quadratic_form(fact, e)])
-    facts = [*given, *_at_the_points(S, v, x, target)]
-    low, curved = _best(S, lambda c: c * norm(e) ** 2 <= dot(v, e), facts, larger=True)
-    high, smooth = _best(S, lambda c: norm(v) ** 2 <= c**2 * norm(e) ** 2, facts, larger=False)
+    facts = [*given, *_inequalities(S, v, x, target)]
+    low, curved = _best_constant(S, lambda c: c * norm(e) ** 2 <= dot(v, e), facts, larger=True)
+    high, smooth = _best_constant(
+        S, lambda c: norm(v) ** 2 <= c**2 * norm(e) ** 2, facts, larger=False
+    )
     return shown(low, high, [curved, smooth])
 
 
-def _best(
+def _best_constant(
     S: Context, claim: Callable[[Term], Term], facts: Sequence[Theorem], larger: bool
 ) -> tuple[Term, Theorem]:
-    """The best of the facts' constants, or 0, for which the claim is proved."""
+    """Among the constants of the hypotheses, and 0, the best for which a claim is proved."""
     names = {v for fact in facts for v in fact.statement.variables if v.sort == REAL}
-    declared = [c for a in S._assumptions if a._offers for c in a.constants]
-    declared = [c for c in declared if c is not ZERO]
+    declared = [c for a in S._assumptions if a._offers for c in a.constants if c is not ZERO]
     best = None
     for effort in (0, 1):
         for c in dict.fromkeys([*declared, *sorted(names, key=by_order)]):
@@ -174,31 +196,27 @@ def _best(
     raise ProofError(claim(variable("bound")), hint=hint)
 
 
-def _at_the_points(S: Context, v: Term, x: Term, target: Term) -> Iterator[Theorem]:
+def _inequalities(S: Context, v: Term, x: Term, target: Term) -> Iterator[Theorem]:
     """What the hypotheses say of the functions in a vector, at the iterate and the target."""
     for assumption in [a for a in S._assumptions if a.subject in v.variables]:
         yield from offered(S, assumption, "between", x, target)
-    for fact in list(S._scope.facts):
-        body = fact.statement
-        if body.op == "forall" and body.data == (VECTOR, True) and body.variables & v.variables:
-            bounds = open_binder(body, x)
-            if bounds.op == "spectrum" and bounds.args[0].op == "call":
-                yield from _mean_value(S, bounds, x, target)
-            elif bounds.op in ("le", "forall", "and"):
-                for pair in [(x, target), (target, x)]:
+    for J in sorted((var for var in v.variables if var.sort == COST), key=by_order):
+        for low, high in hessian_bounds(S, J):
+            mean_value = S._scope.detach(cited.mean_value(J, low, high, x, target))
+            equation, spectrum = conjuncts(mean_value)
+            _, linear = equation.statement.args
+            of_gradient = rewrite(
+                sector(S, linear, x, target, [spectrum]).proof, [reverse(equation)]
+            )
+            yield from conjuncts(of_gradient)
+            with suppress(ProofError):
+                yield S._scope.detach(cited.fermat(J, target))
+    for fact in list(S._scope.facts):  # hypotheses for all points that were given as bare formulas
+        law = fact.statement
+        if law.op == "forall" and law.data == (VECTOR, True) and law.variables & v.variables:
+            [body] = law.args
+            if body.op in ("le", "forall", "and"):
+                for pair in (x, target), (target, x):
                     with suppress(ProofError, InputError):
-                        yield from conjuncts(
-                            S._scope.instantiate(fact, pair[: 1 + (bounds.op == "forall")])
-                        )
-
-
-def _mean_value(S: Context, bounds: Term, x: Term, target: Term) -> Iterator[Theorem]:
-    """Bounds on a Hessian, as a sector condition on the gradient."""
-    curvature, low, high = bounds.args
-    if curvature.args[0].op == "hessian":
-        J = curvature.args[0].args[0]
-        relation, bounded = conjuncts(S._scope.detach(cited.mean_value(J, low, high, x, target)))
-        difference = sector(S, relation.statement.args[1], x, target, [bounded])
-        yield from conjuncts(rewrite(difference.proof, [reverse(relation)]))
-        with suppress(ProofError):
-            yield S._scope.detach(cited.fermat(J, target))
+                        points = pair if body.op == "forall" else pair[:1]
+                        yield from conjuncts(S._scope.instantiate(fact, points))

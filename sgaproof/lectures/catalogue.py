@@ -7,22 +7,36 @@ from difflib import get_close_matches
 from functools import cache, wraps
 from importlib import import_module
 
-from sgaproof import Result, Setting
-from sgaproof.errors import InputError
+from sgaproof import InputError, Result, Setting, publish
 from sgaproof.lectures.additions import is_own
-from sgaproof.proof.books import AUTHORING, holding
 
 
 @dataclass(frozen=True, eq=False)
 class Section:
+    """A part of a lecture whose results are derived together.
+
+    Attributes:
+        position: Its place in the order of the lectures.
+        title: Its heading.
+        labels: The label of each of its results, with a line that says what it is.
+        aliases: Other names for some labels, such as "a1".
+        improves: For each sharper bound, the label of the printed one.
+        derive: The function that gives its setting. The proof runs at the first call.
+
+    Examples:
+        >>> [part.title for part in sections() if "3.47" in part.labels]
+        ['Lemma 3.1: mean-square stability']
+    """
+
     position: float
     title: str
-    labels: Mapping[str, str]  # each with a line that says what it is
+    labels: Mapping[str, str]
     aliases: Mapping[str, str]
-    improves: Mapping[str, str]  # for a sharper bound, the label of the printed one
+    improves: Mapping[str, str]
     derive: Callable[[], Setting]
 
     def result(self, label: str) -> Result:
+        """The result with one of its labels."""
         return self.derive().results[label]
 
 
@@ -40,18 +54,17 @@ def section(
     """Declare a function that returns a setting with these labels among its results."""
 
     def register(derive: Callable[[], Setting]) -> Callable[[], Setting]:
+        def titled() -> Setting:
+            S = derive()
+            for label, line in labels.items():
+                found = S.results[label]
+                found.title, found.own, found.erratum = line, is_own(label), ERRATUM_AT.get(label)
+            return S
+
         @cache
         @wraps(derive)
         def published() -> Setting:
-            sections()  # which also loads the errata
-            with holding(AUTHORING, True):
-                S = derive()
-                for label, line in labels.items():
-                    found = S.results[label]
-                    found.title, found.own = line, is_own(label)
-                    found.erratum = ERRATUM_AT.get(label)
-                _publish(S)
-            return S
+            return publish(titled, {label for part in sections() for label in part.labels})
 
         _SECTIONS.append(Section(position, title, labels, aliases, improves, published))
         return published
@@ -59,21 +72,14 @@ def section(
     return register
 
 
-def _publish(S: Setting) -> None:
-    numbered = {label for part in sections() for label in part.labels}
-    for step in S._book.steps:
-        if step._value is not None and step._kind == "definition" and step._theorem:
-            # A section computes such a constant from the theorem that it gives as its source.
-            step.kind = step.reason = "derived"
-        if step.label in numbered and step._kind in ("assumption", "definition"):
-            for hypothesis in step.hypotheses:
-                S._book.citations.setdefault(hypothesis, step.label)
-        step.published = step._vouched = True
-
-
 @cache
 def sections() -> list[Section]:
-    """All the sections, in the order of the lectures."""
+    """All the sections, in the order of the lectures. None is derived until it is asked for.
+
+    Examples:
+        >>> sections()[0].title
+        'Assumption 3.1: conditions on the cost'
+    """
     package = import_module("sgaproof.lectures")
     for module in pkgutil.walk_packages(package.__path__, "sgaproof.lectures."):
         if ".confirmation." not in module.name:  # it has no section, and needs NumPy
@@ -96,7 +102,15 @@ def locate(label: str) -> tuple[Section, str]:
 
 
 def result(label: str) -> Result:
-    """A result of the lectures, derived on demand: `result("3.77")`, or `result("a1")`."""
+    """A result of the lectures, derived when it is first asked for.
+
+    Args:
+        label: Its number, such as "3.77", or its name, such as "a1". Case and brackets are ignored.
+
+    Examples:
+        >>> sga.result("3.36").expr
+        2*nu/(beta**2 + delta**2)
+    """
     if not isinstance(label, str):
         raise InputError(f'a label is text, such as "3.90" (the number 3.90 is 3.9); got {label!r}')
     part, own = locate(label)
