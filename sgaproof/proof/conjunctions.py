@@ -22,7 +22,9 @@ def together(S: Context, *results: Result, label: str = "", kind: str = "proved"
         >>> S.together(S.prove("0 < mu**2"), S.prove("mu**2 < mu"))
         proved: 0 < mu**2 < mu, if 0 < mu < 1
     """
-    theorem = rules.restate(all_of(r.statement for r in results), *S._adopt(results))
+    if not (facts := S._adopt(results)):
+        raise InputError("give at least one result")
+    theorem = rules.restate(all_of(result.statement for result in results), *facts)
     kinds = ["proved", "assumption", "definition", *["cited"] * bool(theorem.cites)]
     if kind not in kinds:
         raise InputError(f"the kind of these results is one of {', '.join(kinds)}; got {kind!r}")
@@ -45,11 +47,3 @@ def split(S: Context, result: Result) -> list[Result]:
     if whole.statement.op != "and":
         raise InputError(f"{result.text(result.statement)} has no parts")
     return [S._record(rules.restate(each, whole), "in particular") for each in whole.statement.args]
-
-
-def part(result: Result, position: int) -> Result:
-    """One of the statements that a result joins by "and", counted from 0."""
-    if result.statement.op != "and":
-        raise InputError(f"{result.text(result.statement)} has no parts")
-    theorem = rules.restate(result.statement.args[position], result.proof)
-    return result._home._record(theorem, "in particular")

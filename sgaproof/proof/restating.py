@@ -121,6 +121,8 @@ def add_notation(S: Context, notation: Mapping[str, str]) -> None:
         >>> print(S.prove("0 <= c**2 + 1").latex())
         \kappa^{2} + 1 \ge 0
     """
+    if not isinstance(notation, Mapping):
+        raise InputError(f"give the LaTeX of each name, in a dictionary; got {notation!r}")
     S._notation |= notation
 
 

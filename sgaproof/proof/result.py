@@ -86,7 +86,8 @@ class Result(Chain, Generic[Home]):
         if (resources := self._resources) not in self._doubts:
             try:
                 search = partial(self._setting._doubt, self)
-                self._doubts[resources] = enforce(resources.seconds, search)
+                with holding(AUTHORING, self._published):  # to search in its setting, not a copy
+                    self._doubts[resources] = enforce(resources.seconds, search)
             except OutOfBudget as reason:
                 self._instances.setdefault(resources, None)
                 self._doubts[resources] = (

@@ -91,7 +91,7 @@ def test_every_declaration_gives_the_same_bounds(update, declarations, error):
     assert float(fourth.limit.evaluate(**at)) == pytest.approx(forcing / (1 - rate))
 
 
-@pytest.mark.parametrize(
+variants = pytest.mark.parametrize(
     ("update", "declarations", "error", "limit"),
     [
         (NOISY, (smooth, batch), ERROR, "gamma*sigma**2/(B*(2*mu - gamma*L**2))"),
@@ -134,10 +134,17 @@ def test_every_declaration_gives_the_same_bounds(update, declarations, error):
         ),
     ],
 )
+
+
+@variants
 def test_a_variant(update, declarations, error, limit):
-    S = setting(update, *declarations)
-    assert agree(S.moments(error).limit, limit)
-    assert S.moments(error, 4).limit.status == "proved"
+    assert agree(setting(update, *declarations).moments(error).limit, limit)
+
+
+@pytest.mark.long
+@variants
+def test_the_fourth_moment_of_a_variant(update, declarations, error, limit):
+    assert setting(update, *declarations).moments(error, 4).limit.status == "proved"
 
 
 def test_a_leak_leaves_a_bias_that_is_sharp_for_small_steps():
