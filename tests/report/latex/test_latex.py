@@ -10,7 +10,7 @@ from sgaproof.marks import marked
 from sgaproof.report import errata, latex
 from sgaproof.report.latex.macros import macro_name
 
-DERIVATIONS = Path(__file__).parents[2] / "derivations"
+DERIVATIONS = Path(__file__).parents[3] / "derivations"
 ARTICLE = (
     r"\documentclass[12pt]{article}\usepackage{amsmath,amssymb}%s\begin{document}%s\end{document}"
 )
@@ -126,3 +126,33 @@ def test_two_papers_that_share_labels_keep_them_apart(typeset, tmp_path, monkeyp
     report = sga.check("a.py", "b.py")
     assert all(f"{name}^{{2}}" in latex.macros(report) for name in "ab")
     typeset(latex.document(report))
+
+
+USERS_CLASS = r"""
+import sgaproof as sga
+
+class Short(sga.Assumption):
+    sentence = r"100% of {T} is \input{{other}} & ≤ {c}-short"
+
+    def __init__(self, T, c):
+        self.T, self.c = T, c
+
+    def hypotheses(self, S):
+        yield S.for_all("x", f"norm(T(x)) <= ({self.c})*norm(x)")
+        yield S.for_all("x", "0 <= dot(T(x), x)")
+
+S = sga.Setting("0 <= q <= 1")
+S.assume(Short(S.vector_field("T"), "1 - q"))
+S.vector("a")
+S.prove("norm(T(a)) <= norm(a)", label="shorter")
+"""
+
+
+def test_a_sentence_is_escaped_and_comes_with_all_its_formulas(typeset, tmp_path):
+    (tmp_path / "short.py").write_text(USERS_CLASS, encoding="utf-8")
+    source = latex.document(sga.check(tmp_path / "short.py"))
+    first, second = r"\sgalink{sga:H1}{H1}", r"\sgalink{sga:H2}{H2}"
+    assert rf"$(1 - q)$-short}} ({first}, {second}):" in source
+    assert f"Under {first}." in source and r"\item[H2" in source
+    assert r"\input" not in source
+    typeset(source)
