@@ -18,6 +18,7 @@ LABELS = (f"{LEMMA}-1", f"{LEMMA}-2", "sa-drift", "sa-ode", "sa-ode-rate")
 
 class ApproximationLecture(Lecture):
     model: Approximation
+    curves = ("sa-drift",)
     scale = 2
 
     def table(self) -> Table:
@@ -30,8 +31,8 @@ class ApproximationLecture(Lecture):
     def sizes(self) -> tuple[float, float, float]:
         return self.model.constants["A"], 1 - self.model.constants["gamma"], 2
 
-    def numbers(self, claim: MomentBound, earlier: Any = 0, **given: Any) -> Any:
-        return super().numbers(claim, earlier, norm=np.sqrt(earlier), **given)
+    def numbers(self, claim: MomentBound, earlier: Any = 0, *more: Any, **given: Any) -> Any:
+        return super().numbers(claim, earlier, *more, norm=np.sqrt(earlier), **given)
 
     def refusal(self) -> str:
         if failed := super().refusal():

@@ -30,6 +30,9 @@ _EASED = dict.fromkeys(("delta", "beta", "beta_4"), 1 + 1e-14) | {"nu": 1 - 1e-1
 
 
 class GradientLecture(Lecture):
+    """A slow rate has no constant to confirm, so the recursion that gives it stands in."""
+
+    curves = ("3.46", "3.141-unrolled", "3.100")
     needs = ("nu", "delta", "beta", "sigma_s")
 
     def table(self) -> Table:
@@ -37,7 +40,8 @@ class GradientLecture(Lecture):
             return (REAL if self.model.h == 1 else COMPLEX) | SHARPER
         if not isinstance(self.schedule, Harmonic):
             return VARYING
-        return VARYING | {"3.112": [], "3.111" if self.model.h == 1 else "3.170": ["3.100"]} | RATES
+        rate = "3.111" if self.model.h == 1 else "3.170"
+        return VARYING | {"3.112": [], rate: ["3.100"]} | RATES
 
     def parameters(self, result: Result) -> dict[str, Any]:
         """A real result applies to the real form of a complex model, whose slopes are halved."""

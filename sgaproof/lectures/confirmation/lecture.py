@@ -17,6 +17,7 @@ Table = dict[str, list[str]]
 class Lecture(Constants):
     """The results of one lecture, at the constants of one model."""
 
+    curves: tuple[str, ...]  # the labels that a plot draws beside the learning curve
     needs: tuple[str, ...] = ()  # the constants without which no result applies
 
     @abstractmethod
@@ -54,7 +55,7 @@ class Lecture(Constants):
 
     def learning_bounds(self) -> list[Line]:
         """The printed bound on the whole curve of the second moment."""
-        found = self.all_bounds(["3.46", "3.141-unrolled", "3.100", "sa-drift"])
+        found = self.all_bounds(self.curves)
         curves = (bound for bound in found if not bound.model and not bound.outside)
         return [Line("printed", f"bound ({bound.label})", bound.values) for bound in curves]
 

@@ -19,7 +19,7 @@ from sgaproof.numeric import Harmonic, Schedule
 def standard_runs(
     labels: Collection[str] | None = None,
 ) -> list[tuple[InTheLectures, Schedule, dict[str, Any]]]:
-    """Models, each with a step and options for `confirm`; only those that speak of `labels`."""
+    """Models, each with a step and options for `confirm`; those of which the `labels` speak."""
     angles = np.arange(40.0)
     features = np.column_stack([np.cos(angles), np.sin(angles)])
     logistic = Logistic(features, np.cos(angles) + np.sin(7 * angles) > 0, rho=0.5)

@@ -73,10 +73,13 @@ class Constants(Valuation):
         """A result's formula at a step-size that meets its hypotheses."""
         return formulas.exact(result, self._values(result, 0, mu))
 
-    def numbers(self, claim: MomentBound, earlier: Any = 0, **given: Any) -> Array:
-        i = given.pop("step", self.index)
-        values = self._values(claim.result, i, self.mu[i]) | given
-        values |= {EARLIER: earlier / self.scale, LOWER: given.get("lower", 0)}
+    def numbers(
+        self, claim: MomentBound, earlier: Any = 0, lower: Any = 0, step: Any = None, **given: Any
+    ) -> Array:
+        """At one `step`, or at all. What is `given` replaces the parameters of those names."""
+        i = self.index if step is None else step
+        values = self._values(claim.result, i + claim.first_index, self.mu[i]) | given
+        values |= {EARLIER: earlier / self.scale, LOWER: lower}
         values[claim.start] = self.known_means(claim)[0] / self.scale
         bound = formulas.approximate(claim.result, values, claim.bound)
         return np.asarray(self.scale * bound + np.zeros(np.shape(i)))

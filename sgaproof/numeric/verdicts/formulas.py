@@ -1,7 +1,7 @@
 """The terms and hypotheses of a result at given numbers.
 
-A number is given for a term. Its key is that term, its text as for `Result.evaluate`, or the name
-of its operation, such as "norm" or "trace". A symbol that has a default takes that.
+The key of a number is a term, or its text as for `Result.evaluate`. The key "norm" stands for every
+norm, and "trace" for every trace. A symbol that has a default takes that.
 """
 
 import math
@@ -44,10 +44,9 @@ def _with_expanded_divisors(term: Term) -> Term:
 
 def _point(term: Term, values: Values) -> dict[Term, Any]:
     """The number for each parameter, moment or norm in a term; None if it has none."""
-    return {
-        part: next((values[key] for key in (part, text, part.op) if key in values), None)
-        for text, part in _quantities(term).items()
-    }
+    every = {op: values.get(op) for op in ("norm", "trace")}
+    named = _quantities(term).items()
+    return {part: values.get(part, values.get(text, every.get(part.op))) for text, part in named}
 
 
 def _exactly(term: Term, values: Values) -> Evaluation | None:

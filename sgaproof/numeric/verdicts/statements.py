@@ -39,6 +39,12 @@ class MomentBound(NamedTuple):
         return at(E(self.quantity), S.index, at(S.now, S.index, 0))
 
     @property
+    def first_index(self) -> int:
+        """The index at which the bound speaks of the state after the first update."""
+        S = self.result._setting
+        return int(S.now is S.index) - self.ahead
+
+    @property
     def is_closed(self) -> bool:
         """Whether the bound needs no moment that changes with the index, other than EARLIER."""
         k = self.result._setting.index

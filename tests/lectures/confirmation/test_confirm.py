@@ -163,6 +163,7 @@ def models(draw):
     return sga.Quadratic(matrix, w_o, noise, noise=law, beta=scale * (kind - 4))
 
 
+@pytest.mark.long
 @settings(max_examples=40)
 @given(models(), st.sampled_from([1e-10, 1e-3, 0.3, 1 - 1e-6, 1 - 1e-12, 1, 3]), st.booleans())
 def test_no_true_bound_is_violated(model, share, harmonic):
@@ -193,6 +194,7 @@ def test_the_noise_obeys_the_models_constants(model):
             assert (weights @ power ** (p / 2)) ** (1 / p) <= bound * (1 + 1e-9) + rounding
 
 
+@pytest.mark.long
 @settings(max_examples=25)
 @given(
     st.integers(0, 2**32),

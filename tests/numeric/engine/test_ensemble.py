@@ -30,6 +30,7 @@ def test_workers_change_no_bit(alone, workers):
     assert sga.simulate(MODEL, **JOB, workers=workers).table.tobytes() == alone
 
 
+@pytest.mark.long
 def test_spawned_processes_change_no_bit(alone):
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         assert sga.simulate(MODEL, **JOB, executor=pool).table.tobytes() == alone
@@ -43,6 +44,7 @@ def test_a_fork_after_threads_can_still_simulate(alone):
         assert sga.simulate(MODEL, **JOB, executor=pool).table.tobytes() == alone
 
 
+@pytest.mark.long
 def test_dask_gives_the_same_bits_though_a_worker_stops():
     distributed = pytest.importorskip("distributed")
     job = {**JOB, "runs": 200_000}
@@ -163,6 +165,7 @@ def test_bad_arguments_are_named(options, message):
         sga.simulate(**{"model": MODEL, "mu": 0.01, "runs": 4, "steps": 10, **options})
 
 
+@pytest.mark.long
 def test_cached_code_is_never_stale_and_needs_no_writable_folder(tmp_path):
     package = tmp_path / "sgaproof"
     shutil.copytree(
@@ -186,3 +189,11 @@ def test_cached_code_is_never_stale_and_needs_no_writable_folder(tmp_path):
     shutil.rmtree(cache)
     cache.touch()
     assert answer(HOME=str(cache), XDG_CACHE_HOME=str(cache)) == 1.25**2
+
+
+def test_a_simulation_loads_no_prover():
+    script = (
+        "import sys, sgaproof as sga; sga.simulate(sga.LMS(1, 1, 0.01), 0.1, runs=1, steps=1)\n"
+        "assert not {'sgaproof.kernel', 'sgaproof.lectures.catalogue'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

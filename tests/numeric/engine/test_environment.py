@@ -39,10 +39,12 @@ def python(script, **variables):
     return done.stdout
 
 
+@pytest.mark.long
 def test_damaged_cache_files_are_compiled_afresh(tmp_path):
     python(DAMAGE, NUMBA_CACHE_DIR=str(tmp_path))
 
 
+@pytest.mark.long
 def test_the_kernels_compile_though_numba_is_told_not_to(tmp_path):
     script = (
         "import numba; from sgaproof.numeric.engine.compiled import generators\n"

@@ -199,6 +199,7 @@ def heavy_ball(state, x, mu):
     return np.stack((now - mu * (now + x) + 0.5 * (now - before), now))
 
 
+@pytest.mark.long
 def test_a_large_job_compiles_a_plain_update_of_several_vectors():
     draws = [sga.Signs(), sga.Finite([-1, 2], [2 / 3, 1 / 3])]
     model = sga.Update(
