@@ -135,12 +135,12 @@ def _is_rarely_zero(x: Term) -> bool:
 
 
 def _certified(facts: Sequence[Term], goal: Term, effort: int) -> bool:
-    truisms = (fact for term in subterms(*facts, goal) for fact in _truisms(term))
-    return evidence.certified([*dict.fromkeys([*facts, *truisms])], goal, effort)
+    elementary = (fact for term in subterms(*facts, goal) for fact in _elementary_facts(term))
+    return evidence.certified([*dict.fromkeys([*facts, *elementary])], goal, effort)
 
 
-def _truisms(term: Term) -> list[Term]:
-    """What a certificate does not know by itself, of integers, exp, log and powers."""
+def _elementary_facts(term: Term) -> list[Term]:
+    """Bounds on exp, log and powers, and gaps between integers, which certificates lack."""
     if term.op in TRANSCENDENTAL and not term.variables:
         with suppress(*scalars.OPEN):
             low, high = enclosure(Evaluation({}).scalar(term))

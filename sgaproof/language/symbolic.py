@@ -26,6 +26,14 @@ def to_sympy(term: Term) -> Any:
     """A scalar or a formula in SymPy, over symbols with no assumptions.
 
     What SymPy has no word for, such as a norm or an expectation, is a symbol named by its text.
+
+    Args:
+        term: The scalar or the formula.
+
+    Examples:
+        >>> from sgaproof.language import parse, to_sympy
+        >>> to_sympy(parse("ceil(L/mu)*(1 - mu)**2"))
+        (1 - mu)**2*ceiling(L/mu)
     """
     import sympy
 
@@ -45,7 +53,7 @@ def to_sympy(term: Term) -> Any:
         return getattr(sympy, translation)(*args, **options)
 
     def factors(part: Term) -> list[Any]:
-        """All at once, since SymPy multiplies out a number times a sum."""
+        """The factors of a product, all at once: SymPy multiplies out a number times a sum."""
         if part.op not in ("mul", "div", "neg"):
             return [convert(part)]
         first, last = part.args[0], part.args[-1]
@@ -61,7 +69,18 @@ def to_sympy(term: Term) -> Any:
 
 
 def from_sympy(expression: Any, names: Mapping[str, Any] = NOTHING) -> Term:
-    """A SymPy expression or formula as a term; a symbol not in `names` is a real variable."""
+    """A SymPy expression or formula as a term.
+
+    Args:
+        expression: The expression. What its symbols assume of themselves is not carried over.
+        names: The term for each name of a symbol. Any other symbol is a real variable.
+
+    Examples:
+        >>> import sympy
+        >>> from sgaproof.language import from_sympy
+        >>> from_sympy(sympy.Abs(sympy.Symbol("x")) / 2 <= 1)
+        abs(x)/2 <= 1
+    """
     import sympy
 
     seen: dict[Any, Term] = {}

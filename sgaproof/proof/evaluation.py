@@ -57,6 +57,7 @@ def exact(name: str, value: object) -> Term:
 
 
 def evaluate(result: Record, values: Mapping[str, object]) -> Any:
+    """The value of a result at numbers that meet its hypotheses, to `DIGITS` digits."""
     term, setting = result.term, result._setting
     if term.sort not in SCALARS:
         kind = "a statement" if term.sort == FORMULA else f"a {term.sort}"
@@ -64,12 +65,7 @@ def evaluate(result: Record, values: Mapping[str, object]) -> Any:
     needed = quantities(term)
     conditions = conditions_of(result)
     symbols = {name: t for name, t in setting._names.items() if t.op == "var" and t.sort in SCALARS}
-    symbols |= needed | {
-        name: part
-        for h in conditions
-        for name, part in quantities(h).items()
-        if part.sort in SCALARS
-    }
+    symbols |= needed | {name: part for h in conditions for name, part in quantities(h).items()}
     numbers = {}
     for name, value in values.items():
         if name not in symbols:

@@ -40,7 +40,7 @@ class Need(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def needs(term: Term, asserted: bool = False) -> tuple[Need, ...]:
-    """Of each denominator, root, logarithm, power, inverse, sum and mean; innermost first.
+    """What each partial operation, sum and mean in a term needs to be defined, innermost first.
 
     In a formula that is `asserted`, each conjunct is true, and so is not needed as a guard.
     """

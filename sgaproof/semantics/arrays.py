@@ -89,6 +89,7 @@ def equal(a: Value, b: Value) -> Truth:
 
 
 def _diagonal(A: Matrix) -> list[Scalar] | None:
+    """The diagonal, if all other entries are zero. Only then may a matrix hold symbols."""
     off = (x for i, row in enumerate(A) for j, x in enumerate(row) if i != j)
     zero = all(scalars.simplified(x) == 0 for x in off)
     return [row[i] for i, row in enumerate(A)] if zero else None
@@ -121,7 +122,7 @@ def inverse(A: Matrix) -> Matrix:
 
 
 def eigenvalues(A: Matrix) -> Sequence[Scalar]:
-    """The distinct real ones."""
+    """The distinct eigenvalues of a symmetric matrix."""
     if diagonal := _diagonal(A):
         return list(dict.fromkeys(map(scalars.simplified, diagonal)))
     polynomial = [fraction(c) for c in rational(A).charpoly().coeffs()]

@@ -17,7 +17,7 @@ INTERPRETED = NUMERIC | {"var", "null", "norm", "dot"}
 
 
 def height(x: Fraction) -> float:
-    """How hard a number is to read."""
+    """The logarithmic height of a rational, which tells how hard it is to read."""
     return log10(abs(x.numerator) + x.denominator) + 0.01 * (x < 0)
 
 
@@ -46,7 +46,7 @@ def abstracted(formulas: Iterable[Term]) -> tuple[list[Term], dict[Term, Term]]:
 
 
 def variables_of(formulas: Iterable[Term]) -> list[Term]:
-    """In order of first appearance, which does not depend on their names."""
+    """The variables in order of first appearance, which does not depend on their names."""
     return [term for term in subterms(*formulas) if term.op == "var"]
 
 
@@ -56,7 +56,7 @@ def conjuncts(formulas: Iterable[Term]) -> Iterator[Term]:
 
 
 def positive_form(formula: Term, truth: bool = True) -> Term:
-    """The formula, or its negation, with no "not" and no "implies"."""
+    """The negation normal form of a formula or of its negation: it has no "not" or "implies"."""
     args = formula.args
     match formula.op:
         case "not":
@@ -71,7 +71,7 @@ def positive_form(formula: Term, truth: bool = True) -> Term:
 
 
 class Coordinates:
-    """Formulas in one dimension. By a rotation, the k-th vector has only k nonzero coordinates."""
+    """Formulas in a given dimension. By a rotation, the k-th vector has k nonzero coordinates."""
 
     def __init__(self, formulas: Sequence[Term], dimension: int, variables: Sequence[Term]) -> None:
         self.dimension = dimension

@@ -41,7 +41,7 @@ _obligations = lru_cache(maxsize=1 << 10)(obligations)
 
 
 def surely(formula: Term, positive: bool = True) -> Term:
-    """That a formula is true whatever stands for its undefined parts; or else that it may be."""
+    """That a formula is true for all values of its undefined parts (`positive`), or for some."""
     if formula.op in ("and", "or", "not", "implies"):
         signs = [positive] * len(formula.args)
         if formula.op in ("not", "implies"):

@@ -141,7 +141,7 @@ class Frame(Evaluation):
         return self.space.independent(*map(self._field, args))
 
     def _almost_surely(self, truth: Any) -> bool:
-        """The normal draws in a formula belong to it alone, so it is decided here."""
+        """Decide a formula in normal draws here, since they mean nothing outside of it."""
         if self.space.prover.settle(truth):
             return True
         if truth.variables != symbols_in(truth, NORMAL):

@@ -1,6 +1,8 @@
 """One record for each operation of the kernel; records.py says what each field means.
 
-The reader, the printer, the three evaluators and the translations all work from this table.
+The reader, the printer, the three evaluators and the translations all work from this table. To add
+a function of numbers, give it its sorts and its definition in the kernel, and a record in
+`ARITHMETIC`. The tests then hold each back end against the others on it.
 """
 
 import math
@@ -62,7 +64,7 @@ def _simpler_power(base: Scalar, exponent: Scalar) -> Scalar | None:
 
 
 def cases_of(term: Term) -> tuple[Term, Term, Term]:
-    """Of a term whose operation is `PIECEWISE`: a condition, and its value if so and if not."""
+    """A `PIECEWISE` term as a condition, its value if that holds, and its value if not."""
     cases = OPERATIONS[term.op].cases
     assert cases
     return cases(*term.args)
@@ -72,12 +74,13 @@ def _joined(sign: str) -> Callable[..., str]:
     return lambda *names: sign.join(names)
 
 
-def _positive(np: Any, x: Rounded) -> Any:
-    return np.where(x.value > 0, x.value, np.nan)
+def _rounded_log(np: Any, x: Rounded) -> Rounded:
+    value = np.log(np.where(x.value > 0, x.value, np.nan))
+    return Rounded(value, abs(value) + x.size / abs(x.value))
 
 
 def _snapped(np: Any, x: Rounded) -> Any:
-    """Zero in place of what only rounding may have kept from zero."""
+    """The floats, with zero for each that is within its rounding error of zero."""
     return np.where(abs(x.value) <= TOLERANCE * x.size, 0.0, x.value)
 
 
@@ -95,12 +98,13 @@ def _rounded_pow(np: Any, x: Rounded, n: int) -> Rounded:
     return Rounded(lower * x.value, abs(lower) * x.size) if n else Rounded(x.value * 0 + 1, 1.0)
 
 
-def _rounded_choice(np: Any, first: Any, x: Rounded, y: Rounded) -> Rounded:
+def _rounded_choice(np: Any, condition: Rounded, x: Rounded, y: Rounded) -> Rounded:
+    first = condition.value >= -TOLERANCE
     return Rounded(np.where(first, x.value, y.value), np.where(first, x.size, y.size))
 
 
 def _extremum(op: str, before: Callable[[Any, Any], Any]) -> Operation:
-    """The least or the greatest of some numbers: that which stands `before` the others."""
+    """The record of "min" or "max". `before(x, y)` says that x is chosen over y."""
 
     def better(x: Real, y: Real) -> Real:
         return x if scalars.compare("le", *((x, y) if op == "min" else (y, x))) else y
@@ -135,7 +139,7 @@ def _extremum(op: str, before: Callable[[Any, Any], Any]) -> Operation:
 
 
 def _comparison(op: str, sign: str, sympy: str, slack: Callable[[Any], Any]) -> Operation:
-    """In floating point, its size is the gap between its sides over their sizes."""
+    """The record of a comparison. In floating point, it keeps its signed gap as its `size`."""
 
     def floating(np: Any, x: Rounded, y: Rounded) -> Rounded:
         gap = (y.value - x.value) / (x.size + y.size + 1e-300)
@@ -275,9 +279,7 @@ ARITHMETIC = {
         Form("log(#1)", r"\log#l(#1#r)"),
         names=r"log ln \log \ln",
         exact=real.log,
-        floating=lambda np, x: Rounded(
-            y := np.log(_positive(np, x)), abs(y) + x.size / abs(x.value)
-        ),
+        floating=_rounded_log,
         code="np.log({})".format,
         derivative=lambda d, t, x: times(d(x), 1 / x),
         domain=lambda x: x > 0,
@@ -287,7 +289,7 @@ ARITHMETIC = {
     ),
 }
 
-# Those with no exact value here look at an argument only if they need it, which exact.py does.
+# The connectives and "if" evaluate an argument only if they need it, so exact.py computes them.
 LOGIC = {
     "lt": _comparison("lt", "<", "StrictLessThan", lambda gap: gap - STRICT),
     "le": _comparison("le", "<=", "LessThan", lambda gap: gap),
@@ -322,7 +324,7 @@ LOGIC = {
     ),
     "if": Operation(
         Form("#2 if #1 else #3", r"#2 \text{ if } #1, \text{ else } #3", Level.CLAUSE, Level.OR),
-        floating=lambda np, p, x, y: _rounded_choice(np, p.value >= -TOLERANCE, x, y),
+        floating=_rounded_choice,
         code="{1} if {0} else {2}".format,
         derivative=lambda d, t, p, x, y: if_else(p, symbolic(d(x)), symbolic(d(y))),
         cases=lambda p, x, y: (p, x, y),
@@ -335,7 +337,7 @@ LOGIC = {
 
 
 def squared_norm(x: arrays.Value) -> Any:
-    """Of a scalar or a vector; of an operator A, the largest eigenvalue of `A^T A`."""
+    """The squared norm. For an operator A, it is the largest eigenvalue of `A^T A`."""
     if not isinstance(x, tuple):
         return times(x, x)
     if not isinstance(x[0], tuple):

@@ -29,6 +29,7 @@ def opened(binder: Term) -> tuple[Term, Term]:
 
 
 def truth(space: Space, frame: Evaluation, formula: Term) -> Truth:
+    """The truth of a "forall" or an "exists", or an equivalent formula on scalar symbols."""
     if formula.op == "forall" and formula.data == (INT, False):
         return _for_all_integers(space, frame, formula)
     var, body = opened(formula)
@@ -36,13 +37,13 @@ def truth(space: Space, frame: Evaluation, formula: Term) -> Truth:
         raise Undecided("a quantifier ranges over random variables beneath an expectation")
     symbols: list[Term] = []
     value = _arbitrary(var.sort, space.dimension, symbols)
-    found = _bound(formula.op, symbols, frame.binding({var: value}), body)
+    found = _quantified(formula.op, symbols, frame.binding({var: value}), body)
     if formula.op == "exists" and symbols_in(found, NORMAL, STATE):
         raise Undecided("one witness is needed for infinitely many outcomes")
     return found
 
 
-def _bound(op: str, symbols: list[Term], frame: Evaluation, body: Term) -> Truth:
+def _quantified(op: str, symbols: list[Term], frame: Evaluation, body: Term) -> Truth:
     try:
         found: Truth = frame(body)
     except Undrawn as need:
@@ -60,7 +61,7 @@ def _for_all_integers(space: Space, frame: Evaluation, formula: Term) -> Truth:
     while body.op == "forall" and body.data == (INT, False):
         var, body = opened(body)
         variables.append(var)
-    span = _span(space, frame, variables, body)
+    span = _range_of(space, frame, variables, body)
     count = None if span is None else (span.stop - span.start) ** len(variables)
     if count is None or count > FEW_CASES:
         try:
@@ -79,10 +80,12 @@ def _at_symbols(
     symbols = [scalars.symbol(ARBITRARY, INT) for _ in variables]
     values = dict(zip(variables, symbols, strict=True))
     if len(variables) == 2:
-        yield _bound("forall", symbols, frame.binding(dict.fromkeys(variables, symbols[0])), body)
+        yield _quantified(
+            "forall", symbols, frame.binding(dict.fromkeys(variables, symbols[0])), body
+        )
         space.unequal.add(frozenset(symbols))
         body = eq(*variables) | body
-    yield _bound("forall", symbols, frame.binding(values), body)
+    yield _quantified("forall", symbols, frame.binding(values), body)
 
 
 def _arbitrary(sort: Sort, dimension: int, symbols: list[Term]) -> Value:
@@ -120,7 +123,7 @@ def _constants_suffice(frame: Evaluation, var: Term, body: Term) -> bool:
     return True
 
 
-def _span(space: Space, frame: Evaluation, variables: list[Term], body: Term) -> range | None:
+def _range_of(space: Space, frame: Evaluation, variables: list[Term], body: Term) -> range | None:
     """A range that holds all the integers that meet the body's condition, if there is one."""
     if body.op != "implies":
         return None

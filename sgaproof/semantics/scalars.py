@@ -1,7 +1,7 @@
 """Arithmetic on exact numbers, some of which may still be symbols.
 
-What is known is computed, and the rest is left as a term on plain scalar variables. So one
-evaluation serves for a point, for all points, and for generating code.
+This is partial evaluation: what is known is computed, and the rest is left as a term on plain
+scalar variables. So one evaluation serves for a point, for all points, and for generating code.
 """
 
 import operator
@@ -27,7 +27,7 @@ from sgaproof.semantics.definedness import needs
 Scalar: TypeAlias = Real | Term
 Truth: TypeAlias = bool | Term
 
-# What leaves a value open: too hard to decide, outside a domain, or too large.
+# The exceptions that leave a value unknown: too hard to decide, outside a domain, or too large.
 OPEN = Undecided, Undefined, LimitError, RecursionError
 ZERO, ONE = Fraction(0), Fraction(1)
 
@@ -93,7 +93,7 @@ def with_formula(x: Real, op: str, arguments: tuple[Real, ...], data: int | None
 
 
 def simplified(x: Scalar) -> Scalar:
-    """Multiplied out, and a number if the symbols cancel."""
+    """The value multiplied out, which is a number if the symbols cancel."""
     if not isinstance(x, Term):
         return x
     value = normal(x).constant()

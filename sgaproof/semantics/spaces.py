@@ -1,4 +1,8 @@
-"""Probability spaces with finitely many outcomes: what evaluating a term asks of one."""
+"""The finite probability space: conditional laws, means, measurability and independence.
+
+A subclass says what the outcomes are. The tree of a setting's outcomes, in instances/, is the one
+that the package has.
+"""
 
 from __future__ import annotations
 
@@ -52,7 +56,7 @@ class Field(NamedTuple):
         return Field(max(self.time, other.time), self.seen + other.seen)
 
     def label(self, outcome: Outcome) -> tuple[Value, ...]:
-        """Equal for two outcomes with one past, unless the field tells them apart."""
+        """What the field sees of an outcome, besides the draws before its time."""
         return tuple(_exact(observe(outcome)) for observe in self.seen)
 
 
@@ -95,7 +99,7 @@ class Space(ABC):
         return [value for _, value in self.law(observe, 0, None)]
 
     def long_sum(self, term: Term, outcome: Outcome, bindings: Mapping[Term, Value]) -> Value:
-        """A sum up to a symbol."""
+        """The value of a sum whose last index is a symbol."""
         raise Undecided("a sum does not end at a fixed integer")
 
     def limit(self, op: str, sequence: Term, bindings: Mapping[Term, Value], *more: Value) -> Truth:
@@ -120,10 +124,12 @@ class Space(ABC):
         return arrays.add([arrays.scaled(*atom) for atom in self.given(observe, field, outcome)])
 
     def finite(self, observe: Observable) -> bool:
-        """Every mean over finitely many outcomes is."""
+        """Whether a quantity has a finite mean, as each has over finitely many outcomes."""
         return True
 
     def known(self, observe: Observable, field: Field) -> bool:
+        """Whether a quantity is measurable: it takes one value on each cell of the field."""
+
         def single(outcome: Outcome) -> bool:
             values = [value for _, value in self.given(observe, field, outcome)]
             # Two numbers with one enclosure may still differ.
@@ -140,7 +146,7 @@ class Space(ABC):
         return all(self.known(observe, H) for observe in G.seen)
 
     def independent(self, A: Field, B: Field, G: Field) -> bool:
-        """B tells nothing new of A, given G."""
+        """Whether A and B are independent given G: B then does not change the law of A."""
         A, B = sorted([A, B], key=lambda field: field.time)
         if A.time > G.time:
             raise Undecided("two pasts are compared")
