@@ -32,6 +32,7 @@ from sgaproof.kernel.signature import (
 )
 from sgaproof.kernel.terms import as_term, make, subterms, variable
 from sgaproof.language import from_sympy, parse, to_latex, to_sympy, to_text
+from sgaproof.search.budget import WORK_PER_SECOND
 from sgaproof.search.domains import needs
 from sgaproof.search.solvers.smt import Question
 from sgaproof.semantics import floating
@@ -176,9 +177,9 @@ def test_z3_allows_the_exact_value_and_no_other(term):
         else:
             near = F(to_float(value))
             right = (near - F(1, 1000) < term) & (term < near + F(1, 1000))
-        assert Question([*there, right]).possible(30) is True
+        assert Question([*there, right]).possible(WORK_PER_SECOND) is True
         if term.op not in TRANSCENDENTAL:  # of these z3 is told only bounds
-            assert Question([*there, ~right]).possible(30) is False
+            assert Question([*there, ~right]).possible(WORK_PER_SECOND) is False
 
 
 @pytest.mark.parametrize("term", [t for t in SIMPLEST if t.sort != FORMULA], ids=to_text)
