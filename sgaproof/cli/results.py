@@ -32,6 +32,7 @@ def check(
     targets: Targets = None,
     symbolic: Annotated[bool, typer.Option("--symbolic", help="Skip the simulations.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="List every label.")] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="Show what a failed step tried.")] = False,
     as_json: Json = False,
     save: Annotated[
         Path | None, typer.Option(metavar="F.json", help="Save the proofs, for recheck.")
@@ -45,6 +46,8 @@ def check(
 
         report = check(*targets or [], symbolic=symbolic)
     report.abridged &= not everything
+    for record in report if trace else ():
+        record.failure = record.failure and record.failure.with_trace()
     if as_json:
         for record in report:
             write_json(record.to_dict())

@@ -16,10 +16,10 @@ from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.books import holding
 from sgaproof.proof.engine.budget import take_step
-from sgaproof.proof.engine.trace import TRACE, Trace
 from sgaproof.proof.errors import Goal, ProofError, Unfinished
 from sgaproof.proof.record import Record
 from sgaproof.proof.state import State
+from sgaproof.proof.trace import TRACE, Trace
 from sgaproof.search import budget
 
 PACKAGE = dirname(dirname(__file__))

@@ -13,7 +13,7 @@ from sgaproof.kernel.signature import Sort
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.language import to_text
-from sgaproof.proof.engine import trace
+from sgaproof.proof import trace
 from sgaproof.search import budget
 from sgaproof.search.budget import OutOfBudget
 from sgaproof.search.domains import Need

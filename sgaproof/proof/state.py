@@ -15,6 +15,7 @@ from sgaproof.proof.engine.logic import tidy_indices
 from sgaproof.proof.engine.scope import Owner, Scope
 
 Text = Like | str  # a term, or text that reads as one
+NOTATION = {"eps": r"\varepsilon", "lam": r"\lambda"}  # unless a setting has its own
 
 
 class Stated(Protocol):

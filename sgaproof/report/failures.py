@@ -4,9 +4,9 @@ import linecache
 import textwrap
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.proof.errors import ProofError
@@ -23,17 +23,24 @@ class Failure:
     source: str = ""
     goal: str = ""
     counterexample: Mapping[str, str] = field(default_factory=dict)
+    error: ProofError | None = field(default=None, repr=False)
+    trace: str = ""  # which is printed only on request
 
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}" if self.line else self.file
 
     def __str__(self) -> str:
-        parts = [self.place, textwrap.indent(self.source, "    "), self.message]
+        parts = [self.place, textwrap.indent(self.source, "    "), self.message, self.trace]
         return "\n".join(filter(None, parts))
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "verdict"}
+        hidden = ("verdict", "error") if self.trace else ("verdict", "error", "trace")
+        return {key: value for key, value in vars(self).items() if key not in hidden}
+
+    def with_trace(self) -> Self:
+        """The same failure, with all that its step tried."""
+        return replace(self, trace=self.error.trace) if self.error else self
 
 
 def explain(error: BaseException, is_proof: Callable[[Path], bool]) -> Failure:
@@ -50,12 +57,11 @@ def explain(error: BaseException, is_proof: Callable[[Path], bool]) -> Failure:
     if isinstance(error, ProofError):
         message, found = "\n".join(error.explanation()), error.refutation
         if found is None:
-            return Failure("unknown", message, *place, error._unproved)
+            return Failure("unknown", message, *place, error._unproved, error=error)
         finding = found.finding
         index = {} if finding.index is None else {finding.index_name: str(finding.index)}
-        return Failure(
-            "refuted", message, *place, error._unproved, {**found.instance.written, **index}
-        )
+        values = {**found.instance.written, **index}
+        return Failure("refuted", message, *place, error._unproved, values, error)
     if isinstance(error, Rejected):
         return Failure("unknown", f"the kernel rejected this step: {error}", *place)
     if isinstance(error, InputError):

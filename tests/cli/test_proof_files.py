@@ -24,6 +24,16 @@ def test_a_label_keeps_its_name_from_a_variable(run, proof):
     assert formulas == {"bound": "mu < 3", "bound'": "mu < 2"}
 
 
+def test_the_trace_of_a_failed_step_is_shown_on_request(run, proof):
+    file = proof('S.prove("mu < 1/2")')
+    assert "in play" not in run("check", file).out
+    assert "trace" not in run("check", file, "--json").lines[0]
+    outcome = run("check", file, "--trace")
+    assert outcome.status == 1 and "in play: mu < 1" in outcome.out
+    [line] = run("check", file, "--trace", "--json").lines
+    assert line["trace"].startswith("to prove: mu < 1/2\n")
+
+
 def test_a_false_step_is_refuted_at_its_line(run, proof):
     file = proof(GOOD + '    S.prove("mu < 1/2")\n    S.prove("mu < 2", label="later")\n')
     outcome = run("check", file, "--json")

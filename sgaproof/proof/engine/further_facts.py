@@ -18,7 +18,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import reverse, rewritten, transitive
 from sgaproof.proof.engine.scope import Scope
-from sgaproof.proof.engine.trace import note
+from sgaproof.proof.trace import note
 from sgaproof.semantics.operations import TRANSCENDENTAL
 
 APPLICATIONS = TRANSCENDENTAL | {"call", "expect", "sum", "matmul"}

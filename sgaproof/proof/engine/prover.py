@@ -23,9 +23,9 @@ from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.engine.side_conditions import side_condition
-from sgaproof.proof.engine.trace import note
 from sgaproof.proof.engine.unfolding import Fold, unfold
 from sgaproof.proof.errors import ProofError, trying
+from sgaproof.proof.trace import note
 from sgaproof.search.domains import Need, needs
 
 Facts = Sequence[Theorem]

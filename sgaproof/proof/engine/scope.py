@@ -15,7 +15,7 @@ from sgaproof.kernel.signature import INT, REAL, Sort
 from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import to_text
-from sgaproof.proof.engine import trace
+from sgaproof.proof import trace
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
 from sgaproof.proof.engine.patterns import Pattern, calls
 from sgaproof.proof.errors import HYPOTHESIS, Goal, ProofError, Refutation, needed_as
@@ -216,8 +216,6 @@ class Scope:
                 del self._instances[key], notes[start:]
                 self._unmet[key] = error._outermost
         if key in self._unmet:
-            words = (
-                "could not take {} at " + ", ".join(["{}"] * len(values)) + ": {} was not proved"
-            )
-            trace.note(words, pattern.theorem.statement, *values, self._unmet[key])
+            words = f"dropped at {', '.join('{}' for _ in values)}, since {{}} was not proved: {{}}"
+            trace.note(words, *values, self._unmet[key], pattern.theorem.statement)
         return self._instances.get(key, [])

@@ -12,7 +12,7 @@ from sgaproof.proof.engine import covariances, means
 from sgaproof.proof.engine.certificates import certified
 from sgaproof.proof.engine.logic import replace
 from sgaproof.proof.engine.scope import Scope
-from sgaproof.proof.engine.trace import note
+from sgaproof.proof.trace import note
 
 Facts = Sequence[Theorem]
 MAX_GROUPS = 8

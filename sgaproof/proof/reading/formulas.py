@@ -18,8 +18,7 @@ from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import tidy_indices
 from sgaproof.proof.reading.closing_conditions import not_in_force
 from sgaproof.proof.reading.new_names import refuse_unrelated_least_value, with_new_name
-from sgaproof.proof.state import State, Text
-from sgaproof.proof.statements.naming import NOTATION
+from sgaproof.proof.state import NOTATION, State, Text
 
 
 def read(S: State, text: Text, bound: Sequence[Term] = (), assumed: bool = False) -> Term:

@@ -12,10 +12,10 @@ from sgaproof import language
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.proof.record import Record
+from sgaproof.proof.state import NOTATION
 
 Names = frozenset[tuple[Term, str]]
 WIDE = float("inf")
-NOTATION = {"eps": r"\varepsilon", "lam": r"\lambda"}
 
 
 class Spelling:
