@@ -34,7 +34,7 @@ from sgaproof.theories.randomness import (
     sampling,
     tower,
 )
-from sgaproof.theories.sequences import limits, limsups, recursions, sums
+from sgaproof.theories.sequences import averaging, limits, limsups, recursions, sums
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
@@ -100,7 +100,7 @@ class Setting(Context):
     differentiate = derivatives.differentiate
     pathwise = derivatives.pathwise
     bound_hessian = derivatives.bound_hessian
-    average = recursions.average
+    average = averaging.average
     unroll = recursions.unroll
     limit = recursions.limit
     induct_to = sums.induct_to

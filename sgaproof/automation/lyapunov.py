@@ -32,7 +32,8 @@ from sgaproof.proof.engine.logic import at, conjuncts, follows, rewrite
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.evaluation import on_parameters
 from sgaproof.proof.result import Result
-from sgaproof.theories.sequences.recursions import average, unroll
+from sgaproof.theories.sequences.averaging import average
+from sgaproof.theories.sequences.recursions import unroll
 
 ZERO, ONE = as_term(0), as_term(1)
 

@@ -25,7 +25,8 @@ from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import at, both_sides
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.result import Result
-from sgaproof.theories.sequences.recursions import average, limit
+from sgaproof.theories.sequences.averaging import average
+from sgaproof.theories.sequences.recursions import limit
 
 MAX_ORDER = 12
 _U, _V = variable("u", VECTOR, random=True), variable("v", VECTOR, random=True)

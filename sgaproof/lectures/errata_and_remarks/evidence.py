@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from sgaproof import Instance, Result, Setting, Term, substitute
+from sgaproof import Instance, Result, Setting, Term, publish, substitute
 
 Number = int | str  # text, for a fraction
 
 
 class NotACounterexample(Exception):
     """The instance fails a printed hypothesis, or obeys the printed claim."""
+
+
+def _publish(S: Setting) -> None:
+    """The hypotheses of these results describe an instance, so that no other need be sought."""
+    publish(lambda: S)
 
 
 @dataclass
@@ -22,12 +27,9 @@ class Counterexample:
     checks: list[tuple[str, str]] = field(default_factory=list)  # (outcome, formula and values)
 
     def proved(self, *results: Result) -> Counterexample:
-        """Record facts about the instance that the kernel has accepted.
-
-        Their hypotheses describe the instance, so, as for all that is published, none is sought.
-        """
+        """Record facts about the instance that the kernel has accepted."""
         for result in results:
-            result.published = True
+            _publish(result.setting)
             if result.status != "proved":
                 raise NotACounterexample(f"{result!r} is not proved")
             self.checks.append(("proved", result.text()))

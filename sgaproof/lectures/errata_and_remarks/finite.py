@@ -5,6 +5,7 @@ The arguments of each function are its instance. With harmless ones it raises an
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 from sgaproof import INT, REAL, Instance, Setting, Term, one_of, substitute
 from sgaproof.lectures.errata_and_remarks.evidence import (
@@ -25,13 +26,14 @@ def example(**values: Law | Number | Term) -> Instance:
 
     Each scalar may use the names before it.
     """
-    S, draws = Setting(), {}
+    S, draws = Setting(), dict[str, Any]()
     for name, value in values.items():
         if isinstance(value, Mapping):
             if sum(map(Fraction, value.values())) != 1:
                 raise NotACounterexample(f"the probabilities of {name} do not add up to 1")
-            draws[f"draw{len(draws)}"] = one_of(*value, weights=list(value.values()))
-            S.name(name, S.symbol(f"draw{len(draws) - 1}", (INT, REAL), random=True)(0))
+            draw = S.symbol(f"draw{len(draws)}", (INT, REAL), random=True)
+            draws[draw.name] = one_of(*value, weights=list(value.values()))
+            S.name(name, draw(0))
         else:
             S.name(name, S[value])
     return S.example(**draws)

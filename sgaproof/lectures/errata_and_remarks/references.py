@@ -21,7 +21,9 @@ def _declare(position: float, title: str, label: str, says: str, *meant: str) ->
     @section(position, title, {label: says})
     def restate() -> Setting:
         results = [result(other) for other in meant]
-        return results[-1].setting.branch().together(*results, label=label).setting
+        S = results[-1].setting.branch()
+        S.together(*results, label=label)
+        return S
 
 
 _declare(

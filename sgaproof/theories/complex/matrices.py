@@ -23,7 +23,7 @@ from sgaproof.proof.engine.logic import (
 )
 from sgaproof.proof.result import Result
 
-Blocks: TypeAlias = Like | list[Like] | list[list[Like]]
+Blocks: TypeAlias = "Like | Sequence[Blocks]"
 
 j = blocks.j
 """The imaginary unit. It multiplies by `@`, as in `block(x) + j @ block(y)`."""
@@ -39,9 +39,11 @@ def block(parts: Blocks) -> Term:
         >>> block([[sga.IDENTITY, j @ block(sga.IDENTITY)]])
         row(I, j*I)
     """
-    if not isinstance(parts, list):
+    if isinstance(parts, str):
+        raise InputError(f"a block is a term, such as S[{parts!r}], and not text")
+    if not isinstance(parts, Sequence):
         return blocks.block(parts)
-    stack = blocks.column if any(isinstance(part, list) for part in parts) else blocks.row
+    stack = blocks.column if any(isinstance(part, Sequence) for part in parts) else blocks.row
     return block(parts[0]) if len(parts) == 1 else stack(*map(block, parts))
 
 

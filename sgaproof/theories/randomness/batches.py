@@ -178,7 +178,9 @@ def _moment_of_batch(order: int) -> Result:
         step = [lemmas.reuse(T._scope, _moment_of_sum(order), values, so_far)] if so_far else []
         return T._scope.show(goal, step)
 
-    return S._record(sums.through(S, claim, as_term(1), B, lambda _: [], prove), "by induction")
+    return S._record(
+        sums.by_induction(S, claim, as_term(1), B, lambda _: [], prove), "by induction"
+    )
 
 
 @cache

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, reduce
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
@@ -13,13 +12,11 @@ from sgaproof.kernel.syntax import eventually, limsup_le, power, sequence
 from sgaproof.kernel.terms import Like, Term, as_term, bind
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
+from sgaproof.proof.context import Context
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.errors import ProofError
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
-    from sgaproof.proof.result import Result
+from sgaproof.proof.result import Result
 
 
 def sequences(names: str, *hypotheses: str) -> Context:
@@ -130,9 +127,9 @@ def _raised() -> Result:
 
 
 def weaken(S: Context, limsup: Theorem, bound: Theorem) -> Theorem:
-    """Raise a bound on a limsup."""
-    u, b = limsup.statement.args
-    values = {"u": u, "b": b, "c": bound.statement.args[1]}
+    """From limsup u <= b and b <= c, that limsup u <= c."""
+    (u, b), (_, c) = limsup.statement.args, bound.statement.args
+    values = {"u": u, "b": b, "c": c}
     return lemmas.reuse(S._scope, _raised(), values, [limsup, bound])
 
 
@@ -147,14 +144,16 @@ def bound(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
         part = view.restore(reduce(Term.__mul__, monomial))
         limsup, (v, c) = _limsup_of(S, part, facts), theorem.statement.args
         u, b = limsup.statement.args
-        if limsup.statement.args[0](k).op == "neg":  # a bound on the liminf of the part
+        if u(k).op == "neg":  # a bound on the liminf of the part
             weight = -weight
         values = {"a": view.term(weight), "u": u, "b": b, "v": v, "c": c}
         theorem = lemmas.reuse(S._scope, weighted_sum(), values, [limsup, theorem, *facts])
-    return rules.restate(limsup_le(bind("lambda", k, term), theorem.statement.args[1]), theorem)
+    _, level = theorem.statement.args
+    return rules.restate(limsup_le(bind("lambda", k, term), level), theorem)
 
 
 def _limsup_of(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
+    """A fact that bounds the limsup of a term or of its negative, up to a shift of the index."""
     for fact in facts:
         if fact.statement.op == "limsup_le":
             u, c = fact.statement.args

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
@@ -15,43 +14,34 @@ from sgaproof.kernel.terms import Term, as_term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.boundary import Claim, claims
 from sgaproof.proof.branches import BASE, STEP, induction
-from sgaproof.proof.engine import (
-    certificates,
-    expectations,
-    hypotheses,
-    monotonicity,
-    unfolding,
-)
+from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.engine import expectations, hypotheses, monotonicity, unfolding
+from sgaproof.proof.engine.certificates import ARITHMETIC, by_certificate
 from sgaproof.proof.engine.expansion import Expansion, scaled
 from sgaproof.proof.engine.logic import at, conjuncts, occurrences, replace, rewrite
 from sgaproof.proof.errors import needed_as
+from sgaproof.proof.result import Result
 from sgaproof.theories.declaring import ORIGIN
 from sgaproof.theories.functions.convex import convex_class
 
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text, Using
-    from sgaproof.proof.result import Result
-
-Prove = Callable[["Context", Term, Sequence[Theorem]], Theorem]
+Prove = Callable[[Context, Term, Sequence[Theorem]], Theorem]
 
 
 def _in_full(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
     return S._scope.show(goal, facts)
 
 
-def arithmetic(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
+def prove_with_means_whole(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
     """Prove a goal with its expectations left whole; only sums and powers are unrolled."""
     atoms = [t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose]
     steps = [law for atom in atoms for law in unfolding.recurrence(S._scope, atom, atoms)]
-    signs = [
-        fact for fact in S._scope.about([], certificates.ARITHMETIC) if not fact.statement.random
-    ]
-    return certificates.by_certificate(
+    signs = [fact for fact in S._scope.about([], ARITHMETIC) if not fact.statement.random]
+    return by_certificate(
         goal, [*facts, *steps, *hypotheses.related(S._scope, signs, goal, *facts)]
     )
 
 
-def through(
+def by_induction(
     S: Context,
     claim: Term,
     start: Term,
@@ -65,7 +55,7 @@ def through(
     whole = implies(k <= stop, claim) if bounded else claim
     with needed_as(BASE):
         first = prove(T, at(claim, k, start), [])
-    T._scope.shown[at(whole, k, start)] = certificates.by_certificate(at(whole, k, start), [first])
+    T._scope.shown[at(whole, k, start)] = by_certificate(at(whole, k, start), [first])
     T._scope.declare(start <= k)
     T._scope.declare(k >= 0)
 
@@ -100,7 +90,7 @@ def induct_to(
         >>> S.induct_to("u_k <= k", stop=5).statement
         u(5) <= 5
     """
-    theorem = through(S, S[claim], S[start], S[stop], lambda U: U._adopt(using))
+    theorem = by_induction(S, S[claim], S[start], S[stop], lambda U: U._adopt(using))
     return S._record(theorem, "by induction", label)
 
 
@@ -119,7 +109,7 @@ def _summed(S: Context, term: Term, start: Term) -> Term:
 
 def _at_stop(S: Context, claim: Term, start: Term, stop: Text | None, fact: Result) -> Theorem:
     last = S.index if stop is None else S[stop]
-    return through(S, claim, start, last, lambda U: U._adopt(fact), arithmetic)
+    return by_induction(S, claim, start, last, lambda U: U._adopt(fact), prove_with_means_whole)
 
 
 def _inequality(fact: Result) -> tuple[Term, ...]:
@@ -179,7 +169,7 @@ def _mean_of_sum(S: Context, terms: Term, count: Term) -> Theorem:
     """A sum of terms with finite means has a finite mean, which is the sum of theirs."""
     k = S.index
     partial, means = total(terms, 0, k), total(lambda j: E(terms(j)), 0, k)
-    return through(S, finite(partial) & eq(E(partial), means), as_term(0), count, lambda _: [])
+    return by_induction(S, finite(partial) & eq(E(partial), means), as_term(0), count, lambda _: [])
 
 
 def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str = "") -> Result:
@@ -205,29 +195,22 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
 
     values, average = bind("lambda", k, value(x(k))), total(x, 0, n) / n
     tangents = k * value(point) + dot(grad(f)(point), total(x, 0, k) - k * point)
-    above = through(
-        S,
-        tangents <= total(values, 0, k),
-        as_term(0),
-        n,
-        lambda U: [convex_class(U, f).at(U, x(k), point)],
-        arithmetic,
-    )
-    pathwise = arithmetic(
-        S, value(average) <= total(values, 0, n) / n, [rules.substitute(above, point, average)]
-    )
+
+    # The tangents at any one point add up to at most the sum of the values. Take the average.
+    def convexity(U: Context) -> list[Theorem]:
+        return [convex_class(U, f).at(U, x(k), point)]
+
+    claim, mean_value = tangents <= total(values, 0, k), total(values, 0, n) / n
+    above = by_induction(S, claim, as_term(0), n, convexity, prove_with_means_whole)
+    at_average = rules.substitute(above, point, average)
+    pathwise = prove_with_means_whole(S, value(average) <= mean_value, [at_average])
+
+    # Then take means. That of f at the average exists, since f lies above its tangent at 0.
     exists, mean = conjuncts(_mean_of_sum(S, values, n))
-    facts = [
-        exists,
-        next(conjuncts(_mean_of_sum(S, x, n))),
-        convex_class(S, f).at(S, average, ORIGIN),
-    ]
+    x_has_a_mean, _ = conjuncts(_mean_of_sum(S, x, n))
+    facts = [exists, x_has_a_mean, convex_class(S, f).at(S, average, ORIGIN)]
     averaged = monotonicity.monotone(S._scope, pathwise, TRIVIAL, facts)
-    spread = rewrite(
-        expectations.mean(
-            expectations.knowing(S._scope, facts), pathwise.statement.args[1], TRIVIAL
-        ),
-        [mean],
-    )
-    goal = E(value(average)) <= mean.statement.args[1] / n
-    return S._record(arithmetic(S, goal, [averaged, spread]), "Jensen's inequality", label)
+    linear = expectations.mean(expectations.knowing(S._scope, facts), mean_value, TRIVIAL)
+    _, means = mean.statement.args
+    goal, facts = E(value(average)) <= means / n, [averaged, rewrite(linear, [mean])]
+    return S._record(prove_with_means_whole(S, goal, facts), "Jensen's inequality", label)
