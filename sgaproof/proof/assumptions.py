@@ -78,7 +78,7 @@ class Assumption(ABC):
     assumed: Sequence[Result] = ()
     """Its hypotheses, as results. Call one at some points to use it there."""
     formulas: Sequence[Term] = ()
-    """Its hypotheses, as they stand in `Result.hypotheses`."""
+    """Its hypotheses, with those of the assumptions that it yields, as in `Result.hypotheses`."""
     words: Sequence[str | Term] = ()
     """Its sentence in pieces: words, and the terms between them."""
 
@@ -248,14 +248,15 @@ def _bind(S: Context, assumption: Assumption) -> list[Result]:
         yielded = [(h, _assume(S, h)) for h in _each(assumption.hypotheses(S))]
         if not yielded:
             raise InputError("nothing is assumed; yield a formula")
-    state["assumed"] = own = [result for h, result in yielded if not isinstance(h, Assumption)]
-    stated = frozenset().union(*(result.proof.hypotheses for result in own)) - {S.index >= 0}
+    results = [result for _, result in yielded]
+    state["assumed"] = [result for h, result in yielded if not isinstance(h, Assumption)]
+    stated = frozenset().union(*(result.proof.hypotheses for result in results)) - {S.index >= 0}
     state["formulas"] = [h for h in S._scope.declared if h in stated]
     if assumption.solution is not None:
         state["solution"] = S[assumption.solution]
     with _in(assumption, "sentence"):
         state["words"] = list(_words(S, assumption))
-    return [result for _, result in yielded]
+    return results
 
 
 def _assume(S: Context, hypothesis: Any) -> Result:

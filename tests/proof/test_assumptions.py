@@ -64,7 +64,9 @@ def test_an_assumption_may_consist_of_others_and_be_frozen():
     S = sga.Setting()
     f, a = S.cost("f"), S.vector("a")
     assert S.assume(WellConditioned(f), "class").status == "assumption"
-    assert S.cocoercivity(f, a, 2 * a).status == "proved"
+    step = S.cocoercivity(f, a, 2 * a)
+    assert step.status == "proved"
+    assert [*map(type, step.assumptions)] == [Smooth, Convex, WellConditioned]
 
 
 def test_an_offer_may_be_proved_by_a_step_that_needs_the_hypotheses():

@@ -72,6 +72,7 @@ class Writer:
         """
         rows, meanings = list[str](), list[str]()
         for result in results:
+            # An assumption comes after those that it is made of, and so speaks for them.
             worded = {h: a for a in result.assumptions if a.words for h in a.formulas}
             for hypothesis in self._standing(result):
                 if not self._is_stated(result, hypothesis):

@@ -23,7 +23,7 @@ class MomentBound(Assumption):
     s: Term
     order: int
     bound: Text
-    sentence = "the moment of order {order} of {s} is at most {bound}, given the past"
+    sentence = "a bound on the moment of order {order} of {s}"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         size = norm(self.s(S.index)) ** self.order
