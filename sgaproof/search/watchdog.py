@@ -1,7 +1,7 @@
-"""A thread that looks at running jobs from outside, and can interrupt them.
+"""A thread that reads the clocks of running jobs, and can interrupt them at their backstop.
 
-A signal would reach only the main thread, and only on POSIX. This thread lives only while there
-is something to watch.
+A signal would reach only the main thread, and only on POSIX. This thread lives only while there is
+something to watch.
 """
 
 import ctypes
@@ -109,7 +109,7 @@ def interrupt(thread: int, caller: object, error: type[BaseException]) -> bool:
 
 
 def _packages(thread: int, caller: object) -> set[str]:
-    """Those whose code a thread is running for `caller`; none while it is at our bookkeeping."""
+    """The packages whose code a thread is running for `caller`; none if it must not be stopped."""
     # In Python 3.11 a collection can start while a frame object is made, and let the other thread
     # free that very frame.
     collecting = gc.isenabled()

@@ -1,8 +1,8 @@
-"""The search for certificates. Nothing here is trusted: the kernel checks what it finds.
+"""The search for Positivstellensatz certificates. The kernel checks whatever it finds.
 
 `cases` splits a claim along its connectives, and `problem` makes each case polynomial. `stages`
-then tries methods from cheap to costly. Most of them reduce the sign of one polynomial to the
-signs of simpler ones, steered by sample points that rule out false subgoals at once.
+then tries methods from cheap to costly. Most of them reduce the sign of one polynomial to the signs
+of simpler ones, steered by sample points that rule out false subgoals at once.
 """
 
 from sgaproof.search.certify.cases import find_certificate

@@ -1,6 +1,8 @@
-"""The search over cases: each part of the goal in turn, and the disjunctions among the facts."""
+"""Case analysis: each conjunct of the goal in turn, and the disjunctions among the facts.
 
-from __future__ import annotations
+The tree of cases is searched once for each stage, so a cheap method is tried on every case before a
+costly one is tried on any. The definitions of `abs`, `min` and `max` count as disjunctions.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,8 +26,9 @@ from sgaproof.search.certify.logic import (
     undecided,
 )
 from sgaproof.search.certify.problem import Problem
-from sgaproof.search.certify.relevance import Need, Split, nearby, next_split, relevant
+from sgaproof.search.certify.relevance import Split, Urgency, nearby, next_split, relevant
 from sgaproof.search.certify.stages import STAGES
+from sgaproof.semantics.coordinates import conjuncts
 
 MANY_FACTS = 7
 MAX_CASES = (40, 400, 4000)  # for each effort
@@ -51,7 +54,7 @@ def _prove(known: Facts, formulas: list[Term], goal: Term, effort: int) -> Certi
     if goal.op == "implies":
         condition, conclusion = goal.args
         return _prove(known.given(condition), [*formulas, condition], conclusion, effort)
-    goal = _flat(goal)
+    goal = all_of(conjuncts([goal]))
     if goal.op != "and":
         return _Search(formulas, goal, effort).run(known.given(goal, False))
     lemmas: list[tuple[Term, Certificate]] = []
@@ -60,7 +63,7 @@ def _prove(known: Facts, formulas: list[Term], goal: Term, effort: int) -> Certi
             if (proof := _prove(known, formulas, part, effort)) is None:
                 return None
             steps = list(proof.lemmas)
-            while steps and _serves(known.given(steps[0][0], False), steps[0][1]):
+            while steps and _suffices(known.given(steps[0][0], False), steps[0][1]):
                 step = steps.pop(0)  # it does not rest on this part, so that later parts share it
                 if not known.says(step[0]):
                     lemmas.append(step)
@@ -74,12 +77,6 @@ def _prove(known: Facts, formulas: list[Term], goal: Term, effort: int) -> Certi
             known = known.given(part)
     rest = _by_logic(known.given(goal, False), goal)
     return rest and replace(rest, lemmas=(*lemmas, *rest.lemmas))
-
-
-def _flat(goal: Term) -> Term:
-    """A conjunction with its inner conjunctions spread out: the same to the kernel's facts."""
-    parts = [_flat(part) for part in goal.args] if goal.op == "and" else [goal]
-    return all_of(p for part in parts for p in (part.args if part.op == "and" else [part]))
 
 
 def _by_logic(known: Facts, goal: Term) -> Certificate | None:
@@ -145,10 +142,10 @@ class _Search:
         if case.certificate or budget.spent():
             return case.certificate
         problem, split = case.problem, case.split
-        if not problem.is_false and not (level and split and split.need == Need.SURE):
+        if not problem.is_false and not (level and split and split.urgency == Urgency.SURE):
             case.certificate = STAGES[level].run(problem, level, 0.3 if split and level > 1 else 1)
         if case.certificate is None and split:
-            if split.need != Need.UNLIKELY or problem.is_false or level > 2:
+            if split.urgency != Urgency.UNLIKELY or problem.is_false or level > 2:
                 case.certificate = self.by_cases(known, split.formula, path, level)
         elif problem.is_false:
             raise _FalseCase
@@ -159,7 +156,7 @@ class _Search:
     ) -> Certificate | None:
         if not (first := self.refute(known.given(on), (*path, on), level)):
             return None
-        if first.lemmas and _serves(known, first):
+        if first.lemmas and _suffices(known, first):
             return first
         if not (second := self.refute(known.given(on, False), (*path, ~on), level)):
             return None
@@ -178,7 +175,7 @@ class _Search:
         return _Case(kept, denial, split)
 
 
-def _serves(known: Facts, certificate: Certificate) -> bool:
+def _suffices(known: Facts, certificate: Certificate) -> bool:
     """Whether a certificate that was found with more facts needs only these."""
     if not applies(known, certificate):
         return False

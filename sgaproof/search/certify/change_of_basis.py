@@ -1,9 +1,8 @@
-"""A basis of the vectors in which few inner products occur.
+"""Change the basis of the vectors so that few inner products occur.
 
-If those that occur form no cycle, Cauchy-Schwarz is all there is to know about them.
+Join two basis vectors if their inner product occurs. If this graph is a forest, the Gram matrix has
+a semidefinite completion whenever each edge meets Cauchy-Schwarz, so nothing else is needed.
 """
-
-from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -21,23 +20,23 @@ from sgaproof.search.certify.problem import Problem, atoms_of
 MAX_VISITS = 8
 
 
-def tangle(problem: Problem) -> tuple[int, ...]:
-    """The cycles and the edges of the graph of inner products; then how simple the rest is."""
+def coupling(problem: Problem) -> tuple[int, ...]:
+    """A cost to minimise: the cycles, the edges, the edges in the goal, and the terms."""
     ring = problem.ring
     polys = [fact.poly for fact in [*problem.facts, problem.denial] if fact]
     variables = 0
     for p in polys:
-        variables |= ring.variables(p) & ring.crossed
+        variables |= ring.variables(p) & ring.off_diagonal
     component, cycles = {v: v for v in ring.vectors}, 0
     for x in members(variables):
         a, b = (component[v] for v in ring.atoms[x].args)
         cycles += a is b
         component = {v: a if c is b else c for v, c in component.items()}
-    in_goal = ring.variables(problem.denial.poly) & ring.crossed if problem.denial else 0
+    in_goal = ring.variables(problem.denial.poly) & ring.off_diagonal if problem.denial else 0
     return cycles, variables.bit_count(), in_goal.bit_count(), sum(map(len, polys))
 
 
-def untangled(problem: Problem, spend: Callable[[], None]) -> Problem:
+def decoupled(problem: Problem, spend: Callable[[], None]) -> Problem:
     """Exchange one basis vector at a time for a vector that the claim speaks of."""
     formulas = [*problem.comparisons, *([] if problem.denied is None else [problem.denied])]
     spoken = {
@@ -82,11 +81,11 @@ def untangled(problem: Problem, spend: Callable[[], None]) -> Problem:
     for _ in range(MAX_VISITS):
         if not queue:
             break
-        current = min(queue, key=lambda p: (tangle(p), -len(p.exchanges)))
+        current = min(queue, key=lambda p: (coupling(p), -len(p.exchanges)))
         queue.remove(current)
-        if current is not best and not tangle(best)[0] and tangle(current) >= tangle(best):
+        if current is not best and not coupling(best)[0] and coupling(current) >= coupling(best):
             break
-        best = min(best, current, key=tangle)
+        best = min(best, current, key=coupling)
         queue += neighbours(current)
     return best
 

@@ -1,6 +1,4 @@
-"""What the kernel's facts say of the comparisons in a claim, and which case to split next."""
-
-from __future__ import annotations
+"""The propositional side of the search: which comparisons are known, and which are still open."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache

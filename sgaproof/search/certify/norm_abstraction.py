@@ -1,9 +1,7 @@
-"""A claim with each norm and inner product, as written, taken for a number.
+"""Treat each norm and inner product, as it is written, as a scalar variable.
 
-Of the vectors there remain the triangle inequality for each sum, and Cauchy-Schwarz.
+All that is kept of the vectors is the triangle inequality for each sum, and Cauchy-Schwarz.
 """
-
-from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
@@ -20,7 +18,7 @@ ARITHMETIC = COMPARISONS | {"add", "neg", "mul", "div", "pow", "root"}
 ONE, TWO = Fraction(1), Fraction(2)
 
 
-class Outline:
+class NormAbstraction:
     def __init__(self, original: Problem) -> None:
         self.numbers: dict[Term, Term] = {}  # by the canonical form of what they stand for
         self.meanings: dict[Term, Term] = {}
@@ -34,8 +32,8 @@ class Outline:
         )
         self.problem = Problem([*comparisons, *self.facts], denial)
 
-    def filled_in(self, certificate: Certificate) -> Certificate:
-        """The outline's certificate, as one for the original."""
+    def restored(self, certificate: Certificate) -> Certificate:
+        """A certificate for the original problem, from one for the scalar problem."""
         certificate = renamed(certificate, self.meanings)
         cited = {
             name

@@ -1,6 +1,7 @@
-"""One case of a claim as polynomial facts, with denominators and roots made polynomial."""
+"""One case of a claim as a system of polynomial equations and inequalities.
 
-from __future__ import annotations
+Each inverse and each root becomes a variable, with its defining equation once it is seen to exist.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -58,7 +59,7 @@ class Problem:
         for x, atom in enumerate(ring.atoms):
             if atom.op == "norm" and atom in atoms:
                 squared = ring.poly(normal(dot(atom.args[0], atom.args[0])))
-                self.facts.append(Fact(ring.gens[x] ** 2 - squared, ZERO, silent=True))
+                self.facts.append(Fact(ring.gens[x] ** 2 - squared, ZERO, implicit=True))
         self.is_false = False  # seen at a sample, so that no stage need be tried
         # By whether it has Gram determinants: the problem in its best basis, among scalars.
         self.variants: dict[bool, tuple[Problem, Context]] = {}
@@ -116,7 +117,7 @@ class Problem:
         if not (nonzero := sign or prover.nonzero(context, denominator)):
             return None
         p = (ring.gens[x] * denominator - 1) * (1 if sign else denominator)
-        equation = Fact(p, ZERO, (nonzero,), silent=True)
+        equation = Fact(p, ZERO, (nonzero,), implicit=True)
         lead: Fact | None = sign or positive_square(nonzero)
         context = context.with_facts(in_solved_form(context, nonzero))
         if (solved := in_solved_form(context, equation)) is not equation:

@@ -1,7 +1,5 @@
 """Which facts can matter to a goal, and which disjunction to split next."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
@@ -22,14 +20,14 @@ from sgaproof.search.certify.logic import (
 from sgaproof.search.certify.problem import atoms_of
 
 
-class Need(IntEnum):
+class Urgency(IntEnum):
     SURE = 0
     POSSIBLE = 1
     UNLIKELY = 2
 
 
 class Split(NamedTuple):
-    need: Need
+    urgency: Urgency
     formula: Term
 
 
@@ -90,11 +88,11 @@ def next_split(known: Facts, formulas: Sequence[Term], holding: Sequence[Term]) 
         if not parts or (owner is not None and owner.op == "root"):
             continue
         atoms = frozenset().union(*map(atoms_of, filter(is_comparison, parts)))
-        need = Need.POSSIBLE
+        urgency = Urgency.POSSIBLE
         if owner is not None and owner.op != "if":
-            need = _need(owner, holding, wanted)
-        rank = need, wanted.isdisjoint(atoms), -disjunction.depth, disjunction.order
-        options.append((rank, Split(need, parts[0])))
+            urgency = _urgency(owner, holding, wanted)
+        rank = urgency, wanted.isdisjoint(atoms), -disjunction.depth, disjunction.order
+        options.append((rank, Split(urgency, parts[0])))
     return min(options, key=lambda option: option[0])[1] if options else None
 
 
@@ -105,19 +103,19 @@ def _defined(formula: Term) -> dict[Term, Term]:
     return {p: t for whole, t in parts for p in (whole.args if whole.op == "and" else [whole])}
 
 
-def _need(extremum: Term, holding: Sequence[Term], wanted: frozenset[Term]) -> Need:
+def _urgency(extremum: Term, holding: Sequence[Term], wanted: frozenset[Term]) -> Urgency:
     """Bounds say how large a maximum is at least. Only its cases say how large it is at most."""
     [atom] = normal(extremum).atoms()
     own = {subject for part in atomic_parts(definition(extremum)) for subject in subjects(part)}
-    need = Need.UNLIKELY
+    urgency = Urgency.UNLIKELY
     for comparison in holding:
         if atom in atoms_of(comparison) and subjects(comparison)[0] not in own:
             monomials = normal(gap(comparison)).coefficients
             signs = [c > 0 for monomial, c in monomials.items() if atom in monomial]
             if comparison.op in ("eq", "ne") or set(signs) == {extremum.op != "min"}:
                 if not wanted.isdisjoint(atoms_of(comparison)):
-                    return Need.SURE
-                need = Need.POSSIBLE
+                    return Urgency.SURE
+                urgency = Urgency.POSSIBLE
             elif len(set(signs)) != 1:
-                need = Need.POSSIBLE
-    return need
+                urgency = Urgency.POSSIBLE
+    return urgency

@@ -1,7 +1,5 @@
 """The order in which the methods are tried on one case, from cheap to costly."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -17,51 +15,51 @@ from sgaproof.search.certify.algebra.prover import Prover, Tactic
 from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
 from sgaproof.search.certify.algebra.ring import Exhausted, Poly, Ring
 from sgaproof.search.certify.algebra.samples import points, signs_taken
-from sgaproof.search.certify.change_of_basis import tangle, untangled, with_pivots
-from sgaproof.search.certify.norm_abstraction import Outline
+from sgaproof.search.certify.change_of_basis import coupling, decoupled, with_pivots
+from sgaproof.search.certify.norm_abstraction import NormAbstraction
 from sgaproof.search.certify.problem import Problem
-from sgaproof.search.certify.scalars.bernstein import by_bounds, by_linear_bounds
+from sgaproof.search.certify.scalars.bernstein import by_bernstein, by_linear_bernstein
 from sgaproof.search.certify.scalars.elimination import (
-    by_comparing,
     by_contraposition,
     by_critical_point,
     by_discriminant,
     by_division,
     by_equation,
     by_quadratic,
-    by_sides,
+    by_sign_of_root_term,
     by_slope,
     by_squaring,
+    by_tighter_bound,
 )
-from sgaproof.search.certify.scalars.handelman import Reach, by_products
-from sgaproof.search.certify.scalars.subdivision import by_cutting
+from sgaproof.search.certify.scalars.handelman import ProgramSize, by_handelman
+from sgaproof.search.certify.scalars.subdivision import by_subdivision
 from sgaproof.search.certify.vectors.gram import (
     as_scalars,
-    by_vanishing,
-    by_vector_square,
-    by_vectors_again,
+    by_ldl_step,
+    by_null_vector,
+    by_quadratic_form,
 )
-from sgaproof.search.certify.vectors.s_procedure import by_multipliers, has_no_multipliers
+from sgaproof.search.certify.vectors.s_procedure import by_s_procedure, has_no_multipliers
 
-SHORT = Reach(rounds=4, factors=1, columns=150)
-MEDIUM = Reach(rounds=3, factors=2, columns=120)
-LONG = Reach(rounds=3, factors=3, columns=1500)
+SHORT = ProgramSize(rounds=4, factors=1, columns=150)
+MEDIUM = ProgramSize(rounds=3, factors=2, columns=120)
+LONG = ProgramSize(rounds=3, factors=3, columns=1500)
 
 
-def linear_program(reach: Reach) -> Tactic:
+def linear_program(size: ProgramSize) -> Tactic:
     def tactic(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-        prover.spend(reach.columns // 50)
+        prover.spend(size.columns // 50)
         denial = opposite(p, strict)
-        contradiction = by_products(context, [denial], reach)
+        contradiction = by_handelman(context, [denial], size)
         return contradiction and refuted(denial, contradiction)
 
     return tactic
 
 
-def only_if(hidden_vectors: bool, tactic: Tactic) -> Tactic:
-    """Samples cannot steer among inner products, and scalar tactics are lost without them."""
+def only_if(with_gram: bool, tactic: Tactic) -> Tactic:
+    """Use a tactic only on goals that need the Gram matrix, or only on those that do not."""
     return lambda prover, context, p, strict: (
-        tactic(prover, context, p, strict) if context.hides_vectors(p) == hidden_vectors else None
+        tactic(prover, context, p, strict) if context.needs_gram(p) == with_gram else None
     )
 
 
@@ -69,29 +67,30 @@ def _written(ring: Ring, contradiction: Fact | None) -> Certificate | None:
     return write(ring, contradiction) if contradiction else None
 
 
-def at_a_glance(prover: Prover, problem: Problem) -> Certificate | None:
-    """With denominators and roots left as they are."""
+def by_inspection(prover: Prover, problem: Problem) -> Certificate | None:
+    """Try only signs and one short linear program, with denominators and roots left alone."""
     context, denial = problem.plain, problem.denial
     if denial is None:
         seeds = [fact for fact in context.facts if fact.relation != NONZERO]
-        found = context.contradiction or by_products(context, seeds, SHORT._replace(rounds=1))
+        found = context.contradiction or by_handelman(context, seeds, SHORT._replace(rounds=1))
     elif not denial.is_inequality:
         found = prover.contradict(context, denial)
     elif meets(reverse := context.evident(-denial.poly), not denial.strict) and reverse:
         found = clash(denial, reverse)
     else:
-        found = by_products(context, [denial], SHORT)
+        found = by_handelman(context, [denial], SHORT)
     return _written(problem.ring, found)
 
 
 def directly(prover: Prover, problem: Problem) -> Certificate | None:
+    """Prove the opposite of the goal's denial with the stage's tactics."""
     context, denial = problem.context(prover), problem.denial
     return _written(
         problem.ring, context.contradiction or (denial and prover.contradict(context, denial))
     )
 
 
-def look_for_a_flaw(prover: Prover, problem: Problem) -> None:
+def falsify_by_sampling(prover: Prover, problem: Problem) -> None:
     """Mark the problem if samples show that it has a solution, and so no certificate."""
     context, denial = problem.context(prover), problem.denial
     problem.is_false = _has_solution(context, denial)
@@ -101,34 +100,35 @@ def _has_solution(context: Context, denial: Fact | None) -> bool:
     ring = context.ring
     if denial is None or denial.relation == ZERO:
         context = assuming(context, denial) if denial else context
-        return not context.hides_vectors(ring.zero) and points(context).size > 0
+        return not context.needs_gram(ring.zero) and points(context).size > 0
     p = Reduction(ring, denial.poly, context.solved).poly
     signs = [1] if denial.is_inequality else [1, -1]
-    if context.hides_vectors(p):
+    if context.needs_gram(p):
         return any(has_no_multipliers(context, -sign * p) for sign in signs)
     return not signs_taken(context, p).isdisjoint(signs)
 
 
-def in_outline(prover: Prover, original: Problem) -> Certificate | None:
+def with_norms_as_numbers(prover: Prover, original: Problem) -> Certificate | None:
+    """Prove the claim from the triangle inequality, with no vector expanded."""
     if not original.ring.vectors:
         return None
-    outline = Outline(original)
-    context = outline.problem.context(prover)
+    abstraction = NormAbstraction(original)
+    context = abstraction.problem.context(prover)
     found = (
         None
-        if _has_solution(context, outline.problem.denial)
-        else directly(prover, outline.problem)
+        if _has_solution(context, abstraction.problem.denial)
+        else directly(prover, abstraction.problem)
     )
-    return found and outline.filled_in(found)
+    return found and abstraction.restored(found)
 
 
-def in_lengths(prover: Prover, original: Problem, triples: bool = False) -> Certificate | None:
-    """With vectors seen only through lengths, Cauchy-Schwarz, and perhaps Gram determinants."""
-    if not original.ring.has_gram or not tangle(original)[1]:
+def by_gram_minors(prover: Prover, original: Problem, triples: bool = False) -> Certificate | None:
+    """Keep of the Gram matrix only its minors of order two, or with `triples` three."""
+    if not original.ring.has_gram or not coupling(original)[1]:
         return None
     if triples not in original.variants:
-        problem = untangled(original, prover.spend)
-        if triples and not tangle(problem)[0]:
+        problem = decoupled(original, prover.spend)
+        if triples and not coupling(problem)[0]:
             return None
         ring, denial = problem.ring, problem.denial
         context = problem.context(prover)
@@ -137,13 +137,13 @@ def in_lengths(prover: Prover, original: Problem, triples: bool = False) -> Cert
         original.variants[triples] = problem, as_scalars(context, goal, triples)
     problem, scalar = original.variants[triples]
     if _has_solution(scalar, problem.denial):
-        original.is_false = not tangle(problem)[0] and not problem.waiting
+        original.is_false = not coupling(problem)[0] and not problem.waiting
         return None
     found = scalar.contradiction or (problem.denial and prover.contradict(scalar, problem.denial))
     return with_pivots(original, problem, write(problem.ring, found)) if found else None
 
 
-def in_reverse(prover: Prover, problem: Problem) -> Certificate | None:
+def against_a_hypothesis(prover: Prover, problem: Problem) -> Certificate | None:
     """Assume that the goal fails, and prove the opposite of a hypothesis."""
     context = problem.context(prover)
     if problem.denial:
@@ -182,58 +182,58 @@ class Stage(NamedTuple):
 
 
 def _after_solving(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """With no equation solved, the first stage has tried this already."""
+    """Repeat the first stage's linear program, if equations have been solved since."""
     return linear_program(SHORT)(prover, context, p, strict) if context.solved else None
 
 
 def _over_inner_products(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """Lengths alone are better squared first."""
+    """Use the S-procedure; a goal in norms alone is better squared first."""
     ring = context.ring
     if ring.variables(p) & ring.lengths and not ring.variables(p) & ring.inner_products:
-        return by_squaring(prover, context, p, strict) or by_multipliers(prover, context, p, strict)
-    return by_multipliers(prover, context, p, strict) or by_squaring(prover, context, p, strict)
+        return by_squaring(prover, context, p, strict) or by_s_procedure(prover, context, p, strict)
+    return by_s_procedure(prover, context, p, strict) or by_squaring(prover, context, p, strict)
 
 
-VECTOR = [by_vanishing, _over_inner_products]
+VECTOR = [by_null_vector, _over_inner_products]
 SCALAR = [
     by_quadratic,
     by_slope,
-    by_vectors_again,
-    by_linear_bounds,
+    by_quadratic_form,
+    by_linear_bernstein,
     by_squaring,
     by_equation,
-    by_bounds,
+    by_bernstein,
     by_discriminant,
     by_critical_point,
     by_division,
-    by_sides,
-    by_cutting,
-    by_comparing,
+    by_sign_of_root_term,
+    by_subdivision,
+    by_tighter_bound,
     by_contraposition,
 ]
 ELIMINATION = [
-    by_vector_square,
+    by_ldl_step,
     *(only_if(True, tactic) for tactic in VECTOR),
     *(only_if(False, tactic) for tactic in SCALAR),
 ]
 EVERYTHING = [linear_program(SHORT), *ELIMINATION, linear_program(LONG)]
 STAGES = [
-    Stage(0, at_a_glance, [linear_program(SHORT)], 30, sampling=False),
+    Stage(0, by_inspection, [linear_program(SHORT)], 30, sampling=False),
     Stage(
         0,
         directly,
-        [by_vector_square, by_quadratic, _after_solving, linear_program(MEDIUM)],
+        [by_ldl_step, by_quadratic, _after_solving, linear_program(MEDIUM)],
         80,
         sampling=False,
     ),
-    Stage(1, look_for_a_flaw, ELIMINATION, 400),
-    Stage(1, in_outline, ELIMINATION, 250, splits=1),
+    Stage(1, falsify_by_sampling, ELIMINATION, 400),
+    Stage(1, with_norms_as_numbers, ELIMINATION, 250, splits=1),
     Stage(1, directly, ELIMINATION, 1500, splits=2),
-    Stage(1, in_lengths, ELIMINATION, 1500, splits=2),
+    Stage(1, by_gram_minors, ELIMINATION, 1500, splits=2),
     Stage(1, directly, [linear_program(LONG)], 200),
-    Stage(1, in_reverse, [linear_program(SHORT), *ELIMINATION], 400, splits=1),
-    Stage(2, partial(in_lengths, triples=True), ELIMINATION, 1500, splits=2),
-    Stage(2, in_outline, ELIMINATION, 2000, splits=2),
+    Stage(1, against_a_hypothesis, [linear_program(SHORT), *ELIMINATION], 400, splits=1),
+    Stage(2, partial(by_gram_minors, triples=True), ELIMINATION, 1500, splits=2),
+    Stage(2, with_norms_as_numbers, ELIMINATION, 2000, splits=2),
     Stage(2, directly, EVERYTHING, 5000, splits=3),
-    Stage(2, in_lengths, EVERYTHING, 5000, splits=3),
+    Stage(2, by_gram_minors, EVERYTHING, 5000, splits=3),
 ]

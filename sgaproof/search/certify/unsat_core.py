@@ -1,6 +1,4 @@
-"""Which facts a certificate needs."""
-
-from __future__ import annotations
+"""The facts that a certificate really uses, which a SAT solver would call an unsat core."""
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
@@ -11,6 +9,7 @@ from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.syntax import ne
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.search.certify.logic import applies, atomic_parts, cited_in, definitions, subjects
+from sgaproof.semantics.coordinates import conjuncts
 
 
 def used_facts(facts: Sequence[Term], goal: Term, certificate: Certificate) -> list[Term]:
@@ -51,16 +50,10 @@ def _touching(formulas: Sequence[Term], wanted: set[Hashable], goal: Term) -> se
     """The formulas that bear on the wanted quantities, directly or through a disjunction."""
     found: set[Term] = set()
     wanted = wanted | _subjects(goal)
-    waiting = [(formula, part) for formula in formulas for part in _conjuncts(formula)]
+    waiting = [(formula, part) for formula in formulas for part in conjuncts([formula])]
     while touched := [item for item in waiting if not wanted.isdisjoint(_subjects(item[1]))]:
         waiting = [item for item in waiting if wanted.isdisjoint(_subjects(item[1]))]
         for formula, part in touched:
             found.add(formula)
             wanted |= _subjects(part)
     return found
-
-
-def _conjuncts(formula: Term) -> list[Term]:
-    return (
-        [c for part in formula.args for c in _conjuncts(part)] if formula.op == "and" else [formula]
-    )

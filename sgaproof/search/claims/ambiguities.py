@@ -1,4 +1,4 @@
-"""A counterexample must not rest on taking a number or a product for a free variable."""
+"""Keep a counterexample from resting on a name that could be misread, such as pi, e or `ab`."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -8,7 +8,7 @@ from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.terms import Term
 from sgaproof.language.constants import PI, PI_BOUNDS
 from sgaproof.language.names import as_product
-from sgaproof.search.claims.named_values import put_in
+from sgaproof.search.claims.named_values import inline_names
 from sgaproof.search.claims.statement import Statement
 from sgaproof.semantics.algebraic import Irrational
 from sgaproof.semantics.exact import Evaluation, Point, satisfies
@@ -25,11 +25,13 @@ def at_pi(statement: Statement, point: Point) -> Point | None:
     def names_pi(name: Term, value: Term) -> bool:
         return name is not PI and name.sort == REAL and PI in value.variables
 
-    given, claim = put_in(statement.given, statement.claim, names_pi)
+    given, claim = inline_names(statement.given, statement.claim, names_pi)
     exact = point | {PI: PI_ENCLOSED}
     if not satisfies(exact, [*given, ~claim]):
         return None
-    return {x: Evaluation(exact).value(put_in(statement.given, x, names_pi)[1]) for x in exact}
+    return {
+        x: Evaluation(exact).value(inline_names(statement.given, x, names_pi)[1]) for x in exact
+    }
 
 
 def caveats(statement: Statement) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A certificate retold as identities that a reader can check by expanding both sides."""
+"""Show a certificate as identities that a reader can check by expanding both sides."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -25,7 +25,7 @@ Side: TypeAlias = list[tuple[bool, Term]]
 def explained(statement: Statement, certificate: Certificate) -> tuple[list[Line], list[Line]]:
     """Why the claim holds, and why all is defined: the certificate's outermost lemmas."""
     facts = Facts().given(all_of(statement.given))
-    claim, defined = _Telling(), _Telling()
+    claim, defined = _Explanation(), _Explanation()
     if not certificate.lemmas or certificate.lemmas[-1][0] is not statement.claim:
         claim.tell(Facts(), statement.formula, certificate, 0, final=True)
         return claim.lines, []
@@ -38,7 +38,7 @@ def explained(statement: Statement, certificate: Certificate) -> tuple[list[Line
     return claim.lines, heading + defined.lines
 
 
-class _Telling:
+class _Explanation:
     def __init__(self) -> None:
         self.lines: list[Line] = []
 

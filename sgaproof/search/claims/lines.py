@@ -16,6 +16,19 @@ class Line:
         return Line(self.depth + 1, *self.parts)
 
 
+class Shown:
+    """Prints as its lines, and is typeset in Jupyter."""
+
+    def _lines(self) -> Iterable[Line]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return as_text(self._lines())
+
+    def _repr_markdown_(self) -> str:
+        return as_markdown(self._lines())
+
+
 def as_text(lines: Iterable[Line]) -> str:
     return "\n".join("  " * line.depth + "".join(map(str, line.parts)).strip() for line in lines)
 

@@ -18,7 +18,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.claims.identities import explained
 from sgaproof.search.claims.laws import WORDING, Law
-from sgaproof.search.claims.lines import Line, as_latex, as_markdown, as_text
+from sgaproof.search.claims.lines import Line, Shown, as_latex, as_text
 from sgaproof.search.claims.named_values import without_transcendental_names
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import definedness
@@ -31,8 +31,8 @@ SEARCHING = 5_000_000  # work, for an instance that was not saved
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Proof:
-    """Print it for identities that can be checked by hand."""
+class Proof(Shown):
+    """A certificate with its statement. It prints as identities that can be checked by hand."""
 
     statement: Statement
     certificate: Certificate
@@ -60,7 +60,7 @@ class Proof:
 
     def latex(self) -> str:
         """The identities as an `align*` environment."""
-        return as_latex(self.lines())
+        return as_latex(self._lines())
 
     def _explained(self) -> tuple[list[Line], list[Line]]:
         given = (*(law.theorem.statement for law in self.laws), *self.statement.given)
@@ -68,7 +68,7 @@ class Proof:
         rules = dict.fromkeys(law.rule for law in self.laws)
         return [*(Line(0, f"from {WORDING[rule]}") for rule in rules), *claim], defined
 
-    def lines(self) -> list[Line]:
+    def _lines(self) -> list[Line]:
         claim, defined = self._explained()
         return claim + defined
 
@@ -80,12 +80,6 @@ class Proof:
         if len(as_text(claim)) <= MAX_SHOWN:
             return [*claim, Line(0, "all is defined; print the certificate to see why")]
         return [Line(0, f"has {size:,} characters; print it to see them")]
-
-    def __repr__(self) -> str:
-        return as_text(self.lines())
-
-    def _repr_markdown_(self) -> str:
-        return as_markdown(self.lines())
 
     def __reduce__(self) -> tuple[object, ...]:
         # A theorem is never copied, only proved.

@@ -49,7 +49,7 @@ def failures(claim: Term, point: Mapping[Term, Value]) -> Iterator[tuple[Term, V
     """The comparisons that make the claim fail at the point, with the values of their sides."""
     evaluation = Evaluation(point)
 
-    def blamed(formula: Term, wanted: bool) -> Iterator[Term]:
+    def failing(formula: Term, wanted: bool) -> Iterator[Term]:
         try:
             if evaluation.holds(formula) == wanted:
                 return
@@ -60,9 +60,9 @@ def failures(claim: Term, point: Mapping[Term, Value]) -> Iterator[tuple[Term, V
         else:
             for k, part in enumerate(formula.args):
                 negated = formula.op == "not" or (formula.op == "implies" and k == 0)
-                yield from blamed(part, wanted != negated)
+                yield from failing(part, wanted != negated)
 
-    for comparison in dict.fromkeys(blamed(claim, True)):
+    for comparison in dict.fromkeys(failing(claim, True)):
         left, right = map(evaluation.value, comparison.args)
         yield comparison, left, right
 

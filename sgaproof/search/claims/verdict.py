@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term
 from sgaproof.language.constants import PI, PI_BOUNDS
-from sgaproof.search.claims.lines import Line, as_markdown, as_text
+from sgaproof.search.claims.lines import Line, Shown
 from sgaproof.search.claims.proof import Proof
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.values import (
@@ -35,23 +35,41 @@ class Replayed(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Verdict:
+class Verdict(Shown):
     """The answer of `prove` or `recheck`. It is true only if the claim is proved.
 
-    The status "error" occurs only in `prove_many` and `prove_file`, for input that cannot be used.
+    Attributes:
+        status: "proved", "refuted" or "unknown"; in a batch, "error" for a record that is unfit.
+        basis: "certificate", or "z3" if only z3's `unsat` supports the proof; otherwise None.
+        statement: How the claim and its hypotheses were read.
+        certificate: It prints as identities, and has `latex()`, `to_json()` and a `theorem`.
+        point: The counterexample, with terms as keys.
+        instance: Values that meet the hypotheses. A proved claim always has them.
+        unused: The hypotheses that the certificate does without.
+        tried: The methods that were tried, if the status is "unknown".
+        doubts: What would make the claim defined, and was not shown.
+        message: What was wrong with the input, or what cut the search short.
+        theorems: Each theorem of a whole saved proof, as the kernel checked it.
+        replayed: Whether the verdict comes from `recheck`.
+        id: In a batch, the record's id.
+
+    Examples:
+        >>> verdict = sga.prove("x**2 < x", given="x > 0")
+        >>> bool(verdict), verdict.status, verdict.counterexample
+        (False, 'refuted', {'x': 1})
     """
 
     status: Literal["proved", "refuted", "unknown", "error"]
     basis: Literal["certificate", "z3"] | None = None
-    statement: Statement | None = None  # how the claim was read
+    statement: Statement | None = None
     certificate: Proof | None = None
-    point: Point | None = None  # the counterexample, by terms
-    instance: Point | None = None  # values that meet the hypotheses
-    unused: tuple[Term, ...] = ()  # hypotheses that the certificate does without
+    point: Point | None = None
+    instance: Point | None = None
+    unused: tuple[Term, ...] = ()
     tried: tuple[str, ...] = ()
-    doubts: tuple[Term, ...] = ()  # what would make the claim defined, and was not shown
-    message: str | None = None  # what was wrong with the input, or what cut the search short
-    theorems: tuple[Replayed, ...] = ()  # of a whole saved proof
+    doubts: tuple[Term, ...] = ()
+    message: str | None = None
+    theorems: tuple[Replayed, ...] = ()
     replayed: bool = False
     id: Any = None
 
@@ -102,7 +120,12 @@ class Verdict:
         return [*advice, "allow a longer timeout"]
 
     def to_dict(self) -> dict[str, Any]:
-        """The verdict as plain data, for JSON. Exact numbers are strings."""
+        """The verdict as plain data, for JSON. Exact numbers are strings.
+
+        Examples:
+            >>> sga.prove("x > 0").to_dict()["counterexample"]
+            {'x': '0'}
+        """
         record = {"id": self.id, "status": self.status, "basis": self.basis}
         record["counterexample"] = _point_to_json(self.point and self._free(self.point))
         more = {
@@ -115,12 +138,6 @@ class Verdict:
             "theorems": [theorem._asdict() for theorem in self.theorems],
         }
         return record | {key: value for key, value in more.items() if value}
-
-    def __repr__(self) -> str:
-        return as_text(self._lines())
-
-    def _repr_markdown_(self) -> str:
-        return as_markdown(self._lines())
 
     def _lines(self) -> Iterator[Line]:
         yield Line(0, self._headline())

@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, wait
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from queue import SimpleQueue
 from threading import Event, Thread
@@ -27,49 +27,66 @@ KEYS = ("claim", "given", "vectors")
 def prove_many(
     claims: Iterable[Mapping[str, Any] | InputError], timeout: float = 5, workers: int | None = None
 ) -> Iterator[Verdict]:
-    """A verdict for each record {"claim", "given", "vectors", "id"}; only "claim" is required.
+    """Decide many claims on several cores, and yield their verdicts in order.
 
-    Each claim has `timeout` seconds. A record that cannot be used gets the status "error" and a
-    `message`. Without an "id", a verdict's is its record's position, from 1.
+    A record that cannot be used gets the status "error" and a `message`.
 
-    >>> [v.status for v in prove_many({"claim": c} for c in ["x**2 >= 0", "x >", "x > 0"])]
-    ['proved', 'error', 'refuted']
+    Args:
+        claims: Records with the keys "claim" and, optionally, "given", "vectors" and "id".
+            Without an "id", a verdict's is the position of its record, from 1.
+        timeout: The seconds to allow for each claim.
+        workers: The number of processes; by default one for each core, up to eight.
+
+    Examples:
+        >>> [v.status for v in sga.prove_many({"claim": c} for c in ["x**2 >= 0", "x >", "x > 0"])]
+        ['proved', 'error', 'refuted']
     """
     return _verdicts(enumerate(claims, 1), timeout, _workers(timeout, workers))
 
 
-class ClaimFile:
-    """The verdicts on a file of JSON Lines, as for `prove_many`; its `len` is their number.
-
-    Blank lines are skipped. Without an "id", a verdict's is its line number. One JSON array of
-    all the records will do too.
-    """
-
-    def __init__(
-        self, path: str | os.PathLike[str], timeout: float = 5, workers: int | None = None
-    ) -> None:
-        self._seconds, self._workers = timeout, _workers(timeout, workers)
-        text = read_text(path)
-        if text.lstrip().startswith("[") and isinstance(whole := _record(text, 1), list):
-            self._records = list(enumerate(whole, 1))
-        else:
-            lines = enumerate(text.split("\n"), 1)
-            self._records = [(n, _record(line, n)) for n, line in lines if line.strip()]
-        if not self._records:
-            raise InputError(f"{path} holds no claims")
-
-    def __len__(self) -> int:
-        return len(self._records)
-
-    def __iter__(self) -> Iterator[Verdict]:
-        return _verdicts(self._records, self._seconds, self._workers)
-
-
 def prove_file(
     path: str | os.PathLike[str], timeout: float = 5, workers: int | None = None
-) -> ClaimFile:
-    """A verdict for each line of a file of JSON Lines, as it is decided. See `ClaimFile`."""
-    return ClaimFile(path, timeout, workers)
+) -> "ClaimFile":
+    """Decide the claims in a file, as `prove_many` does. The answer also has a `len`.
+
+    Args:
+        path: A file with one JSON record on each line, or one JSON array of records. Blank lines
+            are skipped. Without an "id", a verdict's is its line number.
+        timeout: The seconds to allow for each claim.
+        workers: The number of processes; by default one for each core, up to eight.
+
+    Examples:
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "claims.jsonl")
+        ...     _ = path.write_text('{"claim": "x < 1", "given": ["2*x < 1"]}')
+        ...     [(v.id, v.status) for v in sga.prove_file(path)]
+        [(1, 'proved')]
+    """
+    workers, text = _workers(timeout, workers), read_text(path)
+    if text.lstrip().startswith("[") and isinstance(whole := _record(text, 1), list):
+        records = list(enumerate(whole, 1))
+    else:
+        lines = enumerate(text.split("\n"), 1)
+        records = [(n, _record(line, n)) for n, line in lines if line.strip()]
+    if not records:
+        raise InputError(f"{path} holds no claims")
+    return ClaimFile(records, timeout, workers)
+
+
+@dataclass(repr=False)
+class ClaimFile:
+    """The verdicts on the numbered records of a file, which are decided as they are asked for."""
+
+    records: list[tuple[int, Any]]
+    timeout: float
+    workers: int
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def __iter__(self) -> Iterator[Verdict]:
+        return _verdicts(self.records, self.timeout, self.workers)
 
 
 def _workers(timeout: float, workers: int | None) -> int:

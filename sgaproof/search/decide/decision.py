@@ -97,7 +97,7 @@ class _Decision:
         self.guarded |= zip(guarded, parts, strict=True)
         sure = [part for part in parts if part in guarded]
         attempt = Attempt([*sure, *shown], need, Finder([*guarded, *shown, ~need]))
-        attempt.certify_simply(min(budget.left() / 8, 100_000))
+        attempt.certify(min(budget.left() / 8, 100_000), effort=0)
         if not attempt.settled:
             attempt.facts = [*guarded, *shown]
             attempt.sample()

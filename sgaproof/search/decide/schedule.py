@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from sgaproof.errors import LimitError, Rejected
 from sgaproof.kernel.certificate import Certificate, check
@@ -40,14 +41,14 @@ class Attempt:
         # Each stage has a share of the whole work, and the early ones also a cap. z3 does not count
         # its arithmetic on long numbers and may run into the backstop, so its long turns come last.
         plan: list[tuple[Callable[[float], None], float, float]] = [
-            (self.certify_simply, 0.3, 2_000_000),
-            (self.descend_once, 0.15, 1_000_000),
+            (partial(self.certify, effort=0), 0.3, 2_000_000),
+            (partial(self.descend, rounds=1), 0.15, 1_000_000),
             (self.certify, 0.3, whole),
             (self.ask_z3, 0.02, 50_000),
             (self.descend, 0.08, whole),
             (self.solve, 0.06, 100_000),
-            (self.certify_hard, 0.45, whole),
-            (self.descend_long, 0.1, whole),
+            (partial(self.certify, effort=2), 0.45, whole),
+            (partial(self.descend, rounds=200), 0.1, whole),
             (self.ask_z3, 0.1, whole),
             (self.solve, 0.2, whole),
             (self.ask_z3, 1, whole),
@@ -70,21 +71,12 @@ class Attempt:
     def sample(self) -> None:
         self._seek("small numbers at random", self.finder.sample)
 
-    def descend_once(self, work: float) -> None:
-        self.descend(work, rounds=1)
-
     def descend(self, work: float, rounds: int = 6) -> None:
         method = "a numeric search along the boundaries of the hypotheses"
         self._seek(method, lambda: self.finder.descend(work, rounds))
 
-    def descend_long(self, work: float) -> None:
-        self.descend(work, rounds=200)
-
     def solve(self, work: float) -> None:
         self._seek("z3", lambda: self.finder.solve(work))
-
-    def certify_simply(self, work: float) -> None:
-        self.certify(work, effort=0)
 
     def certify(self, work: float, effort: int = 1) -> None:
         self.tried.append("sums of squares" if effort == 2 else "products of the hypotheses")
@@ -92,9 +84,6 @@ class Attempt:
             if (found := find_certificate(self.facts, self.goal, work, effort)) is not None:
                 check(implies(*self.facts, self.goal), found)
                 self.certificate = found
-
-    def certify_hard(self, work: float) -> None:
-        self.certify(work, effort=2)
 
     def ask_z3(self, work: float) -> None:
         from sgaproof.search.solvers.smt import Question

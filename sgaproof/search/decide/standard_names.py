@@ -1,4 +1,4 @@
-"""One spelling of a claim, so that names and the order of hypotheses cannot sway the search."""
+"""Rename the variables of a claim canonically, so that their names cannot sway the search."""
 
 from collections.abc import Sequence
 

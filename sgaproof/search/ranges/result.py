@@ -8,29 +8,45 @@ from typing import Any
 from sgaproof.errors import InputError
 from sgaproof.kernel.terms import Term
 from sgaproof.language import to_latex, to_sympy
-from sgaproof.search.claims.lines import Line, as_markdown, as_text
+from sgaproof.search.claims.lines import Line, Shown
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.values import point_to_text
 from sgaproof.search.claims.verdict import Verdict
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class StepRange:
-    """A proved range 0 < step < ceiling, or <= unless `strict`. It is false if none was found."""
+class StepRange(Shown):
+    """The answer of `step_range`: `0 < step < ceiling`. It is false if no range was proved.
+
+    Attributes:
+        statement: How the claim and its hypotheses were read.
+        step: The step-size, as a term.
+        verdict: The verdict on the claim within the range.
+        bound: The ceiling as a term, or None if there is none.
+        strict: Whether the range excludes the ceiling.
+        converse: The verdict on whether the claim holds only within the range.
+        message: Why no range was found, such as a sign that is missing.
+
+    Examples:
+        >>> found = sga.step_range("mu*L <= 1", "mu", given="L > 0")
+        >>> found.ceiling, found.strict, found.exact
+        (1/L, False, True)
+    """
 
     statement: Statement
     step: Term
-    verdict: Verdict | None = None  # on the claim within the range
-    bound: Term | None = None  # None if the claim holds for every positive step
+    verdict: Verdict | None = None
+    bound: Term | None = None
     strict: bool = True
-    converse: Verdict | None = None  # on whether the claim holds only within the range
-    message: str | None = None  # why no range was found
+    converse: Verdict | None = None
+    message: str | None = None
 
     def __bool__(self) -> bool:
         return bool(self.verdict)
 
     @property
     def status(self) -> str:
+        """Either "proved" or "unknown"."""
         return "proved" if self else "unknown"
 
     @property
@@ -60,12 +76,23 @@ class StepRange:
         )
 
     def latex(self) -> str:
+        r"""The range in LaTeX.
+
+        Examples:
+            >>> print(sga.step_range("mu*L < 1", "mu", given="L > 0").latex())
+            0 < \mu < \frac{1}{L}
+        """
         if not self:
             raise InputError(f"no range of {self.step} was found")
         return to_latex(self.condition)
 
     def to_dict(self) -> dict[str, Any]:
-        """The range as plain data, for JSON."""
+        """The range as plain data, for JSON.
+
+        Examples:
+            >>> sga.step_range("mu*L < 1", "mu", given="L > 0").to_dict()["ceiling"]
+            '1/L'
+        """
         return {
             "status": self.status,
             "basis": self.verdict.basis if self.verdict else None,
@@ -76,12 +103,6 @@ class StepRange:
             "message": self.message,
             "read_as": self.statement.to_dict(),
         }
-
-    def __repr__(self) -> str:
-        return as_text(self._lines())
-
-    def _repr_markdown_(self) -> str:
-        return as_markdown(self._lines())
 
     def _lines(self) -> Iterator[Line]:
         if self.verdict is None:

@@ -9,7 +9,7 @@ from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term
 from sgaproof.language import cancel, tidy
 from sgaproof.search import budget
-from sgaproof.search.claims.named_values import put_in
+from sgaproof.search.claims.named_values import inline_names
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.verdict import Verdict
 from sgaproof.search.decide.decision import decide
@@ -51,7 +51,9 @@ class RangeSearch:
 
     def _candidates(self, parameters: Sequence[Term] | None) -> Iterator[list[Term]]:
         # A name for something that depends on the step-size, such as a rate, is no parameter.
-        facts, goal = put_in(self.given, self.claim, lambda _, value: self.step in value.variables)
+        facts, goal = inline_names(
+            self.given, self.claim, lambda _, value: self.step in value.variables
+        )
         unwanted = quantities(facts, goal, self.step)
         if parameters is not None:
             unwanted = set(self.start.statement.variables) - {self.step, *parameters}

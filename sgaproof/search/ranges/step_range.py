@@ -23,16 +23,20 @@ def step_range(
     timeout: float = 20,
     in_terms_of: Iterable[Any] | None = None,
 ) -> StepRange:
-    """A closed-form ceiling on the positive variable `step`, under which the claim is proved.
+    """Find a closed-form ceiling on a positive step-size, and prove the claim below it.
 
-    The ceiling mentions only the parameters: those `in_terms_of`, or else every scalar but the ones
-    that the hypotheses bound by the step or by vectors. Other arguments are as for `prove`.
+    Args:
+        claim: A formula that should hold for small steps, as for `prove`.
+        step: The name of the step-size.
+        given: One hypothesis or several.
+        vectors: The names that are vectors.
+        timeout: The seconds to allow.
+        in_terms_of: The names that the ceiling may use. By default, these are all the scalars but
+            those that the hypotheses bound by the step or by vectors.
 
-    >>> step_range("1 - 2*nu*mu + (delta**2 + beta**2)*mu**2 < 1", "mu", given="0 < nu <= delta")
-    proved, by a certificate, for 0 < mu < 2*nu/(beta**2 + delta**2)
-      given   0 < nu <= delta
-      claim   1 - 2*nu*mu + (delta**2 + beta**2)*mu**2 < 1
-    exact: no larger step will do
+    Examples:
+        >>> sga.step_range("(1 - mu*L)**2 < 1", "mu", given="L > 0").ceiling
+        2/L
     """
     allowed = Budget.of(timeout)
     warm_up()

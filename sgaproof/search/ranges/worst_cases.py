@@ -1,6 +1,7 @@
 """Step ceilings in the parameters alone, for claims that also speak of iterates and gradients.
 
-The worst case makes some hypotheses tight, so each choice of those suggests a ceiling.
+At the worst case some hypotheses are active. Each choice of an active set is solved and put into
+the claim, which eliminates the other variables and suggests a ceiling.
 """
 
 from collections.abc import Iterator, Sequence, Set

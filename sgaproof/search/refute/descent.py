@@ -1,4 +1,8 @@
-"""Numeric search: small numbers at random, a descent along boundaries, then rounding."""
+"""Look for a feasible point in floating point, and round it to simple rationals.
+
+Small numbers are tried at random first. Then Levenberg-Marquardt minimises the violations from many
+starts at once, each with its own active set.
+"""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction

@@ -1,4 +1,8 @@
-"""Points that satisfy formulas. However it was found, each is evaluated exactly at the end."""
+"""The sampler of exact points: counterexamples, and instances of hypotheses.
+
+Vectors get coordinates in each small dimension. Candidates come from `local_search`, from `descent`
+or from z3, and a point is accepted only once it has been evaluated exactly.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -215,11 +219,20 @@ def refuter(facts: Sequence[Term], goal: Term) -> Finder:
 
 
 def counterexample(facts: Sequence[Term], goal: Term, work: float = 1_000_000) -> Point | None:
-    """Exact values at which the facts hold and the goal fails, or None if none is found.
+    """Find exact values at which the facts hold and the goal fails, or else None.
 
-    Whatever is not arithmetic, such as w(k), H(e) or an expectation, counts as a free variable and
-    is a key of the answer. Facts that are not arithmetic, such as quantified ones, are ignored.
-    A value is a Fraction, an `Irrational`, or for a vector a tuple of those.
+    Whatever is not arithmetic, such as w(k) or a mean, counts as a free variable and is a key of
+    the answer. A value is a Fraction, an `Irrational`, or for a vector a tuple of those.
+
+    Args:
+        facts: Formulas, as terms. Those that are not arithmetic are ignored.
+        goal: The formula to break.
+        work: The work to allow, in units of about a microsecond.
+
+    Examples:
+        >>> from sgaproof.language import parse
+        >>> counterexample([parse("x > 1")], parse("x**2 < 4"))
+        {x: Fraction(2, 1)}
     """
     if any(not is_interpreted(t) for t in _formulas_in(goal)):
         return None

@@ -1,8 +1,7 @@
-"""Local search for exact values of scalars, by jumps of one variable at a time.
+"""Local search for exact values of scalars, by cell jumps along one variable at a time.
 
 Along one variable a rational condition changes its truth only at roots, so one point between each
-two of them is enough to try. Values stay near the wanted ones, and as simple as the conditions let
-them. The search is counted in jumps, so that its answer is the same on every machine.
+two of them is enough to try. Values stay near the wanted ones, and as simple as the facts allow.
 """
 
 from collections import Counter

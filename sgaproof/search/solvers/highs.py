@@ -1,7 +1,5 @@
 """Linear and mixed-integer programs, by HiGHS. Its limits count iterations, never time."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Hashable, Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Small semidefinite programs, by Clarabel."""
 
-from __future__ import annotations
-
 from functools import cache
 from itertools import accumulate
 from typing import TypeAlias

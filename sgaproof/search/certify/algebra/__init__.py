@@ -1,1 +1,1 @@
-"""Polynomial facts with their derivations, and the prover that tactics plug into."""
+"""Polynomial facts with their derivations, and the prover that the tactics plug into."""

@@ -1,4 +1,4 @@
-"""From a derivation of 0 > 0 to a certificate that is short to read."""
+"""Turn a derivation of 0 > 0 into a short certificate, by merging steps that are used once."""
 
 from __future__ import annotations
 
@@ -21,7 +21,8 @@ from sgaproof.search.certify.algebra.facts import (
     Product,
     formula,
 )
-from sgaproof.search.certify.algebra.ring import Poly, Ring, fraction
+from sgaproof.search.certify.algebra.ring import Poly, Ring
+from sgaproof.semantics.arrays import fraction
 
 NOTHING = Identity((), (), ())
 MAX_SUMMANDS, MAX_FACTORS = 8, 5  # beyond these, a step stays a lemma of its own
@@ -37,7 +38,7 @@ class Sum:
 
     def add_multiple(self, equation: Fact, by: Poly) -> None:
         """Write out an equation that is a mere combination, and drop one that the kernel knows."""
-        if equation.silent:
+        if equation.implicit:
             self.needs.append(equation)
         elif equation.identity and not equation.identity.scale:
             for inner, times in equation.identity.multiples:
@@ -53,7 +54,7 @@ class Sum:
         while waiting:
             factor = waiting.pop()
             match factor.identity:
-                case Identity((), [(c, inner)], rest) if all(e.silent for e, _ in rest):
+                case Identity((), [(c, inner)], rest) if all(e.implicit for e, _ in rest):
                     coefficient *= c
                     waiting.extend(reversed(inner))
                     self.needs.extend(equation for equation, _ in rest)

@@ -1,4 +1,4 @@
-"""A set of facts, and the signs that follow from them at a glance."""
+"""A set of polynomial facts, and the signs that follow from them with no search."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 
-class Solved(NamedTuple):
+class RewriteRule(NamedTuple):
     """An equation that lowers the degree in a variable; `lead` is its leading coefficient."""
 
     variable: int
@@ -41,13 +41,13 @@ class Solved(NamedTuple):
 
 
 class Context:
-    """The facts never change; the rest is what has been worked out from them."""
+    """The facts never change. All the other attributes are caches of what they imply."""
 
     def __init__(
         self,
         ring: Ring,
         facts: Iterable[Fact],
-        solved: tuple[Solved, ...] = (),
+        solved: tuple[RewriteRule, ...] = (),
         parent: Context | None = None,
     ) -> None:
         """All that holds in `parent` must hold here."""
@@ -57,7 +57,7 @@ class Context:
             raise Exhausted
         self.proved: dict[str, Fact] = parent.proved.copy() if parent else {}
         self.failed: dict[tuple[str, bool], int] = {}
-        self.worked_out: dict[Any, Any] = {}
+        self.cache: dict[Any, Any] = {}
         self.wider: Context | None = None  # the context of which this is a projection
         self.points: dict[bool, Any] = {}
         self.signs: dict[int, Fact] = parent.signs.copy() if parent else {}  # of x or of -x
@@ -69,10 +69,10 @@ class Context:
         self.as_scalars: Context | None = parent.as_scalars if parent else None
         self._find_signs()
 
-    def hides_vectors(self, p: Poly) -> bool:
+    def needs_gram(self, p: Poly) -> bool:
         """Whether p may owe its sign to the limits that inner products put on each other."""
         variables = self.ring.variables(p) | self.variables
-        return not self.as_scalars and bool(variables & self.ring.crossed)
+        return not self.as_scalars and bool(variables & self.ring.off_diagonal)
 
     @cached_property
     def variables(self) -> int:
@@ -184,10 +184,10 @@ class Context:
             for fact in self.inequalities:
                 own = self.ring.variables(fact.poly)
                 state = own & self.signed, own & self.negative, own & self.never_zero
-                if state != fact.tells_nothing and own & ~(self.signed & self.never_zero):
+                if state != fact.signs_when_read and own & ~(self.signed & self.never_zero):
                     self._read_sign(fact)
                     if state == (own & self.signed, own & self.negative, own & self.never_zero):
-                        fact.tells_nothing = state
+                        fact.signs_when_read = state
 
     def _read_sign(self, fact: Fact) -> None:
         monomials = self.ring.monomials(fact.poly)
@@ -242,16 +242,16 @@ class Context:
         return signs + [f for x, f in self.nonzero.items() if (variables & ~self.signed) >> x & 1]
 
 
-def remembered(
+def cached_on_context(
     function: Callable[Concatenate[Context, Arguments], Value],
 ) -> Callable[Concatenate[Context, Arguments], Value]:
     """Keep a function's values for as long as the context lives. Pass arguments by position."""
 
     @wraps(function)
     def recall(context: Context, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        if (name := (function, args)) not in context.worked_out:
-            context.worked_out[name] = function(context, *args, **kwargs)
-        return cast(Value, context.worked_out[name])
+        if (name := (function, args)) not in context.cache:
+            context.cache[name] = function(context, *args, **kwargs)
+        return cast(Value, context.cache[name])
 
     return recall
 

@@ -20,7 +20,10 @@ Product: TypeAlias = tuple[fmpq | int, tuple["Fact", ...]]
 
 @dataclass(eq=False, slots=True)
 class Fact:
-    """With no `identity`, `refutes` or `square`, the kernel knows it once it knows the `uses`."""
+    """That a polynomial is positive, nonnegative, zero or nonzero, and why.
+
+    If it has no `identity`, `refutes` or `square`, the kernel knows it once it knows the `uses`.
+    """
 
     poly: Poly
     relation: str
@@ -30,9 +33,9 @@ class Fact:
     refutes: Fact | None = None  # the opposite assumption; `uses` holds the contradiction
     square: Callable[[Ring], Term] | None = None  # as a factor of a summand
     along: Term | None = None  # `formula` is an equation of vectors, and this is its dot with one
-    silent: bool = False  # an equation that the kernel applies by itself
+    implicit: bool = False  # an equation that the kernel applies by itself
     halves: tuple[Fact, ...] = ()  # an equation as two inequalities, once asked for
-    tells_nothing: tuple[int, ...] = ()  # the signs of its variables, when it last gave no new one
+    signs_when_read: tuple[int, ...] = ()  # of its variables, when it last gave no new sign
 
     @property
     def strict(self) -> bool:
@@ -127,7 +130,7 @@ def clash(a: Fact, b: Fact) -> Fact:
     return total(a.poly + b.poly, [(1, (a,)), (1, (b,))])
 
 
-def outweighs(p: Poly, u: Fact, squares: Iterable[Product], strict: bool = False) -> Fact:
+def dominates(p: Poly, u: Fact, squares: Iterable[Product], strict: bool = False) -> Fact:
     """p = u + v >= 0, where u >= 0 and the products add up to u^2 - v^2."""
     denial = opposite(p, strict)
     return refuted(denial, total(p * 0, [(1, (denial, denial)), (2, (denial, u)), *squares]))

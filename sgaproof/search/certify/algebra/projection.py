@@ -1,12 +1,14 @@
-"""What a context says about fewer variables."""
+"""Eliminate variables from a set of facts.
 
-from __future__ import annotations
+Bounds on a variable are paired as in Fourier-Motzkin elimination, a quadratic leaves its
+discriminant, and a square root is removed by squaring.
+"""
 
 from collections.abc import Iterator
 from functools import partial
 from itertools import product as pairs
 
-from sgaproof.search.certify.algebra.context import Context, Solved, meets, remembered
+from sgaproof.search.certify.algebra.context import Context, RewriteRule, cached_on_context, meets
 from sgaproof.search.certify.algebra.facts import (
     NONZERO,
     ZERO,
@@ -18,15 +20,15 @@ from sgaproof.search.certify.algebra.facts import (
 )
 from sgaproof.search.certify.algebra.rewriting import rewritten, rule_for
 from sgaproof.search.certify.algebra.ring import members
-from sgaproof.search.certify.algebra.simplification import tidied
+from sgaproof.search.certify.algebra.simplification import simplified
 
-MAX_RESOLVENTS = 16  # pairs of a lower and an upper bound on one variable
+MAX_BOUND_PAIRS = 16  # pairs of a lower and an upper bound on one variable
 
 
-@remembered
-def roots(context: Context) -> dict[int, Solved]:
+@cached_on_context
+def roots(context: Context) -> dict[int, RewriteRule]:
     """Each nonnegative variable whose square an equation gives, the outermost first."""
-    ring, found = context.ring, dict[int, Solved]()
+    ring, found = context.ring, dict[int, RewriteRule]()
     for equation in (fact for fact in context.facts if fact.relation == ZERO):
         nonnegative = ring.variables(equation.poly) & context.signed & ~context.negative
         for x in sorted(members(nonnegative), key=lambda x: (ring.basis_lengths >> x & 1, -x)):
@@ -38,11 +40,11 @@ def roots(context: Context) -> dict[int, Solved]:
     return dict(sorted(found.items(), reverse=True))
 
 
-@remembered
+@cached_on_context
 def without(context: Context, x: int) -> tuple[Context, bool]:
     """Consequences that are free of x, and whether nothing else was lost."""
     ring = context.ring
-    found, exact = (_squared if x in roots(context) else _resolvents)(context, x)
+    found, exact = (_squared if x in roots(context) else _fourier_motzkin)(context, x)
     for rule in roots(context).values():
         if rule.variable == x or not ring.variables(rule.equation.poly) >> x & 1:
             found = [rewritten(ring, fact, rule) for fact in found]
@@ -55,7 +57,7 @@ def without(context: Context, x: int) -> tuple[Context, bool]:
         and not (fact.is_inequality and meets(smaller.evident(fact.poly), fact.strict))
     ]
     if news:
-        smaller = tidied(smaller.with_facts(*news))
+        smaller = simplified(smaller.with_facts(*news))
     smaller.wider = context
     return smaller, exact
 
@@ -67,8 +69,8 @@ def bounds(context: Context, x: int) -> list[Fact]:
     return facts
 
 
-def _resolvents(context: Context, x: int) -> tuple[list[Fact], bool]:
-    """Each lower bound on x, or on a power of x, lies below each upper bound."""
+def _fourier_motzkin(context: Context, x: int) -> tuple[list[Fact], bool]:
+    """That each lower bound on x, or on a power of x, lies below each upper bound."""
     ring = context.ring
     exact = all(f.is_inequality or f.poly.degrees()[x] <= 0 for f in context.facts)
     sides: dict[tuple[int, bool], list[tuple[Fact, Fact]]] = {}
@@ -84,8 +86,8 @@ def _resolvents(context: Context, x: int) -> tuple[list[Fact], bool]:
         lower, upper = sides.get((power, True), []), sides.get((power, False), [])
         if power > 1 and (size := context.evident(ring.gens[x] ** power)):
             lower = [*lower, (size, total(ring.one, [(1, ())]))]
-        exact &= len(lower) * len(upper) <= MAX_RESOLVENTS
-        for (f, a), (g, b) in list(pairs(lower, upper))[:MAX_RESOLVENTS]:
+        exact &= len(lower) * len(upper) <= MAX_BOUND_PAIRS
+        for (f, a), (g, b) in list(pairs(lower, upper))[:MAX_BOUND_PAIRS]:
             a, b = _without_common_factor(context, a, b)
             exact &= a.strict or b.strict
             found.append(total(f.poly * b.poly + g.poly * a.poly, [(1, (f, b)), (1, (g, a))]))
@@ -144,7 +146,7 @@ def _without_common_factor(context: Context, a: Fact, b: Fact) -> tuple[Fact, Fa
     return a, b
 
 
-@remembered
+@cached_on_context
 def subset(context: Context, variables: int) -> Context:
     """The facts that speak of these variables alone."""
     kept = [fact for fact in context.facts if not context.ring.variables(fact.poly) & ~variables]
@@ -155,7 +157,7 @@ def subset(context: Context, variables: int) -> Context:
     )
 
 
-@remembered
+@cached_on_context
 def vector_part(context: Context) -> tuple[int, int]:
     """The variables that facts tie to vectors, and apart from them the vectors' coefficients."""
     ring = context.ring
@@ -170,11 +172,11 @@ def vector_part(context: Context) -> tuple[int, int]:
     return tied, coefficients
 
 
-@remembered
+@cached_on_context
 def restricted(context: Context, variables: int) -> Context:
     """The context with other variables projected away, as far as little is lost by it."""
     ring = context.ring
-    if context.hides_vectors(ring.zero):
+    if context.needs_gram(ring.zero):
         tied, coefficients = vector_part(context)
         if not variables & tied:
             return restricted(subset(context, ~tied), variables)
@@ -191,13 +193,13 @@ def outermost_first(context: Context, variables: int) -> list[int]:
     return sorted(members(variables), key=partial(_rank, context))
 
 
-@remembered
+@cached_on_context
 def _rank(context: Context, x: int) -> tuple[int, ...]:
     if x in roots(context):
         return -1, -x
     ring = context.ring
     facts = [fact.poly for fact in context.about(x) if len(fact.poly) > 1]
     radicands = sum(ring.variables(rule.equation.poly) >> x & 1 for rule in roots(context).values())
-    parameter = bool(context.as_scalars) and not (ring.crossed | ring.lengths) >> x & 1
+    parameter = bool(context.as_scalars) and not (ring.off_diagonal | ring.lengths) >> x & 1
     curved = sum(any(ring.coefficients(p, x)[1:-1]) for p in facts)
     return radicands, parameter, curved, len(facts), sum(int(p.degrees()[x]) for p in facts), -x

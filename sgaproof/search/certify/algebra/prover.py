@@ -1,7 +1,5 @@
 """Prove the sign of one polynomial, by its factors and then by a list of tactics."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -81,7 +79,7 @@ class Prover:
             return fact and reduction.undo(fact)
         if context.contradiction:
             return refuted(opposite(p, True), context.contradiction)
-        reverse = None if context.hides_vectors(p) else context.evident(-p)
+        reverse = None if context.needs_gram(p) else context.evident(-p)
         if reverse and (strict or reverse.strict):
             return None
         if p.is_constant() or len(p) > MAX_TERMS or self.nesting > MAX_NESTING:
@@ -108,7 +106,7 @@ class Prover:
         return next(filter(None, map(self.attempt, arguments)), None)
 
     def cheaply(self, context: Context, p: Poly) -> Fact | None:
-        """p > 0, where that would be welcome but p >= 0 may do."""
+        """Try to prove p > 0 in a few steps, where p >= 0 may also do."""
         reserve = max(self.steps - FEW_STEPS, 0)
         self.steps -= reserve
         try:
@@ -130,7 +128,7 @@ class Prover:
         if not self.sampling:
             return set()
         context = restricted(context, variables)
-        if context.hides_vectors(p):
+        if context.needs_gram(p):
             return set()
         return signs_taken(context, p)
 
@@ -218,7 +216,7 @@ class Prover:
         """With no sample to tell which sign to try, only an evident one is taken."""
         if self.sampling and not context.either_sign(factor):
             smaller = restricted(context, context.ring.variables(factor))
-            if not smaller.hides_vectors(factor) and not points(smaller).size:
+            if not smaller.needs_gram(factor) and not points(smaller).size:
                 return None
         return self.either_sign(context, factor, strict)
 

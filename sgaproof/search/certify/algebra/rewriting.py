@@ -1,10 +1,8 @@
-"""Equations put to use: each one that is linear in a variable replaces it."""
-
-from __future__ import annotations
+"""Use equations as rewrite rules: by pseudo-division, each lowers the degree in one variable."""
 
 from collections.abc import Iterable, Iterator
 
-from sgaproof.search.certify.algebra.context import Context, Solved
+from sgaproof.search.certify.algebra.context import Context, RewriteRule
 from sgaproof.search.certify.algebra.facts import (
     ZERO,
     Fact,
@@ -15,10 +13,10 @@ from sgaproof.search.certify.algebra.facts import (
     vanishing,
 )
 from sgaproof.search.certify.algebra.ring import Poly, Ring, members
-from sgaproof.search.certify.algebra.simplification import tidied
+from sgaproof.search.certify.algebra.simplification import simplified
 
 
-def rewritten(ring: Ring, fact: Fact, rule: Solved) -> Fact:
+def rewritten(ring: Ring, fact: Fact, rule: RewriteRule) -> Fact:
     """The fact, with the rule's equation used to lower its degree."""
     if not ring.variables(fact.poly) >> rule.variable & 1:
         return fact
@@ -27,8 +25,8 @@ def rewritten(ring: Ring, fact: Fact, rule: Solved) -> Fact:
         return fact
     if fact.is_inequality:
         return total(rest, [(1, (fact, *[rule.lead] * k))], [(rule.equation, -q)])
-    if fact.silent and rule.equation.silent:
-        return Fact(rest, ZERO, (fact, rule.equation), silent=True)
+    if fact.implicit and rule.equation.implicit:
+        return Fact(rest, ZERO, (fact, rule.equation), implicit=True)
     if fact.relation == ZERO:
         return vanishing(rest, [(fact, rule.lead.poly**k), (rule.equation, -q)])
     zero, value = Fact(rest, ZERO), fact.poly * rule.lead.poly**k
@@ -41,8 +39,8 @@ def rewritten(ring: Ring, fact: Fact, rule: Solved) -> Fact:
 class Reduction:
     """A polynomial with solved equations applied, and the way back for a fact about the result."""
 
-    def __init__(self, ring: Ring, p: Poly, rules: Iterable[Solved]) -> None:
-        self.steps: list[tuple[Poly, Solved, int, Poly]] = []
+    def __init__(self, ring: Ring, p: Poly, rules: Iterable[RewriteRule]) -> None:
+        self.steps: list[tuple[Poly, RewriteRule, int, Poly]] = []
         for rule in rules:
             if p.degrees()[rule.variable] > 0:
                 k, q, rest = ring.divide(p, rule.equation.poly, rule.variable)
@@ -65,17 +63,17 @@ class Reduction:
         return fact
 
 
-def rule_for(equation: Fact, x: int, lead: Fact, ring: Ring) -> Solved:
+def rule_for(equation: Fact, x: int, lead: Fact, ring: Ring) -> RewriteRule:
     """`lead` shows that the leading coefficient in x, or its negative, is positive."""
     if ring.coefficients(equation.poly, x)[-1] != lead.poly:
-        if equation.silent:
-            equation = Fact(-equation.poly, ZERO, equation.uses, silent=True)
+        if equation.implicit:
+            equation = Fact(-equation.poly, ZERO, equation.uses, implicit=True)
         else:
             equation = rescaled(equation, -equation.poly)
-    return Solved(x, equation, lead)
+    return RewriteRule(x, equation, lead)
 
 
-def solve(context: Context, rule: Solved, equation: Fact) -> Context:
+def solve(context: Context, rule: RewriteRule, equation: Fact) -> Context:
     """Replace a variable in every fact, by an equation that is linear in it."""
     ring, x = context.ring, rule.variable
     facts = [fact for fact in context.facts if fact is not equation]
@@ -104,7 +102,7 @@ def assuming(
     if added:
         context = context.with_facts(*added)
     while True:
-        context = tidied(context)
+        context = simplified(context)
         choices = _solvable(context, keep, undefined)
         if (choice := min(choices, key=lambda item: item[0], default=None)) is None:
             return context

@@ -1,9 +1,6 @@
 """Fast polynomials in the atoms of one problem, and their way back to terms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
@@ -16,6 +13,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import add_up, dot, norm
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.search import budget
+from sgaproof.semantics.arrays import fraction
 
 Poly: TypeAlias = fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]  # (variable, exponent)
@@ -57,12 +55,8 @@ def mask(variables: Iterable[int]) -> int:
     return sum({1 << x for x in variables})
 
 
-def fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
-
-
-class Facets:
-    """What is asked of one polynomial again and again."""
+class Analysis:
+    """The variables, terms and factors of one polynomial, each computed once."""
 
     def __init__(self, p: Poly) -> None:
         self.poly = p
@@ -83,13 +77,13 @@ class Facets:
         return found
 
     @cached_property
-    def line(self) -> str:
+    def monic(self) -> str:
         """The same for all nonzero multiples."""
         return str(self.poly / self.poly.leading_coefficient()) if self.poly else ""
 
     @cached_property
     def key(self) -> str:
-        return self.line + ("+" if self.poly and self.poly.leading_coefficient() > 0 else "-")
+        return self.monic + ("+" if self.poly and self.poly.leading_coefficient() > 0 else "-")
 
     @cached_property
     def factors(self) -> list[tuple[Poly, int]]:
@@ -145,13 +139,13 @@ class Ring:
         self.squared_norms = mask(
             x for x in members(self.inner_products) if len(set(self.atoms[x].args)) == 1
         )
-        self.crossed = self.inner_products & ~self.squared_norms
+        self.off_diagonal = self.inner_products & ~self.squared_norms
         self.lengths = mask(x for x, atom in enumerate(self.atoms) if atom.op == "norm")
         self.basis_lengths = mask(
             x for x in members(self.lengths) if self.atoms[x].args[0] in self.vectors
         )
-        self._by_identity: dict[int, tuple[Poly, Facets]] = {}
-        self._by_text: dict[str, Facets] = {}
+        self._by_identity: dict[int, tuple[Poly, Analysis]] = {}
+        self._by_text: dict[str, Analysis] = {}
         self._values = dict(zip(self.atoms, self.gens, strict=False))
         self._coordinates = {v: {k: self.one} for k, v in enumerate(originals)}
         self._cancelling: list[Poly] = []
@@ -196,27 +190,27 @@ class Ring:
         products = (u[a] * v[b] * self.gens[self.index[inner_atom(a, b)]] for a in u for b in v)
         return sum(products, self.zero)
 
-    def facets(self, p: Poly) -> Facets:
+    def analysis(self, p: Poly) -> Analysis:
         """Polynomials are not hashable: they are looked up by identity, and then by their text."""
         if (known := self._by_identity.get(id(p))) is None:
             budget.charge(15 + 4 * len(p))
             text = str(p)
-            facets = self._by_text.get(text) or self._by_text.setdefault(text, Facets(p))
-            known = self._by_identity[id(p)] = p, facets
+            analysis = self._by_text.get(text) or self._by_text.setdefault(text, Analysis(p))
+            known = self._by_identity[id(p)] = p, analysis
         return known[1]
 
     def monomials(self, p: Poly) -> list[Monomial]:
-        return self.facets(p).monomials
+        return self.analysis(p).monomials
 
     def variables(self, p: Poly) -> int:
-        return self.facets(p).variables
+        return self.analysis(p).variables
 
     def key(self, p: Poly) -> str:
         """The same for all positive multiples of p."""
-        return self.facets(p).key
+        return self.analysis(p).key
 
     def factor(self, p: Poly) -> list[tuple[Poly, int]]:
-        return self.facets(p).factors
+        return self.analysis(p).factors
 
     def power_product(self, powers: Iterable[tuple[int, int]]) -> Poly:
         return reduce(Poly.__mul__, (self.gens[x] ** e for x, e in powers), self.one)
@@ -231,7 +225,7 @@ class Ring:
         return found or [self.zero]
 
     def divide(self, p: Poly, divisor: Poly, x: int) -> tuple[int, Poly, Poly]:
-        """k, q, r with lead^k p = q divisor + r, where r is of lower degree in x."""
+        """Pseudo-division: k, q, r with lead^k p = q divisor + r, and r of lower degree in x."""
         *lower, lead = self.coefficients(divisor, x)
         k, quotient = 0, self.zero
         while p and (excess := int(p.degrees()[x]) - len(lower)) >= 0:

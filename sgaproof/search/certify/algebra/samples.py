@@ -1,6 +1,8 @@
-"""Points that meet a context, many of them near its edges. They only steer the search."""
+"""Floating-point samples of a semialgebraic set, many of them near its boundary.
 
-from __future__ import annotations
+As in cylindrical algebraic decomposition, the variables are projected away one by one, and each
+sample is lifted back through an interval between roots. Samples only steer the search.
+"""
 
 from typing import TypeAlias
 

@@ -1,6 +1,4 @@
-"""Facts in their simplest form: signed factors cancelled, and one fact for each polynomial."""
-
-from __future__ import annotations
+"""Simplify facts: cancel the factors of known sign, and keep one fact for each polynomial."""
 
 from collections.abc import Iterable, Iterator
 from math import comb
@@ -29,7 +27,7 @@ from sgaproof.search.certify.algebra.ring import Poly, Ring, members
 FEW_TERMS = 8
 
 
-def tidied(context: Context) -> Context:
+def simplified(context: Context) -> Context:
     """Cancel factors of known sign, and merge facts about one polynomial."""
     while True:
         facts = _merged(context.ring, [s for f in context.facts for s in _cancelled(context, f)])
@@ -136,7 +134,7 @@ def _between(context: Context, fact: Fact) -> list[Fact]:
     if [exponent for _, exponent in factors] != [1, 1]:
         return []
     f, g = factors[0][0], fact.poly / factors[0][0]
-    for x in members(ring.variables(f) & ring.variables(g) & ~ring.crossed):
+    for x in members(ring.variables(f) & ring.variables(g) & ~ring.off_diagonal):
         if f.degrees()[x] == g.degrees()[x] == 1:
             a, b = (context.either_sign(h.derivative(x)) for h in (g, f))
             if a and b and a.strict and b.strict:
@@ -165,7 +163,7 @@ def _root_of_zero(equation: Fact, p: Poly, exponent: int) -> Fact:
 def _merged(ring: Ring, facts: Iterable[Fact]) -> list[Fact]:
     lines: dict[str, list[Fact]] = {}
     for fact in facts:
-        lines.setdefault(ring.facets(fact.poly).line, []).append(fact)
+        lines.setdefault(ring.analysis(fact.poly).monic, []).append(fact)
     return [fact for name, line in lines.items() for fact in (_strongest(line) if name else line)]
 
 

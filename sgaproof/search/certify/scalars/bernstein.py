@@ -1,4 +1,8 @@
-"""A goal as a form in the slacks of two bounds on one variable, with coefficients free of it."""
+"""Expand a goal in the Bernstein basis of two bounds on one variable.
+
+If low <= x <= high, a polynomial in x is a form in the slacks x - low and high - x. It is
+nonnegative if each coefficient is, and these are free of x. With one bound this is Taylor's form.
+"""
 
 from __future__ import annotations
 
@@ -21,14 +25,14 @@ from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.ring import Poly, mask, members
 
 
-def by_bounds(
+def by_bernstein(
     prover: Prover, context: Context, p: Poly, strict: bool, among: int = -1
 ) -> Fact | None:
-    """Every coefficient is nonnegative."""
+    """Prove that each coefficient is nonnegative, for a variable `among` the given ones."""
     return prover.first(e.prove for e in expansions(prover, context, p, strict, among))
 
 
-def by_linear_bounds(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+def by_linear_bernstein(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """Where there are roots, the variables outside them that occur only linearly go first."""
     ring = context.ring
     polys = [p, *(fact.poly for fact in context.facts)]
@@ -37,7 +41,7 @@ def by_linear_bounds(prover: Prover, context: Context, p: Poly, strict: bool) ->
         linear &= ~ring.variables(rule.equation.poly)
     if not ring.variables(p) & mask(roots(context)):
         return None
-    return by_bounds(prover, context, p, strict, linear)
+    return by_bernstein(prover, context, p, strict, linear)
 
 
 def expansions(

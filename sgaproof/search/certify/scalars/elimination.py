@@ -1,6 +1,7 @@
-"""Tactics that take one scalar variable out of a goal."""
+"""Tactics that take one scalar variable out of a goal.
 
-from __future__ import annotations
+They complete a square, divide by a bound, square a root away, or split cases on a sign.
+"""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -12,8 +13,8 @@ from sgaproof.search.certify.algebra.facts import (
     ZERO,
     Fact,
     Product,
+    dominates,
     opposite,
-    outweighs,
     positive_square,
     refuted,
     restated,
@@ -49,11 +50,11 @@ def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
                 and (larger := prover.prove(context, u))
                 and (squares := prover.prove(context, difference, strict))
             ):
-                return outweighs(p, larger, [(1, (squares,))], strict)
+                return dominates(p, larger, [(1, (squares,))], strict)
     return None
 
 
-def by_sides(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+def by_sign_of_root_term(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """By cases on the sign of a root's coefficient, or of the rest, so that squaring applies."""
     for x in roots(context):
         if p.degrees()[x] == 1:
@@ -66,7 +67,7 @@ def by_sides(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | 
 def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """By cases on which factor of an equation is zero, or by its having a double root."""
     for fact in context.facts:
-        if fact.relation == ZERO and not fact.silent and len(context.ring.factor(fact.poly)) > 1:
+        if fact.relation == ZERO and not fact.implicit and len(context.ring.factor(fact.poly)) > 1:
             return prover.where_zero(context, fact, p, strict)
     for x in members(context.ring.variables(p)):
         for fact in (fact for fact in real_roots(context, x) if fact.poly):
@@ -83,7 +84,7 @@ def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
 
 
 def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """Where a fact is too curved to bound a variable of the goal, let the goal bound it."""
+    """If a fact is not linear in a variable of the goal, deny the goal and refute that fact."""
     ring = context.ring
     definitions = [rule.equation.poly for rule in roots(context).values()]
     curved = [
@@ -112,7 +113,7 @@ def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -
 def by_slope(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """An inner product that is not in the goal drops out once its slopes have known signs."""
     ring = context.ring
-    for x in members(context.variables & ring.crossed & ~ring.variables(p)):
+    for x in members(context.variables & ring.off_diagonal & ~ring.variables(p)):
         for fact in context.about(x):
             slope = fact.poly.derivative(x)
             if slope.degrees()[x] == 0 and not context.either_sign(slope):
@@ -124,7 +125,7 @@ def by_slope(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | 
     return None
 
 
-def by_comparing(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+def by_tighter_bound(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """By cases on which of two bounds on a variable is the tighter, or on a variable's sign."""
     ring = context.ring
     variables = outermost_first(context, ring.variables(p))
@@ -192,7 +193,7 @@ def by_discriminant(prover: Prover, context: Context, p: Poly, strict: bool) -> 
             if not lead.strict and not strict and (last := prover.prove(context, c)):
                 y = square(ring.gens[x] ** half)
                 ends = total(weight.poly * a * y.poly + c, [(1, (weight, lead, y)), (1, (last,))])
-                return outweighs(
+                return dominates(
                     p, ends, [(1, (square(ends.poly - 2 * c),)), (4, (weight, y, least))]
                 )
             products = [(1, (weight, square(a * ring.gens[x] ** half + b))), (1, (least,))]

@@ -1,9 +1,8 @@
-"""A contradiction as a sum of monomials times products of facts, by linear programming.
+"""Handelman certificates: a contradiction as a sum of monomials times products of facts.
 
-The columns are found from the goal: only those that can cancel a term already in play.
+The weights solve a linear program. Its columns are generated from the goal outwards: a product is
+added only if it can cancel a term that is already there.
 """
-
-from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from math import prod
@@ -23,7 +22,7 @@ WIDTH = 16
 STRICT = "strict"
 
 
-class Reach(NamedTuple):
+class ProgramSize(NamedTuple):
     rounds: int
     factors: int  # facts in one product
     columns: int
@@ -166,15 +165,15 @@ class _Program:
         return total(ring.zero, products, multiples)
 
 
-def by_products(context: Context, seeds: Sequence[Fact], reach: Reach) -> Fact | None:
+def by_handelman(context: Context, seeds: Sequence[Fact], size: ProgramSize) -> Fact | None:
     """A contradiction between the seeds, or some of them, and the context."""
     program, served = _Program(context, seeds), 0
-    for _ in range(reach.rounds):
+    for _ in range(size.rounds):
         wanted, served = list(program.wanted)[served:], len(program.wanted)
         for monomial in wanted:
-            needed = reach.factors > 1 or not monomial or not program.is_nonnegative(monomial)
-            if needed and len(program.followed) < reach.columns:
-                for column in program.supplies(monomial, reach.factors):
+            needed = size.factors > 1 or not monomial or not program.is_nonnegative(monomial)
+            if needed and len(program.followed) < size.columns:
+                for column in program.supplies(monomial, size.factors):
                     program.add(column)
         if (contradiction := program.solve()) or len(program.wanted) == served:
             return contradiction

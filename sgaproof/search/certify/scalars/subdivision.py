@@ -1,6 +1,7 @@
-"""A form in two slacks with a negative coefficient: outweigh it, or cut the range in two."""
+"""Bernstein subdivision, for a form in two slacks that has a negative coefficient.
 
-from __future__ import annotations
+Either the neighbouring terms dominate it by the AM-GM inequality, or the interval is cut in two.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -40,40 +41,40 @@ FEW_TERMS = 6
 MAX_CUTS = 12  # nested, where the coefficients are numbers
 
 
-def by_cutting(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+def by_subdivision(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     def attempts() -> Iterator[Callable[[], Fact | None]]:
         for e in expansions(prover, context, p, strict):
             if len(e.form) > 2 and e.doubtful:
-                yield partial(_in_pieces, e, MAX_CUTS if _has_one_scale(e) else prover.splits)
+                yield partial(_subdivided, e, MAX_CUTS if _has_one_scale(e) else prover.splits)
 
     return prover.first(attempts())
 
 
-def _in_pieces(e: Expansion, cuts: int) -> Fact | None:
+def _subdivided(e: Expansion, cuts: int) -> Fact | None:
     if not e.doubtful:
         return e.prove()
     if not (cut := _cut(e)):
         return None
-    if (fact := e.prover.attempt(_outweighed, e, e.doubtful)) or not cuts:
+    if (fact := e.prover.attempt(_by_am_gm, e, e.doubtful)) or not cuts:
         return fact
     case, denial = Fact(cut, NONNEGATIVE), opposite(e.p, e.strict)
-    if not (above := _in_pieces(replace(e, lower=case), cuts - 1)):
+    if not (above := _subdivided(replace(e, lower=case), cuts - 1)):
         return None
-    below = _in_pieces(replace(e, upper=refuted(case, clash(denial, above))), cuts - 1)
+    below = _subdivided(replace(e, upper=refuted(case, clash(denial, above))), cuts - 1)
     return below and refuted(denial, clash(denial, below))
 
 
 def _has_one_scale(e: Expansion) -> bool:
     """Whether the coefficients are numbers, up to a common factor and a scale."""
-    form, n, facets = e.form, len(e.form) - 1, e.context.ring.facets
+    form, n, analysis = e.form, len(e.form) - 1, e.context.ring.analysis
     return max(map(len, form)) <= FEW_TERMS and all(
-        facets(c**n).line == facets(form[0] ** (n - j) * form[n] ** j).line
+        analysis(c**n).monic == analysis(form[0] ** (n - j) * form[n] ** j).monic
         for j, c in enumerate(form)
         if c
     )
 
 
-def _outweighed(e: Expansion, doubtful: Sequence[int]) -> Fact | None:
+def _by_am_gm(e: Expansion, doubtful: Sequence[int]) -> Fact | None:
     """Pair each doubtful term with its two neighbours, as in a + b >= 2 sqrt(a b)."""
     if any(j + 1 in doubtful for j in doubtful):
         return None

@@ -1,10 +1,9 @@
-"""Multipliers, fixed by one linear equation after another.
+"""Facial reduction: find exact multipliers for the S-procedure, as formulas in the parameters.
 
-An equation is kept if, at each of some sample values of the parameters, a semidefinite program
-still finds multipliers.
+A tight claim has no strictly feasible multipliers, so a numerical solution cannot be rounded.
+Instead, linear equations are imposed on the multipliers until one solution is left. An equation is
+kept if a semidefinite program is still feasible at some sample values of the parameters.
 """
-
-from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache, reduce
@@ -15,7 +14,7 @@ from sgaproof.search.certify.algebra.context import Context
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.ring import Poly
 from sgaproof.search.certify.algebra.samples import points
-from sgaproof.search.certify.vectors.interpolation import on_its_face
+from sgaproof.search.certify.vectors.interpolation import interpolated_face
 from sgaproof.search.certify.vectors.lmi import Equation, Family
 from sgaproof.search.certify.vectors.monomial_fit import as_product, simple_factors
 from sgaproof.search.certify.vectors.pencils import SHORTFALL, Pencils, Solution
@@ -26,7 +25,7 @@ MAX_TERMS = 800  # of a minor
 SHORT_EQUATION = 14  # terms
 
 
-class Narrowing:
+class FacialReduction:
     def __init__(self, prover: Prover, parameters: Context) -> None:
         self.prover, self.ring = prover, parameters.ring
         self.central = points(parameters, central=True)
@@ -54,6 +53,7 @@ class Narrowing:
         return True
 
     def answers(self, family: Family) -> Iterator[Family]:
+        """Search depth first for the families with one member that holds at every sample."""
         name = str([g[: len(family.hypotheses) + 1] for g in family.generators])
         if name in self.seen:
             return
@@ -70,11 +70,11 @@ class Narrowing:
             return
         self.feasible_families += 1
         central = {i: s for i in range(CENTRAL) if (s := solutions.get(i))}
-        for choices in self.narrowings(family, pencils, central):
-            for narrower in choices:
-                if settled := narrower and narrower.settled():
+        for choices in self.faces(family, pencils, central):
+            for face in choices:
+                if trimmed := face and face.trimmed():
                     before = self.feasible_families
-                    yield from self.answers(settled)
+                    yield from self.answers(trimmed)
                     if not self.feasible(pencils, solutions):
                         return
                     if self.feasible_families > before:  # one of each kind is enough
@@ -100,10 +100,10 @@ class Narrowing:
                     return False
         return True
 
-    def narrowings(
+    def faces(
         self, family: Family, pencils: Pencils, central: dict[int, Solution]
     ) -> Iterator[Iterable[Family | None]]:
-        """An equation that every solution meets, if one is found; otherwise choices, by kind."""
+        """Groups of smaller families: first one that every solution lies in, then guesses."""
         entries = _distinct(family.entries())
         minors = cache(lambda: self.minors(family))
         tight = central and all(solution.margin < SHORTFALL for solution in central.values())
@@ -115,18 +115,22 @@ class Narrowing:
 
         if tight and (equation := next(forced(), None)):
             before = self.feasible_families
-            yield [family.meeting(equation)]
+            yield [family.subject_to(equation)]
             if self.feasible_families > before:
                 return
         dropped = _distinct(family.entry(i + 1) for i in range(len(family.hypotheses)))
-        yield map(family.meeting, dropped)
-        yield map(family.meeting, [e for e in entries if e not in dropped])
+        yield map(family.subject_to, dropped)
+        yield map(family.subject_to, [e for e in entries if e not in dropped])
         if tight:
-            yield [on_its_face(family, Pencils(self.ring, family, self.central), self.prover.spend)]
+            yield [
+                interpolated_face(
+                    family, Pencils(self.ring, family, self.central), self.prover.spend
+                )
+            ]
         short = [e for e in minors() if sum(map(len, e)) <= SHORT_EQUATION]
-        yield map(family.meeting, short)
-        yield map(family.meeting, self.products(family, pencils))
-        yield map(family.meeting, [e for e in minors() if e not in short])
+        yield map(family.subject_to, short)
+        yield map(family.subject_to, self.products(family, pencils))
+        yield map(family.subject_to, [e for e in minors() if e not in short])
 
     def products(self, family: Family, pencils: Pencils) -> Iterator[Equation]:
         factors = simple_factors(self.parameters, family, self.points)

@@ -1,6 +1,7 @@
-"""Tactics that know that inner products come from vectors."""
+"""Tactics that use the semidefiniteness of the Gram matrix of the vectors.
 
-from __future__ import annotations
+They take a step of its LDL factorisation, solve for a null vector, or keep only its small minors.
+"""
 
 from functools import reduce
 from itertools import combinations
@@ -15,8 +16,8 @@ from sgaproof.search.certify.algebra.facts import (
     Fact,
     cauchy_schwarz,
     clash,
+    dominates,
     opposite,
-    outweighs,
     positive_square,
     product,
     refuted,
@@ -47,12 +48,12 @@ def _rows(ring: Ring, p: Poly) -> list[tuple[Term, Vector]]:
     return sorted(rows, key=lambda r: (list(r[1]) == [r[0]], len(r[1].get(r[0], ())), len(r[1])))
 
 
-def by_vector_square(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+def by_ldl_step(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """Complete the square in one vector: a step of the LDL factorisation of a Gram form."""
     ring = context.ring
-    if context.as_scalars or not ring.has_gram or not ring.variables(p) & ring.crossed:
+    if context.as_scalars or not ring.has_gram or not ring.variables(p) & ring.off_diagonal:
         return None
-    rows, plain = _rows(ring, p), subset(context, ~ring.crossed)
+    rows, plain = _rows(ring, p), subset(context, ~ring.off_diagonal)
     if not rows or not all(v in row and prover.may_hold(plain, row[v]) for v, row in rows):
         return None
     v, row = next((r for r in rows if meets(plain.either_sign(r[1][r[0]]), True)), rows[0])
@@ -81,14 +82,14 @@ def by_vector_square(prover: Prover, context: Context, p: Poly, strict: bool) ->
             (4, (weight, own, rest)),
             (4, (weight, weight, angle)),
         ]
-        return outweighs(p, ends, squares)
+        return dominates(p, ends, squares)
     products = [(1, (weight, length)), (1, (rest,))]
     return prover.unless_zero(
         context, p, strict, pivot, lambda positive: total(p, products, scale=[positive])
     )
 
 
-def by_vanishing(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+def by_null_vector(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """Where a fact makes a combination of vectors zero, solve for one of them."""
     ring = context.ring
     if not ring.has_gram:
@@ -156,41 +157,43 @@ def as_scalars(context: Context, goal: Poly, triples: bool) -> Context:
     """With a length for each vector, and Cauchy-Schwarz for each inner product in play."""
     ring = context.ring
     polys = [goal, *(fact.poly for fact in context.facts)]
-    crossed = (context.variables | ring.variables(goal)) & ring.crossed
+    off_diagonal = (context.variables | ring.variables(goal)) & ring.off_diagonal
     facts, lengths = [], {}
-    for v in vectors_in(ring, crossed):
+    for v in vectors_in(ring, off_diagonal):
         length = ring.gens[ring.index[norm(v)]]
         denial = opposite(length, False)  # to name a length is to bring its definition
         lengths[v] = refuted(denial, clash(denial, Fact(length, NONNEGATIVE)))
         squared = ring.gens[ring.index[inner_atom(v, v)]]
-        facts += [lengths[v], Fact(squared - length**2, ZERO, silent=True)]
-    for x in members(crossed):
+        facts += [lengths[v], Fact(squared - length**2, ZERO, implicit=True)]
+    for x in members(off_diagonal):
         u, v = ring.atoms[x].args
         size = product(lengths[u].poly * lengths[v].poly, [lengths[u], lengths[v]])
         gram = cauchy_schwarz(ring, {u: ring.one}, {v: ring.one})
         if triples or any(m.odd >> x & 1 for p in polys for m in ring.monomials(p)):
             facts += [
-                outweighs(size.poly + s * ring.gens[x], size, [(1, (gram,))]) for s in (1, -1)
+                dominates(size.poly + s * ring.gens[x], size, [(1, (gram,))]) for s in (1, -1)
             ]
         else:
             facts.append(gram)
     for triple in combinations(lengths, 3) if triples else []:
-        if all(crossed >> ring.index[inner_atom(u, v)] & 1 for u, v in combinations(triple, 2)):
+        if all(
+            off_diagonal >> ring.index[inner_atom(u, v)] & 1 for u, v in combinations(triple, 2)
+        ):
             facts.append(volume(ring, triple))
     scalar = Context(ring, context.facts, context.solved, context)
     scalar.as_scalars = context
-    return assuming(scalar, *facts, keep=crossed)
+    return assuming(scalar, *facts, keep=off_diagonal)
 
 
-def by_vectors_again(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+def by_quadratic_form(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """Among scalars, a goal that has become a quadratic form goes back to the vector tactics."""
     ring, vectors = context.ring, context.as_scalars
-    if not vectors or not ring.variables(p) & ring.crossed:
+    if not vectors or not ring.variables(p) & ring.off_diagonal:
         return None
     q, multiples = p, []
     for x in members(ring.variables(p) & ring.basis_lengths):
         v = {ring.atoms[x].args[0]: ring.one}
-        definition = Fact(ring.gens[x] ** 2 - ring.inner(v, v), ZERO, silent=True)
+        definition = Fact(ring.gens[x] ** 2 - ring.inner(v, v), ZERO, implicit=True)
         _, by, q = ring.divide(q, definition.poly, x)
         multiples.append((definition, by))
     degrees = (

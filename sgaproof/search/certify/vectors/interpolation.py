@@ -1,6 +1,8 @@
-"""The worst case of a tight claim, guessed as a formula from its values at many parameters."""
+"""Find the null space of a tight matrix inequality by rational interpolation.
 
-from __future__ import annotations
+That null space is the worst case of the claim. It is computed at many values of the parameters, and
+each of its entries is fitted with a ratio of polynomials of rising degree.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -23,8 +25,8 @@ MAX_DEGREE, MAX_UNKNOWNS = 8, 170
 FEW_MONOMIALS, SPARE_SAMPLES = 15, 6
 
 
-def on_its_face(family: Family, pencils: Pencils, spend: Callable[[], None]) -> Family | None:
-    """The family, narrowed to the members that vanish on the worst case."""
+def interpolated_face(family: Family, pencils: Pencils, spend: Callable[[], None]) -> Family | None:
+    """The members of the family that vanish on the worst case."""
     worst = _WorstCase(pencils, spend)
     if not worst.gather(1):
         return None
@@ -40,15 +42,15 @@ def on_its_face(family: Family, pencils: Pencils, spend: Callable[[], None]) -> 
             2 * len(monomials) + SPARE_SAMPLES
         ):
             break
-        narrowed: Family | None = family
+        face: Family | None = family
         for column, pivot in enumerate(worst.pivots):
             block, start = slots[pivot][0], pivot - slots[pivot][1]
             ratios = [worst.formula(start + i, column, monomials) for i in range(len(block))]
             if vector := _over_one_denominator(ratios):
                 for row in block:
-                    narrowed = narrowed and narrowed.meeting(narrowed.times(row, vector))
-        if narrowed and len(narrowed.generators) < len(family.generators):
-            return narrowed
+                    face = face and face.subject_to(face.times(row, vector))
+        if face and len(face.generators) < len(family.generators):
+            return face
     return None
 
 

@@ -1,4 +1,4 @@
-"""The goal minus unknown multiples of hypotheses, as a matrix that should be semidefinite."""
+"""The linear matrix inequality of the S-procedure, exactly, with the parameters as symbols."""
 
 from __future__ import annotations
 
@@ -122,7 +122,7 @@ class Family:
         )
         return [reduce(Poly.__add__, terms) for terms in products]
 
-    def meeting(self, equation: Equation) -> Family | None:
+    def subject_to(self, equation: Equation) -> Family | None:
         """The combinations that meet an equation and have the goal in them, if there are any."""
         pivots = [j for j, c in enumerate(equation) if j and c]
         if not pivots:
@@ -141,21 +141,21 @@ class Family:
                 generators.append(list(generator))
         return Family(self.hypotheses, self.blocks, generators)
 
-    def settled(self) -> Family | None:
-        """A zero on the diagonal forces its row to be zero; the row is then left out."""
+    def trimmed(self) -> Family | None:
+        """Drop each row with a zero on the diagonal, which forces the whole row to be zero."""
         for b, block in enumerate(self.blocks):
             for i, row in enumerate(block):
                 if not any(self.entry(row[i])):
                     family: Family | None = self
                     for slot in row:
-                        family = family and family.meeting(family.entry(slot))
+                        family = family and family.subject_to(family.entry(slot))
                     smaller = [r[:i] + r[i + 1 :] for r in block if r is not row]
                     blocks = [
                         *self.blocks[:b],
                         *([smaller] if smaller else []),
                         *self.blocks[b + 1 :],
                     ]
-                    return family and Family(self.hypotheses, blocks, family.generators).settled()
+                    return family and Family(self.hypotheses, blocks, family.generators).trimmed()
         return Family(self.hypotheses, list(map(self._independent, self.blocks)), self.generators)
 
     def _independent(self, block: Block) -> Block:
@@ -170,7 +170,7 @@ class Family:
         return [[block[i][j] for j in kept] for i in kept]
 
     def entries(self) -> Iterator[Equation]:
-        """To drop a hypothesis, to cancel a cross term, or to cancel a square."""
+        """The equations that drop a hypothesis, cancel a cross term, or cancel a square."""
         yield from (self.entry(i + 1) for i in range(len(self.hypotheses)))
         for block in self.blocks:
             yield from (self.entry(slot) for i, row in enumerate(block) for slot in row[:i])

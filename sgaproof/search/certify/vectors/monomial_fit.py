@@ -1,6 +1,8 @@
-"""A multiplier with room to spare, guessed as a number times powers of simple factors."""
+"""Guess a multiplier that is not tight, as a number times powers of simple factors.
 
-from __future__ import annotations
+Its feasible interval is found at some values of the parameters. In logarithms, the least powers
+that keep it within all these intervals solve an integer program.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction

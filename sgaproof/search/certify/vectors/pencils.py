@@ -1,6 +1,4 @@
-"""A family of multipliers at sample values of the parameters, in floating point."""
-
-from __future__ import annotations
+"""The matrix inequality of the S-procedure at sample values of the parameters, in floats."""
 
 from itertools import accumulate
 from typing import NamedTuple

@@ -1,6 +1,9 @@
-"""The S-procedure, with multipliers that are rational functions of the parameters."""
+"""The S-procedure, with multipliers that are rational functions of the parameters.
 
-from __future__ import annotations
+The goal and the hypotheses are quadratic forms in the state: the vectors, and some scalars. The
+goal holds if it stays semidefinite after nonnegative multiples of the hypotheses are subtracted.
+`facial_reduction` suggests such multipliers, and here they are proved for all parameters.
+"""
 
 from collections.abc import Iterator
 
@@ -22,7 +25,7 @@ from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.ring import Poly
 from sgaproof.search.certify.algebra.samples import points
 from sgaproof.search.certify.scalars.elimination import split
-from sgaproof.search.certify.vectors.facial_reduction import CENTRAL, Narrowing
+from sgaproof.search.certify.vectors.facial_reduction import CENTRAL, FacialReduction
 from sgaproof.search.certify.vectors.lmi import Family, state_of
 from sgaproof.search.certify.vectors.pencils import Pencils
 
@@ -30,7 +33,7 @@ MAX_ANSWERS = 4
 EDGE_TESTS = 8
 
 
-def by_multipliers(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+def by_s_procedure(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     ring = context.ring
     variables = context.variables | ring.variables(p)
     if not ring.has_gram:
@@ -43,7 +46,7 @@ def by_multipliers(prover: Prover, context: Context, p: Poly, strict: bool) -> F
         for fact in (f for f in positive if f.strict and ring.variables(f.poly) & tied):
             if reverse := prover.attempt(prover.prove, wider, -fact.poly):
                 return refuted(denial, clash(fact, reverse))
-        absurd = by_multipliers(prover, wider, -ring.one, False)
+        absurd = by_s_procedure(prover, wider, -ring.one, False)
         return absurd and refuted(denial, clash(total(ring.one, [(1, ())]), absurd))
     for lengths in (True, False) if variables & ring.lengths else (False,):
         if found := prover.attempt(_with_state, prover, context, p, state_of(context, p, lengths)):
@@ -54,10 +57,10 @@ def by_multipliers(prover: Prover, context: Context, p: Poly, strict: bool) -> F
 def _with_state(prover: Prover, context: Context, p: Poly, state: int) -> Fact | None:
     """Where lengths count as parameters, the multipliers may depend on them."""
     whole = Family.of(context, p, state)
-    if not whole or not whole.hypotheses or not (family := whole.settled()):
+    if not whole or not whole.hypotheses or not (family := whole.trimmed()):
         return None
     parameters = subset(context, ~state)
-    search = Narrowing(prover, parameters)
+    search = FacialReduction(prover, parameters)
     if not search.points.size or not search.is_promising(family):
         return None
     for _, answer in zip(range(MAX_ANSWERS), search.answers(family), strict=False):
