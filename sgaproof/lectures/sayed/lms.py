@@ -84,8 +84,8 @@ def second_order(S: Setting) -> Setting:
     """(3.19)-(3.24)."""
     (u, v, U), results = data(S), S.results
     error = S.definition(S.e)("i - 1")
-    known = ["sample-gradient", "true-gradient", "3.6", "3.6-normal-equations"]
-    steps = [risk.gradient_noise(S), *(results[label] for label in known), error]
+    earlier = ["sample-gradient", "true-gradient", "3.6", "3.6-normal-equations"]
+    steps = [risk.gradient_noise(S), *(results[label] for label in earlier), error]
     S.prove("s(i) == 2*((R_u - outer(u(i), u(i))) @ e(i - 1)) - 2*v(i)*u(i)", steps, "3.19")
 
     unbiased = S.by_independence(results["u-fresh"], results["R_u"])

@@ -3,26 +3,11 @@
 Each sample is independent of the past: stationarity alone would not centre the noise.
 """
 
-from sgaproof import (
-    REAL,
-    TRIVIAL,
-    Result,
-    Setting,
-    Term,
-    always,
-    dot,
-    eq,
-    exp,
-    exp_positive,
-    grad,
-    log,
-    norm,
-    outer,
-)
+from sgaproof import REAL, TRIVIAL, Result, Setting, Term, always, dot, eq, exp, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.noise_lemmas import centred_noise
-from sgaproof.theories.functions import curvature, exp_of_sum
+from sgaproof.theories.functions import curvature, exp_of_sum, exp_positive
 
 
 def model() -> Setting:
@@ -39,6 +24,7 @@ def model() -> Setting:
 
 
 def margin(S: Setting, x: Term) -> Term:
+    """It is positive if the weights x classify the present sample rightly."""
     return S["gamma(i)"] * dot(S["h(i)"], x)
 
 
@@ -50,22 +36,24 @@ def pull(S: Setting, x: Term) -> Term:
 def cost(S: Setting) -> Setting:
     """(3.14)-(3.16), the gradient of the risk, and the bounds on its Hessian."""
     rho, h, x, X, Y, w = S.rho, S["h(i)"], S.x, S.X, S.Y, S["w(i - 1)"]
-    Q = S.function("Q_i", lambda x: rho / 2 * norm(x) ** 2 + log(1 + exp(-margin(S, x))), "3.15")
+    Q = S.function("Q_i", "rho/2*norm(y)**2 + log(1 + exp(-(gamma(i)*dot(h(i), y))))", "3.15")
     mean, t = risk.risk(S, Q, "3.14"), margin(S, X)
     positive = [exp_positive(S, -t), exp_positive(S, t)]
     derivatives = S.differentiate(Q, S.close(positive[0], [X]))
     reciprocal = exp_of_sum(S, t, -t)
     facts = [derivatives(X), *positive]
-    sample = S.prove(eq(grad(Q)(X), rho * X - pull(S, X)), [*facts, reciprocal])
+    sample = S.prove(eq(S["grad(Q_i)(X)"], rho * X - pull(S, X)), [*facts, reciprocal])
 
-    along, ridge = curvature(Q, X, Y), rho * norm(Y) ** 2
-    between = S.prove((ridge <= along) & (along <= ridge + dot(Y, outer(h, h)(Y)) / 4), facts)
+    # The curvature of the loss is bounded, so derivatives pass under the mean.
+    along, ridge, spread = curvature(Q, X, Y), rho * norm(Y) ** 2, S["outer(h(i), h(i))"]
+    between = S.prove((ridge <= along) & (along <= ridge + dot(Y, spread @ Y) / 4), facts)
     M = rho + norm(h) ** 2
     bounded = S.prove(abs(along) <= M * norm(Y) ** 2, between)
     regular = [derivatives, S.close(bounded, for_all=[X, Y])]
     exchanged = S.differentiate_mean(S.J, Q, M, x, using=[mean, *regular])
     risk.hessian_bounds(S, "h", exchanged, between.where(X=x, Y="y"), "3.14")
 
+    # The pull is no longer than h, so it has a mean, which gives the gradient of the risk.
     shorter = S.prove(norm(pull(S, X)) ** 2 <= norm(h) ** 2, positive)
     shorter.where(X=w, label="short")
     defined = S.dominated(shorter.lhs, 0, shorter.rhs, using=[shorter, *positive])

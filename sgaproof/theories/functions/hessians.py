@@ -112,15 +112,15 @@ def differentiate_mean(
         ['differentiation_of_means', 'quadratic_rule']
     """
     facts, origin = S._adopt(using), ZERO[VECTOR]
-    for derivatives in (fact for fact in list(facts) if fact.statement.op == "forall"):
-        if derivatives.statement.args[0].op == "and":
-            facts += conjuncts(rules.specialize(derivatives, origin))
+    for law in list(facts):
+        if law.statement.op == "forall" and law.statement.data == (VECTOR, True):
+            facts += conjuncts(rules.specialize(law, origin))
     # The values at the origin are simplified first, so that log(1 + exp(0)) is seen to be constant.
     slope = grad(loss)(origin)
-    for fact in (fact.statement for fact in list(facts)):
-        if fact.op == "eq" and fact.args[0] is slope:
-            plain = S._scope.show(eq(slope, canonical(fact.args[1])), facts)
-            facts.append(S._scope.show(finite(slope, given), [plain]))
+    for left, right in [fact.statement.args for fact in facts if fact.statement.op == "eq"]:
+        if left is slope:
+            simplified = S._scope.show(eq(slope, canonical(right)), facts)
+            facts.append(S._scope.show(finite(slope, given), [simplified]))
     value = S._scope.show(finite(canonical(loss(origin)), given), facts)
     facts.append(rules.restate(finite(loss(origin), given), value))
     law = cited_derivatives.differentiation_of_means(J, loss, S[bound], given, S[x])
