@@ -22,7 +22,7 @@ from sgaproof.theories.functions import (
     signs,
     smooth,
 )
-from sgaproof.theories.operators import fields, monotone, norms, projections, quadratics, spectra
+from sgaproof.theories.operators import fields, monotone, projections, spectra
 from sgaproof.theories.randomness import (
     batches,
     coins,
@@ -32,7 +32,6 @@ from sgaproof.theories.randomness import (
     processes,
     random_maps,
     sampling,
-    tower,
 )
 from sgaproof.theories.sequences import averaging, limits, limsups, recursions, sums
 
@@ -112,8 +111,8 @@ class Setting(Context):
     converges = limits.converges
     limsup = limits.limsup
     operator_norm = spectra.operator_norm
-    solve = quadratics.solve
-    quadratic = quadratics.quadratic
+    solve = spectra.solve
+    quadratic = spectra.quadratic
     smoothness = smooth.smoothness
     convexity = convex.convexity
     monotonicity = monotone.monotonicity
@@ -123,9 +122,9 @@ class Setting(Context):
     nonexpansive = projections.nonexpansive
     mean_value = hessians.mean_value
     differentiate_mean = hessians.differentiate_mean
-    bound_norm = norms.bound_norm
-    dominated = tower.dominated
-    tower = tower.tower
+    bound_norm = spectra.bound_norm
+    dominated = independence.dominated
+    tower = independence.tower
     together = conjunctions.together
     split = conjunctions.split
     rewrite = restating.rewrite

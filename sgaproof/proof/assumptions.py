@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
-from dataclasses import dataclass
 from itertools import combinations
 from string import Formatter
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import COST, SCALARS, VECTOR, Sort, describe
+from sgaproof.kernel.signature import SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.books import holding
@@ -30,7 +29,7 @@ Fact: TypeAlias = "Result | Theorem"
 Samples: TypeAlias = Mapping[Any, Sequence[Any]]
 
 ANY_VECTOR = (VECTOR, True)  # the variable of a formula for all vectors, random ones too
-_ASKED: ContextVar[tuple[Assumption, ...]] = ContextVar("asked", default=())
+ASKED: ContextVar[tuple[int, ...]] = ContextVar("asked", default=())  # those at work, by their id
 
 
 class Assumption(ABC):
@@ -42,25 +41,24 @@ class Assumption(ABC):
     the hypotheses at the points in play. Whatever else it offers is a result that the kernel has
     checked, and every sample is checked exactly, so a faulty subclass proves nothing false.
 
-    Examples:
-        >>> class Contraction(sga.Assumption):
-        ...     sentence = "{T} is a contraction with modulus {q}"
-        ...
-        ...     def __init__(self, T, q):
-        ...         self.T, self.q = T, q
-        ...
-        ...     def hypotheses(self, S):
-        ...         T, q = self.T, self.q
-        ...         yield S.for_all("x y", f"norm({T}(x) - {T}(y)) <= ({q})*norm(x - y)")
-        ...
-        ...     def samples(self, S):
-        ...         return {self.T: ["$a*y + $m*unit1"]}
-        >>> S = sga.Setting("0 < q < 1")
-        >>> contracts = S.assume(Contraction(S.vector_field("T"), "q"))
-        >>> a, b = S.vector("a"), S.vector("b")
-        >>> shorter = S.prove("norm(T(a) - T(b)) <= norm(a - b)")
-        >>> shorter.status, shorter.assumptions
-        ('proved', [T is a contraction with modulus q])
+    >>> class Contraction(sga.Assumption):
+    ...     sentence = "{T} is a contraction with modulus {q}"
+    ...
+    ...     def __init__(self, T, q):
+    ...         self.T, self.q = T, q
+    ...
+    ...     def hypotheses(self, S):
+    ...         T, q = self.T, self.q
+    ...         yield S.for_all("x y", f"norm({T}(x) - {T}(y)) <= ({q})*norm(x - y)")
+    ...
+    ...     def samples(self, S):
+    ...         return {self.T: ["$a*y + $m*unit1"]}
+    >>> S = sga.Setting("0 < q < 1")
+    >>> contracts = S.assume(Contraction(S.vector_field("T"), "q"))
+    >>> a, b = S.vector("a"), S.vector("b")
+    >>> shorter = S.prove("norm(T(a) - T(b)) <= norm(a - b)")
+    >>> shorter.status, shorter.assumptions
+    ('proved', [T is a contraction with modulus q])
     """
 
     sentence: str = ""
@@ -88,29 +86,14 @@ class Assumption(ABC):
 
         Quantify over vectors by `S.for_all`, so that a formula holds at random points too. To keep
         later steps from using a formula unasked, yield `S.assume(..., automatic=False)`.
-
-        Args:
-            S: The setting, in whose names text is read.
         """
 
     def consequences(self, S: Context) -> Iterable[Fact]:
-        """Yield results that every later step may use unasked, such as finite moments.
-
-        For a map that grows at most linearly, `theories.operators.finite_moments` gives those.
-
-        Args:
-            S: The setting, in which the hypotheses are now in force.
-        """
+        """Yield results that every later step may use unasked, such as `finite_moments`."""
         return ()
 
     def between(self, S: Context, x: Term, y: Term) -> Iterable[Fact]:
-        """Yield what it says of two points: by default its hypotheses there, in both orders.
-
-        Args:
-            S: The setting of the step that asks.
-            x: One point.
-            y: Another point.
-        """
+        """Yield what it says of the points `x` and `y`: by default its hypotheses, both ways."""
         found: dict[Term, Theorem] = {}
         for law in self._on_pairs():
             for fact in instances(S, law, [(x, y), (y, x)]):
@@ -118,12 +101,7 @@ class Assumption(ABC):
         return found.values()
 
     def inequalities(self, S: Context, points: Points) -> Iterable[Fact]:
-        """Yield results for a step that has failed without them: by default, `between` each pair.
-
-        Args:
-            S: The setting of that step.
-            points: The points in play there.
-        """
+        """Yield results at the `points` of a step that has failed: by default, `between` pairs."""
         for x, y in combinations(points.of(*(result.statement for result in self.assumed)), 2):
             yield from self.between(S, x, y)
 
@@ -131,35 +109,23 @@ class Assumption(ABC):
         """For each of its symbols, families of values to try first in the search for an instance.
 
         A family is a value as `S.example` takes it, with coefficients that the search solves for:
-        `$a` and `$b` are positive, `$m` and `$n` are best 0, and `$x` and `$z` are best 1.
-        In a function, `y` is the argument, `y1` its first entry and `unit1` the first unit vector.
-
-        Args:
-            S: The setting.
+        `$a` and `$b` are positive, `$m` and `$n` are best 0, and `$x` and `$z` are best 1. In a
+        function, `y` is the argument, `y1` its first entry and `unit1` the first unit vector.
         """
         return {}
 
     @classmethod
     def find(cls, S: Context, subject: Term) -> Self | None:
-        """The last assumption of this class that was put in force on a symbol, or None.
-
-        Args:
-            S: The setting.
-            subject: The symbol.
-        """
+        """The last assumption of this class that was put in force on a `subject`, or None."""
         found = (a for a in reversed(S._assumptions) if a.subject is subject)
         return next((a for a in found if isinstance(a, cls)), None)
 
     def at(self, S: Context, *points: Term) -> Theorem:
-        """Its first hypothesis at some points, as a fact to yield.
-
-        Args:
-            S: The setting.
-            points: One for each variable of the hypothesis.
-        """
+        """Its first hypothesis at some `points`, as a fact to yield."""
         return S._scope.instantiate(self.assumed[0].proof, points)
 
     def _least_point(self, cost: Term) -> Term | None:
+        """Where it says that a cost is least. Text reads `f_star` as the value there."""
         return None
 
     def _on_pairs(self) -> list[Theorem]:
@@ -180,28 +146,6 @@ class Assumption(ABC):
         return "".join(map(str, self.words)) or type(self).__name__
 
     __repr__ = __str__
-
-
-@dataclass(eq=False)
-class LeastPoint(Assumption):
-    """An assumption that names where a cost f is least. Text reads `f_star` as its value there."""
-
-    f: Term
-    point: Term
-    about = COST
-
-    def _least_point(self, cost: Term) -> Term | None:
-        return self.point if cost is self.f else None
-
-
-class _Hypotheses(Assumption):
-    """The hypotheses of another assumption, with nothing that it derives from them."""
-
-    def __init__(self, assumed: Sequence[Result]) -> None:
-        self.assumed = assumed
-
-    def hypotheses(self, S: Context) -> Sequence[Result]:
-        return self.assumed
 
 
 def arity(formula: Term) -> int:
@@ -226,12 +170,10 @@ def put_in_force(S: Context, given: Assumption, label: str = "") -> Result:
     with _undone_on_error(S):
         results = _bind(S, assumption)
         S._assumptions.append(assumption)
-        with _in(assumption, "consequences"), _assuming_nothing(S):
-            for fact in _each(assumption.consequences(S)):
-                if isinstance(fact, Theorem):
-                    S._scope.keep(fact)
-                else:
-                    S.remember(_proved(fact))
+        for theorem in _facts(S, assumption, "consequences"):
+            S._scope.keep(theorem)
+            if (S.index >= 0) in theorem.hypotheses:
+                S._scope.keep(S._at_every_index(theorem))
         return S.bundle(results, label) if label or len(results) > 1 else results[0]
 
 
@@ -288,17 +230,20 @@ def _words(S: Context, assumption: Assumption) -> Iterator[str | Term]:
 
 def offered(S: Context, assumption: Assumption, method: str, *where: Any) -> list[Theorem]:
     """What `inequalities` or `between` yields, as theorems that hold in a setting."""
-    asked = _ASKED.get()
-    if any(assumption is other for other in asked):  # by a step in the proof of its own offer
-        assumption = _Hypotheses(assumption.assumed)
-    with (
-        holding(_ASKED, (*asked, assumption)),
-        _undone_on_error(S),
-        _in(assumption, method),
-        _assuming_nothing(S),
-    ):
-        facts = _each(getattr(assumption, method)(S, *where))
-        return [f if isinstance(f, Theorem) else S._adopt([_proved(f)])[0] for f in facts]
+    with holding(ASKED, (*ASKED.get(), id(assumption))), _undone_on_error(S):
+        return _facts(S, assumption, method, *where)
+
+
+def _facts(S: Context, assumption: Assumption, method: str, *where: Any) -> list[Theorem]:
+    """The theorems that a method yields. It may assume nothing."""
+    with _in(assumption, method):
+        before = len(S._scope.declared)
+        facts = list(_each(getattr(assumption, method)(S, *where)))
+        for hypothesis in list(S._scope.declared)[before:]:
+            raise InputError(f"only `hypotheses` may assume anything; this assumes {hypothesis}")
+        for formula in (fact for fact in facts if isinstance(fact, str | Term)):
+            raise InputError(f"{formula} is not proved; yield a result, such as that of `S.prove`")
+        return [fact if isinstance(fact, Theorem) else S._adopt([fact])[0] for fact in facts]
 
 
 def samples_of(S: Context, symbol: Term) -> list[Any]:
@@ -326,12 +271,6 @@ def _each(items: Any) -> Iterable[Any]:
     return items if isinstance(items, Iterable) and not isinstance(items, str) else [items]
 
 
-def _proved(fact: Result) -> Result:
-    if isinstance(fact, str | Term):
-        raise InputError(f"{fact} is not proved; yield a result, such as that of `S.prove`")
-    return fact
-
-
 @contextmanager
 def _in(assumption: Assumption, method: str) -> Iterator[None]:
     """Name the method of a user's class in the errors that come from it.
@@ -348,14 +287,6 @@ def _in(assumption: Assumption, method: str) -> Iterator[None]:
         if type(assumption).__module__.startswith("sgaproof.theories."):
             raise
         raise InputError(f"in {place}: {error}") from None
-
-
-@contextmanager
-def _assuming_nothing(S: Context) -> Iterator[None]:
-    before = len(S._scope.declared)
-    yield
-    for hypothesis in list(S._scope.declared)[before:]:
-        raise InputError(f"only `hypotheses` may assume anything; this assumes {hypothesis}")
 
 
 @contextmanager

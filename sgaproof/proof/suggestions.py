@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.assumptions import ANY_VECTOR, Assumption, arity, instances, offered
+from sgaproof.proof.assumptions import ANY_VECTOR, ASKED, Assumption, arity, instances, offered
 from sgaproof.proof.engine import prover
 from sgaproof.proof.engine.patterns import calls
 from sgaproof.proof.engine.relevance import linked, objects
@@ -28,8 +28,7 @@ def in_play(S: Context, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     matched = {pattern.theorem for pattern in S._scope.patterns}
     general = [f for f in S._scope.facts if f.statement.data == ANY_VECTOR and f not in matched]
     general = [fact for fact in general if fact.statement.op == "forall"]
-    offering = [assumption for assumption in S._assumptions if assumption._offers]
-    if not general and not offering:
+    if not general and not any(assumption._offers for assumption in S._assumptions):
         return []
     unfolded, _, gathered = prover.gather(S._scope, goal, using)
     terms = [unfolded, *(fact.statement for fact in gathered)]
@@ -42,7 +41,12 @@ def in_play(S: Context, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
         terms[: 1 + len(using)],
         {a.subject for a in S._assumptions if not a.shares_points},
     )
-    facts = [f for a in relevant if a._offers for f in offered(S, a, "inequalities", points)]
+    facts = []
+    for assumption in (a for a in relevant if a._offers):
+        if id(assumption) in ASKED.get():  # this step is in the proof of one of its own offers
+            general += assumption._on_pairs()
+        else:
+            facts += offered(S, assumption, "inequalities", points)
     formulas = [law.statement for law in general]
     near = linked(formulas, terms, objects) & linked(formulas, terms)
     for law in (law for law in general if law.statement in near):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from sgaproof.errors import InputError
-from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.signature import COST, INT, VECTOR
 from sgaproof.kernel.syntax import ZERO, forall
 from sgaproof.kernel.terms import Term, fresh
 from sgaproof.kernel.theorem import Theorem
@@ -35,10 +35,11 @@ def needs(S: Context, sign: Term) -> None:
         raise ProofError(sign, hint="assume this of the constant before this declaration")
 
 
-def declared(S: Context, kind: type[Kind], f: Term, as_what: str) -> Kind:
+def declared(S: Context, kind: type[Kind], f: Term, how: str = "") -> Kind:
     """The assumption of some kind on a symbol, which a step cannot do without."""
+    f = f(S.index) if f.sort == (INT, COST) and kind.about == COST else f  # a sampled cost
     if (found := kind.find(S, f)) is None:
-        raise InputError(f"{f} was not declared {as_what}")
+        raise InputError(f"{f} was not declared {how or 'to be ' + kind.__name__.lower()}")
     return found
 
 

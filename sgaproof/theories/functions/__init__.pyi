@@ -12,7 +12,6 @@ from .exponentials import power_monotone as power_monotone
 from .exponentials import power_step as power_step
 from .gradients import descent_lemma as descent_lemma
 from .gradients import extreme_value as extreme_value
-from .hessian_bounds import HessianBounds as HessianBounds
 from .hessians import convexity_by_hessian as convexity_by_hessian
 from .hessians import curvature as curvature
 from .hessians import lipschitz_by_hessian as lipschitz_by_hessian
@@ -21,6 +20,5 @@ from .hessians import strongly_convex as strongly_convex
 from .hessians import symmetric_hessian as symmetric_hessian
 from .minimisers import BoundedBelow as BoundedBelow
 from .minimisers import Minimiser as Minimiser
-from .minimisers import MinimiserOverSet as MinimiserOverSet
 from .polyak_lojasiewicz import PolyakLojasiewicz as PolyakLojasiewicz
 from .smooth import Smooth as Smooth

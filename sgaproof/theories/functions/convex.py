@@ -16,7 +16,7 @@ from sgaproof.proof.context import Context, Text
 from sgaproof.proof.points import Points
 from sgaproof.proof.result import Result
 from sgaproof.theories.declaring import declared, derived, for_pairs, needs
-from sgaproof.theories.functions.smooth import Smooth, present, smooth_class, tangent
+from sgaproof.theories.functions.smooth import Smooth, tangent
 from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL
 
 CONE = "$a*norm(y) + $n"  # not differentiable
@@ -24,17 +24,14 @@ CONE = "$a*norm(y) + $n"  # not differentiable
 
 @dataclass(eq=False)
 class Convex(Assumption):
-    """A convex or strongly convex cost: `f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2`.
+    """A convex cost `f`, with `f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2`.
 
-    Args:
-        f: The cost.
-        mu: The constant of strong convexity, if any. It must be known not to be negative.
+    The constant `mu` of strong convexity may be left out. It must be known not to be negative.
 
-    Examples:
-        >>> S = sga.Setting("mu > 0")
-        >>> f, a, b = S.cost("f", strongly_convex="mu"), S.vector("a"), S.vector("b")
-        >>> S.prove("dot(grad(f)(a) - grad(f)(b), a - b) >= mu*norm(a - b)**2").assumptions
-        [Convex(f=f, mu=mu)]
+    >>> S = sga.Setting("mu > 0")
+    >>> f, a, b = S.cost("f", strongly_convex="mu"), S.vector("a"), S.vector("b")
+    >>> S.prove("dot(grad(f)(a) - grad(f)(b), a - b) >= mu*norm(a - b)**2").assumptions
+    [Convex(f=f, mu=mu)]
     """
 
     f: Term
@@ -68,41 +65,29 @@ class Convex(Assumption):
         return {self.f: [BOWL, SHIFTED_BOWL, HUBER, CONE]}
 
 
-def convex_class(S: Context, f: Term) -> Convex:
-    return declared(S, Convex, present(S, f), "to be convex")
-
-
 def convexity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
     """Prove `f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2`, where mu may be 0.
 
-    Args:
-        f: A convex or strongly convex cost, or such a sampled cost.
-        x: The point at which the cost is bounded.
-        y: The point of the tangent.
+    Here `f` is a convex cost or sampled cost, and `x` and `y` are any points.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.convexity(S.cost("f", convex=True), S.vector("a"), S.vector("b"))
-        proved: f(b) + dot(grad(f)(b), a - b) <= f(a)
+    >>> S = sga.Setting()
+    >>> S.convexity(S.cost("f", convex=True), S.vector("a"), S.vector("b"))
+    proved: f(b) + dot(grad(f)(b), a - b) <= f(a)
     """
-    return S._record(convex_class(S, f).at(S, S[x], S[y]), "convexity", label)
+    return S._record(declared(S, Convex, f).at(S, S[x], S[y]), "convexity", label)
 
 
 def cocoercivity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
     """Prove `|grad f(x) - grad f(y)|^2 <= 2 L (f(x) - f(y) - dot(grad f(y), x - y))`.
 
-    Args:
-        f: A cost or a sampled cost that is smooth and convex.
-        x: One point.
-        y: The point of the tangent.
+    Here `f` is a smooth and convex cost or sampled cost, and `x` and `y` are any points.
 
-    Examples:
-        >>> S = sga.Setting("L > 0")
-        >>> S.cocoercivity(S.cost("f", smooth="L", convex=True), S.vector("a"), S.vector("b"))
-        proved: norm(grad(f)(a) - grad(f)(b))**2 <= 2*L*(f(a) - f(b) - dot(grad(f)(b), a - b)),
-          if L > 0
+    >>> S = sga.Setting("L > 0")
+    >>> S.cocoercivity(S.cost("f", smooth="L", convex=True), S.vector("a"), S.vector("b"))
+    proved: norm(grad(f)(a) - grad(f)(b))**2 <= 2*L*(f(a) - f(b) - dot(grad(f)(b), a - b)),
+      if L > 0
     """
-    smooth, convex = smooth_class(S, f), convex_class(S, f)
+    smooth, convex = declared(S, Smooth, f), declared(S, Convex, f)
     f, L = smooth.f, S[smooth.L]
 
     def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:

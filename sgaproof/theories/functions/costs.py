@@ -2,16 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import COST
-from sgaproof.kernel.syntax import differentiable
+from sgaproof.kernel.syntax import differentiable, hessian, spectrum, twice_differentiable
 from sgaproof.kernel.terms import Term
+from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Text
+from sgaproof.theories.declaring import everywhere
 from sgaproof.theories.functions.convex import Convex
-from sgaproof.theories.functions.hessian_bounds import HessianBounds
 from sgaproof.theories.functions.minimisers import BoundedBelow, Minimiser, MinimiserOverSet
 from sgaproof.theories.functions.smooth import Smooth
 from sgaproof.theories.operators.projections import Projection
+from sgaproof.theories.samples import BOWL, SHIFTED_BOWL
+
+
+@dataclass(eq=False)
+class HessianBounds(Assumption):
+    """A twice differentiable cost with `low I <= hessian(f)(x) <= high I` at every x."""
+
+    f: Term
+    low: Text
+    high: Text
+    about = COST
+    sentence = "{f} has its Hessian between {low} and {high}"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        low, high = S[self.low], S[self.high]
+        yield twice_differentiable(self.f)
+        yield everywhere(lambda x: spectrum(hessian(self.f)(x), low, high))
+
+    def samples(self, S: Context) -> Samples:
+        return {self.f: [BOWL, SHIFTED_BOWL]}
 
 
 def cost(
@@ -45,11 +69,10 @@ def cost(
             subgradients.
         over: A projection, if the minimiser lies in its set and is least only there.
 
-    Examples:
-        >>> S = sga.Setting("0 < mu <= L")
-        >>> f, a = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star"), S.vector("a")
-        >>> S.prove("f(a) - f(x_star) >= mu/2*norm(a - x_star)**2").status
-        'proved'
+    >>> S = sga.Setting("0 < mu <= L")
+    >>> f, a = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star"), S.vector("a")
+    >>> S.prove("f(a) - f(x_star) >= mu/2*norm(a - x_star)**2").status
+    'proved'
     """
     P = S[over] if isinstance(over, Term) else S._names.get(over)
     if over != "" and not (minimiser and P is not None and Projection.find(S, P)):

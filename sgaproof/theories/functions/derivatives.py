@@ -19,18 +19,16 @@ from sgaproof.proof.result import Result
 
 
 def differentiate(S: Context, f: Term, using: Using = (), label: str = "") -> Result:
-    """Prove the gradient and the Hessian, at every point, of a function that is given by a formula.
+    """Prove the gradient and the Hessian, at every point, of a `function` `f`.
 
-    Args:
-        f: A `function` that is built from quadratics, `exp` and `log`. `using` helps to show that
-            the argument of each logarithm is positive.
+    It is built from quadratics, `exp` and `log`. `using` helps to show that the argument of each
+    logarithm is positive.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> h, a = S.vector("h"), S.vector("a")
-        >>> rules = S.differentiate(S.function("Q", "exp(dot(h, y))"))
-        >>> S.prove("grad(Q)(a) == exp(dot(h, a))*h", rules(a)).status
-        'proved'
+    >>> S = sga.Setting()
+    >>> h, a = S.vector("h"), S.vector("a")
+    >>> rules = S.differentiate(S.function("Q", "exp(dot(h, y))"))
+    >>> S.prove("grad(Q)(a) == exp(dot(h, a))*h", rules(a)).status
+    'proved'
     """
     if f.op != "lambda" or not fits(f.sort, COST):
         raise InputError(f"expected a formula for a scalar function of a vector, got {f}")
@@ -109,18 +107,13 @@ def _put(theorem: Theorem, *derivatives: Theorem) -> Theorem:
 
 
 def pathwise(S: Context, fact: Result, *values: Text, label: str = "") -> Result:
-    """Take a fact for all constant arguments at random ones: it holds outcome by outcome.
+    """Take a `fact` for all constant arguments at random `values`: it holds outcome by outcome.
 
-    Args:
-        fact: A result for all constants.
-        values: A random term for each of its variables.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> f, x = S.cost("f"), S.process("x")
-        >>> signed = S.assume(sga.forall(sga.VECTOR, lambda y: 0 <= f(y)))
-        >>> S.pathwise(signed, "x(k)").statement
-        f(x(k)) >= 0
+    >>> S = sga.Setting()
+    >>> f, x = S.cost("f"), S.process("x")
+    >>> signed = S.assume(sga.forall(sga.VECTOR, lambda y: 0 <= f(y)))
+    >>> S.pathwise(signed, "x(k)").statement
+    f(x(k)) >= 0
     """
     [theorem] = S._adopt(fact)
     return S._record(_pathwise(theorem, [*map(S.__getitem__, values)]), "at each outcome", label)
@@ -136,21 +129,17 @@ def _pathwise(theorem: Theorem, values: Sequence[Term]) -> Theorem:
 
 
 def bound_hessian(S: Context, J: Term, between: Result, label: str = "") -> Result:
-    """Prove `spectrum(hessian(J)(x), low, high)` at every x, from bounds on its quadratic form.
+    """Prove `spectrum(hessian(J)(x), low, high)` at every x, for a twice differentiable `J`.
 
-    Args:
-        J: A twice differentiable function.
-        between: A result that says, for all constant x and y,
-            `low*|y|^2 <= dot(y, hessian(J)(x) @ y) <= high*|y|^2`.
+    The result `between` bounds its quadratic form for all constant x and y, as below.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> J, x, y = S.cost("J"), S.vector("x"), S.vector("y")
-        >>> smooth = S.assume("J is twice differentiable")
-        >>> form = S["a*norm(y)**2 <= dot(y, hessian(J)(x) @ y) <= b*norm(y)**2"]
-        >>> every = lambda u: sga.forall(sga.VECTOR, lambda v: sga.substitute(form, {x: u, y: v}))
-        >>> S.bound_hessian(J, S.assume(sga.forall(sga.VECTOR, every))).statement
-        for all random x: a*I <= hessian(J)(x) <= b*I
+    >>> S = sga.Setting()
+    >>> J, x, y = S.cost("J"), S.vector("x"), S.vector("y")
+    >>> smooth = S.assume("J is twice differentiable")
+    >>> form = S["a*norm(y)**2 <= dot(y, hessian(J)(x) @ y) <= b*norm(y)**2"]
+    >>> every = lambda u: sga.forall(sga.VECTOR, lambda v: sga.substitute(form, {x: u, y: v}))
+    >>> S.bound_hessian(J, S.assume(sga.forall(sga.VECTOR, every))).statement
+    for all random x: a*I <= hessian(J)(x) <= b*I
     """
     x, y = fresh(VECTOR, random=True), fresh(VECTOR, random=True)
     form = _pathwise(S._adopt(between)[0], [x, y])

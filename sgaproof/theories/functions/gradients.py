@@ -10,21 +10,15 @@ from sgaproof.proof.result import Result
 
 @user_step
 def descent_lemma(S: Context, V: Text, L: Text, x: Text, y: Text) -> Result:
-    """Prove `V(y) <= V(x) + dot(grad(V)(x), y - x) + L*norm(y - x)**2/2`.
+    """Prove `V(y) <= V(x) + dot(grad(V)(x), y - x) + L*norm(y - x)**2/2` at `x` and `y`.
 
-    Args:
-        S: The setting.
-        V: A differentiable cost.
-        L: The Lipschitz constant of its gradient.
-        x: The point of the tangent.
-        y: Another point.
+    The cost `V` is differentiable, and `L` is the Lipschitz constant of its gradient.
 
-    Examples:
-        >>> from sgaproof.theories.functions import lipschitz_gradient
-        >>> S = sga.Setting()
-        >>> _ = S.assume(lipschitz_gradient(S.cost("V"), S["L"]))
-        >>> descent_lemma(S, "V", "L", S.vector("a"), S.vector("b")).rhs
-        V(a) + dot(grad(V)(a), b - a) + L*norm(b - a)**2/2
+    >>> from sgaproof.theories.functions import lipschitz_gradient
+    >>> S = sga.Setting()
+    >>> _ = S.assume(lipschitz_gradient(S.cost("V"), S["L"]))
+    >>> descent_lemma(S, "V", "L", S.vector("a"), S.vector("b")).rhs
+    V(a) + dot(grad(V)(a), b - a) + L*norm(b - a)**2/2
     """
     return S.apply(cited_limits.descent_lemma(S[V], S[L], S[x], S[y]))
 
@@ -35,20 +29,13 @@ def extreme_value(
 ) -> Result:
     """Prove that a gradient with no zero on a shell has a positive least `norm(grad(V)(x))**2`.
 
-    Args:
-        S: The setting.
-        V: A cost.
-        L: The Lipschitz constant of its gradient.
-        centre: The centre of the shell `low <= norm(x - centre)**2 <= high`.
-        low: The square of its inner radius.
-        high: The square of its outer radius.
+    The gradient of `V` is `L`-Lipschitz, and the shell is `low <= norm(x - centre)**2 <= high`.
 
-    Examples:
-        >>> from sgaproof.theories.functions import lipschitz_gradient
-        >>> S = sga.Setting()
-        >>> _ = S.assume(lipschitz_gradient(S.cost("V"), S["L"]))
-        >>> steep = S.assume("for all x: norm(grad(V)(x))**2 > 0")
-        >>> extreme_value(S, "V", "L", S.vector("c"), 1, 2, steep).statement
-        for some t: t > 0 and (for all x: 1 <= ... <= 2 implies t <= norm(grad(V)(x))**2)
+    >>> from sgaproof.theories.functions import lipschitz_gradient
+    >>> S = sga.Setting()
+    >>> _ = S.assume(lipschitz_gradient(S.cost("V"), S["L"]))
+    >>> steep = S.assume("for all x: norm(grad(V)(x))**2 > 0")
+    >>> extreme_value(S, "V", "L", S.vector("c"), 1, 2, steep).statement
+    for some t: t > 0 and (for all x: 1 <= ... <= 2 implies t <= norm(grad(V)(x))**2)
     """
     return S.apply(cited_limits.extreme_value(S[V], S[L], S[centre], S[low], S[high]), using)

@@ -19,10 +19,9 @@ from sgaproof.proof.result import Result
 def curvature(J: Term, x: Term, y: Term) -> Term:
     """The second derivative of a cost `J` at `x` along `y`: `dot(y, hessian(J)(x) @ y)`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> curvature(S.cost("J"), S.vector("x"), S.vector("y"))
-        dot(y, hessian(J)(x)...y...)
+    >>> S = sga.Setting()
+    >>> curvature(S.cost("J"), S.vector("x"), S.vector("y"))
+    dot(y, hessian(J)(x)...y...)
     """
     return cited_derivatives.curvature(J, x, y)
 
@@ -30,9 +29,8 @@ def curvature(J: Term, x: Term, y: Term) -> Term:
 def strongly_convex(J: Term, nu: Like) -> Term:
     """The formula that a cost `J` lies below each chord, by `nu/2*t*(1 - t)*norm(x - y)**2`.
 
-    Examples:
-        >>> strongly_convex(sga.Setting().cost("J"), 0)
-        for all ... J(t*x + (1 - t)*y) <= t*J(x) + (1 - t)*J(y)
+    >>> strongly_convex(sga.Setting().cost("J"), 0)
+    for all ... J(t*x + (1 - t)*y) <= t*J(x) + (1 - t)*J(y)
     """
     return cited_derivatives.strongly_convex(J, nu)
 
@@ -40,10 +38,9 @@ def strongly_convex(J: Term, nu: Like) -> Term:
 def lipschitz_gradient(J: Term, delta: Term) -> Term:
     """The formula that the gradient of a cost `J` is Lipschitz, with the constant `delta`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> lipschitz_gradient(S.cost("J"), S["L"])
-        for all ... norm(grad(J)(x) - grad(J)(y)) <= L*norm(x - y)
+    >>> S = sga.Setting()
+    >>> lipschitz_gradient(S.cost("J"), S["L"])
+    for all ... norm(grad(J)(x) - grad(J)(y)) <= L*norm(x - y)
     """
     return cited_derivatives.lipschitz_gradient(J, delta)
 
@@ -59,22 +56,16 @@ def hessian_bounds(S: Context, J: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def mean_value(S: Context, J: Term, x: Text, y: Text, label: str = "") -> Result:
-    """Prove the mean-value theorem, `grad(J)(x) - grad(J)(y) == H (x - y)`.
+    """Prove the mean-value theorem, `grad(J)(x) - grad(J)(y) == H (x - y)`, at `x` and `y`.
 
-    H is `mean_hessian(J, x, y)`, the mean of the Hessian between the two points. The result also
-    says that H has the bounds of the Hessian on its spectrum.
+    The cost `J` has bounds on its Hessian, as `cost(..., hessian=)` declares. H is the mean of the
+    Hessian between the two points, and the result says that it has those bounds too.
 
-    Args:
-        J: A cost with bounds on its Hessian, as `cost(..., hessian=)` declares.
-        x: A point.
-        y: Another point.
-
-    Examples:
-        >>> S = sga.Setting("0 < nu <= delta")
-        >>> J = S.cost("J", hessian=("nu", "delta"))
-        >>> difference, bounded = S.split(S.mean_value(J, S.vector("x"), S.vector("y")))
-        >>> difference.statement
-        grad(J)(x) - grad(J)(y) == mean_hessian(J, x, y)...(x - y)
+    >>> S = sga.Setting("0 < nu <= delta")
+    >>> J = S.cost("J", hessian=("nu", "delta"))
+    >>> difference, bounded = S.split(S.mean_value(J, S.vector("x"), S.vector("y")))
+    >>> difference.statement
+    grad(J)(x) - grad(J)(y) == mean_hessian(J, x, y)...(x - y)
     """
     for low, high in hessian_bounds(S, J):
         return S.apply(cited.mean_value(J, low, high, S[x], S[y]), label=label)
@@ -103,13 +94,12 @@ def differentiate_mean(
         x: The point, which is known where the mean is taken.
         given: The sigma-field that the means are given; by default, none.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> J, u = S.symbol("J", sga.COST), S.draw("u", bound=1)
-        >>> Q = S.function("Q", "dot(u(k), y)")
-        >>> risk = S.assume(sga.forall(sga.VECTOR, lambda w: sga.eq(J(w), sga.E(Q(w)))))
-        >>> S.differentiate_mean(J, Q, 0, S.vector("x"), using=[risk, S.differentiate(Q)]).cites
-        ['differentiation_of_means', 'quadratic_rule']
+    >>> S = sga.Setting()
+    >>> J, u = S.symbol("J", sga.COST), S.draw("u", bound=1)
+    >>> Q = S.function("Q", "dot(u(k), y)")
+    >>> risk = S.assume(sga.forall(sga.VECTOR, lambda w: sga.eq(J(w), sga.E(Q(w)))))
+    >>> S.differentiate_mean(J, Q, 0, S.vector("x"), using=[risk, S.differentiate(Q)]).cites
+    ['differentiation_of_means', 'quadratic_rule']
     """
     facts, origin = S._adopt(using), ZERO[VECTOR]
     for law in list(facts):
@@ -128,17 +118,11 @@ def differentiate_mean(
 
 
 def symmetric_hessian(S: Context, J: Term, x: Text, label: str = "") -> Result:
-    """Prove Schwarz's theorem, `transpose(hessian(J)(x)) == hessian(J)(x)`.
+    """Prove Schwarz's theorem: a twice differentiable `J` has a symmetric Hessian at `x`.
 
-    Args:
-        S: The setting.
-        J: A twice differentiable cost.
-        x: A point.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> symmetric_hessian(S, S.cost("J", hessian=(1, 2)), S.vector("x")).cites
-        ['schwarz']
+    >>> S = sga.Setting()
+    >>> symmetric_hessian(S, S.cost("J", hessian=(1, 2)), S.vector("x")).cites
+    ['schwarz']
     """
     return S.apply(cited_derivatives.schwarz(J, S[x]), label=label)
 
@@ -146,17 +130,12 @@ def symmetric_hessian(S: Context, J: Term, x: Text, label: str = "") -> Result:
 def convexity_by_hessian(S: Context, J: Term, nu: Text, label: str = "") -> Result:
     """Cite that `strongly_convex(J, nu)` holds if and only if `nu*I <= hessian(J)` everywhere.
 
-    Unless it is a hypothesis of S that J is twice differentiable, the result has that condition.
+    Unless it is a hypothesis that the cost `J` is twice differentiable, the result has that
+    condition. The modulus `nu` may be 0.
 
-    Args:
-        S: The setting.
-        J: A cost.
-        nu: The modulus of convexity, which may be 0.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> convexity_by_hessian(S, S.cost("J", hessian=(1, 2)), 1).status
-        'cited'
+    >>> S = sga.Setting()
+    >>> convexity_by_hessian(S, S.cost("J", hessian=(1, 2)), 1).status
+    'cited'
     """
     return _cite(S, cited_derivatives.strong_convexity(J, S[nu]), label)
 
@@ -164,18 +143,12 @@ def convexity_by_hessian(S: Context, J: Term, nu: Text, label: str = "") -> Resu
 def lipschitz_by_hessian(S: Context, J: Term, delta: Text, label: str = "") -> Result:
     """Cite that `lipschitz_gradient(J, delta)` holds if and only if `hessian(J) <= delta*I`.
 
-    J must be twice differentiable and convex. The result has as its conditions whichever of the
-    two are not hypotheses of S.
+    The cost `J` must be twice differentiable and convex. The result has as its conditions whichever
+    of the two are not hypotheses.
 
-    Args:
-        S: The setting.
-        J: A cost.
-        delta: The Lipschitz constant.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> lipschitz_by_hessian(S, S.cost("J", hessian=(1, 2)), 2).cites
-        ['smoothness']
+    >>> S = sga.Setting()
+    >>> lipschitz_by_hessian(S, S.cost("J", hessian=(1, 2)), 2).cites
+    ['smoothness']
     """
     return _cite(S, cited_derivatives.smoothness(J, S[delta]), label)
 

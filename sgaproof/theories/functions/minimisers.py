@@ -10,28 +10,23 @@ from sgaproof.kernel.signature import COST, VECTOR
 from sgaproof.kernel.syntax import differentiable, dot, eq, grad, norm, twice_differentiable
 from sgaproof.kernel.terms import Term, fresh
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.assumptions import Assumption, LeastPoint
+from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.points import Points
 from sgaproof.proof.result import Result
 from sgaproof.theories.declaring import declared, derived, everywhere
-from sgaproof.theories.functions.smooth import Smooth, smooth_class
-from sgaproof.theories.operators.projections import projection_class
+from sgaproof.theories.functions.smooth import Smooth
+from sgaproof.theories.operators.projections import Projection
 
 
 @dataclass(eq=False)
 class BoundedBelow(Assumption):
-    """A cost with `f(x) >= bound` at every x.
+    """A cost `f` with `f(x) >= bound` at every x. The `bound` need not be attained.
 
-    Args:
-        f: The cost, as `S.cost(name, at_least=bound)` declares it.
-        bound: The lower bound, which need not be attained.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> f, a = S.cost("f", at_least="f_inf"), S.vector("a")
-        >>> S.prove("f(a) - f_inf >= 0").assumptions
-        [BoundedBelow(f=f, bound=f_inf)]
+    >>> S = sga.Setting()
+    >>> f, a = S.cost("f", at_least="f_inf"), S.vector("a")
+    >>> S.prove("f(a) - f_inf >= 0").assumptions
+    [BoundedBelow(f=f, bound=f_inf)]
     """
 
     f: Term
@@ -44,18 +39,23 @@ class BoundedBelow(Assumption):
         yield everywhere(lambda x: bound <= self.f(x))
 
 
-class Minimiser(LeastPoint):
-    """A point with `f(point) <= f(x)` at every x. A differentiable f has the gradient 0 there.
+@dataclass(eq=False)
+class _LeastPoint(Assumption):
+    f: Term
+    point: Term
+    about = COST
 
-    Args:
-        f: The cost, as `S.cost(name, minimiser=point)` declares it.
-        point: A constant vector.
+    def _least_point(self, cost: Term) -> Term | None:
+        return self.point if cost is self.f else None
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> f = S.cost("f", minimiser="x_star")
-        >>> S.prove("grad(f)(x_star) == 0").cites
-        ['fermat']
+
+class Minimiser(_LeastPoint):
+    """A `point` at which a cost `f` is least. If f is differentiable, its gradient is 0 there.
+
+    >>> S = sga.Setting()
+    >>> f = S.cost("f", minimiser="x_star")
+    >>> S.prove("grad(f)(x_star) == 0").cites
+    ['fermat']
     """
 
     sentence = "{point} minimises {f}"
@@ -77,29 +77,13 @@ class Minimiser(LeastPoint):
 
 
 @dataclass(eq=False)
-class MinimiserOverSet(LeastPoint):
-    """A point of a closed convex set, with `f(point) <= f(P(x))` at every x.
-
-    The gradient need not vanish there. If f is smooth, no direction into the set descends.
-
-    Args:
-        f: The cost, as `S.cost(name, minimiser=point, over=P)` declares it.
-        point: A constant vector.
-        P: The projection on the set.
-
-    Examples:
-        >>> S = sga.Setting("L > 0")
-        >>> P, a = S.projection("P"), S.vector("a")
-        >>> f = S.cost("f", smooth="L", minimiser="x_star", over=P)
-        >>> S.prove("dot(grad(f)(x_star), P(a) - x_star) >= 0").status
-        'proved'
-    """
+class MinimiserOverSet(_LeastPoint):
+    """A point of the set of a projection P, with `f(point) <= f(P(x))` at every x."""
 
     P: Term
     sentence = "{point} minimises {f} over the set on which {P} projects"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
-        projection_class(S, self.P)
         yield eq(self.P(self.point), self.point)
         yield everywhere(lambda y: self.f(self.point) <= self.f(self.P(y)))
 
@@ -108,7 +92,8 @@ class MinimiserOverSet(LeastPoint):
         if not (smooth := Smooth.find(S, self.f)):
             return
         P, best, slope = self.P, self.point, grad(self.f)(self.point)
-        obtuse, y, moved = projection_class(S, P), fresh(VECTOR, True), best - slope / S[smooth.L]
+        obtuse, y = declared(S, Projection, P), fresh(VECTOR, True)
+        moved = best - slope / S[smooth.L]
         descent = [smooth.at(S, P(moved), best), obtuse.at(S, moved, best)]
         stays = S._scope.show(eq(P(moved), best), descent)
         for claim, facts in (
@@ -119,19 +104,14 @@ class MinimiserOverSet(LeastPoint):
 
 
 def gradient_bound(S: Context, f: Term, x: Text, label: str = "") -> Result:
-    """Prove `|grad f(x)|^2 <= 2 L (f(x) - f(x_star))`.
+    """Prove `|grad f(x)|^2 <= 2 L (f(x) - f(x_star))` at `x`, for a smooth `f` with a minimiser.
 
-    Args:
-        f: A smooth cost with a minimiser x_star in the whole space.
-        x: The point.
-
-    Examples:
-        >>> S = sga.Setting("L > 0")
-        >>> S.gradient_bound(S.cost("f", smooth="L", minimiser="x_star"), S.vector("a"))
-        proved: norm(grad(f)(a))**2 <= 2*L*(f(a) - f(x_star)), if L > 0
+    >>> S = sga.Setting("L > 0")
+    >>> S.gradient_bound(S.cost("f", smooth="L", minimiser="x_star"), S.vector("a"))
+    proved: norm(grad(f)(a))**2 <= 2*L*(f(a) - f(x_star)), if L > 0
     """
     best = declared(S, Minimiser, f, "with a `minimiser` in the whole space").point
-    smooth = smooth_class(S, f)
+    smooth = declared(S, Smooth, f)
     L = S[smooth.L]
 
     def argument(x: Term, _: Term) -> tuple[Term, list[Theorem]]:

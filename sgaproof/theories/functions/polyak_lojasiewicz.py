@@ -22,19 +22,16 @@ TERRACED_BOWL = (
 
 @dataclass(eq=False)
 class PolyakLojasiewicz(Assumption):
-    """A cost with `|grad f(x)|^2 >= 2 mu (f(x) - f_inf)` at every x. It need not be convex.
+    """A cost `f` with `|grad f(x)|^2 >= 2 mu (f(x) - f_inf)` at every x. It need not be convex.
 
-    Args:
-        f: A `cost` with a `minimiser` or with `at_least`. Then f_inf is its value at the minimiser,
-            or else that bound.
-        mu: The constant, which must be known to be positive.
+    Declare f with a `minimiser`, at which its value is f_inf, or with `at_least=f_inf`. The
+    constant `mu` must be known to be positive.
 
-    Examples:
-        >>> S = sga.Setting("0 < mu <= L")
-        >>> f, a = S.cost("f", smooth="L", at_least="f_inf"), S.vector("a")
-        >>> growth = S.assume(sga.PolyakLojasiewicz(f, "mu"))
-        >>> S.prove("f(a - grad(f)(a)/L) - f_inf <= (1 - mu/L)*(f(a) - f_inf)").status
-        'proved'
+    >>> S = sga.Setting("0 < mu <= L")
+    >>> f, a = S.cost("f", smooth="L", at_least="f_inf"), S.vector("a")
+    >>> growth = S.assume(sga.PolyakLojasiewicz(f, "mu"))
+    >>> S.prove("f(a - grad(f)(a)/L) - f_inf <= (1 - mu/L)*(f(a) - f_inf)").status
+    'proved'
     """
 
     f: Term

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import product
 
 from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import COST, FIELD, INT, VECTOR
+from sgaproof.kernel.signature import COST, FIELD, VECTOR
 from sgaproof.kernel.syntax import dot, finite, grad, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
@@ -30,21 +30,14 @@ def tangent(f: Term, x: Term, y: Term) -> Term:
 
 @dataclass(eq=False)
 class Smooth(Assumption):
-    """A cost with an L-Lipschitz gradient, as `S.cost(name, smooth="L")` declares it.
+    """A cost `f` whose gradient is Lipschitz, with a constant `L` that is known to be positive.
 
-    It assumes `|f(x) - f(y) - dot(grad f(y), x - y)| <= L/2 |x - y|^2`, which is equivalent. At a
-    point with a second moment, `f` then has a mean, and its gradient a second moment.
+    It assumes `|f(x) - f(y) - dot(grad f(y), x - y)| <= L/2 |x - y|^2`, which is equivalent.
 
-    Args:
-        f: The cost.
-        L: The constant, which must be known to be positive.
-
-    Examples:
-        >>> from sgaproof.theories.functions import Smooth
-        >>> S = sga.Setting("L > 0")
-        >>> smooth, a = S.assume(Smooth(S.cost("f"), "L")), S.vector("a")
-        >>> S.prove("f(a - grad(f)(a)/L) <= f(a)").assumptions
-        [Smooth(f=f, L='L')]
+    >>> S = sga.Setting("L > 0")
+    >>> smooth, a = S.assume(Smooth(S.cost("f"), "L")), S.vector("a")
+    >>> S.prove("f(a - grad(f)(a)/L) <= f(a)").assumptions
+    [Smooth(f=f, L='L')]
     """
 
     f: Term
@@ -80,48 +73,31 @@ class Smooth(Assumption):
         return S._scope.instantiate(self.assumed[1].proof, [x, y])
 
 
-def present(S: Context, f: Term) -> Term:
-    """A sampled cost stands for its draw at the present index."""
-    return f(S.index) if f.sort == (INT, COST) else f
-
-
-def smooth_class(S: Context, f: Term) -> Smooth:
-    return declared(S, Smooth, present(S, f), "to be smooth")
-
-
 def smoothness(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
-    """Prove the descent lemma, `f(x) <= f(y) + dot(grad f(y), x - y) + L/2 |x - y|^2`.
+    """Prove the descent lemma `f(x) <= f(y) + dot(grad f(y), x - y) + L/2 |x - y|^2`.
 
-    Args:
-        f: A smooth cost, or a smooth sampled cost.
-        x: The point at which the cost is bounded.
-        y: The point of the tangent.
+    Here `f` is a smooth cost or sampled cost, and `x` and `y` are any points.
 
-    Examples:
-        >>> S = sga.Setting("L > 0")
-        >>> S.smoothness(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
-        proved: f(a) <= f(b) + dot(grad(f)(b), a - b) + L/2*norm(a - b)**2
+    >>> S = sga.Setting("L > 0")
+    >>> S.smoothness(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
+    proved: f(a) <= f(b) + dot(grad(f)(b), a - b) + L/2*norm(a - b)**2
     """
-    return S._record(smooth_class(S, f).at(S, S[x], S[y]), "smoothness", label)
+    return S._record(declared(S, Smooth, f).at(S, S[x], S[y]), "smoothness", label)
 
 
 def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
-    """Prove `|grad f(x) - grad f(y)|^2 <= L^2 |x - y|^2`, or the same of a vector field.
+    """Prove `|grad f(x) - grad f(y)|^2 <= L^2 |x - y|^2`, at any points `x` and `y`.
 
-    Args:
-        f: A smooth cost, a smooth sampled cost, or a Lipschitz vector field.
-        x: One point.
-        y: Another point.
+    Here `f` is a smooth cost or sampled cost, or a Lipschitz vector field in place of the gradient.
 
-    Examples:
-        >>> S = sga.Setting("L > 0")
-        >>> S.lipschitz(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
-        proved: norm(grad(f)(a) - grad(f)(b))**2 <= L**2*norm(a - b)**2, if L > 0
+    >>> S = sga.Setting("L > 0")
+    >>> S.lipschitz(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
+    proved: norm(grad(f)(a) - grad(f)(b))**2 <= L**2*norm(a - b)**2, if L > 0
     """
     if f.sort == (VECTOR, VECTOR):
         field = declared(S, Lipschitz, f, "to be Lipschitz")
         return S._record(field.at(S, S[x], S[y]), "Lipschitz continuity", label)
-    smooth = smooth_class(S, f)
+    smooth = declared(S, Smooth, f)
     slope, L = grad(smooth.f), S[smooth.L]
 
     def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
@@ -146,7 +122,7 @@ def _moments_lemma() -> Result:
     S = Context("L > 0")
     f, G, y = S.symbol("f", COST), S.symbol("G", FIELD), S.vector("y", random=True)
     S.assume(_InTheLemma(f, S.L))
-    smooth, growth = smooth_class(S, f), S.close(lipschitz(S, f, y, ORIGIN), for_all=[y])
+    smooth, growth = declared(S, Smooth, f), S.close(lipschitz(S, f, y, ORIGIN), for_all=[y])
     S.remember(S.use(linear_growth_lemma(), h=grad(f), using=growth))
     T = S.assuming(finite(norm(y) ** 2, G))
     below, above = T._record(smooth._below(T, y, ORIGIN), "smoothness"), smoothness(T, f, y, ORIGIN)

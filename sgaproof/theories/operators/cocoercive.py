@@ -15,22 +15,17 @@ from sgaproof.theories.samples import AFFINE, SATURATION, SCALING
 
 @dataclass(eq=False)
 class Cocoercive(Assumption):
-    """A map with `dot(F(x) - F(y), x - y) >= beta |F(x) - F(y)|^2` for all x and y.
+    """A vector field `F` with `dot(F(x) - F(y), x - y) >= beta |F(x) - F(y)|^2` for all x and y.
 
-    In this convention the gradient of a convex L-smooth cost is (1/L)-cocoercive. A paper that
-    writes `|F(x) - F(y)|^2 <= l dot(F(x) - F(y), x - y)` has `beta = 1/l`. The map has a second
-    moment wherever its argument has one.
+    The constant `beta` must be known to be positive. In this convention the gradient of a convex
+    L-smooth cost is (1/L)-cocoercive; a paper that puts its constant l on the other side has `beta
+    = 1/l`. The map has a second moment wherever its argument has one.
 
-    Args:
-        F: A `vector_field`.
-        beta: The constant, which must be known to be positive.
-
-    Examples:
-        >>> S = sga.Setting("0 < gamma <= 2*beta")
-        >>> F, a = S.vector_field("F", zero="x_star"), S.vector("a")
-        >>> cocoercive = S.assume(sga.Cocoercive(F, "beta"))
-        >>> S.prove("norm(a - gamma*F(a) - x_star)**2 <= norm(a - x_star)**2").status
-        'proved'
+    >>> S = sga.Setting("0 < gamma <= 2*beta")
+    >>> F, a = S.vector_field("F", zero="x_star"), S.vector("a")
+    >>> cocoercive = S.assume(sga.Cocoercive(F, "beta"))
+    >>> S.prove("norm(a - gamma*F(a) - x_star)**2 <= norm(a - x_star)**2").status
+    'proved'
     """
 
     F: Term

@@ -18,23 +18,16 @@ def vector_field(
     strongly_monotone: Text | None = None,
     zero: str = "",
 ) -> Term:
-    """Declare a map F from vectors to vectors that need not be a gradient, as in a game.
+    """Declare a map F from vectors to vectors, under a `name`. It need not be a gradient.
 
-    Assume the signs of the constants first. For a Lipschitz map, the means that a proof needs are
-    shown finite from the second moment of the point.
+    `lipschitz` is an L with `|F(x) - F(y)| <= L |x - y|`; F then has a second moment wherever its
+    argument has one. `strongly_monotone` is a mu with `dot(F(x) - F(y), x - y) >= mu |x - y|^2`,
+    and `monotone` says that with 0. Assume their signs first. `zero` names a point with `F == 0`.
 
-    Args:
-        name: The name of the map.
-        lipschitz: L, if `|F(x) - F(y)| <= L |x - y|`.
-        monotone: Whether `dot(F(x) - F(y), x - y) >= 0`.
-        strongly_monotone: mu, if `dot(F(x) - F(y), x - y) >= mu |x - y|^2`.
-        zero: The name of a new vector at which F is 0.
-
-    Examples:
-        >>> S = sga.Setting("L > 0")
-        >>> F, a = S.vector_field("F", lipschitz="L", zero="x_star"), S.vector("a")
-        >>> S.prove("norm(F(a))**2 <= L**2*norm(a - x_star)**2").status
-        'proved'
+    >>> S = sga.Setting("L > 0")
+    >>> F, a = S.vector_field("F", lipschitz="L", zero="x_star"), S.vector("a")
+    >>> S.prove("norm(F(a))**2 <= L**2*norm(a - x_star)**2").status
+    'proved'
     """
     F = S.symbol(name, (VECTOR, VECTOR))
     if zero:

@@ -23,17 +23,12 @@ from sgaproof.theories.samples import AFFINE, ROTATION, SATURATION, SCALING
 
 @dataclass(eq=False)
 class Lipschitz(Assumption):
-    """A map with `|F(x) - F(y)| <= L |x - y|`. It has a second moment where its argument has one.
+    """A map `F` with `|F(x) - F(y)| <= L |x - y|`, for an `L` that is known not to be negative.
 
-    Args:
-        F: The map, as `S.vector_field(name, lipschitz="L")` declares it.
-        L: The constant, which must be known not to be negative.
-
-    Examples:
-        >>> S = sga.Setting("0 <= L <= 1")
-        >>> F, a, b = S.vector_field("F", lipschitz="L"), S.vector("a"), S.vector("b")
-        >>> S.prove("norm(F(a) - F(b))**2 <= norm(a - b)**2").assumptions
-        [Lipschitz(F=F, L=L)]
+    >>> S = sga.Setting("0 <= L <= 1")
+    >>> F, a, b = S.vector_field("F", lipschitz="L"), S.vector("a"), S.vector("b")
+    >>> S.prove("norm(F(a) - F(b))**2 <= norm(a - b)**2").assumptions
+    [Lipschitz(F=F, L=L)]
     """
 
     F: Term
@@ -58,18 +53,11 @@ class Lipschitz(Assumption):
 def finite_moments(S: Context, F: Term, L: Text) -> list[Theorem]:
     """Prove that `F(y)` has a second moment whenever y has, for `Assumption.consequences` to give.
 
-    It follows from `|F(y) - F(0)| <= L |y|`, which the assumptions on F must imply.
+    The assumptions on the map `F` must imply `|F(y) - F(0)| <= L |y|`, for the rate `L`.
 
-    Args:
-        S: The setting.
-        F: A map from vectors to vectors.
-        L: The rate of its growth.
-
-    Examples:
-        >>> from sgaproof.theories.operators import finite_moments
-        >>> S = sga.Setting()
-        >>> finite_moments(S, S.projection("P"), 1)[0].statement
-        for all random x: E[norm(x)**2] < oo implies E[norm(P(x))**2] < oo
+    >>> S = sga.Setting()
+    >>> finite_moments(S, S.projection("P"), 1)[0].statement
+    for all random x: E[norm(x)**2] < oo implies E[norm(P(x))**2] < oo
     """
     if F.random:  # a drawn map has hypotheses on its moments
         return []

@@ -16,17 +16,12 @@ from sgaproof.theories.samples import AFFINE, ROTATION, SATURATION, SCALING
 
 @dataclass(eq=False)
 class Monotone(Assumption):
-    """A monotone or strongly monotone map: `dot(F(x) - F(y), x - y) >= mu |x - y|^2`.
+    """A map `F` with `dot(F(x) - F(y), x - y) >= mu |x - y|^2`, for a `mu` of at least 0.
 
-    Args:
-        F: The map.
-        mu: The constant of strong monotonicity, if any. It must be known not to be negative.
-
-    Examples:
-        >>> S = sga.Setting("mu > 0")
-        >>> F, a = S.vector_field("F", strongly_monotone="mu", zero="z"), S.vector("a")
-        >>> S.prove("dot(F(a), a - z) >= mu*norm(a - z)**2").assumptions
-        [Monotone(F=F, mu=mu)]
+    >>> S = sga.Setting("mu > 0")
+    >>> F, a = S.vector_field("F", strongly_monotone="mu", zero="z"), S.vector("a")
+    >>> S.prove("dot(F(a), a - z) >= mu*norm(a - z)**2").assumptions
+    [Monotone(F=F, mu=mu)]
     """
 
     F: Term
@@ -46,18 +41,12 @@ class Monotone(Assumption):
 
 
 def monotonicity(S: Context, F: Term, x: Text, y: Text, label: str = "") -> Result:
-    """Prove `dot(F(x) - F(y), x - y) >= mu |x - y|^2`, where mu may be 0.
+    """Prove `dot(F(x) - F(y), x - y) >= mu |x - y|^2` at `x` and `y`, for a monotone field `F`.
 
-    Args:
-        F: A monotone or strongly monotone vector field.
-        x: One point.
-        y: Another point.
-
-    Examples:
-        >>> S = sga.Setting("mu > 0")
-        >>> F = S.vector_field("F", strongly_monotone="mu")
-        >>> S.monotonicity(F, S.vector("a"), S.vector("b"))
-        proved: mu*norm(a - b)**2 <= dot(F(a) - F(b), a - b)
+    >>> S = sga.Setting("mu > 0")
+    >>> F = S.vector_field("F", strongly_monotone="mu")
+    >>> S.monotonicity(F, S.vector("a"), S.vector("b"))
+    proved: mu*norm(a - b)**2 <= dot(F(a) - F(b), a - b)
     """
-    monotone = declared(S, Monotone, F, "to be monotone")
+    monotone = declared(S, Monotone, F)
     return S._record(monotone.at(S, S[x], S[y]), "monotonicity", label)

@@ -20,18 +20,7 @@ INTERVAL = "max($m - $a, min(y, $m + $a))"  # on a line
 
 @dataclass(eq=False)
 class Projection(Assumption):
-    """The projection on a closed convex set, by `dot(x - P(x), P(y) - P(x)) <= 0`.
-
-    Args:
-        P: The map, as `S.projection(name)` declares it.
-        containing: A point of the set, if any is known.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> P, a, b = S.projection("P"), S.vector("a"), S.vector("b")
-        >>> S.prove("norm(P(a) - P(b)) <= norm(a - b)").assumptions
-        [Projection(P=P, containing=None)]
-    """
+    """The projection on a closed convex set, by `dot(x - P(x), P(y) - P(x)) <= 0`."""
 
     P: Term
     containing: Text | None = None
@@ -56,24 +45,16 @@ class Projection(Assumption):
         return {self.P: [SCALING, SATURATION, INTERVAL]}
 
 
-def projection_class(S: Context, P: Term) -> Projection:
-    return declared(S, Projection, P, "to be a projection")
-
-
 def projection(S: Context, name: str, containing: Text | None = None) -> Term:
-    """Declare the projection P on a closed convex set.
+    """Declare the projection on a closed convex set, under a `name`.
 
-    The means that a proof needs are shown finite from the second moment of the point.
+    The set may be one `containing` a point; a new name makes a new vector. The projection has a
+    second moment wherever its argument has one.
 
-    Args:
-        name: The name of the map.
-        containing: A point of the set. A new name makes a new vector.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> P, a = S.projection("P", containing="z"), S.vector("a")
-        >>> S.prove("norm(P(a) - z) <= norm(a - z)").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> P, a = S.projection("P", containing="z"), S.vector("a")
+    >>> S.prove("norm(P(a) - z) <= norm(a - z)").status
+    'proved'
     """
     P = S.symbol(name, MAP)
     if isinstance(containing, str) and containing.isidentifier() and containing not in S._names:
@@ -83,19 +64,13 @@ def projection(S: Context, name: str, containing: Text | None = None) -> Term:
 
 
 def nonexpansive(S: Context, P: Term, x: Text, y: Text, label: str = "") -> Result:
-    """Prove `|P(x) - P(y)|^2 <= |x - y|^2`.
+    """Prove `|P(x) - P(y)|^2 <= |x - y|^2` at `x` and `y`, for a projection `P`.
 
-    Args:
-        P: A projection.
-        x: One point.
-        y: Another point.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.nonexpansive(S.projection("P"), S.vector("a"), S.vector("b"))
-        proved: norm(P(a) - P(b))**2 <= norm(a - b)**2
+    >>> S = sga.Setting()
+    >>> S.nonexpansive(S.projection("P"), S.vector("a"), S.vector("b"))
+    proved: norm(P(a) - P(b))**2 <= norm(a - b)**2
     """
-    obtuse = projection_class(S, P)
+    obtuse = declared(S, Projection, P, "to be a projection")
 
     def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
         return norm(P(x) - P(y)) ** 2 <= norm(x - y) ** 2, [obtuse.at(S, x, y), obtuse.at(S, y, x)]

@@ -81,20 +81,15 @@ def batch(
     mean: Text = 0,
     moments: Mapping[int, Text] = {},
 ) -> Term:
-    """Declare vectors `t(k, j)` for `0 <= j < size`, drawn at k, independent given the past.
+    """Declare vectors `t(k, j)` under a `name`, drawn at index k and independent given the past.
 
-    Args:
-        name: The name of the family.
-        size: An integer. A new name, such as "B", makes a new integer that is at least 1.
-        variance: A bound on the variance of each member, given the past.
-        mean: The mean of each member, given the past.
-        moments: Bounds on higher even moments about the mean, as `{4: "kappa**4"}`.
+    There are `size` of them, from j = 0; a new name makes a new integer of at least 1. Each has the
+    `mean`, at most the `variance`, and bounds on even `moments` about the mean, as `{4: c}`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> t = S.batch("t", size="B", variance="sigma**2")
-        >>> t(S.index, 0), S.prove("B >= 1").status
-        (t(k, 0), 'proved')
+    >>> S = sga.Setting()
+    >>> t = S.batch("t", size="B", variance="sigma**2")
+    >>> t(S.index, 0), S.prove("B >= 1").status
+    (t(k, 0), 'proved')
     """
     if isinstance(size, str) and size.isidentifier() and size not in S._names:
         S.assume(S.integer(size) >= 1)
@@ -110,18 +105,13 @@ def batch(
 
 
 def batch_mean(S: Context, name: str, family: Term, label: str = "") -> Result:
-    """Name the mean `s(k)` of a batch of B members, and prove its mean and its variance `v/B`.
+    """Give a `name` to the mean of a batch `family`, and prove its mean and its variance `v/B`.
 
     Its higher moments are at most those of a member. Later steps use all this unasked.
 
-    Args:
-        name: The name of the new sequence.
-        family: The batch.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.batch_mean("s", S.batch("t", size="B", variance="sigma**2")).statement
-        E[s(k) | past(k)] == 0 and E[norm(s(k))**2 | past(k)] <= sigma**2/B
+    >>> S = sga.Setting()
+    >>> S.batch_mean("s", S.batch("t", size="B", variance="sigma**2")).statement
+    E[s(k) | past(k)] == 0 and E[norm(s(k))**2 | past(k)] <= sigma**2/B
     """
     drawn = declared(S, Batch, family, "by `batch`")
     hypotheses, *higher = drawn.assumed

@@ -35,20 +35,15 @@ class Coin(Draw):
 
 
 def coin(S: Context, name: str, probability: Text, after: After = ()) -> Term:
-    """Declare a sequence `xi(k)` that is 1 with a probability, given the past, and else 0.
+    """Declare a sequence under a `name` that is 1 with a `probability`, given the past, or else 0.
 
-    Write a branch as `xi(k)*a + (1 - xi(k))*b`. Expectations are split by cases on the coin.
+    Write a branch as `xi(k)*a + (1 - xi(k))*b`; expectations are split by cases on the coin. It
+    comes `after` some draws of its index, as in `draw`.
 
-    Args:
-        name: The name of the sequence.
-        probability: That of a 1, which must be known to lie between 0 and 1.
-        after: The draws of the same index that come before it; see `draw`.
-
-    Examples:
-        >>> S = sga.Setting("0 <= p <= 1")
-        >>> xi = S.coin("xi", "p")
-        >>> S.prove("E[(xi(k) - p)**2 | past] == p*(1 - p)").status
-        'proved'
+    >>> S = sga.Setting("0 <= p <= 1")
+    >>> xi = S.coin("xi", "p")
+    >>> S.prove("E[(xi(k) - p)**2 | past] == p*(1 - p)").status
+    'proved'
     """
     chance = S[probability]
     S._scope.show((0 <= chance) & (chance <= 1))  # no coin has any other

@@ -31,21 +31,19 @@ SQUARINGS = 3  # of its square: a bounded draw is given its moments up to order 
 
 @dataclass(eq=False)
 class Draw(Assumption):
-    """A sequence that is drawn at each index. A subclass gives its `law`.
+    """A random sequence `symbol` that is drawn at each index. A subclass gives its `law`.
 
-    Args:
-        symbol: A random sequence: of numbers, vectors or operators, or of functions of a vector.
-        after: The draws of the same index that come before it.
+    Its values are numbers, vectors, operators, or functions of a vector. It comes `after` some
+    draws of its index, as in `draw`.
 
-    Examples:
-        >>> class Centred(sga.Draw):
-        ...     def law(self, S):
-        ...         yield sga.finite(self.value, self.field)
-        ...         yield sga.eq(sga.E(self.value, self.field), 0)
-        >>> S = sga.Setting()
-        >>> law = S.assume(Centred(S.symbol("u", (sga.INT, sga.REAL), random=True)))
-        >>> S.prove("E[2*u(k) + 1 | past] == 1").status
-        'proved'
+    >>> class Centred(sga.Draw):
+    ...     def law(self, S):
+    ...         yield sga.finite(self.value, self.field)
+    ...         yield sga.eq(sga.E(self.value, self.field), 0)
+    >>> S = sga.Setting()
+    >>> law = S.assume(Centred(S.symbol("u", (sga.INT, sga.REAL), random=True)))
+    >>> S.prove("E[2*u(k) + 1 | past] == 1").status
+    'proved'
     """
 
     symbol: Term
@@ -59,20 +57,11 @@ class Draw(Assumption):
     """The sigma-field that is known before the draw."""
 
     def law(self, S: Context) -> Iterable[Hypothesis]:
-        """Yield the hypotheses on `value`. One that speaks of `y` holds at each y in `field`.
-
-        Args:
-            S: The setting.
-        """
+        """Yield the hypotheses on `value`. One that speaks of `y` holds at each y in `field`."""
         return ()
 
     def read(self, S: Context, text: Text) -> Term:
-        """Read text in which `y` is the point, if the draw is a function.
-
-        Args:
-            S: The setting.
-            text: A term or a formula.
-        """
+        """Read `text` in which y is the point, if the draw is a function."""
         return read(S, text, [Y]) if Y in self.value.variables else S[text]
 
     def hypotheses(self, S: Context) -> Iterator[Hypothesis]:
@@ -164,24 +153,17 @@ def draw(
     moments: int = 0,
     after: After = (),
 ) -> Term:
-    """Declare data `u(k)` that are drawn at each index, with any mean.
+    """Declare data `u(k)` of some `sort` under a `name`, drawn at each index with any mean.
 
-    Two draws of one index may depend on each other in any way. Assume
-    `independent(u(k), v(k), past)` if they do not, or declare the second `after` the first.
+    Its `moments` are finite up to that order, given the past; a `bound` on its norm gives them up
+    to order 16. Two draws of one index may depend on each other in any way. If they do not, assume
+    `independent(u(k), v(k), past)`, or declare u `after` the others. Its hypotheses are then given
+    `before_u`, a sigma-field that knows them, and `prove` averages over u first.
 
-    Args:
-        name: The name of the sequence.
-        sort: That of its values, such as `sga.REAL`.
-        bound: A bound on its norm, which gives it finite moments up to order 16.
-        moments: The order up to which its moments are finite, given the past.
-        after: The draws of the same index that it may depend on. Its hypotheses are then given
-            `before_u`, a sigma-field that knows them, and `prove` averages over it first.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> u = S.draw("u", bound="R")
-        >>> S.prove("norm(u(k))**2 <= R**2 and finite(norm(u(k))**4)").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> u = S.draw("u", bound="R")
+    >>> S.prove("norm(u(k))**2 <= R**2 and finite(norm(u(k))**4)").status
+    'proved'
     """
     u = random_sequence(S, name, sort)
     S.assume(Data(u, bound, moments, after=after))

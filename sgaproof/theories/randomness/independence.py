@@ -24,17 +24,12 @@ from sgaproof.proof.result import Result
 
 
 def fresh(S: Context, *data: Text, of: Term | None = None, label: str = "") -> Result:
-    """Assume that some data, taken together, are independent of the past.
+    """Assume that some `data`, taken together, are independent of the past or `of` a sigma-field.
 
-    Args:
-        data: Random terms, such as `"u(k)"`.
-        of: Another sigma-field, in place of the past.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> u, v = S.draw("u"), S.draw("v")
-        >>> S.fresh("u(k)", "v(k)").statement
-        sigma(u(k), v(k)) is independent of past(k)
+    >>> S = sga.Setting()
+    >>> u, v = S.draw("u"), S.draw("v")
+    >>> S.fresh("u(k)", "v(k)").statement
+    sigma(u(k), v(k)) is independent of past(k)
     """
     field = TRIVIAL
     for datum in map(S.__getitem__, data):
@@ -46,17 +41,14 @@ def fresh(S: Context, *data: Text, of: Term | None = None, label: str = "") -> R
 def by_independence(
     S: Context, fresh: Result, mean: Result | Term, label: str = "", using: Using = ()
 ) -> Result:
-    """Prove `E[z | past] == E[z]`, for a function z of data that are independent of the past.
+    """Prove `E[z | past] == E[z]`, for a function z of the data that a result `fresh` speaks of.
 
-    Args:
-        fresh: That independence, as `fresh` assumes it.
-        mean: The term z, or a result `E[z] == m`; the conclusion then has m on its right.
+    `mean` is the term z, or a result `E[z] == m`; the conclusion then has m on its right.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> u = S.draw("u", bound=1)
-        >>> S.by_independence(S.fresh("u(k)"), S["norm(u(k))**2"]).statement
-        E[norm(u(k))**2 | past(k)] == E[norm(u(k))**2]
+    >>> S = sga.Setting()
+    >>> u = S.draw("u", bound=1)
+    >>> S.by_independence(S.fresh("u(k)"), S["norm(u(k))**2"]).statement
+    E[norm(u(k))**2 | past(k)] == E[norm(u(k))**2]
     """
     [fact] = S._adopt(fresh)
     if fact.statement.op != "independent":
@@ -87,20 +79,16 @@ def expectation(
     keep: Sequence[Term] = (),
     label: str = "",
 ) -> Result:
-    """Work out a mean by linearity, with the means in `using` put in.
+    """Work out the mean of a `term` by linearity, given the past or `given` a sigma-field.
 
-    Args:
-        term: What is averaged.
-        given: A sigma-field, in place of the past.
-        first: A finer sigma-field, to average in two stages by the tower rule. A term that is not
-            negative is then shown, and remembered, to have a finite mean.
-        keep: Parts of the term that are not multiplied out.
+    The means in `using` are put in, and the parts in `keep` are not multiplied out. With `first`, a
+    finer sigma-field, it is averaged in two stages; a term that is not negative is then shown, and
+    remembered, to have a finite mean.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> s, x = S.noise("s", variance="sigma**2"), S.process("x")
-        >>> S.expectation("2*s(k) + x(k)").rhs
-        2*E[s(k) | past(k)] + x(k)
+    >>> S = sga.Setting()
+    >>> s, x = S.noise("s", variance="sigma**2"), S.process("x")
+    >>> S.expectation("2*s(k) + x(k)").rhs
+    2*E[s(k) | past(k)] + x(k)
     """
     term, field, means = S[term], S.past if given is None else given, S._adopt(using)
     if first is None:
@@ -115,3 +103,49 @@ def expectation(
     theorem = reduce(transitive, stages, reverse(tower))
     value = S.tidy(theorem.statement.args[1])
     return S._record(rules.restate(eq(E(term, field), value), theorem), "by the tower rule", label)
+
+
+def tower(
+    S: Context,
+    term: Text,
+    given: Term = TRIVIAL,
+    first: Term | None = None,
+    using: Using = (),
+    label: str = "",
+) -> Result:
+    """Prove the tower rule `E[E[term | first] | given] == E[term | given]`, and that these exist.
+
+    By default `first` is the past, and nothing is `given`. The `term` has a finite mean. If it is
+    not negative, `using` may instead say that the iterated mean is finite (Tonelli's theorem);
+    later steps then know that it has one.
+
+    >>> S = sga.Setting()
+    >>> u = S.draw("u", sga.REAL, bound=1)
+    >>> S.split(S.tower("u(k)"))[-1].statement
+    E[E[u(k) | past(k)]] == E[u(k)]
+    """
+    x, inner, facts = S[term], S.past if first is None else first, S._adopt(using)
+    if any(fact.statement is finite(E(x, inner), given) for fact in facts):
+        S._scope.keep(S._scope.detach(axioms.tonelli(x, given, inner), facts))
+    return S.apply(axioms.tower(x, given, inner), using, label)
+
+
+def dominated(
+    S: Context,
+    term: Text,
+    low: Text,
+    high: Text,
+    given: Term = TRIVIAL,
+    using: Using = (),
+    label: str = "",
+) -> Result:
+    """Prove that a random number `term` has a finite mean, plain or `given` a sigma-field.
+
+    It lies between `low` and `high`, which have finite means.
+
+    >>> S = sga.Setting()
+    >>> t = S.symbol("t", random=True)
+    >>> S.dominated("1/(1 + t**2)", 0, 1)
+    proved: E[abs(1/(1 + t**2))] < oo
+    """
+    return S.apply(axioms.dominated(S[low], S[term], S[high], given), using, label)

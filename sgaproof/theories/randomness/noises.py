@@ -63,20 +63,15 @@ def noise(
     sort: Sort = VECTOR,
     variance: Text | None = None,
 ) -> Term:
-    """Declare a sequence `s(k)` that is drawn at each index, with its moments given the past.
+    """Declare a sequence `s(k)` of some `sort` under a `name`, drawn at each index.
 
-    Args:
-        name: The name of the sequence.
-        mean: Its mean, or None if nothing is known of it.
-        moments: Bounds on its moments about 0: `{4: c}` says `E[|s(k)|^4 | past] <= c`.
-        sort: That of its values, such as `sga.REAL`.
-        variance: A bound on `E[|s(k) - mean|^2 | past]`.
+    Given the past, it has a `mean` (None if that is not known), and `variance` bounds `E|s(k) -
+    mean|^2`. Its `moments` are about 0: `{4: c}` says `E[|s(k)|^4 | past] <= c`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> s, a = S.noise("s", variance="sigma**2"), S.vector("a")
-        >>> S.prove("E[norm(a + s(k))**2 | past] <= norm(a)**2 + sigma**2").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> s, a = S.noise("s", variance="sigma**2"), S.vector("a")
+    >>> S.prove("E[norm(a + s(k))**2 | past] <= norm(a)**2 + sigma**2").status
+    'proved'
     """
     if variance is not None and mean is None:
         raise InputError(f"a variance of {name} needs its mean")
@@ -88,17 +83,13 @@ def noise(
 
 
 def moment(S: Context, s: Term, order: int, bound: Text | None = None) -> Result:
-    """The hypothesis `E[|s(k)|^order | past] <= bound`, as a result.
+    """The hypothesis that bounds the moment of some `order` of a noise `s`, as a result.
 
-    Args:
-        s: A noise.
-        order: The order of the moment.
-        bound: A bound to assume now. Without it, this gives the one that was assumed before.
+    With a `bound`, it is assumed now.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.moment(S.noise("s", moments={4: "kappa**4"}), 4)
-        assumption: E[norm(s(k))**4 | past(k)] <= kappa**4 almost surely, if k >= 0
+    >>> S = sga.Setting()
+    >>> S.moment(S.noise("s", moments={4: "kappa**4"}), 4)
+    assumption: E[norm(s(k))**4 | past(k)] <= kappa**4 almost surely, if k >= 0
     """
     if bound is not None:
         S.assume(MomentBound(s, order, bound))

@@ -36,18 +36,14 @@ def random_sequence(S: Context, name: str, sort: Sort) -> Term:
 
 
 def process(S: Context, name: str, sort: Sort = VECTOR, start: int | None = None) -> Term:
-    """Declare a state `x(k)` of the algorithm: a sequence whose present value the past knows.
+    """Declare a state `x(k)` under a `name`: a sequence whose present value the past knows.
 
-    Args:
-        name: The name of the sequence.
-        sort: That of its values, such as `sga.REAL`.
-        start: The order of a finite moment of its first value. Without it, that value is fixed.
+    Its values have a `sort`. The first is fixed or, with `start`, has a moment of that order.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> x = S.process("x")
-        >>> S.prove("E[x(k) | past] == x(k)").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> x = S.process("x")
+    >>> S.prove("E[x(k) | past] == x(k)").status
+    'proved'
     """
     x = random_sequence(S, name, sort)
     if x not in S._states:
@@ -59,17 +55,14 @@ def process(S: Context, name: str, sort: Sort = VECTOR, start: int | None = None
 
 
 def history(S: Context, x: Term, depth: Text = 1) -> None:
-    """Let an update look back as far as `x(k - depth)`. The values before the start are fixed.
+    """Let an update look back to `x(k - depth)`. The values of `x` before the start are fixed.
 
-    Args:
-        x: A process.
-        depth: A number, or a constant `integer`.
+    The `depth` is a number, or a constant `integer`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.history(S.process("x"), 2)
-        >>> S.prove("E[x(k - 2) | past] == x(k - 2)").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> S.history(S.process("x"), 2)
+    >>> S.prove("E[x(k - 2) | past] == x(k - 2)").status
+    'proved'
     """
     depth = S[depth]
     if depth.sort != INT or S.index in depth.variables:
@@ -91,19 +84,15 @@ def history(S: Context, x: Term, depth: Text = 1) -> None:
 
 
 def let(S: Context, name: str, value: str | Callable[[Term], Text], label: str = "") -> Result:
-    """Define a new sequence at every integer. Steps see it as a symbol, and not as its value.
+    """Define a sequence under a `name`, at every integer. Steps see a symbol, and not its value.
 
-    The result is the defining equation for all indices; call it at an index to unfold the symbol.
+    The `value` is text in the index, or a function of the index. The result is the defining
+    equation for all indices; call it at an index to unfold the symbol.
 
-    Args:
-        name: The name of the sequence.
-        value: Its value, as text in the index or as a function of the index.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> u = S.let("u", "2*k + 1")
-        >>> S.prove("u(3) == 7", u(3)).status
-        'proved'
+    >>> S = sga.Setting()
+    >>> u = S.let("u", "2*k + 1")
+    >>> S.prove("u(3) == 7", u(3)).status
+    'proved'
     """
     # Text inside the function may name the index, so that is what the function is given.
     present = value if isinstance(value, str) else value(S.index)
@@ -121,16 +110,12 @@ def let(S: Context, name: str, value: str | Callable[[Term], Text], label: str =
 
 
 def definition(S: Context, x: Term) -> Result:
-    """The defining equation of a sequence, for all indices.
+    """The defining equation, for all indices, of a sequence `x` that `let` introduced.
 
-    Args:
-        x: A sequence that `let` introduced.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> u = S.let("u", "2*k + 1")
-        >>> S.definition(S.u)("k").statement
-        u(k) == 2*k + 1
+    >>> S = sga.Setting()
+    >>> u = S.let("u", "2*k + 1")
+    >>> S.definition(S.u)("k").statement
+    u(k) == 2*k + 1
     """
     if x not in S._definitions:
         raise InputError(f"{x} was not introduced by `let`")

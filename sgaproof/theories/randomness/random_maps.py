@@ -71,23 +71,16 @@ def random_map(
     after: After = (),
     moments: Mapping[int, Text] = {},
 ) -> Term:
-    """Declare a map `g(k, y)` from vectors to vectors, drawn at index k, with a second moment.
+    """Declare a map `g(k, y)` of vectors under a `name`, drawn at index k, with a second moment.
 
-    One sample serves at all points. The mean and the bounds are given the past, speak of the point
-    as `y`, and hold at every y that the past knows.
+    Given the past, it has a `mean`, `variance` bounds `E|g(k, y) - mean|^2`, and `moments` such as
+    `{4: c}` bound other powers. These speak of the point as y, and hold at every y that the past
+    knows. One sample serves at all points. It comes `after` some draws of its index, as in `draw`.
 
-    Args:
-        name: The name of the map.
-        mean: Its mean.
-        variance: A bound on `E|g(k, y) - mean|^2`.
-        after: The draws of the same index that come before it; see `draw`.
-        moments: Bounds on other moments about the mean, as `{4: "kappa**4"}`.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> g, a = S.random_map("g", mean="2*y", variance="sigma**2"), S.vector("a")
-        >>> S.prove("E[norm(g(k, a))**2 | past] <= 4*norm(a)**2 + sigma**2").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> g, a = S.random_map("g", mean="2*y", variance="sigma**2"), S.vector("a")
+    >>> S.prove("E[norm(g(k, a))**2 | past] <= 4*norm(a)**2 + sigma**2").status
+    'proved'
     """
     if mean is None and _bounds(variance, moments):
         raise InputError(f"a variance of {name} needs its mean")
@@ -104,22 +97,14 @@ def gradient_estimate(
     after: After = (),
     moments: Mapping[int, Text] = {},
 ) -> Term:
-    """Declare an unbiased estimate `g(k, y)` of a gradient: `E[g(k, y) | past] == grad f(y)`.
+    """Declare an unbiased estimate `g(k, y)` of the gradient `of` a cost, under a `name`.
 
-    One sample serves at all points. The bounds may speak of the point as `y`.
+    Its `variance`, its `moments` and `after` are those of a `random_map`.
 
-    Args:
-        name: The name of the estimate.
-        of: The cost f.
-        variance: A bound on `E[|g(k, y) - grad f(y)|^2 | past]`.
-        after: The draws of the same index that come before it; see `draw`.
-        moments: Bounds on other moments about the mean, as `{4: "kappa**4"}`.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> g, a = S.gradient_estimate("g", of=S.cost("f"), variance="sigma**2"), S.vector("a")
-        >>> S.prove("E[norm(g(k, a))**2 | past] <= norm(grad(f)(a))**2 + sigma**2").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> g, a = S.gradient_estimate("g", of=S.cost("f"), variance="sigma**2"), S.vector("a")
+    >>> S.prove("E[norm(g(k, a))**2 | past] <= norm(grad(f)(a))**2 + sigma**2").status
+    'proved'
     """
     g = random_sequence(S, name, MAP)
     S.assume(GradientEstimate(g, grad(of)(Y), _bounds(variance, moments), of, after=after))
@@ -133,19 +118,15 @@ def compressor(
     contraction: Text | None = None,
     after: After = (),
 ) -> Term:
-    """Declare a random compressor `Q(k, y)`, either unbiased or contractive.
+    """Declare a random compressor `Q(k, y)` under a `name`, perhaps `after` what it compresses.
 
-    Args:
-        name: The name of the compressor.
-        variance: omega, if it is unbiased and `E|Q(k, y) - y|^2 <= omega |y|^2`.
-        contraction: delta, if it may be biased and `E|Q(k, y) - y|^2 <= (1 - delta) |y|^2`.
-        after: The draws of the same index that it compresses; see `draw`.
+    With a `variance` omega it is unbiased, and `E|Q(k, y) - y|^2 <= omega |y|^2`. With a
+    `contraction` delta it may be biased, and `E|Q(k, y) - y|^2 <= (1 - delta) |y|^2`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> Q, a = S.compressor("Q", variance="omega"), S.vector("a")
-        >>> S.prove("E[norm(Q(k, a))**2 | past] <= (1 + omega)*norm(a)**2").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> Q, a = S.compressor("Q", variance="omega"), S.vector("a")
+    >>> S.prove("E[norm(Q(k, a))**2 | past] <= (1 + omega)*norm(a)**2").status
+    'proved'
     """
     if variance is not None and contraction is None:
         omega, Q = S[variance], random_sequence(S, name, MAP)

@@ -45,23 +45,16 @@ def sampled_cost(
     strongly_convex: Text | None = None,
     after: After = (),
 ) -> Term:
-    """Declare the summand `f_i(k)` that is drawn at index k, from any number of one class.
+    """Declare the summand `f_i(k)` that is drawn at index k from any number, under a `name`.
 
-    Its gradient at y is `grad(f_i(k))(y)`.
+    Given the past, its value and its gradient `grad(f_i(k))(y)` average to those of the cost
+    `mean`. Every summand is `smooth`, `convex` or `strongly_convex` as in `cost`. It comes `after`
+    some draws of its index, as in `draw`.
 
-    Args:
-        name: The name of the summand.
-        mean: The cost to which its value and its gradient average, given the past.
-        smooth: The constant of smoothness of every summand, as in `cost`.
-        convex: Whether every summand is convex.
-        strongly_convex: The constant of strong convexity of every summand.
-        after: The draws of the same index that come before it; see `draw`.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> f_i, a = S.sampled_cost("f_i", mean=S.cost("f")), S.vector("a")
-        >>> S.prove("E[grad(f_i(k))(a) | past] == grad(f)(a)").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> f_i, a = S.sampled_cost("f_i", mean=S.cost("f")), S.vector("a")
+    >>> S.prove("E[grad(f_i(k))(a) | past] == grad(f)(a)").status
+    'proved'
     """
     f = random_sequence(S, name, COST)
     S.assume(SampledCost(f, mean, smooth, convex, strongly_convex, after=after))
@@ -69,20 +62,15 @@ def sampled_cost(
 
 
 def mean_function(S: Context, name: str, value: Text) -> Term:
-    """Declare `H(y) == E[value | past]`, the mean of a quantity over the draw.
+    """Declare `H(y) == E[value | past]` under a `name`, for a `value` in y and in the draws.
 
     That one H serves at every index says that the draws have one law, whatever the past.
 
-    Args:
-        name: The name of the function.
-        value: The quantity, which speaks of the point as `y`, and of no state.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> g, a = S.random_map("g"), S.vector("a")
-        >>> H = S.mean_function("H", "norm(g(k, y))**2")
-        >>> S.prove("H(a) >= 0").status
-        'proved'
+    >>> S = sga.Setting()
+    >>> g, a = S.random_map("g"), S.vector("a")
+    >>> H = S.mean_function("H", "norm(g(k, y))**2")
+    >>> S.prove("H(a) >= 0").status
+    'proved'
     """
     quantity = read(S, value, [Y])
     draws = {a.symbol for a in S._assumptions if isinstance(a, Draw) and not isinstance(a, Noise)}
@@ -100,20 +88,14 @@ def mean_function(S: Context, name: str, value: Text) -> Term:
 
 
 def same_law(S: Context, x: Term, y: Term, label: str = "") -> Result:
-    """Assume that two sequences of vectors have the same law, given the past.
+    """Assume that two sequences of vectors, `x` and `y`, have the same law given the past.
 
-    The result says `E[h(x(k)) | past] == E[h(y(k)) | past]` for each h that the past knows. Call it
-    at a `function`.
+    The result equates the means of each h that the past knows; call it at a `function`.
 
-    Args:
-        x: One sequence.
-        y: The other.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> alike = S.same_law(S.draw("u", moments=2), S.draw("v", moments=2))
-        >>> alike(S.function("h", "norm(y)**2")).statement
-        E[norm(u(k))**2 | past(k)] == E[norm(v(k))**2 | past(k)]
+    >>> S = sga.Setting()
+    >>> alike = S.same_law(S.draw("u", moments=2), S.draw("v", moments=2))
+    >>> alike(S.function("h", "norm(y)**2")).statement
+    E[norm(u(k))**2 | past(k)] == E[norm(v(k))**2 | past(k)]
     """
     first, second = x(S.index), y(S.index)
 

@@ -21,8 +21,8 @@ from sgaproof.proof.engine.expansion import Expansion, scaled
 from sgaproof.proof.engine.logic import at, conjuncts, occurrences, replace, rewrite
 from sgaproof.proof.errors import needed_as
 from sgaproof.proof.result import Result
-from sgaproof.theories.declaring import ORIGIN
-from sgaproof.theories.functions.convex import convex_class
+from sgaproof.theories.declaring import ORIGIN, declared
+from sgaproof.theories.functions.convex import Convex
 
 Prove = Callable[[Context, Term, Sequence[Theorem]], Theorem]
 
@@ -198,7 +198,7 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
 
     # The tangents at any one point add up to at most the sum of the values. Take the average.
     def convexity(U: Context) -> list[Theorem]:
-        return [convex_class(U, f).at(U, x(k), point)]
+        return [declared(U, Convex, f).at(U, x(k), point)]
 
     claim, mean_value = tangents <= total(values, 0, k), total(values, 0, n) / n
     above = by_induction(S, claim, as_term(0), n, convexity, prove_with_means_whole)
@@ -208,7 +208,7 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
     # Then take means. That of f at the average exists, since f lies above its tangent at 0.
     exists, mean = conjuncts(_mean_of_sum(S, values, n))
     x_has_a_mean, _ = conjuncts(_mean_of_sum(S, x, n))
-    facts = [exists, x_has_a_mean, convex_class(S, f).at(S, average, ORIGIN)]
+    facts = [exists, x_has_a_mean, declared(S, Convex, f).at(S, average, ORIGIN)]
     averaged = monotonicity.monotone(S._scope, pathwise, TRIVIAL, facts)
     linear = expectations.mean(expectations.knowing(S._scope, facts), mean_value, TRIVIAL)
     _, means = mean.statement.args
