@@ -32,16 +32,13 @@ class Branches(Ledger):
     _witnesses: dict[Term, tuple[Theorem, Term]]  # by the hypothesis that `obtain` made of each
 
     def close(self, result: Result, for_all: Sequence[Text] = (), label: str = "") -> Result[Self]:
-        """Bring back a result from a branch: what the branch assumed becomes a condition.
+        """Bring back a `result` from a branch: what the branch assumed becomes a condition.
 
-        Args:
-            result: A result of a branch. The witnesses that the branch obtained are dropped.
-            for_all: Variables to quantify.
+        Witnesses that it obtained are dropped, and the variables in `for_all` are quantified.
 
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.close(S.assuming("a > 1").prove("a < a**2"))
-            proved: a > 1 implies a < a**2
+        >>> S = sga.Setting()
+        >>> S.close(S.assuming("a > 1").prove("a < a**2"))
+        proved: a > 1 implies a < a**2
         """
         theorem, inner = result.proof, cast("Branches", result._setting)
         for hypothesis in reversed([h for h in result._context if h not in self._scope.declared]):
@@ -58,16 +55,11 @@ class Branches(Ledger):
         return self._record(theorem, "discharged", label)
 
     def obtain(self, existence: Result, name: str) -> Result[Self]:
-        """Name a witness. The result, what is known of it, lives in a new branch: its `setting`.
+        """Give a new `name` to the witness of an `existence`, in a new branch: the result's `setting`.
 
-        Args:
-            existence: A result that says that something exists, or that a claim holds eventually.
-            name: A new name for the witness.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.obtain(S.exhibit("for some t: t > a", "a + 1"), "b").statement
-            a < b
+        >>> S = sga.Setting()
+        >>> S.obtain(S.exhibit("for some t: t > a", "a + 1"), "b").statement
+        a < b
         """
         [theorem], inner = self._adopt(existence), self.branch()
         if theorem.statement.op != "exists":
@@ -83,30 +75,21 @@ class Branches(Ledger):
     def exhibit(
         self, existence: Text, value: Text, using: Using = (), label: str = ""
     ) -> Result[Self]:
-        """Prove that something exists by giving it.
+        """Prove an `existence` by giving the `value` of a witness.
 
-        Args:
-            existence: A formula that starts with "for some".
-            value: The witness.
-
-        Examples:
-            >>> sga.Setting().exhibit("for some t: t > a", "a + 1").status
-            'proved'
+        >>> sga.Setting().exhibit("for some t: t > a", "a + 1").status
+        'proved'
         """
         law, facts = axioms.witness(self[existence], self[value]), self._adopt(using)
         witnessed = defined(self._scope, self._scope.show(law.statement.args[0], facts), facts)
         return self._record(rules.modus_ponens(law, witnessed), "witness", label)
 
     def cases(self, *results: Result, label: str = "") -> Result[Self]:
-        """Conclude one statement from branches whose conditions leave no case out.
+        """Conclude one statement from its `results` in branches whose conditions leave no case out.
 
-        Args:
-            results: The statement, as proved in each branch.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.cases(*(S.case(c).prove("k <= k**2") for c in ("k == 0", "k >= 1")))
-            proved: k <= k**2, if k >= 0 and k is an integer
+        >>> S = sga.Setting()
+        >>> S.cases(*(S.case(c).prove("k <= k**2") for c in ("k == 0", "k >= 1")))
+        proved: k <= k**2, if k >= 0 and k is an integer
         """
         conditions, laws = [], []
         for result in results:
@@ -122,17 +105,13 @@ class Branches(Ledger):
     def induct(
         self, claim: Text, start: Text = 0, using: Using = (), label: str = ""
     ) -> Result[Self]:
-        """Prove a claim at every index from `start` on, by induction.
+        """Prove a `claim` at every index from `start` on, by induction.
 
         The results in `using` serve at the present index for the step, and at `start` for the base.
+        Unless `start` is 0, the result has the hypothesis `index >= start`.
 
-        Args:
-            claim: A formula in the index.
-            start: The first index. Unless it is 0, the result has the hypothesis `index >= start`.
-
-        Examples:
-            >>> sga.Setting("a >= 0").induct("1 + k*a <= (1 + a)**k")
-            proved: 1 + k*a <= (1 + a)**k, if a >= 0 and k >= 0 and k is an integer
+        >>> sga.Setting("a >= 0").induct("1 + k*a <= (1 + a)**k")
+        proved: 1 + k*a <= (1 + a)**k, if a >= 0 and k >= 0 and k is an integer
         """
         claim, first = self[claim], self[start]
         inner = _from(self, first)
@@ -151,17 +130,12 @@ class Branches(Ledger):
     def eventually(
         self, claim: Text, using: Using = (), since: Text = 0, label: str = ""
     ) -> Result[Self]:
-        """Prove that a claim holds from some index on.
+        """Prove that a `claim` holds from some index on, which is at least `since`.
 
         Each result in `using` that holds eventually is at hand at the present index.
 
-        Args:
-            claim: A formula in the index.
-            since: An index from which on to prove it.
-
-        Examples:
-            >>> sga.Setting("eps > 0").eventually("1 <= eps*k", since="1/eps").status
-            'proved'
+        >>> sga.Setting("eps > 0").eventually("1 <= eps*k", since="1/eps").status
+        'proved'
         """
         claim, k = self[claim], self.index
         facts = [part for fact in self._adopt(using) for part in conjuncts(fact)]

@@ -65,14 +65,10 @@ class Chain(Record):
 
     @claims(lambda r, term, **_: Claim(r.setting, eq(r.rhs, r.setting[term])))
     def equals(self, term: Text, using: Using = (), label: str = "") -> Self:
-        """Write the right side in another form.
+        """Write the right side as a `term` of your own, which is proved equal.
 
-        Args:
-            term: The new form, which is proved equal.
-
-        Examples:
-            >>> sga.Setting().chain("a**2 - 1").equals("(a - 1)*(a + 1)")
-            proved: a**2 - 1 == (a - 1)*(a + 1)
+        >>> sga.Setting().chain("a**2 - 1").equals("(a - 1)*(a + 1)")
+        proved: a**2 - 1 == (a - 1)*(a + 1)
         """
         S = self._home
         goal = eq(self.rhs, S[term])
@@ -80,14 +76,10 @@ class Chain(Record):
 
     @claims(lambda r, term, **_: Claim(r.setting, r.rhs <= r.setting[term]))
     def at_most(self, term: Text, using: Using = (), label: str = "") -> Self:
-        """Relax the right side to a term of your own.
+        """Relax the right side to a `term` of your own, which is proved to be no smaller.
 
-        Args:
-            term: The new right side, which is proved to be no smaller.
-
-        Examples:
-            >>> sga.Setting().chain("2*a").at_most("a**2 + 1")
-            proved: 2*a <= a**2 + 1
+        >>> sga.Setting().chain("2*a").at_most("a**2 + 1")
+        proved: 2*a <= a**2 + 1
         """
         S = self._home
         bound = S._scope.show(self.rhs <= S[term], S._adopt(using))
@@ -96,9 +88,8 @@ class Chain(Record):
     def expand(self, label: str = "") -> Self:
         """Multiply out the right side, all but the parts that the chain keeps whole.
 
-        Examples:
-            >>> sga.Setting("mu > 0").chain("(1 - mu*L)**2").expand().rhs
-            1 - 2*mu*L + mu**2*L**2
+        >>> sga.Setting("mu > 0").chain("(1 - mu*L)**2").expand().rhs
+        1 - 2*mu*L + mu**2*L**2
         """
         view = self._expansion()
         new = view.term(view.polynomial(self.rhs), self.rhs.sort)
@@ -108,38 +99,28 @@ class Chain(Record):
     def cancel(self, label: str = "") -> Self:
         """Write the right side in lowest terms.
 
-        Examples:
-            >>> sga.Setting("mu > 0").chain("mu**2*c/(2*mu)").cancel().rhs
-            mu*c/2
+        >>> sga.Setting("mu > 0").chain("mu**2*c/(2*mu)").cancel().rhs
+        mu*c/2
         """
         return self.equals(self._home.tidy(self.rhs, cancel=True), label=label)
 
     def where(self, keep: Sequence[Term] = (), label: str = "", **values: Text) -> Self:
-        """Take the same bound at other terms.
+        """Put `values` for symbols. Later steps leave the parts in `keep` whole.
 
-        Args:
-            keep: Parts that later steps are to leave whole.
-            values: The term for each symbol.
-
-        Examples:
-            >>> sga.Setting().prove("2*a <= a**2 + 1").where(a="mu*L")
-            proved: 2*mu*L <= (mu*L)**2 + 1
+        >>> sga.Setting().prove("2*a <= a**2 + 1").where(a="mu*L")
+        proved: 2*mu*L <= (mu*L)**2 + 1
         """
         S = self._home
         theorem = S._scope.reuse(self.proof, {S[name]: S[value] for name, value in values.items()})
         return cast("Self", S._record(theorem, "substituted", label, keep=(*self._keep, *keep)))
 
     def unfold(self, *equations: Result, label: str = "") -> Self:
-        """Rewrite the right side by some equations, or else by the updates.
+        """Rewrite the right side by some `equations`, or else by the updates.
 
-        Args:
-            equations: Results `a == b`, of which each puts `b` for `a`.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> update = S.update(S.process("x"), "x(k)/2")
-            >>> S.chain("norm(x(k + 1))").unfold().rhs
-            norm(x(k)/2)
+        >>> S = sga.Setting()
+        >>> update = S.update(S.process("x"), "x(k)/2")
+        >>> S.chain("norm(x(k + 1))").unfold().rhs
+        norm(x(k)/2)
         """
         S = self._home
         step = rewritten(self.rhs, S._adopt(equations) or S._scope.unfoldings)
@@ -148,53 +129,36 @@ class Chain(Record):
     def using(
         self, *facts: Result, on: Term | None = None, within: Like = 1, label: str = ""
     ) -> Self:
-        """Bound the right side by each fact in turn, wherever the fact's left side occurs.
+        """Bound the right side by each of the `facts`, where its left side or the product `on` occurs.
 
-        Args:
-            facts: Bounds or equations.
-            on: The product to bound, if that is not the fact's left side.
-            within: A factor, to use the facts only in the products that have it too.
+        With `within`, they are used only in the products that have that factor too.
 
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.chain("3*a + c").using(S.assume("a <= b")).rhs
-            3*b + c
+        >>> S = sga.Setting()
+        >>> S.chain("3*a + c").using(S.assume("a <= b")).rhs
+        3*b + c
         """
         S = self._home
         return self._bound(S._adopt(facts), on, as_term(within), "substituted bounds", label)
 
     def cauchy_schwarz(self, u: Term, v: Term, within: Like = 1, label: str = "") -> Self:
-        """Bound `dot(u, v)**2` by `norm(u)**2*norm(v)**2`, on the right side.
+        """Bound `dot(u, v)**2` by `norm(u)**2*norm(v)**2`, in the products with the factor `within`.
 
-        Args:
-            u: One vector.
-            v: The other.
-            within: A factor, to bound it only in the products that have that too.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> a, b = S.vector("a"), S.vector("b")
-            >>> S.chain("3*dot(a, b)**2").cauchy_schwarz(a, b).rhs
-            3*norm(a)**2*norm(b)**2
+        >>> S = sga.Setting()
+        >>> a, b = S.vector("a"), S.vector("b")
+        >>> S.chain("3*dot(a, b)**2").cauchy_schwarz(a, b).rhs
+        3*norm(a)**2*norm(b)**2
         """
         law = by_certificate(dot(_U, _V) ** 2 <= norm(_U) ** 2 * norm(_V) ** 2, [])
         fact = rules.substitute(law, _U, u, _V, v)
         return self._bound([fact], None, as_term(within), "Cauchy-Schwarz", label)
 
     def young(self, u: Term, v: Term, weight: Like = 1, within: Like = 1, label: str = "") -> Self:
-        """Bound `2*dot(u, v)` by `weight*norm(u)**2 + norm(v)**2/weight`, on the right side.
+        """Bound `2*dot(u, v)` by `weight*norm(u)**2 + norm(v)**2/weight`; `within` is as in `using`.
 
-        Args:
-            u: One vector.
-            v: The other.
-            weight: A positive term.
-            within: A factor, to bound it only in the products that have that too.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> a, b = S.vector("a"), S.vector("b")
-            >>> S.chain("norm(a + b)**2").expand().young(a, b).rhs
-            2*norm(a)**2 + 2*norm(b)**2
+        >>> S = sga.Setting()
+        >>> a, b = S.vector("a"), S.vector("b")
+        >>> S.chain("norm(a + b)**2").expand().young(a, b).rhs
+        2*norm(a)**2 + 2*norm(b)**2
         """
         bound = 2 * dot(_U, _V) <= _WEIGHT * norm(_U) ** 2 + norm(_V) ** 2 / _WEIGHT
         law = by_certificate(bound, [rules.assume(_WEIGHT > 0)])
@@ -236,14 +200,10 @@ class Chain(Record):
         return self._then(combine(goal, uses), reason, label)
 
     def drop_negative(self, order: int | None = None, label: str = "") -> Self:
-        """Drop the terms with a minus sign from the right side.
+        """Drop the terms with a minus sign: all, or those of one `order` in the step-size.
 
-        Args:
-            order: A power of the step-size, to drop only the terms of that order.
-
-        Examples:
-            >>> sga.Setting("mu > 0").chain("1 - mu - mu**2").drop_negative(2).rhs
-            1 - mu
+        >>> sga.Setting("mu > 0").chain("1 - mu - mu**2").drop_negative(2).rhs
+        1 - mu
         """
         view = self._expansion()
         S = self._home
@@ -259,9 +219,8 @@ class Chain(Record):
     def squared(self, label: str = "") -> Self:
         """Square both sides. The left must not be negative.
 
-        Examples:
-            >>> sga.Setting("0 <= a <= b").prove("a <= b").squared().statement
-            a**2 <= b**2
+        >>> sga.Setting("0 <= a <= b").prove("a <= b").squared().statement
+        a**2 <= b**2
         """
         S = self._home
         left = self.lhs
@@ -271,16 +230,12 @@ class Chain(Record):
         return self._next(rules.restate(square <= self.rhs**2, theorem), "squared", label)
 
     def expect(self, given: Term | None = None, label: str = "") -> Self:
-        """Take the means of both sides: known factors come out, and known means go in.
+        """Take means, `given` the past by default: known factors come out, and known means go in.
 
-        Args:
-            given: The sigma-field, if it is not the past.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> s, a = S.noise("s", variance="sigma**2"), S.vector("a")
-            >>> S.chain("norm(a + s(k))**2").expect().rhs
-            E[norm(s(k))**2 | past(k)] + norm(a)**2
+        >>> S = sga.Setting()
+        >>> s, a = S.noise("s", variance="sigma**2"), S.vector("a")
+        >>> S.chain("norm(a + s(k))**2").expect().rhs
+        E[norm(s(k))**2 | past(k)] + norm(a)**2
         """
         view = self._expansion()
         S = self._home
@@ -306,16 +261,11 @@ class Chain(Record):
     def by_coefficients(
         self, products: Sequence[Term], bounds: Sequence[Result], label: str = ""
     ) -> Self:
-        """Raise the coefficient of each product on the right side.
+        """Raise the coefficients of some `products`, which are not negative, by their `bounds`.
 
-        Args:
-            products: The products that make up the right side. None may be negative.
-            bounds: For each of them, a bound on its coefficient.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.chain("a*t**2").by_coefficients([S["t**2"]], [S.assume("a <= b")]).rhs
-            b*t**2
+        >>> S = sga.Setting()
+        >>> S.chain("a*t**2").by_coefficients([S["t**2"]], [S.assume("a <= b")]).rhs
+        b*t**2
         """
         S = self._home
         uses = [(S._scope.show(0 <= p), b) for p, b in zip(products, S._adopt(bounds), strict=True)]
@@ -326,16 +276,12 @@ class Chain(Record):
         return self._then(bound, "coefficients raised", label)
 
     def coefficients(self, *products: Like) -> list[Term]:
-        """Read off the right side the coefficient of each product. This gives no result.
+        """Read the coefficients of some `products` off the right side; 1 gives the constant term.
 
-        Args:
-            products: Products of moments and norms. The number 1 stands for the constant term.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> square = sga.norm(S.vector("a")) ** 2
-            >>> S.chain("c*(norm(a)**2 + 2)").coefficients(square, 1)
-            [c, 2*c]
+        >>> S = sga.Setting()
+        >>> square = sga.norm(S.vector("a")) ** 2
+        >>> S.chain("c*(norm(a)**2 + 2)").coefficients(square, 1)
+        [c, 2*c]
         """
         view = self._expansion()
         groups = view.polynomial(self.rhs).split(lambda atom: not view.is_parameter(atom))

@@ -74,21 +74,20 @@ class Context(Definitions, Steps, Branches):
     def assume(
         self, formula: Text | Assumption, label: str = "", automatic: bool = True
     ) -> Result[Self]:
-        """Add a hypothesis. One that mentions the index is assumed at every index.
+        """Add a `formula` as a hypothesis, at every index if it has the index, or an `Assumption`.
 
-        Args:
-            formula: A formula, or an `Assumption`, which adds all its hypotheses.
-            automatic: Whether later steps may use it unasked.
+        Unless `automatic` is off, later steps use it unasked.
 
-        Examples:
-            >>> S = sga.Setting()
-            >>> u = S.symbol("u", (sga.INT, sga.REAL))
-            >>> positive = S.assume("u(k) > 0")
-            >>> S.prove("u(0) + u(1) > 0").status
-            'proved'
+        >>> S = sga.Setting()
+        >>> u = S.symbol("u", (sga.INT, sga.REAL))
+        >>> positive = S.assume("u(k) > 0")
+        >>> S.prove("u(0) + u(1) > 0").status
+        'proved'
         """
         if isinstance(formula, Assumption):
             return put_in_force(self, formula, label)
+        if isinstance(formula, type) and issubclass(formula, Assumption):
+            raise InputError(f"assume an object of the class, as {formula.__name__}(...)")
         formula, k = self._formula(formula, "a hypothesis"), self.index
         hypothesis = formula
         if k in formula.variables:
@@ -104,14 +103,10 @@ class Context(Definitions, Steps, Branches):
         return self._record(theorem, "assumed", label, "assumption")
 
     def assuming(self, *formulas: Text, label: str = "") -> Self:
-        """Start a branch with further hypotheses, which `close` can turn into conditions.
+        """Start a branch with some `formulas` as hypotheses, which `close` turns into conditions.
 
-        Args:
-            formulas: The hypotheses.
-
-        Examples:
-            >>> sga.Setting("a > 0").assuming("a < 1").prove("a**2 < a")
-            proved: a**2 < a, if 0 < a < 1
+        >>> sga.Setting("a > 0").assuming("a < 1").prove("a**2 < a")
+        proved: a**2 < a, if 0 < a < 1
         """
         inner = self.branch()
         for formula in formulas:
@@ -120,17 +115,14 @@ class Context(Definitions, Steps, Branches):
 
     @declaration
     def update(self, x: Term, value: Text, label: str = "") -> Result[Self]:
-        """Assume `x(now + 1) == value` at every index. Later goals have it unfolded.
+        """Assume `x(now + 1) == value` of a process `x`. Later goals have it unfolded.
 
-        Args:
-            x: A process that has no update yet.
-            value: Its next value, which may use neither itself, a later state nor a later draw.
+        The `value` may use neither itself, a later state nor a later draw.
 
-        Examples:
-            >>> S = sga.Setting()
-            >>> update = S.update(S.process("x"), "x(k)/2")
-            >>> S.prove("norm(x(k + 1))**2 <= norm(x(k))**2").status
-            'proved'
+        >>> S = sga.Setting()
+        >>> update = S.update(S.process("x"), "x(k)/2")
+        >>> S.prove("norm(x(k + 1))**2 <= norm(x(k))**2").status
+        'proved'
         """
         following = refusals.next_value(self, x)
         refusals.refuse_update(self, following, value := self[value])
@@ -141,29 +133,21 @@ class Context(Definitions, Steps, Branches):
         return result
 
     def stipulate(self, formula: Text, label: str = "") -> Result[Self]:
-        """Add a hypothesis that defines a symbol. A step uses it only when it is in `using`.
+        """Assume a `formula` that defines a symbol. A step uses it only when it is in `using`.
 
-        Args:
-            formula: The definition.
-
-        Examples:
-            >>> sga.Setting().stipulate("kappa*mu == L").status
-            'definition'
+        >>> sga.Setting().stipulate("kappa*mu == L").status
+        'definition'
         """
         result = self.assume(formula, label, automatic=False)
         result._kind, result._reason = "definition", "defined"
         return result
 
     def bundle(self, assumptions: Sequence[Result], label: str) -> Result[Self]:
-        """Put several hypotheses under one label.
+        """Put several `assumptions`, as `assume` gave them, under one label.
 
-        Args:
-            assumptions: The results that `assume` gave for them.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.bundle([S.assume("a > 0"), S.assume("b > 0")], "A1")
-            (A1) assumption: a > 0 and b > 0
+        >>> S = sga.Setting()
+        >>> S.bundle([S.assume("a > 0"), S.assume("b > 0")], "A1")
+        (A1) assumption: a > 0 and b > 0
         """
         if any(result._kind != "assumption" for result in assumptions):
             raise InputError("only assumptions can be bundled")
@@ -172,16 +156,11 @@ class Context(Definitions, Steps, Branches):
         return self._record(theorem, "assumed", label, "assumption")
 
     def above(self, name: str, term: Text) -> Term:
-        """Declare a parameter that is at least a term. `evaluate` takes the term, unless told more.
+        """Declare a parameter `name` that is at least a constant `term`, its default in `evaluate`.
 
-        Args:
-            name: The new parameter.
-            term: A term without the index.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.prove(0 <= S.above("c", "sigma**2"))
-            proved: c >= 0, if sigma**2 <= c
+        >>> S = sga.Setting()
+        >>> S.prove(0 <= S.above("c", "sigma**2"))
+        proved: c >= 0, if sigma**2 <= c
         """
         term = self[term]
         if self.index in term.variables:
@@ -194,15 +173,10 @@ class Context(Definitions, Steps, Branches):
         return symbol
 
     def denote(self, power: Text, value: Text, label: str = "") -> Result[Self]:
-        """Declare a parameter by the value of a power of it, as in `beta**2 == 2*c`.
+        """Declare a parameter by the constant `value` of a `power` of it, if it can have that value.
 
-        Args:
-            power: A power of a new parameter.
-            value: A constant. For a higher power than the first, it is shown not to be negative.
-
-        Examples:
-            >>> sga.Setting("c > 0").denote("beta**2", "2*c")
-            definition: beta**2 == 2*c
+        >>> sga.Setting("c > 0").denote("beta**2", "2*c")
+        definition: beta**2 == 2*c
         """
         power, value = self[power], self[value]
         symbol, order = (power.args[0], power.data) if power.op == "pow" else (power, 1)

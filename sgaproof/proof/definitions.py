@@ -23,18 +23,14 @@ class Definitions(Ledger):
     """The part of a setting that records what a paper defines."""
 
     def define(self, name: str, term: Text, label: str = "", source: Result | None = None) -> Term:
-        """Abbreviate a term. It keeps its value in proofs, and prints by its name.
+        """Abbreviate a `term`. It keeps its value in proofs, and prints by its `name`.
 
-        Args:
-            name: The abbreviation.
-            term: Its value.
-            source: The result that a constant was read off, whose hypotheses it then carries.
+        A constant that was read off a result names it as its `source`, and carries its hypotheses.
 
-        Examples:
-            >>> S = sga.Setting("0 < mu < 1")
-            >>> S.prove(S.define("rho", "1 - mu") < 1)
-            proved: rho < 1, if 0 < mu < 1
-              where rho == 1 - mu
+        >>> S = sga.Setting("0 < mu < 1")
+        >>> S.prove(S.define("rho", "1 - mu") < 1)
+        proved: rho < 1, if 0 < mu < 1
+          where rho == 1 - mu
         """
         value = self.name(name, self[term])
         if value.sort == FORMULA or isinstance(value.sort, tuple):
@@ -47,17 +43,12 @@ class Definitions(Ledger):
         return value
 
     def sequence(self, name: str, value: Text, label: str = "") -> Term:
-        """Abbreviate a term at every index: text may say `V(k + 1)`, which prints as `V_{k+1}`.
+        """Abbreviate a `value` at every index. With the `name` V, `V(k + 1)` prints as `V_{k+1}`.
 
-        Args:
-            name: The abbreviation.
-            value: Its value at the present index.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> V = S.sequence("V", "k**2")
-            >>> S.prove("V(k) < V(k + 1)").statement
-            k**2 < (k + 1)**2
+        >>> S = sga.Setting()
+        >>> V = S.sequence("V", "k**2")
+        >>> S.prove("V(k) < V(k + 1)").statement
+        k**2 < (k + 1)**2
         """
         k, present = self.index, self[value]
         whole = self.name(name, bind("lambda", k, present))
@@ -67,16 +58,11 @@ class Definitions(Ledger):
         return whole
 
     def function(self, name: str, value: Text | Callable[[Term], Term], label: str = "") -> Term:
-        """Abbreviate a function of a vector.
+        """Give a `name` to a function of a vector, whose `value` is text in y or a Python function.
 
-        Args:
-            name: The abbreviation.
-            value: Text in `y`, such as "f(y) - f(x_star)", or a Python function of a term.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.function("h", "norm(y)**2/2")(S.vector("a"))
-            norm(a)**2/2
+        >>> S = sga.Setting()
+        >>> S.function("h", "norm(y)**2/2")(S.vector("a"))
+        norm(a)**2/2
         """
         if isinstance(value, str | Term) or not callable(value):
             y = variable("y", VECTOR)
@@ -87,17 +73,15 @@ class Definitions(Ledger):
         self._scope.abbreviations[f] = name
         return f
 
-    def notion(self, formula: Text, label: str) -> Result[Self]:
-        """Record the formula that gives a notion its meaning. Nothing is assumed or proved by it.
+    def notion(self, formula: Text, label: str, term: Text | None = None) -> Result[Self]:
+        """Record the `formula` that gives a notion its meaning. Nothing is assumed or proved by it.
 
-        Args:
-            formula: The meaning.
+        If it defines a constant, give that as the `term` for `expr` and `evaluate`.
 
-        Examples:
-            >>> sga.Setting().notion("abs(rho) < 1", "stable")
-            (stable) definition: abs(rho) < 1
+        >>> sga.Setting().notion("abs(rho) < 1", "stable")
+        (stable) definition: abs(rho) < 1
         """
-        formula = self[formula]
+        formula, value = self[formula], None if term is None else self[term]
         if formula.sort != FORMULA:
             raise InputError(f"{formula} is not a formula; `define` names a term")
-        return self._file(Result(self, formula, None, "definition", label, "definition"))
+        return self._file(Result(self, formula, None, "definition", label, "definition", value))

@@ -75,20 +75,13 @@ class Goal(NamedTuple):
 class ProofError(Exception):
     """A step was not proved. That does not make it false, unless there is a `refutation`.
 
-    Args:
-        goal: What remained to be shown.
-        hint: What the user might do about it.
+    `goal` is what remained to be shown, and `seconds` the time allowed, if that ran out.
 
-    Attributes:
-        goal: What remained to be shown.
-        seconds: The time that the step was allowed, if it ran out; else None.
-
-    Examples:
-        >>> try:
-        ...     sga.Setting("0 < a <= 1").prove("a <= 1/2")
-        ... except sga.ProofError as error:
-        ...     print(error.goal, error.counterexample is not None)
-        a <= 1/2 True
+    >>> try:
+    ...     sga.Setting("0 < a <= 1").prove("a <= 1/2")
+    ... except sga.ProofError as error:
+    ...     print(error.goal, error.counterexample is not None)
+    a <= 1/2 True
     """
 
     def __init__(self, goal: Term, *, hint: str = "") -> None:
@@ -119,29 +112,27 @@ class ProofError(Exception):
     def trace(self) -> str:
         """What the step tried: its stages, the facts in play, and those that it had to drop.
 
-        Examples:
-            >>> S = sga.Setting("a > 0")
-            >>> try:
-            ...     S.prove("log(a) <= b")
-            ... except sga.ProofError as error:
-            ...     print(error.trace)
-            to prove: log(a) <= b
-              in play: a > 0
-              ...
-              further fact: 1 - 1/a <= log(a) <= a - 1
-              ...
+        >>> S = sga.Setting("a > 0")
+        >>> try:
+        ...     S.prove("log(a) <= b")
+        ... except sga.ProofError as error:
+        ...     print(error.trace)
+        to prove: log(a) <= b
+          in play: a > 0
+          ...
+          further fact: 1 - 1/a <= log(a) <= a - 1
+          ...
         """
         return "\n".join(self._trace.lines(self._text))
 
     def explanation(self) -> list[str]:
         """What is false or was not proved, and what is known of why, as lines of text.
 
-        Examples:
-            >>> try:
-            ...     sga.Setting("a >= 0").prove("a/a == 1")
-            ... except sga.ProofError as error:
-            ...     print(error.explanation()[1])
-            a/a is undefined at a = 0, which the hypotheses allow; add one that gives a != 0
+        >>> try:
+        ...     sga.Setting("a >= 0").prove("a/a == 1")
+        ... except sga.ProofError as error:
+        ...     print(error.explanation()[1])
+        a/a is undefined at a = 0, which the hypotheses allow; add one that gives a != 0
         """
         return list(filter(None, self._lines))
 

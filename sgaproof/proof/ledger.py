@@ -94,16 +94,11 @@ class Ledger(Names):
     def instance(
         self, fact: Result, *values: Text, using: Using = (), label: str = ""
     ) -> Result[Self]:
-        """Take a fact for all arguments at these arguments. Calling the fact does the same.
+        """Take a `fact` for all arguments at some `values`. Calling the fact does the same.
 
-        Args:
-            fact: A result that starts with "for all".
-            values: One term for each of its variables.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.instance(S.prove(S.for_all("t", "0 <= t**2", sga.REAL)), "a - b")
-            proved: (a - b)**2 >= 0
+        >>> S = sga.Setting()
+        >>> S.instance(S.prove(S.for_all("t", "0 <= t**2", sga.REAL)), "a - b")
+        proved: (a - b)**2 >= 0
         """
         [law], points = self._adopt(fact), [self[value] for value in values]
         theorem = self._scope.instantiate(law, points, self._adopt(using))
@@ -118,17 +113,13 @@ class Ledger(Names):
         label: str = "",
         **named: Text,
     ) -> Result[Self]:
-        """Reuse a result with other terms for its symbols. Its hypotheses are proved here.
+        """Reuse a `lemma` of any setting with other terms for its symbols, and prove its hypotheses.
 
-        Args:
-            lemma: A result of any setting, such as `sga.result("3.37")`.
-            values: The term for each symbol, by the symbol or by its name.
-            named: The same, as keywords.
+        Give the terms as `named` arguments, or in the mapping `values`.
 
-        Examples:
-            >>> lemma = sga.Setting("a > 0").prove("2 <= a + 1/a")
-            >>> sga.Setting("L >= 1").use(lemma, a="L")
-            proved: L + 1/L >= 2, if L >= 1
+        >>> lemma = sga.Setting("a > 0").prove("2 <= a + 1/a")
+        >>> sga.Setting("L >= 1").use(lemma, a="L")
+        proved: L + 1/L >= 2, if L >= 1
         """
         home = lemma._setting
         chosen = {
@@ -155,17 +146,12 @@ class Ledger(Names):
         return symbol
 
     def remember(self, *results: Result, unfold: bool = False) -> None:
-        """Let later steps use some results unasked.
+        """Let later steps use some `results` unasked or, with `unfold`, rewrite every goal by them.
 
-        Args:
-            results: The results. One about the index is remembered at every index.
-            unfold: Whether they are equations, by which to rewrite every goal.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.remember(S.admit("a >= 1"))
-            >>> S.prove("a > 0").admitted
-            [a >= 1]
+        >>> S = sga.Setting()
+        >>> S.remember(S.admit("a >= 1"))
+        >>> S.prove("a > 0").admitted
+        [a >= 1]
         """
         for theorem in self._adopt(results):
             if unfold:

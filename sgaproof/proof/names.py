@@ -23,15 +23,11 @@ class Names(State):
     """The part of a setting that names symbols and reads terms."""
 
     def __getitem__(self, text: Text) -> Term:
-        """Read a term or a formula in this setting's names. A new name is a real parameter.
+        """Read `text` in this setting's names. A new name is a real parameter.
 
-        Args:
-            text: Text, or a term. A name that is known may also be read as an attribute.
-
-        Examples:
-            >>> S = sga.Setting("mu > 0")
-            >>> S["1/mu"] + S.mu
-            1/mu + mu
+        >>> S = sga.Setting("mu > 0")
+        >>> S["1/mu"] + S.mu
+        1/mu + mu
         """
         return read(self, text)
 
@@ -52,96 +48,67 @@ class Names(State):
         return formula
 
     def name(self, name: str, term: Term) -> Term:
-        """Let later text call a term by a name. Unlike `define`, results do not print by it.
+        """Let later text call a `term` by a `name`. Unlike `define`, results do not print by it.
 
-        Args:
-            name: A name that is not taken.
-            term: What it stands for.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> rate = S.name("rate", "1 - mu*L")
-            >>> S["rate**2"]
-            (1 - mu*L)**2
+        >>> S = sga.Setting()
+        >>> rate = S.name("rate", "1 - mu*L")
+        >>> S["rate**2"]
+        (1 - mu*L)**2
         """
         if self._names.setdefault(name, term) is not term:
             raise InputError(f"the name {name} is taken, by {self._names[name]}")
         return term
 
     def symbol(self, name: str, sort: Sort = REAL, random: bool = False) -> Term:
-        """Declare a symbol of any sort, of which nothing is assumed.
+        """Declare a symbol `name`, which is `random` or a constant, and assume nothing of it.
 
-        Args:
-            name: Its name.
-            sort: `sga.REAL`, `INT`, `VECTOR`, `OPERATOR` or `COST`. A pair is a function, so
-                `(sga.INT, sga.REAL)` is a sequence.
-            random: Whether it may differ from one outcome to another.
+        Its `sort` is `sga.REAL`, `INT`, `VECTOR`, `OPERATOR` or `COST`, or a pair for a function.
 
-        Examples:
-            >>> S = sga.Setting()
-            >>> u = S.symbol("u", (sga.INT, sga.REAL))
-            >>> u(S.index + 1)
-            u(k + 1)
+        >>> S = sga.Setting()
+        >>> u = S.symbol("u", (sga.INT, sga.REAL))
+        >>> u(S.index + 1)
+        u(k + 1)
         """
         return self.name(name, variable(name, sort, random))
 
     def vector(self, name: str, random: bool = False) -> Term:
-        """Declare a vector, of the one arbitrary dimension.
+        """Declare a vector `name` of the one arbitrary dimension: a constant, unless `random`.
 
-        Args:
-            name: Its name.
-            random: Whether it is random, and not a constant.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> sga.norm(S.vector("a") + S.vector("b"))
-            norm(a + b)
+        >>> S = sga.Setting()
+        >>> sga.norm(S.vector("a") + S.vector("b"))
+        norm(a + b)
         """
         return self.symbol(name, VECTOR, random)
 
     def integer(self, name: str) -> Term:
-        """Declare a constant integer, such as a horizon or a batch size.
+        """Declare a constant integer `name`, such as a horizon. Its range must be assumed.
 
-        Args:
-            name: Its name. Its range must be assumed.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> N = S.integer("N")
-            >>> S.assuming("N > 0").prove("N >= 1").status
-            'proved'
+        >>> S = sga.Setting()
+        >>> N = S.integer("N")
+        >>> S.assuming("N > 0").prove("N >= 1").status
+        'proved'
         """
         return self.symbol(name, INT)
 
     def E(self, term: Text) -> Term:
-        """Write `E[term | past]`. In text, `E(term)` is the plain mean.
+        """Write the mean of a `term` given the past. In text, `E(term)` is the plain mean.
 
-        Args:
-            term: What is averaged.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.E(S.noise("s")(S.index))
-            E[s(k) | past(k)]
+        >>> S = sga.Setting()
+        >>> S.E(S.noise("s")(S.index))
+        E[s(k) | past(k)]
         """
         return E(self[term], self.past)
 
     def for_all(self, names: str, formula: Text, sort: Sort = VECTOR) -> Term:
-        """Write a formula for all vectors, random ones too.
+        """Write a `formula` for all vectors with some `names`, random ones too, or another `sort`.
 
         A variable beneath an expectation ranges over what is known where that mean is taken.
 
-        Args:
-            names: The variables, such as "x y".
-            formula: A formula in them.
-            sort: What they range over, if not vectors.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> f = S.cost("f")
-            >>> positive = S.assume(S.for_all("x", "f(x) > 0"))
-            >>> S.prove(f(S.vector("a")) >= 0).status
-            'proved'
+        >>> S = sga.Setting()
+        >>> f = S.cost("f")
+        >>> positive = S.assume(S.for_all("x", "f(x) > 0"))
+        >>> S.prove(f(S.vector("a")) >= 0).status
+        'proved'
         """
         variables = [variable(name, sort, True) for name in names.replace(",", " ").split()]
         body = read(self, formula, variables)
@@ -155,41 +122,28 @@ class Names(State):
         return body
 
     def tidy(self, term: Text, cancel: bool = False) -> Term:
-        """Group a term by powers of the step-size.
+        """Group a `term` by powers of the step-size; with `cancel`, in lowest terms.
 
-        Args:
-            term: The term.
-            cancel: Whether to put it in lowest terms first.
-
-        Examples:
-            >>> sga.Setting().tidy("(mu*a + mu**2*b)/mu", cancel=True)
-            a + mu*b
+        >>> sga.Setting().tidy("(mu*a + mu**2*b)/mu", cancel=True)
+        a + mu*b
         """
         return language.tidy(language.cancel(self[term]) if cancel else self[term], self.step)
 
     def by_order(self, term: Text) -> dict[int, Term]:
-        """Give the coefficient of each power of the step-size.
+        """Give the coefficient of each power of the step-size in a `term` that is a polynomial.
 
-        Args:
-            term: A polynomial in the step-size.
-
-        Examples:
-            >>> sga.Setting("mu > 0").by_order("(1 - mu*L)**2")
-            {0: 1, 1: -2*L, 2: L**2}
+        >>> sga.Setting("mu > 0").by_order("(1 - mu*L)**2")
+        {0: 1, 1: -2*L, 2: L**2}
         """
         view = Expansion(by=self.step)
         groups = view.polynomial(self[term]).split(lambda atom: view.restore(atom) is self.step)
         return {len(power): view.term(groups[power]) for power in sorted(groups, key=len)}
 
     def case(self, formula: Text) -> Self:
-        """Start a branch in which a condition holds of the present index, and not of every one.
+        """Start a branch in which a `formula` holds of the present index, and not of every one.
 
-        Args:
-            formula: The condition.
-
-        Examples:
-            >>> sga.Setting().case("k >= 2").prove("k**2 >= 2*k")
-            proved: 2*k <= k**2, if k >= 2 and k is an integer
+        >>> sga.Setting().case("k >= 2").prove("k**2 >= 2*k")
+        proved: 2*k <= k**2, if k >= 2 and k is an integer
         """
         inner = self.branch()
         inner._scope.declare(inner[formula])

@@ -92,10 +92,9 @@ class Record(ABC):
         "erratum" if the source is wrong here and the statement is the corrected one, and a "remark"
         if the source is right as meant, but worth a note.
 
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.prove("a >= 0", S.admit("a >= 1")).status
-            'assumed'
+        >>> S = sga.Setting()
+        >>> S.prove("a >= 0", S.admit("a >= 1")).status
+        'assumed'
         """
         status = "unknown" if self.doubt else self._status_of_proof
         noted = self.erratum and status in ("proved", "cited", "definition")

@@ -51,10 +51,9 @@ class Result(Chain, Generic[Home]):
 
     Each step of a `Setting` gives one. A result that is a bound can be carried on as a chain.
 
-    Examples:
-        >>> bound = sga.Setting("0 < mu < 1").prove("mu**2 < mu")
-        >>> bound.status, bound.rhs, bound.hypotheses
-        ('proved', mu, [0 < mu < 1])
+    >>> bound = sga.Setting("0 < mu < 1").prove("mu**2 < mu")
+    >>> bound.status, bound.rhs, bound.hypotheses
+    ('proved', mu, [0 < mu < 1])
     """
 
     @property
@@ -110,39 +109,28 @@ class Result(Chain, Generic[Home]):
         return {}
 
     def evaluate(self, **values: object) -> Any:
-        """Put exact numbers in `expr`, and give an mpmath number.
+        """Put exact `values`, such as `mu="1e-12"`, in `expr`, and give an mpmath number.
 
-        Args:
-            values: A number or text, such as "1e-12", for each symbol. Values outside the
-                hypotheses are refused, with the hypothesis that fails.
+        Values outside the hypotheses are refused, with the hypothesis that fails.
 
-        Examples:
-            >>> float(sga.Setting("mu > 0").prove("2 <= mu + 1/mu").evaluate(mu="0.1"))
-            10.1
+        >>> float(sga.Setting("mu > 0").prove("2 <= mu + 1/mu").evaluate(mu="0.1"))
+        10.1
         """
         return evaluation.evaluate(self, values)
 
     def text(self, term: Term | None = None) -> str:
-        """Print the statement with its conditions, on one line.
+        """Print the statement with its conditions on one line, or another `term` in its names.
 
-        Args:
-            term: Another term, to print in the same names.
-
-        Examples:
-            >>> sga.Setting("mu > 0").prove("mu**2 > 0").text()
-            'mu**2 > 0, if mu > 0'
+        >>> sga.Setting("mu > 0").prove("mu**2 > 0").text()
+        'mu**2 > 0, if mu > 0'
         """
         return statement.text(self, term)
 
     def latex(self, term: Term | None = None) -> str:
-        r"""Typeset the statement with its conditions, in the setting's notation.
+        r"""Typeset the statement with its conditions, or another `term` in its notation.
 
-        Args:
-            term: Another term, to typeset in the same names.
-
-        Examples:
-            >>> print(sga.Setting("mu > 0").prove("mu**2 > 0").latex())
-            \mu^{2} > 0 \quad \text{if } \mu > 0
+        >>> print(sga.Setting("mu > 0").prove("mu**2 > 0").latex())
+        \mu^{2} > 0 \quad \text{if } \mu > 0
         """
         return statement.latex(self, term)
 
@@ -153,36 +141,27 @@ class Result(Chain, Generic[Home]):
         return statement.display_latex(self)
 
     def __call__(self, *values: Text, using: Using = (), label: str = "") -> Result[Home]:
-        """Take a fact for all arguments at these arguments, as `Setting.instance` does.
+        """Take a fact for all arguments at some `values`, as `Setting.instance` does.
 
-        Args:
-            values: One term for each of its variables.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> S.prove(S.for_all("t", "0 <= t**2", sga.REAL))("a - b")
-            proved: (a - b)**2 >= 0
+        >>> S = sga.Setting()
+        >>> S.prove(S.for_all("t", "0 <= t**2", sga.REAL))("a - b")
+        proved: (a - b)**2 >= 0
         """
         return cast("Self", self._home.instance(self, *values, using=using, label=label))
 
     def at(self, index: Text, label: str = "") -> Result[Home]:
-        """Take the same fact at another value of the index.
+        """Take the same fact at another `index`, at which its conditions are proved.
 
-        Args:
-            index: The value, at which the fact's conditions on the index are proved.
-
-        Examples:
-            >>> sga.Setting().prove("k < 2*k + 1").at("k + 1")
-            proved: k + 1 < 2*(k + 1) + 1, if k >= 0 and k is an integer
+        >>> sga.Setting().prove("k < 2*k + 1").at("k + 1")
+        proved: k + 1 < 2*(k + 1) + 1, if k >= 0 and k is an integer
         """
         return cast("Self", self._home.use(self, {self._setting.index: index}, label=label))
 
     def named(self, label: str) -> Result[Home]:
         """Restate the same fact under a label.
 
-        Examples:
-            >>> sga.Setting("a > 0").prove("a >= 0").named("1.2")
-            (1.2) proved: a >= 0, if a > 0
+        >>> sga.Setting("a > 0").prove("a >= 0").named("1.2")
+        (1.2) proved: a >= 0, if a > 0
         """
         named = self._home._record(
             self.proof, "restated", label, keep=self._keep, value=self._value

@@ -80,12 +80,11 @@ class State(Owner):
         A result keeps the hypotheses of its branch. To use it elsewhere, they must be provable
         there, or `close` must turn them into conditions.
 
-        Examples:
-            >>> S = sga.Setting("a > 0")
-            >>> T = S.branch()
-            >>> small = T.assume("a < 1")
-            >>> S, T
-            (Setting('a > 0'), Setting('a > 0', 'a < 1'))
+        >>> S = sga.Setting("a > 0")
+        >>> T = S.branch()
+        >>> small = T.assume("a < 1")
+        >>> S, T
+        (Setting('a > 0'), Setting('a > 0', 'a < 1'))
         """
         twin = self._within(self._scope.branch())
         twin._scope.owner = twin

@@ -34,35 +34,24 @@ class Steps(Ledger):
 
     @claims(lambda S, goal, **_: Claim(S, S[goal]))
     def prove(self, goal: Text, using: Using = (), label: str = "") -> Result[Self]:
-        """Prove a formula from the hypotheses and the results in `using`.
+        """Prove a `goal` from the hypotheses and the results in `using`, or raise `ProofError`.
 
         Updates are unfolded. If the goal has expectations, they are expanded by linearity, and the
         results in `using` are averaged. Failing that, the inequalities of each declared function
         are tried at the points in play.
 
-        Args:
-            goal: The formula.
-
-        Raises:
-            ProofError: No certificate was found within the setting's `seconds`.
-
-        Examples:
-            >>> sga.Setting("0 < mu < 2/L", "L > 0").prove("(1 - mu*L)**2 < 1")
-            proved: (1 - mu*L)**2 < 1, if 0 < mu < 2/L and L > 0
+        >>> sga.Setting("0 < mu < 2/L", "L > 0").prove("(1 - mu*L)**2 < 1")
+        proved: (1 - mu*L)**2 < 1, if 0 < mu < 2/L and L > 0
         """
         goal, facts = self._formula(goal, "a goal"), self._adopt(using)
         theorem = defined(self._scope, self._scope.show(goal, facts), facts)
         return self._record(theorem, "by certificate", label)
 
     def admit(self, formula: Text, label: str = "") -> Result[Self]:
-        """Leave a step without proof. All that rests on it is "assumed", and does not pass.
+        """Leave a `formula` without proof. All that rests on it is "assumed", and does not pass.
 
-        Args:
-            formula: The step.
-
-        Examples:
-            >>> sga.Setting().admit("a >= 1").status
-            'assumed'
+        >>> sga.Setting().admit("a >= 1").status
+        'assumed'
         """
         formula, k = self._formula(formula, "a step"), self.index
         if k not in formula.variables:
@@ -73,43 +62,30 @@ class Steps(Ledger):
         return self._record(theorem, ADMITTED, label)
 
     def apply(self, law: Theorem | Result, using: Using = (), label: str = "") -> Result[Self]:
-        """Prove the conditions of an implication, and give its conclusion.
+        """Prove the conditions of an implication `law`, and give its conclusion.
 
-        Args:
-            law: A result, or a theorem of the kernel such as an axiom at some terms.
-
-        Examples:
-            >>> S = sga.Setting("a >= 2")
-            >>> S.apply(S.prove("a > 1 implies a < a**2")).statement
-            a < a**2
+        >>> S = sga.Setting("a >= 2")
+        >>> S.apply(S.prove("a > 1 implies a < a**2")).statement
+        a < a**2
         """
         [theorem] = self._adopt(law) if isinstance(law, Result) else [law]
         reason = "modus ponens" if isinstance(law, Result) else law.rule.replace("_", " ")
         return self._record(self._scope.detach(theorem, self._adopt(using)), reason, label)
 
     def chain(self, term: Text, keep: Sequence[Term] = ()) -> Result[Self]:
-        """Start a chain of bounds at `term == term`. The result's methods carry it on.
+        """Start a chain of bounds at `term == term`. The parts in `keep` are never multiplied out.
 
-        Args:
-            term: The left side of every line.
-            keep: Parts that are never multiplied out.
-
-        Examples:
-            >>> sga.Setting().chain("(a + b)**2").expand().at_most("2*a**2 + 2*b**2")
-            proved: (a + b)**2 <= 2*a**2 + 2*b**2
+        >>> sga.Setting().chain("(a + b)**2").expand().at_most("2*a**2 + 2*b**2")
+        proved: (a + b)**2 <= 2*a**2 + 2*b**2
         """
         start = follows(eq(self[term], self[term]))
         return Result(self, start.statement, start, "start", kind="assumption", keep=tuple(keep))
 
     def ceiling(self, goal: Text, label: str = "") -> Result[Self]:
-        """Find a `c`, the result's `term`, such that `step < c` gives a goal.
+        """Find a `c`, the result's `term`, such that `step < c` gives the `goal`.
 
-        Args:
-            goal: A formula in the step-size and the other parameters.
-
-        Examples:
-            >>> sga.Setting("mu > 0", "L > 0").ceiling("(1 - mu*L)**2 < 1").term
-            2/L
+        >>> sga.Setting("mu > 0", "L > 0").ceiling("(1 - mu*L)**2 < 1").term
+        2/L
         """
         step, goal = self[self._step], self[goal]
         facts = (f.statement for f in related(self._scope, self._scope.facts, goal & (0 < step)))
@@ -120,32 +96,23 @@ class Steps(Ledger):
 
     @claims(lambda S, ceiling, goal, **_: Claim(S, implies(S[S._step] < S[ceiling], S[goal])))
     def below(self, ceiling: Text, goal: Text, label: str = "") -> Result[Self]:
-        """Prove `step < ceiling implies goal`, for a ceiling of your own.
+        """Prove that `step < ceiling` gives the `goal`, for a `ceiling` of your own.
 
-        Args:
-            ceiling: The ceiling, which is the result's `term`.
-            goal: A formula in the step-size.
-
-        Examples:
-            >>> sga.Setting("mu > 0", "L > 0").below("1/L", "(1 - mu*L)**2 < 1").term
-            1/L
+        >>> sga.Setting("mu > 0", "L > 0").below("1/L", "(1 - mu*L)**2 < 1").term
+        1/L
         """
         theorem = self._scope.show(implies(self[self._step] < self[ceiling], self[goal]))
         return self._record(theorem, "a range for the step-size", label, value=self[ceiling])
 
     @claims(_first_mismatch)
     def compare(self, printed: Mapping[str, Text]) -> None:
-        """Check that derived formulas equal those in print.
+        """Check that the `term` of each labelled result equals its form in `printed`.
 
-        Args:
-            printed: For each label, the form in print of that result's `term`.
-
-        Examples:
-            >>> S = sga.Setting()
-            >>> square = S.chain("(a + 1)**2").expand(label="2.1")
-            >>> S.compare({"2.1": "a*(a + 2) + 1"})
-            >>> square.printed
-            a*(a + 2) + 1
+        >>> S = sga.Setting()
+        >>> square = S.chain("(a + 1)**2").expand(label="2.1")
+        >>> S.compare({"2.1": "a*(a + 2) + 1"})
+        >>> square.printed
+        a*(a + 2) + 1
         """
         for label, text in printed.items():
             result = self.results[label]

@@ -29,10 +29,11 @@ METHODS = [member for member in MEMBERS if inspect.isfunction(getattr(*member))]
 def test_a_public_method_has_an_example_and_explains_its_arguments(cls, name):
     method = getattr(cls, name)
     text = inspect.getdoc(method) or ""
-    assert "Examples:\n    >>> " in text
+    prose, prompt, _ = text.partition(">>> ")
+    assert prose and prompt
     _, *arguments = inspect.signature(method).parameters
-    explained = {*re.findall(r"^    \*{0,2}(\w+): ", text, re.MULTILINE), "using", "label"}
-    assert set(arguments) <= explained
+    quoted = " ".join(re.findall(r"`[^`]*`|^    \*{0,2}\w+: ", prose, re.MULTILINE))
+    assert set(arguments) <= {*re.findall(r"\w+", quoted), "using", "label"}
 
 
 def test_a_public_property_has_a_docstring():

@@ -88,7 +88,7 @@ def derive(S: Setting) -> Setting:
     slope, level = second.coefficients(norm(e) ** 2, 1)
     beta = S.denote("beta**2", S.tidy(with_two(S, S.chain(S.h**2 * slope)).rhs), "3.139-beta")
     sigma = S.denote("sigma_s**2", level, "3.139-sigma")
-    S.notion(beta.statement & sigma.statement, "3.139").value = beta.rhs
+    S.notion(beta.statement & sigma.statement, "3.139", term=beta.rhs)
     obeys = second.equals("(beta/h)**2*norm(e(i - 1))**2 + sigma_s**2")
     S.together(centred, obeys, label="3.138-remark")
     return S
