@@ -26,7 +26,7 @@ from sgaproof.language import cancel
 from sgaproof.proof import suggestions
 from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.engine import expectations, hypotheses, means, prover, unfolding
-from sgaproof.proof.engine.combinations import combine
+from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conjuncts, follows, rewrite
 from sgaproof.proof.errors import ProofError

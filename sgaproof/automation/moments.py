@@ -19,8 +19,7 @@ from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.combinations import combine
+from sgaproof.proof.engine.certificates import by_certificate, combine
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import at, both_sides
 from sgaproof.proof.errors import ProofError

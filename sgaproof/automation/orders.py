@@ -8,8 +8,7 @@ from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context, Text
-from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.combinations import combine, nonnegative
+from sgaproof.proof.engine.certificates import by_certificate, combine, nonnegative
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.result import Result
 

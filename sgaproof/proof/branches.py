@@ -55,7 +55,7 @@ class Branches(Ledger):
         return self._record(theorem, "discharged", label)
 
     def obtain(self, existence: Result, name: str) -> Result[Self]:
-        """Give a new `name` to the witness of an `existence`, in a new branch: the result's `setting`.
+        """Give a new `name` to the witness of an `existence`, in a branch: the result's `setting`.
 
         >>> S = sga.Setting()
         >>> S.obtain(S.exhibit("for some t: t > a", "a + 1"), "b").statement

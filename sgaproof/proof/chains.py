@@ -16,8 +16,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.books import AUTHORING
 from sgaproof.proof.boundary import Claim, claims, user_steps
 from sgaproof.proof.engine import expectations, monotonicity
-from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.combinations import combine, nonnegative
+from sgaproof.proof.engine.certificates import by_certificate, combine, nonnegative, squared
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import rewritten, transitive
 from sgaproof.proof.record import Record
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
     from sgaproof.proof.result import Result, Using
 
 _U, _V = variable("u", VECTOR, random=True), variable("v", VECTOR, random=True)
-_X, _Y, _WEIGHT = (variable(name, random=True) for name in ("x", "y", "weight"))
+_WEIGHT = variable("weight", random=True)
 
 
 @user_steps
@@ -129,7 +128,7 @@ class Chain(Record):
     def using(
         self, *facts: Result, on: Term | None = None, within: Like = 1, label: str = ""
     ) -> Self:
-        """Bound the right side by each of the `facts`, where its left side or the product `on` occurs.
+        """Bound the right side by some `facts`, where their left sides or the product `on` occur.
 
         With `within`, they are used only in the products that have that factor too.
 
@@ -137,11 +136,12 @@ class Chain(Record):
         >>> S.chain("3*a + c").using(S.assume("a <= b")).rhs
         3*b + c
         """
-        S = self._home
-        return self._bound(S._adopt(facts), on, as_term(within), "substituted bounds", label)
+        return self._bound(
+            self._home._adopt(facts), on, as_term(within), "substituted bounds", label
+        )
 
     def cauchy_schwarz(self, u: Term, v: Term, within: Like = 1, label: str = "") -> Self:
-        """Bound `dot(u, v)**2` by `norm(u)**2*norm(v)**2`, in the products with the factor `within`.
+        """Bound `dot(u, v)**2` by `norm(u)**2*norm(v)**2`, in products with the factor `within`.
 
         >>> S = sga.Setting()
         >>> a, b = S.vector("a"), S.vector("b")
@@ -153,7 +153,9 @@ class Chain(Record):
         return self._bound([fact], None, as_term(within), "Cauchy-Schwarz", label)
 
     def young(self, u: Term, v: Term, weight: Like = 1, within: Like = 1, label: str = "") -> Self:
-        """Bound `2*dot(u, v)` by `weight*norm(u)**2 + norm(v)**2/weight`; `within` is as in `using`.
+        """Bound `2*dot(u, v)` by `weight*norm(u)**2 + norm(v)**2/weight`.
+
+        With `within`, it is bounded only in the products that have that factor too.
 
         >>> S = sga.Setting()
         >>> a, b = S.vector("a"), S.vector("b")
@@ -205,8 +207,7 @@ class Chain(Record):
         >>> sga.Setting("mu > 0").chain("1 - mu - mu**2").drop_negative(2).rhs
         1 - mu
         """
-        view = self._expansion()
-        S = self._home
+        S, view = self._home, self._expansion()
         kept = Polynomial(
             (monomial, c)
             for monomial, c in view.polynomial(self.rhs).coefficients.items()
@@ -222,11 +223,9 @@ class Chain(Record):
         >>> sga.Setting("0 <= a <= b").prove("a <= b").squared().statement
         a**2 <= b**2
         """
-        S = self._home
         left = self.lhs
         square = left.args[0] ** (2 * left.data) if left.op == "pow" else left**2
-        law = by_certificate(_X**2 <= _Y**2, [rules.assume(0 <= _X), rules.assume(_X <= _Y)])
-        theorem = S._scope.reuse(law, {_X: left, _Y: self.rhs}, [self.proof])
+        theorem = squared(self._home._scope, left, self.rhs, [self.proof])
         return self._next(rules.restate(square <= self.rhs**2, theorem), "squared", label)
 
     def expect(self, given: Term | None = None, label: str = "") -> Self:
@@ -237,8 +236,7 @@ class Chain(Record):
         >>> S.chain("norm(a + s(k))**2").expect().rhs
         E[norm(s(k))**2 | past(k)] + norm(a)**2
         """
-        view = self._expansion()
-        S = self._home
+        S, view = self._home, self._expansion()
         field = S.past if given is None else given
         averaged = monotonicity.monotone(S._scope, self.proof, field)
         spread = expectations.mean(S._scope, self.rhs, field, self._keep)

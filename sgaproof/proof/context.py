@@ -173,7 +173,7 @@ class Context(Definitions, Steps, Branches):
         return symbol
 
     def denote(self, power: Text, value: Text, label: str = "") -> Result[Self]:
-        """Declare a parameter by the constant `value` of a `power` of it, if it can have that value.
+        """Declare a parameter by the constant `value` of a `power` of it, which must be possible.
 
         >>> sga.Setting("c > 0").denote("beta**2", "2*c")
         definition: beta**2 == 2*c

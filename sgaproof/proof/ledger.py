@@ -113,9 +113,9 @@ class Ledger(Names):
         label: str = "",
         **named: Text,
     ) -> Result[Self]:
-        """Reuse a `lemma` of any setting with other terms for its symbols, and prove its hypotheses.
+        """Reuse a `lemma` of any setting, with other terms for its symbols.
 
-        Give the terms as `named` arguments, or in the mapping `values`.
+        Give them as `named` arguments, or in the mapping `values`. Its hypotheses are proved here.
 
         >>> lemma = sga.Setting("a > 0").prove("2 <= a + 1/a")
         >>> sga.Setting("L >= 1").use(lemma, a="L")

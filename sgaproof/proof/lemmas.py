@@ -1,7 +1,5 @@
 """General lemmas are proved once, in settings of their own, and then taken at the terms in hand."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from sgaproof.kernel.signature import Sort

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar, cast
 
 from sgaproof.kernel.terms import Term
 from sgaproof.proof import evaluation
-from sgaproof.proof.books import AUTHORING, holding
+from sgaproof.proof.books import AUTHORING, Value, holding
 from sgaproof.proof.boundary import user_steps
 from sgaproof.proof.chains import Chain
 from sgaproof.proof.engine.budget import seconds_for_instance
@@ -72,9 +72,8 @@ class Result(Chain, Generic[Home]):
     def instance(self: Result[_Types[Instance, object]]) -> Instance | None:
         """Numbers, functions and laws that meet its hypotheses, or None if none are found."""
         if (resources := self._resources) not in self._instances:
-            with holding(AUTHORING, self._published), suppress(OutOfBudget):
-                search = partial(self._setting._instance_of, self)
-                self._instances[resources] = enforce(resources.seconds, search)
+            with suppress(OutOfBudget):
+                self._instances[resources] = self._search(self._setting._instance_of)
         return cast("Instance | None", self._instances.setdefault(resources, None))
 
     @property
@@ -94,6 +93,10 @@ class Result(Chain, Generic[Home]):
                     "give one with S.example(...), or raise S.seconds"
                 )
         return self._doubts[resources]
+
+    def _search(self, search: Callable[[Result], Value]) -> Value:
+        with holding(AUTHORING, self._published):  # in its own setting, and not in a copy
+            return enforce(self._resources.seconds, partial(search, self))
 
     @property
     def _resources(self) -> _Resources:

@@ -1,7 +1,5 @@
 """What a setting holds. The classes above this one add the steps that change it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import Protocol, Self

@@ -4,8 +4,6 @@ A note holds terms and is printed only on demand. The notes of a goal are thrown
 is proved, so a step that succeeds pays for little more than appending to a list.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import NamedTuple

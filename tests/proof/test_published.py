@@ -75,3 +75,15 @@ def test_only_a_function_that_gives_a_setting_is_published():
     for wrong in sga.Setting(), lambda: None:
         with pytest.raises(sga.InputError, match="returns the setting"):
             sga.publish(wrong)
+
+
+def test_a_published_result_without_an_instance_is_unknown_and_says_why(monkeypatch):
+    def lemma():
+        S = sga.Setting("0 < mu < 1")
+        S.prove("mu**2 < mu", label="square")
+        return S
+
+    homes = []
+    monkeypatch.setattr(sga.Setting, "_doubt", lambda S, r: homes.append(r.setting is S) or "none")
+    result = sga.publish(lemma).results["square"]
+    assert (result.status, result.doubt, homes) == ("unknown", "none", [True])

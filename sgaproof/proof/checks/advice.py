@@ -1,7 +1,5 @@
 """Guess the slip behind a step that failed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 

@@ -1,7 +1,5 @@
 """Find hypotheses that contradict each other. Anything would follow from them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Refuse a hypothesis or an update that says more than it seems to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sgaproof.errors import InputError

@@ -6,7 +6,7 @@ for that reading names a combination of the random vectors, whose variance the r
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import canonical, normal, to_term
@@ -19,14 +19,14 @@ from sgaproof.proof.engine import budget, means
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knowing, knowledge
 from sgaproof.proof.engine.logic import replace, rewrite, rewrite_goal
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import trying
 from sgaproof.search.certify import used_facts
 
 MAX_VECTORS = 6
 
 
-def prove(S: Scope, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+def prove(S: Scope, goal: Term, facts: Facts) -> Theorem | None:
     """A goal on means given one sigma-field, from the facts and the right variances."""
     fields = {average.args[1] for average in means.expectations_in(goal)}
     if len(fields) != 1:

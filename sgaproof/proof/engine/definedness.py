@@ -16,7 +16,7 @@ from sgaproof.kernel.syntax import converges, implies
 from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.logic import conjuncts
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.domains import Need, as_guard, needs, presupposed
 
@@ -26,9 +26,7 @@ _passed: WeakSet[Theorem] = WeakSet()  # the theorems whose statements are shown
 _met: WeakKeyDictionary[Theorem, tuple[Term, ...]] = WeakKeyDictionary()
 
 
-def defined(
-    S: Scope, theorem: Theorem, using: Sequence[Theorem] = (), also: Iterable[Need] = ()
-) -> Theorem:
+def defined(S: Scope, theorem: Theorem, using: Facts = (), also: Iterable[Need] = ()) -> Theorem:
     """The theorem, with any further hypotheses that make its statement defined."""
     if theorem in _passed or not theorem.hypotheses <= S.declared.keys():  # or a step is admitted
         return theorem
@@ -65,7 +63,7 @@ def meeting(S: Scope, need: Need) -> Iterator[None]:
         raise
 
 
-def _grounds(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -> frozenset[Term]:
+def _grounds(S: Scope, need: Need, theorem: Theorem, using: Facts) -> frozenset[Term]:
     """Hypotheses from which a need follows; the theorem's own, if that is quickly seen."""
     goal, own = need.condition, theorem.hypotheses
     known = next((S.defined[c] for c in (goal, need.bare) if c in S.defined), None)
@@ -81,7 +79,7 @@ def _grounds(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -
     return known
 
 
-def _proved(S: Scope, need: Need, theorem: Theorem, using: Sequence[Theorem]) -> frozenset[Term]:
+def _proved(S: Scope, need: Need, theorem: Theorem, using: Facts) -> frozenset[Term]:
     """The hypotheses of a proof of a need: directly, or from the needs that were met before."""
     if need.part.op == "inverse":
         using = [*using, *_inverses(S, need.part.args[0], using)]
@@ -115,7 +113,7 @@ def _premises(S: Scope, theorem: Theorem) -> list[Theorem]:
     return list({item.statement: item for item in usable}.values())
 
 
-def _inverses(S: Scope, H: Term, using: Sequence[Theorem]) -> Iterator[Theorem]:
+def _inverses(S: Scope, H: Term, using: Facts) -> Iterator[Theorem]:
     """An operator whose spectrum is positive has an inverse."""
     for fact in [*(part for f in using for part in conjuncts(f)), *S.about([H], ["spectrum"])]:
         if fact.statement.op == "spectrum" and same(fact.statement.args[0], H):
@@ -155,7 +153,7 @@ def _inherited(theorem: Theorem) -> tuple[Term, ...]:
     return _met[theorem]
 
 
-def _means_exist(supposed: Term, facts: Sequence[Theorem]) -> bool:
+def _means_exist(supposed: Term, facts: Facts) -> bool:
     """Whether the facts that prove a supposition also give what it presupposes."""
     met = [condition for fact in facts for condition in _met[fact]]
     return all(_among(exists, met) for exists in presupposed(supposed))
@@ -169,7 +167,7 @@ def _is_met(theorem: Theorem) -> bool:
     return all(need.condition in _met[theorem] for need in needs(theorem.statement, True))
 
 
-def _carried(theorem: Theorem, premises: Sequence[Theorem]) -> Iterable[Term]:
+def _carried(theorem: Theorem, premises: Facts) -> Iterable[Term]:
     """What one rule of the kernel makes of the conditions that its premises meet."""
     met = [condition for premise in premises for condition in _met[premise]]
     match theorem.rule, theorem.inputs:

@@ -1,25 +1,22 @@
 """Dominated terms have finite means. A bound holds at each outcome, or in conditional mean."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.normal import gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import LINEAR, REAL, SCALARS
+from sgaproof.kernel.signature import LINEAR, SCALARS
 from sgaproof.kernel.syntax import coarser, finite, norm
-from sgaproof.kernel.terms import Term, as_term, subterms, variable
+from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import expectations, stages
-from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.certificates import squared
 from sgaproof.proof.engine.logic import occurrences, reverse, rewrite
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import trying
 
-Facts = Sequence[Theorem]
 SQUARINGS = 3  # a bounded term is shown to have moments up to the order 2**3
-_X, _Y = variable("x", REAL, True), variable("y", REAL, True)
 
 
 def by_bounds(S: Scope, term: Term, field: Term, using: Facts) -> None:
@@ -112,28 +109,13 @@ def _moment(S: Scope, bound: Theorem, field: Term) -> Theorem:
     """The moment that a bound on a size gives: a high one, if the bound is known."""
     size, high = bound.statement.args
     if expectations.knowledge(S, high, field).knows(high):
-        bound = S.reuse(_powers_keep_order(), {_X: size, _Y: abs(high)}, [bound], effort=1)
+        x, y = size, abs(high)
+        for _ in range(SQUARINGS):
+            bound = squared(S, x, y, [bound], effort=1)
+            x, y = bound.statement.args
         order = 2**SQUARINGS * (size.data if size.op == "pow" else 1)
         size, high = (size.args[0] if size.op == "pow" else size) ** order, bound.statement.args[1]
     below = S.show(0 <= size)
     exists = expectation.integrable(high, field, *expectations.premises(S, high, field))
     law = axioms.dominated(as_term(0), size, high, field)
     return rules.modus_ponens(law, below, bound, expectation.integrable(as_term(0), field), exists)
-
-
-@cache
-def _powers_keep_order() -> Theorem:
-    """x**8 <= y**8, from the hypotheses 0 <= x and x <= y."""
-    bound = rules.assume(_X <= _Y)
-    for n in (2**squarings for squarings in range(SQUARINGS)):
-        x, y = _X**n, _Y**n
-        sign = by_certificate(0 <= x, [rules.assume(0 <= _X)])
-        squared = rules.cut(rules.substitute(_squares_keep_order(), _X, x, _Y, y), sign, bound)
-        bound = rules.restate(_X ** (2 * n) <= _Y ** (2 * n), squared)
-    return bound
-
-
-@cache
-def _squares_keep_order() -> Theorem:
-    """x**2 <= y**2, from the hypotheses 0 <= x and x <= y."""
-    return by_certificate(_X**2 <= _Y**2, [rules.assume(0 <= _X), rules.assume(_X <= _Y)])

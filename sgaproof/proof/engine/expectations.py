@@ -26,10 +26,8 @@ from sgaproof.proof.engine.logic import (
     reverse,
     rewrite,
 )
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
-
-Facts = Sequence[Theorem]
 
 
 def knowing(S: Scope, using: Facts) -> Scope:

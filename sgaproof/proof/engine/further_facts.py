@@ -17,7 +17,7 @@ from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import reverse, rewritten, transitive
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.trace import note
 from sgaproof.semantics.operations import TRANSCENDENTAL
 
@@ -26,7 +26,7 @@ MAX_PAIRS, MAX_GAPS = 40, 6
 _N = variable("n", INT)
 
 
-def prove(S: Scope, goal: Term, using: Sequence[Theorem]) -> Theorem | None:
+def prove(S: Scope, goal: Term, using: Facts) -> Theorem | None:
     """Add one group of further facts after another, until the goal follows."""
     facts = list(using)
     for group in filter(None, _groups(S, goal, using)):
@@ -38,13 +38,13 @@ def prove(S: Scope, goal: Term, using: Sequence[Theorem]) -> Theorem | None:
     return None
 
 
-def _groups(S: Scope, goal: Term, using: Sequence[Theorem]) -> Iterator[Sequence[Theorem]]:
+def _groups(S: Scope, goal: Term, using: Facts) -> Iterator[Sequence[Theorem]]:
     yield from S.owner._offers(S, goal, using)
     yield congruences(S, goal, using)
     yield gaps(S, goal, using)
 
 
-def gaps(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
+def gaps(S: Scope, goal: Term, using: Facts) -> list[Theorem]:
     """Two integers are equal or at least 1 apart: of those in a goal, and in strict bounds."""
     stated = (fact.statement for fact in (*using, *S.facts))
     strict = [f for f in stated if f.op in ("lt", "ne") and f.variables & goal.variables]
@@ -65,7 +65,7 @@ def _gap() -> Theorem:
     return by_certificate(claim, [rules.specialize(general, _N)])
 
 
-def congruences(S: Scope, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
+def congruences(S: Scope, goal: Term, using: Facts) -> list[Theorem]:
     """Equations between the applications in play, innermost first."""
     stated = _applications(goal, *(fact.statement for fact in using))
     assumed = [t for t in _applications(*(fact.statement for fact in S.facts)) if t not in stated]
@@ -101,7 +101,7 @@ def _may_be_equal(a: Term, b: Term) -> bool:
     ) and not any(normal(gap(eq(x, y))).constant() for x, y in differences)
 
 
-def _congruence(S: Scope, goal: Term, a: Term, b: Term, using: Sequence[Theorem]) -> list[Theorem]:
+def _congruence(S: Scope, goal: Term, a: Term, b: Term, using: Facts) -> list[Theorem]:
     """That a == b; or, for a goal with cases, that it is so where their arguments are equal."""
     differences = _differences(a, b)
     equations = [S.attempt(eq(x, y), using) for x, y in differences]

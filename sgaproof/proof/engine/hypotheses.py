@@ -1,6 +1,6 @@
 """Stage 2 of a step: take the hypotheses at the points in play, and keep those that bear on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term, subterms
@@ -9,10 +9,8 @@ from sgaproof.proof.engine import means
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.logic import rewrite
 from sgaproof.proof.engine.relevance import linked, outlying
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.unfolding import is_definition, recurrence
-
-Facts = Sequence[Theorem]
 
 
 def in_play(S: Scope, goal: Term, using: Facts, equations: Facts) -> list[Theorem]:

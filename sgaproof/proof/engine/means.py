@@ -3,7 +3,7 @@
 The variances that stage 4 may ask for are here too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, reduce
 from itertools import combinations
 
@@ -28,11 +28,10 @@ from sgaproof.proof.engine.logic import (
     transitive,
 )
 from sgaproof.proof.engine.monotonicity import monotone
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.certify import find_certificate
 
-Facts = Sequence[Theorem]
 MAX_PAIRED = 4  # how many random quantities are compared in pairs
 
 
@@ -126,7 +125,7 @@ def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
     return factored(S, product, field)[1:]
 
 
-def _in_stages(S: Scope, average: Term, means: Sequence[Theorem]) -> Theorem | None:
+def _in_stages(S: Scope, average: Term, means: Facts) -> Theorem | None:
     """The mean of a term, if the known means take its last draw out of it."""
     term, field = average.args
     for _, before in list(stages.later_draws(S, field, term))[-1:]:

@@ -1,7 +1,5 @@
 """Expectation keeps order: take the means of both sides of a bound, where they exist."""
 
-from collections.abc import Sequence
-
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.syntax import E, finite
 from sgaproof.kernel.terms import Term, as_term
@@ -11,10 +9,8 @@ from sgaproof.proof.engine.logic import (
     follows,
     rewrite,
 )
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError
-
-Facts = Sequence[Theorem]
 
 
 def not_negative(S: Scope, average: Term, using: Facts = ()) -> Theorem:

@@ -9,7 +9,7 @@
 An `effort` of 0 is the quickest search alone, 1 is all of stage 4, and 2 adds stage 5.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import same
@@ -21,14 +21,12 @@ from sgaproof.proof.engine.certificates import by_certificate, certified, not_ce
 from sgaproof.proof.engine.definedness import meeting
 from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite
 from sgaproof.proof.engine.relevance import objects
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.side_conditions import side_condition
 from sgaproof.proof.engine.unfolding import Fold, unfold
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.proof.trace import note
 from sgaproof.search.domains import Need, needs
-
-Facts = Sequence[Theorem]
 
 
 def establish(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:

@@ -11,10 +11,9 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import covariances, means
 from sgaproof.proof.engine.certificates import certified
 from sgaproof.proof.engine.logic import replace
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.trace import note
 
-Facts = Sequence[Theorem]
 MAX_GROUPS = 8
 
 

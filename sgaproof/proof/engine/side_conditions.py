@@ -1,6 +1,5 @@
 """Prove that a term is known, that its mean is finite, or that a sigma-field is the coarser."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from sgaproof.errors import Rejected
@@ -14,10 +13,8 @@ from sgaproof.proof.engine.expectations import knowing, multiplied_out, premises
 from sgaproof.proof.engine.logic import (
     conjuncts,
 )
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError
-
-Facts = Sequence[Theorem]
 
 
 def side_condition(S: Scope, goal: Term, using: Facts) -> Theorem:

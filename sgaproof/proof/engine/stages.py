@@ -1,6 +1,6 @@
 """Average over a later draw first, and then over the earlier ones, by the tower rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import NORMS
@@ -16,7 +16,7 @@ from sgaproof.proof.engine.logic import (
     rewrite,
 )
 from sgaproof.proof.engine.patterns import calls
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 
 
@@ -68,7 +68,7 @@ def tower(S: Scope, term: Term, field: Term, before: Term) -> list[Theorem]:
     return list(conjuncts(S.detach(axioms.tower(term, field, before))))
 
 
-def bounds(S: Scope, facts: Sequence[Theorem], field: Term) -> Iterator[Theorem]:
+def bounds(S: Scope, facts: Facts, field: Term) -> Iterator[Theorem]:
     """E[a | field] <= E[b | field], from each fact E[a | what a later draw knows] <= b."""
     for fact in facts:
         for _, before in later_draws(S, field, fact.statement):

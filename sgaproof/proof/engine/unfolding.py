@@ -9,12 +9,12 @@ from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import means
 from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite, rewrite_goal
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 
 Fold = Callable[[Theorem], Theorem]  # from a proof of the unfolded goal to one of the goal
 
 
-def unfold(S: Scope, goal: Term, using: Sequence[Theorem]) -> tuple[Term, Fold, list[Theorem]]:
+def unfold(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem]]:
     """The goal with updates and definitions put in, the way back, and the equations used."""
     given = [fact for fact in using if is_definition(fact.statement)]
     atoms = list(subterms(goal, *(fact.statement for fact in using)))
@@ -41,7 +41,7 @@ def is_definition(formula: Term) -> bool:
     return False
 
 
-def _in_turn(updates: Sequence[Theorem]) -> list[Theorem]:
+def _in_turn(updates: Facts) -> list[Theorem]:
     """The updates, and again each one that a later one brings back."""
     sides = [update.statement.args for update in updates]
     again = [

@@ -1,7 +1,5 @@
 """Which of the conditions at the end of a formula a setting has as hypotheses already."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from sgaproof.kernel import syntax

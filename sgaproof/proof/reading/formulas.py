@@ -1,7 +1,5 @@
 """Read a formula in a setting's names, and refuse one that could be taken in another sense."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence

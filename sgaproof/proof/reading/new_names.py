@@ -1,7 +1,5 @@
 """What a name means when a setting first meets it: a parameter, pi, or a least value."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress

@@ -5,8 +5,6 @@ assumed of functions and random quantities, and what a source assumes under a nu
 part of the model unless another branch has a different one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Set
 from functools import lru_cache
 from itertools import pairwise

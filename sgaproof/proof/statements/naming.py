@@ -1,7 +1,5 @@
 """The names in one statement, in text and in LaTeX. No two things are spelled alike."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping

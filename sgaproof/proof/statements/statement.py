@@ -5,8 +5,6 @@
 A result that is not a theorem ends with a caveat in square brackets.
 """
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterable, Iterator
 from functools import cached_property
