@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
+from inspect import getclosurevars
 from typing import Any
 
 from sgaproof.errors import InputError
@@ -58,8 +59,13 @@ class FiniteSpace(Space):
             return tuple(self._read(part, sort, outcome) for part in meaning)
         return Fraction(meaning) if isinstance(meaning, int) else meaning
 
-    def cell(self, field: Field, outcome: int) -> Hashable:
-        return field.label(outcome)
+    def mean(self, observe: Observable, field: Field, outcome: int) -> Value:
+        """Once for each cell of the field, since nested means would take very long."""
+        known = getclosurevars(observe).nonlocals  # of `Frame.observable`
+        key = known["term"], *known["self"].bindings.items(), field, field.label(outcome)
+        if key not in self.constants:
+            self.constants[key] = super().mean(observe, field, outcome)
+        return self.constants[key]
 
     def law(self, observe: Observable, time: int, outcome: int) -> Law:
         return [(chance, observe(other)) for other, chance in enumerate(self.chances)]

@@ -23,17 +23,12 @@ _CLASSES |= {"norm": "norm", "dot": "dot", "GreaterThan": "le", "StrictGreaterTh
 
 
 def to_sympy(term: Term) -> Any:
-    """A scalar or a formula in SymPy, over symbols with no assumptions.
+    """A `term`, which is a scalar or a formula, in SymPy, over symbols with no assumptions.
 
     What SymPy has no word for, such as a norm or an expectation, is a symbol named by its text.
 
-    Args:
-        term: The scalar or the formula.
-
-    Examples:
-        >>> from sgaproof.language import parse, to_sympy
-        >>> to_sympy(parse("ceil(L/mu)*(1 - mu)**2"))
-        (1 - mu)**2*ceiling(L/mu)
+    >>> to_sympy(sga.Setting()["ceil(L/mu)*(1 - mu)**2"])
+    (1 - mu)**2*ceiling(L/mu)
     """
     import sympy
 
@@ -69,17 +64,11 @@ def to_sympy(term: Term) -> Any:
 
 
 def from_sympy(expression: Any, names: Mapping[str, Any] = NOTHING) -> Term:
-    """A SymPy expression or formula as a term.
+    """A SymPy `expression` or formula as a term. A symbol not in `names` is a real variable.
 
-    Args:
-        expression: The expression. What its symbols assume of themselves is not carried over.
-        names: The term for each name of a symbol. Any other symbol is a real variable.
-
-    Examples:
-        >>> import sympy
-        >>> from sgaproof.language import from_sympy
-        >>> from_sympy(sympy.Abs(sympy.Symbol("x")) / 2 <= 1)
-        abs(x)/2 <= 1
+    >>> import sympy
+    >>> from_sympy(sympy.Abs(sympy.Symbol("x")) / 2 <= 1)
+    abs(x)/2 <= 1
     """
     import sympy
 

@@ -1,7 +1,5 @@
 """A derived formula at numbers: exact until the last step, and only inside its hypotheses."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 from difflib import get_close_matches
@@ -83,10 +81,9 @@ def evaluate(result: Record, values: Mapping[str, object]) -> Any:
     conditions += [0 <= part for part in numbers if is_a_size(part)]
     _require(result, conditions, numbers)
 
-    try:
-        return _digits(replace(term, numbers))
-    except Undefined:
-        raise InputError(f"{language.to_text(term)} is undefined at these values") from None
+    if (value := _digits(replace(term, numbers))) is None:
+        raise InputError(f"{language.to_text(term)} is undefined at these values")
+    return value
 
 
 def conditions_of(result: Record) -> list[Term]:
@@ -102,17 +99,17 @@ def is_a_size(term: Term) -> bool:
 
 
 def _digits(term: Term) -> Any:
-    """A term of numbers as an mpmath number, from its exact value or a narrow enclosure."""
+    """A term of numbers in mpmath, from its exact value or an enclosure; None if undefined."""
     import mpmath
 
-    with mpmath.workdps(DIGITS):
+    with mpmath.workdps(DIGITS), suppress(Undefined):
         with suppress(Undecided):
             low, high = enclosure(Evaluation({}).scalar(term))
             if (high - low) * 10 ** (DIGITS + 5) <= abs(low):
                 return mpmath.fdiv(*low.as_integer_ratio())
-        if not ((value := _in_sympy(term)).is_real and value.is_finite):
-            raise Undefined(term)
-        return mpmath.mpf(value.evalf(DIGITS, maxn=100 * DIGITS))
+        if (value := _in_sympy(term)).is_real and value.is_finite:
+            return mpmath.mpf(value.evalf(DIGITS, maxn=100 * DIGITS))
+    return None
 
 
 def _holds(formula: Term) -> bool:

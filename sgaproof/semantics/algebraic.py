@@ -6,8 +6,7 @@ A value of exp or log has only a rigorous enclosure, which can show a sign but n
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -52,7 +51,7 @@ class Irrational:
 
     def index(self) -> int:
         """How many real roots of the polynomial lie below this one."""
-        with _precision():
+        with ctx.workprec(BITS):
             roots = _real_roots(fmpz_poly(list(self.polynomial or ())))
             return sum(bool(root < _ball(self)) for root in roots)
 
@@ -173,7 +172,7 @@ def monotone(function: Callable[[Fraction], int], a: Real) -> Fraction:
 
 def root_between(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Real:
     """The only root of a polynomial in an interval."""
-    with _precision():
+    with ctx.workprec(BITS):
         found = _only_root(fmpz_poly(list(coefficients)), _ball(Irrational(low, high)))
     if found is None:
         raise Undecided
@@ -184,20 +183,11 @@ def real_roots(coefficients: Sequence[int]) -> list[Real]:
     """The distinct real roots of a polynomial, given from the constant coefficient up."""
     factors = [tuple(map(int, f.coeffs())) for f, _ in fmpz_poly(list(coefficients)).factor()[1]]
     found: list[Real] = [Fraction(-c[0], c[1]) for c in factors if len(c) == 2]
-    with _precision():
+    with ctx.workprec(BITS):
         curved = [c for c in factors if len(c) > 2]
         if any(max(map(abs, c)).bit_length() > 4 * BITS for c in curved):
             raise Undecided  # close roots take minutes to tell apart, and nothing can end that
         return found + [_enclosed(r, c) for c in curved for r in _real_roots(fmpz_poly(list(c)))]
-
-
-@contextmanager
-def _precision() -> Iterator[None]:
-    before, ctx.prec = ctx.prec, BITS
-    try:
-        yield
-    finally:
-        ctx.prec = before
 
 
 def _apply(function: Callable[..., arb], relation: Callable[..., Any] | None, *xs: Real) -> Real:
@@ -205,7 +195,7 @@ def _apply(function: Callable[..., arb], relation: Callable[..., Any] | None, *x
     polynomials = [
         (-x.numerator, x.denominator) if isinstance(x, Fraction) else x.polynomial or () for x in xs
     ]
-    with _precision():
+    with ctx.workprec(BITS):
         ball = function(*map(_ball, xs))
         if relation and all(polynomials) and prod(len(p) - 1 for p in polynomials) <= MAX_DEGREE:
             z, *unknowns = fmpz_mpoly_ctx.get(("x", len(xs) + 1), "lex").gens()

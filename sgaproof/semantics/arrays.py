@@ -53,20 +53,8 @@ def scaled(c: Scalar, value: Value) -> Value:
     return scalars.times(c, value)
 
 
-def negative(value: Value) -> Value:
-    return tuple(map(negative, value)) if isinstance(value, tuple) else scalars.negative(value)
-
-
 def dot(u: Sequence[Scalar], v: Sequence[Scalar]) -> Scalar:
     return scalars.add(map(scalars.times, u, v))
-
-
-def outer(u: Sequence[Scalar], v: Sequence[Scalar]) -> Matrix:
-    return tuple(scaled(x, v) for x in u)
-
-
-def trace(A: Matrix) -> Scalar:
-    return scalars.add(row[i] for i, row in enumerate(A))
 
 
 def identity(dimension: int) -> Matrix:

@@ -4,6 +4,7 @@ The code holds numbers and the fixed words of the records, and never a user's te
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ class Program:
         lines = [f"def generated({arguments}):"]
         for term in subterms(*terms):
             if term.op == "number":
-                names[term] = f"({_ratio(term) if precise else repr(_float(term))})"
+                names[term] = _number(term.data, precise)
                 continue
             names[term] = f"t{len(lines)}"
             lines.append(f"    {names[term]} = {inputs.get(term) or _operation(term, names)}")
@@ -61,13 +62,10 @@ class Program:
         return space["generated"]  # type: ignore[no-any-return]
 
 
-def _ratio(number: Term) -> str:
-    return f"np.mpf({number.data.numerator:#x}) / {number.data.denominator:#x}"
-
-
-def _float(number: Term) -> float:
+def _number(value: Fraction, precise: bool) -> str:
     try:
-        return float(number.data)
+        top, bottom = value.as_integer_ratio()
+        return f"(np.mpf({top:#x}) / {bottom:#x})" if precise else f"({float(value)!r})"
     except OverflowError:
         raise InputError("a number in the example is too large to simulate") from None
 

@@ -25,19 +25,18 @@ def needs(term: Term) -> tuple[Term, ...]:
         return *needs(condition), *(implies(case, all_of(own)) for case, own in branches if own)
     sorts = tuple(arg.sort for arg in term.args)
     if sorts and all(sort in (INT, *LINEAR) for sort in sorts):
-        shape = _on_places(term.op, sorts, term.data)
-        for need in _obligations(shape):
-            own = substitute(need, dict(zip(shape.args, term.args, strict=True)), pathwise=True)
+        places, conditions = _obligations(term.op, sorts, term.data)
+        for condition in conditions:
+            own = substitute(condition, dict(zip(places, term.args, strict=True)), pathwise=True)
             found += [own] if own.variables or not Facts().says(own) else []
     return tuple(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=1 << 10)
-def _on_places(op: str, sorts: tuple[Sort, ...], data: int | None) -> Term:
-    return make(op, [variable(f"_place{i}", sort) for i, sort in enumerate(sorts)], data)
-
-
-_obligations = lru_cache(maxsize=1 << 10)(obligations)
+def _obligations(op: str, sorts: tuple[Sort, ...], data: int | None) -> tuple[list[Term], ...]:
+    """A variable for each argument of an operation, and what the kernel requires of them."""
+    places = [variable(f"_place{i}", sort) for i, sort in enumerate(sorts)]
+    return places, obligations(make(op, places, data))
 
 
 def surely(formula: Term, positive: bool = True) -> Term:

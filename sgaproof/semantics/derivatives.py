@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from sgaproof.kernel.facts import obligations
@@ -36,14 +36,9 @@ def derivative(term: Term, x: Term) -> Scalar:
     return slope
 
 
-@cache
-def _coordinates(nesting: int, dimension: int) -> tuple[Term, ...]:
-    return tuple(variable(f"_y{nesting}_{i}") for i in range(dimension))
-
-
 def _formula(f: Function, dimension: int, scalar: bool = False) -> tuple[tuple[Term, ...], Value]:
     """Symbols for the coordinates, and the function's value there."""
-    point = _coordinates(_nesting.get(), dimension)
+    point = tuple(variable(f"_y{_nesting.get()}_{i}") for i in range(dimension))
     token = _nesting.set(_nesting.get() + 1)
     try:
         return point, arrays.entrywise(symbolic, f(point[0] if scalar else point))
@@ -63,23 +58,18 @@ def _at(value: Value, point: tuple[Term, ...], place: Value) -> Value:
     return arrays.entrywise(lambda x: inner(x) if isinstance(x, Term) else x, value)
 
 
-def _differentiated(order: int) -> Callable[[Space, Function], Function]:
-    def operation(space: Space, f: Function) -> Function:
-        def at(place: Value) -> Value:
-            point, value = _formula(f, space.dimension)
-            for _ in range(order):
-                value = _slopes(value, point)
-            return _at(value, point, place)
-
-        return at
-
-    return operation
+def _differentiated(order: int, space: Space, f: Function, place: Value) -> Value:
+    """The gradient (order 1) or the Hessian (order 2) at a place."""
+    point, value = _formula(f, space.dimension)
+    for _ in range(order):
+        value = _slopes(value, point)
+    return _at(value, point, place)
 
 
 def _mean_hessian(space: Space, f: Function, x: Value, y: Value) -> Value:
     t = symbol(ARBITRARY)
     between = arrays.add([arrays.scaled(t, x), arrays.scaled(1 - t, y)])
-    curvature = _differentiated(2)(space, f)(between)
+    curvature = _differentiated(2, space, f, between)
     return polynomial_mean(curvature, [t], lambda powers: Fraction(1, len(powers) + 1))
 
 
@@ -121,8 +111,8 @@ def _slope(space: Space, f: Function, t: Value, v: Value) -> Truth:
 
 
 VALUES: dict[str, Callable[..., Any]] = {
-    "grad": _differentiated(1),
-    "hessian": _differentiated(2),
+    "grad": lambda space, f: partial(_differentiated, 1, space, f),
+    "hessian": lambda space, f: partial(_differentiated, 2, space, f),
     "mean_hessian": _mean_hessian,
     "differentiable": _differentiable,
     "twice_differentiable": _twice_differentiable,

@@ -19,7 +19,7 @@ from sgaproof.kernel.syntax import IDENTITY
 from sgaproof.kernel.terms import Term
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Real, Undecided, Undefined
-from sgaproof.semantics.operations import ARITHMETIC, LINEAR_ALGEBRA, LOGIC, apply, squared_norm
+from sgaproof.semantics.operations import OPERATIONS, apply, squared_norm
 from sgaproof.semantics.scalars import ZERO, Truth
 
 __all__ = ["Evaluation", "Point", "Undefined", "Value", "satisfies"]
@@ -27,11 +27,7 @@ __all__ = ["Evaluation", "Point", "Undefined", "Value", "satisfies"]
 Value: TypeAlias = Real | tuple[Real, ...]
 Point: TypeAlias = dict[Term, Value]
 
-_BY_RECORD = frozenset(
-    op
-    for op, record in (ARITHMETIC | LOGIC | LINEAR_ALGEBRA).items()
-    if record.exact or record.on_arrays
-)
+_BY_RECORD = frozenset(op for op, record in OPERATIONS.items() if record.exact or record.on_arrays)
 
 
 class Evaluation:
@@ -51,7 +47,6 @@ class Evaluation:
         return value
 
     def value(self, term: Term) -> Value:
-        """The value of a scalar or a vector, at a point of numbers."""
         return self(term)  # type: ignore[no-any-return]
 
     def scalar(self, term: Term) -> Real:

@@ -10,8 +10,8 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
 from sgaproof.semantics.algebraic import to_float
-from sgaproof.semantics.operations import OPERATIONS
-from sgaproof.semantics.records import TOLERANCE, Rounded, operands
+from sgaproof.semantics.operations import OPERATIONS, TOLERANCE
+from sgaproof.semantics.records import Rounded, operands
 
 Array: TypeAlias = NDArray[Any]
 

@@ -51,7 +51,8 @@ class Frame(Evaluation):
         """What is not random is computed once for the whole space."""
         if term.op == "number":
             return term.data
-        key, constants = self._key(term), self.space.constants
+        key = term, *(pair for pair in self.bindings.items() if pair[0] in term.variables)
+        constants = self.space.constants
         if (value := constants.get(key)) is None:
             value = constants[key] = Frame(self.space, None, self.bindings)._compute(term)
         return value
@@ -68,7 +69,10 @@ class Frame(Evaluation):
                 var, body = quantifiers.opened(term)
                 return lambda argument: self.binding({var: argument})(body)
             case "expect":
-                return self._mean(term) if args[0].random else self(args[0])
+                x, field = args
+                if not x.random:
+                    return self(x)
+                return self.space.mean(self.observable(x), self(field), self.outcome)
             case "sum":
                 return self._sum(term)
             case "trivial":
@@ -105,17 +109,6 @@ class Frame(Evaluation):
             raise Undefined(term)
         parts = [at(Fraction(j)) for j in range(first, end)]
         return arrays.add(parts) if parts else self(add_up([], term.sort))
-
-    def _key(self, term: Term) -> tuple[Any, ...]:
-        return term, *(pair for pair in self.bindings.items() if pair[0] in term.variables)
-
-    def _mean(self, term: Term) -> Value:
-        field, space = self(term.args[1]), self.space
-        if (cell := space.cell(field, self.outcome)) is None:
-            return space.mean(self.observable(term.args[0]), field, self.outcome)
-        if (key := (self._key(term), cell)) not in space.constants:
-            space.constants[key] = space.mean(self.observable(term.args[0]), field, self.outcome)
-        return space.constants[key]
 
     def _field(self, term: Term) -> Field:
         return self(term) if term.sort == FIELD else Field(0, (self.observable(term),))

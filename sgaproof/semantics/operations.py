@@ -19,17 +19,11 @@ from sgaproof.kernel.terms import Term, as_term, make
 from sgaproof.semantics import algebraic as real
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Irrational, Real
-from sgaproof.semantics.records import (
-    STRICT,
-    TOLERANCE,
-    Form,
-    Level,
-    Operation,
-    Rounded,
-    relation,
-    remark,
-)
-from sgaproof.semantics.scalars import ONE, Scalar, minus, reciprocal, symbolic, times
+from sgaproof.semantics.records import Form, Level, Operation, Rounded, relation, remark
+from sgaproof.semantics.scalars import MINUS_ONE, Scalar, minus, reciprocal, symbolic, times
+
+TOLERANCE = 1e-13  # floats that differ by less than this, over their size, may be equal
+STRICT = 1e-11  # a strict comparison of floats must hold by more than this
 
 
 def apply(op: str, *arguments: Any, data: int | None = None) -> Any:
@@ -165,10 +159,10 @@ ARITHMETIC = {
         z3=lambda z3, *xs: reduce(operator.add, xs),
     ),
     "neg": Operation(
-        on_arrays=arrays.negative,
+        on_arrays=partial(arrays.scaled, MINUS_ONE),
         floating=lambda np, x: Rounded(-x.value, x.size),
         code="-{}".format,
-        derivative=lambda d, t, x: times(-ONE, d(x)),
+        derivative=lambda d, t, x: times(MINUS_ONE, d(x)),
         z3=lambda z3, x: -x,
     ),
     "mul": Operation(
@@ -362,7 +356,10 @@ LINEAR_ALGEBRA = {
     "dot": Operation(Form("dot(#*)", r"#l\langle #* #r\rangle"), "dot inner", on_arrays=arrays.dot),
     "gram": Operation(Form("gram(#*)", r"\det\operatorname{Gram}#l(#*#r)"), on_arrays=arrays.gram),
     "matmul": Operation(on_arrays=arrays.product),
-    "outer": Operation(Form("#1*#2^T", "", Level.PRODUCT, Level.ATOM), on_arrays=arrays.outer),
+    "outer": Operation(
+        Form("#1*#2^T", "", Level.PRODUCT, Level.ATOM),
+        on_arrays=lambda u, v: tuple(arrays.scaled(x, v) for x in u),
+    ),
     "transpose": Operation(
         Form("#1^T", r"#1^{\top}", Level.POWER, Level.ATOM), on_arrays=arrays.transpose
     ),
@@ -371,7 +368,10 @@ LINEAR_ALGEBRA = {
         on_arrays=arrays.inverse,
         domain=lambda A: eq(A @ inverse(A), IDENTITY),
     ),
-    "trace": Operation(Form("trace(#1)", r"\operatorname{Tr}#l(#1#r)"), on_arrays=arrays.trace),
+    "trace": Operation(
+        Form("trace(#1)", r"\operatorname{Tr}#l(#1#r)"),
+        on_arrays=lambda A: scalars.add(row[i] for i, row in enumerate(A)),
+    ),
     "spectrum": Operation(
         Form("#2*I <= #1 <= #3*I", r"#2 I \preceq #1 \preceq #3 I", Level.RELATION)
     ),

@@ -80,9 +80,8 @@ def _at_symbols(
     symbols = [scalars.symbol(ARBITRARY, INT) for _ in variables]
     values = dict(zip(variables, symbols, strict=True))
     if len(variables) == 2:
-        yield _quantified(
-            "forall", symbols, frame.binding(dict.fromkeys(variables, symbols[0])), body
-        )
+        equal = dict.fromkeys(variables, symbols[0])
+        yield _quantified("forall", symbols, frame.binding(equal), body)
         space.unequal.add(frozenset(symbols))
         body = eq(*variables) | body
     yield _quantified("forall", symbols, frame.binding(values), body)

@@ -51,50 +51,28 @@ class Rounded:
     size: Any
 
 
-TOLERANCE = 1e-13  # floats that differ by less than this, over their size, may be equal
-STRICT = 1e-11  # a strict comparison of floats must hold by more than this
-
-
 class Operation(NamedTuple):
     """All that is known of an operation outside the kernel. No proof trusts it.
 
-    The exponent of "pow" and the index of "root" come as a last argument, a Python integer.
-    A library is passed as a first argument, so that no record imports one.
-
-    Attributes:
-        notation: How it is printed, unless the printer lays it out by hand, as it does a sum.
-        names: The words and LaTeX commands by which it is read, with spaces between.
-        brackets: The ways to write its opening and its closing bracket, if it has a pair.
-        exact: Its value at exact real numbers. It raises `Undefined` outside its domain.
-        on_arrays: In place of `exact`, if it takes vectors, operators and symbols as they are.
-        floating: From NumPy and `Rounded` arguments, its `Rounded` value. That of a
-            formula is its slack, which is nonnegative where it holds.
-        code: From the names of its arguments, a Python expression for Numba or mpmath (`np`).
-        derivative: From a function `d` that differentiates, the term and its arguments.
-        domain: From its arguments, the formula that makes it defined.
-        cases: From its arguments, a condition, its value if that holds, and its value if not.
-        edge: From the term and its arguments, what vanishes where it is not smooth.
-        jumps: Whether it is discontinuous inside its domain.
-        transcendental: Whether its value at rational numbers may be transcendental.
-        sympy: The name of its class in SymPy, or a function of SymPy and the arguments.
-        z3: A function of z3 and the arguments. Without one, z3 is told the kernel's definition.
+    Each function takes the operation's arguments, after whatever its comment names. A library is
+    passed in, so that no record imports one.
     """
 
-    notation: Form | None = None
-    names: str = ""
-    brackets: tuple[str, str] | None = None
-    exact: Callable[..., Any] | None = None
-    on_arrays: Callable[..., Any] | None = None
-    floating: Callable[..., Rounded] | None = None
-    code: Callable[..., str] | None = None
-    derivative: Callable[..., Any] | None = None
-    domain: Callable[..., Term] | None = None
-    cases: Callable[..., tuple[Term, Term, Term]] | None = None
-    edge: Callable[..., Term] | None = None
-    jumps: bool = False
-    transcendental: bool = False
-    sympy: str | Callable[..., Any] | None = None
-    z3: Callable[..., Any] | None = None
+    notation: Form | None = None  # unless the printer lays it out by hand, as it does a sum
+    names: str = ""  # the words and LaTeX commands by which it is read, with spaces between
+    brackets: tuple[str, str] | None = None  # the ways to write the opening one, and the closing
+    exact: Callable[..., Any] | None = None  # at real numbers; it may raise `Undefined`
+    on_arrays: Callable[..., Any] | None = None  # in place of `exact`; it takes symbols too
+    floating: Callable[..., Rounded] | None = None  # after NumPy; a formula's value is its slack
+    code: Callable[..., str] | None = None  # from names, Python in which `np` is NumPy or mpmath
+    derivative: Callable[..., Any] | None = None  # after `d`, which differentiates, and the term
+    domain: Callable[..., Term] | None = None  # the formula that makes it defined
+    cases: Callable[..., tuple[Term, Term, Term]] | None = None  # see `cases_of`
+    edge: Callable[..., Term] | None = None  # after the term; it vanishes where that is not smooth
+    jumps: bool = False  # whether it is discontinuous inside its domain
+    transcendental: bool = False  # whether its value at rational numbers may be
+    sympy: str | Callable[..., Any] | None = None  # the name of a class, or a function after SymPy
+    z3: Callable[..., Any] | None = None  # after z3; by default z3 is told the kernel's definition
 
 
 def operands(term: Term, arguments: list[Any]) -> list[Any]:

@@ -5,11 +5,11 @@ scalar variables. So one evaluation serves for a point, for all points, and for 
 """
 
 import operator
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from typing import TypeAlias, TypeGuard
 
@@ -29,7 +29,7 @@ Truth: TypeAlias = bool | Term
 
 # The exceptions that leave a value unknown: too hard to decide, outside a domain, or too large.
 OPEN = Undecided, Undefined, LimitError, RecursionError
-ZERO, ONE = Fraction(0), Fraction(1)
+ZERO, ONE, MINUS_ONE = Fraction(0), Fraction(1), Fraction(-1)
 
 # What a symbol stands for: any number, a normal draw, or an entry of a state that is not known.
 ARBITRARY, NORMAL, STATE = "_arbitrary", "_normal", "_state"
@@ -129,12 +129,8 @@ def _may_be_undefined(x: Scalar) -> TypeGuard[Term]:
     return isinstance(x, Term) and bool(needs(x))
 
 
-def negative(x: Scalar) -> Scalar:
-    return -x if type(x) is Fraction else times(-ONE, x)
-
-
 def minus(a: Scalar, b: Scalar) -> Scalar:
-    return add([a, negative(b)])
+    return add([a, times(MINUS_ONE, b)])
 
 
 def reciprocal(x: Scalar) -> Scalar:
@@ -166,24 +162,18 @@ def negation(truth: Truth) -> Truth:
     return ~truth if isinstance(truth, Term) else not truth
 
 
-def every(truths: Iterable[Truth]) -> Truth:
+def every(truths: Iterable[Truth], decisive: bool = False) -> Truth:
+    """The conjunction, which one false part decides."""
     open_parts: dict[Term, None] = {}
     for truth in truths:
-        if truth is False:
-            return False
+        if truth is decisive:
+            return decisive
         if isinstance(truth, Term):
             open_parts[truth] = None
-    return all_of(open_parts) if open_parts else True
+    return (any_of if decisive else all_of)(open_parts) if open_parts else not decisive
 
 
-def some(truths: Iterable[Truth]) -> Truth:
-    open_parts: dict[Term, None] = {}
-    for truth in truths:
-        if truth is True:
-            return True
-        if isinstance(truth, Term):
-            open_parts[truth] = None
-    return any_of(open_parts) if open_parts else False
+some = partial(every, decisive=True)  # the disjunction
 
 
 def integer(x: Scalar) -> int:
@@ -201,10 +191,3 @@ def coefficients(x: Scalar, variables: Collection[Term]) -> dict[Monomial, Scala
     if any(atom.op != "var" for monomial in parts for atom in monomial):
         raise Undecided("a quantity is not a polynomial in what is averaged over")
     return {monomial: simplified(to_term(part)) for monomial, part in parts.items()}
-
-
-def integrate(
-    x: Scalar, variables: Collection[Term], moment: Callable[[Monomial], Scalar]
-) -> Scalar:
-    """The mean of a polynomial, from that of each monomial."""
-    return simplified(add(times(c, moment(m)) for m, c in coefficients(x, variables).items()))

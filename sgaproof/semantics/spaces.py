@@ -106,10 +106,6 @@ class Space(ABC):
         """Whether a sequence converges, is summable, or has some limit."""
         raise Undecided("a limit is not decided by finitely many terms")
 
-    def cell(self, field: Field, outcome: Outcome) -> Hashable | None:
-        """A name for all that a sigma-field knows of an outcome, if there is a short one."""
-        return None
-
     def given(self, observe: Observable, field: Field, outcome: Outcome) -> Law:
         """The conditional law of a quantity."""
         if not field.seen:
@@ -164,4 +160,8 @@ class Space(ABC):
 
 
 def polynomial_mean(value: Value, variables: Sequence[Term], moment: Callable[..., Any]) -> Value:
-    return arrays.entrywise(lambda x: scalars.integrate(x, variables, moment), value)
+    """The mean of polynomials in some variables, from the `moment` of each monomial."""
+    if isinstance(value, tuple):
+        return tuple(polynomial_mean(part, variables, moment) for part in value)
+    parts = scalars.coefficients(value, variables).items()
+    return scalars.simplified(scalars.add(scalars.times(c, moment(m)) for m, c in parts))
