@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Concatenate
 
 from sgaproof import instances
 from sgaproof.automation import lyapunov, moments, orders
@@ -10,7 +11,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.proof import conjunctions, restating
 from sgaproof.proof.boundary import checked_arguments, user_steps
 from sgaproof.proof.checks import contradictions
-from sgaproof.proof.context import Context, declaration
+from sgaproof.proof.context import Arguments, Context, declaration
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.theories.functions import (
@@ -37,6 +38,13 @@ from sgaproof.theories.sequences import averaging, limits, limsups, recursions, 
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
+
+
+def proof_step(
+    step: Callable[Concatenate[Context, Arguments], AnyResult],
+) -> Callable[Concatenate[Setting, Arguments], Result]:
+    """Tell a type checker that a theory's step, taken in a `Setting`, gives a result of one."""
+    return step
 
 
 @user_steps
@@ -77,8 +85,8 @@ class Setting(Context):
     process = declaration(processes.process)
     noise = declaration(noises.noise)
     moment = declaration(noises.moment)
-    definition = processes.definition
-    let = processes.let
+    definition = proof_step(processes.definition)
+    let = proof_step(processes.let)
     cost = declaration(costs.cost)
     vector_field = declaration(fields.vector_field)
     projection = declaration(projections.projection)
@@ -92,51 +100,51 @@ class Setting(Context):
     same_law = declaration(sampling.same_law)
     history = declaration(processes.history)
     batch = declaration(batches.batch)
-    spectral = spectra.spectral
+    spectral = proof_step(spectra.spectral)
     fresh = declaration(independence.fresh)
-    by_independence = independence.by_independence
-    expectation = independence.expectation
-    differentiate = derivatives.differentiate
-    pathwise = derivatives.pathwise
-    bound_hessian = derivatives.bound_hessian
-    average = averaging.average
-    unroll = recursions.unroll
-    limit = recursions.limit
-    induct_to = sums.induct_to
-    telescope = sums.telescope
-    sum_over = sums.sum_over
-    jensen = sums.jensen
+    by_independence = proof_step(independence.by_independence)
+    expectation = proof_step(independence.expectation)
+    differentiate = proof_step(derivatives.differentiate)
+    pathwise = proof_step(derivatives.pathwise)
+    bound_hessian = proof_step(derivatives.bound_hessian)
+    average = proof_step(averaging.average)
+    unroll = proof_step(recursions.unroll)
+    limit = proof_step(recursions.limit)
+    induct_to = proof_step(sums.induct_to)
+    telescope = proof_step(sums.telescope)
+    sum_over = proof_step(sums.sum_over)
+    jensen = proof_step(sums.jensen)
     lyapunov = lyapunov.lyapunov
-    batch_mean = batches.batch_mean
-    converges = limits.converges
-    limsup = limits.limsup
-    operator_norm = spectra.operator_norm
-    solve = spectra.solve
-    quadratic = spectra.quadratic
-    smoothness = smooth.smoothness
-    convexity = convex.convexity
-    monotonicity = monotone.monotonicity
-    cocoercivity = convex.cocoercivity
-    lipschitz = smooth.lipschitz
-    gradient_bound = minimisers.gradient_bound
-    nonexpansive = projections.nonexpansive
-    mean_value = hessians.mean_value
-    differentiate_mean = hessians.differentiate_mean
-    bound_norm = spectra.bound_norm
-    dominated = independence.dominated
-    tower = independence.tower
-    together = conjunctions.together
+    batch_mean = proof_step(batches.batch_mean)
+    converges = proof_step(limits.converges)
+    limsup = proof_step(limits.limsup)
+    operator_norm = proof_step(spectra.operator_norm)
+    solve = proof_step(spectra.solve)
+    quadratic = proof_step(spectra.quadratic)
+    smoothness = proof_step(smooth.smoothness)
+    convexity = proof_step(convex.convexity)
+    monotonicity = proof_step(monotone.monotonicity)
+    cocoercivity = proof_step(convex.cocoercivity)
+    lipschitz = proof_step(smooth.lipschitz)
+    gradient_bound = proof_step(minimisers.gradient_bound)
+    nonexpansive = proof_step(projections.nonexpansive)
+    mean_value = proof_step(hessians.mean_value)
+    differentiate_mean = proof_step(hessians.differentiate_mean)
+    bound_norm = proof_step(spectra.bound_norm)
+    dominated = proof_step(independence.dominated)
+    tower = proof_step(independence.tower)
+    together = proof_step(conjunctions.together)
     split = conjunctions.split
-    rewrite = restating.rewrite
-    read_off = restating.read_off
-    hypothesis = restating.hypothesis
+    rewrite = proof_step(restating.rewrite)
+    read_off = proof_step(restating.read_off)
+    hypothesis = proof_step(restating.hypothesis)
     cite = restating.cite
     add_notation = restating.add_notation
     default = restating.default
     stop_unfolding = restating.stop_unfolding
-    big_o = orders.big_o
-    positive_part = orders.positive_part
-    moment_step = moments.moment_step
+    big_o = proof_step(orders.big_o)
+    positive_part = proof_step(orders.positive_part)
+    moment_step = proof_step(moments.moment_step)
     moments = moments.moments
     example = instances.example
 

@@ -8,7 +8,6 @@ whose multipliers are not negative for small steps. The rate is the largest 1 - 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, permutations
@@ -29,7 +28,7 @@ from sgaproof.proof.engine import expectations, hypotheses, means, prover, unfol
 from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conjuncts, follows, rewrite
-from sgaproof.proof.errors import ProofError
+from sgaproof.proof.errors import ProofError, trying
 from sgaproof.proof.evaluation import on_parameters
 from sgaproof.proof.result import Result
 from sgaproof.theories.sequences.averaging import average
@@ -114,7 +113,7 @@ def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = 
 
     for squares in _squares(S, drifts, facts):
         for found in _identities(S, parts, drifts, [*squares, *facts]):
-            with suppress(ProofError):
+            with trying("certify the weights that were found"):
                 return _certify(S, parts, found, given, label)
     raise ProofError(
         goal, hint="no weights were found; add a term, or a bound on a second moment in `using`"

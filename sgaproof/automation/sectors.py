@@ -22,7 +22,7 @@ from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import offered
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import conjuncts, reverse, rewrite
-from sgaproof.proof.errors import ProofError
+from sgaproof.proof.errors import ProofError, trying
 from sgaproof.proof.result import Result
 from sgaproof.theories.functions.hessians import hessian_bounds
 from sgaproof.theories.operators.spectra import quadratic_form
@@ -209,7 +209,7 @@ def _inequalities(S: Context, v: Term, x: Term, target: Term) -> Iterator[Theore
                 sector(S, linear, x, target, [spectrum]).proof, [reverse(equation)]
             )
             yield from conjuncts(of_gradient)
-            with suppress(ProofError):
+            with trying("show that the gradient vanishes at {}", target):
                 yield S._scope.detach(cited.fermat(J, target))
     for fact in list(S._scope.facts):  # hypotheses for all points that were given as bare formulas
         law = fact.statement
@@ -217,6 +217,6 @@ def _inequalities(S: Context, v: Term, x: Term, target: Term) -> Iterator[Theore
             [body] = law.args
             if body.op in ("le", "forall", "and"):
                 for pair in (x, target), (target, x):
-                    with suppress(ProofError, InputError):
+                    with suppress(InputError), trying("take {} at the points in play", law):
                         points = pair if body.op == "forall" else pair[:1]
                         yield from conjuncts(S._scope.instantiate(fact, points))

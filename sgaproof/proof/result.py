@@ -83,9 +83,7 @@ class Result(Chain, Generic[Home]):
             return ""
         if (resources := self._resources) not in self._doubts:
             try:
-                search = partial(self._setting._doubt, self)
-                with holding(AUTHORING, self._published):  # to search in its setting, not a copy
-                    self._doubts[resources] = enforce(resources.seconds, search)
+                self._doubts[resources] = self._search(self._setting._doubt)
             except OutOfBudget as reason:
                 self._instances.setdefault(resources, None)
                 self._doubts[resources] = (

@@ -36,7 +36,7 @@ class Card:
         self.symbols: dict[str, list[str]] = {}
         for var in sorted(symbols, key=str):
             self.symbols.setdefault(kind(var), []).append(str(var))
-        named = statement.spelling.named_in(result.statement, *used)
+        named = statement.naming.named_in(result.statement, *used)
         self.constants = {statement.term(t): statement.term(t, expand=True) for t in named}
         self.other_constants = [
             statement.meaning(t) for t in named if t not in statement.abbreviations

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.result import Result
-from sgaproof.proof.statements.naming import Spelling
+from sgaproof.proof.statements.naming import Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.screen import Screen
 
@@ -12,7 +12,7 @@ OWN = "our own: not stated in the lectures"
 
 
 def notation(result: Result) -> dict[str, str]:
-    return Spelling(result).notation
+    return Naming(result).notation
 
 
 def text(result: Result, term: Term | None = None) -> str:

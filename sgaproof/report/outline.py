@@ -75,9 +75,9 @@ class Outline:
             return False
         return first.args[0] is second.args[0]
 
-    def _steps(self, book: Book) -> dict[Theorem | None, Result]:
+    def _steps(self, book: Book[Result]) -> dict[Theorem | None, Result]:
         if book not in self._books:
-            self._books[book] = {step.theorem: step for step in book.steps}
+            self._books[book] = {step._theorem: step for step in book.steps}
         return self._books[book]
 
     def _premises(self, step: Result) -> list[Theorem]:

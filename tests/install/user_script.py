@@ -16,6 +16,10 @@ if __name__ == "__main__":
     assert "mean_value" in assert_type(result.cites, list[str])
     assert assert_type(sga.check("a3", symbolic=True), sga.Report).holds
     assert assert_type(sga.Setting("0 < mu < 1").prove("mu**2 < 1"), sga.Result).status == "proved"
+    S = sga.Setting()
+    S.symbol("u", (sga.INT, sga.REAL))
+    unrolled = S.unroll(S.assume("u(k + 1) <= u(k)/2")).at(3)
+    assert assert_type(unrolled.setting, sga.Setting) is S
 
     model = sga.LMS(R_u=1, w_o=1, sigma_v2=0.01)
     alone = assert_type(sga.simulate(model, mu=0.01, runs=5000, steps=20), sga.Run)

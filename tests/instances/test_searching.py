@@ -143,7 +143,7 @@ def test_a_hypothesis_counts_if_symbols_link_it_to_the_result():
     *reason, call = why_none(linked).splitlines()
     assert re.search(r"mu/2\*norm.*norm\(grad\(f\)\(\w\)\) <= G$", reason[0])
     example = eval(call[call.index("S.example") :])
-    assert [h.formula for h in example.hypotheses if not h] == [linked.context[-1]]
+    assert [h.formula for h in example.hypotheses if not h] == [linked._context[-1]]
 
 
 @pytest.mark.parametrize(

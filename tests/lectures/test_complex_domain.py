@@ -60,7 +60,7 @@ class Cost:
 
 
 def named(label, name):
-    return next(term for term, shown in result(label).abbreviations.items() if shown == name)
+    return next(term for term, shown in result(label)._abbreviations.items() if shown == name)
 
 
 @data
@@ -165,7 +165,7 @@ def test_every_label_has_a_verdict_and_prints(part):
     ],
 )
 def test_each_complex_result_reuses_the_real_one(label, real):
-    assert result(real).theorem in saved.derivation(result(label).theorem)
+    assert result(real)._theorem in saved.derivation(result(label)._theorem)
     assert set(result(label).cites) >= set(result(real).cites)
 
 
@@ -176,7 +176,7 @@ def test_the_lemma_assumes_the_complex_recursion_and_not_the_real_one():
 
 
 def test_a_complex_proof_replays():
-    theorem = result("3.156").theorem
+    theorem = result("3.156")._theorem
     replayed = saved.load(saved.dump({"limit": theorem}))[0]["limit"]
     assert (replayed.statement, replayed.hypotheses) == (theorem.statement, theorem.hypotheses)
 

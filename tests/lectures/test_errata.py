@@ -22,7 +22,7 @@ ERRATA = {erratum.name: erratum for erratum in errata()}
 def test_each_has_its_results(erratum):
     for result in erratum.corrected:
         assert result.status == erratum.status and result.erratum is erratum
-        assert result.theorem is not None or result.kind == "definition"
+        assert result._theorem is not None or result._kind == "definition"
         assert not result.admitted
     assert all(sga.result(label).status == "proved" for label in erratum.further)
 

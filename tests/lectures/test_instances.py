@@ -17,7 +17,7 @@ def test_each_argued_result_has_an_instance(part):
 @pytest.mark.parametrize("label", ["3.111", "3.170"])
 def test_three_rates_are_not_stated_under_the_condition_of_the_first(label):
     result = sga.result(label)
-    [first] = result.domain
-    assert first not in result.context
+    [first] = result._domain
+    assert first not in result._context
     with pytest.raises(sga.InputError, match="tau"):
         result.evaluate(nu=1, tau="1/2", sigma_s=1)

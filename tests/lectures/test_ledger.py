@@ -92,10 +92,10 @@ def test_the_errata_and_the_remarks_cover_just_their_labels(status, labels):
 
 def test_little_is_cited():
     results = [sga.result(label) for label in ALLOWED]
-    assert sum(result.kind == "cited" for result in results) <= 25
+    assert sum(result._kind == "cited" for result in results) <= 25
     assert len({name for result in results for name in result.cites}) <= 25
 
 
 def test_no_proved_result_is_one_of_its_own_hypotheses():
-    proved = [result for result in map(sga.result, ALLOWED) if result.kind == "proved"]
+    proved = [result for result in map(sga.result, ALLOWED) if result._kind == "proved"]
     assert [result.label for result in proved if result.statement in result.hypotheses] == []

@@ -69,7 +69,7 @@ def only_repeats(result):
 
 
 def test_no_proved_result_only_repeats():
-    proved = [r for r in map(sga.result, RESULTS) if r.kind == "proved"]
+    proved = [r for r in map(sga.result, RESULTS) if r._kind == "proved"]
     assert len(proved) > 200
     assert [result.label for result in proved if only_repeats(result)] == []
 

@@ -67,7 +67,7 @@ def test_a_lack_of_memory_is_no_verdict(S, monkeypatch):
 
 
 def test_a_result_is_placed_at_the_users_line():
-    assert sga.Setting("0 < mu < 1").prove("mu < 2").place[0] == __file__
+    assert sga.Setting("0 < mu < 1").prove("mu < 2")._place[0] == __file__
 
 
 @pytest.mark.parametrize("seconds", [-1, float("nan"), "10", None])

@@ -33,15 +33,15 @@ def theorems(source):
         results = run(source)["S"].results.values()
     else:
         results = [part.result(label) for part in lectures.sections() for label in part.labels]
-    return [r for r in results if r.theorem and r.kind not in ("assumption", "definition")]
+    return [r for r in results if r._theorem and r._kind not in ("assumption", "definition")]
 
 
 @cache
 def read_back(result):
     """The conditions of the printed statement, and its formula."""
     bare = result.setting.branch()
-    bare._names = {x.name: x for h in result.context for x in h.variables} | bare._names
-    bare._scope.declared, bare._scope.abbreviations = {}, dict(result.abbreviations)
+    bare._names = {x.name: x for h in result._context for x in h.variables} | bare._names
+    bare._scope.declared, bare._scope.abbreviations = {}, dict(result._abbreviations)
     statement = Statement(result)
     texts = statement.text(caveat=False), statement.formula()
     whole, formula = (read(bare, text, assumed=True) for text in texts)  # no hypothesis has f_inf
@@ -76,7 +76,7 @@ def test_each_hypothesis_on_numbers_follows_from_the_printed_conditions(source):
         conditions, formula = read_back(result)
         assert unprinted(result, conditions) == [], result.label
         # A derived constant reads back as its value, and a block may be put together otherwise.
-        if result.kind != "derived" and result.statement.op != "block_eq":
+        if result._kind != "derived" and result.statement.op != "block_eq":
             assert plain_form(formula) is plain_form(result.statement), result.label
 
 
@@ -111,7 +111,7 @@ def test_no_statement_on_parameters_is_false_at_random_values():
     tried = needing = 0
     for result in (result for source in SOURCES for result in theorems(source)):
         conditions, formula = read_back(result)
-        if result.kind != "derived" and all(map(on_parameters, [*conditions, formula])):
+        if result._kind != "derived" and all(map(on_parameters, [*conditions, formula])):
             found = [*outcomes(conditions, formula, result.label)]
             assert all(found), result.label
             tried += bool(found)

@@ -61,7 +61,7 @@ def test_each_line_of_a_printed_chain_follows_from_the_line_above():
             f for f in facts if f.statement.op in ("lt", "and") and f.setting._book is S._book
         ]
         assert S.branch()._scope.show(
-            goal, S._adopt([f for f in scalar if f.context == result.context])
+            goal, S._adopt([f for f in scalar if f._context == result._context])
         )
 
 

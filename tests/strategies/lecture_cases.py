@@ -29,10 +29,10 @@ def groups(section):
     found = defaultdict(lambda: defaultdict(set))
     for label in section.labels:
         for step in section.result(label).derivation:
-            if step.theorem is None or step.kind in ("assumption", "definition"):
+            if step._theorem is None or step._kind in ("assumption", "definition"):
                 continue
-            for clause in clauses(step.theorem.statement, step.hypotheses):
-                state = step.context, clause.given[len(step.hypotheses) :], lag_of(step)
+            for clause in clauses(step._theorem.statement, step.hypotheses):
+                state = step._context, clause.given[len(step.hypotheses) :], lag_of(step)
                 found[state][clause].add(label if step.label else f"a step of {label}")
     return found
 

@@ -23,7 +23,7 @@ def test_the_mean_of_a_noise_may_be_a_random_vector_that_is_called_y():
     S = sga.Setting()
     y, a = S.vector("y", random=True), S.vector("a")
     s = S.noise("s", mean="y")
-    assert S.prove(sga.eq(S.E(s(S.index)), y)).theorem is not None
+    assert S.prove(sga.eq(S.E(s(S.index)), y))._theorem is not None
     with pytest.raises(sga.ProofError):
         S.prove(sga.eq(S.E(s(S.index)), a))
 

@@ -38,7 +38,7 @@ def labels():
         return int(number[1]) in ranges if number else label.startswith(("sa-lemma-4", "sharper"))
 
     chosen = (label for section in sections() for label in section.labels if is_main(label))
-    return [label for label in chosen if sga.result(label).kind in ("proved", "derived")]
+    return [label for label in chosen if sga.result(label)._kind in ("proved", "derived")]
 
 
 def altered(term):
@@ -77,8 +77,8 @@ class Variant(NamedTuple):
 
 def variants(result):
     given, statement = tuple(result.hypotheses), result.proof.statement
-    if result.kind == "derived":  # that the constant is another one
-        value = result.value
+    if result._kind == "derived":  # that the constant is another one
+        value = result._value
         for old, new, whole in [*altered(value), (value, 2 * value, 2 * value)]:
             yield Variant(given, eq(value, whole), (statement, eq(value, whole)), (old, new))
         return
@@ -170,7 +170,7 @@ def is_false(result, hypotheses, statement):
         return counterexample([*filter(on_parameters, hypotheses)], statement, 300_000) is not None
     return any(
         instance.judge(statement, hypotheses, range(2)).status == "violated"
-        for instance in instances(result.setting, result.context)
+        for instance in instances(result.setting, result._context)
     )
 
 

@@ -24,7 +24,7 @@ def test_a_result_cannot_borrow_the_theorem_of_another(kind):
     c = variable("c")
     for statement in (s.eq(0, 1), s.eq(c, c + 1), c < 1):
         value = statement.args[1]
-        borrowed = sga.Result(S, statement, S.prove("1 < 2").theorem, "", kind=kind, value=value)
+        borrowed = sga.Result(S, statement, S.prove("1 < 2")._theorem, "", kind=kind, value=value)
         assert borrowed.status == "unknown"
 
 

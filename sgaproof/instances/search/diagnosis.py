@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from keyword import iskeyword
 from typing import TYPE_CHECKING, Any
@@ -20,7 +19,7 @@ from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.syntax import known, ne
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.engine.filtration import GROWS
-from sgaproof.proof.errors import ProofError
+from sgaproof.proof.errors import trying
 from sgaproof.proof.one_of import OneOf
 
 if TYPE_CHECKING:
@@ -87,7 +86,7 @@ def _forced(needs: Requirements, noise: Noise) -> tuple[Term, list[Term]] | None
                     factor, rest = solved
                     ways.append((ne(factor, 0) & known(rest, noise.field), [h]))
         for goal, equation in ways:
-            with suppress(ProofError):
+            with trying("prove {}", goal):
                 theorem = S._scope.show(goal, effort=1)
                 if theorem.hypotheses <= {*needs.assumed}:
                     used = theorem.hypotheses | {*equation}

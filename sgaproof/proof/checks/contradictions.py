@@ -44,15 +44,15 @@ def among_all(result: Record) -> str:
     return (
         _clash(k, context, (k,), 1)
         or _clash(k, context, (*INDICES, *sorted(late, key=str)), 1)
-        or _clash_beneath(result)
+        or _clash_in_conclusion(result)
     )
 
 
-def _clash_beneath(result: Record) -> str:
+def _clash_in_conclusion(result: Record) -> str:
     """What follows from the hypotheses may bring out a clash that lies beneath an expectation."""
     k, conclusion = result._setting.index, result.proof.statement
     facts = (*(at_index(h, k) for h in result._context), conclusion)
-    found = _core(tuple(filter(_is_arithmetic, facts)), 0)
+    found = _unsatisfiable_core(tuple(filter(_is_arithmetic, facts)), 0)
     causes = [at_index(h, k) for h in result.hypotheses] + [f for f in found if f is not conclusion]
     texts = (language.to_text(h, index=k.name) for h in causes if h is not (k >= 0))
     return f"{CONTRADICTION}: {'; '.join(dict.fromkeys(texts))}" if found else ""
@@ -65,7 +65,7 @@ def _clash(k: Term, hypotheses: Sequence[Term], indices: Sequence[Term], effort:
         for fact, index in _instances(h, k, indices):
             if _is_arithmetic(fact):
                 sources.setdefault(fact, (at_index(h, k), index))
-    found = [sources[fact] for fact in _core(tuple(sources), effort)]
+    found = [sources[fact] for fact in _unsatisfiable_core(tuple(sources), effort)]
     if not found:
         return ""
     texts = dict.fromkeys(language.to_text(h, index=k.name) for h, _ in found)
@@ -103,7 +103,7 @@ def _is_arithmetic(formula: Term) -> bool:
 
 
 @lru_cache(maxsize=1 << 8)
-def _core(facts: tuple[Term, ...], effort: int) -> list[Term]:
+def _unsatisfiable_core(facts: tuple[Term, ...], effort: int) -> list[Term]:
     """Some of the facts that cannot all hold; none if no such are found."""
     if not facts or (certificate := find_certificate(facts, FALSE, WORK, effort)) is None:
         return []

@@ -28,7 +28,7 @@ def with_new_name(S: State, var: Term, term: Term, assumed: bool) -> Term:
     if var is PI and not (assumed and makes_pi_a_variable([term])):
         S._scope.declare(PI_BOUNDS)
     if var.sort != REAL:
-        _join_values(S, var, [*S._names.values(), *term.variables])
+        _tie_to_sequence(S, var, [*S._names.values(), *term.variables])
     scalars = {name for name, other in S._names.items() if other.sort in SCALARS}
     if term is not var and (factors := as_product(var.name, scalars - {S.index.name})):
         raise InputError(
@@ -97,7 +97,7 @@ def refuse_unrelated_least_value(S: State, formula: Term) -> None:
             )
 
 
-def _join_values(S: State, sequence: Term, earlier: Sequence[Term]) -> None:
+def _tie_to_sequence(S: State, sequence: Term, earlier: Sequence[Term]) -> None:
     """Once gamma_k has made gamma a sequence, an earlier gamma_0 is its first value."""
     integers = {name: var for name, var in S._names.items() if var.sort == INT}
     for var in dict.fromkeys(earlier):

@@ -25,7 +25,7 @@ NUMBERS = (*SCALARS, *((INT, sort) for sort in (*SCALARS, FIELD)))  # with the p
 def conditions_of(result: Record) -> list[Term]:
     """The conditions of a result, in chains, without those that the others plainly imply."""
     index = result._setting.index
-    shown = list(conjuncts(_spelled_out(result)))
+    shown = list(conjuncts(_written_out(result)))
     shown = [link for link in dict.fromkeys(shown) if not any(_weaker(link, o) for o in shown)]
     others = [result.statement, *(link for link in shown if link is not (index >= 0))]
     if not any(index in term.variables for term in others):
@@ -45,7 +45,7 @@ def conditions_of(result: Record) -> list[Term]:
 
 def model_of(result: Record) -> list[Term]:
     """The hypotheses that a result rests on, and that are not among its conditions."""
-    omitted = {*_spelled_out(result), *result.admitted}
+    omitted = {*_written_out(result), *result.admitted}
     return [hypothesis for hypothesis in result.hypotheses if hypothesis not in omitted]
 
 
@@ -54,14 +54,15 @@ def vector_definitions(S: State) -> dict[Term, Term]:
     return {f.statement: x for x, (_, f) in S._definitions.items() if x.sort[1] not in SCALARS}
 
 
-def _spelled_out(result: Record) -> list[Term]:
+def _written_out(result: Record) -> list[Term]:
+    """The hypotheses that are printed beside a result, and not left to the model."""
     S, admitted = result._setting, result.admitted
     used = [hypothesis for hypothesis in result.hypotheses if hypothesis not in admitted]
     if result._kind in ("assumption", "definition"):  # it is its own hypothesis
         return [hypothesis for hypothesis in used if hypothesis is (S.index >= 0)]
     vectors = vector_definitions(S)
     described = {*S._model, *S._book.citations, *vectors}.difference(
-        _on_a_constraint(result),
+        _unconstrained_solutions(result),
         result.erratum.repairs(result) if result.erratum else (),
         () if result._vouched else S._book.rival_updates(),
     )
@@ -76,12 +77,12 @@ def _spelled_out(result: Record) -> list[Term]:
     for hypothesis in reversed([h for h in used if h in vectors]):
         if any(vectors[hypothesis] in term.variables for term in (result.statement, *shown)):
             shown.add(hypothesis)
-    if result._kind != "derived" and not _in_view(result.statement, shown, {*used} - shown):
+    if result._kind != "derived" and not _names_the_model(result.statement, shown, {*used} - shown):
         return used
     return [hypothesis for hypothesis in used if hypothesis in shown]
 
 
-def _in_view(formula: Term, conditions: Set[Term], model: Set[Term]) -> bool:
+def _names_the_model(formula: Term, conditions: Set[Term], model: Set[Term]) -> bool:
     """Whether a reader can tell that a statement is about a model: it names one of its objects."""
 
     def objects(terms: Iterable[Term]) -> set[Term]:
@@ -120,8 +121,8 @@ def integer_in(formula: Term) -> Term | None:
     return n if n.op == "var" and n.sort == INT and formula is eq(ceil(n), n) else None
 
 
-def _on_a_constraint(result: Record) -> list[Term]:
-    """Beside a projection, a solution would be taken for one over the set: say that it is not."""
+def _unconstrained_solutions(result: Record) -> list[Term]:
+    """The hypotheses that keep a solution from being read as one over a projection's set."""
     used = result.hypotheses
     symbols = result.statement.variables.union(*(hypothesis.variables for hypothesis in used))
     maps = [x for x in symbols if x.sort == (VECTOR, VECTOR)]
@@ -150,15 +151,15 @@ def _chained(formulas: Iterable[Term]) -> list[Term]:
     chains: list[list[Term]] = []
     for link in formulas:
         for chain in reversed(chains):
-            if _meet(chain[-1], link) or _meet(link, chain[0]):
-                chain.insert(len(chain) if _meet(chain[-1], link) else 0, link)
+            if _share_a_side(chain[-1], link) or _share_a_side(link, chain[0]):
+                chain.insert(len(chain) if _share_a_side(chain[-1], link) else 0, link)
                 break
         else:
             chains.append([link])
     return [all_of(chain) for chain in chains]
 
 
-def _meet(first: Term, second: Term) -> bool:
+def _share_a_side(first: Term, second: Term) -> bool:
     if first.op not in ORDERS or second.op not in ORDERS:
         return False
     return first.args[1] is second.args[0] and first.args[1].op != "number"

@@ -16,7 +16,7 @@ Names = frozenset[tuple[Term, str]]
 WIDE = float("inf")
 
 
-class Spelling:
+class Naming:
     """Prints the formula of a result, its hypotheses and some `other` terms in the same names."""
 
     def __init__(self, result: Record, *other: Term) -> None:
@@ -36,18 +36,18 @@ class Spelling:
 
     def text(self, term: Term, expand: bool = False) -> str:
         """A term in ASCII. With `expand`, an abbreviation is given by its value."""
-        return _text(term, self._held, self._named(term, expand), self.setting.index.name)
+        return _text(term, self._reserved, self._named(term, expand), self.setting.index.name)
 
     def latex(self, term: Term, expand: bool = False, width: float = WIDE) -> str:
         """The same in LaTeX, where a fraction wider than `width` ems may break."""
-        names = self._held, self._named(term, expand)
+        names = self._reserved, self._named(term, expand)
         return _latex(term, *names, self.setting.index.name, self._notation, width)
 
     def _named(self, term: Term, expand: bool) -> Names:
         return frozenset(x for x in self.named_in(term).items() if x[0] is not term or not expand)
 
     @cached_property
-    def _held(self) -> Names:
+    def _reserved(self) -> Names:
         return frozenset(self._symbols.items())
 
     @cached_property
@@ -56,7 +56,7 @@ class Spelling:
 
     @cached_property
     def _symbols(self) -> dict[Term, str]:
-        """A new name for each namesake of another symbol, and a hold on the names in use."""
+        """A new name for each namesake of another symbol, and the names in use, reserved."""
         names, seen = {}, set[str]()
         for var in sorted(self.variables, key=lambda v: (self._is_foreign(v), v.order)):
             if var.name in seen:
@@ -64,8 +64,8 @@ class Spelling:
                 names[var] = next(n for n in spare if n not in self.taken and n not in seen)
             seen.add(names.get(var, var.name))
         # The printer keeps a bound variable off any name that it is given.
-        held = (seen | self.taken.keys()) - {self.setting.index.name}
-        return {_placeholder(name): name for name in held} | names
+        reserved = (seen | self.taken.keys()) - {self.setting.index.name}
+        return {_placeholder(name): name for name in reserved} | names
 
     def _is_foreign(self, var: Term) -> bool:
         return self.setting._names.get(var.name) is not var
@@ -91,26 +91,26 @@ class Spelling:
         names |= (named := self.named_in(*self.terms))
         for symbol, thing in [*things, *zip(named, named, strict=True)]:
             name = names[symbol]
-            looks = _looks(thing, symbol, name, notation.get(name))
+            looks = _appearance(thing, symbol, name, notation.get(name))
             owners[looks, isinstance(thing.sort, tuple)].add(name)  # a function shows its arguments
         return [names for names in owners.values() if len(names) > 1]
 
 
 @lru_cache(maxsize=1 << 12)  # the results of a setting share most of their conditions
-def _text(term: Term, held: Names, named: Names, index: str) -> str:
-    return language.to_text(term, dict(held) | dict(named), index=index)
+def _text(term: Term, reserved: Names, named: Names, index: str) -> str:
+    return language.to_text(term, dict(reserved) | dict(named), index=index)
 
 
 @lru_cache(maxsize=1 << 12)
 def _latex(
     term: Term,
-    held: Names,
+    reserved: Names,
     named: Names,
     index: str,
     notation: frozenset[tuple[str, str]],
     width: float,
 ) -> str:
-    return language.to_latex(term, dict(notation), dict(held) | dict(named), width, index=index)
+    return language.to_latex(term, dict(notation), dict(reserved) | dict(named), width, index=index)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -139,7 +139,7 @@ def _entries(term: Term) -> Iterable[Term]:
 
 
 @lru_cache(maxsize=1 << 12)
-def _looks(thing: Term, symbol: Term, name: str, notation: str | None) -> str:
+def _appearance(thing: Term, symbol: Term, name: str, notation: str | None) -> str:
     """LaTeX, without the marks that do not show on the page."""
     latex = language.to_latex(thing, {name: notation} if notation else {}, {symbol: name})
     return re.sub(r"[{} ]", "", latex)

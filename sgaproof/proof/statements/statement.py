@@ -23,7 +23,7 @@ from sgaproof.proof.statements.conditions import (
     model_of,
     vector_definitions,
 )
-from sgaproof.proof.statements.naming import WIDE, Spelling
+from sgaproof.proof.statements.naming import WIDE, Naming
 
 CLAUSES = ("and", "or", "implies", "forall", "exists", "lambda", "if")  # need brackets in a list
 NOTEBOOK = 52  # ems for a formula in Jupyter
@@ -50,22 +50,22 @@ class Statement:
 
     def __init__(self, result: Record, *other: Term) -> None:
         self.result, self.index = result, result._setting.index
-        self.spelling = Spelling(result, *other)
+        self.naming = Naming(result, *other)
 
     @cached_property
-    def _beside(self) -> list[Term]:
+    def _all_conditions(self) -> list[Term]:
         return conditions_of(self.result)
 
     @cached_property
     def conditions(self) -> list[Term]:
         """The hypotheses that stand beside the formula, after "if"."""
-        return [each for each in self._beside if each not in self._definitions]
+        return [each for each in self._all_conditions if each not in self._definitions]
 
     @cached_property
     def _definitions(self) -> list[Term]:
         """Those that only say what a sequence of vectors from `let` is, and follow "where"."""
         defining = vector_definitions(self.result._setting)
-        return [each for each in self._beside if each in defining]
+        return [each for each in self._all_conditions if each in defining]
 
     @property
     def _equations(self) -> list[Term]:
@@ -84,8 +84,8 @@ class Statement:
     @cached_property
     def abbreviations(self) -> dict[Term, str]:
         """Those in the formula, the conditions and the unproved steps."""
-        others = (self._opened(each)[0] for each in (*self._beside, *self.result.admitted))
-        return self.spelling.named_in(self.result.statement, *others)
+        others = (self._opened(each)[0] for each in (*self._all_conditions, *self.result.admitted))
+        return self.naming.named_in(self.result.statement, *others)
 
     @property
     def cited(self) -> list[str]:
@@ -102,8 +102,8 @@ class Statement:
     def term(self, term: Term, style: Style = TEXT, expand: bool = False) -> str:
         """Any term, bare."""
         if style.latex:
-            return self.spelling.latex(term, expand, style.width)
-        return self.spelling.text(term, expand)
+            return self.naming.latex(term, expand, style.width)
+        return self.naming.text(term, expand)
 
     def _operand(self, term: Term, style: Style, expand: bool = False) -> str:
         shown = self.term(term, style, expand)
@@ -158,7 +158,7 @@ class Statement:
         k, hypotheses = self.index, self.result.hypotheses
         if not any(k in h.variables and h is not (k >= 0) for h in hypotheses):
             return k
-        taken = {*self.spelling.taken, *self.result._setting._names}
+        taken = {*self.naming.taken, *self.result._setting._names}
         names = (letter + "_prime" * n for n in range(len(taken) + 1) for letter in "nml")
         return variable(next(name for name in names if name not in taken), INT)
 
@@ -281,11 +281,11 @@ def packed(formulas: Iterable[str], width: float, gap: float = 0) -> list[list[s
 
 
 def text(result: Record, term: Term | None = None) -> str:
-    return Statement(result).text() if term is None else Spelling(result, term).text(term)
+    return Statement(result).text() if term is None else Naming(result, term).text(term)
 
 
 def latex(result: Record, term: Term | None = None) -> str:
-    return Statement(result).latex() if term is None else Spelling(result, term).latex(term)
+    return Statement(result).latex() if term is None else Naming(result, term).latex(term)
 
 
 def display(result: Record) -> str:

@@ -10,7 +10,7 @@ from sgaproof.proof.forms import at_index
 from sgaproof.proof.result import Result
 from sgaproof.proof.state import State
 from sgaproof.proof.statements.conditions import model_of
-from sgaproof.proof.statements.naming import Spelling
+from sgaproof.proof.statements.naming import Naming
 from sgaproof.proof.statements.statement import ASSUMED, MARGIN, Statement, Style, packed
 from sgaproof.report import formulas, sources
 from sgaproof.report.citations import citation
@@ -130,7 +130,7 @@ class Writer:
         brief = len(chains) == 1 and len(chains[0]) <= BRIEF
         if result._kind == "definition":
             sides = _left_sides(result.statement)
-            self.defined.update((n, t) for t, n in Spelling(result).named_in(*sides).items())
+            self.defined.update((n, t) for t, n in Naming(result).named_in(*sides).items())
         yield from self.statement(result, chains[0] if brief else (), self._standing(result))
         if record.improves and (printed := record.improves.result):
             yield rf"\sgawords{{This sharpens {self.reference(record.improves.label)}:}}"
@@ -195,7 +195,7 @@ class Writer:
 
     def _meanings(self, result: Result, *terms: Term) -> list[str]:
         statement = Statement(result, *terms)
-        named = statement.spelling.named_in(*terms).items()
+        named = statement.naming.named_in(*terms).items()
         new = [(name, value) for value, name in named if (name, value) not in self.defined]
         self.defined.update(new)
         return [statement.meaning(value, self.style) for _, value in new]

@@ -127,7 +127,7 @@ def define_blocks(S: Context, values: Mapping[str, Term], label: str) -> Result:
     # A row of one block is that block, and lets the name stand on the left side only.
     result = S.notion(all_of(block_eq(blocks.row(A), A) for A in values.values()), label)
     others = {term: name for term, name in S._scope.abbreviations.items() if name not in values}
-    result.abbreviations = others | {blocks.row(A): name for name, A in values.items()}
+    result._abbreviations = others | {blocks.row(A): name for name, A in values.items()}
     return result
 
 

@@ -100,7 +100,7 @@ def let(S: Context, name: str, value: str | Callable[[Term], Text], label: str =
     x = S.symbol(name, meaning.sort, meaning.random)
     equation = bind("forall", S.index, eq(x(S.index), tidy_indices(meaning(S.index))))
     result = S._record(S._scope.declare(equation, automatic=False), "defined", label, "assumption")
-    result.kind = "definition"
+    result._kind = "definition"
     S._definitions[x] = meaning, result
     if meaning.random:
         now = rules.specialize(result.proof, S.now)
