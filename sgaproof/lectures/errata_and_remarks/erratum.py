@@ -1,7 +1,5 @@
 """One erratum of the lectures, or one remark. Nothing is derived or evaluated until asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -19,11 +17,14 @@ def _marks(term: Term) -> set[str]:
 
 @dataclass(eq=False, repr=False)
 class Erratum:
-    """`kind` is "false", "gap" or "misprint"; or "remark", where the lecture is right as meant.
+    """An erratum of the lectures, or a remark on them, as `errata` lists it.
 
-    With `conversion`, the slip may have come from turning the slides into text, and need not be
-    the author's. The result under each of the `labels` is the corrected form or, for a remark,
-    a precise reading.
+    Its `kind` is "false", "gap" or "misprint"; or "remark", where the lecture is right as meant.
+    The result under each of its `labels` is the corrected form or, for a remark, a precise reading.
+    With `conversion`, the slip may have come from turning the slides into text.
+
+    >>> sga.result("3.97").erratum
+    E3 (misprint, at 3.97): A minus sign is lost
     """
 
     name: str
@@ -32,15 +33,15 @@ class Erratum:
     labels: tuple[str, ...]
     _: KW_ONLY
     paraphrase: str  # what the lecture says, in our words
-    note: str
-    refute: Callable[[], Counterexample] | None = None
+    note: str  # our comment
+    refute: Callable[[], Counterexample] | None = None  # builds and checks the counterexample
     conversion: bool = False
     further: tuple[str, ...] = ()  # labels that bear on it, and need no correction
     repair: str = ""  # a symbol or operation that marks the hypotheses that make the difference
 
     @property
     def status(self) -> str:
-        """That of each result under its labels."""
+        """The status of each result under its labels: "erratum" or "remark"."""
         return "remark" if self.kind == "remark" else "erratum"
 
     @property
@@ -74,7 +75,7 @@ class Erratum:
 
     @cached_property
     def counterexample(self) -> Counterexample | None:
-        """For a remark, an example of its point. It raises an error if a check fails."""
+        """Its counterexample or, for a remark, its example. A failed check raises an error."""
         return self.refute() if self.refute else None
 
     def __str__(self) -> str:

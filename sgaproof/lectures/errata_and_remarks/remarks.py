@@ -1,9 +1,9 @@
-"""Precise forms of what slides 28 to 51 say in words, or in summary."""
+"""Precise forms of what the first lecture says in words, or means by a cross-reference."""
 
 from functools import cache
 
 from sgaproof import IDENTITY, OPERATOR, REAL, E, Result, Setting, dot, exp_positive, norm
-from sgaproof.lectures.catalogue import section
+from sgaproof.lectures.catalogue import result, section
 from sgaproof.lectures.sayed.algorithm import contraction
 from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
@@ -169,3 +169,38 @@ def fourth_moment() -> Setting:
     _, fourth = S.split(S.apply(S.results["lemma-3.2"]))
     fourth.named("slide49-fourth")
     return S
+
+
+# Each cross-reference is a section of its own, so that it derives only the results that it names.
+MEANT = {
+    "3.60-example-reference": (
+        "the noise of Examples 3.1 and 3.3 meets both conditions",
+        "3.21",
+        "3.63",
+    ),
+    "3.71-term-reference": ("Cauchy-Schwarz bounds the fourth term", "3.71"),
+    "3.116-reference": ("in real form, (3.116) is the noisy step (3.5)", "3.146"),
+    "3.148-reference": ("(3.148) follows from (3.116)", "3.148"),
+    "3.153-reference": ("(3.153) follows from the conditional (3.134)", "3.153"),
+    "lemma-3.6-reference": ("Lemma 3.6 holds under (3.114)", "lemma-3.6"),
+}
+
+
+def _declare(position: float, title: str, label: str, says: str, *meant: str) -> None:
+    @section(position, title, {label: says})
+    def restate() -> Setting:
+        results = [result(other) for other in meant]
+        S = results[-1].setting.branch()
+        S.together(*results, label=label)
+        return S
+
+
+_declare(
+    91,
+    "A number that no formula of the lecture has: Example B stands in its place",
+    "3.35",
+    "no formula has this number; these are the constants of Example B",
+    "exB-quadratic",
+)
+for _place, (_label, _entry) in enumerate(MEANT.items(), start=1):
+    _declare(91 + _place / 10, "Cross-references in the first lecture", _label, *_entry)

@@ -1,7 +1,7 @@
 """The list of errata and remarks."""
 
 from sgaproof.lectures.catalogue import ERRATUM_AT
-from sgaproof.lectures.errata_and_remarks import bias, finite, infinite
+from sgaproof.lectures.errata_and_remarks import finite, infinite
 from sgaproof.lectures.errata_and_remarks.erratum import Erratum
 
 _ERRATA = [
@@ -14,7 +14,7 @@ _ERRATA = [
         " lecture does not return to this line, and has no assumption under which it follows.",
         note="O(mu) does hold if the gradient differs from its linear part at w_o by a quadratic"
         " amount, as it does when the Hessian is Lipschitz.",
-        refute=bias.rough_hessian,
+        refute=infinite.rough_hessian,
         further=("slide49-mean-smooth",),
     ),
     Erratum(

@@ -5,14 +5,13 @@ ordinary vector of the setting. A complex cost is a cost in v. State the complex
 `block_eq`, turn it into its `real_form`, and go on with the steps for real vectors. Block matrices
 take `+`, `-`, `@`, real factors, `sga.transpose` and `sga.E`.
 
-Examples:
-    >>> from sgaproof.theories.complex import *
-    >>> S = sga.Setting()
-    >>> use_complex_vectors(S)
-    >>> J, v, new = S.cost("J"), S.vector("v"), S.vector("new")
-    >>> descent = complex_vector(v) - S["mu"] * wirtinger(sga.grad(J)(v))
-    >>> real_form(S, S.assume(block_eq(complex_vector(new), descent))).statement
-    new == -mu/2*grad(J)(v) + v
+>>> from sgaproof.theories.complex import *
+>>> S = sga.Setting()
+>>> use_complex_vectors(S)
+>>> J, v, new = S.cost("J"), S.vector("v"), S.vector("new")
+>>> descent = complex_vector(v) - S["mu"] * wirtinger(sga.grad(J)(v))
+>>> real_form(S, S.assume(block_eq(complex_vector(new), descent))).statement
+new == -mu/2*grad(J)(v) + v
 """
 
 import lazy_loader

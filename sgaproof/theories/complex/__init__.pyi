@@ -2,7 +2,6 @@ from .coordinates import complex_vector as complex_vector
 from .coordinates import hermitian_product as hermitian_product
 from .coordinates import real_form as real_form
 from .coordinates import scalar_product as scalar_product
-from .coordinates import times as times
 from .coordinates import times_j as times_j
 from .coordinates import use_complex_vectors as use_complex_vectors
 from .coordinates import wirtinger as wirtinger

@@ -12,7 +12,7 @@ from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.blocks import column, entries, row
 from sgaproof.kernel.signature import OPERATOR, VECTOR
 from sgaproof.kernel.syntax import IDENTITY, ZERO, all_of, dot, eq, transpose
-from sgaproof.kernel.terms import Like, Term, as_term, variable
+from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Text
@@ -44,18 +44,12 @@ _RE, _IM = (variable(name, random=True) for name in ("re", "im"))
 
 @user_step
 def use_complex_vectors(S: Context) -> None:
-    """Assume that the vectors of a setting are the coordinates of complex ones.
+    """Assume that vectors are the coordinates of complex ones, whose parts `P` and `Q` give.
 
-    This declares the operators `P` and `Q`, which give the real and the imaginary part.
-
-    Args:
-        S: The setting.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> use_complex_vectors(S)
-        >>> hermitian_product(S, S.vector("v"), "v").hypotheses[0]
-        col(P, Q)^T*col(P, Q) == I
+    >>> S = sga.Setting()
+    >>> use_complex_vectors(S)
+    >>> hermitian_product(S, S.vector("v"), "v").hypotheses[0]
+    col(P, Q)^T*col(P, Q) == I
     """
     if HALVES[0] in S._scope.declared:
         return
@@ -76,55 +70,28 @@ def require_complex_vectors(S: Context) -> None:
 
 
 def complex_vector(v: Term) -> Term:
-    """The complex vector `P v + j Q v`, which is as long as v.
+    """The complex vector `P v + j Q v` with the real coordinates `v`. It is as long as `v`.
 
-    Args:
-        v: Its real coordinates.
-
-    Examples:
-        >>> complex_vector(sga.Setting().vector("v"))
-        P(v) + j*Q(v)
+    >>> complex_vector(sga.Setting().vector("v"))
+    P(v) + j*Q(v)
     """
     return block(P @ v) + j @ block(Q @ v)
 
 
 def times_j(v: Term) -> Term:
-    """The coordinates of `j w`.
+    """The coordinates of `j w`, where `v` has those of w. `a*v + b*times_j(v)` is `(a + j b) w`.
 
-    Args:
-        v: The coordinates of w.
-
-    Examples:
-        >>> times_j(sga.Setting().vector("v"))
-        (Q^T*P - P^T*Q)*v
+    >>> times_j(sga.Setting().vector("v"))
+    (Q^T*P - P^T*Q)*v
     """
     return (transpose(Q) @ P - transpose(P) @ Q) @ v
 
 
-def times(re: Like, im: Like, v: Term) -> Term:
-    """The coordinates of `(re + j im) w`.
-
-    Args:
-        re: The real part of the factor.
-        im: Its imaginary part.
-        v: The coordinates of w.
-
-    Examples:
-        >>> times(2, 3, sga.Setting().vector("v"))
-        2*v + 3*(Q^T*P - P^T*Q)*v
-    """
-    return re * v + im * times_j(v)
-
-
 def wirtinger(gradient: Term) -> Term:
-    """The Wirtinger gradient `dJ/dw* = (dJ/dx + j dJ/dy)/2`, a complex column.
+    """The Wirtinger gradient `dJ/dw* = (dJ/dx + j dJ/dy)/2`, from the real `gradient`.
 
-    Args:
-        gradient: The real gradient, such as `grad(J)(v)`, or an estimate of it.
-
-    Examples:
-        >>> wirtinger(sga.Setting().vector("g"))
-        (P + j*Q)/2*g
+    >>> wirtinger(sga.Setting().vector("g"))
+    (P + j*Q)/2*g
     """
     return WIRTINGER @ block(gradient)
 
@@ -172,19 +139,15 @@ def _same_coordinates() -> Theorem:
 
 @user_step
 def real_form(S: Context, equation: Result, scale: Text = 1, label: str = "") -> Result:
-    """From an equation between complex vectors, prove the same between their coordinates.
+    """From an `equation` between complex vectors, prove it, times `scale`, of their coordinates.
 
-    Args:
-        S: A setting with complex vectors.
-        equation: A `block_eq` with real coefficients. Of stacked vectors, the first is taken.
-        scale: A factor for both sides.
+    Its coefficients are real. Of stacked vectors, the first is taken.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> use_complex_vectors(S)
-        >>> half = block_eq(wirtinger(S.vector("g")), complex_vector(S.vector("s")))
-        >>> real_form(S, S.assume(half), scale=2).statement
-        g == 2*s
+    >>> S = sga.Setting()
+    >>> use_complex_vectors(S)
+    >>> half = block_eq(wirtinger(S.vector("g")), complex_vector(S.vector("s")))
+    >>> real_form(S, S.assume(half), scale=2).statement
+    g == 2*s
     """
     require_complex_vectors(S)
     fact, view = block_equation(S, equation), Expansion(by=S.step)
@@ -203,7 +166,7 @@ def real_form(S: Context, equation: Result, scale: Text = 1, label: str = "") ->
 @cache
 def _scaled() -> Theorem:
     """The halves of (p + j q) x."""
-    whole, (_, products) = times(_RE, _IM, _X), half_products()
+    whole, (_, products) = _RE * _X + _IM * times_j(_X), half_products()
     x, y = ((I_M @ A) @ _X for A in (P, Q))
     halves = [
         _expanded(
@@ -223,19 +186,12 @@ def _both(first: Theorem, second: Theorem) -> Theorem:
 
 @user_step
 def scalar_product(S: Context, re: Text, im: Text, v: Text) -> Result:
-    """Prove that `times(re, im, v)` has the parts `re*P v - im*Q v` and `re*Q v + im*P v`.
+    """Prove that `re*v + im*times_j(v)` has the parts `re*P v - im*Q v` and `re*Q v + im*P v`.
 
-    Args:
-        S: A setting with complex vectors.
-        re: The real part of a complex number.
-        im: Its imaginary part.
-        v: The coordinates of a complex vector.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> use_complex_vectors(S)
-        >>> S.split(scalar_product(S, "a", "b", S.vector("v")))[1].rhs
-        a*Q(v) + b*P(v)
+    >>> S = sga.Setting()
+    >>> use_complex_vectors(S)
+    >>> S.split(scalar_product(S, "a", "b", S.vector("v")))[1].rhs
+    a*Q(v) + b*P(v)
     """
     require_complex_vectors(S)
     theorem = S._scope.reuse(_scaled(), {_RE: S[re], _IM: S[im], _X: S[v]})
@@ -256,7 +212,7 @@ def _isometric() -> Theorem:
 @cache
 def _hermitian() -> Theorem:
     """The real and the imaginary part of the Hermitian product."""
-    turned = times(as_term(0), as_term(1), _X)
+    turned = 0 * _X + 1 * times_j(_X)
     halves = conjuncts(rules.substitute(_scaled(), _RE, as_term(0), _IM, as_term(1)))
     imaginary = rewrite(rules.substitute(_isometric(), _X, turned), [*halves])
     goal = eq(dot(times_j(_X), _Y), dot(P @ _X, Q @ _Y) - dot(Q @ _X, P @ _Y))
@@ -265,18 +221,12 @@ def _hermitian() -> Theorem:
 
 @user_step
 def hermitian_product(S: Context, u: Text, v: Text) -> Result:
-    """Prove that `dot(u, v)` and `dot(times_j(u), v)` are the two parts of the product `a^H b`.
+    """Prove that `a^H b == dot(u, v) + j dot(times_j(u), v)`, for the coordinates `u` and `v`.
 
-    Args:
-        S: A setting with complex vectors.
-        u: The coordinates of a.
-        v: The coordinates of b.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> use_complex_vectors(S)
-        >>> S.split(hermitian_product(S, S.vector("u"), S.vector("v")))[0].statement
-        dot(u, v) == dot(P(u), P(v)) + dot(Q(u), Q(v))
+    >>> S = sga.Setting()
+    >>> use_complex_vectors(S)
+    >>> S.split(hermitian_product(S, S.vector("u"), S.vector("v")))[0].statement
+    dot(u, v) == dot(P(u), P(v)) + dot(Q(u), Q(v))
     """
     require_complex_vectors(S)
     return S._record(S._scope.reuse(_hermitian(), {_X: S[u], _Y: S[v]}), "the Hermitian product")

@@ -48,15 +48,12 @@ _LOW, _HIGH = variable("low"), variable("high")
 
 
 def complex_hessian(H: Term, W: Term = WIRTINGER) -> Term:
-    """The Hessian by w and w*, `col(W, conj W) H col(W, conj W)^H`, which is 2M by 2M.
+    """The Hessian by w and w*, `col(W, conj W) H col(W, conj W)^H`, from the real Hessian `H`.
 
-    Args:
-        H: The real Hessian, such as `hessian(J)(v)`.
-        W: The matrix that turns a real gradient into `dJ/dw*`; by default `(P + j Q)/2`.
+    `W` turns a real gradient into `dJ/dw*`. By default it is `(P + j Q)/2`.
 
-    Examples:
-        >>> complex_hessian(sga.Setting().symbol("H", sga.OPERATOR))
-        col(row((P + j*Q)/2*H*((P + j*Q)/2)^H, ...))
+    >>> complex_hessian(sga.Setting().symbol("H", sga.OPERATOR))
+    col(row((P + j*Q)/2*H*((P + j*Q)/2)^H, ...))
     """
     rows = (row(d @ block(H) @ adjoint(W), d @ block(H) @ transpose(W)) for d in (W, conjugate(W)))
     return column(*rows)
@@ -64,20 +61,14 @@ def complex_hessian(H: Term, W: Term = WIRTINGER) -> Term:
 
 @dataclass(eq=False)
 class ComplexHessian(Assumption):
-    """A twice differentiable cost with `low*I <= complex Hessian <= high*I` at every point.
+    """A twice differentiable cost `J` with `low*I <= complex Hessian <= high*I` at every point.
 
     Its real Hessian then lies between `2*low` and `2*high`, which later steps use unasked.
 
-    Args:
-        J: A real-valued cost, in the coordinates of its complex argument.
-        low: The lower bound.
-        high: The upper bound.
-
-    Examples:
-        >>> S = sga.Setting("0 < a <= b")
-        >>> bounded = S.assume(ComplexHessian(S.symbol("J", sga.COST), "a", "b"))
-        >>> S.split(S.mean_value("J", S.vector("u"), S.vector("v")))[1].statement
-        2*a*I <= mean_hessian(J, u, v) <= 2*b*I
+    >>> S = sga.Setting("0 < a <= b")
+    >>> bounded = S.assume(ComplexHessian(S.symbol("J", sga.COST), "a", "b"))
+    >>> S.split(S.mean_value("J", S.vector("u"), S.vector("v")))[1].statement
+    2*a*I <= mean_hessian(J, u, v) <= 2*b*I
     """
 
     J: Term
@@ -104,21 +95,14 @@ class ComplexHessian(Assumption):
 
 @user_step
 def halved_curvature(S: Context, J: Text, c: Text, above: bool = False) -> Result:
-    """Prove that c bounds `curvature(J, x, y)/norm(y)**2` just if c/2 bounds the complex Hessian.
+    """Prove that `c` is below the curvature of `J` just if `c/2` is below its complex Hessian.
 
-    The result is an equivalence, and both its sides are for all points.
+    Both sides of this equivalence are for all points. With `above`, they are upper bounds.
 
-    Args:
-        S: A setting with complex vectors.
-        J: A twice differentiable cost.
-        c: A lower bound.
-        above: Take c for an upper bound.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> use_complex_vectors(S)
-        >>> halved_curvature(S, S.cost("J", hessian=(1, 2)), 1).statement
-        ((for all x: for all y: 1*norm(y)**2 <= ...) implies (for all x: 1/2*col(...
+    >>> S = sga.Setting()
+    >>> use_complex_vectors(S)
+    >>> halved_curvature(S, S.cost("J", hessian=(1, 2)), 1).statement
+    ((for all x: for all y: 1*norm(y)**2 <= ...) implies (for all x: 1/2*col(...
     """
     require_complex_vectors(S)
     return S.use(_halved_curvature(above), J=J, c=c)

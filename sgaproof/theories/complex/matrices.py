@@ -30,14 +30,10 @@ j = blocks.j
 
 
 def block(parts: Blocks) -> Term:
-    """A block matrix, written as for `numpy.block`.
+    """A block matrix of numbers, vectors or operators, whose `parts` nest as for `numpy.block`.
 
-    Args:
-        parts: One number, vector, operator or block matrix; a row of them; or a list of rows.
-
-    Examples:
-        >>> block([[sga.IDENTITY, j @ block(sga.IDENTITY)]])
-        row(I, j*I)
+    >>> block([[sga.IDENTITY, j @ block(sga.IDENTITY)]])
+    row(I, j*I)
     """
     if isinstance(parts, str):
         raise InputError(f"a block is a term, such as S[{parts!r}], and not text")
@@ -48,62 +44,42 @@ def block(parts: Blocks) -> Term:
 
 
 def adjoint(A: Like) -> Term:
-    """The conjugate transpose `A^H`.
+    """The conjugate transpose of a block matrix `A`.
 
-    Args:
-        A: A block matrix.
-
-    Examples:
-        >>> blockwise(sga.Setting(), block_eq(adjoint(j) @ j, 1)).statement
-        j^H*j == 1
+    >>> blockwise(sga.Setting(), block_eq(adjoint(j) @ j, 1)).statement
+    j^H*j == 1
     """
     return blocks.adjoint(A)
 
 
 def conjugate(A: Like) -> Term:
-    """The complex conjugate, `(A^H)^T`.
+    """The complex conjugate of a block matrix `A`.
 
-    Args:
-        A: A block matrix.
-
-    Examples:
-        >>> blockwise(sga.Setting(), block_eq(conjugate(j), -j)).statement
-        (j^H)^T == -j
+    >>> blockwise(sga.Setting(), block_eq(conjugate(j), -j)).statement
+    (j^H)^T == -j
     """
     return transpose(adjoint(A))
 
 
 def block_eq(A: Like, B: Like) -> Term:
-    """The formula `A == B` for block matrices: their real and imaginary parts are equal.
+    """The formula that two block matrices `A` and `B` have the same real and imaginary parts.
 
-    Args:
-        A: A block matrix, or a real term.
-        B: Another, of the same shape.
-
-    Examples:
-        >>> block_eq(j @ j, -1)
-        j*j == -1
+    >>> block_eq(j @ j, -1)
+    j*j == -1
     """
     return blocks.block_eq(A, B)
 
 
 @user_step
 def name_block(S: Context, name: str, A: Term, latex: str = "") -> Term:
-    """Let results print a block matrix by a name, and give the matrix back.
+    """Let results print a block matrix `A` by a `name`, such as "w(k)", or by its `latex`.
 
     `+` merges a matrix that is a sum into the larger sum; `sga.add_up` keeps it, and its name.
 
-    Args:
-        S: The setting.
-        name: Any text, such as "R_u" or "w(k)".
-        A: The matrix.
-        latex: How the name is typeset.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> z = name_block(S, "z", block(1) + j)
-        >>> print(blockwise(S, block_eq(adjoint(z) @ z, 2)).text())
-        z^H*z == 2, where z == 1 + j
+    >>> S = sga.Setting()
+    >>> z = name_block(S, "z", block(1) + j)
+    >>> print(blockwise(S, block_eq(adjoint(z) @ z, 2)).text())
+    z^H*z == 2, where z == 1 + j
     """
     A = S[A]
     S._scope.abbreviations[A] = name
@@ -114,15 +90,10 @@ def name_block(S: Context, name: str, A: Term, latex: str = "") -> Term:
 
 @user_step
 def define_blocks(S: Context, values: Mapping[str, Term], label: str) -> Result:
-    """Record a paper's definition `name == A` of some block matrices. Nothing is assumed by it.
+    """Record a paper's definition of some block matrices, each by its name in `values`.
 
-    Args:
-        S: The setting.
-        values: Each name, with its matrix.
-
-    Examples:
-        >>> define_blocks(sga.Setting(), {"z": block(1) + j}, "1")
-        (1) definition: z == 1 + j...
+    >>> define_blocks(sga.Setting(), {"z": block(1) + j}, "1")
+    (1) definition: z == 1 + j...
     """
     # A row of one block is that block, and lets the name stand on the left side only.
     result = S.notion(all_of(block_eq(blocks.row(A), A) for A in values.values()), label)
@@ -163,19 +134,14 @@ def _parts(A: Term) -> list[Term]:
 
 @user_step
 def blockwise(S: Context, goal: Term, using: Using = (), label: str = "") -> Result:
-    """Prove block equations by their real and imaginary parts, or draw a real fact from some.
+    """Prove a `goal` of block equations by real and imaginary parts, or a real fact from some.
 
     Each equation in `using`, in turn, rewrites its left side in the goal.
 
-    Args:
-        S: The setting.
-        goal: Block equations or real formulas, joined by `&`.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> z = block(S["a"]) + j @ block(S["b"])
-        >>> blockwise(S, block_eq(adjoint(z) @ z, S["a**2 + b**2"])).statement
-        (a + j*b)^H*(a + j*b) == a**2 + b**2
+    >>> S = sga.Setting()
+    >>> z = block(S["a"]) + j @ block(S["b"])
+    >>> blockwise(S, block_eq(adjoint(z) @ z, S["a**2 + b**2"])).statement
+    (a + j*b)^H*(a + j*b) == a**2 + b**2
     """
     goal = S._formula(goal, "a goal")
     facts = [e for fact in S._adopt(using) for part in conjuncts(fact) for e in _equations(part)]
@@ -201,20 +167,14 @@ def _blockwise(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
 def block_mean(
     S: Context, equation: Result, means: Sequence[Term], using: Using = (), label: str = ""
 ) -> Result:
-    """From a block equation that is linear in some random terms X, prove it for their `E[X]`.
+    """From a block `equation` that is linear in each random X in `means`, prove it for `E[X]`.
 
-    Equations in `using` then put in the values of real means.
+    These means must be finite. Equations in `using` then put in the values of real means.
 
-    Args:
-        S: The setting.
-        equation: The block equation.
-        means: The random terms, real or complex. Their means must be finite.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> u = S.draw("u", sga.REAL, bound=1)(S.k)
-        >>> block_mean(S, blockwise(S, block_eq(j @ j @ block(u), -u)), [u]).statement
-        j*j*E[u(k)] == -E[u(k)]
+    >>> S = sga.Setting()
+    >>> u = S.draw("u", sga.REAL, bound=1)(S.k)
+    >>> block_mean(S, blockwise(S, block_eq(j @ j @ block(u), -u)), [u]).statement
+    j*j*E[u(k)] == -E[u(k)]
     """
     fact = block_equation(S, equation)
     goal = replace(fact.statement, {term: E(term) for term in means})

@@ -1,7 +1,7 @@
-from .curves import along_curve as along_curve
-from .curves import gronwall as gronwall
+from .damping import along_curve as along_curve
 from .damping import chung as chung
 from .damping import dies_out as dies_out
+from .damping import gronwall as gronwall
 from .damping import robbins_siegmund as robbins_siegmund
 from .limits import at_each_outcome as at_each_outcome
 from .limits import by_epsilon as by_epsilon

@@ -25,22 +25,17 @@ from sgaproof.proof.result import Result
 
 
 def average(S: Context, step: Result, using: Using = (), label: str = "") -> Result:
-    """From `E[V(k + 1) | past] <= R`, prove `E[V(k + 1)] <= E[R]`.
+    """From a `step` `E[V(k + 1) | past] <= R`, or `V(k + 1) <= R`, prove `E[V(k + 1)] <= E[R]`.
 
-    V must have a constant lower bound, or a mean that is known to be finite. That the means are
-    finite is proved, by induction if need be, and remembered. `using` may help with signs.
+    V must have a constant lower bound, or a finite mean. That the means are finite is proved, by
+    induction if need be, and remembered; `using` may help with signs. An equation, of vectors too,
+    gives an equation. A bound given `before_Q`, for a later draw Q, gives one given the past.
 
-    Args:
-        step: The bound given the past, or `V(k + 1) <= R` itself. An equation, of vectors too,
-            gives an equation. A bound given `before_Q`, for a later draw Q, gives one that is
-            given the past.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> x, s = S.process("x", sga.REAL), S.noise("s", variance=1, sort=sga.REAL)
-        >>> update = S.update(x, "x(k)/2 + s(k)")
-        >>> S.average(S.prove("E[x(k + 1)**2 | past] <= x(k)**2/4 + 1"))
-        proved: E[x(k + 1)**2] <= E[x(k)**2]/4 + 1, if k >= 0
+    >>> S = sga.Setting()
+    >>> x, s = S.process("x", sga.REAL), S.noise("s", variance=1, sort=sga.REAL)
+    >>> update = S.update(x, "x(k)/2 + s(k)")
+    >>> S.average(S.prove("E[x(k + 1)**2 | past] <= x(k)**2/4 + 1"))
+    proved: E[x(k + 1)**2] <= E[x(k)**2]/4 + 1, if k >= 0
     """
     [theorem], facts = S._adopt(step), S._adopt(using)
     if theorem.statement.op in ("le", "lt") and _is_pathwise(S, theorem.statement):

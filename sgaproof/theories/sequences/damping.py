@@ -1,39 +1,33 @@
-"""Recursions whose damping fades with time. These steps apply cited theorems."""
+"""Cited theorems on damping: recursions in which it fades with time, and Gronwall's inequality."""
 
 from __future__ import annotations
 
 from functools import cache
 
 from sgaproof.kernel import cited_limits
+from sgaproof.kernel.terms import bind
 from sgaproof.proof.boundary import user_step
 from sgaproof.proof.conjunctions import split
 from sgaproof.proof.context import Context, Text, Using
 from sgaproof.proof.result import Result
 from sgaproof.theories.functions import exponentials
 from sgaproof.theories.sequences import limits, limsups
-from sgaproof.theories.sequences.limits import listed, over_time
+from sgaproof.theories.sequences.limits import listed, over_time, parts_of
 from sgaproof.theories.sequences.series import apply_eventually, comparison_test
 
 
 @user_step
 def robbins_siegmund(S: Context, x: Text, gain: Text, loss: Text, using: Using = ()) -> Result:
-    """Prove that x converges and that the losses have a finite sum, almost surely.
+    """Prove that `x` converges and that the sum of `loss` does, almost surely.
 
-    For all large indices it needs `E[x(k + 1) | past] <= x + gain - loss`, where the three are
-    not negative and are known from the past. The sum of the gains must converge.
+    For all large indices it needs `E[x(k + 1) | past] <= x + gain - loss`, where the three are not
+    negative and are known from the past. The sum of `gain` must converge.
 
-    Args:
-        S: The setting.
-        x: The sequence, at the present index.
-        gain: What it may gain in a step.
-        loss: What it loses.
-
-    Examples:
-        >>> S = sga.Setting("y_k >= 0", "sum_k y_k converges")
-        >>> x = S.process("x", sga.REAL)
-        >>> step = S.assume("x(k) >= 0 and x(k + 1) == x(k)/2 + y(k)")
-        >>> robbins_siegmund(S, "x(k)", "y(k)", "x(k)/2", step).statement
-        x(k) converges as k -> oo and sum_k x(k)/2 converges
+    >>> S = sga.Setting("y_k >= 0", "sum_k y_k converges")
+    >>> x = S.process("x", sga.REAL)
+    >>> step = S.assume("x(k) >= 0 and x(k + 1) == x(k)/2 + y(k)")
+    >>> robbins_siegmund(S, "x(k)", "y(k)", "x(k)/2", step).statement
+    x(k) converges as k -> oo and sum_k x(k)/2 converges
     """
     sequences = (over_time(S, term) for term in (x, gain, loss, S.past))
     return apply_eventually(S, cited_limits.robbins_siegmund(*sequences), using)
@@ -41,22 +35,15 @@ def robbins_siegmund(S: Context, x: Text, gain: Text, loss: Text, using: Using =
 
 @user_step
 def dies_out(S: Context, u: Text, a: Text, b: Text, using: Using = ()) -> Result:
-    """Prove `u -> 0`, from `u(k + 1) <= (1 - a)*u + b` for all large indices.
+    """Prove `u -> 0`, from `0 <= u` and `u(k + 1) <= (1 - a)*u + b` for all large indices.
 
-    If u is not random, it needs `0 < a <= 1` and `b/a -> 0` (Polyak's lemma). A random u needs the
-    recursion only given the past, and a finite sum of b; it then vanishes almost surely.
+    The sum of `a` must diverge. If `u` is not random, it needs `0 < a <= 1` and `b/a -> 0`
+    (Polyak's lemma). A random `u` needs the recursion given the past, and a finite sum of `b`.
 
-    Args:
-        S: The setting.
-        u: A sequence that is not negative.
-        a: The damping, whose sum must diverge.
-        b: The forcing.
-
-    Examples:
-        >>> S = sga.Setting("u_k >= 0", "0 < a_k <= 1", "u_{k+1} <= (1 - a_k)*u_k + b_k")
-        >>> rates = S.assume("sum_k a(k) diverges and b(k)/a(k) -> 0 as k -> oo")
-        >>> dies_out(S, "u(k)", "a(k)", "b(k)", rates).statement
-        u(k) -> 0 as k -> oo
+    >>> S = sga.Setting("u_k >= 0", "0 < a_k <= 1", "u_{k+1} <= (1 - a_k)*u_k + b_k")
+    >>> rates = S.assume("sum_k a(k) diverges and b(k)/a(k) -> 0 as k -> oo")
+    >>> dies_out(S, "u(k)", "a(k)", "b(k)", rates).statement
+    u(k) -> 0 as k -> oo
     """
     path, damping, forcing = (over_time(S, term) for term in (u, a, b))
     if not path.random:
@@ -71,23 +58,14 @@ def chung(
 ) -> list[Result]:
     """Prove the rates of Chung's lemma, from `u(k + 1) <= (1 - c/(k + offset))*u + d/k**(p + 1)`.
 
-    There are three results, each under its condition: `limsup k**p*u <= d/(c - p)` if `c > p`,
-    `limsup k**p*u/log(k) <= d` if `c == p`, and a finite `limsup k**c*u` if `c < p`.
+    This holds from the index `since` on, with `u >= 0` not random, `c > 0`, `d >= 0` and `p > 0`.
+    The three results say `limsup k**p*u <= d/(c - p)` if `c > p`, `limsup k**p*u/log(k) <= d` if `c
+    == p`, and that `limsup k**c*u` is finite if `c < p`.
 
-    Args:
-        S: The setting.
-        u: A sequence that is neither negative nor random.
-        c: The damping, which is positive.
-        offset: Any constant.
-        d: The forcing, which is not negative.
-        p: The order, which is positive.
-        since: An index from which the recursion holds.
-
-    Examples:
-        >>> S = sga.Setting("u_k >= 0", "u_{k+1} <= (1 - 3/(k + 3))*u_k + 4/(k + 1)**2")
-        >>> fast, critical, slow = chung(S, "u(k)", c=3, offset=3, d=4, p=1)
-        >>> S.apply(fast).statement
-        limsup_k k*u(k) <= 4/(3 - 1)
+    >>> S = sga.Setting("u_k >= 0", "u_{k+1} <= (1 - 3/(k + 3))*u_k + 4/(k + 1)**2")
+    >>> fast, critical, slow = chung(S, "u(k)", c=3, offset=3, d=4, p=1)
+    >>> S.apply(fast).statement
+    limsup_k k*u(k) <= 4/(3 - 1)
     """
     law = cited_limits.chung(over_time(S, u), S[c], S[offset], S[d], S[p])
     k, order, facts = S.index, S[p] + 1, listed(using)
@@ -108,3 +86,33 @@ def _vanishing() -> Result:
     zero = U.prove("c <= 0", [U.close(finite), rates])
     close = limits.near(U.assuming("eps > 0"), limit, "min(eps, 1)")
     return S.close(limits.by_epsilon(U, "u(n) -> 0 as n -> oo", "eps", [zero, close]))
+
+
+@user_step
+def along_curve(S: Context, V: Text, velocity: Result, using: Using = ()) -> Result:
+    """From the `velocity` `x'(t) == v`, prove `d/dt V(x(t)) == dot(grad(V)(x(t)), v)`.
+
+    >>> S = sga.Setting()
+    >>> V, x = S.cost("V"), S.symbol("x", (sga.REAL, sga.VECTOR))
+    >>> along_curve(S, V, S.assume("x'(t) == -x(t)")).statement
+    (r -> V(x(r)))'(t) == dot(grad(V)(x(t)), -x(t))
+    """
+    x, t, v = parts_of(velocity, "a derivative", "slope")
+    return S.apply(cited_limits.along_curve(S[V], x, t, v), [velocity, *listed(using)])
+
+
+@user_step
+def gronwall(S: Context, change: Result, bound: Result, rate: Text, start: Text = 0) -> Result:
+    """Prove Gronwall's inequality `f(t) <= exp(-rate*(t - start))*f(start)`, for `start <= t`.
+
+    `change` says `f'(t) == g`, and `bound` says `g <= -rate*f(t)` with no hypothesis on t.
+
+    >>> S = sga.Setting()
+    >>> f = S.symbol("f", (sga.REAL, sga.REAL))
+    >>> change = S.assume("for all r: f'(r) == -2*f(r)")("t")
+    >>> gronwall(S.assuming("t >= 0"), change, S.prove("-2*f(t) <= -2*f(t)"), 2).statement
+    f(t) <= exp(-2*(t - 0))*f(0)
+    """
+    f, t, g = parts_of(change, "a derivative", "slope")
+    law = cited_limits.gronwall(f, bind("lambda", t, g), S[rate], S[start], t)
+    return S.apply(law, [bound.setting.close(fact, for_all=[t]) for fact in (change, bound)])

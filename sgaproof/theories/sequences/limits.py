@@ -21,16 +21,11 @@ from sgaproof.theories.sequences import limsups
 
 @user_step
 def over_time(S: Context, u: Text) -> Term:
-    """The whole sequence `k -> u`, as `S.use` takes it for a sequence of a lemma.
+    """The whole sequence whose value at the present index is `u`, as `S.use` takes a sequence.
 
-    Args:
-        S: The setting.
-        u: Its value at the present index.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> over_time(S, "1/(k + 1)")(3)
-        1/(3 + 1)
+    >>> S = sga.Setting()
+    >>> over_time(S, "1/(k + 1)")(3)
+    1/(3 + 1)
     """
     return bind("lambda", S.index, S[u])
 
@@ -49,18 +44,14 @@ def parts_of(result: Result, expected: str, *kinds: str) -> tuple[Term, ...]:
 
 @user_step
 def near(S: Context, limit: Result, margin: Text) -> Result:
-    """From `u -> c`, prove `c - margin <= u <= c + margin` for all large indices.
+    """From a `limit` `u -> c`, prove `c - margin <= u <= c + margin` for all large indices.
 
-    Args:
-        S: The setting.
-        limit: The limit of a real sequence, or `limsup u <= c`, which gives the upper bound alone.
-        margin: A positive constant.
+    The `margin` is a positive constant. From `limsup u <= c` it gives the upper bound alone.
 
-    Examples:
-        >>> S = sga.Setting("L > 0")
-        >>> late = near(S, S.assume("mu_k -> 0 as k -> oo"), "1/L")
-        >>> S.eventually("mu(k)*L <= 1", late).statement
-        for some k: for all j: k <= j implies mu(j)*L <= 1
+    >>> S = sga.Setting("L > 0")
+    >>> late = near(S, S.assume("mu_k -> 0 as k -> oo"), "1/L")
+    >>> S.eventually("mu(k)*L <= 1", late).statement
+    for some k: for all j: k <= j implies mu(j)*L <= 1
     """
     u, c = parts_of(limit, "a limit", "tends_to", "limsup_le")
     if limit.statement.op == "limsup_le":
@@ -70,21 +61,15 @@ def near(S: Context, limit: Result, margin: Text) -> Result:
 
 @user_step
 def by_epsilon(S: Context, claim: Text, eps: Text, using: Using) -> Result:
-    """Prove `u -> c` or `limsup u <= c` from its definition.
+    """Prove a `claim` `u -> c` or `limsup u <= c` from its definition.
 
     For all large indices, `using` must give `norm(u - c)**2 <= eps` or `u <= c + eps`. Its last
-    result comes from a branch that assumes only `eps > 0` more than S.
+    result comes from a branch whose one further hypothesis is `eps > 0`.
 
-    Args:
-        S: The setting.
-        claim: The limit, or the bound on the limsup.
-        eps: The margin of that branch.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> late = S.assuming("eps > 0").eventually("1/(k + 1) <= eps", since="1/eps")
-        >>> by_epsilon(S, "limsup_k 1/(k + 1) <= 0", "eps", late).statement
-        limsup_k 1/(k + 1) <= 0
+    >>> S = sga.Setting()
+    >>> late = S.assuming("eps > 0").eventually("1/(k + 1) <= eps", since="1/eps")
+    >>> by_epsilon(S, "limsup_k 1/(k + 1) <= 0", "eps", late).statement
+    limsup_k 1/(k + 1) <= 0
     """
     goal, facts = S[claim], listed(using)
     if goal.op not in ("tends_to", "limsup_le") or not facts:
@@ -102,18 +87,11 @@ def by_epsilon(S: Context, claim: Text, eps: Text, using: Using) -> Result:
 
 @user_step
 def squeeze(S: Context, u: Text, factor: Text, limit: Result, using: Using = ()) -> Result:
-    """From `v -> 0`, prove `u -> 0`, if `u**2 <= factor*v**2` for all large indices.
+    """From a `limit` `v -> 0`, prove `u -> 0`, if `u**2 <= factor*v**2` for all large indices.
 
-    Args:
-        S: The setting.
-        u: The smaller sequence.
-        factor: A constant that is not negative.
-        limit: That v tends to 0.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> squeeze(S, "3*mu_k", 9, S.assume("mu_k -> 0 as k -> oo")).statement
-        3*mu(k) -> 0 as k -> oo
+    >>> S = sga.Setting()
+    >>> squeeze(S, "3*mu_k", 9, S.assume("mu_k -> 0 as k -> oo")).statement
+    3*mu(k) -> 0 as k -> oo
     """
     v, _ = parts_of(limit, "a limit", "tends_to")
     below = S.eventually(S[u] ** 2 <= S[factor] * v(S.index) ** 2, using, since=1)
@@ -122,18 +100,13 @@ def squeeze(S: Context, u: Text, factor: Text, limit: Result, using: Using = ())
 
 @user_step
 def from_squares(S: Context, x: Text, c: Text, squares: Result, using: Using = ()) -> Result:
-    """From `norm(x - c)**2 -> 0`, prove `x -> c`; for a random x, both hold almost surely.
+    """Prove `x -> c`, from `squares`: that `norm(x - c)**2`, or a larger sequence, tends to 0.
 
-    Args:
-        S: The setting.
-        x: A sequence of numbers or of vectors.
-        c: Its limit.
-        squares: That a sequence which is at least `norm(x - c)**2` tends to 0.
+    `x` is a sequence of numbers or vectors. If it is random, both limits hold almost surely.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> from_squares(S, "mu_k", 0, S.assume("mu_k**2 -> 0 as k -> oo")).statement
-        mu(k) -> 0 as k -> oo
+    >>> S = sga.Setting()
+    >>> from_squares(S, "mu_k", 0, S.assume("mu_k**2 -> 0 as k -> oo")).statement
+    mu(k) -> 0 as k -> oo
     """
     (u, _), path = parts_of(squares, "a limit", "tends_to"), over_time(S, x)
     return at_each_outcome(S, _from_squares(path.sort), [squares, *listed(using)], x=path, c=c, u=u)
@@ -141,16 +114,11 @@ def from_squares(S: Context, x: Text, c: Text, squares: Result, using: Using = (
 
 @user_step
 def shift(S: Context, limit: Result) -> Result:
-    """From `u(k) -> c`, prove `u(k + 1) -> c`.
+    """From the `limit` `u(k) -> c` of a real sequence, random or not, prove `u(k + 1) -> c`.
 
-    Args:
-        S: The setting.
-        limit: The limit of a real sequence, which may be random.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> shift(S, S.assume("u_k -> c as k -> oo")).statement
-        u(k + 1) -> c as k -> oo
+    >>> S = sga.Setting()
+    >>> shift(S, S.assume("u_k -> c as k -> oo")).statement
+    u(k + 1) -> c as k -> oo
     """
     u, c = parts_of(limit, "a limit", "tends_to")
     return at_each_outcome(S, _shifted(), limit, u=u, c=c)
@@ -158,17 +126,11 @@ def shift(S: Context, limit: Result) -> Result:
 
 @user_step
 def limit_of(S: Context, convergent: Result, name: str) -> Result:
-    """Name the limit of a convergent sequence or series. The result is in a new branch.
+    """Give a new `name` to the limit of a `convergent` sequence or series, as `S.obtain` does.
 
-    Args:
-        S: The setting.
-        convergent: That a sequence or a series converges; it is not random.
-        name: A new name, which `result.setting` has, as after `S.obtain`.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> limit_of(S, S.assume("u_k converges as k -> oo"), "c").statement
-        u(k) -> c as k -> oo
+    >>> S = sga.Setting()
+    >>> limit_of(S, S.assume("u_k converges as k -> oo"), "c").statement
+    u(k) -> c as k -> oo
     """
     [u] = parts_of(convergent, "convergence", "converges", "summable")
     has_a_limit, _, sums_converge, _ = conjuncts(axioms.convergence_means(u))
@@ -179,19 +141,13 @@ def limit_of(S: Context, convergent: Result, name: str) -> Result:
 
 @user_step
 def at_each_outcome(S: Context, lemma: Result, using: Using = (), **values: Text) -> Result:
-    """Like `S.use`, but a lemma on sequences that are not random may be given random ones.
+    """Like `S.use`, but a `lemma` without means may be given random `values` for its sequences.
 
-    Args:
-        S: The setting.
-        lemma: A result without means, which then holds outcome by outcome.
-        values: A term for each symbol of the lemma that is to be replaced.
-
-    Examples:
-        >>> lemma = sga.Setting("u_k >= 1").prove("u(0) > 0")
-        >>> S = sga.Setting()
-        >>> x = S.process("x", sga.REAL)
-        >>> at_each_outcome(S, lemma, u=over_time(S, "1 + x(k)**2")).statement
-        1 + x(0)**2 > 0
+    >>> lemma = sga.Setting("u_k >= 1").prove("u(0) > 0")
+    >>> S = sga.Setting()
+    >>> x = S.process("x", sga.REAL)
+    >>> at_each_outcome(S, lemma, u=over_time(S, "1 + x(k)**2")).statement
+    1 + x(0)**2 > 0
     """
     home, theorem = lemma.setting, lemma.proof
     chosen = {home._symbol_named(name): S[value] for name, value in values.items()}
@@ -214,17 +170,13 @@ def at_each_outcome(S: Context, lemma: Result, using: Using = (), **values: Text
 
 @claims(lambda S, u, limit, **_: Claim(S, tends_to(over_time(S, u), S[limit])))
 def converges(S: Context, u: Text, limit: Text, distance: Result, label: str = "") -> Result:
-    """Prove `u -> limit`, from `limsup norm(u - limit)**2 <= 0`.
+    """Prove `u -> limit`, for numbers or vectors that are not random, such as means.
 
-    Args:
-        u: A sequence of numbers or vectors that is not random, such as a mean.
-        limit: Its limit.
-        distance: That the limsup of `norm(u - limit)**2`, or of a larger sequence, is at most 0.
+    `distance` says that the limsup of `norm(u - limit)**2`, or of a larger sequence, is at most 0.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.converges("u_k", 1, S.assume("limsup_k (u_k - 1)**2 <= 0")).statement
-        u(k) -> 1 as k -> oo
+    >>> S = sga.Setting()
+    >>> S.converges("u_k", 1, S.assume("limsup_k (u_k - 1)**2 <= 0")).statement
+    u(k) -> 1 as k -> oo
     """
     parts_of(distance, "a bound on a limsup", "limsup_le")
     _, meaning = conjuncts(axioms.limit_means(over_time(S, u), S[limit]))
@@ -235,17 +187,13 @@ def converges(S: Context, u: Text, limit: Text, distance: Result, label: str = "
 
 
 def limsup(S: Context, bound: Result, using: Using = (), label: str = "") -> Result:
-    """From `u(k) <= c + a*v(k) + ...`, with constants `a >= 0`, prove a bound on `limsup u`.
+    """From a `bound` `u(k) <= c + a*v(k) + ...` with constants `a >= 0`, bound `limsup u`.
 
     `using` bounds the limsup of each v. For `v = dot(b, x(k))` it may give the limit of x.
 
-    Args:
-        bound: The bound at every index. It is not random.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.limsup(S.assume("u_k <= 1 + 2*v_k"), S.assume("limsup_k v_k <= b")).statement
-        limsup_k u(k) <= 2*b + 1
+    >>> S = sga.Setting()
+    >>> S.limsup(S.assume("u_k <= 1 + 2*v_k"), S.assume("limsup_k v_k <= b")).statement
+    limsup_k u(k) <= 2*b + 1
     """
     if bound.statement.op not in ("le", "lt", "eq") or bound.statement.random:
         raise InputError(

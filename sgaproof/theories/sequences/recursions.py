@@ -53,17 +53,14 @@ def _one_minus(S: Context, rate: Term) -> Term:
 def unroll(
     S: Context, recursion: Result, using: Using = (), label: str = "", until: Text | None = None
 ) -> Result:
-    """From `u(k + 1) <= r*u(k) + c`, prove `u(k) <= r**k*u(0) + c/(1 - r)`.
+    """From a `recursion` `u(k + 1) <= r*u(k) + c`, prove `u(k) <= r**k*u(0) + c/(1 - r)`.
 
-    Args:
-        recursion: A bound that is not random, as `average` gives, with constants `0 <= r < 1`
-            and `c >= 0`.
-        until: An index m. The recursion then need hold only before m, and the bound is on `u(m)`.
+    It is not random, and has constants `0 <= r < 1` and `c >= 0`. With `until=m`, it need hold only
+    before the index m, and the bound is on `u(m)`.
 
-    Examples:
-        >>> S = sga.Setting("0 < a < 1", "c >= 0")
-        >>> S.unroll(S.assume("u_{k+1} <= (1 - a)*u_k + c")).statement
-        u(k) <= (1 - a)**k*u(0) + c/a
+    >>> S = sga.Setting("0 < a < 1", "c >= 0")
+    >>> S.unroll(S.assume("u_{k+1} <= (1 - a)*u_k + c")).statement
+    u(k) <= (1 - a)**k*u(0) + c/a
     """
     facts, k = S._adopt(using), S.index
     u, rate, forcing = _linear_recursion(S, recursion.proof)
@@ -111,16 +108,13 @@ def _cancelled(S: Context, bound: Theorem, floor: Term, signs: Sequence[Theorem]
 
 
 def limit(S: Context, recursion: Result, using: Using = (), label: str = "") -> Result:
-    """From `u(k + 1) <= r*u(k) + c`, prove `limsup u <= c/(1 - r)`.
+    """From a `recursion` `u(k + 1) <= r*u(k) + c` on means, prove `limsup u <= c/(1 - r)`.
 
-    Args:
-        recursion: A bound that is not random, with a constant `0 <= r < 1`. The forcing c may
-            have terms `a*v(k)`, with `a >= 0` and a bound on `limsup v` in `using`.
+    It needs `0 <= r < 1`. c may have terms `a*v(k)`, with `a >= 0` and `limsup v` in `using`.
 
-    Examples:
-        >>> S = sga.Setting("0 < a < 1")
-        >>> S.limit(S.assume("u_{k+1} <= (1 - a)*u_k + c")).statement
-        limsup_k u(k) <= c/a
+    >>> S = sga.Setting("0 < a < 1")
+    >>> S.limit(S.assume("u_{k+1} <= (1 - a)*u_k + c")).statement
+    limsup_k u(k) <= c/a
     """
     [step], facts, k = S._adopt(recursion), S._adopt(using), S.index
     u, rate, forcing = _linear_recursion(S, step)

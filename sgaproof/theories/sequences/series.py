@@ -32,14 +32,9 @@ def apply_eventually(S: Context, law: Theorem, using: Using = (), since: Text = 
 def p_series(S: Context, p: Text, using: Using = ()) -> Result:
     """Prove that the sum of `1/(k + 1)**p` converges if `p > 1`, and diverges if `p <= 1`.
 
-    Args:
-        S: The setting.
-        p: The exponent. One of the two cases must be provable.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> p_series(S, 2).statement
-        sum_k 1/(k + 1)**2 converges
+    >>> S = sga.Setting()
+    >>> p_series(S, 2).statement
+    sum_k 1/(k + 1)**2 converges
     """
     law, facts = cited_limits.p_series(S[p]), S._adopt(using)
     forwards, _ = law.statement.args
@@ -51,21 +46,14 @@ def p_series(S: Context, p: Text, using: Using = ()) -> Result:
 
 @user_step
 def comparison_test(S: Context, u: Text, factor: Text, other: Result, using: Using = ()) -> Result:
-    """Prove that the sum of u converges or diverges, as the sum of another sequence v does.
+    """Prove that the sum of `u` converges or diverges, as `other` says that the sum of v does.
 
     For all large indices, it needs `0 <= u <= factor*v` to converge, or `0 <= v <= factor*u` to
     diverge. Neither sequence is random.
 
-    Args:
-        S: The setting.
-        u: The terms of the series.
-        factor: A constant.
-        other: That the sum of v converges, or that it diverges.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> comparison_test(S, "3/(k + 2)**2", 3, p_series(S, 2)).statement
-        sum_k 3/(k + 2)**2 converges
+    >>> S = sga.Setting()
+    >>> comparison_test(S, "3/(k + 2)**2", 3, p_series(S, 2)).statement
+    sum_k 3/(k + 2)**2 converges
     """
     diverges = isinstance(other, Result) and other.statement.op == "not"
     series = other.statement.args[0] if diverges else None
@@ -81,16 +69,11 @@ def comparison_test(S: Context, u: Text, factor: Text, other: Result, using: Usi
 
 @user_step
 def terms_vanish(S: Context, convergent: Result) -> Result:
-    """Prove `u -> 0`, if the sum of u converges.
+    """Prove `u -> 0`, from a `convergent` sum of u, random or not.
 
-    Args:
-        S: The setting.
-        convergent: That the series converges. Its terms may be random.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> terms_vanish(S, S.assume("sum_k mu_k**2 converges")).statement
-        mu(k)**2 -> 0 as k -> oo
+    >>> S = sga.Setting()
+    >>> terms_vanish(S, S.assume("sum_k mu_k**2 converges")).statement
+    mu(k)**2 -> 0 as k -> oo
     """
     [u] = parts_of(convergent, "a convergent series", "summable")
     return limits.at_each_outcome(S, _terms_vanish(), convergent, u=u)

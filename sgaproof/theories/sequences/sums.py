@@ -78,17 +78,11 @@ def by_induction(
 def induct_to(
     S: Context, claim: Text, stop: Text, start: Text = 0, using: Using = (), label: str = ""
 ) -> Result:
-    """Prove a claim at one index, by induction. The results in `using` need hold only before it.
+    """Prove a `claim` at the index `stop`, by induction from `start` on steps before `stop`.
 
-    Args:
-        claim: A formula in the index.
-        stop: The index at which it is concluded.
-        start: The index of the base.
-
-    Examples:
-        >>> S = sga.Setting("u_{k+1} <= u_k + 1", "u(0) <= 0")
-        >>> S.induct_to("u_k <= k", stop=5).statement
-        u(5) <= 5
+    >>> S = sga.Setting("u_{k+1} <= u_k + 1", "u(0) <= 0")
+    >>> S.induct_to("u_k <= k", stop=5).statement
+    u(5) <= 5
     """
     theorem = by_induction(S, S[claim], S[start], S[stop], lambda U: U._adopt(using))
     return S._record(theorem, "by induction", label)
@@ -121,17 +115,13 @@ def _inequality(fact: Result) -> tuple[Term, ...]:
 def telescope(
     S: Context, recursion: Result, start: Text = 0, stop: Text | None = None, label: str = ""
 ) -> Result:
-    """From `u(k + 1) <= u(k) + c(k)`, prove `u(stop) <= u(start) + the sum of c` between them.
+    """From a `recursion` `u(k + 1) <= u(k) + c(k)`, prove `u(stop) <= u(start) + the sum of c`.
 
-    Args:
-        recursion: The bound. Its whole left side, weights and all, is `u(k + 1)`.
-        start: The first index of the sum.
-        stop: The index after its last; by default, the present index.
+    u is the whole left side, weights and all. `stop` is the present index unless it is given.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.telescope(S.assume("u_{k+1} <= u_k - g_k + c"), stop=10).statement
-        u(10) <= u(0) - sum(g(k) for 0 <= k <= 9) + c*10
+    >>> S = sga.Setting()
+    >>> S.telescope(S.assume("u_{k+1} <= u_k - g_k + c"), stop=10).statement
+    u(10) <= u(0) - sum(g(k) for 0 <= k <= 9) + c*10
     """
     (following, right), k, first = _inequality(recursion), S.index, S[start]
     u = at(following, k, k - 1)
@@ -144,17 +134,11 @@ def telescope(
 def sum_over(
     S: Context, fact: Result, start: Text = 0, stop: Text | None = None, label: str = ""
 ) -> Result:
-    """Add up a bound `a(k) <= b(k)`, or an equation, over `start <= k < stop`.
+    """Add up a `fact` `a(k) <= b(k)` over `start <= k < stop`; by default up to the index.
 
-    Args:
-        fact: The bound. Constant factors are taken out of its sums.
-        start: The first index.
-        stop: The index after the last; by default, the present index.
-
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.sum_over(S.assume("a_k <= 2*b_k"), stop=10).statement
-        sum(a(k) for 0 <= k <= 9) <= 2*sum(b(k) for 0 <= k <= 9)
+    >>> S = sga.Setting()
+    >>> S.sum_over(S.assume("a_k <= 2*b_k"), stop=10).statement
+    sum(a(k) for 0 <= k <= 9) <= 2*sum(b(k) for 0 <= k <= 9)
     """
     sides = [_summed(S, side, S[start]) for side in _inequality(fact)]
     claim = eq(*sides) if fact.statement.op == "eq" else sides[0] <= sides[1]
@@ -173,20 +157,16 @@ def _mean_of_sum(S: Context, terms: Term, count: Term) -> Theorem:
 
 
 def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str = "") -> Result:
-    """Prove Jensen's inequality for averaged iterates, `E[f(sum of x/N)] <= sum of E[f(x)]/N`.
+    """Prove that `E[f]` at the average of `count` iterates `x` is at most the average of `E[f(x)]`.
 
-    Args:
-        f: A convex cost.
-        x: A process. Both x and f(x) must be known to have finite means at every index.
-        count: The number N of iterates, `x(0)` to `x(N - 1)`.
-        less: A constant to take off each value of f, such as its least value.
+    `f` is convex, and both `x` and `f(x)` have finite means. The constant `less`, such as the least
+    value, is taken off each value of `f`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> f, x = S.cost("f", convex=True), S.process("x")
-        >>> means = S.assume("finite(x(k)) and finite(f(x(k)))")
-        >>> S.jensen(f, x, 4).statement
-        E[f(sum(x(k) for 0 <= k <= 3)/4)] <= sum(E[f(x(k))] for 0 <= k <= 3)/4
+    >>> S = sga.Setting()
+    >>> f, x = S.cost("f", convex=True), S.process("x")
+    >>> means = S.assume("finite(x(k)) and finite(f(x(k)))")
+    >>> S.jensen(f, x, 4).statement
+    E[f(sum(x(k) for 0 <= k <= 3)/4)] <= sum(E[f(x(k))] for 0 <= k <= 3)/4
     """
     k, n, offset, point = S.index, S[count], S[less], fresh(VECTOR, True)
 
