@@ -1,4 +1,4 @@
-r"""Fonts make no new name, so two symbols such as `\phi` and `\varphi` may not share one."""
+r"""Refuse two symbols that get one name, such as `\phi` and `\varphi`, or `a_*` and `a^*`."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,14 @@ from sgaproof.language.tokens import Misread, Token
 
 _VARIED = re.compile(r"\\(?=(?:epsilon|phi|theta|rho|sigma|kappa)\b)")
 _COMMANDS = {"bold": r"\boldsymbol", "upright": r"\mathrm"}
-_FONTS = (r"^[^_]*\\var", r"_.*\\var", r"\\(?:boldsymbol|mathbf|bm)\b", r"^\\math(?:rm|sf)\b")
+_MOVABLE = re.compile(r"\^\{\\star\}$|[{,](\\mathrm\{(?:min|max|inf|sup|opt)\})\}$")  # up or down
+_FONTS = (
+    r"^[^_]*\\var",
+    r"_.*\\var",
+    r"\\(?:boldsymbol|mathbf|bm)\b",
+    r"^\\math(?:rm|sf)\b",
+    r"\^",
+)
 _NOT_A_LETTER = re.compile(r"\\var|\\(?:boldsymbol|mathbf|bm|mathrm|mathsf)\b|[{}\\ ]")
 
 
@@ -22,7 +29,8 @@ def in_two_fonts(name: str, token: Token) -> Misread:
 @lru_cache(maxsize=1 << 10)
 def is_own_name(name: str, latex: str) -> bool:
     """Whether some LaTeX is a name in one font or another."""
-    return _NOT_A_LETTER.sub("", latex) == _NOT_A_LETTER.sub("", name_to_latex(name))
+    forms = (_in_font(name, place) for place in ("", "lowered", "raised"))
+    return _NOT_A_LETTER.sub("", latex) in (_NOT_A_LETTER.sub("", form) for form in forms)
 
 
 class Fonts:
@@ -42,14 +50,19 @@ class Fonts:
         if earlier is None and var.name in self.names and token.value.font in _COMMANDS:
             earlier = usual  # a plain letter is the same on the page; the word `phi` is not
         if earlier is None:
-            if typed != usual or _VARIED.search(usual):
+            if typed != usual or _VARIED.search(usual) or _MOVABLE.search(usual):
                 self.typed[var.name] = typed
         elif is_own_name(var.name, earlier) and _fonts_of(earlier) != _fonts_of(typed):
             raise in_two_fonts(var.name, token)
 
 
 def _in_font(name: str, font: str) -> str:
-    letter, lowered, subscript = name_to_latex(name).partition("_")
+    latex = name_to_latex(name)
+    if "lowered" in font:
+        latex = latex.replace("^", "_")
+    if "raised" in font and (word := _MOVABLE.search(latex)) and word[1]:
+        latex = (latex[: word.start()] + "}").removesuffix("_}") + f"^{{{word[1]}}}"
+    letter, lowered, subscript = latex.partition("_")
     if font.startswith("var"):
         letter = _VARIED.sub(r"\\var", letter)
     if "below" in font:

@@ -49,7 +49,7 @@ class State(Owner):
         self.past = tidy_indices(FILTRATION(self.now))
         self._scope = Scope(self.index, self, prover.establish)
         self._scope.declare(self.index >= 0)
-        self._book: Book[object] = Book()  # shared by all the branches
+        self._book: Book[Stated] = Book()  # shared by all the branches
         self._names: dict[str, Term] = {index: self.index, "past": self.past}
         self._notation = {"past": r"\mathcal{F}_{#1}", **notation}
         self._definitions: Mapping[Term, tuple[Term, Stated]] = {}  # of the symbols from `let`

@@ -157,3 +157,16 @@ def test_a_mean_at_a_step_is_not_guessed_where_the_past_lags():
     S.process("z", sga.REAL)
     with pytest.raises(InputError, match="what the mean is given"):
         S[r"\mathbb{E}_i z_i"]
+
+
+@pytest.mark.parametrize(
+    "pair", [("a_*", "a^*"), (r"L_{\max}", r"L^{\max}"), (r"L_{1,\min}", r"L_1^{\min}")]
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_mark_above_and_the_same_mark_below_are_not_one_name(pair, order):
+    first, second = pair[::order]
+    S = sga.Setting(rf"{first} \ge 1")
+    with pytest.raises(sga.InputError, match="two fonts"):
+        S.prove(rf"{second} \ge 1")
+    result = S.prove(rf"{first} \ge 0")
+    assert S[result.latex()] is S[result.text()] is result.statement

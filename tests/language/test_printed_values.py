@@ -9,7 +9,7 @@ from language.random_terms_of_proofs import Terms, arithmetic
 
 from sgaproof.kernel.terms import variable
 from sgaproof.language import cancel, parse, tidy, to_latex, to_text
-from sgaproof.proof.reading.closing_conditions import plain_form
+from sgaproof.proof.reading.recognition import plain_form
 from sgaproof.semantics.exact import Evaluation, Undefined
 
 NAMES = [variable(name) for name in "abc"]

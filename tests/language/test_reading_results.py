@@ -4,23 +4,11 @@ import pytest
 from derivation_files import FILES, run
 
 import sgaproof as sga
-from sgaproof.kernel import blocks, syntax
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import FIELD, FORMULA
+from sgaproof.kernel.signature import FIELD
 from sgaproof.kernel.terms import substitute
 from sgaproof.lectures.catalogue import sections
-from sgaproof.proof.reading.closing_conditions import plain_form
 from sgaproof.proof.statements.statement import Statement
-
-
-def in_real_parts(formula):
-    """Two equations between complex blocks are the same if their real equations are."""
-    if formula.op == "block_eq":
-        entries = blocks.entries(formula.args[0] - formula.args[1])
-        return syntax.all_of(syntax.eq(x, 0) for row in entries for e in row for x in e[:2])
-    return (
-        formula.with_args(map(in_real_parts, formula.args)) if formula.sort == FORMULA else formula
-    )
 
 
 def assert_reads_back(result):
@@ -29,9 +17,9 @@ def assert_reads_back(result):
     # The name that a definition introduces stands, in the setting, for its value.
     names = {name: term for name, term in S._names.items() if term.sort != FIELD}
     defined = {x: names[x.name] for x in result.statement.variables if x.name in names}
-    meant = in_real_parts(substitute(result.statement, defined))
+    meant = substitute(result.statement, defined)
     for printed in (statement.text(), statement.latex()):
-        assert plain_form(in_real_parts(S.branch()[printed])) is plain_form(meant), printed
+        assert S.branch()[printed] is meant, printed
 
 
 @pytest.mark.parametrize("section", sections(), ids=lambda section: section.title)
@@ -54,3 +42,12 @@ def test_a_condition_that_is_not_in_force_stays():
     assert same(S[result.text()], result.statement)
     stronger = S[result.text().replace(", if ", ", if mu < 1 and ")]
     assert same(stronger, sga.implies(S["mu < 1"], result.statement))
+
+
+def test_only_brackets_that_do_not_show_are_overlooked():
+    S = sga.Setting("a > 0", "b > 0", "c > 0")
+    stated = S.prove(0 < S.a * (S.b * S.c)).statement
+    assert S["a*b*c > 0"] is S["a b c > 0"] is stated
+    assert S["b*a*c > 0"] is (0 < S.b * S.a * S.c)
+    S.prove("a*(b + c) > 0")
+    assert S["a*b + c > 0"] is (0 < S.a * S.b + S.c)

@@ -8,14 +8,14 @@ from types import FrameType
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.signature import INT, VECTOR, Sort, describe
+from sgaproof.kernel.signature import FORMULA, INT, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.language.parser import parse_statement
 from sgaproof.language.size import within_limits
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import tidy_indices
-from sgaproof.proof.reading.closing_conditions import not_in_force
 from sgaproof.proof.reading.new_names import refuse_unrelated_least_value, with_new_name
+from sgaproof.proof.reading.recognition import as_stated, not_in_force
 from sgaproof.proof.state import NOTATION, State, Text
 
 
@@ -27,7 +27,8 @@ def read(S: State, text: Text, bound: Sequence[Term] = (), assumed: bool = False
         term = within_limits(as_term(text))
     for var in sorted(term.variables - {FILTRATION, *bound}, key=by_order):
         refuse_twin(var, S._names.setdefault(var.name, var))
-    return tidy_indices(term)
+    term = tidy_indices(term)
+    return as_stated(S, term) if isinstance(text, str) and term.sort == FORMULA else term
 
 
 def _read_text(S: State, text: str, bound: Sequence[Term], assumed: bool) -> Term:
