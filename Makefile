@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: install-check generated check test lint fuzz mutation
+.PHONY: install-check generated check test test-long lint fuzz mutation
 
 check: $(VENV)/with-plot
 	$(BIN)/sgaproof check
 
 test: $(VENV)/with-test
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 -m "not long"
+
+test-long: $(VENV)/with-test
+	$(BIN)/pytest -n 2 -m long
 
 lint: $(VENV)/with-lint $(VENV)/with-test
 	$(BIN)/ruff check .
@@ -16,8 +19,9 @@ lint: $(VENV)/with-lint $(VENV)/with-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Run this after a change to the lectures or to printing; tests hold both files current.
-generated: $(VENV)/with-plot
+# Run this after a change to the lectures, to printing or to a docstring; tests hold the files current.
+generated: $(VENV)/with-test
+	$(BIN)/python docs/reference/generate.py
 	$(BIN)/python -m sgaproof.report.dependencies
 	$(BIN)/sgaproof latex -o derivations/lectures.tex --force
 

@@ -4,7 +4,7 @@ import re
 import sys
 from collections import defaultdict
 from importlib import import_module
-from inspect import Parameter
+from inspect import Parameter, Signature
 from pathlib import Path
 
 from pdoc import doc, docstrings
@@ -32,7 +32,9 @@ def public_names():
     found = {}
     for package in PACKAGES:
         module = import_module(f"sgaproof{package}")
-        vars(module).update({name: getattr(module, name) for name in module.__all__})  # some are lazy
+        vars(module).update(
+            {name: getattr(module, name) for name in module.__all__}
+        )  # some are lazy
         for name, member in doc.Module(module).members.items():
             if not name.startswith("_") and not isinstance(member, doc.Module):
                 member = constant(name, module) if isinstance(member, doc.Variable) else member
@@ -59,28 +61,28 @@ def members(entry):
     return {name: m for name, m in sorted(own.items()) if not name.startswith("_")}
 
 
-def arguments(entry, is_member):
+def parameters(entry, is_member):
+    """What a function takes, or a class whose example calls it; else None."""
     if isinstance(entry, doc.Class):
-        start = entry.members.get("__init__")
-        ours = start and start.taken_from[0].startswith("sgaproof") and "Args:" in entry.docstring
-        return arguments(start, True) if ours else ""
+        called = re.search(rf"(?m)^(>>>|\.\.\.) (?!class ).*\b{entry.name}\(", entry.docstring)
+        return parameters(entry.members["__init__"], True) if called else None
     if not isinstance(entry, doc.Function):
-        return ""
+        return None
     bound = is_member and not entry.is_staticmethod
     signature = entry.signature_without_self if bound else entry.signature
-    bare = [p.replace(annotation=Parameter.empty) for p in signature.parameters.values()]
-    return "(" + ", ".join(map(str, bare)) + ")"
+    return [p.replace(annotation=Parameter.empty) for p in signature.parameters.values()]
 
 
 def markdown(docstring):
     text = re.sub(r"(?m)^###### (.*):$", r"\1:\n", docstrings.google(docstring))
-    unquoted = re.sub(r"(?m)^> ?", "", text)
-    fenced = re.sub(r"(?ms)^Examples:\n\n(.*?)\s*\Z", r"```python\n\1\n```", unquoted)
+    unquoted = re.sub(r"(?m)^>(?: |$)", "", text)
+    fenced = re.sub(r"(?m)^>>> .*(?:\n.+)*", r"```python\n\g<0>\n```", unquoted)
     return re.sub(r"\n{3,}", "\n\n", fenced).strip()
 
 
 def section(name, entry, level=2):
-    yield f"{'#' * level} `{name}{arguments(entry, level > 2)}`"
+    taken = parameters(entry, level > 2)
+    yield f"{'#' * level} `{name}{'' if taken is None else Signature(taken)}`"
     yield markdown(entry.docstring)
     for own, member in members(entry).items():
         if member.docstring:

@@ -1,31 +1,19 @@
 """Claims as people type them, in text, LaTeX or SymPy, to terms; and terms back to all three."""
 
 from sgaproof.kernel.terms import Term
-from sgaproof.language.claims import Claim, read_claim
-from sgaproof.language.layout import Piece, latex_lines, latex_pieces, latex_width
-from sgaproof.language.names import escape_latex, escape_markdown, name_to_latex
-from sgaproof.language.parser import parse
+from sgaproof.language.claims import Claim as Claim
+from sgaproof.language.claims import read_claim
+from sgaproof.language.layout import latex_lines, latex_pieces
+from sgaproof.language.layout import latex_width as latex_width
+from sgaproof.language.names import escape_latex as escape_latex
+from sgaproof.language.names import escape_markdown as escape_markdown
+from sgaproof.language.names import name_to_latex as name_to_latex
 from sgaproof.language.printer import to_latex, to_text
+from sgaproof.language.reading.parser import parse
 from sgaproof.language.symbolic import from_sympy, to_sympy
 from sgaproof.language.tidying import cancel, tidy
 
 Term.printer = to_text
 
-__all__ = [
-    "Claim",
-    "Piece",
-    "cancel",
-    "escape_latex",
-    "escape_markdown",
-    "from_sympy",
-    "latex_lines",
-    "latex_pieces",
-    "latex_width",
-    "name_to_latex",
-    "parse",
-    "read_claim",
-    "tidy",
-    "to_latex",
-    "to_sympy",
-    "to_text",
-]
+__all__ = ["cancel", "from_sympy", "latex_lines", "latex_pieces", "parse", "read_claim", "tidy"]
+__all__ += ["to_latex", "to_sympy", "to_text"]

@@ -31,10 +31,9 @@ IDENTITY = syntax.IDENTITY
 def substitute(term: Term, values: Mapping[Term, Like]) -> Term:
     """The `term` with each of the symbols in `values` replaced by its value, all at once.
 
-    Examples:
-        >>> S = sga.Setting("mu > 0")
-        >>> sga.substitute(S["1 - mu*L"], {S.mu: S["1/delta"]})
-        1 - 1/delta*L
+    >>> S = sga.Setting("mu > 0")
+    >>> sga.substitute(S["1 - mu*L"], {S.mu: S["1/delta"]})
+    1 - 1/delta*L
     """
     return _substitute(term, {symbol: as_term(value) for symbol, value in values.items()})
 
@@ -45,9 +44,8 @@ def substitute(term: Term, values: Mapping[Term, Like]) -> Term:
 def sqrt(x: Like) -> Term:
     """The square root of a number `x >= 0`.
 
-    Examples:
-        >>> sga.prove(sga.sqrt(2) < 1.5).status
-        'proved'
+    >>> sga.prove(sga.sqrt(2) < 1.5).status
+    'proved'
     """
     return syntax.sqrt(x)
 
@@ -55,9 +53,8 @@ def sqrt(x: Like) -> Term:
 def exp(x: Like) -> Term:
     """The exponential of a number `x`.
 
-    Examples:
-        >>> sga.exp(-sga.Setting()["gamma*mu"])
-        exp(-gamma*mu)
+    >>> sga.exp(-sga.Setting()["gamma*mu"])
+    exp(-gamma*mu)
     """
     return make("exp", [x])
 
@@ -65,9 +62,8 @@ def exp(x: Like) -> Term:
 def log(x: Like) -> Term:
     """The natural logarithm of a number `x > 0`.
 
-    Examples:
-        >>> sga.log(sga.Setting().index + 1)
-        log(k + 1)
+    >>> sga.log(sga.Setting().index + 1)
+    log(k + 1)
     """
     return make("log", [x])
 
@@ -75,10 +71,9 @@ def log(x: Like) -> Term:
 def power(x: Like, p: Like) -> Term:
     """`x**p`, which is defined if `x > 0`, or if `p` is an integer that is not negative.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> sga.power(S["1 - gamma*mu"], S.index)
-        (1 - gamma*mu)**k
+    >>> S = sga.Setting()
+    >>> sga.power(S["1 - gamma*mu"], S.index)
+    (1 - gamma*mu)**k
     """
     return make("power", [x, p])
 
@@ -86,9 +81,8 @@ def power(x: Like, p: Like) -> Term:
 def ceil(x: Like) -> Term:
     """The least integer that is at least `x`.
 
-    Examples:
-        >>> sga.ceil(sga.Setting()["L/mu"])
-        ceil(L/mu)
+    >>> sga.ceil(sga.Setting()["L/mu"])
+    ceil(L/mu)
     """
     return make("ceil", [x])
 
@@ -96,9 +90,8 @@ def ceil(x: Like) -> Term:
 def minimum(*numbers: Like) -> Term:
     """The least of some `numbers`.
 
-    Examples:
-        >>> sga.minimum(1, sga.Setting()["1/L"])
-        min(1, 1/L)
+    >>> sga.minimum(1, sga.Setting()["1/L"])
+    min(1, 1/L)
     """
     return make("min", numbers)
 
@@ -106,9 +99,8 @@ def minimum(*numbers: Like) -> Term:
 def maximum(*numbers: Like) -> Term:
     """The greatest of some `numbers`.
 
-    Examples:
-        >>> sga.maximum(0, sga.Setting()["1 - gamma*L"])
-        max(0, 1 - gamma*L)
+    >>> sga.maximum(0, sga.Setting()["1 - gamma*L"])
+    max(0, 1 - gamma*L)
     """
     return make("max", numbers)
 
@@ -116,10 +108,9 @@ def maximum(*numbers: Like) -> Term:
 def if_else(condition: Term, a: Like, b: Like) -> Term:
     """The value `a` where the `condition` holds, and `b` elsewhere.
 
-    Examples:
-        >>> d = sga.Setting()["d"]
-        >>> sga.if_else(d > 0, 1 / d, 1)
-        1/d if d > 0 else 1
+    >>> d = sga.Setting()["d"]
+    >>> sga.if_else(d > 0, 1 / d, 1)
+    1/d if d > 0 else 1
     """
     return make("if", [condition, a, b])
 
@@ -127,9 +118,8 @@ def if_else(condition: Term, a: Like, b: Like) -> Term:
 def total(terms: Term | Callable[[Term], Like], start: Like, stop: Like) -> Term:
     """The sum of `terms(j)` over the integers `start <= j < stop`.
 
-    Examples:
-        >>> sga.total(lambda j: j**2, 0, sga.Setting().integer("N"))
-        sum(k**2 for 0 <= k <= N - 1)
+    >>> sga.total(lambda j: j**2, 0, sga.Setting().integer("N"))
+    sum(k**2 for 0 <= k <= N - 1)
     """
     return syntax.total(terms, start, stop)
 
@@ -140,9 +130,8 @@ def total(terms: Term | Callable[[Term], Like], start: Like, stop: Like) -> Term
 def norm(x: Term) -> Term:
     """The size of `x`: its absolute value, its Euclidean norm, or for an operator the induced norm.
 
-    Examples:
-        >>> sga.norm(sga.Setting().vector("x")) ** 2
-        norm(x)**2
+    >>> sga.norm(sga.Setting().vector("x")) ** 2
+    norm(x)**2
     """
     return syntax.norm(x)
 
@@ -150,10 +139,9 @@ def norm(x: Term) -> Term:
 def dot(u: Term, v: Term) -> Term:
     """The inner product of the vectors `u` and `v`.
 
-    Examples:
-        >>> u, v = map(sga.Setting().vector, "uv")
-        >>> sga.prove(sga.dot(u, v) <= sga.norm(u) * sga.norm(v)).status
-        'proved'
+    >>> u, v = map(sga.Setting().vector, "uv")
+    >>> sga.prove(sga.dot(u, v) <= sga.norm(u) * sga.norm(v)).status
+    'proved'
     """
     return make("dot", [u, v])
 
@@ -161,11 +149,10 @@ def dot(u: Term, v: Term) -> Term:
 def outer(u: Term, v: Term) -> Term:
     """The outer product of the vectors `u` and `v`: the operator that takes `x` to `dot(v, x)*u`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> u, v, x = map(S.vector, "uvx")
-        >>> S.prove(sga.eq(sga.outer(u, v) @ x, sga.dot(v, x) * u)).status
-        'proved'
+    >>> S = sga.Setting()
+    >>> u, v, x = map(S.vector, "uvx")
+    >>> S.prove(sga.eq(sga.outer(u, v) @ x, sga.dot(v, x) * u)).status
+    'proved'
     """
     return make("outer", [u, v])
 
@@ -173,10 +160,9 @@ def outer(u: Term, v: Term) -> Term:
 def grad(f: Term) -> Term:
     """The gradient of the cost `f`, as a function from vectors to vectors.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> sga.grad(S.cost("f"))(S.vector("x"))
-        grad(f)(x)
+    >>> S = sga.Setting()
+    >>> sga.grad(S.cost("f"))(S.vector("x"))
+    grad(f)(x)
     """
     return make("grad", [f])
 
@@ -184,10 +170,9 @@ def grad(f: Term) -> Term:
 def hessian(f: Term) -> Term:
     """The Hessian of a cost `f`: a function from vectors to operators.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> sga.hessian(S.cost("f"))(S.vector("x"))
-        hessian(f)(x)
+    >>> S = sga.Setting()
+    >>> sga.hessian(S.cost("f"))(S.vector("x"))
+    hessian(f)(x)
     """
     return make("hessian", [f])
 
@@ -195,9 +180,8 @@ def hessian(f: Term) -> Term:
 def transpose(A: Term) -> Term:
     """The transpose of the operator `A`.
 
-    Examples:
-        >>> sga.transpose(sga.Setting().symbol("A", sga.OPERATOR))
-        A^T
+    >>> sga.transpose(sga.Setting().symbol("A", sga.OPERATOR))
+    A^T
     """
     return make("transpose", [A])
 
@@ -205,9 +189,8 @@ def transpose(A: Term) -> Term:
 def inverse(A: Term) -> Term:
     """The inverse of the operator `A`. It is known to be defined if `A` has a positive `spectrum`.
 
-    Examples:
-        >>> sga.inverse(sga.Setting().symbol("H", sga.OPERATOR))
-        H**-1
+    >>> sga.inverse(sga.Setting().symbol("H", sga.OPERATOR))
+    H**-1
     """
     return make("inverse", [A])
 
@@ -215,9 +198,8 @@ def inverse(A: Term) -> Term:
 def trace(A: Term) -> Term:
     """The trace of the operator `A`.
 
-    Examples:
-        >>> sga.trace(sga.Setting().symbol("R", sga.OPERATOR))
-        trace(R)
+    >>> sga.trace(sga.Setting().symbol("R", sga.OPERATOR))
+    trace(R)
     """
     return make("trace", [A])
 
@@ -225,10 +207,9 @@ def trace(A: Term) -> Term:
 def spectrum(H: Term, low: Like, high: Like) -> Term:
     """The formula that says that `H` is symmetric, with `low*I <= H <= high*I`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> sga.spectrum(S.symbol("H", sga.OPERATOR), S["nu"], S["delta"])
-        nu*I <= H <= delta*I
+    >>> S = sga.Setting()
+    >>> sga.spectrum(S.symbol("H", sga.OPERATOR), S["nu"], S["delta"])
+    nu*I <= H <= delta*I
     """
     return make("spectrum", [H, low, high])
 
@@ -239,9 +220,8 @@ def spectrum(H: Term, low: Like, high: Like) -> Term:
 def eq(a: Like, b: Like) -> Term:
     """The equation `a == b`. The number 0 also serves as the zero vector or operator.
 
-    Examples:
-        >>> sga.eq(sga.Setting().vector("x"), 0)
-        x == 0
+    >>> sga.eq(sga.Setting().vector("x"), 0)
+    x == 0
     """
     return syntax.eq(a, b)
 
@@ -249,9 +229,8 @@ def eq(a: Like, b: Like) -> Term:
 def ne(a: Like, b: Like) -> Term:
     """The formula `a != b`.
 
-    Examples:
-        >>> sga.ne(sga.Setting()["d"], 0)
-        d != 0
+    >>> sga.ne(sga.Setting()["d"], 0)
+    d != 0
     """
     return syntax.ne(a, b)
 
@@ -259,10 +238,9 @@ def ne(a: Like, b: Like) -> Term:
 def implies(*formulas: Term) -> Term:
     """The formula that says that all the `formulas` but the last, together, imply the last.
 
-    Examples:
-        >>> t = sga.Setting()["t"]
-        >>> sga.prove(sga.implies(0 <= t, t <= 1, t**2 <= t)).status
-        'proved'
+    >>> t = sga.Setting()["t"]
+    >>> sga.prove(sga.implies(0 <= t, t <= 1, t**2 <= t)).status
+    'proved'
     """
     return syntax.implies(*formulas)
 
@@ -270,10 +248,9 @@ def implies(*formulas: Term) -> Term:
 def iff(a: Term, b: Term) -> Term:
     """The formula that `a` implies `b` and `b` implies `a`.
 
-    Examples:
-        >>> S = sga.Setting("L > 0")
-        >>> S.prove(sga.iff(S["mu*L < 2"], S["mu < 2/L"])).status
-        'proved'
+    >>> S = sga.Setting("L > 0")
+    >>> S.prove(sga.iff(S["mu*L < 2"], S["mu < 2/L"])).status
+    'proved'
     """
     return syntax.iff(a, b)
 
@@ -281,10 +258,9 @@ def iff(a: Term, b: Term) -> Term:
 def add_up(terms: Iterable[Term]) -> Term:
     """The sum of some `terms`. Unlike `+`, it keeps whole a term that is itself a sum.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> sga.add_up([S["a + b"], S["c"]]).args
-        (a + b, c)
+    >>> S = sga.Setting()
+    >>> sga.add_up([S["a + b"], S["c"]]).args
+    (a + b, c)
     """
     return syntax.add_up(terms)
 
@@ -292,9 +268,8 @@ def add_up(terms: Iterable[Term]) -> Term:
 def all_of(formulas: Iterable[Term]) -> Term:
     """The formula that all the `formulas` hold.
 
-    Examples:
-        >>> sga.all_of(sga.Setting()[name] > 0 for name in "ab")
-        a > 0 and b > 0
+    >>> sga.all_of(sga.Setting()[name] > 0 for name in "ab")
+    a > 0 and b > 0
     """
     return syntax.all_of(formulas)
 
@@ -302,24 +277,19 @@ def all_of(formulas: Iterable[Term]) -> Term:
 def exists(sort: Sort, body: Callable[[Term], Term]) -> Term:
     """The formula that `body(x)` holds for some constant x of a `sort`.
 
-    Examples:
-        >>> sga.Setting().exhibit(sga.exists(sga.REAL, lambda c: c**2 > 3), 2).status
-        'proved'
+    >>> sga.Setting().exhibit(sga.exists(sga.REAL, lambda c: c**2 > 3), 2).status
+    'proved'
     """
     return syntax.exists(sort, body)
 
 
 def forall(sort: Sort, body: Callable[[Term], Term], random: bool = False) -> Term:
-    """The formula that says that `body(x)` holds for every `x` of a sort.
+    """The formula that says that `body(x)` holds for every constant x of a `sort`.
 
-    Args:
-        sort: The sort of `x`, such as `REAL` or `VECTOR`.
-        body: A Python function from `x` to a formula.
-        random: Whether `x` ranges over random variables too. If not, it ranges over constants.
+    With `random`, x ranges over random variables too.
 
-    Examples:
-        >>> sga.Setting().prove(sga.forall(sga.REAL, lambda t: 2 * t <= 1 + t**2)).status
-        'proved'
+    >>> sga.Setting().prove(sga.forall(sga.REAL, lambda t: 2 * t <= 1 + t**2)).status
+    'proved'
     """
     return syntax.forall(sort, body, random)
 
@@ -330,11 +300,10 @@ def forall(sort: Sort, body: Callable[[Term], Term], random: bool = False) -> Te
 def always(formula: Term) -> Term:
     """That a `formula` holds almost surely. Use it for a condition inside another formula.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> t = S.symbol("t", random=True)
-        >>> S.prove(sga.implies(sga.always(t > 1), t > 0)).statement.args[0].random
-        False
+    >>> S = sga.Setting()
+    >>> t = S.symbol("t", random=True)
+    >>> S.prove(sga.implies(sga.always(t > 1), t > 0)).statement.args[0].random
+    False
     """
     return make("always", [formula])
 
@@ -342,10 +311,9 @@ def always(formula: Term) -> Term:
 def join(G: Term, x: Term) -> Term:
     """The least sigma-field that knows all that `G` does, and also `x`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> sga.join(S.past, S.draw("u")(S.index))
-        sigma(past(k), u(k))
+    >>> S = sga.Setting()
+    >>> sga.join(S.past, S.draw("u")(S.index))
+    sigma(past(k), u(k))
     """
     return make("join", [G, x])
 
@@ -353,10 +321,9 @@ def join(G: Term, x: Term) -> Term:
 def coarser(G: Term, H: Term) -> Term:
     """The formula that the sigma-field `G` is a part of `H`.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.prove(sga.coarser(sga.TRIVIAL, S.past)).status
-        'proved'
+    >>> S = sga.Setting()
+    >>> S.prove(sga.coarser(sga.TRIVIAL, S.past)).status
+    'proved'
     """
     return make("coarser", [G, H])
 
@@ -364,10 +331,9 @@ def coarser(G: Term, H: Term) -> Term:
 def E(x: Like, given: Term = TRIVIAL) -> Term:
     """The mean of `x`, `given` a sigma-field such as `S.past`. With none, it is the plain mean.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> sga.E(S.noise("s")(S.index), S.past)
-        E[s(k) | past(k)]
+    >>> S = sga.Setting()
+    >>> sga.E(S.noise("s")(S.index), S.past)
+    E[s(k) | past(k)]
     """
     return syntax.E(x, given)
 
@@ -375,9 +341,8 @@ def E(x: Like, given: Term = TRIVIAL) -> Term:
 def finite(x: Like, given: Term = TRIVIAL) -> Term:
     """The formula that says that the mean of the size of `x`, `given` a sigma-field, is finite.
 
-    Examples:
-        >>> sga.finite(sga.Setting().symbol("x", random=True) ** 2)
-        E[x**2] < oo
+    >>> sga.finite(sga.Setting().symbol("x", random=True) ** 2)
+    E[x**2] < oo
     """
     return syntax.finite(x, given)
 
@@ -387,10 +352,9 @@ def known(x: Like, given: Term) -> Term:
 
     `x` may be a family, such as the rows of a table. Then each of its members is known.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> S.prove(sga.known(2 * S.process("x")(S.index), S.past)).status
-        'proved'
+    >>> S = sga.Setting()
+    >>> S.prove(sga.known(2 * S.process("x")(S.index), S.past)).status
+    'proved'
     """
     return make("known", [x, given])
 
@@ -398,9 +362,8 @@ def known(x: Like, given: Term) -> Term:
 def independent(x: Term, y: Term, given: Term = TRIVIAL) -> Term:
     """The formula that says that `x` and `y` are independent, `given` a sigma-field.
 
-    Examples:
-        >>> S = sga.Setting()
-        >>> sga.independent(S.noise("u")(S.index), S.noise("v")(S.index), S.past)
-        u(k) is independent of v(k) given past(k)
+    >>> S = sga.Setting()
+    >>> sga.independent(S.noise("u")(S.index), S.noise("v")(S.index), S.past)
+    u(k) is independent of v(k) given past(k)
     """
     return syntax.independent(x, y, given)

@@ -12,11 +12,11 @@ from sgaproof.kernel.signature import FORMULA, VECTOR
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.language.constants import PI, PI_BOUNDS, makes_pi_a_variable
-from sgaproof.language.parser import read, vector_names
-from sgaproof.language.phrases import conditions_of, formulas
 from sgaproof.language.printer import to_text
+from sgaproof.language.reading.parser import read, vector_names
+from sgaproof.language.reading.phrases import conditions_of, formulas
+from sgaproof.language.reading.vocabulary import Vocabulary
 from sgaproof.language.symbolic import assumptions, from_sympy
-from sgaproof.language.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ class Claim:
 
 
 def read_claim(claim: Any, given: Any = (), vectors: Any = ()) -> Claim:
-    """Read a claim. What SymPy symbols assume of themselves joins the hypotheses, at the end.
+    """Read a `claim`, the hypotheses that it is `given` and its `vectors`, as `prove` does.
+
+    What SymPy symbols assume of themselves joins the hypotheses, at the end.
 
     >>> print(read_claim("⟨a, b⟩ ≤ ε‖a‖² + ‖b‖²/(4ε)", given="ε > 0", vectors="a, b"))
     vectors a, b
@@ -80,11 +82,8 @@ def _several(items: Any) -> list[Any]:
         return []
     if isinstance(items, set | frozenset):
         return sorted(items, key=str)
-    return (
-        list(items)
-        if isinstance(items, Iterable) and not isinstance(items, str | bytes)
-        else [items]
-    )
+    single = isinstance(items, str | bytes) or not isinstance(items, Iterable)
+    return [items] if single else list(items)
 
 
 def _formula(item: Any, names: dict[str, Term]) -> Term:

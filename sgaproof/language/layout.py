@@ -67,7 +67,11 @@ class Piece(NamedTuple):
 
 
 def latex_pieces(latex: str) -> list[Piece]:
-    """Cut what `to_latex` gave at each place where a line may break."""
+    """Cut the `latex` that `to_latex` gave at each place where a line may break.
+
+    >>> [piece.latex for piece in latex_pieces("a + b = c")]
+    ['a', '+ b', '= c']
+    """
     cuts, braces, brackets, previous = [(0, 0)], 0, 0, ""
     for match in _LEXEME.finditer(latex):
         lexeme, at = match.group(), match.start()
@@ -98,23 +102,23 @@ def _ends_factor(lexeme: str) -> bool:
 
 
 def latex_lines(latex: str, width: float) -> list[str]:
-    """Break what `to_latex` gave into few lines of at most `width` ems, at the best places.
+    """Break the `latex` that `to_latex` gave into few lines of at most `width` ems.
 
     A piece that is wider than that stands alone; pass `width` to `to_latex` too, to have none.
+
+    >>> latex_lines("a + b = c + d", 5)
+    ['a + b', '= c + d']
     """
     pieces = latex_pieces(latex)
-    best: list[tuple[float, int]] = [
-        (0.0, 0)
-    ]  # for each prefix: its cost, and its last line's start
+    best = [(0.0, 0)]  # for each prefix: its cost, and its last line's start
     for end in range(1, len(pieces) + 1):
         options, used = list[tuple[float, int]](), 0.0
         for start in range(end - 1, -1, -1):
             used += pieces[start].width
             if used > width and options:
                 break
-            options.append(
-                (best[start][0] + 1 + pieces[start].penalty + (used / width) ** 2, start)
-            )
+            cost = 1 + pieces[start].penalty + (used / width) ** 2
+            options.append((best[start][0] + cost, start))
         best.append(min(options))
     lines, end = [], len(pieces)
     while end:

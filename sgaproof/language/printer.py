@@ -29,8 +29,8 @@ from sgaproof.language.notation import (
     is_size,
     without_arguments,
 )
+from sgaproof.language.scanning.tokens import FUNCTION_LETTERS, FUNCTIONS, UNKNOWN_FUNCTIONS
 from sgaproof.language.tidying import tidy
-from sgaproof.language.tokens import FUNCTION_LETTERS, FUNCTIONS, UNKNOWN_FUNCTIONS
 from sgaproof.semantics.records import Form, Level
 
 NOTHING: Mapping[Any, str] = MappingProxyType({})
@@ -40,9 +40,12 @@ _OPEN_MEAN = re.compile(r"\\mathbb\{E\}(?!(\\[bB]igl)?\[)")  # which might reach
 
 
 def to_text(term: Term, abbreviations: Mapping[Term, str] = NOTHING, index: str = "k") -> str:
-    """A term in ASCII, with the subterms in `abbreviations` shown by their names.
+    """A `term` in ASCII, with the subterms in `abbreviations` shown by their names.
 
     A bound integer is called `index` wherever that name is free.
+
+    >>> to_text(sga.exp(2) + 1, {sga.exp(2): "c"})
+    'c + 1'
     """
     return _Printer(term, False, NOTHING, abbreviations, index).show(term).text
 
@@ -54,10 +57,13 @@ def to_latex(
     width: float = float("inf"),
     index: str = "k",
 ) -> str:
-    r"""A term in math mode, for amsmath and amssymb.
+    r"""A `term` in math mode, for amsmath, with `abbreviations` and `index` as in `to_text`.
 
     `notation` gives the LaTeX of a name; that of a function may place the arguments, as in
     `\tilde{w}_{#1}`. A fraction or a root wider than `width` ems is set so that it may break.
+
+    >>> print(to_latex(sga.Setting()["mu/2"], {"mu": r"\eta"}))
+    \frac{\eta}{2}
     """
     return _Printer(term, True, notation, abbreviations, index, width).show(term).text
 
@@ -84,12 +90,8 @@ class _Printer:
         index: str,
         width: float = float("inf"),
     ) -> None:
-        self.latex, self.notation, self.abbreviations, self.width = (
-            latex,
-            notation,
-            abbreviations,
-            width,
-        )
+        self.latex, self.width = latex, width
+        self.notation, self.abbreviations = notation, abbreviations
         self.taken = {v.name for term in [whole, *abbreviations] for v in term.variables}
         self.taken |= {*abbreviations.values(), *notation}
         self.preferred: dict[Sort, str] = {INT: index}
@@ -157,9 +159,8 @@ class _Printer:
         self.taken.add(name)
         body = open_binder(binder, var) if binder.op in BINDERS else binder(var)
         needed = Level.CLAUSE if term.op == "sum" and not self.latex else form.arguments
-        bound = ((r"\text{ random } " if self.latex else "random ") if random else "") + self.show(
-            var
-        ).text
+        word = r"\text{ random } " if self.latex else "random "
+        bound = word * random + self.show(var).text
         if self.latex and term.op == "forall" and _starts_from(body, var):
             bound, body = rf"{bound} \ge {self.show(body.args[0].args[0]).text}", body.args[1]
         shown = self.fill(form, [self.at(needed, body), *limits], bound)
@@ -207,13 +208,8 @@ class _Printer:
     def _number(self, term: Term) -> Shown:
         # Python's own `str` refuses very long integers.
         top, bottom = (str(fmpz(n)) for n in abs(term.data).as_integer_ratio())
-        text = (
-            top
-            if bottom == "1"
-            else rf"\frac{{{top}}}{{{bottom}}}"
-            if self.latex
-            else f"{top}/{bottom}"
-        )
+        fraction = rf"\frac{{{top}}}{{{bottom}}}" if self.latex else f"{top}/{bottom}"
+        text = top if bottom == "1" else fraction
         if term.data < 0:
             return Shown("-" + text, Level.SIGNED)
         return Shown(text, Level.ATOM if bottom == "1" else Level.PRODUCT)

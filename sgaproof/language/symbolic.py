@@ -10,9 +10,9 @@ from sgaproof.kernel import syntax
 from sgaproof.kernel.signature import COMPARISONS, FORMULA, SCALARS, describe
 from sgaproof.kernel.terms import MAX_DEPTH, Term, as_term, make, variable
 from sgaproof.language.printer import NOTHING, to_text
-from sgaproof.language.scanner import names_in
+from sgaproof.language.scanning.scanner import names_in
+from sgaproof.language.scanning.tokens import SPELLINGS
 from sgaproof.language.size import within_limits
-from sgaproof.language.tokens import SPELLINGS
 from sgaproof.semantics.operations import OPERATIONS
 from sgaproof.semantics.records import operands
 

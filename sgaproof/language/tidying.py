@@ -26,7 +26,7 @@ Levels: TypeAlias = list[Callable[[Term], bool]]
 
 @lru_cache(maxsize=1 << 12)
 def tidy(term: Term, by: Term | None = None) -> Term:
-    """The same normal form, in ascending powers of `by` with common factors pulled out.
+    """A `term` multiplied out, in ascending powers of `by` with common factors pulled out.
 
     Squared norms, inner products and expectations collect their coefficients.
 
@@ -143,7 +143,7 @@ class _Writer:
 
 
 def cancel(term: Term) -> Term:
-    """A scalar as one fraction in lowest terms: equal to it wherever it is defined.
+    """A scalar `term` as one fraction in lowest terms: equal to it wherever it is defined.
 
     >>> from sgaproof.language import parse
     >>> cancel(parse("mu**2*s/(1 - (1 - 2*mu*nu + mu**2*delta))"))

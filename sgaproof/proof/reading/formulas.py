@@ -10,7 +10,7 @@ from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FORMULA, INT, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
-from sgaproof.language.parser import parse_statement
+from sgaproof.language.reading.parser import parse_statement
 from sgaproof.language.size import within_limits
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import tidy_indices

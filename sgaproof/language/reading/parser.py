@@ -9,17 +9,39 @@ from sgaproof.kernel import blocks
 from sgaproof.kernel.signature import BLOCK
 from sgaproof.kernel.syntax import IDENTITY
 from sgaproof.kernel.terms import MAX_DEPTH, Term, variable
-from sgaproof.language.brackets import pair
-from sgaproof.language.grammar import tree_of
-from sgaproof.language.letters import is_latex
-from sgaproof.language.phrases import conditions_of, term_of
-from sgaproof.language.reader import Reader
-from sgaproof.language.scanner import names_in
-from sgaproof.language.tokens import Misread, Token
-from sgaproof.language.vocabulary import Vocabulary
-from sgaproof.language.words import Words
+from sgaproof.language.reading import binders, meaning, precedence
+from sgaproof.language.reading.factors import Factors
+from sgaproof.language.reading.grammar import tree_of
+from sgaproof.language.reading.phrases import conditions_of, term_of
+from sgaproof.language.reading.reader import Reader
+from sgaproof.language.reading.vocabulary import Vocabulary
+from sgaproof.language.reading.words import Words
+from sgaproof.language.scanning.brackets import pair
+from sgaproof.language.scanning.name_scanner import is_latex
+from sgaproof.language.scanning.scanner import names_in
+from sgaproof.language.scanning.tokens import Misread, Token
 
 T = TypeVar("T")
+
+
+class _ByRules(Reader):
+    """A rule of the grammar means what the function of its name says.
+
+    One in `binders` gets the trees of its parts, and one in `meaning` gets their phrases.
+    """
+
+    def phrase(self, tree: Token) -> Token:
+        if tree.kind in ("adjacent", "NAME", "FUNCTION"):
+            return Factors(self, tree.parts or (tree,)).product()
+        if not tree.parts:
+            return tree
+        if tree.kind in binders.RULES:
+            return self.built(
+                tree.kind, lambda *trees: binders.RULES[tree.kind](self, *trees), *tree.parts
+            )
+        parts = [self.phrase(part) for part in tree.parts]
+        precedence.check(self.text, tree.kind, parts)
+        return self.built(tree.kind, getattr(meaning, tree.kind), *parts)
 
 
 def read(texts: Sequence[str], vocabulary: Vocabulary, wanted: Callable[[Token], T]) -> list[T]:
@@ -40,7 +62,7 @@ def read(texts: Sequence[str], vocabulary: Vocabulary, wanted: Callable[[Token],
 
 def _phrase(text: str, tree: Token, vocabulary: Vocabulary) -> Token:
     """The value of a tree. In a proof, I is the identity where it cannot be a number."""
-    reader = Reader(text, vocabulary)
+    reader = _ByRules(text, vocabulary)
     try:
         phrase = reader.phrase(tree)
     except Misread:
@@ -58,7 +80,7 @@ def _phrase(text: str, tree: Token, vocabulary: Vocabulary) -> Token:
 def parse(
     text: str, names: Mapping[str, Term] = MappingProxyType({}), vectors: Iterable[str] = ()
 ) -> Term:
-    r"""An expression or a formula, in ASCII, Unicode or LaTeX.
+    r"""An expression or a formula, from `text` in ASCII, Unicode or LaTeX.
 
     A name in `names` is that term, one in `vectors` a vector, and any other a real variable.
 

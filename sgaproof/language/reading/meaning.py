@@ -17,7 +17,7 @@ from sgaproof.kernel.signature import (
 )
 from sgaproof.kernel.terms import MAX_EXPONENT, Term, as_term, make
 from sgaproof.language.notation import is_size
-from sgaproof.language.phrases import (
+from sgaproof.language.reading.phrases import (
     Limit,
     Slope,
     alike,
@@ -30,8 +30,8 @@ from sgaproof.language.phrases import (
     term_of,
     vector,
 )
+from sgaproof.language.scanning.tokens import ENCLOSED, FUNCTIONS, Misread, Token, ambiguous
 from sgaproof.language.size import constant_value
-from sgaproof.language.tokens import ENCLOSED, FUNCTIONS, Misread, Token, ambiguous
 from sgaproof.semantics.operations import ARITHMETIC
 
 _ROOTS = {"sqrt": 2, "cbrt": 3}

@@ -6,8 +6,8 @@ from fractions import Fraction
 from types import MappingProxyType
 
 from sgaproof.errors import LimitError
-from sgaproof.language.letters import Declared, Name, NameScanner
-from sgaproof.language.lexemes import (
+from sgaproof.language.names import LETTER_NAMES, LETTERS
+from sgaproof.language.scanning.lexemes import (
     ADVICE,
     BOLD,
     COMBINING,
@@ -15,9 +15,9 @@ from sgaproof.language.lexemes import (
     WORDS,
     keyword_pattern,
 )
-from sgaproof.language.names import LETTER_NAMES, LETTERS
-from sgaproof.language.spellings import Spellings
-from sgaproof.language.tokens import (
+from sgaproof.language.scanning.name_scanner import Declared, Name, NameScanner
+from sgaproof.language.scanning.own_notation import OwnNotation
+from sgaproof.language.scanning.tokens import (
     FUNCTIONS,
     KEYWORDS,
     MAX_DIGITS,
@@ -37,13 +37,13 @@ _ENDS_A_NAME = re.compile(r"[ )/+\-<>=,]|\Z|\*(?:\*|\s*[\w(.])")  # as lambda_, 
 
 
 def scan(
-    text: str, declared: Declared = MappingProxyType({}), spellings: Spellings | None = None
+    text: str, declared: Declared = MappingProxyType({}), notation: OwnNotation | None = None
 ) -> list[Token]:
     """The tokens of a text. In LaTeX, only a declared name of several letters stays whole."""
     if len(text) > MAX_LENGTH:
         past = Token("", "", MAX_LENGTH, MAX_LENGTH)
         raise Misread(f"a formula is past the limit of {MAX_LENGTH:,} characters", past, LimitError)
-    return _Scanner(text, declared, spellings).run()
+    return _Scanner(text, declared, notation).run()
 
 
 def names_in(text: str) -> list[str]:
@@ -59,8 +59,8 @@ def names_in(text: str) -> list[str]:
 
 
 class _Scanner(NameScanner):
-    def __init__(self, text: str, declared: Declared, spellings: Spellings | None) -> None:
-        super().__init__(text, declared, spellings)
+    def __init__(self, text: str, declared: Declared, notation: OwnNotation | None) -> None:
+        super().__init__(text, declared, notation)
         self.grids: list[str] = []  # the matrices and cases that are open
 
     def run(self) -> list[Token]:

@@ -17,7 +17,7 @@ from sgaproof.kernel.signature import (
 )
 from sgaproof.kernel.syntax import FALSE, TRIVIAL, TRUE, ZERO, all_of, exp
 from sgaproof.kernel.terms import Term, as_term
-from sgaproof.language.tokens import NO_WORDS, Misread, Token
+from sgaproof.language.scanning.tokens import NO_WORDS, Misread, Token
 
 T = TypeVar("T")
 _CONSTANTS = {"True": TRUE, "False": FALSE, "trivial": TRIVIAL, "e": exp(1)}

@@ -1,18 +1,13 @@
 """Whether a superscript is an exponent, or the index of an iterate as in `x^{k+1}`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import as_term
 from sgaproof.language.names import name_to_latex
-from sgaproof.language.phrases import names_of, term_of, unbraced
-from sgaproof.language.tokens import Misread, Token, ambiguous, quoted
-
-if TYPE_CHECKING:
-    from sgaproof.language.reader import Reader
+from sgaproof.language.reading.phrases import names_of, term_of, unbraced
+from sgaproof.language.reading.reader import Reader
+from sgaproof.language.scanning.tokens import Misread, Token, ambiguous, quoted
 
 
 def iterate(reader: Reader, base: Token, above: Token) -> Token | None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel.terms import MAX_DEPTH
-from sgaproof.language import rows
-from sgaproof.language.tokens import (
+from sgaproof.language.scanning import rows
+from sgaproof.language.scanning.tokens import (
     OPERAND_ENDS,
     OPERAND_STARTS,
     PHRASE_ENDS,

@@ -1,20 +1,18 @@
 """Neighbours, once their sorts are known: a call, a power, an iterate or a product."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import BLOCK, COST, FIELD, OPERATOR, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL
 from sgaproof.kernel.terms import Term, make
-from sgaproof.language import binders, meaning, reach
-from sgaproof.language.iterates import iterate
-from sgaproof.language.phrases import Slope, quantity, sort_of, term_of, unbraced
-from sgaproof.language.tokens import (
+from sgaproof.language.reading import binders, meaning, precedence
+from sgaproof.language.reading.iterates import iterate
+from sgaproof.language.reading.phrases import Slope, quantity, sort_of, term_of, unbraced
+from sgaproof.language.reading.reader import Reader
+from sgaproof.language.scanning.tokens import (
     FUNCTION_LETTERS,
     FUNCTIONS,
     UNKNOWN_FUNCTIONS,
@@ -23,9 +21,6 @@ from sgaproof.language.tokens import (
     ambiguous,
     quoted,
 )
-
-if TYPE_CHECKING:
-    from sgaproof.language.reader import Reader
 
 _BRACKETS = ("(", "[", "\\{")
 
@@ -46,7 +41,7 @@ class Factors:
             factors.append(self.factor())
         if len(factors) == 1:
             return factors[0]
-        reach.check(self.text, "adjacent", factors)
+        precedence.check(self.text, "adjacent", factors)
         return self.reader.built("adjacent", meaning.adjacent, *factors)
 
     def next_is(self, kind: str) -> bool:
@@ -177,7 +172,7 @@ class Factors:
             exponent = replace(self.waiting.popleft(), kind="CONSTANT", value=turned, parts=())
         else:
             exponent = self.exponent(caret)
-        reach.check_power(self.text, base, caret, exponent)
+        precedence.check_power(self.text, base, caret, exponent)
         return self.reader.built("raised", meaning.raised, base, caret, exponent)
 
     def exponent(self, caret: Token) -> Token:

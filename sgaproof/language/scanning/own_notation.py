@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from sgaproof.kernel.signature import INT, Sort
 from sgaproof.kernel.terms import Term
-from sgaproof.language.fonts import is_own_name
-from sgaproof.language.lexemes import DEEP
 from sgaproof.language.notation import indexed, without_arguments
-from sgaproof.language.tokens import SIZE
+from sgaproof.language.scanning.fonts import is_own_name
+from sgaproof.language.scanning.lexemes import DEEP
+from sgaproof.language.scanning.tokens import SIZE
 
 _PIECE = re.compile(r"[_^]\{#\d\}|[_^]?\{(?:\w|\\[A-Za-z]+)\}|#\d|\\[A-Za-z]+|\\.|\S")
 _ARGUMENT = rf"(?:[^{{}}()]|\((?:[^()]|\([^()]*\))*\)|{DEEP}){{1,200}}?"
@@ -49,7 +49,7 @@ def _is_taken(form: str, names: Mapping[str, Term], notation: Mapping[str, str])
     return name in names and name not in notation
 
 
-class Spellings:
+class OwnNotation:
     """The LaTeX that `notation` gives to names, and names in plain text such as `w(i - 1)`."""
 
     def __init__(self, names: Mapping[str, Term], notation: Mapping[str, str]) -> None:

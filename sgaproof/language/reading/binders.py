@@ -1,11 +1,8 @@
 """The rules of the grammar that bind a variable, or that want a sigma-field."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel import syntax
@@ -13,7 +10,7 @@ from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.terms import Term, bind, fresh, make, open_binder, substitute, variable
 from sgaproof.language.notation import BOUND_NAMES
-from sgaproof.language.phrases import (
+from sgaproof.language.reading.phrases import (
     Limit,
     formula,
     items,
@@ -22,10 +19,8 @@ from sgaproof.language.phrases import (
     term_of,
     unbraced,
 )
-from sgaproof.language.tokens import Misread, Token, ambiguous
-
-if TYPE_CHECKING:
-    from sgaproof.language.reader import Reader
+from sgaproof.language.reading.reader import Reader
+from sgaproof.language.scanning.tokens import Misread, Token, ambiguous
 
 
 def _variable(reader: Reader, name: Token, sort: Sort, random: bool = False) -> Term:

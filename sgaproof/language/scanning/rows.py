@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from sgaproof.language.tokens import OPERAND_STARTS, Token, ambiguous, quoted
+from sgaproof.language.scanning.tokens import OPERAND_STARTS, Token, ambiguous, quoted
 
 STATEMENT_STARTS = OPERAND_STARTS | {"BAR", "NOT", "LIMIT"}
 SEPARATORS = frozenset(

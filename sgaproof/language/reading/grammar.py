@@ -7,7 +7,7 @@ from functools import cache
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from sgaproof.language.tokens import PHRASE_ENDS, Misread, Token
+from sgaproof.language.scanning.tokens import PHRASE_ENDS, Misread, Token
 
 if TYPE_CHECKING:
     from lark import Lark

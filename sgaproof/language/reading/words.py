@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from sgaproof.kernel.signature import REAL, SHAPES
 from sgaproof.kernel.terms import Term
-from sgaproof.language.fonts import in_two_fonts
-from sgaproof.language.letters import Name, is_latex
 from sgaproof.language.names import LETTER_NAMES, name_to_latex
-from sgaproof.language.scanner import scan
-from sgaproof.language.spellings import Spellings
-from sgaproof.language.tokens import (
+from sgaproof.language.reading.vocabulary import Vocabulary
+from sgaproof.language.scanning.fonts import in_two_fonts
+from sgaproof.language.scanning.name_scanner import Name, is_latex
+from sgaproof.language.scanning.own_notation import OwnNotation
+from sgaproof.language.scanning.scanner import scan
+from sgaproof.language.scanning.tokens import (
     FUNCTIONS,
     NO_WORDS,
     OPERAND_ENDS,
@@ -23,7 +24,6 @@ from sgaproof.language.tokens import (
     Token,
     ambiguous,
 )
-from sgaproof.language.vocabulary import Vocabulary
 
 _NO_EXPECTATION = (
     "a claim has no expectations: give this one a name, or write a proof file. "
@@ -52,7 +52,7 @@ class Words:
         self.whole: dict[str, Term | None] = dict(vocabulary.terms)  # even in LaTeX
         sequences = {name: vocabulary.sequence(name) for name in vocabulary.notation}
         names = vocabulary.terms | {n: term for n, term in sequences.items() if term is not None}
-        self.spellings = Spellings(names, vocabulary.notation) or None
+        self.notation = OwnNotation(names, vocabulary.notation) or None
         self.fonts: dict[str, str] = {}
         self.sums: dict[str, str] = {}  # how each name such as x_{k+1} was first written
         self.closing: set[str] = set()  # names that somewhere have no operand after them
@@ -61,7 +61,7 @@ class Words:
 
     def scan(self, text: str) -> list[Token]:
         """The tokens of a text, whose names are noted."""
-        tokens = scan(text, self.whole, self.spellings)
+        tokens = scan(text, self.whole, self.notation)
         latex = is_latex(text)
         for at, token in enumerate(tokens):
             if token.kind != "NAME":

@@ -7,7 +7,7 @@ from functools import lru_cache
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.terms import Term
 from sgaproof.language.names import name_to_latex
-from sgaproof.language.tokens import Misread, Token
+from sgaproof.language.scanning.tokens import Misread, Token
 
 _VARIED = re.compile(r"\\(?=(?:epsilon|phi|theta|rho|sigma|kappa)\b)")
 _COMMANDS = {"bold": r"\boldsymbol", "upright": r"\mathrm"}

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sgaproof.kernel.terms import Term
-from sgaproof.language.lexemes import (
+from sgaproof.language.names import LETTER_NAMES, LETTERS, SIGNS
+from sgaproof.language.scanning.lexemes import (
     BOLD,
     BRACED,
     COMBINING,
@@ -17,9 +18,8 @@ from sgaproof.language.lexemes import (
     WORDS,
     pattern,
 )
-from sgaproof.language.names import LETTER_NAMES, LETTERS, SIGNS
-from sgaproof.language.spellings import Spellings, is_sequence
-from sgaproof.language.tokens import (
+from sgaproof.language.scanning.own_notation import OwnNotation, is_sequence
+from sgaproof.language.scanning.tokens import (
     SPELLINGS,
     Misread,
     Token,
@@ -62,9 +62,9 @@ def is_latex(text: str) -> bool:
 class NameScanner:
     """The part of the scanner that moves through the text and makes its names."""
 
-    def __init__(self, text: str, declared: Declared, spellings: Spellings | None) -> None:
+    def __init__(self, text: str, declared: Declared, notation: OwnNotation | None) -> None:
         self.text, self.declared, self.latex = text, declared, is_latex(text)
-        self.spellings = spellings
+        self.notation = notation
         self.tokens: list[Token] = []
         self.start = self.end = 0  # of the lexeme being read
         self.pending: list[tuple[str, Token]] = []  # accents and fonts that await their letter
@@ -75,7 +75,7 @@ class NameScanner:
         lexeme_at = pattern().match
         while match := lexeme_at(self.text, self.end, end):
             self.start, self.end = match.span()
-            if self.spellings is None or not self.spelled(end):
+            if self.notation is None or not self.in_own_notation(end):
                 getattr(self, str(match.lastgroup))(match.group())
         self.start, self.end = present
 
@@ -86,11 +86,11 @@ class NameScanner:
             self.within(*span)
         self.emit("CLOSE", "(")
 
-    def spelled(self, limit: int) -> bool:
+    def in_own_notation(self, limit: int) -> bool:
         """Take a name in the setting's own notation, if one starts here."""
-        if self.spellings is None or self.pending:
+        if self.notation is None or self.pending:
             return False
-        if not (found := self.spellings.match(self.text, self.start, limit, self.latex)):
+        if not (found := self.notation.match(self.text, self.start, limit, self.latex)):
             return False
         name, self.end, arguments = found
         self.emit("NAME", Name(name))

@@ -9,10 +9,10 @@ from types import MappingProxyType
 from sgaproof.kernel.signature import FIELD, INT, LINEAR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import add_up
 from sgaproof.kernel.terms import Term, as_term, variable
-from sgaproof.language.fonts import Fonts
 from sgaproof.language.names import ACCENTS, MARKS, SIGNS
-from sgaproof.language.spellings import is_sequence
-from sgaproof.language.tokens import Misread, Token, ambiguous
+from sgaproof.language.scanning.fonts import Fonts
+from sgaproof.language.scanning.own_notation import is_sequence
+from sgaproof.language.scanning.tokens import Misread, Token, ambiguous
 
 _FIELDS = (FIELD, (INT, FIELD))
 

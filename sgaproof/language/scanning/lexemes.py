@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from sgaproof.language.names import ACCENTS, LETTER_NAMES, MARKS
-from sgaproof.language.tokens import FUNCTIONS, KEYWORDS, SIZE, SPELLINGS
+from sgaproof.language.scanning.tokens import FUNCTIONS, KEYWORDS, SIZE, SPELLINGS
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵗᵖᵀ"
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₒₓₕₖₗₘₙₚₛₜᵢⱼᵣᵤᵥ"

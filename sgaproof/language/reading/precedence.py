@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from sgaproof.kernel.signature import FORMULA, SCALARS
 from sgaproof.kernel.terms import Term
-from sgaproof.language.phrases import names_of, sort_of
-from sgaproof.language.spellings import is_sequence
-from sgaproof.language.tokens import Token, ambiguous, quoted
+from sgaproof.language.reading.phrases import names_of, sort_of
+from sgaproof.language.scanning.own_notation import is_sequence
+from sgaproof.language.scanning.tokens import Token, ambiguous, quoted
 
 
 def check(text: str, rule: str, parts: Sequence[Token]) -> None:
