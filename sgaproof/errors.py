@@ -2,7 +2,12 @@
 
 
 class InputError(ValueError):
-    """The input cannot be used; the message names the cause."""
+    """The input cannot be used. The message names the cause and the place.
+
+    >>> sga.Setting("mu > 0", "mu < 0")
+    Traceback (most recent call last):
+    sgaproof.errors.InputError: the hypotheses contradict each other: mu > 0; mu < 0
+    """
 
 
 class LimitError(InputError):
@@ -10,4 +15,11 @@ class LimitError(InputError):
 
 
 class Rejected(Exception):
-    """The kernel refused a step; the message names the rule that stopped it."""
+    """The kernel refused a step, or a saved proof. The message says which rule stopped it.
+
+    >>> lemma = sga.Setting().prove("c**2 >= 0")
+    >>> S = sga.Setting()
+    >>> S.use(lemma, c=S.symbol("x", random=True))
+    Traceback (most recent call last):
+    sgaproof.errors.Rejected: x is random, and cannot stand for the constant c
+    """

@@ -4,7 +4,7 @@ import re
 import sys
 from collections import defaultdict
 from importlib import import_module
-from inspect import Parameter, Signature
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 
 from pdoc import doc, docstrings
@@ -68,9 +68,8 @@ def parameters(entry, is_member):
         return parameters(entry.members["__init__"], True) if called else None
     if not isinstance(entry, doc.Function):
         return None
-    bound = is_member and not entry.is_staticmethod
-    signature = entry.signature_without_self if bound else entry.signature
-    return [p.replace(annotation=Parameter.empty) for p in signature.parameters.values()]
+    taken = [*signature(entry.obj).parameters.values()][is_member and not entry.is_staticmethod :]
+    return [parameter.replace(annotation=Parameter.empty) for parameter in taken]
 
 
 def markdown(docstring):

@@ -1,4 +1,4 @@
-"""Each public name is described, with its arguments and an example, and the reference is current."""
+"""Each public name has its arguments explained and an example, and the reference is current."""
 
 import re
 from pathlib import Path
@@ -35,17 +35,18 @@ def test_each_name_and_each_method_has_an_example(entries):
         owner = names.get(name.rpartition(".")[0])
         return ">>>" in entry.docstring or (owner and f"{entry.name}(" in examples)
 
-    assert [name for name, entry in called.items() if not is_shown(name, entry)] == []
-    assert [name for name, entry in (names | called).items() if not entry.docstring] == []
+    lacking = [name for name, entry in called.items() if not is_shown(name, entry)]
+    lacking += [name for name, entry in (names | called).items() if not entry.docstring]
+    assert not lacking, " ".join(lacking)
 
 
 def test_each_argument_is_explained(entries):
     missing = [
-        f"{name}: {argument}"
+        f"{name}: {argument.name}"
         for is_member, group in enumerate(entries)
         for name, entry in group.items()
         for argument in generate.parameters(entry, is_member) or ()
         if argument.name not in SAID_ONCE
         and not re.search(rf"\b{argument.name}\b", entry.docstring)
     ]
-    assert missing == []
+    assert not missing, "; ".join(missing)
