@@ -175,6 +175,10 @@ def test_the_lemma_assumes_the_complex_recursion_and_not_the_real_one():
     assert "v(k) == " not in hypotheses and "nu*I <= hessian" not in hypotheses
 
 
+def test_the_real_hessian_bounds_show_where_they_come_from():
+    assert "multiplied by D* and D" in [step._reason for step in result("3.144-remark").steps]
+
+
 def test_a_complex_proof_replays():
     theorem = result("3.156")._theorem
     replayed = saved.load(saved.dump({"limit": theorem}))[0]["limit"]

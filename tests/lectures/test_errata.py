@@ -7,7 +7,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof import ProofError
-from sgaproof.lectures import errata
+from sgaproof.lectures import errata, sections
 from sgaproof.lectures.errata_and_remarks.evidence import (
     Counterexample,
     NotACounterexample,
@@ -165,3 +165,9 @@ print(len(errata()), derived(), result("slide49-mean").status, derived())
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     )
     assert run.stdout.split() == ["24", "0", "erratum", "2"]
+
+
+@pytest.mark.long
+def test_each_published_result_has_a_full_setting():
+    results = (part.result(label) for part in sections() for label in part.labels)
+    assert {type(result.setting) for result in results} == {sga.Setting}

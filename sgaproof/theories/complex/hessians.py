@@ -87,10 +87,11 @@ class ComplexHessian(Assumption):
 
         yield S.assume(forall(VECTOR, between, random=True), automatic=False)
 
-    def consequences(self, S: Context) -> Iterator[Theorem]:
+    def consequences(self, S: Context) -> Iterator[Result]:
         values = {_H: hessian(self.J)(_X), _LOW: S[self.low], _HIGH: S[self.high]}
         at_x = rules.specialize(self.assumed[-1].proof, _X)
-        yield rules.generalize(S._scope.reuse(_real_spectrum(), values, [at_x]), _X)
+        real = S._scope.reuse(_real_spectrum(), values, [at_x])
+        yield S._record(rules.generalize(real, _X), "multiplied by D* and D")
 
 
 @user_step
