@@ -39,24 +39,16 @@ def simulate(
     *,
     executor: Executor | None = None,
 ) -> Run:
-    """Run a recursion many times, and average `|error|^2` and `|error|^4` at each step.
+    """Run a `model` `runs` times, and average `|error|^2` and `|error|^4` at each step.
 
-    It warns of a run that diverges or meets an operation such as 0/0, and names the step.
+    `mu` is a constant, `Harmonic(tau)`, a function of the index i = 0, 1, ..., or a list of these,
+    which then share their draws. The example of a setting is a model too, with its own default
+    `mu`. There are 2,000 `steps` by default, or one for each row of a pass in order. `workers`
+    threads, or an `executor`, share the runs; one `seed` gives the same bits either way. It warns
+    of a run that diverges or meets an operation such as 0/0.
 
-    Args:
-        model: A model, or the example of a setting.
-        mu: A constant, `Harmonic(tau)`, a function of the index i = 0, 1, ..., or a list of
-            these, which then share their draws. An example has its own by default.
-        runs: The number of runs. Memory does not grow with it.
-        steps: The updates in each run: 2,000 by default, or one for each row of a pass in order.
-        seed: One seed gives one result, to the last bit, whatever the workers or the executor.
-        workers: The number of threads.
-        executor: Any `concurrent.futures.Executor`, to use in place of threads.
-
-    Examples:
-        >>> model = sga.LMS(R_u=1, w_o=[1, -1], sigma_v2=0.01)
-        >>> sga.simulate(model, mu=[0.01, 0.02], runs=100, steps=500).m2.shape
-        (2, 500)
+    >>> sga.simulate(sga.Quadratic(H=1, w_o=1), mu=[0.01, 0.02], runs=100, steps=500).m2.shape
+    (2, 500)
     """
     model, mu = _model_and_step(model, mu)
     run = Run(ensemble(model, mu, runs, steps, seed, workers, executor), schedules.is_list(mu))
@@ -77,26 +69,15 @@ def confirm(
     false_alarm: float = 1e-6,
     labels: Collection[str] | None = None,
 ) -> Comparisons:
-    """Hold each result that speaks of a model against it, and give its status and slack.
+    """Hold each result that speaks of a `model` against it, and list their status and slack.
 
-    The answer is a list with a verdict for each result and step-size, which a label also indexes.
-    Its `run` is the simulation behind it.
+    These are the lectures' results for a built-in model, and a setting's own for its example;
+    `labels` keeps only some. `runs`, `steps`, `seed`, `workers` and `executor` are as for
+    `simulate`, and `false_alarm` as for `compare`. Without `mu`, a step that the bounds cover is
+    taken, and the list's `advice` says if the run is too short. Its `run` is the simulation.
 
-    Args:
-        model: A built-in model, for the lectures' results, or an example, for its setting's.
-        mu: The step-sizes, as for `simulate`. By default, one that the bounds cover; the list's
-            `advice` then says how many steps the run needs, if it is too short to settle.
-        runs: The number of runs.
-        steps: The updates in each run, as for `simulate`.
-        seed: One seed gives one result.
-        workers: The number of threads.
-        executor: An executor to use in place of threads.
-        false_alarm: If every bound holds, the most that the chance of any "violated" can be.
-        labels: Keep only the results with these labels.
-
-    Examples:
-        >>> sga.confirm(sga.LMS(R_u=1, w_o=1, sigma_v2=0.01), mu=0.02, runs=100, labels=["3.47"])
-        3.47: confirmed, slack 1 (exact, steady state)
+    >>> sga.confirm(sga.LMS(R_u=1, w_o=1, sigma_v2=0.01), mu=0.02, runs=100, labels=["3.47"])
+    3.47: confirmed, slack 1 (exact, steady state)
     """
     model, mu = _model_and_step(model, mu)
     if not isinstance(model, ModelWithResults):

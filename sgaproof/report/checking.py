@@ -8,15 +8,11 @@ from sgaproof.report.trials import Trial
 def check(*targets: sources.Target, symbolic: bool = False) -> Report:
     """Derive results, hold their bounds against the recursions, and give a record for each.
 
-    A proof that fails gives a record too, and raises nothing.
+    The `targets` are labels of the lectures or paths of proof files; by default, every label. A
+    proof that fails gives a record too. `symbolic` skips the simulations and the examples.
 
-    Args:
-        *targets: Labels of the lectures, or paths of proof files. By default, every label.
-        symbolic: Skip the simulations and the examples.
-
-    Examples:
-        >>> sga.check("alpha", symbolic=True)[0]
-        (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2), if 0 < nu <= delta ...
+    >>> sga.check("alpha", symbolic=True)[0]
+    (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2), if 0 < nu <= delta ...
     """
     report = Report(sources.gather(targets), abridged=not targets)
     examples.realise(report)

@@ -27,18 +27,13 @@ _LABEL_WIDTH = 22  # a longer label has a line to itself
 
 
 class Report(list[Record]):
-    """What `check` returns: a list with a record for each result, which a label also indexes.
+    """What `check` returns: a list of `records`, one for each result, which a label also indexes.
 
-    A record has a `label`, `status`, `cites`, `formula` and `slack`, and the `result` itself.
+    A record has a `label`, `status`, `cites`, `formula` and `slack`, and the `result` itself. If
+    `abridged`, the list prints only the lectures' main results and those that do not hold.
 
-    Args:
-        records: The records.
-        abridged: Print only the main results of the lectures, and those that do not hold.
-
-    Examples:
-        >>> report = sga.check("3.47", symbolic=True)
-        >>> report["3.47"].status, report.holds
-        ('proved', True)
+    >>> sga.check("3.47", symbolic=True)["3.47"].status
+    'proved'
     """
 
     def __init__(self, records: Iterable[Record] = (), abridged: bool = False) -> None:

@@ -7,4 +7,4 @@ from .models import Gradient as Gradient
 from .models import Logistic as Logistic
 from .models import Quadratic as Quadratic
 from .models import model_from_csv as model_from_csv
-from .standard import standard_runs as standard_runs
+from .models import standard_runs as standard_runs

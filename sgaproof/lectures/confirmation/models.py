@@ -1,4 +1,4 @@
-"""The built-in models: recursions that bring the lectures' results, and their constants.
+"""The built-in models, which bring the lectures' results, and the runs that `check` makes.
 
 A lecture's table is imported when it is first needed, so that a simulation loads no prover.
 """
@@ -8,9 +8,11 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from sgaproof import InputError, numeric
 from sgaproof.lectures.confirmation import constants
-from sgaproof.numeric import Bound, Line, Schedule
+from sgaproof.numeric import Bound, Harmonic, Line, Schedule
 
 if TYPE_CHECKING:
     from sgaproof.lectures.confirmation.lecture import Lecture
@@ -49,44 +51,29 @@ class InTheLectures(numeric.ModelWithResults):
 
 
 class LMS(numeric.LMSRecursion, InTheLectures):
-    """The LMS filter (3.13), or (3.125) if complex, on `d = u w_o + v` with independent rows u.
+    """The LMS filter (3.13) on `d = u w_o + v`, or (3.125) if the `field` is "complex".
 
-    Its exact second moment is known in every dimension, and its fourth up to 5 (complex: 2).
+    The rows u are independent. Their covariance `R_u` is a matrix, its diagonal or one number, and
+    v has the power `sigma_v2`. `regressors` and `noise` are the laws of u along each eigenvector,
+    and of v: "gaussian", "uniform" or "sign". Real and imaginary parts are independent, and of
+    equal power. The first iterate is `start`, or zero.
 
-    Args:
-        R_u: The covariance `E u* u`: a matrix, its diagonal, or one number.
-        w_o: The minimiser.
-        sigma_v2: The power of the noise v.
-        field: "real" or "complex". Real and imaginary parts are independent, of equal power.
-        regressors: The law of u along each eigenvector: "gaussian", "uniform" or "sign".
-        noise: The law of v, one of the same three.
-        start: The first iterate, zero by default.
-
-    Examples:
-        >>> model = sga.LMS(R_u=[0.5, 1, 2], w_o=[1, -1, 0.5], sigma_v2=0.01)
-        >>> round(model.steady_state(0.02), 8), model.constants["delta"]
-        (0.00068052, 4.0)
+    >>> model = sga.LMS(R_u=[0.5, 1, 2], w_o=[1, -1, 0.5], sigma_v2=0.01)
+    >>> round(model.steady_state(0.02), 8), model.constants["delta"]
+    (0.00068052, 4.0)
     """
 
     constants = cached_property(constants.lms)
 
     @staticmethod
     def from_data(u: Any, d: Any, **options: Any) -> "DataLMS":
-        """The same filter on rows of data, drawn independently and with replacement.
+        """The same filter on rows `u` with targets `d`, drawn independently, with replacement.
 
-        Its `w_o` is the least-squares solution, and it is complex if the data are. Its exact
-        second moment is known up to dimension 35, and its fourth up to 5.
+        Its `w_o` is the least-squares solution, and it is complex if the data are. The `options`
+        are `probabilities`, `start` and `in_order`, as for `Logistic`, and the columns' `names`.
 
-        Args:
-            u: The regressors, one to a row.
-            d: The targets.
-            **options: `probabilities` weight the rows, `names` name the columns in messages,
-                `start` is the first iterate, and `in_order=True` makes one pass over the rows as
-                they stand.
-
-        Examples:
-            >>> sga.LMS.from_data([[1, 0], [0, 1], [1, 1]], [1, 2, 3]).w_o.round(6)
-            array([1., 2.])
+        >>> sga.LMS.from_data([[1, 0], [0, 1], [1, 1]], [1, 2, 3]).w_o.round(6)
+        array([1., 2.])
         """
         return DataLMS(u, d, **options)
 
@@ -98,107 +85,65 @@ class DataLMS(numeric.DataLMSRecursion, InTheLectures):
 
 
 class Logistic(numeric.LogisticRecursion, InTheLectures):
-    """Logistic regression (3.16), on rows that are drawn independently and with replacement.
+    """Logistic regression (3.16), on the risk `rho |w|^2/2 + E log(1 + exp(-label h^T w))`.
 
-    The risk is `rho |w|^2/2 + E log(1 + exp(-label h^T w))`. Newton's method finds its minimiser
-    `w_o`. Exact moments are known for the first steps.
+    The rows h of `features` have `labels` 0 and 1, or -1 and +1. They are drawn independently, with
+    any given `probabilities`, or taken once `in_order`. The first iterate is `start`, or zero.
 
-    Args:
-        features: The vectors h, one to a row.
-        labels: 0 and 1, or -1 and +1.
-        rho: The weight of the regulariser.
-        probabilities: The chance of each row; by default they are equal.
-        start: The first iterate, zero by default.
-        in_order: Make one pass over the rows as they stand.
-
-    Examples:
-        >>> sga.Logistic([[1.0], [-1.0], [0.5]], [1, 0, 0], rho=1).w_o.round(4)
-        array([0.2106])
+    >>> sga.Logistic([[1.0], [-1.0], [0.5]], [1, 0, 0], rho=1).w_o.round(4)
+    array([0.2106])
     """
 
     constants = cached_property(constants.logistic)
 
 
 class Quadratic(numeric.QuadraticRecursion, InTheLectures):
-    """The recursion (3.5) on the cost `(w - w_o)^T H (w - w_o)/2`, with a chosen gradient noise.
+    """The recursion (3.5) on the cost `(w - w_o)^T H (w - w_o)/2`, from `start` or from zero.
 
-    The noise is `beta xi (w_o - w) + n`, for a fair sign xi. If H is one number, the model attains
-    (3.37) and (3.47). Its exact second moment is known in every dimension, and its fourth up to 5.
+    The gradient noise is `beta xi (w_o - w) + n`, for a fair sign xi. The eigenvectors of `H` share
+    the power `sigma_s^2` of n equally; it is 1 by default. The law `noise` is "sign", "gaussian",
+    "uniform", or a centred `Finite` law with its own power. A scalar H attains (3.37) and (3.47).
 
-    Args:
-        H: The Hessian: a matrix, its diagonal, or one number.
-        w_o: The minimiser.
-        sigma_s: The root mean square of `|n|`, 1 by default. The eigenvectors share it equally.
-        noise: The law of n: "sign", "gaussian", "uniform", or a centred `Finite` law, which
-            brings its own power.
-        beta: The size of the multiplicative noise.
-        start: The first iterate, zero by default.
-
-    Examples:
-        >>> round(sga.Quadratic(H=1, w_o=1, sigma_s=1, beta=0.5).steady_state(0.1), 6)
-        0.053333
+    >>> round(sga.Quadratic(H=1, w_o=1, sigma_s=1, beta=0.5).steady_state(0.1), 6)
+    0.053333
     """
 
     constants = cached_property(constants.quadratic)
 
 
 class Gradient(numeric.GradientRecursion, InTheLectures):
-    """The recursion `w <- w - mu gradient(w, x)` of (3.5), for a gradient of your own.
+    """The recursion `w <- w - mu gradient(w, x)` of (3.5), with the minimiser `w_o`.
 
-    Exact moments are known for the first steps, if the draws are finite.
+    `draws` and `start` are as for `Update`. For complex w the `gradient` is with respect to the
+    conjugate, as in (3.116). `confirm` takes the `constants` on your word: `nu`, `delta`, `beta`
+    and `sigma_s`, and for the fourth moment `beta_4` and `sigma_s4`.
 
-    Args:
-        gradient: A function of w and a fresh draw x, as for `Update`. For complex w it is the
-            gradient with respect to the conjugate, as in (3.116).
-        w_o: The minimiser.
-        draws: The law of x, or a list of independent laws.
-        start: The first iterate, zero by default.
-        **constants: `nu`, `delta`, `beta` and `sigma_s`, and for the fourth moment `beta_4` and
-            `sigma_s4`. `confirm` takes them on your word, so a violation shows that one is wrong.
-
-    Examples:
-        >>> own = sga.Gradient(lambda w, x: w + x, 0, sga.Signs(), nu=1, delta=1, beta=0, sigma_s=1)
-        >>> sga.confirm(own, mu=0.1, runs=10, steps=5, labels=["3.37"])[0].status
-        'confirmed'
+    >>> own = sga.Gradient(lambda w, x: w + x, 0, sga.Signs(), nu=1, delta=1, beta=0, sigma_s=1)
+    >>> sga.confirm(own, mu=0.1, runs=10, steps=5, labels=["3.37"])[0].status
+    'confirmed'
     """
 
 
 class FixedPoint(numeric.FixedPointRecursion, InTheLectures):
-    """The stochastic approximation `theta <- theta + alpha (A theta + b + n - theta)`.
+    """The recursion `theta <- theta + alpha (A theta + b + n - theta)`, from `start` or from zero.
 
-    The bounds apply if A contracts the Euclidean norm. The exact second moment is known up to
-    dimension 35, and the fourth up to 5.
+    The centred noise n has the power `sigma^2` and the law `noise`, as for `Quadratic`. The bounds
+    apply if `A` contracts the Euclidean norm.
 
-    Args:
-        A: A matrix, its diagonal, or one number.
-        b: The offset.
-        sigma: The root mean square of `|n|`, 1 by default.
-        noise: The law of n: "gaussian", "uniform", "sign", or a centred `Finite` law.
-        start: The first iterate, zero by default.
-
-    Examples:
-        >>> sga.FixedPoint(A=[[0.5, 0], [0.25, 0]], b=[1, 1]).fixed_point
-        array([2. , 1.5])
+    >>> sga.FixedPoint(A=[[0.5, 0], [0.25, 0]], b=[1, 1]).fixed_point
+    array([2. , 1.5])
     """
 
 
 class Bellman(numeric.BellmanRecursion, InTheLectures):
-    """Q-learning, which draws a successor t for every state s and action a at each step.
+    """Q-learning, which moves each `q(s, a)` towards `rewards[s][a] + discount max q(t, .)`.
 
-    It moves `q(s, a)` towards `rewards[s][a] + discount max q(t, .)`. The bounds need a
-    contraction in the Euclidean norm, which a Bellman operator need not be. Exact moments are known
-    for the first steps, and for all steps of a small chain with one action.
+    It draws t with the chance `transitions[s][a][t]`, and begins at `start` or at zero. Without the
+    axis of actions it evaluates a policy. The bounds need a contraction in the Euclidean norm,
+    which a Bellman operator need not be.
 
-    Args:
-        transitions: `transitions[s][a][t]` is the chance of moving from s to t under a. Without
-            the axis of actions, the model evaluates a policy.
-        rewards: The reward for each state and action.
-        discount: A number below 1.
-        start: The first iterate, zero by default.
-
-    Examples:
-        >>> sga.Bellman([[0.5, 0.5], [0.5, 0.5]], rewards=[1, 0], discount=0.5).fixed_point
-        array([1.5, 0.5])
+    >>> sga.Bellman([[0.5, 0.5], [0.5, 0.5]], rewards=[1, 0], discount=0.5).fixed_point
+    array([1.5, 0.5])
     """
 
     constants = cached_property(constants.bellman)
@@ -218,29 +163,19 @@ def model_from_csv(
     taps: int = 1,
     in_order: bool = False,
 ) -> DataLMS | Logistic:
-    """A model that predicts one column of a CSV file from others.
+    """A model of the `kind` "lms" or "logistic" that predicts one column of a CSV file.
 
-    Args:
-        kind: "lms" or "logistic".
-        path: A UTF-8 file. Its header is the row that names the target, in any letter case; a
-            title above that is passed over.
-        target: The column to predict. For "logistic" it holds 0 and 1, or -1 and +1.
-        features: The columns to use; by default, all the others.
-        intercept: Add a column of ones.
-        rho: The weight of the regulariser, which "logistic" needs.
-        delimiter: The character between cells, needed only if the file is ambiguous.
-        decimal: The decimal mark, "." or ",", needed only if the file is ambiguous.
-        start: The first iterate, zero by default.
-        taps: Take each feature as a signal, and use its last so many values. The rows begin where
-            the delay line is full.
-        in_order: Make one pass over the rows as they stand, and do not draw them independently.
+    The header of the UTF-8 file at `path` is the row that names the `target`, in any letter case.
+    The `features` are all the other columns, unless they are named, and `intercept` adds a column
+    of ones. With `taps`, each feature is a signal whose last so many values are used; the rows
+    begin where the delay line is full. The `delimiter` and the `decimal` mark are needed only if
+    the file is ambiguous. `rho`, `start` and `in_order` are as for `Logistic`.
 
-    Examples:
-        >>> import pathlib, tempfile
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     _ = (path := pathlib.Path(folder, "data.csv")).write_text("x,y\\n1,2\\n2,4\\n")
-        ...     sga.model_from_csv("lms", path, target="y").w_o
-        array([2.])
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = (path := pathlib.Path(folder, "data.csv")).write_text("x,y\\n1,2\\n2,4\\n")
+    ...     sga.model_from_csv("lms", path, target="y").w_o
+    array([2.])
     """
     if kind not in ("lms", "logistic"):
         raise InputError(f"a data file serves the models lms and logistic, not {kind!r}")
@@ -260,3 +195,33 @@ def model_from_csv(
         raise InputError(f"{path}: {error}") from None
     model.columns = description
     return model
+
+
+def standard_runs(
+    labels: Collection[str] | None = None,
+) -> list[tuple[InTheLectures, Schedule, dict[str, Any]]]:
+    """Models, each with a step and options for `confirm`; those of which the `labels` speak."""
+    angles = np.arange(40.0)
+    features = np.column_stack([np.cos(angles), np.sin(angles)])
+    logistic = Logistic(features, np.cos(angles) + np.sin(7 * angles) > 0, rho=0.5)
+    real = LMS(R_u=[1, 1.5], w_o=[1, -1], sigma_v2=0.01)
+    circular = LMS(R_u=1, w_o=1 + 1j, sigma_v2=0.01, field="complex")
+    attaining = Quadratic(H=1, w_o=1, sigma_s=1)
+    moves = [[[0.8, 0.2], [0.3, 0.7]], [[0.6, 0.4], [0.1, 0.9]]]
+    runs: list[tuple[InTheLectures, Schedule]] = [
+        (real, 0.002),
+        (circular, 0.005),
+        (Quadratic(H=1, w_o=1, sigma_s=1, beta=0.5), 0.02),
+        (logistic, 0.02),
+        (real, Harmonic(0.75)),
+        (circular, Harmonic(1.5)),
+        *((attaining, Harmonic(tau)) for tau in (2, 0.5, 0.25)),
+        (FixedPoint(A=[[0.5, 0.2], [-0.2, 0.5]], b=[1, 1]), 0.02),
+        (Bellman(moves, rewards=[[1, 0], [0, 0.5]], discount=0.5), 0.02),
+    ]
+    options = {"runs": 4_096, "steps": 1_000, "labels": labels}
+    return [
+        (model, mu, dict(options))
+        for model, mu in runs
+        if labels is None or not set(labels).isdisjoint(model.labels(mu))
+    ]

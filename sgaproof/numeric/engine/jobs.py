@@ -5,18 +5,53 @@ step-size schedules; the variants share their draws.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
-from sgaproof.numeric.engine.draws import Draws, contiguous
 from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.laws import Finite, Law
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.streams import LANES, aligned, streams
 
 BLOCK_WORK = 500_000  # steps times draws in a block's lanes: a few milliseconds
 AHEAD = 1_024  # rows that are drawn ahead for a user's function
+
+
+class Draws:
+    """A step's draws as the compiled loops read them; it keeps alive the tables it points to."""
+
+    def __init__(self, laws: Sequence[Law]) -> None:
+        from sgaproof.numeric.engine.compiled import generators
+
+        self.width, self._tables, words = sum(law.size for law in laws), [], []
+        # Neighbours of one family are drawn together, since normals come in pairs.
+        for _, run in groupby(laws, lambda law: object() if isinstance(law, Finite) else type(law)):
+            parts = list(run)
+            table = np.concatenate([law.table for law in parts]) if parts[1:] else parts[0].table
+            self._tables.append(table := _contiguous(table))
+            generator = getattr(generators, parts[0].generator)
+            words += [generator.address, sum(law.size for law in parts), table.ctypes.data]
+        self.words = np.array([*words, 0], dtype=np.int64)
+
+    def fill(self, stream: Array, out: Array) -> Array:
+        """Put a group's next draws in `out`, by step, entry and run."""
+        from sgaproof.numeric.engine.compiled import loops
+
+        loops.draw_ahead(stream, self.words, out, self.width, len(out))
+        return out
+
+
+def first_draws(laws: Sequence[Law], steps: int) -> Array:
+    """What the first LANES runs draw under the seed 0, by run, step and entry."""
+    source = Draws(laws)
+    return source.fill(streams(0, range(1))[0], aligned(steps, source.width)).transpose(2, 0, 1)
+
+
+def _contiguous(numbers: Array) -> Array:
+    return np.ascontiguousarray(numbers, dtype=float)
 
 
 @dataclass(frozen=True)
@@ -47,16 +82,16 @@ class Job:
         return 8 * (3 * self.mu.size + len(self.marks) * len(self.mu.T) * self.block_runs)
 
     def run(self, numbers: range) -> list[Block]:
-        plan = Draws(self.model.laws)
+        source = Draws(self.model.laws)
         advance = self._by_kernel if self.model.kernel else self._by_function
         blocks = []
         for first in (number * self.block_runs for number in numbers):
             runs = min(self.block_runs, self.runs - first)
             states = streams(self.seed, range(first // LANES, -(-(first + runs) // LANES)))
-            blocks.append(advance(plan, states, runs))
+            blocks.append(advance(source, states, runs))
         return blocks
 
-    def _by_kernel(self, plan: Draws, states: Array, runs: int) -> Block:
+    def _by_kernel(self, source: Draws, states: Array, runs: int) -> Block:
         from sgaproof.numeric.engine.compiled import loops, updates
 
         model, (steps, variants) = self.model, self.mu.shape
@@ -66,10 +101,10 @@ class Job:
             aligned(len(states), len(self.marks), variants),
         )
         loops.advance(
-            *(states, plan.words, aligned(model.width)),
-            *(getattr(updates, model.kernel).address, size, height, contiguous(model.state)),
-            *(contiguous(model.kernel_constants), aligned(variants, height)),
-            *(contiguous(self.mu), steps, variants, runs, np.arange(LANES, dtype=float)),
+            *(states, source.words, aligned(model.width)),
+            *(getattr(updates, model.kernel).address, size, height, _contiguous(model.state)),
+            *(_contiguous(model.kernel_constants), aligned(variants, height)),
+            *(_contiguous(self.mu), steps, variants, runs, np.arange(LANES, dtype=float)),
             *(sums, np.array([*self.marks, -1], dtype=np.int64), marked),
         )
         by_run = marked.transpose(1, 2, 0, 3).reshape(
@@ -77,13 +112,13 @@ class Job:
         )
         return Block(sums, by_run[:, :, :runs])
 
-    def _by_function(self, plan: Draws, states: Array, runs: int) -> Block:
+    def _by_function(self, source: Draws, states: Array, runs: int) -> Block:
         steps, variants = self.mu.shape
         sums, marked = np.zeros((steps, variants, 3)), np.zeros((len(self.marks), variants, runs))
         marks = np.array(self.marks, dtype=int)
         for first, stream in zip(range(0, runs, LANES), states, strict=True):
             moving = self._at_the_start(variants, min(LANES, runs - first))
-            for now, squared in self._follow(plan, stream, moving, self.mu):
+            for now, squared in self._follow(source, stream, moving, self.mu):
                 with np.errstate(all="ignore"):
                     powers = [squared, fourth := squared**2, fourth**2]
                     sums[now : now + len(squared)] += np.stack([p.sum(axis=2) for p in powers], 2)
@@ -96,7 +131,7 @@ class Job:
         return np.broadcast_to(self.model.state, (variants, runs, *self.model.state.shape)).copy()
 
     def _follow(
-        self, plan: Draws, stream: Array, moving: Array, mu: Array
+        self, source: Draws, stream: Array, moving: Array, mu: Array
     ) -> Iterator[tuple[int, Array]]:
         """Advance one group of runs in strides, and yield each stride's first step and errors."""
         model = self.model
@@ -104,18 +139,18 @@ class Job:
         ahead = aligned(stride, model.width)
         for now in range(0, len(mu), stride):
             sizes = mu[now : now + stride]
-            yield now, model.advance(moving, plan.fill(stream, ahead[: len(sizes)]), sizes)
+            yield now, model.advance(moving, source.fill(stream, ahead[: len(sizes)]), sizes)
 
     def fault(self, number: int, variant: int, step: int) -> str:
         """Repeat a block up to the index of a step that fails, and name the operation that does."""
         if self.model.kernel:
             return ""  # a built-in step divides by nothing that can vanish
-        plan, begin = Draws(self.model.laws), number * self.block_runs
+        source, begin = Draws(self.model.laws), number * self.block_runs
         for first in range(begin, min(begin + self.block_runs, self.runs), LANES):
             (stream,) = streams(self.seed, range(first // LANES, first // LANES + 1))
             moving = self._at_the_start(1, min(LANES, self.runs - first))
-            deque(self._follow(plan, stream, moving, self.mu[:step, [variant]]), maxlen=0)
-            (draws,) = plan.fill(stream, aligned(1, self.model.width))
+            deque(self._follow(source, stream, moving, self.mu[:step, [variant]]), maxlen=0)
+            (draws,) = source.fill(stream, aligned(1, self.model.width))
             for state, x in zip(moving[0], draws.T, strict=False):
                 if (fault := self.model.fault(state, x, self.mu[step, variant])) is not None:
                     return fault

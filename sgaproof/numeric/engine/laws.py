@@ -70,16 +70,11 @@ class Independent(Law):
 
 
 class Gaussian(Independent):
-    """Independent normal numbers, each with the law `N(0, deviation^2)`.
+    """`size` independent numbers with the law `N(0, deviation^2)`; `deviation` may be a list.
 
-    Args:
-        size: The number of entries.
-        deviation: Their standard deviation: one number, or one for each entry.
-
-    Examples:
-        >>> noise = sga.Update(lambda w, x, mu: x, start=[0, 0], draws=sga.Gaussian(2, deviation=3))
-        >>> round(sga.simulate(noise, mu=1, runs=5_000, steps=1).m2[0])
-        18
+    >>> noise = sga.Update(lambda w, x, mu: x, start=[0, 0], draws=sga.Gaussian(2, deviation=3))
+    >>> round(sga.simulate(noise, mu=1, runs=5_000, steps=1).m2[0])
+    18
     """
 
     generator, is_finite, peak = "gaussian", False, math.inf
@@ -91,16 +86,11 @@ class Gaussian(Independent):
 
 
 class Uniform(Independent):
-    """Independent numbers, each uniform on `|x| <= sqrt(3) deviation`.
+    """`size` independent numbers, each uniform within `sqrt(3)` times its `deviation` of zero.
 
-    Args:
-        size: The number of entries.
-        deviation: Their standard deviation: one number, or one for each entry.
-
-    Examples:
-        >>> noise = sga.Update(lambda w, x, mu: x, start=[0, 0], draws=sga.Uniform(2, deviation=3))
-        >>> round(sga.simulate(noise, mu=1, runs=5_000, steps=1).m2[0])
-        18
+    >>> noise = sga.Update(lambda w, x, mu: x, start=[0, 0], draws=sga.Uniform(2, deviation=3))
+    >>> round(sga.simulate(noise, mu=1, runs=5_000, steps=1).m2[0])
+    18
     """
 
     generator, is_finite, peak = "uniform", False, math.sqrt(3)
@@ -112,16 +102,11 @@ class Uniform(Independent):
 
 
 class Signs(Independent):
-    """Independent numbers, each `+deviation` or `-deviation` by a fair coin.
+    """`size` independent numbers, each plus or minus its `deviation` by a fair coin.
 
-    Args:
-        size: The number of entries.
-        deviation: Their standard deviation: one number, or one for each entry.
-
-    Examples:
-        >>> noise = sga.Update(lambda w, x, mu: x, start=[0, 0], draws=sga.Signs(2, deviation=3))
-        >>> round(sga.simulate(noise, mu=1, runs=5_000, steps=1).m2[0])
-        18
+    >>> noise = sga.Update(lambda w, x, mu: x, start=[0, 0], draws=sga.Signs(2, deviation=3))
+    >>> round(sga.simulate(noise, mu=1, runs=5_000, steps=1).m2[0])
+    18
     """
 
     generator, is_finite, peak = "sign", True, 1.0
@@ -132,16 +117,10 @@ class Signs(Independent):
 
 
 class Finite(Law):
-    """One of the given numbers or rows: `P(x = values[j]) = probabilities[j]`.
+    """One of the numbers or rows in `values`; all equally likely, unless given `probabilities`.
 
-    Args:
-        values: The numbers, or the rows of a table.
-        probabilities: The chance of each; by default they are equal.
-
-    Examples:
-        >>> rare = sga.Finite([0, 10], probabilities=[0.75, 0.25])
-        >>> sga.Update(lambda w, x, mu: x, start=0, draws=rare).exact_moments(1, steps=1)
-        array([25.])
+    >>> sga.Update(lambda w, x, mu: x, 0, sga.Finite([0, 10], [0.75, 0.25])).exact_moments(1, 1)
+    array([25.])
     """
 
     generator, is_finite = "finite", True

@@ -149,20 +149,14 @@ class Model:
         return other
 
     def exact_moments(self, mu: schedules.Schedule, steps: int, order: int = 2) -> Array:
-        """`E|error|^order` after 1, 2, ... updates, without sampling.
+        """`E|error|^order` after 1, 2, ... updates of size `mu`, without sampling.
 
-        The array is shorter than `steps` where only the first steps can be enumerated, and empty
-        where the model has neither a closed recursion nor a finite law. A moment is infinite where
-        it overflows, and NaN where the update is undefined on some path.
+        `order` is 2 or 4. The array is shorter than `steps` if only the first can be enumerated,
+        and empty if the model has neither a closed recursion nor a finite law. A moment is infinite
+        where it overflows, and NaN where the update is undefined on some path.
 
-        Args:
-            mu: One step-size or schedule.
-            steps: The number of updates.
-            order: 2 or 4.
-
-        Examples:
-            >>> sga.Quadratic(H=1, w_o=1, sigma_s=1).exact_moments(0.5, steps=3)
-            array([0.5    , 0.375  , 0.34375])
+        >>> sga.Quadratic(H=1, w_o=1, sigma_s=1).exact_moments(0.5, steps=3)
+        array([0.5    , 0.375  , 0.34375])
         """
         if order not in (2, 4) or schedules.is_list(mu):
             raise InputError("exact moments take one step-size or schedule, and the order 2 or 4")
@@ -181,28 +175,19 @@ class Model:
         return np.asarray(paths[order // 2 - 1])
 
     def steady_state(self, mu: float, order: int = 2) -> float | None:
-        """The exact limit of `E|error|^order` under a constant step, or None if it is unknown.
+        """The exact limit of the moment of an `order` under the step `mu`; None if it is unknown.
 
-        Args:
-            mu: The step-size. If the moment diverges under it, the limit is infinite.
-            order: 2 or 4.
-
-        Examples:
-            >>> sga.Quadratic(H=1, w_o=1, sigma_s=3).steady_state(0.5)
-            3.0
+        >>> sga.Quadratic(H=1, w_o=1, sigma_s=3).steady_state(0.5)
+        3.0
         """
         recursion = self.recursion(order)
         return recursion.limit(float(mu)) if recursion else None
 
     def stability_limit(self, order: int = 2) -> float | None:
-        """The step-size at which `E|error|^order` starts to diverge, or None if it is unknown.
+        """The step-size at which the moment of an `order` starts to diverge; None if unknown.
 
-        Args:
-            order: 2 or 4.
-
-        Examples:
-            >>> round(sga.LMS(R_u=1, w_o=1, sigma_v2=0.01).stability_limit(), 6)
-            0.333333
+        >>> round(sga.LMS(R_u=1, w_o=1, sigma_v2=0.01).stability_limit(), 6)
+        0.333333
         """
         recursion = self.recursion(order)
         with np.errstate(all="ignore"):

@@ -16,25 +16,14 @@ if TYPE_CHECKING:
 
 
 class Run(Averages):
-    """The averages of a simulation after 1, 2, ..., `steps` updates.
+    """The averages after 1, 2, ..., `steps` updates, with a leading axis if `mu` is a list.
 
-    If `mu` was a list, each attribute below has a leading axis, with an entry for each step-size.
+    `m2` and `m4` estimate `E|error|^2` and `E|error|^4`, with the standard errors `se2` and `se4`.
+    `diverged_at` is the step at which some run had grown until it overflowed, or None; the averages
+    are infinite from there on. `undefined_at` is the same for 0/0 or the like, which gives NaN.
 
-    Attributes:
-        m2: The sample mean of `|error|^2` at each step.
-        m4: The sample mean of `|error|^4` at each step.
-        se2: The standard error of `m2`.
-        se4: The standard error of `m4`.
-        mu: The step-size or schedule.
-        diverged_at: The step at which some run had grown until it overflowed, or None. The
-            averages are infinite from there on.
-        undefined_at: The step at which some run met an operation such as 0/0 or inf/inf, or
-            None. The averages are NaN from there on.
-
-    Examples:
-        >>> run = sga.simulate(sga.Quadratic(H=1, w_o=1, sigma_s=0), mu=0.5, runs=1, steps=3)
-        >>> run.m2, run.diverged_at
-        (array([0.25    , 0.0625  , 0.015625]), None)
+    >>> sga.simulate(sga.Quadratic(H=1, w_o=1, sigma_s=0), mu=0.5, runs=1, steps=3).m2
+    array([0.25    , 0.0625  , 0.015625])
     """
 
     def __init__(self, averages: Averages, listed: bool) -> None:
@@ -97,19 +86,14 @@ class Run(Averages):
         return f"{self.runs:,} run{'s' * (self.runs > 1)} of {self.steps:,} steps"
 
     def to_csv(self, path: File, force: bool = False) -> None:
-        """Write a row for each step-size and step, with the exact moments where they are known.
+        """Write to `path` a row for each step-size and step, with any exact moments.
 
         On data, two more columns say how the rows are taken, and hold the pass in file order.
+        Without `force`, only a file that sgaproof wrote is replaced.
 
-        Args:
-            path: The file to write.
-            force: Replace a file even if sgaproof did not write it.
-
-        Examples:
-            >>> import tempfile
-            >>> run = sga.simulate(sga.Quadratic(H=1, w_o=1), mu=0.1, runs=10, steps=5)
-            >>> with tempfile.TemporaryDirectory() as folder:
-            ...     run.to_csv(f"{folder}/run.csv")
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     sga.simulate(sga.Quadratic(1, 1), 0.1, runs=10, steps=5).to_csv(f"{folder}/run.csv")
         """
         check_outputs(path, force=force)
         text, model, steps = io.StringIO(), self.model, self.steps
@@ -130,18 +114,11 @@ class Run(Averages):
         write_output(path, text.getvalue(), force)
 
     def plot(self, path: File | None = None, force: bool = False) -> "Figure":
-        """Draw the learning curves and the steady state, with their bounds.
+        """Draw the run with its bounds, and save it to any `path`; `force` is as for `to_csv`.
 
-        The result is a matplotlib figure, so it needs the extra `sgaproof[plot]`.
-
-        Args:
-            path: Where to save the figure, if anywhere: a .png, .pdf, .svg, .jpg or .eps file.
-            force: Replace a file even if sgaproof did not write it.
-
-        Examples:
-            >>> run = sga.simulate(sga.Quadratic(H=1, w_o=1), mu=0.1, runs=10, steps=50)
-            >>> [panel.get_title() for panel in run.plot().axes]
-            ['Learning curves', 'Steady state']
+        >>> figure = sga.simulate(sga.Quadratic(H=1, w_o=1), mu=0.1, runs=10, steps=50).plot()
+        >>> [panel.get_title() for panel in figure.axes]
+        ['Learning curves', 'Steady state']
         """
         figure: Figure = plots.plot(self, self.in_order, path, force)
         return figure

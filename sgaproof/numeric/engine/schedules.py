@@ -16,14 +16,10 @@ StepSizes = Schedule | Sequence[Schedule] | Array
 
 @dataclass(frozen=True)
 class Harmonic:
-    """The step-sizes `mu(i) = tau/(i + 1)`, for i = 0, 1, ...
+    """The step-sizes `tau/(i + 1)` for i = 0, 1, ..., of which `tau` is the first.
 
-    Args:
-        tau: The first step-size.
-
-    Examples:
-        >>> [sga.Harmonic(3)(i) for i in range(3)]
-        [3.0, 1.5, 1.0]
+    >>> [sga.Harmonic(3)(i) for i in range(3)]
+    [3.0, 1.5, 1.0]
     """
 
     tau: float

@@ -11,8 +11,8 @@ import numpy as np
 
 from sgaproof.errors import InputError
 from sgaproof.numeric.engine import failures, inputs
-from sgaproof.numeric.engine.draws import first_draws
 from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.engine.jobs import first_draws
 from sgaproof.numeric.engine.laws import Law
 from sgaproof.numeric.engine.model import Model
 
@@ -38,23 +38,16 @@ def _rounding_noise(values: Array) -> float:
 
 
 class Update(Model):
-    """A recursion of your own: `state <- update(state, x, mu)`, where x is a fresh draw.
+    """A recursion of your own, `state <- update(state, x, mu)`, from the array `start`.
 
-    The functions must depend on their arguments alone. They may be plain Python or compiled with
-    `numba.njit`; from 400,000 updates on, plain ones are compiled if Numba can do it. Exact moments
-    are known for the first steps, if the draws are finite.
+    x is a flat array, drawn afresh from the law or the list of independent laws `draws`. The
+    squared error is the squared distance from `target` (zero by default), or else `error(state)`,
+    such as a Lyapunov function. The functions must depend on their arguments alone. On a large
+    job, they are compiled if Numba can do it.
 
-    Args:
-        update: The function that gives the next state.
-        start: The first state. It is an array of any shape, so it can hold several vectors.
-        draws: A law, or a list of independent laws; x is their entries in one flat array.
-        target: The state from which the error is measured, zero by default.
-        error: A function of the state to use as the squared error, such as a Lyapunov function.
-
-    Examples:
-        >>> model = sga.Update(lambda w, x, mu: w - mu * (w + x), start=[1.0], draws=sga.Signs())
-        >>> model.exact_moments(0.5, steps=3)
-        array([0.5    , 0.375  , 0.34375])
+    >>> model = sga.Update(lambda w, x, mu: w - mu * (w + x), start=[1.0], draws=sga.Signs())
+    >>> model.exact_moments(0.5, steps=3)
+    array([0.5    , 0.375  , 0.34375])
     """
 
     enumeration_room = 100_000

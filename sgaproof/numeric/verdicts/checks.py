@@ -12,11 +12,9 @@ import numpy as np
 from sgaproof.numeric.engine import inputs, schedules
 from sgaproof.numeric.engine.failures import HUGE
 from sgaproof.numeric.engine.inputs import Array
-from sgaproof.numeric.verdicts.bounds import Bound
+from sgaproof.numeric.verdicts.bounds import Bound, Settling, in_words
 from sgaproof.numeric.verdicts.comparisons import Comparison, Status
-from sgaproof.numeric.verdicts.confidence import upper_limits
-from sgaproof.numeric.verdicts.estimates import Estimates
-from sgaproof.numeric.verdicts.settling import Settling, in_words
+from sgaproof.numeric.verdicts.estimates import Estimates, upper_limits
 
 ROUNDING = 1e-9  # the relative excess that double precision may show where a bound is attained
 RESOLUTION = 1e-6  # the share of a bound that rounding may hide, if it is to be confirmed

@@ -17,8 +17,7 @@ from sgaproof.numeric.engine.run import Run
 from sgaproof.numeric.verdicts.bounds import Bound
 from sgaproof.numeric.verdicts.checks import UNTESTED, CurveCheck, LimitCheck
 from sgaproof.numeric.verdicts.comparisons import Comparison, Comparisons
-from sgaproof.numeric.verdicts.confidence import LIMITS
-from sgaproof.numeric.verdicts.estimates import Estimates, Sampler
+from sgaproof.numeric.verdicts.estimates import LIMITS, Estimates, Sampler
 
 
 def compare(
@@ -33,27 +32,14 @@ def compare(
     executor: Executor | None = None,
     false_alarm: float = 1e-6,
 ) -> Comparisons:
-    """Hold bounds of your own, given as numbers, against a recursion.
+    """Hold `bounds` of your own against a `model`, at every step that they cover.
 
-    Every step that a bound covers is compared: with the exact moment where that is known, and
-    else with a confidence limit from the runs.
+    They are a list of `Bound`, or a function of the schedule and `steps` that returns one. If all
+    hold, the chance of any "violated" is at most `false_alarm`, which also covers a false
+    "confirmed". `mu`, `runs`, `steps`, `seed`, `workers` and `executor` are as for `simulate`.
 
-    Args:
-        model: The recursion.
-        mu: The step-sizes, as for `simulate`.
-        bounds: A list of `Bound`, or a function of the schedule and `steps` that returns one.
-        runs: The number of runs.
-        steps: The updates in each run, as for `simulate`.
-        seed: One seed gives one result.
-        workers: The number of threads.
-        executor: An executor to use in place of threads.
-        false_alarm: If every bound holds, the most that the chance of any "violated" can be. The
-            same budget covers a false "confirmed".
-
-    Examples:
-        >>> model = sga.Quadratic(H=1, w_o=1, sigma_s=0)
-        >>> sga.compare(model, 0.5, [sga.Bound("mine", [0.5, 0.05])], steps=2)
-        mine: violated, slack 0.8 (exact, step 2), 0.8 at the end
+    >>> sga.compare(sga.Quadratic(H=1, w_o=1, sigma_s=0), 0.5, [sga.Bound("mine", [0.2])], steps=1)
+    mine: violated, slack 0.8 (exact, step 1)
     """
     runs, steps, each = check_job(model, mu, runs, steps)
     if not 0 < inputs.nonnegative("false_alarm", false_alarm) < 1:

@@ -13,16 +13,8 @@ Status = Literal["violated", "consistent", "confirmed", "not_applicable"]
 class Comparison:
     """The verdict on one bound.
 
-    Attributes:
-        status: "confirmed", "violated", "consistent" or "not_applicable".
-        slack: `bound / observed` at the `place` where that is least, or where the bound is
-            violated. It is 1 for a bound that is attained, and None if there is no verdict.
-        step: That place as a number, if it is a step of a curve.
-        final_slack: The same ratio at the curve's last step.
-        basis: "exact" if the verdict rests on no sample, and else "sampled".
-        scope: The steps that it rests on, unless those are all the steps of the run, on one basis.
-        reason: Why there is no verdict, or at which step a run diverged.
-        rows: On a model from data, how its rows are taken.
+    `slack` is `bound / observed` at the `place` where that is least, or where it is violated. It is
+    1 for a bound that is attained, and None if there is no verdict.
     """
 
     label: str
@@ -30,14 +22,14 @@ class Comparison:
     slack: float | None = None
     bound: float | None = None
     observed: float | None = None
-    basis: str | None = None
+    basis: str | None = None  # "exact" if the verdict rests on no sample, and else "sampled"
     place: str = ""
-    reason: str = ""
+    reason: str = ""  # why there is no verdict, or at which step a run diverged
     mu: str = ""
-    final_slack: float | None = None
-    step: int | None = None
-    scope: str = ""
-    rows: str = ""
+    final_slack: float | None = None  # the slack at a curve's last step
+    step: int | None = None  # the place, if it is a step of a curve
+    scope: str = ""  # the steps that it rests on, unless they are all of the run, on one basis
+    rows: str = ""  # on a model from data, how its rows are taken
 
     @property
     def grounds(self) -> str:

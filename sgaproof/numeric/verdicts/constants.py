@@ -15,8 +15,7 @@ from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.schedules import Harmonic
 from sgaproof.numeric.verdicts import formulas
-from sgaproof.numeric.verdicts.bounds import Bound
-from sgaproof.numeric.verdicts.settling import Settling, in_words
+from sgaproof.numeric.verdicts.bounds import Bound, Settling, in_words
 from sgaproof.numeric.verdicts.statements import EARLIER, LOWER, MomentBound
 from sgaproof.numeric.verdicts.valuation import Valuation
 from sgaproof.proof.result import Result

@@ -58,18 +58,9 @@ def _exactly(term: Term, values: Values) -> Evaluation | None:
 
 
 def approximate(result: Result, values: Values, term: Term | None = None) -> Any:
-    """A result's formula, or another of its terms, in double precision and on arrays too.
+    """A result's formula, or another `term`, in double precision and on arrays too.
 
-    Unlike `Result.evaluate` it checks no hypothesis, and ignores the names that it does not use.
-
-    Args:
-        result: A derived constant or a bound.
-        values: The numbers, by name. A norm or a trace may go by "norm" or "trace".
-        term: The term to compute, by default `result.term`.
-
-    Examples:
-        >>> float(approximate(sga.result("3.53"), {"norm(x)": 1, "norm(y)": 0}))
-        8.0
+    Unlike `Result.evaluate` it checks no hypothesis, and ignores the `values` that it does not use.
     """
     term = _with_expanded_divisors(_with_defaults(result, result.term if term is None else term))
     point = _point(term, values)

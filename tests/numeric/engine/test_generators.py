@@ -9,7 +9,7 @@ from sgaproof.numeric.engine.compiled.generators import next_word, normal_pair
 from sgaproof.numeric.engine.compiled.kernels import Kernel
 from sgaproof.numeric.engine.compiled.lanes import ROWS, STREAMS
 from sgaproof.numeric.engine.compiled.updates import exp
-from sgaproof.numeric.engine.draws import first_draws
+from sgaproof.numeric.engine.jobs import first_draws
 from sgaproof.numeric.engine.laws import Finite, Gaussian, Signs, Uniform
 from sgaproof.numeric.engine.streams import LANES, aligned, streams
 

@@ -8,7 +8,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine.draws import first_draws
+from sgaproof.numeric.engine.jobs import first_draws
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.models import custom
 

@@ -7,7 +7,7 @@ import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.numeric import Bound, compare
 from sgaproof.numeric.verdicts.checks import CurveCheck
-from sgaproof.numeric.verdicts.confidence import LIMITS, Tally, upper_limits
+from sgaproof.numeric.verdicts.estimates import LIMITS, Tally, upper_limits
 
 TIGHT = sga.Quadratic(1, w_o=1, sigma_s=1, beta=0.5)
 GAUSSIAN = sga.LMS(1, 1, 0.01)
