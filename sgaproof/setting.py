@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Concatenate
 from sgaproof import instances
 from sgaproof.automation import lyapunov, moments, orders
 from sgaproof.kernel.terms import Term
-from sgaproof.proof import conjunctions, restating
+from sgaproof.proof import restating
 from sgaproof.proof.boundary import checked_arguments, user_steps
 from sgaproof.proof.checks import contradictions
 from sgaproof.proof.context import Arguments, Context, declaration
@@ -133,8 +133,8 @@ class Setting(Context):
     bound_norm = proof_step(spectra.bound_norm)
     dominated = proof_step(independence.dominated)
     tower = proof_step(independence.tower)
-    together = proof_step(conjunctions.together)
-    split = conjunctions.split
+    together = proof_step(restating.together)
+    split = restating.split
     rewrite = proof_step(restating.rewrite)
     read_off = proof_step(restating.read_off)
     hypothesis = proof_step(restating.hypothesis)

@@ -1,12 +1,10 @@
 """Split the next error into its mean and a centred noise, and bound each by the present error."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from sgaproof.automation.sectors import Sector, sector
+from sgaproof.automation.sectors import Facts, Sector, sector
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import normal, same
@@ -19,15 +17,7 @@ from sgaproof.proof.context import Context, Using
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expansion import Expansion
-from sgaproof.proof.engine.logic import (
-    at,
-    occurrences,
-    replace,
-    rewrite,
-    rewrite_goal,
-    rewritten,
-    transitive,
-)
+from sgaproof.proof.engine.logic import at, occurrences, replace, rewrite, rewritten
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.result import Result
 from sgaproof.theories.operators.spectra import quadratic_form
@@ -48,10 +38,9 @@ def split(S: Context, error: Term) -> Split:
     """Unfold the next error, and part what the past knows from what is drawn."""
     if error.sort != VECTOR or S.index not in error.variables:
         raise InputError(f"the error must be a vector at the present index, not {error}")
-    following, _ = rewrite_goal(eq(at(error, S.index, S.index + 1), 0), S._scope.unfoldings)
+    _, following = rewritten(at(error, S.index, S.index + 1), S._scope.unfoldings).statement.args
     view, knows = Expansion(by=S.step), expectations.knowledge(S._scope, following, S.past).knows
-    next_error, _ = following.args
-    whole = view.polynomial(next_error)
+    whole = view.polynomial(following)
     groups = whole.split(lambda atom: not knows(view.restore(atom)))
     known = groups.pop((), Polynomial())
     if len(groups) == 1 and len(only := next(iter(groups))) == 1 and only[0].sort == VECTOR:
@@ -132,20 +121,16 @@ def _moment_of_sum(
 
 def _preconditioned_power(S: Context, bounded: Theorem, v: Term, order: int) -> Theorem:
     """Prove |P v|**order <= high**order |v|**order, for 0 <= P <= high I."""
-    (P, _, high), x, y = bounded.statement.args, fresh(REAL, True), fresh(REAL, True)
-    point = fresh(VECTOR, True)
-    sizes = norm(P @ point) ** 2, high**2 * norm(point) ** 2
-    square = S._scope.show(sizes[0] <= sizes[1], [quadratic_form(bounded, point)])
-    law = by_certificate(
-        x ** (order // 2) <= y ** (order // 2), [rules.assume((0 <= x) & (x <= y))]
-    )
-    law = S._scope.reuse(S._scope.reuse(law, {x: sizes[0], y: sizes[1]}, [square]), {point: v})
+    (P, _, high), p = bounded.statement.args, order // 2
+    x, y, point = fresh(REAL, True), fresh(REAL, True), fresh(VECTOR, True)
+    image, bound = norm(P @ point) ** 2, high**2 * norm(point) ** 2
+    square = S._scope.show(image <= bound, [quadratic_form(bounded, point)])
+    law = by_certificate(x**p <= y**p, [rules.assume((0 <= x) & (x <= y))])
+    law = S._scope.reuse(S._scope.reuse(law, {x: image, y: bound}, [square]), {point: v})
     return rules.restate(norm(P @ v) ** order <= high**order * norm(v) ** order, law)
 
 
-def _preconditioners(
-    S: Context, v: Term, given: Sequence[Theorem]
-) -> Iterator[tuple[Theorem, Term]]:
+def _preconditioners(S: Context, v: Term, given: Facts) -> Iterator[tuple[Theorem, Term]]:
     """Each way to write v as P u, with bounds on the spectrum of P."""
     for fact in [*given, *S._scope.facts]:
         if fact.statement.op == "spectrum":
@@ -166,12 +151,10 @@ def _upper_bound(fact: Theorem, term: Term, error: Term, relations: Sequence[str
     return replace(right, lambda t: size if t.op == "norm" and same(t**2, size**2) else None)
 
 
-def _bound_other_norms(S: Context, line: Result, error: Term, given: Sequence[Theorem]) -> Result:
+def _bound_other_norms(S: Context, line: Result, error: Term, given: Facts) -> Result:
     """Bound other norms on the right, such as that of the gradient, by the norm of the error."""
-    lengths = [
-        t for t in subterms(line.rhs) if t.op == "norm" and t.random and t is not norm(error)
-    ]
-    if not lengths:
+    norms = (t for t in subterms(line.rhs) if t.op == "norm" and t.random)
+    if not (lengths := [t for t in norms if t is not norm(error)]):
         return line
     line = S._record(line.proof, line._reason, keep=(error, *(t.args[0] for t in lengths)))
     for length in lengths:
@@ -196,13 +179,12 @@ def contraction(S: Context, mean: Term, error: Term, using: Using) -> Result:
     step, direction = _factor_out_step(S, view, view.polynomial(_sign(error) * (error - mean)))
     part, offset = _sector(S, direction, error, given)
     rate = 1 - 2 * step * part.low + step**2 * part.high**2
-    if offset is None:
-        law, bound = part.step(S, step), S.tidy(rate) * norm(error) ** 2
-    else:
-        law = part.step(S, step, offset)
+    bound = S.tidy(rate) * norm(error) ** 2
+    if offset is not None:
         bias = (step**2 + step / part.low) * norm(offset) ** 2
         bound = S.tidy((1 + step * part.low) * rate) * norm(error) ** 2 + bias
-    return S._record(rules.restate(size <= bound, law), "curvature and smoothness")
+    theorem = rules.restate(size <= bound, part.step(S, step, offset))
+    return S._record(theorem, "curvature and smoothness")
 
 
 def _sign(error: Term) -> int:
@@ -210,9 +192,7 @@ def _sign(error: Term) -> int:
     return 1 if all(c > 0 for m, c in normal(error).coefficients.items() if m[0].random) else -1
 
 
-def _sector(
-    S: Context, v: Term, error: Term, given: Sequence[Theorem]
-) -> tuple[Sector, Term | None]:
+def _sector(S: Context, v: Term, error: Term, given: Facts) -> tuple[Sector, Term | None]:
     """Write a vector as a direction with a sector bound, plus its value at the target.
 
     That value is the bias of the update. It is given as None if it is shown to be 0.
@@ -237,15 +217,12 @@ def _sector(
         return reduce(lambda a, b: a.plus(S, b), parts)
 
     part = of_sum(v)
-    offset = view.term(view.polynomial(v - part.v), VECTOR)
-    equations = S._scope.about([offset], ["eq"])
+    equations = S._scope.about([v - part.v], ["eq"])
     zeros = [fact for fact in equations if fact.statement.args[-1] is ZERO[VECTOR]]
-    simplified = rewritten(offset, zeros)
-    _, remainder = simplified.statement.args
-    offset = view.term(view.polynomial(remainder), VECTOR)
+    simplified = rewritten(view.term(view.polynomial(v - part.v), VECTOR), zeros)
+    offset = view.term(view.polynomial(simplified.statement.args[-1]), VECTOR)
     if vanishes := S._scope.attempt(eq(offset, 0), given):
-        simplified = transitive(simplified, rules.restate(eq(remainder, 0), vanishes))
         offset = ZERO[VECTOR]
-    exact = S._scope.show(eq(part.v, v - offset), [simplified])
+    exact = S._scope.show(eq(part.v, v - offset), [simplified, *filter(None, [vanishes])])
     part = Sector(part.e, v - offset, part.low, part.high, rewrite(part.proof, [exact]))
     return part, None if vanishes else offset

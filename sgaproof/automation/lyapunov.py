@@ -5,8 +5,6 @@ With V the sum of w[i] T[i], the search is for an identity
 whose multipliers are not negative for small steps. The rate is the largest 1 - margin[i]/w[i].
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,7 +17,7 @@ from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.normal import by_order, canonical, gap, normal
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import add_up, finite, maximum, minimum, norm
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof import suggestions
@@ -34,8 +32,6 @@ from sgaproof.proof.result import Result
 from sgaproof.theories.sequences.averaging import average
 from sgaproof.theories.sequences.recursions import unroll
 
-ZERO, ONE = as_term(0), as_term(1)
-
 
 @dataclass(frozen=True)
 class Lyapunov:
@@ -49,11 +45,10 @@ class Lyapunov:
         step: The result `E[V(k + 1) | past] <= rate*V(k) + c`.
         bound: The bound on the mean of V at every index.
 
-    Examples:
-        >>> S = sga.Setting("0 < mu < 1")
-        >>> update = S.update(S.process("x"), "(1 - mu)*x(k)")
-        >>> S.lyapunov(["norm(x(k))**2"]).bound.status
-        'proved'
+    >>> S = sga.Setting("0 < mu < 1")
+    >>> update = S.update(S.process("x"), "(1 - mu)*x(k)")
+    >>> S.lyapunov(["norm(x(k))**2"]).bound.status
+    'proved'
     """
 
     function: Term
@@ -75,7 +70,7 @@ class _Identity:
 
 
 def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = "") -> Lyapunov:
-    """Find weights that make a sum of terms contract: `E[V(k + 1) | past] <= rate*V(k) + c`.
+    """Find weights that make V, a sum of `terms` that are not negative, contract in the mean.
 
     The search combines the results in `using` or, if there are none, each cost's inequalities at
     the points in play. It adds variances, and the squared lengths of the vectors in play and of
@@ -84,16 +79,12 @@ def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = 
     in the parameters. What is found is proved, but need not be the best possible. The two results
     get the labels `label`-step and `label`-bound.
 
-    Args:
-        terms: Scalar terms at the present index, none of them negative.
-
-    Examples:
-        >>> S = sga.Setting("0 < mu <= L", "gamma > 0", step="gamma")
-        >>> f = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
-        >>> update = S.update(S.process("x"), "x(k) - gamma*grad(f)(x(k))")
-        >>> found = S.lyapunov(["norm(x(k) - x_star)**2"])
-        >>> found.rate, found.ceiling
-        (1 - gamma*mu*(2 - L*gamma), 1/L)
+    >>> S = sga.Setting("0 < mu <= L", "gamma > 0", step="gamma")
+    >>> f = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
+    >>> update = S.update(S.process("x"), "x(k) - gamma*grad(f)(x(k))")
+    >>> found = S.lyapunov(["norm(x(k) - x_star)**2"])
+    >>> found.rate, found.ceiling
+    (1 - gamma*mu*(2 - L*gamma), 1/L)
     """
     step, parts = S.step, [] if isinstance(terms, str) else [S[term] for term in terms]
     if step is None or step.op != "var":
@@ -115,9 +106,8 @@ def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = 
         for found in _identities(S, parts, drifts, [*squares, *facts]):
             with trying("certify the weights that were found"):
                 return _certify(S, parts, found, given, label)
-    raise ProofError(
-        goal, hint="no weights were found; add a term, or a bound on a second moment in `using`"
-    )
+    hint = "no weights were found; add a term, or a bound on a second moment in `using`"
+    raise ProofError(goal, hint=hint)
 
 
 def _identities(
@@ -133,7 +123,7 @@ def _identities(
     equations = [f for f in facts if isinstance(f, Theorem) and f.statement.op == "eq"]
     sources = [(1, fact) for fact in facts] + [(-1, fact) for fact in equations]
     gaps = [sign * (x if isinstance(x, Term) else gap(x.statement)) for sign, x in sources]
-    columns, m = [*parts, as_term(-1), *(-drift for drift in drifts[1:]), *gaps], len(parts)
+    columns, m = [*parts, S[-1], *(-drift for drift in drifts[1:]), *gaps], len(parts)
     signs = [fact for fact in S._scope.facts if fact.statement.op in ("lt", "le", "ne")]
     limits = [f.statement for f in hypotheses.related(S._scope, signs, add_up([*columns, *drifts]))]
     limits = [limit for limit in limits if all(map(is_parametric, limit.args))]
@@ -141,7 +131,7 @@ def _identities(
         if all(m + i in x.formulas for i in range(1, m)):
             used = [(j, *source) for j, source in enumerate(sources, 2 * m) if j in x.formulas]
             yield _Identity(
-                weights=[ONE, *(x.quotient(m + i) for i in range(1, m))],
+                weights=[S[1], *(x.quotient(m + i) for i in range(1, m))],
                 gains=[x.quotient(i, m + i if i else None) for i in range(m)],
                 forcing=x.quotient(m),
                 uses=[(x.quotient(j) if s > 0 else -x.quotient(j), fact) for j, s, fact in used],
@@ -160,12 +150,8 @@ def _facts(S: Context, goal: Term, given: Sequence[Theorem]) -> list[Theorem]:
     values = [f for f in facts if f.statement.op == "eq" and is_value(*f.statement.args)]
     values = [f for f in values if not means.expectations_in(f.statement.args[1])]
     facts += [rewrite(fact, values) for fact in facts]
-    scalar = (
-        f
-        for f in facts
-        if f.statement.op in ("le", "lt", "eq") and gap(f.statement).sort in SCALARS
-    )
-    return list({f.statement: f for f in scalar if not on_parameters(f.statement)}.values())
+    bounds = {f.statement: f for f in facts if f.statement.op in ("le", "lt", "eq")}
+    return [f for b, f in bounds.items() if gap(b).sort in SCALARS and not on_parameters(b)]
 
 
 def _squares(S: Context, drifts: Sequence[Term], facts: Sequence[Theorem]) -> Iterator[list[Term]]:
@@ -209,11 +195,7 @@ def _certify(
 ) -> Lyapunov:
     """Find the ceiling under which a suggested identity has the right signs, and prove it there."""
     rates = [1 - gain for gain in found.gains]
-    signs = [
-        0 <= x
-        for x, source in found.uses
-        if isinstance(source, Term) or source.statement.op != "eq"
-    ]
+    signs = [0 <= x for x, use in found.uses if isinstance(use, Term) or use.statement.op != "eq"]
     conditions = [*(0 < x for x in (*found.weights, *found.gains)), 0 <= rates[0], *signs]
     ceiling, ranges = _ceiling(S, [*conditions, 0 <= found.forcing])
     T = S.branch() if ceiling is None else S.assuming(S[S._step] < ceiling)
@@ -223,13 +205,9 @@ def _certify(
     rate = maximum(*slowest) if slowest[1:] else slowest[0]
 
     V = add_up(map(scaled, found.weights, parts))
-    following = [at(part, S.index, S.index + 1) for part in parts]
-    spread = expectation.linear(
-        at(V, S.index, S.index + 1),
-        S.past,
-        *(T._scope.show(finite(x, S.past), given) for x in following),
-    )
-    right = rate * V if found.forcing is ZERO else add_up([rate * V, found.forcing])
+    exist = (T._scope.show(finite(at(x, S.index, S.index + 1), S.past), given) for x in parts)
+    spread = expectation.linear(at(V, S.index, S.index + 1), S.past, *exist)
+    right = rate * V if found.forcing is S[0] else add_up([rate * V, found.forcing])
     mean, expanded = spread.statement.args
     goal, back, _ = unfolding.unfold(T._scope, expanded <= right, given)
     slack = [

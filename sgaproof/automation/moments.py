@@ -1,8 +1,6 @@
 """The recursion of an even moment of the error, its step range and its limit, in one call."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -41,12 +39,11 @@ class Moments:
         step_range: Under the ceiling `step_range.term`, the rate of that recursion is below 1.
         limit: The bound on the limit superior of the moment, under that ceiling.
 
-    Examples:
-        >>> S = sga.Setting("mu > 0")
-        >>> s = S.noise("s", variance="sigma**2")
-        >>> update = S.update(S.process("x"), "x(k) - mu*(x(k) + s(k))")
-        >>> S.moments("x(k)").limit.term
-        mu*sigma**2/(2 - mu)
+    >>> S = sga.Setting("mu > 0")
+    >>> s = S.noise("s", variance="sigma**2")
+    >>> update = S.update(S.process("x"), "x(k) - mu*(x(k) + s(k))")
+    >>> S.moments("x(k)").limit.term
+    mu*sigma**2/(2 - mu)
     """
 
     recursion: Result
@@ -57,7 +54,8 @@ class Moments:
 def moments(S: Context, error: Text, order: int = 2, using: Using = (), label: str = "") -> Moments:
     """Derive a recursion for `E[norm(error)**order]`, a range for the step-size, and the limit.
 
-    There is one state and a constant step-size. Its update may be made of these parts:
+    The `error` is the iterate less a fixed point, and the `order` is even, up to 12. There is one
+    state and a constant step-size. The update may be made of these parts:
 
     - The mean direction is a weighted sum of gradients, vector fields, operators with a
       `spectrum`, and the iterate. A cost has Hessian bounds, or is smooth and convex.
@@ -72,57 +70,45 @@ def moments(S: Context, error: Text, order: int = 2, using: Using = (), label: s
     one, give a bound on `norm(mean of the next error)**2` in `using`. The three results get the
     labels `label`-recursion, `label`-range and `label`-limit.
 
-    Args:
-        error: The iterate less a fixed point, such as "x(k) - x_star".
-        order: An even number, from 2 to 12.
-
-    Examples:
-        >>> S = sga.Setting("0 < mu <= L", "gamma > 0", step="gamma")
-        >>> f = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
-        >>> g = S.gradient_estimate("g", of=f, variance="sigma**2")
-        >>> update = S.update(S.process("x"), "x(k) - gamma*g(k, x(k))")
-        >>> S.moments("x(k) - x_star").limit
-        proved: limsup_k E[norm(x(k) - x_star)**2] <= gamma*sigma**2/(2*mu - gamma*L**2),
-          if 0 < mu <= L and 0 < gamma < 2*mu/L**2
+    >>> S = sga.Setting("0 < mu <= L", "gamma > 0", step="gamma")
+    >>> f = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
+    >>> g = S.gradient_estimate("g", of=f, variance="sigma**2")
+    >>> update = S.update(S.process("x"), "x(k) - gamma*g(k, x(k))")
+    >>> S.moments("x(k) - x_star").limit
+    proved: limsup_k E[norm(x(k) - x_star)**2] <= gamma*sigma**2/(2*mu - gamma*L**2),
+      if 0 < mu <= L and 0 < gamma < 2*mu/L**2
     """
-    step_size = _step(S)
+    if (step_size := S.step) is None:
+        raise InputError('name the step-size, as in Setting(..., step="gamma")')
     names = [label and f"{label}-{part}" for part in ("recursion", "range", "limit")]
     given, orders = list(using) if isinstance(using, Sequence) else [using], _even_orders(order)
     shrinks = drift.contraction(S, drift.split(S, S[error]).mean, S[error], using)
     steps = [moment_step(S, error, n, [shrinks, *given]) for n in orders]
     recursions = [average(S, step, label=names[0] if step is steps[-1] else "") for step in steps]
-    sizes = (norm(S[error]) ** n for n in orders)
-    rates = [step.coefficients(size)[0] for step, size in zip(steps, sizes, strict=True)]
-    ranges = [_step_range(S, rate) for rate in rates]
-    ceiling = _least(found.term for found in ranges)
+    rates = [s.coefficients(norm(S[error]) ** n)[0] for n, s in zip(orders, steps, strict=True)]
+    ranges = [_step_range(S, step_size, rate) for rate in rates]
+    ceiling = _least(ranges)
     T = S.assuming(step_size < ceiling)
     stable = [T.apply(found) for found in ranges]
     limits: list[Result] = []
     for recursion, below_one in zip(recursions, stable, strict=True):
         bound = limit(T, recursion, [below_one, *limits])
         limits.append(bound if limits else bound.equals(_fraction(S, bound.rhs)))
-    step_range = S._record(
-        S.close(stable[-1]).proof, "the rate is below 1", names[1], value=ceiling
-    )
-    return Moments(recursions[-1], step_range, limits[-1].named(names[2]))
+    in_range = S._record(S.close(stable[-1]).proof, "the rate is below 1", names[1], value=ceiling)
+    return Moments(recursions[-1], in_range, limits[-1].named(names[2]))
 
 
 def moment_step(S: Context, error: Text, order: int, using: Using = (), weight: Text = 1) -> Result:
     """Bound `E[norm(next error)**order | past]` by a polynomial in `norm(error)**2`.
 
-    This is the first step of `moments`, and takes the same updates.
+    This is the first step of `moments`, and takes the same `error` and `order`. Odd powers of the
+    noise are split by Young's inequality, with the given `weight`.
 
-    Args:
-        error: The iterate less a fixed point.
-        order: An even number, from 2 to 12.
-        weight: The weight in Young's inequality, which splits the odd powers of the noise.
-
-    Examples:
-        >>> S = sga.Setting("mu > 0")
-        >>> s = S.noise("s", variance="sigma**2")
-        >>> update = S.update(S.process("x"), "x(k) - mu*(x(k) + s(k))")
-        >>> S.moment_step("x(k)", 2).rhs
-        (1 - 2*mu + mu**2)*norm(x(k))**2 + mu**2*sigma**2
+    >>> S = sga.Setting("mu > 0")
+    >>> s = S.noise("s", variance="sigma**2")
+    >>> update = S.update(S.process("x"), "x(k) - mu*(x(k) + s(k))")
+    >>> S.moment_step("x(k)", 2).rhs
+    (1 - 2*mu + mu**2)*norm(x(k))**2 + mu**2*sigma**2
     """
     error, orders = S[error], _even_orders(order)
     parts = drift.split(S, error)
@@ -136,10 +122,8 @@ def moment_step(S: Context, error: Text, order: int, using: Using = (), weight: 
     law = T._scope.reuse(power_of_sum(order // 2), {_U: a, _V: parts.gain * n, _WEIGHT: S[weight]})
     _, polynomial = law.statement.args
     pathwise = combine(norm(following) ** order <= polynomial, [(None, size), (None, law)])
-    line = T._record(
-        pathwise, "Cauchy-Schwarz and Young", keep=(a, error, n) if noisy else (a, error)
-    )
-    line = line.expand().expect()
+    keep = (a, error, n) if noisy else (a, error)
+    line = T._record(pathwise, "Cauchy-Schwarz and Young", keep=keep).expand().expect()
     line = line.using(*noise_bounds).using(drift.contraction(S, a, error, using))
     for fact in T._scope.facts[len(S._scope.facts) :]:
         S._scope.keep(fact)
@@ -172,12 +156,12 @@ def _even_orders(order: int) -> range:
     return range(2, order + 1, 2)
 
 
-def _step_range(S: Context, rate: Term) -> Result:
+def _step_range(S: Context, step: Term, rate: Term) -> Result:
     """Find a ceiling on the step-size under which a rate is below 1.
 
     The rate is 1 - gain*step, plus losses of higher order. Each gets an equal share of the gain.
     """
-    orders, step = S.by_order(rate - 1), _step(S)
+    orders = S.by_order(rate - 1)
     if min(orders, default=0) != 1:
         raise ProofError(rate < 1, hint="the rate is not 1 less a multiple of the step-size")
     gain = S.tidy(-orders.pop(1))
@@ -189,7 +173,7 @@ def _step_range(S: Context, rate: Term) -> Result:
         share = S.tidy(gain / len(losses), cancel=True)
         root = cancel(share / loss) ** Fraction(1, n - 1)
         shares.append(S.below(root, loss * step ** (n - 1) < share))
-    ceiling = _least(share.term for share in shares)
+    ceiling = _least(shares)
     T = S.assuming(step < ceiling)
     theorem = S.close(T.prove(rate < 1, [T.apply(share) for share in shares])).proof
     return S._record(theorem, "a range for the step-size", value=ceiling)
@@ -201,12 +185,7 @@ def _fraction(S: Context, term: Term) -> Term:
     return lowest.with_args(map(S.tidy, lowest.args)) if lowest.op == "div" else lowest
 
 
-def _least(ceilings: Iterable[Term]) -> Term:
-    first, *others = dict.fromkeys(x for c in ceilings for x in (c.args if c.op == "min" else [c]))
+def _least(ranges: Sequence[Result]) -> Term:
+    parts = (r.term.args if r.term.op == "min" else [r.term] for r in ranges)
+    first, *others = dict.fromkeys(ceiling for each in parts for ceiling in each)
     return minimum(first, *others) if others else first
-
-
-def _step(S: Context) -> Term:
-    if S.step is None:
-        raise InputError('name the step-size, as in Setting(..., step="gamma")')
-    return S.step

@@ -1,7 +1,5 @@
 """Bounds on a polynomial in the parameters, found term by term and with no search."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sgaproof.kernel.polynomials import Polynomial
@@ -29,14 +27,10 @@ def _dropped(S: Context, term: Term) -> Theorem:
 
 
 def positive_part(S: Context, term: Text) -> Result:
-    """Prove that a polynomial is at most the sum of its terms that have no minus sign.
+    """Prove that a `term` is at most its summands with no minus sign, if no symbol is negative.
 
-    Args:
-        term: A polynomial in quantities that are not negative.
-
-    Examples:
-        >>> sga.Setting("mu > 0").positive_part("(1 - mu)**2").statement
-        (1 - mu)**2 <= 1 + mu**2
+    >>> sga.Setting("mu > 0").positive_part("(1 - mu)**2").statement
+    (1 - mu)**2 <= 1 + mu**2
     """
     term = S[term]
     theorem = combine(term <= positive_terms(term), [(None, _dropped(S, term))])
@@ -46,18 +40,12 @@ def positive_part(S: Context, term: Text) -> Result:
 def big_o(S: Context, term: Text, unit: Text, small: Sequence[Text], name: str) -> Result:
     """Prove `term <= C*unit`, which makes the constant in "term is O(unit)" explicit.
 
-    C is a new parameter, and is assumed to be at least the sum of the positive coefficients.
+    The `term` is a polynomial in the `small` quantities, whose products in it are at most `unit`.
+    C is a new parameter called `name`, assumed to be at least the sum of the positive coefficients.
 
-    Args:
-        term: A polynomial in the small quantities. Each product of them in it is at most the unit.
-        unit: The order of size, such as "mu**2".
-        small: The small quantities.
-        name: The name of C.
-
-    Examples:
-        >>> S = sga.Setting("0 < mu <= 1", "L > 0")
-        >>> S.big_o("L*mu**2 + 3*mu**3 - mu**4", "mu**2", small=["mu"], name="C")
-        proved: L*mu**2 + 3*mu**3 - mu**4 <= C*mu**2, if 0 < mu <= 1 and L > 0 and 3 + L <= C
+    >>> S = sga.Setting("0 < mu <= 1", "L > 0")
+    >>> S.big_o("L*mu**2 + 3*mu**3 - mu**4", "mu**2", small=["mu"], name="C")
+    proved: L*mu**2 + 3*mu**3 - mu**4 <= C*mu**2, if 0 < mu <= 1 and L > 0 and 3 + L <= C
     """
     term, unit, symbols, view = S[term], S[unit], {S[each] for each in small}, Expansion()
     coefficients = _positive(view.polynomial(term)).split(

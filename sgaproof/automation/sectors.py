@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from sgaproof.errors import InputError
-from sgaproof.kernel import cited, rules
+from sgaproof.kernel import rules
+from sgaproof.kernel.cited import fermat, mean_value
 from sgaproof.kernel.normal import by_order, same
 from sgaproof.kernel.signature import COST, REAL, VECTOR
 from sgaproof.kernel.syntax import dot, norm
@@ -27,6 +28,7 @@ from sgaproof.proof.result import Result
 from sgaproof.theories.functions.hessians import hessian_bounds
 from sgaproof.theories.operators.spectra import quadratic_form
 
+Facts = Sequence[Theorem]
 ZERO, ONE = as_term(0), as_term(1)
 
 
@@ -50,27 +52,21 @@ class Sector:
         if c is ONE:
             return self
         if S._scope.attempt(0 <= c):
-            proof = self._use(S, _positive_multiple(), c=c)
-            return self._new(S, c * self.v, c * self.low, c * self.high, proof)
+            return self._then(S, _positive_multiple(), c=c)
         if not S._scope.attempt(c <= 0):
             raise ProofError(0 <= c, hint="assume the sign of this factor of the update")
-        proof = self._use(S, _negative_multiple(), c=c)
-        return self._new(S, c * self.v, c * self.high, -c * self.high, proof)
+        return self._then(S, _negative_multiple(), c=c)
 
     def plus(self, S: Context, other: Sector) -> Sector:
         """The sector of the sum of two directions."""
-        proof = self._use(S, _sum(), other.proof, u=other.v, a=other.low, b=other.high)
-        return self._new(S, self.v + other.v, self.low + other.low, self.high + other.high, proof)
+        return self._then(S, _sum(), other.proof, u=other.v, a=other.low, b=other.high)
 
     def preconditioned(self, S: Context, spectrum: Theorem) -> Sector:
         """The sector of P v, given `a I <= P <= b I`."""
-        P, a, b = spectrum.statement.args
-        u = P @ self.v
-        proof = self._use(S, _preconditioned(), quadratic_form(spectrum, self.v), u=u, a=a, b=b)
-        low = (a + b) * self.low / 2 - (b - a) * self.high / 2
-        return self._new(S, u, low, b * self.high, proof)
+        (P, a, b), form = spectrum.statement.args, quadratic_form(spectrum, self.v)
+        return self._then(S, _preconditioned(), form, u=P @ self.v, a=a, b=b)
 
-    def step(self, S: Context, c: Term, bias: Term | None = None) -> Theorem:
+    def step(self, S: Context, c: Term, bias: Term | None) -> Theorem:
         """Bound the squared error after a step of size c against v, or against v + bias."""
         if bias is None:
             return self._use(S, _step(), c=c)
@@ -80,7 +76,11 @@ class Sector:
         values |= {"e": self.e, "v": self.v, "low": self.low, "high": self.high}
         return lemmas.reuse(S._scope, lemma, values, [self.proof, *facts])
 
-    def _new(self, S: Context, v: Term, low: Term, high: Term, proof: Theorem) -> Sector:
+    def _then(self, S: Context, lemma: Result, *facts: Theorem, **values: Term) -> Sector:
+        """The sector that a lemma concludes from this one, with its bounds tidied."""
+        proof = self._use(S, lemma, *facts, **values)
+        (least, along), _, (_, high) = (bound.args for bound in proof.statement.args)
+        (low, _), (v, _) = least.args, along.args
         low, high = S.tidy(low), S.tidy(high)
         return Sector(self.e, v, low, high, rules.restate(_in_sector(self.e, v, low, high), proof))
 
@@ -153,11 +153,11 @@ def _cauchy_schwarz() -> Result:
     return S.prove("dot(x, y) <= p*q*norm(e)**2")
 
 
-def sector(S: Context, v: Term, x: Term, target: Term, given: Sequence[Theorem]) -> Sector:
+def sector(S: Context, v: Term, x: Term, target: Term, given: Facts) -> Sector:
     """Find the sector of a vector that vanishes when the iterate x is at the target."""
     e = x - target
 
-    def shown(low: Term, high: Term, facts: Sequence[Theorem]) -> Sector:
+    def shown(low: Term, high: Term, facts: Facts) -> Sector:
         return Sector(e, v, low, high, S._scope.show(_in_sector(e, v, low, high), facts))
 
     if same(v, e):
@@ -167,15 +167,13 @@ def sector(S: Context, v: Term, x: Term, target: Term, given: Sequence[Theorem])
         if same(v, H @ e):
             return shown(low, high, [quadratic_form(fact, e)])
     facts = [*given, *_inequalities(S, v, x, target)]
-    low, curved = _best_constant(S, lambda c: c * norm(e) ** 2 <= dot(v, e), facts, larger=True)
-    high, smooth = _best_constant(
-        S, lambda c: norm(v) ** 2 <= c**2 * norm(e) ** 2, facts, larger=False
-    )
+    low, curved = _best(S, lambda c: c * norm(e) ** 2 <= dot(v, e), facts, beats=Term.__ge__)
+    high, smooth = _best(S, lambda c: norm(v) ** 2 <= c**2 * norm(e) ** 2, facts, beats=Term.__le__)
     return shown(low, high, [curved, smooth])
 
 
-def _best_constant(
-    S: Context, claim: Callable[[Term], Term], facts: Sequence[Theorem], larger: bool
+def _best(
+    S: Context, claim: Callable[[Term], Term], facts: Facts, beats: Callable[[Term, Term], Term]
 ) -> tuple[Term, Theorem]:
     """Among the constants of the hypotheses, and 0, the best for which a claim is proved."""
     names = {v for fact in facts for v in fact.statement.variables if v.sort == REAL}
@@ -183,9 +181,7 @@ def _best_constant(
     best = None
     for effort in (0, 1):
         for c in dict.fromkeys([*declared, *sorted(names, key=by_order)]):
-            better = best is None or S._scope.attempt(
-                best[0] <= c if larger else c <= best[0], effort=0
-            )
+            better = best is None or S._scope.attempt(beats(c, best[0]), effort=0)
             if better and (theorem := S._scope.attempt(claim(c), facts, effort)):
                 best = c, theorem
         if best is not None:
@@ -202,15 +198,11 @@ def _inequalities(S: Context, v: Term, x: Term, target: Term) -> Iterator[Theore
         yield from offered(S, assumption, "between", x, target)
     for J in sorted((var for var in v.variables if var.sort == COST), key=by_order):
         for low, high in hessian_bounds(S, J):
-            mean_value = S._scope.detach(cited.mean_value(J, low, high, x, target))
-            equation, spectrum = conjuncts(mean_value)
-            _, linear = equation.statement.args
-            of_gradient = rewrite(
-                sector(S, linear, x, target, [spectrum]).proof, [reverse(equation)]
-            )
-            yield from conjuncts(of_gradient)
+            equation, spectrum = conjuncts(S._scope.detach(mean_value(J, low, high, x, target)))
+            linear = sector(S, equation.statement.args[-1], x, target, [spectrum])
+            yield from conjuncts(rewrite(linear.proof, [reverse(equation)]))
             with trying("show that the gradient vanishes at {}", target):
-                yield S._scope.detach(cited.fermat(J, target))
+                yield S._scope.detach(fermat(J, target))
     for fact in list(S._scope.facts):  # hypotheses for all points that were given as bare formulas
         law = fact.statement
         if law.op == "forall" and law.data == (VECTOR, True) and law.variables & v.variables:

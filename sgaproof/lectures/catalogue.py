@@ -23,9 +23,8 @@ class Section:
         improves: For each sharper bound, the label of the printed one.
         derive: The function that gives its setting. The proof runs at the first call.
 
-    Examples:
-        >>> [part.title for part in sections() if "3.47" in part.labels]
-        ['Lemma 3.1: mean-square stability']
+    >>> [part.title for part in sections() if "3.47" in part.labels]
+    ['Lemma 3.1: mean-square stability']
     """
 
     position: float
@@ -76,9 +75,8 @@ def section(
 def sections() -> list[Section]:
     """All the sections, in the order of the lectures. None is derived until it is asked for.
 
-    Examples:
-        >>> sections()[0].title
-        'Assumption 3.1: conditions on the cost'
+    >>> sections()[0].title
+    'Assumption 3.1: conditions on the cost'
     """
     package = import_module("sgaproof.lectures")
     for module in pkgutil.walk_packages(package.__path__, "sgaproof.lectures."):
@@ -102,14 +100,10 @@ def locate(label: str) -> tuple[Section, str]:
 
 
 def result(label: str) -> Result:
-    """A result of the lectures, derived when it is first asked for.
+    """The result of the lectures with a `label` such as "3.77" or "a1", derived on demand.
 
-    Args:
-        label: Its number, such as "3.77", or its name, such as "a1". Case and brackets are ignored.
-
-    Examples:
-        >>> sga.result("3.36").expr
-        2*nu/(beta**2 + delta**2)
+    >>> sga.result("3.36").expr
+    2*nu/(beta**2 + delta**2)
     """
     if not isinstance(label, str):
         raise InputError(f'a label is text, such as "3.90" (the number 3.90 is 3.9); got {label!r}')

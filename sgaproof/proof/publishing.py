@@ -1,7 +1,5 @@
 """Turn a finished proof into a library of results that others can build on and cannot change."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
@@ -15,23 +13,19 @@ Proof = TypeVar("Proof", bound=Context)
 
 
 def publish(derive: Callable[[], Proof], numbered: Collection[str] = ()) -> Proof:
-    """Run a proof, and make its results read-only, as those of the lectures are.
+    """Run a function `derive` that gives a setting, and make its results read-only.
 
     Each result then gives a new copy of its `setting` to whoever builds on it. A constant that
     was defined with a `source` has the status "proved", if that source or a later theorem under
-    the same hypotheses states it; otherwise it stays a "definition".
+    the same hypotheses states it; otherwise it stays a "definition". Results cite the assumptions
+    whose labels are `numbered`, and do not spell them out.
 
-    Args:
-        derive: A function with no arguments that does the proof, and returns its setting.
-        numbered: The labels of the assumptions that results cite, in place of spelling them out.
-
-    Examples:
-        >>> def lemma():
-        ...     S = sga.Setting("0 < mu < 1")
-        ...     S.define("rate", "1 - mu", "rate", source=S.prove("1 - mu < 1"))
-        ...     return S
-        >>> sga.publish(lemma).results["rate"]
-        (rate) proved: rate == 1 - mu, if 0 < mu < 1
+    >>> def lemma():
+    ...     S = sga.Setting("0 < mu < 1")
+    ...     S.define("rate", "1 - mu", "rate", source=S.prove("1 - mu < 1"))
+    ...     return S
+    >>> sga.publish(lemma).results["rate"]
+    (rate) proved: rate == 1 - mu, if 0 < mu < 1
     """
     # The package's tests find an instance for each result of its own lectures, which spares their
     # readers the search. Those lectures also continue each other's settings in place.

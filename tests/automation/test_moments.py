@@ -165,3 +165,28 @@ def test_a_missing_moment_is_asked_for():
     S = setting(NOISY, smooth, lambda S: S.noise("s", variance="sigma**2"))
     with pytest.raises(sga.ProofError, match=r"moments=\{4: "):
         S.moments(ERROR, 4)
+
+
+class InSector(sga.Assumption):
+    def __init__(self, F, low, high):
+        self.F, self.low, self.high = F, low, high
+
+    def hypotheses(self, S):
+        yield S.for_all("x y", f"dot(F(x) - F(y), x - y) >= {self.low}*norm(x - y)**2")
+        yield S.for_all("x y", f"norm(F(x) - F(y))**2 <= {self.high}**2*norm(x - y)**2")
+
+
+def own_class(S):
+    S.assume(InSector(S.vector_field("F", zero="x_star"), "mu", "L"))
+
+
+def bare_hessian(S):
+    S.cost("f", minimiser="x_star")
+    S.assume("f is twice differentiable")
+    S.assume("for all random y: mu*I <= hessian(f)(y) <= L*I")
+
+
+@pytest.mark.parametrize(("declare", "direction"), [(own_class, "F"), (bare_hessian, "grad(f)")])
+def test_a_sector_bound_needs_no_built_in_class(declare, direction):
+    S = setting(f"x(k) - gamma*({direction}(x(k)) + s(k))", declare, noise)
+    assert agree(S.moments(ERROR).limit, "gamma*sigma**2/(2*mu - gamma*L**2)")

@@ -80,45 +80,6 @@ def bound(S: Setting, which: str, using: list[Result], **moments: Term) -> Resul
     return S.use(lemma, form | fields | moments, [S.results["3.19"], *using])
 
 
-def second_order(S: Setting) -> Setting:
-    """(3.19)-(3.24)."""
-    (u, v, U), results = data(S), S.results
-    error = S.definition(S.e)("i - 1")
-    earlier = ["sample-gradient", "true-gradient", "3.6", "3.6-normal-equations"]
-    steps = [risk.gradient_noise(S), *(results[label] for label in earlier), error]
-    S.prove("s(i) == 2*((R_u - outer(u(i), u(i))) @ e(i - 1)) - 2*v(i)*u(i)", steps, "3.19")
-
-    unbiased = S.by_independence(results["u-fresh"], results["R_u"])
-    centred = S.expectation(v * u, S.seen, results["v-mean"]).expand()
-    spread = risk.moment(S, "u-fresh", norm(S.R_u - U) ** 2, "c", "3.23")
-    variance = risk.moment(S, "v-fresh", v**2, "sigma_v**2")
-    factors = [variance, risk.power(S, u, unbiased)]
-    power = S.expectation(norm(v * u) ** 2, using=factors, first=S.seen)
-
-    bound(S, "mean", [unbiased, centred]).named("3.21")
-    second = bound(S, "second", [centred, spread, power], p=power.rhs).expand(label="3.22")
-    defined = bound(S, "finite-2", [])
-    risk.constants(risk.averaged(S, second, defined, 2, "3.24"), 2, "exB-quadratic")
-    return S
-
-
-def fourth_order(S: Setting) -> Setting:
-    """(3.61)-(3.65). The moment c_4 is of degree 8 in u."""
-    u, v, U = data(S)
-    S.results["3.19"].named("3.61")
-    bound(S, "pathwise", []).expand(label="3.62")
-    spread = risk.moment(S, "u-fresh", norm(S.R_u - U) ** 4, "c_4")
-    factors = [
-        risk.moment(S, "v-fresh", v**4, "m4_v"),
-        risk.moment(S, "u-fresh", norm(u) ** 4, "m4_u"),
-    ]
-    power = S.expectation(norm(v * u) ** 4, using=factors, first=S.seen)
-    fourth = bound(S, "fourth", [spread, power], p_4=power.rhs).expand(label="3.63")
-    defined = bound(S, "finite-4", [])
-    risk.constants(risk.averaged(S, fourth, defined, 4), 4, "exC-quadratic", ("3.64", "3.65"))
-    return S
-
-
 @section(
     13,
     "Example 3.1: the LMS filter, on data that are independent over time",
@@ -155,7 +116,24 @@ def lms() -> Setting:
     },
 )
 def lms_noise() -> Setting:
-    S = second_order(lms().branch())
+    S = lms().branch()
+    (u, v, U), results = data(S), S.results
+    error = S.definition(S.e)("i - 1")
+    earlier = ["sample-gradient", "true-gradient", "3.6", "3.6-normal-equations"]
+    steps = [risk.gradient_noise(S), *(results[label] for label in earlier), error]
+    S.prove("s(i) == 2*((R_u - outer(u(i), u(i))) @ e(i - 1)) - 2*v(i)*u(i)", steps, "3.19")
+
+    unbiased = S.by_independence(results["u-fresh"], results["R_u"])
+    centred = S.expectation(v * u, S.seen, results["v-mean"]).expand()
+    spread = risk.moment(S, "u-fresh", norm(S.R_u - U) ** 2, "c", "3.23")
+    variance = risk.moment(S, "v-fresh", v**2, "sigma_v**2")
+    factors = [variance, risk.power(S, u, unbiased)]
+    power = S.expectation(norm(v * u) ** 2, using=factors, first=S.seen)
+
+    bound(S, "mean", [unbiased, centred]).named("3.21")
+    second = bound(S, "second", [centred, spread, power], p=power.rhs).expand(label="3.22")
+    defined = bound(S, "finite-2", [])
+    risk.constants(risk.averaged(S, second, defined, 2, "3.24"), 2, "exB-quadratic")
     S.compare(
         {
             "3.22": "4*c*norm(e(i - 1))**2 + 4*sigma_v**2*trace(R_u)",
@@ -178,7 +156,18 @@ def lms_noise() -> Setting:
     },
 )
 def lms_fourth_moment() -> Setting:
-    S = fourth_order(lms_noise().branch())
+    """The moment c_4 is of degree 8 in u."""
+    S = lms_noise().branch()
+    u, v, U = data(S)
+    S.results["3.19"].named("3.61")
+    bound(S, "pathwise", []).expand(label="3.62")
+    spread = risk.moment(S, "u-fresh", norm(S.R_u - U) ** 4, "c_4")
+    of_v = risk.moment(S, "v-fresh", v**4, "m4_v")
+    of_u = risk.moment(S, "u-fresh", norm(u) ** 4, "m4_u")
+    power = S.expectation(norm(v * u) ** 4, using=[of_v, of_u], first=S.seen)
+    fourth = bound(S, "fourth", [spread, power], p_4=power.rhs).expand(label="3.63")
+    defined = bound(S, "finite-4", [])
+    risk.constants(risk.averaged(S, fourth, defined, 4), 4, "exC-quadratic", ("3.64", "3.65"))
     S.compare(
         {
             "3.62": "128*norm(R_u - outer(u(i), u(i)))**4*norm(e(i - 1))**4"

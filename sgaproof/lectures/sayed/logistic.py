@@ -82,29 +82,6 @@ def bound(S: Setting, which: str) -> Result:
     return S.use(centred_noise().results[which], form, [S.results["exA-noise"], S.results["short"]])
 
 
-def second_order(S: Setting) -> Setting:
-    """Examples A and B."""
-    w, h, results = S["w(i - 1)"], S["h(i)"], S.results
-    g, gradients = pull(S, w), [results["true-gradient"], results["sample-gradient"]]
-    noise = risk.gradient_noise(S).unfold(*gradients)
-    noise = noise.unfold(S.expectation(S.rho * w - g, keep=[g]))
-    S.prove(eq(noise.lhs, S.E(g) - g), [noise, results["positive"]], "exA-noise")
-    risk.filtration(S, "exA-filtration")
-    bound(S, "mean").named("exA-mean")
-    power = risk.power(S, h, S.by_independence(results["fresh"], results["R_h"]))
-    second = bound(S, "second").using(power, label="exA-variance")
-    risk.constants(risk.averaged(S, second, bound(S, "finite-2"), 2), 2, "exB-logistic")
-    return S
-
-
-def fourth_order(S: Setting) -> Setting:
-    """Example C."""
-    size = risk.moment(S, "fresh", norm(S["h(i)"]) ** 4, "m4_h")
-    fourth = bound(S, "fourth").using(size)
-    risk.constants(risk.averaged(S, fourth, bound(S, "finite-4"), 4), 4, "exC-logistic")
-    return S
-
-
 @section(
     14,
     "Example 3.2: logistic regression",
@@ -133,7 +110,17 @@ def logistic() -> Setting:
     },
 )
 def logistic_noise() -> Setting:
-    S = second_order(logistic().branch())
+    S = logistic().branch()
+    w, h, results = S["w(i - 1)"], S["h(i)"], S.results
+    g, gradients = pull(S, w), [results["true-gradient"], results["sample-gradient"]]
+    noise = risk.gradient_noise(S).unfold(*gradients)
+    noise = noise.unfold(S.expectation(S.rho * w - g, keep=[g]))
+    S.prove(eq(noise.lhs, S.E(g) - g), [noise, results["positive"]], "exA-noise")
+    risk.filtration(S, "exA-filtration")
+    bound(S, "mean").named("exA-mean")
+    power = risk.power(S, h, S.by_independence(results["fresh"], results["R_h"]))
+    second = bound(S, "second").using(power, label="exA-variance")
+    risk.constants(risk.averaged(S, second, bound(S, "finite-2"), 2), 2, "exB-logistic")
     S.compare({"exA-variance": "trace(R_h)", "exB-logistic": "trace(R_h)"})
     return S
 
@@ -144,6 +131,9 @@ def logistic_noise() -> Setting:
     {"exC-logistic": "the constants beta_4 and sigma_s4 of logistic regression"},
 )
 def logistic_fourth_moment() -> Setting:
-    S = fourth_order(logistic_noise().branch())
+    S = logistic_noise().branch()
+    size = risk.moment(S, "fresh", norm(S["h(i)"]) ** 4, "m4_h")
+    fourth = bound(S, "fourth").using(size)
+    risk.constants(risk.averaged(S, fourth, bound(S, "finite-4"), 4), 4, "exC-logistic")
     S.compare({"exC-logistic": "16*m4_h"})
     return S

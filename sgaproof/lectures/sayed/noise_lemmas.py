@@ -71,9 +71,11 @@ def linear_noise() -> Setting:
     unbiased, centred = S.assume(eq(E(X, G), R)), S.assume(eq(E(z, H), 0))
     size = S.operator_norm(R - X, e)
 
-    T = S.assuming(finite(norm(R - X) ** 2, G), finite(norm(z) ** 2, G))
-    T.assume("E[norm(R - X)**2 | G] == c")
-    T.assume("E[norm(z)**2 | G] == p")
+    def with_moments(n: int, c: str, p: str) -> Setting:
+        of_X, of_z = f"E[norm(R - X)**{n} | G]", f"E[norm(z)**{n} | G]"
+        return S.assuming(f"{of_X} < oo", f"{of_z} < oo", f"{of_X} == {c}", f"{of_z} == {p}")
+
+    T = with_moments(2, "c", "p")
     T.prove(finite(norm(s) ** 2, G), label="finite-2")
     mean = T.expectation(gain * (a - z), G, [centred, unbiased], first=H)
     T.prove(eq(E(s, G), 0), mean, "mean")
@@ -84,9 +86,7 @@ def linear_noise() -> Setting:
     split = S.use(power_of_sum(4), x=gain * a, y=-gain * z)
     fourth = S.chain(norm(s) ** 4, keep=[R - X]).at_most(split.rhs, split)
     fourth = fourth.using(size.squared(), label="pathwise")
-    U = S.assuming(finite(norm(R - X) ** 4, G), finite(norm(z) ** 4, G))
-    U.assume("E[norm(R - X)**4 | G] == c_4")
-    U.assume("E[norm(z)**4 | G] == p_4")
+    U = with_moments(4, "c_4", "p_4")
     U.prove(finite(norm(s) ** 4, G), label="finite-4")
     U.use(fourth).expect(G, label="fourth")
     return S

@@ -90,7 +90,8 @@ def hessian_bounds(S: Setting, z: str, exchanged: Result, between: Result, label
     enclosed = S.prove((nu * size <= along) & (along <= delta * size), facts)
     S.remember(smooth := S.prove("J is twice differentiable", exchanged))
     bounded = S.bound_hessian(S.J, S.close(enclosed, for_all=["x", "y"]))
-    source = S.together(smooth, S.prove(0 < nu), bounded, label="assumption-3.1-holds")
+    whole = smooth.statement & (0 < nu) & bounded.statement
+    source = S.prove(whole, bounded, "assumption-3.1-holds")
     T = S.branch()  # the names nu and delta go no further
     T.define("nu", nu, f"{label}-nu", source)
     T.define("delta", delta, f"{label}-delta", source)
@@ -134,5 +135,6 @@ def constants(bound: Result, order: int, label: str, labels: Sequence[str] = (""
     S = bound.setting
     error = E(norm(S["e(i - 1)"]) ** order)
     slope, level = name_constants(bound, error, order, labels)
-    restated = S.prove(bound.lhs <= slope.lhs * error + level.lhs, [bound, slope, level])
-    S.read_off(S.together(restated, slope, level), bound.rhs, label)
+    restated = bound.lhs <= slope.lhs * error + level.lhs
+    named = S.prove(restated & slope.statement & level.statement, [bound, slope, level])
+    S.read_off(named, bound.rhs, label)

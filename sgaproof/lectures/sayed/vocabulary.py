@@ -35,11 +35,7 @@ def gradient_noise() -> Setting:
     return S
 
 
-@section(
-    16,
-    "Orders of size",
-    {"recall2-big-O": "a is O(mu)", "recall2-little-o": "a is o(mu)"},
-)
+@section(16, "Orders of size", {"recall2-big-O": "a is O(mu)", "recall2-little-o": "a is o(mu)"})
 def orders() -> Setting:
     S = Setting()
     S.symbol("a", (REAL, REAL))

@@ -23,9 +23,9 @@ from sgaproof.kernel.terms import Like, Term, open_binder, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.boundary import user_step
-from sgaproof.proof.conjunctions import split
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite
+from sgaproof.proof.restating import split
 from sgaproof.proof.result import Result
 from sgaproof.theories.complex.coordinates import (
     I_2M,

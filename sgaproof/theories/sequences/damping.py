@@ -7,8 +7,8 @@ from functools import cache
 from sgaproof.kernel import cited_limits
 from sgaproof.kernel.terms import bind
 from sgaproof.proof.boundary import user_step
-from sgaproof.proof.conjunctions import split
 from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.restating import split
 from sgaproof.proof.result import Result
 from sgaproof.theories.functions import exponentials
 from sgaproof.theories.sequences import limits, limsups
