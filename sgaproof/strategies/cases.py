@@ -1,218 +1,175 @@
-"""A small probability space, drawn so that it meets a result's hypotheses.
+"""The cases of a test: points for a statement on numbers and vectors, and else instances.
 
-Parameters come from their domain, a cost is a quadratic, a noise is a finite law scaled up to its
-moment bounds, and whatever an equation defines is computed from it.
+For an instance, Hypothesis draws the dimension, a family for each symbol, and then the parameters
+and the coefficients. The search for instances says which conditions those must meet.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
-from functools import partial
-from itertools import product
-from math import prod
-from typing import Any, TypeAlias
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from math import inf
+from typing import Any
 
 from hypothesis import strategies as st
 
-from sgaproof.instances import deciding
-from sgaproof.kernel.signature import FIELD, INT, OPERATOR, VECTOR, Sort
-from sgaproof.kernel.terms import Term
-from sgaproof.semantics import algebraic, arrays, scalars
-from sgaproof.semantics.algebraic import Undecided
-from sgaproof.semantics.arrays import Value
-from sgaproof.semantics.frames import Frame
-from sgaproof.semantics.operations import apply
-from sgaproof.semantics.spaces import Field, Law, Observable, Space
-from sgaproof.strategies import laws
-from sgaproof.strategies.numbers import directions, root_below, scaled, spots
-from sgaproof.strategies.points import domain
-from sgaproof.strategies.roles import (
-    MAX_INDEX,
-    Roles,
-    Rule,
-    is_steady,
-    offset,
-    present_value,
-    unfolded,
-)
-from sgaproof.strategies.spectra import unit_matrices
+from sgaproof.errors import InputError
+from sgaproof.instances.checking import findings
+from sgaproof.instances.checking.findings import Finding
+from sgaproof.instances.instance import Instance
+from sgaproof.instances.model.meanings import Model, signature
+from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.instances.search.ansatz import Ansatz
+from sgaproof.instances.search.backtracking import Search
+from sgaproof.instances.search.choices import PATH
+from sgaproof.instances.search.coefficients import Conflict
+from sgaproof.instances.search.diagnosis import explain
+from sgaproof.instances.search.requirements import Requirements
+from sgaproof.kernel.signature import OPERATOR, VECTOR
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.search import budget
+from sgaproof.search.claims.values import value_to_text
+from sgaproof.semantics import scalars
+from sgaproof.semantics.algebraic import to_float
+from sgaproof.semantics.coordinates import is_interpreted, variables_of
+from sgaproof.semantics.exact import Evaluation, Point, Value
+from sgaproof.strategies.numbers import spots
+from sgaproof.strategies.points import Domain, in_turn, walk
 
-MAX_OUTCOMES = 9  # for a second step to be taken
-
-Path: TypeAlias = tuple[tuple[int, ...], ...]  # at each time, the atom that each source shows
-
-
-class Beyond(Undecided):
-    """A draw is needed from after the last step."""
+FURTHER = 12, 3_000_000  # attempts and work, for each dimension after the first
+WORK = 300_000  # to solve for one choice of families, or to judge one goal
+LONG = 24  # characters, past which a number is rounded
 
 
-class Case(Space):
-    """The same few sources of randomness are drawn afresh at each step."""
+@dataclass(repr=False)
+class PointCase:
+    """Numbers and vectors that meet the hypotheses."""
 
-    def __init__(
-        self, draw: st.DrawFn, roles: Roles, dimension: int, lag: int, fixed: Mapping[Term, Value]
-    ) -> None:
-        super().__init__(dimension, deciding)
-        self.roles, self.lag = roles, lag
-        free = [x for x in roles.symbols if x not in roles.definitions and x not in fixed]
-        moving = [x for x in free if x in roles.varying - roles.known]
-        self.source = {x: x if x in roles.apart else None for x in moving}
-        self.sources = list(dict.fromkeys(self.source.values()))
-        few = 2 if len(self.sources) > 2 or (moving and roles.least_index > 1) else None
-        self.weights = [
-            [1, 1] if x in roles.signs else draw(laws.weights)[:few] for x in self.sources
-        ]
-        self.atoms = list(product(*(range(len(w)) for w in self.weights)))
+    point: Point
 
-        indices = [x for x in roles.parameters if x.sort == INT]
-        short = []
-        if any(INT in unfolded(x.sort)[0] for x in roles.symbols):
-            steps = int(len(self.atoms) ** 2 <= MAX_OUTCOMES) if moving else MAX_INDEX
-            short = [(-2 <= x) & (x <= max(roles.least_index, steps)) for x in indices]
-        points = domain((*roles.conditions, *short), tuple(roles.parameters))
-        self.point: dict[Term, Value] = {**points.draw(draw, dimension), **fixed}
-        self.now = max([0, *(int(self.point[x]) for x in indices if short)])
-        self.horizon = self.now + max(1, roles.reach + lag)
-        self.unused = set(roles.starts.values())
-        self.tables = {x: self._table(draw, x) for x in free if x not in self.point}
-        self._values: dict[Any, Value] = {}
-        self._frames: dict[Path | None, Frame] = {}
+    def judge(self, goal: Term) -> Finding:
+        tree = Tree(Model(ANY, 0, Evaluation(self.point).dimension))
+        return findings.along(tree, goal, [0], bindings=self.point)
 
-    def _table(self, draw: st.DrawFn, var: Term) -> list[Value]:
-        """For each atom of a symbol's source, a value; or a matrix and a vector, for a map."""
-        _, sort = unfolded(var.sort)
-        size = self.dimension if sort == VECTOR else 1
-        if sort == FIELD or is_steady(var) or INT in (sort, var.sort):
-            return []
-        if var in self.roles.signs:
-            unit = arrays.identity(size)[0] if sort == VECTOR else Fraction(1)
-            return [unit, arrays.scaled(Fraction(-1), unit)]
-        count = len(self.chances(var))
-        if sort == OPERATOR or self.roles.is_map(var):
-            matrices = (draw(unit_matrices(self.dimension))[0] for _ in range(count))
-            vector = partial(draw, directions(self.dimension))
-            return [(tuple(map(tuple, matrix)), vector()) for matrix in matrices]
-        spot = draw(spots)
-        values: Sequence[Any] = [draw(directions(size)) for _ in range(count)]
-        if var in self.roles.centred and count > 1:
-            values = laws.centred(values, self.chances(var)).values
-        if var not in self.roles.moments:
-            values = [scaled(spot, value) for value in values]
-        return [value if sort == VECTOR else value[0] for value in values]
+    def unmet(self) -> Term | None:
+        return None
 
-    def chances(self, var: Term) -> list[int]:
-        return self.weights[self.sources.index(self.source[var])] if var in self.source else [1]
+    def __repr__(self) -> str:
+        return ", ".join(f"{x.name} = {shown(value)}" for x, value in self.point.items())
 
-    def frame(self, outcome: Path | None) -> Frame:
-        if outcome not in self._frames:
-            self._frames[outcome] = Frame(self, outcome)
-        return self._frames[outcome]
 
-    def law(self, observe: Observable, time: int, outcome: Path | None) -> Law:
-        return [(p, observe(path)) for p, path in self.paths((outcome or ())[: max(time, 0)])]
+@dataclass(repr=False)
+class InstanceCase:
+    """An instance that is meant to meet the hypotheses, and how many steps of it to check."""
 
-    def paths(self, start: Path = ()) -> Iterator[tuple[Fraction, Path]]:
-        for rest in product(self.atoms, repeat=self.horizon - len(start) if self.sources else 0):
-            shown = (zip(self.weights, atom, strict=True) for atom in rest)
-            shares = (Fraction(w[n], sum(w)) for pairs in shown for w, n in pairs)
-            yield prod(shares, start=Fraction(1)), start + rest
+    instance: Instance
+    needs: Requirements
+    steps: int
 
-    def symbol(self, var: Term, outcome: Path | None) -> Value:
-        if var in self.point:
-            return self.point[var]
-        count = len(unfolded(var.sort)[0])
+    def judge(self, goal: Term) -> Finding:
+        """The finding on a goal, whether or not the hypotheses hold."""
+        conditions = self.needs.conditions
+        with budget.limit(WORK):
+            first = self.instance.index_meeting(conditions) or 0
+            return self.instance.judge(goal, conditions, range(first, first + self.steps + 1))
 
-        def taking(*arguments: Value) -> Value:
-            if len(arguments) < count:
-                return partial(taking, *arguments)
-            key = var, arguments, outcome
-            if key not in self._values:
-                self._values[key] = None
-                try:
-                    self._values[key] = self._value(var, arguments, outcome)
-                except BaseException:
-                    del self._values[key]
-                    raise
-            if self._values[key] is None:
-                raise Undecided(f"{var} is defined by itself")
-            return self._values[key]
+    def unmet(self) -> Term | None:
+        """A hypothesis that is not shown to hold, at every index and every point."""
+        return self.needs.failing(self.instance)
 
-        return taking()
+    def __repr__(self) -> str:
+        return str(self.instance).replace("; ", ", ")
 
-    def _value(self, var: Term, arguments: tuple[Value, ...], outcome: Path | None) -> Value:
-        sorts, sort = unfolded(var.sort)
-        time = scalars.integer(arguments[0]) if sorts[:1] == [INT] else self.horizon - 1
-        if sort == FIELD:
-            return Field(time + self.lag if sorts else 0)
-        if rule := self.roles.definitions.get(var):
-            frame = self._applying(rule, arguments, outcome)
-            if all(frame(guard) is True for guard in rule.guards):
-                value = frame(rule.value)
-                return value if rule.order == 1 else apply("root", value, data=rule.order)
-            if var not in self.roles.starts:
-                raise Undecided(f"{var} has no start")
-            self.unused.discard(self.roles.starts[var])
-            return self.point[self.roles.starts[var]]
-        if is_steady(var):
-            share = Fraction(self.now + 1, max(time, 0) + 1)
-            return scalars.times(share, self.point[present_value(var)])
-        if not self.tables[var]:
-            raise Undecided(f"{var} is not drawn")
-        entry = self.tables[var][self.atom(var, time, outcome)]
-        if sort == OPERATOR:
-            return self.between(var, entry[0])
-        if var in self.roles.moments:
-            return arrays.scaled(self._scale(var, arguments, outcome), entry)
-        if self.roles.is_map(var):
-            return self._map(var, sort, arguments[sorts.index(VECTOR)], *entry)
-        return entry
 
-    def atom(self, var: Term, time: int, outcome: Path | None) -> int:
-        if var not in self.source or time < 0:
-            return 0
-        if time >= len(outcome or ()):
-            raise Beyond
-        return (outcome or ())[time][self.sources.index(self.source[var])]
+Case = PointCase | InstanceCase
 
-    def _applying(self, rule: Rule, arguments: Sequence[Value], outcome: Path | None) -> Frame:
-        bindings = {}
-        for pattern, value in zip(rule.arguments, arguments, strict=False):
-            if place := offset(pattern):
-                bindings[place[0]] = value - place[1] if place[1] else value
-        return Frame(self, outcome, bindings)
 
-    def between(self, var: Term, unit: Value) -> Value:
-        """The matrix between 0 and I, stretched to the bounds on the spectrum."""
-        if var not in self.roles.spectra:
-            return unit
-        low, high = map(self.frame(None), self.roles.spectra[var])
-        floor = arrays.scaled(low, arrays.identity(self.dimension))
-        return arrays.add([floor, arrays.scaled(scalars.minus(high, low), unit)])
+def cases(needs: Requirements, dimensions: Sequence[int]) -> st.SearchStrategy[Case]:
+    """Cases that meet some requirements. If none is found, an `InputError` says why."""
+    formulas = (*needs.assumed, *needs.subject)
+    if all(map(is_interpreted, subterms(*formulas))):
+        return Domain(needs.assumed, variables_of(formulas)).points(dimensions).map(PointCase)
+    sorts = (signature(x.sort) for x in variables_of(formulas))
+    spatial = any({VECTOR, OPERATOR} & {*arguments, value} for arguments, value in sorts)
+    first, *others = _searches(needs, dimensions if spatial else [1])
+    return st.one_of(_variations(first), *(_variations(other, first.options) for other in others))
 
-    def _map(self, var: Term, sort: Sort, x: Value, unit: Value, anywhere: Value) -> Value:
-        """A quadratic that is least at its centre, or an affine map that fixes it."""
-        centre = self.centre(var, anywhere)
-        away = arrays.add([x, arrays.scaled(Fraction(-1), centre)])
-        image = arrays.product(self.between(var, unit), away)
-        if sort == VECTOR:
-            return arrays.add([centre, image])
-        return scalars.times(Fraction(1, 2), arrays.dot(away, image))
 
-    def centre(self, var: Term, anywhere: Value) -> Value:
-        return self.frame(None)(self.roles.centres[var]) if var in self.roles.centres else anywhere
+def _searches(needs: Requirements, dimensions: Sequence[int]) -> Iterator[Search]:
+    """A search that has found an instance, for each dimension in which one does."""
+    coins = {coin.symbol: None for coin in needs.randoms if coin.is_coin}  # so that chances vary
+    tried, found = dict[int, Search](), False
+    for dimension in dimensions:
+        search = Search(needs, hints=coins, dimension=dimension)
+        new = tried.setdefault(search.dimension, search) is search
+        if new and (search.run(*FURTHER) if found else search.run()):
+            found = True
+            yield search
+    for example in () if found else needs.S._book.examples:
+        whole = replace(needs, assumed=tuple(dict.fromkeys([*example.assumed, *needs.assumed])))
+        search = Search(whole, dimension=example.tree.dimension, example=example)
+        if example.tree.dimension in dimensions and search.run(*FURTHER):
+            found = True
+            yield search
+    if not found:
+        raise InputError(f"there is no case to test: {explain(next(iter(tried.values())))}")
 
-    def _scale(self, var: Term, arguments: Sequence[Value], outcome: Path | None) -> Value:
-        """The largest factor, to four digits, that keeps a noise within its bounds."""
-        points = tuple(x if isinstance(x, tuple) else (x,) for x in self.tables[var])
-        weights, factors = self.chances(var), []
-        law = laws.NoiseLaw(points, tuple(Fraction(w, sum(weights)) for w in weights))
-        for rule in self.roles.moments[var]:
-            bound = self._applying(rule, arguments, outcome)(rule.value)
-            if isinstance(bound, Term) or rule.order % 2:
-                raise Undecided(f"the size of {var} is not a number")
-            room = (bound if isinstance(bound, Fraction) else bound.low) / law.moment(rule.order)
-            if room <= 0 or rule.exact:
-                return algebraic.root(max(room, Fraction(0)), rule.order)
-            factors.append(root_below(room, rule.order))
-        return min(factors)
+
+def _variations(
+    search: Search, covered: Mapping[Term, Sequence[Any]] = {}
+) -> st.SearchStrategy[Case]:
+    """Instances with the families that a search found, or with others that serve as well.
+
+    The families of functions that are `covered` in a smaller dimension cost too much to repeat.
+    """
+    base, varied = search.ansatz, dict[Term, list[Any]]()
+    for x, options in search.options.items():
+        repeated = covered.get(x, ()) if VECTOR in signature(x.sort)[0] else ()
+        options = options[:3] if x is search.k else options  # a late index has too many outcomes
+        others = [option for option in options if option not in (base.chosen[x], *repeated)]
+        if others and x is not PATH:
+            varied[x] = others
+
+    @cache
+    def solved(*changes: tuple[Term, int]) -> tuple[Ansatz, list[Term]] | None:
+        ansatz = Ansatz(search, {**base.chosen, **{x: varied[x][i] for x, i in changes}})
+        ansatz.solver.point = ansatz.solver.wanted if changes else base.solver.point
+        with suppress(Conflict, InputError, budget.OutOfBudget, *scalars.OPEN):
+            budget.within(WORK if changes else inf, partial(ansatz.solve, noisy=False))
+            return ansatz, ansatz.solver.conditions()
+        return None
+
+    @st.composite
+    def drawn(draw: st.DrawFn) -> Case:
+        picks = {x: draw(_others(len(options))) for x, options in varied.items()}
+        changes = [(x, i) for x, i in picks.items() if i is not None and solved((x, i))]
+        ansatz, conditions = solved(*changes) or solved() or (base, base.solver.conditions())
+        unknowns = (x for x in ansatz.solver.wanted if x is not search.k)
+        aims = {x: draw(spots)._replace(rational=True) for x in unknowns}
+        for x in ansatz.positive:  # as a rule, a curvature or an amplitude reaches its bound
+            aims[x] = aims[x]._replace(aim="edge") if draw(st.integers(0, 3)) < 3 else aims[x]
+        known = ansatz.solver.point
+        offsets = {x: known[x] for x in aims if ansatz.solver.wanted[x] == 0}
+        point: Any = in_turn(conditions, aims, safe=offsets) or walk(conditions, aims, known)
+        try:
+            instance = ansatz.instance(point)
+        except (InputError, *scalars.OPEN):  # a number cannot be written down
+            instance = base.instance(base.solver.point)
+        return InstanceCase(instance, search.needs, draw(st.sampled_from([1, 1, 2, 4])))
+
+    return drawn()
+
+
+def _others(count: int) -> st.SearchStrategy[int | None]:
+    """None, for no change, half of the time; else a position, with the earlier ones more likely."""
+    positions = [i for i in range(count) for _ in range(max(1, 4 >> i))]
+    return st.sampled_from([*[None] * len(positions), *positions])
+
+
+def shown(value: Value) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(shown, value))}]"
+    text = value_to_text(value)
+    return text if len(text) <= LONG else f"about {to_float(value):.15g}"

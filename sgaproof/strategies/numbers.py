@@ -21,6 +21,7 @@ class Spot(NamedTuple):
     aim: str
     digit: int
     decade: int
+    rational: bool = False  # whether to stop just short of an irrational edge
 
     @property
     def size(self) -> Fraction:
@@ -76,9 +77,12 @@ class Region:
     edges: list[Real]
 
     def pick(self, spot: Spot, integer: bool = False) -> Real | None:
+        edges = [x for x in self.edges if not integer or is_integer(x)]
+        if spot.rational and self.intervals and not all(isinstance(x, Fraction) for x in edges):
+            edges = []
+            spot = spot._replace(aim="outer end", decade=4) if spot.aim == "edge" else spot
         inside = [i.integer(spot) if integer else i.number(spot) for i in self.intervals]
         numbers: list[Real] = [x for x in inside if x is not None]
-        edges = [x for x in self.edges if not integer or is_integer(x)]
         choices = edges or numbers if spot.aim == "edge" else numbers or edges
         return choices[spot.piece % len(choices)] if choices else None
 

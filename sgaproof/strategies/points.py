@@ -1,36 +1,75 @@
-"""Points that meet conditions on scalars and vectors, built one variable at a time."""
+"""Points that meet conditions on scalars and vectors, drawn one coordinate at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from hypothesis import strategies as st
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import INT, VECTOR
-from sgaproof.kernel.syntax import FALSE
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.syntax import FALSE, all_of
+from sgaproof.kernel.terms import Term, variable
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.search.refute.finder import counterexample
-from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics import arrays, scalars
+from sgaproof.semantics.algebraic import Real
 from sgaproof.semantics.coordinates import conjuncts, variables_of
-from sgaproof.semantics.exact import Evaluation, Point, Undefined, Value, satisfies
-from sgaproof.strategies.numbers import Spot, Vector, directions, is_integer, scaled, spots
-from sgaproof.strategies.ordering import Step, plan
-from sgaproof.strategies.regions import Line
+from sgaproof.semantics.exact import Evaluation, Point, Value, satisfies
+from sgaproof.strategies.numbers import Spot, directions, scaled, spots
+from sgaproof.strategies.regions import region
 
-ATTEMPTS = 4
-WORK = 5_000_000  # to look for one point, if building fails
+PASSES = 6  # over the variables, before a draw falls back on a known point
+WORK = 5_000_000  # to look for that point
+
+
+def in_turn(
+    conditions: Sequence[Term],
+    aims: Mapping[Term, Spot],
+    preferred: Mapping[Term, Value] = {},
+    safe: Mapping[Term, Value] = {},
+) -> Point | None:
+    """Give each scalar a value from what the earlier ones leave it: if it can, a preferred one.
+
+    A variable that is left no value goes first in the next pass, at its `safe` value if it has one.
+    """
+    order, preferred = list(aims), dict(preferred)
+    for _ in range(PASSES):
+        point: Point = {}
+        for x in order:
+            ready = [c for c in conditions if c.variables - point.keys() == {x}]
+            if x in preferred and satisfies(point | {x: preferred[x]}, ready):
+                point[x] = preferred[x]
+            elif (value := _value(x, ready, point, aims[x])) is not None:
+                point[x] = value
+            else:
+                order.insert(0, order.pop(order.index(x)))
+                preferred |= {x: safe[x]} if x in safe else {}
+                break
+        else:
+            return point
+    return None
+
+
+def walk(conditions: Sequence[Term], aims: Mapping[Term, Spot], start: Point) -> Point:
+    """From a point that meets the conditions, move each scalar within what the others leave it."""
+    point = dict(start)
+    for x in [*reversed(list(aims)), *aims]:
+        value = _value(x, [c for c in conditions if x in c.variables], point, aims[x])
+        point[x] = point[x] if value is None else value
+    return point
+
+
+def _value(x: Term, conditions: Sequence[Term], point: Point, aim: Spot) -> Real | None:
+    """A value that is checked, exactly, to meet the conditions."""
+    value = region(x, conditions, point).pick(aim, integer=x.sort == INT)
+    return value if value is not None and satisfies(point | {x: value}, conditions) else None
 
 
 class Domain:
-    """The points that meet some conditions. No draw is ever thrown away.
+    """The scalars and vectors that meet some conditions. No draw is ever thrown away."""
 
-    Each variable is drawn from what the earlier ones leave it. If that keeps being nothing, the
-    draw starts from a known point, and moves each variable within what all the others leave it.
-    """
-
-    def __init__(self, conditions: Sequence[Term], variables: Sequence[Term] = ()) -> None:
+    def __init__(self, conditions: Sequence[Term], variables: Collection[Term] = ()) -> None:
         self.conditions = list(dict.fromkeys(conjuncts(conditions)))
         self.variables = variables_of([*self.conditions, *variables])
         if clash := find_certificate(self.conditions, FALSE, effort=0):
@@ -38,31 +77,44 @@ class Domain:
             raise InputError(f"the hypotheses contradict each other: {culprits}")
         if not satisfies({}, [c for c in self.conditions if not c.variables]):
             raise self._empty()
-        self.steps = plan(self.variables, self.conditions)
 
-    def draw(self, draw: st.DrawFn, dimension: int) -> Point:
-        for _ in range(ATTEMPTS):
-            point: Point = {}
-            for step in self.steps:
-                if (value := _value(draw, step, point, dimension)) is None:
-                    break
-                point[step.var] = value
-            else:
-                return {var: point[var] for var in self.variables}
-        return self._walk(draw, dimension)
+    def points(self, dimensions: Sequence[int]) -> st.SearchStrategy[Point]:
+        """Its points, in a larger dimension if the conditions need one."""
+        spatial = any(x.sort == VECTOR for x in self.variables)
+        sizes = st.sampled_from(dimensions if spatial else [1])
+        return st.composite(lambda draw: self._draw(draw, draw(sizes)))()
 
-    def _walk(self, draw: st.DrawFn, dimension: int) -> Point:
-        known = self._known_point
-        dimension = max(dimension, Evaluation(known).dimension)
-        origin = (Fraction(0),) * dimension
-        point: Point = {x: origin if x.sort == VECTOR else origin[0] for x in self.variables}
-        for var, value in known.items():
-            point[var] = value + origin[len(value) :] if isinstance(value, tuple) else value
-        for step in self.steps[::-1] + self.steps:
-            free = Step(step.var, [c for c in self.conditions if step.var in c.variables])
-            if (moved := _value(draw, free, point, dimension)) is not None:
-                point[step.var] = moved
-        return point
+    def _draw(self, draw: st.DrawFn, dimension: int) -> Point:
+        vectors = {
+            x: tuple(variable(f"_{x.name}_{i}") for i in range(dimension))
+            for x in self.variables
+            if x.sort == VECTOR
+        }
+        conditions = self.conditions
+        if vectors:
+            frame = Evaluation(vectors)
+            conditions = list(conjuncts([scalars.symbolic(frame(all_of(conditions)))]))
+        aims, preferred = dict[Term, Spot](), dict[Term, Real]()
+        for x in self.variables:
+            aims |= dict.fromkeys(vectors.get(x, [x]), spot := draw(spots))
+            if x in vectors:
+                entries = zip(vectors[x], scaled(spot, draw(directions(dimension))), strict=True)
+                preferred |= list(entries)[spot.aim != "size" and self._binds(x) :]
+        point = None if FALSE in conditions else in_turn(conditions, aims, preferred)
+        if point is None:
+            known = self._known_point
+            if (least := Evaluation(known).dimension) > dimension:
+                return self._draw(draw, least)
+            start: Point = dict.fromkeys(aims, Fraction(0))
+            for x, value in known.items():
+                start |= zip(vectors.get(x, [x]), arrays.entries(value), strict=False)
+            point = walk(conditions, aims, start)
+        point |= {x: tuple(map(Evaluation(point).scalar, own)) for x, own in vectors.items()}
+        return {x: point[x] for x in self.variables}
+
+    def _binds(self, vector: Term) -> bool:
+        """Whether a condition speaks of a vector, whose first entry may then aim at an edge."""
+        return any(vector in condition.variables for condition in self.conditions)
 
     @cached_property
     def _known_point(self) -> Point:
@@ -72,45 +124,3 @@ class Domain:
 
     def _empty(self) -> InputError:
         return InputError(f"no values were found that meet {', '.join(map(str, self.conditions))}")
-
-
-@lru_cache(maxsize=256)
-def domain(conditions: tuple[Term, ...], variables: tuple[Term, ...] = ()) -> Domain:
-    return Domain(conditions, variables)
-
-
-def _value(draw: st.DrawFn, step: Step, point: Point, dimension: int) -> Value | None:
-    """A value that is checked, exactly, to meet the step's conditions."""
-    var = step.var
-    if step.solution is not None:
-        try:
-            value = Evaluation({var: (Fraction(0),) * dimension} | point).value(step.solution)
-        except (Undefined, Undecided):
-            return None
-        whole = var.sort != INT or (not isinstance(value, tuple) and is_integer(value))
-        return value if whole and satisfies(point | {var: value}, step.conditions) else None
-
-    spot = draw(spots)
-    if var.sort != VECTOR:
-        lines = [Line(var, point)]
-    elif not step.conditions:
-        return scaled(spot, draw(directions(dimension)))
-    else:
-        lines = _lines(var, point, spot, draw(directions(dimension)), draw(directions(dimension)))
-    for line in lines:
-        t = line.region(step.conditions).pick(spot, integer=var.sort == INT)
-        if t is not None and line.allows(step.conditions, t):
-            return line.at(t)
-    return None
-
-
-def _lines(var: Term, point: Point, spot: Spot, direction: Vector, offset: Vector) -> list[Line]:
-    """Lines of vectors to try: anywhere, through zero, and through or along another vector."""
-    origin = tuple(0 * x for x in offset)
-    ways = [(offset, direction), (origin, direction)]
-    for value in point.values():
-        if isinstance(value, tuple):
-            other = tuple(x if isinstance(x, Fraction) else x.low for x in value)
-            ways += [(other, direction), (origin, other)] if any(other) else []
-    first = (spot.piece + spot.digit - 1) % len(ways)
-    return [Line(var, point, *way) for way in ways[first:] + ways[:first]]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sgaproof import language
 from sgaproof.errors import InputError, LimitError
-from sgaproof.kernel.signature import INT, SCALARS, VECTOR
+from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.proof import evaluation
@@ -47,16 +47,10 @@ def parameters(
         read = read_claim(TRUE, [*listed(hypotheses), *listed(given)], vectors, integers)
         conditions = list(read.given)
         names = {var: var.name for condition in conditions for var in condition.variables}
-    points, sizes = Domain(conditions, sorted(names, key=names.__getitem__)), dimensions(dimension)
-    if not any(var.sort == VECTOR for var in names):
-        sizes = sizes[:1]
-
-    @st.composite
-    def values(draw: st.DrawFn) -> dict[str, Any]:
-        point = points.draw(draw, draw(st.sampled_from(sizes)))
-        return {names[var]: _plain(value, var.sort == INT) for var, value in point.items()}
-
-    return values()
+    domain = Domain(conditions, sorted(names, key=names.__getitem__))
+    return domain.points(dimensions(dimension)).map(
+        lambda point: {names[x]: _plain(value, x.sort == INT) for x, value in point.items()}
+    )
 
 
 def _quantities(result: Result, given: Any) -> tuple[dict[Term, str], list[Term]]:

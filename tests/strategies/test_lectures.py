@@ -1,22 +1,25 @@
-"""Every step of the lectures that finitely many numbers can test, tested from its statement.
+"""Every step of the lectures that an instance can test, tested from its statement.
 
-Values are computed from coordinates, exactly. Only sides with exp or log are compared to 60 digits.
-Set SGAPROOF_EXAMPLES for a longer run.
+Values are exact. Only sides with exp or log are compared to 60 digits. Set SGAPROOF_EXAMPLES for a
+longer run.
 """
 
 import os
+from collections import defaultdict
 from fractions import Fraction
+from functools import cache
 
 import pytest
-from hypothesis import given, settings
-from strategies.lecture_cases import cases, groups
 
 import sgaproof as sga
+from sgaproof.instances.search.requirements import bearing_on
 from sgaproof.kernel.terms import subterms
 from sgaproof.lectures.catalogue import sections
-from sgaproof.strategies.clauses import LIMITS, Clause
+from sgaproof.strategies import property_test
+from sgaproof.strategies.testing import ENDLESS, goals_of, run
 
 EXAMPLES = int(os.environ.get("SGAPROOF_EXAMPLES", 6))
+OF_THE_LAW = {"finite", "known", "independent", "coarser"}
 
 # The inequalities and identities of the two lectures. (3.103) is left out: it says "eventually".
 _LABELS = """
@@ -31,70 +34,79 @@ _LABELS = """
 REQUIRED = set(_LABELS.split())
 
 
-def put_to_the_test(state, group, examples):
-    """The clauses whose hypotheses some drawn case met. One that fails raises."""
-    met = set()
-
-    @settings(max_examples=examples)
-    @given(cases(state, group))
-    def holds(case):
-        met.update(filter(case.holds, group))
-
-    holds()
-    return met
+def is_finite(*formulas):
+    return not any(t.op in ENDLESS for t in subterms(*formulas))
 
 
-def is_finite(clause):
-    return not any(t.op in LIMITS | {"exists"} for t in subterms(*clause.given))
+@cache
+def groups(section):
+    """The goals that share their hypotheses in force, each with its step and its labels."""
+    found = defaultdict(dict)
+    for label in section.labels:
+        for step in section.result(label).derivation:
+            if step._theorem is None or step._kind in ("assumption", "definition"):
+                continue
+            parts = goals_of(step._setting, step._theorem.statement, step.hypotheses)
+            for conditions, goals in parts.items():
+                for goal in goals:
+                    if goal.op not in OF_THE_LAW and is_finite(goal, *step.hypotheses, *conditions):
+                        group = found[step._context, conditions]
+                        _, labels = group.setdefault(goal, (step, set()))
+                        labels.add(label if step.label else f"a step of {label}")
+    return found
 
 
+def put_to_the_test(conditions, steps, examples):
+    """The goals that some drawn case tested. One that fails raises."""
+    used = list(dict.fromkeys(h for step in steps.values() for h in step.hypotheses))
+    S = next(iter(steps.values())).setting
+    try:
+        needs = bearing_on(S, used, [], conditions, tuple(steps))
+        return steps.keys() - run(needs, (1, 2), {"max_examples": examples}).keys()
+    except sga.InputError:
+        return set()
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("section", sections(), ids=lambda part: next(iter(part.labels)))
 def test_each_step_holds_where_its_hypotheses_do(section):
     labels, count, missed = set(), 0, []
-    for state, group in groups(section).items():
-        if finite := list(filter(is_finite, group)):
-            met = put_to_the_test(state, finite, EXAMPLES)
-            if rest := [clause for clause in finite if clause not in met]:
-                met |= put_to_the_test(state, rest, 4 * EXAMPLES)
-            labels.update(*(group[clause] for clause in met))
-            count += len(finite)
-            missed += [clause.goal for clause in finite if clause not in met]
+    for (_, conditions), group in groups(section).items():
+        steps = {goal: step for goal, (step, _) in group.items()}
+        met = put_to_the_test(conditions, steps, EXAMPLES)
+        for goal in steps.keys() - met:
+            met |= put_to_the_test(conditions, {goal: steps[goal]}, EXAMPLES)
+        labels.update(*(group[goal][1] for goal in met))
+        count += len(steps)
+        missed += steps.keys() - met
     assert REQUIRED & section.labels.keys() <= labels
     assert len(missed) <= 1 + count // 10, missed
 
 
 def test_most_of_the_lectures_can_be_tested():
     found = [group for section in sections() for group in groups(section).values()]
-    finite = {clause: names for g in found for clause, names in g.items() if is_finite(clause)}
-    assert len(finite) >= 750
-    assert (
-        len({name for g in found for c in g if c in finite for name in g[c] if " " not in name})
-        >= 180
-    )
+    names = [labels for group in found for _, labels in group.values()]
+    assert len(names) >= 750
+    assert len({name for labels in names for name in labels if " " not in name}) >= 180
     assert REQUIRED <= {label for section in sections() for label in section.labels}
+
+
+def too_good(result):
+    """The first comparison of a result, admitted with a right side that is one percent smaller."""
+    S = result.setting
+    conditions, goals = next(iter(goals_of(S, result._theorem.statement, result._context).items()))
+    left, right = goals[0].args
+    planted = goals[0].with_args([left, Fraction(99, 100) * right])
+    return S.admit(sga.implies(*conditions, planted))
 
 
 @pytest.mark.parametrize(
     "label",
     [
         *("3.28-remark", "3.53", "3.69", "3.71-cauchy-schwarz", "3.44", "3.43", "3.37", "3.22"),
-        *("3.100", "3.141", "sharper-a-step", "sa-lemma-4-2", "exA-noise"),
+        *("3.100", "3.141", "sharper-a-step", "sa-lemma-4-2", "exA-noise", "3.47"),
     ],
 )
 def test_a_step_made_one_percent_too_good_is_caught(label):
-    (state, clause), *_ = (
-        (state, clause)
-        for state, group in groups(sga.lectures.catalogue.locate(label)[0]).items()
-        for clause, names in group.items()
-        if label in names
-    )
-    left, right = clause.goal.args
-    planted = Clause(clause.given, clause.goal.with_args([left, Fraction(99, 100) * right]))
-
-    @settings(max_examples=300, phases=["generate"])
-    @given(cases(state, [planted]))
-    def holds(case):
-        case.holds(planted)
-
     with pytest.raises(AssertionError, match="this fails"):
-        holds()
+        property_test(too_good(sga.result(label)), max_examples=300, phases=["generate"])()

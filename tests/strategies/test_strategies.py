@@ -137,7 +137,7 @@ def test_a_wrong_admitted_step_is_caught_with_its_noise_law():
     moment = sga.E(sga.norm(x(S.index + 1)) ** 2, S.past)
     decay, noise = (1 - S.mu) ** 2 * sga.norm(x(S.index)) ** 2, S.mu**2 * S.sigma**2
     property_test(S.admit(moment <= decay + noise), max_examples=20)()
-    with pytest.raises(AssertionError, match=r"s is \[.*\] or \[.*\] with chances 1/2, 1/2"):
+    with pytest.raises(AssertionError, match=r"sigma = 1, x = 1, s = one of \{-1, 1\}\n  at k = 0"):
         property_test(S.admit(moment <= decay + 0.99 * noise))()
 
 
@@ -151,9 +151,9 @@ def test_a_wrong_admitted_step_is_caught_with_its_noise_law():
         (lambda: vectors(0), "positive integer"),
         (lambda: noise_laws({3: 1}), "even"),
         (lambda: noise_laws({2: -1}), "no moment"),
-        (lambda: property_test(sga.result("3.47")), "finitely many steps"),
+        (lambda: property_test(sga.result("3.103"), max_examples=3)(), "was not tested"),
         (lambda: property_test(sga.result("3.2")), "nothing to test"),
-        (lambda: property_test(sga.result("3.141"), max_examples=3)(), "was not tested"),
+        (lambda: property_test(sga.result("3.37"), "mu < 0")(), "no case to test"),
     ],
 )
 def test_what_cannot_be_drawn_or_tested_is_refused(use, message):

@@ -48,6 +48,12 @@ class Finding:
     reason: str = ""
     label: str = ""
     index_name: str = "k"
+    undefined: bool = False
+
+    @property
+    def always(self) -> bool:
+        """Whether it is confirmed at every index and at every point."""
+        return self.status == "confirmed" and self.scope == EVERYWHERE
 
     @property
     def slack(self) -> float | None:
@@ -158,8 +164,9 @@ def along(
     except Misfit as error:
         return Finding(formula, misfit, reason=reason(error), index_name=k.name)
     except scalars.OPEN as error:
-        if not found or isinstance(error, Undefined):
-            return Finding(formula, "unknown", reason=reason(error), index_name=k.name)
+        if (undefined := isinstance(error, Undefined)) or not found:
+            why = reason(error)
+            return Finding(formula, "unknown", reason=why, index_name=k.name, undefined=undefined)
     if not found:
         return Finding(
             formula, "not_applicable", reason=f"no {k} that was tried meets its conditions"

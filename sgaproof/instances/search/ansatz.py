@@ -46,7 +46,8 @@ class Ansatz:
         """The chosen families, with numbers or else with the names of unknowns."""
 
         def coefficient(symbol: Term, name: str) -> str:
-            x = self._unknowns.setdefault((symbol, name), variable(f"unknown{len(self._unknowns)}"))
+            place = list(self.chosen).index(symbol)
+            x = self._unknowns.setdefault((symbol, name), variable(f"unknown{place}{name}"))
             return x.name if point is None else str(number(point[x]))
 
         return self.choices.helpers | {
@@ -66,15 +67,18 @@ class Ansatz:
         S, dimension = self.choices.S, self.choices.dimension
         return Instance(S, self.values(point), STEPS, self.needs.assumed, dimension)
 
-    def solve(self, thorough: bool = False) -> Point:
-        """Values of the unknowns, or a `Conflict`. If `thorough`, descent and z3 are tried too."""
+    def solve(self, thorough: bool = False, noisy: bool = True) -> Point:
+        """Values of the unknowns, or a `Conflict`.
+
+        If `thorough`, descent and z3 are tried too. If `noisy`, no value may hide a noise.
+        """
         choices, solver, tree = self.choices, self.solver, self._tree()
         solver.thorough = thorough
         signs = ((symbol, 0 < x) for x, symbol in self.positive.items())
         solver.require([*signs, *choices.domains(tree)])
         for stage in choices.stages:
             solver.require(demand for h in stage for demand in self._demands(tree, h))
-        solver.require(self._noisy(tree))
+        solver.require(self._noisy(tree) if noisy else ())
         goal = symbolic(scalars.some(self._failing(tree, i) for i in self.chosen[choices.k]))
         if choices.refuting:  # a claim is to fail for some values of its bound variables
             solver.wanted = dict.fromkeys(variables_of([goal]), scalars.ONE) | solver.wanted
@@ -97,15 +101,22 @@ class Ansatz:
                 raise Conflict(S._names[name]) from None
         raise Conflict(*self.needs.assumed)
 
-    def _demands(self, tree: Tree, h: Term) -> Iterator[tuple[Term, Term]]:
-        """What a hypothesis asks of the unknowns, where that can be said of symbols."""
+    def _demands(self, tree: Tree, h: Term) -> list[tuple[Term, Term]]:
+        """What a hypothesis asks of the unknowns. Attempts that share its families share this."""
+        needed = {PATH, *tree.model.symbols_needed(h)}
+        key = h, repr({x.name: family for x, family in self.chosen.items() if x in needed})
+        if key not in self.choices.demands:
+            self.choices.demands[key] = [(h, demand) for demand in self._evaluated(tree, h)]
+        return self.choices.demands[key]
+
+    def _evaluated(self, tree: Tree, h: Term) -> Iterator[Term]:
         if h not in tree.model.defining:
             for part in conjuncts([each_index(h, self.choices.k)]):
                 truths = [truth := demand_of(tree, part, ANY)]
                 along = self.chosen[PATH] and not h.variables.isdisjoint(tree.model.recursions)
                 if along and (truth is None or symbols_in(normalised(truth), scalars.STATE)):
                     truths = [demand_of(tree, part, Fraction(index)) for index in EARLY]
-                yield from ((h, truth) for truth in truths if truth is not None)
+                yield from (truth for truth in truths if truth is not None)
 
     def _noisy(self, tree: Tree) -> Iterator[tuple[Term, Term]]:
         """What it takes for each noise to be random wherever it is used."""

@@ -41,6 +41,7 @@ class Choices:
         options: For each symbol its families, where None leaves it to its equation; for the
             index, the places where the conditions may hold; and both ways of `PATH`.
         helpers: The values of the names that an example adds to those of the setting.
+        demands: What each hypothesis was found to ask, under the families that it depends on.
         wider: The dimension that the samples which were left out would need.
     """
 
@@ -64,6 +65,7 @@ class Choices:
         self.S._names |= {x.name: x for x in (*missing, *self.defined)}
         self.parameters = self._parameters([x for x in missing if _is_number(x)], example)
         self.options = self._options(missing)
+        self.demands: dict[tuple[Term, str], list[tuple[Term, Term]]] = {}
         given = example.values if example else {}
         self.helpers = {name: value for name, value in given.items() if name not in self.S._names}
         for x, options in self.options.items():

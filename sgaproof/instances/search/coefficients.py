@@ -13,12 +13,12 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from sgaproof.instances.model.meanings import Model
-from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.instances.model.tree import ANY
 from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.syntax import FALSE, TRUE
 from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms, variable
+from sgaproof.proof.engine.logic import replace
 from sgaproof.search import budget, counterexample
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.search.refute.local_search import LocalSearch, as_ratio, piece
@@ -26,7 +26,6 @@ from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Real, Undecided
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.exact import Evaluation
-from sgaproof.semantics.frames import Frame
 
 RAYS = ((1, 0), (0, 1), (-1, 0, 1), (3, -2, 5), (-2, -3, -1))  # coordinates, taken in turn
 FAR = 10**6
@@ -86,7 +85,8 @@ class Solver:
             others = [x for x in variables_of([demand]) if x not in self.wanted]
             for axis in others:
                 found += _along(demand, {x: Fraction(x is axis) for x in others})
-        return [fact for fact in dict.fromkeys(conjuncts(found)) if fact.variables]
+        plain = (replace(fact, _radicand) for fact in conjuncts(found) if fact.variables)
+        return list(dict.fromkeys(plain))
 
     def _add(self, source: Term, facts: Sequence[Term]) -> None:
         for fact in conjuncts(facts):
@@ -135,6 +135,14 @@ def _consequences(demand: Term, others: tuple[Term, ...]) -> list[Term]:
     return list(dict.fromkeys(found))
 
 
+def _radicand(term: Term) -> Term | None:
+    """The value of sqrt(u)**2 and the like, which is computed with no irrational number."""
+    match term.op, term.args:
+        case "pow", [root] if root.op == "root" and term.data % root.data == 0:
+            return replace(root.args[0], _radicand) ** (term.data // root.data)
+    return None
+
+
 def _along(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
     """What a demand asks at a point, and far out along the ray through it."""
     yield _at(demand, ray)
@@ -172,7 +180,8 @@ def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
 def _at(demand: Term, place: Mapping[Term, Real]) -> Term:
     """What a demand asks of the unknowns at one place."""
     with suppress(*scalars.OPEN):
-        return normalised(scalars.symbolic(Frame(Tree(Model(ANY, 0)), None, place)(demand)))
+        there = Evaluation({x: place.get(x, x) for x in demand.variables})
+        return normalised(scalars.symbolic(there(demand)))
     return TRUE
 
 

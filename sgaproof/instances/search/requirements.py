@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sgaproof.instances.checking.always import hold_at, possible
-from sgaproof.instances.checking.findings import EVERYWHERE
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.search.noises import Noise, clauses, follows, gains
 from sgaproof.kernel.signature import INT, REAL
@@ -84,16 +83,20 @@ class Requirements:
         constants = (x for x in variables_of(timed) if x.sort == REAL and not x.random)
         return {x: ne(x, 0) for x in constants if not follows(plain, eq(x, 0), k, 0)}
 
-    def unmet(self, instance: Instance, first: Sequence[Term] = ()) -> Term | Noise | None:
-        """A requirement that the instance is not shown to meet. Some may be tried `first`."""
+    def failing(self, instance: Instance, first: Sequence[Term] = ()) -> Term | None:
+        """What is assumed, and not shown to hold on an instance. Some may be tried `first`."""
         for term in (*self.assumed, *self.subject):
             if instance.model.missing(term):
                 return term
         for h in (*(h for h in first if h in self.hypotheses), *self.hypotheses):
-            if not (found := instance.meets(h)) or found.scope != EVERYWHERE:
+            if not instance.meets(h).always:
                 return h
-        if self.index(instance) is None:
-            return all_of(self.conditions)
+        return all_of(self.conditions) if self.index(instance) is None else None
+
+    def unmet(self, instance: Instance, first: Sequence[Term] = ()) -> Term | Noise | None:
+        """The same; or else a parameter that vanishes, or a noise that does."""
+        if (hypothesis := self.failing(instance, first)) is not None:
+            return hypothesis
         for formula in self.nonzero:
             if not hold_at(instance.tree, [formula], 0):
                 return formula

@@ -1,0 +1,106 @@
+"""`property_test` on whole proofs: their theorems pass, and fail once they are made too good."""
+
+from fractions import Fraction
+
+import pytest
+from derivation_files import FILES, run
+from hypothesis import given, settings
+
+import sgaproof as sga
+from sgaproof.instances.search.requirements import bearing_on
+from sgaproof.strategies import property_test
+from sgaproof.strategies.cases import cases
+from sgaproof.strategies.testing import goals_of
+
+QUICK = {"extragradient"}
+NAMES = [pytest.param(name, marks=[] if name in QUICK else pytest.mark.long) for name in FILES]
+
+
+def theorems(name):
+    S = next(value for value in run(name).values() if isinstance(value, sga.Setting))
+    return [r for r in S.results.values() if r.status not in ("assumption", "definition")]
+
+
+def last_bound(name):
+    """A branch of the setting, and the last bound of the proof with its conditions."""
+    S = (result := theorems(name)[-1]).setting.branch()
+    S._book = S._book.copy()
+    S._book.examples.clear()
+    [(conditions, [goal])] = goals_of(S, result.statement, result.hypotheses).items()
+    return S, conditions, goal
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_labelled_theorem_passes(name):
+    for result in theorems(name):
+        property_test(result, max_examples=8, dimension=(1, 2))()
+
+
+# Where a bound is attained in no case, it is shrunk by more than this slack.
+FACTORS = {}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_theorem_made_too_good_fails_on_a_small_case(name):
+    S, conditions, goal = last_bound(name)
+    left, right = goal.args
+    planted = goal.with_args([left, Fraction(FACTORS.get(name, "99/100")) * right])
+    with pytest.raises(AssertionError, match="this fails") as failure:
+        property_test(S.admit(sga.implies(*conditions, planted)), max_examples=100)()
+    assert "dimension" not in str(failure.value)
+
+
+def test_the_cases_vary_and_meet_the_hypotheses_with_live_noise():
+    S, _, goal = last_bound("extragradient")
+    needs, drawn = bearing_on(S, theorems("extragradient")[-1].hypotheses, [], (), (goal,)), []
+    settings(max_examples=40)(given(cases(needs, (1, 2)))(lambda case: drawn.append(case)))()
+    live = [case.instance for case in drawn if needs.unmet(case.instance) is None]
+    assert len(live) >= 30 and {instance.tree.dimension for instance in live} == {1, 2}
+    assert any(instance.value("3*gamma*L") == 1 for instance in live)
+    assert any(instance.value("L/mu") > 100 for instance in live)
+    assert len({instance.value("sigma") for instance in live}) >= 5
+
+
+def test_a_noise_floor_that_is_too_low_fails_in_the_limit():
+    S = sga.Setting("0 < a < 1")
+    x, _ = S.process("x"), S.noise("s", variance="v")
+    S.update(x, "a*x(k) + s(k)")
+    limit = "limsup_k E[norm(x(k))**2] <= {}*v/(1 - a**2)"
+    property_test(S.admit(limit.format(1)), max_examples=10)()
+    with pytest.raises(AssertionError, match="left side"):
+        property_test(S.admit(limit.format(0.99)), phases=["generate"])()
+
+
+class Cubic(sga.Assumption):
+    """None of the general families meets this."""
+
+    def __init__(self, F):
+        self.F = F
+
+    def hypotheses(self, S):
+        yield S.for_all("y", f"{self.F}(2*y) == 8*{self.F}(y)")
+        yield S.for_all("y", f"dot({self.F}(y), y) >= c*norm(y)**4")
+
+    def samples(self, S):
+        return {self.F: ["$a*norm(y)**2*y"]}
+
+
+def cubic(with_samples):
+    S = sga.Setting("c > 0")
+    assumption, _ = Cubic(S.vector_field("F")), S.vector("u")
+    for hypothesis in [assumption] if with_samples else assumption.hypotheses(S):
+        S.assume(hypothesis)
+    return S
+
+
+@pytest.mark.parametrize("source", ["samples", "example"])
+def test_what_no_general_family_meets_is_tested_on_the_users_own(source):
+    S = cubic(with_samples=source == "samples")
+    true, false = (S.admit(f"dot(F(u), u) >= {n}*c*norm(u)**4") for n in (1, 1.01))
+    if source == "example":
+        with pytest.raises(sga.InputError, match="no case to test"):
+            property_test(true, dimension=1)()
+        S.example(c="1/2", F="y**3", u=0)
+    property_test(true, max_examples=10, dimension=1)()
+    with pytest.raises(AssertionError, match="this fails"):
+        property_test(false, dimension=1)()
