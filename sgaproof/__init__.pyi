@@ -3,6 +3,7 @@
 from . import strategies as strategies
 from .errors import InputError as InputError
 from .errors import Rejected as Rejected
+from .instances.checking.findings import Finding as Finding
 from .instances.instance import Instance as Instance
 from .instances.saved.replay import recheck as recheck
 from .kernel.terms import Term as Term

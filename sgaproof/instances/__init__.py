@@ -15,10 +15,16 @@ if TYPE_CHECKING:
 
 
 def example(S: Context, steps: int = STEPS, **values: Any) -> Instance:
-    """Give the symbols values: numbers, lists, formulas in y as text, and draws by `one_of`.
+    """Give the symbols `values`, and get the `Instance` on which every term is computed exactly.
 
-    A process is given its start. Any other name is a helper that the formulas may use. The
-    example is remembered, and `sgaproof check` holds every result against it.
+    A value is a number, a list, a formula in y as text, or a draw by `one_of`. A process is given
+    its start. Any other name is a helper for the formulas. `sgaproof check` holds every result
+    against the example, at the indices from 0 to `steps`.
+
+    >>> S = sga.Setting("L > 0")
+    >>> f = S.cost("f", smooth="L")
+    >>> [h.status for h in S.example(L=1, f="y**2").hypotheses if not h]
+    ['violated']
     """
     from sgaproof.instances.instance import Instance
 

@@ -6,19 +6,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sgaproof import language
 from sgaproof.errors import InputError
 from sgaproof.instances.checking import STEPS, always, findings
-from sgaproof.instances.checking.findings import EVERYWHERE, Finding
+from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.model import limits, meanings, reading
 from sgaproof.instances.model.meanings import Model, Recursion, offset
-from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel.signature import FORMULA, REAL, VECTOR
 from sgaproof.kernel.syntax import E, norm
 from sgaproof.kernel.terms import Term, as_term, bind, substitute
 from sgaproof.proof.boundary import user_steps
+from sgaproof.proof.context import Context, Text
 from sgaproof.proof.engine import logic
 from sgaproof.proof.one_of import one_of, written
 from sgaproof.proof.result import Result
@@ -28,9 +30,6 @@ from sgaproof.semantics.algebraic import Irrational, Undecided, to_float
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
 from sgaproof.semantics.frames import Frame, holds
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context, Text
 
 WORK = 30_000_000  # for one finding
 
@@ -43,7 +42,7 @@ def model_of(
     model = Model(k, -(offset(S.now, k) or 0), dimension)
     for update in (theorem.statement for theorem in S._scope.unfoldings):
         left, right = update.args
-        stated = any(meanings.at_index(h, k).args[-1:] == (update,) for h in hypotheses)
+        stated = any(meanings.at_present(h, k).args[-1:] == (update,) for h in hypotheses)
         process = stated and left.op == "call" and left.args[0].op == "var"
         if process and (shift := offset(left.args[1], k)) is not None:
             model.recursions.setdefault(left.args[0], Recursion(shift, right))
@@ -57,11 +56,25 @@ def model_of(
     return model
 
 
+def as_typed(S: Context, formula: Term) -> str:
+    """A hypothesis at the present index, in the setting's names."""
+    present = meanings.without_guard(formula, S.index)
+    return language.to_text(present, S._scope.abbreviations, index=S.index.name)
+
+
 @user_steps
 class Instance:
     """Values for the symbols of a setting, on which its terms are computed exactly.
 
     The updates, and whatever else an equation among the hypotheses fixes, come from the setting.
+    `S.example` makes one, and `result.instance` is one that meets a result's hypotheses.
+
+    >>> S = sga.Setting("0 < a < 1")
+    >>> x, s = S.process("x"), S.noise("s", variance=1)
+    >>> _ = S.update(x, "a*x(k) + s(k)")
+    >>> I = S.example(a="1/2", x=0, s=sga.one_of(-1, 1))
+    >>> I.value("E(norm(x(k))**2)", at=2), I.limit("E(norm(x(k))**2)")
+    (Fraction(5, 4), Fraction(4, 3))
     """
 
     def __init__(
@@ -80,7 +93,9 @@ class Instance:
         self.model = model_of(setting, self._with_coins(), self.assumed, dimension)
         if missing := self._missing(*self.assumed):
             raise InputError(f"the example needs a value for {missing}")
-        self.present = [meanings.at_index(hypothesis, setting.index) for hypothesis in self.assumed]
+        self.present = [
+            meanings.at_present(hypothesis, setting.index) for hypothesis in self.assumed
+        ]
         self.tree = Tree(self.model, self.present)
         self.watched: Term | None = None
         self._found: dict[Term, Finding] = {}
@@ -100,7 +115,11 @@ class Instance:
         return ", ".join(var.name for var in self.model.missing(*terms))
 
     def but(self, steps: int | None = None, **values: Any) -> Instance:
-        """The same instance with some other values."""
+        """The same instance with some other `values`, or another number of `steps` to check.
+
+        >>> sga.Setting("0 < a < b").example(a=1, b=2).but(b=3)
+        <example: a = 1; b = 3>
+        """
         steps = self.steps if steps is None else steps
         other = Instance(
             self.setting, self.values | values, steps, self.assumed, self.tree.dimension
@@ -125,7 +144,7 @@ class Instance:
         return next(iter(values))
 
     def law(self, term: Text, at: int | None = None) -> dict[Value, Fraction]:
-        """Each value that a term takes, with its probability."""
+        """Each value that a `term` takes `at` some index, with its probability."""
         term, k = self._read(term), self.setting.index
         if at is None and k in term.variables:
             raise InputError(f"{term} depends on {k}; say where with at=")
@@ -146,7 +165,7 @@ class Instance:
         try:
             if term.random:
                 raise Undecided("it is random; take its mean")
-            return limits.limit(Frame(self.tree, None), bind("lambda", self.setting.index, term))
+            return self.tree.limit_of(bind("lambda", self.setting.index, term))
         except (Undecided, Undefined, limits.Unbounded) as error:
             raise InputError(f"{term} has no known limit: {findings.reason(error)}") from None
 
@@ -196,7 +215,7 @@ class Instance:
         """Whether each hypothesis holds always, and the conditions on the index at some index."""
         k = self.setting.index
         met = (self.meets(h) for h in assumed if k not in h.variables)
-        if not all(found and found.scope == EVERYWHERE for found in met):
+        if not all(found.always for found in met):
             return False
         conditions = [h for h in assumed if k in h.variables]
         return not self._missing(*conditions) and self.index_meeting(conditions) is not None
@@ -214,6 +233,9 @@ class Instance:
         """Confirm or refute a result or any formula, up to `steps` or `at` one index.
 
         Hypotheses come first: a result's own, or for a formula all those of the setting.
+
+        >>> sga.Setting("0 < a < 1").example(a="1/2").check("a**2 <= a")
+        a**2 <= a: confirmed, slack 2, 1/4 < 1/2
         """
         k, proved = self.setting.index, False
         if isinstance(claim, Result):
@@ -243,7 +265,7 @@ class Instance:
             h
             for h in hypotheses
             if not self._missing(h)
-            or (not given.isdisjoint(h.variables) and meanings.at_index(h, k).op != "eq")
+            or (not given.isdisjoint(h.variables) and meanings.at_present(h, k).op != "eq")
         ]
 
     def judge(
@@ -264,7 +286,7 @@ class Instance:
                 return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
         with budget.limit(WORK):
             found = findings.claim(self.tree, statement, conditions, list(indices), onward)
-        partial = next((one for one in met if one.scope != EVERYWHERE), None)
+        partial = next((one for one in met if not one.always), None)
         if partial is not None and found.status == "violated":
             doubt = f"the hypothesis {self.text(partial.formula)} was checked only"
             where = partial.scope if partial.scope.startswith("at ") else f"for {partial.scope}"
@@ -273,11 +295,7 @@ class Instance:
 
     def text(self, formula: Term) -> str:
         """A hypothesis as it was typed: at the present index, in the setting's names."""
-        k = self.setting.index
-        present = meanings.at_index(formula, k)
-        if present.op == "implies" and present.args[0] is (k >= 0):
-            present = present.args[1]
-        return language.to_text(present, self.setting._scope.abbreviations, index=k.name)
+        return as_typed(self.setting, formula)
 
     @property
     def argued(self) -> list[Result]:
@@ -305,7 +323,7 @@ class Instance:
 
     def report(self) -> str:
         """The hypotheses that are not shown to hold always, and then each result."""
-        always = [one for one in self.hypotheses if one and one.scope == EVERYWHERE]
+        always = [one for one in self.hypotheses if one.always]
         lines = [
             f"example: {self}",
             f"{len(always)} of {len(self.hypotheses)} hypotheses hold always",

@@ -24,6 +24,9 @@ def one_of(*options: Any, weights: Sequence[Any] | None = None) -> OneOf:
     """A draw among numbers, lists or formulas, made afresh at each index.
 
     The options are equally likely, or else in proportion to their `weights`.
+
+    >>> sga.one_of(0, "2*y", weights=[3, 1])
+    one of {0, 2*y} with weights 3, 1
     """
     weights = [1] * len(options) if weights is None else list(weights)
     if not options or len(weights) != len(options):

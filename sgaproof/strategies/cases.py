@@ -20,7 +20,8 @@ from sgaproof.instances.checking import findings
 from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import Model, signature
-from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import ANY
 from sgaproof.instances.search.ansatz import Ansatz
 from sgaproof.instances.search.backtracking import Search
 from sgaproof.instances.search.choices import PATH
@@ -73,7 +74,11 @@ class InstanceCase:
         conditions = self.needs.conditions
         with budget.limit(WORK):
             first = self.instance.index_meeting(conditions) or 0
-            return self.instance.judge(goal, conditions, range(first, first + self.steps + 1))
+            found = self.instance.judge(goal, conditions, range(first, first + self.steps + 1))
+            if not found or found.always:
+                return found
+            late = findings.failure_in_the_limit(self.instance.tree, goal, conditions)
+            return found if late is None else late
 
     def unmet(self) -> Term | None:
         """A hypothesis that is not shown to hold, at every index and every point."""

@@ -15,7 +15,7 @@ TEN = Fraction(10)
 
 
 class Spot(NamedTuple):
-    """The choices behind one number. They mean something in any interval, so they shrink well."""
+    """Where to pick a number in any set: in which piece, at what size or how near to an end."""
 
     piece: int
     aim: str

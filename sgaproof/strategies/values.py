@@ -40,6 +40,11 @@ def parameters(
 
     Each draw is a dict by name; for a result, `result.evaluate(**draw)` takes it. `given` adds
     hypotheses. A number is a Fraction, an int for an integer, and a SymPy number if irrational.
+    `vectors` and `integers` name those in the text, and `dimension` is a number or a list.
+
+    >>> from hypothesis import find
+    >>> find(parameters("0 < mu <= 1/L"), lambda p: p["mu"] * p["L"] == 1)
+    {'mu': Fraction(1, 1), 'L': Fraction(1, 1)}
     """
     if isinstance(hypotheses, Result):
         names, conditions = _quantities(hypotheses, given)
@@ -88,7 +93,12 @@ def read_claim(claim: Any, given: Any, vectors: Names, integers: Names) -> langu
 
 
 def vectors(dimension: Dimension = (1, 2, 3)) -> st.SearchStrategy[Any]:
-    """NumPy arrays of Fractions, of any size from 1e-9 to 1e9, and zero."""
+    """NumPy arrays of Fractions in some `dimension`, of any size from 1e-9 to 1e9, and zero.
+
+    >>> from hypothesis import find
+    >>> find(vectors(2), any)
+    array([Fraction(1, 1), Fraction(0, 1)], dtype=object)
+    """
     ways = st.sampled_from(dimensions(dimension)).flatmap(numbers.directions)
     return st.builds(numbers.scaled, numbers.spots, ways).map(_plain)
 
@@ -96,9 +106,13 @@ def vectors(dimension: Dimension = (1, 2, 3)) -> st.SearchStrategy[Any]:
 def matrices(
     low: object, high: object, dimension: Dimension = (1, 2, 3), field: str = "real"
 ) -> st.SearchStrategy[Any]:
-    """Symmetric or Hermitian matrices with low I <= H <= high I, mostly with both ends attained.
+    """Symmetric or Hermitian matrices with `low*I <= H <= high*I`, mostly with both ends attained.
 
     They are NumPy arrays of Fractions or, if `field="complex"`, of SymPy numbers.
+
+    >>> from hypothesis import find
+    >>> find(matrices(1, 3, dimension=2), lambda H: True).astype(int).tolist()
+    [[1, 0], [0, 3]]
     """
     if field not in ("real", "complex"):
         raise InputError(f'field is "real" or "complex", not {field!r}')
@@ -123,7 +137,12 @@ def matrices(
 def noise_laws(
     moments: Mapping[int, object], dimension: Dimension = (1, 2, 3)
 ) -> st.SearchStrategy[laws.NoiseLaw]:
-    """Centred finite laws with E|s|^p <= moments[p] for each even p, and equality for some p."""
+    """Centred finite laws with `E|s|^p <= moments[p]` for each even p, and equality for some p.
+
+    >>> from hypothesis import find
+    >>> find(noise_laws({2: 4}, dimension=1), lambda law: True)
+    NoiseLaw([2]: 1/2, [-2]: 1/2)
+    """
     if not isinstance(moments, Mapping) or not moments:
         raise InputError("moments gives a bound for each order, such as {2: 1, 4: 3}")
     bounds = {p: _rational(f"the bound of order {p}", bound) for p, bound in moments.items()}

@@ -16,15 +16,14 @@ QUICK = {"extragradient"}
 NAMES = [pytest.param(name, marks=[] if name in QUICK else pytest.mark.long) for name in FILES]
 
 
-def theorems(name):
+def theorems(name, run=run):
     S = next(value for value in run(name).values() if isinstance(value, sga.Setting))
     return [r for r in S.results.values() if r.status not in ("assumption", "definition")]
 
 
 def last_bound(name):
-    """A branch of the setting, and the last bound of the proof with its conditions."""
-    S = (result := theorems(name)[-1]).setting.branch()
-    S._book = S._book.copy()
+    """A new copy of the setting with no example, and the last bound of the proof with its conditions."""
+    S = (result := theorems(name, run.__wrapped__)[-1]).setting
     S._book.examples.clear()
     [(conditions, [goal])] = goals_of(S, result.statement, result.hypotheses).items()
     return S, conditions, goal
@@ -51,8 +50,8 @@ def test_a_theorem_made_too_good_fails_on_a_small_case(name):
 
 
 def test_the_cases_vary_and_meet_the_hypotheses_with_live_noise():
-    S, _, goal = last_bound("extragradient")
-    needs, drawn = bearing_on(S, theorems("extragradient")[-1].hypotheses, [], (), (goal,)), []
+    result, drawn = theorems("extragradient")[-1], []
+    needs = bearing_on(result.setting, result.hypotheses, [], (), (result.statement,))
     settings(max_examples=40)(given(cases(needs, (1, 2)))(lambda case: drawn.append(case)))()
     live = [case.instance for case in drawn if needs.unmet(case.instance) is None]
     assert len(live) >= 30 and {instance.tree.dimension for instance in live} == {1, 2}
@@ -69,6 +68,9 @@ def test_a_noise_floor_that_is_too_low_fails_in_the_limit():
     property_test(S.admit(limit.format(1)), max_examples=10)()
     with pytest.raises(AssertionError, match="left side"):
         property_test(S.admit(limit.format(0.99)), phases=["generate"])()
+    late = "E[norm(x(k))**2] <= E[norm(x(0))**2] + 0.99*v/(1 - a**2)"
+    with pytest.raises(AssertionError, match="in the limit"):
+        property_test(S.assuming("a >= 0.9").admit(late), phases=["generate"])()
 
 
 class Cubic(sga.Assumption):
@@ -83,6 +85,12 @@ class Cubic(sga.Assumption):
 
     def samples(self, S):
         return {self.F: ["$a*norm(y)**2*y"]}
+
+
+def test_a_sample_that_cannot_be_read_is_named(monkeypatch):
+    monkeypatch.setattr(Cubic, "samples", lambda self, S: {"F": ["$a*y +* 3"]})
+    with pytest.raises(sga.InputError, match=r"the sample '.a.y .. 3' for F cannot be read"):
+        property_test(cubic(with_samples=True).admit("dot(F(u), u) >= 0"))()
 
 
 def cubic(with_samples):

@@ -13,7 +13,8 @@ from math import ceil, floor
 from sgaproof.instances.checking import invariants
 from sgaproof.instances.deciding import failure, shown
 from sgaproof.instances.model.meanings import defined_by, from_the_start
-from sgaproof.instances.model.tree import ANY, Misfit, Outcome, Tree
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import ANY, Misfit, Outcome
 from sgaproof.kernel.normal import gap, normal, to_term
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, always, finite, implies, ne
@@ -119,8 +120,8 @@ def holds_from(tree: Tree, formula: Term, first: int, thorough: bool = False) ->
     if not thorough:
         return before(start) and from_index(formula, start)
     forms = dict.fromkeys([formula, _given_the_past(tree, formula)])
-    behind = list(subterms(*tree.model.terms_behind(formula)))
-    remembers = any(part in tree.model.recursions or part.op == "sum" for part in behind)
+    needed = list(subterms(*tree.model.terms_needed(formula)))
+    remembers = any(part in tree.model.recursions or part.op == "sum" for part in needed)
     # A formula may look back, or need an integer past 0 to be at least 1.
     later = range(start, start + 3)
     if any(before(i) and from_index(f, i, remembers) for i in later for f in forms):
@@ -188,10 +189,10 @@ def _given_the_past(tree: Tree, formula: Term) -> Term:
 
 def _is_defined(tree: Tree, definition: Term, thorough: bool) -> bool:
     """A definition holds if its value exists; one for all integers may lack it at a few."""
-    k, behind = tree.model.index, tree.model.terms_behind(definition)
+    k, needed = tree.model.index, tree.model.terms_needed(definition)
     if any(x in definition.variables for x in tree.model.recursions):
         tree.check_updates()
-    if all(_is_total(tree, part) for part in subterms(*behind)):
+    if all(_is_total(tree, part) for part in subterms(*needed)):
         return True
     timed = definition.op == "forall" and definition.data[0] == INT
     formula = open_binder(definition, k) if timed else definition

@@ -10,9 +10,10 @@ from typing import Literal
 
 from sgaproof.instances.checking import always
 from sgaproof.instances.deciding import settle
-from sgaproof.instances.model import limits
-from sgaproof.instances.model.meanings import at_index, from_the_start
-from sgaproof.instances.model.tree import Misfit, Tree
+from sgaproof.instances.model.limits import Unbounded
+from sgaproof.instances.model.meanings import at_present, from_the_start
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import Misfit
 from sgaproof.kernel.signature import INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term, bind, open_binder, variable
@@ -32,11 +33,14 @@ EVERYWHERE = "always"
 
 @dataclass(frozen=True, repr=False)
 class Finding:
-    """What an instance shows of one formula.
+    """What an instance shows of one formula. It is true if its `status` is "confirmed".
 
+    The other statuses are "violated", "not_applicable" and "unknown", and `reason` explains them.
     `left` and `right` are the exact sides where it is violated, or else where it is tightest, at
-    the `index`. `scope` is "always" if it holds at every index and point, and else says how far it
-    was checked.
+    the `index`. `scope` is "always", or else says how far it was checked.
+
+    >>> sga.Setting("a > 0").example(a=2).check("a**2 <= a")
+    a**2 <= a: violated, 4 > 2
     """
 
     formula: Term
@@ -124,8 +128,8 @@ def _at(tree: Tree, formula: Term, bindings: Bindings) -> Finding:
 
     seen = dict.fromkeys(tree.values(observe))
     if formula.op == "limsup_le" and not formula.random:
-        with suppress(limits.Unbounded):
-            sides = limits.limit(frame, formula.args[0]), frame(formula.args[1])
+        with suppress(Unbounded):
+            sides = tree.limit_of(formula.args[0], bindings), frame(formula.args[1])
             seen = {(truth, *sides): None for (truth,) in seen}
     findings = (
         Finding(formula, "confirmed" if settle(truth) else "violated", *_numbers(sides))
@@ -186,11 +190,12 @@ def along(
 
 
 def reason(error: Exception) -> str:
+    """Why an evaluation failed, in words."""
     if isinstance(error, Undefined):
         return f"{error.term} is undefined"
     if isinstance(error, RecursionError):
         return "its definitions are nested too deeply"
-    if isinstance(error, limits.Unbounded):
+    if isinstance(error, Unbounded):
         return "it grows without bound"
     return str(error) or "two numbers are too close to tell apart"
 
@@ -214,7 +219,7 @@ def claim(
     if always.holds_from(tree, guarded, 0):
         return replace(found, scope=EVERYWHERE)
     if (late := _late_failure(tree, guarded)) is None:
-        late = _failure_in_the_limit(tree, formula, conditions)
+        late = failure_in_the_limit(tree, formula, conditions)
     return found if late is None else replace(late, formula=formula)
 
 
@@ -228,7 +233,7 @@ def _late_failure(tree: Tree, formula: Term) -> Finding | None:
     return found if found is not None and found.status == "violated" else None
 
 
-def _failure_in_the_limit(tree: Tree, formula: Term, conditions: Sequence[Term]) -> Finding | None:
+def failure_in_the_limit(tree: Tree, formula: Term, conditions: Sequence[Term]) -> Finding | None:
     """A bound fails at every large index if the limits of its sides break it."""
     k = tree.model.index
     while formula.op == "implies" and not formula.args[0].random:
@@ -238,8 +243,8 @@ def _failure_in_the_limit(tree: Tree, formula: Term, conditions: Sequence[Term])
     first = max(always.least_index(tree, conditions) or 0, 0)
     if formula.random or not all(always.holds_from(tree, h, first) for h in conditions):
         return None
-    with suppress(*scalars.OPEN, limits.Unbounded):
-        sides = [limits.limit(Frame(tree, None), bind("lambda", k, x)) for x in formula.args]
+    with suppress(*scalars.OPEN, Unbounded):
+        sides = [tree.limit_of(bind("lambda", k, x)) for x in formula.args]
         if scalars.compare("eq" if formula.op == "eq" else "le", *sides) is False:
             where = f"in the limit, and so at every large {k}"
             return Finding(formula, "violated", *_numbers(sides), reason=where)
@@ -273,7 +278,7 @@ def _on_first_steps(tree: Tree, assumed: Term, steps: int) -> Finding:
     found = along(tree, formula, indices, misfit="violated")
     if found.status == "unknown":
         with suppress(*scalars.OPEN):
-            found = _sampled(tree, at_index(assumed, k), steps)
+            found = _sampled(tree, at_present(assumed, k), steps)
     late = _late_failure(tree, formula) if k in formula.variables else None
     return found if late is None or found.status == "violated" else late
 

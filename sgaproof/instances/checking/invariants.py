@@ -9,13 +9,15 @@ from math import ceil
 from typing import NamedTuple
 
 from sgaproof.instances.deciding import shown
-from sgaproof.instances.model.tree import ANY, FAR, State, Tree, index_of
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import ANY, State, index_of
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term
 from sgaproof.search import budget
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.scalars import ZERO, Scalar, Truth
+from sgaproof.semantics.spaces import FAR
 
 MAX_ENTRIES = 12
 STEPS = 2  # whose states suggest the bounds

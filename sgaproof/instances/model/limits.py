@@ -7,11 +7,13 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_poly
 
 from sgaproof.instances.deciding import shown
-from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.instances.model.moments import Moments
+from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.proof.engine.logic import replace
+from sgaproof.search.refute.local_search import as_ratio
 from sgaproof.semantics import algebraic as real
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Real, Undecided
@@ -19,10 +21,8 @@ from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import Frame
-from sgaproof.semantics.operations import DISCONTINUOUS, apply
+from sgaproof.semantics.operations import DISCONTINUOUS, PIECEWISE, apply, cases_of
 from sgaproof.semantics.scalars import ONE, STATE, ZERO, Scalar, Truth, symbols_in
-
-Ratio = tuple[fmpq_poly, fmpq_poly]
 
 
 class Growth(NamedTuple):
@@ -46,7 +46,8 @@ class Unbounded(Exception):
         self.upward = upward
 
 
-def truth(frame: Frame, op: str, sequence: Term, *bound: Value) -> Truth:
+def truth(moments: Moments, frame: Frame, op: str, sequence: Term, *bound: Value) -> Truth:
+    """Whether a sequence is summable, converges, or has a limit within a bound."""
     if op == "summable":
         k = fresh(INT)
         term = scalars.symbolic(_late(frame, k)(sequence(k)))
@@ -54,7 +55,7 @@ def truth(frame: Frame, op: str, sequence: Term, *bound: Value) -> Truth:
             raise Undecided("a term of a series is not shown to be defined")
         return _growth(term).speed < HARMONIC
     try:
-        value = limit(frame, sequence)
+        value = limit(moments, frame, sequence)
     except Unbounded as growth:
         return op == "limsup_le" and not growth.upward
     if op == "limsup_le":
@@ -62,11 +63,10 @@ def truth(frame: Frame, op: str, sequence: Term, *bound: Value) -> Truth:
     return op == "converges" or arrays.equal(value, *bound)
 
 
-def limit(frame: Frame, sequence: Term) -> Value:
+def limit(moments: Moments, frame: Frame, sequence: Term) -> Value:
     """The limit of a sequence that is not random; `Unbounded` if it is infinite."""
     k = fresh(INT)
     body, frame = sequence(k), _late(frame, k)
-    assert isinstance(frame.space, Tree)
     try:
         return arrays.entrywise(_at_infinity, frame(body))
     except Undecided:
@@ -78,7 +78,7 @@ def limit(frame: Frame, sequence: Term) -> Value:
         outside = replace(body, named)
         if any(mean.random for mean in means):
             raise
-    settled, size = frame.space.moments.limit, frame.space.dimension
+    settled, size = moments.limit, frame.space.dimension
     limits = {var: settled(frame.observable(mean.args[0])) for mean, var in means.items()}
     symbols = {var: arrays.filled(var.sort, size, _unknown) for var in limits}
     places = dict(zip(*(arrays.entries(tuple(x.values())) for x in (symbols, limits)), strict=True))
@@ -127,8 +127,9 @@ def _growth(x: Scalar) -> Growth:
         top, bottom = _ratio(x)
         leading = arrays.fraction(top.leading_coefficient() / bottom.leading_coefficient())
         return Growth(leading, order=Fraction(top.degree() - bottom.degree()))
-    if x.op == "if":
-        return _growth(x.args[1 if _in_the_end(x.args[0]) else 2])
+    if x.op in PIECEWISE:
+        condition, if_so, if_not = cases_of(x)
+        return _growth(if_so if _in_the_end(condition) else if_not)
     first, *others = map(_growth, x.args)
     match x.op:
         case "add":
@@ -139,12 +140,6 @@ def _growth(x: Scalar) -> Growth:
                 return fastest[0]._replace(factor=factor)
         case "neg":
             return first._replace(factor=real.negate(first.factor))
-        case "abs":
-            return _growth(x.args[0] if real.sign(first.factor) >= 0 else -x.args[0])
-        case "min" | "max":
-            a, *rest = x.args
-            b = x.with_args(rest) if rest[1:] else (rest or [a])[0]
-            return _growth(a if _in_the_end(a <= b) == (x.op == "min") else b)
         case "mul":
             return _times(first, others[0])
         case "div":
@@ -190,21 +185,15 @@ def _raised(a: Growth, exponent: Fraction) -> Growth:
     return Growth(factor, rate, a.order * exponent, a.logs * exponent)
 
 
-def _ratio(x: Scalar) -> Ratio:
-    term, one = scalars.symbolic(x), fmpq_poly([1])
-    if term is ANY or term.op == "number":
-        return fmpq_poly([0, 1] if term is ANY else [fmpq(*term.data.as_integer_ratio())]), one
-    parts = [_ratio(arg) for arg in term.args]
-    (a, b), (c, d) = parts[0], parts[-1]
-    match term.op:
-        case "add":
-            return reduce(lambda p, q: (p[0] * q[1] + q[0] * p[1], p[1] * q[1]), parts)
-        case "neg":
-            return -a, b
-        case "mul":
-            return a * c, b * d
-        case "pow":
-            return a**term.data, b**term.data
-    if c.is_zero():
+def _ratio(x: Term) -> tuple[fmpq_poly, fmpq_poly]:
+    """The numerator and the denominator of a rational function of the index."""
+
+    def polynomial(part: Term) -> fmpq_poly:
+        return fmpq_poly(
+            [0, 1] if part is ANY else [fmpq(*Evaluation({})(part).as_integer_ratio())]
+        )
+
+    denominators = (part.args[1] for part in subterms(x) if part.op == "div")
+    if any(as_ratio(bottom, ANY, polynomial)[0].is_zero() for bottom in denominators):
         raise Undecided("a denominator vanishes")
-    return a * d, b * c
+    return as_ratio(x, ANY, polynomial)

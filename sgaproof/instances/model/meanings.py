@@ -68,7 +68,7 @@ class Model:
     recursions: dict[Term, Recursion] = field(default_factory=dict)
     defining: set[Term] = field(default_factory=set)  # the hypotheses that only repeat a meaning
 
-    def terms_behind(self, *terms: Term) -> list[Term]:
+    def terms_needed(self, *terms: Term) -> list[Term]:
         """The terms, and every formula that evaluating them may call on."""
         found, seen = list(terms), {FILTRATION}
         for term in found:
@@ -82,7 +82,7 @@ class Model:
 
     def symbols_needed(self, *terms: Term) -> set[Term]:
         """The symbols that evaluating some terms may call on."""
-        return {x for term in self.terms_behind(*terms) for x in term.variables}
+        return {x for term in self.terms_needed(*terms) for x in term.variables}
 
     def in_one_step(self) -> Model:
         """The meanings alone, so that a process does not lead on to its past."""
@@ -92,7 +92,7 @@ class Model:
         """Raise `InputError` unless the meanings give each symbol a value of its own kind."""
         for symbol, (parameters, body) in self.meanings.items():
             name, terms = symbol.name.lstrip("_"), list(terms_in(body))
-            if any(symbol in term.variables for term in self.in_one_step().terms_behind(*terms)):
+            if symbol in self.in_one_step().symbols_needed(*terms):
                 raise InputError(f"{name} is defined by itself")
             if self.index not in parameters and any(self.index in t.variables for t in terms):
                 raise InputError(f"{name} cannot depend on the index {self.index}")
@@ -105,7 +105,7 @@ class Model:
         """The symbols that the terms need, and that have no meaning."""
         bound = {x for meaning in self.meanings.values() for x in meaning.parameters}
         known = {FILTRATION, self.index, *bound, *self.meanings}
-        needed = (part for part in subterms(*self.terms_behind(*terms)) if part.op == "var")
+        needed = (part for part in subterms(*self.terms_needed(*terms)) if part.op == "var")
         return [var for var in needed if var not in known]
 
 
@@ -134,7 +134,7 @@ def draws_in(body: Body) -> Iterator[Draw]:
             yield from draws_in(part)
 
 
-def at_index(hypothesis: Term, index: Term) -> Term:
+def at_present(hypothesis: Term, index: Term) -> Term:
     """A hypothesis for every index, at the present one; any other as it is."""
     timed = hypothesis.op == "forall" and hypothesis.data[0] == INT
     if not timed or index in hypothesis.variables:
@@ -144,10 +144,15 @@ def at_index(hypothesis: Term, index: Term) -> Term:
     return hypothesis if conditional or (body.op == "forall" and body.data[0] == INT) else body
 
 
-def each_index(hypothesis: Term, k: Term) -> Term:
-    """What a hypothesis says of the present index, without the condition k >= 0."""
-    formula = at_index(from_the_start(hypothesis), k)
+def without_guard(hypothesis: Term, k: Term) -> Term:
+    """The same, without the condition k >= 0."""
+    formula = at_present(hypothesis, k)
     return formula.args[1] if formula.op == "implies" and formula.args[0] is (k >= 0) else formula
+
+
+def each_index(hypothesis: Term, k: Term) -> Term:
+    """The same, where what is assumed from some index on is taken from the start."""
+    return without_guard(from_the_start(hypothesis), k)
 
 
 def offset(term: Term, index: Term) -> int | None:
@@ -195,7 +200,7 @@ def define(model: Model, hypotheses: Iterable[Term]) -> None:
     k, equations = model.index, list[tuple[Term, Term, tuple[Term, ...]]]()
     for hypothesis in hypotheses:
         if k not in hypothesis.variables:  # else a condition on the present index
-            for bound, clause in _clauses(at_index(hypothesis, k), k, ()):
+            for bound, clause in _clauses(at_present(hypothesis, k), k, ()):
                 if isinstance(clause, Term) and clause.op == "eq":
                     left, right = clause.args
                     equations += [(left, right, bound), (right, left, bound)]
@@ -204,8 +209,8 @@ def define(model: Model, hypotheses: Iterable[Term]) -> None:
         start = None
         for side, value, bound in equations:
             first = side.op == "call" and side.args[0] is x and side.args[1].op == "number"
-            behind = {y for term in model.in_one_step().terms_behind(value) for y in term.variables}
-            fixed = not bound and not value.random and behind.isdisjoint([k, *model.recursions])
+            needed = model.in_one_step().symbols_needed(value)
+            fixed = not bound and not value.random and needed.isdisjoint([k, *model.recursions])
             if first and fixed and side.args[1].data < model.recursions[x].shift:
                 start = value if start is None else if_else(eq(k, side.args[1]), value, start)
                 model.meanings[x] = Meaning((k,), start)
@@ -255,15 +260,15 @@ def reveal(model: Model, hypotheses: Sequence[Term], past: Term) -> None:
     """A sequence of sigma-fields with no meaning knows the past, and what it is said to know."""
     told = [t.args for t in subterms(*hypotheses) if t.op in ("known", "coarser")]
 
-    def behind(field: Term, seen: tuple[Term, ...] = ()) -> Iterator[Term]:
+    def known_to(field: Term, seen: tuple[Term, ...] = ()) -> Iterator[Term]:
         for x in (x for known, G in told if field in G.variables for x in known.variables):
             if x.sort == field.sort and x not in (FILTRATION, *seen):
-                yield from behind(x, (*seen, field))
+                yield from known_to(x, (*seen, field))
             elif x.random:
                 yield x
 
     for unset in [var for var in model.missing(*hypotheses) if var.sort == FILTRATION.sort]:
-        terms = model.in_one_step().terms_behind(*behind(unset))
+        terms = model.in_one_step().terms_needed(*known_to(unset))
         symbols = {var: None for var in subterms(*terms) if var in model.meanings}
         draws = (draw for var in symbols for draw in draws_in(model.meanings[var].body))
         single = tuple(draw for draw in draws if draw.indices == (model.index,))
@@ -297,8 +302,7 @@ def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bo
         if looks_back := _looks_back(side, value, k, shift):
             model.recursions[side] = Recursion(shift, value)
         return looks_back
-    behind = model.in_one_step().terms_behind(value)
-    if side in model.meanings or any(side in t.variables for t in behind):
+    if side in model.meanings or side in model.in_one_step().symbols_needed(value):
         return False
     if shift is None:
         model.meanings[side] = Meaning(tuple(rest), at(value, k, 0))

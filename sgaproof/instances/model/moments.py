@@ -4,19 +4,20 @@ One step takes each moment to a combination of moments of no higher degree.
 """
 
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from typing import Any
 
 from flint import fmpq_poly
 
-from sgaproof.instances.model.tree import FAR, Leaves, State, Tree, average
+from sgaproof.instances.model.outcomes import Leaves, Outcomes, average
+from sgaproof.instances.model.valuation import State
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.terms import Term
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.scalars import ONE, Scalar
-from sgaproof.semantics.spaces import Observable, is_far, polynomial_mean
+from sgaproof.semantics.spaces import FAR, Observable, is_far, polynomial_mean
 
 MAX_MOMENTS = 150  # that a limit may depend on
 MAX_TIME = 1_000
@@ -35,10 +36,14 @@ def _product(entries: list[Scalar], powers: Powers) -> Scalar:
 
 
 class Moments:
-    def __init__(self, tree: Tree) -> None:
-        self.tree, self.state = tree, tree.symbols()
+    def __init__(self, tree: Outcomes) -> None:
+        self.tree = tree
         self.step, self.moment = cache(self._step), cache(self._moment)
         self.successors = cache(lambda time: tree.successors(time, self.state))
+
+    @cached_property
+    def state(self) -> State:
+        return self.tree.symbols()
 
     def _step(self, time: int, powers: Powers) -> Weights:
         """A monomial's mean after the step at a time, as a polynomial in the state before it."""

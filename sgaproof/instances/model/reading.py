@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sgaproof import language
 from sgaproof.errors import InputError, LimitError
@@ -21,13 +21,11 @@ from sgaproof.instances.model.meanings import (
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.syntax import IDENTITY, dot, eq, function, if_else, trace
 from sgaproof.kernel.terms import Term, as_term, variable
+from sgaproof.proof.context import Context
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.evaluation import exact
 from sgaproof.proof.one_of import OneOf, one_of
 from sgaproof.semantics import arrays
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
 
 MEMBER = variable("_member", INT)
 SORTS = (REAL, VECTOR, OPERATOR)  # by the depth of a list

@@ -84,7 +84,7 @@ class Valuation(Space):
         self._sequences: dict[tuple[Term, int], Value] = {}  # recursions that are not random
         self._updating: list[tuple[Term, int]] = []  # the values being computed, with their times
         self.slots: list[tuple[Term, int]] = []  # a process, and how many steps ago
-        terms = model.terms_behind(*known, *model.recursions)
+        terms = model.terms_needed(*known, *model.recursions)
         calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
         for x, (shift, _) in model.recursions.items():
             lags = (self._lag(t.args[1], terms) for t in calls if t.args[0] is x)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from sgaproof.instances.model.meanings import at_index, offset
+from sgaproof.instances.model.meanings import at_present, offset
 from sgaproof.instances.saved.witnesses import Witness, demands, witness_of
 from sgaproof.instances.search.results import instance_of
 from sgaproof.kernel import rules
@@ -34,7 +34,7 @@ def witnesses_of(theorems: Mapping[str, Theorem]) -> dict[str, Witness]:
         if budget.spent():
             break
         k = _index(theorem)
-        lag = _lag(k, [at_index(h, k) for h in demands(theorem)])
+        lag = _lag(k, [at_present(h, k) for h in demands(theorem)])
         S = _setting(bare.setdefault((k.name, lag), _Replayed(index=k.name, lag=lag)), theorem)
         if witness := witness_of(Result(S, theorem.statement, theorem, "replayed")):
             found[name] = witness
@@ -66,7 +66,7 @@ def _setting(bare: Context, theorem: Theorem) -> Context:
     S._names |= {x.name: x for x in subterms(*formulas) if x.op == "var" and x is not FILTRATION}
     for hypothesis in formulas[:-1]:
         S._scope.declare(hypothesis, automatic=False)
-    stated = [at_index(h, k) for h in formulas[:-1] if k not in h.variables]
+    stated = [at_present(h, k) for h in formulas[:-1] if k not in h.variables]
     present = [f.args[1] for f in stated if f.op == "implies" and f.args[0] is (k >= 0)]
     for formula in present:
         if formula.op in ("known", "eq") and formula.args[0].op == "call":

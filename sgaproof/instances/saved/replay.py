@@ -46,8 +46,7 @@ def recheck(text: str, timeout: float = 60) -> Verdict:
     if the text is damaged, if a step or an instance fails, or if the readable statement is not the
     one that was proved. Past `timeout` seconds or the memory cap, the status is "unknown".
 
-    >>> from sgaproof.search import prove
-    >>> recheck(prove("2*x*y <= x**2 + y**2").certificate.to_json()).status
+    >>> sga.recheck(sga.prove("2*x*y <= x**2 + y**2").certificate.to_json()).status
     'proved'
     """
     allowed = Budget.of(timeout)

@@ -24,11 +24,12 @@ from sgaproof.instances.model.meanings import (
     Model,
     Recursion,
     Revealed,
-    at_index,
+    at_present,
     draws_in,
     signature,
 )
-from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel import syntax
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import by_order
@@ -79,7 +80,7 @@ def unmet(theorems: Mapping[str, Theorem], witnesses: Mapping[str, Witness]) -> 
     for names in sharing.values():
         model, wanted = witnesses[names[0]].model, {name: demands(theorems[name]) for name in names}
         k, formulas = model.index, dict.fromkeys(h for each in wanted.values() for h in each)
-        tree = Tree(model, [at_index(h, k) for h in formulas])
+        tree = Tree(model, [at_present(h, k) for h in formulas])
         valued = [h for h in formulas if h.variables <= {k, FILTRATION, *model.meanings}]
         general = (h for h in valued if k not in h.variables)
         met = {h for h in general if any(always.holds_always(tree, h, t) for t in (False, True))}
@@ -103,7 +104,7 @@ def gather(
         models, equal = {id(model): model for model, _ in witnesses.values()}, dict[str, Model]()
         exhibits = _Exhibits()
         for key, whole in models.items():
-            model = _behind(whole, subjects[key])
+            model = _restricted(whole, subjects[key])
             models[key] = equal.setdefault(json.dumps(exhibits.written(model)), model)
         kept = {name: Witness(models[id(model)], at) for name, (model, at) in witnesses.items()}
         with using(Evidence()) as evidence:
@@ -113,8 +114,8 @@ def gather(
         witnesses = {name: one for name, one in witnesses.items() if name not in failures}
 
 
-def _behind(model: Model, terms: Sequence[Term]) -> Model:
-    needed = {x for term in model.terms_behind(*terms) for x in term.variables}
+def _restricted(model: Model, terms: Sequence[Term]) -> Model:
+    needed = model.symbols_needed(*terms)
     meanings = {x: meaning for x, meaning in model.meanings.items() if x in needed}
     draws = {draw for meaning in meanings.values() for draw in draws_in(meaning.body)}
     for x, (parameters, body) in meanings.items():

@@ -14,12 +14,12 @@ ATOMS = ("var", "call", "number", "dot")  # need no brackets
 
 
 def in_words(model: Model, hypotheses: Sequence[Term], *others: Term) -> str:
-    """The values behind some hypotheses and other terms, less those that the hypotheses state."""
+    """The values that some hypotheses and other terms need, less those that they state."""
     k, stated = model.index, {defined_by(model, h) for h in hypotheses}
-    behind = {x for term in model.terms_behind(*hypotheses, *others) for x in term.variables}
+    needed = model.symbols_needed(*hypotheses, *others)
     writer, parts = _Writer(model), list[str]()
     for x, (parameters, body) in model.meanings.items():
-        if x not in behind or x in writer.units:
+        if x not in needed or x in writer.units:
             continue
         head = writer.text(x(*parameters))
         if x in model.recursions:

@@ -12,16 +12,29 @@ from sgaproof.errors import InputError
 from sgaproof.instances.checking import STEPS
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.model.meanings import each_index
-from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import ANY
 from sgaproof.instances.search.choices import PATH, Choices, demand_of
 from sgaproof.instances.search.coefficients import Conflict, Point, Solver, normalised
-from sgaproof.instances.search.filling import best_value, filled, is_positive, number, tidied
+from sgaproof.instances.search.filling import (
+    best_value,
+    filled,
+    is_positive,
+    least_dimension,
+    number,
+    tidied,
+)
 from sgaproof.instances.search.noises import EARLY
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of
 from sgaproof.kernel.terms import Term, variable
+from sgaproof.proof.assumptions import samples_of
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.scalars import Truth, symbolic, symbols_in
+
+
+class BadSample(InputError):
+    """A family from an assumption cannot be read."""
 
 
 class Ansatz:
@@ -97,9 +110,17 @@ class Ansatz:
         for name in (name for name in self._open if name in S._names):
             try:
                 model_of(S, {name: self._open[name]}, equations, self.choices.dimension)
-            except InputError:
+            except InputError as error:
+                self._refuse_sample(S._names[name], error)
                 raise Conflict(S._names[name]) from None
         raise Conflict(*self.needs.assumed)
+
+    def _refuse_sample(self, symbol: Term, error: InputError) -> None:
+        """A family that does not read is passed over, unless an assumption meant it for here."""
+        family, choices = self.chosen[symbol], self.choices
+        meant = family in samples_of(choices.S, symbol) and str(error).startswith("in the value")
+        if meant and least_dimension(family) == choices.dimension:
+            raise BadSample(f"the sample {family!r} for {symbol} cannot be read: {error}") from None
 
     def _demands(self, tree: Tree, h: Term) -> list[tuple[Term, Term]]:
         """What a hypothesis asks of the unknowns. Attempts that share its families share this."""

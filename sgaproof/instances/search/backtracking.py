@@ -16,7 +16,7 @@ from typing import NamedTuple
 from sgaproof.errors import InputError
 from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.search.ansatz import Ansatz
+from sgaproof.instances.search.ansatz import Ansatz, BadSample
 from sgaproof.instances.search.choices import PATH, Choices
 from sgaproof.instances.search.coefficients import Conflict, GaveUp
 from sgaproof.instances.search.noises import POINT, Noise, clauses
@@ -136,6 +136,8 @@ class Search(Choices):
                 return Refutation(instance, Finding(FALSE, "violated"))
             if found := refutes(instance, needs, self.claim, ansatz.chosen[self.k]):
                 return found
+        except BadSample:
+            raise
         except (InputError, *scalars.OPEN):
             raise Conflict(*needs.assumed, self.claim) from None
         raise Conflict(ansatz.goal)

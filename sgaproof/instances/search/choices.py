@@ -10,8 +10,9 @@ from typing import Any
 
 from sgaproof.instances.deciding import without_quantifiers
 from sgaproof.instances.instance import Instance, model_of
-from sgaproof.instances.model.meanings import Model, at_index, each_index, offset
-from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.instances.model.meanings import Model, at_present, each_index, offset
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import ANY
 from sgaproof.instances.search.coefficients import Conflict, Point, Solver
 from sgaproof.instances.search.families import Families
 from sgaproof.instances.search.filling import least_dimension, number
@@ -74,7 +75,7 @@ class Choices:
             self.options[x] = _distinct([*first, *options])
 
     def tree(self, model: Model) -> Tree:
-        return Tree(model, [at_index(h, self.k) for h in self.needs.assumed])
+        return Tree(model, [at_present(h, self.k) for h in self.needs.assumed])
 
     def _parameters(self, numbers: list[Term], example: Instance | None) -> Point:
         needs, tree = self.needs, self.tree(self.bare)
@@ -169,7 +170,7 @@ class Choices:
 
     def _updates_in(self, hypothesis: Term) -> Iterator[Term]:
         """The updates that give the next values in a hypothesis."""
-        for call in subterms(*self.bare.in_one_step().terms_behind(at_index(hypothesis, self.k))):
+        for call in subterms(*self.bare.in_one_step().terms_needed(at_present(hypothesis, self.k))):
             match call.op, call.args:
                 case "call", [process, index] if process in self.bare.recursions:
                     shift, body = self.bare.recursions[process]

@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from sgaproof.instances.model.tree import ANY
+from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.syntax import FALSE, TRUE

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from keyword import iskeyword
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from sgaproof import language
-from sgaproof.instances.model.meanings import at_index, each_index
+from sgaproof.instances.instance import Instance, as_typed
+from sgaproof.instances.model.meanings import at_present, from_the_start
 from sgaproof.instances.search.ansatz import Ansatz
 from sgaproof.instances.search.backtracking import Search
 from sgaproof.instances.search.choices import Choices
@@ -21,9 +21,6 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.engine.filtration import GROWS
 from sgaproof.proof.errors import trying
 from sgaproof.proof.one_of import OneOf
-
-if TYPE_CHECKING:
-    from sgaproof.instances.instance import Instance
 
 SUSPECTS = 6  # hypotheses that are left out in turn
 BRIEFLY = 8, 6_000_000  # the attempts and the work for each of them
@@ -45,7 +42,7 @@ def _degenerate(search: Search) -> list[str]:
     for x, formula in needs.unindexed.items():
         if not Search(replace(bare, nonzero=(formula,))).run(*BRIEFLY):
             k = needs.S.index
-            timed = [h for h in needs.hypotheses if {x, k} <= at_index(h, k).variables]
+            timed = [h for h in needs.hypotheses if {x, k} <= at_present(h, k).variables]
             return [
                 f"the only instances found have {x} = 0, since {x} is one constant and this is "
                 f"assumed at every {k}: {_listed(needs, timed)}",
@@ -200,6 +197,4 @@ def _listed(needs: Requirements, formulas: Sequence[Term]) -> str:
 
 
 def _text(needs: Requirements, term: Term) -> str:
-    """A term as it was typed: at the present index, in the setting's names."""
-    k = needs.S.index
-    return language.to_text(each_index(term, k), needs.S._scope.abbreviations, index=k.name)
+    return as_typed(needs.S, from_the_start(term))

@@ -43,7 +43,7 @@ class Families:
         self.k, self.flat = model.index.name, model.dimension == 1
         self.symbols = symbols
         means = (t.args[0] for t in subterms(*needs.said, *needs.subject) if t.op == "expect")
-        self.averaged = {x for t in model.in_one_step().terms_behind(*means) for x in t.variables}
+        self.averaged = {x for t in model.in_one_step().terms_needed(*means) for x in t.variables}
         self.anchors = [x.name for x in self.symbols if x.sort == VECTOR and not x.random][:2]
 
     def of(self, symbol: Term, lags: int) -> list[Any]:

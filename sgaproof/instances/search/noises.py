@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 from sgaproof.instances.checking.always import sometimes
 from sgaproof.instances.deciding import decide
-from sgaproof.instances.model.meanings import at_index, offset
-from sgaproof.instances.model.tree import ANY, Tree
+from sgaproof.instances.model.meanings import at_present, offset
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import (
     FALSE,
@@ -29,6 +29,7 @@ from sgaproof.kernel.syntax import (
     norm,
 )
 from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms, variable
+from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.search.certify import find_certificate
@@ -38,9 +39,6 @@ from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.frames import Frame, holds
 from sgaproof.semantics.scalars import Truth
 
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
-
 POINT = variable("y", VECTOR)  # at which a drawn map is taken
 MEMBER = variable("_j", INT)  # of a batch
 EARLY, LATE = (0, 1, 2), 10**9
@@ -48,7 +46,7 @@ EARLY, LATE = (0, 1, 2), 10**9
 
 def clauses(formula: Term, k: Term) -> Iterator[Term]:
     """What a hypothesis says at the present index, at the point y, and of a member of a batch."""
-    formula = at_index(formula, k)
+    formula = at_present(formula, k)
     if formula.op in ("and", "always"):
         for part in formula.args:
             yield from clauses(part, k)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sgaproof.errors import InputError
 from sgaproof.instances.checking import STEPS
@@ -21,6 +21,7 @@ from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
 from sgaproof.kernel.terms import Term, bind, fresh, open_binder
 from sgaproof.language.constants import PI, PI_BOUNDS
+from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.relevance import groups_of, linked, symbols
 from sgaproof.search import counterexample
@@ -28,9 +29,6 @@ from sgaproof.search.claims.ambiguities import at_pi
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import needs
 from sgaproof.semantics import scalars
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
 
 FAR = 100
 

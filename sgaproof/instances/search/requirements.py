@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sgaproof.instances.checking.always import hold_at, possible
 from sgaproof.instances.instance import Instance, model_of
@@ -13,13 +12,11 @@ from sgaproof.instances.search.noises import Noise, clauses, follows, gains
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import FALSE, all_of, eq, ne
 from sgaproof.kernel.terms import Term, open_binder, subterms, variable
+from sgaproof.proof.context import Context
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.proof.evaluation import on_parameters
 from sgaproof.semantics.coordinates import conjuncts, variables_of
-
-if TYPE_CHECKING:
-    from sgaproof.proof.context import Context
 
 
 @dataclass(frozen=True, eq=False)

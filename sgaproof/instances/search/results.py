@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from sgaproof.instances.instance import Instance, model_of
@@ -18,13 +18,11 @@ from sgaproof.instances.search.filling import number
 from sgaproof.instances.search.requirements import Requirements, requirements
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
+from sgaproof.proof.books import Book
+from sgaproof.proof.context import Context
+from sgaproof.proof.result import Result
 from sgaproof.semantics import scalars
 from sgaproof.semantics.frames import Frame
-
-if TYPE_CHECKING:
-    from sgaproof.proof.books import Book
-    from sgaproof.proof.context import Context
-    from sgaproof.proof.result import Result
 
 __all__ = ["Refutation", "instance_of", "refutation", "why_none"]
 

@@ -11,7 +11,8 @@ from sgaproof.instances.checking.findings import reason
 from sgaproof.instances.deciding import proves
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import Draw, Meaning, terms_in
-from sgaproof.instances.model.tree import ANY, FAR, Outcome, Tree, Undrawn, Unplaced, index_of
+from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced, index_of
 from sgaproof.kernel.signature import REAL, SCALARS
 from sgaproof.kernel.syntax import if_else, implies, maximum
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
@@ -26,6 +27,7 @@ from sgaproof.semantics.compiled import Program
 from sgaproof.semantics.exact import Undefined
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.scalars import symbolic
+from sgaproof.semantics.spaces import FAR, Undrawn
 
 STEP = variable("_step")
 MOMENT_ROOM = 5_000_000  # products that a curve of exact moments may take
@@ -143,7 +145,7 @@ class Proved(Update):
     def _refuse_fixed_recursions(self) -> None:
         """A sequence that is not random has no place in the state, though it has an update."""
         model = self.instance.model
-        used = model.terms_behind(self.watched, *(x for x in model.recursions if x.random))
+        used = model.terms_needed(self.watched, *(x for x in model.recursions if x.random))
         for x in model.recursions:
             if not x.random and any(x in term.variables for term in used):
                 raise InputError(f"{x} has an update; to run it, declare it by S.process")
@@ -155,7 +157,7 @@ class Proved(Update):
         if step is None:
             raise InputError("the setting has no step-size for mu to replace; see its step=")
         symbol = step.args[0] if step.op == "call" else step
-        used = subterms(*model.terms_behind(self.watched, *model.recursions))
+        used = subterms(*model.terms_needed(self.watched, *model.recursions))
         if any(t.op == "call" and t.args[0] is symbol and t is not step for t in used):
             raise InputError(f"{symbol} is used at several indices; give it in the example instead")
         return replace(model, meanings=model.meanings | {symbol: Meaning(step.args[1:], STEP)})
