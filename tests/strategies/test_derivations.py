@@ -22,7 +22,7 @@ def theorems(name, run=run):
 
 
 def last_bound(name):
-    """A new copy of the setting with no example, and the last bound of the proof with its conditions."""
+    """A new copy of the setting with no example, and its last bound with the conditions."""
     S = (result := theorems(name, run.__wrapped__)[-1]).setting
     S._book.examples.clear()
     [(conditions, [goal])] = goals_of(S, result.statement, result.hypotheses).items()

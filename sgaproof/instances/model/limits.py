@@ -189,9 +189,9 @@ def _ratio(x: Term) -> tuple[fmpq_poly, fmpq_poly]:
     """The numerator and the denominator of a rational function of the index."""
 
     def polynomial(part: Term) -> fmpq_poly:
-        return fmpq_poly(
-            [0, 1] if part is ANY else [fmpq(*Evaluation({})(part).as_integer_ratio())]
-        )
+        if part is ANY:
+            return fmpq_poly([0, 1])
+        return fmpq_poly([fmpq(*Evaluation({})(part).as_integer_ratio())])
 
     denominators = (part.args[1] for part in subterms(x) if part.op == "div")
     if any(as_ratio(bottom, ANY, polynomial)[0].is_zero() for bottom in denominators):
