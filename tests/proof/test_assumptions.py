@@ -113,6 +113,7 @@ def test_an_offer_that_assumes_is_refused_and_leaves_nothing_in_force():
         ({"consequences": lambda self, S: [HALF]}, "Mine.consequences: .* is not proved"),
         ({"between": lambda self, S, x, y: [HALF]}, "Mine.inequalities: .* is not proved"),
         ({"between": lambda self, S, x, y: [3]}, "Mine.inequalities: expected a result"),
+        ({"samples": lambda self, S: {"T": ["y +* 3"]}}, "the sample .* cannot be read"),
         ({"samples": lambda self, S: ["y"]}, "Mine.samples: expected a list of values"),
         ({"samples": lambda self, S: {"T": "y"}}, "Mine.samples: expected a list of values for T"),
         ({"samples": lambda self, S: {"U": ["y"]}}, "Mine.samples: the setting has no symbol U"),
@@ -132,6 +133,11 @@ def test_an_assumption_that_fails_leaves_nothing_in_force():
     with pytest.raises(sga.InputError):
         S.assume(Broken(T))
     assert repr(S) == before
+
+
+def test_a_class_in_place_of_its_object_is_refused():
+    with pytest.raises(sga.InputError, match=r"Nonexpansive\(\.\.\.\)"):
+        sga.Setting().assume(Nonexpansive)
 
 
 def test_a_sample_outside_the_class_refutes_nothing():

@@ -8,6 +8,7 @@ import pytest
 import sgaproof as sga
 from sgaproof.report.latex import document
 from sgaproof.report.proof_files import read
+from sgaproof.strategies import property_test
 from sgaproof.theories.operators import finite_moments
 
 
@@ -136,6 +137,20 @@ def test_a_false_twin_is_refuted_on_an_instance(setting):
     with pytest.raises(sga.ProofError, match="this is false") as failure:
         setting().prove(twin)
     assert failure.value.refutation.finding.status == "violated"
+
+
+@each_case
+def test_the_step_passes_a_property_test(setting):
+    _, claim, _, _ = CASES[setting]
+    property_test(setting().prove(claim), max_examples=3)()
+
+
+@pytest.mark.long
+@each_case
+def test_a_false_twin_fails_a_property_test(setting):
+    _, _, twin, _ = CASES[setting]
+    with pytest.raises(AssertionError):
+        property_test(setting().admit(twin), max_examples=10)()
 
 
 @each_case
