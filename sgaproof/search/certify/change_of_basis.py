@@ -13,7 +13,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import eq, ne
 from sgaproof.kernel.terms import subterms
 from sgaproof.search.certify.algebra.certificates import write
-from sgaproof.search.certify.algebra.facts import ZERO, Fact, total
+from sgaproof.search.certify.algebra.facts import Fact, total
 from sgaproof.search.certify.algebra.ring import Exchange, members
 from sgaproof.search.certify.problem import Problem, atoms_of
 
@@ -97,7 +97,7 @@ def with_pivots(original: Problem, changed: Problem, certificate: Certificate) -
         p = ring.poly(normal(pivot))
         if not p.is_constant():
             [m] = ring.monomials(p * p)
-            zero = Fact(p, ZERO, formula=eq(0, pivot))
+            zero = Fact(p, "==", formula=eq(0, pivot))
             contradiction = total(ring.zero, original.plain.termwise([m]), [(zero, -p)])
             lemmas.append((ne(0, pivot), write(ring, contradiction)))
     return replace(certificate, lemmas=(*lemmas, *certificate.lemmas))

@@ -11,16 +11,7 @@ from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import dot
 from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import (
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Fact,
-    positive_square,
-    total,
-    vanishing,
-)
+from sgaproof.search.certify.algebra.facts import RELATION, Fact, total, vanishing
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.rewriting import assuming, in_solved_form, rule_for, solve
 from sgaproof.search.certify.algebra.ring import Exchange, Ring, mask
@@ -59,7 +50,7 @@ class Problem:
         for x, atom in enumerate(ring.atoms):
             if atom.op == "norm" and atom in atoms:
                 squared = ring.poly(normal(dot(atom.args[0], atom.args[0])))
-                self.facts.append(Fact(ring.gens[x] ** 2 - squared, ZERO, implicit=True))
+                self.facts.append(Fact(ring.gens[x] ** 2 - squared, "==", implicit=True))
         self.is_false = False  # seen at a sample, so that no stage need be tried
         # By whether it has Gram determinants: the problem in its best basis, among scalars.
         self.variants: dict[bool, tuple[Problem, Context]] = {}
@@ -68,14 +59,16 @@ class Problem:
     def _facts(self, comparison: Term) -> list[Fact]:
         ring, difference = self.ring, gap(comparison)
         if difference.sort in SCALARS:
-            return [Fact(ring.poly(normal(difference)), comparison.op, formula=comparison)]
+            return [
+                Fact(ring.poly(normal(difference)), RELATION[comparison.op], formula=comparison)
+            ]
         if not ring.has_gram:
             return []
         v = ring.vector(difference)
-        if comparison.op == NONZERO:
-            return [Fact(ring.inner(v, v), POSITIVE, square=lambda _: comparison)]
+        if comparison.op == "ne":
+            return [Fact(ring.inner(v, v), ">", square=lambda _: comparison)]
         return [
-            Fact(ring.inner(v, {u: ring.one}), ZERO, formula=comparison, along=u)
+            Fact(ring.inner(v, {u: ring.one}), "==", formula=comparison, along=u)
             for u in ring.vectors
         ]
 
@@ -117,8 +110,8 @@ class Problem:
         if not (nonzero := sign or prover.nonzero(context, denominator)):
             return None
         p = (ring.gens[x] * denominator - 1) * (1 if sign else denominator)
-        equation = Fact(p, ZERO, (nonzero,), implicit=True)
-        lead: Fact | None = sign or positive_square(nonzero)
+        equation = Fact(p, "==", (nonzero,), implicit=True)
+        lead: Fact | None = sign or nonzero.squared()
         context = context.with_facts(in_solved_form(context, nonzero))
         if (solved := in_solved_form(context, equation)) is not equation:
             slope = solved.poly.derivative(x)
@@ -127,7 +120,7 @@ class Problem:
             lead = prover.either_sign(context, slope, strict=True)
             if not lead and (nonzero := prover.nonzero(context, slope)):
                 solved = vanishing(solved.poly * slope, [(solved, slope)])
-                lead = positive_square(nonzero)
+                lead = nonzero.squared()
         return solve(context, rule_for(solved, x, lead, ring), solved) if lead else None
 
     def _root(self, prover: Prover, context: Context, x: int) -> Context | None:
@@ -135,8 +128,8 @@ class Problem:
         radicand = ring.poly(normal(atom.args[0]))
         if not (defined := prover.prove(context, radicand)):
             return None
-        size = Fact(ring.gens[x], NONNEGATIVE, (defined,))
-        equation = Fact(ring.gens[x] ** atom.data - radicand, ZERO, (defined,))
+        size = Fact(ring.gens[x], ">=", (defined,))
+        equation = Fact(ring.gens[x] ** atom.data - radicand, "==", (defined,))
         power = total(ring.gens[x] ** atom.data, [(1, (defined,))], [(equation, ring.one)])
         news = [size, equation, *([power] if power.strict else [])]
         return assuming(context, *news, undefined=mask(self.waiting))

@@ -9,7 +9,7 @@ import numpy as np
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.search.certify.algebra.certificates import write
 from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.facts import NONZERO, ZERO, Fact, clash, opposite, refuted
+from sgaproof.search.certify.algebra.facts import Fact, opposite
 from sgaproof.search.certify.algebra.projection import restricted
 from sgaproof.search.certify.algebra.prover import Prover, Tactic
 from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
@@ -51,7 +51,7 @@ def linear_program(size: ProgramSize) -> Tactic:
         prover.spend(size.columns // 50)
         denial = opposite(p, strict)
         contradiction = by_handelman(context, [denial], size)
-        return contradiction and refuted(denial, contradiction)
+        return contradiction and denial.refuted_by(contradiction)
 
     return tactic
 
@@ -71,12 +71,12 @@ def by_inspection(prover: Prover, problem: Problem) -> Certificate | None:
     """Try only signs and one short linear program, with denominators and roots left alone."""
     context, denial = problem.plain, problem.denial
     if denial is None:
-        seeds = [fact for fact in context.facts if fact.relation != NONZERO]
+        seeds = [fact for fact in context.facts if fact.relation != "!="]
         found = context.contradiction or by_handelman(context, seeds, SHORT._replace(rounds=1))
     elif not denial.is_inequality:
         found = prover.contradict(context, denial)
     elif meets(reverse := context.evident(-denial.poly), not denial.strict) and reverse:
-        found = clash(denial, reverse)
+        found = denial.plus(reverse)
     else:
         found = by_handelman(context, [denial], SHORT)
     return _written(problem.ring, found)
@@ -98,7 +98,7 @@ def falsify_by_sampling(prover: Prover, problem: Problem) -> None:
 
 def _has_solution(context: Context, denial: Fact | None) -> bool:
     ring = context.ring
-    if denial is None or denial.relation == ZERO:
+    if denial is None or denial.relation == "==":
         context = assuming(context, denial) if denial else context
         return not context.needs_gram(ring.zero) and points(context).size > 0
     p = Reduction(ring, denial.poly, context.solved).poly

@@ -53,10 +53,9 @@ class Verdict(Shown):
         replayed: Whether the verdict comes from `recheck`.
         id: In a batch, the record's id.
 
-    Examples:
-        >>> verdict = sga.prove("x**2 < x", given="x > 0")
-        >>> bool(verdict), verdict.status, verdict.counterexample
-        (False, 'refuted', {'x': 1})
+    >>> verdict = sga.prove("x**2 < x", given="x > 0")
+    >>> bool(verdict), verdict.status, verdict.counterexample
+    (False, 'refuted', {'x': 1})
     """
 
     status: Literal["proved", "refuted", "unknown", "error"]
@@ -122,9 +121,8 @@ class Verdict(Shown):
     def to_dict(self) -> dict[str, Any]:
         """The verdict as plain data, for JSON. Exact numbers are strings.
 
-        Examples:
-            >>> sga.prove("x > 0").to_dict()["counterexample"]
-            {'x': '0'}
+        >>> sga.prove("x > 0").to_dict()["counterexample"]
+        {'x': '0'}
         """
         record = {"id": self.id, "status": self.status, "basis": self.basis}
         record["counterexample"] = _point_to_json(self.point and self._free(self.point))

@@ -29,17 +29,12 @@ def prove_many(
 ) -> Iterator[Verdict]:
     """Decide many claims on several cores, and yield their verdicts in order.
 
-    A record that cannot be used gets the status "error" and a `message`.
+    Each of the `claims` is a record with a "claim" and, optionally, "given", "vectors" and an "id",
+    which by default is its position from 1. Each has `timeout` seconds. There is one of the
+    `workers` for each core, up to eight. An unfit record gets the status "error" and a `message`.
 
-    Args:
-        claims: Records with the keys "claim" and, optionally, "given", "vectors" and "id".
-            Without an "id", a verdict's is the position of its record, from 1.
-        timeout: The seconds to allow for each claim.
-        workers: The number of processes; by default one for each core, up to eight.
-
-    Examples:
-        >>> [v.status for v in sga.prove_many({"claim": c} for c in ["x**2 >= 0", "x >", "x > 0"])]
-        ['proved', 'error', 'refuted']
+    >>> [v.status for v in sga.prove_many({"claim": c} for c in ["x**2 >= 0", "x >", "x > 0"])]
+    ['proved', 'error', 'refuted']
     """
     return _verdicts(enumerate(claims, 1), timeout, _workers(timeout, workers))
 
@@ -47,21 +42,17 @@ def prove_many(
 def prove_file(
     path: str | os.PathLike[str], timeout: float = 5, workers: int | None = None
 ) -> "ClaimFile":
-    """Decide the claims in a file, as `prove_many` does. The answer also has a `len`.
+    """Decide the claims in a file, with `timeout` and `workers` as for `prove_many`.
 
-    Args:
-        path: A file with one JSON record on each line, or one JSON array of records. Blank lines
-            are skipped. Without an "id", a verdict's is its line number.
-        timeout: The seconds to allow for each claim.
-        workers: The number of processes; by default one for each core, up to eight.
+    The file at `path` has a JSON record on each line that is not blank, or one array of records.
+    The default "id" is the line number. The answer yields the verdicts, and has a `len`.
 
-    Examples:
-        >>> import pathlib, tempfile
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     path = pathlib.Path(folder, "claims.jsonl")
-        ...     _ = path.write_text('{"claim": "x < 1", "given": ["2*x < 1"]}')
-        ...     [(v.id, v.status) for v in sga.prove_file(path)]
-        [(1, 'proved')]
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "claims.jsonl")
+    ...     _ = path.write_text('{"claim": "x < 1", "given": ["2*x < 1"]}')
+    ...     [(v.id, v.status) for v in sga.prove_file(path)]
+    [(1, 'proved')]
     """
     workers, text = _workers(timeout, workers), read_text(path)
     if text.lstrip().startswith("[") and isinstance(whole := _record(text, 1), list):

@@ -14,24 +14,16 @@ from sgaproof.search.worker import Stopped, stream, warm_up
 def prove(claim: Any, given: Any = (), vectors: Iterable[str] = (), timeout: float = 5) -> Verdict:
     """Prove a claim with a certificate, or refute it with an exact counterexample.
 
-    The claim must hold for all values that meet the hypotheses. It is proved only if such values
-    are found too, and only if every denominator and root is defined wherever the hypotheses hold.
+    The `claim` and the hypotheses `given` are text, LaTeX or SymPy. The names in `vectors` are
+    vectors of any one dimension, and all others are real numbers. The call ends within a second of
+    `timeout` seconds. A claim is proved only if values are found that meet the hypotheses.
+    `InputError` is raised for bad syntax, for hypotheses that contradict each other, and for a
+    point that they allow at which a denominator or a root is undefined.
 
-    Args:
-        claim: A formula, as text, LaTeX or SymPy.
-        given: One hypothesis or several, in the same forms.
-        vectors: The names that are vectors, of any one dimension. All others are real numbers.
-        timeout: The seconds to allow. The call ends within a second of them.
-
-    Raises:
-        InputError: For bad syntax, for hypotheses that contradict each other, and for a point
-            that they allow at which something is undefined.
-
-    Examples:
-        >>> sga.prove("(1 - mu*L)**2 < 1", given=["L > 0", "0 < mu < 2/L"]).status
-        'proved'
-        >>> sga.prove("(1 - mu*L)**2 < 1", given=["L > 0", "0 < mu <= 2/L"]).counterexample
-        {'L': 1, 'mu': 2}
+    >>> sga.prove("(1 - mu*L)**2 < 1", given=["L > 0", "0 < mu < 2/L"]).status
+    'proved'
+    >>> sga.prove("(1 - mu*L)**2 < 1", given=["L > 0", "0 < mu <= 2/L"]).counterexample
+    {'L': 1, 'mu': 2}
     """
     allowed = Budget.of(timeout)
     warm_up()

@@ -28,17 +28,11 @@ class NoCeiling(Exception):
 
 
 def ceiling(facts: Sequence[Term], goal: Term, var: Term) -> Term | None:
-    """Suggest a bound such that the goal holds for `0 < var < bound`. It is not yet proved.
+    """Suggest, without proof, a bound such that the `facts` and `0 < var < bound` give `goal`.
 
-    Args:
-        facts: The hypotheses, as terms.
-        goal: The formula that should hold for small steps.
-        var: The step-size.
-
-    Examples:
-        >>> from sgaproof.language import parse
-        >>> ceiling([parse("L > 0")], parse("mu*L < 2"), parse("mu"))
-        2/L
+    >>> from sgaproof.language import parse
+    >>> ceiling([parse("L > 0")], parse("mu*L < 2"), parse("mu"))
+    2/L
     """
     try:
         options = candidates(facts, goal, var)
@@ -48,18 +42,11 @@ def ceiling(facts: Sequence[Term], goal: Term, var: Term) -> Term | None:
 
 
 def is_exact(facts: Sequence[Term], goal: Term, var: Term, bound: Term) -> bool:
-    """Whether a certificate shows that no step beyond a bound meets the goal.
+    """Whether a certificate shows that, under the `facts`, `goal` fails for `var > bound`.
 
-    Args:
-        facts: The hypotheses, as terms.
-        goal: The formula that holds below the bound.
-        var: The step-size.
-        bound: Its ceiling.
-
-    Examples:
-        >>> from sgaproof.language import parse
-        >>> is_exact([], parse("3*mu < 2"), parse("mu"), parse("2/3"))
-        True
+    >>> from sgaproof.language import parse
+    >>> is_exact([], parse("3*mu < 2"), parse("mu"), parse("2/3"))
+    True
     """
     return _shown([*facts, 0 < var, *obligations(goal, bound), goal], var <= bound, effort=1)
 

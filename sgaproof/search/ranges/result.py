@@ -27,10 +27,9 @@ class StepRange(Shown):
         converse: The verdict on whether the claim holds only within the range.
         message: Why no range was found, such as a sign that is missing.
 
-    Examples:
-        >>> found = sga.step_range("mu*L <= 1", "mu", given="L > 0")
-        >>> found.ceiling, found.strict, found.exact
-        (1/L, False, True)
+    >>> found = sga.step_range("mu*L <= 1", "mu", given="L > 0")
+    >>> found.ceiling, found.strict, found.exact
+    (1/L, False, True)
     """
 
     statement: Statement
@@ -78,9 +77,8 @@ class StepRange(Shown):
     def latex(self) -> str:
         r"""The range in LaTeX.
 
-        Examples:
-            >>> print(sga.step_range("mu*L < 1", "mu", given="L > 0").latex())
-            0 < \mu < \frac{1}{L}
+        >>> print(sga.step_range("mu*L < 1", "mu", given="L > 0").latex())
+        0 < \mu < \frac{1}{L}
         """
         if not self:
             raise InputError(f"no range of {self.step} was found")
@@ -89,9 +87,8 @@ class StepRange(Shown):
     def to_dict(self) -> dict[str, Any]:
         """The range as plain data, for JSON.
 
-        Examples:
-            >>> sga.step_range("mu*L < 1", "mu", given="L > 0").to_dict()["ceiling"]
-            '1/L'
+        >>> sga.step_range("mu*L < 1", "mu", given="L > 0").to_dict()["ceiling"]
+        '1/L'
         """
         return {
             "status": self.status,

@@ -23,20 +23,14 @@ def step_range(
     timeout: float = 20,
     in_terms_of: Iterable[Any] | None = None,
 ) -> StepRange:
-    """Find a closed-form ceiling on a positive step-size, and prove the claim below it.
+    """Find a closed-form ceiling on the positive variable `step`, and prove the claim below it.
 
-    Args:
-        claim: A formula that should hold for small steps, as for `prove`.
-        step: The name of the step-size.
-        given: One hypothesis or several.
-        vectors: The names that are vectors.
-        timeout: The seconds to allow.
-        in_terms_of: The names that the ceiling may use. By default, these are all the scalars but
-            those that the hypotheses bound by the step or by vectors.
+    The ceiling mentions only the names `in_terms_of`: by default, every scalar but those that the
+    hypotheses bound by the step or by vectors. `claim`, `given`, `vectors` and `timeout` are as for
+    `prove`.
 
-    Examples:
-        >>> sga.step_range("(1 - mu*L)**2 < 1", "mu", given="L > 0").ceiling
-        2/L
+    >>> sga.step_range("(1 - mu*L)**2 < 1", "mu", given="L > 0").ceiling
+    2/L
     """
     allowed = Budget.of(timeout)
     warm_up()

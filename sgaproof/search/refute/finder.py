@@ -219,20 +219,14 @@ def refuter(facts: Sequence[Term], goal: Term) -> Finder:
 
 
 def counterexample(facts: Sequence[Term], goal: Term, work: float = 1_000_000) -> Point | None:
-    """Find exact values at which the facts hold and the goal fails, or else None.
+    """Find exact values at which the `facts` hold and the `goal` fails, within some `work`.
 
     Whatever is not arithmetic, such as w(k) or a mean, counts as a free variable and is a key of
-    the answer. A value is a Fraction, an `Irrational`, or for a vector a tuple of those.
+    the answer. Facts that are not arithmetic are ignored. The answer is None if nothing is found.
 
-    Args:
-        facts: Formulas, as terms. Those that are not arithmetic are ignored.
-        goal: The formula to break.
-        work: The work to allow, in units of about a microsecond.
-
-    Examples:
-        >>> from sgaproof.language import parse
-        >>> counterexample([parse("x > 1")], parse("x**2 < 4"))
-        {x: Fraction(2, 1)}
+    >>> from sgaproof.language import parse
+    >>> counterexample([parse("x > 1")], parse("x**2 < 4"))
+    {x: Fraction(2, 1)}
     """
     if any(not is_interpreted(t) for t in _formulas_in(goal)):
         return None

@@ -10,7 +10,11 @@ from numpy.typing import NDArray
 
 from sgaproof.search import budget
 
-OPTIONS = {"presolve": "off", "solver": "simplex", "simplex_iteration_limit": 5000}
+OPTIONS: dict[str, str | int] = {
+    "presolve": "off",
+    "solver": "simplex",
+    "simplex_iteration_limit": 5000,
+}
 _kept = threading.local()  # one solver for all linear programs, since most are tiny
 
 

@@ -11,16 +11,7 @@ from flint import fmpq
 
 from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.terms import Term, make
-from sgaproof.search.certify.algebra.facts import (
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Fact,
-    Identity,
-    Product,
-    formula,
-)
+from sgaproof.search.certify.algebra.facts import OPERATION, OPPOSITE, Fact, Identity, Product
 from sgaproof.search.certify.algebra.ring import Poly, Ring
 from sgaproof.semantics.arrays import fraction
 
@@ -122,8 +113,8 @@ class _Writer:
             for need in self.needs(fact):
                 self.establish(need, established, lemmas)
             proof = self.certificate(self.sum(fact), []) if fact.identity or fact.square else None
-        if proof and all(formula(self.ring, fact) is not lemma for lemma, _ in lemmas):
-            lemmas.append((formula(self.ring, fact), proof))
+        if proof and all(fact.as_formula(self.ring) is not lemma for lemma, _ in lemmas):
+            lemmas.append((fact.as_formula(self.ring), proof))
         established.add(fact)
 
     def free_of_assumptions(
@@ -164,15 +155,15 @@ class _Writer:
         """A contradiction from the fact's identity and its negation."""
         identity, zero = fact.identity or Identity((), ((1, (fact,)),), ()), Sum()
         if fact.poly or not fact.strict:
-            relation = {ZERO: NONZERO, POSITIVE: NONNEGATIVE, NONNEGATIVE: POSITIVE}[fact.relation]
-            denial = make(relation, formula(self.ring, fact).args[::-1])
-            p = fact.poly**2 if relation == NONZERO else -fact.poly
-            negation = Fact(p, POSITIVE if relation == NONZERO else relation, formula=denial)
+            relation = OPPOSITE[fact.relation]
+            denial = make(OPERATION[relation], fact.as_formula(self.ring).args[::-1])
+            p = fact.poly**2 if relation == "!=" else -fact.poly
+            negation = Fact(p, ">" if relation == "!=" else relation, formula=denial)
             zero.add_product(1, (*identity.scale, negation))
         for product in identity.products:
             zero.add_product(*product)
         for equation, by in identity.multiples:
-            zero.add_multiple(equation, -by * fact.poly if fact.relation == ZERO else by)
+            zero.add_multiple(equation, -by * fact.poly if fact.relation == "==" else by)
         return zero
 
     def merged_steps(self, zero: Sum) -> Iterator[Sum]:
@@ -193,9 +184,9 @@ class _Writer:
     def certificate(self, zero: Sum, lemmas: list[tuple[Term, Certificate]]) -> Certificate:
         ring, summands, multiples = self.ring, [], []
         for c, factors in zero.products:
-            terms = tuple(f.square(ring) if f.square else formula(ring, f) for f in factors)
+            terms = tuple(f.square(ring) if f.square else f.as_formula(ring) for f in factors)
             summands.append(Summand(fraction(fmpq(c)), terms))
         for equation, by in zero.multiples.items():
             term = ring.term(by) if equation.along is None else ring.term(by) * equation.along
-            multiples.append(Multiple(formula(ring, equation), term))
+            multiples.append(Multiple(equation.as_formula(ring), term))
         return Certificate(tuple(lemmas), tuple(summands), tuple(multiples))

@@ -8,19 +8,9 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from sgaproof.search import budget
 from sgaproof.search.certify.algebra.facts import (
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
     Fact,
     Product,
-    clash,
-    halves,
-    nonzero_factor,
-    positive_square,
     product,
-    quotient,
-    rescaled,
     restated,
     square,
     squared_norm,
@@ -89,19 +79,19 @@ class Context:
     @cached_property
     def inequalities(self) -> list[Fact]:
         """The facts that are inequalities, and each equation as two."""
-        equations = (fact for fact in self.facts if fact.relation == ZERO)
+        equations = (fact for fact in self.facts if fact.relation == "==")
         return [f for f in self.facts if f.is_inequality] + [
-            f for e in equations for f in halves(e)
+            f for e in equations for f in e.halves()
         ]
 
     @cached_property
     def contradiction(self) -> Fact | None:
         for fact in self.inequalities:
             if (reverse := self.evident(-fact.poly)) and (reverse.strict or fact.strict):
-                return clash(fact, reverse)
+                return fact.plus(reverse)
         for fact in self.facts:
-            if fact.relation == NONZERO and not fact.poly:
-                return total(fact.poly, [(1, (positive_square(fact),))])
+            if fact.relation == "!=" and not fact.poly:
+                return total(fact.poly, [(1, (fact.squared(),))])
         return None
 
     def about(self, x: int) -> list[Fact]:
@@ -125,7 +115,7 @@ class Context:
             if self.signed >> x & 1 and (exponent == 1 or self.sign_of(x).strict):
                 factors += [self.sign_of(x)] * exponent
             elif x in self.nonzero:
-                factors += [positive_square(self.nonzero[x])] * (exponent // 2)
+                factors += [self.nonzero[x].squared()] * (exponent // 2)
             else:
                 factors.append(square(self.ring.gens[x] ** (exponent // 2)))
                 factors += [self.sign_of(x)] if exponent % 2 else []
@@ -146,7 +136,7 @@ class Context:
                 fact = total(p, self.termwise(monomials))
                 if record is None or fact.strict:
                     return fact
-        return record and rescaled(record, p)
+        return record and record.rescaled(p)
 
     def either_sign(self, p: Poly) -> Fact | None:
         """An evident fact about p or about -p, by its factors if need be."""
@@ -177,7 +167,7 @@ class Context:
     def _find_signs(self) -> None:
         """In a sum that is not negative, the only term that may be positive has a sign."""
         for fact in self.facts:
-            if fact.relation == NONZERO and len(fact.poly) == 1:
+            if fact.relation == "!=" and len(fact.poly) == 1:
                 self._note_nonzero(fact)
         before = None
         while before != (before := (self.signed, self.never_zero)):
@@ -214,7 +204,7 @@ class Context:
                 p = self.ring.one
                 for factor in rest:
                     p = p * factor.poly
-                sign = quotient(fact, product(p, rest))
+                sign = fact.divided_by(product(p, rest))
             else:
                 sign = fact
             self._note_sign(x, product(sign.poly / abs(m.coefficient), [sign]))
@@ -223,7 +213,7 @@ class Context:
 
     def _note_sign(self, x: int, fact: Fact) -> None:
         if not fact.strict and x in self.nonzero:
-            fact = restated(fact.poly, POSITIVE, fact, self.nonzero[x])
+            fact = restated(fact.poly, ">", fact, self.nonzero[x])
         self.signs[x] = fact
         self.signed |= 1 << x
         self.negative |= (fact.poly.leading_coefficient() < 0) << x
@@ -231,7 +221,7 @@ class Context:
 
     def _note_nonzero(self, monomial: Fact) -> None:
         for x in members(self.ring.variables(monomial.poly) & ~self.never_zero):
-            self.nonzero[x] = nonzero_factor(monomial, self.ring.gens[x])
+            self.nonzero[x] = monomial.nonzero_factor(self.ring.gens[x])
             self.never_zero |= 1 << x
             if self.signed >> x & 1:
                 self._note_sign(x, self.sign_of(x))
@@ -257,4 +247,4 @@ def cached_on_context(
 
 
 def meets(fact: Fact | None, strict: bool) -> bool:
-    return fact is not None and fact.relation in (POSITIVE, POSITIVE if strict else NONNEGATIVE)
+    return fact is not None and fact.relation in (">", ">" if strict else ">=")

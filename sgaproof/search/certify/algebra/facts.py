@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from flint import fmpq
 
@@ -12,8 +12,12 @@ from sgaproof.kernel.syntax import gram, norm
 from sgaproof.kernel.terms import Term, make
 from sgaproof.search.certify.algebra.ring import Poly, Ring, Vector
 
-# How a polynomial compares with zero, by the kernel's names for 0 < p, 0 <= p, 0 = p and 0 != p.
-POSITIVE, NONNEGATIVE, ZERO, NONZERO = "lt", "le", "eq", "ne"
+Relation: TypeAlias = Literal[">", ">=", "==", "!="]  # of a polynomial to zero
+# The kernel's operation that says the same of 0 and the polynomial, in that order.
+OPERATION: dict[Relation, str] = {">": "lt", ">=": "le", "==": "eq", "!=": "ne"}
+RELATION = {op: relation for relation, op in OPERATION.items()}
+# What holds where a relation fails; for an inequality, of the negated polynomial.
+OPPOSITE: dict[Relation, Relation] = {">": ">=", ">=": ">", "==": "!=", "!=": "=="}
 
 Product: TypeAlias = tuple[fmpq | int, tuple["Fact", ...]]
 
@@ -26,7 +30,7 @@ class Fact:
     """
 
     poly: Poly
-    relation: str
+    relation: Relation
     uses: tuple[Fact, ...] = ()
     formula: Term | None = None  # as the user wrote it
     identity: Identity | None = None
@@ -34,16 +38,75 @@ class Fact:
     square: Callable[[Ring], Term] | None = None  # as a factor of a summand
     along: Term | None = None  # `formula` is an equation of vectors, and this is its dot with one
     implicit: bool = False  # an equation that the kernel applies by itself
-    halves: tuple[Fact, ...] = ()  # an equation as two inequalities, once asked for
+    _halves: tuple[Fact, ...] = ()
     signs_when_read: tuple[int, ...] = ()  # of its variables, when it last gave no new sign
 
     @property
     def strict(self) -> bool:
-        return self.relation == POSITIVE
+        return self.relation == ">"
 
     @property
     def is_inequality(self) -> bool:
-        return self.relation in (POSITIVE, NONNEGATIVE)
+        return self.relation in (">", ">=")
+
+    def as_formula(self, ring: Ring) -> Term:
+        if self.formula is None:
+            self.formula = make(OPERATION[self.relation], ring.sides(self.poly))
+        return self.formula
+
+    def plus(self, other: Fact) -> Fact:
+        """The sum of two inequalities, which is 0 > 0 if they contradict each other."""
+        return total(self.poly + other.poly, [(1, (self,)), (1, (other,))])
+
+    def refuted_by(self, contradiction: Fact) -> Fact:
+        """The opposite of this assumption, from which 0 > 0 has been derived."""
+        p = -self.poly if self.is_inequality else self.poly
+        return Fact(p, OPPOSITE[self.relation], (contradiction,), refutes=self)
+
+    def contradicted_by(self, inequality: Fact) -> Fact:
+        """The opposite of this assumed inequality, which adds up with another to 0 > 0."""
+        return self.refuted_by(self.plus(inequality))
+
+    def squared(self) -> Fact:
+        """p^2 > 0, from p != 0."""
+        return Fact(self.poly**2, ">", (self,), square=self.as_formula)
+
+    def halves(self) -> tuple[Fact, ...]:
+        """p >= 0 and -p >= 0, from p == 0."""
+        if not self._halves:
+            p, number = self.poly, self.poly.context().constant
+            self._halves = tuple(total(s * p, [], [(self, number(s))]) for s in (1, -1))
+        return self._halves
+
+    def rescaled(self, p: Poly) -> Fact:
+        """The same fact about a multiple of its polynomial: a positive one, for an inequality."""
+        if self.poly == p:
+            return self
+        if self.is_inequality:
+            return product(p, [self])
+        if self.relation == "!=":
+            return self.nonzero_factor(p)
+        ratio = p.leading_coefficient() / self.poly.leading_coefficient()
+        return vanishing(p, [(self, p.context().constant(ratio))])
+
+    def nonzero_factor(self, factor: Poly) -> Fact:
+        """A factor of a positive or nonzero polynomial is not zero."""
+        if factor == self.poly or factor == -self.poly:
+            return restated(factor, "!=", self)
+        positive, zero = self if self.strict else self.squared(), Fact(factor, "==")
+        by = -positive.poly / factor
+        return zero.refuted_by(total(factor * 0, [(1, (positive,))], [(zero, by)]))
+
+    def divided_by(self, divisor: Fact) -> Fact:
+        """Cancel a factor that is positive; from a strict fact, also one that is nonnegative."""
+        if not divisor.strict:
+            divisor = restated(divisor.poly, ">", divisor, self.nonzero_factor(divisor.poly))
+        p = self.poly / divisor.poly
+        if self.relation == "==":
+            return vanishing(p, [(self, p.context().constant(1))], [divisor])
+        if self.relation == "!=":
+            return self.nonzero_factor(p)
+        return total(p, [(1, (self,))], scale=[divisor])
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +127,11 @@ def total(
     """p >= 0, or p > 0 if one product is strict."""
     identity = Identity(tuple(scale), tuple(products), tuple(multiples))
     strict = any(all(f.strict for f in factors) for _, factors in identity.products)
-    return Fact(p, POSITIVE if strict else NONNEGATIVE, identity=identity)
+    return Fact(p, ">" if strict else ">=", identity=identity)
 
 
 def vanishing(p: Poly, multiples: Iterable[tuple[Fact, Poly]], scale: Iterable[Fact] = ()) -> Fact:
-    return Fact(p, ZERO, identity=Identity(tuple(scale), (), tuple(multiples)))
+    return Fact(p, "==", identity=Identity(tuple(scale), (), tuple(multiples)))
 
 
 def product(p: Poly, factors: Iterable[Fact]) -> Fact:
@@ -83,20 +146,16 @@ def product(p: Poly, factors: Iterable[Fact]) -> Fact:
 
 
 def square(p: Poly) -> Fact:
-    return Fact(p * p, NONNEGATIVE, square=lambda ring: ring.term(p) ** 2)
-
-
-def positive_square(nonzero: Fact) -> Fact:
-    return Fact(nonzero.poly**2, POSITIVE, (nonzero,), square=lambda ring: formula(ring, nonzero))
+    return Fact(p * p, ">=", square=lambda ring: ring.term(p) ** 2)
 
 
 def squared_norm(ring: Ring, v: Vector) -> Fact:
-    return Fact(ring.inner(v, v), NONNEGATIVE, square=lambda _: norm(ring.vector_term(v)) ** 2)
+    return Fact(ring.inner(v, v), ">=", square=lambda _: norm(ring.vector_term(v)) ** 2)
 
 
 def cauchy_schwarz(ring: Ring, u: Vector, v: Vector) -> Fact:
     p = ring.inner(u, u) * ring.inner(v, v) - ring.inner(u, v) ** 2
-    return Fact(p, NONNEGATIVE, square=lambda _: gram(ring.vector_term(u), ring.vector_term(v)))
+    return Fact(p, ">=", square=lambda _: gram(ring.vector_term(u), ring.vector_term(v)))
 
 
 def volume(ring: Ring, vectors: Sequence[Term]) -> Fact:
@@ -105,78 +164,20 @@ def volume(ring: Ring, vectors: Sequence[Term]) -> Fact:
         [ring.inner({u: ring.one}, {v: ring.one}) for v in vectors] for u in vectors
     )
     p = a * d * f + 2 * b * c * e - a * e**2 - d * c**2 - f * b**2
-    return Fact(p, NONNEGATIVE, square=lambda _: gram(*vectors))
-
-
-def formula(ring: Ring, fact: Fact) -> Term:
-    if fact.formula is None:
-        fact.formula = make(fact.relation, ring.sides(fact.poly))
-    return fact.formula
+    return Fact(p, ">=", square=lambda _: gram(*vectors))
 
 
 def opposite(p: Poly, strict: bool) -> Fact:
     """The assumption that p > 0, or p >= 0, fails."""
-    return Fact(-p, NONNEGATIVE if strict else POSITIVE)
-
-
-def refuted(assumption: Fact, contradiction: Fact) -> Fact:
-    relation = {POSITIVE: NONNEGATIVE, NONNEGATIVE: POSITIVE, ZERO: NONZERO, NONZERO: ZERO}
-    p = -assumption.poly if assumption.is_inequality else assumption.poly
-    return Fact(p, relation[assumption.relation], (contradiction,), refutes=assumption)
-
-
-def clash(a: Fact, b: Fact) -> Fact:
-    """0 > 0, from two inequalities whose polynomials add up to zero."""
-    return total(a.poly + b.poly, [(1, (a,)), (1, (b,))])
+    return Fact(-p, ">=" if strict else ">")
 
 
 def dominates(p: Poly, u: Fact, squares: Iterable[Product], strict: bool = False) -> Fact:
     """p = u + v >= 0, where u >= 0 and the products add up to u^2 - v^2."""
     denial = opposite(p, strict)
-    return refuted(denial, total(p * 0, [(1, (denial, denial)), (2, (denial, u)), *squares]))
+    return denial.refuted_by(total(p * 0, [(1, (denial, denial)), (2, (denial, u)), *squares]))
 
 
-def restated(p: Poly, relation: str, *facts: Fact) -> Fact:
+def restated(p: Poly, relation: Relation, *facts: Fact) -> Fact:
     """What facts about p and -p alone say of p."""
     return Fact(p, relation, facts)
-
-
-def rescaled(fact: Fact, p: Poly) -> Fact:
-    """The same fact about a multiple of its polynomial: a positive one, for an inequality."""
-    if fact.poly == p:
-        return fact
-    ratio = p.leading_coefficient() / fact.poly.leading_coefficient()
-    if fact.is_inequality:
-        return product(p, [fact])
-    if fact.relation == ZERO:
-        return vanishing(p, [(fact, p.context().constant(ratio))])
-    return nonzero_factor(fact, p)
-
-
-def nonzero_factor(fact: Fact, factor: Poly) -> Fact:
-    """A factor of a positive or nonzero polynomial is not zero."""
-    if factor == fact.poly or factor == -fact.poly:
-        return restated(factor, NONZERO, fact)
-    positive = fact if fact.strict else positive_square(fact)
-    zero = Fact(factor, ZERO)
-    return refuted(zero, total(factor * 0, [(1, (positive,))], [(zero, -positive.poly / factor)]))
-
-
-def halves(equation: Fact) -> tuple[Fact, ...]:
-    """p >= 0 and -p >= 0, from p = 0."""
-    if not equation.halves:
-        p, number = equation.poly, equation.poly.context().constant
-        equation.halves = tuple(total(s * p, [], [(equation, number(s))]) for s in (1, -1))
-    return equation.halves
-
-
-def quotient(fact: Fact, divisor: Fact) -> Fact:
-    """Cancel a factor that is positive; from a strict fact, also one that is nonnegative."""
-    if not divisor.strict:
-        divisor = restated(divisor.poly, POSITIVE, divisor, nonzero_factor(fact, divisor.poly))
-    p = fact.poly / divisor.poly
-    if fact.relation == ZERO:
-        return vanishing(p, [(fact, p.context().constant(1))], [divisor])
-    if fact.relation == NONZERO:
-        return nonzero_factor(fact, p)
-    return total(p, [(1, (fact,))], scale=[divisor])

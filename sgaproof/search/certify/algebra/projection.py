@@ -9,15 +9,7 @@ from functools import partial
 from itertools import product as pairs
 
 from sgaproof.search.certify.algebra.context import Context, RewriteRule, cached_on_context, meets
-from sgaproof.search.certify.algebra.facts import (
-    NONZERO,
-    ZERO,
-    Fact,
-    product,
-    square,
-    total,
-    vanishing,
-)
+from sgaproof.search.certify.algebra.facts import Fact, product, square, total, vanishing
 from sgaproof.search.certify.algebra.rewriting import rewritten, rule_for
 from sgaproof.search.certify.algebra.ring import members
 from sgaproof.search.certify.algebra.simplification import simplified
@@ -29,7 +21,7 @@ MAX_BOUND_PAIRS = 16  # pairs of a lower and an upper bound on one variable
 def roots(context: Context) -> dict[int, RewriteRule]:
     """Each nonnegative variable whose square an equation gives, the outermost first."""
     ring, found = context.ring, dict[int, RewriteRule]()
-    for equation in (fact for fact in context.facts if fact.relation == ZERO):
+    for equation in (fact for fact in context.facts if fact.relation == "=="):
         nonnegative = ring.variables(equation.poly) & context.signed & ~context.negative
         for x in sorted(members(nonnegative), key=lambda x: (ring.basis_lengths >> x & 1, -x)):
             if equation.poly.degrees()[x] == 2 and x not in found:
@@ -99,10 +91,10 @@ def real_roots(context: Context, x: int) -> Iterator[Fact]:
     """A concave quadratic that is somewhere nonnegative has a discriminant of at least zero."""
     ring = context.ring
     for fact in context.facts:
-        if fact.relation != NONZERO and fact.poly.degrees()[x] == 2:
+        if fact.relation != "!=" and fact.poly.degrees()[x] == 2:
             c, b, a = ring.coefficients(fact.poly, x)
             slope = square(fact.poly.derivative(x))
-            if b and fact.relation == ZERO:
+            if b and fact.relation == "==":
                 yield total(b * b - 4 * a * c, [(1, (slope,))], [(fact, -4 * a)])
             elif b and (concave := context.nonnegative(-a)):
                 yield total(b * b - 4 * a * c, [(1, (slope,)), (4, (concave, fact))])
@@ -119,7 +111,7 @@ def _squared(context: Context, x: int) -> tuple[list[Fact], bool]:
         a, *rest = ring.coefficients(fact.poly, x)
         if not rest:
             found.append(fact)
-        elif fact.relation == ZERO:
+        elif fact.relation == "==":
             conjugate = 2 * a - fact.poly
             found.append(vanishing(fact.poly * conjugate, [(fact, conjugate)]))
             exact = False

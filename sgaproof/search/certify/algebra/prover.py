@@ -8,16 +8,9 @@ from typing import TypeAlias, TypeVar
 from sgaproof.search import budget
 from sgaproof.search.certify.algebra.context import Context, meets
 from sgaproof.search.certify.algebra.facts import (
-    NONZERO,
-    POSITIVE,
-    ZERO,
     Fact,
-    clash,
-    nonzero_factor,
     opposite,
-    positive_square,
     product,
-    refuted,
     restated,
     square,
     total,
@@ -78,7 +71,7 @@ class Prover:
             fact = self.prove(context, reduction.poly, strict)
             return fact and reduction.undo(fact)
         if context.contradiction:
-            return refuted(opposite(p, True), context.contradiction)
+            return opposite(p, True).refuted_by(context.contradiction)
         reverse = None if context.needs_gram(p) else context.evident(-p)
         if reverse and (strict or reverse.strict):
             return None
@@ -144,35 +137,35 @@ class Prover:
         reduction = Reduction(context.ring, p, context.solved)
         p = reduction.poly
         for fact in [*context.facts, *context.nonzero.values()]:
-            if p and fact.relation in (NONZERO, POSITIVE) and not fact.poly % p:
-                return reduction.undo(nonzero_factor(fact, p))
+            if p and fact.relation in ("!=", ">") and not fact.poly % p:
+                return reduction.undo(fact.nonzero_factor(p))
         factors = context.ring.factor(p) if p else []
         if sum(exponent for _, exponent in factors) > 1:
             squares: list[Fact] = []
             for factor, exponent in factors:
                 if not (part := self.nonzero(context, factor)):
                     return None
-                squares += [positive_square(part)] * exponent
-            return reduction.undo(nonzero_factor(product(p * p, squares), p))
+                squares += [part.squared()] * exponent
+            return reduction.undo(product(p * p, squares).nonzero_factor(p))
         sign = self.either_sign(context, p, strict=True)
-        return sign and reduction.undo(restated(p, NONZERO, sign))
+        return sign and reduction.undo(restated(p, "!=", sign))
 
     def contradict(self, context: Context, fact: Fact) -> Fact | None:
         """Prove the opposite of a fact."""
         p = fact.poly
         if fact.is_inequality:
             reverse = self.prove(context, -p, strict=not fact.strict)
-            return reverse and clash(fact, reverse)
-        if fact.relation == ZERO:
+            return reverse and fact.plus(reverse)
+        if fact.relation == "==":
             nonzero = self.nonzero(context, p)
-            return nonzero and total(p * 0, [(1, (positive_square(nonzero),))], [(fact, -p)])
+            return nonzero and total(p * 0, [(1, (nonzero.squared(),))], [(fact, -p)])
         reduction = Reduction(context.ring, p, [*context.solved, *roots(context).values()])
         if not reduction.poly:
             zero = reduction.undo(vanishing(reduction.poly, []))
-            return total(p * 0, [(1, (positive_square(fact),))], [(zero, -p)])
+            return total(p * 0, [(1, (fact.squared(),))], [(zero, -p)])
         if (above := self.prove(context, p)) and (below := self.prove(context, -p)):
-            zero = restated(p, ZERO, above, below)
-            return total(p * 0, [(1, (positive_square(fact),))], [(zero, -p)])
+            zero = restated(p, "==", above, below)
+            return total(p * 0, [(1, (fact.squared(),))], [(zero, -p)])
         return None
 
     def _by_factors(self, context: Context, p: Poly, strict: bool) -> Fact | None:
@@ -189,7 +182,7 @@ class Prover:
                 nonzero = self.nonzero(context, base) if strict else None
                 if strict and not nonzero:
                     return None
-                parts.append(positive_square(nonzero) if nonzero else square(base))
+                parts.append(nonzero.squared() if nonzero else square(base))
                 rest = rest / base**2
             if exponent % 2 and len(factors) > 1:
                 last = position == len(factors) - 1 and rest.total_degree() == factor.total_degree()
@@ -220,21 +213,15 @@ class Prover:
                 return None
         return self.either_sign(context, factor, strict)
 
-    def by_cases(
-        self,
-        context: Context,
-        p: Poly,
-        strict: bool,
-        case: Fact,
-    ) -> Fact | None:
+    def by_cases(self, context: Context, p: Poly, strict: bool, case: Fact) -> Fact | None:
         """Prove p where an assumption holds, and where it fails."""
         fact = self.prove(self._given(context, case), p, strict)
         if not fact or not meets(fact, strict):
             return None
         denial = opposite(p, strict)
-        other = refuted(case, clash(denial, fact))
+        other = case.refuted_by(denial.plus(fact))
         fact = self.prove(self._given(context, other), p, strict)
-        return fact and refuted(denial, clash(denial, fact))
+        return fact and denial.contradicted_by(fact)
 
     def unless_zero(
         self,
@@ -250,14 +237,14 @@ class Prover:
             return argument(weak)
         if positive := self.cheaply(context, weak.poly):
             return argument(positive)
-        case = Fact(weak.poly, POSITIVE)
+        case = Fact(weak.poly, ">")
         fact = argument(case)
         if not fact or not meets(fact, strict):
             return None
         denial = opposite(p, strict)
-        zero = restated(weak.poly, ZERO, weak, refuted(case, clash(denial, fact)))
+        zero = restated(weak.poly, "==", weak, case.refuted_by(denial.plus(fact)))
         fact = otherwise(zero) if otherwise else self.where_zero(context, zero, p, strict)
-        return fact and refuted(denial, clash(denial, fact))
+        return fact and denial.contradicted_by(fact)
 
     def where_zero(
         self, context: Context, zero: Fact, p: Poly, strict: bool, *hints: Fact
@@ -268,18 +255,18 @@ class Prover:
         open_factors = [f for f in factors if not meets(context.either_sign(f), True)]
         if len(open_factors) < 2:
             return self.prove(self._given(context, zero, *hints), p, strict)
-        case = Fact(open_factors[0], ZERO)
+        case = Fact(open_factors[0], "==")
         if not (fact := self.prove(self._given(context, case, *hints), p, strict)):
             return None
         denial = opposite(p, strict)
-        divisor = positive_square(refuted(case, clash(denial, fact)))
+        divisor = case.refuted_by(denial.plus(fact)).squared()
         rest = zero.poly
         exponent = 0
         while not rest % case.poly:
             rest, exponent = rest / case.poly, exponent + 1
         rest_is_zero = vanishing(rest, [(zero, case.poly**exponent)], [divisor] * exponent)
         fact = self.where_zero(context, rest_is_zero, p, strict, *hints)
-        return fact and refuted(denial, clash(denial, fact))
+        return fact and denial.contradicted_by(fact)
 
     def _given(self, context: Context, *facts: Fact) -> Context:
         self.spend(3)

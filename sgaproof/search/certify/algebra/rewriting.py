@@ -3,15 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sgaproof.search.certify.algebra.context import Context, RewriteRule
-from sgaproof.search.certify.algebra.facts import (
-    ZERO,
-    Fact,
-    positive_square,
-    refuted,
-    rescaled,
-    total,
-    vanishing,
-)
+from sgaproof.search.certify.algebra.facts import Fact, total, vanishing
 from sgaproof.search.certify.algebra.ring import Poly, Ring, members
 from sgaproof.search.certify.algebra.simplification import simplified
 
@@ -26,13 +18,13 @@ def rewritten(ring: Ring, fact: Fact, rule: RewriteRule) -> Fact:
     if fact.is_inequality:
         return total(rest, [(1, (fact, *[rule.lead] * k))], [(rule.equation, -q)])
     if fact.implicit and rule.equation.implicit:
-        return Fact(rest, ZERO, (fact, rule.equation), implicit=True)
-    if fact.relation == ZERO:
+        return Fact(rest, "==", (fact, rule.equation), implicit=True)
+    if fact.relation == "==":
         return vanishing(rest, [(fact, rule.lead.poly**k), (rule.equation, -q)])
-    zero, value = Fact(rest, ZERO), fact.poly * rule.lead.poly**k
-    positive = (1, (positive_square(fact), *[rule.lead] * (2 * k)))
-    return refuted(
-        zero, total(ring.zero, [positive], [(zero, -value), (rule.equation, -q * value)])
+    zero, value = Fact(rest, "=="), fact.poly * rule.lead.poly**k
+    positive = (1, (fact.squared(), *[rule.lead] * (2 * k)))
+    return zero.refuted_by(
+        total(ring.zero, [positive], [(zero, -value), (rule.equation, -q * value)])
     )
 
 
@@ -54,12 +46,12 @@ class Reduction:
             multiple, scale = (rule.equation, q), [rule.lead] * k
             if fact.is_inequality:
                 fact = total(p, [(1, (fact,))], [multiple], scale)
-            elif fact.relation == ZERO:
+            elif fact.relation == "==":
                 fact = vanishing(p, [(fact, p.context().constant(1)), multiple], scale)
             else:
-                zero, rest = Fact(p, ZERO), fact.poly
+                zero, rest = Fact(p, "=="), fact.poly
                 multiples = [(zero, -rest * rule.lead.poly**k), (rule.equation, q * rest)]
-                fact = refuted(zero, total(p * 0, [(1, (positive_square(fact),))], multiples))
+                fact = zero.refuted_by(total(p * 0, [(1, (fact.squared(),))], multiples))
         return fact
 
 
@@ -67,9 +59,9 @@ def rule_for(equation: Fact, x: int, lead: Fact, ring: Ring) -> RewriteRule:
     """`lead` shows that the leading coefficient in x, or its negative, is positive."""
     if ring.coefficients(equation.poly, x)[-1] != lead.poly:
         if equation.implicit:
-            equation = Fact(-equation.poly, ZERO, equation.uses, implicit=True)
+            equation = Fact(-equation.poly, "==", equation.uses, implicit=True)
         else:
-            equation = rescaled(equation, -equation.poly)
+            equation = equation.rescaled(-equation.poly)
     return RewriteRule(x, equation, lead)
 
 
@@ -115,7 +107,7 @@ def _solvable(
 ) -> Iterator[tuple[tuple[int, ...], Fact, int, Fact]]:
     ring = context.ring
     for equation in context.facts:
-        if equation.relation == ZERO and equation.along is None:
+        if equation.relation == "==" and equation.along is None:
             degrees, variables = equation.poly.degrees(), ring.variables(equation.poly)
             for x in members(0 if variables & undefined else variables & ~keep):
                 if degrees[x] == 1:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from sgaproof.search import budget
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import ZERO
 from sgaproof.search.certify.algebra.projection import outermost_first, without
 from sgaproof.search.certify.algebra.ring import Poly, Ring, members
 
@@ -81,7 +80,7 @@ def _lifted(context: Context, x: int, base: Array, central: bool) -> Array:
         np.array([evaluate(ring, c, base)[0] for c in ring.coefficients(fact.poly, x)])
         for fact in facts
     ]
-    equations = [i for i, fact in enumerate(facts) if fact.relation == ZERO]
+    equations = [i for i, fact in enumerate(facts) if fact.relation == "=="]
     if equations:
         candidates = _roots(tables[equations[0]])
     else:
@@ -98,7 +97,7 @@ def _lifted(context: Context, x: int, base: Array, central: bool) -> Array:
         for coefficient in table[::-1]:
             values = values * candidates + coefficient
             sizes = sizes * np.abs(candidates) + np.abs(coefficient)
-        if fact.relation == ZERO:
+        if fact.relation == "==":
             allowed &= np.abs(values) <= 1e-11 * sizes
         elif fact.is_inequality:
             allowed &= values > (-1e-11 if equations and not fact.strict else 1e-11) * sizes

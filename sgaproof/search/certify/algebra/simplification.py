@@ -4,24 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import comb
 
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import (
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Fact,
-    halves,
-    nonzero_factor,
-    opposite,
-    positive_square,
-    product,
-    quotient,
-    refuted,
-    rescaled,
-    restated,
-    square,
-    total,
-)
+from sgaproof.search.certify.algebra.facts import Fact, opposite, product, restated, square, total
 from sgaproof.search.certify.algebra.ring import Poly, Ring, members
 
 FEW_TERMS = 8
@@ -40,7 +23,7 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
     ring = context.ring
     if fact.poly.is_constant():
         value = fact.poly.leading_coefficient() if fact.poly else 0
-        holds = {POSITIVE: value > 0, NONNEGATIVE: value >= 0, ZERO: not value, NONZERO: value}
+        holds = {">": value > 0, ">=": value >= 0, "==": not value, "!=": value}
         yield from [] if holds[fact.relation] else [fact]
         return
     if _says_nothing(context, fact):
@@ -50,25 +33,25 @@ def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
         return
     factors = ring.factor(fact.poly)
     if len(factors) == 1 and factors[0][1] == 1:
-        if fact.relation == NONZERO and (sign := context.either_sign(fact.poly)):
-            fact = restated(sign.poly, POSITIVE, sign, fact)
+        if fact.relation == "!=" and (sign := context.either_sign(fact.poly)):
+            fact = restated(sign.poly, ">", sign, fact)
         yield fact
         return
-    if fact.relation == NONZERO:
-        yield from (nonzero_factor(fact, factor) for factor, _ in factors)
+    if fact.relation == "!=":
+        yield from (fact.nonzero_factor(factor) for factor, _ in factors)
         return
-    reverse = context.by_factors(fact.poly) if fact.relation == NONNEGATIVE else None
+    reverse = context.by_factors(fact.poly) if fact.relation == ">=" else None
     if reverse and reverse.poly != fact.poly and not reverse.strict:
-        yield restated(fact.poly, ZERO, fact, reverse)
+        yield restated(fact.poly, "==", fact, reverse)
         return
     for factor, exponent in factors:
         sign = context.evident(factor) or context.evident(-factor)
         if fact.strict and (sign or exponent > 1) and not (sign and sign.strict):
-            yield nonzero_factor(fact, factor)
+            yield fact.nonzero_factor(factor)
         if sign and (sign.strict or fact.strict):
-            fact = quotient(fact, product(sign.poly**exponent, [sign] * exponent))
+            fact = fact.divided_by(product(sign.poly**exponent, [sign] * exponent))
         elif exponent > 1 and fact.strict:
-            fact = quotient(fact, square(factor ** (exponent // 2)))
+            fact = fact.divided_by(square(factor ** (exponent // 2)))
         elif exponent > 1 and not fact.is_inequality:
             fact = _root_of_zero(fact, fact.poly / factor ** (exponent - 1), exponent)
     yield from (_between if fact.is_inequality else _unsquared)(context, fact) or [fact]
@@ -86,9 +69,9 @@ def _says_nothing(context: Context, fact: Fact) -> bool:
 def _vanishing_terms(context: Context, fact: Fact) -> list[Fact]:
     """Terms that cannot be positive, and add up to zero at least, are all zero."""
     ring = context.ring
-    if len(fact.poly) > FEW_TERMS or fact.relation not in (NONNEGATIVE, ZERO):
+    if len(fact.poly) > FEW_TERMS or fact.relation not in (">=", "=="):
         return []
-    for weak in [fact] if fact.is_inequality else halves(fact) if len(fact.poly) > 1 else []:
+    for weak in [fact] if fact.is_inequality else fact.halves() if len(fact.poly) > 1 else []:
         monomials = ring.monomials(weak.poly)
         if all(context.sign(m) < 0 and m.powers for m in monomials):
             zeros = []
@@ -96,7 +79,7 @@ def _vanishing_terms(context: Context, fact: Fact) -> list[Fact]:
                 p = ring.power_product(m.powers) * m.coefficient
                 others = context.termwise(other for other in monomials if other is not m)
                 above, below = total(p, [(1, (weak,)), *others]), total(-p, context.termwise([m]))
-                zeros.append(restated(-p, ZERO, above, below))
+                zeros.append(restated(-p, "==", above, below))
             return zeros
     return []
 
@@ -122,8 +105,8 @@ def _unsquared(context: Context, equation: Fact) -> list[Fact]:
         for side, low in [(1, sizes[0]), (-1, sizes[1])]:
             denial = opposite(side * f, False)  # then the other of u and v is low + denial
             powers = [(comb(n, k), (*[denial] * k, *[low] * (n - k))) for k in range(1, n + 1)]
-            sides.append(refuted(denial, total(ring.zero, powers, [(equation, side * ratio)])))
-        return [restated(f, ZERO, *sides)]
+            sides.append(denial.refuted_by(total(ring.zero, powers, [(equation, side * ratio)])))
+        return [restated(f, "==", *sides)]
     return []
 
 
@@ -146,7 +129,7 @@ def _between(context: Context, fact: Fact) -> list[Fact]:
                         denial = opposite(sign * h, fact.strict)
                         factors_of = [(own, denial, denial), (other, fact), (denial, width)]
                         found.append(
-                            refuted(denial, total(ring.zero, [(1, t) for t in factors_of]))
+                            denial.refuted_by(total(ring.zero, [(1, t) for t in factors_of]))
                         )
                     return found
     return []
@@ -154,10 +137,10 @@ def _between(context: Context, fact: Fact) -> list[Fact]:
 
 def _root_of_zero(equation: Fact, p: Poly, exponent: int) -> Fact:
     """p = 0, where p^exponent is a multiple of the equation."""
-    nonzero = Fact(p, NONZERO)
-    positive = (1, (positive_square(nonzero),) * exponent)
+    nonzero = Fact(p, "!=")
+    positive = (1, (nonzero.squared(),) * exponent)
     by = -(p ** (2 * exponent)) / equation.poly
-    return refuted(nonzero, total(p * 0, [positive], [(equation, by)]))
+    return nonzero.refuted_by(total(p * 0, [positive], [(equation, by)]))
 
 
 def _merged(ring: Ring, facts: Iterable[Fact]) -> list[Fact]:
@@ -176,20 +159,20 @@ def _strongest(line: list[Fact]) -> list[Fact]:
         side = fact.poly.leading_coefficient() > 0 if fact.is_inequality else fact.relation
         best.setdefault(side, fact)
     sides = [fact for fact in best.values() if fact.is_inequality]
-    if NONZERO in best and sides:
-        nonzero = best.pop(NONZERO)
+    if "!=" in best and sides:
+        nonzero = best.pop("!=")
         for fact in sides:
             if not fact.strict:
-                both = restated(fact.poly, POSITIVE, fact, rescaled(nonzero, fact.poly))
+                both = restated(fact.poly, ">", fact, nonzero.rescaled(fact.poly))
                 best[fact.poly.leading_coefficient() > 0] = both
-    elif NONZERO in best and ZERO in best:
-        p = best[NONZERO].poly
-        by = -p * p / best[ZERO].poly
-        return [total(p * 0, [(1, (positive_square(best[NONZERO]),))], [(best[ZERO], by)])]
+    elif "!=" in best and "==" in best:
+        p = best["!="].poly
+        by = -p * p / best["=="].poly
+        return [total(p * 0, [(1, (best["!="].squared(),))], [(best["=="], by)])]
     elif not any(fact.strict for fact in sides):
-        if ZERO in best:
-            return [best[ZERO]]
+        if "==" in best:
+            return [best["=="]]
         if len(sides) == 2:
             p = sides[0].poly
-            return [restated(p, ZERO, sides[0], rescaled(sides[1], -p))]
+            return [restated(p, "==", sides[0], sides[1].rescaled(-p))]
     return list(best.values())

@@ -13,13 +13,7 @@ from itertools import product as pairs
 from math import gcd
 
 from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.facts import (
-    ZERO,
-    Fact,
-    Product,
-    restated,
-    total,
-)
+from sgaproof.search.certify.algebra.facts import Fact, Product, restated, total
 from sgaproof.search.certify.algebra.projection import bounds, outermost_first, roots, without
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.ring import Poly, mask, members
@@ -183,7 +177,7 @@ class Expansion:
         below = total(
             -lower.poly, [(1, (u, self.upper))], [(no_width, -self.context.ring.one)], [v]
         )
-        slack = restated(lower.poly, ZERO, lower, below)
+        slack = restated(lower.poly, "==", lower, below)
         by = (u.poly**degree * self.p - self.form[0]) / lower.poly
         return total(self.p, [(1, (value,))], [(slack, by)], [u] * degree)
 

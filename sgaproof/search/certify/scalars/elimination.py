@@ -8,15 +8,10 @@ from itertools import combinations
 
 from sgaproof.search.certify.algebra.context import Context, meets
 from sgaproof.search.certify.algebra.facts import (
-    NONNEGATIVE,
-    NONZERO,
-    ZERO,
     Fact,
     Product,
     dominates,
     opposite,
-    positive_square,
-    refuted,
     restated,
     square,
     total,
@@ -67,7 +62,7 @@ def by_sign_of_root_term(prover: Prover, context: Context, p: Poly, strict: bool
 def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """By cases on which factor of an equation is zero, or by its having a double root."""
     for fact in context.facts:
-        if fact.relation == ZERO and not fact.implicit and len(context.ring.factor(fact.poly)) > 1:
+        if fact.relation == "==" and not fact.implicit and len(context.ring.factor(fact.poly)) > 1:
             return prover.where_zero(context, fact, p, strict)
     for x in members(context.ring.variables(p)):
         for fact in (fact for fact in real_roots(context, x) if fact.poly):
@@ -78,7 +73,7 @@ def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
             )
             if reverse:
                 return prover.where_zero(
-                    context, restated(fact.poly, ZERO, fact, reverse), p, strict
+                    context, restated(fact.poly, "==", fact, reverse), p, strict
                 )
     return None
 
@@ -90,7 +85,7 @@ def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -
     curved = [
         fact
         for fact in context.facts
-        if fact.relation != NONZERO
+        if fact.relation != "!="
         and fact.poly not in definitions
         and -fact.poly not in definitions
         and any(fact.poly.degrees()[x] > 1 for x in members(ring.variables(p)))
@@ -104,7 +99,7 @@ def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -
             others = [f for f in context.facts if f is not fact]
             rest = assuming(Context(ring, others, context.solved, context), denial)
             if contradiction := prover.attempt(prover.contradict, rest, fact):
-                return refuted(denial, contradiction)
+                return denial.refuted_by(contradiction)
     finally:
         prover.reversals += 1
     return None
@@ -151,7 +146,7 @@ def split(prover: Prover, context: Context, p: Poly, strict: bool, on: Poly) -> 
         return None
     prover.splits -= 1
     try:
-        return prover.by_cases(context, p, strict, Fact(factors[0], NONNEGATIVE))
+        return prover.by_cases(context, p, strict, Fact(factors[0], ">="))
     finally:
         prover.splits += 1
 
@@ -222,9 +217,7 @@ def by_critical_point(prover: Prover, context: Context, p: Poly, strict: bool) -
                 and (bend := prover.prove(context, q))
                 and (value := prover.prove(context, least, strict))
             ):
-                return total(
-                    p, [(1, (bend, square(h))), (1, (value,))], scale=[positive_square(lead)] * k
-                )
+                return total(p, [(1, (bend, square(h))), (1, (value,))], scale=[lead.squared()] * k)
     return None
 
 

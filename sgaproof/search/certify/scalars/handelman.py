@@ -12,7 +12,7 @@ from flint import fmpq
 
 from sgaproof.search import budget
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import ZERO, Fact, total
+from sgaproof.search.certify.algebra.facts import Fact, total
 from sgaproof.search.certify.algebra.ring import Powers, members
 from sgaproof.search.solvers.highs import cheapest_combination
 
@@ -46,7 +46,7 @@ class _Program:
         self.guards = _fields(every) << WIDTH - 1  # a borrow from one shows a failed division
         self.unsigned, self.negative = _fields(every & ~context.signed), _fields(context.negative)
         self.may_vanish = _fields(every & ~context.never_zero) * ((1 << WIDTH) - 1)
-        useful = (fact for fact in context.facts if fact.relation == ZERO or self.says_more(fact))
+        useful = (fact for fact in context.facts if fact.relation == "==" or self.says_more(fact))
         self.facts = list(dict.fromkeys([*seeds, *useful]))
         self.products: dict[tuple[int, ...], dict[int, fmpq]] = {}
         self.terms = [(term, i) for i in range(len(self.facts)) for term in self.expanded((i,))]
@@ -55,7 +55,7 @@ class _Program:
         self.wanted: dict[int, None] = {}
         self.tried = 0
         for i, fact in enumerate(self.facts):
-            for sign in (0, 1) if fact.relation == ZERO else (0,):
+            for sign in (0, 1) if fact.relation == "==" else (0,):
                 self.add((sign, (i,)), follow=i < len(seeds))
 
     def says_more(self, fact: Fact) -> bool:
@@ -102,7 +102,7 @@ class _Program:
             term, i = self.terms[position]
             if (guarded - term) & guards == guards:
                 rest = (monomial & ~1) - (term & ~1) | (monomial ^ term) & 1
-                if self.facts[i].relation == ZERO:
+                if self.facts[i].relation == "==":
                     if not first:
                         yield rest, (i,)
                 elif term > 1 or not first:
@@ -156,7 +156,7 @@ class _Program:
                 _powers(monomial),
                 weight / unit,
             )
-            if facts and facts[0].relation == ZERO:
+            if facts and facts[0].relation == "==":
                 multiples.append(
                     (facts[0], ring.power_product(powers) * (-share if monomial & 1 else share))
                 )

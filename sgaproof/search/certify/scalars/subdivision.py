@@ -13,17 +13,7 @@ from flint import fmpq
 from numpy.polynomial.polynomial import polyval
 
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import (
-    NONNEGATIVE,
-    Fact,
-    clash,
-    opposite,
-    product,
-    quotient,
-    refuted,
-    square,
-    total,
-)
+from sgaproof.search.certify.algebra.facts import Fact, opposite, product, square, total
 from sgaproof.search.certify.algebra.projection import restricted
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.rewriting import assuming
@@ -57,11 +47,11 @@ def _subdivided(e: Expansion, cuts: int) -> Fact | None:
         return None
     if (fact := e.prover.attempt(_by_am_gm, e, e.doubtful)) or not cuts:
         return fact
-    case, denial = Fact(cut, NONNEGATIVE), opposite(e.p, e.strict)
+    case, denial = Fact(cut, ">="), opposite(e.p, e.strict)
     if not (above := _subdivided(replace(e, lower=case), cuts - 1)):
         return None
-    below = _subdivided(replace(e, upper=refuted(case, clash(denial, above))), cuts - 1)
-    return below and refuted(denial, clash(denial, below))
+    below = _subdivided(replace(e, upper=case.refuted_by(denial.plus(above))), cuts - 1)
+    return below and denial.contradicted_by(below)
 
 
 def _has_one_scale(e: Expansion) -> bool:
@@ -102,13 +92,13 @@ def _copositive(e: Expansion, a: Poly, b: Poly, c: Poly) -> Fact | None:
     ends = total(a * up.poly**2 + c * low.poly**2, [(1, (first, up, up)), (1, (last, low, low))])
     denial = opposite(ends.poly + b * cross.poly, False)
     if not prover.may_hold(smaller, discriminant):
-        negative = quotient(total(-b * cross.poly, [(1, (denial,)), (1, (ends,))]), cross)
+        negative = total(-b * cross.poly, [(1, (denial,)), (1, (ends,))]).divided_by(cross)
         smaller = assuming(smaller, negative)
     if not (room := prover.prove(smaller, discriminant)):
         return None
     gap = square(a * up.poly**2 - c * low.poly**2)
     products = [(1, (denial, denial)), (2, (denial, ends)), (1, (gap,)), (1, (room, cross, cross))]
-    return refuted(denial, total(ring.zero, products))
+    return denial.refuted_by(total(ring.zero, products))
 
 
 def _cut(e: Expansion) -> Poly | None:

@@ -10,17 +10,11 @@ from sgaproof.kernel.syntax import norm
 from sgaproof.kernel.terms import Term
 from sgaproof.search.certify.algebra.context import Context, meets
 from sgaproof.search.certify.algebra.facts import (
-    NONNEGATIVE,
-    NONZERO,
-    ZERO,
     Fact,
     cauchy_schwarz,
-    clash,
     dominates,
     opposite,
-    positive_square,
     product,
-    refuted,
     square,
     squared_norm,
     total,
@@ -116,13 +110,13 @@ def by_null_vector(prover: Prover, context: Context, p: Poly, strict: bool) -> F
 
 def _orthogonal(ring: Ring, null: Vector, other: Vector, short: Fact) -> Fact:
     """The inner product is zero, where `short` says that -|null|^2 >= 0."""
-    nonzero = Fact(ring.inner(null, other), NONZERO)
+    nonzero = Fact(ring.inner(null, other), "!=")
     factors = [
-        (positive_square(nonzero),),
+        (nonzero.squared(),),
         (cauchy_schwarz(ring, null, other),),
         (short, squared_norm(ring, other)),
     ]
-    return refuted(nonzero, total(ring.zero, [(1, f) for f in factors]))
+    return nonzero.refuted_by(total(ring.zero, [(1, f) for f in factors]))
 
 
 def without_vector(prover: Prover, context: Context, equations: dict[Term, Fact]) -> Context | None:
@@ -162,9 +156,9 @@ def as_scalars(context: Context, goal: Poly, triples: bool) -> Context:
     for v in vectors_in(ring, off_diagonal):
         length = ring.gens[ring.index[norm(v)]]
         denial = opposite(length, False)  # to name a length is to bring its definition
-        lengths[v] = refuted(denial, clash(denial, Fact(length, NONNEGATIVE)))
+        lengths[v] = denial.contradicted_by(Fact(length, ">="))
         squared = ring.gens[ring.index[inner_atom(v, v)]]
-        facts += [lengths[v], Fact(squared - length**2, ZERO, implicit=True)]
+        facts += [lengths[v], Fact(squared - length**2, "==", implicit=True)]
     for x in members(off_diagonal):
         u, v = ring.atoms[x].args
         size = product(lengths[u].poly * lengths[v].poly, [lengths[u], lengths[v]])
@@ -193,7 +187,7 @@ def by_quadratic_form(prover: Prover, context: Context, p: Poly, strict: bool) -
     q, multiples = p, []
     for x in members(ring.variables(p) & ring.basis_lengths):
         v = {ring.atoms[x].args[0]: ring.one}
-        definition = Fact(ring.gens[x] ** 2 - ring.inner(v, v), ZERO, implicit=True)
+        definition = Fact(ring.gens[x] ** 2 - ring.inner(v, v), "==", implicit=True)
         _, by, q = ring.divide(q, definition.poly, x)
         multiples.append((definition, by))
     degrees = (

@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_mat
 
 from sgaproof.search import budget
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import ZERO, Fact
+from sgaproof.search.certify.algebra.facts import Fact
 from sgaproof.search.certify.algebra.projection import outermost_first
 from sgaproof.search.certify.algebra.ring import Poly, Ring, inner_atom, mask, members
 from sgaproof.search.certify.vectors.gram import vectors_in
@@ -78,7 +78,7 @@ class Family:
         hypotheses = [
             fact
             for fact in context.facts + signs
-            if (fact.is_inequality or fact.relation == ZERO)
+            if (fact.is_inequality or fact.relation == "==")
             and 1 <= _weight(ring, fact.poly, state) <= 2
         ]
         if _weight(ring, p, state) > 2:

@@ -10,16 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import (
-    NONZERO,
-    ZERO,
-    Fact,
-    Product,
-    clash,
-    opposite,
-    refuted,
-    total,
-)
+from sgaproof.search.certify.algebra.facts import Fact, Product, opposite, total
 from sgaproof.search.certify.algebra.projection import restricted, subset, vector_part
 from sgaproof.search.certify.algebra.prover import Prover
 from sgaproof.search.certify.algebra.ring import Poly
@@ -45,9 +36,9 @@ def by_s_procedure(prover: Prover, context: Context, p: Poly, strict: bool) -> F
         tied = vector_part(wider)[0]
         for fact in (f for f in positive if f.strict and ring.variables(f.poly) & tied):
             if reverse := prover.attempt(prover.prove, wider, -fact.poly):
-                return refuted(denial, clash(fact, reverse))
+                return denial.refuted_by(fact.plus(reverse))
         absurd = by_s_procedure(prover, wider, -ring.one, False)
-        return absurd and refuted(denial, clash(total(ring.one, [(1, ())]), absurd))
+        return absurd and denial.refuted_by(total(ring.one, [(1, ())]).plus(absurd))
     for lengths in (True, False) if variables & ring.lengths else (False,):
         if found := prover.attempt(_with_state, prover, context, p, state_of(context, p, lengths)):
             return found
@@ -84,7 +75,7 @@ def has_no_multipliers(context: Context, p: Poly) -> bool:
     for fact in context.facts:
         if (
             ring.variables(fact.poly) & state
-            and fact.relation != NONZERO
+            and fact.relation != "!="
             and fact not in family.hypotheses
         ):
             return False
@@ -130,7 +121,7 @@ def _confirmed(
     multiples = []
     for hypothesis, multiplier in zip(family.hypotheses, family.multipliers[1:], strict=True):
         rest = rest - sign * multiplier * hypothesis.poly
-        if hypothesis.relation == ZERO:
+        if hypothesis.relation == "==":
             multiples.append((hypothesis, sign * multiplier))
         elif multiplier:
             if not (weight := prover.prove(parameters, sign * multiplier)):
