@@ -62,6 +62,9 @@ SCALARS = [
     "| x**2 <= (1 - q)**2",
     "| y**2 < x**2; x - y == y**2 | x*y**2 + 2*(x - y) <= x**3 + 2*y**2 + y**4",
     "| | abs(max(a, b) - max(c, d)) <= max(abs(a - c), abs(b - d))",
+    "| a > 0; b > 0; c > 0 | (a + b)*(b + c)*(a + c) >= 8*a*b*c",
+    "| x >= 0; y >= 0; x**2 + y**2 <= 1 | x + y <= sqrt(2)",
+    "| x >= 0; y >= 0; x*y + x**2 + y**4 == 0 | x + y*z <= 0",
 ]
 SMOOTH = "0 < mu <= L; dot(g - mu*e, L*e - g) >= 0"
 VECTORS = [

@@ -10,10 +10,10 @@ from sgaproof.kernel.syntax import E, dot, eq, exp, forall, norm, sqrt
 from sgaproof.kernel.terms import as_term, variable
 from sgaproof.language import parse
 from sgaproof.search import counterexample
+from sgaproof.search.claims.names import standard_names
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.values import value_to_json, value_to_sympy
-from sgaproof.search.decide.standard_names import standard_names
-from sgaproof.search.refute.finder import refuter
+from sgaproof.search.refute.finder import Finder
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.exact import Evaluation, Undefined
 
@@ -68,7 +68,8 @@ def test_operators_are_linear_and_give_vectors():
 
 def test_the_numeric_search_finds_a_point_where_the_sides_only_touch():
     statement = Statement.read("(5*a - 7*b)**2 + (a*b*c - 11)**2 + d**2 > 0", ["a > 0", "c > 0"])
-    a, b, c, d = map(refuter(*statement).descend(60_000_000, rounds=10).get, map(variable, "abcd"))
+    finder = Finder([*statement.given, *statement.obligations, ~statement.claim])
+    a, b, c, d = map(finder.descend(60_000_000, rounds=10).get, map(variable, "abcd"))
     assert (5 * a, a * b * c, d) == (7 * b, 11, 0)
 
 

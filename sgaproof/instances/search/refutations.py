@@ -25,7 +25,7 @@ from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.relevance import groups_of, linked, symbols
 from sgaproof.search import counterexample
-from sgaproof.search.claims.ambiguities import at_pi
+from sgaproof.search.claims.names import at_pi
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import needs
 from sgaproof.semantics import scalars

@@ -18,27 +18,11 @@ from sgaproof.search.certify.algebra.samples import points, signs_taken
 from sgaproof.search.certify.change_of_basis import coupling, decoupled, with_pivots
 from sgaproof.search.certify.norm_abstraction import NormAbstraction
 from sgaproof.search.certify.problem import Problem
-from sgaproof.search.certify.scalars.bernstein import by_bernstein, by_linear_bernstein
-from sgaproof.search.certify.scalars.elimination import (
-    by_contraposition,
-    by_critical_point,
-    by_discriminant,
-    by_division,
-    by_equation,
-    by_quadratic,
-    by_sign_of_root_term,
-    by_slope,
-    by_squaring,
-    by_tighter_bound,
-)
+from sgaproof.search.certify.scalars import elimination
+from sgaproof.search.certify.scalars.bernstein import by_bernstein
 from sgaproof.search.certify.scalars.handelman import ProgramSize, by_handelman
 from sgaproof.search.certify.scalars.subdivision import by_subdivision
-from sgaproof.search.certify.vectors.gram import (
-    as_scalars,
-    by_ldl_step,
-    by_null_vector,
-    by_quadratic_form,
-)
+from sgaproof.search.certify.vectors.gram import as_scalars, by_ldl_step, by_null_vector
 from sgaproof.search.certify.vectors.s_procedure import by_s_procedure, has_no_multipliers
 
 SHORT = ProgramSize(rounds=4, factors=1, columns=150)
@@ -189,27 +173,24 @@ def _after_solving(prover: Prover, context: Context, p: Poly, strict: bool) -> F
 def _over_inner_products(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """Use the S-procedure; a goal in norms alone is better squared first."""
     ring = context.ring
+    tactics: list[Tactic] = [by_s_procedure, elimination.by_squaring]
     if ring.variables(p) & ring.lengths and not ring.variables(p) & ring.inner_products:
-        return by_squaring(prover, context, p, strict) or by_s_procedure(prover, context, p, strict)
-    return by_s_procedure(prover, context, p, strict) or by_squaring(prover, context, p, strict)
+        tactics.reverse()
+    return next(filter(None, (tactic(prover, context, p, strict) for tactic in tactics)), None)
 
 
 VECTOR = [by_null_vector, _over_inner_products]
 SCALAR = [
-    by_quadratic,
-    by_slope,
-    by_quadratic_form,
-    by_linear_bernstein,
-    by_squaring,
-    by_equation,
+    elimination.by_quadratic,
+    elimination.by_slope,
+    elimination.by_squaring,
+    elimination.by_equation,
     by_bernstein,
-    by_discriminant,
-    by_critical_point,
-    by_division,
-    by_sign_of_root_term,
+    elimination.by_discriminant,
+    elimination.by_critical_point,
+    elimination.by_division,
     by_subdivision,
-    by_tighter_bound,
-    by_contraposition,
+    elimination.by_contraposition,
 ]
 ELIMINATION = [
     by_ldl_step,
@@ -222,7 +203,7 @@ STAGES = [
     Stage(
         0,
         directly,
-        [by_ldl_step, by_quadratic, _after_solving, linear_program(MEDIUM)],
+        [by_ldl_step, elimination.by_quadratic, _after_solving, linear_program(MEDIUM)],
         80,
         sampling=False,
     ),

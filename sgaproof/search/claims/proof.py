@@ -19,7 +19,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.claims.identities import explained
 from sgaproof.search.claims.laws import WORDING, Law
 from sgaproof.search.claims.lines import Line, Shown, as_latex, as_text
-from sgaproof.search.claims.named_values import without_transcendental_names
+from sgaproof.search.claims.names import without_transcendental_names
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import definedness
 from sgaproof.semantics.algebraic import Real, Undecided, root_between, to_digits

@@ -12,15 +12,18 @@ from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.search import budget
 from sgaproof.search.certify import used_facts
 from sgaproof.search.certify.logic import renamed
-from sgaproof.search.claims.ambiguities import at_pi, caveats
 from sgaproof.search.claims.laws import Law, laws_for
-from sgaproof.search.claims.named_values import without_transcendental_names
+from sgaproof.search.claims.names import (
+    at_pi,
+    caveats,
+    standard_names,
+    without_transcendental_names,
+)
 from sgaproof.search.claims.proof import Proof
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.values import point_to_text
 from sgaproof.search.claims.verdict import Verdict
 from sgaproof.search.decide.schedule import Attempt, contradictory
-from sgaproof.search.decide.standard_names import standard_names
 from sgaproof.search.domains import definedness, needs
 from sgaproof.search.refute.finder import Finder
 from sgaproof.semantics.coordinates import conjuncts, variables_of

@@ -9,7 +9,7 @@ from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term
 from sgaproof.language import cancel, tidy
 from sgaproof.search import budget
-from sgaproof.search.claims.named_values import inline_names
+from sgaproof.search.claims.names import inline_names
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.verdict import Verdict
 from sgaproof.search.decide.decision import decide

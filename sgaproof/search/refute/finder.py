@@ -213,11 +213,6 @@ def find_point(
         return Finder(facts, variables).search(work)
 
 
-def refuter(facts: Sequence[Term], goal: Term) -> Finder:
-    """The search for a point where all is defined, the facts hold and the goal fails."""
-    return Finder([*facts, *obligations(*facts, goal), ~goal])
-
-
 def counterexample(facts: Sequence[Term], goal: Term, work: float = 1_000_000) -> Point | None:
     """Find exact values at which the `facts` hold and the `goal` fails, within some `work`.
 
@@ -231,7 +226,7 @@ def counterexample(facts: Sequence[Term], goal: Term, work: float = 1_000_000) -
     if any(not is_interpreted(t) for t in _formulas_in(goal)):
         return None
     [*plain, aim], atoms = abstracted([*filter(is_interpreted, conjuncts(facts)), goal])
-    finder = refuter(plain, aim)
+    finder = Finder([*plain, *obligations(*plain, aim), ~aim])
     point = finder.search(work)
     if point is None:
         return None

@@ -16,35 +16,19 @@ from sgaproof.search.certify.algebra.context import Context, meets
 from sgaproof.search.certify.algebra.facts import Fact, Product, restated, total
 from sgaproof.search.certify.algebra.projection import bounds, outermost_first, roots, without
 from sgaproof.search.certify.algebra.prover import Prover
-from sgaproof.search.certify.algebra.ring import Poly, mask, members
+from sgaproof.search.certify.algebra.ring import Poly
 
 
-def by_bernstein(
-    prover: Prover, context: Context, p: Poly, strict: bool, among: int = -1
-) -> Fact | None:
-    """Prove that each coefficient is nonnegative, for a variable `among` the given ones."""
-    return prover.first(e.prove for e in expansions(prover, context, p, strict, among))
+def by_bernstein(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Find an expansion in which each coefficient is nonnegative."""
+    return prover.first(e.prove for e in expansions(prover, context, p, strict))
 
 
-def by_linear_bernstein(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """Where there are roots, the variables outside them that occur only linearly go first."""
-    ring = context.ring
-    polys = [p, *(fact.poly for fact in context.facts)]
-    linear = mask(x for x in members(ring.variables(p)) if all(q.degrees()[x] <= 1 for q in polys))
-    for rule in roots(context).values():
-        linear &= ~ring.variables(rule.equation.poly)
-    if not ring.variables(p) & mask(roots(context)):
-        return None
-    return by_bernstein(prover, context, p, strict, linear)
-
-
-def expansions(
-    prover: Prover, context: Context, p: Poly, strict: bool, among: int = -1
-) -> Iterator[Expansion]:
+def expansions(prover: Prover, context: Context, p: Poly, strict: bool) -> Iterator[Expansion]:
     """For each variable, a power of it and two facts that are linear in that; one may be 1 > 0."""
     ring = context.ring
     true = total(ring.one, [(1, ())])
-    for x in outermost_first(context, ring.variables(p) & among):
+    for x in outermost_first(context, ring.variables(p)):
         common = gcd(*(i for i, c in enumerate(ring.coefficients(p, x)) if c))
         facts = [
             f for f in bounds(context, x) if x not in roots(context) or f.poly.degrees()[x] == 1
@@ -125,8 +109,7 @@ class Expansion:
             return None
         coefficients: dict[int, Fact] = {}
         for j in sorted((j for j, c in enumerate(form) if c), key=lambda j: 0 < j < degree):
-            middle = degree == 2 and j == 1 and self.by_concavity(form, coefficients)
-            if not (fact := middle or prover.prove(smaller, form[j])):
+            if not (fact := prover.prove(smaller, form[j])):
                 return None
             coefficients[j] = fact
 
@@ -162,35 +145,21 @@ class Expansion:
 
         return prover.unless_zero(self.context, self.p, strict, wide, argument, degenerate)
 
-    def slopes(self) -> tuple[Fact, Fact] | None:
-        """That the lower slack rises with the variable, and that the upper one falls."""
-        u = self.smaller.nonnegative(self.line(self.lower)[1])
-        v = self.smaller.nonnegative(-self.line(self.upper)[1])
-        return (u, v) if u and v and u.strict and v.strict else None
-
     def at_one_point(self, no_width: Fact) -> Fact | None:
         """The variable is at its lower bound, where the first coefficient says all."""
-        slopes, lower, degree = self.slopes(), self.lower, len(self.form) - 1
-        if not slopes or not (value := self.prover.prove(self.smaller, self.form[0], self.strict)):
+        lower, degree = self.lower, len(self.form) - 1
+        u = self.smaller.nonnegative(self.line(lower)[1])  # the slopes of the two slacks
+        v = self.smaller.nonnegative(-self.line(self.upper)[1])
+        if not (u and v and u.strict and v.strict):
             return None
-        u, v = slopes
+        if not (value := self.prover.prove(self.smaller, self.form[0], self.strict)):
+            return None
         below = total(
             -lower.poly, [(1, (u, self.upper))], [(no_width, -self.context.ring.one)], [v]
         )
         slack = restated(lower.poly, "==", lower, below)
         by = (u.poly**degree * self.p - self.form[0]) / lower.poly
         return total(self.p, [(1, (value,))], [(slack, by)], [u] * degree)
-
-    def by_concavity(self, form: Sequence[Poly], ends: dict[int, Fact]) -> Fact | None:
-        """A concave quadratic is nonnegative between two points at which it is."""
-        if len(ends) < 2 or not (slopes := self.slopes()):
-            return None
-        u, v = slopes
-        bend = form[1] * u.poly * v.poly - form[2] * u.poly**2 - form[0] * v.poly**2
-        if not (concave := self.smaller.nonnegative(bend)):
-            return None
-        products = [(1, (ends[2], u, u)), (1, (ends[0], v, v)), (1, (concave,))]
-        return total(form[1], products, scale=[u, v])
 
 
 def _times(form: Sequence[Poly], u: Poly, v: Poly) -> list[Poly]:

@@ -4,7 +4,6 @@ They complete a square, divide by a bound, square a root away, or split cases on
 """
 
 from collections.abc import Sequence
-from itertools import combinations
 
 from sgaproof.search.certify.algebra.context import Context, meets
 from sgaproof.search.certify.algebra.facts import (
@@ -46,16 +45,6 @@ def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
                 and (squares := prover.prove(context, difference, strict))
             ):
                 return dominates(p, larger, [(1, (squares,))], strict)
-    return None
-
-
-def by_sign_of_root_term(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """By cases on the sign of a root's coefficient, or of the rest, so that squaring applies."""
-    for x in roots(context):
-        if p.degrees()[x] == 1:
-            for part in reversed(context.ring.coefficients(p, x)):
-                if len(prover.signs(context, part)) == 2:
-                    return split(prover, context, p, strict, part)
     return None
 
 
@@ -117,24 +106,6 @@ def by_slope(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | 
                 if sign := prover.either_sign(context, slope):
                     sign = prover.cheaply(context, sign.poly) or sign
                     return prover.prove(context.with_facts(sign), p, strict)
-    return None
-
-
-def by_tighter_bound(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """By cases on which of two bounds on a variable is the tighter, or on a variable's sign."""
-    ring = context.ring
-    variables = outermost_first(context, ring.variables(p))
-    for x in variables:
-        lines = [
-            ring.coefficients(f.poly, x) for f in bounds(context, x) if f.poly.degrees()[x] == 1
-        ]
-        for (b1, a1), (b2, a2) in combinations(lines, 2):
-            crossing = a1 * b2 - a2 * b1
-            if prover.may_hold(context, a1 * a2) and len(prover.signs(context, crossing)) == 2:
-                return split(prover, context, p, strict, crossing)
-    for x in variables:
-        if not context.signed >> x & 1 and len(prover.signs(context, ring.gens[x])) == 2:
-            return split(prover, context, p, strict, ring.gens[x])
     return None
 
 
