@@ -209,10 +209,10 @@ def _serve() -> None:
             faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
             allowed.run(partial(reply_with_items, job, arguments))
             reply("done")
-        except (InputError, Rejected) as error:
-            reply("error", error)
         except OutOfBudget as reason:
             reply("error", Stopped(str(reason)))
+        except (InputError, Rejected) as error:
+            reply("error", error)
         except Exception:
             reply("error", RuntimeError(f"the search failed:\n{traceback.format_exc()}"))
         faulthandler.cancel_dump_traceback_later()

@@ -3,6 +3,8 @@
 import os
 import time
 
+from sgaproof.search import budget
+
 
 def busy_in_c():
     yield os.getpid()
@@ -12,6 +14,13 @@ def busy_in_c():
 def asleep():
     yield os.getpid()
     time.sleep(600)
+
+
+def charging():
+    yield os.getpid()
+    while True:
+        time.sleep(0.01)
+        budget.charge(1)
 
 
 def greedy():

@@ -168,6 +168,7 @@ def test_no_thread_is_left_behind():
             assert not thread.is_alive()
 
 
+@pytest.mark.long
 def test_a_stack_is_read_safely_while_garbage_is_collected():
     script = """
 import gc, sys, time

@@ -154,6 +154,7 @@ def test_false_claims_get_none(text):
     assert find_certificate(*read(text), work=60_000_000) is None
 
 
+@pytest.mark.long
 def test_every_certificate_for_a_random_claim_passes_the_kernel():
     found = 0
     for record in map(random_claim, range(150)):

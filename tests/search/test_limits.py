@@ -67,6 +67,12 @@ def test_a_job_is_stopped_and_the_next_one_runs(job, seconds, reason, monkeypatc
     assert list(stream(jobs.noisy, allowed=Budget.of(60))) != [pid]
 
 
+def test_a_job_that_reaches_its_deadline_is_stopped_and_is_no_error():
+    list(stream(jobs.noisy, allowed=Budget.of(60)))
+    with pytest.raises(Stopped, match="time limit"):
+        list(stream(jobs.charging, allowed=Budget.of(0.2)))
+
+
 def test_a_timeout_ends_an_expansion_from_any_thread():
     with ThreadPoolExecutor(3) as pool:
         endless = pool.submit(sga.prove, ENDLESS, timeout=0.5)
@@ -75,7 +81,9 @@ def test_a_timeout_ends_an_expansion_from_any_thread():
         assert [other.result().status for other in others] == ["refuted", "proved"]
 
 
-@pytest.mark.parametrize(("job", "seconds"), [("asleep", 600), ("busy_in_c", 3)])
+@pytest.mark.parametrize(
+    ("job", "seconds"), [("asleep", 600), pytest.param("busy_in_c", 3, marks=pytest.mark.long)]
+)
 def test_no_worker_outlives_a_caller_that_is_killed(job, seconds):
     with python(WAITING.format(job, seconds)) as caller:
         pid = int(caller.stdout.readline())
@@ -132,6 +140,7 @@ print(next(verdicts).status)
     assert subprocess.check_output([sys.executable, "-c", script], timeout=60).strip() == b"refuted"
 
 
+@pytest.mark.long
 def test_prove_and_simulate_work_in_either_order():
     model = sga.LMS(R_u=[[1.0]], w_o=[1.0], sigma_v2=0.01)
     assert sga.prove("x**2 >= 0", timeout=60)
