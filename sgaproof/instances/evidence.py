@@ -3,8 +3,6 @@
 Whatever their source, the kernel checks each certificate, and exact arithmetic each point.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar

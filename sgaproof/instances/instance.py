@@ -17,7 +17,7 @@ from sgaproof.instances.model.meanings import Model, Recursion, offset
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel.signature import FORMULA, REAL, VECTOR
-from sgaproof.kernel.syntax import E, norm
+from sgaproof.kernel.syntax import E, all_of, norm
 from sgaproof.kernel.terms import Term, as_term, bind, substitute
 from sgaproof.proof.boundary import user_steps
 from sgaproof.proof.context import Context, Text
@@ -211,12 +211,15 @@ class Instance:
 
     def realises(self, assumed: Sequence[Term]) -> bool:
         """Whether each hypothesis holds always, and the conditions on the index at some index."""
-        k = self.setting.index
-        met = (self.meets(h) for h in assumed if k not in h.variables)
-        if not all(found.always for found in met):
-            return False
-        conditions = [h for h in assumed if k in h.variables]
-        return not self._missing(*conditions) and self.index_meeting(conditions) is not None
+        return self._failing(assumed) is None
+
+    def _failing(self, assumed: Sequence[Term]) -> Term | None:
+        """The first of them that is not shown to hold so."""
+        conditions = [h for h in assumed if self.setting.index in h.variables]
+        for h in assumed:
+            if self._missing(h) or not (h in conditions or self.meets(h).always):
+                return h
+        return all_of(conditions) if self.index_meeting(conditions) is None else None
 
     def index_meeting(self, conditions: Sequence[Term]) -> int | None:
         """An index at which some conditions hold, if one is found."""

@@ -4,8 +4,6 @@ For an instance, Hypothesis draws the dimension, a family for each symbol, and t
 and the coefficients. The search for instances says which conditions those must meet.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -82,7 +80,7 @@ class InstanceCase:
 
     def unmet(self) -> Term | None:
         """A hypothesis that is not shown to hold, at every index and every point."""
-        return self.needs.failing(self.instance)
+        return self.instance._failing(self.needs.assumed)
 
     def __repr__(self) -> str:
         return str(self.instance).replace("; ", ", ")

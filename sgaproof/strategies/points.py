@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from hypothesis import strategies as st
 
@@ -51,7 +52,9 @@ def in_turn(
     return None
 
 
-def walk(conditions: Sequence[Term], aims: Mapping[Term, Spot], start: Point) -> Point:
+def walk(
+    conditions: Sequence[Term], aims: Mapping[Term, Spot], start: Mapping[Term, Value]
+) -> Point:
     """From a point that meets the conditions, move each scalar within what the others leave it."""
     point = dict(start)
     for x in [*reversed(list(aims)), *aims]:
@@ -105,7 +108,7 @@ class Domain:
             known = self._known_point
             if (least := Evaluation(known).dimension) > dimension:
                 return self._draw(draw, least)
-            start: Point = dict.fromkeys(aims, Fraction(0))
+            start: dict[Term, Any] = dict.fromkeys(aims, Fraction(0))
             for x, value in known.items():
                 start |= zip(vectors.get(x, [x]), arrays.entries(value), strict=False)
             point = walk(conditions, aims, start)

@@ -16,7 +16,7 @@ from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.proof.engine.logic import replace
 from sgaproof.search.refute.local_search import roots_of
 from sgaproof.semantics import scalars
-from sgaproof.semantics.algebraic import Real, Undecided
+from sgaproof.semantics.algebraic import Real, Undecided, enclosure
 from sgaproof.semantics.exact import Evaluation, Point, Undefined, satisfies
 from sgaproof.semantics.operations import PIECEWISE, cases_of
 from sgaproof.strategies.numbers import DECADES, TEN, Interval, Region
@@ -106,14 +106,10 @@ def _crossings(allows: Callable[[Real], bool]) -> Iterator[Real]:
             yield from (low, high)
 
 
-def _below(x: Real) -> Fraction:
-    return x if isinstance(x, Fraction) else x.low
-
-
 def _distances(x: Real) -> tuple[Fraction, Fraction]:
     """From zero to the two ends of a number's enclosure."""
-    ends = [abs(x)] if isinstance(x, Fraction) else [abs(x.low), abs(x.high)]
-    return min(ends), max(ends)
+    near, far = sorted(map(abs, enclosure(x)))
+    return near, far
 
 
 def _cells(cuts: list[Real], allows: Callable[[Real], bool]) -> Region:
@@ -121,7 +117,7 @@ def _cells(cuts: list[Real], allows: Callable[[Real], bool]) -> Region:
     intervals: list[Interval] = []
     edges: list[Real] = []
     for sign in (1, -1):
-        ends = {_distances(x): x for x in cuts if sign * _below(x) > 0}
+        ends = {_distances(x): x for x in cuts if sign * enclosure(x)[0] > 0}
         inner, inside, joined = Fraction(0), False, False
         for near, far in [*sorted(ends), (None, inner)]:
             if near is not None and near <= inner:

@@ -1,7 +1,5 @@
 """A Hypothesis test, made from a statement."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The strategies for numbers, vectors, matrices and noise laws."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias

@@ -3,8 +3,6 @@
 This needs no search of its own, only evidence; so a saved proof's instance is verified by it too.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Hold a hypothesis or a claim against a tree of outcomes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Bounds on the entries of the state that hold at the start, and that each update keeps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The values that a user gives for symbols: numbers, formulas as text, lists and laws."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from itertools import product

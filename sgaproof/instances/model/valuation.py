@@ -5,8 +5,6 @@ stops where it needs more. The index may also be the symbol `ANY`, and the state
 symbols too. What is shown there holds at every index and in every state.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Format 1 saved no instance with a proof, so one is looked for from its hypotheses alone."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from sgaproof.instances.model.meanings import at_present, offset

@@ -1,7 +1,5 @@
 """A model in words, printed from the terms that are evaluated."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from sgaproof.instances.model.meanings import Body, Draw, Model, Revealed, defined_by, draws_in

@@ -1,7 +1,5 @@
 """An instance with open coefficients, and the conditions that the hypotheses put on them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -141,10 +139,11 @@ class Ansatz:
 
     def _noisy(self, tree: Tree) -> Iterator[tuple[Term, Term]]:
         """What it takes for each noise to be random wherever it is used."""
+        unknowns = list(self.solver.wanted)
         for noise in self.needs.noises:
             for use in noise.uses:
                 with suppress(*scalars.OPEN):
-                    later, by_state = noise.varies_later(tree, use, list(self.solver.wanted))
+                    later, by_state = noise.varies_at_any_index(tree, use, unknowns)
                     if later is False:
                         raise Conflict(use)
                     for index in EARLY[:2] if by_state or later is not True else ():

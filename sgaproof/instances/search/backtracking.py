@@ -4,8 +4,6 @@ It is conflict-directed backjumping. A requirement that fails names the symbols 
 and only those are given their next family.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -63,7 +61,7 @@ def refutes(
 ) -> Refutation | None:
     """The refutation, if an instance meets the requirements and breaks the claim."""
     if needs.unmet(instance) is None:
-        first = needs.index(instance) or 0
+        first = instance.index_meeting(needs.conditions) or 0
         indices = sorted({*range(instance.steps + 1), first, first + 1, *indices})
         finding = instance.judge(claim, needs.assumed, indices)
         if finding.status == "violated":

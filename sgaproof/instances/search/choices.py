@@ -1,7 +1,5 @@
 """What a search for an instance can choose: a family for each symbol, and where to look."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction

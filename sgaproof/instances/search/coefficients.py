@@ -4,8 +4,6 @@ Each formula is taken at a few points and far out along a few rays. Where the so
 that point is added. All this only guides: the instance is verified afterwards.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -139,7 +137,7 @@ def _radicand(term: Term) -> Term | None:
     """The value of sqrt(u)**2 and the like, which is computed with no irrational number."""
     match term.op, term.args:
         case "pow", [root] if root.op == "root" and term.data % root.data == 0:
-            return replace(root.args[0], _radicand) ** (term.data // root.data)
+            return replace(root.args[0], _radicand) ** int(term.data // root.data)
     return None
 
 

@@ -1,7 +1,5 @@
 """Say why a search found no instance, in no more words than were shown to be true."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from keyword import iskeyword

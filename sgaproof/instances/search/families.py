@@ -4,8 +4,6 @@ They follow the samples that the assumptions give, and serve alone for hypothese
 formulas. `filling` explains the coefficients, such as $a.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any

@@ -1,7 +1,5 @@
 """What the hypotheses declare of each draw, and whether it really is random on an instance."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -190,7 +188,7 @@ class Noise:
             cases += [always(b <= 0) for b in here if b.random and MEMBER not in b.variables]
         return any_of(cases)
 
-    def varies_later(
+    def varies_at_any_index(
         self, tree: Tree, use: Term, unknowns: Sequence[Term] = ()
     ) -> tuple[Truth, bool]:
         """That a use is random at the index ANY in some state; and whether the state matters."""
@@ -212,7 +210,7 @@ class Noise:
         return False
 
     def _live(self, tree: Tree, use: Term) -> bool:
-        later, by_state = self.varies_later(tree, use)
+        later, by_state = self.varies_at_any_index(tree, use)
         if later is True and not by_state:
             return True
         thereafter = implies(EARLY[-1] < ANY, later) if isinstance(later, Term) else later

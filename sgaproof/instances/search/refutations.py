@@ -3,8 +3,6 @@
 Values are guessed for each group of hypotheses by itself, and then verified together.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction

@@ -10,7 +10,7 @@ from sgaproof.instances.checking.always import hold_at, possible
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.search.noises import Noise, clauses, follows, gains
 from sgaproof.kernel.signature import INT, REAL
-from sgaproof.kernel.syntax import FALSE, all_of, eq, ne
+from sgaproof.kernel.syntax import FALSE, eq, ne
 from sgaproof.kernel.terms import Term, open_binder, subterms, variable
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.filtration import FILTRATION
@@ -80,28 +80,18 @@ class Requirements:
         constants = (x for x in variables_of(timed) if x.sort == REAL and not x.random)
         return {x: ne(x, 0) for x in constants if not follows(plain, eq(x, 0), k, 0)}
 
-    def failing(self, instance: Instance, first: Sequence[Term] = ()) -> Term | None:
-        """What is assumed, and not shown to hold on an instance. Some may be tried `first`."""
+    def unmet(self, instance: Instance, first: Sequence[Term] = ()) -> Term | Noise | None:
+        """A requirement that the instance is not shown to meet. Some may be tried `first`."""
         for term in (*self.assumed, *self.subject):
             if instance.model.missing(term):
                 return term
-        for h in (*(h for h in first if h in self.hypotheses), *self.hypotheses):
-            if not instance.meets(h).always:
-                return h
-        return all_of(self.conditions) if self.index(instance) is None else None
-
-    def unmet(self, instance: Instance, first: Sequence[Term] = ()) -> Term | Noise | None:
-        """The same; or else a parameter that vanishes, or a noise that does."""
-        if (hypothesis := self.failing(instance, first)) is not None:
+        suspects = (h for h in first if h in self.hypotheses)
+        if (hypothesis := instance._failing([*suspects, *self.assumed])) is not None:
             return hypothesis
         for formula in self.nonzero:
             if not hold_at(instance.tree, [formula], 0):
                 return formula
         return next((noise for noise in self.noises if not noise.is_live(instance.tree)), None)
-
-    def index(self, instance: Instance) -> int | None:
-        """An index at which the conditions hold, however late."""
-        return instance.index_meeting(self.conditions)
 
 
 def requirements(

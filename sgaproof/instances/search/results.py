@@ -3,8 +3,6 @@
 The results of one setting and its branches share what was found.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -68,22 +66,19 @@ def refutation(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation |
 
 def _outcome(result: Result) -> Instance | Search:
     """An instance for the first conclusion if each has one; else the search that failed."""
-    statement = (
-        result._theorem.statement if _named(result) and result._theorem else result.statement
-    )
-    used = [h for h in result.hypotheses if h in result._context]
-    value = [result.term] if _named(result) else []
-    if _named(result) and not result._theorem:
-        statement = result.term
+    statement, used = result.statement, [h for h in result.hypotheses if h in result._context]
+    if _named(result):
+        statement = result._theorem.statement if result._theorem else result.term
+        used.append(result.term)
     found = []
-    for needs in requirements(result.setting, result._context, [*used, *value], statement):
-        found.append(_meeting(needs))
+    for needs in requirements(result.setting, result._context, used, statement):
+        found.append(_search(needs))
         if isinstance(found[-1], Search):
             return found[-1]
     return found[0]
 
 
-def _meeting(needs: Requirements) -> Instance | Search:
+def _search(needs: Requirements) -> Instance | Search:
     S = needs.S
     memory = _memories.setdefault(S._book, _Memory())
     if (key := frozenset(needs.assumed)) in memory.failures and not S._book.examples:
@@ -110,11 +105,10 @@ def _meeting(needs: Requirements) -> Instance | Search:
 
 def _named(result: Result) -> bool:
     """Whether the statement only gives a name to a term."""
-    statement = result.statement
-    named = statement.op == "eq" and statement.args[0].op == "var"
-    return (
-        named and statement.args[1] is result._value and result._kind in ("derived", "definition")
-    )
+    match result.statement.op, result.statement.args:
+        case "eq", [name, value] if name.op == "var" and value is result._value:
+            return result._kind in ("derived", "definition")
+    return False
 
 
 def _with_constant(instance: Instance, result: Result) -> Instance:
