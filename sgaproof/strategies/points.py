@@ -95,7 +95,7 @@ class Domain:
         }
         conditions = self.conditions
         if vectors:
-            frame = Evaluation(vectors)
+            frame = Evaluation({x: vectors.get(x, x) for x in self.variables})
             conditions = list(conjuncts([scalars.symbolic(frame(all_of(conditions)))]))
         aims, preferred = dict[Term, Spot](), dict[Term, Real]()
         for x in self.variables:

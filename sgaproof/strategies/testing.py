@@ -11,7 +11,7 @@ from sgaproof.errors import InputError
 from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.search.requirements import Requirements, bearing_on, conclusions
 from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import implies, maximum, norm
+from sgaproof.kernel.syntax import implies, norm
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.context import Context
 from sgaproof.proof.result import Result
@@ -138,7 +138,8 @@ def _judged(case: Case, goal: Term) -> Finding:
     if found.status == "unknown" and goal.op in ("eq", "le"):
         left, right = goal.args
         if left.sort in (*SCALARS, VECTOR):
-            return case.judge(norm(left - right) <= TOLERANCE * maximum(norm(left), 1)) or found
+            near = norm(left - right) ** 2 <= TOLERANCE**2 * (1 + norm(left) ** 2)
+            return case.judge(near) or found
     return found
 
 
