@@ -9,7 +9,8 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.syntax import all_of, eq, implies
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.syntax import all_of, eq, forall, implies
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.proof import suggestions
 from sgaproof.proof.assumptions import Assumption, put_in_force
@@ -117,7 +118,8 @@ class Context(Definitions, Steps, Branches):
     def update(self, x: Term, value: Text, label: str = "") -> Result[Self]:
         """Assume `x(now + 1) == value` of a process `x`. Later goals have it unfolded.
 
-        The `value` may use neither itself, a later state nor a later draw.
+        The `value` may use neither itself, a later state nor a later draw. That of a table is a
+        function of the row, such as `i -> if(i == j(k), x(k), T(k, i))`.
 
         >>> S = sga.Setting()
         >>> update = S.update(S.process("x"), "x(k)/2")
@@ -126,10 +128,13 @@ class Context(Definitions, Steps, Branches):
         """
         following = refusals.next_value(self, x)
         refusals.refuse_update(self, following, value := self[value])
-        result = self.assume(eq(following, value), label, automatic=False)
+        if isinstance(following.sort, tuple):  # no equation rewrites it: each row is a fact
+            result = self.assume(forall(INT, lambda i: eq(following(i), value(i))), label)
+        else:
+            result = self.assume(eq(following, value), label, automatic=False)
+            self._scope.unfoldings.append(result.proof)
         for hypothesis in result.proof.hypotheses - {self.index >= 0}:
             self._book.updates[hypothesis] = x, value
-        self._scope.unfoldings.append(result.proof)
         return result
 
     def stipulate(self, formula: Text, label: str = "") -> Result[Self]:

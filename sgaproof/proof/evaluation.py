@@ -154,7 +154,7 @@ def _power(base: Any, exponent: Any) -> Any:
 
 def _parts(formula: Term, index: Term) -> list[Term]:
     """The conditions on numbers in a hypothesis; one for every index is taken at the present."""
-    if formula.op == "forall" and formula.data[0] == INT:
+    if formula.op == "forall" and formula.data == (INT, False):
         body = open_binder(formula, index)
         return _parts(body.args[1], index) if body.args[:1] == (index >= 0,) else []
     if formula.op == "and":

@@ -23,7 +23,11 @@ def minimiser_in(formula: Term) -> tuple[Term, Term] | None:
 @lru_cache(maxsize=1 << 12)
 def at_index(hypothesis: Term, index: Term) -> Term:
     """A hypothesis for every index from 0 on, as it reads at the present index."""
-    if hypothesis.op != "forall" or hypothesis.data[0] != INT or index in hypothesis.variables:
+    if (
+        hypothesis.op != "forall"
+        or hypothesis.data != (INT, False)
+        or index in hypothesis.variables
+    ):
         return hypothesis
     body = open_binder(hypothesis, index)
     in_range = body.op == "implies" and body.args[0] is (index >= 0)

@@ -179,7 +179,7 @@ some = partial(every, decisive=True)  # the disjunction
 def integer(x: Scalar) -> int:
     x = simplified(x)
     if not isinstance(x, Fraction) or x.denominator != 1:
-        raise Undecided(f"{x} is not a fixed integer")
+        raise Undecided("an index is not a fixed integer")
     return int(x)
 
 

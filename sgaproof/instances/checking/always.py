@@ -156,7 +156,7 @@ def _is_shown(tree: Tree, formula: Term, thorough: bool) -> bool:
     if formula.op == "implies" and not formula.args[0].random:
         with suppress(*scalars.OPEN):
             return not holds(tree, formula.args[0]) or holds_always(tree, formula.args[1], thorough)
-    if formula.op == "forall" and formula.data[0] == INT and k not in formula.variables:
+    if formula.op == "forall" and formula.data == (INT, False) and k not in formula.variables:
         body = open_binder(formula, k)
         if (first := least_index(tree, conditions_of(body))) is not None:
             if holds_from(tree, body, first, thorough):
@@ -192,7 +192,7 @@ def _is_defined(tree: Tree, definition: Term, thorough: bool) -> bool:
         tree.check_updates()
     if all(_is_total(tree, part) for part in subterms(*needed)):
         return True
-    timed = definition.op == "forall" and definition.data[0] == INT
+    timed = definition.op == "forall" and definition.data == (INT, False)
     formula = open_binder(definition, k) if timed else definition
     with tree.glancing():
         if timed and formula.op != "implies":

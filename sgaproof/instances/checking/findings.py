@@ -222,7 +222,7 @@ def claim(
 
 
 def _for_every_index(formula: Term, k: Term) -> bool:
-    return formula.op == "forall" and formula.data[0] == INT and k not in formula.variables
+    return formula.op == "forall" and formula.data == (INT, False) and k not in formula.variables
 
 
 def _late_failure(tree: Tree, formula: Term) -> Finding | None:

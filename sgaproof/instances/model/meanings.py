@@ -12,7 +12,7 @@ from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import INT, LINEAR, Sort, fits
 from sgaproof.kernel.syntax import add_up, eq, if_else, transpose
-from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms
+from sgaproof.kernel.terms import Term, as_term, bind, open_binder, substitute, subterms
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at
 from sgaproof.semantics.coordinates import conjuncts
@@ -51,7 +51,7 @@ class Meaning(NamedTuple):
 
 
 class Recursion(NamedTuple):
-    """x(k + shift) is `body`, for k >= 0."""
+    """x(k + shift) is `body`, for k >= 0. For a table, that is a function of the row."""
 
     shift: int
     body: Term
@@ -118,6 +118,12 @@ def signature(sort: Sort) -> tuple[list[Sort], Sort]:
     return arguments, sort
 
 
+def may_recur(x: Term) -> bool:
+    """Whether a symbol can have a recursion: a sequence can, and a random sequence of tables."""
+    arguments, sort = signature(x.sort)
+    return sort in (INT, *LINEAR) and arguments in ([INT], [INT] * (1 + x.random))
+
+
 def terms_in(body: Body) -> Iterator[Term]:
     if isinstance(body, Term):
         yield body
@@ -136,12 +142,14 @@ def draws_in(body: Body) -> Iterator[Draw]:
 
 def at_present(hypothesis: Term, index: Term) -> Term:
     """A hypothesis for every index, at the present one; any other as it is."""
-    timed = hypothesis.op == "forall" and hypothesis.data[0] == INT
+    timed = hypothesis.op == "forall" and hypothesis.data == (INT, False)
     if not timed or index in hypothesis.variables:
         return hypothesis
     body = open_binder(hypothesis, index)
     conditional = body.op == "implies" and body.args[0] is not (index >= 0)
-    return hypothesis if conditional or (body.op == "forall" and body.data[0] == INT) else body
+    return (
+        hypothesis if conditional or (body.op == "forall" and body.data == (INT, False)) else body
+    )
 
 
 def without_guard(hypothesis: Term, k: Term) -> Term:
@@ -244,6 +252,7 @@ def defined_by(model: Model, hypothesis: Term) -> Term | None:
             values = dict(zip(parameters, arguments, strict=True))
         if isinstance(body, Term) and (symbol.random or not body.random):
             body = substitute(body, values)
+            body = body(arguments[-1]) if isinstance(body.sort, tuple) else body
             if fits(body.sort, side.sort) and same(body, value):
                 return symbol
     return None
@@ -297,10 +306,11 @@ def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bo
     if len({*rest}) < len(rest) or not {*bound} & value.variables <= {*rest} <= {*bound}:
         return False
     if side in value.variables:
-        if shift is None or rest or side.sort[1] not in (INT, *LINEAR):
+        if shift is None or not may_recur(side) or any(row.random for row in rest):
             return False
         if looks_back := _looks_back(side, value, k, shift):
-            model.recursions[side] = Recursion(shift, value)
+            body = bind("lambda", rest[0], value) if rest else value
+            model.recursions[side] = Recursion(shift, body)
         return looks_back
     if side in model.meanings or side in model.in_one_step().symbols_needed(value):
         return False

@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq_poly
 
 from sgaproof.instances.model.outcomes import Leaves, Outcomes, average
-from sgaproof.instances.model.valuation import State
+from sgaproof.instances.model.valuation import State, is_table
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.terms import Term
 from sgaproof.semantics import arrays, scalars
@@ -37,6 +37,8 @@ def _product(entries: list[Scalar], powers: Powers) -> Scalar:
 
 class Moments:
     def __init__(self, tree: Outcomes) -> None:
+        if any(is_table(x) for x, _ in tree.slots):
+            raise Undecided("the moments of a table are not followed")
         self.tree = tree
         self.step, self.moment = cache(self._step), cache(self._moment)
         self.successors = cache(lambda time: tree.successors(time, self.state))

@@ -118,6 +118,8 @@ class Reader:
                 signed or min(numbers, default=0) < 0 or {*weights} == {as_term(0)}
             ):
                 raise InputError("weights must not be negative, or all zero")
+            if not value.options and sort == INT:
+                raise InputError("an integer is needed, not a normal draw")
             if not value.options and sort != REAL and size > 1:
                 raise InputError(f"a normal {sort} needs {size} entries")
             return Draw(indices, options, weights)

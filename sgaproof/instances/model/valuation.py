@@ -3,6 +3,8 @@
 An outcome is the state at one time, and the draws since then that have been needed. Evaluation
 stops where it needs more. The index may also be the symbol `ANY`, and the state is then made of
 symbols too. What is shown there holds at every index and in every state.
+
+A process whose values are tables is held as its value at the symbol `ROW`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,13 +14,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from sgaproof.instances import deciding
-from sgaproof.instances.model.meanings import Body, Draw, Model, Revealed, offset
-from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
-from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.instances.model.meanings import Body, Draw, Model, Revealed, offset, signature
+from sgaproof.kernel.signature import FIELD, INT, REAL, SCALARS, Sort
+from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.scalars import NORMAL, STATE, Scalar, symbols_in
 from sgaproof.semantics.spaces import (
@@ -35,6 +38,7 @@ MAX_STEPS = 10_000  # of a recursion that is not random
 MAX_SPAN = 40  # steps between the earliest and the latest value in one term
 
 ANY = variable("_any", INT)  # an index from 0 on, whose time is FAR
+ROW = variable("_row", INT)
 UNCHOSEN = object()  # the choice at a draw of which it only matters that it is needed
 State = tuple[Value, ...]
 Key = tuple[Any, ...]  # the time, the draw and its further indices
@@ -74,6 +78,23 @@ def normals_in(outcome: Outcome, time: int) -> list[Term]:
     return [z for key, z in outcome.draws.items() if key[0] >= time and isinstance(z, Term)]
 
 
+def is_table(x: Term) -> bool:
+    return isinstance(x.sort[1], tuple)
+
+
+def _at_row(row: Scalar, entry: Scalar) -> Value:
+    term = substitute(scalars.symbolic(entry), {ROW: scalars.symbolic(row)})
+    return term if term.variables else Evaluation({})(term)
+
+
+def _is_whole(term: Term) -> bool:
+    """Whether a term is an integer, or is built from choices between integers."""
+    parts = (part for part in term.args if part.sort in SCALARS)
+    return term.sort == INT or (
+        term.op in ("add", "neg", "mul", "if") and all(map(_is_whole, parts))
+    )
+
+
 class Valuation(Space):
     def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
         """A symbol with no meaning stays a symbol. `known` formulas show what lags are in use."""
@@ -106,7 +127,7 @@ class Valuation(Space):
         if var is FILTRATION:
             return lambda index: Field(max(time_of(index) + self.model.lag, 0))
         if var in self.model.recursions and var.random:
-            return lambda index: self._process(var, time_of(index), outcome or Outcome())
+            return partial(self._read, var, outcome or Outcome())
         if var in self.model.recursions:
             return lambda index: self._sequence(var, time_of(index))
         if var in self.model.meanings:
@@ -114,6 +135,10 @@ class Valuation(Space):
         if var.random or var.sort not in (INT, REAL):
             raise Undecided(f"{var} has no value")
         return var
+
+    def _read(self, x: Term, outcome: Outcome, index: Scalar) -> Value:
+        held = self._process(x, time_of(index), outcome)
+        return (lambda row: arrays.entrywise(partial(_at_row, row), held)) if is_table(x) else held
 
     def _applied(self, var: Term, sort: Sort, given: State, outcome: Outcome | None) -> Value:
         if isinstance(sort, tuple):
@@ -132,7 +157,7 @@ class Valuation(Space):
             value = arrays.filled(sort, 1, lambda: entry)
         if sort == INT and isinstance(value, Fraction) and value.denominator > 1:
             raise Misfit(f"{var} is an integer, and cannot be {value}")
-        if sort == INT and scalars.symbolic(value).sort != INT:
+        if sort == INT and not _is_whole(scalars.symbolic(value)):
             raise Undecided(f"{var} is not shown to be an integer")
         return value
 
@@ -141,7 +166,7 @@ class Valuation(Space):
 
         def with_state(outcome: Outcome) -> tuple[Value, set[Term]]:
             own = [*arrays.entries(outcome.state), *normals_in(outcome, 0)]
-            return observe(outcome), {x for x in own if isinstance(x, Term)}
+            return observe(outcome), {y for x in own for y in symbols_in(x, NORMAL, STATE)}
 
         pairs = self.values(with_state)
         values = [arrays.entrywise(scalars.simplified, value) for value, _ in pairs]
@@ -187,11 +212,18 @@ class Valuation(Space):
     def _start(self, x: Term, n: int) -> Value:
         if x not in self.model.meanings:
             raise Undecided(f"{x} has no start")
-        return self._applied(x, x.sort, (), None)(Fraction(n))
+        start = self._applied(x, x.sort, (), None)(Fraction(n))
+        return start(ROW) if is_table(x) else start
 
     def _unknown(self, x: Term) -> Value:
-        sort = INT if x.sort[1] == INT else REAL
-        return arrays.filled(x.sort[1], self.dimension, lambda: scalars.symbol(STATE, sort))
+        _, sort = signature(x.sort)
+        number = INT if sort == INT else REAL
+
+        def entry() -> Term:
+            symbol = scalars.symbol(STATE, (INT, number) if is_table(x) else number)
+            return symbol(ROW) if is_table(x) else symbol
+
+        return arrays.filled(sort, self.dimension, entry)
 
     @contextmanager
     def _computing(self, x: Term, time: int) -> Iterator[None]:
@@ -219,6 +251,8 @@ class Valuation(Space):
         key: Key = time_of(index), draw, *map(scalars.simplified, members)
         if key[0] < (FAR if is_far(key[0]) else 0):
             raise Undecided("nothing is drawn before the start")
+        if any(isinstance(member, Term) and ROW in member.variables for member in members):
+            raise Undecided("one draw cannot stand for those of all the rows")
         if key not in outcome.draws:
             raise Undrawn(key, outcome, bindings)
         return outcome.draws[key]
@@ -252,5 +286,7 @@ class Valuation(Space):
                     self._process(x, earlier, outcome)
             bindings = {self.model.index: index_of(ready - 1)}
             with self._computing(x, ready):
-                outcome.later[x, n] = Frame(self, outcome, bindings)(body)
+                value = Frame(self, outcome, bindings)(body)
+                value = value(ROW) if is_table(x) else value
+            outcome.later[x, n] = self._of_sort(x, signature(x.sort)[1], value)
         return outcome.later[x, n]

@@ -26,6 +26,7 @@ from sgaproof.instances.model.meanings import (
     Revealed,
     at_present,
     draws_in,
+    may_recur,
     signature,
 )
 from sgaproof.instances.model.tree import Tree
@@ -208,8 +209,8 @@ class _Reader:
         model.meanings = {x: meanings[x] for x in symbols}
         for position, shift, body in data["recursions"]:
             x = self.symbol(position)
-            (sorts, sort), shift = signature(x.sort), _whole(shift, -MAX_SHIFT, MAX_SHIFT)
-            _require(x in symbols and sorts == [INT] and sort in (INT, *LINEAR))
+            _require(x in symbols and may_recur(x))
+            sort, shift = x.sort[1], _whole(shift, -MAX_SHIFT, MAX_SHIFT)
             model.recursions[x] = Recursion(shift, value := self.term(body, sort, (k,)))
             _require(fits(value.sort, REAL if sort == INT else sort))
         model.check()
@@ -240,7 +241,7 @@ class _Reader:
             return Revealed(self.term(data["past"], FIELD, parameters), draws)
         indices = tuple(x for x in parameters if x.sort == INT)
         weights = tuple(self.term(weight, REAL, indices) for weight in data["weights"])
-        _require(sort in LINEAR and all(fits(weight.sort, REAL) for weight in weights))
+        _require(sort in (INT, *LINEAR) and all(fits(weight.sort, REAL) for weight in weights))
         position = len(self.draws)
         self.draws.append(Draw((), (), ()))  # a draw comes before those among its options
         options = tuple(self.body(option, sort, parameters) for option in data["options"])

@@ -23,7 +23,7 @@ def in_words(model: Model, hypotheses: Sequence[Term], *others: Term) -> str:
         if x in model.recursions:
             shift, step = model.recursions[x]
             parts.append(f"{head} = {writer.text(body)} for {k} <= {shift - 1}")
-            head, body = writer.text(at(x(k), k, k + shift)), step
+            head, body = writer.text(at(x(*parameters), k, k + shift)), step(*parameters[1:])
         if x not in stated:
             parts.append(f"{head} = {writer.text(body)}")
     size = model.dimension

@@ -10,10 +10,10 @@ from sgaproof.errors import InputError, LimitError
 from sgaproof.instances.checking.findings import reason
 from sgaproof.instances.deciding import proves
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.model.meanings import Draw, Meaning, terms_in
+from sgaproof.instances.model.meanings import Draw, Meaning, draws_in, signature, terms_in
 from sgaproof.instances.model.tree import Tree
-from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced, index_of
-from sgaproof.kernel.signature import REAL, SCALARS
+from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced, index_of, is_table
+from sgaproof.kernel.signature import INT, REAL, SCALARS
 from sgaproof.kernel.syntax import if_else, implies, maximum
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.numeric.engine import schedules
@@ -79,7 +79,9 @@ class _OneStep(Tree):
         chances = np.zeros(len(draw.options))
         for chance, choice in self.choices(draw, frame):
             chances[choice] = chance
-        if all(not term.variables for term in terms_in(draw.options)):
+        integers = (m for x, m in self.model.meanings.items() if signature(x.sort)[1] == INT)
+        is_index = any(draw in draws_in(meaning.body) for meaning in integers)
+        if not is_index and all(not term.variables for term in terms_in(draw.options)):
             try:
                 rows = [self.evaluate(option, frame) for option in draw.options]
                 value = arrays.entrywise(lambda _: fresh(REAL), rows[0])
@@ -113,6 +115,8 @@ class Proved(Update):
         tree = _OneStep(self._model(), instance.present)
         if not tree.slots:
             raise InputError("the setting has no update to run")
+        for table in (x for x, _ in tree.slots if is_table(x)):
+            raise InputError(f"{table} is a table, and cannot be simulated")
         state = tree.symbols()
         size = len(_terms(state))
         inputs = {x: f"state[{i}]" for i, x in enumerate(_terms(state))}

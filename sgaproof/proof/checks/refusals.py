@@ -68,6 +68,10 @@ def refuse_update(S: State, following: Term, value: Term) -> None:
     x, _ = following.args
     if value.sort == FORMULA:
         raise InputError(f"give just the value of {following}, with no left side; got {value}")
+    if isinstance(following.sort, tuple) and value.sort[0] != INT:
+        raise InputError(f"give the value of a table as a function of the row, `i -> ...`: {value}")
+    if following.random and following.sort == INT != value.sort:
+        raise InputError(f"{x} is an integer, and {value} need not be; round it by `floor`")
     if x in S._updates:
         raise InputError(f"{x} has its update already; for another, start a new setting")
     if x in S._drawn or x in S._definitions:

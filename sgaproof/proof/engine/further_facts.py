@@ -16,7 +16,7 @@ from sgaproof.kernel.syntax import eq
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.logic import reverse, rewritten, transitive
+from sgaproof.proof.engine.logic import reverse, rewritten, tidy_indices, transitive
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.trace import note
 from sgaproof.semantics.operations import TRANSCENDENTAL
@@ -49,20 +49,20 @@ def gaps(S: Scope, goal: Term, using: Facts) -> list[Theorem]:
     stated = (fact.statement for fact in (*using, *S.facts))
     strict = [f for f in stated if f.op in ("lt", "ne") and f.variables & goal.variables]
     compared = (t for t in (*subterms(goal), *strict) if t.op in COMPARISONS and not t.loose)
-    pairs = (t.args for t in compared if not t.random and t.args[0].sort == t.args[1].sort == INT)
+    pairs = (t.args for t in compared if t.args[0].sort == t.args[1].sort == INT)
     both_ways = (d for a, b in pairs for d in (a - b, b - a))
     differences = dict.fromkeys(d for d in both_ways if d.variables or normal(d).atoms())
-    return [S.reuse(_gap(), {_N: d}) for d in islice(differences, MAX_GAPS)]
+    return [rules.specialize(_gap(), tidy_indices(d)) for d in islice(differences, MAX_GAPS)]
 
 
 @cache
 def _gap() -> Theorem:
-    """n <= 0 or 1 <= n, for an integer n. For n >= 0 this takes induction."""
+    """n <= 0 or 1 <= n, for every integer n. For n >= 0 this takes induction."""
     claim, zero = (_N <= 0) | (1 <= _N), as_term(0)
     base = by_certificate(substitute(claim, {_N: zero}), [])
     step = by_certificate(substitute(claim, {_N: _N + 1}), [rules.assume(zero <= _N)])
     general = rules.induct(claim, _N, zero, base, step)
-    return by_certificate(claim, [rules.specialize(general, _N)])
+    return rules.generalize(by_certificate(claim, [rules.specialize(general, _N)]), _N)
 
 
 def congruences(S: Scope, goal: Term, using: Facts) -> list[Theorem]:

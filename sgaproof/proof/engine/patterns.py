@@ -18,16 +18,19 @@ class Pattern:
     theorem: Theorem
     variables: tuple[Term, ...]
     triggers: tuple[Term, ...]
+    constants: frozenset[Term]  # the variables that take no random value
     kinds: frozenset[str]  # the operations at the head of its conclusions
     _matches: dict[Term, list[tuple[Term, ...]]] = field(default_factory=dict)
 
     @staticmethod
     def of(theorem: Theorem) -> Pattern | None:
         """The pattern of a quantified fact, or None if no call holds all its variables."""
-        body, variables = theorem.statement, []
+        body, variables, constants = theorem.statement, [], set()
         while body.op in ("forall", "implies"):
             if body.op == "forall":
-                variables.append(fresh(*body.data))
+                variables.append(var := fresh(*body.data))
+                by_outcome = var.sort == INT and (0, INT, False) not in body.args[0].pinned
+                constants |= set() if var.random or by_outcome else {var}
             body = open_binder(body, variables[-1]) if body.op == "forall" else body.args[1]
         kinds = frozenset(part.op for part in (body.args if body.op == "and" else [body]))
         bound = frozenset(variables)
@@ -37,7 +40,9 @@ class Pattern:
         # Every sequence is called at the index, so a fact about time alone follows its first call.
         if all(var.sort == INT for var in variables):
             triggers = triggers[:1]
-        return Pattern(theorem, tuple(variables), tuple(triggers), kinds) if triggers else None
+        if not triggers:
+            return None
+        return Pattern(theorem, tuple(variables), tuple(triggers), frozenset(constants), kinds)
 
     def matches(self, call: Term) -> list[tuple[Term, ...]]:
         """The values of the variables that turn a trigger into the call."""
@@ -63,7 +68,7 @@ class Pattern:
                 alike = pattern.op == target.op and pattern.sort == target.sort != INT
                 pairs = zip(pattern.args, target.args, strict=False)
                 return alike and all(self._match(*pair, values) for pair in pairs)
-        usable = fits(value.sort, var.sort) and (var.random or not value.random)
+        usable = fits(value.sort, var.sort) and not (value.random and var in self.constants)
         return usable and same(values.setdefault(var, value), value)
 
 

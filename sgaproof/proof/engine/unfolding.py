@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import INT
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term, as_term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import means
 from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite, rewrite_goal
@@ -52,17 +52,32 @@ def _in_turn(updates: Facts) -> list[Theorem]:
     return [*updates, *reversed(again)]
 
 
+def _is_pathwise(terms: Term) -> bool:
+    return terms.op != "lambda" or not terms.args[0].pinned
+
+
+def _at_integers(axiom: Callable[..., Theorem], *arguments: Term) -> Theorem:
+    """An axiom on constant integers holds for all of them, and so for random ones."""
+    places = [fresh(INT) if x.sort == INT and x.random else x for x in arguments]
+    law = axiom(*places)
+    for place, x in zip(places, arguments, strict=True):
+        law = law if place is x else rules.specialize(rules.generalize(law, place), x)
+    return law
+
+
 def recurrence(S: Scope, atom: Term, atoms: Sequence[Term]) -> Iterator[Theorem]:
     """What a sum or a power is at its first index, or from its predecessor if that is in play."""
     if atom.op != "sum" and (atom.op != "power" or atom.args[1].sort != INT):
         return
     *fixed, last = atom.args
     first = fixed[1] if atom.op == "sum" else as_term(0)
+    if atom.op == "sum" and (first.random or last.random) and not _is_pathwise(fixed[0]):
+        return
     law = axioms.sum_means if atom.op == "sum" else axioms.power_means
     before = atom.with_args([*fixed, last - 1])
     single = atom.op == "sum" and same(last - 1, first)
     if single or same(last, first) or any(t.op == atom.op and same(t, before) for t in atoms):
-        start, step = conjuncts(law(*fixed, last - 1))
+        start, step = conjuncts(_at_integers(law, *fixed, last - 1))
         yield start
         if in_range := S.attempt(step.statement.args[0]):
             following = rules.modus_ponens(step, in_range)

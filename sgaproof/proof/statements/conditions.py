@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from sgaproof.kernel.signature import FIELD, INT, SCALARS, VECTOR
-from sgaproof.kernel.syntax import all_of, ceil, eq
+from sgaproof.kernel.syntax import all_of, ceil, eq, forall
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.evaluation import on_parameters
 from sgaproof.proof.forms import at_index, minimiser_in
@@ -32,7 +32,7 @@ def conditions_of(result: Record) -> list[Term]:
         shown = others[1:]
     if result._kind not in ("assumption", "definition"):
         claimed = result.term if result._kind == "derived" else result.statement
-        shown += [eq(ceil(n), n) for n in _unmarked_integers(claimed, *shown)]
+        shown += map(_is_integer, _unmarked_integers(claimed, *shown))
 
     def rank(condition: Term) -> int:
         """The parameters, the index, the steps, and then the rest."""
@@ -110,15 +110,21 @@ def _unmarked_integers(*terms: Term) -> list[Term]:
         x for t in subterms(*terms) if t.op in ("call", "sum") for x in t.args[1:] if x.sort == INT
     ]
     marked = {part for place in places for part in (place.args if place.op == "add" else [place])}
-    integers = {var for term in terms for var in term.variables if var.sort == INT}
-    return sorted(integers - marked, key=lambda var: var.name)
+    marked |= {part.args[0] for part in marked if part.op == "call"}
+    symbols = {var for term in terms for var in term.variables} - marked
+    integers = (x for x in symbols if x.sort == INT or (x.random and x.sort == (INT, INT)))
+    return sorted(integers, key=lambda var: var.name)
+
+
+def _is_integer(n: Term) -> Term:
+    return eq(ceil(n), n) if n.sort == INT else forall(INT, lambda k: _is_integer(n(k)))
 
 
 @lru_cache(maxsize=1 << 12)
 def integer_in(formula: Term) -> Term | None:
-    """The symbol of which a formula says that it is an integer."""
+    """The symbol, or the draw, of which a formula says that it is an integer."""
     n = formula.args[-1] if formula.op == "eq" else formula
-    return n if n.op == "var" and n.sort == INT and formula is eq(ceil(n), n) else None
+    return n if n.op in ("var", "call") and n.sort == INT and formula is _is_integer(n) else None
 
 
 def _unconstrained_solutions(result: Record) -> list[Term]:

@@ -36,7 +36,7 @@ def _laws(term: Term) -> Iterator[tuple[Result, dict[str, Term]]]:
             yield exponentials.bounded_log(), {"x": x}
         case "power", [x, p]:
             yield exponentials.positive_power(), {"x": x, "p": p}
-        case "sum", [terms, start, stop] if term.sort in SCALARS:
+        case "sum", [terms, start, stop] if term.sort in SCALARS and not (start + stop).random:
             for sign in (1, -1):
                 yield _signed_sum(sign), {"u": terms, "start": start, "stop": stop}
 

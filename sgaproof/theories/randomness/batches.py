@@ -93,8 +93,8 @@ def batch(
     """
     if isinstance(size, str) and size.isidentifier() and size not in S._names:
         S.assume(S.integer(size) >= 1)
-    if S[size].sort != INT:
-        raise InputError(f"the size {S[size]} of a batch is not an integer; see `integer`")
+    if S[size].sort != INT or S[size].random:
+        raise InputError(f"the size {S[size]} of a batch is not a constant integer; see `integer`")
     for order in moments:
         if order % 2 or order < 4:
             raise InputError(f"the order of a higher moment is even and at least 4, not {order}")

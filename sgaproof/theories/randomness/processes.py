@@ -65,7 +65,7 @@ def history(S: Context, x: Term, depth: Text = 1) -> None:
     'proved'
     """
     depth = S[depth]
-    if depth.sort != INT or S.index in depth.variables:
+    if depth.sort != INT or depth.random or S.index in depth.variables:
         raise InputError(f"the depth {depth} of a history is not a constant integer; see `integer`")
     needs(S, depth >= 0)
 
