@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Self, cast
 from weakref import WeakValueDictionary
 
 from sgaproof import language
@@ -19,9 +19,6 @@ from sgaproof.proof.state import State
 
 TWO_SIDED = COMPARISONS | {"limsup_le", "tends_to"}
 _recorded: WeakValueDictionary[Theorem, Record] = WeakValueDictionary()
-_OLD = (
-    "kind reason value theorem context published place keep domain abbreviations premises".split()  # noqa
-)
 
 
 class Record(ABC):
@@ -65,13 +62,7 @@ class Record(ABC):
         if theorem is not None:
             _recorded[theorem] = self
 
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name):
-            return object.__getattribute__(self, "_" * (name in _OLD) + name)
-
     def __setattr__(self, name: str, value: object) -> None:
-        name = "_" * (name in _OLD) + name
         if self._published and not AUTHORING.get():
             raise AttributeError(f"a published result cannot be changed; {name} stays as it is")
         super().__setattr__(name, value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar, cast
@@ -21,6 +21,8 @@ from sgaproof.search.budget import OutOfBudget, enforce
 # `Setting` give a `Result[Setting]`, and a bare `Result` is one of any setting.
 if TYPE_CHECKING:
     import typing_extensions
+
+    from sgaproof.proof.ledger import Ledger
 
     Home = typing_extensions.TypeVar("Home", covariant=True, default=Any)
 else:
@@ -73,7 +75,7 @@ class Result(Chain, Generic[Home]):
         """Numbers, functions and laws that meet its hypotheses, or None if none are found."""
         if (resources := self._resources) not in self._instances:
             with suppress(OutOfBudget):
-                self._instances[resources] = self._search(self._setting._instance_of)
+                self._instances[resources] = self._search(self._searcher._instance_of)
         return cast("Instance | None", self._instances.setdefault(resources, None))
 
     @property
@@ -83,7 +85,7 @@ class Result(Chain, Generic[Home]):
             return ""
         if (resources := self._resources) not in self._doubts:
             try:
-                self._doubts[resources] = self._search(self._setting._doubt)
+                self._doubts[resources] = self._search(self._searcher._doubt)
             except OutOfBudget as reason:
                 self._instances.setdefault(resources, None)
                 self._doubts[resources] = (
@@ -91,6 +93,16 @@ class Result(Chain, Generic[Home]):
                     "give one with S.example(...), or raise S.seconds"
                 )
         return self._doubts[resources]
+
+    @cached_property
+    def _searcher(self) -> Ledger:
+        return self._setting
+
+    def _ancestors(self, seen: set[Self]) -> Iterator[Self]:
+        """The setting of a general lemma seeks no instance, so this one does that for its steps."""
+        for premise in self._premises:
+            vars(premise).setdefault("_searcher", self._searcher)
+        return super()._ancestors(seen)
 
     def _search(self, search: Callable[[Result], Value]) -> Value:
         with holding(AUTHORING, self._published):  # in its own setting, and not in a copy

@@ -73,7 +73,7 @@ def test_a_failure_names_the_likely_slip(update, goal, advice):
 
 
 def test_a_wrong_constant_gets_no_guess():
-    assert not failure(sgd(), STEP.replace("1 - gamma", "1 - 2*gamma")).advice
+    assert not failure(sgd(), STEP.replace("1 - gamma", "1 - 2*gamma"))._advice
 
 
 def test_a_failure_shows_the_step_as_written_and_then_what_remains():

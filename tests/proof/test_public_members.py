@@ -58,3 +58,8 @@ def test_no_other_state_is_public_after_a_proof():
     assert state(caught.value) == {"goal", "seconds"}
     plain = {name for cls, name in MEMBERS if isinstance(getattr(cls, name), str | bool | None)}
     assert plain == {"title", "printed", "erratum", "own"}
+
+
+@pytest.mark.parametrize("name", ["kind", "theorem", "value", "context", "reason"])
+def test_the_internals_of_a_result_cannot_be_reached_by_a_public_name(name):
+    assert not hasattr(sga.Setting().prove("0 < 1"), name)

@@ -4,6 +4,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof import COST, INT, REAL, total
+from sgaproof.proof.context import Context
 
 
 def setting(*hypotheses):
@@ -52,3 +53,13 @@ def test_what_does_not_follow_is_not_proved(hypotheses, claim):
     S = setting(*hypotheses)
     with pytest.raises(sga.ProofError):
         S.prove(claim(S) if callable(claim) else claim)
+
+
+def test_the_steps_inside_a_general_lemma_are_held_to_an_instance_too():
+    S = sga.Setting()
+    *inner, _ = S.prove("exp(a) > 0").derivation
+    assert inner and all(step.status == "proved" and step.instance for step in inner)
+
+
+def test_a_step_of_a_bare_context_does_not_pass_by_itself():
+    assert Context("a > 0").prove("a >= 0").status == "unknown"
