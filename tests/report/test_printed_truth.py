@@ -47,7 +47,7 @@ def read_back(result):
     whole, formula = (read(bare, text, assumed=True) for text in texts)  # no hypothesis has f_inf
     if whole is formula:
         return [], formula
-    assert whole.op == "implies" and whole.args[1] is formula
+    assert whole.op == "implies" and plain_form(whole.args[1]) is plain_form(formula)
     return [*conjuncts(whole.args[:1])], formula
 
 
