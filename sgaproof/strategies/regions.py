@@ -38,7 +38,8 @@ def region(x: Term, conditions: Sequence[Term], point: Point) -> Region:
         try:
             cuts += [root for gap in _gaps(condition, x) for root in _roots(gap, x, here)]
         except Undecided:  # exp, log, or a higher root
-            cuts += _crossings(meeting([condition]))
+            alone = condition.variables == {x}
+            cuts += _lone_crossings(condition, x) if alone else _crossings(meeting([condition]))
     return _cells(cuts, meeting(conditions))
 
 
@@ -104,6 +105,11 @@ def _crossings(allows: Callable[[Real], bool]) -> Iterator[Real]:
                 t = (low + high) / 2
                 low, high = (t, high) if allows(t) == was else (low, t)
             yield from (low, high)
+
+
+@lru_cache(maxsize=1 << 8)
+def _lone_crossings(condition: Term, x: Term) -> list[Real]:
+    return list(_crossings(lambda value: satisfies({x: value}, [condition])))
 
 
 def _distances(x: Real) -> tuple[Fraction, Fraction]:

@@ -9,7 +9,7 @@ import hypothesis
 
 from sgaproof.errors import InputError
 from sgaproof.instances.checking.findings import Finding
-from sgaproof.instances.search.requirements import Requirements, bearing_on, conclusions
+from sgaproof.instances.search.requirements import Requirements, conclusions
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import implies, norm
 from sgaproof.kernel.terms import Term, subterms
@@ -69,7 +69,7 @@ def property_test(
         __tracebackhide__ = True
         hypotheses, untested, some = [*context, *more], dict[Term, str](), False
         for conditions, goals in goals_of(S, formula, hypotheses).items():
-            needs = bearing_on(S, hypotheses, more, conditions, tuple(goals))
+            needs = Requirements.of(S, hypotheses, conditions, goals)
             left = run(needs, sizes, settings, must_be_defined=not is_result)
             untested, some = untested | left, some or len(left) < len({*goals})
         for goal, reason in untested.items():

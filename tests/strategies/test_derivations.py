@@ -7,7 +7,7 @@ from derivation_files import FILES, run
 from hypothesis import given, settings
 
 import sgaproof as sga
-from sgaproof.instances.search.requirements import bearing_on
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.strategies import property_test
 from sgaproof.strategies.cases import cases
 from sgaproof.strategies.testing import goals_of
@@ -51,7 +51,7 @@ def test_a_theorem_made_too_good_fails_on_a_small_case(name):
 
 def test_the_cases_vary_and_meet_the_hypotheses_with_live_noise():
     result, drawn = theorems("extragradient")[-1], []
-    needs = bearing_on(result.setting, result.hypotheses, [], (), (result.statement,))
+    needs = Requirements.of(result.setting, result.hypotheses, (), [result.statement])
     settings(max_examples=40)(given(cases(needs, (1, 2)))(lambda case: drawn.append(case)))()
     live = [case.instance for case in drawn if needs.unmet(case.instance) is None]
     assert len(live) >= 30 and {instance.tree.dimension for instance in live} == {1, 2}
@@ -71,6 +71,14 @@ def test_a_noise_floor_that_is_too_low_fails_in_the_limit():
     late = "E[norm(x(k))**2] <= E[norm(x(0))**2] + 0.99*v/(1 - a**2)"
     with pytest.raises(AssertionError, match="in the limit"):
         property_test(S.assuming("a >= 0.9").admit(late), phases=["generate"])()
+
+
+def test_a_failure_needs_every_hypothesis_to_hold():
+    S = sga.Setting("a > 0")
+    f = S.cost("f", strongly_convex=1)
+    S.assume(S.for_all("y", f"{f}(y) <= 1"))
+    with pytest.raises(sga.InputError, match="no case to test"):
+        property_test(S.admit("a < 0"), dimension=1)()
 
 
 class Cubic(sga.Assumption):

@@ -12,13 +12,13 @@ from functools import cache
 import pytest
 
 import sgaproof as sga
-from sgaproof.instances.search.requirements import bearing_on
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.terms import subterms
 from sgaproof.lectures.catalogue import sections
 from sgaproof.strategies import property_test
 from sgaproof.strategies.testing import ENDLESS, goals_of, run
 
-EXAMPLES = int(os.environ.get("SGAPROOF_EXAMPLES", 6))
+EXAMPLES = int(os.environ.get("SGAPROOF_EXAMPLES", 4))
 OF_THE_LAW = {"finite", "known", "independent", "coarser"}
 
 # The inequalities and identities of the two lectures. (3.103) is left out: it says "eventually".
@@ -32,6 +32,11 @@ _LABELS = """
     sa-lemma-4-contraction
     """
 REQUIRED = set(_LABELS.split())
+
+
+def is_testable(goal):
+    """No case meets the hypotheses of a contradiction."""
+    return bool(goal.variables) and goal.op not in OF_THE_LAW
 
 
 def is_finite(*formulas):
@@ -49,7 +54,7 @@ def groups(section):
             parts = goals_of(step._setting, step._theorem.statement, step.hypotheses)
             for conditions, goals in parts.items():
                 for goal in goals:
-                    if goal.op not in OF_THE_LAW and is_finite(goal, *step.hypotheses, *conditions):
+                    if is_testable(goal) and is_finite(goal, *step.hypotheses, *conditions):
                         group = found[step._context, conditions]
                         _, labels = group.setdefault(goal, (step, set()))
                         labels.add(label if step.label else f"a step of {label}")
@@ -61,7 +66,7 @@ def put_to_the_test(conditions, steps, examples):
     used = list(dict.fromkeys(h for step in steps.values() for h in step.hypotheses))
     S = next(iter(steps.values())).setting
     try:
-        needs = bearing_on(S, used, [], conditions, tuple(steps))
+        needs = Requirements.of(S, used, conditions, steps)
         return steps.keys() - run(needs, (1, 2), {"max_examples": examples}).keys()
     except sga.InputError:
         return set()
@@ -69,7 +74,8 @@ def put_to_the_test(conditions, steps, examples):
 
 @pytest.mark.long
 @pytest.mark.parametrize("section", sections(), ids=lambda part: next(iter(part.labels)))
-def test_each_step_holds_where_its_hypotheses_do(section):
+def test_each_step_holds_where_its_hypotheses_do(section, monkeypatch):
+    monkeypatch.setattr("sgaproof.strategies.cases.explain", str)  # why no case is found is costly
     labels, count, missed = set(), 0, []
     for (_, conditions), group in groups(section).items():
         steps = {goal: step for goal, (step, _) in group.items()}

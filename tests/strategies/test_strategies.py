@@ -141,6 +141,13 @@ def test_a_wrong_admitted_step_is_caught_with_its_noise_law():
         property_test(S.admit(moment <= decay + 0.99 * noise))()
 
 
+def beyond_reach():
+    S = sga.Setting()
+    x, _ = S.process("x"), S.noise("s", variance=1)
+    S.update(x, "x(k)/2 + s(k)")
+    return S.admit("limsup_k E[norm(x(k))] <= 2")
+
+
 @pytest.mark.parametrize(
     ("use", "message"),
     [
@@ -151,7 +158,7 @@ def test_a_wrong_admitted_step_is_caught_with_its_noise_law():
         (lambda: vectors(0), "positive integer"),
         (lambda: noise_laws({3: 1}), "even"),
         (lambda: noise_laws({2: -1}), "no moment"),
-        (lambda: property_test(sga.result("3.103"), max_examples=3)(), "was not tested"),
+        (lambda: property_test(beyond_reach(), max_examples=3)(), "was not tested"),
         (lambda: property_test(sga.result("3.2")), "nothing to test"),
         (lambda: property_test(sga.result("3.37"), "mu < 0")(), "no case to test"),
     ],

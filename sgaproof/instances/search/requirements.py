@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sgaproof.instances.checking.always import hold_at, possible
 from sgaproof.instances.instance import Instance, model_of
-from sgaproof.instances.search.noises import Noise, clauses, follows, gains
+from sgaproof.instances.search.noises import POINT, Noise, clauses, follows, gains
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import FALSE, eq, ne
 from sgaproof.kernel.terms import Term, open_binder, subterms, variable
@@ -32,6 +32,14 @@ class Requirements:
     subject: tuple[Term, ...] = ()
     noises: tuple[Noise, ...] = ()
     nonzero: tuple[Term, ...] = ()
+
+    @staticmethod
+    def of(
+        S: Context, hypotheses: Iterable[Term], conditions: Sequence[Term], subject: Iterable[Term]
+    ) -> Requirements:
+        """With live noise. A random condition need only hold with a positive probability."""
+        assumed = dict.fromkeys([*hypotheses, *possible(conditions)])
+        return Requirements(S, tuple(assumed), tuple(subject)).with_noise()
 
     @cached_property
     def hypotheses(self) -> list[Term]:
@@ -97,27 +105,18 @@ class Requirements:
 def requirements(
     S: Context, context: Sequence[Term], used: Sequence[Term], statement: Term
 ) -> list[Requirements]:
-    """One for each conclusion of a statement, unless another conclusion has more conditions."""
+    """One for each conclusion of a statement, unless another conclusion has more conditions.
+
+    A hypothesis in the context counts if it was used, or if shared symbols link it to one that
+    counts or to the statement.
+    """
     ways = dict.fromkeys(given for given, _ in conclusions(S, statement, context))
     longest = (a for a in ways if not any(b[: len(a)] == a and b != a for b in ways))
-    return [bearing_on(S, context, used, given, (statement,)) for given in longest]
-
-
-def bearing_on(
-    S: Context,
-    context: Sequence[Term],
-    used: Sequence[Term],
-    conditions: Sequence[Term],
-    subject: tuple[Term, ...],
-) -> Requirements:
-    """Some conditions, with each hypothesis that shared symbols link to them or to the rest.
-
-    A random condition need only hold with a positive probability.
-    """
-    neutral = {S.index, FILTRATION}
-    near = linked(context, [*used, *subject, *conditions], lambda t: t.variables - neutral)
-    assumed = [*(h for h in context if h in near), *possible(conditions)]
-    return Requirements(S, tuple(dict.fromkeys(assumed)), subject).with_noise()
+    found, neutral = [], {S.index, FILTRATION}
+    for given in longest:
+        near = linked(context, [*used, statement, *given], lambda t: t.variables - neutral)
+        found.append(Requirements.of(S, [h for h in context if h in near], given, [statement]))
+    return found
 
 
 def conclusions(
@@ -131,7 +130,8 @@ def conclusions(
         case "forall", _:
             (sort, random), var = statement.data, S.index
             if (sort, random) != (INT, False) or var in statement.variables:
-                var = S._scope.unused(sort, random, statement, *taken, *map(variable, S._names))
+                names = map(variable, [*S._names, POINT.name])
+                var = S._scope.unused(sort, random, statement, *taken, *names)
             yield from conclusions(S, open_binder(statement, var), [*taken, var])
         case "and" | "always", parts if parts:
             for part in parts:
