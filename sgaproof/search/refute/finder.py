@@ -1,7 +1,7 @@
 """The sampler of exact points: counterexamples, and instances of hypotheses.
 
-Vectors get coordinates in each small dimension. Candidates come from `local_search`, from `descent`
-or from z3, and a point is accepted only once it has been evaluated exactly.
+Vectors get coordinates in each small dimension. Candidates come from `descent` or from z3, and a
+point is accepted only once it has been evaluated exactly.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,7 +16,6 @@ from sgaproof.kernel.syntax import TRUE, eq
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.search import budget
 from sgaproof.search.refute.descent import Descent
-from sgaproof.search.refute.local_search import LocalSearch
 from sgaproof.semantics.algebraic import Real, to_float
 from sgaproof.semantics.coordinates import (
     Coordinates,
@@ -195,22 +194,6 @@ def _cases(formula: Term) -> Iterator[Term]:
             yield from _cases(part)
     else:
         yield formula
-
-
-def find_point(
-    facts: Sequence[Term], wanted: Mapping[Term, Real] = {}, work: float = 1_000_000
-) -> Point | None:
-    """Exact values that meet arithmetic facts, or None if none are found.
-
-    If all the variables are scalars, they keep their `wanted` values where the facts allow it.
-    """
-    variables = variables_of([*facts, *wanted])
-    with budget.limit(work):
-        if all(x.sort != VECTOR for x in variables):
-            search = LocalSearch(facts, wanted)
-            if search.run(6 + 2 * len(variables)):
-                return dict(search.point)
-        return Finder(facts, variables).search(work)
 
 
 def counterexample(facts: Sequence[Term], goal: Term, work: float = 1_000_000) -> Point | None:
