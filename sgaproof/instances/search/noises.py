@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from sgaproof.instances.checking.always import sometimes
 from sgaproof.instances.deciding import decide
@@ -30,6 +30,7 @@ from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subter
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.relevance import linked
+from sgaproof.search import budget
 from sgaproof.search.certify import find_certificate
 from sgaproof.semantics import scalars
 from sgaproof.semantics.arrays import Value
@@ -266,6 +267,6 @@ def follows(said: Sequence[Term], goal: Term, k: Term, index: int) -> bool:
     )
 
 
-@lru_cache(maxsize=1 << 10)
+@budget.remembered
 def _certified(formula: Term) -> bool:
     return find_certificate([], formula, effort=0) is not None

@@ -14,6 +14,7 @@ from sgaproof.proof.engine.relevance import linked
 from sgaproof.proof.forms import at_index
 from sgaproof.proof.record import Record
 from sgaproof.proof.state import State
+from sgaproof.search import budget
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.semantics.operations import NUMERIC
 
@@ -102,7 +103,7 @@ def _is_arithmetic(formula: Term) -> bool:
     return formula.op in ARITHMETIC or formula.op == "and"
 
 
-@lru_cache(maxsize=1 << 8)
+@budget.remembered
 def _unsatisfiable_core(facts: tuple[Term, ...], effort: int) -> list[Term]:
     """Some of the facts that cannot all hold; none if no such are found."""
     if not facts or (certificate := find_certificate(facts, FALSE, WORK, effort)) is None:
