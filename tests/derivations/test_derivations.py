@@ -14,6 +14,8 @@ from sgaproof.kernel.normal import same
 ROOT = Path(__file__).parents[2]
 
 THEOREMS = {
+    "polyak_lojasiewicz_sgd": "E(F(k)) <= (1 - gamma*mu)**k*E(F(0)) + L*gamma*sigma**2/(2*mu)",
+    "cocoercive_iteration": "A <= E(r(0))/(gamma*beta*N) + gamma*sigma**2/beta",
     "switching_sgd": "E(norm(x(k) - x_star)**2) <= 8*sigma**2/(mu**2*k)"
     " + exp(-2)*(4*ceil(L/mu))**2*E(norm(x(0) - x_star)**2)/k**2",
     "loopless_svrg": "E(norm(x(k) - x_star)**2 + 4*eta**2*H(w(k))/p)"
@@ -105,7 +107,8 @@ def test_a_wrong_variant_fails_at_its_step(name, right, wrong, step):
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_proof_is_short_and_uses_documented_names(name):
-    tree, manual = ast.parse(source(name)), (ROOT / "docs/proof-language.md").read_text("utf-8")
+    tree = ast.parse(source(name))
+    manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/reference/*.md"))
     nodes = list(ast.walk(tree))
     assert sum(isinstance(node, ast.stmt) for node in nodes) <= 35
     imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
