@@ -22,7 +22,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof import suggestions
 from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.engine import expectations, hypotheses, means, prover, unfolding
+from sgaproof.proof.engine import expectations, gathering, means
 from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conjuncts, follows, rewrite
@@ -98,7 +98,7 @@ def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = 
     goal = add_up(following) <= add_up(parts)
     facts = _facts(S, goal, given or suggestions.in_play(S, goal))
     drifts = [
-        part - unfolding.unfold(S._scope, mean <= 0, given)[0].args[0]
+        part - gathering.unfold(S._scope, mean <= 0, given)[0].args[0]
         for part, mean in zip(parts, following, strict=True)
     ]
 
@@ -125,7 +125,7 @@ def _identities(
     gaps = [sign * (x if isinstance(x, Term) else gap(x.statement)) for sign, x in sources]
     columns, m = [*parts, S[-1], *(-drift for drift in drifts[1:]), *gaps], len(parts)
     signs = [fact for fact in S._scope.facts if fact.statement.op in ("lt", "le", "ne")]
-    limits = [f.statement for f in hypotheses.related(S._scope, signs, add_up([*columns, *drifts]))]
+    limits = [f.statement for f in gathering.related(S._scope, signs, add_up([*columns, *drifts]))]
     limits = [limit for limit in limits if all(map(is_parametric, limit.args))]
     for x in suggestions(columns, drifts[0], range(m), m, limits, S[S._step]):
         if all(m + i in x.formulas for i in range(1, m)):
@@ -140,8 +140,8 @@ def _identities(
 
 def _facts(S: Context, goal: Term, given: Sequence[Theorem]) -> list[Theorem]:
     """The scalar facts in play, with the values of means and of vectors put in."""
-    unfolded, _, facts = prover.gather(S._scope, goal, given)
-    facts, _ = hypotheses.set_aside(S._scope, facts, unfolded, *facts[: len(given)])
+    unfolded, _, facts = gathering.gather(S._scope, goal, given)
+    facts, _ = gathering.set_aside(S._scope, facts, unfolded, *facts[: len(given)])
     facts += means.variances(S._scope, unfolded, facts)
 
     def is_value(left: Term, right: Term) -> bool:
@@ -209,7 +209,7 @@ def _certify(
     spread = expectation.linear(at(V, S.index, S.index + 1), S.past, *exist)
     right = rate * V if found.forcing is S[0] else add_up([rate * V, found.forcing])
     mean, expanded = spread.statement.args
-    goal, back, _ = unfolding.unfold(T._scope, expanded <= right, given)
+    goal, back, _ = gathering.unfold(T._scope, expanded <= right, given)
     slack = [
         (w * (rate - own), T._scope.show(0 <= part))
         for w, own, part in zip(found.weights, rates, parts, strict=True)

@@ -15,7 +15,7 @@ from sgaproof.kernel.terms import Like, Term, as_term, make, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.books import AUTHORING
 from sgaproof.proof.boundary import Claim, claims, user_steps
-from sgaproof.proof.engine import expectations, monotonicity
+from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate, combine, nonnegative, squared
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import rewritten, transitive
@@ -238,7 +238,7 @@ class Chain(Record):
         """
         S, view = self._home, self._expansion()
         field = S.past if given is None else given
-        averaged = monotonicity.monotone(S._scope, self.proof, field)
+        averaged = expectations.monotone(S._scope, self.proof, field)
         spread = expectations.mean(S._scope, self.rhs, field, self._keep)
         means = [
             f for f in S._scope.about([self.rhs], ["eq"]) if f.statement.args[0].op == "expect"

@@ -12,7 +12,7 @@ from sgaproof.kernel.terms import Term, bind
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.boundary import Claim, checked_arguments, claims, user_steps
 from sgaproof.proof.engine.definedness import defined
-from sgaproof.proof.engine.hypotheses import related
+from sgaproof.proof.engine.gathering import related
 from sgaproof.proof.engine.logic import follows
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.evaluation import on_parameters

@@ -14,7 +14,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import ANY_VECTOR, ASKED, Assumption, arity, instances, offered
-from sgaproof.proof.engine import prover
+from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.patterns import calls
 from sgaproof.proof.engine.relevance import linked, objects
 from sgaproof.proof.points import Points
@@ -30,7 +30,7 @@ def in_play(S: Context, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     general = [fact for fact in general if fact.statement.op == "forall"]
     if not general and not any(assumption._offers for assumption in S._assumptions):
         return []
-    unfolded, _, gathered = prover.gather(S._scope, goal, using)
+    unfolded, _, gathered = gathering.gather(S._scope, goal, using)
     terms = [unfolded, *(fact.statement for fact in gathered)]
     relevant = _bearing_on(terms, S._assumptions)
     points = Points(

@@ -1,7 +1,8 @@
 """Work out a conditional mean: what is known comes out, and independent products factor.
 
-The kernel's rules of linearity ask which parts of a term are known and which have finite means.
-This module collects those premises from the scope.
+The kernel's rules of linearity ask which parts of a term are known and which have finite means;
+these premises are collected from the scope. Means keep order, and a later draw is averaged before
+the earlier ones, by the tower rule.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,6 @@ from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, coarser, dot, eq, finite, join, known, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import stages
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import (
     both_sides,
@@ -26,6 +26,7 @@ from sgaproof.proof.engine.logic import (
     reverse,
     rewrite,
 )
+from sgaproof.proof.engine.patterns import calls
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 
@@ -46,7 +47,7 @@ def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Th
         return found
     for fact in [
         *S.about([term], ["finite"]),
-        *(stages.moments(S, term, field) if S.later else ()),
+        *(later_moments(S, term, field) if S.later else ()),
     ]:
         for moment in (fact, *_recentred(fact)):
             subject, source = moment.statement.args
@@ -220,3 +221,96 @@ def _factored(
         exists = S.detach(axioms.dominated(-size, product, size, G), [bounded])
     *_, tower = conjuncts(S.detach(axioms.tower(product, G, H), [exists]))
     return [exists, rewrite(reverse(tower), [both_sides(lambda t: E(t, G), inner), outer])]
+
+
+def not_negative(S: Scope, average: Term, using: Facts = ()) -> Theorem:
+    """0 <= E[x | G], for an x that is not negative and has that mean."""
+    (value, field), zero = average.args, as_term(0)
+    conditions = S.show(0 <= value, using), S.show(finite(value, field), using)
+    law = axioms.monotone(zero, value, field)
+    law = rules.modus_ponens(law, *conditions, expectation.integrable(zero, field))
+    return rewrite(law, [expectation.linear(zero, field)])
+
+
+def finite_in_stages(S: Scope, bound: Theorem, outer: Term, using: Facts = ()) -> list[Theorem]:
+    """From E[x | G] <= b, that x, E[x | G] and b have finite means given less than G, if b has."""
+    inner, right = bound.statement.args
+    (value, field), upper = inner.args, S.show(finite(right, outer), using)
+    between = [not_negative(S, inner, using), follows(inner <= right, bound), upper]
+    bounded = S.detach(axioms.dominated(as_term(0), inner, right, outer), between)
+    return [S.detach(axioms.tonelli(value, outer, field), [bounded, *using]), bounded, upper]
+
+
+def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem:
+    """Take expectations on both sides."""
+    if fact.statement.op == "eq":
+        return both_sides(lambda side: E(side, field), fact)
+    low, high = fact.statement.args
+    weak = follows(low <= high, fact)
+    upper = S.show(finite(high, field), [fact, *using])
+    lower = S.attempt(finite(low, field), [fact, *using])
+    if lower is None:
+        sign = S.attempt(0 <= low, using)
+        if sign is None:
+            raise ProofError(finite(low, field), hint="it needs a lower bound of finite mean")
+        lower = S.detach(axioms.dominated(as_term(0), low, high, field), [sign, weak, upper])
+        S.keep(lower)
+    return rules.modus_ponens(axioms.monotone(low, high, field), weak, lower, upper)
+
+
+def later_draws(S: Scope, field: Term, *terms: Term) -> Iterator[tuple[Term, Term]]:
+    """The draws in some terms that know more than a sigma-field, each with what it knows."""
+    present = {*subterms(*terms)}
+    for draw, before in S.later.items():
+        if draw in present and before is not field and S.attempt(coarser(field, before)):
+            yield draw, before
+
+
+def _on_a_mean(fact: Theorem, field: Term) -> bool:
+    left = fact.statement.args[0] if fact.statement.op in ("le", "eq") else None
+    return left is not None and left.op == "expect" and left.args[1] is field
+
+
+def later_moments(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
+    """The moments of later draws that are finite given a sigma-field, because their bounds are."""
+    for draw, before in later_draws(S, field, term):
+        for value in (call for call in calls(term) if draw in (call, call.args[0])):
+            for bound in S.about([value], ["le"]):
+                if _on_a_mean(bound, before) and occurrences(value, bound.statement.args[0]):
+                    with trying("show a moment of {} finite from {}", value, bound.statement):
+                        yield moment_from_bound(S, value, bound, field)
+
+
+def moment_from_bound(S: Scope, value: Term, bound: Theorem, field: Term) -> Theorem:
+    """A moment of a value, from a bound on that moment about some centre."""
+    size = bound.statement.args[0].args[0]
+    base, order = (size.args[0], size.data) if size.op == "pow" else (size, 1)
+    spread = base.args[0] if base.op in NORMS else base
+    if spread.sort != value.sort or (spread is base and order % 2):
+        raise ProofError(finite(value, field))
+    goal, centre = finite(norm(value) ** order, field), canonical(value - spread)
+    if goal not in S.shown:
+        if occurrences(value, centre, bound.statement.args[1]):
+            raise ProofError(goal)
+        parts = (
+            finite_in_stages(S, bound, field)[0],
+            S.show(finite(norm(centre) ** order, field)),
+        )
+        whole = norm(make("add", [spread, centre])) ** order
+        S.shown[goal] = rules.restate(goal, expectation.integrable(whole, field, *parts))
+    return S.shown[goal]
+
+
+def tower(S: Scope, term: Term, field: Term, before: Term) -> list[Theorem]:
+    """The kernel's tower rule for a term, with its conditions proved: the equation comes last."""
+    return list(conjuncts(S.detach(axioms.tower(term, field, before))))
+
+
+def later_bounds(S: Scope, facts: Facts, field: Term) -> Iterator[Theorem]:
+    """E[a | field] <= E[b | field], from each fact E[a | what a later draw knows] <= b."""
+    for fact in facts:
+        for _, before in later_draws(S, field, fact.statement):
+            if _on_a_mean(fact, before) and fact.statement.args[0].sort in SCALARS:
+                with trying("average {} by the tower rule", fact.statement):
+                    _, exists, law = tower(S, fact.statement.args[0].args[0], field, before)
+                    yield rewrite(monotone(S, fact, field, [exists]), [law])

@@ -15,8 +15,8 @@ from sgaproof.kernel.signature import OPERATOR, REAL, SCALARS, Sort
 from sgaproof.kernel.syntax import E, dot, eq, finite, function, implies, known, norm, trace
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import stages
-from sgaproof.proof.engine.expectations import factored, knowing, knowledge, mean
+from sgaproof.proof.engine import expectations
+from sgaproof.proof.engine.expectations import factored, knowing, knowledge, mean, monotone
 from sgaproof.proof.engine.logic import (
     both_sides,
     follows,
@@ -27,7 +27,6 @@ from sgaproof.proof.engine.logic import (
     rewritten,
     transitive,
 )
-from sgaproof.proof.engine.monotonicity import monotone
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.certify import find_certificate
@@ -57,7 +56,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
                 if not knowledge(S, difference, field).knows(difference):
                     with trying("take the mean of {}", formula):
                         found.append(monotone(S, fact, field, facts[:chosen]))
-        found += stages.bounds(S, facts[chosen:], field) if S.later else ()
+        found += expectations.later_bounds(S, facts[chosen:], field) if S.later else ()
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
         found += _expansions(S, *atom.args)
@@ -128,7 +127,7 @@ def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
 def _in_stages(S: Scope, average: Term, means: Facts) -> Theorem | None:
     """The mean of a term, if the known means take its last draw out of it."""
     term, field = average.args
-    for _, before in list(stages.later_draws(S, field, term))[-1:]:
+    for _, before in list(expectations.later_draws(S, field, term))[-1:]:
         with trying("work out {} by the tower rule", average):
             inner = mean(S, term, before)
             inner = transitive(inner, rewritten(inner.statement.args[1], means))
@@ -138,7 +137,9 @@ def _in_stages(S: Scope, average: Term, means: Facts) -> Theorem | None:
                     both_sides(lambda t: E(t, field), inner),
                     mean(S, partial, field),
                 )
-                return reduce(transitive, steps, reverse(stages.tower(S, term, field, before)[-1]))
+                return reduce(
+                    transitive, steps, reverse(expectations.tower(S, term, field, before)[-1])
+                )
     return None
 
 

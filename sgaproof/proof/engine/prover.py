@@ -1,10 +1,10 @@
 """Prove one goal: take it apart by its logical form, and take each comparison through five stages.
 
-1. Unfold the updates and the definitions (`unfolding`).
-2. Take the hypotheses at the points in play (`hypotheses`).
+1. Unfold the updates and the definitions (`gathering`).
+2. Take the hypotheses at the points in play (`gathering`).
 3. Average the given results, and expand the expectations (`means`).
 4. Search for a certificate, which the kernel checks (`searching`).
-5. Failing that, try again with further facts (`further_facts`).
+5. Failing that, try again with further facts (`searching`).
 
 An `effort` of 0 is the quickest search alone, 1 is all of stage 4, and 2 adds stage 5.
 """
@@ -16,14 +16,14 @@ from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, open_binder, substitute
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import further_facts, hypotheses, means, searching
+from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.certificates import by_certificate, certified, not_certified
 from sgaproof.proof.engine.definedness import meeting
+from sgaproof.proof.engine.gathering import gather, set_aside, unfold
 from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.side_conditions import side_condition
-from sgaproof.proof.engine.unfolding import Fold, unfold
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.proof.trace import note
 from sgaproof.search.domains import Need, needs
@@ -42,7 +42,7 @@ def establish(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
 def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     unfolded, fold, facts = gather(S, goal, using)  # stages 1 to 3
     domain = [_meet(S, need, using, effort) for need in needs(goal) if _is_arithmetic(need)]
-    facts, aside = hypotheses.set_aside(S, facts + domain, unfolded, *facts[: len(using)])
+    facts, aside = set_aside(S, facts + domain, unfolded, *facts[: len(using)])
     if unfolded is not goal:
         note("unfolded: {}", unfolded)
     for fact in facts:
@@ -61,7 +61,7 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
         raise not_certified(unfolded)
 
     # Stage 5, and only then the slowest search.
-    if found := further_facts.prove(S, goal, using):
+    if found := searching.with_further_facts(S, goal, using):
         return found
     note("searched for a certificate with the greatest effort")
     if found := certified(unfolded, facts, 2):
@@ -71,13 +71,6 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     error = not_certified(unfolded)
     error._advice = S.owner._advice(S, unfolded, using)
     raise error
-
-
-def gather(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem]]:
-    """Stages 1 to 3: the goal unfolded, the way back from a proof of that, and the facts."""
-    unfolded, fold, equations = unfold(S, goal, using)
-    facts = hypotheses.in_play(S, unfolded, using, equations)
-    return unfolded, fold, facts + means.consequences(S, unfolded, facts, chosen=len(using))
 
 
 def _is_arithmetic(need: Need) -> bool:

@@ -1,20 +1,27 @@
-"""Stage 4 of a step: search for a certificate, first in the quick ways and then in the slow."""
+"""Stages 4 and 5 of a step: search for a certificate, and then again with further facts."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
 
-from sgaproof.kernel import rules
-from sgaproof.kernel.signature import OPERATOR, VECTOR
-from sgaproof.kernel.terms import Term, fresh, subterms
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.normal import gap, normal, same
+from sgaproof.kernel.signature import COMPARISONS, INT, LINEAR, OPERATOR, SCALARS, VECTOR
+from sgaproof.kernel.syntax import eq
+from sgaproof.kernel.terms import Term, as_term, fresh, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import covariances, means
-from sgaproof.proof.engine.certificates import certified
-from sgaproof.proof.engine.logic import replace
+from sgaproof.proof.engine.certificates import by_certificate, certified
+from sgaproof.proof.engine.logic import replace, reverse, rewritten, tidy_indices, transitive
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.trace import note
+from sgaproof.semantics.operations import TRANSCENDENTAL
 
 MAX_GROUPS = 8
+APPLICATIONS = TRANSCENDENTAL | {"call", "expect", "sum", "matmul"}
+MAX_PAIRS, MAX_GAPS = 40, 6
+_N = variable("n", INT)
 
 
 def search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int) -> Theorem | None:
@@ -69,3 +76,94 @@ def _leaving_whole(terms: Sequence[Term], goal: Term, facts: Facts) -> Theorem |
         return None
     theorem = rules.substitute(general, *(x for t, var in stand_ins.items() for x in (var, t)))
     return rules.cut(theorem, *(fact for fact in facts if fact.statement in theorem.hypotheses))
+
+
+def with_further_facts(S: Scope, goal: Term, using: Facts) -> Theorem | None:
+    """Stage 5: add one group of facts after another, until the goal follows.
+
+    The setting offers the first: the signs of sums, powers and exp, and what its assumptions say
+    at the points in play. Then come two of logic, `congruences` and `gaps`.
+    """
+    facts = list(using)
+    for group in filter(None, _groups(S, goal, using)):
+        for fact in group:
+            note("further fact: {}", fact.statement)
+        facts += group
+        if found := S.attempt(goal, facts):
+            return found
+    return None
+
+
+def _groups(S: Scope, goal: Term, using: Facts) -> Iterator[Sequence[Theorem]]:
+    yield from S.owner._offers(S, goal, using)
+    yield congruences(S, goal, using)
+    yield gaps(S, goal, using)
+
+
+def gaps(S: Scope, goal: Term, using: Facts) -> list[Theorem]:
+    """Two integers are equal or at least 1 apart: of those in a goal, and in strict bounds."""
+    stated = (fact.statement for fact in (*using, *S.facts))
+    strict = [f for f in stated if f.op in ("lt", "ne") and f.variables & goal.variables]
+    compared = (t for t in (*subterms(goal), *strict) if t.op in COMPARISONS and not t.loose)
+    pairs = (t.args for t in compared if t.args[0].sort == t.args[1].sort == INT)
+    both_ways = (d for a, b in pairs for d in (a - b, b - a))
+    differences = dict.fromkeys(d for d in both_ways if d.variables or normal(d).atoms())
+    return [rules.specialize(_gap(), tidy_indices(d)) for d in islice(differences, MAX_GAPS)]
+
+
+@cache
+def _gap() -> Theorem:
+    """n <= 0 or 1 <= n, for every integer n. For n >= 0 this takes induction."""
+    claim, zero = (_N <= 0) | (1 <= _N), as_term(0)
+    base = by_certificate(substitute(claim, {_N: zero}), [])
+    step = by_certificate(substitute(claim, {_N: _N + 1}), [rules.assume(zero <= _N)])
+    general = rules.induct(claim, _N, zero, base, step)
+    return rules.generalize(by_certificate(claim, [rules.specialize(general, _N)]), _N)
+
+
+def congruences(S: Scope, goal: Term, using: Facts) -> list[Theorem]:
+    """Equations between the applications in play, innermost first."""
+    stated = _applications(goal, *(fact.statement for fact in using))
+    assumed = [t for t in _applications(*(fact.statement for fact in S.facts)) if t not in stated]
+    pairs = ((a, b) for position, b in enumerate(stated) for a in [*stated[:position], *assumed])
+    found: list[Theorem] = []
+    for a, b in islice((pair for pair in pairs if _may_be_equal(*pair)), MAX_PAIRS):
+        found += _congruence(S, goal, a, b, [*using, *found])
+    return found
+
+
+def _applications(*formulas: Term) -> list[Term]:
+    terms = subterms(*(f for f in formulas if f.op not in ("forall", "known", "finite")))
+    return [t for t in terms if t.op in APPLICATIONS and t.sort in LINEAR and not t.loose]
+
+
+def _differences(a: Term, b: Term) -> list[tuple[Term, Term]]:
+    """The arguments in which two applications differ, those of g(k, y) among them."""
+    found = []
+    for x, y in zip(a.args, b.args, strict=True):
+        if x.op == y.op == "call" and isinstance(x.sort, tuple):
+            found += _differences(x, y)
+        elif not same(x, y):
+            found.append((x, y))
+    return found
+
+
+def _may_be_equal(a: Term, b: Term) -> bool:
+    if a.op != b.op or a.sort != b.sort or not (differences := _differences(a, b)):
+        return False
+    return all(
+        {x.sort, y.sort} <= {*SCALARS} or (x.sort == y.sort and x.sort in LINEAR)
+        for x, y in differences
+    ) and not any(normal(gap(eq(x, y))).constant() for x, y in differences)
+
+
+def _congruence(S: Scope, goal: Term, a: Term, b: Term, using: Facts) -> list[Theorem]:
+    """That a == b; or, for a goal with cases, that it is so where their arguments are equal."""
+    differences = _differences(a, b)
+    equations = [S.attempt(eq(x, y), using) for x, y in differences]
+    if all(equations):
+        steps = list(filter(None, equations))
+        return [transitive(rewritten(a, steps), reverse(rewritten(b, steps)))]
+    if a.op == "call" and same(a.args[0], b.args[0]) and goal.op in ("implies", "or", "not", "ne"):
+        return [axioms.congruence(a.args[0], a.args[1], b.args[1])]
+    return []

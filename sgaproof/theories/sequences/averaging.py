@@ -17,7 +17,7 @@ from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.branches import induction
 from sgaproof.proof.context import Context, Using
-from sgaproof.proof.engine import domination, monotonicity
+from sgaproof.proof.engine import expectations, side_conditions
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import at, conjuncts, reverse, rewrite
 from sgaproof.proof.errors import ProofError, trying
@@ -89,7 +89,7 @@ def _averaged_equation(S: Context, step: Theorem, facts: Sequence[Theorem]) -> T
             )
         exists = S._scope.reuse(S._scope.show(present, facts), {S.index: S.index + 1})
     *_, tower = conjuncts(S._scope.detach(axioms.tower(value, TRIVIAL, field), [exists]))
-    sides = monotonicity.monotone(S._scope, step, TRIVIAL)
+    sides = expectations.monotone(S._scope, step, TRIVIAL)
     return rewrite(
         reverse(tower), [sides, _by_linearity(S, right, list(summands(S, right, value)))]
     )
@@ -110,11 +110,11 @@ def _averaged(
         upper = S._scope.show(finite(right, outer), facts)
     else:
         if outer is TRIVIAL:
-            floor = monotonicity.not_negative(S._scope, inner, facts)
+            floor = expectations.not_negative(S._scope, inner, facts)
             _finite_losses(S, parts, by_certificate(0 <= right, [floor, step]), facts)
-        whole, bounded, upper = monotonicity.finite_in_stages(S._scope, step, outer, facts)
+        whole, bounded, upper = expectations.finite_in_stages(S._scope, step, outer, facts)
     *_, tower = conjuncts(S._scope.detach(axioms.tower(value, outer, field), [whole]))
-    ordered = monotonicity.monotone(S._scope, step, outer, [bounded, upper])
+    ordered = expectations.monotone(S._scope, step, outer, [bounded, upper])
     linear = _by_linearity(S, right, parts, outer)
     _, means = linear.statement.args
     return whole, by_certificate(E(value, outer) <= means, [tower, ordered, linear])
@@ -149,7 +149,9 @@ def _constant_lower_bounds(S: Context, term: Term, facts: Sequence[Theorem]) -> 
     for part in term.args if term.op == "add" else [term]:
         c, rest = _random_factor(part)
         above = (normal(c).constant() or 0) < 0
-        floors = (c * b for b, _ in domination.bounds(S._scope, rest, facts, above) if not b.random)
+        floors = (
+            c * b for b, _ in side_conditions.bounds(S._scope, rest, facts, above) if not b.random
+        )
         yield next(floors, as_term(0)) if part.random else part
 
 

@@ -15,7 +15,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.boundary import Claim, claims
 from sgaproof.proof.branches import BASE, STEP, induction
 from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.engine import expectations, hypotheses, monotonicity, unfolding
+from sgaproof.proof.engine import expectations, gathering
 from sgaproof.proof.engine.certificates import ARITHMETIC, by_certificate
 from sgaproof.proof.engine.expansion import Expansion, scaled
 from sgaproof.proof.engine.logic import at, conjuncts, occurrences, replace, rewrite
@@ -34,11 +34,9 @@ def _in_full(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
 def prove_with_means_whole(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
     """Prove a goal with its expectations left whole; only sums and powers are unrolled."""
     atoms = [t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose]
-    steps = [law for atom in atoms for law in unfolding.recurrence(S._scope, atom, atoms)]
+    steps = [law for atom in atoms for law in gathering.recurrence(S._scope, atom, atoms)]
     signs = [fact for fact in S._scope.about([], ARITHMETIC) if not fact.statement.random]
-    return by_certificate(
-        goal, [*facts, *steps, *hypotheses.related(S._scope, signs, goal, *facts)]
-    )
+    return by_certificate(goal, [*facts, *steps, *gathering.related(S._scope, signs, goal, *facts)])
 
 
 def by_induction(
@@ -189,7 +187,7 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
     exists, mean = conjuncts(_mean_of_sum(S, values, n))
     x_has_a_mean, _ = conjuncts(_mean_of_sum(S, x, n))
     facts = [exists, x_has_a_mean, declared(S, Convex, f).at(S, average, ORIGIN)]
-    averaged = monotonicity.monotone(S._scope, pathwise, TRIVIAL, facts)
+    averaged = expectations.monotone(S._scope, pathwise, TRIVIAL, facts)
     linear = expectations.mean(expectations.knowing(S._scope, facts), mean_value, TRIVIAL)
     _, means = mean.statement.args
     goal, facts = E(value(average)) <= means / n, [averaged, rewrite(linear, [mean])]

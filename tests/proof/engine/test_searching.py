@@ -1,3 +1,5 @@
+import pytest
+
 from sgaproof.proof.engine import searching
 
 
@@ -20,3 +22,24 @@ def test_groups_are_tried_one_by_one_and_then_together(S, given):
     assert searching.with_groups(S["q >= 0"], [], groups, 0).hypotheses == {S["q > 0"]}
     assert len(searching.with_groups(S["p + q > 0"], [], groups, 0).hypotheses) == 2
     assert searching.with_groups(S["p > q"], [], groups, 0) is None
+
+
+def test_a_gap_lies_between_integers_and_not_between_reals(S, scope):
+    S.integer("N")
+    gaps = searching.gaps(scope, S["N >= 1"], [])
+    assert S["N - 1 <= 0 or 1 <= N - 1"] in [gap.statement for gap in gaps]
+    assert not any(gap.hypotheses for gap in gaps)
+    assert searching.gaps(scope, S["p >= 1"], []) == []
+
+
+def test_values_are_equal_only_where_the_arguments_are(S, scope, given):
+    goal = S["exp(p) <= exp(q)"]
+    [equal] = searching.congruences(scope, goal, [given("p - q == 0")])
+    assert set(equal.statement.args) == set(goal.args)
+    assert searching.congruences(scope, goal, [given("p <= q")]) == []
+
+
+@pytest.mark.parametrize("goal, holds", [("exp(p) > 0", True), ("exp(p) > 1", False)])
+def test_what_the_setting_offers_is_tried(S, scope, goal, holds):
+    assert scope.attempt(S[goal]) is None
+    assert bool(searching.with_further_facts(scope, S[goal], [])) is holds

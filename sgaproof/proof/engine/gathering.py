@@ -1,17 +1,26 @@
-"""Stage 1 of a step: put the updates, and the equations that define a symbol, into the goal."""
+"""Stages 1 and 2 of a step: unfold the goal, and gather the hypotheses that bear on it."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import INT
+from sgaproof.kernel.signature import FORMULA, INT
 from sgaproof.kernel.terms import Term, as_term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import means
+from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite, rewrite_goal
+from sgaproof.proof.engine.relevance import linked, outlying
 from sgaproof.proof.engine.scope import Facts, Scope
 
 Fold = Callable[[Theorem], Theorem]  # from a proof of the unfolded goal to one of the goal
+
+
+def gather(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem]]:
+    """Stages 1 to 3: the goal unfolded, the way back from a proof of that, and the facts."""
+    unfolded, fold, equations = unfold(S, goal, using)
+    facts = in_play(S, unfolded, using, equations)
+    return unfolded, fold, facts + means.consequences(S, unfolded, facts, chosen=len(using))
 
 
 def unfold(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem]]:
@@ -82,3 +91,43 @@ def recurrence(S: Scope, atom: Term, atoms: Sequence[Term]) -> Iterator[Theorem]
         if in_range := S.attempt(step.statement.args[0]):
             following = rules.modus_ponens(step, in_range)
             yield rewrite(following, [start]) if single else following
+
+
+def in_play(S: Scope, goal: Term, using: Facts, equations: Facts) -> list[Theorem]:
+    """The results in `using`, and then the hypotheses that bear on a goal, all unfolded."""
+    chosen = [rewrite(fact, equations) for fact in using]
+    defining = [fact for fact in using if is_definition(fact.statement)]  # their calls count too
+    found = [rewrite(fact, equations) for fact in _at_the_calls(S, goal, [*chosen, *defining])]
+    # A fact that was brought in, such as H(y) == E[...], may have calls of its own.
+    if averages := means.expectations_in(*(fact.statement for fact in found)):
+        laws = (f for f in S.about(averages, ["eq"]) if f.statement.args[0].op == "expect")
+        found += [rewrite(fact, equations) for fact in laws]
+    return chosen + related(S, found, goal, *chosen)
+
+
+def _at_the_calls(S: Scope, goal: Term, facts: Facts) -> Iterator[Theorem]:
+    terms = [goal, *(fact.statement for fact in facts)]
+    yield from S.about(terms, ARITHMETIC)
+    atoms = [term for term in subterms(*terms) if not term.loose]
+    for atom in atoms:
+        yield from recurrence(S, atom, atoms)
+    predicates = {t.op for t in atoms if t.sort == FORMULA} - ARITHMETIC - {"and", "forall"}
+    yield from S.about(terms, predicates)
+
+
+def related(S: Scope, facts: Facts, goal: Term, *chosen: Theorem) -> list[Theorem]:
+    """The facts that shared symbols tie to a goal, to the chosen ones, or to the present case."""
+    seeds = [goal, *(fact.statement for fact in chosen), *S.supposed]
+    near = linked([fact.statement for fact in facts], seeds)
+    return [fact for fact in facts if fact.statement in near]
+
+
+def set_aside(
+    S: Scope, facts: Facts, goal: Term, *chosen: Theorem
+) -> tuple[list[Theorem], list[list[Theorem]]]:
+    """The facts that are central to a goal, and the groups of those that are not."""
+    seeds = [goal, *(fact.statement for fact in chosen), *S.supposed]
+    groups = outlying([fact.statement for fact in facts], seeds)
+    far = set().union(*groups)
+    aside = [[fact for fact in facts if fact.statement in group] for group in groups]
+    return [fact for fact in facts if fact.statement not in far], aside
