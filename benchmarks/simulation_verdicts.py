@@ -19,8 +19,8 @@ MODELS = {
 
 
 def hidden(model):
-    other = model.started_at(model.state)
-    other.recursion, other.exact_moments = lambda order: None, lambda *_: np.zeros(0)
+    other = model._started_at(model.state)
+    other._recursion, other.exact_moments = lambda order: None, lambda *_: np.zeros(0)
     return other
 
 

@@ -80,7 +80,6 @@ def confirm(
     from sgaproof import numeric
     from sgaproof.lectures import confirmation
     from sgaproof.numeric.engine import plots
-    from sgaproof.report import trials
 
     model = model.lower()
     of_data = {"target": target, "features": features and features.split(","), "rho": rho}
@@ -109,12 +108,12 @@ def confirm(
     job: Any = each if len(each) > 1 else next(iter(each), None), runs, steps, seed, workers
     found = numeric.confirm(built, *job, false_alarm=false_alarm)
     if as_json:
-        for line in trials.lines(found):
+        for line in found.to_dicts():
             write_json(line)
         for note in found.notes():
             complain(note)
     else:
-        write_screen(lambda width: trials.screen(found, width))
+        write_screen(found.screen)
     if csv:
         found.run.to_csv(csv, force)
     if plot:

@@ -11,9 +11,8 @@ from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.ensemble import ensemble
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.run import Run
-from sgaproof.numeric.verdicts.bounds import ModelWithResults
-from sgaproof.numeric.verdicts.compare import compare
-from sgaproof.numeric.verdicts.comparisons import Comparisons
+from sgaproof.numeric.verdicts.bounds import Bound
+from sgaproof.numeric.verdicts.compare import Comparisons, compare
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
@@ -26,7 +25,7 @@ def _model_and_step(model: "Model | Instance", mu: Any) -> tuple[Model, Any]:
     from sgaproof.numeric.verdicts.examples import Example
 
     example = Example(model, steered=mu is not None)
-    return example, example.default_step() if mu is None else mu
+    return example, example._results().default_step() if mu is None else mu
 
 
 def simulate(
@@ -52,7 +51,7 @@ def simulate(
     """
     model, mu = _model_and_step(model, mu)
     run = Run(ensemble(model, mu, runs, steps, seed, workers, executor), schedules.is_list(mu))
-    for note in run.failures():
+    for note in run._failures():
         warnings.warn(note, RuntimeWarning, stacklevel=2)
     return run
 
@@ -79,20 +78,24 @@ def confirm(
     >>> sga.confirm(sga.LMS(R_u=1, w_o=1, sigma_v2=0.01), mu=0.02, runs=100, labels=["3.47"])
     3.47: confirmed, slack 1 (exact, steady state)
     """
-    model, mu = _model_and_step(model, mu)
-    if not isinstance(model, ModelWithResults):
-        raise InputError("the lectures have no bound for an Update; give your own to `compare`")
-    mu = model.default_step() if (by_default := mu is None) else mu
+    from sgaproof.numeric.verdicts.valuation import results_of
+
+    built, mu = _model_and_step(model, mu)
+    results = partial(results_of, built)
+    mu = results().default_step() if (by_default := mu is None) else mu
     if labels is not None:
         labels = [labels] if isinstance(labels, str) else labels
-        known = {label: None for one in schedules.schedules(mu) for label in model.labels(one)}
+        known = {label: None for one in schedules.schedules(mu) for label in results(one).labels()}
         if not known.keys() & labels:
             raise InputError(
                 f"none of these labels applies here; those that do are {', '.join(known)}"
             )
-    bounds = partial(model.bounds, labels=labels)
+
+    def bounds(schedule: schedules.Schedule, steps: int) -> list[Bound]:
+        return results(schedule, steps).all_bounds(labels)
+
     job = runs, steps, seed, workers
-    found = compare(model, mu, bounds, *job, executor=executor, false_alarm=false_alarm)
+    found = compare(built, mu, bounds, *job, executor=executor, false_alarm=false_alarm)
     if by_default:
-        found.advice = model.advice(mu, found.run.steps)
+        found.advice = results(mu, found.run.steps).advice()
     return found

@@ -2,7 +2,6 @@
 
 from sgaproof.report import examples, sources
 from sgaproof.report.summary import Report
-from sgaproof.report.trials import Trial
 
 
 def check(*targets: sources.Target, symbolic: bool = False) -> Report:
@@ -37,4 +36,4 @@ def _confirm(report: Report) -> None:
             report.problems.append(f"the bounds on {model.name} were not confirmed: {error}")
             continue
         for comparison in comparisons:
-            records[comparison.label].trials.append(Trial(model.name, comparison))
+            records[comparison.label].trials.append(comparison)

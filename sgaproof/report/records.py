@@ -10,11 +10,11 @@ from sgaproof.proof.result import Result
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.report import formulas
 from sgaproof.report.failures import Failure
-from sgaproof.report.trials import Trial
 from sgaproof.statuses import HOLDS, exit_status
 
 if TYPE_CHECKING:
     from sgaproof.instances.checking.findings import Finding
+    from sgaproof.numeric.verdicts.bounds import Comparison
 
 
 @dataclass(eq=False, repr=False)
@@ -31,7 +31,7 @@ class Record:
     failure: Failure | None = None
     file: str = ""  # of a user's proof
     improves: Record | None = None  # the printed bound, if this one is sharper
-    trials: list[Trial] = field(default_factory=list)
+    trials: list[Comparison] = field(default_factory=list)  # on the standard models
     findings: list[tuple[str, Finding]] = field(default_factory=list)  # on each example
     instance: str | None = None  # of its hypotheses; empty if one was sought and none was found
 
@@ -45,7 +45,7 @@ class Record:
     def verdicts(self) -> list[str]:
         own = self.failure.verdict if self.failure else self.status
         broken = [found.status for _, found in self.findings if found.status == "violated"]
-        return [own, *(trial.comparison.status for trial in self.trials), *broken]
+        return [own, *(trial.status for trial in self.trials), *broken]
 
     @property
     def cites(self) -> list[str]:
@@ -92,7 +92,7 @@ class Record:
     @property
     def slack(self) -> float | None:
         """The least ratio of the bound to the moment, on the models that it was held against."""
-        slacks = (trial.comparison.slack for trial in self.trials)
+        slacks = (trial.slack for trial in self.trials)
         return min((slack for slack in slacks if slack is not None), default=None)
 
     def to_dict(self) -> dict[str, Any]:

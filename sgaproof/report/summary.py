@@ -10,7 +10,6 @@ from sgaproof.language import escape_markdown
 from sgaproof.proof.statements.statement import NOTEBOOK, Statement
 from sgaproof.report import formulas
 from sgaproof.report.records import Record
-from sgaproof.report.trials import Trial
 from sgaproof.screen import Screen, verdict
 from sgaproof.statuses import HOLDS, exit_status
 
@@ -91,7 +90,7 @@ class Report(list[Record]):
     def conclusion(self) -> str:
         """The last lines of the report, which count its verdicts."""
         words = f"{len(self)} result{'s' * (len(self) != 1)}: {tally(self)}."
-        tried = Counter[str](trial.comparison.status for record in self for trial in record.trials)
+        tried = Counter[str](trial.status for record in self for trial in record.trials)
         tried.update(found.status for record in self for _, found in record.findings)
         del tried["not_applicable"]
         if tried:
@@ -146,7 +145,7 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
     formulas.add_statement(screen, record.result, *head, remarks=remarks)
     if record.failure and not record.result.doubt:
         screen.add(under, body=str(record.failure))
-    for status, slacks in _slacks(record.trials, abridged).items():
+    for status, slacks in _slacks(record, abridged).items():
         screen.add(under, verdict(status), body=slacks)
     for number, (_, found) in enumerate(record.findings, start=1):
         place = f" on example {number}" * (len(record.findings) > 1)
@@ -164,13 +163,13 @@ def _add_instances(screen: Screen, records: list[Record]) -> None:
             screen.add("  ", body=f"The hypotheses of {labels} hold at {instance}", style="dim")
 
 
-def _slacks(trials: Sequence[Trial], abridged: bool) -> dict[str, str]:
+def _slacks(record: Record, abridged: bool) -> dict[str, str]:
     """For each numeric status, the models on which it was reached."""
     found: dict[str, list[str]] = {}
-    for model, comparison in trials:
+    for comparison in record.trials:
         if comparison.status != "not_applicable":
             slack = comparison.reason or f"slack {comparison.slack:.3g}"
-            found.setdefault(comparison.status, []).append(f"{slack} on {model}")
+            found.setdefault(comparison.status, []).append(f"{slack} on {comparison.model}")
     return {
         status: ": " + "; ".join(each[: 2 if abridged else None]) for status, each in found.items()
     }
@@ -185,5 +184,5 @@ def _as_markdown(record: Record) -> str:
         remarks = [] if statement.doubt else remarks
         remarks += [statement.under, *formulas.provenance(result)]
         remarks += [f"rests on the unproved step {step}" for step in record.assumed]
-    remarks += [status + slacks for status, slacks in _slacks(record.trials, False).items()]
+    remarks += [status + slacks for status, slacks in _slacks(record, False).items()]
     return " &ensp; ".join([*words, *map(escape_markdown, filter(None, remarks))])

@@ -16,8 +16,8 @@ from sgaproof import language, lectures
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.proof.evaluation import on_parameters
 from sgaproof.proof.forms import at_index
-from sgaproof.proof.reading.recognition import plain_form
 from sgaproof.proof.reading.formulas import read
+from sgaproof.proof.reading.recognition import plain_form
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.search.certify import find_certificate
 from sgaproof.semantics.coordinates import conjuncts

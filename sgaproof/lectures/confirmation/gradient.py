@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from sgaproof import Bound, Harmonic, InputError, Result, result
-from sgaproof.lectures.confirmation.lecture import Lecture, Table
-from sgaproof.numeric import Line, unroll
+from sgaproof.numeric import Constants, Line, Table, exact
 
 REAL: Table = {"3.37": [], "3.46": [], "3.47": ["3.37"], "3.39": ["3.37"]}
 REAL |= {"3.76": [], "3.80": [], "3.90": ["3.37", "3.76"]}
@@ -29,7 +28,7 @@ RATES: Table = {"sharper-c": ["3.100"], "sharper-c-critical": [], "sharper-c-slo
 _EASED = dict.fromkeys(("delta", "beta", "beta_4"), 1 + 1e-14) | {"nu": 1 - 1e-14}
 
 
-class GradientLecture(Lecture):
+class GradientLecture(Constants):
     """A slow rate has no constant to confirm, so the recursion that gives it stands in."""
 
     curves = ("3.46", "3.141-unrolled", "3.100")
@@ -82,7 +81,7 @@ class GradientLecture(Lecture):
         early, later = result("3.100"), result("3.112")
         late = bisect_left(self.index, True, key=lambda i: not self.unmet(later, int(i)))
         rates, added = np.where(self.index < late, *map(self.coefficients, (early, later)))
-        return Bound(label, unroll(rates, added, self.start), place="its recursion (3.112)")
+        return Bound(label, exact.unroll(rates, added, self.start), place="its recursion (3.112)")
 
     def default_step(self) -> float:
         if not all(map(math.isfinite, self.model.constants.values())):

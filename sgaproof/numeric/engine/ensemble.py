@@ -18,12 +18,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.numeric.engine import inputs, schedules
+from sgaproof.numeric import inputs
+from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.failures import TRANSIENT, Failure, failure
-from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.jobs import Block, Job
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.schedules import Schedule
+from sgaproof.numeric.inputs import Array
 
 STEPS = 2_000  # unless more or fewer are asked for
 MAX_POINTS = 10**7  # steps times step-sizes
@@ -62,14 +63,13 @@ def ensemble(
     """Make the runs, and show `watch` each block's squared errors at the steps in `marks`."""
     runs, steps, each = check_job(model, mu, runs, steps)
     seed, workers = inputs.whole("seed", seed, least=0), inputs.whole("workers", workers)
-    if workers > MAX_WORKERS:
-        raise LimitError(f"workers is {workers:,}; the limit is {MAX_WORKERS:,}")
+    inputs.limited("workers is {}", workers, MAX_WORKERS)
     if executor is not None and not isinstance(executor, Executor):
         raise InputError(
             "executor must be a concurrent.futures.Executor, such as client.get_executor()"
         )
     sizes = np.column_stack([schedules.values(schedule, steps) for schedule in each])
-    job = Job(prepared or model.prepared(runs * sizes.size), sizes, runs, seed, marks)
+    job = Job(prepared or model._prepared(runs * sizes.size), sizes, runs, seed, marks)
     if isinstance(executor, ProcessPoolExecutor):
         _require_picklable(job.model)
     sums, lost = np.zeros((*sizes.shape, 3)), np.full((len(each), 2), (steps, 0))
@@ -81,7 +81,7 @@ def ensemble(
                 sooner = first < lost[:, 0]
                 lost[sooner, 0], lost[sooner, 1] = first[sooner], number
             watch(block.marked)
-        means, start = sums.T / runs, model.squared_error(model.state)
+        means, start = sums.T / runs, model.initial_error
         errors = np.sqrt(np.maximum(means[1:] - means[:2] ** 2, 0) / (runs - 1))
     errors = np.zeros(errors.shape) if model.length else np.where(np.isnan(errors), np.inf, errors)
     table = np.concatenate([means[:2], errors])

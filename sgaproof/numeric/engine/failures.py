@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.inputs import Array
 
 HUGE = 1e250  # an error that overflows is surely past this, by more than chance could explain
 GROWTH = 1e10  # by which an error has grown before an overflow inside a step is divergence

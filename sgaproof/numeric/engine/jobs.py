@@ -8,13 +8,14 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from sgaproof.numeric.engine.inputs import Array
-from sgaproof.numeric.engine.laws import Finite, Law
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.streams import LANES, aligned, streams
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.laws import Finite, Law
 
 BLOCK_WORK = 500_000  # steps times draws in a block's lanes: a few milliseconds
 AHEAD = 1_024  # rows that are drawn ahead for a user's function
@@ -30,17 +31,17 @@ class Draws:
         # Neighbours of one family are drawn together, since normals come in pairs.
         for _, run in groupby(laws, lambda law: object() if isinstance(law, Finite) else type(law)):
             parts = list(run)
-            table = np.concatenate([law.table for law in parts]) if parts[1:] else parts[0].table
-            self._tables.append(table := _contiguous(table))
+            table = np.concatenate([law._table for law in parts]) if parts[1:] else parts[0]._table
+            self._tables.append(table := np.ascontiguousarray(table))
             generator = getattr(generators, parts[0].generator)
             words += [generator.address, sum(law.size for law in parts), table.ctypes.data]
         self.words = np.array([*words, 0], dtype=np.int64)
 
     def fill(self, stream: Array, out: Array) -> Array:
         """Put a group's next draws in `out`, by step, entry and run."""
-        from sgaproof.numeric.engine.compiled import loops
+        from sgaproof.numeric.engine.compiled import generators
 
-        loops.draw_ahead(stream, self.words, out, self.width, len(out))
+        generators.draw_ahead(stream, self.words, out, self.width, len(out))
         return out
 
 
@@ -50,12 +51,7 @@ def first_draws(laws: Sequence[Law], steps: int) -> Array:
     return source.fill(streams(0, range(1))[0], aligned(steps, source.width)).transpose(2, 0, 1)
 
 
-def _contiguous(numbers: Array) -> Array:
-    return np.ascontiguousarray(numbers, dtype=float)
-
-
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     sums: Array  # by step and variant: the sums of the squared error's powers 1, 2 and 4
     marked: Array  # by marked step, variant and run: the squared errors
 
@@ -70,7 +66,7 @@ class Job:
 
     @property
     def block_runs(self) -> int:
-        work = len(self.mu) * (self.model.width + 2) * (1 if self.model.kernel else 8)
+        work = len(self.mu) * (self.model._width + 2) * (1 if self.model.kernel else 8)
         return LANES * min(max(BLOCK_WORK // work, 1), 128)
 
     @property
@@ -92,24 +88,26 @@ class Job:
         return blocks
 
     def _by_kernel(self, source: Draws, states: Array, runs: int) -> Block:
-        from sgaproof.numeric.engine.compiled import loops, updates
+        from sgaproof.numeric.engine.compiled import updates
 
         model, (steps, variants) = self.model, self.mu.shape
         size, height = model.state.size, model.state.size + model.scratch
-        sums, marked = (
-            np.zeros((steps, variants, 3)),
-            aligned(len(states), len(self.marks), variants),
-        )
-        loops.advance(
-            *(states, source.words, aligned(model.width)),
-            *(getattr(updates, model.kernel).address, size, height, _contiguous(model.state)),
-            *(_contiguous(model.kernel_constants), aligned(variants, height)),
-            *(_contiguous(self.mu), steps, variants, runs, np.arange(LANES, dtype=float)),
+        sums, marks = np.zeros((steps, variants, 3)), len(self.marks)
+        marked = aligned(len(states), marks, variants)
+        updates.advance(
+            *(states, source.words, aligned(model._width)),
+            *(getattr(updates, model.kernel).address, size, height, model.state.copy()),
+            *(np.append(model.centre, model.kernel_constants), aligned(variants, height)),
+            *(
+                self.mu.astype(float, order="C"),
+                steps,
+                variants,
+                runs,
+                np.arange(LANES, dtype=float),
+            ),
             *(sums, np.array([*self.marks, -1], dtype=np.int64), marked),
         )
-        by_run = marked.transpose(1, 2, 0, 3).reshape(
-            len(self.marks), variants, len(states) * LANES
-        )
+        by_run = marked.transpose(1, 2, 0, 3).reshape(marks, variants, len(states) * LANES)
         return Block(sums, by_run[:, :, :runs])
 
     def _by_function(self, source: Draws, states: Array, runs: int) -> Block:
@@ -135,11 +133,11 @@ class Job:
     ) -> Iterator[tuple[int, Array]]:
         """Advance one group of runs in strides, and yield each stride's first step and errors."""
         model = self.model
-        stride = min(max(AHEAD // model.width, 16), len(self.mu))
-        ahead = aligned(stride, model.width)
+        stride = min(max(AHEAD // model._width, 16), len(self.mu))
+        ahead = aligned(stride, model._width)
         for now in range(0, len(mu), stride):
             sizes = mu[now : now + stride]
-            yield now, model.advance(moving, source.fill(stream, ahead[: len(sizes)]), sizes)
+            yield now, model._advance(moving, source.fill(stream, ahead[: len(sizes)]), sizes)
 
     def fault(self, number: int, variant: int, step: int) -> str:
         """Repeat a block up to the index of a step that fails, and name the operation that does."""
@@ -150,8 +148,8 @@ class Job:
             (stream,) = streams(self.seed, range(first // LANES, first // LANES + 1))
             moving = self._at_the_start(1, min(LANES, self.runs - first))
             deque(self._follow(source, stream, moving, self.mu[:step, [variant]]), maxlen=0)
-            (draws,) = source.fill(stream, aligned(1, self.model.width))
+            (draws,) = source.fill(stream, aligned(1, self.model._width))
             for state, x in zip(moving[0], draws.T, strict=False):
-                if (fault := self.model.fault(state, x, self.mu[step, variant])) is not None:
+                if (fault := self.model._fault(state, x, self.mu[step, variant])) is not None:
                     return fault
         return ""

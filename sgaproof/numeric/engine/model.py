@@ -9,9 +9,10 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine import exact, schedules
-from sgaproof.numeric.engine.inputs import Array, whole
-from sgaproof.numeric.engine.laws import Finite, Law
+from sgaproof.numeric import exact
+from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.inputs import Array, whole
+from sgaproof.numeric.laws import Finite, Law
 
 
 class Line(NamedTuple):
@@ -23,15 +24,26 @@ class Line(NamedTuple):
     ceiling: float = math.inf
 
 
+class Results:
+    """What the results about a model say of one run. A `Valuation` has some; this has none."""
+
+    def learning_bounds(self) -> list[Line]:
+        """The bounds that a plot shows beside the learning curve."""
+        return []
+
+    def steady_bounds(self) -> list[Line]:
+        """The bounds that a plot shows beside the steady state, as functions of the step-size."""
+        return []
+
+
 class Model:
     """A recursion: where it starts, what it draws, and how it moves.
 
     A state is held in whatever coordinates make a step cheapest. Its squared distance from
-    `centre` is the squared error.
+    `centre` is the squared error. The private methods are the hooks that a subclass may replace.
     """
 
     own_results: ClassVar[bool] = False  # whether it comes from a setting, whose results apply
-    affine: ClassVar[bool] = False  # whether `gains` describes the update
     enumeration_room: ClassVar[int] = 1_000_000  # numbers that enumerating paths may compute
 
     name: str
@@ -40,8 +52,9 @@ class Model:
     state: Array
     centre: Array
     laws: Sequence[Law]
-    kernel: str = ""  # a name in compiled/updates.py; without one, `advance` moves the state
-    kernel_constants: Array = np.zeros(1)
+    degrees: Sequence[int] = ()  # if the update is affine, the degree of `_gains` in each law
+    kernel: str = ""  # a name in compiled/updates.py; without one, `_advance` moves the state
+    kernel_constants: Array = np.zeros(0)  # the kernel reads them after the centre
     scratch: int = 0  # rows that the kernel uses below the state
     rows: str = ""  # how the rows are taken, if the model learns from data
     columns: str = ""  # what is predicted from what, if the rows come from a file
@@ -51,92 +64,93 @@ class Model:
         return f"<{self.name}>"
 
     @property
-    def width(self) -> int:
+    def _width(self) -> int:
         """How many numbers a step draws."""
         return sum(law.size for law in self.laws)
 
-    @property
+    @cached_property
     def constants(self) -> dict[str, float]:
         """The numbers in the hypotheses of the bounds, under the names that the results use."""
         return {}
 
-    def started_at(self, state: Array) -> Self:
+    @property
+    def initial_error(self) -> float:
+        """The squared error before the first update."""
+        return self._squared_error(self.state)
+
+    def _results(self, schedule: schedules.Schedule = 1.0, steps: int = 1) -> Results:
+        return Results()
+
+    def _started_at(self, state: Array) -> Self:
         """The same recursion from another state."""
         other = copy.copy(self)
         other.state = state
         return other
 
-    def prepared(self, updates: int) -> Self:
+    def _prepared(self, updates: int) -> Self:
         """The model as the engine should run it, for a job of this many updates."""
         return self
 
-    def in_file_order(self) -> Self | None:
+    def _in_file_order(self) -> Self | None:
         """For a model that draws rows of data, the one that takes them as they stand."""
         return None
 
-    def rounding(self, mu: Array) -> Array:
+    def _rounding(self, mu: Array) -> Array:
         """How far rounding may move the state, and the squared error, in each step: two rows."""
         return np.outer([1e-15 * np.linalg.norm(self.centre), 0], np.ones(len(mu)))
 
-    def squared_error(self, state: Array) -> float:
+    def _squared_error(self, state: Array) -> float:
         """The squared distance of a state from the target."""
         difference = state - self.centre
         return float(np.vdot(difference, difference).real)
 
-    def directions(self) -> list[Array]:
+    def _directions(self) -> list[Array]:
         """Unit errors along which a one-step inequality is likely to be tight."""
         return [np.ones(self.state.shape) / math.sqrt(self.state.size)]
 
-    def step(self, states: Array, draws: Array, mu: float) -> tuple[Array, Array]:
+    def _step(self, states: Array, draws: Array, mu: float) -> tuple[Array, Array]:
         """One step from each of some states, with its own draws: new states and squared errors."""
         from sgaproof.numeric.engine.compiled import updates
 
         size = self.state.size
         rows = np.vstack([states.T, np.zeros((self.scratch, len(states)))])
-        squared = getattr(updates, self.kernel).python(
-            rows, draws.T, mu, size, self.kernel_constants
-        )
+        constants = np.append(self.centre, self.kernel_constants)
+        squared = getattr(updates, self.kernel).python(rows, draws.T, mu, size, constants)
         return rows[:size].T, squared
 
-    def advance(self, states: Array, draws: Array, mu: Array) -> Array:
+    def _advance(self, states: Array, draws: Array, mu: Array) -> Array:
         """Move `states[variant, run]` by `draws[step, :, run]`; gives squared errors by step."""
         raise NotImplementedError
 
-    def fault(self, state: Array, x: Array, mu: float) -> str | None:
+    def _fault(self, state: Array, x: Array, mu: float) -> str | None:
         """The operation that fails in this step: None if none, "" if just the error overflows."""
         raise NotImplementedError
 
-    def learning_bounds(self, schedule: schedules.Schedule, steps: int) -> list[Line]:
-        """The bounds that a plot shows beside the learning curve."""
-        return []
-
-    def steady_bounds(self) -> list[Line]:
-        """The bounds that a plot shows beside the steady state."""
-        return []
-
-    def reach(self, mu: Array) -> Array:
+    def _reach(self, mu: Array) -> Array:
         """For each step, a distance that the error surely stays within."""
         return np.full(len(mu), math.inf)
 
-    def gains(self, draws: Array) -> Array:
+    def _gains(self, draws: Array) -> Array:
         """For each draw, the matrix G with e <- e - mu G (e, 1)."""
         raise NotImplementedError
 
-    def degrees(self) -> Sequence[int]:
-        """The degree of G in the entries of each law."""
-        return [1] * len(self.laws)
+    def _modes(self) -> exact.Modes | None:
+        """The recursion of the second moment, if it closes along the eigenvectors."""
+        return None
 
-    def recursion(self, order: int) -> exact.Recursion | None:
+    def _recursion(self, order: int) -> exact.Recursion | None:
         """A closed recursion for E|error|^order, if there is one of workable size."""
-        if self.affine and order not in self._recursions:
-            laws = list(zip(self.laws, self.degrees(), strict=True))
-            self._recursions[order] = exact.affine_recursion(
-                self.gains, laws, self.state.size, order
-            )
-        return self._recursions.get(order)
+        if self.length or not self.degrees:
+            return None
+        if (key := (order, self.centre.tobytes())) not in self._recursions:
+            affine = self._gains, self.laws, self.degrees, self.state.size, order
+            modes = self._modes() if order == 2 else None
+            self._recursions[key] = modes or exact.affine_recursion(*affine)
+        return self._recursions[key]
 
     @cached_property
-    def _recursions(self) -> dict[int, exact.Recursion | None]:
+    def _recursions(self) -> dict[tuple[int, bytes], exact.Recursion | None]:
+        """Copies of a model share these."""
         return {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -165,13 +179,13 @@ class Model:
             return self._moments(sizes, order)
 
     def _moments(self, sizes: Array, order: int) -> Array:
-        if recursion := self.recursion(order):
+        if recursion := self._recursion(order):
             moments = recursion.curve(self.state - self.centre, sizes)
             return np.where(np.isfinite(moments), moments, math.inf)
-        room = self.enumeration_room // (self.state.size + self.width)
+        room = self.enumeration_room // (self.state.size + self._width)
         # One step through a table costs no more than reading the table did.
         room = max([room, *(len(law.values) for law in self.laws if isinstance(law, Finite))])
-        paths = exact.enumerate_paths(self.step, self.state, self.laws, sizes, room)
+        paths = exact.enumerate_paths(self._step, self.state, self.laws, sizes, room)
         return np.asarray(paths[order // 2 - 1])
 
     def steady_state(self, mu: float, order: int = 2) -> float | None:
@@ -180,7 +194,7 @@ class Model:
         >>> sga.Quadratic(H=1, w_o=1, sigma_s=3).steady_state(0.5)
         3.0
         """
-        recursion = self.recursion(order)
+        recursion = self._recursion(order)
         return recursion.limit(float(mu)) if recursion else None
 
     def stability_limit(self, order: int = 2) -> float | None:
@@ -189,16 +203,6 @@ class Model:
         >>> round(sga.LMS(R_u=1, w_o=1, sigma_v2=0.01).stability_limit(), 6)
         0.333333
         """
-        recursion = self.recursion(order)
+        recursion = self._recursion(order)
         with np.errstate(all="ignore"):
             return recursion.ceiling if recursion else None
-
-
-def extreme_directions(values: Array, vectors: Array) -> list[Array]:
-    """The eigenvectors of the least and the largest eigenvalue."""
-    return [vectors[:, k] for k in sorted({int(values.argmin()), int(values.argmax())})]
-
-
-def as_real(numbers: Array, h: int) -> Array:
-    """For complex data (h = 2), each real part followed by its imaginary part."""
-    return np.ascontiguousarray(numbers, dtype=complex if h == 2 else float).view(float)

@@ -12,8 +12,8 @@ from sgaproof.errors import InputError
 from sgaproof.files import File, check_outputs, write_output
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, ensemble
-from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.model import Line
+from sgaproof.numeric.inputs import Array
 
 POINTS = 1_000  # drawn of a curve, however long the run
 STYLES = {"exact": ("-", "black"), "printed": ("--", "tab:red"), "sharper": ("-.", "tab:green")}
@@ -96,7 +96,8 @@ def _learning_curves(
             panel.plot(taken, errors, ":", color=colour if several else IN_ORDER, linewidth=1.5)
             legend["one pass in file order"] = ":", "black" if several else IN_ORDER
         exact = Line("exact", _exact(run), run.model.exact_moments(schedule, run.steps))
-        for kind, label, values, _ in exact, *run.model.learning_bounds(schedule, run.steps):
+        bounds = run.model._results(schedule, run.steps).learning_bounds()
+        for kind, label, values, _ in exact, *bounds:
             if len(values) == run.steps:
                 dashes, own = STYLES[kind]
                 shown = colour if several and kind != "exact" else own
@@ -119,8 +120,8 @@ def _learning_curves(
 
 def _steady_state(panel: Any, run: Averages, one_pass: Averages | None) -> None:
     model, used = run.model, np.array(run.schedules, dtype=float)
-    curves = model.steady_bounds()
-    if (recursion := model.recursion(2)) and recursion.ceiling:
+    curves = model._results().steady_bounds()
+    if (recursion := model._recursion(2)) and recursion.ceiling:
         limit = np.vectorize(recursion.limit)
         curves.insert(0, Line("exact", _exact(run), limit, recursion.ceiling))
     curves = [curve for curve in curves if 0 < curve.ceiling < math.inf]
@@ -160,7 +161,7 @@ def _passes_in_order(panel: Any, one_pass: Averages, lowest: float, highest: flo
     errors = ensemble(model, mu, 1, steps, one_pass.seed).table[0]
     ends = _decibels(errors[:, -max(steps // 4, 1) :].mean(axis=1))
     label = f"end of one pass over {steps:,} rows in file order"
-    start = model.squared_error(model.state)
+    start = model.initial_error
     usual = max(start, np.median(errors.max(axis=1)[:10]))
     for k in np.flatnonzero(~(errors.max(axis=1) < 1e4 * usual))[:1]:
         label += f",\nwhich blows up at {mu[k]:.2g}"

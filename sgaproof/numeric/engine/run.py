@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from sgaproof.files import File, check_outputs, write_output
 from sgaproof.marks import RUN_COLUMNS
 from sgaproof.numeric.engine import plots, schedules
 from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, ensemble
+from sgaproof.numeric.engine.failures import Failure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,14 +42,14 @@ class Run(Averages):
         """On data, one pass over the rows as they stand, with the same step-sizes."""
         if self.model.length:
             return self
-        if not (model := self.model.in_file_order()) or not model.length:
+        if not (model := self.model._in_file_order()) or not model.length:
             return None
         steps = min(model.length, MAX_POINTS // len(self.schedules))
         if any(callable(one) and not isinstance(one, schedules.Harmonic) for one in self.schedules):
             steps = min(steps, self.steps)  # a user's schedule need not go on
         return Run(ensemble(model, self.mu, 1, steps, self.seed), schedules.is_list(self.mu))
 
-    def failures(self) -> list[str]:
+    def _failures(self) -> list[str]:
         """A sentence for each step-size at which a run diverged or became undefined."""
         return [
             f"a run with mu = {schedules.describe(schedule)} {failure}"
@@ -55,33 +57,36 @@ class Run(Averages):
             if failure
         ]
 
-    def notes_on_rows(self) -> list[str]:
-        """On data: how the rows are taken, and what becomes of a pass in file order."""
-        drawn = self.model.rows and not self.model.length
-        notes = ["The rows are drawn independently, as the bounds assume."] * bool(drawn)
-        if one_pass := self.in_order:
-            start = self.model.squared_error(self.model.state)
-            for schedule, m2, failure in zip(
-                self.schedules, one_pass.table[0], one_pass.failed, strict=True
-            ):
-                course = f"peaks at {max(start, m2.max()):.4g} and ends at {m2[-1]:.4g}"
-                notes.append(
-                    f"One pass over {one_pass.steps:,} rows in file order, with mu = "
-                    f"{schedules.describe(schedule)}: the squared error starts at {start:.4g}, "
-                    f"{f'and the run {failure}' if failure else course}."
-                )
-        return notes
+    def _passes(self) -> Iterator[tuple[str, dict[str, Any], Failure | None]]:
+        """On data, for each step-size, how the squared error fares in one pass in file order."""
+        if run := self.in_order:
+            start = self.model.initial_error
+            for schedule, m2, failure in zip(run.schedules, run.table[0], run.failed, strict=True):
+                course = {"steps": run.steps, "start": start, "peak": max(start, m2.max())}
+                course |= {"end": m2[-1], "diverged_at": failure and failure.step}
+                yield schedules.describe(schedule), course, failure
+
+    def _notes_on_rows(self) -> Iterator[str]:
+        if self.model.rows and not self.model.length:
+            yield "The rows are drawn independently, as the bounds assume."
+        for mu, course, failure in self._passes():
+            end = f"peaks at {course['peak']:.4g} and ends at {course['end']:.4g}"
+            end = f"and the run {failure}" if failure else end
+            yield (
+                f"One pass over {course['steps']:,} rows in file order, with mu = {mu}: the squared"
+                f" error starts at {course['start']:.4g}, {end}."
+            )
 
     def __repr__(self) -> str:
-        lines = [f"{self.extent} of {self.model.name}"]
+        lines = [f"{self._extent} of {self.model.name}"]
         for k, (schedule, failure) in enumerate(zip(self.schedules, self.failed, strict=True)):
             m2, m4, se2, se4 = self.table[:, k, -1]
             end = f"m2 = {m2:.4g} +- {se2:.2g}, m4 = {m4:.4g} +- {se4:.2g} at the end"
             lines.append(f"  mu = {schedules.describe(schedule)}: {failure or end}")
-        return "\n".join(lines + self.notes_on_rows())
+        return "\n".join([*lines, *self._notes_on_rows()])
 
     @property
-    def extent(self) -> str:
+    def _extent(self) -> str:
         """The size of the simulation in words, such as "100 runs of 20 steps"."""
         return f"{self.runs:,} run{'s' * (self.runs > 1)} of {self.steps:,} steps"
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine import inputs
-from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric import inputs
+from sgaproof.numeric.inputs import Array
 
 Schedule = float | Callable[[int], float]
 StepSizes = Schedule | Sequence[Schedule] | Array

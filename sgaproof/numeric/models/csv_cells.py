@@ -9,7 +9,7 @@ from contextlib import suppress
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.inputs import Array
 
 MARKS = {".": "point", ",": "comma"}
 _SPELLINGS = str.maketrans("−–‒－．，\u00a0\u202f\u2009’", "----.,   '")

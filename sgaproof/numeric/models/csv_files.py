@@ -5,21 +5,16 @@ import difflib
 import io
 import os
 import re
+from _csv import Reader
 from collections import deque
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
-from sgaproof.numeric.engine import inputs
-from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.csv_cells import BadCell, read_numbers
-from sgaproof.numeric.models.logistic import LABELS, first_wrong_label
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 SEPARATORS = ",;\t|"
 TITLE_LINES = 20
@@ -27,59 +22,6 @@ SUMMARY = re.compile(
     r"((grand |sub-?)?totals?|sum|mean|average|(gesamt)?summe|gesamt|mittelwert|somme|totale):?",
     re.IGNORECASE,
 )
-
-
-class Rows(NamedTuple):
-    """The rows of features `u` with their `names`, the targets `d`, and a `description`."""
-
-    u: Array
-    d: Array
-    names: list[str]
-    description: str
-
-
-def read_rows(
-    path: str | os.PathLike[str],
-    target: str,
-    features: Sequence[str] | None,
-    delimiter: str | None,
-    decimal: str | None,
-    *,
-    intercept: bool,
-    taps: int,
-    binary: bool,
-) -> Rows:
-    """The rows behind `sgaproof.model_from_csv`. With `binary`, the targets must be two labels."""
-    names, table, lines = read_columns(path, target, features, delimiter, decimal)
-    u, d = table[:, :-1], table[:, -1]
-    if u.shape[1] == 0 and not intercept:
-        raise InputError(f"{path} has no column besides {target!r}")
-    if binary and (row := first_wrong_label(d)) is not None:
-        raise InputError(
-            f"{path}, line {lines[row]}, column {target!r}: found {d[row]:g}; {LABELS}"
-        )
-    shown = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
-    columns = f"{target} from {shown}" + f", with {taps} taps" * (taps != 1)
-    try:
-        if (taps := inputs.whole("taps", taps)) > 1:
-            u, d = _delay_line(u, taps), d[taps - 1 :]
-            names = [name + f" delayed by {k}" * (k > 0) for name in names for k in range(taps)]
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    if intercept:
-        names, u = ["intercept", *names], np.column_stack([np.ones(len(u)), u])
-    return Rows(u, d, names, columns + ", and an intercept" * intercept)
-
-
-def _delay_line(signals: Array, taps: int) -> Array:
-    """Rows of each signal's last values, the newest first. They begin where the line is full."""
-    if taps > len(signals):
-        raise InputError(
-            f"{taps:,} taps need at least as many rows, and there are {len(signals):,}"
-        )
-    inputs.dimension(taps * signals.shape[1])
-    windows = np.lib.stride_tricks.sliding_window_view(signals, taps, axis=0)
-    return windows[:, :, ::-1].reshape(len(windows), taps * signals.shape[1])
 
 
 def read_columns(
@@ -139,7 +81,7 @@ def _summary_row(table: Array, last_rows: Sequence[list[str]]) -> int:
     return int(sums and (abs(last) > 2 * abs(above).max(axis=0)).any())
 
 
-def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> "Reader":
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Reader:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict)
 
 

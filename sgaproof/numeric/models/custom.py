@@ -10,11 +10,12 @@ from typing import Any, Self
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine import failures, inputs
-from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric import inputs
+from sgaproof.numeric.engine import failures
 from sgaproof.numeric.engine.jobs import first_draws
-from sgaproof.numeric.engine.laws import Law
 from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.laws import Law
 
 Function = Callable[..., Any]
 
@@ -22,10 +23,6 @@ WORTH_COMPILING = 400_000  # updates that take the interpreter about as long as 
 # Rounding is measured along a line, on groups of seven equally spaced points. Each group has its
 # own spacing, so that no period of the rounding errors fits them all.
 PROBES = np.repeat(np.sqrt(np.arange(2, 14) / 1e9), 7).cumsum()
-
-
-def _is_compiled(function: Function | None) -> bool:
-    return hasattr(function, "nopython_signatures")
 
 
 def _rounding_noise(values: Array) -> float:
@@ -82,13 +79,10 @@ class Update(Model):
         self._check_the_function()
 
     def _call(self, x: Array) -> Any:
-        return self.function(self.state.copy(), x.copy(), 0.01)
-
-    def _sample(self) -> Array:
-        return first_draws(self.laws, 1)[:, 0]
+        return self.function(self.state.copy(), x.copy(), *() if self.descends else [0.01])
 
     def _check_the_function(self) -> None:
-        x = self._sample()[0]
+        x = first_draws(self.laws, 1)[0, 0]
         try:
             with np.errstate(all="ignore"):
                 result, again = np.asarray(self._call(x)), np.asarray(self._call(x))
@@ -107,28 +101,26 @@ class Update(Model):
                 "take its random numbers from `draws`, and keep what it remembers in the state"
             )
         with np.errstate(all="ignore"):
-            self._first_error = inputs.nonnegative("error(start)", self.squared_error(self.state))
+            self._first_error = inputs.nonnegative("error(start)", self.initial_error)
 
-    def squared_error(self, state: Array) -> float:
-        return self.error(state) if self.error else super().squared_error(state)
+    def _squared_error(self, state: Array) -> float:
+        return self.error(state) if self.error else super()._squared_error(state)
 
-    def prepared(self, updates: int) -> Self:
+    def _prepared(self, updates: int) -> Self:
         """Compile afresh, so that nothing the functions read is stale, and check the result."""
-        if updates < WORTH_COMPILING and not _is_compiled(self.function):
+        if updates < WORTH_COMPILING and not hasattr(self.function, "nopython_signatures"):
             return self
         from sgaproof.numeric.engine.compiled.functions import compile_function
 
-        fast, draws = self.started_at(self.state), self._sample()
+        fast, draws = self._started_at(self.state), first_draws(self.laws, 1)[:, 0]
         states = np.repeat(self.state[None], len(draws), axis=0)
-        expected = self.step(states, draws, 0.01)
+        expected = self._step(states, draws, 0.01)
         try:
             with warnings.catch_warnings(action="ignore"):
-                if not _is_compiled(self.function):
-                    fast.function = compile_function(self.function)
-                if self.error and not _is_compiled(self.error):
-                    fast.error = compile_function(self.error)
+                fast.function = compile_function(self.function)
+                fast.error = self.error and compile_function(self.error)
                 fast.compiled = True
-                found = fast.step(states, draws, 0.01)
+                found = fast._step(states, draws, 0.01)
         except Exception:  # Numba refuses in many ways; the interpreter can still run it
             return self
         agree = all(
@@ -137,13 +129,13 @@ class Update(Model):
         )
         return fast if agree else self
 
-    def advance(self, states: Array, draws: Array, mu: Array) -> Array:
+    def _advance(self, states: Array, draws: Array, mu: Array) -> Array:
         squared = np.full((len(mu), *states.shape[:2]), math.nan)
         if self.compiled:
             from sgaproof.numeric.engine.compiled.functions import advance
 
             functions = (self.function, None) if self.descends else (None, self.function)
-            x = np.empty(self.width)
+            x = np.empty(self._width)
             try:
                 advance(*functions, self.error, self.centre, states, draws, x, mu, squared)
             except ZeroDivisionError:
@@ -159,7 +151,7 @@ class Update(Model):
             raise InputError(f"error(state) must not be negative, but was {np.nanmin(squared):g}")
         return np.asarray(np.maximum(squared, 0, out=squared))
 
-    def fault(self, state: Array, x: Array, mu: float) -> str | None:
+    def _fault(self, state: Array, x: Array, mu: float) -> str | None:
         log = io.StringIO()
         try:
             with np.errstate(all="log", call=log):
@@ -179,30 +171,30 @@ class Update(Model):
 
     def _plain_step(self, state: Array, x: Array, mu: float) -> tuple[Array, Any]:
         """One step in the interpreter, even if Numba has compiled the functions."""
-        plain, squared = self.started_at(state.copy()), np.zeros(1, state.real.dtype)
+        plain, squared = self._started_at(state.copy()), np.zeros(1, state.real.dtype)
         plain.function = getattr(self.function, "py_func", self.function)
         plain.error = getattr(self.error, "py_func", self.error)
         plain._interpret(plain.state, x[None].copy(), np.array([mu]), squared)
         return plain.state, squared[0]
 
-    def rounding(self, mu: Array) -> Array:
+    def _rounding(self, mu: Array) -> Array:
         """Measured at some steps of one run, since the functions may subtract large numbers."""
-        draws = first_draws(self.laws, min(len(mu), max(20_000 // self.width, 1)))[0]
+        draws = first_draws(self.laws, min(len(mu), max(20_000 // self._width, 1)))[0]
         moving, steps, found = self.state[None, None].copy(), [0], []
         while (now := steps[-1]) < len(draws) and np.isfinite(moving).all():
             found.append(self._rounding_at(moving[0, 0], draws[now], mu[now]))
             steps.append(min(2 * now + 1, max(len(draws) - 1, now + 1)))
-            self.advance(moving, draws[now : steps[-1], :, None].copy(), mu[now : steps[-1], None])
+            self._advance(moving, draws[now : steps[-1], :, None].copy(), mu[now : steps[-1], None])
         logs = np.log(np.clip(found, 1e-308, 1e308)).T
         measured = np.exp([np.interp(range(len(mu)), steps[:-1], row) for row in logs])
-        return np.asarray(np.maximum(measured, super().rounding(mu)))
+        return np.asarray(np.maximum(measured, super()._rounding(mu)))
 
     def _rounding_at(self, state: Array, x: Array, mu: float) -> tuple[float, float]:
         size = max(abs(point).max() for point in (state, self.state, self.centre))
         direction = size * np.linspace(1, 0.7, state.size).reshape(state.shape)
         near = state + np.multiply.outer(PROBES, direction)
         try:
-            states, squared = self.step(near, np.tile(x, (len(near), 1)), mu)
+            states, squared = self._step(near, np.tile(x, (len(near), 1)), mu)
         except (ValueError, LookupError, AssertionError):  # the functions need not be defined there
             return 0.0, 0.0
         # Anything coarser is the function's own doing, such as a quantiser's.
@@ -216,39 +208,9 @@ class Update(Model):
                 state -= size * np.asarray(self.function(state, x))
             else:
                 state[:] = self.function(state, x, size)
-            squared[step] = self.squared_error(state)
+            squared[step] = self._squared_error(state)
 
-    def step(self, states: Array, draws: Array, mu: float) -> tuple[Array, Array]:
+    def _step(self, states: Array, draws: Array, mu: float) -> tuple[Array, Array]:
         moved = np.array(states[None], dtype=self.state.dtype, order="C")
-        squared = self.advance(moved, draws.T[None].copy(), np.array([[mu]]))
+        squared = self._advance(moved, draws.T[None].copy(), np.array([[mu]]))
         return moved[0], squared[0, 0]
-
-
-class GradientRecursion(Update):
-    """`w <- w - mu gradient(w, x)`, with stated constants. `sgaproof.Gradient` extends it."""
-
-    descends = True
-
-    def __init__(
-        self,
-        gradient: Function,
-        w_o: Any,
-        draws: Law | Sequence[Law],
-        *,
-        start: Any = None,
-        **constants: float,
-    ) -> None:
-        names = ("nu", "delta", "beta", "sigma_s", "beta_4", "sigma_s4")
-        for name in constants.keys() - names:
-            raise InputError(f"{name} is not one of the constants {', '.join(names)}")
-        self._stated = {name: inputs.nonnegative(name, value) for name, value in constants.items()}
-        self.w_o = np.atleast_1d(inputs.array("w_o", w_o, allow_complex=True))
-        start = np.zeros(self.w_o.shape) if start is None else start
-        super().__init__(gradient, start, draws, target=w_o)
-
-    def _call(self, x: Array) -> Any:
-        return self.function(self.state.copy(), x.copy())
-
-    @property
-    def constants(self) -> dict[str, float]:
-        return {"h": self.h, **self._stated}

@@ -17,8 +17,8 @@ from sgaproof.kernel.signature import INT, REAL, SCALARS
 from sgaproof.kernel.syntax import if_else, implies, maximum
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.inputs import Array
-from sgaproof.numeric.engine.laws import Finite, Gaussian, Law
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.laws import Finite, Gaussian, Law
 from sgaproof.numeric.models.custom import Update
 from sgaproof.semantics import arrays
 from sgaproof.semantics.algebraic import Undecided, to_float

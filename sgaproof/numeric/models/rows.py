@@ -6,11 +6,10 @@ from typing import Any, Self
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine import exact
-from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.jobs import Job
-from sgaproof.numeric.engine.laws import Finite, InOrder
 from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.laws import Finite, InOrder
 
 
 class OnRows(Model):
@@ -34,15 +33,12 @@ class OnRows(Model):
         self.rows = "in file order" if ordered else "drawn independently"
         self.name = f"{self._subject} {self.rows}"
 
-    def in_file_order(self) -> Self | None:
+    def _in_file_order(self) -> Self | None:
         if self.length or self._weighted:
             return None
         other = copy.copy(self)
         other._draw_from(InOrder(self.laws[0].values))
         return other
-
-    def recursion(self, order: int) -> exact.Recursion | None:
-        return None if self.length else super().recursion(order)
 
     def _moments(self, sizes: Array, order: int) -> Array:
         if not self.length:

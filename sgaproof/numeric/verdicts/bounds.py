@@ -1,20 +1,65 @@
-"""A bound as numbers, how fast it settles, and a model that brings the results about it."""
+"""A bound as numbers, how fast it settles, and the verdict on it."""
 
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
 import numpy as np
 
 from sgaproof.numeric.engine.ensemble import MAX_POINTS
-from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.schedules import Schedule
-from sgaproof.numeric.verdicts.comparisons import Comparison
+from sgaproof.numeric.inputs import Array
 
 SHARE = 0.01  # of a settled moment, that may still be transient
+Status = Literal["violated", "consistent", "confirmed", "not_applicable"]
+
+
+def for_json(data: dict[str, Any]) -> dict[str, Any]:
+    """JSON has no infinity, and no NaN."""
+    return data | {
+        k: None for k, x in data.items() if isinstance(x, float) and not math.isfinite(x)
+    }
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The verdict on one bound.
+
+    `slack` is `bound / observed` at the `place` where that is least, or where it is violated. It is
+    1 for a bound that is attained, and None if there is no verdict.
+    """
+
+    label: str
+    status: Status
+    slack: float | None = None
+    bound: float | None = None
+    observed: float | None = None
+    basis: str | None = None  # "exact" if the verdict rests on no sample, and else "sampled"
+    place: str = ""
+    reason: str = ""  # why there is no verdict, or at which step a run diverged
+    mu: str = ""
+    final_slack: float | None = None  # the slack at a curve's last step
+    step: int | None = None  # the place, if it is a step of a curve
+    scope: str = ""  # the steps that it rests on, unless they are all of the run, on one basis
+    rows: str = ""  # on a model from data, how its rows are taken
+    model: str = ""  # its name
+
+    @property
+    def grounds(self) -> str:
+        """What the verdict rests on, such as "sampled, step 40; exact to step 12"."""
+        return f"{self.basis}, {self.place}" + (self.scope and f"; {self.scope}")
+
+    def to_dict(self) -> dict[str, Any]:
+        return for_json(asdict(self))
+
+    def __repr__(self) -> str:
+        head, rows = f"{self.label}: {self.status}", self.rows and f"; rows {self.rows}"
+        if self.reason or self.slack is None:
+            return f"{head}, {self.reason}{rows}"
+        end = "" if self.final_slack is None else f", {self.final_slack:.4g} at the end"
+        return f"{head}, slack {self.slack:.4g} ({self.grounds}){end}{rows}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,25 +126,3 @@ class Bound:
     outside: str = ""  # why the bound does not apply, such as a hypothesis that fails
     settling: Settling | None = None  # how fast the moment approaches `limit`, if that is known
     review: Callable[[Comparison], Comparison] | None = None  # has the last word on the verdict
-
-
-class ModelWithResults(Model, ABC):
-    """What `confirm` asks of a model. The lectures' models and a setting's example are such."""
-
-    @abstractmethod
-    def labels(self, schedule: Schedule) -> list[str]:
-        """The labels of the results that speak of the model under this schedule."""
-
-    @abstractmethod
-    def bounds(
-        self, schedule: Schedule, steps: int, labels: Collection[str] | None = None
-    ) -> list[Bound]:
-        """Those results as bounds on a run; only those with the `labels`, if any are given."""
-
-    @abstractmethod
-    def default_step(self) -> Schedule:
-        """The step-size to take if none is given."""
-
-    def advice(self, mu: float, steps: int) -> str:
-        """What to tell the user if a run with the default step is too short."""
-        return ""

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from sgaproof.numeric.engine import inputs, schedules
+from sgaproof.numeric import inputs
+from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.failures import HUGE
-from sgaproof.numeric.engine.inputs import Array
-from sgaproof.numeric.verdicts.bounds import Bound, Settling, in_words
-from sgaproof.numeric.verdicts.comparisons import Comparison, Status
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.verdicts.bounds import Bound, Comparison, Settling, Status, in_words
 from sgaproof.numeric.verdicts.estimates import Estimates, upper_limits
 
 ROUNDING = 1e-9  # the relative excess that double precision may show where a bound is attained
@@ -47,7 +47,9 @@ class CurveCheck:
         if bound.observed is None:
             self.exact = estimates.exact(order, len(values))
             # An exact step's rounding is relative to the moment before it, which may be far larger.
-            before = np.append(np.float64(estimates.start) ** (order / 2), self.exact)[:-1]
+            before = np.append(
+                np.float64(estimates.model.initial_error) ** (order / 2), self.exact
+            )[:-1]
             self.rounding[: len(before)] += 1e-13 * np.nan_to_num(before, posinf=0)
         else:
             self.exact = inputs.vector("observed", bound.observed, len(values))
@@ -87,7 +89,10 @@ class CurveCheck:
     def _not_finite(self, k: int) -> Comparison:
         """The verdict if, from the index k on, the moment overflows or is undefined."""
         estimates, order = self.estimates, self.bound.order
-        if estimates.model.recursion(order) and np.float64(estimates.start) ** (order / 2) < HUGE:
+        if (
+            estimates.model._recursion(order)
+            and np.float64(estimates.model.initial_error) ** (order / 2) < HUGE
+        ):
             # A linear recursion overflows only by growing, and under a constant step it stays up.
             unstable = not callable(estimates.mu) and (
                 estimates.model.steady_state(estimates.mu, order) == math.inf
@@ -124,7 +129,7 @@ class CurveCheck:
         """Confirmed if each step is surely under the bound, by more than rounding could hide."""
         estimates, upper, sampled = self.estimates, self.moments.copy(), self.sampled
         if len(sampled):
-            ceilings = estimates.model.reach(estimates.sizes)[sampled] ** self.bound.order
+            ceilings = estimates.model._reach(estimates.sizes)[sampled] ** self.bound.order
             sample = self.moments[sampled], self.errors[sampled]
             upper[sampled] = upper_limits(*sample, ceilings, estimates.sampler.runs, risk)
         # A run that starts at its target and stays there has no rounding.
@@ -191,7 +196,7 @@ class LimitCheck:
 
     def _exact_limit(self) -> float | None:
         estimates, order, mu = self.estimates, self.bound.order, self.estimates.mu
-        if not (recursion := estimates.model.recursion(order)):
+        if not (recursion := estimates.model._recursion(order)):
             return None
         if isinstance(mu, schedules.Harmonic) and order == 2:
             limit = recursion.harmonic_limit(mu.tau)

@@ -1,23 +1,97 @@
 """Holding bounds against a recursion: exactly where possible, and else within one error budget."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.numeric.engine import inputs, schedules
+from sgaproof.numeric import inputs
+from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.ensemble import check_job
-from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.run import Run
-from sgaproof.numeric.verdicts.bounds import Bound
+from sgaproof.numeric.inputs import Array
+from sgaproof.numeric.verdicts.bounds import Bound, Comparison, for_json
 from sgaproof.numeric.verdicts.checks import UNTESTED, CurveCheck, LimitCheck
-from sgaproof.numeric.verdicts.comparisons import Comparison, Comparisons
 from sgaproof.numeric.verdicts.estimates import LIMITS, Estimates, Sampler
+
+if TYPE_CHECKING:
+    from sgaproof.screen import Screen
+
+
+class Comparisons(list[Comparison]):
+    """One verdict for each bound and step-size; `run` is the simulation behind them."""
+
+    run: Run
+    advice: str = ""  # how long a run with the default step needs, if it is too short
+
+    def __getitem__(self, key: Any) -> Any:
+        """By position, or by label."""
+        if isinstance(key, float):
+            raise InputError(f'a label is text, such as "3.90"; got the number {key}')
+        if not isinstance(key, str):
+            return super().__getitem__(key)
+        found = [one for one in self if one.label == key]
+        if not found:
+            raise KeyError(f"no bound {key}; there are {', '.join(one.label for one in self)}")
+        return found[0] if len(found) == 1 else found
+
+    def notes(self) -> list[str]:
+        """What a reader of the verdicts has to know of the run."""
+        return [*self.run._failures(), *self.run._notes_on_rows(), *filter(None, [self.advice])]
+
+    def __repr__(self) -> str:
+        several = len({one.mu for one in self}) > 1
+        lines = [f"mu = {one.mu}  " * several + repr(replace(one, rows="")) for one in self]
+        return "\n".join(lines + self.notes())
+
+    def _repr_markdown_(self) -> str:
+        from sgaproof.language import escape_markdown
+
+        rows = [("bound", "mu", "status", "slack", ""), (":--", "--:", ":--", "--:", ":--")]
+        for one in self:
+            slack = "" if one.slack is None else f"{one.slack:.4g}"
+            where = one.reason or one.grounds
+            rows.append((one.label, one.mu, one.status.replace("_", " "), slack, where))
+        table = "\n".join(f"| {' | '.join(map(escape_markdown, row))} |" for row in rows)
+        return "\n\n".join([table, *map(escape_markdown, self.notes())])
+
+    def to_dicts(self) -> Iterator[dict[str, Any]]:
+        """Each verdict as plain data, for JSON. On data it also holds the pass in file order."""
+        passes = {mu: for_json(course) for mu, course, _ in self.run._passes()}
+        for one in self:
+            more = {"in_order": passes.get(one.mu), "advice": self.advice}
+            yield one.to_dict() | {key: value for key, value in more.items() if value}
+
+    def screen(self, width: int | None = None) -> "Screen":
+        from sgaproof.screen import Screen, verdict
+
+        run, screen = self.run, Screen(width)
+        screen.add((run.model.name, "bold"), body=f": {run._extent}")
+        if run.model.columns:
+            screen.add(body=run.model.columns, style="dim")
+        constants = (f"{name} = {value:.4g}" for name, value in run.model.constants.items())
+        screen.add(body="; ".join(constants), style="dim")
+        column = max((len(comparison.label) for comparison in self), default=0)
+        digits = max([6, *(len(f"{one.slack:.4g}") for one in self if one.slack is not None)])
+        for mu, group in groupby(self, lambda comparison: comparison.mu):
+            screen.heading(f"mu = {mu}")
+            for one in group:
+                head = f"  {one.label:{column}}  ", verdict(one.status, 10), "  "
+                if one.reason:
+                    screen.add(*head, body=one.reason)
+                else:
+                    screen.add(*head, f"slack {one.slack:<{digits}.4g} ", body=one.grounds)
+        screen.gap()
+        for note in self.notes():
+            screen.add(body=note, style="bold red" if note in run._failures() else "")
+        screen.add(body="Slack is the bound over the moment, where that is least.", style="dim")
+        return screen
 
 
 def compare(
@@ -64,7 +138,8 @@ def compare(
                 outside = [bound.outside for bound in named if bound.outside]
                 worst = _worst(label, [one for one in found if one.label == label], outside)
                 worst = named[0].review(worst) if named[0].review else worst
-                results.append(replace(worst, mu=schedules.describe(estimates.mu), rows=model.rows))
+                step = schedules.describe(estimates.mu)
+                results.append(replace(worst, mu=step, rows=model.rows, model=model.name))
     return results
 
 

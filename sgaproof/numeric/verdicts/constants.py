@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -11,15 +11,17 @@ from typing import Any
 import numpy as np
 
 from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.inputs import Array
-from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.model import Line, Model
 from sgaproof.numeric.engine.schedules import Harmonic
+from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.verdicts import formulas
 from sgaproof.numeric.verdicts.bounds import Bound, Settling, in_words
-from sgaproof.numeric.verdicts.statements import EARLIER, LOWER, MomentBound
-from sgaproof.numeric.verdicts.valuation import Valuation
+from sgaproof.numeric.verdicts.valuation import EARLIER, LOWER, MomentBound, Valuation
 from sgaproof.proof.result import Result
 from sgaproof.semantics.algebraic import Undecided
+
+# For each label, the recursions from which it is proved if it is a limit.
+Table = dict[str, list[str]]
 
 
 class Constants(Valuation):
@@ -30,11 +32,13 @@ class Constants(Valuation):
     """
 
     scale = 1  # the squared error, over the quantity that the results bound
+    curves: tuple[str, ...]  # the labels that a plot draws beside the learning curve
+    needs: tuple[str, ...] = ()  # the constants without which no result applies
 
     def __init__(self, model: Model, schedule: schedules.Schedule, steps: int) -> None:
         self.model, self.schedule = model, schedule
         self.mu, self.index = schedules.values(schedule, steps), np.arange(steps)
-        self.start = model.squared_error(model.state)
+        self.start = model.initial_error
 
     @abstractmethod
     def parameters(self, result: Result) -> dict[str, Any]:
@@ -46,6 +50,43 @@ class Constants(Valuation):
 
         They only choose the states to try, and estimate how long a run needs to settle.
         """
+
+    @abstractmethod
+    def table(self) -> Table:
+        """The results that speak of this kind of model and schedule."""
+
+    @abstractmethod
+    def bounds_of(self, label: str) -> list[Bound]:
+        """The bounds that one of them gives."""
+
+    @abstractmethod
+    def contraction(self) -> Any:
+        """The factor by which each step shrinks the mean-square error, at the least."""
+
+    def refusal(self) -> str:
+        """What keeps the model from every result in the table, if anything does."""
+        if self.model.length:
+            return "it assumes independent rows, and these are in file order"
+        if not all(map(math.isfinite, [*self.model.constants.values(), self.start * self.start])):
+            return "the fourth powers of the model's numbers overflow; rescale it"
+        missing = [name for name in self.needs if name not in self.model.constants]
+        return f"the model does not state {', '.join(missing)}" if missing else ""
+
+    def labels(self) -> list[str]:
+        return list(self.table())
+
+    def all_bounds(self, labels: Collection[str] | None) -> list[Bound]:
+        wanted = [label for label in self.table() if labels is None or label in labels]
+        if wanted and (failed := self.refusal()):
+            return [Bound(label, outside=failed) for label in wanted]
+        with np.errstate(all="ignore"):
+            return [bound for label in wanted for bound in self.bounds_of(label)]
+
+    def learning_bounds(self) -> list[Line]:
+        """The printed bound on the whole curve of the second moment."""
+        found = self.all_bounds(self.curves)
+        curves = (bound for bound in found if not bound.model and not bound.outside)
+        return [Line("printed", f"bound ({bound.label})", bound.values) for bound in curves]
 
     def _values(self, result: Result, i: Any, mu: Any) -> dict[Any, Any]:
         return {**self.parameters(result), result._setting.index: i, result._setting.step: mu}
@@ -95,13 +136,13 @@ class Constants(Valuation):
         model, noise = self.model, math.sqrt(self.sizes()[0]) or 1
         radii = noise * math.sqrt(self.mu.max()), 100 * (math.sqrt(self.start) or noise)
         states = {"the target": model.centre, "the start": model.state}
-        for k, way in enumerate(model.directions(), start=1):
+        for k, way in enumerate(model._directions(), start=1):
             states |= {f"{r:.3g} away in direction {k}": model.centre + r * way for r in radii}
-        return {place: model.started_at(state) for place, state in states.items()}
+        return {place: model._started_at(state) for place, state in states.items()}
 
     def at_fixed_states(self, claim: MomentBound) -> list[Bound]:
         label, order, i = claim.result.label, claim.order, self._step_to_try(claim.result)
-        squared = np.array([model.squared_error(model.state) for model in self.states.values()])
+        squared = np.array([model.initial_error for model in self.states.values()])
         values = self.numbers(claim, squared ** (order // 2), lower=squared, step=i)
         return [
             Bound(label, [value], order, model=model, mu=self.mu[i], place=f"one step from {place}")
@@ -128,12 +169,13 @@ class Constants(Valuation):
         if (level := model.steady_state(mu)) is not None and level < math.inf:
             return level / (2 if callable(self.schedule) else 1)
         # The noise of one step at the target, as it builds up along the steepest direction.
-        noise = min([mu**2 * power, *model.started_at(model.centre).exact_moments(mu, 1)])
+        noise = min([mu**2 * power, *model._started_at(model.centre).exact_moments(mu, 1)])
         return float(noise / (4 * mu * steepest))
 
-    def advice(self, rates: Array) -> str:
-        """How many steps the run needs, if it is too short for an error that shrinks so fast."""
-        settling = Settling([rates], self.start, math.inf, self._low_level)
+    def advice(self) -> str:
+        if self.refusal():
+            return ""
+        settling = Settling([self.contraction()], self.start, math.inf, self._low_level)
         # Without noise, a run has settled once the error is tiny.
         needed = settling.steps_needed(self._low_level or 1e-12 * self.start or 1)
         return (needed > len(self.mu)) * (

@@ -11,8 +11,8 @@ import numpy as np
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.ensemble import Averages, ensemble
 from sgaproof.numeric.engine.failures import Failure
-from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.inputs import Array
 
 UNDERFLOW = 1e-300
 
@@ -86,7 +86,7 @@ class Sampler:
     def run(self, model: Model, mu: schedules.StepSizes, steps: int, *watching: Any) -> Averages:
         if model not in self._prepared:
             updates = self.runs * steps * len(schedules.schedules(mu))
-            self._prepared[model] = model.prepared(updates)
+            self._prepared[model] = model._prepared(updates)
         job = self.runs, steps, self.seed, self.workers, self.executor
         return ensemble(model, mu, *job, *watching, prepared=self._prepared[model])
 
@@ -132,17 +132,13 @@ class Estimates:
         return tally.lower_limits(risk)
 
     @cached_property
-    def start(self) -> float:
-        return self.model.squared_error(self.model.state)
-
-    @cached_property
     def sizes(self) -> Array:
         return schedules.values(self.mu, self.steps)
 
     @cached_property
     def _rounding(self) -> Array:
         """The rounding errors so far, since each step may add its own."""
-        return self.model.rounding(self.sizes) * np.arange(1, self.steps + 1)
+        return self.model._rounding(self.sizes) * np.arange(1, self.steps + 1)
 
     def rounding(self, moments: Array, order: int, steps: Array | int) -> Array:
         """How far rounding may have moved moments of this size, after so many steps."""

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -19,14 +19,12 @@ from sgaproof.instances.instance import Instance
 from sgaproof.kernel import normal
 from sgaproof.kernel.syntax import E, all_of
 from sgaproof.kernel.terms import Term, as_term, substitute
-from sgaproof.numeric.engine.inputs import Array
 from sgaproof.numeric.engine.model import Line
 from sgaproof.numeric.engine.schedules import Harmonic, Schedule
+from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.proved import Proved
-from sgaproof.numeric.verdicts.bounds import Bound, ModelWithResults
-from sgaproof.numeric.verdicts.comparisons import Comparison
-from sgaproof.numeric.verdicts.statements import EARLIER, MomentBound, read
-from sgaproof.numeric.verdicts.valuation import Valuation
+from sgaproof.numeric.verdicts.bounds import Bound, Comparison
+from sgaproof.numeric.verdicts.valuation import EARLIER, MomentBound, Valuation, read
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
 from sgaproof.semantics.algebraic import Undecided, to_float
@@ -36,7 +34,7 @@ from sgaproof.semantics.exact import Undefined
 SECOND_LOOK = 1_000_000  # work for the exact evaluator to overrule a violation
 
 
-class Example(Proved, ModelWithResults):
+class Example(Proved):
     """The update of a setting at an instance. With `steered`, mu replaces its step-size.
 
     A run follows what the user chose to watch, or else what the last result bounds, or else the
@@ -53,59 +51,8 @@ class Example(Proved, ModelWithResults):
             watched = claims[-1].quantity if claims else instance.squared_error()
         super().__init__(instance, watched, steered)
 
-    def default_step(self) -> Schedule:
-        instance, step = self.instance, self.instance.setting.step
-        if step is None or step.op != "call":
-            return 1.0 if step is None else to_float(instance.value(step))
-        inputs = {instance.setting.index: "k"}
-        function = Program("k", inputs, instance.in_the_index(step)).function()
-
-        def schedule(i: int) -> float:
-            with np.errstate(all="ignore"):
-                return float(function(np.float64(i)))
-
-        schedule.__name__ = str(step)
-        return schedule
-
-    def labels(self, schedule: Schedule) -> list[str]:
-        if not self.instance.argued:
-            raise InputError("the setting has no labelled result")
-        return [result.label for result in self.instance.argued]
-
-    def bounds(
-        self, schedule: Schedule, steps: int, labels: Collection[str] | None = None
-    ) -> list[Bound]:
-        wanted = self.labels(schedule) if labels is None else labels
-        if (instance := self._at_step(schedule)) is None:
-            raise InputError("the hypotheses cannot be checked on this mu; give it in the example")
-        valuation, bounds = _AtInstance(self, instance, steps, schedule), []
-        for result in (result for result in instance.argued if result.label in wanted):
-            bound = valuation.on_the_curve(result)
-            shift = getattr(bound.model, "shift", self.shift) if bound else None
-            review = partial(_review, instance, result, shift)
-            bounds.append(replace(bound or Bound(result.label), review=review))
-        return bounds
-
-    def learning_bounds(self, schedule: Schedule, steps: int) -> list[Line]:
-        """The last bound on the quantity that a run follows."""
-        if instance := self._at_step(schedule):
-            valuation = _AtInstance(self, instance, steps, None)
-            for bound in map(valuation.on_the_curve, reversed(instance.argued)):
-                if bound and not bound.model:
-                    return [Line("printed", f"bound ({bound.label})", bound.values)]
-        return []
-
-    def _at_step(self, schedule: Schedule) -> Instance | None:
-        """The instance that a run is of; None if its schedule is a Python function."""
-        instance, step = self.instance, self.instance.setting.step
-        if not self.steered or step is None:
-            return instance
-        sizes: Any = schedule
-        if isinstance(schedule, Harmonic) and step.op == "call":
-            sizes = Fraction(str(schedule.tau)) / (instance.setting.index + 1)
-        elif callable(schedule):
-            return None
-        return instance.but(**{(step.args[0] if step.args else step).name: sizes})
+    def _results(self, schedule: Schedule = 1.0, steps: int = 1) -> Valuation:
+        return _AtInstance(self, schedule, steps)
 
 
 def _along_a_run(result: Result) -> MomentBound | None:
@@ -119,13 +66,70 @@ def _along_a_run(result: Result) -> MomentBound | None:
 class _AtInstance(Valuation):
     """The values of an instance.
 
-    Given `mu`, a recursion bounds each mean by the exact one before it, as far as those are known.
-    From there on it is unrolled, which gives a weaker claim.
+    A recursion bounds each mean by the exact one before it, as far as those are known. From there
+    on, or from the start if `unrolled`, it is unrolled, which gives a weaker claim.
     """
 
-    def __init__(self, run: Example, instance: Instance, steps: int, mu: Schedule | None) -> None:
-        self.run, self.instance, self.steps, self.mu = run, instance, steps, mu
+    def __init__(self, run: Example, mu: Schedule, steps: int, unrolled: bool = False) -> None:
+        self.run, self.mu, self.steps, self.unrolled = run, mu, steps, unrolled
         self._models: dict[Term, Proved] = {}
+
+    @cached_property
+    def instance(self) -> Instance:
+        """The example, at the step-size of the run."""
+        instance, step = self.run.instance, self.run.instance.setting.step
+        if not self.run.steered or step is None:
+            return instance
+        if not self._is_a_formula():
+            raise InputError("the hypotheses cannot be checked on this mu; give it in the example")
+        sizes: Any = self.mu
+        if isinstance(sizes, Harmonic):
+            sizes = Fraction(str(sizes.tau)) / (instance.setting.index + 1)
+        return instance.but(**{(step.args[0] if step.args else step).name: sizes})
+
+    def _is_a_formula(self) -> bool:
+        """Whether the setting can take the run's step-sizes, unlike those of a Python function."""
+        step = self.run.instance.setting.step
+        if not self.run.steered or step is None or not callable(self.mu):
+            return True
+        return isinstance(self.mu, Harmonic) and step.op == "call"
+
+    def default_step(self) -> Schedule:
+        instance, step = self.run.instance, self.run.instance.setting.step
+        if step is None or step.op != "call":
+            return 1.0 if step is None else to_float(instance.value(step))
+        inputs = {instance.setting.index: "k"}
+        function = Program("k", inputs, instance.in_the_index(step)).function()
+
+        def schedule(i: int) -> float:
+            with np.errstate(all="ignore"):
+                return float(function(np.float64(i)))
+
+        schedule.__name__ = str(step)
+        return schedule
+
+    def labels(self) -> list[str]:
+        if not self.run.instance.argued:
+            raise InputError("the setting has no labelled result")
+        return [result.label for result in self.run.instance.argued]
+
+    def all_bounds(self, labels: Collection[str] | None) -> list[Bound]:
+        wanted, bounds = self.labels() if labels is None else labels, []
+        for result in (result for result in self.instance.argued if result.label in wanted):
+            bound = self.on_the_curve(result)
+            shift = getattr(bound.model, "shift", self.run.shift) if bound else None
+            review = partial(_review, self.instance, result, shift)
+            bounds.append(replace(bound or Bound(result.label), review=review))
+        return bounds
+
+    def learning_bounds(self) -> list[Line]:
+        """The last bound on the quantity that a run follows."""
+        unrolled = _AtInstance(self.run, self.mu, self.steps, unrolled=True)
+        results = unrolled.instance.argued if self._is_a_formula() else []
+        for bound in map(unrolled.on_the_curve, reversed(results)):
+            if bound and not bound.model:
+                return [Line("printed", f"bound ({bound.label})", bound.values)]
+        return []
 
     def on_the_curve(self, result: Result) -> Bound | None:
         """The result as a bound along the run, if it is one and claims anything there."""
@@ -168,7 +172,7 @@ class _AtInstance(Valuation):
         at_start = substitute(
             E(claim.quantity), {self.instance.setting.index: as_term(model.shift)}
         )
-        later = np.zeros(0) if self.mu is None else model.exact_moments(self.mu, self.steps)
+        later = np.zeros(0) if self.unrolled else model.exact_moments(self.mu, self.steps)
         return np.append(to_float(self.instance.value(at_start)), later)
 
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.lectures.confirmation import approximation, gradient, standard_runs
-from sgaproof.numeric.engine.laws import product
-from sgaproof.numeric.verdicts import statements, valuation
+from sgaproof.numeric import laws, results_of
+from sgaproof.numeric.verdicts import valuation
 
 SMALL = {"runs": 64, "steps": 40}
 SCALAR = sga.LMS(1, 1, 0.01)
@@ -51,7 +51,7 @@ def test_only_the_runs_that_speak_of_a_label_are_made():
     ],
 )
 def test_a_bound_one_percent_too_good_is_caught_where_it_is_attained(model, mu, label):
-    true = model.bounds(mu, 100, [label])
+    true = results_of(model, mu, 100).all_bounds([label])
     (found,) = sga.compare(model, mu, true, runs=100, steps=100)
     assert (found.status, found.slack) == ("confirmed", pytest.approx(1))
     planted = [
@@ -61,7 +61,7 @@ def test_a_bound_one_percent_too_good_is_caught_where_it_is_attained(model, mu, 
 
 
 def test_confirm_evaluates_the_derived_expression_itself(monkeypatch):
-    (claim,) = statements.read(sga.result("3.46"))
+    (claim,) = valuation.read(sga.result("3.46"))
     altered = claim._replace(bound=claim.bound * 99 / 100)
     monkeypatch.setattr(valuation, "read", lambda result: [altered])
     assert sga.confirm(SCALAR, 0.02, **SMALL, labels=["3.46"])[0].status == "violated"
@@ -182,12 +182,12 @@ def test_no_true_bound_is_violated(model, share, harmonic):
 @settings(max_examples=25)
 @given(models())
 def test_the_noise_obeys_the_models_constants(model):
-    draws, weights = product([law.atoms(8) for law in model.laws])
+    draws, weights = laws.atoms(model.laws, [8] * len(model.laws))
     c, mu = model.constants, 1 / model.constants["delta"]
     for state in model.state, (model.state + 9 * model.centre) / 10:
-        moved, _ = model.step(np.tile(state, (len(draws), 1)), draws, mu)
+        moved, _ = model._step(np.tile(state, (len(draws), 1)), draws, mu)
         power = ((moved - weights @ moved) ** 2).sum(axis=1) / mu**2
-        error = model.squared_error(state) / model.h**2
+        error = model._squared_error(state) / model.h**2
         rounding = 1e-13 * np.linalg.norm(state) / mu
         for p, slope, floor in (2, c["beta"], c["sigma_s"]), (4, c["beta_4"], c["sigma_s4"]):
             bound = (slope**p * error ** (p / 2) + floor**p) ** (1 / p)
@@ -233,7 +233,9 @@ def test_the_iterates_approach_the_limit_equation_as_the_step_shrinks(model, _, 
 
 def test_the_suggested_step_is_inside_the_printed_ranges():
     for model, mu, _ in standard_runs(["3.90", "3.166"]):
-        found = sga.confirm(model, model.default_step(), 64, 400, labels=["3.90", "3.166"])
+        found = sga.confirm(
+            model, results_of(model).default_step(), 64, 400, labels=["3.90", "3.166"]
+        )
         assert found[0].status != "not_applicable", mu
 
 
@@ -248,4 +250,4 @@ def test_the_verdicts_are_a_table_in_jupyter():
 
 def test_without_a_step_size_one_is_chosen_that_the_bounds_cover():
     found = sga.confirm(SCALAR, **SMALL)
-    assert found.run.mu == SCALAR.default_step() and found["3.90"].status == "confirmed"
+    assert found.run.mu == results_of(SCALAR).default_step() and found["3.90"].status == "confirmed"

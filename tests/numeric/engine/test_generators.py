@@ -10,8 +10,8 @@ from sgaproof.numeric.engine.compiled.kernels import Kernel
 from sgaproof.numeric.engine.compiled.lanes import ROWS, STREAMS
 from sgaproof.numeric.engine.compiled.updates import exp
 from sgaproof.numeric.engine.jobs import first_draws
-from sgaproof.numeric.engine.laws import Finite, Gaussian, Signs, Uniform
 from sgaproof.numeric.engine.streams import LANES, aligned, streams
+from sgaproof.numeric.laws import Finite, Gaussian, Signs, Uniform
 
 
 class Uncached(Kernel):

@@ -9,7 +9,7 @@ import pytest
 import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.numeric.engine.jobs import first_draws
-from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.exact import affine_recursion
 from sgaproof.numeric.models import custom
 
 rng = np.random.default_rng(1)
@@ -108,8 +108,8 @@ def test_no_path_leaves_the_stated_reach(model):
         np.tile(model.state, (32, 1)),
         first_draws(model.laws, 30),
     )
-    for step, reach in enumerate(model.reach(np.full(30, 0.2))):
-        states, squared = model.step(states, draws[:, step], 0.2)
+    for step, reach in enumerate(model._reach(np.full(30, 0.2))):
+        states, squared = model._step(states, draws[:, step], 0.2)
         assert squared.max() <= reach**2 < math.inf
 
 
@@ -145,7 +145,8 @@ def test_a_rotated_covariance_gives_the_same_moments():
     "model", [m for m in MODELS if isinstance(m, sga.LMS | sga.Quadratic)], ids=repr
 )
 def test_the_two_closed_recursions_agree(model):
-    modes, monomials, sizes = model.recursion(2), Model.recursion(model, 2), 0.1 / np.arange(1, 30)
+    modes, sizes = model._recursion(2), 0.1 / np.arange(1, 30)
+    monomials = affine_recursion(model._gains, model.laws, model.degrees, model.state.size, 2)
     assert modes.curve(model.state, sizes) == pytest.approx(monomials.curve(model.state, sizes))
     assert modes.ceiling == pytest.approx(monomials.ceiling)
     assert modes.harmonic_limit(2) == pytest.approx(monomials.harmonic_limit(2))
@@ -178,7 +179,7 @@ def test_exact_moments_equal_a_walk_over_every_path():
 
 @pytest.mark.parametrize(("tau", "limit"), [(0.75, 9 / 8), (1, 1), (4, 16 / 7), (0.5, math.inf)])
 def test_the_constant_of_the_harmonic_rate(tau, limit):
-    assert sga.Quadratic(1, 1).recursion(2).harmonic_limit(tau) == pytest.approx(limit)
+    assert sga.Quadratic(1, 1)._recursion(2).harmonic_limit(tau) == pytest.approx(limit)
 
 
 def lms_gradient(w, x):
@@ -191,7 +192,7 @@ def test_a_users_gradient_takes_the_built_in_path(wrap):
     job = {"mu": [0.01, 0.02], "runs": 35, "steps": 400}
     run = sga.simulate(own, **job)
     assert np.allclose(run.table, sga.simulate(sga.LMS(1, [1, -1], 0.01), **job).table, atol=0)
-    assert own.prepared(10).compiled == hasattr(own.function, "py_func")
+    assert own._prepared(10).compiled == hasattr(own.function, "py_func")
 
 
 def heavy_ball(state, x, mu):
@@ -205,7 +206,7 @@ def test_a_large_job_compiles_a_plain_update_of_several_vectors():
     model = sga.Update(
         heavy_ball, [[1, 1], [2, 0]], draws, error=lambda s: s[0, 0] ** 2 + s[0, 1] ** 2
     )
-    fast = model.prepared(custom.WORTH_COMPILING)
+    fast = model._prepared(custom.WORTH_COMPILING)
     assert fast.compiled
     runs = [sga.simulate(fast, 0.25, 5_000, 70, workers=workers) for workers in (1, 2)]
     assert runs[0].table.tobytes() == runs[1].table.tobytes()
@@ -214,7 +215,7 @@ def test_a_large_job_compiles_a_plain_update_of_several_vectors():
 
 def test_what_numba_refuses_still_runs():
     model = sga.Update(lambda w, x, mu: w * float(Fraction(1, 2)), 1, sga.Gaussian())
-    assert not model.prepared(custom.WORTH_COMPILING).compiled
+    assert not model._prepared(custom.WORTH_COMPILING).compiled
     assert sga.simulate(model, 0.1, 2, 2).m2.tolist() == [1 / 4, 1 / 16]
 
 

@@ -15,8 +15,8 @@ GAUSSIAN = sga.LMS(1, 1, 0.01)
 
 def sampled_only(model):
     """The same recursion, with its exact moments hidden."""
-    hidden = model.started_at(model.state)
-    hidden.recursion = lambda order: None
+    hidden = model._started_at(model.state)
+    hidden._recursion = lambda order: None
     hidden.exact_moments = lambda *_: np.zeros(0)
     return hidden
 
@@ -74,7 +74,7 @@ def test_enumerated_first_steps_do_not_confirm_the_rest():
 
 def test_one_step_bounds_at_several_states_share_a_verdict():
     def at(state, factor):
-        model = GAUSSIAN.started_at(np.array([state]))
+        model = GAUSSIAN._started_at(np.array([state]))
         value = model.exact_moments(0.1, 1) * factor
         return Bound("step", value, model=sampled_only(model), place=f"at {state}")
 

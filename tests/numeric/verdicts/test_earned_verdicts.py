@@ -38,7 +38,7 @@ def test_a_bound_that_is_zero_between_the_usual_steps_is_violated(model, order, 
 
 @pytest.mark.parametrize("step", [37, 151, 199])
 def test_one_sampled_step_that_is_a_fifth_too_good_is_found(step):
-    values = LOGISTIC.squared_error(LOGISTIC.state) * np.ones(200)
+    values = LOGISTIC.initial_error * np.ones(200)
     values[step - 1] = 0.8 * sga.simulate(LOGISTIC, 0.1, 10_000, 200, seed=1).m2[step - 1]
     found = verdict(LOGISTIC, Bound("b", values), runs=10_000)
     assert (found.status, found.place) == ("violated", f"step {step}")

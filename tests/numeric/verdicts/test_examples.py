@@ -87,7 +87,7 @@ def test_normal_draws_in_several_dimensions_and_a_plot(tmp_path):
 def test_generated_code_has_no_name_of_the_users_and_travels():
     model = sga.simulate(example("heavy_ball"), runs=32, steps=2).model
     assert not any(name in p.source for p in model.programs for name in ("gamma", "x_star"))
-    copy, draw = pickle.loads(pickle.dumps(model)), np.ones(model.width)
+    copy, draw = pickle.loads(pickle.dumps(model)), np.ones(model._width)
     moved = [one.function(one.state.copy(), draw, 0.1) for one in (model, copy)]
     assert np.array_equal(*moved)
 

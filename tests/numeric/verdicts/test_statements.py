@@ -5,7 +5,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof import numeric
-from sgaproof.numeric.verdicts.statements import EARLIER, LOWER, read
+from sgaproof.numeric.verdicts.valuation import EARLIER, LOWER, read
 
 
 def admitted(statement, *hypotheses):
@@ -51,6 +51,8 @@ def test_limits_rates_and_conjunctions_of_the_lectures():
 
 
 class Curvature(numeric.Constants):
+    table = labels = bounds_of = default_step = contraction = None  # `bounds` needs none of them
+
     def parameters(self, result):
         return {"a": 2}
 

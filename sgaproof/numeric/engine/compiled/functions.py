@@ -7,15 +7,16 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric.inputs import Array
 
 Function = Callable[..., Any]
 
 
 def compile_function(function: Function) -> Function:
     """Compile a plain function so that it overflows and checks indices as NumPy does."""
-    compiled: Function = numba.njit(function, error_model="numpy", boundscheck=True)
-    return compiled
+    if hasattr(function, "nopython_signatures"):  # the user has compiled it
+        return function
+    return numba.njit(function, error_model="numpy", boundscheck=True)  # type: ignore[no-any-return]
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -30,7 +31,8 @@ def _borrowed(_: Any, kind: Any) -> Any:
     return kind(kind), emit
 
 
-def _advance(
+@numba.njit(nogil=True)  # type: ignore[untyped-decorator]
+def advance(
     gradient: Function | None,
     update: Function | None,
     error: Function | None,
@@ -66,6 +68,3 @@ def _advance(
                 else:
                     total = error(state)
                 squared[step, variant, run] = total
-
-
-advance: Function = numba.njit(_advance, nogil=True)

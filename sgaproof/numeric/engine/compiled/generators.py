@@ -8,11 +8,16 @@ from numba.core import types
 
 from sgaproof.numeric.engine.compiled.kernels import inline, kernel
 from sgaproof.numeric.engine.compiled.lanes import (
+    INT,
+    INTS,
+    REALS,
     ROWS,
     STREAMS,
     Lanes,
     Numbers,
     Rows,
+    after,
+    call,
     choose,
     convert,
     fma,
@@ -21,7 +26,7 @@ from sgaproof.numeric.engine.compiled.lanes import (
     view,
 )
 
-generator = kernel(types.void(STREAMS, ROWS, types.int64, types.CPointer(types.float64)))
+generator = kernel(types.void(STREAMS, ROWS, INT, REALS))
 
 _ROOT_HALF = int(np.float32(math.sqrt(0.5)).view(np.int32))
 _ONE = int(np.float32(1).view(np.int32))
@@ -118,3 +123,20 @@ def in_order(stream: Rows, out: Rows, count: int, table: Numbers) -> None:
     stream[3] = stream[3] + 1
     for k in range(count):
         out[k] = look_up(start, table, k)
+
+
+@inline
+def draw(stream: Rows, plan: Numbers, out: Rows) -> None:
+    """Follow a plan: for each part a generator, its row count and its table; then a zero."""
+    k = 0
+    while plan[k]:
+        call(plan[k], stream, out, plan[k + 1], plan[k + 2])
+        out = after(out, plan[k + 1])
+        k += 3
+
+
+@kernel(types.void(STREAMS, INTS, ROWS, INT, INT))
+def draw_ahead(stream: Rows, plan: Numbers, out: Rows, width: int, steps: int) -> None:
+    """The draws of one group's next steps, for updates that are not kernels."""
+    for step in range(steps):
+        draw(stream, plan, after(out, step * width))

@@ -54,6 +54,7 @@ class _PointerModel(models.PrimitiveModel):  # type: ignore[misc]
 DOUBLES, SINGLES = Vector(types.float64), Vector(types.float32)
 WORDS, INTEGERS = Vector(types.uint64), Vector(types.int32)
 ROWS, STREAMS = Pointer(DOUBLES), Pointer(WORDS)
+INT, INTS, REALS = types.int64, types.CPointer(types.int64), types.CPointer(types.float64)
 
 
 def _define(function: Any, returns: Callable[..., Any], emit: Callable[..., Any]) -> None:

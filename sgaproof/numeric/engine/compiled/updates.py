@@ -1,7 +1,7 @@
-"""One step of each built-in recursion.
+"""One step of each built-in recursion, and the loop that takes the runs through them.
 
-Each takes the state, the step's draws, the step-size, the dimension and the model's constants.
-It moves the state in place, and returns the squared error.
+A step takes the state, its draws, the step-size, the dimension, and the target followed by the
+model's constants. It moves the state in place, and returns the squared error.
 """
 
 import math
@@ -9,22 +9,31 @@ import math
 import numpy as np
 from numba.core import types
 
+from sgaproof.numeric.engine.compiled.generators import draw
 from sgaproof.numeric.engine.compiled.kernels import inline, kernel
 from sgaproof.numeric.engine.compiled.lanes import (
     DOUBLES,
+    INT,
+    INTS,
+    REALS,
     ROWS,
+    STREAMS,
     Lanes,
     Numbers,
     Rows,
     after,
+    call,
+    choose,
     convert,
     fma,
     larger,
     take,
+    total,
     view,
 )
+from sgaproof.numeric.engine.streams import LANES
 
-update = kernel(DOUBLES(ROWS, ROWS, types.float64, types.int64, types.CPointer(types.float64)))
+update = kernel(DOUBLES(ROWS, ROWS, types.float64, INT, REALS))
 
 _LOG_2 = math.log(2)
 _ROUNDER = 1.5 * 2.0**52 + 1023  # a sum with this keeps a whole number, as an exponent's bits
@@ -88,11 +97,12 @@ def logistic(w: Rows, x: Rows, mu: float, size: int, constants: Numbers) -> Lane
 
 
 @update
-def quadratic(error: Rows, noise: Rows, mu: float, size: int, curvatures: Numbers) -> Lanes:
+def quadratic(error: Rows, noise: Rows, mu: float, size: int, constants: Numbers) -> Lanes:
     """A quadratic cost, along the Hessian's eigenvectors. The last draw multiplies the error."""
     squared = noise[size] * 0.0
     for k in range(size):
-        error[k] = entry = fma(fma(noise[size] - curvatures[k], error[k], noise[k]), mu, error[k])
+        slope = fma(noise[size] - constants[size + k], error[k], noise[k])
+        error[k] = entry = fma(slope, mu, error[k])
         squared = fma(entry, entry, squared)
     return squared
 
@@ -137,3 +147,58 @@ def bellman(q: Rows, successors: Rows, alpha: float, size: int, constants: Numbe
             take(values, convert(successors[k], np.int32)), discount, constants[size + k]
         )
     return _approach(q, image, alpha, size, constants)
+
+
+@kernel(
+    types.void(
+        *(STREAMS, INTS, ROWS),
+        *(INT, INT, INT, REALS, INT, ROWS),
+        *(REALS, INT, INT, INT, ROWS),
+        *(REALS, INTS, ROWS),
+    )
+)
+def advance(
+    streams: Rows,
+    plan: Numbers,
+    draws: Rows,
+    update: int,
+    size: int,
+    height: int,
+    start: Numbers,
+    constants: int,
+    states: Rows,
+    mu: Numbers,
+    steps: int,
+    variants: int,
+    runs: int,
+    lane_numbers: Rows,
+    sums: Numbers,
+    marks: Numbers,
+    marked: Rows,
+) -> None:
+    """Take `runs` runs through all steps, a group at a time; the step-sizes share each draw.
+
+    `mu` is indexed by step and variant. `sums` gains the powers 1, 2 and 4 of each squared error,
+    and `marked` receives the squared errors themselves at the steps listed in `marks`.
+    """
+    for group in range((runs + LANES - 1) // LANES):
+        for variant in range(variants):
+            for k in range(size):
+                states[variant * height + k] = start[k]
+        mark = 0
+        for step in range(steps):
+            draw(after(streams, 4 * group), plan, draws)
+            for variant in range(variants):
+                k = step * variants + variant
+                squared = call(
+                    update, after(states, variant * height), draws, mu[k], size, constants
+                )
+                squared = choose(lane_numbers[0], runs - group * LANES, squared, 0.0)
+                fourth = squared * squared
+                sums[3 * k] += total(squared)
+                sums[3 * k + 1] += total(fourth)
+                sums[3 * k + 2] += total(fourth * fourth)
+                if step == marks[mark]:
+                    marked[0] = squared
+                    marked = after(marked, 1)
+            mark += step == marks[mark]

@@ -9,14 +9,14 @@ no terms, such as a compiled kernel or a user's Python function.
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from sgaproof.numeric.engine.inputs import SINGULAR, Array
-from sgaproof.numeric.engine.laws import Law, product
+from sgaproof.numeric.inputs import SINGULAR, Array
+from sgaproof.numeric.laws import Atoms, Law, atoms
 
+Gains = Callable[[Array], Array]  # for each draw, the matrix G with e <- e - mu G (e, 1)
 MAX_TENSOR = 36**2  # entries of a moment tensor: dimension 35 at order 2, and 5 at order 4
 MAX_PRODUCTS = 3e10  # multiplications that building one recursion may take
 MAX_ATOMS = 10**6
@@ -24,6 +24,8 @@ MAX_ATOMS = 10**6
 
 class Recursion(ABC):
     """A closed linear recursion from which one moment of the error is read."""
+
+    is_driven: bool  # whether the noise has a part in every mode, so that an unstable one grows
 
     @abstractmethod
     def curve(self, error: Array, mu: Array) -> Array:
@@ -36,11 +38,6 @@ class Recursion(ABC):
     @abstractmethod
     def harmonic_limit(self, tau: float) -> float:
         """The limit of i times the second moment under steps tau/(i+1); it may be infinite."""
-
-    @property
-    @abstractmethod
-    def is_driven(self) -> bool:
-        """Whether the noise has a part in every mode, so that an unstable one surely grows."""
 
     @cached_property
     def ceiling(self) -> float:
@@ -59,18 +56,12 @@ class Recursion(ABC):
         return low
 
 
-@dataclass
 class Modes(Recursion):
     """p <- p - mu (2 a - mu b) p + mu^2 (c (c . p) + n), for mean squares along eigenvectors."""
 
-    a: Array
-    b: Array
-    c: Array
-    n: Array
-
-    @property
-    def is_driven(self) -> bool:
-        return bool(self.n.min() > 0)
+    def __init__(self, a: Array, b: Array, c: Array, n: Array) -> None:
+        self.a, self.b, self.c, self.n = a, b, c, n
+        self.is_driven = bool(n.min() > 0)
 
     def curve(self, error: Array, mu: Array) -> Array:
         p, moments = (error**2).reshape(len(self.a), -1).sum(axis=1), np.empty(len(mu))
@@ -97,8 +88,8 @@ class Modes(Recursion):
 class Monomials(Recursion):
     """All moments up to an order of x = (error, 1), where x <- (I - mu G) x with G random."""
 
-    def __init__(self, gains: Callable[[Array], Array], atoms: tuple[Array, Array], order: int):
-        size = gains(atoms[0][:1]).shape[2]
+    def __init__(self, gains: Gains, draws: Atoms, order: int):
+        size = gains(draws[0][:1]).shape[2]
         entries = np.sort(np.indices((size,) * order).reshape(order, -1).T, axis=1)
         self._factors, which = np.unique(entries, axis=0, return_inverse=True)
         self._degrees = (self._factors < size - 1).sum(axis=1)
@@ -111,24 +102,20 @@ class Monomials(Recursion):
                 * math.comb(order, j)
                 * gather
                 @ (mean @ spread.reshape(size**j, -1)).reshape(spread.shape)
-                for j, mean in enumerate(_mean_powers(gains, atoms, size, order), start=1)
+                for j, mean in enumerate(_mean_powers(gains, draws, size, order), start=1)
             ]
         )
         square = np.diag([1.0] * (size - 1) + [0.0]).ravel()
         self._read = (square if order == 2 else np.kron(square, square)) @ spread
 
     @property
-    def is_driven(self) -> bool:
+    def is_driven(self) -> bool:  # type: ignore[override]
         own = self._degrees == 2
         rows, columns = self._factors[own].T[:2]
         noise = np.zeros((columns.max() + 1,) * 2)
         noise[columns, rows] = self._terms[1][own, -1]
         powers = np.linalg.eigvalsh(noise)
         return bool(powers[0] > SINGULAR * powers[-1])
-
-    @property
-    def is_finite(self) -> bool:
-        return bool(np.isfinite(self._terms).all())
 
     def _change(self, mu: float) -> Array:
         return np.tensordot(mu ** np.arange(1, len(self._terms) + 1), self._terms, 1)
@@ -178,14 +165,12 @@ class Monomials(Recursion):
         return float(self._read[own] @ np.linalg.solve(drift, -(tau**2) * self._terms[1][own, -1]))
 
 
-def _mean_powers(
-    gains: Callable[[Array], Array], atoms: tuple[Array, Array], size: int, order: int
-) -> list[Array]:
+def _mean_powers(gains: Gains, draws: Atoms, size: int, order: int) -> list[Array]:
     """The means of the Kronecker powers 1 to `order` of G, whose last row is zero."""
     means = [np.zeros(size ** (2 * j)) for j in range(1, order + 1)]
     magnitude = np.zeros(size**2)
-    for first in range(0, len(atoms[1]), 2048):
-        points, weights = (part[first : first + 2048] for part in atoms)
+    for first in range(0, len(draws[1]), 2048):
+        points, weights = (part[first : first + 2048] for part in draws)
         g = np.pad(gains(points), [(0, 0), (0, 1), (0, 0)]).reshape(len(points), -1)
         powers = [np.ones((len(g), 1)), g]
         magnitude += weights @ abs(g)
@@ -205,21 +190,19 @@ def _mean_powers(
 
 
 def affine_recursion(
-    gains: Callable[[Array], Array], laws: Sequence[tuple[Law, int]], size: int, order: int
+    gains: Gains, laws: Sequence[Law], degrees: Sequence[int], size: int, order: int
 ) -> Recursion | None:
-    """The recursion of an update e <- e - mu G (e, 1), unless it is too large, or overflows.
+    """The recursion of an affine update, unless it is too large, or overflows.
 
-    `gains` maps draws to G, and each law comes with the degree of G in its entries.
+    G is a polynomial in the entries of each of the `laws`, with these `degrees`.
     """
     tensor = (size + 1) ** order
-    count = math.prod(law.atom_count(degree * order) for law, degree in laws)
-    if tensor > MAX_TENSOR or count > MAX_ATOMS or count * tensor**2 > MAX_PRODUCTS:
+    most = min(MAX_ATOMS, MAX_PRODUCTS / tensor**2)
+    if tensor > MAX_TENSOR or not (draws := atoms(laws, [d * order for d in degrees], most)):
         return None
     with np.errstate(all="ignore"):
-        found = Monomials(
-            gains, product([law.atoms(degree * order) for law, degree in laws]), order
-        )
-    return found if found.is_finite else None
+        found = Monomials(gains, draws, order)
+    return found if np.isfinite(found._terms).all() else None
 
 
 def enumerate_paths(
@@ -231,9 +214,8 @@ def enumerate_paths(
 ) -> Array:
     """The second and fourth moments, as two rows, for as many steps as `room` paths allow."""
     moments: list[tuple[Array, Array]] = []
-    count = math.prod(law.atom_count(0) for law in laws)
-    if all(law.is_finite for law in laws) and count <= room:
-        draws, chances = product([law.atoms(0) for law in laws])
+    if all(law.is_finite for law in laws) and (joint := atoms(laws, [0] * len(laws), room)):
+        (draws, chances), count = joint, len(joint[1])
         states, weights = start[None], np.asarray([1.0])
         for size in mu.tolist():
             paths = states.repeat(count, axis=0), np.tile(draws, (len(states), 1))

@@ -9,31 +9,24 @@ from typing import Any, ClassVar
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.numeric.engine import inputs
-from sgaproof.numeric.engine.inputs import Array
+from sgaproof.numeric import inputs
+from sgaproof.numeric.inputs import Array
 
+Atoms = tuple[Array, Array]  # points, one to a row, and their weights
 MAX_TABLE = 2**31 - 1  # a table is indexed by 32-bit integers
 
 
 class Law(ABC):
     """The law of a real vector of `size` entries, drawn afresh at each step."""
 
-    generator: ClassVar[str]
+    generator: ClassVar[str]  # a name in engine/compiled/generators.py
     is_finite: ClassVar[bool]
     size: int
-
-    @property
-    @abstractmethod
-    def table(self) -> Array:
-        """What the generator reads."""
+    _table: Array  # what the generator reads
 
     @abstractmethod
-    def atom_count(self, degree: int) -> int:
-        """The number of points that `atoms` would give."""
-
-    @abstractmethod
-    def atoms(self, degree: int) -> tuple[Array, Array]:
-        """Points and weights: the law itself if finite, else one with its moments to `degree`."""
+    def _factors(self, degree: int) -> list[Atoms]:
+        """Independent parts that make up the law, or else one with its moments to `degree`."""
 
 
 class Independent(Law):
@@ -46,24 +39,16 @@ class Independent(Law):
         deviations = inputs.vector("deviation", deviation)
         if len(deviations) not in (1, self.size) or deviations.min() < 0:
             raise InputError(f"deviation must be one number or {self.size}, none negative")
-        self.deviations = deviations * np.ones(self.size)
+        self._table = self.deviations = deviations * np.ones(self.size)
 
-    @staticmethod
     @abstractmethod
-    def rule(degree: int) -> tuple[Array, Array]:
+    def _rule(self, degree: int) -> Atoms:
         """Gauss quadrature for one entry of unit variance."""
 
-    @property
-    def table(self) -> Array:
-        return self.deviations
-
-    def atom_count(self, degree: int) -> int:
-        return int(len(self.rule(degree)[0]) ** int(np.count_nonzero(self.deviations)))
-
-    def atoms(self, degree: int) -> tuple[Array, Array]:
-        points, weights = self.rule(degree)
+    def _factors(self, degree: int) -> list[Atoms]:
+        points, weights = self._rule(degree)
         certain = np.zeros((1, 1)), np.ones(1)
-        return product([(points[:, None] * d, weights) if d else certain for d in self.deviations])
+        return [(points[:, None] * d, weights) if d else certain for d in self.deviations]
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.size})"
@@ -79,8 +64,7 @@ class Gaussian(Independent):
 
     generator, is_finite, peak = "gaussian", False, math.inf
 
-    @staticmethod
-    def rule(degree: int) -> tuple[Array, Array]:
+    def _rule(self, degree: int) -> Atoms:
         points, weights = np.polynomial.hermite_e.hermegauss(degree // 2 + 1)
         return points, weights / weights.sum()
 
@@ -95,8 +79,7 @@ class Uniform(Independent):
 
     generator, is_finite, peak = "uniform", False, math.sqrt(3)
 
-    @staticmethod
-    def rule(degree: int) -> tuple[Array, Array]:
+    def _rule(self, degree: int) -> Atoms:
         points, weights = np.polynomial.legendre.leggauss(degree // 2 + 1)
         return points * math.sqrt(3), weights / 2
 
@@ -111,8 +94,7 @@ class Signs(Independent):
 
     generator, is_finite, peak = "sign", True, 1.0
 
-    @staticmethod
-    def rule(degree: int) -> tuple[Array, Array]:
+    def _rule(self, degree: int) -> Atoms:
         return np.array([-1.0, 1.0]), np.array([0.5, 0.5])
 
 
@@ -141,7 +123,7 @@ class Finite(Law):
         self.values, self.probabilities, self.size = rows, weights, rows.shape[1]
 
     @cached_property
-    def table(self) -> Array:
+    def _table(self) -> Array:  # type: ignore[override]
         """Walker's aliases: each unlikely row shares its slot with one likely row."""
         count = len(self.values)
         keep, other = self.probabilities / self.probabilities.mean(), np.arange(count)
@@ -154,11 +136,8 @@ class Finite(Law):
                 unlikely.append(likely.pop())
         return np.append(count, np.column_stack([keep, other, self.values]))
 
-    def atom_count(self, degree: int) -> int:
-        return len(self.values)
-
-    def atoms(self, degree: int) -> tuple[Array, Array]:
-        return self.values, self.probabilities
+    def _factors(self, degree: int) -> list[Atoms]:
+        return [(self.values, self.probabilities)]
 
     def __repr__(self) -> str:
         return f"Finite({len(self.values)} rows of {self.size})"
@@ -170,10 +149,11 @@ class InOrder(Finite):
     generator = "in_order"
 
     @cached_property
-    def table(self) -> Array:
+    def _table(self) -> Array:  # type: ignore[override]
         return self.values.ravel()
 
 
+Noise = Independent | Finite
 FAMILIES: dict[str, type[Independent]] = {"gaussian": Gaussian, "uniform": Uniform, "sign": Signs}
 
 
@@ -183,7 +163,22 @@ def family(name: str, value: str) -> type[Independent]:
     return FAMILIES[value]
 
 
-def product(parts: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
+def atoms(laws: Sequence[Law], degrees: Sequence[int], most: float = math.inf) -> Atoms | None:
+    """The joint law, true to a degree in each of the `laws`; None if it has over `most` points."""
+    factors = [law._factors(degree) for law, degree in zip(laws, degrees, strict=True)]
+    if math.prod(len(weights) for own in factors for _, weights in own) > most:
+        return None
+    return _product([_product(own) for own in factors])
+
+
+def squared_modulus(law: Independent, h: int) -> Atoms:
+    """Quadrature for |x|^2, where x has unit power and `h` real parts of this family."""
+    points, weights = law._rule(8)
+    parts, weights = _product([(points[:, None], weights)] * h)
+    return (parts**2).mean(axis=1), weights
+
+
+def _product(parts: Sequence[Atoms]) -> Atoms:
     """The atoms of independent parts, laid side by side."""
     points, weights = np.zeros((1, 0)), np.ones(1)
     for values, chances in parts:
@@ -202,12 +197,12 @@ def sum_moments(terms: Sequence[Array], weights: Array, order: int) -> Array:
     return np.asarray(series * factorials)
 
 
-def centred_noise(noise: str | Finite, name: str, size_of_noise: float | None, size: int) -> Law:
-    """Additive noise: a family with the root mean square norm `size_of_noise`, or a finite law."""
+def centred_noise(noise: str | Finite, name: str, norm: float | None, size: int) -> Noise:
+    """Additive noise: a family with the root mean square norm `norm`, or a finite law."""
     if not isinstance(noise, Finite):
-        norm = 1.0 if size_of_noise is None else inputs.moderate(name, size_of_noise)
+        norm = 1.0 if norm is None else inputs.moderate(name, norm)
         return family("noise", noise)(size, norm / math.sqrt(size))
-    if size_of_noise is not None:
+    if norm is not None:
         raise InputError(f"a finite noise law has its own power; leave {name} out")
     if noise.size != size:
         raise InputError(f"the noise has {noise.size} entries, but the dimension is {size}")
@@ -217,12 +212,12 @@ def centred_noise(noise: str | Finite, name: str, size_of_noise: float | None, s
     return noise
 
 
-def noise_moments(law: Law) -> tuple[Array, float, float]:
+def noise_moments(law: Noise) -> tuple[Array, float, float]:
     """Of a centred law: the variance of each entry, E|n|^4, and the largest |n|."""
     if isinstance(law, Independent):
-        (points, weights), variances = law.rule(4), law.deviations**2
+        (points, weights), variances = law._rule(4), law.deviations**2
         fourth = sum_moments([variance * points**2 for variance in variances], weights, 2)[2]
         return variances, fourth, law.peak * math.sqrt(variances.sum()) if variances.any() else 0.0
-    values, weights = law.atoms(4)
+    values, weights = law.values, law.probabilities
     norms = (values**2).sum(axis=1)
     return weights @ values**2, weights @ norms**2, math.sqrt(norms.max())

@@ -49,6 +49,12 @@ def vector(name: str, value: Any, size: int | None = None, *, allow_complex: boo
     return numbers.ravel()
 
 
+def start(value: Any, size: int, *, allow_complex: bool = False) -> Array:
+    """The first iterate, which is zero by default."""
+    value = np.zeros(size) if value is None else value
+    return vector("start", value, size, allow_complex=allow_complex)
+
+
 def nonnegative(name: str, value: Any, *, strictly: bool = False) -> float:
     numbers = array(name, value)
     if numbers.size != 1 or numbers.item() < 0 or (strictly and numbers.item() == 0):
@@ -75,10 +81,15 @@ def whole(name: str, value: Any, least: int = 1) -> int:
     return count
 
 
+def limited(what: str, count: int, limit: int) -> int:
+    """A count that is within a limit. `what` is a phrase with a place `{}` for it."""
+    if count > limit:
+        raise LimitError(f"{what.format(f'{count:,}')}; the limit is {limit:,}")
+    return count
+
+
 def dimension(size: int) -> int:
-    if size > MAX_DIMENSION:
-        raise LimitError(f"the dimension is {size:,}; the limit is {MAX_DIMENSION:,}")
-    return size
+    return limited("the dimension is {}", size, MAX_DIMENSION)
 
 
 def spectrum(
