@@ -151,7 +151,9 @@ def _variations(
         ansatz, conditions = solved(*changes) or solved() or (base, base.solver.conditions())
         unknowns = (x for x in ansatz.solver.wanted if x is not search.k)
         aims = {x: draw(spots)._replace(rational=True) for x in unknowns}
-        for x in ansatz.positive:  # as a rule, a curvature or an amplitude reaches its bound
+        # As a rule a curvature or an amplitude reaches its bound. In a corner, all else does too.
+        corner = draw(st.sampled_from([False, False, True]))
+        for x in aims if corner else ansatz.positive:
             aims[x] = aims[x]._replace(aim="edge") if draw(st.integers(0, 3)) < 3 else aims[x]
         known = ansatz.solver.point
         offsets = {x: known[x] for x in aims if ansatz.solver.wanted[x] == 0}

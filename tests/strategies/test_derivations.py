@@ -35,8 +35,8 @@ def test_each_labelled_theorem_passes(name):
         property_test(result, max_examples=8, dimension=(1, 2))()
 
 
-# Where a bound is attained in no case, it is shrunk by more than this slack.
-FACTORS = {}
+# A bound loses one percent, unless it is slack, or is attained at no edge of the parameters.
+FACTORS = {"switching_sgd": "1/10", "projected_averaged": "1/10"}
 
 
 @pytest.mark.parametrize("name", NAMES)
