@@ -6,7 +6,7 @@ confirms them all. `simulate` and `confirm` run a recursion; a `Setting` holds a
 PYTEST_DONT_REWRITE: without this word, pytest warns of a plugin that was imported before it.
 """
 
-from . import neighbours  # noqa: F401  (before any import that a user's file could shadow)
+from . import import_guard  # noqa: F401  (before any import that a user's file could shadow)
 
 # isort: split
 import lazy_loader

@@ -23,14 +23,13 @@ from .language.builders import ceil as ceil
 from .language.builders import coarser as coarser
 from .language.builders import dot as dot
 from .language.builders import eq as eq
-from .language.builders import exists as exists
 from .language.builders import exp as exp
 from .language.builders import finite as finite
+from .language.builders import floor as floor
 from .language.builders import forall as forall
 from .language.builders import grad as grad
 from .language.builders import hessian as hessian
 from .language.builders import if_else as if_else
-from .language.builders import iff as iff
 from .language.builders import implies as implies
 from .language.builders import independent as independent
 from .language.builders import inverse as inverse
@@ -43,6 +42,7 @@ from .language.builders import ne as ne
 from .language.builders import norm as norm
 from .language.builders import outer as outer
 from .language.builders import power as power
+from .language.builders import sign as sign
 from .language.builders import spectrum as spectrum
 from .language.builders import sqrt as sqrt
 from .language.builders import substitute as substitute

@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from sgaproof.errors import InputError
-from sgaproof.marks import marked, origin
+from sgaproof.provenance import marked, origin
 
 File = str | os.PathLike[str]
 

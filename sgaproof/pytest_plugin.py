@@ -53,7 +53,7 @@ def _matches(path: Path, patterns: list[str]) -> bool:
 
 
 def _uses_sgaproof(path: Path, seen: set[Path]) -> bool:
-    """Whether a file imports sgaproof, itself or through a neighbour."""
+    """Whether a file imports sgaproof, itself or through a file beside it."""
     seen.add(path)
     imports = re.findall(r"\b(?:import|from) +([\w, ]+)", path.read_text("utf-8", "replace"))
     names = set(re.findall(r"\w+", " ".join(imports)))
@@ -90,11 +90,8 @@ class ResultItem(pytest.Item):
 
         if not self.record.holds:
             unproved = [f"rests on the unproved step {step}" for step in self.record.assumed]
-            unproved += [
-                f"violated on {at}: {f.detail}"
-                for at, f in self.record.findings
-                if f.status == "violated"
-            ]
+            violated = [(at, f) for at, f in self.record.findings if f.status == "violated"]
+            unproved += [f"violated on {at}: {finding.detail}" for at, finding in violated]
             result = self.record.result
             stated = [Statement(result).text(caveat=False)] if result else []
             failure = self.record.failure

@@ -29,7 +29,7 @@ def verdict(status: str, width: int = 0) -> tuple[str, str]:
     return status.replace("_", " ").ljust(width), STYLES.get(status, "")
 
 
-def _broken(row: str, room: int) -> Iterator[str]:
+def _wrap(row: str, room: int) -> Iterator[str]:
     """Lines that fit, broken outside brackets where possible, and else in the outermost."""
     hanging = " " * (len(row) - len(row.lstrip()) + 2)
     pieces = _PIECES.findall(row)
@@ -56,12 +56,16 @@ class Screen:
     def add(self, *head: str | tuple[str, str], body: str = "", style: str = "") -> str:
         """A line that begins with plain or styled parts; its body wraps under its own start.
 
-        The answer is the indent of the body, for further lines under it.
+        It returns the indent of the body, for further lines under it.
         """
         parts = [(part, "") if isinstance(part, str) else part for part in head]
         start = Text.assemble(*((printable(t).replace("\n", r"\n"), s) for t, s in parts))
         indent = " " * start.cell_len
-        for row in self._wrapped(printable(body), start.cell_len):
+        rows = printable(body).split("\n")
+        if self.width is not None:
+            room = max(self.width - start.cell_len, _NARROWEST)
+            rows = [line for row in rows for line in _wrap(row, room)]
+        for row in rows:
             self.lines.append(Text.assemble(start, (row, style)))
             self.lines[-1].rstrip()
             start = Text(indent)
@@ -82,13 +86,6 @@ class Screen:
                 rows.append("  " * bool(rows) + piece)
         for row in rows:
             self.add(indent, body=row, style=style)
-
-    def _wrapped(self, body: str, indent: int) -> Iterator[str]:
-        for row in body.split("\n"):
-            if self.width is None:
-                yield row
-            else:
-                yield from _broken(row, max(self.width - indent, _NARROWEST))
 
     def heading(self, title: str, remark: str = "") -> None:
         self.gap()

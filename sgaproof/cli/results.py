@@ -10,7 +10,7 @@ import typer
 from sgaproof.cli.output import Force, Json, complain, working, write, write_json, write_screen
 from sgaproof.errors import InputError
 from sgaproof.files import check_outputs, write_output
-from sgaproof.marks import marked
+from sgaproof.provenance import marked
 from sgaproof.statuses import HOLDS, exit_status
 
 if TYPE_CHECKING:

@@ -3,15 +3,15 @@
 from sgaproof.kernel.terms import Term
 from sgaproof.language.claims import Claim as Claim
 from sgaproof.language.claims import read_claim
-from sgaproof.language.layout import latex_lines, latex_pieces
-from sgaproof.language.layout import latex_width as latex_width
+from sgaproof.language.line_breaking import latex_lines, latex_pieces
+from sgaproof.language.line_breaking import latex_width as latex_width
 from sgaproof.language.names import escape_latex as escape_latex
 from sgaproof.language.names import escape_markdown as escape_markdown
 from sgaproof.language.names import name_to_latex as name_to_latex
 from sgaproof.language.printer import to_latex, to_text
-from sgaproof.language.reading.parser import parse
-from sgaproof.language.symbolic import from_sympy, to_sympy
-from sgaproof.language.tidying import cancel, tidy
+from sgaproof.language.reader import parse
+from sgaproof.language.simplify import cancel, tidy
+from sgaproof.language.sympy_terms import from_sympy, to_sympy
 
 Term.printer = to_text
 

@@ -87,6 +87,24 @@ def ceil(x: Like) -> Term:
     return make("ceil", [x])
 
 
+def floor(x: Like) -> Term:
+    """The greatest integer that is at most `x`.
+
+    >>> sga.floor(sga.Setting().index / 2)
+    floor(k/2)
+    """
+    return make("floor", [x])
+
+
+def sign(x: Like) -> Term:
+    """The sign of a number `x`: -1, 0 or 1.
+
+    >>> sga.prove(sga.sign(-3) < 0).status
+    'proved'
+    """
+    return make("sign", [x])
+
+
 def minimum(*numbers: Like) -> Term:
     """The least of some `numbers`.
 
@@ -245,16 +263,6 @@ def implies(*formulas: Term) -> Term:
     return syntax.implies(*formulas)
 
 
-def iff(a: Term, b: Term) -> Term:
-    """The formula that `a` implies `b` and `b` implies `a`.
-
-    >>> S = sga.Setting("L > 0")
-    >>> S.prove(sga.iff(S["mu*L < 2"], S["mu < 2/L"])).status
-    'proved'
-    """
-    return syntax.iff(a, b)
-
-
 def add_up(terms: Iterable[Term]) -> Term:
     """The sum of some `terms`. Unlike `+`, it keeps whole a term that is itself a sum.
 
@@ -272,15 +280,6 @@ def all_of(formulas: Iterable[Term]) -> Term:
     a > 0 and b > 0
     """
     return syntax.all_of(formulas)
-
-
-def exists(sort: Sort, body: Callable[[Term], Term]) -> Term:
-    """The formula that `body(x)` holds for some constant x of a `sort`.
-
-    >>> sga.Setting().exhibit(sga.exists(sga.REAL, lambda c: c**2 > 3), 2).status
-    'proved'
-    """
-    return syntax.exists(sort, body)
 
 
 def forall(sort: Sort, body: Callable[[Term], Term], random: bool = False) -> Term:

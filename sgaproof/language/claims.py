@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -11,12 +12,23 @@ from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FORMULA, VECTOR
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, variable
-from sgaproof.language.constants import PI, PI_BOUNDS, makes_pi_a_variable
+from sgaproof.language.elaborator.nodes import formulas
 from sgaproof.language.printer import to_text
-from sgaproof.language.reading.parser import read, vector_names
-from sgaproof.language.reading.phrases import conditions_of, formulas
-from sgaproof.language.reading.vocabulary import Vocabulary
-from sgaproof.language.symbolic import assumptions, from_sympy
+from sgaproof.language.reader import declared_vectors, read
+from sgaproof.language.symbol_table import SymbolTable
+from sgaproof.language.sympy_terms import assumptions, from_sympy
+
+# A formula knows the number pi as a variable between two bounds.
+PI = variable("pi")
+PI_BETWEEN = Fraction(103993, 33102), Fraction(104348, 33215)  # convergents, 10**-9 apart
+PI_BOUNDS = (PI_BETWEEN[0] < PI) & (PI < PI_BETWEEN[1])
+
+
+def makes_pi_a_variable(hypotheses: Iterable[Term]) -> bool:
+    """Whether a hypothesis speaks of pi alone, as `0 < pi < 1` does."""
+    return any(
+        makes_pi_a_variable(h.args) if h.op == "and" else h.variables == {PI} for h in hypotheses
+    )
 
 
 @dataclass(frozen=True)
@@ -44,15 +56,13 @@ def read_claim(claim: Any, given: Any = (), vectors: Any = ()) -> Claim:
     claim   dot(a, b) <= epsilon*norm(a)**2 + norm(b)**2/(4*epsilon)
     """
     items = [claim, *(h for h in _several(given) if not isinstance(h, str) or h.strip())]
-    declared = vector_names(_several(vectors))
-    names = {name: variable(name, VECTOR) for name in declared}
+    names = declared_vectors(_several(vectors))
     read_as = {at: [_formula(x, names)] for at, x in enumerate(items) if not isinstance(x, str)}
     known = {v.name: v for [term] in read_as.values() for v in term.variables}
     texts = {at: item for at, item in enumerate(items) if isinstance(item, str)}
-    vocabulary = Vocabulary(known, declared, in_proof=False)
     hypotheses = []
-    phrases = read(list(texts.values()), vocabulary, conditions_of(formulas))
-    for at, (conditions, terms) in zip(texts, phrases, strict=True):
+    nodes = read(list(texts.values()), SymbolTable(names | known, in_proof=False), formulas)
+    for at, (conditions, terms) in zip(texts, nodes, strict=True):
         if at and conditions:
             terms = [implies(*conditions, all_of(terms))]
         else:
@@ -70,11 +80,11 @@ def read_claim(claim: Any, given: Any = (), vectors: Any = ()) -> Claim:
         hypotheses.append(PI_BOUNDS)
     if twins := [name for name, following in pairwise(spelled) if name == following]:
         raise InputError(f"two different variables are named {twins[0]}")
-    if unused := [name for name in declared if name not in spelled]:
+    if unused := [name for name in names if name not in spelled]:
         occurring = f"; the variables are {', '.join(spelled)}" if spelled else ""
         raise InputError(f"{unused[0]} is declared a vector but never occurs{occurring}")
-    declared += [v.name for v in used if v.sort == VECTOR and v.name not in declared]
-    return Claim(conclusion, tuple(hypotheses), tuple(declared))
+    names |= {v.name: v for v in used if v.sort == VECTOR}
+    return Claim(conclusion, tuple(hypotheses), tuple(names))
 
 
 def _several(items: Any) -> list[Any]:

@@ -1,28 +1,34 @@
-"""How names are spelled: `w_tilde_k_plus_1` is the one name of LaTeX's `\\tilde{w}_{k+1}`."""
+r"""How names are spelled: `w_tilde_k_plus_1` is the one name of LaTeX's `\tilde{w}_{k+1}`."""
 
 import re
 import unicodedata
 from collections.abc import Collection
 
-_LOWER = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-    "upsilon phi chi psi omega"
-)
-_UPPER = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-
-
-def _greek_letter(word: str) -> str:
-    case = "CAPITAL" if word[0].isupper() else "SMALL"
-    return unicodedata.lookup(f"GREEK {case} LETTER {word.upper().replace('LAMBDA', 'LAMDA')}")
-
+from sgaproof.semantics.operations import OPERATIONS
 
 # Letters that LaTeX has a command for, by their Unicode character.
-LETTERS = {_greek_letter(word): word for word in f"{_LOWER} {_UPPER}".split()}
-LETTERS |= {"ℓ": "ell", "ϖ": "varpi"}
+_WORDS = {c: unicodedata.name(c).split()[-1] for c in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"}
+LETTERS = {c: word.title() if c.isupper() else word.lower() for c, word in _WORDS.items()}
+LETTERS |= {"λ": "lambda", "Λ": "Lambda", "ℓ": "ell", "ϖ": "varpi"}
 LETTER_NAMES = frozenset(LETTERS.values())
 ACCENTS = {word: "\\" + word for word in ("tilde", "hat", "bar", "check")} | {"cal": r"\mathcal"}
 MARKS = {"star": r"\star", "prime": r"\prime"}
 SIGNS = {"plus": "+", "minus": "-"}
+
+# The functions of claims, by each of their names.
+FUNCTIONS = {"sqrt": "sqrt", "cbrt": "cbrt"}
+FUNCTIONS |= {
+    name: op for op, x in OPERATIONS.items() for name in x.names.split() if name.isalpha()
+}
+# Followed by a bracket, these are never taken for a factor.
+UNKNOWN_FUNCTIONS = frozenset(
+    {"sin", "cos", "tan", "tanh", "sign", "floor", "sum", "log2", "log10", "O", "det", "prox"}
+    | {"sgn", "sup", "inf", "lim", "liminf", "prod", "Var", "var", "Cov", "cov", "Pr", "O_cal"}
+    | {"tr", "Tr", "trace", "grad", "argmin", "argmax"}
+).difference(FUNCTIONS)
+# Before a bracket these are taken for functions, space or no space, unless they also stand alone.
+FUNCTION_LETTERS = frozenset({*"fghoFGHJPQVW", "phi", "Phi", "psi", "Psi", "ell", "Theta", "Omega"})
+
 
 _ESCAPES = {
     **{c: "\\" + c for c in "#$%&_{}"},

@@ -9,14 +9,8 @@ from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS
 from sgaproof.semantics.records import Form, Level, remark
 
 # The letters for bound variables, by which the reader knows their sorts.
-BOUND_NAMES: dict[Sort, str] = {
-    INT: "kjinml",
-    REAL: "trzy",
-    VECTOR: "xyzuv",
-    OPERATOR: "ABC",
-    FIELD: "FG",
-}
-
+BOUND_NAMES: dict[Sort, str] = {INT: "kjinml", VECTOR: "xyzuv", REAL: "trzy"}
+BOUND_NAMES |= {OPERATOR: "ABC", FIELD: "FG"}
 
 _NOTATION = {op: record.notation for op, record in OPERATIONS.items() if record.notation}
 FORMS = {op: form for op, form in _NOTATION.items() if "#0" not in form.text}
@@ -25,6 +19,13 @@ BINDING = {op: form for op, form in _NOTATION.items() if "#0" in form.text}
 # Those that LaTeX writes as a function's name before a round bracket, such as exp.
 CALLED = frozenset(op for op in ARITHMETIC if op in FORMS and FORMS[op].latex.endswith("#r)"))
 
+# Each comparison in text and LaTeX, read forwards and backwards.
+RELATIONS = {
+    "lt": (("<", "<"), (">", ">")),
+    "le": (("<=", r"\le"), (">=", r"\ge")),
+    "eq": (("==", "="), ("==", "=")),
+    "ne": (("!=", r"\ne"), ("!=", r"\ne")),
+}
 EQUIVALENCE = Form("", r"#1 \iff #2", Level.CLAUSE)
 
 # The same operations when their last argument is the trivial sigma-field.
@@ -44,6 +45,10 @@ SIZE_IS_FINITE = (
 DIVERGENT = Form("sum_#0 #1 diverges", r"\sum_{#0} #1 \text{ diverges}", Level.NOT, Level.PRODUCT)
 
 
+def is_sequence(term: Term | None) -> bool:
+    return term is not None and isinstance(term.sort, tuple) and term.sort[0] == INT
+
+
 def is_size(term: Term) -> bool:
     """Whether a term is a norm or an even power, which needs no absolute value."""
     if term.op == "pow":
@@ -60,12 +65,3 @@ def indexed(latex: str) -> str:
 def without_arguments(latex: str) -> str:
     """How a function is written by itself."""
     return re.sub(r"_\{#1\}|_#1|\(#1\)", "", latex).replace("#1", r"\cdot")
-
-
-# Each comparison in text and LaTeX, read forwards and backwards.
-RELATIONS = {
-    "lt": (("<", "<"), (">", ">")),
-    "le": (("<=", r"\le"), (">=", r"\ge")),
-    "eq": (("==", "="), ("==", "=")),
-    "ne": (("!=", r"\ne"), ("!=", r"\ne")),
-}

@@ -1,45 +1,31 @@
 """Terms as ASCII text and as LaTeX, with the brackets that they need and no others."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count, pairwise
-from math import gcd
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from itertools import chain, count, pairwise
+from math import gcd, inf
+from typing import NamedTuple
 
 from flint import fmpz
 
 from sgaproof.kernel import blocks
-from sgaproof.kernel.signature import BINDERS, FIELD, INT, SCALARS, VECTOR, Sort
+from sgaproof.kernel.signature import BINDERS, FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
-from sgaproof.language.layout import latex_width
-from sgaproof.language.names import escape_latex, name_to_latex
-from sgaproof.language.notation import (
-    BINDING,
-    BOUND_NAMES,
-    CALLED,
-    DIVERGENT,
-    EQUIVALENCE,
-    FORMS,
-    RELATIONS,
-    SIZE_IS_FINITE,
-    UNCONDITIONAL,
-    indexed,
-    is_size,
-    without_arguments,
-)
-from sgaproof.language.scanning.tokens import FUNCTION_LETTERS, FUNCTIONS, UNKNOWN_FUNCTIONS
-from sgaproof.language.tidying import tidy
+from sgaproof.language import names
+from sgaproof.language import notation as forms
+from sgaproof.language.line_breaking import latex_width
+from sgaproof.language.notation import FORMS, RELATIONS, UNCONDITIONAL
+from sgaproof.language.simplify import tidy
 from sgaproof.semantics.records import Form, Level
 
-NOTHING: Mapping[Any, str] = MappingProxyType({})
-_FUNCTION_NAMES = {*FUNCTIONS, *UNKNOWN_FUNCTIONS, "E"}
+_FUNCTION_NAMES = {*names.FUNCTIONS, *names.UNKNOWN_FUNCTIONS, "E"}
 _BRACKET = re.compile(r"(\\[bB]igl)?\(")
 _OPEN_MEAN = re.compile(r"\\mathbb\{E\}(?!(\\[bB]igl)?\[)")  # which might reach over a later factor
 
 
-def to_text(term: Term, abbreviations: Mapping[Term, str] = NOTHING, index: str = "k") -> str:
+def to_text(term: Term, abbreviations: Mapping[Term, str] = {}, index: str = "k") -> str:
     """A `term` in ASCII, with the subterms in `abbreviations` shown by their names.
 
     A bound integer is called `index` wherever that name is free.
@@ -47,14 +33,14 @@ def to_text(term: Term, abbreviations: Mapping[Term, str] = NOTHING, index: str 
     >>> to_text(sga.exp(2) + 1, {sga.exp(2): "c"})
     'c + 1'
     """
-    return _Printer(term, False, NOTHING, abbreviations, index).show(term).text
+    return _Printer(False, {}, abbreviations, index, inf).print(term)
 
 
 def to_latex(
     term: Term,
-    notation: Mapping[str, str] = NOTHING,
-    abbreviations: Mapping[Term, str] = NOTHING,
-    width: float = float("inf"),
+    notation: Mapping[str, str] = {},
+    abbreviations: Mapping[Term, str] = {},
+    width: float = inf,
     index: str = "k",
 ) -> str:
     r"""A `term` in math mode, for amsmath, with `abbreviations` and `index` as in `to_text`.
@@ -65,10 +51,12 @@ def to_latex(
     >>> print(to_latex(sga.Setting()["mu/2"], {"mu": r"\eta"}))
     \frac{\eta}{2}
     """
-    return _Printer(term, True, notation, abbreviations, index, width).show(term).text
+    return _Printer(True, notation, abbreviations, index, width).print(term)
 
 
 class Shown(NamedTuple):
+    """Printed text, and how tightly its outermost operator binds."""
+
     text: str
     level: Level = Level.ATOM
 
@@ -80,22 +68,21 @@ def _sized(template: str, inside: str) -> str:
     return template.replace("#l", size and size + "l").replace("#r", size and size + "r")
 
 
+@dataclass
 class _Printer:
-    def __init__(
-        self,
-        whole: Term,
-        latex: bool,
-        notation: Mapping[str, str],
-        abbreviations: Mapping[Term, str],
-        index: str,
-        width: float = float("inf"),
-    ) -> None:
-        self.latex, self.width = latex, width
-        self.notation, self.abbreviations = notation, abbreviations
-        self.taken = {v.name for term in [whole, *abbreviations] for v in term.variables}
-        self.taken |= {*abbreviations.values(), *notation}
-        self.preferred: dict[Sort, str] = {INT: index}
+    """Prints an operation by its method here, such as `_mul`, or else by its record's notation."""
+
+    latex: bool
+    notation: Mapping[str, str]
+    abbreviations: Mapping[Term, str]
+    index_name: str
+    width: float
+
+    def print(self, whole: Term) -> str:
+        self.taken = {v.name for term in [whole, *self.abbreviations] for v in term.variables}
+        self.taken |= {*self.abbreviations.values(), *self.notation}
         self.shown: dict[Term, Shown] = {}
+        return self.show(whole).text
 
     def show(self, term: Term) -> Shown:
         if term in self.abbreviations:
@@ -116,7 +103,7 @@ class _Printer:
     def name(self, name: str) -> Shown:
         if not self.latex:
             return Shown(name.encode("ascii", "backslashreplace").decode())
-        latex = without_arguments(self.notation.get(name) or name_to_latex(name))
+        latex = forms.without_arguments(self.notation.get(name) or names.name_to_latex(name))
         return Shown(latex, Level.POWER if "^" in latex else Level.ATOM)
 
     def fill(self, form: Form, arguments: list[str], bound: str = "") -> Shown:
@@ -126,32 +113,35 @@ class _Printer:
         return Shown(re.sub(r"#([\d*])", lambda m: values.get(m[1], ""), template), form.level)
 
     def by_table(self, term: Term) -> Shown:
-        if term.op in BINDING:
-            return self.binding(term, BINDING[term.op])
+        if term.op in forms.BINDING:
+            return self.binding(term, forms.BINDING[term.op])
         if term.op == "not" and term.args[0].op == "summable":
-            return self.binding(term.args[0], DIVERGENT)
+            return self.binding(term.args[0], forms.DIVERGENT)
         if term.op in RELATIONS:
             flipped = term.args[0].op == "number" and term.args[1].op != "number"
             return self.chain([term], flipped and term.op in ("lt", "le"))
         plain = term.op in UNCONDITIONAL and term.args[-1].op == "trivial"
         form = (UNCONDITIONAL if plain else FORMS).get(term.op)
         if form is None:
-            form = Form(f"{term.op}(#*)", rf"\operatorname{{{escape_latex(term.op)}}}#l(#*#r)")
+            form = Form(
+                f"{term.op}(#*)", rf"\operatorname{{{names.escape_latex(term.op)}}}#l(#*#r)"
+            )
         if plain and term.op == "expect" and self.latex:
             inside = term.args[0].args[0] if term.args[0].op == "pow" else term.args[0]
             if inside.op in ("norm", "opnorm", "abs"):
                 form = Form("", r"\mathbb{E}#1", Level.POWER)
-        if term.op == "finite" and is_size(term.args[0]):
-            form = SIZE_IS_FINITE[plain]
+        if term.op == "finite" and forms.is_size(term.args[0]):
+            form = forms.SIZE_IS_FINITE[plain]
         return self.fill(form, [self.at(form.arguments, arg) for arg in term.args])
 
     def binding(self, term: Term, form: Form) -> Shown:
         binder, *others = [term] if term.op in BINDERS else term.args
         sort, random = binder.data if binder.op in BINDERS else (INT, False)
-        names = _candidates(sort, self.preferred.get(sort))
-        taken = self.taken | {self.preferred[INT]} if sort != INT else set(self.taken)
+        letters = forms.BOUND_NAMES.get(sort, "fgh")
+        spare = chain([self.index_name], letters, (f"{letters[0]}_{n}" for n in count(1)))
+        taken = self.taken | ({self.index_name} if sort != INT else set())
         taken |= {"j"} if any(part is blocks.j for part in subterms(binder)) else set()
-        name = next(name for name in names if name not in taken)
+        name = next(name for name in spare if name not in taken)
         var = variable(name, sort, random)
         if term.op == "sum":
             others[1] = others[1] - 1
@@ -179,10 +169,8 @@ class _Printer:
         first, second = (1, 0) if backwards else (0, 1)
         words = [self.at(Level.SUM, links[0].args[first])]
         for link in links:
-            words += [
-                RELATIONS[link.op][backwards][self.latex],
-                self.at(Level.SUM, link.args[second]),
-            ]
+            sign = RELATIONS[link.op][backwards][self.latex]
+            words += [sign, self.at(Level.SUM, link.args[second])]
         return Shown(" ".join(words), Level.RELATION)
 
     def _var(self, term: Term) -> Shown:
@@ -244,9 +232,8 @@ class _Printer:
             return self.show(term.args[1] if self.show(term.args[0]).text == "1" else -term.args[1])
         (left, level), right = self.leading(*term.args), self.at(Level.PRODUCT, term.args[1])
         if not self.latex:
-            return Shown(
-                f"{left}*({right})" if re.match(r"\d+/", right) else f"{left}*{right}", level
-            )
+            right = f"({right})" if re.match(r"\d+/", right) else right
+            return Shown(f"{left}*{right}", level)
         if term.args[1].op == "sum" and level == Level.PRODUCT:
             right, level = self.show(term.args[1]).text, Level.SUM
         return Shown(_side_by_side(term.args[0], left, right), level)
@@ -259,14 +246,8 @@ class _Printer:
 
     def _spectrum(self, term: Term) -> Shown:
         operator, *bounds = (self.at(Level.PRODUCT, arg) for arg in term.args)
-        if self.latex:
-            dotted = (
-                _needs_dot(b, text, "I") for b, text in zip(term.args[1:], bounds, strict=True)
-            )
-            bounds = [
-                text + (r" \cdot" if dot else r"\,")
-                for text, dot in zip(bounds, dotted, strict=True)
-            ]
+        for at, bound in enumerate(term.args[1:] if self.latex else ()):
+            bounds[at] += r" \cdot" if _needs_dot(bound, bounds[at], "I") else r"\,"
         return self.fill(FORMS["spectrum"], [operator, *bounds])
 
     def _implies(self, term: Term) -> Shown:
@@ -286,35 +267,29 @@ class _Printer:
             if self.show(top).level == Level.SIGNED:
                 sign, above = "-", above[1:]
             if max(latex_width(above), latex_width(below)) <= self.width:
-                return Shown(
-                    rf"{sign}\frac{{{above}}}{{{below}}}", Level.SIGNED if sign else Level.PRODUCT
-                )
+                level = Level.SIGNED if sign else Level.PRODUCT
+                return Shown(rf"{sign}\frac{{{above}}}{{{below}}}", level)
         left, level = self.leading(top, bottom)
-        text = f"{left}/{self.at(Level.POWER, bottom)}"
-        return Shown(text, level)
+        return Shown(f"{left}/{self.at(Level.POWER, bottom)}", level)
 
     def raised(self, base: Term, exponent: Term) -> Shown:
         below = self.at(Level.ATOM, base)
         whole = exponent.op == "number" and exponent.sort == INT
         # In brackets, e is not Euler's number, and x^0 is not an iterate.
-        if (below == "e" and not whole) or (
-            self.latex and whole and exponent.data < 2 and below[-1] != ")"
-        ):
+        like_an_iterate = self.latex and whole and exponent.data < 2 and below[-1] != ")"
+        if like_an_iterate or (below == "e" and not whole):
             below = self.bracket(below)
         if not self.latex:
             return Shown(f"{below}**{self.at(Level.ATOM, exponent)}", Level.POWER)
-        if base.op in ("root", "expect", *CALLED) and self.show(base).level == Level.ATOM:
+        if base.op in ("root", "expect", *forms.CALLED) and self.show(base).level == Level.ATOM:
             below = below if base in self.abbreviations else self.bracket(below)
         above = str(exponent.data) if exponent.op == "number" else self.show(exponent).text
         return Shown(f"{below}^{{{above}}}", Level.POWER)
 
     def _pow(self, term: Term) -> Shown:
         [base] = term.args
-        if (
-            base.op == "root"
-            and base not in self.abbreviations
-            and gcd(term.data, base.data) == 1 < term.data
-        ):
+        is_root = base.op == "root" and base not in self.abbreviations
+        if is_root and gcd(term.data, base.data) == 1 < term.data:
             return self.raised(base.args[0], as_term(Fraction(term.data, base.data)))
         return self.raised(base, as_term(term.data))
 
@@ -351,7 +326,7 @@ class _Printer:
             if named and head.sort[0] == INT:
                 if head.sort[1] == FIELD and named not in self.notation:
                     template = self.show(variable(named, FIELD)).text
-                template = indexed(template)
+                template = forms.indexed(template)
         used = max(map(int, re.findall(r"#(\d)", template)), default=0)
         text = self.fill(Form("", template), texts[:used]).text
         if texts[used:]:
@@ -360,8 +335,9 @@ class _Printer:
 
     def _and(self, term: Term) -> Shown:
         links = list(term.args)
-        if self.latex and [link.op for link in links] == ["implies"] * 2 and _converse(*links):
-            return self.fill(EQUIVALENCE, [self.at(Level.OR, side) for side in links[0].args])
+        implications = [link.op for link in links] == ["implies"] * 2
+        if self.latex and implications and links[0].args == links[1].args[::-1]:
+            return self.fill(forms.EQUIVALENCE, [self.at(Level.OR, side) for side in links[0].args])
         if len(links) > 1 and all(link.op in ("lt", "le", "eq") for link in links):
             for backwards in (False, True):
                 joined = (a.args[1 - backwards] is b.args[backwards] for a, b in pairwise(links))
@@ -386,16 +362,15 @@ def _side_by_side(first: Term, left: str, right: str) -> str:
     """A product in LaTeX, from its first factor and the LaTeX of both."""
     last = re.split(r"[ -]", left)[-1]
     worded = right.startswith(r"\mathit") or (last.startswith(r"\mathit") and right[0].isalpha())
-    return (
-        left + (r" \cdot " if _needs_dot(first, left, right) else r"\, " if worded else " ") + right
-    )
+    space = r" \cdot " if _needs_dot(first, left, right) else r"\, " if worded else " "
+    return left + space + right
 
 
 def _needs_dot(first: Term, left: str, right: str) -> bool:
-    """Whether two neighbours could be read as something other than their product."""
+    """Whether two adjacent factors could be read as something other than their product."""
     last = re.split(r"[ -]", left)[-1]
     letter = re.sub(r"\\(math[a-z]+|tilde|hat|bar|check)|[_^].*|[\\{}]", "", last)
-    like_a_function = letter in FUNCTION_LETTERS and first.sort in SCALARS
+    like_a_function = letter in names.FUNCTION_LETTERS and first.sort in SCALARS
     called = letter in _FUNCTION_NAMES or (like_a_function and _BRACKET.match(right))
     numeric = right[0].isdigit() or (last.isdigit() and re.match(r"\\frac\{\d", right))
     slashed = first.op in ("mul", "div", "neg", "matmul") and "/" in left
@@ -406,10 +381,6 @@ def _shifted(name: str) -> str:
     """`r_k_plus_1` as `r_{k+1}`, which reads back as the same name."""
     match = re.fullmatch(r"(\w+)_([a-z])_(plus|minus)_(\d+)", name)
     return f"{match[1]}_{{{match[2]}{'+-'[match[3] == 'minus']}{match[4]}}}" if match else name
-
-
-def _converse(first: Term, second: Term) -> bool:
-    return first.args[0] is second.args[1] and first.args[1] is second.args[0]
 
 
 def _starts_from(body: Term, var: Term) -> bool:
@@ -425,10 +396,3 @@ def _one_quantifier(shown: Shown) -> Shown:
     quantifier = r"\\forall (?:\\text\{ random \} )?"
     both = rf"^({quantifier}\w)\\colon {quantifier}(?=[\w, ]+\\colon)"
     return Shown(re.sub(both, r"\1, ", shown.text, count=1), shown.level)
-
-
-def _candidates(sort: Sort, preferred: str | None) -> Iterator[str]:
-    letters = BOUND_NAMES.get(sort, "fgh")
-    yield preferred or letters[0]
-    yield from letters
-    yield from (f"{letters[0]}_{n}" for n in count(1))

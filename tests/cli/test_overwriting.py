@@ -12,7 +12,7 @@ from PIL import Image
 
 from sgaproof.errors import InputError
 from sgaproof.files import check_outputs, write_output
-from sgaproof.marks import RUN_COLUMNS, marked, origin
+from sgaproof.provenance import RUN_COLUMNS, marked, origin
 
 PROOF = 'open("ran", "w").close()\nS.prove("mu < 2", label="small")'
 COMMANDS = [["latex", "-o"], ["latex", "--fragment", "-o"], ["check", "--save"]]

@@ -11,7 +11,7 @@ from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.syntax import E, dot, eq, norm, sqrt
 from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.language import parse, read_claim, to_latex, to_text
-from sgaproof.language.scanning.tokens import SPELLINGS
+from sgaproof.language.lexer.spellings import SPELLINGS
 
 x, y, z, mu = map(variable, ["x", "y", "z", "mu"])
 PLAIN_NAMES = "beta gamma lambda E I N S e pi min x1 x_1 xy"

@@ -9,7 +9,7 @@ import pytest
 import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.language import read_claim
-from sgaproof.language.constants import PI_BETWEEN
+from sgaproof.language.claims import PI_BETWEEN
 from sgaproof.search.claims.names import PI_ENCLOSED
 
 

@@ -18,7 +18,7 @@ from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
 from sgaproof.kernel.terms import Term, bind, fresh, open_binder
-from sgaproof.language.constants import PI, PI_BOUNDS
+from sgaproof.language.claims import PI, PI_BOUNDS
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.relevance import groups_of, linked, symbols

@@ -1,6 +1,6 @@
 """The tight mean-square rate and step range: stop one line earlier in (3.44)."""
 
-from sgaproof import Setting, eq, iff, minimum
+from sgaproof import Setting, eq, implies, minimum
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
@@ -31,7 +31,7 @@ def tight_mean_square() -> Setting:
     # The rate is the larger of two, one for each end of the spectrum.
     ends = [S.tidy(rate - tight.rhs + branch) for branch in tight.rhs.args]
     ceiling = minimum(*(S.ceiling(end < 1).term for end in ends))
-    exact = S.prove(iff(mu < ceiling, alpha < 1))
+    exact = S.prove(implies(mu < ceiling, alpha < 1) & implies(alpha < 1, mu < ceiling))
     S.read_off(exact, ceiling, "sharper-a-range")
     T = S.assuming(mu < ceiling)
     T.limit(recursion, T.prove(alpha < 1, exact), "sharper-a")

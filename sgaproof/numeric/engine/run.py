@@ -8,10 +8,10 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from sgaproof.files import File, check_outputs, write_output
-from sgaproof.marks import RUN_COLUMNS
 from sgaproof.numeric.engine import plots, schedules
 from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, ensemble
 from sgaproof.numeric.engine.failures import Failure
+from sgaproof.provenance import RUN_COLUMNS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -10,8 +10,8 @@ from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FORMULA, INT, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
-from sgaproof.language.reading.parser import parse_statement
-from sgaproof.language.size import within_limits
+from sgaproof.language.limits import within_limits
+from sgaproof.language.reader import parse_statement
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import tidy_indices
 from sgaproof.proof.reading.new_names import refuse_unrelated_least_value, with_new_name

@@ -9,7 +9,7 @@ from sgaproof.kernel import syntax
 from sgaproof.kernel.signature import COST, FORMULA, INT, REAL, SCALARS
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.language import parse
-from sgaproof.language.constants import PI, PI_BOUNDS, makes_pi_a_variable
+from sgaproof.language.claims import PI, PI_BOUNDS, makes_pi_a_variable
 from sgaproof.language.names import as_product
 from sgaproof.proof.forms import minimiser_in
 from sgaproof.proof.state import State

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sgaproof.language import latex_lines, latex_pieces, latex_width
-from sgaproof.language.layout import RELATION
+from sgaproof.language.line_breaking import RELATION, latex_lines, latex_pieces, latex_width
 
 PAGE, COLUMN = 43, 30  # ems for a formula: on our own page, and on the narrowest standard one
 RELATIONS = {"eq": "=", "le": r"\le"}

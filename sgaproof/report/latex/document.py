@@ -12,7 +12,7 @@ from sgaproof.report.latex import errata
 from sgaproof.report.latex.displays import COLUMN, PAGE, Row, display
 from sgaproof.report.latex.entries import Writer
 from sgaproof.report.latex.macros import HEADER
-from sgaproof.report.latex.words import heading, prose, sentence
+from sgaproof.report.latex.prose import heading, prose, sentence
 from sgaproof.report.records import Record, distinct
 from sgaproof.report.summary import tally
 
@@ -27,9 +27,8 @@ HOW_TO_READ = (
     "Each formula was derived by sgaproof from the hypotheses named under it, and each step was "
     "accepted by its exact kernel. A ``certificate'' is a polynomial identity that shows the step. "
     "Vectors have any one dimension. Within a proof, a line about random terms holds almost "
-    "surely. The checks that terms are measurable "
-    "and integrable were made too, and so were the proofs of the general lemmas that some steps "
-    "use by substitution; neither is printed."
+    "surely. The checks that terms are measurable and integrable were made too, and so were the "
+    "proofs of the general lemmas that some steps use by substitution; neither is printed."
 )
 
 
@@ -62,20 +61,18 @@ def _document(
     sectioned = bool(found) or len({record.section for record in records}) > 1
     results = list(_sections(writer, records, r"\section" if sectioned else ""))
     mended = list(errata.section(writer, found))
-    return "\n".join(
-        [
-            _template("preamble.tex"),
-            _template("commands.tex"),
-            r"\begin{document}",
-            rf"{{\raggedright\LARGE {prose(title)}\par}}\medskip",
-            rf"{{\sgafaint Checked by sgaproof: {tally(records)}.\par}}\bigskip",
-            *[SOURCES + r"\par\smallskip"] * bool(found),
-            HOW_TO_READ + "\n",
-            *([CONTENTS, *results, *mended] if contents else [*mended, *results]),
-            *_citations(cited, r"\section" if sectioned else r"\section*"),
-            "\\end{document}\n",
-        ]
-    )
+    parts = [
+        _template("preamble.tex"),
+        _template("commands.tex"),
+        r"\begin{document}",
+        rf"{{\raggedright\LARGE {prose(title)}\par}}\medskip",
+        rf"{{\sgafaint Checked by sgaproof: {tally(records)}.\par}}\bigskip",
+        *[SOURCES + r"\par\smallskip"] * bool(found),
+        HOW_TO_READ + "\n",
+        *([CONTENTS, *results, *mended] if contents else [*mended, *results]),
+        *_citations(cited, r"\section" if sectioned else r"\section*"),
+    ]
+    return "\n".join([*parts, "\\end{document}\n"])
 
 
 def fragment(records: Sequence[Record]) -> str:

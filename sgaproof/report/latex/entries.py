@@ -1,4 +1,4 @@
-"""Each result set as a reader meets it: its heading, its proof, and what it rests on."""
+"""Typesets each result: its heading, its statement, its proof, and what it rests on."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -15,7 +15,7 @@ from sgaproof.proof.statements.statement import ASSUMED, MARGIN, Statement, Styl
 from sgaproof.report import formulas, sources
 from sgaproof.report.citations import citation
 from sgaproof.report.latex.displays import Row, display, inline
-from sgaproof.report.latex.words import escaped, prose, sentence
+from sgaproof.report.latex.prose import escaped, prose, sentence
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 
@@ -25,7 +25,7 @@ REASONS |= {"substituted bounds": "bounded", "a choice, proved sufficient": "rel
 
 
 class Writer:
-    """It remembers what has been said, so that each hypothesis and each step is set once."""
+    """Writes the results of one document, in which each hypothesis and step is set only once."""
 
     def __init__(self, records: Sequence[Record], width: float, anchors: Collection[str]) -> None:
         """`anchors` names the cited theorems and the errata that the document also holds."""
@@ -52,7 +52,7 @@ class Writer:
         return rf"\sgalink{{{self.anchors[label]}}}{{{shown}}}" if label in self.anchors else shown
 
     def _key(self, result: Result, hypothesis: Term) -> str:
-        """With no abbreviation, so that it reads the same wherever in a proof it is met."""
+        """A hypothesis in LaTeX with no abbreviations, which is the same throughout a proof."""
         S = result._setting
         if (S, hypothesis) not in self._keys:
             self._keys[S, hypothesis] = to_latex(hypothesis, S._notation, index=S.index.name)
@@ -62,11 +62,11 @@ class Writer:
         """The hypotheses that are referred to, and not repeated beside the statement."""
         if not formulas.is_argued(result):
             return []
-        standing = {*model_of(result), *_worded(result)}
+        standing = {*model_of(result), *_in_sentences(result)}
         return [hypothesis for hypothesis in result.hypotheses if hypothesis in standing]
 
     def hypotheses(self, results: Iterable[Result]) -> Iterator[str]:
-        """Number and state those that no earlier section has stated.
+        """Number and state the hypotheses that no earlier section has stated.
 
         An assumption's sentence comes with all its formulas, used or not, and names their numbers.
         """
@@ -137,10 +137,9 @@ class Writer:
             yield from self.statement(printed)
         if chains and not brief:
             yield from self._proof(result, chains)
-        long = [
-            line.uses + line.borrows for chain in chains for line in chain if not self._fits(line)
-        ]
-        if note := " ".join(self._grounds(result, [label for uses in long for label in uses])):
+        long = [line for chain in chains for line in chain if not self._fits(line)]
+        uses = [label for line in long for label in line.uses + line.borrows]
+        if note := " ".join(self._footnote(result, uses)):
             yield rf"\sganote{{{note}}}"
 
     def statement(
@@ -152,17 +151,19 @@ class Writer:
         """
         statement = Statement(result)
         statement.conditions = [each for each in statement.conditions if each not in elsewhere]
-        rows, surely = (
-            self._rows(statement.given(self.style)),
-            " almost surely" * statement.is_random,
-        )
+        packs = packed(statement.given(self.style), self.width, gap=2)
+        rows = [" and ".join(inline(item, self.width - 6) for item in row) for row in packs]
+        surely = " almost surely" * statement.is_random
         if rows and formulas.is_argued(result):
             rows[-1] += f", then{surely}"
             yield rf"\sgawords{{\sgaindent If {rows[0]}}}"
             yield from (rf"\sgaitem{{and {row}}}" for row in rows[1:])
         elif rows or surely:
             yield rf"\sgawords{{{f'For {rows[0]} we' if rows else 'We'} have{surely}}}"
-        yield self._chain(chain) if chain else self.formula(result)
+        if chain:
+            yield self._chain(chain)
+        else:
+            yield display([Row(self._latex(result, result.statement))], self.width)
         self.defined -= {(name, value) for value, name in statement.abbreviations.items()}
         named = self._meanings(result, *statement.abbreviations, *(x.step.statement for x in chain))
         yield from self._where([*named, *statement.defined(self.style)])
@@ -172,12 +173,6 @@ class Writer:
         if statement.doubt:
             yield rf"\sgawords{{\textbf{{Not a theorem:}} {escaped(statement.doubt)}}}"
 
-    def formula(self, result: Result, term: Term | None = None) -> str:
-        """The bare formula of a result, or another term in its names."""
-        return display(
-            [Row(self._latex(result, result.statement if term is None else term))], self.width
-        )
-
     def _latex(self, result: Result, term: Term) -> str:
         return Statement(result, term).term(term, self.style)
 
@@ -185,15 +180,8 @@ class Writer:
         latex = Statement(result, hypothesis).hypothesis(hypothesis, self.style)
         return inline(latex, self.width - 4)
 
-    def _rows(self, items: Sequence[str]) -> list[str]:
-        rows = packed(items, self.width, gap=2)
-        return [" and ".join(inline(item, self.width - 6) for item in row) for row in rows]
-
-    def where(self, result: Result, *terms: Term) -> Iterator[str]:
-        """Spell out the abbreviations that appear here for the first time."""
-        return self._where(self._meanings(result, *terms))
-
     def _meanings(self, result: Result, *terms: Term) -> list[str]:
+        """The values of the abbreviations that appear in some terms for the first time."""
         statement = Statement(result, *terms)
         named = statement.naming.named_in(*terms).items()
         new = [(name, value) for value, name in named if (name, value) not in self.defined]
@@ -216,9 +204,7 @@ class Writer:
 
     def _proof(self, result: Result, chains: list[list[Line]]) -> Iterator[str]:
         yield r"\begin{sgaproof}"
-        lead = (
-            r"\textit{From the cited theorem.} " if result._kind == "cited" else r"\textit{Proof.} "
-        )
+        lead = rf"\textit{{{'From the cited theorem' if result._kind == 'cited' else 'Proof'}.}} "
         for chain, supposed in zip(chains, suppositions(result, chains), strict=True):
             step = chain[-1].step
             words = lead + (f"Suppose {self._listed(step, supposed)}." if supposed else "")
@@ -227,7 +213,8 @@ class Writer:
                 break
             yield from [rf"\sgawords{{{words.strip()}}}"] if words else []
             yield self._chain(chain)
-            yield from self.where(step, *supposed, *(line.step.statement for line in chain))
+            shown = [*supposed, *(line.step.statement for line in chain)]
+            yield from self._where(self._meanings(step, *shown))
             lead = ""
         yield r"\end{sgaproof}"
 
@@ -249,7 +236,7 @@ class Writer:
         labels = [*line.uses, *line.borrows]
         return len(line.step._reason) + sum(len(label) + 4 for label in labels) <= 1.5 * self.width
 
-    def _grounds(self, result: Result, uses: list[str]) -> Iterator[str]:
+    def _footnote(self, result: Result, uses: list[str]) -> Iterator[str]:
         if uses:
             yield f"From {', '.join(map(self.reference, dict.fromkeys(uses)))}."
         if standing := self._standing(result):
@@ -273,7 +260,7 @@ class Writer:
         return result.status + ", our own" * result.own
 
 
-def _worded(result: Result) -> list[Term]:
+def _in_sentences(result: Result) -> list[Term]:
     """The hypotheses that `S.assume` took from an assumption with a sentence.
 
     Those with no quantifier stay beside the statement, and so do all if it is about no model.

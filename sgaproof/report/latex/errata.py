@@ -7,7 +7,7 @@ from sgaproof.report import formulas
 from sgaproof.report.errata import Fault, grouped
 from sgaproof.report.latex.displays import Row, display
 from sgaproof.report.latex.entries import Writer
-from sgaproof.report.latex.words import escaped, heading, prose, sentence
+from sgaproof.report.latex.prose import escaped, heading, prose, sentence
 from sgaproof.report.records import Record
 
 

@@ -10,7 +10,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
-from sgaproof.language.constants import PI, PI_BOUNDS
+from sgaproof.language.claims import PI, PI_BOUNDS
 from sgaproof.language.names import as_product
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.values import has_transcendentals

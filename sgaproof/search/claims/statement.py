@@ -11,7 +11,7 @@ from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.language import parse, read_claim, to_text
-from sgaproof.language.constants import PI_BOUNDS
+from sgaproof.language.claims import PI_BOUNDS
 from sgaproof.search.claims.lines import Line, as_text
 from sgaproof.search.domains import definedness
 from sgaproof.semantics.coordinates import is_interpreted, variables_of

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term
-from sgaproof.language.constants import PI, PI_BOUNDS
+from sgaproof.language.claims import PI, PI_BOUNDS
 from sgaproof.search.claims.lines import Line, Shown
 from sgaproof.search.claims.proof import Proof
 from sgaproof.search.claims.statement import Statement

@@ -20,7 +20,7 @@ from sgaproof.kernel.normal import MAX_GRAM, canonical
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import dot, exp, gram, log, sqrt
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.language.size import within_limits
+from sgaproof.language.limits import within_limits
 from sgaproof.search import budget
 from sgaproof.semantics.algebraic import Real, Undecided, root_between, to_digits
 from sgaproof.semantics.operations import OPERATIONS, PIECEWISE

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import sgaproof as sga
-from sgaproof.marks import marked
+from sgaproof.provenance import marked
 from sgaproof.report import errata, latex
 from sgaproof.report.latex.macros import macro_name
 

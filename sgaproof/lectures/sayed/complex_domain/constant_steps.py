@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from sgaproof import Setting, iff
+from sgaproof import Setting, implies
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import (
     NOISE,
@@ -32,7 +32,9 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
 
     ceiling = carried(S, real["3.36"], label="3.140").term
     widest = S.tidy(2 * ceiling, cancel=True)
-    S.read_off(S.prove(iff(mu < widest, mu / h < ceiling)), widest, "3.153-remark")
+    unscaled, scaled = mu < widest, mu / h < ceiling
+    alike = S.prove(implies(unscaled, scaled) & implies(scaled, unscaled))
+    S.read_off(alike, widest, "3.153-remark")
     T = S.assuming(mu / h < ceiling)
     carried(T, real["3.46"]).unfold(forcing, label="3.141-unrolled")
     floor = with_two(T, carried(T, real["3.47"])).cancel(label="3.156")

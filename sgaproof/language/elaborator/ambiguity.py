@@ -1,12 +1,12 @@
-"""Refuse a phrase in which an operator might reach further than its brackets say."""
+"""Refuses a formula in which an operator might reach further than its brackets say."""
 
 from collections.abc import Sequence
 
 from sgaproof.kernel.signature import FORMULA, SCALARS
 from sgaproof.kernel.terms import Term
-from sgaproof.language.reading.phrases import names_of, sort_of
-from sgaproof.language.scanning.own_notation import is_sequence
-from sgaproof.language.scanning.tokens import Token, ambiguous, quoted
+from sgaproof.language.elaborator.nodes import names_of, sort_of
+from sgaproof.language.notation import is_sequence
+from sgaproof.language.tokens import Token, ambiguous, quoted
 
 
 def check(text: str, rule: str, parts: Sequence[Token]) -> None:
@@ -31,10 +31,9 @@ def check_power(text: str, base: Token, caret: Token, exponent: Token) -> None:
     if inside.kind in ("TERM", "listing") or state:
         return
     if caret.value == "**":  # Python closes a call, but nobody squares the mean of x - E(x)
-        centred = inside.kind == "total" and inside.value.args[-1].op == "neg"
-        closed = opening.value == "[" or not (
-            centred and inside.value.args[-1].args[0].op == "expect"
-        )
+        last = inside.value.args[-1] if inside.kind == "total" else inside.value
+        centred = inside.kind == "total" and last.op == "neg" and last.args[0].op == "expect"
+        closed = opening.value == "[" or not centred
     else:
         closed = opening.value == "[" and sort_of(base) not in SCALARS
     if not closed:
@@ -49,8 +48,8 @@ def _factors(part: Token) -> list[Token]:
     return list(part.parts) if part.kind == "adjacent" else [part]
 
 
-def _is_random(phrase: Token) -> bool:
-    return isinstance(phrase.value, Term) and phrase.value.random
+def _is_random(node: Token) -> bool:
+    return isinstance(node.value, Term) and node.value.random
 
 
 def _check_prefixes(text: str, factors: list[Token]) -> None:
@@ -62,9 +61,8 @@ def _check_prefixes(text: str, factors: list[Token]) -> None:
             continue
         function, rest = factor.parts[0], factors[at + 1 :]
         if factor.kind == "call":
-            unclosed = (
-                function.value == "E" and factor.parts[1].value == "(" and rest[0].kind != "TIMES"
-            )
+            round_mean = function.value == "E" and factor.parts[1].value == "("
+            unclosed = round_mean and rest[0].kind != "TIMES"
             doubtful = unclosed and factor.parts[2].kind != "listing" and any(map(_is_random, rest))
         elif function.value == "E":
             doubtful = any(map(_is_random, rest))
@@ -85,13 +83,13 @@ def _check_exponent(text: str, power: Token, rest: list[Token]) -> None:
         raise ambiguous(power, f"`{outer}`", f"`exp({quoted(text, exponent, rest[-1])})`")
 
 
-def _last(phrase: Token, *kinds: str) -> Token:
-    """The phrase at the right end of another, looking through some kinds."""
-    return _last(phrase.parts[-1], *kinds) if phrase.kind in kinds else phrase
+def _last(node: Token, *kinds: str) -> Token:
+    """The node at the right end of another, looking through some kinds."""
+    return _last(node.parts[-1], *kinds) if node.kind in kinds else node
 
 
-def _has_name(phrases: Sequence[Token], name: str) -> bool:
-    terms = (phrase.value for phrase in phrases if isinstance(phrase.value, Term))
+def _has_name(nodes: Sequence[Token], name: str) -> bool:
+    terms = (node.value for node in nodes if isinstance(node.value, Term))
     return any(var.name == name for term in terms for var in term.variables)
 
 

@@ -13,9 +13,8 @@ _CONNECTIVES = {r"\implies", r"\iff", r"\text{ and }", r"\text{ or }"}
 _FORMS = " ".join(record.notation.latex for record in OPERATIONS.values() if record.notation)
 _OPENING = set(re.findall(r"#l(\\[A-Za-z]+|\\?.)", _FORMS))
 _CLOSING = set(re.findall(r"#r(\\[A-Za-z]+|\\?.)", _FORMS))
-_INVISIBLE = re.compile(
-    r"\s|\\(math[a-z]+|operatorname|(wide)?(tilde|hat)|bar|check|overline|bold\w+)"
-)
+_FACTOR_ENDS = _CLOSING | {"}"}
+_BLANK = re.compile(r"\s|\\(math[a-z]+|operatorname|(wide)?(tilde|hat)|bar|check|overline|bold\w+)")
 # In ems of Computer Modern, with the space around each, rounded up.
 _WIDTHS = {
     **dict.fromkeys(_RELATIONS | {r"\to", r"\mapsto"}, 1.36),
@@ -49,7 +48,7 @@ def _measure(lexeme: str, rest: Iterator[str]) -> float:
         return 0.3 + max(_measure(next(rest, " "), rest) for _ in range(2))
     if lexeme.startswith(r"\text{"):
         return 0.5 * (len(lexeme) - len(r"\text{}"))
-    if _INVISIBLE.fullmatch(lexeme):
+    if _BLANK.fullmatch(lexeme):
         return 0.0
     return _WIDTHS.get(lexeme, 0.88 if lexeme.lstrip("\\")[:1].isupper() else 0.62)
 
@@ -85,7 +84,7 @@ def latex_pieces(latex: str) -> list[Piece]:
                 cuts.append((at, BRACKET * brackets + RELATION))
             elif previous == "," or (lexeme in "+-" and latex[at + 1 : at + 2] == " "):
                 cuts.append((at, BRACKET * brackets + SUM))
-            elif _ends_factor(previous) and lexeme not in _CLOSING | {r"\bigr", r"\Bigr", " "}:
+            elif previous in _FACTOR_ENDS and lexeme not in _CLOSING | {r"\bigr", r"\Bigr", " "}:
                 cuts.append((at, BRACKET * brackets + FACTOR))
         elif not braces and lexeme == "/":
             cuts.append((at, BRACKET * brackets + QUOTIENT))
@@ -95,10 +94,6 @@ def latex_pieces(latex: str) -> list[Piece]:
     ends = [at for at, _ in cuts[1:]] + [len(latex)]
     texts = (latex[at:end].strip() for (at, _), end in zip(cuts, ends, strict=True))
     return [Piece(t, latex_width(t), penalty) for t, (_, penalty) in zip(texts, cuts, strict=True)]
-
-
-def _ends_factor(lexeme: str) -> bool:
-    return lexeme in _CLOSING or lexeme == "}"
 
 
 def latex_lines(latex: str, width: float) -> list[str]:

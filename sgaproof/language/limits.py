@@ -1,4 +1,4 @@
-"""The size of a term, judged before anything is computed from it."""
+"""The limits on a term's degree and numbers, checked before anything is computed from it."""
 
 from fractions import Fraction
 from functools import lru_cache

@@ -1,4 +1,7 @@
-"""Tokens to a syntax tree. It has no names and no sorts yet: `f (x)` is two neighbours."""
+"""The parser: tokens to a syntax tree, by an LALR grammar.
+
+It knows no names and no sorts, so the elaborator decides whether `f (x)` is a call or a product.
+"""
 
 import re
 from collections.abc import Callable
@@ -7,12 +10,13 @@ from functools import cache
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from sgaproof.language.scanning.tokens import PHRASE_ENDS, Misread, Token
+from sgaproof.language.lexer.spellings import CLAUSE_ENDS
+from sgaproof.language.tokens import NO_TOKEN, ReadError, Token
 
 if TYPE_CHECKING:
-    from lark import Lark
+    from lark import Lark  # imported on first use, since a replay reads no text
 
-# Where a phrase could end or go on, it goes on: a quantifier or a sum reaches as far as it can.
+# Where a rule could end or go on, it goes on: a quantifier or a sum reaches as far as it can.
 GRAMMAR = """
 ?listing: clause (COMMA clause)* | clause FOR comparison -> generator
 ?clause: implication
@@ -68,12 +72,12 @@ def _parser() -> "Lark":
     return Lark(GRAMMAR, start="listing", parser="lalr", lexer="basic", transformer=builders)
 
 
-def tree_of(tokens: list[Token]) -> Token:
+def syntax_tree(tokens: list[Token]) -> Token:
     """The tree, whose nodes have the names of the grammar's rules as their kinds."""
-    import lark
+    from lark import UnexpectedToken
 
     state: Any = _parser().parse_interactive().parser_state  # it takes our tokens as they are
-    previous = Token("", None, 0, 0)
+    previous = NO_TOKEN
     try:
         for token, following in zip(tokens, [*tokens[1:], previous], strict=False):
             if token.kind == "ROOT" and following.value == "[":
@@ -82,8 +86,8 @@ def tree_of(tokens: list[Token]) -> Token:
             previous = token
         token = Token("$END", None, previous.end, previous.end)
         tree: Token = state.feed_token(token, is_end=True)
-    except lark.UnexpectedToken:
-        if previous.kind not in PHRASE_ENDS:
-            raise Misread("expected a number, a name or a bracket here", token) from None
-        raise Misread("this cannot follow what stands before it", token) from None
+    except UnexpectedToken:
+        if previous.kind not in CLAUSE_ENDS:
+            raise ReadError("expected a number, a name or a bracket here", token) from None
+        raise ReadError("this cannot follow what stands before it", token) from None
     return tree

@@ -1,39 +1,21 @@
-"""The term that each rule of the grammar stands for. Nothing is cancelled or reordered."""
+"""One function for each rule of the grammar, which builds its term. Nothing is simplified."""
 
 from functools import reduce
 from itertools import pairwise
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel import blocks, syntax
-from sgaproof.kernel.signature import (
-    BLOCK,
-    FORMULA,
-    OPERATOR,
-    SCALARS,
-    SHAPES,
-    VARIADIC,
-    VECTOR,
-    Sort,
-)
+from sgaproof.kernel.signature import BLOCK, FORMULA, OPERATOR, SCALARS, SHAPES, VARIADIC, VECTOR
 from sgaproof.kernel.terms import MAX_EXPONENT, Term, as_term, make
+from sgaproof.language.elaborator import nodes
+from sgaproof.language.elaborator.nodes import formula, quantity, scalar, sort_of, term_of, vector
+from sgaproof.language.limits import constant_value
+from sgaproof.language.names import FUNCTIONS
 from sgaproof.language.notation import is_size
-from sgaproof.language.reading.phrases import (
-    Limit,
-    Slope,
-    alike,
-    formula,
-    items,
-    limit_value,
-    quantity,
-    scalar,
-    sort_of,
-    term_of,
-    vector,
-)
-from sgaproof.language.scanning.tokens import ENCLOSED, FUNCTIONS, Misread, Token, ambiguous
-from sgaproof.language.size import constant_value
-from sgaproof.semantics.operations import ARITHMETIC
+from sgaproof.language.tokens import ReadError, Token, ambiguous
+from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS
 
+_ENCLOSED = {x.brackets[0][0]: op for op, x in OPERATIONS.items() if x.brackets}  # "⌈": "ceil"
 _ROOTS = {"sqrt": 2, "cbrt": 3}
 _ARITIES = dict.fromkeys(_ROOTS, 1)
 _ARITIES |= {op: len(SHAPES[op][0][0]) for op in {*FUNCTIONS.values()} - {*_ROOTS, *VARIADIC}}
@@ -55,27 +37,23 @@ def listing(*parts: Token) -> Token:
         elif first.kind == second.kind == "comparison" and len(first.parts + second.parts) == 6:
             low, below, one, other, above, high = first.parts + second.parts
             rising = below.value[0] == above.value[0] == "<"
-            if (
-                rising
-                and (low.kind, one.kind) == ("NUMBER", "TERM")
-                and one.value is not other.value
-            ):
+            named = (low.kind, one.kind) == ("NUMBER", "TERM") and one.value is not other.value
+            if rising and named:
                 left, right = f"{low.value} {below.value}", f"{above.value} {term_of(high)}"
                 both = " and ".join(f"{left} {x.value} {right}" for x in (one, other))
-                raise ambiguous(
-                    comma, f"`{left} {one.value} and {other.value} {right}`", f"`{both}`"
-                )
+                each = f"{left} {one.value} and {other.value} {right}"
+                raise ambiguous(comma, f"`{each}`", f"`{both}`")
     return Token("listing", None, 0, 0, tuple(spread))
 
 
 def conditional(conclusion: Token, word: Token, *conditions: Token) -> Term:
     if sort_of(conclusion) != FORMULA:
-        raise Misread("a value by cases needs a last case, after `else` or `otherwise`", word)
+        raise ReadError("a value by cases needs a last case, after `else` or `otherwise`", word)
     return syntax.implies(*map(formula, conditions[::2]), formula(conclusion))
 
 
 def choice(value: Token, _: Token, condition: Token, __: Token, otherwise: Token) -> Term:
-    return syntax.if_else(formula(condition), *alike(value, otherwise))
+    return syntax.if_else(formula(condition), *nodes.alike(value, otherwise))
 
 
 def implication(condition: Token, arrow: Token, conclusion: Token) -> Term:
@@ -109,9 +87,9 @@ def comparison(*parts: Token) -> Term:
     relations = [relation.value for relation in parts[1::2]]
     if "!=" in relations and len(relations) > 1:
         relation = parts[2 * relations.index("!=") + 1]
-        raise Misread("`!=` cannot be chained; join the comparisons by `and`", relation)
+        raise ReadError("`!=` cannot be chained; join the comparisons by `and`", relation)
     if relations in (["<="] * 2, [">="] * 2) and sort_of(parts[2]) == OPERATOR:
-        low, high = map(_multiple_of_identity, parts[:: 4 if relations[0] == "<=" else -4])
+        low, high = (_coefficient(quantity(x)) for x in parts[:: 4 if relations[0] == "<=" else -4])
         if low is not None and high is not None:
             return syntax.spectrum(quantity(parts[2]), low, high)
     return syntax.all_of(_link(*parts[at : at + 3]) for at in range(0, len(parts) - 1, 2))
@@ -119,57 +97,48 @@ def comparison(*parts: Token) -> Term:
 
 def _link(left: Token, relation: Token, right: Token) -> Term:
     sign = relation.value
-    if sign[0] == ">" or (sign == "=" and isinstance(right.value, Limit | Slope)):
+    if sign[0] == ">" or (sign == "=" and isinstance(right.value, nodes.Limit | nodes.Slope)):
         left, sign, right = right, sign.replace(">", "<"), left
     match left.value, sign:
-        case Limit("limsup", sequence), "<=":
-            return syntax.limsup_le(sequence, limit_value(left.value, right))
-        case Limit("lim", sequence), "=":
-            return syntax.tends_to(sequence, limit_value(left.value, right))
-        case Slope(function, point), "=":
-            return syntax.slope(function, point, _in_sort(function.sort[1], right))
+        case nodes.Limit("limsup", sequence), "<=":
+            return syntax.limsup_le(sequence, nodes.limit_value(left.value, right))
+        case nodes.Limit("lim", sequence), "=":
+            return syntax.tends_to(sequence, nodes.limit_value(left.value, right))
+        case nodes.Slope(function, point), "=":
+            slope = vector(right) if function.sort[1] == VECTOR else quantity(right)
+            return syntax.slope(function, point, slope)
         case Term(op="expect", args=(size, given)), "<" if right.value == "infinity":
             if not is_size(size):
-                raise Misread("that a mean is finite is written E[abs(...)] < oo", left)
+                raise ReadError("that a mean is finite is written E[abs(...)] < oo", left)
             return syntax.finite(size.args[0] if size.op == "abs" else size, given)
         case Term(sort=(argument, _)) as function, "=" if sort_of(right) == function.sort:
             return syntax.forall(argument, lambda x: syntax.eq(function(x), right.value(x)))
     sorts = {sort_of(left), sort_of(right)}
     if sign == "<=" and (BLOCK in sorts or sorts == {OPERATOR}):
-        return blocks.block_le(*alike(left, right))
+        return blocks.block_le(*nodes.alike(left, right))
     if sign in ("<", "<="):
         return make("lt" if sign == "<" else "le", [scalar(left), scalar(right)])
     equal = blocks.block_eq if BLOCK in sorts else syntax.eq
-    return (equal if sign == "=" else syntax.ne)(*alike(left, right))
+    return (equal if sign == "=" else syntax.ne)(*nodes.alike(left, right))
 
 
-def _in_sort(sort: Sort, phrase: Token) -> Term:
-    """A quantity, where 0 may be a vector."""
-    return vector(phrase) if sort == VECTOR else quantity(phrase)
-
-
-def _multiple_of_identity(phrase: Token) -> Term | None:
-    def coefficient(term: Term) -> Term | None:
-        if term is syntax.IDENTITY or term is as_term(0):
-            return as_term(1) if term.sort == OPERATOR else term
-        if term.op == "mul" and term.args[1] is syntax.IDENTITY:
-            return term.args[0]
-        if term.op not in ("mul", "div", "neg") or term.sort != OPERATOR:
-            return None
-        inner = coefficient(next(arg for arg in term.args if arg.sort == OPERATOR))
-        return (
-            None
-            if inner is None
-            else term.with_args(inner if arg.sort == OPERATOR else arg for arg in term.args)
-        )
-
-    return coefficient(quantity(phrase))
+def _coefficient(term: Term) -> Term | None:
+    """The number c of an operator that is written as c times the identity."""
+    if term is syntax.IDENTITY or term is as_term(0):
+        return as_term(1) if term.sort == OPERATOR else term
+    if term.op == "mul" and term.args[1] is syntax.IDENTITY:
+        return term.args[0]
+    if term.op not in ("mul", "div", "neg") or term.sort != OPERATOR:
+        return None
+    if (inner := _coefficient(next(x for x in term.args if x.sort == OPERATOR))) is None:
+        return None
+    return term.with_args(inner if x.sort == OPERATOR else x for x in term.args)
 
 
 def membership(member: Token, _: Token, opening: Token, ends: Token, closing: Token) -> Term:
-    if len(items(ends)) != 2 or opening.value not in ("(", "["):
-        raise Misread("expected an interval, such as (0, 1]", opening)
-    x, (low, high) = scalar(member), items(ends)
+    if len(nodes.items(ends)) != 2 or opening.value not in ("(", "["):
+        raise ReadError("expected an interval, such as (0, 1]", opening)
+    x, (low, high) = scalar(member), nodes.items(ends)
     bounds = [scalar(low) < x if opening.value == "(" else scalar(low) <= x]
     if high.value != "infinity":
         bounds.append(x < scalar(high) if closing.value == "(" else x <= scalar(high))
@@ -178,13 +147,12 @@ def membership(member: Token, _: Token, opening: Token, ends: Token, closing: To
 
 def total(*parts: Token) -> Term:
     signs = ["+", *(sign.value for sign in parts[1::2])]
-    return make(
-        "add", [x if s == "+" else -x for s, x in zip(signs, alike(*parts[::2]), strict=True)]
-    )
+    summands = zip(signs, nodes.alike(*parts[::2]), strict=True)
+    return make("add", [x if sign == "+" else -x for sign, x in summands])
 
 
-def signed(sign: Token, phrase: Token) -> Term:
-    term = quantity(phrase)
+def signed(sign: Token, node: Token) -> Term:
+    term = quantity(node)
     return term if sign.value == "+" else as_term(-term.data) if term.op == "number" else -term
 
 
@@ -207,14 +175,14 @@ def _times(left: Token, sign: str, right: Token) -> Token:
     elif left.kind == "ROW" or sign in ("·", "@"):
         value = syntax.dot(a, quantity(right))
     else:
-        raise Misread("vectors cannot be multiplied; write dot(u, v)", place)
+        raise ReadError("vectors cannot be multiplied; write dot(u, v)", place)
     return Token(kind, value, place.start, place.end)
 
 
-def _as_block(phrase: Token) -> Term:
-    if phrase.kind == "ROW":
-        return syntax.transpose(blocks.block(phrase.value))
-    return blocks.block(quantity(phrase))
+def _as_block(node: Token) -> Term:
+    if node.kind == "ROW":
+        return syntax.transpose(blocks.block(node.value))
+    return blocks.block(quantity(node))
 
 
 def product(value: Token, *rest: Token) -> Token:
@@ -227,7 +195,7 @@ def product(value: Token, *rest: Token) -> Token:
             top, first = quantity(value), scalar(divisor.parts[0])
             others = term_of(adjacent(*divisor.parts[1:]))
             if others.sort not in SCALARS:
-                raise Misread(f"write ({top / first})*{others} with its brackets", divisor)
+                raise ReadError(f"write ({top / first})*{others} with its brackets", divisor)
             raise ambiguous(divisor, f"({top / first})*{others}", top / (first * others))
         value = Token("product", _quotient(quantity(value), scalar(right)), value.start, right.end)
     return value
@@ -243,7 +211,7 @@ def adjacent(*parts: Token) -> Token:
     """Factors side by side."""
     factors = [parts[0]]
     for previous, factor in pairwise(parts):
-        _check_neighbours(previous, factor)
+        _check_juxtaposition(previous, factor)
         last = factors[-1]
         if isinstance(last.value, Term) and isinstance(last.value.sort, tuple):
             factors[-1] = Token("call", _apply(last, [factor]), last.start, factor.end)
@@ -256,43 +224,34 @@ def adjacent(*parts: Token) -> Token:
     return reduce(lambda left, right: _times(left, "", right), factors)
 
 
-def _check_neighbours(left: Token, right: Token) -> None:
-    """Refuse neighbours that more likely mean something other than their product."""
+def _check_juxtaposition(left: Token, right: Token) -> None:
+    """Refuse adjacent factors that more likely mean something other than their product."""
     if (right.parts[0] if right.kind == "raised" else right).kind == "NUMBER":
-        raise Misread("an operator is missing before this number: * or ^, or _ in a name", right)
-    alone = right.parts[1].kind if _bracketed(right) else ""
+        raise ReadError("an operator is missing before this number: * or ^, or _ in a name", right)
+    alone = right.parts[1].kind if right.kind == "group" and right.parts[0].value == "(" else ""
     power = left.kind == "raised" and sort_of(left) in SCALARS
     if alone == "NUMBER" or (alone == "TERM" and power):  # (3.37), or mu^2(i)
-        raise Misread("this looks like a label or an argument; for a product, write *", right)
+        raise ReadError("this looks like a label or an argument; for a product, write *", right)
     if left.kind == "NUMBER" and not left.value:
-        raise Misread("a comma or an operator is missing before this", right)
+        raise ReadError("a comma or an operator is missing before this", right)
     if left.kind == "NUMBER" and right.kind == "fraction" and right.value.op == "number":
         raise ambiguous(right, term_of(left) * right.value, term_of(left) + right.value)
     if left.kind == "prefixed" and right.kind != "prefixed" and left.parts[0].value != "E":
         function, argument = left.parts
         inside = _apply(function, [_times(argument, "", right)])
         raise ambiguous(right, term_of(_times(left, "", right)), inside)
-    if left.kind == "raised" and _is_t(left.parts[2]) and left.value.op == "power":
-        base = left.parts[0]
-        if base.kind == right.kind == "TERM":
+    if left.kind == "raised" and left.value.op == "power":
+        base, exponent = left.parts[0], left.value.args[1]
+        if base.kind == right.kind == "TERM" and exponent.op == "var" and exponent.name == "T":
             inner = f"dot({base.value}, {right.value}), with both declared as vectors"
             raise ambiguous(left, left.value * right.value, inner)
-
-
-def _bracketed(phrase: Token) -> bool:
-    return phrase.kind == "group" and phrase.parts[0].value == "("
-
-
-def _is_t(exponent: Token) -> bool:
-    term = exponent.value
-    return isinstance(term, Term) and term.op == "var" and term.name == "T"
 
 
 def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
     term = quantity(base)
     if exponent.value == "adjoint":
         if term.sort != BLOCK:
-            raise Misread("this can only follow a name, or a complex block matrix", exponent)
+            raise ReadError("this can only follow a name, or a complex block matrix", exponent)
         return blocks.adjoint(term)
     if base.value == "e":
         return syntax.exp(scalar(exponent))
@@ -303,22 +262,22 @@ def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
         return syntax.inverse(term)
     if term.sort == VECTOR:
         advice = "write norm(v)**2 for its square, and an iterate as v_k"
-        raise Misread(f"a vector has no powers: {advice}", base)
+        raise ReadError(f"a vector has no powers: {advice}", base)
     term, degree = scalar(base), scalar(exponent)
     value = constant_value(degree)
     if value is None:
         return syntax.power(term, degree)
     if max(abs(value.numerator), value.denominator) > MAX_EXPONENT:
         message = f"an exponent, or its denominator, is past the limit of {MAX_EXPONENT}"
-        raise Misread(message, exponent, LimitError)
+        raise ReadError(message, exponent, LimitError)
     return term**value
 
 
 def group(opening: Token, inside: Token, _: Token) -> Term | Token:
     if opening.value == "⟨":
-        return _apply(Token("FUNCTION", "dot", opening.start, inside.end), items(inside))
-    if opening.value in ENCLOSED:
-        return make(ENCLOSED[opening.value], [scalar(inside)])
+        return _apply(Token("FUNCTION", "dot", opening.start, inside.end), nodes.items(inside))
+    if opening.value in _ENCLOSED:
+        return make(_ENCLOSED[opening.value], [scalar(inside)])
     if opening.value == "‖":
         return syntax.norm(vector(inside))
     if opening.value == "|" and inside.kind == "group" and inside.start == opening.end:
@@ -342,12 +301,12 @@ def indexed_root(*parts: Token) -> Term:
     _, index, radicand = parts
     value = constant_value(scalar(index))
     if value is None or value.denominator != 1 or value < 2:
-        raise Misread("the index of a root is a whole number from 2 up", index)
+        raise ReadError("the index of a root is a whole number from 2 up", index)
     return make("root", [scalar(radicand)], int(value))
 
 
 def call(function: Token, _: Token, inside: Token, __: Token) -> Term:
-    return _apply(function, items(inside))
+    return _apply(function, nodes.items(inside))
 
 
 def prefixed(function: Token, argument: Token) -> Term:
@@ -357,19 +316,14 @@ def prefixed(function: Token, argument: Token) -> Term:
 def _apply(function: Token, arguments: list[Token]) -> Term:
     name = function.value
     if isinstance(name, Term):
-        return reduce(
-            lambda f, x: f(
-                _in_sort(VECTOR if f.sort == OPERATOR else f.sort[0], x)
-                if x.value == 0
-                else quantity(x)
-            ),
-            arguments,
-            name,
-        )
+        for x in arguments:
+            takes_vector = x.value == 0 and (name.sort == OPERATOR or name.sort[0] == VECTOR)
+            name = name(vector(x) if takes_vector else quantity(x))
+        return name
     if (wanted := _ARITIES.get(name, len(arguments))) != len(arguments):
-        raise Misread(f"{name} takes {wanted} argument{'s' * (wanted > 1)}", function)
+        raise ReadError(f"{name} takes {wanted} argument{'s' * (wanted > 1)}", function)
     if name in ("min", "max") and len(arguments) < 2:
-        raise Misread(f"{name} takes two arguments or more", function)
+        raise ReadError(f"{name} takes two arguments or more", function)
     match name:
         case "sqrt" | "cbrt":
             return make("root", [scalar(arguments[0])], _ROOTS[name])

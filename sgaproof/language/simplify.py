@@ -1,4 +1,4 @@
-"""Terms rewritten as one would set them on paper. Nothing here is trusted."""
+"""Expands, collects and cancels terms, so that they print as on paper. Nothing here is trusted."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -39,7 +39,7 @@ def tidy(term: Term, by: Term | None = None) -> Term:
     products = [(_fraction(c), Counter(m)) for m, c in normal(term).coefficients.items()]
     if not products:
         return ZERO[term.sort]
-    return _Writer(by).whole(products)
+    return _Collector(by).total(products)
 
 
 def _fraction(number: fmpq) -> Fraction:
@@ -57,7 +57,9 @@ def _weight(term: Term) -> int:
     return sum(weights) if term.op in ("mul", "dot", "matmul") else max(weights, default=0)
 
 
-class _Writer:
+class _Collector:
+    """Writes a polynomial as a sum, ordered and grouped by its moments and then by `by`."""
+
     def __init__(self, by: Term | None) -> None:
         self.by, self.first = by, set() if by is None else normal(by).atoms()
 
@@ -67,7 +69,7 @@ class _Writer:
     def rank(self, atom: Term) -> tuple[Any, ...]:
         return atom.sort not in SCALARS, self.is_moment(atom), atom not in self.first, atom.order
 
-    def place(self, product: Product) -> tuple[Any, ...]:
+    def position(self, product: Product) -> tuple[Any, ...]:
         """Moments come first, highest first; then parameters, by rising degree."""
         c, powers = product
         moments = sum(n * _weight(atom) for atom, n in powers.items() if self.is_moment(atom))
@@ -75,14 +77,13 @@ class _Writer:
         atoms = [(atom.order, -powers[atom]) for atom in sorted(powers, key=self.rank)]
         return -moments, degree, powers.total(), atoms, c
 
-    def whole(self, products: list[Product], levels: Levels | None = None) -> Term:
+    def total(self, products: list[Product], levels: Levels | None = None) -> Term:
         """A sum that starts, if it can, with something that is added."""
-        products = sorted(products, key=self.place)
+        products = sorted(products, key=self.position)
         if all(atom.sort == INT for _, powers in products for atom in powers):
             products.sort(key=lambda product: not product[1])  # k + 1, not 1 + k
-        summands = self.collect(
-            products, [self.is_moment, self.first.__contains__] if levels is None else levels
-        )
+        levels = [self.is_moment, self.first.__contains__] if levels is None else levels
+        summands = self.collect(products, levels)
         runs = [list(run) for _, run in groupby(summands, key=itemgetter(0))]
         if summands[0][0]:
             runs[:2] = runs[1::-1]
@@ -97,23 +98,20 @@ class _Writer:
         for c, powers in products:
             chosen = frozenset(item for item in powers.items() if levels[0](item[0]))
             groups.setdefault(chosen, []).append((c, powers))
-        summands = []
+        summands, later = [], levels[1:]
         for chosen, group in groups.items():
-            summands += (
-                [self.factored(group, levels[1:])] if chosen else self.collect(group, levels[1:])
-            )
+            summands += [self.factored(group, later)] if chosen else self.collect(group, later)
         return summands
 
     def factored(self, group: list[Product], levels: Levels) -> Signed:
         common = reduce(Counter.__and__, (powers for _, powers in group))
-        size = Fraction(
-            gcd(*(c.numerator for c, _ in group)), gcd(*(c.denominator for c, _ in group))
-        )
+        numerators, denominators = zip(*(c.as_integer_ratio() for c, _ in group), strict=True)
+        size = Fraction(gcd(*numerators), gcd(*denominators))
         negative = all(c < 0 for c, _ in group)
         if len(group) == 1:
             return negative, self.product(size, common, [])
         rest = [(c / (-size if negative else size), powers - common) for c, powers in group]
-        return negative, self.product(size, common, [self.whole(rest, levels)])
+        return negative, self.product(size, common, [self.total(rest, levels)])
 
     def product(self, size: Fraction, powers: Counter[Term], bracket: list[Term]) -> Term:
         above, below, moments = list[Term](), list[Term](), list[Term]()
@@ -128,9 +126,7 @@ class _Writer:
             else:
                 (moments if self.is_moment(atom) else above).append(shown**n)
         above += bracket
-        top = reduce(
-            Term.__mul__, [as_term(size.numerator)] * (size.numerator != 1 or not above) + above
-        )
+        top = _times(size.numerator, above)
         if below:
             # One fraction for each denominator: 1/(x*y) would be another atom than 1/x times 1/y.
             factors = [as_term(Fraction(1, size.denominator))] * (size.denominator != 1)
@@ -151,7 +147,7 @@ def cancel(term: Term) -> Term:
     """
     if term.sort not in SCALARS:
         raise InputError(f"only a scalar can be cancelled: {term}")
-    atoms = sorted(_indivisible(term), key=by_order)
+    atoms = sorted(_atoms(term), key=by_order)
     ring = fmpq_mpoly_ctx.get([f"x{n}" for n in range(len(atoms) or 1)], "lex")
     generators = dict(zip(atoms, ring.gens(), strict=False))
     one = ring.constant(1)
@@ -183,13 +179,13 @@ def cancel(term: Term) -> Term:
                 (_fraction(c), +Counter(dict(zip(atoms, map(int, e), strict=True))))
                 for e, c in factor.terms()
             ]
-            if min(products, key=writer.place)[0] < 0:
+            if min(products, key=collector.position)[0] < 0:
                 products, content = _negated(products), content * (-1) ** n
             found.append((products, n))
-        found.sort(key=lambda item: writer.whole(item[0], []).order)
+        found.sort(key=lambda item: collector.total(item[0], []).order)
         return _fraction(content), found
 
-    writer = _Writer(None)
+    collector = _Collector(None)
     (p, above), (q, below) = map(factors, ratio(term))
     size = p / q
     for side in (above, below):  # a minus sign goes into a difference, if there is one
@@ -199,20 +195,21 @@ def cancel(term: Term) -> Term:
     if not size or not (above or below):
         return as_term(size)
 
-    def multiplied(number: int, side: list[tuple[list[Product], int]]) -> Term:
-        terms = [writer.whole(products, []) ** n for products, n in side]
-        return reduce(Term.__mul__, [as_term(number)] * (number != 1 or not terms) + terms)
-
-    top, bottom = multiplied(abs(size.numerator), above), multiplied(size.denominator, below)
+    tops, bottoms = ([collector.total(x, []) ** n for x, n in side] for side in (above, below))
+    top, bottom = _times(abs(size.numerator), tops), _times(size.denominator, bottoms)
     value = top if bottom is as_term(1) else top / bottom
     return value if size > 0 else -value
+
+
+def _times(number: int, factors: list[Term]) -> Term:
+    return reduce(Term.__mul__, [as_term(number)] * (number != 1 or not factors) + factors)
 
 
 def _negated(products: list[Product]) -> list[Product]:
     return [(-c, powers) for c, powers in products]
 
 
-def _indivisible(term: Term) -> set[Term]:
+def _atoms(term: Term) -> set[Term]:
     """The atoms of a term and of its denominators."""
-    parts = (_indivisible(a.args[1]) if a.op == "div" else {a} for a in normal(term).atoms())
+    parts = (_atoms(a.args[1]) if a.op == "div" else {a} for a in normal(term).atoms())
     return set[Term]().union(*parts)

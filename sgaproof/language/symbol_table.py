@@ -1,23 +1,22 @@
-"""What each name means. The formulas of one claim are read together, so that they agree."""
+"""What each name stands for. The formulas of one claim share one table, so that they agree."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, pairwise
-from types import MappingProxyType
 
-from sgaproof.kernel.signature import FIELD, INT, LINEAR, REAL, VECTOR, Sort
+from sgaproof.kernel.signature import FIELD, INT, LINEAR, REAL, Sort
 from sgaproof.kernel.syntax import add_up
 from sgaproof.kernel.terms import Term, as_term, variable
+from sgaproof.language.fonts import notation_of
 from sgaproof.language.names import ACCENTS, MARKS, SIGNS
-from sgaproof.language.scanning.fonts import Fonts
-from sgaproof.language.scanning.own_notation import is_sequence
-from sgaproof.language.scanning.tokens import Misread, Token, ambiguous
+from sgaproof.language.notation import is_sequence
+from sgaproof.language.tokens import ReadError, Token, ambiguous
 
 _FIELDS = (FIELD, (INT, FIELD))
 
 
-class Vocabulary:
+class SymbolTable:
     """The declared names, and those that a sum, a limit or a quantifier binds for a while.
 
     A proof has functions and expectations. If it has an `index`, a name with that as its
@@ -27,14 +26,14 @@ class Vocabulary:
     def __init__(
         self,
         names: Mapping[str, Term],
-        vectors: Iterable[str],
         in_proof: bool,
         index: Term | None = None,
-        notation: Mapping[str, str] = MappingProxyType({}),
+        notation: Mapping[str, str] = {},
     ) -> None:
-        self.terms = {name: variable(name, VECTOR) for name in vectors} | dict(names)
+        self.terms = dict(names)
         self.in_proof, self.index, self.notation = in_proof, index, notation
-        self.fonts = Fonts(notation, names)
+        self.declared = names
+        self.fonts: dict[str, str] = {}  # the notation that parameters get from how they are typed
         self.bound: dict[str, Term] = {}
         self.plain = set(self.terms)  # names that are declared, or seen with no bracket after them
         self.alone: set[str] = set()  # names that are seen with no exponent either
@@ -53,8 +52,8 @@ class Vocabulary:
         finally:
             self.bound = outer
 
-    def times(self) -> set[Term]:
-        """The integers that a sequence may move with."""
+    def running_indices(self) -> set[Term]:
+        """The running indices: that of the proof, and the bound integers."""
         bound = {var for var in self.bound.values() if var.sort == INT}
         return bound if self.index is None else bound | {self.index}
 
@@ -85,6 +84,14 @@ class Vocabulary:
         self._refuse_lost_index(name, token)
         return variable(name)
 
+    def note_font(self, term: Term, token: Token) -> None:
+        var = term.args[0] if term.op == "call" else term
+        parameter = var.op == "var" and not var.random and var.sort in (REAL, (INT, REAL))
+        if parameter and token.value.typeset:
+            earlier = self.fonts.get(var.name, self.notation.get(var.name))
+            if latex := notation_of(var.name, token, earlier, var.name in self.declared):
+                self.fonts[var.name] = latex
+
     def is_value(self, name: str) -> bool:
         """Whether a name is the value of a sequence at some index, as x_k or x_0 is."""
         return any(
@@ -109,11 +116,11 @@ class Vocabulary:
         indices = self._indices(subscripts)
         if not indices or not all(map(self._moves, subscripts)):
             message = "an index comes last among the subscripts, and is made of declared integers"
-            raise Misread(message, token)
+            raise ReadError(message, token)
         return self.new_sequence(stem, len(indices), token)(*indices)
 
     def _moves(self, subscript: list[str]) -> bool:
-        times = self.times()
+        times = self.running_indices()
         return any(self.get(part.lstrip("0123456789")) in times for part in subscript)
 
     def _indices(self, subscripts: list[list[str]]) -> list[Term]:
@@ -155,10 +162,10 @@ class Vocabulary:
         word = subscript.isalpha() and len(subscript) > 1 and subscript not in SIGNS
         if sequence is not None and not (sequence.sort == (INT, REAL) and word):
             advice = f"write the index of {stem} in brackets, as in {stem}({step} + 1)"
-            raise Misread(f"{name} is not declared: declare it, or {advice}", token)
+            raise ReadError(f"{name} is not declared: declare it, or {advice}", token)
         if index is not None and re.search(rf"._(plus|minus)_.|^{index}[pm]?\d+$", subscript):
             advice = f"the index here is {index}, as in {stem}_{{{index}+1}}"
-            raise Misread(f"this subscript looks like an index, but {advice}", token)
+            raise ReadError(f"this subscript looks like an index, but {advice}", token)
         if token.value.font == "signed" and (stem in self.alone or stem in self):
             part = f"max({'-' * (subscript == 'minus')}{stem}, 0)"
             raise ambiguous(token, part, f"a name, {name}")

@@ -23,10 +23,8 @@ class InstalledFirst:
         if not os.path.isfile(os.path.join(first, f"{name}.py")):
             return None
         folder = os.path.realpath(first)
-        if not _is_asked_by_sgaproof(folder):
-            return None
-        others = [entry for entry in sys.path if os.path.realpath(entry) != folder]
-        return PathFinder.find_spec(name, others)
+        others = (entry for entry in sys.path if os.path.realpath(entry) != folder)
+        return PathFinder.find_spec(name, [*others]) if _is_asked_by_sgaproof(folder) else None
 
 
 def _is_asked_by_sgaproof(folder: str) -> bool:

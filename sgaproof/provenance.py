@@ -1,6 +1,6 @@
-"""The mark by which sgaproof knows its own files, and sees whether they were edited since.
+"""Tells whether sgaproof wrote a file, and whether someone has edited it since.
 
-It is a checksum of the rest of the file, put where the file's format has room for a comment.
+Each output is marked with a checksum of itself, placed where its format has room for a comment.
 """
 
 import hashlib
@@ -26,10 +26,7 @@ _FORMATS: dict[bytes, tuple[Callable[[bytes], int], Callable[[bytes], bytes]]] =
     _LATEX: (lambda text: text.index(b"\n"), lambda mark: b" (%s)" % mark),
     _SAVED: (lambda text: text.rindex(b"}"), lambda mark: b', "mark": "%s"' % mark),
     b"\x89PNG": (lambda image: image.rindex(b"IEND") - 4, _png_text),
-    b"\xff\xd8": (
-        lambda image: len(image) - 2,
-        lambda mark: b"\xff\xfe\0%c%s" % (len(mark) + 2, mark),
-    ),
+    b"\xff\xd8": (lambda jpeg: len(jpeg) - 2, lambda x: b"\xff\xfe\0%c%s" % (len(x) + 2, x)),
     b"%PDF": (lambda image: image.rindex(b"startxref"), lambda mark: b"%%%s\n" % mark),
     b"%!PS": (len, lambda mark: b"%% %s" % mark),
     b"<?xml": (len, lambda mark: b"<!-- %s -->" % mark),

@@ -9,10 +9,10 @@ from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel import syntax
 from sgaproof.kernel.signature import COMPARISONS, FORMULA, SCALARS, describe
 from sgaproof.kernel.terms import MAX_DEPTH, Term, as_term, make, variable
-from sgaproof.language.printer import NOTHING, to_text
-from sgaproof.language.scanning.scanner import names_in
-from sgaproof.language.scanning.tokens import SPELLINGS
-from sgaproof.language.size import within_limits
+from sgaproof.language.lexer.scanner import names_in
+from sgaproof.language.lexer.spellings import SPELLINGS
+from sgaproof.language.limits import within_limits
+from sgaproof.language.printer import to_text
 from sgaproof.semantics.operations import OPERATIONS
 from sgaproof.semantics.records import operands
 
@@ -57,13 +57,12 @@ def to_sympy(term: Term) -> Any:
         return [*factors(first), -1 if part.op == "neg" else 1 / convert(last)]
 
     if term.sort not in (*SCALARS, FORMULA):
-        raise InputError(
-            f"SymPy is given scalars and formulas, not this {describe(term.sort)}: {term}"
-        )
+        sort = describe(term.sort)
+        raise InputError(f"SymPy is given scalars and formulas, not this {sort}: {term}")
     return convert(term)
 
 
-def from_sympy(expression: Any, names: Mapping[str, Any] = NOTHING) -> Term:
+def from_sympy(expression: Any, names: Mapping[str, Any] = {}) -> Term:
     """A SymPy `expression` or formula as a term. A symbol not in `names` is a real variable.
 
     >>> import sympy
@@ -103,9 +102,8 @@ def from_sympy(expression: Any, names: Mapping[str, Any] = NOTHING) -> Term:
             return quotient([node], depth)
         if kind not in _CLASSES:
             raise InputError(f"{kind} cannot be part of a claim about real numbers: {node}")
-        args = [
-            convert(arg, depth) for arg in (node.as_ordered_terms() if node.is_Add else node.args)
-        ]
+        ordered = node.as_ordered_terms() if node.is_Add else node.args
+        args = [convert(arg, depth) for arg in ordered]
         match kind:
             case "Abs":
                 return syntax.norm(args[0])

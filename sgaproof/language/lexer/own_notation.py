@@ -4,20 +4,16 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from sgaproof.kernel.signature import INT, Sort
+from sgaproof.kernel.signature import Sort
 from sgaproof.kernel.terms import Term
-from sgaproof.language.notation import indexed, without_arguments
-from sgaproof.language.scanning.fonts import is_own_name
-from sgaproof.language.scanning.lexemes import DEEP
-from sgaproof.language.scanning.tokens import SIZE
+from sgaproof.language.fonts import is_own_name
+from sgaproof.language.lexer.spellings import DEEP
+from sgaproof.language.notation import indexed, is_sequence, without_arguments
+from sgaproof.language.tokens import SIZE
 
 _PIECE = re.compile(r"[_^]\{#\d\}|[_^]?\{(?:\w|\\[A-Za-z]+)\}|#\d|\\[A-Za-z]+|\\.|\S")
 _ARGUMENT = rf"(?:[^{{}}()]|\((?:[^()]|\([^()]*\))*\)|{DEEP}){{1,200}}?"
 _BRACKET = re.compile(rf"(?:{SIZE})?\(")
-
-
-def is_sequence(term: object) -> bool:
-    return isinstance(term, Term) and isinstance(term.sort, tuple) and term.sort[0] == INT
 
 
 @lru_cache(maxsize=1 << 10)
@@ -43,12 +39,6 @@ def _arity(sort: Sort) -> int:
     return 1 + _arity(sort[1]) if isinstance(sort, tuple) else 0
 
 
-def _is_taken(form: str, names: Mapping[str, Term], notation: Mapping[str, str]) -> bool:
-    """Whether some LaTeX is already how a name is written that has no notation."""
-    name = re.sub(r"[\\{}]", "", form)
-    return name in names and name not in notation
-
-
 class OwnNotation:
     """The LaTeX that `notation` gives to names, and names in plain text such as `w(i - 1)`."""
 
@@ -57,9 +47,9 @@ class OwnNotation:
         self.plain = [(name, name) for name in names if not name.isidentifier()]
         self.latex = list(self.plain)
         for name, form in notation.items():
-            if (name not in names and not name.isidentifier()) or _is_taken(form, names, notation):
-                continue
-            if is_own_name(name, form):
+            plain = re.sub(r"[\\{}]", "", form)
+            taken = plain in names and plain not in notation  # another name is written so
+            if taken or not (name in names or name.isidentifier()) or is_own_name(name, form):
                 continue
             if "#" not in form and is_sequence(names.get(name)):
                 self.latex.append((indexed(form), name))
@@ -79,17 +69,14 @@ class OwnNotation:
             if text.startswith(form.lstrip()[:2].strip() or "#", start)
             and (match := _pattern(form).match(text, start, limit))
         ]
-        if not found:
-            return None
 
         def fitness(spelled: tuple[re.Match[str], str]) -> tuple[int, bool, bool]:
             match, name = spelled
             wants_more = name in self.names and _arity(self.names[name].sort) > match.re.groups
-            return (
-                match.end(),
-                name in self.names,
-                wants_more == bool(_BRACKET.match(text, match.end())),
-            )
+            is_called = bool(_BRACKET.match(text, match.end()))
+            return match.end(), name in self.names, wants_more == is_called
 
+        if not found:
+            return None
         match, name = max(found, key=fitness)
         return name, match.end(), [match.span(group) for group in sorted(match.re.groupindex)]

@@ -1,0 +1,1 @@
+"""The elaborator: a syntax tree to a term, by resolving names and checking sorts."""

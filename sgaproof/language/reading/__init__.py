@@ -1,1 +1,0 @@
-"""Tokens to a syntax tree, and the tree to a term, with its names and sorts."""

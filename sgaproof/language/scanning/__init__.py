@@ -1,1 +1,0 @@
-"""Characters to tokens. ASCII, Unicode and LaTeX end here, so the grammar sees one notation."""
