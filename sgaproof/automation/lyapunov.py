@@ -27,7 +27,7 @@ from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conjuncts, follows, rewrite
 from sgaproof.proof.errors import ProofError, trying
-from sgaproof.proof.evaluation import on_parameters
+from sgaproof.proof.forms import on_parameters
 from sgaproof.proof.result import Result
 from sgaproof.theories.sequences.averaging import average
 from sgaproof.theories.sequences.recursions import unroll

@@ -2,10 +2,17 @@
 
 from functools import lru_cache
 
-from sgaproof.kernel.signature import COST, INT, VECTOR
+from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import forall
-from sgaproof.kernel.terms import Term, open_binder
+from sgaproof.kernel.terms import Term, open_binder, subterms
 from sgaproof.proof.engine.logic import tidy_indices
+from sgaproof.semantics.operations import NUMERIC
+
+
+@lru_cache(maxsize=1 << 12)
+def on_parameters(formula: Term) -> bool:
+    """Whether a formula speaks of scalar parameters alone."""
+    return all(t.op in NUMERIC or (t.op == "var" and t.sort in SCALARS) for t in subterms(formula))
 
 
 @lru_cache(maxsize=1 << 12)

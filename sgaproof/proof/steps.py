@@ -15,7 +15,7 @@ from sgaproof.proof.engine.definedness import defined
 from sgaproof.proof.engine.gathering import related
 from sgaproof.proof.engine.logic import follows
 from sgaproof.proof.errors import ProofError
-from sgaproof.proof.evaluation import on_parameters
+from sgaproof.proof.forms import on_parameters
 from sgaproof.proof.ledger import ADMITTED, Ledger
 from sgaproof.proof.result import Result, Using
 from sgaproof.proof.state import Text

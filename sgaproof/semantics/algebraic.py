@@ -4,8 +4,6 @@ An irrational algebraic number carries its minimal polynomial, so a zero is reco
 A value of exp or log has only a rigorous enclosure, which can show a sign but never an equality.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,16 +36,21 @@ class Irrational:
     polynomial: tuple[int, ...] | None = None  # minimal, from the constant coefficient up
 
     def __repr__(self) -> str:
+        if not (surd := self.surd()):
+            return f"{_ball(self).str(12, radius=False)}..."
+        centre, radicand, n = surd
+        root = f"sqrt({to_digits(radicand)})" if n == 2 else f"({to_digits(radicand)})**(1/{n})"
+        side = "+" if self.low > centre else "-"
+        return f"{to_digits(centre)} {side} {root}" if centre else (side + root).lstrip("+")
+
+    def surd(self) -> tuple[Fraction, Fraction, int] | None:
+        """The c, r and n for which this is c plus or minus the n-th root of r, if there are any."""
         match self.polynomial:
             case (c, *middle, a) if not any(middle):
-                radicand, degree = to_digits(abs(Fraction(c, a))), len(middle) + 1
-                root = f"sqrt({radicand})" if degree == 2 else f"({radicand})**(1/{degree})"
-                return root if self.low > 0 else f"-{root}"
+                return Fraction(0), abs(Fraction(c, a)), len(middle) + 1
             case (c, b, a):
-                centre = Fraction(-b, 2 * a)
-                side = "+" if self.low > centre else "-"
-                return f"{to_digits(centre)} {side} sqrt({to_digits(centre**2 - Fraction(c, a))})"
-        return f"{_ball(self).str(12, radius=False)}..."
+                return (centre := Fraction(-b, 2 * a)), centre**2 - Fraction(c, a), 2
+        return None
 
     def index(self) -> int:
         """How many real roots of the polynomial lie below this one."""
@@ -73,6 +76,11 @@ def to_float(x: Real) -> float:
 def to_digits(x: Fraction) -> str:
     """Of any length, unlike `str`."""
     return str(fmpq(*x.as_integer_ratio()))
+
+
+def fraction(x: Any) -> Fraction:
+    """A rational number of FLINT's or SymPy's, as Python's."""
+    return Fraction(int(x.p), int(x.q))
 
 
 def sign(x: Real) -> int:
@@ -104,7 +112,7 @@ def bounded(x: Fraction) -> Fraction:
 
 
 def negate(a: Real) -> Real:
-    return -a if isinstance(a, Fraction) else multiply(Fraction(-1), a)
+    return multiply(Fraction(-1), a)
 
 
 def invert(a: Real) -> Real:
@@ -114,13 +122,11 @@ def invert(a: Real) -> Real:
 
 
 def raise_to(a: Real, n: int) -> Real:
-    if isinstance(a, Fraction):
-        if _power_is_too_long(a, n):
-            raise Undecided(f"a power is past the limit of {MAX_BITS // 2:,} bits")
-        return a**n
-    if n == 0:
-        return Fraction(1)
-    return _apply(lambda x: x**n, lambda z, x: z - x**n, a)
+    if isinstance(a, Irrational):
+        return _apply(lambda x: x**n, lambda z, x: z - x**n, a) if n else Fraction(1)
+    if _power_is_too_long(a, n):
+        raise Undecided(f"a power is past the limit of {MAX_BITS // 2:,} bits")
+    return a**n
 
 
 def root(a: Real, n: int) -> Real:

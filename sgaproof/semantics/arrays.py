@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mat
 from sgaproof.kernel.signature import OPERATOR, VECTOR, Sort
 from sgaproof.semantics import algebraic as real
 from sgaproof.semantics import scalars
-from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.algebraic import Undecided, fraction
 from sgaproof.semantics.scalars import ONE, ZERO, Scalar, Truth
 
 Value: TypeAlias = Any  # a scalar, a vector, an operator, a truth, a sigma-field or a function
@@ -88,10 +88,6 @@ def rational(A: Matrix) -> fmpq_mat:
     if not all(isinstance(x, Fraction) for row in rows for x in row):
         raise Undecided("a matrix that is not diagonal needs rational entries")
     return fmpq_mat([[fmpq(*x.as_integer_ratio()) for x in row] for row in rows])  # type: ignore[union-attr]
-
-
-def fraction(x: Any) -> Fraction:
-    return Fraction(int(x.p), int(x.q))
 
 
 def gram(*vectors: Sequence[Scalar]) -> Scalar:

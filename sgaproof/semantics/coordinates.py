@@ -1,17 +1,21 @@
 """Formulas rewritten over scalar variables alone, for numeric search and for z3."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import count
 from math import log10
 
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import FORMULA, INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import add_up, all_of, any_of, dot, eq, sqrt
-from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms, variable
+from sgaproof.kernel.signature import FORMULA, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import ZERO, all_of, any_of, dot
+from sgaproof.kernel.terms import Term, fresh, make, subterms, variable
+from sgaproof.semantics import arrays
 from sgaproof.semantics.algebraic import Real
 from sgaproof.semantics.exact import Point
-from sgaproof.semantics.operations import NUMERIC
+from sgaproof.semantics.operations import NUMERIC, apply
+from sgaproof.semantics.scalars import symbolic
 
 INTERPRETED = NUMERIC | {"var", "null", "norm", "dot"}
 
@@ -74,55 +78,30 @@ class Coordinates:
     """Formulas in a given dimension. By a rotation, the k-th vector has k nonzero coordinates."""
 
     def __init__(self, formulas: Sequence[Term], dimension: int, variables: Sequence[Term]) -> None:
-        self.dimension = dimension
-        self._entries: dict[Term, list[Term]] = {}
-        self._originals = variables
-        self.variables: list[Term] = []
-        vectors = 0
-        for var in self._originals:
+        self.dimension, self._originals, self._expand = dimension, variables, cache(self._expanded)
+        self._entries: dict[Term, arrays.Value] = {ZERO[VECTOR]: (Fraction(0),) * dimension}
+        self.groups: list[list[Term]] = []  # the coordinates of each variable
+        names, vectors = (f"x{k}" for k in count()), 0
+        for var in variables:
             vectors += var.sort == VECTOR
-            count = min(vectors, dimension) if var.sort == VECTOR else 1
-            names = [f"x{len(self.variables) + k}" for k in range(count)]
-            self._entries[var] = [variable(n, INT if var.sort == INT else REAL) for n in names]
-            self.variables += self._entries[var]
-        self.groups = [self._entries[var] for var in self._originals]
-        self.formulas = list(conjuncts(positive_form(self._one(f)) for f in formulas))
+            size, sort = (min(vectors, dimension), REAL) if var.sort == VECTOR else (1, var.sort)
+            self.groups.append(group := [variable(next(names), sort) for _ in range(size)])
+            padded = (*group, *[Fraction(0)] * (dimension - size))
+            self._entries[var] = padded if var.sort == VECTOR else group[0]
+        self.variables = [x for group in self.groups for x in group]
+        self.formulas = list(conjuncts(positive_form(self._expand(f)) for f in formulas))
 
     def point(self, values: Mapping[Term, Real]) -> Point:
-        point: Point = {}
-        for var in self._originals:
-            entries = [values.get(x, Fraction(0)) for x in self._padded(var)]
-            point[var] = tuple(entries) if var.sort == VECTOR else entries[0]
-        return point
+        """The values of the original variables, from those of their coordinates."""
+        known = defaultdict(Fraction, values)
+        return {x: arrays.entrywise(known.__getitem__, self._entries[x]) for x in self._originals}
 
-    def _one(self, term: Term) -> Term:
-        return self._padded(term)[0]
-
-    def _padded(self, term: Term) -> list[Term]:
-        if term not in self._entries:
-            self._entries[term] = self._expand(term)
-        entries = self._entries[term]
-        return entries + [as_term(0)] * (self.dimension - len(entries))
-
-    def _expand(self, term: Term) -> list[Term]:
-        args = term.args
-        match term.op:
-            case "null":
-                return []
-            case "dot":
-                pairs = zip(*map(self._padded, args), strict=True)
-                return [add_up(x**2 if x is y else x * y for x, y in pairs)]
-            case "norm":
-                if self.dimension == 1:
-                    return [abs(self._one(args[0]))]
-                return [sqrt(self._one(dot(args[0], args[0])))]
-            case "pow" if args[0].op == "norm" and term.data % 2 == 0:
-                [v] = args[0].args
-                return [self._one(dot(v, v)) ** (term.data // 2)]
-            case "eq" | "ne" if args[0].sort == VECTOR:
-                equal = all_of(map(eq, *map(self._padded, args)))
-                return [equal if term.op == "eq" else ~equal]
-        return [
-            term.with_args([self._padded(a)[k if a.sort == VECTOR else 0] for a in args])
-            for k in range(self.dimension if term.sort == VECTOR else 1)
-        ]
+    def _expanded(self, term: Term) -> arrays.Value:
+        if term in self._entries:
+            return self._entries[term]
+        if term.op == "pow" and term.data % 2 == 0 and (norm := term.args[0]).op == "norm":
+            return self._expand(dot(*norm.args * 2)) ** (term.data // 2)
+        values = map(self._expand, term.args)
+        if any(arg.sort == VECTOR for arg in term.args):
+            return arrays.entrywise(symbolic, apply(term.op, *values))
+        return term.with_args(values)

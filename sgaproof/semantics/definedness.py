@@ -1,6 +1,7 @@
 """Where a term has a value, by the kernel's own `obligations`.
 
-A comparison of undefined values is neither true nor false.
+The logic is Kleene's: a comparison of undefined values is neither true nor false, and one true case
+makes a disjunction true. A user's statement is read from left to right; see search/domains.py.
 """
 
 from functools import lru_cache

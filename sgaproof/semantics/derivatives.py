@@ -51,7 +51,7 @@ def _slopes(value: Value, point: tuple[Term, ...]) -> Value:
 
 
 def _at(value: Value, point: tuple[Term, ...], place: Value) -> Value:
-    """Put a place for the point. Any other symbol stays one."""
+    """A formula in the symbols of the `point`, evaluated at a `place`. Other symbols stay."""
     terms = [x for x in arrays.entries(value) if isinstance(x, Term)]
     bindings: dict[Term, Value] = {var: var for term in terms for var in term.variables}
     inner = Evaluation(bindings | dict(zip(point, place, strict=True)))

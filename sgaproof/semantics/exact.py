@@ -8,8 +8,6 @@ A variable may also be given a symbol. What is known is then computed, and the r
 term. `Frame` (frames.py) adds a probability space, and with it functions, means and quantifiers.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, TypeAlias
@@ -57,7 +55,7 @@ class Evaluation:
             raise Undecided("the truth of a formula depends on a symbol")
         return truth
 
-    def binding(self, more: Mapping[Term, Any]) -> Evaluation:
+    def binding(self, more: Mapping[Term, Any]) -> "Evaluation":
         """The same point, with values for more variables."""
         return Evaluation({**self.bindings, **more}, self.dimension)
 

@@ -1,6 +1,7 @@
 """The floating evaluator: terms at many points at once, in NumPy. It is only ever a guide."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,7 +11,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
 from sgaproof.semantics.algebraic import to_float
-from sgaproof.semantics.operations import OPERATIONS, TOLERANCE
+from sgaproof.semantics.operations import NUMERIC, OPERATIONS, TOLERANCE
 from sgaproof.semantics.records import Rounded, operands
 
 Array: TypeAlias = NDArray[Any]
@@ -20,46 +21,27 @@ Array: TypeAlias = NDArray[Any]
 LOOSE, ROOM = 1e-6, 1e-2
 
 
-class _Steps:
-    """The operations that lead from some inputs to some terms, innermost first."""
-
-    def __init__(self, terms: Iterable[Term], inputs: Sequence[Term]) -> None:
-        self._inputs = dict.fromkeys(inputs)
-        self._constants: dict[Term | int, Any] = {}  # numbers, and exponents as they are
-        self._steps: dict[Term, tuple[Callable[..., Any], list[Term | int]]] = {}
-        for term in terms:
-            self._add(term)
-
-    def _add(self, term: Term) -> None:
-        if term in self._steps or term in self._inputs:
-            return
-        if term.op == "number":
-            number = np.float64(to_float(term.data))
-            self._constants[term] = Rounded(number, abs(number))
-        elif term.op in OPERATIONS and (rule := OPERATIONS[term.op].floating):
-            for arg in term.args:
-                self._add(arg)
-            self._constants[term.data] = term.data
-            self._steps[term] = rule, operands(term, [*term.args])
-        else:
-            raise InputError(f"a value is needed for {term}")
-
-    def __call__(self, values: Iterable[Array], tolerant: bool = True) -> dict[Any, Rounded]:
-        """Unless it is `tolerant`, each float is taken as exact, and so has the size 0."""
-        found = self._constants.copy()
-        for x, array in zip(self._inputs, values, strict=True):
-            found[x] = Rounded(array, abs(array) if tolerant else 0.0)
-        with np.errstate(all="ignore"):
-            for term, (rule, arguments) in self._steps.items():
-                result = rule(np, *map(found.__getitem__, arguments))
-                found[term] = result if tolerant else Rounded(result.value, 0.0)
-        return found
+@lru_cache(maxsize=1 << 12)
+def _number(term: Term) -> Rounded:
+    return Rounded(x := np.float64(to_float(term.data)), abs(x))
 
 
+def _evaluate(term: Term, found: dict[Term, Rounded], tolerant: bool = True) -> Rounded:
+    """Add a term to those `found`. Unless it is `tolerant`, each float is taken as exact."""
+    if term.op == "number":
+        return _number(term)
+    if term.op not in NUMERIC or not (rule := OPERATIONS[term.op].floating):
+        raise InputError(f"a value is needed for {term}")
+    arguments = [found.get(arg) or _evaluate(arg, found, tolerant) for arg in term.args]
+    result = rule(np, *operands(term, arguments))
+    return found.setdefault(term, result if tolerant else Rounded(result.value, 0.0))
+
+
+@np.errstate(all="ignore")
 def value(term: Term, point: Mapping[Term, ArrayLike]) -> Array:
     """A scalar or a formula, at arrays that broadcast. An undefined scalar is NaN."""
-    arrays = [np.asarray(x, dtype=float) for x in point.values()]
-    found = _Steps([term], list(point))(arrays, tolerant=False)[term].value
+    given = {x: Rounded(np.asarray(array, dtype=float), 0.0) for x, array in point.items()}
+    found = (given.get(term) or _evaluate(term, given, tolerant=False)).value
     return np.asarray(found >= -TOLERANCE if term.sort == FORMULA else found)
 
 
@@ -77,14 +59,16 @@ class Slacks:
         self._room = np.array([ROOM * (loose and f.op in ("lt", "ne")) for f in formulas])
         self.formulas, self.variables = formulas, variables
         self.equations = np.array([formula.op == "eq" for formula in formulas], dtype=bool)
-        self._steps = _Steps(formulas, variables)
 
+    @np.errstate(all="ignore")
     def __call__(self, points: Array) -> Array:
         """Variables, and then formulas, run along the last axis. Undefined counts as violated."""
-        found = self._steps(np.ascontiguousarray(np.moveaxis(points, -1, 0)))
+        columns = zip(self.variables, np.ascontiguousarray(np.moveaxis(points, -1, 0)), strict=True)
+        found = {x: Rounded(column, abs(column)) for x, column in columns}
         slacks = np.empty((*points.shape[:-1], len(self.formulas)))
         for k, formula in enumerate(self.formulas):
-            slacks[..., k] = found[formula].size if formula.op == "eq" else found[formula].value
+            slack = _evaluate(formula, found)
+            slacks[..., k] = slack.size if formula.op == "eq" else slack.value
         return np.where(np.isfinite(slacks), slacks - self._room, -2.0)
 
     def hold(self, slacks: Array) -> Array:

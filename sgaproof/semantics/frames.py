@@ -4,8 +4,6 @@ To the arithmetic and the logic of `Evaluation` this adds the operations that lo
 point: functions, sums, means, quantifiers, derivatives, limits and statements about a law.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
@@ -34,27 +32,21 @@ class Frame(Evaluation):
         super().__init__(bindings, space.dimension)
         self.space, self.outcome = space, outcome
 
-    def __call__(self, term: Term) -> Value:
-        value = self.values.get(term)
-        if value is None:
-            value = self.values[term] = self._compute(term) if term.random else self._constant(term)
-        return value
-
-    def binding(self, more: Mapping[Term, Value]) -> Frame:
+    def binding(self, more: Mapping[Term, Value]) -> "Frame":
         return Frame(self.space, self.outcome, {**self.bindings, **more})
 
     def observable(self, term: Term) -> Observable:
         """The value of a term as a function of the outcome."""
         return lambda outcome: Frame(self.space, outcome, self.bindings)(term)
 
-    def _constant(self, term: Term) -> Value:
+    def _compute(self, term: Term) -> Value:
         """What is not random is computed once for the whole space."""
-        if term.op == "number":
-            return term.data
+        if term.random or term.op == "number":
+            return Evaluation._compute(self, term)
         key = term, *(pair for pair in self.bindings.items() if pair[0] in term.variables)
-        constants = self.space.constants
-        if (value := constants.get(key)) is None:
-            value = constants[key] = Frame(self.space, None, self.bindings)._compute(term)
+        if (value := self.space.constants.get(key)) is None:
+            anywhere = Frame(self.space, None, self.bindings)
+            value = self.space.constants[key] = Evaluation._compute(anywhere, term)
         return value
 
     def _structure(self, term: Term) -> Value:
@@ -63,16 +55,14 @@ class Frame(Evaluation):
             case "var":
                 return self.space.symbol(term, self.outcome)
             case "call":
-                function, argument = args
-                return self(function)(self(argument))
+                return self(args[0])(self(args[1]))
             case "lambda":
                 var, body = quantifiers.opened(term)
                 return lambda argument: self.binding({var: argument})(body)
+            case "expect" if args[0].random:
+                return self.space.mean(self.observable(args[0]), self(args[1]), self.outcome)
             case "expect":
-                x, field = args
-                if not x.random:
-                    return self(x)
-                return self.space.mean(self.observable(x), self(field), self.outcome)
+                return self(args[0])
             case "sum":
                 return self._sum(term)
             case "trivial":

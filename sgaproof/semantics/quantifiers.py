@@ -76,7 +76,7 @@ def _for_all_integers(space: Space, frame: Evaluation, formula: Term) -> Truth:
 def _at_symbols(
     space: Space, frame: Evaluation, variables: list[Term], body: Term
 ) -> Iterator[Truth]:
-    """Two integers are equal or not; only then is it known whether two members share a draw."""
+    """The body at symbols. Two are first equal and then unequal, since equal ones share a draw."""
     symbols = [scalars.symbol(ARBITRARY, INT) for _ in variables]
     values = dict(zip(variables, symbols, strict=True))
     if len(variables) == 2:

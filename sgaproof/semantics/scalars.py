@@ -18,7 +18,7 @@ from sgaproof.kernel.facts import SIGNS
 from sgaproof.kernel.normal import normal, to_term
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.signature import REAL, Sort
-from sgaproof.kernel.syntax import FALSE, TRUE, add_up, all_of, any_of, sqrt
+from sgaproof.kernel.syntax import FALSE, TRUE, add_up, all_of, any_of
 from sgaproof.kernel.terms import Term, as_term, make, variable
 from sgaproof.semantics import algebraic as real
 from sgaproof.semantics.algebraic import Irrational, Real, Undecided, Undefined
@@ -41,7 +41,7 @@ _serials = count()
 
 @dataclass(frozen=True, repr=False)
 class Computed(Irrational):
-    """An irrational number with the operation that gave it, by which it can meet a symbol."""
+    """An irrational number that keeps the operation that gave it, so that it can enter a term."""
 
     op: str = ""
     arguments: tuple[Real, ...] = ()
@@ -70,14 +70,11 @@ def symbolic(x: Scalar | Truth) -> Term:
         return TRUE if x else FALSE
     if isinstance(x, Fraction):
         return as_term(x)
-    match x.polynomial:
-        case (c, *middle, a) if not any(middle):
-            root = as_term(abs(Fraction(c, a))) ** Fraction(1, len(middle) + 1)
-            return root if x.low > 0 else -root
-        case (c, b, a):
-            centre = Fraction(-b, 2 * a)
-            radius = sqrt(centre**2 - Fraction(c, a))
-            return centre + radius if x.low > centre else centre - radius
+    if surd := x.surd():
+        centre, radicand, n = surd
+        root = as_term(radicand) ** Fraction(1, n)
+        signed = root if x.low > centre else -root
+        return centre + signed if centre else signed
     if isinstance(x, Computed):
         return x.formula
     raise Undecided("an irrational number meets a symbol")
@@ -97,7 +94,7 @@ def simplified(x: Scalar) -> Scalar:
     if not isinstance(x, Term):
         return x
     value = normal(x).constant()
-    return to_term(normal(x)) if value is None else Fraction(int(value.p), int(value.q))
+    return to_term(normal(x)) if value is None else real.fraction(value)
 
 
 def add(parts: Iterable[Scalar]) -> Scalar:
@@ -163,7 +160,7 @@ def negation(truth: Truth) -> Truth:
 
 
 def every(truths: Iterable[Truth], decisive: bool = False) -> Truth:
-    """The conjunction, which one false part decides."""
+    """The conjunction, which one false part decides; or the disjunction, if True is `decisive`."""
     open_parts: dict[Term, None] = {}
     for truth in truths:
         if truth is decisive:

@@ -4,8 +4,6 @@ A subclass says what the outcomes are. The tree of a setting's outcomes, in inst
 that the package has.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -21,17 +19,15 @@ from sgaproof.semantics.scalars import Truth
 Outcome: TypeAlias = Any
 Observable: TypeAlias = Callable[[Outcome], Value]
 Law: TypeAlias = list[tuple[Fraction, Value]]
+Key: TypeAlias = tuple[Any, ...]  # of a draw: its time, the draw itself and its further indices
 
-
-FAR = 10**12  # the time of an index that is a symbol
+FAR = 10**12  # the time that stands for a symbolic index; FAR + 1 is the step after it
 
 
 class Undrawn(Exception):
     """A draw is needed, on which the outcome has not branched yet."""
 
-    def __init__(
-        self, key: tuple[Any, ...], outcome: Outcome, bindings: Mapping[Term, Value]
-    ) -> None:
+    def __init__(self, key: Key, outcome: Outcome, bindings: Mapping[Term, Value]) -> None:
         self.key, self.outcome, self.bindings = key, outcome, bindings
 
 
@@ -40,7 +36,7 @@ def is_far(time: int) -> bool:
 
 
 def comparable(*times: int) -> None:
-    """Which of a fixed and a symbolic time comes first is not known, unless one is the start."""
+    """Raise unless the order of some times is known: a fixed one may follow a symbolic one."""
     if len({is_far(time) for time in times if time}) > 1:
         raise Undecided("a fixed index meets a symbolic one")
 
@@ -51,7 +47,7 @@ class Field(NamedTuple):
     time: int = 0
     seen: tuple[Observable, ...] = ()
 
-    def __or__(self, other: Field) -> Field:
+    def __or__(self, other: "Field") -> "Field":
         comparable(self.time, other.time)
         return Field(max(self.time, other.time), self.seen + other.seen)
 

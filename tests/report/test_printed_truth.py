@@ -14,8 +14,7 @@ from derivation_files import FILES, run
 import sgaproof as sga
 from sgaproof import language, lectures
 from sgaproof.kernel.signature import INT, SCALARS
-from sgaproof.proof.evaluation import on_parameters
-from sgaproof.proof.forms import at_index
+from sgaproof.proof.forms import at_index, on_parameters
 from sgaproof.proof.reading.formulas import read
 from sgaproof.proof.reading.recognition import plain_form
 from sgaproof.proof.statements.statement import Statement

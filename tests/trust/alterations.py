@@ -23,7 +23,7 @@ from sgaproof.kernel.signature import BLOCK, COMPARISONS, INT, LINEAR
 from sgaproof.kernel.syntax import TRUE, eq
 from sgaproof.kernel.terms import Term, make
 from sgaproof.lectures.catalogue import sections
-from sgaproof.proof.evaluation import on_parameters
+from sgaproof.proof.forms import on_parameters
 from sgaproof.proof.one_of import one_of
 from sgaproof.search import counterexample
 

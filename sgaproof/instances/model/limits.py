@@ -16,7 +16,7 @@ from sgaproof.proof.engine.logic import replace
 from sgaproof.search.refute.local_search import as_ratio
 from sgaproof.semantics import algebraic as real
 from sgaproof.semantics import arrays, scalars
-from sgaproof.semantics.algebraic import Real, Undecided
+from sgaproof.semantics.algebraic import Real, Undecided, fraction
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Evaluation
@@ -125,7 +125,7 @@ def _growth(x: Scalar) -> Growth:
         raise Undecided("a sequence is not a formula in its index")
     if all(part.op in ("var", "number", "add", "neg", "mul", "div", "pow") for part in subterms(x)):
         top, bottom = _ratio(x)
-        leading = arrays.fraction(top.leading_coefficient() / bottom.leading_coefficient())
+        leading = fraction(top.leading_coefficient() / bottom.leading_coefficient())
         return Growth(leading, order=Fraction(top.degree() - bottom.degree()))
     if x.op in PIECEWISE:
         condition, if_so, if_not = cases_of(x)

@@ -14,7 +14,7 @@ from sgaproof.instances.model.valuation import State, is_table
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.terms import Term
 from sgaproof.semantics import arrays, scalars
-from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.algebraic import Undecided, fraction
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.scalars import ONE, Scalar
 from sgaproof.semantics.spaces import FAR, Observable, is_far, polynomial_mean
@@ -132,5 +132,5 @@ def _settled(u: list[Scalar]) -> Fraction:
     if passing == modes:
         return Fraction(0)
     # This polynomial in the shift removes every mode but the constant one.
-    kept = arrays.dot([arrays.fraction(c) for c in passing.coeffs()], u)
-    return kept / arrays.fraction(passing(1))  # type: ignore[operator, return-value]
+    kept = arrays.dot([fraction(c) for c in passing.coeffs()], u)
+    return kept / fraction(passing(1))  # type: ignore[operator, return-value]

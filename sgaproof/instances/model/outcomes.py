@@ -17,7 +17,6 @@ from sgaproof.instances.model.meanings import Draw, Model, draws_in
 from sgaproof.instances.model.valuation import (
     ANY,
     UNCHOSEN,
-    Key,
     Outcome,
     State,
     Unplaced,
@@ -36,6 +35,7 @@ from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.scalars import NORMAL, ONE
 from sgaproof.semantics.spaces import (
     FAR,
+    Key,
     Law,
     Observable,
     Undrawn,

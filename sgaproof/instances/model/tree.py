@@ -8,7 +8,6 @@ from sgaproof.instances.model import limits
 from sgaproof.instances.model.moments import Moments
 from sgaproof.instances.model.outcomes import Outcomes, average
 from sgaproof.instances.model.valuation import (
-    Key,
     Outcome,
     Unplaced,
 )
@@ -22,6 +21,7 @@ from sgaproof.semantics.scalars import NORMAL, STATE, Truth, symbols_in
 from sgaproof.semantics.spaces import (
     FAR,
     Field,
+    Key,
     Observable,
     Undrawn,
     comparable,

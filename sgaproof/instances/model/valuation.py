@@ -24,14 +24,7 @@ from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.scalars import NORMAL, STATE, Scalar, symbols_in
-from sgaproof.semantics.spaces import (
-    FAR,
-    Field,
-    Observable,
-    Space,
-    Undrawn,
-    is_far,
-)
+from sgaproof.semantics.spaces import FAR, Field, Key, Observable, Space, Undrawn, is_far
 
 MAX_DEPTH = 200  # earlier values of one process that a state holds
 MAX_STEPS = 10_000  # of a recursion that is not random
@@ -41,7 +34,6 @@ ANY = variable("_any", INT)  # an index from 0 on, whose time is FAR
 ROW = variable("_row", INT)
 UNCHOSEN = object()  # the choice at a draw of which it only matters that it is needed
 State = tuple[Value, ...]
-Key = tuple[Any, ...]  # the time, the draw and its further indices
 
 
 class Outcome(NamedTuple):

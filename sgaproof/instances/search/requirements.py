@@ -15,7 +15,7 @@ from sgaproof.kernel.terms import Term, open_binder, subterms, variable
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.relevance import linked
-from sgaproof.proof.evaluation import on_parameters
+from sgaproof.proof.forms import on_parameters
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 
 

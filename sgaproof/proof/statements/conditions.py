@@ -12,8 +12,7 @@ from itertools import pairwise
 from sgaproof.kernel.signature import FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import all_of, ceil, eq, forall
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.proof.evaluation import on_parameters
-from sgaproof.proof.forms import at_index, minimiser_in
+from sgaproof.proof.forms import at_index, minimiser_in, on_parameters
 from sgaproof.proof.record import Record
 from sgaproof.proof.state import State
 from sgaproof.semantics.coordinates import conjuncts

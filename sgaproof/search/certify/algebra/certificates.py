@@ -13,7 +13,7 @@ from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.terms import Term, make
 from sgaproof.search.certify.algebra.facts import OPERATION, OPPOSITE, Fact, Identity, Product
 from sgaproof.search.certify.algebra.ring import Poly, Ring
-from sgaproof.semantics.arrays import fraction
+from sgaproof.semantics.algebraic import fraction
 
 NOTHING = Identity((), (), ())
 MAX_SUMMANDS, MAX_FACTORS = 8, 5  # beyond these, a step stays a lemma of its own

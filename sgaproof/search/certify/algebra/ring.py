@@ -13,7 +13,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import add_up, dot, norm
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.search import budget
-from sgaproof.semantics.arrays import fraction
+from sgaproof.semantics.algebraic import fraction
 
 Poly: TypeAlias = fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]  # (variable, exponent)
