@@ -18,21 +18,19 @@ from sgaproof.theories.functions import (
     convex,
     costs,
     derivatives,
-    hessians,
     minimisers,
     signs,
     smooth,
+    textbook,
 )
-from sgaproof.theories.operators import fields, monotone, projections, spectra
+from sgaproof.theories.operators import fields, projections, spectra
 from sgaproof.theories.randomness import (
     batches,
-    coins,
     draws,
     independence,
     noises,
     processes,
     random_maps,
-    sampling,
 )
 from sgaproof.theories.sequences import averaging, limits, limsups, recursions, sums
 
@@ -93,11 +91,11 @@ class Setting(Context):
     random_map = declaration(random_maps.random_map)
     gradient_estimate = declaration(random_maps.gradient_estimate)
     compressor = declaration(random_maps.compressor)
-    sampled_cost = declaration(sampling.sampled_cost)
-    mean_function = declaration(sampling.mean_function)
+    sampled_cost = declaration(random_maps.sampled_cost)
+    mean_function = declaration(random_maps.mean_function)
     draw = declaration(draws.draw)
-    coin = declaration(coins.coin)
-    same_law = declaration(sampling.same_law)
+    coin = declaration(draws.coin)
+    same_law = declaration(random_maps.same_law)
     history = declaration(processes.history)
     batch = declaration(batches.batch)
     spectral = proof_step(spectra.spectral)
@@ -123,13 +121,13 @@ class Setting(Context):
     quadratic = proof_step(spectra.quadratic)
     smoothness = proof_step(smooth.smoothness)
     convexity = proof_step(convex.convexity)
-    monotonicity = proof_step(monotone.monotonicity)
+    monotonicity = proof_step(fields.monotonicity)
     cocoercivity = proof_step(convex.cocoercivity)
     lipschitz = proof_step(smooth.lipschitz)
     gradient_bound = proof_step(minimisers.gradient_bound)
     nonexpansive = proof_step(projections.nonexpansive)
-    mean_value = proof_step(hessians.mean_value)
-    differentiate_mean = proof_step(hessians.differentiate_mean)
+    mean_value = proof_step(textbook.mean_value)
+    differentiate_mean = proof_step(textbook.differentiate_mean)
     bound_norm = proof_step(spectra.bound_norm)
     dominated = proof_step(independence.dominated)
     tower = proof_step(independence.tower)

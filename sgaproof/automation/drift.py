@@ -13,13 +13,12 @@ from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import IDENTITY, ZERO, add_up, eq, finite, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Context, Using
+from sgaproof.proof.context import Context, Result, Using
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import at, occurrences, replace, rewrite, rewritten
 from sgaproof.proof.errors import ProofError
-from sgaproof.proof.result import Result
 from sgaproof.theories.operators.spectra import quadratic_form
 from sgaproof.theories.randomness import batches
 

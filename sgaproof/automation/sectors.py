@@ -21,11 +21,10 @@ from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import offered
-from sgaproof.proof.context import Context
+from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.logic import conjuncts, reverse, rewrite
 from sgaproof.proof.errors import ProofError, trying
-from sgaproof.proof.result import Result
-from sgaproof.theories.functions.hessians import hessian_bounds
+from sgaproof.theories.functions.textbook import hessian_bounds
 from sgaproof.theories.operators.spectra import quadratic_form
 
 Facts = Sequence[Theorem]
@@ -74,7 +73,7 @@ class Sector:
 
     def _use(self, S: Context, lemma: Result, *facts: Theorem, **values: Term) -> Theorem:
         values |= {"e": self.e, "v": self.v, "low": self.low, "high": self.high}
-        return lemmas.reuse(S._scope, lemma, values, [self.proof, *facts])
+        return lemmas.reuse(S, lemma, self.proof, *facts, **values)
 
     def _then(self, S: Context, lemma: Result, *facts: Theorem, **values: Term) -> Sector:
         """The sector that a lemma concludes from this one, with its bounds tidied."""

@@ -18,11 +18,11 @@ from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.books import holding
 from sgaproof.proof.errors import ProofError, Unfinished, trying
-from sgaproof.proof.points import Points
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context
     from sgaproof.proof.result import Result
+    from sgaproof.proof.suggestions import Points
 
 Hypothesis: TypeAlias = "Like | str | Result | Assumption"
 Fact: TypeAlias = "Result | Theorem"
@@ -187,7 +187,7 @@ def _bind(S: Context, assumption: Assumption) -> list[Result]:
             kind, wanted = type(assumption).__name__, describe(assumption.about)
             raise InputError(f"{kind} is assumed of a declared {wanted}, and {first} is not one")
     with _in(assumption, "hypotheses"):
-        yielded = [(h, _assume(S, h)) for h in _each(assumption.hypotheses(S))]
+        yielded = [(h, _assume(S, h)) for h in each(assumption.hypotheses(S))]
         if not yielded:
             raise InputError("nothing is assumed; yield a formula")
     results = [result for _, result in yielded]
@@ -229,7 +229,7 @@ def _words(S: Context, assumption: Assumption) -> Iterator[str | Term]:
 
 
 def offered(S: Context, assumption: Assumption, method: str, *where: Any) -> list[Theorem]:
-    """What `inequalities` or `between` yields, as theorems that hold in a setting."""
+    """What a method such as `between` yields, as theorems that hold in a setting."""
     with holding(ASKED, (*ASKED.get(), id(assumption))), _undone_on_error(S):
         return _facts(S, assumption, method, *where)
 
@@ -238,7 +238,7 @@ def _facts(S: Context, assumption: Assumption, method: str, *where: Any) -> list
     """The theorems that a method yields. It may assume nothing."""
     with _in(assumption, method):
         before = len(S._scope.declared)
-        facts = list(_each(getattr(assumption, method)(S, *where)))
+        facts = list(each(getattr(assumption, method)(S, *where)))
         for hypothesis in list(S._scope.declared)[before:]:
             raise InputError(f"only `hypotheses` may assume anything; this assumes {hypothesis}")
         for formula in (fact for fact in facts if isinstance(fact, str | Term)):
@@ -264,7 +264,7 @@ def samples_of(S: Context, symbol: Term) -> list[Any]:
     return found
 
 
-def _each(items: Any) -> Iterable[Any]:
+def each(items: Any) -> Iterable[Any]:
     """A method may return one item, or none, in place of yielding."""
     if items is None:
         return ()

@@ -26,7 +26,7 @@ from sgaproof.proof.state import Text
 from sgaproof.proof.steps import Steps
 from sgaproof.search import budget
 
-__all__ = ["Arguments", "Context", "Text", "Using", "declaration"]
+__all__ = ["Arguments", "Context", "Result", "Text", "Using", "declaration"]
 
 AnyContext = TypeVar("AnyContext", bound="Context")
 Arguments = ParamSpec("Arguments")

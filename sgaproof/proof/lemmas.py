@@ -1,13 +1,8 @@
 """General lemmas are proved once, in settings of their own, and then taken at the terms in hand."""
 
-from collections.abc import Mapping, Sequence
-
 from sgaproof.kernel.signature import Sort
-from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Context
-from sgaproof.proof.engine.scope import Scope
-from sgaproof.proof.result import Result
+from sgaproof.proof.context import Context, Result, Text
 
 
 def setting(sort: Sort, names: str, *hypotheses: str, random: bool = True) -> Context:
@@ -20,9 +15,7 @@ def setting(sort: Sort, names: str, *hypotheses: str, random: bool = True) -> Co
     return S
 
 
-def reuse(
-    S: Scope, lemma: Result, values: Mapping[str, Term], facts: Sequence[Theorem], effort: int = 2
-) -> Theorem:
-    """A lemma with terms for its symbols, which is not recorded as a step."""
-    chosen = {lemma.setting[name]: value for name, value in values.items()}
-    return S.reuse(lemma.proof, chosen, facts, effort=effort)
+def reuse(S: Context, lemma: Result, *facts: Theorem, effort: int = 2, **values: Text) -> Theorem:
+    """Like `S.use`, but with theorems for its hypotheses, and not recorded as a step."""
+    chosen = {lemma.setting[name]: S[value] for name, value in values.items()}
+    return S._scope.reuse(lemma.proof, chosen, facts, effort=effort)

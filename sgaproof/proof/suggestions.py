@@ -6,41 +6,106 @@ that was given as a bare formula, and that no single call matches, is taken at t
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations
 from typing import TYPE_CHECKING
 
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import VECTOR
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.assumptions import ANY_VECTOR, ASKED, Assumption, arity, instances, offered
-from sgaproof.proof.engine import gathering
+from sgaproof.proof.assumptions import ANY_VECTOR, ASKED, arity, instances, offered
+from sgaproof.proof.engine import expectations, gathering
 from sgaproof.proof.engine.patterns import calls
 from sgaproof.proof.engine.relevance import linked, objects
-from sgaproof.proof.points import Points
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context
 
+MAX_POINTS = 4  # the pairs of more points would swamp the search
+
+
+@dataclass(eq=False)
+class Points:
+    """The points in play at a step, which `Assumption.inequalities` is given.
+
+    Attributes:
+        calls: Each call of a function at a vector, in the goal or in a fact that bears on it.
+        solutions: The points that assumptions single out, such as minimisers.
+    """
+
+    calls: Sequence[Term]
+    solutions: Sequence[Term]
+    _setting: Context
+    _stated: Sequence[Term]  # the goal, and the results in `using`
+
+    @cached_property
+    def every(self) -> list[Term]:
+        """The arguments of all functions but projections, and then the solutions."""
+        unshared = {a.subject for a in self._setting._assumptions if not a.shares_points}
+        shared = (x for f, x in (call.args for call in self.calls) if f not in unshared)
+        return list(dict.fromkeys([*shared, *self.solutions]))
+
+    @cached_property
+    def known(self) -> list[Term]:
+        """Up to four of those, which are known before a draw of this index."""
+        # A later draw takes its gradient at a point that the earlier draws have moved.
+        slopes = [x for f, x in (call.args for call in self.calls) if f.op == "grad"]
+        later = self._setting._scope.later.values()
+        moved = [x for x in slopes if any(self._known(x, G) for G in later)]
+        present = filter(self._known, self.every)
+        return list(dict.fromkeys([*present, *moved]))[:MAX_POINTS]
+
+    @property
+    def iterates(self) -> list[Term]:
+        """The known points that are not solutions."""
+        return [x for x in self.known if x not in self.solutions]
+
+    def of(self, *terms: Term) -> list[Term]:
+        """Up to four points for some functions, or for the functions that some formulas call.
+
+        A formula that calls none gets the known vectors in the goal's norms and inner products.
+        """
+        inner = (t.args for t in subterms(*terms) if t.op == "call")
+        functions = [t for t in terms if isinstance(t.sort, tuple)]
+        functions += dict.fromkeys(f for f, x in inner if x.sort == VECTOR)
+        if functions:
+            calls = [call.args for call in self.calls]
+            return _distinct(x for f in functions for head, x in calls if head is f)
+        products = (t for t in subterms(*self._stated) if t.op in ("dot", "norm") and not t.loose)
+        vectors = (v for t in products for v in t.args if v.sort == VECTOR)
+        return _distinct(list(filter(self._known, vectors))[:MAX_POINTS])
+
+    def _known(self, x: Term, field: Term | None = None) -> bool:
+        S = self._setting
+        return expectations.knowledge(S._scope, x, S.past if field is None else field).knows(x)
+
+
+def _distinct(points: Iterable[Term]) -> list[Term]:
+    return list({canonical(x): x for x in points}.values())[:MAX_POINTS]
+
 
 def in_play(S: Context, goal: Term, using: Sequence[Theorem] = ()) -> list[Theorem]:
     """What the assumptions in force, and the other hypotheses for all vectors, say near a goal."""
-    matched = {pattern.theorem for pattern in S._scope.patterns}
+    stated = {formula for assumption in S._assumptions for formula in assumption.formulas}
+    # A class's law on both f(x) and grad f(x) brings in a call that other laws may need.
+    joint = (p for p in S._scope.patterns if sum(t.args[1] in p.variables for t in p.triggers) > 1)
+    matched = {p.theorem for p in S._scope.patterns}
+    matched -= {p.theorem for p in joint if p.theorem.statement in stated}
     general = [f for f in S._scope.facts if f.statement.data == ANY_VECTOR and f not in matched]
     general = [fact for fact in general if fact.statement.op == "forall"]
     if not general and not any(assumption._offers for assumption in S._assumptions):
         return []
     unfolded, _, gathered = gathering.gather(S._scope, goal, using)
     terms = [unfolded, *(fact.statement for fact in gathered)]
-    relevant = _bearing_on(terms, S._assumptions)
-    points = Points(
-        [call for call in calls(*terms) if call.args[1].sort == VECTOR],
-        [a.solution for a in relevant if a.solution is not None],
-        S._scope,
-        S.past,
-        terms[: 1 + len(using)],
-        {a.subject for a in S._assumptions if not a.shares_points},
-    )
+    in_use = frozenset().union(*map(objects, terms))
+    named = {a.subject for a in S._assumptions if any(objects(h) & in_use for h in a.formulas)}
+    relevant = [a for a in S._assumptions if a.subject in named]
+    at_vectors = [call for call in calls(*terms) if call.args[1].sort == VECTOR]
+    solutions = [a.solution for a in relevant if a.solution is not None]
+    points = Points(at_vectors, solutions, S, terms[: 1 + len(using)])
     facts = []
     for assumption in (a for a in relevant if a._offers):
         if id(assumption) in ASKED.get():  # this step is in the proof of one of its own offers
@@ -52,10 +117,3 @@ def in_play(S: Context, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     for law in (law for law in general if law.statement in near):
         facts += instances(S, law, permutations(points.of(law.statement), arity(law.statement)))
     return facts
-
-
-def _bearing_on(terms: Sequence[Term], assumptions: Sequence[Assumption]) -> list[Assumption]:
-    """The assumptions on each symbol that is in some terms, or whose minimiser is."""
-    in_use = frozenset().union(*map(objects, terms))
-    named = {a.subject for a in assumptions if any(objects(h) & in_use for h in a.formulas)}
-    return [a for a in assumptions if a.subject in named]

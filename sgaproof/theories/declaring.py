@@ -1,22 +1,23 @@
-"""What the classes of functions and the kinds of draws share."""
+"""What the theories share."""
 
 from collections.abc import Callable
 from typing import TypeVar
 
 from sgaproof.errors import InputError
+from sgaproof.kernel import rules
 from sgaproof.kernel.signature import COST, INT, VECTOR
-from sgaproof.kernel.syntax import ZERO, forall
-from sgaproof.kernel.terms import Term, fresh
+from sgaproof.kernel.syntax import ZERO, all_of, forall
+from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
-from sgaproof.proof.context import Context, Text
+from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.errors import ProofError
 
 Kind = TypeVar("Kind", bound=Assumption)
-Argument = Callable[[Term, Term], tuple[Term, list[Theorem]]]  # a claim, and facts that give it
 
 ORIGIN = ZERO[VECTOR]
 MAP = (VECTOR, VECTOR)  # the sort of a vector field
+U, V = (variable(name, VECTOR, random=True) for name in ("_u", "_v"))  # two bare points
 
 
 def everywhere(claim: Callable[[Term], Term]) -> Term:
@@ -43,7 +44,28 @@ def declared(S: Context, kind: type[Kind], f: Term, how: str = "") -> Kind:
     return found
 
 
-def derived(S: Context, argument: Argument, x: Text, y: Text) -> Theorem:
-    """Prove a claim at two bare points, which is quick, and then put in the points given."""
-    u, v = fresh(VECTOR, True), fresh(VECTOR, True)
-    return S._scope.reuse(S._scope.show(*argument(u, v)), {u: S[x], v: S[y]})
+def at_points(S: Context, claim: Term, facts: list[Theorem], x: Text, y: Text) -> Theorem:
+    """Prove a claim at the bare points U and V, which is quick, and then put in `x` and `y`."""
+    return S._scope.reuse(S._scope.show(claim, facts), {U: S[x], V: S[y]})
+
+
+def conjoined(*theorems: Theorem) -> Theorem:
+    return rules.restate(all_of(theorem.statement for theorem in theorems), *theorems)
+
+
+def differentiated(formula: Term) -> Term:
+    """The J of a formula that begins "J is twice differentiable and ..."."""
+    is_twice_differentiable, *_ = formula.args
+    return is_twice_differentiable.args[0]
+
+
+def listed(using: Using) -> list[Result]:
+    return [using] if isinstance(using, Result) else list(using)
+
+
+def parts_of(result: Result, expected: str, *kinds: str) -> tuple[Term, ...]:
+    """The arguments of a result's statement, which must be of one of some kinds."""
+    if not isinstance(result, Result) or result.statement.op not in kinds:
+        got = result.text(result.statement) if isinstance(result, Result) else repr(result)
+        raise InputError(f"expected {expected}, got {got}")
+    return result.statement.args

@@ -11,24 +11,16 @@ from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.blocks import column, entries, row
 from sgaproof.kernel.signature import OPERATOR, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, ZERO, all_of, dot, eq, transpose
+from sgaproof.kernel.syntax import IDENTITY, ZERO, dot, eq, transpose
 from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.boundary import user_step
-from sgaproof.proof.context import Context, Text
+from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite, rewrite_goal
-from sgaproof.proof.result import Result
-from sgaproof.theories.complex.matrices import (
-    block,
-    block_eq,
-    block_equation,
-    blockwise,
-    conjugate,
-    j,
-    name_block,
-    real_parts,
-)
+from sgaproof.theories.complex import matrices
+from sgaproof.theories.complex.matrices import block, block_eq, conjugate, j, name_block, real_parts
+from sgaproof.theories.declaring import conjoined, parts_of
 
 P, Q, I_M = (variable(name, OPERATOR) for name in ("P", "Q", "I_M"))
 I_2M = column(row(I_M, ZERO[OPERATOR]), row(ZERO[OPERATOR], I_M))
@@ -106,9 +98,8 @@ def half_products() -> tuple[Theorem, list[Theorem]]:
     """P^T P + Q^T Q == I, and the values of P P^T, P Q^T, Q P^T and Q Q^T."""
     whole, square = ([*real_parts(rules.assume(hypothesis))] for hypothesis in HALVES)
     values = [(P, P, I_M), (P, Q, ZERO[OPERATOR]), (Q, P, ZERO[OPERATOR]), (Q, Q, I_M)]
-    return follows(eq(transpose(P) @ P + transpose(Q) @ Q, IDENTITY), *whole), [
-        follows(eq(A @ transpose(B), value), *square) for A, B, value in values
-    ]
+    products = [follows(eq(A @ transpose(B), value), *square) for A, B, value in values]
+    return follows(eq(transpose(P) @ P + transpose(Q) @ Q, IDENTITY), *whole), products
 
 
 def _through_halves(A: Term, x: Term, y: Term) -> Term:
@@ -120,11 +111,8 @@ def _through_halves(A: Term, x: Term, y: Term) -> Term:
 def padded_halves() -> list[Theorem]:
     """I_M P == P and I_M Q == Q."""
     whole, products = half_products()
-    unit = whole.statement.args[0]
-    return [
-        _expanded(A @ unit, _through_halves(A, P, Q), [whole, *products], eq(I_M @ A, A))
-        for A in (P, Q)
-    ]
+    (unit, _), facts = whole.statement.args, [whole, *products]
+    return [_expanded(A @ unit, _through_halves(A, P, Q), facts, eq(I_M @ A, A)) for A in (P, Q)]
 
 
 @cache
@@ -150,17 +138,17 @@ def real_form(S: Context, equation: Result, scale: Text = 1, label: str = "") ->
     g == 2*s
     """
     require_complex_vectors(S)
-    fact, view = block_equation(S, equation), Expansion(by=S.step)
+    sides = parts_of(equation, "an equation between block matrices", "block_eq")
+    view = Expansion(by=S.step)
 
     def coordinates(side: Term) -> Term:
         first_half = view.term(view.polynomial(entries(S[scale] * side)[0][0].re), VECTOR)
         return replace(first_half, lambda t: t.args[1] if t.args[:1] == (P,) else None)
 
-    x, y = map(coordinates, fact.statement.args)
-    equal = blockwise(S, block_eq(complex_vector(x), complex_vector(y)), equation).proof
-    return S._record(
-        S._scope.reuse(_same_coordinates(), {_X: x, _Y: y}, [equal]), "in real coordinates", label
-    )
+    x, y = map(coordinates, sides)
+    equal = matrices.blockwise(S, block_eq(complex_vector(x), complex_vector(y)), equation).proof
+    theorem = S._scope.reuse(_same_coordinates(), {_X: x, _Y: y}, [equal])
+    return S._record(theorem, "in real coordinates", label)
 
 
 @cache
@@ -168,20 +156,12 @@ def _scaled() -> Theorem:
     """The halves of (p + j q) x."""
     whole, (_, products) = _RE * _X + _IM * times_j(_X), half_products()
     x, y = ((I_M @ A) @ _X for A in (P, Q))
-    halves = [
-        _expanded(
-            A @ whole,
-            _RE * (A @ _X) + _IM * (_through_halves(A, -Q, P) @ _X),
-            products,
-            eq(A @ whole, _RE * (A @ _X) + _IM * turned),
-        )
-        for A, turned in [(P, -y), (Q, x)]
-    ]
-    return rewrite(_both(*halves), padded_halves())
-
-
-def _both(first: Theorem, second: Theorem) -> Theorem:
-    return rules.restate(all_of([first.statement, second.statement]), first, second)
+    halves = []
+    for A, turned in [(P, -y), (Q, x)]:
+        spread = _RE * (A @ _X) + _IM * (_through_halves(A, -Q, P) @ _X)
+        goal = eq(A @ whole, _RE * (A @ _X) + _IM * turned)
+        halves.append(_expanded(A @ whole, spread, products, goal))
+    return rewrite(conjoined(*halves), padded_halves())
 
 
 @user_step
@@ -216,7 +196,7 @@ def _hermitian() -> Theorem:
     halves = conjuncts(rules.substitute(_scaled(), _RE, as_term(0), _IM, as_term(1)))
     imaginary = rewrite(rules.substitute(_isometric(), _X, turned), [*halves])
     goal = eq(dot(times_j(_X), _Y), dot(P @ _X, Q @ _Y) - dot(Q @ _X, P @ _Y))
-    return _both(_isometric(), rules.restate(goal, imaginary))
+    return conjoined(_isometric(), rules.restate(goal, imaginary))
 
 
 @user_step

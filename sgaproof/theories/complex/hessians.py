@@ -1,46 +1,25 @@
 """The complex Hessian, and how its bounds pass to the real one: H(v) = D* H(w) D."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from sgaproof.kernel import axioms, blocks, rules
+from sgaproof.kernel import axioms, blocks, cited_derivatives, rules, syntax
 from sgaproof.kernel.blocks import block_le, column, row
 from sgaproof.kernel.signature import COST, OPERATOR, VECTOR
-from sgaproof.kernel.syntax import (
-    IDENTITY,
-    ZERO,
-    forall,
-    hessian,
-    iff,
-    norm,
-    transpose,
-    twice_differentiable,
-)
+from sgaproof.kernel.syntax import IDENTITY, ZERO, forall, hessian, iff, norm, transpose
 from sgaproof.kernel.terms import Like, Term, open_binder, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.boundary import user_step
-from sgaproof.proof.context import Context, Text
+from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite
 from sgaproof.proof.restating import split
-from sgaproof.proof.result import Result
-from sgaproof.theories.complex.coordinates import (
-    I_2M,
-    I_M,
-    WIRTINGER,
-    P,
-    Q,
-    half_products,
-    padded_halves,
-    require_complex_vectors,
-    use_complex_vectors,
-)
+from sgaproof.theories.complex import coordinates
+from sgaproof.theories.complex.coordinates import I_2M, I_M, WIRTINGER, P, Q, use_complex_vectors
 from sgaproof.theories.complex.matrices import adjoint, block, conjugate, identity, j
 from sgaproof.theories.functions import derivatives
-from sgaproof.theories.functions.hessians import curvature, symmetric_hessian
+from sgaproof.theories.functions.textbook import curvature
 
 _X = variable("x", VECTOR, random=True)
 _H = variable("H", OPERATOR, random=True)
@@ -78,8 +57,8 @@ class ComplexHessian(Assumption):
 
     def hypotheses(self, S: Context) -> Iterator[Term | Result]:
         use_complex_vectors(S)
-        if twice_differentiable(self.J) not in S._scope.declared:
-            yield twice_differentiable(self.J)
+        if syntax.twice_differentiable(self.J) not in S._scope.declared:
+            yield syntax.twice_differentiable(self.J)
 
         def between(x: Term) -> Term:
             H = hessian(self.J)(x)
@@ -105,7 +84,7 @@ def halved_curvature(S: Context, J: Text, c: Text, above: bool = False) -> Resul
     >>> halved_curvature(S, S.cost("J", hessian=(1, 2)), 1).statement
     ((for all x: for all y: 1*norm(y)**2 <= ...) implies (for all x: 1/2*col(...
     """
-    require_complex_vectors(S)
+    coordinates.require_complex_vectors(S)
     return S.use(_halved_curvature(above), J=J, c=c)
 
 
@@ -131,19 +110,19 @@ def _bound(H: Term, c: Like, above: bool) -> Term:
 @cache
 def _to_real(above: bool) -> Theorem:
     """A bound c on the complex Hessian is a bound 2 c on the real one."""
-    whole, _ = half_products()
+    whole, _ = coordinates.half_products()
     unit, L = whole.statement.args[0], _stacked(block(P) + j @ block(Q))
     padded = 2 * _LOW * (transpose(P) @ (I_M @ P) + transpose(Q) @ (I_M @ Q))
     order = rules.assume(_bound(_H, _LOW, above))
     real = _congruent(order, L, *_ordered(padded, unit @ _H @ unit, above))
     goal = block_le(*_ordered(2 * _LOW * IDENTITY, _H, above))
-    return rules.restate(goal, rewrite(real, [*padded_halves(), whole]))
+    return rules.restate(goal, rewrite(real, [*coordinates.padded_halves(), whole]))
 
 
 @cache
 def _to_complex(above: bool) -> Theorem:
     """A bound 2 c on the real Hessian is a bound c on the complex one."""
-    _, products = half_products()
+    _, products = coordinates.half_products()
     (PP, PQ, QP, QQ), L = (p.statement.args[0] for p in products), adjoint(_stacked(WIRTINGER))
     same_kind, mixed = block(PP + QQ) + j @ block(QP - PQ), block(PP - QQ) + j @ block(QP + PQ)
     metric = column(row(same_kind, mixed), row(conjugate(mixed), conjugate(same_kind))) / 2
@@ -172,7 +151,7 @@ def _halved_curvature(above: bool) -> Result:
     S = Context()
     use_complex_vectors(S)
     J, c, x, Y = S.symbol("J", COST), S["c"], S.vector("x"), S.vector("Y", random=True)
-    S.assume(twice_differentiable(J))
+    S.assume(syntax.twice_differentiable(J))
     H, y = hessian(J)(x), S.vector("y")
 
     def curved(x: Term, y: Term) -> Term:
@@ -189,7 +168,7 @@ def _halved_curvature(above: bool) -> Result:
 
     T = S.branch()
     form = T.close(derivatives.pathwise(T, T.assume(real), x, Y), for_all=[Y])
-    order = T.apply(from_form, [form, symmetric_hessian(T, J, x)])
+    order = T.apply(from_form, [form, T.apply(cited_derivatives.schwarz(J, x))])
     there = S.close(T.close(carried(T, _to_complex(above), order), for_all=[x]))
 
     U = S.branch()

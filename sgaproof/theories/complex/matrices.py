@@ -12,16 +12,10 @@ from sgaproof.kernel.syntax import TRIVIAL, E, all_of, eq, finite, transpose
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.boundary import user_step
-from sgaproof.proof.context import Context, Using
-from sgaproof.proof.engine.logic import (
-    both_sides,
-    conjuncts,
-    follows,
-    replace,
-    rewrite,
-    rewrite_goal,
-)
-from sgaproof.proof.result import Result
+from sgaproof.proof.context import Context, Result, Using
+from sgaproof.proof.engine import logic
+from sgaproof.proof.engine.logic import conjuncts, follows, rewrite, rewrite_goal
+from sgaproof.theories.declaring import parts_of
 
 Blocks: TypeAlias = "Like | Sequence[Blocks]"
 
@@ -102,13 +96,6 @@ def define_blocks(S: Context, values: Mapping[str, Term], label: str) -> Result:
     return result
 
 
-def block_equation(S: Context, result: Result) -> Theorem:
-    [fact] = S._adopt(result)
-    if fact.statement.op != "block_eq":
-        raise InputError(f"expected an equation between block matrices, got {fact.statement}")
-    return fact
-
-
 def real_parts(fact: Theorem) -> list[Theorem]:
     """The real equations in a block equation."""
     meaning, _ = conjuncts(blocks.equality_means(*fact.statement.args))
@@ -176,15 +163,15 @@ def block_mean(
     >>> block_mean(S, blockwise(S, block_eq(j @ j @ block(u), -u)), [u]).statement
     j*j*E[u(k)] == -E[u(k)]
     """
-    fact = block_equation(S, equation)
-    goal = replace(fact.statement, {term: E(term) for term in means})
+    parts_of(equation, "an equation between block matrices", "block_eq")
+    [fact] = S._adopt(equation)
+    goal = logic.replace(fact.statement, {term: E(term) for term in means})
     wholes = [x for term in means for x in (_parts(term) if term.sort == BLOCK else [term])]
     defined = [S._scope.show(finite(x)) for x in wholes]
     shown = []
     for part in real_parts(fact):
         laws = [expectation.linear(side, TRIVIAL, *defined) for side in part.statement.args]
-        shown.append(rewrite(both_sides(E, part), laws))
+        shown.append(rewrite(logic.both_sides(E, part), laws))
     _, meaning = conjuncts(blocks.equality_means(*goal.args))
-    return S._record(
-        rewrite(rules.modus_ponens(meaning, *shown), S._adopt(using)), "expectation taken", label
-    )
+    theorem = rewrite(rules.modus_ponens(meaning, *shown), S._adopt(using))
+    return S._record(theorem, "expectation taken", label)

@@ -10,12 +10,10 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import dot, grad, norm
 from sgaproof.kernel.terms import Term
-from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
-from sgaproof.proof.context import Context, Text
-from sgaproof.proof.points import Points
-from sgaproof.proof.result import Result
-from sgaproof.theories.declaring import declared, derived, for_pairs, needs
+from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.suggestions import Points
+from sgaproof.theories.declaring import U, V, at_points, declared, for_pairs, needs
 from sgaproof.theories.functions.smooth import Smooth, tangent
 from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL
 
@@ -89,11 +87,7 @@ def cocoercivity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Resu
     """
     smooth, convex = declared(S, Smooth, f), declared(S, Convex, f)
     f, L = smooth.f, S[smooth.L]
-
-    def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
-        change = grad(f)(x) - grad(f)(y)
-        z = x - change / L
-        claim = norm(change) ** 2 <= 2 * L * (f(x) - f(y) - dot(grad(f)(y), x - y))
-        return claim, [smooth.at(S, z, x), convex.at(S, z, y)]
-
-    return S._record(derived(S, argument, x, y), "smoothness and convexity", label)
+    change = grad(f)(U) - grad(f)(V)
+    claim = norm(change) ** 2 <= 2 * L * (f(U) - f(V) - dot(grad(f)(V), U - V))
+    facts = [smooth.at(S, U - change / L, U), convex.at(S, U - change / L, V)]
+    return S._record(at_points(S, claim, facts, x, y), "smoothness and convexity", label)

@@ -10,12 +10,12 @@ from sgaproof.kernel import axioms, rules
 from sgaproof.kernel import cited_derivatives as laws
 from sgaproof.kernel.normal import canonical, normal, to_term
 from sgaproof.kernel.signature import COST, OPERATOR, VECTOR, fits
-from sgaproof.kernel.syntax import IDENTITY, add_up, all_of, hessian, outer
+from sgaproof.kernel.syntax import IDENTITY, add_up, hessian, outer
 from sgaproof.kernel.terms import Term, bind, fresh
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.logic import conjuncts, rewritten, transitive
-from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import conjoined, differentiated
 
 
 def differentiate(S: Context, f: Term, using: Using = (), label: str = "") -> Result:
@@ -60,11 +60,11 @@ def _derivatives(S: Context, body: Term, w: Term, x: Term, facts: Sequence[Theor
     law = laws.quadratic_rule(add_up(c), add_up(b, VECTOR), add_up(A, OPERATOR), x)
     for a, atom in others:
         inner = _derivatives(S, atom.args[0], w, x, facts)
-        of_exp, of_log = _parts(
-            rules.modus_ponens(laws.exp_and_log_rules(_subject(inner), x), inner)
-        )
-        part = _put(of_exp if atom.op == "exp" else S._scope.detach(of_log, facts), inner)
-        both = laws.sum_rule(a, _subject(part), _subject(law), x)
+        composed = laws.exp_and_log_rules(differentiated(inner.statement), x)
+        *of_exp, of_log = conjuncts(rules.modus_ponens(composed, inner))
+        part = conjoined(*of_exp) if atom.op == "exp" else S._scope.detach(of_log, facts)
+        part = _put(part, inner)
+        both = laws.sum_rule(a, differentiated(part.statement), differentiated(law.statement), x)
         law = _put(rules.modus_ponens(both, part, law), part, law)
     first, second = (canonical(equation.args[1]) for equation in law.statement.args[1:])
     return rules.restate(laws.derivatives(bind("lambda", w, body), x, first, second), law)
@@ -87,23 +87,12 @@ def _matrix(atom: Term, w: Term) -> Term | None:
     return M if x is w and w not in M.variables else None
 
 
-def _parts(theorem: Theorem) -> list[Theorem]:
-    *first, last = theorem.statement.args
-    return [rules.restate(f, theorem) for f in (theorem.statement.with_args(first), last)]
-
-
-def _subject(derivatives: Theorem) -> Term:
-    """The function of which a theorem gives the derivatives."""
-    is_twice_differentiable, *_ = derivatives.statement.args
-    return is_twice_differentiable.args[0]
-
-
 def _put(theorem: Theorem, *derivatives: Theorem) -> Theorem:
     """Write out, on the right sides, the derivatives of the parts."""
     values = [fact for each in derivatives for fact in list(conjuncts(each))[1:]]
     smooth, *equations = conjuncts(theorem)
-    parts = [smooth, *(transitive(e, rewritten(e.statement.args[1], values)) for e in equations)]
-    return rules.restate(all_of(part.statement for part in parts), *parts)
+    written = (transitive(e, rewritten(e.statement.args[1], values)) for e in equations)
+    return conjoined(smooth, *written)
 
 
 def pathwise(S: Context, fact: Result, *values: Text, label: str = "") -> Result:
@@ -146,7 +135,6 @@ def bound_hessian(S: Context, J: Term, between: Result, label: str = "") -> Resu
     (least, _), (_, most) = (bound.args for bound in form.statement.args)
     (low, _), (high, _) = least.args, most.args
     _, meaning = conjuncts(axioms.spectrum_means(hessian(J)(x), low, high))
-    theorem = rules.modus_ponens(
-        meaning, S._scope.detach(laws.schwarz(J, x)), rules.generalize(form, y)
-    )
+    symmetric = S._scope.detach(laws.schwarz(J, x))
+    theorem = rules.modus_ponens(meaning, symmetric, rules.generalize(form, y))
     return S._record(rules.generalize(theorem, x), "bounds on a symmetric matrix", label)

@@ -11,10 +11,9 @@ from sgaproof.kernel.syntax import differentiable, dot, eq, grad, norm, twice_di
 from sgaproof.kernel.terms import Term, fresh
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
-from sgaproof.proof.context import Context, Text
-from sgaproof.proof.points import Points
-from sgaproof.proof.result import Result
-from sgaproof.theories.declaring import declared, derived, everywhere
+from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.suggestions import Points
+from sgaproof.theories.declaring import U, at_points, declared, everywhere
 from sgaproof.theories.functions.smooth import Smooth
 from sgaproof.theories.operators.projections import Projection
 
@@ -35,8 +34,7 @@ class BoundedBelow(Assumption):
     sentence = "{f} is bounded below by {bound}"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
-        bound = S[self.bound]
-        yield everywhere(lambda x: bound <= self.f(x))
+        yield everywhere(lambda x: S[self.bound] <= self.f(x))
 
 
 @dataclass(eq=False)
@@ -112,10 +110,6 @@ def gradient_bound(S: Context, f: Term, x: Text, label: str = "") -> Result:
     """
     best = declared(S, Minimiser, f, "with a `minimiser` in the whole space").point
     smooth = declared(S, Smooth, f)
-    L = S[smooth.L]
-
-    def argument(x: Term, _: Term) -> tuple[Term, list[Theorem]]:
-        claim = norm(grad(f)(x)) ** 2 <= 2 * L * (f(x) - f(best))
-        return claim, [smooth.at(S, x - grad(f)(x) / L, x)]
-
-    return S._record(derived(S, argument, x, x), "a gradient step cannot pass the minimum", label)
+    claim = norm(grad(f)(U)) ** 2 <= 2 * S[smooth.L] * (f(U) - f(best))
+    shown = at_points(S, claim, [smooth.at(S, U - grad(f)(U) / S[smooth.L], U)], x, x)
+    return S._record(shown, "a gradient step cannot pass the minimum", label)

@@ -8,16 +8,16 @@ from functools import cache
 from itertools import product
 
 from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import COST, FIELD, VECTOR
-from sgaproof.kernel.syntax import dot, finite, grad, norm
+from sgaproof.kernel.signature import COST, FIELD
+from sgaproof.kernel.syntax import TRIVIAL, dot, finite, grad, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
-from sgaproof.proof.context import Context, Text
-from sgaproof.proof.points import Points
-from sgaproof.proof.result import Result
-from sgaproof.theories.declaring import ORIGIN, declared, derived, for_pairs, needs
-from sgaproof.theories.operators.lipschitz import Lipschitz, given_each_field, linear_growth_lemma
+from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.lemmas import reuse
+from sgaproof.proof.suggestions import Points
+from sgaproof.theories.declaring import MAP, ORIGIN, U, V, at_points, declared, for_pairs, needs
+from sgaproof.theories.operators.fields import Lipschitz, linear_growth_lemma
 from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL
 
 WELL = "$a*if(norm(y) <= 1, norm(y)**2/2, 1 - (2 - min(norm(y), 2))**2/2) + $n"  # not convex
@@ -54,7 +54,7 @@ class Smooth(Assumption):
     def consequences(self, S: Context) -> Iterable[Fact]:
         if self.f.random:  # a sampled cost has hypotheses on its moments
             return ()
-        return given_each_field(S, _moments_lemma(), {"f": self.f, "L": S[self.L]})
+        return [reuse(S, _moments_lemma(), f=self.f, L=self.L, G=G) for G in (TRIVIAL, S.past)]
 
     def between(self, S: Context, x: Term, y: Term) -> Iterator[Result]:
         yield lipschitz(S, self.f, x, y)
@@ -94,19 +94,15 @@ def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
     >>> S.lipschitz(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
     proved: norm(grad(f)(a) - grad(f)(b))**2 <= L**2*norm(a - b)**2, if L > 0
     """
-    if f.sort == (VECTOR, VECTOR):
+    if f.sort == MAP:
         field = declared(S, Lipschitz, f, "to be Lipschitz")
         return S._record(field.at(S, S[x], S[y]), "Lipschitz continuity", label)
     smooth = declared(S, Smooth, f)
-    slope, L = grad(smooth.f), S[smooth.L]
-
-    def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
-        change, facts = slope(x) - slope(y), []
-        for p, q, z in ((x, y, (x + y - change / L) / 2), (y, x, (x + y + change / L) / 2)):
-            facts += [smooth.at(S, z, p), smooth._below(S, z, q)]
-        return norm(change) ** 2 <= L**2 * norm(x - y) ** 2, facts
-
-    return S._record(derived(S, argument, x, y), "smoothness", label)
+    L, change, facts = S[smooth.L], grad(smooth.f)(U) - grad(smooth.f)(V), []
+    for p, q, z in ((U, V, (U + V - change / L) / 2), (V, U, (U + V + change / L) / 2)):
+        facts += [smooth.at(S, z, p), smooth._below(S, z, q)]
+    claim = norm(change) ** 2 <= L**2 * norm(U - V) ** 2
+    return S._record(at_points(S, claim, facts, x, y), "smoothness", label)
 
 
 class _InTheLemma(Smooth):

@@ -9,7 +9,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Text
 from sgaproof.theories.declaring import MAP, for_pairs, needs
-from sgaproof.theories.operators.lipschitz import finite_moments
+from sgaproof.theories.operators.fields import finite_moments
 from sgaproof.theories.samples import AFFINE, SATURATION, SCALING
 
 

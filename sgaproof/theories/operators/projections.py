@@ -9,10 +9,9 @@ from sgaproof.kernel.syntax import dot, eq, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Samples
-from sgaproof.proof.context import Context, Text
-from sgaproof.proof.result import Result
-from sgaproof.theories.declaring import MAP, declared, derived, for_pairs
-from sgaproof.theories.operators.lipschitz import finite_moments
+from sgaproof.proof.context import Context, Result, Text
+from sgaproof.theories.declaring import MAP, U, V, at_points, declared, for_pairs
+from sgaproof.theories.operators.fields import finite_moments
 from sgaproof.theories.samples import SATURATION, SCALING
 
 INTERVAL = "max($m - $a, min(y, $m + $a))"  # on a line
@@ -71,8 +70,6 @@ def nonexpansive(S: Context, P: Term, x: Text, y: Text, label: str = "") -> Resu
     proved: norm(P(a) - P(b))**2 <= norm(a - b)**2
     """
     obtuse = declared(S, Projection, P, "to be a projection")
-
-    def argument(x: Term, y: Term) -> tuple[Term, list[Theorem]]:
-        return norm(P(x) - P(y)) ** 2 <= norm(x - y) ** 2, [obtuse.at(S, x, y), obtuse.at(S, y, x)]
-
-    return S._record(derived(S, argument, x, y), "a projection does not expand", label)
+    claim = norm(P(U) - P(V)) ** 2 <= norm(U - V) ** 2
+    shown = at_points(S, claim, [obtuse.at(S, U, V), obtuse.at(S, V, U)], x, y)
+    return S._record(shown, "a projection does not expand", label)

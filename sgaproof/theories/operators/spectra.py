@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from functools import cache
 
-from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, cited_derivatives, rules
 from sgaproof.kernel.signature import OPERATOR
-from sgaproof.kernel.syntax import all_of, eq, hessian, inverse, norm, spectrum, transpose
-from sgaproof.kernel.terms import Term, as_term, substitute
+from sgaproof.kernel.syntax import eq, hessian, inverse, norm, spectrum, transpose
+from sgaproof.kernel.terms import Term, substitute
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.logic import conjuncts
-from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import conjoined, differentiated, parts_of
 
 
-def parts_of(bounded: Result) -> dict[str, Term]:
-    """The operator H and its bounds, in a result spectrum(H, low, high)."""
-    if bounded.statement.op != "spectrum":
-        raise InputError(f"expected bounds on a spectrum, got {bounded.text(bounded.statement)}")
-    return dict(zip(("H", "low", "high"), bounded.statement.args, strict=True))
+def _operator_in(bounded: Result) -> dict[str, Term]:
+    H, low, high = parts_of(bounded, "bounds on a spectrum", "spectrum")
+    return {"H": H, "low": low, "high": high}
 
 
 def operator_norm(S: Context, A: Text, x: Text, label: str = "") -> Result:
@@ -52,20 +49,15 @@ def spectral(S: Context, bounded: Result, x: Text) -> Result:
     a*norm(x)**2 <= dot(x, H(x)) and dot(x, H(x)) <= b*norm(x)**2 and a <= b
       and dot(H(x) - a*x, b*x - H(x)) >= 0
     """
-    parts_of(bounded)
-    [fact] = S._adopt(bounded)
-    return S._record(quadratic_form(fact, S[x]), "bounds on the spectrum")
+    _operator_in(bounded)
+    return S._record(quadratic_form(S._adopt(bounded)[0], S[x]), "bounds on the spectrum")
 
 
 def quadratic_form(fact: Theorem, x: Term) -> Theorem:
     meaning, _ = conjuncts(axioms.spectrum_means(*fact.statement.args))
     _, between = conjuncts(rules.modus_ponens(meaning, fact))
-    parts = [
-        rules.specialize(between, x),
-        rules.modus_ponens(axioms.sector(*fact.statement.args, x), fact),
-    ]
-    statement = all_of(p.statement for part in parts for p in conjuncts(part))
-    return rules.restate(statement, *parts)
+    sector = rules.modus_ponens(axioms.sector(*fact.statement.args, x), fact)
+    return conjoined(*conjuncts(rules.specialize(between, x)), *conjuncts(sector))
 
 
 def solve(S: Context, name: str, bounded: Result, y: Text, label: str = "") -> Result:
@@ -79,7 +71,7 @@ def solve(S: Context, name: str, bounded: Result, y: Text, label: str = "") -> R
     proved: H(x) == y and norm(x) <= norm(y)/a, if 0 < a <= b and a*I <= H <= b*I
       where x == H**-1*y
     """
-    operator = parts_of(bounded)
+    operator = _operator_in(bounded)
     S.define(name, inverse(operator["H"]) @ S[y])
     return S.use(_solution(), operator, bounded, label, y=y)
 
@@ -97,17 +89,12 @@ def quadratic(S: Context, name: str, bounded: Result, minimiser: Text, label: st
     'proved'
     """
     gradient, regular = _quadratic()
-    values = {regular.setting[n]: x for n, x in (parts_of(bounded) | {"c": S[minimiser]}).items()}
-    J = substitute(_cost_in(regular.statement), values)
+    chosen = _operator_in(bounded) | {"c": S[minimiser]}
+    values = {regular.setting[symbol]: value for symbol, value in chosen.items()}
+    J = substitute(differentiated(regular.statement), values)
     S._scope.abbreviations[S.name(name, J)] = name
     S.remember(S.use(regular, values, bounded))
     return S.use(gradient, values, bounded, label)
-
-
-def _cost_in(formula: Term) -> Term:
-    """The J of a formula that begins "J is twice differentiable and ..."."""
-    is_twice_differentiable, *_ = formula.args
-    return is_twice_differentiable.args[0]
 
 
 def _bounded() -> tuple[Context, Term, Result]:
@@ -134,11 +121,10 @@ def _quadratic() -> tuple[Result, Result]:
     c, x = S.vector("c"), S.vector("x", random=True)
     meaning = S.apply(axioms.spectrum_means(*bounded.statement.args))
     symmetric = S.prove(eq(transpose(H), H), S.apply(S.prove(meaning.statement.args[0], meaning)))
-    law = cited_derivatives.quadratic_rule(as_term(0), -(H @ c), H / 2, x)
-    rule, J = S.apply(law), _cost_in(law.statement)
-    first, second = (
-        S.prove(part, rule).expand().unfold(symmetric) for part in rule.statement.args[1:]
-    )
+    law = cited_derivatives.quadratic_rule(S[0], -(H @ c), H / 2, x)
+    rule, J = S.apply(law), differentiated(law.statement)
+    _, *equations = rule.statement.args
+    first, second = (S.prove(part, rule).expand().unfold(symmetric) for part in equations)
     curved = S.prove(spectrum(hessian(J)(x), S.low, S.high), second.equals(H))
     swapped = S.apply(axioms.adjoint(H, c, x)).unfold(symmetric)
     least = S.prove(J(c) <= J(x), [swapped, spectral(S, bounded, x - c)])

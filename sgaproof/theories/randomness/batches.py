@@ -4,34 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from sgaproof.errors import InputError
+from sgaproof.kernel import syntax
 from sgaproof.kernel.signature import FIELD, INT, VECTOR
-from sgaproof.kernel.syntax import (
-    E,
-    all_of,
-    dot,
-    eq,
-    finite,
-    forall,
-    implies,
-    independent,
-    known,
-    norm,
-    total,
-)
-from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.syntax import E, all_of, dot, eq, finite, forall, implies, known, norm, total
+from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import Assumption
-from sgaproof.proof.context import Context, Text
-from sgaproof.proof.result import Result
+from sgaproof.proof.context import Context, Result, Text
 from sgaproof.theories.declaring import declared
 from sgaproof.theories.randomness.draws import as_value_of, next_past, note_as_drawn
 from sgaproof.theories.randomness.processes import let, random_sequence
-from sgaproof.theories.sequences import sums
-from sgaproof.theories.sequences.sums import induct_to
+from sgaproof.theories.sequences.sums import by_induction, induct_to
 
 
 def _members(X: Term, B: Term, m: Term, v: Term, G: Term, later: Term) -> list[Term]:
@@ -42,7 +29,7 @@ def _members(X: Term, B: Term, m: Term, v: Term, G: Term, later: Term) -> list[T
         return implies(0 <= j, j < B, moments & finite(norm(X(j)) ** 2, G) & known(X(j), later))
 
     def pair(i: Term, j: Term) -> Term:
-        return implies(0 <= i, i < j, j < B, independent(X(i), X(j), G))
+        return implies(0 <= i, i < j, j < B, syntax.independent(X(i), X(j), G))
 
     return [forall(INT, each), forall(INT, lambda i: forall(INT, lambda j: pair(i, j)))]
 
@@ -141,11 +128,10 @@ def split_power(order: int) -> Result:
     T = S.assuming(0 <= x, 0 <= y, 0 <= z, z <= (n + 1) * (n * x + y))
     line = T.prove(z <= (n + 1) * (n * x + y))
     for j in range(2, p + 1):
-        ordered = T.prove(
-            (n * x + y) * (n * x ** (j - 1) + y ** (j - 1)) <= (n + 1) * (n * x**j + y**j)
-        )
+        lower, higher = (n * x**i + y**i for i in (j - 1, j))
+        ordered = T.prove((n * x + y) * lower <= (n + 1) * higher)
         raised = T.prove(z**j <= (n + 1) * (n * x + y) * line.rhs, line)
-        line = raised.at_most((n + 1) ** (2 * j - 1) * (n * x**j + y**j), ordered)
+        line = raised.at_most((n + 1) ** (2 * j - 1) * higher, ordered)
     law = S.use(line, x=norm(u) ** 2 / n**2, y=norm(v) ** 2, z=norm(u + v) ** 2)
     of_u, of_v = (1 + 1 / n) ** (order - 1), (1 + n) ** (order - 1)
     return S.prove(norm(u + v) ** order <= of_u * norm(u) ** order + of_v * norm(v) ** order, law)
@@ -162,15 +148,12 @@ def _moment_of_batch(order: int) -> Result:
     centred = total(X, 0, n) - n * m
     size = norm(centred) ** order
     claim = finite(size, G) & (E(size, G) <= n**order * c)
-    values = {"u": centred, "v": X(n) - m, "n": n, "c": c, "G": G}
 
     def prove(T: Context, goal: Term, so_far: Sequence[Theorem]) -> Theorem:
-        step = [lemmas.reuse(T._scope, _moment_of_sum(order), values, so_far)] if so_far else []
-        return T._scope.show(goal, step)
+        step = partial(lemmas.reuse, T, _moment_of_sum(order), u=centred, v=X(n) - m, n=n, c=c, G=G)
+        return T._scope.show(goal, [step(fact) for fact in so_far])
 
-    return S._record(
-        sums.by_induction(S, claim, as_term(1), B, lambda _: [], prove), "by induction"
-    )
+    return S._record(by_induction(S, claim, S[1], B, prove=prove), "by induction")
 
 
 @cache
@@ -193,20 +176,20 @@ def _mean_of_batch() -> Result:
     m, v = S.vector("m", random=True), S.symbol("v", random=True)
     G, H = S.symbol("G", FIELD), S.symbol("H", FIELD)
     *_, pairs = map(S.assume, (B >= 1, known(m, G), *_members(X, B, m, v, G, H)))
-    partial, j = total(X, 0, n), S.integer("j")
+    summed, j = total(X, 0, n), S.integer("j")
 
     # Up to the member j, the sum has its mean, and is uncorrelated with that member.
     T = S.assuming(0 <= j, j <= B)
-    exists = finite(norm(partial) ** 2, G) & known(partial, H) & eq(E(partial, G), n * m)
+    exists = finite(norm(summed) ** 2, G) & known(summed, H) & eq(E(summed, G), n * m)
     so_far = induct_to(T, exists, j)
     U = T.assuming(j < B)
     earlier = U.case(n < j)
     pair = earlier.prove(eq(E(dot(X(n), X(j)), G), norm(m) ** 2), earlier.instance(pairs, n, j))
-    product = finite(norm(partial) ** 2, G) & eq(E(dot(partial, X(j)), G), n * norm(m) ** 2)
+    product = finite(norm(summed) ** 2, G) & eq(E(dot(summed, X(j)), G), n * norm(m) ** 2)
     crossed = induct_to(U, product, j, using=pair)
 
     V = S.case(n < B)
     steps = [V.use(so_far, j=n), V.use(crossed, j=n)]
-    spread = induct_to(S, E(norm(partial - n * m) ** 2, G) <= n * v, B, using=steps)
+    spread = induct_to(S, E(norm(summed - n * m) ** 2, G) <= n * v, B, using=steps)
     whole = S.use(so_far, j=B)
     return S.prove(whole.statement & spread.statement, [whole, spread])

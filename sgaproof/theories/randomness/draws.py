@@ -12,29 +12,39 @@ from dataclasses import KW_ONLY, dataclass
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import COST, FIELD, INT, VECTOR, Sort
-from sgaproof.kernel.syntax import TRIVIAL, all_of, coarser, eq, finite, grad, implies, known, norm
-from sgaproof.kernel.terms import Term, as_term, bind, variable
-from sgaproof.proof.assumptions import Assumption, Hypothesis
-from sgaproof.proof.context import Context, Text
+from sgaproof.kernel.signature import COST, FIELD, INT, REAL, VECTOR, Sort
+from sgaproof.kernel.syntax import (
+    TRIVIAL,
+    E,
+    all_of,
+    coarser,
+    eq,
+    finite,
+    grad,
+    implies,
+    known,
+    norm,
+)
+from sgaproof.kernel.terms import Term, bind, variable
+from sgaproof.proof.assumptions import Assumption, Hypothesis, each
+from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.reading.formulas import read
-from sgaproof.proof.result import Result
 from sgaproof.theories.declaring import declared
 from sgaproof.theories.randomness.processes import random_sequence, start_the_filtration
 
 After = Term | Sequence[Term]
 Y = variable("y", VECTOR, random=True)  # the point at which a drawn function is taken
-SQUARINGS = 3  # of its square: a bounded draw is given its moments up to order 16
 
 
 @dataclass(eq=False)
 class Draw(Assumption):
     """A random sequence `symbol` that is drawn at each index. A subclass gives its `law`.
 
-    Its values are numbers, vectors, operators, or functions of a vector. It comes `after` some
-    draws of its index, as in `draw`.
+    Its values are numbers, vectors, operators, or functions of a vector: a drawn map has the sort
+    `(INT, (VECTOR, VECTOR))`. It comes `after` some draws of its index, as in `draw`. To bound a
+    mean by a law that holds at each outcome, give that law in `using`.
 
     >>> class Centred(sga.Draw):
     ...     def law(self, S):
@@ -65,18 +75,20 @@ class Draw(Assumption):
         return read(S, text, [Y]) if Y in self.value.variables else S[text]
 
     def hypotheses(self, S: Context) -> Iterator[Hypothesis]:
-        drawn = note_as_drawn(S, self.symbol)(S.index)
+        if not hasattr(self, "symbol"):
+            raise InputError("the draw has no symbol; call `super().__init__(symbol)`")
+        now = note_as_drawn(S, self.symbol)(S.index)
         self.after = earlier = [self.after] if isinstance(self.after, Term) else list(self.after)
         field = S.past
         if earlier:
             name = f"before_{self.symbol}"
-            field = S._scope.later[drawn] = S.name(name, variable(name, (INT, FIELD))(S.index))
+            field = S._scope.later[now] = S.name(name, variable(name, (INT, FIELD))(S.index))
             yield coarser(S.past, field) & coarser(field, next_past(S))
-        self.value, self.field = drawn(Y) if isinstance(drawn.sort, tuple) else drawn, field
+        self.value, self.field = now(Y) if isinstance(now.sort, tuple) else now, field
         for other in earlier:
             yield from _known_to(S, other, field)
         yield self._known_to(next_past(S))
-        for hypothesis in self.law(S):
+        for hypothesis in each(self.law(S)):
             if isinstance(hypothesis, str | Term):
                 hypothesis = self._at_each_point(self.read(S, hypothesis))
             yield hypothesis
@@ -117,6 +129,18 @@ def note_as_drawn(S: Context, symbol: Term) -> Term:
     return symbol
 
 
+def as_value_of(value: Term, centre: Term) -> Term:
+    """A term as it is meant beside a value: beside a vector, 0 stands for the zero vector."""
+    _, meant = eq(value, centre).args
+    return meant
+
+
+def drawn(S: Context, draw: Draw) -> Term:
+    """Put a draw in force, and give its symbol."""
+    S.assume(draw)
+    return draw.symbol
+
+
 def next_past(S: Context) -> Term:
     return at(FILTRATION(S.now), S.index, S.index + 1)
 
@@ -136,13 +160,6 @@ class Data(Draw):
             self.sentence += ", with a norm of at most {size}"
             self.size = norm(S[self.bound])  # only its square is assumed to be a bound
             yield norm(self.value) ** 2 <= S[self.bound] ** 2
-
-    def consequences(self, S: Context) -> Iterator[Result]:
-        if self.bound is not None:
-            power = self.assumed[-1]
-            for _ in range(SQUARINGS):
-                power = power.squared()
-            yield S.apply(axioms.dominated(as_term(0), power.lhs, power.rhs, TRIVIAL), power)
 
 
 def draw(
@@ -165,12 +182,37 @@ def draw(
     >>> S.prove("norm(u(k))**2 <= R**2 and finite(norm(u(k))**4)").status
     'proved'
     """
-    u = random_sequence(S, name, sort)
-    S.assume(Data(u, bound, moments, after=after))
-    return u
+    return drawn(S, Data(random_sequence(S, name, sort), bound, moments, after=after))
 
 
-def as_value_of(value: Term, centre: Term) -> Term:
-    """A term as it is meant beside a value: beside a vector, 0 stands for the zero vector."""
-    _, meant = eq(value, centre).args
-    return meant
+@dataclass(eq=False)
+class Coin(Draw):
+    """A draw that is 1 with some probability, and else 0; see `coin`."""
+
+    probability: Text
+    sentence = "{symbol} is a coin that shows 1 with probability {probability}, and else 0"
+
+    def law(self, S: Context) -> Iterator[Hypothesis]:
+        self._two_valued = S.assume(eq(self.value, 0) | eq(self.value, 1), automatic=False)
+        S._scope.coins[self.value] = self._two_valued.proof
+        yield self._two_valued
+        yield eq(E(self.value, self.field), S[self.probability])
+
+    def consequences(self, S: Context) -> Iterator[Result]:
+        yield S.apply(axioms.dominated(S[0], self.value, S[1], TRIVIAL), self._two_valued)
+
+
+def coin(S: Context, name: str, probability: Text, after: After = ()) -> Term:
+    """Declare a sequence under a `name` that is 1 with a `probability`, given the past, or else 0.
+
+    Write a branch as `xi(k)*a + (1 - xi(k))*b`; expectations are split by cases on the coin. It
+    comes `after` some draws of its index, as in `draw`.
+
+    >>> S = sga.Setting("0 <= p <= 1")
+    >>> xi = S.coin("xi", "p")
+    >>> S.prove("E[(xi(k) - p)**2 | past] == p*(1 - p)").status
+    'proved'
+    """
+    chance = S[probability]
+    S._scope.show((0 <= chance) & (chance <= 1))  # no coin has any other
+    return drawn(S, Coin(random_sequence(S, name, REAL), chance, after=after))

@@ -10,17 +10,9 @@ from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.syntax import TRIVIAL, E, eq, finite, independent, join
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.engine import expectations
-from sgaproof.proof.engine.logic import (
-    both_sides,
-    conjuncts,
-    reverse,
-    rewrite,
-    rewritten,
-    transitive,
-)
-from sgaproof.proof.result import Result
+from sgaproof.proof.context import Context, Result, Text, Using
+from sgaproof.proof.engine import expectations, logic
+from sgaproof.theories.declaring import listed, parts_of
 
 
 def fresh(S: Context, *data: Text, of: Term | None = None, label: str = "") -> Result:
@@ -33,7 +25,7 @@ def fresh(S: Context, *data: Text, of: Term | None = None, label: str = "") -> R
     """
     field = TRIVIAL
     for datum in map(S.__getitem__, data):
-        S._scope.keep(next(conjuncts(axioms.joined(field, datum, field))))
+        S._scope.keep(next(logic.conjuncts(axioms.joined(field, datum, field))))
         field = join(field, datum)
     return S.assume(independent(field, S.past if of is None else of), label, automatic=False)
 
@@ -50,24 +42,13 @@ def by_independence(
     >>> S.by_independence(S.fresh("u(k)"), S["norm(u(k))**2"]).statement
     E[norm(u(k))**2 | past(k)] == E[norm(u(k))**2]
     """
-    [fact] = S._adopt(fresh)
-    if fact.statement.op != "independent":
-        raise InputError(f"expected independence, as `fresh` assumes it; got {fact.statement}")
+    data, field, *_ = parts_of(fresh, "independence, as `fresh` assumes it", "independent")
     value = [] if isinstance(mean, Term) else S._adopt(mean)
     if not isinstance(mean, Term) and (mean.statement.op != "eq" or mean.lhs.op != "expect"):
         raise InputError(f"expected the value of a mean, got {value[0].statement}")
-    z = mean if isinstance(mean, Term) else mean.lhs.args[0]
-    law = S._scope.detach(
-        axioms.independent_fields(*fact.statement.args[:2], z), [fact, *S._adopt(using)]
-    )
-    return S._record(reduce(transitive, value, law), "by independence", label)
-
-
-def _mean(
-    S: Context, term: Term, field: Term, means: list[Theorem], keep: Sequence[Term]
-) -> Theorem:
-    spread = expectations.mean(S._scope, term, field, keep)
-    return transitive(spread, rewritten(spread.statement.args[1], means))
+    z, facts = mean if isinstance(mean, Term) else mean.lhs.args[0], [fresh, *listed(using)]
+    law = S._scope.detach(axioms.independent_fields(data, field, z), S._adopt(facts))
+    return S._record(reduce(logic.transitive, value, law), "by independence", label)
 
 
 def expectation(
@@ -91,16 +72,21 @@ def expectation(
     2*E[s(k) | past(k)] + x(k)
     """
     term, field, means = S[term], S.past if given is None else given, S._adopt(using)
+
+    def mean(x: Term, G: Term) -> Theorem:
+        spread = expectations.mean(S._scope, x, G, keep)
+        return logic.transitive(spread, logic.rewritten(spread.statement.args[1], means))
+
     if first is None:
-        return S._record(_mean(S, term, field, means, keep), "expectation taken", label)
-    inner = _mean(S, term, first, means, keep)
+        return S._record(mean(term, field), "expectation taken", label)
+    inner = mean(term, first)
     partial = inner.statement.args[1]
     if not S._scope.attempt(finite(term, field)):
-        bounded = rewrite(S._scope.show(finite(partial, field)), [reverse(inner)])
+        bounded = logic.rewrite(S._scope.show(finite(partial, field)), [logic.reverse(inner)])
         S._scope.keep(S._scope.detach(axioms.tonelli(term, field, first), [bounded]))
-    *_, tower = conjuncts(S._scope.detach(axioms.tower(term, field, first)))
-    stages = [both_sides(lambda side: E(side, field), inner), _mean(S, partial, field, means, keep)]
-    theorem = reduce(transitive, stages, reverse(tower))
+    *_, tower = logic.conjuncts(S._scope.detach(axioms.tower(term, field, first)))
+    stages = [logic.both_sides(lambda side: E(side, field), inner), mean(partial, field)]
+    theorem = reduce(logic.transitive, stages, logic.reverse(tower))
     value = S.tidy(theorem.statement.args[1])
     return S._record(rules.restate(eq(E(term, field), value), theorem), "by the tower rule", label)
 

@@ -10,9 +10,8 @@ from sgaproof.kernel.signature import VECTOR, Sort
 from sgaproof.kernel.syntax import eq, finite, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.assumptions import Assumption, Hypothesis
-from sgaproof.proof.context import Context, Text
-from sgaproof.proof.result import Result
-from sgaproof.theories.randomness.draws import Draw, as_value_of
+from sgaproof.proof.context import Context, Result, Text
+from sgaproof.theories.randomness.draws import Draw, as_value_of, drawn
 from sgaproof.theories.randomness.processes import random_sequence
 
 
@@ -77,9 +76,7 @@ def noise(
         raise InputError(f"a variance of {name} needs its mean")
     if variance is not None and mean == 0:
         moments, variance = {2: variance, **moments}, None
-    s = random_sequence(S, name, sort)
-    S.assume(Noise(s, mean, moments, variance))
-    return s
+    return drawn(S, Noise(random_sequence(S, name, sort), mean, moments, variance))
 
 
 def moment(S: Context, s: Term, order: int, bound: Text | None = None) -> Result:

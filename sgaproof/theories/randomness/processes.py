@@ -7,19 +7,11 @@ from collections.abc import Callable
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import INT, VECTOR, Sort
-from sgaproof.kernel.syntax import (
-    TRIVIAL,
-    eq,
-    finite,
-    implies,
-    known,
-    norm,
-)
+from sgaproof.kernel.syntax import TRIVIAL, eq, finite, implies, known, norm
 from sgaproof.kernel.terms import Like, Term, bind, fresh
-from sgaproof.proof.context import Context, Text
+from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.filtration import GROWS
 from sgaproof.proof.engine.logic import at, tidy_indices
-from sgaproof.proof.result import Result
 from sgaproof.theories.declaring import needs
 
 

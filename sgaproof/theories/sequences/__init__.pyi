@@ -1,8 +1,3 @@
-from .damping import along_curve as along_curve
-from .damping import chung as chung
-from .damping import dies_out as dies_out
-from .damping import gronwall as gronwall
-from .damping import robbins_siegmund as robbins_siegmund
 from .limits import at_each_outcome as at_each_outcome
 from .limits import by_epsilon as by_epsilon
 from .limits import from_squares as from_squares
@@ -11,6 +6,11 @@ from .limits import near as near
 from .limits import over_time as over_time
 from .limits import shift as shift
 from .limits import squeeze as squeeze
+from .series import along_curve as along_curve
+from .series import chung as chung
 from .series import comparison_test as comparison_test
+from .series import dies_out as dies_out
+from .series import gronwall as gronwall
 from .series import p_series as p_series
+from .series import robbins_siegmund as robbins_siegmund
 from .series import terms_vanish as terms_vanish

@@ -16,12 +16,11 @@ from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, known
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.branches import induction
-from sgaproof.proof.context import Context, Using
+from sgaproof.proof.context import Context, Result, Using
 from sgaproof.proof.engine import expectations, side_conditions
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import at, conjuncts, reverse, rewrite
 from sgaproof.proof.errors import ProofError, trying
-from sgaproof.proof.result import Result
 
 
 def average(S: Context, step: Result, using: Using = (), label: str = "") -> Result:
@@ -38,14 +37,15 @@ def average(S: Context, step: Result, using: Using = (), label: str = "") -> Res
     proved: E[x(k + 1)**2] <= E[x(k)**2]/4 + 1, if k >= 0
     """
     [theorem], facts = S._adopt(step), S._adopt(using)
-    if theorem.statement.op in ("le", "lt") and _is_pathwise(S, theorem.statement):
-        following, right = theorem.statement.args
-        theorem = S._scope.show(S.E(following) <= right, [theorem, *facts])
+    if theorem.statement.op in ("le", "lt"):
+        left, right = theorem.statement.args
+        # A method with no noise bounds the next state at each outcome.
+        if left.random and left.op != "expect" and S._scope.attempt(known(right, S.past)):
+            theorem = S._scope.show(S.E(left) <= right, [theorem, *facts])
     kind, sides = theorem.statement.op, theorem.statement.args
     if kind not in ("le", "lt", "eq") or sides[0].op != "expect":
-        raise InputError(
-            f"expected a bound on a conditional expectation, got {step.text(step.statement)}"
-        )
+        got = step.text(step.statement)
+        raise InputError(f"expected a bound on a conditional expectation, got {got}")
     if kind == "eq":
         return S._record(_averaged_equation(S, theorem, facts), "averaged over the past", label)
     mean, right = sides
@@ -56,19 +56,10 @@ def average(S: Context, step: Result, using: Using = (), label: str = "") -> Res
         return S._record(bound, "averaged over the earlier draws", label)
     present = at(following, S.index, S.index - 1)
     if not S._scope.attempt(finite(right), facts):
-
-        def next_is_finite(T: Context) -> Theorem:
-            return _averaged(T, theorem, facts)[0]
-
-        S._scope.keep(induction(S, finite(present), as_term(0), facts, next_is_finite))
+        law = induction(S, finite(present), S[0], facts, lambda T: _averaged(T, theorem, facts)[0])
+        S._scope.keep(law)
         _finite_parts(S, present, facts)
     return S._record(_averaged(S, theorem, facts)[1], "averaged over the past", label)
-
-
-def _is_pathwise(S: Context, bound: Term) -> bool:
-    """Whether a bound on the next state holds at each outcome, as for a method with no noise."""
-    left, right = bound.args
-    return left.random and left.op != "expect" and bool(S._scope.attempt(known(right, S.past)))
 
 
 def _averaged_equation(S: Context, step: Theorem, facts: Sequence[Theorem]) -> Theorem:
@@ -80,19 +71,15 @@ def _averaged_equation(S: Context, step: Theorem, facts: Sequence[Theorem]) -> T
         with trying("show that {} has a mean, as a bound on it would", value):
             exists, _ = _averaged(S, by_certificate(inner <= right, [step]), facts)
     if not exists:
-        present = finite(at(value, S.index, S.index - 1))
+        present, following = finite(at(value, S.index, S.index - 1)), finite(value)
         if not S._scope.attempt(present, facts):
-            S._scope.keep(
-                induction(
-                    S, present, as_term(0), facts, lambda T: T._scope.show(finite(value), facts)
-                )
-            )
+            law = induction(S, present, S[0], facts, lambda T: T._scope.show(following, facts))
+            S._scope.keep(law)
         exists = S._scope.reuse(S._scope.show(present, facts), {S.index: S.index + 1})
     *_, tower = conjuncts(S._scope.detach(axioms.tower(value, TRIVIAL, field), [exists]))
     sides = expectations.monotone(S._scope, step, TRIVIAL)
-    return rewrite(
-        reverse(tower), [sides, _by_linearity(S, right, list(summands(S, right, value)))]
-    )
+    linear = _by_linearity(S, right, list(summands(S, right, value)))
+    return rewrite(reverse(tower), [sides, linear])
 
 
 def _averaged(
@@ -205,14 +192,12 @@ def _keep_unscaled(S: Context, bounded: Theorem, facts: Sequence[Theorem]) -> No
     """Remember that c * x has a finite mean, and so has x unless c may be 0."""
     product, _ = bounded.statement.args
     c, rest = _random_factor(product)
-    if rest is not product and (
-        unscaled := S._scope.attempt(eq(product / c, rest), facts, effort=2)
-    ):
+    unscaled = rest is not product and S._scope.attempt(eq(product / c, rest), facts, effort=2)
+    if unscaled:
         hole = S._scope.unused(rest.sort, True, product)
         law = axioms.leibniz(hole, finite(hole), product / c, rest)
-        bounded = rules.modus_ponens(
-            law, unscaled, expectation.integrable(product / c, TRIVIAL, bounded)
-        )
+        exists = expectation.integrable(product / c, TRIVIAL, bounded)
+        bounded = rules.modus_ponens(law, unscaled, exists)
     S._scope.keep(bounded)
     S._scope.keep(S._at_every_index(bounded))
 
@@ -222,7 +207,5 @@ def _by_linearity(S: Context, term: Term, parts: list[Term], field: Term = TRIVI
     units = [_random_factor(part)[1] for part in parts if part.random]
     units = [u.args[1] if u.op == "matmul" and not u.args[0].random else u for u in units]
     sure = [None if field is TRIVIAL else S._scope.attempt(known(unit, field)) for unit in units]
-    given = (
-        fact or S._scope.show(finite(unit, field)) for unit, fact in zip(units, sure, strict=True)
-    )
+    given = (f or S._scope.show(finite(u, field)) for u, f in zip(units, sure, strict=True))
     return expectation.linear(term, field, *given)

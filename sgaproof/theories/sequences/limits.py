@@ -13,9 +13,9 @@ from sgaproof.kernel.terms import Term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.boundary import Claim, claims, user_step
-from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
-from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import listed, parts_of
 from sgaproof.theories.sequences import limsups
 
 
@@ -28,18 +28,6 @@ def over_time(S: Context, u: Text) -> Term:
     1/(3 + 1)
     """
     return bind("lambda", S.index, S[u])
-
-
-def listed(using: Using) -> list[Result]:
-    return [using] if isinstance(using, Result) else list(using)
-
-
-def parts_of(result: Result, expected: str, *kinds: str) -> tuple[Term, ...]:
-    """The arguments of a result's statement, which must be of one of some kinds."""
-    if not isinstance(result, Result) or result.statement.op not in kinds:
-        got = result.text(result.statement) if isinstance(result, Result) else repr(result)
-        raise InputError(f"expected a result that gives {expected}, got {got}")
-    return result.statement.args
 
 
 @user_step
@@ -149,23 +137,21 @@ def at_each_outcome(S: Context, lemma: Result, using: Using = (), **values: Text
     >>> at_each_outcome(S, lemma, u=over_time(S, "1 + x(k)**2")).statement
     1 + x(0)**2 > 0
     """
-    home, theorem = lemma.setting, lemma.proof
-    chosen = {home._symbol_named(name): S[value] for name, value in values.items()}
+    chosen = {lemma.setting._symbol_named(name): S[value] for name, value in values.items()}
     random = {var: value for var, value in chosen.items() if value.random}
     if not random:
         return S.use(lemma, chosen, using)
     # The kernel's rule wants no hypothesis on these symbols, so those become a condition.
     owed = [h for h in lemma.hypotheses if not h.variables.isdisjoint(random)]
     whole = rules.assume(all_of(owed))
-    theorem = rules.cut(theorem, *(rules.restate(h, whole) for h in owed))
+    theorem = rules.cut(lemma.proof, *(rules.restate(h, whole) for h in owed))
     theorem = rules.discharge(theorem, whole.statement)
     stand_ins = {var: fresh(var.sort) for var in random}
     theorem = S._scope.reuse(theorem, chosen | stand_ins, S._adopt(using))
     pairs = [term for var in random for term in (stand_ins[var], random[var])]
     conclusion = S._scope.detach(rules.pathwise(theorem, *pairs), S._adopt(using))
-    return S._record(
-        rules.restate(tidy_indices(conclusion.statement), conclusion), "at each outcome"
-    )
+    conclusion = rules.restate(tidy_indices(conclusion.statement), conclusion)
+    return S._record(conclusion, "at each outcome")
 
 
 @claims(lambda S, u, limit, **_: Claim(S, tends_to(over_time(S, u), S[limit])))
@@ -196,18 +182,15 @@ def limsup(S: Context, bound: Result, using: Using = (), label: str = "") -> Res
     limsup_k u(k) <= 2*b + 1
     """
     if bound.statement.op not in ("le", "lt", "eq") or bound.statement.random:
-        raise InputError(
-            f"expected a bound on means, at every index; got {bound.text(bound.statement)}"
-        )
+        got = bound.text(bound.statement)
+        raise InputError(f"expected a bound on means, at every index; got {got}")
     k, facts = S.index, S._adopt(using)
     products = [t for t in subterms(bound.rhs) if t.op == "dot"]
     for fact in [fact for fact in facts if fact.statement.op == "tends_to"]:
         x, c = fact.statement.args
         for b, other in (pair for t in products for pair in (t.args, t.args[::-1])):
             if k not in b.variables and same(other, x(k)):
-                facts.append(
-                    lemmas.reuse(S._scope, _inner_product(), {"x": x, "c": c, "b": b}, [fact])
-                )
+                facts.append(lemmas.reuse(S, _inner_product(), fact, x=x, c=c, b=b))
     ceiling = limsups.bound(S, bound.rhs, facts)
     return S._record(_beneath(S, bound, ceiling, ceiling.statement.args[1]), "in the limit", label)
 
@@ -216,8 +199,7 @@ def _beneath(S: Context, bound: Result, ceiling: Theorem, c: Term) -> Theorem:
     """From v <= u at every index and limsup u <= b, that limsup v <= c; it needs b <= c."""
     v, (u, b) = over_time(S, bound.lhs), ceiling.statement.args
     below = S.eventually(bound.lhs <= bound.rhs, bound).proof
-    values = {"u": u, "v": v, "b": b, "c": c}
-    theorem = lemmas.reuse(S._scope, limsups.comparison(), values, [ceiling, below])
+    theorem = lemmas.reuse(S, limsups.comparison(), ceiling, below, u=u, v=v, b=b, c=c)
     return rules.restate(limsup_le(v, c), theorem)
 
 

@@ -1,22 +1,20 @@
 """Lemmas on real sequences, each proved once from the definition of the limit superior."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache, reduce
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
+from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import eventually, limsup_le, power, sequence
 from sgaproof.kernel.terms import Like, Term, as_term, bind
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
-from sgaproof.proof.context import Context
+from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.errors import ProofError
-from sgaproof.proof.result import Result
 
 
 def sequences(names: str, *hypotheses: str) -> Context:
@@ -58,19 +56,15 @@ def contracting() -> Result:
     forcing = S.assume(limsup_le(d, S["c"]))
     T = S.assuming("eps > 0")
     level = T["c/(1 - r) + eps/2"]
-    shrinks = T.eventually(
-        u(n + 1) - level <= S.r * (u(n) - level), [step, within(T, forcing, T["(1 - r)*eps/2"])]
-    )
+    small = within(T, forcing, T["(1 - r)*eps/2"])
+    shrinks = T.eventually(u(n + 1) - level <= S.r * (u(n) - level), [step, small])
     from_m = T.obtain(shrinks, "m")
     U, excess = from_m.setting.case("m <= n"), from_m.setting["abs(u(m) - c/(1 - r) - eps/2)"]
     # Bernoulli's inequality, in place of r**n -> 0.
-    decay = U.induct(
-        (u(n) - level) * U["1 + (1 - r)*(n - m)"] <= excess, "m", U.instance(from_m, n)
-    )
+    claim = (u(n) - level) * U["1 + (1 - r)*(n - m)"] <= excess
+    decay = U.induct(claim, "m", U.instance(from_m, n))
     V, since = from_m.setting, U["m"] + 2 * excess / U["(1 - r)*eps"]
-    late = V.eventually(
-        u(n) <= V["c/(1 - r) + eps"], V.eventually(decay.statement, V.close(decay), "m"), since
-    )
+    late = V.eventually("u(n) <= c/(1 - r) + eps", V.eventually(claim, V.close(decay), "m"), since)
     return by_margins(S, u, S["c/(1 - r)"], T.eps, late)
 
 
@@ -80,10 +74,8 @@ def weighted_sum() -> Result:
     S = sequences("u v", "a >= 0")
     first, second = S.assume(limsup_le(S.u, S["b"])), S.assume(limsup_le(S.v, S["c"]))
     T = S.assuming("eps > 0")
-    margin = T["eps/(a + 1)"]
-    late = T.eventually(
-        "a*u(n) + v(n) <= a*b + c + eps", [within(T, first, margin), within(T, second, margin)]
-    )
+    close = [within(T, limit, T["eps/(a + 1)"]) for limit in (first, second)]
+    late = T.eventually("a*u(n) + v(n) <= a*b + c + eps", close)
     return by_margins(S, sequence(lambda j: S.a * S.u(j) + S.v(j)), S["a*b + c"], T.eps, late)
 
 
@@ -129,27 +121,27 @@ def _raised() -> Result:
 def weaken(S: Context, limsup: Theorem, bound: Theorem) -> Theorem:
     """From limsup u <= b and b <= c, that limsup u <= c."""
     (u, b), (_, c) = limsup.statement.args, bound.statement.args
-    values = {"u": u, "b": b, "c": c}
-    return lemmas.reuse(S._scope, _raised(), values, [limsup, bound])
+    return lemmas.reuse(S, _raised(), limsup, bound, u=u, b=b, c=c)
+
+
+def linear_parts(S: Context, term: Term) -> tuple[Expansion, dict[Term, Polynomial]]:
+    """A term as a sum of constants times parts: 1, and those that vary with the index."""
+    view = Expansion([t for t in S._scope.abbreviations if S.index not in t.variables], S.step)
+    groups = view.polynomial(term).split(lambda atom: S.index in view.restore(atom).variables)
+    return view, {view.restore(reduce(Term.__mul__, m or [S[1]])): c for m, c in groups.items()}
 
 
 def bound(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
     """A bound on the limsup of a constant plus multiples of sequences whose limsup is bounded."""
-    k = S.index
-    view = Expansion([t for t in S._scope.abbreviations if k not in t.variables], S.step)
-    groups = view.polynomial(term).split(lambda atom: k in view.restore(atom).variables)
-    rest = view.term(groups.pop(())) if () in groups else as_term(0)
-    theorem = lemmas.reuse(S._scope, constant(), {"c": rest}, [])
-    for monomial, weight in groups.items():
-        part = view.restore(reduce(Term.__mul__, monomial))
+    view, parts = linear_parts(S, term)
+    theorem = lemmas.reuse(S, constant(), c=view.term(parts.pop(S[1], Polynomial())))
+    for part, weight in parts.items():
         limsup, (v, c) = _limsup_of(S, part, facts), theorem.statement.args
         u, b = limsup.statement.args
-        if u(k).op == "neg":  # a bound on the liminf of the part
-            weight = -weight
-        values = {"a": view.term(weight), "u": u, "b": b, "v": v, "c": c}
-        theorem = lemmas.reuse(S._scope, weighted_sum(), values, [limsup, theorem, *facts])
+        a = view.term(-weight if u(S.index).op == "neg" else weight)  # negated, it is a liminf
+        theorem = lemmas.reuse(S, weighted_sum(), limsup, theorem, *facts, a=a, u=u, b=b, v=v, c=c)
     _, level = theorem.statement.args
-    return rules.restate(limsup_le(bind("lambda", k, term), level), theorem)
+    return rules.restate(limsup_le(bind("lambda", S.index, term), level), theorem)
 
 
 def _limsup_of(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
@@ -160,9 +152,6 @@ def _limsup_of(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
             for shift in (0, -1, 1):
                 value = u(S.index + shift)
                 if same(value, -term if value.op == "neg" else term):
-                    values = {"u": u, "c": c, "m": as_term(shift)}
-                    return lemmas.reuse(S._scope, shifted(), values, [fact]) if shift else fact
-    raise ProofError(
-        limsup_le(bind("lambda", S.index, term), S._scope.unused(REAL, False, term)),
-        hint="give a bound on this limsup in `using`",
-    )
+                    return lemmas.reuse(S, shifted(), fact, u=u, c=c, m=shift) if shift else fact
+    claim = limsup_le(bind("lambda", S.index, term), S._scope.unused(REAL, False, term))
+    raise ProofError(claim, hint="give a bound on this limsup in `using`")

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.syntax import eq, power
-from sgaproof.kernel.terms import Term, as_term, bind
+from sgaproof.kernel.terms import Term, bind
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel, to_text
 from sgaproof.proof import lemmas
-from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import at, occurrences, rewrite, tidy_indices
-from sgaproof.proof.result import Result
-from sgaproof.theories.sequences import limsups, sums
+from sgaproof.theories.sequences import limsups
 from sgaproof.theories.sequences.averaging import summands
+from sgaproof.theories.sequences.sums import by_induction, means_whole
 
 
 def _linear_recursion(S: Context, step: Theorem) -> tuple[Term, Term, Term]:
@@ -35,13 +36,9 @@ def _linear_recursion(S: Context, step: Theorem) -> tuple[Term, Term, Term]:
     rate = view.term(Polynomial.sum(groups.values()))
     if any(len(monomial) > 1 for monomial in groups) or S.index in rate.variables:
         raise InputError(f"{step.statement} is not linear in {present}, with a constant rate")
-    factors = (_factor_of(present, part) for part in summands(S, right, present))
-    written = (c for c in factors if c is not None and same(c, rate))
+    products = (part.args for part in summands(S, right, present) if part.op == "mul")
+    written = (c for c, u in products if same(u, present) and same(c, rate))
     return present, next(written, rate), view.term(forcing)
-
-
-def _factor_of(u: Term, product: Term) -> Term | None:
-    return product.args[0] if product.op == "mul" and same(product.args[1], u) else None
 
 
 def _one_minus(S: Context, rate: Term) -> Term:
@@ -66,21 +63,15 @@ def unroll(
     u, rate, forcing = _linear_recursion(S, recursion.proof)
     if k in forcing.variables:
         raise InputError(f"the forcing term {forcing} varies with the index; use `induct`")
-    values = {"u": bind("lambda", k, u), "r": rate, "c": forcing}
     forced = bool(normal(forcing).coefficients)
     start, floor = at(u, k, 0), forcing / _one_minus(S, rate)
     if until is not None:
         signs = [S._scope.show(sign, facts) for sign in (0 <= rate, rate < 1, 0 <= forcing)]
-        claim = u <= power(rate, k) * start + floor
-
-        def prove(T: Context, goal: Term, given: Sequence[Theorem]) -> Theorem:
-            return sums.prove_with_means_whole(T, goal, [*given, *signs])
-
-        theorem = sums.by_induction(
-            S, claim, as_term(0), S[until], lambda T: T._adopt(recursion), prove
-        )
+        claim, prove = u <= power(rate, k) * start + floor, partial(means_whole, also=signs)
+        theorem = by_induction(S, claim, S[0], S[until], recursion, prove)
         return S._record(_cancelled(S, theorem, floor, signs), "unrolled by induction", label)
-    law = lemmas.reuse(S._scope, limsups.geometric(forced), values, [*S._adopt(recursion), *facts])
+    path, [step] = bind("lambda", k, u), S._adopt(recursion)
+    law = lemmas.reuse(S, limsups.geometric(forced), step, *facts, u=path, r=rate, c=forcing)
     # With a lag the sequence starts before index 0, and the bound is stated for the updated value.
     steps = k if S.now is k else k + 1
     bound = power(rate, steps) * start
@@ -119,14 +110,11 @@ def limit(S: Context, recursion: Result, using: Using = (), label: str = "") -> 
     [step], facts, k = S._adopt(recursion), S._adopt(using), S.index
     u, rate, forcing = _linear_recursion(S, step)
     ceiling = limsups.bound(S, forcing, facts)
-    path, (_, c) = bind("lambda", k, u), ceiling.statement.args
-    values = {"u": path, "d": bind("lambda", k, forcing), "r": rate, "c": c}
+    path, (d, c) = bind("lambda", k, u), ceiling.statement.args
     late = S.eventually(step.statement, recursion).proof
-    law = lemmas.reuse(S._scope, limsups.contracting(), values, [late, ceiling, *facts])
+    law = lemmas.reuse(S, limsups.contracting(), late, ceiling, *facts, u=path, d=d, r=rate, c=c)
     if S.now is not k:  # with a lag, the limit is stated for the updated value
-        _, level = law.statement.args
-        values = {"u": path, "m": as_term(1), "c": level}
-        law = lemmas.reuse(S._scope, limsups.shifted(), values, [law])
+        law = lemmas.reuse(S, limsups.shifted(), law, u=path, m=1, c=law.statement.args[1])
     path, _ = law.statement.args
     goal = law.statement.with_args([tidy_indices(path), c / _one_minus(S, rate)])
     return S._record(rules.restate(goal, law), "limit of the recursion", label)

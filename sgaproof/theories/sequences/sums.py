@@ -2,52 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, dot, eq, finite, grad, implies, total
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, subterms
+from sgaproof.kernel.terms import Term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.boundary import Claim, claims
 from sgaproof.proof.branches import BASE, STEP, induction
-from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import expectations, gathering
 from sgaproof.proof.engine.certificates import ARITHMETIC, by_certificate
-from sgaproof.proof.engine.expansion import Expansion, scaled
+from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conjuncts, occurrences, replace, rewrite
 from sgaproof.proof.errors import needed_as
-from sgaproof.proof.result import Result
 from sgaproof.theories.declaring import ORIGIN, declared
 from sgaproof.theories.functions.convex import Convex
+from sgaproof.theories.sequences.limsups import linear_parts
 
 Prove = Callable[[Context, Term, Sequence[Theorem]], Theorem]
 
 
-def _in_full(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
-    return S._scope.show(goal, facts)
-
-
-def prove_with_means_whole(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
+def means_whole(
+    S: Context, goal: Term, facts: Sequence[Theorem], also: Sequence[Theorem] = ()
+) -> Theorem:
     """Prove a goal with its expectations left whole; only sums and powers are unrolled."""
+    facts = [*facts, *also]
     atoms = [t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose]
     steps = [law for atom in atoms for law in gathering.recurrence(S._scope, atom, atoms)]
     signs = [fact for fact in S._scope.about([], ARITHMETIC) if not fact.statement.random]
-    return by_certificate(goal, [*facts, *steps, *gathering.related(S._scope, signs, goal, *facts)])
+    related = gathering.related(S._scope, signs, goal, *facts)
+    return by_certificate(goal, [*facts, *steps, *related])
 
 
 def by_induction(
-    S: Context,
-    claim: Term,
-    start: Term,
-    stop: Term,
-    given: Callable[[Context], Sequence[Theorem]],
-    prove: Prove = _in_full,
+    S: Context, claim: Term, start: Term, stop: Term, using: Using = (), prove: Prove | None = None
 ) -> Theorem:
-    """A claim at `stop`, by induction. The step has what `given` finds for start <= k < stop."""
+    """A claim at `stop`, by induction. The results in `using` need hold for start <= k < stop."""
+    prove = prove or (lambda T, goal, facts: T._scope.show(goal, facts))
     k, T = S.index, S._within(S._scope.without_index())
     bounded = k not in stop.variables
     whole = implies(k <= stop, claim) if bounded else claim
@@ -60,10 +56,8 @@ def by_induction(
     def step(U: Context) -> Theorem:
         if bounded:
             U._scope.declare(k + 1 <= stop)
-        facts = [
-            U._scope.detach(U._scope.shown[whole]) if bounded else U._scope.shown[claim],
-            *given(U),
-        ]
+        so_far = U._scope.detach(U._scope.shown[whole]) if bounded else U._scope.shown[claim]
+        facts = [so_far, *U._adopt(using)]
         with needed_as(STEP):
             following = prove(U, at(claim, k, k + 1), facts)
         return rules.discharge(following, k + 1 <= stop) if bounded else following
@@ -82,29 +76,19 @@ def induct_to(
     >>> S.induct_to("u_k <= k", stop=5).statement
     u(5) <= 5
     """
-    theorem = by_induction(S, S[claim], S[start], S[stop], lambda U: U._adopt(using))
-    return S._record(theorem, "by induction", label)
+    return S._record(by_induction(S, S[claim], S[start], S[stop], using), "by induction", label)
 
 
-def _summed(S: Context, term: Term, start: Term) -> Term:
-    """The sum of a term from `start` up to the index, with constant factors outside."""
-    k = S.index
-    view = Expansion([t for t in S._scope.abbreviations if k not in t.variables], S.step)
-    groups = view.polynomial(term).split(lambda atom: k in view.restore(atom).variables)
-    count, parts = k if start is as_term(0) else k - start, []
-    for monomial, weight in groups.items():
-        summand = view.restore(reduce(Term.__mul__, monomial)) if monomial else None
-        amount = count if summand is None else total(bind("lambda", k, summand), start, k)
-        parts.append(scaled(view.term(weight), amount))
-    return add_up(parts)
+def _summed(S: Context, term: Term, start: Term) -> Iterator[Term]:
+    """The summands of the sum of a term from `start` up to the index, with constants outside."""
+    k, (view, parts) = S.index, linear_parts(S, term)
+    count = k if start is S[0] else k - start
+    for part, weight in parts.items():
+        amount = count if part is S[1] else total(bind("lambda", k, part), start, k)
+        yield scaled(view.term(weight), amount)
 
 
-def _at_stop(S: Context, claim: Term, start: Term, stop: Text | None, fact: Result) -> Theorem:
-    last = S.index if stop is None else S[stop]
-    return by_induction(S, claim, start, last, lambda U: U._adopt(fact), prove_with_means_whole)
-
-
-def _inequality(fact: Result) -> tuple[Term, ...]:
+def _sides(fact: Result) -> tuple[Term, ...]:
     if fact.statement.op not in ("le", "lt", "eq") or fact.lhs.sort == VECTOR:
         raise InputError(f"expected a bound on a number, got {fact.text(fact.statement)}")
     return fact.statement.args
@@ -121,12 +105,13 @@ def telescope(
     >>> S.telescope(S.assume("u_{k+1} <= u_k - g_k + c"), stop=10).statement
     u(10) <= u(0) - sum(g(k) for 0 <= k <= 9) + c*10
     """
-    (following, right), k, first = _inequality(recursion), S.index, S[start]
+    (following, right), k, first = _sides(recursion), S.index, S[start]
     u = at(following, k, k - 1)
     u = replace(u, lambda t: canonical(t) if t.op == "add" and t.sort == INT else None)
     u = next(iter(occurrences(u, right)), u)
-    claim = u <= add_up([at(u, k, first), *_summands(_summed(S, right - u, first))])
-    return S._record(_at_stop(S, claim, first, stop, recursion), "telescoped", label)
+    claim = u <= add_up([at(u, k, first), *_summed(S, right - u, first)])
+    theorem = by_induction(S, claim, first, k if stop is None else S[stop], recursion, means_whole)
+    return S._record(theorem, "telescoped", label)
 
 
 def sum_over(
@@ -138,20 +123,16 @@ def sum_over(
     >>> S.sum_over(S.assume("a_k <= 2*b_k"), stop=10).statement
     sum(a(k) for 0 <= k <= 9) <= 2*sum(b(k) for 0 <= k <= 9)
     """
-    sides = [_summed(S, side, S[start]) for side in _inequality(fact)]
-    claim = eq(*sides) if fact.statement.op == "eq" else sides[0] <= sides[1]
-    return S._record(_at_stop(S, claim, S[start], stop, fact), "added up", label)
-
-
-def _summands(term: Term) -> tuple[Term, ...]:
-    return term.args if term.op == "add" else (term,)
+    first, last = S[start], S.index if stop is None else S[stop]
+    left, right = (add_up(_summed(S, side, first)) for side in _sides(fact))
+    claim = eq(left, right) if fact.statement.op == "eq" else left <= right
+    return S._record(by_induction(S, claim, first, last, fact, means_whole), "added up", label)
 
 
 def _mean_of_sum(S: Context, terms: Term, count: Term) -> Theorem:
     """A sum of terms with finite means has a finite mean, which is the sum of theirs."""
-    k = S.index
-    partial, means = total(terms, 0, k), total(lambda j: E(terms(j)), 0, k)
-    return by_induction(S, finite(partial) & eq(E(partial), means), as_term(0), count, lambda _: [])
+    summed, means = total(terms, 0, S.index), total(lambda j: E(terms(j)), 0, S.index)
+    return by_induction(S, finite(summed) & eq(E(summed), means), S[0], count)
 
 
 def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str = "") -> Result:
@@ -169,26 +150,25 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
     k, n, offset, point = S.index, S[count], S[less], fresh(VECTOR, True)
 
     def value(y: Term) -> Term:
-        return f(y) if offset is as_term(0) else f(y) - offset
+        return f(y) if offset is S[0] else f(y) - offset
 
     values, average = bind("lambda", k, value(x(k))), total(x, 0, n) / n
     tangents = k * value(point) + dot(grad(f)(point), total(x, 0, k) - k * point)
 
     # The tangents at any one point add up to at most the sum of the values. Take the average.
-    def convexity(U: Context) -> list[Theorem]:
-        return [declared(U, Convex, f).at(U, x(k), point)]
-
+    convex = declared(S, Convex, f)
     claim, mean_value = tangents <= total(values, 0, k), total(values, 0, n) / n
-    above = by_induction(S, claim, as_term(0), n, convexity, prove_with_means_whole)
+    prove = partial(means_whole, also=[convex.at(S, x(k), point)])
+    above = by_induction(S, claim, S[0], n, prove=prove)
     at_average = rules.substitute(above, point, average)
-    pathwise = prove_with_means_whole(S, value(average) <= mean_value, [at_average])
+    pathwise = means_whole(S, value(average) <= mean_value, [at_average])
 
     # Then take means. That of f at the average exists, since f lies above its tangent at 0.
     exists, mean = conjuncts(_mean_of_sum(S, values, n))
     x_has_a_mean, _ = conjuncts(_mean_of_sum(S, x, n))
-    facts = [exists, x_has_a_mean, declared(S, Convex, f).at(S, average, ORIGIN)]
+    facts = [exists, x_has_a_mean, convex.at(S, average, ORIGIN)]
     averaged = expectations.monotone(S._scope, pathwise, TRIVIAL, facts)
     linear = expectations.mean(expectations.knowing(S._scope, facts), mean_value, TRIVIAL)
     _, means = mean.statement.args
     goal, facts = E(value(average)) <= means / n, [averaged, rewrite(linear, [mean])]
-    return S._record(prove_with_means_whole(S, goal, facts), "Jensen's inequality", label)
+    return S._record(means_whole(S, goal, facts), "Jensen's inequality", label)

@@ -1,19 +1,19 @@
-"""Textbook theorems on twice differentiable costs. Each result lists those that it `cites`."""
+"""Textbook theorems on differentiable costs. Each result lists those that it `cites`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from sgaproof.errors import InputError
-from sgaproof.kernel import cited, cited_derivatives, rules
+from sgaproof.kernel import cited, cited_derivatives, cited_limits, rules
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, ZERO, all_of, eq, finite, grad, hessian
 from sgaproof.kernel.terms import Like, Term, fresh, open_binder
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.boundary import user_step
+from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.logic import conjuncts
-from sgaproof.proof.result import Result
 
 
 def curvature(J: Term, x: Term, y: Term) -> Term:
@@ -117,16 +117,6 @@ def differentiate_mean(
     return S._record(S._scope.detach(law, facts), "differentiation of means", label)
 
 
-def symmetric_hessian(S: Context, J: Term, x: Text, label: str = "") -> Result:
-    """Prove Schwarz's theorem: a twice differentiable `J` has a symmetric Hessian at `x`.
-
-    >>> S = sga.Setting()
-    >>> symmetric_hessian(S, S.cost("J", hessian=(1, 2)), S.vector("x")).cites
-    ['schwarz']
-    """
-    return S.apply(cited_derivatives.schwarz(J, S[x]), label=label)
-
-
 def convexity_by_hessian(S: Context, J: Term, nu: Text, label: str = "") -> Result:
     """Cite that `strongly_convex(J, nu)` holds if and only if `nu*I <= hessian(J)` everywhere.
 
@@ -162,3 +152,34 @@ def _cite(S: Context, law: Theorem, label: str) -> Result:
         T = S.case(all_of(remaining)) if remaining else S
         law = S.close(T.apply(law)).proof
     return S._record(law, "cited", label, "cited")
+
+
+@user_step
+def descent_lemma(S: Context, V: Text, L: Text, x: Text, y: Text) -> Result:
+    """Prove `V(y) <= V(x) + dot(grad(V)(x), y - x) + L*norm(y - x)**2/2` at `x` and `y`.
+
+    The cost `V` is differentiable, and `L` is the Lipschitz constant of its gradient.
+
+    >>> S = sga.Setting()
+    >>> _ = S.assume(lipschitz_gradient(S.cost("V"), S["L"]))
+    >>> descent_lemma(S, "V", "L", S.vector("a"), S.vector("b")).rhs
+    V(a) + dot(grad(V)(a), b - a) + L*norm(b - a)**2/2
+    """
+    return S.apply(cited_limits.descent_lemma(S[V], S[L], S[x], S[y]))
+
+
+@user_step
+def extreme_value(
+    S: Context, V: Text, L: Text, centre: Text, low: Text, high: Text, using: Using = ()
+) -> Result:
+    """Prove that a gradient with no zero on a shell has a positive least `norm(grad(V)(x))**2`.
+
+    The gradient of `V` is `L`-Lipschitz, and the shell is `low <= norm(x - centre)**2 <= high`.
+
+    >>> S = sga.Setting()
+    >>> _ = S.assume(lipschitz_gradient(S.cost("V"), S["L"]))
+    >>> steep = S.assume("for all x: norm(grad(V)(x))**2 > 0")
+    >>> extreme_value(S, "V", "L", S.vector("c"), 1, 2, steep).statement
+    for some t: t > 0 and (for all x: 1 <= ... <= 2 implies t <= norm(grad(V)(x))**2)
+    """
+    return S.apply(cited_limits.extreme_value(S[V], S[L], S[centre], S[low], S[high]), using)
