@@ -106,6 +106,8 @@ def _searches(needs: Requirements, dimensions: Sequence[int]) -> Iterator[Search
     tried, found = dict[int, Search](), False
     for dimension in dimensions:
         search = Search(needs, hints=coins, dimension=dimension)
+        if found:  # the noises keep their random families, but are not shown again to be alive
+            search.needs = replace(needs, noises=())
         new = tried.setdefault(search.dimension, search) is search
         if new and (search.run(*FURTHER) if found else search.run()):
             found = True

@@ -137,7 +137,8 @@ def _radicand(term: Term) -> Term | None:
     """The value of sqrt(u)**2 and the like, which is computed with no irrational number."""
     match term.op, term.args:
         case "pow", [root] if root.op == "root" and term.data % root.data == 0:
-            return replace(root.args[0], _radicand) ** int(term.data // root.data)
+            power: int = term.data // root.data
+            return replace(root.args[0], _radicand) ** power
     return None
 
 
