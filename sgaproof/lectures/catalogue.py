@@ -1,14 +1,16 @@
 """Which section derives which label. A section runs when one of its labels is first asked for."""
 
 import pkgutil
+import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, wraps
 from importlib import import_module
+from inspect import cleandoc
 
 from sgaproof import InputError, Result, Setting, publish
-from sgaproof.lectures.additions import is_own
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,21 +45,34 @@ _SECTIONS: list[Section] = []
 ERRATUM_AT: dict[str, object] = {}  # for each label that has an erratum or a remark
 
 
-def section(
-    position: float,
-    title: str,
-    labels: Mapping[str, str],
-    aliases: Mapping[str, str] = {},
-    improves: Mapping[str, str] = {},
-) -> Callable[[Callable[[], Setting]], Callable[[], Setting]]:
-    """Declare a function that returns a setting with these labels among its results."""
+def section(contents: str) -> Callable[[Callable[[], Setting]], Callable[[], Setting]]:
+    """Declare a function that returns a setting, with a table of the results in it.
+
+    The first row has the section's position and title. Each other has a label, with any alias after
+    a comma, what the result is, and perhaps a note; two spaces or an indented line start a column.
+    The note is "printed: FORMULA", which the derived formula must equal, "sharpens: LABEL", or
+    "our own" if neither lecture states the result, as "sharper-" and "sa-ode" imply.
+    """
+    (position, title), *rows = (
+        re.split(r"\s{2,}", row) for row in re.split(r"\n(?=\S)", cleandoc(contents))
+    )
+    labels, aliases, notes = {}, {}, defaultdict[str, dict[str, str]](dict)
+    for names, line, *note in rows:
+        label, *others = names.split(", ")
+        kind, _, value = " ".join(note).partition(": ")
+        labels[label], notes[kind][label] = line, value
+        aliases |= dict.fromkeys(others, label)
+    if unknown := notes.keys() - {"", "printed", "sharpens", "our own"}:
+        raise InputError(f"the table of {title!r} has an unknown note: {min(unknown)!r}")
 
     def register(derive: Callable[[], Setting]) -> Callable[[], Setting]:
         def titled() -> Setting:
             S = derive()
+            S.compare(notes["printed"])
             for label, line in labels.items():
                 found = S.results[label]
-                found.title, found.own, found.erratum = line, is_own(label), ERRATUM_AT.get(label)
+                found.title, found.erratum = line, ERRATUM_AT.get(label)
+                found.own = label in notes["our own"] or label.startswith(("sharper-", "sa-ode"))
             return S
 
         @cache
@@ -65,7 +80,8 @@ def section(
         def published() -> Setting:
             return publish(titled, {label for part in sections() for label in part.labels})
 
-        _SECTIONS.append(Section(position, title, labels, aliases, improves, published))
+        part = Section(float(position), title, labels, aliases, notes["sharpens"], published)
+        _SECTIONS.append(part)
         return published
 
     return register

@@ -34,15 +34,12 @@ from sgaproof.theories.sequences import (
 )
 
 
-@section(
-    103,
-    "Stochastic approximation, Theorem 6: supermartingales",
-    {
-        "sa-theorem-6-1": "a nonnegative supermartingale converges",
-        "sa-theorem-6-2": "so it does with summable gains, and then its losses are summable",
-        "sa-theorem-6": "both parts",
-    },
-)
+@section("""
+    103  Stochastic approximation, Theorem 6: supermartingales
+    sa-theorem-6-1  a nonnegative supermartingale converges
+    sa-theorem-6-2  so it does with summable gains, and then its losses are summable
+    sa-theorem-6    both parts
+""")
 def supermartingales() -> Setting:
     S = Setting(index="t", notation={"past": NOTATION["past"]})
     for name in "xyz":
@@ -78,19 +75,16 @@ def descent_suffices(general: Setting) -> Result:
     return lyapunov.arrives(S, S.theta, S.alpha, S.c, [settled]).named("sa-lyapunov-informal")
 
 
-@section(
-    105,
-    "Stochastic approximation, Theorem 7: convergence",
-    {
-        "sa-lyapunov-definition": "what a Lyapunov function must satisfy",
-        "sa-lyapunov-informal": "descent on such a function gives convergence",
-        "sa-theorem-7-1": "the mean direction points downhill",
-        "sa-theorem-7-2": "the direction has affine power",
-        "sa-theorem-7-3": "gains that add up to infinity, while their squares do not",
-        "sa-drift": "one step of the Lyapunov function, given the past",
-        "sa-theorem-7": "convergence almost surely, for gains that may depend on the past",
-    },
-)
+@section("""
+    105  Stochastic approximation, Theorem 7: convergence
+    sa-lyapunov-definition  what a Lyapunov function must satisfy
+    sa-lyapunov-informal    descent on such a function gives convergence
+    sa-theorem-7-1          the mean direction points downhill
+    sa-theorem-7-2          the direction has affine power
+    sa-theorem-7-3          gains that add up to infinity, while their squares do not
+    sa-drift                one step of the Lyapunov function, given the past  our own
+    sa-theorem-7            convergence almost surely, for gains that may depend on the past
+""")
 def convergence() -> Setting:
     """Any direction s, and any V that meets the corrected definition of a Lyapunov function."""
     S = iterates()
@@ -129,15 +123,12 @@ def convergence() -> Setting:
     return S
 
 
-@section(
-    107,
-    "Stochastic approximation, Theorem 7 for the quadratic Lyapunov function",
-    {
-        "sa-quadratic-lyapunov": "the quadratic V is a Lyapunov function",
-        "sa-theorem-7-centred": "convergence, for a centred w",
-        "sa-theorem-7-contraction": "convergence, for a Euclidean contraction",
-    },
-)
+@section("""
+    107  Stochastic approximation, Theorem 7 for the quadratic Lyapunov function
+    sa-quadratic-lyapunov     the quadratic V is a Lyapunov function    our own
+    sa-theorem-7-centred      convergence, for a centred w              our own
+    sa-theorem-7-contraction  convergence, for a Euclidean contraction  our own
+""")
 def quadratic_convergence() -> Setting:
     S, theorem = directions(), convergence().results["sa-theorem-7"]
     conditions = S.together(*lyapunov.of_quadratic(S), label="sa-quadratic-lyapunov")

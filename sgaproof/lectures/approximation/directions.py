@@ -91,35 +91,31 @@ def contraction_form(general: Setting) -> Result:
     return lemma_4(S, "sa-lemma-4-contraction", split, power, *pulls)
 
 
-@section(
-    100,
-    "Stochastic approximation, Lemma 4: the direction of the update",
-    {
-        "sa-fixed-point": "the target is a fixed point",
-        "sa-recursion": "a step towards a sample of the operator",
-        "sa-update": "the step, along a direction s",
-        "sa-direction": "the direction, through the error w",
-        "sa-decomposition": "the direction, as an error and an offset",
-        "sa-noise": "w is the sampling error n plus a bias",
-        "sa-history": "what the history knows",
-        "sa-quadratic-V": "half the squared distance to the target",
-        "sa-derivatives-V": "its derivatives",
-        "sa-gradient-V": "its gradient at the iterate",
-        "sa-descent-form": "the update, as a noisy descent",
-        "sa-lemma-4-hypotheses": "w is centred, with affine power",
-        "sa-lemma-4-c1": "c1, for a centred w",
-        "sa-lemma-4-c2": "c2, for a centred w",
-        "sa-lemma-4-1": "the mean direction points downhill",
-        "sa-lemma-4-2": "the direction has affine power",
-        "sa-lemma-4": "both bounds, for a centred w",
-        "sa-lemma-4-contraction-c1": "c1, for a Euclidean contraction",
-        "sa-lemma-4-contraction-c2": "c2, for a Euclidean contraction",
-        "sa-lemma-4-contraction-1": "the mean direction of a contraction points downhill",
-        "sa-lemma-4-contraction-2": "the direction of a contraction has affine power",
-        "sa-lemma-4-contraction": "both bounds, for a Euclidean contraction",
-    },
-    aliases={"c1": "sa-lemma-4-c1", "c2": "sa-lemma-4-c2"},
-)
+@section("""
+    100  Stochastic approximation, Lemma 4: the direction of the update
+    sa-fixed-point             the target is a fixed point
+    sa-recursion               a step towards a sample of the operator
+    sa-update                  the step, along a direction s
+    sa-direction               the direction, through the error w
+    sa-decomposition           the direction, as an error and an offset
+    sa-noise                   w is the sampling error n plus a bias
+    sa-history                 what the history knows
+    sa-quadratic-V             half the squared distance to the target
+    sa-derivatives-V           its derivatives                  our own
+    sa-gradient-V              its gradient at the iterate
+    sa-descent-form            the update, as a noisy descent
+    sa-lemma-4-hypotheses      w is centred, with affine power
+    sa-lemma-4-c1, c1          c1, for a centred w              our own
+    sa-lemma-4-c2, c2          c2, for a centred w              our own
+    sa-lemma-4-1               the mean direction points downhill
+    sa-lemma-4-2               the direction has affine power
+    sa-lemma-4                 both bounds, for a centred w
+    sa-lemma-4-contraction-c1  c1, for a Euclidean contraction  our own
+    sa-lemma-4-contraction-c2  c2, for a Euclidean contraction  our own
+    sa-lemma-4-contraction-1   the mean direction of a contraction points downhill
+    sa-lemma-4-contraction-2   the direction of a contraction has affine power
+    sa-lemma-4-contraction     both bounds, for a Euclidean contraction
+""")
 def directions() -> Setting:
     S = sampled_operator()
     centred_form(S)

@@ -15,16 +15,13 @@ from sgaproof.theories.functions import exp_of_sum
 from sgaproof.theories.sequences import along_curve, gronwall
 
 
-@section(
-    110,
-    "Our own results on the limit differential equation, which the second lecture only names",
-    {
-        "sa-ode": "the mean direction, as a velocity",
-        "sa-ode-descent": "V does not rise along a solution, if the velocity points downhill",
-        "sa-ode-exponent": "the rate of decay, for a Euclidean contraction",
-        "sa-ode-rate": "the quadratic V decays exponentially",
-    },
-)
+@section("""
+    110  Our own results on the limit differential equation, which the second lecture only names
+    sa-ode           the mean direction, as a velocity
+    sa-ode-descent   V does not rise along a solution, if the velocity points downhill
+    sa-ode-exponent  the rate of decay, for a Euclidean contraction
+    sa-ode-rate      the quadratic V decays exponentially
+""")
 def flow() -> Setting:
     S = Setting(notation=NOTATION | {"theta": r"\boldsymbol{\theta}(#1)"})
     target, theta, t = S.vector("theta_star"), S.symbol("theta", (REAL, VECTOR)), S.symbol("t")

@@ -3,11 +3,25 @@
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from sgaproof import Result, Term
 from sgaproof.lectures.catalogue import result
 from sgaproof.lectures.errata_and_remarks.evidence import Counterexample
-from sgaproof.lectures.errata_and_remarks.excerpts import EXCERPTS, Excerpt
+
+
+class Excerpt(NamedTuple):
+    """A formula and its place. It has no `text` where the lecture makes its point in words.
+
+    In `text`, w~ is the error vector, w^o the minimiser, ^T a transpose and := a definition.
+    """
+
+    place: str
+    text: str = ""
+    latex: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.text or '(words only)'}"
 
 
 def _marks(term: Term) -> set[str]:
@@ -31,6 +45,7 @@ class Erratum:
     kind: str
     title: str
     labels: tuple[str, ...]
+    excerpts: tuple[Excerpt, ...]  # the formulas as the lecture has them, each with its place
     _: KW_ONLY
     paraphrase: str  # what the lecture says, in our words
     note: str  # our comment
@@ -51,11 +66,6 @@ class Erratum:
             return f"see remark {self.name}"
         doubt = ", perhaps a slip of transcription" if self.conversion else ""
         return f"as corrected in {self.name}{doubt}"
-
-    @property
-    def excerpts(self) -> tuple[Excerpt, ...]:
-        """The formulas as the lecture has them, each with its place."""
-        return EXCERPTS[self.name]
 
     @property
     def printed(self) -> str:

@@ -14,7 +14,10 @@ from sgaproof.theories.sequences import by_epsilon, near, over_time, shift
 TITLE = "Summaries and informal statements of the first lecture, made precise"
 
 
-@section(90, TITLE, {"recall2-higher-power": "a higher power of mu is o(mu)"})
+@section(f"""
+    90  {TITLE}
+    recall2-higher-power  a higher power of mu is o(mu)
+""")
 def higher_power() -> Setting:
     S = Setting("C > 0", "eps > 0", "mu_1 > 0")
     S.symbol("a", (REAL, REAL))
@@ -36,11 +39,10 @@ def higher_power() -> Setting:
     return S
 
 
-@section(
-    90.1,
-    TITLE,
-    {"slide30-no-convergence": "noise that persists at w_o prevents convergence in mean square"},
-)
+@section(f"""
+    90.1  {TITLE}
+    slide30-no-convergence  noise that persists at w_o prevents convergence in mean square
+""")
 def persistent_noise() -> Setting:
     S = mean_square().branch()
     mu, e, error = S.mu, S["e(i - 1)"], norm(S["e(i)"]) ** 2
@@ -65,14 +67,11 @@ def persistent_noise() -> Setting:
     return S
 
 
-@section(
-    90.2,
-    TITLE,
-    {
-        "lemma-3.1-converges": "the mean-square error stays below a bound that converges",
-        "slide31-geometric": "the excess over the limiting bound falls geometrically",
-    },
-)
+@section(f"""
+    90.2  {TITLE}
+    lemma-3.1-converges  the mean-square error stays below a bound that converges
+    slide31-geometric    the excess over the limiting bound falls geometrically
+""")
 def converging_bound() -> Setting:
     results = mean_square().results
     rate, unrolled = results["3.38-range"], results["3.46"]
@@ -92,7 +91,10 @@ def mean_square_is_small() -> tuple[Setting, Result]:
     return S, second
 
 
-@section(90.3, TITLE, {"slide49-mean": "the mean error is O(sqrt(mu))"})
+@section(f"""
+    90.3  {TITLE}
+    slide49-mean  the mean error is O(sqrt(mu))
+""")
 def mean_error() -> Setting:
     S, second = mean_square_is_small()
     e = S["e(i)"]
@@ -110,7 +112,10 @@ def _square_root() -> Result:
     return by_epsilon(S, "limsup_n u(n) <= sqrt(c)", "eps", near(T, squares, "eps**2"))
 
 
-@section(90.4, TITLE, {"slide49-mean-smooth": "for a smoother cost, the mean error is O(mu)"})
+@section(f"""
+    90.4  {TITLE}
+    slide49-mean-smooth  for a smoother cost, the mean error is O(mu)  our own
+""")
 def mean_error_if_smooth() -> Setting:
     """The hypothesis is the Taylor bound that a kappa-Lipschitz Hessian gives."""
     S, second = mean_square_is_small()
@@ -163,7 +168,10 @@ def _contracted() -> Result:
     return S.prove(norm(y) <= shorter.rhs + S.c, [scaled, S.prove(0 <= shorter.rhs + S.c)])
 
 
-@section(90.5, TITLE, {"slide49-fourth": "under Assumption 3.3, the fourth moment is O(mu**2)"})
+@section(f"""
+    90.5  {TITLE}
+    slide49-fourth  under Assumption 3.3, the fourth moment is O(mu**2)
+""")
 def fourth_moment() -> Setting:
     S = lemma_3_2().assuming(lemma_3_2().mu < lemma_3_2().mu_o)
     _, fourth = S.split(S.apply(S.results["lemma-3.2"]))
@@ -187,7 +195,7 @@ MEANT = {
 
 
 def _declare(position: float, title: str, label: str, says: str, *meant: str) -> None:
-    @section(position, title, {label: says})
+    @section(f"{position}  {title}\n{label}  {says}")
     def restate() -> Setting:
         results = [result(other) for other in meant]
         S = results[-1].setting.branch()

@@ -61,23 +61,20 @@ def unconditional(
     T.expectation("s(i)", TRIVIAL, using=mean, first=S.past, label=labels[0])
 
 
-@section(
-    20,
-    "Assumption 3.2: conditions on the gradient noise",
-    {
-        "3.26": "the noise is centred",
-        "3.27": "the power of the noise grows no faster than that of the point",
-        "assumption-3.2": "both conditions on the noise",
-        "3.28-remark": "the square of a sum",
-        "3.28": "the power, in terms of the error",
-        "3.29": "the constant beta",
-        "3.30": "the constant sigma_s",
-        "3.31": "the mean on the run, given the past",
-        "3.32": "the power on the run, given the past",
-        "3.33": "the mean on the run",
-        "3.34": "the power on the run",
-    },
-)
+@section("""
+    20  Assumption 3.2: conditions on the gradient noise
+    3.26            the noise is centred
+    3.27            the power of the noise grows no faster than that of the point
+    assumption-3.2  both conditions on the noise
+    3.28-remark     the square of a sum
+    3.28            the power, in terms of the error
+    3.29            the constant beta     printed: 2*beta_bar**2
+    3.30            the constant sigma_s  printed: 2*beta_bar**2*norm(w_o)**2 + sigma_s_bar**2
+    3.31            the mean on the run, given the past
+    3.32            the power on the run, given the past
+    3.33            the mean on the run
+    3.34            the power on the run
+""")
 def second_order() -> Setting:
     S = recursion()
     mean, moment = assume_noise(S, 2, ("3.26", "3.27", "assumption-3.2"))
@@ -85,7 +82,6 @@ def second_order() -> Setting:
     bound = recentre(S, along_run(S, moment), 2, ("3.28", "3.29", "3.30", "3.32"))
     S.remember(centred := along_run(S, mean, "3.31"))
     unconditional(S, centred, bound, 2, ("3.33", "3.34"))
-    S.compare({"3.29": "2*beta_bar**2", "3.30": "2*beta_bar**2*norm(w_o)**2 + sigma_s_bar**2"})
     return S
 
 
@@ -114,27 +110,24 @@ def to_second_order(S: Setting, moment: Result) -> Result:
     return S.close(T.together(defined, second), for_all=["x"])
 
 
-@section(
-    40,
-    "Assumption 3.3: the fourth moment of the gradient noise",
-    {
-        "3.49": "the noise is centred",
-        "3.50": "the fourth moment of the noise grows no faster than that of the point",
-        "assumption-3.3": "both conditions on the noise",
-        "3.51": "the bound (3.50) is at most a square",
-        "3.51-jensen": "Jensen's inequality for the square",
-        "3.52": "the power of the noise",
-        "3.50-remark": "the fourth moment bounds the second; a rare noise t of power 1 has it at r",
-        "3.53": "the fourth power of a sum",
-        "3.54": "the fourth moment, in terms of the error",
-        "3.57": "the constant beta_4",
-        "3.58": "the constant sigma_s4",
-        "3.55": "the mean on the run, given the past",
-        "3.56": "the fourth moment on the run, given the past",
-        "3.59": "the mean on the run",
-        "3.60": "the fourth moment on the run",
-    },
-)
+@section("""
+    40  Assumption 3.3: the fourth moment of the gradient noise
+    3.49            the noise is centred
+    3.50            the fourth moment of the noise grows no faster than that of the point
+    assumption-3.3  both conditions on the noise
+    3.51            the bound (3.50) is at most a square
+    3.51-jensen     Jensen's inequality for the square
+    3.52            the power of the noise
+    3.50-remark     the fourth moment bounds the second; a rare noise t of power 1 has it at r
+    3.53            the fourth power of a sum  printed: 8*norm(x)**4 + 8*norm(y)**4
+    3.54            the fourth moment, in terms of the error
+    3.57            the constant beta_4        printed: 8*beta_bar**4
+    3.58            the constant sigma_s4      printed: 8*beta_bar**4*norm(w_o)**4 + sigma_s_bar**4
+    3.55            the mean on the run, given the past
+    3.56            the fourth moment on the run, given the past
+    3.59            the mean on the run
+    3.60            the fourth moment on the run
+""")
 def fourth_order() -> Setting:
     S = recursion()
     S.assume("E[norm(w(-1))**4] < oo")
@@ -147,11 +140,4 @@ def fourth_order() -> Setting:
     bound = recentre(S, along_run(S, moment), 4, ("3.54", "3.57", "3.58", "3.56"))
     S.remember(centred := along_run(S, mean, "3.55"))
     unconditional(S, centred, bound, 4, ("3.59", "3.60"))
-    S.compare(
-        {
-            "3.53": "8*norm(x)**4 + 8*norm(y)**4",
-            "3.57": "8*beta_bar**4",
-            "3.58": "8*beta_bar**4*norm(w_o)**4 + sigma_s_bar**4",
-        }
-    )
     return S

@@ -47,19 +47,16 @@ def equivalence(S: Setting) -> Result:
     return S.together(S.close(forwards), S.close(backwards), label="assumption-3.1-equivalence")
 
 
-@section(
-    10,
-    "Assumption 3.1: conditions on the cost",
-    {
-        "assumption-3.1": "a cost with a bounded, positive definite Hessian",
-        "recall6-definition": "strong convexity",
-        "recall6-real": "strong convexity, by the Hessian",
-        "recall7-real": "a Lipschitz gradient, by the Hessian",
-        "slide9-strong-convexity": "the lower bound in (3.2)",
-        "slide9-lipschitz": "the upper bound in (3.2), for a convex cost",
-        "assumption-3.1-equivalence": "both bounds together",
-    },
-)
+@section("""
+    10  Assumption 3.1: conditions on the cost
+    assumption-3.1              a cost with a bounded, positive definite Hessian
+    recall6-definition          strong convexity
+    recall6-real                strong convexity, by the Hessian
+    recall7-real                a Lipschitz gradient, by the Hessian
+    slide9-strong-convexity     the lower bound in (3.2)
+    slide9-lipschitz            the upper bound in (3.2), for a convex cost
+    assumption-3.1-equivalence  both bounds together
+""")
 def conditions_on_the_cost() -> Setting:
     S = Setting(notation=algorithm.NOTATION)
     J = S.symbol("J", COST)
@@ -73,11 +70,12 @@ def conditions_on_the_cost() -> Setting:
     return S
 
 
-@section(
-    11,
-    "Exact gradient descent",
-    {"3.4": "the exact gradient step", "recall1-lemma-2.1": "the error shrinks by a fixed factor"},
-)
+@section("""
+    11  Exact gradient descent
+    3.4                the exact gradient step
+    recall1-lemma-2.1  the error shrinks by a fixed factor
+                         printed: (1 - 2*mu*nu + mu**2*delta**2)*norm(e(i - 1))**2
+""")
 def exact_descent() -> Setting:
     S = algorithm.iterates()
     step = S.assume("w(i) == w(i - 1) - mu*grad(J)(w(i - 1))", "3.4", automatic=False)
@@ -86,15 +84,13 @@ def exact_descent() -> Setting:
     noiseless = S.use(mean_square().results["3.45"], silent, [step, error]).expand()
     S.remember(S.prove("e(i) is known given past", [error("i"), step]))
     S.prove(S["norm(e(i))**2"] <= noiseless.rhs, noiseless, "recall1-lemma-2.1")
-    S.compare({"recall1-lemma-2.1": "(1 - 2*mu*nu + mu**2*delta**2)*norm(e(i - 1))**2"})
     return S
 
 
-@section(
-    15,
-    "The two examples meet Assumption 3.1",
-    {"slide9-examples": "the Hessians of the quadratic and the logistic risk are bounded"},
-)
+@section("""
+    15  The two examples meet Assumption 3.1
+    slide9-examples  the Hessians of the quadratic and the logistic risk are bounded
+""")
 def examples() -> Setting:
     notation = risk.NOTATION | risk.eigenvalue_notation("u") | risk.eigenvalue_notation("h")
     S, parts = Setting(index="i", lag=1, notation=notation), []

@@ -100,49 +100,39 @@ def nonnegative(S: Setting, square: Term) -> Result:
     return S.prove(0 <= E(square), S.prove(0 <= square))
 
 
-@section(
-    60,
-    "Lemma 3.3: convergence with decaying steps",
-    {
-        "3.91": "steps that vanish, and add up to infinity",
-        "3.92": "steps that add up to infinity, while their squares do not",
-        "3.92-remark": "the second condition gives the first",
-        "3.93": "the stochastic gradient step, with a varying size",
-        "3.96": "the error, with gradient and noise",
-        "3.97": "the gradient, through the mean Hessian",
-        "3.98": "the error recursion",
-        "3.99": "one step, given the past",
-        "3.101": "the rate alpha(i)",
-        "3.100": "one step, with alpha(i)",
-        "3.100-averaged": "one step, in the mean",
-        "3.102": "the linear term, in halves",
-        "3.103": "late steps are small",
-        "3.104": "the rate of a late step",
-        "3.105": "a late step, given the past",
-        "3.106": "the squared error, as the sequence of Lemma F.6",
-        "3.107": "a late step, given only the squared errors",
-        "3.108": "damping and forcing",
-        "3.108-remark": "they meet the conditions of Lemma F.6",
-        "3.109": "a late step, in the mean",
-        "3.94": "convergence in mean square",
-        "3.95": "convergence almost surely",
-        "lemma-3.3": "both kinds of convergence",
-    },
-)
+@section("""
+    60  Lemma 3.3: convergence with decaying steps
+    3.91            steps that vanish, and add up to infinity
+    3.92            steps that add up to infinity, while their squares do not
+    3.92-remark     the second condition gives the first
+    3.93            the stochastic gradient step, with a varying size
+    3.96            the error, with gradient and noise
+    3.97            the gradient, through the mean Hessian
+    3.98            the error recursion
+    3.99            one step, given the past
+                      printed: (1 - 2*mu(i)*nu + delta**2*mu(i)**2 + beta**2*mu(i)**2)
+                      * norm(e(i - 1))**2 + mu(i)**2*sigma_s**2
+    3.101           the rate alpha(i)        printed: 1 - 2*nu*mu(i) + (delta**2 + beta**2)*mu(i)**2
+    3.100           one step, with alpha(i)  printed: alpha*norm(e(i - 1))**2 + mu(i)**2*sigma_s**2
+    3.100-averaged  one step, in the mean    our own
+    3.102           the linear term, in halves
+                      printed: 1 - nu*mu(i) - nu*mu(i) + (delta**2 + beta**2)*mu(i)**2
+    3.103           late steps are small
+    3.104           the rate of a late step  printed: 1 - nu*mu(i)
+    3.105           a late step, given the past
+                      printed: (1 - nu*mu(i))*norm(e(i - 1))**2 + mu(i)**2*sigma_s**2
+    3.106           the squared error, as the sequence of Lemma F.6
+    3.107           a late step, given only the squared errors
+                      printed: (1 - nu*mu(i))*norm(e(i - 1))**2 + mu(i)**2*sigma_s**2
+    3.108           damping and forcing
+    3.108-remark    they meet the conditions of Lemma F.6
+    3.109           a late step, in the mean
+                      printed: (1 - nu*mu(i))*E(norm(e(i - 1))**2) + mu(i)**2*sigma_s**2
+    3.94            convergence in mean square
+    3.95            convergence almost surely
+    lemma-3.3       both kinds of convergence
+""")
 def decaying() -> Setting:
     S = stochastic_gradient(varying=True)
     S.add_notation({"alpha": r"\alpha(i)"})
-    derive(S).compare(
-        {
-            "3.99": "(1 - 2*mu(i)*nu + delta**2*mu(i)**2 + beta**2*mu(i)**2)*norm(e(i - 1))**2"
-            " + mu(i)**2*sigma_s**2",
-            "3.100": "alpha*norm(e(i - 1))**2 + mu(i)**2*sigma_s**2",
-            "3.101": "1 - 2*nu*mu(i) + (delta**2 + beta**2)*mu(i)**2",
-            "3.102": "1 - nu*mu(i) - nu*mu(i) + (delta**2 + beta**2)*mu(i)**2",
-            "3.104": "1 - nu*mu(i)",
-            "3.105": "(1 - nu*mu(i))*norm(e(i - 1))**2 + mu(i)**2*sigma_s**2",
-            "3.107": "(1 - nu*mu(i))*norm(e(i - 1))**2 + mu(i)**2*sigma_s**2",
-            "3.109": "(1 - nu*mu(i))*E(norm(e(i - 1))**2) + mu(i)**2*sigma_s**2",
-        }
-    )
-    return S
+    return derive(S)

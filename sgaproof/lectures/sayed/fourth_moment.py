@@ -103,57 +103,46 @@ def derive(S: Setting) -> Setting:
     return S
 
 
-@section(
-    50,
-    "Lemma 3.2: stability of the fourth moment",
-    {
-        "3.68": "the error recursion again",
-        "3.69": "the fourth power of a sum",
-        "3.70": "the fourth power of the error",
-        "3.71-cauchy-schwarz": "the Cauchy-Schwarz inequality",
-        "3.71": "after Cauchy-Schwarz",
-        "3.72-young": "Young's inequality",
-        "3.72": "after Young's inequality",
-        "3.73": "one step, given the past",
-        "3.74": "the square of the norm of I - mu H",
-        "3.75": "its fourth power",
-        "3.77": "the contraction a1",
-        "3.78": "the coupling a2",
-        "3.79": "the forcing a3",
-        "3.76": "the fourth-moment recursion",
-        "3.80": "both recursions together",
-        "3.80-stability": "1 - a1 is not negative",
-        "3.77-upper": "a1 is below its linear part",
-        "3.81": "first condition on the step",
-        "3.82": "second condition on the step",
-        "3.83": "third condition on the step",
-        "3.83-remark": "the three put a1 between mu nu and 2",
-        "3.84": "a ceiling for the first",
-        "3.85": "a ceiling for the second",
-        "3.86": "a ceiling for the third",
-        "3.87": "the step ceiling mu_o",
-        "3.88": "the third ceiling is within half the mean-square range",
-        "3.66": "the mean-square error is O(mu)",
-        "3.89": "the same, with the constant b",
-        "3.90": "the bound on the fourth moment",
-        "3.67": "the fourth moment is O(mu^2)",
-    },
-    aliases={"a1": "3.77", "a2": "3.78", "a3": "3.79", "mu_o": "3.87"},
-)
+@section("""
+    50  Lemma 3.2: stability of the fourth moment
+    3.68                 the error recursion again
+    3.69                 the fourth power of a sum
+    3.70                 the fourth power of the error
+    3.71-cauchy-schwarz  the Cauchy-Schwarz inequality
+    3.71                 after Cauchy-Schwarz
+    3.72-young           Young's inequality
+    3.72                 after Young's inequality
+    3.73                 one step, given the past
+    3.74                 the square of the norm of I - mu H  printed: 1 + mu**2*delta**2
+    3.75                 its fourth power
+                           printed: 1 - 4*mu*nu + 2*mu**2*(2*nu**2 + delta**2) + mu**4*delta**4
+    3.77, a1             the contraction a1
+                           printed: 4*mu*nu - 2*mu**2*(2*nu**2 + delta**2 + 4*beta**2)
+                           - mu**4*(delta**4 + 8*beta**2*delta**2 + 3*beta_4**4)
+    3.78, a2             the coupling a2  printed: 8*mu**2*(1 + mu**2*delta**2)*sigma_s**2
+    3.79, a3             the forcing a3  printed: 3*mu**4*sigma_s4**4
+    3.76                 the fourth-moment recursion
+    3.80                 both recursions together
+    3.80-stability       1 - a1 is not negative
+    3.77-upper           a1 is below its linear part
+    3.81                 first condition on the step
+    3.82                 second condition on the step
+    3.83                 third condition on the step
+    3.83-remark          the three put a1 between mu nu and 2
+    3.84                 a ceiling for the first
+    3.85                 a ceiling for the second
+    3.86                 a ceiling for the third
+    3.87, mu_o           the step ceiling mu_o
+                           printed: min(1/(2*delta), nu/(2*nu**2 + delta**2 + 4*beta**2),
+                           sqrt((2*nu**2 + delta**2 + 4*beta**2)
+                           / (delta**4 + 8*beta**2*delta**2 + 3*beta_4**4)))
+    3.88                 the third ceiling is within half the mean-square range
+    3.66                 the mean-square error is O(mu)
+    3.89                 the same, with the constant b
+    3.90                 the bound on the fourth moment
+                           printed: (8*b*sigma_s**2/nu + 3*sigma_s4**4/(2*nu**2)
+                           + 2*b*sigma_s**2*delta**2/nu**3)*mu**2
+    3.67                 the fourth moment is O(mu^2)
+""")
 def fourth_moment() -> Setting:
-    S = derive(with_moments(mean_square()))
-    quadratic = "(2*nu**2 + delta**2 + 4*beta**2)"
-    quartic = "(delta**4 + 8*beta**2*delta**2 + 3*beta_4**4)"
-    S.compare(
-        {
-            "3.74": "1 + mu**2*delta**2",
-            "3.75": "1 - 4*mu*nu + 2*mu**2*(2*nu**2 + delta**2) + mu**4*delta**4",
-            "3.77": f"4*mu*nu - 2*mu**2*{quadratic} - mu**4*{quartic}",
-            "3.78": "8*mu**2*(1 + mu**2*delta**2)*sigma_s**2",
-            "3.79": "3*mu**4*sigma_s4**4",
-            "3.87": f"min(1/(2*delta), nu/{quadratic}, sqrt({quadratic}/{quartic}))",
-            "3.90": "(8*b*sigma_s**2/nu + 3*sigma_s4**4/(2*nu**2)"
-            " + 2*b*sigma_s**2*delta**2/nu**3)*mu**2",
-        }
-    )
-    return S
+    return derive(with_moments(mean_square()))

@@ -88,29 +88,23 @@ def derive(general: Setting) -> Setting:
     return S
 
 
-@section(
-    65,
-    "Lemma 3.4: rates with harmonic steps",
-    {
-        "3.110-steps": "harmonic steps",
-        "3.110": "harmonic steps, with a positive tau",
-        "3.110-remark": "they meet both conditions on steps",
-        "3.112": "a late harmonic step, in the mean",
-        "3.113": "damping and forcing",
-        "lemma-3.4": "three rates of convergence",
-        "3.111-fast": "the first of them",
-        "3.111": "the three rates, with the constant of 1/i",
-        "3.111-remark": "the rate 1/i holds for all nu tau > 1/2",
-        "recall-lemma-2.2": "the rate without noise at the minimiser",
-    },
-)
+@section("""
+    65  Lemma 3.4: rates with harmonic steps
+    3.110-steps       harmonic steps
+    3.110             harmonic steps, with a positive tau
+    3.110-remark      they meet both conditions on steps
+    3.112             a late harmonic step, in the mean
+                        printed: (1 - nu*tau/(i + 1))*E(norm(e(i - 1))**2) + tau**2*sigma_s**2/(i
+                        + 1)**2
+    3.113             damping and forcing
+    lemma-3.4         three rates of convergence
+    3.111-fast        the first of them
+    3.111             the three rates, with the constant of 1/i
+    3.111-remark      the rate 1/i holds for all nu tau > 1/2
+    recall-lemma-2.2  the rate without noise at the minimiser
+""")
 def harmonic() -> Setting:
     S = derive(decaying())
-    S.compare(
-        {
-            "3.111-fast": "tau**2*sigma_s**2/(nu*tau - 1)",
-            "3.112": "(1 - nu*tau/(i + 1))*E(norm(e(i - 1))**2) + tau**2*sigma_s**2/(i + 1)**2",
-        }
-    )
+    S.compare({"3.111-fast": "tau**2*sigma_s**2/(nu*tau - 1)"})
     S.results["3.111"].printed = S.results["3.111-fast"].printed  # they have one value
     return S

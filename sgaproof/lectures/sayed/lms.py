@@ -80,41 +80,36 @@ def bound(S: Setting, which: str, using: list[Result], **moments: Term) -> Resul
     return S.use(lemma, form | fields | moments, [S.results["3.19"], *using])
 
 
-@section(
-    13,
-    "Example 3.1: the LMS filter, on data that are independent over time",
-    {
-        "3.6": "the linear model",
-        "3.6-normal-equations": "the normal equations",
-        "3.7": "the mean-square-error cost",
-        "3.9": "the moments, from one sample",
-        "3.10": "the gradient of one squared residual",
-        "3.11": "the gradient of the mean is the mean gradient",
-        "3.7-gradient": "the gradient of the cost",
-        "3.7-nu": "the lower bound on the Hessian of the cost",
-        "3.7-delta": "the upper bound on the Hessian of the cost",
-        "3.8": "the exact gradient step",
-        "3.13": "the LMS step",
-    },
-)
+@section("""
+    13  Example 3.1: the LMS filter, on data that are independent over time
+    3.6                   the linear model
+    3.6-normal-equations  the normal equations
+    3.7                   the mean-square-error cost
+    3.9                   the moments, from one sample
+    3.10                  the gradient of one squared residual
+    3.11                  the gradient of the mean is the mean gradient
+    3.7-gradient          the gradient of the cost
+    3.7-nu                the lower bound on the Hessian of the cost  our own
+    3.7-delta             the upper bound on the Hessian of the cost  our own
+    3.8                   the exact gradient step  printed: w(i - 1) - 2*mu*(R_u(w(i - 1)) - r_du)
+    3.13                  the LMS step
+""")
 def lms() -> Setting:
     S = cost(model())
-    S.compare({"3.8": "w(i - 1) - 2*mu*(R_u(w(i - 1)) - r_du)"})
     return S
 
 
-@section(
-    17,
-    "Example 3.3: the gradient noise of LMS, on data that are independent over time",
-    {
-        "3.19": "the noise, in two parts",
-        "3.21": "the mean of the noise, given the past",
-        "3.23": "the constant c",
-        "3.22": "the power of the noise, given the past",
-        "3.24": "the power of the noise",
-        "exB-quadratic": "the constants beta and sigma_s of LMS",
-    },
-)
+@section("""
+    17  Example 3.3: the gradient noise of LMS, on data that are independent over time
+    3.19           the noise, in two parts
+    3.21           the mean of the noise, given the past
+    3.23           the constant c
+    3.22           the power of the noise, given the past
+                     printed: 4*c*norm(e(i - 1))**2 + 4*sigma_v**2*trace(R_u)
+    3.24           the power of the noise
+                     printed: 4*c*E[norm(e(i - 1))**2] + 4*sigma_v**2*trace(R_u)
+    exB-quadratic  the constants beta and sigma_s of LMS
+""")
 def lms_noise() -> Setting:
     S = lms().branch()
     (u, v, U), results = data(S), S.results
@@ -134,27 +129,20 @@ def lms_noise() -> Setting:
     second = bound(S, "second", [centred, spread, power], p=power.rhs).expand(label="3.22")
     defined = bound(S, "finite-2", [])
     risk.constants(risk.averaged(S, second, defined, 2, "3.24"), 2, "exB-quadratic")
-    S.compare(
-        {
-            "3.22": "4*c*norm(e(i - 1))**2 + 4*sigma_v**2*trace(R_u)",
-            "3.24": "4*c*E[norm(e(i - 1))**2] + 4*sigma_v**2*trace(R_u)",
-        }
-    )
     return S
 
 
-@section(
-    42,
-    "Example 3.4: the fourth moment of the LMS noise, on data that are independent over time",
-    {
-        "3.61": "the noise again",
-        "3.62": "the fourth power of the noise",
-        "3.63": "the fourth moment of the noise, given the past",
-        "3.64": "the constant beta_4 of LMS",
-        "3.65": "the constant sigma_s4 of LMS",
-        "exC-quadratic": "the fourth moment of the noise",
-    },
-)
+@section("""
+    42  Example 3.4: the fourth moment of the LMS noise, on data that are independent over time
+    3.61           the noise again
+    3.62           the fourth power of the noise
+                     printed: 128*norm(R_u - outer(u(i), u(i)))**4*norm(e(i - 1))**4
+                     + 128*norm(u(i))**4*v(i)**4
+    3.63           the fourth moment of the noise, given the past
+    3.64           the constant beta_4 of LMS    printed: 128*c_4
+    3.65           the constant sigma_s4 of LMS  printed: 128*m4_u*m4_v
+    exC-quadratic  the fourth moment of the noise
+""")
 def lms_fourth_moment() -> Setting:
     """The moment c_4 is of degree 8 in u."""
     S = lms_noise().branch()
@@ -168,12 +156,4 @@ def lms_fourth_moment() -> Setting:
     fourth = bound(S, "fourth", [spread, power], p_4=power.rhs).expand(label="3.63")
     defined = bound(S, "finite-4", [])
     risk.constants(risk.averaged(S, fourth, defined, 4), 4, "exC-quadratic", ("3.64", "3.65"))
-    S.compare(
-        {
-            "3.62": "128*norm(R_u - outer(u(i), u(i)))**4*norm(e(i - 1))**4"
-            " + 128*norm(u(i))**4*v(i)**4",
-            "3.64": "128*c_4",
-            "3.65": "128*m4_u*m4_v",
-        }
-    )
     return S

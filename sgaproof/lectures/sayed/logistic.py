@@ -82,33 +82,27 @@ def bound(S: Setting, which: str) -> Result:
     return S.use(centred_noise().results[which], form, [S.results["exA-noise"], S.results["short"]])
 
 
-@section(
-    14,
-    "Example 3.2: logistic regression",
-    {
-        "3.14": "the logistic risk",
-        "3.15": "the logistic loss",
-        "3.14-nu": "the lower bound on the Hessian of the risk",
-        "3.14-delta": "the upper bound on the Hessian of the risk",
-        "exA-gradient": "the gradient of the risk",
-        "3.16": "the stochastic step",
-    },
-)
+@section("""
+    14  Example 3.2: logistic regression
+    3.14          the logistic risk
+    3.15          the logistic loss
+    3.14-nu       the lower bound on the Hessian of the risk  our own
+    3.14-delta    the upper bound on the Hessian of the risk  our own
+    exA-gradient  the gradient of the risk
+    3.16          the stochastic step
+""")
 def logistic() -> Setting:
     return cost(model())
 
 
-@section(
-    18,
-    "Examples A and B: the gradient noise of logistic regression, on independent samples",
-    {
-        "exA-noise": "the noise",
-        "exA-filtration": "the past",
-        "exA-mean": "the mean of the noise, given the past",
-        "exA-variance": "the power of the noise, given the past",
-        "exB-logistic": "the constants beta and sigma_s of logistic regression",
-    },
-)
+@section("""
+    18  Examples A and B: the gradient noise of logistic regression, on independent samples
+    exA-noise       the noise
+    exA-filtration  the past
+    exA-mean        the mean of the noise, given the past
+    exA-variance    the power of the noise, given the past                 printed: trace(R_h)
+    exB-logistic    the constants beta and sigma_s of logistic regression  printed: trace(R_h)
+""")
 def logistic_noise() -> Setting:
     S = logistic().branch()
     w, h, results = S["w(i - 1)"], S["h(i)"], S.results
@@ -121,19 +115,16 @@ def logistic_noise() -> Setting:
     power = risk.power(S, h, S.by_independence(results["fresh"], results["R_h"]))
     second = bound(S, "second").using(power, label="exA-variance")
     risk.constants(risk.averaged(S, second, bound(S, "finite-2"), 2), 2, "exB-logistic")
-    S.compare({"exA-variance": "trace(R_h)", "exB-logistic": "trace(R_h)"})
     return S
 
 
-@section(
-    43,
-    "Example C: the fourth moment of the logistic noise, on independent samples",
-    {"exC-logistic": "the constants beta_4 and sigma_s4 of logistic regression"},
-)
+@section("""
+    43  Example C: the fourth moment of the logistic noise, on independent samples
+    exC-logistic  the constants beta_4 and sigma_s4 of logistic regression  printed: 16*m4_h
+""")
 def logistic_fourth_moment() -> Setting:
     S = logistic_noise().branch()
     size = risk.moment(S, "fresh", norm(S["h(i)"]) ** 4, "m4_h")
     fourth = bound(S, "fourth").using(size)
     risk.constants(risk.averaged(S, fourth, bound(S, "finite-4"), 4), 4, "exC-logistic")
-    S.compare({"exC-logistic": "16*m4_h"})
     return S

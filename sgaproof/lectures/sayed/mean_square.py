@@ -44,42 +44,27 @@ def derive(S: Setting) -> Setting:
     return S
 
 
-@section(
-    30,
-    "Lemma 3.1: mean-square stability",
-    {
-        "3.1": "the target minimises the cost",
-        "3.2": "bounds on the Hessian",
-        "3.5": "the stochastic gradient step",
-        "3.40": "the error, with gradient and noise",
-        "3.41": "the gradient, through the mean Hessian",
-        "3.42": "the error recursion",
-        "3.43": "one step, given the past",
-        "3.44": "the norm of I - mu H",
-        "3.38": "the rate alpha",
-        "3.45": "one step, with alpha",
-        "3.37": "the mean-square recursion",
-        "3.36": "the step range",
-        "3.38-range": "alpha lies in [0, 1)",
-        "3.46": "the bound at every index",
-        "3.47": "the bound in the limit",
-        "3.48": "the approach to that bound",
-        "3.47-remark": "the limit on half the range",
-        "3.39": "the mean-square error is O(mu)",
-    },
-    aliases={"alpha": "3.38"},
-)
+@section("""
+    30  Lemma 3.1: mean-square stability
+    3.1          the target minimises the cost
+    3.2          bounds on the Hessian
+    3.5          the stochastic gradient step
+    3.40         the error, with gradient and noise
+    3.41         the gradient, through the mean Hessian
+    3.42         the error recursion
+    3.43         one step, given the past
+    3.44         the norm of I - mu H  printed: 1 - 2*mu*nu + mu**2*delta**2
+    3.38, alpha  the rate alpha  printed: 1 - 2*nu*mu + (delta**2 + beta**2)*mu**2
+    3.45         one step, with alpha  printed: alpha*norm(e(i - 1))**2 + mu**2*sigma_s**2
+    3.37         the mean-square recursion
+    3.36         the step range  printed: 2*nu/(delta**2 + beta**2)
+    3.38-range   alpha lies in [0, 1)
+    3.46         the bound at every index
+                   printed: alpha**(i + 1)*E(norm(e(-1))**2) + mu**2*sigma_s**2/(1 - alpha)
+    3.47         the bound in the limit  printed: mu*sigma_s**2/(2*nu - mu*(delta**2 + beta**2))
+    3.48         the approach to that bound
+    3.47-remark  the limit on half the range
+    3.39         the mean-square error is O(mu)  printed: mu*sigma_s**2/nu
+""")
 def mean_square() -> Setting:
-    S = derive(stochastic_gradient())
-    S.compare(
-        {
-            "3.36": "2*nu/(delta**2 + beta**2)",
-            "3.38": "1 - 2*nu*mu + (delta**2 + beta**2)*mu**2",
-            "3.39": "mu*sigma_s**2/nu",
-            "3.44": "1 - 2*mu*nu + mu**2*delta**2",
-            "3.45": "alpha*norm(e(i - 1))**2 + mu**2*sigma_s**2",
-            "3.46": "alpha**(i + 1)*E(norm(e(-1))**2) + mu**2*sigma_s**2/(1 - alpha)",
-            "3.47": "mu*sigma_s**2/(2*nu - mu*(delta**2 + beta**2))",
-        }
-    )
-    return S
+    return derive(stochastic_gradient())

@@ -32,19 +32,16 @@ def outweighed(S: Setting) -> list[Result]:
     ]
 
 
-@section(
-    55,
-    "Lemma F.5: a deterministic recursion",
-    {
-        "F.49": "damping and forcing",
-        "F.50": "the damping outweighs the forcing; for b/a to exist, it is positive in the end",
-        "lemma-F.5a": "the sequence dies out",
-        "F.51": "harmonic damping, power-law forcing",
-        "F.52": "three rates of decay",
-        "lemma-F.5b": "the rates under harmonic damping",
-        "F.52-remark": "the first rate is the fastest",
-    },
-)
+@section("""
+    55  Lemma F.5: a deterministic recursion
+    F.49         damping and forcing
+    F.50         the damping outweighs the forcing; for b/a to exist, it is positive in the end
+    lemma-F.5a   the sequence dies out
+    F.51         harmonic damping, power-law forcing
+    F.52         three rates of decay
+    lemma-F.5b   the rates under harmonic damping
+    F.52-remark  the first rate is the fastest
+""")
 def deterministic() -> Setting:
     S = with_sequences("u a b", "u(i) >= 0", index="i")
     step = S.assume("u(i + 1) <= (1 - a(i))*u(i) + b(i)", "F.49", automatic=False)
@@ -78,15 +75,12 @@ def fastest(S: Setting) -> Result:
     return S.close(T.eventually(claim, [T.close(r) for r in (ordered, large, powers)], "exp(1)"))
 
 
-@section(
-    56,
-    "Lemma F.6: a stochastic recursion",
-    {
-        "F.53": "damping and forcing, given the past",
-        "F.54": "the forcing is summable, and outweighed as in F.50",
-        "lemma-F.6": "the sequence dies out, almost surely and in the mean",
-    },
-)
+@section("""
+    56  Lemma F.6: a stochastic recursion
+    F.53       damping and forcing, given the past
+    F.54       the forcing is summable, and outweighed as in F.50
+    lemma-F.6  the sequence dies out, almost surely and in the mean
+""")
 def stochastic() -> Setting:
     S = with_sequences("a b", index="i")
     S.process("u", REAL, start=1)

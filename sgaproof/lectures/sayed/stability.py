@@ -7,15 +7,12 @@ from sgaproof.lectures.sayed.fourth_moment import fourth_moment
 from sgaproof.lectures.sayed.mean_square import mean_square
 
 
-@section(
-    35,
-    "Lemma 3.1, under Assumptions 3.1 and 3.2",
-    {
-        "lemma-3.1": "mean-square stability",
-        "slide49-second": "the mean-square error is O(mu)",
-        "fig3.1-rate": "the bound falls by a factor 1 - O(mu), to a level O(mu)",
-    },
-)
+@section("""
+    35  Lemma 3.1, under Assumptions 3.1 and 3.2
+    lemma-3.1       mean-square stability
+    slide49-second  the mean-square error is O(mu)
+    fig3.1-rate     the bound falls by a factor 1 - O(mu), to a level O(mu)
+""")
 def lemma_3_1() -> Setting:
     S, lemma = second_order().branch(), mean_square()
     S.define("alpha", lemma.alpha)
@@ -32,14 +29,11 @@ def lemma_3_1() -> Setting:
     return S
 
 
-@section(
-    51,
-    "Lemma 3.2, under Assumptions 3.1 and 3.3",
-    {
-        "3.52-remark": "Lemma 3.1 holds under Assumption 3.3",
-        "lemma-3.2": "stability of the fourth moment",
-    },
-)
+@section("""
+    51  Lemma 3.2, under Assumptions 3.1 and 3.3
+    3.52-remark  Lemma 3.1 holds under Assumption 3.3
+    lemma-3.2    stability of the fourth moment
+""")
 def lemma_3_2() -> Setting:
     S, lemma = fourth_order().branch(), fourth_moment()
     S.define("alpha", lemma.alpha)

@@ -7,18 +7,15 @@ from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.theories.sequences import by_epsilon, near
 
 
-@section(
-    12,
-    "Risk, loss and gradient noise",
-    {
-        "3.3": "the risk is the mean of a loss",
-        "3.12": "the estimate of the gradient",
-        "3.17": "the gradient noise",
-        "3.18": "the gradient noise, by the loss",
-        "3.20": "the past",
-        "3.25": "the gradient noise at any point that the past knows",
-    },
-)
+@section("""
+    12  Risk, loss and gradient noise
+    3.3   the risk is the mean of a loss
+    3.12  the estimate of the gradient
+    3.17  the gradient noise
+    3.18  the gradient noise, by the loss
+    3.20  the past
+    3.25  the gradient noise at any point that the past knows
+""")
 def gradient_noise() -> Setting:
     S = risk.streaming()
     S.add_notation({"Q": "Q_{#1}", "g": r"\widehat{\nabla J}_{#1}"})
@@ -35,7 +32,11 @@ def gradient_noise() -> Setting:
     return S
 
 
-@section(16, "Orders of size", {"recall2-big-O": "a is O(mu)", "recall2-little-o": "a is o(mu)"})
+@section("""
+    16  Orders of size
+    recall2-big-O     a is O(mu)
+    recall2-little-o  a is o(mu)
+""")
 def orders() -> Setting:
     S = Setting()
     S.symbol("a", (REAL, REAL))
@@ -45,11 +46,10 @@ def orders() -> Setting:
     return S
 
 
-@section(
-    29,
-    "The limit superior",
-    {"limsup-remark": "if a sequence converges, its least eventual ceiling is its limit"},
-)
+@section("""
+    29  The limit superior
+    limsup-remark  if a sequence converges, its least eventual ceiling is its limit
+""")
 def limit_superior() -> Setting:
     S = with_sequences("u")
     converges, bounded = S.assume("u(n) -> c as n -> oo"), S["limsup_n u(n) <= b"]

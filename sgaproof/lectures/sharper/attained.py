@@ -12,12 +12,14 @@ def exact_step(S: Setting, p: int) -> Result:
     return S.chain(S["x(i)"] ** (2 * p)).unfold().using(square).expect()
 
 
-@section(
-    124.5,
-    "Sharper: the leading constants are attained",
-    {f"sharper-d-{p}-attained": f"a matching lower bound of order {2 * p}" for p in ORDERS}
-    | {"sharper-b-attained": "a matching lower bound on the fourth moment"},
-)
+@section("""
+    124.5  Sharper: the leading constants are attained
+    sharper-d-1-attained  a matching lower bound of order 2
+    sharper-d-2-attained  a matching lower bound of order 4
+    sharper-d-3-attained  a matching lower bound of order 6
+    sharper-d-4-attained  a matching lower bound of order 8
+    sharper-b-attained    a matching lower bound on the fourth moment
+""")
 def attained() -> Setting:
     """A bound on the limsup of -E x**(2p) is a bound on the liminf of E x**(2p)."""
     S = quadratic("nu > 0", "mu > 0", "mu*nu < 1")

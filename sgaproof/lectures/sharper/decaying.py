@@ -15,16 +15,13 @@ def best_gain(S: Setting, bound: Result, c: Term) -> Result:
     return S.read_off(S.close(both), best, "sharper-c-best")
 
 
-@section(
-    123,
-    "Sharper: harmonic steps",
-    {
-        "sharper-c": "the constant of 1/i, for nu tau > 1/2",
-        "sharper-c-critical": "the constant of log(i)/i, at nu tau = 1/2",
-        "sharper-c-slow": "the rate for nu tau < 1/2",
-        "sharper-c-best": "the best tau",
-    },
-)
+@section("""
+    123  Sharper: harmonic steps
+    sharper-c           the constant of 1/i, for nu tau > 1/2
+    sharper-c-critical  the constant of log(i)/i, at nu tau = 1/2
+    sharper-c-slow      the rate for nu tau < 1/2
+    sharper-c-best      the best tau
+""")
 def decaying() -> Setting:
     S = harmonic()
     labels = ["sharper-c", "sharper-c-critical", "sharper-c-slow"]

@@ -84,15 +84,12 @@ def slow() -> Result:
     return L.induct("d/4 <= n**(2*a)*u(n)", 1, [grows, first, weight])
 
 
-@section(
-    123.5,
-    "Sharper: the rates with harmonic steps are attained",
-    {
-        "sharper-c-attained": "a quadratic cost has the constant of 1/i as its limit",
-        "sharper-c-critical-attained": "a matching lower bound, at nu tau = 1/2",
-        "sharper-c-slow-attained": "a matching lower bound, for nu tau < 1/2",
-    },
-)
+@section("""
+    123.5  Sharper: the rates with harmonic steps are attained
+    sharper-c-attained           a quadratic cost has the constant of 1/i as its limit
+    sharper-c-critical-attained  a matching lower bound, at nu tau = 1/2
+    sharper-c-slow-attained      a matching lower bound, for nu tau < 1/2
+""")
 def attained() -> Setting:
     S, bounds = harmonic().branch(), decaying().results
     error, steps = S["norm(e(i))**2"], S.results["3.110-steps"]

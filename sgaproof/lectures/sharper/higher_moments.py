@@ -63,17 +63,13 @@ def quotient_lemma() -> Result:
     return S.prove("N/(gain*mu - G*mu**2) <= (K + C*eps)*m")
 
 
-@section(
-    121,
-    "Sharper: the fourth moment",
-    {
-        "sharper-b-step": "the fourth-moment recursion, with a free weight eps",
-        "sharper-b-explicit": "its bound in the limit",
-        "sharper-b-constant": "the leading constant",
-        "sharper-b": "the fourth moment, to leading order",
-    },
-    improves={"sharper-b": "3.90", "sharper-b-constant": "3.90", "sharper-b-step": "3.76"},
-)
+@section("""
+    121  Sharper: the fourth moment
+    sharper-b-step      the fourth-moment recursion, with a free weight eps  sharpens: 3.76
+    sharper-b-explicit  its bound in the limit
+    sharper-b-constant  the leading constant                                 sharpens: 3.90
+    sharper-b           the fourth moment, to leading order                  sharpens: 3.90
+""")
 def fourth() -> Setting:
     S = with_moments(tight_mean_square().assuming("eps > 0"), 4)
     S.default("eps", "sqrt(mu)")
@@ -93,13 +89,16 @@ def fourth() -> Setting:
     return S
 
 
-@section(
-    124,
-    "Sharper: moments of order 2p",
-    {f"sharper-d-{p}-constant": f"the leading constant of order {2 * p}" for p in ORDERS}
-    | {f"sharper-d-{p}": f"the moment of order {2 * p}" for p in ORDERS},
-    aliases={"sharper-d": f"sharper-d-{ORDERS[-1]}"},
-    improves={"sharper-d-1": "3.39", "sharper-d-2": "3.90"},
-)
+@section("""
+    124  Sharper: moments of order 2p
+    sharper-d-1-constant    the leading constant of order 2
+    sharper-d-2-constant    the leading constant of order 4
+    sharper-d-3-constant    the leading constant of order 6
+    sharper-d-4-constant    the leading constant of order 8
+    sharper-d-1             the moment of order 2  sharpens: 3.39
+    sharper-d-2             the moment of order 4  sharpens: 3.90
+    sharper-d-3             the moment of order 6
+    sharper-d-4, sharper-d  the moment of order 8
+""")
 def all_orders() -> Setting:
     return leading_orders(ORDERS[-1])[0]

@@ -6,19 +6,14 @@ from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
 
 
-@section(
-    120,
-    "Sharper: the mean-square rate and range",
-    {
-        "sharper-a-rate": "the tight rate",
-        "sharper-a-step": "the tight mean-square recursion",
-        "sharper-a-gain": "the tight rate is at most alpha",
-        "sharper-a-range": "the exact step range",
-        "sharper-a": "the tight bound in the limit",
-    },
-    aliases={"alpha_star": "sharper-a-rate"},
-    improves={"sharper-a-rate": "3.38", "sharper-a-range": "3.36", "sharper-a": "3.47"},
-)
+@section("""
+    120  Sharper: the mean-square rate and range
+    sharper-a-rate, alpha_star  the tight rate                sharpens: 3.38
+    sharper-a-step              the tight mean-square recursion
+    sharper-a-gain              the tight rate is at most alpha
+    sharper-a-range             the exact step range          sharpens: 3.36
+    sharper-a                   the tight bound in the limit  sharpens: 3.47
+""")
 def tight_mean_square() -> Setting:
     S = mean_square().branch()
     mu, error, tight = S.mu, S["norm(e(i - 1))**2"], S.results["3.44-tight"]
@@ -38,11 +33,10 @@ def tight_mean_square() -> Setting:
     return S
 
 
-@section(
-    120.5,
-    "Sharper: the mean-square bound is attained",
-    {"sharper-a-attained": "equality at every step, for the cost lam w^2/2 with noise of signs"},
-)
+@section("""
+    120.5  Sharper: the mean-square bound is attained
+    sharper-a-attained  equality at every step, for the cost lam w^2/2 with noise of signs
+""")
 def attained() -> Setting:
     """Take lam = nu or lam = delta, whichever has the larger rate."""
     bound = tight_mean_square().results

@@ -48,68 +48,50 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     return S
 
 
-@section(
-    76,
-    "Lemma 3.5: mean-square stability, complex case",
-    {
-        "3.115": "the data type h, for complex data",
-        "3.114": "bounds on the complex Hessian",
-        "3.118": "the complex gradient noise",
-        "3.116": "the complex stochastic gradient step",
-        "3.144-remark": "the real form has the same nu and delta",
-        "3.144": "the real form of the step",
-        "3.145": "the noise t of the real form",
-        "3.146": "the real form, with gradient and noise",
-        "3.147": "the same, multiplied by D",
-        "3.148": "the complex step, stacked on its conjugate",
-        "3.149": "the two noises compared",
-        "3.150": "t is twice the real and imaginary parts of s",
-        "3.151": "the real and imaginary parts of the noise",
-        "3.152": "t has mean zero",
-        "3.153": "the power of t",
-        "3.142": "the rate alpha",
-        "3.141": "the mean-square recursion",
-        "3.154": "the same, with h = 2",
-        "3.155": "alpha, with h = 2",
-        "3.140": "the step range, as a ceiling on mu/h",
-        "3.153-remark": "the same range, as a ceiling on mu",
-        "3.141-unrolled": "the bound at every index",
-        "3.156": "the bound in the limit",
-        "3.156-remark": "the limit on half the range",
-        "3.143": "the mean-square error is O(mu)",
-        "lemma-3.5": "mean-square stability, on the whole range and on half of it",
-    },
-)
+@section("""
+    76  Lemma 3.5: mean-square stability, complex case
+    3.115           the data type h, for complex data
+    3.114           bounds on the complex Hessian
+    3.118           the complex gradient noise
+    3.116           the complex stochastic gradient step
+    3.144-remark    the real form has the same nu and delta
+    3.144           the real form of the step
+    3.145           the noise t of the real form
+    3.146           the real form, with gradient and noise
+    3.147           the same, multiplied by D
+    3.148           the complex step, stacked on its conjugate
+    3.149           the two noises compared
+    3.150           t is twice the real and imaginary parts of s  printed: 2*s(i)
+    3.151           the real and imaginary parts of the noise
+    3.152           t has mean zero
+    3.153           the power of t  printed: beta**2*norm(e(i - 1))**2 + 4*sigma_s**2
+    3.142           the rate alpha  printed: 1 - 2*nu*(mu/h) + (delta**2 + beta**2)*(mu/h)**2
+    3.141           the mean-square recursion
+                      printed: alpha*E(norm(e(i - 1))**2) + mu**2*sigma_s**2
+    3.154           the same, with h = 2  printed: alpha*E(norm(e(i - 1))**2) + mu**2*sigma_s**2
+    3.155           alpha, with h = 2  printed: 1 - nu*mu + mu**2/4*(delta**2 + beta**2)
+    3.140           the step range, as a ceiling on mu/h  printed: 2*nu/(delta**2 + beta**2)
+    3.153-remark    the same range, as a ceiling on mu
+    3.141-unrolled  the bound at every index  our own
+    3.156           the bound in the limit  printed: mu*sigma_s**2/(nu - mu/4*(delta**2 + beta**2))
+    3.156-remark    the limit on half the range
+    3.143           the mean-square error is O(mu)
+    lemma-3.5       mean-square stability, on the whole range and on half of it
+""")
 def complex_mean_square() -> Setting:
-    S = derive(stochastic_gradient())
-    S.compare(
-        {
-            "3.140": "2*nu/(delta**2 + beta**2)",
-            "3.141": "alpha*E(norm(e(i - 1))**2) + mu**2*sigma_s**2",
-            "3.142": "1 - 2*nu*(mu/h) + (delta**2 + beta**2)*(mu/h)**2",
-            "3.150": "2*s(i)",
-            "3.153": "beta**2*norm(e(i - 1))**2 + 4*sigma_s**2",
-            "3.154": "alpha*E(norm(e(i - 1))**2) + mu**2*sigma_s**2",
-            "3.155": "1 - nu*mu + mu**2/4*(delta**2 + beta**2)",
-            "3.156": "mu*sigma_s**2/(nu - mu/4*(delta**2 + beta**2))",
-        }
-    )
-    return S
+    return derive(stochastic_gradient())
 
 
-@section(
-    80,
-    "Lemma 3.6: stability of the fourth moment, complex case",
-    {
-        "3.167": "the real form of the step again",
-        "3.168": "the fourth moment of t",
-        "3.166-recursion": "the fourth-moment recursion",
-        "3.166-range": "the step range, as a ceiling on mu/h",
-        "3.165": "the mean-square error is O(mu)",
-        "3.166": "the fourth moment is O(mu^2)",
-        "lemma-3.6": "both limits together",
-    },
-)
+@section("""
+    80  Lemma 3.6: stability of the fourth moment, complex case
+    3.167            the real form of the step again
+    3.168            the fourth moment of t  printed: beta_4**4*norm(e(i - 1))**4 + 16*sigma_s4**4
+    3.166-recursion  the fourth-moment recursion  our own
+    3.166-range      the step range, as a ceiling on mu/h  our own
+    3.165            the mean-square error is O(mu)
+    3.166            the fourth moment is O(mu^2)
+    lemma-3.6        both limits together
+""")
 def complex_fourth_moment() -> Setting:
     S, real = complex_mean_square().branch(), fourth_moment().results
     S.cite(S.moment(S.s, 4, noise_bound(S, 4, NOISE[4])), "3.160")
@@ -126,5 +108,4 @@ def complex_fourth_moment() -> Setting:
     b = T.above("b", T.tidy(second.rhs / S.mu, cancel=True))
     fourth = with_two(T, from_real(T, real["3.67"], b=S.h * b)).cancel(label="3.166")
     T.together(second, fourth, label="lemma-3.6")
-    S.compare({"3.168": "beta_4**4*norm(e(i - 1))**4 + 16*sigma_s4**4"})
     return S

@@ -51,17 +51,14 @@ def halved_lipschitz(S: Setting) -> list[Result]:
     return directions
 
 
-@section(
-    71,
-    "Recalls 6 and 7: curvature in the complex domain",
-    {
-        "complex-norm": "a complex vector is as long as its coordinates",
-        "complex-gradient": "the Wirtinger gradient has half the real one for coordinates",
-        "recall6-complex": "strong convexity, by the complex Hessian",
-        "recall7-complex": "a Lipschitz gradient, by the complex Hessian",
-        "3.114-remark": "the real gradient is delta-Lipschitz, and the Wirtinger one delta/h",
-    },
-)
+@section("""
+    71  Recalls 6 and 7: curvature in the complex domain
+    complex-norm      a complex vector is as long as its coordinates                our own
+    complex-gradient  the Wirtinger gradient has half the real one for coordinates  our own
+    recall6-complex   strong convexity, by the complex Hessian
+    recall7-complex   a Lipschitz gradient, by the complex Hessian
+    3.114-remark      the real gradient is delta-Lipschitz, and the Wirtinger one delta/h
+""")
 def complex_curvature() -> Setting:
     S = complex_data()
     J, x, nu, delta = S.symbol("J", COST), S.vector("x"), S["nu"], S["delta"]

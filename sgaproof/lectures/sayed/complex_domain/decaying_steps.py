@@ -12,15 +12,12 @@ from sgaproof.lectures.sayed.harmonic import first_rate, harmonic
 from sgaproof.theories.sequences import comparison_test, squeeze
 
 
-@section(
-    82,
-    "Lemma 3.7: convergence with decaying steps, complex case",
-    {
-        "3.117": "the complex stochastic gradient step, with a varying size",
-        "3.169": "its real form",
-        "lemma-3.7": "convergence almost surely, and in mean square",
-    },
-)
+@section("""
+    82  Lemma 3.7: convergence with decaying steps, complex case
+    3.117      the complex stochastic gradient step, with a varying size
+    3.169      its real form
+    lemma-3.7  convergence almost surely, and in mean square
+""")
 def complex_decaying() -> Setting:
     S, real = stochastic_gradient(varying=True), decaying().results
     real_recursion(S)
@@ -41,17 +38,14 @@ def complex_decaying() -> Setting:
     return S
 
 
-@section(
-    84,
-    "Lemma 3.8: rates with harmonic steps, complex case",
-    {
-        "3.171": "the steps of the real form",
-        "3.171-remark": "the product of tau and sigma_s does not change",
-        "lemma-3.8": "three rates of convergence",
-        "3.170": "the three rates, with the constant of 1/i",
-        "3.170-remark": "the rate 1/i holds for all nu tau/h > 1/2",
-    },
-)
+@section("""
+    84  Lemma 3.8: rates with harmonic steps, complex case
+    3.171         the steps of the real form  printed: (tau/2)/(i + 1)
+    3.171-remark  the product of tau and sigma_s does not change
+    lemma-3.8     three rates of convergence
+    3.170         the three rates, with the constant of 1/i
+    3.170-remark  the rate 1/i holds for all nu tau/h > 1/2
+""")
 def complex_harmonic() -> Setting:
     S, real = complex_decaying().assuming("tau > 0"), harmonic().results
     steps, tau = S.assume("mu(i) == tau/(i + 1)", automatic=False), S["tau/h"]
@@ -65,5 +59,4 @@ def complex_harmonic() -> Setting:
     for label, source in {"lemma-3.8": "lemma-3.4", "3.170-remark": "3.111-remark"}.items():
         S.rewrite(rates(S, source), product, label=label)
     first_rate(S.results["lemma-3.8"], "3.170")
-    S.compare({"3.171": "(tau/2)/(i + 1)"})
     return S

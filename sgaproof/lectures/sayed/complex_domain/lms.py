@@ -189,19 +189,16 @@ def steps(S: Setting) -> None:
     blockwise(S, block_eq(updated, adapted), [step, sampled], "3.125")
 
 
-@section(
-    72,
-    "Example 3.5: the complex LMS filter",
-    {
-        "3.119": "the linear model",
-        "3.123": "the moments, from one sample",
-        "3.120": "the mean-square-error cost",
-        "3.122": "its gradient",
-        "3.121": "the exact gradient step",
-        "3.124": "the gradient of one squared residual",
-        "3.125": "the LMS step",
-    },
-)
+@section("""
+    72  Example 3.5: the complex LMS filter
+    3.119  the linear model
+    3.123  the moments, from one sample
+    3.120  the mean-square-error cost
+    3.122  its gradient
+    3.121  the exact gradient step
+    3.124  the gradient of one squared residual
+    3.125  the LMS step
+""")
 def complex_lms() -> Setting:
     S = model()
     moments(S)
@@ -262,20 +259,17 @@ def driving_power(S: Setting) -> Result:
     return blockwise(S, finite(size.lhs, S.past) & eq(S.E(size.lhs), mean.rhs), facts)
 
 
-@section(
-    73,
-    "Example 3.5: the gradient noise of complex LMS, on data that are independent over time",
-    {
-        "3.129-matrix": "R_u - u* u acts on coordinates as R - U",
-        "3.126": "the noise, in two parts",
-        "3.127": "its mean, given the past",
-        "3.129": "the constant c",
-        "3.128": "its power, given the past",
-        "3.130": "its power",
-        "3.139": "the constants beta and sigma_s of LMS",
-        "3.138-remark": "with them, the noise obeys (3.133) and (3.134)",
-    },
-)
+@section("""
+    73  Example 3.5: the gradient noise of complex LMS, on data that are independent over time
+    3.129-matrix  R_u - u* u acts on coordinates as R - U  our own
+    3.126         the noise, in two parts
+    3.127         its mean, given the past
+    3.129         the constant c
+    3.128         its power, given the past  printed: c*norm(e(i - 1))**2 + sigma_v**2*trace_R_u
+    3.130         its power  printed: c*E(norm(e(i - 1))**2) + sigma_v**2*trace_R_u
+    3.139         the constants beta and sigma_s of LMS
+    3.138-remark  with them, the noise obeys (3.133) and (3.134)
+""")
 def complex_lms_noise() -> Setting:
     S = complex_lms().branch()
     (_, _, n), e, results, noise = data(S), S["e(i - 1)"], S.results, two_parts(S)
@@ -296,12 +290,5 @@ def complex_lms_noise() -> Setting:
     S.notion(beta.statement & sigma.statement, "3.139", term=beta.rhs)
     obeys = second.equals("(beta/h)**2*norm(e(i - 1))**2 + sigma_s**2")
     S.together(centred, obeys, label="3.138-remark")
-    S.compare(
-        {
-            "3.128": "c*norm(e(i - 1))**2 + sigma_v**2*trace_R_u",
-            "3.130": "c*E(norm(e(i - 1))**2) + sigma_v**2*trace_R_u",
-            "3.139-beta": "4*c",
-            "3.139-sigma": "sigma_v**2*trace_R_u",
-        }
-    )
+    S.compare({"3.139-beta": "4*c", "3.139-sigma": "sigma_v**2*trace_R_u"})
     return S

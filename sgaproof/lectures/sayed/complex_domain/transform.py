@@ -23,17 +23,14 @@ def stacked(w: Term) -> Term:
     return block([[w], [conjugate(w)]])
 
 
-@section(
-    70,
-    "Recall 5: real and complex arguments",
-    {
-        "D-definition": "the matrix D",
-        "D-gram": "D D* = D* D = 2 I",
-        "D-stack": "D stacks w on its conjugate",
-        "D-gradient": "the real gradient, and the two complex ones",
-        "D-hessian": "the real Hessian, and the complex one",
-    },
-)
+@section("""
+    70  Recall 5: real and complex arguments
+    D-definition  the matrix D
+    D-gram        D D* = D* D = 2 I
+    D-stack       D stacks w on its conjugate
+    D-gradient    the real gradient, and the two complex ones
+    D-hessian     the real Hessian, and the complex one
+""")
 def transform() -> Setting:
     S = Setting()
     define_blocks(S, {"D": name_block(S, "D", D)}, "D-definition")
