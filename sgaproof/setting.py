@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Concatenate
 
 from sgaproof import instances
 from sgaproof.automation import lyapunov, moments, orders
 from sgaproof.kernel.terms import Term
-from sgaproof.proof import restating
-from sgaproof.proof.boundary import checked_arguments, user_steps
+from sgaproof.proof import steps
+from sgaproof.proof.boundary import user_steps
 from sgaproof.proof.checks import contradictions
 from sgaproof.proof.context import Arguments, Context, declaration
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
+from sgaproof.search import budget
 from sgaproof.theories.functions import (
     convex,
     costs,
@@ -46,19 +50,28 @@ def proof_step(
 
 
 @user_steps
-@checked_arguments
 class Setting(Context):
     """Hypotheses, names and results. Each formula is text or a term, and holds almost surely.
+
+    It starts by assuming the `hypotheses`. A step may draw on `using`, which is one result or a
+    list, and a step with a `label` is kept in `results` and reported under that label.
 
     Time is the integer `index`, from 0 on. The present state of a process x is x(S.now), where
     `now` is the index less `lag`; an update gives x(S.now + 1). Derived coefficients are grouped
     by powers of `step`, and `notation` maps names to LaTeX. A step gives up after `seconds`.
+
+    >>> S = sga.Setting("0 < mu < 1")
+    >>> S.prove("mu**3 < mu", using=S.prove("mu**2 < mu"), label="1.1")
+    (1.1) proved: mu**3 < mu, if 0 < mu < 1
     """
 
     # What the proof layer leaves open. The search for instances is loaded when it is first needed.
 
-    _signs = signs.signs
     _raise_limsup = limsups.weaken
+
+    def _offers(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
+        yield signs.signs(self._within(scope), goal, using)
+        yield from super()._offers(scope, goal, using)
 
     def _instance_of(self, result: Result, /) -> Instance | None:
         from sgaproof.instances.search.results import instance_of
@@ -73,10 +86,13 @@ class Setting(Context):
             return contradictions.among_unmet(result, unmet)
         return contradictions.among_all(result) or why_none(result)
 
-    def _refute(self, formula: Term) -> Refutation | None:
+    def _refutation(self, scope: Scope, formula: Term) -> Refutation | None:
         from sgaproof.instances.search.refutations import refute
 
-        return refute(self, tuple(self._scope.declared), formula)
+        search = partial(refute, self._within(scope), tuple(scope.declared), formula)
+        with suppress(budget.OutOfBudget):
+            return budget.enforce(self.seconds, search)
+        return None
 
     # The theories
 
@@ -131,15 +147,23 @@ class Setting(Context):
     bound_norm = proof_step(spectra.bound_norm)
     dominated = proof_step(independence.dominated)
     tower = proof_step(independence.tower)
-    together = proof_step(restating.together)
-    split = restating.split
-    rewrite = proof_step(restating.rewrite)
-    read_off = proof_step(restating.read_off)
-    hypothesis = proof_step(restating.hypothesis)
-    cite = restating.cite
-    add_notation = restating.add_notation
-    default = restating.default
-    stop_unfolding = restating.stop_unfolding
+    admit = proof_step(steps.admit)
+    exhibit = proof_step(steps.exhibit)
+    cases = proof_step(steps.cases)
+    stipulate = proof_step(steps.stipulate)
+    denote = proof_step(steps.denote)
+    sequence = steps.sequence
+    function = steps.function
+    compare = steps.compare
+    together = proof_step(steps.together)
+    split = steps.split
+    rewrite = proof_step(steps.rewrite)
+    read_off = proof_step(steps.read_off)
+    hypothesis = proof_step(steps.hypothesis)
+    cite = steps.cite
+    add_notation = steps.add_notation
+    default = steps.default
+    stop_unfolding = steps.stop_unfolding
     big_o = proof_step(orders.big_o)
     positive_part = proof_step(orders.positive_part)
     moment_step = proof_step(moments.moment_step)

@@ -14,11 +14,9 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
-from sgaproof.proof.books import holding
 from sgaproof.proof.engine.budget import take_step
 from sgaproof.proof.errors import Goal, ProofError, Unfinished
-from sgaproof.proof.record import Record
-from sgaproof.proof.state import State
+from sgaproof.proof.state import Record, State, holding
 from sgaproof.proof.trace import TRACE, Trace
 from sgaproof.search import budget
 
@@ -96,10 +94,12 @@ def _attach_step(
 
 
 def user_steps(cls: Class) -> Class:
-    """Make each public method of a class a `user_step`."""
+    """Make each public method of a class a `user_step`. A setting's check their arguments."""
     for name, method in list(vars(cls).items()):
-        special = name in ("__init__", "__call__", "__getitem__")
-        if inspect.isfunction(method) and (special or not name.startswith("_")):
+        if inspect.isfunction(method) and not name.startswith("_"):
+            checked = _checked(name, method) if issubclass(cls, State) else method
+            setattr(cls, name, user_step(checked))
+        elif name in ("__init__", "__call__", "__getitem__"):
             setattr(cls, name, user_step(method))
     return cls
 
@@ -123,15 +123,8 @@ _KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
 }
 
 
-def checked_arguments(cls: Class) -> Class:
-    """Make the public methods refuse the wrong kind of argument, and take a symbol by its name."""
-    for name, method in list(vars(cls).items()):
-        if inspect.isfunction(method) and not name.startswith("_"):
-            setattr(cls, name, _checked(name, method))
-    return cls
-
-
 def _checked(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    """Make a method refuse the wrong kind of argument, and take a symbol by its name."""
     signature = inspect.signature(method)
     single = {p.name: p for p in signature.parameters.values() if "VAR" not in p.kind.name}
 
@@ -141,18 +134,15 @@ def _checked(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
             bound = signature.bind(S, *args, **named)
         except TypeError as error:
             close = [n for key in named.keys() - single for n in get_close_matches(key, single, 1)]
-            advice = (
-                f"did you mean {close[0]}?" if close else f"it takes {', '.join([*single][1:])}"
-            )
-            raise InputError(f"{name}: {error}; {advice}") from None
+            hint = f"did you mean {close[0]}?" if close else f"it takes {', '.join([*single][1:])}"
+            raise InputError(f"{name}: {error}; {hint}") from None
         for key, value in bound.arguments.items():
             kind = single[key].annotation if key in single else None
             if kind in ("Term", "After") and isinstance(value, str):
                 bound.arguments[key] = S[value] if value not in S._names else S._names[value]
             elif kind in _KINDS and not _KINDS[kind][1](value):
-                raise InputError(
-                    f"{name}: {key} must be {_KINDS[kind][0]}, not {reprlib.repr(value)}"
-                )
+                wanted, _ = _KINDS[kind]
+                raise InputError(f"{name}: {key} must be {wanted}, not {reprlib.repr(value)}")
         return method(*bound.args, **bound.kwargs)
 
     return call

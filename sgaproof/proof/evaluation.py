@@ -15,7 +15,7 @@ from sgaproof.kernel.terms import Term, as_term, fresh
 from sgaproof.language.notation import is_size
 from sgaproof.proof.engine.logic import replace
 from sgaproof.proof.forms import at_index
-from sgaproof.proof.record import Record
+from sgaproof.proof.state import Record
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.semantics.algebraic import Undecided, enclosure
 from sgaproof.semantics.coordinates import conjuncts

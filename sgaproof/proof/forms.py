@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
-from sgaproof.kernel.syntax import forall
-from sgaproof.kernel.terms import Term, open_binder, subterms
+from sgaproof.kernel.syntax import forall, implies
+from sgaproof.kernel.terms import Term, bind, open_binder, subterms
 from sgaproof.proof.engine.logic import tidy_indices
 from sgaproof.semantics.operations import NUMERIC
 
@@ -27,14 +27,16 @@ def minimiser_in(formula: Term) -> tuple[Term, Term] | None:
     return (best, f) if formula is forall(VECTOR, lambda x: least <= f(x), random=True) else None
 
 
+def for_every_index(formula: Term, k: Term) -> Term:
+    """A formula that has the index, as a hypothesis for every index from 0 on."""
+    return bind("forall", k, implies(k >= 0, formula)) if k in formula.variables else formula
+
+
 @lru_cache(maxsize=1 << 12)
 def at_index(hypothesis: Term, index: Term) -> Term:
     """A hypothesis for every index from 0 on, as it reads at the present index."""
-    if (
-        hypothesis.op != "forall"
-        or hypothesis.data != (INT, False)
-        or index in hypothesis.variables
-    ):
+    over_integers = hypothesis.op == "forall" and hypothesis.data == (INT, False)
+    if not over_integers or index in hypothesis.variables:
         return hypothesis
     body = open_binder(hypothesis, index)
     in_range = body.op == "implies" and body.args[0] is (index >= 0)

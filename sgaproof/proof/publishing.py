@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.terms import subterms
-from sgaproof.proof.books import AUTHORING, holding
 from sgaproof.proof.context import Context
 from sgaproof.proof.result import Result
+from sgaproof.proof.state import AUTHORING, holding
 
 Proof = TypeVar("Proof", bound=Context)
 

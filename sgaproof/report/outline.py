@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.books import Book
+from sgaproof.proof.engine.logic import ancestors, conclusion
 from sgaproof.proof.result import Result
+from sgaproof.proof.state import Book
 
 # The steps that carry a bound on from its right side, and whether they keep that side's value.
 CARRIES = {
@@ -104,21 +105,11 @@ def suppositions(result: Result, chains: list[list[Line]]) -> Iterator[list[Term
 
 def _behind(result: Result, stops: Callable[[Theorem], bool]) -> Iterator[Theorem]:
     """On each path back from a result, the first theorem that stops it."""
-    seen, waiting = set(), list(result._theorem.inputs) if result._theorem else []
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, Theorem) and item not in seen:
-            seen.add(item)
-            if stops(item):
-                yield item
-            else:
-                waiting += item.inputs
+    return filter(stops, ancestors(result._theorem, stops) if result._theorem else [])
 
 
 def _is_routine(formula: Term) -> bool:
-    while formula.op in ("forall", "implies"):
-        formula = formula.args[-1]
-    return formula.op in ROUTINE
+    return conclusion(formula).op in ROUTINE
 
 
 def _worth_a_line(premise: Result, step: Result) -> bool:

@@ -16,10 +16,10 @@ from sgaproof.automation.lyapunov import Lyapunov
 from sgaproof.automation.moments import Moments
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
-from sgaproof.proof.books import AUTHORING, holding
 from sgaproof.proof.checks.contradictions import CONTRADICTION
-from sgaproof.proof.ledger import READER
+from sgaproof.proof.context import READER
 from sgaproof.proof.result import Result
+from sgaproof.proof.state import AUTHORING, holding
 from sgaproof.report.failures import Failure, explain
 from sgaproof.report.formulas import is_argued
 from sgaproof.report.main_block import guarded_steps, may_exit

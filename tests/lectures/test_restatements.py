@@ -12,7 +12,7 @@ from sgaproof.kernel.syntax import twice_differentiable
 from sgaproof.kernel.terms import open_binder, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.lectures import sections
-from sgaproof.proof.restating import together
+from sgaproof.proof.steps import together
 
 RESULTS = [label for part in sections() for label in part.labels]
 

@@ -6,7 +6,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.instances.search import results as searching
-from sgaproof.proof import steps
+from sgaproof.proof import context
 from sgaproof.search import budget
 
 VAST = "(a + b + c + d + e + f + g + h)**20"
@@ -60,7 +60,7 @@ def test_a_lack_of_memory_is_no_verdict(S, monkeypatch):
     def no_memory(*_):
         raise MemoryError
 
-    monkeypatch.setattr(steps, "follows", no_memory)
+    monkeypatch.setattr(context, "follows", no_memory)
     with pytest.raises(sga.ProofError, match="memory ran out") as caught:
         S.chain("mu")
     assert caught.value.seconds is None and caught.value.refutation is None

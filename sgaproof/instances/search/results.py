@@ -16,9 +16,9 @@ from sgaproof.instances.search.filling import number
 from sgaproof.instances.search.requirements import Requirements, requirements
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
-from sgaproof.proof.books import Book
 from sgaproof.proof.context import Context
 from sgaproof.proof.result import Result
+from sgaproof.proof.state import Book
 from sgaproof.semantics import scalars
 from sgaproof.semantics.frames import Frame
 

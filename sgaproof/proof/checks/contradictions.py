@@ -12,8 +12,7 @@ from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.logic import tidy_indices
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.proof.forms import at_index
-from sgaproof.proof.record import Record
-from sgaproof.proof.state import State
+from sgaproof.proof.state import Record, State
 from sgaproof.search import budget
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.semantics.operations import NUMERIC

@@ -15,7 +15,7 @@ from sgaproof.kernel.signature import INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import converges, implies
 from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.engine.logic import ancestors, conclusion, conjuncts
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.domains import Need, as_guard, needs, presupposed
@@ -91,7 +91,7 @@ def _proved(S: Scope, need: Need, theorem: Theorem, using: Facts) -> frozenset[T
         earlier |= {c: frozenset([h]) for h in S.declared for c in presupposed(h)}
     T, sources = S.branch(), {}
     for condition, grounds in (earlier | S.defined).items():
-        if _conclusion(condition).op == need.bare.op:
+        if conclusion(condition).op == need.bare.op:
             for fact in (condition, _at_every_index(S, condition, grounds)):
                 if fact not in T.declared:
                     T.declare(fact)
@@ -102,12 +102,7 @@ def _proved(S: Scope, need: Need, theorem: Theorem, using: Facts) -> frozenset[T
 
 def _premises(S: Scope, theorem: Theorem) -> list[Theorem]:
     """The results that a theorem is drawn from, where they hold in this scope."""
-    seen, waiting = {theorem: None}, [theorem]
-    while waiting:
-        for item in waiting.pop().inputs:
-            if isinstance(item, Theorem) and item not in seen:
-                seen[item] = None
-                waiting += [] if item in _passed else [item]
+    seen = [theorem, *ancestors(theorem, _passed.__contains__)]
     stated = {item.statement for item in seen if item in _passed}
     usable = (t for t in seen if t.statement in stated and t.hypotheses <= S.declared.keys())
     return list({item.statement: item for item in usable}.values())
@@ -119,10 +114,6 @@ def _inverses(S: Scope, H: Term, using: Facts) -> Iterator[Theorem]:
         if fact.statement.op == "spectrum" and same(fact.statement.args[0], H):
             with trying("invert {} by {}", H, fact.statement):
                 yield S.detach(axioms.inverse_means(*fact.statement.args), [fact, *using])
-
-
-def _conclusion(formula: Term) -> Term:
-    return _conclusion(formula.args[-1]) if formula.op in ("forall", "implies") else formula
 
 
 def _without_index(S: Scope, hypotheses: frozenset[Term]) -> frozenset[Term]:
@@ -148,7 +139,7 @@ def _inherited(theorem: Theorem) -> tuple[Term, ...]:
         else:
             last = waiting.pop()
             parts = last.statement.args if last.statement.op == "and" else [last.statement]
-            exists = (part for part in parts if _conclusion(part).op == "finite")
+            exists = (part for part in parts if conclusion(part).op == "finite")
             _met[last] = tuple(dict.fromkeys([*_carried(last, premises), *exists]))
     return _met[theorem]
 
@@ -190,7 +181,7 @@ def _carried(theorem: Theorem, premises: Facts) -> Iterable[Term]:
         case "assume", [hypothesis]:
             return presupposed(hypothesis)
         case "cut", [_, *facts] if not all(_means_exist(f.statement, [f]) for f in facts):
-            return (condition for condition in met if _conclusion(condition).op != "finite")
+            return (condition for condition in met if conclusion(condition).op != "finite")
         case "induct", [_, _, _, base, step] if all(map(_is_met, (base, step))):
             return (need.condition for need in needs(theorem.statement, True))
         case "restate" | "cut" | "linear" | "integrable", _:

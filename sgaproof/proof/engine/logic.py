@@ -8,7 +8,15 @@ from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import INT, REAL, SCALARS
 from sgaproof.kernel.syntax import always, eq, implies
-from sgaproof.kernel.terms import Like, Term, as_term, fresh, substitute, subterms, variable
+from sgaproof.kernel.terms import (
+    Like,
+    Term,
+    as_term,
+    fresh,
+    substitute,
+    subterms,
+    variable,
+)
 from sgaproof.kernel.theorem import Theorem
 
 EVIDENT = Certificate()
@@ -26,6 +34,22 @@ def conjuncts(theorem: Theorem) -> Iterator[Theorem]:
             yield from conjuncts(rules.restate(part, theorem))
     else:
         yield theorem
+
+
+def conclusion(formula: Term) -> Term:
+    """What a formula says, beneath its quantifiers and conditions."""
+    return conclusion(formula.args[-1]) if formula.op in ("forall", "implies") else formula
+
+
+def ancestors(theorem: Theorem, stops: Callable[[Theorem], bool]) -> list[Theorem]:
+    """The theorems behind one, on each path as far back as the first that `stops` it."""
+    seen, waiting = dict[Theorem, None](), [theorem]
+    while waiting:
+        for item in waiting.pop().inputs:
+            if isinstance(item, Theorem) and item not in seen:
+                seen[item] = None
+                waiting += [] if stops(item) else [item]
+    return list(seen)
 
 
 def suppose(theorem: Theorem, hypothesis: Term) -> Theorem:

@@ -3,7 +3,7 @@
 The variances that stage 4 may ask for are here too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, reduce
 from itertools import combinations
 
@@ -75,7 +75,7 @@ def with_values(S: Scope, found: Facts, facts: Facts, *goal: Term) -> list[Theor
 def value_of(S: Scope, average: Term, facts: Facts) -> Term:
     """What the facts make of a mean."""
     laws = with_values(S, [], facts, average)
-    return rewritten(average, [*laws, *_means_in(facts)]).statement.args[1]
+    return rewritten(average, [*laws, *means_in(facts)]).statement.args[1]
 
 
 def _pulled_in(S: Scope, *terms: Term) -> Iterator[Theorem]:
@@ -106,7 +106,7 @@ def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
 def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
     """The mean of a product, by independence or from a fact such as E[outer(u, u)] == R."""
     product, field = atom.args
-    if S.later and product.op != "add" and (law := _in_stages(S, atom, _means_in(facts))):
+    if S.later and product.op != "add" and (law := _in_stages(S, atom, means_in(facts))):
         return [law]
     if product.op not in ("mul", "dot", "pow"):
         return []
@@ -145,11 +145,12 @@ def _in_stages(S: Scope, average: Term, means: Facts) -> Theorem | None:
 
 def with_means(found: Facts, facts: Facts) -> list[Theorem]:
     """E(s) = 0 must also be put into E(s) beneath an operator, where no certificate reaches."""
-    means = [f for f in _means_in(facts) if f.statement.args[0].sort not in SCALARS or _is_zero(f)]
+    means = [f for f in means_in(facts) if f.statement.args[0].sort not in SCALARS or _is_zero(f)]
     return [rewrite(fact, means) for fact in found]
 
 
-def _means_in(facts: Facts) -> list[Theorem]:
+def means_in(facts: Iterable[Theorem]) -> list[Theorem]:
+    """The equations that give the value of a mean."""
     return [f for f in facts if f.statement.op == "eq" and f.statement.args[0].op == "expect"]
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import copy
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from copy import copy
 from itertools import chain, count
-from typing import Self
+from typing import Self, TypeVar
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
@@ -21,22 +20,32 @@ from sgaproof.proof.engine.patterns import Pattern, calls
 from sgaproof.proof.errors import HYPOTHESIS, Goal, ProofError, Refutation, needed_as
 
 Facts = Sequence[Theorem]
+Thing = TypeVar("Thing")
 
 
-class Owner(ABC):
+class Owner:
     """The setting above a scope. It knows the names and the theories, which the engine does not."""
 
-    @abstractmethod
     def _offers(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
         """Groups of further facts, for a goal that has failed without them."""
+        return iter(())
 
-    @abstractmethod
     def _advice(self, scope: Scope, goal: Term, using: Facts) -> str:
         """The slip that may have made a goal fail, or ""."""
+        return ""
 
-    @abstractmethod
     def _refutation(self, scope: Scope, formula: Term) -> Refutation | None:
         """An exact instance of the scope's hypotheses on which a formula is false."""
+        return None
+
+
+def copied(thing: Thing) -> Thing:
+    """A copy with lists, dictionaries and sets of its own."""
+    twin = copy(thing)
+    for name, value in vars(thing).items():
+        if isinstance(value, list | dict | set):
+            setattr(twin, name, copy(value))
+    return twin
 
 
 class Scope:
@@ -65,11 +74,11 @@ class Scope:
 
     def branch(self) -> Self:
         """A copy that can gain hypotheses of its own."""
-        twin = copy.copy(self)
-        for name, value in vars(self).items():
-            if isinstance(value, list | dict | set):
-                setattr(twin, name, copy.copy(value))
-        return twin
+        return copied(self)
+
+    def on_the_index(self, theorem: Theorem) -> list[Term]:
+        """The hypotheses of a theorem that speak of the present index."""
+        return [h for h in self.declared if self.index in h.variables and h in theorem.hypotheses]
 
     def without_index(self) -> Self:
         """A copy in which nothing is assumed of the index."""

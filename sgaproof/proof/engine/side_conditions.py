@@ -23,12 +23,7 @@ from sgaproof.proof.engine.expectations import (
     multiplied_out,
     premises,
 )
-from sgaproof.proof.engine.logic import (
-    conjuncts,
-    occurrences,
-    reverse,
-    rewrite,
-)
+from sgaproof.proof.engine.logic import conjuncts, occurrences, reverse, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 

@@ -13,8 +13,7 @@ from sgaproof.kernel.signature import FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import all_of, ceil, eq, forall
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.forms import at_index, minimiser_in, on_parameters
-from sgaproof.proof.record import Record
-from sgaproof.proof.state import State
+from sgaproof.proof.state import Record, State
 from sgaproof.semantics.coordinates import conjuncts
 
 ORDERS = ("lt", "le")

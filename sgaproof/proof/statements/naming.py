@@ -9,8 +9,7 @@ from itertools import count
 from sgaproof import language
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, fresh, subterms
-from sgaproof.proof.record import Record
-from sgaproof.proof.state import NOTATION
+from sgaproof.proof.state import NOTATION, Record
 
 Names = frozenset[tuple[Term, str]]
 WIDE = float("inf")

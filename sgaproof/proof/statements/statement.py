@@ -15,7 +15,7 @@ from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, open_binder, variable
 from sgaproof.proof.engine.logic import tidy_indices
 from sgaproof.proof.forms import at_index, minimiser_in
-from sgaproof.proof.record import Record
+from sgaproof.proof.state import Record
 from sgaproof.proof.statements.conditions import (
     conditions_of,
     integer_in,
@@ -243,6 +243,19 @@ class Statement:
             "under": self.cited,
         }
 
+    def display(self) -> str:
+        """The verdict and the statement, with each note on a line of its own."""
+        label, given, where = self.result.label, self.given(), self.where()
+        head = f"({label}) " * bool(label) + f"{self.verdict}: {self.formula()}"
+        head += f", if {' and '.join(given)}" * bool(given)
+        notes = [f"where {' and '.join(where)}" * bool(where), self.under, *self.warnings()]
+        return "\n  ".join([head, *filter(None, notes)])
+
+    def display_latex(self) -> str:
+        tag = " ".join(filter(None, [self.result.label, self.verdict, self.under]))
+        label = language.escape_latex(tag)
+        return rf"$\displaystyle {self.latex(NOTEBOOK)} \qquad \text{{[{label}]}}$"
+
     def warnings(self) -> Iterator[str]:
         """What keeps the result from being a theorem, a line for each."""
         yield from (f"rests on the unproved step {step}" for step in self.unproved())
@@ -278,27 +291,3 @@ def packed(formulas: Iterable[str], width: float, gap: float = 0) -> list[list[s
             rows.append([])
         rows[-1].append(formula)
     return rows
-
-
-def text(result: Record, term: Term | None = None) -> str:
-    return Statement(result).text() if term is None else Naming(result, term).text(term)
-
-
-def latex(result: Record, term: Term | None = None) -> str:
-    return Statement(result).latex() if term is None else Naming(result, term).latex(term)
-
-
-def display(result: Record) -> str:
-    statement = Statement(result)
-    head = f"({result.label}) " * bool(result.label) + f"{statement.verdict}: {statement.formula()}"
-    given = " and ".join(statement.given())
-    where = " and ".join(statement.where())
-    notes = [where and f"where {where}", statement.under, *statement.warnings()]
-    return "\n  ".join([head + f", if {given}" * bool(given), *filter(None, notes)])
-
-
-def display_latex(result: Record) -> str:
-    statement = Statement(result)
-    tag = " ".join(filter(None, [result.label, statement.verdict, statement.under]))
-    label = language.escape_latex(tag)
-    return rf"$\displaystyle {statement.latex(NOTEBOOK)} \qquad \text{{[{label}]}}$"

@@ -14,7 +14,7 @@ from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite
-from sgaproof.proof.restating import split
+from sgaproof.proof.steps import split
 from sgaproof.theories.complex import coordinates
 from sgaproof.theories.complex.coordinates import I_2M, I_M, WIRTINGER, P, Q, use_complex_vectors
 from sgaproof.theories.complex.matrices import adjoint, block, conjugate, identity, j

@@ -10,7 +10,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.logic import follows
-from sgaproof.proof.restating import split
+from sgaproof.proof.steps import split
 from sgaproof.theories.declaring import listed, parts_of
 from sgaproof.theories.functions.exponentials import power_monotone
 from sgaproof.theories.sequences import limsups

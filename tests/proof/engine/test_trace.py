@@ -2,8 +2,8 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.proof import trace
-from sgaproof.proof.books import holding
 from sgaproof.proof.errors import trying
+from sgaproof.proof.state import holding
 
 
 def trace_of(step, *args):

@@ -47,6 +47,9 @@ def test_citing_does_not_hide_a_condition_on_numbers(S):
     [
         (lambda S: S.split(S.prove("mu < 2")), "has no parts"),
         (lambda S: S.together(S.prove("mu < 2"), kind="cited"), "got 'cited'"),
+        (lambda S: S.together(S.prove("mu < 2"), kind="assumption"), "got 'assumption'"),
+        (lambda S: S.together(S.prove("mu < 2"), kind="definition"), "got 'definition'"),
+        (lambda S: S.together(S.admit("mu < 0"), kind="definition"), "got 'definition'"),
         (lambda S: S.together(), "at least one"),
         (lambda S: S.rewrite(S.prove("mu < 2"), S.prove("mu < 3")), "expected an equation"),
         (lambda S: S.read_off(S.prove("mu < 2"), "3*mu"), "does not occur"),
@@ -61,3 +64,12 @@ def test_citing_does_not_hide_a_condition_on_numbers(S):
 def test_bad_input_is_refused(S, step, message):
     with pytest.raises(sga.InputError, match=message):
         step(S)
+
+
+def test_a_result_that_is_called_cited_still_needs_an_instance(monkeypatch):
+    S = sga.Setting()
+    J = S.cost("J", hessian=("nu", "delta"))
+    monkeypatch.setattr(sga.Setting, "_doubt", lambda *_: "none was found")
+    assert (
+        S.together(S.mean_value(J, S.vector("a"), S.vector("b")), kind="cited").status == "unknown"
+    )
