@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Concatenate
 
 from sgaproof import instances
-from sgaproof.automation import lyapunov, moments, orders
+from sgaproof.automation import lyapunov, moments
 from sgaproof.kernel.terms import Term
 from sgaproof.proof import steps
 from sgaproof.proof.boundary import user_steps
@@ -18,25 +18,10 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
-from sgaproof.theories.functions import (
-    convex,
-    costs,
-    derivatives,
-    minimisers,
-    signs,
-    smooth,
-    textbook,
-)
+from sgaproof.theories.functions import convex, costs, derivatives, exponentials, smooth, textbook
 from sgaproof.theories.operators import fields, projections, spectra
-from sgaproof.theories.randomness import (
-    batches,
-    draws,
-    independence,
-    noises,
-    processes,
-    random_maps,
-)
-from sgaproof.theories.sequences import averaging, limits, limsups, recursions, sums
+from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
+from sgaproof.theories.sequences import averaging, limits, recursions, sums
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
@@ -67,10 +52,10 @@ class Setting(Context):
 
     # What the proof layer leaves open. The search for instances is loaded when it is first needed.
 
-    _raise_limsup = limsups.weaken
+    _raise_limsup = limits.weaken
 
     def _offers(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
-        yield signs.signs(self._within(scope), goal, using)
+        yield exponentials.signs(self._within(scope), goal, using)
         yield from super()._offers(scope, goal, using)
 
     def _instance_of(self, result: Result, /) -> Instance | None:
@@ -97,8 +82,8 @@ class Setting(Context):
     # The theories
 
     process = declaration(processes.process)
-    noise = declaration(noises.noise)
-    moment = declaration(noises.moment)
+    noise = declaration(draws.noise)
+    moment = declaration(draws.moment)
     definition = proof_step(processes.definition)
     let = proof_step(processes.let)
     cost = declaration(costs.cost)
@@ -140,7 +125,7 @@ class Setting(Context):
     monotonicity = proof_step(fields.monotonicity)
     cocoercivity = proof_step(convex.cocoercivity)
     lipschitz = proof_step(smooth.lipschitz)
-    gradient_bound = proof_step(minimisers.gradient_bound)
+    gradient_bound = proof_step(costs.gradient_bound)
     nonexpansive = proof_step(projections.nonexpansive)
     mean_value = proof_step(textbook.mean_value)
     differentiate_mean = proof_step(textbook.differentiate_mean)
@@ -164,8 +149,8 @@ class Setting(Context):
     add_notation = steps.add_notation
     default = steps.default
     stop_unfolding = steps.stop_unfolding
-    big_o = proof_step(orders.big_o)
-    positive_part = proof_step(orders.positive_part)
+    big_o = proof_step(moments.big_o)
+    positive_part = proof_step(moments.positive_part)
     moment_step = proof_step(moments.moment_step)
     moments = moments.moments
     example = instances.example

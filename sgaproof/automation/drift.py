@@ -11,7 +11,7 @@ from sgaproof.kernel.normal import normal, same
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import IDENTITY, ZERO, add_up, eq, finite, norm
-from sgaproof.kernel.terms import Term, as_term, fresh, subterms, variable
+from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context, Result, Using
 from sgaproof.proof.engine import expectations
@@ -62,7 +62,7 @@ def _factor_out_step(S: Context, view: Expansion, vector: Polynomial) -> tuple[T
     """Write a vector as the step-size times a direction if that can be done, else as it is."""
     groups = vector.split(lambda atom: view.restore(atom) is S.step)
     if [len(power) for power in groups] != [1] or S.step is None:
-        return as_term(1), view.term(vector, VECTOR)
+        return S[1], view.term(vector, VECTOR)
     return S.step, view.term(Polynomial.sum(groups.values()), VECTOR)
 
 

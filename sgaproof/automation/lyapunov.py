@@ -5,6 +5,8 @@ With V the sum of w[i] T[i], the search is for an identity
 whose multipliers are not negative for small steps. The rate is the largest 1 - margin[i]/w[i].
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,14 +23,13 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof import suggestions
-from sgaproof.proof.context import Context, Text, Using
+from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import expectations, gathering, means
 from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conjuncts, follows, rewrite
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.proof.forms import on_parameters
-from sgaproof.proof.result import Result
 from sgaproof.theories.sequences.averaging import average
 from sgaproof.theories.sequences.recursions import unroll
 
@@ -44,11 +45,6 @@ class Lyapunov:
         ceiling: The step-size must be below this; None if the setting needs no further condition.
         step: The result `E[V(k + 1) | past] <= rate*V(k) + c`.
         bound: The bound on the mean of V at every index.
-
-    >>> S = sga.Setting("0 < mu < 1")
-    >>> update = S.update(S.process("x"), "(1 - mu)*x(k)")
-    >>> S.lyapunov(["norm(x(k))**2"]).bound.status
-    'proved'
     """
 
     function: Term

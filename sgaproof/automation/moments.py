@@ -1,4 +1,6 @@
-"""The recursion of an even moment of the error, its step range and its limit, in one call."""
+"""The recursion of an even moment of the error, its step range and its limit, and big-O bounds."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +8,6 @@ from fractions import Fraction
 from functools import cache
 
 from sgaproof.automation import drift
-from sgaproof.automation.orders import positive_terms
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import gap, normal, to_term
@@ -16,12 +17,12 @@ from sgaproof.kernel.syntax import add_up, dot, eq, finite, minimum, norm
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
-from sgaproof.proof.context import Context, Text, Using
-from sgaproof.proof.engine.certificates import by_certificate, combine
+from sgaproof.proof.context import Context, Result, Text, Using
+from sgaproof.proof.engine.certificates import by_certificate, combine, nonnegative
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import at, both_sides
 from sgaproof.proof.errors import ProofError
-from sgaproof.proof.result import Result
+from sgaproof.theories.declaring import listed
 from sgaproof.theories.sequences.averaging import average
 from sgaproof.theories.sequences.recursions import limit
 
@@ -38,12 +39,6 @@ class Moments:
         recursion: The next moment is at most a combination of the present ones, for any step-size.
         step_range: Under the ceiling `step_range.term`, the rate of that recursion is below 1.
         limit: The bound on the limit superior of the moment, under that ceiling.
-
-    >>> S = sga.Setting("mu > 0")
-    >>> s = S.noise("s", variance="sigma**2")
-    >>> update = S.update(S.process("x"), "x(k) - mu*(x(k) + s(k))")
-    >>> S.moments("x(k)").limit.term
-    mu*sigma**2/(2 - mu)
     """
 
     recursion: Result
@@ -81,9 +76,9 @@ def moments(S: Context, error: Text, order: int = 2, using: Using = (), label: s
     if (step_size := S.step) is None:
         raise InputError('name the step-size, as in Setting(..., step="gamma")')
     names = [label and f"{label}-{part}" for part in ("recursion", "range", "limit")]
-    given, orders = list(using) if isinstance(using, Sequence) else [using], _even_orders(order)
+    orders = _even_orders(order)
     shrinks = drift.contraction(S, drift.split(S, S[error]).mean, S[error], using)
-    steps = [moment_step(S, error, n, [shrinks, *given]) for n in orders]
+    steps = [moment_step(S, error, n, [shrinks, *listed(using)]) for n in orders]
     recursions = [average(S, step, label=names[0] if step is steps[-1] else "") for step in steps]
     rates = [s.coefficients(norm(S[error]) ** n)[0] for n, s in zip(orders, steps, strict=True)]
     ranges = [_step_range(S, step_size, rate) for rate in rates]
@@ -165,7 +160,7 @@ def _step_range(S: Context, step: Term, rate: Term) -> Result:
     if min(orders, default=0) != 1:
         raise ProofError(rate < 1, hint="the rate is not 1 less a multiple of the step-size")
     gain = S.tidy(-orders.pop(1))
-    losses = {n: loss for n, c in orders.items() if normal(loss := positive_terms(c)).coefficients}
+    losses = {n: loss for n, c in orders.items() if normal(loss := _positive_terms(c)).coefficients}
     if not losses:
         return S.ceiling(rate < 1)
     shares = []
@@ -189,3 +184,56 @@ def _least(ranges: Sequence[Result]) -> Term:
     parts = (r.term.args if r.term.op == "min" else [r.term] for r in ranges)
     first, *others = dict.fromkeys(ceiling for each in parts for ceiling in each)
     return minimum(first, *others) if others else first
+
+
+def _positive(polynomial: Polynomial) -> Polynomial:
+    return Polynomial((monomial, c) for monomial, c in polynomial.coefficients.items() if c > 0)
+
+
+def _positive_terms(term: Term) -> Term:
+    """A polynomial without its terms that have a minus sign."""
+    view = Expansion()
+    return view.term(_positive(view.polynomial(term)))
+
+
+def _dropped(S: Context, term: Term) -> Theorem:
+    """Prove that the terms with a minus sign only make a polynomial smaller."""
+    return nonnegative(S._scope, _positive_terms(-term))
+
+
+def positive_part(S: Context, term: Text) -> Result:
+    """Prove that a `term` is at most its summands with no minus sign, if no symbol is negative.
+
+    >>> sga.Setting("mu > 0").positive_part("(1 - mu)**2").statement
+    (1 - mu)**2 <= 1 + mu**2
+    """
+    term = S[term]
+    theorem = combine(term <= _positive_terms(term), [(None, _dropped(S, term))])
+    return S._record(theorem, "negative terms dropped")
+
+
+def big_o(S: Context, term: Text, unit: Text, small: Sequence[Text], name: str) -> Result:
+    """Prove `term <= C*unit`, which makes the constant in "term is O(unit)" explicit.
+
+    The `term` is a polynomial in the `small` quantities, whose products in it are at most `unit`.
+    C is a new parameter called `name`, assumed to be at least the sum of the positive coefficients.
+
+    >>> S = sga.Setting("0 < mu <= 1", "L > 0")
+    >>> S.big_o("L*mu**2 + 3*mu**3 - mu**4", "mu**2", small=["mu"], name="C")
+    proved: L*mu**2 + 3*mu**3 - mu**4 <= C*mu**2, if 0 < mu <= 1 and L > 0 and 3 + L <= C
+    """
+    term, unit, symbols, view = S[term], S[unit], {S[each] for each in small}, Expansion()
+    coefficients = _positive(view.polynomial(term)).split(
+        lambda atom: not view.restore(atom).variables.isdisjoint(symbols)
+    )
+    total = view.term(Polynomial.sum(coefficients.values()))
+    C = S.above(name, total)
+    large_enough = S._scope.show(total <= C)
+    S._scope.keep(combine(0 <= C, [(None, nonnegative(S._scope, total)), (None, large_enough)]))
+
+    ranges = [fact for fact in S._scope.facts if fact.statement.variables <= symbols]
+    uses = [(None, _dropped(S, term)), (S._scope.show(0 <= unit), large_enough)]
+    for product, c in coefficients.items():
+        within_unit = by_certificate(view.term(Polynomial.of(*product)) <= unit, ranges)
+        uses.append((nonnegative(S._scope, view.term(c)), within_unit))
+    return S._record(combine(term <= C * unit, uses), "each term is of that order")

@@ -7,20 +7,19 @@ directions that have one, and their images under a preconditioner.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
+from itertools import permutations
 
-from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.cited import fermat, mean_value
 from sgaproof.kernel.normal import by_order, same
 from sgaproof.kernel.signature import COST, REAL, VECTOR
 from sgaproof.kernel.syntax import dot, norm
-from sgaproof.kernel.terms import Term, as_term, variable
+from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
-from sgaproof.proof.assumptions import offered
+from sgaproof.proof.assumptions import ANY_VECTOR, arity, instances, offered
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.logic import conjuncts, reverse, rewrite
 from sgaproof.proof.errors import ProofError, trying
@@ -28,7 +27,6 @@ from sgaproof.theories.functions.textbook import hessian_bounds
 from sgaproof.theories.operators.spectra import quadratic_form
 
 Facts = Sequence[Theorem]
-ZERO, ONE = as_term(0), as_term(1)
 
 
 def _in_sector(e: Term, v: Term, low: Term, high: Term) -> Term:
@@ -48,7 +46,7 @@ class Sector:
 
     def times(self, S: Context, c: Term) -> Sector:
         """The sector of c v, for a factor c of known sign."""
-        if c is ONE:
+        if c is S[1]:
             return self
         if S._scope.attempt(0 <= c):
             return self._then(S, _positive_multiple(), c=c)
@@ -87,43 +85,35 @@ class Sector:
 # The lemmas behind those methods. Each is proved once, for a v in the sector from low to high.
 
 RATE = "(1 - 2*c*low + c**2*high**2)"
-
-
-def _with_sector(*hypotheses: str) -> Context:
-    S = lemmas.setting(VECTOR, "e v u")
-    S.assume(_bounds(S, "v", "low", "high"))
-    return S.assuming(*hypotheses)
+IN_SECTOR = "low*norm(e)**2 <= dot(v, e) and norm(v)**2 <= high**2*norm(e)**2 and 0 <= high"
+in_sector = partial(lemmas.on, VECTOR, "e v u", IN_SECTOR)
 
 
 def _bounds(S: Context, v: str, low: str, high: str) -> Term:
     return _in_sector(S.e, S[v], S[low], S[high])
 
 
-@cache
-def _positive_multiple() -> Result:
-    S = _with_sector("0 <= c")
+@in_sector("0 <= c")
+def _positive_multiple(S: Context) -> Result:
     return S.prove(_bounds(S, "c*v", "c*low", "c*high"))
 
 
-@cache
-def _negative_multiple() -> Result:
-    S = _with_sector("c <= 0")
+@in_sector("c <= 0")
+def _negative_multiple(S: Context) -> Result:
     along = S.prove("dot(v, e) <= high*norm(e)**2")
     return S.prove(_bounds(S, "c*v", "c*high", "-c*high"), along)
 
 
-@cache
-def _sum() -> Result:
-    S = _with_sector()
+@in_sector()
+def _sum(S: Context) -> Result:
     S.assume(_bounds(S, "u", "a", "b"))
     cross = S.use(_cauchy_schwarz(), x="v", y="u", p="high", q="b")
     return S.prove(_bounds(S, "v + u", "low + a", "high + b"), cross)
 
 
-@cache
-def _preconditioned() -> Result:
+@in_sector("0 <= a", "a <= b", "0 <= dot(u - a*v, b*v - u)")
+def _preconditioned(S: Context) -> Result:
     """Here u is P v, and P is taken as (a + b)/2 times the identity, and a perturbation."""
-    S = _with_sector("0 <= a", "a <= b", "0 <= dot(u - a*v, b*v - u)")
     rest, spread = S["u - (a + b)/2*v"], S["(b - a)/2"]
     small = S.prove(norm(rest) ** 2 <= spread**2 * norm(S.v) ** 2)
     small = small.using(S.prove("norm(v)**2 <= high**2*norm(e)**2"))
@@ -132,22 +122,21 @@ def _preconditioned() -> Result:
     return S.prove(_bounds(S, "u", "(a + b)*low/2 - (b - a)/2*high", "b*high"), [cross, short])
 
 
-@cache
-def _step() -> Result:
-    return _with_sector("0 <= c").prove(f"norm(e - c*v)**2 <= {RATE}*norm(e)**2")
+@in_sector("0 <= c")
+def _step(S: Context) -> Result:
+    return S.prove(f"norm(e - c*v)**2 <= {RATE}*norm(e)**2")
 
 
-@cache
-def _biased_step() -> Result:
+@in_sector("0 < c", "0 < low")
+def _biased_step(S: Context) -> Result:
     """Young's inequality with the weight c*low splits off the bias u."""
-    S, bias = _with_sector("0 < c", "0 < low"), "(c**2 + c/low)*norm(u)**2"
+    bias = "(c**2 + c/low)*norm(u)**2"
     split = S.prove(f"norm(e - c*v - c*u)**2 <= (1 + c*low)*norm(e - c*v)**2 + {bias}")
     return split.at_most(f"(1 + c*low)*{RATE}*norm(e)**2 + {bias}", S.use(_step()))
 
 
-@cache
-def _cauchy_schwarz() -> Result:
-    S = lemmas.setting(VECTOR, "e x y", "p >= 0", "q >= 0")
+@lemmas.on(VECTOR, "e x y", "p >= 0", "q >= 0")
+def _cauchy_schwarz(S: Context) -> Result:
     S.assume("norm(x)**2 <= p**2*norm(e)**2, norm(y)**2 <= q**2*norm(e)**2")
     return S.prove("dot(x, y) <= p*q*norm(e)**2")
 
@@ -160,7 +149,7 @@ def sector(S: Context, v: Term, x: Term, target: Term, given: Facts) -> Sector:
         return Sector(e, v, low, high, S._scope.show(_in_sector(e, v, low, high), facts))
 
     if same(v, e):
-        return shown(ONE, ONE, [])
+        return shown(S[1], S[1], [])
     for fact in (f for f in [*given, *S._scope.facts] if f.statement.op == "spectrum"):
         H, low, high = fact.statement.args
         if same(v, H @ e):
@@ -176,7 +165,7 @@ def _best(
 ) -> tuple[Term, Theorem]:
     """Among the constants of the hypotheses, and 0, the best for which a claim is proved."""
     names = {v for fact in facts for v in fact.statement.variables if v.sort == REAL}
-    declared = [c for a in S._assumptions if a._offers for c in a.constants if c is not ZERO]
+    declared = [c for a in S._assumptions if a._offers for c in a.constants if c is not S[0]]
     best = None
     for effort in (0, 1):
         for c in dict.fromkeys([*declared, *sorted(names, key=by_order)]):
@@ -185,8 +174,8 @@ def _best(
                 best = c, theorem
         if best is not None:
             return best
-    if theorem := S._scope.attempt(claim(ZERO), facts):
-        return ZERO, theorem
+    if theorem := S._scope.attempt(claim(S[0]), facts):
+        return S[0], theorem
     hint = "assume such a bound, or give norm(next mean error)**2 <= r*norm(error)**2 in `using`"
     raise ProofError(claim(variable("bound")), hint=hint)
 
@@ -204,10 +193,7 @@ def _inequalities(S: Context, v: Term, x: Term, target: Term) -> Iterator[Theore
                 yield S._scope.detach(fermat(J, target))
     for fact in list(S._scope.facts):  # hypotheses for all points that were given as bare formulas
         law = fact.statement
-        if law.op == "forall" and law.data == (VECTOR, True) and law.variables & v.variables:
-            [body] = law.args
-            if body.op in ("le", "forall", "and"):
-                for pair in (x, target), (target, x):
-                    with suppress(InputError), trying("take {} at the points in play", law):
-                        points = pair if body.op == "forall" else pair[:1]
-                        yield from conjuncts(S._scope.instantiate(fact, points))
+        bare = law.op == "forall" and law.data == ANY_VECTOR and law.variables & v.variables
+        if bare and law.args[0].op in ("le", "forall", "and"):
+            for instance in instances(S, fact, permutations((x, target), arity(law))):
+                yield from conjuncts(instance)

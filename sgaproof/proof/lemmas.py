@@ -1,21 +1,30 @@
 """General lemmas are proved once, in settings of their own, and then taken at the terms in hand."""
 
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Concatenate
+
 from sgaproof.kernel.signature import Sort
+from sgaproof.kernel.terms import Like, as_term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.context import Arguments, Context, Result
 
 
-def setting(sort: Sort, names: str, *hypotheses: str, random: bool = True) -> Context:
-    """A setting for a lemma on some symbols of one sort."""
-    S = Context(index="n")
-    for name in names.split():
-        S.symbol(name, sort, random)
-    for hypothesis in hypotheses:
-        S.assume(hypothesis)
-    return S
+def on(
+    sort: Sort, names: str, *hypotheses: str, random: bool = True
+) -> Callable[[Callable[Concatenate[Context, Arguments], Result]], Callable[Arguments, Result]]:
+    """Run a proof once, in a setting with the index n, symbols of one sort and `hypotheses`."""
+
+    def prove(proof: Callable[..., Result], *options: object) -> Result:
+        S = Context(index="n")
+        for name in names.split():
+            S.symbol(name, sort, random)
+        return proof(S.assuming(*hypotheses), *options)
+
+    return lambda proof: cache(partial(prove, proof))
 
 
-def reuse(S: Context, lemma: Result, *facts: Theorem, effort: int = 2, **values: Text) -> Theorem:
+def reuse(S: Context, lemma: Result, *facts: Theorem, effort: int = 2, **values: Like) -> Theorem:
     """Like `S.use`, but with theorems for its hypotheses, and not recorded as a step."""
-    chosen = {lemma.setting[name]: S[value] for name, value in values.items()}
+    chosen = {lemma.setting[name]: as_term(value) for name, value in values.items()}
     return S._scope.reuse(lemma.proof, chosen, facts, effort=effort)

@@ -1,4 +1,6 @@
 from .convex import Convex as Convex
+from .costs import BoundedBelow as BoundedBelow
+from .costs import Minimiser as Minimiser
 from .exponentials import exp_monotone as exp_monotone
 from .exponentials import exp_of_log as exp_of_log
 from .exponentials import exp_of_sum as exp_of_sum
@@ -10,8 +12,6 @@ from .exponentials import log_tangent as log_tangent
 from .exponentials import power_below_exp as power_below_exp
 from .exponentials import power_monotone as power_monotone
 from .exponentials import power_step as power_step
-from .minimisers import BoundedBelow as BoundedBelow
-from .minimisers import Minimiser as Minimiser
 from .polyak_lojasiewicz import PolyakLojasiewicz as PolyakLojasiewicz
 from .smooth import Smooth as Smooth
 from .textbook import convexity_by_hessian as convexity_by_hessian

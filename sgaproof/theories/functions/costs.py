@@ -1,4 +1,4 @@
-"""Declare a cost, with the assumptions of its class."""
+"""Declare a cost, with bounds on its Hessian or its values, and where it is least."""
 
 from __future__ import annotations
 
@@ -6,17 +6,125 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sgaproof.errors import InputError
-from sgaproof.kernel.signature import COST
-from sgaproof.kernel.syntax import differentiable, hessian, spectrum, twice_differentiable
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel import cited, rules
+from sgaproof.kernel.signature import COST, VECTOR
+from sgaproof.kernel.syntax import (
+    differentiable,
+    dot,
+    eq,
+    grad,
+    hessian,
+    norm,
+    spectrum,
+    twice_differentiable,
+)
+from sgaproof.kernel.terms import Term, fresh
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Samples
-from sgaproof.proof.context import Context, Text
-from sgaproof.theories.declaring import everywhere
+from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.suggestions import Points
+from sgaproof.theories.declaring import U, at_points, declared, everywhere
 from sgaproof.theories.functions.convex import Convex
-from sgaproof.theories.functions.minimisers import BoundedBelow, Minimiser, MinimiserOverSet
 from sgaproof.theories.functions.smooth import Smooth
 from sgaproof.theories.operators.projections import Projection
 from sgaproof.theories.samples import BOWL, SHIFTED_BOWL
+
+
+@dataclass(eq=False)
+class BoundedBelow(Assumption):
+    """A cost `f` with `f(x) >= bound` at every x. The `bound` need not be attained.
+
+    >>> S = sga.Setting()
+    >>> f, a = S.cost("f", at_least="f_inf"), S.vector("a")
+    >>> S.prove("f(a) - f_inf >= 0").assumptions
+    [BoundedBelow(f=f, bound=f_inf)]
+    """
+
+    f: Term
+    bound: Text
+    about = COST
+    sentence = "{f} is bounded below by {bound}"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        yield everywhere(lambda x: S[self.bound] <= self.f(x))
+
+
+@dataclass(eq=False)
+class _LeastPoint(Assumption):
+    f: Term
+    point: Term
+    about = COST
+
+    def _least_point(self, cost: Term) -> Term | None:
+        return self.point if cost is self.f else None
+
+
+class Minimiser(_LeastPoint):
+    """A `point` at which a cost `f` is least. If f is differentiable, its gradient is 0 there.
+
+    >>> S = sga.Setting()
+    >>> f = S.cost("f", minimiser="x_star")
+    >>> S.prove("grad(f)(x_star) == 0").cites
+    ['fermat']
+    """
+
+    sentence = "{point} minimises {f}"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        self.solution = self.point
+        yield everywhere(lambda x: self.f(self.point) <= self.f(x))
+
+    def consequences(self, S: Context) -> Iterator[Result]:
+        f, best = self.f, self.point
+        if Smooth.find(S, f):
+            yield S.prove(eq(grad(f)(best), 0), gradient_bound(S, f, best))
+        elif {differentiable(f), twice_differentiable(f)} & S._scope.declared.keys():
+            yield S.apply(cited.fermat(f, best))
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Result]:
+        if Smooth.find(S, self.f):
+            yield from (gradient_bound(S, self.f, x) for x in points.iterates)
+
+
+@dataclass(eq=False)
+class MinimiserOverSet(_LeastPoint):
+    """A point of the set of a projection P, with `f(point) <= f(P(x))` at every x."""
+
+    P: Term
+    sentence = "{point} minimises {f} over the set on which {P} projects"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        yield eq(self.P(self.point), self.point)
+        yield everywhere(lambda y: self.f(self.point) <= self.f(self.P(y)))
+
+    def consequences(self, S: Context) -> Iterator[Theorem]:
+        """The variational inequality. Its proof: a projected gradient step stays at the point."""
+        if not (smooth := Smooth.find(S, self.f)):
+            return
+        P, best, slope = self.P, self.point, grad(self.f)(self.point)
+        obtuse, y = declared(S, Projection, P), fresh(VECTOR, True)
+        moved = best - slope / S[smooth.L]
+        descent = [smooth.at(S, P(moved), best), obtuse.at(S, moved, best)]
+        stays = S._scope.show(eq(P(moved), best), descent)
+        for claim, facts in (
+            (0 <= dot(slope, P(y) - best), [stays, obtuse.at(S, moved, y)]),
+            (dot(y - P(y), best - P(y)) <= 0, [obtuse.at(S, y, best)]),
+        ):
+            yield rules.generalize(S._scope.show(claim, facts), y)
+
+
+def gradient_bound(S: Context, f: Term, x: Text, label: str = "") -> Result:
+    """Prove `|grad f(x)|^2 <= 2 L (f(x) - f(x_star))` at `x`, for a smooth `f` with a minimiser.
+
+    >>> S = sga.Setting("L > 0")
+    >>> S.gradient_bound(S.cost("f", smooth="L", minimiser="x_star"), S.vector("a"))
+    proved: norm(grad(f)(a))**2 <= 2*L*(f(a) - f(x_star)), if L > 0
+    """
+    best = declared(S, Minimiser, f, "with a `minimiser` in the whole space").point
+    smooth = declared(S, Smooth, f)
+    claim = norm(grad(f)(U)) ** 2 <= 2 * S[smooth.L] * (f(U) - f(best))
+    shown = at_points(S, claim, [smooth.at(S, U - grad(f)(U) / S[smooth.L], U)], x, x)
+    return S._record(shown, "a gradient step cannot pass the minimum", label)
 
 
 @dataclass(eq=False)

@@ -1,13 +1,22 @@
-"""Inequalities for exp, log and real powers. Each is proved once, and reused by substitution."""
+"""Inequalities for exp, log and real powers, and the signs that a step tries unasked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from inspect import signature
 from typing import Any, cast
 
 from sgaproof.kernel import axioms, cited
+from sgaproof.kernel.signature import INT, REAL, SCALARS
+from sgaproof.kernel.syntax import forall, implies, total
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof import lemmas
 from sgaproof.proof.boundary import Step, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
+from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.errors import trying
+
+ARGUMENTS = {"exp": ["x"], "log": ["x"], "power": ["x", "p"], "sum": ["u", "start", "stop"]}
 
 
 def lemma(*hypotheses: str) -> Callable[[Step], Step]:
@@ -157,3 +166,44 @@ def power_step(S: Context, x: Text, p: Text, using: Using = ()) -> Result:
     facts = [steep, exp_of_sum(S, rise, start), exp_positive(S, start), exp_of_log(S, x, p)]
     claim = "0 < x**p and (1 + p/(x + 1))*x**p <= (x + 1)**p"
     return S.prove(claim, [*facts, exp_of_log(S, "x + 1", p)])
+
+
+def signs(S: Context, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
+    """What is known of each sum, power, exp and log in a goal, by itself."""
+    found: list[Theorem] = []
+    for term in (t for t in subterms(goal) if t.op in ARGUMENTS and t.sort in SCALARS):
+        if term.loose or (term.op == "sum" and any(limit.random for limit in term.args[1:])):
+            continue
+        values = dict(zip(ARGUMENTS[term.op], term.args, strict=True))
+        for law in _laws(term.op):
+            with trying("bound {}", term):
+                found.append(lemmas.reuse(S, law, *using, *found, effort=1, **values))
+    return found
+
+
+@cache
+def _laws(operation: str) -> list[Result]:
+    """The lemmas on an operation, with the symbols in `ARGUMENTS` for its arguments."""
+    if operation == "sum":
+        return [_signed_sum(1), _signed_sum(-1)]
+    S = Context()
+    x, p = S.symbol("x", random=True), S.symbol("p", random=True)
+    if operation == "exp":
+        return [exp_positive(S, x), S.prove("1 + x <= exp(x)", exp_of_sum(S, x, 0))]
+    S.assume(x > 0)
+    if operation == "log":
+        return [log_bounds(S, x)]
+    return [S.prove("0 < x**p", [exp_positive(S, "p*log(x)"), exp_of_log(S, x, p)])]
+
+
+@lemmas.on((INT, REAL), "u")
+def _signed_sum(S: Context, sign: int) -> Result:
+    """A sum of terms of one sign has that sign."""
+    u, n, start, stop = S.u, S.n, S.integer("start"), S.integer("stop")
+    S.assume(start <= stop)
+    S.assume(forall(INT, lambda j: implies(start <= j, j + 1 <= stop, 0 <= sign * u(j))))
+    claim = implies(start + n <= stop, 0 <= sign * total(u, start, start + n))
+    T = S.case(start + n + 1 <= stop)
+    longer = T.apply(list(conjuncts(axioms.sum_means(u, start, start + n)))[1])
+    step = S.close(T.prove(longer.statement & (0 <= sign * u(start + n)), longer))
+    return S.prove(0 <= sign * total(u, start, stop), S.induct(claim, using=step).at(stop - start))

@@ -10,7 +10,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Text
 from sgaproof.theories.declaring import everywhere, needs
-from sgaproof.theories.functions.minimisers import BoundedBelow, Minimiser
+from sgaproof.theories.functions.costs import BoundedBelow, Minimiser
 from sgaproof.theories.samples import BOWL, SHIFTED_BOWL
 
 # Its slope rises to 1, falls to 1/2 and rises again: it is smooth, and not convex.

@@ -54,7 +54,7 @@ class Smooth(Assumption):
     def consequences(self, S: Context) -> Iterable[Fact]:
         if self.f.random:  # a sampled cost has hypotheses on its moments
             return ()
-        return [reuse(S, _moments_lemma(), f=self.f, L=self.L, G=G) for G in (TRIVIAL, S.past)]
+        return [reuse(S, _moments_lemma(), f=self.f, L=S[self.L], G=G) for G in (TRIVIAL, S.past)]
 
     def between(self, S: Context, x: Term, y: Term) -> Iterator[Result]:
         yield lipschitz(S, self.f, x, y)

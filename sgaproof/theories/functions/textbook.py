@@ -8,12 +8,14 @@ from sgaproof.errors import InputError
 from sgaproof.kernel import cited, cited_derivatives, cited_limits, rules
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, ZERO, all_of, eq, finite, grad, hessian
+from sgaproof.kernel.syntax import TRIVIAL, all_of, eq, finite, grad, hessian
 from sgaproof.kernel.terms import Like, Term, fresh, open_binder
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import ANY_VECTOR
 from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.theories.declaring import ORIGIN
 
 
 def curvature(J: Term, x: Term, y: Term) -> Term:
@@ -49,7 +51,7 @@ def hessian_bounds(S: Context, J: Term) -> Iterator[tuple[Term, Term]]:
     """Each pair of bounds that the spectrum of a Hessian is known to have at every point."""
     x = fresh(VECTOR, random=True)
     for fact in (fact.statement for fact in list(S._scope.facts)):
-        if fact.op == "forall" and fact.data == (VECTOR, True) and fact.args[0].op == "spectrum":
+        if fact.op == "forall" and fact.data == ANY_VECTOR and fact.args[0].op == "spectrum":
             H, low, high = open_binder(fact, x).args
             if H is hessian(J)(x) and x not in low.variables | high.variables:
                 yield low, high
@@ -101,18 +103,17 @@ def differentiate_mean(
     >>> S.differentiate_mean(J, Q, 0, S.vector("x"), using=[risk, S.differentiate(Q)]).cites
     ['differentiation_of_means', 'quadratic_rule']
     """
-    facts, origin = S._adopt(using), ZERO[VECTOR]
+    facts = S._adopt(using)
     for law in list(facts):
-        if law.statement.op == "forall" and law.statement.data == (VECTOR, True):
-            facts += conjuncts(rules.specialize(law, origin))
+        if law.statement.op == "forall" and law.statement.data == ANY_VECTOR:
+            facts += conjuncts(rules.specialize(law, ORIGIN))
     # The values at the origin are simplified first, so that log(1 + exp(0)) is seen to be constant.
-    slope = grad(loss)(origin)
-    for left, right in [fact.statement.args for fact in facts if fact.statement.op == "eq"]:
-        if left is slope:
-            simplified = S._scope.show(eq(slope, canonical(right)), facts)
-            facts.append(S._scope.show(finite(slope, given), [simplified]))
-    value = S._scope.show(finite(canonical(loss(origin)), given), facts)
-    facts.append(rules.restate(finite(loss(origin), given), value))
+    slope = grad(loss)(ORIGIN)
+    for equation in [f for f in facts if f.statement.op == "eq" and f.statement.args[0] is slope]:
+        simplified = S._scope.show(eq(slope, canonical(equation.statement.args[1])), facts)
+        facts.append(S._scope.show(finite(slope, given), [simplified]))
+    value = S._scope.show(finite(canonical(loss(ORIGIN)), given), facts)
+    facts.append(rules.restate(finite(loss(ORIGIN), given), value))
     law = cited_derivatives.differentiation_of_means(J, loss, S[bound], given, S[x])
     return S._record(S._scope.detach(law, facts), "differentiation of means", label)
 

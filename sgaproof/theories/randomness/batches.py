@@ -137,14 +137,12 @@ def split_power(order: int) -> Result:
     return S.prove(norm(u + v) ** order <= of_u * norm(u) ** order + of_v * norm(v) ** order, law)
 
 
-@cache
-def _moment_of_batch(order: int) -> Result:
+@lemmas.on((INT, VECTOR), "X")
+def _moment_of_batch(S: Context, order: int) -> Result:
     """A moment of the mean of a batch is at most that of each member, by convexity."""
-    S = Context(index="n")
-    X, n, B = S.symbol("X", (INT, VECTOR), random=True), S.n, S.integer("B")
+    X, n, B = S.X, S.n, S.integer("B")
     m, c, G = S.vector("m", random=True), S.symbol("c", random=True), S.symbol("G", FIELD)
-    for hypothesis in (B >= 1, known(m, G), known(c, G), _each_moment(X, B, m, c, G, order)):
-        S.assume(hypothesis)
+    S = S.assuming(B >= 1, known(m, G), known(c, G), _each_moment(X, B, m, c, G, order))
     centred = total(X, 0, n) - n * m
     size = norm(centred) ** order
     claim = finite(size, G) & (E(size, G) <= n**order * c)
@@ -162,17 +160,15 @@ def _moment_of_sum(order: int) -> Result:
     u, v, n = S.vector("u", random=True), S.vector("v", random=True), S.n
     c, G = S.symbol("c", random=True), S.symbol("G", FIELD)
     for x, bound in ((u, n**order * c), (v, c)):
-        S.assume(finite(norm(x) ** order, G))
-        S.assume(E(norm(x) ** order, G) <= bound)
+        S = S.assuming(finite(norm(x) ** order, G), E(norm(x) ** order, G) <= bound)
     line = S.use(split_power(order)).expect(G).at_most((n + 1) ** order * c)
     return S.prove(finite(norm(u + v) ** order, G) & line.statement, line)
 
 
-@cache
-def _mean_of_batch() -> Result:
+@lemmas.on((INT, VECTOR), "X")
+def _mean_of_batch(S: Context) -> Result:
     """The sum of a batch has the mean B m, and at most the variance B v."""
-    S = Context(index="n")
-    X, n, B = S.symbol("X", (INT, VECTOR), random=True), S.n, S.integer("B")
+    X, n, B = S.X, S.n, S.integer("B")
     m, v = S.vector("m", random=True), S.symbol("v", random=True)
     G, H = S.symbol("G", FIELD), S.symbol("H", FIELD)
     *_, pairs = map(S.assume, (B >= 1, known(m, G), *_members(X, B, m, v, G, H)))

@@ -14,8 +14,7 @@ from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import MAP
 from sgaproof.theories.functions.costs import assume_curvature
-from sgaproof.theories.randomness.draws import After, Draw, Y, as_value_of, drawn
-from sgaproof.theories.randomness.noises import Noise
+from sgaproof.theories.randomness.draws import After, Draw, Noise, Y, as_value_of, drawn
 from sgaproof.theories.randomness.processes import random_sequence
 
 

@@ -136,10 +136,9 @@ def _constant_lower_bounds(S: Context, term: Term, facts: Sequence[Theorem]) -> 
     for part in term.args if term.op == "add" else [term]:
         c, rest = _random_factor(part)
         above = (normal(c).constant() or 0) < 0
-        floors = (
-            c * b for b, _ in side_conditions.bounds(S._scope, rest, facts, above) if not b.random
-        )
-        yield next(floors, as_term(0)) if part.random else part
+        bounds = side_conditions.bounds(S._scope, rest, facts, above)
+        floors = (c * b for b, _ in bounds if not b.random)
+        yield next(floors, S[0]) if part.random else part
 
 
 def summands(S: Context, term: Term, whole: Term) -> Iterator[Term]:
@@ -176,7 +175,7 @@ def _finite_losses(S: Context, parts: list[Term], sign: Theorem, facts: Sequence
         if shown is None:
             hint = "give the sign of this term in `using`, or average the recursion that bounds it"
             raise ProofError(finite(loss), hint=hint)
-        law = axioms.dominated(-add_up(gains), loss, as_term(0), TRIVIAL)
+        law = axioms.dominated(-add_up(gains), loss, S[0], TRIVIAL)
         _keep_unscaled(S, S._scope.detach(law, [sign, *filter(None, signs), *facts]), facts)
 
 
@@ -184,7 +183,7 @@ def _finite_parts(S: Context, whole: Term, facts: Sequence[Theorem]) -> None:
     """A sum with a finite mean passes that on to its terms, if none of them is negative."""
     for part in whole.args if whole.op == "add" else ():
         if part.random and (between := S._scope.attempt((0 <= part) & (part <= whole), facts)):
-            law = axioms.dominated(as_term(0), part, whole, TRIVIAL)
+            law = axioms.dominated(S[0], part, whole, TRIVIAL)
             _keep_unscaled(S, S._scope.detach(law, [between]), facts)
 
 

@@ -1,22 +1,30 @@
-"""Steps on the limit of a sequence. All rest on the definition: `limsup norm(u - c)**2 <= 0`."""
+"""Limits of sequences, from the definition of the limit superior.
+
+That u tends to c means `limsup norm(u - c)**2 <= 0`. Each lemma is proved once.
+"""
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Sequence
+from functools import partial, reduce
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import INT, VECTOR, Sort
-from sgaproof.kernel.syntax import all_of, dot, limsup_le, norm, sequence, tends_to
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import INT, REAL, VECTOR, Sort
+from sgaproof.kernel.syntax import all_of, dot, eventually, limsup_le, norm, sequence, tends_to
 from sgaproof.kernel.terms import Term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.boundary import Claim, claims, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
+from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
+from sgaproof.proof.errors import ProofError
 from sgaproof.theories.declaring import listed, parts_of
-from sgaproof.theories.sequences import limsups
+
+on_sequences = partial(lemmas.on, (INT, REAL), random=False)
 
 
 @user_step
@@ -42,9 +50,11 @@ def near(S: Context, limit: Result, margin: Text) -> Result:
     for some k: for all j: k <= j implies mu(j)*L <= 1
     """
     u, c = parts_of(limit, "a limit", "tends_to", "limsup_le")
-    if limit.statement.op == "limsup_le":
-        return limsups.within(S, limit, S[margin])
-    return S.use(_near(), using=limit, u=u, c=c, eps=margin)
+    if limit.statement.op == "tends_to":
+        return S.use(_near(), using=limit, u=u, c=c, eps=margin)
+    meaning, _ = conjuncts(axioms.limsup_means(u, c))
+    theorem = S._scope.instantiate(rules.modus_ponens(meaning, *S._adopt(limit)), [S[margin]])
+    return S._record(theorem, "definition of limsup")
 
 
 @user_step
@@ -65,12 +75,12 @@ def by_epsilon(S: Context, claim: Text, eps: Text, using: Using) -> Result:
     (u, c), T = goal.args, facts[-1].setting
     if [h for h in T._scope.declared if h not in S._scope.declared] != [T[eps] > 0]:
         raise InputError(f"expected a last result from a branch that assumes only {eps} > 0")
-    if goal.op == "limsup_le":
-        return limsups.by_margins(S, u, c, T[eps], T.eventually(u(S.index) <= c + T[eps], facts))
-    close = T.eventually(norm(u(S.index) - c) ** 2 <= T[eps], facts)
-    _, meaning = conjuncts(axioms.limit_means(u, c))
-    squares, zero = meaning.statement.args[0].args
-    return S.apply(meaning, limsups.by_margins(S, squares, zero, T[eps], close))
+    if goal.op == "tends_to":
+        _, meaning = conjuncts(axioms.limit_means(u, c))
+        return S.apply(meaning, by_epsilon(S, meaning.statement.args[0], eps, facts))
+    _, meaning = conjuncts(axioms.limsup_means(u, c))
+    late = S.close(T.eventually(u(S.index) <= c + T[eps], facts), for_all=[eps])
+    return S._record(rules.modus_ponens(meaning, late.proof), "definition of limsup")
 
 
 @user_step
@@ -191,7 +201,7 @@ def limsup(S: Context, bound: Result, using: Using = (), label: str = "") -> Res
         for b, other in (pair for t in products for pair in (t.args, t.args[::-1])):
             if k not in b.variables and same(other, x(k)):
                 facts.append(lemmas.reuse(S, _inner_product(), fact, x=x, c=c, b=b))
-    ceiling = limsups.bound(S, bound.rhs, facts)
+    ceiling = limsup_bound(S, bound.rhs, facts)
     return S._record(_beneath(S, bound, ceiling, ceiling.statement.args[1]), "in the limit", label)
 
 
@@ -199,7 +209,7 @@ def _beneath(S: Context, bound: Result, ceiling: Theorem, c: Term) -> Theorem:
     """From v <= u at every index and limsup u <= b, that limsup v <= c; it needs b <= c."""
     v, (u, b) = over_time(S, bound.lhs), ceiling.statement.args
     below = S.eventually(bound.lhs <= bound.rhs, bound).proof
-    theorem = lemmas.reuse(S, limsups.comparison(), ceiling, below, u=u, v=v, b=b, c=c)
+    theorem = lemmas.reuse(S, _comparison(), ceiling, below, u=u, v=v, b=b, c=c)
     return rules.restate(limsup_le(v, c), theorem)
 
 
@@ -212,42 +222,36 @@ def _distance(S: Context, u: Term, c: Text) -> Result:
     return S.apply(meaning, S.assume(tends_to(u, S[c])))
 
 
-@cache
-def _near() -> Result:
-    S = limsups.sequences("u", "eps > 0")
-    squares = limsups.within(S, _distance(S, S.u, "c"), S.eps**2)
-    return S.eventually("c - eps <= u(n) <= c + eps", squares)
+@on_sequences("u", "eps > 0")
+def _near(S: Context) -> Result:
+    return S.eventually("c - eps <= u(n) <= c + eps", near(S, _distance(S, S.u, "c"), "eps**2"))
 
 
-@cache
-def _squeezed() -> Result:
-    S = limsups.sequences("u v", "a >= 0")
+@on_sequences("u v", "a >= 0")
+def _squeezed(S: Context) -> Result:
     below = S.assume("for some m: for all j: m <= j implies u(j)**2 <= a*v(j)**2")
     squares, T = _distance(S, S.v, 0), S.assuming("eps > 0")
     return by_epsilon(S, tends_to(S.u, 0), "eps", [below, near(T, squares, "eps/(a + 1)")])
 
 
-@cache
-def _from_squares(sort: tuple[Sort, Sort]) -> Result:
-    S = limsups.sequences("u")
+@on_sequences("u")
+def _from_squares(S: Context, sort: tuple[Sort, Sort]) -> Result:
     x, c = S.symbol("x", sort), S.symbol("c", sort[1])
     limit = S.assume(tends_to(S.u, 0))
     S.assume(norm(x(S.n) - c) ** 2 <= S.u(S.n))
     return by_epsilon(S, tends_to(x, c), "eps", near(S.assuming("eps > 0"), limit, "eps"))
 
 
-@cache
-def _shifted() -> Result:
-    S = limsups.sequences("u")
+@on_sequences("u")
+def _shifted(S: Context) -> Result:
     squares = _distance(S, S.u, "c")
     _, meaning = conjuncts(axioms.limit_means(over_time(S, "u(n + 1)"), S.c))
-    return S.apply(meaning, S.use(limsups.shifted(), using=squares, u=squares.lhs, c=0, m=1))
+    return S.apply(meaning, S.use(shifted_limsup(), using=squares, u=squares.lhs, c=0, m=1))
 
 
-@cache
-def _inner_product() -> Result:
+@on_sequences("")
+def _inner_product(S: Context) -> Result:
     """limsup dot(b, x(n)) <= dot(b, c), if x tends to c."""
-    S = limsups.sequences("")
     x, b, c, n = S.symbol("x", (INT, VECTOR)), S.vector("b"), S.vector("c"), S.n
     squares, T = _distance(S, x, c), S.assuming("eps > 0")
     weight = T.eps / (norm(b) ** 2 + 1)
@@ -255,3 +259,88 @@ def _inner_product() -> Result:
     young = T.chain(2 * dot(b, x(n) - c), keep=[x(n) - c]).young(b, x(n) - c, weight)
     claim = limsup_le(sequence(lambda j: dot(b, x(j))), dot(b, c))
     return by_epsilon(S, claim, "eps", [close, young])
+
+
+@on_sequences("u v", "a >= 0")
+def _weighted_sum(S: Context) -> Result:
+    """limsup (a u + v) <= a b + c, if a >= 0, limsup u <= b and limsup v <= c."""
+    bounds = S.assume(limsup_le(S.u, S["b"])), S.assume(limsup_le(S.v, S["c"]))
+    T = S.assuming("eps > 0")
+    close = [near(T, bound, "eps/(a + 1)") for bound in bounds]
+    return by_epsilon(S, "limsup_n (a*u(n) + v(n)) <= a*b + c", "eps", close)
+
+
+@on_sequences("u v", "b <= c")
+def _comparison(S: Context) -> Result:
+    """limsup v <= c, if eventually v <= u, limsup u <= b and b <= c."""
+    below, limit = S.assume(eventually(lambda j: S.v(j) <= S.u(j))), S.assume(limsup_le(S.u, S.b))
+    close = near(S.assuming("eps > 0"), limit, "eps")
+    return by_epsilon(S, limsup_le(S.v, S.c), "eps", [below, close])
+
+
+@on_sequences("")
+def _constant(S: Context) -> Result:
+    claim = limsup_le(over_time(S, "c"), S.c)
+    return by_epsilon(S, claim, "eps", S.assuming("eps > 0").prove("c <= c + eps"))
+
+
+@on_sequences("u")
+def shifted_limsup(S: Context) -> Result:
+    """limsup u(n + m) <= c, if limsup u <= c."""
+    m, limit = S.integer("m"), S.assume(limsup_le(S.u, S["c"]))
+    T = S.assuming("eps > 0")
+    from_j = T.obtain(near(T, limit, "eps"), "j")
+    U = from_j.setting
+    moved = U.close(U.case("j - m <= n").instance(from_j, "n + m"))
+    late = T.close(U.eventually("u(n + m) <= c + eps", moved, since="j - m"))
+    return by_epsilon(S, limsup_le(sequence(lambda j: S.u(j + m)), S.c), "eps", late)
+
+
+@on_sequences("u", "b <= c")
+def _raised(S: Context) -> Result:
+    """limsup u <= c, if limsup u <= b and b <= c."""
+    limit = S.assume(limsup_le(S.u, S.b))
+    return S.use(_comparison(), v=S.u, using=[limit, S.eventually("u(n) <= u(n)")])
+
+
+def weaken(S: Context, limsup: Theorem, bound: Theorem) -> Theorem:
+    """From limsup u <= b and b <= c, that limsup u <= c."""
+    (u, b), (_, c) = limsup.statement.args, bound.statement.args
+    return lemmas.reuse(S, _raised(), limsup, bound, u=u, b=b, c=c)
+
+
+def linear_parts(S: Context, term: Term) -> tuple[Expansion, dict[Term, Polynomial]]:
+    """A term as a sum of constants times parts: 1, and those that vary with the index."""
+    view = Expansion([t for t in S._scope.abbreviations if S.index not in t.variables], S.step)
+    groups = view.polynomial(term).split(lambda atom: S.index in view.restore(atom).variables)
+    return view, {view.restore(reduce(Term.__mul__, m or [S[1]])): c for m, c in groups.items()}
+
+
+def limsup_bound(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
+    """A bound on the limsup of a constant plus multiples of sequences whose limsup is bounded."""
+    view, parts = linear_parts(S, term)
+    theorem = lemmas.reuse(S, _constant(), c=view.term(parts.pop(S[1], Polynomial())))
+    for part, weight in parts.items():
+        limsup, (v, c) = _limsup_of(S, part, facts), theorem.statement.args
+        u, b = limsup.statement.args
+        a = view.term(-weight if u(S.index).op == "neg" else weight)  # negated, it is a liminf
+        theorem = lemmas.reuse(S, _weighted_sum(), limsup, theorem, *facts, a=a, u=u, b=b, v=v, c=c)
+    _, level = theorem.statement.args
+    return rules.restate(limsup_le(bind("lambda", S.index, term), level), theorem)
+
+
+def _limsup_of(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
+    """A fact that bounds the limsup of a term or of its negative, up to a shift of the index."""
+    for fact in facts:
+        if fact.statement.op == "limsup_le":
+            u, c = fact.statement.args
+            for shift in (0, -1, 1):
+                value = u(S.index + shift)
+                if same(value, -term if value.op == "neg" else term):
+                    return (
+                        lemmas.reuse(S, shifted_limsup(), fact, u=u, c=c, m=shift)
+                        if shift
+                        else fact
+                    )
+    claim = limsup_le(bind("lambda", S.index, term), S._scope.unused(REAL, False, term))
+    raise ProofError(claim, hint="give a bound on this limsup in `using`")

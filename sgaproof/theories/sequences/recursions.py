@@ -9,7 +9,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.syntax import eq, power
+from sgaproof.kernel.syntax import eq, eventually, limsup_le, power
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel, to_text
@@ -17,8 +17,9 @@ from sgaproof.proof import lemmas
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import at, occurrences, rewrite, tidy_indices
-from sgaproof.theories.sequences import limsups
+from sgaproof.theories.sequences import limits
 from sgaproof.theories.sequences.averaging import summands
+from sgaproof.theories.sequences.limits import on_sequences
 from sgaproof.theories.sequences.sums import by_induction, means_whole
 
 
@@ -71,11 +72,10 @@ def unroll(
         theorem = by_induction(S, claim, S[0], S[until], recursion, prove)
         return S._record(_cancelled(S, theorem, floor, signs), "unrolled by induction", label)
     path, [step] = bind("lambda", k, u), S._adopt(recursion)
-    law = lemmas.reuse(S, limsups.geometric(forced), step, *facts, u=path, r=rate, c=forcing)
+    law = lemmas.reuse(S, _geometric(forced), step, *facts, u=path, r=rate, c=forcing)
     # With a lag the sequence starts before index 0, and the bound is stated for the updated value.
     steps = k if S.now is k else k + 1
-    bound = power(rate, steps) * start
-    bound = bound + floor if forced else bound
+    bound = power(rate, steps) * start + floor if forced else power(rate, steps) * start
     theorem = rules.restate(at(u, k, steps) <= bound, S._scope.instantiate(law, [steps]))
     if forced:
         theorem = _cancelled(S, theorem, floor, [S._scope.show(rate < 1, facts)])
@@ -87,13 +87,11 @@ def _cancelled(S: Context, bound: Theorem, floor: Term, signs: Sequence[Theorem]
     view = Expansion([t for t in S._scope.abbreviations if S.index not in t.variables], S.step)
     if floor.op != "div":
         return bound
-    numerator, denominator = map(view.polynomial, floor.args)
-    if len(denominator.coefficients) != 1:
+    above, below = (view.polynomial(side) for side in floor.args)
+    product, *others = below.coefficients or [()]
+    if others or not any(all(atom in m for m in above.coefficients) for atom in product):
         return bound
-    [product] = denominator.coefficients
-    if not any(all(atom in monomial for monomial in numerator.coefficients) for atom in product):
-        return bound
-    lowest = view.restore(cancel(to_term(numerator) / to_term(denominator)))
+    lowest = view.restore(cancel(to_term(above) / to_term(below)))
     equation = S._scope.attempt(eq(floor, lowest), signs)
     return rewrite(bound, [equation]) if equation else bound
 
@@ -109,12 +107,37 @@ def limit(S: Context, recursion: Result, using: Using = (), label: str = "") -> 
     """
     [step], facts, k = S._adopt(recursion), S._adopt(using), S.index
     u, rate, forcing = _linear_recursion(S, step)
-    ceiling = limsups.bound(S, forcing, facts)
+    ceiling = limits.limsup_bound(S, forcing, facts)
     path, (d, c) = bind("lambda", k, u), ceiling.statement.args
     late = S.eventually(step.statement, recursion).proof
-    law = lemmas.reuse(S, limsups.contracting(), late, ceiling, *facts, u=path, d=d, r=rate, c=c)
+    law = lemmas.reuse(S, _contracting(), late, ceiling, *facts, u=path, d=d, r=rate, c=c)
     if S.now is not k:  # with a lag, the limit is stated for the updated value
-        law = lemmas.reuse(S, limsups.shifted(), law, u=path, m=1, c=law.statement.args[1])
+        law = lemmas.reuse(S, limits.shifted_limsup(), law, u=path, m=1, c=law.statement.args[1])
     path, _ = law.statement.args
     goal = law.statement.with_args([tidy_indices(path), c / _one_minus(S, rate)])
     return S._record(rules.restate(goal, law), "limit of the recursion", label)
+
+
+@on_sequences("u", "0 <= r")
+def _geometric(S: Context, forced: bool) -> Result:
+    """u(n) <= r**n u(0) + c/(1 - r) at every index."""
+    S = S.assuming("r < 1", "0 <= c") if forced else S.assuming("c == 0")
+    step = S.assume("u(n + 1) <= r*u(n) + c", automatic=False)
+    bound = S.induct("u(n) <= r**n*u(0)" + " + c/(1 - r)" * forced, using=step)
+    return S.close(bound, for_all=["n"])
+
+
+@on_sequences("u d", "0 <= r < 1")
+def _contracting(S: Context) -> Result:
+    """limsup u <= c/(1 - r), if eventually u(n+1) <= r u(n) + d(n) and limsup d <= c."""
+    step = S.assume(eventually(lambda j: S.u(j + 1) <= S.r * S.u(j) + S.d(j)))
+    forcing, level = S.assume(limsup_le(S.d, S["c"])), "(c/(1 - r) + eps/2)"
+    T = S.assuming("eps > 0")
+    small = limits.near(T, forcing, "(1 - r)*eps/2")
+    from_m = T.obtain(T.eventually(f"u(n + 1) - {level} <= r*(u(n) - {level})", [step, small]), "m")
+    V, excess = from_m.setting, "abs(u(m) - c/(1 - r) - eps/2)"
+    # Bernoulli's inequality, in place of r**n -> 0.
+    U, claim = V.case("m <= n"), f"(u(n) - {level})*(1 + (1 - r)*(n - m)) <= {excess}"
+    decay = V.eventually(claim, V.close(U.induct(claim, "m", U.instance(from_m, "n"))), "m")
+    late = V.eventually("u(n) <= c/(1 - r) + eps", decay, f"m + 2*{excess}/((1 - r)*eps)")
+    return limits.by_epsilon(S, limsup_le(S.u, S["c/(1 - r)"]), "eps", T.close(late))

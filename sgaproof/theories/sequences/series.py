@@ -1,7 +1,5 @@
 """Cited theorems on series, on recursions whose damping fades with time, and on flows."""
 
-from functools import cache
-
 from sgaproof.kernel import cited_limits
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import summable, tends_to
@@ -13,12 +11,12 @@ from sgaproof.proof.engine.logic import follows
 from sgaproof.proof.steps import split
 from sgaproof.theories.declaring import listed, parts_of
 from sgaproof.theories.functions.exponentials import power_monotone
-from sgaproof.theories.sequences import limsups
 from sgaproof.theories.sequences.limits import (
     at_each_outcome,
     by_epsilon,
     limit_of,
     near,
+    on_sequences,
     over_time,
     shift,
 )
@@ -86,9 +84,8 @@ def terms_vanish(S: Context, convergent: Result) -> Result:
     return at_each_outcome(S, _terms_vanish(), convergent, u=u)
 
 
-@cache
-def _terms_vanish() -> Result:
-    S = limsups.sequences("u")
+@on_sequences("u")
+def _terms_vanish(S: Context) -> Result:
     sums = limit_of(S, S.assume(summable(S.u)), "c")
     U = sums.setting
     T = U.assuming("eps > 0")
@@ -156,10 +153,9 @@ def chung(
     return split(S, apply_eventually(S, law, facts, since))
 
 
-@cache
-def _vanishing() -> Result:
+@on_sequences("u a", "u(n) >= 0", "a(n) >= 0")
+def _vanishing(S: Context) -> Result:
     """A convergent u >= 0 tends to 0, if the sum of a u converges and that of a >= 0 does not."""
-    S = limsups.sequences("u a", "u(n) >= 0", "a(n) >= 0")
     losses, rates = S.assume("sum_n a(n)*u(n) converges"), S.assume("sum_n a(n) diverges")
     limit = limit_of(S, S.assume("u(n) converges as n -> oo"), "c")
     U = limit.setting

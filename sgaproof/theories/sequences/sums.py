@@ -22,7 +22,7 @@ from sgaproof.proof.engine.logic import at, conjuncts, occurrences, replace, rew
 from sgaproof.proof.errors import needed_as
 from sgaproof.theories.declaring import ORIGIN, declared
 from sgaproof.theories.functions.convex import Convex
-from sgaproof.theories.sequences.limsups import linear_parts
+from sgaproof.theories.sequences.limits import linear_parts
 
 Prove = Callable[[Context, Term, Sequence[Theorem]], Theorem]
 
@@ -35,8 +35,7 @@ def means_whole(
     atoms = [t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose]
     steps = [law for atom in atoms for law in gathering.recurrence(S._scope, atom, atoms)]
     signs = [fact for fact in S._scope.about([], ARITHMETIC) if not fact.statement.random]
-    related = gathering.related(S._scope, signs, goal, *facts)
-    return by_certificate(goal, [*facts, *steps, *related])
+    return by_certificate(goal, [*facts, *steps, *gathering.related(S._scope, signs, goal, *facts)])
 
 
 def by_induction(
