@@ -18,10 +18,10 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
-from sgaproof.theories.functions import convex, costs, derivatives, exponentials, smooth, textbook
+from sgaproof.theories.functions import convex, costs, derivatives, exponentials, smooth
 from sgaproof.theories.operators import fields, projections, spectra
 from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
-from sgaproof.theories.sequences import averaging, limits, recursions, sums
+from sgaproof.theories.sequences import averaging, limits, recursions
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
@@ -109,10 +109,10 @@ class Setting(Context):
     average = proof_step(averaging.average)
     unroll = proof_step(recursions.unroll)
     limit = proof_step(recursions.limit)
-    induct_to = proof_step(sums.induct_to)
-    telescope = proof_step(sums.telescope)
-    sum_over = proof_step(sums.sum_over)
-    jensen = proof_step(sums.jensen)
+    induct_to = proof_step(recursions.induct_to)
+    telescope = proof_step(recursions.telescope)
+    sum_over = proof_step(recursions.sum_over)
+    jensen = proof_step(recursions.jensen)
     lyapunov = lyapunov.lyapunov
     batch_mean = proof_step(batches.batch_mean)
     converges = proof_step(limits.converges)
@@ -127,8 +127,8 @@ class Setting(Context):
     lipschitz = proof_step(smooth.lipschitz)
     gradient_bound = proof_step(costs.gradient_bound)
     nonexpansive = proof_step(projections.nonexpansive)
-    mean_value = proof_step(textbook.mean_value)
-    differentiate_mean = proof_step(textbook.differentiate_mean)
+    mean_value = proof_step(derivatives.mean_value)
+    differentiate_mean = proof_step(derivatives.differentiate_mean)
     bound_norm = proof_step(spectra.bound_norm)
     dominated = proof_step(independence.dominated)
     tower = proof_step(independence.tower)

@@ -93,10 +93,8 @@ def lyapunov(S: Context, terms: Sequence[Text], using: Using = (), label: str = 
     following = [S.E(at(part, S.index, S.index + 1)) for part in parts]
     goal = add_up(following) <= add_up(parts)
     facts = _facts(S, goal, given or suggestions.in_play(S, goal))
-    drifts = [
-        part - gathering.unfold(S._scope, mean <= 0, given)[0].args[0]
-        for part, mean in zip(parts, following, strict=True)
-    ]
+    unfolded = (gathering.unfold(S._scope, mean <= 0, given)[0] for mean in following)
+    drifts = [part - bound.args[0] for part, bound in zip(parts, unfolded, strict=True)]
 
     for squares in _squares(S, drifts, facts):
         for found in _identities(S, parts, drifts, [*squares, *facts]):
@@ -206,10 +204,8 @@ def _certify(
     right = rate * V if found.forcing is S[0] else add_up([rate * V, found.forcing])
     mean, expanded = spread.statement.args
     goal, back, _ = gathering.unfold(T._scope, expanded <= right, given)
-    slack = [
-        (w * (rate - own), T._scope.show(0 <= part))
-        for w, own, part in zip(found.weights, rates, parts, strict=True)
-    ]
+    spare = (w * (rate - own) for w, own in zip(found.weights, rates, strict=True))
+    slack = zip(spare, (T._scope.show(0 <= part) for part in parts), strict=True)
     bound = back(_by_identity(T, goal, [*found.uses, *slack]))
     theorem = combine(mean <= right, [(None, spread), (None, bound)])
     step = T._record(theorem, "weights found by linear programming")

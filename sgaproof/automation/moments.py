@@ -223,9 +223,8 @@ def big_o(S: Context, term: Text, unit: Text, small: Sequence[Text], name: str) 
     proved: L*mu**2 + 3*mu**3 - mu**4 <= C*mu**2, if 0 < mu <= 1 and L > 0 and 3 + L <= C
     """
     term, unit, symbols, view = S[term], S[unit], {S[each] for each in small}, Expansion()
-    coefficients = _positive(view.polynomial(term)).split(
-        lambda atom: not view.restore(atom).variables.isdisjoint(symbols)
-    )
+    positive = _positive(view.polynomial(term))
+    coefficients = positive.split(lambda atom: bool(view.restore(atom).variables & symbols))
     total = view.term(Polynomial.sum(coefficients.values()))
     C = S.above(name, total)
     large_enough = S._scope.show(total <= C)

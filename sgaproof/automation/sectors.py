@@ -23,7 +23,7 @@ from sgaproof.proof.assumptions import ANY_VECTOR, arity, instances, offered
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.logic import conjuncts, reverse, rewrite
 from sgaproof.proof.errors import ProofError, trying
-from sgaproof.theories.functions.textbook import hessian_bounds
+from sgaproof.theories.functions.derivatives import hessian_bounds
 from sgaproof.theories.operators.spectra import quadratic_form
 
 Facts = Sequence[Theorem]

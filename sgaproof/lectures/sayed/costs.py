@@ -1,6 +1,6 @@
 """Assumption 3.1 on the cost, what it amounts to, and exact gradient descent under it."""
 
-from sgaproof import COST, Result, Setting, Term, always, norm, substitute
+from sgaproof import COST, Result, Setting, Term, always, dot, hessian, norm, substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import algorithm, risk
 from sgaproof.lectures.sayed.algorithm import BOUNDED_HESSIAN
@@ -9,7 +9,6 @@ from sgaproof.lectures.sayed.logistic import logistic
 from sgaproof.lectures.sayed.mean_square import mean_square
 from sgaproof.theories.functions import (
     convexity_by_hessian,
-    curvature,
     lipschitz_by_hessian,
     strongly_convex,
 )
@@ -23,7 +22,7 @@ def equivalence(S: Setting) -> Result:
     )
     _, to_plain_convexity = S.split(convexity_by_hessian(S, J, 0))
     if_convex = lipschitz_by_hessian(S, J, "delta", "slide9-lipschitz")
-    along, size = curvature(J, x, y), norm(y) ** 2
+    along, size = dot(y, hessian(J)(x) @ y), norm(y) ** 2
     lower, upper, signed = S.nu * size <= along, along <= S.delta * size, 0 * size <= along
 
     def everywhere(T: Setting, claim: Term, *facts: Result) -> Result:

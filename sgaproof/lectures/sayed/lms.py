@@ -4,11 +4,10 @@ The regressor u is a column here. Each u(i) is independent of the past, and each
 and u(i) together: noise that is only uncorrelated would not give (3.22) or (3.63).
 """
 
-from sgaproof import OPERATOR, REAL, TRIVIAL, Result, Setting, Term, dot, join, norm, outer
+from sgaproof import OPERATOR, REAL, TRIVIAL, Result, Setting, Term, dot, hessian, join, norm, outer
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.noise_lemmas import linear_noise
-from sgaproof.theories.functions import curvature
 
 
 def data(S: Setting) -> tuple[Term, Term, Term]:
@@ -52,7 +51,7 @@ def cost(S: Setting) -> Setting:
 
     # The Hessian of the loss is at most M, which has a mean, so derivatives pass under the mean.
     M = 2 * norm(u) ** 2
-    bounded = S.prove(abs(curvature(Q, S.X, S.Y)) <= M * norm(S.Y) ** 2, derivatives("X"))
+    bounded = S.prove(abs(dot(S.Y, hessian(Q)(S.X) @ S.Y)) <= M * norm(S.Y) ** 2, derivatives("X"))
     regular = [derivatives, S.close(bounded, for_all=["X", "Y"])]
     exchanged = S.differentiate_mean(S.J, Q, M, x, using=[mean, *regular])
     swapped = S.prove("grad(J)(x) == E[grad(Q_i)(x)]", exchanged, "3.11")
@@ -61,7 +60,7 @@ def cost(S: Setting) -> Setting:
     gradient = swapped.unfold(at_x).unfold(moments).equals("2*(R_u @ x - r_du)")
     gradient = S.close(gradient, for_all=[x], label="3.7-gradient")
 
-    form, along = 2 * dot(y, U(y)), curvature(Q, x, y)
+    form, along = 2 * dot(y, U(y)), dot(y, hessian(Q)(x) @ y)
     between = S.prove((form <= along) & (along <= form), derivatives(x))
     risk.hessian_bounds(S, "u", exchanged, between, "3.7")
 

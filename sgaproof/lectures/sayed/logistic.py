@@ -3,11 +3,11 @@
 Each sample is independent of the past: stationarity alone would not centre the noise.
 """
 
-from sgaproof import REAL, TRIVIAL, Result, Setting, Term, always, dot, eq, exp, norm
+from sgaproof import REAL, TRIVIAL, Result, Setting, Term, always, dot, eq, exp, hessian, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.noise_lemmas import centred_noise
-from sgaproof.theories.functions import curvature, exp_of_sum, exp_positive
+from sgaproof.theories.functions import exp_of_sum, exp_positive
 
 
 def model() -> Setting:
@@ -45,7 +45,7 @@ def cost(S: Setting) -> Setting:
     sample = S.prove(eq(S["grad(Q_i)(X)"], rho * X - pull(S, X)), [*facts, reciprocal])
 
     # The curvature of the loss is bounded, so derivatives pass under the mean.
-    along, ridge, spread = curvature(Q, X, Y), rho * norm(Y) ** 2, S["outer(h(i), h(i))"]
+    along, ridge, spread = dot(Y, hessian(Q)(X) @ Y), rho * norm(Y) ** 2, S["outer(h(i), h(i))"]
     between = S.prove((ridge <= along) & (along <= ridge + dot(Y, spread @ Y) / 4), facts)
     M = rho + norm(h) ** 2
     bounded = S.prove(abs(along) <= M * norm(Y) ** 2, between)

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import sgaproof as sga
-from sgaproof import E, Result, Setting, Term, eq, finite, norm, outer
+from sgaproof import E, Result, Setting, Term, dot, eq, finite, hessian, norm, outer
 from sgaproof.lectures.sayed import algorithm
-from sgaproof.theories.functions import curvature
 
 NOTATION = algorithm.NOTATION | {
     "u": r"\boldsymbol{u}_{#1}",
@@ -78,7 +77,7 @@ def risk(S: Setting, Q: Term, label: str) -> Result:
 def hessian_bounds(S: Setting, z: str, exchanged: Result, between: Result, label: str) -> None:
     """Derive (3.2) for J, from two quadratic forms in z z^T that enclose the loss's curvature."""
     R, sample = S[f"R_{z}"], S[f"outer({z}(i), {z}(i))"]
-    size, along = norm(S.y) ** 2, curvature(S.J, S.x, S.y)
+    size, along = norm(S.y) ** 2, dot(S.y, hessian(S.J)(S.x) @ S.y)
     lower, upper = S.split(between)
     facts, bounds = [exchanged, between, S.spectral(S.results["eigenvalues"], S.y)], []
     for form, end in (lower.lhs, "min"), (upper.rhs, "max"):

@@ -19,7 +19,6 @@ from sgaproof.theories.complex import coordinates
 from sgaproof.theories.complex.coordinates import I_2M, I_M, WIRTINGER, P, Q, use_complex_vectors
 from sgaproof.theories.complex.matrices import adjoint, block, conjugate, identity, j
 from sgaproof.theories.functions import derivatives
-from sgaproof.theories.functions.textbook import curvature
 
 _X = variable("x", VECTOR, random=True)
 _H = variable("H", OPERATOR, random=True)
@@ -155,7 +154,7 @@ def _halved_curvature(above: bool) -> Result:
     H, y = hessian(J)(x), S.vector("y")
 
     def curved(x: Term, y: Term) -> Term:
-        low, high = _ordered(c * norm(y) ** 2, curvature(J, x, y), above)
+        low, high = _ordered(c * norm(y) ** 2, cited_derivatives.curvature(J, x, y), above)
         return low <= high
 
     real = forall(VECTOR, lambda x: forall(VECTOR, lambda y: curved(x, y)))

@@ -1,6 +1,12 @@
 from .convex import Convex as Convex
 from .costs import BoundedBelow as BoundedBelow
 from .costs import Minimiser as Minimiser
+from .derivatives import convexity_by_hessian as convexity_by_hessian
+from .derivatives import descent_lemma as descent_lemma
+from .derivatives import extreme_value as extreme_value
+from .derivatives import lipschitz_by_hessian as lipschitz_by_hessian
+from .derivatives import lipschitz_gradient as lipschitz_gradient
+from .derivatives import strongly_convex as strongly_convex
 from .exponentials import exp_monotone as exp_monotone
 from .exponentials import exp_of_log as exp_of_log
 from .exponentials import exp_of_sum as exp_of_sum
@@ -14,10 +20,3 @@ from .exponentials import power_monotone as power_monotone
 from .exponentials import power_step as power_step
 from .polyak_lojasiewicz import PolyakLojasiewicz as PolyakLojasiewicz
 from .smooth import Smooth as Smooth
-from .textbook import convexity_by_hessian as convexity_by_hessian
-from .textbook import curvature as curvature
-from .textbook import descent_lemma as descent_lemma
-from .textbook import extreme_value as extreme_value
-from .textbook import lipschitz_by_hessian as lipschitz_by_hessian
-from .textbook import lipschitz_gradient as lipschitz_gradient
-from .textbook import strongly_convex as strongly_convex

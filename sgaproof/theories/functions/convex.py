@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations, permutations, product
 
 from sgaproof.errors import InputError
-from sgaproof.kernel.signature import COST
-from sgaproof.kernel.syntax import dot, grad, norm
 from sgaproof.kernel.terms import Term
+from sgaproof.language.builders import COST, dot, grad, norm
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.suggestions import Points

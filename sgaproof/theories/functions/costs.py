@@ -6,19 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sgaproof.errors import InputError
-from sgaproof.kernel import cited, rules
-from sgaproof.kernel.signature import COST, VECTOR
-from sgaproof.kernel.syntax import (
-    differentiable,
-    dot,
-    eq,
-    grad,
-    hessian,
-    norm,
-    spectrum,
-    twice_differentiable,
-)
-from sgaproof.kernel.terms import Term, fresh
+from sgaproof.kernel import cited, rules, syntax
+from sgaproof.kernel.signature import COST
+from sgaproof.kernel.syntax import dot, eq, grad, hessian, norm, spectrum
+from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Result, Text
@@ -78,7 +69,7 @@ class Minimiser(_LeastPoint):
         f, best = self.f, self.point
         if Smooth.find(S, f):
             yield S.prove(eq(grad(f)(best), 0), gradient_bound(S, f, best))
-        elif {differentiable(f), twice_differentiable(f)} & S._scope.declared.keys():
+        elif {syntax.differentiable(f), syntax.twice_differentiable(f)} & S._scope.declared.keys():
             yield S.apply(cited.fermat(f, best))
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Result]:
@@ -102,15 +93,12 @@ class MinimiserOverSet(_LeastPoint):
         if not (smooth := Smooth.find(S, self.f)):
             return
         P, best, slope = self.P, self.point, grad(self.f)(self.point)
-        obtuse, y = declared(S, Projection, P), fresh(VECTOR, True)
-        moved = best - slope / S[smooth.L]
+        obtuse, moved = declared(S, Projection, P), best - slope / S[smooth.L]
         descent = [smooth.at(S, P(moved), best), obtuse.at(S, moved, best)]
         stays = S._scope.show(eq(P(moved), best), descent)
-        for claim, facts in (
-            (0 <= dot(slope, P(y) - best), [stays, obtuse.at(S, moved, y)]),
-            (dot(y - P(y), best - P(y)) <= 0, [obtuse.at(S, y, best)]),
-        ):
-            yield rules.generalize(S._scope.show(claim, facts), y)
+        uphill = S._scope.show(0 <= dot(slope, P(U) - best), [stays, obtuse.at(S, moved, U)])
+        nearer = S._scope.show(dot(U - P(U), best - P(U)) <= 0, [obtuse.at(S, U, best)])
+        yield from (rules.generalize(fact, U) for fact in (uphill, nearer))
 
 
 def gradient_bound(S: Context, f: Term, x: Text, label: str = "") -> Result:
@@ -139,7 +127,7 @@ class HessianBounds(Assumption):
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         low, high = S[self.low], S[self.high]
-        yield twice_differentiable(self.f)
+        yield syntax.twice_differentiable(self.f)
         yield everywhere(lambda x: spectrum(hessian(self.f)(x), low, high))
 
     def samples(self, S: Context) -> Samples:
@@ -190,7 +178,7 @@ def cost(
     if hessian is not None:
         S.assume(HessianBounds(f, *(S[bound] for bound in hessian)))
     elif smooth is None and not subgradients:
-        S.assume(differentiable(f))
+        S.assume(syntax.differentiable(f))
     if at_least is not None:
         S.assume(BoundedBelow(f, S[at_least]))
     if minimiser:

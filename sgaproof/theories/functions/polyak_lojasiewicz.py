@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sgaproof.errors import InputError
-from sgaproof.kernel.signature import COST
-from sgaproof.kernel.syntax import grad, norm
 from sgaproof.kernel.terms import Term
+from sgaproof.language.builders import COST, grad, norm
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Text
 from sgaproof.theories.declaring import everywhere, needs

@@ -8,10 +8,9 @@ from functools import cache
 from itertools import product
 
 from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import COST, FIELD
-from sgaproof.kernel.syntax import TRIVIAL, dot, finite, grad, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language.builders import COST, FIELD, TRIVIAL, dot, finite, grad, norm
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.lemmas import reuse

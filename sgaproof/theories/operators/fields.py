@@ -8,10 +8,9 @@ from functools import cache
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.signature import FIELD, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, dot, eq, finite, norm
 from sgaproof.kernel.terms import Term, fresh
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language.builders import FIELD, TRIVIAL, VECTOR, dot, eq, finite, norm
 from sgaproof.proof.assumptions import Assumption, Samples, offered
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.lemmas import reuse

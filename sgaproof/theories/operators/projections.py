@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sgaproof.kernel.syntax import dot, eq, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language.builders import dot, eq, norm
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.theories.declaring import MAP, U, V, at_points, declared, for_pairs

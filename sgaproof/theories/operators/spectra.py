@@ -5,10 +5,9 @@ from __future__ import annotations
 from functools import cache
 
 from sgaproof.kernel import axioms, cited_derivatives, rules
-from sgaproof.kernel.signature import OPERATOR
-from sgaproof.kernel.syntax import eq, hessian, inverse, norm, spectrum, transpose
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language.builders import OPERATOR, eq, hessian, inverse, norm, spectrum, transpose
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.theories.declaring import conjoined, differentiated, parts_of

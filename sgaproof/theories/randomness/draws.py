@@ -11,20 +11,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from sgaproof.errors import InputError
-from sgaproof.kernel import axioms
+from sgaproof.kernel import axioms, syntax
 from sgaproof.kernel.signature import COST, FIELD, INT, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import (
-    TRIVIAL,
-    E,
-    all_of,
-    coarser,
-    eq,
-    finite,
-    grad,
-    implies,
-    known,
-    norm,
-)
+from sgaproof.kernel.syntax import TRIVIAL, E, all_of, eq, finite, grad, known, norm
 from sgaproof.kernel.terms import Term, bind, variable
 from sgaproof.proof.assumptions import Assumption, Hypothesis, each
 from sgaproof.proof.context import Context, Result, Text
@@ -83,7 +72,7 @@ class Draw(Assumption):
         if earlier:
             name = f"before_{self.symbol}"
             field = S._scope.later[now] = S.name(name, variable(name, (INT, FIELD))(S.index))
-            yield coarser(S.past, field) & coarser(field, next_past(S))
+            yield syntax.coarser(S.past, field) & syntax.coarser(field, next_past(S))
         self.value, self.field = now(Y) if isinstance(now.sort, tuple) else now, field
         for other in earlier:
             yield from _known_to(S, other, field)
@@ -105,7 +94,7 @@ class Draw(Assumption):
     def _at_each_point(self, formula: Term) -> Term:
         if Y not in formula.variables & self.value.variables:
             return formula
-        return bind("forall", Y, implies(known(Y, self.field), formula))
+        return bind("forall", Y, syntax.implies(known(Y, self.field), formula))
 
 
 def _known_to(S: Context, other: Term, field: Term) -> Iterator[Term]:
@@ -116,7 +105,7 @@ def _known_to(S: Context, other: Term, field: Term) -> Iterator[Term]:
     first = declared(S, Draw, other, "to be drawn")
     yield first._known_to(field)
     if first.field is not S.past:
-        yield coarser(first.field, field)
+        yield syntax.coarser(first.field, field)
 
 
 def note_as_drawn(S: Context, symbol: Term) -> Term:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial, reduce
+from itertools import product
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
@@ -195,12 +196,11 @@ def limsup(S: Context, bound: Result, using: Using = (), label: str = "") -> Res
         got = bound.text(bound.statement)
         raise InputError(f"expected a bound on means, at every index; got {got}")
     k, facts = S.index, S._adopt(using)
-    products = [t for t in subterms(bound.rhs) if t.op == "dot"]
-    for fact in [fact for fact in facts if fact.statement.op == "tends_to"]:
+    pairs = [pair for t in subterms(bound.rhs) if t.op == "dot" for pair in (t.args, t.args[::-1])]
+    for fact, (b, other) in product([f for f in facts if f.statement.op == "tends_to"], pairs):
         x, c = fact.statement.args
-        for b, other in (pair for t in products for pair in (t.args, t.args[::-1])):
-            if k not in b.variables and same(other, x(k)):
-                facts.append(lemmas.reuse(S, _inner_product(), fact, x=x, c=c, b=b))
+        if k not in b.variables and same(other, x(k)):
+            facts.append(lemmas.reuse(S, _inner_product(), fact, x=x, c=c, b=b))
     ceiling = limsup_bound(S, bound.rhs, facts)
     return S._record(_beneath(S, bound, ceiling, ceiling.statement.args[1]), "in the limit", label)
 
@@ -331,16 +331,9 @@ def limsup_bound(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
 
 def _limsup_of(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
     """A fact that bounds the limsup of a term or of its negative, up to a shift of the index."""
-    for fact in facts:
-        if fact.statement.op == "limsup_le":
-            u, c = fact.statement.args
-            for shift in (0, -1, 1):
-                value = u(S.index + shift)
-                if same(value, -term if value.op == "neg" else term):
-                    return (
-                        lemmas.reuse(S, shifted_limsup(), fact, u=u, c=c, m=shift)
-                        if shift
-                        else fact
-                    )
+    for fact, m in product((f for f in facts if f.statement.op == "limsup_le"), (0, -1, 1)):
+        u, c = fact.statement.args
+        if same(value := u(S.index + m), -term if value.op == "neg" else term):
+            return lemmas.reuse(S, shifted_limsup(), fact, u=u, c=c, m=m) if m else fact
     claim = limsup_le(bind("lambda", S.index, term), S._scope.unused(REAL, False, term))
     raise ProofError(claim, hint="give a bound on this limsup in `using`")

@@ -11,15 +11,8 @@ from sgaproof.proof.engine.logic import follows
 from sgaproof.proof.steps import split
 from sgaproof.theories.declaring import listed, parts_of
 from sgaproof.theories.functions.exponentials import power_monotone
-from sgaproof.theories.sequences.limits import (
-    at_each_outcome,
-    by_epsilon,
-    limit_of,
-    near,
-    on_sequences,
-    over_time,
-    shift,
-)
+from sgaproof.theories.sequences import limits
+from sgaproof.theories.sequences.limits import near, on_sequences, over_time
 
 
 def apply_eventually(S: Context, law: Theorem, using: Using = (), since: Text = 0) -> Result:
@@ -81,18 +74,18 @@ def terms_vanish(S: Context, convergent: Result) -> Result:
     mu(k)**2 -> 0 as k -> oo
     """
     [u] = parts_of(convergent, "a convergent series", "summable")
-    return at_each_outcome(S, _terms_vanish(), convergent, u=u)
+    return limits.at_each_outcome(S, _terms_vanish(), convergent, u=u)
 
 
 @on_sequences("u")
 def _terms_vanish(S: Context) -> Result:
-    sums = limit_of(S, S.assume(summable(S.u)), "c")
+    sums = limits.limit_of(S, S.assume(summable(S.u)), "c")
     U = sums.setting
     T = U.assuming("eps > 0")
     margin = T["eps/(1 + eps)"]
-    close = [near(T, limit, margin / 2) for limit in (sums, shift(U, sums))]
+    close = [near(T, limit, margin / 2) for limit in (sums, limits.shift(U, sums))]
     small = T.eventually(abs(S.u(S.n)) <= margin, close)
-    return S.close(by_epsilon(U, tends_to(S.u, 0), "eps", small))
+    return S.close(limits.by_epsilon(U, tends_to(S.u, 0), "eps", small))
 
 
 @user_step
@@ -128,7 +121,7 @@ def dies_out(S: Context, u: Text, a: Text, b: Text, using: Using = ()) -> Result
     if not path.random:
         return apply_eventually(S, cited_limits.damped_recursion(path, damping, forcing), using)
     settled = robbins_siegmund(S, u, b, S[a] * S[u], using)
-    return at_each_outcome(S, _vanishing(), [settled, *listed(using)], u=path, a=damping)
+    return limits.at_each_outcome(S, _vanishing(), [settled, *listed(using)], u=path, a=damping)
 
 
 @user_step
@@ -157,13 +150,13 @@ def chung(
 def _vanishing(S: Context) -> Result:
     """A convergent u >= 0 tends to 0, if the sum of a u converges and that of a >= 0 does not."""
     losses, rates = S.assume("sum_n a(n)*u(n) converges"), S.assume("sum_n a(n) diverges")
-    limit = limit_of(S, S.assume("u(n) converges as n -> oo"), "c")
+    limit = limits.limit_of(S, S.assume("u(n) converges as n -> oo"), "c")
     U = limit.setting
     T = U.assuming("c > 0")
     finite = comparison_test(T, "a(n)", "2/c", losses, near(T, limit, "c/2"))
     zero = U.prove("c <= 0", [U.close(finite), rates])
     close = near(U.assuming("eps > 0"), limit, "min(eps, 1)")
-    return S.close(by_epsilon(U, "u(n) -> 0 as n -> oo", "eps", [zero, close]))
+    return S.close(limits.by_epsilon(U, "u(n) -> 0 as n -> oo", "eps", [zero, close]))
 
 
 @user_step
