@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Concatenate
+from typing import Concatenate, TypeVar
 
 from sgaproof.kernel.signature import Sort
 from sgaproof.kernel.terms import Like, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Arguments, Context, Result
 
+Made = TypeVar("Made")
+
 
 def on(
     sort: Sort, names: str, *hypotheses: str, random: bool = True
-) -> Callable[[Callable[Concatenate[Context, Arguments], Result]], Callable[Arguments, Result]]:
+) -> Callable[[Callable[Concatenate[Context, Arguments], Made]], Callable[Arguments, Made]]:
     """Run a proof once, in a setting with the index n, symbols of one sort and `hypotheses`."""
 
-    def prove(proof: Callable[..., Result], *options: object) -> Result:
+    def prove(proof: Callable[..., Made], *options: object) -> Made:
         S = Context(index="n")
         for name in names.split():
             S.symbol(name, sort, random)

@@ -10,6 +10,7 @@ from sgaproof.kernel.signature import COST, OPERATOR, VECTOR
 from sgaproof.kernel.syntax import IDENTITY, ZERO, forall, hessian, iff, norm, transpose
 from sgaproof.kernel.terms import Like, Term, open_binder, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Result, Text
@@ -145,11 +146,10 @@ def _real_spectrum() -> Theorem:
     return rules.modus_ponens(meaning, symmetric, rules.generalize(forms, _X))
 
 
-@cache
-def _halved_curvature(above: bool) -> Result:
-    S = Context()
+@lemmas.on(COST, "J", random=False)
+def _halved_curvature(S: Context, above: bool) -> Result:
     use_complex_vectors(S)
-    J, c, x, Y = S.symbol("J", COST), S["c"], S.vector("x"), S.vector("Y", random=True)
+    J, c, x, Y = S.J, S["c"], S.vector("x"), S.vector("Y", random=True)
     S.assume(syntax.twice_differentiable(J))
     H, y = hessian(J)(x), S.vector("y")
 

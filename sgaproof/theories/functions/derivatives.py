@@ -10,7 +10,7 @@ from sgaproof.kernel import axioms, cited, cited_limits, rules, syntax
 from sgaproof.kernel import cited_derivatives as laws
 from sgaproof.kernel.normal import canonical, normal, to_term
 from sgaproof.kernel.signature import COST, OPERATOR, VECTOR, fits
-from sgaproof.kernel.syntax import TRIVIAL, add_up, all_of, eq, finite, grad, hessian
+from sgaproof.kernel.syntax import TRIVIAL, add_up, all_of, hessian
 from sgaproof.kernel.terms import Like, Term, bind, fresh, open_binder
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import ANY_VECTOR
@@ -222,13 +222,6 @@ def differentiate_mean(
     for law in list(facts):
         if law.statement.op == "forall" and law.statement.data == ANY_VECTOR:
             facts += conjuncts(rules.specialize(law, ORIGIN))
-    # The values at the origin are simplified first, so that log(1 + exp(0)) is seen to be constant.
-    slope = grad(loss)(ORIGIN)
-    for equation in [f for f in facts if f.statement.op == "eq" and f.statement.args[0] is slope]:
-        simplified = S._scope.show(eq(slope, canonical(equation.statement.args[1])), facts)
-        facts.append(S._scope.show(finite(slope, given), [simplified]))
-    value = S._scope.show(finite(canonical(loss(ORIGIN)), given), facts)
-    facts.append(rules.restate(finite(loss(ORIGIN), given), value))
     law = laws.differentiation_of_means(J, loss, S[bound], given, S[x])
     return S._record(S._scope.detach(law, facts), "differentiation of means", label)
 

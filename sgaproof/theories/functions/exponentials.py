@@ -13,7 +13,6 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.boundary import Step, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
-from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.errors import trying
 
 ARGUMENTS = {"exp": ["x"], "log": ["x"], "power": ["x", "p"], "sum": ["u", "start", "stop"]}
@@ -203,7 +202,4 @@ def _signed_sum(S: Context, sign: int) -> Result:
     S.assume(start <= stop)
     S.assume(forall(INT, lambda j: implies(start <= j, j + 1 <= stop, 0 <= sign * u(j))))
     claim = implies(start + n <= stop, 0 <= sign * total(u, start, start + n))
-    T = S.case(start + n + 1 <= stop)
-    longer = T.apply(list(conjuncts(axioms.sum_means(u, start, start + n)))[1])
-    step = S.close(T.prove(longer.statement & (0 <= sign * u(start + n)), longer))
-    return S.prove(0 <= sign * total(u, start, stop), S.induct(claim, using=step).at(stop - start))
+    return S.prove(0 <= sign * total(u, start, stop), S.induct(claim).at(stop - start))

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 
 from sgaproof.kernel import axioms
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.language.builders import COST, FIELD, TRIVIAL, dot, finite, grad, norm
+from sgaproof.language.builders import COST, FIELD, TRIVIAL, VECTOR, dot, finite, grad, norm
+from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
-from sgaproof.proof.lemmas import reuse
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import MAP, ORIGIN, U, V, at_points, declared, for_pairs, needs
-from sgaproof.theories.operators.fields import Lipschitz, linear_growth_lemma
+from sgaproof.theories.operators.fields import Lipschitz, linear_growth
 from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL
 
 WELL = "$a*if(norm(y) <= 1, norm(y)**2/2, 1 - (2 - min(norm(y), 2))**2/2) + $n"  # not convex
@@ -53,7 +52,7 @@ class Smooth(Assumption):
     def consequences(self, S: Context) -> Iterable[Fact]:
         if self.f.random:  # a sampled cost has hypotheses on its moments
             return ()
-        return [reuse(S, _moments_lemma(), f=self.f, L=S[self.L], G=G) for G in (TRIVIAL, S.past)]
+        return [lemmas.reuse(S, _moments(), f=self.f, L=S[self.L], G=G) for G in (TRIVIAL, S.past)]
 
     def between(self, S: Context, x: Term, y: Term) -> Iterator[Result]:
         yield lipschitz(S, self.f, x, y)
@@ -67,9 +66,6 @@ class Smooth(Assumption):
 
     def samples(self, S: Context) -> Samples:
         return {self.f: [BOWL, SHIFTED_BOWL, HUBER, WELL]}
-
-    def _below(self, S: Context, x: Term, y: Term) -> Theorem:
-        return S._scope.instantiate(self.assumed[1].proof, [x, y])
 
 
 def smoothness(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
@@ -99,7 +95,7 @@ def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
     smooth = declared(S, Smooth, f)
     L, change, facts = S[smooth.L], grad(smooth.f)(U) - grad(smooth.f)(V), []
     for p, q, z in ((U, V, (U + V - change / L) / 2), (V, U, (U + V + change / L) / 2)):
-        facts += [smooth.at(S, z, p), smooth._below(S, z, q)]
+        facts += [smooth.at(S, z, p), S._scope.instantiate(smooth.assumed[1].proof, [z, q])]
     claim = norm(change) ** 2 <= L**2 * norm(U - V) ** 2
     return S._record(at_points(S, claim, facts, x, y), "smoothness", label)
 
@@ -111,16 +107,15 @@ class _InTheLemma(Smooth):
         return ()
 
 
-@cache
-def _moments_lemma() -> Result:
+@lemmas.on(VECTOR, "y", "L > 0")
+def _moments(S: Context) -> Result:
     """If y has a second moment given G, then f(y) has a first and grad f(y) a second."""
-    S = Context("L > 0")
-    f, G, y = S.symbol("f", COST), S.symbol("G", FIELD), S.vector("y", random=True)
+    f, G, y = S.symbol("f", COST), S.symbol("G", FIELD), S.y
     S.assume(_InTheLemma(f, S.L))
     smooth, growth = declared(S, Smooth, f), S.close(lipschitz(S, f, y, ORIGIN), for_all=[y])
-    S.remember(S.use(linear_growth_lemma(), h=grad(f), using=growth))
+    S.remember(S.use(linear_growth(), h=grad(f), using=growth))
     T = S.assuming(finite(norm(y) ** 2, G))
-    below, above = T._record(smooth._below(T, y, ORIGIN), "smoothness"), smoothness(T, f, y, ORIGIN)
+    below, above = smooth.assumed[1](y, ORIGIN), smoothness(S, f, y, ORIGIN)
     value = T.apply(axioms.dominated(below.lhs, f(y), above.rhs, G), [below, above])
     both = T.prove(value.statement & finite(norm(grad(f)(y)) ** 2, G), value)
     return S.close(both, for_all=[y])

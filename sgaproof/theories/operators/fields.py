@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.terms import Term, fresh
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.builders import FIELD, TRIVIAL, VECTOR, dot, eq, finite, norm
+from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import Assumption, Samples, offered
 from sgaproof.proof.context import Context, Result, Text
-from sgaproof.proof.lemmas import reuse
 from sgaproof.theories.declaring import MAP, ORIGIN, declared, everywhere, for_pairs, needs
 from sgaproof.theories.samples import AFFINE, ROTATION, SATURATION, SCALING
 
@@ -99,20 +98,18 @@ def finite_moments(S: Context, F: Term, L: Text) -> list[Theorem]:
     on_the_map = (a for a in reversed(S._assumptions) if a.subject is F)
     facts = [fact for a in on_the_map for fact in offered(S, a, "between", y, ORIGIN)]
     growth = rules.generalize(S._scope.show(_grows_linearly(F, rate, y), facts), y)
-    return [reuse(S, linear_growth_lemma(), growth, h=F, L=rate, G=G) for G in (TRIVIAL, S.past)]
+    return [lemmas.reuse(S, linear_growth(), growth, h=F, L=rate, G=G) for G in (TRIVIAL, S.past)]
 
 
 def _grows_linearly(h: Term, L: Term, y: Term) -> Term:
     return norm(h(y) - h(ORIGIN)) ** 2 <= L**2 * norm(y - ORIGIN) ** 2
 
 
-@cache
-def linear_growth_lemma() -> Result:
+@lemmas.on(VECTOR, "y")
+def linear_growth(S: Context) -> Result:
     """If y has a second moment given G, so has h(y), for an h that grows at most linearly."""
-    S = Context()
-    h, G, L = S.symbol("h", MAP), S.symbol("G", FIELD), S["L"]
+    y, h, G, L = S.y, S.symbol("h", MAP), S.symbol("G", FIELD), S["L"]
     linear = S.assume(everywhere(lambda y: _grows_linearly(h, L, y)), automatic=False)
-    y = S.vector("y", random=True)
     T = S.assuming(finite(norm(y) ** 2, G))
     high = 2 * norm(h(ORIGIN)) ** 2 + 2 * L**2 * norm(y) ** 2
     bounded = T.apply(axioms.dominated(S[0], norm(h(y)) ** 2, high, G), linear(y))

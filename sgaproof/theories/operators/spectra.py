@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from sgaproof.kernel import axioms, cited_derivatives, rules
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.builders import OPERATOR, eq, hessian, inverse, norm, spectrum, transpose
+from sgaproof.proof import lemmas
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.theories.declaring import conjoined, differentiated, parts_of
@@ -96,15 +95,9 @@ def quadratic(S: Context, name: str, bounded: Result, minimiser: Text, label: st
     return S.use(gradient, values, bounded, label)
 
 
-def _bounded() -> tuple[Context, Term, Result]:
-    S = Context("0 < low")
-    H = S.symbol("H", OPERATOR)
-    return S, H, S.assume(spectrum(H, S.low, S["high"]))
-
-
-@cache
-def _solution() -> Result:
-    S, H, bounded = _bounded()
+@lemmas.on(OPERATOR, "H", "0 < low", random=False)
+def _solution(S: Context) -> Result:
+    H, bounded = S.H, S.assume(spectrum(S.H, S.low, S["high"]))
     y, x = S.vector("y", random=True), S.vector("x", random=True)
     undone = S.apply(axioms.inverse_means(*bounded.statement.args))
     solved = S.chain(H @ (inverse(H) @ y)).equals((H @ inverse(H)) @ y)
@@ -114,9 +107,9 @@ def _solution() -> Result:
     return S.prove(solved.statement & short.statement, [solved, short])
 
 
-@cache
-def _quadratic() -> tuple[Result, Result]:
-    S, H, bounded = _bounded()
+@lemmas.on(OPERATOR, "H", "0 < low", random=False)
+def _quadratic(S: Context) -> tuple[Result, Result]:
+    H, bounded = S.H, S.assume(spectrum(S.H, S.low, S["high"]))
     c, x = S.vector("c"), S.vector("x", random=True)
     meaning = S.apply(axioms.spectrum_means(*bounded.statement.args))
     symmetric = S.prove(eq(transpose(H), H), S.apply(S.prove(meaning.statement.args[0], meaning)))

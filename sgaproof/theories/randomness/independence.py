@@ -92,12 +92,7 @@ def expectation(
 
 
 def tower(
-    S: Context,
-    term: Text,
-    given: Term = TRIVIAL,
-    first: Term | None = None,
-    using: Using = (),
-    label: str = "",
+    S: Context, term: Text, given: Term = TRIVIAL, first: Term | None = None, using: Using = ()
 ) -> Result:
     """Prove the tower rule `E[E[term | first] | given] == E[term | given]`, and that these exist.
 
@@ -113,17 +108,11 @@ def tower(
     x, inner, facts = S[term], S.past if first is None else first, S._adopt(using)
     if any(fact.statement is finite(E(x, inner), given) for fact in facts):
         S._scope.keep(S._scope.detach(axioms.tonelli(x, given, inner), facts))
-    return S.apply(axioms.tower(x, given, inner), using, label)
+    return S.apply(axioms.tower(x, given, inner), using)
 
 
 def dominated(
-    S: Context,
-    term: Text,
-    low: Text,
-    high: Text,
-    given: Term = TRIVIAL,
-    using: Using = (),
-    label: str = "",
+    S: Context, term: Text, low: Text, high: Text, given: Term = TRIVIAL, using: Using = ()
 ) -> Result:
     """Prove that a random number `term` has a finite mean, plain or `given` a sigma-field.
 
@@ -134,4 +123,4 @@ def dominated(
     >>> S.dominated("1/(1 + t**2)", 0, 1)
     proved: E[abs(1/(1 + t**2))] < oo
     """
-    return S.apply(axioms.dominated(S[low], S[term], S[high], given), using, label)
+    return S.apply(axioms.dominated(S[low], S[term], S[high], given), using)
