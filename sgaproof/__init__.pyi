@@ -71,8 +71,8 @@ from .numeric import confirm as confirm
 from .numeric import simulate as simulate
 from .proof.assumptions import Assumption as Assumption
 from .proof.errors import ProofError as ProofError
+from .proof.lemmas import publish as publish
 from .proof.one_of import one_of as one_of
-from .proof.publishing import publish as publish
 from .report import Report as Report
 from .report import check as check
 from .search import StepRange as StepRange

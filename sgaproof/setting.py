@@ -12,7 +12,7 @@ from sgaproof.automation import lyapunov, moments
 from sgaproof.kernel.terms import Term
 from sgaproof.proof import steps
 from sgaproof.proof.boundary import user_steps
-from sgaproof.proof.checks import contradictions
+from sgaproof.proof.checks import contradiction
 from sgaproof.proof.context import Arguments, Context, declaration
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
@@ -67,9 +67,8 @@ class Setting(Context):
         from sgaproof.instances.search.results import why_none
 
         if instance := result.instance:  # it need not speak of hypotheses that do not bear on it
-            unmet = [h for h in result._context if not instance.meets(h)]
-            return contradictions.among_unmet(result, unmet)
-        return contradictions.among_all(result) or why_none(result)
+            return contradiction(result, [h for h in result._context if not instance.meets(h)])
+        return contradiction(result) or why_none(result)
 
     def _refutation(self, scope: Scope, formula: Term) -> Refutation | None:
         from sgaproof.instances.search.refutations import refute
@@ -147,7 +146,6 @@ class Setting(Context):
     hypothesis = proof_step(steps.hypothesis)
     cite = steps.cite
     add_notation = steps.add_notation
-    default = steps.default
     stop_unfolding = steps.stop_unfolding
     big_o = proof_step(moments.big_o)
     positive_part = proof_step(moments.positive_part)

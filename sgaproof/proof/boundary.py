@@ -1,6 +1,4 @@
-"""Where a user's file calls a step: its arguments are checked, it is held to its limits, and a
-failure is reported at the user's line, with the user's claim.
-"""
+"""Where a user calls a step: check its arguments, hold it to its limits, and place its failure."""
 
 import inspect
 import reprlib
@@ -10,14 +8,13 @@ from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial, wraps
 from os.path import dirname
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.engine.budget import take_step
-from sgaproof.proof.errors import Goal, ProofError, Unfinished
+from sgaproof.proof.errors import TRACE, Goal, ProofError, Trace, Unfinished
 from sgaproof.proof.state import Record, State, holding
-from sgaproof.proof.trace import TRACE, Trace
 from sgaproof.search import budget
 
 PACKAGE = dirname(dirname(__file__))
@@ -34,15 +31,11 @@ def users_line() -> tuple[str, int]:
     return (frame.f_code.co_filename, frame.f_lineno) if frame else ("<unknown>", 0)
 
 
-class Claim(NamedTuple):
-    """What the user stated in a step, and where. Nothing else is ever called false."""
+def claims(stated: Callable[..., tuple[State, Term]]) -> Callable[[Step], Step]:
+    """Mark a step in which the user states a claim. Nothing else is ever called false.
 
-    setting: State
-    formula: Term
-
-
-def claims(stated: Callable[..., Claim]) -> Callable[[Step], Step]:
-    """Mark a step that takes a claim. `stated` reads it from the step's arguments."""
+    `stated` reads the claim, and the setting in which it is made, from the step's arguments.
+    """
 
     def mark(step: Step) -> Step:
         vars(step)["stated"] = stated
@@ -68,18 +61,16 @@ def user_step(step: Step) -> Step:
         except (ProofError, Rejected, InputError) as error:
             if isinstance(error, ProofError) and error._place is None:
                 error._place, error._trace = (caller.f_code.co_filename, caller.f_lineno), trace
-                _attach_step(error, step, inspect.signature(step).bind(*args, **named))
+                _attach(error, step, inspect.signature(step).bind(*args, **named))
             error.__traceback__, error.__suppress_context__ = None, True
             raise
 
     return cast("Step", call)
 
 
-def _attach_step(
-    error: ProofError, step: Callable[..., Any], given: inspect.BoundArguments
-) -> None:
+def _attach(error: ProofError, step: Callable[..., Any], given: inspect.BoundArguments) -> None:
     """Tell an error which step the user took, and what that step claimed."""
-    error._step_name = "" if step.__name__.startswith("_") else step.__name__
+    error._step = error._step if step.__name__.startswith("_") else f"`{step.__name__}`"
     # The search for a counterexample is lazy, and the setting may gain hypotheses before it runs.
     if stated := getattr(step, "stated", None):
         given.apply_defaults()
@@ -104,8 +95,8 @@ def user_steps(cls: Class) -> Class:
     return cls
 
 
-def _is_list(value: object) -> bool:
-    return isinstance(value, Sequence) and not isinstance(value, str)
+def _is_list(x: object, length: int | None = None) -> bool:
+    return isinstance(x, Sequence) and not isinstance(x, str) and length in (None, len(x))
 
 
 # By annotation: what an argument must be, and the test.
@@ -116,10 +107,7 @@ _KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "bool": ("True or False", lambda x: isinstance(x, bool)),
     "str": ("text", lambda x: isinstance(x, str)),
     "Mapping[int, Text]": ('bounds by order, as {2: "sigma**2"}', lambda x: isinstance(x, Mapping)),
-    "tuple[Text, Text] | None": (
-        "two bounds",
-        lambda x: x is None or (_is_list(x) and len(x) == 2),
-    ),
+    "tuple[Text, Text] | None": ("two bounds", lambda x: x is None or _is_list(x, 2)),
 }
 
 

@@ -15,12 +15,13 @@ from sgaproof.proof.state import State
 
 BASE, STEP = "the induction base", "the induction step"
 Branch = TypeVar("Branch", bound=State)
+Step = Callable[[Branch], Theorem]
 
 
 def induction(
-    S: Branch, claim: Term, start: Term, facts: Facts, step: Callable[[Branch], Theorem]
+    S: Branch, claim: Term, start: Term, facts: Facts, step: Step[Branch] | None = None
 ) -> Theorem:
-    """The claim for all indices from `start` on; `step` proves the next in a branch with it."""
+    """The claim for all indices from `start` on; a `step` may prove the next from it."""
     k, outer, at_start = S.index, S._scope.without_index(), []
     for fact in facts:
         with trying("take {} at the start", fact.statement):
@@ -29,8 +30,12 @@ def induction(
     with needed_as(BASE):
         base = outer.show(at(claim, k, start), at_start)
     inner = S.branch()
-    inner._scope.declare(claim)
-    following = step(inner)
+    supposed = inner._scope.declare(claim)
+    if step:
+        following = step(inner)
+    else:
+        with needed_as(STEP):
+            following = inner._scope.show(at(claim, k, k + 1), [supposed, *facts])
     with trying("show by the same induction that {} is defined", claim):
         base, following = defined(outer, base, at_start), defined(inner._scope, following, facts)
     outer.declare(start <= k)

@@ -15,17 +15,16 @@ from sgaproof.kernel.signature import FORMULA, INT, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import E, all_of, eq, forall, implies, known, limsup_le
 from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof import branches, suggestions
+from sgaproof.proof import branches, checks, suggestions
 from sgaproof.proof.assumptions import Assumption, put_in_force
-from sgaproof.proof.boundary import Claim, claims, user_steps, users_line
-from sgaproof.proof.checks import advice, contradictions, refusals
+from sgaproof.proof.boundary import claims, user_steps, users_line
 from sgaproof.proof.engine.budget import SECONDS
 from sgaproof.proof.engine.definedness import defined, needs_of_witnesses
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.gathering import related
-from sgaproof.proof.engine.logic import at, follows, suppose, tidy_indices
+from sgaproof.proof.engine.logic import follows, suppose, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.errors import ProofError, needed_as
+from sgaproof.proof.errors import ProofError
 from sgaproof.proof.forms import for_every_index, on_parameters
 from sgaproof.proof.reading.formulas import read
 from sgaproof.proof.result import Result, Using
@@ -85,9 +84,8 @@ class Context(State):
     def __getitem__(self, text: Text) -> Term:
         """Read `text` in this setting's names. A new name is a real parameter.
 
-        >>> S = sga.Setting("mu > 0")
-        >>> S["1/mu"] + S.mu
-        1/mu + mu
+        >>> sga.Setting()["1/mu"] + 1
+        1/mu + 1
         """
         return read(self, text)
 
@@ -103,7 +101,7 @@ class Context(State):
         formula = read(self, text, assumed=role == "a hypothesis")
         if formula.sort != FORMULA:
             raise InputError(f"{role} is a formula, such as a comparison; got {formula}")
-        refusals.refuse_mean_of_constant(formula)
+        checks.refuse_mean_of_constant(formula)
         return formula
 
     def name(self, name: str, term: Term) -> Term:
@@ -118,24 +116,29 @@ class Context(State):
             raise InputError(f"the name {name} is taken, by {self._names[name]}")
         return term
 
-    def symbol(self, name: str, sort: Sort = REAL, random: bool = False) -> Term:
+    def symbol(
+        self, name: str, sort: Sort = REAL, random: bool = False, default: Text | None = None
+    ) -> Term:
         """Declare a symbol `name`, which is `random` or a constant, and assume nothing of it.
 
         Its `sort` is `sga.REAL`, `INT`, `VECTOR`, `OPERATOR` or `COST`, or a pair for a function.
+        A parameter may have a `default`, which `evaluate` takes unless it is told another value.
 
-        >>> S = sga.Setting()
-        >>> u = S.symbol("u", (sga.INT, sga.REAL))
-        >>> u(S.index + 1)
-        u(k + 1)
+        >>> sga.Setting().symbol("u", (sga.INT, sga.REAL))(1)
+        u(1)
         """
-        return self.name(name, variable(name, sort, random))
+        if random and default is not None:
+            raise InputError(f"only a parameter has a default value, and {name} is not one")
+        symbol = self.name(name, variable(name, sort, random))
+        if default is not None:
+            self._defaults[symbol] = self[default]
+        return symbol
 
     def vector(self, name: str, random: bool = False) -> Term:
         """Declare a vector `name` of the one arbitrary dimension: a constant, unless `random`.
 
-        >>> S = sga.Setting()
-        >>> sga.norm(S.vector("a") + S.vector("b"))
-        norm(a + b)
+        >>> sga.norm(2 * sga.Setting().vector("a"))
+        norm(2*a)
         """
         return self.symbol(name, VECTOR, random)
 
@@ -143,8 +146,7 @@ class Context(State):
         """Declare a constant integer `name`, such as a horizon. Its range must be assumed.
 
         >>> S = sga.Setting()
-        >>> N = S.integer("N")
-        >>> S.assuming("N > 0").prove("N >= 1").status
+        >>> S.assuming(S.integer("N") > 0).prove("N >= 1").status
         'proved'
         """
         return self.symbol(name, INT)
@@ -164,9 +166,7 @@ class Context(State):
         A variable beneath an expectation ranges over what is known where that mean is taken.
 
         >>> S = sga.Setting()
-        >>> f = S.cost("f")
-        >>> positive = S.assume(S.for_all("x", "f(x) > 0"))
-        >>> S.prove(f(S.vector("a")) >= 0).status
+        >>> S.prove(S.for_all("x y", "2*dot(x, y) <= norm(x)**2 + norm(y)**2")).status
         'proved'
         """
         variables = [variable(name, sort, True) for name in names.replace(",", " ").split()]
@@ -241,8 +241,7 @@ class Context(State):
         Unless `automatic` is off, later steps use it unasked.
 
         >>> S = sga.Setting()
-        >>> u = S.symbol("u", (sga.INT, sga.REAL))
-        >>> positive = S.assume("u(k) > 0")
+        >>> positive = S.assume(S.symbol("u", (sga.INT, sga.REAL))(S.index) > 0)
         >>> S.prove("u(0) + u(1) > 0").status
         'proved'
         """
@@ -252,9 +251,9 @@ class Context(State):
             raise InputError(f"assume an object of the class, as {formula.__name__}(...)")
         formula, k = self._formula(formula, "a hypothesis"), self.index
         hypothesis = for_every_index(formula, k)
-        refusals.refuse_mean_of_state(self, formula)
-        refusals.refuse_constant_from_draw(self, formula)
-        contradictions.refuse_contradiction(self, hypothesis)
+        checks.refuse_mean_of_state(self, formula)
+        checks.refuse_constant_from_draw(self, formula)
+        checks.refuse_contradiction(self, hypothesis)
         theorem = self._scope.declare(hypothesis, automatic)
         if hypothesis is not formula:
             theorem = self._scope.detach(rules.specialize(theorem, k))
@@ -295,8 +294,8 @@ class Context(State):
         >>> S.prove("norm(x(k + 1))**2 <= norm(x(k))**2").status
         'proved'
         """
-        following = refusals.next_value(self, x)
-        refusals.refuse_update(self, following, value := self[value])
+        following = checks.next_value(self, x)
+        checks.refuse_update(self, following, value := self[value])
         if isinstance(following.sort, tuple):  # no equation rewrites it: each row is a fact
             result = self.assume(forall(INT, lambda i: eq(following(i), value(i))), label)
         else:
@@ -326,19 +325,16 @@ class Context(State):
         >>> S.prove(0 <= S.above("c", "sigma**2"))
         proved: c >= 0, if sigma**2 <= c
         """
-        term = self[term]
-        if self.index in term.variables:
-            raise InputError(
-                f"{term} varies with {self.index}, and may have no bound; `assume` one"
-            )
-        symbol = self.symbol(name)
-        self._defaults[symbol] = term
+        term, k = self[term], self.index
+        if k in term.variables:
+            raise InputError(f"{term} varies with {k}, and may have no bound; `assume` one")
+        symbol = self.symbol(name, default=term)
         self.assume(term <= symbol)
         return symbol
 
     # Steps
 
-    @claims(lambda S, goal, **_: Claim(S, S[goal]))
+    @claims(lambda S, goal, **_: (S, S[goal]))
     def prove(self, goal: Text, using: Using = (), label: str = "") -> Result[Self]:
         """Prove a `goal` from the hypotheses and the results in `using`, or raise `ProofError`.
 
@@ -386,7 +382,7 @@ class Context(State):
             raise ProofError(goal, hint=f"no ceiling on {step} was found under which it holds")
         return self.below(bound, goal, label)
 
-    @claims(lambda S, ceiling, goal, **_: Claim(S, implies(S[S._step] < S[ceiling], S[goal])))
+    @claims(lambda S, ceiling, goal, **_: (S, implies(S[S._step] < S[ceiling], S[goal])))
     def below(self, ceiling: Text, goal: Text, label: str = "") -> Result[Self]:
         """Prove that `step < ceiling` gives the `goal`, for a `ceiling` of your own.
 
@@ -426,11 +422,12 @@ class Context(State):
         >>> sga.Setting("L >= 1").use(lemma, a="L")
         proved: L + 1/L >= 2, if L >= 1
         """
-        home = lemma._setting
-        chosen = {
-            home._symbol_named(key) if isinstance(key, str) else key: self[value]
-            for key, value in {**values, **named}.items()
-        }
+        home, chosen = lemma._setting, {}
+        for key, text in {**values, **named}.items():
+            symbol = home._names.get(key) if isinstance(key, str) else key
+            if symbol is None or (isinstance(key, str) and symbol.op != "var"):
+                raise InputError(f"the lemma has no symbol {key} to replace")
+            chosen[symbol] = self[text]
         for symbol, (meaning, _) in home._definitions.items():
             # A defined symbol stays only where it means the same here; else it is written out.
             meaning = substitute(meaning, chosen)
@@ -442,13 +439,6 @@ class Context(State):
             theorem = defined(self._scope, theorem, facts, hidden)
         value = None if lemma._value is None else substitute(lemma._value, chosen)
         return self._record(theorem, "by substitution", label, value=value)
-
-    def _symbol_named(self, name: str) -> Term:
-        """The symbol of this setting that a name stands for, if `use` can replace it."""
-        symbol = self._names.get(name)
-        if symbol is None or symbol.op != "var":
-            raise InputError(f"the lemma has no symbol {name} to replace")
-        return symbol
 
     def remember(self, *results: Result, unfold: bool = False) -> None:
         """Let later steps use some `results` unasked or, with `unfold`, rewrite every goal by them.
@@ -504,7 +494,7 @@ class Context(State):
         inner._witnesses[hypothesis] = theorem, var
         return inner._record(inner._scope.declare(hypothesis), "a witness", kind="assumption")
 
-    @claims(lambda S, claim, start, **_: Claim(S._from(S[start]), S[claim]))
+    @claims(lambda S, claim, start, **_: (S._from(S[start]), S[claim]))
     def induct(
         self, claim: Text, start: Text = 0, using: Using = (), label: str = ""
     ) -> Result[Self]:
@@ -516,22 +506,16 @@ class Context(State):
         >>> sga.Setting("a >= 0").induct("1 + k*a <= (1 + a)**k")
         proved: 1 + k*a <= (1 + a)**k, if a >= 0 and k >= 0 and k is an integer
         """
-        claim, first, k = self[claim], self[start], self.index
-        inner = self._from(first)
-        facts = inner._adopt(using)
-
-        def step(T: Context) -> Theorem:
-            with needed_as(branches.STEP):
-                return T._scope.show(at(claim, k, k + 1), [T._scope.shown[claim], *facts])
-
-        law = branches.induction(inner, claim, first, facts, step)
-        return inner._record(inner._scope.detach(rules.specialize(law, k)), "by induction", label)
+        claim, inner = self[claim], self._from(first := self[start])
+        law = branches.induction(inner, claim, first, inner._adopt(using))
+        theorem = inner._scope.detach(rules.specialize(law, self.index))
+        return inner._record(theorem, "by induction", label)
 
     def _from(self, start: Term) -> Self:
         in_range = start <= self.index
         return self if in_range in self._scope.declared else self.case(in_range)
 
-    @claims(lambda S, claim, **_: Claim(S, branches.from_some_index_on(S.index, S[claim])))
+    @claims(lambda S, claim, **_: (S, branches.from_some_index_on(S.index, S[claim])))
     def eventually(
         self, claim: Text, using: Using = (), since: Text = 0, label: str = ""
     ) -> Result[Self]:
@@ -599,7 +583,7 @@ class Context(State):
         yield suggestions.in_play(self._within(scope), goal, using)
 
     def _advice(self, scope: Scope, goal: Term, using: Facts) -> str:
-        return advice.on_failure(self._within(scope), goal, using)
+        return checks.likely_slip(self._within(scope), goal, using)
 
     def _raise_limsup(self, limsup: Theorem, bound: Theorem) -> Theorem:
         """From `limsup u <= b` and `b <= c`, that `limsup u <= c`."""

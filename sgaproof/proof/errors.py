@@ -1,24 +1,59 @@
-"""What a user is told when a step fails, and how the library goes on without a fact that fails."""
+"""What a user is told when a step fails, and the trace of what the step has tried.
+
+A note in the trace holds terms and is printed only on demand. The notes of a goal are thrown away
+as soon as it is proved, so a step that succeeds pays for little more than appending to a list.
+"""
 
 from __future__ import annotations
 
 import linecache
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cached_property, partial
-from types import TracebackType
 from typing import NamedTuple, Protocol
 
 from sgaproof.kernel.signature import Sort
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.language import to_text
-from sgaproof.proof import trace
 from sgaproof.search import budget
 from sgaproof.search.budget import OutOfBudget
 from sgaproof.search.domains import Need
 
 HYPOTHESIS = "a hypothesis of a premise"
+NO_CONDITION = "a hypothesis or a result in `using` may give it; the conclusion may still hold"
+NO_COUNTEREXAMPLE = (
+    "no counterexample was found either; a hypothesis or a result in `using` may be missing, or "
+    "the step may be too large"
+)
+
+
+class Trace:
+    """The notes of one of a user's steps."""
+
+    def __init__(self) -> None:
+        self.notes: list[tuple[int, str, tuple[Term, ...]]] = []  # the depth, words and terms
+        self.depth = 0  # how many goals the present one lies beneath
+
+    def lines(self, text: Callable[[Term], str]) -> list[str]:
+        """Each note once, indented beneath its goal, with its terms printed by `text`."""
+        notes = dict.fromkeys(self.notes)
+        return ["  " * depth + words.format(*map(text, terms)) for depth, words, terms in notes]
+
+
+TRACE: ContextVar[Trace | None] = ContextVar("trace", default=None)
+
+
+def current_trace() -> Trace:
+    """The trace of the user's step in progress. Outside one, notes go to a trace that is lost."""
+    return TRACE.get() or Trace()
+
+
+def note(words: str, *terms: Term) -> None:
+    """Add a line to the trace. Each pair of braces in the words stands for one of the terms."""
+    if trace := TRACE.get():
+        trace.notes.append((trace.depth, words, terms))
 
 
 class Example(Protocol):
@@ -94,9 +129,9 @@ class ProofError(Exception):
         self._advice = ""  # the slip that may have caused it
         # Of the step that the user took:
         self._place: tuple[str, int] | None = None
-        self._step_name = ""
+        self._step = "this step"
         self._claim: Goal | None = None
-        self._trace = trace.Trace()
+        self._trace = Trace()
 
     @cached_property
     def refutation(self) -> Refutation | None:
@@ -112,15 +147,12 @@ class ProofError(Exception):
     def trace(self) -> str:
         """What the step tried: its stages, the facts in play, and those that it had to drop.
 
-        >>> S = sga.Setting("a > 0")
         >>> try:
-        ...     S.prove("log(a) <= b")
+        ...     sga.Setting("a > 0").prove("log(a) <= b")
         ... except sga.ProofError as error:
         ...     print(error.trace)
         to prove: log(a) <= b
           in play: a > 0
-          ...
-          further fact: 1 - 1/a <= log(a) <= a - 1
           ...
         """
         return "\n".join(self._trace.lines(self._text))
@@ -170,19 +202,17 @@ class ProofError(Exception):
         return [
             f"could not prove: {self._unproved}" if is_claim else f"could not prove {needed}",
             f"it remains to show: {goal}" * (goal != self._unproved),
-            self._advice or self._hint or _remedy(is_claim),
+            self._advice or self._hint or (NO_COUNTEREXAMPLE if is_claim else NO_CONDITION),
         ]
 
-    @property
-    def _step(self) -> str:
-        return f"`{self._step_name}`" if self._step_name else "this step"
+    def _stopped(self, claim: str) -> str:
+        return f"could not prove: {claim}" if claim else f"could not finish {self._step}"
 
     def _why_undefined(self, scope: Hypotheses, need: Need) -> list[str]:
         bound = [x for x in need.part.variables if x.name.startswith("_")]
         names = {x: scope.unused(x.sort, x.random, need.condition) for x in bound}
         part, condition = self._text(substitute(need.part, names)), self._text(need.condition)
-        subject = self._text(self._claim.formula) if self._claim else ""
-        first = f"could not prove: {subject}" if subject else f"could not finish {self._step}"
+        first = self._stopped(self._text(self._claim.formula) if self._claim else "")
         if need.is_mean:
             remedy = f"assume {condition}, give a bound in `using`, or `average` one first"
             return [first, f"{part} may not exist; {remedy}"]
@@ -195,20 +225,9 @@ class ProofError(Exception):
         return [first, f"{part} may be undefined; prove or assume {condition}"]
 
     def __str__(self) -> str:
-        if self._place is None:
-            return "\n  ".join(self.explanation())
-        file, line = self._place
-        step = f"{file}:{line}: {linecache.getline(file, line).strip()}"
-        return "\n  ".join([step, *self.explanation()])
-
-
-def _remedy(is_claim: bool) -> str:
-    if not is_claim:
-        return "a hypothesis or a result in `using` may give it; the conclusion may still hold"
-    return (
-        "no counterexample was found either; a hypothesis or a result in `using` may be "
-        "missing, or the step may be too large"
-    )
+        file, line = self._place or ("", 0)
+        step = [f"{file}:{line}: {linecache.getline(file, line).strip()}"] if self._place else []
+        return "\n  ".join([*step, *self.explanation()])
 
 
 class Unfinished(ProofError):
@@ -217,10 +236,8 @@ class Unfinished(ProofError):
     def __init__(self, reason: OutOfBudget) -> None:
         super().__init__(TRUE, hint=f"{reason}; split the step")
         self.args, self.seconds = (reason,), reason.seconds
-        if self.seconds is not None:
-            self._hint = (
-                f"nothing was found in {self.seconds:g} s; split the step, or raise S.seconds"
-            )
+        if (seconds := reason.seconds) is not None:
+            self._hint = f"nothing was found in {seconds:g} s; split the step, or raise S.seconds"
 
     def _brief(self, term: Term) -> str:
         """A term in the user's names, or "" if it is too large even to print."""
@@ -239,9 +256,7 @@ class Unfinished(ProofError):
     def explanation(self) -> list[str]:
         if self.refutation:
             return super().explanation()
-        if self._unproved:
-            return [f"could not prove: {self._unproved}", self._hint]
-        return [f"could not finish {self._step}", self._hint]
+        return [self._stopped(self._unproved), self._hint]
 
 
 @contextmanager
@@ -265,15 +280,12 @@ class trying:
         self.action, self.terms = action, terms
 
     def __enter__(self) -> None:
-        self.notes = trace.current().notes
-        self.start = len(self.notes)
+        self.start = len(current_trace().notes)
 
-    def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> bool:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         if isinstance(error, ProofError):
-            del self.notes[self.start :]
+            del current_trace().notes[self.start :]
             condition = error._undefined[1].condition if error._undefined else error._outermost
-            if condition in self.terms:
-                trace.note(f"could not {self.action}", *self.terms)
-            else:
-                trace.note(f"could not {self.action}: {{}} was not proved", *self.terms, condition)
+            why = [] if condition in self.terms else [condition]
+            note(f"could not {self.action}" + ": {} was not proved" * len(why), *self.terms, *why)
         return isinstance(error, ProofError)

@@ -18,7 +18,7 @@ from sgaproof.kernel.terms import Like, Term, as_term, make, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import evaluation
 from sgaproof.proof.assumptions import Assumption
-from sgaproof.proof.boundary import Claim, claims, user_steps
+from sgaproof.proof.boundary import claims, user_steps
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.budget import seconds_for_instance
 from sgaproof.proof.engine.certificates import by_certificate, combine, nonnegative, squared
@@ -27,7 +27,8 @@ from sgaproof.proof.engine.logic import rewritten, transitive
 from sgaproof.proof.engine.means import means_in
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.state import AUTHORING, Record, Text, Value, holding
-from sgaproof.proof.statements.statement import LATEX, Statement
+from sgaproof.proof.statements.naming import LATEX, Naming
+from sgaproof.proof.statements.statement import Statement
 from sgaproof.search.budget import OutOfBudget, enforce
 
 # The steps of a `Setting` give a `Result[Setting]`, and a bare `Result` is one of any setting.
@@ -103,10 +104,9 @@ class Result(Record, Generic[Home]):
                 self._doubts[resources] = self._search(self._searcher._doubt)
             except OutOfBudget as reason:
                 self._instances.setdefault(resources, None)
-                self._doubts[resources] = (
-                    f"no instance of the hypotheses was found before {reason}; "
-                    "give one with S.example(...), or raise S.seconds"
-                )
+                missing = f"no instance of the hypotheses was found before {reason}"
+                remedy = "give one with S.example(...), or raise S.seconds"
+                self._doubts[resources] = f"{missing}; {remedy}"
         return self._doubts[resources]
 
     def _search(self, search: Callable[[Result], Value]) -> Value:
@@ -134,7 +134,7 @@ class Result(Record, Generic[Home]):
         >>> sga.Setting("mu > 0").prove("mu**2 > 0").text()
         'mu**2 > 0, if mu > 0'
         """
-        return Statement(self).text() if term is None else Statement(self, term).term(term)
+        return Statement(self).text() if term is None else Naming(self, term).show(term)
 
     def latex(self, term: Term | None = None) -> str:
         r"""Typeset the statement with its conditions, or another `term` in its notation.
@@ -142,7 +142,7 @@ class Result(Record, Generic[Home]):
         >>> print(sga.Setting("mu > 0").prove("mu**2 > 0").latex())
         \mu^{2} > 0 \quad \text{if } \mu > 0
         """
-        return Statement(self).latex() if term is None else Statement(self, term).term(term, LATEX)
+        return Statement(self).latex() if term is None else Naming(self, term).show(term, LATEX)
 
     def __repr__(self) -> str:
         return Statement(self).display()
@@ -168,17 +168,15 @@ class Result(Record, Generic[Home]):
         >>> sga.Setting("a > 0").prove("a >= 0").named("1.2")
         (1.2) proved: a >= 0, if a > 0
         """
-        return self._next(self.proof, "restated", label, self._value)
+        return self._next(self.proof, "restated", label, value=self._value)
 
     # The steps of a chain. Each computes the next right side, and then proves it.
 
     def _expansion(self) -> Expansion:
         return Expansion(self._keep, self._setting.step)
 
-    def _next(self, theorem: Theorem, reason: str, label: str, value: Term | None = None) -> Self:
-        return cast(
-            "Self", self._home._record(theorem, reason, label, keep=self._keep, value=value)
-        )
+    def _next(self, theorem: Theorem, reason: str, label: str, **details: Any) -> Self:
+        return cast("Self", self._home._record(theorem, reason, label, keep=self._keep, **details))
 
     def _then(self, bound: Theorem, reason: str, label: str) -> Self:
         """Join this line to a bound on its right side."""
@@ -191,7 +189,7 @@ class Result(Record, Generic[Home]):
             return self._next(transitive(self.proof, bound), reason, label)
         return self._next(combine(goal, [(None, self.proof), (None, bound)]), reason, label)
 
-    @claims(lambda r, term, **_: Claim(r.setting, eq(r.rhs, r.setting[term])))
+    @claims(lambda r, term, **_: (r.setting, eq(r.rhs, r.setting[term])))
     def equals(self, term: Text, using: Using = (), label: str = "") -> Self:
         """Write the right side as a `term` of your own, which is proved equal.
 
@@ -202,7 +200,7 @@ class Result(Record, Generic[Home]):
         goal = eq(self.rhs, S[term])
         return self._then(S._scope.show(goal, S._adopt(using)), "rearranged", label)
 
-    @claims(lambda r, term, **_: Claim(r.setting, r.rhs <= r.setting[term]))
+    @claims(lambda r, term, **_: (r.setting, r.rhs <= r.setting[term]))
     def at_most(self, term: Text, using: Using = (), label: str = "") -> Self:
         """Relax the right side to a `term` of your own, which is proved to be no smaller.
 
@@ -307,7 +305,7 @@ class Result(Record, Generic[Home]):
             slope = slack.coefficients.get(monomial)
             if slope is None:
                 raise InputError(f"{fact.statement} does not bound {target}")
-            applied = 0
+            before = len(uses)
             # A power of the target is lowered one factor at a time.
             while cofactor := _cofactor(polynomial, monomial, required).coefficients:
                 times = Polynomial(cofactor.items()) * Polynomial.of(times=-1 / slope)
@@ -315,11 +313,10 @@ class Result(Record, Generic[Home]):
                 factor = view.term(times)
                 exact = fact.statement.op == "eq"
                 uses.append((factor if exact else nonnegative(S._scope, factor, self._keep), fact))
-                applied += 1
                 rest = slack - Polynomial.of(*monomial, times=slope)
                 if _cofactor(rest, monomial, ()).coefficients:  # it would bring the target back
                     break
-            if not applied:
+            if len(uses) == before:
                 raise InputError(f"{target} does not occur in {self.text(self.rhs)}")
         exact = all(fact.statement.op == "eq" for fact in facts)
         goal = make("eq" if exact else "le", [self.rhs, view.term(polynomial)])

@@ -116,9 +116,7 @@ class State(Owner):
     @property
     def _updates(self) -> dict[Term, Term]:
         """The next value of each sequence that has an update in this branch."""
-        return {
-            x: value for h, (x, value) in self._book.updates.items() if h in self._scope.declared
-        }
+        return dict(update for h, update in self._book.updates.items() if h in self._scope.declared)
 
     def branch(self) -> Self:
         """Copy the setting, so that the copy can gain names and hypotheses of its own.
@@ -127,9 +125,7 @@ class State(Owner):
         there, or `close` must turn them into conditions.
 
         >>> S = sga.Setting("a > 0")
-        >>> T = S.branch()
-        >>> small = T.assume("a < 1")
-        >>> S, T
+        >>> S, S.branch().assume("a < 1").setting
         (Setting('a > 0'), Setting('a > 0', 'a < 1'))
         """
         twin = copied(self)

@@ -12,7 +12,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import all_of, eq, implies
 from sgaproof.kernel.terms import Term, bind, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.boundary import Claim, claims
+from sgaproof.proof.boundary import claims
 from sgaproof.proof.context import ADMITTED, Context, Text, Using
 from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.certificates import by_certificate
@@ -37,7 +37,7 @@ def admit(S: Context, formula: Text, label: str = "") -> Result:
     return S._record(theorem, ADMITTED, label)
 
 
-@claims(lambda S, existence, **_: Claim(S, S[existence]))
+@claims(lambda S, existence, **_: (S, S[existence]))
 def exhibit(S: Context, existence: Text, value: Text, using: Using = (), label: str = "") -> Result:
     """Prove an `existence` by giving the `value` of a witness.
 
@@ -129,19 +129,18 @@ def function(S: Context, name: str, value: Text | Callable[[Term], Term], label:
     return f
 
 
-def _first_mismatch(S: Context, printed: Mapping[str, Text]) -> Claim:
+def _first_mismatch(S: Context, printed: Mapping[str, Text]) -> tuple[Context, Term]:
     forms = ((S.results[label], S.results[label].setting[text]) for label, text in printed.items())
     result, form = next(pair for pair in forms if pair[0].printed is not pair[1])
-    return Claim(result.setting, eq(result.term, form))
+    return (result.setting, eq(result.term, form))
 
 
 @claims(_first_mismatch)
 def compare(S: Context, printed: Mapping[str, Text]) -> None:
     """Check that the `term` of each labelled result equals its form in `printed`.
 
-    >>> S = sga.Setting()
-    >>> square = S.chain("(a + 1)**2").expand(label="2.1")
-    >>> S.compare({"2.1": "a*(a + 2) + 1"})
+    >>> square = sga.Setting().chain("(a + 1)**2").expand(label="2.1")
+    >>> square.setting.compare({"2.1": "a*(a + 2) + 1"})
     >>> square.printed
     a*(a + 2) + 1
     """
@@ -205,9 +204,8 @@ def rewrite(
     proved: 2*(b + 1) <= (b + 1)**2 + 1...
     """
     theorem, *laws = S._adopt([fact, *equations])
-    for law in laws:
-        if law.statement.op != "eq":
-            raise InputError(f"expected an equation to rewrite by, got {law.statement}")
+    if others := [law.statement for law in laws if law.statement.op != "eq"]:
+        raise InputError(f"expected an equation to rewrite by, got {others[0]}")
     laws = [logic.reverse(law) if backwards else law for law in laws]
     return S._record(logic.rewrite(theorem, laws), "rewritten", label)
 
@@ -242,11 +240,10 @@ def hypothesis(S: Context, formula: Text, label: str = "") -> Result:
     >>> S.hypothesis("E[s(k) | past] == 0", "A1")
     (A1) assumption: E[s(k) | past(k)] == 0 almost surely, if k >= 0
     """
-    at_every_index = for_every_index(formula := S[formula], S.index)
-    if formula in S._scope.declared:
+    if (formula := S[formula]) in S._scope.declared:
         theorem = S._scope.show(formula)
-    elif at_every_index in S._scope.declared:
-        theorem = S._scope.detach(rules.specialize(S._scope.show(at_every_index), S.index))
+    elif (general := for_every_index(formula, S.index)) in S._scope.declared:
+        theorem = S._scope.detach(rules.specialize(S._scope.show(general), S.index))
     else:
         raise InputError(f"{formula} is not a hypothesis in this form; `prove` it, or `assume` it")
     return S._record(theorem, "assumed", label, "assumption")
@@ -283,20 +280,6 @@ def add_notation(S: Context, notation: Mapping[str, str]) -> None:
     if not isinstance(notation, Mapping):
         raise InputError(f"give the LaTeX of each name, in a dictionary; got {notation!r}")
     S._notation |= notation
-
-
-def default(S: Context, parameter: Text, value: Text) -> None:
-    """Give a `parameter` the `value` that `evaluate` takes for it unless it is told another.
-
-    >>> S = sga.Setting("mu > 0", "eps > 0")
-    >>> S.default("eps", "sqrt(mu)")
-    >>> float(S.prove("0 < eps + mu/eps").evaluate(mu=4))
-    4.0
-    """
-    symbol = S[parameter]
-    if symbol.op != "var" or symbol.random:
-        raise InputError(f"only a parameter has a default value, and {symbol} is not one")
-    S._defaults[symbol] = S[value]
 
 
 def stop_unfolding(S: Context) -> None:

@@ -18,8 +18,8 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import ANY_VECTOR, ASKED, arity, instances, offered
 from sgaproof.proof.engine import expectations, gathering
-from sgaproof.proof.engine.patterns import calls
 from sgaproof.proof.engine.relevance import linked, objects
+from sgaproof.proof.engine.scope import calls
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context

@@ -16,7 +16,7 @@ from sgaproof.automation.lyapunov import Lyapunov
 from sgaproof.automation.moments import Moments
 from sgaproof.errors import InputError
 from sgaproof.files import read_text
-from sgaproof.proof.checks.contradictions import CONTRADICTION
+from sgaproof.proof.checks import CONTRADICTION
 from sgaproof.proof.context import READER
 from sgaproof.proof.result import Result
 from sgaproof.proof.state import AUTHORING, holding

@@ -57,7 +57,7 @@ def test_citing_does_not_hide_a_condition_on_numbers(S):
         (lambda S: S.hypothesis("E[s(k + 1) | past] == 0"), "not a hypothesis"),
         (lambda S: S.cite(S.prove("mu < 2"), "A1"), "is a conclusion"),
         (lambda S: S.cite("E[s(k) | past] == 0"), "give the label"),
-        (lambda S: S.default("2*mu", 1), "only a parameter"),
+        (lambda S: S.symbol("z", random=True, default=1), "only a parameter"),
         (lambda S: S.add_notation("mu"), "LaTeX of each name"),
     ],
 )
@@ -70,6 +70,11 @@ def test_a_result_that_is_called_cited_still_needs_an_instance(monkeypatch):
     S = sga.Setting()
     J = S.cost("J", hessian=("nu", "delta"))
     monkeypatch.setattr(sga.Setting, "_doubt", lambda *_: "none was found")
-    assert (
-        S.together(S.mean_value(J, S.vector("a"), S.vector("b")), kind="cited").status == "unknown"
-    )
+    fact = S.mean_value(J, S.vector("a"), S.vector("b"))
+    assert S.together(fact, kind="cited").status == "unknown"
+
+
+def test_a_default_serves_until_a_value_is_given(S):
+    S.symbol("eps", default="2*mu")
+    bound = S.prove("eps <= eps + mu")
+    assert (bound.evaluate(mu="1/2"), bound.evaluate(mu="1/2", eps=2)) == (1.5, 2.5)

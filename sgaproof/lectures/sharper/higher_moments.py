@@ -21,7 +21,7 @@ def leading_orders(p: int) -> tuple[Setting, tuple[Result, ...]]:
     """limsup E|e|**(2j) <= (K_j + C_j eps) mu**j for j = 1..p, where eps = sqrt(mu) will do."""
     if p == 0:
         S = tight_mean_square().assuming("0 < eps <= 1", "mu <= eps**2")
-        S.default("eps", "sqrt(mu)")
+        S.symbol("eps", default="sqrt(mu)")
         return S, ()
     S, lower = leading_orders(p - 1)
     S = with_moments(S, 2 * p) if p > 1 else S.branch()
@@ -72,7 +72,7 @@ def quotient_lemma() -> Result:
 """)
 def fourth() -> Setting:
     S = with_moments(tight_mean_square().assuming("eps > 0"), 4)
-    S.default("eps", "sqrt(mu)")
+    S.symbol("eps", default="sqrt(mu)")
     size = norm(S["e(i - 1)"])
     S.define("r", S.results["3.44-tight"].rhs)
     step = S.moment_step("e(i - 1)", 4, contraction(S, "3.44-tight"), weight=S.eps)

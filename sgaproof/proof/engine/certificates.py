@@ -38,9 +38,12 @@ def by_certificate(goal: Term, facts: Facts, effort: int = 2) -> Theorem:
     return theorem
 
 
+def is_arithmetic(formula: Term) -> bool:
+    return formula.op in ARITHMETIC or formula.op == "and"
+
+
 def not_certified(goal: Term) -> ProofError:
-    arithmetic = goal.op in ARITHMETIC or goal.op == "and"
-    return ProofError(goal, hint="" if arithmetic else "no hypothesis or result says so")
+    return ProofError(goal, hint="" if is_arithmetic(goal) else "no hypothesis or result says so")
 
 
 def nonnegative(S: Scope, term: Term, keep: Sequence[Term] = ()) -> Theorem:
@@ -67,9 +70,8 @@ def combine(goal: Term, uses: Sequence[tuple[Theorem | Term | None, Theorem]]) -
     summands, multiples = [], []
     for factor, fact in uses:
         if fact.statement.op == "eq":
-            multiples.append(
-                Multiple(fact.statement, factor if isinstance(factor, Term) else as_term(1))
-            )
+            times = factor if isinstance(factor, Term) else as_term(1)
+            multiples.append(Multiple(fact.statement, times))
         else:
             signs = [factor.statement] if isinstance(factor, Theorem) else []
             summands.append(Summand(one, (fact.statement, *signs)))

@@ -89,13 +89,16 @@ def _proved(S: Scope, need: Need, theorem: Theorem, using: Facts) -> frozenset[T
     earlier = dict.fromkeys(_inherited(theorem), theorem.hypotheses)
     if need.is_mean:
         earlier |= {c: frozenset([h]) for h in S.declared for c in presupposed(h)}
-    T, sources = S.branch(), {}
+    T, k, sources = S.branch(), S.index, {}
     for condition, grounds in (earlier | S.defined).items():
         if conclusion(condition).op == need.bare.op:
-            for fact in (condition, _at_every_index(S, condition, grounds)):
-                if fact not in T.declared:
-                    T.declare(fact)
-                    sources[fact] = grounds if fact is condition else _without_index(S, grounds)
+            forms = {condition: grounds}
+            local = sorted((h for h in grounds if k in h.variables), key=by_order)
+            if k in condition.variables and not any(h.random for h in local):  # at every index too
+                forms[bind("forall", k, implies(*local, condition))] = grounds.difference(local)
+            for fact in (fact for fact in forms if fact not in T.declared):
+                T.declare(fact)
+                sources[fact] = forms[fact]
     shown = T.show(need.condition, [*using, *_premises(S, theorem), *conjuncts(theorem)])
     return frozenset().union(*(sources.get(h, [h]) for h in shown.hypotheses))
 
@@ -114,17 +117,6 @@ def _inverses(S: Scope, H: Term, using: Facts) -> Iterator[Theorem]:
         if fact.statement.op == "spectrum" and same(fact.statement.args[0], H):
             with trying("invert {} by {}", H, fact.statement):
                 yield S.detach(axioms.inverse_means(*fact.statement.args), [fact, *using])
-
-
-def _without_index(S: Scope, hypotheses: frozenset[Term]) -> frozenset[Term]:
-    return frozenset(h for h in hypotheses if S.index not in h.variables)
-
-
-def _at_every_index(S: Scope, condition: Term, grounds: frozenset[Term]) -> Term:
-    local = sorted(grounds - _without_index(S, grounds), key=by_order)
-    if S.index not in condition.variables or any(h.random for h in local):
-        return condition
-    return bind("forall", S.index, implies(*local, condition))
 
 
 def _inherited(theorem: Theorem) -> tuple[Term, ...]:
@@ -154,10 +146,6 @@ def _among(goal: Term, conditions: Sequence[Term]) -> bool:
     return goal in conditions or any(c.op == goal.op and same(c, goal) for c in conditions)
 
 
-def _is_met(theorem: Theorem) -> bool:
-    return all(need.condition in _met[theorem] for need in needs(theorem.statement, True))
-
-
 def _carried(theorem: Theorem, premises: Facts) -> Iterable[Term]:
     """What one rule of the kernel makes of the conditions that its premises meet."""
     met = [condition for premise in premises for condition in _met[premise]]
@@ -182,8 +170,10 @@ def _carried(theorem: Theorem, premises: Facts) -> Iterable[Term]:
             return presupposed(hypothesis)
         case "cut", [_, *facts] if not all(_means_exist(f.statement, [f]) for f in facts):
             return (condition for condition in met if conclusion(condition).op != "finite")
-        case "induct", [_, _, _, base, step] if all(map(_is_met, (base, step))):
-            return (need.condition for need in needs(theorem.statement, True))
+        case "induct", [_, _, _, base, step]:
+            owed = ((need, part) for part in (base, step) for need in needs(part.statement, True))
+            if all(need.condition in _met[part] for need, part in owed):
+                return (need.condition for need in needs(theorem.statement, True))
         case "restate" | "cut" | "linear" | "integrable", _:
             return met
     return ()

@@ -47,36 +47,27 @@ class Expansion:
     def is_parameter(self, atom: Term) -> bool:
         """Whether an atom belongs in a coefficient: a constant scalar that is no moment or norm."""
         whole = self.parts.get(atom, atom)
-        return (
-            atom.sort in SCALARS and not atom.random and whole.op not in ("expect", "dot", "norm")
-        )
+        constant = atom.sort in SCALARS and not atom.random
+        return constant and whole.op not in ("expect", "dot", "norm")
 
     def term(self, polynomial: Polynomial, sort: Sort = REAL) -> Term:
         """Grouped by moments and vectors, with coefficients in ascending powers of the step."""
-        return self.grouped(polynomial, lambda atom: not self.is_parameter(atom), sort, tidied=True)
+        return self.grouped(polynomial, lambda atom: not self.is_parameter(atom), sort, neat=True)
 
     def grouped(
-        self,
-        polynomial: Polynomial,
-        chosen: Callable[[Term], bool],
-        sort: Sort,
-        tidied: bool = False,
+        self, polynomial: Polynomial, chosen: Callable[[Term], bool], sort: Sort, neat: bool = False
     ) -> Term:
         """A sum of coefficients times monomials in the chosen atoms, highest degree first."""
         groups = polynomial.split(lambda atom: atom.sort not in SCALARS or chosen(atom))
         summands = []
-        for monomial in sorted(groups, key=_position):
+        for monomial in sorted(groups, key=lambda m: (-len(m), sorted(map(by_order, m)))):
             coefficient = to_term(groups[monomial])
-            coefficient = tidy(coefficient, self.by) if tidied else coefficient
+            coefficient = tidy(coefficient, self.by) if neat else coefficient
             if monomial:
                 summands.append(scaled(coefficient, _product(monomial)))
             else:
                 summands += coefficient.args if coefficient.op == "add" else [coefficient]
         return self.restore(add_up(summands, sort))
-
-
-def _position(monomial: Monomial) -> tuple[object, ...]:
-    return -len(monomial), sorted(map(by_order, monomial))
 
 
 def _product(monomial: Monomial) -> Term:

@@ -16,18 +16,10 @@ from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, coarser, dot, eq, finite, join, known, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.expansion import Expansion
-from sgaproof.proof.engine.logic import (
-    both_sides,
-    conjuncts,
-    follows,
-    occurrences,
-    replace,
-    reverse,
-    rewrite,
-)
-from sgaproof.proof.engine.patterns import calls
-from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.logic import follows, occurrences, replace, rewrite
+from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.errors import ProofError, trying
 
 
@@ -45,19 +37,15 @@ def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Th
     found = list(_known_parts(S, term, field))
     if not moments:
         return found
-    for fact in [
-        *S.about([term], ["finite"]),
-        *(later_moments(S, term, field) if S.later else ()),
-    ]:
+    for fact in [*S.about([term], ["finite"]), *later_moments(S, term, field)]:
         for moment in (fact, *_recentred(fact)):
             subject, source = moment.statement.args
             base = _base(subject)
             if (parts := occurrences(base, term)) and (order := S.attempt(coarser(source, field))):
                 if source is not field:
                     moment = rules.modus_ponens(axioms.tower(subject, source, field), order, moment)
-                found += [
-                    rules.restate(finite(replace(subject, {base: p}), field), moment) for p in parts
-                ]
+                claims = (finite(replace(subject, {base: part}), field) for part in parts)
+                found += [rules.restate(claim, moment) for claim in claims]
     return found
 
 
@@ -95,17 +83,15 @@ def _known_parts(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
 
 def _known_outright(S: Scope, term: Term, field: Term) -> Theorem | None:
     """That a term is known because some fact says so of it as a whole."""
-    stated = (fact.statement for fact in S.facts if fact.statement.op == "known")
-    whole = term.op in ("var", "call", "expect", "sum") or any(
-        k.args[0].op == term.op for k in stated
-    )
+    stated = (fact.statement.args[0].op for fact in S.facts if fact.statement.op == "known")
+    whole = term.op in ("var", "call", "expect", "sum") or term.op in stated
     if not whole and field.op != "join":
         return None
     facts = [axioms.mean_is_known(*term.args)] if term.op == "expect" else []
     facts += S.about([term], ["known"])
     for inner in subterms(field):
         if inner.op == "join":
-            facts.append(list(conjuncts(axioms.joined(*inner.args, inner)))[1])
+            facts.append(list(logic.conjuncts(axioms.joined(*inner.args, inner)))[1])
     for fact in facts:
         subject, source = fact.statement.args
         if subject.op == term.op and same(subject, term):
@@ -169,40 +155,34 @@ def factored(S: Scope, product: Term, field: Term) -> list[Theorem]:
         x, y, *source = fact.statement.args
         if source and same(source[0], field):
             for one, other in ((x, y), (y, x)):
-                if parts := _independent_parts(
-                    S, product, join(field, one), join(field, other), field
-                ):
+                if parts := _independent_parts(S, product, one, other, field):
                     with trying("factor the mean of {} by independence", product):
-                        return _factored(S, fact, one, other, *parts, field)
+                        return _factored(S, fact, one, other, parts, field)
     return []
 
 
-def _independent_parts(
-    S: Scope, product: Term, A: Term, B: Term, field: Term
-) -> tuple[Term, Term] | None:
-    """A product as a part that A knows, times one that B knows. Neither has a known factor."""
+def _independent_parts(S: Scope, product: Term, x: Term, y: Term, G: Term) -> list[Term]:
+    """A product as a function of x times one of y, if neither has a factor that G knows."""
     monomials = list(normal(product).coefficients.items())
     if len(monomials) != 1 or monomials[0][1] != 1:
-        return None
-    [(atoms, _)] = monomials
+        return []
+    [(atoms, _)], A, B = monomials, join(G, x), join(G, y)
     factors = atoms[0].args if len(atoms) == 1 and atoms[0].op == "dot" else atoms
     first = [f for f in factors if knowledge(S, f, A).knows(f)]
     second = [f for f in factors if f not in first and knowledge(S, f, B).knows(f)]
-    known = any(knowledge(S, f, field).knows(f) for f in factors)
+    known = any(knowledge(S, f, G).knows(f) for f in factors)
     if known or not first or not second or len(first) + len(second) < len(factors):
-        return None
-    return reduce(Term.__mul__, first), reduce(Term.__mul__, second)
+        return []
+    return [reduce(Term.__mul__, first), reduce(Term.__mul__, second)]
 
 
-def _factored(
-    S: Scope, independent: Theorem, x: Term, y: Term, a: Term, b: Term, G: Term
-) -> list[Theorem]:
+def _factored(S: Scope, law: Theorem, x: Term, y: Term, ab: list[Term], G: Term) -> list[Theorem]:
     """E[a b] is E[E[a b | y]], in which b is known and y tells nothing of a."""
-    H = join(G, y)
+    H, (a, b) = join(G, y), ab
 
     def given_y(a: Term, b: Term) -> tuple[Term, Theorem, Theorem]:
         times = dot if a.sort == b.sort == VECTOR else Term.__mul__
-        either = follows(axioms.independence(x, y, G, a).statement.args[0].args[0], independent)
+        either = follows(axioms.independence(x, y, G, a).statement.args[0].args[0], law)
         same_mean = S.detach(axioms.independence(x, y, G, a), [either])
         inner = expectation.linear(times(a, b), H, S.show(known(b, H)), S.show(finite(a, H)))
         inner = rewrite(inner, [same_mean])
@@ -216,11 +196,11 @@ def _factored(
         if product.sort not in SCALARS or a.sort == VECTOR:
             raise ProofError(finite(product, G)) from None
         size, partial, _ = given_y(abs(a), abs(b))
-        bounded = rewrite(S.show(finite(partial.statement.args[1], G)), [reverse(partial)])
+        bounded = rewrite(S.show(finite(partial.statement.args[1], G)), [logic.reverse(partial)])
         bounded = S.detach(axioms.tonelli(size, G, H), [bounded])
         exists = S.detach(axioms.dominated(-size, product, size, G), [bounded])
-    *_, tower = conjuncts(S.detach(axioms.tower(product, G, H), [exists]))
-    return [exists, rewrite(reverse(tower), [both_sides(lambda t: E(t, G), inner), outer])]
+    whole = logic.reverse(tower(S, product, G, H, [exists])[-1])
+    return [exists, rewrite(whole, [logic.both_sides(lambda t: E(t, G), inner), outer])]
 
 
 def not_negative(S: Scope, average: Term, using: Facts = ()) -> Theorem:
@@ -244,7 +224,7 @@ def finite_in_stages(S: Scope, bound: Theorem, outer: Term, using: Facts = ()) -
 def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem:
     """Take expectations on both sides."""
     if fact.statement.op == "eq":
-        return both_sides(lambda side: E(side, field), fact)
+        return logic.both_sides(lambda side: E(side, field), fact)
     low, high = fact.statement.args
     weak = follows(low <= high, fact)
     upper = S.show(finite(high, field), [fact, *using])
@@ -260,7 +240,7 @@ def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem
 
 def later_draws(S: Scope, field: Term, *terms: Term) -> Iterator[tuple[Term, Term]]:
     """The draws in some terms that know more than a sigma-field, each with what it knows."""
-    present = {*subterms(*terms)}
+    present = {*subterms(*terms)} if S.later else set()
     for draw, before in S.later.items():
         if draw in present and before is not field and S.attempt(coarser(field, before)):
             yield draw, before
@@ -284,26 +264,23 @@ def later_moments(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
 def moment_from_bound(S: Scope, value: Term, bound: Theorem, field: Term) -> Theorem:
     """A moment of a value, from a bound on that moment about some centre."""
     size = bound.statement.args[0].args[0]
-    base, order = (size.args[0], size.data) if size.op == "pow" else (size, 1)
-    spread = base.args[0] if base.op in NORMS else base
-    if spread.sort != value.sort or (spread is base and order % 2):
+    spread, order = _base(size), size.data if size.op == "pow" else 1
+    signed = spread is (size.args[0] if size.op == "pow" else size) and order % 2
+    if spread.sort != value.sort or signed:
         raise ProofError(finite(value, field))
     goal, centre = finite(norm(value) ** order, field), canonical(value - spread)
     if goal not in S.shown:
         if occurrences(value, centre, bound.statement.args[1]):
             raise ProofError(goal)
-        parts = (
-            finite_in_stages(S, bound, field)[0],
-            S.show(finite(norm(centre) ** order, field)),
-        )
+        parts = finite_in_stages(S, bound, field)[0], S.show(finite(norm(centre) ** order, field))
         whole = norm(make("add", [spread, centre])) ** order
         S.shown[goal] = rules.restate(goal, expectation.integrable(whole, field, *parts))
     return S.shown[goal]
 
 
-def tower(S: Scope, term: Term, field: Term, before: Term) -> list[Theorem]:
+def tower(S: Scope, term: Term, field: Term, before: Term, using: Facts = ()) -> list[Theorem]:
     """The kernel's tower rule for a term, with its conditions proved: the equation comes last."""
-    return list(conjuncts(S.detach(axioms.tower(term, field, before))))
+    return list(logic.conjuncts(S.detach(axioms.tower(term, field, before), using)))
 
 
 def later_bounds(S: Scope, facts: Facts, field: Term) -> Iterator[Theorem]:

@@ -28,12 +28,8 @@ def unfold(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem
     given = [fact for fact in using if is_definition(fact.statement)]
     atoms = list(subterms(goal, *(fact.statement for fact in using)))
     sums = [atom for atom in atoms if atom.op == "sum" and atom.random and not atom.loose]
-    equations = [
-        *given,
-        *(law for s in sums for law in recurrence(S, s, atoms)),
-        *_in_turn(S.unfoldings),
-        *given,
-    ]
+    steps = [law for atom in sums for law in recurrence(S, atom, atoms)]
+    equations = [*given, *steps, *_in_turn(S.unfoldings), *given]
     unfolded, fold = rewrite_goal(goal, equations)
     if S.coins:
         rewritten = (rewrite(fact, equations).statement for fact in using)
@@ -44,25 +40,15 @@ def unfold(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem
 
 def is_definition(formula: Term) -> bool:
     """Whether an equation gives the value of a variable or a call."""
-    match formula.op, formula.args:
-        case "eq", [left, right] if left.op in ("var", "call"):
-            return not occurrences(left, right)
-    return False
+    solved = formula.op == "eq" and formula.args[0].op in ("var", "call")
+    return solved and not occurrences(*formula.args)
 
 
 def _in_turn(updates: Facts) -> list[Theorem]:
     """The updates, and again each one that a later one brings back."""
-    sides = [update.statement.args for update in updates]
-    again = [
-        update
-        for position, update in enumerate(updates)
-        if occurrences(sides[position][0], *(value for _, value in sides[position + 1 :]))
-    ]
+    states, values = ([update.statement.args[side] for update in updates] for side in (0, 1))
+    again = [update for n, update in enumerate(updates) if occurrences(states[n], *values[n + 1 :])]
     return [*updates, *reversed(again)]
-
-
-def _is_pathwise(terms: Term) -> bool:
-    return terms.op != "lambda" or not terms.args[0].pinned
 
 
 def _at_integers(axiom: Callable[..., Theorem], *arguments: Term) -> Theorem:
@@ -80,7 +66,8 @@ def recurrence(S: Scope, atom: Term, atoms: Sequence[Term]) -> Iterator[Theorem]
         return
     *fixed, last = atom.args
     first = fixed[1] if atom.op == "sum" else as_term(0)
-    if atom.op == "sum" and (first.random or last.random) and not _is_pathwise(fixed[0]):
+    pathwise = fixed[0].op != "lambda" or not fixed[0].args[0].pinned
+    if atom.op == "sum" and (first.random or last.random) and not pathwise:
         return
     law = axioms.sum_means if atom.op == "sum" else axioms.power_means
     before = atom.with_args([*fixed, last - 1])
@@ -100,8 +87,7 @@ def in_play(S: Scope, goal: Term, using: Facts, equations: Facts) -> list[Theore
     found = [rewrite(fact, equations) for fact in _at_the_calls(S, goal, [*chosen, *defining])]
     # A fact that was brought in, such as H(y) == E[...], may have calls of its own.
     if averages := means.expectations_in(*(fact.statement for fact in found)):
-        laws = (f for f in S.about(averages, ["eq"]) if f.statement.args[0].op == "expect")
-        found += [rewrite(fact, equations) for fact in laws]
+        found += [rewrite(law, equations) for law in means.means_in(S.about(averages, ["eq"]))]
     return chosen + related(S, found, goal, *chosen)
 
 

@@ -8,15 +8,7 @@ from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import INT, REAL, SCALARS
 from sgaproof.kernel.syntax import always, eq, implies
-from sgaproof.kernel.terms import (
-    Like,
-    Term,
-    as_term,
-    fresh,
-    substitute,
-    subterms,
-    variable,
-)
+from sgaproof.kernel.terms import Like, Term, as_term, fresh, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 
 EVIDENT = Certificate()
@@ -72,10 +64,13 @@ def replace(term: Term, replacement: Callable[[Term], Term | None] | Mapping[Ter
     return walk(term)
 
 
+def alike(a: Term, b: Term) -> bool:
+    """Whether two terms differ only in how they are written, as x(1 + k) and x(k + 1) do."""
+    return a is b or (a.op == b.op and a.variables == b.variables and same(a, b))
+
+
 def occurrences(pattern: Term, *terms: Term) -> list[Term]:
-    """The subterms that equal the pattern, however they are written: x(1 + k) for x(k + 1)."""
-    alike = (t for t in subterms(*terms) if t.op == pattern.op and not t.loose)
-    return [t for t in alike if t.variables == pattern.variables and same(t, pattern)]
+    return [t for t in subterms(*terms) if t.op == pattern.op and not t.loose and alike(t, pattern)]
 
 
 def at(term: Term, index: Term, value: Like) -> Term:

@@ -15,18 +15,9 @@ from sgaproof.kernel.signature import OPERATOR, REAL, SCALARS, Sort
 from sgaproof.kernel.syntax import E, dot, eq, finite, function, implies, known, norm, trace
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import expectations
-from sgaproof.proof.engine.expectations import factored, knowing, knowledge, mean, monotone
-from sgaproof.proof.engine.logic import (
-    both_sides,
-    follows,
-    occurrences,
-    replace,
-    reverse,
-    rewrite,
-    rewritten,
-    transitive,
-)
+from sgaproof.proof.engine import expectations, logic
+from sgaproof.proof.engine.expectations import knowing, knowledge, mean, monotone
+from sgaproof.proof.engine.logic import both_sides, rewrite, rewritten, transitive
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.certify import find_certificate
@@ -43,7 +34,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
     """The expectations of the first `chosen` facts, and each expectation in play expanded."""
     # After H(y) == E[...], a goal that has H has an expectation.
     equations = [fact.statement.args for fact in facts if fact.statement.op == "eq"]
-    named = [right for left, right in equations if left.op == "call" and occurrences(left, goal)]
+    named = [b for a, b in equations if a.op == "call" and logic.occurrences(a, goal)]
     fields = dict.fromkeys(t.args[1] for t in expectations_in(goal, *named))
     if not fields and not expectations_in(*(fact.statement for fact in facts[:chosen])):
         return []
@@ -56,7 +47,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
                 if not knowledge(S, difference, field).knows(difference):
                     with trying("take the mean of {}", formula):
                         found.append(monotone(S, fact, field, facts[:chosen]))
-        found += expectations.later_bounds(S, facts[chosen:], field) if S.later else ()
+        found += expectations.later_bounds(S, facts[chosen:], field)
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
         found += _expansions(S, *atom.args)
@@ -121,7 +112,7 @@ def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
                     given = [S.show(known(v, field)) for v in vectors]
                     law = expectation.linear(form, field, exists, *given)
                     return [rules.restate(eq(E(product, field), law.statement.args[1]), law)]
-    return factored(S, product, field)[1:]
+    return expectations.factored(S, product, field)[1:]
 
 
 def _in_stages(S: Scope, average: Term, means: Facts) -> Theorem | None:
@@ -133,19 +124,16 @@ def _in_stages(S: Scope, average: Term, means: Facts) -> Theorem | None:
             inner = transitive(inner, rewritten(inner.statement.args[1], means))
             partial = inner.statement.args[1]
             if not any(t.op == "expect" and t.args[1] is before for t in subterms(partial)):
-                steps = (
-                    both_sides(lambda t: E(t, field), inner),
-                    mean(S, partial, field),
-                )
-                return reduce(
-                    transitive, steps, reverse(expectations.tower(S, term, field, before)[-1])
-                )
+                steps = both_sides(lambda t: E(t, field), inner), mean(S, partial, field)
+                *_, tower = expectations.tower(S, term, field, before)
+                return reduce(transitive, steps, logic.reverse(tower))
     return None
 
 
 def with_means(found: Facts, facts: Facts) -> list[Theorem]:
     """E(s) = 0 must also be put into E(s) beneath an operator, where no certificate reaches."""
-    means = [f for f in means_in(facts) if f.statement.args[0].sort not in SCALARS or _is_zero(f)]
+    sides = {law: law.statement.args for law in means_in(facts)}
+    means = [law for law, (a, b) in sides.items() if a.sort not in SCALARS or b is as_term(0)]
     return [rewrite(fact, means) for fact in found]
 
 
@@ -154,17 +142,16 @@ def means_in(facts: Iterable[Theorem]) -> list[Theorem]:
     return [f for f in facts if f.statement.op == "eq" and f.statement.args[0].op == "expect"]
 
 
-def _is_zero(equation: Theorem) -> bool:
-    return equation.statement.args[1] is as_term(0)
-
-
 def variances(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
     """That variances are not negative, from which Jensen's and Young's inequalities follow.
 
     They are those of the quantities whose mean squares are in play, their sums and differences.
     """
     quantities: dict[Term, dict[Term, None]] = {}
-    for atom in expectations_in(goal, *(_as_written(fact.statement) for fact in facts)):
+    # Of an expansion, only the expectation that it expands is in play.
+    expansions = {law for law in means_in(facts) if law.statement.args[1].op != "expect"}
+    stated = (f.statement.args[0] if f in expansions else f.statement for f in facts)
+    for atom in expectations_in(goal, *stated):
         square, field = atom.args
         if square.op == "pow" and square.data == 2 and square.args[0].op != "opnorm":
             [base] = square.args[0].args if square.args[0].op in ("norm", "abs") else square.args
@@ -178,12 +165,6 @@ def variances(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
             with trying("use the variance of {}", quantity):
                 found += variance(S, quantity, field)
     return with_values(S, found, facts) if S.later else with_means(found, facts)
-
-
-def _as_written(formula: Term) -> Term:
-    """Of an expansion, only the expectation that it expands."""
-    expanded = formula.op == "eq" and formula.args[0].op == "expect" != formula.args[1].op
-    return formula.args[0] if expanded else formula
 
 
 def _unknown_part(S: Scope, term: Term, field: Term) -> Term | None:
@@ -206,7 +187,7 @@ def variance(S: Scope, quantity: Term, field: Term) -> list[Theorem]:
     else:
         square = (quantity - mean(S, quantity, field).statement.args[1]) ** 2
     summands = (Summand(as_term(1).data, (square,)), Summand(as_term(1).data, (square < 0,)))
-    sign = follows(0 <= square, certificate=Certificate((), summands))
+    sign = logic.follows(0 <= square, certificate=Certificate((), summands))
     laws = [mean(S, square, field), expectation.linear(as_term(0), field)]
     return [rewrite(monotone(S, sign, field), laws)]
 
@@ -223,7 +204,7 @@ def coin_cases(S: Scope, *terms: Term) -> list[Theorem]:
 
 
 def _by_cases(term: Term, flip: Term, two_valued: Theorem) -> Theorem:
-    outcome = function(REAL, lambda side: replace(term, {flip: side}))
+    outcome = function(REAL, lambda side: logic.replace(term, {flip: side}))
     tails, heads = (axioms.congruence(outcome, flip, as_term(side)) for side in (0, 1))
     law, symbols = _mixture(term.sort)
     values = flip, term, canonical(outcome(0)), canonical(outcome(1))

@@ -12,7 +12,6 @@ An `effort` of 0 is the quickest search alone, 1 is all of stage 4, and 2 adds s
 from collections.abc import Iterator
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, open_binder, substitute
 from sgaproof.kernel.theorem import Theorem
@@ -20,12 +19,11 @@ from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.certificates import by_certificate, certified, not_certified
 from sgaproof.proof.engine.definedness import meeting
 from sgaproof.proof.engine.gathering import gather, set_aside, unfold
-from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite
+from sgaproof.proof.engine.logic import alike, conjuncts, occurrences, rewrite
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.side_conditions import side_condition
-from sgaproof.proof.errors import ProofError, trying
-from sgaproof.proof.trace import note
+from sgaproof.proof.errors import ProofError, note, trying
 from sgaproof.search.domains import Need, needs
 
 
@@ -41,7 +39,10 @@ def establish(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
 
 def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     unfolded, fold, facts = gather(S, goal, using)  # stages 1 to 3
-    domain = [_meet(S, need, using, effort) for need in needs(goal) if _is_arithmetic(need)]
+    domain = []
+    for need in filter(_is_arithmetic, needs(goal)):
+        with meeting(S, need):
+            domain.append(S.show(need.condition, using, effort))
     facts, aside = set_aside(S, facts + domain, unfolded, *facts[: len(using)])
     if unfolded is not goal:
         note("unfolded: {}", unfolded)
@@ -78,17 +79,12 @@ def _is_arithmetic(need: Need) -> bool:
     return need.part.op not in ("expect", "inverse") and need.condition.op != "forall"
 
 
-def _meet(S: Scope, need: Need, using: Facts, effort: int) -> Theorem:
-    with meeting(S, need):
-        return S.show(need.condition, using, effort)
-
-
 def _by_its_form(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
     """Prove a goal that is a fact already, or is not for a certificate; else give None."""
     if goal.op in ("and", "always"):
         return rules.restate(goal, *(S.show(part, using, effort) for part in goal.args))
     for fact in [*using, *S.facts]:
-        if fact.statement.op == goal.op and _alike(fact.statement, goal):
+        if alike(fact.statement, goal):
             return rules.restate(goal, fact)
     match goal.op, goal.args:
         case "forall", _:
@@ -100,10 +96,6 @@ def _by_its_form(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | N
         case "known" | "finite" | "coarser", _:
             return _side_condition(S, goal, using)
     return None
-
-
-def _alike(a: Term, b: Term) -> bool:
-    return a is b or (a.variables == b.variables and same(a, b))
 
 
 def _for_all(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
@@ -154,7 +146,8 @@ def _by_a_shortcut(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem |
     if not objects(goal) and len(on_numbers) < len(using):  # the others are slow to expand
         with trying("prove {} from the results on numbers alone", goal):
             return S.show(goal, on_numbers, 0)
-    if not goal.random and (following := _next_states(S, goal)):
+    states = (update.statement.args[0] for update in S.unfoldings)
+    if not goal.random and (following := [x for x in states if x.random and occurrences(x, goal)]):
         # A recursion on means needs no update, which would only hide what is known to be finite.
         folded = S.branch()
         folded.unfoldings = []
@@ -164,9 +157,3 @@ def _by_a_shortcut(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem |
         with trying("prove {} without the updates", goal):
             return establish(folded, goal, using, 0)
     return None
-
-
-def _next_states(S: Scope, goal: Term) -> list[Term]:
-    """The random states in a goal that an update would unfold."""
-    following = (update.statement.args[0] for update in S.unfoldings)
-    return [x for x in following if x.random and occurrences(x, goal)]

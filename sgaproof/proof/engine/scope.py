@@ -1,23 +1,26 @@
-"""The hypotheses in force at one place in a proof, and the facts that follow from them."""
+"""The hypotheses in force at one place in a proof, and the facts that follow from them.
+
+A fact for all arguments is put to use at the points in play, which are found by matching one call.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import copy
+from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Self, TypeVar
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.signature import INT, REAL, Sort
-from sgaproof.kernel.terms import Term, substitute, variable
+from sgaproof.kernel.normal import by_order, canonical, normal, same
+from sgaproof.kernel.signature import INT, REAL, Sort, fits
+from sgaproof.kernel.terms import Term, fresh, open_binder, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import to_text
-from sgaproof.proof import trace
+from sgaproof.proof import errors
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
-from sgaproof.proof.engine.patterns import Pattern, calls
-from sgaproof.proof.errors import HYPOTHESIS, Goal, ProofError, Refutation, needed_as
+from sgaproof.proof.errors import Goal, ProofError, Refutation
 
 Facts = Sequence[Theorem]
 Thing = TypeVar("Thing")
@@ -118,9 +121,9 @@ class Scope:
         """Prove a goal, or raise `ProofError`."""
         if goal in self.shown:
             return self.shown[goal]
-        record = trace.current()
+        record = errors.current_trace()
         start = len(record.notes)
-        trace.note("to prove: {}", goal)
+        errors.note("to prove: {}", goal)
         record.depth += 1
         try:
             theorem = self.prover(self, goal, using, effort)
@@ -140,7 +143,7 @@ class Scope:
             return None
         if not using:
             self.failed.add(goal)  # at once, which also ends a search that comes back to the goal
-        notes = trace.current().notes
+        notes = errors.current_trace().notes
         start = len(notes)
         try:
             return self.show(goal, using, effort)
@@ -184,7 +187,7 @@ class Scope:
         waived = {substitute(hypothesis, values) for hypothesis in admitted or ()}
         owed = sorted(theorem.hypotheses - self.declared.keys() - waived, key=by_order)
         if owed:
-            with needed_as("" if admitted is None else HYPOTHESIS):
+            with errors.needed_as("" if admitted is None else errors.HYPOTHESIS):
                 theorem = rules.cut(theorem, *(self.show(h, using, effort) for h in owed))
         return rules.restate(tidy_indices(theorem.statement), theorem) if values else theorem
 
@@ -214,7 +217,7 @@ class Scope:
 
     def _at(self, pattern: Pattern, values: tuple[Term, ...]) -> list[Theorem]:
         """A quantified fact at some values, or nothing if its conditions do not plainly hold."""
-        key, notes = (pattern, values), trace.current().notes
+        key, notes = (pattern, values), errors.current_trace().notes
         if key not in self._instances and key not in self._unmet:
             self._instances[key] = []  # a condition may mention the call again
             start = len(notes)
@@ -226,5 +229,78 @@ class Scope:
                 self._unmet[key] = error._outermost
         if key in self._unmet:
             words = f"dropped at {', '.join('{}' for _ in values)}, since {{}} was not proved: {{}}"
-            trace.note(words, *values, self._unmet[key], pattern.theorem.statement)
+            errors.note(words, *values, self._unmet[key], pattern.theorem.statement)
         return self._instances.get(key, [])
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """A quantified fact, with the calls in it that hold all its variables."""
+
+    theorem: Theorem
+    variables: tuple[Term, ...]
+    triggers: tuple[Term, ...]
+    constants: frozenset[Term]  # the variables that take no random value
+    kinds: frozenset[str]  # the operations at the head of its conclusions
+    _matches: dict[Term, list[tuple[Term, ...]]] = field(default_factory=dict)
+
+    @staticmethod
+    def of(theorem: Theorem) -> Pattern | None:
+        """The pattern of a quantified fact, or None if no call holds all its variables."""
+        body, variables, constants = theorem.statement, [], set()
+        while body.op in ("forall", "implies"):
+            if body.op == "forall":
+                variables.append(var := fresh(*body.data))
+                by_outcome = var.sort == INT and (0, INT, False) not in body.args[0].pinned
+                constants |= set() if var.random or by_outcome else {var}
+            body = open_binder(body, variables[-1]) if body.op == "forall" else body.args[1]
+        kinds = frozenset(part.op for part in (body.args if body.op == "and" else [body]))
+        bound = frozenset(variables)
+        triggers = [
+            call for call in calls(body) if call.variables >= bound and _can_match(call, bound)
+        ]
+        # Every sequence is called at the index, so a fact about time alone follows its first call.
+        if all(var.sort == INT for var in variables):
+            triggers = triggers[:1]
+        if not triggers:
+            return None
+        return Pattern(theorem, tuple(variables), tuple(triggers), frozenset(constants), kinds)
+
+    def matches(self, call: Term) -> list[tuple[Term, ...]]:
+        """The values of the variables that turn a trigger into the call."""
+        if call not in self._matches:
+            found = self._matches[call] = []
+            for trigger in self.triggers:
+                values: dict[Term, Term] = {}
+                if self._match(trigger, call, values):
+                    found.append(tuple(values[var] for var in self.variables))
+        return self._matches[call]
+
+    def _match(self, pattern: Term, target: Term, values: dict[Term, Term]) -> bool:
+        match [var for var in self.variables if var in pattern.variables]:
+            case []:
+                return pattern.sort == target.sort and same(pattern, target)
+            case [var] if var is pattern:
+                value = target
+            case [var] if pattern.sort == target.sort == var.sort == INT:
+                if var in normal(pattern - var).atoms():
+                    return False
+                value = canonical(target - pattern + var)
+            case _:
+                alike = pattern.op == target.op and pattern.sort == target.sort != INT
+                pairs = zip(pattern.args, target.args, strict=False)
+                return alike and all(self._match(*pair, values) for pair in pairs)
+        usable = fits(value.sort, var.sort) and not (value.random and var in self.constants)
+        return usable and same(values.setdefault(var, value), value)
+
+
+def _can_match(term: Term, bound: frozenset[Term]) -> bool:
+    """Whether the variables stand in a call as whole arguments, or in an index."""
+    if term in bound or term.sort == INT or term.variables.isdisjoint(bound):
+        return True
+    return term.op in ("call", "grad", "hessian") and all(_can_match(a, bound) for a in term.args)
+
+
+def calls(*terms: Term) -> Iterator[Term]:
+    """The calls of functions and sequences in some terms, other than at a bound variable."""
+    return (term for term in subterms(*terms) if term.op == "call" and not term.loose)

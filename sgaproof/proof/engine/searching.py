@@ -6,21 +6,24 @@ from functools import cache
 from itertools import chain, islice
 
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.normal import gap, normal, same
-from sgaproof.kernel.signature import COMPARISONS, INT, LINEAR, OPERATOR, SCALARS, VECTOR
-from sgaproof.kernel.syntax import eq
+from sgaproof.kernel.certificate import Certificate
+from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, LINEAR, OPERATOR, SCALARS, VECTOR
+from sgaproof.kernel.syntax import E, dot, eq
 from sgaproof.kernel.terms import Term, as_term, fresh, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import covariances, means
+from sgaproof.proof.engine import budget, logic, means
 from sgaproof.proof.engine.certificates import by_certificate, certified
-from sgaproof.proof.engine.logic import replace, reverse, rewritten, tidy_indices, transitive
+from sgaproof.proof.engine.expectations import knowing, knowledge
+from sgaproof.proof.engine.logic import replace, rewrite, rewritten
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.trace import note
+from sgaproof.proof.errors import note, trying
+from sgaproof.search.certify import used_facts
 from sgaproof.semantics.operations import TRANSCENDENTAL
 
-MAX_GROUPS = 8
 APPLICATIONS = TRANSCENDENTAL | {"call", "expect", "sum", "matmul"}
-MAX_PAIRS, MAX_GAPS = 40, 6
+MAX_GROUPS, MAX_PAIRS, MAX_GAPS, MAX_VECTORS = 8, 40, 6, 6
 _N = variable("n", INT)
 
 
@@ -44,7 +47,7 @@ def search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int)
         certified(goal, facts + variances, 0)
         or certified(goal, facts, 1)
         or certified(goal, facts + variances, 1)
-        or covariances.prove(S, goal, facts)
+        or by_covariances(S, goal, facts)
     )
 
 
@@ -85,19 +88,14 @@ def with_further_facts(S: Scope, goal: Term, using: Facts) -> Theorem | None:
     at the points in play. Then come two of logic, `congruences` and `gaps`.
     """
     facts = list(using)
-    for group in filter(None, _groups(S, goal, using)):
+    of_logic = (find(S, goal, using) for find in (congruences, gaps))
+    for group in filter(None, chain(S.owner._offers(S, goal, using), of_logic)):
         for fact in group:
             note("further fact: {}", fact.statement)
         facts += group
         if found := S.attempt(goal, facts):
             return found
     return None
-
-
-def _groups(S: Scope, goal: Term, using: Facts) -> Iterator[Sequence[Theorem]]:
-    yield from S.owner._offers(S, goal, using)
-    yield congruences(S, goal, using)
-    yield gaps(S, goal, using)
 
 
 def gaps(S: Scope, goal: Term, using: Facts) -> list[Theorem]:
@@ -108,7 +106,7 @@ def gaps(S: Scope, goal: Term, using: Facts) -> list[Theorem]:
     pairs = (t.args for t in compared if t.args[0].sort == t.args[1].sort == INT)
     both_ways = (d for a, b in pairs for d in (a - b, b - a))
     differences = dict.fromkeys(d for d in both_ways if d.variables or normal(d).atoms())
-    return [rules.specialize(_gap(), tidy_indices(d)) for d in islice(differences, MAX_GAPS)]
+    return [rules.specialize(_gap(), logic.tidy_indices(d)) for d in islice(differences, MAX_GAPS)]
 
 
 @cache
@@ -163,7 +161,76 @@ def _congruence(S: Scope, goal: Term, a: Term, b: Term, using: Facts) -> list[Th
     equations = [S.attempt(eq(x, y), using) for x, y in differences]
     if all(equations):
         steps = list(filter(None, equations))
-        return [transitive(rewritten(a, steps), reverse(rewritten(b, steps)))]
+        return [logic.transitive(rewritten(a, steps), logic.reverse(rewritten(b, steps)))]
     if a.op == "call" and same(a.args[0], b.args[0]) and goal.op in ("implies", "or", "not", "ne"):
         return [axioms.congruence(a.args[0], a.args[1], b.args[1])]
     return []
+
+
+def by_covariances(S: Scope, goal: Term, facts: Facts) -> Theorem | None:
+    """A goal on means given one sigma-field, from the facts and the right variances.
+
+    The covariances of some random vectors form a Gram matrix. So E[dot(a, b)] may be read as the
+    product of the means plus dot(A, B), for new vectors A and B. Each square of these in a
+    certificate names a combination of the random vectors, whose variance the real proof needs.
+    """
+    fields = {average.args[1] for average in means.expectations_in(goal)}
+    if len(fields) != 1:
+        return None
+    [field], S = fields, knowing(S, facts)
+    values = means.means_in(facts)
+    aim, back = logic.rewrite_goal(goal, values)
+    rest = (fact for fact in facts if fact not in values)
+    others = [f for f in rest if knowledge(S, f.statement, field).knows(f.statement)]
+    given = _relevant(aim, {f.statement: f for f in (rewrite(other, values) for other in others)})
+    products = _products(aim, *given)
+    vectors = list(dict.fromkeys(v for pair in products.values() for v in pair))
+    if not 2 <= len(vectors) <= MAX_VECTORS:
+        return None
+    centre = {v: means.value_of(S, E(v, field), facts) for v in vectors}
+    spread = {v: fresh(VECTOR, True) for v in vectors}
+    pairs = products.items()
+    reading = {m: dot(centre[a], centre[b]) + dot(spread[a], spread[b]) for m, (a, b) in pairs}
+    read = {replace(formula, reading): fact for formula, fact in given.items()}
+    if (certificate := budget.search(list(read), replace(aim, reading), 1)) is None:
+        return None
+    used = [read[formula] for formula in used_facts(list(read), replace(aim, reading), certificate)]
+    drawn = {stand_in: v for v, stand_in in spread.items()}
+    with trying("use the covariances of the random vectors"):
+        mixtures = (substitute(c, drawn) for c in dict.fromkeys(_combinations(certificate, drawn)))
+        signs = [sign for mixture in mixtures for sign in means.variance(S, mixture, field)]
+        signs = [rewrite(sign, values) for sign in means.with_values(S, signs, facts)]
+        return back(by_certificate(aim, [*used, *signs]))
+    return None
+
+
+def _products(*formulas: Term) -> dict[Term, tuple[Term, Term]]:
+    averages = means.expectations_in(*formulas)
+    return {average: pair for average in averages if (pair := _factors(average.args[0]))}
+
+
+def _relevant(goal: Term, facts: dict[Term, Theorem]) -> dict[Term, Theorem]:
+    """Without the facts on a random vector that nothing else speaks of."""
+    inside = {f: {v for pair in _products(f).values() for v in pair} for f in [goal, *facts]}
+    count = Counter(v for vectors in inside.values() for v in vectors)
+    return {f: fact for f, fact in facts.items() if all(count[v] > 1 for v in inside[f])}
+
+
+def _factors(product: Term) -> tuple[Term, Term] | None:
+    """The two vectors, neither of them a sum, whose inner product a term is."""
+    monomials = list(normal(product).coefficients.items()) if product.sort != VECTOR else []
+    if len(monomials) == 1 and monomials[0][1] == 1 and len(atoms := monomials[0][0]) == 1:
+        return (atoms[0].args[0], atoms[0].args[1]) if atoms[0].op == "dot" else None
+    return None
+
+
+def _combinations(certificate: Certificate, stand_ins: dict[Term, Term]) -> Iterator[Term]:
+    """Of each vector that a certificate squares, the part that is made of the new vectors."""
+    for _, lemma in certificate.lemmas:
+        yield from _combinations(lemma, stand_ins)
+    squares = (f for summand in certificate.summands for f in summand.factors if f.sort != FORMULA)
+    for length in (t for t in subterms(*squares) if t.op == "norm"):
+        terms = normal(length.args[0]).coefficients.items()
+        part = Polynomial(term for term in terms if not stand_ins.keys().isdisjoint(term[0]))
+        if part.coefficients:
+            yield canonical(to_term(part, VECTOR))

@@ -15,18 +15,14 @@ from sgaproof.kernel.signature import LINEAR, SCALARS
 from sgaproof.kernel.syntax import TRIVIAL, coarser, finite, norm
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import squared
-from sgaproof.proof.engine.expectations import (
-    knowing,
-    knowledge,
-    moment_from_bound,
-    multiplied_out,
-    premises,
-)
-from sgaproof.proof.engine.logic import conjuncts, occurrences, reverse, rewrite
+from sgaproof.proof.engine.expectations import knowing, knowledge, premises
+from sgaproof.proof.engine.logic import conclusion, conjuncts, occurrences, reverse, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 
+RULES = {"known": expectation.measurable, "finite": expectation.integrable}
 SQUARINGS = 3  # a bounded term is shown to have moments up to the order 2**3
 
 
@@ -35,9 +31,8 @@ def side_condition(S: Scope, goal: Term, using: Facts) -> Theorem:
     if goal.op == "coarser":
         return _coarser(S, *goal.args)
     outer, S, (term, field) = S, knowing(S, using), goal.args
-    rule = expectation.measurable if goal.op == "known" else expectation.integrable
     with suppress(Rejected):
-        return rule(term, field, *premises(S, term, field, goal.op == "finite"))
+        return RULES[goal.op](term, field, *premises(S, term, field, goal.op == "finite"))
     if goal.op == "known":
         term = term if isinstance(term.sort, tuple) else canonical(term)
         return _by_rule(goal, term, premises(S, term, field, moments=False))
@@ -58,13 +53,12 @@ def _finite(S: Scope, goal: Term) -> Theorem:
     term, field = goal.args
     with suppress(Rejected):
         return expectation.integrable(term, field, *premises(S, term, field))
-    return _by_rule(goal, *multiplied_out(S, canonical(term), field))
+    return _by_rule(goal, *expectations.multiplied_out(S, canonical(term), field))
 
 
 def _by_rule(goal: Term, term: Term, facts: Facts) -> Theorem:
-    rule = expectation.measurable if goal.op == "known" else expectation.integrable
     try:
-        return rules.restate(goal, rule(term, goal.args[1], *facts))
+        return rules.restate(goal, RULES[goal.op](term, goal.args[1], *facts))
     except Rejected as error:
         raise ProofError(goal, hint=str(error)) from None
 
@@ -80,15 +74,10 @@ def _coarser(S: Scope, G: Term, H: Term) -> Theorem:
         return S.detach(list(conjuncts(axioms.joined(*G.args, H)))[-1])
     one_filtration = G.op == H.op == "call" and G.args[0] is H.args[0]
     if one_filtration and (normal(H.args[1] - G.args[1]).constant() or 0) >= 0:
+        past = G.args[0]
         for law in S.facts:
-            body = law.statement
-            while body.op in ("forall", "implies"):
-                body = body.args[-1]
-            if (
-                law.statement.op == "forall"
-                and body.op == "coarser"
-                and body.variables == {G.args[0]}
-            ):
+            body = conclusion(law.statement)
+            if law.statement.op == "forall" and body.op == "coarser" and body.variables == {past}:
                 return rules.restate(goal, S.instantiate(law, [G.args[1], H.args[1]], effort=0))
     raise ProofError(goal, hint="the first sigma-field may know more than the second")
 
@@ -116,7 +105,7 @@ def _by_sizes(S: Scope, term: Term, field: Term, using: Facts) -> Iterator[Theor
             if averaged and occurrences(atom, left) and not occurrences(atom, right):
                 with trying("show a moment of {} finite from {}", atom, fact.statement):
                     if S.attempt(coarser(field, left.args[1])) and S.attempt(finite(right, field)):
-                        yield moment_from_bound(S, atom, fact, field)
+                        yield expectations.moment_from_bound(S, atom, fact, field)
 
 
 def _by_equation(S: Scope, term: Term, field: Term, using: Facts) -> Theorem | None:

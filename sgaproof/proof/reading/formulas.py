@@ -1,22 +1,33 @@
-"""Read a formula in a setting's names, and refuse one that could be taken in another sense."""
+"""Read a formula in a setting's names, and refuse one that could be taken in another sense.
+
+A name that the setting meets for the first time is a parameter, pi, or the least value of a cost.
+"""
 
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from types import FrameType
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.signature import FORMULA, INT, VECTOR, Sort, describe
+from sgaproof.kernel.signature import COST, FORMULA, INT, REAL, SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
+from sgaproof.language import parse
+from sgaproof.language.claims import PI, PI_BOUNDS, makes_pi_a_variable
 from sgaproof.language.limits import within_limits
+from sgaproof.language.names import as_product
 from sgaproof.language.reader import parse_statement
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import tidy_indices
-from sgaproof.proof.reading.new_names import refuse_unrelated_least_value, with_new_name
+from sgaproof.proof.forms import minimiser_in
 from sgaproof.proof.reading.recognition import as_stated, not_in_force
 from sgaproof.proof.state import NOTATION, State, Text
+
+LEAST = ("star", "min", "inf", "opt")  # as subscripts of a cost
+LOWER = ("low", "lb", "lower")
+_LEAST_VALUE = re.compile(rf"(.+?)_?(?:{'|'.join(LEAST)})")
 
 
 def read(S: State, text: Text, bound: Sequence[Term] = (), assumed: bool = False) -> Term:
@@ -26,32 +37,30 @@ def read(S: State, text: Text, bound: Sequence[Term] = (), assumed: bool = False
     else:
         term = within_limits(as_term(text))
     for var in sorted(term.variables - {FILTRATION, *bound}, key=by_order):
-        refuse_twin(var, S._names.setdefault(var.name, var))
+        twin = S._names.setdefault(var.name, var)
+        if twin.op == "var" and twin is not var and twin.name == var.name:
+            raise InputError(f"{var} is a {kind(twin)} here, and cannot also be a {kind(var)}")
     term = tidy_indices(term)
     return as_stated(S, term) if isinstance(text, str) and term.sort == FORMULA else term
 
 
 def _read_text(S: State, text: str, bound: Sequence[Term], assumed: bool) -> Term:
-    names = _names(S) | {var.name: var for var in bound}
+    names = {var.name: var for hypothesis in S._scope.declared for var in hypothesis.variables}
+    names |= {name: term for term, name in S._scope.abbreviations.items()}
+    names |= S._names | {var.name: var for var in bound}
     arguments = dict(_arguments_of_lambdas())
     moved = arguments.pop(S.index.name, None)
     names |= arguments
     conditions, term = _parse(S, text, names)
     term = term.args[0] if term.op == "always" else term  # as every formula here holds
     term = syntax.implies(*not_in_force(S, conditions), term)
-    refuse_undeclared_noise(term, names)
+    _refuse_undeclared_noise(term, names)
     for var in sorted(term.variables - {FILTRATION, *names.values()}, key=by_order):
         if var.name not in names:
-            term = with_new_name(S, var, term, assumed)
+            term = _with_new_name(S, var, term, assumed)
     if not (assumed or bound or arguments):
-        refuse_unrelated_least_value(S, term)
+        _refuse_unrelated_least_value(S, term)
     return term if moved is None else substitute(term, {S.index: moved})
-
-
-def _names(S: State) -> dict[str, Term]:
-    """All that a result of the setting may be printed with."""
-    symbols = {var.name: var for hypothesis in S._scope.declared for var in hypothesis.variables}
-    return symbols | {name: term for term, name in S._scope.abbreviations.items()} | S._names
 
 
 def _arguments_of_lambdas() -> Iterator[tuple[str, Term]]:
@@ -98,12 +107,7 @@ def kind(var: Term) -> str:
     return f"{'random' if var.random else 'constant'} {describe(var.sort)}"
 
 
-def refuse_twin(var: Term, namesake: Term) -> None:
-    if namesake.op == "var" and namesake is not var and namesake.name == var.name:
-        raise InputError(f"{var} is a {kind(namesake)} here, and cannot also be a {kind(var)}")
-
-
-def refuse_undeclared_noise(term: Term, names: Mapping[str, Term]) -> None:
+def _refuse_undeclared_noise(term: Term, names: Mapping[str, Term]) -> None:
     """A new name is a constant, so a misspelt noise would have no variance."""
     if term.variables <= {*names.values()}:
         return
@@ -115,3 +119,87 @@ def refuse_undeclared_noise(term: Term, names: Mapping[str, Term]) -> None:
                     f"nothing is random in {part}: a new name, such as {new[0]}, is a constant. "
                     "Declare it first, by `noise`, `process` or `symbol`"
                 )
+
+
+def _with_new_name(S: State, var: Term, term: Term, assumed: bool) -> Term:
+    """A new name is a parameter, unless it is pi or it is made of the names that there are."""
+    if (cost := _cost_of(S, var)) is not None:
+        return _with_least_value(S, cost, var, term)
+    if not assumed and term is not var:
+        _refuse_lookalike(S, var, term)
+    if var is PI and not (assumed and makes_pi_a_variable([term])):
+        S._scope.declare(PI_BOUNDS)
+    if var.sort != REAL:
+        _tie_to_sequence(S, var, [*S._names.values(), *term.variables])
+    scalars = {name for name, other in S._names.items() if other.sort in SCALARS}
+    if term is not var and (factors := as_product(var.name, scalars - {S.index.name})):
+        raise _ambiguous(var, "*".join(factors) + ",")
+    return term
+
+
+def _refuse_lookalike(S: State, var: Term, term: Term) -> None:
+    """A name that is new in a claim is free, which it is not if it was meant as one of these."""
+    stem, _, subscript = var.name.rpartition("_")
+    named, twin, meant = S._names.get(stem), S._names.get(stem.swapcase()), ""
+    operations = (part.op for h in (term, *S._scope.declared) for part in subterms(h))
+    if var.name == "e" and (term.variables == {var} or "exp" in operations):
+        meant = "exp(1)"
+    elif named is None and twin in term.variables and twin.sort == COST and subscript in LEAST:
+        meant = f"{twin}_{subscript}"
+    elif named in term.variables and named.sort == COST and subscript.isdigit():
+        meant = f"the value of {stem} at an iterate"
+    elif named in term.variables and named.sort == COST and subscript in LOWER:
+        meant = f"a lower bound, declared with at_least={var.name!r},"
+    elif named is not None and subscript.isdigit() and S.index in named.variables - {named}:
+        meant = f"{stem}({subscript}), with {stem} named by `sequence`,"
+    if meant and var.sort == REAL:
+        raise _ambiguous(var, meant)
+
+
+def _ambiguous(var: Term, meant: str) -> InputError:
+    declare = f"for a new parameter declare it by S.symbol({var.name!r})"
+    return InputError(f"{var} is ambiguous: write either {meant} or {declare}")
+
+
+def _cost_of(S: State, var: Term) -> Term | None:
+    """The cost of which a name such as f_star looks like the least value."""
+    least = _LEAST_VALUE.fullmatch(var.name)
+    cost = S._names.get(least[1]) if least and var.sort == REAL else None
+    return cost if cost is not None and cost.sort in (COST, (INT, COST)) else None
+
+
+def _with_least_value(S: State, cost: Term, var: Term, term: Term) -> Term:
+    """f^* is the value of f at its minimiser, unless it is being declared a lower bound."""
+    found = (minimiser_in(hypothesis) for hypothesis in S._scope.declared)
+    points = [point for point, f in filter(None, found) if f is cost]
+    points += [x for a in S._assumptions if (x := a._least_point(cost)) is not None]
+    if points:
+        return substitute(term, {var: cost(points[0])})
+    points = [y for y in term.variables if (y.sort, REAL) == cost.sort]
+    if term is var or any(term is (var <= cost(y)) for y in points):
+        return term
+    raise InputError(
+        f"{var} is ambiguous: for the least value of {cost}, declare {cost} with a `minimiser`; "
+        f"for a lower bound, with at_least={var.name!r}"
+    )
+
+
+def _refuse_unrelated_least_value(S: State, formula: Term) -> None:
+    """An f_star that is older than f has nothing to do with it, until a hypothesis says so."""
+    for var in formula.variables if formula.sort == FORMULA else ():
+        pair = {var, cost := _cost_of(S, var)}
+        if pair <= formula.variables and not any(pair <= h.variables for h in S._scope.declared):
+            raise InputError(
+                f"{var} is ambiguous: no hypothesis relates it to {cost}. For the least value, "
+                f"assume that it is {cost} at the minimiser; else give it another name"
+            )
+
+
+def _tie_to_sequence(S: State, sequence: Term, earlier: Sequence[Term]) -> None:
+    """Once gamma_k has made gamma a sequence, an earlier gamma_0 is its first value."""
+    integers = {name: var for name, var in S._names.items() if var.sort == INT}
+    for var in dict.fromkeys(earlier):
+        if var.op == "var" and var.sort == REAL and var.name.startswith(f"{sequence.name}_"):
+            with suppress(InputError):
+                if (value := parse(var.name, integers | {sequence.name: sequence})).op == "call":
+                    S._scope.declare(syntax.eq(value, var))

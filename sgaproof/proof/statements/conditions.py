@@ -67,8 +67,10 @@ def _written_out(result: Record) -> list[Term]:
     noises = S._drawn.difference(() if S.step is None else S.step.variables)
 
     def on_numbers(hypothesis: Term) -> bool:
-        parts = filter(_is_scalar, conjuncts([at_index(hypothesis, S.index)]))
-        return any(noises.isdisjoint(part.variables) or _is_sure_bound(part) for part in parts)
+        """Whether a part has no draw, or bounds each outcome, as a drawn step's ceiling does."""
+        parts = [*filter(_is_scalar, conjuncts([at_index(hypothesis, S.index)]))]
+        sure = any(p.op in ORDERS and all(t.op != "expect" for t in subterms(p)) for p in parts)
+        return sure or any(noises.isdisjoint(part.variables) for part in parts)
 
     shown = {h for h in used if h not in described or on_numbers(h)}
     # A sequence of vectors from `let` is defined where it is mentioned, perhaps by a later one.
@@ -97,16 +99,10 @@ def _is_scalar(formula: Term) -> bool:
     return all(var.sort in NUMBERS for var in formula.variables)
 
 
-def _is_sure_bound(formula: Term) -> bool:
-    """Whether a formula bounds each outcome, as the ceiling of a step that is drawn does."""
-    return formula.op in ORDERS and all(part.op != "expect" for part in subterms(formula))
-
-
 def _unmarked_integers(*terms: Term) -> list[Term]:
     """The integer symbols that index no sequence or sum, and so might be taken for reals."""
-    places = [
-        x for t in subterms(*terms) if t.op in ("call", "sum") for x in t.args[1:] if x.sort == INT
-    ]
+    indexed = (t for t in subterms(*terms) if t.op in ("call", "sum"))
+    places = [x for t in indexed for x in t.args[1:] if x.sort == INT]
     marked = {part for place in places for part in (place.args if place.op == "add" else [place])}
     marked |= {part.args[0] for part in marked if part.op == "call"}
     symbols = {var for term in terms for var in term.variables} - marked
@@ -164,9 +160,8 @@ def _chained(formulas: Iterable[Term]) -> list[Term]:
 
 
 def _share_a_side(first: Term, second: Term) -> bool:
-    if first.op not in ORDERS or second.op not in ORDERS:
-        return False
-    return first.args[1] is second.args[0] and first.args[1].op != "number"
+    bounds = first.op in ORDERS and second.op in ORDERS
+    return bounds and first.args[1] is second.args[0] and first.args[1].op != "number"
 
 
 def is_chain(formula: Term) -> bool:

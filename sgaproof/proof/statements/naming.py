@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from itertools import count
+from typing import NamedTuple
 
 from sgaproof import language
 from sgaproof.kernel.signature import INT
@@ -12,7 +13,22 @@ from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.proof.state import NOTATION, Record
 
 Names = frozenset[tuple[Term, str]]
+Notation = tuple[tuple[str, str], ...]
 WIDE = float("inf")
+
+
+class Style(NamedTuple):
+    """Text, or LaTeX in which nothing that cannot break is wider than `width` ems."""
+
+    latex: bool = False
+    width: float = WIDE
+
+    def words(self, words: str) -> str:
+        """Words between two formulas."""
+        return rf" \text{{ {words} }} " if self.latex else f" {words} "
+
+
+TEXT, LATEX = Style(), Style(latex=True)
 
 
 class Naming:
@@ -33,31 +49,18 @@ class Naming:
         known = self.abbreviations
         return {t: known[t] for term in terms if known for t in _parts(term) if t in known}
 
-    def text(self, term: Term, expand: bool = False) -> str:
-        """A term in ASCII. With `expand`, an abbreviation is given by its value."""
-        return _text(term, self._reserved, self._named(term, expand), self.setting.index.name)
-
-    def latex(self, term: Term, expand: bool = False, width: float = WIDE) -> str:
-        """The same in LaTeX, where a fraction wider than `width` ems may break."""
-        names = self._reserved, self._named(term, expand)
-        return _latex(term, *names, self.setting.index.name, self._notation, width)
-
-    def _named(self, term: Term, expand: bool) -> Names:
-        return frozenset(x for x in self.named_in(term).items() if x[0] is not term or not expand)
-
-    @cached_property
-    def _reserved(self) -> Names:
-        return frozenset(self._symbols.items())
-
-    @cached_property
-    def _notation(self) -> frozenset[tuple[str, str]]:
-        return frozenset(self.notation.items())
+    def show(self, term: Term, style: Style = TEXT, expand: bool = False) -> str:
+        """A term in these names. With `expand`, an abbreviation is given by its value."""
+        named = {t: name for t, name in self.named_in(term).items() if t is not term or not expand}
+        notation = tuple(self.notation.items()) if style.latex else ()
+        names = frozenset((self._symbols | named).items())
+        return _show(term, names, self.setting.index.name, notation, style)
 
     @cached_property
     def _symbols(self) -> dict[Term, str]:
         """A new name for each namesake of another symbol, and the names in use, reserved."""
-        names, seen = {}, set[str]()
-        for var in sorted(self.variables, key=lambda v: (self._is_foreign(v), v.order)):
+        names, seen, own = {}, set[str](), self.setting._names
+        for var in sorted(self.variables, key=lambda v: (own.get(v.name) is not v, v.order)):
             if var.name in seen:
                 spare = (f"{var.name}_{n}" for n in count(2))
                 names[var] = next(n for n in spare if n not in self.taken and n not in seen)
@@ -65,9 +68,6 @@ class Naming:
         # The printer keeps a bound variable off any name that it is given.
         reserved = (seen | self.taken.keys()) - {self.setting.index.name}
         return {_placeholder(name): name for name in reserved} | names
-
-    def _is_foreign(self, var: Term) -> bool:
-        return self.setting._names.get(var.name) is not var
 
     @cached_property
     def notation(self) -> dict[str, str]:
@@ -95,21 +95,11 @@ class Naming:
         return [names for names in owners.values() if len(names) > 1]
 
 
-@lru_cache(maxsize=1 << 12)  # the results of a setting share most of their conditions
-def _text(term: Term, reserved: Names, named: Names, index: str) -> str:
-    return language.to_text(term, dict(reserved) | dict(named), index=index)
-
-
-@lru_cache(maxsize=1 << 12)
-def _latex(
-    term: Term,
-    reserved: Names,
-    named: Names,
-    index: str,
-    notation: frozenset[tuple[str, str]],
-    width: float,
-) -> str:
-    return language.to_latex(term, dict(notation), dict(reserved) | dict(named), width, index=index)
+@lru_cache(maxsize=1 << 13)  # the results of a setting share most of their conditions
+def _show(term: Term, names: Names, index: str, notation: Notation, style: Style) -> str:
+    if style.latex:
+        return language.to_latex(term, dict(notation), dict(names), style.width, index=index)
+    return language.to_text(term, dict(names), index=index)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -132,9 +122,7 @@ def _parts(term: Term) -> Iterable[Term]:
 @lru_cache(maxsize=1 << 12)
 def _entries(term: Term) -> Iterable[Term]:
     """The values of sequences in a term, such as x(0)."""
-    return tuple(
-        t for t in _parts(term) if t.op == "call" and _is_sequence(t.args[0]) and not t.loose
-    )
+    return [t for t in _parts(term) if t.op == "call" and _is_sequence(t.args[0]) and not t.loose]
 
 
 @lru_cache(maxsize=1 << 12)

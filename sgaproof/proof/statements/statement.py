@@ -8,7 +8,6 @@ A result that is not a theorem ends with a caveat in square brackets.
 import textwrap
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from sgaproof import language
 from sgaproof.kernel.signature import INT
@@ -16,33 +15,13 @@ from sgaproof.kernel.terms import Term, open_binder, variable
 from sgaproof.proof.engine.logic import tidy_indices
 from sgaproof.proof.forms import at_index, minimiser_in
 from sgaproof.proof.state import Record
-from sgaproof.proof.statements.conditions import (
-    conditions_of,
-    integer_in,
-    is_chain,
-    model_of,
-    vector_definitions,
-)
-from sgaproof.proof.statements.naming import WIDE, Naming
+from sgaproof.proof.statements import conditions
+from sgaproof.proof.statements.naming import LATEX, TEXT, WIDE, Naming, Style
 
 CLAUSES = ("and", "or", "implies", "forall", "exists", "lambda", "if")  # need brackets in a list
 NOTEBOOK = 52  # ems for a formula in Jupyter
 MARGIN = 14  # ems that a fraction or a root, which cannot break, must leave free
 ASSUMED = "assumed, not proved"
-
-
-class Style(NamedTuple):
-    """Text, or LaTeX in which nothing that cannot break is wider than `width` ems."""
-
-    latex: bool = False
-    width: float = WIDE
-
-    def words(self, words: str) -> str:
-        """Words between two formulas."""
-        return rf" \text{{ {words} }} " if self.latex else f" {words} "
-
-
-TEXT, LATEX = Style(), Style(latex=True)
 
 
 class Statement:
@@ -51,47 +30,40 @@ class Statement:
     def __init__(self, result: Record, *other: Term) -> None:
         self.result, self.index = result, result._setting.index
         self.naming = Naming(result, *other)
+        self.term = self.naming.show
 
     @cached_property
-    def _all_conditions(self) -> list[Term]:
-        return conditions_of(self.result)
+    def _hypotheses(self) -> list[Term]:
+        return conditions.conditions_of(self.result)
 
     @cached_property
     def conditions(self) -> list[Term]:
         """The hypotheses that stand beside the formula, after "if"."""
-        return [each for each in self._all_conditions if each not in self._definitions]
-
-    @cached_property
-    def _definitions(self) -> list[Term]:
-        """Those that only say what a sequence of vectors from `let` is, and follow "where"."""
-        defining = vector_definitions(self.result._setting)
-        return [each for each in self._all_conditions if each in defining]
+        defining = conditions.vector_definitions(self.result._setting)
+        return [each for each in self._hypotheses if each not in defining]
 
     @property
     def _equations(self) -> list[Term]:
-        return [self._opened(each)[0] for each in self._definitions]
+        """Those that only say what a sequence of vectors from `let` is, and follow "where"."""
+        return [self._opened(each)[0] for each in self._hypotheses if each not in self.conditions]
 
     @property
     def is_random(self) -> bool:
         """Whether the formula is claimed almost surely. One that only gives a name is not."""
-        result = self.result
-        return (
-            result._theorem is not None
-            and result._kind != "derived"
-            and _is_event(result.statement)
-        )
+        claimed = self.result._theorem is not None and self.result._kind != "derived"
+        return claimed and _is_event(self.result.statement)
 
     @cached_property
     def abbreviations(self) -> dict[Term, str]:
         """Those in the formula, the conditions and the unproved steps."""
-        others = (self._opened(each)[0] for each in (*self._all_conditions, *self.result.admitted))
+        others = (self._opened(each)[0] for each in (*self._hypotheses, *self.result.admitted))
         return self.naming.named_in(self.result.statement, *others)
 
     @property
     def cited(self) -> list[str]:
         """The labels under which a source states the rest of the hypotheses."""
         labels, result = self.result._setting._book.citations, self.result
-        used = [] if result._kind in ("assumption", "definition") else model_of(result)
+        used = [] if result._kind in ("assumption", "definition") else conditions.model_of(result)
         return list(dict.fromkeys(label for h, label in labels.items() if h in used))
 
     @property
@@ -99,15 +71,9 @@ class Statement:
         cited = ", ".join(f"({label})" for label in self.cited)
         return cited and f"under {cited}"
 
-    def term(self, term: Term, style: Style = TEXT, expand: bool = False) -> str:
-        """Any term, bare."""
-        if style.latex:
-            return self.naming.latex(term, expand, style.width)
-        return self.naming.text(term, expand)
-
     def _operand(self, term: Term, style: Style, expand: bool = False) -> str:
         shown = self.term(term, style, expand)
-        if term.op not in CLAUSES or is_chain(term):
+        if term.op not in CLAUSES or conditions.is_chain(term):
             return shown
         return rf"\bigl({shown}\bigr)" if style.latex else f"({shown})"
 
@@ -125,7 +91,7 @@ class Statement:
             best, f = (self.term(part, style) for part in minimiser)
             shown = best + style.words("is an unconstrained minimiser of") + f
             surely = any(part.random for part in minimiser)
-        elif (integer := integer_in(body)) is not None:
+        elif (integer := conditions.integer_in(body)) is not None:
             words = r" \text{ is an integer}" if style.latex else " is an integer"
             shown, surely = self.term(integer, style) + words, False
         else:
@@ -197,10 +163,9 @@ class Statement:
         noted = {"erratum": f" {result.erratum}, as corrected", "remark": f" {result.erratum}"}
         return result.status + noted.get(result.status, "") + ", our own" * result.own
 
-    def _clauses(self, style: Style) -> Iterator[tuple[str, list[str]]]:
-        for word, items in ("if", self.given(style)), ("where", self.where(style)):
-            if items:
-                yield word, items
+    def _clauses(self, style: Style) -> list[tuple[str, list[str]]]:
+        clauses = ("if", self.given(style)), ("where", self.where(style))
+        return [(word, items) for word, items in clauses if items]
 
     def text(self, caveat: bool = True) -> str:
         """The whole statement on one line."""
@@ -274,11 +239,8 @@ def in_rows(parts: Iterable[list[str]], width: float) -> str:
     """Each part in rows of its own, of at most `width` ems, broken between items if it can be."""
     rows: list[str] = []
     for number, items in enumerate(parts):
-        first, *more = (
-            row
-            for run in packed(items, width - 2)
-            for row in language.latex_lines(" ".join(run), width - 2)
-        )
+        runs = (" ".join(run) for run in packed(items, width - 2))
+        first, *more = (row for run in runs for row in language.latex_lines(run, width - 2))
         rows += [(r"&\quad " if number else "&") + first, *(rf"&\qquad {row}" for row in more)]
     return r"\begin{aligned}[t] " + r" \\ ".join(rows) + r" \end{aligned}"
 

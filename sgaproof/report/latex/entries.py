@@ -10,8 +10,8 @@ from sgaproof.proof.forms import at_index
 from sgaproof.proof.result import Result
 from sgaproof.proof.state import State
 from sgaproof.proof.statements.conditions import model_of
-from sgaproof.proof.statements.naming import Naming
-from sgaproof.proof.statements.statement import ASSUMED, MARGIN, Statement, Style, packed
+from sgaproof.proof.statements.naming import Naming, Style
+from sgaproof.proof.statements.statement import ASSUMED, MARGIN, Statement, packed
 from sgaproof.report import formulas, sources
 from sgaproof.report.citations import citation
 from sgaproof.report.latex.displays import Row, display, inline

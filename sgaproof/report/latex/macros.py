@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.result import Result
-from sgaproof.proof.statements.naming import Naming
-from sgaproof.proof.statements.statement import LATEX, Statement, in_rows
+from sgaproof.proof.statements.naming import LATEX, Naming
+from sgaproof.proof.statements.statement import Statement, in_rows
 from sgaproof.report.latex.displays import COLUMN
 from sgaproof.report.records import Record, distinct
 
@@ -46,7 +46,7 @@ def _entries(records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
     for (name, term), result in constants.items():
         sources = [step for step in result._setting._book.steps if step._value is term]
         caveat = next(filter(None, (Statement(s).caveat_latex(COLUMN) for s in sources)), [])
-        value = Naming(result, term).latex(term, expand=True)
+        value = Naming(result, term).show(term, LATEX, expand=True)
         yield name, f"the value of {name!a}", _marked(value, caveat)
     for label, result in results.items():
         if (label, result._value) not in constants:

@@ -18,7 +18,7 @@ from sgaproof.kernel.syntax import all_of, dot, eventually, limsup_le, norm, seq
 from sgaproof.kernel.terms import Term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
-from sgaproof.proof.boundary import Claim, claims, user_step
+from sgaproof.proof.boundary import claims, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
@@ -165,7 +165,7 @@ def at_each_outcome(S: Context, lemma: Result, using: Using = (), **values: Text
     return S._record(conclusion, "at each outcome")
 
 
-@claims(lambda S, u, limit, **_: Claim(S, tends_to(over_time(S, u), S[limit])))
+@claims(lambda S, u, limit, **_: (S, tends_to(over_time(S, u), S[limit])))
 def converges(S: Context, u: Text, limit: Text, distance: Result, label: str = "") -> Result:
     """Prove `u -> limit`, for numbers or vectors that are not random, such as means.
 

@@ -18,7 +18,7 @@ from sgaproof.kernel.terms import Term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel, to_text
 from sgaproof.proof import lemmas
-from sgaproof.proof.boundary import Claim, claims
+from sgaproof.proof.boundary import claims
 from sgaproof.proof.branches import BASE, STEP, induction
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import expectations, gathering, logic
@@ -72,7 +72,7 @@ def by_induction(
     return rules.restate(at(claim, k, stop), S._scope.detach(law) if bounded else law)
 
 
-@claims(lambda S, claim, stop, **_: Claim(S, at(S[claim], S.index, S[stop])))
+@claims(lambda S, claim, stop, **_: (S, at(S[claim], S.index, S[stop])))
 def induct_to(
     S: Context, claim: Text, stop: Text, start: Text = 0, using: Using = (), label: str = ""
 ) -> Result:

@@ -1,7 +1,7 @@
 import pytest
 
 import sgaproof as sga
-from sgaproof.proof import trace
+from sgaproof.proof import errors
 from sgaproof.proof.errors import trying
 from sgaproof.proof.state import holding
 
@@ -49,14 +49,14 @@ def test_only_the_goals_that_failed_are_shown_each_beneath_its_parent(S):
 
 
 def test_a_goal_that_is_proved_leaves_no_notes(S, scope):
-    with holding(trace.TRACE, record := trace.Trace()):
+    with holding(errors.TRACE, record := errors.Trace()):
         scope.show(S["E[norm(a + s(k))**2 | past] <= norm(a)**2 + sigma**2"])
         scope.attempt(S["p > 0"])
     assert (record.notes, record.depth) == ([], 0)
 
 
 def test_trying_swallows_only_a_failure_to_prove(S, scope):
-    with holding(trace.TRACE, record := trace.Trace()), trying("divide by {}", S["p"]):
+    with holding(errors.TRACE, record := errors.Trace()), trying("divide by {}", S["p"]):
         scope.show(S["p != 0"], effort=0)
     assert record.lines(str) == ["could not divide by p: p != 0 was not proved"]
     with pytest.raises(sga.InputError), trying("read it"):

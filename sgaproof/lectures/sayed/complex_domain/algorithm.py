@@ -45,7 +45,7 @@ def complex_data(*hypotheses: str) -> Setting:
     S = Setting(*hypotheses, index="i", lag=1, notation=NOTATION)
     use_complex_vectors(S)
     S.remember(S.denote("h", 2, "3.115"), unfold=True)
-    S.default("h", 2)
+    S.symbol("h", default=2)
     name_block(S, "D", D)
     return S
 

@@ -1,1 +1,0 @@
-"""Catch a slip: refuse a hypothesis that says too much, and guess why a step has failed."""
