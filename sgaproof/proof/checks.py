@@ -190,9 +190,8 @@ def _on_numbers(formula: Term) -> bool:
     """Whether a formula speaks only of parameters, and of sequences of them."""
     plain = NUMERIC | {"var", "bound", "call", "forall"}
     sorts = (*SCALARS, *((INT, sort) for sort in SCALARS))
-    return all(t.op in plain for t in subterms(formula)) and all(
-        x.sort in sorts and not x.random for x in formula.variables
-    )
+    numbers = all(x.sort in sorts and not x.random for x in formula.variables)
+    return numbers and all(t.op in plain for t in subterms(formula))
 
 
 @budget.remembered

@@ -422,12 +422,8 @@ class Context(State):
         >>> sga.Setting("L >= 1").use(lemma, a="L")
         proved: L + 1/L >= 2, if L >= 1
         """
-        home, chosen = lemma._setting, {}
-        for key, text in {**values, **named}.items():
-            symbol = home._names.get(key) if isinstance(key, str) else key
-            if symbol is None or (isinstance(key, str) and symbol.op != "var"):
-                raise InputError(f"the lemma has no symbol {key} to replace")
-            chosen[symbol] = self[text]
+        home = lemma._setting
+        chosen = {home._symbol_named(key): self[text] for key, text in {**values, **named}.items()}
         for symbol, (meaning, _) in home._definitions.items():
             # A defined symbol stays only where it means the same here; else it is written out.
             meaning = substitute(meaning, chosen)
@@ -439,6 +435,12 @@ class Context(State):
             theorem = defined(self._scope, theorem, facts, hidden)
         value = None if lemma._value is None else substitute(lemma._value, chosen)
         return self._record(theorem, "by substitution", label, value=value)
+
+    def _symbol_named(self, name: str | Term) -> Term:
+        symbol = self._names.get(name) if isinstance(name, str) else name
+        if symbol is None or (symbol is not name and symbol.op != "var"):
+            raise InputError(f"the lemma has no symbol {name} to replace")
+        return symbol
 
     def remember(self, *results: Result, unfold: bool = False) -> None:
         """Let later steps use some `results` unasked or, with `unfold`, rewrite every goal by them.

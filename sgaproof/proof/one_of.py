@@ -1,7 +1,5 @@
 """A finite law, as an example or the samples of an assumption give it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any

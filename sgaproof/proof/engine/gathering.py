@@ -1,6 +1,7 @@
 """Stages 1 and 2 of a step: unfold the goal, and gather the hypotheses that bear on it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
@@ -84,21 +85,16 @@ def in_play(S: Scope, goal: Term, using: Facts, equations: Facts) -> list[Theore
     """The results in `using`, and then the hypotheses that bear on a goal, all unfolded."""
     chosen = [rewrite(fact, equations) for fact in using]
     defining = [fact for fact in using if is_definition(fact.statement)]  # their calls count too
-    found = [rewrite(fact, equations) for fact in _at_the_calls(S, goal, [*chosen, *defining])]
+    terms = [goal, *(fact.statement for fact in (*chosen, *defining))]
+    atoms = [term for term in subterms(*terms) if not term.loose]
+    predicates = {t.op for t in atoms if t.sort == FORMULA} - ARITHMETIC - {"and", "forall"}
+    steps = (law for atom in atoms for law in recurrence(S, atom, atoms))
+    laws = chain(S.about(terms, ARITHMETIC), steps, S.about(terms, predicates))
+    found = [rewrite(law, equations) for law in laws]
     # A fact that was brought in, such as H(y) == E[...], may have calls of its own.
     if averages := means.expectations_in(*(fact.statement for fact in found)):
         found += [rewrite(law, equations) for law in means.means_in(S.about(averages, ["eq"]))]
     return chosen + related(S, found, goal, *chosen)
-
-
-def _at_the_calls(S: Scope, goal: Term, facts: Facts) -> Iterator[Theorem]:
-    terms = [goal, *(fact.statement for fact in facts)]
-    yield from S.about(terms, ARITHMETIC)
-    atoms = [term for term in subterms(*terms) if not term.loose]
-    for atom in atoms:
-        yield from recurrence(S, atom, atoms)
-    predicates = {t.op for t in atoms if t.sort == FORMULA} - ARITHMETIC - {"and", "forall"}
-    yield from S.about(terms, predicates)
 
 
 def related(S: Scope, facts: Facts, goal: Term, *chosen: Theorem) -> list[Theorem]:

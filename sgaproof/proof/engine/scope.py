@@ -256,9 +256,7 @@ class Pattern:
             body = open_binder(body, variables[-1]) if body.op == "forall" else body.args[1]
         kinds = frozenset(part.op for part in (body.args if body.op == "and" else [body]))
         bound = frozenset(variables)
-        triggers = [
-            call for call in calls(body) if call.variables >= bound and _can_match(call, bound)
-        ]
+        triggers = [t for t in calls(body) if t.variables >= bound and _can_match(t, bound)]
         # Every sequence is called at the index, so a fact about time alone follows its first call.
         if all(var.sort == INT for var in variables):
             triggers = triggers[:1]

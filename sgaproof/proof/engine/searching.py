@@ -149,10 +149,9 @@ def _differences(a: Term, b: Term) -> list[tuple[Term, Term]]:
 def _may_be_equal(a: Term, b: Term) -> bool:
     if a.op != b.op or a.sort != b.sort or not (differences := _differences(a, b)):
         return False
-    return all(
-        {x.sort, y.sort} <= {*SCALARS} or (x.sort == y.sort and x.sort in LINEAR)
-        for x, y in differences
-    ) and not any(normal(gap(eq(x, y))).constant() for x, y in differences)
+    sorts = ({x.sort, y.sort} for x, y in differences)
+    comparable = all(pair <= {*SCALARS} or (len(pair) == 1 and pair <= {*LINEAR}) for pair in sorts)
+    return comparable and not any(normal(gap(eq(x, y))).constant() for x, y in differences)
 
 
 def _congruence(S: Scope, goal: Term, a: Term, b: Term, using: Facts) -> list[Theorem]:

@@ -128,9 +128,8 @@ def _unconstrained_solutions(result: Record) -> list[Term]:
     maps = [x for x in symbols if x.sort == (VECTOR, VECTOR)]
     points = [x for x in symbols if x.sort == VECTOR]
     solved = {h: found[0] for h in used if maps and (found := minimiser_in(h))}
-    solved |= {
-        eq(F(z), 0): z for F in maps for z in points if len(maps) > 1 and eq(F(z), 0) in used
-    }
+    if len(maps) > 1:
+        solved |= {eq(F(z), 0): z for F in maps for z in points if eq(F(z), 0) in used}
     return [*solved, *(eq(P(z), z) for P in maps for z in solved.values())]
 
 

@@ -86,7 +86,8 @@ class Naming:
         symbols = self.variables.union(x for x in self.setting._names.values() if x.op == "var")
         names = {var: self._symbols.get(var, var.name) for var in symbols}
         things = [(x, x(index) if _is_sequence(x) else x) for x in names]
-        things += [(entry.args[0], entry) for term in self.terms for entry in _entries(term)]
+        calls = (t for term in self.terms for t in _parts(term) if t.op == "call" and not t.loose)
+        things += [(call.args[0], call) for call in calls if _is_sequence(call.args[0])]
         names |= (named := self.named_in(*self.terms))
         for symbol, thing in [*things, *zip(named, named, strict=True)]:
             name = names[symbol]
@@ -117,12 +118,6 @@ def _parts(term: Term) -> Iterable[Term]:
     parts = [*subterms(term)]
     indices = [x for t in parts if t.op in ("call", "sum") for x in t.args[1:] if x.sort == INT]
     return (*subterms(*(language.tidy(x) for x in indices if x.args and not x.loose)), *parts)
-
-
-@lru_cache(maxsize=1 << 12)
-def _entries(term: Term) -> Iterable[Term]:
-    """The values of sequences in a term, such as x(0)."""
-    return [t for t in _parts(term) if t.op == "call" and _is_sequence(t.args[0]) and not t.loose]
 
 
 @lru_cache(maxsize=1 << 12)

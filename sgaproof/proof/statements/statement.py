@@ -163,14 +163,10 @@ class Statement:
         noted = {"erratum": f" {result.erratum}, as corrected", "remark": f" {result.erratum}"}
         return result.status + noted.get(result.status, "") + ", our own" * result.own
 
-    def _clauses(self, style: Style) -> list[tuple[str, list[str]]]:
-        clauses = ("if", self.given(style)), ("where", self.where(style))
-        return [(word, items) for word, items in clauses if items]
-
     def text(self, caveat: bool = True) -> str:
         """The whole statement on one line."""
-        clauses = (f", {word} {' and '.join(items)}" for word, items in self._clauses(TEXT))
-        line = self.formula() + "".join(clauses)
+        given, where = " and ".join(self.given()), " and ".join(self.where())
+        line = self.formula() + (given and f", if {given}") + (where and f", where {where}")
         if caveat and self.result.admitted:
             return f"{line} [{ASSUMED}: it rests on {'; '.join(self.unproved())}]"
         return f"{line} [unknown: {self.doubt}]" if caveat and self.doubt else line
@@ -184,8 +180,10 @@ class Statement:
 
     def _parts(self, style: Style, width: float) -> Iterator[list[str]]:
         yield [self.formula(style)]
-        for word, (first, *more) in self._clauses(style):
-            yield [rf"\text{{{word} }} {first}", *(rf"\text{{ and }} {item}" for item in more)]
+        for word, items in ("if", self.given(style)), ("where", self.where(style)):
+            if items:
+                more = (rf"\text{{ and }} {item}" for item in items[1:])
+                yield [rf"\text{{{word} }} {items[0]}", *more]
         yield from ([line] for line in self.caveat_latex(width))
 
     def caveat_latex(self, width: float = WIDE) -> list[str]:
@@ -210,10 +208,10 @@ class Statement:
 
     def display(self) -> str:
         """The verdict and the statement, with each note on a line of its own."""
-        label, given, where = self.result.label, self.given(), self.where()
-        head = f"({label}) " * bool(label) + f"{self.verdict}: {self.formula()}"
-        head += f", if {' and '.join(given)}" * bool(given)
-        notes = [f"where {' and '.join(where)}" * bool(where), self.under, *self.warnings()]
+        label = self.result.label and f"({self.result.label}) "
+        given, where = " and ".join(self.given()), " and ".join(self.where())
+        head = f"{label}{self.verdict}: {self.formula()}" + (given and f", if {given}")
+        notes = [where and f"where {where}", self.under, *self.warnings()]
         return "\n  ".join([head, *filter(None, notes)])
 
     def display_latex(self) -> str:
