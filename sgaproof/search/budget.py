@@ -25,7 +25,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache, wraps
 from math import inf
 from numbers import Real
@@ -73,7 +73,7 @@ if hasattr(os, "register_at_fork"):
 
 def work_for(seconds: float) -> float:
     """The work that so many of the user's seconds allow."""
-    return seconds * WORK_PER_SECOND // 1 if seconds < LONGEST else LONGEST * WORK_PER_SECOND
+    return min(seconds, LONGEST) * WORK_PER_SECOND // 1
 
 
 def charge(work: int) -> None:
@@ -165,10 +165,15 @@ def is_enforced() -> bool:
     return _meter.last < inf
 
 
-def at_backstop(stop: Callable[[], object]) -> AbstractContextManager[None]:
+@contextmanager
+def at_backstop(stop: Callable[[], object]) -> Iterator[None]:
     """Have another thread call `stop` once the backstop is reached, for a solver outside Python."""
     backstop = _meter.backstop
-    return watchdog.watching(lambda: backstop and backstop.reached and stop())
+    watchdog.watch(look := lambda: backstop and backstop.reached and stop())
+    try:
+        yield
+    finally:
+        watchdog.forget(look)
 
 
 class Budget(NamedTuple):

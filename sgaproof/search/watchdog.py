@@ -10,8 +10,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 TICK = 0.02  # seconds between two looks
@@ -90,15 +90,6 @@ def forget(look: Callable[[], object]) -> None:
         _watchdog.looks.discard(look)
 
 
-@contextmanager
-def watching(look: Callable[[], object]) -> Iterator[None]:
-    watch(look)
-    try:
-        yield
-    finally:
-        forget(look)
-
-
 def interrupt(thread: int, caller: object, error: type[BaseException]) -> bool:
     """Raise an error in a thread, if it is beneath the frame `caller` and at a safe place."""
     with _watchdog.lock:  # so that the thread cannot get past `forget` meanwhile
@@ -115,20 +106,16 @@ def _packages(thread: int, caller: object) -> set[str]:
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return _packages_on_stack(thread, caller)
+        callbacks = [getattr(callback, "__code__", None) for callback in gc.callbacks]
+        frame, packages = sys._current_frames().get(thread), set()
+        if frame is None or os.path.basename(frame.f_code.co_filename) in BOOKKEEPING:
+            return set()
+        while frame is not None and frame is not caller:
+            if frame.f_code.co_name == "__del__" or frame.f_code in callbacks:
+                return set()  # an exception would be printed there, and go no further
+            packages.add(str(frame.f_globals.get("__name__")).partition(".")[0])
+            frame = frame.f_back
+        return set() if frame is None else packages
     finally:
         if collecting:
             gc.enable()
-
-
-def _packages_on_stack(thread: int, caller: object) -> set[str]:
-    callbacks = [getattr(callback, "__code__", None) for callback in gc.callbacks]
-    frame, packages = sys._current_frames().get(thread), set()
-    if frame is None or os.path.basename(frame.f_code.co_filename) in BOOKKEEPING:
-        return set()
-    while frame is not None and frame is not caller:
-        if frame.f_code.co_name == "__del__" or frame.f_code in callbacks:
-            return set()  # an exception would be printed there, and go no further
-        packages.add(str(frame.f_globals.get("__name__")).partition(".")[0])
-        frame = frame.f_back
-    return set() if frame is None else packages

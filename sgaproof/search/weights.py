@@ -4,12 +4,11 @@ A linear program is solved exactly at one point, where the step-size is small. T
 best vertex uses are then solved for in symbols. Nothing here is trusted: the caller certifies.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -21,7 +20,8 @@ from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.search.solvers.simplex import Tableau
-from sgaproof.semantics.exact import Evaluation, Undefined
+from sgaproof.semantics.algebraic import fraction
+from sgaproof.semantics.exact import Evaluation, Point, satisfies
 
 RATIONAL = frozenset({"number", "add", "neg", "mul", "div", "pow"})
 POINTS, DRAWS = 4, 2000
@@ -43,17 +43,17 @@ def suggestions(
     cost: int,
     facts: Sequence[Term],
     step: Term,
-) -> Iterator[Suggestion]:
+) -> Iterator["Suggestion"]:
     """Formulas x[j], likely positive for small steps, with sum of x[j] * columns[j] == target.
 
     Each x[j] with j in `margins` is made large, the first one first, and then x[cost] small.
     """
-    table = [_column(term) for term in (*columns, target)]
+    groups = (normal(t).split(lambda atom: not is_parametric(atom)) for t in (*columns, target))
+    table = [{monomial: to_term(c) for monomial, c in group.items()} for group in groups]
     names = frozenset().union(*(c.variables for column in table for c in column.values()))
     tried = set()
-    for point in _points(
-        sorted(names.union(*(f.variables for f in facts)), key=by_order), facts, step
-    ):
+    variables = sorted(names.union(*(f.variables for f in facts)), key=by_order)
+    for point in islice(_points(variables, facts, step), POINTS):
         *numbers, right = ({m: _exact(point.value(c)) for m, c in col.items()} for col in table)
         supports: list[tuple[int, ...]] = []
         for first in margins:
@@ -70,18 +70,13 @@ def suggestions(
                 yield Suggestion(formulas, {name.name: name for name in names}, point)
 
 
-def _column(term: Term) -> Column:
-    groups = normal(term).split(lambda atom: not is_parametric(atom))
-    return {monomial: to_term(c) for monomial, c in groups.items()}
-
-
 def _exact(value: Any) -> fmpq:
     return fmpq(value.numerator, value.denominator)
 
 
 def _points(names: Sequence[Term], facts: Sequence[Term], step: Term) -> Iterator[Evaluation]:
     """Points that meet the facts, with no special relation among their values."""
-    random, found = Random(0), 0
+    random = Random(0)
 
     def draw(name: Term) -> Fraction:
         if name.sort == INT:
@@ -90,15 +85,9 @@ def _points(names: Sequence[Term], facts: Sequence[Term], step: Term) -> Iterato
         return size / 10**6 if name is step else size
 
     for _ in range(DRAWS):
-        point = Evaluation({name: draw(name) for name in names})
-        try:
-            allowed = all(map(point.holds, facts))
-        except Undefined:
-            continue
-        if allowed and (found := found + 1) <= POINTS:
-            yield point
-        if found == POINTS:
-            return
+        point: Point = {name: draw(name) for name in names}
+        if satisfies(point, facts):
+            yield Evaluation(point)
 
 
 def _average(table: Sequence[Column], supports: Sequence[Sequence[int]]) -> dict[int, Any]:
@@ -146,10 +135,10 @@ class Suggestion:
         import sympy
 
         content, pairs = sympy.factor_list(polynomial)
-        number, factors = Fraction(int(content.p), int(content.q)), []
-        for factor, times in ((factor, int(times)) for factor, times in pairs):
+        number, factors = fraction(content), []
+        for factor, times in pairs:
             term = language.from_sympy(factor, self.names)
             if _exact(self.point.value(term)) < 0:
-                term, number = -term, number * (-1) ** times
-            factors.append(language.tidy(term) ** times)
+                term, number = -term, number * (-1) ** int(times)
+            factors.append(language.tidy(term) ** int(times))
         return number, factors

@@ -57,7 +57,7 @@ class _Worker:
             env=os.environ | _ONE_THREAD,
             start_new_session=True,  # Ctrl-C is for the caller, who then stops the worker
         )
-        self.pid: int | None = None  # on Windows, `process` may be only a launcher
+        self.pid = 0  # on Windows, `process` may be only a launcher
         self.memory = 0
         self.inbox: SimpleQueue[bytes] = SimpleQueue()
         self.printed = b""  # before it was ready
@@ -66,30 +66,27 @@ class _Worker:
     def _listen(self, pipe: IO[bytes]) -> None:
         while (line := pipe.readline()) and not line.endswith(_STARTED):
             self.printed = (self.printed + line)[-2000:]
+        self.pid = int(pipe.readline() or 0)
         _forward(pipe, self.inbox)
 
-    def receive(self, allowed: Budget, cancel: Event | None) -> tuple[str, Any]:
+    def receive(self, allowed: Budget, cancel: Event | None) -> Any:
+        """The next reply: its kind, which is "item", "done" or "error", and its content."""
         while allowed.seconds_left() > -GRACE and not (cancel and cancel.is_set()):
             try:
                 message = self.inbox.get(timeout=POLL)
             except Empty:
-                self._check_memory()
+                self.memory = memory_in_use(self.pid) if self.pid else 0
+                if self.memory > budget.MEMORY:
+                    limit = f"{budget.MEMORY // 2**20:,} MB"
+                    raise Stopped(f"the memory limit of {limit} was reached") from None
                 continue
-            if not message and self.pid is None:
-                cause = self.printed.decode(errors="replace").strip().rpartition("\n")[2]
-                raise Stopped(f"the search process did not start: {cause or 'it gave no reason'}")
-            if not message:
+            if message:
+                return pickle.loads(message)
+            if self.pid:
                 raise Stopped("the search process ended unexpectedly")
-            kind, content = pickle.loads(message)
-            if kind != "ready":
-                return kind, content
-            self.pid = content
+            cause = self.printed.decode(errors="replace").strip().rpartition("\n")[2]
+            raise Stopped(f"the search process did not start: {cause or 'it gave no reason'}")
         raise Stopped("the time limit was reached")
-
-    def _check_memory(self) -> None:
-        self.memory = memory_in_use(self.pid) if self.pid else 0
-        if self.memory > budget.MEMORY:
-            raise Stopped(f"the memory limit of {budget.MEMORY // 2**20:,} MB was reached")
 
     def stop(self) -> None:
         self.process.kill()
@@ -109,10 +106,7 @@ def warm_up() -> None:
 
 
 def stream(
-    job: Callable[..., Iterable[T]],
-    *arguments: Any,
-    allowed: Budget,
-    cancel: Event | None = None,
+    job: Callable[..., Iterable[T]], *arguments: Any, allowed: Budget, cancel: Event | None = None
 ) -> Iterator[T]:
     """What job(*arguments) yields, until it ends or `Stopped` is raised. Its errors are passed on.
 
@@ -184,7 +178,8 @@ def _serve() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
-    replies.write(_STARTED)
+    replies.write(b"%s%d\n" % (_STARTED, os.getpid()))
+    replies.flush()
     inbox: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:
@@ -200,7 +195,6 @@ def _serve() -> None:
 
     Thread(target=listen, daemon=True).start()
     sys.setrecursionlimit(5000)
-    reply("ready", os.getpid())
     while request := inbox.get():
         try:
             job, arguments, allowed = pickle.loads(request)

@@ -10,7 +10,7 @@ import sgaproof as sga
 from sgaproof.errors import InputError
 from sgaproof.language import read_claim
 from sgaproof.language.claims import PI_BETWEEN
-from sgaproof.search.claims.names import PI_ENCLOSED
+from sgaproof.search.claims.statement import PI_ENCLOSED
 
 
 def aligned(rows, environment="aligned"):

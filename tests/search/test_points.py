@@ -10,7 +10,6 @@ from sgaproof.kernel.syntax import E, dot, eq, exp, forall, norm, sqrt
 from sgaproof.kernel.terms import as_term, variable
 from sgaproof.language import parse
 from sgaproof.search import counterexample
-from sgaproof.search.claims.names import standard_names
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.values import value_to_json, value_to_sympy
 from sgaproof.search.refute.finder import Finder
@@ -86,5 +85,5 @@ def test_a_goal_that_is_not_arithmetic_has_no_counterexample():
 def test_the_search_sees_one_spelling():
     one = Statement.read("a < b", ["0 < c < a", "d*c > 1", "e > 0", "b == d + e"])
     other = Statement.read("z < y", ["y == q + p", "p > 0", "q*r > 1", "0 < r < z"])
-    one, other = (s.substituted(standard_names(*s)) for s in (one, other))
+    one, other = (s.substituted(s.standard_names()) for s in (one, other))
     assert one.claim is other.claim and set(one.given) == set(other.given)

@@ -6,12 +6,19 @@ import sympy
 
 import sgaproof as sga
 from sgaproof.errors import InputError
+from sgaproof.kernel.facts import obligations
 from sgaproof.language import parse, to_sympy
-from sgaproof.search import ceiling, is_exact
+from sgaproof.search import ceiling
+from sgaproof.search.certify import find_certificate
 
 ALPHA = "1 - 2*nu*mu + (delta**2 + beta**2)*mu**2"
 SQUARES = "(2*nu**2 + delta**2 + 4*beta**2)"
 FOURTHS = "(delta**4 + 8*beta**2*delta**2 + 3*beta_4**4)"
+
+
+def is_exact(facts, goal, var, bound):
+    facts = [*facts, 0 < var, *obligations(goal, bound), goal]
+    return find_certificate(facts, var <= bound, 2_000_000, effort=1) is not None
 
 
 def equal(expr, text):

@@ -23,8 +23,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import parse
 from sgaproof.search import budget
 from sgaproof.search.budget import Budget
-from sgaproof.search.claims.laws import RULES, Law
-from sgaproof.search.claims.proof import Proof, found_instance, meets, saved_instance
+from sgaproof.search.claims.proof import RULES, Law, Proof, found_instance, meets, saved_instance
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.verdict import Replayed, Verdict
 from sgaproof.search.worker import Stopped, stream

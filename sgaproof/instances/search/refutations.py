@@ -23,7 +23,6 @@ from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.relevance import groups_of, linked, symbols
 from sgaproof.search import counterexample
-from sgaproof.search.claims.names import at_pi
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import needs
 from sgaproof.semantics import scalars
@@ -106,7 +105,7 @@ def _guesses(
             point = counterexample([*assumed, *defined], claim)
             if (
                 point is not None
-                and at_pi(Statement((*assumed, *defined), claim), point) is not None
+                and Statement((*assumed, *defined), claim).at_pi(point) is not None
             ):
                 values = {x.name: _as_term(point.get(x, Fraction(0))) for x in free}
                 sizes = (len(value) for value in values.values() if isinstance(value, tuple))

@@ -6,6 +6,6 @@ of simpler ones, steered by sample points that rule out false subgoals at once.
 """
 
 from sgaproof.search.certify.cases import find_certificate
-from sgaproof.search.certify.unsat_core import used_facts
+from sgaproof.search.logic import used_facts
 
 __all__ = ["find_certificate", "used_facts"]

@@ -7,29 +7,21 @@ costly one is tried on any. The definitions of `abs`, `min` and `max` count as d
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
-from sgaproof.errors import LimitError, Rejected
-from sgaproof.kernel.certificate import Certificate, refute
+from sgaproof.errors import LimitError
+from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.facts import Facts
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.syntax import all_of
 from sgaproof.kernel.terms import Term
-from sgaproof.search import budget
-from sgaproof.search.certify.logic import (
-    applies,
-    atomic_parts,
-    comparisons_in,
-    established,
-    is_comparison,
-    subjects,
-    undecided,
-)
+from sgaproof.search import budget, logic
 from sgaproof.search.certify.problem import Problem
 from sgaproof.search.certify.relevance import Split, Urgency, nearby, next_split, relevant
 from sgaproof.search.certify.stages import STAGES
 from sgaproof.semantics.coordinates import conjuncts
 
+Path = tuple[Term, ...]  # what the splits so far have supposed
 MANY_FACTS = 7
 MAX_CASES = (40, 400, 4000)  # for each effort
 
@@ -42,10 +34,7 @@ def find_certificate(
     Effort 0 tries only what takes milliseconds, 1 adds the longer searches, and 2 is everything.
     """
     with budget.limit(work), suppress(LimitError):
-        known = Facts()
-        for fact in facts:
-            known = known.given(fact)
-        return _prove(known, list(facts), goal, effort)
+        return _prove(reduce(Facts.given, facts, Facts()), list(facts), goal, effort)
     return None
 
 
@@ -63,7 +52,7 @@ def _prove(known: Facts, formulas: list[Term], goal: Term, effort: int) -> Certi
             if (proof := _prove(known, formulas, part, effort)) is None:
                 return None
             steps = list(proof.lemmas)
-            while steps and _suffices(known.given(steps[0][0], False), steps[0][1]):
+            while steps and logic.suffices(known.given(steps[0][0], False), steps[0][1]):
                 step = steps.pop(0)  # it does not rest on this part, so that later parts share it
                 if not known.says(step[0]):
                     lemmas.append(step)
@@ -75,18 +64,8 @@ def _prove(known: Facts, formulas: list[Term], goal: Term, effort: int) -> Certi
                 return replace(proof, lemmas=(*lemmas, *proof.lemmas))
             lemmas.append((part, proof))
             known = known.given(part)
-    rest = _by_logic(known.given(goal, False), goal)
+    rest = logic.by_logic(known.given(goal, False), goal)
     return rest and replace(rest, lemmas=(*lemmas, *rest.lemmas))
-
-
-def _by_logic(known: Facts, goal: Term) -> Certificate | None:
-    """The kernel sees a disjunction clash with its denial only once their atoms are decided."""
-    if known.contradictory:
-        return Certificate()
-    if (on := next(undecided(known, goal), None)) is None:
-        return None
-    first, second = (_by_logic(known.given(on, truth), goal) for truth in (True, False))
-    return first and second and replace(second, lemmas=((~on, first), *second.lemmas))
 
 
 @dataclass
@@ -119,18 +98,16 @@ class _FalseCase(Exception):
 class _Search:
     def __init__(self, formulas: list[Term], goal: Term, effort: int) -> None:
         self.formulas, self.goal, self.effort = formulas, goal, effort
-        self.cases: dict[tuple[Term, ...], _Case] = {}
+        self.cases: dict[Path, _Case] = {}
 
     def run(self, known: Facts) -> Certificate | None:
-        try:
+        with suppress(_FalseCase):
             for level, stage in enumerate(STAGES):
                 if stage.effort <= self.effort and (found := self.refute(known, (), level)):
                     return found
-        except _FalseCase:
-            pass
         return None
 
-    def refute(self, known: Facts, path: tuple[Term, ...], level: int) -> Certificate | None:
+    def refute(self, known: Facts, path: Path, level: int) -> Certificate | None:
         if known.contradictory:
             return Certificate()
         if path not in self.cases:
@@ -151,36 +128,23 @@ class _Search:
             raise _FalseCase
         return case.certificate
 
-    def by_cases(
-        self, known: Facts, on: Term, path: tuple[Term, ...], level: int
-    ) -> Certificate | None:
+    def by_cases(self, known: Facts, on: Term, path: Path, level: int) -> Certificate | None:
         if not (first := self.refute(known.given(on), (*path, on), level)):
             return None
-        if first.lemmas and _suffices(known, first):
+        if first.lemmas and logic.suffices(known, first):
             return first
         if not (second := self.refute(known.given(on, False), (*path, ~on), level)):
             return None
         return replace(second, lemmas=((~on, first), *second.lemmas))
 
     def case(self, known: Facts) -> _Case:
-        own = established(known, filter(is_comparison, reversed(atomic_parts(self.goal))))
-        denial = next(iter(own.values()), None)
-        mentioned = (c for formula in (self.goal, *self.formulas) for c in comparisons_in(formula))
-        comparisons = established(known, mentioned)
+        parts = filter(logic.is_comparison, reversed(logic.atomic_parts(self.goal)))
+        denial = next(iter(logic.established(known, parts).values()), None)
+        mentioned = (c for f in (self.goal, *self.formulas) for c in logic.comparisons_in(f))
+        comparisons = logic.established(known, mentioned)
         budget.charge(50 + 15 * (len(self.formulas) + len(comparisons)))
         split = next_split(known, [self.goal, *self.formulas], list(comparisons.values()))
-        for subject in () if denial is None else subjects(denial):
+        for subject in () if denial is None else logic.subjects(denial):
             comparisons.pop(subject, None)
         kept = sorted(relevant(list(comparisons.values()), denial), key=by_order)
         return _Case(kept, denial, split)
-
-
-def _suffices(known: Facts, certificate: Certificate) -> bool:
-    """Whether a certificate that was found with more facts needs only these."""
-    if not applies(known, certificate):
-        return False
-    try:
-        refute(known, certificate)
-    except Rejected:
-        return False
-    return True

@@ -12,9 +12,9 @@ from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import eq, ne
 from sgaproof.kernel.terms import subterms
-from sgaproof.search.certify.algebra.certificates import write
-from sgaproof.search.certify.algebra.facts import Fact, total
-from sgaproof.search.certify.algebra.ring import Exchange, members
+from sgaproof.search.algebra.certificates import write
+from sgaproof.search.algebra.facts import Fact, total
+from sgaproof.search.algebra.ring import Exchange, members
 from sgaproof.search.certify.problem import Problem, atoms_of
 
 MAX_VISITS = 8
@@ -24,9 +24,7 @@ def coupling(problem: Problem) -> tuple[int, ...]:
     """A cost to minimise: the cycles, the edges, the edges in the goal, and the terms."""
     ring = problem.ring
     polys = [fact.poly for fact in [*problem.facts, problem.denial] if fact]
-    variables = 0
-    for p in polys:
-        variables |= ring.variables(p) & ring.off_diagonal
+    variables = ring.variables_of(polys) & ring.off_diagonal
     component, cycles = {v: v for v in ring.vectors}, 0
     for x in members(variables):
         a, b = (component[v] for v in ring.atoms[x].args)
@@ -38,26 +36,15 @@ def coupling(problem: Problem) -> tuple[int, ...]:
 
 def decoupled(problem: Problem, spend: Callable[[], None]) -> Problem:
     """Exchange one basis vector at a time for a vector that the claim speaks of."""
-    formulas = [*problem.comparisons, *([] if problem.denied is None else [problem.denied])]
-    spoken = {
-        canonical(v)
-        for term in subterms(*formulas)
-        if term.op in ("dot", "norm") and not term.loose
-        for v in term.args
-        if v.sort == VECTOR
-    }
+    products = [t for t in subterms(*problem.formulas) if t.op in ("dot", "norm") and not t.loose]
+    spoken = {canonical(v) for term in products for v in term.args if v.sort == VECTOR}
     for v in list(spoken):
         whole = normal(v)
         for atom in (atom for atom in whole.atoms() if atom.sort == VECTOR):
             spoken.add(to_term(whole.split({atom}.__contains__).get((), whole), VECTOR))
     known = {*problem.ring.index, *problem.ring.vectors}
-    candidates = [
-        v
-        for v in sorted(spoken, key=by_order)
-        if len(normal(v).coefficients) > 1
-        and all(atom in known and atom.op != "dot" for atom in atoms_of(v))
-    ]
-
+    sums = [v for v in sorted(spoken, key=by_order) if len(normal(v).coefficients) > 1]
+    candidates = [v for v in sums if all(a in known and a.op != "dot" for a in atoms_of(v))]
     nonzero = {problem.ring.atoms[x] for x in members(problem.plain.never_zero)}
     nonzero = {atom for atom in nonzero if atom.op in ("var", "call")}
 
@@ -71,10 +58,8 @@ def decoupled(problem: Problem, spend: Callable[[], None]) -> Problem:
                 if simple and v not in ring.vectors and basis not in seen:
                     seen.add(basis)
                     spend()
-                    exchanges = [
-                        *current.exchanges,
-                        Exchange(ring.vectors.index(old), v, ring.term(c)),
-                    ]
+                    exchange = Exchange(ring.vectors.index(old), v, ring.term(c))
+                    exchanges = [*current.exchanges, exchange]
                     yield Problem(problem.comparisons, problem.denied, exchanges)
 
     best, queue, seen = problem, [problem], {frozenset(problem.ring.vectors)}

@@ -11,8 +11,8 @@ from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COMPARISONS, SCALARS, VECTOR
 from sgaproof.kernel.syntax import add_up, dot, eq, gram, norm
 from sgaproof.kernel.terms import Term, as_term, variable
-from sgaproof.search.certify.logic import cited_in, renamed, subjects
 from sgaproof.search.certify.problem import Problem
+from sgaproof.search.logic import cited_in, renamed, subjects
 
 ARITHMETIC = COMPARISONS | {"add", "neg", "mul", "div", "pow", "root"}
 ONE, TWO = Fraction(1), Fraction(2)
@@ -26,24 +26,17 @@ class NormAbstraction:
         self.facts: list[Term] = []
         scalar = [c for c in original.comparisons if c.args[0].sort in SCALARS]
         comparisons = list(map(self.abstract, scalar))
-        denied = original.denied
-        denial = (
-            self.abstract(denied) if denied is not None and denied.args[0].sort in SCALARS else None
-        )
+        denial = None
+        if original.denied is not None and original.denied.args[0].sort in SCALARS:
+            denial = self.abstract(original.denied)
         self.problem = Problem([*comparisons, *self.facts], denial)
 
     def restored(self, certificate: Certificate) -> Certificate:
         """A certificate for the original problem, from one for the scalar problem."""
         certificate = renamed(certificate, self.meanings)
-        cited = {
-            name
-            for term in cited_in(certificate)
-            if term.op in COMPARISONS
-            for name in subjects(term)
-        }
-        needed = [
-            (f, p) for f, p in self.lemmas.items() if not p.summands or subjects(f)[0] in cited
-        ]
+        cited = {s for t in cited_in(certificate) if t.op in COMPARISONS for s in subjects(t)}
+        lemmas = self.lemmas.items()
+        needed = [(f, p) for f, p in lemmas if not p.summands or subjects(f)[0] in cited]
         return replace(certificate, lemmas=(*needed, *certificate.lemmas))
 
     def abstract(self, term: Term) -> Term:

@@ -10,11 +10,11 @@ from sgaproof.kernel.normal import gap, normal
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import dot
 from sgaproof.kernel.terms import Term
-from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import RELATION, Fact, total, vanishing
-from sgaproof.search.certify.algebra.prover import Prover
-from sgaproof.search.certify.algebra.rewriting import assuming, in_solved_form, rule_for, solve
-from sgaproof.search.certify.algebra.ring import Exchange, Ring, mask
+from sgaproof.search.algebra.context import Context
+from sgaproof.search.algebra.facts import RELATION, Fact, total, vanishing
+from sgaproof.search.algebra.prover import Prover
+from sgaproof.search.algebra.rewriting import assuming, in_solved_form, rule_for, solve
+from sgaproof.search.algebra.ring import Exchange, Ring, mask
 from sgaproof.search.certify.vectors.gram import without_vector
 
 
@@ -22,14 +22,9 @@ from sgaproof.search.certify.vectors.gram import without_vector
 def atoms_of(term: Term) -> frozenset[Term]:
     """The atoms of a term or a comparison, and those inside its denominators, roots and norms."""
     found = normal(term if term.sort in (*SCALARS, VECTOR) else gap(term)).atoms()
-    inner = [atoms_of(inside) for atom in found if (inside := _inside(atom)) is not None]
-    return frozenset(found).union(*inner)
-
-
-def _inside(atom: Term) -> Term | None:
-    if atom.op == "norm":
-        return dot(atom.args[0], atom.args[0])
-    return atom.args[-1] if atom.op in ("div", "root") else None
+    inner = [atom.args[-1] for atom in found if atom.op in ("div", "root")]
+    inner += [dot(*atom.args * 2) for atom in found if atom.op == "norm"]
+    return frozenset(found).union(*map(atoms_of, inner))
 
 
 class Problem:
@@ -39,7 +34,8 @@ class Problem:
         self, comparisons: Sequence[Term], denial: Term | None, exchanges: Sequence[Exchange] = ()
     ) -> None:
         self.comparisons, self.denied, self.exchanges = comparisons, denial, exchanges
-        atoms = set().union(*map(atoms_of, [*comparisons, *([] if denial is None else [denial])]))
+        self.formulas = [*comparisons] if denial is None else [*comparisons, denial]
+        atoms = set().union(*map(atoms_of, self.formulas))
         atoms.update(*(atoms_of(1 / exchange.pivot) for exchange in exchanges))
         self.ring = ring = Ring(atoms, exchanges)
         self.facts = [fact for comparison in comparisons for fact in self._facts(comparison)]
@@ -59,18 +55,15 @@ class Problem:
     def _facts(self, comparison: Term) -> list[Fact]:
         ring, difference = self.ring, gap(comparison)
         if difference.sort in SCALARS:
-            return [
-                Fact(ring.poly(normal(difference)), RELATION[comparison.op], formula=comparison)
-            ]
+            p = ring.poly(normal(difference))
+            return [Fact(p, RELATION[comparison.op], formula=comparison)]
         if not ring.has_gram:
             return []
         v = ring.vector(difference)
         if comparison.op == "ne":
             return [Fact(ring.inner(v, v), ">", square=lambda _: comparison)]
-        return [
-            Fact(ring.inner(v, {u: ring.one}), "==", formula=comparison, along=u)
-            for u in ring.vectors
-        ]
+        products = {u: ring.inner(v, {u: ring.one}) for u in ring.vectors}
+        return [Fact(p, "==", formula=comparison, along=u) for u, p in products.items()]
 
     @cached_property
     def plain(self) -> Context:
@@ -79,17 +72,15 @@ class Problem:
     def context(self, prover: Prover) -> Context:
         """The facts, simplified as far as this prover can show their terms to be defined."""
         if self._context is None:
-            self._context = assuming(
-                self._without_given_vectors(prover), undefined=mask(self.waiting)
-            )
-        progress = True
-        while progress:
-            progress = False
-            for x in list(self.waiting):
+            context = self._without_given_vectors(prover)
+            self._context = assuming(context, undefined=mask(self.waiting))
+        before = None
+        while before != (before := list(self.waiting)):
+            for x in before:
                 define = self._inverse if self.ring.atoms[x].op == "div" else self._root
-                if context := prover.attempt(define, prover, self._context, x):
+                if defined := prover.attempt(define, prover, self._context, x):
                     self.waiting.remove(x)
-                    self._context, progress = assuming(context, undefined=mask(self.waiting)), True
+                    self._context = assuming(defined, undefined=mask(self.waiting))
         if not self.waiting:
             return self._context
         return assuming(self._context, keep=self.ring.inner_products | mask(self.waiting))

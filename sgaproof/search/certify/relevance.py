@@ -10,14 +10,8 @@ from sgaproof.kernel.facts import Facts, definition
 from sgaproof.kernel.normal import gap, normal
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.search.certify.logic import (
-    atomic_parts,
-    comparisons_in,
-    is_comparison,
-    subjects,
-    undecided,
-)
 from sgaproof.search.certify.problem import atoms_of
+from sgaproof.search.logic import atomic_parts, comparisons_in, is_comparison, subjects, undecided
 
 
 class Urgency(IntEnum):
@@ -60,20 +54,11 @@ def _free_choices(comparison: Term) -> list[Term]:
     monomials = normal(gap(comparison)).coefficients
     counts = Counter(atom for monomial in monomials for atom in monomial)
     alone = [m[0] for m in monomials if len(m) == 1 and counts[m[0]] == 1]
-    if (
-        len(monomials) == 1
-        and comparison.op == "le"
-        and alone[:1]
-        and alone[0].op == "norm"
-        and min(monomials.values()) > 0
-    ):
-        return alone
+    if comparison.op == "le" and len(monomials) == 1 and [a.op for a in alone] == ["norm"]:
+        return alone if min(monomials.values()) > 0 else []
     inside = frozenset().union(*(atoms_of(atom) - {atom} for atom in counts))
-    return [
-        a
-        for a in alone
-        if a.op not in ("div", "root", "dot", "norm") and a not in inside and a.sort in SCALARS
-    ]
+    free = [a for a in alone if a.op not in ("div", "root", "dot", "norm")]
+    return [a for a in free if a not in inside and a.sort in SCALARS]
 
 
 def next_split(known: Facts, formulas: Sequence[Term], holding: Sequence[Term]) -> Split | None:

@@ -7,21 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from sgaproof.kernel.certificate import Certificate
-from sgaproof.search.certify.algebra.certificates import write
-from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.facts import Fact, opposite
-from sgaproof.search.certify.algebra.projection import restricted
-from sgaproof.search.certify.algebra.prover import Prover, Tactic
-from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
-from sgaproof.search.certify.algebra.ring import Exhausted, Poly, Ring
-from sgaproof.search.certify.algebra.samples import points, signs_taken
+from sgaproof.search.algebra.certificates import write
+from sgaproof.search.algebra.context import Context, meets
+from sgaproof.search.algebra.facts import Fact, opposite
+from sgaproof.search.algebra.projection import restricted
+from sgaproof.search.algebra.prover import Prover, Tactic
+from sgaproof.search.algebra.rewriting import Reduction, assuming
+from sgaproof.search.algebra.ring import Exhausted, Poly
+from sgaproof.search.algebra.samples import points, signs_taken
 from sgaproof.search.certify.change_of_basis import coupling, decoupled, with_pivots
 from sgaproof.search.certify.norm_abstraction import NormAbstraction
 from sgaproof.search.certify.problem import Problem
 from sgaproof.search.certify.scalars import elimination
-from sgaproof.search.certify.scalars.bernstein import by_bernstein
+from sgaproof.search.certify.scalars.bernstein import by_bernstein, by_subdivision
 from sgaproof.search.certify.scalars.handelman import ProgramSize, by_handelman
-from sgaproof.search.certify.scalars.subdivision import by_subdivision
 from sgaproof.search.certify.vectors.gram import as_scalars, by_ldl_step, by_null_vector
 from sgaproof.search.certify.vectors.s_procedure import by_s_procedure, has_no_multipliers
 
@@ -47,10 +46,6 @@ def only_if(with_gram: bool, tactic: Tactic) -> Tactic:
     )
 
 
-def _written(ring: Ring, contradiction: Fact | None) -> Certificate | None:
-    return write(ring, contradiction) if contradiction else None
-
-
 def by_inspection(prover: Prover, problem: Problem) -> Certificate | None:
     """Try only signs and one short linear program, with denominators and roots left alone."""
     context, denial = problem.plain, problem.denial
@@ -63,21 +58,22 @@ def by_inspection(prover: Prover, problem: Problem) -> Certificate | None:
         found = denial.plus(reverse)
     else:
         found = by_handelman(context, [denial], SHORT)
-    return _written(problem.ring, found)
+    return write(problem.ring, found) if found else None
+
+
+def _refuted(prover: Prover, context: Context, denial: Fact | None) -> Certificate | None:
+    found = context.contradiction or (denial and prover.contradict(context, denial))
+    return write(context.ring, found) if found else None
 
 
 def directly(prover: Prover, problem: Problem) -> Certificate | None:
     """Prove the opposite of the goal's denial with the stage's tactics."""
-    context, denial = problem.context(prover), problem.denial
-    return _written(
-        problem.ring, context.contradiction or (denial and prover.contradict(context, denial))
-    )
+    return _refuted(prover, problem.context(prover), problem.denial)
 
 
 def falsify_by_sampling(prover: Prover, problem: Problem) -> None:
     """Mark the problem if samples show that it has a solution, and so no certificate."""
-    context, denial = problem.context(prover), problem.denial
-    problem.is_false = _has_solution(context, denial)
+    problem.is_false = _has_solution(problem.context(prover), problem.denial)
 
 
 def _has_solution(context: Context, denial: Fact | None) -> bool:
@@ -97,12 +93,9 @@ def with_norms_as_numbers(prover: Prover, original: Problem) -> Certificate | No
     if not original.ring.vectors:
         return None
     abstraction = NormAbstraction(original)
-    context = abstraction.problem.context(prover)
-    found = (
-        None
-        if _has_solution(context, abstraction.problem.denial)
-        else directly(prover, abstraction.problem)
-    )
+    if _has_solution(abstraction.problem.context(prover), abstraction.problem.denial):
+        return None
+    found = directly(prover, abstraction.problem)
     return found and abstraction.restored(found)
 
 
@@ -123,8 +116,8 @@ def by_gram_minors(prover: Prover, original: Problem, triples: bool = False) -> 
     if _has_solution(scalar, problem.denial):
         original.is_false = not coupling(problem)[0] and not problem.waiting
         return None
-    found = scalar.contradiction or (problem.denial and prover.contradict(scalar, problem.denial))
-    return with_pivots(original, problem, write(problem.ring, found)) if found else None
+    found = _refuted(prover, scalar, problem.denial)
+    return found and with_pivots(original, problem, found)
 
 
 def against_a_hypothesis(prover: Prover, problem: Problem) -> Certificate | None:
@@ -136,12 +129,8 @@ def against_a_hypothesis(prover: Prover, problem: Problem) -> Certificate | None
         return write(problem.ring, context.contradiction)
     targets = sorted(context.facts, key=lambda fact: (-fact.poly.total_degree(), -len(fact.poly)))
     for target in targets[:6]:
-        others = [fact for fact in context.facts if fact is not target]
-        others += [
-            fact
-            for fact in context.sign_facts(context.variables)
-            if not fact.square and fact is not target
-        ]
+        signs = [fact for fact in context.sign_facts(context.variables) if not fact.square]
+        others = [fact for fact in context.facts + signs if fact is not target]
         rest = Context(context.ring, others, context.solved)
         if found := prover.attempt(prover.contradict, rest, target):
             return write(problem.ring, found)
@@ -179,7 +168,6 @@ def _over_inner_products(prover: Prover, context: Context, p: Poly, strict: bool
     return next(filter(None, (tactic(prover, context, p, strict) for tactic in tactics)), None)
 
 
-VECTOR = [by_null_vector, _over_inner_products]
 SCALAR = [
     elimination.by_quadratic,
     elimination.by_slope,
@@ -192,21 +180,13 @@ SCALAR = [
     by_subdivision,
     elimination.by_contraposition,
 ]
-ELIMINATION = [
-    by_ldl_step,
-    *(only_if(True, tactic) for tactic in VECTOR),
-    *(only_if(False, tactic) for tactic in SCALAR),
-]
+VECTOR = [by_ldl_step, only_if(True, by_null_vector), only_if(True, _over_inner_products)]
+ELIMINATION = [*VECTOR, *(only_if(False, tactic) for tactic in SCALAR)]
+QUICK = [by_ldl_step, elimination.by_quadratic, _after_solving, linear_program(MEDIUM)]
 EVERYTHING = [linear_program(SHORT), *ELIMINATION, linear_program(LONG)]
 STAGES = [
     Stage(0, by_inspection, [linear_program(SHORT)], 30, sampling=False),
-    Stage(
-        0,
-        directly,
-        [by_ldl_step, elimination.by_quadratic, _after_solving, linear_program(MEDIUM)],
-        80,
-        sampling=False,
-    ),
+    Stage(0, directly, QUICK, 80, sampling=False),
     Stage(1, falsify_by_sampling, ELIMINATION, 400),
     Stage(1, with_norms_as_numbers, ELIMINATION, 250, splits=1),
     Stage(1, directly, ELIMINATION, 1500, splits=2),

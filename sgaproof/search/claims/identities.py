@@ -1,11 +1,11 @@
 """Show a certificate as identities that a reader can check by expanding both sides."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 from typing import TypeAlias
 
-from sgaproof.errors import Rejected
-from sgaproof.kernel.certificate import Certificate, Multiple, Summand, refute
+from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.facts import Facts
 from sgaproof.kernel.normal import normal
 from sgaproof.kernel.signature import COMPARISONS, VECTOR
@@ -14,6 +14,7 @@ from sgaproof.kernel.terms import Term, as_term
 from sgaproof.language import tidy
 from sgaproof.search.claims.lines import Line, as_text
 from sgaproof.search.claims.statement import Statement
+from sgaproof.search.logic import suffices
 from sgaproof.semantics.coordinates import positive_form
 
 WIDTH = 88  # characters that an identity may take on one line
@@ -49,7 +50,7 @@ class _Explanation:
         if facts.says(lemma) and not final:
             return facts.given(lemma)
         steps, start = list(proof.lemmas), len(self.lines)
-        while steps and _accepted(facts, *steps[0]):
+        while steps and suffices(facts.given(steps[0][0], False), steps[0][1]):
             facts = self.tell(facts, *steps.pop(0), depth)
         facts = facts.given(lemma | ~lemma)  # brings in what its atoms mean
         supposed, shown = facts.given(lemma, False), _plain(lemma)
@@ -93,14 +94,6 @@ class _Explanation:
             self.lines += [Line(depth + 1, *row) for row in rows]
 
 
-def _accepted(facts: Facts, lemma: Term, proof: Certificate) -> bool:
-    try:
-        refute(facts.given(lemma, False), proof)
-    except Rejected:
-        return False
-    return True
-
-
 def _plain(formula: Term) -> Term:
     return positive_form(formula) if formula.op == "not" else formula
 
@@ -132,7 +125,7 @@ def _right_side(summands: Sequence[Summand], multiples: Sequence[Multiple]) -> S
 
 
 def _product(summand: Summand) -> Term:
-    counts = {f: summand.factors.count(f) for f in summand.factors}
+    counts = Counter(summand.factors)
     powers = [_factor(f) if n == 1 else _factor(f) ** n for f, n in counts.items()]
     return _times([as_term(summand.coefficient), *sorted(powers, key=lambda power: power.depth)])
 

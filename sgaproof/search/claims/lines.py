@@ -12,9 +12,6 @@ class Line:
     def __init__(self, depth: int, *parts: str | Term) -> None:
         self.depth, self.parts = depth, parts
 
-    def indented(self) -> "Line":
-        return Line(self.depth + 1, *self.parts)
-
 
 class Shown:
     """Prints as its lines, and is typeset in Jupyter."""
@@ -26,20 +23,15 @@ class Shown:
         return as_text(self._lines())
 
     def _repr_markdown_(self) -> str:
-        return as_markdown(self._lines())
+        def shown(part: str | Term) -> str:
+            return f"${to_latex(part)}$" if isinstance(part, Term) else escape_markdown(part)
+
+        rows = ("&emsp;" * line.depth + "".join(map(shown, line.parts)) for line in self._lines())
+        return "  \n".join(rows)
 
 
 def as_text(lines: Iterable[Line]) -> str:
     return "\n".join("  " * line.depth + "".join(map(str, line.parts)).strip() for line in lines)
-
-
-def as_markdown(lines: Iterable[Line]) -> str:
-    def shown(part: str | Term) -> str:
-        if isinstance(part, Term):
-            return f"${to_latex(part)}$"
-        return escape_markdown(part)
-
-    return "  \n".join("&emsp;" * line.depth + "".join(map(shown, line.parts)) for line in lines)
 
 
 def as_latex(lines: Iterable[Line]) -> str:

@@ -1,33 +1,78 @@
-"""A certificate together with the statement that it proves."""
+"""A certificate with the statement that it proves, and the laws of exp that it starts from."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from itertools import permutations
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from sgaproof.errors import InputError
+from sgaproof.kernel import axioms, cited
 from sgaproof.kernel.certificate import Certificate
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.rules import certify, modus_ponens
 from sgaproof.kernel.saved import dump
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import implies
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.claims.identities import explained
-from sgaproof.search.claims.laws import WORDING, Law
 from sgaproof.search.claims.lines import Line, Shown, as_latex, as_text
-from sgaproof.search.claims.names import without_transcendental_names
-from sgaproof.search.claims.statement import Statement
+from sgaproof.search.claims.statement import Statement, without_transcendental_names
 from sgaproof.search.domains import definedness
-from sgaproof.semantics.algebraic import Real, Undecided, root_between, to_digits
+from sgaproof.semantics.algebraic import Real, Undecided, fraction, root_between, to_digits
 from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.exact import Point, Value, satisfies
 
+RULES = {rule.__name__: rule for rule in (cited.exponential, axioms.real_power_means)}
+WORDING = {
+    "exponential": "exp(x + y) == exp(x)*exp(y), 1 + x <= exp(x) and exp(0) == 1 (cited)",
+    "real_power_means": "exp(log(x)) == x and x**y == exp(y*log(x)), if x > 0",
+}
+MAX_ARGUMENTS = 4  # of exp, for the laws that relate two
 MAX_SHOWN = 1500  # characters
 SEARCHING = 5_000_000  # work, for an instance that was not saved
+
+
+class Law(NamedTuple):
+    """One use of a rule of the kernel. Unlike its theorem, it can pass between processes."""
+
+    rule: str
+    x: Term
+    y: Term
+
+    @property
+    def theorem(self) -> Theorem:
+        return RULES[self.rule](self.x, self.y)
+
+
+def laws_for(formulas: Sequence[Term]) -> Iterator[list[Law]]:
+    """Sets of laws to try, the plainest first; none if there is no exp or log."""
+    parts = [term for term in subterms(*formulas) if term.op in ("exp", "log")]
+    arguments = [term.args[0] if term.op == "exp" else term for term in parts]
+    inverses = [Law("real_power_means", t.args[0], as_term(1)) for t in parts if t.op == "log"]
+    if not parts:
+        return
+    yield [*inverses, *(_product(x, as_term(0)) for x in arguments)]
+    positive = [*inverses, *_reciprocals(arguments), *(_product(x / 2, x / 2) for x in arguments)]
+    yield positive
+    if 1 < len(arguments) <= MAX_ARGUMENTS:
+        yield [*positive, *(_product(x - y, y) for x, y in permutations(arguments, 2))]
+    if not any(x.variables for x in arguments):  # (1 + x/8)**8 <= exp(x) <= (1 - x/8)**-8
+        halves = [_product(x / n, x / n) for x in arguments for n in (2, 4, 8)]
+        yield [*inverses, *halves, *_reciprocals(x / 8 for x in arguments)]
+
+
+def _product(x: Term, y: Term) -> Law:
+    return Law("exponential", canonical(x), canonical(y))
+
+
+def _reciprocals(arguments: Iterable[Term]) -> list[Law]:
+    return [law for x in arguments for law in (_product(x, -x), _product(-x, x))]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -110,7 +155,7 @@ def saved_instance(statement: Statement, saved: Any, format_1: bool = False) -> 
 
 def meets(point: Point, statement: Statement) -> bool:
     """Whether a point meets the hypotheses, and the claim's condition if it is an implication."""
-    return satisfies(point, _assumed(statement)) or satisfies(point, _solvable(statement))
+    return satisfies(point, statement.assumed) or satisfies(point, _solvable(statement))
 
 
 def found_instance(statement: Statement) -> Point | None:
@@ -121,14 +166,8 @@ def found_instance(statement: Statement) -> Point | None:
     return point if point is not None and meets(point, statement) else None
 
 
-def _assumed(statement: Statement) -> list[Term]:
-    given, claim = statement
-    return [*given, *(claim.args[:1] if claim.op == "implies" else ())]
-
-
 def _solvable(statement: Statement) -> list[Term]:
-    facts = _assumed(statement)
-    return without_transcendental_names([*definedness(*facts), *facts])
+    return without_transcendental_names([*definedness(*statement.assumed), *statement.assumed])
 
 
 def _saved(value: Value) -> Any:
@@ -142,5 +181,4 @@ def _saved(value: Value) -> Any:
 def _number(saved: Any) -> Real:
     if isinstance(saved, dict):
         return root_between(saved["root_of"], *map(Fraction, saved["between"]))
-    number = fmpq(saved)
-    return Fraction(int(number.p), int(number.q))
+    return fraction(fmpq(saved))

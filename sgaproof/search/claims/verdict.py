@@ -8,18 +8,12 @@ from typing import Any, Literal, NamedTuple
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term
 from sgaproof.language.claims import PI, PI_BOUNDS
+from sgaproof.search.claims import values
 from sgaproof.search.claims.lines import Line, Shown
 from sgaproof.search.claims.proof import Proof
 from sgaproof.search.claims.statement import Statement
-from sgaproof.search.claims.values import (
-    failures,
-    has_transcendentals,
-    point_to_text,
-    value_to_json,
-    value_to_sympy,
-    value_to_text,
-)
-from sgaproof.semantics.exact import Point, Value
+from sgaproof.semantics.algebraic import Undecided, Undefined
+from sgaproof.semantics.exact import Evaluation, Point, Value
 
 
 class Replayed(NamedTuple):
@@ -80,23 +74,22 @@ class Verdict(Shown):
         """For each name an exact SymPy number, or for a vector a list of them."""
         if self.point is None:
             return None
-        return {x.name: value_to_sympy(value) for x, value in self._free(self.point).items()}
+        return {x.name: values.value_to_sympy(value) for x, value in self._free(self.point).items()}
 
     def _free(self, point: Point) -> Point:
         """The values of the variables, but for the number pi and the names of values made of it."""
         fixed = self.statement is not None and PI_BOUNDS in self.statement.given
-        return {
-            x: value
-            for x, value in point.items()
-            if not (fixed and x is PI) and getattr(value, "polynomial", ()) is not None
-        }
+        algebraic = {x: v for x, v in point.items() if getattr(v, "polynomial", ()) is not None}
+        return {x: value for x, value in algebraic.items() if not (fixed and x is PI)}
 
     @property
     def sides(self) -> list[tuple[Term, Value, Value]]:
         """Each comparison that fails at the counterexample, with its lesser and greater side."""
         if self.point is None or self.statement is None:
             return []
-        return list(failures(self.statement.claim, self.point))
+        there = Evaluation(self.point)
+        failing = dict.fromkeys(_failing(there, self.statement.claim, True))
+        return [(c, there.value(c.args[0]), there.value(c.args[1])) for c in failing]
 
     @property
     def advice(self) -> list[str]:
@@ -107,7 +100,7 @@ class Verdict(Shown):
         given, claim = self.statement
         if given and self.instance is None:
             advice.append("leave out the hypotheses that the claim does without")
-        if has_transcendentals(*given, claim):
+        if values.has_transcendentals(*given, claim):
             advice.append(
                 "name each exp, log or symbolic power, and give the inequality that it needs"
             )
@@ -125,17 +118,22 @@ class Verdict(Shown):
         {'x': '0'}
         """
         record = {"id": self.id, "status": self.status, "basis": self.basis}
-        record["counterexample"] = _point_to_json(self.point and self._free(self.point))
+        record["counterexample"] = self._to_json(self.point)
         more = {
             "message": self.message,
             "read_as": self.statement and self.statement.to_dict(),
-            "instance": _point_to_json(self.instance and self._free(self.instance)),
+            "instance": self._to_json(self.instance),
             "unused": list(map(str, self.unused)),
             "tried": list(self.tried),
             "advice": self.advice,
             "theorems": [theorem._asdict() for theorem in self.theorems],
         }
         return record | {key: value for key, value in more.items() if value}
+
+    def _to_json(self, point: Point | None) -> dict[str, Any] | None:
+        if point is None:
+            return None
+        return {x.name: values.value_to_json(value) for x, value in self._free(point).items()}
 
     def _lines(self) -> Iterator[Line]:
         yield Line(0, self._headline())
@@ -147,7 +145,7 @@ class Verdict(Shown):
             yield from self._counterexample_lines(self.point)
         if self.certificate is not None:
             yield Line(0, "certificate")
-            yield from (line.indented() for line in self.certificate.summary())
+            yield from (Line(line.depth + 1, *line.parts) for line in self.certificate.summary())
         yield from (Line(0, "not used: ", hypothesis) for hypothesis in self.unused)
         if self.status == "unknown" and not self.replayed:
             yield Line(0, f"tried: {'; '.join(self.tried) or 'nothing, for lack of time'}")
@@ -158,27 +156,38 @@ class Verdict(Shown):
             if self.instance is None:  # only in a file that an earlier version saved
                 yield Line(0, "no instance of the hypotheses was found: they may never hold")
             elif instance := self._free(self.instance):
-                yield Line(0, f"the hypotheses hold at {point_to_text(instance)}")
+                yield Line(0, f"the hypotheses hold at {values.point_to_text(instance)}")
 
     def _headline(self) -> str:
         if self.basis == "z3":
             return "proved, on the word of z3: no certificate was found"
         if self.basis == "certificate":
-            return (
-                "proved, and replayed by the kernel"
-                if self.replayed
-                else "proved, by a certificate"
-            )
+            how = "and replayed by the kernel" if self.replayed else "by a certificate"
+            return f"proved, {how}"
         return f"{self.status}: {self.message}" if self.message else self.status
 
     def _counterexample_lines(self, point: Point) -> Iterator[Line]:
         if free := self._free(point):
             yield Line(0, "counterexample")
-            yield Line(1, point_to_text(free))
-        for comparison, *values in self.sides:
-            for side, value in zip(comparison.args, values, strict=True):
+            yield Line(1, values.point_to_text(free))
+        for comparison, *sizes in self.sides:
+            for side, value in zip(comparison.args, sizes, strict=True):
                 if side.op not in ("number", "var", "null"):
-                    yield Line(1, side, f" = {value_to_text(value)}")
+                    yield Line(1, side, f" = {values.value_to_text(value)}")
+
+
+def _failing(there: Evaluation, formula: Term, wanted: bool) -> list[Term]:
+    """The comparisons that keep a formula from the wanted truth."""
+    try:
+        if there.holds(formula) == wanted:
+            return []
+    except (Undecided, Undefined):
+        return []
+    if formula.op in COMPARISONS:
+        return [formula]
+    negates = formula.op in ("not", "implies")  # its first part
+    parts = [(part, wanted != (negates and k == 0)) for k, part in enumerate(formula.args)]
+    return [comparison for part in parts for comparison in _failing(there, *part)]
 
 
 def _theorem_lines(theorem: Replayed) -> Iterator[Line]:
@@ -192,7 +201,3 @@ def _theorem_lines(theorem: Replayed) -> Iterator[Line]:
         yield Line(2, f"met by  {theorem.instance}")
     if theorem.doubt:
         yield Line(2, f"unknown {theorem.doubt}")
-
-
-def _point_to_json(point: Point | None) -> dict[str, Any] | None:
-    return None if point is None else {x.name: value_to_json(v) for x, v in point.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.certificate import Certificate
@@ -11,20 +12,13 @@ from sgaproof.kernel.syntax import all_of, implies, ne
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.search import budget
 from sgaproof.search.certify import used_facts
-from sgaproof.search.certify.logic import renamed
-from sgaproof.search.claims.laws import Law, laws_for
-from sgaproof.search.claims.names import (
-    at_pi,
-    caveats,
-    standard_names,
-    without_transcendental_names,
-)
-from sgaproof.search.claims.proof import Proof
-from sgaproof.search.claims.statement import Statement
+from sgaproof.search.claims.proof import Law, Proof, laws_for
+from sgaproof.search.claims.statement import Statement, without_transcendental_names
 from sgaproof.search.claims.values import point_to_text
 from sgaproof.search.claims.verdict import Verdict
 from sgaproof.search.decide.schedule import Attempt, contradictory
 from sgaproof.search.domains import definedness, needs
+from sgaproof.search.logic import by_logic, renamed
 from sgaproof.search.refute.finder import Finder
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.exact import Point, satisfies
@@ -46,7 +40,7 @@ class _Decision:
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
-        self.names = standard_names(*statement)
+        self.names = statement.standard_names()
         self.back = {standard: name for name, standard in self.names.items()}
         given, self.claim = statement.substituted(self.names)
         self.given = sorted(set(given), key=lambda hypothesis: hypothesis.order)
@@ -105,7 +99,9 @@ class _Decision:
             attempt.facts = [*guarded, *shown]
             attempt.sample()
             self._certify_by_laws(attempt)
-        if attempt.run(budget.left() / 2).point is None:
+        with budget.limit(budget.left() / 2):
+            list(attempt.stages())
+        if attempt.point is None:
             return attempt
         need = substitute(need, self.back)
         formulas = (*self.statement.given, self.statement.claim)
@@ -116,13 +112,12 @@ class _Decision:
         at = point_to_text({x: v for x, v in point.items() if x in need.variables})
         if not at:
             raise InputError(f"{culprit} is undefined")
-        message = f"{culprit} is undefined at {at}, which the hypotheses allow"
         advice = f"add one that gives {need}"
         if culprit.op == "power" and culprit.args[0].op == "var":
             advice += f", or for an iterate write {culprit.args[0]}_{{{culprit.args[1]}}}"
         if [x.name for x in need.variables] == ["e"]:
             advice += ", or for Euler's number write exp(1)"
-        raise InputError(f"{message}; {advice}")
+        raise InputError(f"{culprit} is undefined at {at}, which the hypotheses allow; {advice}")
 
     def _certify_by_laws(self, attempt: Attempt) -> None:
         """Seek a certificate that starts from the laws of exp, which it cannot know by itself."""
@@ -139,8 +134,8 @@ class _Decision:
 
     def _meet_hypotheses(self, work: float, rounds: int = 1) -> None:
         """Find an instance, with no zeros if that is easy; raise if there can be none."""
-        condition = self.claim.args[:1] if self.claim.op == "implies" else ()
-        facts = without_transcendental_names([*self.needs, *self.given, *condition])
+        assumed = Statement(tuple(self.given), self.claim).assumed
+        facts = without_transcendental_names([*self.needs, *assumed])
         named = set(variables_of(self.given)).difference(variables_of(facts))
         free = [x for x in self.back if x not in named]
         generous = Finder([*(ne(x, 0) for x in free), *facts], free)
@@ -170,11 +165,9 @@ class _Decision:
 
     def _refuted(self, point: Point) -> Verdict:
         statement = self.statement
-        if (exact := at_pi(statement, self._restored(point) or {})) is None:
-            return Verdict(
-                "unknown", statement=statement, tried=("numbers near pi",), message=NEAR_PI
-            )
-        message = "; ".join(caveats(statement)) or None
+        if (exact := statement.at_pi(self._restored(point) or {})) is None:
+            return Verdict("unknown", None, statement, tried=("numbers near pi",), message=NEAR_PI)
+        message = "; ".join(statement.caveats()) or None
         return Verdict("refuted", statement=statement, point=exact, message=message)
 
     def _certified(self, attempts: Sequence[Attempt]) -> Verdict | None:
@@ -183,50 +176,26 @@ class _Decision:
             return None
         back = self.back
         laws = tuple(Law(r, substitute(x, back), substitute(y, back)) for r, x, y in self.laws)
-        certificate = renamed(Certificate(lemmas + _joining([a.goal for a in attempts])), back)
+        goals, cases = all_of(attempt.goal for attempt in attempts), None
+        if sum(part.op not in COMPARISONS for part in conjuncts([goals])) > 1:
+            cases = by_logic(Facts().given(goals).given(goals, False), goals)
+        certificate = renamed(Certificate(lemmas + (cases.lemmas if cases else ())), back)
         whole = Proof(self.statement, certificate, laws=laws).checked()
         used = {
             substitute(self.guarded.get(part, part), self.back)
             for attempt, (goal, proof) in zip(attempts, lemmas, strict=True)
             for part in conjuncts(used_facts(attempt.facts, goal, proof))
         }
-        return Verdict(
-            "proved",
-            "certificate",
-            self.statement,
-            certificate=whole,
-            instance=self._restored(self.instance),
-            unused=tuple(h for h in self.statement.given if used.isdisjoint(conjuncts([h]))),
-        )
+        unused = tuple(h for h in self.statement.given if used.isdisjoint(conjuncts([h])))
+        verdict = Verdict("proved", "certificate", self.statement, whole, unused=unused)
+        return replace(verdict, instance=self._restored(self.instance))
 
     def _without_certificate(self, main: Attempt, defined: Sequence[Attempt]) -> Verdict:
+        unknown = Verdict("unknown", None, self.statement, tried=tuple(dict.fromkeys(main.tried)))
+        doubts = tuple(substitute(a.goal, self.back) for a in defined if not a.proved)
         instance = self._restored(self.instance)
-        doubts = [substitute(a.goal, self.back) for a in defined if not a.proved]
-        tried = tuple(dict.fromkeys(main.tried))
-        if main.proved and not doubts:
-            if instance is None:
-                return Verdict("unknown", None, self.statement, tried=tried, message=UNMET)
-            return Verdict("proved", "z3", self.statement, instance=instance)
-        return Verdict(
-            "unknown", None, self.statement, instance=instance, tried=tried, doubts=tuple(doubts)
-        )
-
-
-def _joining(goals: Sequence[Term]) -> tuple[tuple[Term, Certificate], ...]:
-    """The cases by which the kernel sees that guarded goals, each of which holds, all hold."""
-
-    def cases(facts: Facts) -> tuple[tuple[Term, Certificate], ...]:
-        budget.charge(100)
-        if facts.contradictory:
-            return ()
-        atoms = (atom for goal in goals if not facts.says(goal) for atom in _atoms(goal))
-        atom = next(a for a in atoms if not (facts.says(a) or facts.says(a, False)))
-        return (atom, Certificate(cases(facts.given(atom, False)))), *cases(facts.given(atom))
-
-    if sum(part.op not in COMPARISONS for part in conjuncts(goals)) < 2:
-        return ()
-    return cases(Facts().given(all_of(goals)).given(all_of(goals), False))
-
-
-def _atoms(formula: Term) -> Iterator[Term]:
-    return (term for term in subterms(formula) if term.op in COMPARISONS)
+        if not main.proved or doubts:
+            return replace(unknown, instance=instance, doubts=doubts)
+        if instance is None:
+            return replace(unknown, message=UNMET)
+        return Verdict("proved", "z3", self.statement, instance=instance)

@@ -62,21 +62,19 @@ class Attempt:
                 self.tried.append(str(limit))
             yield
 
-    def run(self, work: float) -> "Attempt":
-        with budget.limit(work):
-            for _ in self.stages():
-                pass
-        return self
-
     def sample(self) -> None:
-        self._seek("small numbers at random", self.finder.sample)
+        self.tried.append("small numbers at random")
+        self.point = self.finder.sample()
 
     def descend(self, work: float, rounds: int = 6) -> None:
-        method = "a numeric search along the boundaries of the hypotheses"
-        self._seek(method, lambda: self.finder.descend(work, rounds))
+        if not self.by_z3:
+            self.tried.append("a numeric search along the boundaries of the hypotheses")
+            self.point = self.finder.descend(work, rounds)
 
     def solve(self, work: float) -> None:
-        self._seek("z3", lambda: self.finder.solve(work))
+        if not self.by_z3:
+            self.tried.append("z3")
+            self.point = self.finder.solve(work)
 
     def certify(self, work: float, effort: int = 1) -> None:
         self.tried.append("sums of squares" if effort == 2 else "products of the hypotheses")
@@ -94,11 +92,6 @@ class Attempt:
             self.by_z3 = possible is False
             if possible:
                 self.solve(max(2 * work, 200_000))
-
-    def _seek(self, method: str, search: Callable[[], Point | None]) -> None:
-        if not self.by_z3:
-            self.tried.append(method)
-            self.point = search()
 
 
 def contradictory(facts: Sequence[Term], work: float) -> bool:

@@ -5,10 +5,11 @@ polynomials. The formulas here are suggestions: whoever uses one proves it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from contextlib import suppress
 from functools import cache, reduce
 from math import gcd
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq
 
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.normal import by_order, canonical, gap, normal, to_term
@@ -16,6 +17,7 @@ from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import COMPARISONS, SCALARS
 from sgaproof.kernel.syntax import add_up, minimum, sqrt
 from sgaproof.kernel.terms import Term, as_term, make, subterms
+from sgaproof.search.algebra.ring import Ring
 
 SIGN_WORK = 2_000_000  # for each small question about a sign
 
@@ -34,21 +36,10 @@ def ceiling(facts: Sequence[Term], goal: Term, var: Term) -> Term | None:
     >>> ceiling([parse("L > 0")], parse("mu*L < 2"), parse("mu"))
     2/L
     """
-    try:
-        options = candidates(facts, goal, var)
-    except NoCeiling:
-        return None
-    return least(options[0]) if options[0] else None
-
-
-def is_exact(facts: Sequence[Term], goal: Term, var: Term, bound: Term) -> bool:
-    """Whether a certificate shows that, under the `facts`, `goal` fails for `var > bound`.
-
-    >>> from sgaproof.language import parse
-    >>> is_exact([], parse("3*mu < 2"), parse("mu"), parse("2/3"))
-    True
-    """
-    return _shown([*facts, 0 < var, *obligations(goal, bound), goal], var <= bound, effort=1)
+    with suppress(NoCeiling):
+        if sharpest := candidates(facts, goal, var)[0]:
+            return least(sharpest)
+    return None
 
 
 def least(bounds: Sequence[Term]) -> Term:
@@ -62,8 +53,13 @@ def candidates(facts: Sequence[Term], goal: Term, var: Term) -> list[list[Term]]
 
 def below_roots(facts: Sequence[Term], polynomials: Iterable[Term], var: Term) -> list[list[Term]]:
     """Lists of bounds below which no polynomial vanishes, for a positive `var`."""
-    known = [*facts, 0 < var]
-    shown = cache(lambda formula: _shown([*known, *obligations(formula)], formula))
+    from sgaproof.search.certify import find_certificate
+
+    @cache
+    def shown(formula: Term) -> bool:
+        known = [*facts, 0 < var, *obligations(formula)]
+        return find_certificate(known, formula, SIGN_WORK, 0) is not None
+
     roots = [_first_root(p, var, shown) for p in polynomials if p is not var]
     options = [
         _without_larger([forms[min(k, len(forms) - 1)] for forms in roots if forms], shown)
@@ -85,12 +81,6 @@ def by_powers(polynomial: Term, atom: Term) -> dict[int, Term]:
     return {len(monomial): to_term(c) for monomial, c in parts.items()}
 
 
-def _shown(facts: Sequence[Term], goal: Term, effort: int = 0) -> bool:
-    from sgaproof.search.certify import find_certificate
-
-    return find_certificate(facts, goal, SIGN_WORK, effort) is not None
-
-
 def _without_larger(bounds: list[Term], shown: Callable[[Term], bool]) -> list[Term]:
     parts = (part for bound in bounds for part in (bound.args if bound.op == "min" else [bound]))
     kept = list(dict.fromkeys(parts))
@@ -106,11 +96,8 @@ def critical(expression: Term, varying: Set[Term], strict: bool = True) -> Itera
     Unless `strict`, those at which it only touches zero are left out.
     """
     p = normal(expression)
-    awkward = [
-        atom
-        for atom in p.atoms()
-        if atom.op == "div" or (atom.op not in ("var", "dot") and atom.variables & varying)
-    ]
+    compound = (atom for atom in p.atoms() if atom.op not in ("var", "dot"))
+    awkward = [atom for atom in compound if atom.op == "div" or atom.variables & varying]
     if not awkward:
         for factor, multiplicity in _factors(p):
             if factor.variables & varying and (strict or multiplicity % 2):
@@ -141,20 +128,9 @@ def critical(expression: Term, varying: Set[Term], strict: bool = True) -> Itera
 
 
 def _factors(p: Polynomial) -> Iterator[tuple[Term, int]]:
-    atoms = sorted(p.atoms(), key=by_order)
-    if not atoms:
-        return
-    ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
-    dense = {tuple(map(m.count, atoms)): c for m, c in p.coefficients.items()}
-    for factor, multiplicity in ring.from_dict(dense).factor()[1]:
-        scale = reduce(fmpq.gcd, factor.coeffs())
-        summands = (
-            Polynomial.of(
-                *(a for a, k in zip(atoms, powers, strict=True) for _ in range(k)), times=c / scale
-            )
-            for powers, c in factor.to_dict().items()
-        )
-        yield to_term(Polynomial.sum(summands)), multiplicity
+    ring = Ring(p.atoms())
+    for factor, multiplicity in ring.poly(p).factor()[1]:
+        yield canonical(ring.term(factor / reduce(fmpq.gcd, factor.coeffs()))), multiplicity
 
 
 def _first_root(p: Term, var: Term, shown: Callable[[Term], bool]) -> list[Term]:

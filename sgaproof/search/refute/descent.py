@@ -30,20 +30,17 @@ class Descent:
 
     def __init__(self, problem: Coordinates, loose: bool = False) -> None:
         self.variables = variables = problem.variables
-        self.slacks = Slacks(problem.formulas, variables, loose)
-        self.loose, self.size = loose, len(list(subterms(*problem.formulas)))
+        formulas = problem.formulas
+        self.slacks = Slacks(formulas, variables, loose)
+        self.loose, self.size = loose, len(list(subterms(*formulas)))
         self.random = np.random.default_rng(0)
-        signs = {f: f.args[1] for f in problem.formulas if _bounds_below(f)}
+        signs = {f: f.args[1] for f in formulas if _bounds_below(f)}
         self.positive = np.array([x in signs.values() for x in variables], dtype=bool)
         strictly = {x for f, x in signs.items() if f.op == "lt" or f.args[0].data}
         self.nonzero = np.array([x in strictly for x in variables], dtype=bool)
         self.integer = np.array([x.sort == INT for x in variables], dtype=bool)
-        self.may_bind = np.array(
-            [
-                f.op in ("lt", "le") and not (f in signs and f.args[0].data == 0)
-                for f in problem.formulas
-            ]
-        )
+        plain = {f for f in signs if not f.args[0].data}
+        self.may_bind = np.array([f.op in ("lt", "le") and f not in plain for f in formulas])
         # Coordinates of one vector share a scale.
         owner = np.array([k for k, group in enumerate(problem.groups) for _ in group])
         self.kin = (owner[:, None] == owner).astype(float)
@@ -61,9 +58,8 @@ class Descent:
         rows = np.flatnonzero(self.slacks.hold(self.slacks(points)))
         heights = np.array([height(x) for x in SMALL])[picks] + 0.01 * (points < 0)
         for row in rows[np.argsort(heights[rows].sum(1), kind="stable")][:3]:
-            yield {
-                x: SMALL[picks[row, k]] * int(signs[row, k]) for k, x in enumerate(self.variables)
-            }
+            values = (SMALL[k] * int(sign) for k, sign in zip(picks[row], signs[row], strict=True))
+            yield dict(zip(self.variables, values, strict=True))
 
     def explore(self) -> Array | None:
         """A point at which the formulas seem to hold, by descent from many random starts.
@@ -112,9 +108,7 @@ class Descent:
             options = [option for option in options if height(option) <= limit]
             points = np.tile(point, (len(options), 1))
             points[:, k], free[k] = options, False
-            margins = np.full(
-                (len(options), len(self.may_bind)), 0 if self.loose else 1e-3, dtype=float
-            )
+            margins = np.full((len(options), len(self.may_bind)), 0.0 if self.loose else 1e-3)
             best = len(options)
             for step, (reached, good) in enumerate(self._descend(points, free, margins, False)):
                 if good[:best].any():

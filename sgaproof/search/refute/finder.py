@@ -4,18 +4,20 @@ Vectors get coordinates in each small dimension. Candidates come from `descent` 
 point is accepted only once it has been evaluated exactly.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import inf, log10
 
 from sgaproof.kernel.facts import obligations
-from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import TRUE, eq
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.search import budget
+from sgaproof.search.logic import atomic_parts
 from sgaproof.search.refute.descent import Descent
+from sgaproof.search.refute.local_search import suits
 from sgaproof.semantics.algebraic import Real, to_float
 from sgaproof.semantics.coordinates import (
     Coordinates,
@@ -42,7 +44,7 @@ class Finder:
         variables = variables_of([*formulas, *variables])
         # n vectors span at most n dimensions.
         top = min(max(1, sum(x.sort == VECTOR for x in variables)), MAX_DIMENSION)
-        cases = list(_cases(positive_form(hard)))
+        cases = _cases(positive_form(hard))
         self._spaces = [
             _Space(formulas, [*easy, case], dimension, variables)
             for dimension in sorted({1, min(2, top), min(3, top), top})
@@ -50,17 +52,13 @@ class Finder:
         ]
 
     def sample(self) -> Point | None:
-        """Try small numbers at random, for a few milliwork."""
-        points = (space.sample() for space in self._spaces if not space.empty)
-        return next((point for point in points if point is not None), None)
+        """Try small numbers at random, which is quick."""
+        return _found(space.sample() for space in self._spaces if not space.empty)
 
     def descend(self, work: float = inf, rounds: int = 1) -> Point | None:
         """Descend from random starts, in each dimension."""
         with budget.limit(work):
-            for _ in range(rounds):
-                if (point := self._first(_Space.descend)) is not None:
-                    return point
-        return None
+            return _found(self._first(_Space.descend) for _ in range(rounds))
 
     def solve(self, work: float = inf) -> Point | None:
         """Ask z3, in each dimension."""
@@ -120,18 +118,13 @@ class _Space:
         return [Descent(self.coordinates, loose) for loose in (False, True)[: 1 + closed]]
 
     def sample(self) -> Point | None:
-        points = map(self._checked, self.descents[0].samples())
-        return next((point for point in points if point is not None), None)
+        return _found(map(self._checked, self.descents[0].samples()))
 
     def descend(self) -> Point | None:
         if not self.coordinates.variables or not self.coordinates.formulas:
             return self._checked({})
-        for descent in self.descents:
-            if (start := descent.explore()) is not None:
-                point = self._completed(descent.rounded(start))
-                if point is not None:
-                    return point
-        return None
+        starts = ((descent, descent.explore()) for descent in self.descents)
+        return _found(self._completed(d.rounded(start)) for d, start in starts if start is not None)
 
     def solve(self) -> Point | None:
         values = self._model({}, budget.left())
@@ -143,14 +136,10 @@ class _Space:
         return point if simpler is None else simpler
 
     def _checked(self, values: Mapping[Term, Real]) -> Point | None:
-        whole = (
-            isinstance(v, Fraction) and v.denominator == 1
-            for x, v in values.items()
-            if x.sort == INT
-        )
         budget.charge(200 * len(self.formulas))
         point = self.coordinates.point(values)
-        return point if all(whole) and satisfies(point, self.formulas) else None
+        whole = all(suits(x, value) for x, value in values.items())
+        return point if whole and satisfies(point, self.formulas) else None
 
     def _completed(self, values: dict[Term, Fraction]) -> Point | None:
         """Let z3 fill in what rounding left open, or got slightly wrong."""
@@ -174,12 +163,14 @@ class _Space:
         return question.values(self.coordinates.variables) if possible else None
 
 
+def _found(points: Iterable[Point | None]) -> Point | None:
+    return next((point for point in points if point is not None), None)
+
+
 def _height(x: Real) -> float:
-    return (
-        height(x)
-        if isinstance(x, Fraction)
-        else 2.5 + log10(sum(map(abs, x.polynomial or [10**9])))
-    )
+    if isinstance(x, Fraction):
+        return height(x)
+    return 2.5 + log10(sum(map(abs, x.polynomial or [10**9])))
 
 
 def _complexity(point: Point) -> tuple[int, float, float]:
@@ -188,12 +179,9 @@ def _complexity(point: Point) -> tuple[int, float, float]:
     return max(map(len, rows), default=1), max([SIMPLE, *heights]), sum(heights)
 
 
-def _cases(formula: Term) -> Iterator[Term]:
-    if formula.op == "or" and formula.args:
-        for part in formula.args:
-            yield from _cases(part)
-    else:
-        yield formula
+def _cases(formula: Term) -> list[Term]:
+    parts = formula.args if formula.op == "or" else ()
+    return [case for part in parts for case in _cases(part)] or [formula]
 
 
 def counterexample(facts: Sequence[Term], goal: Term, work: float = 1_000_000) -> Point | None:
@@ -206,19 +194,11 @@ def counterexample(facts: Sequence[Term], goal: Term, work: float = 1_000_000) -
     >>> counterexample([parse("x > 1")], parse("x**2 < 4"))
     {x: Fraction(2, 1)}
     """
-    if any(not is_interpreted(t) for t in _formulas_in(goal)):
+    if not all(map(is_interpreted, atomic_parts(goal))):
         return None
     [*plain, aim], atoms = abstracted([*filter(is_interpreted, conjuncts(facts)), goal])
     finder = Finder([*plain, *obligations(*plain, aim), ~aim])
-    point = finder.search(work)
-    if point is None:
+    if (point := finder.search(work)) is None:
         return None
     shown = {t for t in subterms(*facts, goal) if t.op == "var"} | set(atoms)
     return {atoms.get(x, x): v for x, v in finder.simplest(point, work / 4).items() if x in shown}
-
-
-def _formulas_in(formula: Term) -> Iterator[Term]:
-    yield formula
-    if formula.op in ("and", "or", "not", "implies"):
-        for part in formula.args:
-            yield from _formulas_in(part)

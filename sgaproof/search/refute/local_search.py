@@ -5,11 +5,11 @@ two of them is enough to try. Values stay near the wanted ones, and as simple as
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
-from itertools import count, pairwise
+from itertools import count, islice, pairwise
 from math import floor
 from random import Random
 from typing import TypeVar
@@ -20,7 +20,7 @@ from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.search import budget
-from sgaproof.semantics.algebraic import Irrational, Real, Undecided, real_roots
+from sgaproof.semantics.algebraic import Real, Undecided, real_roots
 from sgaproof.semantics.coordinates import height, variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Undefined
 from sgaproof.semantics.operations import PIECEWISE, cases_of
@@ -90,7 +90,7 @@ class LocalSearch:
         for x in reversed(self._variables[fact]):
             before = self._cost(x, self.point[x])
             meeting = (v for v in self._values(x) if self._holds(fact, x, v))
-            for _, value in zip(range(MOVES), meeting, strict=False):
+            for value in islice(meeting, MOVES):
                 moves.append((self._cost(x, value) - before, self._oddness(x, value), x, value))
         if moves and self.strain[fact] % 4:
             *_, x, value = min(moves, key=lambda move: move[:2])
@@ -98,7 +98,7 @@ class LocalSearch:
             *_, x, value = self._random.choice(moves)
         else:  # it takes two variables
             x = self._random.choice(self._variables[fact])
-            value = self._random.choice([v for v in SIMPLE if _suits(x, v)])
+            value = self._random.choice([v for v in SIMPLE if suits(x, v)])
         self._move(x, value)
 
     def _move(self, x: Term, value: Real) -> None:
@@ -136,13 +136,13 @@ class LocalSearch:
                     continue
                 roots |= dict.fromkeys(found)
                 exact = part.op == "eq" and part in self._variables  # else a root is too costly
-                values += [r for r in found if isinstance(r, Fraction) or (exact and _is_surd(r))]
+                values += [r for r in found if isinstance(r, Fraction) or (exact and r.surd())]
         cuts = sorted({Fraction(0), *map(_near, roots)})
         cuts = [2 * cuts[0] - 2, *cuts, 2 * cuts[-1] + 3]
         values += [Fraction(0), *SIMPLE[:3], *(between(*ends) for ends in pairwise(cuts))]
         if x.sort == INT:
             values += [Fraction(floor(cut) + up) for cut in cuts for up in (-1, 0, 1)]
-        suitable = dict.fromkeys(value for value in values if _suits(x, value))
+        suitable = dict.fromkeys(value for value in values if suits(x, value))
         return sorted(suitable, key=lambda value: self._oddness(x, value))
 
     def _simplify(self) -> None:
@@ -157,13 +157,8 @@ class LocalSearch:
                         break
 
 
-def _suits(x: Term, value: Real) -> bool:
+def suits(x: Term, value: Real) -> bool:
     return x.sort != INT or (isinstance(value, Fraction) and value.denominator == 1)
-
-
-def _is_surd(x: Irrational) -> bool:
-    """Whether a number can be written with one root."""
-    return bool(x.polynomial and (len(x.polynomial) == 3 or not any(x.polynomial[1:-1])))
 
 
 def _near(x: Real) -> Fraction:
@@ -198,23 +193,17 @@ def piece(term: Term, here: Evaluation) -> Term:
 def as_ratio(term: Term, x: Term, polynomial: Callable[[Term], P]) -> tuple[P, P]:
     """A numerator and a denominator in x. `polynomial` converts x, and what does not vary."""
     one = polynomial(as_term(1))
-    known: dict[Term, tuple[P, P]] = {}
 
     def plus(p: tuple[P, P], q: tuple[P, P]) -> tuple[P, P]:
         return (p[0] + q[0], p[1]) if p[1] == q[1] else (p[0] * q[1] + q[0] * p[1], p[1] * q[1])
-
-    def ratio(part: Term) -> tuple[P, P]:
-        if part not in known:
-            known[part] = compute(part)
-        return known[part]
 
     def compute(part: Term) -> tuple[P, P]:
         if part is x or x not in part.variables:
             return polynomial(part), one
         if part.op not in ("add", "neg", "mul", "div", "pow"):
             raise Undecided
-        (a, b), *_ = parts = list(map(ratio, part.args))
-        c, d = parts[-1]
+        parts: list[tuple[P, P]] = list(map(ratio, part.args))
+        (a, b), (c, d) = parts[0], parts[-1]
         match part.op:
             case "add":
                 return reduce(plus, parts)
@@ -226,6 +215,7 @@ def as_ratio(term: Term, x: Term, polynomial: Callable[[Term], P]) -> tuple[P, P
                 return a * c, d if b is one else b * d
         return a * d, b * c
 
+    ratio: Callable[[Term], tuple[P, P]] = cache(compute)
     return ratio(term)
 
 
@@ -236,16 +226,7 @@ def roots_of(term: Term, x: Term, here: Evaluation) -> list[Real]:
         value = None if part is x else _near(here.scalar(part))
         return fmpq_poly([0, 1] if value is None else [fmpq(*value.as_integer_ratio())])
 
-    return [root for side in as_ratio(term, x, polynomial) for root in _real_roots(side)]
-
-
-def _real_roots(polynomial: fmpq_poly) -> Iterator[Real]:
-    if polynomial.degree() > 40:
+    sides = [side.numer() for side in as_ratio(term, x, polynomial)]
+    if max(side.degree() for side in sides) > 40:
         raise Undecided
-    for factor, _ in polynomial.numer().factor()[1]:
-        coefficients = list(map(int, factor.coeffs()))
-        if len(coefficients) == 2:
-            yield Fraction(-coefficients[0], coefficients[1])
-        else:
-            with suppress(Undecided):
-                yield from real_roots(coefficients)
+    return [root for side in sides for root in real_roots(list(map(int, side.coeffs())))]

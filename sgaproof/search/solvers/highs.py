@@ -6,19 +6,14 @@ from collections.abc import Hashable, Mapping, Sequence
 import highspy
 import numpy as np
 from flint import fmpq, fmpq_mat
-from numpy.typing import NDArray
 
 from sgaproof.search import budget
+from sgaproof.semantics.floating import Array
 
-OPTIONS: dict[str, str | int] = {
-    "presolve": "off",
-    "solver": "simplex",
-    "simplex_iteration_limit": 5000,
-}
 _kept = threading.local()  # one solver for all linear programs, since most are tiny
 
 
-def _solver(options: Mapping[str, str | int]) -> highspy.Highs:
+def _solver(**options: str | int) -> highspy.Highs:
     highs = highspy.Highs()  # type: ignore[no-untyped-call]
     for option, value in {"output_flag": False, **options}.items():
         highs.setOptionValue(option, value)
@@ -47,7 +42,7 @@ def cheapest_combination(
     problem.a_matrix_.start_, problem.a_matrix_.index_ = starts, indices
     problem.a_matrix_.value_ = values
     if not hasattr(_kept, "highs"):
-        _kept.highs = _solver(OPTIONS)
+        _kept.highs = _solver(presolve="off", solver="simplex", simplex_iteration_limit=5000)
     highs = _kept.highs
     if highs.passModel(problem) == highspy.HighsStatus.kError:
         return None
@@ -76,17 +71,16 @@ def _exact(columns: Sequence[Mapping[Hashable, fmpq]], row: Hashable) -> dict[in
 
 
 def small_integers(
-    matrix: NDArray[np.float64], bounds: NDArray[np.float64], costs: Sequence[int], largest: int
+    matrix: Array, bounds: Array, costs: list[int], largest: int
 ) -> list[int] | None:
     """Integers e of least cost @ abs(e), such that low <= c + e @ matrix <= high for a small c.
 
     The two rows of `bounds` are low and high, and no e is larger in size than `largest`.
     """
-    size, highs = len(matrix), _solver({"mip_max_nodes": 200})
+    size, highs = len(matrix), _solver(mip_max_nodes=200)
     # The unknowns are the positive parts of e, its negative parts, and c.
-    highs.addVars(
-        2 * size + 1, np.array([0.0] * 2 * size + [-9]), np.array([largest] * 2 * size + [9.0])
-    )
+    most = np.array([largest] * 2 * size + [9.0])
+    highs.addVars(2 * size + 1, np.array([0.0] * 2 * size + [-9]), most)
     parts, columns = np.arange(2 * size, dtype=np.int32), np.arange(2 * size + 1, dtype=np.int32)
     highs.changeColsCost(2 * size, parts, np.array([*costs, *costs], dtype=float))
     highs.changeColsIntegrality(2 * size, parts, np.ones(2 * size, dtype=np.uint8))

@@ -1,15 +1,9 @@
 """Small semidefinite programs, by Clarabel."""
 
-from functools import cache
-from itertools import accumulate
-from typing import TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
 from sgaproof.search import budget
-
-Array: TypeAlias = NDArray[np.float64]
+from sgaproof.semantics.floating import Array
 
 
 def minimise(
@@ -24,40 +18,23 @@ def minimise(
     from scipy.sparse import csc_matrix
 
     count = len(cost)
-    rows, columns, factors = _packing(sizes)
+    # Clarabel wants each upper triangle by columns, with the off-diagonal times sqrt(2).
+    block = np.repeat(np.arange(len(sizes)), sizes)
+    columns, rows = np.nonzero(np.tril(block[:, None] == block))
+    factors = np.where(rows == columns, 1, np.sqrt(2))
     packed = (matrices[:, rows, columns] * factors).T
-    cones = [clarabel.NonnegativeConeT(2 * count)]
-    cones += [
-        clarabel.PSDTriangleConeT(n) if n > 1 else clarabel.NonnegativeConeT(1) for n in sizes
-    ]
+    signs, semidefinite = clarabel.NonnegativeConeT, clarabel.PSDTriangleConeT
+    cones = [signs(2 * count), *(semidefinite(n) if n > 1 else signs(1) for n in sizes)]
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
     settings.chordal_decomposition_enable = False
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
-    result = clarabel.DefaultSolver(
-        csc_matrix((count, count)),
-        cost,
-        csc_matrix(np.vstack([np.eye(count), -np.eye(count), -packed[:, 1:]])),
-        np.concatenate([high, -low, packed[:, 0]]),
-        cones,
-        settings,
-    ).solve()
+    matrix = csc_matrix(np.vstack([np.eye(count), -np.eye(count), -packed[:, 1:]]))
+    right, quadratic = np.concatenate([high, -low, packed[:, 0]]), csc_matrix((count, count))
+    result = clarabel.DefaultSolver(quadratic, cost, matrix, right, cones, settings).solve()
     budget.charge(400 + packed.size * (1 + len(rows) // 20))
     if "Solved" not in str(result.status):
         return None
     dual = np.zeros(matrices.shape[1:])
     dual[rows, columns] = dual[columns, rows] = np.array(result.z[2 * count :]) / factors
     return np.array(result.x), dual
-
-
-@cache
-def _packing(sizes: tuple[int, ...]) -> tuple[list[int], list[int], Array]:
-    """Clarabel wants each upper triangle by columns, with the off-diagonal times sqrt(2)."""
-    cells = [
-        (start + a, start + b)
-        for start, size in zip([0, *accumulate(sizes)], sizes, strict=False)
-        for b in range(size)
-        for a in range(b + 1)
-    ]
-    factors = np.array([1 if a == b else np.sqrt(2) for a, b in cells])
-    return [a for a, _ in cells], [b for _, b in cells], factors

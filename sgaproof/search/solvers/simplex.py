@@ -1,7 +1,5 @@
 """An exact simplex method, for small programs whose best vertex must be known exactly."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -19,10 +17,8 @@ class Tableau:
         self.rows: list[Row] = []
         for key in dict.fromkeys(key for column in (target, *columns) for key in column):
             row = {j: column[key] for j, column in enumerate(columns) if column.get(key)}
-            sign = -1 if target.get(key, 0) < 0 else 1
-            self.rows.append(
-                {j: sign * c for j, c in (row | {VALUE: fmpq(target.get(key, 0))}).items()}
-            )
+            row[VALUE] = fmpq(target.get(key, 0))
+            self.rows.append({j: -c for j, c in row.items()} if row[VALUE] < 0 else row)
         self.count = len(columns)
         self.basis = [self.count + i for i in range(len(self.rows))]  # artificial, at first
         self.barred: set[int] = set()
@@ -31,9 +27,7 @@ class Tableau:
 
     def vertex(self) -> Row:
         """The coordinates that are not zero."""
-        return {
-            j: row[VALUE] for j, row in zip(self.basis, self.rows, strict=True) if row.get(VALUE)
-        }
+        return {j: r[VALUE] for j, r in zip(self.basis, self.rows, strict=True) if r.get(VALUE)}
 
     def maximise(self, objective: Row) -> bool:
         """Move to a best vertex among those best for each earlier objective; False if unbounded."""
@@ -44,12 +38,8 @@ class Tableau:
         # Bland's rule: the least index enters and leaves, so no cycle is possible.
         while rising := [j for j, c in gains.items() if c > 0 and j >= 0 and j not in self.barred]:
             j = min(rising)
-            limits = [
-                (row.get(VALUE, 0) / row[j], self.basis[i], i)
-                for i, row in enumerate(self.rows)
-                if row.get(j, 0) > 0
-            ]
-            if not limits:
+            rows = [(i, row) for i, row in enumerate(self.rows) if row.get(j, 0) > 0]
+            if not (limits := [(row.get(VALUE, 0) / row[j], self.basis[i], i) for i, row in rows]):
                 return False
             self._pivot(min(limits)[2], j, gains)
         self.barred |= {j for j, c in gains.items() if c < 0 and j >= 0}

@@ -3,29 +3,23 @@
 They complete a square, divide by a bound, square a root away, or split cases on a sign.
 """
 
-from collections.abc import Sequence
+from functools import partial
 
-from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.facts import (
+from sgaproof.search.algebra.context import Context, meets
+from sgaproof.search.algebra.facts import (
     Fact,
     Product,
+    by_cases,
     dominates,
     opposite,
-    restated,
     square,
     total,
 )
-from sgaproof.search.certify.algebra.projection import (
-    bounds,
-    outermost_first,
-    real_roots,
-    roots,
-    subset,
-)
-from sgaproof.search.certify.algebra.prover import Prover
-from sgaproof.search.certify.algebra.rewriting import assuming
-from sgaproof.search.certify.algebra.ring import Poly, members
-from sgaproof.search.certify.algebra.samples import points
+from sgaproof.search.algebra.projection import bounds, outermost_first, real_roots, roots, subset
+from sgaproof.search.algebra.prover import Prover
+from sgaproof.search.algebra.rewriting import assuming
+from sgaproof.search.algebra.ring import Poly, members
+from sgaproof.search.algebra.samples import points
 
 
 def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
@@ -37,13 +31,10 @@ def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
         a = ring.coefficients(p, x)[0]
         for u in (a, p - a):
             difference, sign = u * u - (p - u) ** 2, context.either_sign(u)
-            if (
-                (not sign or sign.poly == u)
-                and prover.may_hold(context, u)
-                and prover.may_hold(context, difference)
-                and (larger := prover.prove(context, u))
-                and (squares := prover.prove(context, difference, strict))
-            ):
+            if (sign and sign.poly != u) or not prover.may_hold(context, u, difference):
+                continue
+            larger = prover.prove(context, u)
+            if larger and (squares := prover.prove(context, difference, strict)):
                 return dominates(p, larger, [(1, (squares,))], strict)
     return None
 
@@ -54,33 +45,27 @@ def by_equation(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
         if fact.relation == "==" and not fact.implicit and len(context.ring.factor(fact.poly)) > 1:
             return prover.where_zero(context, fact, p, strict)
     for x in members(context.ring.variables(p)):
-        for fact in (fact for fact in real_roots(context, x) if fact.poly):
-            reverse = (
-                None
-                if points(context).size
-                else prover.prove(subset(context, ~(1 << x)), -fact.poly)
-            )
-            if reverse:
-                return prover.where_zero(
-                    context, restated(fact.poly, "==", fact, reverse), p, strict
-                )
+        for fact in real_roots(context, x):
+            if not fact.poly or points(context).size:
+                continue
+            if reverse := prover.prove(subset(context, ~(1 << x)), -fact.poly):
+                return prover.where_zero(context, Fact(fact.poly, "==", (fact, reverse)), p, strict)
     return None
 
 
 def by_contraposition(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
     """If a fact is not linear in a variable of the goal, deny the goal and refute that fact."""
+    if not prover.reversals:
+        return None
     ring = context.ring
     definitions = [rule.equation.poly for rule in roots(context).values()]
     curved = [
         fact
         for fact in context.facts
         if fact.relation != "!="
-        and fact.poly not in definitions
-        and -fact.poly not in definitions
+        and all(p not in definitions for p in (fact.poly, -fact.poly))
         and any(fact.poly.degrees()[x] > 1 for x in members(ring.variables(p)))
     ]
-    if not prover.reversals:
-        return None
     denial = opposite(p, strict)
     prover.reversals -= 1
     try:
@@ -117,7 +102,8 @@ def split(prover: Prover, context: Context, p: Poly, strict: bool, on: Poly) -> 
         return None
     prover.splits -= 1
     try:
-        return prover.by_cases(context, p, strict, Fact(factors[0], ">="))
+        given = partial(prover.given, context, p, strict)
+        return by_cases(p, strict, Fact(factors[0], ">="), given, given)
     finally:
         prover.splits += 1
 
@@ -152,22 +138,19 @@ def by_discriminant(prover: Prover, context: Context, p: Poly, strict: bool) -> 
             continue
         a, b = a / weight.poly, b / weight.poly / 2
         rest = a * c - weight.poly * b * b
-        if not (prover.may_hold(context, a) and prover.may_hold(context, rest)):
+        if not prover.may_hold(context, a, rest):
             continue
         if (lead := prover.prove(context, a)) and (least := prover.prove(context, rest, strict)):
             lead = prover.cheaply(context, a) or lead
             if not lead.strict and not strict and (last := prover.prove(context, c)):
                 y = square(ring.gens[x] ** half)
                 ends = total(weight.poly * a * y.poly + c, [(1, (weight, lead, y)), (1, (last,))])
-                return dominates(
-                    p, ends, [(1, (square(ends.poly - 2 * c),)), (4, (weight, y, least))]
-                )
+                squares = [(1, (square(ends.poly - 2 * c),)), (4, (weight, y, least))]
+                return dominates(p, ends, squares)
             products = [(1, (weight, square(a * ring.gens[x] ** half + b))), (1, (least,))]
-
-            def argument(positive: Fact, products: Sequence[Product] = products) -> Fact:
-                return total(p, products, scale=[positive])
-
-            if fact := prover.unless_zero(context, p, strict, lead, argument):
+            if fact := prover.unless_zero(
+                context, p, strict, lead, partial(total, p, products, ())
+            ):
                 return fact
     return None
 
@@ -180,15 +163,12 @@ def by_critical_point(prover: Prover, context: Context, p: Poly, strict: bool) -
             if h.degrees()[x] != 1 or len(h) == 1:
                 continue
             k, q, least = ring.divide(p, h * h, x)
-            if not (prover.may_hold(context, q) and prover.may_hold(context, least)):
+            if not prover.may_hold(context, q, least):
                 continue
             lead = prover.nonzero(context, h.derivative(x))
-            if (
-                lead
-                and (bend := prover.prove(context, q))
-                and (value := prover.prove(context, least, strict))
-            ):
-                return total(p, [(1, (bend, square(h))), (1, (value,))], scale=[lead.squared()] * k)
+            bend = lead and prover.prove(context, q)
+            if lead and bend and (value := prover.prove(context, least, strict)):
+                return total(p, [(1, (bend, square(h))), (1, (value,))], (), *[lead.squared()] * k)
     return None
 
 
@@ -204,7 +184,7 @@ def by_division(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
             prover.spend()
             if k % 2 and -1 in prover.signs(context, top):
                 q, rest, top = -q, -rest, -top
-            if not (prover.may_hold(context, q) and prover.may_hold(context, rest)):
+            if not prover.may_hold(context, q, rest):
                 continue
             lead = prover.either_sign(context, top, strict=True) if k else None
             if k and not (lead and (k % 2 == 0 or lead.poly == top)):
@@ -215,6 +195,6 @@ def by_division(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
                 if strict and not least.strict and fact.strict:
                     multiplier = prover.prove(context, q, strict=True) or multiplier
                 products = [(1, (multiplier, fact)), (1, (least,))]
-                if meets(found := total(p, products, scale=[lead] * k if lead else []), strict):
+                if meets(found := total(p, products, (), *[lead] * k if lead else []), strict):
                     return found
     return None

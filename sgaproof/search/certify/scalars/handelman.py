@@ -11,15 +11,16 @@ from typing import NamedTuple
 from flint import fmpq
 
 from sgaproof.search import budget
-from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import Fact, total
-from sgaproof.search.certify.algebra.ring import Powers, members
+from sgaproof.search.algebra.context import Context
+from sgaproof.search.algebra.facts import Fact, total
+from sgaproof.search.algebra.ring import Monomial, Powers, members
 from sgaproof.search.solvers.highs import cheapest_combination
 
 # A signed monomial is an integer: its lowest bit is set for a minus, and above it lies a field for
 # each exponent. So a product is a sum, but for the sign.
 WIDTH = 16
 STRICT = "strict"
+Column = tuple[int, tuple[int, ...]]  # a signed monomial, and the numbers of some facts
 
 
 class ProgramSize(NamedTuple):
@@ -28,11 +29,12 @@ class ProgramSize(NamedTuple):
     columns: int
 
 
-Column = tuple[int, tuple[int, ...]]  # a signed monomial, and the numbers of some facts
-
-
 def _fields(variables: int) -> int:
     return sum(2 << WIDTH * x for x in members(variables))
+
+
+def _packed(m: Monomial) -> int:
+    return sum([e << 1 + WIDTH * x for x, e in m.powers], m.coefficient < 0)
 
 
 def _powers(monomial: int) -> Powers:
@@ -75,12 +77,7 @@ class _Program:
         if facts not in self.products:
             ring, polys = self.context.ring, [self.facts[i].poly for i in facts]
             p = polys[0] if len(polys) == 1 else prod(polys, start=ring.one)
-            self.products[facts] = {
-                sum([e << 1 + WIDTH * x for x, e in m.powers], m.coefficient < 0): abs(
-                    m.coefficient
-                )
-                for m in ring.monomials(p)
-            }
+            self.products[facts] = {_packed(m): abs(m.coefficient) for m in ring.monomials(p)}
         return self.products[facts]
 
     def add(self, column: Column, follow: bool = True) -> None:
@@ -100,18 +97,17 @@ class _Program:
         guarded, guards = monomial | self.guards | 1, self.guards
         for position in range(first, len(self.terms)):
             term, i = self.terms[position]
-            if (guarded - term) & guards == guards:
-                rest = (monomial & ~1) - (term & ~1) | (monomial ^ term) & 1
-                if self.facts[i].relation == "==":
-                    if not first:
-                        yield rest, (i,)
-                elif term > 1 or not first:
-                    if self.is_nonnegative(rest):
-                        yield rest, (i,)
+            if (guarded - term) & guards != guards:
+                continue
+            rest = (monomial & ~1) - (term & ~1) | (monomial ^ term) & 1
+            if self.facts[i].relation == "==":
+                yield from () if first else [(rest, (i,))]
+            elif term > 1 or not first:
+                if self.is_nonnegative(rest):
+                    yield rest, (i,)
+                if factors > 1:
                     after = max(position, 1) if term > 1 else position + 1
-                    for inner, facts in (
-                        self.supplies(rest, factors - 1, after) if factors > 1 else ()
-                    ):
+                    for inner, facts in self.supplies(rest, factors - 1, after):
                         yield inner, tuple(sorted((i, *facts)))
 
     def usable(self) -> list[Column]:
@@ -121,10 +117,8 @@ class _Program:
             present = set().union(*columns.values())
             stuck = {t for t in present if t ^ 1 not in present and not self.is_nonnegative(t ^ 1)}
             if not stuck:
-                return [
-                    *columns,
-                    *((t ^ 1, ()) for t in sorted(present) if self.is_nonnegative(t ^ 1)),
-                ]
+                monomials = [(t ^ 1, ()) for t in sorted(present) if self.is_nonnegative(t ^ 1)]
+                return [*columns, *monomials]
             columns = {c: terms for c, terms in columns.items() if stuck.isdisjoint(terms)}
 
     def is_strict(self, column: Column) -> bool:
@@ -151,17 +145,12 @@ class _Program:
         products, multiples = [], []
         for j, weight in weights.items():
             monomial, numbers = columns[j]
-            facts, powers, share = (
-                [self.facts[i] for i in numbers],
-                _powers(monomial),
-                weight / unit,
-            )
+            facts, powers = [self.facts[i] for i in numbers], _powers(monomial)
+            share = (-weight if monomial & 1 else weight) / unit
             if facts and facts[0].relation == "==":
-                multiples.append(
-                    (facts[0], ring.power_product(powers) * (-share if monomial & 1 else share))
-                )
+                multiples.append((facts[0], ring.power_product(powers) * share))
             else:
-                products.append((share, (*self.context.size(powers), *facts)))
+                products.append((abs(share), (*self.context.size(powers), *facts)))
         return total(ring.zero, products, multiples)
 
 

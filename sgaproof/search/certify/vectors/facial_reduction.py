@@ -6,17 +6,15 @@ kept if a semidefinite program is still feasible at some sample values of the pa
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 
-from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.prover import Prover
-from sgaproof.search.certify.algebra.ring import Poly
-from sgaproof.search.certify.algebra.samples import points
-from sgaproof.search.certify.vectors.interpolation import interpolated_face
-from sgaproof.search.certify.vectors.lmi import Equation, Family
-from sgaproof.search.certify.vectors.monomial_fit import as_product, simple_factors
+from sgaproof.search.algebra.context import Context
+from sgaproof.search.algebra.prover import Prover
+from sgaproof.search.algebra.samples import points
+from sgaproof.search.certify.vectors.fitting import as_product, interpolated_face, simple_factors
+from sgaproof.search.certify.vectors.lmi import Equation, Family, primitive
 from sgaproof.search.certify.vectors.pencils import SHORTFALL, Pencils, Solution
 
 CENTRAL, AT_EDGES = 3, 5  # points at which every family is solved
@@ -30,9 +28,8 @@ class FacialReduction:
         self.prover, self.ring = prover, parameters.ring
         self.central = points(parameters, central=True)
         self.points = np.hstack([self.central[:, :CENTRAL], points(parameters)])
-        self.tests = list(
-            range(min(CENTRAL + AT_EDGES, self.points.shape[1]))
-        )  # latest failure first
+        # The points that test each family, the latest failure first.
+        self.tests = list(range(min(CENTRAL + AT_EDGES, self.points.shape[1])))
         self.parameters, self.feasible_families = parameters, 0
         self.first_solutions: dict[int, Solution | None] = {}
         self.seen: set[str] = set()
@@ -105,8 +102,14 @@ class FacialReduction:
     ) -> Iterator[Iterable[Family | None]]:
         """Groups of smaller families: first one that every solution lies in, then guesses."""
         entries = _distinct(family.entries())
-        minors = cache(lambda: self.minors(family))
         tight = central and all(solution.margin < SHORTFALL for solution in central.values())
+
+        @cache
+        def minors() -> list[Equation]:
+            if (count := len(family.generators)) > 4:
+                return []
+            self.prover.spend(2 * count**2)
+            return _distinct(family.minors(self.ring, MAX_TERMS))
 
         def forced() -> Iterator[Equation]:
             yield from (e for e in entries if pencils.residual(e, central) < 1e-4)
@@ -122,11 +125,8 @@ class FacialReduction:
         yield map(family.subject_to, dropped)
         yield map(family.subject_to, [e for e in entries if e not in dropped])
         if tight:
-            yield [
-                interpolated_face(
-                    family, Pencils(self.ring, family, self.central), self.prover.spend
-                )
-            ]
+            at_centre = Pencils(self.ring, family, self.central)
+            yield [interpolated_face(family, at_centre, self.prover.spend)]
         short = [e for e in minors() if sum(map(len, e)) <= SHORT_EQUATION]
         yield map(family.subject_to, short)
         yield map(family.subject_to, self.products(family, pencils))
@@ -144,19 +144,7 @@ class FacialReduction:
                     if equation := as_product(family, pencils, i, factors, tests):
                         yield equation
 
-    def minors(self, family: Family) -> list[Equation]:
-        if len(family.generators) > 4:
-            return []
-        self.prover.spend(2 * len(family.generators) ** 2)
-        return _distinct(family.minors(self.ring, MAX_TERMS))
-
 
 def _distinct(equations: Iterator[Equation]) -> list[Equation]:
-    found: dict[str, Equation] = {}
-    for equation in equations:
-        if any(equation[1:]):
-            common = reduce(Poly.gcd, equation)
-            common = common * next(c for c in equation if c).leading_coefficient()
-            simple = [c / common for c in equation]
-            found.setdefault(str(simple), simple)
-    return list(found.values())
+    simple = (primitive(equation) for equation in equations if any(equation[1:]))
+    return list({str(equation): equation for equation in simple}.values())

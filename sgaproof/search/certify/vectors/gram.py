@@ -3,27 +3,38 @@
 They take a step of its LDL factorisation, solve for a null vector, or keep only its small minors.
 """
 
-from functools import reduce
+from collections.abc import Sequence
+from functools import partial, reduce
 from itertools import combinations
 
-from sgaproof.kernel.syntax import norm
+from sgaproof.kernel.syntax import gram, norm
 from sgaproof.kernel.terms import Term
-from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.facts import (
+from sgaproof.search.algebra.context import Context, meets
+from sgaproof.search.algebra.facts import (
     Fact,
-    cauchy_schwarz,
     dominates,
     opposite,
     product,
     square,
     squared_norm,
     total,
-    volume,
 )
-from sgaproof.search.certify.algebra.projection import subset
-from sgaproof.search.certify.algebra.prover import Prover
-from sgaproof.search.certify.algebra.rewriting import assuming, in_solved_form, rule_for, solve
-from sgaproof.search.certify.algebra.ring import Poly, Ring, Vector, inner_atom, members
+from sgaproof.search.algebra.projection import subset
+from sgaproof.search.algebra.prover import Prover
+from sgaproof.search.algebra.rewriting import assuming, in_solved_form, rule_for, solve
+from sgaproof.search.algebra.ring import Poly, Ring, Vector, inner_atom, mask, members
+
+
+def cauchy_schwarz(ring: Ring, u: Vector, v: Vector) -> Fact:
+    p = ring.inner(u, u) * ring.inner(v, v) - ring.inner(u, v) ** 2
+    return Fact(p, ">=", square=lambda _: gram(ring.vector_term(u), ring.vector_term(v)))
+
+
+def _volume(ring: Ring, vectors: Sequence[Term]) -> Fact:
+    """The Gram determinant of three vectors of the basis."""
+    (a, b, c), (_, d, e), (_, _, f) = ([ring.dot(u, v) for v in vectors] for u in vectors)
+    p = a * d * f + 2 * b * c * e - a * e**2 - d * c**2 - f * b**2
+    return Fact(p, ">=", square=lambda _: gram(*vectors))
 
 
 def vectors_in(ring: Ring, variables: int) -> list[Term]:
@@ -61,26 +72,18 @@ def by_ldl_step(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
         return None
     pivot = prover.cheaply(plain, row[v]) or pivot
     if not pivot.strict and not strict:
-        own, others = (
-            squared_norm(ring, {v: ring.one}),
-            {u: c for u, c in row.items() if u is not v},
-        )
+        own = squared_norm(ring, {v: ring.one})
+        others = {u: c for u, c in row.items() if u is not v}
         first = weight.poly * row[v] * own.poly
         c = p - first - 2 * weight.poly * ring.inner({v: ring.one}, others)
         if not (last := prover.prove(plain, c)):
             return None
         ends = total(first + c, [(1, (weight, pivot, own)), (1, (last,))])
         angle = cauchy_schwarz(ring, {v: ring.one}, others)
-        squares = [
-            (1, (square(first - c),)),
-            (4, (weight, own, rest)),
-            (4, (weight, weight, angle)),
-        ]
-        return dominates(p, ends, squares)
+        squares = [(4, (weight, own, rest)), (4, (weight, weight, angle))]
+        return dominates(p, ends, [(1, (square(first - c),)), *squares])
     products = [(1, (weight, length)), (1, (rest,))]
-    return prover.unless_zero(
-        context, p, strict, pivot, lambda positive: total(p, products, scale=[positive])
-    )
+    return prover.unless_zero(context, p, strict, pivot, partial(total, p, products, ()))
 
 
 def by_null_vector(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
@@ -111,12 +114,9 @@ def by_null_vector(prover: Prover, context: Context, p: Poly, strict: bool) -> F
 def _orthogonal(ring: Ring, null: Vector, other: Vector, short: Fact) -> Fact:
     """The inner product is zero, where `short` says that -|null|^2 >= 0."""
     nonzero = Fact(ring.inner(null, other), "!=")
-    factors = [
-        (nonzero.squared(),),
-        (cauchy_schwarz(ring, null, other),),
-        (short, squared_norm(ring, other)),
-    ]
-    return nonzero.refuted_by(total(ring.zero, [(1, f) for f in factors]))
+    angle, size = cauchy_schwarz(ring, null, other), squared_norm(ring, other)
+    products = [(1, (nonzero.squared(),)), (1, (angle,)), (1, (short, size))]
+    return nonzero.refuted_by(total(ring.zero, products))
 
 
 def without_vector(prover: Prover, context: Context, equations: dict[Term, Fact]) -> Context | None:
@@ -135,11 +135,8 @@ def without_vector(prover: Prover, context: Context, equations: dict[Term, Fact]
         for u in sorted(left, key=lambda u: u is v):
             x, equation = ring.index[inner_atom(u, v)], in_solved_form(smaller, equations[u])
             slope = equation.poly.derivative(x)
-            if (
-                not slope
-                or slope.degrees()[x]
-                or not (lead := prover.either_sign(smaller, slope, True))
-            ):
+            lead = slope and not slope.degrees()[x] and prover.either_sign(smaller, slope, True)
+            if not isinstance(lead, Fact):
                 break
             smaller = solve(smaller, rule_for(equation, x, lead, ring), equations[u])
         else:
@@ -157,23 +154,19 @@ def as_scalars(context: Context, goal: Poly, triples: bool) -> Context:
         length = ring.gens[ring.index[norm(v)]]
         denial = opposite(length, False)  # to name a length is to bring its definition
         lengths[v] = denial.contradicted_by(Fact(length, ">="))
-        squared = ring.gens[ring.index[inner_atom(v, v)]]
-        facts += [lengths[v], Fact(squared - length**2, "==", implicit=True)]
+        facts += [lengths[v], Fact(ring.dot(v, v) - length**2, "==", implicit=True)]
     for x in members(off_diagonal):
         u, v = ring.atoms[x].args
         size = product(lengths[u].poly * lengths[v].poly, [lengths[u], lengths[v]])
-        gram = cauchy_schwarz(ring, {u: ring.one}, {v: ring.one})
+        minor = cauchy_schwarz(ring, {u: ring.one}, {v: ring.one})
         if triples or any(m.odd >> x & 1 for p in polys for m in ring.monomials(p)):
-            facts += [
-                dominates(size.poly + s * ring.gens[x], size, [(1, (gram,))]) for s in (1, -1)
-            ]
+            slacks = size.poly + ring.gens[x], size.poly - ring.gens[x]
+            facts += [dominates(slack, size, [(1, (minor,))]) for slack in slacks]
         else:
-            facts.append(gram)
+            facts.append(minor)
     for triple in combinations(lengths, 3) if triples else []:
-        if all(
-            off_diagonal >> ring.index[inner_atom(u, v)] & 1 for u, v in combinations(triple, 2)
-        ):
-            facts.append(volume(ring, triple))
+        if not mask(ring.index[inner_atom(*uv)] for uv in combinations(triple, 2)) & ~off_diagonal:
+            facts.append(_volume(ring, triple))
     scalar = Context(ring, context.facts, context.solved, context)
     scalar.as_scalars = True
     return assuming(scalar, *facts, keep=off_diagonal)

@@ -10,10 +10,10 @@ from typing import TypeAlias
 from flint import fmpq, fmpq_mat
 
 from sgaproof.search import budget
-from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import Fact
-from sgaproof.search.certify.algebra.projection import outermost_first
-from sgaproof.search.certify.algebra.ring import Poly, Ring, inner_atom, mask, members
+from sgaproof.search.algebra.context import Context
+from sgaproof.search.algebra.facts import Fact
+from sgaproof.search.algebra.projection import outermost_first
+from sgaproof.search.algebra.ring import Poly, Ring, members
 from sgaproof.search.certify.vectors.gram import vectors_in
 
 Equation: TypeAlias = list[Poly]  # a coefficient for each generator of a family
@@ -23,13 +23,14 @@ Block: TypeAlias = list[list[int]]  # a symmetric matrix of positions in a gener
 def _weight(ring: Ring, p: Poly, state: int) -> int:
     """The degree in the state, where an inner product counts twice."""
     gram = ring.inner_products
-    return max(
-        (
-            sum(e << (gram >> x & 1) for x, e in m.powers if state >> x & 1)
-            for m in ring.monomials(p)
-        ),
-        default=0,
-    )
+    in_state = ([(x, e) for x, e in m.powers if state >> x & 1] for m in ring.monomials(p))
+    return max((sum(e << (gram >> x & 1) for x, e in powers) for powers in in_state), default=0)
+
+
+def primitive(row: Sequence[Poly], count: int | None = None) -> list[Poly]:
+    """A row divided by the common factor of its first `count` entries, and made monic."""
+    common = reduce(Poly.gcd, row[:count]) * next(filter(None, row)).leading_coefficient()
+    return [c / common for c in row]
 
 
 def state_of(context: Context, p: Poly, lengths: bool) -> int:
@@ -42,10 +43,9 @@ def state_of(context: Context, p: Poly, lengths: bool) -> int:
     order = outermost_first(context, variables & ~state & ~ring.lengths)
     degree = {x: max(q.degrees()[x] for q in [*polys, p]) for x in order}
     for x in order:
-        if not context.signed >> x & 1 and all(
-            _weight(ring, q, state | 1 << x) <= 2 for q in polys
-        ):
-            state |= 1 << x
+        wider = state | 1 << x
+        if not context.signed >> x & 1 and all(_weight(ring, q, wider) <= 2 for q in polys):
+            state = wider
     for x in order:
         monomials = [m for q in polys for m in ring.monomials(q) if m.variables >> x & 1]
         if degree[x] == 1 and not any(m.variables & state for m in monomials):
@@ -70,32 +70,22 @@ class Family:
     def of(context: Context, p: Poly, state: int) -> Family | None:
         """None if the goal is not quadratic in the state."""
         ring = context.ring
-        signs = [
-            f
-            for f in context.sign_facts(state & ~ring.inner_products)
-            if context.ring.key(f.poly) not in context.known
-        ]
-        hypotheses = [
-            fact
-            for fact in context.facts + signs
-            if (fact.is_inequality or fact.relation == "==")
-            and 1 <= _weight(ring, fact.poly, state) <= 2
-        ]
+        signs = context.sign_facts(state & ~ring.inner_products)
+        facts = context.facts + [f for f in signs if ring.key(f.poly) not in context.known]
+        facts = [fact for fact in facts if fact.relation != "!="]
+        hypotheses = [fact for fact in facts if 1 <= _weight(ring, fact.poly, state) <= 2]
         if _weight(ring, p, state) > 2:
             return None
         vectors = vectors_in(ring, state)
         scalars = [ring.one, *(ring.gens[x] for x in members(state & ~ring.inner_products))]
-        tables = [
-            [[ring.gens[ring.index[inner_atom(u, v)]] for v in vectors] for u in vectors],
-            [[x * y for y in scalars] for x in scalars],
-        ]
+        gram = [[ring.dot(u, v) for v in vectors] for u in vectors]
+        tables = [gram, [[x * y for y in scalars] for x in scalars]]
         count = len(hypotheses) + 1
         blocks = [[[i]] for i, h in enumerate(hypotheses, 1) if h.is_inequality]
         slots: dict[str, int] = {}
         for table in filter(None, tables):
-            blocks.append(
-                [[slots.setdefault(str(m), count + len(slots)) for m in r] for r in table]
-            )
+            block = [[slots.setdefault(str(m), count + len(slots)) for m in row] for row in table]
+            blocks.append(block)
         diagonal = {str(row[i]) for table in tables for i, row in enumerate(table)}
         generators = []
         for i, q in enumerate([p, *(-h.poly for h in hypotheses)]):
@@ -117,10 +107,8 @@ class Family:
 
     def times(self, row: Sequence[int], vector: Sequence[Poly]) -> Equation:
         """A row of a block times a vector."""
-        products = (
-            (g[slot] * c for slot, c in zip(row, vector, strict=True)) for g in self.generators
-        )
-        return [reduce(Poly.__add__, terms) for terms in products]
+        pairs = list(zip(row, vector, strict=True))
+        return [reduce(Poly.__add__, (g[slot] * c for slot, c in pairs)) for g in self.generators]
 
     def subject_to(self, equation: Equation) -> Family | None:
         """The combinations that meet an equation and have the goal in them, if there are any."""
@@ -134,9 +122,7 @@ class Family:
                 pairs = zip(generator, self.generators[j], strict=True)
                 mixed = [equation[j] * a - equation[i] * b for a, b in pairs]
                 budget.charge(5 * len(mixed) + sum(map(len, mixed)))
-                common = reduce(Poly.gcd, mixed[: len(self.hypotheses) + 1])
-                common = common * next(c for c in mixed if c).leading_coefficient()
-                generators.append([c / common for c in mixed])
+                generators.append(primitive(mixed, len(self.hypotheses) + 1))
             elif i != j:
                 generators.append(list(generator))
         return Family(self.hypotheses, self.blocks, generators)
@@ -150,11 +136,7 @@ class Family:
                     for slot in row:
                         family = family and family.subject_to(family.entry(slot))
                     smaller = [r[:i] + r[i + 1 :] for r in block if r is not row]
-                    blocks = [
-                        *self.blocks[:b],
-                        *([smaller] if smaller else []),
-                        *self.blocks[b + 1 :],
-                    ]
+                    blocks = list(filter(None, [*self.blocks[:b], smaller, *self.blocks[b + 1 :]]))
                     return family and Family(self.hypotheses, blocks, family.generators).trimmed()
         return Family(self.hypotheses, list(map(self._independent, self.blocks)), self.generators)
 
@@ -197,7 +179,7 @@ class Family:
                     yield [factor.derivative(t).project_to_context(ring.context) for t in unknowns]
 
         def unknowns_in(p: Poly) -> int:
-            return mask(t for t in unknowns[1:] if p.degrees()[t] > 0).bit_count()
+            return sum(p.degrees()[t] > 0 for t in unknowns[1:])
 
         for block in self.blocks:
             matrix, previous = [[form(slot) for slot in row] for row in block], wide.constant(1)
@@ -217,9 +199,5 @@ class Family:
                         yield from linear_factors(minor)
                     for t in unknowns[1:]:
                         if row[i].degrees()[t] > 1:
-                            yield from linear_factors(_essential(row[i], t).derivative(t))
-
-
-def _essential(p: Poly, t: int) -> Poly:
-    """The factor of highest degree in t."""
-    return max((f for f, _ in p.factor()[1]), key=lambda f: f.degrees()[t])
+                            factors = {f.degrees()[t]: f for f, _ in row[i].factor()[1][::-1]}
+                            yield from linear_factors(factors[max(factors)].derivative(t))

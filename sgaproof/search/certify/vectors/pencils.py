@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sgaproof.search import budget
-from sgaproof.search.certify.algebra.ring import Ring
-from sgaproof.search.certify.algebra.samples import Array, evaluate
+from sgaproof.search.algebra.ring import Ring
+from sgaproof.search.algebra.samples import evaluate, values_of
 from sgaproof.search.certify.vectors.lmi import Equation, Family
 from sgaproof.search.solvers import sdp
+from sgaproof.semantics.floating import Array
 
 SHORTFALL = 1e-6  # a margin below minus this is a failure
 LARGEST = 1e4  # of a multiplier, after scaling
@@ -36,12 +37,12 @@ class Pencils:
     def __init__(self, ring: Ring, family: Family, points: Array) -> None:
         self.ring, self.points = ring, points
         self.sizes = [len(block) for block in family.blocks]
-        self.starts = [0, *accumulate(self.sizes)]
-        size, count = self.starts[-1], len(family.generators)
+        starts = [0, *accumulate(self.sizes)]
+        size, count = starts[-1], len(family.generators)
         cells = [
             (j, start + a, start + b, generator[slot])
             for j, generator in enumerate(family.generators)
-            for start, block in zip(self.starts, family.blocks, strict=False)
+            for start, block in zip(starts, family.blocks, strict=False)
             for a, row in enumerate(block)
             for b, slot in enumerate(row[: a + 1])
             if generator[slot]
@@ -73,7 +74,7 @@ class Pencils:
     def residual(self, equation: Equation, solutions: dict[int, Solution]) -> float:
         """How far the solutions are from meeting an equation, between 0 and 1."""
         at = list(solutions)
-        row = np.array([evaluate(self.ring, c, self.points[:, at])[0] for c in equation]).T
+        row = values_of(self.ring, equation, self.points[:, at]).T
         row *= self.generator_scales[at]
         values = (row * [solution.weights for solution in solutions.values()]).sum(axis=1)
         return float(np.max(np.abs(values) / (np.abs(row).sum(axis=1) + np.abs(values) + 1e-300)))
@@ -84,18 +85,17 @@ class Pencils:
 
     def range_of(self, multiplier: Equation, point: int) -> tuple[float, float] | None:
         """The least and the largest value of a multiplier, where the goal's is 1."""
-        column = self.points[:, [point]]
-        row = np.array([evaluate(self.ring, c, column)[0][0] for c in multiplier])
+        row = values_of(self.ring, multiplier, self.points[:, [point]])[:, 0]
         row *= self.generator_scales[point] / self.goal_weights[point]
         ends = []
         for sign in (1, -1):
             cost = np.append(row[1:], 0) * sign / (np.abs(row[1:]).max() or 1)
             if not (solution := self._optimise(point, cost, -1e-9)):
                 return None
-            value = row @ solution.weights
+            value = float(row @ solution.weights)
             if np.abs(row * solution.weights)[1:].max() > np.abs(row[1:]).max() * LARGEST / 2:
                 value = -sign * np.inf
-            ends.append(0 if abs(value) < 1e-7 * np.abs(row).max() else float(value))
+            ends.append(0 if abs(value) < 1e-7 * np.abs(row).max() else value)
         return ends[0], ends[1]
 
     def _optimise(self, point: int, cost: Array, least_margin: float) -> Solution | None:

@@ -6,15 +6,17 @@ goal holds if it stays semidefinite after nonnegative multiples of the hypothese
 """
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import Fact, Product, opposite, total
-from sgaproof.search.certify.algebra.projection import restricted, subset, vector_part
-from sgaproof.search.certify.algebra.prover import Prover
-from sgaproof.search.certify.algebra.ring import Poly
-from sgaproof.search.certify.algebra.samples import points
+from sgaproof.search.algebra.context import Context
+from sgaproof.search.algebra.facts import Fact, Product, opposite, total
+from sgaproof.search.algebra.projection import restricted, subset, vector_part
+from sgaproof.search.algebra.prover import Prover
+from sgaproof.search.algebra.ring import Poly
+from sgaproof.search.algebra.samples import points
 from sgaproof.search.certify.scalars.elimination import split
 from sgaproof.search.certify.vectors.facial_reduction import CENTRAL, FacialReduction
 from sgaproof.search.certify.vectors.lmi import Family, state_of
@@ -54,7 +56,7 @@ def _with_state(prover: Prover, context: Context, p: Poly, state: int) -> Fact |
     search = FacialReduction(prover, parameters)
     if not search.points.size or not search.is_promising(family):
         return None
-    for _, answer in zip(range(MAX_ANSWERS), search.answers(family), strict=False):
+    for answer in islice(search.answers(family), MAX_ANSWERS):
         if fact := prover.attempt(_confirmed, prover, context, parameters, answer, p):
             return fact
     if search.nearest and prover.splits:
@@ -72,28 +74,20 @@ def has_no_multipliers(context: Context, p: Poly) -> bool:
     family = ring.has_gram and Family.of(context, p, state)
     if not family or not family.blocks:
         return False
-    for fact in context.facts:
-        if (
-            ring.variables(fact.poly) & state
-            and fact.relation != "!="
-            and fact not in family.hypotheses
-        ):
-            return False
+    on_state = (fact for fact in context.facts if ring.variables(fact.poly) & state)
+    if any(fact.relation != "!=" and fact not in family.hypotheses for fact in on_state):
+        return False
     polys = [p, *(fact.poly for fact in family.hypotheses)]
     scalars = state & ~ring.inner_products
-    parts = {
-        tuple(xe for xe in m.powers if scalars >> xe[0] & 1)
-        for q in polys
-        for m in ring.monomials(q)
-    }
+    monomials = (m for q in polys for m in ring.monomials(q))
+    parts = {tuple((x, e) for x, e in m.powers if scalars >> x & 1) for m in monomials}
     if sum(map(len, parts)) > scalars.bit_count():  # a scalar occurs in two ways
         return False
     parameters = subset(context, ~state)
-    tests = np.hstack(
-        [points(parameters, central=True)[:, :CENTRAL], points(parameters)[:, :EDGE_TESTS]]
-    )
-    pencils = Pencils(ring, family, tests) if tests.size else None
-    solutions = (pencils.solve(i) for i in range(tests.shape[1]) if pencils)
+    central = points(parameters, central=True)[:, :CENTRAL]
+    if not (tests := np.hstack([central, points(parameters)[:, :EDGE_TESTS]])).size:
+        return False
+    solutions = map(Pencils(ring, family, tests).solve, range(tests.shape[1]))
     return any(s and s.surely_falls_short for s in solutions)
 
 
@@ -105,9 +99,7 @@ def _conditions(family: Family) -> Iterator[Poly]:
             (pivot, *top), *rest = matrix
             yield pivot * family.multipliers[0]
             scale = pivot or pivot + 1
-            matrix = [
-                [scale * c - a * b for b, c in zip(top, row, strict=True)] for a, *row in rest
-            ]
+            matrix = [[scale * c - a * b for b, c in zip(top, r, strict=True)] for a, *r in rest]
 
 
 def _confirmed(
@@ -131,10 +123,8 @@ def _confirmed(
     if not (squares := prover.prove(parameters, rest)):
         return None
 
-    def argument(positive: Fact) -> Fact:
-        return total(p, [*products, (1, (squares,))], multiples, [positive])
-
     def degenerate(zero: Fact) -> Fact | None:
         return prover.where_zero(context, zero, p, False, used)
 
+    argument = partial(total, p, [*products, (1, (squares,))], multiples)
     return prover.unless_zero(context, p, False, scale, argument, degenerate)

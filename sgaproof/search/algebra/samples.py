@@ -4,17 +4,16 @@ As in cylindrical algebraic decomposition, the variables are projected away one 
 sample is lifted back through an interval between roots. Samples only steer the search.
 """
 
-from typing import TypeAlias
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.polynomial.polynomial import polyval
 
 from sgaproof.search import budget
-from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.projection import outermost_first, without
-from sgaproof.search.certify.algebra.ring import Poly, Ring, members
-
-Array: TypeAlias = NDArray[np.float64]
+from sgaproof.search.algebra.context import Context
+from sgaproof.search.algebra.projection import outermost_first, without
+from sgaproof.search.algebra.ring import Poly, Ring, members
+from sgaproof.semantics.floating import Array
 
 COUNT = 384
 TOLERANCE = 1e-8  # relative to the sizes of a polynomial's terms
@@ -36,6 +35,11 @@ def evaluate(ring: Ring, p: Poly, points: Array) -> tuple[Array, Array]:
         return terms.sum(axis=0), np.abs(terms).sum(axis=0)
 
 
+def values_of(ring: Ring, polys: Iterable[Poly], points: Array) -> Array:
+    """A row for each polynomial."""
+    return np.array([evaluate(ring, p, points)[0] for p in polys])
+
+
 def signs_taken(context: Context, p: Poly) -> set[int]:
     """The signs that p clearly takes at the context's points."""
     values, sizes = evaluate(context.ring, p, points(context))
@@ -49,54 +53,45 @@ def points(context: Context, central: bool = False) -> Array:
         wider = wider.wider
     if central in wider.points and (wider is context or wider.points[central].size):
         return np.asarray(wider.points[central])
-    if context.variables:
-        x = outermost_first(context, context.variables)[0]
-        found = _lifted(context, x, points(without(context, x)[0], central), central)
+    if not context.variables:
+        context.points[central] = _unconstrained(context, central)
     else:
-        found = _unconstrained(context, central)
-    context.points[central] = found
-    return found
+        x = outermost_first(context, context.variables)[0]
+        base = points(without(context, x)[0], central)
+        context.points[central] = _lifted(context, x, base, central) if base.shape[1] else base
+    return np.asarray(context.points[central])
 
 
 def _unconstrained(context: Context, central: bool) -> Array:
     random = np.random.default_rng(0)
     shape = len(context.ring.gens), COUNT
-    found = 10 ** (random.uniform(-2, 2, shape) / (4 if central else 1)) * random.choice(
-        [-1.0, 1.0], shape
-    )
+    sizes = 10 ** (random.uniform(-2, 2, shape) / (4 if central else 1))
+    found = sizes * random.choice([-1.0, 1.0], shape)
     for x in members(context.signed):
-        found[x] = np.abs(found[x]) * (-1 if context.negative >> x & 1 else 1)
+        found[x] = -sizes[x] if context.negative >> x & 1 else sizes[x]
     return np.asarray(found[:, : 0 if context.contradiction else COUNT])
 
 
 def _lifted(context: Context, x: int, base: Array, central: bool) -> Array:
     """Choose x at each point, in one of the intervals between the roots of the facts."""
     ring, count = context.ring, base.shape[1]
-    if not count:
-        return base
     random = np.random.default_rng(x + 1)
     facts = [f for f in context.facts if ring.variables(f.poly) >> x & 1]
-    tables = [
-        np.array([evaluate(ring, c, base)[0] for c in ring.coefficients(fact.poly, x)])
-        for fact in facts
-    ]
+    tables = [values_of(ring, ring.coefficients(fact.poly, x), base) for fact in facts]
     equations = [i for i, fact in enumerate(facts) if fact.relation == "=="]
     if equations:
         candidates = _roots(tables[equations[0]])
     else:
         cuts = np.vstack([np.zeros(count), *map(_roots, tables)])
-        candidates = _between(
-            np.sort(np.where(np.isfinite(cuts), cuts, 0), axis=0), random, central
-        )
+        cuts = np.sort(np.where(np.isfinite(cuts), cuts, 0), axis=0)
+        candidates = _between(cuts, random, central)
     budget.charge(200 + 5 * len(candidates) * sum(map(len, tables)))
     allowed = np.isfinite(candidates)
     if context.signed >> x & 1:
         allowed &= (candidates < 0) == bool(context.negative >> x & 1)
     for fact, table in zip(facts, tables, strict=True):
-        values, sizes = np.zeros_like(candidates), np.zeros_like(candidates)
-        for coefficient in table[::-1]:
-            values = values * candidates + coefficient
-            sizes = sizes * np.abs(candidates) + np.abs(coefficient)
+        values = polyval(candidates, table, tensor=False)
+        sizes = polyval(np.abs(candidates), np.abs(table), tensor=False)
         if fact.relation == "==":
             allowed &= np.abs(values) <= 1e-11 * sizes
         elif fact.is_inequality:
@@ -117,9 +112,8 @@ def _between(cuts: Array, random: np.random.Generator, central: bool) -> Array:
         share = random.uniform(0.1, 0.9, shape)
     inner = np.where(cuts[1:] > cuts[:-1], cuts[:-1] + share * (cuts[1:] - cuts[:-1]), np.nan)
     ends = cuts[[0, -1]]
-    spread = np.where(
-        ends == 0, random.normal(0, 1, ends.shape), random.normal(-1, 1.7, ends.shape)
-    )
+    spread = random.normal(0, 1, ends.shape)
+    spread = np.where(ends == 0, spread, random.normal(-1, 1.7, ends.shape))
     if central:
         spread = random.uniform(-0.5, 0.5, ends.shape)
     reach = np.where(ends == 0, 1, np.abs(ends)) * 10**spread

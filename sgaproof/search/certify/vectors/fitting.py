@@ -1,28 +1,35 @@
-"""Find the null space of a tight matrix inequality by rational interpolation.
+"""Guess formulas in the parameters from the solutions of a matrix inequality at many points.
 
-That null space is the worst case of the claim. It is computed at many values of the parameters, and
-each of its entries is fitted with a ratio of polynomials of rising degree.
+If it is tight, each entry of its null space, which is the worst case of the claim, is interpolated
+by a ratio of polynomials of rising degree. Otherwise a multiplier is fitted as a product of powers:
+in logarithms, the least powers that keep it feasible at all the points solve an integer program.
 """
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, count
+from math import ceil
 from typing import TypeAlias
 
 import numpy as np
 from flint import fmpq
 
 from sgaproof.search import budget
-from sgaproof.search.certify.algebra.ring import Poly, Ring, members
-from sgaproof.search.certify.algebra.samples import Array, evaluate
-from sgaproof.search.certify.vectors.lmi import Family
+from sgaproof.search.algebra.context import Context
+from sgaproof.search.algebra.ring import Poly, Ring, members
+from sgaproof.search.algebra.samples import evaluate, values_of
+from sgaproof.search.certify.vectors.lmi import Equation, Family
 from sgaproof.search.certify.vectors.pencils import Pencils
+from sgaproof.search.solvers.highs import small_integers
+from sgaproof.semantics.floating import Array
 
 Ratio: TypeAlias = tuple[Poly, Poly]
 
 MAX_DEGREE, MAX_UNKNOWNS = 8, 170
 FEW_MONOMIALS, SPARE_SAMPLES = 15, 6
+MAX_FACTORS, MAX_FACTOR_TERMS, MAX_POWER = 24, 4, 4
+SLACK = 2e-4  # in the logarithm, for the solver's errors
 
 
 def interpolated_face(family: Family, pencils: Pencils, spend: Callable[[], None]) -> Family | None:
@@ -30,17 +37,13 @@ def interpolated_face(family: Family, pencils: Pencils, spend: Callable[[], None
     worst = _WorstCase(pencils, spend)
     if not worst.gather(1):
         return None
-    variables = 0
-    for generator in family.generators:
-        for p in generator:
-            variables |= pencils.ring.variables(p)
+    variables = pencils.ring.variables_of(p for g in family.generators for p in g)
     slots = [(block, i) for block in family.blocks for i in range(len(block))]
     for degree in range(MAX_DEGREE + 1):
         choices = combinations_with_replacement([-1, *members(variables)], degree)
         monomials = [Counter(x for x in choice if x >= 0) for choice in choices]
-        if 2 * len(monomials) > MAX_UNKNOWNS or not worst.gather(
-            2 * len(monomials) + SPARE_SAMPLES
-        ):
+        unknowns = 2 * len(monomials)
+        if unknowns > MAX_UNKNOWNS or not worst.gather(unknowns + SPARE_SAMPLES):
             break
         face: Family | None = family
         for column, pivot in enumerate(worst.pivots):
@@ -84,10 +87,8 @@ class _WorstCase:
                 null = self.pencils.null_space(point, solution)
                 scaled = np.linalg.qr(null / self.pencils.row_scales[point][:, None])[0]
                 self.pivots = self.pivots or _independent_rows(scaled)
-                if (
-                    null.shape[1] == len(self.pivots) > 0
-                    and np.linalg.cond(scaled[self.pivots]) < 1e4
-                ):
+                full = null.shape[1] == len(self.pivots) > 0
+                if full and np.linalg.cond(scaled[self.pivots]) < 1e4:
                     self.bases[point] = null @ np.linalg.inv(null[self.pivots])
         return True
 
@@ -139,7 +140,59 @@ def _fitted(
             number = fmpq(exact.numerator, exact.denominator)
             sides[j % 2] += ring.power_product(monomials[j // 2].items()) * number
         else:
-            top, bottom = (evaluate(ring, side, points)[0] for side in sides)
+            top, bottom = values_of(ring, sides, points)
             if sides[1] and np.median(np.abs(top / (values * bottom) - 1)) < error:
                 return sides[0], sides[1]
     return None
+
+
+def simple_factors(parameters: Context, family: Family, points: Array) -> list[Poly]:
+    """Short factors of the entries and of the facts that are positive at every point."""
+    ring, polys = parameters.ring, [p for g in family.generators for p in g if p]
+    variables = ring.variables_of(polys)
+    polys += [fact.poly for fact in parameters.facts if not ring.variables(fact.poly) & ~variables]
+    factors = [ring.gens[x] for x in members(variables)]
+    factors += [f for p in polys if len(p) < 40 for f, _ in ring.factor(p)]
+    found: dict[str, Poly] = {}
+    for factor in sorted(factors, key=len):
+        if len(factor) <= MAX_FACTOR_TERMS and len(found) < MAX_FACTORS:
+            signs = np.sign(evaluate(ring, factor, points)[0])
+            if abs(signs.sum()) == len(signs):
+                factor = factor * int(signs[0]) / abs(factor.leading_coefficient())
+                found.setdefault(str(factor), factor)
+    return list(found.values())
+
+
+def as_product(
+    family: Family, pencils: Pencils, hypothesis: int, factors: Sequence[Poly], tests: Sequence[int]
+) -> Equation | None:
+    """An equation that puts one multiplier within its range at each of the test points."""
+    ring, entry = pencils.ring, family.entry(hypothesis + 1)
+    ranges = {point: found for point in tests if (found := pencils.range_of(entry, point))}
+    if len(ranges) < len(tests) / 2:
+        return None
+    low, high = np.log(np.maximum(np.array(list(ranges.values())).T, 0))
+    if np.isneginf(high).any():
+        return None
+    logs = np.log(values_of(ring, factors, pencils.points[:, list(ranges)]))
+    logs = logs.reshape(len(factors), len(ranges))
+    bounds = np.array([low - SLACK, high + SLACK])
+    if (powers := small_integers(logs, bounds, list(map(len, factors)), MAX_POWER)) is None:
+        return None
+    shift = np.array(powers) @ logs
+    least, most = np.exp([(low - shift).max() - SLACK, (high - shift).min() + SLACK])
+    top, bottom = ring.one * _simplest(float(least), float(most)), ring.one
+    for factor, power in zip(factors, powers, strict=True):
+        top, bottom = top * factor ** max(power, 0), bottom * factor ** max(-power, 0)
+    return [a * bottom - b * top for a, b in zip(entry, family.entry(0), strict=True)]
+
+
+def _simplest(low: float, high: float) -> fmpq:
+    """A fraction with a small denominator, in the middle part of an interval if that is wide."""
+    if high > 4 * low:
+        low, high = min(1.5 * low, 1e9), high / 1.5
+        if low <= 1 <= high:
+            return fmpq(1)
+    low = max(low, high / 2) if high < 1 else low
+    above = ((max(ceil(low * q), 1), q) for q in count(1))
+    return next(fmpq(p, q) for p, q in above if p <= max(high, low + 1e-5) * q)

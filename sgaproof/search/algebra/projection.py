@@ -5,14 +5,13 @@ discriminant, and a square root is removed by squaring.
 """
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import product as pairs
 
-from sgaproof.search.certify.algebra.context import Context, RewriteRule, cached_on_context, meets
-from sgaproof.search.certify.algebra.facts import Fact, product, square, total, vanishing
-from sgaproof.search.certify.algebra.rewriting import rewritten, rule_for
-from sgaproof.search.certify.algebra.ring import members
-from sgaproof.search.certify.algebra.simplification import simplified
+from sgaproof.search.algebra.context import Context, RewriteRule, cached_on_context, meets
+from sgaproof.search.algebra.facts import Fact, product, square, total, vanishing
+from sgaproof.search.algebra.rewriting import rewritten, rule_for
+from sgaproof.search.algebra.ring import members
+from sgaproof.search.algebra.simplification import simplified
 
 MAX_BOUND_PAIRS = 16  # pairs of a lower and an upper bound on one variable
 
@@ -104,9 +103,7 @@ def _squared(context: Context, x: int) -> tuple[list[Fact], bool]:
     """Facts a + b x >= 0 about a root x, with each side squared."""
     ring, rule, size = context.ring, roots(context)[x], context.sign_of(x)
     found, exact = [] if ring.lengths >> x & 1 else [product(size.poly**2, [size, size])], True
-    for fact in context.facts:
-        if not ring.variables(fact.poly) >> x & 1:
-            continue
+    for fact in (fact for fact in context.facts if ring.variables(fact.poly) >> x & 1):
         fact = rewritten(ring, fact, rule)
         a, *rest = ring.coefficients(fact.poly, x)
         if not rest:
@@ -117,23 +114,21 @@ def _squared(context: Context, x: int) -> tuple[list[Fact], bool]:
             exact = False
         elif not fact.is_inequality:
             exact = False
+        elif a and (gap := context.nonnegative(a - fact.poly) or context.nonnegative(-a)):
+            larger = fact.plus(gap)
+            both = larger.plus(gap)
+            found.append(product(fact.poly * both.poly, [fact, both]))
+            found += [larger] if larger.poly == a else []
         elif a:
-            if gap := context.nonnegative(a - fact.poly) or context.nonnegative(-a):
-                larger = total(fact.poly + gap.poly, [(1, (fact,)), (1, (gap,))])
-                both = total(larger.poly + gap.poly, [(1, (larger,)), (1, (gap,))])
-                found.append(product(fact.poly * both.poly, [fact, both]))
-                found += [larger] if larger.poly == a else []
-            else:
-                exact = False
+            exact = False
     return found, exact
 
 
 def _without_common_factor(context: Context, a: Fact, b: Fact) -> tuple[Fact, Fact]:
     common = a.poly.gcd(b.poly)
     for divisor in [] if common.is_constant() else [common, -common]:
-        if (u := context.nonnegative(a.poly / divisor)) and (
-            v := context.nonnegative(b.poly / divisor)
-        ):
+        u = context.nonnegative(a.poly / divisor)
+        if u and (v := context.nonnegative(b.poly / divisor)):
             return u, v
     return a, b
 
@@ -142,11 +137,9 @@ def _without_common_factor(context: Context, a: Fact, b: Fact) -> tuple[Fact, Fa
 def subset(context: Context, variables: int) -> Context:
     """The facts that speak of these variables alone."""
     kept = [fact for fact in context.facts if not context.ring.variables(fact.poly) & ~variables]
-    return (
-        context
-        if len(kept) == len(context.facts)
-        else Context(context.ring, kept, context.solved, context)
-    )
+    if len(kept) == len(context.facts):
+        return context
+    return Context(context.ring, kept, context.solved, context)
 
 
 @cached_on_context
@@ -182,7 +175,7 @@ def restricted(context: Context, variables: int) -> Context:
 
 def outermost_first(context: Context, variables: int) -> list[int]:
     """First the variables that the others do not depend on: those with few and linear bounds."""
-    return sorted(members(variables), key=partial(_rank, context))
+    return sorted(members(variables), key=lambda x: _rank(context, x))
 
 
 @cached_on_context

@@ -1,8 +1,9 @@
 """Fast polynomials in the atoms of one problem, and their way back to terms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, reduce
 from itertools import combinations_with_replacement
+from operator import or_
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -18,7 +19,6 @@ from sgaproof.semantics.algebraic import fraction
 Poly: TypeAlias = fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]  # (variable, exponent)
 Vector: TypeAlias = dict[Term, Poly]  # the coefficient of each vector atom
-
 
 MAX_VECTORS = 12  # with more, only the inner products that occur are variables
 
@@ -97,23 +97,13 @@ class Analysis:
         if lone & ~others:  # a variable whose coefficient is a number
             return [(self.poly, 1)]
         budget.charge(50 + 20 * len(self.poly))
-        factors = self.poly.factor()[1]
-        ordered = sorted(factors, key=lambda item: (len(item[0]), str(item[0])))
-        return [(f, int(k)) for f, k in ordered]
+        factors = [(f, int(k)) for f, k in self.poly.factor()[1]]
+        return sorted(factors, key=lambda item: (len(item[0]), str(item[0])))
 
 
 @lru_cache(maxsize=1 << 12)
 def inner_atom(u: Term, v: Term) -> Term:
     return dot(*sorted([u, v], key=by_order))
-
-
-_length = lru_cache(maxsize=1 << 12)(norm)
-
-
-@lru_cache(maxsize=256)
-def _context(size: int) -> tuple[fmpq_mpoly_ctx, tuple[Poly, ...]]:
-    context = fmpq_mpoly_ctx.get(("x", max(size, 1)), "lex")
-    return context, tuple(context.gens())
 
 
 class Ring:
@@ -122,28 +112,24 @@ class Ring:
     def __init__(self, atoms: set[Term], exchanges: Sequence[Exchange] = ()) -> None:
         found = {v for atom in atoms if atom.op == "dot" for v in atom.args}
         originals = sorted(found | {atom for atom in atoms if atom.sort == VECTOR}, key=by_order)
-        self.vectors = [
-            {e.place: e.vector for e in exchanges}.get(k, v) for k, v in enumerate(originals)
-        ]
+        exchanged = {exchange.place: exchange.vector for exchange in exchanges}
+        self.vectors = [exchanged.get(k, v) for k, v in enumerate(originals)]
         scalars = {atom for atom in atoms if atom.sort != VECTOR}
         self.has_gram = len(self.vectors) <= MAX_VECTORS
         if self.has_gram:
             scalars = {atom for atom in scalars if atom.op != "dot"}
             scalars.update(inner_atom(*uv) for uv in combinations_with_replacement(self.vectors, 2))
-            scalars.update(map(_length, self.vectors))
+            scalars.update(map(norm, self.vectors))
         self.atoms = sorted(scalars, key=by_order)
         self.index = {atom: x for x, atom in enumerate(self.atoms)}
-        self.context, self.gens = _context(len(self.atoms))
+        self.context = fmpq_mpoly_ctx.get(("x", max(len(self.atoms), 1)), "lex")
+        self.gens = self.context.gens()
         self.zero, self.one = self.context.constant(0), self.context.constant(1)
-        self.inner_products = mask(x for x, a in enumerate(self.atoms) if a.op == "dot")
-        self.squared_norms = mask(
-            x for x in members(self.inner_products) if len(set(self.atoms[x].args)) == 1
-        )
+        self.inner_products = self._where(lambda a: a.op == "dot")
+        self.squared_norms = self._where(lambda a: a.op == "dot" and a.args[0] is a.args[1])
         self.off_diagonal = self.inner_products & ~self.squared_norms
-        self.lengths = mask(x for x, atom in enumerate(self.atoms) if atom.op == "norm")
-        self.basis_lengths = mask(
-            x for x in members(self.lengths) if self.atoms[x].args[0] in self.vectors
-        )
+        self.lengths = self._where(lambda a: a.op == "norm")
+        self.basis_lengths = self._where(lambda a: a.op == "norm" and a.args[0] in self.vectors)
         self._by_identity: dict[int, tuple[Poly, Analysis]] = {}
         self._by_text: dict[str, Analysis] = {}
         self._values = dict(zip(self.atoms, self.gens, strict=False))
@@ -151,6 +137,9 @@ class Ring:
         self._cancelling: list[Poly] = []
         for exchange in exchanges:
             self._exchange(exchange)
+
+    def _where(self, chosen: Callable[[Term], bool]) -> int:
+        return mask(x for x, atom in enumerate(self.atoms) if chosen(atom))
 
     def _exchange(self, exchange: Exchange) -> None:
         k, new = exchange.place, self._position(exchange.vector)
@@ -187,8 +176,11 @@ class Ring:
         return reduce(Poly.__mod__, self._cancelling, p)
 
     def inner(self, u: Vector, v: Vector) -> Poly:
-        products = (u[a] * v[b] * self.gens[self.index[inner_atom(a, b)]] for a in u for b in v)
-        return sum(products, self.zero)
+        return sum((u[a] * v[b] * self.dot(a, b) for a in u for b in v), self.zero)
+
+    def dot(self, u: Term, v: Term) -> Poly:
+        """The inner product of two vectors of the basis."""
+        return self.gens[self.index[inner_atom(u, v)]]
 
     def analysis(self, p: Poly) -> Analysis:
         """Polynomials are not hashable: they are looked up by identity, and then by their text."""
@@ -204,6 +196,9 @@ class Ring:
 
     def variables(self, p: Poly) -> int:
         return self.analysis(p).variables
+
+    def variables_of(self, polys: Iterable[Poly]) -> int:
+        return reduce(or_, map(self.variables, polys), 0)
 
     def key(self, p: Poly) -> str:
         """The same for all positive multiples of p."""
@@ -253,9 +248,7 @@ class Ring:
         return self.term(right - p), self.term(right)
 
     def vector_term(self, vector: Vector) -> Term:
-        parts = (
-            v if c == self.one else -v if c == -self.one else self.term(c) * v
-            for v, c in vector.items()
-            if c
-        )
-        return add_up(parts, VECTOR)
+        def times(c: Poly, v: Term) -> Term:
+            return v if c.is_one() else -v if (-c).is_one() else self.term(c) * v
+
+        return add_up((times(c, v) for v, c in vector.items() if c), VECTOR)

@@ -3,22 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
+from functools import cached_property
+from math import prod
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
 from sgaproof.search import budget
-from sgaproof.search.certify.algebra.facts import (
-    Fact,
-    Product,
-    product,
-    restated,
-    square,
-    squared_norm,
-    total,
-)
-from sgaproof.search.certify.algebra.ring import Exhausted, Monomial, Poly, Powers, Ring, members
+from sgaproof.search.algebra.facts import Fact, Product, product, square, squared_norm, total
+from sgaproof.search.algebra.ring import Exhausted, Monomial, Poly, Powers, Ring, members
 
-Arguments = ParamSpec("Arguments")
+Arguments = TypeVarTuple("Arguments")
 Value = TypeVar("Value")
 
 
@@ -65,10 +58,7 @@ class Context:
 
     @cached_property
     def variables(self) -> int:
-        found = 0
-        for fact in self.facts:
-            found |= self.ring.variables(fact.poly)
-        return found
+        return self.ring.variables_of(fact.poly for fact in self.facts)
 
     @cached_property
     def known(self) -> dict[str, Fact]:
@@ -78,10 +68,8 @@ class Context:
     @cached_property
     def inequalities(self) -> list[Fact]:
         """The facts that are inequalities, and each equation as two."""
-        equations = (fact for fact in self.facts if fact.relation == "==")
-        return [f for f in self.facts if f.is_inequality] + [
-            f for e in equations for f in e.halves()
-        ]
+        halves = [half for f in self.facts if f.relation == "==" for half in f.halves()]
+        return [f for f in self.facts if f.is_inequality] + halves
 
     @cached_property
     def contradiction(self) -> Fact | None:
@@ -187,32 +175,27 @@ class Context:
         others = [other for other in monomials if other is not m]
         strict = fact.strict or any(not other.variables & ~self.never_zero for other in others)
         unsigned = m.odd & ~self.signed
-        gives_sign = unsigned.bit_count() == 1 and (
-            strict or not m.variables & ~unsigned & ~self.never_zero
-        )
+        others_nonzero = strict or not m.variables & ~unsigned & ~self.never_zero
+        gives_sign = unsigned.bit_count() == 1 and others_nonzero
         if not gives_sign and not (strict and m.variables & ~self.never_zero):
             return
         if others:
             p = self.ring.power_product(m.powers) * m.coefficient
             fact = total(p, [(1, (fact,)), *self.termwise(others)])
         if gives_sign:
-            x = unsigned.bit_length() - 1
+            x, sign = unsigned.bit_length() - 1, fact
             if rest := self.size(tuple((y, e - (y == x)) for y, e in m.powers if (y, e) != (x, 1))):
                 if not strict and not all(factor.strict for factor in rest):
                     return
-                p = self.ring.one
-                for factor in rest:
-                    p = p * factor.poly
-                sign = fact.divided_by(product(p, rest))
-            else:
-                sign = fact
+                size = prod((factor.poly for factor in rest), start=self.ring.one)
+                sign = fact.divided_by(product(size, rest))
             self._note_sign(x, product(sign.poly / abs(m.coefficient), [sign]))
         if strict:
             self._note_nonzero(fact)
 
     def _note_sign(self, x: int, fact: Fact) -> None:
         if not fact.strict and x in self.nonzero:
-            fact = restated(fact.poly, ">", fact, self.nonzero[x])
+            fact = Fact(fact.poly, ">", (fact, self.nonzero[x]))
         self.signs[x] = fact
         self.signed |= 1 << x
         self.negative |= (fact.poly.leading_coefficient() < 0) << x
@@ -232,14 +215,13 @@ class Context:
 
 
 def cached_on_context(
-    function: Callable[Concatenate[Context, Arguments], Value],
-) -> Callable[Concatenate[Context, Arguments], Value]:
-    """Keep a function's values for as long as the context lives. Pass arguments by position."""
+    function: Callable[[Context, *Arguments], Value],
+) -> Callable[[Context, *Arguments], Value]:
+    """Keep a function's values for as long as the context lives."""
 
-    @wraps(function)
-    def recall(context: Context, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        if (name := (function, args)) not in context.cache:
-            context.cache[name] = function(context, *args, **kwargs)
+    def recall(context: Context, *arguments: *Arguments) -> Value:
+        if (name := (function, arguments)) not in context.cache:
+            context.cache[name] = function(context, *arguments)
         return cast(Value, context.cache[name])
 
     return recall

@@ -11,10 +11,11 @@ from flint import fmpq
 
 from sgaproof.kernel.certificate import Certificate, Multiple, Summand
 from sgaproof.kernel.terms import Term, make
-from sgaproof.search.certify.algebra.facts import OPERATION, OPPOSITE, Fact, Identity, Product
-from sgaproof.search.certify.algebra.ring import Poly, Ring
+from sgaproof.search.algebra.facts import OPERATION, OPPOSITE, Fact, Identity, Product
+from sgaproof.search.algebra.ring import Poly, Ring
 from sgaproof.semantics.algebraic import fraction
 
+Lemmas = list[tuple[Term, Certificate]]
 NOTHING = Identity((), (), ())
 MAX_SUMMANDS, MAX_FACTORS = 8, 5  # beyond these, a step stays a lemma of its own
 
@@ -94,20 +95,18 @@ class _Writer:
         self.assumptions = {fact.refutes for fact in self.mentions}
 
     def refutation(self, contradiction: Fact, established: set[Fact]) -> Certificate:
-        lemmas: list[tuple[Term, Certificate]] = []
+        lemmas: Lemmas = []
         for need in self.sum(contradiction).needs:
             self.establish(need, established, lemmas)
         return self.certificate(self.sum(contradiction), lemmas)
 
-    def establish(
-        self, fact: Fact, established: set[Fact], lemmas: list[tuple[Term, Certificate]]
-    ) -> None:
+    def establish(self, fact: Fact, established: set[Fact], lemmas: Lemmas) -> None:
         if fact in established:
             return
         proof: Certificate | None
         if fact.refutes is not None:
-            for shared in self.free_of_assumptions(fact.uses[0], established, set()):
-                self.establish(shared, established, lemmas)
+            for need in self.shared(fact.uses[0], established, set()):
+                self.establish(need, established, lemmas)
             proof = self.refutation(fact.uses[0], established | {fact.refutes})
         else:
             for need in self.needs(fact):
@@ -117,9 +116,7 @@ class _Writer:
             lemmas.append((fact.as_formula(self.ring), proof))
         established.add(fact)
 
-    def free_of_assumptions(
-        self, fact: Fact, established: set[Fact], seen: set[Fact]
-    ) -> Iterator[Fact]:
+    def shared(self, fact: Fact, established: set[Fact], seen: set[Fact]) -> Iterator[Fact]:
         """What a case needs that does not rest on it: proved outside, it serves later cases."""
         for need in self.needs(fact):
             if need not in seen and need not in established:
@@ -127,7 +124,7 @@ class _Writer:
                 if need.poly and self.open_assumptions(need) <= established:
                     yield need
                 else:
-                    yield from self.free_of_assumptions(need, established, seen)
+                    yield from self.shared(need, established, seen)
 
     def open_assumptions(self, fact: Fact) -> frozenset[Fact]:
         if fact not in self.rests_on:
@@ -171,17 +168,14 @@ class _Writer:
         factors = Counter(factor for _, factors in zero.products for factor in factors)
         for position, (_, own) in enumerate(zero.products):
             for fact in own:
-                if (
-                    fact.identity
-                    and self.mentions[fact] == factors[fact] == 1
-                    and len(fact.identity.products) < MAX_SUMMANDS
-                ):
-                    merged = zero.substituted(position, fact, fact.identity)
+                steps, once = fact.identity, self.mentions[fact] == factors[fact] == 1
+                if steps and once and len(steps.products) < MAX_SUMMANDS:
+                    merged = zero.substituted(position, fact, steps)
                     longest = max((len(factors) for _, factors in merged.products), default=0)
                     if len(merged.products) <= MAX_SUMMANDS and longest <= MAX_FACTORS:
                         yield merged
 
-    def certificate(self, zero: Sum, lemmas: list[tuple[Term, Certificate]]) -> Certificate:
+    def certificate(self, zero: Sum, lemmas: Lemmas) -> Certificate:
         ring, summands, multiples = self.ring, [], []
         for c, factors in zero.products:
             terms = tuple(f.square(ring) if f.square else f.as_formula(ring) for f in factors)

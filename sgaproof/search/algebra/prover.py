@@ -1,28 +1,27 @@
 """Prove the sign of one polynomial, by its factors and then by a list of tactics."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TypeAlias, TypeVar
 
 from sgaproof.search import budget
-from sgaproof.search.certify.algebra.context import Context, meets
-from sgaproof.search.certify.algebra.facts import (
+from sgaproof.search.algebra.context import Context, meets
+from sgaproof.search.algebra.facts import (
+    Argument,
     Fact,
+    by_cases,
     opposite,
     product,
-    restated,
     square,
     total,
     vanishing,
 )
-from sgaproof.search.certify.algebra.projection import restricted, roots
-from sgaproof.search.certify.algebra.rewriting import Reduction, assuming
-from sgaproof.search.certify.algebra.ring import Exhausted, Poly
-from sgaproof.search.certify.algebra.samples import points, signs_taken
+from sgaproof.search.algebra.projection import restricted, roots
+from sgaproof.search.algebra.rewriting import Reduction, assuming
+from sgaproof.search.algebra.ring import Exhausted, Poly
+from sgaproof.search.algebra.samples import points, signs_taken
 
 Tactic: TypeAlias = Callable[["Prover", Context, Poly, bool], Fact | None]
-
 Found = TypeVar("Found")
 
 MAX_NESTING = 40
@@ -49,14 +48,16 @@ class Prover:
         if self.steps < 0 or budget.spent():
             raise Exhausted
 
-    def attempt(self, argument: Callable[..., Found | None], *arguments: object) -> Found | None:
-        """Keep some steps back, so that one dead end does not use them all."""
-        reserve = int(self.steps * RESERVE)
+    def attempt(
+        self, argument: Callable[..., Found | None], *arguments: object, steps: int | None = None
+    ) -> Found | None:
+        """Keep some steps back, or all but `steps`, so that one dead end does not use them all."""
+        reserve = int(self.steps * RESERVE) if steps is None else max(self.steps - steps, 0)
         self.steps -= reserve
         try:
             return argument(*arguments)
         except Exhausted:
-            if self.steps + reserve <= 0 or budget.spent():
+            if steps is None and (self.steps + reserve <= 0 or budget.spent()):
                 raise
             return None
         finally:
@@ -66,8 +67,7 @@ class Prover:
         """p > 0; or if not `strict`, at least p >= 0."""
         if meets(fact := context.evident(p), strict):
             return fact
-        reduction = Reduction(context.ring, p, context.solved)
-        if reduction.steps:
+        if (reduction := Reduction(context.ring, p, context.solved)).steps:
             fact = self.prove(context, reduction.poly, strict)
             return fact and reduction.undo(fact)
         if context.contradiction:
@@ -78,10 +78,9 @@ class Prover:
         if p.is_constant() or len(p) > MAX_TERMS or self.nesting > MAX_NESTING:
             return None
         name = context.ring.key(p)
-        if context.failed.get((name, strict), -1) >= self.level:
+        if (before := context.failed.get((name, strict), -1)) >= self.level:
             return None
         self.spend(1 + len(p) // 20)
-        before = context.failed.get((name, strict), -1)
         context.failed[name, strict] = self.level  # also stops a circular argument
         self.nesting += 1
         try:
@@ -95,35 +94,21 @@ class Prover:
             context.proved[name] = fact
         return fact
 
-    def first(self, arguments: Iterable[Callable[[], Fact | None]]) -> Fact | None:
-        return next(filter(None, map(self.attempt, arguments)), None)
-
     def cheaply(self, context: Context, p: Poly) -> Fact | None:
         """Try to prove p > 0 in a few steps, where p >= 0 may also do."""
-        reserve = max(self.steps - FEW_STEPS, 0)
-        self.steps -= reserve
-        try:
-            return self.prove(context, p, strict=True)
-        except Exhausted:
-            return None
-        finally:
-            self.steps += reserve
+        return self.attempt(self.prove, context, p, True, steps=FEW_STEPS)
 
-    def may_hold(self, context: Context, p: Poly) -> bool:
-        """False if a sample shows that p >= 0 does not follow."""
-        return -1 not in self.signs(context, p)
+    def may_hold(self, context: Context, *polys: Poly) -> bool:
+        """False if a sample shows that one of them can be negative."""
+        return all(-1 not in self.signs(context, p) for p in polys)
 
     def signs(self, context: Context, p: Poly) -> set[int]:
         """Signs that p is seen to take. Samples ignore how inner products limit each other."""
-        ring = context.ring
-        p = Reduction(ring, p, context.solved).poly
-        variables = ring.variables(p)
         if not self.sampling:
             return set()
-        context = restricted(context, variables)
-        if context.needs_gram(p):
-            return set()
-        return signs_taken(context, p)
+        p = Reduction(context.ring, p, context.solved).poly
+        context = restricted(context, context.ring.variables(p))
+        return set() if context.needs_gram(p) else signs_taken(context, p)
 
     def either_sign(self, context: Context, p: Poly, strict: bool = False) -> Fact | None:
         """A fact about p or about -p."""
@@ -148,7 +133,7 @@ class Prover:
                 squares += [part.squared()] * exponent
             return reduction.undo(product(p * p, squares).nonzero_factor(p))
         sign = self.either_sign(context, p, strict=True)
-        return sign and reduction.undo(restated(p, "!=", sign))
+        return sign and reduction.undo(Fact(p, "!=", (sign,)))
 
     def contradict(self, context: Context, fact: Fact) -> Fact | None:
         """Prove the opposite of a fact."""
@@ -162,15 +147,14 @@ class Prover:
         reduction = Reduction(context.ring, p, [*context.solved, *roots(context).values()])
         if not reduction.poly:
             zero = reduction.undo(vanishing(reduction.poly, []))
-            return total(p * 0, [(1, (fact.squared(),))], [(zero, -p)])
-        if (above := self.prove(context, p)) and (below := self.prove(context, -p)):
-            zero = restated(p, "==", above, below)
-            return total(p * 0, [(1, (fact.squared(),))], [(zero, -p)])
-        return None
+        elif (above := self.prove(context, p)) and (below := self.prove(context, -p)):
+            zero = Fact(p, "==", (above, below))
+        else:
+            return None
+        return total(p * 0, [(1, (fact.squared(),))], [(zero, -p)])
 
     def _by_factors(self, context: Context, p: Poly, strict: bool) -> Fact | None:
-        reduction = Reduction(context.ring, p, roots(context).values())
-        if reduction.steps:
+        if (reduction := Reduction(context.ring, p, roots(context).values())).steps:
             fact = self.prove(context, reduction.poly, strict)
             return fact and reduction.undo(fact)
         factors = context.ring.factor(p)
@@ -199,11 +183,10 @@ class Prover:
         context = restricted(context, context.ring.variables(p)) if self.sampling else context
         if meets(fact := context.evident(p), strict):
             return fact
-
-        def by(tactic: Tactic) -> Fact | None:
-            return fact if meets(fact := tactic(self, context, p, strict), strict) else None
-
-        return self.first(partial(by, tactic) for tactic in self.tactics)
+        for tactic in self.tactics:
+            if meets(fact := self.attempt(tactic, self, context, p, strict), strict):
+                return fact
+        return None
 
     def _factor_sign(self, context: Context, factor: Poly, strict: bool) -> Fact | None:
         """With no sample to tell which sign to try, only an evident one is taken."""
@@ -213,61 +196,45 @@ class Prover:
                 return None
         return self.either_sign(context, factor, strict)
 
-    def by_cases(self, context: Context, p: Poly, strict: bool, case: Fact) -> Fact | None:
-        """Prove p where an assumption holds, and where it fails."""
-        fact = self.prove(self._given(context, case), p, strict)
-        if not fact or not meets(fact, strict):
-            return None
-        denial = opposite(p, strict)
-        other = case.refuted_by(denial.plus(fact))
-        fact = self.prove(self._given(context, other), p, strict)
-        return fact and denial.contradicted_by(fact)
-
     def unless_zero(
         self,
         context: Context,
         p: Poly,
         strict: bool,
         weak: Fact,
-        argument: Callable[[Fact], Fact | None],
-        otherwise: Callable[[Fact], Fact | None] | None = None,
+        argument: Argument,
+        otherwise: Argument | None = None,
     ) -> Fact | None:
         """Prove p by an argument that needs `weak` to be strict, and apart where it is zero."""
-        if weak.strict:
-            return argument(weak)
-        if positive := self.cheaply(context, weak.poly):
+        if positive := weak if weak.strict else self.cheaply(context, weak.poly):
             return argument(positive)
-        case = Fact(weak.poly, ">")
-        fact = argument(case)
-        if not fact or not meets(fact, strict):
-            return None
-        denial = opposite(p, strict)
-        zero = restated(weak.poly, "==", weak, case.refuted_by(denial.plus(fact)))
-        fact = otherwise(zero) if otherwise else self.where_zero(context, zero, p, strict)
-        return fact and denial.contradicted_by(fact)
+
+        def vanishes(reverse: Fact) -> Fact | None:
+            zero = Fact(weak.poly, "==", (weak, reverse))
+            return otherwise(zero) if otherwise else self.where_zero(context, zero, p, strict)
+
+        return by_cases(p, strict, Fact(weak.poly, ">"), argument, vanishes)
 
     def where_zero(
         self, context: Context, zero: Fact, p: Poly, strict: bool, *hints: Fact
     ) -> Fact | None:
         """Prove p given an equation, by cases on which of its factors vanishes."""
-        ring = context.ring
-        factors = [f for f, _ in ring.factor(zero.poly)]
-        open_factors = [f for f in factors if not meets(context.either_sign(f), True)]
-        if len(open_factors) < 2:
-            return self.prove(self._given(context, zero, *hints), p, strict)
-        case = Fact(open_factors[0], "==")
-        if not (fact := self.prove(self._given(context, case, *hints), p, strict)):
-            return None
-        denial = opposite(p, strict)
-        divisor = case.refuted_by(denial.plus(fact)).squared()
-        rest = zero.poly
-        exponent = 0
-        while not rest % case.poly:
-            rest, exponent = rest / case.poly, exponent + 1
-        rest_is_zero = vanishing(rest, [(zero, case.poly**exponent)], [divisor] * exponent)
-        fact = self.where_zero(context, rest_is_zero, p, strict, *hints)
-        return fact and denial.contradicted_by(fact)
+        factors = context.ring.factor(zero.poly)
+        unsure = [(f, n) for f, n in factors if not meets(context.either_sign(f), True)]
+        if len(unsure) < 2:
+            return self.given(context, p, strict, zero, *hints)
+        factor, n = unsure[0]
 
-    def _given(self, context: Context, *facts: Fact) -> Context:
+        def vanishes(case: Fact) -> Fact | None:
+            return self.given(context, p, strict, case, *hints)
+
+        def cancels(nonzero: Fact) -> Fact | None:
+            rest = vanishing(zero.poly / factor**n, [(zero, factor**n)], *[nonzero.squared()] * n)
+            return self.where_zero(context, rest, p, strict, *hints)
+
+        return by_cases(p, strict, Fact(factor, "=="), vanishes, cancels)
+
+    def given(self, context: Context, p: Poly, strict: bool, *facts: Fact) -> Fact | None:
+        """Prove p from more facts."""
         self.spend(3)
-        return assuming(context, *facts)
+        return self.prove(assuming(context, *facts), p, strict)

@@ -1,11 +1,11 @@
 """Simplify facts: cancel the factors of known sign, and keep one fact for each polynomial."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from math import comb
 
-from sgaproof.search.certify.algebra.context import Context
-from sgaproof.search.certify.algebra.facts import Fact, opposite, product, restated, square, total
-from sgaproof.search.certify.algebra.ring import Poly, Ring, members
+from sgaproof.search.algebra.context import Context
+from sgaproof.search.algebra.facts import Fact, opposite, product, square, total
+from sgaproof.search.algebra.ring import Ring, members
 
 FEW_TERMS = 8
 
@@ -19,42 +19,38 @@ def simplified(context: Context) -> Context:
         context = Context(context.ring, facts, context.solved, context)
 
 
-def _cancelled(context: Context, fact: Fact) -> Iterator[Fact]:
+def _cancelled(context: Context, fact: Fact) -> list[Fact]:
     ring = context.ring
     if fact.poly.is_constant():
         value = fact.poly.leading_coefficient() if fact.poly else 0
         holds = {">": value > 0, ">=": value >= 0, "==": not value, "!=": value}
-        yield from [] if holds[fact.relation] else [fact]
-        return
+        return [] if holds[fact.relation] else [fact]
     if _says_nothing(context, fact):
-        return
-    if zeros := _vanishing_terms(context, fact):
-        yield from zeros
-        return
+        return []
+    if found := _vanishing_terms(context, fact):
+        return found
     factors = ring.factor(fact.poly)
     if len(factors) == 1 and factors[0][1] == 1:
-        if fact.relation == "!=" and (sign := context.either_sign(fact.poly)):
-            fact = restated(sign.poly, ">", sign, fact)
-        yield fact
-        return
+        sign = context.either_sign(fact.poly) if fact.relation == "!=" else None
+        return [Fact(sign.poly, ">", (sign, fact)) if sign else fact]
     if fact.relation == "!=":
-        yield from (fact.nonzero_factor(factor) for factor, _ in factors)
-        return
+        return [fact.nonzero_factor(factor) for factor, _ in factors]
     reverse = context.by_factors(fact.poly) if fact.relation == ">=" else None
     if reverse and reverse.poly != fact.poly and not reverse.strict:
-        yield restated(fact.poly, "==", fact, reverse)
-        return
+        return [Fact(fact.poly, "==", (fact, reverse))]
     for factor, exponent in factors:
         sign = context.evident(factor) or context.evident(-factor)
         if fact.strict and (sign or exponent > 1) and not (sign and sign.strict):
-            yield fact.nonzero_factor(factor)
+            found.append(fact.nonzero_factor(factor))
         if sign and (sign.strict or fact.strict):
             fact = fact.divided_by(product(sign.poly**exponent, [sign] * exponent))
         elif exponent > 1 and fact.strict:
             fact = fact.divided_by(square(factor ** (exponent // 2)))
-        elif exponent > 1 and not fact.is_inequality:
-            fact = _root_of_zero(fact, fact.poly / factor ** (exponent - 1), exponent)
-    yield from (_between if fact.is_inequality else _unsquared)(context, fact) or [fact]
+        elif exponent > 1 and not fact.is_inequality:  # a root of zero is zero
+            nonzero = Fact(fact.poly / factor ** (exponent - 1), "!=")
+            power, by = (nonzero.squared(),) * exponent, -(nonzero.poly ** (2 * exponent))
+            fact = nonzero.refuted_by(total(ring.zero, [(1, power)], [(fact, by / fact.poly)]))
+    return found + ((_between if fact.is_inequality else _unsquared)(context, fact) or [fact])
 
 
 def _says_nothing(context: Context, fact: Fact) -> bool:
@@ -79,7 +75,7 @@ def _vanishing_terms(context: Context, fact: Fact) -> list[Fact]:
                 p = ring.power_product(m.powers) * m.coefficient
                 others = context.termwise(other for other in monomials if other is not m)
                 above, below = total(p, [(1, (weak,)), *others]), total(-p, context.termwise([m]))
-                zeros.append(restated(-p, "==", above, below))
+                zeros.append(Fact(-p, "==", (above, below)))
             return zeros
     return []
 
@@ -106,7 +102,7 @@ def _unsquared(context: Context, equation: Fact) -> list[Fact]:
             denial = opposite(side * f, False)  # then the other of u and v is low + denial
             powers = [(comb(n, k), (*[denial] * k, *[low] * (n - k))) for k in range(1, n + 1)]
             sides.append(denial.refuted_by(total(ring.zero, powers, [(equation, side * ratio)])))
-        return [restated(f, "==", *sides)]
+        return [Fact(f, "==", tuple(sides))]
     return []
 
 
@@ -118,29 +114,19 @@ def _between(context: Context, fact: Fact) -> list[Fact]:
         return []
     f, g = factors[0][0], fact.poly / factors[0][0]
     for x in members(ring.variables(f) & ring.variables(g) & ~ring.off_diagonal):
-        if f.degrees()[x] == g.degrees()[x] == 1:
-            a, b = (context.either_sign(h.derivative(x)) for h in (g, f))
-            if a and b and a.strict and b.strict:
-                mean = a.poly * f + b.poly * g
-                if mean.degrees()[x] <= 0 and (width := context.either_sign(mean)):
-                    sign = 1 if width.poly == mean else -1
-                    found = []
-                    for h, own, other in [(f, a, b), (g, b, a)]:
-                        denial = opposite(sign * h, fact.strict)
-                        factors_of = [(own, denial, denial), (other, fact), (denial, width)]
-                        found.append(
-                            denial.refuted_by(total(ring.zero, [(1, t) for t in factors_of]))
-                        )
-                    return found
+        if not f.degrees()[x] == g.degrees()[x] == 1:
+            continue
+        a, b = (context.either_sign(h.derivative(x)) for h in (g, f))
+        if a and b and a.strict and b.strict:
+            mean = a.poly * f + b.poly * g
+            if mean.degrees()[x] <= 0 and (width := context.either_sign(mean)):
+                found = []
+                for h, own, other in [(f, a, b), (g, b, a)]:
+                    denial = opposite(h if width.poly == mean else -h, fact.strict)
+                    terms = [(own, denial, denial), (other, fact), (denial, width)]
+                    found.append(denial.refuted_by(total(ring.zero, [(1, t) for t in terms])))
+                return found
     return []
-
-
-def _root_of_zero(equation: Fact, p: Poly, exponent: int) -> Fact:
-    """p = 0, where p^exponent is a multiple of the equation."""
-    nonzero = Fact(p, "!=")
-    positive = (1, (nonzero.squared(),) * exponent)
-    by = -(p ** (2 * exponent)) / equation.poly
-    return nonzero.refuted_by(total(p * 0, [positive], [(equation, by)]))
 
 
 def _merged(ring: Ring, facts: Iterable[Fact]) -> list[Fact]:
@@ -163,7 +149,7 @@ def _strongest(line: list[Fact]) -> list[Fact]:
         nonzero = best.pop("!=")
         for fact in sides:
             if not fact.strict:
-                both = restated(fact.poly, ">", fact, nonzero.rescaled(fact.poly))
+                both = Fact(fact.poly, ">", (fact, nonzero.rescaled(fact.poly)))
                 best[fact.poly.leading_coefficient() > 0] = both
     elif "!=" in best and "==" in best:
         p = best["!="].poly
@@ -174,5 +160,5 @@ def _strongest(line: list[Fact]) -> list[Fact]:
             return [best["=="]]
         if len(sides) == 2:
             p = sides[0].poly
-            return [restated(p, "==", sides[0], sides[1].rescaled(-p))]
+            return [Fact(p, "==", (sides[0], sides[1].rescaled(-p)))]
     return list(best.values())

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from sgaproof.search.certify.algebra.context import Context, RewriteRule
-from sgaproof.search.certify.algebra.facts import Fact, total, vanishing
-from sgaproof.search.certify.algebra.ring import Poly, Ring, members
-from sgaproof.search.certify.algebra.simplification import simplified
+from sgaproof.search.algebra.context import Context, RewriteRule
+from sgaproof.search.algebra.facts import Fact, total, vanishing
+from sgaproof.search.algebra.ring import Poly, Ring, members
+from sgaproof.search.algebra.simplification import simplified
 
 
 def rewritten(ring: Ring, fact: Fact, rule: RewriteRule) -> Fact:
@@ -23,9 +23,8 @@ def rewritten(ring: Ring, fact: Fact, rule: RewriteRule) -> Fact:
         return vanishing(rest, [(fact, rule.lead.poly**k), (rule.equation, -q)])
     zero, value = Fact(rest, "=="), fact.poly * rule.lead.poly**k
     positive = (1, (fact.squared(), *[rule.lead] * (2 * k)))
-    return zero.refuted_by(
-        total(ring.zero, [positive], [(zero, -value), (rule.equation, -q * value)])
-    )
+    multiples = [(zero, -value), (rule.equation, -q * value)]
+    return zero.refuted_by(total(ring.zero, [positive], multiples))
 
 
 class Reduction:
@@ -45,9 +44,9 @@ class Reduction:
         for p, rule, k, q in reversed(self.steps):
             multiple, scale = (rule.equation, q), [rule.lead] * k
             if fact.is_inequality:
-                fact = total(p, [(1, (fact,))], [multiple], scale)
+                fact = total(p, [(1, (fact,))], [multiple], *scale)
             elif fact.relation == "==":
-                fact = vanishing(p, [(fact, p.context().constant(1)), multiple], scale)
+                fact = vanishing(p, [(fact, p.context().constant(1)), multiple], *scale)
             else:
                 zero, rest = Fact(p, "=="), fact.poly
                 multiples = [(zero, -rest * rule.lead.poly**k), (rule.equation, q * rest)]
@@ -95,10 +94,9 @@ def assuming(
         context = context.with_facts(*added)
     while True:
         context = simplified(context)
-        choices = _solvable(context, keep, undefined)
-        if (choice := min(choices, key=lambda item: item[0], default=None)) is None:
+        if not (choices := list(_solvable(context, keep, undefined))):
             return context
-        _, equation, x, lead = choice
+        _, equation, x, lead = min(choices, key=lambda choice: choice[0])
         context = solve(context, rule_for(equation, x, lead, ring), equation)
 
 
@@ -110,9 +108,7 @@ def _solvable(
         if equation.relation == "==" and equation.along is None:
             degrees, variables = equation.poly.degrees(), ring.variables(equation.poly)
             for x in members(0 if variables & undefined else variables & ~keep):
-                if degrees[x] == 1:
-                    lead = context.either_sign(equation.poly.derivative(x))
-                    if lead and lead.strict:
-                        size = len(lead.poly), int(lead.poly.total_degree())
-                        nested = ring.atoms[x].depth
-                        yield (-nested, *size, len(context.about(x))), equation, x, lead
+                lead = degrees[x] == 1 and context.either_sign(equation.poly.derivative(x))
+                if lead and lead.strict:
+                    size = len(lead.poly), int(lead.poly.total_degree())
+                    yield (-ring.atoms[x].depth, *size, len(context.about(x))), equation, x, lead

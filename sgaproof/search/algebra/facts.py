@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from math import prod
+from typing import Literal, NamedTuple, TypeAlias
 
 from flint import fmpq
 
-from sgaproof.kernel.syntax import gram, norm
+from sgaproof.kernel.syntax import norm
 from sgaproof.kernel.terms import Term, make
-from sgaproof.search.certify.algebra.ring import Poly, Ring, Vector
+from sgaproof.search.algebra.ring import Poly, Ring, Vector
 
 Relation: TypeAlias = Literal[">", ">=", "==", "!="]  # of a polynomial to zero
 # The kernel's operation that says the same of 0 and the polynomial, in that order.
@@ -20,6 +21,8 @@ RELATION = {op: relation for relation, op in OPERATION.items()}
 OPPOSITE: dict[Relation, Relation] = {">": ">=", ">=": ">", "==": "!=", "!=": "=="}
 
 Product: TypeAlias = tuple[fmpq | int, tuple["Fact", ...]]
+Multiples: TypeAlias = Iterable[tuple["Fact", Poly]]  # equations, each times a polynomial
+Argument: TypeAlias = Callable[["Fact"], "Fact | None"]  # from an assumption
 
 
 @dataclass(eq=False, slots=True)
@@ -92,7 +95,7 @@ class Fact:
     def nonzero_factor(self, factor: Poly) -> Fact:
         """A factor of a positive or nonzero polynomial is not zero."""
         if factor == self.poly or factor == -self.poly:
-            return restated(factor, "!=", self)
+            return Fact(factor, "!=", (self,))
         positive, zero = self if self.strict else self.squared(), Fact(factor, "==")
         by = -positive.poly / factor
         return zero.refuted_by(total(factor * 0, [(1, (positive,))], [(zero, by)]))
@@ -100,17 +103,16 @@ class Fact:
     def divided_by(self, divisor: Fact) -> Fact:
         """Cancel a factor that is positive; from a strict fact, also one that is nonnegative."""
         if not divisor.strict:
-            divisor = restated(divisor.poly, ">", divisor, self.nonzero_factor(divisor.poly))
+            divisor = Fact(divisor.poly, ">", (divisor, self.nonzero_factor(divisor.poly)))
         p = self.poly / divisor.poly
         if self.relation == "==":
-            return vanishing(p, [(self, p.context().constant(1))], [divisor])
+            return vanishing(p, [(self, p.context().constant(1))], divisor)
         if self.relation == "!=":
             return self.nonzero_factor(p)
-        return total(p, [(1, (self,))], scale=[divisor])
+        return total(p, [(1, (self,))], (), divisor)
 
 
-@dataclass(frozen=True, slots=True)
-class Identity:
+class Identity(NamedTuple):
     """The product of `scale`, times the polynomial, is the sum of products and multiples."""
 
     scale: tuple[Fact, ...]
@@ -118,20 +120,15 @@ class Identity:
     multiples: tuple[tuple[Fact, Poly], ...]
 
 
-def total(
-    p: Poly,
-    products: Iterable[Product],
-    multiples: Iterable[tuple[Fact, Poly]] = (),
-    scale: Iterable[Fact] = (),
-) -> Fact:
-    """p >= 0, or p > 0 if one product is strict."""
-    identity = Identity(tuple(scale), tuple(products), tuple(multiples))
+def total(p: Poly, products: Iterable[Product], multiples: Multiples = (), *scale: Fact) -> Fact:
+    """p >= 0, or p > 0 if one product is strict. The `scale` is as in an `Identity`."""
+    identity = Identity(scale, tuple(products), tuple(multiples))
     strict = any(all(f.strict for f in factors) for _, factors in identity.products)
     return Fact(p, ">" if strict else ">=", identity=identity)
 
 
-def vanishing(p: Poly, multiples: Iterable[tuple[Fact, Poly]], scale: Iterable[Fact] = ()) -> Fact:
-    return Fact(p, "==", identity=Identity(tuple(scale), (), tuple(multiples)))
+def vanishing(p: Poly, multiples: Multiples, *scale: Fact) -> Fact:
+    return Fact(p, "==", identity=Identity(scale, (), tuple(multiples)))
 
 
 def product(p: Poly, factors: Iterable[Fact]) -> Fact:
@@ -139,9 +136,7 @@ def product(p: Poly, factors: Iterable[Fact]) -> Fact:
     factors = tuple(factors)
     if len(factors) == 1 and factors[0].poly == p:
         return factors[0]
-    ratio = p.leading_coefficient()
-    for factor in factors:
-        ratio /= factor.poly.leading_coefficient()
+    ratio = p.leading_coefficient() / prod(f.poly.leading_coefficient() for f in factors)
     return total(p, [(ratio, factors)])
 
 
@@ -151,20 +146,6 @@ def square(p: Poly) -> Fact:
 
 def squared_norm(ring: Ring, v: Vector) -> Fact:
     return Fact(ring.inner(v, v), ">=", square=lambda _: norm(ring.vector_term(v)) ** 2)
-
-
-def cauchy_schwarz(ring: Ring, u: Vector, v: Vector) -> Fact:
-    p = ring.inner(u, u) * ring.inner(v, v) - ring.inner(u, v) ** 2
-    return Fact(p, ">=", square=lambda _: gram(ring.vector_term(u), ring.vector_term(v)))
-
-
-def volume(ring: Ring, vectors: Sequence[Term]) -> Fact:
-    """The Gram determinant of three vectors of the basis."""
-    (a, b, c), (_, d, e), (_, _, f) = (
-        [ring.inner({u: ring.one}, {v: ring.one}) for v in vectors] for u in vectors
-    )
-    p = a * d * f + 2 * b * c * e - a * e**2 - d * c**2 - f * b**2
-    return Fact(p, ">=", square=lambda _: gram(*vectors))
 
 
 def opposite(p: Poly, strict: bool) -> Fact:
@@ -178,6 +159,10 @@ def dominates(p: Poly, u: Fact, squares: Iterable[Product], strict: bool = False
     return denial.refuted_by(total(p * 0, [(1, (denial, denial)), (2, (denial, u)), *squares]))
 
 
-def restated(p: Poly, relation: Relation, *facts: Fact) -> Fact:
-    """What facts about p and -p alone say of p."""
-    return Fact(p, relation, facts)
+def by_cases(p: Poly, strict: bool, case: Fact, holds: Argument, fails: Argument) -> Fact | None:
+    """Prove p by one argument where an assumption holds, and by another where it fails."""
+    if not (fact := holds(case)) or (strict and not fact.strict):
+        return None
+    denial = opposite(p, strict)
+    fact = fails(case.refuted_by(denial.plus(fact)))
+    return fact and denial.contradicted_by(fact)
