@@ -186,19 +186,14 @@ def _least(ranges: Sequence[Result]) -> Term:
     return minimum(first, *others) if others else first
 
 
-def _positive(polynomial: Polynomial) -> Polynomial:
-    return Polynomial((monomial, c) for monomial, c in polynomial.coefficients.items() if c > 0)
-
-
 def _positive_terms(term: Term) -> Term:
     """A polynomial without its terms that have a minus sign."""
     view = Expansion()
     return view.term(_positive(view.polynomial(term)))
 
 
-def _dropped(S: Context, term: Term) -> Theorem:
-    """Prove that the terms with a minus sign only make a polynomial smaller."""
-    return nonnegative(S._scope, _positive_terms(-term))
+def _positive(polynomial: Polynomial) -> Polynomial:
+    return Polynomial((monomial, c) for monomial, c in polynomial.coefficients.items() if c > 0)
 
 
 def positive_part(S: Context, term: Text) -> Result:
@@ -208,7 +203,8 @@ def positive_part(S: Context, term: Text) -> Result:
     (1 - mu)**2 <= 1 + mu**2
     """
     term = S[term]
-    theorem = combine(term <= _positive_terms(term), [(None, _dropped(S, term))])
+    dropped = nonnegative(S._scope, _positive_terms(-term))
+    theorem = combine(term <= _positive_terms(term), [(None, dropped)])
     return S._record(theorem, "negative terms dropped")
 
 
@@ -231,7 +227,8 @@ def big_o(S: Context, term: Text, unit: Text, small: Sequence[Text], name: str) 
     S._scope.keep(combine(0 <= C, [(None, nonnegative(S._scope, total)), (None, large_enough)]))
 
     ranges = [fact for fact in S._scope.facts if fact.statement.variables <= symbols]
-    uses = [(None, _dropped(S, term)), (S._scope.show(0 <= unit), large_enough)]
+    dropped = nonnegative(S._scope, _positive_terms(-term))
+    uses = [(None, dropped), (S._scope.show(0 <= unit), large_enough)]
     for product, c in coefficients.items():
         within_unit = by_certificate(view.term(Polynomial.of(*product)) <= unit, ranges)
         uses.append((nonnegative(S._scope, view.term(c)), within_unit))

@@ -185,3 +185,37 @@ def test_a_class_chooses_its_own_points_and_its_solution_is_among_them():
     S.vector_field("T"), S.vector("a"), S.vector("z")
     S.assume(Towards("T", "z"))
     assert S.prove("dot(T(a), a - z) >= 0").assumptions[0].solution is S.z
+
+
+def test_a_law_on_a_gradient_brings_in_the_laws_on_the_value():
+    class StarConvex(sga.Assumption):
+        def hypotheses(self, S):
+            yield S.for_all("x", "f(z) >= f(x) + dot(grad(f)(x), z - x)")
+
+    S = sga.Setting("mu > 0")
+    S.cost("f"), S.vector("z"), S.vector("a")
+    S.assume(StarConvex())
+    S.assume(S.for_all("x", "f(x) - f(z) >= mu/2*norm(x - z)**2"))
+    assert S.prove("dot(grad(f)(a), a - z) >= mu/2*norm(a - z)**2").status == "proved"
+    with pytest.raises(sga.ProofError):
+        S.prove("dot(grad(f)(a), a - z) >= mu*norm(a - z)**2")
+
+
+def test_a_draw_may_return_one_formula_as_its_law():
+    class Positive(sga.Draw):
+        def law(self, S):
+            return self.value > 0
+
+    S = sga.Setting()
+    S.assume(Positive(S.symbol("u", (sga.INT, sga.REAL), random=True)))
+    assert S.prove("u(k) >= 0").status == "proved"
+
+
+def test_a_draw_that_keeps_its_symbol_to_itself_is_told_what_to_call():
+    class Forgetful(sga.Draw):
+        def __init__(self, u):
+            self.u = u
+
+    S = sga.Setting()
+    with pytest.raises(sga.InputError, match=r"Forgetful.hypotheses: .* call `super"):
+        S.assume(Forgetful(S.symbol("u", (sga.INT, sga.REAL), random=True)))

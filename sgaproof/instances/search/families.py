@@ -16,18 +16,18 @@ from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS,
 from sgaproof.kernel.syntax import known
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.one_of import one_of
-from sgaproof.theories.functions.convex import CONE
-from sgaproof.theories.functions.smooth import WELL
-from sgaproof.theories.operators.projections import INTERVAL
 from sgaproof.theories.samples import (
     AFFINE,
     BOWL,
     CLIP,
+    CONE,
     HUBER,
+    INTERVAL,
     ROTATION,
     SATURATION,
     SCALING,
     SQUARE,
+    WELL,
 )
 
 

@@ -14,9 +14,7 @@ from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import U, V, at_points, declared, for_pairs, needs
 from sgaproof.theories.functions.smooth import Smooth, tangent
-from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL
-
-CONE = "$a*norm(y) + $n"  # not differentiable
+from sgaproof.theories.samples import BOWL, CONE, HUBER, SHIFTED_BOWL
 
 
 @dataclass(eq=False)

@@ -126,9 +126,8 @@ class HessianBounds(Assumption):
     sentence = "{f} has its Hessian between {low} and {high}"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
-        low, high = S[self.low], S[self.high]
         yield syntax.twice_differentiable(self.f)
-        yield everywhere(lambda x: spectrum(hessian(self.f)(x), low, high))
+        yield everywhere(lambda x: spectrum(hessian(self.f)(x), S[self.low], S[self.high]))
 
     def samples(self, S: Context) -> Samples:
         return {self.f: [BOWL, SHIFTED_BOWL]}

@@ -16,9 +16,7 @@ from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import MAP, ORIGIN, U, V, at_points, declared, for_pairs, needs
 from sgaproof.theories.operators.fields import Lipschitz, linear_growth
-from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL
-
-WELL = "$a*if(norm(y) <= 1, norm(y)**2/2, 1 - (2 - min(norm(y), 2))**2/2) + $n"  # not convex
+from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL, WELL
 
 
 def tangent(f: Term, x: Term, y: Term) -> Term:

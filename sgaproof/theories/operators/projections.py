@@ -12,9 +12,7 @@ from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.theories.declaring import MAP, U, V, at_points, declared, for_pairs
 from sgaproof.theories.operators.fields import finite_moments
-from sgaproof.theories.samples import SATURATION, SCALING
-
-INTERVAL = "max($m - $a, min(y, $m + $a))"  # on a line
+from sgaproof.theories.samples import INTERVAL, SATURATION, SCALING
 
 
 @dataclass(eq=False)

@@ -63,10 +63,6 @@ class ContractiveCompressor(Draw):
         yield E(norm(self.value - Y) ** 2, self.field) <= (1 - S[self.share]) * norm(Y) ** 2
 
 
-def _bounds(variance: Text | None, moments: Mapping[int, Text]) -> Mapping[int, Text]:
-    return moments if variance is None else {2: variance, **moments}
-
-
 def random_map(
     S: Context,
     name: str,
@@ -86,10 +82,10 @@ def random_map(
     >>> S.prove("E[norm(g(k, a))**2 | past] <= 4*norm(a)**2 + sigma**2").status
     'proved'
     """
-    if mean is None and _bounds(variance, moments):
+    bounds = moments if variance is None else {2: variance, **moments}
+    if mean is None and bounds:
         raise InputError(f"a variance of {name} needs its mean")
-    g = random_sequence(S, name, MAP)
-    return drawn(S, RandomMap(g, mean, _bounds(variance, moments), after=after))
+    return drawn(S, RandomMap(random_sequence(S, name, MAP), mean, bounds, after=after))
 
 
 def gradient_estimate(
@@ -109,8 +105,9 @@ def gradient_estimate(
     >>> S.prove("E[norm(g(k, a))**2 | past] <= norm(grad(f)(a))**2 + sigma**2").status
     'proved'
     """
+    bounds = moments if variance is None else {2: variance, **moments}
     g = random_sequence(S, name, MAP)
-    return drawn(S, GradientEstimate(g, grad(of)(Y), _bounds(variance, moments), of, after=after))
+    return drawn(S, GradientEstimate(g, grad(of)(Y), bounds, of, after=after))
 
 
 def compressor(

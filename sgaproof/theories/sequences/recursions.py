@@ -135,12 +135,6 @@ def sum_over(
     return S._record(by_induction(S, claim, first, last, fact, _means_whole), "added up", label)
 
 
-def _mean_of_sum(S: Context, terms: Term, count: Term) -> Theorem:
-    """A sum of terms with finite means has a finite mean, which is the sum of theirs."""
-    summed, means = total(terms, 0, S.index), total(lambda j: E(terms(j)), 0, S.index)
-    return by_induction(S, finite(summed) & eq(E(summed), means), S[0], count)
-
-
 def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str = "") -> Result:
     """Prove that `E[f]` at the average of `count` iterates `x` is at most the average of `E[f(x)]`.
 
@@ -169,9 +163,12 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
     at_average = rules.substitute(above, point, average)
     pathwise = _means_whole(S, value(average) <= mean_value, [at_average])
 
+    def mean_of_sum(terms: Term) -> Iterator[Theorem]:
+        summed, means = total(terms, 0, k), total(lambda j: E(terms(j)), 0, k)
+        return conjuncts(by_induction(S, finite(summed) & eq(E(summed), means), S[0], n))
+
     # Then take means. That of f at the average exists, since f lies above its tangent at 0.
-    exists, mean = conjuncts(_mean_of_sum(S, values, n))
-    x_has_a_mean, _ = conjuncts(_mean_of_sum(S, x, n))
+    (exists, mean), (x_has_a_mean, _) = mean_of_sum(values), mean_of_sum(x)
     facts = [exists, x_has_a_mean, convex.at(S, average, ORIGIN)]
     averaged = expectations.monotone(S._scope, pathwise, TRIVIAL, facts)
     linear = expectations.mean(expectations.knowing(S._scope, facts), mean_value, TRIVIAL)
