@@ -67,7 +67,7 @@ class Setting(Context):
         from sgaproof.instances.search.results import why_none
 
         if instance := result.instance:  # it need not speak of hypotheses that do not bear on it
-            return contradiction(result, [h for h in result._context if not instance.meets(h)])
+            return contradiction(result, [h for h in result._context if not instance._meets(h)])
         return contradiction(result) or why_none(result)
 
     def _refutation(self, scope: Scope, formula: Term) -> Refutation | None:

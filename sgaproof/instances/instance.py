@@ -167,7 +167,7 @@ class Instance:
         except (Undecided, Undefined, limits.Unbounded) as error:
             raise InputError(f"{term} has no known limit: {findings.reason(error)}") from None
 
-    def in_the_index(self, term: Term) -> Term:
+    def _in_the_index(self, term: Term) -> Term:
         """A term that is not random, as a formula in the index alone, with its numbers rounded."""
         k = self.setting.index
         frame = Frame(self.tree, None, {k: ANY})
@@ -179,7 +179,7 @@ class Instance:
 
         return substitute(scalars.symbolic(frame(logic.replace(term, rounded))), {ANY: k})
 
-    def squared_error(self) -> Term:
+    def _squared_error(self) -> Term:
         """The squared distance of the first process from a minimiser, or else from zero."""
         S, processes = self.setting, list(self.model.recursions)
         if not processes:
@@ -196,7 +196,7 @@ class Instance:
             raise InputError(f"the example has no value for {missing}")
         return term
 
-    def meets(self, hypothesis: Term) -> Finding:
+    def _meets(self, hypothesis: Term) -> Finding:
         """Whether a hypothesis holds, and how far that was checked."""
         if hypothesis not in self._found:
             if missing := self._missing(hypothesis):
@@ -209,7 +209,7 @@ class Instance:
             self._found[hypothesis] = found
         return self._found[hypothesis]
 
-    def realises(self, assumed: Sequence[Term]) -> bool:
+    def _realises(self, assumed: Sequence[Term]) -> bool:
         """Whether each hypothesis holds always, and the conditions on the index at some index."""
         return self._failing(assumed) is None
 
@@ -217,18 +217,18 @@ class Instance:
         """The first of them that is not shown to hold so."""
         conditions = [h for h in assumed if self.setting.index in h.variables]
         for h in assumed:
-            if self._missing(h) or not (h in conditions or self.meets(h).always):
+            if self._missing(h) or not (h in conditions or self._meets(h).always):
                 return h
-        return all_of(conditions) if self.index_meeting(conditions) is None else None
+        return all_of(conditions) if self._index_meeting(conditions) is None else None
 
-    def index_meeting(self, conditions: Sequence[Term]) -> int | None:
+    def _index_meeting(self, conditions: Sequence[Term]) -> int | None:
         """An index at which some conditions hold, if one is found."""
         return always.index_meeting(self.tree, conditions, self.steps)
 
     @cached_property
     def hypotheses(self) -> list[Finding]:
         """The finding on each hypothesis of the setting."""
-        return [self.meets(h) for h in self.assumed if self.setting.index not in h.variables]
+        return [self._meets(h) for h in self.assumed if self.setting.index not in h.variables]
 
     def check(self, claim: Result | Text, at: int | None = None) -> Finding:
         """Confirm or refute a result or any formula, up to `steps` or `at` one index.
@@ -253,11 +253,11 @@ class Instance:
         if statement.sort != FORMULA:
             raise InputError(f"{statement} is not a formula; `value` computes a term")
         if at is not None:
-            return replace(self.judge(statement, assumed, [_whole(at)]), label=label)
+            return replace(self._judge(statement, assumed, [_whole(at)]), label=label)
         conditions = [*(h for h in assumed if k in h.variables), *always.conditions_of(statement)]
-        first = 0 if self._missing(*conditions) else self.index_meeting(conditions) or 0
+        first = 0 if self._missing(*conditions) else self._index_meeting(conditions) or 0
         indices = range(self.steps + 1) if first <= self.steps else range(first, first + 2)
-        return replace(self.judge(statement, assumed, indices, onward=not proved), label=label)
+        return replace(self._judge(statement, assumed, indices, onward=not proved), label=label)
 
     def _bearing(self, hypotheses: Iterable[Term]) -> list[Term]:
         """Those that speak of a symbol with a value here, unless they only define another."""
@@ -269,7 +269,7 @@ class Instance:
             or (not given.isdisjoint(h.variables) and meanings.at_present(h, k).op != "eq")
         ]
 
-    def judge(
+    def _judge(
         self, statement: Term, assumed: Sequence[Term], indices: Iterable[int], onward: bool = False
     ) -> Finding:
         """A statement at some indices. With `onward`, what can be seen of all later ones counts."""
@@ -277,29 +277,29 @@ class Instance:
         conditions = [h for h in assumed if k in h.variables]
         if missing := self._missing(statement, *conditions):
             return Finding(statement, "not_applicable", reason=f"there is no value for {missing}")
-        met = [self.meets(h) for h in assumed if k not in h.variables]
+        met = [self._meets(h) for h in assumed if k not in h.variables]
         for found in sorted(met, key=lambda one: one.status != "violated"):
             if not found:
                 failed = found.status == "violated"
                 verb = "fails" if failed else "was not decided"
                 detail = f": {found.detail}" if found.detail else ""
-                reason = f"the hypothesis {self.text(found.formula)} {verb}{detail}"
+                reason = f"the hypothesis {self._text(found.formula)} {verb}{detail}"
                 return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
         with budget.limit(WORK):
             found = findings.claim(self.tree, statement, conditions, list(indices), onward)
         partial = next((one for one in met if not one.always), None)
         if partial is not None and found.status == "violated":
-            doubt = f"the hypothesis {self.text(partial.formula)} was checked only"
+            doubt = f"the hypothesis {self._text(partial.formula)} was checked only"
             where = partial.scope if partial.scope.startswith("at ") else f"for {partial.scope}"
             return replace(found, status="unknown", reason=f"but {doubt} {where}")
         return found
 
-    def text(self, formula: Term) -> str:
+    def _text(self, formula: Term) -> str:
         """A hypothesis as it was typed: at the present index, in the setting's names."""
         return as_typed(self.setting, formula)
 
     @property
-    def argued(self) -> list[Result]:
+    def _argued(self) -> list[Result]:
         """The labelled results of the setting and its branches, less what is merely declared."""
         declared = ("assumption", "definition")
         return [r for r in self.setting.results.values() if r._kind not in declared]
@@ -307,15 +307,15 @@ class Instance:
     @property
     def results(self) -> dict[str, Finding]:
         """The finding on each of them, by label."""
-        return {result.label: self.check(result) for result in self.argued}
+        return {result.label: self.check(result) for result in self._argued}
 
     @property
-    def written(self) -> dict[str, str]:
+    def _written(self) -> dict[str, str]:
         """Each value as text."""
         return {name: written(value) for name, value in self.values.items()}
 
     def __str__(self) -> str:
-        given = "; ".join(f"{name} = {text}" for name, text in self.written.items())
+        given = "; ".join(f"{name} = {text}" for name, text in self._written.items())
         size = self.tree.dimension
         return f"{given} (dimension {size})" if size > 1 and given else given or "any values"
 
@@ -330,7 +330,7 @@ class Instance:
             f"{len(always)} of {len(self.hypotheses)} hypotheses hold always",
         ]
         lines += [
-            f"  {replace(one, label=self.text(one.formula))}"
+            f"  {replace(one, label=self._text(one.formula))}"
             for one in self.hypotheses
             if one not in always
         ]

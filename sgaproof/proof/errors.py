@@ -219,7 +219,7 @@ class ProofError(Exception):
         if found := scope.refute(need.condition):
             at = found.finding.index
             index = [] if at is None else [f"{scope.index} = {at}"]
-            place = "; ".join([str(found.instance)] * bool(found.instance.written) + index)
+            place = "; ".join([str(found.instance)] * bool(found.instance._written) + index)
             where = f" at {place}, which the hypotheses allow; add one that gives {condition}"
             return [first, f"{part} is undefined{where if place else ''}"]
         return [first, f"{part} may be undefined; prove or assume {condition}"]

@@ -19,7 +19,7 @@ def confirm(records: Sequence[Record]) -> list[str]:
             record.findings.append((str(example), example.check(record.result)))
             for found in example.hypotheses:
                 if found.status == "violated":
-                    failing = f"the hypothesis {example.text(found.formula)}"
+                    failing = f"the hypothesis {example._text(found.formula)}"
                     problems[f"the example {example} fails {failing}, {found.detail}"] = None
     return [problem.removesuffix(", ") for problem in problems]
 

@@ -60,7 +60,7 @@ def explain(error: BaseException, is_proof: Callable[[Path], bool]) -> Failure:
             return Failure("unknown", message, *place, error._unproved, error=error)
         finding = found.finding
         index = {} if finding.index is None else {finding.index_name: str(finding.index)}
-        values = {**found.instance.written, **index}
+        values = {**found.instance._written, **index}
         return Failure("refuted", message, *place, error._unproved, values, error)
     if isinstance(error, Rejected):
         return Failure("unknown", f"the kernel rejected this step: {error}", *place)

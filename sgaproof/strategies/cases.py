@@ -71,8 +71,8 @@ class InstanceCase:
         """The finding on a goal, whether or not the hypotheses hold."""
         conditions = self.needs.conditions
         with budget.limit(WORK):
-            first = self.instance.index_meeting(conditions) or 0
-            found = self.instance.judge(goal, conditions, range(first, first + self.steps + 1))
+            first = self.instance._index_meeting(conditions) or 0
+            found = self.instance._judge(goal, conditions, range(first, first + self.steps + 1))
             if not found or found.always:
                 return found
             late = findings.failure_in_the_limit(self.instance.tree, goal, conditions)

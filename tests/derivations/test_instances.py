@@ -61,7 +61,7 @@ def test_the_example_meets_every_hypothesis_and_confirms_every_result(name):
 def test_the_search_finds_an_instance_without_the_example(name, monkeypatch):
     given = example(name)
     monkeypatch.setattr(given.setting._book, "examples", [])
-    for result in given.argued:
+    for result in given._argued:
         assert instance_of(result) not in (None, given)
 
 

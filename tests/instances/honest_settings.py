@@ -318,5 +318,5 @@ def is_met(name):
     """Whether an instance is found, on which every hypothesis of the setting holds always."""
     result = some_result(declared(SETTINGS[name]))
     instance, k = instance_of(result), result.setting.index
-    findings = (instance.meets(h) for h in result._context if k not in h.variables)
+    findings = (instance._meets(h) for h in result._context if k not in h.variables)
     return instance is not None and all(found and found.scope == "always" for found in findings)

@@ -59,7 +59,7 @@ def test_a_hypothesis_without_a_certificate_is_checked_at_points_and_says_so(sgd
     soft = sgd.but(f="y**2/2 + log(exp(y) + exp(-y))", L=2, steps=1)
     scopes = {found.scope for found in soft.hypotheses if found}
     assert "at the points in play" in scopes
-    assert not soft.realises(soft.assumed)
+    assert not soft._realises(soft.assumed)
 
 
 def test_several_dimensions_and_normal_noise(sgd):
@@ -68,7 +68,7 @@ def test_several_dimensions_and_normal_noise(sgd):
         **{"f": "dot(y, A(y))/2", "A": [[2, 1], [1, 2]]},
         **{"g": "grad(f)(y) + s", "s": sga.Gaussian(2)},
     )
-    assert plane.realises(plane.assumed)
+    assert plane._realises(plane.assumed)
     assert plane.value("E(norm(e(1))**2)") == F(2, 9) + F(2, 9)
     assert plane.limit("E(norm(e(k))**2)") == F(1, 5) + F(1, 9)
     assert all(plane.results.values())
@@ -171,5 +171,5 @@ def test_a_false_step_is_refuted_and_a_true_one_is_not(tmp_path):
 )
 def test_results_of_the_lectures_are_not_vacuous(label):
     result = sga.result(label)
-    assert result.instance.realises(result.hypotheses)
+    assert result.instance._realises(result.hypotheses)
     assert result.instance.check(result, at=1).status in ("confirmed", "unknown")

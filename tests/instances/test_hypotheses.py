@@ -37,8 +37,8 @@ def last_of(*hypotheses, **values):
     S = walk()
     assumed = [stated(S, hypothesis) for hypothesis in hypotheses]
     instance = Instance(S, values, assumed=assumed)
-    found = instance.meets(assumed[-1])
-    assert instance.realises(assumed[-1:]) is (bool(found) and found.scope == "always")
+    found = instance._meets(assumed[-1])
+    assert instance._realises(assumed[-1:]) is (bool(found) and found.scope == "always")
     return found
 
 
@@ -238,7 +238,7 @@ def test_a_coin_may_change_its_chance(chance, met):
     bounded = S.assume("0 <= p(k) <= 1")
     S.coin("c", "p(k)")
     instance = S.example(p=chance)
-    assert instance.realises([h for h in instance.assumed if h not in bounded.hypotheses]) is met
+    assert instance._realises([h for h in instance.assumed if h not in bounded.hypotheses]) is met
 
 
 def test_a_normal_vector_is_almost_never_zero():
@@ -247,7 +247,7 @@ def test_a_normal_vector_is_almost_never_zero():
     S.assume("norm(u(k)) > 0")
     for dimension in (1, 3):
         instance = S.example(u=sga.Gaussian(dimension))
-        assert instance.realises(instance.assumed)
+        assert instance._realises(instance.assumed)
         assert instance.check("norm(u(k)) > 1/1000").status == "violated"
 
 

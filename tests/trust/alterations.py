@@ -169,7 +169,7 @@ def is_false(result, hypotheses, statement):
     if on_parameters(statement):  # the other hypotheses can be met whatever the parameters are
         return counterexample([*filter(on_parameters, hypotheses)], statement, 300_000) is not None
     return any(
-        instance.judge(statement, hypotheses, range(2)).status == "violated"
+        instance._judge(statement, hypotheses, range(2)).status == "violated"
         for instance in instances(result.setting, result._context)
     )
 

@@ -69,7 +69,7 @@ def witness_of(result: Result) -> Witness | None:
     if (instance := result.instance) is None:
         return None
     k = instance.model.index
-    index = instance.index_meeting([h for h in demands(result.proof) if k in h.variables])
+    index = instance._index_meeting([h for h in demands(result.proof) if k in h.variables])
     return None if index is None else Witness(instance.model, index)
 
 

@@ -47,7 +47,7 @@ class Refutation(NamedTuple):
         """Each constant with its exact value, each other symbol with its text, and the index."""
         instance, S = self.instance, self.instance.setting
         values: dict[Term, object] = {}
-        for name, text in instance.written.items():
+        for name, text in instance._written.items():
             if (x := S._names.get(name)) is not None:
                 values[x] = text
                 if not x.random and not isinstance(x.sort, tuple):
@@ -61,9 +61,9 @@ def refutes(
 ) -> Refutation | None:
     """The refutation, if an instance meets the requirements and breaks the claim."""
     if needs.unmet(instance) is None:
-        first = instance.index_meeting(needs.conditions) or 0
+        first = instance._index_meeting(needs.conditions) or 0
         indices = sorted({*range(instance.steps + 1), first, first + 1, *indices})
-        finding = instance.judge(claim, needs.assumed, indices)
+        finding = instance._judge(claim, needs.assumed, indices)
         if finding.status == "violated":
             return Refutation(instance, finding)
     return None

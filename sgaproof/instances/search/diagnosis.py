@@ -154,7 +154,7 @@ def _unfit(needs: Requirements, example: Instance) -> str:
     elif unmet is None or example.model.missing(unmet):
         missing = example.model.missing(*needs.assumed, *needs.subject)
         fault = f"has no value for {', '.join(x.name for x in missing)}"
-    elif unmet in needs.hypotheses and (found := example.meets(unmet)).status != "violated":
+    elif unmet in needs.hypotheses and (found := example._meets(unmet)).status != "violated":
         fault = f"is not shown to meet {_text(needs, unmet)} always"
         fault += f" (it does for {found.scope})" if found else ""
     else:

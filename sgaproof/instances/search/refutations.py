@@ -85,12 +85,12 @@ def _verified(
     instance: Instance, claim: Term, defined: Sequence[Term], indices: Sequence[int]
 ) -> Refutation | None:
     assumed, k = instance.assumed, instance.setting.index
-    if not instance.realises([h for h in assumed if k not in h.variables]):
+    if not instance._realises([h for h in assumed if k not in h.variables]):
         return None
-    finding = instance.judge(claim, assumed, indices)
+    finding = instance._judge(claim, assumed, indices)
     there = indices if finding.index is None else [finding.index]
     # In a conjunction, a condition whose guard fails counts as met.
-    if finding.status == "violated" and instance.judge(all_of([TRUE, *defined]), assumed, there):
+    if finding.status == "violated" and instance._judge(all_of([TRUE, *defined]), assumed, there):
         return Refutation(instance, finding)
     return None
 

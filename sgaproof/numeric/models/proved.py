@@ -144,7 +144,7 @@ class Proved(Update):
         self._scale = max(squared(self.state), float(max(1, *numbers, *np.abs(start))) ** 2)
         step = instance.setting.step
         self.step_name = step.name if step is not None and step.op == "var" else "step"
-        self.name = f"E[{instance.text(watched)}]"
+        self.name = f"E[{instance._text(watched)}]"
 
     def _refuse_fixed_recursions(self) -> None:
         """A sequence that is not random has no place in the state, though it has an update."""
@@ -172,7 +172,7 @@ class Proved(Update):
 
     def _error(self, tree: Tree, state: tuple[Value, ...]) -> Term:
         """The watched quantity as a function of the state."""
-        lag, name = tree.model.lag, self.instance.text(self.watched)
+        lag, name = tree.model.lag, self.instance._text(self.watched)
         if self.watched.sort not in SCALARS:
             raise InputError(f"{name} is not a number; watch its squared norm")
         for self.shift in (-lag, -lag - 1, -lag + 1):

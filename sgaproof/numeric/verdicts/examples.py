@@ -47,8 +47,8 @@ class Example(Proved):
                 f"a model such as LMS(...) or S.example(...) is needed, not {instance!r}"
             )
         if (watched := instance.watched) is None:
-            claims = list(filter(None, map(_along_a_run, instance.argued)))
-            watched = claims[-1].quantity if claims else instance.squared_error()
+            claims = list(filter(None, map(_along_a_run, instance._argued)))
+            watched = claims[-1].quantity if claims else instance._squared_error()
         super().__init__(instance, watched, steered)
 
     def _results(self, schedule: Schedule = 1.0, steps: int = 1) -> Valuation:
@@ -99,7 +99,7 @@ class _AtInstance(Valuation):
         if step is None or step.op != "call":
             return 1.0 if step is None else to_float(instance.value(step))
         inputs = {instance.setting.index: "k"}
-        function = Program("k", inputs, instance.in_the_index(step)).function()
+        function = Program("k", inputs, instance._in_the_index(step)).function()
 
         def schedule(i: int) -> float:
             with np.errstate(all="ignore"):
@@ -109,13 +109,13 @@ class _AtInstance(Valuation):
         return schedule
 
     def labels(self) -> list[str]:
-        if not self.run.instance.argued:
+        if not self.run.instance._argued:
             raise InputError("the setting has no labelled result")
-        return [result.label for result in self.run.instance.argued]
+        return [result.label for result in self.run.instance._argued]
 
     def all_bounds(self, labels: Collection[str] | None) -> list[Bound]:
         wanted, bounds = self.labels() if labels is None else labels, []
-        for result in (result for result in self.instance.argued if result.label in wanted):
+        for result in (result for result in self.instance._argued if result.label in wanted):
             bound = self.on_the_curve(result)
             shift = getattr(bound.model, "shift", self.run.shift) if bound else None
             review = partial(_review, self.instance, result, shift)
@@ -125,7 +125,7 @@ class _AtInstance(Valuation):
     def learning_bounds(self) -> list[Line]:
         """The last bound on the quantity that a run follows."""
         unrolled = _AtInstance(self.run, self.mu, self.steps, unrolled=True)
-        results = unrolled.instance.argued if self._is_a_formula() else []
+        results = unrolled.instance._argued if self._is_a_formula() else []
         for bound in map(unrolled.on_the_curve, reversed(results)):
             if bound and not bound.model:
                 return [Line("printed", f"bound ({bound.label})", bound.values)]
@@ -142,8 +142,8 @@ class _AtInstance(Valuation):
         return None
 
     def unmet(self, result: Result) -> str:
-        failed = (h for h in _general(result) if not self.instance.meets(h))
-        return next((f"the hypothesis {self.instance.text(h)} is not met" for h in failed), "")
+        failed = (h for h in _general(result) if not self.instance._meets(h))
+        return next((f"the hypothesis {self.instance._text(h)} is not met" for h in failed), "")
 
     def _model(self, quantity: Term) -> Proved:
         """The run, or the same update with another quantity as its error."""
@@ -186,7 +186,7 @@ def _by_index(instance: Instance, term: Term, indices: Array) -> Array:
     """In double precision; or with many digits, if that overflows or is seen to cancel."""
     from mpmath import mp
 
-    inputs, term = {instance.setting.index: "k"}, instance.in_the_index(term)
+    inputs, term = {instance.setting.index: "k"}, instance._in_the_index(term)
     quick, precise = (Program("k", inputs, term, x).function() for x in (False, True))
 
     def rounded(index: float) -> float:
@@ -218,7 +218,7 @@ def _review(instance: Instance, result: Result, shift: int | None, along: Compar
     found = found if found.status == "violated" or shift is None else along
     if found.status != "violated":
         return found
-    if not instance.realises(_general(result)):
+    if not instance._realises(_general(result)):
         doubt = "a hypothesis was checked only at some indices or points, and may fail too"
     elif found.step and _holds_exactly(instance, result, found.step + (shift or 0)):
         doubt = "only in floating point: in exact arithmetic it does not"
