@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
-from typing import Concatenate, TypeVar
+from typing import Concatenate, TypeVar, cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import Sort
@@ -27,13 +27,13 @@ def on(
             S.symbol(name, sort, random)
         return proof(S.assuming(*hypotheses), *options)
 
-    return lambda proof: cache(partial(prove, proof))
+    return lambda proof: cast("Callable[Arguments, Made]", cache(partial(prove, proof)))
 
 
-def reuse(S: Context, lemma: Result, *facts: Theorem, effort: int = 2, **values: Like) -> Theorem:
+def reuse(S: Context, lemma: Result, *facts: Theorem, **values: Like) -> Theorem:
     """Like `S.use`, but with theorems for its hypotheses, and not recorded as a step."""
     chosen = {lemma.setting[name]: as_term(value) for name, value in values.items()}
-    return S._scope.reuse(lemma.proof, chosen, facts, effort=effort)
+    return S._scope.reuse(lemma.proof, chosen, facts)
 
 
 def publish(derive: Callable[[], Proof], numbered: Collection[str] = ()) -> Proof:

@@ -173,10 +173,10 @@ def signs(S: Context, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
     for term in (t for t in subterms(goal) if t.op in ARGUMENTS and t.sort in SCALARS):
         if term.loose or (term.op == "sum" and any(limit.random for limit in term.args[1:])):
             continue
-        values = dict(zip(ARGUMENTS[term.op], term.args, strict=True))
         for law in _laws(term.op):
+            values = {law.setting[n]: x for n, x in zip(ARGUMENTS[term.op], term.args, strict=True)}
             with trying("bound {}", term):
-                found.append(lemmas.reuse(S, law, *using, *found, effort=1, **values))
+                found.append(S._scope.reuse(law.proof, values, [*using, *found], effort=1))
     return found
 
 

@@ -108,7 +108,8 @@ def from_squares(S: Context, x: Text, c: Text, squares: Result, using: Using = (
     mu(k) -> 0 as k -> oo
     """
     (u, _), path = parts_of(squares, "a limit", "tends_to"), over_time(S, x)
-    return at_each_outcome(S, _from_squares(path.sort), [squares, *listed(using)], x=path, c=c, u=u)
+    lemma = _from_squares(path(S.index).sort)
+    return at_each_outcome(S, lemma, [squares, *listed(using)], x=path, c=c, u=u)
 
 
 @user_step
@@ -235,8 +236,8 @@ def _squeezed(S: Context) -> Result:
 
 
 @on_sequences("u")
-def _from_squares(S: Context, sort: tuple[Sort, Sort]) -> Result:
-    x, c = S.symbol("x", sort), S.symbol("c", sort[1])
+def _from_squares(S: Context, sort: Sort) -> Result:
+    x, c = S.symbol("x", (INT, sort)), S.symbol("c", sort)
     limit = S.assume(tends_to(S.u, 0))
     S.assume(norm(x(S.n) - c) ** 2 <= S.u(S.n))
     return by_epsilon(S, tends_to(x, c), "eps", near(S.assuming("eps > 0"), limit, "eps"))
