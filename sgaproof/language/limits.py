@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from math import prod
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel.polynomials import MAX_BITS, MAX_DEGREE
@@ -12,18 +11,16 @@ from sgaproof.kernel.terms import Term
 @lru_cache(maxsize=1 << 12)
 def constant_value(term: Term) -> Fraction | None:
     """The value of arithmetic on numbers, such as the exponent `1 + 1/2`, if it is defined."""
-    if term.op == "number":
-        return Fraction(term.data)
-    if term.op not in ("add", "neg", "mul", "div", "pow"):
-        return None
     values = [value for value in map(constant_value, term.args) if value is not None]
     match term.op, values if len(values) == len(term.args) else None:
+        case "number", _:
+            return Fraction(term.data)
         case "add", [*summands]:
             return sum(summands, start=Fraction(0))
         case "neg", [x]:
             return -x
-        case "mul", [*factors]:
-            return prod(factors, start=Fraction(1))
+        case "mul", [x, y]:
+            return x * y
         case "div", [x, y] if y:
             return x / y
         case "pow", [x]:

@@ -131,12 +131,12 @@ class Juxtaposition:
             argument = self.named(tree) if tree.kind == "NAME" else self.ctx.elaborate(tree)
             while sort_of(argument) != COST and self.bracket_is_next():
                 argument = self.call(argument)
-            return self.ctx.build("gradient", rules.prefixed, function, argument)
+            return self.ctx.build("gradient", rules.apply, function, argument)
         self.waiting.appendleft(tree)
         argument = self.factor()
         while argument.kind == "ROW" and self.waiting:
             argument = self.ctx.build("adjacent", rules.adjacent, argument, self.factor())
-        return self.ctx.build("prefixed", rules.prefixed, function, argument)
+        return self.ctx.build("prefixed", rules.apply, function, argument)
 
     def mean_at_a_step(self, function: Token, step: Token) -> Token:
         r"""`\mathbb{E}_k` is the mean given the past, where the past is that of step k."""

@@ -153,14 +153,21 @@ def total(*parts: Token) -> Term:
 
 def signed(sign: Token, node: Token) -> Term:
     term = quantity(node)
-    return term if sign.value == "+" else as_term(-term.data) if term.op == "number" else -term
+    return term if sign.value == "+" else _negated(term, node.kind in ("adjacent", "fraction"))
+
+
+def _negated(term: Term, in_first_factor: bool) -> Term:
+    r"""The sign of `-2 x` or `-\frac{x}{y}` goes where that of `-2*x` or `-x/y` does."""
+    if in_first_factor and term.op in ("mul", "div"):
+        return term.with_args([_negated(term.args[0], True), term.args[1]])
+    return as_term(-term.data) if term.op == "number" else -term
 
 
 def _times(left: Token, sign: str, right: Token) -> Token:
     """One product, which may still be a transposed vector."""
     a = left.value if left.kind == "ROW" else quantity(left)
     b = right.value if right.kind == "ROW" else quantity(right)
-    kind, place = "product", Token("", None, left.start, right.end)
+    kind = "product"
     if a.sort in SCALARS or (b.sort in SCALARS and a is not blocks.j):
         value = a * b
         kind = "ROW" if "ROW" in (left.kind, right.kind) else kind
@@ -175,8 +182,9 @@ def _times(left: Token, sign: str, right: Token) -> Token:
     elif left.kind == "ROW" or sign in ("·", "@"):
         value = syntax.dot(a, quantity(right))
     else:
-        raise ReadError("vectors cannot be multiplied; write dot(u, v)", place)
-    return Token(kind, value, place.start, place.end)
+        both = Token("", None, left.start, right.end)
+        raise ReadError("vectors cannot be multiplied; write dot(u, v)", both)
+    return Token(kind, value, left.start, right.end)
 
 
 def _as_block(node: Token) -> Term:
@@ -214,7 +222,7 @@ def adjacent(*parts: Token) -> Token:
         _check_juxtaposition(previous, factor)
         last = factors[-1]
         if isinstance(last.value, Term) and isinstance(last.value.sort, tuple):
-            factors[-1] = Token("call", _apply(last, [factor]), last.start, factor.end)
+            factors[-1] = Token("call", apply(last, factor), last.start, factor.end)
         elif last.kind == "ROW" and VECTOR not in map(sort_of, factors[:-1]):
             factors[-1] = _times(last, "", factor)
         else:
@@ -238,7 +246,7 @@ def _check_juxtaposition(left: Token, right: Token) -> None:
         raise ambiguous(right, term_of(left) * right.value, term_of(left) + right.value)
     if left.kind == "prefixed" and right.kind != "prefixed" and left.parts[0].value != "E":
         function, argument = left.parts
-        inside = _apply(function, [_times(argument, "", right)])
+        inside = apply(function, _times(argument, "", right))
         raise ambiguous(right, term_of(_times(left, "", right)), inside)
     if left.kind == "raised" and left.value.op == "power":
         base, exponent = left.parts[0], left.value.args[1]
@@ -275,17 +283,14 @@ def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
 
 def group(opening: Token, inside: Token, _: Token) -> Term | Token:
     if opening.value == "⟨":
-        return _apply(Token("FUNCTION", "dot", opening.start, inside.end), nodes.items(inside))
+        return apply(Token("FUNCTION", "dot", opening.start, inside.end), *nodes.items(inside))
     if opening.value in _ENCLOSED:
         return make(_ENCLOSED[opening.value], [scalar(inside)])
     if opening.value == "‖":
         return syntax.norm(vector(inside))
-    if opening.value == "|" and inside.kind == "group" and inside.start == opening.end:
-        bar, innermost, _ = inside.parts
-        if bar.value == "|":  # ||v||
-            return syntax.norm(vector(innermost))
-    if opening.value == "|":
-        return syntax.norm(quantity(inside))
+    if opening.value == "|":  # or it is the outer bar of ||v||
+        double = inside.kind == "group" and inside.start == opening.end and inside.parts[0].value
+        return syntax.norm(vector(inside.parts[1]) if double == "|" else quantity(inside))
     return inside if inside.kind == "ROW" else term_of(inside)
 
 
@@ -293,27 +298,22 @@ def fraction(_: Token, top: Token, bottom: Token) -> Term:
     return _quotient(quantity(top), scalar(bottom))
 
 
-def root(sign: Token, radicand: Token) -> Term:
-    return _apply(sign, [radicand])
-
-
-def indexed_root(*parts: Token) -> Term:
-    _, index, radicand = parts
+def indexed_root(_: Token, index: Token, radicand: Token) -> Term:
     value = constant_value(scalar(index))
     if value is None or value.denominator != 1 or value < 2:
         raise ReadError("the index of a root is a whole number from 2 up", index)
     return make("root", [scalar(radicand)], int(value))
 
 
+def root(sign: Token, radicand: Token) -> Term:
+    return apply(sign, radicand)
+
+
 def call(function: Token, _: Token, inside: Token, __: Token) -> Term:
-    return _apply(function, nodes.items(inside))
+    return apply(function, *nodes.items(inside))
 
 
-def prefixed(function: Token, argument: Token) -> Term:
-    return _apply(function, [argument])
-
-
-def _apply(function: Token, arguments: list[Token]) -> Term:
+def apply(function: Token, *arguments: Token) -> Term:
     name = function.value
     if isinstance(name, Term):
         for x in arguments:

@@ -41,7 +41,7 @@ def read(S: State, text: Text, bound: Sequence[Term] = (), assumed: bool = False
         if twin.op == "var" and twin is not var and twin.name == var.name:
             raise InputError(f"{var} is a {kind(twin)} here, and cannot also be a {kind(var)}")
     term = tidy_indices(term)
-    return as_stated(S, term) if isinstance(text, str) and term.sort == FORMULA else term
+    return as_stated(S, term) if isinstance(text, str) else term
 
 
 def _read_text(S: State, text: str, bound: Sequence[Term], assumed: bool) -> Term:
@@ -53,7 +53,7 @@ def _read_text(S: State, text: str, bound: Sequence[Term], assumed: bool) -> Ter
     names |= arguments
     conditions, term = _parse(S, text, names)
     term = term.args[0] if term.op == "always" else term  # as every formula here holds
-    term = syntax.implies(*not_in_force(S, conditions), term)
+    term = syntax.implies(*not_in_force(S, conditions, assumed or moved is not None), term)
     _refuse_undeclared_noise(term, names)
     for var in sorted(term.variables - {FILTRATION, *names.values()}, key=by_order):
         if var.name not in names:

@@ -7,25 +7,56 @@ from functools import lru_cache
 from sgaproof.kernel import syntax
 from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, same
-from sgaproof.kernel.signature import FORMULA, INT
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof.kernel.signature import BLOCK, FORMULA, INT
+from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.language import to_latex, to_text
-from sgaproof.proof.state import State
+from sgaproof.proof.state import TWO_SIDED, State
 from sgaproof.semantics.coordinates import conjuncts
 
 
-def as_stated(S: State, formula: Term) -> Term:
-    """The statement of the result that is written like a formula, or else the formula.
+def as_stated(S: State, term: Term) -> Term:
+    """The setting's own term that is written like this one and means the same, or else this one.
 
-    On the page `a*(b*c)` is `a*b*c`, so the text alone cannot give the very same term back.
+    `a*(b*c)` prints as `a*b*c`, so the text alone cannot give the very same term back.
     """
-    stated = (step.statement for step in reversed(S._book.steps))
-    meant = (_in_values(S, x) for x in stated if x.op == formula.op)
-    alike = [x for x in meant if x.variables == formula.variables]
-    if formula in alike:
-        return formula
-    twins = (x for x in alike if _unbracketed(x) & _unbracketed(formula))
-    return next((x for x in twins if plain_form(x) is plain_form(formula)), formula)
+    if not term.args:
+        return term
+    alike = [x for x in _stated(S) if x.variables == term.variables and x.sort == term.sort]
+    if term in alike:
+        return term
+    twins = (x for x in alike if _unbracketed(x) & _unbracketed(term))
+    return next((x for x in twins if _meaning(x) == _meaning(term)), term)
+
+
+def _stated(S: State) -> Iterator[Term]:
+    """The results with their sides and values, the latest first, and then the hypotheses."""
+    for step in reversed(S._book.steps):
+        names_something = step._kind == "definition" or step._value is not None
+        statement = _in_values(S, step.statement) if names_something else step.statement
+        yield statement
+        yield from statement.args if statement.op in TWO_SIDED else ()
+        yield from () if step._value is None else (step._value,)
+    yield from S._scope.declared
+
+
+def _meaning(term: Term) -> object:
+    """What brackets must not change: a formula's shape, and each quantity's value and domain."""
+    if term.op == "finite":
+        return plain_form(term), _domain(term)
+    if term.sort == FORMULA:
+        parts = conjuncts([term]) if term.op == "and" else term.args
+        return term.op, term.data, [*map(_meaning, parts)]
+    if term.sort == BLOCK:
+        values = [[[*map(canonical, entry[:2])] for entry in row] for row in entries(term)]
+        return values, _domain(term)
+    return canonical(term), _domain(term)
+
+
+def _domain(term: Term) -> set[tuple[str, Term]]:
+    """Each denominator, radicand and the like at which a term may be undefined."""
+    partial = (x for x in subterms(term) if x.op in ("div", "root", "log", "power", "inverse"))
+    found = {(x.op, canonical(x.args[x.op == "div"])) for x in partial}
+    return {(op, x) for op, x in found if x.op != "number" or x.data <= 0}
 
 
 def _in_values(S: State, statement: Term) -> Term:
@@ -36,16 +67,19 @@ def _in_values(S: State, statement: Term) -> Term:
 
 
 @lru_cache(maxsize=1 << 10)
-def _unbracketed(formula: Term) -> set[str]:
-    return {re.sub(r"\\[bB]ig[lr]|[()]", "", show(formula)) for show in (to_text, to_latex)}
+def _unbracketed(term: Term) -> set[str]:
+    return {re.sub(r"\\[bB]ig[lr]|[()]", "", show(term)) for show in (to_text, to_latex)}
 
 
-def not_in_force(S: State, conditions: Sequence[Term]) -> list[Term]:
-    """The conditions after a closing `if` or `where` that say more than the setting does."""
+def not_in_force(S: State, conditions: Sequence[Term], any_index: bool) -> list[Term]:
+    """The conditions after a closing `if` or `where` that say more than the setting does.
+
+    With `any_index`, the text is not about the present index, so a condition on the index stays.
+    """
     if not conditions:
         return []
     in_force = {part for hypothesis in S._scope.declared for part in _parts(plain_form(hypothesis))}
-
+    in_force = {part for part in in_force if not (any_index and S.index in part.variables)}
     stated = conjuncts(conditions)
     return [c for c in stated if not (_is_evident(c) or {*_parts(plain_form(c))} <= in_force)]
 

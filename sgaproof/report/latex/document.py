@@ -1,18 +1,18 @@
-"""A whole document, or a piece of one."""
+"""A whole document with its results, errata and cited theorems, or a piece of one."""
 
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import groupby
 
 from sgaproof.language import to_latex
-from sgaproof.report import sources
+from sgaproof.proof.statements.statement import Statement
+from sgaproof.report import formulas, sources
 from sgaproof.report.citations import citation
-from sgaproof.report.errata import Fault, faults
-from sgaproof.report.latex import errata
+from sgaproof.report.errata import Fault, faults, grouped
 from sgaproof.report.latex.displays import COLUMN, PAGE, Row, display
 from sgaproof.report.latex.entries import Writer
 from sgaproof.report.latex.macros import HEADER
-from sgaproof.report.latex.prose import heading, prose, sentence
+from sgaproof.report.latex.prose import escaped, heading, prose, sentence
 from sgaproof.report.records import Record, distinct
 from sgaproof.report.summary import tally
 
@@ -60,7 +60,10 @@ def _document(
     writer = Writer(records, PAGE, {*cited, *(fault.erratum.name for fault in found)})
     sectioned = bool(found) or len({record.section for record in records}) > 1
     results = list(_sections(writer, records, r"\section" if sectioned else ""))
-    mended = list(errata.section(writer, found))
+    errata = []
+    for name, group in grouped(found):
+        errata.append("\n" + heading(r"\section", name))
+        errata += [line for fault in group for line in _erratum(writer, fault)]
     parts = [
         _template("preamble.tex"),
         _template("commands.tex"),
@@ -69,7 +72,7 @@ def _document(
         rf"{{\sgafaint Checked by sgaproof: {tally(records)}.\par}}\bigskip",
         *[SOURCES + r"\par\smallskip"] * bool(found),
         HOW_TO_READ + "\n",
-        *([CONTENTS, *results, *mended] if contents else [*mended, *results]),
+        *([CONTENTS, *results, *errata] if contents else [*errata, *results]),
         *_citations(cited, r"\section" if sectioned else r"\section*"),
     ]
     return "\n".join([*parts, "\\end{document}\n"])
@@ -101,3 +104,40 @@ def _citations(names: Sequence[str], command: str) -> Iterator[str]:
         yield rf"\sgaresult{{sga:{cited.name}}}{{{sentence(cited.title)}}}{{}}{{cited}}"
         yield rf"\sgawords{{{prose(cited.summary)}}}"
         yield display([Row(to_latex(cited.statement, width=PAGE - 14))], PAGE)
+
+
+def _erratum(writer: Writer, fault: Fault) -> Iterator[str]:
+    erratum, first = fault.erratum, fault.corrected[0].result
+    assert first is not None  # a document is not made of proofs that failed
+    notation = formulas.notation(first)
+
+    def paragraph(lead: str, text: str) -> str:
+        return rf"\sgawords{{\textit{{{lead}}} {prose(text, notation)}}}"
+
+    title = sentence(erratum.title, notation)
+    yield "\n" + rf"\sgaresult{{sga:{erratum.name}}}{{{erratum.name}}}{{{title}}}{{{erratum.kind}}}"
+    for place, _, latex in erratum.excerpts:
+        ending = ":" if latex else ", in words only."
+        yield rf"\sgawords{{\textit{{Printed.}} {escaped(place[0].upper() + place[1:])}{ending}}}"
+        yield from [display([Row(latex)], writer.width)] if latex else []
+    yield paragraph("In our words.", erratum.paraphrase)
+    if found := fault.counterexample:
+        yield paragraph(f"{fault.evidence.capitalize()}.", found.instance)
+        yield from (
+            rf"\sgacheck{{{outcome}}}{{{prose(text, notation)}}}" for outcome, text in found.checks
+        )
+        yield from [paragraph("Argued, not machine-checked:", found.argued)] * bool(found.argued)
+    yield from _corrections(writer, fault.outcome.capitalize(), fault.corrected)
+    yield paragraph("Note.", erratum.note)
+    yield from _corrections(writer, "See also", fault.further)
+
+
+def _corrections(writer: Writer, lead: str, records: Sequence[Record]) -> Iterator[str]:
+    for record in records:
+        if result := record.result:
+            words = [writer.reference(record.label), formulas.standing(result)]
+            words += ["our own"] * result.own
+            if cited := Statement(result).cited:
+                words.append(f"under {', '.join(map(writer.reference, cited))}")
+            yield rf"\sgawords{{\textit{{{lead}}} {', '.join(words)}:}}"
+            yield from writer.statement(result)
