@@ -1,4 +1,7 @@
-"""Claims as people type them, in text, LaTeX or SymPy, to terms; and terms back to all three."""
+"""Formulas in text, LaTeX or SymPy to terms, and back.
+
+`reader` runs the `lexer`, the `parser` and the `elaborator` in turn; `printer` goes the other way.
+"""
 
 from sgaproof.kernel.terms import Term
 from sgaproof.language.claims import Claim as Claim

@@ -44,7 +44,7 @@ def S(sgd):
         (r"\mathbb{E} z_0^2 \mu - \mathbb{E}[z_0]^2", "E[z(0)**2]*mu - E[z(0)]**2"),
         (r"E z_0 + \mathbb{E}\, x_k^\top x_0", "E[z(0)] + E[dot(x(k), x(0))]"),
         (r"\mathbb{E}[z_{k+1} \mid \mathcal F_k]", "E[z(k + 1) | past]"),
-        (r"e^{-\mu k}", "exp(-(mu*k))"),
+        (r"e^{-\mu k}", "exp(-mu*k)"),
         ("z_k > 0 almost surely, if mu > 0 and L > 1", "L > 1 implies z(k) > 0"),
         (r"z_k > 0 \quad \text{if } \gamma_k \le 1/L \text{ for all } k", "z(k) > 0"),
     ],

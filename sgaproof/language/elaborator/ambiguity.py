@@ -48,10 +48,6 @@ def _factors(part: Token) -> list[Token]:
     return list(part.parts) if part.kind == "adjacent" else [part]
 
 
-def _is_random(node: Token) -> bool:
-    return isinstance(node.value, Term) and node.value.random
-
-
 def _check_prefixes(text: str, factors: list[Token]) -> None:
     """Whether a later factor is beneath E matters only if it is random."""
     for at, factor in enumerate(factors[:-1]):
@@ -60,14 +56,12 @@ def _check_prefixes(text: str, factors: list[Token]) -> None:
         if factor.kind not in ("prefixed", "call"):
             continue
         function, rest = factor.parts[0], factors[at + 1 :]
+        noisy = function.value == "E" and any(x.random for x in _terms(rest))
         if factor.kind == "call":
-            round_mean = function.value == "E" and factor.parts[1].value == "("
-            unclosed = round_mean and rest[0].kind != "TIMES"
-            doubtful = unclosed and factor.parts[2].kind != "listing" and any(map(_is_random, rest))
-        elif function.value == "E":
-            doubtful = any(map(_is_random, rest))
+            unclosed = noisy and factor.parts[1].value == "(" and rest[0].kind != "TIMES"
+            doubtful = unclosed and factor.parts[2].kind != "listing"
         else:
-            doubtful = function.value in ("log", "exp") and rest[0].value == "/"
+            doubtful = noisy or (function.value in ("log", "exp") and rest[0].value == "/")
         if doubtful:
             outer = f"({quoted(text, factor)}) {quoted(text, rest[0], rest[-1])}"
             inner = f"{quoted(text, function)}[{quoted(text, factor.parts[1], rest[-1])}]"
@@ -88,16 +82,21 @@ def _last(node: Token, *kinds: str) -> Token:
     return _last(node.parts[-1], *kinds) if node.kind in kinds else node
 
 
-def _has_name(nodes: Sequence[Token], name: str) -> bool:
-    terms = (node.value for node in nodes if isinstance(node.value, Term))
-    return any(var.name == name for term in terms for var in term.variables)
+def _terms(nodes: Sequence[Token]) -> list[Term]:
+    return [node.value for node in nodes if isinstance(node.value, Term)]
+
+
+def _occurs_in(nodes: Sequence[Token], binder: Token) -> bool:
+    """Whether the variable of a sum, or of a closing quantifier, occurs in some other nodes."""
+    name = next(names_of(binder.parts[2]))
+    return any(var.name == name for term in _terms(nodes) for var in term.variables)
 
 
 def _check_sums(text: str, parts: Sequence[Token]) -> None:
     """A sum ends at the next + or -, so its variable may not come after that."""
     for at, part in enumerate(parts):
         last = _last(part, "signed", "product", "adjacent")
-        if last.kind == "summation" and _has_name(parts[at + 1 :], next(names_of(last.parts[2]))):
+        if last.kind == "summation" and _occurs_in(parts[at + 1 :], last):
             sign, summand = quoted(text, last, last.parts[-2]), last.parts[-1]
             outer = f"({quoted(text, last)}) {quoted(text, parts[at + 1], parts[-1])}"
             raise ambiguous(last, f"`{outer}`", f"`{sign} ({quoted(text, summand, parts[-1])})`")
@@ -107,9 +106,9 @@ def _check_suffix(text: str, parts: Sequence[Token]) -> None:
     """In `A or B almost surely`, the last words speak of B, or of the whole."""
     last, earlier = _last(parts[-1], "conjunction"), parts[:-1]
     if last.kind == "every":
-        doubtful = _has_name(earlier, next(names_of(last.parts[2])))
+        doubtful = _occurs_in(earlier, last)
     else:
-        doubtful = last.kind == "surely" and any(map(_is_random, earlier))
+        doubtful = last.kind == "surely" and any(x.random for x in _terms(earlier))
     if doubtful:
         whole = f"({quoted(text, parts[0], last.parts[0])}) {quoted(text, last.parts[1], last)}"
         before = quoted(text, parts[0], Token("", None, 0, last.start))

@@ -56,19 +56,15 @@ def limit(ctx: Elaborator, operator: Token, *rest: Token) -> Token:
     return replace(operator, value=_limit(ctx, name, body, operator.value))
 
 
-def _tends_to(ctx: Elaborator, arrow: Token, name: Token | None) -> Term:
-    taken = _limit(ctx, name, arrow.parts[0])
+def tending(ctx: Elaborator, arrow: Token, _: Token, towards: Token | None) -> Term:
+    taken = _limit(ctx, towards and _to_infinity(towards), arrow.parts[0])
     return syntax.tends_to(taken.sequence, nodes.limit_value(taken, ctx.elaborate(arrow.parts[2])))
-
-
-def tending(ctx: Elaborator, arrow: Token, _: Token, towards: Token) -> Term:
-    return _tends_to(ctx, arrow, _to_infinity(towards))
 
 
 def arrow(ctx: Elaborator, left: Token, sign: Token, right: Token) -> Term:
     """`x -> f(x) + 1` is a function, and `x(k) -> 0` a limit."""
     if left.kind != "NAME" or "_" in str(left.value):
-        return _tends_to(ctx, replace(sign, parts=(left, sign, right)), None)
+        return tending(ctx, replace(sign, parts=(left, sign, right)), sign, None)
 
     def function(sort: Sort) -> Term:
         var = _variable(ctx, left, sort)

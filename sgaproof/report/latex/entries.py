@@ -18,6 +18,7 @@ from sgaproof.report.latex.displays import Row, display, inline
 from sgaproof.report.latex.prose import escaped, prose, sentence
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
+from sgaproof.semantics.coordinates import conjuncts
 
 BRIEF = 3  # lines of a chain that may stand for its own statement
 REASONS = {"derived": "read off", "by certificate": "certificate"}
@@ -129,7 +130,8 @@ class Writer:
         chains = self.outline.chains(result, record.label) if formulas.is_argued(result) else []
         brief = len(chains) == 1 and len(chains[0]) <= BRIEF
         if result._kind == "definition":
-            sides = _left_sides(result.statement)
+            parts = conjuncts([result.statement])
+            sides = [part.args[0] for part in parts if part.op in ("eq", "block_eq")]
             self.defined.update((n, t) for t, n in Naming(result).named_in(*sides).items())
         yield from self.statement(result, chains[0] if brief else (), self._standing(result))
         if record.improves and (printed := record.improves.result):
@@ -273,11 +275,6 @@ def _in_sentences(result: Result) -> list[Term]:
 
 def _series(items: Sequence[str]) -> str:
     return " and ".join(filter(None, ["; ".join(items[:-1]), *items[-1:]]))
-
-
-def _left_sides(formula: Term) -> list[Term]:
-    parts = formula.args if formula.op == "and" else [formula]
-    return [part.args[0] for part in parts if part.op in ("eq", "block_eq")]
 
 
 def _runs(numbers: list[int]) -> Iterator[str]:

@@ -49,17 +49,13 @@ def _entries(records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
         value = Naming(result, term).show(term, LATEX, expand=True)
         yield name, f"the value of {name!a}", _marked(value, caveat)
     for label, result in results.items():
-        if (label, result._value) not in constants:
-            yield from _of_result(label, result)
-
-
-def _of_result(label: str, result: Result) -> Iterator[tuple[str, str, str]]:
-    statement = Statement(result)
-    caveat = statement.caveat_latex(COLUMN)
-    yield label, f"the statement {label!a}", statement.latex(COLUMN)
-    if result.term.sort != FORMULA:
-        bound = statement.term(result.term, LATEX)
-        yield f"{label} bound", f"the right side of {label!a}", _marked(bound, caveat)
+        if (label, result._value) in constants:
+            continue
+        statement = Statement(result)
+        yield label, f"the statement {label!a}", statement.latex(COLUMN)
+        if result.term.sort != FORMULA:
+            bound = _marked(statement.term(result.term, LATEX), statement.caveat_latex(COLUMN))
+            yield f"{label} bound", f"the right side of {label!a}", bound
 
 
 def _marked(latex: str, caveat: list[str]) -> str:
