@@ -66,10 +66,8 @@ def _check_output(path: File, force: bool) -> None:
         if not force and (old := target.read_bytes()) and (kind := origin(old)) != "sgaproof":
             why = "sgaproof did not write it"
             why = "it was edited after sgaproof wrote it" if kind == "edited" else why
-            raise InputError(
-                f"it exists, and {why}; choose another name, or replace it with --force "
-                "(in Python, force=True)"
-            )
+            advice = "choose another name, or replace it with --force (in Python, force=True)"
+            raise InputError(f"it exists, and {why}; {advice}")
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         Path(folder, target.name).touch()
 

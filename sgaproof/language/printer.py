@@ -21,6 +21,8 @@ from sgaproof.language.simplify import tidy
 from sgaproof.semantics.records import Form, Level
 
 _FUNCTION_NAMES = {*names.FUNCTIONS, *names.UNKNOWN_FUNCTIONS, "E"}
+_FOR_ALL = r"\\forall (?:\\text\{ random \} )?"  # two of these in a row become `for all x, y`
+_TWO_QUANTIFIERS = re.compile(rf"^({_FOR_ALL}\w)\\colon {_FOR_ALL}(?=[\w, ]+\\colon)")
 _BRACKET = re.compile(r"(\\[bB]igl)?\(")
 _OPEN_MEAN = re.compile(r"\\mathbb\{E\}(?!(\\[bB]igl)?\[)")  # which might reach over a later factor
 
@@ -155,7 +157,7 @@ class _Printer:
             bound, body = rf"{bound} \ge {self.show(body.args[0].args[0]).text}", body.args[1]
         shown = self.fill(form, [self.at(needed, body), *limits], bound)
         if self.latex and term.op == body.op == "forall" and term.data == body.data:
-            shown = _one_quantifier(shown)
+            shown = shown._replace(text=_TWO_QUANTIFIERS.sub(r"\1, ", shown.text, count=1))
         self.taken.remove(name)
         return Shown(shown.text) if term.op == "sum" and not self.latex else shown
 
@@ -389,10 +391,3 @@ def _starts_from(body: Term, var: Term) -> bool:
         return False
     first, bounded = body.args[0].args
     return bounded is var and var not in first.variables
-
-
-def _one_quantifier(shown: Shown) -> Shown:
-    """For all x and for all y, as: for all x, y."""
-    quantifier = r"\\forall (?:\\text\{ random \} )?"
-    both = rf"^({quantifier}\w)\\colon {quantifier}(?=[\w, ]+\\colon)"
-    return Shown(re.sub(both, r"\1, ", shown.text, count=1), shown.level)

@@ -136,8 +136,7 @@ def from_sympy(expression: Any, names: Mapping[str, Any] = {}) -> Term:
 def _variable(symbol: Any, names: Mapping[str, Term]) -> Term:
     name: str = symbol.name
     if name not in names and (name in SPELLINGS or not (name.isascii() and name.isidentifier())):
-        spelled = names_in(name)
-        if len(spelled) != 1:
+        if len(spelled := names_in(name)) != 1:
             raise InputError(f"the symbol {name!r} is not one name")
         name = spelled[0]
     return names[name] if name in names else variable(name)

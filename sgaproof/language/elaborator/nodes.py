@@ -34,8 +34,7 @@ class Elaborator(ABC):
         """The node that a rule makes of some parts. An error in the rule points at them all."""
         node = Token(kind, None, parts[0].start, parts[-1].end, parts)
         try:
-            result = rule(*parts)
-            if isinstance(result, Token):
+            if isinstance(result := rule(*parts), Token):
                 node.kind = "ROW" if result.kind == "ROW" else kind
                 node.parts, result = result.parts if kind == "listing" else parts, result.value
             node.value = within_limits(result) if isinstance(result, Term) else result

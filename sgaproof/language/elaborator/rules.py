@@ -188,9 +188,8 @@ def _times(left: Token, sign: str, right: Token) -> Token:
 
 
 def _as_block(node: Token) -> Term:
-    if node.kind == "ROW":
-        return syntax.transpose(blocks.block(node.value))
-    return blocks.block(quantity(node))
+    is_row = node.kind == "ROW"
+    return syntax.transpose(blocks.block(node.value)) if is_row else blocks.block(quantity(node))
 
 
 def product(value: Token, *rest: Token) -> Token:

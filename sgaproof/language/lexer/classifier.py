@@ -91,7 +91,7 @@ class Classifier:
         for at, token in enumerate(tokens):
             if token.kind == "NUMBER":
                 self._check_exponent(text, tokens, at)
-            if token.kind == "NAME" and self._is_mean_at_a_step(tokens, at):
+            if token.kind == "NAME" and self._is_mean_at_a_step(token.value):
                 yield replace(token, kind="FUNCTION", value="E")
                 token = replace(token, kind="STEP", value=token.value.subscript[0])
             elif token.kind == "NAME" and (function := self._function(tokens, at)):
@@ -106,10 +106,9 @@ class Classifier:
             else:
                 raise ReadError(_ONLY_IN_PROOFS[token.kind, token.value], token)
 
-    def _is_mean_at_a_step(self, tokens: list[Token], at: int) -> bool:
-        name, symbols = tokens[at].value, self.symbols
-        indexed = name.base == "E" and symbols.index is not None
-        return indexed and str(name) == f"E_{symbols.index}" and str(name) not in symbols.plain
+    def _is_mean_at_a_step(self, name: Name) -> bool:
+        indexed = name.base == "E" and self.symbols.index is not None
+        return indexed and str(name) in {f"E_{self.symbols.index}"} - self.symbols.plain
 
     def _function(self, tokens: list[Token], at: int) -> str | None:
         name, symbols = str(tokens[at].value), self.symbols
@@ -219,12 +218,10 @@ def _applied(tokens: list[Token], at: int) -> bool:
 
 def _is_exponential(tokens: list[Token], at: int) -> bool:
     """Whether the name here has an exponent that is not a whole number, nor a transposition."""
-    if token_at(tokens, at + 1).kind != "POWER":
-        return False
-    first, second, third = (token_at(tokens, at + n) for n in (2, 3, 4))
+    caret, first, second, third = (token_at(tokens, at + n) for n in (1, 2, 3, 4))
     exponent = second if (first.kind, third.kind) == ("OPEN", "CLOSE") else first
     whole = exponent.kind == "NUMBER" and exponent.value.denominator == 1
-    return not whole and exponent.value != "transpose"
+    return caret.kind == "POWER" and not whole and exponent.value != "transpose"
 
 
 def _is_bounded(tokens: list[Token], at: int) -> bool:
