@@ -10,8 +10,7 @@ from pathlib import Path
 from pdoc import doc, docstrings
 
 PACKAGES = ["", ".language", ".search", ".lectures", ".strategies"] + [
-    f".theories.{theory}"
-    for theory in ("functions", "operators", "randomness", "sequences", "complex")
+    f".theories.{theory}" for theory in ("functions", "operators", "sequences", "complex")
 ]
 # A name goes on the page of the folder that defines it.
 PAGES = {

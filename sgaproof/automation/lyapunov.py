@@ -124,12 +124,10 @@ def _identities(
     for x in suggestions(columns, drifts[0], range(m), m, limits, S[S._step]):
         if all(m + i in x.formulas for i in range(1, m)):
             used = [(j, *source) for j, source in enumerate(sources, 2 * m) if j in x.formulas]
-            yield _Identity(
-                weights=[S[1], *(x.quotient(m + i) for i in range(1, m))],
-                gains=[x.quotient(i, m + i if i else None) for i in range(m)],
-                forcing=x.quotient(m),
-                uses=[(x.quotient(j) if s > 0 else -x.quotient(j), fact) for j, s, fact in used],
-            )
+            weights = [S[1], *(x.quotient(m + i) for i in range(1, m))]
+            gains = [x.quotient(i, m + i if i else None) for i in range(m)]
+            uses = [(x.quotient(j) if s > 0 else -x.quotient(j), fact) for j, s, fact in used]
+            yield _Identity(weights, gains, x.quotient(m), uses)
 
 
 def _facts(S: Context, goal: Term, given: Sequence[Theorem]) -> list[Theorem]:

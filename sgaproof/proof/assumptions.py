@@ -59,6 +59,15 @@ class Assumption(ABC):
     >>> shorter = S.prove("norm(T(a) - T(b)) <= norm(a - b)")
     >>> shorter.status, shorter.assumptions
     ('proved', [T is a contraction with modulus q])
+    >>> [law] = shorter.assumptions
+    >>> law.at(S, a, b).statement, len(law.between(S, a, b)), law.consequences(S)
+    (norm(T(a) - T(b)) <= q*norm(a - b), 2, ())
+
+    A class may also choose the points at which a step tries it:
+
+    >>> class TowardsSolutions(Contraction):
+    ...     def inequalities(self, S, points):
+    ...         return [self.at(S, x, z) for x in points.iterates for z in points.solutions]
     """
 
     sentence: str = ""

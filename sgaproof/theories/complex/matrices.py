@@ -143,10 +143,8 @@ def _blockwise(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
         return back(S._scope.show(rewritten, facts))
     _, meaning = conjuncts(blocks.equality_means(*goal.args))
     parts, back = rewrite_goal(meaning.statement.args[0], rewriting)
-    shown = [
-        S._scope.show(canonical(part), facts) if normal(gap(part)).coefficients else follows(part)
-        for part in parts.args
-    ]
+    unequal = [part for part in parts.args if normal(gap(part)).coefficients]
+    shown = [S._scope.show(canonical(p), facts) if p in unequal else follows(p) for p in parts.args]
     return rules.modus_ponens(meaning, back(rules.restate(parts, *shown)))
 
 

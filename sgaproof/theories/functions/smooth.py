@@ -56,7 +56,7 @@ class Smooth(Assumption):
         yield lipschitz(S, self.f, x, y)
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        """The descent lemma, from each iterate to each point that a step may lead to."""
+        """The descent lemma, from each iterate to those `points` that a step may lead to."""
         valued = (x for x in points.every if self.f(x) in points.calls)
         # A point that is a sum, and yet known, is a step with no noise.
         ahead = [x for x in valued if x not in points.known or x.op == "add"]

@@ -1,5 +1,1 @@
-"""States, noises, and whatever else an algorithm draws."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+"""States, noises, and whatever else an algorithm draws. Their steps are methods of `Setting`."""

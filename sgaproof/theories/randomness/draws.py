@@ -35,13 +35,13 @@ class Draw(Assumption):
     `(INT, (VECTOR, VECTOR))`. It comes `after` some draws of its index, as in `draw`. To bound a
     mean by a law that holds at each outcome, give that law in `using`.
 
-    >>> class Centred(sga.Draw):
+    >>> class WithMean(sga.Draw):
     ...     def law(self, S):
     ...         yield sga.finite(self.value, self.field)
-    ...         yield sga.eq(sga.E(self.value, self.field), 0)
+    ...         yield sga.eq(sga.E(self.value, self.field), self.read(S, "m"))
     >>> S = sga.Setting()
-    >>> law = S.assume(Centred(S.symbol("u", (sga.INT, sga.REAL), random=True)))
-    >>> S.prove("E[2*u(k) + 1 | past] == 1").status
+    >>> law = S.assume(WithMean(S.symbol("u", (sga.INT, sga.REAL), random=True)))
+    >>> S.prove("E[2*u(k) + 1 | past] == 2*m + 1").status
     'proved'
     """
 

@@ -299,7 +299,6 @@ def shifted_limsup(S: Context) -> Result:
 
 @on_sequences("u", "b <= c")
 def _raised(S: Context) -> Result:
-    """limsup u <= c, if limsup u <= b and b <= c."""
     limit = S.assume(limsup_le(S.u, S.b))
     return S.use(_comparison(), v=S.u, using=[limit, S.eventually("u(n) <= u(n)")])
 

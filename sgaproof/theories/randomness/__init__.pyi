@@ -1,1 +1,0 @@
-from .draws import Draw as Draw
