@@ -1,6 +1,6 @@
 """The recursion of stochastic approximation, and its quadratic Lyapunov function."""
 
-from sgaproof import INT, REAL, Result, Setting, Term, norm
+from sgaproof import INT, REAL, Result, Setting, Term, dot, norm
 
 NOTATION = {
     "theta": r"\boldsymbol{\theta}^{(#1)}",
@@ -58,12 +58,6 @@ def contracting(S: Setting, fixed: Result, x: Term) -> list[Result]:
     )
     # The bounds hold for any gamma, but say that F_bar pulls inwards only for one below 1.
     size, _ = S.split(S.together(size, below_one))
-    for name in "uv":
-        S.vector(name, random=True)
-    T = S.case("norm(v) <= gamma*norm(u)")
-    bounds = [
-        "dot(u, v) <= gamma*norm(u)**2",
-        "-dot(u, v) <= gamma*norm(u)**2",
-        "norm(v)**2 <= gamma**2*norm(u)**2",
-    ]
-    return [S.use(T.prove(bound), using=size, u=e, v=d) for bound in bounds]
+    along, square = dot(e, d), norm(e) ** 2
+    bounds = along <= gamma * square, -along <= gamma * square, norm(d) ** 2 <= gamma**2 * square
+    return [S.prove(bound, size) for bound in bounds]

@@ -12,7 +12,6 @@ from sgaproof import (
     exp_monotone,
     finite,
     log,
-    log_bounds,
     norm,
     substitute,
 )
@@ -148,10 +147,7 @@ def gains_add_up(S: Setting, x: Term, gain: Term, c: Term, a: Term, using: list[
     """
     following = substitute(x, {S.index: S.index + 1})
     size, next_size = log(1 + x), log(1 + following)
-    sign, next_sign = (
-        S.prove(0 <= log(1 + level), [log_bounds(S, 1 + level, using), *using])
-        for level in (x, following)
-    )
+    sign, next_sign = (S.prove(0 <= term, using) for term in (size, next_size))
     tangent = log_tangent(S, 1 + x, 1 + following, using)
     S.remember(defined := S.dominated(next_size, 0, tangent.rhs, S.past, [next_sign, tangent]))
     step = S.prove(S.E(next_size) <= size + c * a, [tangent.expect(), *using])

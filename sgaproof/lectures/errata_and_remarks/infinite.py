@@ -157,8 +157,7 @@ def best_tau(tau: Number = 1) -> Counterexample:
         mu = S[gain] / (S.i + 1)
         S.update(S.x, (1 - mu) * S["x(i - 1)"] + mu * fair_sign(S, "xi"))
         step = second_moment(S, S.prove("xi(i)**2 == 1"))
-        sign = S.prove("0 <= E[x(i - 1)**2]", S.prove("0 <= x(i - 1)**2"))
-        return S, [step, step.at("i + 1"), sign]
+        return S, [step, step.at("i + 1")]
 
     S, steps = moments(tau)
     exact = S.induct("(i + 1)*E[x(i)**2] == 1", using=steps)

@@ -1,15 +1,12 @@
 """Precise forms of what the first lecture says in words, or means by a cross-reference."""
 
-from functools import cache
-
 from sgaproof import IDENTITY, OPERATOR, REAL, E, Result, Setting, dot, exp_positive, norm
 from sgaproof.lectures.catalogue import result, section
 from sgaproof.lectures.sayed.algorithm import contraction
 from sgaproof.lectures.sayed.mean_square import mean_square
-from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.lectures.sayed.stability import lemma_3_2
 from sgaproof.theories.functions import exp_of_log, exp_of_sum
-from sgaproof.theories.sequences import by_epsilon, near, over_time, shift
+from sgaproof.theories.sequences import by_epsilon, near, shift
 
 TITLE = "Summaries and informal statements of the first lecture, made precise"
 
@@ -51,8 +48,6 @@ def persistent_noise() -> Setting:
     step = (
         S.chain(-error, keep=[S.A(e)]).unfold().expect().at_most(-(mu**2) * persists.lhs, persists)
     )
-    S.remember(S.use(S.prove("E[norm(e(i - 1))**2] < oo"), i="i + 1"))
-    S.stop_unfolding()
     floor = S.average(step)
     level, weight = (mu * S.sigma_0) ** 2, (mu * S.beta_0) ** 2
     apart = S.prove(level <= E(error) + weight * E(norm(e) ** 2), floor)
@@ -98,18 +93,11 @@ def mean_square_is_small() -> tuple[Setting, Result]:
 def mean_error() -> Setting:
     S, second = mean_square_is_small()
     e = S["e(i)"]
-    jensen = S.prove(norm(E(e)) ** 2 <= E(norm(e) ** 2), S.prove(0 <= norm(e - E(e)) ** 2))
-    values = {"u": over_time(S, norm(E(e))), "v": second.lhs, "c": second.rhs}
-    S.use(_square_root(), values, [jensen, second], "slide49-mean")
+    jensen = S.prove(norm(E(e)) ** 2 <= E(norm(e) ** 2))
+    close = near(S.assuming("eps > 0"), second, "eps**2")
+    claim = f"limsup_i norm(E[e(i)]) <= sqrt({second.rhs})"
+    by_epsilon(S, claim, "eps", [jensen, close]).named("slide49-mean")
     return S
-
-
-def _square_root() -> Result:
-    """limsup u <= sqrt(c), if u**2 <= v and limsup v <= c."""
-    S = with_sequences("u v", "0 <= c", "u(n)**2 <= v(n)")
-    squares = S.assume("limsup_n v(n) <= c")
-    T = S.assuming("eps > 0")
-    return by_epsilon(S, "limsup_n u(n) <= sqrt(c)", "eps", near(T, squares, "eps**2"))
 
 
 @section(f"""
@@ -131,27 +119,16 @@ def mean_error_if_smooth() -> Setting:
 
     # Follow the error along a fixed y, take means, and then let y be the next mean itself.
     A, pull = IDENTITY - mu * H, mu * kappa / 2
-    bend = S.use(_cauchy_schwarz(), using=size, y=y, x=rest, c=size.rhs)
+    bend = S.prove(dot(y, rest) <= norm(y) * size.rhs, size)
     bound = dot(y, A(e)) + pull * norm(y) * norm(e) ** 2 + mu * dot(y, S["s(i)"])
     step = S.prove(dot(y, following) <= bound, [S.results["3.40"], bend]).expect()
     mean = S.average(step)
     means = S.prove(dot(y, E(following)) <= mean.rhs, mean)
     values = {"y": E(following), "x": E(e), "H": H, "c": pull * E(norm(e) ** 2)}
-    signed = S.prove(0 <= E(norm(e) ** 2), S.prove(0 <= norm(e) ** 2))
-    facts = [means.where(y=E(following)), S.results["3.2"](w_o), signed]
+    facts = [means.where(y=E(following)), S.results["3.2"](w_o)]
     limit = S.limit(S.use(_contracted(), values, facts), second)
     limit.cancel(label="slide49-mean-smooth")
     return S
-
-
-@cache
-def _cauchy_schwarz() -> Result:
-    S = Setting()
-    S.vector("x", random=True)
-    S.vector("y")
-    S.symbol("c", random=True)
-    S.assume("norm(x) <= c")
-    return S.prove("dot(y, x) <= norm(y)*c")
 
 
 def _contracted() -> Result:
@@ -160,12 +137,9 @@ def _contracted() -> Result:
     x, y, H, rate = S.vector("x"), S.vector("y"), S.symbol("H", OPERATOR), S["1 - mu*nu"]
     A, bounded = IDENTITY - S.mu * H, S.assume("nu*I <= H <= delta*I")
     tight = S.use(contraction()[0], using=bounded, H=H).at_most(rate**2)
-    squares = S.operator_norm(A, x).using(tight)
-    shorter = S.prove(norm(A(x)) <= rate * norm(x), squares)
-    along = S.use(_cauchy_schwarz(), using=shorter, x=A(x), c=shorter.rhs)
+    shorter = S.prove(norm(A(x)) <= rate * norm(x), S.operator_norm(A, x).using(tight))
     given = S.assume(dot(y, y) <= dot(y, A(x)) + norm(y) * S.c, automatic=False)
-    scaled = S.prove(norm(y) ** 2 <= norm(y) * (shorter.rhs + S.c), [given, along])
-    return S.prove(norm(y) <= shorter.rhs + S.c, [scaled, S.prove(0 <= shorter.rhs + S.c)])
+    return S.prove(norm(y) <= shorter.rhs + S.c, [given, shorter])
 
 
 @section(f"""

@@ -40,13 +40,14 @@ def along_run(S: Setting, fact: Result, label: str = "") -> Result:
 
 def recentre(S: Setting, moment: Result, order: int, labels: tuple[str, str, str, str]) -> Result:
     """Bound a moment in terms of the error, name the two constants, and restate it with them."""
-    error, size = norm(S["e(i - 1)"]) ** order, norm(S["s(i)"]) ** order
-    values = {"m": S.E(size), "w": S["w(i - 1)"], "e": S["e(i - 1)"], "sigma_bar": S.sigma_s_bar}
-    given = [moment, S.definition(S.e)("i - 1")]
-    bound = S.use(noise_lemmas.recentred(order), values, given, labels[0])
+    error = norm(S["e(i - 1)"]) ** order
+    split = S.use(noise_lemmas.power_of_sum(order), x=S.w_o, y="-e(i - 1)")
+    longer = S.prove(norm(S["w(i - 1)"]) ** order <= split.rhs, [split, S.definition(S.e)("i - 1")])
+    defined, growth = S.split(moment)
+    bound = growth.using(longer, label=labels[0])
     slope, level = risk.name_constants(bound, error, order, labels[1:3])
     named = bound.equals(slope.lhs * error + level.lhs, label=labels[3])
-    S.remember(S.prove(finite(size, S.past), moment), named)
+    S.remember(defined, named)
     return named
 
 
@@ -104,8 +105,8 @@ def to_second_order(S: Setting, moment: Result) -> Result:
     square = fourth.at_most(root**2, label="3.51")
     U = S.assuming(finite(S.symbol("a", random=True) ** 2, S.past))
     U.use(noise_lemmas.jensen(), G=S.past, label="3.51-jensen")
-    lemma = noise_lemmas.fourth_to_second()
-    second = T.use(lemma, s=s, b=root, G=S.past, using=[there, square], label="3.52")
+    jensen = T.use(noise_lemmas.jensen(), a=norm(s) ** 2, G=S.past, using=there)
+    second = T.prove(S.E(norm(s) ** 2) <= root, [jensen, square], "3.52")
     defined = T.prove(finite(norm(s) ** 2, S.past), there)
     return S.close(T.together(defined, second), for_all=["x"])
 

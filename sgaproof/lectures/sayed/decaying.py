@@ -49,10 +49,8 @@ def late_recursion(S: Setting) -> tuple[Term, Term, Term]:
     K = L.branch()
     G = join(K.symbol("G", FIELD), error)
     K = K.case(coarser(K.G, S.past))
-    tower = K.tower("norm(e(i))**2", given=G)
-    K.remember(tower)
-    averaged = K.use(step).expect(given=G)
-    K.prove(E(norm(S.e(S.i)) ** 2, G) <= step.rhs, [tower, averaged], "3.107")
+    K.remember(tower := K.tower("norm(e(i))**2", given=G))
+    K.prove(E(norm(S.e(S.i)) ** 2, G) <= step.rhs, [tower, step], "3.107")
     L.average(step, label="3.109")
     return small, a, b
 
@@ -81,7 +79,7 @@ def derive(S: Setting) -> Setting:
     S.notion(identified(S, a=a, b=b), "3.108")
     diverges = comparison_test(T, a, 1 / damped, infinite)
     outweighed = squeeze(T, b / a, S.tidy(b / a / mu, cancel=True) ** 2, limit)
-    facts = [late, diverges, outweighed, S.close(S.results["3.109"]), nonnegative(S, error)]
+    facts = [late, diverges, outweighed, S.close(S.results["3.109"])]
     shift(T, dies_out(T, E(error), a, b, facts)).named("3.94")
 
     # Almost surely, by Lemma F.6.
@@ -93,11 +91,6 @@ def derive(S: Setting) -> Setting:
     from_squares(U, "w(i)", S.w_o, shift(U, vanishes), S.definition(S.e)).named("3.95")
     S.together(*(S.close(S.results[label]) for label in ("3.95", "3.94")), label="lemma-3.3")
     return S
-
-
-def nonnegative(S: Setting, square: Term) -> Result:
-    """The mean of a square is not negative."""
-    return S.prove(0 <= E(square), S.prove(0 <= square))
 
 
 @section("""

@@ -2,7 +2,7 @@
 
 from sgaproof import E, Result, Setting, Term, norm
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed.decaying import decaying, nonnegative
+from sgaproof.lectures.sayed.decaying import decaying
 from sgaproof.lectures.sayed.recursion_lemmas import identified
 from sgaproof.theories.sequences import chung, comparison_test, p_series
 
@@ -32,8 +32,7 @@ def rates(S: Setting, step: Result, c: Term, offset: Term, d: Term, p: Term) -> 
     following = L.use(step, i="i + 1")
     shrunk = (1 - c / (S.i + 1 + offset)) * E(error)
     relaxed = S.close(following.at_most(shrunk + d / S.i**2))
-    facts = [relaxed, nonnegative(S, error)]
-    return chung(S, E(error), c, offset + 1, d, p, facts, since=S.i_o + 1)
+    return chung(S, E(error), c, offset + 1, d, p, relaxed, since=S.i_o + 1)
 
 
 def printed_rates(S: Setting) -> None:
@@ -69,7 +68,7 @@ def undivided(S: Setting) -> tuple[Result, Term, Term]:
     c, d = per_step(S, -S.alpha, 1), per_step(S, forcing, 2)
     rate = L.prove(S.alpha <= 1 - c / (S.i + 1 + S.i_o), steps)
     bound = rate.rhs * E(error) + d / (S.i + 1) ** 2
-    return L.prove(step.lhs <= bound, [step, rate, steps, nonnegative(S, error)]), c, d
+    return L.prove(step.lhs <= bound, [step, rate, steps]), c, d
 
 
 def derive(general: Setting) -> Setting:

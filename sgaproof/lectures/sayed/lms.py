@@ -55,9 +55,8 @@ def cost(S: Setting) -> Setting:
     regular = [derivatives, S.close(bounded, for_all=["X", "Y"])]
     exchanged = S.differentiate_mean(S.J, Q, M, x, using=[mean, *regular])
     swapped = S.prove("grad(J)(x) == E[grad(Q_i)(x)]", exchanged, "3.11")
-    at_x, second_moments = sample.where(X=x), [S.results["R_u"], S.results["r_du"]]
-    moments = S.expectation(at_x.rhs, TRIVIAL, second_moments, keep=[U])
-    gradient = swapped.unfold(at_x).unfold(moments).equals("2*(R_u @ x - r_du)")
+    facts = [swapped, sample.where(X=x), S.results["R_u"], S.results["r_du"]]
+    gradient = S.prove("grad(J)(x) == 2*(R_u @ x - r_du)", facts)
     gradient = S.close(gradient, for_all=[x], label="3.7-gradient")
 
     form, along = 2 * dot(y, U(y)), dot(y, hessian(Q)(x) @ y)

@@ -25,33 +25,12 @@ def power_of_sum(order: int) -> Result:
 
 
 @cache
-def recentred(order: int) -> Result:
-    """A bound on m by (beta_bar*norm(w))**order + sigma_bar**order, in terms of e = w_o - w."""
-    S = lemma_on("w", "e")
-    S.symbol("m", random=True)
-    w_o = S.vector("w_o")
-    error = S.assume("e == w_o - w", automatic=False)
-    bound = S.assume(f"m <= beta_bar**{order}*norm(w)**{order} + sigma_bar**{order}")
-    split = S.use(power_of_sum(order), x=w_o, y="-e")
-    return bound.using(S.prove(norm(S.w) ** order <= split.rhs, [error, split]))
-
-
-@cache
 def jensen() -> Result:
     """E[a | G]**2 <= E[a**2 | G]."""
     S = lemma_on()
     S.symbol("a", random=True)
     S.assume("E[a**2 | G] < oo")
-    return S.prove("E[a | G]**2 <= E[a**2 | G]", S.prove("0 <= (a - E[a | G])**2"))
-
-
-@cache
-def fourth_to_second() -> Result:
-    """E[norm(s)**2 | G] <= b, if E[norm(s)**4 | G] <= b**2 and 0 <= b."""
-    S = lemma_on("s")
-    S.symbol("b", random=True)
-    S = S.assuming("0 <= b", "E[norm(s)**4 | G] < oo", "E[norm(s)**4 | G] <= b**2")
-    return S.prove("E[norm(s)**2 | G] <= b", S.use(jensen(), a="norm(s)**2"))
+    return S.prove("E[a | G]**2 <= E[a**2 | G]")
 
 
 @cache
@@ -77,8 +56,7 @@ def linear_noise() -> Setting:
 
     T = with_moments(2, "c", "p")
     T.prove(finite(norm(s) ** 2, G), label="finite-2")
-    mean = T.expectation(gain * (a - z), G, [centred, unbiased], first=H)
-    T.prove(eq(E(s, G), 0), mean, "mean")
+    T.prove(eq(E(s, G), 0), [centred, unbiased], "mean")
     cross = T.expectation(dot(a, z), G, centred, first=H, keep=[R - X])
     second = T.chain(norm(s) ** 2, keep=[R - X]).unfold().using(size)
     second.expect(G).using(cross, label="second")
@@ -114,8 +92,9 @@ def centred_noise() -> Setting:
     U = T.assuming(finite(norm(h) ** 4, G))
     fourth = U.use(shorter).squared().expect(G)
     U.prove(finite(norm(s) ** 4, G), label="finite-4")
-    of_mean = U.prove(norm(m) ** 2 <= E(norm(g) ** 2, G), [U.prove(0 <= norm(s) ** 2), variance])
-    of_mean = of_mean.squared().using(U.use(jensen(), a=norm(g) ** 2))
+    of_mean = (
+        U.prove(norm(m) ** 2 <= E(norm(g) ** 2, G)).squared().using(U.use(jensen(), a=norm(g) ** 2))
+    )
     split = U.use(power_of_sum(4), x=m, y=-g)
     U.chain(norm(s) ** 4).at_most(split.rhs, split).expect(G).using(of_mean, fourth, label="fourth")
     return S

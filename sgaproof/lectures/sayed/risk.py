@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import sgaproof as sga
-from sgaproof import E, Result, Setting, Term, dot, eq, finite, hessian, norm, outer
+from sgaproof import E, Result, Setting, Term, dot, eq, finite, hessian, norm
 from sgaproof.lectures.sayed import algorithm
 
 NOTATION = algorithm.NOTATION | {
@@ -62,8 +62,7 @@ def nonnegative(S: Setting, size: Term, moment: Result) -> Result:
 
 def power(S: Setting, z: Term, covariance: Result) -> Result:
     """The mean of norm(z)**2 is the trace of that of z z^T."""
-    mean = S.expectation(sga.trace(outer(z, z)), using=covariance, keep=[outer(z, z)])
-    total = S.chain(S.E(norm(z) ** 2)).equals(mean.rhs, mean)
+    total = S.prove(eq(S.E(norm(z) ** 2), sga.trace(covariance.rhs)), covariance)
     S.remember(nonnegative(S, norm(z) ** 2, total))
     return total
 

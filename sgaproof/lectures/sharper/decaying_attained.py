@@ -6,7 +6,6 @@ recursion, with a = nu tau and d = (tau sigma_s)**2, and each regime is a lemma 
 
 from sgaproof import E, Result, Setting, eq
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed.decaying import nonnegative
 from sgaproof.lectures.sayed.harmonic import harmonic
 from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.lectures.sharper.decaying import decaying
@@ -93,7 +92,7 @@ def slow() -> Result:
 def attained() -> Setting:
     S, bounds = harmonic().branch(), decaying().results
     error, steps = S["norm(e(i))**2"], S.results["3.110-steps"]
-    facts = [exact_recursion(S).at("i + 1"), steps.at("i + 1"), nonnegative(S, error)]
+    facts = [exact_recursion(S).at("i + 1"), steps.at("i + 1")]
     values = {"u": over_time(S, E(error)), "a": S["nu*tau"], "n": S.i}
     above, at, below = (S.assuming(f"2*nu*tau {relation} 1") for relation in (">", "==", "<"))
     d = "tau**2*sigma_s**2"

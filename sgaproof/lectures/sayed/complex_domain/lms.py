@@ -46,7 +46,6 @@ from sgaproof.theories.complex import (
     real_form,
     scalar_product,
     times_j,
-    use_complex_vectors,
     wirtinger,
 )
 
@@ -232,17 +231,6 @@ def two_parts(S: Setting) -> Result:
     return real
 
 
-def size_of_product(S: Setting, re: Term, im: Term, v: Term) -> Result:
-    """The squared norm of (re + j im) w is re**2 + im**2 times that of w."""
-    T = Setting()
-    use_complex_vectors(T)
-    a, b, x = T.symbol("a", random=True), T.symbol("b", random=True), T.vector("x", random=True)
-    y = times(a, b, x)
-    facts = [hermitian_product(T, y, y), hermitian_product(T, x, x), scalar_product(T, a, b, x)]
-    size = blockwise(T, eq(dot(y, y), (a**2 + b**2) * dot(x, x)), facts)
-    return S.use(T.prove(eq(norm(y) ** 2, (a**2 + b**2) * norm(x) ** 2), size), a=re, b=im, x=v)
-
-
 def driving_power(S: Setting) -> Result:
     """That u* times the measurement noise has a mean square given the past, and its value."""
     (_, _, n), a = data(S), S["u(i)"]
@@ -254,7 +242,16 @@ def driving_power(S: Setting) -> Result:
     T = S.case((0 <= m) & finite(m, S.seen) & given)
     mean = T.expectation(product, using=[T.prove(given), trace], first=S.seen)
     both = T.prove(finite(product, S.past) & mean.statement, mean)
-    size = size_of_product(S, n.re, n.im, a)
+    y = n.weighted
+    facts = [
+        hermitian_product(S, y, y),
+        hermitian_product(S, a, a),
+        scalar_product(S, n.re, n.im, a),
+    ]
+    size = S.prove(
+        eq(norm(y) ** 2, square * norm(a) ** 2),
+        blockwise(S, eq(dot(y, y), square * dot(a, a)), facts),
+    )
     facts = [size, S.use(both, m=square, using=variance)]
     return blockwise(S, finite(size.lhs, S.past) & eq(S.E(size.lhs), mean.rhs), facts)
 
