@@ -59,7 +59,7 @@ def test_the_exponential_rate_is_attained():
 def test_theorem_7_rests_on_each_condition_and_on_theorem_6():
     theorem = result("sa-theorem-7")
     S = theorem.setting
-    assert {S[text] for text in lyapunov.CONDITIONS} <= theorem.proof.hypotheses
+    assert {S[text] for text in lyapunov.CONDITIONS.values()} <= theorem.proof.hypotheses
     assert "robbins_siegmund" in theorem.cites
 
 
@@ -67,7 +67,7 @@ def test_theorem_7_is_not_had_from_the_printed_definition():
     theorem = result("sa-theorem-7")
     S = theorem.setting.branch()
     W = S.symbol("W", S.V.sort)
-    for printed in lyapunov.CONDITIONS[:2]:
+    for printed in list(lyapunov.CONDITIONS.values())[:2]:
         S.assume(substitute(S[printed], {S.V: W}))
     for label in ("sa-theorem-7-1", "sa-theorem-7-2"):
         S.assume(substitute(result(label).statement.args[0], {S.V: W}))

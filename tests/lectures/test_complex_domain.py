@@ -15,7 +15,7 @@ from sgaproof.kernel import saved
 from sgaproof.kernel.blocks import adjoint, block_eq, j
 from sgaproof.kernel.syntax import transpose
 from sgaproof.lectures import result, sections
-from sgaproof.lectures.sayed.complex_domain import algorithm, constant_steps
+from sgaproof.lectures.sayed.complex_domain import algorithm, lemmas
 from sgaproof.lectures.sayed.complex_domain.transform import D
 from sgaproof.theories.complex import blockwise, complex_vector, real_form
 from sgaproof.theories.complex.coordinates import HALVES
@@ -213,7 +213,7 @@ def test_the_limits_against_a_filter_with_noise_on_the_unit_circle(mu):
 
 def test_the_constants_follow_the_noise_bound():
     noise = {"beta": "0", "sigma_s": "3*sigma_s"}
-    S = constant_steps.derive(algorithm.stochastic_gradient(noise=noise), noise)
+    S = lemmas.derive(algorithm.stochastic_gradient(noise=noise), noise)
     mu, nu, delta, sigma = sympy.symbols("mu nu delta sigma_s")
     assert sympy.cancel(S.results["3.155"].expr - (1 - mu * nu + mu**2 * delta**2 / 4)) == 0
     assert sympy.cancel(S.results["3.156"].expr - 9 * mu * sigma**2 / (nu - mu * delta**2 / 4)) == 0
@@ -221,4 +221,4 @@ def test_the_constants_follow_the_noise_bound():
 
 def test_constants_that_the_noise_does_not_meet_are_refused():
     with pytest.raises(ProofError):
-        constant_steps.derive(algorithm.stochastic_gradient(), {"beta": "0", "sigma_s": "sigma_s"})
+        lemmas.derive(algorithm.stochastic_gradient(), {"beta": "0", "sigma_s": "sigma_s"})

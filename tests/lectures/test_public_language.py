@@ -9,18 +9,23 @@ import pytest
 import sgaproof as sga
 
 LECTURES = Path(sga.__file__).parent / "lectures"
-PACKAGES = {"sga": "sgaproof", "numeric": "sgaproof.numeric"}  # by the names that they go by
+PACKAGES = {  # by the names that they go by
+    "sga": "sgaproof",
+    "numeric": "sgaproof.numeric",
+    "cx": "sgaproof.theories.complex",
+    "functions": "sgaproof.theories.functions",
+    "seq": "sgaproof.theories.sequences",
+}
 
 
 def is_foreign(module):
     return module.split(".")[0] == "sgaproof" and not module.startswith("sgaproof.lectures")
 
 
-def is_exported(module, name):
-    if f"{module}.{name}" in PACKAGES.values():
+def is_exported(module, name, alias=None):
+    if PACKAGES.get(alias or name) == f"{module}.{name}":
         return True
-    is_public = module in PACKAGES.values() or module.split(".")[1:-1] == ["theories"]
-    return is_public and name in import_module(module).__all__
+    return module in PACKAGES.values() and name in import_module(module).__all__
 
 
 def trespasses(source):
@@ -31,7 +36,8 @@ def trespasses(source):
                 modules = (alias for alias in names if is_foreign(alias.name))
                 yield from (m.name for m in modules if (m.name, m.asname) != ("sgaproof", "sga"))
             case ast.ImportFrom(module, names, level) if level or is_foreign(module):
-                yield from (n.name for n in names if level or not is_exported(module, n.name))
+                private = (n for n in names if level or not is_exported(module, n.name, n.asname))
+                yield from (n.name for n in private)
             case ast.Attribute(ast.Name(package), name) if package in PACKAGES:
                 yield from () if is_exported(PACKAGES[package], name) else [name]
             case ast.Attribute(ast.Name("self"), _):
@@ -57,7 +63,9 @@ def test_the_lectures_use_only_public_names():
         ("from sgaproof.theories.sequences.limits import near", "near"),
         ("from ..kernel import rules", "rules"),
         ("import sgaproof.kernel", "sgaproof.kernel"),
+        ("from sgaproof.theories import sequences as other", "sequences"),
         ("numeric.engine", "engine"),
+        ("seq.limits.near", "limits"),
         ("sga.kernel.rules", "kernel"),
         ("result.setting._record(theorem)", "_record"),
     ],

@@ -1,36 +1,13 @@
 """Theorems 6 and 7: supermartingales converge, and so does stochastic approximation."""
 
-from functools import cache
-
-from sgaproof import (
-    INT,
-    REAL,
-    VECTOR,
-    Result,
-    Setting,
-    Term,
-    exp_monotone,
-    finite,
-    log,
-    norm,
-    substitute,
-)
+import sgaproof as sga
+from sgaproof import Result, Setting, Term, exp_monotone, finite, log, norm, substitute
 from sgaproof.lectures.approximation import lyapunov
 from sgaproof.lectures.approximation.algorithm import NOTATION, iterates
 from sgaproof.lectures.approximation.directions import directions
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
+from sgaproof.theories import sequences as seq
 from sgaproof.theories.functions import descent_lemma, exp_of_log, log_tangent
-from sgaproof.theories.sequences import (
-    at_each_outcome,
-    comparison_test,
-    limit_of,
-    near,
-    over_time,
-    p_series,
-    robbins_siegmund,
-    terms_vanish,
-)
 
 
 @section("""
@@ -42,19 +19,19 @@ from sgaproof.theories.sequences import (
 def supermartingales() -> Setting:
     S = Setting(index="t", notation={"past": NOTATION["past"]})
     for name in "xyz":
-        S.process(name, REAL, start=1)
+        S.process(name, sga.REAL, start=1)
     S.assume("x(t) >= 0")
     S.assume("y(t) >= 0 and z(t) >= 0")
     S.assume("E[abs(x(t + 1)) | past] < oo")
 
     T = S.assuming("E(x(t + 1) | past) <= x(t)")
-    no_gain = comparison_test(T, 0, 0, p_series(T, 2))
-    settles, _ = T.split(robbins_siegmund(T, "x(t)", 0, 0, no_gain))
+    no_gain = seq.comparison_test(T, 0, 0, seq.p_series(T, 2))
+    settles, _ = T.split(seq.robbins_siegmund(T, "x(t)", 0, 0, no_gain))
     first = T.together(settles, label="sa-theorem-6-1", kind="cited")
 
     U = S.assuming("E(x(t + 1) | past) <= x(t) + y(t) - z(t)")
-    both = robbins_siegmund(U, "x(t)", "y(t)", "z(t)", U.assume("sum_t y(t) converges"))
-    losses_vanish = terms_vanish(U, U.split(both)[1])
+    both = seq.robbins_siegmund(U, "x(t)", "y(t)", "z(t)", U.assume("sum_t y(t) converges"))
+    losses_vanish = seq.terms_vanish(U, U.split(both)[1])
     second = U.together(both, losses_vanish, label="sa-theorem-6-2", kind="cited")
     S.together(S.close(first), S.close(second), label="sa-theorem-6", kind="cited")
     return S
@@ -63,15 +40,16 @@ def supermartingales() -> Setting:
 def descent_suffices(general: Setting) -> Result:
     """Going downhill on average, but for summable gains y, leads to the target."""
     S = general.branch()
-    S.symbol("y", (INT, REAL), random=True)
+    S.symbol("y", (sga.INT, sga.REAL), random=True)
     S.assume("y(t) is known given past")
     S.assume("y(t) >= 0 and c > 0")
     S.assume("E[abs(V(theta(t + 1))) | past] < oo")
     loss = "c*alpha(t)*norm(grad(V)(theta(t)))**2"
     descends = S.assume(f"E[V(theta(t + 1)) | past] <= V(theta(t)) + y(t) - {loss}")
     gains = S.assume("sum_t y(t) converges")
-    settled = robbins_siegmund(S, "V(theta(t))", "y(t)", loss, [descends, gains])
-    return lyapunov.arrives(S, S.theta, S.alpha, S.c, [settled]).named("sa-lyapunov-informal")
+    settled = seq.robbins_siegmund(S, "V(theta(t))", "y(t)", loss, [descends, gains])
+    arrives = seq.at_each_outcome(S, lyapunov.arrives(), settled, x=S.theta, a=S.alpha, scale=S.c)
+    return arrives.named("sa-lyapunov-informal")
 
 
 @section("""
@@ -87,12 +65,12 @@ def descent_suffices(general: Setting) -> Result:
 def convergence() -> Setting:
     """Any direction s, and any V that meets the corrected definition of a Lyapunov function."""
     S = iterates()
-    S.symbol("s", (INT, VECTOR), random=True)
+    S.symbol("s", (sga.INT, sga.VECTOR), random=True)
     update = S.assume("theta(t + 1) == theta(t) + alpha(t)*s(t)", automatic=False)
     S.assume("E[norm(s(t))**2 | past] < oo")
     conditions = lyapunov.assume(S)
-    S.together(*conditions, label="sa-lyapunov-definition", kind="definition")
-    S.remember(conditions.nonnegative)
+    S.together(*conditions.values(), label="sa-lyapunov-definition", kind="definition")
+    S.remember(nonnegative := conditions["nonnegative"])
     V, theta, t, alpha, slope = S.V, S.theta, S.t, S["alpha(t)"], S["grad(V)(theta(t))"]
     steps = S.assume("sum_t alpha(t) diverges")
     informal = descent_suffices(S)
@@ -112,12 +90,12 @@ def convergence() -> Setting:
     # all the terms in alpha**2 count as gains, which add up since the gradient is small where V is.
     descent, rise = step.coefficients(alpha * norm(slope) ** 2, alpha**2)
     level, gain = V(theta(t)), rise * alpha**2 * (1 + norm(slope) ** 2)
-    flat, c = lyapunov.flat_where_low(S, conditions, theta(t)), rise * (1 + 2 * S.L)
-    signs = [conditions.nonnegative(theta(t)), conditions.nonnegative(theta(t + 1))]
+    flat, c = lyapunov.flat_where_low(S, nonnegative, theta(t)), rise * (1 + 2 * S.L)
+    signs = [nonnegative(theta(t)), nonnegative(theta(t + 1))]
     rises = S.prove(step.lhs <= level + gain, step)
     small = S.prove((0 <= gain) & (gain <= c * alpha**2 * (1 + level)), [flat, *signs])
     gains = gains_add_up(S, level, gain, c, alpha**2, [*signs, rises, small, squares])
-    values = {"y": over_time(S, gain), "c": S.tidy(-descent)}
+    values = {"y": seq.over_time(S, gain), "c": S.tidy(-descent)}
     S.use(informal, values, [step, small, gains], "sa-theorem-7")
     return S
 
@@ -151,27 +129,27 @@ def gains_add_up(S: Setting, x: Term, gain: Term, c: Term, a: Term, using: list[
     tangent = log_tangent(S, 1 + x, 1 + following, using)
     S.remember(defined := S.dominated(next_size, 0, tangent.rhs, S.past, [next_sign, tangent]))
     step = S.prove(S.E(next_size) <= size + c * a, [tangent.expect(), *using])
-    rates = at_each_outcome(S, _summable_multiple(), using, u=over_time(S, a), c=c)
-    settled, _ = S.split(robbins_siegmund(S, size, c * a, 0, [sign, defined, step, rates, *using]))
-    paths = {name: over_time(S, term) for name, term in {"x": x, "y": gain, "a": c * a}.items()}
-    return at_each_outcome(S, _on_a_bounded_path(), [settled, rates, *using], **paths)
+    rates = seq.at_each_outcome(S, _summable_multiple(), using, u=seq.over_time(S, a), c=c)
+    settled, _ = S.split(
+        seq.robbins_siegmund(S, size, c * a, 0, [sign, defined, step, rates, *using])
+    )
+    paths = {name: seq.over_time(S, term) for name, term in {"x": x, "y": gain, "a": c * a}.items()}
+    return seq.at_each_outcome(S, _on_a_bounded_path(), [settled, rates, *using], **paths)
 
 
-@cache
 def _summable_multiple() -> Result:
     """c u is summable, if u >= 0 is and c >= 0."""
-    S = with_sequences("u", "u(n) >= 0", "c >= 0")
-    return comparison_test(S, "c*u(n)", "c", S.assume("sum_n u(n) converges"))
+    S = Setting("u_n >= 0", "c >= 0", index="n")
+    return seq.comparison_test(S, "c*u(n)", "c", S.assume("sum_n u(n) converges"))
 
 
-@cache
 def _on_a_bounded_path() -> Result:
     """y is summable, if 0 <= y <= a (1 + x), a is summable and log(1 + x) converges."""
-    S = with_sequences("x y a", "x(n) >= 0", "a(n) >= 0", "0 <= y(n) <= a(n)*(1 + x(n))")
+    S = Setting("x_n >= 0", "a_n >= 0", "0 <= y_n <= a_n*(1 + x_n)", index="n")
     rates = S.assume("sum_n a(n) converges")
-    limit = limit_of(S, S.assume("log(1 + x(n)) converges as n -> oo"), "c")
+    limit = seq.limit_of(S, S.assume("log(1 + x(n)) converges as n -> oo"), "c")
     U = limit.setting
     T, claim = U.case("log(1 + x(n)) <= c + 1"), "1 + x(n) <= exp(c + 1)"
     facts = [exp_monotone(T, "log(1 + x(n))", "c + 1"), exp_of_log(T, "1 + x(n)")]
-    bounded = U.eventually(claim, [U.close(T.prove(claim, facts)), near(U, limit, 1)])
-    return S.close(comparison_test(U, "y(n)", "exp(c + 1)", rates, bounded))
+    bounded = U.eventually(claim, [U.close(T.prove(claim, facts)), seq.near(U, limit, 1)])
+    return S.close(seq.comparison_test(U, "y(n)", "exp(c + 1)", rates, bounded))

@@ -1,20 +1,15 @@
 """Lemma 4: the direction of the update points downhill on average, and is not too long."""
 
 from sgaproof import INT, VECTOR, Result, Setting, all_of, dot, eq, finite, maximum, norm
-from sgaproof.lectures.approximation.algorithm import (
-    contracting,
-    iterates,
-    mean_operator,
-    quadratic,
-)
+from sgaproof.lectures.approximation import algorithm
 from sgaproof.lectures.catalogue import section
 
 
 def sampled_operator() -> Setting:
     """At each time a sample F(t) of the operator is applied to the iterate."""
-    S = iterates()
+    S = algorithm.iterates()
     S.symbol("F", (INT, (VECTOR, VECTOR)), random=True)
-    mean_operator(S, "sa-fixed-point")
+    algorithm.mean_operator(S, "sa-fixed-point")
     update = S.assume(
         "theta(t + 1) == theta(t) + alpha(t)*(F(t)(theta(t)) - theta(t))", "sa-recursion", False
     )
@@ -27,7 +22,7 @@ def sampled_operator() -> Setting:
     grows = "for all k: for all j: k <= j implies past(k) is coarser than past(j)"
     S.notion(all_of(S[fact] for fact in [grows, *history]), "sa-history")
 
-    derivatives = quadratic(S, "sa-quadratic-V").named("sa-derivatives-V")
+    derivatives = algorithm.quadratic(S, "sa-quadratic-V").named("sa-derivatives-V")
     slope = "grad(V)(theta(t))"
     gradient = S.prove(
         f"{slope} == theta(t) - theta_star", derivatives("theta(t)"), "sa-gradient-V"
@@ -87,7 +82,7 @@ def contraction_form(general: Setting) -> Result:
     biased = S.prove(eq(S.w(t), S.n(t) + d), [S.definition(S.w)(t), error])
     S.together(biased, S.prove(eq(S.E(S.w(t)), d), biased), label="sa-noise")
     split = S.prove(eq(S.s(t), S.n(t) + d - e), [S.results["sa-direction"], biased])
-    pulls = contracting(S, S.results["sa-fixed-point"], S.theta(t))
+    pulls = algorithm.contracting(S, S.results["sa-fixed-point"], S.theta(t))
     return lemma_4(S, "sa-lemma-4-contraction", split, power, *pulls)
 
 

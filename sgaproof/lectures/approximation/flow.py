@@ -4,12 +4,7 @@ The lecture ends at the heading, so all of this is our own.
 """
 
 from sgaproof import COST, REAL, VECTOR, Setting, dot, exp, grad, norm
-from sgaproof.lectures.approximation.algorithm import (
-    NOTATION,
-    contracting,
-    mean_operator,
-    quadratic,
-)
+from sgaproof.lectures.approximation import algorithm
 from sgaproof.lectures.catalogue import section
 from sgaproof.theories.functions import exp_of_sum
 from sgaproof.theories.sequences import along_curve, gronwall
@@ -23,9 +18,9 @@ from sgaproof.theories.sequences import along_curve, gronwall
     sa-ode-rate      the quadratic V decays exponentially
 """)
 def flow() -> Setting:
-    S = Setting(notation=NOTATION | {"theta": r"\boldsymbol{\theta}(#1)"})
+    S = Setting(notation=algorithm.NOTATION | {"theta": r"\boldsymbol{\theta}(#1)"})
     target, theta, t = S.vector("theta_star"), S.symbol("theta", (REAL, VECTOR)), S.symbol("t")
-    fixed = mean_operator(S)
+    fixed = algorithm.mean_operator(S)
     equation = S.stipulate(
         "for all r: r >= 0 implies theta'(r) == F_bar(theta(r)) - theta(r)", "sa-ode"
     )
@@ -43,14 +38,13 @@ def flow() -> Setting:
 
     # The quadratic V, for a contraction.
     T = S.branch()
-    derivatives, e, d = quadratic(T)(theta(t)), theta(t) - target, S.F_bar(theta(t)) - target
-    towards, *_ = contracting(T, fixed, theta(t))
+    derivatives = algorithm.quadratic(T)(theta(t))
+    e, d = theta(t) - target, S.F_bar(theta(t)) - target
+    towards, *_ = algorithm.contracting(T, fixed, theta(t))
     U = T.assuming("t >= 0")
     at_rate = along_curve(U, T.V, U.instance(equation, t), derivatives)
-    change = T.chain(dot(grad(T.V)(theta(t)), S.F_bar(theta(t)) - theta(t)), keep=[e, d]).equals(
-        dot(e, -e + d), [derivatives]
-    )
-    bound = change.expand().using(towards)
+    change = T.chain(dot(grad(T.V)(theta(t)), S.F_bar(theta(t)) - theta(t)), keep=[e, d])
+    bound = change.equals(dot(e, -e + d), derivatives).expand().using(towards)
     [descent] = bound.coefficients(norm(e) ** 2)
     rate = T.define("rate", T.tidy(-2 * descent), "sa-ode-exponent", source=bound)
     gronwall(U, at_rate, bound, rate).equals(exp(-rate * t) * T.V(theta(0)), label="sa-ode-rate")

@@ -1,8 +1,7 @@
 """A counterexample, with a record of what was checked. A check that fails raises an error."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
+from typing import Self
 
 from sgaproof import Instance, Result, Setting, Term, publish, substitute
 
@@ -13,11 +12,6 @@ class NotACounterexample(Exception):
     """The instance fails a printed hypothesis, or obeys the printed claim."""
 
 
-def _publish(S: Setting) -> None:
-    """The hypotheses of these results describe an instance, so that no other need be sought."""
-    publish(lambda: S)
-
-
 @dataclass
 class Counterexample:
     """An instance in words, what was checked of it, and what is only `argued`."""
@@ -26,16 +20,17 @@ class Counterexample:
     argued: str = ""
     checks: list[tuple[str, str]] = field(default_factory=list)  # (outcome, formula and values)
 
-    def proved(self, *results: Result) -> Counterexample:
+    def proved(self, *results: Result) -> Self:
         """Record facts about the instance that the kernel has accepted."""
         for result in results:
-            _publish(result.setting)
+            # Its hypotheses describe an instance, so that no other need be sought.
+            publish(lambda: result.setting)  # noqa: B023
             if result.status != "proved":
                 raise NotACounterexample(f"{result!r} is not proved")
             self.checks.append(("proved", result.text()))
         return self
 
-    def meets(self, example: Instance, *hypotheses: str) -> Counterexample:
+    def meets(self, example: Instance, *hypotheses: str) -> Self:
         """Record hypotheses that hold at every outcome of an example."""
         for text in hypotheses:
             if (found := example.check(text)).status != "confirmed":
@@ -43,7 +38,7 @@ class Counterexample:
             self.checks.append(("holds", text))
         return self
 
-    def breaks(self, example: Instance, *claims: str) -> Counterexample:
+    def breaks(self, example: Instance, *claims: str) -> Self:
         """Record comparisons that fail with positive probability, with their two sides there."""
         for text in claims:
             if (found := example.check(text)).status != "violated":

@@ -3,23 +3,10 @@
 The arguments of each function are its instance. With harmless ones its proof fails.
 """
 
-from sgaproof import (
-    INT,
-    REAL,
-    E,
-    Result,
-    Setting,
-    Term,
-    eq,
-    exp_positive,
-    implies,
-    power,
-    sqrt,
-    substitute,
-    total,
-)
+import sgaproof as sga
+from sgaproof import E, Result, Setting, Term, eq, implies, power, sqrt, substitute, total
 from sgaproof.lectures.errata_and_remarks.evidence import Counterexample, Number, derivative
-from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
+from sgaproof.lectures.sharper.attained import fair_sign, quadratic
 from sgaproof.theories.functions import exp_of_log, exp_of_sum, log_above
 from sgaproof.theories.sequences import p_series
 
@@ -74,7 +61,7 @@ def supermartingale_product(z: str = "(t + 1)**2") -> Counterexample:
 def _descend(found: Counterexample, potential: str, start: int, invariant: str) -> None:
     """Exact descent meets the printed hypotheses, with c1 = c2 = 1, and keeps an invariant."""
     S = Setting(index="t")
-    V, x, theta = S[potential], S.x, S.symbol("theta", (INT, REAL))
+    V, x, theta = S[potential], S.x, S.symbol("theta", (sga.INT, sga.REAL))
     slope = derivative(V, x)
     S.prove(eq(substitute(slope, {x: S[0]}), 0))
     S.prove((slope * -slope <= -(slope**2)) & (slope**2 <= 1 + slope**2))
@@ -100,7 +87,7 @@ def poor_potentials(flat_start: int = 1, steep_start: int = 2) -> Counterexample
 
 def alternating_noise(after: str = "1 - c(i)") -> Counterexample:
     S = quadratic()
-    S.symbol("c", (INT, REAL))
+    S.symbol("c", (sga.INT, sga.REAL))
     S.assume("x(-1) == 0")
     S.assume("c(i)**2 == c(i)")
     switches = S.assume(f"c(i + 1) == {after}", automatic=False)
@@ -122,7 +109,7 @@ def alternating_noise(after: str = "1 - c(i)") -> Counterexample:
 
 def vanishing_noise(mu: Number = "1/8") -> Counterexample:
     S = quadratic()
-    coin, x = S.noise("b", mean="1/4", moments={2: 1}, sort=REAL)(S.i), S["x(i - 1)"]
+    coin, x = S.noise("b", mean="1/4", moments={2: 1}, sort=sga.REAL)(S.i), S["x(i - 1)"]
     binary = S.assume(eq(coin**2, coin))
     s = 2 * (1 - 4 * coin) * x
     S.update(S.x, x - 2 * S[mu] * x + S[mu] * s)
@@ -142,7 +129,7 @@ def slower_than_any_power(divisor: str = "log(1/mu)") -> Counterexample:
     U, half = S.assuming("exp(4*C/eps**2) <= 1/mu"), S["eps*log(1/mu)/2"]
     far = log_above(U, "4*C/eps**2", "1/mu")
     U.remember(U.prove("0 < log(1/mu)", far))
-    facts = [exp_of_log(U, "1/mu", "eps"), exp_of_sum(U, half, half), exp_positive(U, half)]
+    facts = [exp_of_log(U, "1/mu", "eps"), exp_of_sum(U, half, half), sga.exp_positive(U, half)]
     steep = U.prove(half**2 <= S["(1/mu)**eps"], facts)
     large = U.prove(f"C*mu <= {a}*(1/mu)**eps", [far, steep])
     return Counterexample(
@@ -190,15 +177,15 @@ def rough_hessian(phi: str = "r**3/(1 + r)") -> Counterexample:
     mu, x, xi = S.mu, S["x(i - 1)"], fair_sign(S, "xi", 4)
 
     # The gradient at x is 2*x + f, and an exact gradient step leads to m.
-    f, r = S.process("f", REAL)(S.now), sqrt(abs(x))
+    f, r = S.process("f", sga.REAL)(S.now), sqrt(abs(x))
     bounds, slope = _bend(phi)
     defined = S.assume(
         eq(f, substitute(bounds.setting[phi], {bounds.setting.r: r})), automatic=False
     )
     bounds = S.use(bounds, r=r)
-    size = S.prove(f**2 <= x**2, [bounds, defined])
+    size = S.prove(abs(f) <= abs(x), [bounds, defined])
     floor = S.prove(x**2 - x**4 / S.t**4 <= 2 * S.t * f, [bounds, defined])
-    m = S.process("m", REAL)(S.now)
+    m = S.process("m", sga.REAL)(S.now)
     descended = S.assume(eq(m, x - mu * (2 * x + f)), automatic=False)
     S.update(S.x, m - mu * xi)
 

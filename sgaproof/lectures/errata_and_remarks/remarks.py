@@ -1,5 +1,7 @@
 """Precise forms of what the first lecture says in words, or means by a cross-reference."""
 
+from functools import partial
+
 from sgaproof import IDENTITY, OPERATOR, REAL, E, Result, Setting, dot, exp_positive, norm
 from sgaproof.lectures.catalogue import result, section
 from sgaproof.lectures.sayed.algorithm import contraction
@@ -62,21 +64,6 @@ def persistent_noise() -> Setting:
     return S
 
 
-@section(f"""
-    90.2  {TITLE}
-    lemma-3.1-converges  the mean-square error stays below a bound that converges
-    slide31-geometric    the excess over the limiting bound falls geometrically
-""")
-def converging_bound() -> Setting:
-    results = mean_square().results
-    rate, unrolled = results["3.38-range"], results["3.46"]
-    S, (transient, floor) = unrolled.setting.branch(), unrolled.rhs.args
-    S.together(rate, unrolled, results["3.47"], label="lemma-3.1-converges")
-    excess = S.prove(unrolled.lhs - floor <= transient, unrolled)
-    S.together(rate, excess, label="slide31-geometric")
-    return S
-
-
 def mean_square_is_small() -> tuple[Setting, Result]:
     """A branch of Lemma 3.1 with the step range of (3.39), and that result."""
     second = mean_square().results["3.39"]
@@ -88,9 +75,17 @@ def mean_square_is_small() -> tuple[Setting, Result]:
 
 @section(f"""
     90.3  {TITLE}
-    slide49-mean  the mean error is O(sqrt(mu))
+    lemma-3.1-converges  the mean-square error stays below a bound that converges
+    slide31-geometric    the excess over the limiting bound falls geometrically
+    slide49-mean         the mean error is O(sqrt(mu))
 """)
-def mean_error() -> Setting:
+def from_lemma_3_1() -> Setting:
+    rate, unrolled, limit = (mean_square().results[n] for n in ("3.38-range", "3.46", "3.47"))
+    T, (transient, floor) = unrolled.setting.branch(), unrolled.rhs.args
+    T.together(rate, unrolled, limit, label="lemma-3.1-converges")
+    excess = T.prove(unrolled.lhs - floor <= transient, unrolled)
+    T.together(rate, excess, label="slide31-geometric")
+
     S, second = mean_square_is_small()
     e = S["e(i)"]
     jensen = S.prove(norm(E(e)) ** 2 <= E(norm(e) ** 2))
@@ -119,9 +114,8 @@ def mean_error_if_smooth() -> Setting:
 
     # Follow the error along a fixed y, take means, and then let y be the next mean itself.
     A, pull = IDENTITY - mu * H, mu * kappa / 2
-    bend = S.prove(dot(y, rest) <= norm(y) * size.rhs, size)
     bound = dot(y, A(e)) + pull * norm(y) * norm(e) ** 2 + mu * dot(y, S["s(i)"])
-    step = S.prove(dot(y, following) <= bound, [S.results["3.40"], bend]).expect()
+    step = S.prove(dot(y, following) <= bound, [S.results["3.40"], size]).expect()
     mean = S.average(step)
     means = S.prove(dot(y, E(following)) <= mean.rhs, mean)
     values = {"y": E(following), "x": E(e), "H": H, "c": pull * E(norm(e) ** 2)}
@@ -153,36 +147,25 @@ def fourth_moment() -> Setting:
     return S
 
 
-# Each cross-reference is a section of its own, so that it derives only the results that it names.
-MEANT = {
-    "3.60-example-reference": (
-        "the noise of Examples 3.1 and 3.3 meets both conditions",
-        "3.21",
-        "3.63",
-    ),
-    "3.71-term-reference": ("Cauchy-Schwarz bounds the fourth term", "3.71"),
-    "3.116-reference": ("in real form, (3.116) is the noisy step (3.5)", "3.146"),
-    "3.148-reference": ("(3.148) follows from (3.116)", "3.148"),
-    "3.153-reference": ("(3.153) follows from the conditional (3.134)", "3.153"),
-    "lemma-3.6-reference": ("Lemma 3.6 holds under (3.114)", "lemma-3.6"),
-}
+def restate(title: str, position: float, label: str, says: str, *meant: str) -> None:
+    """Give a label to some results, in a section of its own, which derives only those."""
 
-
-def _declare(position: float, title: str, label: str, says: str, *meant: str) -> None:
     @section(f"{position}  {title}\n{label}  {says}")
-    def restate() -> Setting:
+    def together() -> Setting:
         results = [result(other) for other in meant]
         S = results[-1].setting.branch()
         S.together(*results, label=label)
         return S
 
 
-_declare(
-    91,
-    "A number that no formula of the lecture has: Example B stands in its place",
-    "3.35",
-    "no formula has this number; these are the constants of Example B",
-    "exB-quadratic",
-)
-for _place, (_label, _entry) in enumerate(MEANT.items(), start=1):
-    _declare(91 + _place / 10, "Cross-references in the first lecture", _label, *_entry)
+refers = partial(restate, "Cross-references in the first lecture")
+gap = partial(restate, "A number that no formula of the lecture has: Example B stands in its place")
+
+gap(91, "3.35", "no formula has this number; these are the constants of Example B", "exB-quadratic")
+both_conditions = "the noise of Examples 3.1 and 3.3 meets both conditions"
+refers(91.1, "3.60-example-reference", both_conditions, "3.21", "3.63")
+refers(91.2, "3.71-term-reference", "Cauchy-Schwarz bounds the fourth term", "3.71")
+refers(91.3, "3.116-reference", "in real form, (3.116) is the noisy step (3.5)", "3.146")
+refers(91.4, "3.148-reference", "(3.148) follows from (3.116)", "3.148")
+refers(91.5, "3.153-reference", "(3.153) follows from the conditional (3.134)", "3.153")
+refers(91.6, "lemma-3.6-reference", "Lemma 3.6 holds under (3.114)", "lemma-3.6")

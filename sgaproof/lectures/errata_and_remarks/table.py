@@ -215,13 +215,7 @@ slip(
 misprint(
     "E21",
     "Cross-references",
-    (
-        "3.60-example-reference",
-        "3.71-term-reference",
-        "3.116-reference",
-        "3.148-reference",
-        "3.153-reference",
-    ),
+    tuple(f"{at}-reference" for at in ("3.60-example", "3.71-term", "3.116", "3.148", "3.153")),
     *(
         Excerpt(place, reference, rf"\text{{{reference}}}")
         for place, reference in [

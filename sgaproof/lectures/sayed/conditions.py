@@ -4,11 +4,7 @@ from sgaproof import INT, TRIVIAL, VECTOR, Result, Setting, finite, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import algorithm, noise_lemmas, risk
 
-NOTATION = {
-    "noise": r"\boldsymbol{s}_{#1}",
-    "beta_bar": r"\bar{\beta}",
-    "sigma_s_bar": r"\bar{\sigma}_{s}",
-}
+NOTATION = {"noise": r"\boldsymbol{s}_{#1}", "sigma_s_bar": r"\bar{\sigma}_{s}"}
 
 
 def recursion() -> Setting:

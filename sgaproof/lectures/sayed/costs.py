@@ -7,11 +7,7 @@ from sgaproof.lectures.sayed.algorithm import BOUNDED_HESSIAN
 from sgaproof.lectures.sayed.lms import lms
 from sgaproof.lectures.sayed.logistic import logistic
 from sgaproof.lectures.sayed.mean_square import mean_square
-from sgaproof.theories.functions import (
-    convexity_by_hessian,
-    lipschitz_by_hessian,
-    strongly_convex,
-)
+from sgaproof.theories.functions import convexity_by_hessian, lipschitz_by_hessian, strongly_convex
 
 
 def equivalence(S: Setting) -> Result:

@@ -5,15 +5,7 @@ from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.algorithm import stochastic_gradient
 from sgaproof.lectures.sayed.mean_square import one_step
 from sgaproof.lectures.sayed.recursion_lemmas import identified
-from sgaproof.theories.sequences import (
-    comparison_test,
-    dies_out,
-    from_squares,
-    near,
-    shift,
-    squeeze,
-    terms_vanish,
-)
+from sgaproof.theories import sequences as seq
 
 AS_WITH_CONSTANT_STEPS = {"3.93": "3.5", "3.96": "3.40", "3.97": "3.41", "3.98": "3.42"}
 
@@ -61,7 +53,7 @@ def step_conditions(S: Setting) -> tuple[Result, Result]:
     vanishing = T.assume("sum_i mu(i) diverges and mu(i) -> 0 as i -> oo", "3.91")
     squares = U.assume("sum_i mu(i) diverges and sum_i mu(i)**2 converges", "3.92")
     diverges, converges = U.split(squares)
-    limit = from_squares(U, "mu(i)", 0, terms_vanish(U, converges))
+    limit = seq.from_squares(U, "mu(i)", 0, seq.terms_vanish(U, converges))
     U.together(diverges, limit, label="3.92-remark")
     return vanishing, squares
 
@@ -75,20 +67,20 @@ def derive(S: Setting) -> Setting:
 
     # In the mean, by Lemma F.5(a).
     damped, curved = S.by_order(a)[1], S.by_order(S.alpha)[2]
-    late = T.eventually(small, near(T, limit, damped / (2 * curved)), label="3.103")
+    late = T.eventually(small, seq.near(T, limit, damped / (2 * curved)), label="3.103")
     S.notion(identified(S, a=a, b=b), "3.108")
-    diverges = comparison_test(T, a, 1 / damped, infinite)
-    outweighed = squeeze(T, b / a, S.tidy(b / a / mu, cancel=True) ** 2, limit)
+    diverges = seq.comparison_test(T, a, 1 / damped, infinite)
+    outweighed = seq.squeeze(T, b / a, S.tidy(b / a / mu, cancel=True) ** 2, limit)
     facts = [late, diverges, outweighed, S.close(S.results["3.109"])]
-    shift(T, dies_out(T, E(error), a, b, facts)).named("3.94")
+    seq.shift(T, seq.dies_out(T, E(error), a, b, facts)).named("3.94")
 
     # Almost surely, by Lemma F.6.
     facts = [U.use(fact, using=U.results["3.92-remark"]) for fact in (late, diverges, outweighed)]
-    forcing = comparison_test(U, b, S.by_order(b)[2], U.split(squares)[1])
+    forcing = seq.comparison_test(U, b, S.by_order(b)[2], U.split(squares)[1])
     in_range = U.eventually((0 < a) & (a < 1) & (0 <= b), facts[0])
     conditions = U.together(in_range, *facts[1:], forcing, label="3.108-remark")
-    vanishes = dies_out(U, error, a, b, [facts[0], conditions, S.close(S.results["3.105"])])
-    from_squares(U, "w(i)", S.w_o, shift(U, vanishes), S.definition(S.e)).named("3.95")
+    vanishes = seq.dies_out(U, error, a, b, [facts[0], conditions, S.close(S.results["3.105"])])
+    seq.from_squares(U, "w(i)", S.w_o, seq.shift(U, vanishes), S.definition(S.e)).named("3.95")
     S.together(*(S.close(S.results[label]) for label in ("3.95", "3.94")), label="lemma-3.3")
     return S
 

@@ -93,8 +93,7 @@ def bound(S: Setting, which: str, using: list[Result], **moments: Term) -> Resul
     3.13                  the LMS step
 """)
 def lms() -> Setting:
-    S = cost(model())
-    return S
+    return cost(model())
 
 
 @section("""

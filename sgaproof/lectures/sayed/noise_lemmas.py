@@ -26,11 +26,11 @@ def power_of_sum(order: int) -> Result:
 
 @cache
 def jensen() -> Result:
-    """E[a | G]**2 <= E[a**2 | G]."""
+    """E[a | G]**2 <= E[a**2 | G], since the variance is not negative."""
     S = lemma_on()
     S.symbol("a", random=True)
     S.assume("E[a**2 | G] < oo")
-    return S.prove("E[a | G]**2 <= E[a**2 | G]")
+    return S.prove("E[a | G]**2 <= E[a**2 | G]", S.prove("0 <= (a - E[a | G])**2"))
 
 
 @cache
@@ -92,9 +92,8 @@ def centred_noise() -> Setting:
     U = T.assuming(finite(norm(h) ** 4, G))
     fourth = U.use(shorter).squared().expect(G)
     U.prove(finite(norm(s) ** 4, G), label="finite-4")
-    of_mean = (
-        U.prove(norm(m) ** 2 <= E(norm(g) ** 2, G)).squared().using(U.use(jensen(), a=norm(g) ** 2))
-    )
+    of_mean = U.prove(norm(m) ** 2 <= E(norm(g) ** 2, G))
+    of_mean = of_mean.squared().using(U.use(jensen(), a=norm(g) ** 2))
     split = U.use(power_of_sum(4), x=m, y=-g)
     U.chain(norm(s) ** 4).at_most(split.rhs, split).expect(G).using(of_mean, fourth, label="fourth")
     return S

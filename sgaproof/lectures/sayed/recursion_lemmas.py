@@ -6,16 +6,6 @@ from sgaproof.theories.functions import exp_of_sum, log_above, power_monotone
 from sgaproof.theories.sequences import chung, dies_out
 
 
-def with_sequences(names: str, *hypotheses: str, index: str = "n") -> Setting:
-    """A setting for a lemma on some real sequences."""
-    S = Setting(index=index)
-    for name in names.split():
-        S.symbol(name, (INT, REAL))
-    for hypothesis in hypotheses:
-        S.assume(hypothesis)
-    return S
-
-
 def identified(S: Setting, **values: Term) -> Term:
     """The formula that gives the lemmas' sequences these values at the present index."""
     T = S.branch()
@@ -43,8 +33,8 @@ def outweighed(S: Setting) -> list[Result]:
     F.52-remark  the first rate is the fastest
 """)
 def deterministic() -> Setting:
-    S = with_sequences("u a b", "u(i) >= 0", index="i")
-    step = S.assume("u(i + 1) <= (1 - a(i))*u(i) + b(i)", "F.49", automatic=False)
+    S = Setting("u_i >= 0", index="i")
+    step = S.assume("u_{i+1} <= (1 - a_i)*u_i + b_i", "F.49", automatic=False)
     T = S.branch()
     conditions = T.together(*outweighed(T), label="F.50", kind="assumption")
     limit = dies_out(T, "u(i)", "a(i)", "b(i)", [step, conditions])
@@ -82,11 +72,11 @@ def fastest(S: Setting) -> Result:
     lemma-F.6  the sequence dies out, almost surely and in the mean
 """)
 def stochastic() -> Setting:
-    S = with_sequences("a b", index="i")
+    S = Setting(index="i")
     S.process("u", REAL, start=1)
     S.assume("u(i) >= 0")
     S.assume("E[abs(u(i + 1)) | past] < oo")
-    step = S.assume("E(u(i + 1) | past) <= (1 - a(i))*u(i) + b(i)", "F.53", automatic=False)
+    step = S.assume("E(u(i + 1) | past) <= (1 - a_i)*u_i + b_i", "F.53", automatic=False)
     conditions = S.together(
         *outweighed(S), S.assume("sum_i b(i) converges"), label="F.54", kind="assumption"
     )

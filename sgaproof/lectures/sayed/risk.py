@@ -12,7 +12,6 @@ NOTATION = algorithm.NOTATION | {
     "v": r"\boldsymbol{v}(#1)",
     "h": r"\boldsymbol{h}_{#1}",
     "gamma": r"\boldsymbol{\gamma}(#1)",
-    "r_du": "r_{du}",
     "R_hat": r"\widehat{R}_{u}",
     "r_hat": r"\widehat{r}_{du}",
     "m4_u": "m_{4,u}",
@@ -81,11 +80,10 @@ def hessian_bounds(S: Setting, z: str, exchanged: Result, between: Result, label
     facts, bounds = [exchanged, between, S.spectral(S.results["eigenvalues"], S.y)], []
     for form, end in (lower.lhs, "min"), (upper.rhs, "max"):
         mean = S.expectation(form, sga.TRIVIAL, S.results[R.name], keep=[sample])
-        facts.append(mean)
         extreme = sga.substitute(mean.rhs, {R: S[f"lambda_{end}_{z}"] * sga.IDENTITY})
         bounds += S.chain(extreme).coefficients(size)
     nu, delta = bounds
-    enclosed = S.prove((nu * size <= along) & (along <= delta * size), facts)
+    enclosed = S.prove((nu * size <= along) & (along <= delta * size), [*facts, S.results[R.name]])
     S.remember(smooth := S.prove("J is twice differentiable", exchanged))
     bounded = S.bound_hessian(S.J, S.close(enclosed, for_all=["x", "y"]))
     whole = smooth.statement & (0 < nu) & bounded.statement

@@ -3,7 +3,6 @@
 from sgaproof import COST, INT, REAL, VECTOR, Setting
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
-from sgaproof.lectures.sayed.recursion_lemmas import with_sequences
 from sgaproof.theories.sequences import by_epsilon, near
 
 
@@ -51,8 +50,8 @@ def orders() -> Setting:
     limsup-remark  if a sequence converges, its least eventual ceiling is its limit
 """)
 def limit_superior() -> Setting:
-    S = with_sequences("u")
-    converges, bounded = S.assume("u(n) -> c as n -> oo"), S["limsup_n u(n) <= b"]
+    S = Setting(index="n")
+    converges, bounded = S.assume("u_n -> c as n -> oo"), S["limsup_n u(n) <= b"]
 
     T = S.assuming("c <= b")
     forwards = by_epsilon(T, bounded, "eps", near(T.assuming("eps > 0"), converges, "eps"))

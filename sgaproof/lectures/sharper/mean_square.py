@@ -1,9 +1,8 @@
 """The tight mean-square rate and step range: stop one line earlier in (3.44)."""
 
-from sgaproof import Setting, eq, implies, minimum
+from sgaproof import Setting, implies, minimum
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.mean_square import mean_square
-from sgaproof.lectures.sharper.scalar import fair_sign, quadratic
 
 
 @section("""
@@ -30,26 +29,4 @@ def tight_mean_square() -> Setting:
     S.read_off(exact, ceiling, "sharper-a-range")
     T = S.assuming(mu < ceiling)
     T.limit(recursion, T.prove(alpha < 1, exact), "sharper-a")
-    return S
-
-
-@section("""
-    120.5  Sharper: the mean-square bound is attained
-    sharper-a-attained  equality at every step, for the cost lam w^2/2 with noise of signs
-""")
-def attained() -> Setting:
-    """Take lam = nu or lam = delta, whichever has the larger rate."""
-    bound = tight_mean_square().results
-    S = quadratic("0 < nu <= delta", "mu > 0", "lam == nu or lam == delta")
-    S.assume("(1 - mu*lam)**2 == max((1 - mu*delta)**2, (1 - mu*nu)**2)")
-    x, first, second = S["x(i - 1)"], fair_sign(S, "xi"), fair_sign(S, "eta")
-    S.assume(eq(S.E(first * second), 0))
-    noise = S["beta"] * x * first + S["sigma_s"] * second
-    S.update(S.x, x - S.mu * S.lam * x + S.mu * noise)
-
-    squares = [S.prove(eq(sign**2, 1)) for sign in (first, second)]
-    S.prove(eq(S.E(noise**2), S["beta**2*x(i - 1)**2 + sigma_s**2"]), squares)  # (3.32) is met
-    alpha = S.define("alpha_star", bound["sharper-a-rate"].term)
-    right = alpha * x**2 + S["mu**2*sigma_s**2"]
-    S.prove(eq(S.E("x(i)**2"), right), squares, "sharper-a-attained")
     return S

@@ -6,22 +6,12 @@ vector is as long as its coordinates, so norm(e) is the size of the complex erro
 
 from collections.abc import Mapping, Sequence
 
-from sgaproof import COST, INT, REAL, VECTOR, Result, Setting, Term, add_up, all_of
+from sgaproof import INT, REAL, VECTOR, Result, Setting, Term, add_up, all_of
 from sgaproof.lectures.sayed import algorithm as real
 from sgaproof.lectures.sayed.complex_domain.transform import D, stacked
-from sgaproof.theories.complex import (
-    ComplexHessian,
-    block,
-    block_eq,
-    blockwise,
-    complex_hessian,
-    complex_vector,
-    define_blocks,
-    name_block,
-    real_form,
-    use_complex_vectors,
-    wirtinger,
-)
+from sgaproof.theories import complex as cx
+from sgaproof.theories.complex import block, block_eq, blockwise, complex_vector, name_block
+from sgaproof.theories.functions import Minimiser
 from sgaproof.theories.sequences import over_time
 
 # The constants in the bound on each moment of the noise, (3.134) and (3.160), by their real names.
@@ -43,7 +33,7 @@ NOTATION = real.NOTATION | {
 def complex_data(*hypotheses: str) -> Setting:
     """A setting whose vectors are the coordinates of complex ones, with h = 2."""
     S = Setting(*hypotheses, index="i", lag=1, notation=NOTATION)
-    use_complex_vectors(S)
+    cx.use_complex_vectors(S)
     S.remember(S.denote("h", 2, "3.115"), unfold=True)
     S.symbol("h", default=2)
     name_block(S, "D", D)
@@ -75,20 +65,20 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
     S = complex_data("0 < nu <= delta")
     S.add_notation({"mu": r"\mu(#1)"} if varying else {})
     S.symbol("mu", (INT, REAL) if varying else REAL)
-    J, v, i, mu = S.symbol("J", COST), iterates(S), S.i, real.step_of(S)
+    J, v, i, mu = S.cost("J"), iterates(S), S.i, real.step_of(S)
     S.assume(mu > 0)
-    S.assume(S.for_all("x", "J(v_o) <= J(x)"))
+    S.assume(Minimiser(J, S.v_o))
     S.assume("J is twice differentiable")
-    bounded, x = S.assume(ComplexHessian(J, "nu/h", "delta/h")), S.vector("x", random=True)
-    name_block(S, "hessian_w(J)(x)", complex_hessian(S["hessian(J)(x)"]), r"\nabla_{w}^{2} J(x)")
+    bounded, x = S.assume(cx.ComplexHessian(J, "nu/h", "delta/h")), S.vector("x", random=True)
+    name_block(S, "hessian_w(J)(x)", cx.complex_hessian(S["hessian(J)(x)"]), r"\nabla_{w}^{2} J(x)")
     S.cite(S.together(bounded(x), label="3.114", kind="assumption"))
 
     s = S.noise("s", mean=0, moments={2: noise_bound(S, 2, noise)})
     real.cite_noise(S, "3.133", "3.134")
     g = S.symbol("g", (INT, VECTOR), random=True)
-    exact, estimate = wirtinger(S["grad(J)(v(i - 1))"]), wirtinger(g(i))
+    exact, estimate = cx.wirtinger(S["grad(J)(v(i - 1))"]), cx.wirtinger(g(i))
     complex_noise = name_block(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}")
-    define_blocks(S, {"s_c(i)": complex_noise}, "3.151")
+    cx.define_blocks(S, {"s_c(i)": complex_noise}, "3.151")
     name_block(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
     name_block(S, "estimate(i)", estimate, r"\widehat{\nabla_{w^{*}} J}(\boldsymbol{w}_{i-1})")
     S.stipulate(block_eq(complex_noise, estimate - exact), "3.118")
@@ -105,17 +95,17 @@ def real_recursion(S: Setting) -> None:
 
     mu, results, gradient = real.step_of(S), S.results, S["grad(J)(v(i - 1))"]
     update = results.get("3.116") or results["3.117"]
-    halved = real_form(S, update, label="3.144")
+    halved = cx.real_form(S, update, label="3.144")
     noise = S.let("t", f"g(i) - {gradient}", "3.145")("i")
     split = S.prove(f"v(i) == v(i - 1) - {mu}/2*{gradient} - {mu}/2*t(i)", [halved, noise], "3.146")
 
     w, previous, s = (complex_vector(S[v]) for v in ("v(i)", "v(i - 1)", "s(i)"))
-    descent = stacked(previous) - mu * stacked(wirtinger(gradient))
+    descent = stacked(previous) - mu * stacked(cx.wirtinger(gradient))
     Dt, both = D @ block([[S["P(t(i))"]], [S["Q(t(i))"]]]), stacked(s)
     blockwise(S, block_eq(stacked(w), descent - mu / 2 * Dt), split, "3.147")
     blockwise(S, block_eq(stacked(w), descent - mu * both), [update, results["3.118"]], "3.148")
     compared = blockwise(S, block_eq(Dt / 2, both), [noise, results["3.118"]], "3.149")
-    scaled = real_form(S, compared, scale=2, label="3.150")
+    scaled = cx.real_form(S, compared, scale=2, label="3.150")
 
     S.remember(S.prove("t(i) is known given past(i)", scaled))
     S.remember(S.chain("t(i)").unfold(scaled).expect(label="3.152"))

@@ -9,23 +9,9 @@ from collections.abc import Sequence
 from sgaproof import COST, Result, Setting, grad, norm
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, with_two
-from sgaproof.theories.complex import (
-    ComplexHessian,
-    adjoint,
-    block_eq,
-    blockwise,
-    complex_vector,
-    halved_curvature,
-    hermitian_product,
-    name_block,
-    wirtinger,
-)
-from sgaproof.theories.functions import (
-    convexity_by_hessian,
-    lipschitz_by_hessian,
-    lipschitz_gradient,
-    strongly_convex,
-)
+from sgaproof.theories import complex as cx
+from sgaproof.theories import functions
+from sgaproof.theories.complex import block_eq, blockwise, complex_vector, name_block, wirtinger
 
 
 def wirtinger_lipschitz(c: str) -> str:
@@ -44,7 +30,8 @@ def chained(S: Setting, first: Sequence[Result], second: Sequence[Result], label
 
 def halved_lipschitz(S: Setting) -> list[Result]:
     """A gradient is delta-Lipschitz if and only if the Wirtinger one is delta/2-Lipschitz."""
-    pair, directions = (lipschitz_gradient(S.J, S.delta), wirtinger_lipschitz("delta/2")), []
+    pair = functions.lipschitz_gradient(S.J, S.delta), wirtinger_lipschitz("delta/2")
+    directions = []
     for given, goal in (pair, pair[::-1]):
         T = S.branch()
         directions.append(S.close(T.prove(goal, T.assume(given))))
@@ -64,25 +51,26 @@ def complex_curvature() -> Setting:
     J, x, nu, delta = S.symbol("J", COST), S.vector("x"), S["nu"], S["delta"]
     S.assume("J is twice differentiable")
     w, gradient = name_block(S, "w", complex_vector(x)), grad(J)(x)
-    blockwise(S, block_eq(adjoint(w) @ w, norm(x) ** 2), hermitian_product(S, x, x), "complex-norm")
+    same_length = block_eq(cx.adjoint(w) @ w, norm(x) ** 2)
+    blockwise(S, same_length, cx.hermitian_product(S, x, x), "complex-norm")
     half = block_eq(wirtinger(gradient), complex_vector(gradient / 2))
     blockwise(S, half, label="complex-gradient")
 
-    by_hessian = S.split(convexity_by_hessian(S, J, nu))
-    sixth = chained(S, by_hessian, S.split(halved_curvature(S, J, nu)), "recall6-complex")
+    by_hessian = S.split(functions.convexity_by_hessian(S, J, nu))
+    sixth = chained(S, by_hessian, S.split(cx.halved_curvature(S, J, nu)), "recall6-complex")
 
-    T = S.assuming(strongly_convex(J, 0))
-    to_complex, to_real = T.split(halved_curvature(T, J, delta, above=True))
-    by_hessian, halved = T.split(lipschitz_by_hessian(T, J, delta)), halved_lipschitz(S)
+    T = S.assuming(functions.strongly_convex(J, 0))
+    to_complex, to_real = T.split(cx.halved_curvature(T, J, delta, above=True))
+    by_hessian, halved = T.split(functions.lipschitz_by_hessian(T, J, delta)), halved_lipschitz(S)
     real = T.split(chained(T, [to_real, to_complex], by_hessian[::-1], ""))
     seventh = chained(T, real, halved, "recall7-complex")
 
     U = S.assuming("0 < nu")
-    U.cite(bounded := U.assume(ComplexHessian(J, "nu/h", "delta/h")), "3.114")
+    U.cite(bounded := U.assume(cx.ComplexHessian(J, "nu/h", "delta/h")), "3.114")
     bounds = U.split(with_two(U, bounded(x)))
     low, high = (U.close(bound, for_all=[x]) for bound in bounds)
     strong = U.apply(S.split(sixth)[1], low)
-    convex = U.prove(strongly_convex(J, 0), strong)
+    convex = U.prove(functions.strongly_convex(J, 0), strong)
     smooth = U.apply(U.use(T.split(seventh)[0], using=convex), high)
     over_h = U.prove(wirtinger_lipschitz("delta/h"), smooth)
     U.together(strong, U.apply(halved[1], smooth), over_h, label="3.114-remark")

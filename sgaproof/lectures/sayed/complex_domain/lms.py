@@ -8,46 +8,14 @@ operators U and R, and the vector r_du is r. Tr R_u is the mean of norm(u)**2.
 
 from typing import NamedTuple
 
-from sgaproof import (
-    INT,
-    OPERATOR,
-    REAL,
-    TRIVIAL,
-    VECTOR,
-    E,
-    Result,
-    Setting,
-    Term,
-    add_up,
-    dot,
-    eq,
-    finite,
-    grad,
-    join,
-    norm,
-    outer,
-    transpose,
-)
+import sgaproof as sga
+from sgaproof import E, Result, Setting, Term, add_up, dot, eq, finite, grad, norm, outer, transpose
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
 from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates, with_two
 from sgaproof.lectures.sayed.noise_lemmas import linear_noise
-from sgaproof.theories.complex import (
-    adjoint,
-    block,
-    block_eq,
-    block_mean,
-    blockwise,
-    complex_vector,
-    define_blocks,
-    hermitian_product,
-    j,
-    name_block,
-    real_form,
-    scalar_product,
-    times_j,
-    wirtinger,
-)
+from sgaproof.theories import complex as cx
+from sgaproof.theories.complex import block, block_eq, blockwise, complex_vector, j, name_block
 
 NOTATION = {
     **{
@@ -73,21 +41,16 @@ class Sample(NamedTuple):
     weighted: Term
 
 
-def times(re: Term, im: Term, v: Term) -> Term:
-    """The coordinates of (re + j im) w, where v has those of w."""
-    return re * v + im * times_j(v)
-
-
 def data(S: Setting) -> tuple[Sample, Term, Sample]:
     """The present measurement d, the column u*, and the measurement noise."""
-    parts = ((S[f"{name}_R(i)"], S[f"{name}_I(i)"]) for name in "dn")
-    d, n = (Sample(block(re) + j @ block(im), re, im, times(re, im, S["u(i)"])) for re, im in parts)
-    return d, complex_vector(S["u(i)"]), n
+    u, parts = S["u(i)"], ((S[f"{name}_R(i)"], S[f"{name}_I(i)"]) for name in "dn")
+    d, n = (Sample(block(a) + j @ block(b), a, b, a * u + b * cx.times_j(u)) for a, b in parts)
+    return d, complex_vector(u), n
 
 
 def residual(S: Setting, w: Term) -> Term:
     d, column, _ = data(S)
-    return add_up([d.value, -(adjoint(column) @ w)])
+    return add_up([d.value, -(cx.adjoint(column) @ w)])
 
 
 def model() -> Setting:
@@ -95,15 +58,15 @@ def model() -> Setting:
     S = complex_data("mu > 0")
     S.add_notation(NOTATION)
     iterates(S)
-    a = S.symbol("u", (INT, VECTOR), random=True)(S.i)
+    a = S.symbol("u", (sga.INT, sga.VECTOR), random=True)(S.i)
     for name in ("d_R", "d_I", "n_R", "n_I"):
-        S.symbol(name, (INT, REAL), random=True)
-    (d, column, n), b, v_o = data(S), S.define("ju", times_j(a)), S.v_o
-    U, seen = S.define("U", outer(a, a) + outer(b, b)), S.name("seen", join(S.past, a))
+        S.symbol(name, (sga.INT, sga.REAL), random=True)
+    (d, column, n), b, v_o = data(S), S.define("ju", cx.times_j(a)), S.v_o
+    U, seen = S.define("U", outer(a, a) + outer(b, b)), S.name("seen", sga.join(S.past, a))
     name_block(S, "d(i)", d.value, r"\boldsymbol{d}(i)")
     name_block(S, "n(i)", n.value, r"\boldsymbol{v}(i)")
     name_block(S, "u_i^H", column, r"\boldsymbol{u}_{i}^{*}")
-    row = name_block(S, "u_i", adjoint(column), r"\boldsymbol{u}_{i}")
+    row = name_block(S, "u_i", cx.adjoint(column), r"\boldsymbol{u}_{i}")
     w_o = name_block(S, "w_o", complex_vector(v_o))
 
     for size in (norm(a), n.re, n.im):
@@ -115,14 +78,14 @@ def model() -> Setting:
 
     linear = S.assume(block_eq(d.value, row @ w_o + n.value), "3.119")
     equations = eq(d.re, dot(a, v_o) + n.re) & eq(d.im, dot(b, v_o) + n.im)
-    parts = blockwise(S, equations, [linear, hermitian_product(S, a, v_o)], "parts")
+    parts = blockwise(S, equations, [linear, cx.hermitian_product(S, a, v_o)], "parts")
     S.remember(S.prove(finite(d.re**2) & finite(d.im**2), parts))
 
-    R, r = S.symbol("R", OPERATOR), S.vector("r")
+    R, r = S.symbol("R", sga.OPERATOR), S.vector("r")
     moments = [S.stipulate(eq(E(U), R), "R"), S.stipulate(eq(E(d.weighted), r), "r")]
-    moments.append(S.expectation(n.weighted, TRIVIAL, means, first=seen, keep=[b]))
+    moments.append(S.expectation(n.weighted, sga.TRIVIAL, means, first=seen, keep=[b]))
     weighted = blockwise(S, block_eq(d.weighted, add_up([U(v_o), n.weighted])), parts)
-    mean = block_mean(S, weighted, [d.weighted, U, n.weighted], moments)
+    mean = cx.block_mean(S, weighted, [d.weighted, U, n.weighted], moments)
     blockwise(S, eq(r, R(v_o)), mean, "normal-equations")
     return S
 
@@ -131,36 +94,37 @@ def moments(S: Setting) -> None:
     """(3.123), and what these two products and their means R_u and r_du are in coordinates."""
     (d, column, _), a, results = data(S), S["u(i)"], S.results
     x, X = S.vector("x"), S.vector("X", random=True)
-    R_hat, r_hat = S.name("R_hat", column @ adjoint(column)), S.name("r_hat", column @ d.value)
-    define_blocks(S, {"R_hat": R_hat, "r_hat": r_hat}, "3.123")
+    R_hat, r_hat = S.name("R_hat", column @ cx.adjoint(column)), S.name("r_hat", column @ d.value)
+    cx.define_blocks(S, {"R_hat": R_hat, "r_hat": r_hat}, "3.123")
     name_block(S, "R_u", E(R_hat), "R_{u}")
     name_block(S, "r_du", E(r_hat), "r_{du}")
 
-    along = [scalar_product(S, dot(a, X), dot(S.ju, X), a), hermitian_product(S, a, X)]
+    along = [cx.scalar_product(S, dot(a, X), dot(S.ju, X), a), cx.hermitian_product(S, a, X)]
     acts = blockwise(S, block_eq(R_hat @ complex_vector(X), complex_vector(S.U(X))), along, "R_hat")
-    S.close(block_mean(S, acts.where(X=x), [R_hat, S.U], results["R"]), [x], "R_u")
-    along = [scalar_product(S, d.re, d.im, a)]
+    S.close(cx.block_mean(S, acts.where(X=x), [R_hat, S.U], results["R"]), [x], "R_u")
+    along = [cx.scalar_product(S, d.re, d.im, a)]
     weighted = blockwise(S, block_eq(r_hat, complex_vector(d.weighted)), along, "r_hat")
-    block_mean(S, weighted, [r_hat, d.weighted], results["r"], "r_du")
+    cx.block_mean(S, weighted, [r_hat, d.weighted], results["r"], "r_du")
 
 
 def cost(S: Setting) -> None:
     """(3.120): the cost J, written on coordinates, is the mean square of the residual."""
     (d, _, _), a, x, results = data(S), S["u(i)"], S.x, S.results
     w, power = name_block(S, "w", complex_vector(x)), d.re**2 + d.im**2
-    squared = adjoint(residual(S, w)) @ residual(S, w)
+    squared = cx.adjoint(residual(S, w)) @ residual(S, w)
     variance = S.stipulate(eq(E(power), S["sigma_d**2"]))
     Q = S.function("Q_i", lambda x: (d.re - dot(a, x)) ** 2 + (d.im - dot(S.ju, x)) ** 2)
     J = S.function("J", lambda x: variance.rhs + dot(-2 * S.r, x) + dot(x, S.R(x)))
 
-    form = block(power) - adjoint(S.r_hat) @ w - adjoint(w) @ S.r_hat + adjoint(w) @ S.R_hat @ w
+    row = cx.adjoint(w)
+    form = block(power) - cx.adjoint(S.r_hat) @ w - row @ S.r_hat + row @ S.R_hat @ w
     expanded = blockwise(S, block_eq(squared, form))
-    complex_mean = block_mean(S, expanded, [squared, power, S.r_hat, S.R_hat], variance)
+    complex_mean = cx.block_mean(S, expanded, [squared, power, S.r_hat, S.R_hat], variance)
 
-    loss = blockwise(S, block_eq(squared, Q(x)), hermitian_product(S, a, x))
+    loss = blockwise(S, block_eq(squared, Q(x)), cx.hermitian_product(S, a, x))
     form = add_up([power, -2 * dot(d.weighted, x), dot(x, S.U(x))])
     expanded, means = blockwise(S, block_eq(squared, form), loss), [results["r"], results["R"]]
-    real_mean = block_mean(S, expanded, [squared, power, d.weighted, S.U], [variance, *means])
+    real_mean = cx.block_mean(S, expanded, [squared, power, d.weighted, S.U], [variance, *means])
     S.together(complex_mean, blockwise(S, block_eq(E(squared), J(x)), real_mean), label="3.120")
 
 
@@ -168,11 +132,11 @@ def steps(S: Setting) -> None:
     """(3.121)-(3.125)."""
     (d, column, _), v, mu, results = data(S), S["v(i - 1)"], S.mu, S.results
     w, J, Q = complex_vector(v), S.J, S.Q_i
-    exact, estimate = (wirtinger(grad(f)(v)) for f in (J, Q))
+    exact, estimate = (cx.wirtinger(grad(f)(v)) for f in (J, Q))
     name_block(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
     name_block(S, "grad_w*(Q_i)(w(i - 1))", estimate, r"\nabla_{w^{*}} Q_{i}(\boldsymbol{w}_{i-1})")
 
-    symmetric = block_mean(S, blockwise(S, block_eq(transpose(S.U), S.U)), [S.U], results["R"])
+    symmetric = cx.block_mean(S, blockwise(S, block_eq(transpose(S.U), S.U)), [S.U], results["R"])
     rule = S.differentiate(J)(v)
     real = blockwise(S, eq(grad(J)(v), 2 * (S.R(v) - S.r)), [rule, symmetric], "gradient")
     slope, facts = E(S.R_hat) @ w - E(S.r_hat), [S.pathwise(results["R_u"], v), results["r_du"]]
@@ -209,11 +173,11 @@ def complex_lms() -> Setting:
 def two_parts(S: Setting) -> Result:
     """(3.126), and the same in coordinates."""
     (_, column, n), e, X, results = data(S), S["e(i - 1)"], S.X, S.results
-    s = S.symbol("s", (INT, VECTOR), random=True)(S.i)
+    s = S.symbol("s", (sga.INT, sga.VECTOR), random=True)(S.i)
     noise = name_block(S, "s_c(i)", complex_vector(s), r"\boldsymbol{s}_{i}")
     error = name_block(S, "e_c(i - 1)", complex_vector(e), r"\tilde{\boldsymbol{w}}_{i-1}")
-    estimate, exact = (wirtinger(S[f"grad({f})(v(i - 1))"]) for f in ("Q_i", "J"))
-    defined = real_form(S, S.stipulate(block_eq(noise, estimate - exact)))
+    estimate, exact = (cx.wirtinger(S[f"grad({f})(v(i - 1))"]) for f in ("Q_i", "J"))
+    defined = cx.real_form(S, S.stipulate(block_eq(noise, estimate - exact)))
     known = [results[name] for name in ("estimate", "gradient", "parts", "normal-equations")]
     facts = [defined, *known, S.definition(S.e)("i - 1")]
     real = blockwise(S, eq(s, (S.R - S.U)(e) - n.weighted), facts)
@@ -225,7 +189,7 @@ def two_parts(S: Setting) -> Result:
     acts = blockwise(S, block_eq(spread @ z, complex_vector((S.R - S.U)(X))), facts, "3.129-matrix")
 
     product = block_eq(column @ n.value, complex_vector(n.weighted))
-    weighted = blockwise(S, product, scalar_product(S, n.re, n.im, S["u(i)"]))
+    weighted = blockwise(S, product, cx.scalar_product(S, n.re, n.im, S["u(i)"]))
     facts = [real, acts.where(X=e), weighted]
     blockwise(S, block_eq(noise, spread @ error - column @ n.value), facts, "3.126")
     return real
@@ -242,16 +206,10 @@ def driving_power(S: Setting) -> Result:
     T = S.case((0 <= m) & finite(m, S.seen) & given)
     mean = T.expectation(product, using=[T.prove(given), trace], first=S.seen)
     both = T.prove(finite(product, S.past) & mean.statement, mean)
-    y = n.weighted
-    facts = [
-        hermitian_product(S, y, y),
-        hermitian_product(S, a, a),
-        scalar_product(S, n.re, n.im, a),
-    ]
-    size = S.prove(
-        eq(norm(y) ** 2, square * norm(a) ** 2),
-        blockwise(S, eq(dot(y, y), square * dot(a, a)), facts),
-    )
+    z, scaled = n.weighted, cx.scalar_product(S, n.re, n.im, a)
+    facts = [cx.hermitian_product(S, z, z), cx.hermitian_product(S, a, a), scaled]
+    size = blockwise(S, eq(dot(z, z), square * dot(a, a)), facts)
+    size = S.prove(eq(norm(z) ** 2, square * norm(a) ** 2), size)
     facts = [size, S.use(both, m=square, using=variance)]
     return blockwise(S, finite(size.lhs, S.past) & eq(S.E(size.lhs), mean.rhs), facts)
 

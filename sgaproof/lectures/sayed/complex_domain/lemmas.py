@@ -1,26 +1,22 @@
-"""Lemmas 3.5 and 3.6, from Lemmas 3.1 and 3.2."""
+"""Lemmas 3.5 to 3.8, from Lemmas 3.1 to 3.4."""
 
 from collections.abc import Mapping
 from functools import partial
 
-from sgaproof import Setting, implies
+from sgaproof import Result, Setting, implies
 from sgaproof.lectures.catalogue import section
-from sgaproof.lectures.sayed.complex_domain.algorithm import (
-    NOISE,
-    from_real,
-    noise_bound,
-    real_recursion,
-    scaled_moment,
-    stochastic_gradient,
-    with_two,
-)
+from sgaproof.lectures.sayed.complex_domain import algorithm
+from sgaproof.lectures.sayed.complex_domain.algorithm import NOISE, from_real, with_two
+from sgaproof.lectures.sayed.decaying import decaying
 from sgaproof.lectures.sayed.fourth_moment import fourth_moment
+from sgaproof.lectures.sayed.harmonic import first_rate, harmonic
 from sgaproof.lectures.sayed.mean_square import mean_square
+from sgaproof.theories.sequences import comparison_test, squeeze
 
 
 def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     real, mu, h = mean_square().results, S.mu, S.h
-    real_recursion(S)
+    algorithm.real_recursion(S)
     carried = partial(from_real, noise=noise)
     recursion = carried(S, real["3.37"])
     rate = carried(S, real["3.38"])
@@ -79,7 +75,7 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     lemma-3.5       mean-square stability, on the whole range and on half of it
 """)
 def complex_mean_square() -> Setting:
-    return derive(stochastic_gradient())
+    return derive(algorithm.stochastic_gradient())
 
 
 @section("""
@@ -94,10 +90,10 @@ def complex_mean_square() -> Setting:
 """)
 def complex_fourth_moment() -> Setting:
     S, real = complex_mean_square().branch(), fourth_moment().results
-    S.cite(S.moment(S.s, 4, noise_bound(S, 4, NOISE[4])), "3.160")
+    S.cite(S.moment(S.s, 4, algorithm.noise_bound(S, 4, NOISE[4])), "3.160")
     S.assume("E[norm(v(-1))**4] < oo")
     S.results["3.144"].named("3.167")
-    S.remember(scaled_moment(S, 4, "3.168"))
+    S.remember(algorithm.scaled_moment(S, 4, "3.168"))
 
     with_two(S, from_real(S, real["3.76"])).expand(label="3.166-recursion")
     ceiling = from_real(S, real["3.87"])
@@ -108,4 +104,54 @@ def complex_fourth_moment() -> Setting:
     b = T.above("b", T.tidy(second.rhs / S.mu, cancel=True))
     fourth = with_two(T, from_real(T, real["3.67"], b=S.h * b)).cancel(label="3.166")
     T.together(second, fourth, label="lemma-3.6")
+    return S
+
+
+@section("""
+    82  Lemma 3.7: convergence with decaying steps, complex case
+    3.117      the complex stochastic gradient step, with a varying size
+    3.169      its real form
+    lemma-3.7  convergence almost surely, and in mean square
+""")
+def complex_decaying() -> Setting:
+    S, real = algorithm.stochastic_gradient(varying=True), decaying().results
+    algorithm.real_recursion(S)
+    S.results["3.144"].named("3.169")
+
+    # Steps that meet (3.91) or (3.92) still do when they are divided by h.
+    T, U = S.branch(), S.branch()
+    infinite, to_zero = T.split(T.assume(real["3.91"].statement))
+    also_infinite, finite_squares = U.split(U.assume(real["3.92"].statement))
+    diverges = comparison_test(T, "mu(i)/h", "h", infinite)
+    vanishes = squeeze(T, "mu(i)/h", "1/h**2", to_zero)
+    converges = comparison_test(U, "(mu(i)/h)**2", "1/h**2", finite_squares)
+    also_diverges = comparison_test(U, "mu(i)/h", "h", also_infinite)
+
+    surely = from_real(U, real["3.95"], [also_diverges, converges])
+    in_the_mean = from_real(T, real["3.94"], [diverges, vanishes])
+    S.together(S.close(surely), S.close(in_the_mean), label="lemma-3.7")
+    return S
+
+
+@section("""
+    84  Lemma 3.8: rates with harmonic steps, complex case
+    3.171         the steps of the real form  printed: (tau/2)/(i + 1)
+    3.171-remark  the product of tau and sigma_s does not change
+    lemma-3.8     three rates of convergence
+    3.170         the three rates, with the constant of 1/i
+    3.170-remark  the rate 1/i holds for all nu tau/h > 1/2
+""")
+def complex_harmonic() -> Setting:
+    S, real = complex_decaying().assuming("tau > 0"), harmonic().results
+    steps, tau = S.assume("mu(i) == tau/(i + 1)", automatic=False), S["tau/h"]
+    S.remember(S.prove("mu(i)/h == tau/h/(i + 1)", steps, "3.171"))
+
+    def rates(T: Setting, label: str) -> Result:
+        return from_real(T, real[label], tau=tau)
+
+    constant = rates(S, "3.111").term
+    product = S.chain(constant.args[0]).cancel(label="3.171-remark")
+    for label, source in {"lemma-3.8": "lemma-3.4", "3.170-remark": "3.111-remark"}.items():
+        S.rewrite(rates(S, source), product, label=label)
+    first_rate(S.results["lemma-3.8"], "3.170")
     return S
