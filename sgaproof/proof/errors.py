@@ -60,7 +60,7 @@ class Example(Protocol):
     """What an error needs of an instance."""
 
     @property
-    def written(self) -> Mapping[str, str]: ...
+    def _written(self) -> Mapping[str, str]: ...
 
 
 class Finding(Protocol):
