@@ -53,6 +53,11 @@ SCALARS = [
     "| a >= 0; b >= 0; c >= 0 | 27*a*b*c <= (a + b + c)**3",
     # least where a derivative vanishes
     "| | (a + b + c)**4 <= 27*(a**4 + b**4 + c**4)",
+    # by cases on the sign of a variable, or of a root's coefficient
+    "| | (a + b)**6 <= 32*(a**6 + b**6)",
+    "| | (a + b + c)**6 <= 243*(a**6 + b**6 + c**6)",
+    "| | (x/sqrt(1 + x**2) - y/sqrt(1 + y**2))*(x - y) >= 0",
+    "| v > 0 | g*(1/sqrt(v) - 1/sqrt(v + g**2)) <= g**2/v",
     # hypotheses that are not linear in the goal's variables
     "| x >= 0; a >= 0; b >= 0; x**2 <= a*x + b | x <= a + sqrt(b)",
     "| q > 0; r > 0; P > 0; P == a**2*P*r/(P + r) + q | abs(a*r/(P + r)) < 1",

@@ -103,11 +103,10 @@ class _Writer:
     def establish(self, fact: Fact, established: set[Fact], lemmas: Lemmas) -> None:
         if fact in established:
             return
-        proof: Certificate | None
         if fact.refutes is not None:
             for need in self.shared(fact.uses[0], established, set()):
                 self.establish(need, established, lemmas)
-            proof = self.refutation(fact.uses[0], established | {fact.refutes})
+            proof: Certificate | None = self.refutation(fact.uses[0], established | {fact.refutes})
         else:
             for need in self.needs(fact):
                 self.establish(need, established, lemmas)

@@ -22,7 +22,7 @@ OPPOSITE: dict[Relation, Relation] = {">": ">=", ">=": ">", "==": "!=", "!=": "=
 
 Product: TypeAlias = tuple[fmpq | int, tuple["Fact", ...]]
 Multiples: TypeAlias = Iterable[tuple["Fact", Poly]]  # equations, each times a polynomial
-Argument: TypeAlias = Callable[["Fact"], "Fact | None"]  # from an assumption
+Branch: TypeAlias = Callable[["Fact"], "Fact | None"]  # an argument from an assumption
 
 
 @dataclass(eq=False, slots=True)
@@ -69,6 +69,20 @@ class Fact:
     def contradicted_by(self, inequality: Fact) -> Fact:
         """The opposite of this assumed inequality, which adds up with another to 0 > 0."""
         return self.refuted_by(self.plus(inequality))
+
+    def by_cases(self, p: Poly, strict: bool, holds: Branch, fails: Branch) -> Fact | None:
+        """Prove p by one argument where this assumption holds, and by another where it fails."""
+        if not (fact := holds(self)) or (strict and not fact.strict):
+            return None
+        denial = opposite(p, strict)
+        fact = fails(self.refuted_by(denial.plus(fact)))
+        return fact and denial.contradicted_by(fact)
+
+    def dominates(self, p: Poly, squares: Iterable[Product], strict: bool = False) -> Fact:
+        """p = u + v >= 0, where this is u >= 0 and the products add up to u^2 - v^2."""
+        denial = opposite(p, strict)
+        products = [(1, (denial, denial)), (2, (denial, self)), *squares]
+        return denial.refuted_by(total(p * 0, products))
 
     def squared(self) -> Fact:
         """p^2 > 0, from p != 0."""
@@ -151,18 +165,3 @@ def squared_norm(ring: Ring, v: Vector) -> Fact:
 def opposite(p: Poly, strict: bool) -> Fact:
     """The assumption that p > 0, or p >= 0, fails."""
     return Fact(-p, ">=" if strict else ">")
-
-
-def dominates(p: Poly, u: Fact, squares: Iterable[Product], strict: bool = False) -> Fact:
-    """p = u + v >= 0, where u >= 0 and the products add up to u^2 - v^2."""
-    denial = opposite(p, strict)
-    return denial.refuted_by(total(p * 0, [(1, (denial, denial)), (2, (denial, u)), *squares]))
-
-
-def by_cases(p: Poly, strict: bool, case: Fact, holds: Argument, fails: Argument) -> Fact | None:
-    """Prove p by one argument where an assumption holds, and by another where it fails."""
-    if not (fact := holds(case)) or (strict and not fact.strict):
-        return None
-    denial = opposite(p, strict)
-    fact = fails(case.refuted_by(denial.plus(fact)))
-    return fact and denial.contradicted_by(fact)

@@ -6,16 +6,7 @@ from typing import TypeAlias, TypeVar
 
 from sgaproof.search import budget
 from sgaproof.search.algebra.context import Context, meets
-from sgaproof.search.algebra.facts import (
-    Argument,
-    Fact,
-    by_cases,
-    opposite,
-    product,
-    square,
-    total,
-    vanishing,
-)
+from sgaproof.search.algebra.facts import Branch, Fact, opposite, product, square, total, vanishing
 from sgaproof.search.algebra.projection import restricted, roots
 from sgaproof.search.algebra.rewriting import Reduction, assuming
 from sgaproof.search.algebra.ring import Exhausted, Poly
@@ -202,8 +193,8 @@ class Prover:
         p: Poly,
         strict: bool,
         weak: Fact,
-        argument: Argument,
-        otherwise: Argument | None = None,
+        argument: Branch,
+        otherwise: Branch | None = None,
     ) -> Fact | None:
         """Prove p by an argument that needs `weak` to be strict, and apart where it is zero."""
         if positive := weak if weak.strict else self.cheaply(context, weak.poly):
@@ -213,7 +204,7 @@ class Prover:
             zero = Fact(weak.poly, "==", (weak, reverse))
             return otherwise(zero) if otherwise else self.where_zero(context, zero, p, strict)
 
-        return by_cases(p, strict, Fact(weak.poly, ">"), argument, vanishes)
+        return Fact(weak.poly, ">").by_cases(p, strict, argument, vanishes)
 
     def where_zero(
         self, context: Context, zero: Fact, p: Poly, strict: bool, *hints: Fact
@@ -232,7 +223,7 @@ class Prover:
             rest = vanishing(zero.poly / factor**n, [(zero, factor**n)], *[nonzero.squared()] * n)
             return self.where_zero(context, rest, p, strict, *hints)
 
-        return by_cases(p, strict, Fact(factor, "=="), vanishes, cancels)
+        return Fact(factor, "==").by_cases(p, strict, vanishes, cancels)
 
     def given(self, context: Context, p: Poly, strict: bool, *facts: Fact) -> Fact | None:
         """Prove p from more facts."""

@@ -1,11 +1,10 @@
 """Simplify facts: cancel the factors of known sign, and keep one fact for each polynomial."""
 
-from collections.abc import Iterable
 from math import comb
 
 from sgaproof.search.algebra.context import Context
 from sgaproof.search.algebra.facts import Fact, opposite, product, square, total
-from sgaproof.search.algebra.ring import Ring, members
+from sgaproof.search.algebra.ring import members
 
 FEW_TERMS = 8
 
@@ -13,7 +12,10 @@ FEW_TERMS = 8
 def simplified(context: Context) -> Context:
     """Cancel factors of known sign, and merge facts about one polynomial."""
     while True:
-        facts = _merged(context.ring, [s for f in context.facts for s in _cancelled(context, f)])
+        lines: dict[str, list[Fact]] = {}
+        for fact in [part for whole in context.facts for part in _cancelled(context, whole)]:
+            lines.setdefault(context.ring.analysis(fact.poly).monic, []).append(fact)
+        facts = [f for name, line in lines.items() for f in (_strongest(line) if name else line)]
         if set(facts) == set(context.facts):
             return context
         context = Context(context.ring, facts, context.solved, context)
@@ -127,13 +129,6 @@ def _between(context: Context, fact: Fact) -> list[Fact]:
                     found.append(denial.refuted_by(total(ring.zero, [(1, t) for t in terms])))
                 return found
     return []
-
-
-def _merged(ring: Ring, facts: Iterable[Fact]) -> list[Fact]:
-    lines: dict[str, list[Fact]] = {}
-    for fact in facts:
-        lines.setdefault(ring.analysis(fact.poly).monic, []).append(fact)
-    return [fact for name, line in lines.items() for fact in (_strongest(line) if name else line)]
 
 
 def _strongest(line: list[Fact]) -> list[Fact]:

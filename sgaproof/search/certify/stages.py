@@ -123,8 +123,7 @@ def by_gram_minors(prover: Prover, original: Problem, triples: bool = False) -> 
 def against_a_hypothesis(prover: Prover, problem: Problem) -> Certificate | None:
     """Assume that the goal fails, and prove the opposite of a hypothesis."""
     context = problem.context(prover)
-    if problem.denial:
-        context = assuming(context, problem.denial)
+    context = assuming(context, problem.denial) if problem.denial else context
     if context.contradiction:
         return write(problem.ring, context.contradiction)
     targets = sorted(context.facts, key=lambda fact: (-fact.poly.total_degree(), -len(fact.poly)))
@@ -177,7 +176,9 @@ SCALAR = [
     elimination.by_discriminant,
     elimination.by_critical_point,
     elimination.by_division,
+    elimination.by_sign_of_root_term,
     by_subdivision,
+    elimination.by_tighter_bound,
     elimination.by_contraposition,
 ]
 VECTOR = [by_ldl_step, only_if(True, by_null_vector), only_if(True, _over_inner_products)]

@@ -25,7 +25,6 @@ from sgaproof.search.claims.lines import Line, Shown, as_latex, as_text
 from sgaproof.search.claims.statement import Statement, without_transcendental_names
 from sgaproof.search.domains import definedness
 from sgaproof.semantics.algebraic import Real, Undecided, fraction, root_between, to_digits
-from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.exact import Point, Value, satisfies
 
 RULES = {rule.__name__: rule for rule in (cited.exponential, axioms.real_power_means)}
@@ -53,10 +52,10 @@ class Law(NamedTuple):
 def laws_for(formulas: Sequence[Term]) -> Iterator[list[Law]]:
     """Sets of laws to try, the plainest first; none if there is no exp or log."""
     parts = [term for term in subterms(*formulas) if term.op in ("exp", "log")]
-    arguments = [term.args[0] if term.op == "exp" else term for term in parts]
-    inverses = [Law("real_power_means", t.args[0], as_term(1)) for t in parts if t.op == "log"]
     if not parts:
         return
+    arguments = [term.args[0] if term.op == "exp" else term for term in parts]
+    inverses = [Law("real_power_means", t.args[0], as_term(1)) for t in parts if t.op == "log"]
     yield [*inverses, *(_product(x, as_term(0)) for x in arguments)]
     positive = [*inverses, *_reciprocals(arguments), *(_product(x / 2, x / 2) for x in arguments)]
     yield positive
@@ -161,8 +160,7 @@ def meets(point: Point, statement: Statement) -> bool:
 def found_instance(statement: Statement) -> Point | None:
     from sgaproof.search.refute.finder import Finder  # a replay loads no solver unless it must
 
-    facts = _solvable(statement)
-    point = Finder(facts, variables_of(facts)).search(SEARCHING)
+    point = Finder(_solvable(statement)).search(SEARCHING)
     return point if point is not None and meets(point, statement) else None
 
 

@@ -136,7 +136,13 @@ class Verdict(Shown):
         return {x.name: values.value_to_json(value) for x, value in self._free(point).items()}
 
     def _lines(self) -> Iterator[Line]:
-        yield Line(0, self._headline())
+        if self.basis == "z3":
+            yield Line(0, "proved, on the word of z3: no certificate was found")
+        elif self.basis == "certificate":
+            how = "and replayed by the kernel" if self.replayed else "by a certificate"
+            yield Line(0, f"proved, {how}")
+        else:
+            yield Line(0, f"{self.status}: {self.message}" if self.message else self.status)
         if self.statement is not None:
             yield from self.statement.lines()
         for theorem in self.theorems:
@@ -157,14 +163,6 @@ class Verdict(Shown):
                 yield Line(0, "no instance of the hypotheses was found: they may never hold")
             elif instance := self._free(self.instance):
                 yield Line(0, f"the hypotheses hold at {values.point_to_text(instance)}")
-
-    def _headline(self) -> str:
-        if self.basis == "z3":
-            return "proved, on the word of z3: no certificate was found"
-        if self.basis == "certificate":
-            how = "and replayed by the kernel" if self.replayed else "by a certificate"
-            return f"proved, {how}"
-        return f"{self.status}: {self.message}" if self.message else self.status
 
     def _counterexample_lines(self, point: Point) -> Iterator[Line]:
         if free := self._free(point):

@@ -159,9 +159,8 @@ class _Decision:
         return f"the hypotheses contradict each other: {'; '.join(map(str, clash))}"
 
     def _restored(self, point: Point | None) -> Point | None:
-        if point is None:
-            return None
-        return {x: point[self.names[x]] for x in self.statement.variables if self.names[x] in point}
+        own = ((x, self.names[x]) for x in self.statement.variables)
+        return None if point is None else {x: point[name] for x, name in own if name in point}
 
     def _refuted(self, point: Point) -> Verdict:
         statement = self.statement

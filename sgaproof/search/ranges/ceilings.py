@@ -37,7 +37,7 @@ def ceiling(facts: Sequence[Term], goal: Term, var: Term) -> Term | None:
     2/L
     """
     with suppress(NoCeiling):
-        if sharpest := candidates(facts, goal, var)[0]:
+        if sharpest := below_roots(facts, boundary(goal, {var}), var)[0]:
             return least(sharpest)
     return None
 
@@ -46,13 +46,8 @@ def least(bounds: Sequence[Term]) -> Term:
     return bounds[0] if len(bounds) == 1 else minimum(*bounds)
 
 
-def candidates(facts: Sequence[Term], goal: Term, var: Term) -> list[list[Term]]:
-    """Lists of bounds whose least should serve; the sharpest list first, the simplest last."""
-    return below_roots(facts, boundary(goal, {var}), var)
-
-
 def below_roots(facts: Sequence[Term], polynomials: Iterable[Term], var: Term) -> list[list[Term]]:
-    """Lists of bounds below which no polynomial vanishes, for a positive `var`."""
+    """Lists of bounds on a positive `var` below which no polynomial vanishes; sharpest first."""
     from sgaproof.search.certify import find_certificate
 
     @cache

@@ -21,15 +21,8 @@ from sgaproof.search import budget
 from sgaproof.search.claims.statement import Statement, inline_names
 from sgaproof.search.claims.verdict import Verdict
 from sgaproof.search.decide.decision import decide
-from sgaproof.search.ranges.ceilings import (
-    NoCeiling,
-    below_roots,
-    boundary,
-    by_powers,
-    candidates,
-    critical,
-    least,
-)
+from sgaproof.search.ranges import ceilings
+from sgaproof.search.ranges.ceilings import NoCeiling, boundary, by_powers, critical, least
 from sgaproof.search.ranges.step_range import StepRange
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 
@@ -44,27 +37,28 @@ class RangeSearch:
 
     def ranges(self, parameters: Sequence[Term] | None) -> Iterator[StepRange]:
         """Ever better answers."""
-        positive = (*self.given, 0 < self.step)
+        given, positive = self.given, (*self.given, 0 < self.step)
         with budget.limit(budget.left() / 10):
             list(decide(Statement(positive, TRUE)))  # raises if they cannot hold
         if verdict := self._verdict(positive, self.claim, 0.15):
             yield replace(self.start, verdict=verdict)
             return
-        best, message = None, "the claim may fail for steps however small"
+        largest, message = None, "the claim may fail for steps however small"
         try:
             for bounds in self._candidates(parameters):
-                if best is not None and not self._exceeds(least(bounds), best):
+                if largest is not None and not self._verdict(given, largest <= least(bounds), 0.1):
                     continue
                 if found := self._proved(bounds):
                     yield found
                     yield (best := self._with_converse(self._trimmed(found, bounds)))
                     if best.exact:
                         return
+                    largest = best.bound
         except NoCeiling as failure:
             message = f"{self.step} stands where it cannot be solved for"
             if failure.missing is not None:
                 message = f"it might help to add the hypothesis {tidy(failure.missing)}"
-        if best is None:
+        if largest is None:
             yield replace(self.start, message=message)
 
     def _candidates(self, parameters: Sequence[Term] | None) -> Iterator[list[Term]]:
@@ -76,7 +70,8 @@ class RangeSearch:
         if goal.variables & unwanted:
             options = extreme_candidates(facts, goal, self.step, unwanted)
         else:
-            options = filter(None, candidates(facts, goal, self.step))
+            polynomials = boundary(goal, {self.step})
+            options = filter(None, ceilings.below_roots(facts, polynomials, self.step))
         seen = []
         for bounds in options:
             if (shown := [_readable(bound) for bound in bounds]) not in seen:
@@ -104,9 +99,6 @@ class RangeSearch:
         positive, within = found.condition.args
         facts = (*self.given, positive, *obligations(self.claim), self.claim)
         return replace(found, converse=self._verdict(facts, within, 0.4))
-
-    def _exceeds(self, bound: Term, best: StepRange) -> bool:
-        return best.bound is not None and bool(self._verdict(self.given, best.bound <= bound, 0.1))
 
     def _verdict(self, given: Sequence[Term], claim: Term, share: float) -> Verdict | None:
         # An `InputError` says that something is undefined in that range, or that it is empty.
@@ -149,7 +141,7 @@ def extreme_candidates(
         together = tuple(dict.fromkeys(p for polynomials in found[1:] for p in polynomials))
         for polynomials in dict.fromkeys([*found, together]):
             with suppress(NoCeiling):
-                yield from filter(None, below_roots(facts, polynomials, var))
+                yield from filter(None, ceilings.below_roots(facts, polynomials, var))
 
 
 def _eliminated(

@@ -29,9 +29,8 @@ class Descent:
     """Seeded, so that one problem always gets the same answer."""
 
     def __init__(self, problem: Coordinates, loose: bool = False) -> None:
-        self.variables = variables = problem.variables
-        formulas = problem.formulas
-        self.slacks = Slacks(formulas, variables, loose)
+        variables, formulas = problem.variables, problem.formulas
+        self.variables, self.slacks = variables, Slacks(formulas, variables, loose)
         self.loose, self.size = loose, len(list(subterms(*formulas)))
         self.random = np.random.default_rng(0)
         signs = {f: f.args[1] for f in formulas if _bounds_below(f)}

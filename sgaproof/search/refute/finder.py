@@ -132,8 +132,7 @@ class _Space:
             return None
         if not values or max(map(_height, values.values())) <= SIMPLE:
             return point
-        simpler = self._checked(self.descents[0].rounded(map(to_float, values.values())))
-        return point if simpler is None else simpler
+        return self._checked(self.descents[0].rounded(map(to_float, values.values()))) or point
 
     def _checked(self, values: Mapping[Term, Real]) -> Point | None:
         budget.charge(200 * len(self.formulas))

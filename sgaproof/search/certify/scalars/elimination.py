@@ -4,17 +4,10 @@ They complete a square, divide by a bound, square a root away, or split cases on
 """
 
 from functools import partial
+from itertools import combinations
 
 from sgaproof.search.algebra.context import Context, meets
-from sgaproof.search.algebra.facts import (
-    Fact,
-    Product,
-    by_cases,
-    dominates,
-    opposite,
-    square,
-    total,
-)
+from sgaproof.search.algebra.facts import Fact, Product, opposite, square, total
 from sgaproof.search.algebra.projection import bounds, outermost_first, real_roots, roots, subset
 from sgaproof.search.algebra.prover import Prover
 from sgaproof.search.algebra.rewriting import assuming
@@ -35,7 +28,7 @@ def by_squaring(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
                 continue
             larger = prover.prove(context, u)
             if larger and (squares := prover.prove(context, difference, strict)):
-                return dominates(p, larger, [(1, (squares,))], strict)
+                return larger.dominates(p, [(1, (squares,))], strict)
     return None
 
 
@@ -94,6 +87,31 @@ def by_slope(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | 
     return None
 
 
+def by_sign_of_root_term(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """By cases on the sign of a root's coefficient, or of the rest, so that squaring applies."""
+    for x in roots(context):
+        for part in reversed(context.ring.coefficients(p, x)) if p.degrees()[x] == 1 else ():
+            if len(prover.signs(context, part)) == 2:
+                return split(prover, context, p, strict, part)
+    return None
+
+
+def by_tighter_bound(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """By cases on which of two bounds on a variable is the tighter, or on a variable's sign."""
+    ring = context.ring
+    variables = outermost_first(context, ring.variables(p))
+    for x in variables:
+        linear = (fact.poly for fact in bounds(context, x) if fact.poly.degrees()[x] == 1)
+        for (b1, a1), (b2, a2) in combinations([ring.coefficients(q, x) for q in linear], 2):
+            crossing = a1 * b2 - a2 * b1
+            if prover.may_hold(context, a1 * a2) and len(prover.signs(context, crossing)) == 2:
+                return split(prover, context, p, strict, crossing)
+    for x in variables:
+        if not context.signed >> x & 1 and len(prover.signs(context, ring.gens[x])) == 2:
+            return split(prover, context, p, strict, ring.gens[x])
+    return None
+
+
 def split(prover: Prover, context: Context, p: Poly, strict: bool, on: Poly) -> Fact | None:
     """By cases on the sign of a factor of a polynomial."""
     factors = [f for f, k in context.ring.factor(on) if k % 2 and not context.either_sign(f)]
@@ -103,7 +121,7 @@ def split(prover: Prover, context: Context, p: Poly, strict: bool, on: Poly) -> 
     prover.splits -= 1
     try:
         given = partial(prover.given, context, p, strict)
-        return by_cases(p, strict, Fact(factors[0], ">="), given, given)
+        return Fact(factors[0], ">=").by_cases(p, strict, given, given)
     finally:
         prover.splits += 1
 
@@ -146,7 +164,7 @@ def by_discriminant(prover: Prover, context: Context, p: Poly, strict: bool) -> 
                 y = square(ring.gens[x] ** half)
                 ends = total(weight.poly * a * y.poly + c, [(1, (weight, lead, y)), (1, (last,))])
                 squares = [(1, (square(ends.poly - 2 * c),)), (4, (weight, y, least))]
-                return dominates(p, ends, squares)
+                return ends.dominates(p, squares)
             products = [(1, (weight, square(a * ring.gens[x] ** half + b))), (1, (least,))]
             if fact := prover.unless_zero(
                 context, p, strict, lead, partial(total, p, products, ())

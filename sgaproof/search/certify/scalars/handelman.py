@@ -138,8 +138,7 @@ class _Program:
             return None
         self.tried = len(columns)
         costs = [len(facts) + 0.1 for _, facts in columns]
-        entries = list(map(self.entries, columns))
-        if not (weights := cheapest_combination(entries, costs, STRICT)):
+        if not (weights := cheapest_combination([*map(self.entries, columns)], costs, STRICT)):
             return None
         ring, unit = self.context.ring, weights[min(weights)]
         products, multiples = [], []

@@ -10,15 +10,7 @@ from itertools import combinations
 from sgaproof.kernel.syntax import gram, norm
 from sgaproof.kernel.terms import Term
 from sgaproof.search.algebra.context import Context, meets
-from sgaproof.search.algebra.facts import (
-    Fact,
-    dominates,
-    opposite,
-    product,
-    square,
-    squared_norm,
-    total,
-)
+from sgaproof.search.algebra.facts import Fact, opposite, product, square, squared_norm, total
 from sgaproof.search.algebra.projection import subset
 from sgaproof.search.algebra.prover import Prover
 from sgaproof.search.algebra.rewriting import assuming, in_solved_form, rule_for, solve
@@ -81,7 +73,7 @@ def by_ldl_step(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact
         ends = total(first + c, [(1, (weight, pivot, own)), (1, (last,))])
         angle = cauchy_schwarz(ring, {v: ring.one}, others)
         squares = [(4, (weight, own, rest)), (4, (weight, weight, angle))]
-        return dominates(p, ends, [(1, (square(first - c),)), *squares])
+        return ends.dominates(p, [(1, (square(first - c),)), *squares])
     products = [(1, (weight, length)), (1, (rest,))]
     return prover.unless_zero(context, p, strict, pivot, partial(total, p, products, ()))
 
@@ -161,7 +153,7 @@ def as_scalars(context: Context, goal: Poly, triples: bool) -> Context:
         minor = cauchy_schwarz(ring, {u: ring.one}, {v: ring.one})
         if triples or any(m.odd >> x & 1 for p in polys for m in ring.monomials(p)):
             slacks = size.poly + ring.gens[x], size.poly - ring.gens[x]
-            facts += [dominates(slack, size, [(1, (minor,))]) for slack in slacks]
+            facts += [size.dominates(slack, [(1, (minor,))]) for slack in slacks]
         else:
             facts.append(minor)
     for triple in combinations(lengths, 3) if triples else []:
