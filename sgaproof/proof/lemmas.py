@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
-from typing import Any, Concatenate, TypeVar, cast
+from typing import Any, TypeVar
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import Sort
 from sgaproof.kernel.terms import Like, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.context import Arguments, Context, Result
+from sgaproof.proof.context import Context, Result
 from sgaproof.proof.state import AUTHORING, holding
 
 Proof = TypeVar("Proof", bound=Context)
@@ -18,7 +18,7 @@ Made = TypeVar("Made")
 
 def on(
     sort: Sort, names: str, *hypotheses: str, random: bool = True
-) -> Callable[[Callable[Concatenate[Context, Arguments], Made]], Callable[Arguments, Made]]:
+) -> Callable[[Callable[..., Made]], Callable[..., Made]]:
     """Run a proof once, in a setting with the index n, symbols of one sort and `hypotheses`."""
 
     def prove(proof: Callable[..., Made], *options: object) -> Made:
