@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import Sort
@@ -27,7 +27,7 @@ def on(
             S.symbol(name, sort, random)
         return proof(S.assuming(*hypotheses), *options)
 
-    return lambda proof: cast("Callable[..., Any]", cache(partial(prove, proof)))
+    return lambda proof: cache(partial(prove, proof))
 
 
 def reuse(S: Context, lemma: Result, *facts: Theorem, **values: Like) -> Theorem:
