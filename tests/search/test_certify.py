@@ -222,3 +222,10 @@ def test_scalar_goals_import_no_heavy_library():
         "assert not {'sympy', 'scipy', 'clarabel', 'z3'} & set(sys.modules)\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    "goal", ["-x**2 <= x*f <= x**2", "(1 - 6*mu)*x**2 <= (x - mu*(2*x + f))**2"]
+)
+def test_a_bound_on_a_square_needs_no_long_search(goal):
+    assert certified(*read(f"| 0 < mu <= 1/84; f**2 <= x**2 | {goal}"), effort=1)
