@@ -26,7 +26,12 @@ Slot: TypeAlias = tuple[Any, Sort, bool]
 
 
 class Term:
-    """An expression or a formula. Build one with operators; write `eq(a, b)` for an equation."""
+    """An expression or a formula. Build one with operators; write `eq(a, b)` for an equation.
+
+    >>> term = sga.Setting()["mu*L"] + 1
+    >>> term.op, term.args, term.with_args([2, 3])
+    ('add', (mu*L, 1), 2 + 3)
+    """
 
     op: str
     args: tuple[Term, ...]
@@ -72,6 +77,7 @@ class Term:
         return frozenset(own).union(*(arg.variables for arg in self.args))
 
     def with_args(self, args: Iterable[Term]) -> Term:
+        """The same operation on other `args`."""
         return make(self.op, args, self.data)
 
     def __add__(self, other: Like) -> Term:
