@@ -66,14 +66,14 @@ def _uses_sgaproof(path: Path, seen: set[Path]) -> bool:
 class ProofModule(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from sgaproof.errors import InputError
-        from sgaproof.report import examples, proof_files
+        from sgaproof.report import checking, proof_files
 
         named = self.session.isinitpath(self.path)
         try:
             file = proof_files.read(self.path) if named else proof_files.ProofFile(self.path)
         except InputError as error:
             raise self.CollectError(str(error)) from None
-        if problems := examples.confirm(file.records):
+        if problems := checking.confirm_on_examples(file.records):
             raise self.CollectError("\n".join(problems))
         for record in file.records:
             yield ResultItem.from_parent(self, name=record.label, record=record)

@@ -78,20 +78,36 @@ def markdown(docstring):
     return re.sub(r"\n{3,}", "\n\n", fenced).strip()
 
 
-def section(name, entry, level=2):
+def homes(names):
+    """The class under which each member is described: the most general one that has it."""
+    classes = (entry for entry in names.values() if isinstance(entry, doc.Class))
+    found = {}
+    for entry in sorted(classes, key=lambda entry: len(entry.obj.__mro__)):
+        for own, member in members(entry).items():
+            found.setdefault((own, member.docstring), entry.name)
+    return found
+
+
+def section(name, entry, home, level=2):
     taken = parameters(entry, level > 2)
     yield f"{'#' * level} `{name}{'' if taken is None else Signature(taken)}`"
     yield markdown(entry.docstring)
+    by_home = defaultdict(dict)
     for own, member in members(entry).items():
         if member.docstring:
-            yield from section(f"{entry.name}.{own}", member, level + 1)
+            by_home[home[own, member.docstring]][own] = member
+    described = by_home.pop(entry.name, {})
+    for other, shared in by_home.items():
+        yield f"It has {', '.join(f'`{own}`' for own in shared)} as `{other}` does."
+    for own, member in described.items():
+        yield from section(f"{entry.name}.{own}", member, home, level + 1)
 
 
 def pages():
     page_of = {folder: page for page, (_, folders) in PAGES.items() for folder in folders}
-    parts = defaultdict(list)
-    for name, entry in public_names().items():
-        parts[page_of[entry.taken_from[0].split(".")[1]]] += section(name, entry)
+    parts, home = defaultdict(list), homes(names := public_names())
+    for name, entry in names.items():
+        parts[page_of[entry.taken_from[0].split(".")[1]]] += section(name, entry, home)
     texts = {page: [f"# {title}", NOTE, *parts[page]] for page, (title, _) in PAGES.items()}
     index = "\n".join(f"- [{title}]({page}.md)" for page, (title, _) in PAGES.items())
     texts["README"] = ["# Reference", NOTE, index]

@@ -1,20 +1,15 @@
 """The command that holds the bounds against a model of the user's choice."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from sgaproof.cli.output import Force, Json, complain, write_json, write_screen
-from sgaproof.cli.results import check_text_output
+from sgaproof.cli.results import check_text_output, option
 from sgaproof.errors import InputError
 from sgaproof.files import check_outputs
 from sgaproof.statuses import UNKNOWN, exit_status
-
-if TYPE_CHECKING:
-    from sgaproof.numeric.engine.model import Model
 
 # For each model without data: its class, and its options with their defaults.
 BUILT_IN: dict[str, tuple[str, dict[str, Any]]] = {
@@ -23,55 +18,48 @@ BUILT_IN: dict[str, tuple[str, dict[str, Any]]] = {
     "quadratic": ("Quadratic", {"H": 1, "w_o": 1, "sigma_s": 1, "beta": 0}),
     "fixed-point": ("FixedPoint", {"A": 0.5, "b": 1, "sigma": 1}),
 }
+MODELS = f"{', '.join(BUILT_IN)} or logistic"
 LAWS = {"LMS": ("regressors", "noise"), "Quadratic": ("noise",), "FixedPoint": ("noise",)}
 ARRAYS = ("R_u", "w_o", "H", "A", "b", "start")
-
-
-def _text(metavar: str, words: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=words)
+IN_ORDER = "Make one pass over the rows as they stand."
+Many = list[str] | None  # an option that may be repeated
 
 
 def confirm(
-    model: Annotated[
-        str, typer.Argument(metavar="MODEL", help=f"{', '.join(BUILT_IN)} or logistic.")
-    ],
-    mu: Annotated[
-        list[str] | None, _text("X,Y", "Step-sizes. By default, one that the bounds cover.")
-    ] = None,
-    tau: Annotated[list[str] | None, _text("X,Y", "Use the steps tau/(i + 1).")] = None,
-    runs: Annotated[float, _text("N", "Runs to average.")] = 10_000,
-    steps: Annotated[float | None, _text("N", "Updates in each run, 2000 by default.")] = None,
-    seed: Annotated[int, _text("N", "One seed gives one result.")] = 0,
-    workers: Annotated[int, _text("N", "Threads.")] = 1,
-    false_alarm: Annotated[float, _text("P", "The chance of a false verdict.")] = 1e-6,
-    plot: Annotated[Path | None, _text("F.png", "Draw the curves and the bounds.")] = None,
-    csv: Annotated[Path | None, _text("F.csv", "Save the moments at each step.")] = None,
+    model: Annotated[str, typer.Argument(metavar="MODEL", help=f"{MODELS}.")],
+    mu: Annotated[Many, option("X,Y", "Step-sizes. By default, one that the bounds cover.")] = None,
+    tau: Annotated[Many, option("X,Y", "Use the steps tau/(i + 1).")] = None,
+    runs: Annotated[float, option("N", "Runs to average.")] = 10_000,
+    steps: Annotated[float | None, option("N", "Updates in each run, 2000 by default.")] = None,
+    seed: Annotated[int, option("N", "One seed gives one result.")] = 0,
+    workers: Annotated[int, option("N", "Threads.")] = 1,
+    false_alarm: Annotated[float, option("P", "The chance of a false verdict.")] = 1e-6,
+    plot: Annotated[Path | None, option("F.png", "Draw the curves and the bounds.")] = None,
+    csv: Annotated[Path | None, option("F.csv", "Save the moments at each step.")] = None,
     force: Force = False,
     as_json: Json = False,
-    data: Annotated[Path | None, _text("F.csv", "lms, logistic: rows to sample.")] = None,
-    target: Annotated[str | None, _text("COLUMN", "The column to predict.")] = None,
-    features: Annotated[str | None, _text("A,B", "By default, the other columns.")] = None,
+    data: Annotated[Path | None, option("F.csv", "lms, logistic: rows to sample.")] = None,
+    target: Annotated[str | None, option("COLUMN", "The column to predict.")] = None,
+    features: Annotated[str | None, option("A,B", "By default, the other columns.")] = None,
     intercept: Annotated[bool, typer.Option("--intercept", help="Add a column of ones.")] = False,
-    taps: Annotated[int | None, _text("M", "Use each feature's last M values.")] = None,
-    in_order: Annotated[
-        bool, typer.Option("--in-order", help="Make one pass over the rows as they stand.")
-    ] = False,
-    delimiter: Annotated[str | None, _text("CHAR", "Between cells: , ; or tab.")] = None,
-    decimal: Annotated[str | None, _text("CHAR", "The decimal mark.")] = None,
-    rho: Annotated[float | None, _text("X", "logistic: the regulariser, 0.1 by default.")] = None,
-    R_u: Annotated[str | None, _text("MATRIX", "lms: the covariance.", "--R-u")] = None,
-    w_o: Annotated[str | None, _text("X,Y", "lms, quadratic: the minimiser.")] = None,
-    sigma_v2: Annotated[float | None, _text("X", "lms: the noise power.")] = None,
-    field: Annotated[str | None, _text("NAME", "lms: real or complex.")] = None,
-    regressors: Annotated[str | None, _text("LAW", "lms: gaussian, uniform or sign.")] = None,
-    noise: Annotated[str | None, _text("LAW", "gaussian, uniform or sign.")] = None,
-    H: Annotated[str | None, _text("MATRIX", "quadratic: the Hessian.", "--H")] = None,
-    sigma_s: Annotated[float | None, _text("X", "quadratic: the additive noise.")] = None,
-    beta: Annotated[float | None, _text("X", "quadratic: the multiplicative noise.")] = None,
-    A: Annotated[str | None, _text("MATRIX", "fixed-point: the map is A x + b.", "--A")] = None,
-    b: Annotated[str | None, _text("X,Y", "fixed-point: its offset.")] = None,
-    sigma: Annotated[float | None, _text("X", "fixed-point: the noise.")] = None,
-    start: Annotated[str | None, _text("X,Y", "The first iterate, 0 by default.")] = None,
+    taps: Annotated[int | None, option("M", "Use each feature's last M values.")] = None,
+    in_order: Annotated[bool, typer.Option("--in-order", help=IN_ORDER)] = False,
+    delimiter: Annotated[str | None, option("CHAR", "Between cells: , ; or tab.")] = None,
+    decimal: Annotated[str | None, option("CHAR", "The decimal mark.")] = None,
+    rho: Annotated[float | None, option("X", "logistic: the regulariser, 0.1 by default.")] = None,
+    R_u: Annotated[str | None, option("MATRIX", "lms: the covariance.", "--R-u")] = None,
+    w_o: Annotated[str | None, option("X,Y", "lms, quadratic: the minimiser.")] = None,
+    sigma_v2: Annotated[float | None, option("X", "lms: the noise power.")] = None,
+    field: Annotated[str | None, option("NAME", "lms: real or complex.")] = None,
+    regressors: Annotated[str | None, option("LAW", "lms: gaussian, uniform or sign.")] = None,
+    noise: Annotated[str | None, option("LAW", "gaussian, uniform or sign.")] = None,
+    H: Annotated[str | None, option("MATRIX", "quadratic: the Hessian.", "--H")] = None,
+    sigma_s: Annotated[float | None, option("X", "quadratic: the additive noise.")] = None,
+    beta: Annotated[float | None, option("X", "quadratic: the multiplicative noise.")] = None,
+    A: Annotated[str | None, option("MATRIX", "fixed-point: the map is A x + b.", "--A")] = None,
+    b: Annotated[str | None, option("X,Y", "fixed-point: its offset.")] = None,
+    sigma: Annotated[float | None, option("X", "fixed-point: the noise.")] = None,
+    start: Annotated[str | None, option("X,Y", "The first iterate, 0 by default.")] = None,
 ) -> None:
     """Simulate a model, and hold the derived bounds against it.
 
@@ -95,7 +83,8 @@ def confirm(
     if plot:
         plots.format_of(plot)
     if data is None:
-        built = _built_in(model, options)
+        kind, arguments = _built_in(model, options)
+        built = getattr(confirmation, kind)(**arguments)
     else:
         _allow(f"{model} with --data", options, {*of_data, "start"})
         if target is None:
@@ -123,19 +112,18 @@ def confirm(
     raise typer.Exit(exit_status(tested) if tested else UNKNOWN)
 
 
-def _built_in(model: str, options: dict[str, Any]) -> Model:
-    from sgaproof.lectures import confirmation
-
+def _built_in(model: str, options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The name of the model's class, and its arguments."""
     if model == "logistic":
         raise InputError("logistic needs data: --data F.csv --target COLUMN")
     if model not in BUILT_IN:
-        raise InputError(f"there is no model {model!r}; choose {', '.join(BUILT_IN)} or logistic")
+        raise InputError(f"there is no model {model!r}; choose {MODELS}")
     kind, defaults = BUILT_IN[model]
     _allow(f"{model} without --data", options, {*defaults, *LAWS[kind], "start"})
     # The second option is the model's vector; by default it has a 1 for each dimension.
     size = max((len(x) for x in options.values() if isinstance(x, list)), default=1)
     vector = {list(defaults)[1]: [1] * size}
-    return getattr(confirmation, kind)(**defaults | vector | options)  # type: ignore[no-any-return]
+    return kind, defaults | vector | options
 
 
 def _allow(subject: str, options: dict[str, Any], allowed: set[str]) -> None:
@@ -147,8 +135,8 @@ def _numbers(name: str, text: str, kind: type) -> list[Any]:
     try:
         return [kind(cell) for cell in text.split(",")]
     except ValueError:
-        option = name.replace("_", "-")
-        raise InputError(f"--{option} takes numbers, separated by commas; got {text!r}") from None
+        flag = name.replace("_", "-")
+        raise InputError(f"--{flag} takes numbers, separated by commas; got {text!r}") from None
 
 
 def _array(name: str, text: str) -> Any:

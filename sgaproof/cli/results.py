@@ -1,9 +1,7 @@
 """The commands on the lectures' results and on proof files."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,19 +11,16 @@ from sgaproof.files import check_outputs, write_output
 from sgaproof.provenance import marked
 from sgaproof.statuses import HOLDS, exit_status
 
-if TYPE_CHECKING:
-    from sgaproof.report import Report
 
-Targets = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="LABEL or FILE.py",
-        help="Labels, such as 3.90 or a1, or proof files. By default, both lectures.",
-    ),
-]
-Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="F.tex", help="Write the LaTeX to a file.")
-]
+def option(metavar: str, words: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=words)
+
+
+_TARGETS = "Labels, such as 3.90 or a1, or proof files. By default, both lectures."
+_NAMES = "Such as E3 or 3.97. By default, all."
+_FRAGMENT = "A piece to \\input; for a proof file, its macros."
+Targets = Annotated[list[str] | None, typer.Argument(metavar="LABEL or FILE.py", help=_TARGETS)]
+Output = Annotated[Path | None, option("F.tex", "Write the LaTeX to a file.", "--output", "-o")]
 
 
 def check(
@@ -34,9 +29,7 @@ def check(
     everything: Annotated[bool, typer.Option("--all", help="List every label.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show what a failed step tried.")] = False,
     as_json: Json = False,
-    save: Annotated[
-        Path | None, typer.Option(metavar="F.json", help="Save the proofs, for recheck.")
-    ] = None,
+    save: Annotated[Path | None, option("F.json", "Save the proofs, for recheck.")] = None,
     force: Force = False,
 ) -> None:
     """Derive and check results, then confirm them on the recursions."""
@@ -54,7 +47,7 @@ def check(
         for problem in report.problems:
             complain(problem)
     else:
-        write_screen(report.screen)
+        write_screen(report._screen)
     if save and any(record.failure for record in report):
         complain(f"{save} was not written, since a proof failed")
     elif save:
@@ -64,9 +57,7 @@ def check(
 
 def show(
     label: Annotated[str, typer.Argument(metavar="LABEL", help="Such as 3.90, a1 or alpha.")],
-    file: Annotated[
-        Path | None, typer.Option(metavar="FILE.py", help="Look in a proof file.")
-    ] = None,
+    file: Annotated[Path | None, option("FILE.py", "Look in a proof file.")] = None,
     as_json: Json = False,
 ) -> None:
     """One result: statement, hypotheses, steps and citations."""
@@ -85,15 +76,12 @@ def show(
     if as_json:
         write_json((card or record).to_dict())
     else:
-        write_screen((card or report).screen)
+        write_screen(card.screen if card else report._screen)
     raise typer.Exit(report.exit_status)
 
 
 def errata(
-    names: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="NAME or LABEL", help="Such as E3 or 3.97. By default, all."),
-    ] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="NAME or LABEL", help=_NAMES)] = None,
     as_json: Json = False,
     as_latex: Annotated[bool, typer.Option("--latex", help="Write a LaTeX document.")] = False,
     output: Output = None,
@@ -123,10 +111,7 @@ def errata(
 def latex(
     targets: Targets = None,
     output: Output = None,
-    fragment: Annotated[
-        bool,
-        typer.Option("--fragment", help="A piece to \\input; for a proof file, its macros."),
-    ] = False,
+    fragment: Annotated[bool, typer.Option("--fragment", help=_FRAGMENT)] = False,
     force: Force = False,
 ) -> None:
     """Export results and their proofs as LaTeX."""
@@ -135,7 +120,9 @@ def latex(
         from sgaproof.report import check, latex
 
         report = check(*targets or [], symbolic=True)
-    _stop_at_failures(report)
+    if failures := dict.fromkeys(str(record.failure) for record in report if record.failure):
+        complain("\n".join([*failures, "nothing was exported"]))
+        raise typer.Exit(report.exit_status)
     if fragment:
         text = (latex.macros if any(record.file for record in report) else latex.fragment)(report)
     else:
@@ -151,12 +138,6 @@ def deliver(text: str, output: Path | None, force: bool) -> None:
         write_output(output, text, force)
     else:
         write(marked(text.encode()).decode())
-
-
-def _stop_at_failures(report: Report) -> None:
-    if failures := dict.fromkeys(str(record.failure) for record in report if record.failure):
-        complain("\n".join([*failures, "nothing was exported"]))
-        raise typer.Exit(report.exit_status)
 
 
 def check_text_output(

@@ -22,7 +22,7 @@ from .simulation import simulate as simulate
 from .verdicts.bounds import Bound as Bound
 from .verdicts.compare import compare as compare
 from .verdicts.constants import Constants as Constants
-from .verdicts.constants import Table as Table
-from .verdicts.formulas import approximate as approximate
+from .verdicts.constants import approximate as approximate
 from .verdicts.valuation import MomentBound as MomentBound
+from .verdicts.valuation import Table as Table
 from .verdicts.valuation import results_of as results_of

@@ -8,7 +8,7 @@ no terms, such as a compiled kernel or a user's Python function.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from sgaproof.numeric.inputs import SINGULAR, Array
 from sgaproof.numeric.laws import Atoms, Law, atoms
 
 Gains = Callable[[Array], Array]  # for each draw, the matrix G with e <- e - mu G (e, 1)
+Step = Callable[[Array, Array, float], tuple[Array, Array]]  # as `Model._step`
 MAX_TENSOR = 36**2  # entries of a moment tensor: dimension 35 at order 2, and 5 at order 4
 MAX_PRODUCTS = 3e10  # multiplications that building one recursion may take
 MAX_ATOMS = 10**6
@@ -96,15 +97,11 @@ class Monomials(Recursion):
         spread = np.eye(len(self._factors))[which.ravel()]  # from monomials to the full tensor
         gather = (spread / spread.sum(axis=0)).T
         # terms[j - 1] multiplies mu^j. The last monomial is the constant 1.
-        self._terms = np.array(
-            [
-                (-1) ** j
-                * math.comb(order, j)
-                * gather
-                @ (mean @ spread.reshape(size**j, -1)).reshape(spread.shape)
-                for j, mean in enumerate(_mean_powers(gains, draws, size, order), start=1)
-            ]
-        )
+        terms = []
+        for j, mean in enumerate(_mean_powers(gains, draws, size, order), start=1):
+            moved = (mean @ spread.reshape(size**j, -1)).reshape(spread.shape)
+            terms.append((-1) ** j * math.comb(order, j) * gather @ moved)
+        self._terms = np.array(terms)
         square = np.diag([1.0] * (size - 1) + [0.0]).ravel()
         self._read = (square if order == 2 else np.kron(square, square)) @ spread
 
@@ -165,7 +162,7 @@ class Monomials(Recursion):
         return float(self._read[own] @ np.linalg.solve(drift, -(tau**2) * self._terms[1][own, -1]))
 
 
-def _mean_powers(gains: Gains, draws: Atoms, size: int, order: int) -> list[Array]:
+def _mean_powers(gains: Gains, draws: Atoms, size: int, order: int) -> Iterator[Array]:
     """The means of the Kronecker powers 1 to `order` of G, whose last row is zero."""
     means = [np.zeros(size ** (2 * j)) for j in range(1, order + 1)]
     magnitude = np.zeros(size**2)
@@ -181,12 +178,9 @@ def _mean_powers(gains: Gains, draws: Atoms, size: int, order: int) -> list[Arra
     # The last column is the noise. A bias that is only rounding would swamp a tiny step's moments.
     bias = means[0][size - 1 :: size]
     bias[abs(bias) < 1e-14 * magnitude[size - 1 :: size]] = 0
-    return [
-        mean.reshape((size,) * 2 * j)
-        .transpose([*range(0, 2 * j, 2), *range(1, 2 * j, 2)])
-        .reshape(size**j, -1)
-        for j, mean in enumerate(means, start=1)
-    ]
+    for j, mean in enumerate(means, start=1):
+        rows_first = [*range(0, 2 * j, 2), *range(1, 2 * j, 2)]
+        yield mean.reshape((size,) * 2 * j).transpose(rows_first).reshape(size**j, -1)
 
 
 def affine_recursion(
@@ -205,13 +199,7 @@ def affine_recursion(
     return found if np.isfinite(found._terms).all() else None
 
 
-def enumerate_paths(
-    step: Callable[[Array, Array, float], tuple[Array, Array]],
-    start: Array,
-    laws: Sequence[Law],
-    mu: Array,
-    room: int,
-) -> Array:
+def enumerate_paths(step: Step, start: Array, laws: Sequence[Law], mu: Array, room: int) -> Array:
     """The second and fourth moments, as two rows, for as many steps as `room` paths allow."""
     moments: list[tuple[Array, Array]] = []
     if all(law.is_finite for law in laws) and (joint := atoms(laws, [0] * len(laws), room)):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof.errors import InputError
 from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.ensemble import ensemble
+from sgaproof.numeric.engine.ensemble import Sampler
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.run import Run
 from sgaproof.numeric.verdicts.bounds import Bound
@@ -50,7 +50,7 @@ def simulate(
     (2, 500)
     """
     model, mu = _model_and_step(model, mu)
-    run = Run(ensemble(model, mu, runs, steps, seed, workers, executor), schedules.is_list(mu))
+    run = Run(Sampler(runs, seed, workers, executor).run(model, mu, steps), schedules.is_list(mu))
     for note in run._failures():
         warnings.warn(note, RuntimeWarning, stacklevel=2)
     return run
@@ -85,11 +85,10 @@ def confirm(
     mu = results().default_step() if (by_default := mu is None) else mu
     if labels is not None:
         labels = [labels] if isinstance(labels, str) else labels
-        known = {label: None for one in schedules.schedules(mu) for label in results(one).labels()}
+        known = {label: None for one in schedules.schedules(mu) for label in results(one).table()}
         if not known.keys() & labels:
-            raise InputError(
-                f"none of these labels applies here; those that do are {', '.join(known)}"
-            )
+            those = ", ".join(known)
+            raise InputError(f"none of these labels applies here; those that do are {those}")
 
     def bounds(schedule: schedules.Schedule, steps: int) -> list[Bound]:
         return results(schedule, steps).all_bounds(labels)

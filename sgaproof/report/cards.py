@@ -5,8 +5,9 @@ from typing import Any
 from sgaproof.proof.reading.formulas import kind
 from sgaproof.proof.result import Result
 from sgaproof.proof.statements.statement import Statement
-from sgaproof.report import dependencies, formulas, sources
-from sgaproof.report.citations import citation
+from sgaproof.report import formulas, sources
+from sgaproof.report.dependencies import used_by
+from sgaproof.report.formulas import Citation
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 from sgaproof.screen import Screen, verdict
@@ -21,11 +22,8 @@ class Card:
         self.record, self.result = record, result
         outline = Outline(sources.published(neighbours))
         self.rests_on = outline.rests_on(result)
-        self.used_by = (
-            [r.label for r in neighbours if r.result and record.label in outline.rests_on(r.result)]
-            if record.file
-            else dependencies.used_by(record.label)
-        )
+        using = (r for r in neighbours if r.result and record.label in outline.rests_on(r.result))
+        self.used_by = [r.label for r in using] if record.file else used_by(record.label)
         argued = formulas.is_argued(result)
         self.chains = outline.chains(result, record.label) if argued else []
         used = formulas.hypotheses(result) if argued else []
@@ -38,15 +36,14 @@ class Card:
             self.symbols.setdefault(kind(var), []).append(str(var))
         named = statement.naming.named_in(result.statement, *used)
         self.constants = {statement.term(t): statement.term(t, expand=True) for t in named}
-        self.other_constants = [
-            statement.meaning(t) for t in named if t not in statement.abbreviations
-        ]
+        others = (term for term in named if term not in statement.abbreviations)
+        self.other_constants = [statement.meaning(term) for term in others]
 
     def to_dict(self) -> dict[str, Any]:
+        lines = ((line.step, line.uses) for chain in self.chains for line in chain)
         steps = [
-            {"statement": formulas.text(line.step), "reason": line.step._reason, "uses": line.uses}
-            for chain in self.chains
-            for line in chain
+            {"statement": Statement(step).formula(), "reason": step._reason, "uses": uses}
+            for step, uses in lines
         ]
         whole = self.record.to_dict()
         return whole | {
@@ -66,7 +63,7 @@ class Card:
         screen.gap()
         formulas.add_statement(screen, result, "  ")
         if result.printed is not None:
-            screen.add("  ", body=f"equals the lecture's: {formulas.text(result, result.printed)}")
+            screen.add("  ", body=f"equals the lecture's: {result.text(result.printed)}")
         for remark in formulas.provenance(result):
             titled = result.erratum and remark != formulas.OWN
             screen.add("  ", body=f"{remark}: {result.erratum.title}" if titled else remark)
@@ -86,7 +83,7 @@ class Card:
                 screen.add("  suppose ", body=formulas.hypothesis_text(chain[-1].step, each))
             for line in chain:
                 _add_line(screen, line)
-        _list(screen, "Cites", [f"{c.title}: {c.summary}" for c in map(citation, record.cites)])
+        _list(screen, "Cites", [f"{c.title}: {c.summary}" for c in map(Citation, record.cites)])
         screen.gap()
         screen.add(("Rests on  ", "bold"), body=", ".join(self.rests_on) or "no other result")
         screen.add(("Used by   ", "bold"), body=", ".join(self.used_by) or "no other result")
@@ -103,8 +100,8 @@ def _list(screen: Screen, title: str, items: list[str]) -> None:
 def _add_line(screen: Screen, line: Line) -> None:
     step = line.step
     if line.relation:
-        screen.add(f"    {_RELATIONS[line.relation]} ", body=formulas.text(step, step.rhs))
+        screen.add(f"    {_RELATIONS[line.relation]} ", body=step.text(step.rhs))
     else:
-        screen.add("  ", body=formulas.text(step, step.statement))
+        screen.add("  ", body=step.text(step.statement))
     uses = "; from " + ", ".join(line.uses) if line.uses else ""
     screen.add(" " * 8, body=f"[{step._reason}{uses}]", style="dim")

@@ -1,6 +1,10 @@
 """The main job: derive the results, and hold their bounds against the recursions."""
 
-from sgaproof.report import examples, sources
+from collections.abc import Sequence
+
+from sgaproof.proof.result import Result
+from sgaproof.report import formulas, sources
+from sgaproof.report.records import Record
 from sgaproof.report.summary import Report
 
 
@@ -14,14 +18,33 @@ def check(*targets: sources.Target, symbolic: bool = False) -> Report:
     (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2), if 0 < nu <= delta ...
     """
     report = Report(sources.gather(targets), abridged=not targets)
-    examples.realise(report)
+    for record, result in _theorems_of_files(report):
+        if record.failure is None:  # an instance of its hypotheses shows that it is not vacuous
+            record.instance = str(result.instance or "")
     if not symbolic:
-        report.problems += examples.confirm(report)
-        _confirm(report)
+        report.problems += confirm_on_examples(report)
+        _confirm_on_models(report)
     return report
 
 
-def _confirm(report: Report) -> None:
+def _theorems_of_files(records: Sequence[Record]) -> list[tuple[Record, Result]]:
+    return [(r, r.result) for r in records if r.file and r.result and formulas.is_argued(r.result)]
+
+
+def confirm_on_examples(records: Sequence[Record]) -> list[str]:
+    """Give each record its findings. The answer names each example that is no instance."""
+    problems: dict[str, None] = {}
+    for record, result in _theorems_of_files(records):
+        for example in result.setting._book.examples:
+            record.findings.append((str(example), example.check(result)))
+            for found in example.hypotheses:
+                if found.status == "violated":
+                    failing = f"the hypothesis {example._text(found.formula)}"
+                    problems[f"the example {example} fails {failing}, {found.detail}"] = None
+    return [problem.removesuffix(", ") for problem in problems]
+
+
+def _confirm_on_models(report: Report) -> None:
     """Hold each of the lectures' bounds against the standard models that it speaks of."""
     records = {record.label: record for record in report if record.result and not record.file}
     if not records:

@@ -1,7 +1,6 @@
 """Which labels rest on which. The table is stored, since finding it derives both lectures."""
 
 import json
-from functools import cache
 from importlib.resources import files
 
 from sgaproof.errors import InputError
@@ -25,14 +24,10 @@ def derived() -> str:
     return f'{{"version": {VERSION}, "rests_on": {{\n{lines}\n}}}}\n'
 
 
-@cache
-def _rests_on() -> dict[str, list[str]]:
-    return dict(json.loads(STORED.read_text(encoding="utf-8"))["rests_on"])
-
-
 def used_by(label: str) -> list[str]:
     """The labels that rest on this one directly, in the order of the lectures."""
-    return [other for other, premises in _rests_on().items() if label in premises]
+    rests_on = json.loads(STORED.read_text(encoding="utf-8"))["rests_on"]
+    return [other for other, premises in rests_on.items() if label in premises]
 
 
 if __name__ == "__main__":

@@ -20,36 +20,20 @@ class Fault:
 
     def __init__(self, erratum: Erratum) -> None:
         self.erratum, self.counterexample, self.problem = erratum, None, ""
-        self.corrected, self.further = _records(erratum.labels), _records(erratum.further)
+        self.corrected = [r for label in erratum.labels for r in sources.gather([label])]
+        self.further = [r for label in erratum.further for r in sources.gather([label])]
+        self.records = [*self.corrected, *self.further]
+        # The instance of a remark contradicts nothing that is meant, and nothing is corrected.
+        remark = erratum.status == "remark"
+        self.group = REMARKS if remark else SLIPS if erratum.conversion else ERRATA
+        self.evidence = "example" if remark else "counterexample"
+        self.outcome = "precisely" if remark else "corrected"
         try:
             self.counterexample = erratum.counterexample
         except Exception as error:
             self.problem = f"the {self.evidence} did not come out: {error}"
-
-    @property
-    def records(self) -> list[Record]:
-        return [*self.corrected, *self.further]
-
-    @property
-    def status(self) -> str:
         holds = not self.problem and all(record.holds for record in self.records)
-        return self.erratum.status if holds else "unknown"
-
-    @property
-    def group(self) -> str:
-        if self.erratum.status == "remark":
-            return REMARKS
-        return SLIPS if self.erratum.conversion else ERRATA
-
-    @property
-    def evidence(self) -> str:
-        """What to call its instance. That of a remark contradicts nothing that is meant."""
-        return "example" if self.group == REMARKS else "counterexample"
-
-    @property
-    def outcome(self) -> str:
-        """What to call the results under its labels."""
-        return "precisely" if self.group == REMARKS else "corrected"
+        self.status = erratum.status if holds else "unknown"
 
     def to_dict(self) -> dict[str, Any]:
         erratum, found = self.erratum, self.counterexample
@@ -81,10 +65,6 @@ class Fault:
         _add_results(screen, "see also", self.further)
 
 
-def _records(labels: Sequence[str]) -> list[Record]:
-    return [record for label in labels for record in sources.gather([label])]
-
-
 def _key(word: str) -> tuple[str, str]:
     return f"  {word:16}", "dim"
 
@@ -107,10 +87,8 @@ def faults(names: Sequence[str] = ()) -> list[Fault]:
         typed = name.strip("()").lower()
         found = {e for e in everything if typed in map(str.lower, [e.name, *e.labels, *e.further])}
         if not found:
-            known = f"{everything[0].name} to {everything[-1].name}"
-            raise InputError(
-                f"no erratum or remark has the name or label {name!r}; there are {known}"
-            )
+            known = f"there are {everything[0].name} to {everything[-1].name}"
+            raise InputError(f"no erratum or remark has the name or label {name!r}; {known}")
         chosen |= found
     return [Fault(erratum) for erratum in everything if erratum in chosen or not names]
 
@@ -121,16 +99,11 @@ def grouped(found: Sequence[Fault]) -> Iterator[tuple[str, list[Fault]]]:
             yield title, group
 
 
-def tally(group: Sequence[Fault]) -> str:
-    """How many there are in a group, and on how many results, as `check` counts those."""
-    results = sum(len(fault.corrected) for fault in group)
-    return f"{len(group)}, on {results} result{'s' * (results != 1)}"
-
-
 def screen(found: Sequence[Fault], width: int | None = None) -> Screen:
     screen = Screen(width)
     for title, group in grouped(found):
-        screen.heading(title.upper(), f"({tally(group)})")
+        results = sum(len(fault.corrected) for fault in group)  # as `check` counts them
+        screen.heading(title.upper(), f"({len(group)}, on {results} result{'s' * (results != 1)})")
         for fault in group:
             fault.add_to(screen)
     return screen

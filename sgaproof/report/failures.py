@@ -26,12 +26,9 @@ class Failure:
     error: ProofError | None = field(default=None, repr=False)
     trace: str = ""  # which is printed only on request
 
-    @property
-    def place(self) -> str:
-        return f"{self.file}:{self.line}" if self.line else self.file
-
     def __str__(self) -> str:
-        parts = [self.place, textwrap.indent(self.source, "    "), self.message, self.trace]
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        parts = [place, textwrap.indent(self.source, "    "), self.message, self.trace]
         return "\n".join(filter(None, parts))
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,23 +1,16 @@
-"""What a report says of a result, and its whole statement on a screen."""
+"""What a report says of a result: its standing, its statement, and the theorems that it cites."""
 
+import inspect
 from collections.abc import Sequence
+from typing import get_args
 
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, variable
+from sgaproof.kernel.theorem import RULES
 from sgaproof.proof.result import Result
-from sgaproof.proof.statements.naming import Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.screen import Screen
 
 OWN = "our own: not stated in the lectures"
-
-
-def notation(result: Result) -> dict[str, str]:
-    return Naming(result).notation
-
-
-def text(result: Result, term: Term | None = None) -> str:
-    """The formula, with "almost surely" but without its conditions; or another term."""
-    return Statement(result).formula() if term is None else result.text(term)
 
 
 def hypothesis_text(result: Result, hypothesis: Term) -> str:
@@ -55,3 +48,21 @@ def add_statement(
 def provenance(result: Result) -> list[str]:
     """How a result of the lectures stands to what they print."""
     return ([result.erratum.mention] if result.erratum else []) + [OWN] * result.own
+
+
+class Citation:
+    """An outside theorem, as the kernel states it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.title = name.replace("robbins_siegmund", "Robbins-Siegmund").replace("_", " ")
+        self.summary = " ".join((inspect.getdoc(RULES[name]) or "").partition("\n\n")[0].split())
+
+    @property
+    def statement(self) -> Term:
+        """The theorem at variables that are named after its parameters."""
+        rule, variables = RULES[self.name], []
+        for name, parameter in inspect.signature(rule).parameters.items():
+            _, sorts, random = get_args(parameter.annotation)
+            variables.append(variable(name, sorts[0], random))
+        return rule(*variables).statement

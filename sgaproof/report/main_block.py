@@ -7,7 +7,7 @@ import ast
 import inspect
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -24,16 +24,6 @@ def guarded_steps(tree: ast.Module, variables: Mapping[str, object], folder: Pat
     blocks = (n for n in tree.body if isinstance(n, ast.If) and ast.unparse(n.test) in GUARDS)
     proofs = (b for b in blocks if any(_is_step(n, variables) for n in _reached(b, tree, folder)))
     return ast.Module([line for block in proofs for line in block.body], [])
-
-
-@contextmanager
-def may_exit() -> Iterator[None]:
-    """A block may well end in `sys.exit(main())`."""
-    try:
-        yield
-    except SystemExit as stop:
-        if stop.code:
-            raise
 
 
 def _is_step(node: ast.AST, variables: Mapping[str, object]) -> bool:

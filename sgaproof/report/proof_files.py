@@ -22,7 +22,7 @@ from sgaproof.proof.result import Result
 from sgaproof.proof.state import AUTHORING, holding
 from sgaproof.report.failures import Failure, explain
 from sgaproof.report.formulas import is_argued
-from sgaproof.report.main_block import guarded_steps, may_exit
+from sgaproof.report.main_block import guarded_steps
 from sgaproof.report.records import Record
 from sgaproof.setting import Setting
 
@@ -76,8 +76,11 @@ class ProofFile:
                 exec(compile(tree, file, "exec", dont_inherit=True), vars(module))
                 if self._outermost:
                     block = guarded_steps(tree, vars(module), folder)
-                    with may_exit():
+                    try:
                         exec(compile(block, file, "exec", dont_inherit=True), vars(module))
+                    except SystemExit as stop:  # a block may well end in `sys.exit(main())`
+                        if stop.code:
+                            raise
         except (Exception, SystemExit) as error:
             failure = explain(error, lambda other: other.parent == folder)
             return replace(failure, file=str(self.path)) if failure.file in (file, "") else failure
@@ -107,11 +110,9 @@ class ProofFile:
 
 def read(path: str | Path) -> ProofFile:
     """A proof file that has results."""
-    file = ProofFile(path)
-    if not file.records:
-        raise InputError(
-            f"{path} has no results: label a step, or keep a result in a module-level variable"
-        )
+    if not (file := ProofFile(path)).records:
+        advice = "label a step, or keep a result in a module-level variable"
+        raise InputError(f"{path} has no results: {advice}")
     return file
 
 

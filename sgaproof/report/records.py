@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof.proof.result import Result
 from sgaproof.proof.statements.statement import Statement
-from sgaproof.report import formulas
 from sgaproof.report.failures import Failure
+from sgaproof.report.formulas import hypothesis_text
 from sgaproof.statuses import HOLDS, exit_status
 
 if TYPE_CHECKING:
@@ -53,41 +53,17 @@ class Record:
 
     @property
     def formula(self) -> str | None:
-        return formulas.text(self.result) if self.result else None
+        return Statement(self.result).formula() if self.result else None
 
     @property
     def expr(self) -> Any:
         return self.result and self.result.expr
 
     @property
-    def conditions(self) -> list[str]:
-        """The hypotheses that belong beside the formula, such as a ceiling on the step."""
-        return Statement(self.result).given() if self.result else []
-
-    @property
-    def erratum(self) -> str | None:
-        """The name of the fault in the source, if the formula is its correction."""
-        return self._noted("erratum")
-
-    @property
-    def remark(self) -> str | None:
-        """The name of the remark on a formula that is right as meant."""
-        return self._noted("remark")
-
-    @property
-    def own(self) -> bool:
-        """Whether it is an addition to the lectures, which do not state it."""
-        return bool(self.result and self.result.own)
-
-    def _noted(self, status: str) -> str | None:
-        note = self.result and self.result.erratum
-        return str(note) if note and note.status == status else None
-
-    @property
     def assumed(self) -> list[str]:
         """The steps behind it that were left without proof."""
         result = self.result
-        return [formulas.hypothesis_text(result, h) for h in result.admitted] if result else []
+        return [hypothesis_text(result, step) for step in result.admitted] if result else []
 
     @property
     def slack(self) -> float | None:
@@ -98,15 +74,15 @@ class Record:
     def to_dict(self) -> dict[str, Any]:
         """The record as plain data, for JSON, where an assumed result counts as unknown."""
         status = "unknown" if self.status == "assumed" else self.status
+        note = self.result and self.result.erratum  # its status is "erratum" or "remark"
         more = {
             "title": self.title,
             "section": self.section,
             "file": self.file,
             **(Statement(self.result).to_dict() if self.result else {}),
             "improves": self.improves and self.improves.label,
-            "erratum": self.erratum,
-            "remark": self.remark,
-            "own": self.own,
+            **({note.status: str(note)} if note else {}),
+            "own": self.result and self.result.own,
             "assumed": self.assumed,
             "confirmations": [trial.to_dict() for trial in self.trials],
             "examples": [
@@ -126,12 +102,9 @@ class Record:
     def __repr__(self) -> str:
         detail = self.failure.message if self.failure else self.result and self.result.text()
         slack = "" if self.slack is None else f"  [slack {self.slack:.3g}]"
-        noted = (
-            f" {self.erratum}, as corrected" if self.erratum else f" {self.remark or ''}".rstrip()
-        )
-        noted += ", our own" * self.own
+        status = Statement(self.result).verdict if self.result and not self.failure else self.status
         violated = ", but violated" * ("violated" in self.verdicts)
-        return f"({self.label}) {self.status}{noted}{violated}: {detail}{slack}"
+        return f"({self.label}) {status}{violated}: {detail}{slack}"
 
 
 def distinct(records: Sequence[Record]) -> list[Record]:

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from sgaproof.errors import InputError
 from sgaproof.instances.saved import witnesses as saved
 from sgaproof.kernel.saved import dump
-from sgaproof.report import formulas
+from sgaproof.report.formulas import is_argued
 from sgaproof.report.records import Record, distinct
 
 
 def to_json(records: Sequence[Record]) -> str:
     """Each theorem of some records, with its instance. An admitted step is one more hypothesis."""
-    results = {
-        r.label: r.result for r in distinct(records) if r.result and formulas.is_argued(r.result)
-    }
+    results = {r.label: r.result for r in distinct(records) if r.result and is_argued(r.result)}
     if not results:
         raise InputError("there is no theorem to save, only definitions and assumptions")
     theorems = {name: result.proof for name, result in results.items()}

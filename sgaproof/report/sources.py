@@ -22,14 +22,8 @@ def is_file(target: Target) -> bool:
     return isinstance(target, os.PathLike) or str(target).lower().endswith(".py")
 
 
-def labels_of(targets: Sequence[Target]) -> list[str]:
-    """The lectures' labels among the targets, in their own spelling; all, if there is no target."""
-    if not targets:
-        return [label for section in lectures.sections() for label in section.labels]
-    return list(dict.fromkeys(_label(target) for target in targets if not is_file(target)))
-
-
 def _label(target: Target) -> str:
+    """A label of the lectures in its own spelling."""
     if not isinstance(target, str):
         lectures.result(target)  # type: ignore[arg-type]  # which says what a label is
     try:
@@ -44,11 +38,14 @@ def _label(target: Target) -> str:
 
 
 def gather(targets: Sequence[Target]) -> list[Record]:
-    """A record for each label, in the order of the lectures, and then for each file's results."""
-    labels = set(labels_of(targets))
+    """A record for each label, in the order of the lectures, and then for each file's results.
+
+    Without a target, every label is taken.
+    """
+    labels = {_label(target) for target in targets if not is_file(target)}
     records = []
-    for section in lectures.sections() if labels else []:
-        for record in derive(section, [label for label in section.labels if label in labels]):
+    for section in lectures.sections() if labels or not targets else []:
+        for record in derive(section, [x for x in section.labels if x in labels or not targets]):
             if printed := section.improves.get(record.label):
                 [record.improves] = derive(locate(printed)[0], [printed])
             records.append(record)

@@ -59,7 +59,7 @@ class Report(list[Record]):
         """Whether every result holds, and no bound is violated."""
         return self.exit_status == HOLDS
 
-    def sections(self) -> Iterator[tuple[str, list[Record], list[Record]]]:
+    def _sections(self) -> Iterator[tuple[str, list[Record], list[Record]]]:
         """Each section's title and records, and those of them that are shown."""
         others: list[Record] = []
         for (title, _), group in groupby(self, lambda record: (record.section, record.file)):
@@ -72,10 +72,10 @@ class Report(list[Record]):
         if others:
             yield "The other sections", others, []
 
-    def screen(self, width: int | None = None) -> Screen:
+    def _screen(self, width: int | None = None) -> Screen:
         """The report as a terminal of this width shows it."""
         screen = Screen(width)
-        for title, records, shown in self.sections():
+        for title, records, shown in self._sections():
             screen.heading(title, f"({tally(records)})")
             column = max((len(r.label) for r in shown if len(r.label) <= _LABEL_WIDTH), default=0)
             for _, same in groupby(shown, lambda record: record.failure or record):
@@ -84,10 +84,10 @@ class Report(list[Record]):
         screen.gap()
         for problem in self.problems:
             screen.add(verdict("unknown"), ": ", body=problem)
-        screen.add(body=self.conclusion(), style="bold" if self.holds else "bold red")
+        screen.add(body=self._conclusion(), style="bold" if self.holds else "bold red")
         return screen
 
-    def conclusion(self) -> str:
+    def _conclusion(self) -> str:
         """The last lines of the report, which count its verdicts."""
         words = f"{len(self)} result{'s' * (len(self) != 1)}: {tally(self)}."
         tried = Counter[str](trial.status for record in self for trial in record.trials)
@@ -101,26 +101,23 @@ class Report(list[Record]):
         return words
 
     def __repr__(self) -> str:
-        return str(self.screen(shutil.get_terminal_size((100, 0)).columns))
+        return str(self._screen(shutil.get_terminal_size((100, 0)).columns))
 
     def _repr_markdown_(self) -> str:
         blocks = []
-        for title, records, shown in self.sections():
+        for title, records, shown in self._sections():
             blocks.append(f"**{escape_markdown(title)}** ({tally(records)})")
             blocks.append("\n".join(f"- {_as_markdown(record)}" for record in shown))
-        closing = map(escape_markdown, [*self.problems, self.conclusion()])
+        closing = map(escape_markdown, [*self.problems, self._conclusion()])
         return "\n\n".join(filter(None, [*blocks, *closing]))
 
 
 def tally(records: Sequence[Record]) -> str:
     counts = Counter(record.status for record in records)
     order = [*(s for s in _ORDER if s in counts), *sorted(counts.keys() - set(_ORDER))]
-    return ", ".join(f"{counts[s]} {_counted(s, counts[s])}" for s in order)
-
-
-def _counted(status: str, count: int) -> str:
-    plural = count > 1 and status in ("definition", "assumption", "remark")
-    return "corrected by errata" if status == "erratum" else status + "s" * plural
+    names = {"erratum": "corrected by errata"}
+    names |= {s: f"{s}s" for s in ("definition", "assumption", "remark") if counts[s] > 1}
+    return ", ".join(f"{counts[status]} {names.get(status, status)}" for status in order)
 
 
 def _add_records(screen: Screen, records: list[Record], column: int, abridged: bool) -> None:
@@ -140,7 +137,7 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
         return
     remarks = formulas.provenance(record.result)
     if record.improves and (printed := record.improves.result):
-        bound = formulas.text(printed, printed.term)
+        bound = printed.text(printed.term)
         remarks.append(f"in place of {bound} in ({record.improves.label})")
     formulas.add_statement(screen, record.result, *head, remarks=remarks)
     if record.failure and not record.result.doubt:
@@ -170,9 +167,8 @@ def _slacks(record: Record, abridged: bool) -> dict[str, str]:
         if comparison.status != "not_applicable":
             slack = comparison.reason or f"slack {comparison.slack:.3g}"
             found.setdefault(comparison.status, []).append(f"{slack} on {comparison.model}")
-    return {
-        status: ": " + "; ".join(each[: 2 if abridged else None]) for status, each in found.items()
-    }
+    most = 2 if abridged else None
+    return {status: ": " + "; ".join(each[:most]) for status, each in found.items()}
 
 
 def _as_markdown(record: Record) -> str:

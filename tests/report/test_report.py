@@ -6,7 +6,7 @@ import sgaproof as sga
 from sgaproof.kernel.syntax import eq
 from sgaproof.proof.forms import at_index
 from sgaproof.report import dependencies, formulas, sources, summary
-from sgaproof.report.citations import citation
+from sgaproof.report.formulas import Citation
 from sgaproof.report.outline import Outline, suppositions
 from sgaproof.screen import Screen
 from sgaproof.statuses import exit_status
@@ -45,7 +45,7 @@ def test_the_stored_dependencies_are_current():
 
 def test_every_cited_theorem_can_be_stated(report):
     for name in {name for record in report for name in record.cites}:
-        assert citation(name).summary and citation(name).statement.variables
+        assert Citation(name).summary and Citation(name).statement.variables
 
 
 def test_each_line_of_a_printed_chain_follows_from_the_line_above():
@@ -105,9 +105,9 @@ def test_a_formula_wraps_outside_its_brackets():
 
 @pytest.mark.parametrize("width", [80, 120])
 def test_the_report_fits_the_terminal_and_loses_nothing(report, width):
-    wrapped = str(report.screen(width))
+    wrapped = str(report._screen(width))
     assert max(map(len, wrapped.splitlines())) <= width
-    assert wrapped.split() == str(report.screen()).split()
+    assert wrapped.split() == str(report._screen()).split()
 
 
 def test_the_gravest_verdict_sets_the_exit_status():

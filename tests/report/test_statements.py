@@ -41,7 +41,13 @@ def printed(tmp_path):
         report = sga.check(tmp_path / "paper.py")
         record = report["it"]
         result, card, data = record.result, Card(record, record.result, report), record.to_dict()
-        texts = [repr(result), result.text(), repr(record), str(report.screen()), data["statement"]]
+        texts = [
+            repr(result),
+            result.text(),
+            repr(record),
+            str(report._screen()),
+            data["statement"],
+        ]
         texts += [str(card.screen()).partition("Symbols")[0]]
         [macro] = re.findall(r"\\newcommand\{\\SGAit\}.*", latex.macros(report))
         typeset = [result.latex(), result._repr_latex_(), report._repr_markdown_(), macro]

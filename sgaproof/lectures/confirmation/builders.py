@@ -72,18 +72,14 @@ def model_from_csv(
 
 def _delay_line(signals: Array, taps: int) -> Array:
     """Rows of each signal's last values, the newest first. They begin where the line is full."""
-    if taps > len(signals):
-        raise InputError(
-            f"{taps:,} taps need at least as many rows, and there are {len(signals):,}"
-        )
+    if taps > (count := len(signals)):
+        raise InputError(f"{taps:,} taps need at least as many rows, and there are {count:,}")
     inputs.dimension(taps * signals.shape[1])
     windows = np.lib.stride_tricks.sliding_window_view(signals, taps, axis=0)
     return windows[:, :, ::-1].reshape(len(windows), taps * signals.shape[1])
 
 
-def standard_runs(
-    labels: Collection[str] | None = None,
-) -> list[tuple[Model, Schedule, dict[str, Any]]]:
+def standard_runs(labels: Collection[str] | None = None) -> list[tuple[Model, Schedule, Any]]:
     """Models, each with a step and options for `confirm`; those of which the `labels` speak."""
     angles = np.arange(40.0)
     features = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -107,5 +103,5 @@ def standard_runs(
     return [
         (model, mu, dict(options))
         for model, mu in runs
-        if labels is None or not set(labels).isdisjoint(numeric.results_of(model, mu).labels())
+        if labels is None or not set(labels).isdisjoint(numeric.results_of(model, mu).table())
     ]

@@ -188,9 +188,8 @@ class Logistic(OnRows, Descent):
         """The numbers in the hypotheses, from `E h h^T` and the means of `|h|^2` and `|h|^4`."""
         x, weights = self.laws[0].values, self.laws[0].probabilities
         norms, largest = (x**2).sum(axis=1), np.linalg.eigvalsh((x.T * weights) @ x)[-1]
-        nu, delta = (
-            value(n, rho=self.rho, lambda_max_h=largest) for n in ("3.14-nu", "3.14-delta")
-        )
+        nu = value("3.14-nu", rho=self.rho, lambda_max_h=largest)
+        delta = value("3.14-delta", rho=self.rho, lambda_max_h=largest)
         second = noise_bound("exA-variance", "trace", weights @ norms)
         return named(1, nu, delta, second, noise_bound("exC-logistic", "m4_h", weights @ norms**2))
 

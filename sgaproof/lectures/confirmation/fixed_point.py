@@ -1,5 +1,6 @@
 """Stochastic approximation of a fixed point: theta <- theta + alpha (F theta - theta)."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -15,9 +16,7 @@ MAX_PAIRS = 1_000
 class _Approximation(Model):
     """A model that brings the results of the second lecture. Its state is theta."""
 
-    def _mean_image(self, error: Array) -> Array:
-        """E F theta, with both theta and its image taken from the fixed point."""
-        raise NotImplementedError
+    _mean_image: Callable[[Array], Array]  # E F theta; both are taken from the fixed point
 
     def _results(self, schedule: Schedule = 1.0, steps: int = 1) -> Results:
         from sgaproof.lectures.confirmation.approximation import ApproximationLecture

@@ -5,22 +5,17 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import (
-    BrokenExecutor,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-)
+from concurrent import futures
+from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from sgaproof.errors import InputError, LimitError
 from sgaproof.numeric import inputs
 from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.failures import TRANSIENT, Failure, failure
 from sgaproof.numeric.engine.jobs import Block, Job
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.schedules import Schedule
@@ -32,6 +27,34 @@ MAX_STATE = 10**6  # the state's entries times step-sizes
 MAX_WORKERS = 1_024
 PATIENCE = 2  # seconds before a progress bar appears
 IN_FLIGHT = 200 * 2**20  # bytes of results that may wait for their turn to be added
+HUGE = 1e250  # an error that overflows is surely past this, by more than chance could explain
+GROWTH = 1e10  # by which an error has grown before an overflow inside a step is divergence
+TRANSIENT = "an overflow in its transient"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a run left the floating-point numbers: it diverged, or one operation failed."""
+
+    step: int
+    cause: str = ""  # empty if the run diverged
+    reached: float = 0.0  # what the squared error of a run that diverged has surely passed
+
+    def __str__(self) -> str:
+        return f"{f'met {self.cause}' if self.cause else 'diverged'} at step {self.step}"
+
+
+def _failure(start: float, before: Array, cause: str) -> Failure:
+    """The failure that follows the mean squared errors `before`.
+
+    `cause` is the operation that failed, or empty if it is the squared error that overflowed.
+    """
+    step, last = len(before) + 1, before[-1] if len(before) else start
+    if not cause and (start < HUGE or last > start):
+        return Failure(step, reached=HUGE)
+    if "overflow" in cause and cause != TRANSIENT and last > GROWTH * max(start, 1):
+        return Failure(step, reached=last / GROWTH)
+    return Failure(step, cause or "an overflow of the squared error")
 
 
 @dataclass(eq=False, repr=False)
@@ -47,54 +70,57 @@ class Averages:
     failed: Sequence[Failure | None]  # by schedule
 
 
-def ensemble(
-    model: Model,
-    mu: schedules.StepSizes,
-    runs: int,
-    steps: int | None,
-    seed: int,
-    workers: int = 1,
-    executor: Executor | None = None,
-    marks: tuple[int, ...] = (),
-    watch: Callable[[Array], None] = lambda squared: None,
-    *,
-    prepared: Model | None = None,
-) -> Averages:
-    """Make the runs, and show `watch` each block's squared errors at the steps in `marks`."""
-    runs, steps, each = check_job(model, mu, runs, steps)
-    seed, workers = inputs.whole("seed", seed, least=0), inputs.whole("workers", workers)
-    inputs.limited("workers is {}", workers, MAX_WORKERS)
-    if executor is not None and not isinstance(executor, Executor):
-        raise InputError(
-            "executor must be a concurrent.futures.Executor, such as client.get_executor()"
-        )
-    sizes = np.column_stack([schedules.values(schedule, steps) for schedule in each])
-    job = Job(prepared or model._prepared(runs * sizes.size), sizes, runs, seed, marks)
-    if isinstance(executor, ProcessPoolExecutor):
-        _require_picklable(job.model)
-    sums, lost = np.zeros((*sizes.shape, 3)), np.full((len(each), 2), (steps, 0))
-    with closing(_in_order(job, workers, executor)) as blocks, np.errstate(all="ignore"):
-        for number, block in enumerate(_with_progress(blocks, job.blocks)):
-            sums += block.sums
-            if not (finite := np.isfinite(sums[:, :, 0])).all():
-                first = np.where(finite.all(axis=0), steps, finite.argmin(axis=0))
-                sooner = first < lost[:, 0]
-                lost[sooner, 0], lost[sooner, 1] = first[sooner], number
-            watch(block.marked)
-        means, start = sums.T / runs, model.initial_error
-        errors = np.sqrt(np.maximum(means[1:] - means[:2] ** 2, 0) / (runs - 1))
-    errors = np.zeros(errors.shape) if model.length else np.where(np.isnan(errors), np.inf, errors)
-    table = np.concatenate([means[:2], errors])
-    failed: list[Failure | None] = [None] * len(each)
-    for k, (step, number) in enumerate(lost.tolist()):
-        if step < steps:
-            cause = _transient_overflow(model, each[k], sizes[-1, k]) or job.fault(number, k, step)
-            failed[k] = found = failure(start, means[0, k, :step], cause)
-            table[:, k, step:] = np.nan if found.cause else np.inf
-    return Averages(model, each, runs, steps, seed, table, failed)
+class Sampler:
+    """Makes the runs of one call. They share a seed, so they can be repeated for a closer look."""
+
+    def __init__(self, runs: int, seed: int, workers: int = 1, executor: Executor | None = None):
+        self.runs, self.seed, self.executor = runs, inputs.whole("seed", seed, least=0), executor
+        self.workers = inputs.whole("workers", workers)
+        inputs.limited("workers is {}", self.workers, MAX_WORKERS)
+        if executor is not None and not isinstance(executor, Executor):
+            raise InputError(
+                "executor must be a concurrent.futures.Executor, such as client.get_executor()"
+            )
+        self._prepared: dict[Model, Model] = {}
+
+    def run(
+        self,
+        model: Model,
+        mu: schedules.StepSizes,
+        steps: int | None,
+        marks: tuple[int, ...] = (),
+        watch: Callable[[Array], None] = lambda squared: None,
+    ) -> Averages:
+        """Make the runs, and show `watch` each block's squared errors at the steps in `marks`."""
+        runs, steps, each = check_job(model, mu, self.runs, steps)
+        sizes = np.column_stack([schedules.values(schedule, steps) for schedule in each])
+        if model not in self._prepared:
+            self._prepared[model] = model._prepared(runs * sizes.size)
+        job = Job(self._prepared[model], sizes, runs, self.seed, marks)
+        sums, lost = np.zeros((*sizes.shape, 3)), np.full((len(each), 2), (steps, 0))
+        blocks = _in_order(job, self.workers, self.executor)
+        with closing(blocks), np.errstate(all="ignore"):
+            for number, block in enumerate(_with_progress(blocks, job.blocks)):
+                sums += block.sums
+                if not (finite := np.isfinite(sums[:, :, 0])).all():
+                    first = np.where(finite.all(axis=0), steps, finite.argmin(axis=0))
+                    sooner = first < lost[:, 0]
+                    lost[sooner, 0], lost[sooner, 1] = first[sooner], number
+                watch(block.marked)
+            means, start = sums.T / runs, model.initial_error
+            errors = np.sqrt(np.maximum(means[1:] - means[:2] ** 2, 0) / (runs - 1))
+        errors[np.isnan(errors)] = np.inf
+        table = np.concatenate([means[:2], np.zeros(errors.shape) if model.length else errors])
+        failed: list[Failure | None] = [None] * len(each)
+        for k, (step, number) in enumerate(lost.tolist()):
+            if step < steps:
+                cause = _transient(model, each[k], sizes[-1, k]) or job.fault(number, k, step)
+                failed[k] = found = _failure(start, means[0, k, :step], cause)
+                table[:, k, step:] = np.nan if found.cause else np.inf
+        return Averages(model, each, runs, steps, self.seed, table, failed)
 
 
-def _transient_overflow(model: Model, schedule: Schedule, last: float) -> str:
+def _transient(model: Model, schedule: Schedule, last: float) -> str:
     """Large early steps may overflow a recursion that is known to converge."""
     late = schedule(10**12) if isinstance(schedule, schedules.Harmonic) else last
     with np.errstate(all="ignore"):
@@ -102,19 +128,7 @@ def _transient_overflow(model: Model, schedule: Schedule, last: float) -> str:
     return TRANSIENT if level is not None and level < np.inf else ""
 
 
-def _require_picklable(model: Model) -> None:
-    try:
-        pickle.dumps(model)
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise InputError(
-            f"the model cannot be sent to other processes ({error}); define its functions with "
-            "def at the top of a module, or use workers= in place of the executor"
-        ) from None
-
-
-def check_job(
-    model: Model, mu: schedules.StepSizes, runs: int, steps: int | None
-) -> tuple[int, int, list[Schedule]]:
+def check_job(model: Model, mu: Any, runs: int, steps: Any) -> tuple[int, int, list[Schedule]]:
     """The runs, the steps and the schedules. A pass in order is the same in every run."""
     if not isinstance(model, Model):
         raise InputError(f"a model such as LMS(...) or Update(...) is needed, not {model!r}")
@@ -122,14 +136,11 @@ def check_job(
     steps = (model.length or STEPS) if steps is None else inputs.whole("steps", steps)
     if model.length and steps > model.length:
         raise InputError(f"one pass over the rows has {model.length:,} steps, not {steps:,}")
-    for what, count, limit in (
-        ("steps", steps, MAX_POINTS),
-        ("entries", model.state.size, MAX_STATE),
-    ):
+    limits = ("steps", steps, MAX_POINTS), ("entries", model.state.size, MAX_STATE)
+    for what, count, limit in limits:
         if count * len(each) > limit:
-            raise LimitError(
-                f"{count:,} {what} for {len(each):,} step-size(s); the limit is {limit:,} in all"
-            )
+            asked = f"{count:,} {what} for {len(each):,} step-size(s)"
+            raise LimitError(f"{asked}; the limit is {limit:,} in all")
     return 1 if model.length else runs, steps, each
 
 
@@ -140,13 +151,21 @@ def _in_order(job: Job, workers: int, executor: Executor | None) -> Generator[Bl
         for number in numbers:
             yield from job.run(numbers[number : number + 1])
         return
+    try:
+        if isinstance(executor, futures.ProcessPoolExecutor):
+            pickle.dumps(job.model)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InputError(
+            f"the model cannot be sent to other processes ({error}); define its functions with "
+            "def at the top of a module, or use workers= in place of the executor"
+        ) from None
     room = max(IN_FLIGHT // job.block_bytes, workers)
     tasks = min(4 * workers if executor is None else max(2 * workers, 64), room)
     # A task that travels takes the model along, so it should be worth the journey.
     bundle = 1 if executor is None else max(min(job.blocks // 16, 64, room // tasks), 1)
-    waiting: deque[Future[list[Block]]] = deque()
+    waiting: deque[futures.Future[list[Block]]] = deque()
     with ExitStack() as stack:
-        pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
+        pool = executor or stack.enter_context(futures.ThreadPoolExecutor(workers))
         stack.callback(lambda: [future.cancel() for future in waiting])
         try:
             for first in numbers[::bundle]:
@@ -155,7 +174,7 @@ def _in_order(job: Job, workers: int, executor: Executor | None) -> Generator[Bl
                     yield from waiting.popleft().result()
             while waiting:
                 yield from waiting.popleft().result()
-        except BrokenExecutor:
+        except futures.BrokenExecutor:
             raise InputError(
                 "a worker of the executor stopped; each must be able to import the model's "
                 "functions, and a script needs the guard if __name__ == '__main__'"

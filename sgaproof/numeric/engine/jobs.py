@@ -6,19 +6,36 @@ step-size schedules; the variants share their draws.
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from sgaproof.numeric.engine.compiled import LANES
 from sgaproof.numeric.engine.model import Model
-from sgaproof.numeric.engine.streams import LANES, aligned, streams
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Finite, Law
 
+Strides = Iterator[tuple[int, Array]]
 BLOCK_WORK = 500_000  # steps times draws in a block's lanes: a few milliseconds
 AHEAD = 1_024  # rows that are drawn ahead for a user's function
+
+
+def aligned(*shape: int) -> Array:
+    """Zeros with a last axis of LANES, starting on a cache line."""
+    size = LANES * int(np.prod(shape))
+    memory = np.zeros(size + 8)
+    skip = -memory.ctypes.data % 64 // 8
+    return memory[skip : skip + size].reshape(*shape, LANES)
+
+
+def streams(seed: int, groups: range) -> Array:
+    """SFC64 states, by group, word (a, b, c, counter) and lane. Each run has its own."""
+    source = np.random.PCG64DXSM(seed).advance(groups.start * 3 * LANES)
+    states = aligned(len(groups), 4).view(np.uint64)
+    states[:, :3] = source.random_raw((len(groups), 3, LANES))
+    states[:, 3] = 1
+    return states
 
 
 class Draws:
@@ -56,26 +73,16 @@ class Block(NamedTuple):
     marked: Array  # by marked step, variant and run: the squared errors
 
 
-@dataclass(frozen=True)
 class Job:
-    model: Model
-    mu: Array  # by step and variant
-    runs: int
-    seed: int
-    marks: tuple[int, ...] = ()  # increasing indices of the steps whose squared errors are wanted
+    """`mu` is indexed by step and variant. `marks` are the steps whose squared errors are kept."""
 
-    @property
-    def block_runs(self) -> int:
-        work = len(self.mu) * (self.model._width + 2) * (1 if self.model.kernel else 8)
-        return LANES * min(max(BLOCK_WORK // work, 1), 128)
-
-    @property
-    def blocks(self) -> int:
-        return -(-self.runs // self.block_runs)
-
-    @property
-    def block_bytes(self) -> int:
-        return 8 * (3 * self.mu.size + len(self.marks) * len(self.mu.T) * self.block_runs)
+    def __init__(self, model: Model, mu: Array, runs: int, seed: int, marks: tuple[int, ...] = ()):
+        self.model, self.runs, self.seed, self.marks = model, runs, seed, marks
+        self.mu = np.ascontiguousarray(mu, dtype=float)
+        work = len(mu) * (model._width + 2) * (1 if model.kernel else 8)
+        self.block_runs = LANES * min(max(BLOCK_WORK // work, 1), 128)
+        self.blocks = -(-runs // self.block_runs)
+        self.block_bytes = 8 * (3 * mu.size + len(marks) * len(mu.T) * self.block_runs)
 
     def run(self, numbers: range) -> list[Block]:
         source = Draws(self.model.laws)
@@ -94,17 +101,11 @@ class Job:
         size, height = model.state.size, model.state.size + model.scratch
         sums, marks = np.zeros((steps, variants, 3)), len(self.marks)
         marked = aligned(len(states), marks, variants)
+        constants = np.append(model.centre, model.kernel_constants)
         updates.advance(
-            *(states, source.words, aligned(model._width)),
-            *(getattr(updates, model.kernel).address, size, height, model.state.copy()),
-            *(np.append(model.centre, model.kernel_constants), aligned(variants, height)),
-            *(
-                self.mu.astype(float, order="C"),
-                steps,
-                variants,
-                runs,
-                np.arange(LANES, dtype=float),
-            ),
+            *(states, source.words, aligned(source.width), getattr(updates, model.kernel).address),
+            *(size, height, model.state.copy(), constants, aligned(variants, height)),
+            *(self.mu, steps, variants, runs, np.arange(LANES, dtype=float)),
             *(sums, np.array([*self.marks, -1], dtype=np.int64), marked),
         )
         by_run = marked.transpose(1, 2, 0, 3).reshape(marks, variants, len(states) * LANES)
@@ -128,16 +129,13 @@ class Job:
     def _at_the_start(self, variants: int, runs: int) -> Array:
         return np.broadcast_to(self.model.state, (variants, runs, *self.model.state.shape)).copy()
 
-    def _follow(
-        self, source: Draws, stream: Array, moving: Array, mu: Array
-    ) -> Iterator[tuple[int, Array]]:
+    def _follow(self, source: Draws, stream: Array, moving: Array, mu: Array) -> Strides:
         """Advance one group of runs in strides, and yield each stride's first step and errors."""
-        model = self.model
-        stride = min(max(AHEAD // model._width, 16), len(self.mu))
-        ahead = aligned(stride, model._width)
+        stride = min(max(AHEAD // source.width, 16), len(self.mu))
+        ahead = aligned(stride, source.width)
         for now in range(0, len(mu), stride):
             sizes = mu[now : now + stride]
-            yield now, model._advance(moving, source.fill(stream, ahead[: len(sizes)]), sizes)
+            yield now, self.model._advance(moving, source.fill(stream, ahead[: len(sizes)]), sizes)
 
     def fault(self, number: int, variant: int, step: int) -> str:
         """Repeat a block up to the index of a step that fails, and name the operation that does."""

@@ -11,7 +11,7 @@ import numpy as np
 from sgaproof.errors import InputError
 from sgaproof.files import File, check_outputs, write_output
 from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, ensemble
+from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, Sampler
 from sgaproof.numeric.engine.model import Line
 from sgaproof.numeric.inputs import Array
 
@@ -44,14 +44,13 @@ def plot(run: Averages, one_pass: Averages | None, path: File | None, force: boo
 
     constant = not any(map(callable, run.schedules))
     # A setting's results give no curve against the step, and one point would say nothing.
-    steady = (
-        constant and not run.model.length and (len(run.schedules) > 1 or not run.model.own_results)
-    )
+    informative = len(run.schedules) > 1 or not run.model.own_results
+    steady = constant and informative and not run.model.length
     figure = Shown(figsize=(11 if steady else 6.5, 4.4), dpi=130, layout="constrained")
     panels = figure.subplots(1, 1 + steady, squeeze=False)[0]
     figure.suptitle(f"{run.model.name}, {run.runs:,} run{'s' * (run.runs > 1)}", parse_math=False)
     with np.errstate(all="ignore"):
-        _learning_curves(panels[0], run, one_pass, logarithmic=not constant)
+        _learning_curves(panels[0], run, one_pass)
         if steady:
             _steady_state(panels[1], run, one_pass)
     for panel in panels:
@@ -77,9 +76,8 @@ def _exact(run: Averages) -> str:
     return "exact for independent rows" if run.model.rows and not run.model.length else "exact"
 
 
-def _learning_curves(
-    panel: Any, run: Averages, one_pass: Averages | None, logarithmic: bool
-) -> None:
+def _learning_curves(panel: Any, run: Averages, one_pass: Averages | None) -> None:
+    logarithmic = any(map(callable, run.schedules))
     spacing: Any = np.geomspace if logarithmic else np.linspace
     steps = np.unique(spacing(1, run.steps, POINTS).round().astype(int))
     several, legend = len(run.schedules) > 1, {}
@@ -140,10 +138,8 @@ def _steady_state(panel: Any, run: Averages, one_pass: Averages | None) -> None:
         settled &= abs(last / [recursion.limit(mu) for mu in used] - 1) < 0.25
     else:  # a curve is also level if the step is too small to move it
         settled &= abs(np.log(last / run.table[0, :, 0])) > math.log(2)
-    for mask, face, label in (
-        (settled, "tab:blue", "simulated"),
-        (~settled, "none", "not yet settled"),
-    ):
+    kinds = (settled, "tab:blue", "simulated"), (~settled, "none", "not yet settled")
+    for mask, face, label in kinds:
         if (mask := mask & np.isfinite(_decibels(last))).any():
             points = used[mask], _decibels(last[mask])
             panel.plot(*points, "o", color="tab:blue", markerfacecolor=face, label=label)
@@ -158,7 +154,7 @@ def _passes_in_order(panel: Any, one_pass: Averages, lowest: float, highest: flo
     """A time series may blow up at a far smaller step than the same rows drawn independently."""
     model, steps = one_pass.model, min(one_pass.steps, MAX_POINTS // 100)
     mu = np.geomspace(lowest, highest, 100)
-    errors = ensemble(model, mu, 1, steps, one_pass.seed).table[0]
+    errors = Sampler(1, one_pass.seed).run(model, mu, steps).table[0]
     ends = _decibels(errors[:, -max(steps // 4, 1) :].mean(axis=1))
     label = f"end of one pass over {steps:,} rows in file order"
     start = model.initial_error

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sgaproof.files import File, check_outputs, write_output
 from sgaproof.numeric.engine import plots, schedules
-from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, ensemble
-from sgaproof.numeric.engine.failures import Failure
+from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, Failure, Sampler
 from sgaproof.provenance import RUN_COLUMNS
 
 if TYPE_CHECKING:
@@ -47,15 +46,12 @@ class Run(Averages):
         steps = min(model.length, MAX_POINTS // len(self.schedules))
         if any(callable(one) and not isinstance(one, schedules.Harmonic) for one in self.schedules):
             steps = min(steps, self.steps)  # a user's schedule need not go on
-        return Run(ensemble(model, self.mu, 1, steps, self.seed), schedules.is_list(self.mu))
+        return Run(Sampler(1, self.seed).run(model, self.mu, steps), schedules.is_list(self.mu))
 
     def _failures(self) -> list[str]:
         """A sentence for each step-size at which a run diverged or became undefined."""
-        return [
-            f"a run with mu = {schedules.describe(schedule)} {failure}"
-            for schedule, failure in zip(self.schedules, self.failed, strict=True)
-            if failure
-        ]
+        pairs = zip(map(schedules.describe, self.schedules), self.failed, strict=True)
+        return [f"a run with mu = {mu} {failure}" for mu, failure in pairs if failure]
 
     def _passes(self) -> Iterator[tuple[str, dict[str, Any], Failure | None]]:
         """On data, for each step-size, how the squared error fares in one pass in file order."""

@@ -40,9 +40,7 @@ def schedules(mu: Any) -> list[Schedule]:
     several = list(mu) if is_list(mu) else [mu]
     if not several:
         raise InputError("mu is an empty list")
-    return [
-        one if callable(one) else inputs.nonnegative("mu", one, strictly=True) for one in several
-    ]
+    return [x if callable(x) else inputs.nonnegative("mu", x, strictly=True) for x in several]
 
 
 def values(schedule: Schedule, steps: int) -> Array:

@@ -1,35 +1,48 @@
-"""Features and targets from a CSV file with a header row."""
+"""Features and targets from a CSV file with a header row.
+
+A cell that could mean two numbers is refused with both readings.
+"""
 
 import csv
 import difflib
 import io
-import os
+import math
 import re
+import unicodedata
 from _csv import Reader
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.files import read_text
+from sgaproof.files import File, read_text
 from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.models.csv_cells import BadCell, read_numbers
 
+Names = Sequence[str]
 SEPARATORS = ",;\t|"
 TITLE_LINES = 20
 SUMMARY = re.compile(
     r"((grand |sub-?)?totals?|sum|mean|average|(gesamt)?summe|gesamt|mittelwert|somme|totale):?",
     re.IGNORECASE,
 )
+MARKS = {".": "point", ",": "comma"}
+_SPELLINGS = str.maketrans("−–‒－．，\u00a0\u202f\u2009’", "----.,   '")
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+_PLAIN = {mark: re.compile(rf"[-+]?(?:\d+\{mark}?\d*|\{mark}\d+){_EXPONENT}") for mark in MARKS}
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other} '])(?:\d{{2,3}}\1)*\d{{3}}(?:\{mark}\d*)?")
+    for mark, other in (".,", ",.")
+}
+_MISSING = re.compile(r"[-.?]+|na|n/a|n\.a\.|nan|null|none|missing|#.+", re.IGNORECASE)
+_ADVICE = "mend it, or list the features without this column"
+Cells = list[list[str]]
+Place = Callable[[int, int], str]  # where the cell in a row and a column is, for a message
 
 
 def read_columns(
-    path: str | os.PathLike[str],
-    target: str,
-    features: Sequence[str] | None,
-    delimiter: str | None,
-    decimal: str | None,
+    path: File, target: str, features: Names | None, delimiter: str | None, decimal: str | None
 ) -> tuple[list[str], Array, list[int]]:
     """The features' names; their numbers, with the target's last; and each row's line."""
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
@@ -41,17 +54,21 @@ def read_columns(
     reader = _reader(io.StringIO(body), delimiter, strict=True)
     rows = (row for row in reader if any(map(str.strip, row)))
     try:
-        header = [name.strip() for name in next(rows, [])]
-        columns = _choose(f"{path}, line {reader.line_num}", header, target, features)
+        if not (header := [name.strip() for name in next(rows, [])]):
+            raise InputError(f"{path} is empty")
+        # A spreadsheet leaves empty cells at the end of the header.
+        width = max(k for k, name in enumerate(header, start=1) if name)
+        columns = _choose(f"{path}, line {reader.line_num}", header[:width], target, features)
+        unnamed = [k for k, name in enumerate(header) if not name and features is None]
         cells, lines, last_rows = [], [], deque[list[str]](maxlen=5)
         for row in rows:
             place = f"{path}, line {reader.line_num}"
-            if any(map(str.strip, row[len(header) :])) or len(row) < len(_named(header)):
-                raise InputError(
-                    f"{place}: {len(row)} cells, but the header has {len(_named(header))}"
-                )
-            if features is None and len(columns) < len(header):
-                _refuse_unnamed(place, header, row)
+            if any(map(str.strip, row[len(header) :])) or len(row) < width:
+                raise InputError(f"{place}: {len(row)} cells, but the header has {width}")
+            for k in unnamed:
+                if k < len(row) and row[k].strip():
+                    advice = "name it, or list the features"
+                    raise InputError(f"{place}: column {k + 1} has data but no name; {advice}")
             cells.append([row[k] for k in columns])
             lines.append(reader.line_num)
             last_rows.append(row)
@@ -60,11 +77,11 @@ def read_columns(
     if not cells:
         raise InputError(f"{path} has a header, but no rows")
     names = [header[k] for k in columns]
-    try:
-        table = read_numbers(cells, decimal, usual="." if delimiter == "," else None)
-    except BadCell as bad:
-        place = f"{path}, line {lines[bad.row]}, column {names[bad.column]!r}"
-        raise InputError(f"{place}: {bad}") from None
+
+    def cell(row: int, column: int) -> str:
+        return f"{path}, line {lines[row]}, column {names[column]!r}"
+
+    table = _numbers(cells, decimal, "." if delimiter == "," else None, cell)
     if back := _summary_row(table, last_rows):
         raise InputError(f"{path}, line {lines[-back]}: this row sums up the others; remove it")
     return names[:-1], table, lines
@@ -89,27 +106,17 @@ def _layout(text: str, target: str, separators: str) -> tuple[str, int]:
     """The separator, and the number of lines above the header: the row that names the target."""
     widest = 1  # a title is narrower than the header, so no row of data is passed over
     for number, line in enumerate(text.split("\n", TITLE_LINES)[:TITLE_LINES]):
-        rows = {mark: next(_reader([line[:100_000]], mark), []) for mark in separators}
-        filled = {
-            mark: [c.strip().casefold() for c in row if c.strip()] for mark, row in rows.items()
-        }
-        for mark, cells in filled.items():
+        rows = (next(_reader([line[:100_000]], mark), []) for mark in separators)
+        filled = [[cell.strip().casefold() for cell in row if cell.strip()] for row in rows]
+        for mark, cells in zip(separators, filled, strict=True):
             if target.strip().casefold() in cells and len(cells) > widest:
                 return mark, number
-        widest = max(widest, *map(len, filled.values()))
+        widest = max(widest, *map(len, filled))
     return separators[0], 0
 
 
-def _named(header: list[str]) -> list[str]:
-    """The header without the empty cells that a spreadsheet leaves at its end."""
-    return header if header[-1] else _named(header[: max(k for k, n in enumerate(header) if n) + 1])
-
-
-def _choose(
-    place: str, header: list[str], target: str, features: Sequence[str] | None
-) -> list[int]:
-    if not header:
-        raise InputError(f"{place.rpartition(',')[0]} is empty")
+def _choose(place: str, header: list[str], target: str, features: Names | None) -> list[int]:
+    """The columns of the features, and then that of the target."""
 
     def spelled(name: str) -> str:
         alike = [column for column in header if column.casefold() == name.strip().casefold()]
@@ -134,13 +141,115 @@ def _hint(header: list[str], name: str) -> str:
     folded = {column.casefold(): column for column in header}
     for near in difflib.get_close_matches(name.casefold(), folded, n=1):
         return f"did you mean {folded[near]!r}?"
-    shown = ", ".join(repr(column[:40]) for column in _named(header)[:12])
+    shown = ", ".join(repr(column[:40]) for column in header[:12])
     return f"the first row has {shown}"
 
 
-def _refuse_unnamed(place: str, header: list[str], row: list[str]) -> None:
-    for k, (name, cell) in enumerate(zip(header, row, strict=False), start=1):
-        if not name and cell.strip():
-            raise InputError(
-                f"{place}: column {k} has data but no name; name it, or list the features"
-            )
+def _numbers(cells: Cells, decimal: str | None, usual: str | None, place: Place) -> Array:
+    """The decimal mark is the one given; else the one that these cells show; else the `usual`."""
+    # A cell shows the decimal mark if it reads under one alone, as 0.25 and 1,234.5 do.
+    first = next(_telling(cell.strip() for row in cells[:100] for cell in row), None)
+    if (table := _plain(cells, decimal or (first[0] if first else usual))) is not None:
+        return table
+    columns = [_bare(column, k, place) for k, column in enumerate(zip(*cells, strict=True))]
+    telling = next(_telling(text for column in columns for text in column), None)
+    mark = decimal or (telling[0] if telling else usual)
+    for k, column in enumerate(columns):
+        grouped = decimal or any(_shows_groups(text, mark) for text in column)
+        for row, text in enumerate(column):
+            if fault := _fault(text, mark, bool(grouped), None if decimal else telling):
+                raise InputError(f"{place(row, k)}: {fault}")
+    return np.array([[_value(text, mark or ".") for text in column] for column in columns]).T.copy()
+
+
+def _plain(cells: Cells, mark: str | None) -> Array | None:
+    """The usual file, at once. `float` would also take 1_000, and nan."""
+    strays = {"_", *MARKS} - {mark}
+    if not any(stray in text for text in map("".join, cells) for stray in strays):
+        with suppress(ValueError):
+            table = np.array([[float(cell.replace(",", ".")) for cell in row] for row in cells])
+            return table if np.isfinite(table).all() else None
+    return None
+
+
+def _bare(column: tuple[str, ...], k: int, place: Place) -> list[str]:
+    """The cells in plain signs and spaces, without a currency sign that they all share."""
+    texts = [cell.translate(_SPELLINGS).strip() for cell in column]
+    signs = [c for c in dict.fromkeys("".join(texts)) if unicodedata.category(c) == "Sc"]
+    if len(signs) > 1:
+        row = next(n for n, text in enumerate(texts) if signs[1] in text)
+        mixed = f"{texts[row][:40]!r} is in {signs[1]}, and others in {signs[0]}"
+        raise InputError(f"{place(row, k)}: {mixed}")
+    if signs:
+        sign = re.escape(signs[0])
+        texts = [re.sub(rf"^([-+]?) *{sign} *(?=.)|(?<=\d) *{sign}$", r"\1", x) for x in texts]
+    return texts
+
+
+def _value(text: str, mark: str) -> float | None:
+    if _PLAIN[mark].fullmatch(text):
+        return float(text.replace(mark, "."))
+    if groups := _GROUPED[mark].fullmatch(text):
+        return float(text.replace(groups[1], "").replace(mark, "."))
+    return None
+
+
+def _telling(texts: Iterator[str]) -> Iterator[tuple[str, str]]:
+    for text in texts:
+        # 1.10.100 may as well be a version, and 01.02 a date.
+        marks = [mark for mark in MARKS if _value(text, mark) is not None]
+        if len(marks) == 1 and marks[0] in text and not re.match(r"0\d", text):
+            yield marks[0], text
+
+
+def _shows_groups(text: str, mark: str | None) -> bool:
+    """Whether a point or comma in it can only separate thousands, as in 1,234.5."""
+    groups = _GROUPED[mark].fullmatch(text) if mark and mark in text else None
+    return bool(groups and groups[1] in MARKS)
+
+
+def _fault(text: str, mark: str | None, grouped: bool, telling: tuple[str, str] | None) -> str:
+    """Why a cell is not one number under this decimal mark; empty if it is."""
+    plain = _PLAIN[mark or "."].fullmatch(text) and "e" not in text.lower()
+    if plain and (mark or "." not in text):
+        return "" if len(text) < 300 else f"{text[:40]!r}... is too long for a number"
+    shown, readings = repr(text[:40]), {m: _value(text, m) for m in MARKS}
+    if not (found := {m: x for m, x in readings.items() if x is not None}):
+        return _not_a_number(text, shown)
+    if mark and mark not in found:
+        (other,) = found
+        source = f"{telling[1]!r} has" if telling else "the file is read with"
+        return (
+            f"{shown} is not a number with a decimal {MARKS[mark]}, which {source}; it would be "
+            f"{found[other]:.15g} with a {MARKS[other]}. Use one decimal mark throughout"
+        )
+    if not all(map(math.isfinite, found.values())):
+        return f"{shown} is not a finite number in double precision"
+    thousands = any(m in text for m in MARKS if m != mark)
+    if not thousands or (mark and grouped):
+        return ""
+    if len(found) == 1:
+        return f"{shown} may be {max(found.values()):.15g} or a code; give the decimal mark"
+    small, large = sorted(found.values(), key=abs)
+    both = f"{large:.15g} or {small:.15g}"
+    return f"{text} may be thousands or a decimal, {both}; give the decimal mark"
+
+
+def _not_a_number(text: str, shown: str) -> str:
+    if not text:
+        return "the cell is empty; fill it, or remove the row"
+    if _MISSING.fullmatch(text):
+        return f"{shown} is not a number, but a missing value; fill it in, or remove the row"
+    number = r"([-+]?\d+(?:[.,]\d+)?)"
+    if match := re.fullmatch(rf"{number} *%", text):
+        value = float(match[1].replace(",", "."))
+        return f"{shown} may be {value:.15g} or {value / 100:.15g}; write the one that is meant"
+    if match := re.fullmatch(rf"\({number}\)|{number}-", text):
+        size = match[1] or match[2]
+        return f"{shown} may be -{size} or {size}; write the one that is meant"
+    if re.fullmatch(r"\d+([-./])\d+\1\d+([ T].*)?|\d+(:\d\d)+\b.*", text):
+        return f"{shown} is not a number, but a date, a time or a version; {_ADVICE}"
+    if match := re.fullmatch(rf"{number} *([^\d\s.,_][^\d]*)", text):
+        unit = repr(match[2][:20])
+        return f"{shown} is not a number, since it ends in {unit}; put a unit in the header"
+    return f"{shown} is not a finite number; {_ADVICE}"

@@ -2,16 +2,18 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
 from sgaproof.errors import InputError
 from sgaproof.numeric import inputs
-from sgaproof.numeric.engine import failures
+from sgaproof.numeric.engine.ensemble import HUGE
 from sgaproof.numeric.engine.jobs import first_draws
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.inputs import Array
@@ -23,6 +25,29 @@ WORTH_COMPILING = 400_000  # updates that take the interpreter about as long as 
 # Rounding is measured along a line, on groups of seven equally spaced points. Each group has its
 # own spacing, so that no period of the rounding errors fits them all.
 PROBES = np.repeat(np.sqrt(np.arange(2, 14) / 1e9), 7).cumsum()
+_INVALID = {"divide": "0/0", "sqrt": "the root of a negative number"}
+_INVALID |= {"log": "the log of a negative number", "power": "a power of a negative number"}
+_AFTER_OVERFLOW = {"divide": "inf/inf", "multiply": "inf/inf or 0*inf", "add": "inf - inf"}
+_AFTER_OVERFLOW["subtract"] = _AFTER_OVERFLOW["add"]
+
+
+def _in_words(log: str) -> str:
+    """NumPy's log of floating-point errors in words, such as "0/0" or "an overflow in exp"."""
+    events = re.findall(r"(\w+) (?:value |by zero )?encountered in (?:scalar )?(.+)", log)
+    first = dict(reversed(events))
+    invalid = first.get("invalid")
+    if "overflow" in first:
+        result = _AFTER_OVERFLOW.get(invalid or "")
+        return f"{result} after " * bool(result) + f"an overflow in {first['overflow']}"
+    if "divide" in first and invalid == "multiply":
+        fault = "0/0"  # as zero times the reciprocal of zero
+    elif "divide" in first:
+        fault = "the log of zero" if first["divide"].startswith("log") else "a division by zero"
+    elif invalid:
+        fault = _INVALID.get(invalid, f"an invalid {invalid}")
+    else:
+        return "a value that is not finite"
+    return fault + (f" after an underflow in {first['underflow']}" if "underflow" in first else "")
 
 
 def _rounding_noise(values: Array) -> float:
@@ -90,9 +115,8 @@ class Update(Model):
             raise InputError(f"the function fails at the start: {error!r}") from None
         if result.dtype.kind not in "fiuc" or (result.shape or (1,)) != self.state.shape:
             gave = f"shape {result.shape}" if result.dtype.kind in "fiuc" else repr(result.tolist())
-            raise InputError(
-                f"the function must return an array of shape {self.state.shape}, not {gave}"
-            )
+            wanted = f"an array of shape {self.state.shape}"
+            raise InputError(f"the function must return {wanted}, not {gave}")
         if np.iscomplexobj(result) and not np.iscomplexobj(self.state):
             raise InputError("the function returns complex numbers; give a complex start")
         if not np.array_equal(result, again, equal_nan=True):
@@ -123,11 +147,8 @@ class Update(Model):
                 found = fast._step(states, draws, 0.01)
         except Exception:  # Numba refuses in many ways; the interpreter can still run it
             return self
-        agree = all(
-            np.allclose(a, b, rtol=1e-9, atol=0, equal_nan=True)
-            for a, b in zip(found, expected, strict=True)
-        )
-        return fast if agree else self
+        close = partial(np.allclose, rtol=1e-9, atol=0, equal_nan=True)
+        return fast if all(map(close, found, expected)) else self
 
     def _advance(self, states: Array, draws: Array, mu: Array) -> Array:
         squared = np.full((len(mu), *states.shape[:2]), math.nan)
@@ -167,7 +188,7 @@ class Update(Model):
                 wide = state.astype(np.result_type(state, np.longdouble))
                 moved, squared = self._plain_step(wide, x, mu)
         representable = np.isfinite(squared if self.error else moved).all()
-        return "" if representable and squared > failures.HUGE else failures.named(log.getvalue())
+        return "" if representable and squared > HUGE else _in_words(log.getvalue())
 
     def _plain_step(self, state: Array, x: Array, mu: float) -> tuple[Array, Any]:
         """One step in the interpreter, even if Numba has compiled the functions."""

@@ -53,11 +53,8 @@ class _OneStep(Tree):
             if high - low == 1:
                 return self.evaluate(draw.options[low], frame)
             middle = (low + high) // 2
-            return arrays.entrywise(
-                lambda a, b: if_else(choice.value < middle, symbolic(a), symbolic(b)),
-                among(low, middle),
-                among(middle, high),
-            )
+            early, halves = choice.value < middle, (among(low, middle), among(middle, high))
+            return arrays.entrywise(lambda a, b: if_else(early, symbolic(a), symbolic(b)), *halves)
 
         return among(0, len(draw.options))
 
@@ -117,7 +114,7 @@ class Proved(Update):
             raise InputError("the setting has no update to run")
         for table in (x for x, _ in tree.slots if is_table(x)):
             raise InputError(f"{table} is a table, and cannot be simulated")
-        state = tree.symbols()
+        state, step = tree.symbols(), instance.setting.step
         size = len(_terms(state))
         inputs = {x: f"state[{i}]" for i, x in enumerate(_terms(state))}
         try:
@@ -125,16 +122,16 @@ class Proved(Update):
             error = self._error(tree, state)
             self._symbolic = tree, _terms(state), error
             signed = proves(implies(STEP > 0, ANY >= -1, error >= 0))
-            start = [*_floats(instance.tree.start), -1.0, self._own_step()]
+            start = [*_floats(instance.tree.start), -1.0]
+            start.append(1.0 if step is None else to_float(instance.value(step, at=0)))
         except (Undecided, Undefined, Unplaced) as failure:
             raise InputError(f"the update cannot be run: {reason(failure)}") from None
         during = {x: f"x[{i}]" for i, x in enumerate(drawn)} | {ANY: f"state[{size}] + 1"}
         after = {ANY: f"state[{size}]", STEP: f"state[{size + 1}]"}
-        # Rounding must not make negative what cannot be.
+        moved = [*_terms(following), ANY, STEP]
         self.programs = (
-            Program(
-                "state, x, mu", inputs | during | {STEP: "mu"}, [*_terms(following), ANY, STEP]
-            ),
+            Program("state, x, mu", inputs | during | {STEP: "mu"}, moved),
+            # Rounding must not make negative what cannot be.
             Program("state", inputs | after, maximum(error, 0) if signed else error),
         )
         update, squared = (program.function() for program in self.programs)
@@ -142,7 +139,6 @@ class Proved(Update):
         numbers = [abs(t.data) for t in subterms(error, *_terms(following)) if t.op == "number"]
         # What rounding errors are relative to: a difference of such squares may cancel.
         self._scale = max(squared(self.state), float(max(1, *numbers, *np.abs(start))) ** 2)
-        step = instance.setting.step
         self.step_name = step.name if step is not None and step.op == "var" else "step"
         self.name = f"E[{instance._text(watched)}]"
 
@@ -165,10 +161,6 @@ class Proved(Update):
         if any(t.op == "call" and t.args[0] is symbol and t is not step for t in used):
             raise InputError(f"{symbol} is used at several indices; give it in the example instead")
         return replace(model, meanings=model.meanings | {symbol: Meaning(step.args[1:], STEP)})
-
-    def _own_step(self) -> float:
-        step = self.instance.setting.step
-        return 1.0 if step is None else to_float(self.instance.value(step, at=0))
 
     def _error(self, tree: Tree, state: tuple[Value, ...]) -> Term:
         """The watched quantity as a function of the state."""
@@ -204,9 +196,8 @@ class Proved(Update):
         mean, *following = (
             symbolic(arrays.dot([*row.values()], [moments[p] for p in row])) for row in rows
         )
-        advance, observe = (
-            Program("state, k, mu", inputs, x).function() for x in (following, mean)
-        )
+        programs = (Program("state, k, mu", inputs, x) for x in (following, mean))
+        advance, observe = (program.function() for program in programs)
         state = np.array([prod(self.state[i] for i in powers) for powers in involved], float)
         sizes = schedules.values(schedules.schedules(mu)[0], steps)
         with np.errstate(all="ignore"):
@@ -219,14 +210,9 @@ class Proved(Update):
 
     def __getstate__(self) -> dict[str, Any]:
         """Workers get the programs, since a generated function cannot be pickled."""
-        kept = super().__getstate__()
-        dropped = (
-            "instance",
-            "watched",
-            "_symbolic",
-            *(() if self.compiled else ("function", "error")),
-        )
-        return {key: value for key, value in kept.items() if key not in dropped}
+        dropped = {"instance", "watched", "_symbolic"}
+        dropped |= set() if self.compiled else {"function", "error"}
+        return {key: value for key, value in super().__getstate__().items() if key not in dropped}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

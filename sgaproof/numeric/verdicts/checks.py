@@ -11,7 +11,7 @@ import numpy as np
 
 from sgaproof.numeric import inputs
 from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.failures import HUGE
+from sgaproof.numeric.engine.ensemble import HUGE
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.verdicts.bounds import Bound, Comparison, Settling, Status, in_words
 from sgaproof.numeric.verdicts.estimates import Estimates, upper_limits
@@ -44,12 +44,11 @@ class CurveCheck:
         self.bound, self.estimates, self.values = bound, estimates, values
         order, steps = bound.order, np.arange(len(values))
         self.rounding = estimates.rounding(values, order, steps + 1)
+        self.start = np.float64(estimates.model.initial_error) ** (order / 2)
         if bound.observed is None:
             self.exact = estimates.exact(order, len(values))
             # An exact step's rounding is relative to the moment before it, which may be far larger.
-            before = np.append(
-                np.float64(estimates.model.initial_error) ** (order / 2), self.exact
-            )[:-1]
+            before = np.append(self.start, self.exact)[:-1]
             self.rounding[: len(before)] += 1e-13 * np.nan_to_num(before, posinf=0)
         else:
             self.exact = inputs.vector("observed", bound.observed, len(values))
@@ -79,30 +78,22 @@ class CurveCheck:
             return lost
         if (clear := excess & (self.moments - CLEARLY * self.errors > self.allowed)).any():
             worst = self._where_tightest("consistent", clear)
-            return _no_verdict(
-                self.bound,
-                f"the sample mean is {worst.observed:.4g} at step {worst.step}, above the bound "
-                f"{worst.bound:.4g}, but the runs are too few to decide",
-            )
+            seen = f"the sample mean is {worst.observed:.4g} at step {worst.step}, above the bound"
+            reason = f"{seen} {worst.bound:.4g}, but the runs are too few to decide"
+            return _no_verdict(self.bound, reason)
         return self._without_violation(risk)
 
     def _not_finite(self, k: int) -> Comparison:
         """The verdict if, from the index k on, the moment overflows or is undefined."""
-        estimates, order = self.estimates, self.bound.order
-        if (
-            estimates.model._recursion(order)
-            and np.float64(estimates.model.initial_error) ** (order / 2) < HUGE
-        ):
+        model, mu, order = self.estimates.model, self.estimates.mu, self.bound.order
+        if model._recursion(order) and self.start < HUGE:
             # A linear recursion overflows only by growing, and under a constant step it stays up.
-            unstable = not callable(estimates.mu) and (
-                estimates.model.steady_state(estimates.mu, order) == math.inf
-            )
+            unstable = not callable(mu) and model.steady_state(mu, order) == math.inf
             past = np.zeros(len(self.values), bool)
             past[k : None if unstable else k + 1] = True
             if (past := past & (self.values < HUGE)).any():
                 return self._where_tightest("violated", past)
-        failure = estimates.failure
-        if not failure or failure.step > k + 1:
+        if not (failure := self.estimates.failure) or failure.step > k + 1:
             fault = "is undefined on a rare path" if np.isnan(self.moments[k]) else "overflows"
             return _no_verdict(self.bound, f"the moment {fault} at step {k + 1}")
         if self.values[failure.step - 1] < min(np.float64(failure.reached) ** (order / 2), HUGE):
@@ -252,9 +243,7 @@ class LimitCheck:
         if found.observed is None:
             return found
         moment = found.observed * self._scale(steps)
-        return Comparison(
-            *(bound.label, "violated" if found.status == "violated" else "consistent"),
-            *(float(_ratio(self.limit, moment)), self.limit, moment),
-            basis=found.basis,
-            place=f"{'i times the moment, ' * self.harmonic}settled at step {steps}",
-        )
+        status: Status = "violated" if found.status == "violated" else "consistent"
+        numbers = float(_ratio(self.limit, moment)), self.limit, moment
+        place = f"{'i times the moment, ' * self.harmonic}settled at step {steps}"
+        return Comparison(bound.label, status, *numbers, found.basis, place)

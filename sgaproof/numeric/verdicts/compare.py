@@ -12,13 +12,13 @@ import numpy as np
 from sgaproof.errors import InputError
 from sgaproof.numeric import inputs
 from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.ensemble import check_job
+from sgaproof.numeric.engine.ensemble import Sampler, check_job
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.run import Run
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.verdicts.bounds import Bound, Comparison, for_json
 from sgaproof.numeric.verdicts.checks import UNTESTED, CurveCheck, LimitCheck
-from sgaproof.numeric.verdicts.estimates import LIMITS, Estimates, Sampler
+from sgaproof.numeric.verdicts.estimates import LIMITS, Estimates
 
 if TYPE_CHECKING:
     from sgaproof.screen import Screen
@@ -118,7 +118,10 @@ def compare(
     runs, steps, each = check_job(model, mu, runs, steps)
     if not 0 < inputs.nonnegative("false_alarm", false_alarm) < 1:
         raise InputError(f"false_alarm must lie between 0 and 1, not {false_alarm}")
-    claims = [_listed(bounds(one, steps) if callable(bounds) else bounds) for one in each]
+    given: list[Any] = [bounds(one, steps) if callable(bounds) else bounds for one in each]
+    claims = [list(own) if np.iterable(own) else [own] for own in given]
+    if not all(isinstance(bound, Bound) for own in claims for bound in own):
+        raise InputError('the bounds must be a list, such as [Bound("mine", values)]')
     sampler = Sampler(runs, seed, workers, executor)
     along = [Estimates(sampler, model, schedule, steps) for schedule in each]
     with np.errstate(all="ignore"):
@@ -143,22 +146,14 @@ def compare(
     return results
 
 
-def _listed(bounds: Any) -> list[Bound]:
-    listed: list[Any] = list(bounds) if np.iterable(bounds) else [bounds]
-    if not all(isinstance(bound, Bound) for bound in listed):
-        raise InputError('the bounds must be a list, such as [Bound("mine", values)]')
-    return listed
-
-
 def _checks(bound: Bound, along: Estimates) -> list[CurveCheck | LimitCheck]:
     """The bound's curve and its limit, as far as it claims either."""
     values, limit = _numbers(bound, along.steps)
     estimates = along
     if bound.model is not None or bound.mu is not None:
         mu = along.mu if bound.mu is None else schedules.schedules(bound.mu)[0]
-        estimates = Estimates(
-            along.sampler, bound.model or along.model, mu, len(values) or along.steps
-        )
+        model = bound.model or along.model
+        estimates = Estimates(along.sampler, model, mu, len(values) or along.steps)
     elif bound.observed is None and len(values) > along.steps:
         raise InputError(
             f"the bound {bound.label} covers {len(values)} steps, but {along.steps} are run; "

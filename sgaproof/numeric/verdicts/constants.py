@@ -1,27 +1,97 @@
-"""Results that speak of a model through its constants, such as its curvature and its noise."""
+"""Results that speak of a model through its constants, such as its curvature and its noise.
+
+The key of a number is a term, or its text as for `Result.evaluate`. The key "norm" stands for every
+norm, and "trace" for every trace. A symbol that has a default takes that.
+"""
 
 import math
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
+from sgaproof.errors import InputError
+from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.syntax import E
+from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.model import Line, Model
 from sgaproof.numeric.engine.schedules import Harmonic
 from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.verdicts import formulas
 from sgaproof.numeric.verdicts.bounds import Bound, Settling, in_words
 from sgaproof.numeric.verdicts.valuation import EARLIER, LOWER, MomentBound, Valuation
+from sgaproof.proof.engine.logic import at, replace
+from sgaproof.proof.evaluation import conditions_of, quantities
 from sgaproof.proof.result import Result
-from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics import floating
+from sgaproof.semantics.algebraic import Undecided, to_float
+from sgaproof.semantics.exact import Evaluation, Undefined
 
-# For each label, the recursions from which it is proved if it is a limit.
-Table = dict[str, list[str]]
+Values = Mapping[Any, Any]
+
+_conditions = lru_cache(maxsize=256)(conditions_of)
+_quantities = lru_cache(maxsize=4096)(quantities)
+
+
+@lru_cache(maxsize=4096)
+def _with_defaults(result: Result, term: Term) -> Term:
+    for symbol, default in reversed(result._setting._defaults.items()):
+        term = substitute(term, {symbol: default})
+    return term
+
+
+@lru_cache(maxsize=4096)
+def _with_expanded_divisors(term: Term) -> Term:
+    """A divisor such as 1 - (1 - 2*mu*nu) would lose its digits at a small step."""
+    divisors = (part.args[1] for part in subterms(term) if part.op == "div" and not part.loose)
+    return replace(term, {divisor: canonical(divisor) for divisor in divisors})
+
+
+def _point(term: Term, values: Values) -> dict[Term, Any]:
+    """The number for each parameter, moment or norm in a term; None if it has none."""
+    every = {op: values.get(op) for op in ("norm", "trace")}
+    named = _quantities(term).items()
+    return {part: values.get(part, values.get(text, every.get(part.op))) for text, part in named}
+
+
+def _exactly(term: Term, values: Values) -> Evaluation | None:
+    """The numbers as typed, so that 0.1 is 1/10. None if one that the term needs is missing."""
+    point = _point(term, values)
+    if None in point.values():
+        return None
+    return Evaluation({part: Fraction(str(number)) for part, number in point.items()})
+
+
+def approximate(result: Result, values: Values, term: Term | None = None) -> Any:
+    """A result's formula, or another `term`, in double precision and on arrays too.
+
+    Unlike `Result.evaluate` it checks no hypothesis, and ignores the `values` that it does not use.
+    """
+    term = _with_expanded_divisors(_with_defaults(result, result.term if term is None else term))
+    point = _point(term, values)
+    for part in (part for part, number in point.items() if number is None):
+        raise InputError(f"a value is needed for {result.text(part)}")
+    return floating.value(term, point)
+
+
+def _unmet(result: Result, values: Values) -> str:
+    """The parameters that have no number, or else the hypothesis that the numbers fail, exactly."""
+    point = _point(_with_defaults(result, result.term), values)
+    if missing := [part.name for part, x in point.items() if x is None and part.op == "var"]:
+        return f"a value is needed for {', '.join(missing)}"
+    for condition in _conditions(result):
+        formula = _with_defaults(result, condition)
+        try:
+            holds = (evaluation := _exactly(formula, values)) is None or evaluation.holds(formula)
+        except Undefined:
+            holds = False
+        if not holds:
+            return f"these values fail the hypothesis {result.text(condition)}"
+    return ""
 
 
 class Constants(Valuation):
@@ -52,10 +122,6 @@ class Constants(Valuation):
         """
 
     @abstractmethod
-    def table(self) -> Table:
-        """The results that speak of this kind of model and schedule."""
-
-    @abstractmethod
     def bounds_of(self, label: str) -> list[Bound]:
         """The bounds that one of them gives."""
 
@@ -71,9 +137,6 @@ class Constants(Valuation):
             return "the fourth powers of the model's numbers overflow; rescale it"
         missing = [name for name in self.needs if name not in self.model.constants]
         return f"the model does not state {', '.join(missing)}" if missing else ""
-
-    def labels(self) -> list[str]:
-        return list(self.table())
 
     def all_bounds(self, labels: Collection[str] | None) -> list[Bound]:
         wanted = [label for label in self.table() if labels is None or label in labels]
@@ -100,32 +163,44 @@ class Constants(Valuation):
     def unmet(self, result: Result, i: int | None = None) -> str:
         i, schedule = self._step_to_try(result) if i is None else i, self.schedule
         mu = Fraction(str(schedule.tau)) / (i + 1) if isinstance(schedule, Harmonic) else self.mu[i]
-        failed = formulas.unmet(result, self._values(result, i, mu))
+        failed = _unmet(result, self._values(result, i, mu))
         if failed and mu >= (ceiling := self.ceiling(result)) * (1 - 1e-12) > 0:
             return f"{failed}; the step must be below {ceiling:.4g}"
         return failed
 
     def ceiling(self, result: Result) -> float:
-        """The constant step-size up to which a result's hypotheses may hold."""
-        return formulas.ceiling(result, self.parameters(result))
+        """The least step-size that fails a hypothesis `a*mu < b`, for numbers a and b."""
+        values, step, found = self.parameters(result), result._setting.step, [math.inf]
+        sizes: Values = {**values, step: np.array([1.0, 2.0])}
+        for condition in (h for h in result._context if h.op in ("lt", "le")):
+            low, high = condition.args
+            given = all(x is not None for x in _point(condition, sizes).values())
+            if given and step in low.variables - high.variables:
+                once, twice = approximate(result, sizes, low)
+                if twice == 2 * once > 0:
+                    found.append(float(approximate(result, values, high) / once))
+        return min(found)
 
     def exact(self, result: Result, mu: float) -> float:
-        """A result's formula at a step-size that meets its hypotheses."""
-        return formulas.exact(result, self._values(result, 0, mu))
+        """A result's formula without cancellation, at a step-size that meets its hypotheses."""
+        term = _with_defaults(result, result.term)
+        evaluation = _exactly(term, self._values(result, 0, mu))
+        assert evaluation is not None
+        return value if (value := to_float(evaluation.scalar(term))) < 1e300 else math.inf
 
     def numbers(
         self, claim: MomentBound, earlier: Any = 0, lower: Any = 0, step: Any = None, **given: Any
     ) -> Array:
         """At one `step`, or at all. What is `given` replaces the parameters of those names."""
         i = self.index if step is None else step
-        values = self._values(claim.result, i + claim.first_index, self.mu[i]) | given
+        S = claim.result._setting
+        first = int(S.now is S.index) - claim.ahead  # the index that speaks of the first update
+        values = self._values(claim.result, i + first, self.mu[i]) | given
         values |= {EARLIER: earlier / self.scale, LOWER: lower}
-        values[claim.start] = self.known_means(claim)[0] / self.scale
-        bound = formulas.approximate(claim.result, values, claim.bound)
+        start = at(E(claim.quantity), S.index, at(S.now, S.index, 0))
+        values[start] = self.known_means(claim)[0] / self.scale
+        bound = approximate(claim.result, values, claim.bound)
         return np.asarray(self.scale * bound + np.zeros(np.shape(i)))
-
-    def moment(self, claim: MomentBound) -> tuple[int, None]:
-        return claim.order, None
 
     def known_means(self, claim: MomentBound) -> Array:
         return np.array([self.start * self.start if claim.order == 4 else self.start])

@@ -1,22 +1,17 @@
 """Estimates of the moments: exact, or sampled with distribution-free confidence limits."""
 
 import math
-from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from sgaproof.numeric.engine import schedules
-from sgaproof.numeric.engine.ensemble import Averages, ensemble
-from sgaproof.numeric.engine.failures import Failure
+from sgaproof.numeric.engine.ensemble import Averages, Failure, Sampler
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.inputs import Array
 
 UNDERFLOW = 1e-300
-
-
 CAPS = (2.0, 8.0, 32.0, 128.0, 1024.0)  # where samples are cut off, in units of the bound
 LIMITS = len(CAPS) + 2  # the limits drawn for each compared point, each a chance to be wrong
 
@@ -74,24 +69,6 @@ class Tally:
 
 
 @dataclass
-class Sampler:
-    """The runs of one call. They share a seed, so a run can be made again for a closer look."""
-
-    runs: int
-    seed: int
-    workers: int
-    executor: Executor | None
-    _prepared: dict[Model, Model] = field(default_factory=dict)
-
-    def run(self, model: Model, mu: schedules.StepSizes, steps: int, *watching: Any) -> Averages:
-        if model not in self._prepared:
-            updates = self.runs * steps * len(schedules.schedules(mu))
-            self._prepared[model] = model._prepared(updates)
-        job = self.runs, steps, self.seed, self.workers, self.executor
-        return ensemble(model, mu, *job, *watching, prepared=self._prepared[model])
-
-
-@dataclass
 class Estimates:
     """One model under one schedule. Each part is computed when a bound first asks for it."""
 
@@ -123,12 +100,9 @@ class Estimates:
 
     def lower_limits(self, order: int, marks: Array, bounds: Array, risk: float) -> Array:
         """Confidence limits at some increasing steps, from the samples themselves."""
-        tally = Tally(bounds)
-
-        def watch(squared: Array) -> None:
-            tally.add(squared[:, 0] ** (order // 2))
-
-        self.sampler.run(self.model, self.mu, int(marks[-1]) + 1, tuple(marks.tolist()), watch)
+        tally, steps = Tally(bounds), tuple(marks.tolist())
+        job = self.model, self.mu, steps[-1] + 1, steps
+        self.sampler.run(*job, watch=lambda squared: tally.add(squared[:, 0] ** (order // 2)))
         return tally.lower_limits(risk)
 
     @cached_property

@@ -24,7 +24,7 @@ from sgaproof.numeric.engine.schedules import Harmonic, Schedule
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.models.proved import Proved
 from sgaproof.numeric.verdicts.bounds import Bound, Comparison
-from sgaproof.numeric.verdicts.valuation import EARLIER, MomentBound, Valuation, read
+from sgaproof.numeric.verdicts.valuation import EARLIER, MomentBound, Table, Valuation, read
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
 from sgaproof.semantics.algebraic import Undecided, to_float
@@ -43,9 +43,8 @@ class Example(Proved):
 
     def __init__(self, instance: Instance, steered: bool) -> None:
         if not isinstance(instance, Instance):
-            raise InputError(
-                f"a model such as LMS(...) or S.example(...) is needed, not {instance!r}"
-            )
+            wanted = "a model such as LMS(...) or S.example(...)"
+            raise InputError(f"{wanted} is needed, not {instance!r}")
         if (watched := instance.watched) is None:
             claims = list(filter(None, map(_along_a_run, instance._argued)))
             watched = claims[-1].quantity if claims else instance._squared_error()
@@ -108,13 +107,13 @@ class _AtInstance(Valuation):
         schedule.__name__ = str(step)
         return schedule
 
-    def labels(self) -> list[str]:
+    def table(self) -> Table:
         if not self.run.instance._argued:
             raise InputError("the setting has no labelled result")
-        return [result.label for result in self.run.instance._argued]
+        return {result.label: [] for result in self.run.instance._argued}
 
     def all_bounds(self, labels: Collection[str] | None) -> list[Bound]:
-        wanted, bounds = self.labels() if labels is None else labels, []
+        wanted, bounds = self.table() if labels is None else labels, []
         for result in (result for result in self.instance._argued if result.label in wanted):
             bound = self.on_the_curve(result)
             shift = getattr(bound.model, "shift", self.run.shift) if bound else None
@@ -169,11 +168,9 @@ class _AtInstance(Valuation):
 
     def known_means(self, claim: MomentBound) -> Array:
         model = self._model(claim.quantity)
-        at_start = substitute(
-            E(claim.quantity), {self.instance.setting.index: as_term(model.shift)}
-        )
+        first = {self.instance.setting.index: as_term(model.shift)}
         later = np.zeros(0) if self.unrolled else model.exact_moments(self.mu, self.steps)
-        return np.append(to_float(self.instance.value(at_start)), later)
+        return np.append(to_float(self.instance.value(substitute(E(claim.quantity), first))), later)
 
 
 def _general(result: Result) -> list[Term]:
@@ -235,9 +232,8 @@ def _checked_exactly(instance: Instance, result: Result) -> Comparison:
     bound, seen = (None if x is None else to_float(x) for x in (finding.right, finding.left))
     place = finding.sides if finding.status == "violated" else finding.scope
     reason = "" if finding.slack is not None else f"exactly ({place})"
-    return Comparison(
-        finding.label, finding.status, finding.slack, bound, seen, "exact", place, reason
-    )
+    numbers = finding.slack, bound, seen
+    return Comparison(finding.label, finding.status, *numbers, "exact", place, reason)
 
 
 def _holds_exactly(instance: Instance, result: Result, index: int) -> bool:

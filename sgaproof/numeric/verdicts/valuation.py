@@ -23,6 +23,7 @@ from sgaproof.proof.engine.logic import at, occurrences, replace
 from sgaproof.proof.result import Result
 from sgaproof.semantics.algebraic import Undecided
 
+Table = dict[str, list[str]]  # for each label, the recursions behind it if it is a limit
 EARLIER = variable("_earlier")  # the mean of the quantity, one index before
 LOWER = variable("_lower")  # if the quantity is a fourth power, the same for the square
 
@@ -46,18 +47,6 @@ class MomentBound(NamedTuple):
     def order(self) -> int:
         """4 if the quantity is a fourth power, and else 2."""
         return 4 if _is_fourth_power(self.quantity) else 2
-
-    @property
-    def start(self) -> Term:
-        """The mean of the quantity before the first update."""
-        S = self.result._setting
-        return at(E(self.quantity), S.index, at(S.now, S.index, 0))
-
-    @property
-    def first_index(self) -> int:
-        """The index at which the bound speaks of the state after the first update."""
-        S = self.result._setting
-        return int(S.now is S.index) - self.ahead
 
     @property
     def is_closed(self) -> bool:
@@ -122,8 +111,8 @@ class Valuation(Results, ABC):
     """Values for the symbols of results, along one run of one model."""
 
     @abstractmethod
-    def labels(self) -> list[str]:
-        """The labels of the results that speak of the model under this schedule."""
+    def table(self) -> Table:
+        """The results that speak of the model under this schedule."""
 
     @abstractmethod
     def all_bounds(self, labels: Collection[str] | None) -> list[Bound]:
@@ -145,9 +134,9 @@ class Valuation(Results, ABC):
     def numbers(self, claim: MomentBound, earlier: Any = 0, **given: Any) -> Array:
         """The bound after 1, 2, ... updates, given the `earlier` mean if it is a recursion."""
 
-    @abstractmethod
     def moment(self, claim: MomentBound) -> tuple[int, Model | None]:
         """Which moment of the error is bounded, and on which model, if not that of the run."""
+        return claim.order, None
 
     @abstractmethod
     def known_means(self, claim: MomentBound) -> Array:
@@ -186,11 +175,9 @@ class Valuation(Results, ABC):
             return Bound(label, outside=str(reason))
         return Bound(label, curve, order, model=model, place=place)
 
-    def coefficients(self, result: Result, **given: Any) -> tuple[Array, Array]:
+    def coefficients(self, of: Result | MomentBound, **given: Any) -> tuple[Array, Array]:
         """The rates and the inputs of the recursion `mean <= rate*earlier + input`, by step."""
-        return self._coefficients(read(result)[-1], **given)
-
-    def _coefficients(self, claim: MomentBound, **given: Any) -> tuple[Array, Array]:
+        claim = of if isinstance(of, MomentBound) else read(of)[-1]
         added = self.numbers(claim, 0, **given)
         # The rate is read at a mean so large that the input cannot hide it.
         far = 2.0 ** min(100 + max(np.frexp(added)[1].max(), 0), 1000)
@@ -200,7 +187,7 @@ class Valuation(Results, ABC):
         """A recursion run from the start; or that of the second moment, then that of the fourth."""
         given: dict[str, Array] = {}
         for claim in (claim for result in results for claim in read(result)):
-            rates, added = self._coefficients(claim, **given)
+            rates, added = self.coefficients(claim, **given)
             if not np.allclose(added + rates, self.numbers(claim, 1, **given), atol=0):
                 raise Undecided("the recursion is not linear")
             if not (rates > -1e-15).all():

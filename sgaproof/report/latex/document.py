@@ -5,9 +5,9 @@ from importlib.resources import files
 from itertools import groupby
 
 from sgaproof.language import to_latex
+from sgaproof.proof.statements.naming import Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.report import formulas, sources
-from sgaproof.report.citations import citation
 from sgaproof.report.errata import Fault, faults, grouped
 from sgaproof.report.latex.displays import COLUMN, PAGE, Row, display
 from sgaproof.report.latex.entries import Writer
@@ -100,7 +100,7 @@ def _citations(names: Sequence[str], command: str) -> Iterator[str]:
     if names:
         yield "\n" + heading(command, "Cited theorems")
         yield "These are taken on trust, exactly as stated here. Each use meets their conditions."
-    for cited in map(citation, names):
+    for cited in map(formulas.Citation, names):
         yield rf"\sgaresult{{sga:{cited.name}}}{{{sentence(cited.title)}}}{{}}{{cited}}"
         yield rf"\sgawords{{{prose(cited.summary)}}}"
         yield display([Row(to_latex(cited.statement, width=PAGE - 14))], PAGE)
@@ -109,7 +109,7 @@ def _citations(names: Sequence[str], command: str) -> Iterator[str]:
 def _erratum(writer: Writer, fault: Fault) -> Iterator[str]:
     erratum, first = fault.erratum, fault.corrected[0].result
     assert first is not None  # a document is not made of proofs that failed
-    notation = formulas.notation(first)
+    notation = Naming(first).notation
 
     def paragraph(lead: str, text: str) -> str:
         return rf"\sgawords{{\textit{{{lead}}} {prose(text, notation)}}}"

@@ -13,7 +13,6 @@ from sgaproof.proof.statements.conditions import model_of
 from sgaproof.proof.statements.naming import Naming, Style
 from sgaproof.proof.statements.statement import ASSUMED, MARGIN, Statement, packed
 from sgaproof.report import formulas, sources
-from sgaproof.report.citations import citation
 from sgaproof.report.latex.displays import Row, display, inline
 from sgaproof.report.latex.prose import escaped, prose, sentence
 from sgaproof.report.outline import Line, Outline, suppositions
@@ -38,9 +37,7 @@ class Writer:
         self._keys: dict[tuple[State, Term], str] = {}
         self.defined: set[tuple[str, Term]] = set()
         self.labels: dict[str, str] = {}  # of the hypotheses that are results themselves
-        for record in records:
-            if (result := record.result) is None:
-                continue
+        for record, result in ((r, r.result) for r in records if r.result):
             if result._value is not None and result._value in result._abbreviations:
                 self.defined.add((result._abbreviations[result._value], result._value))
             if result._kind in ("assumption", "definition"):
@@ -123,7 +120,7 @@ class Writer:
         return ", ".join(dict.fromkeys([*numbered, *named]))
 
     def entry(self, record: Record, result: Result) -> Iterator[str]:
-        title = sentence(record.title, formulas.notation(result))
+        title = sentence(record.title, Naming(result).notation)
         status = self._status(result)
         label, anchor = escaped(record.label), self.anchors[record.label]
         yield rf"\sgaresult{{{anchor}}}{{({label})}}{{{title}}}{{{status}}}"
@@ -140,7 +137,7 @@ class Writer:
         if chains and not brief:
             yield from self._proof(result, chains)
         long = [line for chain in chains for line in chain if not self._fits(line)]
-        uses = [label for line in long for label in line.uses + line.borrows]
+        uses = [label for line in long for label in line.uses + line.shown_elsewhere]
         if note := " ".join(self._footnote(result, uses)):
             yield rf"\sganote{{{note}}}"
 
@@ -162,10 +159,8 @@ class Writer:
             yield from (rf"\sgaitem{{and {row}}}" for row in rows[1:])
         elif rows or surely:
             yield rf"\sgawords{{{f'For {rows[0]} we' if rows else 'We'} have{surely}}}"
-        if chain:
-            yield self._chain(chain)
-        else:
-            yield display([Row(self._latex(result, result.statement))], self.width)
+        shown = [*map(self._row, chain)] or [Row(self._latex(result, result.statement))]
+        yield display(shown, self.width)
         self.defined -= {(name, value) for value, name in statement.abbreviations.items()}
         named = self._meanings(result, *statement.abbreviations, *(x.step.statement for x in chain))
         yield from self._where([*named, *statement.defined(self.style)])
@@ -214,28 +209,25 @@ class Writer:
                 yield rf"\sgawords{{The claim follows.\sgafill{self._reason(chain[0])}}}"
                 break
             yield from [rf"\sgawords{{{words.strip()}}}"] if words else []
-            yield self._chain(chain)
+            yield display([*map(self._row, chain)], self.width)
             shown = [*supposed, *(line.step.statement for line in chain)]
             yield from self._where(self._meanings(step, *shown))
             lead = ""
         yield r"\end{sgaproof}"
 
-    def _chain(self, lines: Sequence[Line]) -> str:
-        rows = []
-        for line in lines:
-            term = line.step.rhs if line.relation else line.step.statement
-            rows.append(Row(self._latex(line.step, term), self._reason(line), line.relation))
-        return display(rows, self.width)
+    def _row(self, line: Line) -> Row:
+        term = line.step.rhs if line.relation else line.step.statement
+        return Row(self._latex(line.step, term), self._reason(line), line.relation)
 
     def _reason(self, line: Line) -> str:
         words = [prose(REASONS.get(line.step._reason, line.step._reason))]
-        for link, labels in ("from", line.uses), ("as in", line.borrows):
+        for link, labels in ("from", line.uses), ("as in", line.shown_elsewhere):
             if labels and self._fits(line):
                 words.append(f"{link} {', '.join(map(self.reference, labels))}")
         return rf"\sgawhy{{{', '.join(words)}}}"
 
     def _fits(self, line: Line) -> bool:
-        labels = [*line.uses, *line.borrows]
+        labels = [*line.uses, *line.shown_elsewhere]
         return len(line.step._reason) + sum(len(label) + 4 for label in labels) <= 1.5 * self.width
 
     def _footnote(self, result: Result, uses: list[str]) -> Iterator[str]:
@@ -244,8 +236,8 @@ class Writer:
         if standing := self._standing(result):
             yield f"Under {self._references(result, standing)}."
         if result.cites:
-            cited = (self._link(name, sentence(citation(name).title)) for name in result.cites)
-            yield f"Cites {', '.join(cited)}."
+            cited = map(formulas.Citation, result.cites)
+            yield f"Cites {', '.join(self._link(c.name, sentence(c.title)) for c in cited)}."
         if result.printed is not None:
             yield "Equals the printed formula."
 

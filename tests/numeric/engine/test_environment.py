@@ -16,7 +16,7 @@ from pathlib import Path
 from sgaproof.numeric.engine.compiled import generators, kernels
 
 def loaded_from_the_cache():
-    kernel = kernels.Kernel(generators.in_order.python, generators.in_order._signature)
+    kernel = kernels.Kernel(generators.in_order.python)
     assert kernel.address
     return kernel._code.cache_hits
 

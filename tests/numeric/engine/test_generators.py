@@ -2,15 +2,13 @@ import math
 
 import numpy as np
 import pytest
-from numba.core import types
 from scipy import stats
 
 from sgaproof.numeric.engine.compiled.generators import next_word, normal_pair
 from sgaproof.numeric.engine.compiled.kernels import Kernel
-from sgaproof.numeric.engine.compiled.lanes import ROWS, STREAMS
+from sgaproof.numeric.engine.compiled.lanes import Rows, Streams
 from sgaproof.numeric.engine.compiled.updates import exp
-from sgaproof.numeric.engine.jobs import first_draws
-from sgaproof.numeric.engine.streams import LANES, aligned, streams
+from sgaproof.numeric.engine.jobs import LANES, aligned, first_draws, streams
 from sgaproof.numeric.laws import Finite, Gaussian, Signs, Uniform
 
 
@@ -35,13 +33,13 @@ def normals():
 
 
 def test_each_lane_is_numpys_sfc64_bit_for_bit():
-    def fill(stream, out, count):
+    def fill(stream: Streams, out: Streams, count: int) -> None:
         for k in range(count):
             out[k] = next_word(stream)
 
     stream, words = streams(7, range(3, 4))[0], aligned(1000).view(np.uint64)
     expected = np.column_stack([numpy_words(state, 1000) for state in stream.T])
-    Uncached(fill, types.void(STREAMS, STREAMS, types.int64))(stream, words, 1000)
+    Uncached(fill)(stream, words, 1000)
     assert np.array_equal(words, expected)
 
 
@@ -59,12 +57,12 @@ def test_normals_are_box_muller_on_numpys_words(normals):
 
 
 def test_extreme_words_reach_the_far_tail_and_stay_finite():
-    def fill(words, out):
+    def fill(words: Streams, out: Rows) -> None:
         out[0], out[1] = normal_pair(words[0])
 
     words, out = aligned(1).view(np.uint64), aligned(2)
     words[0] = [0, 2**64 - 1, *(1 << k for k in range(24, 24 + LANES - 2))]
-    Uncached(fill, types.void(STREAMS, ROWS))(words, out)
+    Uncached(fill)(words, out)
     assert np.allclose(out.T, box_muller(words[0]), atol=5e-6)
     assert np.hypot(*out[:, 0]) > 7.5
 

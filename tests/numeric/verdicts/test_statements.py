@@ -51,7 +51,7 @@ def test_limits_rates_and_conjunctions_of_the_lectures():
 
 
 class Curvature(numeric.Constants):
-    table = labels = bounds_of = default_step = contraction = None  # `bounds` needs none of them
+    table = bounds_of = default_step = contraction = None  # `bounds` needs none of them
 
     def parameters(self, result):
         return {"a": 2}

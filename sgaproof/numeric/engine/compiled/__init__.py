@@ -1,1 +1,3 @@
-"""The engine's inner loops, as machine code. Only this package imports Numba when it loads."""
+"""The engine's inner loops, as machine code. Only these modules import Numba when they load."""
+
+LANES = 32  # runs that advance together, as one group

@@ -4,29 +4,10 @@ import math
 from typing import Any
 
 import numpy as np
-from numba.core import types
 
-from sgaproof.numeric.engine.compiled.kernels import inline, kernel
-from sgaproof.numeric.engine.compiled.lanes import (
-    INT,
-    INTS,
-    REALS,
-    ROWS,
-    STREAMS,
-    Lanes,
-    Numbers,
-    Rows,
-    after,
-    call,
-    choose,
-    convert,
-    fma,
-    look_up,
-    sqrt,
-    view,
-)
-
-generator = kernel(types.void(STREAMS, ROWS, INT, REALS))
+from sgaproof.numeric.engine.compiled import lanes
+from sgaproof.numeric.engine.compiled.kernels import Kernel, inline
+from sgaproof.numeric.engine.compiled.lanes import Lanes, Numbers, Rows, Streams, convert, fma
 
 _ROOT_HALF = int(np.float32(math.sqrt(0.5)).view(np.int32))
 _ONE = int(np.float32(1).view(np.int32))
@@ -35,7 +16,7 @@ _LOG_2, _ROOT_3 = math.log(2), math.sqrt(3)
 
 
 @inline
-def next_word(stream: Rows) -> Lanes:
+def next_word(stream: Streams) -> Lanes:
     """One step of SFC64, the generator of Chris Doty-Humphrey that NumPy also has."""
     a, b, c, counter = stream[0], stream[1], stream[2], stream[3]
     word = a + b + counter
@@ -49,7 +30,7 @@ def next_word(stream: Rows) -> Lanes:
 @inline
 def _centred(word: Lanes) -> Lanes:
     """Uniform on (-1, 1), from the top 52 bits."""
-    return (view((word >> 12) | _TWO, np.float64) - 3.0) + 2.0**-52
+    return (lanes.bitcast((word >> 12) | _TWO, np.float64) - 3.0) + 2.0**-52
 
 
 @inline
@@ -60,16 +41,16 @@ def normal_pair(word: Lanes) -> tuple[Any, Any]:
     uniform = fma(convert(high >> 8, np.float32), 2.0**-24, fine * 2.0**-41)
 
     # uniform = m 2^exponent with m within a factor sqrt(2) of 1, and log m = 2 artanh(s).
-    bits = view(uniform, np.int32) + (_ONE - _ROOT_HALF)
+    bits = lanes.bitcast(uniform, np.int32) + (_ONE - _ROOT_HALF)
     exponent = convert((bits >> 23) - 127, np.float32)
-    m = view((bits & 0x7FFFFF) + _ROOT_HALF, np.float32)
+    m = lanes.bitcast((bits & 0x7FFFFF) + _ROOT_HALF, np.float32)
     s = (m - 1.0) / (m + 1.0)
     t = s * s
     series = fma(fma(fma(fma(t, -4 / 9, -4 / 7), t, -4 / 5), t, -4 / 3), t, -4.0)
-    radius = sqrt(fma(exponent, -2 * _LOG_2, s * series))
+    radius = lanes.sqrt(fma(exponent, -2 * _LOG_2, s * series))
 
     # The angle covers half the circle, and the radius's sign the other half.
-    radius = view(view(radius, np.int32) ^ (low << 31), np.float32)
+    radius = lanes.bitcast(lanes.bitcast(radius, np.int32) ^ (low << 31), np.float32)
     x = (convert((low & 0xFFFFFF) | 1, np.float32) - 2.0**23) * (math.pi * 2.0**-24)
     t = x * x
     sine = fma(fma(fma(t, -1 / 39916800, 1 / 362880), t, -1 / 5040), t, 1 / 120)
@@ -79,8 +60,8 @@ def normal_pair(word: Lanes) -> tuple[Any, Any]:
     return convert(radius * cosine, np.float64), convert(radius * sine, np.float64)
 
 
-@generator
-def gaussian(stream: Rows, out: Rows, count: int, deviations: Numbers) -> None:
+@Kernel
+def gaussian(stream: Streams, out: Rows, count: int, deviations: Numbers) -> None:
     for k in range(0, count, 2):
         first, second = normal_pair(next_word(stream))
         out[k] = first * deviations[k]
@@ -88,20 +69,20 @@ def gaussian(stream: Rows, out: Rows, count: int, deviations: Numbers) -> None:
             out[k + 1] = second * deviations[k + 1]
 
 
-@generator
-def uniform(stream: Rows, out: Rows, count: int, deviations: Numbers) -> None:
+@Kernel
+def uniform(stream: Streams, out: Rows, count: int, deviations: Numbers) -> None:
     for k in range(count):
         out[k] = _centred(next_word(stream)) * (_ROOT_3 * deviations[k])
 
 
-@generator
-def sign(stream: Rows, out: Rows, count: int, deviations: Numbers) -> None:
+@Kernel
+def sign(stream: Streams, out: Rows, count: int, deviations: Numbers) -> None:
     for k in range(count):
-        out[k] = choose(_centred(next_word(stream)), 0.0, -deviations[k], deviations[k])
+        out[k] = lanes.choose(_centred(next_word(stream)), 0.0, -deviations[k], deviations[k])
 
 
-@generator
-def finite(stream: Rows, out: Rows, count: int, table: Numbers) -> None:
+@Kernel
+def finite(stream: Streams, out: Rows, count: int, table: Numbers) -> None:
     """A row of a table, by Walker's alias method.
 
     The table holds its number of rows; then, for each, the chance of keeping it, the row to take
@@ -110,33 +91,33 @@ def finite(stream: Rows, out: Rows, count: int, table: Numbers) -> None:
     place = fma(_centred(next_word(stream)), 0.5, 0.5) * table[0]
     row = convert(place, np.int32)
     whole, start = convert(row, np.float64), row * (count + 2)
-    chosen = choose(place - whole, look_up(start, table, 1), whole, look_up(start, table, 2))
-    start = convert(chosen, np.int32) * (count + 2)
+    keep, other = lanes.look_up(start, table, 1), lanes.look_up(start, table, 2)
+    start = convert(lanes.choose(place - whole, keep, whole, other), np.int32) * (count + 2)
     for k in range(count):
-        out[k] = look_up(start, table, 3 + k)
+        out[k] = lanes.look_up(start, table, 3 + k)
 
 
-@generator
-def in_order(stream: Rows, out: Rows, count: int, table: Numbers) -> None:
+@Kernel
+def in_order(stream: Streams, out: Rows, count: int, table: Numbers) -> None:
     """The next row of a table. The stream's counter, which starts at 1, keeps the place."""
     start = (convert(stream[3], np.int32) - 1) * count
     stream[3] = stream[3] + 1
     for k in range(count):
-        out[k] = look_up(start, table, k)
+        out[k] = lanes.look_up(start, table, k)
 
 
 @inline
-def draw(stream: Rows, plan: Numbers, out: Rows) -> None:
+def draw(stream: Streams, plan: lanes.Integers, out: Rows) -> None:
     """Follow a plan: for each part a generator, its row count and its table; then a zero."""
     k = 0
     while plan[k]:
-        call(plan[k], stream, out, plan[k + 1], plan[k + 2])
-        out = after(out, plan[k + 1])
+        lanes.call(plan[k], stream, out, plan[k + 1], plan[k + 2])
+        out = lanes.after(out, plan[k + 1])
         k += 3
 
 
-@kernel(types.void(STREAMS, INTS, ROWS, INT, INT))
-def draw_ahead(stream: Rows, plan: Numbers, out: Rows, width: int, steps: int) -> None:
+@Kernel
+def draw_ahead(stream: Streams, plan: lanes.Integers, out: Rows, width: int, steps: int) -> None:
     """The draws of one group's next steps, for updates that are not kernels."""
     for step in range(steps):
-        draw(stream, plan, after(out, step * width))
+        draw(stream, plan, lanes.after(out, step * width))

@@ -4,7 +4,6 @@ import ctypes
 import hashlib
 import threading
 from collections.abc import Callable, Iterable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,8 @@ import numpy as np
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
-from sgaproof.numeric.engine.streams import LANES
-
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
+_PLAIN = {int: numba.int64, float: numba.float64, None: numba.void}
 _compiling = threading.Lock()
 
 inline: Callable[[Callable[..., Any]], Callable[..., Any]] = register_jitable(
@@ -23,29 +21,28 @@ inline: Callable[[Callable[..., Any]], Callable[..., Any]] = register_jitable(
 )
 
 
-@cache
-def _fingerprint() -> str:
-    """Numba watches only a function's own file, so each cached name covers all of these."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return hashlib.sha256(repr([LANES, *map(Path.read_bytes, sources)]).encode()).hexdigest()[:16]
+def _checksum(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()
 
 
-def _checksum(files: Iterable[Path]) -> bytes:
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest().encode()
+# Numba watches only a function's own file, so each cached name covers all of these.
+_FINGERPRINT = _checksum(Path(__file__).parent.glob("*.py"))[:16]
 
 
 class Kernel:
     """A function on lanes. `python` runs it on arrays; `address` and calling run it compiled."""
 
-    def __init__(self, python: Callable[..., Any], signature: Any) -> None:
-        self.python, self._signature = python, signature
+    def __init__(self, python: Callable[..., Any]) -> None:
+        hints = python.__annotations__.values()
+        *takes, gives = (_PLAIN.get(hint) or hint.__metadata__[0] for hint in hints)
+        self.python, self._signature = python, gives(*takes)
         self._code: Any = None
 
     @property
     def address(self) -> int:
         with _compiling:
             if self._code is None:
-                self.python.__qualname__ = f"{self.python.__name__}_{_fingerprint()}"
+                self.python.__qualname__ = f"{self.python.__name__}_{_FINGERPRINT}"
                 try:
                     self._code = self._through_the_cache()
                 except (RuntimeError, OSError):  # nowhere to write, or the disk is full
@@ -57,12 +54,12 @@ class Kernel:
         folder, name = Path(FunctionCache(self.python).cache_path), self.python.__qualname__
         pattern, seal = f"*.{name}-*.nb[ci]", folder / f"{name}.sha256"
         sealed = seal.read_bytes() if seal.exists() else b""
-        if sealed != _checksum(folder.glob(pattern)):
+        if sealed != _checksum(folder.glob(pattern)).encode():
             for file in folder.glob(pattern):
                 file.unlink(missing_ok=True)
         code = self._compile(cache=True)
         if not code.cache_hits:
-            seal.write_bytes(_checksum(folder.glob(pattern)))
+            seal.write_bytes(_checksum(folder.glob(pattern)).encode())
         return code
 
     def _compile(self, cache: bool) -> Any:
@@ -79,7 +76,3 @@ class Kernel:
         """Run on integers and contiguous arrays, with the interpreter's lock released."""
         words = [a.ctypes.data if isinstance(a, np.ndarray) else a for a in arguments]
         ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * len(words))(self.address)(*words)
-
-
-def kernel(signature: Any) -> Callable[[Callable[..., Any]], Kernel]:
-    return lambda function: Kernel(function, signature)

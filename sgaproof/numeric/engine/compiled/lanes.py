@@ -7,7 +7,7 @@ the processor. The same code runs on NumPy arrays, whose last axis then plays th
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from llvmlite import ir
@@ -16,13 +16,9 @@ from numba.core.datamodel import models, register_default
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 
-from sgaproof.numeric.engine.streams import LANES
+from sgaproof.numeric.engine.compiled import LANES
 
-Lanes = Any  # LANES numbers when compiled, an array otherwise
-Rows = Any  # a pointer to consecutive Lanes when compiled, a 2-D array otherwise
-Numbers = Any  # a pointer to plain numbers when compiled, a 1-D array otherwise
-
-_I32 = ir.IntType(32)
+_I32, _REAL = ir.IntType(32), types.real_domain
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -53,22 +49,32 @@ class _PointerModel(models.PrimitiveModel):  # type: ignore[misc]
 
 DOUBLES, SINGLES = Vector(types.float64), Vector(types.float32)
 WORDS, INTEGERS = Vector(types.uint64), Vector(types.int32)
-ROWS, STREAMS = Pointer(DOUBLES), Pointer(WORDS)
-INT, INTS, REALS = types.int64, types.CPointer(types.int64), types.CPointer(types.float64)
+
+# A kernel's signature is read from its annotations. Outside compiled code these are arrays.
+Lanes = Annotated[Any, DOUBLES]
+Rows = Annotated[Any, Pointer(DOUBLES)]  # consecutive Lanes
+Streams = Annotated[Any, Pointer(WORDS)]
+Numbers = Annotated[Any, types.CPointer(types.float64)]
+Integers = Annotated[Any, types.CPointer(types.int64)]
+Emit = Callable[..., Any]
 
 
-def _define(function: Any, returns: Callable[..., Any], emit: Callable[..., Any]) -> None:
-    """Teach Numba a function: `returns` gives its type, or None, and `emit` its instructions."""
+def _compiles(function: Any, returns: Callable[..., Any]) -> Callable[[Emit], Emit]:
+    """Teach Numba a function, whose type `returns` gives. What is decorated emits its code."""
 
+    @infer_global(function)
     class Template(AbstractTemplate):  # type: ignore[misc]
         def generic(self, kinds: Any, keywords: Any) -> Any:
             if any(isinstance(kind, Vector | Pointer) for kind in kinds):
                 result = returns(*kinds)
                 return result and signature(result, *map(types.unliteral, kinds))
 
-    infer_global(function)(Template)
-    for first in ((Vector,), (Pointer,), (types.Number, Vector), (types.Integer, Pointer)):
-        lower_builtin(function, *first, types.VarArg(types.Any))(emit)
+    def register(emit: Emit) -> Emit:
+        for first in ((Vector,), (Pointer,), (types.Number, Vector), (types.Integer, Pointer)):
+            lower_builtin(function, *first, types.VarArg(types.Any))(emit)
+        return emit
+
+    return register
 
 
 def _spread(context: Any, builder: Any, value: Any, kind: Any, wanted: Vector) -> Any:
@@ -80,26 +86,23 @@ def _spread(context: Any, builder: Any, value: Any, kind: Any, wanted: Vector) -
     return builder.shuffle_vector(first, blank, ir.VectorType(_I32, LANES)(None))
 
 
-def _lanewise(function: Any, emit: Callable[..., Any]) -> None:
+def _lanewise(function: Any, emit: Emit) -> None:
     def returns(*kinds: Any) -> Vector | None:
         vectors = {kind for kind in kinds if isinstance(kind, Vector)}
         return vectors.pop() if len(vectors) == 1 else None
 
+    @_compiles(function, returns)
     def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
         pairs = zip(values, call.args, strict=True)
         spread = [_spread(context, builder, *pair, call.return_type) for pair in pairs]
         return emit(builder, call.return_type.dtype, *spread)
 
-    _define(function, returns, lower)
+
+def _instruction(real: str, integer: str) -> Emit:
+    return lambda builder, dtype, *xs: getattr(builder, real if dtype in _REAL else integer)(*xs)
 
 
-def _instruction(real: str | None, integer: str | None) -> Callable[..., Any]:
-    return lambda builder, dtype, *values: getattr(
-        builder, str(real if isinstance(dtype, types.Float) else integer)
-    )(*values)
-
-
-def _llvm(name: str) -> Callable[..., Any]:
+def _llvm(name: str) -> Emit:
     def emit(builder: Any, dtype: Any, *values: Any) -> Any:
         kind = ir.FunctionType(values[0].type, [value.type for value in values])
         full_name = f"llvm.{name}.v{LANES}f{dtype.bitwidth}"
@@ -117,34 +120,25 @@ def sqrt(a: Lanes) -> Lanes:
     return np.sqrt(a)
 
 
-def larger(a: Lanes, b: Lanes) -> Lanes:
-    return choose(a, b, b, a)
-
-
 def choose(a: Lanes, b: Lanes, if_less: Lanes, otherwise: Lanes) -> Lanes:
     """`if_less` where a < b, and `otherwise` elsewhere."""
     return np.where(a < b, if_less, otherwise)
 
 
-def _choose(builder: Any, _: Any, a: Any, b: Any, if_less: Any, otherwise: Any) -> Any:
-    return builder.select(builder.fcmp_ordered("<", a, b), if_less, otherwise)
-
-
-_OPERATIONS: dict[Any, Callable[..., Any]] = {
+_OPERATIONS: dict[Any, Emit] = {
     operator.add: _instruction("fadd", "add"),
     operator.sub: _instruction("fsub", "sub"),
     operator.mul: _instruction("fmul", "mul"),
-    operator.truediv: _instruction("fdiv", None),
+    operator.truediv: _instruction("fdiv", ""),
     operator.neg: _instruction("fneg", "neg"),
-    operator.and_: _instruction(None, "and_"),
-    operator.or_: _instruction(None, "or_"),
-    operator.xor: _instruction(None, "xor"),
-    operator.lshift: _instruction(None, "shl"),
-    operator.rshift: _instruction(None, "lshr"),
+    operator.and_: _instruction("", "and_"),
+    operator.or_: _instruction("", "or_"),
+    operator.xor: _instruction("", "xor"),
+    operator.lshift: _instruction("", "shl"),
+    operator.rshift: _instruction("", "lshr"),
     fma: _llvm("fma"),
     sqrt: _llvm("sqrt"),
-    choose: _choose,
-    larger: lambda builder, dtype, a, b: _choose(builder, dtype, a, b, b, a),
+    choose: lambda builder, _, a, b, *both: builder.select(builder.fcmp_ordered("<", a, b), *both),
 }
 for _function, _emit in _OPERATIONS.items():
     _lanewise(_function, _emit)
@@ -155,11 +149,12 @@ def convert(a: Lanes, dtype: Any) -> Lanes:
     return a.astype(dtype)
 
 
-def view(a: Lanes, dtype: Any) -> Lanes:
+def bitcast(a: Lanes, dtype: Any) -> Lanes:
     """The same bits in another type of the same width."""
     return a.view(dtype)
 
 
+@_compiles(convert, lambda _, to: Vector(to.instance_type))
 def _convert(context: Any, builder: Any, call: Any, values: Any) -> Any:
     name = {
         (WORDS, INTEGERS): "trunc",
@@ -171,12 +166,9 @@ def _convert(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return getattr(builder, name)(values[0], context.get_value_type(call.return_type))
 
 
-def _view(context: Any, builder: Any, call: Any, values: Any) -> Any:
+@_compiles(bitcast, lambda _, to: Vector(to.instance_type))
+def _bitcast(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return builder.bitcast(values[0], context.get_value_type(call.return_type))
-
-
-_define(convert, lambda _, to: Vector(to.instance_type), _convert)
-_define(view, lambda _, to: Vector(to.instance_type), _view)
 
 
 def total(a: Lanes) -> Any:
@@ -184,6 +176,7 @@ def total(a: Lanes) -> Any:
     return a.sum()
 
 
+@_compiles(total, lambda a: a.dtype)
 def _total(context: Any, builder: Any, call: Any, values: Any) -> Any:
     (value,) = values
     while (half := value.type.count // 2) > 0:
@@ -191,9 +184,6 @@ def _total(context: Any, builder: Any, call: Any, values: Any) -> Any:
         halves = [builder.shuffle_vector(value, value, part) for part in (low, high)]
         value = builder.fadd(*halves)
     return builder.extract_element(value, _I32(0))
-
-
-_define(total, lambda a: a.dtype, _total)
 
 
 def take(rows: Rows, index: Lanes) -> Lanes:
@@ -214,6 +204,7 @@ def _gather(builder: Any, index: Any, address: Callable[[Any, int], Any]) -> Any
     return value
 
 
+@_compiles(take, lambda rows, index: DOUBLES)
 def _take(context: Any, builder: Any, call: Any, values: Any) -> Any:
     rows, index = values
 
@@ -224,19 +215,18 @@ def _take(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return _gather(builder, index, address)
 
 
+@_compiles(look_up, lambda index, numbers, offset: DOUBLES)
 def _look_up(context: Any, builder: Any, call: Any, values: Any) -> Any:
     index, numbers, offset = values
     return _gather(builder, index, lambda k, _: builder.gep(builder.gep(numbers, [k]), [offset]))
 
 
-_define(take, lambda rows, index: DOUBLES, _take)
-_define(look_up, lambda index, numbers, offset: DOUBLES, _look_up)
-
-
+@_compiles(operator.getitem, lambda rows, k: rows.item)
 def _load(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return builder.load(builder.gep(values[0], [values[1]]), align=8)
 
 
+@_compiles(operator.setitem, lambda rows, k, value: types.none)
 def _store(context: Any, builder: Any, call: Any, values: Any) -> Any:
     value = _spread(context, builder, values[2], call.args[2], call.args[0].item)
     builder.store(value, builder.gep(values[0], [values[1]]), align=8)
@@ -248,11 +238,9 @@ def after(rows: Rows, count: int) -> Rows:
     return rows[count:]
 
 
-_define(operator.getitem, lambda rows, k: rows.item, _load)
-_define(operator.setitem, lambda rows, k, value: types.none, _store)
-_define(
-    after, lambda rows, k: rows, lambda _, builder, __, values: builder.gep(values[0], values[1:])
-)
+@_compiles(after, lambda rows, k: rows)
+def _after(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    return builder.gep(values[0], values[1:])
 
 
 def call(address: int, rows: Rows, *arguments: Any) -> Lanes:
@@ -260,11 +248,9 @@ def call(address: int, rows: Rows, *arguments: Any) -> Lanes:
     raise NotImplementedError("only compiled code can call an address")
 
 
+@_compiles(call, lambda _, rows, *rest: types.none if rows.item == WORDS else DOUBLES)
 def _call(context: Any, builder: Any, call: Any, values: Any) -> Any:
     address, *arguments = values
     result = context.get_value_type(call.return_type)
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(builder.inttoptr(address, kind.as_pointer()), arguments)
-
-
-_define(call, lambda _, rows, *rest: types.none if rows == STREAMS else DOUBLES, _call)

@@ -7,37 +7,20 @@ model's constants. It moves the state in place, and returns the squared error.
 import math
 
 import numpy as np
-from numba.core import types
 
+from sgaproof.numeric.engine.compiled import LANES, lanes
 from sgaproof.numeric.engine.compiled.generators import draw
-from sgaproof.numeric.engine.compiled.kernels import inline, kernel
-from sgaproof.numeric.engine.compiled.lanes import (
-    DOUBLES,
-    INT,
-    INTS,
-    REALS,
-    ROWS,
-    STREAMS,
-    Lanes,
-    Numbers,
-    Rows,
-    after,
-    call,
-    choose,
-    convert,
-    fma,
-    larger,
-    take,
-    total,
-    view,
-)
-from sgaproof.numeric.engine.streams import LANES
-
-update = kernel(DOUBLES(ROWS, ROWS, types.float64, INT, REALS))
+from sgaproof.numeric.engine.compiled.kernels import Kernel, inline
+from sgaproof.numeric.engine.compiled.lanes import Lanes, Numbers, Rows, after, fma
 
 _LOG_2 = math.log(2)
 _ROUNDER = 1.5 * 2.0**52 + 1023  # a sum with this keeps a whole number, as an exponent's bits
 _EXP_SERIES = tuple(1 / math.factorial(k) for k in range(11, -1, -1))
+
+
+@inline
+def larger(a: Lanes, b: Lanes) -> Lanes:
+    return lanes.choose(a, b, b, a)
 
 
 @inline
@@ -49,10 +32,10 @@ def exp(x: Lanes) -> Lanes:
     series = rest * (_EXP_SERIES[0] / 12)
     for k in range(11):
         series = (series + _EXP_SERIES[k]) * rest
-    return (series + 1.0) * view(view(rounded, np.uint64) << 52, np.float64)
+    return (series + 1.0) * lanes.bitcast(lanes.bitcast(rounded, np.uint64) << 52, np.float64)
 
 
-@update
+@Kernel
 def lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes:
     """Real LMS, on the error w_o - w. The draws are u, then v."""
     residual = u[size]
@@ -66,7 +49,7 @@ def lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes:
     return squared
 
 
-@update
+@Kernel
 def complex_lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes:
     """Complex LMS, on the error. Each real part is followed by its imaginary part."""
     real, imaginary = u[size], u[size + 1]
@@ -82,7 +65,7 @@ def complex_lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes
     return squared
 
 
-@update
+@Kernel
 def logistic(w: Rows, x: Rows, mu: float, size: int, constants: Numbers) -> Lanes:
     """Logistic regression. The draw is x = gamma h; the constants are the minimiser, then rho."""
     margin = x[0] * w[0]
@@ -96,7 +79,7 @@ def logistic(w: Rows, x: Rows, mu: float, size: int, constants: Numbers) -> Lane
     return squared
 
 
-@update
+@Kernel
 def quadratic(error: Rows, noise: Rows, mu: float, size: int, constants: Numbers) -> Lanes:
     """A quadratic cost, along the Hessian's eigenvectors. The last draw multiplies the error."""
     squared = noise[size] * 0.0
@@ -117,7 +100,7 @@ def _approach(theta: Rows, image: Rows, alpha: float, size: int, target: Numbers
     return squared
 
 
-@update
+@Kernel
 def affine(theta: Rows, noise: Rows, alpha: float, size: int, constants: Numbers) -> Lanes:
     """F theta = A theta + b + noise. The constants are the target, b and A."""
     image = after(theta, size)
@@ -129,7 +112,7 @@ def affine(theta: Rows, noise: Rows, alpha: float, size: int, constants: Numbers
     return _approach(theta, image, alpha, size, constants)
 
 
-@update
+@Kernel
 def bellman(q: Rows, successors: Rows, alpha: float, size: int, constants: Numbers) -> Lanes:
     """(F q)(s, a) = r(s, a) + discount max q(s', .), with s' drawn for each pair.
 
@@ -143,23 +126,15 @@ def bellman(q: Rows, successors: Rows, alpha: float, size: int, constants: Numbe
             best = larger(best, q[state * actions + action])
         values[state] = best
     for k in range(size):
-        image[k] = fma(
-            take(values, convert(successors[k], np.int32)), discount, constants[size + k]
-        )
+        following = lanes.take(values, lanes.convert(successors[k], np.int32))
+        image[k] = fma(following, discount, constants[size + k])
     return _approach(q, image, alpha, size, constants)
 
 
-@kernel(
-    types.void(
-        *(STREAMS, INTS, ROWS),
-        *(INT, INT, INT, REALS, INT, ROWS),
-        *(REALS, INT, INT, INT, ROWS),
-        *(REALS, INTS, ROWS),
-    )
-)
+@Kernel
 def advance(
-    streams: Rows,
-    plan: Numbers,
+    streams: lanes.Streams,
+    plan: lanes.Integers,
     draws: Rows,
     update: int,
     size: int,
@@ -173,7 +148,7 @@ def advance(
     runs: int,
     lane_numbers: Rows,
     sums: Numbers,
-    marks: Numbers,
+    marks: lanes.Integers,
     marked: Rows,
 ) -> None:
     """Take `runs` runs through all steps, a group at a time; the step-sizes share each draw.
@@ -189,15 +164,13 @@ def advance(
         for step in range(steps):
             draw(after(streams, 4 * group), plan, draws)
             for variant in range(variants):
-                k = step * variants + variant
-                squared = call(
-                    update, after(states, variant * height), draws, mu[k], size, constants
-                )
-                squared = choose(lane_numbers[0], runs - group * LANES, squared, 0.0)
+                k, state = step * variants + variant, after(states, variant * height)
+                squared = lanes.call(update, state, draws, mu[k], size, constants)
+                squared = lanes.choose(lane_numbers[0], runs - group * LANES, squared, 0.0)
                 fourth = squared * squared
-                sums[3 * k] += total(squared)
-                sums[3 * k + 1] += total(fourth)
-                sums[3 * k + 2] += total(fourth * fourth)
+                sums[3 * k] += lanes.total(squared)
+                sums[3 * k + 1] += lanes.total(fourth)
+                sums[3 * k + 2] += lanes.total(fourth * fourth)
                 if step == marks[mark]:
                     marked[0] = squared
                     marked = after(marked, 1)
