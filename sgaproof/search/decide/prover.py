@@ -47,7 +47,7 @@ def judge(statement: Statement, allowed: Budget, cancel: Event | None = None) ->
     """The best verdict that a worker reaches in time."""
     verdict = Verdict("unknown", statement=statement)
     try:
-        for better in stream(_decide, statement, allowed=allowed, cancel=cancel):
+        for better in stream(decide_lazily, statement, allowed=allowed, cancel=cancel):
             verdict = better
     except Stopped as reason:
         if verdict.status == "unknown":
@@ -67,7 +67,7 @@ def rechecked(verdict: Verdict, statement: Statement, seconds: float = LONGEST) 
         return Verdict("unknown", statement=statement, message=late)
 
 
-def _decide(statement: Statement) -> Iterator[Verdict]:
+def decide_lazily(statement: Statement) -> Iterator[Verdict]:
     from sgaproof.search.decide.decision import decide  # only the worker loads the solvers
 
     return decide(statement)

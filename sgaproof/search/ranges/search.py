@@ -4,29 +4,79 @@ A claim may also speak of iterates and gradients. At its worst case some hypothe
 each active set is solved and put into the claim, which leaves a ceiling in the parameters alone.
 """
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.normal import by_order, gap, normal, to_term
-from sgaproof.kernel.signature import COMPARISONS, SCALARS, VECTOR
+from sgaproof.kernel.signature import COMPARISONS, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRUE, add_up
 from sgaproof.kernel.terms import Term, variable
-from sgaproof.language import cancel, tidy
+from sgaproof.language import cancel, parse, tidy
 from sgaproof.search import budget
+from sgaproof.search.budget import Budget
 from sgaproof.search.claims.statement import Statement, inline_names
 from sgaproof.search.claims.verdict import Verdict
-from sgaproof.search.decide.decision import decide
+from sgaproof.search.decide.prover import decide_lazily, rechecked
 from sgaproof.search.ranges import ceilings
 from sgaproof.search.ranges.ceilings import NoCeiling, boundary, by_powers, critical, least
-from sgaproof.search.ranges.step_range import StepRange
+from sgaproof.search.ranges.result import StepRange
+from sgaproof.search.worker import Stopped, stream, warm_up
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 
 MAX_CHOICES = 40
+
+
+def step_range(
+    claim: Any,
+    step: Any,
+    given: Any = (),
+    vectors: Iterable[str] = (),
+    timeout: float = 20,
+    in_terms_of: Iterable[Any] | None = None,
+) -> StepRange:
+    """Find a closed-form ceiling on the positive variable `step`, and prove the claim below it.
+
+    The ceiling mentions only the names `in_terms_of`: by default, every scalar but those that the
+    hypotheses bound by the step or by vectors. `claim`, `given`, `vectors` and `timeout` are as for
+    `prove`.
+
+    >>> sga.step_range("(1 - mu*L)**2 < 1", "mu", given="L > 0").ceiling
+    2/L
+    """
+    allowed = Budget.of(timeout)
+    warm_up()
+    statement = Statement.read(claim, given, vectors)
+    var = _scalar(step, statement)
+    names = in_terms_of.replace(",", " ").split() if isinstance(in_terms_of, str) else in_terms_of
+    parameters = None if names is None else [_scalar(name, statement) for name in names]
+    found = StepRange(statement, var)
+    try:
+        for better in stream(RangeSearch(found).ranges, parameters, allowed=allowed):
+            found = better
+    except Stopped as reason:
+        found = found if found else replace(found, message=str(reason))
+    if found.verdict is None:
+        return found
+    within = Statement((*statement.given, found.condition), statement.claim)
+    verdict = rechecked(found.verdict, within, allowed.seconds_left())
+    if not verdict:
+        return StepRange(statement, var, message=verdict.message)
+    return replace(found, verdict=verdict)
+
+
+def _scalar(name: Any, statement: Statement) -> Term:
+    scalars = [x for x in statement.variables if x.sort == REAL]
+    wanted = next((x for x in scalars if x.name == str(name)), None)
+    if (wanted := parse(str(name)) if wanted is None else wanted) not in scalars:
+        names = ", ".join(map(str, scalars)) or "none"
+        raise InputError(f"{wanted} is not a scalar variable of the claim; those are: {names}")
+    return wanted
 
 
 class RangeSearch:
@@ -39,7 +89,7 @@ class RangeSearch:
         """Ever better answers."""
         given, positive = self.given, (*self.given, 0 < self.step)
         with budget.limit(budget.left() / 10):
-            list(decide(Statement(positive, TRUE)))  # raises if they cannot hold
+            list(decide_lazily(Statement(positive, TRUE)))  # raises if they cannot hold
         if verdict := self._verdict(positive, self.claim, 0.15):
             yield replace(self.start, verdict=verdict)
             return
@@ -103,7 +153,7 @@ class RangeSearch:
     def _verdict(self, given: Sequence[Term], claim: Term, share: float) -> Verdict | None:
         # An `InputError` says that something is undefined in that range, or that it is empty.
         with suppress(InputError), budget.limit(share * budget.left()):
-            return [*decide(Statement(tuple(given), claim))][-1]
+            return [*decide_lazily(Statement(tuple(given), claim))][-1]
         return None
 
 
