@@ -2,10 +2,9 @@
 
 import pytest
 
-from sgaproof import InputError, ProofError, Setting
+from sgaproof import INT, REAL, InputError, ProofError, Setting
 from sgaproof.errors import Rejected
 from sgaproof.kernel import cited, cited_limits
-from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import exp, summable, tends_to
 from sgaproof.kernel.terms import variable
 from sgaproof.theories.functions import exponentials
@@ -63,8 +62,8 @@ def test_a_limit_that_depends_on_the_order_of_two_rates():
 
 
 def solve(closed_form, *hypotheses):
-    S = sga.Setting(index="n")
-    S.symbol("f", (sga.INT, sga.REAL))
+    S = Setting(index="n")
+    S.symbol("f", (INT, REAL))
     S = S.assuming(*hypotheses)
     return S.induct(f"f(n) == {closed_form}", using=S.assume("f(n + 1) == r*f(n) + 1"))
 
@@ -79,8 +78,8 @@ def test_a_rate_of_one_is_its_own_case():
 
 
 def test_summable_damping_is_not_enough():
-    S = sga.Setting(index="n")
-    S.symbol("u", (sga.INT, sga.REAL)), S.symbol("a", (sga.INT, sga.REAL))
+    S = Setting(index="n")
+    S.symbol("u", (INT, REAL)), S.symbol("a", (INT, REAL))
     S = S.assuming("u(n) >= 0", "0 < a(n) < 1", "u(n + 1) <= (1 - a(n))*u(n)")
     unforced = S.assume(tends_to(over_time(S, "0/a(n)"), 0))
     with pytest.raises(ProofError):
