@@ -1,28 +1,60 @@
-"""The truth of what an evaluation leaves over: a formula on scalars, perhaps with quantifiers."""
+"""The truth of what an evaluation leaves over: a formula on scalars, perhaps with quantifiers.
+
+Certificates and counterexamples are found by search, or read from a file. Whatever their source,
+the kernel checks each certificate, and exact arithmetic each point.
+"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
 from math import ceil, floor
 
-from sgaproof.instances import evidence
+from sgaproof.kernel.certificate import Certificate, check
 from sgaproof.kernel.normal import gap
 from sgaproof.kernel.signature import BINDERS, COMPARISONS, INT, REAL
 from sgaproof.kernel.syntax import FALSE, TRUE, add_up, any_of, eq, implies, ne
-from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
+from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms, variable
 from sgaproof.proof.engine.logic import replace
+from sgaproof.search import budget
 from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Undecided, enclosure
+from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.definedness import surely
-from sgaproof.semantics.exact import Evaluation, Point
+from sgaproof.semantics.exact import Evaluation, Point, Undefined, satisfies
+from sgaproof.semantics.frames import opened
 from sgaproof.semantics.operations import OPERATIONS, PIECEWISE, TRANSCENDENTAL, cases_of
-from sgaproof.semantics.quantifiers import opened
 from sgaproof.semantics.records import operands
 from sgaproof.semantics.scalars import NORMAL, STATE, Truth, symbols_in
 
+CERTIFYING = 3_000_000  # work for one certificate
+GLANCE = 200_000  # work for one counterexample
 MAX_PIECES = 400  # regions of a formula that goes by cases
 PRECISION = 10**6  # to which a certificate is told a constant such as log(3)
+
+
+@dataclass
+class Evidence:
+    """What decided some formulas. If it is `complete`, nothing else is searched for."""
+
+    certificates: dict[Term, Certificate] = field(default_factory=dict)
+    points: dict[Term, tuple[Term, ...]] = field(default_factory=dict)  # a value for each variable
+    complete: bool = False
+
+
+_in_use: ContextVar[Evidence | None] = ContextVar("evidence", default=None)
+
+
+@contextmanager
+def using(evidence: Evidence) -> Iterator[Evidence]:
+    """Draw on complete evidence alone, or else add to it whatever is found."""
+    token = _in_use.set(evidence)
+    try:
+        yield evidence
+    finally:
+        _in_use.reset(token)
 
 
 def without_quantifiers(formula: Term, outer: Sequence[Term] = ()) -> Term:
@@ -112,7 +144,19 @@ def failure(truth: Term) -> Point | None:
     if any(part.op == "exists" for part in subterms(truth)):
         return None  # a guessed witness may fail where another would do
     formula = without_quantifiers(truth)
-    return evidence.failure(implies(*(ne(x, 0) for x in _edges(formula)), formula))
+    formula = implies(*(ne(x, 0) for x in _edges(formula)), formula)
+    names, evidence = _standard_names(formula), _in_use.get() or Evidence()
+    standard = substitute(formula, names)
+    values = evidence.points.get(standard) if evidence.complete else _counterexample(standard)
+    if values is None or len(values) != len(names):
+        return None
+    with suppress(Undecided, Undefined):
+        point: Point = {x: Evaluation({}).value(v) for x, v in zip(names, values, strict=True)}
+        whole = all(v.sort == INT for x, v in zip(names, values, strict=True) if x.sort == INT)
+        if whole and satisfies(point, [~formula]):
+            evidence.points[standard] = values
+            return point
+    return None
 
 
 def _edges(formula: Term) -> Iterator[Term]:
@@ -135,8 +179,41 @@ def _is_rarely_zero(x: Term) -> bool:
 
 
 def _certified(facts: Sequence[Term], goal: Term, effort: int) -> bool:
+    """Whether a certificate shows that the goal follows from the facts."""
     elementary = (fact for term in subterms(*facts, goal) for fact in _elementary_facts(term))
-    return evidence.certified([*dict.fromkeys([*facts, *elementary])], goal, effort)
+    names = _standard_names(*(facts := [*dict.fromkeys([*facts, *elementary])]), goal)
+    *facts, goal = (substitute(formula, names) for formula in (*facts, goal))
+    formula, evidence = implies(*facts, goal), _in_use.get() or Evidence()
+    if not evidence.complete and (found := _certificate(tuple(facts), goal, effort)) is not None:
+        evidence.certificates[formula] = found
+    elif formula in evidence.certificates:
+        check(formula, evidence.certificates[formula])
+    return formula in evidence.certificates
+
+
+def _standard_names(*formulas: Term) -> dict[Term, Term]:
+    """Names by first appearance, so that a formula is the same in every run."""
+    return {x: variable(f"x{i:04}", x.sort) for i, x in enumerate(variables_of(formulas))}
+
+
+@budget.remembered
+def _certificate(facts: tuple[Term, ...], goal: Term, effort: int) -> Certificate | None:
+    from sgaproof.search.certify import find_certificate  # a replay loads no solver
+
+    if (certificate := find_certificate(facts, goal, CERTIFYING, effort)) is not None:
+        check(implies(*facts, goal), certificate)
+    return certificate
+
+
+@budget.remembered
+def _counterexample(formula: Term) -> tuple[Term, ...] | None:
+    from sgaproof.search import counterexample
+
+    if (point := counterexample([], formula, GLANCE)) is not None:
+        with suppress(Undecided):
+            values = (point.get(x, Fraction(0)) for x in variables_of([formula]))
+            return tuple(map(scalars.symbolic, values))  # type: ignore[arg-type]
+    return None
 
 
 def _elementary_facts(term: Term) -> list[Term]:

@@ -52,13 +52,12 @@ def model_of(
         model.meanings.setdefault(symbol, meanings.Meaning((), default))
     model.check()
     meanings.reveal(model, hypotheses, S.past)
-    model.defining = {h for h in hypotheses if meanings.defined_by(model, h) is not None}
     return model
 
 
 def as_typed(S: Context, formula: Term) -> str:
     """A hypothesis at the present index, in the setting's names."""
-    present = meanings.without_guard(formula, S.index)
+    present = meanings.each_index(formula, S.index)
     return language.to_text(present, S._scope.abbreviations, index=S.index.name)
 
 
@@ -118,21 +117,19 @@ class Instance:
         >>> sga.Setting("0 < a < b").example(a=1, b=2).but(b=3)
         <example: a = 1; b = 3>
         """
-        steps = self.steps if steps is None else steps
-        other = Instance(
-            self.setting, self.values | values, steps, self.assumed, self.tree.dimension
-        )
+        steps, values = self.steps if steps is None else steps, self.values | values
+        other = Instance(self.setting, values, steps, self.assumed, self.tree.dimension)
         other.watched = self.watched
         return other
 
     def watching(self, term: Text) -> Instance:
-        """The same instance, with the quantity whose mean a simulation follows, such as "V(k)"."""
+        """The same instance, with the `term` whose mean a simulation follows, such as "V(k)"."""
         other = self.but()
         other.watched = self._read(term)
         return other
 
     def value(self, term: Text, at: int | None = None) -> Any:
-        """The exact value of a term that is the same on every outcome, `at` some index.
+        """The exact value of a `term` that is the same on every outcome, `at` some index.
 
         A vector is a tuple. Use `law` for a term that is random.
         """
@@ -158,7 +155,7 @@ class Instance:
         return law
 
     def limit(self, term: Text) -> Any:
-        """The exact limit of a mean as the index grows, where the update is affine and steady."""
+        """The exact limit of a `term` as the index grows. A mean needs a steady affine update."""
         term = self._read(term)
         try:
             if term.random:
@@ -200,10 +197,9 @@ class Instance:
         """Whether a hypothesis holds, and how far that was checked."""
         if hypothesis not in self._found:
             if missing := self._missing(hypothesis):
-                found = Finding(hypothesis, "violated", reason=f"there is no value for {missing}")
-            else:
-                with budget.limit(WORK):
-                    found = findings.hypothesis(self.tree, hypothesis, self.steps)
+                return Finding(hypothesis, "violated", reason=f"there is no value for {missing}")
+            with budget.limit(WORK):
+                found = findings.hypothesis(self.tree, hypothesis, self.steps)
             if budget.spent():  # with more time, more may be shown
                 return found
             self._found[hypothesis] = found
@@ -231,7 +227,7 @@ class Instance:
         return [self._meets(h) for h in self.assumed if self.setting.index not in h.variables]
 
     def check(self, claim: Result | Text, at: int | None = None) -> Finding:
-        """Confirm or refute a result or any formula, up to `steps` or `at` one index.
+        """Confirm or refute a `claim`, a result or a formula, up to `steps` or `at` one index.
 
         Hypotheses come first: a result's own, or for a formula all those of the setting.
 
@@ -306,7 +302,7 @@ class Instance:
 
     @property
     def results(self) -> dict[str, Finding]:
-        """The finding on each of them, by label."""
+        """The finding on each labelled result of the setting and its branches, by label."""
         return {result.label: self.check(result) for result in self._argued}
 
     @property
@@ -324,16 +320,9 @@ class Instance:
 
     def report(self) -> str:
         """The hypotheses that are not shown to hold always, and then each result."""
-        always = [one for one in self.hypotheses if one.always]
-        lines = [
-            f"example: {self}",
-            f"{len(always)} of {len(self.hypotheses)} hypotheses hold always",
-        ]
-        lines += [
-            f"  {replace(one, label=self._text(one.formula))}"
-            for one in self.hypotheses
-            if one not in always
-        ]
+        others, count = [one for one in self.hypotheses if not one.always], len(self.hypotheses)
+        lines = [f"example: {self}", f"{count - len(others)} of {count} hypotheses hold always"]
+        lines += [f"  {replace(one, label=self._text(one.formula))}" for one in others]
         return "\n".join([*lines, *map(str, self.results.values())])
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpq_mat
 
 from sgaproof.kernel.signature import OPERATOR, VECTOR, Sort
+from sgaproof.kernel.terms import Term
 from sgaproof.semantics import algebraic as real
 from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Undecided, fraction
@@ -121,3 +122,11 @@ def semidefinite(A: Matrix) -> Truth:
     matrix = rational(A)
     # The roots of the polynomial of -A are real; none is positive if no coefficient is negative.
     return matrix == matrix.transpose() and all(c >= 0 for c in (-matrix).charpoly().coeffs())
+
+
+def polynomial_mean(value: Value, variables: Sequence[Term], moment: Callable[..., Any]) -> Value:
+    """The mean of polynomials in some variables, from the `moment` of each monomial."""
+    if isinstance(value, tuple):
+        return tuple(polynomial_mean(part, variables, moment) for part in value)
+    parts = scalars.coefficients(value, variables).items()
+    return scalars.simplified(scalars.add(scalars.times(c, moment(m)) for m, c in parts))

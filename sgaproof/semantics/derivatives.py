@@ -16,7 +16,7 @@ from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.operations import DISCONTINUOUS, OPERATIONS, PIECEWISE
 from sgaproof.semantics.records import operands
 from sgaproof.semantics.scalars import ARBITRARY, ONE, ZERO, Scalar, Truth, symbol, symbolic
-from sgaproof.semantics.spaces import Space, polynomial_mean
+from sgaproof.semantics.spaces import Space
 
 Function = Callable[[Value], Value]
 
@@ -70,7 +70,7 @@ def _mean_hessian(space: Space, f: Function, x: Value, y: Value) -> Value:
     t = symbol(ARBITRARY)
     between = arrays.add([arrays.scaled(t, x), arrays.scaled(1 - t, y)])
     curvature = _differentiated(2, space, f, between)
-    return polynomial_mean(curvature, [t], lambda powers: Fraction(1, len(powers) + 1))
+    return arrays.polynomial_mean(curvature, [t], lambda powers: Fraction(1, len(powers) + 1))
 
 
 def _is_smooth(space: Space, value: Term, point: tuple[Term, ...]) -> bool:

@@ -6,12 +6,12 @@ that the package has.
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from sgaproof.kernel.terms import Term
-from sgaproof.semantics import arrays, scalars
+from sgaproof.semantics import arrays
 from sgaproof.semantics.algebraic import Irrational, Undecided
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.scalars import Truth
@@ -153,11 +153,3 @@ class Space(ABC):
                 raise Undecided("chances can be compared only by exact values")
             chances[value] += chance
         return chances
-
-
-def polynomial_mean(value: Value, variables: Sequence[Term], moment: Callable[..., Any]) -> Value:
-    """The mean of polynomials in some variables, from the `moment` of each monomial."""
-    if isinstance(value, tuple):
-        return tuple(polynomial_mean(part, variables, moment) for part in value)
-    parts = scalars.coefficients(value, variables).items()
-    return scalars.simplified(scalars.add(scalars.times(c, moment(m)) for m, c in parts))

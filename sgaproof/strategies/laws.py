@@ -6,42 +6,46 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from math import ceil, floor
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
-from sgaproof.strategies.numbers import Vector, directions, root_above, root_below
-
-if TYPE_CHECKING:
-    from sgaproof.numeric import Finite
+from sgaproof import numeric
+from sgaproof.semantics.algebraic import root
+from sgaproof.strategies.numbers import TEN, Vector, decade_of, directions
 
 weights = st.lists(st.sampled_from([1, 1, 1, 2, 3, 9, 99, 9999]), min_size=2, max_size=3)
 
 
 @dataclass(frozen=True)
 class NoiseLaw:
-    """Finitely many vectors, each with its probability. All numbers are Fractions."""
+    """Finitely many vectors, the `values`, with their `probabilities`. All are Fractions.
+
+    >>> from hypothesis import find
+    >>> law = find(sga.strategies.noise_laws({2: 4}, dimension=1), lambda law: True)
+    >>> law.mean(lambda s: abs(s[0])), law.moment(4), law.finite().probabilities
+    (Fraction(2, 1), Fraction(16, 1), array([0.5, 0.5]))
+    """
 
     values: tuple[Vector, ...]
     probabilities: tuple[Fraction, ...]
 
-    def mean(self, function: Callable[[Any], Any] = lambda s: s) -> Any:
-        """E function(s), where s is a NumPy array of Fractions."""
+    def mean(self, function: Callable[[Any], Any] | None = None) -> Any:
+        """The mean of a `function` of s, which is a NumPy array of Fractions; by default of s."""
         atoms = zip(self.values, self.probabilities, strict=True)
-        return sum(p * function(np.array(s, dtype=object)) for s, p in atoms)
+        return sum(p * (function or np.asarray)(np.array(s, dtype=object)) for s, p in atoms)
 
     def moment(self, order: int) -> Fraction:
-        """E |s|^order, for an even order."""
+        """`E|s|^order`, for an even `order`."""
         return Fraction(self.mean(lambda s: (s @ s) ** (order // 2)))
 
-    def finite(self) -> Finite:
+    def finite(self) -> numeric.Finite:
         """The same law in floating point, for `simulate` and `confirm`."""
-        from sgaproof.numeric import Finite
+        return numeric.Finite(np.array(self.values, float), np.array(self.probabilities, float))
 
-        return Finite(np.array(self.values, float), np.array(self.probabilities, float))
-
-    def scaled(self, c: Fraction) -> NoiseLaw:
+    def _scaled(self, c: Fraction) -> NoiseLaw:
         return NoiseLaw(tuple(tuple(c * x for x in s) for s in self.values), self.probabilities)
 
     def __repr__(self) -> str:
@@ -79,7 +83,7 @@ def attaining(shape: NoiseLaw, bounds: Mapping[int, Fraction]) -> NoiseLaw:
             mixture = _attaining_two(law, {order: bounds[order] for order in pair})
             if mixture and all(mixture.moment(p) <= bound for p, bound in bounds.items()):
                 return mixture
-    large = shape.scaled(min(root_above(b / shape.moment(p), p) for p, b in bounds.items()))
+    large = shape._scaled(min(_roots(b / shape.moment(p), p)[1] for p, b in bounds.items()))
     return _mixed([(min(b / large.moment(p) for p, b in bounds.items()), large)])
 
 
@@ -87,7 +91,7 @@ def _attaining_two(shape: NoiseLaw, bounds: Mapping[int, Fraction]) -> NoiseLaw 
     """One copy has too small a ratio of the two moments, and one too large."""
     (p, low), (q, high) = bounds.items()
     ratio = high / low * shape.moment(p) / shape.moment(q)
-    small, large = (shape.scaled(root(ratio, q - p)) for root in (root_below, root_above))
+    small, large = map(shape._scaled, _roots(ratio, q - p))
     if small == large:
         parts = [(low / small.moment(p), small)]
     else:
@@ -96,6 +100,14 @@ def _attaining_two(shape: NoiseLaw, bounds: Mapping[int, Fraction]) -> NoiseLaw 
         parts = [((low * d - b * high) / determinant, small)]
         parts += [((a * high - low * c) / determinant, large)]
     return _mixed(parts) if sum(share for share, _ in parts) <= 1 else None
+
+
+def _roots(x: Fraction, n: int) -> list[Fraction]:
+    """The n-th root of a positive number from below and from above: exact, or to four digits."""
+    if isinstance(value := root(x, n), Fraction):
+        return [value, value]
+    unit = TEN ** (decade_of(value.low) - 3)
+    return [unit * floor(value.low / unit), unit * ceil(value.high / unit)]
 
 
 def _mixed(parts: Sequence[tuple[Fraction, NoiseLaw]]) -> NoiseLaw:

@@ -1,17 +1,37 @@
-"""Short decimals in an interval: of any size, and close to either end."""
+"""Short decimals that meet conditions: of any size, and close to the ends of their range.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+Once the other variables are fixed, the truth of a comparison can change only at a root of a
+polynomial. The roots cut the line into cells, and one exact evaluation settles each cell.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
+from itertools import islice, pairwise
 from math import ceil, floor, log10
 from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from sgaproof.semantics.algebraic import Real, root
+from sgaproof.kernel.signature import COMPARISONS, INT, REAL
+from sgaproof.kernel.syntax import add_up
+from sgaproof.kernel.terms import Term, fresh, subterms
+from sgaproof.proof.engine.logic import replace
+from sgaproof.search.refute.local_search import roots_of
+from sgaproof.semantics import scalars
+from sgaproof.semantics.algebraic import Real, Undecided, enclosure
+from sgaproof.semantics.exact import Evaluation, Point, Undefined, satisfies
+from sgaproof.semantics.operations import PIECEWISE, cases_of
 
 DECADES = 9  # sizes and distances from an end reach from 1e-9 to 1e9
 TEN = Fraction(10)
+BISECTIONS, MAX_PIECES = 36, 64
+# No rung is a round number, which as an exponent would ask for a root of high degree.
+_RUNGS = [Fraction(n, 1000) for n in (-3163, -1009, 0, 1009, 3163)]
+LADDER = sorted({rung * TEN**k for k in range(-DECADES, DECADES) for rung in _RUNGS})
+
+Vector = tuple[Fraction, ...]
 
 
 class Spot(NamedTuple):
@@ -37,8 +57,7 @@ spots = st.builds(
 )
 
 
-@dataclass(frozen=True)
-class Interval:
+class Interval(NamedTuple):
     """The numbers sign*x with inner < x < outer; the ends are nonnegative, and None is infinity."""
 
     sign: int
@@ -69,58 +88,16 @@ class Interval:
         return Fraction(self.sign * (first + place))
 
 
-@dataclass(frozen=True)
-class Region:
-    """A set of numbers: open intervals, and the ends and lone points that belong to it."""
-
-    intervals: list[Interval]
-    edges: list[Real]
-
-    def pick(self, spot: Spot, integer: bool = False) -> Real | None:
-        edges = [x for x in self.edges if not integer or is_integer(x)]
-        if spot.rational and self.intervals and not all(isinstance(x, Fraction) for x in edges):
-            edges = []
-            spot = spot._replace(aim="outer end", decade=4) if spot.aim == "edge" else spot
-        inside = [i.integer(spot) if integer else i.number(spot) for i in self.intervals]
-        numbers: list[Real] = [x for x in inside if x is not None]
-        choices = edges or numbers if spot.aim == "edge" else numbers or edges
-        return choices[spot.piece % len(choices)] if choices else None
-
-
-def is_integer(x: Real) -> bool:
-    return isinstance(x, Fraction) and x.denominator == 1
-
-
 def decade_of(x: Fraction) -> int:
     """The exponent of the largest power of ten that is at most x."""
     guess = floor(log10(x.numerator) - log10(x.denominator))
     return next(k for k in (guess + 1, guess, guess - 1) if TEN**k <= x)
 
 
-def root_below(x: Fraction, n: int) -> Fraction:
-    """The n-th root of a positive number if it is rational, or else four digits of it."""
-    return _rational_root(x, n, floor)
-
-
-def root_above(x: Fraction, n: int) -> Fraction:
-    return _rational_root(x, n, ceil)
-
-
-def _rational_root(x: Fraction, n: int, whole: Callable[[Fraction], int]) -> Fraction:
-    value = root(x, n)
-    if isinstance(value, Fraction):
-        return value
-    unit = TEN ** (decade_of(value.low) - 3)
-    return unit * whole((value.low if whole is floor else value.high) / unit)
-
-
 def _rounded(value: Fraction, room: Fraction) -> Fraction:
     """A decimal with few digits that is within room/2 of the value."""
     unit = TEN ** decade_of(room)
     return round(value / unit) * unit
-
-
-Vector = tuple[Fraction, ...]
 
 
 def directions(dimension: int) -> st.SearchStrategy[Vector]:
@@ -131,6 +108,120 @@ def directions(dimension: int) -> st.SearchStrategy[Vector]:
 
 
 def scaled(spot: Spot, direction: Vector) -> Vector:
-    return tuple(
-        0 * x if spot.aim == "edge" and spot.piece < 3 else spot.size * x for x in direction
+    size = 0 if spot.aim == "edge" and spot.piece < 3 else spot.size
+    return tuple(size * x for x in direction)
+
+
+def pick(x: Term, conditions: Sequence[Term], point: Point, spot: Spot) -> Real | None:
+    """A value of x that meets the conditions exactly, with the other variables at a point."""
+    here, cuts = Evaluation({y: value for y, value in point.items() if y is not x}), list[Real]()
+
+    def meeting(formulas: Sequence[Term]) -> Callable[[Real], bool]:
+        return lambda value: satisfies(here.values | {x: value}, formulas)
+
+    for condition in conditions:
+        try:
+            cuts += [root for gap in _gaps(condition, x) for root in _roots(gap, x, here)]
+        except Undecided:  # exp, log, or a higher root
+            alone = condition.variables == {x}
+            cuts += _lone_crossings(condition, x) if alone else _crossings(meeting([condition]))
+    intervals, edges = _cells(cuts, meeting(conditions))
+    edges = [e for e in edges if x.sort != INT or (isinstance(e, Fraction) and e.denominator == 1)]
+    if spot.rational and intervals and not all(isinstance(edge, Fraction) for edge in edges):
+        edges, spot = [], spot._replace(aim="outer end", decade=4) if spot.aim == "edge" else spot
+    inside = [i.integer(spot) if x.sort == INT else i.number(spot) for i in intervals]
+    numbers: list[Real] = [number for number in inside if number is not None]
+    choices = edges or numbers if spot.aim == "edge" else numbers or edges
+    value = choices[spot.piece % len(choices)] if choices else None
+    return value if value is not None and meeting(conditions)(value) else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _gaps(condition: Term, x: Term) -> list[Term]:
+    """The terms whose signs matter to a condition."""
+    parts = [part for part in subterms(condition) if x in part.variables]
+    gaps = [part.args[1] - part.args[0] for part in parts if part.op in COMPARISONS]
+    gaps += [part.args[0] for part in parts if part.op == "root"]
+    return list(islice((piece for gap in gaps for piece in _pieces(gap, x)), MAX_PIECES))
+
+
+def _pieces(term: Term, x: Term) -> Iterator[Term]:
+    """The forms that a term takes as x passes the kinks of abs, min, max and if."""
+    kinks = (part for part in subterms(term) if part.op in PIECEWISE and x in part.variables)
+    if (kink := next(kinks, None)) is None:
+        yield term
+        return
+    _, *branches = cases_of(kink)
+    for branch in branches:
+        yield from _pieces(replace(term, {kink: branch}), x)
+
+
+def _roots(gap: Term, x: Term, here: Evaluation) -> list[Real]:
+    """Where a term vanishes or has a pole."""
+    with suppress(Undefined):
+        if (solution := _solution(gap, x)) is not None:
+            return [here.scalar(solution)]
+        return roots_of(_rationalised(gap, x), x, here)
+    return []
+
+
+@lru_cache(maxsize=1 << 12)
+def _rationalised(gap: Term, x: Term) -> Term:
+    """A multiple of a term with no square root of x in it: a + b*sqrt(u) gives a**2 - b**2*u."""
+    roots = (t for t in subterms(gap) if t.op == "root" and t.data == 2 and x in t.variables)
+    if (root := next(roots, None)) is None:
+        return gap
+    (u,), z = root.args, fresh(REAL)
+    parts = scalars.coefficients(replace(gap, {root: z}), [z]).items()
+    a, b = (
+        add_up(scalars.symbolic(c) * u ** (len(m) // 2) for m, c in parts if len(m) % 2 == odd)
+        for odd in (0, 1)
     )
+    return _rationalised(a**2 - b**2 * u, x)
+
+
+@lru_cache(maxsize=1 << 12)
+def _solution(gap: Term, x: Term) -> Term | None:
+    """The root, if the term is linear in x. It is exact even where other values are irrational."""
+    with suppress(Undecided):
+        parts = scalars.coefficients(gap, [x])
+        if parts.keys() - {()} == {(x,)}:
+            return -scalars.symbolic(parts.get((), scalars.ZERO)) / scalars.symbolic(parts[x,])
+    return None
+
+
+def _crossings(allows: Callable[[Real], bool]) -> Iterator[Real]:
+    """Where no polynomial tells: close points on both sides of each change along a ladder."""
+    for (low, was), (high, now) in pairwise((t, allows(t)) for t in LADDER):
+        if was != now:
+            for _ in range(BISECTIONS):
+                t = (low + high) / 2
+                low, high = (t, high) if allows(t) == was else (low, t)
+            yield from (low, high)
+
+
+@lru_cache(maxsize=1 << 8)
+def _lone_crossings(condition: Term, x: Term) -> list[Real]:
+    return list(_crossings(lambda value: satisfies({x: value}, [condition])))
+
+
+def _cells(cuts: list[Real], allows: Callable[[Real], bool]) -> tuple[list[Interval], list[Real]]:
+    """The open intervals and the cuts that are allowed, walking outwards from zero on each side."""
+    intervals, edges = list[Interval](), list[Real]()
+    for sign in (1, -1):
+        ends = {
+            tuple(sorted(map(abs, enclosure(x)))): x for x in cuts if sign * enclosure(x)[0] > 0
+        }
+        inner, inside, joined = Fraction(0), False, False
+        for near, far in [*sorted(ends), (None, inner)]:
+            if near is not None and near <= inner:
+                continue
+            inside = allows(sign * (inner + 1 if near is None else (inner + near) / 2))
+            if inside and joined:
+                edges.pop()  # it was no edge after all
+                inner = intervals.pop().inner
+            intervals += [Interval(sign, inner, near)] if inside else []
+            closed = near is not None and allows(cut := ends[near, far])
+            edges += [cut] if closed else []
+            inner, joined = far, inside and closed
+    return intervals, edges + [scalars.ZERO] * allows(scalars.ZERO)

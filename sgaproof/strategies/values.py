@@ -17,10 +17,12 @@ from sgaproof.proof.engine.logic import replace
 from sgaproof.proof.result import Result
 from sgaproof.search.claims.values import value_to_sympy
 from sgaproof.semantics.exact import Evaluation, Undefined, Value
-from sgaproof.strategies import laws, numbers, spectra
-from sgaproof.strategies.points import Domain
+from sgaproof.strategies import laws, numbers
+from sgaproof.strategies.points import points
 
 MAX_DIMENSION = 100
+_UNIT = numbers.Interval(1, Fraction(0), Fraction(1))
+_SHARES = st.sampled_from([Fraction(0), Fraction(1)]) | numbers.spots.map(_UNIT.number)
 
 Dimension: TypeAlias = int | Sequence[int]
 Names: TypeAlias = str | Iterable[str]
@@ -34,7 +36,7 @@ def parameters(
     integers: Names = (),
     dimension: Dimension = (1, 2, 3),
 ) -> st.SearchStrategy[dict[str, Any]]:
-    """Values that meet the hypotheses of a result, or hypotheses as text or in SymPy.
+    """Values that meet the `hypotheses` of a result, or hypotheses as text or in SymPy.
 
     Each draw is a dict by name; for a result, `result.evaluate(**draw)` takes it. `given` adds
     hypotheses. A number is a Fraction, an int for an integer, and a SymPy number if irrational.
@@ -50,8 +52,7 @@ def parameters(
         read = read_claim(TRUE, [*listed(hypotheses), *listed(given)], vectors, integers)
         conditions = list(read.given)
         names = {var: var.name for condition in conditions for var in condition.variables}
-    domain = Domain(conditions, sorted(names, key=names.__getitem__))
-    return domain.points(dimensions(dimension)).map(
+    return points(conditions, sorted(names, key=names.__getitem__), dimensions(dimension)).map(
         lambda point: {names[x]: _plain(value, x.sort == INT) for x, value in point.items()}
     )
 
@@ -106,7 +107,7 @@ def matrices(
 ) -> st.SearchStrategy[Any]:
     """Symmetric or Hermitian matrices with `low*I <= H <= high*I`, mostly with both ends attained.
 
-    They are NumPy arrays of Fractions or, if `field="complex"`, of SymPy numbers.
+    Each is an array in some `dimension`, of Fractions or, if `field="complex"`, of SymPy numbers.
 
     >>> from hypothesis import find
     >>> find(matrices(1, 3, dimension=2), lambda H: True).astype(int).tolist()
@@ -118,16 +119,22 @@ def matrices(
     if a > b:
         raise InputError(f"no spectrum lies between low = {a} and high = {b}")
 
+    if field == "complex":
+        import sympy
+
     @st.composite
     def values(draw: st.DrawFn) -> Any:
         size = draw(st.sampled_from(sizes))
-        X, Y = draw(spectra.unit_matrices(size, field == "complex"))
-        H = a * np.eye(size, dtype=object) + (b - a) * X
-        if field == "real":
-            return H
-        import sympy
-
-        return H + (b - a) * Y * sympy.I + sympy.S.Zero
+        shares = [draw(_SHARES) for _ in range(size)]
+        if size > 1 and draw(st.integers(0, 3)) < 3:
+            shares[:2] = Fraction(0), Fraction(1)
+        H, ways = np.diag([a + (b - a) * t for t in shares]) + 0 * a, numbers.directions(size)
+        for _ in range(min(size - 1, 2)):  # a reflection, I - 2 v v*/|v|^2, keeps the spectrum
+            x = np.array(draw(ways))
+            y = np.array(draw(ways)) * sympy.I if field == "complex" else 0 * x
+            Q = np.eye(size, dtype=object) - 2 * np.outer(x + y, x - y) / (x @ x - y @ y)
+            H = Q @ H @ Q
+        return np.frompyfunc(sympy.expand, 1, 1)(H) if field == "complex" else H
 
     return values()
 
@@ -136,6 +143,8 @@ def noise_laws(
     moments: Mapping[int, object], dimension: Dimension = (1, 2, 3)
 ) -> st.SearchStrategy[laws.NoiseLaw]:
     """Centred finite laws with `E|s|^p <= moments[p]` for each even p, and equality for some p.
+
+    The `dimension` is a number or a list to draw from.
 
     >>> from hypothesis import find
     >>> find(noise_laws({2: 4}, dimension=1), lambda law: True)

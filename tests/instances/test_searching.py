@@ -7,7 +7,8 @@ from instances.honest_settings import SETTINGS, SLOW, declared, for_all, is_met,
 
 import sgaproof as sga
 from sgaproof import language
-from sgaproof.instances.search.results import instance_of, refutation, why_none
+from sgaproof.instances.search.refutations import refutation
+from sgaproof.instances.search.results import instance_of, why_none
 from sgaproof.kernel import rules
 
 USUAL = "0 < mu <= L", "0 < gamma <= 1/L"

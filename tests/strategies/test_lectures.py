@@ -75,7 +75,9 @@ def put_to_the_test(conditions, steps, examples):
 @pytest.mark.long
 @pytest.mark.parametrize("section", sections(), ids=lambda part: next(iter(part.labels)))
 def test_each_step_holds_where_its_hypotheses_do(section, monkeypatch):
-    monkeypatch.setattr("sgaproof.strategies.cases.explain", str)  # why no case is found is costly
+    monkeypatch.setattr(
+        "sgaproof.strategies.testing.explain", str
+    )  # why no case is found is costly
     labels, count, missed = set(), 0, []
     for (_, conditions), group in groups(section).items():
         steps = {goal: step for goal, (step, _) in group.items()}

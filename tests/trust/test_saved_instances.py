@@ -8,7 +8,7 @@ from trust.damaged_files import SAVED
 
 import sgaproof as sga
 from sgaproof import INT, REAL
-from sgaproof.instances.evidence import Evidence
+from sgaproof.instances.deciding import Evidence
 from sgaproof.instances.model.meanings import Draw, Meaning, Model, Recursion
 from sgaproof.instances.saved import witnesses as saved
 from sgaproof.kernel import rules

@@ -9,10 +9,10 @@ from typing import Literal
 from sgaproof.instances.checking import always
 from sgaproof.instances.deciding import settle
 from sgaproof.instances.model.limits import Unbounded
-from sgaproof.instances.model.meanings import at_present, from_the_start
+from sgaproof.instances.model.meanings import at_present, from_the_start, is_for_every_index
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import Misfit
-from sgaproof.kernel.signature import INT, SCALARS, VECTOR
+from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term, bind, open_binder, variable
 from sgaproof.semantics import arrays, scalars
@@ -170,17 +170,10 @@ def along(
             why = reason(error)
             return Finding(formula, "unknown", reason=why, index_name=k.name, undefined=undefined)
     if not found:
-        return Finding(
-            formula, "not_applicable", reason=f"no {k} that was tried meets its conditions"
-        )
+        why = f"no {k} that was tried meets its conditions"
+        return Finding(formula, "not_applicable", reason=why)
     first, last = found[0].index, found[-1].index
-    scope = (
-        EVERYWHERE
-        if not timed
-        else f"{k} = {first} to {last}"
-        if first != last
-        else f"{k} = {last}"
-    )
+    scope = f"{k} = {first}" + f" to {last}" * (first != last) if timed else EVERYWHERE
     # The start often attains a bound by its form alone, so a later index says more.
     telling = [one for one in found if not one or one.index or one.left != one.right] or found
     worst = min(telling, key=_tightness)
@@ -208,7 +201,7 @@ def claim(
         return all(holds(tree, h, {k: Fraction(index)}) for h in conditions)
 
     found = along(tree, formula, indices, applies)
-    if found.status == "unknown" and _for_every_index(formula, k) and any(map(applies, indices)):
+    if found.status == "unknown" and is_for_every_index(formula, k) and any(map(applies, indices)):
         found = claim(tree, open_binder(formula, k), [], indices, False)
         return replace(found, formula=formula)
     if not found or not onward or found.scope == EVERYWHERE:
@@ -219,10 +212,6 @@ def claim(
     if (late := _late_failure(tree, guarded)) is None:
         late = failure_in_the_limit(tree, formula, conditions)
     return found if late is None else replace(late, formula=formula)
-
-
-def _for_every_index(formula: Term, k: Term) -> bool:
-    return formula.op == "forall" and formula.data == (INT, False) and k not in formula.variables
 
 
 def _late_failure(tree: Tree, formula: Term) -> Finding | None:
@@ -265,7 +254,7 @@ def hypothesis(tree: Tree, assumed: Term, steps: int) -> Finding:
 
 def _on_first_steps(tree: Tree, assumed: Term, steps: int) -> Finding:
     k = tree.model.index
-    formula = open_binder(assumed, k) if _for_every_index(assumed, k) else assumed
+    formula = open_binder(assumed, k) if is_for_every_index(assumed, k) else assumed
     first = always.least_index(tree, always.conditions_of(formula))
     with suppress(*scalars.OPEN):
         if first is None and formula is not assumed and not holds(tree, assumed):

@@ -1,4 +1,4 @@
-"""Exact limits: of formulas in the index, and of moments under an affine update."""
+"""Exact limits of formulas in the index, from the growth of their parts."""
 
 from fractions import Fraction
 from functools import reduce
@@ -7,22 +7,19 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_poly
 
 from sgaproof.instances.deciding import shown
-from sgaproof.instances.model.moments import Moments
 from sgaproof.instances.model.valuation import ANY
-from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import all_of, implies
-from sgaproof.kernel.terms import Term, fresh, subterms
-from sgaproof.proof.engine.logic import replace
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.search.refute.local_search import as_ratio
 from sgaproof.semantics import algebraic as real
-from sgaproof.semantics import arrays, scalars
+from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Real, Undecided, fraction
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.operations import DISCONTINUOUS, PIECEWISE, apply, cases_of
-from sgaproof.semantics.scalars import ONE, STATE, ZERO, Scalar, Truth, symbols_in
+from sgaproof.semantics.scalars import ONE, STATE, ZERO, Scalar, symbols_in
 
 
 class Growth(NamedTuple):
@@ -46,70 +43,26 @@ class Unbounded(Exception):
         self.upward = upward
 
 
-def truth(moments: Moments, frame: Frame, op: str, sequence: Term, *bound: Value) -> Truth:
-    """Whether a sequence is summable, converges, or has a limit within a bound."""
-    if op == "summable":
-        k = fresh(INT)
-        term = scalars.symbolic(_late(frame, k)(sequence(k)))
-        if needs(term) and not shown(implies(ANY >= 0, all_of(needs(term)))):
-            raise Undecided("a term of a series is not shown to be defined")
-        return _growth(term).speed < HARMONIC
-    try:
-        value = limit(moments, frame, sequence)
-    except Unbounded as growth:
-        return op == "limsup_le" and not growth.upward
-    if op == "limsup_le":
-        return scalars.compare("le", value, *bound)
-    return op == "converges" or arrays.equal(value, *bound)
+def is_summable(term: Term) -> bool:
+    if needs(term) and not shown(implies(ANY >= 0, all_of(needs(term)))):
+        raise Undecided("a term of a series is not shown to be defined")
+    return _growth(term).speed < HARMONIC
 
 
-def limit(moments: Moments, frame: Frame, sequence: Term) -> Value:
-    """The limit of a sequence that is not random; `Unbounded` if it is infinite."""
-    k = fresh(INT)
-    body, frame = sequence(k), _late(frame, k)
-    try:
-        return arrays.entrywise(_at_infinity, frame(body))
-    except Undecided:
-        means: dict[Term, Term] = {}
-
-        def named(term: Term) -> Term | None:
-            return means.setdefault(term, fresh(term.sort)) if term.op == "expect" else None
-
-        outside = replace(body, named)
-        if any(mean.random for mean in means):
-            raise
-    settled, size = moments.limit, frame.space.dimension
-    limits = {var: settled(frame.observable(mean.args[0])) for mean, var in means.items()}
-    symbols = {var: arrays.filled(var.sort, size, _unknown) for var in limits}
-    places = dict(zip(*(arrays.entries(tuple(x.values())) for x in (symbols, limits)), strict=True))
-    return arrays.entrywise(lambda x: _along(frame, x, places), frame.binding(symbols)(outside))
-
-
-def _unknown() -> Term:
-    return scalars.symbol(scalars.ARBITRARY)
-
-
-def _late(frame: Frame, k: Term) -> Frame:
-    values = arrays.entries(tuple(frame.bindings.values()))
-    if any(isinstance(x, Term) and ANY in x.variables for x in values):
-        raise Undecided("a limit stands within a statement for every index")
-    return frame.binding({k: ANY})
-
-
-def _along(frame: Frame, x: Scalar, limits: dict[Value, Value]) -> Scalar:
+def along(frame: Frame, x: Scalar, limits: dict[Value, Value]) -> Scalar:
     """The limit of a formula in the index, and in some symbols that have limits."""
     if not isinstance(x, Term):
         return x
     if x.variables <= limits.keys() and not any(t.op in DISCONTINUOUS for t in subterms(x)):
         return frame.binding(limits)(x)  # type: ignore[no-any-return]
     try:
-        parts = {m: _at_infinity(c) for m, c in scalars.coefficients(x, limits).items()}
+        parts = {m: at_infinity(c) for m, c in scalars.coefficients(x, limits).items()}
     except Unbounded:
         raise Undecided("a mean stands beside a term that grows") from None
     return scalars.add(reduce(scalars.times, [limits[z] for z in m], c) for m, c in parts.items())
 
 
-def _at_infinity(x: Scalar) -> Scalar:
+def at_infinity(x: Scalar) -> Scalar:
     if not isinstance(x, Term) or not (ANY in x.variables or symbols_in(x, STATE)):
         return x
     growth = _growth(x)

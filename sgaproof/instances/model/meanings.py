@@ -10,13 +10,13 @@ from typing import NamedTuple, TypeAlias
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, normal, same
-from sgaproof.kernel.signature import INT, LINEAR, Sort, fits
+from sgaproof.kernel.signature import INT, LINEAR, REAL, Sort, fits
 from sgaproof.kernel.syntax import add_up, eq, if_else, transpose
 from sgaproof.kernel.terms import Term, as_term, bind, open_binder, substitute, subterms
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at
 from sgaproof.semantics.coordinates import conjuncts
-from sgaproof.semantics.quantifiers import opened
+from sgaproof.semantics.frames import opened
 
 MAX_DIMENSION = 200
 
@@ -66,7 +66,6 @@ class Model:
     dimension: int = 1
     meanings: dict[Term, Meaning] = field(default_factory=dict)
     recursions: dict[Term, Recursion] = field(default_factory=dict)
-    defining: set[Term] = field(default_factory=set)  # the hypotheses that only repeat a meaning
 
     def terms_needed(self, *terms: Term) -> list[Term]:
         """The terms, and every formula that evaluating them may call on."""
@@ -87,6 +86,11 @@ class Model:
     def in_one_step(self) -> Model:
         """The meanings alone, so that a process does not lead on to its past."""
         return Model(self.index, self.lag, self.dimension, self.meanings)
+
+    def can_serve(self, given: Sort, wanted: Sort) -> bool:
+        """Whether a value of one sort will do for another. In dimension 1, all are numbers."""
+        sorts = {REAL if sort == INT else sort for sort in (given, wanted)}
+        return len(sorts) == 1 or (self.dimension == 1 and sorts <= {*LINEAR})
 
     def check(self) -> None:
         """Raise `InputError` unless the meanings give each symbol a value of its own kind."""
@@ -118,6 +122,11 @@ def signature(sort: Sort) -> tuple[list[Sort], Sort]:
     return arguments, sort
 
 
+def axes(dimension: int) -> list[Body]:
+    """The unit vectors."""
+    return [tuple(as_term(int(i == j)) for j in range(dimension)) for i in range(dimension)]
+
+
 def may_recur(x: Term) -> bool:
     """Whether a symbol can have a recursion: a sequence can, and a random sequence of tables."""
     arguments, sort = signature(x.sort)
@@ -140,27 +149,25 @@ def draws_in(body: Body) -> Iterator[Draw]:
             yield from draws_in(part)
 
 
-def at_present(hypothesis: Term, index: Term) -> Term:
+def is_for_every_index(formula: Term, k: Term) -> bool:
+    """Whether a formula is one for all integers, whose bound variable may be called k."""
+    return formula.op == "forall" and formula.data == (INT, False) and k not in formula.variables
+
+
+def at_present(hypothesis: Term, k: Term) -> Term:
     """A hypothesis for every index, at the present one; any other as it is."""
-    timed = hypothesis.op == "forall" and hypothesis.data == (INT, False)
-    if not timed or index in hypothesis.variables:
+    if not is_for_every_index(hypothesis, k):
         return hypothesis
-    body = open_binder(hypothesis, index)
-    conditional = body.op == "implies" and body.args[0] is not (index >= 0)
-    return (
-        hypothesis if conditional or (body.op == "forall" and body.data == (INT, False)) else body
-    )
-
-
-def without_guard(hypothesis: Term, k: Term) -> Term:
-    """The same, without the condition k >= 0."""
-    formula = at_present(hypothesis, k)
-    return formula.args[1] if formula.op == "implies" and formula.args[0] is (k >= 0) else formula
+    body = open_binder(hypothesis, k)
+    conditional = body.op == "implies" and body.args[0] is not (k >= 0)
+    nested = body.op == "forall" and body.data == (INT, False)
+    return hypothesis if conditional or nested else body
 
 
 def each_index(hypothesis: Term, k: Term) -> Term:
-    """The same, where what is assumed from some index on is taken from the start."""
-    return without_guard(from_the_start(hypothesis), k)
+    """The same, without the condition k >= 0."""
+    formula = at_present(hypothesis, k)
+    return formula.args[1] if formula.op == "implies" and formula.args[0] is (k >= 0) else formula
 
 
 def offset(term: Term, index: Term) -> int | None:
@@ -308,7 +315,9 @@ def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bo
     if side in value.variables:
         if shift is None or not may_recur(side) or any(row.random for row in rest):
             return False
-        if looks_back := _looks_back(side, value, k, shift):
+        calls = (t for t in subterms(value) if t.op == "call" and t.args[0] is side)
+        steps = (offset(call.args[1], k) for call in calls)
+        if looks_back := all(step is not None and step < shift for step in steps):
             body = bind("lambda", rest[0], value) if rest else value
             model.recursions[side] = Recursion(shift, body)
         return looks_back
@@ -319,8 +328,3 @@ def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bo
     else:
         model.meanings[side] = Meaning((k, *rest), at(value, k, k - shift))
     return True
-
-
-def _looks_back(x: Term, value: Term, k: Term, shift: int) -> bool:
-    steps = (offset(t.args[1], k) for t in subterms(value) if t.op == "call" and t.args[0] is x)
-    return all(step is not None and step < shift for step in steps)

@@ -33,16 +33,7 @@ from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.scalars import NORMAL, ONE
-from sgaproof.semantics.spaces import (
-    FAR,
-    Key,
-    Law,
-    Observable,
-    Undrawn,
-    comparable,
-    is_far,
-    polynomial_mean,
-)
+from sgaproof.semantics.spaces import FAR, Key, Law, Observable, Undrawn, comparable, is_far
 
 MAX_STATES = 20_000  # distinct states at one time
 MAX_BRANCHES = 20_000  # outcomes that grow from one state
@@ -272,6 +263,6 @@ def average(leaves: Leaves, time: int = 0) -> Value:
     parts = []
     for chance, value, outcome in leaves:
         if normals := normals_in(outcome, time):
-            value = polynomial_mean(value, normals, _normal_moment)
+            value = arrays.polynomial_mean(value, normals, _normal_moment)
         parts.append(arrays.scaled(chance, value))
     return arrays.add(parts)

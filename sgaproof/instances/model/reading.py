@@ -7,15 +7,8 @@ from typing import Any
 
 from sgaproof import language
 from sgaproof.errors import InputError, LimitError
-from sgaproof.instances.model.meanings import (
-    MAX_DIMENSION,
-    Body,
-    Draw,
-    Meaning,
-    Model,
-    signature,
-    terms_in,
-)
+from sgaproof.instances.model import meanings
+from sgaproof.instances.model.meanings import Body, Draw, Meaning, Model, signature
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.syntax import IDENTITY, dot, eq, function, if_else, trace
 from sgaproof.kernel.terms import Term, as_term, variable
@@ -56,9 +49,8 @@ def shape_of(value: Any) -> tuple[int, ...]:
 
 def _is_drawn(value: Any) -> bool:
     value = _plain(value)
-    return (
-        any(map(_is_drawn, value)) if isinstance(value, list | tuple) else isinstance(value, OneOf)
-    )
+    listed = isinstance(value, list | tuple)
+    return any(map(_is_drawn, value)) if listed else isinstance(value, OneOf)
 
 
 class Reader:
@@ -73,11 +65,11 @@ class Reader:
             lengths = " and ".join(map(str, sorted(sizes)))
             raise InputError(f"all lists must have one length, the dimension; got {lengths}")
         model.dimension = max(sizes, default=model.dimension)
-        if model.dimension > MAX_DIMENSION:
-            raise LimitError(f"the dimension is {model.dimension}; the limit is {MAX_DIMENSION}")
+        if model.dimension > (limit := meanings.MAX_DIMENSION):
+            raise LimitError(f"the dimension is {model.dimension}; the limit is {limit}")
         self.units = [variable(f"_unit{i}", VECTOR) for i in range(model.dimension)]
-        for unit, row in zip(self.units, arrays.identity(model.dimension), strict=True):
-            model.meanings[unit] = Meaning((), tuple(as_term(x) for x in row))  # type: ignore[arg-type]
+        for unit, row in zip(self.units, meanings.axes(model.dimension), strict=True):
+            model.meanings[unit] = Meaning((), row)
 
     def read_all(self) -> None:
         for name, value in self.values.items():
@@ -102,7 +94,7 @@ class Reader:
         except InputError as error:
             raise type(error)(f"in the value of {symbol.name.lstrip('_')}: {error}") from None
         fixed = not symbol.random or symbol in self.model.recursions
-        if fixed and (_is_drawn(value) or any(term.random for term in terms_in(body))):
+        if fixed and (_is_drawn(value) or any(term.random for term in meanings.terms_in(body))):
             raise InputError(f"{symbol} is given a fixed value here, and cannot depend on a draw")
         self.model.meanings[symbol] = Meaning(tuple(parameters), body)
 
@@ -114,9 +106,8 @@ class Reader:
             weights = tuple(self._formula(weight, REAL, []) for weight in value.weights)
             numbers = [weight.data for weight in weights if weight.op == "number"]
             signed = any(weight.op == "neg" and weight.args[0].op == "number" for weight in weights)
-            if value.options and (
-                signed or min(numbers, default=0) < 0 or {*weights} == {as_term(0)}
-            ):
+            negative = signed or min(numbers, default=0) < 0
+            if value.options and (negative or {*weights} == {as_term(0)}):
                 raise InputError("weights must not be negative, or all zero")
             if not value.options and sort == INT:
                 raise InputError("an integer is needed, not a normal draw")
@@ -135,19 +126,18 @@ class Reader:
         """A value for each of some indices; the last serves for all others."""
         if parameters != [self.S.index] or not values or {*map(type, values)} != {int}:
             raise InputError("only a sequence takes a dict, from its indices to its values")
-        body = None
+        cases: list[Term] = []
         for index, value in sorted(values.items(), reverse=True):
-            part = variable(f"_at{len(self.model.meanings)}", sort)
-            self.give(part, value)
-            body = part if body is None else if_else(eq(self.S.index, index), part, body)
-        assert body is not None
-        return body
+            self.give(part := variable(f"_at{len(self.model.meanings)}", sort), value)
+            cases.append(if_else(eq(self.S.index, index), part, cases[-1]) if cases else part)
+        return cases[-1]
 
     def _formula(self, value: Any, sort: Sort, parameters: list[Term]) -> Term:
         if callable(value) and not isinstance(value, Term):
             raise InputError('write a function as text in y, such as "y**2/2"')
-        if isinstance(value, Term):
-            term = self._from_term(value, parameters)
+        if isinstance(value, Term):  # a function takes the last of the symbol's arguments
+            count = len(signature(value.sort)[0])
+            term = value(*parameters[len(parameters) - count :]) if count else value
         elif isinstance(value, str):
             term = self._from_text(value, sort, parameters)
         else:
@@ -161,26 +151,17 @@ class Reader:
                 return term * IDENTITY
             if term.op == "number":
                 return sum(self.units[1:], self.units[0]) * term
-        if not self._fits(term.sort, sort):
+        if not self.model.can_serve(term.sort, sort):
             raise InputError(f"a {sort} is needed, not the {describe(term.sort)} {value}")
         return term
 
-    def _fits(self, sort: Sort, wanted: Sort) -> bool:
-        sort, wanted = (REAL if s == INT else s for s in (sort, wanted))
-        return sort == wanted or (self.model.dimension == 1 and sort in SORTS)
-
-    def _from_term(self, term: Term, parameters: list[Term]) -> Term:
-        """A function takes the last of the symbol's arguments, as many as it has."""
-        count = len(signature(term.sort)[0])
-        return term(*parameters[len(parameters) - count :]) if count else term
-
     def _from_text(self, text: str, sort: Sort, parameters: list[Term]) -> Term:
-        failure = None
+        failures = []
         for names in self._readings(text, parameters):
             try:
                 term = language.parse(text, names)
             except InputError as error:
-                failure = failure or error
+                failures.append(error)
                 continue
             known = {var for name in names.values() for var in name.variables}
             for var in sorted(term.variables - known, key=lambda v: v.order):
@@ -188,8 +169,7 @@ class Reader:
             if not isinstance(term.sort, tuple) and self.S.index in term.variables - {*parameters}:
                 raise InputError(f"it cannot depend on the index {self.S.index}, or on a draw")
             return self._with_helpers(term, parameters)
-        assert failure is not None
-        raise failure
+        raise failures[0]
 
     def _readings(self, text: str, parameters: list[Term]) -> Iterator[dict[str, Term]]:
         """The names of a formula. In dimension 1, a vector may be read as a number or as itself."""
@@ -244,6 +224,6 @@ def _as_number(term: Term, unit: Term) -> Term:
         if argument == VECTOR:
             return function(REAL, lambda t: _as_number(term(t * unit), unit))
         return function(argument, lambda t: _as_number(term(t), unit))
-    return (
-        dot(unit, term) if term.sort == VECTOR else trace(term) if term.sort == OPERATOR else term
-    )
+    if term.sort == VECTOR:
+        return dot(unit, term)
+    return trace(term) if term.sort == OPERATOR else term

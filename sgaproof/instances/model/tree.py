@@ -1,31 +1,142 @@
-"""The one probability space: the tree of outcomes, with its means, limits and sigma-fields."""
+"""The one probability space: the tree of outcomes, with its means, limits and sigma-fields.
+
+Under an affine update, the mean of a polynomial in the state needs no enumeration: one step takes
+each moment to a combination of moments of no higher degree.
+"""
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from fractions import Fraction
+from functools import cache, cached_property, partial, reduce
+from typing import Any
+
+from flint import fmpq_poly
 
 from sgaproof.instances.model import limits
-from sgaproof.instances.model.moments import Moments
-from sgaproof.instances.model.outcomes import Outcomes, average
-from sgaproof.instances.model.valuation import (
-    Outcome,
-    Unplaced,
-)
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.instances.model.outcomes import Leaves, Outcomes, average
+from sgaproof.instances.model.valuation import ANY, Outcome, State, Unplaced, is_table
+from sgaproof.kernel.polynomials import Monomial
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.terms import Term, fresh, subterms
+from sgaproof.proof.engine.logic import replace
 from sgaproof.semantics import arrays, scalars
-from sgaproof.semantics.algebraic import Undecided
+from sgaproof.semantics.algebraic import Undecided, fraction
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.operations import TRANSCENDENTAL
-from sgaproof.semantics.scalars import NORMAL, STATE, Truth, symbols_in
-from sgaproof.semantics.spaces import (
-    FAR,
-    Field,
-    Key,
-    Observable,
-    Undrawn,
-    comparable,
-)
+from sgaproof.semantics.scalars import NORMAL, ONE, STATE, Scalar, Truth, symbols_in
+from sgaproof.semantics.spaces import FAR, Field, Key, Observable, Undrawn, comparable, is_far
+
+MAX_MOMENTS = 150  # that a limit may depend on
+MAX_TIME = 1_000
+STRIDE = 20  # steps of one recursive call
+
+LATE = fresh(INT)  # the index of a sequence whose limit is sought
+
+Powers = tuple[int, ...]  # positions in the state, with repeats
+Weights = dict[Powers, Scalar]
+
+
+def _weights(value: Scalar, symbols: list[Any]) -> Weights:
+    """A value as a polynomial in the entries of a state."""
+    parts = scalars.coefficients(value, symbols).items()
+    return {tuple(sorted(map(symbols.index, monomial))): c for monomial, c in parts}
+
+
+def _product(state: State, powers: Powers) -> Scalar:
+    entries = list(arrays.entries(state))
+    return reduce(scalars.times, [ONE, *(entries[i] for i in powers)])
+
+
+class Moments:
+    def __init__(self, tree: Outcomes) -> None:
+        if any(is_table(x) for x, _ in tree.slots):
+            raise Undecided("the moments of a table are not followed")
+        self.tree, self.state = tree, tree.symbols()
+        self.step, self.moment = cache(self._step), cache(self._moment)
+        self.successors = cache(lambda time: tree.successors(time, self.state))
+
+    def _step(self, time: int, powers: Powers) -> Weights:
+        """A monomial's mean after the step at a time, as a polynomial in the state before it."""
+        leaves: Leaves = [
+            (chance, _product(state, powers), outcome)
+            for chance, state, outcome in self.successors(time)
+        ]
+        weights = _weights(average(leaves), list(arrays.entries(self.state)))
+        if any(len(lower) > len(powers) for lower in weights):
+            raise Undecided("the update is not affine")
+        return weights
+
+    def _moment(self, time: int, powers: Powers, steady: bool = False) -> Scalar:
+        if not time or not powers:
+            return _product(self.tree.start, powers)
+        step = self.step(FAR if steady else time - 1, powers)
+        return scalars.add(
+            scalars.times(c, self.moment(time - 1, lower, steady)) for lower, c in step.items()
+        )
+
+    def _polynomial(self, observe: Observable) -> tuple[int, list[Term], Value]:
+        """A time, and a quantity's mean given the state then, as a formula in new symbols."""
+        state, tree = self.tree.symbols(), self.tree
+        leaves = tree.from_states(observe, lambda time: [(ONE, state if time else tree.start)])
+        return leaves[0][2].time or 0, list(arrays.entries(state)), average(leaves)  # type: ignore[arg-type]
+
+    def mean(self, observe: Observable) -> Value:
+        time, symbols, value = self._polynomial(observe)
+        if time > MAX_TIME:
+            raise Undecided(f"moments are computed for at most {MAX_TIME:,} steps")
+
+        def moment(monomial: Monomial) -> Scalar:
+            powers = tuple(sorted(map(symbols.index, monomial)))
+            return [self.moment(t, powers, False) for t in (*range(0, time, STRIDE), time)][-1]
+
+        return arrays.polynomial_mean(value, symbols, moment) if time else value
+
+    def limit(self, observe: Observable) -> Value:
+        """The limit of a quantity's mean, where the quantity is observed at the index ANY."""
+        time, symbols, value = self._polynomial(observe)
+        if time and not is_far(time):
+            return self.mean(observe)
+        return arrays.entrywise(lambda x: self._limit(*self.closure(x, symbols)), value)
+
+    def closure(self, value: Scalar, symbols: list[Term]) -> tuple[Weights, list[Powers]]:
+        """A polynomial in the state, and the moments that its mean depends on at any index."""
+        weights = _weights(value, symbols)
+        involved = list(dict.fromkeys([(), *weights]))
+        for powers in involved:
+            involved += [lower for lower in self.step(FAR, powers) if lower not in involved]
+            if len(involved) > MAX_MOMENTS:
+                raise Undecided(f"a mean depends on more than {MAX_MOMENTS} moments")
+        return weights, involved
+
+    def _limit(self, weights: Weights, involved: list[Powers]) -> Fraction:
+        numbers = [*weights.values(), *(c for p in involved for c in self.step(FAR, p).values())]
+        if not all(isinstance(c, Fraction) for c in numbers):
+            raise Undecided("a limit is computed only where the step does not vary")
+        means = [
+            scalars.add(scalars.times(c, self.moment(t, p, True)) for p, c in weights.items())
+            for t in range(2 * len(involved))
+        ]
+        return _settled(means)
+
+
+def _settled(u: list[Scalar]) -> Fraction:
+    """The limit of a sequence that obeys a linear recurrence, of at most half the given length."""
+    order = arrays.rational([u[i : i + len(u) // 2] for i in range(len(u) // 2)]).rank()
+    if not order:
+        return Fraction(0)
+    hankel = arrays.rational([u[i : i + order] for i in range(order)])
+    recurrence = hankel.solve(arrays.rational([[x] for x in u[order : 2 * order]])).entries()
+    modes, constant = fmpq_poly([-c for c in recurrence] + [1]), fmpq_poly([-1, 1])
+    passing = modes // constant if modes(1) == 0 else modes
+    roots: list[Any] = passing.complex_roots()
+    if not all(abs(root) < 1 for root, _ in roots):
+        raise Undecided("a mean does not settle")
+    if passing == modes:
+        return Fraction(0)
+    # This polynomial in the shift removes every mode but the constant one.
+    kept = arrays.dot([fraction(c) for c in passing.coeffs()], u)
+    return kept / fraction(passing(1))  # type: ignore[operator, return-value]
 
 
 class Tree(Outcomes):
@@ -45,13 +156,43 @@ class Tree(Outcomes):
 
     def limit(self, op: str, sequence: Term, bindings: Mapping[Term, Value], *more: Value) -> Truth:
         try:
-            return limits.truth(self.moments, Frame(self, None, bindings), op, sequence, *more)
+            if op == "summable":
+                return limits.is_summable(scalars.symbolic(self._late(bindings)(sequence(LATE))))
+            value = self.limit_of(sequence, bindings)
+        except limits.Unbounded as growth:
+            return op == "limsup_le" and not growth.upward
         except (Unplaced, Undrawn):
             raise Undecided("a limit along each path is not computed") from None
+        if op == "limsup_le":
+            return scalars.compare("le", value, *more)
+        return op == "converges" or arrays.equal(value, *more)
+
+    def _late(self, bindings: Mapping[Term, Value]) -> Frame:
+        values = arrays.entries(tuple(bindings.values()))
+        if any(isinstance(x, Term) and ANY in x.variables for x in values):
+            raise Undecided("a limit stands within a statement for every index")
+        return Frame(self, None, {**bindings, LATE: ANY})
 
     def limit_of(self, sequence: Term, bindings: Mapping[Term, Value] = {}) -> Value:
         """The limit of a sequence that is not random; `Unbounded` if it is infinite."""
-        return limits.limit(self.moments, Frame(self, None, bindings), sequence)
+        body, frame, settled = sequence(LATE), self._late(bindings), self.moments.limit
+        means: dict[Term, Term] = {}
+
+        def named(term: Term) -> Term | None:
+            return means.setdefault(term, fresh(term.sort)) if term.op == "expect" else None
+
+        try:
+            return arrays.entrywise(limits.at_infinity, frame(body))
+        except Undecided:
+            outside = replace(body, named)
+            if any(mean.random for mean in means):
+                raise
+        unknown = partial(scalars.symbol, scalars.ARBITRARY)
+        ends = tuple(settled(frame.observable(mean.args[0])) for mean in means)
+        symbols = {var: arrays.filled(var.sort, self.dimension, unknown) for var in means.values()}
+        places = dict(zip(arrays.entries((*symbols.values(),)), arrays.entries(ends), strict=True))
+        value = frame.binding(symbols)(outside)
+        return arrays.entrywise(lambda x: limits.along(frame, x, places), value)
 
     def finite(self, observe: Observable) -> bool:
         if self.gaussian:
@@ -63,9 +204,9 @@ class Tree(Outcomes):
                     raise Undecided("a function of a normal draw may grow too fast")
         return True
 
-    def _drawn_for(self, seen: tuple[Observable, ...], time: int, outcome: Outcome) -> set[Key]:
-        """The draws from a time on that some quantities depend on."""
-        leaves = self.grow(lambda o: [f(o) for f in seen], outcome, time)
+    def _drawn_for(self, seen: tuple[Observable, ...], time: int) -> set[Key]:
+        """The draws from a time on that some quantities depend on, with no state at hand."""
+        leaves = self.grow(lambda o: [f(o) for f in seen], Outcome(), time)
         return {key for _, _, leaf in leaves for key in leaf.draws if key[0] >= time}
 
     def _new_draws(self, seen: tuple[Observable, ...], time: int, outcome: Outcome) -> set[Key]:
@@ -97,7 +238,7 @@ class Tree(Outcomes):
                 own = self._new_draws(A.seen, time, outcome)
             else:
                 try:
-                    own = self._drawn_for(A.seen, time, Outcome())
+                    own = self._drawn_for(A.seen, time)
                 except (Unplaced, Undrawn):
                     return False
             return self._disjoint(own, self._new_draws(B.seen + G.seen, time, outcome))
@@ -106,7 +247,7 @@ class Tree(Outcomes):
             return True
         if not time:
             with suppress(Unplaced):
-                own, other = (self._drawn_for(f.seen, 0, Outcome()) for f in (A, B | G))
+                own, other = (self._drawn_for(f.seen, 0) for f in (A, B | G))
                 if self._disjoint(own, other):
                     return True
         return super().independent(A, B, G)

@@ -11,18 +11,17 @@ from dataclasses import replace
 from typing import Any
 
 from sgaproof.errors import InputError, Rejected
-from sgaproof.instances.evidence import using
+from sgaproof.instances.deciding import using
 from sgaproof.instances.saved import witnesses as saved
 from sgaproof.instances.saved.witnesses import Witness
-from sgaproof.instances.saved.writing import in_words
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.saved import load
 from sgaproof.kernel.signature import REAL, describe
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import parse
+from sgaproof.proof.engine.logic import conclusion
 from sgaproof.search import budget
-from sgaproof.search.budget import Budget
 from sgaproof.search.claims.proof import RULES, Law, Proof, found_instance, meets, saved_instance
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.verdict import Replayed, Verdict
@@ -42,13 +41,13 @@ def recheck(text: str, timeout: float = 60) -> Verdict:
     """Replay what `certificate.to_json()` gave, or a whole saved proof, and show what it proves.
 
     It is "proved" only if an instance meets the hypotheses of each theorem. It raises `InputError`
-    if the text is damaged, if a step or an instance fails, or if the readable statement is not the
+    if the `text` is damaged, a step or an instance fails, or the readable statement is not the
     one that was proved. Past `timeout` seconds or the memory cap, the status is "unknown".
 
     >>> sga.recheck(sga.prove("2*x*y <= x**2 + y**2").certificate.to_json()).status
     'proved'
     """
-    allowed = Budget.of(timeout)
+    allowed = budget.Budget.of(timeout)
     if not isinstance(text, str):
         raise InputError(f"expected the text of a saved proof, got {type(text).__name__}")
     if len(text) > MAX_CHARACTERS:
@@ -74,8 +73,7 @@ def _replay(text: str) -> Iterator[Verdict]:
     shown = [_shown(name, theorem) for name, theorem in theorems.items()]
     if any(key in notes for key in READABLE):
         verdict = _of_claim(theorems, notes)
-        # A few shared terms can print without end; that must happen here, under the caps.
-        repr(verdict)
+        repr(verdict)  # a few shared terms can print without end, so print here, under the caps
         yield verdict
     else:
         yield from _of_proof(theorems, notes, shown)
@@ -88,9 +86,8 @@ def _of_proof(
     statements, admitted, doubts = (
         _by_name(notes, key, theorems) for key in ("statements", "assumed", "doubts")
     )
-    if "statements" in notes and not all(
-        _is_written_as(theorem, statements.get(name)) for name, theorem in theorems.items()
-    ):
+    readable = (_is_written_as(t.statement, statements.get(name)) for name, t in theorems.items())
+    if "statements" in notes and not all(readable):
         raise InputError("the readable statements are not those that the saved proof proves")
     for name, steps in admitted.items():  # to the kernel, they are hypotheses like any other
         doubts[name] = f"it rests on steps admitted without proof: {json.dumps(steps)}"
@@ -122,7 +119,7 @@ def _verdict(
 ) -> Verdict:
     shown = [
         line._replace(
-            instance=_in_words(theorem, witnesses[name]) if name in witnesses else "",
+            instance=saved.in_words(theorem, witnesses[name]) if name in witnesses else "",
             doubt=_printable(" ".join(str(doubts[name]).split()) or "?") if name in doubts else "",
         )
         for line, (name, theorem) in zip(shown, theorems.items(), strict=True)
@@ -151,22 +148,13 @@ def _searched(theorems: Mapping[str, Theorem]) -> dict[str, Witness]:
     return saved.gather(theorems, witnesses)[0]
 
 
-def _in_words(theorem: Theorem, witness: Witness) -> str:
-    (model, index), demands = witness, saved.demands(theorem)
-    k, words = model.index, in_words(model, demands, theorem.statement)
-    placed = any(k in h.variables and h is not (k >= 0) for h in demands)
-    return words + f"; at {k} = {index}" * placed
-
-
 def _printable(text: str) -> str:
     return text if text.isprintable() else ascii(text)
 
 
 def _stated(formula: Term) -> str:
     """With "almost surely" if it is an event, as is that a conditional mean is finite."""
-    inner = formula
-    while inner.op in ("forall", "implies"):
-        inner = inner.args[-1]
+    inner = conclusion(formula)
     if not (formula.random or (inner.op == "finite" and inner.args[1].op != "trivial")):
         return str(formula)
     bare = formula.op not in ("and", "or", "implies", "exists")
@@ -192,14 +180,12 @@ def _shown(name: str, theorem: Theorem) -> Replayed:
     return Replayed(_printable(name), statement, tuple(sorted(hypotheses)), cites, kinds)
 
 
-def _is_written_as(theorem: Theorem, text: object) -> bool:
+def _is_written_as(statement: Term, text: object) -> bool:
     """An earlier release may have printed the same statement in another way."""
-    statement = theorem.statement
-    if not isinstance(text, str):
-        return False
     with suppress(InputError):
         names = {x.name: x for x in statement.variables}
-        return text == str(statement) or same(parse(text, names), statement)
+        if isinstance(text, str):
+            return text == str(statement) or same(parse(text, names), statement)
     return False
 
 

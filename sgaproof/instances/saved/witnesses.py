@@ -1,51 +1,39 @@
-"""The instances in a saved proof: written as data, and verified with no solver.
+"""The instances in a saved proof: written as data or in words, and verified with no solver.
 
 A file holds models, and the certificates and counterexamples that their evaluation calls for. None
 of it is trusted. Each term and certificate is an exhibit of the file, and is named by its position.
 """
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sgaproof.errors import InputError
 from sgaproof.instances.checking import always
-from sgaproof.instances.evidence import Evidence, using
-from sgaproof.instances.model.meanings import (
-    MAX_DIMENSION,
-    Body,
-    Draw,
-    Meaning,
-    Model,
-    Recursion,
-    Revealed,
-    at_present,
-    draws_in,
-    may_recur,
-    signature,
-)
+from sgaproof.instances.deciding import Evidence, using
+from sgaproof.instances.model import meanings
+from sgaproof.instances.model.meanings import Body, Draw, Meaning, Model, Revealed, draws_in
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
-from sgaproof.kernel import syntax
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, LINEAR, OPERATOR, REAL, VECTOR, Sort, fits
-from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.syntax import FALSE
+from sgaproof.kernel.terms import Term, as_term, subterms, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import to_text
+from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.proof.result import Result
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts
 
-if TYPE_CHECKING:
-    from sgaproof.proof.result import Result
-
 MAX_SHIFT = 1000
 Exhibit = Term | Certificate
+ATOMS = ("var", "call", "number", "dot")  # need no brackets
 
 
 class Witness(NamedTuple):
@@ -58,7 +46,7 @@ class Witness(NamedTuple):
 def demands(theorem: Theorem) -> list[Term]:
     """The hypotheses, and the conditions of an implication; a random one need hold at times."""
     statement, conditions = theorem.statement, list[Term]()
-    while statement.op == "implies" and statement.args[1] is not syntax.FALSE:
+    while statement.op == "implies" and statement.args[1] is not FALSE:
         conditions += conjuncts(statement.args[:1])
         statement = statement.args[1]
     return [*sorted(theorem.hypotheses, key=by_order), *always.possible(conditions)]
@@ -81,7 +69,7 @@ def unmet(theorems: Mapping[str, Theorem], witnesses: Mapping[str, Witness]) -> 
     for names in sharing.values():
         model, wanted = witnesses[names[0]].model, {name: demands(theorems[name]) for name in names}
         k, formulas = model.index, dict.fromkeys(h for each in wanted.values() for h in each)
-        tree = Tree(model, [at_present(h, k) for h in formulas])
+        tree = Tree(model, [meanings.at_present(h, k) for h in formulas])
         valued = [h for h in formulas if h.variables <= {k, FILTRATION, *model.meanings}]
         general = (h for h in valued if k not in h.variables)
         met = {h for h in general if any(always.holds_always(tree, h, t) for t in (False, True))}
@@ -117,14 +105,14 @@ def gather(
 
 def _restricted(model: Model, terms: Sequence[Term]) -> Model:
     needed = model.symbols_needed(*terms)
-    meanings = {x: meaning for x, meaning in model.meanings.items() if x in needed}
-    draws = {draw for meaning in meanings.values() for draw in draws_in(meaning.body)}
-    for x, (parameters, body) in meanings.items():
+    kept = {x: meaning for x, meaning in model.meanings.items() if x in needed}
+    draws = {draw for meaning in kept.values() for draw in draws_in(meaning.body)}
+    for x, (parameters, body) in kept.items():
         if isinstance(body, Revealed):
             seen = tuple(draw for draw in body.draws if draw in draws)
-            meanings[x] = Meaning(parameters, replace(body, draws=seen))
+            kept[x] = Meaning(parameters, replace(body, draws=seen))
     recursions = {x: recursion for x, recursion in model.recursions.items() if x in needed}
-    return Model(model.index, model.lag, model.dimension, meanings, recursions)
+    return Model(model.index, model.lag, model.dimension, kept, recursions)
 
 
 class _Exhibits(dict[Exhibit, int]):
@@ -194,24 +182,24 @@ class _Reader:
     def __init__(self, exhibits: Sequence[Exhibit], data: Mapping[str, Any]) -> None:
         self.exhibits = exhibits
         k, lag = self.symbol(data["index"]), _whole(data["lag"], -MAX_SHIFT, MAX_SHIFT)
-        self.model = model = Model(k, lag, _whole(data["dimension"], 1, MAX_DIMENSION))
+        self.model = model = Model(k, lag, _whole(data["dimension"], 1, meanings.MAX_DIMENSION))
         self.draws: list[Draw] = []
         symbols = [self.symbol(x) for x, _, _ in data["meanings"]]
         _require(k.sort == INT and k not in symbols and len({*symbols}) == len(symbols))
         self.known = {FILTRATION, *symbols}
         # A sigma-field names draws, so it is read once they are.
         rows = zip(symbols, data["meanings"], strict=True)
-        meanings = {}
-        for x, (_, names, body) in sorted(rows, key=lambda row: signature(row[0].sort)[1] == FIELD):
-            (sorts, sort), parameters = signature(x.sort), tuple(map(self.symbol, names))
+        signatures = {x: meanings.signature(x.sort) for x in symbols}
+        model.meanings = dict.fromkeys(symbols, Meaning((), ()))
+        for x, (_, names, body) in sorted(rows, key=lambda row: signatures[row[0]][1] == FIELD):
+            (sorts, sort), parameters = signatures[x], tuple(map(self.symbol, names))
             _require([p.sort for p in parameters] == sorts and len({*parameters}) == len(sorts))
-            meanings[x] = Meaning(parameters, self.body(body, sort, parameters))
-        model.meanings = {x: meanings[x] for x in symbols}
+            model.meanings[x] = Meaning(parameters, self.body(body, sort, parameters))
         for position, shift, body in data["recursions"]:
             x = self.symbol(position)
-            _require(x in symbols and may_recur(x))
+            _require(x in symbols and meanings.may_recur(x))
             sort, shift = x.sort[1], _whole(shift, -MAX_SHIFT, MAX_SHIFT)
-            model.recursions[x] = Recursion(shift, value := self.term(body, sort, (k,)))
+            model.recursions[x] = meanings.Recursion(shift, value := self.term(body, sort, (k,)))
             _require(fits(value.sort, REAL if sort == INT else sort))
         model.check()
 
@@ -222,9 +210,8 @@ class _Reader:
 
     def term(self, position: int, sort: Sort, parameters: tuple[Term, ...]) -> Term:
         term = _term(self.exhibits[position])
-        given, wanted = (REAL if s == INT else s for s in (term.sort, sort))
-        alike = self.model.dimension == 1 and given in LINEAR and wanted in LINEAR
-        _require((given == wanted or alike) and term.variables <= {*self.known, *parameters})
+        _require(self.model.can_serve(term.sort, sort))
+        _require(term.variables <= {*self.known, *parameters})
         return term
 
     def body(self, data: Any, sort: Sort, parameters: tuple[Term, ...]) -> Body:
@@ -266,3 +253,68 @@ def _whole(number: object, least: int, most: int) -> int:
     if type(number) is not int or not least <= number <= most:
         raise ValueError
     return number
+
+
+def in_words(theorem: Theorem, witness: Witness) -> str:
+    """The values that a theorem needs, less those that it states, printed from their terms."""
+    (model, index), hypotheses = witness, demands(theorem)
+    k, stated = model.index, {meanings.defined_by(model, h) for h in hypotheses}
+    needed = model.symbols_needed(*hypotheses, theorem.statement)
+    writer, parts = _Writer(model), list[str]()
+    for x, (parameters, body) in model.meanings.items():
+        if x not in needed or x in writer.units:
+            continue
+        head = writer.text(x(*parameters))
+        if x in model.recursions:
+            shift, step = model.recursions[x]
+            parts.append(f"{head} = {writer.text(body)} for {k} <= {shift - 1}")
+            head, body = writer.text(logic.at(x(*parameters), k, k + shift)), step(*parameters[1:])
+        if x not in stated:
+            parts.append(f"{head} = {writer.text(body)}")
+    size = f" (dimension {model.dimension})" * (model.dimension > 1)
+    placed = any(k in h.variables and h is not (k >= 0) for h in hypotheses)
+    return ("; ".join(parts) or "any values") + size + f"; at {k} = {index}" * placed
+
+
+class _Writer:
+    """It drops the underscores that set an instance's own names apart, where they may go."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        axes: dict[Body, int] = {row: i for i, row in enumerate(meanings.axes(model.dimension))}
+        named = (x for x in model.meanings if x.name.startswith("_unit") and x.sort == VECTOR)
+        self.units = {x: axes[row] for x in named if (row := model.meanings[x].body) in axes}
+        parameters = (p for meaning in model.meanings.values() for p in meaning.parameters)
+        symbols = [*model.meanings, *parameters]
+        taken = {x.name for x in (model.index, *symbols)}
+        plain = {x: x.name.lstrip("_") for x in symbols}
+        plain |= {x: f"unit{i + 1}" for x, i in self.units.items()}
+        self.names = {
+            x: variable(name, x.sort, x.random)
+            for x, name in plain.items()
+            if name.isidentifier() and name not in taken
+        }
+
+    def text(self, body: Body) -> str:
+        if isinstance(body, Term):
+            term = logic.replace(body, self.names)
+            return to_text(term, dict(self._numbers(body)), self.model.index.name)
+        if isinstance(body, Revealed):
+            pairs, k = self.model.meanings.items(), self.model.index
+            drawn = (x for x, (_, own) in pairs if not {*draws_in(own)}.isdisjoint(body.draws))
+            return " and the draw of ".join(map(self.text, [body.past, *(x(k) for x in drawn)]))
+        if not isinstance(body, Draw):
+            return f"[{', '.join(map(self.text, body))}]"
+        weights = ", ".join(map(self.text, body.weights))
+        if not body.options:
+            return f"normal with deviation {weights}"
+        uneven = f" with weights {weights}" * (len({*body.weights}) > 1)
+        return f"one of {{{', '.join(map(self.text, body.options))}}}{uneven}"
+
+    def _numbers(self, term: Term) -> Iterator[tuple[Term, str]]:
+        """In dimension 1, a vector and its one entry go by one name."""
+        for part in subterms(term) if self.model.dimension == 1 else ():
+            vector = part.op == "dot" and part.args[0] in self.units
+            number = part.op == "mul" and part.args[1] in self.units
+            if (vector or number) and not part.loose and part.args[vector].op in ATOMS:
+                yield logic.replace(part, self.names), self.text(part.args[vector])

@@ -59,16 +59,14 @@ class Solver:
         for source, demand in demands:
             for part in conjuncts([demand]):
                 others = [x for x in variables_of([part]) if x not in self.wanted]
-                names = [
-                    x if x is ANY else variable(f"_{i}th", x.sort) for i, x in enumerate(others)
-                ]
-                part = substitute(part, dict(zip(others, names, strict=True)))
+                names = {x: variable(f"_{i}th", x.sort) for i, x in enumerate(others)} | {ANY: ANY}
+                part = substitute(part, names)
                 if others:
                     self._general.setdefault(part, source)
-                self._add(source, _consequences(part, tuple(names)))
+                self._add(source, _consequences(part, tuple(names[x] for x in others)))
         for _ in range(ROUNDS):
             self.point = self._solve()
-            places = {part: _failure(part, self.point) for part in self._general}
+            places = {part: _failing_place(_at(part, self.point)) for part in self._general}
             failures = {part: place for part, place in places.items() if place is not None}
             if not failures:
                 return self.point
@@ -126,10 +124,8 @@ def _consequences(demand: Term, others: tuple[Term, ...]) -> list[Term]:
     found = [_at(demand, dict.fromkeys(others, scalars.ZERO))]
     steps = ([ray[i % len(ray)] for i in range(len(others))] for ray in RAYS)
     for ray in dict.fromkeys(tuple(step) for step in steps if any(step)):
-        place = {
-            x: Fraction(abs(n) if x.sort == INT else n) for x, n in zip(others, ray, strict=True)
-        }
-        found += _along(demand, place)
+        pairs = zip(others, ray, strict=True)
+        found += _along(demand, {x: Fraction(abs(n) if x.sort == INT else n) for x, n in pairs})
     return list(dict.fromkeys(found))
 
 
@@ -160,10 +156,9 @@ def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
         yield from _leading(demand.args[1], ray) if there.holds(demand.args[0]) else ()
     elif demand.op in ("le", "lt", "eq"):
         gap = piece(demand.args[1] - demand.args[0], there)
+        gap = substitute(gap, {x: int(n) * T for x, n in ray.items()})
         try:
-            top, bottom = as_ratio(
-                substitute(gap, {x: int(n) * T for x, n in ray.items()}), T, normal
-            )
+            top, bottom = as_ratio(gap, T, normal)
         except Undecided:
             yield _at(demand, far)
             return
@@ -195,14 +190,8 @@ def normalised(fact: Term) -> Term:
     return make(fact.op, [as_term(0), to_term(gap * gap.of(times=1 / size))])
 
 
-def _failure(demand: Term, point: Point) -> Point | None:
-    """A place at which a demand fails for these values of the unknowns."""
-    rest = _at(demand, {x: point[x] for x in demand.variables & point.keys()})
-    return _place(rest)
-
-
 @budget.remembered
-def _place(formula: Term) -> Point | None:
+def _failing_place(formula: Term) -> Point | None:
     if any(part.op == "root" and part.variables for part in subterms(formula)):
         return None  # sums of roots are costly
     search = LocalSearch([~formula, *([0 <= ANY] * (ANY in formula.variables))], {})

@@ -1,34 +1,33 @@
 """General families of simple values for a symbol of each sort, with the more telling ones first.
 
 They follow the samples that the assumptions give, and serve alone for hypotheses that are bare
-formulas. `filling` explains the coefficients, such as $a.
+formulas. A family is a value as `S.example` takes it, with open coefficients: $a, $b and $c are
+positive, $m and $n are best 0, and any other is best 1. Digits may follow the letter, as in $x2.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from sgaproof import language
+from sgaproof.errors import InputError
 from sgaproof.instances.model.meanings import Model, signature
-from sgaproof.instances.search.noises import MEMBER, POINT, Noise
-from sgaproof.instances.search.requirements import Requirements
+from sgaproof.instances.model.reading import shape_of
+from sgaproof.instances.search.requirements import MEMBER, POINT, Noise, Requirements
 from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
-from sgaproof.kernel.syntax import known
-from sgaproof.kernel.terms import Term, substitute, subterms, variable
-from sgaproof.proof.one_of import one_of
-from sgaproof.theories.samples import (
-    AFFINE,
-    BOWL,
-    CLIP,
-    CONE,
-    HUBER,
-    INTERVAL,
-    ROTATION,
-    SATURATION,
-    SCALING,
-    SQUARE,
-    WELL,
-)
+from sgaproof.kernel.syntax import ZERO, add_up, known
+from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
+from sgaproof.proof.one_of import OneOf, one_of, written
+from sgaproof.semantics import scalars
+from sgaproof.semantics.exact import Evaluation
+from sgaproof.semantics.scalars import Scalar
+from sgaproof.theories import samples
+
+COEFFICIENT = re.compile(r"\$([a-z]\d*)")
+COORDINATE = re.compile(r"\b(?:y|unit)(\d+)\b")
 
 
 class Families:
@@ -111,20 +110,20 @@ class Families:
         shifts = [f"y - {anchor}" for anchor in self.anchors]
         shifts += ["y - $m*unit1"] * (not self.anchors or self.flat)
         if sort == REAL:
-            maps = [BOWL, *(f"$a*norm({shift})**2/2 + $n" for shift in shifts[-1:])]
-            maps += [HUBER, CONE]
+            maps = [samples.BOWL, *(f"$a*norm({shift})**2/2 + $n" for shift in shifts[-1:])]
+            maps += [samples.HUBER, samples.CONE]
             maps += [f"$a*norm({shift})**2/2 + $n" for shift in shifts[:-1]]
-            maps += [WELL, f"-{BOWL}"]
+            maps += [samples.WELL, f"-{samples.BOWL}"]
             if not self.flat:  # with two curvatures
                 maps.append("($a*y1**2 + $b*(norm(y)**2 - y1**2))/2")
             return maps + ["$x*y1 + $n"] * constant
         if sort != VECTOR:
             return ["$x"]
-        maps = [SCALING, SATURATION, AFFINE, f"-{AFFINE}"]
+        maps = [samples.SCALING, samples.SATURATION, samples.AFFINE, f"-{samples.AFFINE}"]
         if self.flat:
-            maps.insert(2, INTERVAL)
+            maps.insert(2, samples.INTERVAL)
         else:
-            maps.insert(0, ROTATION)
+            maps.insert(0, samples.ROTATION)
         return ["$x*y + $m*unit1"] * constant + maps
 
     def _draws(self, noise: Noise, arguments: list[Sort], sort: Sort) -> Iterator[Any]:
@@ -156,7 +155,7 @@ class Families:
         """For a draw whose mean is not declared: a constant, the point, or a map of the point."""
         constant = f"$m*{unit}".removesuffix("*1")
         if pointed and sort != VECTOR:
-            return [BOWL]
+            return [samples.BOWL]
         fixed = [x for x in self.symbols if not x.random and sort == VECTOR]
         maps = [f"grad({f.name})" for f in fixed if f.sort == COST]
         maps += [F.name for F in fixed if F.sort == (VECTOR, VECTOR)]
@@ -174,7 +173,7 @@ class Families:
             elif part.op == "call" and part.args[1] is self.model.index and part.sort in SCALARS:
                 sizes.append(f"{_factor(part)}*{unit}")
         if pointed:
-            sizes += ["y", "", CLIP] if sort == VECTOR else [SQUARE, ""]
+            sizes += ["y", "", samples.CLIP] if sort == VECTOR else [samples.SQUARE, ""]
         elif noise.symbol.sort != sort:
             sizes += self._states(sort)
         if isinstance(noise.symbol.sort, tuple):
@@ -198,3 +197,62 @@ def _text(term: Term) -> str:
 
 def _factor(term: Term) -> str:
     return _text(term) if term is POINT or term.op in ("var", "call") else f"({_text(term)})"
+
+
+def number(value: Scalar) -> int | str:
+    """A number as `S.example` takes it."""
+    whole = isinstance(value, Fraction) and value.denominator == 1
+    return scalars.integer(value) if whole else str(scalars.symbolic(value))
+
+
+def least_dimension(family: Any) -> int:
+    """The dimension that the lists, coordinates and unit vectors of a family call for."""
+    return max([1, *shape_of(family), *map(int, COORDINATE.findall(written(family)))])
+
+
+def tidied(value: Any, names: Mapping[str, Term]) -> Any:
+    """A value as a person would write it: with no factor 1, and no summand 0."""
+
+    def rewritten(text: str) -> int | str:
+        units = {f"unit{i}": variable(f"unit{i}", VECTOR) for i in COORDINATE.findall(text)}
+        for point in (VECTOR, REAL):  # in dimension 1, y may be read as a number
+            with suppress(InputError):
+                own = {"y": variable("y", point), "j": variable("j", INT)}
+                term = _folded(language.parse(text, {**units, **names, **own}))
+                text = "0" if term is ZERO.get(term.sort) else language.to_text(term)
+                return int(text) if text.removeprefix("-").isdigit() else text
+        return text
+
+    return each_text(value, rewritten)
+
+
+def each_text(value: Any, change: Callable[[str], Any]) -> Any:
+    match value:
+        case OneOf():
+            return replace(value, options=tuple(each_text(x, change) for x in value.options))
+        case list():
+            return [each_text(x, change) for x in value]
+        case dict():
+            return {index: each_text(x, change) for index, x in value.items()}
+    return change(value) if isinstance(value, str) else value
+
+
+def _folded(term: Term) -> Term:
+    """The same term, with its arithmetic on numbers carried out."""
+    if term.sort in SCALARS and not term.variables and not term.loose:
+        with suppress(*scalars.OPEN):
+            if isinstance(value := Evaluation({}).value(term), Fraction):
+                return as_term(value)
+    parts, zero = [_folded(part) for part in term.args], ZERO.get(term.sort)
+    match term.op, parts:
+        case "add", _:
+            return add_up([x for x in parts if x is not ZERO[x.sort]], term.sort)
+        case "mul" | "div" | "neg", [first, *_] if zero is not None and first is ZERO[first.sort]:
+            return zero
+        case "mul", [factor, rest] if factor.op == "number" and factor.data < 0:
+            return -_folded(-factor.data * rest)
+        case "mul", [factor, rest] if factor is as_term(1):
+            return rest
+        case "neg", [inner] if inner.op == "neg":
+            return inner.args[0]
+    return term.with_args(parts)

@@ -12,8 +12,9 @@ from sgaproof.errors import InputError
 from sgaproof.instances.checking import STEPS
 from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.search import results
-from sgaproof.instances.search.results import Refutation
+from sgaproof.instances.model.meanings import is_for_every_index
+from sgaproof.instances.search.backtracking import Refutation, Search, refutes
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
@@ -27,7 +28,8 @@ from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import needs
 from sgaproof.semantics import scalars
 
-FAR = 100
+FAR = 100  # the index from which a claim on late indices is to fail
+REFUTING = 30, 4_000_000  # attempts and work
 
 
 class Guess(NamedTuple):
@@ -39,11 +41,16 @@ class Guess(NamedTuple):
 def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | None:
     """An instance that meets every hypothesis, and at which the claim is defined and false."""
     if (late := _in_the_end(S, claim)) is not None:
-        return _never_again(S, assumed, claim, late)
+        # No one index refutes what holds in the end: it must fail at each from some one on.
+        fails = all_of([*_domain(late), ~late])
+        never = bind("forall", S.index, implies(S.index >= FAR, fails))
+        found = refute(S, [*assumed, never, at(fails, S.index, FAR)], FALSE)
+        finding = Finding(claim, "violated", reason=f"at every {S.index} >= {FAR}")
+        return found and Refutation(found.instance, finding)
     S, k = S.branch(), S.index
     free = claim.variables.union(*(hypothesis.variables for hypothesis in assumed))
     S._names |= {x.name: x for x in free if x is not k and x.sort != (INT, FIELD)}
-    defined = [need.condition for need in needs(claim) if not need.is_mean]
+    defined = _domain(claim)
     near = linked(assumed, [claim, k])
     near |= linked(assumed, (h for h in assumed if k in h.variables))
     rest = [h for h in assumed if h not in near]
@@ -59,26 +66,17 @@ def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | Non
 
 def _in_the_end(S: Context, claim: Term) -> Term | None:
     """What a claim says of the index, if it says so from some index on."""
-    if claim.op != "exists" or claim.args[0].op != "forall" or claim.data != (INT, False):
-        return None
     onset, k = fresh(INT), S.index
-    general = open_binder(claim, onset)
-    if general.data != (INT, False) or k in claim.variables:
+    eventual = claim.op == "exists" and claim.data == (INT, False)
+    if not eventual or not is_for_every_index(general := open_binder(claim, onset), k):
         return None
     body = open_binder(general, k)
     late = body.op == "implies" and body.args[0] is (onset <= k)
     return body.args[1] if late and onset not in body.args[1].variables else None
 
 
-def _never_again(S: Context, assumed: Sequence[Term], claim: Term, late: Term) -> Refutation | None:
-    """No one index refutes what holds in the end: it must fail at every index from some one on."""
-    k = S.index
-    fails = all_of([*(need.condition for need in needs(late) if not need.is_mean), ~late])
-    never = bind("forall", k, implies(k >= FAR, fails))
-    if found := refute(S, [*assumed, never, at(fails, k, FAR)], FALSE):
-        where = f"at every {k} >= {FAR}"
-        return Refutation(found.instance, Finding(claim, "violated", reason=where))
-    return None
+def _domain(claim: Term) -> list[Term]:
+    return [need.condition for need in needs(claim) if not need.is_mean]
 
 
 def _verified(
@@ -102,11 +100,8 @@ def _guesses(
     free = sorted(symbols(claim).union(*map(symbols, assumed)) - {S.index}, key=by_order)
     if all(x.sort in (INT, REAL, VECTOR) for x in free):
         with suppress(*scalars.OPEN):
-            point = counterexample([*assumed, *defined], claim)
-            if (
-                point is not None
-                and Statement((*assumed, *defined), claim).at_pi(point) is not None
-            ):
+            point = counterexample(given := (*assumed, *defined), claim)
+            if point is not None and Statement(given, claim).at_pi(point) is not None:
                 values = {x.name: _as_term(point.get(x, Fraction(0))) for x in free}
                 sizes = (len(value) for value in values.values() if isinstance(value, tuple))
                 there = scalars.integer(_as_term(point.get(S.index, Fraction(0))))
@@ -116,11 +111,20 @@ def _guesses(
         return  # an instance has a number near pi, at which a true claim may fail
     surely = (always(condition) if condition.random else condition for condition in defined)
     for formula in dict.fromkeys([claim, implies(*surely, claim)]):
-        if not (found := results.refutation(S, assumed, formula)):
+        if not (found := refutation(S, assumed, formula)):
             return
         instance, index = found.instance, found.finding.index
         indices = range(instance.steps + 1) if index is None else [index]
         yield Guess(instance.values, instance.tree.dimension, indices)
+
+
+def refutation(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | None:
+    """One of the examples, or an instance from the families, on which the claim fails."""
+    required = Requirements(S, tuple(assumed), (claim,))
+    for example in S._book.examples:
+        if found := refutes(example, required, claim):
+            return found
+    return Search(required, claim).run(*REFUTING)
 
 
 def _as_term(value: Any) -> Any:
