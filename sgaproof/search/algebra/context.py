@@ -48,7 +48,8 @@ class Context:
         self.signed: int = parent.signed if parent else ring.squared_norms
         self.negative: int = parent.negative if parent else 0
         self.never_zero: int = parent.never_zero if parent else 0
-        self.as_scalars: bool = parent.as_scalars if parent else False  # inner products are numbers
+        # Where inner products count as mere numbers, the context in which they did not.
+        self.as_scalars: Context | None = parent.as_scalars if parent else None
         self._find_signs()
 
     def needs_gram(self, p: Poly) -> bool:

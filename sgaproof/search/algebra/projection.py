@@ -185,6 +185,6 @@ def _rank(context: Context, x: int) -> tuple[int, ...]:
     ring = context.ring
     facts = [fact.poly for fact in context.about(x) if len(fact.poly) > 1]
     radicands = sum(ring.variables(rule.equation.poly) >> x & 1 for rule in roots(context).values())
-    parameter = context.as_scalars and not (ring.off_diagonal | ring.lengths) >> x & 1
+    parameter = bool(context.as_scalars) and not (ring.off_diagonal | ring.lengths) >> x & 1
     curved = sum(any(ring.coefficients(p, x)[1:-1]) for p in facts)
     return radicands, parameter, curved, len(facts), sum(int(p.degrees()[x]) for p in facts), -x

@@ -19,9 +19,18 @@ from sgaproof.search.certify.change_of_basis import coupling, decoupled, with_pi
 from sgaproof.search.certify.norm_abstraction import NormAbstraction
 from sgaproof.search.certify.problem import Problem
 from sgaproof.search.certify.scalars import elimination
-from sgaproof.search.certify.scalars.bernstein import by_bernstein, by_subdivision
+from sgaproof.search.certify.scalars.bernstein import (
+    by_bernstein,
+    by_linear_bernstein,
+    by_subdivision,
+)
 from sgaproof.search.certify.scalars.handelman import ProgramSize, by_handelman
-from sgaproof.search.certify.vectors.gram import as_scalars, by_ldl_step, by_null_vector
+from sgaproof.search.certify.vectors.gram import (
+    as_scalars,
+    by_ldl_step,
+    by_null_vector,
+    by_quadratic_form,
+)
 from sgaproof.search.certify.vectors.s_procedure import by_s_procedure, has_no_multipliers
 
 SHORT = ProgramSize(rounds=4, factors=1, columns=150)
@@ -170,6 +179,8 @@ def _over_inner_products(prover: Prover, context: Context, p: Poly, strict: bool
 SCALAR = [
     elimination.by_quadratic,
     elimination.by_slope,
+    by_quadratic_form,
+    by_linear_bernstein,
     elimination.by_squaring,
     elimination.by_equation,
     by_bernstein,

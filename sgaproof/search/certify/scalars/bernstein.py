@@ -22,7 +22,7 @@ from sgaproof.search.algebra.facts import Fact, opposite, product, square, total
 from sgaproof.search.algebra.projection import bounds, outermost_first, restricted, roots, without
 from sgaproof.search.algebra.prover import Prover
 from sgaproof.search.algebra.rewriting import assuming
-from sgaproof.search.algebra.ring import Poly
+from sgaproof.search.algebra.ring import Poly, mask, members
 from sgaproof.search.algebra.samples import TOLERANCE, evaluate, points
 from sgaproof.semantics.floating import Array
 
@@ -36,17 +36,31 @@ FEW_TERMS = 6
 MAX_CUTS = 12  # nested, where the coefficients are numbers
 
 
-def by_bernstein(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
-    """Find an expansion in which each coefficient is nonnegative."""
-    attempts = (prover.attempt(e.prove) for e in expansions(prover, context, p, strict))
+def by_bernstein(
+    prover: Prover, context: Context, p: Poly, strict: bool, among: int = -1
+) -> Fact | None:
+    """Find an expansion, in a variable `among` these, in which each coefficient is nonnegative."""
+    attempts = (prover.attempt(e.prove) for e in expansions(prover, context, p, strict, among))
     return next(filter(None, attempts), None)
 
 
-def expansions(prover: Prover, context: Context, p: Poly, strict: bool) -> Iterator[Expansion]:
+def by_linear_bernstein(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Where there are roots, the variables outside them that occur only linearly go first."""
+    ring, polys = context.ring, [p, *(fact.poly for fact in context.facts)]
+    if not ring.variables(p) & mask(roots(context)):
+        return None
+    linear = mask(x for x in members(ring.variables(p)) if all(q.degrees()[x] <= 1 for q in polys))
+    inside = ring.variables_of(rule.equation.poly for rule in roots(context).values())
+    return by_bernstein(prover, context, p, strict, linear & ~inside)
+
+
+def expansions(
+    prover: Prover, context: Context, p: Poly, strict: bool, among: int = -1
+) -> Iterator[Expansion]:
     """For each variable, a power of it and two facts that are linear in that; one may be 1 > 0."""
     ring = context.ring
     true = total(ring.one, [(1, ())])
-    for x in outermost_first(context, ring.variables(p)):
+    for x in outermost_first(context, ring.variables(p) & among):
         common = gcd(*(i for i, c in enumerate(ring.coefficients(p, x)) if c))
         facts = bounds(context, x)
         facts = [f for f in facts if x not in roots(context) or f.poly.degrees()[x] == 1]
@@ -124,7 +138,8 @@ class Expansion:
             return None
         coefficients: dict[int, Fact] = {}
         for j in sorted((j for j, c in enumerate(form) if c), key=lambda j: 0 < j < degree):
-            if not (fact := prover.prove(smaller, form[j])):
+            middle = degree == 2 and j == 1 and self.by_concavity(form, coefficients)
+            if not (fact := middle or prover.prove(smaller, form[j])):
                 return None
             coefficients[j] = fact
 
@@ -155,15 +170,30 @@ class Expansion:
 
         return prover.unless_zero(self.context, self.p, strict, wide, argument, degenerate)
 
+    @property
+    def slopes(self) -> tuple[Fact, Fact] | None:
+        """That the lower slack rises with the variable, and that the upper one falls."""
+        u = self.smaller.nonnegative(self.line(self.lower)[1])
+        v = self.smaller.nonnegative(-self.line(self.upper)[1])
+        return (u, v) if u and v and u.strict and v.strict else None
+
+    def by_concavity(self, form: Sequence[Poly], ends: dict[int, Fact]) -> Fact | None:
+        """A concave quadratic is nonnegative between two points at which it is."""
+        if len(ends) < 2 or not (slopes := self.slopes):
+            return None
+        u, v = slopes
+        bend = form[1] * u.poly * v.poly - form[2] * u.poly**2 - form[0] * v.poly**2
+        if not (concave := self.smaller.nonnegative(bend)):
+            return None
+        products = [(1, (ends[2], u, u)), (1, (ends[0], v, v)), (1, (concave,))]
+        return total(form[1], products, (), u, v)
+
     def at_one_point(self, no_width: Fact) -> Fact | None:
         """The variable is at its lower bound, where the first coefficient says all."""
-        lower, degree = self.lower, len(self.form) - 1
-        u = self.smaller.nonnegative(self.line(lower)[1])  # the slopes of the two slacks
-        v = self.smaller.nonnegative(-self.line(self.upper)[1])
-        if not (u and v and u.strict and v.strict):
+        slopes, lower, degree = self.slopes, self.lower, len(self.form) - 1
+        if not slopes or not (value := self.prover.prove(self.smaller, self.form[0], self.strict)):
             return None
-        if not (value := self.prover.prove(self.smaller, self.form[0], self.strict)):
-            return None
+        u, v = slopes
         below = total(-lower.poly, [(1, (u, self.upper))], [(no_width, -self.context.ring.one)], v)
         slack = Fact(lower.poly, "==", (lower, below))
         by = (u.poly**degree * self.p - self.form[0]) / lower.poly

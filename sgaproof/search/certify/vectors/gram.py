@@ -160,5 +160,25 @@ def as_scalars(context: Context, goal: Poly, triples: bool) -> Context:
         if not mask(ring.index[inner_atom(*uv)] for uv in combinations(triple, 2)) & ~off_diagonal:
             facts.append(_volume(ring, triple))
     scalar = Context(ring, context.facts, context.solved, context)
-    scalar.as_scalars = True
+    scalar.as_scalars = context
     return assuming(scalar, *facts, keep=off_diagonal)
+
+
+def by_quadratic_form(prover: Prover, context: Context, p: Poly, strict: bool) -> Fact | None:
+    """Among scalars, a goal that has become a quadratic form goes back to the vector tactics."""
+    ring, vectors = context.ring, context.as_scalars
+    if not vectors or not ring.variables(p) & ring.off_diagonal:
+        return None
+    q, multiples = p, []
+    for x in members(ring.variables(p) & ring.basis_lengths):
+        v = {ring.atoms[x].args[0]: ring.one}
+        definition = Fact(ring.gens[x] ** 2 - ring.inner(v, v), "==", implicit=True)
+        _, by, q = ring.divide(q, definition.poly, x)
+        multiples.append((definition, by))
+    degrees = (
+        sum(e for x, e in m.powers if ring.inner_products >> x & 1) for m in ring.monomials(q)
+    )
+    if ring.variables(q) & ring.lengths or max(degrees) > 1:
+        return None
+    fact = prover.prove(vectors, q, strict)
+    return fact and total(p, [(1, (fact,))], multiples)
