@@ -56,7 +56,8 @@ def section(contents: str) -> Callable[[Callable[[], Setting]], Callable[[], Set
     (position, title), *rows = (
         re.split(r"\s{2,}", row) for row in re.split(r"\n(?=\S)", cleandoc(contents))
     )
-    labels, aliases, notes = {}, {}, defaultdict[str, dict[str, str]](dict)
+    labels, aliases = dict[str, str](), dict[str, str]()
+    notes = defaultdict[str, dict[str, str]](dict)
     for names, line, *note in rows:
         label, *others = names.split(", ")
         kind, _, value = " ".join(note).partition(": ")
