@@ -209,9 +209,8 @@ def _cells(cuts: list[Real], allows: Callable[[Real], bool]) -> tuple[list[Inter
     """The open intervals and the cuts that are allowed, walking outwards from zero on each side."""
     intervals, edges = list[Interval](), list[Real]()
     for sign in (1, -1):
-        ends = {
-            tuple(sorted(map(abs, enclosure(x)))): x for x in cuts if sign * enclosure(x)[0] > 0
-        }
+        sides = ((sorted(sign * end for end in enclosure(x)), x) for x in cuts)
+        ends = {(near, far): x for (near, far), x in sides if near > 0}
         inner, inside, joined = Fraction(0), False, False
         for near, far in [*sorted(ends), (None, inner)]:
             if near is not None and near <= inner:
