@@ -62,9 +62,8 @@ def test_dask_gives_the_same_bits_though_a_worker_stops():
                 stopped.append(sum(map(len, client.processing().values())))
                 client.sync(cluster.workers[0].close)
 
-        shared = ensemble.ensemble(
-            MODEL, **job, workers=1, executor=executor, watch=stop_one_worker
-        )
+        sampler = ensemble.Sampler(job["runs"], job["seed"], executor=executor)
+        shared = sampler.run(MODEL, job["mu"], job["steps"], watch=stop_one_worker)
         assert stopped[0] > 0 and len(client.nthreads()) == 1
     assert shared.table.tobytes() == sga.simulate(MODEL, **job).table.tobytes()
 
