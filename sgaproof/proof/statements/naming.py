@@ -13,7 +13,7 @@ from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.proof.state import NOTATION, Record
 
 Names = frozenset[tuple[Term, str]]
-Notation = tuple[tuple[str, str], ...]
+Notation = frozenset[tuple[str, str]]
 WIDE = float("inf")
 
 
@@ -52,7 +52,7 @@ class Naming:
     def show(self, term: Term, style: Style = TEXT, expand: bool = False) -> str:
         """A term in these names. With `expand`, an abbreviation is given by its value."""
         named = {t: name for t, name in self.named_in(term).items() if t is not term or not expand}
-        notation = tuple(self.notation.items()) if style.latex else ()
+        notation = frozenset(self.notation.items() if style.latex else ())
         names = frozenset((self._symbols | named).items())
         return _show(term, names, self.setting.index.name, notation, style)
 
@@ -86,8 +86,7 @@ class Naming:
         symbols = self.variables.union(x for x in self.setting._names.values() if x.op == "var")
         names = {var: self._symbols.get(var, var.name) for var in symbols}
         things = [(x, x(index) if _is_sequence(x) else x) for x in names]
-        calls = (t for term in self.terms for t in _parts(term) if t.op == "call" and not t.loose)
-        things += [(call.args[0], call) for call in calls if _is_sequence(call.args[0])]
+        things += [(entry.args[0], entry) for term in self.terms for entry in _entries(term)]
         names |= (named := self.named_in(*self.terms))
         for symbol, thing in [*things, *zip(named, named, strict=True)]:
             name = names[symbol]
@@ -118,6 +117,12 @@ def _parts(term: Term) -> Iterable[Term]:
     parts = [*subterms(term)]
     indices = [x for t in parts if t.op in ("call", "sum") for x in t.args[1:] if x.sort == INT]
     return (*subterms(*(language.tidy(x) for x in indices if x.args and not x.loose)), *parts)
+
+
+@lru_cache(maxsize=1 << 12)
+def _entries(term: Term) -> Iterable[Term]:
+    """The values of sequences in a term, such as x(0)."""
+    return [t for t in _parts(term) if t.op == "call" and _is_sequence(t.args[0]) and not t.loose]
 
 
 @lru_cache(maxsize=1 << 12)
