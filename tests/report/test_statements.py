@@ -250,3 +250,9 @@ def test_an_update_is_a_condition_once_another_branch_has_a_different_one():
     up.update(x, "x(k)/q")
     assert "x(k + 1) == q*x(k)" in shrinks.text()
     assert "x(k + 1) == x(k)/q" in up.prove("norm(x(k + 1)) >= norm(x(k))").text()
+
+
+def test_a_condition_that_is_stated_elsewhere_does_not_become_a_definition():
+    statement = Statement(sga.Setting("a > 0").prove("a >= 0"))
+    statement.conditions = []
+    assert statement.where() == []

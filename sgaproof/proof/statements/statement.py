@@ -45,7 +45,8 @@ class Statement:
     @property
     def _equations(self) -> list[Term]:
         """Those that only say what a sequence of vectors from `let` is, and follow "where"."""
-        return [self._opened(each)[0] for each in self._hypotheses if each not in self.conditions]
+        defining = conditions.vector_definitions(self.result._setting)
+        return [self._opened(each)[0] for each in self._hypotheses if each in defining]
 
     @property
     def is_random(self) -> bool:
