@@ -88,7 +88,7 @@ def from_lemma_3_1() -> Setting:
 
     S, second = mean_square_is_small()
     e = S["e(i)"]
-    jensen = S.prove(norm(E(e)) ** 2 <= E(norm(e) ** 2))
+    jensen = S.prove(norm(E(e)) ** 2 <= E(norm(e) ** 2), S.prove(0 <= norm(e - E(e)) ** 2))
     close = near(S.assuming("eps > 0"), second, "eps**2")
     claim = f"limsup_i norm(E[e(i)]) <= sqrt({second.rhs})"
     by_epsilon(S, claim, "eps", [jensen, close]).named("slide49-mean")
@@ -114,8 +114,9 @@ def mean_error_if_smooth() -> Setting:
 
     # Follow the error along a fixed y, take means, and then let y be the next mean itself.
     A, pull = IDENTITY - mu * H, mu * kappa / 2
+    bend = S.prove(dot(y, rest) <= norm(y) * size.rhs, size)
     bound = dot(y, A(e)) + pull * norm(y) * norm(e) ** 2 + mu * dot(y, S["s(i)"])
-    step = S.prove(dot(y, following) <= bound, [S.results["3.40"], size]).expect()
+    step = S.prove(dot(y, following) <= bound, [S.results["3.40"], bend]).expect()
     mean = S.average(step)
     means = S.prove(dot(y, E(following)) <= mean.rhs, mean)
     values = {"y": E(following), "x": E(e), "H": H, "c": pull * E(norm(e) ** 2)}
