@@ -25,8 +25,7 @@ from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.definedness import surely
 from sgaproof.semantics.exact import Evaluation, Point, Undefined, satisfies
 from sgaproof.semantics.frames import opened
-from sgaproof.semantics.operations import OPERATIONS, PIECEWISE, TRANSCENDENTAL, cases_of
-from sgaproof.semantics.records import operands
+from sgaproof.semantics.operations import OPERATIONS, PIECEWISE, TRANSCENDENTAL, cases_of, operands
 from sgaproof.semantics.scalars import NORMAL, STATE, Truth, symbols_in
 
 CERTIFYING = 3_000_000  # work for one certificate

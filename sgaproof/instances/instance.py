@@ -92,8 +92,7 @@ class Instance:
         self.model = model_of(setting, self._with_coins(), self.assumed, dimension)
         if missing := self._missing(*self.assumed):
             raise InputError(f"the example needs a value for {missing}")
-        self.present = [meanings.at_present(h, setting.index) for h in self.assumed]
-        self.tree = Tree(self.model, self.present)
+        self.tree = Tree(self.model, self.assumed)
         self.watched: Term | None = None
         self._found: dict[Term, Finding] = {}
 

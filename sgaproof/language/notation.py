@@ -5,8 +5,7 @@ import re
 from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.terms import Term
-from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS
-from sgaproof.semantics.records import Form, Level, remark
+from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS, Form, Level, remark
 
 # The letters for bound variables, by which the reader knows their sorts.
 BOUND_NAMES: dict[Sort, str] = {INT: "kjinml", VECTOR: "xyzuv", REAL: "trzy"}

@@ -18,7 +18,7 @@ from sgaproof.language import notation as forms
 from sgaproof.language.line_breaking import latex_width
 from sgaproof.language.notation import FORMS, RELATIONS, UNCONDITIONAL
 from sgaproof.language.simplify import tidy
-from sgaproof.semantics.records import Form, Level
+from sgaproof.semantics.operations import Form, Level
 
 _FUNCTION_NAMES = {*names.FUNCTIONS, *names.UNKNOWN_FUNCTIONS, "E"}
 _FOR_ALL = r"\\forall (?:\\text\{ random \} )?"  # two of these in a row become `for all x, y`

@@ -13,8 +13,7 @@ from sgaproof.language.lexer.scanner import names_in
 from sgaproof.language.lexer.spellings import SPELLINGS
 from sgaproof.language.limits import within_limits
 from sgaproof.language.printer import to_text
-from sgaproof.semantics.operations import OPERATIONS
-from sgaproof.semantics.records import operands
+from sgaproof.semantics.operations import OPERATIONS, operands
 
 _TRANSLATIONS = {op: record.sympy for op, record in OPERATIONS.items() if record.sympy}
 # The operation of each class of SymPy's, or of a function that a user has so named.

@@ -20,8 +20,7 @@ from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.semantics.algebraic import Undecided, enclosure
 from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.semantics.exact import Evaluation, Undefined
-from sgaproof.semantics.operations import NUMERIC
-from sgaproof.semantics.records import operands
+from sgaproof.semantics.operations import NUMERIC, operands
 
 DIGITS = 50
 EXACT_DIGITS = 100_000  # of a power; a longer one, such as 0.99**k at k = 10**9, is rounded

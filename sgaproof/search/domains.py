@@ -19,8 +19,7 @@ from sgaproof.kernel.signature import BLOCK, INT, OF_THE_LAW
 from sgaproof.kernel.syntax import all_of, finite, implies
 from sgaproof.kernel.terms import Term, bind, fresh, open_binder
 from sgaproof.semantics.coordinates import conjuncts
-from sgaproof.semantics.operations import OPERATIONS, PARTIAL
-from sgaproof.semantics.records import operands
+from sgaproof.semantics.operations import OPERATIONS, PARTIAL, operands
 
 LATE = 10**6  # a limit ignores the first terms of its sequence, so these need not be defined
 

@@ -12,8 +12,7 @@ import numpy as np
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.semantics.operations import OPERATIONS, PIECEWISE
-from sgaproof.semantics.records import operands
+from sgaproof.semantics.operations import OPERATIONS, PIECEWISE, operands
 
 MAX_OPERATIONS = 200_000
 

@@ -13,8 +13,7 @@ from sgaproof.semantics import arrays
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Evaluation
-from sgaproof.semantics.operations import DISCONTINUOUS, OPERATIONS, PIECEWISE
-from sgaproof.semantics.records import operands
+from sgaproof.semantics.operations import DISCONTINUOUS, OPERATIONS, PIECEWISE, operands
 from sgaproof.semantics.scalars import ARBITRARY, ONE, ZERO, Scalar, Truth, symbol, symbolic
 from sgaproof.semantics.spaces import Space
 
@@ -82,10 +81,12 @@ def _is_smooth(space: Space, value: Term, point: tuple[Term, ...]) -> bool:
     return in_pieces.isdisjoint(part.op for part in varying) and space.prover.proves(all_of(needs))
 
 
-def _differentiable(space: Space, f: Function) -> Truth:
+def _differentiable(space: Space, f: Function, twice: bool = False) -> Truth:
     point, value = _formula(f, space.dimension)
     if _is_smooth(space, value, point):
         return True
+    if twice:
+        raise Undecided("a function in pieces was not shown twice differentiable")
     other = {y: symbol(ARBITRARY) for y in point}
     shift = [other[y] - y for y in point]
     error = substitute(value, other) - value - symbolic(arrays.dot(_slopes(value, point), shift))
@@ -93,13 +94,6 @@ def _differentiable(space: Space, f: Function) -> Truth:
     if space.prover.proves((error <= allowed) & (-allowed <= error), 2):
         return True
     raise Undecided("a function in pieces was not shown differentiable")
-
-
-def _twice_differentiable(space: Space, f: Function) -> Truth:
-    point, value = _formula(f, space.dimension)
-    if _is_smooth(space, value, point):
-        return True
-    raise Undecided("a function in pieces was not shown twice differentiable")
 
 
 def _slope(space: Space, f: Function, t: Value, v: Value) -> Truth:
@@ -115,6 +109,6 @@ VALUES: dict[str, Callable[..., Any]] = {
     "hessian": lambda space, f: partial(_differentiated, 2, space, f),
     "mean_hessian": _mean_hessian,
     "differentiable": _differentiable,
-    "twice_differentiable": _twice_differentiable,
+    "twice_differentiable": partial(_differentiable, twice=True),
     "slope": _slope,
 }

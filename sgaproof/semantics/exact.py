@@ -55,10 +55,6 @@ class Evaluation:
             raise Undecided("the truth of a formula depends on a symbol")
         return truth
 
-    def binding(self, more: Mapping[Term, Any]) -> "Evaluation":
-        """The same point, with values for more variables."""
-        return Evaluation({**self.bindings, **more}, self.dimension)
-
     def _compute(self, term: Term) -> Any:
         op, args = term.op, term.args
         if op == "number":

@@ -11,8 +11,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
 from sgaproof.semantics.algebraic import to_float
-from sgaproof.semantics.operations import NUMERIC, OPERATIONS, TOLERANCE
-from sgaproof.semantics.records import Rounded, operands
+from sgaproof.semantics.operations import NUMERIC, OPERATIONS, TOLERANCE, Rounded, operands
 
 Array: TypeAlias = NDArray[Any]
 

@@ -109,6 +109,8 @@ class Space(ABC):
         here = field.label(outcome)
         law = self.law(lambda o: (field.label(o), observe(o)), field.time, outcome)
         cell = [(chance, value) for chance, (label, value) in law if label == here]
+        if not cell:
+            raise Undecided("a state that is never reached has no conditional law")
         total = sum(chance for chance, _ in cell)
         return [(chance / total, value) for chance, value in cell]
 

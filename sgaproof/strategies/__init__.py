@@ -4,8 +4,7 @@
 `property_test` turns a result or a claim into a test. Every value is exact.
 """
 
-from sgaproof.strategies.laws import NoiseLaw
 from sgaproof.strategies.testing import property_test
-from sgaproof.strategies.values import matrices, noise_laws, parameters, vectors
+from sgaproof.strategies.values import NoiseLaw, matrices, noise_laws, parameters, vectors
 
 __all__ = ["NoiseLaw", "matrices", "noise_laws", "parameters", "property_test", "vectors"]

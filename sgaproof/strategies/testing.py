@@ -6,7 +6,7 @@ coefficients. The search for instances says which conditions those must meet.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -42,8 +42,7 @@ from sgaproof.semantics.coordinates import is_interpreted, variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Value
 from sgaproof.semantics.frames import LIMITS
 from sgaproof.strategies import values
-from sgaproof.strategies.numbers import spots
-from sgaproof.strategies.points import in_turn, points, walk
+from sgaproof.strategies.points import in_turn, points, spots, walk
 
 FURTHER = 12, 3_000_000  # attempts and work, for each dimension after the first
 WORK = 300_000  # to solve for one choice of families, or to judge one goal
@@ -105,37 +104,39 @@ class InstanceCase(NamedTuple):
 Case = PointCase | InstanceCase
 
 
-def cases(needs: Requirements, dimensions: Sequence[int]) -> st.SearchStrategy[Case]:
-    """Cases that meet some requirements. If none is found, an `InputError` says why."""
+def cases(
+    needs: Requirements, dimensions: Sequence[int]
+) -> tuple[Case | None, st.SearchStrategy[Case]]:
+    """An instance that is shown to meet some requirements, unless points serve; and drawn cases."""
     formulas = (*needs.assumed, *needs.subject)
     if all(map(is_interpreted, subterms(*formulas))):
-        return points(needs.assumed, variables_of(formulas), dimensions).map(PointCase)
+        return None, points(needs.assumed, variables_of(formulas), dimensions).map(PointCase)
     sorts = (signature(x.sort) for x in variables_of(formulas))
     spatial = any({VECTOR, OPERATOR} & {*arguments, value} for arguments, value in sorts)
-    first, *others = _searches(needs, dimensions if spatial else [1])
-    return st.one_of(_variations(first), *(_variations(other, first.options) for other in others))
+    (first, instance), *others = _searches(needs, dimensions if spatial else [1])
+    larger = (_variations(search, first.options) for search, _ in others)
+    return InstanceCase(instance, first.needs, 1), st.one_of(_variations(first), *larger)
 
 
-def _searches(needs: Requirements, dimensions: Sequence[int]) -> Iterator[Search]:
-    """A search that has found an instance, for each dimension in which one does."""
+def _searches(needs: Requirements, dimensions: Sequence[int]) -> list[tuple[Search, Instance]]:
+    """A search and its instance, for each dimension that has one; or else an `InputError`."""
     coins = {coin.symbol: None for coin in needs.randoms if coin.is_coin}  # so that chances vary
-    tried, found = dict[int, Search](), False
+    tried, found = dict[int, Search](), list[tuple[Search, Instance]]()
     for dimension in dimensions:
         search = Search(needs, hints=coins, dimension=dimension)
         if found:  # the noises keep their random families, but are not shown again to be alive
             search.needs = replace(needs, noises=())
         new = tried.setdefault(search.dimension, search) is search
-        if new and (search.run(*FURTHER) if found else search.run()):
-            found = True
-            yield search
+        if new and (met := search.run(*FURTHER) if found else search.run()):
+            found.append((search, met.instance))
     for example in () if found else needs.S._book.examples:
         whole = replace(needs, assumed=tuple(dict.fromkeys([*example.assumed, *needs.assumed])))
         search = Search(whole, dimension=example.tree.dimension, example=example)
-        if example.tree.dimension in dimensions and search.run(*FURTHER):
-            found = True
-            yield search
+        if example.tree.dimension in dimensions and (met := search.run(*FURTHER)):
+            found.append((search, met.instance))
     if not found:
         raise InputError(f"there is no case to test: {explain(next(iter(tried.values())))}")
+    return found
 
 
 def _variations(search: Search, covered: Mapping[Term, Any] = {}) -> st.SearchStrategy[Case]:
@@ -224,15 +225,20 @@ def property_test(
     """
     sizes, is_result = values.dimensions(dimension), isinstance(statement, Result)
     if is_result:
-        S, formula, context = _parts_of(statement)
-        more = [S[hypothesis] for hypothesis in values.listed(given)]
+        # A step that was admitted without proof is no hypothesis: it is what most needs a test.
+        declared = statement._kind in ("assumption", "definition") and not statement.admitted
+        if statement._theorem is None or declared:
+            raise InputError(f"there is nothing to test in {statement!r}")
+        S, formula = statement.setting.branch(), statement._theorem.statement
+        context = statement._context if statement.admitted else statement.hypotheses
+        hypotheses = [*context, *(S[hypothesis] for hypothesis in values.listed(given))]
     else:
         claim = values.read_claim(statement, given, vectors, integers)
-        S, formula, context, more = Context(index="k_"), claim.claim, [], list(claim.given)
+        S, formula, hypotheses = Context(index="k_"), claim.claim, list(claim.given)
 
     def test() -> None:
         __tracebackhide__ = True
-        hypotheses, untested, some = [*context, *more], dict[Term, str](), False
+        untested, some = dict[Term, str](), False
         for conditions, goals in goals_of(S, formula, hypotheses).items():
             needs = Requirements.of(S, hypotheses, conditions, goals)
             left = run(needs, sizes, settings, must_be_defined=not is_result)
@@ -242,15 +248,6 @@ def property_test(
                 raise InputError(f"{goal} was not tested: {reason}")
 
     return test
-
-
-def _parts_of(result: Result) -> tuple[Context, Term, list[Term]]:
-    """A step that was admitted without proof is no hypothesis: it is what most needs a test."""
-    declared = result._kind in ("assumption", "definition") and not result.admitted
-    if result._theorem is None or declared:
-        raise InputError(f"there is nothing to test in {result!r}")
-    hypotheses = result._context if result.admitted else result.hypotheses
-    return result.setting.branch(), result._theorem.statement, list(hypotheses)
 
 
 def goals_of(
@@ -269,9 +266,10 @@ def run(
     """Test each subject of some requirements. Return those left untested, each with the reason."""
     __tracebackhide__ = True
     untested = dict.fromkeys(needs.subject, "no case was drawn")
+    verified, drawn = cases(needs, dimensions)
 
     @hypothesis.settings(**SETTINGS | settings)
-    @hypothesis.given(cases(needs, dimensions))
+    @hypothesis.given(drawn)
     def holds(case: Case) -> None:
         for goal in needs.subject:
             found = _judged(case, goal)
@@ -289,7 +287,7 @@ def run(
                 untested[goal] = f"no drawn case met {unmet}"
 
     try:
-        holds()
+        (hypothesis.example(verified)(holds) if verified else holds)()
     except AssertionError as failure:  # its text says all, so the frames of the search are left out
         raise AssertionError(str(failure)) from None
     return untested

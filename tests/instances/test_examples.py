@@ -7,10 +7,12 @@ import pytest
 
 import sgaproof as sga
 from sgaproof import one_of
+from sgaproof.kernel import syntax
 from sgaproof.proof.boundary import Goal
 
 SGD = """
 import sgaproof as sga
+from sgaproof.kernel import syntax
 
 S = sga.Setting("0 < mu <= L", "0 < gamma <= 1/L", step="gamma")
 f = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
@@ -173,3 +175,13 @@ def test_results_of_the_lectures_are_not_vacuous(label):
     result = sga.result(label)
     assert result.instance._realises(result.hypotheses)
     assert result.instance.check(result, at=1).status in ("confirmed", "unknown")
+
+
+def test_a_mean_given_a_function_of_the_state():
+    S = sga.Setting()
+    x, _ = S.process("x"), S.noise("s", variance=1)
+    S.update(x, "x(k)/2 + s(k)")
+    seen = syntax.join(syntax.TRIVIAL, S["norm(x(k))**2"])
+    mean = sga.E(S["norm(x(k + 1))**2"], seen)
+    law = S.example(x=4, s=sga.one_of(-1, 1)).law(mean, at=1)
+    assert law == {F(5, 4): F(1, 2), F(13, 4): F(1, 2)}

@@ -48,8 +48,8 @@ from sgaproof.semantics.operations import (
     PIECEWISE,
     TRANSCENDENTAL,
     cases_of,
+    operands,
 )
-from sgaproof.semantics.records import operands
 from sgaproof.semantics.scalars import symbolic
 
 x, y, n = variable("x"), variable("y"), variable("n", INT)

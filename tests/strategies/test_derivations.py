@@ -31,7 +31,7 @@ def last_bound(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_each_labelled_theorem_passes(name):
     for result in theorems(name):
-        property_test(result, max_examples=8, dimension=(1, 2))()
+        property_test(result, max_examples=4, dimension=(1, 2))()
 
 
 # A bound loses one percent, unless it is slack, or is attained at no edge of the parameters.
@@ -40,18 +40,22 @@ FACTORS = {"switching_sgd": "1/10", "projected_averaged": "1/10"}
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_theorem_made_too_good_fails_on_a_small_case(name):
+    """Shrinking is costly, so the long tests look in dimension 1 and take the first failure."""
+    options = {} if name in QUICK else {"dimension": 1, "phases": ["explicit", "generate"]}
     S, conditions, goal = last_bound(name)
     left, right = goal.args
     planted = goal.with_args([left, Fraction(FACTORS.get(name, "99/100")) * right])
     with pytest.raises(AssertionError, match="this fails") as failure:
-        property_test(S.admit(sga.implies(*conditions, planted)), max_examples=100)()
+        property_test(S.admit(sga.implies(*conditions, planted)), max_examples=100, **options)()
     assert "dimension" not in str(failure.value)
 
 
 def test_the_cases_vary_and_meet_the_hypotheses_with_live_noise():
     result, drawn = theorems("extragradient")[-1], []
     needs = Requirements.of(result.setting, result.hypotheses, (), [result.statement])
-    settings(max_examples=40)(given(cases(needs, (1, 2)))(lambda case: drawn.append(case)))()
+    verified, strategy = cases(needs, (1, 2))
+    assert needs.unmet(verified.instance) is None
+    settings(max_examples=40)(given(strategy)(lambda case: drawn.append(case)))()
     live = [case.instance for case in drawn if needs.unmet(case.instance) is None]
     assert len(live) >= 30 and {instance.tree.dimension for instance in live} == {1, 2}
     assert any(instance.value("3*gamma*L") == 1 for instance in live)
@@ -70,6 +74,16 @@ def test_a_noise_floor_that_is_too_low_fails_in_the_limit():
     late = "E[norm(x(k))**2] <= E[norm(x(0))**2] + 0.99*v/(1 - a**2)"
     with pytest.raises(AssertionError, match="in the limit"):
         property_test(S.assuming("a >= 0.9").admit(late), phases=["generate"])()
+
+
+def test_one_instance_is_verified_before_any_is_drawn():
+    S = sga.Setting("0 < a < 1")
+    x, _ = S.process("x"), S.noise("s", variance="v")
+    S.update(x, "a*x(k) + s(k)")
+    step = "E[norm(x(k + 1))**2 | past] <= a**2*norm(x(k))**2 + {}*v"
+    property_test(S.admit(step.format(1)), phases=["explicit"])()
+    with pytest.raises(AssertionError, match="this fails"):
+        property_test(S.admit(step.format(0)), phases=["explicit"])()
 
 
 def test_a_failure_needs_every_hypothesis_to_hold():

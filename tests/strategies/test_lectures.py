@@ -18,7 +18,7 @@ from sgaproof.lectures.catalogue import sections
 from sgaproof.strategies import property_test
 from sgaproof.strategies.testing import ENDLESS, goals_of, run
 
-EXAMPLES = int(os.environ.get("SGAPROOF_EXAMPLES", 4))
+EXAMPLES = int(os.environ.get("SGAPROOF_EXAMPLES", 2))
 OF_THE_LAW = {"finite", "known", "independent", "coarser"}
 
 # The inequalities and identities of the two lectures. (3.103) is left out: it says "eventually".

@@ -14,7 +14,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from sgaproof.instances import deciding
-from sgaproof.instances.model.meanings import Body, Draw, Model, Revealed, offset, signature
+from sgaproof.instances.model import meanings
+from sgaproof.instances.model.meanings import Body, Draw, Model, at_present, offset, signature
 from sgaproof.kernel.signature import FIELD, INT, REAL, SCALARS, Sort
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.engine.filtration import FILTRATION
@@ -89,13 +90,13 @@ def _is_whole(term: Term) -> bool:
 
 class Valuation(Space):
     def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
-        """A symbol with no meaning stays a symbol. `known` formulas show what lags are in use."""
+        """A symbol with no meaning stays a symbol. `known` hypotheses show what lags are in use."""
         super().__init__(model.dimension, deciding)
         self.model = model
         self._sequences: dict[tuple[Term, int], Value] = {}  # recursions that are not random
         self._updating: list[tuple[Term, int]] = []  # the values being computed, with their times
         self.slots: list[tuple[Term, int]] = []  # a process, and how many steps ago
-        terms = model.terms_needed(*known, *model.recursions)
+        terms = model.terms_needed(*(at_present(h, model.index) for h in known), *model.recursions)
         calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
         for x, (shift, _) in model.recursions.items():
             lags = (self._lag(t.args[1], terms) for t in calls if t.args[0] is x)
@@ -232,7 +233,7 @@ class Valuation(Space):
             return frame(body)
         if isinstance(body, tuple):
             return tuple(self.evaluate(part, frame) for part in body)
-        if isinstance(body, Revealed):
+        if isinstance(body, meanings.Revealed):
             seen = (partial(self._choice, draw, frame.bindings) for draw in body.draws)
             return Field(frame(body.past).time, tuple(seen))
         return self.chosen(body, self._choice(body, frame.bindings, frame.outcome), frame)

@@ -69,7 +69,7 @@ def unmet(theorems: Mapping[str, Theorem], witnesses: Mapping[str, Witness]) -> 
     for names in sharing.values():
         model, wanted = witnesses[names[0]].model, {name: demands(theorems[name]) for name in names}
         k, formulas = model.index, dict.fromkeys(h for each in wanted.values() for h in each)
-        tree = Tree(model, [meanings.at_present(h, k) for h in formulas])
+        tree = Tree(model, list(formulas))
         valued = [h for h in formulas if h.variables <= {k, FILTRATION, *model.meanings}]
         general = (h for h in valued if k not in h.variables)
         met = {h for h in general if any(always.holds_always(tree, h, t) for t in (False, True))}

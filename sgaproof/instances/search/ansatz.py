@@ -14,25 +14,13 @@ from sgaproof.errors import InputError
 from sgaproof.instances.checking import STEPS
 from sgaproof.instances.deciding import without_quantifiers
 from sgaproof.instances.instance import Instance, model_of
-from sgaproof.instances.model.meanings import (
-    Model,
-    at_present,
-    defined_by,
-    each_index,
-    from_the_start,
-    offset,
-)
+from sgaproof.instances.model import meanings
+from sgaproof.instances.model.meanings import at_present, each_index
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
+from sgaproof.instances.search import families
 from sgaproof.instances.search.coefficients import Conflict, Point, Solver, normalised
-from sgaproof.instances.search.families import (
-    COEFFICIENT,
-    Families,
-    each_text,
-    least_dimension,
-    number,
-    tidied,
-)
+from sgaproof.instances.search.families import each_text, least_dimension, number
 from sgaproof.instances.search.requirements import EARLY, Noise, Requirements, somewhere
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.signature import BLOCK, FORMULA, INT, SCALARS
@@ -90,11 +78,8 @@ class Choices:
             first += [hints[x]] if x in hints and hints[x] in options else []
             self.options[x] = list({repr(family): family for family in [*first, *options]}.values())
 
-    def tree(self, model: Model) -> Tree:
-        return Tree(model, [at_present(h, self.k) for h in self.needs.assumed])
-
     def _parameters(self, numbers: list[Term], example: Instance | None) -> Point:
-        needs, tree = self.needs, self.tree(self.bare)
+        needs, tree = self.needs, Tree(self.bare, self.needs.assumed)
         steps = {x for gain in needs.nonzero for x in gain.variables}
         wanted: Point = {
             x: Fraction(2 if x.sort == INT else "1/2" if x in steps else 1) for x in numbers
@@ -106,7 +91,7 @@ class Choices:
         demands = []
         for formula in (*needs.assumed, *needs.nonzero, *loud):
             index = self.k if formula in needs.conditions else ANY
-            for part in conjuncts([each_index(from_the_start(formula), self.k)]):
+            for part in conjuncts([each_index(meanings.from_the_start(formula), self.k)]):
                 if all(map(_is_number, self.bare.missing(part))) and not part.random:
                     truth = _demand_of(tree, part, index)
                     demands += [] if truth is None else [(formula, truth)]
@@ -115,8 +100,8 @@ class Choices:
         return wanted
 
     def _options(self, missing: list[Term]) -> dict[Term, list[Any]]:
-        tree, first = self.tree(self.bare), scalars.integer(self.parameters[self.k])
-        general = Families(self.needs, self.bare, missing, self.refuting)
+        tree, first = Tree(self.bare, self.needs.assumed), scalars.integer(self.parameters[self.k])
+        general = families.Families(self.needs, self.bare, missing, self.refuting)
         options: dict[Term, list[Any]] = {}
         powers = (t for t in subterms(*self.needs.assumed, self.claim) if t.op == "power")
         exponents = {x for power in powers for x in power.args[1].variables}
@@ -125,7 +110,10 @@ class Choices:
                 options[x] = list(self._coins(tree, coin))
             elif x not in self.parameters:
                 starts = sum(slot is x for slot, _ in tree.slots)
-                options[x] = [*self._samples(x), *general.of(x, starts)]
+                sizes = [(family, least_dimension(family)) for family in samples_of(self.S, x)]
+                self.wider = max([self.wider, *(size for _, size in sizes)])
+                samples = (family for family, size in sizes if size <= self.dimension)
+                options[x] = [*samples, *general.of(x, starts)]
             elif x.sort == INT or x in exponents:
                 # A sum needs its number of terms, and a polynomial its degree.
                 options[x] = [number(self.parameters[x]), 1, 2, 3, 0, -1]
@@ -136,12 +124,6 @@ class Choices:
         bodies = ((x, self.bare.meanings[x].body) for x in self.defined)
         roots = (x for x, body in bodies if isinstance(body, Term) and body.op == "root")
         return options | {PATH: [False, True]} | {x: [None, "$x"] for x in roots}  # of either sign
-
-    def _samples(self, symbol: Term) -> list[Any]:
-        """The families that the assumptions in force give, and that fit the dimension."""
-        samples = samples_of(self.S, symbol)
-        self.wider = max([self.wider, *map(least_dimension, samples)])
-        return [family for family in samples if least_dimension(family) <= self.dimension]
 
     def _coins(self, tree: Tree, coin: Noise) -> Iterator[Any]:
         """The weights of a draw are numbers, unless they are left to the coin's own mean."""
@@ -190,7 +172,7 @@ class Choices:
             match call.op, call.args:
                 case "call", [process, index] if process in self.bare.recursions:
                     shift, body = self.bare.recursions[process]
-                    if call.loose or (offset(index, self.k) or 0) >= shift:
+                    if call.loose or (meanings.offset(index, self.k) or 0) >= shift:
                         yield body
 
 
@@ -237,16 +219,16 @@ class Ansatz:
             return f"({x.name if point is None else number(point[x])})"
 
         return self.choices.helpers | {
-            x.name: each_text(family, partial(COEFFICIENT.sub, partial(coefficient, x)))
+            x.name: each_text(family, partial(families.COEFFICIENT.sub, partial(coefficient, x)))
             for x, family in self.chosen.items()
             if family is not None and x not in (self.choices.k, PATH)
         }
 
     def values(self, point: Point) -> dict[str, Any]:
         """The arguments of `S.example`, at some values of the unknowns."""
-        families = self._families(point).items()
+        filled, names = self._families(point).items(), self.choices.S._names
         numbers = {x.name: number(point[x]) for x in self._parameters}
-        return numbers | {name: tidied(value, self.choices.S._names) for name, value in families}
+        return numbers | {name: families.tidied(value, names) for name, value in filled}
 
     def instance(self, point: Point) -> Instance:
         """The instance at some values of the unknowns. Its hypotheses are yet to be checked."""
@@ -279,7 +261,8 @@ class Ansatz:
         S, dimension = self.choices.S.branch(), self.choices.dimension
         S._names |= {x.name: x for x in self._unknowns.values()}
         with suppress(InputError):
-            return self.choices.tree(model_of(S, self._open, self.needs.equations, dimension))
+            model = model_of(S, self._open, self.needs.equations, dimension)
+            return Tree(model, self.needs.assumed)
         for name in (name for name in self._open if name in S._names):
             try:
                 model_of(S, {name: self._open[name]}, self.needs.equations, dimension)
@@ -302,8 +285,8 @@ class Ansatz:
         return self.choices.demands[key]
 
     def _evaluated(self, tree: Tree, h: Term) -> Iterator[Term]:
-        if defined_by(tree.model, h) is None:
-            for part in conjuncts([each_index(from_the_start(h), self.choices.k)]):
+        if meanings.defined_by(tree.model, h) is None:
+            for part in conjuncts([each_index(meanings.from_the_start(h), self.choices.k)]):
                 truths = [truth := _demand_of(tree, part, ANY)]
                 along = self.chosen[PATH] and not h.variables.isdisjoint(tree.model.recursions)
                 if along and (truth is None or symbols_in(normalised(truth), scalars.STATE)):

@@ -68,15 +68,11 @@ def refutes(
 
 
 class Search(Choices):
-    """A search for an instance that meets some requirements, and breaks a claim unless FALSE.
+    """A search for an instance that meets some requirements, and breaks a claim unless FALSE."""
 
-    Attributes:
-        ansatz: The last one that was tried. After a success, it gave the instance.
-        conflicts: How often each requirement failed.
-    """
-
-    ansatz: Ansatz
-    conflicts: Counter[Term]
+    ansatz: Ansatz  # the last one that was tried; after a success, it gave the instance
+    conflicts: Counter[Term]  # how often each requirement failed
+    reason = ""  # why it failed, once that is asked
 
     def run(self, attempts: int = ATTEMPTS, work: float = WORK) -> Refutation | None:
         """Try the families in order of simplicity."""

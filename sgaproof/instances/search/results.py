@@ -3,7 +3,7 @@
 The results of one setting and its branches share what was found.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from keyword import iskeyword
@@ -39,7 +39,6 @@ class _Memory:
     instances: list[Instance] = field(default_factory=list)
     families: dict[Term, Any] = field(default_factory=dict)
     failures: dict[frozenset[Term], Search] = field(default_factory=dict)
-    reasons: dict[Search, str] = field(default_factory=dict)
 
 
 _memories: WeakKeyDictionary[Book[Result], _Memory] = WeakKeyDictionary()
@@ -65,10 +64,8 @@ def why_none(result: Result) -> str:
     """What stood in the way of an instance, and how to give one; empty if there is one."""
     if isinstance(search := _outcome(result), Instance):
         return ""
-    reasons = _memories[result.setting._book].reasons
-    if search not in reasons:
-        reasons[search] = explain(search)
-    return reasons[search]
+    search.reason = search.reason or explain(search)
+    return search.reason
 
 
 def _outcome(result: Result) -> Instance | Search:
@@ -77,12 +74,10 @@ def _outcome(result: Result) -> Instance | Search:
     if _named(result):
         statement = result._theorem.statement if result._theorem else result.term
         used.append(result.term)
-    found = []
-    for needs in requirements(result.setting, result._context, used, statement):
-        found.append(_search(needs))
-        if isinstance(found[-1], Search):
-            return found[-1]
-    return found[0]
+    outcomes = map(_search, requirements(result.setting, result._context, used, statement))
+    if isinstance(first := next(outcomes), Search):
+        return first
+    return next((other for other in outcomes if isinstance(other, Search)), first)
 
 
 def _search(needs: Requirements) -> Instance | Search:
@@ -175,7 +170,7 @@ def _forced(needs: Requirements, noise: Noise) -> tuple[Term, list[Term]] | None
                 theorem = S._scope.show(goal, effort=1)
                 if theorem.hypotheses <= {*needs.assumed}:
                     used = theorem.hypotheses | {*equation}
-                    return use, [h for h in needs.assumed if h in used and _is_stated(needs, h)]
+                    return use, _stated(needs, (h for h in needs.assumed if h in used))
     return None
 
 
@@ -215,12 +210,12 @@ def _suspects(search: Search) -> list[Term]:
         if h.variables & symbols & model.meanings.keys()
         and any(clause.op == "eq" for clause in clauses(h, needs.S.index))
     ]
-    return [h for h in dict.fromkeys([*failed[:4], *defining, *failed]) if _is_stated(needs, h)]
+    return _stated(needs, [*failed[:4], *defining, *failed])
 
 
-def _is_stated(needs: Requirements, hypothesis: Term) -> bool:
-    """Whether a hypothesis says more than that time runs forwards."""
-    return hypothesis not in (GROWS, needs.S.index >= 0)
+def _stated(needs: Requirements, hypotheses: Iterable[Term]) -> list[Term]:
+    """Those that say more than that time runs forwards."""
+    return [h for h in dict.fromkeys(hypotheses) if h not in (GROWS, needs.S.index >= 0)]
 
 
 def _unfit(needs: Requirements, example: Instance) -> str:

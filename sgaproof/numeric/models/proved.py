@@ -109,7 +109,7 @@ class Proved(Update):
     def __init__(self, instance: Instance, watched: Term, steered: bool) -> None:
         self.instance, self.watched, self.steered = instance, watched, steered
         self._refuse_fixed_recursions()
-        tree = _OneStep(self._model(), instance.present)
+        tree = _OneStep(self._model(), instance.assumed)
         if not tree.slots:
             raise InputError("the setting has no update to run")
         for table in (x for x, _ in tree.slots if is_table(x)):

@@ -23,8 +23,7 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language.limits import within_limits
 from sgaproof.search import budget
 from sgaproof.semantics.algebraic import Real, Undecided, root_between, to_digits
-from sgaproof.semantics.operations import OPERATIONS, PIECEWISE
-from sgaproof.semantics.records import operands
+from sgaproof.semantics.operations import OPERATIONS, PIECEWISE, operands
 
 WORK_PER_RLIMIT = 0.5  # z3 counts its own steps, and stops after `rlimit` of them
 MAX_MINORS = 600  # products in them; leaving out the larger ones only weakens the encoding
