@@ -91,7 +91,7 @@ class ResultItem(pytest.Item):
         if not self.record.holds:
             unproved = [f"rests on the unproved step {step}" for step in self.record.assumed]
             violated = [(at, f) for at, f in self.record.findings if f.status == "violated"]
-            unproved += [f"violated on {at}: {finding.detail}" for at, finding in violated]
+            unproved += [f"violated on {at}: {finding._detail}" for at, finding in violated]
             result = self.record.result
             stated = [Statement(result).text(caveat=False)] if result else []
             failure = self.record.failure

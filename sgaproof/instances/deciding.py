@@ -5,7 +5,7 @@ the kernel checks each certificate, and exact arithmetic each point.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -36,24 +36,14 @@ PRECISION = 10**6  # to which a certificate is told a constant such as log(3)
 
 @dataclass
 class Evidence:
-    """What decided some formulas. If it is `complete`, nothing else is searched for."""
+    """What decided some formulas. Whatever is found is added, unless it is `complete`."""
 
     certificates: dict[Term, Certificate] = field(default_factory=dict)
     points: dict[Term, tuple[Term, ...]] = field(default_factory=dict)  # a value for each variable
     complete: bool = False
 
 
-_in_use: ContextVar[Evidence | None] = ContextVar("evidence", default=None)
-
-
-@contextmanager
-def using(evidence: Evidence) -> Iterator[Evidence]:
-    """Draw on complete evidence alone, or else add to it whatever is found."""
-    token = _in_use.set(evidence)
-    try:
-        yield evidence
-    finally:
-        _in_use.reset(token)
+EVIDENCE: ContextVar[Evidence | None] = ContextVar("evidence", default=None)  # that is in use
 
 
 def without_quantifiers(formula: Term, outer: Sequence[Term] = ()) -> Term:
@@ -144,7 +134,7 @@ def failure(truth: Term) -> Point | None:
         return None  # a guessed witness may fail where another would do
     formula = without_quantifiers(truth)
     formula = implies(*(ne(x, 0) for x in _edges(formula)), formula)
-    names, evidence = _standard_names(formula), _in_use.get() or Evidence()
+    names, evidence = _standard_names(formula), EVIDENCE.get() or Evidence()
     standard = substitute(formula, names)
     values = evidence.points.get(standard) if evidence.complete else _counterexample(standard)
     if values is None or len(values) != len(names):
@@ -182,7 +172,7 @@ def _certified(facts: Sequence[Term], goal: Term, effort: int) -> bool:
     elementary = (fact for term in subterms(*facts, goal) for fact in _elementary_facts(term))
     names = _standard_names(*(facts := [*dict.fromkeys([*facts, *elementary])]), goal)
     *facts, goal = (substitute(formula, names) for formula in (*facts, goal))
-    formula, evidence = implies(*facts, goal), _in_use.get() or Evidence()
+    formula, evidence = implies(*facts, goal), EVIDENCE.get() or Evidence()
     if not evidence.complete and (found := _certificate(tuple(facts), goal, effort)) is not None:
         evidence.certificates[formula] = found
     elif formula in evidence.certificates:

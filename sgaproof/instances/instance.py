@@ -12,9 +12,9 @@ from sgaproof import language
 from sgaproof.errors import InputError
 from sgaproof.instances.checking import STEPS, always, findings
 from sgaproof.instances.checking.findings import Finding
-from sgaproof.instances.model import limits, meanings, reading
+from sgaproof.instances.model import meanings, reading
 from sgaproof.instances.model.meanings import Model, Recursion, offset
-from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.tree import Tree, Unbounded
 from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel.signature import FORMULA, REAL, VECTOR
 from sgaproof.kernel.syntax import E, all_of, norm
@@ -160,7 +160,7 @@ class Instance:
             if term.random:
                 raise Undecided("it is random; take its mean")
             return self.tree.limit_of(bind("lambda", self.setting.index, term))
-        except (Undecided, Undefined, limits.Unbounded) as error:
+        except (Undecided, Undefined, Unbounded) as error:
             raise InputError(f"{term} has no known limit: {findings.reason(error)}") from None
 
     def _in_the_index(self, term: Term) -> Term:
@@ -212,7 +212,7 @@ class Instance:
         """The first of them that is not shown to hold so."""
         conditions = [h for h in assumed if self.setting.index in h.variables]
         for h in assumed:
-            if self._missing(h) or not (h in conditions or self._meets(h).always):
+            if self._missing(h) or not (h in conditions or self._meets(h)._always):
                 return h
         return all_of(conditions) if self._index_meeting(conditions) is None else None
 
@@ -277,12 +277,12 @@ class Instance:
             if not found:
                 failed = found.status == "violated"
                 verb = "fails" if failed else "was not decided"
-                detail = f": {found.detail}" if found.detail else ""
+                detail = f": {found._detail}" if found._detail else ""
                 reason = f"the hypothesis {self._text(found.formula)} {verb}{detail}"
                 return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
         with budget.limit(WORK):
             found = findings.claim(self.tree, statement, conditions, list(indices), onward)
-        partial = next((one for one in met if not one.always), None)
+        partial = next((one for one in met if not one._always), None)
         if partial is not None and found.status == "violated":
             doubt = f"the hypothesis {self._text(partial.formula)} was checked only"
             where = partial.scope if partial.scope.startswith("at ") else f"for {partial.scope}"
@@ -319,7 +319,7 @@ class Instance:
 
     def report(self) -> str:
         """The hypotheses that are not shown to hold always, and then each result."""
-        others, count = [one for one in self.hypotheses if not one.always], len(self.hypotheses)
+        others, count = [one for one in self.hypotheses if not one._always], len(self.hypotheses)
         lines = [f"example: {self}", f"{count - len(others)} of {count} hypotheses hold always"]
         lines += [f"  {replace(one, label=self._text(one.formula))}" for one in others]
         return "\n".join([*lines, *map(str, self.results.values())])

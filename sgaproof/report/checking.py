@@ -40,7 +40,7 @@ def confirm_on_examples(records: Sequence[Record]) -> list[str]:
             for found in example.hypotheses:
                 if found.status == "violated":
                     failing = f"the hypothesis {example._text(found.formula)}"
-                    problems[f"the example {example} fails {failing}, {found.detail}"] = None
+                    problems[f"the example {example} fails {failing}, {found._detail}"] = None
     return [problem.removesuffix(", ") for problem in problems]
 
 

@@ -56,7 +56,7 @@ def explain(error: BaseException, is_proof: Callable[[Path], bool]) -> Failure:
         if found is None:
             return Failure("unknown", message, *place, error._unproved, error=error)
         finding = found.finding
-        index = {} if finding.index is None else {finding.index_name: str(finding.index)}
+        index = {} if finding.index is None else {finding._index_name: str(finding.index)}
         values = {**found.instance._written, **index}
         return Failure("refuted", message, *place, error._unproved, values, error)
     if isinstance(error, Rejected):

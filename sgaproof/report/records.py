@@ -86,7 +86,7 @@ class Record:
             "assumed": self.assumed,
             "confirmations": [trial.to_dict() for trial in self.trials],
             "examples": [
-                {"example": example, "status": found.status, "detail": found.detail}
+                {"example": example, "status": found.status, "detail": found._detail}
                 for example, found in self.findings
             ],
             **(self.failure.to_dict() if self.failure else {}),

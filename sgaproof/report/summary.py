@@ -146,7 +146,7 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
         screen.add(under, verdict(status), body=slacks)
     for number, (_, found) in enumerate(record.findings, start=1):
         place = f" on example {number}" * (len(record.findings) > 1)
-        screen.add(under, verdict(found.status), body=f"{place}: {found.detail.strip()}")
+        screen.add(under, verdict(found.status), body=f"{place}: {found._detail.strip()}")
 
 
 def _add_instances(screen: Screen, records: list[Record]) -> None:

@@ -18,10 +18,6 @@ Value: TypeAlias = Any  # a scalar, a vector, an operator, a truth, a sigma-fiel
 Matrix: TypeAlias = Sequence[Sequence[Scalar]]
 
 
-def rank(sort: Sort) -> int:
-    return 2 if sort == OPERATOR else 1 if sort == VECTOR else 0
-
-
 def filled(sort: Sort, dimension: int, entry: Callable[[], Scalar]) -> Value:
     if sort == OPERATOR:
         return tuple(filled(VECTOR, dimension, entry) for _ in range(dimension))

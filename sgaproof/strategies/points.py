@@ -23,7 +23,7 @@ from sgaproof.proof.engine.logic import replace
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.search.refute.finder import counterexample
 from sgaproof.search.refute.local_search import roots_of
-from sgaproof.semantics import arrays, scalars
+from sgaproof.semantics import algebraic, arrays, scalars
 from sgaproof.semantics.algebraic import Real, Undecided, enclosure
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Undefined, Value, satisfies
@@ -76,11 +76,13 @@ class Interval(NamedTuple):
         if spot.aim == "size" and inner < spot.size and (outer is None or spot.size < outer):
             return self.sign * spot.size
         if outer is None:
-            gap = (inner or 1) * spot.size
-            return self.sign * _rounded(inner + gap, gap)
-        gap = (outer - inner) * spot.digit / TEN ** (abs(spot.decade) + 1)
-        value = outer - gap if spot.aim == "outer end" else inner + gap
-        return self.sign * _rounded(value, min(value - inner, outer - value))
+            value = inner + (room := (inner or 1) * spot.size)
+        else:
+            gap = (outer - inner) * spot.digit / TEN ** (abs(spot.decade) + 1)
+            value = outer - gap if spot.aim == "outer end" else inner + gap
+            room = min(value - inner, outer - value)
+        unit = TEN ** _decade_of(room)  # for few digits, within room/2 of the value
+        return self.sign * round(value / unit) * unit
 
     def integer(self, spot: Spot) -> Fraction | None:
         """Up to 81 from an end, since integers are indices and exponents."""
@@ -95,16 +97,18 @@ class Interval(NamedTuple):
         return Fraction(self.sign * (first + place))
 
 
-def decade_of(x: Fraction) -> int:
+def _decade_of(x: Fraction) -> int:
     """The exponent of the largest power of ten that is at most x."""
     guess = floor(log10(x.numerator) - log10(x.denominator))
     return next(k for k in (guess + 1, guess, guess - 1) if TEN**k <= x)
 
 
-def _rounded(value: Fraction, room: Fraction) -> Fraction:
-    """A decimal with few digits that is within room/2 of the value."""
-    unit = TEN ** decade_of(room)
-    return round(value / unit) * unit
+def roots_around(x: Fraction, n: int) -> list[Fraction]:
+    """The n-th root of a positive number from below and from above: exact, or to four digits."""
+    if isinstance(value := algebraic.root(x, n), Fraction):
+        return [value, value]
+    unit = TEN ** (_decade_of(value.low) - 3)
+    return [unit * floor(value.low / unit), unit * ceil(value.high / unit)]
 
 
 def directions(dimension: int) -> st.SearchStrategy[Vector]:

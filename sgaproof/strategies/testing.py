@@ -88,7 +88,7 @@ class InstanceCase(NamedTuple):
         with budget.limit(WORK):
             first = self.instance._index_meeting(conditions) or 0
             found = self.instance._judge(goal, conditions, range(first, first + self.steps + 1))
-            if not found or found.always:
+            if not found or found._always:
                 return found
             late = findings.failure_in_the_limit(self.instance.tree, goal, conditions)
             return found if late is None else late
@@ -273,7 +273,7 @@ def run(
     def holds(case: Case) -> None:
         for goal in needs.subject:
             found = _judged(case, goal)
-            fails = found.status == "violated" or (must_be_defined and found.undefined)
+            fails = found.status == "violated" or (must_be_defined and found._undefined)
             # The hypotheses cost most, so they are verified only where the verdict rests on them.
             if not fails and goal not in untested:
                 continue
@@ -305,10 +305,10 @@ def _judged(case: Case, goal: Term) -> Finding:
 
 
 def _report(case: Case, found: Finding) -> str:
-    lines = [found.reason if found.undefined else f"this fails: {found.formula}", repr(case)]
+    lines = [found.reason if found._undefined else f"this fails: {found.formula}", repr(case)]
     if found.index is not None:
-        lines.append(f"at {found.index_name} = {found.index}")
-    if found.reason and not found.undefined:
+        lines.append(f"at {found._index_name} = {found.index}")
+    if found.reason and not found._undefined:
         lines.append(found.reason)
     if found.left is not None and found.right is not None:
         lines += [f"left side:  {_shown(found.left)}", f"right side: {_shown(found.right)}"]

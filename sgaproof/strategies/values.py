@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
-from math import ceil, floor
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,19 +20,9 @@ from sgaproof.proof import evaluation
 from sgaproof.proof.engine.logic import replace
 from sgaproof.proof.result import Result
 from sgaproof.search.claims.values import value_to_sympy
-from sgaproof.semantics.algebraic import root
 from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.exact import Evaluation, Undefined, Value
-from sgaproof.strategies.points import (
-    TEN,
-    Interval,
-    Vector,
-    decade_of,
-    directions,
-    points,
-    scaled,
-    spots,
-)
+from sgaproof.strategies.points import Interval, directions, points, roots_around, scaled, spots
 
 MAX_DIMENSION = 100
 _UNIT = Interval(1, Fraction(0), Fraction(1))
@@ -217,7 +206,7 @@ class NoiseLaw:
     (Fraction(2, 1), Fraction(16, 1), array([0.5, 0.5]))
     """
 
-    values: tuple[Vector, ...]
+    values: tuple[tuple[Fraction, ...], ...]
     probabilities: tuple[Fraction, ...]
 
     def mean(self, function: Callable[[Any], Any] | None = None) -> Any:
@@ -242,7 +231,7 @@ class NoiseLaw:
         return f"NoiseLaw({listed})"
 
 
-def _centred(values: Sequence[Vector], chances: Sequence[int | Fraction]) -> NoiseLaw:
+def _centred(values: Sequence[Any], chances: Sequence[int | Fraction]) -> NoiseLaw:
     """The points less their mean. If they are all one, the last is first reversed."""
     if len(set(values)) == 1:
         values = [*values[:-1], tuple(-x for x in values[-1])]
@@ -271,7 +260,7 @@ def _attaining(shape: NoiseLaw, bounds: Mapping[int, Fraction]) -> NoiseLaw:
             mixture = _attaining_two(law, {order: bounds[order] for order in pair})
             if mixture and all(mixture.moment(p) <= bound for p, bound in bounds.items()):
                 return mixture
-    large = shape._scaled(min(_roots(b / shape.moment(p), p)[1] for p, b in bounds.items()))
+    large = shape._scaled(min(roots_around(b / shape.moment(p), p)[1] for p, b in bounds.items()))
     return _mixed([(min(b / large.moment(p) for p, b in bounds.items()), large)])
 
 
@@ -279,7 +268,7 @@ def _attaining_two(shape: NoiseLaw, bounds: Mapping[int, Fraction]) -> NoiseLaw 
     """One copy has too small a ratio of the two moments, and one too large."""
     (p, low), (q, high) = bounds.items()
     ratio = high / low * shape.moment(p) / shape.moment(q)
-    small, large = map(shape._scaled, _roots(ratio, q - p))
+    small, large = map(shape._scaled, roots_around(ratio, q - p))
     if small == large:
         parts = [(low / small.moment(p), small)]
     else:
@@ -288,14 +277,6 @@ def _attaining_two(shape: NoiseLaw, bounds: Mapping[int, Fraction]) -> NoiseLaw 
         parts = [((low * d - b * high) / determinant, small)]
         parts += [((a * high - low * c) / determinant, large)]
     return _mixed(parts) if sum(share for share, _ in parts) <= 1 else None
-
-
-def _roots(x: Fraction, n: int) -> list[Fraction]:
-    """The n-th root of a positive number from below and from above: exact, or to four digits."""
-    if isinstance(value := root(x, n), Fraction):
-        return [value, value]
-    unit = TEN ** (decade_of(value.low) - 3)
-    return [unit * floor(value.low / unit), unit * ceil(value.high / unit)]
 
 
 def _mixed(parts: Sequence[tuple[Fraction, NoiseLaw]]) -> NoiseLaw:

@@ -37,9 +37,9 @@ from sgaproof.search.domains import needs
 from sgaproof.search.solvers.smt import Question
 from sgaproof.semantics import floating
 from sgaproof.semantics.algebraic import Undecided, to_float
-from sgaproof.semantics.compiled import Program
 from sgaproof.semantics.derivatives import derivative
 from sgaproof.semantics.exact import Evaluation, Undefined
+from sgaproof.semantics.floating import Program
 from sgaproof.semantics.operations import (
     ARITHMETIC,
     DISCONTINUOUS,

@@ -13,6 +13,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.instances.search.requirements import Requirements
+from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import subterms
 from sgaproof.lectures.catalogue import sections
 from sgaproof.strategies import property_test
@@ -36,7 +37,7 @@ REQUIRED = set(_LABELS.split())
 
 def is_testable(goal):
     """No case meets the hypotheses of a contradiction."""
-    return bool(goal.variables) and goal.op not in OF_THE_LAW
+    return goal is not FALSE and goal.op not in OF_THE_LAW
 
 
 def is_finite(*formulas):

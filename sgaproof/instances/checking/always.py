@@ -46,12 +46,12 @@ def holds_always(tree: Tree, hypothesis: Term, thorough: bool = True) -> bool:
     return False
 
 
-def conditions_of(statement: Term) -> list[Term]:
-    """What an implication asks of the parameters and the index."""
+def conditions_of(statement: Term, random: bool = False) -> list[Term]:
+    """What an implication asks of the parameters and the index; if `random`, also of the draws."""
     if statement.op != "implies" or statement.args[1] is FALSE:  # that is a negation
         return []
-    own = [part for part in conjuncts(statement.args[:1]) if not part.random]
-    return own + conditions_of(statement.args[1])
+    own = [part for part in conjuncts(statement.args[:1]) if random or not part.random]
+    return own + conditions_of(statement.args[1], random)
 
 
 def sometimes(event: Term) -> Term:

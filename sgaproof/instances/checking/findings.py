@@ -8,9 +8,8 @@ from typing import Literal
 
 from sgaproof.instances.checking import always
 from sgaproof.instances.deciding import settle
-from sgaproof.instances.model.limits import Unbounded
 from sgaproof.instances.model.meanings import at_present, from_the_start, is_for_every_index
-from sgaproof.instances.model.tree import Tree
+from sgaproof.instances.model.tree import Tree, Unbounded
 from sgaproof.instances.model.valuation import Misfit
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import implies
@@ -49,11 +48,11 @@ class Finding:
     scope: str = ""
     reason: str = ""
     label: str = ""
-    index_name: str = "k"
-    undefined: bool = False
+    _index_name: str = "k"
+    _undefined: bool = False
 
     @property
-    def always(self) -> bool:
+    def _always(self) -> bool:
         """Whether it is confirmed at every index and at every point."""
         return self.status == "confirmed" and self.scope == EVERYWHERE
 
@@ -70,7 +69,7 @@ class Finding:
     @property
     def sides(self) -> str:
         """The comparison at its numbers, such as "2/9 < 4/3 at k = 6"."""
-        place = "" if self.index is None else f"at {self.index_name} = {self.index}"
+        place = "" if self.index is None else f"at {self._index_name} = {self.index}"
         if self.left is None or self.right is None:
             return place
         relation = "~"  # too close to tell apart
@@ -79,7 +78,7 @@ class Finding:
         return f"{shown(self.left)} {relation} {shown(self.right)} {place}".strip()
 
     @property
-    def detail(self) -> str:
+    def _detail(self) -> str:
         confirmed = self.status == "confirmed"
         slack = f"slack {self.slack:.4g}" if confirmed and self.slack is not None else ""
         sides = self.sides if self.left is not None or not confirmed else ""
@@ -90,8 +89,8 @@ class Finding:
         return self.status == "confirmed"
 
     def __repr__(self) -> str:
-        joint = ", " if self.detail[:1].strip() else ""
-        return f"{self.label or self.formula}: {self.status}{joint}{self.detail}"
+        joint = ", " if self._detail[:1].strip() else ""
+        return f"{self.label or self.formula}: {self.status}{joint}{self._detail}"
 
 
 def shown(x: Real) -> str:
@@ -164,11 +163,10 @@ def along(
                 if not here or not timed or tree.visited > CROWD:
                     break
     except Misfit as error:
-        return Finding(formula, misfit, reason=reason(error), index_name=k.name)
+        return Finding(formula, misfit, reason=reason(error))
     except scalars.OPEN as error:
         if (undefined := isinstance(error, Undefined)) or not found:
-            why = reason(error)
-            return Finding(formula, "unknown", reason=why, index_name=k.name, undefined=undefined)
+            return Finding(formula, "unknown", reason=reason(error), _undefined=undefined)
     if not found:
         why = f"no {k} that was tried meets its conditions"
         return Finding(formula, "not_applicable", reason=why)
@@ -177,7 +175,7 @@ def along(
     # The start often attains a bound by its form alone, so a later index says more.
     telling = [one for one in found if not one or one.index or one.left != one.right] or found
     worst = min(telling, key=_tightness)
-    return replace(worst, formula=formula, scope=scope if worst else "", index_name=k.name)
+    return replace(worst, formula=formula, scope=scope if worst else "", _index_name=k.name)
 
 
 def reason(error: Exception) -> str:

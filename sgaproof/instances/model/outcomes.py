@@ -14,15 +14,7 @@ from typing import Any
 
 from sgaproof.instances.deciding import proves
 from sgaproof.instances.model.meanings import Draw, Model, draws_in
-from sgaproof.instances.model.valuation import (
-    ANY,
-    UNCHOSEN,
-    Outcome,
-    State,
-    Unplaced,
-    Valuation,
-    normals_in,
-)
+from sgaproof.instances.model.valuation import ANY, Outcome, State, Unplaced, Valuation
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term
@@ -110,7 +102,7 @@ class Outcomes(Valuation):
             now, merged = len(self._states) - 1, defaultdict[State, Fraction](Fraction)
             for chance, state in self._states[-1]:
                 for share, following, outcome in self.successors(now, state):
-                    if normals_in(outcome, 0):
+                    if outcome.normals(0):
                         raise Undecided("normal draws leave infinitely many states")
                     if isinstance(share, Term):
                         raise Undecided("the weights of a draw are not rational")
@@ -145,7 +137,7 @@ class Outcomes(Valuation):
                     raise
                 if outcome.time is not None and when < outcome.time:
                     raise Unplaced(when) from None
-                choices = self._branches(need) if branching else [(ONE, UNCHOSEN)]
+                choices = self._branches(need) if branching else [(ONE, None)]
                 for share, choice in reversed(choices):
                     draws = {**outcome.draws, need.key: choice}
                     later = None if outcome.later is None else dict(outcome.later)
@@ -239,7 +231,7 @@ class Outcomes(Valuation):
 
     def law(self, observe: Observable, time: int, outcome: Outcome | None) -> Law:
         leaves = self._leaves(observe, time, outcome)
-        if any(normals_in(leaf, time) for _, _, leaf in leaves):
+        if any(leaf.normals(time) for _, _, leaf in leaves):
             raise Undecided("a normal draw has infinitely many outcomes")
         return [(chance, value) for chance, value, _ in leaves]
 
@@ -262,7 +254,7 @@ def average(leaves: Leaves, time: int = 0) -> Value:
     """The mean over the leaves, and over the normal numbers that were drawn from a time on."""
     parts = []
     for chance, value, outcome in leaves:
-        if normals := normals_in(outcome, time):
+        if normals := outcome.normals(time):
             value = arrays.polynomial_mean(value, normals, _normal_moment)
         parts.append(arrays.scaled(chance, value))
     return arrays.add(parts)

@@ -16,10 +16,8 @@ from sgaproof.proof.context import Context
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.evaluation import exact
 from sgaproof.proof.one_of import OneOf, one_of
-from sgaproof.semantics import arrays
 
 MEMBER = variable("_member", INT)
-SORTS = (REAL, VECTOR, OPERATOR)  # by the depth of a list
 
 
 def _plain(value: Any) -> Any:
@@ -115,9 +113,10 @@ class Reader:
                 raise InputError(f"a normal {sort} needs {size} entries")
             return Draw(indices, options, weights)
         if isinstance(value, list | tuple):
-            if sort in SCALARS:
+            if sort not in (VECTOR, OPERATOR):
                 raise InputError("a number is needed, not a list; a draw is written one_of(...)")
-            return tuple(self._body(x, SORTS[arrays.rank(sort) - 1], parameters) for x in value)
+            inner = VECTOR if sort == OPERATOR else REAL
+            return tuple(self._body(x, inner, parameters) for x in value)
         if isinstance(value, Mapping):
             return self._by_index(value, sort, parameters)
         return self._formula(value, sort, parameters)
@@ -196,7 +195,7 @@ class Reader:
         value = self.helpers[name]
         if len(shape_of(value)) > 2:
             raise InputError(f"{name} is nested deeper than a matrix")
-        sort: Sort = SORTS[len(shape_of(value))]
+        sort: Sort = (REAL, VECTOR, OPERATOR)[len(shape_of(value))]
         if not _is_drawn(value):
             return variable(f"_{name}", sort)
         if in_batch:  # each member has its own draw

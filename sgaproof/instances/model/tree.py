@@ -1,30 +1,36 @@
 """The one probability space: the tree of outcomes, with its means, limits and sigma-fields.
 
 Under an affine update, the mean of a polynomial in the state needs no enumeration: one step takes
-each moment to a combination of moments of no higher degree.
+each moment to a combination of moments of no higher degree. The limit of a formula in the index
+follows from the growth of its parts.
 """
 
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property, partial, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
-from flint import fmpq_poly
+from flint import fmpq, fmpq_poly
 
-from sgaproof.instances.model import limits
+from sgaproof.instances.deciding import shown
 from sgaproof.instances.model.outcomes import Leaves, Outcomes, average
 from sgaproof.instances.model.valuation import ANY, Outcome, State, Unplaced, is_table
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.signature import INT
+from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.proof.engine.logic import replace
+from sgaproof.search.refute.local_search import as_ratio
+from sgaproof.semantics import algebraic as real
 from sgaproof.semantics import arrays, scalars
-from sgaproof.semantics.algebraic import Undecided, fraction
+from sgaproof.semantics.algebraic import Real, Undecided, fraction
 from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.definedness import needs
+from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import Frame
-from sgaproof.semantics.operations import TRANSCENDENTAL
-from sgaproof.semantics.scalars import NORMAL, ONE, STATE, Scalar, Truth, symbols_in
+from sgaproof.semantics.operations import DISCONTINUOUS, PIECEWISE, TRANSCENDENTAL, apply, cases_of
+from sgaproof.semantics.scalars import NORMAL, ONE, STATE, ZERO, Scalar, Truth, symbols_in
 from sgaproof.semantics.spaces import FAR, Field, Key, Observable, Undrawn, comparable, is_far
 
 MAX_MOMENTS = 150  # that a limit may depend on
@@ -157,9 +163,9 @@ class Tree(Outcomes):
     def limit(self, op: str, sequence: Term, bindings: Mapping[Term, Value], *more: Value) -> Truth:
         try:
             if op == "summable":
-                return limits.is_summable(scalars.symbolic(self._late(bindings)(sequence(LATE))))
+                return _is_summable(scalars.symbolic(self._late(bindings)(sequence(LATE))))
             value = self.limit_of(sequence, bindings)
-        except limits.Unbounded as growth:
+        except Unbounded as growth:
             return op == "limsup_le" and not growth.upward
         except (Unplaced, Undrawn):
             raise Undecided("a limit along each path is not computed") from None
@@ -182,7 +188,7 @@ class Tree(Outcomes):
             return means.setdefault(term, fresh(term.sort)) if term.op == "expect" else None
 
         try:
-            return arrays.entrywise(limits.at_infinity, frame(body))
+            return arrays.entrywise(_at_infinity, frame(body))
         except Undecided:
             outside = replace(body, named)
             if any(mean.random for mean in means):
@@ -192,7 +198,7 @@ class Tree(Outcomes):
         symbols = {var: arrays.filled(var.sort, self.dimension, unknown) for var in means.values()}
         places = dict(zip(arrays.entries((*symbols.values(),)), arrays.entries(ends), strict=True))
         value = frame.binding(symbols)(outside)
-        return arrays.entrywise(lambda x: limits.along(frame, x, places), value)
+        return arrays.entrywise(lambda x: _along(frame, x, places), value)
 
     def finite(self, observe: Observable) -> bool:
         if self.gaussian:
@@ -251,3 +257,128 @@ class Tree(Outcomes):
                 if self._disjoint(own, other):
                     return True
         return super().independent(A, B, G)
+
+
+class Growth(NamedTuple):
+    """A sequence is asymptotic to factor * rate**k * k**order * log(k)**logs, or is 0 for good."""
+
+    factor: Real
+    rate: Fraction = ONE
+    order: Fraction = ZERO
+    logs: Fraction = ZERO
+
+    @property
+    def speed(self) -> tuple[Fraction, ...]:
+        return self[1:] if real.sign(self.factor) else (ZERO,)
+
+
+STEADY, HARMONIC = Growth(ONE).speed, Growth(ONE, order=-ONE, logs=-ONE).speed
+
+
+class Unbounded(Exception):
+    def __init__(self, upward: bool) -> None:
+        self.upward = upward
+
+
+def _is_summable(term: Term) -> bool:
+    if needs(term) and not shown(implies(ANY >= 0, all_of(needs(term)))):
+        raise Undecided("a term of a series is not shown to be defined")
+    return _growth(term).speed < HARMONIC
+
+
+def _along(frame: Frame, x: Scalar, limits: dict[Value, Value]) -> Scalar:
+    """The limit of a formula in the index, and in some symbols that have limits."""
+    if not isinstance(x, Term):
+        return x
+    if x.variables <= limits.keys() and not any(t.op in DISCONTINUOUS for t in subterms(x)):
+        return frame.binding(limits)(x)  # type: ignore[no-any-return]
+    try:
+        parts = {m: _at_infinity(c) for m, c in scalars.coefficients(x, limits).items()}
+    except Unbounded:
+        raise Undecided("a mean stands beside a term that grows") from None
+    return scalars.add(reduce(scalars.times, [limits[z] for z in m], c) for m, c in parts.items())
+
+
+def _at_infinity(x: Scalar) -> Scalar:
+    if not isinstance(x, Term) or not (ANY in x.variables or symbols_in(x, STATE)):
+        return x
+    growth = _growth(x)
+    if growth.speed > STEADY:
+        raise Unbounded(real.sign(growth.factor) > 0)
+    return growth.factor if growth.speed == STEADY else ZERO
+
+
+def _growth(x: Scalar) -> Growth:
+    if not isinstance(x, Term) or not x.variables:
+        return Growth(Evaluation({}).scalar(x) if isinstance(x, Term) else x)
+    if x.variables != {ANY}:
+        raise Undecided("a sequence is not a formula in its index")
+    if all(part.op in ("var", "number", "add", "neg", "mul", "div", "pow") for part in subterms(x)):
+        top, bottom = _ratio(x)
+        leading = fraction(top.leading_coefficient() / bottom.leading_coefficient())
+        return Growth(leading, order=Fraction(top.degree() - bottom.degree()))
+    if x.op in PIECEWISE:
+        condition, if_so, if_not = cases_of(x)
+        return _growth(if_so if _in_the_end(condition) else if_not)
+    first, *others = map(_growth, x.args)
+    match x.op:
+        case "add":
+            speed = max(part.speed for part in (first, *others))
+            fastest = [part for part in (first, *others) if part.speed == speed]
+            factor = reduce(real.add, (part.factor for part in fastest))
+            if speed == (ZERO,) or real.sign(factor):
+                return fastest[0]._replace(factor=factor)
+        case "neg":
+            return first._replace(factor=real.negate(first.factor))
+        case "mul" | "div":
+            a, b = first, others[0] if x.op == "mul" else _raised(others[0], -ONE)
+            factor = real.multiply(a.factor, b.factor)
+            return Growth(factor, a.rate * b.rate, a.order + b.order, a.logs + b.logs)
+        case "pow" | "root":
+            return _raised(first, Fraction(x.data) if x.op == "pow" else Fraction(1, x.data))
+        case "log" if first.rate == 1 and first.order and real.sign(first.factor) > 0:
+            return Growth(first.order, logs=ONE)
+        case "power" if isinstance(first.factor, Fraction) and not x.args[0].variables:
+            line = scalars.coefficients(x.args[1], [ANY])
+            slope, offset = line.pop((ANY,), ZERO), line.pop((), ZERO)
+            rate, factor = (apply("power", first.factor, n) for n in (slope, offset))
+            if first.factor > 0 and not line and isinstance(rate, Fraction):
+                return Growth(factor, rate)
+        case "power" if not x.args[1].variables and isinstance(others[0].factor, Fraction):
+            return _raised(first, others[0].factor)
+    raise Undecided("the growth of a sequence is not known")
+
+
+def _in_the_end(condition: Term) -> bool:
+    if condition.op not in ("lt", "le", "eq", "ne"):
+        raise Undecided("a sequence goes by cases")
+    lead = _growth(condition.args[1] - condition.args[0]).factor
+    return scalars.compare(condition.op, ZERO, lead) is True
+
+
+def _raised(a: Growth, exponent: Fraction) -> Growth:
+    sign = real.sign(a.factor)
+    if (sign == 0 and exponent <= 0) or (sign < 0 and exponent.denominator > 1):
+        raise Undecided("a sequence is undefined at large indices")
+    if sign == 0:
+        return a
+    size = apply("power", apply("abs", a.factor), exponent)
+    rate = apply("power", a.rate, exponent)
+    if not isinstance(rate, Fraction):
+        raise Undecided("a geometric rate is not rational")
+    factor = real.negate(size) if sign < 0 and exponent.numerator % 2 else size
+    return Growth(factor, rate, a.order * exponent, a.logs * exponent)
+
+
+def _ratio(x: Term) -> tuple[fmpq_poly, fmpq_poly]:
+    """The numerator and the denominator of a rational function of the index."""
+
+    def polynomial(part: Term) -> fmpq_poly:
+        if part is ANY:
+            return fmpq_poly([0, 1])
+        return fmpq_poly([fmpq(*Evaluation({})(part).as_integer_ratio())])
+
+    denominators = (part.args[1] for part in subterms(x) if part.op == "div")
+    if any(as_ratio(bottom, ANY, polynomial)[0].is_zero() for bottom in denominators):
+        raise Undecided("a denominator vanishes")
+    return as_ratio(x, ANY, polynomial)

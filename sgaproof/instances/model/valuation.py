@@ -33,7 +33,6 @@ MAX_SPAN = 40  # steps between the earliest and the latest value in one term
 
 ANY = variable("_any", INT)  # an index from 0 on, whose time is FAR
 ROW = variable("_row", INT)
-UNCHOSEN = object()  # the choice at a draw of which it only matters that it is needed
 State = tuple[Value, ...]
 
 
@@ -42,6 +41,9 @@ class Outcome(NamedTuple):
     state: State = ()
     draws: Mapping[Key, Any] = {}
     later: dict[tuple[Term, int], Value] | None = None  # the processes after `time`, once computed
+
+    def normals(self, time: int) -> list[Term]:
+        return [z for key, z in self.draws.items() if key[0] >= time and isinstance(z, Term)]
 
 
 class Misfit(Undecided):
@@ -65,10 +67,6 @@ def time_of(index: Scalar) -> int:
 
 def index_of(time: int) -> Scalar:
     return scalars.add([ANY, Fraction(time - FAR)]) if is_far(time) else Fraction(time)
-
-
-def normals_in(outcome: Outcome, time: int) -> list[Term]:
-    return [z for key, z in outcome.draws.items() if key[0] >= time and isinstance(z, Term)]
 
 
 def is_table(x: Term) -> bool:
@@ -158,7 +156,7 @@ class Valuation(Space):
         """The value of a symbol that is not random, by a formula that may be."""
 
         def with_state(outcome: Outcome) -> tuple[Value, set[Term]]:
-            own = [*arrays.entries(outcome.state), *normals_in(outcome, 0)]
+            own = [*arrays.entries(outcome.state), *outcome.normals(0)]
             return observe(outcome), {y for x in own for y in symbols_in(x, NORMAL, STATE)}
 
         pairs = self.values(with_state)
@@ -252,7 +250,7 @@ class Valuation(Space):
 
     def chosen(self, draw: Draw, choice: Any, frame: Frame) -> Value:
         """The option with a number or, of a normal draw, the value at a symbol."""
-        if choice is UNCHOSEN:
+        if choice is None:  # it only matters that the draw is needed
             values = [self.evaluate(option, frame) for option in draw.options or draw.weights]
             return arrays.entrywise(lambda _: scalars.symbol(STATE), values[0])
         if draw.options:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from sgaproof.errors import InputError, Rejected
-from sgaproof.instances.deciding import using
+from sgaproof.instances.deciding import EVIDENCE
 from sgaproof.instances.saved import witnesses as saved
 from sgaproof.instances.saved.witnesses import Witness
 from sgaproof.kernel.normal import same
@@ -21,6 +21,7 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import parse
 from sgaproof.proof.engine.logic import conclusion
+from sgaproof.proof.state import holding
 from sgaproof.search import budget
 from sgaproof.search.claims.proof import RULES, Law, Proof, found_instance, meets, saved_instance
 from sgaproof.search.claims.statement import Statement
@@ -94,7 +95,7 @@ def _of_proof(
     witnesses, evidence = saved.read(notes)
     if not witnesses.keys() <= theorems.keys():
         raise InputError("an instance is saved for a theorem that is not")
-    with using(evidence):
+    with holding(EVIDENCE, evidence):
         failures = saved.unmet(theorems, witnesses)
     if failures and budget.spent():
         yield Verdict("unknown", message="the time limit was reached", replayed=True)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from sgaproof.errors import InputError
 from sgaproof.instances.checking import always
-from sgaproof.instances.deciding import Evidence, using
+from sgaproof.instances.deciding import EVIDENCE, Evidence
 from sgaproof.instances.model import meanings
 from sgaproof.instances.model.meanings import Body, Draw, Meaning, Model, Revealed, draws_in
 from sgaproof.instances.model.tree import Tree
@@ -21,15 +21,14 @@ from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, LINEAR, OPERATOR, REAL, VECTOR, Sort, fits
-from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term, as_term, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import to_text
 from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.result import Result
+from sgaproof.proof.state import holding
 from sgaproof.semantics import scalars
-from sgaproof.semantics.coordinates import conjuncts
 
 MAX_SHIFT = 1000
 Exhibit = Term | Certificate
@@ -45,10 +44,7 @@ class Witness(NamedTuple):
 
 def demands(theorem: Theorem) -> list[Term]:
     """The hypotheses, and the conditions of an implication; a random one need hold at times."""
-    statement, conditions = theorem.statement, list[Term]()
-    while statement.op == "implies" and statement.args[1] is not FALSE:
-        conditions += conjuncts(statement.args[:1])
-        statement = statement.args[1]
+    conditions = always.conditions_of(theorem.statement, random=True)
     return [*sorted(theorem.hypotheses, key=by_order), *always.possible(conditions)]
 
 
@@ -96,7 +92,7 @@ def gather(
             model = _restricted(whole, subjects[key])
             models[key] = equal.setdefault(json.dumps(exhibits.written(model)), model)
         kept = {name: Witness(models[id(model)], at) for name, (model, at) in witnesses.items()}
-        with using(Evidence()) as evidence:
+        with holding(EVIDENCE, evidence := Evidence()):
             failures = unmet(theorems, kept)
         if not failures:
             return kept, evidence

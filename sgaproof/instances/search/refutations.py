@@ -64,6 +64,10 @@ def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | Non
     return None
 
 
+def _domain(claim: Term) -> list[Term]:
+    return [need.condition for need in needs(claim) if not need.is_mean]
+
+
 def _in_the_end(S: Context, claim: Term) -> Term | None:
     """What a claim says of the index, if it says so from some index on."""
     onset, k = fresh(INT), S.index
@@ -73,10 +77,6 @@ def _in_the_end(S: Context, claim: Term) -> Term | None:
     body = open_binder(general, k)
     late = body.op == "implies" and body.args[0] is (onset <= k)
     return body.args[1] if late and onset not in body.args[1].variables else None
-
-
-def _domain(claim: Term) -> list[Term]:
-    return [need.condition for need in needs(claim) if not need.is_mean]
 
 
 def _verified(

@@ -169,11 +169,15 @@ class Noise:
     def quiet(self) -> bool:
         return all(map(self.quiet_at, (*EARLY, LATE)))
 
+    def spread(self, use: Term) -> Term:
+        """The variance of a use, given what is known before the draw."""
+        return E(norm(use - E(use, self.field)) ** 2, self.field)
+
     def varies(self, use: Term, index: int) -> Term:
         """That a use is random at an early index. A relative bound may vanish at the start."""
         if self.quiet_at(index):
             return syntax.TRUE
-        cases = [sometimes(0 < _variance(use, self.field))]
+        cases = [sometimes(0 < self.spread(use))]
         if index == 0:
             point = {POINT: use.args[1]} if use.args and use.args[1].sort == VECTOR else {}
             here = (substitute(bound, point, pathwise=True) for bound in self.bounds)
@@ -185,9 +189,7 @@ class Noise:
     ) -> tuple[Truth, bool]:
         """That a use is random at the index ANY in some state; and whether the state matters."""
         frame = Frame(tree, None, somewhere(tree, ANY))
-        spreads = list(
-            map(scalars.simplified, tree.values(frame.observable(_variance(use, self.field))))
-        )
+        spreads = list(map(scalars.simplified, tree.values(frame.observable(self.spread(use)))))
         terms = [x for x in spreads if isinstance(x, Term)]
         state = [x for x in variables_of(terms) if x is not ANY and x not in unknowns]
         samples = [
@@ -207,10 +209,6 @@ class Noise:
             early = (holds(tree, self.varies(use, i), somewhere(tree, Fraction(i))) for i in EARLY)
             return (self.quiet_at(LATE) or decide(thereafter)) and all(early)
         return False
-
-
-def _variance(x: Term, given: Term) -> Term:
-    return E(norm(x - E(x, given)) ** 2, given)
 
 
 def somewhere(tree: Tree, index: scalars.Scalar) -> dict[Term, Value]:

@@ -23,8 +23,8 @@ from sgaproof.numeric.models.custom import Update
 from sgaproof.semantics import arrays
 from sgaproof.semantics.algebraic import Undecided, to_float
 from sgaproof.semantics.arrays import Value
-from sgaproof.semantics.compiled import Program
 from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.floating import Program
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.scalars import symbolic
 from sgaproof.semantics.spaces import FAR, Undrawn

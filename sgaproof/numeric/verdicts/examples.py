@@ -28,8 +28,8 @@ from sgaproof.numeric.verdicts.valuation import EARLIER, MomentBound, Table, Val
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
 from sgaproof.semantics.algebraic import Undecided, to_float
-from sgaproof.semantics.compiled import Program
 from sgaproof.semantics.exact import Undefined
+from sgaproof.semantics.floating import Program
 
 SECOND_LOOK = 1_000_000  # work for the exact evaluator to overrule a violation
 
