@@ -74,6 +74,9 @@ class Instance:
     >>> I = S.example(a="1/2", x=0, s=sga.one_of(-1, 1))
     >>> I.value("E(norm(x(k))**2)", at=2), I.limit("E(norm(x(k))**2)")
     (Fraction(5, 4), Fraction(4, 3))
+    >>> print(I.watching("norm(x(k))").report())
+    example: a = 1/2; x = 0; s = one of {-1, 1}
+    ... hypotheses hold always
     """
 
     def __init__(
