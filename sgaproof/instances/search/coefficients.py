@@ -162,11 +162,11 @@ def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
         except Undecided:
             yield _at(demand, far)
             return
-        equal = demand.op == "eq"
-        powers = (top if equal else top * bottom).split(lambda atom: atom is T)
-        for power in powers if equal else sorted(powers, key=len)[-1:]:
-            truth = scalars.compare("eq" if equal else "le", scalars.ZERO, to_term(powers[power]))
-            yield normalised(scalars.symbolic(truth))
+        op, (tops, bottoms) = demand.op, (p.split(lambda atom: atom is T) for p in (top, bottom))
+        if op != "eq" and tops and bottoms:
+            op, tops = "le", {(): tops[max(tops, key=len)] * bottoms[max(bottoms, key=len)]}
+        for part in tops.values() if op == "eq" or bottoms else ():
+            yield normalised(scalars.symbolic(scalars.compare(op, scalars.ZERO, to_term(part))))
     else:
         yield _at(demand, far)
 
