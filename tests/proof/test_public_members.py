@@ -63,3 +63,10 @@ def test_no_other_state_is_public_after_a_proof():
 @pytest.mark.parametrize("name", ["kind", "theorem", "value", "context", "reason"])
 def test_the_internals_of_a_result_cannot_be_reached_by_a_public_name(name):
     assert not hasattr(sga.Setting().prove("0 < 1"), name)
+
+
+def test_each_step_keeps_its_annotations_as_text():
+    """Arguments are checked by that text, so a theory must import `annotations`."""
+    for name, step in inspect.getmembers(sga.Setting, inspect.isfunction):
+        kinds = () if name.startswith("_") else step.__annotations__.values()
+        assert all(isinstance(kind, str) for kind in kinds), name
