@@ -38,7 +38,7 @@ from sgaproof.search import budget
 from sgaproof.search.claims.values import value_to_text
 from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import to_float
-from sgaproof.semantics.coordinates import is_interpreted, variables_of
+from sgaproof.semantics.coordinates import conjuncts, is_interpreted, variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Value
 from sgaproof.semantics.frames import LIMITS
 from sgaproof.strategies import values
@@ -88,6 +88,8 @@ class InstanceCase(NamedTuple):
         with budget.limit(WORK):
             first = self.instance._index_meeting(conditions) or 0
             found = self.instance._judge(goal, conditions, range(first, first + self.steps + 1))
+            if found.status == "unknown" and not found._undefined:  # it may look back too far
+                found = self.instance._judge(goal, conditions, [first + 1])
             if not found or found._always:
                 return found
             late = findings.failure_in_the_limit(self.instance.tree, goal, conditions)
@@ -255,8 +257,10 @@ def goals_of(
 ) -> dict[tuple[Term, ...], list[Term]]:
     """The conclusions of a statement, by their conditions. One on an event keeps that condition."""
     goals = defaultdict[tuple[Term, ...], list[Term]](list)
-    for conditions, goal in conclusions(S, statement, hypotheses):
-        goals[conditions].append(implies(*(c for c in conditions if c.random), goal))
+    for part in conjuncts([statement]):  # goals share a case, so their symbols must not clash
+        taken = [*hypotheses, statement, *(goal for own in goals.values() for goal in own)]
+        for conditions, goal in conclusions(S, part, taken):
+            goals[conditions].append(implies(*(c for c in conditions if c.random), goal))
     return goals
 
 

@@ -76,9 +76,7 @@ def put_to_the_test(conditions, steps, examples):
 @pytest.mark.long
 @pytest.mark.parametrize("section", sections(), ids=lambda part: next(iter(part.labels)))
 def test_each_step_holds_where_its_hypotheses_do(section, monkeypatch):
-    monkeypatch.setattr(
-        "sgaproof.strategies.testing.explain", str
-    )  # why no case is found is costly
+    monkeypatch.setattr("sgaproof.strategies.testing.explain", str)  # a diagnosis is costly
     labels, count, missed = set(), 0, []
     for (_, conditions), group in groups(section).items():
         steps = {goal: step for goal, (step, _) in group.items()}
@@ -98,6 +96,11 @@ def test_most_of_the_lectures_can_be_tested():
     assert len(names) >= 750
     assert len({name for labels in names for name in labels if " " not in name}) >= 180
     assert REQUIRED <= {label for section in sections() for label in section.labels}
+
+
+@pytest.mark.parametrize("label", ["exB-logistic", "sa-quadratic-lyapunov"])
+def test_a_look_back_and_bound_variables_of_two_kinds_are_tested(label):
+    property_test(sga.result(label), max_examples=2, dimension=1)()
 
 
 def too_good(result):

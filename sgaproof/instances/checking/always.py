@@ -79,14 +79,12 @@ def least_index(tree: Tree, conditions: Sequence[Term]) -> int | None:
 
 def index_meeting(tree: Tree, conditions: Sequence[Term], steps: int) -> int | None:
     """An index from 0 on at which all the conditions hold, if one is found."""
-
-    def candidates() -> Iterator[int]:
-        first = max(least_index(tree, conditions) or 0, 0)
-        yield from range(first, first + steps + 1)
-        if (late := failing_index(tree, ~all_of(conditions))) is not None:
-            yield late
-
-    return next((i for i in candidates() if hold_at(tree, conditions, i)), None)
+    first = max(least_index(tree, conditions) or 0, 0)
+    for index in range(first, first + steps + 1):
+        if hold_at(tree, conditions, index):
+            return index
+    late = failing_index(tree, ~all_of(conditions))
+    return late if late is not None and hold_at(tree, conditions, late) else None
 
 
 def hold_at(tree: Tree, formulas: Sequence[Term], index: int) -> bool:
