@@ -16,8 +16,7 @@ from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.errors import ProofError, Unfinished, trying
-from sgaproof.proof.state import holding
+from sgaproof.proof.errors import ProofError, Unfinished, holding, trying
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context

@@ -13,8 +13,8 @@ from typing import Any, TypeVar, cast
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.engine.budget import take_step
-from sgaproof.proof.errors import TRACE, Goal, ProofError, Trace, Unfinished
-from sgaproof.proof.state import Record, State, holding
+from sgaproof.proof.errors import TRACE, Goal, ProofError, Trace, Unfinished, holding
+from sgaproof.proof.state import Record, State
 from sgaproof.search import budget
 
 PACKAGE = dirname(dirname(__file__))

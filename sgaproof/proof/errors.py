@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cached_property, partial
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from sgaproof.kernel.signature import Sort
 from sgaproof.kernel.syntax import TRUE
@@ -54,6 +54,18 @@ def note(words: str, *terms: Term) -> None:
     """Add a line to the trace. Each pair of braces in the words stands for one of the terms."""
     if trace := TRACE.get():
         trace.notes.append((trace.depth, words, terms))
+
+
+Held = TypeVar("Held")
+
+
+@contextmanager
+def holding(variable: ContextVar[Held], value: Held) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 class Example(Protocol):

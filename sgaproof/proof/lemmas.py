@@ -9,7 +9,8 @@ from sgaproof.kernel.signature import Sort
 from sgaproof.kernel.terms import Like, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context, Result
-from sgaproof.proof.state import AUTHORING, holding
+from sgaproof.proof.errors import holding
+from sgaproof.proof.state import AUTHORING
 
 Proof = TypeVar("Proof", bound=Context)
 

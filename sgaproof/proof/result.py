@@ -26,7 +26,8 @@ from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import rewritten, transitive
 from sgaproof.proof.engine.means import means_in
 from sgaproof.proof.engine.scope import Facts
-from sgaproof.proof.state import AUTHORING, Record, Text, Value, holding
+from sgaproof.proof.errors import holding
+from sgaproof.proof.state import AUTHORING, Record, Text, Value
 from sgaproof.proof.statements.naming import LATEX, Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.search.budget import OutOfBudget, enforce

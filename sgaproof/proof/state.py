@@ -8,7 +8,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass, field
@@ -27,7 +26,6 @@ from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import ancestors, tidy_indices
 from sgaproof.proof.engine.scope import Owner, Scope, copied
 
-Value = TypeVar("Value")
 Step = TypeVar("Step", covariant=True)
 # While this is set, published results can be built on in place, as the lectures' sections do.
 AUTHORING: ContextVar[bool] = ContextVar("authoring", default=False)
@@ -57,15 +55,6 @@ class Book(Generic[Step]):
         """A book of its own for the branch that has these hypotheses."""
         updates = {h: update for h, update in self.updates.items() if h in hypotheses}
         return Book([*self.steps], {**self.labelled}, [*self.examples], self.citations, updates)
-
-
-@contextmanager
-def holding(variable: ContextVar[Value], value: Value) -> Iterator[None]:
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)
 
 
 class Assumed(Protocol):

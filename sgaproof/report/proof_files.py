@@ -18,8 +18,9 @@ from sgaproof.errors import InputError
 from sgaproof.files import read_text
 from sgaproof.proof.checks import CONTRADICTION
 from sgaproof.proof.context import READER
+from sgaproof.proof.errors import holding
 from sgaproof.proof.result import Result
-from sgaproof.proof.state import AUTHORING, holding
+from sgaproof.proof.state import AUTHORING
 from sgaproof.report.failures import Failure, explain
 from sgaproof.report.formulas import is_argued
 from sgaproof.report.main_block import guarded_steps

@@ -46,7 +46,7 @@ def test_a_theorem_made_too_good_fails_on_a_small_case(name):
     left, right = goal.args
     planted = goal.with_args([left, Fraction(FACTORS.get(name, "99/100")) * right])
     with pytest.raises(AssertionError, match="this fails") as failure:
-        property_test(S.admit(sga.implies(*conditions, planted)), max_examples=100, **options)()
+        property_test(S.admit(sga.implies(*conditions, planted)), max_examples=300, **options)()
     assert "dimension" not in str(failure.value)
 
 

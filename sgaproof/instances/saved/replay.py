@@ -21,7 +21,7 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import parse
 from sgaproof.proof.engine.logic import conclusion
-from sgaproof.proof.state import holding
+from sgaproof.proof.errors import holding
 from sgaproof.search import budget
 from sgaproof.search.claims.proof import RULES, Law, Proof, found_instance, meets, saved_instance
 from sgaproof.search.claims.statement import Statement

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sgaproof.errors import InputError
 from sgaproof.instances.checking import always
@@ -26,13 +26,15 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import to_text
 from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.filtration import FILTRATION
-from sgaproof.proof.result import Result
-from sgaproof.proof.state import holding
+from sgaproof.proof.errors import holding
 from sgaproof.semantics import scalars
 
+if TYPE_CHECKING:  # a replay loads no prover
+    from sgaproof.proof.result import Result
+
 MAX_SHIFT = 1000
-Exhibit = Term | Certificate
 ATOMS = ("var", "call", "number", "dot")  # need no brackets
+Exhibit = Term | Certificate
 
 
 class Witness(NamedTuple):
@@ -48,7 +50,7 @@ def demands(theorem: Theorem) -> list[Term]:
     return [*sorted(theorem.hypotheses, key=by_order), *always.possible(conditions)]
 
 
-def witness_of(result: Result) -> Witness | None:
+def witness_of(result: "Result") -> Witness | None:
     """The result's instance, if it has one."""
     if (instance := result.instance) is None:
         return None

@@ -165,8 +165,8 @@ def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
         op, (tops, bottoms) = demand.op, (p.split(lambda atom: atom is T) for p in (top, bottom))
         if op != "eq" and tops and bottoms:
             op, tops = "le", {(): tops[max(tops, key=len)] * bottoms[max(bottoms, key=len)]}
-        for part in tops.values() if op == "eq" or bottoms else ():
-            yield normalised(scalars.symbolic(scalars.compare(op, scalars.ZERO, to_term(part))))
+        for lead in tops.values() if op == "eq" or bottoms else ():
+            yield normalised(scalars.symbolic(scalars.compare(op, scalars.ZERO, to_term(lead))))
     else:
         yield _at(demand, far)
 

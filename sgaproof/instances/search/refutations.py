@@ -51,8 +51,7 @@ def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | Non
     free = claim.variables.union(*(hypothesis.variables for hypothesis in assumed))
     S._names |= {x.name: x for x in free if x is not k and x.sort != (INT, FIELD)}
     defined = _domain(claim)
-    near = linked(assumed, [claim, k])
-    near |= linked(assumed, (h for h in assumed if k in h.variables))
+    near = linked(assumed, [claim, k, *(h for h in assumed if k in h.variables)])
     rest = [h for h in assumed if h not in near]
     others = None
     for guess in _guesses(S, [h for h in assumed if h in near], claim, defined):

@@ -2,8 +2,7 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.proof import errors
-from sgaproof.proof.errors import trying
-from sgaproof.proof.state import holding
+from sgaproof.proof.errors import holding, trying
 
 
 def trace_of(step, *args):
