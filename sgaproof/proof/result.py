@@ -26,8 +26,8 @@ from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import rewritten, transitive
 from sgaproof.proof.engine.means import means_in
 from sgaproof.proof.engine.scope import Facts
-from sgaproof.proof.errors import holding
-from sgaproof.proof.state import AUTHORING, Record, Text, Value
+from sgaproof.proof.errors import Held, holding
+from sgaproof.proof.state import AUTHORING, Record, Text
 from sgaproof.proof.statements.naming import LATEX, Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.search.budget import OutOfBudget, enforce
@@ -110,7 +110,7 @@ class Result(Record, Generic[Home]):
                 self._doubts[resources] = f"{missing}; {remedy}"
         return self._doubts[resources]
 
-    def _search(self, search: Callable[[Result], Value]) -> Value:
+    def _search(self, search: Callable[[Result], Held]) -> Held:
         with holding(AUTHORING, self._published):  # in its own setting, and not in a copy
             return enforce(seconds_for_instance(self._setting.seconds), partial(search, self))
 
