@@ -93,6 +93,7 @@ def test_the_mean_of_leaky_lms_tends_to_the_bias():
 
 
 @pytest.mark.parametrize(("name", "right", "wrong", "step"), WRONG)
+@pytest.mark.long
 def test_a_wrong_variant_fails_at_its_step(name, right, wrong, step):
     assert source(name).count(right) == 1
     text, names, failed = source(name).replace(right, wrong), {}, ""

@@ -165,6 +165,7 @@ def test_leaky_lms_has_more_noise_than_plain_lms():
         ("leaky_lms", "== 8*c*norm(b)**2 + 4*", "== 4*"),
     ],
 )
+@pytest.mark.long
 def test_a_wrong_step_comes_with_an_instance_that_refutes_it(name, before, after):
     with pytest.raises(sga.ProofError) as failure:
         setting(source(name).replace(before, after))

@@ -40,6 +40,7 @@ def test_the_declared_dependencies_are_the_imported_ones():
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 modules.add(node.module)
     outside = {name.partition(".")[0] for name in modules} - {"sgaproof", *sys.stdlib_module_names}
+    outside -= {"typing_extensions"}  # imported by type checkers alone, which bring its stubs
     owners = packages_distributions()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     declared = project["dependencies"] + project["optional-dependencies"]["plot"]

@@ -29,7 +29,7 @@ def test_each_has_its_results(erratum):
 
 @pytest.mark.parametrize("erratum", [e for e in errata() if e.repair], ids=str)
 def test_the_repairing_hypotheses_are_found(erratum):
-    assert any(erratum.repairs(result) for result in erratum.corrected)
+    assert any(erratum._repairs(result) for result in erratum.corrected)
 
 
 def test_only_harmless_slips_lack_a_counterexample():

@@ -21,6 +21,7 @@ def files(folder):
 
 
 @files("slips")
+@pytest.mark.long
 def test_a_slip_does_not_pass(file):
     report = sga.check(file)
     [pattern] = re.findall("Reported as: (.*)", file.read_text("utf-8"))

@@ -52,13 +52,13 @@ def moments(values, H, law, start):
 
 
 def bound(label, values):
-    """The derived term, exactly. Only the fourth power of an irrational constant occurs."""
+    """The derived term, exactly. Only a rational power of an irrational constant occurs."""
     term, point = sga.result(label).term, {}
     for name, part in quantities(term).items():
         if isinstance(value := values[name], int | Fraction):
             point[part] = Fraction(value)
         else:
-            point[part**4] = Fraction(str(value**4))
+            point |= {part**n: Fraction(str(value**n)) for n in (2, 4) if (value**n).is_Rational}
     return Evaluation(point).value(term)
 
 

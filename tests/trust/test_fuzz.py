@@ -24,6 +24,6 @@ def test_each_ending_is_reported(monkeypatch, capsys, examine, ending):
 
 
 def test_a_run_that_covers_nothing_does_not_pass(monkeypatch, capsys):
-    monkeypatch.setattr(fuzz, "LONGEST", 0)
+    monkeypatch.setattr(fuzz, "LONGEST", 1e-9)
     assert fuzz.main("proofs", 0, 3) == 1
     assert "not run, for lack of time: 3" in capsys.readouterr().out

@@ -72,7 +72,7 @@ class Erratum:
         """The excerpts as text, one to a line."""
         return "\n".join(map(str, self.excerpts))
 
-    def repairs(self, corrected: Result) -> list[Term]:
+    def _repairs(self, corrected: Result) -> list[Term]:
         """The hypotheses without which a corrected result would look like the printed one."""
         return [
             hypothesis for hypothesis in corrected.hypotheses if self.repair in _marks(hypothesis)

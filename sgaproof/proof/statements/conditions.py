@@ -61,7 +61,7 @@ def _written_out(result: Record) -> list[Term]:
     vectors = vector_definitions(S)
     described = {*S._model, *S._book.citations, *vectors}.difference(
         _unconstrained_solutions(result),
-        result.erratum.repairs(result) if result.erratum else (),
+        result.erratum._repairs(result) if result.erratum else (),
         () if result._vouched else S._book.rival_updates(),
     )
     noises = S._drawn.difference(() if S.step is None else S.step.variables)

@@ -25,6 +25,7 @@ from sgaproof.semantics.coordinates import height, variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Undefined
 from sgaproof.semantics.operations import PIECEWISE, cases_of
 
+MAX_PRODUCTS = 5_000  # pairs of monomials in one multiplication, in `as_ratio`
 P = TypeVar("P", fmpq_poly, Polynomial)
 
 SIMPLE = [Fraction(text) for text in ("1", "2", "1/2", "3", "1/4", "4", "3/2", "3/4", "10", "1/10")]
@@ -194,8 +195,14 @@ def as_ratio(term: Term, x: Term, polynomial: Callable[[Term], P]) -> tuple[P, P
     """A numerator and a denominator in x. `polynomial` converts x, and what does not vary."""
     one = polynomial(as_term(1))
 
+    def times(p: P, q: P) -> P:
+        if isinstance(p, Polynomial) and len(p.coefficients) * len(q.coefficients) > MAX_PRODUCTS:
+            raise Undecided
+        return q if p is one else p if q is one else p * q
+
     def plus(p: tuple[P, P], q: tuple[P, P]) -> tuple[P, P]:
-        return (p[0] + q[0], p[1]) if p[1] == q[1] else (p[0] * q[1] + q[0] * p[1], p[1] * q[1])
+        (a, b), (c, d) = p, q
+        return (a + c, b) if b == d else (times(a, d) + times(c, b), times(b, d))
 
     def compute(part: Term) -> tuple[P, P]:
         if part is x or x not in part.variables:
@@ -210,10 +217,10 @@ def as_ratio(term: Term, x: Term, polynomial: Callable[[Term], P]) -> tuple[P, P
             case "neg":
                 return -a, b
             case "pow":
-                return a**part.data, b if b is one else b**part.data
+                return reduce(times, [a] * part.data, one), reduce(times, [b] * part.data, one)
             case "mul":
-                return a * c, d if b is one else b * d
-        return a * d, b * c
+                return times(a, c), times(b, d)
+        return times(a, d), times(b, c)
 
     ratio: Callable[[Term], tuple[P, P]] = cache(compute)
     return ratio(term)
