@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,9 @@ from hypothesis import settings
 
 # Some tests start pytest and read what it prints.
 os.environ.pop("PYTEST_ADDOPTS", None)
+
+# As in the command line: proofs are many small objects that live long, and few are garbage.
+gc.set_threshold(50_000, 50, 100)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -18,3 +22,7 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("SGAPROOF_NO_SKIP"):
         report.outcome = "failed"
     return report
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # or pytest would search them all for garbage, several times, on its way out

@@ -2,7 +2,6 @@
 
 import re
 import sys
-import warnings
 from collections import defaultdict
 from importlib import import_module
 from inspect import Parameter, Signature, signature
@@ -105,7 +104,6 @@ def section(name, entry, home, level=2):
 
 
 def pages():
-    warnings.filterwarnings("ignore", "Error parsing type annotation")  # none is printed
     page_of = {folder: page for page, (_, folders) in PAGES.items() for folder in folders}
     parts, home = defaultdict(list), homes(names := public_names())
     for name, entry in names.items():

@@ -71,7 +71,7 @@ class Assumption(ABC):
 
     sentence: str = ""
     """How a document words it, above its formulas. A name in braces is one of its attributes."""
-    about: ClassVar[Sort | None] = None
+    about: ClassVar[Sort] = ""
     """The sort that its subject must have, such as `sga.COST`, if that is to be checked."""
     solution: Term | None = None
     """A point that it singles out, such as a minimiser, which is then always in play."""
