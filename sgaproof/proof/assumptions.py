@@ -191,7 +191,7 @@ def _bind(S: Context, assumption: Assumption) -> list[Result]:
     for name, first in list(state.items())[:1]:
         state[name] = first = S._names.get(first, first) if isinstance(first, str) else first
         state["subject"] = first if isinstance(first, Term) else None
-        if assumption.about not in (None, getattr(first, "sort", None)):
+        if assumption.about not in ("", getattr(first, "sort", None)):
             kind, wanted = type(assumption).__name__, describe(assumption.about)
             raise InputError(f"{kind} is assumed of a declared {wanted}, and {first} is not one")
     with _in(assumption, "hypotheses"):
