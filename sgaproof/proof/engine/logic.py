@@ -70,7 +70,8 @@ def alike(a: Term, b: Term) -> bool:
 
 
 def occurrences(pattern: Term, *terms: Term) -> list[Term]:
-    return [t for t in subterms(*terms) if t.op == pattern.op and not t.loose and alike(t, pattern)]
+    parts = subterms(*(term for term in terms if pattern.variables <= term.variables))
+    return [t for t in parts if t.op == pattern.op and not t.loose and alike(t, pattern)]
 
 
 def at(term: Term, index: Term, value: Like) -> Term:

@@ -10,6 +10,7 @@ from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine.logic import follows
 from sgaproof.proof.steps import split
 from sgaproof.theories.declaring import listed, parts_of
+from sgaproof.theories.functions.exponentials import power_monotone
 from sgaproof.theories.sequences import limits
 from sgaproof.theories.sequences.limits import near, on_sequences, over_time
 
@@ -139,7 +140,10 @@ def chung(
     limsup_k k*u(k) <= 4/(3 - 1)
     """
     law = cited_limits.chung(over_time(S, u), S[c], S[offset], S[d], S[p])
-    return split(S, apply_eventually(S, law, using, since))
+    k, order, facts = S.index, S[p] + 1, listed(using)
+    if S[p].op != "number":  # the search is slow to see that the divisor does not vanish
+        facts.append(S.close(power_monotone(S.case(k >= 1), k, order, k, order)))
+    return split(S, apply_eventually(S, law, facts, since))
 
 
 @on_sequences("u a", "u(n) >= 0", "a(n) >= 0")
