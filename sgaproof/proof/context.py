@@ -27,6 +27,7 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.forms import for_every_index, on_parameters
 from sgaproof.proof.reading.formulas import read
+from sgaproof.proof.reading.recognition import note_stated
 from sgaproof.proof.result import Result, Using
 from sgaproof.proof.state import Book, State, Text
 
@@ -556,6 +557,7 @@ class Context(State):
         if result.label and self._book.labelled.setdefault(result.label, result) is not result:
             raise InputError(f"the label {result.label} is used twice")
         self._book.steps.append(result)
+        note_stated(self, result)
         if (reader := READER.get()) and (result.label or result._reason == ADMITTED):
             reader(result)
         return result

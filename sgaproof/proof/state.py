@@ -45,6 +45,7 @@ class Book(Generic[Step]):
     citations: dict[Term, str] = field(default_factory=dict)  # hypotheses that a source numbers
     # Each hypothesis that is an update, with its sequence and the next value.
     updates: dict[Term, tuple[Term, Term]] = field(default_factory=dict)
+    stated: dict[object, list[Term]] = field(default_factory=dict)  # see reading/recognition.py
 
     def rival_updates(self) -> list[Term]:
         """The updates of each sequence that follows another in some other branch."""
@@ -54,7 +55,8 @@ class Book(Generic[Step]):
     def copy(self, hypotheses: Collection[Term]) -> Book[Step]:
         """A book of its own for the branch that has these hypotheses."""
         updates = {h: update for h, update in self.updates.items() if h in hypotheses}
-        return Book([*self.steps], {**self.labelled}, [*self.examples], self.citations, updates)
+        own = [*self.steps], {**self.labelled}, [*self.examples]
+        return Book(*own, self.citations, updates, {k: [*xs] for k, xs in self.stated.items()})
 
 
 class Assumed(Protocol):

@@ -10,7 +10,7 @@ from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import BLOCK, FORMULA, INT
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.language import to_latex, to_text
-from sgaproof.proof.state import TWO_SIDED, State
+from sgaproof.proof.state import TWO_SIDED, Record, State
 from sgaproof.semantics.coordinates import conjuncts
 
 
@@ -21,22 +21,31 @@ def as_stated(S: State, term: Term) -> Term:
     """
     if not term.args:
         return term
-    alike = [x for x in _stated(S) if x.variables == term.variables and x.sort == term.sort]
+    stated = [*reversed(S._book.stated.get(_letters(term), [])), *S._scope.declared]
+    alike = [x for x in stated if x.variables == term.variables and x.sort == term.sort]
     if term in alike:
         return term
     twins = (x for x in alike if _unbracketed(x) & _unbracketed(term))
     return next((x for x in twins if _meaning(x) == _meaning(term)), term)
 
 
-def _stated(S: State) -> Iterator[Term]:
-    """The results with their sides and values, the latest first, and then the hypotheses."""
-    for step in reversed(S._book.steps):
-        names_something = step._kind == "definition" or step._value is not None
-        statement = _in_values(S, step.statement) if names_something else step.statement
-        yield statement
-        yield from statement.args if statement.op in TWO_SIDED else ()
-        yield from () if step._value is None else (step._value,)
-    yield from S._scope.declared
+def note_stated(S: State, step: Record) -> None:
+    """Keep the statement of a new result, with its sides and its value, to be recognised."""
+    names_something = step._kind == "definition" or step._value is not None
+    statement = _in_values(S, step.statement) if names_something else step.statement
+    sides = statement.args if statement.op in TWO_SIDED else ()
+    for term in (step._value, *reversed(sides), statement):
+        if term is not None and term.args:
+            S._book.stated.setdefault(_letters(term), []).append(term)
+
+
+@lru_cache(maxsize=1 << 14)
+def _letters(term: Term) -> frozenset[Term | int]:
+    """The symbols and the larger numbers in a term, outside indices. Printing keeps them all."""
+    if term.op == "number":
+        return frozenset(n for n in abs(term.data).as_integer_ratio() if n > 1)
+    parts = [x for x in term.args if x.sort != INT or term.op not in ("call", "sum")]
+    return frozenset[Term | int]([term] * (term.op == "var")).union(*map(_letters, parts))
 
 
 def _meaning(term: Term) -> object:
