@@ -25,6 +25,7 @@ f, g = variables("f g", (REAL, REAL))
 J = variable("J", COST)
 
 # Random variables
+j = variable("j", INT, random=True)
 r, s, t = variables("r s t", REAL, random=True)
 x, y, z = variables("x y z", VECTOR, random=True)
 A, B = variables("A B", OPERATOR, random=True)

@@ -1,7 +1,7 @@
 """Families over a symbolic n, and a member that is drawn at random."""
 
 import pytest
-from kernel.symbols import G, U, k, m, n, s, u, zero
+from kernel.symbols import G, U, j, k, m, n, s, u, zero
 
 import sgaproof as sga
 from sgaproof.errors import InputError, Rejected
@@ -20,8 +20,6 @@ from sgaproof.kernel.syntax import (
     total,
 )
 from sgaproof.kernel.terms import variable
-
-j = variable("j", INT, random=True)
 
 
 def test_an_integer_may_be_random():

@@ -1,7 +1,7 @@
 """Each rule of logic: what it concludes, on which hypotheses, and what it refuses."""
 
 import pytest
-from kernel.symbols import G, U, a, b, c, k, m, n, one, s, t, u, zero
+from kernel.symbols import G, U, a, b, c, j, k, m, n, one, s, t, u, zero
 
 from sgaproof.errors import Rejected
 from sgaproof.kernel import rules as r
@@ -84,6 +84,8 @@ REFUSED = [
     (r.pathwise, [for_any(a, a < t), a, s], "one outcome at a time"),
     (r.induct, [X, a, zero, assume(X), assume(X)], "over the integers"),
     (r.induct, [X, k, a, assume(X), assume(X)], "over the integers"),
+    (r.induct, [X, j, zero, assume(X), assume(X)], "not random"),
+    (r.induct, [X, k, j, assume(X), assume(X)], "not random"),
     (r.induct, [X, one, zero, assume(X), assume(X)], "not a variable"),
     (r.induct, [X, k, k, assume(X), assume(X)], "not arbitrary"),
     (r.induct, [u(k) < b, k, m, under(assume(BASE), u(k) < b), step], "not arbitrary"),

@@ -6,7 +6,7 @@ from itertools import count, pairwise
 from unittest.mock import patch
 
 import pytest
-from kernel.symbols import G, H, J, P, Q, U, a, b, bound, c, f, k, m, p, q, s, t, u, x
+from kernel.symbols import G, H, J, P, Q, U, a, b, bound, c, f, j, k, m, p, q, s, t, u, x
 
 from sgaproof.errors import InputError, LimitError, Rejected
 from sgaproof.kernel import terms
@@ -245,6 +245,12 @@ def test_a_random_value_stays_out_of_a_constant_place():
     assert deep(a) is total(lambda i: E(a * U(i)), 0, m)
     assert function(REAL, lambda e: e + total(lambda i: E(U(i)), 0, m))(s).args[0] is s
     assert open_binder(exists(REAL, lambda e: E(e) < 0, random=True), s) is (E(s) < 0)
+
+
+def test_a_quantifier_over_the_integers_takes_a_random_one_outcome_by_outcome():
+    assert open_binder(forall(INT, lambda i: U(i) < 0), j) is (U(j) < 0)
+    with pytest.raises(Rejected):
+        open_binder(forall(INT, lambda i: E(U(i)) < 0), j)
 
 
 def test_a_random_function_of_a_continuous_argument_is_pointwise():
