@@ -5,6 +5,8 @@ import pytest
 import sgaproof as sga
 from sgaproof.kernel.normal import same
 
+pytestmark = pytest.mark.long
+
 
 def only(S, goal, right, wrong, using=()):
     """The goal is proved, and is not once a piece of it is changed."""

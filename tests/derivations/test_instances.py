@@ -10,6 +10,8 @@ import sgaproof as sga
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.search.results import instance_of
 
+pytestmark = pytest.mark.long
+
 FOLDER = Path(__file__).parents[2] / "derivations"
 PROOFS = [
     *("switching_sgd", "loopless_svrg", "minibatch_sgd", "heavy_ball"),
@@ -165,7 +167,6 @@ def test_leaky_lms_has_more_noise_than_plain_lms():
         ("leaky_lms", "== 8*c*norm(b)**2 + 4*", "== 4*"),
     ],
 )
-@pytest.mark.long
 def test_a_wrong_step_comes_with_an_instance_that_refutes_it(name, before, after):
     with pytest.raises(sga.ProofError) as failure:
         setting(source(name).replace(before, after))

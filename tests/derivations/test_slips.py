@@ -4,6 +4,8 @@ import pytest
 
 import sgaproof as sga
 
+pytestmark = pytest.mark.long
+
 UPDATE = "x(k) - gamma*g(k, x(k))"
 STEP = "E[r(k + 1) | past] <= (1 - gamma*mu)*r(k) + gamma**2*sigma**2"
 

@@ -11,6 +11,8 @@ from sgaproof.instances.search.refutations import refutation
 from sgaproof.instances.search.results import instance_of, why_none
 from sgaproof.kernel import rules
 
+pytestmark = pytest.mark.long
+
 USUAL = "0 < mu <= L", "0 < gamma <= 1/L"
 Z = 'S.process("z")\nS.assume("z(k) == x(k) - gamma*g(k, x(k))")'
 

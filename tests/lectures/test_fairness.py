@@ -13,6 +13,8 @@ from sgaproof.report import latex, sources
 from sgaproof.report.cards import Card
 from sgaproof.report.summary import Report
 
+pytestmark = pytest.mark.long
+
 ACCUSING = re.compile(r"(?i:correct|errat|counterexample|wrong|fault|misprint)|false")
 REMARKS = [e for e in errata() if e.status == "remark"]
 LABELS = [label for part in sections() for label in part.labels]
