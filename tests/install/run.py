@@ -31,7 +31,7 @@ USES = [
 SHARE = [
     *("README.md", "docs/testing.md", "tests/cli/test_claim_commands.py"),
     *("tests/language/test_sympy.py", "tests/search/test_certify.py"),
-    "tests/numeric/test_generators.py",
+    "tests/numeric/engine/test_generators.py",
 ]
 
 
