@@ -301,7 +301,7 @@ def open_binder(binder: Term, value: Term) -> Term:
     if not fits(value.sort, sort):
         raise InputError(f"expected {describe(sort)}, got {describe(value.sort)}: {value}")
     # Outcome by outcome, a function takes any value, and so does a quantifier over the integers.
-    by_outcome = binder.op == "lambda" or pointwise(binder.op, binder.data)
+    by_outcome = pointwise(binder.op, binder.data)
     if value.random and not random and (not by_outcome or (0, sort, False) in body.pinned):
         raise Rejected(f"{value} is random, and cannot stand for a constant in {binder}")
     return _shift(body, -1, value)

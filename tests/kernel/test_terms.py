@@ -249,6 +249,8 @@ def test_a_random_value_stays_out_of_a_constant_place():
 
 def test_a_quantifier_over_the_integers_takes_a_random_one_outcome_by_outcome():
     assert open_binder(forall(INT, lambda i: U(i) < 0), j) is (U(j) < 0)
+    pairs = forall(INT, lambda i: forall(INT, lambda m: U(i) < U(m)))
+    assert open_binder(pairs, j) is forall(INT, lambda m: U(j) < U(m))
     with pytest.raises(Rejected):
         open_binder(forall(INT, lambda i: E(U(i)) < 0), j)
 
