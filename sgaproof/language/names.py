@@ -1,15 +1,11 @@
 r"""How names are spelled: `w_tilde_k_plus_1` is the one name of LaTeX's `\tilde{w}_{k+1}`."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 
+from sgaproof.language.characters import LETTERS, escape_latex
 from sgaproof.semantics.operations import OPERATIONS
 
-# Letters that LaTeX has a command for, by their Unicode character.
-_WORDS = {c: unicodedata.name(c).split()[-1] for c in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"}
-LETTERS = {c: word.title() if c.isupper() else word.lower() for c, word in _WORDS.items()}
-LETTERS |= {"λ": "lambda", "Λ": "Lambda", "ℓ": "ell", "ϖ": "varpi"}
 LETTER_NAMES = frozenset(LETTERS.values())
 ACCENTS = {word: "\\" + word for word in ("tilde", "hat", "bar", "check")} | {"cal": r"\mathcal"}
 MARKS = {"star": r"\star", "prime": r"\prime"}
@@ -28,37 +24,6 @@ UNKNOWN_FUNCTIONS = frozenset(
 ).difference(FUNCTIONS)
 # Before a bracket these are taken for functions, space or no space, unless they also stand alone.
 FUNCTION_LETTERS = frozenset({*"fghoFGHJPQVW", "phi", "Phi", "psi", "Psi", "ell", "Theta", "Omega"})
-
-
-_ESCAPES = {
-    **{c: "\\" + c for c in "#$%&_{}"},
-    **{c: rf"\ensuremath{{\{word}}}" for c, word in LETTERS.items()},
-    **{c: rf"\ensuremath{{{c}}}" for c in "<>|"},
-    **{"≤": r"\ensuremath{\le}", "≥": r"\ensuremath{\ge}", "≠": r"\ensuremath{\ne}"},
-    **{"‖": r"\ensuremath{\|}", "²": r"\ensuremath{^2}", "−": "-", "–": "--", "—": "---"},
-    **{"‘": "`", "’": "'", "“": "``", "”": "''", "ß": r"\ss{}", "ø": r"\o{}", "ł": r"\l{}"},
-    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
-    **{"[": "{[}", "]": "{]}", "\n": " ", "\t": " ", "Ł": r"\L{}", "Ø": r"\O{}"},
-}
-_DIACRITICS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030c\u0327", "`'^~\"vc", strict=True))
-
-
-def escape_latex(text: str) -> str:
-    r"""Text as ASCII that pdflatex sets literally; a character it lacks shows as its code point.
-
-    >>> print(escape_latex("50% of a_1"))
-    50\% of a\_1
-    """
-
-    def escape(character: str) -> str:
-        if character in _ESCAPES or " " <= character <= "~":
-            return _ESCAPES.get(character, character)
-        letter, *marks = list(unicodedata.normalize("NFD", character))
-        if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _DIACRITICS:
-            return f"\\{_DIACRITICS[marks[0]]}{{{letter}}}"
-        return f"(U+{ord(character):04X})"
-
-    return "".join(map(escape, unicodedata.normalize("NFC", text)))
 
 
 def name_to_latex(name: str) -> str:

@@ -15,6 +15,7 @@ from sgaproof.kernel.signature import BINDERS, FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.language import names
 from sgaproof.language import notation as forms
+from sgaproof.language.characters import escape_latex
 from sgaproof.language.line_breaking import latex_width
 from sgaproof.language.notation import FORMS, RELATIONS, UNCONDITIONAL
 from sgaproof.language.simplify import tidy
@@ -125,9 +126,7 @@ class _Printer:
         plain = term.op in UNCONDITIONAL and term.args[-1].op == "trivial"
         form = (UNCONDITIONAL if plain else FORMS).get(term.op)
         if form is None:
-            form = Form(
-                f"{term.op}(#*)", rf"\operatorname{{{names.escape_latex(term.op)}}}#l(#*#r)"
-            )
+            form = Form(f"{term.op}(#*)", rf"\operatorname{{{escape_latex(term.op)}}}#l(#*#r)")
         if plain and term.op == "expect" and self.latex:
             inside = term.args[0].args[0] if term.args[0].op == "pow" else term.args[0]
             if inside.op in ("norm", "opnorm", "abs"):

@@ -8,10 +8,11 @@ from fractions import Fraction
 
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.terms import Term
+from sgaproof.language.characters import LETTERS
 from sgaproof.language.lexer import spellings
 from sgaproof.language.lexer.own_notation import OwnNotation
 from sgaproof.language.lexer.spellings import BOLD, COMBINING, DECORATIONS, SPELLINGS, STAR, WORDS
-from sgaproof.language.names import FUNCTIONS, LETTER_NAMES, LETTERS, SIGNS
+from sgaproof.language.names import FUNCTIONS, LETTER_NAMES, SIGNS
 from sgaproof.language.notation import is_sequence
 from sgaproof.language.tokens import NO_WORDS, ReadError, Token, ambiguous, quoted
 

@@ -5,14 +5,14 @@ from importlib.resources import files
 from itertools import groupby
 
 from sgaproof.language import to_latex
+from sgaproof.language.displays import COLUMN, PAGE, Row, display
+from sgaproof.language.prose import escaped, heading, prose, sentence
 from sgaproof.proof.statements.naming import Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.report import formulas, sources
 from sgaproof.report.errata import Fault, faults, grouped
-from sgaproof.report.latex.displays import COLUMN, PAGE, Row, display
 from sgaproof.report.latex.entries import Writer
 from sgaproof.report.latex.macros import HEADER
-from sgaproof.report.latex.prose import escaped, heading, prose, sentence
 from sgaproof.report.records import Record, distinct
 from sgaproof.report.summary import tally
 

@@ -5,6 +5,8 @@ from itertools import groupby
 
 from sgaproof.kernel.terms import Term
 from sgaproof.language import latex_width, to_latex
+from sgaproof.language.displays import Row, display, inline
+from sgaproof.language.prose import escaped, prose, sentence
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.forms import at_index
 from sgaproof.proof.result import Result
@@ -13,8 +15,6 @@ from sgaproof.proof.statements.conditions import model_of
 from sgaproof.proof.statements.naming import Naming, Style
 from sgaproof.proof.statements.statement import ASSUMED, MARGIN, Statement, packed
 from sgaproof.report import formulas, sources
-from sgaproof.report.latex.displays import Row, display, inline
-from sgaproof.report.latex.prose import escaped, prose, sentence
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
 from sgaproof.semantics.coordinates import conjuncts

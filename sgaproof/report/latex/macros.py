@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
+from sgaproof.language.displays import COLUMN
 from sgaproof.proof.result import Result
 from sgaproof.proof.statements.naming import LATEX, Naming
 from sgaproof.proof.statements.statement import Statement, in_rows
-from sgaproof.report.latex.displays import COLUMN
 from sgaproof.report.records import Record, distinct
 
 DIGITS = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]

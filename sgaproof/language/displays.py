@@ -23,6 +23,8 @@ class Row(NamedTuple):
 def display(rows: Sequence[Row], width: float) -> str:
     """One formula, or a chain aligned at its relations, within `width` ems."""
     first, *rest = rows
+    if not rest and not first.note and latex_width(first.latex) <= width:
+        return f"\\[ {first.latex} \\]"
     left, right = _sides(first.latex)
     if not right or (not rest and latex_width(first.latex) <= width):
         start, *more = latex_lines(first.latex, width - 2)
