@@ -18,7 +18,7 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
-from sgaproof.theories.functions import convex, costs, derivatives, exponentials, smooth
+from sgaproof.theories.functions import convex, costs, curvature, derivatives, exponentials, smooth
 from sgaproof.theories.operators import fields, projections, spectra
 from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
 from sgaproof.theories.sequences import averaging, limits, recursions
@@ -57,6 +57,9 @@ class Setting(Context):
     def _offers(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
         yield exponentials.signs(self._within(scope), goal, using)
         yield from super()._offers(scope, goal, using)
+
+    def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
+        return list(curvature.moments(self._within(scope), call, field))
 
     def _instance_of(self, result: Result, /) -> Instance | None:
         from sgaproof.instances.search.results import instance_of

@@ -8,12 +8,15 @@ from itertools import combinations, permutations, product
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.builders import COST, dot, grad, norm
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.errors import ProofError
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import U, V, at_points, declared, for_pairs, needs
-from sgaproof.theories.functions.smooth import Smooth, tangent
+from sgaproof.theories.functions.curvature import BELOW, Curvature, tangent
+from sgaproof.theories.functions.smooth import Smooth, smooth_cost, step_constant
 from sgaproof.theories.samples import BOWL, CONE, HUBER, SHIFTED_BOWL
 
 
@@ -60,16 +63,37 @@ class Convex(Assumption):
         return {self.f: [BOWL, SHIFTED_BOWL, HUBER, CONE]}
 
 
+class _ByCurvature(Convex):
+    """The bound by a tangent, where it is a theorem on the Hessian. Here mu may be negative."""
+
+    def __init__(self, curvature: Curvature) -> None:
+        self.f, self.mu, self.curvature = curvature.f, curvature.low, curvature
+
+    def at(self, S: Context, *points: Term) -> Theorem:
+        return self.curvature.parabola(S, BELOW, *points)
+
+
+def convex_cost(S: Context, f: Term, weakly: bool = False) -> Convex:
+    """The convexity of a cost: as it was declared, or else from the bounds on its Hessian."""
+    if Convex.find(S, f) or not (curvature := Curvature.of(S, f)):
+        return declared(S, Convex, f)
+    if not weakly and not S._scope.attempt(0 <= curvature.low, effort=2):
+        hint = f"{f} is known to be convex only if the lower bound on its Hessian is not negative"
+        raise ProofError(0 <= curvature.low, hint=hint)
+    return _ByCurvature(curvature)
+
+
 def convexity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
     """Prove `f(x) >= f(y) + dot(grad f(y), x - y) + mu/2 |x - y|^2`, where mu may be 0.
 
-    Here `f` is a convex cost or sampled cost, and `x` and `y` are any points.
+    Here `f` is a convex cost or sampled cost, and `x` and `y` are any points. If only its Hessian
+    is bounded, mu is the lower bound, of whatever sign.
 
     >>> S = sga.Setting()
     >>> S.convexity(S.cost("f", convex=True), S.vector("a"), S.vector("b"))
     proved: f(b) + dot(grad(f)(b), a - b) <= f(a)
     """
-    return S._record(declared(S, Convex, f).at(S, S[x], S[y]), "convexity", label)
+    return S._record(convex_cost(S, f, weakly=True).at(S, S[x], S[y]), "convexity", label)
 
 
 def cocoercivity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
@@ -82,8 +106,8 @@ def cocoercivity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Resu
     proved: norm(grad(f)(a) - grad(f)(b))**2 <= 2*L*(f(a) - f(b) - dot(grad(f)(b), a - b)),
       if L > 0
     """
-    smooth, convex = declared(S, Smooth, f), declared(S, Convex, f)
-    f, L = smooth.f, S[smooth.L]
+    smooth, convex = smooth_cost(S, f), convex_cost(S, f)
+    f, L = smooth.f, step_constant(S, smooth)
     change = grad(f)(U) - grad(f)(V)
     claim = norm(change) ** 2 <= 2 * L * (f(U) - f(V) - dot(grad(f)(V), U - V))
     facts = [smooth.at(S, U - change / L, U), convex.at(S, U - change / L, V)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations, permutations
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import cited, rules, syntax
@@ -11,12 +12,13 @@ from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import dot, eq, grad, hessian, norm, spectrum
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.assumptions import Assumption, Samples
+from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import U, at_points, declared, everywhere
-from sgaproof.theories.functions.convex import Convex
-from sgaproof.theories.functions.smooth import Smooth
+from sgaproof.theories.functions.convex import Convex, convex_cost
+from sgaproof.theories.functions.curvature import Curvature
+from sgaproof.theories.functions.smooth import Smooth, smooth_cost, step_constant
 from sgaproof.theories.operators.projections import Projection
 from sgaproof.theories.samples import BOWL, SHIFTED_BOWL
 
@@ -90,8 +92,9 @@ class MinimiserOverSet(_LeastPoint):
 
     def consequences(self, S: Context) -> Iterator[Theorem]:
         """The variational inequality. Its proof: a projected gradient step stays at the point."""
-        if not (smooth := Smooth.find(S, self.f)):
+        if not (Smooth.find(S, self.f) or _has_positive_curvature(S, self.f)):
             return
+        smooth = smooth_cost(S, self.f)
         P, best, slope = self.P, self.point, grad(self.f)(self.point)
         obtuse, moved = declared(S, Projection, P), best - slope / S[smooth.L]
         descent = [smooth.at(S, P(moved), best), obtuse.at(S, moved, best)]
@@ -99,6 +102,12 @@ class MinimiserOverSet(_LeastPoint):
         uphill = S._scope.show(0 <= dot(slope, P(U) - best), [stays, obtuse.at(S, moved, U)])
         nearer = S._scope.show(dot(U - P(U), best - P(U)) <= 0, [obtuse.at(S, U, best)])
         yield from (rules.generalize(fact, U) for fact in (uphill, nearer))
+
+
+def _has_positive_curvature(S: Context, f: Term) -> bool:
+    """Whether the Hessian of a cost has an upper bound that is known to be positive."""
+    curvature = Curvature.of(S, f)
+    return curvature is not None and S._scope.attempt(curvature.high > 0) is not None
 
 
 def gradient_bound(S: Context, f: Term, x: Text, label: str = "") -> Result:
@@ -109,15 +118,18 @@ def gradient_bound(S: Context, f: Term, x: Text, label: str = "") -> Result:
     proved: norm(grad(f)(a))**2 <= 2*L*(f(a) - f(x_star)), if L > 0
     """
     best = declared(S, Minimiser, f, "with a `minimiser` in the whole space").point
-    smooth = declared(S, Smooth, f)
-    claim = norm(grad(f)(U)) ** 2 <= 2 * S[smooth.L] * (f(U) - f(best))
-    shown = at_points(S, claim, [smooth.at(S, U - grad(f)(U) / S[smooth.L], U)], x, x)
+    L = step_constant(S, smooth := smooth_cost(S, f))
+    claim = norm(grad(f)(U)) ** 2 <= 2 * L * (f(U) - f(best))
+    shown = at_points(S, claim, [smooth.at(S, U - grad(f)(U) / L, U)], x, x)
     return S._record(shown, "a gradient step cannot pass the minimum", label)
 
 
 @dataclass(eq=False)
 class HessianBounds(Assumption):
-    """A twice differentiable cost with `low I <= hessian(f)(x) <= high I` at every x."""
+    """A twice differentiable cost with `low I <= hessian(f)(x) <= high I` at every x.
+
+    It lies between the two parabolas of these curvatures that touch it at any point.
+    """
 
     f: Term
     low: Text
@@ -128,6 +140,19 @@ class HessianBounds(Assumption):
     def hypotheses(self, S: Context) -> Iterator[Term]:
         yield syntax.twice_differentiable(self.f)
         yield everywhere(lambda x: spectrum(hessian(self.f)(x), S[self.low], S[self.high]))
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Fact]:
+        """The sector bound between gradients and, if the step has values of f, the parabolas."""
+        f, curvature = self.f, Curvature(self.f, S[self.low], S[self.high])
+        for x, y in combinations(points.of(grad(f)), 2):
+            yield from curvature.sector(S, x, y)
+            yield curvature.lipschitz(S, x, y)
+        if any(f(x) in points.calls for x in points.every):
+            smooth, convex = smooth_cost(S, f), convex_cost(S, f, weakly=True)
+            yield from smooth.inequalities(S, points)
+            yield from (convex.at(S, x, y) for x, y in permutations(points.known, 2))
+            if Minimiser.find(S, f) and _has_positive_curvature(S, f):
+                yield from (gradient_bound(S, f, x) for x in points.iterates)
 
     def samples(self, S: Context) -> Samples:
         return {self.f: [BOWL, SHIFTED_BOWL]}
@@ -156,7 +181,8 @@ def cost(
             an L-Lipschitz gradient.
         convex: Whether `f(x)` is at least its tangent at y.
         strongly_convex: mu, if `f(x)` is at least `mu/2 |x - y|^2` above that tangent.
-        hessian: Two bounds on the spectrum of the Hessian; f is then twice differentiable.
+        hessian: Two bounds on the spectrum of the Hessian, of any signs; f is then twice
+            differentiable. Its smoothness and convexity are proved from them.
         minimiser: The name of a new vector at which f is least. In the whole space, it follows
             that the gradient vanishes there.
         at_least: A lower bound on the values.

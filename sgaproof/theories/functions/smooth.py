@@ -9,19 +9,16 @@ from itertools import product
 from sgaproof.kernel import axioms
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.language.builders import COST, FIELD, TRIVIAL, VECTOR, dot, finite, grad, norm
+from sgaproof.language.builders import COST, FIELD, TRIVIAL, VECTOR, finite, grad, norm
 from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.errors import ProofError
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import MAP, ORIGIN, U, V, at_points, declared, for_pairs, needs
+from sgaproof.theories.functions.curvature import ABOVE, Curvature, tangent
 from sgaproof.theories.operators.fields import Lipschitz, linear_growth
 from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL, WELL
-
-
-def tangent(f: Term, x: Term, y: Term) -> Term:
-    """The tangent of f at y, taken at x."""
-    return f(y) + dot(grad(f)(y), x - y)
 
 
 @dataclass(eq=False)
@@ -66,22 +63,48 @@ class Smooth(Assumption):
         return {self.f: [BOWL, SHIFTED_BOWL, HUBER, WELL]}
 
 
+class _ByCurvature(Smooth):
+    """The descent lemma, where it is a theorem on the Hessian and no hypothesis."""
+
+    def __init__(self, curvature: Curvature) -> None:
+        self.f, self.L, self.curvature = curvature.f, curvature.high, curvature
+
+    def at(self, S: Context, *points: Term) -> Theorem:
+        return self.curvature.parabola(S, ABOVE, *points)
+
+
+def smooth_cost(S: Context, f: Term) -> Smooth:
+    """The smoothness of a cost: as it was declared, or else from the bounds on its Hessian."""
+    if not Smooth.find(S, f) and (curvature := Curvature.of(S, f)):
+        return _ByCurvature(curvature)
+    return declared(S, Smooth, f)
+
+
+def step_constant(S: Context, smooth: Smooth) -> Term:
+    """Its L, for a proof that takes a gradient step of 1/L."""
+    if not S._scope.attempt((L := S[smooth.L]) > 0, effort=2):
+        raise ProofError(L > 0, hint=f"this needs a positive bound on the Hessian of {smooth.f}")
+    return L
+
+
 def smoothness(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
     """Prove the descent lemma `f(x) <= f(y) + dot(grad f(y), x - y) + L/2 |x - y|^2`.
 
-    Here `f` is a smooth cost or sampled cost, and `x` and `y` are any points.
+    Here `f` is a smooth cost or sampled cost, and `x` and `y` are any points. If only its Hessian
+    is bounded, L is the upper bound.
 
     >>> S = sga.Setting("L > 0")
     >>> S.smoothness(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
     proved: f(a) <= f(b) + dot(grad(f)(b), a - b) + L/2*norm(a - b)**2
     """
-    return S._record(declared(S, Smooth, f).at(S, S[x], S[y]), "smoothness", label)
+    return S._record(smooth_cost(S, f).at(S, S[x], S[y]), "smoothness", label)
 
 
 def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
     """Prove `|grad f(x) - grad f(y)|^2 <= L^2 |x - y|^2`, at any points `x` and `y`.
 
     Here `f` is a smooth cost or sampled cost, or a Lipschitz vector field in place of the gradient.
+    If only the Hessian is bounded, by low and high, L is the larger of high and -low.
 
     >>> S = sga.Setting("L > 0")
     >>> S.lipschitz(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
@@ -90,7 +113,9 @@ def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
     if f.sort == MAP:
         field = declared(S, Lipschitz, f, "to be Lipschitz")
         return S._record(field.at(S, S[x], S[y]), "Lipschitz continuity", label)
-    smooth = declared(S, Smooth, f)
+    smooth = smooth_cost(S, f)
+    if isinstance(smooth, _ByCurvature):
+        return S._record(smooth.curvature.lipschitz(S, S[x], S[y]), "bounds on the Hessian", label)
     L, change, facts = S[smooth.L], grad(smooth.f)(U) - grad(smooth.f)(V), []
     for p, q, z in ((U, V, (U + V - change / L) / 2), (V, U, (U + V + change / L) / 2)):
         facts += [smooth.at(S, z, p), S._scope.instantiate(smooth.assumed[1].proof, [z, q])]

@@ -26,8 +26,8 @@ from sgaproof.proof.engine.certificates import ARITHMETIC, by_certificate
 from sgaproof.proof.engine.expansion import Expansion, scaled
 from sgaproof.proof.engine.logic import at, conjuncts, occurrences, rewrite
 from sgaproof.proof.errors import needed_as
-from sgaproof.theories.declaring import ORIGIN, declared
-from sgaproof.theories.functions.convex import Convex
+from sgaproof.theories.declaring import ORIGIN
+from sgaproof.theories.functions.convex import convex_cost
 from sgaproof.theories.sequences import limits
 from sgaproof.theories.sequences.averaging import summands
 
@@ -156,7 +156,7 @@ def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str
     tangents = k * value(point) + dot(grad(f)(point), total(x, 0, k) - k * point)
 
     # The tangents at any one point add up to at most the sum of the values. Take the average.
-    convex = declared(S, Convex, f)
+    convex = convex_cost(S, f)
     claim, mean_value = tangents <= total(values, 0, k), total(values, 0, n) / n
     prove = partial(_means_whole, also=[convex.at(S, x(k), point)])
     above = by_induction(S, claim, S[0], n, prove=prove)
