@@ -46,6 +46,9 @@ def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Th
                     moment = rules.modus_ponens(axioms.tower(subject, source, field), order, moment)
                 claims = (finite(replace(subject, {base: part}), field) for part in parts)
                 found += [rules.restate(claim, moment) for claim in claims]
+    if at_vectors := [call for call in calls(term) if call.random and call.args[1].sort == VECTOR]:
+        weight = Knowledge(field, [fact.statement for fact in found]).weight
+        found += [f for c in at_vectors if weight(c) > 1 for f in S.owner._moments(S, c, field)]
     return found
 
 

@@ -33,6 +33,10 @@ class Owner:
         """Groups of further facts, for a goal that has failed without them."""
         return iter(())
 
+    def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
+        """The finite moments of a call that a theory proves only when they are missing."""
+        return ()
+
     def _advice(self, scope: Scope, goal: Term, using: Facts) -> str:
         """The slip that may have made a goal fail, or ""."""
         return ""
