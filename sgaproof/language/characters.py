@@ -19,15 +19,10 @@ _MATHEMATICS = {
     **{c: "\\" + word for c, word in LETTERS.items()},
     **_table("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "A B E Z H I K M N O P T X", r"\mathrm{%s}"),
     **_table("ςϵϑϕϱµ∇∂∞", "varsigma epsilon vartheta phi varrho mu nabla partial infty", r"\%s"),
-    **_table(
-        "≤≥≠≈∼≡⪯⪰∈∉⊂⊆", "le ge ne approx sim equiv preceq succeq in notin subset subseteq", r"\%s"
-    ),
-    **_table(
-        "→←↦⇒⇔±×·÷∘", "to gets mapsto Rightarrow Leftrightarrow pm times cdot div circ", r"\%s"
-    ),
-    **_table(
-        "∑∏∫√∀∃⊤⊥⟨⟩‖∗⋆", "sum prod int surd forall exists top perp langle rangle | ast star", r"\%s"
-    ),
+    **_table("≤≥≠≈∼≡⪯⪰∈∉", "le ge ne approx sim equiv preceq succeq in notin", r"\%s"),
+    **_table("⊂⊆⊤⊥∘∗⋆", "subset subseteq top perp circ ast star", r"\%s"),
+    **_table("→←↦⇒⇔±×·÷", "to gets mapsto Rightarrow Leftrightarrow pm times cdot div", r"\%s"),
+    **_table("∑∏∫√∀∃⟨⟩‖", "sum prod int surd forall exists langle rangle |", r"\%s"),
     **_table("ℝℂℕℤ𝔼ℙ", "R C N Z E P", r"\mathbb{%s}"),
     **_table("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵀ°′", r"0 1 2 3 4 5 6 7 8 9 + - n \top \circ \prime", "{}^{%s}"),
     **_table("₀₁₂₃₄₅₆₇₈₉₊₋ᵢₖₙₜ", "0 1 2 3 4 5 6 7 8 9 + - i k n t", "{}_{%s}"),

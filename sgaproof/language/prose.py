@@ -32,6 +32,7 @@ _OPERATOR = re.compile(rf"( ?)({'|'.join(map(re.escape, [*RELATIONS, *SIGNS, *'*
 _SEPARATOR = re.compile(r"(,) ?| (\|) ")
 _POWER = re.compile(r"\*\*|\^")
 _MARK = re.compile(r"\*(?![\w(\[*])|'(?![a-z])")
+_RAISED = re.compile(r"(\^\{([^{}]|\{[^{}]*\})*\}|')(_\{[^{}]*\})?$")
 _WORD = re.compile(r"\w+(?:['.]\w+)*|.", re.DOTALL)
 # A letter that is English: an article, a pronoun, or the name of a part, as in "Examples B and C".
 _ENGLISH = re.compile(
@@ -101,9 +102,7 @@ class _Speller:
             return None
         whole = self.atom(sign.end() if sign else at)
         while whole:
-            base = (
-                f"{{{whole.latex}}}" if re.search(r"\^\{[^{}]*\}$|'$", whole.latex) else whole.latex
-            )
+            base = f"{{{whole.latex}}}" if _RAISED.search(whole.latex) else whole.latex
             power = _POWER.match(self.text, whole.end)
             if power and (above := self.exponent(power.end())):
                 whole = Part(f"{base}^{{{above.latex}}}", above.end)
@@ -118,8 +117,8 @@ class _Speller:
         return None
 
     def exponent(self, at: int) -> Part | None:
-        if self.text.startswith("-", at) and (number := _NUMBER.match(self.text, at + 1)):
-            return Part("-" + number[0], number.end())
+        if short := re.match(r"-[0-9]+|\*", self.text[at:]):
+            return Part(short[0], at + short.end())
         above = self.atom(at)
         return above._replace(latex=above.latex[1:-1]) if above and self.text[at] == "(" else above
 
@@ -134,9 +133,8 @@ class _Speller:
         if "#1" in form and self.text.startswith(("(", "["), end):
             if arguments := self.group(end, called=True):
                 inside = arguments.latex[1:-1]
-                form = (
-                    form.replace("(#1)^", "#1^") if re.fullmatch(r"\w(_\{\w+\})?", inside) else form
-                )
+                if name == "inverse" and re.fullmatch(r"\w(_\{\w+\})?", inside):
+                    form = "#1^{-1}"
                 if name not in self.notation or "," not in inside:
                     return Part(form.replace("#1", inside), arguments.end)
             latex = latex and name_to_latex(name)
@@ -178,9 +176,8 @@ class _Speller:
 def _joined(left: str, sign: str | None, right: str) -> str:
     if sign in (None, "*", "@"):
         last = re.split(r" [-+=<>] | \\[lg]e ", left)[-1]
-        unclear = (
-            right[0].isdigit() or "/" in re.sub(r"\(.*\)", "", last) or "mathit" in right + last
-        )
+        divided = "/" in re.sub(r"\(.*\)", "", last)
+        unclear = divided or right[0].isdigit() or "mathit" in last + right
         return left + (r" \cdot " if unclear else " ") + right
     return f"{left}/{right}" if sign == "/" else f"{left} {(RELATIONS | SIGNS)[sign]} {right}"
 
