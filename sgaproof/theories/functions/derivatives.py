@@ -23,8 +23,8 @@ from sgaproof.theories.declaring import ORIGIN, conjoined, differentiated
 def differentiate(S: Context, f: Term, using: Using = (), label: str = "") -> Result:
     """Prove the gradient and the Hessian, at every point, of a `function` `f`.
 
-    It is built from quadratics, `exp` and `log`. `using` helps to show that the argument of each
-    logarithm is positive.
+    It is built from quadratics, `exp`, `log` and twice differentiable costs. `using` helps to show
+    that the argument of each logarithm is positive.
 
     >>> S = sga.Setting()
     >>> h, a = S.vector("h"), S.vector("a")
@@ -40,7 +40,7 @@ def differentiate(S: Context, f: Term, using: Using = (), label: str = "") -> Re
 
 
 def _derivatives(S: Context, body: Term, w: Term, x: Term, facts: Sequence[Theorem]) -> Theorem:
-    """Of the function w -> body, at x: its quadratic part first, then each exp or log added."""
+    """Of the function w -> body, at x: its quadratic part first, then each other term added."""
     c, b, A, others = [], [], [], []
     for monomial, weight in normal(body).split(lambda atom: w in atom.variables).items():
         a = to_term(weight)
@@ -53,14 +53,18 @@ def _derivatives(S: Context, body: Term, w: Term, x: Term, facts: Sequence[Theor
                 b.append(a * u)
             case [Term() as u, Term() as v] if w not in (u, v):
                 A.append(a * syntax.outer(u, v))
-            case [None] if monomial[0].op in ("exp", "log"):
+            case [None] if monomial[0].op in ("exp", "log") or _is_call_at(monomial[0], w):
                 others.append((a, monomial[0]))
             case [None] if (M := _matrix(monomial[0], w)) is not None:
                 A.append(a * M)
             case _:
-                raise InputError(f"only quadratics, exp and log are differentiated, not {body}")
+                raise InputError(f"only quadratics, exp, log and costs are differentiated: {body}")
     law = laws.quadratic_rule(add_up(c), add_up(b, VECTOR), add_up(A, OPERATOR), x)
     for a, atom in others:
+        if atom.op == "call":
+            both = laws.sum_rule(a, atom.args[0], differentiated(law.statement), x)
+            law = _put(S._scope.detach(both, [law, *facts]), law)
+            continue
         inner = _derivatives(S, atom.args[0], w, x, facts)
         composed = laws.exp_and_log_rules(differentiated(inner.statement), x)
         *of_exp, of_log = conjuncts(rules.modus_ponens(composed, inner))
@@ -70,6 +74,11 @@ def _derivatives(S: Context, body: Term, w: Term, x: Term, facts: Sequence[Theor
         law = _put(rules.modus_ponens(both, part, law), part, law)
     first, second = (canonical(equation.args[1]) for equation in law.statement.args[1:])
     return rules.restate(laws.derivatives(bind("lambda", w, body), x, first, second), law)
+
+
+def _is_call_at(atom: Term, w: Term) -> bool:
+    """Whether the atom is f(w), with f free of w."""
+    return atom.op == "call" and atom.args[1] is w and w not in atom.args[0].variables
 
 
 def _partner(atom: Term, w: Term) -> Term | None:
