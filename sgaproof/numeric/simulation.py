@@ -85,7 +85,7 @@ def confirm(
     mu = results().default_step() if (by_default := mu is None) else mu
     if labels is not None:
         labels = [labels] if isinstance(labels, str) else labels
-        known = {label: None for one in schedules.schedules(mu) for label in results(one).table()}
+        known = {label: None for one in schedules.schedules(mu) for label in results(one).covers()}
         if not known.keys() & labels:
             those = ", ".join(known)
             raise InputError(f"none of these labels applies here; those that do are {those}")

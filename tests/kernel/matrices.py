@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from sgaproof.kernel.blocks import block_le
+from sgaproof.kernel.syntax import IDENTITY
 from sgaproof.kernel.terms import fresh, open_binder
 
 
@@ -20,6 +22,13 @@ class Values:
     def holds(self, formula):
         if formula.op == "and":
             return all(map(self.holds, formula.args))
+        if formula.op == "or":
+            return any(map(self.holds, formula.args))
+        if formula.op == "implies":
+            return not self.holds(formula.args[0]) or self.holds(formula.args[1])
+        if formula.op == "spectrum":
+            H, low, high = formula.args
+            return self.holds(block_le(low * IDENTITY, H) & block_le(H, high * IDENTITY))
         left, right = map(self, formula.args)
         assert left.shape == right.shape
         gap, slack = right - left, 1e-9 * (1 + abs(left).max() + abs(right).max())
@@ -65,6 +74,8 @@ class Values:
                 return x.T if term.op == "transpose" else x.conj().T
             case "dot" | "outer", [x, y]:
                 return x.T @ y if term.op == "dot" else x @ y.T
+            case "trace", [x]:
+                return np.array([[x.trace()]])
             case "norm" | "opnorm", [x]:
                 return np.array([[np.linalg.norm(x, 2)]])
             case "call", [f, x]:

@@ -9,9 +9,14 @@ from sgaproof.theories.complex import (
     block_eq,
     block_mean,
     blockwise,
+    complex_hessian,
     complex_vector,
+    d_dx,
+    differentiate,
     hermitian_product,
     j,
+    multiplied_out,
+    re_im,
     real_form,
     use_complex_vectors,
     wirtinger,
@@ -39,6 +44,50 @@ def test_the_real_hessian_has_twice_the_bounds():
     S, _ = descent()
     _, bounds = S.split(S.mean_value("J", "v", "v_o"))
     assert str(bounds.statement) == "2*nu*I <= mean_hessian(J, v, v_o) <= 2*delta*I"
+
+
+def test_with_a_symbol_for_the_data_type_the_bounds_are_multiplied_by_it():
+    S = sga.Setting("0 < a <= b")
+    S.assume(ComplexHessian(S.cost("J"), "a", "b", "h"))
+    _, bounds = S.split(S.mean_value("J", S.vector("u"), S.vector("v")))
+    assert str(bounds.statement) == "h*a*I <= mean_hessian(J, u, v) <= h*b*I"
+    assert bounds.status == "proved"
+    with pytest.raises(sga.InputError, match="data type of this setting is h"):
+        use_complex_vectors(S)
+    with pytest.raises(sga.ProofError):  # this needs a second half, which real data lack
+        blockwise(S, block_eq(S.Q @ sga.transpose(S.Q), S.P @ sga.transpose(S.P)))
+
+
+@pytest.mark.parametrize("h", [1, 3, "2*h"])
+def test_the_data_type_is_two_or_a_symbol(h):
+    with pytest.raises(sga.InputError, match="data type"):
+        use_complex_vectors(sga.Setting(), h)
+
+
+def test_only_a_cost_and_its_first_derivatives_are_differentiated():
+    S = sga.Setting()
+    J, v = S.cost("J"), S.vector("v")
+    column = differentiate(d_dx, J(v))
+    varying = block(sga.hessian(J)(v)) @ block(sga.grad(J)(v))
+    for f in (column, sga.transpose(varying), J(v) ** 2, v, complex_hessian(J, v)):
+        with pytest.raises(sga.InputError, match="a cost at a point"):
+            differentiate(d_dx, f)
+
+
+def test_a_cost_that_is_a_formula_has_a_complex_hessian():
+    S = sga.Setting()
+    J, v = S.function("J", "norm(y)**2"), S.vector("v")
+    assert complex_hessian(J, v) is sga.substitute(complex_hessian(f := S.cost("f"), v), {f: J})
+
+
+def test_a_matrix_equals_itself_multiplied_out():
+    S = sga.Setting()
+    w = block(S.vector("x")) / 3 - j @ block(S.vector("y")) / 2
+    for A in (w, sga.transpose(w), w @ sga.transpose(w), sga.transpose(w) @ w, j @ j, j - j):
+        assert blockwise(S, block_eq(A, multiplied_out(A))).status == "proved"
+    assert str(multiplied_out(w)) == "(2*x - j*3*y)/6"
+    with pytest.raises(sga.InputError, match="one complex"):
+        re_im(block([w, w]))
 
 
 def test_coordinates_need_complex_vectors():

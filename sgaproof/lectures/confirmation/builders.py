@@ -103,5 +103,5 @@ def standard_runs(labels: Collection[str] | None = None) -> list[tuple[Model, Sc
     return [
         (model, mu, dict(options))
         for model, mu in runs
-        if labels is None or not set(labels).isdisjoint(numeric.results_of(model, mu).table())
+        if labels is None or not set(labels).isdisjoint(numeric.results_of(model, mu).covers())
     ]

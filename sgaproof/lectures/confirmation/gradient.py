@@ -14,6 +14,9 @@ REAL: Table = {"3.37": [], "3.46": [], "3.47": ["3.37"], "3.39": ["3.37"]}
 REAL |= {"3.76": [], "3.80": [], "3.90": ["3.37", "3.76"]}
 COMPLEX: Table = {"3.141": [], "3.141-unrolled": [], "3.156": ["3.141"], "3.143": ["3.141"]}
 COMPLEX |= {"3.166-recursion": [], "3.166": ["3.141", "3.166-recursion"]}
+# These hold for both data types. For real data they repeat the real ones, so they are not listed.
+EITHER = {label: COMPLEX[label] for label in COMPLEX if label != "3.156"}
+EITHER |= {"3.141-limit": ["3.141"]}
 SHARPER: Table = {
     "sharper-a-step": [],
     "sharper-a": ["sharper-a-step"],
@@ -42,10 +45,14 @@ class GradientLecture(Constants):
         rate = "3.111" if self.model.h == 1 else "3.170"
         return VARYING | {"3.112": [], rate: ["3.100"]} | RATES
 
+    def covers(self) -> Table:
+        rates = {"3.170": ["3.100"]} if isinstance(self.schedule, Harmonic) else {}
+        return self.table() | (rates if callable(self.schedule) else EITHER)
+
     def parameters(self, result: Result) -> dict[str, Any]:
         """A real result applies to the real form of a complex model, whose slopes are halved."""
         values = {name: x * _EASED.get(name, 1) for name, x in self.model.constants.items()}
-        if result.label not in (*COMPLEX, "3.170"):
+        if result.label not in (*COMPLEX, *EITHER, "3.170"):
             values |= {name: values[name] / self.model.h for name in _EASED if name in values}
         return values | ({"tau": self.schedule.tau} if isinstance(self.schedule, Harmonic) else {})
 
@@ -61,7 +68,7 @@ class GradientLecture(Constants):
         slow = label in ("3.111", "3.170") and self.unmet(result(label))
         if slow and not self.unmet(result("3.100")):
             return [self._slow_printed_rate(label)]
-        return self.bounds(result(label), *map(result, self.table()[label]))
+        return self.bounds(result(label), *map(result, self.covers()[label]))
 
     def _regime(self) -> str:
         """Which of the sharper rates applies. A tau within rounding of the threshold is on it."""

@@ -136,7 +136,7 @@ slip(
         r"\mathbb{E} \|\tilde{w}_i\|^2 \leq \left( \frac{\tau^2 \sigma_s^2}{\nu\tau/h - 1}"
         r" \right)^{\frac{1}{i}} + o\left(\frac{1}{i}\right), \quad \nu\tau/h > 1",
     ),
-    paraphrase="The first of the three rates, for complex data.",
+    paraphrase="The first of the three rates, for real or complex data.",
     note="Unless sigma_s is 0 this bound tends to 1: it is true, but gives no rate. (3.111) has the"
     " factor, and so does the order O(1/i) that the lecture draws from (3.170).",
 )

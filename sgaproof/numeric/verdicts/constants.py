@@ -37,11 +37,17 @@ _conditions = lru_cache(maxsize=256)(conditions_of)
 _quantities = lru_cache(maxsize=4096)(quantities)
 
 
-@lru_cache(maxsize=4096)
-def _with_defaults(result: Result, term: Term) -> Term:
+def _with_defaults(result: Result, term: Term, values: Values) -> Term:
+    """A parameter that has no value, such as b, is replaced by its default."""
     for symbol, default in reversed(result._setting._defaults.items()):
-        term = substitute(term, {symbol: default})
+        if symbol in term.variables and symbol not in values and symbol.name not in values:
+            term = _substituted(term, symbol, default)
     return term
+
+
+@lru_cache(maxsize=4096)
+def _substituted(term: Term, symbol: Term, value: Term) -> Term:
+    return substitute(term, {symbol: value})
 
 
 @lru_cache(maxsize=4096)
@@ -71,7 +77,8 @@ def approximate(result: Result, values: Values, term: Term | None = None) -> Any
 
     Unlike `Result.evaluate` it checks no hypothesis, and ignores the `values` that it does not use.
     """
-    term = _with_expanded_divisors(_with_defaults(result, result.term if term is None else term))
+    term = _with_defaults(result, result.term if term is None else term, values)
+    term = _with_expanded_divisors(term)
     point = _point(term, values)
     for part in (part for part, number in point.items() if number is None):
         raise InputError(f"a value is needed for {result.text(part)}")
@@ -80,11 +87,11 @@ def approximate(result: Result, values: Values, term: Term | None = None) -> Any
 
 def _unmet(result: Result, values: Values) -> str:
     """The parameters that have no number, or else the hypothesis that the numbers fail, exactly."""
-    point = _point(_with_defaults(result, result.term), values)
+    point = _point(_with_defaults(result, result.term, values), values)
     if missing := [part.name for part, x in point.items() if x is None and part.op == "var"]:
         return f"a value is needed for {', '.join(missing)}"
     for condition in _conditions(result):
-        formula = _with_defaults(result, condition)
+        formula = _with_defaults(result, condition, values)
         try:
             holds = (evaluation := _exactly(formula, values)) is None or evaluation.holds(formula)
         except Undefined:
@@ -139,7 +146,7 @@ class Constants(Valuation):
         return f"the model does not state {', '.join(missing)}" if missing else ""
 
     def all_bounds(self, labels: Collection[str] | None) -> list[Bound]:
-        wanted = [label for label in self.table() if labels is None or label in labels]
+        wanted = [*self.table()] if labels is None else [x for x in self.covers() if x in labels]
         if wanted and (failed := self.refusal()):
             return [Bound(label, outside=failed) for label in wanted]
         with np.errstate(all="ignore"):
@@ -147,7 +154,7 @@ class Constants(Valuation):
 
     def learning_bounds(self) -> list[Line]:
         """The printed bound on the whole curve of the second moment."""
-        found = self.all_bounds(self.curves)
+        found = self.all_bounds(self.table().keys() & self.curves)
         curves = (bound for bound in found if not bound.model and not bound.outside)
         return [Line("printed", f"bound ({bound.label})", bound.values) for bound in curves]
 
@@ -183,8 +190,8 @@ class Constants(Valuation):
 
     def exact(self, result: Result, mu: float) -> float:
         """A result's formula without cancellation, at a step-size that meets its hypotheses."""
-        term = _with_defaults(result, result.term)
-        evaluation = _exactly(term, self._values(result, 0, mu))
+        term = _with_defaults(result, result.term, values := self._values(result, 0, mu))
+        evaluation = _exactly(term, values)
         assert evaluation is not None
         return value if (value := to_float(evaluation.scalar(term))) < 1e300 else math.inf
 

@@ -114,6 +114,10 @@ class Valuation(Results, ABC):
     def table(self) -> Table:
         """The results that speak of the model under this schedule."""
 
+    def covers(self) -> Table:
+        """The `table`, with the results that are confirmed only if their labels are given."""
+        return self.table()
+
     @abstractmethod
     def all_bounds(self, labels: Collection[str] | None) -> list[Bound]:
         """Those results as bounds; only those with the `labels`, if any are given."""

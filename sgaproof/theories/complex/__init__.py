@@ -7,7 +7,7 @@ take `+`, `-`, `@`, real factors, `sga.transpose` and `sga.E`.
 
 >>> from sgaproof.theories.complex import *
 >>> S = sga.Setting()
->>> use_complex_vectors(S)
+>>> parts = use_complex_vectors(S)
 >>> J, v, new = S.cost("J"), S.vector("v"), S.vector("new")
 >>> descent = complex_vector(v) - S["mu"] * wirtinger(sga.grad(J)(v))
 >>> real_form(S, S.assume(block_eq(complex_vector(new), descent))).statement

@@ -4,10 +4,16 @@ from .coordinates import real_form as real_form
 from .coordinates import scalar_product as scalar_product
 from .coordinates import times_j as times_j
 from .coordinates import use_complex_vectors as use_complex_vectors
-from .coordinates import wirtinger as wirtinger
+from .derivatives import complex_gradient as complex_gradient
+from .derivatives import complex_hessian as complex_hessian
+from .derivatives import d_dx as d_dx
+from .derivatives import d_dy as d_dy
+from .derivatives import differentiate as differentiate
+from .derivatives import wirtinger as wirtinger
+from .derivatives import wirtinger_operators as wirtinger_operators
 from .hessians import ComplexHessian as ComplexHessian
-from .hessians import complex_hessian as complex_hessian
 from .hessians import halved_curvature as halved_curvature
+from .hessians import mixed_partials as mixed_partials
 from .matrices import adjoint as adjoint
 from .matrices import block as block
 from .matrices import block_eq as block_eq
@@ -16,4 +22,6 @@ from .matrices import blockwise as blockwise
 from .matrices import conjugate as conjugate
 from .matrices import define_blocks as define_blocks
 from .matrices import j as j
+from .matrices import multiplied_out as multiplied_out
 from .matrices import name_block as name_block
+from .matrices import re_im as re_im

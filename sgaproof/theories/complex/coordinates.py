@@ -4,22 +4,24 @@ The vectors of a setting are taken to have 2M real coordinates v = col{x, y}. Th
 give the halves x and y, each padded with M zeros, so that v stands for w = P v + j Q v.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.blocks import column, entries, row
-from sgaproof.kernel.signature import OPERATOR, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, ZERO, dot, eq, transpose
+from sgaproof.kernel.signature import OPERATOR, SCALARS, VECTOR
+from sgaproof.kernel.syntax import IDENTITY, ZERO, dot, eq, implies, transpose
 from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite, rewrite_goal
 from sgaproof.theories.complex import matrices
-from sgaproof.theories.complex.matrices import block, block_eq, conjugate, j, name_block, real_parts
+from sgaproof.theories.complex.matrices import block, block_eq, j, name_block, real_parts
 from sgaproof.theories.declaring import conjoined, parts_of
 
 P, Q, I_M = (variable(name, OPERATOR) for name in ("P", "Q", "I_M"))
@@ -29,35 +31,67 @@ HALVES = (
     block_eq(transpose(column(P, Q)) @ column(P, Q), IDENTITY),
     block_eq(column(P, Q) @ transpose(column(P, Q)), I_2M),
 )
-WIRTINGER = (block(P) + j @ block(Q)) / 2  # d/dw* = (d/dx + j d/dy)/2
+COMPLEX = as_term(2)  # the data type h; that of real data is 1
 _X, _Y = (variable(name, VECTOR, random=True) for name in "xy")
 _RE, _IM = (variable(name, random=True) for name in ("re", "im"))
 
 
+@dataclass(eq=False)
+class Parts(Assumption):
+    """The operators `P` and `Q` give the parts of a vector, for the data type `h`."""
+
+    P: Term
+    Q: Term
+    h: Term
+
+    def __post_init__(self) -> None:
+        either = "a vector is real if {h} is 1; if it is 2, " * (self.h is not COMPLEX)
+        self.sentence = either + "a vector stacks the real part of a complex one, which {P} takes,"
+        self.sentence += " on its imaginary part, which {Q} takes"
+
+    def hypotheses(self, S: Context) -> Iterator[Term | Result]:
+        (whole, square), h = HALVES, self.h
+        if h is COMPLEX:
+            yield from HALVES
+            return
+        # Steps do without these cases, which would double each search.
+        real = implies(eq(h, 1), block_eq(row(P, Q), row(IDENTITY, ZERO[OPERATOR])))
+        for formula in (eq(h, 1) | eq(h, 2), whole, real, implies(eq(h, 2), square)):
+            yield S.assume(formula, automatic=False)
+
+    def consequences(self, S: Context) -> Iterator[Result]:
+        if self.h is not COMPLEX:
+            yield S.prove((1 <= self.h) & (self.h <= 2), self.assumed[0])
+
+
 @user_step
-def use_complex_vectors(S: Context) -> None:
+def use_complex_vectors(S: Context, h: Text = 2, label: str = "") -> Result:
     """Assume that vectors are the coordinates of complex ones, whose parts `P` and `Q` give.
+
+    If the data type `h` is a symbol, it is 2 for such vectors, and 1 for real ones, with `P == I`
+    and `Q == 0`. A result then holds for both types.
 
     >>> S = sga.Setting()
     >>> use_complex_vectors(S)
-    >>> hermitian_product(S, S.vector("v"), "v").hypotheses[0]
-    col(P, Q)^T*col(P, Q) == I
+    assumption: col(P, Q)^T*col(P, Q) == I and col(P, Q)*col(P, Q)^T == I_2M
+      where I_2M == col(row(I_M, 0*I), row(0*I, I_M))
     """
-    if HALVES[0] in S._scope.declared:
-        return
+    if (h := S[h]) is not COMPLEX and (h.op != "var" or h.sort not in SCALARS or h.random):
+        raise InputError(f"the data type is 2, or a parameter that may also be 1; got {h}")
+    if parts := Parts.find(S, P):
+        if parts.h is not h:
+            raise InputError(f"the data type of this setting is {parts.h}, and not {h}")
+        return S.bundle(parts.assumed, label)
     for operator in (P, Q, I_M):
         if operator.name in S._names:
             raise InputError(f"complex vectors need the name {operator}; give your symbol another")
         S.name(operator.name, operator)
-    for hypothesis in HALVES:
-        S.assume(hypothesis)
     name_block(S, "I_2M", I_2M, "I_{2M}")
-    name_block(S, "W", WIRTINGER, r"\partial_{w^{*}}")
-    name_block(S, "W_bar", conjugate(WIRTINGER), r"\partial_{w^{\top}}")
+    return S.assume(Parts(P, Q, h), label)
 
 
 def require_complex_vectors(S: Context) -> None:
-    if HALVES[0] not in S._scope.declared:
+    if not Parts.find(S, P):
         raise InputError("the vectors of this setting are real; call use_complex_vectors(S) first")
 
 
@@ -77,15 +111,6 @@ def times_j(v: Term) -> Term:
     (Q^T*P - P^T*Q)*v
     """
     return (transpose(Q) @ P - transpose(P) @ Q) @ v
-
-
-def wirtinger(gradient: Term) -> Term:
-    """The Wirtinger gradient `dJ/dw* = (dJ/dx + j dJ/dy)/2`, from the real `gradient`.
-
-    >>> wirtinger(sga.Setting().vector("g"))
-    (P + j*Q)/2*g
-    """
-    return WIRTINGER @ block(gradient)
 
 
 def _expanded(a: Term, b: Term, equations: Sequence[Theorem], goal: Term) -> Theorem:
@@ -132,8 +157,8 @@ def real_form(S: Context, equation: Result, scale: Text = 1, label: str = "") ->
     Its coefficients are real. Of stacked vectors, the first is taken.
 
     >>> S = sga.Setting()
-    >>> use_complex_vectors(S)
-    >>> half = block_eq(wirtinger(S.vector("g")), complex_vector(S.vector("s")))
+    >>> parts = use_complex_vectors(S)
+    >>> half = block_eq(complex_vector(S.vector("g")) / 2, complex_vector(S.vector("s")))
     >>> real_form(S, S.assume(half), scale=2).statement
     g == 2*s
     """
@@ -169,7 +194,7 @@ def scalar_product(S: Context, re: Text, im: Text, v: Text) -> Result:
     """Prove that `re*v + im*times_j(v)` has the parts `re*P v - im*Q v` and `re*Q v + im*P v`.
 
     >>> S = sga.Setting()
-    >>> use_complex_vectors(S)
+    >>> parts = use_complex_vectors(S)
     >>> S.split(scalar_product(S, "a", "b", S.vector("v")))[1].rhs
     a*Q(v) + b*P(v)
     """
@@ -204,7 +229,7 @@ def hermitian_product(S: Context, u: Text, v: Text) -> Result:
     """Prove that `a^H b == dot(u, v) + j dot(times_j(u), v)`, for the coordinates `u` and `v`.
 
     >>> S = sga.Setting()
-    >>> use_complex_vectors(S)
+    >>> parts = use_complex_vectors(S)
     >>> S.split(hermitian_product(S, S.vector("u"), S.vector("v")))[0].statement
     dot(u, v) == dot(P(u), P(v)) + dot(Q(u), Q(v))
     """

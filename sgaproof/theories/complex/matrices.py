@@ -1,6 +1,7 @@
 """Equations between complex block matrices, proved on their real and imaginary parts."""
 
 from collections.abc import Mapping, Sequence
+from math import lcm
 from typing import TypeAlias
 
 from sgaproof.errors import InputError
@@ -11,6 +12,7 @@ from sgaproof.kernel.signature import BLOCK
 from sgaproof.kernel.syntax import TRIVIAL, E, all_of, eq, finite, transpose
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import tidy
 from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Result, Using
 from sgaproof.proof.engine import logic
@@ -62,6 +64,40 @@ def block_eq(A: Like, B: Like) -> Term:
     j*j == -1
     """
     return blocks.block_eq(A, B)
+
+
+def re_im(A: Term) -> tuple[Term, Term]:
+    """The real and the imaginary part of `A`, which is one complex number, column or operator.
+
+    >>> re_im(j @ block(sga.Setting().vector("x")) - block(sga.Setting().vector("y")))
+    (-y, x)
+    """
+    match entries(block(A)):
+        case [[entry]] if entry.tall or not entry.wide:
+            return tidy(entry.re), tidy(entry.im)
+    raise InputError(f"expected one complex number, column or operator, got {A}")
+
+
+def multiplied_out(A: Term) -> Term:
+    """A block matrix `A` with each block as its real part plus j times its imaginary part.
+
+    >>> z = block(sga.Setting()["a"]) + j
+    >>> multiplied_out(block([z @ z, adjoint(z) @ z]))
+    row(a**2 - 1 + j*2*a, 1 + a**2)
+    """
+
+    def written(entry: blocks.Entry) -> Term:
+        real, imaginary = (normal(part).coefficients.values() for part in entry[:2])
+        below = lcm(*(int(c.q) for c in (*real, *imaginary)))
+        value = block(tidy(below * entry.re))
+        if any(c > 0 for c in imaginary):
+            value += j @ block(tidy(below * entry.im))
+        elif imaginary:
+            value -= j @ block(tidy(-below * entry.im))
+        value = value / below if below > 1 else value
+        return transpose(value) if entry.wide and not entry.tall else value
+
+    return block([[written(entry) for entry in line] for line in entries(block(A))])
 
 
 @user_step
@@ -143,8 +179,15 @@ def _blockwise(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:
         return back(S._scope.show(rewritten, facts))
     _, meaning = conjuncts(blocks.equality_means(*goal.args))
     parts, back = rewrite_goal(meaning.statement.args[0], rewriting)
-    unequal = [part for part in parts.args if normal(gap(part)).coefficients]
-    shown = [S._scope.show(canonical(p), facts) if p in unequal else follows(p) for p in parts.args]
+
+    def multiplied(part: Term) -> Theorem:
+        if not normal(gap(part)).coefficients:
+            return follows(part)
+        # A left side, such as a transpose, may show only once the products are multiplied out.
+        again, undo = rewrite_goal(canonical(part), rewriting)
+        return undo(S._scope.show(canonical(again), facts))
+
+    shown = map(multiplied, parts.args)
     return rules.modus_ponens(meaning, back(rules.restate(parts, *shown)))
 
 

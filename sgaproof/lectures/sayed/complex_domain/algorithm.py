@@ -1,14 +1,15 @@
-"""The complex recursion, its real form (3.144)-(3.153), and the reuse of a real lemma there.
+"""The recursion for either data type h, its real form, and the reuse of a real lemma there.
 
 The iterate w and the noise have the real coordinates v and s, and e is the error in v. A complex
-vector is as long as its coordinates, so norm(e) is the size of the complex error too.
+vector is as long as its coordinates, so norm(e) is the size of the complex error too. For
+real data, h is 1 and a vector is its own coordinates.
 """
 
 from collections.abc import Mapping, Sequence
 
 from sgaproof import INT, REAL, VECTOR, Result, Setting, Term, add_up, all_of
 from sgaproof.lectures.sayed import algorithm as real
-from sgaproof.lectures.sayed.complex_domain.transform import D, stacked
+from sgaproof.lectures.sayed.complex_domain.transform import D, name_operators, stacked
 from sgaproof.theories import complex as cx
 from sgaproof.theories.complex import block, block_eq, blockwise, complex_vector, name_block
 from sgaproof.theories.functions import Minimiser
@@ -31,18 +32,37 @@ NOTATION = real.NOTATION | {
 
 
 def complex_data(*hypotheses: str) -> Setting:
-    """A setting whose vectors are the coordinates of complex ones, with h = 2."""
+    """A setting whose vectors are the coordinates of complex ones."""
     S = Setting(*hypotheses, index="i", lag=1, notation=NOTATION)
-    cx.use_complex_vectors(S)
-    S.remember(S.denote("h", 2, "3.115"), unfold=True)
-    S.symbol("h", default=2)
-    name_block(S, "D", D)
+    cx.use_complex_vectors(S, label="D-parts")
+    name_operators(S)
     return S
 
 
-def with_two(S: Setting, result: Result) -> Result:
-    """Put 2 for h in a result."""
-    return S.rewrite(result, S.results["3.115"])
+def either_data(*hypotheses: str) -> Setting:
+    """A setting for both data types: h is 1 or 2, and 2 in `evaluate` unless it is told."""
+    S = Setting(*hypotheses, index="i", lag=1, notation=NOTATION)
+    h = S.symbol("h", default=2)
+    S.together(cx.use_complex_vectors(S, h), label="3.115", kind="definition")
+    name_operators(S, h)
+    return S
+
+
+def with_two(result: Result, label: str = "") -> Result:
+    """A result for complex data alone, with 2 for h."""
+    S = result.setting.assuming("h == 2")
+    return S.rewrite(result, S.hypothesis("h == 2"), label=label)
+
+
+def bounded_hessian(S: Setting, J: Term) -> Result:
+    """Assume (3.114), and give the bounds that the real Hessian has by it."""
+    S.assume("J is twice differentiable")
+    bounded, x = S.assume(cx.ComplexHessian(J, "nu/h", "delta/h", "h")), S.vector("x", random=True)
+    name_block(S, "hessian_w(J)(x)", cx.complex_hessian(J, x), r"\nabla_{w}^{2} J(x)")
+    S.cite(S.together(bounded(x), label="3.114", kind="assumption"))
+    scaled = S.prove("h*(nu/h)*I <= hessian(J)(x) <= h*(delta/h)*I")
+    cancelled = (S.chain(bound).cancel() for bound in scaled.statement.args[1:])
+    return S.close(S.rewrite(scaled, *cancelled), for_all=[x], label="3.144-remark")
 
 
 def iterates(S: Setting) -> Term:
@@ -62,21 +82,18 @@ def noise_bound(S: Setting, order: int, constants: Mapping[str, str]) -> Term:
 
 def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     """(3.114)-(3.118), with the noise conditions (3.133)-(3.134)."""
-    S = complex_data("0 < nu <= delta")
+    S = either_data("0 < nu <= delta")
     S.add_notation({"mu": r"\mu(#1)"} if varying else {})
     S.symbol("mu", (INT, REAL) if varying else REAL)
     J, v, i, mu = S.cost("J"), iterates(S), S.i, real.step_of(S)
     S.assume(mu > 0)
     S.assume(Minimiser(J, S.v_o))
-    S.assume("J is twice differentiable")
-    bounded, x = S.assume(cx.ComplexHessian(J, "nu/h", "delta/h")), S.vector("x", random=True)
-    name_block(S, "hessian_w(J)(x)", cx.complex_hessian(S["hessian(J)(x)"]), r"\nabla_{w}^{2} J(x)")
-    S.cite(S.together(bounded(x), label="3.114", kind="assumption"))
+    S.remember(bounded_hessian(S, J))
 
     s = S.noise("s", mean=0, moments={2: noise_bound(S, 2, noise)})
     real.cite_noise(S, "3.133", "3.134")
     g = S.symbol("g", (INT, VECTOR), random=True)
-    exact, estimate = cx.wirtinger(S["grad(J)(v(i - 1))"]), cx.wirtinger(g(i))
+    exact, estimate = (cx.wirtinger(slope, S.h) for slope in (S["grad(J)(v(i - 1))"], g(i)))
     complex_noise = name_block(S, "s_c(i)", complex_vector(s(i)), r"\boldsymbol{s}_{i}")
     cx.define_blocks(S, {"s_c(i)": complex_noise}, "3.151")
     name_block(S, "grad_w*(J)(w(i - 1))", exact, r"\nabla_{w^{*}} J(\boldsymbol{w}_{i-1})")
@@ -88,37 +105,47 @@ def stochastic_gradient(varying: bool = False, noise: Mapping[str, str] = NOISE[
 
 
 def real_recursion(S: Setting) -> None:
-    """Derive (3.144)-(3.153), and remember what the real lemmas ask of a cost and a noise."""
-    doubled = S.prove("2*(nu/h)*I <= hessian(J)(x) <= 2*(delta/h)*I")
-    same_bounds = S.prove("nu*I <= hessian(J)(x) <= delta*I", with_two(S, doubled))
-    S.remember(S.close(same_bounds, for_all=["x"], label="3.144-remark"))
-
+    """Derive the real form, and remember what the real lemmas ask of a step and a noise."""
     mu, results, gradient = real.step_of(S), S.results, S["grad(J)(v(i - 1))"]
-    update = results.get("3.116") or results["3.117"]
-    halved = cx.real_form(S, update, label="3.144")
+    step = cx.real_form(S, results.get("3.116") or results["3.117"], label="3.144-general")
     noise = S.let("t", f"g(i) - {gradient}", "3.145")("i")
-    split = S.prove(f"v(i) == v(i - 1) - {mu}/2*{gradient} - {mu}/2*t(i)", [halved, noise], "3.146")
+    S.remember(S.prove(f"v(i) == v(i - 1) - {mu}/h*({gradient} + t(i))", [step, noise]))
 
-    w, previous, s = (complex_vector(S[v]) for v in ("v(i)", "v(i - 1)", "s(i)"))
-    descent = stacked(previous) - mu * stacked(cx.wirtinger(gradient))
-    Dt, both = D @ block([[S["P(t(i))"]], [S["Q(t(i))"]]]), stacked(s)
-    blockwise(S, block_eq(stacked(w), descent - mu / 2 * Dt), split, "3.147")
-    blockwise(S, block_eq(stacked(w), descent - mu * both), [update, results["3.118"]], "3.148")
-    compared = blockwise(S, block_eq(Dt / 2, both), [noise, results["3.118"]], "3.149")
-    scaled = cx.real_form(S, compared, scale=2, label="3.150")
-
+    scaled = S.prove("t(i) == h*s(i)", [cx.real_form(S, results["3.118"]), noise], "3.150-general")
     S.remember(S.prove("t(i) is known given past(i)", scaled))
     S.remember(S.chain("t(i)").unfold(scaled).expect(label="3.152"))
-    S.remember(S.prove(f"v(i) == v(i - 1) - {mu}/h*({gradient} + t(i))", split))
-    S.remember(scaled_moment(S, 2, "3.153"))
+    S.remember(scaled_moment(S, 2, "3.153-general"))
 
 
 def scaled_moment(S: Setting, order: int, label: str) -> Result:
-    """A moment of the noise t of the real form, from that of the complex noise."""
-    size, scaled = f"norm(t(i))**{order}", S.results["3.150"]
+    """A moment of the noise t of the real form, from that of the noise s."""
+    size, scaled = f"norm(t(i))**{order}", S.results["3.150-general"]
     S.remember(S.prove(f"E[{size} | past] < oo", scaled))
-    bound = with_two(S, S.moment(S.s, order))
-    return S.chain(size).unfold(scaled).expect().using(bound, label=label)
+    bound = S.chain(size).unfold(scaled).expect().using(S.moment(S.s, order))
+    error = S["norm(e(i - 1))"] ** order
+    slope, floor = (S.tidy(c, cancel=True) for c in bound.coefficients(error, 1))
+    return bound.equals(slope * error + floor, label=label)
+
+
+def through_D(general: Setting) -> None:
+    """(3.144)-(3.153), for complex data: the two noises are compared by the matrix D."""
+    S, results = general.assuming("h == 2"), general.results
+    name_block(S, "D", D)
+    two, mu, gradient = S.hypothesis("h == 2"), S.mu, S["grad(J)(v(i - 1))"]
+    halved, noise = S.rewrite(results["3.144-general"], two, label="3.144"), S.definition(S.t)("i")
+    split = S.prove(f"v(i) == v(i - 1) - mu/2*{gradient} - mu/2*t(i)", [halved, noise], "3.146")
+
+    w, previous, s = (complex_vector(S[v]) for v in ("v(i)", "v(i - 1)", "s(i)"))
+    by_w, by_conjugate = (by @ block(gradient) for by in cx.wirtinger_operators(S.h))
+    name_block(S, "grad_wT(J)(w(i - 1))", by_w, r"\nabla_{w^{\top}} J(\boldsymbol{w}_{i-1})")
+    descent = stacked(previous) - mu * block([[by_conjugate], [by_w]])
+    Dt, both = D @ block([[S["P(t(i))"]], [S["Q(t(i))"]]]), stacked(s)
+    blockwise(S, block_eq(stacked(w), descent - mu / 2 * Dt), [split, two], "3.147")
+    facts = [results["3.116"], results["3.118"], two]
+    blockwise(S, block_eq(stacked(w), descent - mu * both), facts, "3.148")
+    compared = blockwise(S, block_eq(Dt / 2, both), [noise, results["3.118"], two], "3.149")
+    cx.real_form(S, compared, scale=2, label="3.150")
+    S.rewrite(results["3.153-general"], two).expand(label="3.153")
 
 
 def from_real(

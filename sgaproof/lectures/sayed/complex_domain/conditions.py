@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sgaproof import INT, VECTOR, Result, Setting, finite, norm, substitute
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import conditions
-from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates
+from sgaproof.lectures.sayed.complex_domain.algorithm import either_data, iterates
 
 RENAMED = {"w": "v", "w_o": "v_o", "beta_bar": "beta_bar/h", "beta": "beta/h", "beta_4": "beta_4/h"}
 
@@ -14,7 +14,7 @@ def derive(real: Setting, order: int, bundle: str, labels: Mapping[str, str]) ->
     """`labels` pairs each complex label with its real one: two each of assumptions, constants,
     moments given the past, and moments.
     """
-    S = complex_data()
+    S = either_data()
     S.add_notation(conditions.NOTATION)
     iterates(S)
     S.symbol("noise", (INT, (VECTOR, VECTOR)), random=True)

@@ -1,4 +1,4 @@
-"""Lemmas 3.5 to 3.8, from Lemmas 3.1 to 3.4."""
+"""Lemmas 3.5 to 3.8, for real and for complex data, from Lemmas 3.1 to 3.4."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -17,28 +17,32 @@ from sgaproof.theories.sequences import comparison_test, squeeze
 def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     real, mu, h = mean_square().results, S.mu, S.h
     algorithm.real_recursion(S)
+    algorithm.through_D(S)
     carried = partial(from_real, noise=noise)
     recursion = carried(S, real["3.37"])
     rate = carried(S, real["3.38"])
     alpha = S.define("alpha", rate.term, "3.142", source=rate)
     forcing = S.chain(recursion.rhs.args[1]).cancel()
     recursion = recursion.unfold(forcing, label="3.141")
-    with_two(S, recursion).expand(label="3.154")
-    S.chain(alpha).unfold(S.results["3.115"]).expand(label="3.155")
+    with_two(recursion).expand(label="3.154")
+    C = S.assuming("h == 2")
+    C.chain(alpha).unfold(C.hypothesis("h == 2")).expand(label="3.155")
 
     ceiling = carried(S, real["3.36"], label="3.140").term
     widest = S.tidy(2 * ceiling, cancel=True)
     unscaled, scaled = mu < widest, mu / h < ceiling
-    alike = S.prove(implies(unscaled, scaled) & implies(scaled, unscaled))
-    S.read_off(alike, widest, "3.153-remark")
+    alike = C.prove(implies(unscaled, scaled) & implies(scaled, unscaled))
+    C.read_off(alike, widest, "3.153-remark")
     T = S.assuming(mu / h < ceiling)
     carried(T, real["3.46"]).unfold(forcing, label="3.141-unrolled")
-    floor = with_two(T, carried(T, real["3.47"])).cancel(label="3.156")
+    floor = carried(T, real["3.47"]).cancel(label="3.141-limit")
+    complex_floor = with_two(floor).cancel(label="3.156")
 
-    U = S.assuming(mu < ceiling)
-    small = with_two(U, carried(U, real["3.39"])).cancel(label="3.143")
-    capped = with_two(U, carried(U, real["3.47-remark"]))
-    U.prove(floor.rhs <= U.tidy(capped.rhs, cancel=True), capped, "3.156-remark")
+    U = S.assuming(mu / h < S.tidy(ceiling / 2, cancel=True))
+    small = carried(U, real["3.39"]).cancel(label="3.143")
+    V = C.assuming(mu < ceiling)
+    capped = with_two(carried(V, real["3.47-remark"]))
+    V.prove(complex_floor.rhs <= V.tidy(capped.rhs, cancel=True), capped, "3.156-remark")
     geometric = T.together(carried(T, real["3.38-range"]), recursion, floor)
     S.together(S.close(geometric), S.close(small), label="lemma-3.5")
     return S
@@ -46,20 +50,23 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
 
 @section("""
     76  Lemma 3.5: mean-square stability, complex case
-    3.115           the data type h, for complex data
+    3.115           the data type h is 1 for real data, and 2 for complex
     3.114           bounds on the complex Hessian
     3.118           the complex gradient noise
     3.116           the complex stochastic gradient step
     3.144-remark    the real form has the same nu and delta
+    3.144-general   the real form of the step, for either data type  our own
     3.144           the real form of the step
     3.145           the noise t of the real form
     3.146           the real form, with gradient and noise
     3.147           the same, multiplied by D
     3.148           the complex step, stacked on its conjugate
     3.149           the two noises compared
+    3.150-general   t is h times the coordinates of s  our own
     3.150           t is twice the real and imaginary parts of s  printed: 2*s(i)
     3.151           the real and imaginary parts of the noise
     3.152           t has mean zero
+    3.153-general   the power of t, for either data type  our own
     3.153           the power of t  printed: beta**2*norm(e(i - 1))**2 + 4*sigma_s**2
     3.142           the rate alpha  printed: 1 - 2*nu*(mu/h) + (delta**2 + beta**2)*(mu/h)**2
     3.141           the mean-square recursion
@@ -69,6 +76,7 @@ def derive(S: Setting, noise: Mapping[str, str] = NOISE[2]) -> Setting:
     3.140           the step range, as a ceiling on mu/h  printed: 2*nu/(delta**2 + beta**2)
     3.153-remark    the same range, as a ceiling on mu
     3.141-unrolled  the bound at every index  our own
+    3.141-limit     the bound in the limit, for either data type  our own
     3.156           the bound in the limit  printed: mu*sigma_s**2/(nu - mu/4*(delta**2 + beta**2))
     3.156-remark    the limit on half the range
     3.143           the mean-square error is O(mu)
@@ -81,6 +89,7 @@ def complex_mean_square() -> Setting:
 @section("""
     80  Lemma 3.6: stability of the fourth moment, complex case
     3.167            the real form of the step again
+    3.168-general    the fourth moment of t, for either data type  our own
     3.168            the fourth moment of t  printed: beta_4**4*norm(e(i - 1))**4 + 16*sigma_s4**4
     3.166-recursion  the fourth-moment recursion  our own
     3.166-range      the step range, as a ceiling on mu/h  our own
@@ -92,17 +101,20 @@ def complex_fourth_moment() -> Setting:
     S, real = complex_mean_square().branch(), fourth_moment().results
     S.cite(S.moment(S.s, 4, algorithm.noise_bound(S, 4, NOISE[4])), "3.160")
     S.assume("E[norm(v(-1))**4] < oo")
-    S.results["3.144"].named("3.167")
-    S.remember(algorithm.scaled_moment(S, 4, "3.168"))
+    with_two(S.results["3.144-general"], "3.167")
+    S.remember(moment := algorithm.scaled_moment(S, 4, "3.168-general"))
+    with_two(moment).expand(label="3.168")
 
-    with_two(S, from_real(S, real["3.76"])).expand(label="3.166-recursion")
+    for name, label in {"a1": "3.77", "a2": "3.78", "a3": "3.79"}.items():
+        S.define(name, from_real(S, real[label]).term)
+    from_real(S, real["3.76"], label="3.166-recursion")
     ceiling = from_real(S, real["3.87"])
     mu_o = S.define("mu_o", ceiling.term, "3.166-range", source=ceiling)
 
     T = S.assuming(S.mu / S.h < mu_o)
-    second = with_two(T, from_real(T, real["3.66"])).cancel(label="3.165")
+    second = from_real(T, real["3.66"]).cancel(label="3.165")
     b = T.above("b", T.tidy(second.rhs / S.mu, cancel=True))
-    fourth = with_two(T, from_real(T, real["3.67"], b=S.h * b)).cancel(label="3.166")
+    fourth = from_real(T, real["3.67"], b=S.h * b).cancel(label="3.166")
     T.together(second, fourth, label="lemma-3.6")
     return S
 
@@ -116,7 +128,7 @@ def complex_fourth_moment() -> Setting:
 def complex_decaying() -> Setting:
     S, real = algorithm.stochastic_gradient(varying=True), decaying().results
     algorithm.real_recursion(S)
-    S.results["3.144"].named("3.169")
+    with_two(S.results["3.144-general"], "3.169")
 
     # Steps that meet (3.91) or (3.92) still do when they are divided by h.
     T, U = S.branch(), S.branch()
@@ -144,7 +156,8 @@ def complex_decaying() -> Setting:
 def complex_harmonic() -> Setting:
     S, real = complex_decaying().assuming("tau > 0"), harmonic().results
     steps, tau = S.assume("mu(i) == tau/(i + 1)", automatic=False), S["tau/h"]
-    S.remember(S.prove("mu(i)/h == tau/h/(i + 1)", steps, "3.171"))
+    S.remember(divided := S.prove("mu(i)/h == tau/h/(i + 1)", steps))
+    with_two(divided, "3.171")
 
     def rates(T: Setting, label: str) -> Result:
         return from_real(T, real[label], tau=tau)

@@ -3,7 +3,7 @@
 The column u_i* has the coordinates u(i), and the measurement noise is n_R + j n_I. Each u(i) is
 independent of the past, and each noise sample of the past and u(i) together: noise that is only
 uncorrelated would not give (3.128). On coordinates, the matrices u_i* u_i and R_u are the real
-operators U and R, and the vector r_du is r. Tr R_u is the mean of norm(u)**2.
+operators U and R, and the vector r_du is r.
 """
 
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import sgaproof as sga
 from sgaproof import E, Result, Setting, Term, add_up, dot, eq, finite, grad, norm, outer, transpose
 from sgaproof.lectures.catalogue import section
 from sgaproof.lectures.sayed import risk
-from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates, with_two
+from sgaproof.lectures.sayed.complex_domain.algorithm import complex_data, iterates
 from sgaproof.lectures.sayed.noise_lemmas import linear_noise
 from sgaproof.theories import complex as cx
 from sgaproof.theories.complex import block, block_eq, blockwise, complex_vector, j, name_block
@@ -195,16 +195,32 @@ def two_parts(S: Setting) -> Result:
     return real
 
 
+def covariance_trace(S: Setting) -> Result:
+    """Tr R_u is the sum of the diagonal of the complex R_u. It is the mean of norm(u)**2."""
+    a, sample, mean = S["u(i)"], cx.re_im(S.R_hat), cx.re_im(E(S.R_hat))
+    for name, part in zip(("Re", "Im"), mean, strict=True):
+        name_block(S, f"{name}_R_u", part, rf"\operatorname{{{name}}}(R_{{u}})")
+    of_sample, of_mean = (block(sga.trace(A)) + j @ block(sga.trace(B)) for A, B in (sample, mean))
+    defined = S.stipulate(block_eq(S["trace_R_u"], of_mean), "trace-R_u")
+
+    size = norm(a) ** 2
+    each = blockwise(S, block_eq(dot(a, a), of_sample), cx.hermitian_product(S, a, a))
+    averaged = cx.block_mean(S, each, [dot(a, a), *sample])
+    return blockwise(S, eq(E(size), S.trace_R_u), [defined, averaged], "3.128-trace")
+
+
 def driving_power(S: Setting) -> Result:
     """That u* times the measurement noise has a mean square given the past, and its value."""
     (_, _, n), a = data(S), S["u(i)"]
     square = n.re**2 + n.im**2
     variance = risk.moment(S, "n-fresh", square, "sigma_v**2")
-    trace = risk.moment(S, "u-fresh", norm(a) ** 2, "trace_R_u")
+    power = covariance_trace(S)
+    S.remember(risk.nonnegative(S, norm(a) ** 2, power))
+    fresh = S.by_independence(S.results["u-fresh"], power)
     m = S.symbol("m", random=True)  # stands for the sum of squares, and keeps it whole
     given, product = eq(E(m, S.seen), variance.rhs), m * norm(a) ** 2
     T = S.case((0 <= m) & finite(m, S.seen) & given)
-    mean = T.expectation(product, using=[T.prove(given), trace], first=S.seen)
+    mean = T.expectation(product, using=[T.prove(given), fresh], first=S.seen)
     both = T.prove(finite(product, S.past) & mean.statement, mean)
     z, scaled = n.weighted, cx.scalar_product(S, n.re, n.im, a)
     facts = [cx.hermitian_product(S, z, z), cx.hermitian_product(S, a, a), scaled]
@@ -220,6 +236,8 @@ def driving_power(S: Setting) -> Result:
     3.126         the noise, in two parts
     3.127         its mean, given the past
     3.129         the constant c
+    trace-R_u     the trace of the complex covariance  our own
+    3.128-trace   it is the power of the regressor  our own
     3.128         its power, given the past  printed: c*norm(e(i - 1))**2 + sigma_v**2*trace_R_u
     3.130         its power  printed: c*E(norm(e(i - 1))**2) + sigma_v**2*trace_R_u
     3.139         the constants beta and sigma_s of LMS
@@ -240,7 +258,9 @@ def complex_lms_noise() -> Setting:
     risk.averaged(S, second, S.use(lemma["finite-2"], form, facts), 2, "3.130")
 
     slope, level = second.coefficients(norm(e) ** 2, 1)
-    beta = S.denote("beta**2", S.tidy(with_two(S, S.chain(S.h**2 * slope)).rhs), "3.139-beta")
+    S.symbol("h", default=2)
+    two = S.assume("h == 2")
+    beta = S.denote("beta**2", S.chain(S.h**2 * slope).unfold(two).expand().rhs, "3.139-beta")
     sigma = S.denote("sigma_s**2", level, "3.139-sigma")
     S.notion(beta.statement & sigma.statement, "3.139", term=beta.rhs)
     obeys = second.equals("(beta/h)**2*norm(e(i - 1))**2 + sigma_s**2")

@@ -1,9 +1,9 @@
-"""Recall 5: the matrix D. Here x and y have M entries, for any M, and nothing is assumed."""
+"""Recall 5: the matrix D, and how it relates the real derivatives of a cost to Wirtinger's."""
 
-from sgaproof import IDENTITY, OPERATOR, Setting, Term, transpose
+from sgaproof import COST, IDENTITY, Result, Setting, Term, grad, hessian, transpose
 from sgaproof.lectures.catalogue import section
 from sgaproof.theories import complex as cx
-from sgaproof.theories.complex import block, block_eq, blockwise, j, name_block
+from sgaproof.theories.complex import block, block_eq, blockwise, d_dx, d_dy, j, name_block
 
 ONE, NULL = block(IDENTITY), block(0 * IDENTITY)
 D = block([[ONE, j @ ONE], [ONE, -j @ ONE]])
@@ -14,38 +14,85 @@ def stacked(w: Term) -> Term:
     return block([[w], [cx.conjugate(w)]])
 
 
-@section("""
-    70  Recall 5: real and complex arguments
-    D-definition  the matrix D
-    D-gram        D D* = D* D = 2 I
-    D-stack       D stacks w on its conjugate
-    D-gradient    the real gradient, and the two complex ones
-    D-hessian     the real Hessian, and the complex one
-""")
-def transform() -> Setting:
-    S = Setting()
+def name_operators(S: Setting, h: Term | int = 2) -> None:
+    d_dw, d_dwbar = cx.wirtinger_operators(h)
+    name_block(S, "d_dw", d_dw, r"\partial_{w^{\top}}")
+    name_block(S, "d_dwbar", d_dwbar, r"\partial_{w^{*}}")
+
+
+def matrix(S: Setting) -> None:
+    """Here x and y have M entries, for any M, and nothing is assumed."""
     cx.define_blocks(S, {"D": name_block(S, "D", D)}, "D-definition")
+    S = S.branch()
     unit = name_block(S, "I_2M", block([[ONE, NULL], [NULL, ONE]]), "I_{2M}")
-    on_right, on_left = (block_eq(A, 2 * unit) for A in (D @ cx.adjoint(D), cx.adjoint(D) @ D))
-    blockwise(S, on_right & on_left, label="D-gram")
+    blockwise(S, block_eq(D @ cx.adjoint(D), 2 * unit), label="D-gram")
+    blockwise(S, block_eq(cx.adjoint(D) @ D, 2 * unit), label="D-inverse")
 
     x, y = S.vector("x"), S.vector("y")
     w = name_block(S, "w", block(x) + j @ block(y))
     blockwise(S, block_eq(D @ block([[x], [y]]), stacked(w)), label="D-stack")
 
-    # The partial derivatives of a real cost J, of first and second order, are arbitrary.
-    partials = block([[S.vector("J_x")], [S.vector("J_y")]])
-    H = block([[S.symbol(f"J_{a}{b}", OPERATOR) for b in "xy"] for a in "xy"])
-    W = name_block(S, "W", (block([ONE, NULL]) + j @ block([NULL, ONE])) / 2, r"\partial_{w^{*}}")
-    name_block(S, "W_bar", cx.conjugate(W), r"\partial_{w^{\top}}")
 
-    by_v = name_block(S, "grad_v(J)", transpose(partials), r"\nabla_{v} J")
-    by_w = name_block(S, "grad_w(J)", transpose(cx.conjugate(W) @ partials), r"\nabla_{w} J")
-    by_conjugate = name_block(S, "grad_w*(J)", W @ partials, r"\nabla_{w^{*}} J")
-    both = block([by_w, transpose(by_conjugate)])
-    blockwise(S, block_eq(by_v @ cx.adjoint(D) / 2, both), label="D-gradient")
+def name_partials(S: Setting, J: Term, v: Term) -> None:
+    halves = {"x": S.P, "y": S.Q}
+    for a, A in halves.items():
+        name_block(S, f"J_{a}", A @ grad(J)(v), f"J_{{{a}}}")
+        for b, B in halves.items():
+            name_block(S, f"J_{a}{b}", A @ (hessian(J)(v) @ transpose(B)), f"J_{{{a}{b}}}")
 
-    name_block(S, "hessian_v(J)", H, r"\nabla_{v}^{2} J")
-    second = name_block(S, "hessian_w(J)", cx.complex_hessian(H, W), r"\nabla_{w}^{2} J")
-    blockwise(S, block_eq(H, cx.adjoint(D) @ second @ D), label="D-hessian")
+
+def derivatives(S: Setting) -> None:
+    """A real cost J of v = col{x, y} is differentiated twice: by x and y, and by w and w*."""
+    parts = cx.use_complex_vectors(S, label="D-parts")
+    J, v = S.symbol("J", COST), S.vector("v")
+    smooth = S.assume("J is twice differentiable")
+    name_operators(S)
+    name_partials(S, J, v)
+
+    def where_defined(identity: Term, label: str, *facts: Result) -> None:
+        """The algebra holds for any blocks; they are derivatives only under these hypotheses."""
+        S.split(S.together(blockwise(S, identity, facts), parts, smooth))[0].named(label)
+
+    by_v = block([transpose(cx.differentiate(by, J(v))) for by in (d_dx, d_dy)])
+    twice_by_v = block([[cx.differentiate(by, by_v)] for by in (d_dx, d_dy)])
+    by_w, twice_by_w = cx.complex_gradient(J, v), cx.complex_hessian(J, v)
+
+    g_v, H_v, g_w, H_w = map(cx.multiplied_out, (by_v, twice_by_v, by_w, twice_by_w))
+    where_defined(block_eq(by_w, g_w) & block_eq(twice_by_w, H_w), "D-wirtinger")
+
+    row, transposed = g_w.args
+    name_block(S, "grad_v(J)", g_v, r"\nabla_{v} J")
+    name_block(S, "grad_w(J)", row, r"\nabla_{w} J")
+    name_block(S, "grad_w*(J)", transposed.args[0], r"\nabla_{w^{*}} J")
+    where_defined(block_eq(g_v @ cx.adjoint(D) / 2, g_w), "D-gradient")
+
+    name_block(S, "hessian_v(J)", H_v, r"\nabla_{v}^{2} J")
+    name_block(S, "hessian_w(J)", H_w, r"\nabla_{w}^{2} J")
+    where_defined(block_eq(H_v, cx.adjoint(D) @ H_w @ D), "D-hessian")
+
+    # J is real, so the lower blocks mirror the upper ones. The rest needs the mixed partials.
+    upper, lower = (line.args for line in H_w.args)
+    for place, part in zip((11, 12, 21, 22), (*upper, *lower), strict=True):
+        name_block(S, f"H_{place}", part)
+    mirrored = block_eq(block(lower), cx.conjugate(block(upper[::-1])))
+    hermitian = block_eq(cx.adjoint(H_w), H_w)
+    where_defined(hermitian & mirrored, "D-hermitian", cx.mixed_partials(S, J, v))
+
+
+@section("""
+    70  Recall 5: real and complex arguments
+    D-definition  the matrix D
+    D-gram        D D* = 2 I
+    D-inverse     D* D = 2 I
+    D-stack       D stacks w on its conjugate
+    D-parts       P and Q take the halves x and y of v  our own
+    D-wirtinger   Wirtinger's derivatives of a cost, in its partial derivatives  our own
+    D-gradient    the real gradient, and the two complex ones
+    D-hessian     the real Hessian, and the complex one
+    D-hermitian   the complex Hessian is Hermitian, and its upper blocks give the lower  our own
+""")
+def transform() -> Setting:
+    S = Setting()
+    matrix(S)
+    derivatives(S)
     return S
