@@ -107,7 +107,7 @@ def test_the_lemmas_bound_the_hessian_that_is_derived():
     S = result("D-wirtinger").setting
     assert cx.complex_hessian(S.J, S.v) in subterms(result("D-wirtinger").statement)
     S = result("3.114").setting
-    assert cx.complex_hessian(S.J, S.x) in subterms(result("3.114").statement)
+    assert cx.complex_hessian(S.J, S.x, S.h) in subterms(result("3.114").statement)
 
 
 MINUS, PLUS = d_dx - j @ d_dy, d_dx + j @ d_dy
@@ -119,7 +119,7 @@ MINUS, PLUS = d_dx - j @ d_dy, d_dx + j @ d_dy
     ids=["both signs", "first sign", "second sign", "no half"],
 )
 def test_wrong_operators_are_not_proved(wrong, monkeypatch):
-    monkeypatch.setattr(derivatives, "wirtinger_operators", lambda: wrong)
+    monkeypatch.setattr(derivatives, "wirtinger_operators", lambda h=2: wrong)
     with pytest.raises(ProofError):
         transform.derivatives(S := Setting())
     assert "D-gradient" not in S.results

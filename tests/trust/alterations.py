@@ -123,6 +123,7 @@ def descents():
 
 def complex_descents():
     halves = {"P": [[1, 0], [0, 0]], "Q": [[0, 1], [0, 0]], "v_o": [0, 0], "v": [1, 1]}
+    halves["I_M"] = halves["P"]
     usual = halves | {"nu": 1, "delta": 1, "J": "norm(y)**2/2", "beta": 0, "sigma_s": 1}
     additive = {"g": one_of("v(i - 1) + 2*unit", "v(i - 1) - 2*unit"), "unit": [1, 0]}
     for mu in (Fraction(1, 5), 2, 5):

@@ -6,7 +6,7 @@ P of it, and d/dy the half Q. So operators are added and scaled as the matrices 
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.blocks import column, row
-from sgaproof.kernel.signature import COST, fits
+from sgaproof.kernel.signature import COST, SCALARS, fits
 from sgaproof.kernel.syntax import grad, hessian, transpose
 from sgaproof.kernel.terms import Like, Term, substitute, variable
 from sgaproof.theories.complex.coordinates import P, Q
@@ -56,30 +56,33 @@ def differentiate(by: Term, f: Term) -> Term:
 
 def _is_first_derivative(by: Term, of: Term) -> bool:
     at_a_point = of.op == "lift" and of.args[0].op == "call"
-    return at_a_point and of.args[0].args[0].op == "grad" and by.variables <= {P, Q}
+    constant = all(x.sort in SCALARS for x in by.variables - {P, Q})
+    return at_a_point and of.args[0].args[0].op == "grad" and constant
 
 
-def complex_gradient(J: Term, v: Term) -> Term:
+def complex_gradient(J: Term, v: Term, h: Like = 2) -> Term:
     """The row `[dJ/dw, (dJ/dw*)^T]` of a cost `J`, at the point with the coordinates `v`.
+
+    The data type `h` is as for `wirtinger_operators`.
 
     >>> S = sga.Setting()
     >>> complex_gradient(S.cost("J"), S.vector("v"))
     row(((P - j*Q)/2*grad(J)(v))^T, ((P + j*Q)/2*grad(J)(v))^T)
     """
-    both = (transpose(differentiate(by, _J(v))) for by in wirtinger_operators())
+    both = (transpose(differentiate(by, _J(v))) for by in wirtinger_operators(h))
     return substitute(row(*both), {_J: J})
 
 
-def complex_hessian(J: Term, v: Term) -> Term:
+def complex_hessian(J: Term, v: Term, h: Like = 2) -> Term:
     """The `complex_gradient` of `J` at `v`, differentiated by w* and, below that, by w.
 
-    For the cost `w^H R w` this is `diag(R, R^T)`.
+    For the cost `w^H R w` this is `diag(R, R^T)`. The data type `h` may be a symbol that is 2.
 
     >>> S = sga.Setting()
     >>> complex_hessian(S.cost("J"), S.vector("v"))
     col(row((P + j*Q)/2*hessian(J)(v)*((P - j*Q)/2)^T, ...))
     """
-    (d_dw, d_dwbar), gradient = wirtinger_operators(), complex_gradient(J, v)
+    (d_dw, d_dwbar), gradient = wirtinger_operators(h), complex_gradient(J, v, h)
     return column(differentiate(d_dwbar, gradient), differentiate(d_dw, gradient))
 
 

@@ -75,7 +75,7 @@ class ComplexHessian(Assumption):
 
         def between(x: Term) -> Term:
             J, low, high = self.J, S[self.low], S[self.high]
-            bounds = _bound(J, x, low, False) & _bound(J, x, high, True)
+            bounds = _bound(J, x, low, False, h) & _bound(J, x, high, True, h)
             real = implies(eq(h, 1), spectrum(hessian(J)(x), low, high))
             return bounds if h is COMPLEX else real & implies(eq(h, 2), bounds)
 
@@ -125,9 +125,9 @@ def _ordered(a: Term, b: Term, above: bool) -> tuple[Term, Term]:
     return (b, a) if above else (a, b)
 
 
-def _bound(J: Term, x: Term, c: Like, above: bool) -> Term:
+def _bound(J: Term, x: Term, c: Like, above: bool, h: Like = 2) -> Term:
     """c I <= the complex Hessian or, if `above`, the reverse."""
-    return block_le(*_ordered(c * I_2M, complex_hessian(J, x), above))
+    return block_le(*_ordered(c * I_2M, complex_hessian(J, x, h), above))
 
 
 @cache
@@ -186,7 +186,8 @@ def _spectrum_by_type() -> Theorem:
         written, back = rewrite_goal(goal, [value])
         return rules.discharge(back(rules.restate(written, bounded)), case)
 
-    bounds = given(is_complex, _bound(_J, _X, _LOW, False) & _bound(_J, _X, _HIGH, True))
+    between = _bound(_J, _X, _LOW, False, _TYPE) & _bound(_J, _X, _HIGH, True, _TYPE)
+    bounds = rewrite(given(is_complex, between), [rules.assume(is_complex)])
     doubled = rules.cut(_real_spectrum(), *conjuncts(bounds), given(is_complex, HALVES[1]))
     cases = shown(is_real, given(is_real, spectrum(_H, _LOW, _HIGH))), shown(is_complex, doubled)
     return follows(goal, rules.assume(is_real | is_complex), *cases)

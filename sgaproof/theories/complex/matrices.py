@@ -159,7 +159,8 @@ def _parts(A: Term) -> list[Term]:
 def blockwise(S: Context, goal: Term, using: Using = (), label: str = "") -> Result:
     """Prove a `goal` of block equations by real and imaginary parts, or a real fact from some.
 
-    Each equation in `using`, in turn, rewrites its left side in the goal.
+    Each equation in `using`, in turn, rewrites its left side in the goal. The result has the
+    hypotheses of all that is in `using`.
 
     >>> S = sga.Setting()
     >>> z = block(S["a"]) + j @ block(S["b"])
@@ -167,9 +168,10 @@ def blockwise(S: Context, goal: Term, using: Using = (), label: str = "") -> Res
     (a + j*b)^H*(a + j*b) == a**2 + b**2
     """
     goal = S._formula(goal, "a goal")
-    facts = [e for fact in S._adopt(using) for part in conjuncts(fact) for e in _equations(part)]
+    given = S._adopt(using)
+    facts = [e for fact in given for part in conjuncts(fact) for e in _equations(part)]
     shown = [_blockwise(S, part, facts) for part in (goal.args if goal.op == "and" else [goal])]
-    return S._record(rules.restate(goal, *shown), "block by block", label)
+    return S._record(rules.restate(goal, *shown, *given), "block by block", label)
 
 
 def _blockwise(S: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem:

@@ -58,7 +58,7 @@ def bounded_hessian(S: Setting, J: Term) -> Result:
     """Assume (3.114), and give the bounds that the real Hessian has by it."""
     S.assume("J is twice differentiable")
     bounded, x = S.assume(cx.ComplexHessian(J, "nu/h", "delta/h", "h")), S.vector("x", random=True)
-    name_block(S, "hessian_w(J)(x)", cx.complex_hessian(J, x), r"\nabla_{w}^{2} J(x)")
+    name_block(S, "hessian_w(J)(x)", cx.complex_hessian(J, x, S.h), r"\nabla_{w}^{2} J(x)")
     S.cite(S.together(bounded(x), label="3.114", kind="assumption"))
     scaled = S.prove("h*(nu/h)*I <= hessian(J)(x) <= h*(delta/h)*I")
     cancelled = (S.chain(bound).cancel() for bound in scaled.statement.args[1:])

@@ -1,6 +1,6 @@
 """Recall 5: the matrix D, and how it relates the real derivatives of a cost to Wirtinger's."""
 
-from sgaproof import COST, IDENTITY, Result, Setting, Term, grad, hessian, transpose
+from sgaproof import COST, IDENTITY, Setting, Term, grad, hessian, transpose
 from sgaproof.lectures.catalogue import section
 from sgaproof.theories import complex as cx
 from sgaproof.theories.complex import block, block_eq, blockwise, d_dx, d_dy, j, name_block
@@ -45,30 +45,27 @@ def derivatives(S: Setting) -> None:
     """A real cost J of v = col{x, y} is differentiated twice: by x and y, and by w and w*."""
     parts = cx.use_complex_vectors(S, label="D-parts")
     J, v = S.symbol("J", COST), S.vector("v")
-    smooth = S.assume("J is twice differentiable")
+    # The algebra below holds for any blocks. They are derivatives only under these hypotheses.
+    defined = [parts, S.assume("J is twice differentiable")]
     name_operators(S)
     name_partials(S, J, v)
-
-    def where_defined(identity: Term, label: str, *facts: Result) -> None:
-        """The algebra holds for any blocks; they are derivatives only under these hypotheses."""
-        S.split(S.together(blockwise(S, identity, facts), parts, smooth))[0].named(label)
 
     by_v = block([transpose(cx.differentiate(by, J(v))) for by in (d_dx, d_dy)])
     twice_by_v = block([[cx.differentiate(by, by_v)] for by in (d_dx, d_dy)])
     by_w, twice_by_w = cx.complex_gradient(J, v), cx.complex_hessian(J, v)
 
     g_v, H_v, g_w, H_w = map(cx.multiplied_out, (by_v, twice_by_v, by_w, twice_by_w))
-    where_defined(block_eq(by_w, g_w) & block_eq(twice_by_w, H_w), "D-wirtinger")
+    blockwise(S, block_eq(by_w, g_w) & block_eq(twice_by_w, H_w), defined, "D-wirtinger")
 
     row, transposed = g_w.args
     name_block(S, "grad_v(J)", g_v, r"\nabla_{v} J")
     name_block(S, "grad_w(J)", row, r"\nabla_{w} J")
     name_block(S, "grad_w*(J)", transposed.args[0], r"\nabla_{w^{*}} J")
-    where_defined(block_eq(g_v @ cx.adjoint(D) / 2, g_w), "D-gradient")
+    blockwise(S, block_eq(g_v @ cx.adjoint(D) / 2, g_w), defined, "D-gradient")
 
     name_block(S, "hessian_v(J)", H_v, r"\nabla_{v}^{2} J")
     name_block(S, "hessian_w(J)", H_w, r"\nabla_{w}^{2} J")
-    where_defined(block_eq(H_v, cx.adjoint(D) @ H_w @ D), "D-hessian")
+    blockwise(S, block_eq(H_v, cx.adjoint(D) @ H_w @ D), defined, "D-hessian")
 
     # J is real, so the lower blocks mirror the upper ones. The rest needs the mixed partials.
     upper, lower = (line.args for line in H_w.args)
@@ -76,7 +73,7 @@ def derivatives(S: Setting) -> None:
         name_block(S, f"H_{place}", part)
     mirrored = block_eq(block(lower), cx.conjugate(block(upper[::-1])))
     hermitian = block_eq(cx.adjoint(H_w), H_w)
-    where_defined(hermitian & mirrored, "D-hermitian", cx.mixed_partials(S, J, v))
+    blockwise(S, hermitian & mirrored, [*defined, cx.mixed_partials(S, J, v)], "D-hermitian")
 
 
 @section("""
