@@ -47,7 +47,8 @@ class Fault:
             "printed": erratum.printed,
             "excerpts": [excerpt._asdict() for excerpt in erratum.excerpts],
             "paraphrase": erratum.paraphrase,
-            "counterexample": found and vars(found),
+            "counterexample": found
+            and {key: getattr(found, key) for key in ("instance", "argued", "checks")},
             "corrected": [record.to_dict() for record in self.corrected],
             "further": [record.to_dict() for record in self.further],
             "note": erratum.note,

@@ -19,6 +19,7 @@ class Counterexample:
     instance: str
     argued: str = ""
     checks: list[tuple[str, str]] = field(default_factory=list)  # (outcome, formula and values)
+    results: dict[str, Result] = field(default_factory=dict, repr=False)  # of the proved checks
 
     def proved(self, *results: Result) -> Self:
         """Record facts about the instance that the kernel has accepted."""
@@ -28,6 +29,7 @@ class Counterexample:
             if result.status != "proved":
                 raise NotACounterexample(f"{result!r} is not proved")
             self.checks.append(("proved", result.text()))
+            self.results[result.text()] = result
         return self
 
     def meets(self, example: Instance, *hypotheses: str) -> Self:
