@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Concatenate
 from sgaproof import instances
 from sgaproof.automation import lyapunov, moments
 from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import steps
 from sgaproof.proof.boundary import user_steps
 from sgaproof.proof.checks import contradiction
@@ -60,6 +61,11 @@ class Setting(Context):
 
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
         return list(curvature.moments(self._within(scope), call, field))
+
+    def _by_algebra(self, scope: Scope, goal: Term, using: Facts) -> Theorem | None:
+        from sgaproof.theories.operators.algebra import by_algebra
+
+        return by_algebra(scope, goal, using)
 
     def _instance_of(self, result: Result, /) -> Instance | None:
         from sgaproof.instances.search.results import instance_of

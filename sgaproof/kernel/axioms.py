@@ -140,6 +140,14 @@ def inverse_means(H: Operator, low: Scalar, high: Scalar) -> Term:
 
 
 @_axiom
+def trace_means(A: Operator, B: Operator) -> Term:
+    """The trace is the sum of dot(e, A e) over an orthonormal basis, which has M >= 1 members."""
+    cyclic = eq(s.trace(A @ B), s.trace(B @ A)) & eq(s.trace(s.transpose(A)), s.trace(A))
+    form, M = s.forall(VECTOR, lambda x: 0 <= dot(x, A @ x), random=True), s.trace(s.IDENTITY)
+    return cyclic & implies(form, 0 <= s.trace(A)) & (1 <= M) & eq(s.ceil(M), M)
+
+
+@_axiom
 def norm_bounds(A: Operator, x: Vector) -> Term:
     return norm(A @ x) ** 2 <= norm(A) ** 2 * norm(x) ** 2
 

@@ -7,12 +7,13 @@ from kernel.symbols import A, G, H, K, L, U, c, k, m, n, p, r, s, t, u, x, y, z
 
 from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import INT, REAL, VECTOR
+from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.syntax import (
     IDENTITY,
     TRIVIAL,
     E,
     always,
+    ceil,
     coarser,
     converges,
     dot,
@@ -36,12 +37,14 @@ from sgaproof.kernel.syntax import (
     summable,
     tends_to,
     total,
+    trace,
     transpose,
 )
 from sgaproof.kernel.terms import as_term, make, variable
 from sgaproof.kernel.theorem import RULES
 
 path = variable("path", (INT, VECTOR))
+B = variable("B", OPERATOR, random=True)
 SOME = exists(REAL, lambda e: e < s)
 
 
@@ -119,6 +122,14 @@ INSTANCES = {
         implies(
             spectrum(A, s, t), s > 0, eq(A @ inverse(A), IDENTITY) & eq(inverse(A) @ A, IDENTITY)
         ),
+    ),
+    "trace_means": (
+        [A, B],
+        eq(trace(A @ B), trace(B @ A))
+        & eq(trace(transpose(A)), trace(A))
+        & implies(for_random_vectors(lambda v: 0 <= dot(v, A @ v)), 0 <= trace(A))
+        & (1 <= trace(IDENTITY))
+        & eq(ceil(trace(IDENTITY)), trace(IDENTITY)),
     ),
     "norm_bounds": ([A, x], norm(A @ x) ** 2 <= norm(A) ** 2 * norm(x) ** 2),
     "norm_is_least": (

@@ -3,7 +3,7 @@
 The variances that stage 4 may ask for are here too.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import combinations
 
@@ -11,8 +11,20 @@ from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.certificate import Certificate, Summand
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import OPERATOR, REAL, SCALARS, Sort
-from sgaproof.kernel.syntax import E, dot, eq, finite, function, implies, known, norm, trace
+from sgaproof.kernel.signature import OPERATOR, REAL, SCALARS, VECTOR, Sort
+from sgaproof.kernel.syntax import (
+    IDENTITY,
+    E,
+    dot,
+    eq,
+    finite,
+    function,
+    implies,
+    known,
+    norm,
+    trace,
+    transpose,
+)
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import expectations, logic
@@ -57,9 +69,9 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
 def with_values(S: Scope, found: Facts, facts: Facts, *goal: Term) -> list[Theorem]:
     """Some facts, with the means that are known, or can be worked out, put in."""
     atoms = expectations_in(*goal, *(fact.statement for fact in found))
-    values = [law for atom in atoms for law in _value(S, atom, facts)]
+    values = [law for atom in atoms for law in _value(S, atom, facts, goal)]
     factors = (atom for law in values for atom in expectations_in(law.statement.args[1]))
-    values += [law for atom in dict.fromkeys(factors) for law in _value(S, atom, facts)]
+    values += [law for atom in dict.fromkeys(factors) for law in _value(S, atom, facts, goal)]
     return with_means([*(rewrite(fact, values) for fact in found), *values], facts)
 
 
@@ -94,25 +106,50 @@ def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
             yield law
 
 
-def _value(S: Scope, atom: Term, facts: Facts) -> list[Theorem]:
-    """The mean of a product, by independence or from a fact such as E[outer(u, u)] == R."""
+def _value(S: Scope, atom: Term, facts: Facts, goal: Sequence[Term]) -> list[Theorem]:
+    """The mean of a product, by independence or from a mean E[outer(u, v)] that is in play."""
     product, field = atom.args
     if S.later and product.op != "add" and (law := _in_stages(S, atom, means_in(facts))):
         return [law]
-    if product.op not in ("mul", "dot", "pow"):
-        return []
-    for average in expectations_in(*(f.statement.args[0] for f in facts if f.statement.op == "eq")):
-        X = average.args[0]
-        if X.op == "outer" and average.args[1] is field:
-            vectors = [v for t in subterms(product) if t.op == "dot" for v in t.args]
-            vectors = [v for v in vectors if knowledge(S, v, field).knows(v)]
-            images = [X @ v for v in vectors]
-            for form in (trace(X), *images, *(dot(v, x) for v in vectors for x in images)):
-                if same(form, product) and (exists := S.attempt(finite(X, field))):
-                    given = [S.show(known(v, field)) for v in vectors]
+    if product.op in ("mul", "dot", "pow", "outer"):
+        for average in expectations_in(*goal, *(fact.statement for fact in facts)):
+            X = average.args[0]
+            if X.op == "outer" and average.args[1] is field and not same(X, product):
+                form = next((f for f in _linear_in(S, X, product, field) if same(f, product)), None)
+                if form is not None and (exists := S.attempt(finite(X, field))):
+                    given = expectations.premises(S, form, field, moments=False)
                     law = expectation.linear(form, field, exists, *given)
                     return [rules.restate(eq(E(product, field), law.statement.args[1]), law)]
-    return expectations.factored(S, product, field)[1:]
+    return (
+        expectations.factored(S, product, field)[1:] if product.op in ("mul", "dot", "pow") else []
+    )
+
+
+def _linear_in(S: Scope, X: Term, product: Term, field: Term) -> Iterator[Term]:
+    """Terms that are linear in X = outer(u, v), of which one may be a product of A u and B v."""
+    knows, parts = knowledge(S, product, field).knows, list(subterms(canonical(product)))
+    vectors = [t for t in parts if t.sort == VECTOR and not t.loose and knows(t)]
+
+    def operators_on(u: Term) -> Iterator[Term]:
+        for A in (_operator_on(u, image) for image in parts if image.sort == VECTOR):
+            if A is not None and knows(A):
+                yield A
+
+    for A in operators_on(X.args[0]):
+        for B in operators_on(X.args[1]):
+            Y = X if A is IDENTITY else A @ X
+            Y = Y if B is IDENTITY else Y @ transpose(B)
+            images = [Y @ v for v in vectors]
+            forms = Y, trace(Y), *images, *(dot(v, y) for v in vectors for y in images)
+            yield from (form for form in forms if form.sort == product.sort)
+
+
+def _operator_on(u: Term, image: Term) -> Term | None:
+    """The A of an image A u."""
+    if same(image, u):
+        return IDENTITY
+    inner = _operator_on(u, image.args[1]) if image.op == "matmul" else None
+    return None if inner is None else canonical(image.args[0] @ inner)
 
 
 def _in_stages(S: Scope, average: Term, means: Facts) -> Theorem | None:

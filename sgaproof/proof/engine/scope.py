@@ -33,6 +33,10 @@ class Owner:
         """Groups of further facts, for a goal that has failed without them."""
         return iter(())
 
+    def _by_algebra(self, scope: Scope, goal: Term, using: Facts) -> Theorem | None:
+        """A goal by the algebra of operators, which a certificate does not know; or None."""
+        return None
+
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
         """The finite moments of a call that a theory proves only when they are missing."""
         return ()

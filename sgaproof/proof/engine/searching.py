@@ -37,7 +37,7 @@ def search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int)
         return found
     if names := _repeated_abbreviations(S, goal, facts[:chosen]):
         note("searched with these left whole: " + ", ".join(["{}"] * len(names)), *names)
-        if found := _leaving_whole(names, goal, facts):
+        if found := leaving_whole(names, goal, facts):
             return found
     if not (variances := means.variances(S, goal, facts)):
         return certified(goal, facts, 1)
@@ -71,7 +71,7 @@ def _repeated_abbreviations(S: Scope, goal: Term, using: Facts) -> list[Term]:
     return [] if bare is goal or means.expectations_in(bare) else names
 
 
-def _leaving_whole(terms: Sequence[Term], goal: Term, facts: Facts) -> Theorem | None:
+def leaving_whole(terms: Sequence[Term], goal: Term, facts: Facts) -> Theorem | None:
     """Prove the goal with a variable for each of some terms, and then put the terms back."""
     stand_ins = {term: fresh(term.sort, term.random) for term in terms}
     supposed = [rules.assume(replace(fact.statement, stand_ins)) for fact in facts]
@@ -85,17 +85,23 @@ def with_further_facts(S: Scope, goal: Term, using: Facts) -> Theorem | None:
     """Stage 5: add one group of facts after another, until the goal follows.
 
     The setting offers the first: the signs of sums, powers and exp, and what its assumptions say
-    at the points in play. Then come two of logic, `congruences` and `gaps`.
+    at the points in play. Then come two of logic, `congruences` and `gaps`. The algebra of
+    operators is tried before all these, and again with what the setting has offered.
     """
     facts = list(using)
-    of_logic = (find(S, goal, using) for find in (congruences, gaps))
-    for group in filter(None, chain(S.owner._offers(S, goal, using), of_logic)):
+
+    def attempt(group: Facts) -> Theorem | None:
         for fact in group:
             note("further fact: {}", fact.statement)
-        facts += group
-        if found := S.attempt(goal, facts):
+        facts.extend(group)
+        return S.attempt(goal, facts) if group else None
+
+    if found := S.owner._by_algebra(S, goal, using):
+        return found
+    for group in filter(None, S.owner._offers(S, goal, using)):
+        if found := attempt(group) or S.owner._by_algebra(S, goal, facts):
             return found
-    return None
+    return attempt(congruences(S, goal, using)) or attempt(gaps(S, goal, using))
 
 
 def gaps(S: Scope, goal: Term, using: Facts) -> list[Theorem]:

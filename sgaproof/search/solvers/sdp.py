@@ -31,8 +31,13 @@ def minimise(
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
     matrix = csc_matrix(np.vstack([np.eye(count), -np.eye(count), -packed[:, 1:]]))
     right, quadratic = np.concatenate([high, -low, packed[:, 0]]), csc_matrix((count, count))
-    result = clarabel.DefaultSolver(quadratic, cost, matrix, right, cones, settings).solve()
     budget.charge(400 + packed.size * (1 + len(rows) // 20))
+    try:
+        result = clarabel.DefaultSolver(quadratic, cost, matrix, right, cones, settings).solve()
+    except BaseException as error:  # a failed eigenvalue is a panic, which has no importable class
+        if type(error).__name__ != "PanicException":
+            raise
+        return None
     if "Solved" not in str(result.status):
         return None
     dual = np.zeros(matrices.shape[1:])

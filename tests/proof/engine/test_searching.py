@@ -12,9 +12,9 @@ def test_variances_are_searched_only_with_some_effort(S, scope):
 def test_terms_that_were_left_whole_are_put_back(S, given):
     v, fact = S["a + x(k)"], given("norm(a + x(k))**2 <= 1")
     goal = S["norm(a + x(k))**2 <= 2"]
-    found = searching._leaving_whole([v], goal, [fact])
+    found = searching.leaving_whole([v], goal, [fact])
     assert found.statement is goal and found.hypotheses == {fact.statement}
-    assert searching._leaving_whole([v], S["norm(a + x(k))**2 <= 1/2"], [fact]) is None
+    assert searching.leaving_whole([v], S["norm(a + x(k))**2 <= 1/2"], [fact]) is None
 
 
 def test_groups_are_tried_one_by_one_and_then_together(S, given):
