@@ -7,13 +7,21 @@ import hashlib
 import re
 import zlib
 from collections.abc import Callable
+from itertools import product, starmap
 from typing import Literal
 
 RUN_COLUMNS = ("schedule", "step", "mu", "m2", "m4", "se2", "se4", "exact_m2", "exact_m4")
 DATA_COLUMNS = ("rows", "in_order_m2")  # which a run on data has as well
+COST_COLUMNS = ("excess", "se_excess", "exact_excess")  # and a run with a cost
 _WORDS = ("", "drawn independently", "in file order")
 _MARK = re.compile(rb"sgaproof checksum [0-9a-f]{16}")
 _LATEX, _SAVED = b"% Written by sgaproof; edit the proof", b'{"format": "sgaproof"'
+
+
+def run_columns(on_data: bool, with_cost: bool) -> tuple[str, ...]:
+    """The header of a run's CSV file."""
+    of_both = ("in_order_excess",) * (on_data and with_cost)
+    return RUN_COLUMNS + DATA_COLUMNS * on_data + COST_COLUMNS * with_cost + of_both
 
 
 def _png_text(mark: bytes) -> bytes:
@@ -74,4 +82,4 @@ def _is_run(content: bytes) -> bool:
                 return False
     except (ValueError, IndexError):
         return False
-    return tuple(header) in (RUN_COLUMNS, RUN_COLUMNS + DATA_COLUMNS)
+    return tuple(header) in starmap(run_columns, product((False, True), repeat=2))

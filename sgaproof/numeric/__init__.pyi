@@ -3,6 +3,8 @@
 from . import exact as exact
 from . import inputs as inputs
 from . import laws as laws
+from .engine.compiled import LANES as LANES
+from .engine.model import QUADRATIC as QUADRATIC
 from .engine.model import Line as Line
 from .engine.model import Model as Model
 from .engine.model import Results as Results
@@ -16,7 +18,11 @@ from .laws import Signs as Signs
 from .laws import Uniform as Uniform
 from .models.csv_files import read_columns as read_columns
 from .models.custom import Update as Update
+from .models.excess import Excess as Excess
+from .models.excess import QuadraticExcess as QuadraticExcess
 from .models.rows import OnRows as OnRows
+from .models.rows import delay_line as delay_line
+from .models.rows import pieces as pieces
 from .simulation import confirm as confirm
 from .simulation import simulate as simulate
 from .verdicts.bounds import Bound as Bound

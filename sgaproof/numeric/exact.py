@@ -6,10 +6,12 @@ outcome at a time. This one moves up to a million paths at once as arrays, throu
 no terms, such as a compiled kernel or a user's Python function.
 """
 
+import copy
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -27,6 +29,16 @@ class Recursion(ABC):
     """A closed linear recursion from which one moment of the error is read."""
 
     is_driven: bool  # whether the noise has a part in every mode, so that an unstable one grows
+    _read: Array  # the moment, as a linear function of what the recursion follows
+
+    def weighted(self, weights: Array) -> Self:
+        """The same recursion, for a squared error whose entries have these weights."""
+        other = copy.copy(self)
+        other._read = self._reader(weights)
+        return other
+
+    @abstractmethod
+    def _reader(self, weights: Array) -> Array: ...
 
     @abstractmethod
     def curve(self, error: Array, mu: Array) -> Array:
@@ -62,7 +74,11 @@ class Modes(Recursion):
 
     def __init__(self, a: Array, b: Array, c: Array, n: Array) -> None:
         self.a, self.b, self.c, self.n = a, b, c, n
-        self.is_driven = bool(n.min() > 0)
+        self.is_driven, self._read = bool(n.min() > 0), np.ones(len(a))
+
+    def _reader(self, weights: Array) -> Array:
+        """A complex mode has two entries, of one weight."""
+        return weights.reshape(len(self.a), -1)[:, 0]
 
     def curve(self, error: Array, mu: Array) -> Array:
         p, moments = (error**2).reshape(len(self.a), -1).sum(axis=1), np.empty(len(mu))
@@ -71,7 +87,7 @@ class Modes(Recursion):
                 keep = (1 - step * self.a) ** 2 + step**2 * (self.b - self.a**2)
                 coupling, noise = step**2 * self.c, step**2 * self.n
             p = keep * p + (coupling * (self.c @ p) + noise)
-            moments[i] = p.sum()
+            moments[i] = self._read @ p
         return moments
 
     def limit(self, mu: float) -> float:
@@ -79,11 +95,11 @@ class Modes(Recursion):
         if damping.min() <= 0 or (feedback := mu * self.c @ (self.c / damping)) >= 1:
             return math.inf
         coupled = mu * self.c @ (self.n / damping) / (1 - feedback)
-        return float(mu * ((self.c * coupled + self.n) / damping).sum())
+        return float(mu * (self._read @ ((self.c * coupled + self.n) / damping)))
 
     def harmonic_limit(self, tau: float) -> float:
         margin = 2 * tau * self.a - 1
-        return float(tau**2 * (self.n / margin).sum()) if margin.min() > 0 else math.inf
+        return float(tau**2 * (self._read @ (self.n / margin))) if margin.min() > 0 else math.inf
 
 
 class Monomials(Recursion):
@@ -102,8 +118,13 @@ class Monomials(Recursion):
             moved = (mean @ spread.reshape(size**j, -1)).reshape(spread.shape)
             terms.append((-1) ** j * math.comb(order, j) * gather @ moved)
         self._terms = np.array(terms)
-        square = np.diag([1.0] * (size - 1) + [0.0]).ravel()
-        self._read = (square if order == 2 else np.kron(square, square)) @ spread
+        self._which = which.ravel()
+        self._read = self._reader(np.ones(size - 1))
+
+    def _reader(self, weights: Array) -> Array:
+        square = np.diag([*weights, 0.0]).ravel()
+        tensor = square if len(self._terms) == 2 else np.kron(square, square)
+        return np.bincount(self._which, tensor)
 
     @property
     def is_driven(self) -> bool:  # type: ignore[override]

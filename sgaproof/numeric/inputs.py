@@ -92,21 +92,27 @@ def dimension(size: int) -> int:
     return limited("the dimension is {}", size, MAX_DIMENSION)
 
 
+def matrix(name: str, value: Any, size: int, *, allow_complex: bool = False) -> Array:
+    """A symmetric matrix, which may be given as its diagonal or as a multiple of I."""
+    found = array(name, value, allow_complex=allow_complex)
+    if found.shape not in ((), (size,), (size, size)):
+        raise InputError(f"{name} has shape {found.shape}, but the dimension is {size}")
+    if found.ndim < 2:
+        found = np.eye(dimension(size)) * found
+    if abs(found - found.conj().T).max() > 1e-10 * abs(found).max():
+        raise InputError(f"{name} is not {'Hermitian' if allow_complex else 'symmetric'}")
+    return found
+
+
 def spectrum(
     name: str, value: Any, size: int, *, allow_complex: bool = False
 ) -> tuple[Array, Array]:
-    """Eigenvalues and eigenvectors of a positive definite matrix, diagonal or multiple of I."""
-    matrix = array(name, value, allow_complex=allow_complex)
-    if matrix.shape not in ((), (size,), (size, size)):
-        raise InputError(f"{name} has shape {matrix.shape}, but the dimension is {size}")
-    if matrix.ndim < 2:
-        matrix = np.eye(dimension(size)) * matrix
-    if abs(matrix - matrix.conj().T).max() > 1e-10 * abs(matrix).max():
-        raise InputError(f"{name} is not {'Hermitian' if allow_complex else 'symmetric'}")
-    if np.count_nonzero(matrix) == np.count_nonzero(matrix.diagonal()):
-        values, vectors, floor = matrix.diagonal().real.copy(), np.eye(size), 0.0
+    """Eigenvalues and eigenvectors of a positive definite `matrix`."""
+    square = matrix(name, value, size, allow_complex=allow_complex)
+    if np.count_nonzero(square) == np.count_nonzero(square.diagonal()):
+        values, vectors, floor = square.diagonal().real.copy(), np.eye(size), 0.0
     else:
-        values, vectors = np.linalg.eigh(matrix)
+        values, vectors = np.linalg.eigh(square)
         floor = SINGULAR * values.max()
     if values.min() <= floor:
         raise InputError(

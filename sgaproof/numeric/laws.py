@@ -1,10 +1,10 @@
 """The laws that a step's random vector is drawn from."""
 
+import copy
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -19,7 +19,7 @@ MAX_TABLE = 2**31 - 1  # a table is indexed by 32-bit integers
 class Law(ABC):
     """The law of a real vector of `size` entries, drawn afresh at each step."""
 
-    generator: ClassVar[str]  # a name in engine/compiled/generators.py
+    generator: str  # a name in engine/compiled/generators.py
     is_finite: ClassVar[bool]
     size: int
     _table: Array  # what the generator reads
@@ -112,20 +112,23 @@ class Finite(Law):
         if rows.ndim > 2:
             raise InputError(f"values must be numbers or rows, not of shape {rows.shape}")
         rows = rows if rows.ndim == 2 else rows.reshape(-1, 1)
-        if rows.size + 2 * len(rows) >= MAX_TABLE:
-            raise LimitError(f"the table has {rows.size:,} numbers; the limit is about two billion")
-        weights = np.full(len(rows), 1 / len(rows))
-        if probabilities is not None:
-            weights = inputs.vector("probabilities", probabilities, len(rows))
-            if weights.min() < 0 or abs(weights.sum() - 1) > 1e-9:
-                raise InputError("probabilities must be nonnegative, and add up to 1")
-            rows, weights = rows[weights > 0], weights[weights > 0] / weights.sum()
-        self.values, self.probabilities, self.size = rows, weights, rows.shape[1]
+        kept, weights = chances(probabilities, len(rows))
+        self._lay_out(weights, rows.shape[1])
+        self.values[:] = rows[kept]
 
-    @cached_property
-    def _table(self) -> Array:  # type: ignore[override]
+    @classmethod
+    def _blank(cls, probabilities: Array, size: int) -> Self:
+        """A law whose `values` are yet to be filled in, so that a large table needs no copy."""
+        law = object.__new__(cls)
+        law._lay_out(probabilities, size)
+        return law
+
+    def _lay_out(self, probabilities: Array, size: int) -> None:
         """Walker's aliases: each unlikely row shares its slot with one likely row."""
-        count = len(self.values)
+        self.probabilities, self.size, count = probabilities, size, len(probabilities)
+        if count * (size + 2) >= MAX_TABLE:
+            numbers = f"{count * size:,} numbers"
+            raise LimitError(f"the table has {numbers}; the limit is about two billion")
         keep, other = self.probabilities / self.probabilities.mean(), np.arange(count)
         unlikely, likely = (list(np.flatnonzero(mask)) for mask in (keep < 1, keep > 1))
         while unlikely and likely:
@@ -134,7 +137,19 @@ class Finite(Law):
             keep[donor] -= 1 - keep[row]
             if keep[donor] < 1:
                 unlikely.append(likely.pop())
-        return np.append(count, np.column_stack([keep, other, self.values]))
+        self._table = np.empty(1 + count * (size + 2))
+        self._table[0], self._table[1 :: size + 2], self._table[2 :: size + 2] = count, keep, other
+
+    @property
+    def values(self) -> Array:
+        """The rows that have a chance."""
+        return self._table[1:].reshape(-1, self.size + 2)[:, 2:]
+
+    def _drawn_by(self, generator: str) -> Self:
+        """The same table, for the generator "finite" or "in_order"."""
+        other = copy.copy(self)
+        other.generator = generator
+        return other
 
     def _factors(self, degree: int) -> list[Atoms]:
         return [(self.values, self.probabilities)]
@@ -143,14 +158,14 @@ class Finite(Law):
         return f"Finite({len(self.values)} rows of {self.size})"
 
 
-class InOrder(Finite):
-    """The given rows, one after another."""
-
-    generator = "in_order"
-
-    @cached_property
-    def _table(self) -> Array:  # type: ignore[override]
-        return self.values.ravel()
+def chances(probabilities: Any, count: int) -> tuple[Array | slice, Array]:
+    """Which of some rows may be drawn, and with what probabilities; by default, equal ones."""
+    if probabilities is None:
+        return slice(None), np.full(count, 1 / count)
+    weights = inputs.vector("probabilities", probabilities, count)
+    if weights.min() < 0 or abs(weights.sum() - 1) > 1e-9:
+        raise InputError("probabilities must be nonnegative, and add up to 1")
+    return weights > 0, weights[weights > 0] / weights.sum()
 
 
 Noise = Independent | Finite
@@ -180,10 +195,12 @@ def squared_modulus(law: Independent, h: int) -> Atoms:
 
 def _product(parts: Sequence[Atoms]) -> Atoms:
     """The atoms of independent parts, laid side by side."""
+    if len(parts) == 1:
+        return parts[0]
     points, weights = np.zeros((1, 0)), np.ones(1)
-    for values, chances in parts:
+    for values, own in parts:
         points = np.hstack([points.repeat(len(values), 0), np.tile(values, (len(points), 1))])
-        weights = np.outer(weights, chances).ravel()
+        weights = np.outer(weights, own).ravel()
     return points, weights
 
 

@@ -38,7 +38,7 @@ def simulate(
     *,
     executor: Executor | None = None,
 ) -> Run:
-    """Run a `model` `runs` times, and average `|error|^2` and `|error|^4` at each step.
+    """Run a `model` `runs` times, and average `|error|^2`, `|error|^4` and the excess risk.
 
     `mu` is a constant, `Harmonic(tau)`, a function of the index i = 0, 1, ..., or a list of these,
     which then share their draws. The example of a setting is a model too, with its own default
@@ -50,7 +50,7 @@ def simulate(
     (2, 500)
     """
     model, mu = _model_and_step(model, mu)
-    run = Run(Sampler(runs, seed, workers, executor).run(model, mu, steps), schedules.is_list(mu))
+    run = Run(Sampler(runs, seed, workers, executor), model, mu, steps)
     for note in run._failures():
         warnings.warn(note, RuntimeWarning, stacklevel=2)
     return run

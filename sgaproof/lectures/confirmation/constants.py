@@ -2,8 +2,11 @@
 
 from typing import Any
 
+import numpy as np
+
 import sgaproof as sga
 from sgaproof import numeric
+from sgaproof.numeric import Array
 
 
 def value(label: str, **values: Any) -> Any:
@@ -31,3 +34,23 @@ def named(
     found = {"nu": nu, "delta": delta, "beta": h * second[0] ** 0.5, "sigma_s": second[1] ** 0.5}
     found |= {"beta_4": h * fourth[0] ** 0.25, "sigma_s4": fourth[1] ** 0.25}
     return {"h": h} | {name: float(number) for name, number in found.items()}
+
+
+def at_the_target(
+    H_o: Array, R_s: Array, kappa_H: float, slope: float, correlated: bool
+) -> dict[str, Any]:
+    """What the first-order terms rest on: the Hessian and the noise at w_o, and how they change.
+
+    The noise at an error e is that at w_o, s, plus a part d with E|d|^2 <= `slope` |e|^2. For
+    0 <= S <= I this changes Tr(S R_s) by E d^T S d, and if the two are correlated by 2 E s^T S d.
+    """
+    cross = 2 * (slope * np.trace(R_s)) ** 0.5 if correlated else 0
+    return {"H_o": H_o, "R_s": R_s, "kappa_H": float(kappa_H), "kappa_s": float(max(slope, cross))}
+
+
+def turned_back(matrix: Array, vectors: Array) -> Array:
+    """A matrix or its diagonal, from the coordinates along some `vectors` to the user's own."""
+    if np.count_nonzero(vectors) == np.count_nonzero(vectors.diagonal() == 1):
+        return matrix if matrix.ndim == 2 else np.diag(matrix)
+    found = (vectors @ matrix if matrix.ndim == 2 else vectors * matrix) @ vectors.T
+    return np.asarray((found + found.T) / 2)

@@ -1,4 +1,4 @@
-"""Models of stochastic gradient descent, of which the first lecture speaks. LMS has its own."""
+"""Stochastic gradient descent, of which the first lecture speaks: a user's own, and a quadratic."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -7,10 +7,21 @@ from typing import Any
 import numpy as np
 
 from sgaproof import Finite, InputError, Signs, Update
-from sgaproof.lectures.confirmation.constants import named, noise_bound, split, value
-from sgaproof.numeric import Array, Model, OnRows, Results, Schedule, exact, inputs, laws
+from sgaproof.lectures.confirmation.constants import at_the_target, named, split, turned_back
+from sgaproof.numeric import (
+    QUADRATIC,
+    Array,
+    Model,
+    QuadraticExcess,
+    Results,
+    Schedule,
+    exact,
+    inputs,
+    laws,
+)
 
-LABELS = "labels must be 0 and 1, or -1 and +1"
+NUMBERS = ("nu", "delta", "beta", "sigma_s", "beta_4", "sigma_s4", "kappa_H", "kappa_s")
+MATRICES = ("H_o", "R_s")
 
 
 class Descent(Model):
@@ -22,6 +33,15 @@ class Descent(Model):
         return GradientLecture(self, schedule, steps)
 
 
+class OnQuadratic(Descent):
+    """The state is the error in the Hessian's eigenbasis, and `kernel_constants` its spectrum."""
+
+    cost_kernel = QUADRATIC
+
+    def _excess(self) -> Model:
+        return QuadraticExcess(self)
+
+
 def extreme_directions(values: Array, vectors: Array) -> list[Array]:
     """The eigenvectors of the least and the largest eigenvalue."""
     return [vectors[:, k] for k in sorted({int(values.argmin()), int(values.argmax())})]
@@ -30,9 +50,10 @@ def extreme_directions(values: Array, vectors: Array) -> list[Array]:
 class Gradient(Update, Descent):
     """The recursion `w <- w - mu gradient(w, x)` of (3.5), with the minimiser `w_o`.
 
-    `draws` and `start` are as for `Update`. For complex w the `gradient` is with respect to the
-    conjugate, as in (3.116). `confirm` takes the `constants` on your word: `nu`, `delta`, `beta`
-    and `sigma_s`, and for the fourth moment `beta_4` and `sigma_s4`.
+    `draws`, `start` and `cost` are as for `Update`. For complex w the `gradient` is with respect to
+    the conjugate, as in (3.116). `confirm` takes the `constants` on your word: `nu`, `delta`,
+    `beta` and `sigma_s`; for the fourth moment `beta_4` and `sigma_s4`; and for the first-order
+    terms `H_o`, `R_s`, `kappa_H` and `kappa_s` as well.
 
     >>> own = sga.Gradient(lambda w, x: w + x, 0, sga.Signs(), nu=1, delta=1, beta=0, sigma_s=1)
     >>> sga.confirm(own, mu=0.1, runs=10, steps=5, labels=["3.37"])[0].status
@@ -48,19 +69,25 @@ class Gradient(Update, Descent):
         draws: laws.Law | Sequence[laws.Law],
         *,
         start: Any = None,
-        **constants: float,
+        cost: Callable[..., Any] | None = None,
+        **constants: Any,
     ) -> None:
-        names = ("nu", "delta", "beta", "sigma_s", "beta_4", "sigma_s4")
-        for name in constants.keys() - names:
+        for name in constants.keys() - (names := NUMBERS + MATRICES):
             raise InputError(f"{name} is not one of the constants {', '.join(names)}")
-        stated = {name: inputs.nonnegative(name, x) for name, x in constants.items()}
         self.w_o = np.atleast_1d(inputs.array("w_o", w_o, allow_complex=True))
         start = np.zeros(self.w_o.shape) if start is None else start
-        super().__init__(gradient, start, draws, target=w_o)
-        self.constants = {"h": self.h, **stated}
+        super().__init__(gradient, start, draws, target=w_o, cost=cost)
+        self.constants, size = {"h": self.h}, self.h * self.state.size
+        for name, x in constants.items():
+            stated = (
+                inputs.nonnegative(name, x) if name in NUMBERS else inputs.matrix(name, x, size)
+            )
+            self.constants[name] = stated
+        if "H_o" in constants:
+            inputs.spectrum("H_o", constants["H_o"], size)
 
 
-class Quadratic(Descent):
+class Quadratic(OnQuadratic):
     """The recursion (3.5) on the cost `(w - w_o)^T H (w - w_o)/2`, from `start` or from zero.
 
     The gradient noise is `beta xi (w_o - w) + n`, for a fair sign xi. The eigenvectors of `H` share
@@ -71,7 +98,7 @@ class Quadratic(Descent):
     0.053333
     """
 
-    kernel, degrees = "quadratic", (1, 1)  # the state is the error, along the eigenvectors of H
+    kernel, degrees = "quadratic", (1, 1)
 
     def __init__(
         self,
@@ -94,15 +121,20 @@ class Quadratic(Descent):
         self.laws = law, Signs(1, self.beta)
         with np.errstate(all="ignore"):
             self._variances, self._fourth, self._peak = laws.noise_moments(law)
-        self.kernel_constants = self.eigenvalues
+        self.kernel_constants, self._vectors = self.eigenvalues, vectors
         self.name = f"quadratic cost, M = {size}"
 
     @cached_property
-    def constants(self) -> dict[str, float]:
-        """The numbers in the hypotheses. The noise is built to meet (3.32) with equality."""
+    def constants(self) -> dict[str, Any]:
+        """The numbers and the matrices in the hypotheses. The noise meets (3.32) with equality."""
         beta, curvatures, power = self.beta, self.eigenvalues, self._variances.sum()
         fourth = split(4, beta**4, self._fourth) if beta and power else (beta**4, self._fourth)
-        return named(1, curvatures.min(), curvatures.max(), (beta**2, power), fourth)
+        law, covariance = self.laws[0], self._variances
+        if isinstance(law, Finite):
+            covariance = (law.values.T * law.probabilities) @ law.values
+        H_o, R_s = (turned_back(matrix, self._vectors) for matrix in (curvatures, covariance))
+        local = at_the_target(H_o, R_s, 0, beta**2, correlated=False)
+        return named(1, curvatures.min(), curvatures.max(), (beta**2, power), fourth) | local
 
     def _directions(self) -> list[Array]:
         return extreme_directions(self.eigenvalues, np.eye(len(self.state)))
@@ -119,93 +151,3 @@ class Quadratic(Descent):
         slopes = self.eigenvalues.min() - self.beta, self.eigenvalues.max() + self.beta
         rates = abs(1 - np.outer(mu, slopes)).max(axis=1)
         return exact.unroll(rates, mu * self._peak, float(np.linalg.norm(self.state)))
-
-
-class Logistic(OnRows, Descent):
-    """Logistic regression (3.16), on the risk `rho |w|^2/2 + E log(1 + exp(-label h^T w))`.
-
-    The rows h of `features` have `labels` 0 and 1, or -1 and +1. They are drawn independently, with
-    any given `probabilities`, or taken once `in_order`. The first iterate is `start`, or zero.
-
-    >>> sga.Logistic([[1.0], [-1.0], [0.5]], [1, 0, 0], rho=1).w_o.round(4)
-    array([0.2106])
-    """
-
-    kernel = "logistic"
-
-    def __init__(
-        self,
-        features: Any,
-        labels: Any,
-        rho: float,
-        *,
-        probabilities: Any = None,
-        start: Any = None,
-        in_order: bool = False,
-    ) -> None:
-        h = inputs.rows("features", features)
-        labels = inputs.vector("labels", labels, len(h))
-        if (wrong := first_wrong_label(labels)) is not None:
-            raise InputError(f"labels[{wrong}] is {labels[wrong]:g}; {LABELS}")
-        self.rho = inputs.nonnegative("rho", rho, strictly=True)
-        size = h.shape[1]
-        self.name = f"logistic regression, M = {size}"
-        law = Finite(h * np.where(labels > 0, 1, -1)[:, None], probabilities)
-        self._take_rows(law, probabilities, in_order)
-        self.state = inputs.start(start, size)
-        self.centre = self.w_o = self._minimiser()
-        self.kernel_constants = np.array([self.rho])
-
-    def _gradient_and_hessian(self, w: Array) -> tuple[Array, Array]:
-        x, weights = self.laws[0].values, self.laws[0].probabilities
-        miss = np.exp(-np.logaddexp(0, x @ w))
-        hessian = self.rho * np.eye(len(w)) + (x.T * (weights * miss * (1 - miss))) @ x
-        return self.rho * w - (weights * miss) @ x, hessian
-
-    def _minimiser(self) -> Array:
-        x, weights = self.laws[0].values, self.laws[0].probabilities
-
-        def risk(w: Array) -> float:
-            return float(self.rho / 2 * w @ w + weights @ np.logaddexp(0, -(x @ w)))
-
-        w = np.zeros(x.shape[1])
-        for _ in range(500):
-            gradient, hessian = self._gradient_and_hessian(w)
-            try:
-                move = np.linalg.solve(hessian, gradient)
-            except np.linalg.LinAlgError:
-                break
-            now = risk(w)
-            if abs(gradient @ move) <= 1e-20 * now:
-                return np.asarray(w - move)
-            while risk(w - move) > now * (1 + 1e-13):
-                move = move / 2
-            w = w - move
-        raise InputError("the minimiser was not found; raise rho, or rescale the features")
-
-    @cached_property
-    def constants(self) -> dict[str, float]:
-        """The numbers in the hypotheses, from `E h h^T` and the means of `|h|^2` and `|h|^4`."""
-        x, weights = self.laws[0].values, self.laws[0].probabilities
-        norms, largest = (x**2).sum(axis=1), np.linalg.eigvalsh((x.T * weights) @ x)[-1]
-        nu = value("3.14-nu", rho=self.rho, lambda_max_h=largest)
-        delta = value("3.14-delta", rho=self.rho, lambda_max_h=largest)
-        second = noise_bound("exA-variance", "trace", weights @ norms)
-        return named(1, nu, delta, second, noise_bound("exC-logistic", "m4_h", weights @ norms**2))
-
-    def _directions(self) -> list[Array]:
-        return extreme_directions(*np.linalg.eigh(self._gradient_and_hessian(self.w_o)[1]))
-
-    def _reach(self, mu: Array) -> Array:
-        # The error moves by -mu rho (error + w_o), and by at most mu |h|.
-        longest = np.linalg.norm(self.laws[0].values, axis=1).max()
-        push = longest + self.rho * np.linalg.norm(self.w_o)
-        return exact.unroll(abs(1 - mu * self.rho), mu * push, self.initial_error**0.5)
-
-
-def first_wrong_label(labels: Array) -> int | None:
-    """The place of the first label that fits neither coding, given those before it."""
-    negative = labels[labels != 1][:1]
-    allowed = [1, *negative[np.isin(negative, (0, -1))]]
-    wrong = np.flatnonzero(~np.isin(labels, allowed))
-    return int(wrong[0]) if len(wrong) else None

@@ -51,7 +51,8 @@ class GradientLecture(Constants):
 
     def parameters(self, result: Result) -> dict[str, Any]:
         """A real result applies to the real form of a complex model, whose slopes are halved."""
-        values = {name: x * _EASED.get(name, 1) for name, x in self.model.constants.items()}
+        values = dict(self.model.constants)
+        values |= {name: values[name] * x for name, x in _EASED.items() if name in values}
         if result.label not in (*COMPLEX, *EITHER, "3.170"):
             values |= {name: values[name] / self.model.h for name in _EASED if name in values}
         return values | ({"tau": self.schedule.tau} if isinstance(self.schedule, Harmonic) else {})
@@ -91,7 +92,7 @@ class GradientLecture(Constants):
         return Bound(label, exact.unroll(rates, added, self.start), place="its recursion (3.112)")
 
     def default_step(self) -> float:
-        if not all(map(math.isfinite, self.model.constants.values())):
+        if not self.is_finite:
             raise InputError("the fourth powers of the model's numbers overflow; rescale it")
         limits = (result(label) for label, recursions in self.table().items() if recursions)
         if not 0 < (ceiling := min(map(self.ceiling, limits))) < math.inf:

@@ -16,6 +16,7 @@ import numpy as np
 from sgaproof.errors import InputError, LimitError
 from sgaproof.numeric import inputs
 from sgaproof.numeric.engine import schedules
+from sgaproof.numeric.engine.compiled import LANES
 from sgaproof.numeric.engine.jobs import Block, Job
 from sgaproof.numeric.engine.model import Model
 from sgaproof.numeric.engine.schedules import Schedule
@@ -63,11 +64,13 @@ class Averages:
 
     model: Model
     schedules: Sequence[Schedule]
+    sizes: Array  # by step and schedule
     runs: int
     steps: int
     seed: int
     table: Array  # m2, m4 and their two standard errors, each by schedule and step
     failed: Sequence[Failure | None]  # by schedule
+    beside: Array | None = None  # the excess risk and its standard error, if they were measured
 
 
 class Sampler:
@@ -95,9 +98,12 @@ class Sampler:
         runs, steps, each = check_job(model, mu, self.runs, steps)
         sizes = np.column_stack([schedules.values(schedule, steps) for schedule in each])
         if model not in self._prepared:
-            self._prepared[model] = model._prepared(runs * sizes.size)
-        job = Job(self._prepared[model], sizes, runs, self.seed, marks)
-        sums, lost = np.zeros((*sizes.shape, 3)), np.full((len(each), 2), (steps, 0))
+            self._prepared[model] = model._prepared(runs * sizes.size, runs)
+        prepared = self._prepared[model]
+        # In a pass in order, the runs of one group share out the rows that its cost is a mean over.
+        runs = LANES if model.length and prepared.held else runs
+        job = Job(prepared, sizes, runs, self.seed, marks)
+        sums, lost = np.zeros((*sizes.shape, job.columns)), np.full((len(each), 2), (steps, 0))
         blocks = _in_order(job, self.workers, self.executor)
         with closing(blocks), np.errstate(all="ignore"):
             for number, block in enumerate(_with_progress(blocks, job.blocks)):
@@ -108,16 +114,24 @@ class Sampler:
                     lost[sooner, 0], lost[sooner, 1] = first[sooner], number
                 watch(block.marked)
             means, start = sums.T / runs, model.initial_error
-            errors = np.sqrt(np.maximum(means[1:] - means[:2] ** 2, 0) / (runs - 1))
-        errors[np.isnan(errors)] = np.inf
-        table = np.concatenate([means[:2], np.zeros(errors.shape) if model.length else errors])
+            certain = bool(model.length) and not prepared.held_at_random
+            table = _with_errors(means[:3], runs, certain)
+            beside = _with_errors(means[3:], runs, certain) if job.columns > 3 else None
         failed: list[Failure | None] = [None] * len(each)
         for k, (step, number) in enumerate(lost.tolist()):
             if step < steps:
                 cause = _transient(model, each[k], sizes[-1, k]) or job.fault(number, k, step)
                 failed[k] = found = _failure(start, means[0, k, :step], cause)
-                table[:, k, step:] = np.nan if found.cause else np.inf
-        return Averages(model, each, runs, steps, self.seed, table, failed)
+                for part in [table] if beside is None else [table, beside]:
+                    part[:, k, step:] = np.nan if found.cause else np.inf
+        return Averages(model, each, sizes, runs, steps, self.seed, table, failed, beside)
+
+
+def _with_errors(means: Array, runs: int, certain: bool) -> Array:
+    """Each row but the last, and then their standard errors. A row's squares are in the next."""
+    errors = np.sqrt(np.maximum(means[1:] - means[:-1] ** 2, 0) / (runs - 1))
+    errors[np.isnan(errors)] = np.inf
+    return np.concatenate([means[:-1], np.zeros(errors.shape) if certain else errors])
 
 
 def _transient(model: Model, schedule: Schedule, last: float) -> str:

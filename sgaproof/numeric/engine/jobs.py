@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sgaproof.numeric.engine.compiled import LANES
-from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.model import QUADRATIC, Model
 from sgaproof.numeric.inputs import Array
 from sgaproof.numeric.laws import Finite, Law
 
@@ -69,7 +69,9 @@ def first_draws(laws: Sequence[Law], steps: int) -> Array:
 
 
 class Block(NamedTuple):
-    sums: Array  # by step and variant: the sums of the squared error's powers 1, 2 and 4
+    # By step and variant: the sums of the squared error's powers 1, 2 and 4; and for a quadratic
+    # cost, those of the excess risk and of its square.
+    sums: Array
     marked: Array  # by marked step, variant and run: the squared errors
 
 
@@ -81,32 +83,40 @@ class Job:
         self.mu = np.ascontiguousarray(mu, dtype=float)
         work = len(mu) * (model._width + 2) * (1 if model.kernel else 8)
         self.block_runs = LANES * min(max(BLOCK_WORK // work, 1), 128)
+        self.block_runs = LANES if model.held else self.block_runs  # each group has its own rows
         self.blocks = -(-runs // self.block_runs)
-        self.block_bytes = 8 * (3 * mu.size + len(marks) * len(mu.T) * self.block_runs)
+        self.columns = 5 if model.cost_kernel == QUADRATIC and not model.is_excess else 3
+        self.block_bytes = 8 * (self.columns * mu.size + len(marks) * len(mu.T) * self.block_runs)
 
     def run(self, numbers: range) -> list[Block]:
         source = Draws(self.model.laws)
-        advance = self._by_kernel if self.model.kernel else self._by_function
         blocks = []
         for first in (number * self.block_runs for number in numbers):
             runs = min(self.block_runs, self.runs - first)
             states = streams(self.seed, range(first // LANES, -(-(first + runs) // LANES)))
-            blocks.append(advance(source, states, runs))
+            if self.model.kernel:
+                blocks.append(self._by_kernel(source, states, runs, first))
+            else:
+                blocks.append(self._by_function(source, states, runs))
         return blocks
 
-    def _by_kernel(self, source: Draws, states: Array, runs: int) -> Block:
-        from sgaproof.numeric.engine.compiled import updates
+    def _by_kernel(self, source: Draws, states: Array, runs: int, first: int) -> Block:
+        from sgaproof.numeric.engine.compiled import costs, updates
 
         model, (steps, variants) = self.model, self.mu.shape
         size, height = model.state.size, model.state.size + model.scratch
-        sums, marks = np.zeros((steps, variants, 3)), len(self.marks)
+        sums, marks = np.zeros((steps, variants, self.columns)), len(self.marks)
+        measured = model.is_excess or self.columns > 3
+        cost = getattr(costs, model.cost_kernel).address if measured else 0
+        held = model._rows_to_hold(np.random.default_rng([self.seed, first])) if model.held else 0
         marked = aligned(len(states), marks, variants)
         constants = np.append(model.centre, model.kernel_constants)
         updates.advance(
             *(states, source.words, aligned(source.width), getattr(updates, model.kernel).address),
+            *(cost, held, model.held),
             *(size, height, model.state.copy(), constants, aligned(variants, height)),
             *(self.mu, steps, variants, runs, np.arange(LANES, dtype=float)),
-            *(sums, np.array([*self.marks, -1], dtype=np.int64), marked),
+            *(sums, self.columns, np.array([*self.marks, -1], dtype=np.int64), marked),
         )
         by_run = marked.transpose(1, 2, 0, 3).reshape(marks, variants, len(states) * LANES)
         return Block(sums, by_run[:, :, :runs])

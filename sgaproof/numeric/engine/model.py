@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -14,11 +14,13 @@ from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.inputs import Array, whole
 from sgaproof.numeric.laws import Finite, Law
 
+QUADRATIC = "quadratic_cost"  # so cheap that every run measures it, beside the squared error
+
 
 class Line(NamedTuple):
     """A learning curve to plot, or with a `ceiling` the steady state against the step-size."""
 
-    style: str  # "exact", "printed" or "sharper"
+    style: str  # "exact", "printed", "sharper" or "first order"
     label: str
     values: Any  # by step; for a steady state, a function of an array of step-sizes
     ceiling: float = math.inf
@@ -35,6 +37,10 @@ class Results:
         """The bounds that a plot shows beside the steady state, as functions of the step-size."""
         return []
 
+    def first_order(self, excess: bool) -> list[Line]:
+        """The first-order term of the steady MSD or excess risk, as a function of the step-size."""
+        return []
+
 
 class Model:
     """A recursion: where it starts, what it draws, and how it moves.
@@ -48,6 +54,10 @@ class Model:
 
     name: str
     step_name: str = "μ"  # as plots show it
+    error_name: str = "MSD, mean-square deviation"
+    excess_name: str = "excess risk"
+    cost: Callable[..., Any] | None = None  # if it is a user's function
+    no_cost: str = "it minimises no cost"  # why there is no excess risk, if there is none
     h: int = 1  # 1 for real data, and 2 for complex
     state: Array
     centre: Array
@@ -55,6 +65,10 @@ class Model:
     degrees: Sequence[int] = ()  # if the update is affine, the degree of `_gains` in each law
     kernel: str = ""  # a name in compiled/updates.py; without one, `_advance` moves the state
     kernel_constants: Array = np.zeros(0)  # the kernel reads them after the centre
+    cost_kernel: str = ""  # a name in compiled/costs.py
+    is_excess: bool = False  # whether that kernel's value stands in place of the squared error
+    held: int = 0  # rows of data that each run holds for that kernel
+    held_at_random: bool = False  # whether those are a sample of the rows
     scratch: int = 0  # rows that the kernel uses below the state
     rows: str = ""  # how the rows are taken, if the model learns from data
     columns: str = ""  # what is predicted from what, if the rows come from a file
@@ -69,8 +83,8 @@ class Model:
         return sum(law.size for law in self.laws)
 
     @cached_property
-    def constants(self) -> dict[str, float]:
-        """The numbers in the hypotheses of the bounds, under the names that the results use."""
+    def constants(self) -> dict[str, Any]:
+        """The numbers and matrices in the hypotheses, under the names that the results use."""
         return {}
 
     @property
@@ -87,13 +101,26 @@ class Model:
         other.state = state
         return other
 
-    def _prepared(self, updates: int) -> Self:
-        """The model as the engine should run it, for a job of this many updates."""
+    def _prepared(self, updates: int, runs: int = 1) -> Self:
+        """The model as the engine should run it, for so many updates in all the runs."""
         return self
 
-    def _in_file_order(self) -> Self | None:
-        """For a model that draws rows of data, the one that takes them as they stand."""
+    def _other_order(self) -> Self | None:
+        """On data: the model that takes the rows in order if this draws them, and the reverse."""
         return None
+
+    def _excess(self) -> "Model | None":
+        """The same recursion with J(w) - J(w_o) as its squared error, if it has a cost J."""
+        return None
+
+    def _required_excess(self) -> "Model":
+        if excess := self._excess():
+            return excess
+        raise InputError(f"{self.name} has no excess risk: {self.no_cost}")
+
+    def _rows_to_hold(self, source: np.random.Generator) -> Array:
+        """What the cost's kernel reads for one group of runs, by row, entry and run."""
+        raise NotImplementedError
 
     def _rounding(self, mu: Array) -> Array:
         """How far rounding may move the state, and the squared error, in each step: two rows."""
@@ -196,6 +223,22 @@ class Model:
         """
         recursion = self._recursion(order)
         return recursion.limit(float(mu)) if recursion else None
+
+    def exact_excess(self, mu: schedules.Schedule, steps: int) -> Array:
+        """`E J(w) - J(w_o)` after 1, 2, ... `steps` of size `mu`, as far as `exact_moments` goes.
+
+        >>> sga.Quadratic(H=1, w_o=1, sigma_s=1).exact_excess(0.5, steps=3)
+        array([0.25    , 0.1875  , 0.171875])
+        """
+        return self._required_excess().exact_moments(mu, steps)
+
+    def steady_excess(self, mu: float) -> float | None:
+        """The exact limit of `E J(w) - J(w_o)` under the step `mu`; None if it is unknown.
+
+        >>> round(sga.LMS(R_u=2, w_o=1, sigma_v2=0.01).steady_excess(0.1), 6)
+        0.005
+        """
+        return self._required_excess().steady_state(mu)
 
     def stability_limit(self, order: int = 2) -> float | None:
         """The step-size at which the moment of an `order` starts to diverge; None if unknown.

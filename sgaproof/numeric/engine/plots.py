@@ -1,7 +1,8 @@
-"""Learning curves, and the steady state against the step-size, beside their bounds."""
+"""Learning curves and steady states, of the MSD and the excess risk, beside their bounds."""
 
 import io
 import math
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,15 @@ from typing import Any
 import numpy as np
 
 from sgaproof.errors import InputError
-from sgaproof.files import File, check_outputs, write_output
+from sgaproof.files import File, write_output
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.ensemble import MAX_POINTS, Averages, Sampler
-from sgaproof.numeric.engine.model import Line
+from sgaproof.numeric.engine.model import Line, Model
 from sgaproof.numeric.inputs import Array
 
 POINTS = 1_000  # drawn of a curve, however long the run
 STYLES = {"exact": ("-", "black"), "printed": ("--", "tab:red"), "sharper": ("-.", "tab:green")}
+STYLES["first order"] = ":", "tab:orange"
 IN_ORDER = "tab:purple"
 COLOURS = ["C0", "C1", "C4", "C5", "C6", "C8", "C9", "C7"]
 
@@ -31,10 +33,11 @@ def format_of(path: File | None) -> str:
     return kind
 
 
-def plot(run: Averages, one_pass: Averages | None, path: File | None, force: bool) -> Any:
-    """The figure of a run and of any pass in file order, saved if a path is given."""
-    kind = format_of(path)
-    check_outputs(path, force=force)
+Row = tuple[Averages, Averages | None]  # an ensemble, and any pass in file order
+
+
+def plot(rows: Sequence[Row], path: File | None, force: bool) -> Any:
+    """The figure of the MSD and, below it, of any excess risk. It is saved if a path is given."""
     from matplotlib.figure import Figure
 
     class Shown(Figure):
@@ -42,24 +45,33 @@ def plot(run: Averages, one_pass: Averages | None, path: File | None, force: boo
             """Jupyter shows a figure that pyplot does not know only through this."""
             return _render(self, "png")
 
+    run, one_pass = rows[0]
     constant = not any(map(callable, run.schedules))
     # A setting's results give no curve against the step, and one point would say nothing.
-    informative = len(run.schedules) > 1 or not run.model.own_results
-    steady = constant and informative and not run.model.length
-    figure = Shown(figsize=(11 if steady else 6.5, 4.4), dpi=130, layout="constrained")
-    panels = figure.subplots(1, 1 + steady, squeeze=False)[0]
-    figure.suptitle(f"{run.model.name}, {run.runs:,} run{'s' * (run.runs > 1)}", parse_math=False)
+    steady = constant and (len(run.schedules) > 1 or not run.model.own_results)
+    size = 11 if steady else 6.5, 0.8 + 3.6 * len(rows)
+    figure = Shown(figsize=size, dpi=130, layout="constrained")
+    panels = figure.subplots(len(rows), 1 + steady, squeeze=False, sharex="col")
+    title = f"{run.model.name}, {run.runs:,} run{'s' * (run.runs > 1)}"
+    figure.suptitle(title, parse_math=False, wrap=True)
     with np.errstate(all="ignore"):
-        _learning_curves(panels[0], run, one_pass)
-        if steady:
-            _steady_state(panels[1], run, one_pass)
-    for panel in panels:
-        panel.set_ylabel("mean-square error (dB)")
-        panel.grid(alpha=0.25)
-        for text in panel.legend(fontsize="small", framealpha=0.9).get_texts():
-            text.set_parse_math(False)
+        sweep = _Sweep(run, one_pass) if steady else None
+        for (curves, *levels), row in zip(panels, rows, strict=True):
+            terms = run.model._results().first_order(row[0].model.is_excess) if constant else []
+            _learning_curves(curves, *row, terms)
+            if sweep:
+                _steady_state(*levels, row[0], terms, sweep)
+            for panel in curves, *levels:
+                panel.set_ylabel(f"{row[0].model.error_name} (dB)", parse_math=False)
+                panel.grid(alpha=0.25)
+                for text in panel.legend(fontsize="small", framealpha=0.9).get_texts():
+                    text.set_parse_math(False)
+    headings = ("Learning curves", "updates"), ("Steady state", f"step-size {run.model.step_name}")
+    for column, (heading, axis) in zip(panels.T, headings, strict=False):
+        column[0].set_title(heading)
+        column[-1].set_xlabel(axis, parse_math=False)
     if path is not None:
-        write_output(path, _render(figure, kind), force)
+        write_output(path, _render(figure, format_of(path)), force)
     return figure
 
 
@@ -72,40 +84,44 @@ def _decibels(values: Any) -> Array:
     return np.asarray(10 * np.log10(np.where(np.isfinite(values), values, np.nan)))
 
 
-def _exact(run: Averages) -> str:
-    return "exact for independent rows" if run.model.rows and not run.model.length else "exact"
+def _exact(model: Model) -> str:
+    return "exact for independent rows" if model.rows else "exact"
 
 
-def _learning_curves(panel: Any, run: Averages, one_pass: Averages | None) -> None:
-    logarithmic = any(map(callable, run.schedules))
+def _learning_curves(
+    panel: Any, run: Averages, one_pass: Averages | None, terms: Sequence[Line]
+) -> None:
+    model, logarithmic = run.model, any(map(callable, run.schedules))
     spacing: Any = np.geomspace if logarithmic else np.linspace
     steps = np.unique(spacing(1, run.steps, POINTS).round().astype(int))
     several, legend = len(run.schedules) > 1, {}
     for k, schedule in enumerate(run.schedules):
-        colour, (m2, _, se2, _) = COLOURS[k % len(COLOURS)], run.table[:, k, steps - 1]
-        name = f"{run.model.step_name} = {schedules.describe(schedule)}"
-        name += f", {run.failed[k]}" if run.failed[k] else ""
-        panel.plot(steps, _decibels(m2), color=colour, linewidth=2, alpha=0.8, label=name)
-        band = _decibels(np.maximum(m2 - 2 * se2, m2 / 100)), _decibels(m2 + 2 * se2)
+        colour, (mean, _, error, _) = COLOURS[k % len(COLOURS)], run.table[:, k, steps - 1]
+        name = f"{model.step_name} = {schedules.describe(schedule)}"
+        name += ", ensemble" * bool(one_pass) + (f", {run.failed[k]}" if run.failed[k] else "")
+        panel.plot(steps, _decibels(mean), color=colour, linewidth=2, alpha=0.8, label=name)
+        band = _decibels(np.maximum(mean - 2 * error, mean / 100)), _decibels(mean + 2 * error)
         panel.fill_between(steps, *band, color=colour, alpha=0.25, linewidth=0)
-        if one_pass and one_pass is not run:
-            taken = steps[steps <= one_pass.steps]
-            errors = _decibels(one_pass.table[0, k, taken - 1])
-            panel.plot(taken, errors, ":", color=colour if several else IN_ORDER, linewidth=1.5)
-            legend["one pass in file order"] = ":", "black" if several else IN_ORDER
-        exact = Line("exact", _exact(run), run.model.exact_moments(schedule, run.steps))
-        bounds = run.model._results(schedule, run.steps).learning_bounds()
-        for kind, label, values, _ in exact, *bounds:
+        if one_pass:
+            taken, own = steps[steps <= one_pass.steps], "gray" if several else IN_ORDER
+            errors, shown = _decibels(one_pass.table[0, k, taken - 1]), colour if several else own
+            panel.plot(taken, errors, color=shown, linewidth=0.7, alpha=0.6, zorder=1.5)
+            legend["one pass in file order"] = "-", own
+        lines = [Line("exact", _exact(model), model.exact_moments(schedule, run.steps))]
+        lines += [] if model.is_excess else model._results(schedule, run.steps).learning_bounds()
+        lines += [term._replace(values=np.full(run.steps, term.values(schedule))) for term in terms]
+        for kind, label, values, _ in lines:
             if len(values) == run.steps:
                 dashes, own = STYLES[kind]
                 shown = colour if several and kind != "exact" else own
-                panel.plot(steps, _decibels(values[steps - 1]), dashes, color=shown, linewidth=1)
+                heights = _decibels(values[steps - 1])
+                panel.plot(steps, heights, linestyle=dashes, color=shown, linewidth=1.2)
                 legend[label] = dashes, "black" if several else own
     if run.runs > 1:
         shade = {"color": "gray", "alpha": 0.25, "linewidth": 0}
         panel.fill_between([], [], **shade, label="±2 standard errors")
     for label, (dashes, colour) in legend.items():
-        panel.plot([], [], dashes, color=colour, linewidth=1, label=label)
+        panel.plot([], [], linestyle=dashes, color=colour, linewidth=1.2, label=label)
     # A diverging curve leaves by the top, and does not flatten the others.
     start = _decibels(run.table[0, :, 0])
     settled = _decibels(run.table[0][[not failure for failure in run.failed]])
@@ -113,28 +129,62 @@ def _learning_curves(panel: Any, run: Averages, one_pass: Averages | None) -> No
     if (any(run.failed) or soars) and np.isfinite(settled).any():
         low, high = settled[np.isfinite(settled)].min(), np.nanmax([*start, np.nanmax(settled)])
         panel.set_ylim(low - 3, high + 20)
-    panel.set(xscale="log" if logarithmic else "linear", xlabel="updates", title="Learning curves")
+    panel.set_xscale("log" if logarithmic else "linear")
 
 
-def _steady_state(panel: Any, run: Averages, one_pass: Averages | None) -> None:
-    model, used = run.model, np.array(run.schedules, dtype=float)
-    curves = model._results().steady_bounds()
+def _exact_limit(model: Model) -> list[Line]:
     if (recursion := model._recursion(2)) and recursion.ceiling:
-        limit = np.vectorize(recursion.limit)
-        curves.insert(0, Line("exact", _exact(run), limit, recursion.ceiling))
-    curves = [curve for curve in curves if 0 < curve.ceiling < math.inf]
-    lowest = min([*used, *(curve.ceiling for curve in curves)]) / 10
-    for kind, label, function, ceiling in curves:
-        (dashes, colour), near = STYLES[kind], ceiling * (1 - np.geomspace(0.5, 0.01, 20))
-        mu = np.append(np.geomspace(lowest, ceiling / 2, 25), near)
-        label += f", ceiling {ceiling:.3g}"
-        panel.plot(mu, _decibels(function(mu)), dashes, color=colour, linewidth=1, label=label)
-        panel.axvline(ceiling, color=colour, linestyle=":", linewidth=1)
-    quarter = max(run.steps // 4, 1)
-    last = run.table[0, :, -quarter:].mean(axis=1)
-    before = run.table[0, :, -2 * quarter :].mean(axis=1)
+        return [Line("exact", _exact(model), np.vectorize(recursion.limit), recursion.ceiling)]
+    return []
+
+
+class _Sweep:
+    """The step-sizes that the steady state is drawn over, and a pass in file order at each.
+
+    A time series may blow up at a far smaller step than the same rows drawn independently.
+    """
+
+    def __init__(self, run: Averages, one_pass: Averages | None) -> None:
+        self.bounds = run.model._results().steady_bounds()
+        ceilings = [line.ceiling for line in _exact_limit(run.model) + self.bounds]
+        marked = [*run.sizes[0], *ceilings]
+        self.mu = np.geomspace(min(marked) / 10, max(marked), 100)
+        # For the MSD and for the excess risk, the mean over the last quarter of each pass.
+        self.ends: dict[bool, list[float]] = {False: [], True: []}
+        if not one_pass:
+            return
+        self.steps, peaks = min(one_pass.steps, MAX_POINTS // 100), list[float]()
+        for some in np.split(self.mu, 10):
+            passes = Sampler(1, run.seed).run(one_pass.model, some, self.steps)
+            peaks += passes.table[0].max(axis=1).tolist()
+            for excess, table in (False, passes.table), (True, passes.beside):
+                self.ends[excess] += [] if table is None else _last_quarter(table[0]).tolist()
+        usual = max(run.model.initial_error, float(np.median(peaks[:10])))
+        self.blown = self.mu[~(np.array(peaks) < 1e4 * usual)][:1]
+
+
+def _last_quarter(curves: Array, quarters: int = 1) -> Array:
+    return np.asarray(curves[:, -quarters * max(curves.shape[1] // 4, 1) :].mean(axis=1))
+
+
+def _steady_state(panel: Any, run: Averages, terms: Sequence[Line], sweep: _Sweep) -> None:
+    model, used = run.model, run.sizes[0]
+    for line in _exact_limit(model) + ([] if model.is_excess else sweep.bounds):
+        (dashes, colour), ceiling = STYLES[line.style], line.ceiling
+        near = ceiling * (1 - np.geomspace(0.5, 0.01, 20))
+        mu = np.append(np.geomspace(sweep.mu[0], ceiling / 2, 25), near)
+        style = {"linestyle": dashes, "color": colour, "linewidth": 1.2}
+        panel.plot(
+            mu, _decibels(line.values(mu)), **style, label=f"{line.label}, ceiling {ceiling:.3g}"
+        )
+        panel.axvline(ceiling, color=colour, linestyle=":", linewidth=0.6)
+    for line in terms:
+        dashes, colour = STYLES[line.style]
+        style = {"linestyle": dashes, "color": colour, "linewidth": 1.5}
+        panel.plot(sweep.mu, _decibels(line.values(sweep.mu)), **style, label=line.label)
+    last, before = _last_quarter(run.table[0]), _last_quarter(run.table[0], 2)
     settled = (abs(before / last - 1) < 0.05) & (run.steps >= 40)
-    if recursion:
+    if recursion := model._recursion(2):
         settled &= abs(last / [recursion.limit(mu) for mu in used] - 1) < 0.25
     else:  # a curve is also level if the step is too small to move it
         settled &= abs(np.log(last / run.table[0, :, 0])) > math.log(2)
@@ -143,25 +193,14 @@ def _steady_state(panel: Any, run: Averages, one_pass: Averages | None) -> None:
         if (mask := mask & np.isfinite(_decibels(last))).any():
             points = used[mask], _decibels(last[mask])
             panel.plot(*points, "o", color="tab:blue", markerfacecolor=face, label=label)
-    if one_pass:
-        _passes_in_order(panel, one_pass, lowest, max([*used, *(c.ceiling for c in curves)]))
+    if ends := sweep.ends[model.is_excess]:
+        label = f"end of one pass over {sweep.steps:,} rows in file order"
+        for step in sweep.blown:
+            label += f",\nwhich blows up at {step:.2g}"
+            panel.axvline(step, color=IN_ORDER, linestyle=":", linewidth=0.6)
+        usual = max(model.initial_error, float(np.median(ends[:10])))
+        top = np.fmax(panel.get_ylim()[1], _decibels(usual) + 20)
+        heights = np.minimum(_decibels(ends), top + 10)
+        panel.plot(sweep.mu, heights, color=IN_ORDER, linewidth=1.2, label=label)
+        panel.set_ylim(top=top)
     panel.set_xscale("log")
-    panel.set_xlabel(f"step-size {model.step_name}", parse_math=False)
-    panel.set_title("Steady state")
-
-
-def _passes_in_order(panel: Any, one_pass: Averages, lowest: float, highest: float) -> None:
-    """A time series may blow up at a far smaller step than the same rows drawn independently."""
-    model, steps = one_pass.model, min(one_pass.steps, MAX_POINTS // 100)
-    mu = np.geomspace(lowest, highest, 100)
-    errors = Sampler(1, one_pass.seed).run(model, mu, steps).table[0]
-    ends = _decibels(errors[:, -max(steps // 4, 1) :].mean(axis=1))
-    label = f"end of one pass over {steps:,} rows in file order"
-    start = model.initial_error
-    usual = max(start, np.median(errors.max(axis=1)[:10]))
-    for k in np.flatnonzero(~(errors.max(axis=1) < 1e4 * usual))[:1]:
-        label += f",\nwhich blows up at {mu[k]:.2g}"
-        panel.axvline(mu[k], color=IN_ORDER, linestyle=":", linewidth=1)
-    top = max(panel.get_ylim()[1], _decibels(usual) + 20)
-    panel.plot(mu, np.minimum(ends, top + 10), ":", color=IN_ORDER, linewidth=1.5, label=label)
-    panel.set_ylim(top=top)

@@ -35,6 +35,11 @@ def is_list(mu: StepSizes) -> bool:
     return isinstance(mu, list | tuple | range) or getattr(mu, "ndim", 0) > 0
 
 
+def is_custom(schedule: Schedule) -> bool:
+    """Whether it is a user's function."""
+    return callable(schedule) and not isinstance(schedule, Harmonic)
+
+
 def schedules(mu: Any) -> list[Schedule]:
     """The one or several schedules that `mu` stands for."""
     several = list(mu) if is_list(mu) else [mu]

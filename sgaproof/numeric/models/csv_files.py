@@ -35,6 +35,8 @@ _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other} '])(?:\d{{2,3}}\1)*\d{{3}}(?:\{mark}\d*)?")
     for mark, other in (".,", ",.")
 }
+_DIGITS = rf"(?:\d[\d.,]*|[.,]\d+){_EXPONENT}"
+_COMPLEX = re.compile(rf"([-+]?{_DIGITS}) *([-+]) *({_DIGITS})?[ij]|([-+]?{_DIGITS})[ij]")
 _MISSING = re.compile(r"[-.?]+|na|n/a|n\.a\.|nan|null|none|missing|#.+", re.IGNORECASE)
 _ADVICE = "mend it, or list the features without this column"
 Cells = list[list[str]]
@@ -151,6 +153,9 @@ def _numbers(cells: Cells, decimal: str | None, usual: str | None, place: Place)
     first = next(_telling(cell.strip() for row in cells[:100] for cell in row), None)
     if (table := _plain(cells, decimal or (first[0] if first else usual))) is not None:
         return table
+    if any(_complex_parts(cell) for row in cells for cell in row):
+        parts = [[x for cell in row for x in _complex_parts(cell) or (cell, "0")] for row in cells]
+        return _numbers(parts, decimal, usual, lambda row, k: place(row, k // 2)).view(complex)
     columns = [_bare(column, k, place) for k, column in enumerate(zip(*cells, strict=True))]
     telling = next(_telling(text for column in columns for text in column), None)
     mark = decimal or (telling[0] if telling else usual)
@@ -160,6 +165,17 @@ def _numbers(cells: Cells, decimal: str | None, usual: str | None, place: Place)
             if fault := _fault(text, mark, bool(grouped), None if decimal else telling):
                 raise InputError(f"{place(row, k)}: {fault}")
     return np.array([[_value(text, mark or ".") for text in column] for column in columns]).T.copy()
+
+
+def _complex_parts(cell: str) -> tuple[str, str] | None:
+    """The real and the imaginary part of 1+2j, (1+2j), 1 - 2i or 2j; None of any other cell."""
+    if "j" not in cell and "i" not in cell:
+        return None
+    text = cell.translate(_SPELLINGS).strip().replace("+-", "-")
+    text = text[1:-1] if text.startswith("(") and text.endswith(")") else text
+    if not (match := _COMPLEX.fullmatch(text)):
+        return None
+    return ("0", match[4]) if match[4] else (match[1], match[2] + (match[3] or "1"))
 
 
 def _plain(cells: Cells, mark: str | None) -> Array | None:

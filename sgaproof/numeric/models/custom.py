@@ -59,13 +59,20 @@ def _rounding_noise(values: Array) -> float:
     return float(np.nan_to_num(np.sort(np.linalg.norm(differences, axis=1))[-3], posinf=0))
 
 
+def _one_number(cost: Any) -> float:
+    if (numbers := inputs.array("the cost", cost)).size > 1:
+        raise InputError(f"the cost must return one number, not an array of shape {numbers.shape}")
+    return float(numbers.item())
+
+
 class Update(Model):
     """A recursion of your own, `state <- update(state, x, mu)`, from the array `start`.
 
     x is a flat array, drawn afresh from the law or the list of independent laws `draws`. The
     squared error is the squared distance from `target` (zero by default), or else `error(state)`,
-    such as a Lyapunov function. The functions must depend on their arguments alone. On a large
-    job, they are compiled if Numba can do it.
+    such as a Lyapunov function. With a `cost` that is least at the target, a run also has the mean
+    of `cost(state) - cost(target)` as its excess risk. The functions must depend on their
+    arguments alone. On a large job, they are compiled if Numba can do it.
 
     >>> model = sga.Update(lambda w, x, mu: w - mu * (w + x), start=[1.0], draws=sga.Signs())
     >>> model.exact_moments(0.5, steps=3)
@@ -74,6 +81,8 @@ class Update(Model):
 
     enumeration_room = 100_000
     descends = False  # whether the function is a gradient
+    no_cost = "give it cost=, the function that it minimises"
+    _least = 0.0  # taken off the value of `error`
 
     def __init__(
         self,
@@ -83,14 +92,15 @@ class Update(Model):
         *,
         target: Any = None,
         error: Function | None = None,
+        cost: Function | None = None,
     ) -> None:
         self.laws = list(draws) if isinstance(draws, list | tuple) else [draws]  # type: ignore[list-item]
         if not self.laws or not all(isinstance(law, Law) for law in self.laws):
             raise InputError(
                 "draws must be a law, such as Gaussian(3) or Finite(rows), or a list of laws"
             )
-        if not callable(update) or not (error is None or callable(error)):
-            raise InputError("the update, the gradient and the error must be functions")
+        if not callable(update) or not all(f is None or callable(f) for f in (error, cost)):
+            raise InputError("the update, the gradient, the error and the cost must be functions")
         state = np.atleast_1d(inputs.array("start", start, allow_complex=True))
         centre = 0 * state if target is None else inputs.array("target", target, allow_complex=True)
         if centre.size != state.size:
@@ -99,9 +109,12 @@ class Update(Model):
         self.state = state.astype(np.result_type(state, kind))
         self.centre = centre.reshape(state.shape).astype(self.state.dtype)
         self.h = 2 if np.iscomplexobj(self.state) else 1
-        self.function, self.error, self.compiled = update, error, False
+        self.function, self.error, self.cost, self.compiled = update, error, cost, False
+        self.error_name = "mean of the error function" if error else self.error_name
         self.name = f"{getattr(update, '__name__', 'update')}, state of shape {state.shape}"
         self._check_the_function()
+        if cost:
+            self._excess()  # which checks the cost
 
     def _call(self, x: Array) -> Any:
         return self.function(self.state.copy(), x.copy(), *() if self.descends else [0.01])
@@ -128,9 +141,30 @@ class Update(Model):
             self._first_error = inputs.nonnegative("error(start)", self.initial_error)
 
     def _squared_error(self, state: Array) -> float:
-        return self.error(state) if self.error else super()._squared_error(state)
+        return self.error(state) - self._least if self.error else super()._squared_error(state)
 
-    def _prepared(self, updates: int) -> Self:
+    def _excess(self) -> Model | None:
+        if self.cost is None:
+            return None
+        other = self._started_at(self.state)
+        other.error, other.cost, other.is_excess = self.cost, None, True
+        other.error_name, other.compiled = self.excess_name, False
+        with np.errstate(all="ignore"):
+            least, first = (_one_number(self.cost(x.copy())) for x in (self.centre, self.state))
+        other._least, other._first_error = least, max(first - least, 0)
+        other._refuse_negative(np.array(first - least))
+        return other
+
+    def _refuse_negative(self, squared: Array) -> None:
+        """A difference such as f(w) - f(w_o) may cancel to a little below zero."""
+        if (squared < -1e-6 * self._first_error - 1e-12 * abs(self._least)).any():
+            least = np.nanmin(squared)
+            if self.is_excess:
+                below = f"the cost falls {-least:g} below its value at the target"
+                raise InputError(f"{below}, so that is not its minimiser")
+            raise InputError(f"error(state) must not be negative, but was {least:g}")
+
+    def _prepared(self, updates: int, runs: int = 1) -> Self:
         """Compile afresh, so that nothing the functions read is stale, and check the result."""
         if updates < WORTH_COMPILING and not hasattr(self.function, "nopython_signatures"):
             return self
@@ -161,15 +195,15 @@ class Update(Model):
                 advance(*functions, self.error, self.centre, states, draws, x, mu, squared)
             except ZeroDivisionError:
                 raise InputError("the compiled function met 0/0, or a division by zero") from None
+            if self._least:
+                squared -= self._least
         else:
             for variant, run in np.ndindex(states.shape[:2]):
                 # Python's floats raise where NumPy's give inf or NaN; either way the run ends.
                 with suppress(ArithmeticError), np.errstate(all="ignore"):
                     path = states[variant, run], draws[:, :, run].copy(), mu[:, variant]
                     self._interpret(*path, squared[:, variant, run])
-        # A difference such as f(w) - f(w_o) may cancel to a little below zero.
-        if (squared < -1e-6 * self._first_error).any():
-            raise InputError(f"error(state) must not be negative, but was {np.nanmin(squared):g}")
+        self._refuse_negative(squared)
         return np.asarray(np.maximum(squared, 0, out=squared))
 
     def _fault(self, state: Array, x: Array, mu: float) -> str | None:
@@ -229,7 +263,7 @@ class Update(Model):
                 state -= size * np.asarray(self.function(state, x))
             else:
                 state[:] = self.function(state, x, size)
-            squared[step] = self._squared_error(state)
+            squared[step : step + 1] = self._squared_error(state)
 
     def _step(self, states: Array, draws: Array, mu: float) -> tuple[Array, Array]:
         moved = np.array(states[None], dtype=self.state.dtype, order="C")

@@ -1,6 +1,7 @@
 """The update of a setting, at an instance, as a model that the engine runs."""
 
 from dataclasses import replace
+from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple
 
@@ -13,7 +14,8 @@ from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import Draw, Meaning, draws_in, signature, terms_in
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced, index_of, is_table
-from sgaproof.kernel.signature import INT, REAL, SCALARS
+from sgaproof.kernel import normal
+from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import if_else, implies, maximum
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.numeric.engine import schedules
@@ -105,6 +107,7 @@ class Proved(Update):
     """
 
     own_results = True
+    no_cost = "the setting declares no cost with a minimiser"
 
     def __init__(self, instance: Instance, watched: Term, steered: bool) -> None:
         self.instance, self.watched, self.steered = instance, watched, steered
@@ -141,6 +144,32 @@ class Proved(Update):
         self._scale = max(squared(self.state), float(max(1, *numbers, *np.abs(start))) ** 2)
         self.step_name = step.name if step is not None and step.op == "var" else "step"
         self.name = f"E[{instance._text(watched)}]"
+        is_msd = normal.same(watched, instance._squared_error())
+        self.error_name = Update.error_name if is_msd else self.name
+
+    def _excess(self) -> Update | None:
+        return self._of_the_cost
+
+    @cached_property
+    def _of_the_cost(self) -> "Proved | None":
+        """The iterate is the first process at which the updates call a function."""
+        S, recursions = self.instance.setting, self.instance.model.recursions
+        iterates = [x for x in recursions if x(S.now).sort == VECTOR]
+        calls = [t for t in subterms(*(r.body for r in recursions.values())) if t.op == "call"]
+        points = {x for call in calls for arg in call.args[1:] for x in arg.variables}
+        iterates = [x for x in iterates if x in points or len(iterates) == 1]
+        least = ((f, a._least_point(f)) for a in S._assumptions if (f := a.subject) is not None)
+        costs = [(f, best) for f, best in least if best is not None and not f.random]
+        if not (costs and iterates):
+            return None
+        (f, best), x = costs[0], iterates[0](S.now)
+        try:
+            other = Proved(self.instance, f(x) - f(best), self.steered)
+        except InputError as error:
+            self.no_cost = str(error)
+            return None
+        other.error_name, other.is_excess = f"excess risk, {other.name}", True
+        return other
 
     def _refuse_fixed_recursions(self) -> None:
         """A sequence that is not random has no place in the state, though it has an update."""
@@ -210,7 +239,7 @@ class Proved(Update):
 
     def __getstate__(self) -> dict[str, Any]:
         """Workers get the programs, since a generated function cannot be pickled."""
-        dropped = {"instance", "watched", "_symbolic"}
+        dropped = {"instance", "watched", "_symbolic", "_of_the_cost"}
         dropped |= set() if self.compiled else {"function", "error"}
         return {key: value for key, value in super().__getstate__().items() if key not in dropped}
 

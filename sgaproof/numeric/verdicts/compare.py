@@ -1,6 +1,7 @@
 """Holding bounds against a recursion: exactly where possible, and else within one error budget."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -62,10 +63,17 @@ class Comparisons(list[Comparison]):
         return "\n\n".join([table, *map(escape_markdown, self.notes())])
 
     def to_dicts(self) -> Iterator[dict[str, Any]]:
-        """Each verdict as plain data, for JSON. On data it also holds the pass in file order."""
-        passes = {mu: for_json(course) for mu, course, _ in self.run._passes()}
+        """Each verdict as plain data for JSON, with the run's end and any pass in file order."""
+        ends, one_pass = self.run._ends(), self.run.in_order
+        passes = {mu: course for mu, course, _ in self.run._passes()}
+        for mu, end in one_pass._ends().items() if one_pass else ():
+            passes[mu] = for_json(passes[mu] | {"excess": end["excess"]})
         for one in self:
-            more = {"in_order": passes.get(one.mu), "advice": self.advice}
+            more = {
+                "end": for_json(ends[one.mu]),
+                "in_order": passes.get(one.mu),
+                "advice": self.advice,
+            }
             yield one.to_dict() | {key: value for key, value in more.items() if value}
 
     def screen(self, width: int | None = None) -> "Screen":
@@ -75,12 +83,14 @@ class Comparisons(list[Comparison]):
         screen.add((run.model.name, "bold"), body=f": {run._extent}")
         if run.model.columns:
             screen.add(body=run.model.columns, style="dim")
-        constants = (f"{name} = {value:.4g}" for name, value in run.model.constants.items())
-        screen.add(body="; ".join(constants), style="dim")
+        numbers = (f"{name} = {x:.4g}" for name, x in run.model.constants.items() if not np.ndim(x))
+        screen.add(body="; ".join(numbers), style="dim")
+        ends = run._ends()
         column = max((len(comparison.label) for comparison in self), default=0)
         digits = max([6, *(len(f"{one.slack:.4g}") for one in self if one.slack is not None)])
         for mu, group in groupby(self, lambda comparison: comparison.mu):
             screen.heading(f"mu = {mu}")
+            screen.add("  ", body=f"at the last step: {_levels(run.model, ends[mu])}")
             for one in group:
                 head = f"  {one.label:{column}}  ", verdict(one.status, 10), "  "
                 if one.reason:
@@ -92,6 +102,17 @@ class Comparisons(list[Comparison]):
             screen.add(body=note, style="bold red" if note in run._failures() else "")
         screen.add(body="Slack is the bound over the moment, where that is least.", style="dim")
         return screen
+
+
+def _levels(model: Model, end: dict[str, float]) -> str:
+    """Such as "MSD 0.0001 (-40.0 dB), EMSE 0.001 (-30.0 dB)"."""
+    found = []
+    for name, key in (model.error_name, "m2"), (model.excess_name, "excess"):
+        if (level := end.get(key)) is not None:
+            decibels = f" ({10 * math.log10(level):.1f} dB)" if 0 < level < math.inf else ""
+            short = re.sub(r"^([A-Z]+), .*", r"\1", name)
+            found.append(f"{short} {level:.4g}{decibels}")
+    return ", ".join(found)
 
 
 def compare(
@@ -132,7 +153,7 @@ def compare(
         points = sum(len(check.sampled) for own in checks for check in own)
         risk = float(false_alarm) / max(LIMITS * points, 1)
         results = Comparisons()
-        results.run = Run(sampler.run(model, mu, steps), schedules.is_list(mu))
+        results.run = Run(sampler, model, mu, steps)
         for variant, estimates in enumerate(along):
             estimates.sample = results.run, variant
             found = [check.verdict(risk) for check in checks[variant]]

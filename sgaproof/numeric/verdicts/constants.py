@@ -136,11 +136,16 @@ class Constants(Valuation):
     def contraction(self) -> Any:
         """The factor by which each step shrinks the mean-square error, at the least."""
 
+    @cached_property
+    def is_finite(self) -> bool:
+        """Whether none of the model's constants has overflowed."""
+        return all(np.isfinite(x).all() for x in self.model.constants.values())
+
     def refusal(self) -> str:
         """What keeps the model from every result in the table, if anything does."""
         if self.model.length:
             return "it assumes independent rows, and these are in file order"
-        if not all(map(math.isfinite, [*self.model.constants.values(), self.start * self.start])):
+        if not (self.is_finite and math.isfinite(self.start * self.start)):
             return "the fourth powers of the model's numbers overflow; rescale it"
         missing = [name for name in self.needs if name not in self.model.constants]
         return f"the model does not state {', '.join(missing)}" if missing else ""

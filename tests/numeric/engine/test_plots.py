@@ -13,7 +13,7 @@ def labels(panel):
 
 def test_a_plot_shows_the_curve_the_exact_moments_both_bounds_and_the_ceilings(tmp_path):
     run = sga.simulate(sga.LMS([0.5, 1, 2], [1, -1, 0.5], 0.01), 0.005, runs=200, steps=300)
-    curves, steady = run.plot(tmp_path / "run.png").axes
+    curves, steady, _, _ = run.plot(tmp_path / "run.png").axes
     assert (tmp_path / "run.png").read_bytes().startswith(b"\x89PNG")
     assert {"μ = 0.005", "exact", "bound (3.46)", "bound (sharper-a)"} < set(labels(curves))
     simulated, exact, printed, sharper = (line.get_ydata() for line in curves.lines[:4])

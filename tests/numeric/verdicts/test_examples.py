@@ -80,7 +80,7 @@ def test_normal_draws_in_several_dimensions_and_a_plot(tmp_path):
     assert verdicts["theorem"].status == "confirmed"
     run = verdicts.run
     assert (abs(run.m2 - run.model.exact_moments(run.mu, 12)) <= 5 * run.se2).all()
-    [panel] = run.plot(tmp_path / "run.png").axes
+    panel, _ = run.plot(tmp_path / "run.png").axes
     assert "bound (theorem)" in [text.get_text() for text in panel.get_legend().get_texts()]
 
 

@@ -99,11 +99,11 @@ def finite(stream: Streams, out: Rows, count: int, table: Numbers) -> None:
 
 @Kernel
 def in_order(stream: Streams, out: Rows, count: int, table: Numbers) -> None:
-    """The next row of a table. The stream's counter, which starts at 1, keeps the place."""
-    start = (convert(stream[3], np.int32) - 1) * count
+    """The next row of such a table. The stream's counter, which starts at 1, keeps the place."""
+    start = (convert(stream[3], np.int32) - 1) * (count + 2)
     stream[3] = stream[3] + 1
     for k in range(count):
-        out[k] = lanes.look_up(start, table, k)
+        out[k] = lanes.look_up(start, table, 3 + k)
 
 
 @inline

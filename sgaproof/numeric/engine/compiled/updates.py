@@ -137,6 +137,9 @@ def advance(
     plan: lanes.Integers,
     draws: Rows,
     update: int,
+    cost: int,
+    held: Rows,
+    count: int,
     size: int,
     height: int,
     start: Numbers,
@@ -148,13 +151,16 @@ def advance(
     runs: int,
     lane_numbers: Rows,
     sums: Numbers,
+    columns: int,
     marks: lanes.Integers,
     marked: Rows,
 ) -> None:
     """Take `runs` runs through all steps, a group at a time; the step-sizes share each draw.
 
     `mu` is indexed by step and variant. `sums` gains the powers 1, 2 and 4 of each squared error,
-    and `marked` receives the squared errors themselves at the steps listed in `marks`.
+    and `marked` receives the squared errors themselves at the steps listed in `marks`. If there is
+    a `cost`, a fourth and a fifth of the `columns` gain its powers 1 and 2; with only three, it
+    stands in place of the squared error.
     """
     for group in range((runs + LANES - 1) // LANES):
         for variant in range(variants):
@@ -166,11 +172,20 @@ def advance(
             for variant in range(variants):
                 k, state = step * variants + variant, after(states, variant * height)
                 squared = lanes.call(update, state, draws, mu[k], size, constants)
-                squared = lanes.choose(lane_numbers[0], runs - group * LANES, squared, 0.0)
+                own, left = columns * k, runs - group * LANES
+                if cost:
+                    excess = lanes.call(cost, state, held, count, size, constants)
+                    if columns == 3:
+                        squared = excess
+                    else:
+                        excess = lanes.choose(lane_numbers[0], left, excess, 0.0)
+                        sums[own + 3] += lanes.total(excess)
+                        sums[own + 4] += lanes.total(excess * excess)
+                squared = lanes.choose(lane_numbers[0], left, squared, 0.0)
                 fourth = squared * squared
-                sums[3 * k] += lanes.total(squared)
-                sums[3 * k + 1] += lanes.total(fourth)
-                sums[3 * k + 2] += lanes.total(fourth * fourth)
+                sums[own] += lanes.total(squared)
+                sums[own + 1] += lanes.total(fourth)
+                sums[own + 2] += lanes.total(fourth * fourth)
                 if step == marks[mark]:
                     marked[0] = squared
                     marked = after(marked, 1)
