@@ -20,7 +20,7 @@ from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
 from sgaproof.theories.functions import convex, costs, curvature, derivatives, exponentials, smooth
-from sgaproof.theories.operators import fields, projections, spectra
+from sgaproof.theories.operators import fields, matrices, projections, spectra
 from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
 from sgaproof.theories.sequences import averaging, limits, recursions
 
@@ -95,6 +95,7 @@ class Setting(Context):
     definition = proof_step(processes.definition)
     let = proof_step(processes.let)
     cost = declaration(costs.cost)
+    matrix = declaration(matrices.matrix)
     vector_field = declaration(fields.vector_field)
     projection = declaration(projections.projection)
     random_map = declaration(random_maps.random_map)

@@ -44,9 +44,10 @@ membership: total IN OPEN listing CLOSE
 ?product: signed (TIMES signed)*
 ?signed: SIGN signed | adjacent
 ?adjacent: primary (primary | PRIME | POWER SIGN* primary)*
-?primary: atom | FUNCTION | STEP | fraction | root | indexed_root | summation
+?primary: atom | weighted | FUNCTION | STEP | fraction | root | indexed_root | summation
 ?atom: NUMBER | NAME | CONSTANT | group
 group: OPEN listing CLOSE
+weighted: group WEIGHT group
 fraction: FRACTION atom atom
 root: ROOT atom
 indexed_root: INDEXED_ROOT atom atom
@@ -55,7 +56,7 @@ summation: SUM UNDER group (POWER atom)? product
 %declare COMMA IF WHERE ELSE FOR IMPLIES OR AND NOT QUANTIFIER EVERY COLON SORT ALSO SURELY
 %declare PROPERTY PREDICATE GIVEN IS MEASURABLE CONVERGES AS TO RELATION LIMIT UNDER IN SIGN
 %declare TIMES POWER PRIME NUMBER NAME CONSTANT FUNCTION OPEN CLOSE FRACTION ROOT INDEXED_ROOT
-%declare SUM STEP
+%declare SUM STEP WEIGHT
 """
 
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel import blocks
-from sgaproof.kernel.signature import BLOCK, VECTOR
+from sgaproof.kernel.signature import BLOCK, INT, OPERATOR, VECTOR
 from sgaproof.kernel.syntax import IDENTITY
 from sgaproof.kernel.terms import MAX_DEPTH, Term, variable
 from sgaproof.language.elaborator import ambiguity, binders, rules
@@ -98,6 +98,8 @@ def parse_statement(
     """Text in a proof's names and notation: its closing conditions, the rest, and new notation."""
     if any(term.sort == BLOCK for term in names.values()):
         names = {"j": blocks.j, "I": IDENTITY, **names}
+    elif any(term.sort in (OPERATOR, (INT, OPERATOR)) for term in names.values()):
+        names = {"I": IDENTITY, **names}
     symbols = SymbolTable(names, True, index, notation)
     [(conditions, term)] = read([text], symbols, term_of)
     return conditions, term, symbols.fonts

@@ -7,6 +7,7 @@ from typing import Any
 from sgaproof.errors import InputError
 
 SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
+OTHER_NORM = "only the Euclidean norm is known, and that of a vector weighted by a declared matrix"
 NO_WORDS = "words cannot be read here; give each hypothesis by itself"
 
 

@@ -107,7 +107,10 @@ _KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "bool": ("True or False", lambda x: isinstance(x, bool)),
     "str": ("text", lambda x: isinstance(x, str)),
     "Mapping[int, Text]": ('bounds by order, as {2: "sigma**2"}', lambda x: isinstance(x, Mapping)),
-    "tuple[Text, Text] | None": ("two bounds", lambda x: x is None or _is_list(x, 2)),
+    **dict.fromkeys(
+        ["tuple[Text, Text] | None", "tuple[Text | None, Text | None] | None"],
+        ("two bounds", lambda x: x is None or _is_list(x, 2)),
+    ),
 }
 
 

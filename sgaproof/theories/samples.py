@@ -13,3 +13,6 @@ SATURATION = f"$a*{CLIP}"
 AFFINE = "$a*y + $m*unit1"
 ROTATION = "$a*(y2*unit1 - y1*unit2)"  # of the plane: monotone, and not a gradient
 INTERVAL = "max($m - $a, min(y, $m + $a))"  # on a line
+
+# A multiple of I, and then two in the plane that do not commute.
+SYMMETRIC = ["$x", [["$x", 0], [0, "$z"]], [["$x", "$a"], ["$a", "$z"]]]

@@ -12,10 +12,11 @@ from sgaproof.language.elaborator.nodes import formula, quantity, scalar, sort_o
 from sgaproof.language.limits import constant_value
 from sgaproof.language.names import FUNCTIONS
 from sgaproof.language.notation import is_size
-from sgaproof.language.tokens import ReadError, Token, ambiguous
+from sgaproof.language.tokens import OTHER_NORM, ReadError, Token, ambiguous
 from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS
 
 _ENCLOSED = {x.brackets[0][0]: op for op, x in OPERATIONS.items() if x.brackets}  # "⌈": "ceil"
+MAX_FACTORS = 8  # in a power of a matrix
 _ROOTS = {"sqrt": 2, "cbrt": 3}
 _ARITIES = dict.fromkeys(_ROOTS, 1)
 _ARITIES |= {op: len(SHAPES[op][0][0]) for op in {*FUNCTIONS.values()} - {*_ROOTS, *VARIADIC}}
@@ -114,8 +115,11 @@ def _link(left: Token, relation: Token, right: Token) -> Term:
         case Term(sort=(argument, _)) as function, "=" if sort_of(right) == function.sort:
             return syntax.forall(argument, lambda x: syntax.eq(function(x), right.value(x)))
     sorts = {sort_of(left), sort_of(right)}
-    if sign == "<=" and (BLOCK in sorts or sorts == {OPERATOR}):
+    sized = {sort_of(side) for side in (left, right) if side.value != 0}
+    if sign == "<=" and (BLOCK in sorts or sized == {OPERATOR}):
         return blocks.block_le(*nodes.alike(left, right))
+    if sign == "<" and sized == {OPERATOR}:
+        raise ReadError("matrices are ordered by <= only; write nu*I <= H, with nu > 0", relation)
     if sign in ("<", "<="):
         return make("lt" if sign == "<" else "le", [scalar(left), scalar(right)])
     equal = blocks.block_eq if BLOCK in sorts else syntax.eq
@@ -179,12 +183,22 @@ def _times(left: Token, sign: str, right: Token) -> Token:
         value = a @ quantity(right)
     elif right.kind == "ROW" and left.kind != "ROW":
         value = syntax.outer(a, b)
-    elif left.kind == "ROW" or sign in ("·", "@"):
+    elif left.kind == "ROW":
+        value = _row_times(a, quantity(right))
+    elif sign in ("·", "@"):
         value = syntax.dot(a, quantity(right))
     else:
         both = Token("", None, left.start, right.end)
         raise ReadError("vectors cannot be multiplied; write dot(u, v)", both)
     return Token(kind, value, left.start, right.end)
+
+
+def _row_times(u: Term, v: Term) -> Term:
+    """The row `x^T S` is kept as the vector S^T x, but `x^T S y` is dot(x, S y)."""
+    factors = [v]
+    while u.op == "matmul" and u.args[0].op == "transpose":
+        factors, u = [u.args[0].args[0], *factors], u.args[1]
+    return syntax.dot(u, reduce(Term.__matmul__, factors))
 
 
 def _as_block(node: Token) -> Term:
@@ -265,8 +279,8 @@ def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
     if exponent.value == "transpose":
         term = vector(base)
         return Token("ROW", term, 0, 0) if term.sort == VECTOR else syntax.transpose(term)
-    if term.sort == OPERATOR and exponent.value is as_term(-1):
-        return syntax.inverse(term)
+    if term.sort == OPERATOR:
+        return _matrix_power(term, exponent)
     if term.sort == VECTOR:
         advice = "write norm(v)**2 for its square, and an iterate as v_k"
         raise ReadError(f"a vector has no powers: {advice}", base)
@@ -277,7 +291,23 @@ def raised(base: Token, _: Token, exponent: Token) -> Term | Token:
     if max(abs(value.numerator), value.denominator) > MAX_EXPONENT:
         message = f"an exponent, or its denominator, is past the limit of {MAX_EXPONENT}"
         raise ReadError(message, exponent, LimitError)
+    if term.op == "root" and _is_weighted(base) and value % 2 == 0:
+        return term.args[0] ** (value / 2)
     return term**value
+
+
+def _matrix_power(A: Term, exponent: Token) -> Term:
+    n = constant_value(scalar(exponent))
+    if n is None or n.denominator != 1 or not 1 <= abs(n) <= MAX_FACTORS:
+        whole = f"a whole number from 1 to {MAX_FACTORS}, or its negative"
+        raise ReadError(f"the power of a matrix is {whole}; give any other a name", exponent)
+    return reduce(Term.__matmul__, [A if n > 0 else syntax.inverse(A)] * abs(int(n)))
+
+
+def _is_weighted(node: Token) -> bool:
+    if node.kind == "call":
+        return node.parts[0].value == "norm"
+    return node.kind == "weighted" or (node.kind == "group" and _is_weighted(node.parts[1]))
 
 
 def group(opening: Token, inside: Token, _: Token) -> Term | Token:
@@ -291,6 +321,15 @@ def group(opening: Token, inside: Token, _: Token) -> Term | Token:
         double = inside.kind == "group" and inside.start == opening.end and inside.parts[0].value
         return syntax.norm(vector(inside.parts[1]) if double == "|" else quantity(inside))
     return inside if inside.kind == "ROW" else term_of(inside)
+
+
+def weighted(enclosed: Token, _: Token, weight: Token) -> Term:
+    """The norm `‖x‖_S` is the root of dot(x, S x), and `⟨x, y⟩_S` is dot(x, S y)."""
+    plain, S = term_of(enclosed), weight.value
+    if plain.op not in ("norm", "dot") or sort_of(weight) != OPERATOR:
+        raise ReadError(OTHER_NORM, weight)
+    product = syntax.dot(plain.args[0], S @ plain.args[-1])
+    return syntax.sqrt(product) if plain.op == "norm" else product
 
 
 def fraction(_: Token, top: Token, bottom: Token) -> Term:
@@ -319,6 +358,9 @@ def apply(function: Token, *arguments: Token) -> Term:
             takes_vector = x.value == 0 and (name.sort == OPERATOR or name.sort[0] == VECTOR)
             name = name(vector(x) if takes_vector else quantity(x))
         return name
+    if name == "norm" and len(arguments) == 2:
+        x, weight = arguments
+        return weighted(Token("TERM", apply(function, x), x.start, x.end), function, weight)
     if (wanted := _ARITIES.get(name, len(arguments))) != len(arguments):
         raise ReadError(f"{name} takes {wanted} argument{'s' * (wanted > 1)}", function)
     if name in ("min", "max") and len(arguments) < 2:

@@ -14,7 +14,7 @@ from sgaproof.language.lexer.own_notation import OwnNotation
 from sgaproof.language.lexer.spellings import BOLD, COMBINING, DECORATIONS, SPELLINGS, STAR, WORDS
 from sgaproof.language.names import FUNCTIONS, LETTER_NAMES, SIGNS
 from sgaproof.language.notation import is_sequence
-from sgaproof.language.tokens import NO_WORDS, ReadError, Token, ambiguous, quoted
+from sgaproof.language.tokens import NO_WORDS, OTHER_NORM, ReadError, Token, ambiguous, quoted
 
 MAX_LENGTH = 50_000  # characters in one formula
 MAX_NAME = 200  # characters in one name
@@ -30,6 +30,10 @@ _STYLES = [
 _NO_SUBSCRIPT = "this function takes no subscript; give the quantity a name"
 _SUBSCRIPTED = {"log": "only the natural logarithm is known; write log(x)/log(2)"}
 _KEYWORDS = list(spellings.KEYWORDS.values())
+_EXPONENT = re.compile(
+    rf"\s*(?:(?:\^|\*\*)\s*(?:{spellings.BRACED}|\(.*?\)|[-−]?\\?\w+)|[⁻ᵀ⁰-⁹¹²³]+|')"
+)
+_NO_WEIGHT = re.compile(r"_[\s{]*(\d+|\*|\\(infty|star|ast))\}*|[^_].*")
 _ENDS_A_NAME = re.compile(r"[ )/+\-<>=,]|\Z|\*(?:\*|\s*[\w(.])")  # as lambda_, and not as x_*
 
 
@@ -453,25 +457,45 @@ class _Scanner:
             lexeme = self.skip(r"_(?:[0-9]+|.)" if self.latex else r"_(?:[A-Za-z0-9]+|.)")
         return self.attach_subscript(lexeme)
 
-    def attach_subscript(self, lexeme: str) -> None:
-        r"""Give a subscript to its name or norm. In `\sigma^2_s`, that is before the exponent."""
+    def owner(self) -> int:
+        r"""The place of what a subscript belongs to. In `\sigma^2_s`, it is before the exponent."""
         tokens, at = self.tokens, len(self.tokens) - 1
         if at >= 0 and (tokens[at].kind, tokens[at].value) == ("CLOSE", "{"):
             while at > 0 and (tokens[at].kind, tokens[at].value) != ("OPEN", "{"):
                 at -= 1
         raised = at >= 2 and tokens[at - 1].kind == "POWER"
-        if raised and (self.latex or tokens[at].kind != "NAME"):
-            owner = tokens[at - 2]
-        else:
-            owner = tokens[-1] if tokens else self.here()
+        return at - 2 if raised and (self.latex or tokens[at].kind != "NAME") else len(tokens) - 1
+
+    def weight(self, lexeme: str) -> None:
+        """The subscript of a norm or an inner product, which goes before any exponent."""
+        if not self.latex and re.fullmatch(r"_\w+", lexeme):
+            self.skip(r"(?:_[A-Za-z0-9]+)*")
+        typed, at = self.text[self.start + 1 : self.end].strip(), self.owner() + 1
+        exponent, self.tokens[at:] = self.tokens[at:], []
+        if power := _EXPONENT.match(self.text, self.end):
+            inverts = re.search(r"[-−⁻Tᵀ']|top", power.group()) and not typed.endswith("}")
+            if inverts or exponent:
+                S, raised = typed.removeprefix("{").removesuffix("}"), power.group()
+                norm = f"`(‖...‖_{{{S}}}){raised}` for a power of the norm"
+                raise ambiguous(self.here(), f"`‖...‖_{{{S}{raised}}}` for the weight", norm)
+        self.emit("WEIGHT", "_")
+        self.bracketed((self.start + 1, self.end))
+        self.tokens += exponent
+
+    def attach_subscript(self, lexeme: str) -> None:
+        """Give a subscript to its name, its norm or its inner product."""
+        tokens = self.tokens
+        owner = tokens[self.owner()] if tokens else self.here()
         if owner.kind == "NAME" and not (owner.value.subscript and self.latex):
             owner.value.subscript += self.index(lexeme)
             owner.value.font += next((x for x, rule in _STYLES if re.search(rule, lexeme)), "")
             owner.end = self.end if owner is tokens[-1] else owner.end
-        elif owner.kind not in ("BAR", "CLOSE") or owner.value not in ("‖", "|"):
+        elif owner.kind not in ("BAR", "CLOSE") or owner.value not in ("‖", "|", "⟨"):
             raise self.error("a subscript can only follow a name, once")
+        elif not _NO_WEIGHT.fullmatch(lexeme):
+            self.weight(lexeme)
         elif self.index(lexeme) != ["2"]:
-            raise self.error("only the Euclidean norm is known")
+            raise self.error(OTHER_NORM)
 
 
 def _words(text: str) -> list[tuple[str, str]] | None:

@@ -166,7 +166,10 @@ def _congruence(S: Scope, goal: Term, a: Term, b: Term, using: Facts) -> list[Th
     equations = [S.attempt(eq(x, y), using) for x, y in differences]
     if all(equations):
         steps = list(filter(None, equations))
-        return [logic.transitive(rewritten(a, steps), logic.reverse(rewritten(b, steps)))]
+        first, second = rewritten(a, steps), rewritten(b, steps)
+        # They may part again, where one argument lies within the other.
+        meet = same(first.statement.args[1], second.statement.args[1])
+        return [logic.transitive(first, logic.reverse(second))] if meet else []
     if a.op == "call" and same(a.args[0], b.args[0]) and goal.op in ("implies", "or", "not", "ne"):
         return [axioms.congruence(a.args[0], a.args[1], b.args[1])]
     return []

@@ -12,15 +12,26 @@ from dataclasses import KW_ONLY, dataclass
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, syntax
-from sgaproof.kernel.signature import COST, FIELD, INT, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import TRIVIAL, E, all_of, eq, finite, grad, known, norm
-from sgaproof.kernel.terms import Term, bind, variable
+from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, VECTOR, Sort
+from sgaproof.kernel.syntax import (
+    IDENTITY,
+    TRIVIAL,
+    E,
+    all_of,
+    eq,
+    finite,
+    grad,
+    known,
+    norm,
+    outer,
+)
+from sgaproof.kernel.terms import Term, bind, substitute, variable
 from sgaproof.proof.assumptions import Assumption, Hypothesis, each
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.reading.formulas import read
-from sgaproof.theories.declaring import declared
+from sgaproof.theories.declaring import ORIGIN, declared
 from sgaproof.theories.randomness.processes import random_sequence, start_the_filtration
 
 After = Term | Sequence[Term]
@@ -135,13 +146,47 @@ def next_past(S: Context) -> Term:
 
 
 @dataclass(eq=False)
+class Covariance(Assumption):
+    """That a drawn vector, less a `centre`, has the mean outer product `R` given a sigma-field."""
+
+    s: Term
+    R: Text
+    field: Term
+    centre: Term = ORIGIN
+    sentence = "{s} has the covariance {R}"
+    stated_by = "formulas"
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        value, self.R = self.s(S.index), _as_matrix(S, self.R)
+        if value.sort != VECTOR:
+            raise InputError(f"only a vector has a covariance, and {value} is not one")
+        spread = value if self.centre is ORIGIN else value - self.centre
+        yield finite(norm(value) ** 2, self.field)
+        yield eq(E(outer(spread, spread), self.field), self.R)
+
+
+def _as_matrix(S: Context, text: Text) -> Term:
+    """Read a matrix. A new name is declared as one, and I is the identity."""
+    if isinstance(text, str) and text.isidentifier() and text not in ("I", *S._names):
+        return S.symbol(text, OPERATOR)
+    unit = variable("I", OPERATOR)
+    term = substitute(read(S, text, [] if "I" in S._names else [unit]), {unit: IDENTITY})
+    if term.sort != OPERATOR:
+        raise InputError(f"a covariance is a matrix, such as R or sigma**2*I; got {term}")
+    return term
+
+
+@dataclass(eq=False)
 class Data(Draw):
     """A draw with a bounded norm or with finite moments; see `draw`."""
 
     bound: Text | None = None
     moments: int = 0
+    covariance: Text | None = None
 
-    def law(self, S: Context) -> Iterator[Term]:
+    def law(self, S: Context) -> Iterator[Hypothesis]:
+        if self.covariance is not None:
+            yield Covariance(self.symbol, self.covariance, self.field)
         if self.moments:
             self.sentence += ", with moments up to order {moments}"
             yield finite(norm(self.value) ** self.moments, self.field)
@@ -163,6 +208,7 @@ def draw(
     bound: Text | None = None,
     moments: int = 0,
     after: After = (),
+    covariance: Text | None = None,
 ) -> Term:
     """Declare data `u(k)` of some `sort` under a `name`, drawn at each index with any mean.
 
@@ -171,12 +217,15 @@ def draw(
     `independent(u(k), v(k), past)`, or declare u `after` the others. Its hypotheses are then given
     `before_u`, a sigma-field that knows them, and `prove` averages over u first.
 
+    As in adaptive filtering, its `covariance` is `E[u u^T | past]`, with no mean taken off. It is a
+    matrix, or a name for a new one.
+
     >>> S = sga.Setting()
     >>> u = S.draw("u", bound="R")
     >>> S.prove("norm(u(k))**2 <= R**2 and finite(norm(u(k))**4)").status
     'proved'
     """
-    return drawn(S, Data(random_sequence(S, name, sort), bound, moments, after=after))
+    return drawn(S, Data(random_sequence(S, name, sort), bound, moments, covariance, after=after))
 
 
 @dataclass(eq=False)
@@ -234,6 +283,7 @@ class Noise(Draw):
     mean: Text | None
     moments: Mapping[int, Text]
     variance: Text | None
+    covariance: Text | None = None
     sentence = "{symbol} is a noise"
 
     def law(self, S: Context) -> Iterator[Hypothesis]:
@@ -244,6 +294,9 @@ class Noise(Draw):
             return
         self.sentence += " with mean {mean}, given the past"
         yield eq(S.E(self.value), S[self.mean])
+        if self.covariance is not None:
+            centre = as_value_of(self.value, S[self.mean])
+            yield Covariance(self.symbol, self.covariance, S.past, centre)
         if self.variance is not None:
             self.sentence += ", and a variance of at most {variance}"
             yield finite(norm(self.value) ** 2, S.past)
@@ -258,22 +311,24 @@ def noise(
     moments: Mapping[int, Text] = {},
     sort: Sort = VECTOR,
     variance: Text | None = None,
+    covariance: Text | None = None,
 ) -> Term:
     """Declare a sequence `s(k)` of some `sort` under a `name`, drawn at each index.
 
     Given the past, it has a `mean` (None if that is not known), and `variance` bounds `E|s(k) -
-    mean|^2`. Its `moments` are about 0: `{4: c}` says `E[|s(k)|^4 | past] <= c`.
+    mean|^2`. Its `moments` are about 0: `{4: c}` says `E[|s(k)|^4 | past] <= c`. Its `covariance`
+    is `E[(s(k) - mean)(s(k) - mean)^T | past]`: a matrix, or a name for a new one.
 
     >>> S = sga.Setting()
     >>> s, a = S.noise("s", variance="sigma**2"), S.vector("a")
     >>> S.prove("E[norm(a + s(k))**2 | past] <= norm(a)**2 + sigma**2").status
     'proved'
     """
-    if variance is not None and mean is None:
+    if mean is None and (variance is not None or covariance is not None):
         raise InputError(f"a variance of {name} needs its mean")
     if variance is not None and mean == 0:
         moments, variance = {2: variance, **moments}, None
-    return drawn(S, Noise(random_sequence(S, name, sort), mean, moments, variance))
+    return drawn(S, Noise(random_sequence(S, name, sort), mean, moments, variance, covariance))
 
 
 def moment(S: Context, s: Term, order: int, bound: Text | None = None) -> Result:
