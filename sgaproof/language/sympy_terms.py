@@ -1,64 +1,46 @@
 """Terms to SymPy and back. SymPy is imported on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from typing import Any
 
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel import syntax
-from sgaproof.kernel.signature import COMPARISONS, FORMULA, SCALARS, describe
+from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import MAX_DEPTH, Term, as_term, make, variable
 from sgaproof.language.lexer.scanner import names_in
 from sgaproof.language.lexer.spellings import SPELLINGS
 from sgaproof.language.limits import within_limits
-from sgaproof.language.printer import to_text
-from sgaproof.semantics.operations import OPERATIONS, operands
+from sgaproof.semantics.operations import OPERATIONS
 
-_TRANSLATIONS = {op: record.sympy for op, record in OPERATIONS.items() if record.sympy}
 # The operation of each class of SymPy's, or of a function that a user has so named.
-_CLASSES = {name: op for op, name in _TRANSLATIONS.items() if isinstance(name, str)}
+_CLASSES = {record.sympy: op for op, record in OPERATIONS.items() if isinstance(record.sympy, str)}
 _CLASSES |= {"norm": "norm", "dot": "dot", "GreaterThan": "le", "StrictGreaterThan": "lt"}
 
 
-def to_sympy(term: Term) -> Any:
-    """A `term`, which is a scalar or a formula, in SymPy, over symbols with no assumptions.
+def to_sympy(
+    term: Term,
+    names: Mapping[Term, str] = {},
+    notation: Mapping[str, str] = {},
+    halves: Sequence[Term] = (),
+) -> Any:
+    """A `term` in SymPy. Numbers are symbols with no assumptions, and so is the dimension M.
 
-    What SymPy has no word for, such as a norm or an expectation, is a symbol named by its text.
+    Vectors and operators are real matrices. A mean, a norm or a quantifier is an object that holds
+    its arguments, and `subs` also finds it by its text. Block matrices may print by their `names`,
+    in LaTeX by their `notation`. With the `halves` P, Q, I_M and h of complex vectors, a vector
+    has 2M entries. P is `[I 0]` and Q is `[0 I]`, and where they occur the data type h is 2.
 
     >>> to_sympy(sga.Setting()["ceil(L/mu)*(1 - mu)**2"])
     (1 - mu)**2*ceiling(L/mu)
+    >>> A = sga.Setting().symbol("A", sga.OPERATOR)
+    >>> to_sympy(A @ sga.transpose(A)).subs("M", 1).as_explicit()
+    Matrix([[A[0, 0]**2]])
     """
-    import sympy
+    from sgaproof.language.sympy_writer import write
 
-    @cache
-    def convert(part: Term) -> Any:
-        if part.op == "number":
-            return sympy.Rational(*part.data.as_integer_ratio())
-        if part.op in ("mul", "div", "neg"):
-            return sympy.Mul(*factors(part))
-        translation = _TRANSLATIONS.get(part.op)
-        if not translation or any(arg.sort not in (*SCALARS, FORMULA) for arg in part.args):
-            return sympy.Symbol(to_text(part))
-        args = operands(part, [convert(arg) for arg in part.args])
-        if callable(translation):
-            return translation(sympy, *args)
-        options = {"evaluate": False} if part.op in COMPARISONS else {}
-        return getattr(sympy, translation)(*args, **options)
-
-    def factors(part: Term) -> list[Any]:
-        """The factors of a product, all at once: SymPy multiplies out a number times a sum."""
-        if part.op not in ("mul", "div", "neg"):
-            return [convert(part)]
-        first, last = part.args[0], part.args[-1]
-        if part.op == "mul":
-            return [*factors(first), *factors(last)]
-        return [*factors(first), -1 if part.op == "neg" else 1 / convert(last)]
-
-    if term.sort not in (*SCALARS, FORMULA):
-        sort = describe(term.sort)
-        raise InputError(f"SymPy is given scalars and formulas, not this {sort}: {term}")
-    return convert(term)
+    return write(term, names, notation, halves)
 
 
 def from_sympy(expression: Any, names: Mapping[str, Any] = {}) -> Term:

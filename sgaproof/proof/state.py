@@ -18,7 +18,7 @@ from weakref import WeakValueDictionary
 from sgaproof import language
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.signature import COMPARISONS, INT
+from sgaproof.kernel.signature import COMPARISONS, INT, SCALARS
 from sgaproof.kernel.terms import Like, Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import prover
@@ -97,6 +97,7 @@ class State(Owner):
         self._assumptions: Sequence[Assumed] = []
         self._model: set[Term] = set()  # the hypotheses that declarations made
         self._defaults: dict[Term, Term] = {}  # for `evaluate`
+        self._halves: Sequence[Term] = ()  # P, Q, I_M and h, if vectors stand for complex ones
 
     @property
     def step(self) -> Term | None:
@@ -305,5 +306,14 @@ class Record(ABC):
 
     @property
     def expr(self) -> Any:
-        """`term` in SymPy, in plain symbols."""
-        return language.to_sympy(self.term)
+        """`term` in SymPy, in plain symbols. An equation between vectors is given whole.
+
+        Vectors and operators are matrices whose size is the symbol M, or 2M in a complex setting.
+
+        >>> equation = sga.result("D-stack").expr.subs("M", 1).as_explicit()
+        >>> equation.lhs.T, equation.doit()
+        (Matrix([[x[0, 0] + I*y[0, 0], x[0, 0] - I*y[0, 0]]]), True)
+        """
+        whole = self._value is None and self.term.sort not in SCALARS
+        term, S = self.statement if whole else self.term, self._setting
+        return language.to_sympy(term, self._abbreviations, S._notation, S._halves)

@@ -20,9 +20,9 @@ def test_a_rational_function_survives_the_trip(term):
     assert difference is parse("0")
 
 
-def test_grouping_is_kept_and_other_atoms_become_symbols():
+def test_grouping_is_kept():
     assert to_sympy(parse("2*(x + 1)*y")).args == (2, y, x + 1)
-    assert to_sympy(parse("norm(a)**2", vectors="a")) == sympy.Symbol("norm(a)") ** 2
+    assert to_sympy(parse("norm(a)**2", vectors="a")).subs("norm(a)", y) == y**2
     assert to_sympy(parse("0 < x <= min(1, sqrt(y))")) == (0 < x).reversed & (
         x <= sympy.Min(1, y**sympy.S.Half)
     )

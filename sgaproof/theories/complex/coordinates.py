@@ -87,6 +87,7 @@ def use_complex_vectors(S: Context, h: Text = 2, label: str = "") -> Result:
             raise InputError(f"complex vectors need the name {operator}; give your symbol another")
         S.name(operator.name, operator)
     name_block(S, "I_2M", I_2M, "I_{2M}")
+    S._halves = P, Q, I_M, h
     return S.assume(Parts(P, Q, h), label)
 
 
