@@ -77,6 +77,8 @@ class _Writer:
         self.half = sympy.Symbol(self.unused("MN"))
         self.size = 2 * self.half if halves else self.half
         is_complex = not term.variables.isdisjoint(halves[:3])
+        if halves and halves[3] in term.variables and term.sort in SCALARS and not is_complex:
+            self.size = sympy.Symbol(halves[3].name) * self.half  # h = 1 gives the real formula
         self.halved = is_complex and not padded
         one, zero = Identity(self.half), ZeroMatrix(self.half, self.half)
         values = [BlockMatrix([[one, zero]]), BlockMatrix([[zero, one]]), one]

@@ -19,6 +19,7 @@ from sgaproof.kernel.terms import subterms
 from sgaproof.lectures import result, sections
 from sgaproof.lectures.sayed.complex_domain import algorithm, lemmas, transform
 from sgaproof.lectures.sayed.complex_domain.transform import D
+from sgaproof.proof.evaluation import quantities
 from sgaproof.theories import complex as cx
 from sgaproof.theories.complex import blockwise, complex_vector, d_dx, d_dy, derivatives, real_form
 from sgaproof.theories.complex.coordinates import HALVES
@@ -298,7 +299,7 @@ def test_with_h_one_a_formula_is_the_real_one(label, real):
 def test_what_is_stated_for_complex_data_refuses_h_one(label):
     found = result(label)
     assert found.setting["h == 2"] in found.hypotheses
-    values = {x.name: "1/10" for x in found.expr.free_symbols}
+    values = dict.fromkeys(quantities(found.term), "1/10")
     with pytest.raises(InputError, match="h == 2"):
         found.evaluate(**values | {"h": 1} | ({"i": 1} if "i" in values else {}))
 
