@@ -21,6 +21,7 @@ from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.domains import Need, as_guard, needs, presupposed
 
 SEQUENCES = {(INT, sort) for sort in (*SCALARS, VECTOR)}
+BEYOND_CERTIFICATES = ("exp", "log", "matmul", "trace")  # their signs take further facts
 _passed: WeakSet[Theorem] = WeakSet()  # the theorems whose statements are shown to be defined
 # For a theorem, some conditions of definedness that follow from its hypotheses.
 _met: WeakKeyDictionary[Theorem, tuple[Term, ...]] = WeakKeyDictionary()
@@ -83,7 +84,7 @@ def _proved(S: Scope, need: Need, theorem: Theorem, using: Facts) -> frozenset[T
     """The hypotheses of a proof of a need: directly, or from the needs that were met before."""
     if need.part.op == "inverse":
         using = [*using, *_inverses(S, need.part.args[0], using)]
-    special = not need.is_mean and any(t.op in ("exp", "log") for t in subterms(need.bare))
+    special = not need.is_mean and any(t.op in BEYOND_CERTIFICATES for t in subterms(need.bare))
     with trying("prove {} directly", need.condition):
         return S.show(need.condition, using, 2 if special else 1).hypotheses
     earlier = dict.fromkeys(_inherited(theorem), theorem.hypotheses)

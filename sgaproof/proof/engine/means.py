@@ -69,9 +69,9 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
 def with_values(S: Scope, found: Facts, facts: Facts, *goal: Term) -> list[Theorem]:
     """Some facts, with the means that are known, or can be worked out, put in."""
     atoms = expectations_in(*goal, *(fact.statement for fact in found))
-    values = [law for atom in atoms for law in _value(S, atom, facts, goal)]
+    values = [law for atom in atoms for law in _value(S, atom, facts, atoms)]
     factors = (atom for law in values for atom in expectations_in(law.statement.args[1]))
-    values += [law for atom in dict.fromkeys(factors) for law in _value(S, atom, facts, goal)]
+    values += [law for atom in dict.fromkeys(factors) for law in _value(S, atom, facts, atoms)]
     return with_means([*(rewrite(fact, values) for fact in found), *values], facts)
 
 
@@ -106,13 +106,13 @@ def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
             yield law
 
 
-def _value(S: Scope, atom: Term, facts: Facts, goal: Sequence[Term]) -> list[Theorem]:
+def _value(S: Scope, atom: Term, facts: Facts, others: Sequence[Term]) -> list[Theorem]:
     """The mean of a product, by independence or from a mean E[outer(u, v)] that is in play."""
     product, field = atom.args
     if S.later and product.op != "add" and (law := _in_stages(S, atom, means_in(facts))):
         return [law]
     if product.op in ("mul", "dot", "pow", "outer"):
-        for average in expectations_in(*goal, *(fact.statement for fact in facts)):
+        for average in expectations_in(*(fact.statement for fact in facts), *others):
             X = average.args[0]
             if X.op == "outer" and average.args[1] is field and not same(X, product):
                 form = next((f for f in _linear_in(S, X, product, field) if same(f, product)), None)

@@ -7,34 +7,46 @@ bounds on spectra are taken at the vectors that occur (`inequalities`).
 
 from __future__ import annotations
 
-from itertools import chain
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from sgaproof.kernel import axioms
-from sgaproof.kernel.signature import OPERATOR
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.normal import same
+from sgaproof.kernel.signature import OPERATOR, VECTOR
+from sgaproof.kernel.syntax import IDENTITY, eq, norm
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import gathering, means
 from sgaproof.proof.engine.certificates import ARITHMETIC
-from sgaproof.proof.engine.logic import occurrences
+from sgaproof.proof.engine.logic import occurrences, replace, rewrite, rewrite_goal
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import note, trying
+from sgaproof.search import budget
 from sgaproof.theories.operators import laws
+from sgaproof.theories.operators.claims import Claim, on_operators
+from sgaproof.theories.operators.equations import Equal
 from sgaproof.theories.operators.in_play import Operators
 from sgaproof.theories.operators.inequalities import Inequalities
 from sgaproof.theories.operators.words import has_operator
 
+MAX_REMAINDERS = 2  # for each group of inequalities
+SLOW_SEARCH = budget.work_for(1.5)  # so that a step has time left for what else it may try
+
 
 def by_algebra(S: Scope, goal: Term, using: Facts) -> Theorem | None:
     """A goal from the hypotheses and some facts, or None."""
-    if not any(
-        map(has_operator, [goal, *(f.statement for f in chain(using, S.facts, S.unfoldings))])
-    ):
+    stated = (fact.statement for fact in chain(using, S.facts, S.unfoldings))
+    if not any(map(has_operator, chain([goal], stated))):
         return None
     with trying("prove it by the algebra of operators"):
         if goal.op == "spectrum" or _is_order(goal):
             return S.detach(laws.by_definition(goal), using)
-        return _rewritten(S, goal, using) or _by_its_stretch(S, goal, using)
+        return (
+            _as_the_only_inverse(S, goal, using)
+            or _in_normal_form(S, goal, using)
+            or _by_its_stretch(S, goal, using)
+        )
     return None
 
 
@@ -53,33 +65,77 @@ def _by_its_stretch(S: Scope, goal: Term, using: Facts) -> Theorem | None:
     return S.attempt(goal, [least, *using])
 
 
-def _rewritten(S: Scope, goal: Term, using: Facts) -> Theorem | None:
+def _as_the_only_inverse(S: Scope, goal: Term, using: Facts) -> Theorem | None:
+    """A^-1 == B follows from A B == I, as in the matrix inversion lemma."""
+    for X, B in (goal.args, goal.args[::-1]) if on_operators(goal) else ():
+        if X.op == "inverse" and not occurrences(X, B):
+            [A] = X.args
+            with trying("show that {} undoes {}", B, A):
+                right, left = (Equal.of(S.show(eq(P, IDENTITY), using)) for P in (A @ B, X @ A))
+                equal = right.under(X.__matmul__).reversed().then(left.after(B))
+                return (equal if X is goal.args[0] else equal.reversed()).stating(goal)
+    return None
+
+
+def _in_normal_form(S: Scope, goal: Term, using: Facts) -> Theorem | None:
+    """Search quickly after each group of inequalities, and only then at length."""
     unfolded, fold, facts = gathering.gather(S, goal, using)
     facts, _ = gathering.set_aside(S, facts, unfolded, *facts[: len(using)])
-    written = [unfolded, *(fact.statement for fact in facts[: len(using)])]
-    if not any(has_operator(term) for term in (unfolded, *(f.statement for f in facts))):
+    if not any(has_operator(term) for term in (unfolded, *(fact.statement for fact in facts))):
         return None
     operators = Operators(S, unfolded, facts, using)
-    words = operators.words
-    note("in normal form: {}", words.within(unfolded).after)
-    facts = [fact for fact in facts if not _on_operators(fact.statement)]
-    if found := laws.in_words(words, unfolded, facts, 0):
-        return fold(found)
-    attempts = [facts]
-    numbers = [f for f in S.about([], ARITHMETIC) if not objects(f.statement)]
-    facts = facts + gathering.related(S, numbers, unfolded, *operators.spectra)
-    for group in filter(None, Inequalities(operators, written, [f.statement for f in facts])):
+    written = [unfolded, *(fact.statement for fact in facts[: len(using)])]
+    aim, back = rewrite_goal(unfolded, _values(facts))
+    note("in normal form: {}", operators.words.within(aim).after)
+    claims, plain, tried = [], [f for f in using if not has_operator(f.statement)], set[Term]()
+
+    def finish(rest: Term) -> Theorem | None:
+        if rest in tried or len(tried) >= MAX_REMAINDERS * (len(claims) - 1):
+            return None
+        tried.add(rest)
+        note("left without the operators: {}", rest)
+        return S.branch().attempt(replace(rest, _as_a_norm), plain, effort=2)
+
+    for known in _growing(S, operators, written, facts):
+        values = _values(known)
+        others = (rewrite(fact, values) for fact in known if fact not in values)
+        claims.append(claim := Claim(operators.words, aim, list(others)))
+        if not (found := claim.quickly()) and has_operator(claim.goal) and _has_more(claim.goal):
+            with budget.limit(SLOW_SEARCH / 2):
+                found = claim.by_division(finish)
+        if found:
+            return fold(back(found))
+    for claim in claims:
+        with budget.limit(SLOW_SEARCH / len(claims)):
+            found = found or claim.thoroughly()
+    return found and fold(back(found))
+
+
+def _has_more(goal: Term) -> bool:
+    """Whether a goal has functions or means, of which the other theories know."""
+    calls = (t for t in subterms(goal) if t.op == "call" and t.args[1].sort == VECTOR)
+    return any(True for _ in calls) or bool(means.expectations_in(goal))
+
+
+def _growing(S: Scope, operators: Operators, written: list[Term], facts: Facts) -> Iterator[Facts]:
+    """The facts of a step, and then with one more group of inequalities and their means."""
+    yield facts
+    goal, numbers = written[0], [f for f in S.about([], ARITHMETIC) if not objects(f.statement)]
+    facts = [*facts, *gathering.related(S, numbers, goal, *operators.spectra)]
+    groups = filter(None, Inequalities(operators, written, facts))
+    for group in islice(groups, 1 if goal.op == "eq" else None):  # an identity needs only signs
         for fact in group:
             note("further fact: {}", fact.statement)
-        averaged = means.consequences(S, unfolded, [*group, *facts], chosen=len(group))
-        attempts.append(
-            facts := list({f.statement: f for f in (*facts, *group, *averaged)}.values())
-        )
-        if found := laws.in_words(words, unfolded, facts, 0):
-            return fold(found)
-    found = next(filter(None, (laws.in_words(words, unfolded, some, 1) for some in attempts)), None)
-    return found and fold(found)
+        averaged = means.consequences(S, goal, [*group, *facts], chosen=len(group))
+        facts = list({fact.statement: fact for fact in (*facts, *group, *averaged)}.values())
+        yield facts
 
 
-def _on_operators(formula: Term) -> bool:
-    return formula.op == "eq" and formula.args[0].sort == OPERATOR
+def _values(facts: Facts) -> list[Theorem]:
+    """The equations that work out a mean. Those between operators are rules already."""
+    return [fact for fact in means.means_in(facts) if not on_operators(fact.statement)]
+
+
+def _as_a_norm(term: Term) -> Term | None:
+    """The prover takes the variance of v where it meets the mean of norm(v)**2."""
+    return norm(term.args[0]) ** 2 if term.op == "dot" and same(*term.args) else None

@@ -1,13 +1,13 @@
 """Prove an inequality by long division: cancel its longest product by a fact, and go on.
 
-After its products are in normal form, a step is mostly linear in them, with coefficients in the
+Once its products are in normal form, a step is mostly linear in them, with coefficients in the
 parameters. Each multiplier then needs only its sign, which is a far smaller search than the whole.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -20,19 +20,23 @@ from sgaproof.proof.engine.certificates import certified, combine
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.search.algebra.ring import Ring
-from sgaproof.theories.operators.words import length, products
+from sgaproof.theories.operators.words import has_operator, length, products
 
 Uses: TypeAlias = list[tuple[Theorem | Term | None, Theorem]]
-MAX_TRIES = 40
+Finish: TypeAlias = Callable[[Term], Theorem | None]
+MAX_TRIES = 60
 
 
-def by_division(goal: Term, facts: Facts) -> Theorem | None:
-    """A weak inequality, as a sum of multiples of some facts; or None."""
+def by_division(goal: Term, facts: Facts, finish: Finish | None = None) -> Theorem | None:
+    """A weak inequality, as a sum of multiples of some facts; or None.
+
+    With `finish`, only the operators are divided out, and that function proves what remains.
+    """
     if goal.op != "le":
         return None
     on_numbers = [fact for fact in facts if not _is_quantity(fact.statement)]
     size, bound = goal.args
-    if size.op == "norm" and (squared := by_division(size**2 <= bound**2, facts)):
+    if size.op == "norm" and (squared := by_division(size**2 <= bound**2, facts, finish)):
         return certified(goal, [squared, *on_numbers], 1)
     leading: dict[Monomial, list[tuple[Theorem, Polynomial, Polynomial]]] = {}
     for fact in facts:
@@ -40,7 +44,7 @@ def by_division(goal: Term, facts: Facts) -> Theorem | None:
         if formula.op in ("le", "eq") and formula.args[0].sort in SCALARS:
             monomial, c = _lead(whole := normal(gap(formula)))
             leading.setdefault(monomial, []).append((fact, whole, c))
-    tries = count()
+    tries, seen = count(), set[Term]()
 
     @cache
     def sign(term: Term) -> Theorem | None:
@@ -48,33 +52,39 @@ def by_division(goal: Term, facts: Facts) -> Theorem | None:
 
     def divided(rest: Polynomial) -> Iterator[Uses]:
         monomial, c = _lead(rest)
-        if not monomial:
-            yield from ([(None, last)] for last in [sign(to_term(rest))] if last)
+        if (term := to_term(rest)) in seen:
+            return
+        seen.add(term)
+        if not monomial or (finish and not has_operator(term)):
+            if last := finish(0 <= term) if finish and monomial else sign(term):
+                yield [(None, last)]
             return
         for fact, whole, d in leading.get(monomial, ()):
-            if next(tries) < MAX_TRIES and (quotient := _quotient(c, d)):
+            if (quotient := _quotient(c, d)) and next(tries) < MAX_TRIES:
                 times = to_term(quotient)
                 if (factor := times if fact.statement.op == "eq" else sign(times)) is not None:
-                    yield from (
-                        [(factor, fact), *uses] for uses in divided(rest - quotient * whole)
-                    )
+                    for uses in divided(rest - quotient * whole):
+                        yield [(factor, fact), *uses]
 
     uses = next(divided(normal(gap(goal))), None)
     return None if uses is None else combine(goal, uses)
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_quantity(term: Term) -> bool:
     return bool(objects(term) or products(term))
 
 
+@lru_cache(maxsize=1 << 12)
+def _rank(monomial: Monomial) -> tuple[Any, ...]:
+    lengths = sorted(map(length, products(*monomial)), reverse=True)
+    return any(map(has_operator, monomial)), lengths, sorted(map(by_order, monomial))
+
+
 def _lead(polynomial: Polynomial) -> tuple[Monomial, Polynomial]:
     """The monomial with the longest products, and its coefficient in the parameters."""
-
-    def rank(monomial: Monomial) -> tuple[Any, ...]:
-        return sorted(map(length, products(*monomial)))[::-1], sorted(map(by_order, monomial))
-
     parts = polynomial.split(_is_quantity)
-    monomial = max(parts, key=rank, default=())
+    monomial = max(parts, key=_rank, default=())
     return monomial, parts.get(monomial, polynomial)
 
 

@@ -34,7 +34,10 @@ class Equal:
 
     @cached_property
     def proof(self) -> Theorem:
-        return rules.restate(eq(self.left, self.right), self.derive())
+        return self.stating(eq(self.left, self.right))
+
+    def stating(self, equation: Term) -> Theorem:
+        return rules.restate(equation, self.derive())
 
     @property
     def is_trivial(self) -> bool:
@@ -52,6 +55,10 @@ class Equal:
         """One operation on both sides, multiplied out."""
         left, right = canonical(operation(self.left)), canonical(operation(self.right))
         return Equal(left, right, lambda: both_sides(operation, self.proof))
+
+    def after(self, B: Term) -> Equal:
+        """Both sides times an operator or a vector on their right."""
+        return self.under(lambda side: side @ B)
 
 
 class Replacement:

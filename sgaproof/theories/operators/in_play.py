@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import canonical, gap, same, to_term
 from sgaproof.kernel.signature import OPERATOR, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, add_up, eq, norm, spectrum
+from sgaproof.kernel.syntax import IDENTITY, add_up, eq, norm, spectrum, transpose
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.engine.means import means_in
 from sgaproof.proof.engine.relevance import linked, objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
@@ -58,6 +59,14 @@ class Operators:
         """With those of the inverses, which an identity has no use for."""
         return [*self.spectra, *(laws.of_inverse(*pair) for pair in self._inverted)]
 
+    def centred(self, facts: Facts) -> Iterator[Term]:
+        """Each v - E[v] with a mean that the facts give, where a weighted variance is taken."""
+        for law in means_in(facts):
+            average, value = law.statement.args
+            drawn = average.args[0]
+            if drawn.sort == VECTOR and drawn.op in ("var", "call") and coefficients(value):
+                yield drawn - value
+
     def sign(self, claim: Term) -> Theorem | None:
         return self.S.attempt(claim, [f for f in self.using if not has_operator(f.statement)])
 
@@ -81,14 +90,14 @@ class Operators:
             parts = (t for t in subterms(*terms) if t.sort == OPERATOR and not t.loose)
             for B in (B for B in parts if B.op in ("var", "call", "inverse")):
                 if commutes := self.equal(A @ B, B @ A):
-                    found.append(laws.commutes_with_inverse(bounded, positive, commutes))
+                    found.append(laws.commutes_with_inverse(bounded, positive, commutes.proof))
             found.append(laws.symmetric(laws.of_inverse(bounded, positive)))
         self.words.add(*map(Equal.of, found))
         self._inverted.append((bounded, positive))
 
-    def equal(self, A: Term, B: Term) -> Theorem | None:
+    def equal(self, A: Term, B: Term) -> Equal | None:
         first, second = self.words.reduced(A), self.words.reduced(B)
-        return first.then(second.reversed()).proof if first.right is second.right else None
+        return first.then(second.reversed()) if first.right is second.right else None
 
     def _candidates(self, A: Term) -> Iterator[Theorem]:
         """The spectra of A that are known, and then one from those of its summands."""
@@ -112,7 +121,9 @@ class Operators:
             lows, highs, parts = [*lows, c * low], [*highs, c * high], [*parts, *bounded]
 
         def at(x: Term) -> Facts:
-            return [f for part in parts for f in (*laws.form(part, x), *laws.sector(part, x))]
+            sizes = (w.args[1] for w in coefficients(A) if _is_gram(w))
+            bounds = (f for part in parts for f in (*laws.form(part, x), *laws.sector(part, x)))
+            return [*bounds, *(axioms.norm_bounds(B, x) for B in sizes)]
 
         goal = spectrum(A, canonical(add_up(lows)), canonical(add_up(highs)))
         known = [
@@ -125,12 +136,14 @@ class Operators:
         return laws.with_spectrum(goal, at, *known)
 
     def _range(self, word: Term) -> tuple[Term, Term, Facts]:
-        """Bounds on I, on outer(u, u), on a bounded operator or on its square; and that bound."""
+        """Bounds on I, u u^T, A^T A, a bounded operator or its square; and the spectrum used."""
         zero, one = as_term(0), as_term(1)
         if word is IDENTITY:
             return one, one, []
         if word.op == "outer" and word.args[0] is word.args[1]:
             return zero, norm(word.args[0]) ** 2, []
+        if _is_gram(word):
+            return zero, norm(word.args[1]) ** 2, []
         root = word.args[0] if word.op == "matmul" and word.args[0] is word.args[1] else word
         for bounded in self.every_spectrum() if word.op == "inverse" else self._bounds(root):
             P, low, high = bounded.statement.args
@@ -139,6 +152,11 @@ class Operators:
             if word is not root and self.sign(0 <= low):
                 return low**2, high**2, [bounded]
         raise ProofError(eq(word, word), hint=f"no bounds on the spectrum of {word} are known")
+
+
+def _is_gram(word: Term) -> bool:
+    """Whether a word is A^T A."""
+    return word.op == "matmul" and same(transpose(word.args[0]), word.args[1])
 
 
 def _spectra(fact: Theorem) -> Iterator[Theorem]:

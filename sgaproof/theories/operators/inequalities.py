@@ -18,8 +18,9 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.theories.operators import laws
+from sgaproof.theories.operators.equations import Equal
 from sgaproof.theories.operators.in_play import Operators
-from sgaproof.theories.operators.words import length, letters, products, spelled
+from sgaproof.theories.operators.words import has_operator, length, letters, products, spelled
 
 # The quantities that an inequality speaks of, and how to prove it.
 Offer: TypeAlias = tuple[list[Term], Callable[[], Facts]]
@@ -29,30 +30,29 @@ MAX_POINTS, MAX_PAIRED = 16, 5
 class Inequalities:
     """Groups of facts for some terms, from those most likely to be needed to the least."""
 
-    def __init__(self, operators: Operators, written: list[Term], gathered: list[Term]) -> None:
+    def __init__(self, operators: Operators, written: list[Term], facts: Facts) -> None:
         self.operators, self.words = operators, operators.words
         self.written, self.spectra = written, operators.every_spectrum()
-        self.atoms = dict.fromkeys(a for term in (*written, *gathered) for a in self._atoms(term))
+        self.centred = list(operators.centred(facts))
+        self.atoms = dict.fromkeys(self._atoms(*written, *(fact.statement for fact in facts)))
         self.seen: set[Term] = set()
 
     def __iter__(self) -> Iterator[list[Theorem]]:
-        written = _points(*self.written)
+        written = [*self.centred, *_points(*self.written)]
         yield self._closure(lambda: [*self._forms(written), *self._traces()])
         yield self._closure(lambda: self._forms(self._every_point()))
         yield self._closure(self._pairs) + self._take(self._across())
-        yield self._closure(self._commuting)
+        yield self._take(self._commuting())
 
-    def _atoms(self, term: Term) -> list[Term]:
-        """The inner products and traces of a term in normal form; a norm counts as its square."""
-        squares = (t**2 for t in subterms(term) if t.op == "norm" and not t.loose)
-        forms = (self.words.reduced(t).right for t in (*products(term), *squares))
-        return products(*forms)
+    def _atoms(self, *terms: Term) -> list[Term]:
+        """The inner products and traces of some terms, in normal form. A norm counts as one."""
+        squares = (t**2 for t in subterms(*terms) if t.op == "norm" and not t.loose)
+        return [atom for t in (*products(*terms), *squares) for atom in self.words.products(t)]
 
     def _in_play(self, quantity: Term) -> bool:
-        atoms = [a for a in normal(self.words.reduced(quantity).right).atoms() if products(a)]
-        atoms = [a for a in atoms if a.op in ("dot", "trace")]
+        atoms = self.words.products(quantity)
         longest = max(map(length, atoms), default=0)
-        return any(length(atom) == longest and atom in self.atoms for atom in atoms)
+        return all(atom in self.atoms for atom in atoms if length(atom) == longest)
 
     def _take(self, offers: Iterable[Offer]) -> list[Theorem]:
         found = []
@@ -63,7 +63,7 @@ class Inequalities:
                     if key not in self.seen:
                         self.seen.add(key)
                         found.append(fact)
-        self.atoms |= dict.fromkeys(a for fact in found for a in self._atoms(fact.statement))
+        self.atoms |= dict.fromkeys(self._atoms(*(fact.statement for fact in found)))
         return found
 
     def _closure(self, offers: Callable[[], Iterable[Offer]]) -> list[Theorem]:
@@ -128,12 +128,12 @@ class Inequalities:
 
     def _commuting(self) -> Iterator[Offer]:
         """A product of two operators that commute, and are not negative, is not negative."""
+        points = [x for x in self._every_point() if not has_operator(x)]
         for first, second in combinations(self._ends, 2):
             P, Q = first.statement.args[0], second.statement.args[0]
-            points = [x for x in self._every_point() if self._in_play(dot(x, P @ Q @ x))]
-            if points and (commutes := self.operators.equal(P @ Q, Q @ P)):
-                for x in points:
-                    yield [], partial(_one, laws.form_of_product, first, second, commutes, x)
+            if commutes := self.operators.equal(P @ Q, Q @ P):
+                for x in [*self.centred, *points]:
+                    yield [dot(x, P @ Q @ x)], partial(_of_product, first, second, commutes, x)
 
     def _traces(self) -> Iterator[Offer]:
         """The signs of trace(B^T P B) and trace(P Q), with P and Q measured from their bounds."""
@@ -192,6 +192,10 @@ def _stretch(A: Term, x: Term) -> Facts:
 def _cauchy_schwarz(bounded: Theorem, sign: Theorem, u: Term, v: Term) -> Facts:
     linear = (laws.form(laws.nonnegative(bounded, sign), x)[0] for x in (u + v, u - v, u, v))
     return [laws.cauchy_schwarz(bounded, sign, u, v), *linear]
+
+
+def _of_product(first: Theorem, second: Theorem, commutes: Equal, x: Term) -> Facts:
+    return [laws.form_of_product(first, second, commutes.proof, x)]
 
 
 def _one(law: Callable[..., Theorem], *arguments: Theorem | Term | None) -> Facts:

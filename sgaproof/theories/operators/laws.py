@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable
 from functools import cache, wraps
 
 from sgaproof.kernel import axioms, blocks, expectation, rules
-from sgaproof.kernel.normal import gap, same
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, VECTOR
 from sgaproof.kernel.syntax import (
     IDENTITY,
@@ -30,12 +29,11 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
-from sgaproof.proof.engine import searching
-from sgaproof.proof.engine.certificates import by_certificate, certified, not_certified
+from sgaproof.proof.engine.certificates import by_certificate, not_certified
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.theories.operators.division import by_division
-from sgaproof.theories.operators.words import Words, products, vanishing
+from sgaproof.theories.operators.claims import Claim, on_operators
+from sgaproof.theories.operators.words import Words
 
 DIMENSION = trace(IDENTITY)
 _P, _Q = (variable(name, OPERATOR) for name in "PQ")
@@ -71,31 +69,14 @@ def by_definition(goal: Term) -> Theorem:
     return backward
 
 
-def in_words(words: Words, goal: Term, facts: Facts, effort: int = 1) -> Theorem | None:
-    """A goal from some facts, with all of them in normal form. An `effort` of 0 is quick."""
-    aim, given = words.within(goal), [words.fact(fact) for fact in facts]
-    if goal.op == "eq" and goal.args[0].sort == OPERATOR:
-        return aim.back(rules.restate(aim.after, vanishing(-gap(aim.after), given)))
-    terms = [aim.after, *(fact.statement for fact in given)]
-    squares = [t for t in products(*terms) if t.op == "dot" and same(*t.args)]
-    signed = [*given, *(by_certificate(0 <= square, [], 0) for square in squares)]
-    found = by_division(aim.after, signed) or certified(aim.after, given, 0)
-    if effort and not found:
-        found = searching.leaving_whole(products(*terms), aim.after, signed)
-        found = found or certified(aim.after, [*given, *words.links(*terms)], effort)
-    return found and aim.back(found)
-
-
 def _show(goal: Term, *facts: Theorem) -> Theorem:
     """A step of a lemma. An equation on operators, or a spectrum's symmetry, rewrites it."""
     parts = [part for fact in facts for part in conjuncts(fact)]
     bounded = [part for part in parts if part.statement.op == "spectrum"]
-    equations = [
-        p for p in parts if p.statement.op == "eq" and p.statement.args[0].sort == OPERATOR
-    ]
+    equations = [part for part in parts if on_operators(part.statement)]
     words = Words(_scope(), [*map(symmetric, bounded), *equations])
-    others = [part for part in parts if part not in (*bounded, *equations)]
-    if (found := in_words(words, goal, others, 2)) is None:
+    claim = Claim(words, goal, [part for part in parts if part not in bounded])
+    if (found := claim.quickly() or claim.thoroughly(2)) is None:
         raise not_certified(goal)
     return found
 

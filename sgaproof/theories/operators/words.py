@@ -14,8 +14,8 @@ from functools import lru_cache, partial, reduce
 from itertools import combinations_with_replacement, islice
 from typing import Any, TypeAlias
 
-from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.normal import canonical, normal, to_term
+from sgaproof.kernel import axioms
+from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import FIELD, LINEAR, OPERATOR, SCALARS, VECTOR
 from sgaproof.kernel.syntax import IDENTITY, ZERO, dot, eq, ne, trace, transpose
@@ -78,6 +78,7 @@ class Words:
         self.rules: dict[Word, Equal] = {}
         self.unused: list[Equal] = []  # the equations that give no rule
         self._normal: dict[Term, Equal] = {}
+        self._facts: dict[Theorem, Theorem] = {}
         self._depth = 0
         # A letter that commutes with many others should be the least, or the rules never end.
         self._uses = Counter(x for e in given for x in {*subterms(e.left, e.right)})
@@ -86,7 +87,7 @@ class Words:
     def reduced(self, term: Term) -> Equal:
         """That a scalar, a vector or an operator equals its normal form."""
         start = Equal.expanded(term)
-        atoms = sorted(filter(has_operator, normal(term).atoms()), key=lambda atom: atom.order)
+        atoms = sorted(filter(has_operator, normal(term).atoms()), key=by_order)
         step = Replacement(start.right, map(self._atom, atoms))
         return start.then(step.equal()) if step.equations else start
 
@@ -95,7 +96,14 @@ class Words:
         return Replacement(whole, map(self.reduced, dict.fromkeys(_quantities(whole))))
 
     def fact(self, theorem: Theorem) -> Theorem:
-        return self.within(theorem.statement).forward(theorem)
+        if theorem not in self._facts:
+            self._facts[theorem] = self.within(theorem.statement).forward(theorem)
+        return self._facts[theorem]
+
+    def products(self, term: Term) -> list[Term]:
+        """The inner products and traces in the normal form of a scalar, if none were to cancel."""
+        atoms = sorted(normal(term).atoms(), key=by_order)
+        return products(*(self._atom(atom).right for atom in atoms if atom.args))
 
     def links(self, *terms: Term) -> list[Theorem]:
         """What the normal form hides from a certificate, at the vectors in some terms.
@@ -200,7 +208,7 @@ class Words:
             equation = waiting.popleft()
             if rule := self._oriented(equation):
                 word, earlier = letters(rule.left), list(self.rules.items())
-                self.rules[word], self._normal = rule, {}
+                self.rules[word], self._normal, self._facts = rule, {}, {}
                 for old, other in earlier:
                     if _occurs(word, other.left, other.right):
                         waiting.appendleft(self.rules.pop(old))
@@ -294,16 +302,3 @@ def _moves(product: Term) -> Iterator[Equal]:
     if word.op == "matmul":
         A, B = word.args
         yield move(trace(B @ A), axioms.trace_means, A, B)
-
-
-def vanishing(operator: Term, facts: Sequence[Theorem]) -> Theorem:
-    """That an operator is 0, because the coefficient of each of its words is."""
-    total = Equal.expanded(ZERO[OPERATOR])
-    for word, polynomial in coefficients(operator).items():
-        zero = Equal.of(by_certificate(eq(to_term(polynomial), 0), facts, 1))
-        total = zero.under(partial(_with_multiple, total.left, word)).then(total)
-    return rules.restate(eq(operator, ZERO[OPERATOR]), total.proof)
-
-
-def _with_multiple(total: Term, word: Term, c: Term) -> Term:
-    return total + c * word

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from sgaproof.errors import InputError
-from sgaproof.kernel import axioms, syntax
+from sgaproof.kernel import axioms, expectation, syntax
 from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import (
     IDENTITY,
@@ -24,12 +24,15 @@ from sgaproof.kernel.syntax import (
     known,
     norm,
     outer,
+    trace,
 )
 from sgaproof.kernel.terms import Term, bind, substitute, variable
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Hypothesis, each
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.filtration import FILTRATION
-from sgaproof.proof.engine.logic import at
+from sgaproof.proof.engine.logic import at, reverse, rewrite
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import ORIGIN, declared
 from sgaproof.theories.randomness.processes import random_sequence, start_the_filtration
@@ -163,6 +166,17 @@ class Covariance(Assumption):
         spread = value if self.centre is ORIGIN else value - self.centre
         yield finite(norm(value) ** 2, self.field)
         yield eq(E(outer(spread, spread), self.field), self.R)
+
+    def consequences(self, S: Context) -> Iterator[Theorem]:
+        """A constant covariance about 0 is also the plain mean of the outer product."""
+        exists, given = (result.proof for result in self.assumed)
+        average, R = given.statement.args
+        if self.centre is ORIGIN and not R.random:
+            size, X, scope = exists.statement.args[0], average.args[0], S._scope
+            bound = scope.show(E(size, self.field) <= trace(R))
+            yield (finite_size := expectations.finite_in_stages(scope, bound, TRIVIAL)[0])
+            *_, tower = expectations.tower(scope, X, TRIVIAL, self.field, [finite_size])
+            yield rewrite(reverse(tower), [given, expectation.linear(R, TRIVIAL)])
 
 
 def _as_matrix(S: Context, text: Text) -> Term:
