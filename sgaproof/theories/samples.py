@@ -14,5 +14,12 @@ AFFINE = "$a*y + $m*unit1"
 ROTATION = "$a*(y2*unit1 - y1*unit2)"  # of the plane: monotone, and not a gradient
 INTERVAL = "max($m - $a, min(y, $m + $a))"  # on a line
 
-# A multiple of I, and then two in the plane that do not commute.
-SYMMETRIC = ["$x", [["$x", 0], [0, "$z"]], [["$x", "$a"], ["$a", "$z"]]]
+
+def tilted(n: int) -> list[list[str]]:
+    """Symmetric matrices in the plane. Those of two different n do not commute."""
+    return [[f"$x + {n}*$a", "$a"], ["$a", "$x"]]
+
+
+def skewed(n: int) -> list[list[str]]:
+    """The same, but not symmetric."""
+    return [[f"$x + {n}*$a", "$a"], [f"-{n + 1}*$a", "$x"]]

@@ -12,7 +12,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Text
 from sgaproof.theories.declaring import needs
-from sgaproof.theories.samples import SYMMETRIC
+from sgaproof.theories.samples import tilted
 
 
 @dataclass(eq=False)
@@ -48,7 +48,8 @@ class Symmetric(Assumption):
             yield eq(transpose(A), A)
 
     def samples(self, S: Context) -> Samples:
-        return {self.A: SYMMETRIC}
+        n = sum(x.sort == OPERATOR and x.order < self.A.order for x in S._names.values())
+        return {self.A: [tilted(n), "$x", [["$x", 0], [0, "$z"]]]}
 
 
 def matrix(
