@@ -1,7 +1,8 @@
 """The commands on the lectures' results and on proof files."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,6 +12,9 @@ from sgaproof.files import check_outputs, write_output
 from sgaproof.provenance import marked
 from sgaproof.statuses import HOLDS, exit_status
 
+if TYPE_CHECKING:
+    from sgaproof.report.records import Record
+
 
 def option(metavar: str, words: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=words)
@@ -19,6 +23,7 @@ def option(metavar: str, words: str, *names: str) -> Any:
 _TARGETS = "Labels, such as 3.90 or a1, or proof files. By default, both lectures."
 _NAMES = "Such as E3 or 3.97. By default, all."
 _FRAGMENT = "A piece to \\input; for a proof file, its macros."
+_THEOREM = "Theorems that stand alone, to paste into a paper."
 Targets = Annotated[list[str] | None, typer.Argument(metavar="LABEL or FILE.py", help=_TARGETS)]
 Output = Annotated[Path | None, option("F.tex", "Write the LaTeX to a file.", "--output", "-o")]
 
@@ -67,10 +72,7 @@ def show(
     if sources.is_file(label):
         raise InputError(f"give one of the file's labels: sgaproof show LABEL --file {label}")
     records = sources.gather([file or label])
-    # If a file stops early, its failure stands for the labels that it did not reach.
-    found = [r for r in records if not file or r.label == label or r.result is None]
-    if not found:
-        raise InputError(f"{file} has no {label!r}, but {', '.join(r.label for r in records)}")
+    found = labelled(records, [label], file) if file else records
     record, report = found[0], Report(found[:1])
     card = record.result and Card(record, record.result, records)
     if as_json:
@@ -112,18 +114,30 @@ def latex(
     targets: Targets = None,
     output: Output = None,
     fragment: Annotated[bool, typer.Option("--fragment", help=_FRAGMENT)] = False,
+    theorem: Annotated[bool, typer.Option("--theorem", help=_THEOREM)] = False,
+    file: Annotated[Path | None, option("FILE.py", "Take the labels from a proof file.")] = None,
     force: Force = False,
 ) -> None:
     """Export results and their proofs as LaTeX."""
+    named, targets = targets or [], [str(file)] if file else targets or []
     check_text_output(output, ".tex", force, targets)
+    if theorem and fragment:
+        raise InputError("--theorem does not go with --fragment; a theorem is a fragment already")
     with working("deriving"):
-        from sgaproof.report import check, latex
+        from sgaproof.report import Report, check, latex, theorems
 
-        report = check(*targets or [], symbolic=True)
+        report = check(*[file] if file else targets, symbolic=True)
+    if file and named:
+        report = Report(labelled(report, named, file))
+    elif theorem:
+        claims = theorems.claims(report)
+        report = Report(r for r in report if r in claims or r.failure or (named and not r.file))
     if failures := dict.fromkeys(str(record.failure) for record in report if record.failure):
         complain("\n".join([*failures, "nothing was exported"]))
         raise typer.Exit(report.exit_status)
-    if fragment:
+    if theorem:
+        text = theorems.theorems(report)
+    elif fragment:
         text = (latex.macros if any(record.file for record in report) else latex.fragment)(report)
     else:
         text = latex.document(report, whole=not targets)
@@ -131,6 +145,17 @@ def latex(
     if report.exit_status != HOLDS:
         complain(f"not proved, and marked so: {', '.join(r.label for r in report if not r.holds)}")
     raise typer.Exit(report.exit_status)
+
+
+def labelled(records: Sequence["Record"], labels: Sequence[str], file: Path) -> list["Record"]:
+    """Some results of a file. If it stops early, its failure stands for those it did not reach."""
+    found = []
+    for label in labels:
+        matches = [record for record in records if record.label == label or record.result is None]
+        if not matches:
+            raise InputError(f"{file} has no {label!r}, but {', '.join(r.label for r in records)}")
+        found.append(matches[0])
+    return list(dict.fromkeys(found))
 
 
 def deliver(text: str, output: Path | None, force: bool) -> None:

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from copy import copy
 from itertools import combinations
 from string import Formatter
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias, cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from sgaproof.proof.context import Context
     from sgaproof.proof.result import Result
     from sgaproof.proof.suggestions import Points
+    from sgaproof.proof.wording.conventions import Convention
 
 Hypothesis: TypeAlias = "Like | str | Result | Assumption"
 Fact: TypeAlias = "Result | Theorem"
@@ -70,13 +71,18 @@ class Assumption(ABC):
     """
 
     sentence: str = ""
-    """How a document words it, above its formulas. A name in braces is one of its attributes."""
+    """How a theorem words it, before its formulas. A name in braces is one of its attributes."""
     about: ClassVar[Sort] = ""
     """The sort that its subject must have, such as `sga.COST`, if that is to be checked."""
     solution: Term | None = None
     """A point that it singles out, such as a minimiser, which is then always in play."""
     shares_points: ClassVar[bool] = True
     """Whether the points at which its subject is called are in play for other functions too."""
+
+    # For the wording of a theorem:
+    _stated_by: ClassVar[Literal["sentence", "formulas", "both"]] = "both"  # it is not inherited
+    _role: ClassVar[str] = ""  # what to call its subject, such as "noise"
+    _differentiable: ClassVar[bool] = False  # whether it gives its subject a gradient
 
     # `S.assume` puts a copy in force, and gives it these:
     subject: Term | None = None
@@ -134,6 +140,12 @@ class Assumption(ABC):
 
     def _least_point(self, cost: Term) -> Term | None:
         """Where it says that a cost is least. Text reads `f_star` as the value there."""
+        return None
+
+    def _convention(
+        self, result: Result, hypotheses: Sequence[Term], alone: bool
+    ) -> Convention | None:
+        """How it changes a theorem with some `hypotheses`; more so one that stands `alone`."""
         return None
 
     def _on_pairs(self) -> list[Theorem]:

@@ -145,6 +145,23 @@ class Result(Record, Generic[Home]):
         """
         return Statement(self).latex() if term is None else Naming(self, term).show(term, LATEX)
 
+    def theorem(self, title: str | None = None) -> str:
+        r"""Write a `theorem` environment that stands alone, for amsmath and amssymb.
+
+        It states every hypothesis in words and formulas, and introduces each symbol. What is not
+        proved is a paragraph that says what it is. A `title` replaces the result's own.
+
+        >>> print(sga.Setting("0 < mu < 1").prove("mu**2 < mu").theorem("Squares shrink"))
+        \begin{theorem}[Squares shrink]\sloppy
+        Let $\mu$ be a real number.
+        If $0 < \mu < 1$, then
+        \[ \mu^{2} < \mu. \]
+        \end{theorem}
+        """
+        from sgaproof.proof.wording.theorem import theorem  # only a writer pays for the import
+
+        return theorem(self, title)
+
     def __repr__(self) -> str:
         return Statement(self).display()
 

@@ -13,9 +13,9 @@ def test_a_declaration_builds_one_object_for_each_property():
         "f is L-smooth",
         "f is mu-strongly convex",
         "f is bounded below by c",
-        "z minimises f",
+        "z is a minimiser of f",
         "g is an unbiased estimate of the gradient of f",
-        "xi is a coin that shows 1 with probability p, and else 0; it comes after g",
+        "Coin",
     ]
 
 

@@ -99,7 +99,7 @@ CASES = {
         sga.PolyakLojasiewicz,
         "r(k + 1) <= (1 - gamma*mu)*r(k)",
         "r(k + 1) <= (1 - 2*gamma*mu)*r(k)",
-        r"$f$ satisfies the Polyak-Lojasiewicz inequality with constant $\mu$",
+        r"$f$ satisfies the Polyak--\L{}ojasiewicz inequality with constant $\mu$",
     ),
     stochastic_descent: (
         sga.PolyakLojasiewicz,

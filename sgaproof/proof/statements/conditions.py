@@ -5,7 +5,7 @@ assumed of functions and random quantities, and what a source assumes under a nu
 part of the model unless another branch has a different one.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 from itertools import pairwise
 
@@ -23,8 +23,7 @@ NUMBERS = (*SCALARS, *((INT, sort) for sort in (*SCALARS, FIELD)))  # with the p
 def conditions_of(result: Record) -> list[Term]:
     """The conditions of a result, in chains, without those that the others plainly imply."""
     index = result._setting.index
-    shown = list(conjuncts(_written_out(result)))
-    shown = [link for link in dict.fromkeys(shown) if not any(_weaker(link, o) for o in shown)]
+    shown = tightest([*conjuncts(_written_out(result))])
     others = [result.statement, *(link for link in shown if link is not (index >= 0))]
     if not any(index in term.variables for term in others):
         shown = others[1:]
@@ -38,7 +37,7 @@ def conditions_of(result: Record) -> list[Term]:
             return index in condition.variables
         return 2 if _is_scalar(condition) else 3
 
-    return sorted(_chained(shown), key=rank)
+    return sorted(chained(shown), key=rank)
 
 
 def model_of(result: Record) -> list[Term]:
@@ -133,8 +132,15 @@ def _unconstrained_solutions(result: Record) -> list[Term]:
     return [*solved, *(eq(P(z), z) for P in maps for z in solved.values())]
 
 
+def tightest(links: Sequence[Term]) -> list[Term]:
+    """Some formulas, each once, without the bounds that others make needless."""
+    return [link for link in dict.fromkeys(links) if not any(_weaker(link, o) for o in links)]
+
+
 def _weaker(link: Term, other: Term) -> bool:
     """Whether another bound on the same term is tighter, as k >= 1 is than k >= 0."""
+    if link.op == "or":
+        return other in link.args
     if link is other or link.op not in ORDERS or other.op not in ORDERS:
         return False
     gains = []
@@ -145,7 +151,7 @@ def _weaker(link: Term, other: Term) -> bool:
     return min(gains) >= 0 and (max(gains) > 0 or other.op == "lt")
 
 
-def _chained(formulas: Iterable[Term]) -> list[Term]:
+def chained(formulas: Iterable[Term]) -> list[Term]:
     """Join 0 < a and a <= b as 0 < a <= b."""
     chains: list[list[Term]] = []
     for link in formulas:

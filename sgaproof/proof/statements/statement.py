@@ -52,7 +52,7 @@ class Statement:
     def is_random(self) -> bool:
         """Whether the formula is claimed almost surely. One that only gives a name is not."""
         claimed = self.result._theorem is not None and self.result._kind != "derived"
-        return claimed and _is_event(self.result.statement)
+        return claimed and is_event(self.result.statement)
 
     @cached_property
     def abbreviations(self) -> dict[Term, str]:
@@ -96,7 +96,7 @@ class Statement:
             words = r" \text{ is an integer}" if style.latex else " is an integer"
             shown, surely = self.term(integer, style) + words, False
         else:
-            surely = _is_event(body)
+            surely = is_event(body)
             followed = listed or surely or indices is not None
             shown = self._operand(body, style) if followed else self.term(body, style)
         if surely:
@@ -227,10 +227,10 @@ class Statement:
             yield self.result.doubt or self.doubt
 
 
-def _is_event(formula: Term) -> bool:
+def is_event(formula: Term) -> bool:
     """Whether a formula may fail on some outcomes. A conditional mean may be infinite on some."""
     if formula.op in ("forall", "implies") and not formula.random:
-        return _is_event(formula.args[-1])
+        return is_event(formula.args[-1])
     return formula.random or (formula.op == "finite" and formula.args[1].op != "trivial")
 
 

@@ -4,7 +4,7 @@ The vectors of a setting are taken to have 2M real coordinates v = col{x, y}. Th
 give the halves x and y, each padded with M zeros, so that v stands for w = P v + j Q v.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -20,6 +20,7 @@ from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite, rewrite_goal
+from sgaproof.proof.wording.conventions import Convention
 from sgaproof.theories.complex import matrices
 from sgaproof.theories.complex.matrices import block, block_eq, j, name_block, real_parts
 from sgaproof.theories.declaring import conjoined, parts_of
@@ -43,11 +44,7 @@ class Parts(Assumption):
     P: Term
     Q: Term
     h: Term
-
-    def __post_init__(self) -> None:
-        either = "a vector is real if {h} is 1; if it is 2, " * (self.h is not COMPLEX)
-        self.sentence = either + "a vector stacks the real part of a complex one, which {P} takes,"
-        self.sentence += " on its imaginary part, which {Q} takes"
+    notation: Mapping[str, str]
 
     def hypotheses(self, S: Context) -> Iterator[Term | Result]:
         (whole, square), h = HALVES, self.h
@@ -63,13 +60,23 @@ class Parts(Assumption):
         if self.h is not COMPLEX:
             yield S.prove((1 <= self.h) & (self.h <= 2), self.assumed[0])
 
+    def _convention(
+        self, result: Result, hypotheses: Sequence[Term], alone: bool
+    ) -> Convention | None:
+        from sgaproof.theories.complex.wording import convention  # it knows the whole theory
+
+        return convention(self, result, hypotheses, alone)
+
 
 @user_step
-def use_complex_vectors(S: Context, h: Text = 2, label: str = "") -> Result:
+def use_complex_vectors(
+    S: Context, h: Text = 2, label: str = "", notation: Mapping[str, str] = {}
+) -> Result:
     """Assume that vectors are the coordinates of complex ones, whose parts `P` and `Q` give.
 
     If the data type `h` is a symbol, it is 2 for such vectors, and 1 for real ones, with `P == I`
-    and `Q == 0`. A result then holds for both types.
+    and `Q == 0`. A result then holds for both types. A `theorem` speaks of the complex vectors
+    themselves where it can, and `notation` gives the LaTeX that a symbol has then.
 
     >>> S = sga.Setting()
     >>> use_complex_vectors(S)
@@ -88,7 +95,7 @@ def use_complex_vectors(S: Context, h: Text = 2, label: str = "") -> Result:
         S.name(operator.name, operator)
     name_block(S, "I_2M", I_2M, "I_{2M}")
     S._halves = P, Q, I_M, h
-    return S.assume(Parts(P, Q, h), label)
+    return S.assume(Parts(P, Q, h, notation), label)
 
 
 def require_complex_vectors(S: Context) -> None:

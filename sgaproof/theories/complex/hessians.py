@@ -66,7 +66,11 @@ class ComplexHessian(Assumption):
     low: Text
     high: Text
     h: Text = 2
-    sentence = "the complex Hessian of {J} lies between {low} and {high}"
+    sentence = (
+        "{J} is twice differentiable, with the eigenvalues of its complex Hessian (for real data,"
+        " its Hessian) between {low} and {high} at every point"
+    )
+    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Term | Result]:
         use_complex_vectors(S, h := S[self.h])

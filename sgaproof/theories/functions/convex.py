@@ -36,6 +36,7 @@ class Convex(Assumption):
     mu: Text | None = None
     about = COST
     sentence = "{f} is convex"
+    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> list[Term]:
         f = self.f

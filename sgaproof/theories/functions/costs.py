@@ -37,6 +37,7 @@ class BoundedBelow(Assumption):
     bound: Text
     about = COST
     sentence = "{f} is bounded below by {bound}"
+    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         yield everywhere(lambda x: S[self.bound] <= self.f(x))
@@ -61,7 +62,8 @@ class Minimiser(_LeastPoint):
     ['fermat']
     """
 
-    sentence = "{point} minimises {f}"
+    sentence = "{point} is a minimiser of {f}"
+    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         self.solution = self.point
@@ -84,7 +86,8 @@ class MinimiserOverSet(_LeastPoint):
     """A point of the set of a projection P, with `f(point) <= f(P(x))` at every x."""
 
     P: Term
-    sentence = "{point} minimises {f} over the set on which {P} projects"
+    sentence = "{point} is a minimiser of {f} over the set onto which {P} projects"
+    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         yield eq(self.P(self.point), self.point)
@@ -136,6 +139,7 @@ class HessianBounds(Assumption):
     high: Text
     about = COST
     sentence = "{f} has its Hessian between {low} and {high}"
+    _stated_by = "formulas"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         yield syntax.twice_differentiable(self.f)

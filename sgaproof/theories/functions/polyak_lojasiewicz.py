@@ -36,7 +36,7 @@ class PolyakLojasiewicz(Assumption):
     f: Term
     mu: Text
     about = COST
-    sentence = "{f} satisfies the Polyak-Lojasiewicz inequality with constant {mu}"
+    sentence = "{f} satisfies the Polyak–Łojasiewicz inequality with constant {mu}"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         f, mu, least = self.f, S[self.mu], self._least_value(S)

@@ -37,6 +37,8 @@ class Smooth(Assumption):
     L: Text
     about = COST
     sentence = "{f} is {L}-smooth"
+    _stated_by = "sentence"
+    _differentiable = True
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         f, L = self.f, S[self.L]

@@ -31,6 +31,7 @@ class Monotone(Assumption):
     mu: Text = 0
     about = MAP
     sentence = "{F} is monotone"
+    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         F, mu = self.F, S[self.mu]
@@ -68,6 +69,7 @@ class Lipschitz(Assumption):
     L: Text
     about = MAP
     sentence = "{F} is {L}-Lipschitz"
+    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         F, L = self.F, S[self.L]

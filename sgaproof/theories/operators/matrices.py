@@ -30,7 +30,7 @@ class Symmetric(Assumption):
     high: Text | None = None
     about = OPERATOR
     sentence = "{A} is symmetric"
-    stated_by = "sentence"
+    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         A, (low, high) = self.A, (x if x is None else S[x] for x in (self.low, self.high))

@@ -22,7 +22,8 @@ class Projection(Assumption):
     P: Term
     containing: Text | None = None
     about = MAP
-    sentence = "{P} is the projection on a closed convex set"
+    sentence = "{P} is the projection onto a closed convex set"
+    _stated_by = "sentence"
     shares_points = False
 
     def hypotheses(self, S: Context) -> Iterator[Term]:

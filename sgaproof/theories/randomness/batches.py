@@ -25,7 +25,8 @@ def _members(X: Term, B: Term, m: Term, v: Term, G: Term, later: Term) -> list[T
     """X(0), ..., X(B - 1) are independent in pairs given G, with mean m and variance at most v."""
 
     def each(j: Term) -> Term:
-        moments = eq(E(X(j), G), m) & (E(norm(X(j) - m) ** 2, G) <= v)
+        spread = X(j) if m.op == "null" else X(j) - m
+        moments = eq(E(X(j), G), m) & (E(norm(spread) ** 2, G) <= v)
         return implies(0 <= j, j < B, moments & finite(norm(X(j)) ** 2, G) & known(X(j), later))
 
     def pair(i: Term, j: Term) -> Term:
@@ -36,7 +37,7 @@ def _members(X: Term, B: Term, m: Term, v: Term, G: Term, later: Term) -> list[T
 
 def _each_moment(X: Term, B: Term, m: Term, c: Term, G: Term, order: int) -> Term:
     def each(j: Term) -> Term:
-        size = norm(X(j) - m) ** order
+        size = norm(X(j) if m.op == "null" else X(j) - m) ** order
         return implies(0 <= j, j < B, finite(size, G) & (E(size, G) <= c))
 
     return forall(INT, each)
@@ -51,7 +52,6 @@ class Batch(Assumption):
     mean: Term
     variance: Term
     moments: Mapping[int, Term]
-    sentence = "{family} is a batch of {size} samples, independent in pairs given the past"
 
     def hypotheses(self, S: Context) -> Iterator[Result]:
         X, B, m = note_as_drawn(S, self.family)(S.index), self.size, self.mean

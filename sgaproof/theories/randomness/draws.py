@@ -28,6 +28,7 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term, bind, substitute, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import name_to_latex
 from sgaproof.proof.assumptions import Assumption, Hypothesis, each
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations
@@ -62,7 +63,6 @@ class Draw(Assumption):
     symbol: Term
     _: KW_ONLY
     after: After = ()
-    sentence = "{symbol} is drawn at each index"
 
     value: Term = dataclasses.field(init=False, repr=False, compare=False)
     """The draw of the present index; for a function, its value at the point `y`."""
@@ -85,6 +85,8 @@ class Draw(Assumption):
         field = S.past
         if earlier:
             name = f"before_{self.symbol}"
+            letter = name_to_latex(self.symbol.name)
+            S._notation.setdefault(name, rf"\mathcal{{F}}_{{#1}}^{{{letter}}}")
             field = S._scope.later[now] = S.name(name, variable(name, (INT, FIELD))(S.index))
             yield syntax.coarser(S.past, field) & syntax.coarser(field, next_past(S))
         self.value, self.field = now(Y) if isinstance(now.sort, tuple) else now, field
@@ -95,9 +97,6 @@ class Draw(Assumption):
             if isinstance(hypothesis, str | Term):
                 hypothesis = self._at_each_point(self.read(S, hypothesis))
             yield hypothesis
-        if earlier and self.sentence:
-            others = " and ".join(f"{{after[{n}]}}" for n in range(len(earlier)))
-            self.sentence += f"; it comes after {others}"
 
     def _known_to(self, field: Term) -> Term:
         values = [self.value]
@@ -157,7 +156,7 @@ class Covariance(Assumption):
     field: Term
     centre: Term = ORIGIN
     sentence = "{s} has the covariance {R}"
-    stated_by = "formulas"
+    _stated_by = "formulas"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         value, self.R = self.s(S.index), _as_matrix(S, self.R)
@@ -202,11 +201,8 @@ class Data(Draw):
         if self.covariance is not None:
             yield Covariance(self.symbol, self.covariance, self.field)
         if self.moments:
-            self.sentence += ", with moments up to order {moments}"
             yield finite(norm(self.value) ** self.moments, self.field)
         if self.bound is not None:
-            self.sentence += ", with a norm of at most {size}"
-            self.size = norm(S[self.bound])  # only its square is assumed to be a bound
             yield norm(self.value) ** 2 <= S[self.bound] ** 2
 
     def consequences(self, S: Context) -> Iterator[Result]:
@@ -247,7 +243,6 @@ class Coin(Draw):
     """A draw that is 1 with some probability, and else 0; see `coin`."""
 
     probability: Text
-    sentence = "{symbol} is a coin that shows 1 with probability {probability}, and else 0"
 
     def law(self, S: Context) -> Iterator[Hypothesis]:
         self._two_valued = S.assume(eq(self.value, 0) | eq(self.value, 1), automatic=False)
@@ -282,7 +277,6 @@ class MomentBound(Assumption):
     s: Term
     order: int
     bound: Text
-    sentence = "a bound on the moment of order {order} of {s}"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         size = norm(self.s(S.index)) ** self.order
@@ -298,7 +292,7 @@ class Noise(Draw):
     moments: Mapping[int, Text]
     variance: Text | None
     covariance: Text | None = None
-    sentence = "{symbol} is a noise"
+    _role = "noise"
 
     def law(self, S: Context) -> Iterator[Hypothesis]:
         if not self.moments:
@@ -306,13 +300,11 @@ class Noise(Draw):
         yield from (MomentBound(self.symbol, order, c) for order, c in self.moments.items())
         if self.mean is None:
             return
-        self.sentence += " with mean {mean}, given the past"
         yield eq(S.E(self.value), S[self.mean])
         if self.covariance is not None:
             centre = as_value_of(self.value, S[self.mean])
             yield Covariance(self.symbol, self.covariance, S.past, centre)
         if self.variance is not None:
-            self.sentence += ", and a variance of at most {variance}"
             yield finite(norm(self.value) ** 2, S.past)
             spread = norm(self.value - as_value_of(self.value, S[self.mean]))
             yield S.E(spread**2) <= S[self.variance]

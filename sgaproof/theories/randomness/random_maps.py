@@ -10,6 +10,7 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.signature import COST, REAL, VECTOR
 from sgaproof.kernel.syntax import E, eq, finite, forall, grad, implies, known, norm
 from sgaproof.kernel.terms import Term, bind, fresh, substitute
+from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import MAP
@@ -24,7 +25,6 @@ class RandomMap(Draw):
 
     mean: Text | None
     bounds: Mapping[int, Text]
-    sentence = "{symbol} is a random map"
 
     def law(self, S: Context) -> Iterator[Term]:
         yield finite(norm(self.value) ** max([2, *self.bounds]), self.field)
@@ -202,6 +202,27 @@ def mean_function(S: Context, name: str, value: Text) -> Term:
     return H
 
 
+@dataclass(eq=False)
+class SameLaw(Assumption):
+    """Two sequences of vectors with one conditional law; see `same_law`."""
+
+    y: Term
+    x: Term
+    past: Term
+    label: str
+    sentence = "{x} and {y} have the same conditional law given {past}"
+    _stated_by = "sentence"
+
+    def hypotheses(self, S: Context) -> Iterator[Result]:
+        first, second = self.x(S.index), self.y(S.index)
+
+        def alike(h: Term) -> Term:
+            usable = known(h, S.past) & finite(h(first), S.past) & finite(h(second), S.past)
+            return implies(usable, eq(S.E(h(first)), S.E(h(second))))
+
+        yield S.assume(forall(COST, alike, random=True), self.label, automatic=False)
+
+
 def same_law(S: Context, x: Term, y: Term, label: str = "") -> Result:
     """Assume that two sequences of vectors, `x` and `y`, have the same law given the past.
 
@@ -212,10 +233,4 @@ def same_law(S: Context, x: Term, y: Term, label: str = "") -> Result:
     >>> alike(S.function("h", "norm(y)**2")).statement
     E[norm(u(k))**2 | past(k)] == E[norm(v(k))**2 | past(k)]
     """
-    first, second = x(S.index), y(S.index)
-
-    def alike(h: Term) -> Term:
-        usable = known(h, S.past) & finite(h(first), S.past) & finite(h(second), S.past)
-        return implies(usable, eq(S.E(h(first)), S.E(h(second))))
-
-    return S.assume(forall(COST, alike, random=True), label, automatic=False)
+    return S.assume(SameLaw(y, x, S.past, label))

@@ -29,12 +29,19 @@ NOTATION = real.NOTATION | {
     "s": r"\operatorname{col}\{\boldsymbol{s}_{R,#1}, \boldsymbol{s}_{I,#1}\}",
     "t": r"\boldsymbol{t}_{#1}",
 }
+AS_COMPLEX = {
+    "v": real.NOTATION["w"],
+    "e": real.NOTATION["e"],
+    "v_o": real.NOTATION["w_o"],
+    "s": real.NOTATION["s"],
+    "g": r"\widehat{\nabla_{w^{*}} J}(\boldsymbol{w}_{#1 - 1})",
+}
 
 
 def complex_data(*hypotheses: str) -> Setting:
     """A setting whose vectors are the coordinates of complex ones."""
     S = Setting(*hypotheses, index="i", lag=1, notation=NOTATION)
-    cx.use_complex_vectors(S, label="D-parts")
+    cx.use_complex_vectors(S, label="D-parts", notation=AS_COMPLEX)
     name_operators(S)
     return S
 
@@ -43,7 +50,7 @@ def either_data(*hypotheses: str) -> Setting:
     """A setting for both data types: h is 1 or 2, and 2 in `evaluate` unless it is told."""
     S = Setting(*hypotheses, index="i", lag=1, notation=NOTATION)
     h = S.symbol("h", default=2)
-    S.together(cx.use_complex_vectors(S, h), label="3.115", kind="definition")
+    S.together(cx.use_complex_vectors(S, h, notation=AS_COMPLEX), label="3.115", kind="definition")
     name_operators(S, h)
     return S
 

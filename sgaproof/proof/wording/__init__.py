@@ -1,0 +1,1 @@
+"""A result in words and formulas, as the theorem of a paper."""

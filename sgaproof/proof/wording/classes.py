@@ -1,0 +1,119 @@
+"""What a theorem says of an `Assumption`: its sentence, its formulas, or both.
+
+Only the package's own classes may leave their formulas unsaid, as "convex" does. A subclass does
+not inherit that, since it may assume more.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from sgaproof.kernel.signature import COST
+from sgaproof.kernel.syntax import grad
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.language.notation import is_sequence
+from sgaproof.language.prose import escaped
+from sgaproof.proof.wording.introductions import Sentence
+from sgaproof.proof.wording.phrases import smoothness
+from sgaproof.proof.wording.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from sgaproof.proof.assumptions import Assumption
+
+
+def _stated_by(assumption: Assumption) -> str:
+    has_words = any(isinstance(word, Term) or word for word in assumption.words)
+    return str(vars(type(assumption)).get("_stated_by", "both")) if has_words else "formulas"
+
+
+def is_enough(assumption: Assumption) -> bool:
+    """Whether its sentence implies its hypotheses."""
+    return _stated_by(assumption) == "sentence"
+
+
+def named(words: Vocabulary) -> dict[Term, Assumption]:
+    """The assumption whose sentence speaks for each hypothesis."""
+    found: dict[Term, Assumption] = {}
+    reworded = {h for h, form in words.convention.formulas.items() if form is not h}
+    reworded.update(words.convention.states)
+    for assumption in words.result.assumptions:  # one comes after those that it is made of
+        formulas = assumption.formulas
+        in_force = {*formulas} <= {*words.result._context} and reworded.isdisjoint(formulas)
+        if in_force and _stated_by(assumption) != "formulas":
+            found |= dict.fromkeys(formulas, assumption)
+    return found
+
+
+def completed(hypotheses: Iterable[Term], named: Mapping[Term, Assumption]) -> Iterable[Term]:
+    """Some hypotheses, with the rest of each class of functions: a name means all of it."""
+    whole: dict[Term, None] = {}
+    for hypothesis in hypotheses:
+        assumption = named.get(hypothesis)
+        is_fixed = assumption and assumption.subject is not None and not assumption.subject.random
+        whole |= dict.fromkeys(assumption.formulas if assumption and is_fixed else [hypothesis])
+    return whole
+
+
+def terms_in(assumption: Assumption) -> list[Term]:
+    return [word for word in assumption.words if isinstance(word, Term)]
+
+
+def is_quality(assumption: Assumption, x: Term | None, words: Vocabulary) -> bool:
+    """Whether its sentence reads "x is ...", and so may follow "Let x be"."""
+    empty, head, verb, *_ = [*assumption.words, "", "", ""]
+    is_head = x is not None and empty == "" and head in (x, words.member(x))
+    is_steady = x is not None and (is_sequence(x) or not _varies(assumption, words))
+    return is_head and is_steady and isinstance(verb, str) and verb.startswith(" is ")
+
+
+def quality(assumption: Assumption, words: Vocabulary) -> str:
+    """What follows "x is"."""
+    return _worded(assumption.words[2:], words).removeprefix(" is ")
+
+
+def sentence(assumption: Assumption, words: Vocabulary) -> str:
+    every = f", for all ${words.latex(words.index >= 0)}$, " * _varies(assumption, words)
+    return every + _worded(assumption.words, words)
+
+
+def _varies(assumption: Assumption, words: Vocabulary) -> bool:
+    return any(words.index in words.member(term).variables for term in terms_in(assumption))
+
+
+def _worded(pieces: Sequence[str | Term], words: Vocabulary) -> str:
+    text = ""
+    for piece, after in zip(pieces, [*pieces[1:], ""], strict=True):
+        if isinstance(piece, str):
+            text += escaped(piece)
+        elif piece.op in ("add", "neg", "div") and isinstance(after, str) and after[:1] == "-":
+            text += f"$({words.latex(piece, in_line=True)})$"
+        else:
+            text += words.term(words.member(piece))
+    return text.rstrip(". ")
+
+
+# Where a cost has no gradient, the kernel's is any vector. So it may be a subgradient.
+
+
+def _is_differentiable(f: Term, words: Vocabulary) -> bool:
+    """Whether the setting says so, whatever the proof used."""
+    context = (h for h in words.result._context if f in h.variables)
+    if any((smoothness(hypothesis) or [None])[0] is f for hypothesis in context):
+        return True
+    return any(a._differentiable and a.subject is f for a in words.setting._assumptions)
+
+
+def is_tacitly_differentiable(f: Term, named: Iterable[Assumption], words: Vocabulary) -> bool:
+    """Whether a cost's gradient is shown, and nothing that is said of the cost gives it one."""
+    if f.sort != COST or any(assumption._differentiable for assumption in named):
+        return False
+    return grad(f) in subterms(*words.naming.terms) and _is_differentiable(f, words)
+
+
+def subgradients(f: Term, named: Iterable[Assumption], words: Vocabulary) -> Iterator[Sentence]:
+    """The word "convex" gives its inequality only if the slope in it is a subgradient."""
+    unsaid = (formula for a in named if is_enough(a) for formula in a.formulas)
+    if f.sort == COST and grad(f) in subterms(*unsaid) and not _is_differentiable(f, words):
+        slope, name = words.term(grad(f)), words.term(f)
+        yield Sentence((), f"Let {slope} choose a subgradient of {name} at each point.")

@@ -1,0 +1,243 @@
+"""The hypotheses of a result as sentences, in which each symbol is introduced before its use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from sgaproof.kernel.syntax import TRIVIAL
+from sgaproof.kernel.terms import Term
+from sgaproof.language.notation import is_sequence
+from sgaproof.proof.engine.filtration import FILTRATION, GROWS
+from sgaproof.proof.wording import classes
+from sgaproof.proof.wording.facts import (
+    Fact,
+    adapted,
+    implied_by,
+    is_recursion,
+    solved_for,
+    terms_of,
+)
+from sgaproof.proof.wording.introductions import Introductions, Sentence
+from sgaproof.proof.wording.layout import punctuated, series
+from sgaproof.proof.wording.order import Order, Stage, is_constant
+from sgaproof.proof.wording.phrases import Phrases, are_formulas, smoothness
+
+if TYPE_CHECKING:
+    from sgaproof.proof.assumptions import Assumption
+
+
+class Topic(NamedTuple):
+    """What one sentence says of some symbols: some facts, and the classes that name them."""
+
+    symbols: list[Term]
+    facts: list[Fact]
+    named: list[Assumption]
+
+
+class Hypotheses:
+    """Words some `hypotheses` of a result. It skips what is `known`, and adds to that."""
+
+    def __init__(self, words: Phrases, hypotheses: Sequence[Term], known: set[object]) -> None:
+        self.words, self.known, self.result = words, known, words.result
+        self.named = classes.named(words)
+        self.sources: dict[Fact, list[Term]] = {}
+        # The introductions say these: that of the past, and that of each name that is shown.
+        elsewhere = {GROWS, *words.meanings.values(), *words.convention.states}
+        for hypothesis in classes.completed(hypotheses, self.named):
+            for fact in () if hypothesis in elsewhere else words.facts(hypothesis):
+                self.sources.setdefault(fact, []).append(hypothesis)
+        self.facts = [fact for fact in self.sources if fact not in known]
+        self.order = Order([*self.sources], words)
+        self.new = Introductions(words, self.order, known)
+
+    def class_of(self, fact: Fact) -> Assumption | None:
+        """The assumption whose sentence goes with a fact. That of a draw is of the draw alone."""
+        assumption = self.named.get(self.sources[fact][0])
+        subject = assumption and assumption.subject
+        is_apart = isinstance(subject, Term) and subject.random and subject.op == "var"
+        return None if is_apart and subject not in fact.symbols else assumption
+
+    def owner(self, fact: Fact) -> Term | None:
+        assumption = self.class_of(fact)
+        return self.order.owner(fact, *(classes.terms_in(assumption) if assumption else ()))
+
+    def sentences(self, facts: Sequence[Fact], later: Sequence[Term] = ()) -> Iterator[Sentence]:
+        """State some of its facts, and introduce their symbols and those of some `later` terms."""
+        convention = self.words.convention
+        if convention.latex and convention.latex not in self.known:
+            self.known.update([convention.latex, *convention.explains])
+            yield Sentence(tuple(convention.states), convention.latex.replace("#", self.words.size))
+
+        bare = [fact for fact in facts if self.class_of(fact) is None]
+        values = [fact for fact in bare if _gives_a_constant(fact)]
+        signs = [fact for fact in bare if fact not in values and self.owner(fact) is None]
+        model = [fact for fact in facts if fact not in values and fact not in signs]
+        early = terms_of([*signs, *model])
+        early += [t for a in map(self.class_of, model) if a for t in classes.terms_in(a)]
+        # A constant that only its own equation needs is introduced by that.
+        given = {*map(solved_for, values)}.difference(self.new.new_symbols(early), self.known)
+        symbols = self.new.new_symbols([*early, *terms_of(values), *later])
+        constants = [x for x in symbols if is_constant(x) and x not in given]
+        for topic in Topic(constants, signs, []), *self._topics(model):
+            yield from self._about(topic)
+        if values:
+            lead = "Let" if given >= {*map(solved_for, values)} else "Suppose that"
+            self.known.update(given)
+            yield from self._say(lambda: f"{lead} {self.words.listing(values)}", values)
+        yield from self.new.before(later)
+        yield from self.new.glossary()
+
+    def _topics(self, facts: Iterable[Fact]) -> Iterable[Topic]:
+        """The facts by the symbol that they are said of. The states are spoken of together."""
+        order, topics = self.order, dict[object, Topic]()
+        owned = [(self.owner(fact), fact) for fact in facts]
+        owned.sort(key=lambda pair: order.rank(self.words.index if pair[0] is None else pair[0]))
+        for x, fact in owned:
+            assumption = self.class_of(fact)
+            key: object = Stage.STATE if x in order.states else x
+            if assumption and (
+                x in order.states or not classes.is_quality(assumption, x, self.words)
+            ):
+                key = id(assumption)
+            topic = topics.setdefault(key, Topic([], [], []))
+            topic.facts.append(fact)
+            if x is not None and x not in topic.symbols and key != id(assumption):
+                topic.symbols.append(x)
+            if assumption and id(assumption) not in map(id, topic.named):
+                topic.named.append(assumption)
+        return topics.values()
+
+    def _about(self, topic: Topic) -> Iterator[Sentence]:
+        """Let x be ..., such that ...; or, of symbols that are known, Suppose that ..."""
+        symbols, facts, named = topic
+        words, context = self.words, self.result._context
+        sufficient = [id(a) for a in named if classes.is_enough(a)]
+        spelt = [f for f in facts if id(self.class_of(f)) not in sufficient]
+        spelt = [f for f in spelt if not implied_by(f, self.sources, words.index, context)]
+        spelt.sort(key=lambda f: f.formula.op != "eq" or f.formula.args[0].op != "expect")
+        is_new = bool(symbols) and self.known.isdisjoint(symbols)
+        if named and not symbols:
+            yield from self._say(lambda: self._class(named[0], spelt), facts)
+        elif is_new and not named and (rule := next(filter(_defines(symbols), spelt), None)):
+            yield from self._say(lambda: f"Let {words.listing([rule])}", [rule], symbols)
+            yield from self._about(topic._replace(facts=[f for f in facts if f is not rule]))
+        elif is_new and len({*map(words.noun, symbols)}) > 1 and not all(map(is_constant, symbols)):
+            yield from self.new.before(symbols)
+            yield from self._about(topic)
+        elif is_new:
+            yield from self._say(lambda: self._let(topic, spelt), facts, symbols)
+            yield from classes.subgradients(symbols[0], named, words)
+        elif spelt or named:
+            yield from self._say(lambda: self._suppose(topic, spelt), facts)
+
+    def _say(
+        self, wording: Callable[[], str], facts: Sequence[Fact], subject: Sequence[Term] = ()
+    ) -> Iterator[Sentence]:
+        """A sentence that introduces its `subject`, after those for all else that it shows."""
+        self.words.shown.clear()
+        text, new = wording(), self.new
+        shown = [*self.words.shown]
+        names = new.new_names(shown)
+        after = [x for x in names if {*subject} & self.order.symbols(new.value(x).variables)]
+        yield from new.before(shown, but=[*subject, *after])
+        self.known.update([*subject, *facts])
+        text += f", where {new.define(after)}." if after else "."
+        sources = (hypothesis for fact in facts for hypothesis in self.sources[fact])
+        yield Sentence((*dict.fromkeys(sources), *new.equations(after)), punctuated(text))
+
+    def _class(self, assumption: Assumption, spelt: Sequence[Fact]) -> str:
+        """A class's own sentence, and its formulas."""
+        text = f"Suppose that {classes.sentence(assumption, self.words)}"
+        return f"{text}, in the sense that {self.words.listing(spelt)}" if spelt else text
+
+    def _let(self, topic: Topic, spelt: list[Fact]) -> str:
+        words, [x, *more] = self.words, topic.symbols
+        qualities, spelt = self._qualities(topic, spelt)
+        updates = [fact for fact in spelt if is_recursion(fact)]
+        start = [fact for fact in spelt if fact not in updates]
+        if updates and qualities and all(map(_is_a_start, start)):
+            iterates = series([words.typed(symbol) for symbol in topic.symbols])
+            given = re.sub(" (is|are)(?= deterministic)", "", words.listing(start))
+            text = f"Let the iterates {iterates} be {series(qualities)}"
+            return f"{text}{given and f', with {given},'} and satisfy {words.listing(updates)}"
+        if not qualities:
+            text = words.introduction(topic.symbols)
+        elif is_sequence(x) or x.random:
+            each = "each " * (is_sequence(x) and bool(topic.named))
+            text = f"{words.introduction(topic.symbols)}, {each}{series(qualities)}"
+        else:
+            text = f"Let {words.typed(x)} be {series(qualities)}"
+        if not (listing := words.listing(spelt)):
+            return text
+        is_short = not listing.startswith(",") and are_formulas(Fact(f.formula) for f in spelt)
+        link = "with" if is_short and ";" not in listing else "such that"
+        link = "in the sense that" if self._explain(topic, spelt) else link
+        return f"{text}{',' * bool(qualities or more)} {link} {listing}"
+
+    def _suppose(self, topic: Topic, spelt: list[Fact]) -> str:
+        words, symbols = self.words, topic.symbols
+        qualities, spelt = self._qualities(topic, spelt)
+        listing = words.listing(spelt)
+        if qualities:
+            subject = series([words.name(x) for x in symbols])
+            if is_sequence(symbols[0]) and topic.named:
+                subject = f"each {words.term(words.member(symbols[0]))}"
+            link = "in the sense that" if self._explain(topic, spelt) else "and that"
+            text = f"Suppose that {subject} {'are' if symbols[1:] else 'is'} {series(qualities)}"
+            return text + (listing and f", {link} {listing}")
+        roles = (a._role for a in self.result._setting._assumptions if [a.subject] == symbols)
+        if (role := max(roles, default="")) and are_formulas(Fact(f.formula) for f in spelt):
+            listing = f"the {role} {words.term(words.member(symbols[0]))} satisfies {listing}"
+        return f"Suppose that {listing}"
+
+    def _explain(self, topic: Topic, spelt: Iterable[Fact]) -> bool:
+        """Whether some facts are just what the classes that a topic names mean."""
+        return not topic.symbols[0].random and all(map(self.class_of, spelt))
+
+    def _qualities(self, topic: Topic, spelt: list[Fact]) -> tuple[list[str], list[Fact]]:
+        """What is said of some symbols in words, and the facts that this leaves to formulas."""
+        words, symbols, k = self.words, topic.symbols, self.words.index
+        if symbols and {*symbols} <= {adapted(fact, k) for fact in spelt} and not topic.named:
+            words.shown.append(FILTRATION)
+            rest = [fact for fact in spelt if adapted(fact, k) not in symbols]
+            return [f"adapted to {words.name(FILTRATION)}"], rest
+        found = {fact: smoothness(fact.formula) for fact in spelt if not any(fact[1:])}
+        smooth = {fact: how[1] for fact, how in found.items() if how and [how[0]] == symbols}
+        qualities = [max(smooth.values())] if smooth else []
+        if (
+            not smooth
+            and symbols
+            and classes.is_tacitly_differentiable(symbols[0], topic.named, words)
+        ):
+            qualities.append("differentiable")
+        qualities += [classes.quality(assumption, words) for assumption in topic.named]
+        return qualities, [fact for fact in spelt if fact not in smooth]
+
+
+def _gives_a_constant(fact: Fact) -> bool:
+    """Whether a fact is an equation such as beta**2 == 4*c."""
+    x = solved_for(fact)
+    return x is not None and is_constant(x) and are_formulas([fact])
+
+
+def _defines(symbols: Sequence[Term]) -> Callable[[Fact], bool]:
+    """The test of whether an equation gives every value of a symbol, and so says what it is."""
+
+    def defines(fact: Fact) -> bool:
+        x, formula = solved_for(fact), fact.formula
+        if x is None or [x] != symbols or x in formula.args[1].variables or fact.guards[1:]:
+            return False
+        left, right = formula.args
+        while left.op == "call" and left.args[1] in fact.bound:
+            left = left.args[0]
+        return left is x and x.random == right.random
+
+    return defines
+
+
+def _is_a_start(fact: Fact) -> bool:
+    formula = fact.formula
+    is_fixed = formula.op == "known" and formula.args[1] is TRIVIAL and not any(fact[1:])
+    return is_fixed or are_formulas([fact])

@@ -1,0 +1,210 @@
+"""A result as a theorem that stands alone: its hypotheses, its conditions and its conclusion."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.syntax import always
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.language import for_pdflatex, latex_width
+from sgaproof.language.prose import prose, sentence
+from sgaproof.proof.statements.naming import Naming
+from sgaproof.proof.statements.statement import Statement
+from sgaproof.proof.wording.conventions import Convention
+from sgaproof.proof.wording.facts import Fact, is_recursion, solved_for
+from sgaproof.proof.wording.hypotheses import Hypotheses
+from sgaproof.proof.wording.introductions import Sentence
+from sgaproof.proof.wording.layout import punctuated
+from sgaproof.proof.wording.order import is_constant
+from sgaproof.proof.wording.phrases import Phrases
+
+if TYPE_CHECKING:
+    from sgaproof.proof.result import Result
+
+WIDTH = 32  # ems: the text of an article in 12 points, which is the narrowest
+INDENT = 3  # ems that a list takes
+SHORT = 75  # characters of a sentence that may be joined to the one before it
+HEADINGS = {"assumption": "Assumption", "definition": "Definition"}
+Case = tuple[tuple[Term, ...], list[Fact]]  # some conditions, and what holds under them
+
+
+class Wording:
+    """Words results within `width` ems, and does not repeat what it has said.
+
+    A theorem that stands `alone` need not be in the terms of its proof: it may speak of complex
+    vectors where the proof has their coordinates.
+    """
+
+    def __init__(self, width: float = WIDTH, alone: bool = False) -> None:
+        self.width, self.alone, self.known = width, alone, set[object]()
+
+    def words(self, result: Result, hypotheses: Sequence[Term], *other: Term) -> Phrases:
+        """The phrases for a result with some of its `hypotheses`, and for some `other` terms."""
+        assumptions = result._setting._assumptions
+        offered = (a._convention(result, hypotheses, self.alone) for a in assumptions)
+        convention = next(filter(None, offered), Convention())
+        return Phrases(result, self.width, *other, convention=convention)
+
+    def sentences(
+        self, result: Result, hypotheses: Collection[Term], later: Sequence[Term] = ()
+    ) -> list[Sentence]:
+        """State some of a result's `hypotheses`, and introduce the symbols of some `later` terms.
+
+        Those that speak of the present index are left out, since they go with the claim.
+        """
+        k = result._setting.index
+        chosen = [h for h in result.hypotheses if h in hypotheses and k not in h.variables]
+        said = Hypotheses(self.words(result, chosen, *later), chosen, self.known)
+        return [*said.sentences(said.facts, later)]
+
+    def statement(self, result: Result) -> list[Sentence]:
+        """The body of a theorem. Each hypothesis that it needs is in a sentence, or was said."""
+        used = [h for h in result.hypotheses if h not in result.admitted]
+        words = self.words(result, used, result.proof.statement)
+        local = [h for h in used if words.index in h.variables]
+        said = Hypotheses(words, [h for h in used if h not in local], self.known)
+        claim = at_the_index(words, result.proof.statement, local)
+        cases = [(provisos, [*run]) for provisos, run in groupby(claim, provisos_of)]
+        tuned = _tuned(said) if len(cases) == 1 else ()
+        conditions = [fact for fact in said.facts if _is_condition(fact, said, tuned)]
+        model = [fact for fact in said.facts if fact not in conditions]
+
+        last = []
+        if steps := [fact for h in result.admitted for fact in at_the_index(words, h, local)]:
+            text = f"Take for granted, without proof, that {words.listing(steps, claimed=True)}."
+            last.append(Sentence(tuple(result.admitted), punctuated(text)))
+        sources = (*(h for fact in conditions for h in said.sources[fact]), *local)
+        text = conclusion(words, conditions, cases)
+        last.append(Sentence(tuple(dict.fromkeys(sources)), punctuated(text)))
+        return [*said.sentences(model, later=[*words.shown]), *last]
+
+    def supposition(self, result: Result) -> list[Sentence]:
+        """The body of an assumption or a definition, which claims nothing."""
+        words, value = self.words(result, result.hypotheses), result._value
+        if value is not None and value in words.names:
+            return self.sentences(result, (), [value])
+        present = [h for h in result.hypotheses if words.index in h.variables]
+        if result.hypotheses and value is None and {*present} <= {words.index >= 0}:
+            named = [x for x, meaning in words.meanings.items() if meaning in result.hypotheses]
+            return self.sentences(result, result.hypotheses, named)
+        facts = at_the_index(words, result.statement, [])
+        sides = [fact.formula.args for fact in facts if fact.formula.op in ("eq", "block_eq")]
+        if len(sides) == len(facts) and all(a is b and a in words.names for a, b in sides):
+            return self.sentences(result, (), [a for a, _ in sides])
+        lead = "Suppose that" if result._kind == "assumption" else "This means that"
+        if None not in (defined := {*map(solved_for, facts)}) and self.known.isdisjoint(defined):
+            lead = "Let"
+            self.known.update(defined)
+        text = punctuated(f"{lead} {words.listing(facts, claimed=lead != 'Let')}.")
+        return [*self.sentences(result, (), [*words.shown]), Sentence((), text)]
+
+
+def _tuned(said: Hypotheses) -> set[Term]:
+    """What a user of the algorithm chooses: the step-size, and the other numbers in its updates."""
+    facts, step = said.sources, said.result._setting.step
+    if all(said.owner(fact) is None for fact in facts):
+        return {x for fact in facts for x in fact.symbols}
+    chosen = {x for fact in filter(is_recursion, facts) for x in fact.symbols if is_constant(x)}
+    return chosen.union(() if step is None else step.variables)
+
+
+def _is_condition(fact: Fact, said: Hypotheses, tuned: Collection[Term]) -> bool:
+    """Whether a fact follows "If": it limits what is chosen, and does not describe the model."""
+    on_numbers = all(is_constant(x) or x in tuned for x in fact.symbols) and not any(fact[1:])
+    return on_numbers and not said.class_of(fact) and not fact.symbols.isdisjoint(tuned)
+
+
+def at_the_index(words: Phrases, formula: Term, local: Sequence[Term]) -> list[Fact]:
+    """The facts of a formula, for each index that meets the `local` hypotheses."""
+    k, forms = words.index, words.convention.formulas
+    limits = [forms.get(h, h) for h in local if h is not (k >= 0)]
+    guards = [always(limit) if limit.random else limit for limit in limits]
+    if (k >= 0) in local or not any(h.op in ("le", "lt") and h.args[1] is k for h in guards):
+        guards.insert(0, k >= 0)
+    scope = Fact(k >= 0) if limits else None
+    return [
+        Fact(fact.formula, (k, *fact.bound), (*guards, *fact.guards))
+        if limits or k in fact.symbols
+        else fact
+        for fact in words.split.facts(forms.get(formula, formula), scope)
+    ]
+
+
+def provisos_of(fact: Fact) -> tuple[Term, ...]:
+    """The guards that speak of no bound variable."""
+    return tuple(guard for guard in fact.guards if guard.variables.isdisjoint(fact.bound))
+
+
+def conclusion(words: Phrases, conditions: list[Fact], cases: list[Case]) -> str:
+    """If some conditions hold, then a claim; or a list of such, if the claim has cases."""
+
+    def case(provisos: Sequence[Term], facts: Sequence[Fact], lead: str) -> str:
+        given = [*conditions, *(each for guard in provisos for each in words.split.facts(guard))]
+        rest = (f._replace(guards=tuple(g for g in f.guards if g not in provisos)) for f in facts)
+        lead = f"If {words.listing(given)}, then" if given else lead
+        return f"{lead} {words.listing(rest, claimed=True)}."
+
+    if len(cases) == 1:
+        return case(*cases[0], "Then")
+    words.width -= INDENT
+    marks = ascii_lowercase if len(cases) <= 26 else map(str, range(1, len(cases) + 1))
+    items = [
+        rf"\item[\upshape({mark})] {case(*each, 'In any case,')}"
+        for mark, each in zip(marks, cases, strict=False)
+    ]
+    words.width += INDENT
+    return "\n".join(["Then the following hold.", r"\begin{enumerate}", *items, r"\end{enumerate}"])
+
+
+def paragraph(sentences: Iterable[Sentence]) -> str:
+    """Sentences, one to a line; but a short "Let" or "Define" goes on from the one before it."""
+    lines = [""]
+    for _, latex in sentences:
+        verb = latex.partition(" ")[0]
+        is_open = lines[-1].startswith("Let ") and not re.search(r"\n|;|, and ", lines[-1])
+        is_short = len(latex) <= SHORT and not re.search(r"\n| and |, ", latex)
+        if verb in ("Let", "Define") and is_open and is_short and latex_width(lines[-1]) < 100:
+            lines[-1] = f"{lines[-1][:-1]}, and {verb.lower()}{latex[len(verb) :]}"
+        else:
+            lines.append(latex)
+    return re.sub(r"\AThen\b", "We have", "\n".join(lines).strip())
+
+
+def _stating(constant: Result) -> Result:
+    """The theorem in which a derived constant appears: its source, or else a later one."""
+    steps, value = constant._setting._book.steps, constant._value
+    later = [r for r in steps[steps.index(constant) :] if r._status_of_proof == r._kind == "proved"]
+    named = [r for r in later if value in r._abbreviations]
+    candidates = [constant, *sorted(named, key=lambda r: not r.label)]
+    return next((r for r in candidates if value in subterms(r.proof.statement)), constant)
+
+
+def theorem(result: Result, title: str | None = None) -> str:
+    """A `theorem` environment if a result is proved, and else a paragraph that says what it is."""
+    if not isinstance(title, str | None):
+        raise InputError(f"a title is text, got {title!r}")
+    status = "unknown" if result.doubt else result._status_of_proof
+    if title is None:  # a caption in the lectures leans on the lines around it, or cites them
+        is_name = status in HEADINGS and not re.search(r"\w\.\d", result.title)
+        title = result.title if is_name or not result._vouched else ""
+    heading = sentence(title.strip(), Naming(result).notation)
+    wording = Wording(alone=True)
+    if status in HEADINGS or result._theorem is None:
+        body = paragraph(wording.supposition(result))
+    else:
+        body = paragraph(
+            wording.statement(_stating(result) if result._kind == "derived" else result)
+        )
+    if status in ("proved", "cited"):
+        option = heading and (f"[{{{heading}}}]" if "]" in heading else f"[{heading}]")
+        return for_pdflatex(f"\\begin{{theorem}}{option}\\sloppy\n{body}\n\\end{{theorem}}")
+    if doubt := Statement(result).doubt:
+        body += f"\nThis is not established: {prose(doubt.rstrip('.'))}."
+    word = HEADINGS.get(status, "Claim, not proved")
+    head = rf"\textbf{{{word}}} ({heading})\textbf{{.}}" if heading else rf"\textbf{{{word}.}}"
+    return for_pdflatex(f"\\begin{{trivlist}}\\sloppy\n\\item[]{head}\n{body}\n\\end{{trivlist}}")

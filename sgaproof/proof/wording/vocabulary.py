@@ -1,0 +1,175 @@
+"""The symbols and named terms of one result: how each is written, and what kind of thing it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
+from sgaproof.kernel.syntax import IDENTITY, trace
+from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.language.displays import inline
+from sgaproof.language.notation import is_sequence
+from sgaproof.proof.engine.filtration import FILTRATION, GROWS
+from sgaproof.proof.engine.logic import at
+from sgaproof.proof.statements.naming import Naming, Style
+from sgaproof.proof.statements.statement import MARGIN
+from sgaproof.proof.wording.conventions import Convention
+from sgaproof.proof.wording.facts import Fact, Splitter
+from sgaproof.proof.wording.layout import series
+
+if TYPE_CHECKING:
+    from sgaproof.proof.result import Result
+
+DIMENSION = trace(IDENTITY)
+NOUNS: dict[Sort, str] = {INT: "integer", REAL: "real number", FIELD: r"$\sigma$-field"}
+PLURALS = {"matrix": "matrices", "family": "families"}
+
+
+class Vocabulary:
+    """Prints the terms of a result, and some `other` ones, within `width` ems.
+
+    It notes each term that it has `shown`, so that the names in it can be explained.
+    """
+
+    def __init__(
+        self, result: Result, width: float, *other: Term, convention: Convention | None = None
+    ) -> None:
+        S = self.setting = result._setting
+        self.result, self.index, self.width = result, S.index, width
+        self.convention = convention or Convention()
+        self.shown: list[Term] = []
+        self.meanings = {x: fact.statement for x, (_, fact) in S._definitions.items()}
+        named = (part for a in result.assumptions for part in (*a.formulas, *a.words))
+        terms = (*other, *self.meanings.values(), *(t for t in named if isinstance(t, Term)))
+        self.naming = naming = Naming(result, *terms)
+        self.names = naming.abbreviations
+        if result._value is not None and result._value in result._abbreviations:
+            self.names[result._value] = result._abbreviations[result._value]
+        self.symbols = naming.variables - {self.index}
+        self.split = Splitter(S.index, self._taken())
+        self._show_the_index()
+        naming.notation = naming.notation | {**self.convention.notation}
+
+        letters = self._taken() - {self.names.get(DIMENSION)}
+        self.size = next((letter for letter in "MdnNDp" if letter not in letters), r"\dim")
+        self.dimension = self.convention.dimension.replace("#", self.size)
+
+    def _taken(self) -> set[str]:
+        """The names that a new letter must not have, nor look like."""
+        names = {x.name for x in self.symbols} | {*self.names.values()}
+        looks = (self.setting._notation.get(name, "") for name in names)
+        return names | {re.sub(r"\\(bold|math)\w+|[{}]", "", latex) for latex in looks}
+
+    def _show_the_index(self) -> None:
+        """Write z_k for a named term z that changes with k."""
+        for value, name in self.names.items():
+            indexed = f"{name}_{self.index.name}"
+            is_free = indexed not in self.split.taken and name not in self.setting._notation
+            if self.index in value.variables and name.isalpha() and is_free:
+                self.names[value] = indexed
+
+    def facts(self, formula: Term) -> list[Fact]:
+        return [*self.split.facts(self.convention.formulas.get(formula, formula))]
+
+    def latex(self, term: Term, expand: bool = False, in_line: bool = False) -> str:
+        """A term in math mode. In a line of text, a quotient has a slash."""
+        self.shown.append(term)
+        latex = self.naming.show(term, Style(True, self.width - MARGIN), expand)
+        if in_line and all(part.op != "root" for part in subterms(term)):
+            slashed = self.naming.show(term, Style(True, 0), expand)
+            latex = latex if r"\cdot" in slashed else slashed
+        for usual, own in self.convention.spellings.items():
+            latex = latex.replace(usual, own)
+        return latex
+
+    def term(self, term: Term) -> str:
+        """A term among words."""
+        return inline(self.latex(term, in_line=True), self.width / 2)
+
+    def named_in(self, term: Term) -> list[Term]:
+        """The terms that show by a name, each after those in its value. V_k stands for V_0 too."""
+        named = map(self._general, self.naming.named_in(term))
+        found = dict.fromkeys(self._general(x) for v in named for x in self.naming.named_in(v))
+        return [value for value in found if (value, self.names[value]) != (DIMENSION, self.size)]
+
+    def _general(self, value: Term) -> Term:
+        k = self.index
+        for suffix, index in (f"{k.name}_plus_1", k + 1), (f"{k.name}_minus_1", k - 1), ("0", 0):
+            present = self.names[value].removesuffix(suffix) + k.name
+            for other, name in self.names.items():
+                is_plain = name == present and name not in self.setting._notation
+                if is_plain and at(other, k, index) is value:
+                    return other
+        return value
+
+    def member(self, symbol: Term) -> Term:
+        """A sequence at the index, and a table at a second integer too."""
+        spare = (variable(n, INT) for n in "jnmlpqr" if n not in self.split.taken)
+        for index in self.index, *(n for n in spare if n is not self.index):
+            symbol = symbol(index) if is_sequence(symbol) else symbol
+        return symbol
+
+    def name(self, symbol: Term) -> str:
+        """A symbol as the subject of a sentence: a sequence is (x_k)."""
+        shown = self.naming.show(self.member(symbol), Style(latex=True), expand=True)
+        return f"$({shown})$" if is_sequence(symbol) else f"${shown}$"
+
+    def typed(self, symbol: Term) -> str:
+        """A symbol, or a member of a sequence, with the set that it lies in."""
+        member = self.member(symbol)
+        shown, sort = self.naming.show(member, Style(latex=True), expand=True), member.sort
+        if isinstance(sort, tuple):
+            return rf"${shown}\colon {self.space(sort[0])} \to {self.space(sort[1])}$"
+        return f"${shown}$" if sort == FIELD else rf"${shown} \in {self.space(sort)}$"
+
+    def space(self, sort: Sort) -> str:
+        if isinstance(sort, tuple):
+            return rf"({self.space(sort[0])} \to {self.space(sort[1])})"
+        if sort in (INT, REAL):
+            return r"\mathbb{Z}" if sort == INT else r"\mathbb{R}"
+        shape = r" \times ".join([self.dimension] * (1 + (sort == OPERATOR)))
+        return f"{self.convention.scalars}^{{{shape}}}"
+
+    def noun(self, symbol: Term, many: bool = False) -> str:
+        """What a symbol is, with its article; or what `many` of its kind are."""
+        if symbol is FILTRATION and GROWS in self.result._context:
+            return "a filtration"
+        sort = self.member(symbol).sort
+        words = "".join(self.kind(sort, symbol.random, many or is_sequence(symbol)))
+        if is_sequence(symbol):
+            whole = "family" if is_sequence(symbol(self.index)) else "sequence"
+            words = f"{_plural(whole) if many else whole} of {words}"
+        return words if many else f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
+
+    def kind(self, sort: Sort, random: bool, many: bool) -> tuple[str, str]:
+        """The noun for a sort, and the set that follows it."""
+        if isinstance(sort, tuple):
+            noun = "function" if sort[1] in (INT, REAL) else "map"
+            where = f" from ${self.space(sort[0])}$ to ${self.space(sort[1])}$"
+        elif sort in (VECTOR, OPERATOR):
+            noun, where = "vector" if sort == VECTOR else "matrix", f" in ${self.space(sort)}$"
+        else:
+            noun, where = "variable" if random and sort == REAL else NOUNS[sort], ""
+        return "random " * random + (_plural(noun) if many else noun), where
+
+    def introduction(self, symbols: Sequence[Term]) -> str:
+        """Let a and b be real numbers and N an integer"""
+        kinds: dict[str, list[Term]] = {}
+        for symbol in symbols:
+            kinds.setdefault(self.noun(symbol), []).append(symbol)
+        return "Let " + series([*self._kinds(kinds.values())])
+
+    def _kinds(self, groups: Iterable[list[Term]]) -> Iterator[str]:
+        for position, [first, *more] in enumerate(groups):
+            verb = "" if position else " be"
+            if not more and isinstance(first.sort, tuple) and not is_sequence(first):
+                yield f"{self.typed(first)}{verb} a {self.kind(first.sort, first.random, False)[0]}"
+            else:
+                names = series([self.name(symbol) for symbol in (first, *more)])
+                yield f"{names}{verb} {self.noun(first, bool(more))}"
+
+
+def _plural(noun: str) -> str:
+    return PLURALS.get(noun, f"{noun}s")

@@ -1,0 +1,126 @@
+"""How a theorem speaks of complex vectors: as such if it can, and else by their coordinates.
+
+Sums, real multiples, norms, means and limits are the same for a vector and for its coordinates. A
+result that has nothing else, besides Wirtinger's derivatives, reads as one on complex vectors.
+"""
+
+from collections.abc import Sequence
+
+from sgaproof.kernel.signature import BLOCK, OPERATOR, VECTOR
+from sgaproof.kernel.syntax import eq, forall, hessian, spectrum
+from sgaproof.kernel.terms import Term, make, subterms
+from sgaproof.proof.context import Result
+from sgaproof.proof.wording.conventions import Convention
+from sgaproof.theories.complex.coordinates import COMPLEX, I_2M, I_M, P, Parts, Q, complex_vector
+from sgaproof.theories.complex.derivatives import wirtinger
+from sgaproof.theories.complex.hessians import ComplexHessian
+
+BY_COORDINATES = ("dot", "gram", "grad", "hessian")
+SPELLINGS = {r"\nabla^{2} ": r"\nabla_{w}^{2} ", r"\nabla ": r"\nabla_{w^{*}} "}
+COORDINATES = (
+    r"a vector in $\mathbb{R}^{2#}$ stacks the real part of one in $\mathbb{C}^{#}$ on its"
+    r" imaginary part, the matrices $P$ and $Q$ take these halves and pad them with zeros, $I_{#}$"
+    r" and $I_{2#}$ are the identities on one and on two halves, and $j^{2} = -1$"
+)
+DERIVATIVES = (
+    r"functions are differentiated in the real and imaginary parts, $\nabla_{w^{*}} ="
+    r" (\nabla_{\operatorname{Re} w} + j \nabla_{\operatorname{Im} w})/2$ is the Wirtinger"
+    r" gradient, and $\nabla_{w}^{2}$ is the $2# \times 2#$ complex Hessian"
+)
+
+
+class _NeedsCoordinatesError(Exception):
+    pass
+
+
+def convention(
+    parts: Parts, result: Result, hypotheses: Sequence[Term], alone: bool
+) -> Convention | None:
+    formulas = _formulas(result)
+    if not any(h in parts.formulas or {P, Q} & h.variables for h in formulas):
+        return None
+    h, is_complex = parts.h, parts.h is COMPLEX or eq(parts.h, 2) in hypotheses
+    states = [x for x in hypotheses if x in parts.formulas or x is eq(h, 2)]
+    letter = result.latex(h)
+    if h is COMPLEX:
+        lead, scope = "Let the data be complex.", "Here"
+    elif is_complex:
+        lead, scope = f"Let the data be complex, and let ${letter} = 2$.", "Here"
+    else:
+        lead = f"Let ${letter} = 1$ if the data are real, and ${letter} = 2$ if they are complex."
+        scope = "For complex data,"
+    explains = (h, P, Q, I_M, I_2M, "imaginary")
+    rest = [formula for formula in formulas if formula not in states]
+    if alone and (forms := _Translation(result, h).of(rest)):
+        shown = {part.op for part in subterms(*forms.values())}
+        if not is_complex:
+            lead += r" Let $\mathbb{K}$ be $\mathbb{R}$ or $\mathbb{C}$ accordingly."
+        if not shown.isdisjoint(["grad", "hessian", "differentiable", "twice_differentiable"]):
+            usual = "; for real data, these are the usual gradient and Hessian" * (not is_complex)
+            lead += f" {scope} {DERIVATIVES}{usual}."
+        scalars = rf"\mathbb{{{'C' if is_complex else 'K'}}}"
+        return Convention(lead, states, explains, scalars, "#", forms, parts.notation, SPELLINGS)
+    real = "; for real data, $P = I$ and $Q = 0$" * (not is_complex)
+    size = "2#" if is_complex else f"{letter} #"
+    return Convention(f"{lead} {scope} {COORDINATES}{real}.", states, explains, dimension=size)
+
+
+def _formulas(result: Result) -> list[Term]:
+    """Its claim, its hypotheses, and the definitions of the sequences that show in those."""
+    meanings = {fact.statement: x for x, (_, fact) in result._setting._definitions.items()}
+    found = [result.statement, *(h for h in result.hypotheses if h not in meanings)]
+    found += [result._theorem.statement] if result._theorem else []
+    for meaning, x in reversed(meanings.items()):
+        if any(x in formula.variables for formula in found):
+            found.append(meaning)
+    return found
+
+
+class _Translation:
+    """Reads each vector of coordinates as the complex vector that it stands for."""
+
+    def __init__(self, result: Result, h: Term) -> None:
+        self.h, self.bounds = h, dict[Term, Term]()
+        self.estimates: set[Term] = set()  # each is read as its Wirtinger form, which is 1/h of it
+        self.plain: set[Term] = set()
+        for a in (a for a in result.assumptions if isinstance(a, ComplexHessian)):
+            self.bounds[a.formulas[-1]] = _between(
+                a.J, *(result._setting[c] for c in (a.low, a.high))
+            )
+
+    def of(self, formulas: list[Term]) -> dict[Term, Term]:
+        """The form of each formula, or nothing if one of them has none."""
+        try:
+            forms = {f: self.bounds[f] if f in self.bounds else self._real(f) for f in formulas}
+        except _NeedsCoordinatesError:
+            return {}
+        return forms if self.estimates.isdisjoint(self.plain) else {}
+
+    def _real(self, term: Term) -> Term:
+        if term.op == "block_eq":
+            return eq(*map(self._complex, term.args))
+        if term.op in BY_COORDINATES or term.sort in (OPERATOR, BLOCK):
+            raise _NeedsCoordinatesError
+        self.plain |= {term} if term.op == "var" else set()
+        return term.with_args(map(self._real, term.args)) if term.args else term
+
+    def _complex(self, term: Term) -> Term:
+        vectors = [part for part in subterms(term) if part.sort == VECTOR]
+        if whole := [v for v in vectors if term is complex_vector(v)]:
+            return self._real(whole[0])
+        for slope in (v for v in vectors if v.op == "call" and term is wirtinger(v, self.h)):
+            head, argument = slope.args
+            if head.op == "grad" and head.args[0].op == "var":
+                return head(self._real(argument))
+            if head.op == "var" and argument.sort != VECTOR:
+                self.estimates.add(head)
+                return slope
+        if term.op not in ("add", "neg", "mul", "div"):
+            raise _NeedsCoordinatesError
+        return make(
+            term.op, [(self._complex if x.sort == BLOCK else self._real)(x) for x in term.args]
+        )
+
+
+def _between(J: Term, low: Term, high: Term) -> Term:
+    return forall(VECTOR, lambda x: spectrum(hessian(J)(x), low, high), random=True)
