@@ -6,15 +6,15 @@ not inherit that, since it may assume more.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import grad
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language.notation import is_sequence
-from sgaproof.language.prose import escaped
-from sgaproof.proof.wording.introductions import Sentence
+from sgaproof.language.prose import escaped, prose
 from sgaproof.proof.wording.phrases import smoothness
 from sgaproof.proof.wording.vocabulary import Vocabulary
 
@@ -69,12 +69,14 @@ def is_quality(assumption: Assumption, x: Term | None, words: Vocabulary) -> boo
 
 def quality(assumption: Assumption, words: Vocabulary) -> str:
     """What follows "x is"."""
-    return _worded(assumption.words[2:], words).removeprefix(" is ")
+    return _worded(assumption.words[2:], words).removeprefix(" is ") + _subgradients(
+        assumption, words
+    )
 
 
 def sentence(assumption: Assumption, words: Vocabulary) -> str:
     every = f", for all ${words.latex(words.index >= 0)}$, " * _varies(assumption, words)
-    return every + _worded(assumption.words, words)
+    return every + _worded(assumption.words, words) + _subgradients(assumption, words)
 
 
 def _varies(assumption: Assumption, words: Vocabulary) -> bool:
@@ -85,7 +87,7 @@ def _worded(pieces: Sequence[str | Term], words: Vocabulary) -> str:
     text = ""
     for piece, after in zip(pieces, [*pieces[1:], ""], strict=True):
         if isinstance(piece, str):
-            text += escaped(piece)
+            text += prose(piece) if re.search(r"[*^<>=]", piece) else escaped(piece)
         elif piece.op in ("add", "neg", "div") and isinstance(after, str) and after[:1] == "-":
             text += f"$({words.latex(piece, in_line=True)})$"
         else:
@@ -111,9 +113,10 @@ def is_tacitly_differentiable(f: Term, named: Iterable[Assumption], words: Vocab
     return grad(f) in subterms(*words.naming.terms) and _is_differentiable(f, words)
 
 
-def subgradients(f: Term, named: Iterable[Assumption], words: Vocabulary) -> Iterator[Sentence]:
+def _subgradients(assumption: Assumption, words: Vocabulary) -> str:
     """The word "convex" gives its inequality only if the slope in it is a subgradient."""
-    unsaid = (formula for a in named if is_enough(a) for formula in a.formulas)
-    if f.sort == COST and grad(f) in subterms(*unsaid) and not _is_differentiable(f, words):
-        slope, name = words.term(grad(f)), words.term(f)
-        yield Sentence((), f"Let {slope} choose a subgradient of {name} at each point.")
+    f = assumption.subject
+    if f is None or f.sort != COST or f.random or _is_differentiable(f, words):
+        return ""
+    is_unsaid = is_enough(assumption) and grad(f) in subterms(*assumption.formulas)
+    return f" (with subgradients {words.term(grad(f))})" if is_unsaid else ""

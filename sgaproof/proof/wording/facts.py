@@ -120,10 +120,26 @@ def implied_by(
     """Whether a fact goes without saying beside some `others`, none of which needs it in turn.
 
     A mean that has a value or a bound exists, and so do the lower moments. A filtration remembers.
+    A sequence such as tau/(k + 1) is positive if its constants are.
     """
     if fact.formula.op == "finite":
         return any(_gives_moment(other, fact) for other in others if other[1:] == fact[1:])
+    if fact.formula.op == "lt":
+        return any(_makes_positive(other, fact, others) for other in others)
     return fact.formula.op == "known" and GROWS in context and _remembered(fact, others, index)
+
+
+def _makes_positive(equation: Fact, wanted: Fact, others: Collection[Fact]) -> bool:
+    def is_positive(term: Term) -> bool:
+        if term.op in ("add", "mul", "div", "pow", "root"):
+            parts = [x for x in term.args if term.op != "add" or (x >= 0) not in wanted.guards]
+            return bool(parts) and all(map(is_positive, parts))
+        return bool(term.data > 0) if term.op == "number" else Fact(term > 0) in others
+
+    if equation.formula.op != "eq" or not wanted.bound or equation[1:] != wanted[1:]:
+        return False
+    left, right = equation.formula.args
+    return left.sort == REAL and wanted.formula is (left > 0) and is_positive(right)
 
 
 def _gives_moment(given: Fact, wanted: Fact) -> bool:

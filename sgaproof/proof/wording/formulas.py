@@ -27,6 +27,7 @@ def formulas(words: Vocabulary, terms: Sequence[Term], prominent: bool = False) 
 def set_out(width: float, in_line: list[str], apart: list[str], prominent: bool) -> list[str]:
     """Choose between two forms of some formulas."""
     widths = [*map(latex_width, in_line)]
+    prominent |= any(r"\Big" in latex for latex in in_line)
     if apart and (prominent or max(widths) > IN_LINE * width or sum(widths) > width):
         return [displayed(apart, width)]
     return [f"${latex}$" for latex in in_line]
@@ -44,6 +45,8 @@ def _each(words: Vocabulary, terms: Sequence[Term], in_line: bool) -> Iterator[s
     while rest:
         first = rest.pop(0)
         latex = formula(words, first, in_line)
+        if first.op in CLAUSES and (in_line or terms[1:]) and _variable_of(first) is None:
+            latex = rf"\bigl({latex}\bigr)"
         if first.op == "coarser" and rest and rest[0].op == "coarser":
             if rest[0] is coarser(*first.args[::-1]):
                 latex = " = ".join(map(words.latex, rest.pop(0).args[::-1]))
@@ -54,19 +57,24 @@ def _each(words: Vocabulary, terms: Sequence[Term], in_line: bool) -> Iterator[s
 
 def formula(words: Vocabulary, term: Term, in_line: bool = False) -> str:
     """One formula in math mode, in the usual form if the printer's is not that."""
-    if term.op == "or" and len({case.op == "eq" and case.args[0] for case in term.args}) == 1:
-        if term.args[0].op == "eq":
-            values = ", ".join(words.latex(case.args[1]) for case in term.args)
-            return rf"{words.latex(term.args[0].args[0])} \in \{{{values}\}}"
-    elif term.op == "finite" and term.args[1] is TRIVIAL and is_size(term.args[0]):
+    if (x := _variable_of(term)) is not None:
+        values = ", ".join(words.latex(case.args[1]) for case in term.args)
+        return rf"{words.latex(x)} \in \{{{values}\}}"
+    if term.op == "finite" and term.args[1] is TRIVIAL and is_size(term.args[0]):
         return rf"{words.latex(E(term.args[0]), in_line=in_line)} < \infty"
-    elif term.op == "le" and all(side.op == "pow" and side.data == 2 for side in term.args):
+    if term.op == "le" and all(side.op == "pow" and side.data == 2 for side in term.args):
         size, bound = (side.args[0] for side in term.args)
         term = size <= bound if is_size(size) and bound.op == "number" and bound.data > 0 else term
     elif term.op == "eq" and term.args[1].op == "if" and term.args[1] not in words.names:
         return f"{words.latex(term.args[0])} = {value(words, term.args[1])}"
-    latex = words.latex(term, in_line=in_line)
-    return rf"\bigl({latex}\bigr)" if term.op in CLAUSES else latex
+    return words.latex(term, in_line=in_line)
+
+
+def _variable_of(formula: Term) -> Term | None:
+    """The x of a formula x == a or x == b."""
+    cases = formula.args if formula.op == "or" else ()
+    lefts = {case.args[0] if case.op == "eq" else None for case in cases}
+    return lefts.pop() if len(lefts) == 1 else None
 
 
 def value(words: Vocabulary, term: Term, in_line: bool = False) -> str:

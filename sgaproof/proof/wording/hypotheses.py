@@ -63,6 +63,19 @@ class Hypotheses:
         assumption = self.class_of(fact)
         return self.order.owner(fact, *(classes.terms_in(assumption) if assumption else ()))
 
+    def _is_spelt(self, fact: Fact) -> bool:
+        """Whether neither the name of its class nor another fact implies it."""
+        is_implied = implied_by(fact, self.sources, self.words.index, self.result._context)
+        return not (is_implied or self._is_named(fact))
+
+    def unsaid(self) -> list[Term]:
+        """The hypotheses that the text so far neither states nor implies."""
+        needed = (f for f in self.facts if self._is_spelt(f) or self._is_named(f))
+        return [self.sources[fact][0] for fact in needed if fact not in self.words.stated]
+
+    def _is_named(self, fact: Fact) -> bool:
+        return (assumption := self.class_of(fact)) is not None and classes.is_enough(assumption)
+
     def sentences(self, facts: Sequence[Fact], later: Sequence[Term] = ()) -> Iterator[Sentence]:
         """State some of its facts, and introduce their symbols and those of some `later` terms."""
         convention = self.words.convention
@@ -112,10 +125,7 @@ class Hypotheses:
     def _about(self, topic: Topic) -> Iterator[Sentence]:
         """Let x be ..., such that ...; or, of symbols that are known, Suppose that ..."""
         symbols, facts, named = topic
-        words, context = self.words, self.result._context
-        sufficient = [id(a) for a in named if classes.is_enough(a)]
-        spelt = [f for f in facts if id(self.class_of(f)) not in sufficient]
-        spelt = [f for f in spelt if not implied_by(f, self.sources, words.index, context)]
+        words, spelt = self.words, [*filter(self._is_spelt, facts)]
         spelt.sort(key=lambda f: f.formula.op != "eq" or f.formula.args[0].op != "expect")
         is_new = bool(symbols) and self.known.isdisjoint(symbols)
         if named and not symbols:
@@ -128,7 +138,6 @@ class Hypotheses:
             yield from self._about(topic)
         elif is_new:
             yield from self._say(lambda: self._let(topic, spelt), facts, symbols)
-            yield from classes.subgradients(symbols[0], named, words)
         elif spelt or named:
             yield from self._say(lambda: self._suppose(topic, spelt), facts)
 
@@ -150,7 +159,12 @@ class Hypotheses:
     def _class(self, assumption: Assumption, spelt: Sequence[Fact]) -> str:
         """A class's own sentence, and its formulas."""
         text = f"Suppose that {classes.sentence(assumption, self.words)}"
+        self._note_as_stated([assumption])
         return f"{text}, in the sense that {self.words.listing(spelt)}" if spelt else text
+
+    def _note_as_stated(self, named: Sequence[Assumption]) -> None:
+        facts = filter(self._is_named, self.facts)
+        self.words.stated.update(f for f in facts if id(self.class_of(f)) in map(id, named))
 
     def _let(self, topic: Topic, spelt: list[Fact]) -> str:
         words, [x, *more] = self.words, topic.symbols
@@ -173,6 +187,7 @@ class Hypotheses:
             return text
         is_short = not listing.startswith(",") and are_formulas(Fact(f.formula) for f in spelt)
         link = "with" if is_short and ";" not in listing else "such that"
+        link = "and suppose that" if link != "with" and qualities and not x.random else link
         link = "in the sense that" if self._explain(topic, spelt) else link
         return f"{text}{',' * bool(qualities or more)} {link} {listing}"
 
@@ -202,6 +217,7 @@ class Hypotheses:
         if symbols and {*symbols} <= {adapted(fact, k) for fact in spelt} and not topic.named:
             words.shown.append(FILTRATION)
             rest = [fact for fact in spelt if adapted(fact, k) not in symbols]
+            words.stated.update({*spelt}.difference(rest))
             return [f"adapted to {words.name(FILTRATION)}"], rest
         found = {fact: smoothness(fact.formula) for fact in spelt if not any(fact[1:])}
         smooth = {fact: how[1] for fact, how in found.items() if how and [how[0]] == symbols}
@@ -213,6 +229,8 @@ class Hypotheses:
         ):
             qualities.append("differentiable")
         qualities += [classes.quality(assumption, words) for assumption in topic.named]
+        self._note_as_stated(topic.named)
+        words.stated.update(smooth)
         return qualities, [fact for fact in spelt if fact not in smooth]
 
 

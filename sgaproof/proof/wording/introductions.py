@@ -1,10 +1,12 @@
 """The sentences that say what each symbol and each name is, the first time that it is shown."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
+from sgaproof.proof.forms import on_parameters
 from sgaproof.proof.wording import formulas
 from sgaproof.proof.wording.facts import Fact
 from sgaproof.proof.wording.layout import punctuated, series
@@ -36,6 +38,7 @@ class Introductions:
     def before(self, terms: Sequence[Term], but: Collection[Term] = ()) -> Iterator[Sentence]:
         """Introduce the symbols and the names in some terms, `but` for some of them."""
         names = [x for x in self.new_names(terms) if x not in but]
+        names.sort(key=lambda x: any(map(on_parameters, self.new_names([x]))))  # constants last
         if symbols := [x for x in self.new_symbols(terms) if x not in but]:
             self.known.update(symbols)
             grows = (GROWS,) * (FILTRATION in symbols and GROWS in self.words.result._context)
@@ -76,9 +79,12 @@ class Introductions:
     def define(self, names: Sequence[Term]) -> str:
         """Each name with its value."""
         self.known.update(map(self.key, names))
-        in_line, apart = ([self._meaning(x, short) for x in names] for short in (True, False))
-        tall = any(r"\sum" in latex or r"\begin" in latex for latex in apart)
-        return series(formulas.set_out(self.words.width, in_line, apart, tall))
+        width, parts = self.words.width, list[str]()
+        forms = [(self._meaning(x, True), self._meaning(x, False)) for x in names]
+        for is_long, run in groupby(forms, lambda form: _is_long(*form, width)):
+            in_line, apart = map(list, zip(*run, strict=True))
+            parts += formulas.set_out(width, in_line, apart, is_long)
+        return series(parts)
 
     def _meaning(self, name: Term, in_line: bool) -> str:
         words = self.words
@@ -94,3 +100,8 @@ class Introductions:
         if name in self.words.convention.explains:
             return name
         return self.words.meanings.get(name, name), self.words.names.get(name)
+
+
+def _is_long(in_line: str, apart: str, width: float) -> bool:
+    is_tall = r"\sum" in apart or r"\begin" in apart
+    return "\n" in formulas.set_out(width, [in_line], [apart], is_tall)[0]

@@ -8,6 +8,7 @@ from sgaproof.language.displays import Row, display
 from sgaproof.proof.statements.statement import packed
 
 GAP = 2.5  # ems for a comma and a wide space
+TALLEST = 8  # lines of a display that is kept on one page
 _END = r"(\s*(?:\\end\{aligned\}\s*)?(?:\\\]|\\end\{(?:align|gather)\*\}))"
 
 
@@ -24,7 +25,9 @@ def displayed(formulas: Sequence[str], width: float) -> str:
     shown = [display([Row(row)], width - 0.5) if _is_long(row, width) else row for row in rows]
     if len(rows) == 1:
         return f"\n{shown[0]}\n" if shown != rows else f"\n\\[ {rows[0]} \\]\n"
-    body = ", \\\\\n".join(row.replace("{align*}", "{aligned}") for row in shown)
+    is_tall = sum(1 + row.count("\\\\") for row in shown) > TALLEST
+    between = ", " + r"\displaybreak[1]" * is_tall + "\\\\\n"
+    body = between.join(row.replace("{align*}", "{aligned}") for row in shown)
     body = body.replace("\n\\end{aligned},", ",\n\\end{aligned}")
     return f"\n\\begin{{gather*}}\n{body}\n\\end{{gather*}}\n"
 
@@ -36,7 +39,7 @@ def _is_long(row: str, width: float) -> bool:
 def punctuated(text: str) -> str:
     """Text from pieces: each mark follows its word, and goes inside the display that it follows."""
     text = re.sub(r"[ \n]+(?=[,.;:](?:\s|$))", "", text)
-    text = re.sub(r"([,;:]),", r"\1", text)
+    text = re.sub(r"(?<!\\)([,;:]),", r"\1", text)
     text = re.sub(_END + r"([,.;])[ \n]?", r"\2\1\n", text)
     text = re.sub(r" \\end\{cases\}([,.;])", r"\1 \\end{cases}", text)
     return re.sub(r" *\n\s*", "\n", text).strip()

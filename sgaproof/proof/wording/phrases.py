@@ -26,6 +26,7 @@ class Phrases(Vocabulary):
     def listing(self, facts: Iterable[Fact], claimed: bool = False) -> str:
         """That all the facts hold. Those that are `claimed` are displayed, however short."""
         ranges: dict[object, list[Fact]] = {}
+        self.stated.update(facts := [*facts])
         # The words that open a range may be read as reaching on, so the wider ranges come first.
         for fact in sorted(facts, key=lambda f: (_is_open(f), len(f.bound) + len(f.guards))):
             ranges.setdefault(fact if _is_open(fact) else fact[1:], []).append(fact)
@@ -39,7 +40,7 @@ class Phrases(Vocabulary):
 
     def _within_one_range(self, facts: Sequence[Fact], claimed: bool, alone: bool) -> list[str]:
         plain = [fact.formula for fact in facts if not _is_worded(fact.formula)]
-        surely = any(is_event(f.formula) and (claimed or not _is_tacit(f.formula)) for f in facts)
+        surely = any(is_event(f.formula) and (claimed or not _is_tacit(f)) for f in facts)
         is_main = claimed and (alone or any(formula.depth > SLIGHT for formula in plain))
         is_law = sum(map(_has_conditional_mean, plain)) > (
             not any(x.random for x in facts[0].bound)
@@ -47,11 +48,11 @@ class Phrases(Vocabulary):
         shown = formulas(self, plain, is_main or is_law or any(map(is_recursion, facts)))
         parts = [*self._in_words([f for f in facts if _is_worded(f.formula)], claimed)]
         every, is_displayed = self._range(facts[0]), any("\n" in each for each in shown)
-        if is_displayed:
-            parts.append(", almost surely," * surely + shown[0])
-        else:
-            parts += shown
-            parts[-1] += " almost surely" * surely
+        parts += shown
+        if surely and is_displayed:  # it must reach over them all
+            parts[0] = f", almost surely, {parts[0]}"
+        elif surely:
+            parts[-1] += " almost surely"
         if not every:
             return parts
         # "Almost surely" must not seem to come before uncountably many values.
@@ -194,7 +195,8 @@ def _has_conditional_mean(formula: Term) -> bool:
     return any(part.op == "expect" and part.args[1] is not TRIVIAL for part in subterms(formula))
 
 
-def _is_tacit(formula: Term) -> bool:
+def _is_tacit(fact: Fact) -> bool:
     """Whether an author assumes it without "almost surely", as an update or a finite mean."""
-    is_equation = formula.op in ("eq", "block_eq", "or") and not _has_conditional_mean(formula)
-    return is_equation or formula.op == "finite"
+    formula = fact.formula
+    is_rule = formula.op in ("eq", "block_eq", "or") and bool(fact.bound)
+    return formula.op == "finite" or (is_rule and not _has_conditional_mean(formula))

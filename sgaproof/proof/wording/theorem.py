@@ -81,7 +81,10 @@ class Wording:
         sources = (*(h for fact in conditions for h in said.sources[fact]), *local)
         text = conclusion(words, conditions, cases)
         last.append(Sentence(tuple(dict.fromkeys(sources)), punctuated(text)))
-        return [*said.sentences(model, later=[*words.shown]), *last]
+        first = [*said.sentences(model, later=[*words.shown])]
+        for hypothesis in said.unsaid():  # a theorem without it might be false
+            raise RuntimeError(f"the theorem leaves out its hypothesis {result.text(hypothesis)}")
+        return [*first, *last]
 
     def supposition(self, result: Result) -> list[Sentence]:
         """The body of an assumption or a definition, which claims nothing."""
@@ -172,7 +175,8 @@ def paragraph(sentences: Iterable[Sentence]) -> str:
             lines[-1] = f"{lines[-1][:-1]}, and {verb.lower()}{latex[len(verb) :]}"
         else:
             lines.append(latex)
-    return re.sub(r"\AThen\b", "We have", "\n".join(lines).strip())
+    text = "\n".join(lines).strip()
+    return re.sub(r"\AThen( the)?", lambda found: "The" if found[1] else "We have", text)
 
 
 def _stating(constant: Result) -> Result:

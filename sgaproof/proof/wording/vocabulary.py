@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import IDENTITY, trace
-from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.language.displays import inline
 from sgaproof.language.notation import is_sequence
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
@@ -30,7 +30,8 @@ PLURALS = {"matrix": "matrices", "family": "families"}
 class Vocabulary:
     """Prints the terms of a result, and some `other` ones, within `width` ems.
 
-    It notes each term that it has `shown`, so that the names in it can be explained.
+    It notes each term that it has `shown`, so that the names in it can be explained, and each fact
+    that it has `stated`.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class Vocabulary:
         self.result, self.index, self.width = result, S.index, width
         self.convention = convention or Convention()
         self.shown: list[Term] = []
+        self.stated: set[Fact] = set()
         self.meanings = {x: fact.statement for x, (_, fact) in S._definitions.items()}
         named = (part for a in result.assumptions for part in (*a.formulas, *a.words))
         terms = (*other, *self.meanings.values(), *(t for t in named if isinstance(t, Term)))
@@ -71,13 +73,19 @@ class Vocabulary:
                 self.names[value] = indexed
 
     def facts(self, formula: Term) -> list[Fact]:
-        return [*self.split.facts(self.convention.formulas.get(formula, formula))]
+        """The facts of a hypothesis. A sequence that looks like a function is written out."""
+        formula, looks = self.convention.formulas.get(formula, formula), self.setting._notation
+        for x, (value, meaning) in self.setting._definitions.items():
+            alike = (looks.get(y.name) == looks.get(x.name, "") for y in value.variables)
+            if any(alike) and formula is not meaning.statement:
+                formula = substitute(formula, {x: value})
+        return [*self.split.facts(formula)]
 
     def latex(self, term: Term, expand: bool = False, in_line: bool = False) -> str:
         """A term in math mode. In a line of text, a quotient has a slash."""
         self.shown.append(term)
         latex = self.naming.show(term, Style(True, self.width - MARGIN), expand)
-        if in_line and all(part.op != "root" for part in subterms(term)):
+        if in_line and r"\frac" in latex and r"\sqrt" not in latex:
             slashed = self.naming.show(term, Style(True, 0), expand)
             latex = latex if r"\cdot" in slashed else slashed
         for usual, own in self.convention.spellings.items():
