@@ -62,10 +62,10 @@ class Setting(Context):
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
         return list(curvature.moments(self._within(scope), call, field))
 
-    def _by_algebra(self, scope: Scope, goal: Term, using: Facts) -> Theorem | None:
+    def _by_algebra(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
         from sgaproof.theories.operators.algebra import by_algebra
 
-        return by_algebra(scope, goal, using)
+        return by_algebra(scope, goal, using, effort)
 
     def _instance_of(self, result: Result, /) -> Instance | None:
         from sgaproof.instances.search.results import instance_of

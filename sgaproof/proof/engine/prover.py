@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import INT
-from sgaproof.kernel.terms import Term, open_binder, substitute
+from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.certificates import by_certificate, certified, not_certified
@@ -58,6 +58,9 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     on_numbers = not objects(unfolded)
     if on_numbers and (found := searching.with_groups(unfolded, facts, aside, effort)):
         return fold(found)
+    evident = effort == 1 and _is_weighted_sign(goal)  # steps ask for signs with this effort
+    if evident and (found := S.owner._by_algebra(S, goal, using, effort)):
+        return found
     if effort < 2:
         raise not_certified(unfolded)
 
@@ -72,6 +75,15 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     error = not_certified(unfolded)
     error._advice = S.owner._advice(S, unfolded, using)
     raise error
+
+
+def _is_weighted_sign(goal: Term) -> bool:
+    """Whether a goal is the sign of a term with a weighted norm or a trace."""
+    if goal.op != "le" or as_term(0) not in goal.args:
+        return False
+    parts = list(subterms(goal))
+    weighted = (side.op == "matmul" for t in parts if t.op == "dot" for side in t.args)
+    return any(weighted) or any(t.op == "trace" for t in parts)
 
 
 def _is_arithmetic(need: Need) -> bool:

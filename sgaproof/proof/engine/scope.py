@@ -33,7 +33,7 @@ class Owner:
         """Groups of further facts, for a goal that has failed without them."""
         return iter(())
 
-    def _by_algebra(self, scope: Scope, goal: Term, using: Facts) -> Theorem | None:
+    def _by_algebra(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
         """A goal by the algebra of operators, which a certificate does not know; or None."""
         return None
 

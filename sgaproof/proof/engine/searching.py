@@ -96,10 +96,10 @@ def with_further_facts(S: Scope, goal: Term, using: Facts) -> Theorem | None:
         facts.extend(group)
         return S.attempt(goal, facts) if group else None
 
-    if found := S.owner._by_algebra(S, goal, using):
+    if found := S.owner._by_algebra(S, goal, using, 2):
         return found
     for group in filter(None, S.owner._offers(S, goal, using)):
-        if found := attempt(group) or S.owner._by_algebra(S, goal, facts):
+        if found := attempt(group) or S.owner._by_algebra(S, goal, facts, 2):
             return found
     return attempt(congruences(S, goal, using)) or attempt(gaps(S, goal, using))
 

@@ -34,8 +34,8 @@ MAX_REMAINDERS = 2  # for each group of inequalities
 SLOW_SEARCH = budget.work_for(1.5)  # so that a step has time left for what else it may try
 
 
-def by_algebra(S: Scope, goal: Term, using: Facts) -> Theorem | None:
-    """A goal from the hypotheses and some facts, or None."""
+def by_algebra(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
+    """A goal from the hypotheses and some facts, or None. An `effort` of 1 is only a quick try."""
     stated = (fact.statement for fact in chain(using, S.facts, S.unfoldings))
     if not any(map(has_operator, chain([goal], stated))):
         return None
@@ -44,7 +44,7 @@ def by_algebra(S: Scope, goal: Term, using: Facts) -> Theorem | None:
             return S.detach(laws.by_definition(goal), using)
         return (
             _as_the_only_inverse(S, goal, using)
-            or _in_normal_form(S, goal, using)
+            or _in_normal_form(S, goal, using, effort)
             or _by_its_stretch(S, goal, using)
         )
     return None
@@ -77,11 +77,12 @@ def _as_the_only_inverse(S: Scope, goal: Term, using: Facts) -> Theorem | None:
     return None
 
 
-def _in_normal_form(S: Scope, goal: Term, using: Facts) -> Theorem | None:
+def _in_normal_form(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
     """Search quickly after each group of inequalities, and only then at length."""
     unfolded, fold, facts = gathering.gather(S, goal, using)
     facts, _ = gathering.set_aside(S, facts, unfolded, *facts[: len(using)])
-    if not any(has_operator(term) for term in (unfolded, *(fact.statement for fact in facts))):
+    usable = (fact.statement for fact in facts if not on_operators(fact.statement))
+    if not any(map(has_operator, [unfolded, *usable])):
         return None
     operators = Operators(S, unfolded, facts, using)
     written = [unfolded, *(fact.statement for fact in facts[: len(using)])]
@@ -96,25 +97,26 @@ def _in_normal_form(S: Scope, goal: Term, using: Facts) -> Theorem | None:
         note("left without the operators: {}", rest)
         return S.branch().attempt(replace(rest, _as_a_norm), plain, effort=2)
 
-    for known in _growing(S, operators, written, facts):
+    brief = effort < 2 or unfolded.op == "eq"  # an identity needs no more than some signs
+    for known in islice(_growing(S, operators, written, facts), 2 if brief else None):
         values = _values(known)
         others = (rewrite(fact, values) for fact in known if fact not in values)
         claims.append(claim := Claim(operators.words, aim, list(others)))
-        if not (found := claim.quickly()) and has_operator(claim.goal) and _has_more(claim.goal):
+        if not (found := claim.quickly()) and effort > 1 and _has_more(claim.goal):
             with budget.limit(SLOW_SEARCH / 2):
                 found = claim.by_division(finish)
         if found:
             return fold(back(found))
-    for claim in claims:
+    for claim in claims if effort > 1 else ():
         with budget.limit(SLOW_SEARCH / len(claims)):
             found = found or claim.thoroughly()
     return found and fold(back(found))
 
 
 def _has_more(goal: Term) -> bool:
-    """Whether a goal has functions or means, of which the other theories know."""
-    calls = (t for t in subterms(goal) if t.op == "call" and t.args[1].sort == VECTOR)
-    return any(True for _ in calls) or bool(means.expectations_in(goal))
+    """Whether a goal has, beside operators, functions or means of which other theories know."""
+    called = any(t.op == "call" and t.args[1].sort == VECTOR for t in subterms(goal))
+    return has_operator(goal) and (called or bool(means.expectations_in(goal)))
 
 
 def _growing(S: Scope, operators: Operators, written: list[Term], facts: Facts) -> Iterator[Facts]:
@@ -122,8 +124,7 @@ def _growing(S: Scope, operators: Operators, written: list[Term], facts: Facts) 
     yield facts
     goal, numbers = written[0], [f for f in S.about([], ARITHMETIC) if not objects(f.statement)]
     facts = [*facts, *gathering.related(S, numbers, goal, *operators.spectra)]
-    groups = filter(None, Inequalities(operators, written, facts))
-    for group in islice(groups, 1 if goal.op == "eq" else None):  # an identity needs only signs
+    for group in filter(None, Inequalities(operators, written, facts)):
         for fact in group:
             note("further fact: {}", fact.statement)
         averaged = means.consequences(S, goal, [*group, *facts], chosen=len(group))

@@ -17,7 +17,7 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.theories.operators import laws
 from sgaproof.theories.operators.equations import Equal
-from sgaproof.theories.operators.words import Words, coefficients, has_operator, letters
+from sgaproof.theories.operators.words import Words, coefficients, has_operator, letters, products
 
 
 class Operators:
@@ -68,7 +68,9 @@ class Operators:
                 yield drawn - value
 
     def sign(self, claim: Term) -> Theorem | None:
-        return self.S.attempt(claim, [f for f in self.using if not has_operator(f.statement)])
+        """The sign of a bound, by a search that cannot come back to this algebra."""
+        plain = [fact for fact in self.using if not has_operator(fact.statement)]
+        return self.S.attempt(claim, plain, effort=0 if products(claim) else 1)
 
     def _bounds(self, A: Term, rewritten: bool = True) -> list[Theorem]:
         """The spectra that are known of an operator, however it is written."""

@@ -33,6 +33,10 @@ class Inequalities:
     def __init__(self, operators: Operators, written: list[Term], facts: Facts) -> None:
         self.operators, self.words = operators, operators.words
         self.written, self.spectra = written, operators.every_spectrum()
+        lows = ((bounded, bounded.statement.args[1]) for bounded in self.spectra)
+        signs = ((bounded, operators.sign(0 <= low)) for bounded, low in lows)
+        # For each that is not negative, its spectrum with the lower bound 0.
+        self.weights = {b: laws.nonnegative(b, sign) for b, sign in signs if sign}
         self.centred = list(operators.centred(facts))
         self.atoms = dict.fromkeys(self._atoms(*written, *(fact.statement for fact in facts)))
         self.seen: set[Term] = set()
@@ -82,20 +86,24 @@ class Inequalities:
         """The bounds on a quadratic form, the sector inequality, and the norm of an operator."""
         for bounded, x in product(self.spectra, points):
             P = bounded.statement.args[0]
-            yield [dot(x, P @ x)], partial(_form, bounded, x)
+            yield [dot(x, P @ x)], partial(self._form, bounded, x)
             if _is_closed(bounded):
                 yield [norm(P @ x) ** 2], partial(laws.sector, bounded, x)
         for A, x in product(self.operators.measured, points):
             yield [norm(A @ x) ** 2], partial(_stretch, A, x)
 
+    def _form(self, bounded: Theorem, x: Term) -> Facts:
+        bounds = laws.form(bounded, x)[: 2 if _is_closed(bounded) else 1]
+        return bounds + (laws.form(self.weights[bounded], x)[:1] if bounded in self.weights else [])
+
     def _pairs(self) -> Iterator[Offer]:
         """Cauchy-Schwarz in a weighted norm, and its two linear cases, which can be averaged."""
-        for bounded in self.spectra:
-            P, low, _ = bounded.statement.args
+        for weight in self.weights.values():
+            P = weight.statement.args[0]
             points = [x for x in self._every_point() if self._in_play(dot(x, P @ x))]
             for u, v in combinations(points[:MAX_PAIRED], 2):
-                if self._is_product(dot(u, P @ v)) and (sign := self.operators.sign(0 <= low)):
-                    yield [dot(u, P @ v)], partial(_cauchy_schwarz, bounded, sign, u, v)
+                if self._is_product(dot(u, P @ v)):
+                    yield [dot(u, P @ v)], partial(_cauchy_schwarz, weight, u, v)
 
     def _is_product(self, quantity: Term) -> bool:
         return len(normal(self.words.reduced(quantity).right).coefficients) == 1
@@ -107,7 +115,7 @@ class Inequalities:
             for bounded in self.spectra:
                 image = self.words.reduced(bounded.statement.args[0] @ x).right
                 if x in self.operators.noises or image in sides:
-                    yield [], partial(_form, bounded, x)
+                    yield [], partial(self._form, bounded, x)
                 if image in sides and _is_closed(bounded):
                     yield [], partial(laws.sector, bounded, x)
             for A in self.operators.measured:
@@ -117,14 +125,9 @@ class Inequalities:
     @cached_property
     def _ends(self) -> list[Theorem]:
         """Spectra whose lower bounds give all the operators that are known not to be negative."""
-        ends = list(self.spectra)
-        for bounded in self.spectra:
-            low = bounded.statement.args[1]
-            if normal(low).coefficients and (sign := self.operators.sign(0 <= low)):
-                ends.append(laws.nonnegative(bounded, sign))
-            if _is_closed(bounded):
-                ends += [laws.negated(bounded), laws.of_sector(bounded)]
-        return ends
+        closed = list(filter(_is_closed, self.spectra))
+        derived = *self.weights.values(), *map(laws.negated, closed), *map(laws.of_sector, closed)
+        return list({end.statement: end for end in (*self.spectra, *derived)}.values())
 
     def _commuting(self) -> Iterator[Offer]:
         """A product of two operators that commute, and are not negative, is not negative."""
@@ -181,17 +184,13 @@ def _is_closed(bounded: Theorem) -> bool:
     return high is not norm(P)
 
 
-def _form(bounded: Theorem, x: Term) -> Facts:
-    return laws.form(bounded, x)[: 2 if _is_closed(bounded) else 1]
-
-
 def _stretch(A: Term, x: Term) -> Facts:
     return [axioms.norm_bounds(A, x)]
 
 
-def _cauchy_schwarz(bounded: Theorem, sign: Theorem, u: Term, v: Term) -> Facts:
-    linear = (laws.form(laws.nonnegative(bounded, sign), x)[0] for x in (u + v, u - v, u, v))
-    return [laws.cauchy_schwarz(bounded, sign, u, v), *linear]
+def _cauchy_schwarz(weight: Theorem, u: Term, v: Term) -> Facts:
+    linear = (laws.form(weight, x)[0] for x in (u + v, u - v, u, v))
+    return [laws.cauchy_schwarz(weight, u, v), *linear]
 
 
 def _of_product(first: Theorem, second: Theorem, commutes: Equal, x: Term) -> Facts:

@@ -5,7 +5,7 @@ Each lemma is an implication between constants, so it holds of random terms outc
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, wraps
 
 from sgaproof.kernel import axioms, blocks, expectation, rules
@@ -185,13 +185,25 @@ def commutes_with_inverse(bounded: Theorem, positive: Theorem, commutes: Theorem
     return _show(eq(inverse(_P) @ _Q, _Q @ inverse(_P)), undone, commutes)
 
 
-@_lemma(spectrum(_P, _a, _b), 0 <= _a, free=[_u, _v])
-def cauchy_schwarz(bounded: Theorem, sign: Theorem) -> Theorem:
+@_lemma(spectrum(_P, 0, _b), free=[_u, _v])
+def cauchy_schwarz(bounded: Theorem) -> Theorem:
     """dot(u, P v)^2 <= dot(u, P u) dot(v, P v), for a P that is not negative."""
     p, q, r = dot(_u, _P @ _u), dot(_u, _P @ _v), dot(_v, _P @ _v)
-    positive = by_certificate(0 <= p, [form(bounded, _u)[0], sign])
-    points = _u, _v, _u + _v, _u - _v, r * _u - q * _v, q * _u - p * _v
-    return _show(q**2 <= p * r, bounded, *(rules.pathwise(positive, _u, x) for x in points))
+
+    def positive(*points: Term) -> Iterator[Theorem]:
+        return (form(bounded, x)[0] for x in points)
+
+    # At r u - q v and q u - p v, the form is r and p times the determinant. Both may be 0.
+    scaled = _show(
+        0 <= (p + r) * (p * r - q**2), bounded, *positive(r * _u - q * _v, q * _u - p * _v)
+    )
+    flat = _show(abs(2 * q) <= p + r, bounded, *positive(_u + _v, _u - _v))
+    x, y, z = map(variable, "xyz")
+    signs = [0 <= x, 0 <= z, 0 <= (x + z) * (x * z - y**2), abs(2 * y) <= x + z]
+    law = by_certificate(implies(*signs, y**2 <= x * z), [])
+    return rules.modus_ponens(
+        rules.substitute(law, x, p, y, q, z, r), *positive(_u, _v), scaled, flat
+    )
 
 
 @_lemma(spectrum(_P, _a, _b))

@@ -11,15 +11,15 @@ from collections.abc import Iterator, Sequence
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.normal import normal, same
-from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, known
+from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, known, norm
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.branches import induction
 from sgaproof.proof.context import Context, Result, Using
 from sgaproof.proof.engine import expectations, side_conditions
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.logic import at, conjuncts, reverse, rewrite
+from sgaproof.proof.engine.logic import at, conjuncts, occurrences, reverse, rewrite
 from sgaproof.proof.errors import ProofError, trying
 
 
@@ -71,15 +71,28 @@ def _averaged_equation(S: Context, step: Theorem, facts: Sequence[Theorem]) -> T
         with trying("show that {} has a mean, as a bound on it would", value):
             exists, _ = _averaged(S, by_certificate(inner <= right, [step]), facts)
     if not exists:
-        present, following = finite(at(value, S.index, S.index - 1)), finite(value)
-        if not S._scope.attempt(present, facts):
-            law = induction(S, present, S[0], facts, lambda T: T._scope.show(following, facts))
-            S._scope.keep(law)
-        exists = S._scope.reuse(S._scope.show(present, facts), {S.index: S.index + 1})
+        present = at(value, S.index, S.index - 1)
+        try:
+            _keep_finite(S, present, facts)
+        except ProofError:  # one weighted norm of a state depends on others of the state before
+            states = (at(x.statement.args[0], S.index, S.index - 1) for x in S._scope.unfoldings)
+            for x in (x for x in states if x.sort == VECTOR and occurrences(x, present)):
+                with trying("show by induction that {} has a second moment", x):
+                    _keep_finite(S, norm(x) ** 2, facts)
+            if not S._scope.attempt(finite(present), facts):
+                raise
+        exists = S._scope.reuse(S._scope.show(finite(present), facts), {S.index: S.index + 1})
     *_, tower = conjuncts(S._scope.detach(axioms.tower(value, TRIVIAL, field), [exists]))
     sides = expectations.monotone(S._scope, step, TRIVIAL)
     linear = _by_linearity(S, right, list(summands(S, right, value)))
     return rewrite(reverse(tower), [sides, linear])
+
+
+def _keep_finite(S: Context, term: Term, facts: Sequence[Theorem]) -> None:
+    """Remember that a term has a finite mean at every index, if it takes an induction."""
+    if not S._scope.attempt(claim := finite(term), facts):
+        following = at(claim, S.index, S.index + 1)
+        S._scope.keep(induction(S, claim, S[0], facts, lambda T: T._scope.show(following, facts)))
 
 
 def _averaged(
