@@ -63,7 +63,7 @@ class Setting(Context):
         return list(curvature.moments(self._within(scope), call, field))
 
     def _by_algebra(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
-        from sgaproof.theories.operators.algebra import by_algebra
+        from sgaproof.theories.operators.algebra.prover import by_algebra
 
         return by_algebra(scope, goal, using, effort)
 

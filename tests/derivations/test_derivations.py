@@ -32,6 +32,7 @@ LIMITS = {
         "E(norm(e(i))**2)",
         "mu*sigma_s**2/(B*(2*nu - mu*(delta**2 + beta**2/B)))",
     ),
+    "weighted_energy": ("E(‖x(k) - x_star‖²_{P^-1})", "gamma*b*Tr(R)/(a*mu)"),
     "leaky_lms": ("E(norm(w_o - w(i))**2)", "norm(b)**2 + mu*sigma_s**2/nu"),
 }
 
@@ -48,6 +49,7 @@ WRONG = [
     ("td0", "S.same_law(phi, psi)", "lambda *_, label: []", "drift"),
     ("leaky_lms", "== 8*c*norm(b)**2 + 4*", "== 4*", "noise"),
     ("leaky_lms", "independent(v(i), u(i), past), ", "", "unbiased"),
+    ("weighted_energy", "Tr(P R))", "2*Tr(P R))", "energy"),
     ("extragradient", "1/(3*L)", "1/L", "extragradient-step"),
     ("extragradient", ", after=g", "", "second-sample"),
     ("extragradient", "3*gamma**2*sigma**2", "gamma**2*sigma**2", "one-step"),

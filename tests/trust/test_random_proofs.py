@@ -30,6 +30,10 @@ def test_no_model_refutes_an_axiom_or_a_cited_theorem(name):
         proof.grow(1, [name])
 
 
+def test_the_models_can_judge_the_axiom_of_the_trace():
+    assert Instances(0).grow(6, ["trace_means"]).confirmed["trace_means"] > 0
+
+
 def careless(name, conclude):
     """A rule that gives what `conclude` says, under the hypotheses that it says."""
 

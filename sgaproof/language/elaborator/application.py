@@ -12,7 +12,7 @@ from sgaproof.kernel.terms import Term, as_term, make
 from sgaproof.language.elaborator import ambiguity, binders, nodes, rules
 from sgaproof.language.elaborator.nodes import Elaborator, sort_of, term_of, unbraced
 from sgaproof.language.names import FUNCTION_LETTERS, FUNCTIONS, UNKNOWN_FUNCTIONS, name_to_latex
-from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
+from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted, token_at
 
 _BRACKETS = ("(", "[", "\\{")
 
@@ -104,8 +104,20 @@ class Juxtaposition:
             touching = value.end >= self.waiting[0].start
             if not (isinstance(sort_of(value), tuple) or (sort_of(value) == OPERATOR and touching)):
                 break
+            if sort_of(value) == OPERATOR and self.raises_its_bracket(value):
+                break
             value = self.call(value)
         return value
+
+    def raises_its_bracket(self, matrix: Token) -> bool:
+        """In `A(B + C)^-1` the power is the bracket's. In `A(x)^T` it can only be that of A x."""
+        group, caret = self.waiting[0], token_at(list(self.waiting)[:2], 1)
+        if caret.kind != "POWER" or sort_of(self.ctx.elaborate(group)) == VECTOR:
+            return False
+        if caret.value == "**":  # Python closes a call first
+            A, B = quoted(self.text, matrix), quoted(self.text, group)
+            raise ambiguous(caret, f"`{A}*{B}**...`", f"`({A}*{B})**...`")
+        return True
 
     def call(self, function: Token) -> Token:
         opening, inside, closing = self.take().parts

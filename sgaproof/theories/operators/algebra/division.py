@@ -20,7 +20,7 @@ from sgaproof.proof.engine.certificates import certified, combine
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.search.algebra.ring import Ring
-from sgaproof.theories.operators.words import has_operator, length, products
+from sgaproof.theories.operators.algebra.words import has_operator, length, products
 
 Uses: TypeAlias = list[tuple[Theorem | Term | None, Theorem]]
 Finish: TypeAlias = Callable[[Term], Theorem | None]

@@ -25,7 +25,7 @@ from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
-from sgaproof.theories.operators.equations import Equal, Replacement
+from sgaproof.theories.operators.algebra.equations import Equal, Replacement
 
 Word: TypeAlias = tuple[Term, ...]
 Size: TypeAlias = Callable[[Term], tuple[Any, ...]]

@@ -23,12 +23,12 @@ from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import note, trying
 from sgaproof.search import budget
-from sgaproof.theories.operators import laws
-from sgaproof.theories.operators.claims import Claim, on_operators
-from sgaproof.theories.operators.equations import Equal
-from sgaproof.theories.operators.in_play import Operators
-from sgaproof.theories.operators.inequalities import Inequalities
-from sgaproof.theories.operators.words import has_operator
+from sgaproof.theories.operators.algebra import laws
+from sgaproof.theories.operators.algebra.claims import Claim, on_operators
+from sgaproof.theories.operators.algebra.equations import Equal
+from sgaproof.theories.operators.algebra.in_play import Operators
+from sgaproof.theories.operators.algebra.inequalities import Inequalities
+from sgaproof.theories.operators.algebra.words import has_operator
 
 MAX_REMAINDERS = 2  # for each group of inequalities
 SLOW_SEARCH = budget.work_for(1.5)  # so that a step has time left for what else it may try

@@ -11,9 +11,9 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.engine.searching import leaving_whole
-from sgaproof.theories.operators.division import Finish, by_division
-from sgaproof.theories.operators.equations import Equal
-from sgaproof.theories.operators.words import Words, coefficients, products
+from sgaproof.theories.operators.algebra.division import Finish, by_division
+from sgaproof.theories.operators.algebra.equations import Equal
+from sgaproof.theories.operators.algebra.words import Words, coefficients, products
 
 
 def on_operators(formula: Term) -> bool:

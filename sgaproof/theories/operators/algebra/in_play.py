@@ -15,9 +15,15 @@ from sgaproof.proof.engine.means import means_in
 from sgaproof.proof.engine.relevance import linked, objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, trying
-from sgaproof.theories.operators import laws
-from sgaproof.theories.operators.equations import Equal
-from sgaproof.theories.operators.words import Words, coefficients, has_operator, letters, products
+from sgaproof.theories.operators.algebra import laws
+from sgaproof.theories.operators.algebra.equations import Equal
+from sgaproof.theories.operators.algebra.words import (
+    Words,
+    coefficients,
+    has_operator,
+    letters,
+    products,
+)
 
 
 class Operators:

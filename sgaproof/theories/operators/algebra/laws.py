@@ -32,8 +32,8 @@ from sgaproof.proof.context import Context
 from sgaproof.proof.engine.certificates import by_certificate, not_certified
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.theories.operators.claims import Claim, on_operators
-from sgaproof.theories.operators.words import Words
+from sgaproof.theories.operators.algebra.claims import Claim, on_operators
+from sgaproof.theories.operators.algebra.words import Words
 
 DIMENSION = trace(IDENTITY)
 _P, _Q = (variable(name, OPERATOR) for name in "PQ")

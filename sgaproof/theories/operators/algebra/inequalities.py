@@ -17,10 +17,16 @@ from sgaproof.kernel.syntax import IDENTITY, dot, norm, trace, transpose
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.scope import Facts
-from sgaproof.theories.operators import laws
-from sgaproof.theories.operators.equations import Equal
-from sgaproof.theories.operators.in_play import Operators
-from sgaproof.theories.operators.words import has_operator, length, letters, products, spelled
+from sgaproof.theories.operators.algebra import laws
+from sgaproof.theories.operators.algebra.equations import Equal
+from sgaproof.theories.operators.algebra.in_play import Operators
+from sgaproof.theories.operators.algebra.words import (
+    has_operator,
+    length,
+    letters,
+    products,
+    spelled,
+)
 
 # The quantities that an inequality speaks of, and how to prove it.
 Offer: TypeAlias = tuple[list[Term], Callable[[], Facts]]

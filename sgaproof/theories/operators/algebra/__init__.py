@@ -1,0 +1,1 @@
+"""The algebra of operators, for the steps that a certificate alone does not reach."""
