@@ -61,7 +61,8 @@ def terms_in(assumption: Assumption) -> list[Term]:
 
 def is_quality(assumption: Assumption, x: Term | None, words: Vocabulary) -> bool:
     """Whether its sentence reads "x is ...", and so may follow "Let x be"."""
-    empty, head, verb, *_ = [*assumption.words, "", "", ""]
+    pieces: list[object] = [*assumption.words, "", "", ""]
+    empty, head, verb = pieces[:3]
     is_head = x is not None and empty == "" and head in (x, words.member(x))
     is_steady = x is not None and (is_sequence(x) or not _varies(assumption, words))
     return is_head and is_steady and isinstance(verb, str) and verb.startswith(" is ")

@@ -1,6 +1,7 @@
 """A formula cut into the facts that a sentence can state, and those that go without saying."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -35,7 +36,8 @@ class Fact(NamedTuple):
         return {x for term in self.terms for x in term.variables}.difference(self.bound)
 
 
-class Splitter(NamedTuple):
+@dataclass
+class Splitter:
     """Names the bound variables: the first integer as the `index`, and none as what is `taken`."""
 
     index: Term

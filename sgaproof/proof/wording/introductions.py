@@ -81,7 +81,7 @@ class Introductions:
         self.known.update(map(self.key, names))
         width, parts = self.words.width, list[str]()
         forms = [(self._meaning(x, True), self._meaning(x, False)) for x in names]
-        for is_long, run in groupby(forms, lambda form: _is_long(*form, width)):
+        for is_long, run in groupby(forms, lambda form: _is_long(form[0], form[1], width)):
             in_line, apart = map(list, zip(*run, strict=True))
             parts += formulas.set_out(width, in_line, apart, is_long)
         return series(parts)

@@ -185,7 +185,8 @@ def _stating(constant: Result) -> Result:
     later = [r for r in steps[steps.index(constant) :] if r._status_of_proof == r._kind == "proved"]
     named = [r for r in later if value in r._abbreviations]
     candidates = [constant, *sorted(named, key=lambda r: not r.label)]
-    return next((r for r in candidates if value in subterms(r.proof.statement)), constant)
+    stating = (r for r in candidates if any(t is value for t in subterms(r.proof.statement)))
+    return next((r for r in stating if not r.doubt), constant)
 
 
 def theorem(result: Result, title: str | None = None) -> str:

@@ -86,7 +86,7 @@ def goes_without_saying(result, hypothesis):
             len(a.formulas) > 1 and vars(type(a)).get("_stated_by") != "formulas" for a in classes
         )
         or body.op in ("finite", "differentiable")
-        or str(hypothesis).endswith(("x(k - 1) is known given past(k)", "mu(i) > 0"))
+        or str(hypothesis).endswith(("x(k - 1) is known given past(k)", "mu(k) > 0"))
     )
 
 
