@@ -1,6 +1,6 @@
 """Time the engine beside plain loops that do the same work.
 
-    python benchmarks/simulation.py [lms] [models] [peers] [memory] [startup]
+    python benchmarks/simulation.py [lms] [models] [excess] [peers] [memory] [startup]
 
 Every regressor entry is drawn, every run is updated in double precision, and both moments are kept
 at each step. Times are the best of three: CPU time for one worker, wall time for two.
@@ -9,6 +9,7 @@ at each step. Times are the best of three: CPU time for one worker, wall time fo
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numba
 import numpy as np
@@ -189,6 +190,18 @@ def model_cell(model, loop, arguments, mu, runs, steps):
     return f"{ours * 1e3:10.2f} {theirs / ours:5.1f}x"
 
 
+def excess():
+    print("logistic regression at M = 10: seconds for the runs, and with their excess risk")
+    rng = np.random.default_rng(0)
+    for rows in 30, 1_000, 20_000, 200_000:
+        u = rng.standard_normal((rows, 10))
+        labels = u.sum(axis=1) + rng.standard_normal(rows) > 0
+        for in_order in False, True:
+            job = partial(sga.simulate, sga.Logistic(u, labels, 0.1, in_order=in_order), 0.01)
+            times = best(job), best(lambda job=job: job().excess)
+            print(f"  {job.args[0].name:66}", *(f"{seconds:6.2f}" for seconds in times))
+
+
 def peers():
     print("real LMS at M = 10, ns/update")
     rng, model = np.random.default_rng(0), sga.LMS(1, np.ones(10), 0.01)
@@ -226,6 +239,6 @@ def startup():
 
 
 if __name__ == "__main__":
-    for part in lms, models, peers, memory, startup:
+    for part in lms, models, excess, peers, memory, startup:
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 import pytest
@@ -98,6 +99,20 @@ def test_on_data_the_output_says_how_rows_are_taken(run):
     assert {line["rows"] for line in drawn.lines} == {"drawn independently"}
     assert {line["rows"] for line in ordered.lines} == {"in file order"} and ordered.status == 3
     assert drawn.lines[0]["in_order"] == ordered.lines[0]["in_order"]
+
+
+@pytest.mark.parametrize("model", ["lms", "complex-lms", "logistic"])
+def test_a_delay_line_in_order_gives_both_curves(run, model):
+    command = ["confirm", model, *write_data(), "--taps", "2", "--in-order", "--mu", "0.1"]
+    assert "name it with --features" in run(*command).err
+    line = run(*command, "--features", "a", "--json", "--csv", "run.csv").lines[0]
+    *_, last = csv.DictReader(Path("run.csv").read_text().splitlines())
+    assert last["step"] == "4" and line["in_order"]["excess"] == line["end"]["excess"] > 0
+    assert {name: float(last[name]) for name in line["end"]} == line["end"]
+    screen = run(*command, "--features", "a").out
+    name = "excess risk" if model == "logistic" else "EMSE"
+    assert f"{name} {line['end']['excess']:.4g} (" in screen and "y from a, with 2 taps" in screen
+    assert screen.count("not applicable") == 1
 
 
 def test_a_default_run_that_is_too_short_says_so(run):

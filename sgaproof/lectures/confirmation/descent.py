@@ -32,11 +32,45 @@ class Descent(Model):
 
         return GradientLecture(self, schedule, steps)
 
+    @cached_property
+    def _traces(self) -> dict[str, float]:
+        """Those of the first-order terms, by their text; none unless the matrices are stated."""
+        if not self.constants.keys() >= {*MATRICES}:
+            return {}
+        found = {
+            f"trace({x})": np.trace(self.constants[x])
+            for x in ("R_s", "R_u")
+            if x in self.constants
+        }
+        return found | {"trace(inverse(H_o) @ R_s)": self._noise_over_curvature()}
+
+    def _noise_over_curvature(self) -> float:
+        return float(np.trace(np.linalg.solve(*(self.constants[x] for x in MATRICES))))
+
 
 class OnQuadratic(Descent):
     """The state is the error in the Hessian's eigenbasis, and `kernel_constants` its spectrum."""
 
-    cost_kernel = QUADRATIC
+    cost_kernel, scratch = QUADRATIC, 1
+    _vectors: Array  # the eigenvectors
+    _covariance: Array  # R_s in that basis, or its diagonal; any real parts come first
+
+    def _at_the_target(self, slope: float, correlated: bool) -> dict[str, Any]:
+        """For a complex model these are h times those of the recursion's real form, as nu is."""
+        turn = self._vectors
+        if self.h == 2:
+            turn = np.block([[turn.real, -turn.imag], [turn.imag, turn.real]])
+        H_o, R_s = (turned_back(matrix, turn) for matrix in (self._curvatures, self._covariance))
+        return at_the_target(H_o, R_s, 0, self.h * slope, correlated)
+
+    @property
+    def _curvatures(self) -> Array:
+        return np.tile(self.kernel_constants[:: self.h], self.h)
+
+    def _noise_over_curvature(self) -> float:
+        """In the eigenbasis, where a tiny eigenvalue keeps its digits."""
+        powers = self._covariance if self._covariance.ndim == 1 else self._covariance.diagonal()
+        return float((powers / self._curvatures).sum())
 
     def _excess(self) -> Model:
         return QuadraticExcess(self)
@@ -121,6 +155,9 @@ class Quadratic(OnQuadratic):
         self.laws = law, Signs(1, self.beta)
         with np.errstate(all="ignore"):
             self._variances, self._fourth, self._peak = laws.noise_moments(law)
+            self._covariance = self._variances
+            if isinstance(law, Finite):
+                self._covariance = (law.values.T * law.probabilities) @ law.values
         self.kernel_constants, self._vectors = self.eigenvalues, vectors
         self.name = f"quadratic cost, M = {size}"
 
@@ -129,11 +166,7 @@ class Quadratic(OnQuadratic):
         """The numbers and the matrices in the hypotheses. The noise meets (3.32) with equality."""
         beta, curvatures, power = self.beta, self.eigenvalues, self._variances.sum()
         fourth = split(4, beta**4, self._fourth) if beta and power else (beta**4, self._fourth)
-        law, covariance = self.laws[0], self._variances
-        if isinstance(law, Finite):
-            covariance = (law.values.T * law.probabilities) @ law.values
-        H_o, R_s = (turned_back(matrix, self._vectors) for matrix in (curvatures, covariance))
-        local = at_the_target(H_o, R_s, 0, beta**2, correlated=False)
+        local = self._at_the_target(beta**2, correlated=False)
         return named(1, curvatures.min(), curvatures.max(), (beta**2, power), fourth) | local
 
     def _directions(self) -> list[Array]:

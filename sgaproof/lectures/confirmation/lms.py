@@ -7,14 +7,7 @@ from typing import Any
 import numpy as np
 
 from sgaproof import Finite, InputError
-from sgaproof.lectures.confirmation.constants import (
-    at_the_target,
-    named,
-    noise_bound,
-    split,
-    turned_back,
-    value,
-)
+from sgaproof.lectures.confirmation.constants import named, noise_bound, split, value
 from sgaproof.lectures.confirmation.descent import OnQuadratic, extreme_directions
 from sgaproof.numeric import Array, OnRows, delay_line, exact, inputs, laws, pieces
 
@@ -65,13 +58,8 @@ class _Filter(OnQuadratic):
         """
         label, trace = ("3.22", "trace") if self.h == 1 else ("3.128", "trace_R_u")
         second = noise_bound(label, trace, drive[0], c=spread[0], sigma_v=1)
-        h, turn = self.h, self._vectors
-        if h == 2:
-            turn = np.block([[turn.real, -turn.imag], [turn.imag, turn.real]])
-        # For a complex model these are h times those of its real form, as nu and delta are.
-        H_o = turned_back(2 * np.tile(self.eigenvalues, h), turn)
-        R_s = turned_back(4 / h * covariance, turn)
-        local = at_the_target(H_o, R_s, 0, h * second[0], correlated=bool(self.rows))
+        self._covariance = 4 / self.h * covariance
+        local = self._at_the_target(second[0], correlated=bool(self.rows))
         if self.rows:  # on data, v need not be independent of u
             second = split(2, *second)
         if self.h == 1:  # (3.62) holds on every path, so it needs no independence
@@ -81,7 +69,7 @@ class _Filter(OnQuadratic):
         # The real form of the complex cost is the real cost in twice the dimension.
         nu = value("3.7-nu", lambda_min_u=self.eigenvalues.min())
         delta = value("3.7-delta", lambda_max_u=self.eigenvalues.max())
-        return named(h, nu, delta, second, fourth) | local
+        return named(self.h, nu, delta, second, fourth) | local
 
 
 class LMS(_Filter):
@@ -246,7 +234,7 @@ def _refuse_dependent_columns(triangle: Array, names: Sequence[str]) -> None:
         norms = np.linalg.norm(triangle, axis=0)
         if triangle.any():
             inputs.within_range("the covariance", norms**2)
-    for k in np.flatnonzero(abs(triangle.diagonal()) <= inputs.SINGULAR**0.5 * norms)[:1]:
+    for k in np.flatnonzero(abs(triangle.diagonal()) <= inputs.SINGULAR**0.5 * norms)[:1].tolist():
         shares = abs(np.linalg.solve(triangle[:k, :k], triangle[:k, k])) * norms[:k]
         others = ", ".join(names[j] for j in np.flatnonzero(shares > 1e-6 * norms[k]))
         fault = f"is a combination of {others}" if others else "is all zero"

@@ -117,6 +117,8 @@ class LogisticExcess(Excess):
     """
 
     model: Logistic
+    laws: tuple[Finite]
+    _cumulative: Array  # the rows' probabilities, added up
 
     def _prepared(self, updates: int, runs: int = 1) -> Self:
         other, count, size = copy.copy(self), len(self.laws[0].probabilities), len(self.state)

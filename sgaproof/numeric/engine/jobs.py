@@ -106,8 +106,7 @@ class Job:
         model, (steps, variants) = self.model, self.mu.shape
         size, height = model.state.size, model.state.size + model.scratch
         sums, marks = np.zeros((steps, variants, self.columns)), len(self.marks)
-        measured = model.is_excess or self.columns > 3
-        cost = getattr(costs, model.cost_kernel).address if measured else 0
+        cost = getattr(costs, model.cost_kernel).address if model.is_excess else 0
         held = model._rows_to_hold(np.random.default_rng([self.seed, first])) if model.held else 0
         marked = aligned(len(states), marks, variants)
         constants = np.append(model.centre, model.kernel_constants)

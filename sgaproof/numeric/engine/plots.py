@@ -60,7 +60,7 @@ def plot(rows: Sequence[Row], path: File | None, force: bool) -> Any:
             terms = run.model._results().first_order(row[0].model.is_excess) if constant else []
             _learning_curves(curves, *row, terms)
             if sweep:
-                _steady_state(*levels, row[0], terms, sweep)
+                _steady_state(levels[0], row[0], terms, sweep)
             for panel in curves, *levels:
                 panel.set_ylabel(f"{row[0].model.error_name} (dB)", parse_math=False)
                 panel.grid(alpha=0.25)
@@ -158,13 +158,14 @@ class _Sweep:
             passes = Sampler(1, run.seed).run(one_pass.model, some, self.steps)
             peaks += passes.table[0].max(axis=1).tolist()
             for excess, table in (False, passes.table), (True, passes.beside):
-                self.ends[excess] += [] if table is None else _last_quarter(table[0]).tolist()
+                self.ends[excess] += [] if table is None else _end(table[0]).tolist()
         usual = max(run.model.initial_error, float(np.median(peaks[:10])))
         self.blown = self.mu[~(np.array(peaks) < 1e4 * usual)][:1]
 
 
-def _last_quarter(curves: Array, quarters: int = 1) -> Array:
-    return np.asarray(curves[:, -quarters * max(curves.shape[1] // 4, 1) :].mean(axis=1))
+def _end(curves: Array, share: float = 1 / 4) -> Array:
+    """The mean over the last `share` of each curve."""
+    return np.asarray(curves[:, -max(int(curves.shape[1] * share), 1) :].mean(axis=1))
 
 
 def _steady_state(panel: Any, run: Averages, terms: Sequence[Line], sweep: _Sweep) -> None:
@@ -182,8 +183,8 @@ def _steady_state(panel: Any, run: Averages, terms: Sequence[Line], sweep: _Swee
         dashes, colour = STYLES[line.style]
         style = {"linestyle": dashes, "color": colour, "linewidth": 1.5}
         panel.plot(sweep.mu, _decibels(line.values(sweep.mu)), **style, label=line.label)
-    last, before = _last_quarter(run.table[0]), _last_quarter(run.table[0], 2)
-    settled = (abs(before / last - 1) < 0.05) & (run.steps >= 40)
+    half, last, eighth = (_end(run.table[0], share) for share in (1 / 2, 1 / 4, 1 / 8))
+    settled = ((abs(half / last - 1) < 0.05) | (abs(last / eighth - 1) < 0.025)) & (run.steps >= 40)
     if recursion := model._recursion(2):
         settled &= abs(last / [recursion.limit(mu) for mu in used] - 1) < 0.25
     else:  # a curve is also level if the step is too small to move it
@@ -194,7 +195,7 @@ def _steady_state(panel: Any, run: Averages, terms: Sequence[Line], sweep: _Swee
             points = used[mask], _decibels(last[mask])
             panel.plot(*points, "o", color="tab:blue", markerfacecolor=face, label=label)
     if ends := sweep.ends[model.is_excess]:
-        label = f"end of one pass over {sweep.steps:,} rows in file order"
+        label = f"end of {sweep.steps:,} rows in file order"
         for step in sweep.blown:
             label += f",\nwhich blows up at {step:.2g}"
             panel.axvline(step, color=IN_ORDER, linestyle=":", linewidth=0.6)

@@ -39,7 +39,7 @@ _DIGITS = rf"(?:\d[\d.,]*|[.,]\d+){_EXPONENT}"
 _COMPLEX = re.compile(rf"([-+]?{_DIGITS}) *([-+]) *({_DIGITS})?[ij]|([-+]?{_DIGITS})[ij]")
 _MISSING = re.compile(r"[-.?]+|na|n/a|n\.a\.|nan|null|none|missing|#.+", re.IGNORECASE)
 _ADVICE = "mend it, or list the features without this column"
-Cells = list[list[str]]
+Cells = list[list[str]]  # by column
 Place = Callable[[int, int], str]  # where the cell in a row and a column is, for a message
 
 
@@ -54,7 +54,7 @@ def read_columns(
     delimiter, title_lines = _layout(text, target, delimiter or SEPARATORS)
     body = "\n" * title_lines + text.split("\n", title_lines)[-1]
     reader = _reader(io.StringIO(body), delimiter, strict=True)
-    rows = (row for row in reader if any(map(str.strip, row)))
+    rows = (row for row in reader if "".join(row).strip())
     try:
         if not (header := [name.strip() for name in next(rows, [])]):
             raise InputError(f"{path} is empty")
@@ -62,16 +62,19 @@ def read_columns(
         width = max(k for k, name in enumerate(header, start=1) if name)
         columns = _choose(f"{path}, line {reader.line_num}", header[:width], target, features)
         unnamed = [k for k, name in enumerate(header) if not name and features is None]
-        cells, lines, last_rows = [], [], deque[list[str]](maxlen=5)
+        cells, lines, last_rows = list[str](), [], deque[list[str]](maxlen=5)
         for row in rows:
-            place = f"{path}, line {reader.line_num}"
-            if any(map(str.strip, row[len(header) :])) or len(row) < width:
+            if len(row) != width and (len(row) < width or "".join(row[len(header) :]).strip()):
+                place = f"{path}, line {reader.line_num}"
                 raise InputError(f"{place}: {len(row)} cells, but the header has {width}")
             for k in unnamed:
                 if k < len(row) and row[k].strip():
-                    advice = "name it, or list the features"
+                    place, advice = (
+                        f"{path}, line {reader.line_num}",
+                        "name it, or list the features",
+                    )
                     raise InputError(f"{place}: column {k + 1} has data but no name; {advice}")
-            cells.append([row[k] for k in columns])
+            cells += map(row.__getitem__, columns)
             lines.append(reader.line_num)
             last_rows.append(row)
     except csv.Error as error:
@@ -83,7 +86,8 @@ def read_columns(
     def cell(row: int, column: int) -> str:
         return f"{path}, line {lines[row]}, column {names[column]!r}"
 
-    table = _numbers(cells, decimal, "." if delimiter == "," else None, cell)
+    by_column = [cells[k :: len(columns)] for k in range(len(columns))]
+    table = _numbers(by_column, decimal, "." if delimiter == "," else None, cell)
     if back := _summary_row(table, last_rows):
         raise InputError(f"{path}, line {lines[-back]}: this row sums up the others; remove it")
     return names[:-1], table, lines
@@ -107,14 +111,18 @@ def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Reade
 def _layout(text: str, target: str, separators: str) -> tuple[str, int]:
     """The separator, and the number of lines above the header: the row that names the target."""
     widest = 1  # a title is narrower than the header, so no row of data is passed over
-    for number, line in enumerate(text.split("\n", TITLE_LINES)[:TITLE_LINES]):
+    lines = text.split("\n", TITLE_LINES)[:TITLE_LINES]
+    for number, line in enumerate(lines):
         rows = (next(_reader([line[:100_000]], mark), []) for mark in separators)
         filled = [[cell.strip().casefold() for cell in row if cell.strip()] for row in rows]
         for mark, cells in zip(separators, filled, strict=True):
             if target.strip().casefold() in cells and len(cells) > widest:
                 return mark, number
         widest = max(widest, *map(len, filled))
-    return separators[0], 0
+    alone = (
+        n for n, line in enumerate(lines) if line.strip(' "\r').casefold() == target.casefold()
+    )
+    return separators[0], next(alone, 0)
 
 
 def _choose(place: str, header: list[str], target: str, features: Names | None) -> list[int]:
@@ -150,13 +158,14 @@ def _hint(header: list[str], name: str) -> str:
 def _numbers(cells: Cells, decimal: str | None, usual: str | None, place: Place) -> Array:
     """The decimal mark is the one given; else the one that these cells show; else the `usual`."""
     # A cell shows the decimal mark if it reads under one alone, as 0.25 and 1,234.5 do.
-    first = next(_telling(cell.strip() for row in cells[:100] for cell in row), None)
+    first = next(_telling(cell.strip() for column in cells for cell in column[:100]), None)
     if (table := _plain(cells, decimal or (first[0] if first else usual))) is not None:
         return table
-    if any(_complex_parts(cell) for row in cells for cell in row):
-        parts = [[x for cell in row for x in _complex_parts(cell) or (cell, "0")] for row in cells]
+    if any(_complex_parts(cell) for column in cells for cell in column):
+        pairs = ([_complex_parts(cell) or (cell, "0") for cell in column] for column in cells)
+        parts = [[*part] for column in pairs for part in zip(*column, strict=True)]
         return _numbers(parts, decimal, usual, lambda row, k: place(row, k // 2)).view(complex)
-    columns = [_bare(column, k, place) for k, column in enumerate(zip(*cells, strict=True))]
+    columns = [_bare(column, k, place) for k, column in enumerate(cells)]
     telling = next(_telling(text for column in columns for text in column), None)
     mark = decimal or (telling[0] if telling else usual)
     for k, column in enumerate(columns):
@@ -183,12 +192,13 @@ def _plain(cells: Cells, mark: str | None) -> Array | None:
     strays = {"_", *MARKS} - {mark}
     if not any(stray in text for text in map("".join, cells) for stray in strays):
         with suppress(ValueError):
-            table = np.array([[float(cell.replace(",", ".")) for cell in row] for row in cells])
+            pointed = ((x.replace(",", ".") for x in c) if mark == "," else c for c in cells)
+            table = np.column_stack([np.fromiter(map(float, c), float) for c in pointed])
             return table if np.isfinite(table).all() else None
     return None
 
 
-def _bare(column: tuple[str, ...], k: int, place: Place) -> list[str]:
+def _bare(column: list[str], k: int, place: Place) -> list[str]:
     """The cells in plain signs and spaces, without a currency sign that they all share."""
     texts = [cell.translate(_SPELLINGS).strip() for cell in column]
     signs = [c for c in dict.fromkeys("".join(texts)) if unicodedata.category(c) == "Sc"]

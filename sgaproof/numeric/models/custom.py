@@ -141,7 +141,9 @@ class Update(Model):
             self._first_error = inputs.nonnegative("error(start)", self.initial_error)
 
     def _squared_error(self, state: Array) -> float:
-        return self.error(state) - self._least if self.error else super()._squared_error(state)
+        if self.is_excess and self.error:
+            return float(np.asarray(self.error(state)).item().real) - self._least
+        return self.error(state) if self.error else super()._squared_error(state)
 
     def _excess(self) -> Model | None:
         if self.cost is None:
@@ -157,12 +159,15 @@ class Update(Model):
 
     def _refuse_negative(self, squared: Array) -> None:
         """A difference such as f(w) - f(w_o) may cancel to a little below zero."""
-        if (squared < -1e-6 * self._first_error - 1e-12 * abs(self._least)).any():
-            least = np.nanmin(squared)
-            if self.is_excess:
-                below = f"the cost falls {-least:g} below its value at the target"
-                raise InputError(f"{below}, so that is not its minimiser")
+        if not (squared < -1e-6 * self._first_error).any():
+            return
+        least = np.nanmin(squared)
+        if not self.is_excess:
             raise InputError(f"error(state) must not be negative, but was {least:g}")
+        # A run may start at the target, and then its first error gives no scale.
+        if least < -1e-12 * max(abs(self._least), np.linalg.norm(self.centre) ** 2):
+            below = f"the cost falls {-least:g} below its value at the target"
+            raise InputError(f"{below}, so that is not its minimiser")
 
     def _prepared(self, updates: int, runs: int = 1) -> Self:
         """Compile afresh, so that nothing the functions read is stale, and check the result."""
@@ -263,7 +268,7 @@ class Update(Model):
                 state -= size * np.asarray(self.function(state, x))
             else:
                 state[:] = self.function(state, x, size)
-            squared[step : step + 1] = self._squared_error(state)
+            squared[step] = self._squared_error(state)
 
     def _step(self, states: Array, draws: Array, mu: float) -> tuple[Array, Array]:
         moved = np.array(states[None], dtype=self.state.dtype, order="C")

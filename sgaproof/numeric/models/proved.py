@@ -16,7 +16,7 @@ from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced, index_of, is_table
 from sgaproof.kernel import normal
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import if_else, implies, maximum
+from sgaproof.kernel.syntax import if_else, implies, maximum, norm
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.inputs import Array
@@ -99,6 +99,24 @@ def _terms(value: Value) -> list[Term]:
     return [symbolic(x) for x in arrays.entries(value)]
 
 
+def _iterate(instance: Instance) -> Term:
+    """The first process at which the updates call a function, as at x but not at its velocity."""
+    if not (recursions := instance.model.recursions):
+        raise InputError("the setting has no update to run")
+    calls = (t for t in subterms(*(r.body for r in recursions.values())) if t.op == "call")
+    points = [x for call in calls for x in call.args[1:] if x.sort == VECTOR]
+    called = (x for x in recursions if any(x in point.variables for point in points))
+    vectors = (x for x in called if x(instance.setting.now).sort == VECTOR)
+    return next(vectors, next(iter(recursions)))(instance.setting.now)
+
+
+def squared_error(instance: Instance) -> Term:
+    """The squared distance of the iterate from a minimiser, or else from zero."""
+    x = _iterate(instance)
+    best = [a.solution for a in instance.setting._assumptions if a.solution is not None]
+    return norm(x - best[0] if best and x.sort == VECTOR else x) ** 2
+
+
 class Proved(Update):
     """The state holds each process, then the index of the last step and its step-size.
 
@@ -144,7 +162,7 @@ class Proved(Update):
         self._scale = max(squared(self.state), float(max(1, *numbers, *np.abs(start))) ** 2)
         self.step_name = step.name if step is not None and step.op == "var" else "step"
         self.name = f"E[{instance._text(watched)}]"
-        is_msd = normal.same(watched, instance._squared_error())
+        is_msd = normal.same(watched, squared_error(instance))
         self.error_name = Update.error_name if is_msd else self.name
 
     def _excess(self) -> Update | None:
@@ -152,21 +170,17 @@ class Proved(Update):
 
     @cached_property
     def _of_the_cost(self) -> "Proved | None":
-        """The iterate is the first process at which the updates call a function."""
-        S, recursions = self.instance.setting, self.instance.model.recursions
-        iterates = [x for x in recursions if x(S.now).sort == VECTOR]
-        calls = [t for t in subterms(*(r.body for r in recursions.values())) if t.op == "call"]
-        points = {x for call in calls for arg in call.args[1:] for x in arg.variables}
-        iterates = [x for x in iterates if x in points or len(iterates) == 1]
+        """The same update, which watches the first cost that has a minimiser."""
+        S, x = self.instance.setting, _iterate(self.instance)
         least = ((f, a._least_point(f)) for a in S._assumptions if (f := a.subject) is not None)
         costs = [(f, best) for f, best in least if best is not None and not f.random]
-        if not (costs and iterates):
+        if not costs or x.sort != VECTOR:
             return None
-        (f, best), x = costs[0], iterates[0](S.now)
+        f, best = costs[0]
         try:
-            other = Proved(self.instance, f(x) - f(best), self.steered)
+            other = Proved(self.instance, excess := f(x) - f(best), self.steered)
         except InputError as error:
-            self.no_cost = str(error)
+            self.no_cost = f"a run cannot follow {self.instance._text(excess)} ({error})"
             return None
         other.error_name, other.is_excess = f"excess risk, {other.name}", True
         return other

@@ -28,7 +28,8 @@ class Comparison:
     """The verdict on one bound.
 
     `slack` is `bound / observed` at the `place` where that is least, or where it is violated. It is
-    1 for a bound that is attained, and None if there is no verdict.
+    1 for a bound that is attained, and None if there is no verdict. For a claim from both sides,
+    `observed` is the distance of the steady `level` from the number that it should lie `around`.
     """
 
     label: str
@@ -45,11 +46,14 @@ class Comparison:
     scope: str = ""  # the steps that it rests on, unless they are all of the run, on one basis
     rows: str = ""  # on a model from data, how its rows are taken
     model: str = ""  # its name
+    level: float | None = None
+    around: float | None = None
 
     @property
     def grounds(self) -> str:
         """What the verdict rests on, such as "sampled, step 40; exact to step 12"."""
-        return f"{self.basis}, {self.place}" + (self.scope and f"; {self.scope}")
+        beside = "" if self.level is None else f": {self.level:.4g} against {self.around:.4g}"
+        return f"{self.basis}, {self.place}{beside}" + (self.scope and f"; {self.scope}")
 
     def to_dict(self) -> dict[str, Any]:
         return for_json(asdict(self))
@@ -108,8 +112,9 @@ class Bound:
 
     `values` is the bound after 1, 2, ... updates, or one number for all; an infinite entry claims
     nothing. `order` is 2 or 4. `limit` bounds the steady state, or under steps `tau/(i+1)` the
-    limit of i times the moment. `model` and `mu` replace those of the call. A derived result also
-    sets `observed`, `place`, `outside`, `settling` and `review`.
+    limit of i times the moment; with `around`, it bounds the distance of that from this number.
+    With `excess`, the claim is on the excess risk. `model` and `mu` replace those of the call. A
+    derived result also sets `observed`, `place`, `outside`, `settling` and `review`.
 
     >>> sga.compare(sga.Quadratic(H=1, w_o=1), 0.1, [sga.Bound("floor", limit=0.1)], runs=10)
     floor: confirmed, slack 1.9 (exact, steady state)
@@ -126,3 +131,5 @@ class Bound:
     outside: str = ""  # why the bound does not apply, such as a hypothesis that fails
     settling: Settling | None = None  # how fast the moment approaches `limit`, if that is known
     review: Callable[[Comparison], Comparison] | None = None  # has the last word on the verdict
+    around: float | None = None
+    excess: bool = False

@@ -13,7 +13,7 @@ from sgaproof.numeric import inputs
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.ensemble import HUGE
 from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.verdicts.bounds import Bound, Comparison, Settling, Status, in_words
+from sgaproof.numeric.verdicts.bounds import SHARE, Bound, Comparison, Settling, Status, in_words
 from sgaproof.numeric.verdicts.estimates import Estimates, upper_limits
 
 ROUNDING = 1e-9  # the relative excess that double precision may show where a bound is attained
@@ -167,10 +167,15 @@ def _span(among: Array) -> str:
 
 
 class LimitCheck:
-    """A bound on the steady state, or under steps tau/(i+1) on the limit of i times the moment."""
+    """A bound on the steady state, or under steps tau/(i+1) on the limit of i times the moment.
+
+    It holds if that lies between `floor` and `limit`.
+    """
 
     def __init__(self, bound: Bound, estimates: Estimates, limit: float) -> None:
-        self.bound, self.estimates, self.limit = bound, estimates, limit
+        self.bound, self.estimates, self.allowance = bound, estimates, limit
+        self.floor = -math.inf if bound.around is None else bound.around - limit
+        self.limit = limit = limit + (bound.around or 0)
         self.harmonic = isinstance(estimates.mu, schedules.Harmonic)
         self.place = "i times the moment, in the limit" if self.harmonic else "steady state"
         self.exact = self._exact_limit()
@@ -206,10 +211,9 @@ class LimitCheck:
         estimates, bound = self.estimates, self.bound
         if self.exact is not None:
             rounding = estimates.rounding(np.array(self.limit), bound.order, estimates.steps)
-            broken = self.exact > self.limit + ROUNDING * abs(self.limit) + rounding
-            numbers = float(_ratio(self.limit, self.exact)), self.limit, self.exact
+            broken = self._is_outside(self.exact, ROUNDING * abs(self.limit) + float(rounding))
             status: Status = "violated" if broken else "confirmed"
-            return Comparison(bound.label, status, *numbers, "exact", bound.place or self.place)
+            return self._at(self.exact, status, "exact", bound.place or self.place)
         if self.limit < 0:
             return Comparison(bound.label, "violated", reason="a moment cannot be negative")
         if failure := estimates.failure:
@@ -219,10 +223,25 @@ class LimitCheck:
         if self.last_step and bound.settling:
             return self._once_settled(self.last_step, bound.settling, risk)
         moment, error = self._sampled_at(estimates.steps)
-        if moment - CLEARLY * error > self.limit:
-            above = f"the run ends at {moment:.4g}, above the limit {self.limit:.4g}"
-            return _no_verdict(bound, f"{above}, but no finite run can refute a limit")
+        if self._is_outside(moment, CLEARLY * error):
+            return self._unrefuted(moment)
         return _no_verdict(bound, UNTESTED)
+
+    def _is_outside(self, level: float, margin: float) -> bool:
+        return level > self.limit + margin or level < self.floor - margin
+
+    def _unrefuted(self, level: float) -> Comparison:
+        above = level > self.limit
+        side = f"above the limit {self.limit:.4g}" if above else f"below the limit {self.floor:.4g}"
+        reason = f"the run ends at {level:.4g}, {side}, but no finite run can refute a limit"
+        return _no_verdict(self.bound, reason)
+
+    def _at(self, level: float, status: Status, basis: str | None, place: str) -> Comparison:
+        around = self.bound.around
+        seen = level if around is None else abs(level - around)
+        numbers = float(_ratio(self.allowance, seen)), self.allowance, seen
+        found = Comparison(self.bound.label, status, *numbers, basis, place)
+        return found if around is None else replace(found, level=level, around=around)
 
     def _sampled_at(self, step: int) -> tuple[float, float]:
         means, errors = self.estimates.sampled(self.bound.order)
@@ -244,6 +263,9 @@ class LimitCheck:
             return found
         moment = found.observed * self._scale(steps)
         status: Status = "violated" if found.status == "violated" else "consistent"
-        numbers = float(_ratio(self.limit, moment)), self.limit, moment
+        # The envelope is far above a claim from both sides, and no sample bounds a mean from above.
+        is_doubtful = self._is_outside(moment, CLEARLY * error + 2 * SHARE * moment)
+        if status == "consistent" and bound.around is not None and is_doubtful:
+            return self._unrefuted(moment)
         place = f"{'i times the moment, ' * self.harmonic}settled at step {steps}"
-        return Comparison(bound.label, status, *numbers, found.basis, place)
+        return self._at(moment, status, found.basis, place)

@@ -91,7 +91,14 @@ class Comparisons(list[Comparison]):
         for mu, group in groupby(self, lambda comparison: comparison.mu):
             screen.heading(f"mu = {mu}")
             screen.add("  ", body=f"at the last step: {_levels(run.model, ends[mu])}")
-            for one in group:
+            verdicts = list(group)
+            reasons = {(one.status, one.reason) for one in verdicts}
+            if verdicts[1:] and reasons == {("not_applicable", verdicts[0].reason)}:
+                screen.add(
+                    "  each bound  ", verdict("not_applicable"), "  ", body=verdicts[0].reason
+                )
+                continue
+            for one in verdicts:
                 head = f"  {one.label:{column}}  ", verdict(one.status, 10), "  "
                 if one.reason:
                     screen.add(*head, body=one.reason)
@@ -175,7 +182,8 @@ def _checks(bound: Bound, along: Estimates) -> list[CurveCheck | LimitCheck]:
         mu = along.mu if bound.mu is None else schedules.schedules(bound.mu)[0]
         model = bound.model or along.model
         estimates = Estimates(along.sampler, model, mu, len(values) or along.steps)
-    elif bound.observed is None and len(values) > along.steps:
+    estimates = estimates.of_excess if bound.excess else estimates
+    if bound.observed is None and len(values) > estimates.steps:
         raise InputError(
             f"the bound {bound.label} covers {len(values)} steps, but {along.steps} are run; "
             "its first value is for the moment after one update"
@@ -195,6 +203,12 @@ def _numbers(bound: Bound, steps: int) -> tuple[Array, float]:
         raise InputError(f"{subject} needs real numbers for its values and its limit") from None
     if bound.order not in (2, 4) or values.ndim > 1:
         raise InputError(f"{subject} needs the order 2 or 4, and a flat list of numbers")
+    if bound.excess and bound.order != 2:
+        raise InputError(f"{subject} is on the excess risk, which has no order")
+    if bound.around is not None:
+        inputs.nonnegative(f"`around` of {subject}", bound.around)
+        if bound.limit is None:
+            raise InputError(f"{subject} needs a limit, for the distance from `around`")
     values = values if values.ndim else np.full(steps, values)
     for k in np.flatnonzero(~(values > -math.inf))[:1]:
         raise InputError(f"{subject} is {values[k]} at step {k + 1}")

@@ -110,6 +110,7 @@ class Constants(Valuation):
 
     scale = 1  # the squared error, over the quantity that the results bound
     curves: tuple[str, ...]  # the labels that a plot draws beside the learning curve
+    of_excess: Collection[str] = ()  # the labels that speak of the excess risk
     needs: tuple[str, ...] = ()  # the constants without which no result applies
 
     def __init__(self, model: Model, schedule: schedules.Schedule, steps: int) -> None:
@@ -242,12 +243,26 @@ class Constants(Valuation):
             return [Bound(result.label, outside="it speaks of other step-sizes")]
         decay = 2 * schedule.tau * self.sizes()[1] - 1 if isinstance(schedule, Harmonic) else None
         rates = [self.coefficients(recursion)[0] for recursion in recursions]
-        settling = None
+        settling, excess = None, result.label in self.of_excess
+        if excess and not self.model._excess():
+            return [Bound(result.label, outside=f"there is no excess risk: {self.model.no_cost}")]
+        # The excess risk lies between these multiples of the squared error.
+        low, high = (x / 2 for x in self.sizes()[1:]) if excess else (1, 1)
         with suppress(Undecided):  # its numbers overflow
-            envelope = self.unroll(*recursions)[-1]
-            settling = Settling(rates, self.start, envelope, self._low_level, decay)
-        limit = self.exact(result, self.mu[0])
-        return [Bound(result.label, order=claim.order, limit=limit, settling=settling)]
+            envelope = high * self.unroll(*recursions)[-1]
+            settling = Settling(rates, high * self.start, envelope, low * self._low_level, decay)
+        if claim.around is None:
+            limit, around = self.exact(result, self.mu[0]), None
+        else:
+            limit, around = (self.level(result, x, self.mu[0]) for x in (claim.bound, claim.around))
+        more: dict[str, Any] = {"settling": settling, "around": around, "excess": excess}
+        return [Bound(result.label, order=claim.order, limit=limit, **more)]
+
+    def level(self, result: Result, term: Term, mu: Any) -> Any:
+        """A term of a result on the steady state, at some step-sizes. It checks no hypothesis."""
+        # A real result speaks of the cost of a complex model over h.
+        scale = self.model.h if result.label in self.of_excess else self.scale
+        return scale * approximate(result, self._values(result, 0, mu), term)[()]
 
     @cached_property
     def _low_level(self) -> float:

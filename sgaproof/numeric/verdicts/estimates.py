@@ -9,6 +9,7 @@ import numpy as np
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.engine.ensemble import Averages, Failure, Sampler
 from sgaproof.numeric.engine.model import Model
+from sgaproof.numeric.engine.run import Run
 from sgaproof.numeric.inputs import Array
 
 UNDERFLOW = 1e-300
@@ -76,6 +77,7 @@ class Estimates:
     model: Model
     mu: schedules.Schedule
     steps: int
+    beside: "Estimates | None" = None  # those of the squared error, if these are of the excess risk
     _exact: dict[tuple[int, int], Array] = field(default_factory=dict)
 
     def exact(self, order: int, steps: int) -> Array:
@@ -84,8 +86,14 @@ class Estimates:
         return self._exact[order, steps]
 
     @cached_property
+    def of_excess(self) -> "Estimates":
+        return Estimates(self.sampler, self.model._required_excess(), self.mu, self.steps, self)
+
+    @cached_property
     def sample(self) -> tuple[Averages, int]:
         """The runs, and which of their schedules is this one."""
+        if self.beside and isinstance(run := self.beside.sample[0], Run):
+            return run._required_excess(), self.beside.sample[1]
         return self.sampler.run(self.model, self.mu, self.steps), 0
 
     def sampled(self, order: int) -> tuple[Array, Array]:

@@ -22,7 +22,7 @@ from sgaproof.kernel.terms import Term, as_term, substitute
 from sgaproof.numeric.engine.model import Line
 from sgaproof.numeric.engine.schedules import Harmonic, Schedule
 from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.models.proved import Proved
+from sgaproof.numeric.models.proved import Proved, squared_error
 from sgaproof.numeric.verdicts.bounds import Bound, Comparison
 from sgaproof.numeric.verdicts.valuation import EARLIER, MomentBound, Table, Valuation, read
 from sgaproof.proof.result import Result
@@ -47,7 +47,7 @@ class Example(Proved):
             raise InputError(f"{wanted} is needed, not {instance!r}")
         if (watched := instance.watched) is None:
             claims = list(filter(None, map(_along_a_run, instance._argued)))
-            watched = claims[-1].quantity if claims else instance._squared_error()
+            watched = claims[-1].quantity if claims else squared_error(instance)
         super().__init__(instance, watched, steered)
 
     def _results(self, schedule: Schedule = 1.0, steps: int = 1) -> Valuation:

@@ -33,7 +33,7 @@ class MomentBound(NamedTuple):
 
     A "curve" holds at every index. A "step" is a recursion, whose bound has the mean one index
     before as EARLIER. A "limit" bounds the limit superior of the mean, and a "rate" that of the
-    index times the mean.
+    index times the mean. A limit from both sides bounds the mean's distance from `around`.
     """
 
     result: Result
@@ -42,6 +42,7 @@ class MomentBound(NamedTuple):
     bound: Term
     conditional: bool = False  # whether the mean is given the past, so that it holds at each state
     ahead: int = 0  # 1 if the bound at an index speaks of the quantity at the next one
+    around: Term | None = None
 
     @property
     def order(self) -> int:
@@ -73,12 +74,23 @@ def _read(result: Result, formula: Term) -> MomentBound | None:
             return _read(result, conclusion)
         case "limsup_le", [sequence, bound] if sequence.op == "lambda":
             member = open_binder(sequence, k)
+            if member.op == "abs":
+                return _from_both_sides(result, member.args[0], bound)
             scaled = member.op == "mul" and member.args[0] is k
             mean = member.args[1] if scaled else member
             if _is_moment(mean, k):
                 return MomentBound(result, "rate" if scaled else "limit", mean.args[0], bound)
         case "le" | "lt", [mean, bound] if mean.op == "expect" and k in mean.variables:
             return _inequality(result, mean, bound)
+    return None
+
+
+def _from_both_sides(result: Result, difference: Term, bound: Term) -> MomentBound | None:
+    k = result._setting.index
+    match difference.op, difference.args:
+        case "add", [mean, less] if _is_moment(mean, k) and k not in less.variables:
+            around = less.args[0] if less.op == "neg" else -less
+            return MomentBound(result, "limit", mean.args[0], bound, around=around)
     return None
 
 

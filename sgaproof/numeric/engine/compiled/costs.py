@@ -14,11 +14,8 @@ _ARTANH_SERIES = tuple(2 / k for k in range(31, 0, -2))
 
 @Kernel
 def quadratic_cost(error: Rows, _: Rows, count: int, size: int, constants: Numbers) -> Lanes:
-    """The error lies along the eigenvectors, and the curvatures follow the target."""
-    twice = error[0] * constants[size] * error[0]
-    for k in range(1, size):
-        twice = fma(error[k] * constants[size + k], error[k], twice)
-    return twice * 0.5
+    """The step has found it already, since there it is almost free."""
+    return error[size] * 0.5
 
 
 @inline

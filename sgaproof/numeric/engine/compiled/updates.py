@@ -1,7 +1,8 @@
 """One step of each built-in recursion, and the loop that takes the runs through them.
 
 A step takes the state, its draws, the step-size, the dimension, and the target followed by the
-model's constants. It moves the state in place, and returns the squared error.
+model's constants. It moves the state in place, and returns the squared error. On a quadratic cost
+the constants are the curvatures, and twice the excess risk is left in the row after the state.
 """
 
 import math
@@ -36,32 +37,37 @@ def exp(x: Lanes) -> Lanes:
 
 
 @Kernel
-def lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes:
+def lms(error: Rows, u: Rows, mu: float, size: int, constants: Numbers) -> Lanes:
     """Real LMS, on the error w_o - w. The draws are u, then v."""
     residual = u[size]
     for k in range(size):
         residual = fma(u[k], error[k], residual)
     gain = residual * (-2 * mu)
-    squared = gain * 0.0
+    squared = weighted = gain * 0.0
     for k in range(size):
         error[k] = entry = fma(gain, u[k], error[k])
         squared = fma(entry, entry, squared)
+        weighted = fma(entry * constants[size + k], entry, weighted)
+    error[size] = weighted
     return squared
 
 
 @Kernel
-def complex_lms(error: Rows, u: Rows, mu: float, size: int, _: Numbers) -> Lanes:
+def complex_lms(error: Rows, u: Rows, mu: float, size: int, constants: Numbers) -> Lanes:
     """Complex LMS, on the error. Each real part is followed by its imaginary part."""
     real, imaginary = u[size], u[size + 1]
     for k in range(0, size, 2):
         real = real + fma(u[k], error[k], -u[k + 1] * error[k + 1])
         imaginary = imaginary + fma(u[k], error[k + 1], u[k + 1] * error[k])
     real, imaginary = real * -mu, imaginary * -mu
-    squared = real * 0.0
+    squared = weighted = real * 0.0
     for k in range(0, size, 2):
         error[k] = x = fma(u[k], real, fma(u[k + 1], imaginary, error[k]))
         error[k + 1] = y = fma(u[k], imaginary, fma(-u[k + 1], real, error[k + 1]))
-        squared = squared + fma(x, x, y * y)
+        power = fma(x, x, y * y)
+        squared = squared + power
+        weighted = fma(power, constants[size + k], weighted)
+    error[size] = weighted
     return squared
 
 
@@ -82,11 +88,13 @@ def logistic(w: Rows, x: Rows, mu: float, size: int, constants: Numbers) -> Lane
 @Kernel
 def quadratic(error: Rows, noise: Rows, mu: float, size: int, constants: Numbers) -> Lanes:
     """A quadratic cost, along the Hessian's eigenvectors. The last draw multiplies the error."""
-    squared = noise[size] * 0.0
+    squared = weighted = noise[size] * 0.0
     for k in range(size):
         slope = fma(noise[size] - constants[size + k], error[k], noise[k])
         error[k] = entry = fma(slope, mu, error[k])
         squared = fma(entry, entry, squared)
+        weighted = fma(entry * constants[size + k], entry, weighted)
+    error[size] = weighted
     return squared
 
 
@@ -158,9 +166,9 @@ def advance(
     """Take `runs` runs through all steps, a group at a time; the step-sizes share each draw.
 
     `mu` is indexed by step and variant. `sums` gains the powers 1, 2 and 4 of each squared error,
-    and `marked` receives the squared errors themselves at the steps listed in `marks`. If there is
-    a `cost`, a fourth and a fifth of the `columns` gain its powers 1 and 2; with only three, it
-    stands in place of the squared error.
+    and `marked` receives the squared errors themselves at the steps listed in `marks`. Any `cost`
+    stands in place of the squared error. A fourth and a fifth of the `columns` gain the excess risk
+    of a quadratic cost, and its square.
     """
     for group in range((runs + LANES - 1) // LANES):
         for variant in range(variants):
@@ -172,16 +180,17 @@ def advance(
             for variant in range(variants):
                 k, state = step * variants + variant, after(states, variant * height)
                 squared = lanes.call(update, state, draws, mu[k], size, constants)
-                own, left = columns * k, runs - group * LANES
                 if cost:
-                    excess = lanes.call(cost, state, held, count, size, constants)
-                    if columns == 3:
-                        squared = excess
-                    else:
+                    squared = lanes.call(cost, state, held, count, size, constants)
+                own, left = columns * k, runs - group * LANES
+                if columns > 3:
+                    excess = state[size] * 0.5
+                    if left < LANES:
                         excess = lanes.choose(lane_numbers[0], left, excess, 0.0)
-                        sums[own + 3] += lanes.total(excess)
-                        sums[own + 4] += lanes.total(excess * excess)
-                squared = lanes.choose(lane_numbers[0], left, squared, 0.0)
+                    sums[own + 3] += lanes.total(excess)
+                    sums[own + 4] += lanes.total(excess * excess)
+                if left < LANES:
+                    squared = lanes.choose(lane_numbers[0], left, squared, 0.0)
                 fourth = squared * squared
                 sums[own] += lanes.total(squared)
                 sums[own + 1] += lanes.total(fourth)
