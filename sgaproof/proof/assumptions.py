@@ -17,12 +17,13 @@ from sgaproof.kernel.signature import SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.errors import ProofError, Unfinished, holding, trying
+from sgaproof.proof.state import Record
+from sgaproof.proof.wording.conventions import Convention
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context
     from sgaproof.proof.result import Result
     from sgaproof.proof.suggestions import Points
-    from sgaproof.proof.wording.conventions import Convention
 
 Hypothesis: TypeAlias = "Like | str | Result | Assumption"
 Fact: TypeAlias = "Result | Theorem"
@@ -143,7 +144,7 @@ class Assumption(ABC):
         return None
 
     def _convention(
-        self, result: Result, hypotheses: Sequence[Term], alone: bool
+        self, result: Record, hypotheses: Sequence[Term], alone: bool
     ) -> Convention | None:
         """How it changes a theorem with some `hypotheses`; more so one that stands `alone`."""
         return None

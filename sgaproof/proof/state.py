@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Protocol, Self, TypeVar, cast
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from sgaproof import language
@@ -25,6 +25,7 @@ from sgaproof.proof.engine import prover
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import ancestors, tidy_indices
 from sgaproof.proof.engine.scope import Owner, Scope, copied
+from sgaproof.proof.wording.conventions import Convention
 
 Step = TypeVar("Step", covariant=True)
 # While this is set, published results can be built on in place, as the lectures' sections do.
@@ -62,8 +63,15 @@ class Book(Generic[Step]):
 class Assumed(Protocol):
     """What the lower layers need of an `Assumption`."""
 
-    @property
-    def formulas(self) -> Sequence[Term]: ...
+    subject: Term | None
+    formulas: Sequence[Term]
+    words: Sequence[str | Term]
+    _role: ClassVar[str]
+    _differentiable: ClassVar[bool]
+
+    def _convention(
+        self, result: Record, hypotheses: Sequence[Term], alone: bool
+    ) -> Convention | None: ...
     def _least_point(self, cost: Term) -> Term | None: ...
 
 
@@ -183,6 +191,10 @@ class Record(ABC):
     @property
     @abstractmethod
     def doubt(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def assumptions(self) -> Sequence[Assumed]: ...
 
     @abstractmethod
     def text(self, term: Term | None = None) -> str: ...

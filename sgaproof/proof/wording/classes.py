@@ -4,37 +4,32 @@ Only the package's own classes may leave their formulas unsaid, as "convex" does
 not inherit that, since it may assume more.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import grad
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language.notation import is_sequence
 from sgaproof.language.prose import escaped, prose
+from sgaproof.proof.state import Assumed
 from sgaproof.proof.wording.phrases import smoothness
 from sgaproof.proof.wording.vocabulary import Vocabulary
 
-if TYPE_CHECKING:
-    from sgaproof.proof.assumptions import Assumption
 
-
-def _stated_by(assumption: Assumption) -> str:
+def _stated_by(assumption: Assumed) -> str:
     has_words = any(isinstance(word, Term) or word for word in assumption.words)
     return str(vars(type(assumption)).get("_stated_by", "both")) if has_words else "formulas"
 
 
-def is_enough(assumption: Assumption) -> bool:
+def is_enough(assumption: Assumed) -> bool:
     """Whether its sentence implies its hypotheses."""
     return _stated_by(assumption) == "sentence"
 
 
-def named(words: Vocabulary) -> dict[Term, Assumption]:
+def named(words: Vocabulary) -> dict[Term, Assumed]:
     """The assumption whose sentence speaks for each hypothesis."""
-    found: dict[Term, Assumption] = {}
+    found: dict[Term, Assumed] = {}
     reworded = {h for h, form in words.convention.formulas.items() if form is not h}
     reworded.update(words.convention.states)
     for assumption in words.result.assumptions:  # one comes after those that it is made of
@@ -45,7 +40,7 @@ def named(words: Vocabulary) -> dict[Term, Assumption]:
     return found
 
 
-def completed(hypotheses: Iterable[Term], named: Mapping[Term, Assumption]) -> Iterable[Term]:
+def completed(hypotheses: Iterable[Term], named: Mapping[Term, Assumed]) -> Iterable[Term]:
     """Some hypotheses, with the rest of each class of functions: a name means all of it."""
     whole: dict[Term, None] = {}
     for hypothesis in hypotheses:
@@ -55,11 +50,11 @@ def completed(hypotheses: Iterable[Term], named: Mapping[Term, Assumption]) -> I
     return whole
 
 
-def terms_in(assumption: Assumption) -> list[Term]:
+def terms_in(assumption: Assumed) -> list[Term]:
     return [word for word in assumption.words if isinstance(word, Term)]
 
 
-def is_quality(assumption: Assumption, x: Term | None, words: Vocabulary) -> bool:
+def is_quality(assumption: Assumed, x: Term | None, words: Vocabulary) -> bool:
     """Whether its sentence reads "x is ...", and so may follow "Let x be"."""
     pieces: list[object] = [*assumption.words, "", "", ""]
     empty, head, verb = pieces[:3]
@@ -68,19 +63,19 @@ def is_quality(assumption: Assumption, x: Term | None, words: Vocabulary) -> boo
     return is_head and is_steady and isinstance(verb, str) and verb.startswith(" is ")
 
 
-def quality(assumption: Assumption, words: Vocabulary) -> str:
+def quality(assumption: Assumed, words: Vocabulary) -> str:
     """What follows "x is"."""
     return _worded(assumption.words[2:], words).removeprefix(" is ") + _subgradients(
         assumption, words
     )
 
 
-def sentence(assumption: Assumption, words: Vocabulary) -> str:
+def sentence(assumption: Assumed, words: Vocabulary) -> str:
     every = f", for all ${words.latex(words.index >= 0)}$, " * _varies(assumption, words)
     return every + _worded(assumption.words, words) + _subgradients(assumption, words)
 
 
-def _varies(assumption: Assumption, words: Vocabulary) -> bool:
+def _varies(assumption: Assumed, words: Vocabulary) -> bool:
     return any(words.index in words.member(term).variables for term in terms_in(assumption))
 
 
@@ -107,14 +102,14 @@ def _is_differentiable(f: Term, words: Vocabulary) -> bool:
     return any(a._differentiable and a.subject is f for a in words.setting._assumptions)
 
 
-def is_tacitly_differentiable(f: Term, named: Iterable[Assumption], words: Vocabulary) -> bool:
+def is_tacitly_differentiable(f: Term, named: Iterable[Assumed], words: Vocabulary) -> bool:
     """Whether a cost's gradient is shown, and nothing that is said of the cost gives it one."""
     if f.sort != COST or any(assumption._differentiable for assumption in named):
         return False
     return grad(f) in subterms(*words.naming.terms) and _is_differentiable(f, words)
 
 
-def _subgradients(assumption: Assumption, words: Vocabulary) -> str:
+def _subgradients(assumption: Assumed, words: Vocabulary) -> str:
     """The word "convex" gives its inequality only if the slope in it is a subgradient."""
     f = assumption.subject
     if f is None or f.sort != COST or f.random or _is_differentiable(f, words):

@@ -1,15 +1,14 @@
 """The hypotheses of a result as sentences, in which each symbol is introduced before its use."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sgaproof.kernel.syntax import TRIVIAL
 from sgaproof.kernel.terms import Term
 from sgaproof.language.notation import is_sequence
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
+from sgaproof.proof.state import Assumed
 from sgaproof.proof.wording import classes
 from sgaproof.proof.wording.facts import (
     Fact,
@@ -24,16 +23,13 @@ from sgaproof.proof.wording.layout import punctuated, series
 from sgaproof.proof.wording.order import Order, Stage, is_constant
 from sgaproof.proof.wording.phrases import Phrases, are_formulas, smoothness
 
-if TYPE_CHECKING:
-    from sgaproof.proof.assumptions import Assumption
-
 
 class Topic(NamedTuple):
     """What one sentence says of some symbols: some facts, and the classes that name them."""
 
     symbols: list[Term]
     facts: list[Fact]
-    named: list[Assumption]
+    named: list[Assumed]
 
 
 class Hypotheses:
@@ -52,7 +48,7 @@ class Hypotheses:
         self.order = Order([*self.sources], words)
         self.new = Introductions(words, self.order, known)
 
-    def class_of(self, fact: Fact) -> Assumption | None:
+    def class_of(self, fact: Fact) -> Assumed | None:
         """The assumption whose sentence goes with a fact. That of a draw is of the draw alone."""
         assumption = self.named.get(self.sources[fact][0])
         subject = assumption and assumption.subject
@@ -156,13 +152,13 @@ class Hypotheses:
         sources = (hypothesis for fact in facts for hypothesis in self.sources[fact])
         yield Sentence((*dict.fromkeys(sources), *new.equations(after)), punctuated(text))
 
-    def _class(self, assumption: Assumption, spelt: Sequence[Fact]) -> str:
+    def _class(self, assumption: Assumed, spelt: Sequence[Fact]) -> str:
         """A class's own sentence, and its formulas."""
         text = f"Suppose that {classes.sentence(assumption, self.words)}"
         self._note_as_stated([assumption])
         return f"{text}, in the sense that {self.words.listing(spelt)}" if spelt else text
 
-    def _note_as_stated(self, named: Sequence[Assumption]) -> None:
+    def _note_as_stated(self, named: Sequence[Assumed]) -> None:
         facts = filter(self._is_named, self.facts)
         self.words.stated.update(f for f in facts if id(self.class_of(f)) in map(id, named))
 

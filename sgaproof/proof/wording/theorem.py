@@ -1,18 +1,16 @@
 """A result as a theorem that stands alone: its hypotheses, its conditions and its conclusion."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from string import ascii_lowercase
-from typing import TYPE_CHECKING
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.syntax import always
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language import for_pdflatex, latex_width
 from sgaproof.language.prose import prose, sentence
+from sgaproof.proof.state import Record
 from sgaproof.proof.statements.naming import Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.proof.wording.conventions import Convention
@@ -22,9 +20,6 @@ from sgaproof.proof.wording.introductions import Sentence
 from sgaproof.proof.wording.layout import punctuated
 from sgaproof.proof.wording.order import is_constant
 from sgaproof.proof.wording.phrases import Phrases
-
-if TYPE_CHECKING:
-    from sgaproof.proof.result import Result
 
 WIDTH = 32  # ems: the text of an article in 12 points, which is the narrowest
 INDENT = 3  # ems that a list takes
@@ -43,7 +38,7 @@ class Wording:
     def __init__(self, width: float = WIDTH, alone: bool = False) -> None:
         self.width, self.alone, self.known = width, alone, set[object]()
 
-    def words(self, result: Result, hypotheses: Sequence[Term], *other: Term) -> Phrases:
+    def words(self, result: Record, hypotheses: Sequence[Term], *other: Term) -> Phrases:
         """The phrases for a result with some of its `hypotheses`, and for some `other` terms."""
         assumptions = result._setting._assumptions
         offered = (a._convention(result, hypotheses, self.alone) for a in assumptions)
@@ -51,7 +46,7 @@ class Wording:
         return Phrases(result, self.width, *other, convention=convention)
 
     def sentences(
-        self, result: Result, hypotheses: Collection[Term], later: Sequence[Term] = ()
+        self, result: Record, hypotheses: Collection[Term], later: Sequence[Term] = ()
     ) -> list[Sentence]:
         """State some of a result's `hypotheses`, and introduce the symbols of some `later` terms.
 
@@ -62,7 +57,7 @@ class Wording:
         said = Hypotheses(self.words(result, chosen, *later), chosen, self.known)
         return [*said.sentences(said.facts, later)]
 
-    def statement(self, result: Result) -> list[Sentence]:
+    def statement(self, result: Record) -> list[Sentence]:
         """The body of a theorem. Each hypothesis that it needs is in a sentence, or was said."""
         used = [h for h in result.hypotheses if h not in result.admitted]
         words = self.words(result, used, result.proof.statement)
@@ -86,7 +81,7 @@ class Wording:
             raise RuntimeError(f"the theorem leaves out its hypothesis {result.text(hypothesis)}")
         return [*first, *last]
 
-    def supposition(self, result: Result) -> list[Sentence]:
+    def supposition(self, result: Record) -> list[Sentence]:
         """The body of an assumption or a definition, which claims nothing."""
         words, value = self.words(result, result.hypotheses), result._value
         if value is not None and value in words.names:
@@ -179,7 +174,7 @@ def paragraph(sentences: Iterable[Sentence]) -> str:
     return re.sub(r"\AThen( the)?", lambda found: "The" if found[1] else "We have", text)
 
 
-def _stating(constant: Result) -> Result:
+def _stating(constant: Record) -> Record:
     """The theorem in which a derived constant appears: its source, or else a later one."""
     steps, value = constant._setting._book.steps, constant._value
     later = [r for r in steps[steps.index(constant) :] if r._status_of_proof == r._kind == "proved"]
@@ -189,7 +184,7 @@ def _stating(constant: Result) -> Result:
     return next((r for r in stating if not r.doubt), constant)
 
 
-def theorem(result: Result, title: str | None = None) -> str:
+def theorem(result: Record, title: str | None = None) -> str:
     """A `theorem` environment if a result is proved, and else a paragraph that says what it is."""
     if not isinstance(title, str | None):
         raise InputError(f"a title is text, got {title!r}")

@@ -1,10 +1,7 @@
 """The symbols and named terms of one result: how each is written, and what kind of thing it is."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import IDENTITY, trace
@@ -13,14 +10,12 @@ from sgaproof.language.displays import inline
 from sgaproof.language.notation import is_sequence
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.engine.logic import at
+from sgaproof.proof.state import Record
 from sgaproof.proof.statements.naming import Naming, Style
 from sgaproof.proof.statements.statement import MARGIN
 from sgaproof.proof.wording.conventions import Convention
 from sgaproof.proof.wording.facts import Fact, Splitter
 from sgaproof.proof.wording.layout import series
-
-if TYPE_CHECKING:
-    from sgaproof.proof.result import Result
 
 DIMENSION = trace(IDENTITY)
 NOUNS: dict[Sort, str] = {INT: "integer", REAL: "real number", FIELD: r"$\sigma$-field"}
@@ -35,7 +30,7 @@ class Vocabulary:
     """
 
     def __init__(
-        self, result: Result, width: float, *other: Term, convention: Convention | None = None
+        self, result: Record, width: float, *other: Term, convention: Convention | None = None
     ) -> None:
         S = self.setting = result._setting
         self.result, self.index, self.width = result, S.index, width

@@ -20,6 +20,7 @@ from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite, rewrite_goal
+from sgaproof.proof.state import Record
 from sgaproof.proof.wording.conventions import Convention
 from sgaproof.theories.complex import matrices
 from sgaproof.theories.complex.matrices import block, block_eq, j, name_block, real_parts
@@ -61,7 +62,7 @@ class Parts(Assumption):
             yield S.prove((1 <= self.h) & (self.h <= 2), self.assumed[0])
 
     def _convention(
-        self, result: Result, hypotheses: Sequence[Term], alone: bool
+        self, result: Record, hypotheses: Sequence[Term], alone: bool
     ) -> Convention | None:
         from sgaproof.theories.complex.wording import convention  # it knows the whole theory
 

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from sgaproof.kernel.signature import BLOCK, OPERATOR, VECTOR
 from sgaproof.kernel.syntax import eq, forall, hessian, spectrum
 from sgaproof.kernel.terms import Term, make, subterms
-from sgaproof.proof.context import Result
+from sgaproof.proof.state import Record
+from sgaproof.proof.statements.naming import LATEX, Naming
 from sgaproof.proof.wording.conventions import Convention
 from sgaproof.theories.complex.coordinates import COMPLEX, I_2M, I_M, P, Parts, Q, complex_vector
 from sgaproof.theories.complex.derivatives import wirtinger
@@ -34,14 +35,14 @@ class _NeedsCoordinatesError(Exception):
 
 
 def convention(
-    parts: Parts, result: Result, hypotheses: Sequence[Term], alone: bool
+    parts: Parts, result: Record, hypotheses: Sequence[Term], alone: bool
 ) -> Convention | None:
     formulas = _formulas(result)
     if not any(h in parts.formulas or {P, Q} & h.variables for h in formulas):
         return None
     h, is_complex = parts.h, parts.h is COMPLEX or eq(parts.h, 2) in hypotheses
     states = [x for x in hypotheses if x in parts.formulas or x is eq(h, 2)]
-    letter = result.latex(h)
+    letter = Naming(result, h).show(h, LATEX)
     if h is COMPLEX:
         lead, scope = "Let the data be complex.", "Here"
     elif is_complex:
@@ -65,7 +66,7 @@ def convention(
     return Convention(f"{lead} {scope} {COORDINATES}{real}.", states, explains, dimension=size)
 
 
-def _formulas(result: Result) -> list[Term]:
+def _formulas(result: Record) -> list[Term]:
     """Its claim, its hypotheses, and the definitions of the sequences that show in those."""
     meanings = {fact.statement: x for x, (_, fact) in result._setting._definitions.items()}
     found = [result.statement, *(h for h in result.hypotheses if h not in meanings)]
@@ -79,14 +80,13 @@ def _formulas(result: Result) -> list[Term]:
 class _Translation:
     """Reads each vector of coordinates as the complex vector that it stands for."""
 
-    def __init__(self, result: Result, h: Term) -> None:
+    def __init__(self, result: Record, h: Term) -> None:
         self.h, self.bounds = h, dict[Term, Term]()
         self.estimates: set[Term] = set()  # each is read as its Wirtinger form, which is 1/h of it
         self.plain: set[Term] = set()
-        for a in (a for a in result.assumptions if isinstance(a, ComplexHessian)):
-            self.bounds[a.formulas[-1]] = _between(
-                a.J, *(result._setting[c] for c in (a.low, a.high))
-            )
+        for a in result.assumptions:
+            if type(a) is ComplexHessian:  # a subclass may assume something else
+                self.bounds[a.formulas[-1]] = _between(a.J, *a.constants)
 
     def of(self, formulas: list[Term]) -> dict[Term, Term]:
         """The form of each formula, or nothing if one of them has none."""
