@@ -27,6 +27,7 @@ SQUARE = dot(x, H @ x)
         ("H(I + W_o)^-1", H @ inverse(IDENTITY + W)),
         ("(H)(W_o)^T", H @ sga.transpose(W)),
         ("x H(y)^T", sga.outer(x, H @ y)),
+        (r"\|x\|^2_{W_{\mathrm{o}}^{-1}}", dot(x, inverse(W) @ x)),
         ("H^2", H @ H),
         ("H^-2", inverse(H) @ inverse(H)),
         ("dot(x, I x)", dot(x, IDENTITY @ x)),

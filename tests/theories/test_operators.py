@@ -50,6 +50,7 @@ LAWS = [
     ("", "nu*Tr(I) <= Tr(H) <= delta*Tr(I)", "Tr(H) <= delta"),
     ("0 <= R", "0 <= Tr(H^-1 R) <= Tr(R)/nu", "Tr(H^-1 R) <= Tr(R)/delta"),
     (COVARIANCE, "E[dot(A z, B z)] == Tr(A^T B R)", "E[dot(A z, B z)] == Tr(A B R)"),
+    ("E[‖z‖²] < oo", "E[‖z‖²_A] == Tr(A E[z z^T])", "E[‖z‖²_A] == Tr(A E[z] E[z]^T)"),
     (COVARIANCE, "nu*E[‖z‖²] <= Tr(H R) <= delta*Tr(R)", "Tr(H R) <= nu*Tr(R)"),
     ("", "dot(x, W y)**2 <= ‖x‖²_W*‖y‖²_W", "dot(x, y)**2 <= ‖x‖²_W*‖y‖²_W"),
     ("t > 0", "2*dot(x, H y) <= t*‖x‖²_H + ‖y‖²_H/t", "2*dot(x, H y) <= t*‖x‖²_H + ‖y‖²_H"),

@@ -147,7 +147,7 @@ _LEXEMES = {
     "raised_word": rf"\^\s*(?:{_LABEL}|\{{\s*(?:{_LABEL}|\\rm (?:{_EXTREMES}))\s*\}})",
     "bare_star": r"(?<=[^\W\d])[*∗](?=\s*(?:[-+]\s|[)\],<>=≤≥⟩]|\Z))",
     "transpose": r"(?:\^\s*)?⊤|\^\s*(?:\\top|\\intercal|\{\s*(?:\\top|\\intercal|⊤)\s*\})",
-    "subscript": rf"_\s*(?:{BRACED}|\\(?:{UPRIGHT}){BRACED}|\\[A-Za-z]+|[^\W_]+|\*)"
+    "subscript": rf"_\s*(?:{DEEP}|\\(?:{UPRIGHT}){BRACED}|\\[A-Za-z]+|[^\W_]+|\*)"
     rf"|[{_SUBSCRIPTS}]+",
     "superscript": f"[{_SUPERSCRIPTS}]+",
     "upright": rf"\\(?:{UPRIGHT})\*?\s*{BRACED}|\{{\\rm [^{{}}]*\}}",
