@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from sgaproof.kernel import axioms, rules
+from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.normal import canonical, gap, same, to_term
 from sgaproof.kernel.signature import OPERATOR, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, add_up, eq, norm, spectrum, transpose
+from sgaproof.kernel.syntax import IDENTITY, add_up, eq, finite, norm, spectrum, transpose
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.engine.logic import conjuncts, follows
 from sgaproof.proof.engine.means import means_in
 from sgaproof.proof.engine.relevance import linked, objects
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -46,18 +46,16 @@ class Operators:
         terms = [goal, *(fact.statement for fact in stated)]
         self.spectra = [bounded for fact in stated for bounded in _spectra(fact)]
         self.equations = [fact for fact in stated if _is_rule(fact.statement)]
-        self.covariances = [fact for fact in self.equations if _noise(fact.statement.args[0])]
-        self.noises = [s for t in subterms(*terms) if not t.loose for s in _noise(t)]
-        self.measured = [t.args[0] for t in subterms(*terms) if t.op == "opnorm" and not t.loose]
-        for fact in self.covariances:
-            if not fact.statement.args[1].random and not self._bounds(
-                fact.statement.args[1], False
-            ):
-                with trying("bound the covariance in {}", fact.statement):
-                    self.spectra.append(laws.of_covariance(S, fact))
+        parts = [part for part in subterms(*terms) if not part.loose]
+        self.noises = [s for part in parts for s in _noise(part)]
+        self.measured = [part.args[0] for part in parts if part.op == "opnorm"]
+        for part in parts:
+            if part.op == "expect" and part.args[0].op == "outer":
+                with trying("use that {} is a covariance", part):
+                    self._covariance(part)
         self.words = Words(S, [*map(laws.symmetric, self.spectra), *self.equations])
         self._inverted: list[tuple[Theorem, Theorem]] = []
-        for A in (t.args[0] for t in subterms(*terms) if t.op == "inverse" and not t.loose):
+        for A in (part.args[0] for part in parts if part.op == "inverse"):
             with trying("invert {}", A):
                 self._invert(A, terms)
 
@@ -77,6 +75,17 @@ class Operators:
         """The sign of a bound, by a search that cannot come back to this algebra."""
         plain = [fact for fact in self.using if not has_operator(fact.statement)]
         return self.S.attempt(claim, plain, effort=0 if products(claim) else 1)
+
+    def _covariance(self, average: Term) -> None:
+        """The spectrum of a constant E[outer(s, s)]; of any other such mean, its transpose."""
+        X, field = average.args
+        named = (fact for fact in self.equations if fact.statement.args[0] is average)
+        given = next(named, None) or follows(eq(average, average))
+        R, exists = given.statement.args[1], self.S.show(finite(X, field), self.using)
+        if R.random or not _noise(average):
+            self.equations.append(expectation.linear(transpose(X), field, exists))
+        elif not self._bounds(R, False):
+            self.spectra.append(laws.of_covariance(self.S, given, exists))
 
     def _bounds(self, A: Term, rewritten: bool = True) -> list[Theorem]:
         """The spectra that are known of an operator, however it is written."""

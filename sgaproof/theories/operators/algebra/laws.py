@@ -321,11 +321,11 @@ def _without_a_root(t: Term, size: Term, facts: Facts, *on_P: Theorem) -> Theore
     return follows(0 <= t, rules.discharge(follows(0 <= t, law, absurd), t < 0))
 
 
-def of_covariance(S: Scope, given: Theorem) -> Theorem:
+def of_covariance(S: Scope, given: Theorem, exists: Theorem) -> Theorem:
     """From E[outer(s, s) | G] == R with a constant R, that 0 <= R <= trace(R) I."""
     (average, R), (lemma, symbols) = given.statement.args, _of_covariance()
     values = average.args[0].args[0], average.args[1], R
-    return S.reuse(lemma, dict(zip(symbols, values, strict=True)), [given], effort=1)
+    return S.reuse(lemma, dict(zip(symbols, values, strict=True)), [given, exists], effort=1)
 
 
 @cache
@@ -350,8 +350,5 @@ def _of_covariance() -> tuple[Theorem, tuple[Term, ...]]:
         [given],
     )
     goal = spectrum(_P, 0, trace(_P))
-    return with_spectrum(goal, lambda x: [rules.pathwise(f, _u, x) for f in sides], turned), (
-        s,
-        G,
-        _P,
-    )
+    bounded = with_spectrum(goal, lambda x: [rules.pathwise(f, _u, x) for f in sides], turned)
+    return bounded, (s, G, _P)
