@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from rich.text import Text
 
 STYLES = {
-    **dict.fromkeys(["proved", "confirmed"], "green"),
-    **dict.fromkeys(["refuted", "violated", "error"], "bold red"),
-    **dict.fromkeys(["unknown", "assumed"], "bold yellow"),
+    **dict.fromkeys(["proved", "confirmed", "passed"], "green"),
+    **dict.fromkeys(["refuted", "violated", "failed", "error"], "bold red"),
+    **dict.fromkeys(["unknown", "assumed", "untested"], "bold yellow"),
     "erratum": "magenta",
     "remark": "cyan",
 }

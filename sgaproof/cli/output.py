@@ -83,7 +83,7 @@ def working(message: str) -> AbstractContextManager[object]:
 
 
 @contextmanager
-def counting(total: int) -> Iterator[Callable[[], None]]:
+def counting(total: int, what: str = "claims") -> Iterator[Callable[[], None]]:
     """A progress bar, on a terminal only, and the function that advances it."""
     if not sys.stderr.isatty():
         yield lambda: None
@@ -99,5 +99,5 @@ def counting(total: int) -> Iterator[Callable[[], None]]:
         transient=True,
         redirect_stdout=sys.stdout.isatty(),  # answers that go to a file must get there
     ) as progress:
-        task = progress.add_task("claims", total=total)
+        task = progress.add_task(what, total=total)
         yield lambda: progress.advance(task)

@@ -1,12 +1,23 @@
 """The commands on the lectures' results and on proof files."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sgaproof.cli.output import Force, Json, complain, working, write, write_json, write_screen
+from sgaproof.cli.output import (
+    Force,
+    Json,
+    complain,
+    counting,
+    working,
+    write,
+    write_json,
+    write_screen,
+)
 from sgaproof.errors import InputError
 from sgaproof.files import check_outputs, write_output
 from sgaproof.provenance import marked
@@ -21,6 +32,7 @@ def option(metavar: str, words: str, *names: str) -> Any:
 
 
 _TARGETS = "Labels, such as 3.90 or a1, or proof files. By default, both lectures."
+_TESTS = "Also test each result on N drawn cases."
 _NAMES = "Such as E3 or 3.97. By default, all."
 _FRAGMENT = "A piece to \\input; for a proof file, its macros."
 _THEOREM = "Theorems that stand alone, to paste into a paper."
@@ -33,16 +45,29 @@ def check(
     symbolic: Annotated[bool, typer.Option("--symbolic", help="Skip the simulations.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="List every label.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show what a failed step tried.")] = False,
+    property_tests: Annotated[int | None, option("N", _TESTS, "--property-tests")] = None,
+    seed: Annotated[int | None, option("N", "The seed of those cases; 0 by default.")] = None,
     as_json: Json = False,
     save: Annotated[Path | None, option("F.json", "Save the proofs, for recheck.")] = None,
     force: Force = False,
 ) -> None:
     """Derive and check results, then confirm them on the recursions."""
     check_text_output(save, ".json", force, targets)
+    if property_tests is None and seed is not None:
+        raise InputError("--seed goes with --property-tests, whose cases it fixes")
     with working("deriving"):
         from sgaproof.report import check, saving
 
+        if property_tests is not None:
+            from sgaproof.report import properties
+
+            properties.check_options(property_tests, seed or 0)
         report = check(*targets or [], symbolic=symbolic)
+    if property_tests is not None:
+        total = len(properties.testable(report))
+        with TemporaryDirectory() as folder, counting(total, "property tests") as advance:
+            os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", folder)  # not the user's folder
+            properties.examine(report, property_tests, seed or 0, advance)
     report.abridged &= not everything
     for record in report if trace else ():
         record.failure = record.failure and record.failure.with_trace()

@@ -13,11 +13,12 @@ from sgaproof.errors import InputError
 from sgaproof.instances.checking import STEPS, always, findings
 from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.model import meanings, reading
+from sgaproof.instances.model.growth import Unbounded
 from sgaproof.instances.model.meanings import Model, Recursion, offset
-from sgaproof.instances.model.tree import Tree, Unbounded
+from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
-from sgaproof.kernel.signature import FORMULA, REAL, VECTOR
-from sgaproof.kernel.syntax import E, all_of, norm
+from sgaproof.kernel.signature import FORMULA, REAL
+from sgaproof.kernel.syntax import E, all_of
 from sgaproof.kernel.terms import Term, as_term, bind, substitute
 from sgaproof.proof.boundary import user_steps
 from sgaproof.proof.context import Context, Text
@@ -177,15 +178,6 @@ class Instance:
             return as_term(Fraction(to_float(frame(part)))) if irrational else None
 
         return substitute(scalars.symbolic(frame(logic.replace(term, rounded))), {ANY: k})
-
-    def _squared_error(self) -> Term:
-        """The squared distance of the first process from a minimiser, or else from zero."""
-        S, processes = self.setting, list(self.model.recursions)
-        if not processes:
-            raise InputError("the setting has no update to run")
-        best = [a.solution for a in S._assumptions if a.solution is not None]
-        x = processes[0](S.now)
-        return norm(x - best[0] if best and x.sort == VECTOR else x) ** 2
 
     def _read(self, text: Text) -> Term:
         term = self.setting.branch()[text]

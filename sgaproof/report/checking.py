@@ -8,15 +8,25 @@ from sgaproof.report.records import Record
 from sgaproof.report.summary import Report
 
 
-def check(*targets: sources.Target, symbolic: bool = False) -> Report:
+def check(
+    *targets: sources.Target,
+    symbolic: bool = False,
+    property_tests: int | None = None,
+    seed: int = 0,
+) -> Report:
     """Derive results, hold their bounds against the recursions, and give a record for each.
 
     The `targets` are labels of the lectures or paths of proof files; by default, every label. A
     proof that fails gives a record too. `symbolic` skips the simulations and the examples.
+    With `property_tests`, each result is also held against that many cases, drawn from a `seed`.
 
     >>> sga.check("alpha", symbolic=True)[0]
     (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2), if 0 < nu <= delta ...
     """
+    if property_tests is not None:
+        from sgaproof.report import properties
+
+        properties.check_options(property_tests, seed)
     report = Report(sources.gather(targets), abridged=not targets)
     for record, result in _theorems_of_files(report):
         if record.failure is None:  # an instance of its hypotheses shows that it is not vacuous
@@ -24,6 +34,8 @@ def check(*targets: sources.Target, symbolic: bool = False) -> Report:
     if not symbolic:
         report.problems += confirm_on_examples(report)
         _confirm_on_models(report)
+    if property_tests is not None:
+        properties.examine(report, property_tests, seed)
     return report
 
 

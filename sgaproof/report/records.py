@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from sgaproof.proof.result import Result
@@ -17,11 +17,37 @@ if TYPE_CHECKING:
     from sgaproof.numeric.verdicts.bounds import Comparison
 
 
+@dataclass(frozen=True)
+class PropertyTest:
+    """How a result fared on drawn cases.
+
+    Attributes:
+        status: "passed", "failed", or "untested" if no case decided some part of it.
+        cases: How many cases decided each part that was tested, at least.
+        dimensions: The real dimensions of those cases.
+        untested: Each other part, with the reason.
+        failure: The part that fails, and a small case on which it does.
+        command: The command that repeats the failure.
+    """
+
+    status: str
+    seed: int
+    cases: int = 0
+    dimensions: Sequence[int] = ()
+    untested: Sequence[str] = ()
+    failure: str = ""
+    command: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value or key == "seed"}
+
+
 @dataclass(eq=False, repr=False)
 class Record:
     """A label with its `result`, or with the `failure` that kept it from being derived.
 
-    It `holds` unless it is refuted, unknown, assumed, or violated on a model.
+    It `holds` unless it is refuted, unknown, assumed or violated on a model, or it did not pass
+    a property test.
     """
 
     label: str
@@ -34,6 +60,7 @@ class Record:
     trials: list[Comparison] = field(default_factory=list)  # on the standard models
     findings: list[tuple[str, Finding]] = field(default_factory=list)  # on each example
     instance: str | None = None  # of its hypotheses; empty if one was sought and none was found
+    property_test: PropertyTest | None = None  # if one was asked for
 
     @property
     def status(self) -> str:
@@ -45,7 +72,8 @@ class Record:
     def verdicts(self) -> list[str]:
         own = self.failure.verdict if self.failure else self.status
         broken = [found.status for _, found in self.findings if found.status == "violated"]
-        return [own, *(trial.status for trial in self.trials), *broken]
+        drawn = [self.property_test.status] if self.property_test else []
+        return [own, *(trial.status for trial in self.trials), *broken, *drawn]
 
     @property
     def cites(self) -> list[str]:
@@ -89,6 +117,7 @@ class Record:
                 {"example": example, "status": found.status, "detail": found._detail}
                 for example, found in self.findings
             ],
+            "property_test": self.property_test and self.property_test.to_dict(),
             **(self.failure.to_dict() if self.failure else {}),
         }
         fixed: dict[str, Any] = {"label": self.label, "status": status, "cites": self.cites}

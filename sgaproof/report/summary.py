@@ -9,7 +9,7 @@ from typing import Any
 from sgaproof.language import escape_markdown
 from sgaproof.proof.statements.statement import NOTEBOOK, Statement
 from sgaproof.report import formulas
-from sgaproof.report.records import Record
+from sgaproof.report.records import PropertyTest, Record
 from sgaproof.screen import Screen, verdict
 from sgaproof.statuses import HOLDS, exit_status
 
@@ -96,6 +96,11 @@ class Report(list[Record]):
         if tried:
             counts = ", ".join(f"{count} {status}" for status, count in tried.most_common())
             words += f"\nAgainst the recursions: {counts}. Slack is the bound over the moment."
+        if tests := [record.property_test for record in self if record.property_test]:
+            tested = Counter(test.status for test in tests)
+            counts = ", ".join(f"{count} {status}" for status, count in tested.most_common())
+            cases = sum(test.cases for test in tests)
+            words += f"\nProperty tests with seed {tests[0].seed}: {counts}, on {cases:,} cases."
         if self.abridged:
             words += "\nFor more, run sgaproof with `check --all`, `show LABEL` or `errata`."
         return words
@@ -147,6 +152,23 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
     for number, (_, found) in enumerate(record.findings, start=1):
         place = f" on example {number}" * (len(record.findings) > 1)
         screen.add(under, verdict(found.status), body=f"{place}: {found._detail.strip()}")
+    if test := record.property_test:
+        summary, *details = _account(test)
+        screen.add(under, "property test ", verdict(test.status), body=summary)
+        for line in details:
+            screen.add(under, "  ", body=line)
+
+
+def _account(test: PropertyTest) -> list[str]:
+    """What follows the status of a property test, and the lines beneath."""
+    if test.failure:
+        lines = [line.strip() for line in test.failure.splitlines()]
+        return ["", *lines, f"to repeat it: {test.command}"]
+    count = f" on {test.cases} case{'s' * (test.cases != 1)}"
+    if max(test.dimensions, default=1) > 1:
+        count += f" in dimension {', '.join(map(str, test.dimensions))}"
+    rest = f" in part; the rest passed{count}" if test.cases else ""
+    return [rest if test.untested else count, *test.untested]
 
 
 def _add_instances(screen: Screen, records: list[Record]) -> None:
@@ -181,4 +203,7 @@ def _as_markdown(record: Record) -> str:
         remarks += [statement.under, *formulas.provenance(result)]
         remarks += [f"rests on the unproved step {step}" for step in record.assumed]
     remarks += [status + slacks for status, slacks in _slacks(record, False).items()]
+    if test := record.property_test:
+        summary, *details = _account(test)
+        remarks += [f"property test {test.status}{summary}", *details]
     return " &ensp; ".join([*words, *map(escape_markdown, filter(None, remarks))])

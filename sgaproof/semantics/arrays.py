@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import combinations
 from math import lcm
 from typing import Any, TypeAlias
 
@@ -16,6 +17,8 @@ from sgaproof.semantics.scalars import ONE, ZERO, Scalar, Truth
 
 Value: TypeAlias = Any  # a scalar, a vector, an operator, a truth, a sigma-field or a function
 Matrix: TypeAlias = Sequence[Sequence[Scalar]]
+
+MAX_BLOCK = 4  # rows of a matrix with symbols, whose minors are all written out
 
 
 def filled(sort: Sort, dimension: int, entry: Callable[[], Scalar]) -> Value:
@@ -97,6 +100,10 @@ def inverse(A: Matrix) -> Matrix:
     if diagonal := _diagonal(A):
         rows = zip(diagonal, identity(len(A)), strict=True)
         return tuple(scaled(scalars.reciprocal(x), row) for x, row in rows)
+    if len(A) == 2 and any(isinstance(scalars.simplified(x), Term) for row in A for x in row):
+        (a, b), (c, d) = A
+        adjugate = (d, scalars.times(-ONE, b)), (scalars.times(-ONE, c), a)
+        return tuple(scaled(scalars.reciprocal(_determinant(A)), row) for row in adjugate)
     if not rational(A).det():
         raise Undecided("a matrix has no inverse")
     return tuple(tuple(map(fraction, row)) for row in rational(A).inv().tolist())
@@ -115,9 +122,33 @@ def semidefinite(A: Matrix) -> Truth:
     """Whether a matrix is symmetric, with no negative eigenvalue."""
     if diagonal := _diagonal(A):
         return scalars.every(scalars.compare("le", ZERO, x) for x in diagonal)
+    if any(isinstance(scalars.simplified(x), Term) for row in A for x in row):
+        signs = (scalars.compare("le", ZERO, minor) for minor in _principal_minors(A))
+        return scalars.every([equal(tuple(map(tuple, A)), transpose(A)), *signs])
     matrix = rational(A)
     # The roots of the polynomial of -A are real; none is positive if no coefficient is negative.
     return matrix == matrix.transpose() and all(c >= 0 for c in (-matrix).charpoly().coeffs())
+
+
+def _principal_minors(A: Matrix) -> Iterator[Scalar]:
+    """Those within each block of rows that the entries off the diagonal link."""
+    blocks: list[set[int]] = []
+    for i, row in enumerate(A):
+        near = {i} | {j for j, x in enumerate(row) if scalars.simplified(x) != 0}
+        linked = near.union(*(block for block in blocks if block & near))
+        blocks = [*(block for block in blocks if not block & near), linked]
+    if max(map(len, blocks)) > MAX_BLOCK:
+        raise Undecided(f"a matrix with symbols links more than {MAX_BLOCK} rows")
+    for block in blocks:
+        for size in range(1, len(block) + 1):
+            for rows in combinations(sorted(block), size):
+                yield _determinant([[A[i][j] for j in rows] for i in rows])
+
+
+def _determinant(A: Matrix) -> Scalar:
+    minors = ([[*row[:j], *row[j + 1 :]] for row in A[1:]] for j in range(len(A)))
+    cofactors = [scalars.times(Fraction((-1) ** j), _determinant(M)) for j, M in enumerate(minors)]
+    return dot(A[0], cofactors) if A else ONE
 
 
 def polynomial_mean(value: Value, variables: Sequence[Term], moment: Callable[..., Any]) -> Value:

@@ -20,6 +20,7 @@ from sgaproof.kernel.signature import COMPARISONS, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import FALSE, add_up, all_of
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.proof.engine.logic import replace
+from sgaproof.search import budget
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.search.refute.finder import counterexample
 from sgaproof.search.refute.local_search import roots_of
@@ -28,6 +29,7 @@ from sgaproof.semantics.algebraic import Real, Undecided, enclosure
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Undefined, Value, satisfies
 from sgaproof.semantics.operations import PIECEWISE, cases_of
+from sgaproof.strategies.slices import Slicer
 
 DECADES = 9  # sizes and distances from an end reach from 1e-9 to 1e9
 TEN = Fraction(10)
@@ -58,6 +60,12 @@ class Spot(NamedTuple):
 # Sizes near 1 come often, so that the terms of an inequality get to compete.
 _DECADES = [0, 0, 0, 0, 0, 0, -1, -1, -1, *(s * k for k in range(1, DECADES + 1) for s in (1, -1))]
 _AIMS = ["size"] * 4 + ["edge"] * 2 + ["inner end", "outer end"] * 2
+
+SIMPLEST = Spot(0, "size", 1, 0)
+# At each end that belongs to a range, and near each end.
+ENDS = [Spot(piece, "edge", 1, -3, True) for piece in (0, -1)]
+ENDS += [Spot(0, "inner end", 1, decade, True) for decade in (-3, -DECADES)]
+ENDS += [Spot(0, "outer end", 1, 3, True)]
 
 spots = st.builds(
     Spot, st.integers(0, 5), st.sampled_from(_AIMS), st.integers(1, 9), st.sampled_from(_DECADES)
@@ -127,16 +135,30 @@ def _pick(x: Term, conditions: Sequence[Term], point: Point, spot: Spot) -> Real
     """A value of x that meets the conditions exactly, with the other variables at a point."""
     here, cuts = Evaluation({y: value for y, value in point.items() if y is not x}), list[Real]()
 
-    def meeting(formulas: Sequence[Term]) -> Callable[[Real], bool]:
-        return lambda value: satisfies(here.values | {x: value}, formulas)
+    cut = dict(zip(conditions, map(Slicer(x, here), conditions), strict=True))
+    slices = list({repr(one): one for one in cut.values() if one}.values())
+    others = [condition for condition, one in cut.items() if not one]
 
-    for condition in conditions:
+    def meeting(formulas: Sequence[Term]) -> Callable[[Real], bool]:
+        def meets(value: Real) -> bool:
+            budget.charge(200 * len(formulas))
+            return satisfies(here.values | {x: value}, formulas)
+
+        return meets
+
+    def allows(value: Real) -> bool:
+        return all(one.holds(value) for one in slices) and (not others or meeting(others)(value))
+
+    for one in slices:
+        with suppress(Undecided):
+            cuts += one.roots()
+    for condition in others:
         try:
             cuts += [root for gap in _gaps(condition, x) for root in _roots(gap, x, here)]
         except Undecided:  # exp, log, or a higher root
             alone = condition.variables == {x}
             cuts += _lone_crossings(condition, x) if alone else _crossings(meeting([condition]))
-    intervals, edges = _cells(cuts, meeting(conditions))
+    intervals, edges = _cells(cuts, allows)
     edges = [e for e in edges if x.sort != INT or (isinstance(e, Fraction) and e.denominator == 1)]
     if spot.rational and intervals and not all(isinstance(edge, Fraction) for edge in edges):
         edges, spot = [], spot._replace(aim="outer end", decade=4) if spot.aim == "edge" else spot
@@ -144,7 +166,7 @@ def _pick(x: Term, conditions: Sequence[Term], point: Point, spot: Spot) -> Real
     numbers: list[Real] = [number for number in inside if number is not None]
     choices = edges or numbers if spot.aim == "edge" else numbers or edges
     value = choices[spot.piece % len(choices)] if choices else None
-    return value if value is not None and meeting(conditions)(value) else None
+    return value if value is not None and allows(value) else None
 
 
 @lru_cache(maxsize=1 << 12)
@@ -268,7 +290,7 @@ def in_turn(
 def walk(conditions: Sequence[Term], aims: Mapping[Term, Spot], start: Mapping[Term, Any]) -> Point:
     """From a point that meets the conditions, move each scalar within what the others leave it."""
     point = dict(start)
-    for x in [*reversed(list(aims)), *aims]:
+    for x in [*reversed(list(aims)[1:]), *aims]:
         value = _pick(x, [c for c in conditions if x in c.variables], point, aims[x])
         point[x] = point[x] if value is None else value
     return point

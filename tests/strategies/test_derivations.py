@@ -9,7 +9,8 @@ from hypothesis import given, settings
 import sgaproof as sga
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.strategies import property_test
-from sgaproof.strategies.testing import cases, goals_of
+from sgaproof.strategies.drawing import cases
+from sgaproof.strategies.testing import goals_of
 
 QUICK = {"extragradient"}
 NAMES = [pytest.param(name, marks=[] if name in QUICK else pytest.mark.long) for name in FILES]

@@ -16,8 +16,9 @@ from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import subterms
 from sgaproof.lectures.catalogue import sections
+from sgaproof.semantics.frames import LIMITS
 from sgaproof.strategies import property_test
-from sgaproof.strategies.testing import ENDLESS, goals_of, run
+from sgaproof.strategies.testing import goals_of, run
 
 EXAMPLES = int(os.environ.get("SGAPROOF_EXAMPLES", 2))
 OF_THE_LAW = {"finite", "known", "independent", "coarser"}
@@ -41,7 +42,7 @@ def is_testable(goal):
 
 
 def is_finite(*formulas):
-    return not any(t.op in ENDLESS for t in subterms(*formulas))
+    return not any(t.op in (*LIMITS, "exists") for t in subterms(*formulas))
 
 
 @cache
@@ -68,7 +69,7 @@ def put_to_the_test(conditions, steps, examples):
     S = next(iter(steps.values())).setting
     try:
         needs = Requirements.of(S, used, conditions, steps)
-        return steps.keys() - run(needs, (1, 2), {"max_examples": examples}).keys()
+        return steps.keys() - run(needs, (1, 2), {"max_examples": examples}).untested.keys()
     except sga.InputError:
         return set()
 
@@ -76,7 +77,7 @@ def put_to_the_test(conditions, steps, examples):
 @pytest.mark.long
 @pytest.mark.parametrize("section", sections(), ids=lambda part: next(iter(part.labels)))
 def test_each_step_holds_where_its_hypotheses_do(section, monkeypatch):
-    monkeypatch.setattr("sgaproof.strategies.testing.explain", str)  # a diagnosis is costly
+    monkeypatch.setattr("sgaproof.strategies.drawing.explain", str)  # a diagnosis is costly
     labels, count, missed = set(), 0, []
     for (_, conditions), group in groups(section).items():
         steps = {goal: step for goal, (step, _) in group.items()}

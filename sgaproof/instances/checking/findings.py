@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from sgaproof.instances.checking import always
+from sgaproof.instances.checking import always, limits
 from sgaproof.instances.deciding import settle
+from sgaproof.instances.model.growth import Unbounded
 from sgaproof.instances.model.meanings import at_present, from_the_start, is_for_every_index
-from sgaproof.instances.model.tree import Tree, Unbounded
+from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import Misfit
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import implies
@@ -100,7 +101,7 @@ def shown(x: Real) -> str:
     return str(x) if isinstance(x, Irrational) and len(str(x)) < 14 else f"{to_float(x):.6g}..."
 
 
-def _tightness(finding: Finding) -> tuple[bool, float]:
+def tightness(finding: Finding) -> tuple[bool, float]:
     """Least for a violation, and then for the least relative gap; 0 <= 0 says nothing."""
     if finding.left is None or finding.right is None:
         return bool(finding), 2.0
@@ -112,11 +113,16 @@ def _at(tree: Tree, formula: Term, bindings: Bindings) -> Finding:
     """A formula at one index, on every outcome."""
     frame = Frame(tree, None, bindings)
     if formula.op == "and" and formula.args:
-        return min((_at(tree, part, bindings) for part in formula.args), key=_tightness)
+        return min((_at(tree, part, bindings) for part in formula.args), key=tightness)
     if formula.op == "implies" and not formula.args[0].random:
         if settle(frame(formula.args[0])):
             return _at(tree, formula.args[1], bindings)
         return Finding(formula, "confirmed")
+    with suppress(Undecided, Unbounded):
+        fault = limits.fault(tree, formula, bindings)
+        return Finding(formula, "violated" if fault else "confirmed", reason=fault)
+    if formula.op in ("limsup_le", "tends_to") and not formula.random:
+        return _of_a_limit(tree, formula, frame)
     compared = formula.op in ("lt", "le", "eq") and formula.args[0].sort in SCALARS
 
     def observe(outcome: object) -> tuple[Value, ...]:
@@ -124,15 +130,25 @@ def _at(tree: Tree, formula: Term, bindings: Bindings) -> Finding:
         return here(formula), *(map(here, formula.args) if compared else ())
 
     seen = dict.fromkeys(tree.values(observe))
-    if formula.op == "limsup_le" and not formula.random:
-        with suppress(Unbounded):
-            sides = tree.limit_of(formula.args[0], bindings), frame(formula.args[1])
-            seen = {(truth, *sides): None for (truth,) in seen}
     findings = (
         Finding(formula, "confirmed" if settle(truth) else "violated", *_numbers(sides))
         for truth, *sides in seen
     )
-    return min(findings, key=_tightness)
+    return min(findings, key=tightness)
+
+
+def _of_a_limit(tree: Tree, formula: Term, frame: Frame) -> Finding:
+    """A limit that is not random, beside its bound or its stated value."""
+    stated, is_bound = frame(formula.args[1]), formula.op == "limsup_le"
+    try:
+        limit = tree.limit_of(formula.args[0], frame.bindings)
+    except Unbounded as endless:
+        if is_bound and not endless.upward:
+            return Finding(formula, "confirmed")
+        return Finding(formula, "violated", reason=reason(endless))
+    true = settle(scalars.compare("le", limit, stated) if is_bound else arrays.equal(limit, stated))
+    sides = [limit, stated] if is_bound or not (true or isinstance(limit, tuple)) else []
+    return Finding(formula, "confirmed" if true else "violated", *_numbers(sides))
 
 
 def _numbers(sides: list[Value]) -> tuple[Real | None, Real | None]:
@@ -174,7 +190,7 @@ def along(
     scope = f"{k} = {first}" + f" to {last}" * (first != last) if timed else EVERYWHERE
     # The start often attains a bound by its form alone, so a later index says more.
     telling = [one for one in found if not one or one.index or one.left != one.right] or found
-    worst = min(telling, key=_tightness)
+    worst = min(telling, key=tightness)
     return replace(worst, formula=formula, scope=scope if worst else "", _index_name=k.name)
 
 
@@ -219,7 +235,7 @@ def _late_failure(tree: Tree, formula: Term) -> Finding | None:
 
 
 def failure_in_the_limit(tree: Tree, formula: Term, conditions: Sequence[Term]) -> Finding | None:
-    """A bound fails at every large index if the limits of its sides break it."""
+    """A bound fails at every large index if the limits or the rates of its sides break it."""
     k = tree.model.index
     while formula.op == "implies" and not formula.args[0].random:
         formula = formula.args[1]
@@ -228,11 +244,16 @@ def failure_in_the_limit(tree: Tree, formula: Term, conditions: Sequence[Term]) 
     first = max(always.least_index(tree, conditions) or 0, 0)
     if formula.random or not all(always.holds_from(tree, h, first) for h in conditions):
         return None
-    with suppress(*scalars.OPEN, Unbounded):
-        sides = [tree.limit_of(bind("lambda", k, x)) for x in formula.args]
-        if scalars.compare("eq" if formula.op == "eq" else "le", *sides) is False:
-            where = f"in the limit, and so at every large {k}"
-            return Finding(formula, "violated", *_numbers(sides), reason=where)
+    with suppress(*scalars.OPEN):
+        with suppress(Unbounded):
+            sides = [tree.limit_of(bind("lambda", k, x)) for x in formula.args]
+            if scalars.compare("eq" if formula.op == "eq" else "le", *sides) is False:
+                where = f"in the limit, and so at every large {k}"
+                return Finding(formula, "violated", *_numbers(sides), reason=where)
+            if scalars.compare("eq", *sides) is not True:
+                return None
+        if not limits.holds_late(tree, formula):
+            return Finding(formula, "violated", reason=f"at every large {k}, by its leading terms")
     return None
 
 
@@ -292,7 +313,7 @@ def _sampled(tree: Tree, formula: Term, steps: int) -> Finding:
     decided = [one for one in found if one.status != "unknown"]
     if 2 * len(decided) <= len(found):
         raise Undecided
-    worst = min(decided, key=_tightness)
+    worst = min(decided, key=tightness)
     scope = "" if worst.scope == EVERYWHERE else f"{worst.scope}, "
     return replace(worst, scope=f"{scope}at the points in play") if worst else worst
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -12,7 +12,7 @@ from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import INT, LINEAR, REAL, Sort, fits
 from sgaproof.kernel.syntax import add_up, eq, if_else, transpose
-from sgaproof.kernel.terms import Term, as_term, bind, open_binder, substitute, subterms
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, open_binder, substitute, subterms
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at
 from sgaproof.semantics.coordinates import conjuncts
@@ -87,6 +87,11 @@ class Model:
         """The meanings alone, so that a process does not lead on to its past."""
         return Model(self.index, self.lag, self.dimension, self.meanings)
 
+    def description(self, symbol: Term) -> Hashable:
+        """What a symbol stands for, in a form that is equal in two models that agree on it."""
+        parameters, body = self.meanings.get(symbol, ((), ()))
+        return parameters, _described(body), self.recursions.get(symbol)
+
     def can_serve(self, given: Sort, wanted: Sort) -> bool:
         """Whether a value of one sort will do for another. In dimension 1, all are numbers."""
         sorts = {REAL if sort == INT else sort for sort in (given, wanted)}
@@ -111,6 +116,12 @@ class Model:
         known = {FILTRATION, self.index, *bound, *self.meanings}
         needed = (part for part in subterms(*self.terms_needed(*terms)) if part.op == "var")
         return [var for var in needed if var not in known]
+
+
+def _described(body: Body) -> Hashable:
+    if isinstance(body, Draw):
+        return Draw, body.indices, _described(body.options), body.weights
+    return tuple(map(_described, body)) if isinstance(body, tuple) else body
 
 
 def signature(sort: Sort) -> tuple[list[Sort], Sort]:
@@ -296,6 +307,17 @@ def from_the_start(hypothesis: Term, start: int = 0) -> Term:
     inner = hypothesis.args[0] if hypothesis.op == "always" else hypothesis
     eventual = inner.op == "exists" and inner.data[0] == INT
     return open_binder(inner, as_term(start)) if eventual else hypothesis
+
+
+def eventual_part(claim: Term, k: Term) -> Term | None:
+    """What a claim says of the index, if it says so from some index on."""
+    onset = fresh(INT)
+    eventual = claim.op == "exists" and claim.data == (INT, False)
+    if not eventual or not is_for_every_index(general := open_binder(claim, onset), k):
+        return None
+    body = open_binder(general, k)
+    late = body.op == "implies" and body.args[0] is (onset <= k)
+    return body.args[1] if late and onset not in body.args[1].variables else None
 
 
 def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bool:

@@ -4,10 +4,12 @@
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 from sgaproof.errors import InputError
@@ -15,7 +17,7 @@ from sgaproof.instances.checking import STEPS
 from sgaproof.instances.deciding import without_quantifiers
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.model import meanings
-from sgaproof.instances.model.meanings import at_present, each_index
+from sgaproof.instances.model.meanings import Meaning, at_present, each_index
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
 from sgaproof.instances.search import families
@@ -23,11 +25,12 @@ from sgaproof.instances.search.coefficients import Conflict, Point, Solver, norm
 from sgaproof.instances.search.families import each_text, least_dimension, number
 from sgaproof.instances.search.requirements import EARLY, Noise, Requirements, somewhere
 from sgaproof.kernel.facts import obligations
-from sgaproof.kernel.signature import BLOCK, FORMULA, INT, SCALARS
+from sgaproof.kernel.signature import FORMULA, INT, SCALARS
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.proof.assumptions import samples_of
 from sgaproof.proof.one_of import one_of
+from sgaproof.search import budget
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.frames import Frame
@@ -46,7 +49,7 @@ class Choices:
         options: For each symbol its families, where None leaves it to its equation; for the
             index, the places where the conditions may hold; and both ways of `PATH`.
         helpers: The values of the names that an example adds to those of the setting.
-        demands: What each hypothesis was found to ask, under the families that it depends on.
+        general: The families that need no assumption's samples.
         wider: The dimension that the samples which were left out would need.
     """
 
@@ -62,15 +65,14 @@ class Choices:
         self.needs, self.claim, self.S, self.k = needs, claim, needs.S.branch(), needs.S.index
         self.refuting = claim is not FALSE
         terms = (*needs.assumed, *needs.subject, claim)
-        is_complex = any(t.sort == BLOCK for t in subterms(*terms))
-        self.dimension = self.wider = 2 if is_complex else dimension
+        self.dimension = self.wider = dimension + dimension % 2 * needs.is_complex(claim)
         self.bare = model_of(self.S, {}, needs.equations, self.dimension)
         missing = self.bare.missing(*terms)
         self.defined = [x for x in subterms(*terms) if _is_number(x) and x in self.bare.meanings]
         self.S._names |= {x.name: x for x in (*missing, *self.defined)}
         self.parameters = self._parameters([x for x in missing if _is_number(x)], example)
+        self.general = families.Families(needs, self.bare, missing, self.refuting)
         self.options = self._options(missing)
-        self.demands: dict[tuple[Term, str], list[tuple[Term, Term]]] = {}
         given = example.values if example else {}
         self.helpers = {name: value for name, value in given.items() if name not in self.S._names}
         for x, options in self.options.items():
@@ -101,7 +103,6 @@ class Choices:
 
     def _options(self, missing: list[Term]) -> dict[Term, list[Any]]:
         tree, first = Tree(self.bare, self.needs.assumed), scalars.integer(self.parameters[self.k])
-        general = families.Families(self.needs, self.bare, missing, self.refuting)
         options: dict[Term, list[Any]] = {}
         powers = (t for t in subterms(*self.needs.assumed, self.claim) if t.op == "power")
         exponents = {x for power in powers for x in power.args[1].variables}
@@ -113,7 +114,7 @@ class Choices:
                 sizes = [(family, least_dimension(family)) for family in samples_of(self.S, x)]
                 self.wider = max([self.wider, *(size for _, size in sizes)])
                 samples = (family for family, size in sizes if size <= self.dimension)
-                options[x] = [*samples, *general.of(x, starts)]
+                options[x] = [*samples, *self.general.of(x, starts)]
             elif x.sort == INT or x in exponents:
                 # A sum needs its number of terms, and a polynomial its degree.
                 options[x] = [number(self.parameters[x]), 1, 2, 3, 0, -1]
@@ -157,7 +158,7 @@ class Choices:
         for source in requirements:
             stepwise = source in self.needs.hypotheses and not along_the_path
             model = self.bare.in_one_step() if stepwise else self.bare
-            ahead = [source, *self._updates_in(source)] if stepwise else [source]
+            ahead = [source, *self.updates_in(source)] if stepwise else [source]
             variables = model.symbols_needed(*ahead)
             found |= variables - {self.k}
             if self.k in source.variables and source.sort == FORMULA:
@@ -166,7 +167,7 @@ class Choices:
                 found.add(PATH)
         return found
 
-    def _updates_in(self, hypothesis: Term) -> Iterator[Term]:
+    def updates_in(self, hypothesis: Term) -> Iterator[Term]:
         """The updates that give the next values in a hypothesis."""
         for call in subterms(*self.bare.in_one_step().terms_needed(at_present(hypothesis, self.k))):
             match call.op, call.args:
@@ -188,6 +189,30 @@ def _is_number(x: Term) -> bool:
     return x.op == "var" and x.sort in SCALARS and not x.random
 
 
+@dataclass(frozen=True)
+class _Question:
+    """A hypothesis, with all of a tree that its demands depend on."""
+
+    hypothesis: Term
+    along_the_path: bool
+    shape: Hashable
+    meanings: Hashable
+    tree: Tree = field(compare=False)
+
+
+@budget.remembered
+def _demands(question: _Question) -> list[Term | None]:
+    tree, h, found = question.tree, question.hypothesis, list[Term | None]()
+    if meanings.defined_by(tree.model, h) is None:
+        for part in conjuncts([each_index(meanings.from_the_start(h), tree.model.index)]):
+            truths = [truth := _demand_of(tree, part, ANY)]
+            along = question.along_the_path
+            if along and (truth is None or symbols_in(normalised(truth), scalars.STATE)):
+                truths = [_demand_of(tree, part, Fraction(index)) for index in EARLY]
+            found += truths
+    return found
+
+
 class BadSample(InputError):
     """A family from an assumption cannot be read."""
 
@@ -196,26 +221,29 @@ class Ansatz:
     """One option for each choice. Its unknowns are the real parameters and the coefficients.
 
     Attributes:
+        parameters: The real parameters, at the values that suit the conditions on them alone.
         positive: The coefficients that must be positive, each with its symbol.
+        unread: The hypotheses whose demands on the unknowns are not all known, such as limits.
         solver: The conditions on the unknowns, and a point that meets them, after `solve`.
     """
 
     def __init__(self, choices: Choices, chosen: Mapping[Term, Any]) -> None:
         self.choices, self.chosen, self.needs = choices, chosen, choices.needs
-        self._parameters = {x: v for x, v in choices.parameters.items() if x not in chosen}
+        self.parameters = {x: v for x, v in choices.parameters.items() if x not in chosen}
         self._unknowns: dict[tuple[Term, str], Term] = {}
         self._open = self._families(None)
         coefficients = self._unknowns.items()
         self.positive = {x: symbol for (symbol, name), x in coefficients if name[0] in "abc"}
         best = {x: Fraction(name[0] not in "mn") for (_, name), x in coefficients}
-        self.solver = Solver(self._parameters | best)
+        self.unread: list[Term] = []
+        self.solver = Solver(self.parameters | best)
 
     def _families(self, point: Point | None) -> dict[str, Any]:
         """The chosen families, with numbers or else with the names of unknowns."""
 
         def coefficient(symbol: Term, found: re.Match[str]) -> str:
-            place, name = list(self.chosen).index(symbol), found[1]
-            x = self._unknowns.setdefault((symbol, name), variable(f"unknown{place}{name}"))
+            own = variable(f"unknown{symbol.name.encode().hex()}x{found[1]}")  # as in every search
+            x = self._unknowns.setdefault((symbol, found[1]), own)
             return f"({x.name if point is None else number(point[x])})"
 
         return self.choices.helpers | {
@@ -227,7 +255,7 @@ class Ansatz:
     def values(self, point: Point) -> dict[str, Any]:
         """The arguments of `S.example`, at some values of the unknowns."""
         filled, names = self._families(point).items(), self.choices.S._names
-        numbers = {x.name: number(point[x]) for x in self._parameters}
+        numbers = {x.name: number(point[x]) for x in self.parameters}
         return numbers | {name: families.tidied(value, names) for name, value in filled}
 
     def instance(self, point: Point) -> Instance:
@@ -235,19 +263,37 @@ class Ansatz:
         S, dimension = self.choices.S, self.choices.dimension
         return Instance(S, self.values(point), STEPS, self.needs.assumed, dimension)
 
-    def solve(self, thorough: bool = False, noisy: bool = True) -> Point:
-        """Values of the unknowns, or a `Conflict`.
+    def tree_at(self, point: Point) -> Tree:
+        """The outcomes of that instance, had more quickly: no value is written down and read."""
+        numbers = {x: Meaning((), symbolic(value)) for x, value in point.items()}
+        model = self._tree.model
+        return Tree(replace(model, meanings=model.meanings | numbers), self.needs.assumed)
 
-        If `thorough`, descent and z3 are tried too. If `noisy`, no value may hide a noise.
+    def sketch(self, tolerated: Collection[Term]) -> list[Term]:
+        """What the hypotheses ask of the unknowns, or a `Conflict` if that is plainly too much.
+
+        One whose demands are not known is a conflict too, unless it is `tolerated`.
         """
-        choices, solver, tree = self.choices, self.solver, self._tree()
+        choices, solver, tree = self.choices, self.solver, self._tree
+        solver.note((symbol, 0 < x) for x, symbol in self.positive.items())
+        solver.note(choices.domains(tree))
+        for h in chain(*choices.stages):
+            solver.note(self._demands(tree, h))
+            if h in self.unread and h not in tolerated:
+                raise Conflict(h)
+        solver.note([(self.goal, self._goal(tree))])
+        return solver.conditions()
+
+    def solve(self, thorough: bool = False) -> Point:
+        """Values of the unknowns, or a `Conflict`. If `thorough`, descent and z3 are tried too."""
+        choices, solver, tree = self.choices, self.solver, self._tree
         solver.thorough = thorough
         signs = ((symbol, 0 < x) for x, symbol in self.positive.items())
         solver.require([*signs, *choices.domains(tree)])
         for stage in choices.stages:
             solver.require(demand for h in stage for demand in self._demands(tree, h))
-        solver.require(self._noisy(tree) if noisy else ())
-        goal = symbolic(scalars.some(self._failing(tree, i) for i in self.chosen[choices.k]))
+        solver.require(self._noisy(tree))
+        goal = self._goal(tree)
         if choices.refuting:  # a claim is to fail for some values of its bound variables
             solver.wanted = dict.fromkeys(variables_of([goal]), scalars.ONE) | solver.wanted
         return solver.require([(self.goal, goal)])
@@ -257,6 +303,7 @@ class Ansatz:
         """The source of a conflict, if the conditions on the index fail or the claim does not."""
         return all_of([*self.needs.conditions, self.choices.claim])
 
+    @cached_property
     def _tree(self) -> Tree:
         S, dimension = self.choices.S.branch(), self.choices.dimension
         S._names |= {x.name: x for x in self._unknowns.values()}
@@ -277,21 +324,16 @@ class Ansatz:
         raise Conflict(*self.needs.assumed)
 
     def _demands(self, tree: Tree, h: Term) -> list[tuple[Term, Term]]:
-        """What a hypothesis asks of the unknowns. Attempts that share its families share this."""
-        needed = {PATH, *tree.model.symbols_needed(h)}
-        key = h, repr({x.name: family for x, family in self.chosen.items() if x in needed})
-        if key not in self.choices.demands:
-            self.choices.demands[key] = [(h, demand) for demand in self._evaluated(tree, h)]
-        return self.choices.demands[key]
-
-    def _evaluated(self, tree: Tree, h: Term) -> Iterator[Term]:
-        if meanings.defined_by(tree.model, h) is None:
-            for part in conjuncts([each_index(meanings.from_the_start(h), self.choices.k)]):
-                truths = [truth := _demand_of(tree, part, ANY)]
-                along = self.chosen[PATH] and not h.variables.isdisjoint(tree.model.recursions)
-                if along and (truth is None or symbols_in(normalised(truth), scalars.STATE)):
-                    truths = [_demand_of(tree, part, Fraction(index)) for index in EARLY]
-                yield from (truth for truth in truths if truth is not None)
+        """What a hypothesis asks of the unknowns. Searches that agree on its symbols share this."""
+        model = tree.model
+        along = self.chosen[PATH] and not h.variables.isdisjoint(model.recursions)
+        within = model if self.chosen[PATH] else model.in_one_step()
+        symbols = within.symbols_needed(h, *self.choices.updates_in(h))
+        meant = frozenset((x, model.description(x)) for x in symbols)
+        shape = model.index, model.lag, model.dimension, *tree.slots
+        found = _demands(_Question(h, along, shape, meant, tree))
+        self.unread += [h] * (None in found)
+        return [(h, demand) for demand in found if demand is not None]
 
     def _noisy(self, tree: Tree) -> Iterator[tuple[Term, Term]]:
         """What it takes for each noise to be random wherever it is used."""
@@ -305,6 +347,9 @@ class Ansatz:
                     for index in EARLY[:2] if by_state or later is not True else ():
                         truth = _demand_of(tree, noise.varies(use, index), Fraction(index))
                         yield use, TRUE if truth is None else truth
+
+    def _goal(self, tree: Tree) -> Term:
+        return symbolic(scalars.some(self._failing(tree, i) for i in self.chosen[self.choices.k]))
 
     def _failing(self, tree: Tree, index: int) -> Truth:
         """That the conditions hold at an index, and the claim fails there."""

@@ -4,16 +4,19 @@ Each formula is taken at a few points and far out along a few rays. Where the so
 that point is added. All this only guides: the instance is verified afterwards.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from math import prod
 
 from flint import fmpq
 
 from sgaproof.instances.model.valuation import ANY
-from sgaproof.kernel.normal import normal, to_term
-from sgaproof.kernel.signature import COMPARISONS, INT
+from sgaproof.kernel.normal import gap, normal, same, to_term
+from sgaproof.kernel.polynomials import Monomial, Polynomial
+from sgaproof.kernel.signature import COMPARISONS, INT, REAL
 from sgaproof.kernel.syntax import FALSE, TRUE
 from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms, variable
 from sgaproof.proof.engine.logic import replace
@@ -54,16 +57,18 @@ class Solver:
         self._facts: dict[Term, Term] = {}  # each with its source
         self._general: dict[Term, Term] = {}
 
-    def require(self, demands: Iterable[tuple[Term, Term]]) -> Point:
-        """Meet more demands, each with its source, for all values of their other symbols."""
+    def note(self, demands: Iterable[tuple[Term, Term]]) -> None:
+        """Take more demands, each with its source, for all values of their other symbols."""
         for source, demand in demands:
             for part in conjuncts([demand]):
-                others = [x for x in variables_of([part]) if x not in self.wanted]
-                names = {x: variable(f"_{i}th", x.sort) for i, x in enumerate(others)} | {ANY: ANY}
-                part = substitute(part, names)
+                part, others = _standard(part, part.variables.difference(self.wanted))
                 if others:
                     self._general.setdefault(part, source)
-                self._add(source, _consequences(part, tuple(names[x] for x in others)))
+                self._add(source, _consequences(part, others))
+
+    def require(self, demands: Iterable[tuple[Term, Term]]) -> Point:
+        """Meet them, and the earlier ones."""
+        self.note(demands)
         for _ in range(ROUNDS):
             self.point = self._solve()
             places = {part: _failing_place(_at(part, self.point)) for part in self._general}
@@ -78,11 +83,8 @@ class Solver:
         """What the demands so far ask of the unknowns: at the points tried, and along each axis."""
         found = list(self._facts)
         for demand in self._general:
-            others = [x for x in variables_of([demand]) if x not in self.wanted]
-            for axis in others:
-                found += _along(demand, {x: Fraction(x is axis) for x in others})
-        plain = (replace(fact, _radicand) for fact in conjuncts(found) if fact.variables)
-        return list(dict.fromkeys(plain))
+            found += _on_axes(demand, demand.variables.difference(self.wanted))
+        return list(dict.fromkeys(_plain(fact) for fact in conjuncts(found) if fact.variables))
 
     def _add(self, source: Term, facts: Sequence[Term]) -> None:
         for fact in conjuncts(facts):
@@ -120,6 +122,42 @@ def _clash(facts: tuple[Term, ...]) -> list[Term]:
 
 
 @lru_cache(maxsize=1 << 12)
+def _standard(demand: Term, free: frozenset[Term]) -> tuple[Term, tuple[Term, ...]]:
+    """A demand multiplied out, with standard names for the symbols that are no unknowns."""
+    others = [x for x in variables_of([demand]) if x in free]
+    names = {x: variable(f"_{i}th", x.sort) for i, x in enumerate(others)} | {ANY: ANY}
+    demand = substitute(demand, names)
+    with suppress(*scalars.OPEN):
+        if others:
+            plain, centred = normalised(demand), _centred(demand, {names[x] for x in others})
+            fewer = centred is not demand and normalised(centred).variables < plain.variables
+            demand = normalised(centred) if fewer else plain
+    return demand, tuple(names[x] for x in others if names[x] in demand.variables)
+
+
+def _centred(demand: Term, free: set[Term]) -> Term:
+    """With y + m for y, where y - m occurs. So the points are taken around a minimiser."""
+    shifts: dict[Term, Term] = {}
+    for part in (t for t in subterms(demand) if t.op == "add" and len(t.variables) == 2):
+        m, y = sorted(part.variables, key=free.__contains__)
+        if y in free and m not in free and y.sort == REAL and same(part * part, (y - m) ** 2):
+            shifts.setdefault(y, y + m)
+    return substitute(demand, shifts)
+
+
+@lru_cache(maxsize=1 << 12)
+def _on_axes(demand: Term, free: frozenset[Term]) -> list[Term]:
+    others = [x for x in variables_of([demand]) if x in free]
+    rays = ({x: Fraction(x is axis) for x in others} for axis in others)
+    return [fact for ray in rays for fact in _along(demand, ray)]
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain(fact: Term) -> Term:
+    return replace(fact, _radicand)
+
+
+@lru_cache(maxsize=1 << 12)
 def _consequences(demand: Term, others: tuple[Term, ...]) -> list[Term]:
     found = [_at(demand, dict.fromkeys(others, scalars.ZERO))]
     steps = ([ray[i % len(ray)] for i in range(len(others))] for ray in RAYS)
@@ -140,9 +178,38 @@ def _radicand(term: Term) -> Term | None:
 
 def _along(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
     """What a demand asks at a point, and far out along the ray through it."""
-    yield _at(demand, ray)
-    with suppress(*scalars.OPEN):
-        yield from _leading(demand, ray)
+    if (parts := _by_monomial(demand, frozenset(ray))) is None:
+        yield _at(demand, ray)
+        with suppress(*scalars.OPEN):
+            yield from _leading(demand, ray)
+        return
+    sums = defaultdict[int, Polynomial](Polynomial)
+    for monomial, part in parts.items():
+        if weight := prod(int(ray[x]) for x in monomial):
+            sums[len(monomial)] += part * Polynomial.of(times=weight)
+    by_degree = [sums[n] for n in sorted(sums) if sums[n].coefficients]
+    yield _signed(demand.op, Polynomial.sum(by_degree))
+    for lead in by_degree if demand.op == "eq" else by_degree[-1:]:
+        yield _signed("eq" if demand.op == "eq" else "le", lead)
+
+
+@lru_cache(maxsize=1 << 10)
+def _by_monomial(demand: Term, others: frozenset[Term]) -> dict[Monomial, Polynomial] | None:
+    """The coefficients of a comparison's gap, if that is a polynomial in the other symbols."""
+    if demand.op in ("le", "lt", "eq"):
+        with suppress(*scalars.OPEN):
+            parts = normal(gap(demand)).split(lambda atom: not others.isdisjoint(atom.variables))
+            if all(atom.op == "var" for monomial in parts for atom in monomial):
+                return parts
+    return None
+
+
+def _signed(op: str, polynomial: Polynomial) -> Term:
+    """The comparison of 0 with a polynomial, in one spelling for all its positive multiples."""
+    size = max(map(abs, polynomial.coefficients.values()), default=fmpq(1))
+    value = to_term(polynomial * Polynomial.of(times=1 / size))
+    fact = make(op, [as_term(0), value])
+    return scalars.symbolic(Evaluation({})(fact)) if value.op == "number" else fact
 
 
 def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
@@ -155,10 +222,9 @@ def _leading(demand: Term, ray: Mapping[Term, Fraction]) -> Iterator[Term]:
     elif demand.op == "implies" and demand.args[0].variables <= ray.keys():
         yield from _leading(demand.args[1], ray) if there.holds(demand.args[0]) else ()
     elif demand.op in ("le", "lt", "eq"):
-        gap = piece(demand.args[1] - demand.args[0], there)
-        gap = substitute(gap, {x: int(n) * T for x, n in ray.items()})
+        line = substitute(piece(gap(demand), there), {x: int(n) * T for x, n in ray.items()})
         try:
-            top, bottom = as_ratio(gap, T, normal)
+            top, bottom = as_ratio(line, T, normal)
         except Undecided:
             yield _at(demand, far)
             return
@@ -185,9 +251,7 @@ def normalised(fact: Term) -> Term:
         return fact.with_args(map(normalised, fact.args))
     if fact.op not in COMPARISONS:
         return fact
-    gap = normal(fact.args[1] - fact.args[0])
-    size = max(map(abs, gap.coefficients.values()), default=fmpq(1))
-    return make(fact.op, [as_term(0), to_term(gap * gap.of(times=1 / size))])
+    return _signed(fact.op, normal(gap(fact)))
 
 
 @budget.remembered

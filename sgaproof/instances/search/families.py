@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from sgaproof import language
@@ -17,7 +18,7 @@ from sgaproof.errors import InputError
 from sgaproof.instances.model.meanings import Model, signature
 from sgaproof.instances.model.reading import shape_of
 from sgaproof.instances.search.requirements import MEMBER, POINT, Noise, Requirements
-from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
+from sgaproof.kernel.signature import BLOCK, COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import ZERO, add_up, known
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.proof.one_of import OneOf, one_of, written
@@ -50,7 +51,7 @@ class Families:
             return [self.k] if arguments else [0, 1]
         if symbol in self.model.recursions:
             return self._starts(symbol, sort, lags)
-        fixed = self._fixed(arguments, sort, symbol.random)
+        fixed = self._fixed(arguments, sort, symbol)
         if not symbol.random:
             return fixed
         noise = Noise(self.needs.S, symbol, self.needs.said)
@@ -66,6 +67,31 @@ class Families:
             return [*mean, *fixed, *drawn]
         return [*drawn[:3], *mean, *fixed[:2], *drawn[3:], *fixed[2:]]
 
+    def richer(self, symbol: Term, family: Any) -> list[Any]:
+        """Families that say more than one that is known to serve, and that no search needs.
+
+        A cost gets a curvature for each axis. A draw around a mean grows with the state, is skew,
+        points off the axes, or goes along each of them in turn.
+        """
+        arguments, sort = signature(symbol.sort)
+        axes = range(1, self.model.dimension + 1)
+        if not symbol.random:
+            bowl = " + ".join(f"$a{i}*y{i}**2/2" for i in axes)
+            return [bowl] if symbol.sort == COST and not self.flat else []
+        first = str(family.options[0]) if isinstance(family, OneOf) else ""
+        mean, minus, size = first.rpartition(" - $b")
+        if not minus or symbol in self.model.recursions:
+            return []
+        noise, plain = Noise(self.needs.S, symbol, self.needs.said), f"$b{size}"
+        spatial = sort == VECTOR and not self.flat and size == "*unit1"
+        each = [f"$b{i}*unit{i}" for i in axes]
+        found = [_spread(mean, f"({' + '.join(each)})")] if spatial else []
+        sizes = self._amplitudes(noise, sort, arguments[-1:] == [VECTOR], "unit1")
+        for other in [x for x in sizes if x and "unit1" not in x and f"*{x}" != size][:1]:
+            found.append(_spread(mean, plain, f"$c*{other}"))
+        found += [one_of(*(f"{mean} {sign} {x}" for x in each for sign in "-+"))] * spatial
+        return [*found, one_of(f"{mean} - {plain}/3", f"{mean} + {plain}", weights=[3, 1])]
+
     def _starts(self, symbol: Term, sort: Sort, lags: int) -> list[Any]:
         last = self.model.recursions[symbol].shift - 1
         if lags < 2 or not self.flat:
@@ -77,17 +103,25 @@ class Families:
         entries = [f"${letter}{i}" for i in range(self.model.dimension)]
         return entries if sort == VECTOR and not self.flat else f"${letter}"
 
+    def _telling(self, A: Term) -> list[Any]:
+        """To break a claim in the plane: a matrix that commutes with no other symbol's."""
+        real = all(t.sort != BLOCK for t in subterms(*self.needs.said, *self.needs.subject))
+        wanted = self.refuting and real and self.model.dimension == 2
+        n = self.symbols.index(A)
+        return [samples.skewed(n), samples.tilted(n)] if wanted else []
+
     def _matrices(self) -> list[Any]:
-        """Two that take the parts of a complex number, and then ever more general ones."""
-        places = range(self.model.dimension)
+        """Two that take the parts of a complex vector, and then ever more general ones."""
+        places, half = range(self.model.dimension), self.model.dimension // 2
         parts = [
-            [[int((i, j) == (0, column)) for j in places] for i in places] for column in (0, 1)
+            [[int(i < half and j == i + shift) for j in places] for i in places]
+            for shift in (0, half)
         ]
         diagonal = [[f"$x{i}" if i == j else 0 for j in places] for i in places]
         full = [[f"$x{i}" if i == j else f"$m{i}0{j}" for j in places] for i in places]
         return [*parts, "$x", diagonal, full]
 
-    def _fixed(self, arguments: list[Sort], sort: Sort, random: bool) -> list[Any]:
+    def _fixed(self, arguments: list[Sort], sort: Sort, symbol: Term) -> list[Any]:
         if sort == INT:
             return [1, 2, 0, *([self.k] if arguments else [])]
         if arguments[-1:] == [VECTOR]:
@@ -96,8 +130,8 @@ class Families:
             curves = ["$x", "$x*y", "$x*y**2", "$x/(1 + y**2)", "$x*exp(-y/2)", "$x*exp(-y)"]
             return [0, *curves] if self.flat else [0, 1]
         if sort == OPERATOR and not self.flat:
-            return self._matrices()
-        constant = self._constant(sort, "m" if sort == VECTOR and not random else "x")
+            return [*self._telling(symbol), *self._matrices()]
+        constant = self._constant(sort, "m" if sort == VECTOR and not symbol.random else "x")
         if not arguments or not (self.flat or sort in SCALARS):
             return [constant]
         shapes = ["$a/(k + $b)", "$a/(k + $b)**2", "$a*(k + $b)", "$m + $x/(k + $b)"]
@@ -187,6 +221,12 @@ class Families:
         now = self.needs.S.now
         processes = (x for x in self.model.recursions if x.random)
         return [_text(x(now)) for x in processes if x.sort[1] == sort][:2]
+
+
+def _spread(mean: str, *amplitudes: str) -> OneOf:
+    """A mean, plus each amplitude with a fair sign of its own."""
+    signs = product(*([f"- {x}", f"+ {x}"] for x in amplitudes))
+    return one_of(*(" ".join([mean, *signed]) for signed in signs))
 
 
 def _text(term: Term) -> str:

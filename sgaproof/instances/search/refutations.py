@@ -12,13 +12,13 @@ from sgaproof.errors import InputError
 from sgaproof.instances.checking import STEPS
 from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.model.meanings import is_for_every_index
+from sgaproof.instances.model.meanings import eventual_part
 from sgaproof.instances.search.backtracking import Refutation, Search, refutes
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
+from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
-from sgaproof.kernel.terms import Term, bind, fresh, open_binder
+from sgaproof.kernel.terms import Term, bind, subterms
 from sgaproof.language.claims import PI, PI_BOUNDS
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import at
@@ -30,6 +30,7 @@ from sgaproof.semantics import scalars
 
 FAR = 100  # the index from which a claim on late indices is to fail
 REFUTING = 30, 4_000_000  # attempts and work
+BRIEFLY = 6, 300_000
 
 
 class Guess(NamedTuple):
@@ -40,7 +41,7 @@ class Guess(NamedTuple):
 
 def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | None:
     """An instance that meets every hypothesis, and at which the claim is defined and false."""
-    if (late := _in_the_end(S, claim)) is not None:
+    if (late := eventual_part(claim, S.index)) is not None:
         # No one index refutes what holds in the end: it must fail at each from some one on.
         fails = all_of([*_domain(late), ~late])
         never = bind("forall", S.index, implies(S.index >= FAR, fails))
@@ -65,17 +66,6 @@ def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | Non
 
 def _domain(claim: Term) -> list[Term]:
     return [need.condition for need in needs(claim) if not need.is_mean]
-
-
-def _in_the_end(S: Context, claim: Term) -> Term | None:
-    """What a claim says of the index, if it says so from some index on."""
-    onset, k = fresh(INT), S.index
-    eventual = claim.op == "exists" and claim.data == (INT, False)
-    if not eventual or not is_for_every_index(general := open_binder(claim, onset), k):
-        return None
-    body = open_binder(general, k)
-    late = body.op == "implies" and body.args[0] is (onset <= k)
-    return body.args[1] if late and onset not in body.args[1].variables else None
 
 
 def _verified(
@@ -123,7 +113,13 @@ def refutation(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation |
     for example in S._book.examples:
         if found := refutes(example, required, claim):
             return found
-    return Search(required, claim).run(*REFUTING)
+    search = Search(required, claim)
+    if search.dimension == 1 and any(t.sort == OPERATOR for t in subterms(claim)):
+        # On a line all matrices commute, so a false claim on them may well hold there.
+        found = search.run(*BRIEFLY) or Search(required, claim, dimension=2).run(*REFUTING)
+        if found:
+            return found
+    return search.run(*REFUTING)
 
 
 def _as_term(value: Any) -> Any:

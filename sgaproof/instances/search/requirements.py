@@ -18,7 +18,7 @@ from sgaproof.instances.model.meanings import at_present, offset
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel import syntax
-from sgaproof.kernel.signature import COST, INT, REAL, SCALARS, VECTOR
+from sgaproof.kernel.signature import BLOCK, COST, INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import FALSE, TRIVIAL, E, any_of, eq, implies, known, ne, norm
 from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms, variable
 from sgaproof.proof.context import Context
@@ -323,6 +323,10 @@ class Requirements:
         plain = [c for c in self.said if k not in c.variables]
         constants = (x for x in variables_of(timed) if x.sort == REAL and not x.random)
         return {x: ne(x, 0) for x in constants if not _follows(plain, eq(x, 0), k, 0)}
+
+    def is_complex(self, *more: Term) -> bool:
+        """Whether blocks are spoken of, so that a vector has a real and an imaginary half."""
+        return any(t.sort == BLOCK for t in subterms(*self.assumed, *self.subject, *more))
 
     def unmet(self, instance: Instance, first: Sequence[Term] = ()) -> Term | Noise | None:
         """A requirement that the instance is not shown to meet. Some may be tried `first`."""
