@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sgaproof.language.line_breaking import RELATION, latex_lines, latex_pieces, latex_width
 
-PAGE, COLUMN = 43, 30  # ems for a formula: on our own page, and on the narrowest standard one
-RELATIONS = {"eq": "=", "le": r"\le"}
+PAGE, COLUMN = 45, 30  # ems for a formula: on our own page, and on the narrowest standard one
+RELATIONS = {"eq": "=", "le": r"\le", "lt": "<"}
 SHORT_SIDE = 0.27  # of the width: a longer left side stands above its chain, not beside it
 _RELATION = re.compile(r"(=|<|>|\\le|\\ge) ")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from sgaproof.semantics.operations import OPERATIONS
@@ -38,10 +39,18 @@ def latex_width(latex: str) -> float:
 
 def _measure(lexeme: str, rest: Iterator[str]) -> float:
     if lexeme == "{":
-        width = 0.0
+        rows = [[0.0]]  # of the entries of a matrix, which any other group is with one entry
         while (inner := next(rest, "}")) != "}":
-            width += _measure(inner, rest)
-        return width
+            if inner == r"\\":
+                rows.append([0.0])
+            elif inner == "&":
+                rows[-1].append(1.0)
+            else:
+                rows[-1][-1] += _measure(inner, rest)
+        return sum(map(max, zip_longest(*rows, fillvalue=0.0)))
+    if lexeme in (r"\begin", r"\end"):
+        _measure(next(rest, " "), rest)  # its name
+        return 0.8
     if lexeme in ("^", "_"):
         return 0.05 + 0.78 * _measure(next(rest, " "), rest)
     if lexeme == r"\frac":

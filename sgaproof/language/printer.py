@@ -129,7 +129,8 @@ class _Printer:
             form = Form(f"{term.op}(#*)", rf"\operatorname{{{escape_latex(term.op)}}}#l(#*#r)")
         if plain and term.op == "expect" and self.latex:
             inside = term.args[0].args[0] if term.args[0].op == "pow" else term.args[0]
-            if inside.op in ("norm", "opnorm", "abs"):
+            is_named = not self.abbreviations.keys().isdisjoint([inside, term.args[0]])
+            if inside.op in ("norm", "opnorm", "abs") and not is_named:
                 form = Form("", r"\mathbb{E}#1", Level.POWER)
         if term.op == "finite" and forms.is_size(term.args[0]):
             form = forms.SIZE_IS_FINITE[plain]
@@ -189,7 +190,8 @@ class _Printer:
         if not self.latex or any(r.op != "row" or r in self.abbreviations for r in term.args):
             return self.by_table(term)
         rows = (" & ".join(self.show(entry).text for entry in r.args) for r in term.args)
-        return Shown(r"{\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}}")
+        entries = re.sub(r"(?<![^ ])(?<![-+] )0 \\cdot I(?= &| \\\\|$)", "0", r" \\ ".join(rows))
+        return Shown(rf"{{\begin{{bmatrix}}{entries}\end{{bmatrix}}}}")
 
     def _bound(self, term: Term) -> Shown:
         return self.name(f"bound_{term.data[0]}")

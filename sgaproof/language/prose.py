@@ -129,6 +129,8 @@ class _Speller:
             return self.group(at, self.called)
         name, end = LETTERS.get(found[0][0], found[0][0]) + found[0][1:], found.end()
         latex = self.symbol(name, at, end)
+        if latex.endswith(")") and self.text.startswith("(", end):  # its notation has the argument
+            latex = name_to_latex(name)
         form = self.notation.get(name) or FUNCTIONS.get(name, "")
         if "#1" in form and self.text.startswith(("(", "["), end):
             if arguments := self.group(end, called=True):
@@ -146,9 +148,13 @@ class _Speller:
         if base in WORDS:
             return WORDS[base] + (f"_{{{name_to_latex(below)}}}" if below else " ")
         own = without_arguments(self.notation.get(name, ""))
-        factor = re.search(r"[\w)]\*$", self.text[:start]) or re.match(r"\*+[\w(]", self.text[end:])
+        gap = " ?" if own else ""
+        factor = re.search(rf"[\w)]{gap}\*{gap}$", self.text[max(0, start - 4) : start])
+        factor = factor or re.match(rf"{gap}\*+{gap}[\w(]", self.text[end : end + 5])
         numbered = re.fullmatch(r"[a-z]\d", name) or (own and not name.isalpha())
-        greek = base in LETTER_NAMES or own[1:].removeprefix("var") in LETTER_NAMES
+        greek = base in LETTER_NAMES or (
+            len(name) <= 3 and own[1:].removeprefix("var") in LETTER_NAMES
+        )
         if len(base) == 1 or greek or below or numbered or factor or self.called:
             return own or name_to_latex(name)
         return ""
@@ -193,8 +199,3 @@ def sentence(text: str, notation: Mapping[str, str] = {}) -> str:
     """Prose with a capital, unless it begins with a symbol."""
     words = prose(text, notation)
     return words[0].upper() + words[1:] if re.match(r"[a-z]{2}|a ", words) else words
-
-
-def heading(command: str, title: str) -> str:
-    bookmark = "".join(c for c in title if c.isascii() and (c.isalnum() or c in " .,:()'-"))
-    return rf"{command}{{\texorpdfstring{{{prose(title)}}}{{{bookmark}}}}}"

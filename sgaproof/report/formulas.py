@@ -12,6 +12,18 @@ from sgaproof.screen import Screen
 
 OWN = "our own: not stated in the lectures"
 
+# How a sentence names a cited theorem, unless its name in the kernel will do, as "descent lemma".
+_THEOREMS = {name: f"{name.title()}'s theorem" for name in ("fermat", "schwarz")}
+_THEOREMS |= {"chung": "Chung's lemma", "gronwall": "Grönwall's inequality"}
+_THEOREMS |= {"robbins_siegmund": "the Robbins–Siegmund theorem", "p_series": "the p-series test"}
+_THEOREMS |= {
+    name: f"the {name.replace('_', ' ')} theorem" for name in ("mean_value", "extreme_value")
+}
+_THEOREMS |= {"along_curve": "the chain rule", "exponential": "the laws of the exponential"}
+_THEOREMS |= {"damped_recursion": "Polyak's lemma", "smoothness": "the Hessian test of smoothness"}
+_THEOREMS |= {"differentiation_of_means": "differentiation under the expectation"}
+_THEOREMS |= {"strong_convexity": "the Hessian test of strong convexity"}
+
 
 def hypothesis_text(result: Result, hypothesis: Term) -> str:
     return Statement(result, hypothesis).hypothesis(hypothesis)
@@ -56,6 +68,7 @@ class Citation:
     def __init__(self, name: str) -> None:
         self.name = name
         self.title = name.replace("robbins_siegmund", "Robbins-Siegmund").replace("_", " ")
+        self.phrase = _THEOREMS.get(name, f"the {self.title}")
         self.summary = " ".join((inspect.getdoc(RULES[name]) or "").partition("\n\n")[0].split())
 
     @property

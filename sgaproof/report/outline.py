@@ -26,6 +26,8 @@ class Line(NamedTuple):
     relation: str  # of the right side above to this one: "eq" or "le"; empty in a first line
     uses: list[str]  # labels of results
     shown_elsewhere: list[str]  # labels of the proofs that have shown a step which it uses
+    premises: list[Term]  # the statements of the other steps that it uses
+    hypotheses: list[Term]  # those that it uses itself, beyond side conditions and labelled ones
 
 
 class Outline:
@@ -34,6 +36,7 @@ class Outline:
     def __init__(self, published: Mapping[Result, str]) -> None:
         self.shown_in = {result._theorem: label for result, label in published.items()}
         self.published = dict(self.shown_in)
+        self._assumed: dict[Result, list[Term]] = {}
         self._steps = cache(lambda book: {step._theorem: step for step in book.steps})
 
     def rests_on(self, result: Result) -> list[str]:
@@ -66,7 +69,9 @@ class Outline:
             shown_elsewhere = {self.shown_in[premise] for premise in premises} - uses - {label}
             equal = CONTINUING.get(step._reason) or step.statement.op == "eq"
             relation = "" if not lines else "eq" if equal else "le"
-            lines.append(Line(step, relation, sorted_labels(uses), sorted_labels(shown_elsewhere)))
+            own = [premise.statement for premise in premises if premise not in self.published]
+            labels = sorted_labels(uses), sorted_labels(shown_elsewhere)
+            lines.append(Line(step, relation, *labels, own, self._assumed[step]))
         chains.append(lines)
 
     def _is_continued(self, earlier: Theorem, step: Result) -> bool:
@@ -87,7 +92,11 @@ class Outline:
                 return True
             return theorem in steps and _worth_a_line(steps[theorem], step)
 
-        found = (t for t in _nearest_premises(step, stops) if not _is_routine(t.statement))
+        behind = ancestors(step._theorem, stops) if step._theorem else []
+        behind = [theorem for theorem in behind if not _is_routine(theorem.statement)]
+        assumed = (t for t in behind if t.statement in t.hypotheses and t not in self.published)
+        self._assumed[step] = [theorem.statement for theorem in assumed]
+        found = filter(stops, behind)
         return sorted(found, key=lambda theorem: theorem.serial)
 
 

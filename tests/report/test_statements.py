@@ -71,13 +71,8 @@ def test_every_interface_gives_the_equation_the_ceiling_and_the_sense(printed):
     assert data["where"]["r_k"] == "norm(x(k) - x_star)**2"
     for part in [*conditions, "almost surely", "r_k == norm(x(k) - x_star)**2"]:
         assert [text for text in texts if part not in text] == []
-    for part in [
-        r"\mu \le L",
-        r"\gamma \le \frac{1}{L}",
-        r"\sigma = 0",
-        "almost surely",
-        "r_{k} =",
-    ]:
+    typeset = [text.replace(r"\frac{1}{L}", "1/L") for text in typeset]
+    for part in [r"\mu \le L", r"\gamma \le 1/L", r"\sigma = 0", "almost surely", "r_{k} ="]:
         assert [text for text in typeset if part not in text] == []
 
 

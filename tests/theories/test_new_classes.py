@@ -93,7 +93,7 @@ CASES = {
         sga.Cocoercive,
         "r(k + 1) <= r(k) - gamma*(2*beta - gamma)*norm(F(x(k)))**2",
         "r(k + 1) <= r(k) - 2*gamma*beta*norm(F(x(k)))**2",
-        r"$F$ is $\beta$-cocoercive",
+        r"$\beta$-cocoercive",
     ),
     descent: (
         sga.PolyakLojasiewicz,
@@ -105,19 +105,19 @@ CASES = {
         sga.PolyakLojasiewicz,
         "E[r(k + 1) | past] <= (1 - gamma*mu)*r(k) + L*gamma**2*sigma**2/2",
         "E[r(k + 1) | past] <= (1 - gamma*mu)*r(k)",
-        r"$g$ is an unbiased estimate of the gradient of $f$",
+        r"each an unbiased estimate of the gradient of $f$",
     ),
     contraction: (
         Contraction,
         "E[r(k + 1) | past] <= q**2*r(k) + sigma**2",
         "E[r(k + 1) | past] <= q**2*r(k) + sigma**2/2",
-        r"$T$ is a contraction with modulus $q$",
+        r"be a contraction with modulus $q$",
     ),
     random_gain: (
         RandomGain,
         "E[r(k + 1) | past] <= ((1 - gamma)**2 + c*gamma**2)*r(k)",
         "E[r(k + 1) | past] <= (1 - gamma)**2*r(k)",
-        r"$g$ is a random gain with relative variance $c$",
+        r"each a random gain with relative variance $c$",
     ),
 }
 each_case = pytest.mark.parametrize("setting", CASES)
@@ -154,12 +154,12 @@ def test_a_false_twin_fails_a_property_test(setting):
 
 
 @each_case
-def test_a_document_states_the_sentence_above_its_formulas(setting, tmp_path):
+def test_a_document_states_the_class_in_its_sentence(setting, tmp_path):
     _, claim, _, sentence = CASES[setting]
     path = tmp_path / "proof.py"
     step = f"S = {setting.__name__}()\nS.prove({claim!r}, label='step')\n"
     path.write_text(inspect.getsource(inspect.getmodule(setting)) + step, encoding="utf-8")
-    assert rf"\textit{{{sentence}}} (\sgalink{{sga:H" in document(read(path).records)
+    assert sentence in document(read(path).records)
 
 
 @pytest.mark.parametrize(

@@ -4,32 +4,46 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import groupby
 
-from sgaproof.language import to_latex
-from sgaproof.language.displays import COLUMN, PAGE, Row, display
-from sgaproof.language.prose import escaped, heading, prose, sentence
-from sgaproof.proof.statements.naming import Naming
-from sgaproof.proof.statements.statement import Statement
+from sgaproof import lectures
+from sgaproof.language import for_pdflatex
+from sgaproof.language.displays import COLUMN, PAGE
+from sgaproof.language.prose import prose
 from sgaproof.report import formulas, sources
 from sgaproof.report.errata import Fault, faults, grouped
+from sgaproof.report.latex.citations import citation
 from sgaproof.report.latex.entries import Writer
+from sgaproof.report.latex.errata import erratum
 from sgaproof.report.latex.macros import HEADER
 from sgaproof.report.records import Record, distinct
 from sgaproof.report.summary import tally
 
-CONTENTS = r"{\small\parskip=0pt\tableofcontents}\clearpage"
+CONTENTS = r"{\small\tableofcontents}"
 LECTURES = "Stochastic gradient algorithms and stochastic approximation"
+# The parts of the whole document, by the package of `lectures` that derives their sections.
+PARTS = {
+    "sayed": "Stochastic gradient algorithms",
+    "complex_domain": "The complex domain",
+    "errata_and_remarks": "Summaries and cross-references of the first lecture",
+    "approximation": "Stochastic approximation",
+    "sharper": "Sharper bounds",
+    "steady_state": "The steady state",
+}
 SOURCES = (
-    "This follows two lectures: A.~H.~Sayed's \\textit{Stochastic Optimization by Single Agents}, "
-    "whose equation numbers are kept, and one on stochastic approximation, whose labels begin "
-    "with ``sa''."
+    "These notes follow two lectures: A.~H.~Sayed's \\emph{Stochastic Optimization by Single "
+    "Agents}, whose equation numbers are kept, and one on stochastic approximation, whose labels "
+    "begin with ``sa''. ``As printed'' marks a derived formula that equals the lecture's."
 )
 HOW_TO_READ = (
-    "Each formula was derived by sgaproof from the hypotheses named under it, and each step was "
-    "accepted by its exact kernel. A ``certificate'' is a polynomial identity that shows the step. "
-    "Vectors have any one dimension. Within a proof, a line about random terms holds almost "
-    "surely. The checks that terms are measurable and integrable were made too, and so were the "
-    "proofs of the general lemmas that some steps use by substitution; neither is printed."
+    "A result is proved unless its heading says otherwise: every step was accepted by an exact "
+    "kernel. The proofs here show the main steps, and leave to the kernel the routine algebra and "
+    "the checks that terms are measurable and integrable. Each section numbers its own standing "
+    "assumptions, and each result names those that it uses."
 )
+CONVENTION = (
+    "A letter that is not introduced is a real number, a free index is any integer from 0 on, and "
+    "a relation between random terms holds almost surely."
+)
+ELSEWHERE = "A label that is not found here is one of the lectures': see \\texttt{sgaproof show}."
 
 
 def _template(name: str) -> str:
@@ -40,7 +54,7 @@ def document(records: Sequence[Record], whole: bool = False) -> str:
     """A document for pdflatex. `whole` says that the records are all those of the lectures."""
     titles = list(dict.fromkeys(record.section for record in records))
     if whole:
-        return _document(LECTURES, records, faults(), contents=True)
+        return _document(LECTURES, records, faults(), whole=True)
     return _document(titles[0] if len(titles) == 1 else "Checked results", distinct(records))
 
 
@@ -51,7 +65,7 @@ def errata_document(found: Sequence[Fault]) -> str:
 
 
 def _document(
-    title: str, records: Sequence[Record], found: Sequence[Fault] = (), contents: bool = False
+    title: str, records: Sequence[Record], found: Sequence[Fault] = (), whole: bool = False
 ) -> str:
     for fault in found:
         if fault.problem:
@@ -59,85 +73,59 @@ def _document(
     cited = sorted({name for record in records for name in record.cites})
     writer = Writer(records, PAGE, {*cited, *(fault.erratum.name for fault in found)})
     sectioned = bool(found) or len({record.section for record in records}) > 1
-    results = list(_sections(writer, records, r"\section" if sectioned else ""))
-    errata = []
+    results = list(_sections(writer, records, sectioned, whole))
+    errata = [_heading(r"\part", "Errata, remarks and cited theorems")] * whole
     for name, group in grouped(found):
-        errata.append("\n" + heading(r"\section", name))
-        errata += [line for fault in group for line in _erratum(writer, fault)]
+        errata.append(_heading(r"\section", name))
+        errata += [line for fault in group for line in erratum(writer, fault)]
+    of_the_lectures = not all(record.file for record in records)
     parts = [
         _template("preamble.tex"),
         _template("commands.tex"),
         r"\begin{document}",
         rf"{{\raggedright\LARGE {prose(title)}\par}}\medskip",
-        rf"{{\sgafaint Checked by sgaproof: {tally(records)}.\par}}\bigskip",
-        *[SOURCES + r"\par\smallskip"] * bool(found),
-        HOW_TO_READ + "\n",
-        *([CONTENTS, *results, *errata] if contents else [*errata, *results]),
+        rf"{{\raggedright\sgafaint Checked by sgaproof: {tally(records)}.\par}}\medskip",
+        *[SOURCES + r"\par\smallskip"] * of_the_lectures,
+        r"{\small " + HOW_TO_READ,
+        CONVENTION,
+        *[ELSEWHERE] * (of_the_lectures and not whole),
+        r"\par}\medskip",
+        *([CONTENTS, *results, *errata] if whole else [*errata, *results]),
         *_citations(cited, r"\section" if sectioned else r"\section*"),
     ]
-    return "\n".join([*parts, "\\end{document}\n"])
+    return for_pdflatex("\n".join([*parts, "\\end{document}\n"]))
 
 
 def fragment(records: Sequence[Record]) -> str:
     r"""The same results without a preamble, to `\input` in the body of a document."""
-    writer = Writer(records, COLUMN, anchors=())
-    return "\n".join([HEADER, _template("commands.tex"), *_sections(writer, records, ""), ""])
+    lines = _sections(Writer(records, COLUMN, anchors=()), records, sectioned=False)
+    convention = CONVENTION + "\n"
+    return for_pdflatex("\n".join([HEADER, _template("commands.tex"), *lines, "", convention]))
 
 
-def _sections(writer: Writer, records: Sequence[Record], command: str) -> Iterator[str]:
+def _sections(
+    writer: Writer, records: Sequence[Record], sectioned: bool, in_parts: bool = False
+) -> Iterator[str]:
+    part, packages = "", {}
+    for section in lectures.sections() if in_parts else ():
+        packages[section.title] = section.derive.__module__.split(".")[-2]
     for title, group in groupby(records, lambda record: record.section):
-        results = [(record, record.result) for record in group if record.result]
-        yield ""
-        if command:
-            yield heading(command, title)
-        yield from writer.hypotheses(result for _, result in results)
-        for record, result in results:
-            yield ""
-            yield from writer.entry(record, result)
+        if PARTS.get(packages.get(title, ""), part) != part:
+            yield _heading(r"\part", part := PARTS[packages[title]])
+        yield _heading(r"\section", title) if sectioned else ""
+        yield from writer.section([*group])
 
 
 def _citations(names: Sequence[str], command: str) -> Iterator[str]:
     if names:
-        yield "\n" + heading(command, "Cited theorems")
+        yield _heading(command, "Cited theorems")
         yield "These are taken on trust, exactly as stated here. Each use meets their conditions."
-    for cited in map(formulas.Citation, names):
-        yield rf"\sgaresult{{sga:{cited.name}}}{{{sentence(cited.title)}}}{{}}{{cited}}"
-        yield rf"\sgawords{{{prose(cited.summary)}}}"
-        yield display([Row(to_latex(cited.statement, width=PAGE - 14))], PAGE)
+    yield from ("\n" + citation(formulas.Citation(name), PAGE) for name in names)
 
 
-def _erratum(writer: Writer, fault: Fault) -> Iterator[str]:
-    erratum, first = fault.erratum, fault.corrected[0].result
-    assert first is not None  # a document is not made of proofs that failed
-    notation = Naming(first).notation
-
-    def paragraph(lead: str, text: str) -> str:
-        return rf"\sgawords{{\textit{{{lead}}} {prose(text, notation)}}}"
-
-    title = sentence(erratum.title, notation)
-    yield "\n" + rf"\sgaresult{{sga:{erratum.name}}}{{{erratum.name}}}{{{title}}}{{{erratum.kind}}}"
-    for place, _, latex in erratum.excerpts:
-        ending = ":" if latex else ", in words only."
-        yield rf"\sgawords{{\textit{{Printed.}} {escaped(place[0].upper() + place[1:])}{ending}}}"
-        yield from [display([Row(latex)], writer.width)] if latex else []
-    yield paragraph("In our words.", erratum.paraphrase)
-    if found := fault.counterexample:
-        yield paragraph(f"{fault.evidence.capitalize()}.", found.instance)
-        yield from (
-            rf"\sgacheck{{{outcome}}}{{{prose(text, notation)}}}" for outcome, text in found.checks
-        )
-        yield from [paragraph("Argued, not machine-checked:", found.argued)] * bool(found.argued)
-    yield from _corrections(writer, fault.outcome.capitalize(), fault.corrected)
-    yield paragraph("Note.", erratum.note)
-    yield from _corrections(writer, "See also", fault.further)
-
-
-def _corrections(writer: Writer, lead: str, records: Sequence[Record]) -> Iterator[str]:
-    for record in records:
-        if result := record.result:
-            words = [writer.reference(record.label), formulas.standing(result)]
-            words += ["our own"] * result.own
-            if cited := Statement(result).cited:
-                words.append(f"under {', '.join(map(writer.reference, cited))}")
-            yield rf"\sgawords{{\textit{{{lead}}} {', '.join(words)}:}}"
-            yield from writer.statement(result)
+def _heading(command: str, title: str) -> str:
+    plain = (
+        c if c.isascii() and (c.isalnum() or c in " .,:()'-") else rf"\unichar{{{ord(c)}}}"
+        for c in title
+    )
+    return "\n" + rf"{command}{{\texorpdfstring{{{prose(title)}}}{{{''.join(plain)}}}}}"

@@ -1,276 +1,288 @@
-"""Typesets each result: its heading, its statement, its proof, and what it rests on."""
+"""Typesets a section: its standing assumptions, and each result with its conditions and proof."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
+from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.terms import Term
-from sgaproof.language import latex_width, to_latex
-from sgaproof.language.displays import Row, display, inline
+from sgaproof.language import latex_width
 from sgaproof.language.prose import escaped, prose, sentence
-from sgaproof.proof.assumptions import Assumption
-from sgaproof.proof.forms import at_index
+from sgaproof.proof.context import ADMITTED
+from sgaproof.proof.forms import minimiser_in, on_parameters
 from sgaproof.proof.result import Result
-from sgaproof.proof.state import State
-from sgaproof.proof.statements.conditions import model_of
-from sgaproof.proof.statements.naming import Naming, Style
-from sgaproof.proof.statements.statement import ASSUMED, MARGIN, Statement, packed
+from sgaproof.proof.statements.naming import Naming
+from sgaproof.proof.statements.statement import ASSUMED, Statement
+from sgaproof.proof.wording.facts import Fact, solved_for
+from sgaproof.proof.wording.formulas import formulas as set_formulas
+from sgaproof.proof.wording.hypotheses import Hypotheses
+from sgaproof.proof.wording.introductions import GLOSSARY
+from sgaproof.proof.wording.layout import displayed, punctuated, series
+from sgaproof.proof.wording.phrases import Phrases, are_formulas
+from sgaproof.proof.wording.theorem import Case, Wording, conclusion, paragraph, provisos_of
 from sgaproof.report import formulas, sources
-from sgaproof.report.outline import Line, Outline, suppositions
+from sgaproof.report.latex.abridging import Argument
+from sgaproof.report.latex.parts import name_parts
+from sgaproof.report.latex.proofs import Proof, Sources
+from sgaproof.report.latex.reasons import capital
+from sgaproof.report.latex.standing import FEW, Standing, runs
+from sgaproof.report.outline import Outline
 from sgaproof.report.records import Record
-from sgaproof.semantics.coordinates import conjuncts
 
-BRIEF = 3  # lines of a chain that may stand for its own statement
-REASONS = {"derived": "read off", "by certificate": "certificate"}
-REASONS |= {"substituted bounds": "bounded", "a choice, proved sufficient": "relaxed, by choice"}
+ABRIDGED = "(The longer calculations are left to the kernel.)"
+QUOTED = 1.5  # lines: a longer result is referred to, and not quoted
+PLAIN = ("lt", "le", "eq", "and", "block_eq", "spectrum")
 
 
 class Writer:
-    """Writes the results of one document, in which each hypothesis and step is set only once."""
+    """Writes the results of one document, in which no step is set twice."""
 
     def __init__(self, records: Sequence[Record], width: float, anchors: Collection[str]) -> None:
         """`anchors` names the cited theorems and the errata that the document also holds."""
         self.width, self.others = width, anchors
-        self.style = Style(latex=True, width=width - MARGIN)
         self.outline = Outline(sources.published(records))
         self.anchors = {record.label: f"sga:{k}" for k, record in enumerate(records)}
-        self.numbers: dict[str, int] = {}  # of the hypotheses, by their LaTeX
-        self._keys: dict[tuple[State, Term], str] = {}
-        self.defined: set[tuple[str, Term]] = set()
-        self.labels: dict[str, str] = {}  # of the hypotheses that are results themselves
-        for record, result in ((r, r.result) for r in records if r.result):
-            if result._value is not None and result._value in result._abbreviations:
-                self.defined.add((result._abbreviations[result._value], result._value))
-            if result._kind in ("assumption", "definition"):
-                own = formulas.hypotheses(result)
-                if len(own) == 1:
-                    self.labels.setdefault(self._key(result, own[0]), record.label)
+        self.explained = set[object]()  # the notation that some section has explained
+        self.cites = {record.label: record.cites for record in records}
 
     def reference(self, label: str) -> str:
         shown = f"({escaped(label)})"
         return rf"\sgalink{{{self.anchors[label]}}}{{{shown}}}" if label in self.anchors else shown
 
-    def _key(self, result: Result, hypothesis: Term) -> str:
-        """A hypothesis in LaTeX with no abbreviations, which is the same throughout a proof."""
-        S = result._setting
-        if (S, hypothesis) not in self._keys:
-            self._keys[S, hypothesis] = to_latex(hypothesis, S._notation, index=S.index.name)
-        return self._keys[S, hypothesis]
-
-    def _standing(self, result: Result) -> list[Term]:
-        """The hypotheses that are referred to, and not repeated beside the statement."""
-        if not formulas.is_argued(result):
-            return []
-        standing = {*model_of(result), *_in_sentences(result)}
-        return [hypothesis for hypothesis in result.hypotheses if hypothesis in standing]
-
-    def hypotheses(self, results: Iterable[Result]) -> Iterator[str]:
-        """Number and state the hypotheses that no earlier section has stated.
-
-        An assumption's sentence comes with all its formulas, used or not, and names their numbers.
-        """
-        rows, meanings = list[str](), list[str]()
-        for result in results:
-            # An assumption comes after those that it is made of, and so speaks for them.
-            worded = {h: a for a in result.assumptions if a.words for h in a.formulas}
-            for hypothesis in self._standing(result):
-                if not self._is_stated(result, hypothesis):
-                    assumption = worded.get(hypothesis)
-                    group = assumption.formulas if assumption else [hypothesis]
-                    new = [h for h in group if not self._is_stated(result, h)]
-                    numbered = [self._numbered(result, h) for h in new]
-                    if assumption:
-                        numbered = [self._sentence(result, assumption), *numbered, r"\smallskip"]
-                    rows += numbered
-                    for h in new:
-                        meanings += self._meanings(result, at_index(h, result._setting.index))
-        if rows:
-            yield r"\par\addvspace{6pt}\sgawords{\textbf{Hypotheses}}\nopagebreak"
-            yield r"\begin{list}{}{\leftmargin=3.4em \labelwidth=2.9em \labelsep=.5em"
-            yield r"  \itemsep=1pt \parsep=0pt \topsep=2pt \raggedright}"
-            yield from rows
-            yield r"\end{list}"
-            yield from self._where(meanings)
-
-    def _is_stated(self, result: Result, hypothesis: Term) -> bool:
-        key = self._key(result, hypothesis)
-        return key in self.numbers or key in self.labels
-
-    def _numbered(self, result: Result, hypothesis: Term) -> str:
-        n = self.numbers[self._key(result, hypothesis)] = len(self.numbers) + 1
-        return rf"\item[H{n}\hfill]\sgaanchor{{sga:H{n}}}{self.hypothesis(result, hypothesis)}"
-
-    def _sentence(self, result: Result, assumption: Assumption) -> str:
-        words = "".join(
-            escaped(part) if isinstance(part, str) else self._symbol(result, part)
-            for part in assumption.words
-        )
-        numbers = self._references(result, assumption.formulas)
-        line = rf"\textit{{{words[0].upper()}{words[1:]}}} ({numbers}):"
-        return rf"\item[]\hspace*{{-\leftmargin}}{line}\nopagebreak"
-
-    def _symbol(self, result: Result, term: Term) -> str:
-        latex = self._latex(result, term)
-        return inline(f"({latex})" if term.op in ("add", "neg") else latex, self.width - 4)
-
-    def _references(self, result: Result, hypotheses: Sequence[Term]) -> str:
-        """Some hypotheses that have been stated, by their numbers or labels."""
-        keys = [self._key(result, hypothesis) for hypothesis in hypotheses]
-        numbered = _runs(sorted({self.numbers[key] for key in keys if key not in self.labels}))
-        named = [self.reference(self.labels[key]) for key in keys if key in self.labels]
-        return ", ".join(dict.fromkeys([*numbered, *named]))
-
-    def entry(self, record: Record, result: Result) -> Iterator[str]:
-        title = sentence(record.title, Naming(result).notation)
-        status = self._status(result)
-        label, anchor = escaped(record.label), self.anchors[record.label]
-        yield rf"\sgaresult{{{anchor}}}{{({label})}}{{{title}}}{{{status}}}"
-        chains = self.outline.chains(result, record.label) if formulas.is_argued(result) else []
-        brief = len(chains) == 1 and len(chains[0]) <= BRIEF
-        if result._kind == "definition":
-            parts = conjuncts([result.statement])
-            sides = [part.args[0] for part in parts if part.op in ("eq", "block_eq")]
-            self.defined.update((n, t) for t, n in Naming(result).named_in(*sides).items())
-        yield from self.statement(result, chains[0] if brief else (), self._standing(result))
-        if record.improves and (printed := record.improves.result):
-            yield rf"\sgawords{{This sharpens {self.reference(record.improves.label)}:}}"
-            yield from self.statement(printed)
-        if chains and not brief:
-            yield from self._proof(result, chains)
-        long = [line for chain in chains for line in chain if not self._fits(line)]
-        uses = [label for line in long for label in line.uses + line.shown_elsewhere]
-        if note := " ".join(self._footnote(result, uses)):
-            yield rf"\sganote{{{note}}}"
-
-    def statement(
-        self, result: Result, chain: Sequence[Line] = (), elsewhere: Collection[Term] = ()
-    ) -> Iterator[str]:
-        """A whole statement, less the conditions that it refers to `elsewhere`.
-
-        A short `chain` that proves it may stand for its formula.
-        """
-        statement = Statement(result)
-        statement.conditions = [each for each in statement.conditions if each not in elsewhere]
-        packs = packed(statement.given(self.style), self.width, gap=2)
-        rows = [" and ".join(inline(item, self.width - 6) for item in row) for row in packs]
-        surely = " almost surely" * statement.is_random
-        if rows and formulas.is_argued(result):
-            rows[-1] += f", then{surely}"
-            yield rf"\sgawords{{\sgaindent If {rows[0]}}}"
-            yield from (rf"\sgaitem{{and {row}}}" for row in rows[1:])
-        elif rows or surely:
-            yield rf"\sgawords{{{f'For {rows[0]} we' if rows else 'We'} have{surely}}}"
-        shown = [*map(self._row, chain)] or [Row(self._latex(result, result.statement))]
-        yield display(shown, self.width)
-        self.defined -= {(name, value) for value, name in statement.abbreviations.items()}
-        named = self._meanings(result, *statement.abbreviations, *(x.step.statement for x in chain))
-        yield from self._where([*named, *statement.defined(self.style)])
-        for step in result.admitted:
-            unproved = self.hypothesis(result, step)
-            yield rf"\sgawords{{\textbf{{Rests on the unproved step}} {unproved}.}}"
-        if statement.doubt:
-            yield rf"\sgawords{{\textbf{{Not a theorem:}} {escaped(statement.doubt)}}}"
-
-    def _latex(self, result: Result, term: Term) -> str:
-        return Statement(result, term).term(term, self.style)
-
-    def hypothesis(self, result: Result, hypothesis: Term) -> str:
-        latex = Statement(result, hypothesis).hypothesis(hypothesis, self.style)
-        return inline(latex, self.width - 4)
-
-    def _meanings(self, result: Result, *terms: Term) -> list[str]:
-        """The values of the abbreviations that appear in some terms for the first time."""
-        statement = Statement(result, *terms)
-        named = statement.naming.named_in(*terms).items()
-        new = [(name, value) for value, name in named if (name, value) not in self.defined]
-        self.defined.update(new)
-        return [statement.meaning(value, self.style) for _, value in new]
-
-    def _where(self, meanings: Sequence[str]) -> Iterator[str]:
-        short = [each for each in meanings if latex_width(each) <= self.width / 2]
-        if meanings:
-            yield rf"\sgawords{{where {_series([f'${each}$' for each in short])}}}"
-        yield from (display([Row(each)], self.width) for each in meanings if each not in short)
-
-    def _listed(self, result: Result, hypotheses: Sequence[Term]) -> str:
-        """Some hypotheses, each by its label if it has one."""
-        words = []
-        for hypothesis in hypotheses:
-            label = self.labels.get(self._key(result, hypothesis))
-            words.append(self.reference(label) if label else self.hypothesis(result, hypothesis))
-        return _series(words)
-
-    def _proof(self, result: Result, chains: list[list[Line]]) -> Iterator[str]:
-        yield r"\begin{sgaproof}"
-        lead = rf"\textit{{{'From the cited theorem' if result._kind == 'cited' else 'Proof'}.}} "
-        for chain, supposed in zip(chains, suppositions(result, chains), strict=True):
-            step = chain[-1].step
-            words = lead + (f"Suppose {self._listed(step, supposed)}." if supposed else "")
-            if chain is chains[-1] and len(chain) == 1:
-                yield rf"\sgawords{{The claim follows.\sgafill{self._reason(chain[0])}}}"
-                break
-            yield from [rf"\sgawords{{{words.strip()}}}"] if words else []
-            yield display([*map(self._row, chain)], self.width)
-            shown = [*supposed, *(line.step.statement for line in chain)]
-            yield from self._where(self._meanings(step, *shown))
-            lead = ""
-        yield r"\end{sgaproof}"
-
-    def _row(self, line: Line) -> Row:
-        term = line.step.rhs if line.relation else line.step.statement
-        return Row(self._latex(line.step, term), self._reason(line), line.relation)
-
-    def _reason(self, line: Line) -> str:
-        words = [prose(REASONS.get(line.step._reason, line.step._reason))]
-        for link, labels in ("from", line.uses), ("as in", line.shown_elsewhere):
-            if labels and self._fits(line):
-                words.append(f"{link} {', '.join(map(self.reference, labels))}")
-        return rf"\sgawhy{{{', '.join(words)}}}"
-
-    def _fits(self, line: Line) -> bool:
-        labels = [*line.uses, *line.shown_elsewhere]
-        return len(line.step._reason) + sum(len(label) + 4 for label in labels) <= 1.5 * self.width
-
-    def _footnote(self, result: Result, uses: list[str]) -> Iterator[str]:
-        if uses:
-            yield f"From {', '.join(map(self.reference, dict.fromkeys(uses)))}."
-        if standing := self._standing(result):
-            yield f"Under {self._references(result, standing)}."
-        if result.cites:
-            cited = map(formulas.Citation, result.cites)
-            yield f"Cites {', '.join(self._link(c.name, sentence(c.title)) for c in cited)}."
-        if result.printed is not None:
-            yield "Equals the printed formula."
-
-    def _link(self, name: str, words: str) -> str:
+    def link(self, name: str, words: str) -> str:
         return rf"\sgalink{{sga:{name}}}{{{words}}}" if name in self.others else words
 
+    def recalled(self, lead: str, record: Record) -> str:
+        """A result from elsewhere: in full, unless this document has it with its conditions."""
+        result, reference = record.result, f"{lead} {self.reference(record.label)}"
+        if result is None:
+            return f"{reference}."
+        wording = Wording(self.width)
+        if record.label not in self.anchors:
+            return f"{reference}, which reads:\n{paragraph(wording.statement(result))}"
+        words = wording.words(result, ())
+        facts = words.facts(result.statement)
+        if latex_width(words.latex(result.statement)) > QUOTED * self.width:
+            return f"{reference}."
+        # What makes the difference: a limit on the step-size, or what an erratum adds.
+        step, repairs = (
+            result._setting.step,
+            result.erratum._repairs(result) if result.erratum else [],
+        )
+        limits = [h for h in result.hypotheses if on_parameters(h) and step in h.variables]
+        repairs = (repairs if len(repairs) <= FEW else []) + [
+            h for h in limits if h is not (step > 0)
+        ]
+        needed = words.listing(fact for h in repairs for fact in words.facts(h))
+        among = needed and f", among them that {needed}"
+        return punctuated(
+            f"{reference}. Under the conditions there{among}, {_claimed(words, facts)}."
+        )
+
+    def section(self, records: Sequence[Record]) -> Iterator[str]:
+        return _Section(self, records).lines()
+
+
+class _Section:
+    def __init__(self, writer: Writer, records: Sequence[Record]) -> None:
+        self.writer, self.anchor = writer, writer.anchors[records[0].label]
+        self.entries = [(record, record.result) for record in records if record.result]
+        argued = [result for _, result in self.entries if formulas.is_argued(result)]
+        self.standing = Standing(argued, writer.width, writer.explained)
+        self.parts: dict[Term, str] = {}
+        self.entries = [entry for entry in self.entries if not self._joins_an_item(*entry)]
+
+    def _joins_an_item(self, record: Record, result: Result) -> bool:
+        """Let a labelled assumption or definition head the standing one that says the same."""
+        own = formulas.hypotheses(result)
+        if result.status not in ("assumption", "definition") or result._value is not None:
+            return False
+        numbers = self.standing.numbers(own) if {*own} <= self.standing.stated.keys() else []
+        if len(numbers) == 1:
+            self.standing.items[numbers[0] - 1].records.append(record)
+        return len(numbers) == 1
+
+    def lines(self) -> Iterator[str]:
+        if self.standing.items:
+            yield r"\begin{sgaassumptions}"
+            for n, item in enumerate(self.standing.items, 1):
+                heads = "; ".join(map(self._caption, item.records))
+                yield rf"\item[(A{n})]\sgaanchor{{{self.anchor}:{n}}}{heads and heads + '. '}%"
+                yield item.latex
+            yield r"\end{sgaassumptions}"
+        yield from [self.standing.remarks.strip()] * bool(self.standing.remarks)
+        for record, result in self.entries:
+            yield ""
+            yield from filter(None, self._entry(record, result))
+        self.writer.explained |= self.standing.known & GLOSSARY.keys()
+
+    def _caption(self, record: Record) -> str:
+        title = record.result and sentence(record.title, Naming(record.result).notation)
+        anchor = self.writer.anchors[record.label]
+        label = rf"\sgaanchor{{{anchor}}}\textbf{{({escaped(record.label)})}}"
+        return label + (rf" \emph{{{title}}}" if title else "")
+
+    def _entry(self, record: Record, result: Result) -> Iterator[str]:
+        argument = None
+        if formulas.is_argued(result) and result._reason != ADMITTED:
+            argument = Argument(result, self.writer.outline.chains(result, record.label))
+        steps = argument.steps if argument else []
+        others = [term for step in steps for term in (step.formula, *step.supposed)]
+        words = self.standing.words_for(result, *others)
+        for step in steps:
+            words.naming.notation = step.result._setting._notation | words.naming.notation
+        yield self._heading(record, result, words)
+        if not formulas.is_argued(result):
+            yield self._supposed(words)
+        elif argument is None:
+            yield self._claim(words, "we take for granted that")
+        else:
+            yield from self._proved(record, argument, words)
+
+    def _proved(self, record: Record, argument: Argument, words: Phrases) -> Iterator[str]:
+        """A claim and its proof. A proof of one step is a few words before the claim."""
+        result, writer = words.result, self.writer
+        name_parts(words, [result.statement], self.parts)
+        argument.shorten(lambda step: latex_width(words.latex(step.shown)) / words.width)
+        cited = map(formulas.Citation, result.cites)
+        theorems = {each.name: writer.link(each.name, prose(each.phrase)) for each in cited}
+        name_parts(words, [step.shown for step in argument.steps], self.parts)
+        proof = Proof(argument, words, Sources(writer.reference, self._numbers, theorems))
+        is_brief = proof.is_brief and len(_cases(words)) <= 1
+        if is_brief:
+            [chain] = proof.chains
+            chained = (lambda: proof.shown(chain)) if chain[1:] else None
+            yield self._claim(words, proof.why(0, brief=True).giving(), chained)
+        else:
+            yield self._claim(words)
+        if doubt := Statement(result).doubt:
+            yield rf"\textbf{{This is not a theorem:}} {prose(doubt.rstrip('.'))}."
+
+        words.shown.clear()
+        text = [] if is_brief else [*proof.sentences()]
+        text.insert(0, self.standing.introduce(Hypotheses(words, (), self.standing.known)))
+        text += [ABRIDGED] * argument.abridged
+        # A cited theorem is named where it is first needed.
+        named = {name for label in argument.labels for name in writer.cites.get(label, ())}
+        named |= proof.named
+        if unnamed := [phrase for name, phrase in theorems.items() if name not in named]:
+            text.append(f"This rests on {series(unnamed)}.")
+        body = punctuated("\n".join(text))
+        yield body if is_brief else "\\sgaproof\n" + _closed(body)
+        if record.improves:
+            yield writer.recalled("This sharpens", record.improves)
+
+    def _heading(self, record: Record, result: Result, words: Phrases) -> str:
+        title, status = sentence(record.title, words.naming.notation), self._status(result)
+        parts = [title and rf"\emph{{{title.rstrip('.')}}}", status and rf"\sgastatus{{{status}}}"]
+        head, anchor = " ".join(filter(None, parts)), self.writer.anchors[record.label]
+        return rf"\sgaresult{{{anchor}}}{{({escaped(record.label)})}}{{{head and head + '. '}}}%"
+
     def _status(self, result: Result) -> str:
+        """All that a reader should know of a result's standing, beyond that it is proved."""
         if result.admitted or result.status == "unknown":
-            return rf"\textnormal{{\textbf{{{ASSUMED if result.admitted else result.status}}}}}"
+            return rf"\textbf{{{ASSUMED if result.admitted else result.status}}}"
+        notes = [formulas.standing(result)] * (formulas.standing(result) != "proved")
         if result.status in ("erratum", "remark"):
             name = str(result.erratum)
-            mention = result.erratum.mention.replace(name, self._link(name, name))
-            return f"{formulas.standing(result)}, {mention}"
-        return result.status + ", our own" * result.own
+            notes.append(result.erratum.mention.replace(name, self.writer.link(name, name)))
+        elif result.printed is not None:
+            notes.append("as printed")
+        return ", ".join(notes + ["our own"] * result.own)
+
+    def _supposed(self, words: Phrases) -> str:
+        """An assumption or a definition, which claims nothing."""
+        said = Hypotheses(words, (), self.standing.known)
+        facts = words.facts(words.result.statement)
+        sides = [fact.formula.args for fact in facts if fact.formula.op in ("eq", "block_eq")]
+        if words.result._value in words.names:
+            text = f"Define {said.new.define([words.result.term])}"
+        elif len(sides) == len(facts) and all(_is_a_name(words, *pair) for pair in sides):
+            text = f"Define {said.new.define([name for name, _ in sides])}"
+        else:
+            defined = {*map(solved_for, facts)}
+            lead = "Let" if None not in defined else "this means that"
+            lead = "Suppose that" if words.result._kind == "assumption" else lead
+            self.standing.known.update(said.new.key(x) for x in defined if x in words.meanings)
+            self.standing.known.update(defined if lead == "Let" else ())
+            text = f"{lead} {words.listing(facts) if lead == 'Let' else _claimed(words, facts)}"
+        return punctuated(f"{self.standing.introduce(said)}\n{capital(text)}.")
+
+    def _claim(self, words: Phrases, why: str = "", chain: Callable[[], str] | None = None) -> str:
+        """A result under all its hypotheses: the standing ones by number, and its own in full."""
+        result, standing = words.result, self.standing
+        own = [h for h in formulas.hypotheses(result) if h not in standing.stated]
+        local = [h for h in own if words.index in h.variables]
+        said = Hypotheses(words, [h for h in own if h not in local], standing.known)
+        conditions = [f for f in said.facts if said.owner(f) is None and not said.class_of(f)]
+        model = [fact for fact in said.facts if fact not in conditions]
+        conditions += [fact for h in local for fact in words.facts(h)]
+        under, cases = series(self._numbers(result.hypotheses, in_runs=True)), _cases(words)
+
+        words.shown.clear()
+        text = [*_unconstrained(words)]
+        if result.admitted and result._reason != ADMITTED:
+            steps = words.listing(fact for h in result.admitted for fact in words.facts(h))
+            text.append(rf"\textbf{{Take for granted, without proof,}} that {steps}.")
+        if len(cases) > 1:
+            given = filter(None, [under, conditions and f"that {words.listing(conditions)}"])
+            assumed = ", and ".join(given)
+            text += [assumed and f"Assume {assumed}.", conclusion(words, [], cases)]
+        else:
+            provisos, facts = cases[0] if cases else ((), [])
+            conditions += [fact for guard in provisos for fact in words.facts(guard)]
+            given = conditions and f"if {words.listing(conditions)}, then"
+            lead = " ".join(filter(None, [under and f"under {under},", given, why]))
+            claim = chain() if chain else f"{_claimed(words, facts, provisos)}." if cases else ""
+            text.append(capital(f"{lead or 'we have'} {claim or _value(said)}"))
+        return punctuated("\n".join([standing.introduce(said, model), *text]))
+
+    def _numbers(self, hypotheses: Iterable[Term], in_runs: bool = False) -> list[str]:
+        """The standing assumptions that state some hypotheses."""
+        numbers = self.standing.numbers(hypotheses)
+        links = {n: rf"\sgalink{{{self.anchor}:{n}}}{{(A{n})}}" for n in numbers}
+        ends = runs(numbers) if in_runs else zip(numbers, strict=True)
+        return ["--".join(links[n] for n in each) for each in ends]
 
 
-def _in_sentences(result: Result) -> list[Term]:
-    """The hypotheses that `S.assume` took from an assumption with a sentence.
-
-    Those with no quantifier stay beside the statement, and so do all if it is about no model.
-    """
-    worded = (h for a in result.assumptions if a.words for h in a.formulas if h.op == "forall")
-    own = (h for h in worded if h not in result._setting._model)
-    in_view = any(a.subject in result.statement.variables for a in result.assumptions)
-    return list(own) if in_view or model_of(result) else []
+def _claimed(words: Phrases, facts: Sequence[Fact], provisos: Sequence[Term] = ()) -> str:
+    """Some facts, less their `provisos`. A plain relation holds almost surely by convention."""
+    facts = [f._replace(guards=tuple(g for g in f.guards if g not in provisos)) for f in facts]
+    if are_formulas(facts) and all(fact.formula.op in PLAIN for fact in facts):
+        return set_formulas(words, [fact.formula for fact in facts], prominent=True)[0]
+    return words.listing(facts, claimed=True)
 
 
-def _series(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, ["; ".join(items[:-1]), *items[-1:]]))
+def _unconstrained(words: Phrases) -> Iterator[str]:
+    """Beside a map that may be a projection, a minimiser could be taken for one over its set."""
+    if any(x.sort == (VECTOR, VECTOR) for x in words.symbols):
+        for point, f in filter(None, map(minimiser_in, words.result.hypotheses)):
+            yield f"Here {words.term(point)} is an unconstrained minimiser of {words.term(f)}."
 
 
-def _runs(numbers: list[int]) -> Iterator[str]:
-    """H1--H3, H5 for 1, 2, 3, 5."""
-    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        first, *more = (rf"\sgalink{{sga:H{n}}}{{H{n}}}" for _, n in run)
-        yield from [f"{first}--{more[-1]}"] if len(more) > 1 else [first, *more]
+def _is_a_name(words: Phrases, left: Term, right: Term) -> bool:
+    """Whether an equation only says what a name stands for."""
+    return left in words.names and words.latex(left, expand=True) == words.latex(right, expand=True)
+
+
+def _closed(proof: str) -> str:
+    """A proof with its closing mark, which goes inside a display that ends it."""
+    marked, found = re.subn(r"\s*(\\\]|\\end\{align\*\})\Z", r" \\tag*{$\\square$}\n\1", proof)
+    return marked if found else proof + r"\sgaqed"
+
+
+def _value(said: Hypotheses) -> str:
+    """A derived constant with its value."""
+    words, value = said.words, said.result.term
+    said.known.add(said.new.key(value))
+    return (
+        displayed([f"{words.latex(value)} = {words.latex(value, expand=True)}"], words.width) + "."
+    )
+
+
+def _cases(words: Phrases) -> list[Case]:
+    """What a result claims, under each of its provisos. A derived constant only has a value."""
+    if words.result._kind == "derived" and words.result._value in words.names:
+        return []
+    facts = words.facts(words.result.statement)
+    return [(provisos, [*run]) for provisos, run in groupby(facts, provisos_of)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
+from sgaproof.language import for_pdflatex
 from sgaproof.language.displays import COLUMN
 from sgaproof.proof.result import Result
 from sgaproof.proof.statements.naming import LATEX, Naming
@@ -28,7 +29,7 @@ def macros(records: Sequence[Record]) -> str:
             macro += "X"
         taken.add(macro)
         lines += [f"% {meaning}", rf"\newcommand{{{macro}}}{{\ensuremath{{{latex}}}}}"]
-    return "\n".join(lines) + "\n"
+    return for_pdflatex("\n".join(lines) + "\n")
 
 
 def macro_name(name: str) -> str:

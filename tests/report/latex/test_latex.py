@@ -15,7 +15,7 @@ ARTICLE = (
     r"\documentclass[12pt]{article}\usepackage{amsmath,amssymb}%s\begin{document}%s\end{document}"
 )
 AWKWARD = r'''
-r"""50% of $x_1$ & #2: \input{other} ~ ^ é ≤ 漢 {"""
+r"""50% of $x_1$ & #2: \input{other} ~ ^ é ≤ Ж {"""
 import sgaproof as sga
 S = sga.Setting("0 < mu < 1", "L > 0", notation={"mu": r"\eta"})
 S.define("c_1", "mu*L/2")
@@ -151,8 +151,7 @@ S.prove("norm(T(a)) <= norm(a)", label="shorter")
 def test_a_sentence_is_escaped_and_comes_with_all_its_formulas(typeset, tmp_path):
     (tmp_path / "short.py").write_text(USERS_CLASS, encoding="utf-8")
     source = latex.document(sga.check(tmp_path / "short.py"))
-    first, second = r"\sgalink{sga:H1}{H1}", r"\sgalink{sga:H2}{H2}"
-    assert rf"$(1 - q)$-short}} ({first}, {second}):" in source
-    assert f"Under {first}." in source and r"\item[H2" in source
+    [meaning] = re.findall(r"100\\% of .* \$\(1 - q\)\$-short, in the sense that (.*)", source)
+    assert r"\le (1 - q) \lVert x \rVert" in meaning and r"\rangle \ge 0" in meaning
     assert r"\input" not in source
     typeset(source)

@@ -1,0 +1,147 @@
+"""The standing assumptions that open a section, and the names that the section has introduced."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from sgaproof.kernel.signature import REAL
+from sgaproof.kernel.terms import Term
+from sgaproof.language import latex_width
+from sgaproof.proof.forms import on_parameters
+from sgaproof.proof.result import Result
+from sgaproof.proof.statements.conditions import model_of
+from sgaproof.proof.wording.facts import Fact, implied_by
+from sgaproof.proof.wording.hypotheses import Hypotheses
+from sgaproof.proof.wording.layout import series
+from sgaproof.proof.wording.phrases import Phrases
+from sgaproof.proof.wording.theorem import INDENT, Wording, paragraph
+from sgaproof.report.records import Record
+
+FEW = 4  # hypotheses that are rather put beside the one result that uses each
+CROWD = 9  # conditions on parameters, which are too many to repeat beside each result
+LONGEST_VALUE = 5  # lines: a named constant that takes more is not written out
+
+
+@dataclass(eq=False)
+class Item:
+    """One numbered assumption, and the labelled `records` that it states."""
+
+    latex: str
+    facts: Sequence[Fact]
+    scope: Set[Result]  # the results for which it is in force
+    records: list[Record] = field(default_factory=list)
+
+
+class Standing(Wording):
+    """Words the hypotheses that the `results` of a section share, as numbered `items`."""
+
+    def __init__(self, results: Sequence[Result], width: float, known: Iterable[object]) -> None:
+        super().__init__(width)
+        self.known.update(known)
+        self.items: list[Item] = []
+        self.remarks = ""  # on their notation
+        self.stated: dict[Term, list[Item]] = {}  # the items that together say each hypothesis
+        self._meanings: dict[str, object] = {}
+        # Hypotheses are said together only if they are in force for the same results.
+        shared, groups = _shared(results), dict[frozenset[Result], list[Term]]()
+        for h in dict.fromkeys(h for result in results for h in result._context if h in shared):
+            groups.setdefault(frozenset(r for r in results if h in r._context), []).append(h)
+        self._shared = [h for h in shared if not on_parameters(h)]
+        for scope, group in sorted(groups.items(), key=lambda pair: -len(pair[0])):
+            within = (result for result in results if result in scope)
+            result = max(within, key=lambda result: len({*group} & {*result.hypotheses}))
+            self._state(result, group, scope)
+
+    def words_for(self, result: Result, *other: Term) -> Phrases:
+        """Phrases for a result. Where it gives a name a new meaning, the old one is forgotten."""
+        words = self.words(result, [h for h in self._shared if h in result._context], *other)
+        names = {name: (value, name) for value, name in words.names.items()}
+        for name, key in (names | {x.name: (f, None) for x, f in words.meanings.items()}).items():
+            if self._meanings.setdefault(name, key) != key:
+                self.known.discard(self._meanings[name])
+                self._meanings[name] = key
+        self.known.difference_update([each for each in self.known if isinstance(each, Fact)])
+        self.known.update(x for x in words.symbols if x.sort == REAL and not x.random)
+        return words
+
+    def _state(self, result: Result, hypotheses: Sequence[Term], scope: Set[Result]) -> None:
+        words = self.words_for(result, *hypotheses)
+        words.width -= INDENT
+        usable = [item for item in self.items if item.scope >= scope]
+        self.known.update(fact for item in usable for fact in item.facts)
+        said, opening = Hypotheses(words, hypotheses, self.known), ""
+        context = words.index, result._context
+        unsaid = [fact for fact in said.facts if not implied_by(fact, said.sources, *context)]
+        for sentence in said.sentences(said.facts):
+            facts = [fact for fact in unsaid if fact in self.known]
+            unsaid = [fact for fact in unsaid if fact not in facts]
+            agreed = [h for h in sentence.hypotheses if h in words.convention.states]
+            if facts or agreed:
+                self.items.append(item := Item(opening + sentence.latex, facts, scope))
+                self.stated |= {hypothesis: [item] for hypothesis in agreed}
+                usable.append(item)
+            opening = "" if facts or agreed else f"{opening}{sentence.latex}\n"
+        self.remarks += opening
+
+        def give(items: Sequence[Item], wanted: Sequence[Fact]) -> bool:
+            given = [fact for item in items for fact in item.facts]
+            return all(fact in given or implied_by(fact, given, *context) for fact in wanted)
+
+        for hypothesis in hypotheses:
+            wanted = [fact for fact, sources in said.sources.items() if hypothesis in sources]
+            if wanted and give(needed := usable, wanted):
+                for item in usable:
+                    fewer = [other for other in needed if other is not item]
+                    needed = fewer if give(fewer, wanted) else needed
+                self.stated[hypothesis] = needed
+
+    def numbers(self, hypotheses: Iterable[Term]) -> list[int]:
+        """Those of the items that state some of these hypotheses."""
+        used = {item for hypothesis in hypotheses for item in self.stated.get(hypothesis, ())}
+        return [n for n, item in enumerate(self.items, 1) if item in used]
+
+    def introduce(self, said: Hypotheses, facts: Sequence[Fact] = ()) -> str:
+        """State some facts, and say what is new among all that its words have shown."""
+        words, shown, sentences = said.words, [*said.words.shown], []
+        long = [x for x in said.new.new_names(shown) if self._lines(words, x) > LONGEST_VALUE]
+        for value in long:
+            self.known.add(said.new.key(value))
+            symbols = series(sorted(map(words.name, value.variables)))
+            sentences.append(
+                f"Here {words.term(value)} is an explicit expression in {symbols}, which would fill"
+                f" {round(self._lines(words, value))} lines and is left to the kernel."
+            )
+        return "\n".join([paragraph(said.sentences(facts, shown)), *sentences]).strip()
+
+    def _lines(self, words: Phrases, value: Term) -> float:
+        return latex_width(words.latex(value, expand=True)) / self.width
+
+
+def _shared(results: Sequence[Result]) -> set[Term]:
+    """The model, and what else several results use. A limit on the step-size is not among it."""
+    uses = Counter(h for result in results for h in result.hypotheses if h not in result.admitted)
+    shared = set[Term]()
+    for result in results:
+        S, model = result._setting, model_of(result)
+        is_crowded = sum(map(on_parameters, result.hypotheses)) > CROWD
+        for h in result.hypotheses:
+            if S.index in h.variables or h in result.admitted:
+                continue
+            everywhere = all(h in other._context for other in results)
+            if on_parameters(h) and h.op != "eq":
+                limits_step = S.step in h.variables and h is not (S.step > 0)
+                shared.update(
+                    [h] * ((everywhere and not limits_step) or (is_crowded and uses[h] > 1))
+                )
+            elif h in model or uses[h] > 1 or everywhere:
+                shared.add(h)
+    is_plain = len(shared) <= FEW and max(uses.values(), default=0) == 1
+    return set() if is_plain or len(results) == 1 else shared
+
+
+def runs(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
+    """The ends of each run of numbers: (1, 3), (5,), (6,) for 1, 2, 3, 5, 6."""
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [n for _, n in pairs]
+        yield from [(run[0], run[-1])] if len(run) > 2 else zip(run, strict=True)
