@@ -67,7 +67,8 @@ class Replacement:
     def __init__(self, before: Term, equations: Iterable[Equal]) -> None:
         self.before = before
         self.equations = [equation for equation in equations if not equation.is_trivial]
-        self.after = replace(before, {e.left: e.right for e in self.equations})
+        values = {e.left: e.right for e in self.equations}
+        self.after = replace(before, values) if values else before
 
     def forward(self, theorem: Theorem) -> Theorem:
         """The formula afterwards, from the formula before."""

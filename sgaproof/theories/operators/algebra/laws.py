@@ -6,7 +6,7 @@ Each lemma is an implication between constants, so it holds of random terms outc
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, wraps
+from functools import cache, lru_cache, wraps
 
 from sgaproof.kernel import axioms, blocks, expectation, rules
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, VECTOR
@@ -57,6 +57,7 @@ def sector(bounded: Theorem, x: Term) -> list[Theorem]:
     return list(conjuncts(rules.modus_ponens(axioms.sector(*bounded.statement.args, x), bounded)))
 
 
+@lru_cache(maxsize=1 << 8)
 def _meaning(bounded: Theorem) -> Theorem:
     forward, _ = conjuncts(axioms.spectrum_means(*bounded.statement.args))
     return rules.modus_ponens(forward, bounded)

@@ -40,6 +40,7 @@ def has_operator(term: Term) -> bool:
     return term.sort == OPERATOR or any(map(has_operator, term.args))
 
 
+@lru_cache(maxsize=1 << 14)
 def letters(product: Term) -> Word:
     """The factors of a product, however it is bracketed. The last may be a vector."""
     if product.op == "matmul":
@@ -87,6 +88,8 @@ class Words:
     def reduced(self, term: Term) -> Equal:
         """That a scalar, a vector or an operator equals its normal form."""
         start = Equal.expanded(term)
+        if start.right.op in ("matmul", "dot", "trace"):  # a single product
+            return start.then(self._atom(start.right))
         atoms = sorted(filter(has_operator, normal(term).atoms()), key=by_order)
         step = Replacement(start.right, map(self._atom, atoms))
         return start.then(step.equal()) if step.equations else start
@@ -284,21 +287,20 @@ def _overlaps(first: Equal, second: Equal) -> Iterator[Equal]:
             yield one.reversed().then(other)
 
 
-def _moves(product: Term) -> Iterator[Equal]:
+@lru_cache(maxsize=1 << 12)
+def _moves(product: Term) -> list[Equal]:
     """Take an operator to the other side of an inner product, or the other end of a trace."""
 
     def move(after: Term, law: Callable[..., Theorem], *terms: Term) -> Equal:
         return Equal(product, canonical(after), lambda: law(*terms))
 
     if product.op == "dot":
-        for u, v in (product.args, product.args[::-1]):
-            if u.op == "matmul":
-                A, x = u.args
-                yield move(dot(x, transpose(A) @ v), axioms.adjoint, A, x, v)
-        return
+        images = ((*u.args, v) for u, v in (product.args, product.args[::-1]) if u.op == "matmul")
+        return [move(dot(x, transpose(A) @ v), axioms.adjoint, A, x, v) for A, x, v in images]
     [word] = product.args
     turned = Equal(trace(transpose(word)), product, lambda: axioms.trace_means(word, word))
-    yield turned.reversed().then(Equal.expanded(turned.left))
+    moves = [turned.reversed().then(Equal.expanded(turned.left))]
     if word.op == "matmul":
         A, B = word.args
-        yield move(trace(B @ A), axioms.trace_means, A, B)
+        moves.append(move(trace(B @ A), axioms.trace_means, A, B))
+    return moves
