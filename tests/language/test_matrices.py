@@ -1,5 +1,7 @@
 """Weighted norms, powers of matrices and their order."""
 
+import re
+
 import pytest
 
 import sgaproof as sga
@@ -56,3 +58,37 @@ def test_what_is_read_and_reads_back(text, term):
 def test_what_is_refused(text, message):
     with pytest.raises(sga.InputError, match=message):
         S[text]
+
+
+@pytest.mark.parametrize(
+    "claim, meant",
+    [
+        ("Tr(A' A) >= 0", "A^T"),
+        ("Tr(A^* A) >= 0", "A^T"),
+        ("x' x == y' y", "x^T"),
+        ("AB == BA", "A*B"),
+        ("abs(Ax) <= ‖A‖*‖x‖", "A*x"),
+        ("abs(Ae_k) <= ‖A‖*‖e_k‖", "A*e"),
+        ("dot(x, muI x) >= 0", "mu*I"),
+        ("dot(x, I_M x) == ‖x‖²", "I for"),
+        ("dot(x, Id x) == ‖x‖²", "I for"),
+        ("abs(x_1) <= ‖x‖", "an entry of x"),
+        ("abs(A_{11}) <= ‖A‖", "an entry of A"),
+        ("(x^T x + 1)^T == x^T x + 1", "the number without"),
+        ("Tr(mu I) == M mu", "trace(I)"),
+    ],
+)
+def test_linear_algebra_is_not_refuted_as_a_claim_on_new_numbers(claim, meant):
+    T = sga.Setting("mu > 0")
+    T.matrix("A"), T.matrix("B"), T.vector("x"), T.vector("y"), T.process("e")
+    with pytest.raises(sga.InputError, match=re.escape(f"is ambiguous: write either {meant}")):
+        T.prove(claim)
+
+
+def test_a_hypothesis_may_bring_a_number_with_such_a_name():
+    T = sga.Setting("L > 0")
+    T.matrix("A"), T.vector("x")
+    T.assume("Tr(I) == M and ‖x‖ <= Lx and Lx <= x_0")
+    assert T.prove("Tr(L I) == M L and ‖x‖ <= x_0").status == "proved"
+    with pytest.raises(sga.InputError, match="ambiguous"):
+        T.assume("A' A == I")

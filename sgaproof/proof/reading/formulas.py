@@ -12,7 +12,18 @@ from types import FrameType
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.signature import COST, FORMULA, INT, REAL, SCALARS, VECTOR, Sort, describe
+from sgaproof.kernel.signature import (
+    COST,
+    FORMULA,
+    INT,
+    LINEAR,
+    OPERATOR,
+    REAL,
+    SCALARS,
+    VECTOR,
+    Sort,
+    describe,
+)
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.language import parse
 from sgaproof.language.claims import PI, PI_BOUNDS, makes_pi_a_variable
@@ -27,6 +38,7 @@ from sgaproof.proof.state import NOTATION, State, Text
 
 LEAST = ("star", "min", "inf", "opt")  # as subscripts of a cost
 LOWER = ("low", "lb", "lower")
+TRANSPOSED = ("prime", "star")  # as marks on a matrix
 _LEAST_VALUE = re.compile(rf"(.+?)_?(?:{'|'.join(LEAST)})")
 
 
@@ -134,7 +146,40 @@ def _with_new_name(S: State, var: Term, term: Term, assumed: bool) -> Term:
     scalars = {name for name, other in S._names.items() if other.sort in SCALARS}
     if term is not var and (factors := as_product(var.name, scalars - {S.index.name})):
         raise _ambiguous(var, "*".join(factors) + ",")
+    if term is not var and _values(var) == REAL:
+        _refuse_linear_algebra(S, var, term, assumed)
     return term
+
+
+def _values(term: Term) -> Sort:
+    """The sort of a term, or of its members if it is a sequence."""
+    return term.sort[1] if term.sort[0] == INT else term.sort
+
+
+def _refuse_linear_algebra(S: State, var: Term, term: Term, assumed: bool) -> None:
+    """`AB`, `A'`, `I_M` and `(x^T y)^T` would each bring a new number, where none is meant.
+
+    A hypothesis is the place for a new parameter, so there only the names of matrices count.
+    """
+    sorts = {name: _values(x) for name, x in S._names.items() if x is not S.index}
+    sorts = {"I": OPERATOR} | sorts if OPERATOR in sorts.values() else sorts
+    telling = {OPERATOR} if assumed else {OPERATOR, VECTOR}
+    factors = as_product(var.name, {name for name in sorts if sorts[name] in (INT, *LINEAR)})
+    kinds = [sorts[name] for name in factors if sorts[name] not in SCALARS]
+    stem, _, mark = var.name.rpartition("_")
+    bases = (t.args[0] for t in subterms(term) if t.op == "power" and t.args[1] is var)
+    if telling.intersection(kinds) and VECTOR not in kinds[:-1]:
+        raise _ambiguous(var, "*".join(factors) + ",")
+    if (stem == "I" or var.name == "Id") and sorts.get("I") == OPERATOR:
+        raise _ambiguous(var, "I for the identity,")
+    if mark in TRANSPOSED and sorts.get(stem) in telling:
+        raise _ambiguous(var, f"{stem}^T for the transpose,")
+    if mark.isdigit() and sorts.get(stem) in telling and S._names[stem].sort in LINEAR:
+        raise _ambiguous(var, f"an entry of {stem} as an inner product,")
+    if var.name == "T" and any(t.op in ("dot", "trace") for t in subterms(*bases)):
+        raise _ambiguous(var, "the number without its transpose,")
+    if var.name == "M" and not assumed and any(t.op == "trace" for t in subterms(term)):
+        raise _ambiguous(var, "trace(I) for the dimension,")
 
 
 def _refuse_lookalike(S: State, var: Term, term: Term) -> None:
