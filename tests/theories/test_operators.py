@@ -53,6 +53,8 @@ LAWS = [
     ("E[‖z‖²] < oo", "E[‖z‖²_A] == Tr(A E[z z^T])", "E[‖z‖²_A] == Tr(A E[z] E[z]^T)"),
     ("E[‖z‖²] < oo", "0 <= Tr(H E[z z^T]) <= delta*E[‖z‖²]", "Tr(H E[z z^T]) <= delta*‖E[z]‖²"),
     ("E[‖z‖²] < oo", "E[z (A z)^T]^T == E[A z z^T]", "E[z (A z)^T] == E[A z z^T]"),
+    (COVARIANCE, "abs(Tr(A R)) <= ‖A‖*Tr(R)", "abs(Tr(A R)) <= abs(Tr(A))*Tr(R)"),
+    ("‖A‖ <= m", "Tr(A) <= m*Tr(I)", "Tr(A) <= m"),
     ("‖A‖ <= m", "abs(dot(A z, z)) <= m*‖z‖²", "abs(dot(A z, z)) <= m**2*‖z‖²"),
     (COVARIANCE, "nu*E[‖z‖²] <= Tr(H R) <= delta*Tr(R)", "Tr(H R) <= nu*Tr(R)"),
     ("", "dot(x, W y)**2 <= ‖x‖²_W*‖y‖²_W", "dot(x, y)**2 <= ‖x‖²_W*‖y‖²_W"),
@@ -94,9 +96,40 @@ def test_a_false_twin_is_not_proved(hypothesis, twin):
         setting(hypothesis).prove(twin)
 
 
-def test_an_inverse_needs_a_positive_spectrum():
+@pytest.mark.parametrize(
+    "hypothesis, claim",
+    [
+        ("", "dot(A x, z) == dot(x, A z)"),
+        ("", "H W == W H"),
+        ("", "Tr(A B C) == Tr(B A C)"),
+        ("", "Tr(I) == 1"),
+        ("", "Tr(H^-1)*Tr(H) == 1"),
+        ("A B == 0", "B A == 0"),
+        ("0 <= A <= B", "A A <= B B"),
+    ],
+)
+def test_what_holds_only_on_a_line_is_refuted_in_the_plane(hypothesis, claim):
+    with pytest.raises(sga.ProofError, match=r"(?s)this is false.*dimension 2"):
+        setting(hypothesis).prove(claim)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("hypothesis, law", [row[:2] for row in LAWS])
+def test_no_instance_breaks_a_law(hypothesis, law):
+    S = setting(hypothesis)
+    S.seconds = 1
+    assert S._scope.refute(S[law]) is None
+
+
+@pytest.mark.parametrize("claim", ["W W^-1 x == x", "A A^-1 == I"])
+def test_an_inverse_needs_a_positive_spectrum(claim):
     with pytest.raises(sga.ProofError, match="undefined"):
-        setting().prove("W W^-1 x == x")
+        setting().prove(claim)
+
+
+def test_a_covariance_has_to_exist():
+    with pytest.raises(sga.ProofError, match="may not exist"):
+        setting("E[‖z‖] < oo").prove("E[z z^T]^T == E[z z^T]")
 
 
 def test_a_step_rests_only_on_what_it_uses():

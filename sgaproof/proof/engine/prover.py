@@ -73,8 +73,10 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     if not on_numbers and (found := searching.with_groups(unfolded, facts, aside, 0)):
         return fold(found)
     for need in needs(goal):  # an inverse that may not exist is the likely cause
-        if need.part.op == "inverse" and need.condition is need.bare is not goal:
+        if need.part.op == "inverse" and need.condition is need.bare:
             with meeting(S, need):
+                if need.condition is goal:
+                    raise not_certified(goal)
                 S.show(need.condition, using)
     error = not_certified(unfolded)
     error._advice = S.owner._advice(S, unfolded, using)

@@ -132,8 +132,10 @@ class Inequalities:
     def _ends(self) -> list[Theorem]:
         """Spectra whose lower bounds give all the operators that are known not to be negative."""
         closed = list(filter(_is_closed, self.spectra))
+        parts = list(map(laws.symmetric_part, self.operators.measured))
         derived = *self.weights.values(), *map(laws.negated, closed), *map(laws.of_sector, closed)
-        return list({end.statement: end for end in (*self.spectra, *derived)}.values())
+        ends = *self.spectra, *derived, *parts, *map(laws.negated, parts)
+        return list({end.statement: end for end in ends}.values())
 
     def _commuting(self) -> Iterator[Offer]:
         """A product of two operators that commute, and are not negative, is not negative."""

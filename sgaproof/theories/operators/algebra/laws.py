@@ -152,17 +152,31 @@ def from_order(ordered: Theorem) -> Theorem:
     """If P <= Q, the spectrum of D = Q - P + c I lies between c and the norm of D."""
     forward, _ = conjuncts(blocks.order_means(_P, _Q))
     turned, below = conjuncts(rules.modus_ponens(forward, ordered))
-    D, y = _Q - _P + _c * IDENTITY, fresh(VECTOR, True)
+    D = _Q - _P + _c * IDENTITY
 
     def at(x: Term) -> Facts:
-        size = norm(D)
-        short = by_certificate(
-            dot(x, y) <= size * norm(x) ** 2, [rules.assume(norm(y) ** 2 <= size**2 * norm(x) ** 2)]
-        )
-        short = rules.cut(rules.substitute(short, y, D @ x), axioms.norm_bounds(D, x))
-        return [rules.specialize(below, x), short]
+        return [rules.specialize(below, x), _form_within_norm(D, x)[0]]
 
     return with_spectrum(spectrum(D, _c, norm(D)), at, turned)
+
+
+def symmetric_part(A: Term) -> Theorem:
+    """The spectrum of A + A^T lies within twice the norm of A."""
+    return rules.pathwise(_symmetric_part(), _P, A)
+
+
+@cache
+def _symmetric_part() -> Theorem:
+    goal = spectrum(_P + transpose(_P), -2 * norm(_P), 2 * norm(_P))
+    return with_spectrum(goal, lambda x: _form_within_norm(_P, x))
+
+
+def _form_within_norm(A: Term, x: Term) -> Facts:
+    """dot(x, A x) and its negative are at most |A| |x|^2."""
+    y, size = fresh(VECTOR, True), norm(A)
+    short = rules.assume(norm(y) ** 2 <= size**2 * norm(x) ** 2)
+    bounds = (by_certificate(c * dot(x, y) <= size * norm(x) ** 2, [short]) for c in (1, -1))
+    return [rules.cut(rules.substitute(b, y, A @ x), axioms.norm_bounds(A, x)) for b in bounds]
 
 
 @_lemma(spectrum(_P, _a, _b), 0 < _a)
