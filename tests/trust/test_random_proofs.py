@@ -1,6 +1,7 @@
 """A quick share of the random proofs, and faults planted to show that they would be noticed."""
 
 from collections import Counter
+from functools import update_wrapper
 from types import SimpleNamespace
 
 import pytest
@@ -83,3 +84,20 @@ def test_a_planted_fault_is_found(fault, monkeypatch):
     with pytest.raises(Unsound):
         for seed in range(40):
             Proof(seed).grow(40, ["assume", *[fault.split()[0]] * 3])
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        lambda A, B: s.eq(s.trace(A @ B), s.trace(A) * s.trace(B)),
+        lambda A, B: s.eq(s.trace(A @ B), s.trace(A @ s.transpose(B))),
+        lambda A, B: s.eq(s.trace(s.IDENTITY), 1),
+    ],
+)
+def test_a_law_of_the_trace_that_holds_only_on_a_line_is_found(law, monkeypatch):
+    sound = RULES["trace_means"]
+    careless("trace_means", lambda A, B: (law(A, B), frozenset()))(monkeypatch)
+    update_wrapper(RULES["trace_means"], sound)  # its arguments are drawn by its signature
+    with pytest.raises(Unsound):
+        for seed in range(40):
+            Instances(seed).grow(6, ["trace_means"])

@@ -306,7 +306,7 @@ def _matrix_power(A: Term, exponent: Token) -> Term:
 
 def _is_weighted(node: Token) -> bool:
     if node.kind == "call":
-        return node.parts[0].value == "norm"
+        return bool(node.parts[0].value == "norm")
     return node.kind == "weighted" or (node.kind == "group" and _is_weighted(node.parts[1]))
 
 

@@ -127,7 +127,7 @@ class Operators:
 
     def _by_summands(self, A: Term) -> Theorem:
         """Bounds on a sum of multiples of words, each of them bounded and of a known sign."""
-        lows, highs, signs, parts = [], [], [], []
+        lows, highs, signs, parts = list[Term](), list[Term](), list[Theorem](), list[Theorem]()
         for word, polynomial in coefficients(A).items():
             c, (low, high, bounded) = to_term(polynomial), self._range(word)
             if word is not IDENTITY:

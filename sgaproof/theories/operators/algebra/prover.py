@@ -88,7 +88,8 @@ def _in_normal_form(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem 
     written = [unfolded, *(fact.statement for fact in facts[: len(using)])]
     aim, back = rewrite_goal(unfolded, _values(facts))
     note("in normal form: {}", operators.words.within(aim).after)
-    claims, plain, tried = [], [f for f in using if not has_operator(f.statement)], set[Term]()
+    claims, tried = list[Claim](), set[Term]()
+    plain = [fact for fact in using if not has_operator(fact.statement)]
 
     def finish(rest: Term) -> Theorem | None:
         if rest in tried or len(tried) >= MAX_REMAINDERS * (len(claims) - 1):
