@@ -50,6 +50,7 @@ from .language.builders import total as total
 from .language.builders import trace as trace
 from .language.builders import transpose as transpose
 from .lectures import errata as errata
+from .lectures import labels as labels
 from .lectures import result as result
 from .lectures.confirmation import LMS as LMS
 from .lectures.confirmation import Bellman as Bellman
@@ -75,6 +76,7 @@ from .proof.lemmas import publish as publish
 from .proof.one_of import one_of as one_of
 from .report import Report as Report
 from .report import check as check
+from .report.cards import show as show
 from .search import StepRange as StepRange
 from .search import Verdict as Verdict
 from .search import prove as prove

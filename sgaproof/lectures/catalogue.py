@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from difflib import get_close_matches
 from functools import cache, wraps
 from importlib import import_module
 from inspect import cleandoc
+from itertools import groupby
+from operator import attrgetter
 
 from sgaproof import InputError, Result, Setting, publish
 
@@ -43,6 +46,7 @@ class Section:
 
 _SECTIONS: list[Section] = []
 ERRATUM_AT: dict[str, object] = {}  # for each label that has an erratum or a remark
+SCALED = {"nu", "delta", "beta"}  # for complex data, these are h times those of the real form
 
 
 def section(contents: str) -> Callable[[Callable[[], Setting]], Callable[[], Setting]]:
@@ -70,10 +74,13 @@ def section(contents: str) -> Callable[[Callable[[], Setting]], Callable[[], Set
         def titled() -> Setting:
             S = derive()
             S.compare(notes["printed"])
+            real = not hasattr(S, "h")
             for label, line in labels.items():
                 found = S.results[label]
                 found.title, found.erratum = line, ERRATUM_AT.get(label)
                 found.own = label in notes["our own"] or label.startswith(("sharper-", "sa-ode"))
+                if real and not SCALED.isdisjoint(x.name for x in found.term.variables):
+                    found.fixed = {"h": 1}
             return S
 
         @cache
@@ -100,6 +107,54 @@ def sections() -> list[Section]:
         if ".confirmation." not in module.name:  # it has no section, and needs NumPy
             import_module(module.name)
     return sorted(_SECTIONS, key=lambda part: part.position)
+
+
+class Labels(list[str]):
+    """A list of labels that prints by section, and with titles if it is short."""
+
+    FEW = 60
+
+    def __repr__(self) -> str:
+        lines, wanted = [], set(self)
+        for title, parts in groupby(sections(), attrgetter("title")):
+            rows = {
+                ", ".join([label, *(a for a, to in part.aliases.items() if to == label)]): line
+                for part in parts
+                for label, line in part.labels.items()
+                if label in wanted
+            }
+            lines += [title] * bool(rows)
+            if len(self) <= self.FEW:
+                width = max(map(len, rows), default=0)
+                lines += [f"  {names:{width}}  {line}" for names, line in rows.items()]
+            else:
+                names = "  ".join(row.replace(", ", "=") for row in rows)
+                lines += [f"  {row}" for row in textwrap.wrap(names, 78, break_on_hyphens=False)]
+        return "\n".join(lines) or "[]"
+
+
+def labels(words: str = "") -> list[str]:
+    """Every label of the lectures, in their order. Nothing is derived.
+
+    With some `words`, only the labels that have each of them: in their own name, in their title or
+    in that of their section.
+
+    >>> "3.47" in sga.labels()
+    True
+    >>> sga.labels("lemma 3.1 rate alpha")
+    Lemma 3.1: mean-square stability
+      3.38, alpha  ...
+    """
+    if not isinstance(words, str):
+        raise InputError(f'give the words to look for as text, such as "step"; got {words!r}')
+    # The number 3.1 is not found in 3.14.
+    found, patterns = Labels(), [re.escape(word) + r"(?!\d)" for word in words.casefold().split()]
+    for part in sections():
+        for label, line in part.labels.items():
+            aliases = (alias for alias, target in part.aliases.items() if target == label)
+            text = " ".join([label, *aliases, line, part.title]).casefold()
+            found += [label] * all(re.search(pattern, text) for pattern in patterns)
+    return found
 
 
 def locate(label: str) -> tuple[Section, str]:

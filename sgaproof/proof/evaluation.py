@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Rational
 from typing import Any
 
 from sgaproof import language
 from sgaproof.errors import InputError, LimitError
-from sgaproof.kernel.signature import FORMULA, INT, SCALARS
-from sgaproof.kernel.syntax import FALSE, ceil, eq
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term, as_term, fresh
 from sgaproof.language.notation import is_size
 from sgaproof.proof.engine.logic import replace
@@ -28,9 +28,15 @@ EXACT_DIGITS = 100_000  # of a power; a longer one, such as 0.99**k at k = 10**9
 
 def quantities(term: Term) -> dict[str, Term]:
     """What a value must be given for: parameters, and whole moments or norms, by their text."""
+    return {language.to_text(part): part for part in unknowns(term)}
+
+
+@lru_cache(maxsize=1 << 12)
+def unknowns(term: Term) -> tuple[Term, ...]:
+    """Those quantities as terms."""
     if term.op not in NUMERIC:
-        return {language.to_text(term): term}
-    return {name: part for arg in term.args for name, part in quantities(arg).items()}
+        return (term,)
+    return tuple(dict.fromkeys(part for arg in term.args for part in unknowns(arg)))
 
 
 def exact(name: str, value: object) -> Term:
@@ -49,75 +55,57 @@ def exact(name: str, value: object) -> Term:
     return term
 
 
-def evaluate(result: Record, values: Mapping[str, object]) -> Any:
-    """The value of a result at numbers that meet its hypotheses, to `DIGITS` digits."""
-    term, setting = result.term, result._setting
-    if term.sort not in SCALARS:
-        kind = "a statement" if term.sort == FORMULA else f"a {term.sort}"
-        raise InputError(f"{result.label or 'this result'} is {kind}, and has no numeric value")
-    needed, conditions = quantities(term), conditions_of(result)
-    symbols = {name: t for name, t in setting._names.items() if t.op == "var" and t.sort in SCALARS}
-    symbols |= needed | {name: part for h in conditions for name, part in quantities(h).items()}
-    numbers = {}
-    for name, value in values.items():
-        if name not in symbols:
-            nearest = get_close_matches(name, symbols, 1) or sorted(needed)
-            raise InputError(f"there is no symbol {name}; did you mean {', '.join(nearest)}?")
-        numbers[symbols[name]] = number = exact(name, value)
-        if symbols[name].sort == INT and not _holds(eq(ceil(number), number)):
-            raise InputError(f"{name} must be an integer, not {value}")
-    for symbol, default in setting._defaults.items():
-        if symbol not in numbers and default.variables <= numbers.keys():
-            numbers[symbol] = replace(default, numbers)
-    if missing := [name for name, part in needed.items() if part not in numbers]:
-        odd = [f"; pass it as **{{{name!r}: ...}}" for name in missing if not name.isidentifier()]
-        raise InputError(f"a value is needed for {', '.join(missing)}{''.join(odd[:1])}")
-    _require(result, conditions + [0 <= part for part in numbers if is_a_size(part)], numbers)
-    return _digits(term, numbers)
-
-
-def conditions_of(result: Record) -> list[Term]:
+def conditions_of(result: Record, with_domain: bool = True) -> list[Term]:
     """The hypotheses on numbers alone. One for every index is taken at the present index."""
-    hypotheses = conjuncts([*result._context, *result._domain])
+    hypotheses = conjuncts([*result._context, *(result._domain if with_domain else ())])
     parts = conjuncts(at_index(h, result._setting.index) for h in hypotheses)
-    return [part for part in parts if all(q.sort in SCALARS for q in quantities(part).values())]
+    return [part for part in parts if all(q.sort in SCALARS for q in unknowns(part))]
 
 
 def is_a_size(term: Term) -> bool:
     return is_a_size(term.args[0]) if term.op == "expect" else is_size(term)
 
 
-def _digits(formula: Term, numbers: Mapping[Term, Term]) -> Any:
-    """The value at some numbers, in mpmath, from its exact value or an enclosure."""
+def digits(formula: Term, filled: Term | None = None, place: str = "") -> Any:
+    """The value in mpmath of a formula, or of the same `filled` with numbers."""
     import mpmath
 
-    term = replace(formula, numbers)
+    term = formula if filled is None else filled
     with mpmath.workdps(DIGITS), suppress(Undefined):
         with suppress(Undecided):
             low, high = enclosure(Evaluation({}).scalar(term))
             if (high - low) * 10 ** (DIGITS + 5) <= abs(low):
                 return mpmath.fdiv(*low.as_integer_ratio())
-        if (value := _in_sympy(term)).is_real and value.is_finite:
+        if (value := in_sympy(term)).is_real and value.is_finite:
             return mpmath.mpf(value.evalf(DIGITS, maxn=100 * DIGITS))
-    raise InputError(f"{language.to_text(formula)} is undefined at these values")
+    raise InputError(f"{place}{language.to_text(formula)} is undefined at these values")
 
 
-def _holds(formula: Term) -> bool:
+def rational(term: Term) -> Term | None:
+    """The number that a term without symbols comes to, if that is rational."""
+    if term.sort in SCALARS and not unknowns(term):
+        with suppress(Undecided, Undefined, LimitError):
+            if isinstance(value := Evaluation({}).scalar(term), Fraction):
+                return as_term(value)
+    return None
+
+
+def holds(formula: Term) -> bool:
     with suppress(Undefined, TypeError, ZeroDivisionError):  # the last two are SymPy's
         with suppress(Undecided):
             return Evaluation({}).holds(formula)
-        return bool(_in_sympy(formula))
+        return bool(in_sympy(formula))
     return False
 
 
-def _in_sympy(term: Term) -> Any:
+def in_sympy(term: Term) -> Any:
     """For what no enclosure settles, such as `ceil(log(8)/log(2))` or `0.5**(10**10)`."""
     powers: dict[Any, Any] = {}  # they are put in last, since SymPy would write each out
 
     def named(part: Term) -> Term | None:
         if part.op not in ("pow", "power"):
-            return None
-        base, exponent = (_in_sympy(as_term(x)) for x in operands(part, [*part.args]))
+            return None if part.op in NUMERIC else part
+        base, exponent = (in_sympy(as_term(x)) for x in operands(part, [*part.args]))
         size = abs(exponent) if exponent.is_real and base not in (0, 1, -1) else 0
         if size > 10**1000:
             raise LimitError("an exponent is past the limit of 1,000 digits at these values")
@@ -130,12 +118,34 @@ def _in_sympy(term: Term) -> Any:
     return language.to_sympy(replace(term, named)).xreplace(powers).doit()
 
 
-def _require(result: Record, conditions: list[Term], numbers: Mapping[Term, Term]) -> None:
-    """Refuse values that fail a hypothesis, or that no values of the other symbols could mend."""
-    filled = [(replace(condition, numbers), condition) for condition in conditions]
-    for failing in (h for at, h in filled if not at.variables and not _holds(at)):
-        raise InputError(f"these values fail the hypothesis {result.text(failing)}")
-    left = {at: h for at, h in filled if at.variables and not at.random}
-    if [*left] != [*left.values()] and (clash := find_certificate([*left], FALSE, effort=1)):
-        texts = (result.text(left[at]) for at in used_facts([*left], FALSE, clash))
-        raise InputError(f"these values fail {' with '.join(texts)}")
+def require(result: Record, conditions: Mapping[Term, Term], place: str = "") -> None:
+    """Refuse values that fail a hypothesis, or that no values of the other symbols could mend.
+
+    The `conditions` map each formula, with the values put in, to the hypothesis that it is from.
+    """
+    left: dict[Term, Term] = {}
+    for filled, hypothesis in conditions.items():
+        if unknowns(filled):
+            left |= {} if filled.random else {filled: hypothesis}
+        elif not holds(filled):
+            named = f"the hypothesis {result.text(hypothesis)}"
+            raise InputError(f"{place}these values fail {named}{_sides(filled)}")
+    if [*left] != [*left.values()] and (clash := _clash(tuple(left))):
+        texts = dict.fromkeys(result.text(left[filled]) for filled in clash)
+        raise InputError(f"{place}these values fail {' with '.join(texts)}")
+
+
+@lru_cache(maxsize=1 << 8)
+def _clash(formulas: tuple[Term, ...]) -> list[Term]:
+    certificate = find_certificate(formulas, FALSE, effort=1)
+    return [] if certificate is None else list(used_facts(formulas, FALSE, certificate))
+
+
+def _sides(comparison: Term) -> str:
+    """How far a comparison is from holding."""
+    if comparison.op in ("lt", "le"):
+        with suppress(InputError):
+            left, right = (float(digits(side)) for side in comparison.args)
+            sign = "<" if comparison.op == "lt" else "<="
+            return f", which asks for {left:.12g} {sign} {right:.12g}"
+    return ""

@@ -16,7 +16,6 @@ from sgaproof.kernel.signature import COMPARISONS, VECTOR
 from sgaproof.kernel.syntax import add_up, dot, eq, finite, norm
 from sgaproof.kernel.terms import Like, Term, as_term, make, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof import evaluation
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.boundary import claims, user_steps
 from sgaproof.proof.engine import expectations
@@ -30,6 +29,8 @@ from sgaproof.proof.errors import Held, holding
 from sgaproof.proof.state import AUTHORING, Record, Text
 from sgaproof.proof.statements.naming import LATEX, Naming
 from sgaproof.proof.statements.statement import Statement
+from sgaproof.proof.values.numbers import evaluate
+from sgaproof.proof.values.special_cases import special_case
 from sgaproof.search.budget import OutOfBudget, enforce
 
 # The steps of a `Setting` give a `Result[Setting]`, and a bare `Result` is one of any setting.
@@ -119,15 +120,21 @@ class Result(Record, Generic[Home]):
         """With more examples or more time, the search for an instance is worth another try."""
         return len(self._setting._book.examples), seconds_for_instance(self._setting.seconds)
 
-    def evaluate(self, **values: object) -> Any:
-        """Put exact `values`, such as `mu="1e-12"`, in `expr`, and give an mpmath number.
+    def evaluate(self, /, **values: object) -> Any:
+        """Put `values` in `expr`. If they fail a hypothesis, the error names it.
 
-        Values outside the hypotheses are refused, with the hypothesis that fails.
+        Numbers are exact as typed, such as `mu="1e-12"`, and give an mpmath number. Arrays and
+        lists broadcast, and give a float array. With a symbol left out, the answer is a SymPy
+        expression in it. An operator takes a matrix, and a quantity such as `"norm(x)**2"` goes by
+        its text. Names that the result does not use are ignored, unless they look like slips.
 
-        >>> float(sga.Setting("mu > 0").prove("2 <= mu + 1/mu").evaluate(mu="0.1"))
+        >>> bound = sga.Setting("mu > 0", "c > 0").prove("2*c <= mu + c**2/mu")
+        >>> float(bound.evaluate(mu="0.1", c=1))
         10.1
+        >>> bound.evaluate(mu=[1, 2], c=2), bound.evaluate(c=2)
+        (array([5., 4.]), mu + 4/mu)
         """
-        return evaluation.evaluate(self, values)
+        return evaluate(self, values)
 
     def text(self, term: Term | None = None) -> str:
         """Print the statement with its conditions on one line, or another `term` in its names.
@@ -248,15 +255,24 @@ class Result(Record, Generic[Home]):
         """
         return self.equals(self._home.tidy(self.rhs, cancel=True), label=label)
 
-    def where(self, keep: Sequence[Term] = (), label: str = "", **values: Text) -> Self:
-        """Put `values` for symbols. Later steps leave the parts in `keep` whole.
+    def where(self, keep: Sequence[Term] = (), label: str = "", **values: Any) -> Self:
+        """Put `values` for symbols, in the statement and in the hypotheses, and tidy up.
+
+        If the setting does not give the new hypotheses, the result has a copy of it that assumes
+        them. Values that break a hypothesis, or leave the formula undefined, are refused. Later
+        steps leave the parts in `keep` whole.
 
         >>> sga.Setting().prove("2*a <= a**2 + 1").where(a="mu*L")
         proved: 2*mu*L <= (mu*L)**2 + 1
+        >>> sga.Setting("0 < mu < 1/L", "L > 0").prove("mu**2*L < mu").where(L=1)
+        proved: mu**2 < mu, if 0 < mu < 1
         """
         S = self._home
-        theorem = S._scope.reuse(self.proof, {S[name]: S[value] for name, value in values.items()})
-        return cast("Self", S._record(theorem, "substituted", label, keep=(*self._keep, *keep)))
+        special = cast("Result", special_case(self, S, values, label, (*self._keep, *keep)))
+        special._setting._file(special)
+        if label:  # the branches of a proof share their labels
+            S._book.labelled[label] = special
+        return cast("Self", special)
 
     def unfold(self, *equations: Result, label: str = "") -> Self:
         """Rewrite the right side by some `equations`, or else by the updates.

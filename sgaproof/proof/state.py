@@ -155,6 +155,8 @@ class Record(ABC):
     """The fault in the source that it corrects, or the remark on it; else None."""
     own: bool = False
     """Whether it is an addition, which the source does not state."""
+    fixed: Mapping[str, object] = {}
+    """The values that it is stated for, of names that it no longer has, such as h = 1."""
     _published = False  # then it cannot be changed, nor can its setting
     _vouched = False  # the tests hold it to an instance, which spares its readers the search
     _place = "", 0  # the file and line of the step

@@ -1,7 +1,12 @@
 """One result in full, for the terminal and for JSON."""
 
+from importlib import import_module
 from typing import Any
 
+from rich.console import Console
+from rich.text import Text
+
+from sgaproof.errors import InputError
 from sgaproof.proof.reading.formulas import kind
 from sgaproof.proof.result import Result
 from sgaproof.proof.statements.statement import Statement
@@ -10,6 +15,7 @@ from sgaproof.report.dependencies import used_by
 from sgaproof.report.formulas import Citation
 from sgaproof.report.outline import Line, Outline, suppositions
 from sgaproof.report.records import Record
+from sgaproof.report.summary import Report
 from sgaproof.screen import Screen, verdict
 
 _RELATIONS = {"eq": "==", "le": "<="}
@@ -58,8 +64,10 @@ class Card:
 
     def screen(self, width: int | None = None) -> Screen:
         record, result, screen = self.record, self.result, Screen(width)
-        screen.add((f"({record.label}) ", "bold"), body=record.title, style="bold")
-        screen.add(verdict(record.status), "; ", body=record.section)
+        if record.label or record.title:
+            label = record.label and f"({record.label}) "
+            screen.add((label, "bold"), body=record.title, style="bold")
+        screen.add(verdict(record.status), record.section and "; ", body=record.section)
         screen.gap()
         formulas.add_statement(screen, result, "  ")
         if result.printed is not None:
@@ -88,6 +96,46 @@ class Card:
         screen.add(("Rests on  ", "bold"), body=", ".join(self.rests_on) or "no other result")
         screen.add(("Used by   ", "bold"), body=", ".join(self.used_by) or "no other result")
         return screen
+
+
+def show(label: str | Result) -> None:
+    """Print a result in full, as `sgaproof show` does: its hypotheses, steps and citations.
+
+    The `label` is one of the lectures, or is any result itself. A notebook typesets the statement.
+
+    >>> sga.show("alpha")
+    (3.38) ...
+    proved; Lemma 3.1: mean-square stability
+    ...
+    Used by ...
+    """
+    if isinstance(label, Result):
+        record, *others = _records_around(label)
+    elif sources.is_file(label):
+        raise InputError(
+            f"{label} is a file; show one of its results: sga.check(FILE)[LABEL].result"
+        )
+    else:
+        record, *others = sources.gather([label])
+    console = Console()
+    width = console.width if console.is_terminal or console.is_jupyter else None
+    if record.result is None:
+        screen = Report([record])._screen(width)
+    else:
+        screen = Card(record, record.result, [record, *others]).screen(width)
+        if console.is_jupyter:
+            import_module("IPython.display").display(record.result)
+    console.print(Text("\n").join(screen.lines), soft_wrap=True)
+
+
+def _records_around(result: Result) -> list[Record]:
+    """The record of a result, and then those of the other labelled results of its proof."""
+    lectures = sources.published()
+    if result in lectures:
+        return sources.gather([lectures[result]])
+    labelled = (r for r in result._setting.results.values() if r not in lectures)
+    own = dict.fromkeys([result, *labelled])
+    return [Record(r.label, r.title, "", r, file=r._place[0] or "?") for r in own]
 
 
 def _list(screen: Screen, title: str, items: list[str]) -> None:

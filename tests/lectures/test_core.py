@@ -102,7 +102,7 @@ def test_evaluate_keeps_full_precision_at_a_tiny_step():
         ("3.90", {"b": "1/2", "sigma_s4": 1}, "<= b"),
         ("3.38", {"detla": 1}, "did you mean delta"),
         ("3.38", {"mu": float("nan")}, "finite"),
-        ("3.79", {}, "needed for sigma_s4"),
+        ("3.79", {"mu": [0.01]}, "needed for sigma_s4"),
     ],
 )
 def test_evaluate_names_what_is_wrong(label, values, message):

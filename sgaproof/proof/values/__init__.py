@@ -1,0 +1,1 @@
+"""Values for the symbols of a result: its number at them, and its special case."""
