@@ -45,9 +45,14 @@ def completed(hypotheses: Iterable[Term], named: Mapping[Term, Assumed]) -> Iter
     whole: dict[Term, None] = {}
     for hypothesis in hypotheses:
         assumption = named.get(hypothesis)
-        is_fixed = assumption and assumption.subject is not None and not assumption.subject.random
-        whole |= dict.fromkeys(assumption.formulas if assumption and is_fixed else [hypothesis])
+        parts = assumption.formulas if assumption and is_fixed(assumption) else [hypothesis]
+        whole |= dict.fromkeys(parts)
     return whole
+
+
+def is_fixed(assumption: Assumed) -> bool:
+    """Whether it is about something that is not random."""
+    return assumption.subject is not None and not assumption.subject.random
 
 
 def terms_in(assumption: Assumed) -> list[Term]:

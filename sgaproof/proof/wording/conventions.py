@@ -20,3 +20,4 @@ class Convention(NamedTuple):
     formulas: Mapping[Term, Term] = {}  # the form that a formula takes under it
     notation: Mapping[str, str] = {}
     spellings: Mapping[str, str] = {}  # of operations, in LaTeX
+    is_random: bool = True  # else the theorem is stated for one outcome

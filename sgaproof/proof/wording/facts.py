@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sgaproof.kernel.signature import INT, OF_THE_LAW, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import TRIVIAL, known
 from sgaproof.kernel.terms import Term, open_binder, subterms, variable
-from sgaproof.language.notation import is_size
+from sgaproof.language.notation import is_sequence, is_size
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.engine.logic import at, tidy_indices
 from sgaproof.proof.statements.conditions import is_chain
@@ -196,6 +196,15 @@ def solved_for(fact: Fact) -> Term | None:
 def is_recursion(fact: Fact) -> bool:
     x = solved_for(fact)
     return x is not None and bool(fact.bound) and x in fact.formula.args[1].variables
+
+
+def is_recurrence(fact: Fact) -> bool:
+    """Whether it bounds a value of a sequence, or its mean, by other values of that sequence."""
+    if fact.formula.op not in ("le", "lt") or not fact.bound:
+        return False
+    left, right = fact.formula.args
+    left = left.args[0] if left.op == "expect" else left
+    return left.op == "call" and is_sequence(left.args[0]) and left.args[0] in right.variables
 
 
 def terms_of(facts: Sequence[Fact]) -> list[Term]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import TRIVIAL, E, coarser
 from sgaproof.kernel.terms import Term
-from sgaproof.language import latex_width
+from sgaproof.language import latex_width, tidy
 from sgaproof.language.notation import is_size
 from sgaproof.proof.statements.conditions import chained, tightest
+from sgaproof.proof.wording.facts import Fact
 from sgaproof.proof.wording.layout import displayed
 from sgaproof.proof.wording.vocabulary import Vocabulary
 from sgaproof.semantics.coordinates import conjuncts
@@ -62,12 +64,25 @@ def formula(words: Vocabulary, term: Term, in_line: bool = False) -> str:
         return rf"{words.latex(x)} \in \{{{values}\}}"
     if term.op == "finite" and term.args[1] is TRIVIAL and is_size(term.args[0]):
         return rf"{words.latex(E(term.args[0]), in_line=in_line)} < \infty"
+    if term.op == "limsup_le" and (lower := _lower_limit(words, term)):
+        return lower
     if term.op == "le" and all(side.op == "pow" and side.data == 2 for side in term.args):
         size, bound = (side.args[0] for side in term.args)
         term = size <= bound if is_size(size) and bound.op == "number" and bound.data > 0 else term
     elif term.op == "eq" and term.args[1].op == "if" and term.args[1] not in words.names:
         return f"{words.latex(term.args[0])} = {value(words, term.args[1])}"
     return words.latex(term, in_line=in_line)
+
+
+def _lower_limit(words: Vocabulary, term: Term) -> str:
+    """liminf u >= c, for limsup -u <= -c; else ""."""
+    k, (sequence, bound) = words.split.variable(INT, Fact(term)), term.args
+    if (member := sequence(k)).op != "neg" or member in words.names or bound in words.names:
+        return ""
+    [member], least = member.args, bound.args[0] if bound.op == "neg" else tidy(-bound)
+    shown = words.latex(member)
+    shown = rf"\bigl({shown}\bigr)" if member.op in ("add", "neg", "if") else shown
+    return rf"\liminf_{{{words.latex(k)}\to\infty}} {shown} \ge {words.latex(least)}"
 
 
 def _variable_of(formula: Term) -> Term | None:

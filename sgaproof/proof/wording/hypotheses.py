@@ -14,6 +14,7 @@ from sgaproof.proof.wording.facts import (
     Fact,
     adapted,
     implied_by,
+    is_recurrence,
     is_recursion,
     solved_for,
     terms_of,
@@ -56,8 +57,12 @@ class Hypotheses:
         return None if is_apart and subject not in fact.symbols else assumption
 
     def owner(self, fact: Fact) -> Term | None:
-        assumption = self.class_of(fact)
-        return self.order.owner(fact, *(classes.terms_in(assumption) if assumption else ()))
+        """The symbol of which a fact is said. A class of functions is spoken of only once."""
+        if (assumption := self.class_of(fact)) is None:
+            return self.order.owner(fact)
+        parts = (each for each in self.sources if self.class_of(each) is assumption)
+        others = [x for each in parts for x in each.symbols] * classes.is_fixed(assumption)
+        return self.order.owner(fact, *classes.terms_in(assumption), *others)
 
     def _is_spelt(self, fact: Fact) -> bool:
         """Whether neither the name of its class nor another fact implies it."""
@@ -100,11 +105,13 @@ class Hypotheses:
 
     def _topics(self, facts: Iterable[Fact]) -> Iterable[Topic]:
         """The facts by the symbol that they are said of. The states are spoken of together."""
-        order, topics = self.order, dict[object, Topic]()
+        order, topics, recurrences = self.order, dict[object, Topic](), list[Fact]()
         owned = [(self.owner(fact), fact) for fact in facts]
         owned.sort(key=lambda pair: order.rank(self.words.index if pair[0] is None else pair[0]))
         for x, fact in owned:
-            assumption = self.class_of(fact)
+            if (assumption := self.class_of(fact)) is None and is_recurrence(fact):
+                recurrences.append(fact)
+                continue
             key: object = Stage.STATE if x in order.states else x
             if assumption and (
                 x in order.states or not classes.is_quality(assumption, x, self.words)
@@ -116,7 +123,7 @@ class Hypotheses:
                 topic.symbols.append(x)
             if assumption and id(assumption) not in map(id, topic.named):
                 topic.named.append(assumption)
-        return topics.values()
+        return [*topics.values(), Topic([], recurrences, [])]
 
     def _about(self, topic: Topic) -> Iterator[Sentence]:
         """Let x be ..., such that ...; or, of symbols that are known, Suppose that ..."""
@@ -217,14 +224,11 @@ class Hypotheses:
             return [f"adapted to {words.name(FILTRATION)}"], rest
         found = {fact: smoothness(fact.formula) for fact in spelt if not any(fact[1:])}
         smooth = {fact: how[1] for fact, how in found.items() if how and [how[0]] == symbols}
-        qualities = [max(smooth.values())] if smooth else []
-        if (
-            not smooth
-            and symbols
-            and classes.is_tacitly_differentiable(symbols[0], topic.named, words)
-        ):
-            qualities.append("differentiable")
-        qualities += [classes.quality(assumption, words) for assumption in topic.named]
+        is_tacit = any(classes.is_tacitly_differentiable(x, topic.named, words) for x in symbols)
+        least = max(smooth.values(), default="differentiable" * is_tacit)
+        qualities = [classes.quality(assumption, words) for assumption in topic.named]
+        if least and not any(quality.startswith(least) for quality in qualities):
+            qualities.insert(0, least)
         self._note_as_stated(topic.named)
         words.stated.update(smooth)
         return qualities, [fact for fact in spelt if fact not in smooth]

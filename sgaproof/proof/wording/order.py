@@ -27,7 +27,7 @@ class Order:
     """Ranks the symbols of some facts by their stage, and then as they first appear."""
 
     def __init__(self, facts: Sequence[Fact], words: Vocabulary) -> None:
-        self.meanings, S = words.meanings, words.setting
+        self.meanings, self._explained, S = words.meanings, words.convention.explains, words.setting
         self.states = {*S._states, *(solved_for(fact) for fact in facts if is_recursion(fact))}
         self._declared = {x: place for place, x in enumerate(S._names.values())}
         self._places: dict[Term, int] = {}
@@ -74,7 +74,7 @@ class Order:
         if is_recursion(fact) and not others:
             return solved_for(fact)
         symbols = self.symbols(fact.symbols.union(*(term.variables for term in others)))
-        last = max(symbols, key=self.rank, default=None)
+        last = max(symbols.difference(self._explained), key=self.rank, default=None)
         return None if last is None or is_constant(last) else last
 
 

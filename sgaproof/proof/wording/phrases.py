@@ -41,6 +41,7 @@ class Phrases(Vocabulary):
     def _within_one_range(self, facts: Sequence[Fact], claimed: bool, alone: bool) -> list[str]:
         plain = [fact.formula for fact in facts if not _is_worded(fact.formula)]
         surely = any(is_event(f.formula) and (claimed or not _is_tacit(f)) for f in facts)
+        surely &= self.convention.is_random
         is_main = claimed and (alone or any(formula.depth > SLIGHT for formula in plain))
         is_law = sum(map(_has_conditional_mean, plain)) > (
             not any(x.random for x in facts[0].bound)
@@ -49,7 +50,8 @@ class Phrases(Vocabulary):
         parts = [*self._in_words([f for f in facts if _is_worded(f.formula)], claimed)]
         every, is_displayed = self._range(facts[0]), any("\n" in each for each in shown)
         parts += shown
-        if surely and is_displayed:  # it must reach over them all
+        has_words = any(is_event(f.formula) and _is_worded(f.formula) for f in facts)
+        if surely and (is_displayed or has_words):  # it must reach over them all
             parts[0] = f", almost surely, {parts[0]}"
         elif surely:
             parts[-1] += " almost surely"
@@ -90,8 +92,10 @@ class Phrases(Vocabulary):
         positive = formula.args[0] if formula.op == "not" else formula
         k = self.split.variable(INT, fact)
         member = positive.args[0](k)
-        if positive.op == "converges":
-            return rf"{self.term(member)} converges as ${self.latex(k)} \to \infty$"
+        if positive.op != "summable":
+            verb = "converges" if positive is formula else "does not converge"
+            limit = "".join(f" to {self.term(x)}" for x in positive.args[1:])
+            return rf"{self.term(member)} {verb}{limit} as ${self.latex(k)} \to \infty$"
         shown = self.latex(member, in_line=True)
         shown = rf"\bigl({shown}\bigr)" if member.op in ("add", "neg", "if") else shown
         verb = "converges" if positive is formula else "diverges"
@@ -116,9 +120,12 @@ class Phrases(Vocabulary):
         if not witnesses[1:] and all(_holds_from(witnesses[0], each, inner[0]) for each in inner):
             what = self.listing((Fact(each.formula) for each in inner), claimed)
             return f", for all large enough {self.term(inner[0].bound[0])}, {what}"
-        some = series([f"{self.noun(x)} {self.term(x)}" for x in witnesses])
+        some = series([self._some(*run) for _, run in groupby(witnesses, self.noun)])
         verb = "are" if witnesses[1:] else "is"
         return f"there {verb} {some} such that {self.listing(inner, claimed)}"
+
+    def _some(self, first: Term, *more: Term) -> str:
+        return f"{self.noun(first, bool(more))} {series([*map(self.term, (first, *more))])}"
 
     def _range(self, fact: Fact) -> str:
         """For all k >= 0 and all x with some guards; or "" if the fact has no range."""
@@ -187,7 +194,7 @@ def _is_open(fact: Fact) -> bool:
 
 def _is_worded(formula: Term) -> bool:
     if formula.op == "not":
-        return formula.args[0].op == "summable"
+        return formula.args[0].op in ("summable", "converges", "tends_to")
     return formula.op in WORDED or _is_open(Fact(formula)) or smoothness(formula) is not None
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from string import ascii_lowercase
 
 from sgaproof.errors import InputError
+from sgaproof.kernel.signature import FIELD, OF_THE_LAW
 from sgaproof.kernel.syntax import always
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language import for_pdflatex, latex_width
@@ -14,7 +15,7 @@ from sgaproof.proof.state import Record
 from sgaproof.proof.statements.naming import Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.proof.wording.conventions import Convention
-from sgaproof.proof.wording.facts import Fact, is_recursion, solved_for
+from sgaproof.proof.wording.facts import Fact, is_recursion, solved_for, terms_of
 from sgaproof.proof.wording.hypotheses import Hypotheses
 from sgaproof.proof.wording.introductions import Sentence
 from sgaproof.proof.wording.layout import punctuated
@@ -42,7 +43,8 @@ class Wording:
         """The phrases for a result with some of its `hypotheses`, and for some `other` terms."""
         assumptions = result._setting._assumptions
         offered = (a._convention(result, hypotheses, self.alone) for a in assumptions)
-        convention = next(filter(None, offered), Convention())
+        is_random = not self.alone or _has_chance(result, *other)
+        convention = next(filter(None, offered), Convention(is_random=is_random))
         return Phrases(result, self.width, *other, convention=convention)
 
     def sentences(
@@ -64,6 +66,8 @@ class Wording:
         local = [h for h in used if words.index in h.variables]
         said = Hypotheses(words, [h for h in used if h not in local], self.known)
         claim = at_the_index(words, result.proof.statement, local)
+        claim = [fact for fact in claim if not _is_assumed(fact, said)] or claim
+        _write_out(words, claim, terms_of(said.facts))
         cases = [(provisos, [*run]) for provisos, run in groupby(claim, provisos_of)]
         tuned = _tuned(said) if len(cases) == 1 else ()
         conditions = [fact for fact in said.facts if _is_condition(fact, said, tuned)]
@@ -99,7 +103,33 @@ class Wording:
             lead = "Let"
             self.known.update(defined)
         text = punctuated(f"{lead} {words.listing(facts, claimed=lead != 'Let')}.")
-        return [*self.sentences(result, (), [*words.shown]), Sentence((), text)]
+        first = Hypotheses(words, (), self.known).sentences((), later=[*words.shown])
+        return [*first, Sentence((), text)]
+
+
+def _has_chance(result: Record, *other: Term) -> bool:
+    """Whether anything is drawn or averaged. If not, a result holds for each outcome alone."""
+    S = result._setting
+    random = {x for x in S._names.values() if x.op == "var" and x.random}
+    meanings = (fact.statement for _, fact in S._definitions.values())
+    parts = subterms(result.statement, *result.hypotheses, *meanings, *other)
+    has_law = any(part.sort == FIELD or part.op in OF_THE_LAW for part in parts)
+    return has_law or not random <= {*S._updates, *S._definitions}
+
+
+def _is_assumed(fact: Fact, said: Hypotheses) -> bool:
+    """Whether a part of a claim only repeats a hypothesis, and is no case of its own."""
+    return not provisos_of(fact) and not {fact, Fact(fact.formula)}.isdisjoint(said.sources)
+
+
+def _write_out(words: Phrases, claim: Sequence[Fact], hypotheses: Sequence[Term]) -> None:
+    """Show the sum that a claim bounds in full, if its name would be used just once."""
+    [bound, *more] = claim
+    if not more and bound.formula.op in ("le", "lt"):
+        left, right = bound.formula.args
+        is_once = left not in subterms(right, *bound.guards, *hypotheses)
+        if is_once and any(part.op == "sum" for part in subterms(left)):
+            words.names.pop(left, None)
 
 
 def _tuned(said: Hypotheses) -> set[Term]:
@@ -119,8 +149,8 @@ def _is_condition(fact: Fact, said: Hypotheses, tuned: Collection[Term]) -> bool
 
 def at_the_index(words: Phrases, formula: Term, local: Sequence[Term]) -> list[Fact]:
     """The facts of a formula, for each index that meets the `local` hypotheses."""
-    k, forms = words.index, words.convention.formulas
-    limits = [forms.get(h, h) for h in local if h is not (k >= 0)]
+    k = words.index
+    limits = [words.form(h) for h in local if h is not (k >= 0)]
     guards = [always(limit) if limit.random else limit for limit in limits]
     if (k >= 0) in local or not any(h.op in ("le", "lt") and h.args[1] is k for h in guards):
         guards.insert(0, k >= 0)
@@ -129,7 +159,7 @@ def at_the_index(words: Phrases, formula: Term, local: Sequence[Term]) -> list[F
         Fact(fact.formula, (k, *fact.bound), (*guards, *fact.guards))
         if limits or k in fact.symbols
         else fact
-        for fact in words.split.facts(forms.get(formula, formula), scope)
+        for fact in words.split.facts(words.form(formula), scope)
     ]
 
 

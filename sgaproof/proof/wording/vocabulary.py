@@ -52,12 +52,17 @@ class Vocabulary:
         letters = self._taken() - {self.names.get(DIMENSION)}
         self.size = next((letter for letter in "MdnNDp" if letter not in letters), r"\dim")
         self.dimension = self.convention.dimension.replace("#", self.size)
+        has_space = any(self.member(x).sort in (VECTOR, OPERATOR) for x in self.symbols)
+        if has_space and self.dimension == self.size and self.size.isalpha():
+            self.names.setdefault(DIMENSION, self.size)
 
     def _taken(self) -> set[str]:
         """The names that a new letter must not have, nor look like."""
         names = {x.name for x in self.symbols} | {*self.names.values()}
         looks = (self.setting._notation.get(name, "") for name in names)
-        return names | {re.sub(r"\\(bold|math)\w+|[{}]", "", latex) for latex in looks}
+        names |= {re.sub(r"\\(bold|math)\w+|[{}]", "", latex) for latex in [*looks]}
+        names |= {name for name, latex in self.setting._notation.items() if latex != name}
+        return names | ({"j"} if "imaginary" in self.convention.explains else set())
 
     def _show_the_index(self) -> None:
         """Write z_k for a named term z that changes with k."""
@@ -68,13 +73,17 @@ class Vocabulary:
                 self.names[value] = indexed
 
     def facts(self, formula: Term) -> list[Fact]:
-        """The facts of a hypothesis. A sequence that looks like a function is written out."""
+        """The facts of a hypothesis."""
+        return [*self.split.facts(self.form(formula))]
+
+    def form(self, formula: Term) -> Term:
+        """A formula as it is shown. A sequence that looks like a function is written out."""
         formula, looks = self.convention.formulas.get(formula, formula), self.setting._notation
         for x, (value, meaning) in self.setting._definitions.items():
             alike = (looks.get(y.name) == looks.get(x.name, "") for y in value.variables)
             if any(alike) and formula is not meaning.statement:
                 formula = substitute(formula, {x: value})
-        return [*self.split.facts(formula)]
+        return formula
 
     def latex(self, term: Term, expand: bool = False, in_line: bool = False) -> str:
         """A term in math mode. In a line of text, a quotient has a slash."""
@@ -148,6 +157,7 @@ class Vocabulary:
 
     def kind(self, sort: Sort, random: bool, many: bool) -> tuple[str, str]:
         """The noun for a sort, and the set that follows it."""
+        random &= self.convention.is_random
         if isinstance(sort, tuple):
             noun = "function" if sort[1] in (INT, REAL) else "map"
             where = f" from ${self.space(sort[0])}$ to ${self.space(sort[1])}$"

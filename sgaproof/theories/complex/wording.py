@@ -19,9 +19,13 @@ from sgaproof.theories.complex.hessians import ComplexHessian
 BY_COORDINATES = ("dot", "gram", "grad", "hessian")
 SPELLINGS = {r"\nabla^{2} ": r"\nabla_{w}^{2} ", r"\nabla ": r"\nabla_{w^{*}} "}
 COORDINATES = (
-    r"a vector in $\mathbb{R}^{2#}$ stacks the real part of one in $\mathbb{C}^{#}$ on its"
-    r" imaginary part, the matrices $P$ and $Q$ take these halves and pad them with zeros, $I_{#}$"
-    r" and $I_{2#}$ are the identities on one and on two halves, and $j^{2} = -1$"
+    r"a vector $\operatorname{col}\{x, y\} \in \mathbb{R}^{2#}$ stands for $x + j y \in"
+    r" \mathbb{C}^{#}$, where $j^{2} = -1$, and the matrices $P$ and $Q$ map it to"
+    r" $\operatorname{col}\{x, 0\}$ and $\operatorname{col}\{y, 0\}$"
+)
+IDENTITIES = (
+    r" The matrix $I_{#}$ keeps the first $#$ entries of a vector and clears the others, and"
+    r" $I_{2#} = \operatorname{diag}\{I_{#}, I_{#}\}$."
 )
 DERIVATIVES = (
     r"functions are differentiated in the real and imaginary parts, $\nabla_{w^{*}} ="
@@ -63,7 +67,9 @@ def convention(
         return Convention(lead, states, explains, scalars, "#", forms, parts.notation, SPELLINGS)
     real = "; for real data, $P = I$ and $Q = 0$" * (not is_complex)
     size = "2#" if is_complex else f"{letter} #"
-    return Convention(f"{lead} {scope} {COORDINATES}{real}.", states, explains, dimension=size)
+    identities = IDENTITIES * (not alone or any(I_M in formula.variables for formula in rest))
+    latex = f"{lead} {scope} {COORDINATES}{real}.{identities}"
+    return Convention(latex, states, explains, dimension=size)
 
 
 def _formulas(result: Record) -> list[Term]:

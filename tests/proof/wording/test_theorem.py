@@ -191,6 +191,55 @@ def test_quantifiers_and_conditions_keep_their_reach(given, claim, said):
     assert said in flat(result), flat(result)
 
 
+def test_an_algorithm_that_draws_nothing_is_not_called_random():
+    S = sga.Setting("L > 0", "0 < eta <= 1/L", step="eta")
+    S.cost("f", smooth="L")
+    S.update(S.process("x"), "x(k) - eta*grad(f)(x(k))")
+    text = flat(S.prove("f(x(k + 1)) <= f(x(k))"))
+    assert "Let $(x_k)$ be a sequence of vectors" in text and "surely" not in text
+    S.draw("u")
+    assert "almost surely" in flat(S.prove("0 <= norm(x(k) + u(k))"))
+
+
+def test_a_recurrence_has_a_sentence_of_its_own_and_a_sum_is_written_out():
+    S = sga.Setting()
+    S.symbol("u", (sga.INT, sga.REAL)), S.symbol("c", (sga.INT, sga.REAL))
+    S.assume(S.integer("N") >= 1)
+    total = S.telescope(S.assume("u(k + 1) <= u(k) - c(k)"), stop=S.N)
+    S.define("A", "sum(c(k) for 0 <= k <= N - 1)")
+    text = flat(S.prove("A <= u(0) - u(N)", total))
+    assert r"Suppose that $u_{k + 1} \le u_k - c_k$ for all $k \ge 0$. Then \[ \sum" in text
+
+
+def test_a_trace_of_the_identity_is_the_dimension():
+    S = sga.Setting("0 < a <= b")
+    S.matrix("A", spectrum=("a", "b"))
+    assert r"\le b M. \]" in flat(S.prove("trace(A) <= b*trace(I)"))
+
+
+def test_a_bound_variable_is_neither_declared_nor_set_as_another_symbol():
+    S = sga.Setting(notation={"t": r"\hat{t}"})
+    S.symbol("u", (sga.REAL, sga.REAL))
+    assert r"\hat" not in flat(S.assume("for all s: u(s) > 0"))
+    text = flat(sga.result("recall2-big-O"))
+    assert r"Let $a\colon R \to R$ be a function. This means that there are real numbers" in text
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("label", "said"),
+    [
+        ("3.114-remark", "twice differentiable"),
+        ("3.35", r"\beta^2 = 4 c"),
+        ("sharper-d-2-attained", r"\liminf_{i\to\infty} E[\tilde{w}_i^4] \ge \frac{3"),
+        ("slide30-no-convergence", r"does not converge to $0$ as $i \to \infty$"),
+        ("sa-theorem-7", r"If, almost surely, $\sum_t \alpha^{(t)}$ diverges and"),
+    ],
+)
+def test_what_a_theorem_says_just_once(label, said):
+    assert flat(sga.result(label)).count(said) == 1
+
+
 def test_the_dimension_and_bound_variables_take_no_name_that_is_in_use():
     S = sga.Setting("M > 0")
     f, _ = S.cost("f", at_least="M"), S.vector("x")
