@@ -7,11 +7,12 @@ not inherit that, since it may assume more.
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from sgaproof.kernel.signature import COST
+from sgaproof.kernel.signature import COST, VECTOR
 from sgaproof.kernel.syntax import grad
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language.notation import is_sequence
 from sgaproof.language.prose import escaped, prose
+from sgaproof.proof.forms import minimiser_in
 from sgaproof.proof.state import Assumed
 from sgaproof.proof.wording.phrases import smoothness
 from sgaproof.proof.wording.vocabulary import Vocabulary
@@ -70,14 +71,20 @@ def is_quality(assumption: Assumed, x: Term | None, words: Vocabulary) -> bool:
 
 def quality(assumption: Assumed, words: Vocabulary) -> str:
     """What follows "x is"."""
-    return _worded(assumption.words[2:], words).removeprefix(" is ") + _subgradients(
-        assumption, words
-    )
+    return _precise(assumption.words[2:], assumption, words).removeprefix(" is ")
 
 
 def sentence(assumption: Assumed, words: Vocabulary) -> str:
     every = f", for all ${words.latex(words.index >= 0)}$, " * _varies(assumption, words)
-    return every + _worded(assumption.words, words) + _subgradients(assumption, words)
+    return every + _precise(assumption.words, assumption, words)
+
+
+def _precise(pieces: Sequence[str | Term], assumption: Assumed, words: Vocabulary) -> str:
+    """Beside a map that may be a projection, a minimiser could be taken for one over its set."""
+    text, has_map = _worded(pieces, words), any(x.sort == (VECTOR, VECTOR) for x in words.symbols)
+    if has_map and any(map(minimiser_in, assumption.formulas)):
+        text = text.replace(" is a minimiser", " is an unconstrained minimiser")
+    return text + _subgradients(assumption, words)
 
 
 def _varies(assumption: Assumed, words: Vocabulary) -> bool:

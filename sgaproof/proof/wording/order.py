@@ -74,7 +74,8 @@ class Order:
         if is_recursion(fact) and not others:
             return solved_for(fact)
         symbols = self.symbols(fact.symbols.union(*(term.variables for term in others)))
-        last = max(symbols.difference(self._explained), key=self.rank, default=None)
+        symbols.difference_update(self._explained if others else ())  # a class is not about these
+        last = max(symbols, key=self.rank, default=None)
         return None if last is None or is_constant(last) else last
 
 

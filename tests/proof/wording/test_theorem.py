@@ -150,6 +150,13 @@ def test_a_subgradient_is_not_called_a_gradient():
         assert f"be {said}" in flat(S.convexity(f, S.vector("a"), S.vector("b")))
 
 
+def test_a_minimiser_beside_a_projection_is_called_unconstrained():
+    S = sga.Setting()
+    S.cost("f", minimiser="x_star"), S.projection("P"), S.vector("a")
+    assert "be an unconstrained minimiser of $f$" in flat(S.prove("f(x_star) <= f(P(a))"))
+    assert "be a minimiser of $f$" in flat(S.prove("f(x_star) <= f(a)"))
+
+
 def test_what_is_not_proved_is_no_theorem():
     S = sga.Setting("a > 0")
     admitted = S.prove("b >= 0", S.admit("b >= 1"))
