@@ -50,6 +50,7 @@ def to_latex(
 
     `notation` gives the LaTeX of a name; that of a function may place the arguments, as in
     `\tilde{w}_{#1}`. A fraction or a root wider than `width` ems is set so that it may break.
+    With a `width`, averages and blocks of zeros are also set as authors write them.
 
     >>> print(to_latex(sga.Setting()["mu/2"], {"mu": r"\eta"}))
     \frac{\eta}{2}
@@ -189,9 +190,10 @@ class _Printer:
     def _column(self, term: Term) -> Shown:
         if not self.latex or any(r.op != "row" or r in self.abbreviations for r in term.args):
             return self.by_table(term)
-        rows = (" & ".join(self.show(entry).text for entry in r.args) for r in term.args)
-        entries = re.sub(r"(?<![^ ])(?<![-+] )0 \\cdot I(?= &| \\\\|$)", "0", r" \\ ".join(rows))
-        return Shown(rf"{{\begin{{bmatrix}}{entries}\end{{bmatrix}}}}")
+        zero = {r"0 \cdot I": "0"} if self.width < inf else {}  # a bare 0 does not read back
+        entries = ([self.show(entry).text for entry in r.args] for r in term.args)
+        rows = (" & ".join(zero.get(entry, entry) for entry in row) for row in entries)
+        return Shown(r"{\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}}")
 
     def _bound(self, term: Term) -> Shown:
         return self.name(f"bound_{term.data[0]}")
@@ -265,6 +267,9 @@ class _Printer:
 
     def _div(self, term: Term) -> Shown:
         top, bottom = term.args
+        is_average = top.op == "sum" and top not in self.abbreviations
+        if self.latex and is_average and latex_width(self.show(bottom).text) <= self.width < inf:
+            return self.show(1 / bottom * top)  # on a page, as authors write it
         if self.latex:
             sign, above, below = "", self.show(top).text, self.show(bottom).text
             if self.show(top).level == Level.SIGNED:

@@ -148,6 +148,7 @@ class _Speller:
         if base in WORDS:
             return WORDS[base] + (f"_{{{name_to_latex(below)}}}" if below else " ")
         own = without_arguments(self.notation.get(name, ""))
+        own = name_to_latex(name) if r"\cdot" in own else own  # as it is nothing without its index
         gap = " ?" if own else ""
         factor = re.search(rf"[\w)]{gap}\*{gap}$", self.text[max(0, start - 4) : start])
         factor = factor or re.match(rf"{gap}\*+{gap}[\w(]", self.text[end : end + 5])

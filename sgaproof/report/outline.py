@@ -18,6 +18,7 @@ CONTINUING = {
 }
 COMPARISONS = ("lt", "le", "eq", "limsup_le")
 OBVIOUS = ("instance", "in particular")  # reasons
+SLIGHT = 2  # levels of a fact such as h > 0, which needs no reference
 ROUTINE = ("finite", "known", "coarser")  # side conditions, which a paper leaves unsaid
 
 
@@ -66,7 +67,8 @@ class Outline:
                 if premise not in self.shown_in:
                     self._add(steps[premise], label, chains)
             uses = {self.published[premise] for premise in premises if premise in self.published}
-            shown_elsewhere = {self.shown_in[premise] for premise in premises} - uses - {label}
+            borrowed = (premise for premise in premises if premise.statement.depth > SLIGHT)
+            shown_elsewhere = {self.shown_in[premise] for premise in borrowed} - uses - {label}
             equal = CONTINUING.get(step._reason) or step.statement.op == "eq"
             relation = "" if not lines else "eq" if equal else "le"
             own = [premise.statement for premise in premises if premise not in self.published]

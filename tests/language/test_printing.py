@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from language.term_strategies import VECTOR_NAMES, claims, scalars
 
+import sgaproof as sga
 from sgaproof.kernel import signature as sig
 from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import canonical, same
@@ -166,3 +167,11 @@ def test_tex_sets_everything_and_no_line_is_wider_than_estimated(tmp_path):
     assert done.returncode == 0, done.stdout[-1000:]
     for line, points in zip(lines, re.findall(r"WIDTH ([\d.]+)pt", done.stdout), strict=True):
         assert 0.75 * latex_width(line) <= float(points) / 10 <= latex_width(line), line
+
+
+def test_an_average_on_a_page_has_its_factor_in_front():
+    S = sga.Setting()
+    S.symbol("u", (sga.INT, sga.REAL))
+    average = sga.total(S.u, 0, S.symbol("N", sga.INT)) / S.N
+    assert to_latex(average, width=30) == r"\frac{1}{N} \sum_{k=0}^{N - 1} u_{k}"
+    assert S[to_latex(average)] is average

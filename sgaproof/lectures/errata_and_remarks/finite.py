@@ -51,9 +51,11 @@ def gradient_sign(w: Number = 1) -> Counterexample:
     S = Setting()
     slope = derivative(S["w**2/2"], S.w)
     gradient = substitute(slope, {S.w: S[w]})
-    at = example(w=w, w_o=0, e="w_o - w", H=derivative(slope, S.w), gradient=gradient)
-    found = Counterexample(f"J = w**2/2, with the Hessian H and w_o = 0, at w = {w}.")
-    return found.meets(at, "H > 0").breaks(at, "gradient == H*e")
+    at = example(w=w, w_o=0, e="w_o - w", H=derivative(slope, S.w), g=gradient)
+    found = Counterexample(
+        f"J = w**2/2 at w = {w}, with the gradient g, the Hessian H and the error e; w_o = 0."
+    )
+    return found.meets(at, "H > 0").breaks(at, "g == H*e")
 
 
 def free_tau(tau: Number = -1) -> Counterexample:
@@ -74,10 +76,10 @@ def lost_division(mu: Number = "3/2") -> Counterexample:
 
 
 def missing_scale(gain: Number = 1) -> Counterexample:
-    values = {"e": 1, "beta_4": 1, "sigma_s4": 0, "h": 2, "gain": gain}
-    space = example(xi=FAIR_SIGN, **values, s="gain*xi*e", t="2*s")
+    values = {"e": 1, "beta_4": 1, "sigma_s4": 0, "h": 2, "c": gain}
+    space = example(xi=FAIR_SIGN, **values, s="c*xi*e", t="2*s")
     return (
-        Counterexample(f"The noise is s = +-gain*e, and t = 2*s; {_listed(**values)}.")
+        Counterexample(f"The noise is s = +-c*e, and t = 2*s; {_listed(**values)}.")
         .meets(space, "E[s] == 0", "E[s**4] <= beta_4**4*e**4 + sigma_s4**4")
         .breaks(space, "E[s**4] <= (beta_4/h)**4*e**4 + sigma_s4**4")
         .breaks(space, "E[t**4] <= beta_4**4*e**4 + 16*sigma_s4**4")
@@ -85,13 +87,13 @@ def missing_scale(gain: Number = 1) -> Counterexample:
 
 
 def negative_rate(a1: Number = "3/2", even: Number = 0, odd: Number = 1) -> Counterexample:
-    values = {"a1": a1, "a3": 1, "even": even, "odd": odd}
+    values = {"a1": a1, "a3": 1, "x": even, "y": odd}
     at = example(**values)
     return (
-        Counterexample(f"A sequence alternates between two values; {_listed(**values)}.")
-        .meets(at, "abs(1 - a1) < 1", "0 <= min(even, odd)")
-        .meets(at, "odd <= (1 - a1)*even + a3", "even <= (1 - a1)*odd + a3")
-        .breaks(at, "max(even, odd) <= a3/a1")
+        Counterexample(f"A sequence alternates between x and y; {_listed(**values)}.")
+        .meets(at, "abs(1 - a1) < 1", "0 <= min(x, y)")
+        .meets(at, "y <= (1 - a1)*x + a3", "x <= (1 - a1)*y + a3")
+        .breaks(at, "max(x, y) <= a3/a1")
     )
 
 
@@ -134,19 +136,19 @@ def one_sample_for_ever(repeated: bool = True) -> Counterexample:
         z="gamma*h",  # the risk is the mean over this further, independent sample
         w="mu*z_0/2",
         s="E[z/(1 + exp(z*w)) | sigma(w)] - z_1/(1 + exp(z_1*w))",
-        s_at_0="E[z/2] - z_1/2",
+        s_0="E[z/2] - z_1/2",
     )
     return (
         Counterexample(
             f"Logistic regression on the line, from 0, with mu = 1/16. One fair label and one"
             f" feature h ({_described(RARELY_LARGE)}) are repeated for ever, so the data are"
             " stationary; z is their product. After one step the gradient noise is s at the iterate"
-            " w and s_at_0 at the origin. Decimals come from rigorous enclosures."
+            " w and s_0 at the origin. Decimals come from rigorous enclosures."
         )
         .meets(space, "E[h**2] > 0", "E[z_0] == E[z_1]", "E[z_0**2] == E[z_1**2]")
         .breaks(
             space,
-            "E[s_at_0 | sigma(w)] == 0",
+            "E[s_0 | sigma(w)] == 0",
             "E[s | sigma(w)] == 0",
             "E[s**2 | sigma(w)] <= E[h**2]",
         )
@@ -162,20 +164,20 @@ def wirtinger_constant(delta: Number = 1) -> Counterexample:
         real**2 + imaginary**2 <= S.tidy(S[delta] ** 2) * ((x - a) ** 2 + (y - b) ** 2)
     )
     diagonal = (derivative(halves[0], x) + derivative(halves[1], y)) / 2
-    at = example(delta=delta, h=2, hessian=diagonal)
+    at = example(delta=delta, h=2, H=diagonal)
     found = Counterexample(
         f"J = |w|**2 with w = x + j*y. Its Wirtinger gradient is Lipschitz with delta = {delta};"
-        " the diagonal entry of its complex Hessian is (J_xx + J_yy)/4."
+        " the diagonal entry of its complex Hessian is H = (J_xx + J_yy)/4."
     )
-    return found.proved(lipschitz).breaks(at, "hessian <= delta/h")
+    return found.proved(lipschitz).breaks(at, "H <= delta/h")
 
 
 def biased_error(slope: Number = "1/2") -> Counterexample:
-    at = example(slope=slope, theta=1, theta_star=0, w="slope*theta - theta_star")
+    at = example(a=slope, theta=1, theta_star=0, w="a*theta - theta_star")
     found = Counterexample(
-        f"F(theta) = slope*theta with slope = {slope}, at theta = 1. Nothing is sampled."
+        f"F(theta) = a*theta with a = {slope}, at theta = 1. Nothing is sampled."
     )
-    return found.meets(at, "slope*theta_star == theta_star").breaks(at, "E[w] == 0")
+    return found.meets(at, "a*theta_star == theta_star").breaks(at, "E[w] == 0")
 
 
 def max_norm_contraction(gamma: Number = "9/10") -> Counterexample:

@@ -58,7 +58,7 @@ slip(
         r" \tilde{\mathbf{w}}_{i-1}",
     ),
     paraphrase="The gradient is the mean Hessian times the error:"
-    " grad(J)(w(i - 1)) == H(i - 1)(e(i - 1)).",
+    " grad(J)(w(i - 1)) == H(i - 1) @ e(i - 1).",
     note="(3.41) has the sign, and (3.98) is right.",
     refute=finite.gradient_sign,
 )
@@ -394,7 +394,7 @@ remark(
         "E[w^(t) | H_t] = 0",
         r"\mathbb{E}[w^{(t)}|\mathcal{H}_t] = 0",
     ),
-    paraphrase="w is F(theta) - theta_star, the error of one sample. Lemma 4 assumes that it has"
+    paraphrase="w is F_t(theta) - theta_star, the error of one sample. Lemma 4 assumes that it has"
     " the mean 0.",
     note="That holds where the mean operator sends theta to the target, as when a mean is"
     " estimated. The example is an operator outside the assumption, for which the lecture has the"
@@ -471,8 +471,8 @@ def errata() -> list[Erratum]:
     >>> print(errata()[3].printed)
     (3.110), slide 101: mu(i) = tau/(i + 1), xi > 0
     >>> print(errata()[2].counterexample)
-    J = w**2/2, with the Hessian H and w_o = 0, at w = 1.
+    J = w**2/2 at w = 1, with the gradient g, the Hessian H and the error e; w_o = 0.
     holds: H > 0
-    fails: gradient == H*e: the sides are 1 and -1
+    fails: g == H*e: the sides are 1 and -1
     """
     return sorted(_ERRATA, key=lambda erratum: int(erratum.name[1:]))

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import ceil
 from typing import TypeVar
 
 from sgaproof.kernel.syntax import all_of
@@ -27,7 +28,7 @@ BOOKKEEPING |= {ADMITTED}  # such a step is written out with the claim
 CHORES = (*ROUTINE, "differentiable", "twice_differentiable")
 LOGICAL = ("and", "or", "implies", "forall", "exists")
 # In lines of the page: the longest statement with logic in it, the longest bound, a whole proof.
-LONGEST_CLAUSE, LONGEST_BOUND, LONGEST_PROOF = 0.8, 1.7, 7
+LONGEST_CLAUSE, LONGEST_BOUND, LONGEST_PROOF = 0.8, 1.7, 8
 SLIGHT = 0.3  # of a line
 Item = TypeVar("Item")
 
@@ -73,6 +74,7 @@ class Argument:
                 self._omit(step)
             known.add(step.formula)
         self._omit_all(self._is_redone)
+        self._omit_all(self._is_inner)
 
     def shorten(self, lines: Callable[[Step], float]) -> None:
         """Leave out each step that is too long, and then those furthest from the claim."""
@@ -83,7 +85,7 @@ class Argument:
         before = len(self.steps)
         while long := [step for step in self.steps if lines(step) > LONGEST_BOUND]:
             self._omit_with_support(long[-1])
-        while sum(max(1, lines(x)) for x in self.steps) > LONGEST_PROOF:
+        while sum(ceil(lines(x)) for x in self.steps) > LONGEST_PROOF:
             depth = self._depths()
             self._omit(max(self.steps, key=lambda step: (depth[step], not step.premises)))
         self.abridged = len(self.steps) < before
@@ -106,6 +108,11 @@ class Argument:
         is_generalised = users[0].reasons[-1] == "discharged" and users[0].premises == [step]
         is_generalised &= not step.above
         return len(parts) > 2 or is_generalised or not {*parts}.isdisjoint(next_parts)
+
+    def _is_inner(self, step: Step) -> bool:
+        """Whether it is under a supposition that one line of the proof file makes and drops."""
+        beside = (x for x in (*self.steps, self.last) if x.result._place == step.result._place)
+        return any({*other.supposed} < {*step.supposed} for other in beside)
 
     def _omit(self, step: Step) -> None:
         for user in self._users(step):
@@ -160,6 +167,7 @@ def _is_bookkeeping(step: Step) -> bool:
         return not (step.supposed and is_absurd(formula))
     trivial = len(formula.args) == 2 and formula.args[0] is formula.args[1]
     chore = conclusion(formula).op in CHORES
+    trivial |= formula in step.supposed
     untidy = any(map(_is_untidy, subterms(formula)))
     return step.result._reason in BOOKKEEPING or trivial or chore or untidy
 
@@ -191,9 +199,23 @@ def _is_untidy(term: Term) -> bool:
         numbers += [
             x.data for arg in term.args if arg.op == "add" for x in arg.args if x.op == "number"
         ]
+    if term.op == "mul" and _is_untidy_product(*term.args):
+        return True
+    if term.op in ("norm", "expect"):  # of -x, or of a conditional mean
+        return term.args[0].op == {"norm": "neg", "expect": "expect"}[term.op]
+    if term.op in ("neg", "lambda"):
+        return 0 in numbers
     if term.op in ("add", "mul", "div"):
         return 0 in numbers or (term.op != "div" and len(numbers) > 1)
     return term.op == "pow" and bool(numbers)
+
+
+def _is_untidy_product(left: Term, right: Term) -> bool:
+    """Whether it is like h*(a/h), (a/h)*(1/h) or a*(-1)."""
+    if right.op == "div":
+        top, bottom = right.args
+        return bottom is left or (top.op == "number" and left.op in ("div", "mul"))
+    return right.op == "number" and right.data < 0
 
 
 def _is_clause(formula: Term) -> bool:

@@ -35,9 +35,9 @@ SOURCES = (
 )
 HOW_TO_READ = (
     "A result is proved unless its heading says otherwise: every step was accepted by an exact "
-    "kernel. The proofs here show the main steps, and leave to the kernel the routine algebra and "
-    "the checks that terms are measurable and integrable. Each section numbers its own standing "
-    "assumptions, and each result names those that it uses."
+    "kernel. The proofs here show the main steps, and omit the routine algebra and the checks "
+    "that terms are measurable and integrable. Each section numbers its own assumptions, and a "
+    "result needs only those that it names."
 )
 CONVENTION = (
     "A letter that is not introduced is a real number, a free index is any integer from 0 on, and "
@@ -88,7 +88,7 @@ def _document(
         *[SOURCES + r"\par\smallskip"] * of_the_lectures,
         r"{\small " + HOW_TO_READ,
         CONVENTION,
-        *[ELSEWHERE] * (of_the_lectures and not whole),
+        *[ELSEWHERE] * writer.refer.leads_outside,
         r"\par}\medskip",
         *([CONTENTS, *results, *errata] if whole else [*errata, *results]),
         *_citations(cited, r"\section" if sectioned else r"\section*"),
@@ -98,7 +98,7 @@ def _document(
 
 def fragment(records: Sequence[Record]) -> str:
     r"""The same results without a preamble, to `\input` in the body of a document."""
-    lines = _sections(Writer(records, COLUMN, anchors=()), records, sectioned=False)
+    lines = _sections(Writer(records, COLUMN, others=()), records, sectioned=False)
     convention = CONVENTION + "\n"
     return for_pdflatex("\n".join([HEADER, _template("commands.tex"), *lines, "", convention]))
 

@@ -1,16 +1,18 @@
 """Typesets an erratum or a remark: what is printed, the evidence, and what holds."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from sgaproof.language.displays import inline
 from sgaproof.language.prose import escaped, prose, sentence
 from sgaproof.proof.result import Result
-from sgaproof.proof.statements.naming import Naming, Style
+from sgaproof.proof.statements.conditions import integer_in
+from sgaproof.proof.statements.naming import Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.proof.wording.formulas import set_out
+from sgaproof.proof.wording.hypotheses import Hypotheses
 from sgaproof.proof.wording.layout import punctuated, series
+from sgaproof.proof.wording.theorem import INDENT, Wording
 from sgaproof.report.errata import Fault
 from sgaproof.report.latex.entries import Writer
 from sgaproof.report.latex.reasons import capital
@@ -36,28 +38,30 @@ def erratum(writer: Writer, fault: Fault) -> Iterator[str]:
         yield _evidence(fault, notation, writer.width)
     yield r"\par"
     if erratum.status == "remark" or len(fault.corrected) > FEW:
-        labels = series([writer.reference(record.label) for record in fault.corrected])
+        labels = series([writer.refer.to(record.label) for record in fault.corrected])
         yield f"The {'precise' if erratum.status == 'remark' else 'corrected'} form is in {labels}."
     else:
         leads = "The corrected form is", "It also affects"
         yield from map(writer.recalled, leads, fault.corrected)
     yield prose(erratum.note, notation)
     if fault.further:
-        yield f"See also {series([writer.reference(record.label) for record in fault.further])}."
+        yield f"See also {series([writer.refer.to(record.label) for record in fault.further])}."
 
 
 def _evidence(fault: Fault, notation: Mapping[str, str], width: float) -> str:
     """An instance has symbols of its own, but for such names as `w_o`."""
     found, own = fault.counterexample, {k: v for k, v in notation.items() if not k.isalpha()}
     assert found is not None
+    for result in found.results.values():
+        own |= Naming(result).notation
     text = [prose(found.instance, own)]
     for outcome, run in groupby(found.checks, lambda check: check[0]):
         checks = [check for _, check in run]
         if outcome == "proved":
-            text += ["The kernel proves:"] * (not found.instance.endswith(":"))
-            text += [r"\begin{enumerate}"]
-            text += [rf"\item {_proved(found.results[each], width - 3)}" for each in checks]
-            text += [r"\end{enumerate}"]
+            text += ["We prove:"] * (not found.instance.endswith(":"))
+            items = [_proved(found.results[each], width - INDENT) for each in checks]
+            listed = [r"\begin{enumerate}", *(rf"\item {x}" for x in items), r"\end{enumerate}"]
+            text += listed if items[1:] else items
         elif outcome == "holds":
             text.append(f"Here {series([prose(each, own) for each in checks])}.")
         else:
@@ -71,11 +75,12 @@ def _evidence(fault: Fault, notation: Mapping[str, str], width: float) -> str:
 
 def _proved(result: Result, width: float) -> str:
     """A fact about an instance, with its conditions."""
-    statement, style = Statement(result), Style(latex=True, width=width / 2)
-
-    def listed(items: Sequence[str]) -> str:
-        return series([inline(item, width / 2) for item in items])
-
-    given, where = listed(statement.given(style)), listed(statement.where(style))
-    claim = listed([statement.formula(style)])
-    return claim + (given and f", if {given}") + (where and f", where {where}") + "."
+    words = Wording(width).words(result, ())
+    k, conditions = words.index, Statement(result).conditions
+    conditions = [h for h in conditions if h is not (k >= 0) and integer_in(h) is not k]
+    given = words.listing(fact for h in conditions for fact in words.facts(h))
+    claim = words.listing(words.facts(result.statement))
+    new = Hypotheses(words, (), set()).new
+    where = new.define(new.new_names([*words.shown]))
+    text = (given and f"If {given}, then ") + claim + (where and f", where {where}")
+    return capital(punctuated(f"{text}.").removeprefix(", "))

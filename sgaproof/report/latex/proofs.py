@@ -12,7 +12,7 @@ from sgaproof.language.prose import prose
 from sgaproof.proof.wording.layout import series
 from sgaproof.proof.wording.phrases import Phrases, are_formulas
 from sgaproof.report.latex.abridging import Argument, Step, is_absurd
-from sgaproof.report.latex.reasons import Why, capital, phrases
+from sgaproof.report.latex.reasons import MINOR, Why, capital, leading_to, phrases
 
 IN_LINE = 0.42  # of the width: a longer step is displayed
 BRIEF = 3  # links of a chain that may stand for its own claim
@@ -82,9 +82,12 @@ class Proof:
         grounds += [theorems[key] for key in map(_key, reasons) if key in theorems]
         grounds += map(prose, others)
         proofs = [*dict.fromkeys(x for step in chain for x in step.proofs)]
-        if proofs := [x for x in proofs if x not in self.mentioned or not (formulas or grounds)]:
+        proofs = [x for x in proofs if x not in self.mentioned or not (formulas or grounds)]
+        if proofs and len(formulas) <= FEW:  # among many results, a borrowed step is a detail
             grounds.append(f"the proof{'s' * (len(proofs) > 1)} of {series([*map(label, proofs)])}")
         self.mentioned.update(proofs)
+        if len(formulas) > 1 and all(action.startswith(MINOR[:2]) for action in actions):
+            actions = []
         return Why(actions, formulas, [*dict.fromkeys(grounds)])
 
     def sentences(self) -> Iterator[str]:
@@ -102,12 +105,9 @@ class Proof:
                 lead = f"in any case, {lead}".removesuffix(" hence").removesuffix(" also,")
             supposed = now
             if is_absurd(chain[-1].formula):
-                yield (
-                    why.closing()
-                    .replace("the claim", "a contradiction")
-                    .replace("The claim", "A contradiction")
-                )
+                yield why.closing("a contradiction")
             else:
+                lead = leading_to(self.words.facts(chain[0].formula), lead)
                 yield f"{capital(lead)} {self.shown(chain, self.marks.get(n, ''))}"
 
     def _supposing(self, now: Sequence[Term], before: Sequence[Term]) -> str:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from sgaproof.proof.wording.facts import Fact
 from sgaproof.proof.wording.layout import series
+from sgaproof.proof.wording.phrases import are_formulas
 from sgaproof.report.latex.abridging import BOOKKEEPING
 
 # A reason needs a line here unless it is a noun, or a participle such as "telescoped".
@@ -46,13 +48,10 @@ SILENT = {"by certificate", "by substitution", "substituted bounds", "a choice, 
 SILENT |= {"modus ponens", "unfolded", "cited", "start", "a witness", "the rate is below 1"}
 SILENT |= {"block by block", "the Hermitian product", "a complex multiple", "instance"}
 SILENT |= {"a range for the step-size"} | BOOKKEEPING - PHRASES.keys()
+MOST = 3  # actions in one sentence
 _SLOT = re.compile(r" \{\}|\{( \w+ )\}")
-MINOR = (
-    "expanding",
-    "rearranging",
-    "collecting",
-    "arguing",
-)  # worth a word only if nothing else is done
+# These are worth a word only if nothing else is done.
+MINOR = ("expanding", "rearranging", "collecting", "arguing")
 
 
 class Why(NamedTuple):
@@ -64,19 +63,19 @@ class Why(NamedTuple):
 
     def giving(self) -> str:
         """The start of a sentence that a formula ends, or "" if it is a mere calculation."""
+        used = [*self.formulas, *self.grounds]
         if self.actions:
             return f"{self._doing()} gives"
-        used = [*self.formulas, *self.grounds]
         return "hence" if used in (["this"], ["these"]) else series(used) and f"by {series(used)},"
 
-    def closing(self) -> str:
-        """The last sentence of a proof."""
+    def closing(self, end: str = "the claim") -> str:
+        """The last sentence of an argument."""
         if self.actions:
-            return capital(f"{self._doing()} gives the claim.")
+            return capital(f"{self._doing()} gives {end}.")
         used = [*self.formulas, *self.grounds]
         if used in (["this"], ["these"]):
-            return "The claim follows."
-        return f"The claim follows from {series(used) or 'a calculation'}."
+            return capital(f"{end} follows.")
+        return capital(f"{end} follows from {series(used) or 'a calculation'}.")
 
     def _doing(self) -> str:
         first, *later = self.actions
@@ -93,7 +92,8 @@ def phrases(reasons: Iterable[str]) -> tuple[list[str], list[str]]:
     worded = [_phrase(reason) for reason in reasons if reason not in SILENT]
     actions = [each for each in dict.fromkeys(worded) if re.match(r"\w+ing\b", each)]
     grounds = [each for each in dict.fromkeys(worded) if each not in actions]
-    return [each for each in actions if not each.startswith(MINOR)] or actions[-1:], grounds
+    major = [each for each in actions if not each.startswith(MINOR)]
+    return major[-MOST:] or actions[-1:], grounds
 
 
 def _phrase(reason: str) -> str:
@@ -102,6 +102,13 @@ def _phrase(reason: str) -> str:
     if verb := re.match(r"([a-z]+?)(ied|ed)\b(.*)", reason):
         return verb[1] + ("ying" if verb[2] == "ied" else "ing") + (verb[3] or " {}")
     return reason.removeprefix("by ")
+
+
+def leading_to(facts: Iterable[Fact], lead: str) -> str:
+    """A `lead` that was meant for a formula, fitted to facts that may be clauses."""
+    if are_formulas(Fact(fact.formula) for fact in facts):
+        return lead
+    return re.sub(r"gives\Z", "shows that", lead).replace("we have", "it holds that")
 
 
 def capital(words: str) -> str:

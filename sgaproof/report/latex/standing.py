@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from sgaproof.kernel.signature import REAL
+from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.terms import Term
 from sgaproof.language import latex_width
 from sgaproof.proof.forms import on_parameters
@@ -16,7 +16,6 @@ from sgaproof.proof.wording.hypotheses import Hypotheses
 from sgaproof.proof.wording.layout import series
 from sgaproof.proof.wording.phrases import Phrases
 from sgaproof.proof.wording.theorem import INDENT, Wording, paragraph
-from sgaproof.report.records import Record
 
 FEW = 4  # hypotheses that are rather put beside the one result that uses each
 CROWD = 9  # conditions on parameters, which are too many to repeat beside each result
@@ -25,19 +24,24 @@ LONGEST_VALUE = 5  # lines: a named constant that takes more is not written out
 
 @dataclass(eq=False)
 class Item:
-    """One numbered assumption, and the labelled `records` that it states."""
+    """One numbered assumption, with the `captions` and `anchors` of the labels that it states."""
 
+    number: int
     latex: str
     facts: Sequence[Fact]
     scope: Set[Result]  # the results for which it is in force
-    records: list[Record] = field(default_factory=list)
+    captions: list[str] = field(default_factory=list)
+    anchors: list[str] = field(default_factory=list)
 
 
 class Standing(Wording):
-    """Words the hypotheses that the `results` of a section share, as numbered `items`."""
+    """Words the hypotheses that some `results` share, as `items` numbered from `first` on."""
 
-    def __init__(self, results: Sequence[Result], width: float, known: Iterable[object]) -> None:
+    def __init__(
+        self, results: Sequence[Result], width: float, known: Set[object], anchor: str, first: int
+    ) -> None:
         super().__init__(width)
+        self.anchor, self.first = anchor, first
         self.known.update(known)
         self.items: list[Item] = []
         self.remarks = ""  # on their notation
@@ -70,7 +74,9 @@ class Standing(Wording):
         words.width -= INDENT
         usable = [item for item in self.items if item.scope >= scope]
         self.known.update(fact for item in usable for fact in item.facts)
-        said, opening = Hypotheses(words, hypotheses, self.known), ""
+        said = Hypotheses(words, hypotheses, self.known)
+        integers = [x for x in said.new.new_symbols(hypotheses) if x.sort == INT and not x.random]
+        opening = "".join(f"{each.latex}\n" for each in said.new.before(integers))
         context = words.index, result._context
         unsaid = [fact for fact in said.facts if not implied_by(fact, said.sources, *context)]
         for sentence in said.sentences(said.facts):
@@ -78,11 +84,13 @@ class Standing(Wording):
             unsaid = [fact for fact in unsaid if fact not in facts]
             agreed = [h for h in sentence.hypotheses if h in words.convention.states]
             if facts or agreed:
-                self.items.append(item := Item(opening + sentence.latex, facts, scope))
+                item = Item(self.first + len(self.items), opening + sentence.latex, facts, scope)
+                self.items.append(item)
                 self.stated |= {hypothesis: [item] for hypothesis in agreed}
                 usable.append(item)
             opening = "" if facts or agreed else f"{opening}{sentence.latex}\n"
         self.remarks += opening
+        require_all_of(said)
 
         def give(items: Sequence[Item], wanted: Sequence[Fact]) -> bool:
             given = [fact for item in items for fact in item.facts]
@@ -96,10 +104,32 @@ class Standing(Wording):
                     needed = fewer if give(fewer, wanted) else needed
                 self.stated[hypothesis] = needed
 
-    def numbers(self, hypotheses: Iterable[Term]) -> list[int]:
-        """Those of the items that state some of these hypotheses."""
+    def stating(self, hypotheses: Iterable[Term]) -> list[Item]:
         used = {item for hypothesis in hypotheses for item in self.stated.get(hypothesis, ())}
-        return [n for n, item in enumerate(self.items, 1) if item in used]
+        return [item for item in self.items if item in used]
+
+    def references(self, hypotheses: Iterable[Term], in_runs: bool = False) -> list[str]:
+        """Links to the items that state some hypotheses."""
+        numbers = [item.number for item in self.stating(hypotheses)]
+        links = {n: rf"\sgalink{{{self.anchor}:{n}}}{{(A{n})}}" for n in numbers}
+        ends = _runs(numbers) if in_runs else zip(numbers, strict=True)
+        return ["--".join(links[n] for n in each) for each in ends]
+
+    def listed(self, again_for: Sequence[Result] = ()) -> str:
+        """The items; or again, as far as some later results need them."""
+        used = self.stating(h for result in again_for for h in result.hypotheses)
+        last, lines = used[-1].number if used else 0, []
+        for item in self.items:
+            anchors = [] if used else [f"{self.anchor}:{item.number}", *item.anchors]
+            head = "".join(rf"\sgaanchor{{{anchor}}}" for anchor in anchors)
+            head += "; ".join(item.captions) + ". " if item.captions and not used else ""
+            # An item that is not used may still introduce a letter of a later one.
+            if not used or item.number <= last:
+                lines.append(f"\\item[(A{item.number})]{head}%\n{item.latex}")
+        if lines:
+            title = "The assumptions again, for what follows" if used else "Assumptions"
+            lines = [rf"\begin{{sgaassumptions}}{{{title}}}", *lines, r"\end{sgaassumptions}"]
+        return "\n".join([*lines, "" if used else self.remarks]).strip()
 
     def introduce(self, said: Hypotheses, facts: Sequence[Fact] = ()) -> str:
         """State some facts, and say what is new among all that its words have shown."""
@@ -110,12 +140,18 @@ class Standing(Wording):
             symbols = series(sorted(map(words.name, value.variables)))
             sentences.append(
                 f"Here {words.term(value)} is an explicit expression in {symbols}, which would fill"
-                f" {round(self._lines(words, value))} lines and is left to the kernel."
+                f" {round(self._lines(words, value))} lines and is omitted."
             )
         return "\n".join([paragraph(said.sentences(facts, shown)), *sentences]).strip()
 
     def _lines(self, words: Phrases, value: Term) -> float:
         return latex_width(words.latex(value, expand=True)) / self.width
+
+
+def require_all_of(said: Hypotheses) -> None:
+    """Without one of its hypotheses, what is printed might be false."""
+    for hypothesis in said.unsaid():
+        raise RuntimeError(f"the document leaves out the hypothesis {said.result.text(hypothesis)}")
 
 
 def _shared(results: Sequence[Result]) -> set[Term]:
@@ -140,7 +176,7 @@ def _shared(results: Sequence[Result]) -> set[Term]:
     return set() if is_plain or len(results) == 1 else shared
 
 
-def runs(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
+def _runs(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
     """The ends of each run of numbers: (1, 3), (5,), (6,) for 1, 2, 3, 5, 6."""
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [n for _, n in pairs]
