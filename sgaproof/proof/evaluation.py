@@ -1,5 +1,6 @@
 """A derived formula at numbers: exact until the last step, and only inside its hypotheses."""
 
+import reprlib
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -49,7 +50,8 @@ def exact(name: str, value: object) -> Term:
         else:
             term = as_term(Fraction(value if isinstance(value, Rational) else str(value)))
     except ValueError as error:
-        raise InputError(f"{name} must be a finite real number: {error}") from None
+        cause = f": {error}" if isinstance(error, InputError) else f", not {reprlib.repr(value)}"
+        raise InputError(f"{name} must be a finite real number{cause}") from None
     if term.variables or term.sort not in SCALARS:
         raise InputError(f"{name} must be a number, not {value!r}")
     return term
@@ -129,7 +131,8 @@ def require(result: Record, conditions: Mapping[Term, Term], place: str = "") ->
             left |= {} if filled.random else {filled: hypothesis}
         elif not holds(filled):
             named = f"the hypothesis {result.text(hypothesis)}"
-            raise InputError(f"{place}these values fail {named}{_sides(filled)}")
+            sides = "" if hypothesis.op == "eq" else _sides(filled)
+            raise InputError(f"{place}these values fail {named}{sides}")
     if [*left] != [*left.values()] and (clash := _clash(tuple(left))):
         texts = dict.fromkeys(result.text(left[filled]) for filled in clash)
         raise InputError(f"{place}these values fail {' with '.join(texts)}")

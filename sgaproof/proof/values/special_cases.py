@@ -47,7 +47,8 @@ def _value(result: Record, S: State, name: str, value: Any) -> tuple[Term, Term]
     symbols = {x.name: x for term in terms for x in term.variables} | S._names
     if (symbol := symbols.get(name)) is None:
         nearest = "".join(f"; did you mean {near}?" for near in get_close_matches(name, symbols, 1))
-        raise InputError(f"there is no symbol {name}{nearest}")
+        hint = '; to set the dimension, use expr.subs("M", ...)' if name == "M" else nearest
+        raise InputError(f"this result has no symbol {name}{hint}")
     if symbol.op != "var" or symbol.name != name:
         raise InputError(f"{name} stands for {symbol}; give values to the symbols in that")
     if not isinstance(value, str | Term | Number) and not hasattr(value, "free_symbols"):

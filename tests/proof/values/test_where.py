@@ -61,6 +61,7 @@ def test_what_is_left_is_tidy(text, values, tidy):
         ("3.47", {"mu": "1/nu", "delta": "2*nu"}, "fail .* mu < 2"),
         ("3.36", {"mu": 1, "nu": 1, "delta": 2, "beta": 0}, "says nothing"),
         ("3.47", {"betta": 0}, "did you mean beta"),
+        ("3.47", {"M": 3}, "use expr.subs"),
         ("3.46", {"alpha": 0}, "alpha stands for"),
         ("3.47", {"mu": [1, 2]}, "`evaluate` takes arrays"),
         ("3.47", {"beta": "norm(w(i))"}, "is random"),
@@ -131,3 +132,7 @@ def test_results_with_beta_have_a_tidy_case_without_it():
 def test_the_complex_lemma_for_real_data_is_the_real_one():
     assert sga.result("3.142").where(h=1).expr == sga.result("3.38").expr
     assert sga.result("3.141").where(h=2).status == "proved"
+    with pytest.raises(sga.InputError, match=r"fail the hypothesis h == 2$"):
+        sga.result("3.156").where(h=1)
+    with pytest.raises(sga.InputError, match=r"fail the hypothesis h == 2$"):
+        sga.result("3.156").evaluate(mu=[0.01], h=1, nu=1, delta=2, beta=1, sigma_s=1)
