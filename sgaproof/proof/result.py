@@ -126,7 +126,7 @@ class Result(Record, Generic[Home]):
         Numbers are exact as typed, such as `mu="1e-12"`, and give an mpmath number. Arrays and
         lists broadcast, and give a float array. With a symbol left out, the answer is a SymPy
         expression in it. An operator takes a matrix, and a quantity such as `"norm(x)**2"` goes by
-        its text. Names that the result does not use are ignored, unless they look like slips.
+        its text. Names that the result does not use are ignored, unless they garble one.
 
         >>> bound = sga.Setting("mu > 0", "c > 0").prove("2*c <= mu + c**2/mu")
         >>> float(bound.evaluate(mu="0.1", c=1))

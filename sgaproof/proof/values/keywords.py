@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import INT, LINEAR
@@ -11,8 +10,6 @@ from sgaproof.proof.engine.logic import alike
 from sgaproof.proof.evaluation import unknowns
 from sgaproof.proof.reading.formulas import read
 from sgaproof.proof.state import Record
-
-SIMILAR = 0.75  # the share of their letters that a slip and its name have in common
 
 
 class Keywords:
@@ -44,30 +41,18 @@ class Keywords:
         found = _among(term, self.parts)
         return (found[0], 1) if found and term.op != "number" else None
 
-    def refuse_slips(self, unused: Iterable[str], given: Collection[Term]) -> None:
-        """An unused keyword is let pass, unless it looks like a name that the result has."""
-        strangers = [keyword for keyword in unused if keyword not in self.names]
-        symbols = [t for t in self.parts if t.op == "var" and not t.random]
-        for part in dict.fromkeys([*self.quantities, *symbols] if strangers else []):
-            name = part.name if part.op == "var" else self.result.text(part)
-            for keyword in strangers:
-                if _garbles(keyword, name) or (part not in given and _resembles(keyword, name)):
-                    raise InputError(f"there is no symbol {keyword}; did you mean {name}?")
+    def refuse_slips(self, unused: Iterable[str]) -> None:
+        """An unused keyword is let pass, unless it garbles a name, as detla or Mu does."""
+        symbols = (t.name for t in self.parts if t.op == "var" and not t.random)
+        names = {_letters(name): name for name in symbols if len(name) > 1}
+        for keyword in unused:
+            if keyword not in self.names and (name := names.get(_letters(keyword))):
+                raise InputError(f"there is no symbol {keyword}; did you mean {name}?")
 
 
 def _among(term: Term, parts: Collection[Term]) -> list[Term]:
     return [term] if term in parts else [part for part in parts if alike(part, term)]
 
 
-def _garbles(keyword: str, name: str) -> bool:
-    """Whether two words have the same letters, whatever their case, order and underscores."""
-    first, second = (sorted(word.casefold().replace("_", "")) for word in (keyword, name))
-    return len(name) > 1 and name.isidentifier() and first == second
-
-
-def _resembles(keyword: str, name: str) -> bool:
-    """Whether two words are close. With two subscripts, sigma_s and sigma_v are two symbols."""
-    (stem, _, first), (other, _, second) = keyword.partition("_"), name.partition("_")
-    if stem == other and not (first.startswith(second) or second.startswith(first)):
-        return False
-    return SequenceMatcher(None, keyword, name).ratio() >= SIMILAR
+def _letters(word: str) -> str:
+    return "".join(sorted(word.casefold().replace("_", "")))

@@ -8,7 +8,7 @@ import numpy as np
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, as_term
 from sgaproof.proof.engine.logic import replace
 from sgaproof.proof.evaluation import digits, exact, unknowns
 from sgaproof.proof.state import Record
@@ -69,8 +69,13 @@ class Matrices:
         return exact(self.result.text(quantity), float(np.real(value)) if real else value)
 
     def bounds(self, formula: Term) -> Iterator[Term]:
-        """What a hypothesis `low*I <= H <= high*I` asks of its two numbers."""
-        H, low, high = formula.args
+        """What a hypothesis `low*I <= H <= high*I`, or that H is a covariance, asks of numbers."""
+        if formula.op == "spectrum":
+            H, low, *highs = formula.args
+        elif formula.op == "eq" and _is_covariance(formula.args[0]):
+            H, low, highs = formula.args[1], as_term(0), []
+        else:
+            return
         if (matrix := self._value(H)) is None:
             return
         margin = NOISE * abs(matrix).max()
@@ -78,7 +83,11 @@ class Matrices:
             raise InputError(f"{self.result.text(H)} must be symmetric")
         least, most = np.linalg.eigvalsh(matrix)[[0, -1]]
         yield low <= exact("an eigenvalue", float(least + NOISE * abs(least) + 1e-5 * margin))
-        yield exact("an eigenvalue", float(most - margin)) <= high
+        yield from (exact("an eigenvalue", float(most - margin)) <= high for high in highs)
+
+
+def _is_covariance(term: Term) -> bool:
+    return term.op == "expect" and term.args[0].op == "outer" and len({*term.args[0].args}) == 1
 
 
 def _array(term: Term, name: str, value: Any) -> Array:

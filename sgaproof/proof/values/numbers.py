@@ -38,10 +38,13 @@ def evaluate(result: Record, values: Mapping[str, Any]) -> Any:
     given = _Given(result, values)
     filled, conditions = given.fill(term), given.conditions()
     columns = given.sweep.columns if given.sweep else {}
-    missing = [result.text(part) for part in unknowns(filled) if part not in columns]
-    if missing and (given.sweep or given.has_unused_matrix(filled)):
-        odd = [f"; pass it as **{{{name!r}: ...}}" for name in missing if not name.isidentifier()]
-        raise InputError(f"a value is needed for {', '.join(missing)}{''.join(odd[:1])}")
+    missing = [part for part in unknowns(filled) if part not in columns]
+    # SymPy's formula would lose the matrices of a trace that has only some of them.
+    lost = any(not q.random and q.variables & given.matrices.keys() for q in missing)
+    if missing and (given.sweep or lost):
+        names = dict.fromkeys(result.text(x) for part in missing for x in given.lacks(part))
+        odd = [f"; pass it as **{{{name!r}: ...}}" for name in names if not name.isidentifier()]
+        raise InputError(f"a value is needed for {', '.join(names)}{''.join(odd[:1])}")
     if given.sweep:
         given.sweep.require(conditions)
         return given.sweep.values(term, filled)
@@ -66,7 +69,7 @@ class _Given:
             if meaning is not None:
                 self._take(name, values[name], *meaning)
         unused = {name: values[name] for name, meaning in meanings.items() if meaning is None}
-        keywords.refuse_slips(unused, {*self.numbers, *self.matrices})
+        keywords.refuse_slips(unused)
         _warn_of_another_case(result, unused)
         for symbol, default in self.defaults.items():
             self.numbers.setdefault(symbol, self.fill(default))
@@ -109,9 +112,9 @@ class _Given:
         matrices, self.rounded = Matrices(self.result, self.matrices, self.numbers), True
         context = set(self.result._context)
         known = (f.statement for f in self.result._setting._scope.facts if f.hypotheses <= context)
-        for formula in dict.fromkeys(conjuncts([*self.result._context, *known])):
-            if formula.op == "spectrum":
-                self.implied |= {self.fill(bound): formula for bound in matrices.bounds(formula)}
+        stated = (at_index(h, self.result._setting.index) for h in self.result._context)
+        for formula in dict.fromkeys(conjuncts([*stated, *known])):
+            self.implied |= {self.fill(bound): formula for bound in matrices.bounds(formula)}
         for quantity in (q for q in quantities if q not in self.numbers):
             if (number := matrices.number(quantity)) is not None:
                 self.numbers[quantity] = number
@@ -126,10 +129,10 @@ class _Given:
                 if wanted and exponent and {*unknowns(value := self.fill(other))} <= columns:
                     self._take_power(part, exponent, value)
 
-    def has_unused_matrix(self, filled: Term) -> bool:
-        """Whether a trace has some of its matrices, which SymPy's formula would lose."""
-        parts = {part for quantity in unknowns(filled) for part in subterms(quantity)}
-        return not parts.isdisjoint(self.matrices)
+    def lacks(self, quantity: Term) -> list[Term]:
+        """What to give for a quantity: the matrices that a trace still lacks, or else itself."""
+        symbols = (x for x in subterms(quantity) if x.op == "var" and x not in self.matrices)
+        return [*symbols] or [quantity] if quantity.op == "trace" else [quantity]
 
     def conditions(self) -> dict[Term, Term]:
         """Each condition with the values put in, and the hypothesis that it comes from."""

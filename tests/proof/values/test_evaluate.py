@@ -80,7 +80,6 @@ def test_too_many_entries_for_exact_arithmetic_are_refused():
         ("3.46", {"mu": 0.1, "i": [1, 2.5], **START}, r"i\[1\] must be an integer"),
         ("3.46", {"mu": 0.1, "i": [1, 2]}, r"needed for E\[norm\(e\(-1\)\)\*\*2\]; pass it as"),
         ("3.47", {"Mu": 0.1}, "did you mean mu"),
-        ("3.46", {"E[norm(e(-1))**4]": 1}, "did you mean E"),
         ("3.47", {"sigma_s**2": 1}, "given twice"),
     ],
 )
@@ -108,8 +107,11 @@ def test_part_of_the_values_give_a_formula():
     assert sga.result("3.47").evaluate(**USUAL) == mu / (2 - 5 * mu)
     with pytest.raises(sga.InputError, match="nu <= delta"):
         sga.result("3.47").evaluate(nu=3, delta=2)
-    with pytest.raises(sga.InputError, match="did you mean sigma_s"):
-        sga.result("3.47").evaluate(sigma=1)
+
+
+def test_a_name_that_is_only_close_to_a_symbol_is_ignored():
+    left = formula("eta*kappa*sigma_s_bar").evaluate(beta=1, kappa_H=1, sigma_s=1)
+    assert left == sympy.prod(sympy.symbols("eta kappa sigma_s_bar"))
 
 
 def test_a_default_goes_into_a_formula_too():
@@ -145,6 +147,9 @@ def weighted():
     S = sga.Setting("0 < nu <= delta", "mu > 0")
     H, R = S.symbol("H", sga.OPERATOR), S.symbol("R", sga.OPERATOR)
     S.assume(sga.spectrum(H, S.nu, S.delta))
+    x = S.vector("x", random=True)
+    S.assume("E[norm(x)**2] < oo")
+    S.assume(sga.eq(sga.E(sga.outer(x, x)), R))
     S.define("level", S.mu / 2 * sga.trace(sga.inverse(H) @ R), "level")
     return S.results["level"]
 
@@ -162,15 +167,16 @@ def test_an_operator_takes_a_matrix_or_its_diagonal(weighted):
         ({"H": [[1, 1], [0, 1]]}, "H must be symmetric"),
         ({"H": [1, -1]}, r"fail .*nu\*I <= H"),
         ({"H": [1, 4], "delta": 3}, r"fail .*nu\*I <= H"),
+        ({"H": [1, 1], "R": [1, -1]}, r"fail .* == R"),
         ({"H": [1, 0]}, "H is singular"),
         ({"H": [1, 2, 3]}, "dimensions differ"),
         ({"H": [[1, 2, 3], [4, 5, 6]]}, "square matrix"),
-        ({}, "a value is needed for trace"),
+        ({}, "a value is needed for H$"),
     ],
 )
 def test_bad_matrices_are_named(weighted, values, message):
     with pytest.raises(sga.InputError, match=message):
-        weighted.evaluate(mu=1, R=[1, 1], **values)
+        weighted.evaluate(mu=1, **{"R": [1, 1]} | values)
 
 
 def test_the_constants_of_a_model_go_straight_in():
