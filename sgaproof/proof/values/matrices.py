@@ -14,7 +14,7 @@ from sgaproof.proof.evaluation import digits, exact, unknowns
 from sgaproof.proof.state import Record
 from sgaproof.semantics.floating import Array
 
-NOISE = 1e-9  # what rounding may do to an eigenvalue, over the largest
+NOISE = 1e-9  # the relative error that a computed matrix may have
 SINGULAR = 1e14  # the condition number at which an inverse has no digits left
 RULES: dict[str, Callable[..., Any]] = {
     "add": lambda *xs: reduce(np.add, xs),
@@ -78,12 +78,15 @@ class Matrices:
             return
         if (matrix := self._value(H)) is None:
             return
-        margin = NOISE * abs(matrix).max()
-        if abs(matrix - matrix.conj().T).max() > margin:
+        if abs(matrix - matrix.conj().T).max() > NOISE * abs(matrix).max():
             raise InputError(f"{self.result.text(H)} must be symmetric")
         least, most = np.linalg.eigvalsh(matrix)[[0, -1]]
-        yield low <= exact("an eigenvalue", float(least + NOISE * abs(least) + 1e-5 * margin))
-        yield from (exact("an eigenvalue", float(most - margin)) <= high for high in highs)
+        margin = 1e-15 * len(matrix) * max(most, -least)  # what rounding makes of a zero eigenvalue
+        yield low <= exact("an eigenvalue", float(least + NOISE * abs(least) + margin))
+        yield from (
+            exact("an eigenvalue", float(most - NOISE * abs(most) - margin)) <= high
+            for high in highs
+        )
 
 
 def _is_covariance(term: Term) -> bool:

@@ -157,6 +157,7 @@ def weighted():
 def test_an_operator_takes_a_matrix_or_its_diagonal(weighted):
     H, R = [[2, 1], [1, 2]], [1, 2]
     assert weighted.evaluate(mu=[1, 2], H=H, R=R, nu=1, delta=3) == pytest.approx([1, 2])
+    assert weighted.evaluate(mu=1, H=np.eye(200), R=np.ones((200, 200))) == 100  # of rank 1
     assert weighted.evaluate(H=H, R=R) == sympy.Symbol("mu")
     assert weighted.evaluate(mu=1, **{weighted.text(weighted.term.args[1]): 4}) == 2
 
