@@ -16,9 +16,9 @@ from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Like, Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.conventions import Convention
 from sgaproof.proof.errors import ProofError, Unfinished, holding, trying
 from sgaproof.proof.state import Record
-from sgaproof.proof.wording.conventions import Convention
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context

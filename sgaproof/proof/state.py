@@ -21,11 +21,11 @@ from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import COMPARISONS, INT, SCALARS
 from sgaproof.kernel.terms import Like, Term, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.conventions import Convention
 from sgaproof.proof.engine import prover
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import ancestors, tidy_indices
 from sgaproof.proof.engine.scope import Owner, Scope, copied
-from sgaproof.proof.wording.conventions import Convention
 
 Step = TypeVar("Step", covariant=True)
 # While this is set, published results can be built on in place, as the lectures' sections do.

@@ -32,7 +32,7 @@ def named(words: Vocabulary) -> dict[Term, Assumed]:
     """The assumption whose sentence speaks for each hypothesis."""
     found: dict[Term, Assumed] = {}
     reworded = {h for h, form in words.convention.formulas.items() if form is not h}
-    reworded.update(words.convention.states)
+    reworded.update(words.convention.states, words.convention.spelt)
     for assumption in words.result.assumptions:  # one comes after those that it is made of
         formulas = assumption.formulas
         in_force = {*formulas} <= {*words.result._context} and reworded.isdisjoint(formulas)

@@ -227,7 +227,7 @@ class Hypotheses:
         is_tacit = any(classes.is_tacitly_differentiable(x, topic.named, words) for x in symbols)
         least = max(smooth.values(), default="differentiable" * is_tacit)
         qualities = [classes.quality(assumption, words) for assumption in topic.named]
-        if least and not any(quality.startswith(least) for quality in qualities):
+        if least and not any(re.match(f"(twice )?{least}(,|$)", each) for each in qualities):
             qualities.insert(0, least)
         self._note_as_stated(topic.named)
         words.stated.update(smooth)

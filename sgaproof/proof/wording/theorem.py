@@ -11,10 +11,10 @@ from sgaproof.kernel.syntax import always
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language import for_pdflatex, latex_width
 from sgaproof.language.prose import prose, sentence
+from sgaproof.proof.conventions import Convention
 from sgaproof.proof.state import Record
 from sgaproof.proof.statements.naming import Naming
 from sgaproof.proof.statements.statement import Statement
-from sgaproof.proof.wording.conventions import Convention
 from sgaproof.proof.wording.facts import Fact, is_recursion, solved_for, terms_of
 from sgaproof.proof.wording.hypotheses import Hypotheses
 from sgaproof.proof.wording.introductions import Sentence
@@ -221,7 +221,8 @@ def theorem(result: Record, title: str | None = None) -> str:
     status = "unknown" if result.doubt else result._status_of_proof
     if title is None:  # a caption in the lectures leans on the lines around it, or cites them
         is_name = status in HEADINGS and not re.search(r"\w\.\d", result.title)
-        title = result.title if is_name or not result._vouched else ""
+        is_caption = result._vouched or (result.fixed and result._setting._book.citations)
+        title = result.title if is_name or not is_caption else ""
     heading = sentence(title.strip(), Naming(result).notation)
     wording = Wording(alone=True)
     if status in HEADINGS or result._theorem is None:

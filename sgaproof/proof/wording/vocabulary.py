@@ -8,12 +8,12 @@ from sgaproof.kernel.syntax import IDENTITY, trace
 from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.language.displays import inline
 from sgaproof.language.notation import is_sequence
+from sgaproof.proof.conventions import Convention
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.state import Record
 from sgaproof.proof.statements.naming import Naming, Style
 from sgaproof.proof.statements.statement import MARGIN
-from sgaproof.proof.wording.conventions import Convention
 from sgaproof.proof.wording.facts import Fact, Splitter
 from sgaproof.proof.wording.layout import series
 

@@ -18,10 +18,10 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.boundary import user_step
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.conventions import Convention
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite, rewrite_goal
 from sgaproof.proof.state import Record
-from sgaproof.proof.wording.conventions import Convention
 from sgaproof.theories.complex import matrices
 from sgaproof.theories.complex.matrices import block, block_eq, j, name_block, real_parts
 from sgaproof.theories.declaring import conjoined, parts_of

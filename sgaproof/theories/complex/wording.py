@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from sgaproof.kernel.signature import BLOCK, OPERATOR, VECTOR
 from sgaproof.kernel.syntax import eq, forall, hessian, spectrum
-from sgaproof.kernel.terms import Term, make, subterms
+from sgaproof.kernel.terms import Term, as_term, make, subterms
+from sgaproof.proof.conventions import Convention
 from sgaproof.proof.state import Record
 from sgaproof.proof.statements.naming import LATEX, Naming
-from sgaproof.proof.wording.conventions import Convention
 from sgaproof.theories.complex.coordinates import COMPLEX, I_2M, I_M, P, Parts, Q, complex_vector
 from sgaproof.theories.complex.derivatives import wirtinger
 from sgaproof.theories.complex.hessians import ComplexHessian
@@ -23,6 +23,7 @@ COORDINATES = (
     r" \mathbb{C}^{#}$, where $j^{2} = -1$, and the matrices $P$ and $Q$ map it to"
     r" $\operatorname{col}\{x, 0\}$ and $\operatorname{col}\{y, 0\}$"
 )
+REAL_DATA, NO_PARTS = as_term(1), "$P = I$ and $Q = 0$"
 IDENTITIES = (
     r" The matrix $I_{#}$ keeps the first $#$ entries of a vector and clears the others, and"
     r" $I_{2#} = \operatorname{diag}\{I_{#}, I_{#}\}$."
@@ -46,7 +47,15 @@ def convention(
         return None
     h, is_complex = parts.h, parts.h is COMPLEX or eq(parts.h, 2) in hypotheses
     states = [x for x in hypotheses if x in parts.formulas or x is eq(h, 2)]
-    letter = Naming(result, h).show(h, LATEX)
+    letter, explains = Naming(result, h).show(h, LATEX), (h, P, Q, I_M, I_2M, "imaginary")
+    rest, translation = [f for f in formulas if f not in states], _Translation(result, h)
+    forms = translation.of(rest) if alone else {}
+    if h is REAL_DATA:
+        has_parts = not forms and any({P, Q} & formula.variables for formula in rest)
+        lead = "Let the data be real" + f", so that {NO_PARTS}, and let $j^2 = -1$" * has_parts
+        plain = {x: t.replace(r"\nabla_{w^{*}}", r"\nabla") for x, t in parts.notation.items()}
+        usual = Convention(f"{lead}.", states, explains, spelt=translation.bounds)
+        return usual._replace(formulas=forms, notation=plain) if forms else usual
     if h is COMPLEX:
         lead, scope = "Let the data be complex.", "Here"
     elif is_complex:
@@ -54,18 +63,16 @@ def convention(
     else:
         lead = f"Let ${letter} = 1$ if the data are real, and ${letter} = 2$ if they are complex."
         scope = "For complex data,"
-    explains = (h, P, Q, I_M, I_2M, "imaginary")
-    rest = [formula for formula in formulas if formula not in states]
-    if alone and (forms := _Translation(result, h).of(rest)):
-        shown = {part.op for part in subterms(*forms.values())}
+    if forms:
+        ops = {part.op for part in subterms(*forms.values())}
         if not is_complex:
             lead += r" Let $\mathbb{K}$ be $\mathbb{R}$ or $\mathbb{C}$ accordingly."
-        if not shown.isdisjoint(["grad", "hessian", "differentiable", "twice_differentiable"]):
-            usual = "; for real data, these are the usual gradient and Hessian" * (not is_complex)
-            lead += f" {scope} {DERIVATIVES}{usual}."
+        if not ops.isdisjoint(["grad", "hessian", "differentiable", "twice_differentiable"]):
+            also = "; for real data, these are the usual gradient and Hessian" * (not is_complex)
+            lead += f" {scope} {DERIVATIVES}{also}."
         scalars = rf"\mathbb{{{'C' if is_complex else 'K'}}}"
         return Convention(lead, states, explains, scalars, "#", forms, parts.notation, SPELLINGS)
-    real = "; for real data, $P = I$ and $Q = 0$" * (not is_complex)
+    real = f"; for real data, {NO_PARTS}" * (not is_complex)
     size = "2#" if is_complex else f"{letter} #"
     identities = IDENTITIES * (not alone or any(I_M in formula.variables for formula in rest))
     latex = f"{lead} {scope} {COORDINATES}{real}.{identities}"

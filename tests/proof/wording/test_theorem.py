@@ -272,6 +272,14 @@ def test_a_complex_lemma_speaks_of_complex_vectors_unless_it_needs_coordinates()
     assert "$h = 1$ if the data are real" in flat(sga.result("lemma-3.5"))
 
 
+@pytest.mark.long
+def test_a_complex_lemma_for_real_data_reads_as_a_real_one():
+    text = flat(sga.result("3.141").where(h=1))
+    assert text.startswith(r"\begin{theorem}\sloppy Let the data be real. Let $\nu$")
+    assert r"$\nu I \preceq \nabla^2 J(x) \preceq \delta I$ for all $x \in R^M$" in text
+    assert not re.search(r"complex|\*}|K\^|C\^", text)
+
+
 def compiled(theorems, folder):
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is not installed")

@@ -20,4 +20,5 @@ class Convention(NamedTuple):
     formulas: Mapping[Term, Term] = {}  # the form that a formula takes under it
     notation: Mapping[str, str] = {}
     spellings: Mapping[str, str] = {}  # of operations, in LaTeX
+    spelt: Collection[Term] = ()  # hypotheses to give as formulas, and not by their class's name
     is_random: bool = True  # else the theorem is stated for one outcome
