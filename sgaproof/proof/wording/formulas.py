@@ -1,5 +1,6 @@
 """Formulas as an author sets them: short ones in the line, and the others in one display."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from sgaproof.kernel.signature import INT
@@ -15,6 +16,7 @@ from sgaproof.semantics.coordinates import conjuncts
 
 IN_LINE = 0.62  # of the width: a formula that takes more than this is displayed
 TALL = ("sum", "limsup_le", "column", "if")
+_WHOLE = re.compile(r"(?:^|(?<=\\preceq ))([01])(?:\\,| \\cdot) I(?= \\preceq|$)")  # 0 I and 1 I
 CLAUSES = ("or", "implies", "exists", "forall")  # these need brackets among other formulas
 
 
@@ -71,7 +73,8 @@ def formula(words: Vocabulary, term: Term, in_line: bool = False) -> str:
         term = size <= bound if is_size(size) and bound.op == "number" and bound.data > 0 else term
     elif term.op == "eq" and term.args[1].op == "if" and term.args[1] not in words.names:
         return f"{words.latex(term.args[0])} = {value(words, term.args[1])}"
-    return words.latex(term, in_line=in_line)
+    latex = words.latex(term, in_line=in_line)
+    return _WHOLE.sub(lambda found: "0I"[int(found[1])], latex) if term.op == "spectrum" else latex
 
 
 def _lower_limit(words: Vocabulary, term: Term) -> str:

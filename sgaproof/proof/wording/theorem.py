@@ -221,7 +221,8 @@ def theorem(result: Record, title: str | None = None) -> str:
     status = "unknown" if result.doubt else result._status_of_proof
     if title is None:  # a caption in the lectures leans on the lines around it, or cites them
         is_name = status in HEADINGS and not re.search(r"\w\.\d", result.title)
-        is_caption = result._vouched or (result.fixed and result._setting._book.citations)
+        origins = result._setting._book.steps if result.fixed else [result]
+        is_caption = any(step._vouched for step in origins)
         title = result.title if is_name or not is_caption else ""
     heading = sentence(title.strip(), Naming(result).notation)
     wording = Wording(alone=True)

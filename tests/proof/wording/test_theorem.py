@@ -218,6 +218,12 @@ def test_a_recurrence_has_a_sentence_of_its_own_and_a_sum_is_written_out():
     assert r"Suppose that $u_{k + 1} \le u_k - c_k$ for all $k \ge 0$. Then \[ \sum" in text
 
 
+def test_a_matrix_between_zero_and_the_identity():
+    S = sga.Setting()
+    S.matrix("A"), S.assume("0*I <= A <= 1*I"), S.vector("x")
+    assert r"$0 \preceq A \preceq I$" in flat(S.prove("dot(x, A@x) <= norm(x)**2"))
+
+
 def test_a_trace_of_the_identity_is_the_dimension():
     S = sga.Setting("0 < a <= b")
     S.matrix("A", spectrum=("a", "b"))
