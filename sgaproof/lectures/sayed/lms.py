@@ -59,6 +59,9 @@ def cost(S: Setting) -> Setting:
     gradient = S.prove("grad(J)(x) == 2*(R_u @ x - r_du)", facts)
     gradient = S.close(gradient, for_all=[x], label="3.7-gradient")
 
+    curved = S.prove("hessian(J)(x) == E[2*outer(u(i), u(i))]", [exchanged, derivatives(x)])
+    curved = curved.unfold(S.expectation(2 * U, TRIVIAL, S.results["R_u"]))
+    S.close(curved, for_all=[x], label="3.7-hessian")
     form, along = 2 * dot(y, U(y)), dot(y, hessian(Q)(x) @ y)
     between = S.prove((form <= along) & (along <= form), derivatives(x))
     risk.hessian_bounds(S, "u", exchanged, between, "3.7")
@@ -70,11 +73,12 @@ def cost(S: Setting) -> Setting:
     return S
 
 
-def bound(S: Setting, which: str, using: list[Result], **moments: Term) -> Result:
+def bound(S: Setting, which: str | Result, using: list[Result], **moments: Term) -> Result:
     """Take a result of the lemma on the noise gain*((R - X) e - z) for the noise of LMS."""
     u, v, U = data(S)
     form = {"s": S["s(i)"], "gain": S[2], "R": S.R_u, "X": U, "e": S["e(i - 1)"], "z": v * u}
-    lemma, fields = linear_noise().results[which], {"G": S.past, "H": S.seen}
+    lemma = linear_noise().results[which] if isinstance(which, str) else which
+    fields = {"G": S.past, "H": S.seen}
     return S.use(lemma, form | fields | moments, [S.results["3.19"], *using])
 
 
@@ -112,15 +116,15 @@ def lms_noise() -> Setting:
     (u, v, U), results = data(S), S.results
     error = S.definition(S.e)("i - 1")
     earlier = ["sample-gradient", "true-gradient", "3.6", "3.6-normal-equations"]
-    steps = [risk.gradient_noise(S), *(results[label] for label in earlier), error]
+    steps = [risk.gradient_noise(S).named("noise"), *(results[label] for label in earlier), error]
     S.prove("s(i) == 2*((R_u - outer(u(i), u(i))) @ e(i - 1)) - 2*v(i)*u(i)", steps, "3.19")
 
     unbiased = S.by_independence(results["u-fresh"], results["R_u"])
-    centred = S.expectation(v * u, S.seen, results["v-mean"]).expand()
-    spread = risk.moment(S, "u-fresh", norm(S.R_u - U) ** 2, "c", "3.23")
+    centred = S.expectation(v * u, S.seen, results["v-mean"]).expand(label="centred")
+    spread = risk.moment(S, "u-fresh", norm(S.R_u - U) ** 2, "c", "3.23").named("spread")
     variance = risk.moment(S, "v-fresh", v**2, "sigma_v**2")
     factors = [variance, risk.power(S, u, unbiased)]
-    power = S.expectation(norm(v * u) ** 2, using=factors, first=S.seen)
+    power = S.expectation(norm(v * u) ** 2, using=factors, first=S.seen, label="power")
 
     bound(S, "mean", [unbiased, centred]).named("3.21")
     second = bound(S, "second", [centred, spread, power], p=power.rhs).expand(label="3.22")

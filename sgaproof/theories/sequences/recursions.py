@@ -264,7 +264,7 @@ def limit(S: Context, recursion: Result, using: Using = (), label: str = "") -> 
     u, rate, forcing = _linear_recursion(S, step)
     ceiling = limits.limsup_bound(S, forcing, facts)
     path, (d, c) = bind("lambda", k, u), ceiling.statement.args
-    late = S.eventually(step.statement, recursion).proof
+    late = S.eventually(recursion.lhs <= recursion.rhs, recursion).proof
     law = lemmas.reuse(S, _contracting(), late, ceiling, *facts, u=path, d=d, r=rate, c=c)
     if S.now is not k:  # with a lag, the limit is stated for the updated value
         law = lemmas.reuse(S, limits.shifted_limsup(), law, u=path, m=1, c=law.statement.args[1])
