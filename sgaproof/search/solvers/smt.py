@@ -26,6 +26,7 @@ from sgaproof.semantics.algebraic import Real, Undecided, root_between, to_digit
 from sgaproof.semantics.operations import OPERATIONS, PIECEWISE, operands
 
 WORK_PER_RLIMIT = 0.5  # z3 counts its own steps, and stops after `rlimit` of them
+OVERRUN = 10  # it hardly counts its work on algebraic numbers, so each call has a backstop too
 MAX_MINORS = 600  # products in them; leaving out the larger ones only weakens the encoding
 # z3 multiplies a polynomial out first, and cannot be stopped meanwhile.
 MAX_MONOMIALS, MAX_DENSE_DEGREE = 10_000, 250
@@ -62,9 +63,14 @@ class Question:
         rlimit = ceil(min(work / WORK_PER_RLIMIT, 2**32 - 1))
         solver.set(ctrl_c=False, max_memory=budget.MEMORY // 2**20, rlimit=rlimit)
         solver.add(self._constraints)
+
+        def check() -> Any:
+            with budget.at_backstop(solver.interrupt):
+                return solver.check()
+
         answer = z3.unknown
-        with suppress(z3.Z3Exception), budget.at_backstop(solver.interrupt):  # out of memory
-            answer = solver.check()
+        with suppress(z3.Z3Exception, budget.OutOfBudget):  # the former when memory runs out
+            answer = budget.enforce(1 + OVERRUN * work / budget.WORK_PER_SECOND, check)
         counted = next((n for name, n in solver.statistics() if name == "rlimit count"), 0)
         budget.charge(2000 + int(min(counted, rlimit) * WORK_PER_RLIMIT))
         self._model = solver.model() if answer == z3.sat else None
