@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 
 from sgaproof import language
-from sgaproof.errors import LimitError
+from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel.normal import normal, same
 from sgaproof.kernel.signature import INT, LINEAR, SCALARS
 from sgaproof.kernel.syntax import ZERO, add_up
@@ -33,11 +33,22 @@ class Folding:
         if term.sort not in (INT, *LINEAR) or term in self.names:
             return term
         forms = [_without_units(term)]
-        if term.sort in SCALARS and not term.random and not term.loose and self._size(term) < SMALL:
+        if self._is_small(term):
             with suppress(LimitError):
                 if same(collected := language.tidy(term, self.step), term):
                     forms.append(collected)
         return min(forms, key=self._size)
+
+    def cancelled(self, term: Term) -> Term | None:
+        """A shorter form without common factors. It is the same only if those are not zero."""
+        if term.op in ("mul", "div") and self._is_small(term):
+            with suppress(InputError):
+                short = language.tidy(language.cancel(term), self.step)
+                return short if self._size(short) < self._size(term) else None
+        return None
+
+    def _is_small(self, term: Term) -> bool:
+        return term.sort in SCALARS and not (term.random or term.loose) and self._size(term) < SMALL
 
     def _size(self, term: Term) -> int:
         """How many symbols and numbers it shows."""

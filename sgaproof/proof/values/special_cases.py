@@ -73,7 +73,8 @@ class _Case(Substitution):
 
     def __init__(self, result: Record, S: State, values: Mapping[Term, Term]) -> None:
         proved = [result._theorem.statement] if result._theorem else []
-        super().__init__(S, values, [result.statement, result.term, *proved, *result._context])
+        written = [result.statement, result.term, *proved, *result._context]
+        super().__init__(S, values, written, result._context)
         self.result, self.S, self.kind, self.names = result, S, result._kind, dict[Term, str]()
         for term, name in result._abbreviations.items():
             moved = S.index in values and S.index in term.variables  # V_k is no name for V(3)

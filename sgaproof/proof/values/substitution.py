@@ -12,7 +12,7 @@ from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import prover
 from sgaproof.proof.engine.certificates import certified
-from sgaproof.proof.engine.logic import replace, rewrite, rewrite_goal, tidy_indices
+from sgaproof.proof.engine.logic import conjuncts, replace, rewrite, rewrite_goal, tidy_indices
 from sgaproof.proof.engine.scope import Owner, Scope
 from sgaproof.proof.evaluation import holds, rational, unknowns
 from sgaproof.proof.forms import on_parameters
@@ -21,12 +21,23 @@ from sgaproof.proof.values.folding import Folding
 
 
 class Substitution:
-    """Puts `values` into terms and theorems. The parts of the `written` terms keep their form."""
+    """Puts `values` into terms and theorems. The parts of the `written` terms keep their form.
 
-    def __init__(self, S: State, values: Mapping[Term, Term], written: Iterable[Term]) -> None:
+    A value such as 2/nu may cancel, if some hypotheses of the `context` keep nu from zero.
+    """
+
+    def __init__(
+        self,
+        S: State,
+        values: Mapping[Term, Term],
+        written: Iterable[Term],
+        context: Iterable[Term],
+    ) -> None:
         self.values, self.index = values, S.index
         self.folding = Folding([*written, *values.values()], S.step)
-        self._law = cache(_law)
+        self._divides = any(t.op == "div" and t.variables for t in subterms(*values.values()))
+        self._kept = [h for h in context if on_parameters(h) and not self.touches(h)]
+        self._law = cache(lambda term: _law(term) or self._cancellation(term))
         self._grounds = cache(self._from_tidy_form)
 
     def touches(self, term: Term) -> bool:
@@ -43,7 +54,9 @@ class Substitution:
 
     def hypothesis(self, hypothesis: Term) -> list[Term]:
         """What a hypothesis becomes: one formula, or none if it is now plainly true."""
-        return [*self._grounds(hypothesis).hypotheses] if self.touches(hypothesis) else [hypothesis]
+        if not self.touches(hypothesis):
+            return [hypothesis]
+        return [*self._grounds(hypothesis).hypotheses.difference(self._kept)]
 
     def theorem(self, theorem: Theorem) -> Theorem:
         untidy = self.untidy(theorem)
@@ -66,8 +79,10 @@ class Substitution:
 
     def equivalent(self, goal: Term, fact: Theorem) -> Theorem | None:
         """A formula from one that differs from it only by decided conditions."""
+        if goal is fact.statement:
+            return fact
         bare = Scope(self.index, Owner(), prover.establish)
-        return fact if goal is fact.statement else bare.attempt(goal, [fact], effort=0)
+        return bare.attempt(goal, [fact, *self._facts()], effort=1)
 
     def _folded(self, term: Term) -> Term:
         return self.folding.fold(tidy_indices(term))
@@ -75,6 +90,14 @@ class Substitution:
     def _next_law(self, term: Term) -> Theorem | None:
         new = (t for t in subterms(term) if t.args and t not in self.folding.written)
         return next(filter(None, (self._law(part) for part in new if not part.loose)), None)
+
+    def _cancellation(self, term: Term) -> Theorem | None:
+        if not self._divides or (short := self.folding.cancelled(term)) is None:
+            return None
+        return certified(eq(term, short), self._facts(), 1)
+
+    def _facts(self) -> list[Theorem]:
+        return [part for h in self._kept for part in conjuncts(rules.assume(h))]
 
     def _from_tidy_form(self, hypothesis: Term) -> Theorem:
         """A hypothesis with the values in it, proved from its tidy form."""

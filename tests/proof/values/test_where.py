@@ -108,6 +108,15 @@ def test_the_setting_is_kept_if_it_proves_the_hypotheses_and_is_never_changed():
         S.use(special)
 
 
+def test_a_quotient_cancels_if_its_divisor_is_not_zero():
+    fast, critical = (sga.result("3.111").where(tau=tau) for tau in ("2/nu", "1/nu"))
+    assert (fast.status, critical.status) == ("proved", "proved")
+    assert fast.expr == sympy.sympify("4*sigma_s**2/nu**2") and "implies" not in fast.text()
+    assert critical.expr == sympy.sympify("sigma_s**2/nu**2") and "log(i)" in critical.text()
+    with pytest.raises(sga.ProofError, match="b != 0"):
+        sga.Setting("c > 0").prove("a*b <= a*b + c").where(a="1/b")
+
+
 def test_only_the_case_that_applies_is_kept():
     S = sga.Setting()
     both = S.prove(
