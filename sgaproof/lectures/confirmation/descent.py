@@ -42,7 +42,7 @@ class Descent(Model):
             for x in ("R_s", "R_u")
             if x in self.constants
         }
-        return found | {"trace(inverse(H_o) @ R_s)": self._noise_over_curvature()}
+        return found | {"trace(H_o**-1*R_s)": self._noise_over_curvature()}
 
     def _noise_over_curvature(self) -> float:
         return float(np.trace(np.linalg.solve(*(self.constants[x] for x in MATRICES))))

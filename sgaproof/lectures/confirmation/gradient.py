@@ -3,12 +3,15 @@
 import math
 from bisect import bisect_left
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sgaproof import Bound, Harmonic, InputError, Result, result
 from sgaproof.numeric import Constants, Line, Table, exact
+
+if TYPE_CHECKING:
+    from sgaproof.lectures.confirmation.descent import Descent
 
 REAL: Table = {"3.37": [], "3.46": [], "3.47": ["3.37"], "3.39": ["3.37"]}
 REAL |= {"3.76": [], "3.80": [], "3.90": ["3.37", "3.76"]}
@@ -24,11 +27,15 @@ SHARPER: Table = {
     "sharper-b-explicit": ["sharper-a-step", "sharper-b-step"],
     "sharper-b": ["sharper-a-step", "sharper-b-step"],
 }
+FIRST_ORDER: Table = {"msd": ["3.37"], "excess-risk": ["3.37"]}
+# These need noise that is independent of the regressor, which the residuals of data are not.
+OF_LMS: Table = {"msd-lms": ["3.37"], "excess-risk-lms": ["3.37"]}
 VARYING: Table = {"3.100": [], "3.109": []}
 RATES: Table = {"sharper-c": ["3.100"], "sharper-c-critical": [], "sharper-c-slow": []}
 
 # Computed constants are eased past their rounding, which a step near a ceiling would magnify.
 _EASED = dict.fromkeys(("delta", "beta", "beta_4"), 1 + 1e-14) | {"nu": 1 - 1e-14}
+_AT_THE_TARGET = ("H_o", "R_s", "kappa_H", "kappa_s")
 
 
 class GradientLecture(Constants):
@@ -36,10 +43,13 @@ class GradientLecture(Constants):
 
     curves = ("3.46", "3.141-unrolled", "3.100")
     needs = ("nu", "delta", "beta", "sigma_s")
+    of_excess = ("excess-risk", "excess-risk-lms")
+    model: "Descent"
 
     def table(self) -> Table:
         if not callable(self.schedule):
-            return (REAL if self.model.h == 1 else COMPLEX) | SHARPER
+            of_lms = OF_LMS if "sigma_v" in self.model.constants else {}
+            return (REAL if self.model.h == 1 else COMPLEX) | SHARPER | FIRST_ORDER | of_lms
         if not isinstance(self.schedule, Harmonic):
             return VARYING
         rate = "3.111" if self.model.h == 1 else "3.170"
@@ -54,7 +64,9 @@ class GradientLecture(Constants):
         values = dict(self.model.constants)
         values |= {name: values[name] * x for name, x in _EASED.items() if name in values}
         if result.label not in (*COMPLEX, *EITHER, "3.170"):
-            values |= {name: values[name] / self.model.h for name in _EASED if name in values}
+            values |= self.model._traces if result.label in FIRST_ORDER | OF_LMS else {}
+            slopes = (*_EASED, "kappa_H", "kappa_s", "trace(R_s)")
+            values |= {name: values[name] / self.model.h for name in slopes if name in values}
         return values | ({"tau": self.schedule.tau} if isinstance(self.schedule, Harmonic) else {})
 
     def sizes(self) -> tuple[float, float, float]:
@@ -64,6 +76,10 @@ class GradientLecture(Constants):
     def bounds_of(self, label: str) -> list[Bound]:
         if label in RATES and label != self._regime():
             return []
+        if label in FIRST_ORDER:
+            needed = ("beta_4", "sigma_s4", *_AT_THE_TARGET)
+            if missing := [name for name in needed if name not in self.model.constants]:
+                return [Bound(label, outside=f"the model does not state {', '.join(missing)}")]
         if label in ("sharper-c-critical", "sharper-c-slow"):
             return [self._by_recursion(label, "3.100", "its recursion (3.100)")]
         slow = label in ("3.111", "3.170") and self.unmet(result(label))
@@ -108,6 +124,13 @@ class GradientLecture(Constants):
             sharper = self._by_recursion("sharper-a", "sharper-a-step")
             found.append(Line("sharper", "bound (sharper-a)", sharper.values))
         return found
+
+    def first_order(self, excess: bool) -> list[Line]:
+        if not self.model._traces or not self.is_finite:
+            return []
+        found = result("excess-risk" if excess else "msd")
+        by_step = partial(self.level, found, found.term)
+        return [Line("first order", f"first-order term ({found.label})", by_step)]
 
     def steady_bounds(self) -> list[Line]:
         found = []

@@ -85,9 +85,7 @@ def as_trace() -> Result:
     S.symbol("X", OPERATOR)
     S.vector("z", random=True)
     S.assume("E[norm(z)**2] < oo")
-    square = sga.outer(S.z, S.z)
-    linear = S.expectation(trace(S.X @ square), sga.TRIVIAL, keep=[square])
-    return S.prove(eq(sga.E(dot(S.z, S.X @ S.z)), linear.rhs), linear)
+    return S.prove("E[dot(z, X @ z)] == trace(X @ E[outer(z, z)])")
 
 
 @cache

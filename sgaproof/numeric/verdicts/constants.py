@@ -85,15 +85,23 @@ def approximate(result: Result, values: Values, term: Term | None = None) -> Any
     return floating.value(term, point)
 
 
+def _holds(formula: Term, evaluation: Evaluation) -> bool:
+    """Exactly; but an equation between computed constants can hold only up to their rounding."""
+    if formula.op != "eq":
+        return evaluation.holds(formula)
+    left, right = formula.args
+    return evaluation.holds(abs(left - right) * 10**12 <= abs(right))
+
+
 def _unmet(result: Result, values: Values) -> str:
-    """The parameters that have no number, or else the hypothesis that the numbers fail, exactly."""
+    """The parameters that have no number, or else the hypothesis that the numbers fail."""
     point = _point(_with_defaults(result, result.term, values), values)
     if missing := [part.name for part, x in point.items() if x is None and part.op == "var"]:
         return f"a value is needed for {', '.join(missing)}"
     for condition in _conditions(result):
         formula = _with_defaults(result, condition, values)
         try:
-            holds = (evaluation := _exactly(formula, values)) is None or evaluation.holds(formula)
+            holds = (evaluation := _exactly(formula, values)) is None or _holds(formula, evaluation)
         except Undefined:
             holds = False
         if not holds:

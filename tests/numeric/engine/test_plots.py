@@ -22,12 +22,33 @@ def test_a_plot_shows_the_curve_the_exact_moments_both_bounds_and_the_ceilings(t
     assert "exact, ceiling 0.146" in labels(steady) and "not yet settled" in labels(steady)
 
 
+@pytest.mark.parametrize(("field", "gain"), [("real", 1), ("complex", 1 / 2)])
+def test_both_curves_are_named_and_have_their_first_order_terms(field, gain):
+    run = sga.simulate(sga.LMS([0.5, 1, 2], [1, -1, 0.5], 0.01, field), 0.005, runs=20, steps=30)
+    panels = np.reshape(run.plot().axes, (2, 2))
+    wanted = ("MSD, mean-square deviation", run.m2, 3), ("EMSE, excess mean", run.excess, 3.5)
+    for (curves, steady), (name, values, size) in zip(panels, wanted, strict=True):
+        assert curves.get_ylabel().startswith(name) and curves.get_ylabel().endswith("(dB)")
+        assert np.allclose(curves.lines[0].get_ydata(), 10 * np.log10(values))
+        (level,) = (x for x in curves.lines if x.get_linestyle() == ":" and len(x.get_ydata()))
+        assert np.allclose(level.get_ydata(), 10 * np.log10(gain * 0.005 * 0.01 * size))
+        (line,) = (x for x in steady.lines if x.get_label().startswith("first-order term"))
+        assert np.allclose(line.get_ydata(), 10 * np.log10(gain * line.get_xdata() * 0.01 * size))
+
+
+def test_an_error_of_your_own_is_not_called_the_msd():
+    model = sga.Update(lambda w, x, mu: w / 2, 1, sga.Signs(), error=lambda w: abs(w[0]))
+    names = {panel.get_ylabel() for panel in sga.simulate(model, 0.1, 1, 3).plot().axes}
+    assert names == {"mean of the error function (dB)"}
+
+
 @pytest.mark.filterwarnings("ignore:a run with")
 @pytest.mark.parametrize(
     ("model", "mu"),
     [
         (sga.LMS(1, 1j, 0.01, "complex"), [0.1, 50]),
         (sga.Quadratic(1, 0, 0), 0.1),
+        (sga.Logistic(np.sin(range(200)), np.arange(200) % 2, 1, in_order=True), [0.1, 50]),
         (sga.FixedPoint(0.5, 1), [sga.Harmonic(2), 0.1]),
         (sga.Gradient(lambda w, x: w + x, 0, sga.Gaussian()), 0.1),
         (sga.Update(lambda w, x, mu: w + mu * x, 0, sga.Gaussian()), 0.1),
