@@ -122,7 +122,7 @@ class CurveCheck:
         if len(sampled):
             ceilings = estimates.model._reach(estimates.sizes)[sampled] ** self.bound.order
             sample = self.moments[sampled], self.errors[sampled]
-            upper[sampled] = upper_limits(*sample, ceilings, estimates.sampler.runs, risk)
+            upper[sampled] = upper_limits(*sample, ceilings, estimates.sample[0].runs, risk)
         # A run that starts at its target and stays there has no rounding.
         at_rest = np.array_equal(estimates.model.state, estimates.model.centre) and not upper.any()
         rounding = 0 * self.rounding if at_rest else self.rounding

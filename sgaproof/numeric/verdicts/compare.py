@@ -143,7 +143,7 @@ def compare(
     >>> sga.compare(sga.Quadratic(H=1, w_o=1, sigma_s=0), 0.5, [sga.Bound("mine", [0.2])], steps=1)
     mine: violated, slack 0.8 (exact, step 1)
     """
-    runs, steps, each = check_job(model, mu, runs, steps)
+    _, steps, each = check_job(model, mu, runs, steps)
     if not 0 < inputs.nonnegative("false_alarm", false_alarm) < 1:
         raise InputError(f"false_alarm must lie between 0 and 1, not {false_alarm}")
     given: list[Any] = [bounds(one, steps) if callable(bounds) else bounds for one in each]

@@ -166,3 +166,5 @@ def test_a_pass_in_order_has_its_ensemble():
     drawn = sga.simulate(sga.LMS.from_data(U[:99], D[:99]), 0.01, runs=50, steps=99)
     assert np.array_equal(run.ensemble.m2, drawn.m2) and drawn.ensemble is drawn
     assert np.array_equal(drawn.in_order.excess, run.excess)
+    confirmed = sga.confirm(run.model, 0.01, runs=50).run
+    assert confirmed.runs == 1 and np.array_equal(confirmed.ensemble.m2, drawn.m2)
