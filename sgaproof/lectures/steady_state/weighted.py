@@ -16,7 +16,7 @@ from sgaproof.lectures.steady_state.weights import I, is_weight
 from sgaproof.theories.functions import LipschitzHessian, taylor
 from sgaproof.theories.sequences import over_time
 
-NOTATION = {"H_o": "H^{o}", "s_o": r"\boldsymbol{s}^{o}"}
+NOTATION = {"H_o": "H_{o}", "s_o": r"\boldsymbol{s}^{o}"}
 MOMENTS = "limsup_i E[norm(e(i))**2] <= b_2*mu", "limsup_i E[norm(e(i))**4] <= b_4*mu**2"
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sgaproof.kernel.syntax import TRIVIAL
+from sgaproof.kernel.syntax import TRIVIAL, eq
 from sgaproof.kernel.terms import Term
 from sgaproof.language.notation import is_sequence
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
@@ -133,8 +133,10 @@ class Hypotheses:
         is_new = bool(symbols) and self.known.isdisjoint(symbols)
         if named and not symbols:
             yield from self._say(lambda: self._class(named[0], spelt), facts)
-        elif is_new and not named and (rule := next(filter(_defines(symbols), spelt), None)):
-            yield from self._say(lambda: f"Let {words.listing([rule])}", [rule], symbols)
+        elif is_new and not named and (found := _definition(symbols, spelt)):
+            rule, form = found
+            words.stated.add(rule)
+            yield from self._say(lambda: f"Let {words.listing([form])}", [rule], symbols)
             yield from self._about(topic._replace(facts=[f for f in facts if f is not rule]))
         elif is_new and len({*map(words.noun, symbols)}) > 1 and not all(map(is_constant, symbols)):
             yield from self.new.before(symbols)
@@ -240,19 +242,22 @@ def _gives_a_constant(fact: Fact) -> bool:
     return x is not None and is_constant(x) and are_formulas([fact])
 
 
-def _defines(symbols: Sequence[Term]) -> Callable[[Fact], bool]:
-    """The test of whether an equation gives every value of a symbol, and so says what it is."""
+def _definition(symbols: Sequence[Term], facts: Iterable[Fact]) -> tuple[Fact, Fact] | None:
+    """An equation that says what a symbol is, and its form with that symbol on the left."""
+    for fact in (fact for fact in facts if fact.formula.op == "eq"):
+        turned = [] if fact.bound else [fact._replace(formula=eq(*fact.formula.args[::-1]))]
+        for form in fact, *turned:
+            if [solved_for(form)] == symbols and _gives_every_value(form, symbols[0]):
+                return fact, form
+    return None
 
-    def defines(fact: Fact) -> bool:
-        x, formula = solved_for(fact), fact.formula
-        if x is None or [x] != symbols or x in formula.args[1].variables or fact.guards[1:]:
-            return False
-        left, right = formula.args
-        while left.op == "call" and left.args[1] in fact.bound:
-            left = left.args[0]
-        return left is x and x.random == right.random
 
-    return defines
+def _gives_every_value(equation: Fact, x: Term) -> bool:
+    left, right = equation.formula.args
+    while left.op == "call" and left.args[1] in equation.bound:
+        left = left.args[0]
+    is_explicit = x not in right.variables and not equation.guards[1:]
+    return is_explicit and left is x and x.random == right.random
 
 
 def _is_a_start(fact: Fact) -> bool:

@@ -9,7 +9,7 @@ from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.forms import on_parameters
 from sgaproof.proof.wording import formulas
 from sgaproof.proof.wording.facts import Fact
-from sgaproof.proof.wording.layout import punctuated, series
+from sgaproof.proof.wording.layout import displayed, punctuated, series
 from sgaproof.proof.wording.order import Order
 from sgaproof.proof.wording.vocabulary import Vocabulary
 
@@ -84,6 +84,9 @@ class Introductions:
         for is_long, run in groupby(forms, lambda form: _is_long(form[0], form[1], width)):
             in_line, apart = map(list, zip(*run, strict=True))
             parts += formulas.set_out(width, in_line, apart, is_long)
+        is_apart = ["\n" in part for part in parts]
+        if sum(is_apart) > 1 or any(is_apart[1:-1]):  # a list does not go in and out of displays
+            return displayed([apart for _, apart in forms], width)
         return series(parts)
 
     def _meaning(self, name: Term, in_line: bool) -> str:

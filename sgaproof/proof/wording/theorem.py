@@ -13,7 +13,7 @@ from sgaproof.language import for_pdflatex, latex_width
 from sgaproof.language.prose import prose, sentence
 from sgaproof.proof.conventions import Convention
 from sgaproof.proof.state import Record
-from sgaproof.proof.statements.naming import Naming
+from sgaproof.proof.statements.naming import LATEX, Naming
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.proof.wording.facts import Fact, is_recursion, solved_for, terms_of
 from sgaproof.proof.wording.hypotheses import Hypotheses
@@ -21,6 +21,7 @@ from sgaproof.proof.wording.introductions import Sentence
 from sgaproof.proof.wording.layout import punctuated
 from sgaproof.proof.wording.order import is_constant
 from sgaproof.proof.wording.phrases import Phrases
+from sgaproof.proof.wording.vocabulary import DIMENSION
 
 WIDTH = 32  # ems: the text of an article in 12 points, which is the narrowest
 INDENT = 3  # ems that a list takes
@@ -43,8 +44,9 @@ class Wording:
         """The phrases for a result with some of its `hypotheses`, and for some `other` terms."""
         assumptions = result._setting._assumptions
         offered = (a._convention(result, hypotheses, self.alone) for a in assumptions)
-        is_random = not self.alone or _has_chance(result, *other)
-        convention = next(filter(None, offered), Convention(is_random=is_random))
+        if (convention := next(filter(None, offered), None)) is None:
+            is_random = not self.alone or _has_chance(result, *other)
+            convention = _of_the_dimension(result, hypotheses)._replace(is_random=is_random)
         return Phrases(result, self.width, *other, convention=convention)
 
     def sentences(
@@ -105,6 +107,15 @@ class Wording:
         text = punctuated(f"{lead} {words.listing(facts, claimed=lead != 'Let')}.")
         first = Hypotheses(words, (), self.known).sentences((), later=[*words.shown])
         return [*first, Sentence((), text)]
+
+
+def _of_the_dimension(result: Record, hypotheses: Sequence[Term]) -> Convention:
+    """A symbol that is assumed to be the trace of the identity is the size of every vector."""
+    for h in hypotheses:
+        if h.op == "eq" and h.args[1] is DIMENSION and (size := h.args[0]).op == "var":
+            letter = Naming(result).show(size, LATEX)
+            return Convention(f"Let ${letter}$ be the dimension.", [h], [size], dimension=letter)
+    return Convention()
 
 
 def _has_chance(result: Record, *other: Term) -> bool:

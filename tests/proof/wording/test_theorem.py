@@ -230,6 +230,15 @@ def test_a_trace_of_the_identity_is_the_dimension():
     assert r"\le b M. \]" in flat(S.prove("trace(A) <= b*trace(I)"))
 
 
+def test_a_symbol_for_the_dimension_sizes_the_matrices():
+    S = sga.Setting("0 < a <= b")
+    S.matrix("A", spectrum=("a", "b")), S.matrix("B")
+    size, same = S.assume("n == trace(I)"), S.assume("2*A == B")
+    text = flat(S.prove("trace(B) <= 2*b*n", [size, same]))
+    assert "Let $n$ be the dimension" in text and r"R^{n \times n}" in text
+    assert "et $B = 2 A$" in text and "M" not in text
+
+
 def test_a_bound_variable_is_neither_declared_nor_set_as_another_symbol():
     S = sga.Setting(notation={"t": r"\hat{t}"})
     S.symbol("u", (sga.REAL, sga.REAL))
