@@ -91,7 +91,7 @@ def even_powers(S: Setting, bound: Result, e: Term) -> Result:
     first, third = S.split(S.use(weights.odd_powers(), x=e))
     cubic, linear = bound.coefficients(norm(e) ** 3, norm(e))
     raised = bound.rhs + cubic * (third.rhs - third.lhs) + linear * (first.rhs - first.lhs)
-    return bound.at_most(S.chain(raised).expand().rhs, [first, third])
+    return bound.at_most(S.tidy(raised, cancel=True), [first, third])
 
 
 def averaged(S: Setting, bound: Result, mean: Term, *using: Result, label: str = "") -> Result:

@@ -14,13 +14,22 @@ from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import all_of, dot, eventually, limsup_le, norm, sequence, tends_to
+from sgaproof.kernel.syntax import (
+    add_up,
+    all_of,
+    dot,
+    eventually,
+    limsup_le,
+    norm,
+    sequence,
+    tends_to,
+)
 from sgaproof.kernel.terms import Term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.boundary import claims, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
-from sgaproof.proof.engine.expansion import Expansion
+from sgaproof.proof.engine.expansion import Expansion, scaled
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
 from sgaproof.proof.errors import ProofError
 from sgaproof.theories.declaring import listed, parts_of
@@ -320,13 +329,15 @@ def limsup_bound(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
     """A bound on the limsup of a constant plus multiples of sequences whose limsup is bounded."""
     view, parts = linear_parts(S, term)
     theorem = lemmas.reuse(S, _constant(), c=view.term(parts.pop(S[1], Polynomial())))
+    _, constant = theorem.statement.args
+    summands = [constant] * (constant is not S[0] or not parts)
     for part, weight in parts.items():
         limsup, (v, c) = _limsup_of(S, part, facts), theorem.statement.args
         u, b = limsup.statement.args
         a = view.term(-weight if u(S.index).op == "neg" else weight)  # negated, it is a liminf
         theorem = lemmas.reuse(S, _weighted_sum(), limsup, theorem, *facts, a=a, u=u, b=b, v=v, c=c)
-    _, level = theorem.statement.args
-    return rules.restate(limsup_le(bind("lambda", S.index, term), level), theorem)
+        summands.insert(0, scaled(a, b))
+    return rules.restate(limsup_le(bind("lambda", S.index, term), add_up(summands)), theorem)
 
 
 def _limsup_of(S: Context, term: Term, facts: Sequence[Theorem]) -> Theorem:
