@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -236,6 +237,6 @@ def _refuse_dependent_columns(triangle: Array, names: Sequence[str]) -> None:
             inputs.within_range("the covariance", norms**2)
     for k in np.flatnonzero(abs(triangle.diagonal()) <= inputs.SINGULAR**0.5 * norms)[:1].tolist():
         shares = abs(np.linalg.solve(triangle[:k, :k], triangle[:k, k])) * norms[:k]
-        others = ", ".join(names[j] for j in np.flatnonzero(shares > 1e-6 * norms[k]))
+        others = ", ".join(compress(names, shares > 1e-6 * norms[k]))
         fault = f"is a combination of {others}" if others else "is all zero"
         raise InputError(f"the covariance is singular: column {names[k]} {fault}; leave it out")

@@ -6,11 +6,11 @@ from sgaproof.lectures.steady_state.weighted import assume_covariance, weighted
 
 
 def parts(limit: Result) -> tuple[Term, Term, Term]:
-    """The terms c, slow and fast in `limsup abs(u - c) <= slow*mu**(3/2) + fast*mu**2`."""
+    """The terms c, slow and fast in `limsup abs(u - c) <= (slow*mu**(3/2) + fast*mu**2)/nu`."""
     [difference] = limit.lhs(limit.setting.index).args
-    _, negated = difference.args
-    (slow, _), (fast, _) = (part.args for part in limit.rhs.args)
-    return *negated.args, slow, fast
+    (_, negated), (_, orders) = difference.args, limit.rhs.args
+    [c], ((slow, _), (fast, _)) = negated.args, (part.args for part in orders.args)
+    return c, slow, fast
 
 
 @section("""
@@ -38,7 +38,7 @@ def first_order() -> Setting:
         limit = general[f"{label}-orders"]
         limit = S.use(limit, using=covariance, kappa_1=S.kappa_s, kappa_2=S.kappa_s)
         term, slow, fast = parts(limit)
-        constant = slow + fast * widest
+        constant = 1 / S.nu * (slow + fast * widest)
         limit = limit.at_most(constant * order, [smaller, S.prove(0 <= fast, power)])
         S.define(name, constant, f"{label}-constant", source=limit)
         S.read_off(limit, term, label)

@@ -97,13 +97,13 @@ def lms_steady_state() -> Setting:
     facts, general = [*cost(S), *noise(S), *moments(S)], weighted().results
     S = S.assuming(S.mu < S.define("mu_o", fourth_moment().mu_o))
     H, R = 2 * S.R_u, 4 * S.sigma_v**2 * S.R_u
-    values = {"H_o": H, "R_s": R, "s_o": S["2*v(0)*u(0)"], "kappa_H": 0, "kappa_1": 0}
+    values = {"H_o": H, "R_s": R, "s_o": S["2*v(0)*u(0)"], "kappa_2": S.beta**2}
     dimension = S.denote("M", trace(sga.IDENTITY))
     terms = {"msd": "mu*M*sigma_v**2", "excess-risk": "mu*sigma_v**2*trace(R_u)"}
     for label, simplified in terms.items():
-        limit = S.use(general[f"{label}-orders"], values, facts, kappa_2=S.beta**2).at(0)
+        limit = S.use(general[f"{label}-orders"], values, facts, kappa_H=0, kappa_1=0).at(0)
         term, _, fast = parts(limit)
-        same, (above, below) = S.prove(eq(term, S[simplified]), dimension), fast.args
-        limit = S.rewrite(limit, same).equals(S.tidy(above) / below * S.mu**2)
+        same = S.prove(eq(term, S[simplified]), dimension)
+        limit = S.rewrite(limit, same).equals(S.mu**2 / S.nu * S.tidy(fast))
         S.read_off(limit, same.rhs, f"{label}-lms")
     return S

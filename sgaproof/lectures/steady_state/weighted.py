@@ -131,8 +131,8 @@ def in_the_limit(S: Setting, relation: Result) -> Result:
 
     small, at_rest = (T.use(fact, H=H, R=S.R_s, z=S.s_o) for fact in weights.at_rest())
     forcing, now = relation.rhs + at_rest.rhs, trace(W @ deviation(i))
-    moved = abs(now - trace(A @ W @ A @ deviation(i - 1))) <= forcing
-    moved = T.prove(moved, [relation, at_rest, as_trace(W, i), as_trace(A @ W @ A, i - 1)])
+    claim = abs(now - trace(A @ W @ A @ deviation(i - 1))) <= forcing
+    moved = T.prove(claim, [relation, at_rest, as_trace(W, i), as_trace(A @ W @ A, i - 1)])
 
     e = S.e(-1)
     start = T.use(weights.covariance(), X=W, z=e, R=E(sga.outer(e, e)), m=1)
@@ -150,7 +150,7 @@ def by_orders(S: Setting, limit: Result) -> Result:
     """Write the bound of a limit as a multiple of mu**(3/2) and one of mu**2."""
     orders = S.by_order(S.tidy(S.nu * limit.rhs, cancel=True))
     slow, fast = S.tidy(orders[1] / sga.sqrt(S.mu), cancel=True), S.tidy(orders[2], cancel=True)
-    return limit.equals(slow / S.nu * S["mu**(3/2)"] + fast / S.nu * S.mu**2)
+    return limit.equals(1 / S.nu * (slow * S["mu**(3/2)"] + fast * S.mu**2))
 
 
 def deviation(S: Setting, limit: Result) -> Result:
@@ -172,8 +172,8 @@ def excess_risk(S: Setting, limit: Result) -> Result:
     undone = S.prove(eq(trace(H @ sga.inverse(H) @ S.R_s), trace(S.R_s)))
     distance = abs(E(excess) - S.mu / 4 * trace(S.R_s))
     linear = S.prove(eq(E(dot(e, H / S.delta @ e)), E(dot(e, H @ e)) / S.delta))
-    bound = distance <= S.delta / 2 * weighed.lhs(S.index) + model.rhs
-    bound = S.prove(bound, [model, undone, linear])
+    claim = distance <= S.delta / 2 * weighed.lhs(S.index) + model.rhs
+    bound = S.prove(claim, [model, undone, linear])
     return S.limsup(bound, [weighed, *moments(S)])
 
 

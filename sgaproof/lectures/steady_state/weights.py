@@ -116,8 +116,8 @@ def at_rest() -> tuple[Result, Result]:
         stretch = S.prove(norm(W @ X @ z) ** 2 <= stretch.lhs).at_most(stretch.rhs, stretch)
         return S.use(covariance(), X=W @ X, m=m, using=stretch)
 
-    small = abs(trace(W @ P)) <= mu / (2 * S.nu) * trace(R)
-    small = S.prove(small, bounded(sga.inverse(H), 1 / S.nu))
+    undone = bounded(sga.inverse(H), 1 / S.nu)
+    small = S.prove(abs(trace(W @ P)) <= mu / (2 * S.nu) * trace(R), undone)
     missed = trace(A @ W @ A @ P) + mu**2 * trace(W @ R) - trace(W @ P)
     exactly = S.prove(eq(missed, mu**3 / 2 * trace(W @ H @ R)))
     nearly = abs(missed) <= mu**3 / 2 * S.delta * trace(R)
