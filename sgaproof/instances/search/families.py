@@ -89,7 +89,8 @@ class Families:
         sizes = self._amplitudes(noise, sort, arguments[-1:] == [VECTOR], "unit1")
         for other in [x for x in sizes if x and "unit1" not in x and f"*{x}" != size][:1]:
             found.append(_spread(mean, plain, f"$c*{other}"))
-        found += [one_of(*(f"{mean} {sign} {x}" for x in each for sign in "-+"))] * spatial
+        centre = "0" if mean == "$m*unit1" else mean  # which keeps the covariance diagonal
+        found += [one_of(*(f"{centre} {sign} {x}" for x in each for sign in "-+"))] * spatial
         return [*found, one_of(f"{mean} - {plain}/3", f"{mean} + {plain}", weights=[3, 1])]
 
     def _starts(self, symbol: Term, sort: Sort, lags: int) -> list[Any]:
