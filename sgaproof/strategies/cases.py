@@ -84,7 +84,8 @@ class InstanceCase(Case):
             return found if late is None else late
 
     def verified(self) -> Self | Term:
-        unmet = self.instance._failing(self.ansatz.needs.assumed)
+        unmet = None if self.written else self.ansatz.solver.broken_at(self.point)  # type: ignore[arg-type]
+        unmet = self.instance._failing(self.ansatz.needs.assumed) if unmet is None else unmet
         return replace(self, written=self.instance) if unmet is None else unmet
 
     def __repr__(self) -> str:

@@ -1,12 +1,14 @@
 """Draw the cases that meet some requirements.
 
 For an instance, Hypothesis draws the dimension, a family for each symbol, and then the coefficients
-and the parameters. The search for instances says which conditions those must meet.
+and the parameters. The search for instances says which conditions those must meet. Draws seldom put
+every constant at its edge at once, so the corners of the main families are listed besides.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product
@@ -31,14 +33,22 @@ from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts, is_interpreted, variables_of
 from sgaproof.semantics.exact import Point
 from sgaproof.strategies.cases import Case, InstanceCase
-from sgaproof.strategies.points import SIMPLEST, in_turn, points, spots, walk
+from sgaproof.strategies.points import SIMPLEST, Spot, in_turn, points, spots, walk
 
 FURTHER = 12, 1_500_000  # attempts and work, for a search after the first
 WORK = 300_000  # to solve for one choice of families
 ATTEMPTS = 6  # to carry the first family into a larger dimension
 LARGEST = 4  # real dimension of complex vectors, unless no smaller one is asked for
+EDGE = Spot(0, "edge", 1, 0, True)
+STEP_SIZES = SIMPLEST, Spot(0, "inner end", 1, -9, True), Spot(0, "outer end", 1, 3, True)
 
-Drawer = Callable[[st.DrawFn], Case]
+
+class Cases(NamedTuple):
+    """The `simplest` case, if one is plain; the `corners` of each main family; and draws."""
+
+    simplest: Case | None
+    corners: Iterable[list[Case]]
+    drawn: st.SearchStrategy[Case]
 
 
 class Family(NamedTuple):
@@ -81,31 +91,49 @@ class Family(NamedTuple):
             raise Conflict(*choices.needs.assumed) from None
 
     def drawn(self, draw: st.DrawFn) -> Case:
-        ansatz, conditions, known = self
-        aims = {x: draw(spots)._replace(rational=True) for x in known}
+        aims = {x: draw(spots)._replace(rational=True) for x in self.point}
         for x in aims:  # half of the constants are the least or the most that the model allows
-            if x in ansatz.parameters and draw(st.booleans()):
+            if x in self.ansatz.parameters and draw(st.booleans()):
                 aims[x] = aims[x]._replace(aim="edge")
+        return self._aimed(aims, draw(_STEPS))
+
+    def corners(self) -> list[Case]:
+        """Small coefficients, each constant at its edge, and a plain, a short or a long step."""
+        ansatz, aims, axes = self.ansatz, dict[Term, Spot](), Counter[Term | None]()
+        for x in self.point:  # coefficients of one symbol differ, so that no axis is like another
+            axes[symbol := ansatz.positive.get(x)] += 1
+            size = SIMPLEST._replace(
+                digit=1 + axes[symbol] if symbol is not None else 1, rational=True
+            )
+            aims[x] = EDGE if x in ansatz.parameters else size
+        steps = [x for x in _steps(ansatz) if x in aims]
+        sizes = STEP_SIZES if steps else STEP_SIZES[:1]
+        return [self._aimed(aims | dict.fromkeys(steps, size)) for size in sizes]
+
+    def _aimed(self, aims: Mapping[Term, Spot], steps: int = 1) -> Case:
+        ansatz, conditions, known = self
         offsets = {x: known[x] for x in aims if ansatz.solver.wanted[x] == 0}
         point = in_turn(conditions, aims, safe=offsets) or walk(conditions, aims, known)
-        return InstanceCase(point, conditions, ansatz=ansatz, steps=draw(_STEPS))
+        return InstanceCase(point, conditions, ansatz=ansatz, steps=steps)
 
 
 _STEPS = st.sampled_from([1, 1, 2, 4])
 
 
-def _in_order(ansatz: Ansatz, point: Mapping[Term, Any]) -> dict[Term, Any]:
+def _steps(ansatz: Ansatz) -> list[Term]:
     S, gains = ansatz.needs.S, ansatz.needs.nonzero
-    steps = variables_of(gains if S.step is None else [*gains, S.step])
+    return variables_of(gains if S.step is None else [*gains, S.step])
+
+
+def _in_order(ansatz: Ansatz, point: Mapping[Term, Any]) -> dict[Term, Any]:
+    S, steps = ansatz.needs.S, _steps(ansatz)
     unknowns = [x for x in ansatz.solver.wanted if x is not S.index]
     unknowns.sort(key=lambda x: (x in ansatz.parameters, x in steps))
     return {x: point[x] for x in unknowns}
 
 
-def cases(
-    needs: Requirements, dimensions: Sequence[int]
-) -> tuple[Case | None, st.SearchStrategy[Case]]:
-    """The simplest case that meets some requirements, if one is plain; and drawn cases."""
+def cases(needs: Requirements, dimensions: Sequence[int]) -> Cases:
+    """Those that meet some requirements, in some dimensions."""
     formulas = (*needs.assumed, *needs.subject)
     variables = variables_of(formulas)
     if all(map(is_interpreted, subterms(*formulas))):
@@ -119,33 +147,36 @@ def cases(
     first, least = Family.of(search.ansatz), search.dimension
 
     @cache
-    def in_dimension(dimension: int) -> Drawer:
-        base = first if dimension == least else _widened(first, dimension)
-        return in_dimension(least) if base is None else _variations(base, base is first)
+    def in_dimension(dimension: int) -> Variations:
+        if dimension == least:
+            return Variations(first)
+        return _widened(first, dimension) or in_dimension(least)
 
     @cache
-    def in_case(equation: Term) -> Drawer:
+    def in_case(equation: Term) -> Variations:
         other = Search(replace(needs, assumed=(equation, *needs.assumed)), dimension=least)
         met = other.run(*FURTHER)
-        return _variations(Family.of(other.ansatz), True) if met else in_dimension(least)
+        return Variations(Family.of(other.ansatz)) if met else in_dimension(least)
 
     # Half of the cases are in the least dimension, and the next is twice as likely as any other.
     larger = sorted(n for n in dimensions if n > least)
     ways = [partial(in_dimension, n) for n in [least] * (1 + len(larger)) + larger[:1] + larger]
-    ways += [partial(in_case, equation) for equation in _other_cases(needs, instance)]
-    way = st.sampled_from(ways)
-    simplest = InstanceCase(first.point, first.conditions, ansatz=first.ansatz, written=instance)
-    return simplest, st.composite(lambda draw: draw(way)()(draw))()
+    others = [partial(in_case, equation) for equation in _other_cases(needs, instance)]
+    way = st.sampled_from(ways + others)
+    main = [partial(in_dimension, n) for n in (least, *larger[:1])] + others
+    return Cases(
+        InstanceCase(first.point, first.conditions, ansatz=first.ansatz, written=instance),
+        (family.corners() for variations in main for family in variations().richer()),
+        st.composite(lambda draw: draw(way)().drawn(draw))(),
+    )
 
 
-def _points(
-    assumed: Sequence[Term], variables: Sequence[Term], dimensions: Sequence[int]
-) -> tuple[Case | None, st.SearchStrategy[Case]]:
+def _points(assumed: Sequence[Term], variables: Sequence[Term], dimensions: Sequence[int]) -> Cases:
     given, ones = list(conjuncts(assumed)), dict.fromkeys(variables, scalars.ONE)
     drawn = points(given, variables, dimensions).map(partial(Case, conditions=given))
     numbers = all(x.sort in SCALARS for x in variables)
     simplest = in_turn(given, dict.fromkeys(variables, SIMPLEST), ones) if numbers else None
-    return Case(simplest, given) if simplest else None, drawn
+    return Cases(Case(simplest, given) if simplest else None, (), drawn)
 
 
 def _other_cases(needs: Requirements, instance: Instance) -> Iterator[Term]:
@@ -172,7 +203,7 @@ def _first(needs: Requirements, dimensions: Sequence[int]) -> tuple[Search, Inst
     raise InputError(f"there is no case to test: {explain(failed[0])}")
 
 
-def _widened(first: Family, dimension: int) -> Family | None:
+def _widened(first: Family, dimension: int) -> Variations | None:
     """A family like the first in a larger dimension, which uses that dimension if it can."""
     small, options = first.ansatz.choices, dict[Term, list[Any]]()
     choices = Choices(small.needs, dimension=dimension)
@@ -187,43 +218,62 @@ def _widened(first: Family, dimension: int) -> Family | None:
         chosen = dict(zip(options, families, strict=True))
         if len(failures) < ATTEMPTS and not any(chosen | failure == chosen for failure in failures):
             try:
-                return first.changed(choices, chosen)
+                wide = first.changed(choices, chosen)
+                unmet = InstanceCase(wide.point, ansatz=wide.ansatz).verified()
+                if isinstance(unmet, Term):
+                    raise Conflict(unmet)
+                return Variations(wide, {x: own[-1] for x, own in options.items()})
+            except (InputError, *scalars.OPEN):  # a number cannot be written down
+                failures.append(chosen)
             except Conflict as conflict:
                 blamed = choices.affecting(conflict.sources, chosen[PATH])
                 failures.append({x: chosen[x] for x in chosen if x in blamed})
     return None
 
 
-def _variations(base: Family, is_first: bool) -> Drawer:
-    """Instances of a family, or of others that differ from it in some symbols."""
-    choices, chosen = base.ansatz.choices, base.ansatz.chosen
-    varied = dict[Term, list[Any]]()
-    for x, options in choices.options.items():
-        options = options[:3] if x is choices.k else options  # a late index has too many outcomes
-        options = [*choices.general.richer(x, chosen[x]), *options]
-        if not is_first and VECTOR in signature(x.sort)[0]:
-            options = [one for one in options if not _is_in_pieces(one)]  # which is slow there
-        others = {repr(one): one for one in options if one != chosen[x]}
-        rigid = x.sort == OPERATOR and "$" not in str(chosen[x])  # such as a real part
-        if others and not (rigid or x is PATH or x in choices.defined):
-            varied[x] = list(others.values())
+class Variations:
+    """A family, and those that differ from it in some symbols.
 
-    @cache
-    def solved(*changes: tuple[Term, int]) -> Family:
+    One that was carried into a larger dimension comes with its `plain` form there.
+    """
+
+    def __init__(self, base: Family, plain: Mapping[Term, Any] | None = None) -> None:
+        self.base, self.varied, self.solved = base, dict[Term, list[Any]](), cache(self._solved)
+        choices, chosen = base.ansatz.choices, base.ansatz.chosen
+        self.forms = {x: choices.general.richer(x, own) for x, own in (plain or chosen).items()}
+        for x, options in choices.options.items():
+            options = options[:3] if x is choices.k else options  # a late index has many outcomes
+            options = [*self.forms[x], *options]
+            if plain and VECTOR in signature(x.sort)[0]:
+                options = [one for one in options if not _is_in_pieces(one)]  # slow there
+            others = {repr(one): one for one in options if one != chosen[x]}
+            rigid = x.sort == OPERATOR and "$" not in str(chosen[x])  # such as a real part
+            if others and not (rigid or x is PATH or x in choices.defined):
+                self.varied[x] = list(others.values())
+
+    def _solved(self, *changes: tuple[Term, int]) -> Family:
         """With these changes, less those that a conflict blames."""
+        choices, chosen = self.base.ansatz.choices, self.base.ansatz.chosen
         try:
-            others = {x: varied[x][i] for x, i in changes}
-            return base.changed(choices, {**chosen, **others}) if changes else base
+            others = {x: self.varied[x][i] for x, i in changes}
+            return self.base.changed(choices, {**chosen, **others}) if changes else self.base
         except Conflict as conflict:
             blamed = choices.affecting(conflict.sources, chosen[PATH])
         dropped = ([change for change in changes if change[0] in blamed] or changes)[0]
-        return solved(*(change for change in changes if change is not dropped))
+        return self.solved(*(change for change in changes if change is not dropped))
 
-    def drawn(draw: st.DrawFn) -> Case:
-        picks = {x: draw(_others(len(options))) for x, options in varied.items()}
-        return solved(*((x, i) for x, i in picks.items() if i is not None)).drawn(draw)
+    def drawn(self, draw: st.DrawFn) -> Case:
+        picks = {x: draw(_others(len(options))) for x, options in self.varied.items()}
+        return self.solved(*((x, i) for x, i in picks.items() if i is not None)).drawn(draw)
 
-    return drawn
+    def richer(self) -> Iterator[Family]:
+        """The family, and its richer forms. Symbols that can take one form take it together."""
+        changes = defaultdict[str, list[tuple[Term, int]]](list)
+        for x, options in self.varied.items():
+            for form in filter(options.__contains__, self.forms[x]):
+                changes[repr(form)].append((x, options.index(form)))
+        yield self.base
+        yield from (one for c in changes.values() if (one := self.solved(*c)) is not self.base)
 
 
 def _is_in_pieces(family: Any) -> bool:

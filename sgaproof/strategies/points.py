@@ -111,12 +111,18 @@ def _decade_of(x: Fraction) -> int:
     return next(k for k in (guess + 1, guess, guess - 1) if TEN**k <= x)
 
 
+def _beside(x: Real, digits: int = 6) -> list[Fraction]:
+    """A rational number itself; any other from below and from above."""
+    if isinstance(x, Fraction):
+        return [x]
+    unit = TEN ** (_decade_of(max(-x.low, x.high)) + 1 - digits)
+    return [unit * floor(x.low / unit), unit * ceil(x.high / unit)]
+
+
 def roots_around(x: Fraction, n: int) -> list[Fraction]:
     """The n-th root of a positive number from below and from above: exact, or to four digits."""
-    if isinstance(value := algebraic.root(x, n), Fraction):
-        return [value, value]
-    unit = TEN ** (_decade_of(value.low) - 3)
-    return [unit * floor(value.low / unit), unit * ceil(value.high / unit)]
+    near = _beside(algebraic.root(x, n), 4)
+    return [near[0], near[-1]]
 
 
 def directions(dimension: int) -> st.SearchStrategy[Vector]:
@@ -160,8 +166,8 @@ def _pick(x: Term, conditions: Sequence[Term], point: Point, spot: Spot) -> Real
             cuts += _lone_crossings(condition, x) if alone else _crossings(meeting([condition]))
     intervals, edges = _cells(cuts, allows)
     edges = [e for e in edges if x.sort != INT or (isinstance(e, Fraction) and e.denominator == 1)]
-    if spot.rational and intervals and not all(isinstance(edge, Fraction) for edge in edges):
-        edges, spot = [], spot._replace(aim="outer end", decade=4) if spot.aim == "edge" else spot
+    if spot.rational and intervals:
+        edges = [near for edge in edges for near in _beside(edge) if near is edge or allows(near)]
     inside = [i.integer(spot) if x.sort == INT else i.number(spot) for i in intervals]
     numbers: list[Real] = [number for number in inside if number is not None]
     choices = edges or numbers if spot.aim == "edge" else numbers or edges

@@ -1,11 +1,13 @@
 """A Hypothesis test, made from a statement.
 
 A bound is tight only in some corner of its hypotheses, which a draw may miss. So the test first
-climbs from the simplest case towards that corner, by no chance at all, and then draws its cases.
+climbs from the simplest case towards that corner, and visits the corners of some other families, by
+no chance at all. Then it draws its cases.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import hypothesis
@@ -21,6 +23,8 @@ from sgaproof.strategies import values
 from sgaproof.strategies.cases import Case
 from sgaproof.strategies.drawing import cases
 from sgaproof.strategies.trials import Coverage, Failure, Trial
+
+DRAWS_FOR_A_FAMILY = 10  # so many examples earn a visit to the corners of one more family
 
 # Hypothesis's own explanation of a failure is slow, and speaks of draws that the user never sees.
 SETTINGS: dict[str, Any] = {
@@ -131,7 +135,7 @@ def run(
 ) -> Coverage:
     """Test each subject of some requirements."""
     __tracebackhide__ = True
-    simplest, drawn = cases(needs, dimensions)
+    simplest, corners, drawn = cases(needs, dimensions)
     trial = Trial(needs.subject, must_be_defined)
     options = hypothesis.settings(**SETTINGS | settings)
 
@@ -145,6 +149,11 @@ def run(
         if simplest and hypothesis.Phase.explicit in options.phases:
             for goal in needs.subject:
                 trial.climb(simplest, goal, options.max_examples)
+            for case in chain.from_iterable(
+                islice(corners, options.max_examples // DRAWS_FOR_A_FAMILY)
+            ):
+                for goal in needs.subject:
+                    trial.hold(case, goal)
         if hypothesis.Phase.generate in options.phases:
             (holds if seed is None else hypothesis.seed(seed)(holds))()
     except Failure as failure:  # its text says all, so the frames of the search are left out

@@ -54,7 +54,7 @@ def test_a_theorem_made_too_good_fails_on_a_small_case(name):
 def test_the_cases_vary_and_meet_the_hypotheses_with_live_noise():
     result, drawn = theorems("extragradient")[-1], []
     needs = Requirements.of(result.setting, result.hypotheses, (), [result.statement])
-    verified, strategy = cases(needs, (1, 2))
+    verified, _, strategy = cases(needs, (1, 2))
     assert needs.unmet(verified.instance) is None
     settings(max_examples=40)(given(strategy)(lambda case: drawn.append(case)))()
     live = [case.instance for case in drawn if needs.unmet(case.instance) is None]

@@ -100,6 +100,7 @@ def test_a_false_twin_is_not_proved(hypothesis, twin):
     "hypothesis, claim",
     [
         ("", "dot(A x, z) == dot(x, A z)"),
+        ("", "dot(A x, y) == dot(x, A y)"),
         ("", "H W == W H"),
         ("", "Tr(A B C) == Tr(B A C)"),
         ("", "Tr(I) == 1"),

@@ -180,7 +180,9 @@ class Choices:
 def _demand_of(tree: Tree, formula: Term, index: scalars.Scalar) -> Term | None:
     """What a formula asks of the unknowns on every outcome; None if that is not known."""
     with suppress(*scalars.OPEN):
-        frame = Frame(tree, None, somewhere(tree, index))
+        place = somewhere(tree, index).items()  # a setting may have a vector y of its own
+        own = tree.model.meanings.keys() - {tree.model.index}
+        frame = Frame(tree, None, {x: value for x, value in place if x not in own})
         return without_quantifiers(symbolic(scalars.every(tree.values(frame.observable(formula)))))
     return None
 

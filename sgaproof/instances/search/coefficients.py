@@ -71,13 +71,20 @@ class Solver:
         self.note(demands)
         for _ in range(ROUNDS):
             self.point = self._solve()
-            places = {part: _failing_place(_at(part, self.point)) for part in self._general}
-            failures = {part: place for part, place in places.items() if place is not None}
-            if not failures:
+            if not (failures := dict(self._failures(self.point))):
                 return self.point
             for part, place in failures.items():
                 self._add(self._general[part], [_at(part, place)])
         raise Conflict(*(self._general[part] for part in failures))
+
+    def _failures(self, point: Point) -> Iterator[tuple[Term, Point]]:
+        for part in self._general:
+            if (place := _failing_place(_at(part, point))) is not None:
+                yield part, place
+
+    def broken_at(self, point: Point) -> Term | None:
+        """The source of a demand that a quick look finds to fail somewhere."""
+        return next((self._general[part] for part, _ in self._failures(point)), None)
 
     def conditions(self) -> list[Term]:
         """What the demands so far ask of the unknowns: at the points tried, and along each axis."""

@@ -78,19 +78,26 @@ class Families:
         if not symbol.random:
             bowl = " + ".join(f"$a{i}*y{i}**2/2" for i in axes)
             return [bowl] if symbol.sort == COST and not self.flat else []
+        each = [f"$b{i}*unit{i}" for i in axes]
+
+        def along_each(mean: str) -> OneOf:
+            return one_of(*(f"{mean} {sign} {x}" for x in each for sign in "-+"))
+
+        if isinstance(family, list) and symbol.sort == VECTOR and symbol in self.averaged:
+            return [along_each("0")]  # so that its covariance has full rank
         first = str(family.options[0]) if isinstance(family, OneOf) else ""
         mean, minus, size = first.rpartition(" - $b")
         if not minus or symbol in self.model.recursions:
             return []
         noise, plain = Noise(self.needs.S, symbol, self.needs.said), f"$b{size}"
         spatial = sort == VECTOR and not self.flat and size == "*unit1"
-        each = [f"$b{i}*unit{i}" for i in axes]
         found = [_spread(mean, f"({' + '.join(each)})")] if spatial else []
         sizes = self._amplitudes(noise, sort, arguments[-1:] == [VECTOR], "unit1")
         for other in [x for x in sizes if x and "unit1" not in x and f"*{x}" != size][:1]:
-            found.append(_spread(mean, plain, f"$c*{other}"))
-        centre = "0" if mean == "$m*unit1" else mean  # which keeps the covariance diagonal
-        found += [one_of(*(f"{centre} {sign} {x}" for x in each for sign in "-+"))] * spatial
+            beside = plain if size or sort != VECTOR else "$b*unit1"  # to add it to a vector
+            found.append(_spread(mean, beside, f"$c*{other}"))
+        # An open mean is taken as 0 here, which keeps the covariance diagonal.
+        found += [along_each("0" if mean == "$m*unit1" else mean)] * spatial
         return [*found, one_of(f"{mean} - {plain}/3", f"{mean} + {plain}", weights=[3, 1])]
 
     def _starts(self, symbol: Term, sort: Sort, lags: int) -> list[Any]:
@@ -294,6 +301,9 @@ def _folded(term: Term) -> Term:
             return -_folded(-factor.data * rest)
         case "mul", [factor, rest] if factor is as_term(1):
             return rest
+        case "div", [top, bottom] if top.op == "mul" and top.args[0].op == bottom.op == "number":
+            if bottom.data and top.args[0].data % bottom.data == 0:
+                return _folded(Fraction(top.args[0].data, bottom.data) * top.args[1])
         case "neg", [inner] if inner.op == "neg":
             return inner.args[0]
     return term.with_args(parts)
