@@ -21,6 +21,7 @@ from sgaproof.semantics.algebraic import to_float
 from sgaproof.semantics.exact import Evaluation, Point, Value
 
 WORK = 300_000  # to judge one goal
+VERIFYING = 1_500_000  # to verify the hypotheses of a drawn case; past that, it does not count
 LONG = 24  # characters, past which a number is rounded
 
 
@@ -52,7 +53,7 @@ class Case:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class InstanceCase(Case):
-    """An ansatz at a point, and how many steps of it to check."""
+    """An ansatz at a point, and how many steps of it to check. It is `written` once verified."""
 
     ansatz: Ansatz
     steps: int = 1
@@ -84,8 +85,11 @@ class InstanceCase(Case):
             return found if late is None else late
 
     def verified(self) -> Self | Term:
-        unmet = None if self.written else self.ansatz.solver.broken_at(self.point)  # type: ignore[arg-type]
-        unmet = self.instance._failing(self.ansatz.needs.assumed) if unmet is None else unmet
+        if self.written:
+            return self
+        with budget.limit(VERIFYING):
+            if (unmet := self.ansatz.solver.broken_at(self.point)) is None:  # type: ignore[arg-type]
+                unmet = self.instance._failing(self.ansatz.needs.assumed)
         return replace(self, written=self.instance) if unmet is None else unmet
 
     def __repr__(self) -> str:

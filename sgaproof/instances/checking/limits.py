@@ -13,7 +13,7 @@ from sgaproof.instances.model.meanings import eventual_part
 from sgaproof.instances.model.tree import LATE, Tree
 from sgaproof.kernel.normal import gap
 from sgaproof.kernel.signature import COMPARISONS, REAL, SCALARS
-from sgaproof.kernel.syntax import E, norm
+from sgaproof.kernel.syntax import ZERO, E, norm
 from sgaproof.kernel.terms import Term, bind
 from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Undecided
@@ -60,7 +60,7 @@ def fault(tree: Tree, claim: Term, bindings: Mapping[Term, Value]) -> str:
                 bounded = growth(body.args[0](LATE)).is_bounded_above
                 return "" if bounded else "it grows without bound"
         case "tends_to", [x, limit] if x.random and not limit.random:
-            error = x(LATE) - limit
+            error = x(LATE) if limit is ZERO[limit.sort] else x(LATE) - limit
             return of_paths(error if error.sort in SCALARS else norm(error))
         case "converges", [x] if x.random:
             if not of_paths(x(LATE) - scalars.symbolic(growth(E(x(LATE))).limit)):

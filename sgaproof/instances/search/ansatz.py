@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, combinations_with_replacement
 from typing import Any
 
 from sgaproof.errors import InputError
@@ -25,15 +25,16 @@ from sgaproof.instances.search.coefficients import Conflict, Point, Solver, norm
 from sgaproof.instances.search.families import each_text, least_dimension, number
 from sgaproof.instances.search.requirements import EARLY, Noise, Requirements, somewhere
 from sgaproof.kernel.facts import obligations
-from sgaproof.kernel.signature import FORMULA, INT, SCALARS
+from sgaproof.kernel.signature import FORMULA, INT, OPERATOR, SCALARS
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.proof.assumptions import samples_of
 from sgaproof.proof.one_of import one_of
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
+from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.coordinates import conjuncts, variables_of
-from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.frames import Frame, opened
 from sgaproof.semantics.scalars import Truth, symbolic, symbols_in
 
 PATH = variable("_path")  # a choice: do the hypotheses hold in every state, or along the path?
@@ -177,12 +178,14 @@ class Choices:
                         yield body
 
 
-def _demand_of(tree: Tree, formula: Term, index: scalars.Scalar) -> Term | None:
+def _demand_of(
+    tree: Tree, formula: Term, index: scalars.Scalar, values: Mapping[Term, Value] = {}
+) -> Term | None:
     """What a formula asks of the unknowns on every outcome; None if that is not known."""
     with suppress(*scalars.OPEN):
         place = somewhere(tree, index).items()  # a setting may have a vector y of its own
         own = tree.model.meanings.keys() - {tree.model.index}
-        frame = Frame(tree, None, {x: value for x, value in place if x not in own})
+        frame = Frame(tree, None, {**{x: v for x, v in place if x not in own}, **values})
         return without_quantifiers(symbolic(scalars.every(tree.values(frame.observable(formula)))))
     return None
 
@@ -211,8 +214,21 @@ def _demands(question: _Question) -> list[Term | None]:
             along = question.along_the_path
             if along and (truth is None or symbols_in(normalised(truth), scalars.STATE)):
                 truths = [_demand_of(tree, part, Fraction(index)) for index in EARLY]
-            found += truths
+            found += [*truths, *_at_projections(tree, part)]
     return found
+
+
+def _at_projections(tree: Tree, formula: Term) -> Iterator[Term]:
+    """What is said of all matrices, at some projections that span the symmetric ones.
+
+    The solver tries points entry by entry, and so would seldom meet a condition on the spectrum.
+    """
+    if formula.op == "forall" and formula.data[0] == OPERATOR and tree.dimension > 1:
+        (A, body), axes = opened(formula), range(tree.dimension)
+        for line in map(set, combinations_with_replacement(axes, 2)):
+            P = tuple(tuple(Fraction({i, j} <= line, len(line)) for j in axes) for i in axes)
+            if (demand := _demand_of(tree, body, ANY, {A: P})) is not None:
+                yield demand
 
 
 class BadSample(InputError):
