@@ -153,9 +153,9 @@ def _add_records(screen: Screen, records: list[Record], column: int, abridged: b
         place = f" on example {number}" * (len(record.findings) > 1)
         screen.add(under, verdict(found.status), body=f"{place}: {found._detail.strip()}")
     if test := record.property_test:
-        summary, *details = _account(test)
+        summary, *beneath = _account(test)
         screen.add(under, "property test ", verdict(test.status), body=summary)
-        for line in details:
+        for line in beneath:
             screen.add(under, "  ", body=line)
 
 
@@ -204,6 +204,6 @@ def _as_markdown(record: Record) -> str:
         remarks += [f"rests on the unproved step {step}" for step in record.assumed]
     remarks += [status + slacks for status, slacks in _slacks(record, False).items()]
     if test := record.property_test:
-        summary, *details = _account(test)
-        remarks += [f"property test {test.status}{summary}", *details]
+        summary, *beneath = _account(test)
+        remarks += [f"property test {test.status}{summary}", *beneath]
     return " &ensp; ".join([*words, *map(escape_markdown, filter(None, remarks))])

@@ -31,7 +31,6 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts, is_interpreted, variables_of
-from sgaproof.semantics.exact import Point
 from sgaproof.strategies.cases import Case, InstanceCase
 from sgaproof.strategies.points import SIMPLEST, Spot, in_turn, points, spots, walk
 
@@ -60,7 +59,7 @@ class Family(NamedTuple):
 
     ansatz: Ansatz
     conditions: list[Term]
-    point: Point
+    point: dict[Term, Any]
 
     @staticmethod
     def of(ansatz: Ansatz) -> Family:
@@ -75,10 +74,10 @@ class Family(NamedTuple):
             conditions, solver = ansatz.sketch(self.ansatz.unread), ansatz.solver
             solver.point = start = solver.wanted | {x: self.point[x] for x in ansatz.parameters}
             aims = dict.fromkeys(_in_order(ansatz, start), SIMPLEST._replace(rational=True))
-            point = in_turn(conditions, aims, start)
-            if point is None and choices is self.ansatz.choices:  # a variation is worth no search
+            found = in_turn(conditions, aims, start)
+            if found is None and choices is self.ansatz.choices:  # a variation is worth no search
                 raise Conflict
-            point = _in_order(ansatz, solver.require([]) if point is None else point)
+            point = _in_order(ansatz, solver.require([]) if found is None else found)
             tree = ansatz.tree_at(point)
             for h in ansatz.unread:
                 if not always.holds_always(tree, h, chosen[PATH]):

@@ -37,7 +37,7 @@ class Slice(NamedTuple):
         there: Any
         if isinstance(value, Fraction):
             there = p(_flint(value))
-        elif value.polynomial and p % fmpq_poly(list(value.polynomial)) == 0:
+        elif value.polynomial and (p % fmpq_poly(list(value.polynomial))).is_zero():
             there = fmpq(0)
         else:
             with ctx.workprec(BITS):
