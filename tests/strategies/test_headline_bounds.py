@@ -68,9 +68,9 @@ def test_a_slip_that_the_simplest_model_hides_is_caught(label, right, wrong, sig
 
 @pytest.mark.long
 @pytest.mark.parametrize("section", sections(), ids=lambda part: next(iter(part.labels)))
-def test_the_first_case_decides_each_result_whatever_the_seed(section):
+def test_one_example_is_enough_to_decide_each_result(section):
     for result in filter(is_testable, map(section.result, section.labels)):
-        property_test(result, max_examples=1, phases=["explicit"])()
+        property_test(result, max_examples=1)()
 
 
 @pytest.mark.parametrize(
