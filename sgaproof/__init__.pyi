@@ -85,6 +85,8 @@ from .search import prove_many as prove_many
 from .search import step_range as step_range
 from .setting import Result as Result
 from .setting import Setting as Setting
+from .theories.complex.symbolic.transform import ComplexTransform as ComplexTransform
+from .theories.complex.symbolic.transform import complex_transform as complex_transform
 from .theories.functions.exponentials import exp_monotone as exp_monotone
 from .theories.functions.exponentials import exp_positive as exp_positive
 from .theories.functions.exponentials import log_bounds as log_bounds

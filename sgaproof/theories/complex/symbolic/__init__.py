@@ -1,0 +1,1 @@
+"""The D-transform of a cost that is given in SymPy."""
