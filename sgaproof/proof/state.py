@@ -180,6 +180,7 @@ class Record(ABC):
         self._keep = keep  # what the next steps of a chain do not multiply out
         self._context = tuple(setting._scope.declared)  # the hypotheses in force, used or not
         self._abbreviations = dict(setting._scope.abbreviations)
+        self._halves = setting._halves  # complex vectors that come later do not double its sizes
         self._instances: dict[object, object] = {}  # by what the search had to work with
         self._doubts: dict[object, str] = {}
         if theorem is not None:
@@ -330,4 +331,4 @@ class Record(ABC):
         """
         whole = self._value is None and self.term.sort not in SCALARS
         term, S = self.statement if whole else self.term, self._setting
-        return language.to_sympy(term, self._abbreviations, S._notation, S._halves)
+        return language.to_sympy(term, self._abbreviations, S._notation, self._halves)
