@@ -109,7 +109,7 @@ def on_random_costs(examples):
     return test
 
 
-test_random_costs = on_random_costs(6)
+test_random_costs = on_random_costs(4)
 test_many_random_costs = pytest.mark.long(on_random_costs(40))
 
 

@@ -91,16 +91,16 @@ class Cartesian:
 
     def product(self, factors: tuple[Any, ...]) -> Pair:
         """A factor times its conjugate is taken first, so that it shows as a sum of squares."""
-        real, others = [], {}
-        for factor in factors:
-            a, b = self(factor)
-            if b == 0:
-                real.append(a)
-            elif others.pop(sympy.conjugate(factor), None):
-                real.append(a**2 + b**2)
-            else:
-                others[factor] = a, b
-        a, b = reduce(_times, others.values(), (S.One, S.Zero))
+        powers = [f.args if f.is_Pow and f.exp.is_integer else (f, S.One) for f in factors]
+        pairs = []
+        while powers:
+            base, n = powers.pop()
+            if self(base)[1] != 0 and (twin := (sympy.conjugate(base), n)) in powers:
+                powers.remove(twin)
+                base, n = sympy.Abs(base, evaluate=False), 2 * n
+            pairs.append(self(sympy.Pow(base, n, evaluate=False) if n != 1 else base))
+        a, b = reduce(_times, (pair for pair in pairs if pair[1] != 0), (S.One, S.Zero))
+        real = [a for a, b in pairs if b == 0]
         return sympy.Mul(*real, a), sympy.Mul(*real, b)
 
     def parameter(self, p: Any) -> Pair:

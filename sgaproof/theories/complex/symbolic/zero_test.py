@@ -104,7 +104,7 @@ class ZeroTest:
         return self.polynomials[x]
 
     def factor(self, x: Any) -> Polynomial:
-        """A long sum is a combination of earlier ones if it can be, and else a new base."""
+        """A long sum is a short combination of earlier ones if it can be, and else a new base."""
         if len(p := self.polynomial(x)) <= _SHORT:
             return p
         if x not in self.factors:
@@ -114,10 +114,16 @@ class ZeroTest:
                 multiple: Polynomial = {frozenset(): rest[pivot] / row[pivot]}
                 rest = _minus(rest, self.times(multiple, row))
                 earlier = _sum([earlier, self.times(multiple, in_bases)])
-            self.factors[x] = own = _power_of(self.base(p), 1) if rest else earlier
+            self.factors[x] = own = self.multiple(p) if rest or len(earlier) > _SHORT else earlier
             if rest:
                 self.pivots[next(iter(rest))] = len(self.pivots), rest, _minus(own, earlier)
         return self.factors[x]
+
+    def multiple(self, p: Polynomial) -> Polynomial:
+        """A number times a base, which is the same for all multiples of a polynomial."""
+        c = p[min(p, key=sorted)]
+        base = self.base({monomial: a / c for monomial, a in p.items()})
+        return dict.fromkeys(_power_of(base, 1), c)
 
     def translated(self, x: Any) -> Polynomial:
         match x:
