@@ -190,9 +190,7 @@ class _Printer:
     def _column(self, term: Term) -> Shown:
         if not self.latex or any(r.op != "row" or r in self.abbreviations for r in term.args):
             return self.by_table(term)
-        zero = {r"0 \cdot I": "0"} if self.width < inf else {}  # a bare 0 does not read back
-        entries = ([self.show(entry).text for entry in r.args] for r in term.args)
-        rows = (" & ".join(zero.get(entry, entry) for entry in row) for row in entries)
+        rows = (" & ".join(self.show(entry).text for entry in r.args) for r in term.args)
         return Shown(r"{\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}}")
 
     def _bound(self, term: Term) -> Shown:
@@ -233,6 +231,8 @@ class _Printer:
         return self.fill(FORMS["join"], shown)
 
     def _mul(self, term: Term) -> Shown:
+        if self.width < inf and [self.show(x).text for x in term.args] == ["0", "I"]:
+            return Shown("0")  # only on a page, as it would read back as a number
         if self.latex and self.show(term.args[0]).text in ("1", "-1"):
             return self.show(term.args[1] if self.show(term.args[0]).text == "1" else -term.args[1])
         (left, level), right = self.leading(*term.args), self.at(Level.PRODUCT, term.args[1])

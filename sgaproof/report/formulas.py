@@ -7,6 +7,7 @@ from typing import get_args
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import RULES
 from sgaproof.proof.result import Result
+from sgaproof.proof.state import Record
 from sgaproof.proof.statements.statement import Statement
 from sgaproof.screen import Screen
 
@@ -39,7 +40,7 @@ def is_argued(result: Result) -> bool:
     return result._theorem is not None and result._kind not in ("assumption", "definition")
 
 
-def hypotheses(result: Result) -> list[Term]:
+def hypotheses(result: Record) -> list[Term]:
     """Those that the proof uses, without the admitted steps and the range of the index."""
     omitted = {result._setting.index >= 0, *result.admitted}
     return [hypothesis for hypothesis in result.hypotheses if hypothesis not in omitted]

@@ -5,14 +5,15 @@ A step that is left out hands its reasons to the steps that use it, so no refere
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
 from typing import TypeVar
 
+from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import all_of
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.context import ADMITTED
 from sgaproof.proof.engine.logic import conclusion
 from sgaproof.proof.forms import on_parameters
@@ -46,17 +47,18 @@ class Step:
     proofs: list[str]  # the labels of other proofs, which have shown a step that it uses
     hypotheses: list[Term]
     supposed: list[Term] = field(default_factory=list)
+    values: Mapping[Term, Term] = field(default_factory=dict)  # of letters that it leaves free
 
     @cached_property
     def formula(self) -> Term:
         """The statement, less its remarks that terms are measurable, finite or differentiable."""
-        whole = self.result.statement
+        whole = substitute(self.result.statement, self.values)
         parts = [part for part in _parts(whole) if conclusion(part).op not in CHORES]
         return all_of(parts) if parts and len(parts) < len(_parts(whole)) else whole
 
     @property
     def shown(self) -> Term:
-        return self.result.rhs if self.above else self.formula
+        return substitute(self.result.rhs, self.values) if self.above else self.formula
 
 
 class Argument:
@@ -110,7 +112,12 @@ class Argument:
         return len(parts) > 2 or is_generalised or not {*parts}.isdisjoint(next_parts)
 
     def _is_inner(self, step: Step) -> bool:
-        """Whether it is under a supposition that one line of the proof file makes and drops."""
+        """Whether it is inside a lemma: on letters that the claim lacks, or made by one line."""
+        claim = self.last.result
+        spare = {x for h in step.supposed for x in h.variables} - _letters(claim)
+        is_general = any(part.op == "forall" for part in subterms(claim.statement))
+        if any(x.random or not is_general for x in spare):
+            return True
         beside = (x for x in (*self.steps, self.last) if x.result._place == step.result._place)
         return any({*other.supposed} < {*step.supposed} for other in beside)
 
@@ -147,6 +154,10 @@ def _linked(chains: Sequence[Sequence[Line]]) -> Iterator[Step]:
     claim, by_statement = chains[-1][-1].step, dict[Term, Step]()
     granted = {*claim.hypotheses, claim._setting.index >= 0}
     used = {h for chain in chains for line in chain for h in line.step.hypotheses} - granted
+    # What holds for any b holds for the constant that the claim calls b.
+    own, constants = _letters(claim), claim._abbreviations.items()
+    named = {variable(name, REAL): x for x, name in constants if x.sort == REAL and not x.random}
+    values = {letter: value for letter, value in named.items() if letter not in own}
     for chain in chains:
         above = None
         for result, relation, labels, proofs, premises, assumed in chain:
@@ -156,9 +167,14 @@ def _linked(chains: Sequence[Sequence[Line]]) -> Iterator[Step]:
             if above and result.statement.op == "lt" != above.result.statement.op:
                 relation = "lt"
             above = Step(result, relation, above, earlier, reasons, labels, proofs, assumed)
-            above.supposed = [h for h in result._context if h in used]
+            above.supposed = [substitute(h, values) for h in result._context if h in used]
+            above.values = values
             by_statement[result.statement] = above
             yield above
+
+
+def _letters(claim: Result) -> Set[Term]:
+    return claim.statement.variables.union(*(h.variables for h in claim.hypotheses))
 
 
 def _is_bookkeeping(step: Step) -> bool:
@@ -167,7 +183,7 @@ def _is_bookkeeping(step: Step) -> bool:
         return not (step.supposed and is_absurd(formula))
     trivial = len(formula.args) == 2 and formula.args[0] is formula.args[1]
     chore = conclusion(formula).op in CHORES
-    trivial |= formula in step.supposed
+    trivial |= formula in conjuncts(step.supposed)
     untidy = any(map(_is_untidy, subterms(formula)))
     return step.result._reason in BOOKKEEPING or trivial or chore or untidy
 
@@ -203,10 +219,13 @@ def _is_untidy(term: Term) -> bool:
         return True
     if term.op in ("norm", "expect"):  # of -x, or of a conditional mean
         return term.args[0].op == {"norm": "neg", "expect": "expect"}[term.op]
+    if term.op == "matmul":
+        return term.args[0].op == "identity"
     if term.op in ("neg", "lambda"):
         return 0 in numbers
     if term.op in ("add", "mul", "div"):
-        return 0 in numbers or (term.op != "div" and len(numbers) > 1)
+        is_zero = 0 in numbers or any(arg.op == "null" for arg in term.args)
+        return is_zero or (term.op != "div" and len(numbers) > 1)
     return term.op == "pow" and bool(numbers)
 
 

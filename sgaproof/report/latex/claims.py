@@ -16,7 +16,7 @@ from sgaproof.proof.wording.phrases import Phrases, are_formulas
 from sgaproof.proof.wording.theorem import Case, Wording, conclusion, provisos_of
 from sgaproof.report import formulas
 from sgaproof.report.latex.reasons import capital, leading_to
-from sgaproof.report.latex.standing import FEW, Standing, require_all_of
+from sgaproof.report.latex.standing import FEW, Standing, is_a_sign, require_all_of
 
 QUOTED = 1.5  # lines: a longer result is referred to, and not quoted
 DISPLAYS = 2  # a claim with more parts, each with its own range, is set in the text
@@ -44,13 +44,13 @@ def claim(
         steps = words.listing(fact for h in result.admitted for fact in words.facts(h))
         text.append(rf"\textbf{{Take for granted, without proof,}} that {steps}.")
     if len(cases) > 1:
-        given = filter(None, [under, conditions and f"that {words.listing(conditions)}"])
-        assumed = ", and ".join(given)
+        given = words.listing(conditions)
+        assumed = ", and ".join(filter(None, [under, given and f"that {given}"]))
         text += [assumed and f"Assume {assumed}.", conclusion(words, [], cases)]
     else:
         provisos, facts = cases[0] if cases else ((), [])
         conditions += [fact for guard in provisos for fact in words.facts(guard)]
-        if_then = conditions and f"if {words.listing(conditions)}, then"
+        if_then = f"if {words.listing(conditions)}, then" if conditions else ""
         lead = " ".join(filter(None, [under and f"under {under},", if_then, why])) or "we have"
         body = chain() if chain else _claimed(words, facts, provisos) if cases else _value(said)
         text.append(capital(f"{leading_to(facts, lead)} {body}{'' if chain else '.'}"))
@@ -89,10 +89,10 @@ def quotation(result: Result, width: float) -> str:
         return ""
     step, repairs = result._setting.step, result.erratum._repairs(result) if result.erratum else []
     limits = [h for h in result.hypotheses if on_parameters(h) and step in h.variables]
-    telling = repairs * (len(repairs) <= FEW) + [h for h in limits if h is not (step > 0)]
+    telling = repairs * (len(repairs) <= FEW) + [h for h in limits if not is_a_sign(h)]
     needed = words.listing(fact for h in telling for fact in words.facts(h))
-    among = needed and f", among them that {needed}"
-    return f"Under the conditions there{among}, {_claimed(words, words.facts(result.statement))}."
+    text = f"Under the conditions there, {_claimed(words, words.facts(result.statement))}."
+    return text + (needed and f" They include that {needed}.")
 
 
 def cases_of(words: Phrases) -> list[Case]:

@@ -64,9 +64,8 @@ class _Passage:
 
     def __init__(self, writer: Writer, entries: Sequence[Entry], first: int) -> None:
         self.writer, self.refer = writer, writer.refer
-        argued = [result for _, result in entries if formulas.is_argued(result)]
-        anchor = self.refer.anchors[entries[0][0].label]
-        self.standing = Standing(argued, writer.width, writer.explained, anchor, first)
+        results, anchor = [x for _, x in entries], self.refer.anchors[entries[0][0].label]
+        self.standing = Standing(results, writer.width, writer.explained, anchor, first)
         self.parts: dict[Term, str] = {}
         self.entries = [entry for entry in entries if not self._joins_an_item(*entry)]
 
@@ -86,10 +85,11 @@ class _Passage:
     def lines(self) -> Iterator[str]:
         standing, distance = self.standing, 0.0
         known, left = {*standing.known}, [result for _, result in self.entries]
-        yield standing.listed()
+        yield (listed := standing.listed())
+        far = PAGE + 2 * _height(listed, self.writer.width)  # a long list is repeated less often
         for is_notation, run in groupby(self.entries, _is_notation):
             for entries in [[*run]] if is_notation else ([entry] for entry in run):
-                if distance > PAGE and standing.stating(left[0].hypotheses):
+                if distance > far and standing.stating(left[0].hypotheses):
                     yield standing.listed(again_for=left)
                     self.writer.explained |= standing.known & GLOSSARY.keys()
                     standing.known, distance = known | self.writer.explained, 0

@@ -82,5 +82,6 @@ def _proved(result: Result, width: float) -> str:
     claim = words.listing(words.facts(result.statement))
     new = Hypotheses(words, (), set()).new
     where = new.define(new.new_names([*words.shown]))
-    text = (given and f"If {given}, then ") + claim + (where and f", where {where}")
+    lead = f"If {given}, then " if given else "We have " * claim.startswith("\n")
+    text = lead + claim + (where and f", where {where}")
     return capital(punctuated(f"{text}.").removeprefix(", "))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from sgaproof.kernel.signature import FIELD, FORMULA, INT, REAL, VECTOR
+from sgaproof.kernel.signature import FIELD, FORMULA, INT, REAL, VECTOR, Sort
 from sgaproof.kernel.terms import Term
 from sgaproof.language import latex_width
 from sgaproof.proof.wording.phrases import Phrases
@@ -13,7 +13,7 @@ LONG = 1.5  # lines: the parts of a shorter formula keep their form
 WORTH_A_NAME = 0.45  # lines that a name must save
 NAME = 1.5  # ems
 MOST = 3  # names in one result
-LETTERS = {VECTOR: "zyqp", REAL: "TUXYZ"}  # and for matrices "BKNS"
+LETTERS: dict[Sort, str] = {VECTOR: "zyqp", REAL: "TUXYZ"}  # and for matrices "BKNS"
 
 
 def name_parts(words: Phrases, terms: Sequence[Term], names: dict[Term, str]) -> None:

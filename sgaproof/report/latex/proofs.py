@@ -16,6 +16,7 @@ from sgaproof.report.latex.reasons import MINOR, Why, capital, leading_to, phras
 
 IN_LINE = 0.42  # of the width: a longer step is displayed
 BRIEF = 3  # links of a chain that may stand for its own claim
+MANY = 3  # results that a step uses; beside more, a borrowed step is a detail
 FEW = 2  # standing assumptions that a step names; if it uses more, naming them tells nothing
 
 
@@ -81,9 +82,10 @@ class Proof:
         grounds = assumed * (len(assumed) <= FEW and not brief)
         grounds += [theorems[key] for key in map(_key, reasons) if key in theorems]
         grounds += map(prose, others)
-        proofs = [*dict.fromkeys(x for step in chain for x in step.proofs)]
+        cited = {x for step in chain for x in step.labels}
+        proofs = [*dict.fromkeys(x for step in chain for x in step.proofs if x not in cited)]
         proofs = [x for x in proofs if x not in self.mentioned or not (formulas or grounds)]
-        if proofs and len(formulas) <= FEW:  # among many results, a borrowed step is a detail
+        if proofs and len(formulas) <= MANY:
             grounds.append(f"the proof{'s' * (len(proofs) > 1)} of {series([*map(label, proofs)])}")
         self.mentioned.update(proofs)
         if len(formulas) > 1 and all(action.startswith(MINOR[:2]) for action in actions):

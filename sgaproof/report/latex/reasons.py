@@ -30,6 +30,7 @@ PHRASES = {
     "a constant read off": "reading off the constant{ in }",
     "by cases": "taking the cases in turn",
     "tower": "the tower rule",
+    "norm is least": "the definition of the operator norm",
     "norm bounds": "the definition of the operator norm",
     "definition of limsup": "the definition of the limit superior",
     "definition of a limit": "the definition of a limit",

@@ -16,10 +16,12 @@ from sgaproof.proof.wording.hypotheses import Hypotheses
 from sgaproof.proof.wording.layout import series
 from sgaproof.proof.wording.phrases import Phrases
 from sgaproof.proof.wording.theorem import INDENT, Wording, paragraph
+from sgaproof.report.formulas import is_argued
 
 FEW = 4  # hypotheses that are rather put beside the one result that uses each
+MANY = 16  # hypotheses, which are too many for the paragraph of a lone result
 CROWD = 9  # conditions on parameters, which are too many to repeat beside each result
-LONGEST_VALUE = 5  # lines: a named constant that takes more is not written out
+LONGEST_VALUE, FLOOR = 5, 0.75  # lines: of a constant of the lectures, and of a floor under one
 
 
 @dataclass(eq=False)
@@ -47,7 +49,10 @@ class Standing(Wording):
         self.remarks = ""  # on their notation
         self.stated: dict[Term, list[Item]] = {}  # the items that together say each hypothesis
         self._meanings: dict[str, object] = {}
+        self._floors: set[Term] = set()
         # Hypotheses are said together only if they are in force for the same results.
+        is_lone = len(results) == 1 and len(results[0].hypotheses) <= MANY
+        results = [] if is_lone else [*filter(is_argued, results)]
         shared, groups = _shared(results), dict[frozenset[Result], list[Term]]()
         for h in dict.fromkeys(h for result in results for h in result._context if h in shared):
             groups.setdefault(frozenset(r for r in results if h in r._context), []).append(h)
@@ -60,6 +65,12 @@ class Standing(Wording):
     def words_for(self, result: Result, *other: Term) -> Phrases:
         """Phrases for a result. Where it gives a name a new meaning, the old one is forgotten."""
         words = self.words(result, [h for h in self._shared if h in result._context], *other)
+        for h in filter(on_parameters, result.hypotheses) if result._vouched else ():
+            if h.op == "le" and h.args[1].op == "var" and self._lines(words, h.args[0]) > FLOOR:
+                # A long floor under a constant was computed, and says no more than that it exists.
+                words.names[h.args[0]] = name = f"{h.args[1].name}_min"
+                words.naming.notation[name] = words.latex(h.args[1]) + r"^{\min}"
+                self._floors.add(h.args[0])
         names = {name: (value, name) for value, name in words.names.items()}
         for name, key in (names | {x.name: (f, None) for x, f in words.meanings.items()}).items():
             if self._meanings.setdefault(name, key) != key:
@@ -77,7 +88,7 @@ class Standing(Wording):
         said = Hypotheses(words, hypotheses, self.known)
         integers = [x for x in said.new.new_symbols(hypotheses) if x.sort == INT and not x.random]
         opening = "".join(f"{each.latex}\n" for each in said.new.before(integers))
-        context = words.index, result._context
+        context, omitted = (words.index, result._context), self._omitted(said, hypotheses)
         unsaid = [fact for fact in said.facts if not implied_by(fact, said.sources, *context)]
         for sentence in said.sentences(said.facts):
             facts = [fact for fact in unsaid if fact in self.known]
@@ -89,7 +100,7 @@ class Standing(Wording):
                 self.stated |= {hypothesis: [item] for hypothesis in agreed}
                 usable.append(item)
             opening = "" if facts or agreed else f"{opening}{sentence.latex}\n"
-        self.remarks += opening
+        self.remarks += opening + omitted
         require_all_of(said)
 
         def give(items: Sequence[Item], wanted: Sequence[Fact]) -> bool:
@@ -129,23 +140,33 @@ class Standing(Wording):
         if lines:
             title = "The assumptions again, for what follows" if used else "Assumptions"
             lines = [rf"\begin{{sgaassumptions}}{{{title}}}", *lines, r"\end{sgaassumptions}"]
-        return "\n".join([*lines, "" if used else self.remarks]).strip()
+        return "\n".join([*lines, self.remarks]).strip()
 
     def introduce(self, said: Hypotheses, facts: Sequence[Fact] = ()) -> str:
         """State some facts, and say what is new among all that its words have shown."""
-        words, shown, sentences = said.words, [*said.words.shown], []
-        long = [x for x in said.new.new_names(shown) if self._lines(words, x) > LONGEST_VALUE]
-        for value in long:
-            self.known.add(said.new.key(value))
-            symbols = series(sorted(map(words.name, value.variables)))
-            sentences.append(
-                f"Here {words.term(value)} is an explicit expression in {symbols}, which would fill"
-                f" {round(self._lines(words, value))} lines and is omitted."
-            )
-        return "\n".join([paragraph(said.sentences(facts, shown)), *sentences]).strip()
+        shown = [*said.words.shown]
+        omitted = self._omitted(said, shown)
+        return f"{paragraph(said.sentences(facts, shown))}\n{omitted}".strip()
+
+    def _omitted(self, said: Hypotheses, terms: Sequence[Term]) -> str:
+        """Introduce, without their values, the new constants of the lectures that are too long."""
+        words, new = said.words, said.new.new_names(terms) if said.result._vouched else []
+        long = [x for x in new if x in self._floors or self._lines(words, x) > LONGEST_VALUE]
+        self.known.update(map(said.new.key, long))
+        return "".join(
+            f"Here {words.term(value)} is a long explicit expression in"
+            f" {series(sorted(map(words.name, value.variables)))},"
+            " which \\texttt{sgaproof show} prints.\n"
+            for value in long
+        )
 
     def _lines(self, words: Phrases, value: Term) -> float:
         return latex_width(words.latex(value, expand=True)) / self.width
+
+
+def is_a_sign(hypothesis: Term) -> bool:
+    """Whether it is like mu > 0."""
+    return hypothesis.op == "lt" and hypothesis is (hypothesis.args[1] > 0)
 
 
 def require_all_of(said: Hypotheses) -> None:
@@ -166,14 +187,14 @@ def _shared(results: Sequence[Result]) -> set[Term]:
                 continue
             everywhere = all(h in other._context for other in results)
             if on_parameters(h) and h.op != "eq":
-                limits_step = S.step in h.variables and h is not (S.step > 0)
+                limits_step = S.step in h.variables and not is_a_sign(h)
                 shared.update(
                     [h] * ((everywhere and not limits_step) or (is_crowded and uses[h] > 1))
                 )
             elif h in model or uses[h] > 1 or everywhere:
                 shared.add(h)
     is_plain = len(shared) <= FEW and max(uses.values(), default=0) == 1
-    return set() if is_plain or len(results) == 1 else shared
+    return set() if is_plain else shared
 
 
 def _runs(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
