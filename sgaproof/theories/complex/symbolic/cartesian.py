@@ -43,7 +43,7 @@ class Cartesian:
 
     def __init__(self, variables: Mapping[Any, Pair]) -> None:
         self.symbols = dict(variables)  # it gains each parameter that is met
-        self.known = dict(variables)
+        self.known: dict[Any, Pair] = dict(variables)
         self.signs: dict[Any, bool] = {}
         self.suspects: list[dict[Any, Any]] = []  # where a log or a root may not be real
         self.is_zero = ZeroTest(len(variables))

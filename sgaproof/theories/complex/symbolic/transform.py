@@ -128,8 +128,9 @@ def _transform(J: Any, w: tuple[Any, ...]) -> ComplexTransform:
         "gradient": _is_product(parts, gradient, sympy.eye(1), real[0], D.H / 2),
         "hessian": _is_product(parts, real[1], D.H, hessian, D),
     }
-    derived = map(parts.with_parameters, (real_cost, *real, gradient, hessian))
-    return ComplexTransform(J, w, x, y, D, *derived, gradient_in_w, hessian_in_w, checks)
+    cost, g_v, H_v, g_w, H_w = map(parts.with_parameters, (real_cost, *real, gradient, hessian))
+    in_w = gradient_in_w, hessian_in_w
+    return ComplexTransform(J, w, x, y, D, cost, g_v, H_v, g_w, H_w, *in_w, checks)
 
 
 def _real_symbols(J: Any, w: tuple[Any, ...]) -> tuple[tuple[Any, ...], ...]:
