@@ -18,7 +18,7 @@ CONTINUING = {
 }
 COMPARISONS = ("lt", "le", "eq", "limsup_le")
 OBVIOUS = ("instance", "in particular")  # reasons
-SLIGHT = 2  # levels of a fact such as h > 0, which needs no reference
+SLIGHT = 3  # levels of a fact such as 1 <= h <= 2, which needs no reference
 ROUTINE = ("finite", "known", "coarser")  # side conditions, which a paper leaves unsaid
 
 
