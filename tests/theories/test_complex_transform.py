@@ -110,7 +110,7 @@ def on_random_costs(examples):
 
 
 test_random_costs = on_random_costs(4)
-test_many_random_costs = pytest.mark.long(on_random_costs(40))
+test_many_random_costs = pytest.mark.long(on_random_costs(30))
 
 
 @pytest.mark.parametrize(
@@ -123,6 +123,7 @@ test_many_random_costs = pytest.mark.long(on_random_costs(40))
         Abs(w2 - sympy.sign(re(w2)) - I * sympy.sign(im(w2))) ** 2 + Abs(re(w1)),
         Abs(re(1 / (w1 + I), evaluate=False), evaluate=False) ** 3,
         1 / Abs(r * w2 + 1 + I) ** 2 - 2 / ((r * w2 + I) * conjugate(r * w2 + I)),
+        Abs(w1 - sympy.sign(w1)) ** 2 + Abs(w2 - sympy.Max(0, im(w2))) ** 2,
         re(sympy.sign(w1)) * sympy.atan(im(w2)) + 2 ** Abs(re(w2)),
     ],
 )

@@ -6,6 +6,7 @@ factors. A base is multiplied out only if the terms that hold it do not cancel w
 """
 
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
@@ -18,6 +19,7 @@ from sgaproof.theories.complex.symbolic.elimination import UNIT, Elimination, Mo
 
 MAX_PRODUCTS = 3_000_000  # of two terms, in all the tests on a cost of up to 10 variables
 _SHORT = 4  # the terms of a sum that is multiplied out at once
+_COMPARISONS = 4  # the most that are split into cases
 _ONE: Polynomial = {frozenset(): fmpq(1)}
 
 
@@ -52,14 +54,27 @@ class ZeroTest:
         self.factors: dict[Any, Polynomial] = {}
         # The long sums in echelon form: a row's number, its terms, and the same in bases.
         self.pivots: dict[Monomial, tuple[int, Polynomial, Polynomial]] = {}
-        self.products = 0.0
+        self.products, self.has_cases = 0.0, False
 
     def __call__(self, *terms: tuple[Any, Any]) -> bool:
         """Whether the sum of some terms, each a product of two expressions, is shown to be zero."""
         try:
-            return self.vanishes(_sum(self.times(*map(self.polynomial, term)) for term in terms))
+            total = _sum(self.times(*map(self.polynomial, term)) for term in terms)
+            return self.vanishes(total) or (self.has_cases and self.by_cases(terms))
         except _TooLarge:
             return False
+
+    def by_cases(self, terms: Iterable[tuple[Any, Any]]) -> bool:
+        """The same, where one comparison in the terms holds and where it fails."""
+        whole = sympy.Tuple(*terms)
+        comparisons = [*sympy.ordered(whole.atoms(sympy.Rel))]
+        if not 0 < len(comparisons) <= _COMPARISONS:
+            return False
+        with suppress(TypeError):  # another comparison is undefined in one of the cases
+            return all(
+                self(*whole.xreplace({comparisons[0]: v})) for v in (sympy.true, sympy.false)
+            )
+        return False
 
     def vanishes(self, p: Polynomial) -> bool:
         values, unread = dict[int, Polynomial](), [p]
@@ -152,6 +167,7 @@ class ZeroTest:
             case TrigonometricFunction() | HyperbolicFunction():
                 return self.polynomial(x.rewrite(x.func, sympy.exp, deep=False))
             case sympy.Piecewise():
+                self.has_cases = True
                 return reduce(self.either, reversed(x.args), {})
             case sympy.Function():
                 return _power_of(self.generator(x.func, *map(self.polynomial, x.args)), 1)
