@@ -24,7 +24,7 @@ CLAIM = "norm(a + b)**4 <= 8*norm(a)**4 + 8*norm(b)**4"
 
 def cases(folder):
     """Each case's name, target in seconds, arguments, and additions to the environment."""
-    paper, saved = str(DERIVATIONS / "heavy_ball.py"), str(folder / "saved.json")
+    paper, saved = str(DERIVATIONS / "momentum" / "heavy_ball.py"), str(folder / "saved.json")
     yield "--help", 0.4, ["--help"], dict
     yield "show 3.90", 2, ["show", "3.90"], dict
     yield "check 3.47", None, ["check", "3.47"], dict

@@ -24,7 +24,7 @@ def moments(order: int) -> float:
 
 
 if __name__ == "__main__":
-    for path in sorted((Path(__file__).parents[1] / "derivations").glob("*.py")):
+    for path in sorted((Path(__file__).parents[1] / "derivations").rglob("*.py")):
         seconds = float(subprocess.check_output([sys.executable, "-c", TIMED, path]))
         print(f"{path.name:28}{seconds:5.1f} s")
     for name, order in [("order 2, first call", 2), ("order 2", 2), ("order 4", 4)]:

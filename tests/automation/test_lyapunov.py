@@ -1,11 +1,10 @@
 """Weights, rates and ceilings are found as formulas, and are held against exact numbers."""
 
-import runpy
 from fractions import Fraction
 from itertools import product
-from pathlib import Path
 
 import pytest
+from derivation_files import run
 from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,8 +12,6 @@ from hypothesis import strategies as st
 import sgaproof as sga
 from sgaproof.search.solvers.simplex import Tableau
 from sgaproof.semantics.exact import Evaluation
-
-DERIVATIONS = Path(__file__).parents[2] / "derivations"
 
 
 def at(S, term, **values):
@@ -28,7 +25,7 @@ def strongly_convex(*hypotheses):
 
 
 def test_loopless_svrg_contracts_on_two_summands():
-    names = runpy.run_path(str(DERIVATIONS / "loopless_svrg_weights.py"))
+    names = run("loopless_svrg_weights")
     S, found = names["S"], names["found"]
     eta, p = Fraction(1, 13), Fraction(1, 10)
     values = {"mu": 2, "L": 3, "p": p, "eta": eta}
@@ -45,7 +42,7 @@ def test_loopless_svrg_contracts_on_two_summands():
 
 
 def test_the_heavy_ball_contracts_on_a_parabola():
-    names = runpy.run_path(str(DERIVATIONS / "heavy_ball_weights.py"))
+    names = run("heavy_ball_weights")
     S, found = names["S"], names["found"]
     gamma, theta = Fraction(2, 5), Fraction(1, 2)
     values = {"mu": 1, "L": 1, "theta": theta, "gamma": gamma, "sigma": 1}

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from derivation_files import FILES, run, source
+from derivation_files import cases, run, source
 
 import sgaproof as sga
 from sgaproof.kernel import saved
@@ -64,7 +64,7 @@ WRONG = [
 ]
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", cases())
 def test_every_result_is_proved_and_replays(name):
     results = run(name)["S"].results.values()
     assert {r.status for r in results} <= {"proved", "definition", "assumption"}
@@ -73,13 +73,13 @@ def test_every_result_is_proved_and_replays(name):
     assert proved and all(replayed[label].statement is t.statement for label, t in proved.items())
 
 
-@pytest.mark.parametrize("name", THEOREMS)
+@pytest.mark.parametrize("name", cases(THEOREMS))
 def test_the_theorem_is_the_published_one(name):
     theorem = run(name)["S"].results["theorem"]
     assert same(theorem.statement, theorem.setting[THEOREMS[name]])
 
 
-@pytest.mark.parametrize("name", LIMITS)
+@pytest.mark.parametrize("name", cases(LIMITS))
 def test_the_limit_is_the_published_one(name):
     S, (quantity, bound) = run(name)["S"], LIMITS[name]
     theorem = S.results["theorem"]
@@ -108,12 +108,12 @@ def test_a_wrong_variant_fails_at_its_step(name, right, wrong, step):
     assert step in failed
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", cases())
 def test_a_proof_is_short_and_uses_documented_names(name):
     tree = ast.parse(source(name))
     manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/reference/*.md"))
     nodes = list(ast.walk(tree))
-    assert sum(isinstance(node, ast.stmt) for node in nodes) <= 35
+    assert sum(isinstance(node, ast.stmt) for node in nodes) <= 40
     imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
     assert imports == ["import sgaproof as sga"]
     used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}

@@ -2,9 +2,9 @@
 
 from fractions import Fraction as F
 from functools import cache
-from pathlib import Path
 
 import pytest
+from derivation_files import source
 
 import sgaproof as sga
 from sgaproof.instances.instance import Instance
@@ -12,15 +12,10 @@ from sgaproof.instances.search.results import instance_of
 
 pytestmark = pytest.mark.long
 
-FOLDER = Path(__file__).parents[2] / "derivations"
 PROOFS = [
     *("switching_sgd", "loopless_svrg", "minibatch_sgd", "heavy_ball"),
     *("nonconvex_sgd", "td0", "leaky_lms", "extragradient", "diana"),
 ]
-
-
-def source(name):
-    return (FOLDER / f"{name}.py").read_text(encoding="utf-8")
 
 
 def setting(text):

@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 import sympy
-from derivation_files import FILES, run
+from derivation_files import FILES, cases, run
 
 import sgaproof as sga
 from sgaproof import language, lectures
@@ -68,7 +68,7 @@ def unprinted(result, conditions):
     ]
 
 
-@pytest.mark.parametrize("source", SOURCES)
+@pytest.mark.parametrize("source", ["lectures", *cases()])
 def test_each_hypothesis_on_numbers_follows_from_the_printed_conditions(source):
     assert theorems(source)
     for result in theorems(source):
@@ -106,6 +106,7 @@ def outcomes(conditions, formula, seed):
             continue
 
 
+@pytest.mark.long
 def test_no_statement_on_parameters_is_false_at_random_values():
     tried = needing = 0
     for result in (result for source in SOURCES for result in theorems(source)):

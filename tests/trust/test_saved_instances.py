@@ -1,9 +1,9 @@
 """A saved theorem passes only with an instance, and nothing about that is taken on trust."""
 
 import json
-from pathlib import Path
 
 import pytest
+from derivation_files import FILES
 from trust.damaged_files import SAVED
 
 import sgaproof as sga
@@ -125,8 +125,7 @@ def test_the_doubt_of_a_result_is_saved_with_it(tmp_path):
 
 
 def test_equal_instances_are_saved_once_and_format_1_finds_its_own():
-    path = Path(__file__).parents[2] / "derivations" / "minibatch_sgd.py"
-    proof = json.loads(saving.to_json(sga.check(path, symbolic=True)))
+    proof = json.loads(saving.to_json(sga.check(FILES["minibatch_sgd"], symbolic=True)))
     assert len(proof["instances"]) < len(proof["met_by"]) == len(proof["theorems"])
     assert recheck(proof)
     earlier = {key: proof[key] for key in ("format", "statements", "theorems", "terms", "steps")}

@@ -2,21 +2,20 @@
 
 import pickle
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
+from derivation_files import source
 
 import sgaproof as sga
 from sgaproof.kernel.signature import INT, REAL
 
-FOLDER = Path(__file__).parents[3] / "derivations"
 SMALL = {"runs": 1500, "steps": 12}
 
 
 @cache
 def example(name):
-    exec((FOLDER / f"{name}.py").read_text(encoding="utf-8"), names := {})
+    exec(source(name), names := {})
     return names["S"]._book.examples[0].but(steps=1)
 
 

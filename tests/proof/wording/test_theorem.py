@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from derivation_files import FILES, run
+from derivation_files import DERIVATIONS, FILES, run
 
 import sgaproof as sga
 from sgaproof.lectures import sections
@@ -317,7 +317,7 @@ def of_the_lectures():
 
 
 def of_the_derivations():
-    settings = (run(name)["S"] for name, path in FILES.items() if path.parent.name == "derivations")
+    settings = (run(name)["S"] for name, path in FILES.items() if DERIVATIONS in path.parents)
     return [result for S in settings for result in S.results.values()]
 
 

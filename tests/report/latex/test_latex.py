@@ -2,13 +2,13 @@ import re
 from pathlib import Path
 
 import pytest
+from derivation_files import DERIVATIONS, FILES
 
 import sgaproof as sga
 from sgaproof.provenance import marked
 from sgaproof.report import errata, latex
 from sgaproof.report.latex.macros import macro_name
 
-DERIVATIONS = Path(__file__).parents[3] / "derivations"
 ARTICLE = (
     r"\documentclass[12pt]{article}\usepackage{amsmath,amssymb}%s\begin{document}%s\end{document}"
 )
@@ -57,9 +57,9 @@ def test_a_fragment_fits_a_narrow_page_with_no_other_package(typeset):
     typeset(ARTICLE % ("", source))
 
 
-@pytest.mark.parametrize("name", ["heavy_ball.py", "loopless_svrg.py"])
+@pytest.mark.parametrize("name", ["heavy_ball", "loopless_svrg"])
 def test_a_paper_gives_an_appendix(typeset, name):
-    typeset(latex.document(sga.check(DERIVATIONS / name)))
+    typeset(latex.document(sga.check(FILES[name])))
 
 
 def test_awkward_text_and_long_formulas_compile(typeset, awkward):
