@@ -117,8 +117,17 @@ class Finite(Law):
         self.values[:] = rows[kept]
 
     @classmethod
-    def _blank(cls, probabilities: Array, size: int) -> Self:
-        """A law whose `values` are yet to be filled in, so that a large table needs no copy."""
+    def blank(cls, probabilities: Array, size: int) -> Self:
+        """A law on rows of `size` numbers that are yet to be written, so that none is copied.
+
+        `probabilities` is an array of positive numbers that add up to 1.
+
+        >>> import numpy as np
+        >>> law = sga.Finite.blank(np.array([0.75, 0.25]), 1)
+        >>> law.values[:, 0] = 0, 10
+        >>> sga.Update(lambda w, x, mu: x, 0, law).exact_moments(1, 1)
+        array([25.])
+        """
         law = object.__new__(cls)
         law._lay_out(probabilities, size)
         return law

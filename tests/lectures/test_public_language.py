@@ -40,7 +40,7 @@ def trespasses(source):
                 yield from (n.name for n in private)
             case ast.Attribute(ast.Name(package), name) if package in PACKAGES:
                 yield from () if is_exported(PACKAGES[package], name) else [name]
-            case ast.Attribute(ast.Name("self"), _):
+            case ast.Attribute(ast.Name("self") | ast.Call(ast.Name("super")), _):
                 pass
             case ast.Attribute(_, name) if name.startswith("_") and not name.endswith("__"):
                 yield name

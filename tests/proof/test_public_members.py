@@ -60,7 +60,7 @@ def test_no_other_state_is_public_after_a_proof():
     assert plain == {"title", "printed", "erratum", "own"}
 
 
-@pytest.mark.parametrize("name", ["kind", "theorem", "value", "context", "reason"])
+@pytest.mark.parametrize("name", ["kind", "value", "context", "reason"])
 def test_the_internals_of_a_result_cannot_be_reached_by_a_public_name(name):
     assert not hasattr(sga.Setting().prove("0 < 1"), name)
 

@@ -33,8 +33,8 @@ class Descent(Model):
         return GradientLecture(self, schedule, steps)
 
     @cached_property
-    def _traces(self) -> dict[str, float]:
-        """Those of the first-order terms, by their text; none unless the matrices are stated."""
+    def traces(self) -> dict[str, float]:
+        """The traces in `msd` and `excess-risk`, by their text; none without H_o and R_s."""
         if not self.constants.keys() >= {*MATRICES}:
             return {}
         found = {

@@ -64,7 +64,7 @@ class GradientLecture(Constants):
         values = dict(self.model.constants)
         values |= {name: values[name] * x for name, x in _EASED.items() if name in values}
         if result.label not in (*COMPLEX, *EITHER, "3.170"):
-            values |= self.model._traces if result.label in FIRST_ORDER | OF_LMS else {}
+            values |= self.model.traces if result.label in FIRST_ORDER | OF_LMS else {}
             slopes = (*_EASED, "kappa_H", "kappa_s", "trace(R_s)")
             values |= {name: values[name] / self.model.h for name in slopes if name in values}
         return values | ({"tau": self.schedule.tau} if isinstance(self.schedule, Harmonic) else {})
@@ -126,7 +126,7 @@ class GradientLecture(Constants):
         return found
 
     def first_order(self, excess: bool) -> list[Line]:
-        if not self.model._traces or not self.is_finite:
+        if not self.model.traces or not self.is_finite:
             return []
         found = result("excess-risk" if excess else "msd")
         by_step = partial(self.level, found, found.term)

@@ -192,7 +192,7 @@ class DataLMS(_Filter, OnRows):
         blocks, d, size = [block[kept] for block in blocks], d[kept], len(names)
         if len(d) < size:
             raise InputError(f"the covariance is singular: {len(d)} rows for {size} columns")
-        law = Finite._blank(chances, h * (size + 1))
+        law = Finite.blank(chances, h * (size + 1))
         triangle = np.zeros((0, size + 1))
         for place, rows in pieces([*blocks, d[:, None]]):
             weighted = np.vstack([triangle, rows * np.sqrt(chances[place, None])])

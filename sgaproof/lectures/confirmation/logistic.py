@@ -118,7 +118,7 @@ class LogisticExcess(Excess):
 
     model: Logistic
     laws: tuple[Finite]
-    _cumulative: Array  # the rows' probabilities, added up
+    cumulative: Array  # the rows' probabilities, added up
 
     def _prepared(self, updates: int, runs: int = 1) -> Self:
         other, count, size = copy.copy(self), len(self.laws[0].probabilities), len(self.state)
@@ -129,13 +129,13 @@ class LogisticExcess(Excess):
         )
         other.held_at_random = every > min(4 * sample, room)
         other.held = min(sample, room) if other.held_at_random else every
-        other._cumulative = self.laws[0].probabilities.cumsum()
+        other.cumulative = self.laws[0].probabilities.cumsum()
         return other
 
     def _rows_to_hold(self, source: np.random.Generator) -> Array:
         chances, shape = self.laws[0].probabilities, (self.held, LANES)
         if self.held_at_random:
-            which = np.searchsorted(self._cumulative[:-1], source.random(shape), side="right")
+            which = np.searchsorted(self.cumulative[:-1], source.random(shape), side="right")
             weights = np.full(shape, 1 / self.held)
         elif self.length:
             which = np.arange(self.held * LANES).reshape(shape)

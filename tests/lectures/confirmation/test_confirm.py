@@ -22,6 +22,7 @@ def violations(model, mu):
 
 def test_the_standard_runs_confirm_every_bound():
     tables = gradient.REAL, gradient.COMPLEX, gradient.SHARPER, gradient.VARYING, gradient.RATES
+    tables += gradient.FIRST_ORDER, gradient.OF_LMS
     wanted = set().union(*tables, approximation.LABELS, ["3.111", "3.112", "3.170"])
     found = [one for model, mu, how in standard_runs() for one in sga.confirm(model, mu, **how)]
     assert {one.label for one in found if one.status == "confirmed"} == wanted
