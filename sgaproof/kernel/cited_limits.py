@@ -94,6 +94,22 @@ def descent_lemma(V: Cost, L: Const, x: Vector, y: Vector) -> Term:
 
 
 @_cited
+def mean_value_inequality(V: Cost, c: Const, x: Point, d: Point, a: Const, b: Const) -> Term:
+    """Let u(t) = c V(x + t d) on [0, 1]. If u' is below a line, u is below its integral.
+
+    Conversely, a parabola that lies above u and meets it at 0 is at least as steep there.
+    """
+
+    def throughout(claim: Callable[[Term], Term]) -> Term:
+        return forall(REAL, lambda t: implies(0 <= t, t <= 1, claim(t)))
+
+    slopes = throughout(lambda t: c * s.dot(s.grad(V)(x + t * d), d) <= a + b * t)
+    values = throughout(lambda t: c * (V(x + t * d) - V(x)) <= a * t + b * t**2 / 2)
+    at_the_start = c * s.dot(s.grad(V)(x), d) <= a
+    return implies(smooth(V), implies(slopes, values) & implies(values, at_the_start))
+
+
+@_cited
 def extreme_value(V: Cost, L: Const, centre: Point, low: Const, high: Const) -> Term:
     """A Lipschitz gradient with no zero on a shell stays away from zero there.
 

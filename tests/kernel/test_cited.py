@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from kernel.instances import check_instance
 from kernel.matrices import Values
-from kernel.symbols import A, G, J, L, M, U, V, W, a, b, c, f, g, p, s, t, u, v, w, x, y
+from kernel.symbols import A, G, J, L, M, U, V, W, a, b, c, f, g, p, q, s, t, u, v, w, x, y
 
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
@@ -82,6 +82,10 @@ def on_shell(formula):
 CHORD = e * J(h) + (1 - e) * J(j)
 LIPSCHITZ = every(h, j, norm(grad(J)(h) - grad(J)(j)) <= c * norm(h - j))
 DL, DDL = grad(L)(x), hessian(L)(x)
+
+ALONG = p + e * q
+SLOPES = every(e, implies(0 <= e, e <= 1, c * dot(grad(J)(ALONG), q) <= a + b * e))
+VALUES = every(e, implies(0 <= e, e <= 1, c * (J(ALONG) - J(p)) <= a * e + b * e**2 / 2))
 
 INSTANCES = {
     "mean_value": (
@@ -190,6 +194,11 @@ INSTANCES = {
         SMOOTH,
         LIPSCHITZ,
         J(y) <= J(x) + dot(grad(J)(x), y - x) + c * norm(y - x) ** 2 / 2,
+    ),
+    "mean_value_inequality": (
+        [J, c, p, q, a, b],
+        SMOOTH,
+        implies(SLOPES, VALUES) & implies(VALUES, c * dot(grad(J)(p), q) <= a),
     ),
     "extreme_value": (
         [J, c, p, a, b],
