@@ -12,7 +12,7 @@ MARKS = {"star": r"\star", "prime": r"\prime"}
 SIGNS = {"plus": "+", "minus": "-"}
 
 # The functions of claims, by each of their names.
-FUNCTIONS = {"sqrt": "sqrt", "cbrt": "cbrt"}
+FUNCTIONS = {"sqrt": "sqrt", "cbrt": "cbrt", "mod": "mod"}
 FUNCTIONS |= {
     name: op for op, x in OPERATIONS.items() for name in x.names.split() if name.isalpha()
 }

@@ -4,7 +4,7 @@ import re
 
 from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, make
 from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS, Form, Level, remark
 
 # The letters for bound variables, by which the reader knows their sorts.
@@ -41,6 +41,7 @@ SIZE_IS_FINITE = (
     Form("E[#1] < oo", r"\mathbb{E}#l[#1#r] < \infty", Level.RELATION),
 )
 
+REMAINDER = Form("mod(#*)", r"\operatorname{mod}#l(#*#r)")
 DIVERGENT = Form("sum_#0 #1 diverges", r"\sum_{#0} #1 \text{ diverges}", Level.NOT, Level.PRODUCT)
 
 
@@ -53,6 +54,21 @@ def is_size(term: Term) -> bool:
     if term.op == "pow":
         return term.data % 2 == 0 or is_size(term.args[0])
     return term.op in NORMS
+
+
+def remainder(a: Term, b: Term) -> Term:
+    """`mod(a, b)`, which is a - b*floor(a/b)."""
+    return make("add", [a, -(b * make("floor", [a / b]))])
+
+
+def division_in(term: Term) -> tuple[Term, ...]:
+    """The a and b of a term `mod(a, b)`; nothing for any other term."""
+    last = term
+    for op in ("add", "neg", "mul", "floor"):
+        if last.op != op:
+            return ()
+        last = last.args[-1]
+    return last.args if last.op == "div" and remainder(*last.args) is term else ()
 
 
 def indexed(latex: str) -> str:

@@ -206,6 +206,8 @@ class _Printer:
         return Shown(text, Level.ATOM if bottom == "1" else Level.PRODUCT)
 
     def _add(self, term: Term) -> Shown:
+        if division := forms.division_in(term):
+            return self.fill(forms.REMAINDER, [self.show(x).text for x in division])
         first, *rest = (self.at(Level.SUM, arg) for arg in term.args)
         signed = (f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in rest)
         return Shown(first + "".join(signed), Level.SUM) if rest else self.show(term.args[0])

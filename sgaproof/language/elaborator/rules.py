@@ -11,15 +11,15 @@ from sgaproof.language.elaborator import nodes
 from sgaproof.language.elaborator.nodes import formula, quantity, scalar, sort_of, term_of, vector
 from sgaproof.language.limits import constant_value
 from sgaproof.language.names import FUNCTIONS
-from sgaproof.language.notation import is_size
+from sgaproof.language.notation import is_size, remainder
 from sgaproof.language.tokens import OTHER_NORM, ReadError, Token, ambiguous
 from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS
 
 _ENCLOSED = {x.brackets[0][0]: op for op, x in OPERATIONS.items() if x.brackets}  # "⌈": "ceil"
 MAX_FACTORS = 8  # in a power of a matrix
 _ROOTS = {"sqrt": 2, "cbrt": 3}
-_ARITIES = dict.fromkeys(_ROOTS, 1)
-_ARITIES |= {op: len(SHAPES[op][0][0]) for op in {*FUNCTIONS.values()} - {*_ROOTS, *VARIADIC}}
+_ARITIES = dict.fromkeys(_ROOTS, 1) | {"mod": 2}
+_ARITIES |= {op: len(SHAPES[op][0][0]) for op in {*FUNCTIONS.values()} - {*_ARITIES, *VARIADIC}}
 
 
 def listing(*parts: Token) -> Token:
@@ -368,6 +368,8 @@ def apply(function: Token, *arguments: Token) -> Term:
     match name:
         case "sqrt" | "cbrt":
             return make("root", [scalar(arguments[0])], _ROOTS[name])
+        case "mod":
+            return remainder(*map(scalar, arguments))
         case "abs":
             return syntax.norm(quantity(arguments[0]))
         case "norm":
