@@ -21,10 +21,11 @@ SHAPES: dict[str, list[Shape]] = {
     "mul": [((INT, INT), INT), *(((REAL, s), s) for s in LINEAR)],
     "div": [((s, REAL), s) for s in LINEAR],
     "pow": [((s,), s) for s in SCALARS],
-    **{op: [((REAL,), REAL)] for op in ("root", "abs", "min", "max", "exp", "log", "sign")},
+    **{op: [((REAL,), REAL)] for op in ("root", "abs", "exp", "log", "sign")},
+    **{op: [((s,), s) for s in SCALARS] for op in ("min", "max")},
     **{op: [((REAL,), INT)] for op in ("ceil", "floor")},
     "power": [((REAL, REAL), REAL)],
-    "if": [((FORMULA, s, s), s) for s in LINEAR],
+    "if": [((FORMULA, s, s), s) for s in (INT, *LINEAR)],
     # Vectors of one arbitrary dimension, and linear operators on them.
     "null": [((), VECTOR)],
     "norm": [((VECTOR,), REAL)],

@@ -125,3 +125,10 @@ def test_the_mean_of_a_drawn_member_needs_no_rule_of_its_own():
     )
     theorem = S.prove(eq(E(y(drawn), G), total(lambda i: p(i) * y(i), 0, size)), [member, mean])
     assert not theorem.admitted and not theorem.cites
+
+
+def test_a_choice_among_integers_is_an_integer():
+    for choose in (sga.minimum, sga.maximum, lambda a, b: if_else(s < 0, a, b)):
+        assert u(choose(0, k - m)).sort == REAL
+        with pytest.raises(InputError):
+            u(choose(0, k / 2))
