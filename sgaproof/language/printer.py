@@ -11,6 +11,7 @@ from typing import NamedTuple
 from flint import fmpz
 
 from sgaproof.kernel import blocks
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import BINDERS, FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.language import names
@@ -28,15 +29,21 @@ _BRACKET = re.compile(r"(\\[bB]igl)?\(")
 _OPEN_MEAN = re.compile(r"\\mathbb\{E\}(?!(\\[bB]igl)?\[)")  # which might reach over a later factor
 
 
-def to_text(term: Term, abbreviations: Mapping[Term, str] = {}, index: str = "k") -> str:
+def to_text(
+    term: Term,
+    abbreviations: Mapping[Term, str] = {},
+    index: str = "k",
+    members: Mapping[Term, Term] = {},
+) -> str:
     """A `term` in ASCII, with the subterms in `abbreviations` shown by their names.
 
-    A bound integer is called `index` wherever that name is free.
+    A bound integer is called `index` wherever that name is free. A sum from 1 to n takes the index
+    that has this size in `members`.
 
     >>> to_text(sga.exp(2) + 1, {sga.exp(2): "c"})
     'c + 1'
     """
-    return _Printer(False, {}, abbreviations, index, inf).print(term)
+    return _Printer(False, {}, abbreviations, index, inf, members).print(term)
 
 
 def to_latex(
@@ -45,8 +52,9 @@ def to_latex(
     abbreviations: Mapping[Term, str] = {},
     width: float = inf,
     index: str = "k",
+    members: Mapping[Term, Term] = {},
 ) -> str:
-    r"""A `term` in math mode, for amsmath, with `abbreviations` and `index` as in `to_text`.
+    r"""A `term` in math mode, for amsmath; `abbreviations`, `index` and `members` as in `to_text`.
 
     `notation` gives the LaTeX of a name; that of a function may place the arguments, as in
     `\tilde{w}_{#1}`. A fraction or a root wider than `width` ems is set so that it may break.
@@ -55,7 +63,7 @@ def to_latex(
     >>> print(to_latex(sga.Setting()["mu/2"], {"mu": r"\eta"}))
     \frac{\eta}{2}
     """
-    return _Printer(True, notation, abbreviations, index, width).print(term)
+    return _Printer(True, notation, abbreviations, index, width, members).print(term)
 
 
 class Shown(NamedTuple):
@@ -81,21 +89,25 @@ class _Printer:
     abbreviations: Mapping[Term, str]
     index_name: str
     width: float
+    members: Mapping[Term, Term]
 
     def print(self, whole: Term) -> str:
         self.taken = {v.name for term in [whole, *self.abbreviations] for v in term.variables}
         self.taken |= {*self.abbreviations.values(), *self.notation}
-        self.shown: dict[Term, Shown] = {}
+        self.taken |= {i.name for i in self.members}
+        self.in_use = set(whole.variables)  # a member index is not bound where it is in use
+        self.shown: dict[tuple[Term, frozenset[Term]], Shown] = {}
         return self.show(whole).text
 
     def show(self, term: Term) -> Shown:
         if term in self.abbreviations:
             name = self.abbreviations[term]
             return self.name(name if self.latex else _shifted(name))
-        if term not in self.shown:
+        key = term, frozenset(self.in_use.intersection(self.members))
+        if key not in self.shown:
             special = getattr(self, "_" + term.op, None)
-            self.shown[term] = special(term) if special else self.by_table(term)
-        return self.shown[term]
+            self.shown[key] = special(term) if special else self.by_table(term)
+        return self.shown[key]
 
     def at(self, level: Level, term: Term) -> str:
         shown = self.show(term)
@@ -145,22 +157,37 @@ class _Printer:
         taken = self.taken | ({self.index_name} if sort != INT else set())
         taken |= {"j"} if any(part is blocks.j for part in subterms(binder)) else set()
         name = next(name for name in spare if name not in taken)
-        var = variable(name, sort, random)
+        member = self.member_in(term)
+        var = variable(name, sort, random) if member is None else member
         if term.op == "sum":
             others[1] = others[1] - 1
         limits = [self.index(x) if x.sort == INT else self.at(Level.SUM, x) for x in others]
         self.taken.add(name)
+        self.in_use.add(var)
         body = open_binder(binder, var) if binder.op in BINDERS else binder(var)
         needed = Level.CLAUSE if term.op == "sum" and not self.latex else form.arguments
         word = r"\text{ random } " if self.latex else "random "
         bound = word * random + self.show(var).text
         if self.latex and term.op == "forall" and _starts_from(body, var):
             bound, body = rf"{bound} \ge {self.show(body.args[0].args[0]).text}", body.args[1]
+        if member is not None and term.op == "sum" and not self.latex:
+            form = form._replace(text="sum(#1 for #0)")
         shown = self.fill(form, [self.at(needed, body), *limits], bound)
         if self.latex and term.op == body.op == "forall" and term.data == body.data:
             shown = shown._replace(text=_TWO_QUANTIFIERS.sub(r"\1, ", shown.text, count=1))
         self.taken.remove(name)
+        self.in_use.discard(var)
         return Shown(shown.text) if term.op == "sum" and not self.latex else shown
+
+    def member_in(self, term: Term) -> Term | None:
+        """A member index that has the range of a sum or of a quantifier, and is not in use."""
+        for i, n in ((i, n) for i, n in self.members.items() if i not in self.in_use):
+            if term.op == "sum" and term.args[1:] == (as_term(1), canonical(n + 1)):
+                return i
+            if term.op == "forall" and term.data == (INT, False) and term.args[0].op == "implies":
+                if open_binder(term, i).args[0] is (1 <= i) & (i <= n):
+                    return i
+        return None
 
     def index(self, term: Term) -> str:
         """An integer with its arithmetic done: k + 1 - 1 is k."""
@@ -270,6 +297,9 @@ class _Printer:
     def _div(self, term: Term) -> Shown:
         top, bottom = term.args
         is_average = top.op == "sum" and top not in self.abbreviations
+        if is_average and not self.latex and (i := self.member_in(top)) is not None:
+            if bottom is canonical(self.members[i]):
+                return Shown("mean" + self.by_table(top).text.removeprefix("sum"))
         if self.latex and is_average and latex_width(self.show(bottom).text) <= self.width < inf:
             return self.show(1 / bottom * top)  # on a page, as authors write it
         if self.latex:
@@ -389,8 +419,11 @@ def _needs_dot(first: Term, left: str, right: str) -> bool:
 
 def _shifted(name: str) -> str:
     """`r_k_plus_1` as `r_{k+1}`, which reads back as the same name."""
-    match = re.fullmatch(r"(\w+)_([a-z])_(plus|minus)_(\d+)", name)
-    return f"{match[1]}_{{{match[2]}{'+-'[match[3] == 'minus']}{match[4]}}}" if match else name
+    match = re.fullmatch(r"(\w+)_([a-z])_(plus|minus)_(\d+)((?:_[a-z])*)", name)
+    if not match:
+        return name
+    stem, index, sign, shift, members = match.groups()
+    return f"{stem}_{{{index}{'+-'[sign == 'minus']}{shift}{members.replace('_', ',')}}}"
 
 
 def _starts_from(body: Term, var: Term) -> bool:

@@ -29,10 +29,12 @@ class SymbolTable:
         in_proof: bool,
         index: Term | None = None,
         notation: Mapping[str, str] = {},
+        members: Mapping[Term, Term] = {},
     ) -> None:
         self.terms = dict(names)
         self.in_proof, self.index, self.notation = in_proof, index, notation
         self.declared = names
+        self.members = members  # each member index, with the number of members
         self.fonts: dict[str, str] = {}  # the notation that parameters get from how they are typed
         self.bound: dict[str, Term] = {}
         self.plain = set(self.terms)  # names that are declared, or seen with no bracket after them
@@ -53,9 +55,13 @@ class SymbolTable:
             self.bound = outer
 
     def running_indices(self) -> set[Term]:
-        """The running indices: that of the proof, and the bound integers."""
-        bound = {var for var in self.bound.values() if var.sort == INT}
+        """The running indices: that of the proof, those of members, and the bound integers."""
+        bound = {var for var in self.bound.values() if var.sort == INT}.union(self.members)
         return bound if self.index is None else bound | {self.index}
+
+    def size(self, name: object) -> Term | None:
+        """The number of members over which the index of this name runs, if it is such an index."""
+        return next((n for i, n in self.members.items() if i.name == str(name)), None)
 
     def sequence(self, name: str) -> Term | None:
         """The sequence of a name. `past` is a sigma-field, and `past(k + 1)` is the next."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,9 +15,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias, cast
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import SCALARS, VECTOR, Sort, describe
-from sgaproof.kernel.terms import Like, Term
+from sgaproof.kernel.terms import Like, Term, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.conventions import Convention
+from sgaproof.proof.engine.members import family_of, free_members
 from sgaproof.proof.errors import ProofError, Unfinished, holding, trying
 from sgaproof.proof.state import Record
 
@@ -132,8 +134,30 @@ class Assumption(ABC):
     @classmethod
     def find(cls, S: Context, subject: Term) -> Self | None:
         """The last assumption of this class that was put in force on a `subject`, or None."""
-        found = (a for a in reversed(S._assumptions) if a.subject is subject)
-        return next((a for a in found if isinstance(a, cls)), None)
+        subject = S._families.get(subject, subject)
+        for found in (a for a in reversed(S._assumptions) if isinstance(a, cls)):
+            if found.subject is subject:
+                return found
+            if found.subject is not None and family_of(subject) in S._families:
+                member = (subject.args[0] if subject.op == "lambda" else subject).args[1]
+                for i in free_members(S._scope.members, found.subject):
+                    if substitute(found.subject, {i: member}, pathwise=True) is subject:
+                        return found._at_member(S, i, member)
+        return None
+
+    def _at_member(self, S: Context, i: Term, member: Term) -> Self:
+        """What is assumed of the arbitrary member i of a family, for another member."""
+        twin = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, str) and name != "sentence" and i.name in re.split(r"\W|_", value):
+                value = S[value]
+            if isinstance(value, Term):
+                vars(twin)[name] = substitute(value, {i: member}, pathwise=True)
+        facts = (S._scope.at_member(result.proof, i, member) for result in self.assumed)
+        kind = type(self.assumed[0]) if self.assumed else None
+        assumed = [kind(S, f.statement, f, "assumed", kind="assumption") for f in facts if kind]
+        vars(twin)["assumed"] = assumed
+        return twin
 
     def at(self, S: Context, *points: Term) -> Theorem:
         """Its first hypothesis at some `points`, as a fact to yield."""
@@ -192,9 +216,10 @@ def put_in_force(S: Context, given: Assumption, label: str = "") -> Result:
         results = _bind(S, assumption)
         S._assumptions.append(assumption)
         for theorem in _facts(S, assumption, "consequences"):
-            S._scope.keep(theorem)
-            if (S.index >= 0) in theorem.hypotheses:
-                S._scope.keep(S._at_every_index(theorem))
+            if S._scope.ranges.isdisjoint(theorem.hypotheses):
+                S._scope.keep(theorem)
+            else:
+                S._keep(theorem)
         return S.bundle(results, label) if label or len(results) > 1 else results[0]
 
 
@@ -202,7 +227,8 @@ def _bind(S: Context, assumption: Assumption) -> list[Result]:
     """Assume its hypotheses, and give it the attributes of an assumption in force."""
     state = vars(assumption)  # written to directly, since a subclass may be a frozen dataclass
     for name, first in list(state.items())[:1]:
-        state[name] = first = S._names.get(first, first) if isinstance(first, str) else first
+        first = S._names.get(first, first) if isinstance(first, str) else first
+        state[name] = first = S._families.get(first, first) if isinstance(first, Term) else first
         state["subject"] = first if isinstance(first, Term) else None
         if assumption.about not in ("", getattr(first, "sort", None)):
             kind, wanted = type(assumption).__name__, describe(assumption.about)
@@ -213,7 +239,7 @@ def _bind(S: Context, assumption: Assumption) -> list[Result]:
             raise InputError("nothing is assumed; yield a formula")
     results = [result for _, result in yielded]
     state["assumed"] = [result for h, result in yielded if not isinstance(h, Assumption)]
-    stated = frozenset().union(*(result.proof.hypotheses for result in results)) - {S.index >= 0}
+    stated = frozenset().union(*(result.proof.hypotheses for result in results)) - S._scope.ranges
     state["formulas"] = [h for h in S._scope.declared if h in stated]
     if assumption.solution is not None:
         state["solution"] = S[assumption.solution]
@@ -280,7 +306,7 @@ def samples_of(S: Context, symbol: Term) -> list[Any]:
                     raise InputError(f"the setting has no symbol {key}")
                 if not isinstance(families, list | tuple):
                     raise InputError(f"expected a list of values for {key}, got {families!r}")
-                if key is symbol or key == symbol.name:
+                if key in (symbol, symbol.name, S._families.get(symbol)):
                     found += [family for family in families if family not in found]
     return found
 

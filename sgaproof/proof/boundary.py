@@ -11,6 +11,7 @@ from os.path import dirname
 from typing import Any, TypeVar, cast
 
 from sgaproof.errors import InputError, Rejected
+from sgaproof.kernel.signature import COST, INT, VECTOR
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.engine.budget import take_step
 from sgaproof.proof.errors import TRACE, Goal, ProofError, Trace, Unfinished, holding
@@ -99,6 +100,8 @@ def _is_list(x: object, length: int | None = None) -> bool:
     return isinstance(x, Sequence) and not isinstance(x, str) and length in (None, len(x))
 
 
+# Where a step wants a function, a family of them stands for its arbitrary member.
+_FAMILIES_OF_FUNCTIONS = (INT, COST), (INT, (VECTOR, VECTOR))
 # By annotation: what an argument must be, and the test.
 _KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "Result": ("the result of a step or of `assume`", lambda x: isinstance(x, Record)),
@@ -134,6 +137,8 @@ def _checked(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
             elif kind in _KINDS and not _KINDS[kind][1](value):
                 wanted, _ = _KINDS[kind]
                 raise InputError(f"{name}: {key} must be {wanted}, not {reprlib.repr(value)}")
+            if kind == "Term" and (x := bound.arguments[key]).sort in _FAMILIES_OF_FUNCTIONS:
+                bound.arguments[key] = x if x.random else S._families.get(x, x)
         return method(*bound.args, **bound.kwargs)
 
     return call

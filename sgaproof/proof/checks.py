@@ -15,6 +15,7 @@ from sgaproof.language import to_text
 from sgaproof.proof.engine import expectations, means
 from sgaproof.proof.engine.certificates import is_arithmetic
 from sgaproof.proof.engine.logic import replace, tidy_indices
+from sgaproof.proof.engine.members import family_of, free_members
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.errors import ProofError
@@ -83,7 +84,10 @@ def next_value(S: State, x: Term) -> Term:
 
 def refuse_update(S: State, following: Term, value: Term) -> None:
     """An update must be a mere definition. Each of these is more, and as a rule contradictory."""
-    x, _ = following.args
+    x = family_of(following)
+    for i in free_members(S._scope.members, value):
+        if i not in following.variables:
+            raise InputError(f"{value} differs from one {i} to another; declare {x} with over={i}")
     if value.sort == FORMULA:
         raise InputError(f"give just the value of {following}, with no left side; got {value}")
     if isinstance(following.sort, tuple) and value.sort[0] != INT:

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from difflib import get_close_matches
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from sgaproof import language, search
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import FORMULA, INT, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import E, all_of, eq, forall, implies, known, limsup_le
+from sgaproof.kernel.syntax import E, all_of, eq, forall, implies, known, limsup_le, sequence
 from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import branches, checks, suggestions
 from sgaproof.proof.assumptions import Assumption, put_in_force
 from sgaproof.proof.boundary import claims, user_steps, users_line
+from sgaproof.proof.engine import gathering, members
 from sgaproof.proof.engine.budget import SECONDS
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.definedness import defined, needs_of_witnesses
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.gathering import related
@@ -41,6 +44,46 @@ Arguments = ParamSpec("Arguments")
 Made = TypeVar("Made")
 
 
+def over_members(
+    method: Callable[Concatenate[AnyContext, Arguments], Made],
+) -> Callable[Concatenate[AnyContext, Arguments], Made]:
+    """Give a declaration the argument `over`, a member index, with which it declares a family.
+
+    The declaration itself runs as ever, on the arbitrary member, and `assume` does the rest.
+    """
+    signature = inspect.signature(method)
+    has_its_own = "over" in signature.parameters
+
+    @wraps(method)
+    def declare(S: AnyContext, /, *args: Any, **named: Any) -> Any:
+        given = signature.bind(S, *args, **named) if has_its_own else None
+        over = given.arguments.get("over", "") if given else named.pop("over", "")
+        i = S._names.get(over, over) if isinstance(over, str) else over
+        if not isinstance(i, Term) or i not in S._scope.members:
+            if over != "" and not has_its_own:
+                raise InputError(f"`over` is an index from `members`; got {over}")
+            return method(S, *args, **named)
+        given = given or signature.bind(S, *args, **named)
+        given.arguments.pop("over", None)
+        for key, value in given.arguments.items():
+            if isinstance(value, Term) and value in S._families:
+                given.arguments[key] = S._member(value, i)
+        outer, S._over = S._over, i
+        try:
+            return members.family_of(cast("Term", method(*given.args, **given.kwargs)))
+        finally:
+            S._over = outer
+
+    if not has_its_own:
+        over = inspect.Parameter("over", inspect.Parameter.KEYWORD_ONLY, default="")
+        parameters = [*signature.parameters.values(), over.replace(annotation="Term | str")]
+        vars(declare)["__signature__"] = signature.replace(parameters=parameters)
+        words, example, rest = (inspect.getdoc(method) or "").partition(">>>")
+        more = "With `over`, an index from `members`, it declares one for each member.\n\n"
+        declare.__doc__ = words + more + example + rest
+    return declare
+
+
 def declaration(
     method: Callable[Concatenate[AnyContext, Arguments], Made],
 ) -> Callable[Concatenate[AnyContext, Arguments], Made]:
@@ -53,7 +96,8 @@ def declaration(
         S._model.update(list(S._scope.declared)[before:])
         return made
 
-    return declare
+    parameters = list(inspect.signature(method).parameters)
+    return over_members(declare) if parameters[1:2] == ["name"] else declare
 
 
 @user_steps
@@ -117,6 +161,7 @@ class Context(State):
             raise InputError(f"the name {name} is taken, by {self._names[name]}")
         return term
 
+    @over_members
     def symbol(
         self, name: str, sort: Sort = REAL, random: bool = False, default: Text | None = None
     ) -> Term:
@@ -130,11 +175,18 @@ class Context(State):
         """
         if random and default is not None:
             raise InputError(f"only a parameter has a default value, and {name} is not one")
+        if (i := self._over) is not None:
+            in_time = isinstance(sort, tuple) and sort[0] == INT  # and time comes first
+            family = variable(name, (INT, (INT, sort[1]) if in_time else sort), random)
+            member = sequence(lambda k: family(k, i)) if in_time else family(i)
+            self._families[self.name(name, family)] = member
+            return member
         symbol = self.name(name, variable(name, sort, random))
         if default is not None:
             self._defaults[symbol] = self[default]
         return symbol
 
+    @over_members
     def vector(self, name: str, random: bool = False) -> Term:
         """Declare a vector `name` of the one arbitrary dimension: a constant, unless `random`.
 
@@ -143,6 +195,7 @@ class Context(State):
         """
         return self.symbol(name, VECTOR, random)
 
+    @over_members
     def integer(self, name: str) -> Term:
         """Declare a constant integer `name`, such as a horizon. Its range must be assumed.
 
@@ -151,6 +204,37 @@ class Context(State):
         'proved'
         """
         return self.symbol(name, INT)
+
+    def members(self, name: str, size: Text = "n") -> Term:
+        """Declare an index `name` that runs over the members 1, ..., n of families of some `size`.
+
+        The size is a number, or an integer that is assumed to be at least 1. A hypothesis, an
+        update or a result in which the index is free holds for every member, and `sum(... for i)`
+        and `mean(... for i)` run over them. To declare a family, give a declaration `over=i`.
+
+        >>> S = sga.Setting()
+        >>> i = S.members("i", size="n")
+        >>> a, positive = S.symbol("a", over=i), S.assume("a(i) > 0")
+        >>> S.prove("a(1) + a(n) > 0").status, S["mean(a(i) for i)"].op
+        ('proved', 'div')
+        """
+        is_new = isinstance(size, str) and size.isidentifier() and size not in self._names
+        n = self.integer(cast("str", size)) if is_new else self[size]
+        varies = not n.variables.isdisjoint([self.index, *self._scope.members])
+        if n.sort != INT or n.random or varies:
+            raise InputError(f"the size {n} is not a constant integer; declare it by `integer`")
+        if name in self._names:
+            raise InputError(f"the name {name} is taken, by {self._names[name]}")
+        if not self._scope.attempt(n >= 1):
+            self.assume(n >= 1)
+        self._scope.members[i := self.integer(name)] = n
+        self._scope.declare(members.in_range(i, n))
+        return i
+
+    def _member(self, family: Term, member: Term) -> Term:
+        """A family at a member: f(j), or k -> y(k, j)."""
+        arbitrary = self._families[family]
+        return substitute(arbitrary, dict.fromkeys(arbitrary.variables - {family}, member), True)
 
     def E(self, term: Text) -> Term:
         """Write the mean of a `term` given the past. In text, `E(term)` is the plain mean.
@@ -237,9 +321,10 @@ class Context(State):
     def assume(
         self, formula: Text | Assumption, label: str = "", automatic: bool = True
     ) -> Result[Self]:
-        """Add a `formula` as a hypothesis, at every index if it has the index, or an `Assumption`.
+        """Add a `formula` as a hypothesis, or an `Assumption`.
 
-        Unless `automatic` is off, later steps use it unasked.
+        It is assumed at every index if it has the index, and of every member if it has a member
+        index. Unless `automatic` is off, later steps use it unasked.
 
         >>> S = sga.Setting()
         >>> positive = S.assume(S.symbol("u", (sga.INT, sga.REAL))(S.index) > 0)
@@ -251,15 +336,17 @@ class Context(State):
         if isinstance(formula, type) and issubclass(formula, Assumption):
             raise InputError(f"assume an object of the class, as {formula.__name__}(...)")
         formula, k = self._formula(formula, "a hypothesis"), self.index
-        hypothesis = for_every_index(formula, k)
+        hypothesis = for_every_index(members.for_every_member(self._scope.members, formula), k)
         checks.refuse_mean_of_state(self, formula)
         checks.refuse_constant_from_draw(self, formula)
         checks.refuse_contradiction(self, hypothesis)
         theorem = self._scope.declare(hypothesis, automatic)
-        if hypothesis is not formula:
-            theorem = self._scope.detach(rules.specialize(theorem, k))
-            if automatic:
-                self._scope.keep(theorem)
+        for index in (x for x in (k, *self._scope.members) if x in formula.variables):
+            theorem = self._scope.detach(rules.specialize(theorem, index))
+        if members.free_members(self._scope.members, formula):
+            self._scope.shown[formula] = theorem
+        if automatic and hypothesis is not formula:
+            self._scope.keep(theorem)
         return self._record(theorem, "assumed", label, "assumption")
 
     def assuming(self, *formulas: Text, label: str = "") -> Self:
@@ -288,7 +375,8 @@ class Context(State):
         """Assume `x(now + 1) == value` of a process `x`. Later goals have it unfolded.
 
         The `value` may use neither itself, a later state nor a later draw. That of a table is a
-        function of the row, such as `i -> if(i == j(k), x(k), T(k, i))`.
+        function of the row, such as `i -> if(i == j(k), x(k), T(k, i))`. That of a family is the
+        value of its arbitrary member.
 
         >>> S = sga.Setting()
         >>> update = S.update(S.process("x"), "x(k)/2")
@@ -296,14 +384,23 @@ class Context(State):
         'proved'
         """
         following = checks.next_value(self, x)
-        checks.refuse_update(self, following, value := self[value])
+        if (value := self[value]).sort == following.sort and x in self._families:
+            value = value(*self._families[x].variables - {x})
+        if x in self._families:
+            [i] = own = self._families[x].variables - {x}
+            free = members.free_members(self._scope.members, value)
+            if len(free) == 1 and self._scope.members[free[0]] is self._scope.members[i]:
+                value = substitute(value, {free[0]: i})
+            following = following(*own)
+        checks.refuse_update(self, following, value)
         if isinstance(following.sort, tuple):  # no equation rewrites it: each row is a fact
             result = self.assume(forall(INT, lambda i: eq(following(i), value(i))), label)
         else:
             result = self.assume(eq(following, value), label, automatic=False)
             self._scope.unfoldings.append(result.proof)
-        for hypothesis in result.proof.hypotheses - {self.index >= 0}:
-            self._book.updates[hypothesis] = x, value
+        for hypothesis in result.proof.hypotheses - self._scope.ranges:
+            whole = bind("lambda", following.args[1], value) if x in self._families else value
+            self._book.updates[hypothesis] = x, whole
         return result
 
     def bundle(self, assumptions: Sequence[Result], label: str) -> Result[Self]:
@@ -347,6 +444,9 @@ class Context(State):
         proved: (1 - mu*L)**2 < 1, if 0 < mu < 2/L and L > 0
         """
         goal, facts = self._formula(goal, "a goal"), self._adopt(using)
+        if self._scope.members:
+            unfolded, *_ = gathering.unfold(self._scope, goal, facts)
+            facts += [f for fact in facts for f in self._scope.at_members(fact, unfolded)]
         theorem = defined(self._scope, self._scope.show(goal, facts), facts)
         return self._record(theorem, "by certificate", label)
 
@@ -398,11 +498,16 @@ class Context(State):
     ) -> Result[Self]:
         """Take a `fact` for all arguments at some `values`. Calling the fact does the same.
 
+        A fact with a free member index first takes a member, which may be random.
+
         >>> S = sga.Setting()
         >>> S.instance(S.prove(S.for_all("t", "0 <= t**2", sga.REAL)), "a - b")
         proved: (a - b)**2 >= 0
         """
         [law], points = self._adopt(fact), [self[value] for value in values]
+        for i in members.free_members(self._scope.members, law.statement):
+            if points and points[0].sort == INT and law.statement.data != (INT, False):
+                law = self._scope.at_member(law, i, points.pop(0), self._adopt(using))
         theorem = self._scope.instantiate(law, points, self._adopt(using))
         theorem = rules.restate(tidy_indices(theorem.statement), theorem)
         return self._record(theorem, "instance", label)
@@ -455,8 +560,7 @@ class Context(State):
             if unfold:
                 self._scope.unfoldings.insert(0, theorem)
             else:
-                self._scope.keep(theorem)
-                self._scope.keep(self._at_every_index(theorem))
+                self._keep(theorem)
 
     def close(self, result: Result, for_all: Sequence[Text] = (), label: str = "") -> Result[Self]:
         """Bring back a `result` from a branch: what the branch assumed becomes a condition.
@@ -545,11 +649,25 @@ class Context(State):
     ) -> Result[Self]:
         """Make a kernel theorem a step of this proof, once its statement is shown to be defined."""
         checked = defined(self._scope, theorem) if kind == "proved" else theorem
+        for i, n in self._scope.members.items():  # it may have served only to show that n >= 1
+            idle = members.in_range(i, n) in checked.hypotheses and kind != "assumption"
+            if idle and i not in checked.statement.variables:
+                checked = self._for_some_member(checked, i)
         # A step gets a theorem of its own, except a hypothesis, whose every use should point to it.
         own = theorem if kind == "assumption" else rules.restate(theorem.statement, checked)
         if self._scope.shown.get(own.statement) is theorem:
             self._scope.shown[own.statement] = own
         return self._file(Result(self, own.statement, own, reason, label, kind, **details))
+
+    def _for_some_member(self, theorem: Theorem, i: Term) -> Theorem:
+        """A theorem that does not speak of the member i, without the hypothesis on its range."""
+        if not members.is_arbitrary(self._scope.members, i, theorem):
+            return theorem
+        size = self._scope.members[i]
+        stated = [h for h in self._scope.facts if on_parameters(h.statement)]
+        outer = [h for h in stated if self._scope.ranges.isdisjoint(h.hypotheses)]
+        first = by_certificate(members.in_range(self[1], size), outer)
+        return rules.cut(rules.substitute(theorem, i, self[1]), first)
 
     def _file(self, result: Result[Self]) -> Result[Self]:
         """Enter a result in the book, under its label if it has one."""
@@ -570,6 +688,12 @@ class Context(State):
                 raise InputError(f"expected a result to use, got {result!r}")
             theorems.append(self._scope.reuse(result.proof, {}, admitted=result.admitted))
         return theorems
+
+    def _keep(self, theorem: Theorem) -> None:
+        """Use a theorem from now on: as it stands, and at every index and member."""
+        general = self._at_every_index(members.of_every_member(self._scope.members, theorem))
+        for form in dict.fromkeys([theorem, general]):
+            self._scope.keep(form)
 
     def _at_every_index(self, theorem: Theorem) -> Theorem:
         """A fact about the present index, stated for all indices in its range."""

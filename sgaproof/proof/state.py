@@ -102,6 +102,9 @@ class State(Owner):
         self._witnesses: dict[Term, tuple[Theorem, Term]] = {}  # by the hypothesis of `obtain`
         self._states: list[Term] = []  # the symbols from `process`
         self._drawn: set[Term] = set()
+        # Each family, with its member at the member index: f(i), or k -> y(k, i).
+        self._families: dict[Term, Term] = {}
+        self._over: Term | None = None  # while it is a member index, new symbols are families
         self._assumptions: Sequence[Assumed] = []
         self._model: set[Term] = set()  # the hypotheses that declarations made
         self._defaults: dict[Term, Term] = {}  # for `evaluate`

@@ -17,6 +17,7 @@ from sgaproof.proof.context import ADMITTED, Context, Text, Using
 from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.definedness import defined
+from sgaproof.proof.engine.members import free_members
 from sgaproof.proof.forms import for_every_index
 from sgaproof.proof.reading.formulas import read
 from sgaproof.proof.result import Result
@@ -29,11 +30,13 @@ def admit(S: Context, formula: Text, label: str = "") -> Result:
     'assumed'
     """
     formula, k = S._formula(formula, "a step"), S.index
-    if k not in formula.variables:
-        return S._record(rules.assume(formula), ADMITTED, label)
-    local = [h for h in S._scope.declared if k in h.variables]
-    general = rules.assume(bind("forall", k, implies(*local, formula)))
-    theorem = rules.modus_ponens(rules.specialize(general, k), *map(rules.assume, local))
+    indices = [x for x in (k, *S._scope.members) if x in formula.variables]
+    local = [h for h in S._scope.declared if not h.variables.isdisjoint(indices)]
+    general = implies(*local, formula)
+    for index in reversed(indices):
+        general = bind("forall", index, general)
+    theorem = reduce(rules.specialize, indices, rules.assume(general))
+    theorem = rules.modus_ponens(theorem, *map(rules.assume, local)) if local else theorem
     return S._record(theorem, ADMITTED, label)
 
 
@@ -99,16 +102,21 @@ def denote(S: Context, power: Text, value: Text, label: str = "") -> Result:
 def sequence(S: Context, name: str, value: Text, label: str = "") -> Term:
     """Abbreviate a `value` at every index. With the `name` V, `V(k + 1)` prints as `V_{k+1}`.
 
+    If the value has a free member index i, it is written `V(k, i)`.
+
     >>> S = sga.Setting()
     >>> V = S.sequence("V", "k**2")
     >>> S.prove("V(k) < V(k + 1)").statement
     k**2 < (k + 1)**2
     """
     k, present = S.index, S[value]
-    whole = S.name(name, bind("lambda", k, present))
-    S.define(f"{name}_{k.name}", present, label)
+    whole, which = present, ""
+    for i in reversed(free_members(S._scope.members, present)):
+        whole, which = bind("lambda", i, whole), f"_{i.name}{which}"
+    whole = S.name(name, bind("lambda", k, whole))
+    S.define(f"{name}_{k.name}{which}", present, label)
     for suffix, index in ((f"{k.name}_plus_1", k + 1), (f"{k.name}_minus_1", k - 1), ("0", 0)):
-        S._scope.abbreviations.setdefault(logic.at(present, k, index), f"{name}_{suffix}")
+        S._scope.abbreviations.setdefault(logic.at(present, k, index), f"{name}_{suffix}{which}")
     return whole
 
 
@@ -176,7 +184,7 @@ def _repeats_hypotheses(S: Context, theorem: Theorem) -> bool:
     """Whether a theorem infers nothing, but at most takes its hypotheses at some arguments."""
     return theorem.hypotheses <= S._scope.declared.keys() and all(
         step.rule in ("assume", "restate", "specialize")
-        or (step.rule == "modus_ponens" and step.inputs[0].statement.args[0] is (S.index >= 0))
+        or (step.rule == "modus_ponens" and step.inputs[0].statement.args[0] in S._scope.ranges)
         for step in derivation(theorem)
     )
 
@@ -266,7 +274,7 @@ def cite(S: Context, assumption: Result | Text, label: str = "") -> None:
         raise InputError(f"only a hypothesis can be cited, and {fact.statement} is a conclusion")
     if not (label := label or fact.label):
         raise InputError(f"give the label under which {fact.statement} is cited")
-    S._book.citations.update((h, label) for h in fact.hypotheses if h is not (S.index >= 0))
+    S._book.citations.update((h, label) for h in fact.hypotheses if h not in S._scope.ranges)
 
 
 def add_notation(S: Context, notation: Mapping[str, str]) -> None:

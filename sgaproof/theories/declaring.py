@@ -38,6 +38,7 @@ def needs(S: Context, sign: Term) -> None:
 
 def declared(S: Context, kind: type[Kind], f: Term, how: str = "") -> Kind:
     """The assumption of some kind on a symbol, which a step cannot do without."""
+    f = S._families.get(f, f)
     f = f(S.index) if f.sort == (INT, COST) and kind.about == COST else f  # a sampled cost
     if (found := kind.find(S, f)) is None:
         raise InputError(f"{f} was not declared {how or 'to be ' + kind.__name__.lower()}")

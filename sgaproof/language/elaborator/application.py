@@ -6,6 +6,7 @@ from dataclasses import replace
 from unicodedata import normalize
 
 from sgaproof.errors import InputError
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import BLOCK, COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E
 from sgaproof.kernel.terms import Term, as_term, make
@@ -84,6 +85,8 @@ class Juxtaposition:
             return replace(tree, kind="TERM", value=marked)
         if self.bracket_is_next() and (sequence := symbols.sequence(name)) is not None:
             return replace(tree, kind="TERM", value=sequence)
+        if self.bracket_is_next("(") and self.is_a_new_family(name):
+            return replace(tree, kind="TERM", value=symbols.new_sequence(name, 1, tree))
         try:
             term = symbols.term(name, tree)
         except InputError as error:
@@ -91,6 +94,12 @@ class Juxtaposition:
         if symbols.index is not None and name not in symbols.bound:
             symbols.note_font(term, tree)
         return Token("TERM", term, tree.start, tree.end)
+
+    def is_a_new_family(self, name: str) -> bool:
+        """Whether a new name stands before a member index, as in `L(i)`."""
+        inside, symbols = self.waiting[0].parts[1], self.symbols
+        new = name not in symbols and name not in symbols.plain and "_" not in name
+        return new and inside.kind == "NAME" and symbols.size(inside.value) is not None
 
     def called(self, value: Token) -> Token:
         if self.next_is("PRIME"):
@@ -121,8 +130,14 @@ class Juxtaposition:
 
     def call(self, function: Token) -> Token:
         opening, inside, closing = self.take().parts
-        if function.value == "sum" and inside.kind == "generator":
+        if function.value == "mean" and inside.kind != "generator":
+            raise ReadError(
+                "write mean(a(i) for i) over members, or E[...] over outcomes", function
+            )
+        if function.value in ("sum", "mean") and inside.kind == "generator":
             total = self.ctx.elaborate(inside).value
+            if function.value == "mean":
+                total /= canonical(total.args[2] - total.args[1])
             return Token("call", total, function.start, closing.end, (function,))
         if function.value == "E" and inside.kind == "listing" and len(inside.parts) == 3:
             mean, bar, given = inside.parts

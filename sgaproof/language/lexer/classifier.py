@@ -28,6 +28,7 @@ _ONLY_IN_PROOFS = {
     **{(word.upper(), word): NO_WORDS for word in ("for", "as", "is", "given")},
 }
 _OPERATIONS = {**{op: op for op in SHAPES}, "E": "E", "col": "column", "Tr": "trace", "tr": "trace"}
+_OPERATIONS["mean"] = "mean"
 _SCIENTIFIC = re.compile(r"([\d.]+)([eE])([-+−]?)(\d+)")
 _LOOSE_EXPONENT = re.compile(r"\s+([eE])\s*([-+−])\s*(\d+)(?![\w.])")
 _NUMBER_FIRST = re.compile(r"_(\d+)_plus_([a-z])$")

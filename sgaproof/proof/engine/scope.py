@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Self, TypeVar
 
-from sgaproof.errors import InputError
+from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order, canonical, normal, same
 from sgaproof.kernel.signature import INT, REAL, Sort, fits
@@ -19,6 +19,7 @@ from sgaproof.kernel.terms import Term, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import to_text
 from sgaproof.proof import errors
+from sgaproof.proof.engine import members
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
 from sgaproof.proof.errors import Goal, ProofError, Refutation
 
@@ -70,6 +71,7 @@ class Scope:
     ) -> None:
         self.index, self.owner, self.prover = index, owner, prover
         self.declared: dict[Term, None] = {}  # the hypotheses, in order
+        self.members: dict[Term, Term] = {}  # each member index, with the number of members
         self.supposed: list[Term] = []  # those that are conditions of the goal at hand
         self.facts: list[Theorem] = []  # those that a step uses unasked
         self.patterns: list[Pattern] = []  # the quantified ones among them
@@ -86,6 +88,29 @@ class Scope:
     def branch(self) -> Self:
         """A copy that can gain hypotheses of its own."""
         return copied(self)
+
+    @property
+    def ranges(self) -> set[Term]:
+        """The hypotheses that give the index and the member indices their ranges."""
+        return {self.index >= 0, *(members.in_range(i, n) for i, n in self.members.items())}
+
+    def at_member(self, theorem: Theorem, i: Term, value: Term, using: Facts = ()) -> Theorem:
+        """A theorem on an arbitrary member i, at another member, which may be random."""
+        if value is i:
+            return theorem
+        if not members.is_arbitrary(self.members, i, theorem):
+            raise InputError(f"{theorem.statement} is shown for a special {i}, and not for {value}")
+        return self.instantiate(members.of_every(self.members, i, theorem), [value], using)
+
+    def at_members(self, theorem: Theorem, *terms: Term) -> list[Theorem]:
+        """A theorem with free member indices, at the other members that some terms speak of."""
+        found = [theorem]
+        for i in members.free_members(self.members, theorem.statement):
+            for fact in [f for f in found if members.is_arbitrary(self.members, i, f)]:
+                for value in members.members_like(i, fact.statement, *terms):
+                    with errors.trying("take {} at the member {}", fact.statement, value):
+                        found += [] if value is i else [self.at_member(fact, i, value)]
+        return found[1:]
 
     def on_the_index(self, theorem: Theorem) -> list[Term]:
         """The hypotheses of a theorem that speak of the present index."""
@@ -173,10 +198,20 @@ class Scope:
             law = self.detach(law, using, effort)
             if law.statement.op != "forall":
                 raise InputError(f"too many arguments: {law.statement} has no place for {value}")
-            law = rules.specialize(law, value)
+            if value.random and members.size_of(law.statement) in self.members.values():
+                law = self._at_a_random_member(law, value, using, effort)
+            else:
+                law = rules.specialize(law, value)
         if law.statement.op == "implies" and not law.statement.args[0].random:
             law = self.detach(law, using, effort)
         return law
+
+    def _at_a_random_member(self, law: Theorem, j: Term, using: Facts, effort: int) -> Theorem:
+        try:
+            return members.at_a_member(law, j, lambda goal: self.show(goal, using, effort))
+        except Rejected:
+            hint = f"a fact on the law of each member need not hold of the random member {j}"
+            raise ProofError(law.statement, hint=hint) from None
 
     def reuse(
         self,
@@ -208,7 +243,7 @@ class Scope:
 
     def text(self, term: Term) -> str:
         """A term in the user's names."""
-        return to_text(term, self.abbreviations, index=self.index.name)
+        return to_text(term, self.abbreviations, self.index.name, self.members)
 
     def refute(self, formula: Term) -> Refutation | None:
         """An exact instance of the hypotheses on which a formula is false, if one is found."""
@@ -260,6 +295,7 @@ class Pattern:
             if body.op == "forall":
                 variables.append(var := fresh(*body.data))
                 by_outcome = var.sort == INT and (0, INT, False) not in body.args[0].pinned
+                by_outcome |= members.size_of(body) is not None
                 constants |= set() if var.random or by_outcome else {var}
             body = open_binder(body, variables[-1]) if body.op == "forall" else body.args[1]
         kinds = frozenset(part.op for part in (body.args if body.op == "and" else [body]))

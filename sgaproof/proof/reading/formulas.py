@@ -95,7 +95,9 @@ def _parse(S: State, text: str, names: Mapping[str, Term]) -> tuple[list[Term], 
     customary = {name: latex for name, latex in NOTATION.items() if name in names}
     notation = {n: x for n, x in customary.items() if x[1:].removeprefix("var") not in names}
     try:
-        conditions, term, fonts = parse_statement(text, names, S.index, notation | S._notation)
+        conditions, term, fonts = parse_statement(
+            text, names, S.index, notation | S._notation, S._scope.members
+        )
     except InputError as error:
         typed = (name for name in dict.fromkeys(re.findall(r"\w+", text)) if name in S._names)
         forms = [form for name in typed if (form := _usage(S, name, S._names[name].sort))]
@@ -142,6 +144,7 @@ def _with_new_name(S: State, var: Term, term: Term, assumed: bool) -> Term:
     if var is PI and not (assumed and makes_pi_a_variable([term])):
         S._scope.declare(PI_BOUNDS)
     if var.sort != REAL:
+        _note_family(S, var, term)
         _tie_to_sequence(S, var, [*S._names.values(), *term.variables])
     scalars = {name for name, other in S._names.items() if other.sort in SCALARS}
     if term is not var and (factors := as_product(var.name, scalars - {S.index.name})):
@@ -149,6 +152,13 @@ def _with_new_name(S: State, var: Term, term: Term, assumed: bool) -> Term:
     if term is not var and _values(var) == REAL:
         _refuse_linear_algebra(S, var, term, assumed)
     return term
+
+
+def _note_family(S: State, var: Term, term: Term) -> None:
+    """A new name that comes with a member index, as in `L(i)`, is a family."""
+    for i in S._scope.members if var.sort == (INT, REAL) else ():
+        if var(i) in subterms(term):
+            S._families[var] = var(i)
 
 
 def _values(term: Term) -> Sort:
