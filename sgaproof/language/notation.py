@@ -4,7 +4,8 @@ import re
 
 from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
-from sgaproof.kernel.terms import Term, make
+from sgaproof.kernel.syntax import TRIVIAL, E, if_else
+from sgaproof.kernel.terms import Term, as_term, make
 from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS, Form, Level, remark
 
 # The letters for bound variables, by which the reader knows their sorts.
@@ -42,11 +43,30 @@ SIZE_IS_FINITE = (
 )
 
 REMAINDER = Form("mod(#*)", r"\operatorname{mod}#l(#*#r)")
+# The mean of an indicator, likewise.
+PROBABILITY = (
+    Form("Pr[#1 | #2]", r"\mathbb{P}#l(#1 \mid #2#r)"),
+    Form("Pr[#1]", r"\mathbb{P}#l(#1#r)"),
+)
+
 DIVERGENT = Form("sum_#0 #1 diverges", r"\sum_{#0} #1 \text{ diverges}", Level.NOT, Level.PRODUCT)
 
 
 def is_sequence(term: Term | None) -> bool:
     return term is not None and isinstance(term.sort, tuple) and term.sort[0] == INT
+
+
+def probability(event: Term, given: Term = TRIVIAL) -> Term:
+    """The probability of an event is the mean of its indicator."""
+    return E(if_else(event, 1, 0), given)
+
+
+def event_of(term: Term) -> Term | None:
+    """The event, if a term is a probability."""
+    if term.op == "expect" and term.args[0].op == "if":
+        event, *values = term.args[0].args
+        return event if values == [as_term(1), as_term(0)] else None
+    return None
 
 
 def is_size(term: Term) -> bool:

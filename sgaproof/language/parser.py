@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 # Where a rule could end or go on, it goes on: a quantifier or a sum reaches as far as it can.
 GRAMMAR = """
 ?listing: clause (COMMA clause)* | clause FOR comparison -> generator
-?clause: implication
-    | implication IF implication (WHERE implication)? -> conditional
-    | implication WHERE implication -> conditional
-    | implication IF implication ELSE clause -> choice
+?clause: likely
+    | likely IF implication (WHERE implication)? -> conditional
+    | likely WHERE implication -> conditional
+    | likely IF implication ELSE clause -> choice
+?likely: implication (LIKELY total)?
 ?implication: disjunction (IMPLIES implication)?
 ?disjunction: conjunction (OR conjunction)*
 ?conjunction: remark (AND remark)*
@@ -56,7 +57,7 @@ summation: SUM UNDER group (POWER atom)? product
 %declare COMMA IF WHERE ELSE FOR IMPLIES OR AND NOT QUANTIFIER EVERY COLON SORT ALSO SURELY
 %declare PROPERTY PREDICATE GIVEN IS MEASURABLE CONVERGES AS TO RELATION LIMIT UNDER IN SIGN
 %declare TIMES POWER PRIME NUMBER NAME CONSTANT FUNCTION OPEN CLOSE FRACTION ROOT INDEXED_ROOT
-%declare SUM STEP WEIGHT
+%declare SUM STEP WEIGHT LIKELY
 """
 
 

@@ -135,8 +135,13 @@ class _Printer:
             return self.binding(term.args[0], forms.DIVERGENT)
         if term.op in RELATIONS:
             flipped = term.args[0].op == "number" and term.args[1].op != "number"
+            first, second = (forms.event_of(side) is not None for side in term.args)
+            flipped |= second and not first
             return self.chain([term], flipped and term.op in ("lt", "le"))
         plain = term.op in UNCONDITIONAL and term.args[-1].op == "trivial"
+        if (event := forms.event_of(term)) is not None and term.args[0] not in self.abbreviations:
+            sides = [self.show(part).text for part in (event, term.args[1])]
+            return self.fill(forms.PROBABILITY[plain], sides)
         form = (UNCONDITIONAL if plain else FORMS).get(term.op)
         if form is None:
             form = Form(f"{term.op}(#*)", rf"\operatorname{{{escape_latex(term.op)}}}#l(#*#r)")
@@ -184,9 +189,9 @@ class _Printer:
         for i, n in ((i, n) for i, n in self.members.items() if i not in self.in_use):
             if term.op == "sum" and term.args[1:] == (as_term(1), canonical(n + 1)):
                 return i
-            if term.op == "forall" and term.data == (INT, False) and term.args[0].op == "implies":
-                if open_binder(term, i).args[0] is (1 <= i) & (i <= n):
-                    return i
+            limited = term.data == (INT, False) and term.args[0].op == "implies"
+            if limited and open_binder(term, i).args[0] is (1 <= i) & (i <= n):
+                return i
         return None
 
     def index(self, term: Term) -> str:
@@ -297,9 +302,9 @@ class _Printer:
     def _div(self, term: Term) -> Shown:
         top, bottom = term.args
         is_average = top.op == "sum" and top not in self.abbreviations
-        if is_average and not self.latex and (i := self.member_in(top)) is not None:
-            if bottom is canonical(self.members[i]):
-                return Shown("mean" + self.by_table(top).text.removeprefix("sum"))
+        i = self.member_in(top) if is_average and not self.latex else None
+        if i is not None and bottom is canonical(self.members[i]):
+            return Shown("mean" + self.by_table(top).text.removeprefix("sum"))
         if self.latex and is_average and latex_width(self.show(bottom).text) <= self.width < inf:
             return self.show(1 / bottom * top)  # on a page, as authors write it
         if self.latex:

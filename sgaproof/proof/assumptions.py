@@ -18,7 +18,7 @@ from sgaproof.kernel.signature import SCALARS, VECTOR, Sort, describe
 from sgaproof.kernel.terms import Like, Term, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.conventions import Convention
-from sgaproof.proof.engine.members import family_of, free_members
+from sgaproof.proof.engine.members import family_of, free_members, members_like
 from sgaproof.proof.errors import ProofError, Unfinished, holding, trying
 from sgaproof.proof.state import Record
 
@@ -145,8 +145,26 @@ class Assumption(ABC):
                         return found._at_member(S, i, member)
         return None
 
+    def _for_members_in(self, S: Context, terms: Sequence[Term]) -> list[Self]:
+        """Itself or, if it is about a family, what it says of each member in some terms."""
+        subject = self.subject
+        free = [] if subject is None else free_members(S._scope.members, subject)
+        if subject is None or len(free) != 1:
+            return [self]
+        found = []
+        for member in members_like(free[0], subject, *terms):
+            with trying("take what is assumed of {} at the member {}", subject, member):
+                found.append(self if member is free[0] else self._at_member(S, free[0], member))
+        return found
+
     def _at_member(self, S: Context, i: Term, member: Term) -> Self:
         """What is assumed of the arbitrary member i of a family, for another member."""
+        # It is made once, since a step knows by its identity that it is at work already.
+        made = vars(self).setdefault("_members", {})
+        if (twin := made.get(member)) and all(
+            fact.proof.hypotheses <= S._scope.declared.keys() for fact in twin.assumed
+        ):
+            return cast("Self", twin)
         twin = copy(self)
         for name, value in vars(self).items():
             if isinstance(value, str) and name != "sentence" and i.name in re.split(r"\W|_", value):
@@ -156,7 +174,8 @@ class Assumption(ABC):
         facts = (S._scope.at_member(result.proof, i, member) for result in self.assumed)
         kind = type(self.assumed[0]) if self.assumed else None
         assumed = [kind(S, f.statement, f, "assumed", kind="assumption") for f in facts if kind]
-        vars(twin)["assumed"] = assumed
+        vars(twin).update(assumed=assumed, _members={})
+        made[member] = twin
         return twin
 
     def at(self, S: Context, *points: Term) -> Theorem:

@@ -8,11 +8,12 @@ from unicodedata import normalize
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import BLOCK, COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E
+from sgaproof.kernel.syntax import TRIVIAL, E, all_of
 from sgaproof.kernel.terms import Term, as_term, make
 from sgaproof.language.elaborator import ambiguity, binders, nodes, rules
 from sgaproof.language.elaborator.nodes import Elaborator, sort_of, term_of, unbraced
 from sgaproof.language.names import FUNCTION_LETTERS, FUNCTIONS, UNKNOWN_FUNCTIONS, name_to_latex
+from sgaproof.language.notation import probability
 from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted, token_at
 
 _BRACKETS = ("(", "[", "\\{")
@@ -139,6 +140,8 @@ class Juxtaposition:
             if function.value == "mean":
                 total /= canonical(total.args[2] - total.args[1])
             return Token("call", total, function.start, closing.end, (function,))
+        if function.value == "Pr" and any(part.value == "|" for part in inside.parts[1::2]):
+            return self.conditional_probability(function, inside, closing)
         if function.value == "E" and inside.kind == "listing" and len(inside.parts) == 3:
             mean, bar, given = inside.parts
             parts = self.ctx.elaborate(mean), bar, binders.field(self.ctx, given)
@@ -148,6 +151,17 @@ class Juxtaposition:
         else:
             arguments = self.ctx.elaborate(inside)
         return self.ctx.build("call", rules.call, function, opening, arguments, closing)
+
+    def conditional_probability(self, function: Token, inside: Token, closing: Token) -> Token:
+        """`Pr[A, B | past]`, in which a comma is "and"."""
+        *events, bar, last = inside.parts
+        given = binders.field(self.ctx, last)
+        if bar.value != "|" or sort_of(given) != FIELD:
+            advice = "; given an event B, write Pr[A and B]/Pr[B]"
+            raise ReadError(f"a probability is given a sigma-field, such as past{advice}", last)
+        event = all_of(nodes.formula(self.ctx.elaborate(tree)) for tree in events[::2])
+        value = probability(event, given.value)
+        return Token("call", value, function.start, closing.end, (function,))
 
     def function(self, function: Token) -> Token:
         """A known function, before a bracket or before the one factor that it reaches over."""

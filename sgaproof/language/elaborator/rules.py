@@ -11,7 +11,7 @@ from sgaproof.language.elaborator import nodes
 from sgaproof.language.elaborator.nodes import formula, quantity, scalar, sort_of, term_of, vector
 from sgaproof.language.limits import constant_value
 from sgaproof.language.names import FUNCTIONS
-from sgaproof.language.notation import is_size, remainder
+from sgaproof.language.notation import is_size, probability, remainder
 from sgaproof.language.tokens import OTHER_NORM, ReadError, Token, ambiguous
 from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS
 
@@ -76,6 +76,16 @@ def negation(_: Token, denied: Token) -> Term:
 
 def surely(event: Token, _: Token) -> Term:
     return syntax.always(formula(event))
+
+
+def likely(event: Token, _: Token, least: Token) -> Term:
+    last = event
+    while last.kind in ("conjunction", "disjunction", "implication", "negation"):
+        last = last.parts[-1]
+    if last.kind in ("quantified", "every"):
+        inside = "`(for all ...: A) with probability ...`"
+        raise ambiguous(event, inside, "`for all ...: (A with probability ...)`")
+    return scalar(least) <= probability(formula(event))
 
 
 def described(subject: Token, quality: Token) -> Term:
@@ -378,6 +388,8 @@ def apply(function: Token, *arguments: Token) -> Term:
             return syntax.dot(*map(vector, arguments))
         case _ if name in ARITHMETIC:
             return make(name, map(scalar, arguments))
+        case "Pr":
+            return probability(syntax.all_of(map(formula, arguments)))
         case "row" | "column":
             return make(name, map(_as_block, arguments))
         case "E" | "finite" if len(arguments) == 1:

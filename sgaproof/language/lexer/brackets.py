@@ -20,7 +20,15 @@ _LABEL = re.compile(r"(\((?:\d\d?|[a-e]|[iv]{1,3})\))(?:\s|~|\\[ ;,]|\\quad)")
 _WIDE_SPACE = re.compile(r"\\[; ]|\\hspace|\\tag|[~\n\t]|  ")
 _LOOKAHEAD = 200  # tokens, for the bars that settle one bar
 _FOUR_BARS = re.compile(r"\|([\w\\]+)\|([\w\\][^|<>=]*)\|")
-_SUFFIXES = ("IF", "WHERE", "ELSE", "EVERY", "SURELY", "AS")  # a comma may stand before these
+_SUFFIXES = (
+    "IF",
+    "WHERE",
+    "ELSE",
+    "EVERY",
+    "SURELY",
+    "LIKELY",
+    "AS",
+)  # a comma may stand before these
 
 
 @dataclass
@@ -111,7 +119,7 @@ def _bar(text: str, tokens: list[Token], at: int, levels: list[_Level]) -> Token
         return replace(bar, kind="CLOSE")
     if bar.value == "|" and level.independent:
         return replace(bar, kind="GIVEN")
-    in_mean = (level.owner.kind, level.owner.value) == ("FUNCTION", "E")
+    in_mean = level.owner.kind == "FUNCTION" and level.owner.value in ("E", "Pr")
     conditions = in_mean and bar.value == "|" and not _bars_ahead(tokens, at)
     return replace(bar, kind="COMMA" if conditions else "OPEN")
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sgaproof.kernel.signature import REAL, SHAPES
+from sgaproof.kernel.signature import FORMULA, REAL, SHAPES
 from sgaproof.kernel.terms import Term
 from sgaproof.language.fonts import in_two_fonts
 from sgaproof.language.lexer.own_notation import OwnNotation
@@ -19,9 +19,11 @@ from sgaproof.language.symbol_table import SymbolTable
 from sgaproof.language.tokens import NO_WORDS, ReadError, Token, ambiguous, token_at
 
 _NO_MEAN = "a claim has no expectations: give this one a name, or write a proof file"
+_NO_CHANCE = "a claim has no probabilities: give this one a name, or write a proof file"
 _NAME_IT = "a claim has no sums or limits: name the quantity, or write a proof file"
 _ONLY_IN_PROOFS = {
     ("FUNCTION", "E"): f"{_NO_MEAN}. For a product, write E*(...)",
+    **dict.fromkeys([("FUNCTION", "Pr"), ("LIKELY", "likely")], _NO_CHANCE),
     ("FUNCTION", "grad"): "a claim has no functions: name the gradient, and declare it a vector",
     **dict.fromkeys([("SUM", "sum"), ("LIMIT", "lim"), ("LIMIT", "limsup")], _NAME_IT),
     ("QUANTIFIER", "forall"): "a claim is already about all values of its variables",
@@ -113,6 +115,8 @@ class Classifier:
 
     def _function(self, tokens: list[Token], at: int) -> str | None:
         name, symbols = str(tokens[at].value), self.symbols
+        if name in ("P", "Pr", "Prob") and self._event_after(tokens, at):
+            return "Pr"
         if name in FUNCTIONS and tokens[at].value.loose and _operand_after(tokens, at):
             known = symbols.get(name)
             return FUNCTIONS[name] if known is None or not isinstance(known.sort, tuple) else None
@@ -120,6 +124,25 @@ class Classifier:
         operator |= name not in symbols.plain
         allowed = symbols.in_proof or name in ("E", "if")
         return _OPERATIONS.get(name) if allowed and operator else None
+
+    def _event_after(self, tokens: list[Token], at: int) -> bool:
+        """Whether a bracket with a formula follows, to which no symbol of the user's applies."""
+        found, previous, calls = 0, tokens[at], list[bool]()
+        for token in tokens[at + 1 :] if _bracket_after(tokens, at) else ():
+            if token.kind == "OPEN":
+                calls.append(bool(calls) and previous.kind in ("NAME", "FUNCTION"))
+            elif token.kind == "CLOSE":
+                calls.pop()
+            elif not any(calls):
+                named = token.kind == "NAME" and self.symbols.get(str(token.value))
+                angle = token.value == "<" and previous.kind not in OPERAND_ENDS | {"BAR"}
+                found += token.kind in ("RELATION", "IN") or getattr(named, "sort", "") == FORMULA
+                # The signs of <a, b> compare nothing, and `a if c else b` is a value.
+                found -= 2 * angle + (token.kind == "ELSE") * len(tokens)
+            if not calls:
+                break
+            previous = token
+        return found > 0
 
     def _constant(self, tokens: list[Token], at: int) -> str | None:
         token, name = tokens[at], str(tokens[at].value)

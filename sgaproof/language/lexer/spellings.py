@@ -63,6 +63,7 @@ _TABLE = {
         "sqrt": "√",
         "cbrt": "∛",
         "E": r"𝔼 \E",
+        "Pr": r"ℙ \Pr",
         "grad": r"∇ \nabla",
     },
     "CONSTANT": {"True": r"True \top", "False": r"False \bot", "infinity": r"∞ \infty", "e": "ⅇ"},
@@ -87,6 +88,7 @@ KEYWORDS = {
     "reals?": ("SORT", "scalar"),
     "vectors?": ("SORT", "vector"),
     r"almost surely|a\.s\.?": ("SURELY", "always"),
+    r"with probability at least|w\.p\. at least": ("LIKELY", "likely"),
     "is known given": ("PREDICATE", "known"),
     "is independent of": ("PREDICATE", "independent"),
     "is coarser than": ("PREDICATE", "coarser"),
@@ -152,6 +154,7 @@ _LEXEMES = {
     "superscript": f"[{_SUPERSCRIPTS}]+",
     "upright": rf"\\(?:{UPRIGHT})\*?\s*{BRACED}|\{{\\rm [^{{}}]*\}}",
     "expectation": r"\\mathbb\s*(?:E|\{E\})",
+    "probability": r"\\mathbb\s*(?:P|\{P\})",
     "operator": r"limsup(?![A-Za-z0-9])|(?:sum|lim)(?=_\{|_[a-z](?:_\d+)? +[A-Za-z0-9(])",
     "word": r"[A-Za-z][A-Za-z0-9]*",
     "symbol": r"\\not=|\\[A-Za-z]+|\\.|==>|->|\*\*|&&|[<>=!:]=|<<|=>|=\u0338|\u0338=|.",
@@ -164,6 +167,7 @@ FIXED = {
     "trivial": [("CONSTANT", "trivial")],
     "transpose": [("POWER", "^"), ("CONSTANT", "transpose")],
     "expectation": [("FUNCTION", "E")],
+    "probability": [("FUNCTION", "Pr")],
 }
 
 # What to write in place of a symbol that cannot be read.
