@@ -296,7 +296,7 @@ class Noise(Draw):
 
     def law(self, S: Context) -> Iterator[Hypothesis]:
         if not self.moments:
-            yield finite(self.value, S.past)
+            yield finite(norm(self.value), S.past)
         yield from (MomentBound(self.symbol, order, c) for order, c in self.moments.items())
         if self.mean is None:
             return
