@@ -5,17 +5,18 @@ point: functions, sums, means, derivatives, limits, statements about a law, and 
 over vectors or functions becomes one over scalars, or a finite conjunction.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import product
-from math import ceil
+from math import ceil, floor, prod
 from typing import Any
 
 from sgaproof.kernel import blocks
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort, pointwise
 from sgaproof.kernel.syntax import add_up, all_of, always, coarser, eq, implies
-from sgaproof.kernel.terms import Term, bind, fresh, open_binder, subterms
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, open_binder, subterms
 from sgaproof.semantics import arrays, derivatives, scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
@@ -183,6 +184,9 @@ def _quantifier(frame: Frame, formula: Term) -> Truth:
     if formula.op == "forall" and formula.data == (INT, False):
         return _for_all_integers(frame, formula)
     var, body = opened(formula)
+    if formula.data == (INT, False) and (box := _box(frame, [var], conjuncts([body]))):
+        if box[0].stop - box[0].start <= FEW_CASES:
+            return scalars.some(frame.binding({var: Fraction(i)})(body) for i in box[0])
     if var.random and not _constants_suffice(frame, var, body):
         raise Undecided("a quantifier ranges over random variables beneath an expectation")
     symbols: list[Term] = []
@@ -211,15 +215,15 @@ def _for_all_integers(frame: Frame, formula: Term) -> Truth:
     while body.op == "forall" and body.data == (INT, False):
         var, body = opened(body)
         variables.append(var)
-    span = _range_of(frame, variables, body)
-    count = None if span is None else (span.stop - span.start) ** len(variables)
+    spans = _ranges_of(frame, variables, body)
+    count = None if spans is None else prod(max(span.stop - span.start, 0) for span in spans)
     if count is None or count > FEW_CASES:
         try:
             return scalars.every(_at_symbols(frame, variables, body))
         except Undecided:
             if count is None or count > MAX_CASES:
                 raise
-    points = product(map(Fraction, span or ()), repeat=len(variables))
+    points = product(*(map(Fraction, span) for span in spans or ()))
     return scalars.every(frame.binding(dict(zip(variables, p, strict=True)))(body) for p in points)
 
 
@@ -270,16 +274,50 @@ def _constants_suffice(frame: Evaluation, var: Term, body: Term) -> bool:
     return True
 
 
-def _range_of(frame: Frame, variables: list[Term], body: Term) -> range | None:
-    """A range that holds all the integers that meet the body's condition, if there is one."""
+def cases_of_all(frame: Frame, formula: Term) -> list[Term] | None:
+    """A formula for all integers in a short range, such as the members of a family, at each."""
+    if formula.op != "forall" or formula.data != (INT, False):
+        return None
+    var, body = opened(formula)
+    box = _box(frame, [var], conjuncts(body.args[:1])) if body.op == "implies" else None
+    if box is None or box[0].stop - box[0].start > FEW_CASES:
+        return None
+    return [open_binder(formula, as_term(i)) for i in box[0]]
+
+
+def _box(frame: Frame, variables: list[Term], conditions: Iterable[Term]) -> list[range] | None:
+    """A range for each integer, if comparisons with numbers and with each other confine all."""
+    compared = [c for c in conditions if c.op in ("lt", "le") and not c.random]
+    pairs, strict = [c.args for c in compared], {c.args for c in compared if c.op == "lt"}
+    low, high = dict[Term, Fraction](), dict[Term, Fraction]()
+    for side in (side for pair in pairs for side in pair if side.variables.isdisjoint(variables)):
+        with suppress(*scalars.OPEN):
+            if isinstance(value := frame(side), Fraction):
+                low[side] = high[side] = value
+    for a, b in pairs * len(variables):
+        if b in variables and a in low:
+            least = Fraction(floor(low[a]) + 1 if (a, b) in strict else ceil(low[a]))
+            low[b] = max(least, low.get(b, least))
+        if a in variables and b in high:
+            most = Fraction(ceil(high[b]) - 1 if (a, b) in strict else floor(high[b]))
+            high[a] = min(most, high.get(a, most))
+    if all(var in low and var in high for var in variables):
+        return [range(int(low[var]), int(high[var]) + 1) for var in variables]
+    return None
+
+
+def _ranges_of(frame: Frame, variables: list[Term], body: Term) -> list[range] | None:
+    """Ranges that hold all the integers that meet the body's condition, if there are any."""
     if body.op != "implies":
         return None
+    if box := _box(frame, variables, conjuncts(body.args[:1])):
+        return box
     conditions = [part for part in conjuncts(body.args[:1]) if part.op in ("lt", "le")]
     inner = frame.binding({var: var for var in variables})
     condition = scalars.every(inner(part) for part in conditions if not part.random)
     if isinstance(condition, bool):
-        return None if condition else range(0)
+        return None if condition else [range(0)] * len(variables)
     reach = 1 + ceil(sum(abs(part.data) for part in subterms(condition) if part.op == "number"))
     within = all_of((-reach <= var) & (var <= reach) for var in variables)
     bounded = frame.space.prover.proves(implies(condition, within), 0)
-    return range(-reach, reach + 1) if bounded else None
+    return [range(-reach, reach + 1)] * len(variables) if bounded else None

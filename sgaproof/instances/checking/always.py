@@ -11,7 +11,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from sgaproof.instances.deciding import failure, shown
-from sgaproof.instances.model.meanings import defined_by, from_the_start, is_for_every_index
+from sgaproof.instances.model.meanings import defined_by, from_the_start, is_for_every_index, is_over_members
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY, Misfit, Outcome, State, index_of
 from sgaproof.kernel.normal import gap, normal, to_term
@@ -26,7 +26,7 @@ from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Undefined
-from sgaproof.semantics.frames import Frame, holds, opened
+from sgaproof.semantics.frames import Frame, cases_of_all, holds, opened
 from sgaproof.semantics.operations import PARTIAL
 from sgaproof.semantics.scalars import ZERO, Scalar, Truth
 from sgaproof.semantics.spaces import FAR
@@ -158,6 +158,9 @@ def _is_shown(tree: Tree, formula: Term, thorough: bool) -> bool:
     if formula.op == "implies" and not formula.args[0].random:
         with suppress(*scalars.OPEN):
             return not holds(tree, formula.args[0]) or holds_always(tree, formula.args[1], thorough)
+    members = cases_of_all(Frame(tree, None), formula) if is_over_members(formula) else None
+    if members is not None and all(holds_always(tree, one, thorough) for one in members):
+        return True
     if is_for_every_index(formula, k):
         body = open_binder(formula, k)
         first = least_index(tree, conditions_of(body))
@@ -194,7 +197,7 @@ def _is_defined(tree: Tree, definition: Term, thorough: bool) -> bool:
         tree.check_updates()
     if all(_is_total(tree, part) for part in subterms(*needed)):
         return True
-    timed = definition.op == "forall" and definition.data == (INT, False)
+    timed = is_for_every_index(definition, k) and not is_over_members(definition)
     formula = open_binder(definition, k) if timed else definition
     with tree.glancing():
         if timed and formula.op != "implies":

@@ -9,7 +9,7 @@ from typing import Literal
 from sgaproof.instances.checking import always, limits
 from sgaproof.instances.deciding import settle
 from sgaproof.instances.model.growth import Unbounded
-from sgaproof.instances.model.meanings import at_present, from_the_start, is_for_every_index
+from sgaproof.instances.model.meanings import at_present, from_the_start, is_for_every_index, is_over_members
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import Misfit
 from sgaproof.kernel.signature import SCALARS, VECTOR
@@ -19,7 +19,7 @@ from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Irrational, Real, Undecided, add, negate, sign, to_float
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
-from sgaproof.semantics.frames import Frame, holds
+from sgaproof.semantics.frames import Frame, cases_of_all, holds
 
 Status = Literal["violated", "unknown", "not_applicable", "confirmed"]
 Bindings = dict[Term, Value]
@@ -118,6 +118,8 @@ def _at(tree: Tree, formula: Term, bindings: Bindings) -> Finding:
         if settle(frame(formula.args[0])):
             return _at(tree, formula.args[1], bindings)
         return Finding(formula, "confirmed")
+    if is_over_members(formula) and (members := cases_of_all(frame, formula)):
+        return min((_at(tree, one, bindings) for one in members), key=tightness)
     with suppress(Undecided, Unbounded):
         fault = limits.fault(tree, formula, bindings)
         return Finding(formula, "violated" if fault else "confirmed", reason=fault)
@@ -273,7 +275,8 @@ def hypothesis(tree: Tree, assumed: Term, steps: int) -> Finding:
 
 def _on_first_steps(tree: Tree, assumed: Term, steps: int) -> Finding:
     k = tree.model.index
-    formula = open_binder(assumed, k) if is_for_every_index(assumed, k) else assumed
+    few = is_over_members(assumed) and cases_of_all(Frame(tree, None), assumed) is not None
+    formula = open_binder(assumed, k) if is_for_every_index(assumed, k) and not few else assumed
     first = always.least_index(tree, always.conditions_of(formula))
     with suppress(*scalars.OPEN):
         if first is None and formula is not assumed and not holds(tree, assumed):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -10,15 +11,18 @@ from typing import NamedTuple, TypeAlias
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, normal, same
-from sgaproof.kernel.signature import INT, LINEAR, REAL, Sort, fits
-from sgaproof.kernel.syntax import add_up, eq, if_else, transpose
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, open_binder, substitute, subterms
+from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, Sort, fits
+from sgaproof.kernel.syntax import ZERO, add_up, eq, if_else, transpose
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, open_binder, substitute, subterms, variable
 from sgaproof.proof.engine.filtration import FILTRATION
-from sgaproof.proof.engine.logic import at
+from sgaproof.proof.engine.logic import at, replace
+from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts
+from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import opened
 
 MAX_DIMENSION = 200
+MEMBER = variable("_member", INT)  # of a batch, or a row of a table
 
 Body: TypeAlias = "Term | Draw | Revealed | tuple[Body, ...]"
 
@@ -56,6 +60,31 @@ class Recursion(NamedTuple):
     shift: int
     body: Term
 
+    @staticmethod
+    def of_rows(shift: int, row: Term, size: Term, value: Term) -> Recursion:
+        """The table whose rows from 1 to a size take a value, and whose other rows are 0."""
+        inside = (1 <= row) & (row <= size)
+        return Recursion(shift, bind("lambda", row, if_else(inside, value, ZERO[value.sort])))
+
+    @property
+    def size(self) -> Term | None:
+        """The number of rows, if it has that form."""
+        if self.body.op != "lambda" or self.body.args[0].op != "if":
+            return None
+        row, body = opened(self.body)
+        inside, _, outside = body.args
+        size = sizes_in([inside]).get(row)
+        plain = size is not None and inside is (1 <= row) & (row <= size)
+        return size if plain and outside is ZERO[body.sort] else None
+
+
+def sizes_in(conditions: Iterable[Term]) -> dict[Term, Term]:
+    """Each integer i of which some conditions say that 1 <= i <= n, with the n."""
+    parts = [part for part in conjuncts(conditions) if part.op == "le" and not part.random]
+    first = {b for a, b in (part.args for part in parts) if a is as_term(1) and b.op == "var"}
+    pairs = (part.args for part in parts if part.args[0] in first)
+    return {i: n for i, n in pairs if i.sort == INT and i not in n.variables}
+
 
 @dataclass
 class Model:
@@ -82,6 +111,19 @@ class Model:
     def symbols_needed(self, *terms: Term) -> set[Term]:
         """The symbols that evaluating some terms may call on."""
         return {x for term in self.terms_needed(*terms) for x in term.variables}
+
+    def whole(self, term: Term) -> int | None:
+        """The value of a constant such as the size of a family, if numbers alone make it whole."""
+        for _ in range(len(self.meanings) + 1):
+            given = ((x, self.meanings.get(x)) for x in term.variables)
+            values = {x: m.body for x, m in given if m and not m.parameters}
+            plain = {x: v for x, v in values.items() if isinstance(v, Term) and not v.random}
+            if not plain:
+                break
+            term = replace(term, plain)
+        with suppress(*scalars.OPEN):
+            return None if term.variables else scalars.integer(Evaluation({})(term))
+        return None
 
     def in_one_step(self) -> Model:
         """The meanings alone, so that a process does not lead on to its past."""
@@ -133,6 +175,14 @@ def signature(sort: Sort) -> tuple[list[Sort], Sort]:
     return arguments, sort
 
 
+def is_whole(term: Term) -> bool:
+    """Whether a term is an integer, or is built from choices between integers."""
+    parts = (part for part in term.args if part.sort in SCALARS)
+    return term.sort == INT or (
+        term.op in ("add", "neg", "mul", "if") and all(map(is_whole, parts))
+    )
+
+
 def axes(dimension: int) -> list[Body]:
     """The unit vectors."""
     return [tuple(as_term(int(i == j)) for j in range(dimension)) for i in range(dimension)]
@@ -165,6 +215,14 @@ def is_for_every_index(formula: Term, k: Term) -> bool:
     return formula.op == "forall" and formula.data == (INT, False) and k not in formula.variables
 
 
+def is_over_members(formula: Term) -> bool:
+    """Whether a formula is one for all integers from 1 to some n."""
+    if formula.op != "forall" or formula.data != (INT, False):
+        return False
+    var, body = opened(formula)
+    return body.op == "implies" and var in sizes_in(body.args[:1])
+
+
 def at_present(hypothesis: Term, k: Term) -> Term:
     """A hypothesis for every index, at the present one; any other as it is."""
     if not is_for_every_index(hypothesis, k):
@@ -187,22 +245,26 @@ def offset(term: Term, index: Term) -> int | None:
     return None if c is None else int(c)
 
 
-def _clauses(formula: Term, index: Term, bound: tuple[Term, ...]) -> Iterator[Meaning]:
+Bound: TypeAlias = dict[Term, Term | None]  # variables; one that runs over members has their number
+
+
+def _clauses(formula: Term, index: Term, bound: Bound) -> Iterator[tuple[Bound, Term]]:
     """The parts of a hypothesis that hold at all arguments, each with those arguments."""
     if formula.op in ("and", "always"):
         for part in formula.args:
             yield from _clauses(part, index, bound)
     elif formula.op == "forall":
         var, body = opened(formula)
-        yield from _clauses(body, index, (*bound, var))
-    elif formula.op == "implies" and all(
-        part.op == "known" or part is (index >= 0) for part in conjuncts(formula.args[:1])
-    ):
-        yield from _clauses(formula.args[1], index, bound)
+        yield from _clauses(body, index, bound | {var: None})
+    elif formula.op == "implies":
+        sizes = {i: n for i, n in sizes_in(formula.args[:1]).items() if i in bound}
+        usual = {index >= 0, *(part for i, n in sizes.items() for part in (1 <= i, i <= n))}
+        if all(part.op == "known" or part in usual for part in conjuncts(formula.args[:1])):
+            yield from _clauses(formula.args[1], index, bound | sizes)
     elif formula.op == "block_eq":
-        yield from (Meaning(bound, equation) for equation in _real_equations(formula))
+        yield from ((bound, equation) for equation in _real_equations(formula))
     else:
-        yield Meaning(bound, formula)
+        yield bound, formula
 
 
 def _real_equations(formula: Term) -> list[Term]:
@@ -218,28 +280,32 @@ def _real_equations(formula: Term) -> list[Term]:
     return [formula, *(eq(a, b) for a, b in pairs if a.sort == b.sort)]
 
 
-def define(model: Model, hypotheses: Iterable[Term]) -> None:
+def define(model: Model, hypotheses: Iterable[Term], states: Collection[Term] = ()) -> None:
     """Give each symbol that has no meaning the one that an equation dictates.
 
-    An equation with the symbol on both sides is its recursion.
+    An equation with the symbol on both sides is its recursion. So is one for the next value of
+    one of the `states`.
     """
-    k, equations = model.index, list[tuple[Term, Term, tuple[Term, ...]]]()
+    k, equations = model.index, list[tuple[Term, Term, Bound]]()
     for hypothesis in hypotheses:
         if k not in hypothesis.variables:  # else a condition on the present index
-            for bound, clause in _clauses(at_present(hypothesis, k), k, ()):
-                if isinstance(clause, Term) and clause.op == "eq":
+            for bound, clause in _clauses(at_present(hypothesis, k), k, {}):
+                if clause.op == "eq":
                     left, right = clause.args
-                    equations += [(left, right, bound), (right, left, bound)]
-                    _ = _solve(model, left, right, bound) or _solve(model, right, left, bound)
+                    equations += (both := [(left, right, bound), (right, left, bound)])
+                    _ = any(_solve(model, *equation, states) for equation in both)
     for x in [x for x in model.recursions if x not in model.meanings]:
         start = None
         for side, value, bound in equations:
-            first = side.op == "call" and side.args[0] is x and side.args[1].op == "number"
+            symbol, arguments = _called(side)
+            if symbol is not x or arguments[1:] != [*bound] or arguments[0].op != "number":
+                continue
             needed = model.in_one_step().symbols_needed(value)
-            fixed = not bound and not value.random and needed.isdisjoint([k, *model.recursions])
-            if first and fixed and side.args[1].data < model.recursions[x].shift:
-                start = value if start is None else if_else(eq(k, side.args[1]), value, start)
-                model.meanings[x] = Meaning((k,), start)
+            fixed = not value.random and needed.isdisjoint([k, *model.recursions])
+            if fixed and arguments[0].data < model.recursions[x].shift:
+                value = substitute(value, dict.fromkeys(bound, MEMBER))
+                start = value if start is None else if_else(eq(k, arguments[0]), value, start)
+                model.meanings[x] = Meaning((k, *[MEMBER] * len(bound)), start)
 
 
 def defined_by(model: Model, hypothesis: Term) -> Term | None:
@@ -262,6 +328,11 @@ def defined_by(model: Model, hypothesis: Term) -> Term | None:
         if symbol in model.recursions:
             # It gives the values after the start alone.
             shift, body = model.recursions[symbol]
+            if (size := model.recursions[symbol].size) is not None:
+                if sizes_in(conditions).get(arguments[-1]) is not size:
+                    continue
+                row, cases = opened(body)
+                body = bind("lambda", row, cases.args[1])
             steps = (j for j in bound if j.sort == INT and (j >= 0) in conditions)
             now = next((j for j in steps if offset(arguments[0], j) == shift), None)
             body, values = (None, {}) if now is None else (body, {model.index: now})
@@ -320,7 +391,7 @@ def eventual_part(claim: Term, k: Term) -> Term | None:
     return body.args[1] if late and onset not in body.args[1].variables else None
 
 
-def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bool:
+def _solve(model: Model, side: Term, value: Term, bound: Bound, states: Collection[Term]) -> bool:
     """Give the symbol on one side of an equation its meaning, if that side defines one."""
     k, is_power = model.index, side.op == "pow"
     if is_power and side.data:
@@ -334,7 +405,7 @@ def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bo
     rest = arguments[shift is not None :]
     if len({*rest}) < len(rest) or not {*bound} & value.variables <= {*rest} <= {*bound}:
         return False
-    if side in value.variables:
+    if side in value.variables or (side in states and shift == 1 - model.lag and rest):
         if shift is None or not may_recur(side) or any(row.random for row in rest):
             return False
         calls = (t for t in subterms(value) if t.op == "call" and t.args[0] is side)
@@ -342,6 +413,8 @@ def _solve(model: Model, side: Term, value: Term, bound: tuple[Term, ...]) -> bo
         if looks_back := all(step is not None and step < shift for step in steps):
             body = bind("lambda", rest[0], value) if rest else value
             model.recursions[side] = Recursion(shift, body)
+            if rest and (size := bound[rest[0]]) is not None:
+                model.recursions[side] = Recursion.of_rows(shift, rest[0], size, value)
         return looks_back
     if side in model.meanings or side in model.in_one_step().symbols_needed(value):
         return False

@@ -59,7 +59,7 @@ class Moments:
     """Those of the state less a `centre`, which by default is 0."""
 
     def __init__(self, tree: Outcomes, centre: State | None = None) -> None:
-        if any(is_table(x) for x, _ in tree.slots):
+        if any(is_table(x) and x not in tree.rows for x, _ in tree.slots):
             raise Undecided("the moments of a table are not followed")
         self.tree, self.centre, self.state = tree, centre, tree.symbols()
         self.symbols: list[Any] = list(arrays.entries(self.state))

@@ -13,7 +13,7 @@ from math import prod
 from typing import Any
 
 from sgaproof.instances.deciding import proves
-from sgaproof.instances.model.meanings import Draw, Model, draws_in
+from sgaproof.instances.model.meanings import Model, draws_in
 from sgaproof.instances.model.valuation import ANY, Outcome, State, Unplaced, Valuation
 from sgaproof.kernel.polynomials import Monomial
 from sgaproof.kernel.syntax import all_of, implies
@@ -24,7 +24,7 @@ from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Undefined
 from sgaproof.semantics.frames import Frame
-from sgaproof.semantics.scalars import NORMAL, ONE
+from sgaproof.semantics.scalars import NORMAL, ONE, STATE, symbols_in
 from sgaproof.semantics.spaces import FAR, Key, Law, Observable, Undrawn, comparable, is_far
 
 MAX_STATES = 20_000  # distinct states at one time
@@ -166,34 +166,27 @@ class Outcomes(Valuation):
                 if unknown and frozenset([i, j]) not in self.unequal:
                     raise Undecided("two members of a batch may be the same one")
 
-    def choices(self, draw: Draw, frame: Frame) -> list[tuple[Fraction, Any]]:
+    def _branches(self, need: Undrawn) -> list[tuple[Any, Any]]:
+        """A chance may be a formula in the index or the state, if its sign is shown.
+
+        One that may vanish in some states is kept, since nothing is refuted in an unknown state.
+        """
+        time, draw = need.key[:2]
         if not draw.options:
             return [(ONE, scalars.symbol(NORMAL))]
-        weights = self._weights(draw, frame)
-        if not all(isinstance(w, Fraction) and w >= 0 for w in weights) or not any(weights):
+        weights = self.weights(draw, Frame(self, need.outcome, need.bindings), time)
+        if all(isinstance(w, Fraction) and w >= 0 for w in weights) and any(weights):
+            return [(w / sum(weights), choice) for choice, w in enumerate(weights) if w]
+        if not any(isinstance(w, Term) for w in weights):
             raise Undecided("the weights of a draw must be rational, and not negative")
-        return [(w / sum(weights), choice) for choice, w in enumerate(weights) if w]
-
-    def _weights(self, draw: Draw, frame: Frame) -> list[Any]:
-        """They may depend on the state but on no draw, so that draws are independent given it."""
-        state = frame.outcome._replace(draws={}, later={})
-        try:
-            return list(map(Frame(self, state, frame.bindings), draw.weights))
-        except Undrawn:
-            raise Undecided("the weights of a draw depend on another draw") from None
-
-    def _branches(self, need: Undrawn) -> list[tuple[Any, Any]]:
-        """A chance may also be a formula in the index, if it is shown to be positive."""
-        draw, frame = need.key[1], Frame(self, need.outcome, need.bindings)
-        weights = self._weights(draw, frame)
-        if not draw.options or all(isinstance(w, Fraction) for w in weights):
-            return self.choices(draw, frame)
-        terms = list(map(scalars.symbolic, weights))
-        positive = implies(ANY >= 0, all_of(0 < w for w in terms))
-        if not (positive.variables <= {ANY} and proves(positive)):
+        terms = {choice: scalars.symbolic(w) for choice, w in enumerate(weights) if w != 0}
+        total = scalars.simplified(scalars.add(terms.values()))
+        signs = [0 <= w if symbols_in(w, STATE) else 0 < w for w in terms.values()]
+        positive = implies(ANY >= 0, all_of([*signs, 0 < scalars.symbolic(total)]))
+        plain = positive.variables <= {ANY, *symbols_in(positive, STATE)}
+        if not (plain and (proves(positive) or proves(positive, 2))):
             raise Undecided("the weights of a draw are not shown to be positive")
-        total = scalars.simplified(scalars.add(terms))
-        return [(w if total == 1 else w / scalars.symbolic(total), i) for i, w in enumerate(terms)]
+        return [(w if total == 1 else w / scalars.symbolic(total), i) for i, w in terms.items()]
 
     def from_states(
         self, observe: Observable, states: Callable[[int], list[tuple[Fraction, State]]]

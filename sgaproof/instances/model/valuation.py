@@ -4,7 +4,8 @@ An outcome is the state at one time, and the draws since then that have been nee
 stops where it needs more. The index may also be the symbol `ANY`, and the state is then made of
 symbols too. What is shown there holds at every index and in every state.
 
-A process whose values are tables is held as its value at the symbol `ROW`.
+A table with a row for each member of a family is held row by row. Any other is held as its value
+at the symbol `ROW`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +17,7 @@ from typing import Any, NamedTuple
 from sgaproof.instances import deciding
 from sgaproof.instances.model import meanings
 from sgaproof.instances.model.meanings import Body, Draw, Model, at_present, offset, signature
-from sgaproof.kernel.signature import FIELD, INT, REAL, SCALARS, Sort
+from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.semantics import arrays, scalars
@@ -24,10 +25,12 @@ from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
 from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import Frame
+from sgaproof.semantics.operations import apply
 from sgaproof.semantics.scalars import NORMAL, STATE, Scalar, symbols_in
 from sgaproof.semantics.spaces import FAR, Field, Key, Observable, Space, Undrawn, is_far
 
 MAX_DEPTH = 200  # earlier values of one process that a state holds
+MAX_ROWS = 200
 MAX_STEPS = 10_000  # of a recursion that is not random
 MAX_SPAN = 40  # steps between the earliest and the latest value in one term
 
@@ -78,12 +81,20 @@ def _at_row(row: Scalar, entry: Scalar) -> Value:
     return term if term.variables else Evaluation({})(term)
 
 
-def _is_whole(term: Term) -> bool:
-    """Whether a term is an integer, or is built from choices between integers."""
-    parts = (part for part in term.args if part.sort in SCALARS)
-    return term.sort == INT or (
-        term.op in ("add", "neg", "mul", "if") and all(map(_is_whole, parts))
-    )
+def _by_cases(row: Scalar, rows: Sequence[Value], other: Callable[[], Value]) -> Value:
+    """One of some rows, which count from 1, or else the other value."""
+    if isinstance(row := scalars.simplified(row), Fraction):
+        return rows[int(row) - 1] if row.denominator == 1 and 1 <= row <= len(rows) else other()
+
+    def choice(last: int, early: Value, late: Value) -> Value:
+        return arrays.entrywise(partial(apply, "if", scalars.symbolic(row) <= last), early, late)
+
+    def among(low: int, high: int) -> Value:
+        middle = (low + high) // 2
+        halves = (among(*ends) for ends in ((low, middle), (middle + 1, high)))
+        return rows[low - 1] if low == high else choice(middle, *halves)
+
+    return choice(0, other(), choice(len(rows), among(1, len(rows)), other()))
 
 
 class Valuation(Space):
@@ -94,6 +105,10 @@ class Valuation(Space):
         self._sequences: dict[tuple[Term, int], Value] = {}  # recursions that are not random
         self._updating: list[tuple[Term, int]] = []  # the values being computed, with their times
         self.slots: list[tuple[Term, int]] = []  # a process, and how many steps ago
+        sizes = ((x, r.size) for x, r in model.recursions.items())
+        counts = ((x, model.whole(size)) for x, size in sizes if size is not None)
+        # For each table that is held row by row, the members.
+        self.rows = {x: [*map(Fraction, range(1, n + 1))] for x, n in counts if n and 0 < n <= MAX_ROWS}
         terms = model.terms_needed(*(at_present(h, model.index) for h in known), *model.recursions)
         calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
         for x, (shift, _) in model.recursions.items():
@@ -129,7 +144,26 @@ class Valuation(Space):
 
     def _read(self, x: Term, outcome: Outcome, index: Scalar) -> Value:
         held = self._process(x, time_of(index), outcome)
+        if x in self.rows:
+            return lambda row: _by_cases(row, held, partial(self._outside, x, index, row))
         return (lambda row: arrays.entrywise(partial(_at_row, row), held)) if is_table(x) else held
+
+    def _outside(self, x: Term, index: Scalar, row: Scalar) -> Value:
+        """A row that is no member's. It has its start, and is 0 from the first update on."""
+        zero = arrays.filled(signature(x.sort)[1], self.dimension, lambda: scalars.ZERO)
+        shift, time = self.model.recursions[x].shift, time_of(index)
+        if time - FAR * is_far(time) >= shift:
+            return zero
+        start = self._applied(x, x.sort, (), None)(index)(row)
+        early = scalars.compare("lt", index, Fraction(shift))
+        return start if early is True else arrays.entrywise(partial(apply, "if", early), start, zero)
+
+    def _held(self, x: Term, value: Value) -> Value:
+        """A value of a process, as a state holds it."""
+        sort = signature(x.sort)[1]
+        if x in self.rows:
+            return tuple(self._of_sort(x, sort, value(row)) for row in self.rows[x])
+        return self._of_sort(x, sort, value(ROW) if is_table(x) else value)
 
     def _applied(self, var: Term, sort: Sort, given: State, outcome: Outcome | None) -> Value:
         if isinstance(sort, tuple):
@@ -148,7 +182,7 @@ class Valuation(Space):
             value = arrays.filled(sort, 1, lambda: entry)
         if sort == INT and isinstance(value, Fraction) and value.denominator > 1:
             raise Misfit(f"{var} is an integer, and cannot be {value}")
-        if sort == INT and not _is_whole(scalars.symbolic(value)):
+        if sort == INT and not meanings.is_whole(scalars.symbolic(value)):
             raise Undecided(f"{var} is not shown to be an integer")
         return value
 
@@ -203,12 +237,15 @@ class Valuation(Space):
     def _start(self, x: Term, n: int) -> Value:
         if x not in self.model.meanings:
             raise Undecided(f"{x} has no start")
-        start = self._applied(x, x.sort, (), None)(Fraction(n))
-        return start(ROW) if is_table(x) else start
+        return self._held(x, self._applied(x, x.sort, (), None)(Fraction(n)))
 
     def _unknown(self, x: Term) -> Value:
         _, sort = signature(x.sort)
         number = INT if sort == INT else REAL
+
+        if x in self.rows:
+            each = partial(scalars.symbol, STATE, number)
+            return tuple(arrays.filled(sort, self.dimension, each) for _ in self.rows[x])
 
         def entry() -> Term:
             symbol = scalars.symbol(STATE, (INT, number) if is_table(x) else number)
@@ -245,8 +282,28 @@ class Valuation(Space):
         if any(isinstance(member, Term) and ROW in member.variables for member in members):
             raise Undecided("one draw cannot stand for those of all the rows")
         if key not in outcome.draws:
+            if any(weight.random for weight in draw.weights):  # what they need comes first
+                self.weights(draw, frame, key[0])
             raise Undrawn(key, outcome, bindings)
         return outcome.draws[key]
+
+    def weights(self, draw: Draw, frame: Frame, time: int) -> list[Any]:
+        """They depend on the past alone, so that the draws of one index are independent given it."""
+        outcome = frame.outcome
+        earlier = {key: choice for key, choice in outcome.draws.items() if key[0] < time}
+        if outcome.time is not None and outcome.time > time and any(w.random for w in draw.weights):
+            raise Unplaced(time)
+        past = outcome._replace(draws=earlier, later=None if outcome.later is None else {})
+        try:
+            return list(map(Frame(self, past, frame.bindings), draw.weights))
+        except Undrawn as need:
+            if need.key[0] >= time:
+                raise Undecided("the weights of a draw depend on another draw") from None
+            raise
+        except Unplaced as need:
+            if need.time > time:
+                raise Undecided("the weights of a draw depend on a later state") from None
+            raise
 
     def chosen(self, draw: Draw, choice: Any, frame: Frame) -> Value:
         """The option with a number or, of a normal draw, the value at a symbol."""
@@ -277,7 +334,5 @@ class Valuation(Space):
                     self._process(x, earlier, outcome)
             bindings = {self.model.index: index_of(ready - 1)}
             with self._computing(x, ready):
-                value = Frame(self, outcome, bindings)(body)
-                value = value(ROW) if is_table(x) else value
-            outcome.later[x, n] = self._of_sort(x, signature(x.sort)[1], value)
+                outcome.later[x, n] = self._held(x, Frame(self, outcome, bindings)(body))
         return outcome.later[x, n]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate
 from math import prod
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced, index_of, is_table
 from sgaproof.kernel import normal
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import if_else, implies, maximum, norm
+from sgaproof.kernel.syntax import add_up, if_else, implies, maximum, norm
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.inputs import Array
@@ -67,16 +68,22 @@ class _OneStep(Tree):
             try:
                 return self.state(FAR + 1, Outcome(FAR, state, draws, {})), laws, symbols
             except Undrawn as need:
-                frame = Frame(self, need.outcome, need.bindings)
-                law, draws[need.key], own = self._sampled(need.key[1], frame)
+                self._distinguish([need.key], draws)
+                law, draws[need.key], own = self._sampled(need)
                 laws.append(law)
                 symbols += own
 
-    def _sampled(self, draw: Draw, frame: Frame) -> tuple[Law, Any, list[Term]]:
+    def _sampled(self, need: Undrawn) -> tuple[Law, Any, list[Term]]:
+        draw, frame = need.key[1], Frame(self, need.outcome, need.bindings)
         if not draw.options:
             return Gaussian(), (z := fresh(REAL)), [z]
+        weights = self.weights(draw, frame, need.key[0])
+        if any(isinstance(weight, Term) for weight in weights):  # by the inverse of its law
+            ends, uniform = [*accumulate(map(symbolic, weights))], fresh(REAL)
+            passed = (if_else(end <= uniform * ends[-1], 1, 0) for end in ends[:-1])
+            return Uniform(), Sampled(add_up(passed), numbered=True), [uniform]
         chances = np.zeros(len(draw.options))
-        for chance, choice in self.choices(draw, frame):
+        for chance, choice in self._branches(need):
             chances[choice] = chance
         integers = (m for x, m in self.model.meanings.items() if signature(x.sort)[1] == INT)
         is_index = any(draw in draws_in(meaning.body) for meaning in integers)
@@ -133,7 +140,7 @@ class Proved(Update):
         tree = _OneStep(self._model(), instance.assumed)
         if not tree.slots:
             raise InputError("the setting has no update to run")
-        for table in (x for x, _ in tree.slots if is_table(x)):
+        for table in (x for x, _ in tree.slots if is_table(x) and x not in tree.rows):
             raise InputError(f"{table} is a table, and cannot be simulated")
         state, step = tree.symbols(), instance.setting.step
         size = len(_terms(state))
