@@ -17,8 +17,9 @@ from sgaproof.instances.model.growth import Unbounded
 from sgaproof.instances.model.meanings import Model, Recursion, offset
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
+from sgaproof.kernel import syntax
 from sgaproof.kernel.signature import FORMULA, REAL
-from sgaproof.kernel.syntax import E, all_of
+from sgaproof.kernel.syntax import E, all_of, implies
 from sgaproof.kernel.terms import Term, as_term, bind, substitute
 from sgaproof.proof.boundary import user_steps
 from sgaproof.proof.context import Context, Text
@@ -47,11 +48,12 @@ def model_of(
         process = stated and left.op == "call" and left.args[0].op == "var"
         if process and (shift := offset(left.args[1], k)) is not None:
             model.recursions.setdefault(left.args[0], Recursion(shift, right))
-    reading.Reader(S, model, values).read_all()
-    meanings.define(model, hypotheses)
+    (reader := reading.Reader(S, model, values)).read_all()
+    meanings.define(model, hypotheses, S._states)
     for symbol, default in S._defaults.items():
         model.meanings.setdefault(symbol, meanings.Meaning((), default))
     model.check()
+    reader.finish()
     meanings.reveal(model, hypotheses, S.past)
     return model
 
@@ -259,11 +261,22 @@ class Instance:
             or (not given.isdisjoint(h.variables) and meanings.at_present(h, k).op != "eq")
         ]
 
+    def _of_every_member(self, claim: Term, assumed: Sequence[Term]) -> tuple[Term, Sequence[Term]]:
+        """A claim on an arbitrary member, as one on all; and the hypotheses that are left."""
+        sizes = reading.sizes_of(self.setting).items()
+        free = {i: n for i, n in sizes if i in claim.variables and i.name not in self.values}
+        own = [h for h in assumed if not h.variables.isdisjoint(free)]
+        claim = implies(*(syntax.always(h) if h.random else h for h in own), claim)
+        for i, n in free.items():
+            claim = bind("forall", i, implies(1 <= i, i <= n, claim))
+        return claim, [h for h in assumed if h not in own]
+
     def _judge(
         self, statement: Term, assumed: Sequence[Term], indices: Iterable[int], onward: bool = False
     ) -> Finding:
         """A statement at some indices. With `onward`, what can be seen of all later ones counts."""
-        k = self.setting.index
+        k, stated = self.setting.index, statement
+        statement, assumed = self._of_every_member(statement, assumed)
         conditions = [h for h in assumed if k in h.variables]
         if missing := self._missing(statement, *conditions):
             return Finding(statement, "not_applicable", reason=f"there is no value for {missing}")
@@ -277,6 +290,7 @@ class Instance:
                 return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
         with budget.limit(WORK):
             found = findings.claim(self.tree, statement, conditions, list(indices), onward)
+        found = replace(found, formula=stated)
         partial = next((one for one in met if not one._always), None)
         if partial is not None and found.status == "violated":
             doubt = f"the hypothesis {self._text(partial.formula)} was checked only"

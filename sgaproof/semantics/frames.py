@@ -184,9 +184,9 @@ def _quantifier(frame: Frame, formula: Term) -> Truth:
     if formula.op == "forall" and formula.data == (INT, False):
         return _for_all_integers(frame, formula)
     var, body = opened(formula)
-    if formula.data == (INT, False) and (box := _box(frame, [var], conjuncts([body]))):
-        if box[0].stop - box[0].start <= FEW_CASES:
-            return scalars.some(frame.binding({var: Fraction(i)})(body) for i in box[0])
+    box = _box(frame, [var], conjuncts([body])) if formula.data == (INT, False) else None
+    if box and box[0].stop - box[0].start <= FEW_CASES:
+        return scalars.some(frame.binding({var: Fraction(i)})(body) for i in box[0])
     if var.random and not _constants_suffice(frame, var, body):
         raise Undecided("a quantifier ranges over random variables beneath an expectation")
     symbols: list[Term] = []

@@ -11,11 +11,16 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from sgaproof.instances.deciding import failure, shown
-from sgaproof.instances.model.meanings import defined_by, from_the_start, is_for_every_index, is_over_members
+from sgaproof.instances.model.meanings import (
+    defined_by,
+    from_the_start,
+    is_for_every_index,
+    is_over_members,
+)
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY, Misfit, Outcome, State, index_of
 from sgaproof.kernel.normal import gap, normal, to_term
-from sgaproof.kernel.signature import INT, SCALARS
+from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, always, finite, implies, ne
 from sgaproof.kernel.terms import Term, as_term, bind, open_binder, subterms
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS

@@ -9,7 +9,12 @@ from typing import Literal
 from sgaproof.instances.checking import always, limits
 from sgaproof.instances.deciding import settle
 from sgaproof.instances.model.growth import Unbounded
-from sgaproof.instances.model.meanings import at_present, from_the_start, is_for_every_index, is_over_members
+from sgaproof.instances.model.meanings import (
+    at_present,
+    from_the_start,
+    is_for_every_index,
+    is_over_members,
+)
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import Misfit
 from sgaproof.kernel.signature import SCALARS, VECTOR

@@ -13,7 +13,16 @@ from sgaproof.kernel.blocks import entries
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, Sort, fits
 from sgaproof.kernel.syntax import ZERO, add_up, eq, if_else, transpose
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, open_binder, substitute, subterms, variable
+from sgaproof.kernel.terms import (
+    Term,
+    as_term,
+    bind,
+    fresh,
+    open_binder,
+    substitute,
+    subterms,
+    variable,
+)
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at, replace
 from sgaproof.semantics import scalars
@@ -21,7 +30,7 @@ from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import opened
 
-MAX_DIMENSION = 200
+MAX_DIMENSION = MAX_MEMBERS = 200
 MEMBER = variable("_member", INT)  # of a batch, or a row of a table
 
 Body: TypeAlias = "Term | Draw | Revealed | tuple[Body, ...]"
@@ -294,6 +303,8 @@ def define(model: Model, hypotheses: Iterable[Term], states: Collection[Term] = 
                     left, right = clause.args
                     equations += (both := [(left, right, bound), (right, left, bound)])
                     _ = any(_solve(model, *equation, states) for equation in both)
+    for equation in equations:
+        _pick(model, *equation)
     for x in [x for x in model.recursions if x not in model.meanings]:
         start = None
         for side, value, bound in equations:
@@ -306,6 +317,23 @@ def define(model: Model, hypotheses: Iterable[Term], states: Collection[Term] = 
                 value = substitute(value, dict.fromkeys(bound, MEMBER))
                 start = value if start is None else if_else(eq(k, arguments[0]), value, start)
                 model.meanings[x] = Meaning((k, *[MEMBER] * len(bound)), start)
+
+
+def _pick(model: Model, side: Term, chance: Term, bound: Bound) -> None:
+    """Draw a member, if an equation gives the probability of each."""
+    event = side.args[0].args[0] if side.op == "expect" and side.args[0].op == "if" else side
+    if event is side or event.op != "eq" or side.args[0] is not if_else(event, 1, 0):
+        return
+    for pick, i in (event.args, event.args[::-1]):
+        j, arguments = _called(pick)
+        size, others = bound.get(i), bound.keys() - {i}
+        plain = arguments[:1] == [model.index] and others == {*arguments[1:]}
+        free = j.op == "var" and j.random and j not in (*model.meanings, *model.recursions)
+        count = model.whole(size) if size is not None and plain and free else None
+        if count and 0 < count <= MAX_MEMBERS:
+            members = tuple(as_term(n + 1) for n in range(count))
+            weights = tuple(substitute(chance, {i: member}) for member in members)
+            model.meanings[j] = Meaning((*arguments,), Draw((*arguments,), members, weights))
 
 
 def defined_by(model: Model, hypothesis: Term) -> Term | None:

@@ -177,8 +177,8 @@ class Outcomes(Valuation):
         weights = self.weights(draw, Frame(self, need.outcome, need.bindings), time)
         if all(isinstance(w, Fraction) and w >= 0 for w in weights) and any(weights):
             return [(w / sum(weights), choice) for choice, w in enumerate(weights) if w]
-        if not any(isinstance(w, Term) for w in weights):
-            raise Undecided("the weights of a draw must be rational, and not negative")
+        if all(isinstance(w, Fraction) for w in weights):
+            raise Undecided("the weights of a draw must not be negative, or all zero")
         terms = {choice: scalars.symbolic(w) for choice, w in enumerate(weights) if w != 0}
         total = scalars.simplified(scalars.add(terms.values()))
         signs = [0 <= w if symbols_in(w, STATE) else 0 < w for w in terms.values()]

@@ -1,5 +1,6 @@
 """The values that a user gives for symbols: numbers, formulas as text, lists and laws."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import reduce
@@ -9,10 +10,29 @@ from typing import Any
 from sgaproof import language
 from sgaproof.errors import InputError, LimitError
 from sgaproof.instances.model import meanings
-from sgaproof.instances.model.meanings import MEMBER, Body, Draw, Meaning, Model, Recursion, signature
-from sgaproof.kernel.signature import FIELD, FORMULA, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort, describe, fits
+from sgaproof.instances.model.meanings import (
+    MEMBER,
+    Body,
+    Draw,
+    Meaning,
+    Model,
+    Recursion,
+    signature,
+)
+from sgaproof.kernel.signature import (
+    FIELD,
+    FORMULA,
+    INT,
+    OPERATOR,
+    REAL,
+    SCALARS,
+    VECTOR,
+    Sort,
+    describe,
+    fits,
+)
 from sgaproof.kernel.syntax import IDENTITY, TRUE, dot, eq, function, if_else, trace
-from sgaproof.kernel.terms import Term, as_term, variable
+from sgaproof.kernel.terms import Term, as_term, subterms, variable
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.evaluation import exact
@@ -57,12 +77,14 @@ def _is_shared(value: Any) -> bool:
 
 def members_of(S: Context, symbol: Term) -> tuple[Term, ...]:
     """The member indices over which a symbol was declared."""
-    return tuple(getattr(S, "_over", {}).get(symbol, ()))
+    member = getattr(S, "_families", {}).get(symbol, symbol)
+    calls = (t for t in subterms(member) if t.op == "call")
+    return tuple(call.args[1] for call in calls if call.args[1] in sizes_of(S))
 
 
 def sizes_of(S: Context) -> Mapping[Term, Term]:
     """Each member index, with the number of members."""
-    return getattr(S, "_members", {})
+    return getattr(S._scope, "members", {})
 
 
 def _is_listed(value: Any) -> bool:
@@ -87,7 +109,11 @@ def parameters_of(S: Context, symbol: Term) -> list[Term]:
     points, rest = iter("yz"), arguments[leading:]
     letters = ("t" if sort == REAL and VECTOR in rest else next(points, "y") for sort in rest)
     found = [*integers, *map(variable, (f"_{letter}" for letter in letters), rest)]
-    if [x.sort for x in found] != arguments or INT in rest or len({x.name for x in found}) < len(found):
+    if (
+        [x.sort for x in found] != arguments
+        or INT in rest
+        or len({x.name for x in found}) < len(found)
+    ):
         raise InputError(f"{symbol}, a {describe(symbol.sort)}, cannot be given a value")
     return found
 
@@ -97,7 +123,10 @@ def _among(selector: Term, values: Sequence[Term], first: int = 1) -> Term:
     half = len(values) // 2
     if not half:
         return values[0]
-    early, late = _among(selector, values[:half], first), _among(selector, values[half:], first + half)
+    early, late = (
+        _among(selector, values[:half], first),
+        _among(selector, values[half:], first + half),
+    )
     return if_else(selector <= first + half - 1, early, late)
 
 
@@ -137,8 +166,13 @@ class Reader:
             if self.sizes[i].op == "var":
                 self.model.meanings.setdefault(self.sizes[i], Meaning((), as_term(length)))
 
-    def check_lists(self) -> None:
-        """Raise unless each list by member has a value for each."""
+    def finish(self) -> None:
+        """Let member indices stand for distinct members, and see that no list lacks a member."""
+        taken = Counter[Term]()
+        for i, size in self.sizes.items():
+            taken[size] += 1
+            place = min(taken[size], self.model.whole(size) or 1)
+            self.model.meanings.setdefault(i, Meaning((), as_term(place)))
         for symbol, i, length in self.lists:
             if (n := self.model.whole(size := self.sizes[i])) not in (None, length):
                 raise InputError(
@@ -199,7 +233,9 @@ class Reader:
         k, [key, *others] = self.S.index, [key for key in value if isinstance(key, str)]
         shift = meanings.offset(language.parse(key, {k.name: k}), k)
         if others or shift is None or parameters != [k] or not meanings.may_recur(x):
-            raise InputError(f'a sequence takes its start and one step, as {{0: 1, "{k} + 1": ...}}')
+            raise InputError(
+                f'a sequence takes its start and one step, as {{0: 1, "{k} + 1": ...}}'
+            )
         if x in self.model.recursions:
             raise InputError("the setting has its update; give its start alone")
         step = self._part(x.name, self._body(value[key], x.sort[1], [k]), x.sort[1], [k])

@@ -8,7 +8,7 @@ A table with a row for each member of a family is held row by row. Any other is 
 at the symbol `ROW`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import partial
@@ -30,7 +30,6 @@ from sgaproof.semantics.scalars import NORMAL, STATE, Scalar, symbols_in
 from sgaproof.semantics.spaces import FAR, Field, Key, Observable, Space, Undrawn, is_far
 
 MAX_DEPTH = 200  # earlier values of one process that a state holds
-MAX_ROWS = 200
 MAX_STEPS = 10_000  # of a recursion that is not random
 MAX_SPAN = 40  # steps between the earliest and the latest value in one term
 
@@ -108,7 +107,11 @@ class Valuation(Space):
         sizes = ((x, r.size) for x, r in model.recursions.items())
         counts = ((x, model.whole(size)) for x, size in sizes if size is not None)
         # For each table that is held row by row, the members.
-        self.rows = {x: [*map(Fraction, range(1, n + 1))] for x, n in counts if n and 0 < n <= MAX_ROWS}
+        self.rows = {
+            x: [*map(Fraction, range(1, n + 1))]
+            for x, n in counts
+            if n and 0 < n <= meanings.MAX_MEMBERS
+        }
         terms = model.terms_needed(*(at_present(h, model.index) for h in known), *model.recursions)
         calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
         for x, (shift, _) in model.recursions.items():
@@ -156,7 +159,9 @@ class Valuation(Space):
             return zero
         start = self._applied(x, x.sort, (), None)(index)(row)
         early = scalars.compare("lt", index, Fraction(shift))
-        return start if early is True else arrays.entrywise(partial(apply, "if", early), start, zero)
+        return (
+            start if early is True else arrays.entrywise(partial(apply, "if", early), start, zero)
+        )
 
     def _held(self, x: Term, value: Value) -> Value:
         """A value of a process, as a state holds it."""
@@ -288,7 +293,7 @@ class Valuation(Space):
         return outcome.draws[key]
 
     def weights(self, draw: Draw, frame: Frame, time: int) -> list[Any]:
-        """They depend on the past alone, so that the draws of one index are independent given it."""
+        """They depend on the past alone, so that draws of one index are independent given it."""
         outcome = frame.outcome
         earlier = {key: choice for key, choice in outcome.draws.items() if key[0] < time}
         if outcome.time is not None and outcome.time > time and any(w.random for w in draw.weights):

@@ -21,7 +21,7 @@ from sgaproof.kernel.syntax import add_up, if_else, implies, maximum, norm
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.inputs import Array
-from sgaproof.numeric.laws import Finite, Gaussian, Law
+from sgaproof.numeric.laws import Finite, Gaussian, Law, Uniform
 from sgaproof.numeric.models.custom import Update
 from sgaproof.semantics import arrays
 from sgaproof.semantics.algebraic import Undecided, to_float
@@ -80,8 +80,8 @@ class _OneStep(Tree):
         weights = self.weights(draw, frame, need.key[0])
         if any(isinstance(weight, Term) for weight in weights):  # by the inverse of its law
             ends, uniform = [*accumulate(map(symbolic, weights))], fresh(REAL)
-            passed = (if_else(end <= uniform * ends[-1], 1, 0) for end in ends[:-1])
-            return Uniform(), Sampled(add_up(passed), numbered=True), [uniform]
+            passed = (if_else(end <= (uniform + 0.5) * ends[-1], 1, 0) for end in ends[:-1])
+            return Uniform(deviation=12**-0.5), Sampled(add_up(passed), numbered=True), [uniform]
         chances = np.zeros(len(draw.options))
         for chance, choice in self._branches(need):
             chances[choice] = chance
