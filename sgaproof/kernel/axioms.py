@@ -7,6 +7,7 @@ from sgaproof.kernel.schemas import (
     Family,
     Field,
     Formula,
+    Function,
     Int,
     Linear,
     Operator,
@@ -194,3 +195,19 @@ def limit_means(u: Path, c: Linear) -> Term:
 def convergence_means(u: Sequence) -> Term:
     limit = iff(s.converges(u), s.exists(REAL, lambda c: s.tends_to(u, c)))
     return limit & iff(s.summable(u), s.converges(s.sequence(lambda n: s.total(u, 0, n))))
+
+
+# Derivatives
+
+
+@_axiom
+def slope_means(f: Function, t: Const, v: Const) -> Term:
+    def within(e: Term, r: Term) -> Term:
+        return s.forall(
+            REAL, lambda h: implies(abs(h) <= r, abs(f(t + h) - f(t) - h * v) <= e * abs(h))
+        )
+
+    close = s.forall(
+        REAL, lambda e: implies(e > 0, s.exists(REAL, lambda r: (r > 0) & within(e, r)))
+    )
+    return iff(s.slope(f, t, v), close)

@@ -9,7 +9,16 @@ from typing import Annotated
 from sgaproof.kernel import syntax as s
 from sgaproof.kernel.cited_derivatives import lipschitz_gradient
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.schemas import Const, Cost, Filtration, Process, Sequence, Vector, _cited
+from sgaproof.kernel.schemas import (
+    Const,
+    Cost,
+    Filtration,
+    Function,
+    Process,
+    Sequence,
+    Vector,
+    _cited,
+)
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import (
     eq,
@@ -28,7 +37,6 @@ from sgaproof.kernel.terms import Term
 
 Point = Annotated[Term, (VECTOR,), False]
 Curve = Annotated[Term, ((REAL, VECTOR),), False]
-Function = Annotated[Term, ((REAL, REAL),), False]
 
 
 @_cited
@@ -125,6 +133,15 @@ def extreme_value(V: Cost, L: Const, centre: Point, low: Const, high: Const) -> 
 
     floor = exists(REAL, lambda m: (m > 0) & on_shell(lambda steepness: m <= steepness))
     return implies(lipschitz_gradient(V, L), on_shell(lambda steepness: steepness > 0), floor)
+
+
+@_cited
+def equivalent_norms(N: Cost) -> Term:
+    """A seminorm is at most a multiple of the Euclidean norm, since the dimension is finite."""
+    triangle = forall(VECTOR, lambda x: forall(VECTOR, lambda y: N(x + y) <= N(x) + N(y)))
+    scales = forall(VECTOR, lambda x: forall(REAL, lambda t: eq(N(t * x), abs(t) * N(x))))
+    bounded = exists(REAL, lambda C: forall(VECTOR, lambda x: N(x) <= C * norm(x)))
+    return implies(triangle, scales, bounded)
 
 
 @_cited

@@ -3,7 +3,7 @@
 import pytest
 from kernel.exact import outcome
 from kernel.instances import check_instance
-from kernel.symbols import A, G, H, K, L, U, c, k, m, n, p, r, s, t, u, x, y, z
+from kernel.symbols import A, G, H, K, L, U, a, c, f, k, m, n, p, r, s, t, u, x, y, z
 
 from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms
@@ -33,6 +33,7 @@ from sgaproof.kernel.syntax import (
     log,
     norm,
     sequence,
+    slope,
     spectrum,
     summable,
     tends_to,
@@ -50,6 +51,10 @@ SOME = exists(REAL, lambda e: e < s)
 
 def for_random_vectors(body):
     return forall(VECTOR, body, random=True)
+
+
+def near(e, d):
+    return forall(REAL, lambda h: implies(abs(h) <= d, abs(f(a + h) - f(a) - h * c) <= e * abs(h)))
 
 
 INSTANCES = {
@@ -160,6 +165,13 @@ INSTANCES = {
     "limit_means": (
         [path, p],
         iff(tends_to(path, p), limsup_le(sequence(lambda i: norm(path(i) - p) ** 2), 0)),
+    ),
+    "slope_means": (
+        [f, a, c],
+        iff(
+            slope(f, a, c),
+            forall(REAL, lambda e: implies(e > 0, exists(REAL, lambda d: (d > 0) & near(e, d)))),
+        ),
     ),
     "convergence_means": (
         [u],

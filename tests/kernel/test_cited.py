@@ -206,6 +206,12 @@ INSTANCES = {
         on_shell(norm(grad(J)(h)) ** 2 > 0),
         bind("exists", e, (e > 0) & on_shell(norm(grad(J)(h)) ** 2 >= e)),
     ),
+    "equivalent_norms": (
+        [J],
+        every(p, every(q, J(p + q) <= J(p) + J(q))),
+        every(p, every(e, eq(J(e * p), abs(e) * J(p)))),
+        bind("exists", e, every(p, J(p) <= e * norm(p))),
+    ),
     "along_curve": (
         [J, curve, a, p],
         SMOOTH,
