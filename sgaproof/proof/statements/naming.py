@@ -14,6 +14,7 @@ from sgaproof.proof.state import NOTATION, Record
 
 Names = frozenset[tuple[Term, str]]
 Notation = frozenset[tuple[str, str]]
+Sizes = tuple[tuple[Term, Term], ...]  # of the member indices
 WIDE = float("inf")
 
 
@@ -54,7 +55,8 @@ class Naming:
         named = {t: name for t, name in self.named_in(term).items() if t is not term or not expand}
         notation = frozenset(self.notation.items() if style.latex else ())
         names = frozenset((self._symbols | named).items())
-        return _show(term, names, self.setting.index.name, notation, style)
+        members = tuple(self.setting._scope.members.items())
+        return _show(term, names, self.setting.index.name, notation, style, members)
 
     @cached_property
     def _symbols(self) -> dict[Term, str]:
@@ -96,10 +98,14 @@ class Naming:
 
 
 @lru_cache(maxsize=1 << 13)  # the results of a setting share most of their conditions
-def _show(term: Term, names: Names, index: str, notation: Notation, style: Style) -> str:
+def _show(
+    term: Term, names: Names, index: str, notation: Notation, style: Style, members: Sizes
+) -> str:
     if style.latex:
-        return language.to_latex(term, dict(notation), dict(names), style.width, index=index)
-    return language.to_text(term, dict(names), index=index)
+        return language.to_latex(
+            term, dict(notation), dict(names), style.width, index, dict(members)
+        )
+    return language.to_text(term, dict(names), index, dict(members))
 
 
 @lru_cache(maxsize=1 << 12)
