@@ -8,8 +8,8 @@ A formula is read from left to right, so a guard protects what follows it: `if(d
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.semantics.operations import OPERATIONS, PARTIAL, operands
 
 LATE = 10**6  # a limit ignores the first terms of its sequence, so these need not be defined
+Domains = tuple[Callable[[Term], Term | None], ...]
 
 
 class Need(NamedTuple):
@@ -38,12 +39,15 @@ class Need(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 16)
-def needs(term: Term, asserted: bool = False) -> tuple[Need, ...]:
+def needs(term: Term, asserted: bool = False, domains: Domains = ()) -> tuple[Need, ...]:
     """What each partial operation, sum and mean in a term needs to be defined, innermost first.
 
     In a formula that is `asserted`, each conjunct is true, and so is not needed as a guard.
+    Each of the `domains` gives what a call of a declared function needs, or None.
     """
-    found = [*_of_arguments(term, asserted), *(Need(term, c, c) for c in _own(term))]
+    declared = (domain(term) for domain in domains if term.op == "call")
+    own = (Need(term, c, c) for c in [*_own(term), *declared] if c is not None)
+    found = [*_of_arguments(term, asserted, partial(needs, domains=domains)), *own]
     if term.op == "expect" or term.op in OF_THE_LAW:
         found = [need._replace(pathwise=False) for need in found]
     return tuple({need.condition: need for need in found}.values())
@@ -81,7 +85,9 @@ def _own(term: Term) -> list[Term]:
     return []
 
 
-def _of_arguments(term: Term, asserted: bool) -> Iterator[Need]:
+def _of_arguments(
+    term: Term, asserted: bool, needs: Callable[..., tuple[Need, ...]]
+) -> Iterator[Need]:
     match term.op, term.args:
         case "if", [condition, a, b]:
             yield from needs(condition)
