@@ -103,6 +103,7 @@ def in_play(S: Context, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     in_use = frozenset().union(*map(objects, terms))
     named = {a.subject for a in S._assumptions if any(objects(h) & in_use for h in a.formulas)}
     relevant = [a for a in S._assumptions if a.subject in named]
+    relevant = [member for a in relevant for member in a._for_members_in(S, terms)]
     at_vectors = [call for call in calls(*terms) if call.args[1].sort == VECTOR]
     solutions = [a.solution for a in relevant if a.solution is not None]
     points = Points(at_vectors, solutions, S, terms[: 1 + len(using)])

@@ -30,7 +30,8 @@ def unfold(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem
     atoms = list(subterms(goal, *(fact.statement for fact in using)))
     sums = [atom for atom in atoms if atom.op == "sum" and atom.random and not atom.loose]
     steps = [law for atom in sums for law in recurrence(S, atom, atoms)]
-    equations = [*given, *steps, *_in_turn(S.unfoldings), *given]
+    updates = [x for update in S.unfoldings for x in (update, *S.at_members(update, *atoms))]
+    equations = [*given, *steps, *_in_turn(updates), *given]
     unfolded, fold = rewrite_goal(goal, equations)
     if S.coins:
         rewritten = (rewrite(fact, equations).statement for fact in using)

@@ -34,6 +34,7 @@ from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at, reverse, rewrite
+from sgaproof.proof.engine.members import family_of
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import ORIGIN, declared
 from sgaproof.theories.randomness.processes import random_sequence, start_the_filtration
@@ -84,8 +85,8 @@ class Draw(Assumption):
         self.after = earlier = [self.after] if isinstance(self.after, Term) else list(self.after)
         field = S.past
         if earlier:
-            name = f"before_{self.symbol}"
-            letter = name_to_latex(self.symbol.name)
+            name = f"before_{family_of(self.symbol)}"
+            letter = name_to_latex(family_of(self.symbol).name)
             S._notation.setdefault(name, rf"\mathcal{{F}}_{{#1}}^{{{letter}}}")
             field = S._scope.later[now] = S.name(name, variable(name, (INT, FIELD))(S.index))
             yield syntax.coarser(S.past, field) & syntax.coarser(field, next_past(S))
@@ -123,11 +124,12 @@ def _known_to(S: Context, other: Term, field: Term) -> Iterator[Term]:
 
 def note_as_drawn(S: Context, symbol: Term) -> Term:
     """Mark a random sequence as one that is drawn, and so takes no update."""
-    is_sequence = isinstance(symbol, Term) and symbol.op == "var" and symbol.sort[0] == INT
-    if not (is_sequence and symbol.random) or symbol in S._states:
+    whole = family_of(symbol) if symbol in S._families.values() else symbol
+    is_sequence = isinstance(whole, Term) and whole.op == "var" and whole.sort[0] == INT
+    if not (is_sequence and whole.random) or whole in S._states:
         raise InputError(f"a draw is a random sequence that is not a state; got {symbol}")
     start_the_filtration(S)
-    S._drawn.add(symbol)
+    S._drawn.add(whole)
     return symbol
 
 

@@ -12,6 +12,7 @@ from sgaproof.kernel.terms import Like, Term, bind, fresh
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.filtration import GROWS
 from sgaproof.proof.engine.logic import at, tidy_indices
+from sgaproof.proof.engine.members import family_of
 from sgaproof.theories.declaring import needs
 
 
@@ -38,10 +39,10 @@ def process(S: Context, name: str, sort: Sort = VECTOR, start: int | None = None
     'proved'
     """
     x = random_sequence(S, name, sort)
-    if x not in S._states:
-        S._states.append(x)
-    S.assume(known(x(S.now), S.past))
-    first = at(x(S.now), S.index, 0)
+    if (whole := family_of(x)) not in S._states:  # the past knows a family as a whole
+        S._states.append(whole)
+    S.assume(known(whole(S.now), S.past))
+    first = at((whole if start is None else x)(S.now), S.index, 0)
     S.assume(known(first, TRIVIAL) if start is None else finite(norm(first) ** start))
     return x
 
