@@ -40,12 +40,14 @@ class Points:
     solutions: Sequence[Term]
     _setting: Context
     _stated: Sequence[Term]  # the goal, and the results in `using`
+    _using: Sequence[Theorem] = ()
 
     @cached_property
     def every(self) -> list[Term]:
         """The arguments of all functions but projections, and then the solutions."""
         unshared = {a.subject for a in self._setting._assumptions if not a.shares_points}
-        shared = (x for f, x in (call.args for call in self.calls) if f not in unshared)
+        calls = (call.args for call in self.calls)
+        shared = (x for f, x in calls if called(f) not in unshared)
         return list(dict.fromkeys([*shared, *self.solutions]))
 
     @cached_property
@@ -83,6 +85,11 @@ class Points:
         return expectations.knowledge(S._scope, x, S.past if field is None else field).knows(x)
 
 
+def called(f: Term) -> Term:
+    """The symbol at the head of a call, such as the prox of prox(gamma, v)."""
+    return called(f.args[0]) if f.op == "call" else f
+
+
 def _distinct(points: Iterable[Term]) -> list[Term]:
     return list({canonical(x): x for x in points}.values())[:MAX_POINTS]
 
@@ -106,7 +113,7 @@ def in_play(S: Context, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     relevant = [member for a in relevant for member in a._for_members_in(S, terms)]
     at_vectors = [call for call in calls(*terms) if call.args[1].sort == VECTOR]
     solutions = [a.solution for a in relevant if a.solution is not None]
-    points = Points(at_vectors, solutions, S, terms[: 1 + len(using)])
+    points = Points(at_vectors, solutions, S, terms[: 1 + len(using)], using)
     facts = []
     for assumption in (a for a in relevant if a._offers):
         if id(assumption) in ASKED.get():  # this step is in the proof of one of its own offers
