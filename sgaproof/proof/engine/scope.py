@@ -38,6 +38,10 @@ class Owner:
         """A goal by the algebra of operators, which a certificate does not know; or None."""
         return None
 
+    def _on_tails(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
+        """A goal on probabilities or on the mean of an exponential, by their laws; or None."""
+        return None
+
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
         """The finite moments of a call that a theory proves only when they are missing."""
         return ()
