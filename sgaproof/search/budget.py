@@ -118,6 +118,17 @@ def limit(work: float) -> Iterator[None]:
     check()
 
 
+@contextmanager
+def uncharged() -> Iterator[None]:
+    """For work that is done once in a process, and so must not sway the job that asks first."""
+    before = _meter.used, _meter.end, _meter.last
+    _meter.end = _meter.last = inf
+    try:
+        yield
+    finally:
+        _meter.used, _meter.end, _meter.last = before
+
+
 def within(work: float, job: Callable[[], T], reason: OutOfBudget | None = None) -> T:
     """What job() gives, or `OutOfBudget` once it has been charged this much work."""
     end, last = _meter.end, _meter.last

@@ -63,7 +63,7 @@ def test_a_certificate_that_was_saved_without_guards_replays():
 def test_a_certificate_says_what_it_cites_and_proves_only_its_own_claim():
     proof = sga.prove("1 - x <= exp(-x)").certificate
     assert proof.theorem.cites == {"exponential"}
-    assert "1 + x <= exp(x)" in repr(proof)
+    assert "1 + x <= exp(x) (cited)" in repr(proof)
     with pytest.raises(InputError, match="not the one that the certificate proves"):
         sga.recheck(json.dumps(json.loads(proof.to_json()) | {"claim": "2 - x <= exp(-x)"}))
 

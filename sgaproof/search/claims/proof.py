@@ -1,24 +1,21 @@
 """A certificate with the statement that it proves, and the laws of exp that it starts from."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import permutations
-from typing import Any, NamedTuple
+from typing import Any
 
 from flint import fmpq
 
-from sgaproof.errors import InputError
-from sgaproof.kernel import axioms, cited
+from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.certificate import Certificate
-from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.rules import certify, modus_ponens
-from sgaproof.kernel.saved import dump
+from sgaproof.kernel.saved import dump, load
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import implies
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import RULES as KERNEL_RULES
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.claims.identities import explained
 from sgaproof.search.claims.lines import Line, Shown, as_latex, as_text
@@ -27,51 +24,9 @@ from sgaproof.search.domains import definedness
 from sgaproof.semantics.algebraic import Real, Undecided, fraction, root_between, to_digits
 from sgaproof.semantics.exact import Point, Value, satisfies
 
-RULES = {rule.__name__: rule for rule in (cited.exponential, axioms.real_power_means)}
-WORDING = {
-    "exponential": "exp(x + y) == exp(x)*exp(y), 1 + x <= exp(x) and exp(0) == 1 (cited)",
-    "real_power_means": "exp(log(x)) == x and x**y == exp(y*log(x)), if x > 0",
-}
-MAX_ARGUMENTS = 4  # of exp, for the laws that relate two
+FROM_LAWS = "from exp(x + y) == exp(x)*exp(y) and 1 + x <= exp(x) (cited), it follows that"
 MAX_SHOWN = 1500  # characters
 SEARCHING = 5_000_000  # work, for an instance that was not saved
-
-
-class Law(NamedTuple):
-    """One use of a rule of the kernel. Unlike its theorem, it can pass between processes."""
-
-    rule: str
-    x: Term
-    y: Term
-
-    @property
-    def theorem(self) -> Theorem:
-        return RULES[self.rule](self.x, self.y)
-
-
-def laws_for(formulas: Sequence[Term]) -> Iterator[list[Law]]:
-    """Sets of laws to try, the plainest first; none if there is no exp or log."""
-    parts = [term for term in subterms(*formulas) if term.op in ("exp", "log")]
-    if not parts:
-        return
-    arguments = [term.args[0] if term.op == "exp" else term for term in parts]
-    inverses = [Law("real_power_means", t.args[0], as_term(1)) for t in parts if t.op == "log"]
-    yield [*inverses, *(_product(x, as_term(0)) for x in arguments)]
-    positive = [*inverses, *_reciprocals(arguments), *(_product(x / 2, x / 2) for x in arguments)]
-    yield positive
-    if 1 < len(arguments) <= MAX_ARGUMENTS:
-        yield [*positive, *(_product(x - y, y) for x, y in permutations(arguments, 2))]
-    if not any(x.variables for x in arguments):  # (1 + x/8)**8 <= exp(x) <= (1 - x/8)**-8
-        halves = [_product(x / n, x / n) for x in arguments for n in (2, 4, 8)]
-        yield [*inverses, *halves, *_reciprocals(x / 8 for x in arguments)]
-
-
-def _product(x: Term, y: Term) -> Law:
-    return Law("exponential", canonical(x), canonical(y))
-
-
-def _reciprocals(arguments: Iterable[Term]) -> list[Law]:
-    return [law for x in arguments for law in (_product(x, -x), _product(-x, x))]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,15 +36,16 @@ class Proof(Shown):
     statement: Statement
     certificate: Certificate
     instance: Point | None = None  # values that meet the hypotheses
-    laws: tuple[Law, ...] = ()  # of exp and log, which the certificate starts from
+    laws: tuple[Theorem, ...] = ()  # of exp, log and powers, which the certificate starts from
 
     @cached_property
     def theorem(self) -> Theorem:
         """The kernel's theorem: under the hypotheses, all is defined and the claim holds."""
-        laws = [law.theorem for law in self.laws]
-        formula = implies(*(law.statement for law in laws), self.statement.formula)
+        if any(law.hypotheses for law in self.laws):
+            raise Rejected("a law that a certificate starts from must hold without hypotheses")
+        formula = implies(*(law.statement for law in self.laws), self.statement.formula)
         certified = certify(formula, self.certificate)
-        return modus_ponens(certified, *laws) if laws else certified
+        return modus_ponens(certified, *self.laws) if self.laws else certified
 
     def checked(self) -> "Proof":
         """The proof, once the kernel has accepted it; otherwise it raises `Rejected`."""
@@ -107,10 +63,10 @@ class Proof(Shown):
         return as_latex(self._lines())
 
     def _explained(self) -> tuple[list[Line], list[Line]]:
-        given = (*(law.theorem.statement for law in self.laws), *self.statement.given)
+        given = (*(law.statement for law in self.laws), *self.statement.given)
         claim, defined = explained(self.statement._replace(given=given), self.certificate)
-        rules = dict.fromkeys(law.rule for law in self.laws)
-        return [*(Line(0, f"from {WORDING[rule]}") for rule in rules), *claim], defined
+        laws = [Line(1, law.statement) for law in self.laws]
+        return [*([Line(0, FROM_LAWS), *laws] if laws else []), *claim], defined
 
     def _lines(self) -> list[Line]:
         claim, defined = self._explained()
@@ -127,7 +83,12 @@ class Proof(Shown):
 
     def __reduce__(self) -> tuple[object, ...]:
         # A theorem is never copied, only proved.
-        return Proof, (self.statement, self.certificate, self.instance, self.laws)
+        laws = dump({str(n): law for n, law in enumerate(self.laws)}) if self.laws else ""
+        return _replayed, (self.statement, self.certificate, self.instance, laws)
+
+
+def _replayed(statement: Statement, certificate: Certificate, at: Point | None, laws: str) -> Proof:
+    return Proof(statement, certificate, at, tuple(load(laws)[0].values()) if laws else ())
 
 
 def saved_instance(statement: Statement, saved: Any, format_1: bool = False) -> Point | None:
@@ -180,3 +141,10 @@ def _number(saved: Any) -> Real:
     if isinstance(saved, dict):
         return root_between(saved["root_of"], *map(Fraction, saved["between"]))
     return fraction(fmpq(saved))
+
+
+RULES = KERNEL_RULES
+
+
+def Law(rule: str, *inputs: Any) -> Theorem:
+    return RULES[rule](*inputs)

@@ -3,16 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 
 from sgaproof.errors import InputError, LimitError
+from sgaproof.kernel import rules
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.facts import Facts, obligations
+from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.syntax import all_of, implies, ne
 from sgaproof.kernel.terms import Term, substitute, subterms
-from sgaproof.search import budget
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.search import budget, elementary
 from sgaproof.search.certify import used_facts
-from sgaproof.search.claims.proof import Law, Proof, laws_for
+from sgaproof.search.claims.proof import Proof
 from sgaproof.search.claims.statement import Statement, without_transcendental_names
 from sgaproof.search.claims.values import point_to_text
 from sgaproof.search.claims.verdict import Verdict
@@ -45,7 +49,7 @@ class _Decision:
         given, self.claim = statement.substituted(self.names)
         self.given = sorted(set(given), key=lambda hypothesis: hypothesis.order)
         self.needs = [n for n in definedness(*self.given, self.claim) if not Facts().says(n)]
-        self.laws: dict[Law, None] = {}  # that the certificates start from
+        self.laws: dict[Term, Theorem] = {}  # that the certificates start from
         self.guarded: dict[Term, Term] = {}  # each guarded hypothesis, and its plain form
         self.instance: Point | None = None
 
@@ -121,16 +125,20 @@ class _Decision:
 
     def _certify_by_laws(self, attempt: Attempt) -> None:
         """Seek a certificate that starts from the laws of exp, which it cannot know by itself."""
-        for laws in laws_for([attempt.goal, *attempt.facts]):
-            if attempt.settled:
-                return
-            facts = [*conjuncts(law.theorem.statement for law in laws), *attempt.facts]
-            helped = Attempt(facts, attempt.goal, attempt.finder)
+        laws: dict[Term, Theorem] = {}
+        groups = elementary.laws(attempt.goal, [*map(rules.assume, conjuncts(attempt.facts))])
+        while not attempt.settled:
+            with budget.limit(budget.left() / 3):
+                if (group := next(groups, None)) is None:
+                    return
+            laws |= {law.statement: law for law in map(_unconditional, group)}
+            helped = Attempt([*laws, *attempt.facts], attempt.goal, attempt.finder)
             with suppress(LimitError):
-                helped.certify(budget.left() / 12)
+                helped.certify(budget.left() / 8)
             if helped.certificate is not None:
-                attempt.facts, attempt.certificate = facts, helped.certificate
-                self.laws |= dict.fromkeys(laws)
+                attempt.facts, attempt.certificate = helped.facts, helped.certificate
+                used = used_facts(helped.facts, helped.goal, helped.certificate)
+                self.laws |= {formula: laws[formula] for formula in used if formula in laws}
 
     def _meet_hypotheses(self, work: float, rounds: int = 1) -> None:
         """Find an instance, with no zeros if that is easy; raise if there can be none."""
@@ -174,7 +182,8 @@ class _Decision:
         if len(lemmas) < len(attempts):
             return None
         back = self.back
-        laws = tuple(Law(r, substitute(x, back), substitute(y, back)) for r, x, y in self.laws)
+        pairs = [term for pair in back.items() for term in pair]
+        laws = tuple(rules.substitute(law, *pairs) for law in self.laws.values())
         goals, cases = all_of(attempt.goal for attempt in attempts), None
         if sum(part.op not in COMPARISONS for part in conjuncts([goals])) > 1:
             cases = by_logic(Facts().given(goals).given(goals, False), goals)
@@ -198,3 +207,8 @@ class _Decision:
         if instance is None:
             return replace(unknown, message=UNMET)
         return Verdict("proved", "z3", self.statement, instance=instance)
+
+
+def _unconditional(law: Theorem) -> Theorem:
+    """A law with its hypotheses as conditions."""
+    return reduce(rules.discharge, sorted(law.hypotheses, key=by_order), law)

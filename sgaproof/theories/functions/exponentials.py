@@ -1,6 +1,6 @@
-"""Inequalities for exp, log and real powers, and the signs that a step tries unasked."""
+"""Inequalities for exp, log and real powers, and the laws that a step tries unasked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, wraps
 from inspect import signature
 from typing import Any, cast
@@ -13,9 +13,12 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.boundary import Step, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
+from sgaproof.proof.engine import gathering
+from sgaproof.proof.engine.certificates import is_arithmetic
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import trying
-
-ARGUMENTS = {"exp": ["x"], "log": ["x"], "power": ["x", "p"], "sum": ["u", "start", "stop"]}
+from sgaproof.search.claims.values import has_transcendentals
+from sgaproof.search.domains import needs
 
 
 def lemma(*hypotheses: str) -> Callable[[Step], Step]:
@@ -167,32 +170,32 @@ def power_step(S: Context, x: Text, p: Text, using: Using = ()) -> Result:
     return S.prove(claim, [*facts, exp_of_log(S, "x + 1", p)])
 
 
+def laws(scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
+    """Groups of the laws of exp, log and powers, at the terms that bear on a goal."""
+    stated = (goal, *(fact.statement for fact in (*using, *scope.facts, *scope.unfoldings)))
+    if not has_transcendentals(*stated):
+        return
+    from sgaproof.search import elementary
+
+    unfolded, _, facts = gathering.gather(scope, goal, using)
+    # That the arguments are positive may itself have taken further facts.
+    domains = (need.condition for need in needs(unfolded) if need.part.op in ("log", "power"))
+    facts += filter(None, (scope.attempt(c, using, 2) for c in domains if c.op != "forall"))
+    yield from elementary.laws(unfolded, [fact for fact in facts if is_arithmetic(fact.statement)])
+
+
 def signs(S: Context, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
-    """What is known of each sum, power, exp and log in a goal, by itself."""
+    """The sign of each sum in a goal."""
     found: list[Theorem] = []
-    for term in (t for t in subterms(goal) if t.op in ARGUMENTS and t.sort in SCALARS):
-        if term.loose or (term.op == "sum" and any(limit.random for limit in term.args[1:])):
+    for term in (t for t in subterms(goal) if t.op == "sum" and t.sort in SCALARS):
+        if term.loose or any(limit.random for limit in term.args[1:]):
             continue
-        for law in _laws(term.op):
-            values = {law.setting[n]: x for n, x in zip(ARGUMENTS[term.op], term.args, strict=True)}
+        for law in (_signed_sum(1), _signed_sum(-1)):
+            names = ["u", "start", "stop"]
+            values = {law.setting[n]: x for n, x in zip(names, term.args, strict=True)}
             with trying("bound {}", term):
                 found.append(S._scope.reuse(law.proof, values, [*using, *found], effort=1))
     return found
-
-
-@cache
-def _laws(operation: str) -> list[Result]:
-    """The lemmas on an operation, with the symbols in `ARGUMENTS` for its arguments."""
-    if operation == "sum":
-        return [_signed_sum(1), _signed_sum(-1)]
-    S = Context()
-    x, p = S.symbol("x", random=True), S.symbol("p", random=True)
-    if operation == "exp":
-        return [exp_positive(S, x), S.prove("1 + x <= exp(x)", exp_of_sum(S, x, 0))]
-    S.assume(x > 0)
-    if operation == "log":
-        return [log_bounds(S, x)]
-    return [S.prove("0 < x**p", [exp_positive(S, "p*log(x)"), exp_of_log(S, x, p)])]
 
 
 @lemmas.on((INT, REAL), "u")
