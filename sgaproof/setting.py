@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Concatenate
 
 from sgaproof import instances
@@ -19,6 +20,7 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
+from sgaproof.search.claims.values import has_transcendentals
 from sgaproof.theories.functions import convex, costs, curvature, derivatives, exponentials, smooth
 from sgaproof.theories.operators import fields, matrices, projections, spectra
 from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
@@ -56,8 +58,11 @@ class Setting(Context):
     _raise_limsup = limits.weaken
 
     def _offers(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
-        yield exponentials.signs(self._within(scope), goal, using)
+        yield (signs := exponentials.signs(self._within(scope), goal, using))
+        laws = exponentials.laws(scope, goal, [*using, *signs])
+        yield from islice(laws, has_transcendentals(goal))  # the plainest come first
         yield from super()._offers(scope, goal, using)
+        yield from laws
 
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
         return list(curvature.moments(self._within(scope), call, field))
