@@ -1,0 +1,291 @@
+"""The laws of finite sums. Each is proved once, by induction on the end of the range.
+
+A range is start <= j < stop, as in the kernel. The laws that hold outcome by outcome are proved
+for constants, and so they serve random terms and random ends as well.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from itertools import chain
+
+from sgaproof.kernel import axioms, expectation, rules
+from sgaproof.kernel.normal import normal, same
+from sgaproof.kernel.signature import FIELD, INT, REAL, SCALARS, Sort
+from sgaproof.kernel.syntax import (
+    ZERO,
+    E,
+    all_of,
+    eq,
+    finite,
+    forall,
+    if_else,
+    implies,
+    known,
+    norm,
+    total,
+)
+from sgaproof.kernel.terms import Like, Term, as_term, bind, substitute, subterms, variable
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.logic import conjuncts, follows, rewrite, rewrite_goal
+from sgaproof.proof.engine.scope import Facts
+
+# The ends of a range, an end that moves between them, and one more integer.
+START, STOP, END, PLACE = (variable(f"_{name}", INT) for name in ("start", "stop", "end", "place"))
+GIVEN = variable("_given", FIELD)
+Finish = Callable[[Term, Facts], Theorem]
+
+
+def within(start: Like, j: Term, stop: Like) -> Term:
+    return (as_term(start) <= j) & (j + 1 <= stop)
+
+
+def each(start: Like, stop: Like, claim: Callable[[Term], Term]) -> Term:
+    """A claim at every index of a range."""
+    return forall(INT, lambda j: implies(within(start, j, stop), claim(j)))
+
+
+def sums_in(*terms: Term) -> list[Term]:
+    """The sums in some terms, innermost first, other than those that have a bound variable."""
+    return [t for t in subterms(*terms) if t.op == "sum" and not t.loose]
+
+
+def family(name: str, sort: Sort, random: bool = False) -> Term:
+    return variable(f"_{name}", (INT, REAL if sort in SCALARS else sort), random)
+
+
+def instance(law: Theorem, values: Mapping[Term, Term]) -> Theorem:
+    """A law at some terms. Those that replace constants may be random if it has no mean."""
+    by_outcome = any(value.random and not var.random for var, value in values.items())
+    return (rules.pathwise if by_outcome else rules.substitute)(law, *chain(*values.items()))
+
+
+def by_rewriting(goal: Term, facts: Facts) -> Theorem:
+    """An equation whose sides agree once the equations among the facts are put in."""
+    aim, back = rewrite_goal(goal, [fact for fact in facts if fact.statement.op == "eq"])
+    return back(follows(aim))
+
+
+def inductive(
+    claim: Term,
+    termwise: Term | None = None,
+    finish: Finish = by_certificate,
+    conditions: Sequence[Term] = (),
+) -> Theorem:
+    """START <= STOP, the `conditions` and `termwise` on that range give the `claim` at STOP.
+
+    Both are written at END. The base and the step have their sums unrolled, and `finish` then
+    proves them from the facts at hand.
+    """
+    supposed = [START <= STOP, *conditions]
+    if termwise is not None:
+        supposed.append(each(START, STOP, lambda j: substitute(termwise, {END: j})))
+    whole = all_of(supposed)
+    ordered, *given = (rules.restate(part, rules.assume(whole)) for part in supposed)
+    on_each = [given.pop()] if termwise is not None else []
+    so_far = implies(END <= STOP, claim)
+
+    first = substitute(claim, {END: START})
+    empty = (s for s in sums_in(first) if same(s.args[1], s.args[2]))
+    zeros = [next(conjuncts(axioms.sum_means(*s.args))) for s in empty]
+    aim, back = rewrite_goal(first, zeros)
+    base = follows(substitute(so_far, {END: START}), back(finish(aim, given)))
+
+    bounds = [rules.assume(START <= END), rules.assume(END + 1 <= STOP), *given]
+    facts = [rules.modus_ponens(rules.assume(so_far), by_certificate(END <= STOP, bounds))]
+    facts += [rules.modus_ponens(rules.specialize(fact, END), *bounds) for fact in on_each]
+    steps = []
+    for s in filter(_grows, sums_in(claim)):
+        _, step = conjuncts(axioms.sum_means(*s.args))
+        steps.append(rules.modus_ponens(step, by_certificate(step.statement.args[0], bounds)))
+    aim, back = rewrite_goal(substitute(claim, {END: END + 1}), steps)
+    following = back(finish(aim, [*chain(*map(conjuncts, facts)), *bounds]))
+
+    law = rules.induct(so_far, END, START, base, rules.discharge(following, END + 1 <= STOP))
+    at_stop = rules.modus_ponens(rules.specialize(law, STOP), ordered)
+    return rules.discharge(rules.modus_ponens(at_stop, follows(STOP <= STOP)), whole)
+
+
+def _grows(summed: Term) -> bool:
+    """Whether a sum gains one term at its end when END grows by 1."""
+    terms, start, stop = summed.args
+    return END not in terms.variables | start.variables | normal(stop - END).atoms()
+
+
+def _at(law: Theorem, u: Term, summed: Term, more: Mapping[Term, Term] = {}) -> Theorem:
+    terms, start, stop = summed.args
+    return instance(law, {u: terms, START: start, STOP: stop, **more})
+
+
+# Order
+
+
+def compared(op: str, left: Term, right: Term) -> Theorem:
+    """Two sums over one range compare as their terms do; strictly, if the range is not empty."""
+    u, v = family("u", left.sort), family("v", left.sort)
+    return _at(_compared(op, u, v), u, left, {v: right.args[0]})
+
+
+@cache
+def _compared(op: str, u: Term, v: Term) -> Theorem:
+    a, b = total(u, START, END), total(v, START, END)
+    if op == "eq":
+        return inductive(eq(a, b), eq(u(END), v(END)), by_rewriting)
+    if op == "le":
+        return inductive(a <= b, u(END) <= v(END))
+    return inductive((a <= b) & implies(START < END, a < b), u(END) < v(END))
+
+
+def apart_from(place: Term, left: Term, right: Term) -> Theorem:
+    """Two sums whose terms agree, except at one place, differ by what they do there."""
+    u, v = family("u", left.sort), family("v", left.sort)
+    return _at(_apart_from(u, v), u, left, {v: right.args[0], PLACE: place})
+
+
+@cache
+def _apart_from(u: Term, v: Term) -> Theorem:
+    from sgaproof.proof.engine.searching import integer_gap
+
+    jump = if_else(within(START, PLACE, END), u(PLACE) - v(PLACE), ZERO[u(END).sort])
+    facts = [axioms.congruence(f, END, PLACE) for f in (u, v)]
+    facts += [integer_gap(END - PLACE), integer_gap(PLACE - END)]
+    return inductive(
+        eq(total(u, START, END), total(v, START, END) + jump),
+        eq(END, PLACE) | eq(u(END), v(END)),
+        lambda goal, given: by_certificate(goal, [*given, *facts]),
+    )
+
+
+# Linearity
+
+
+@cache
+def linear(body: Term, value: Term) -> Theorem:
+    """The sum of a `body`, which is linear in its calls at END, is `value` at END = STOP."""
+    return inductive(eq(total(bind("lambda", END, body), START, END), value), finish=by_rewriting)
+
+
+# Ranges
+
+
+def split(summed: Term, place: Term) -> Theorem:
+    """A sum is that up to a place in its range, plus that from there on."""
+    terms, start, stop = summed.args
+    u = family("u", summed.sort)
+    return instance(_split(u), {u: terms, PLACE: start, START: place, STOP: stop})
+
+
+@cache
+def _split(u: Term) -> Theorem:
+    claim = eq(total(u, PLACE, END), total(u, PLACE, START) + total(u, START, END))
+    return inductive(claim, finish=by_rewriting, conditions=[PLACE <= START])
+
+
+def written_out(summed: Term, count: int) -> Theorem:
+    """A sum of a few terms, as those terms."""
+    u = family("u", summed.sort)
+    law = instance(_written_out(u, count), {u: summed.args[0], START: summed.args[1]})
+    return rules.restate(eq(summed, law.statement.args[1]), law)
+
+
+@cache
+def _written_out(u: Term, count: int) -> Theorem:
+    last = START + (count - 1) if count > 1 else START
+    empty, step = conjuncts(axioms.sum_means(u, START, last))
+    if not count:
+        return empty
+    step = rules.modus_ponens(step, follows(step.statement.args[0]))
+    return rewrite(step, [_written_out(u, count - 1)])
+
+
+def shifted(summed: Term, by: Term) -> Theorem:
+    """The sum of u(j) is that of u(j + by), over a range that starts `by` sooner."""
+    terms, start, stop = summed.args
+    u = family("u", summed.sort)
+    return instance(_shifted(u), {u: terms, START: start - by, STOP: stop - by, PLACE: by})
+
+
+@cache
+def _shifted(u: Term) -> Theorem:
+    moved = total(lambda j: u(j + PLACE), START, END)
+    return inductive(eq(total(u, START + PLACE, END + PLACE), moved), finish=by_rewriting)
+
+
+def reflected(summed: Term, about: Term) -> Theorem:
+    """The sum of u(j) is that of u(about - j), taken in the other order."""
+    terms, start, stop = summed.args
+    u = family("u", summed.sort)
+    ends = {START: about + 1 - stop, STOP: about + 1 - start}
+    return instance(_reflected(u), {u: terms, PLACE: about, **ends})
+
+
+@cache
+def _reflected(u: Term) -> Theorem:
+    first, stop = PLACE + 1 - END, PLACE + 1 - START
+    longer = total(u, first - 1, stop)
+
+    def finish(goal: Term, facts: Facts) -> Theorem:
+        if not facts:
+            return follows(goal)
+        law = split(longer, first)
+        parts = rules.modus_ponens(law, by_certificate(law.statement.args[0], facts[1:]))
+        return by_rewriting(goal, [parts, written_out(total(u, first - 1, first), 1), *facts])
+
+    backwards = total(lambda j: u(PLACE - j), START, END)
+    return inductive(eq(total(u, first, stop), backwards), finish=finish)
+
+
+# Means
+
+
+def stays_known(summed: Term, field: Term) -> Theorem:
+    """A sum of known terms is known."""
+    u = family("u", summed.sort, True)
+    return _at(_stays_known(u), u, summed, {GIVEN: field})
+
+
+@cache
+def _stays_known(u: Term) -> Theorem:
+    def finish(goal: Term, facts: Facts) -> Theorem:
+        return expectation.measurable(*goal.args, *facts[:2])
+
+    return inductive(known(total(u, START, END), GIVEN), known(u(END), GIVEN), finish)
+
+
+def moment(term: Term, order: int, field: Term) -> Term:
+    """That a term has a finite moment of some order."""
+    return finite(term if order == 1 else norm(term) ** order, field)
+
+
+def has_moment(summed: Term, order: int, field: Term) -> Theorem:
+    """A sum has each finite moment that all its terms have."""
+    u = family("u", summed.sort, True)
+    return _at(_has_moment(u, order), u, summed, {GIVEN: field})
+
+
+@cache
+def _has_moment(u: Term, order: int) -> Theorem:
+    def finish(goal: Term, facts: Facts) -> Theorem:
+        return expectation.integrable(*goal.args, *facts[:2])
+
+    claim = moment(total(u, START, END), order, GIVEN)
+    return inductive(claim, moment(u(END), order, GIVEN), finish)
+
+
+def mean_of(summed: Term, field: Term) -> Theorem:
+    """A sum of terms with finite means has a finite mean, which is the sum of theirs."""
+    u = family("u", summed.sort, True)
+    return _at(_mean_of(u), u, summed, {GIVEN: field})
+
+
+@cache
+def _mean_of(u: Term) -> Theorem:
+    def finish(goal: Term, facts: Facts) -> Theorem:
+        exists, equation = goal.args
+        moments = [fact for fact in facts if fact.statement.op == "finite"]
+        law = expectation.linear(*exists.args, *moments)
+        parts = expectation.integrable(*exists.args, *moments), by_rewriting(equation, [law, *facts])
+        return rules.restate(goal, *parts)
+
+    summed, means = total(u, START, END), total(lambda j: E(u(j), GIVEN), START, END)
+    return inductive(finite(summed, GIVEN) & eq(E(summed, GIVEN), means), finite(u(END), GIVEN), finish)

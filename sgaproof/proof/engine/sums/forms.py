@@ -1,0 +1,218 @@
+"""The normal form of the sums in a formula: combinations of sums of monomials.
+
+At an arbitrary member of its range, a sum's term is unfolded and put in normal form itself. Then
+`linearity` multiplies it out. So equal sums become the same atom, and a certificate can relate them.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import reduce
+
+from sgaproof.errors import InputError, Rejected
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import eq, function, ne
+from sgaproof.kernel.terms import Term, fresh, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import gathering, logic, sum_laws
+from sgaproof.proof.engine.certificates import certified
+from sgaproof.proof.engine.logic import follows, rewrite, rewrite_goal, transitive
+from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.sums.linearity import expanded
+from sgaproof.proof.engine.termwise import Member, in_order
+from sgaproof.proof.errors import trying
+
+Fold = Callable[[Theorem], Theorem]
+BENEATH = frozenset({"sum", "if", "div"})  # a term with none of these is left to `linearity`
+
+
+class Forms:
+    """Puts sums in normal form, in one scope and with some results at hand.
+
+    Beneath a sum there is a `parent`, which knows all that is free of the `index`.
+    """
+
+    def __init__(
+        self, S: Scope, using: Facts, *terms: Term, parent: tuple[Forms, Member] | None = None
+    ) -> None:
+        self.S, self.using, self.terms, self.parent = S, using, terms, parent
+        self._members: dict[tuple[Term, Term], tuple[Member, Forms]] = {}
+        self._laws: dict[Term, Theorem | None] = {}
+
+    def member(self, summed: Term) -> tuple[Member, Forms]:
+        """An arbitrary member of a sum's range, and the forms there."""
+        start, stop = key = canonical(summed.args[1]), canonical(summed.args[2])
+        if key not in self._members:
+            member = Member(self.S, start, stop, self.using, *self.terms)
+            inner = Forms(member.scope, member.using, *self.terms, parent=(self, member))
+            self._members[key] = member, inner
+        return self._members[key]
+
+    def goal(self, goal: Term) -> tuple[Term, Fold]:
+        """A goal in normal form, and the way back from a proof of that."""
+        ways: list[Fold] = []
+        for stage in self._stages():
+            goal, back = rewrite_goal(goal, list(stage(goal)))
+            ways.append(back)
+        return goal, lambda theorem: reduce(lambda t, back: back(t), reversed(ways), theorem)
+
+    def fact(self, fact: Theorem) -> Theorem:
+        """A fact in normal form."""
+        for stage in self._stages():
+            fact = rewrite(fact, list(stage(fact.statement)))
+        return fact
+
+    def term(self, term: Term) -> Theorem:
+        """That a term equals its normal form."""
+        left = fresh(REAL if term.sort in SCALARS else term.sort, True)
+        law = self.fact(supposed := rules.assume(eq(left, term)))
+        itself = follows(eq(term, term))
+        return itself if law is supposed else rules.cut(rules.substitute(law, left, term), itself)
+
+    def continued(self, equation: Theorem) -> Theorem:
+        """An equation, with its right side in normal form."""
+        law = self.term(equation.statement.args[1])
+        return equation if len({*law.statement.args}) == 1 else transitive(equation, law)
+
+    def _stages(self) -> list[Callable[[Term], Iterator[Theorem]]]:
+        return [self._unfoldings, self._decided, self._sums, self._arguments]
+
+    def _unfoldings(self, formula: Term) -> Iterator[Theorem]:
+        yield from gathering.unfold(self.S, formula, self.using)[2]
+
+    def _decided(self, formula: Term) -> Iterator[Theorem]:
+        """The value of each `if` on integers whose condition plainly holds, or plainly fails."""
+        for choice in reversed([t for t in subterms(formula) if t.op == "if" and not t.loose]):
+            condition, *values = choice.args
+            if _on_integers(condition):
+                for case, value in zip((condition, ~condition), values, strict=True):
+                    if shown := self.S.attempt(case, effort=0):
+                        yield follows(eq(choice, value), shown)
+                        break
+
+    def _sums(self, formula: Term) -> Iterator[Theorem]:
+        for summed in sorted(_outermost(formula), key=lambda s: -s.depth):
+            if law := self.law(summed):
+                yield law
+
+    def _arguments(self, formula: Term) -> Iterator[Theorem]:
+        """An average of constants leaves n/n, which a certificate cannot cancel beneath a call."""
+        for call in reversed([t for t in subterms(formula) if t.op == "call" and not t.loose]):
+            if call.args[1].sort == VECTOR and (law := self._lowest(call.args[1])):
+                yield law
+
+    def law(self, summed: Term) -> Theorem | None:
+        """That a sum equals its normal form, or None if it is in that form."""
+        if self.parent and self.parent[1].index not in summed.variables:
+            return self.parent[0].law(summed)
+        if summed not in self._laws:
+            self._laws[summed] = None
+            with trying("multiply out {}", summed):
+                law = self._law(summed)
+                law = rules.restate(eq(summed, law.statement.args[1]), law)
+                self._laws[summed] = None if same(*law.statement.args) else law
+        return self._laws[summed]
+
+    def _law(self, summed: Term) -> Theorem:
+        ordered = in_order(self.S, *summed.args[1:])
+        member, inner = self.member(summed)
+        termwise = inner.term(member.term(summed))
+        if lowest := inner._lowest(termwise.statement.args[1], member.index):
+            termwise = transitive(termwise, lowest)
+        before, term = termwise.statement.args
+        if not same(before, term):
+            law, summed = member.summed(termwise), member.total(term)
+        else:
+            law = follows(eq(summed, summed))
+        if collapsed := self._collapsed(member, canonical(term)):
+            return transitive(law, self.continued(collapsed))
+        if linear := expanded(summed):
+            return transitive(law, rules.modus_ponens(linear, ordered))
+        return law
+
+    def _collapsed(self, member: Member, term: Term) -> Theorem | None:
+        """A sum of terms with `if(j == p, a, b)`: that with b, and a correction at p."""
+        j = member.index
+        for choice in (t for t in subterms(term) if t.op == "if" and not t.loose):
+            condition = choice.args[0]
+            if condition.op in ("eq", "ne") and (place := solved(condition, j)) is not None:
+                usual = choice.args[2 if condition.op == "eq" else 1]
+                other = logic.replace(term, {choice: usual})
+                try:
+                    agree = _agree(eq(j, place), term, choice, usual)
+                    law = sum_laws.apart_from(place, member.total(term), member.total(other))
+                except (InputError, Rejected):  # a random place does not reach beneath a mean
+                    continue
+                ordered = in_order(self.S, member.start, member.stop)
+                return rules.modus_ponens(law, ordered, member.for_each(agree))
+        return None
+
+    def _lowest(self, term: Term, index: Term | None = None) -> Theorem | None:
+        """A term with common factors cancelled, and a quotient by a product split at the index."""
+        polynomial, signs = normal(term), []
+        for inverse in [atom for atom in polynomial.atoms() if atom.op == "div"]:
+            below = normal(inverse.args[1]).coefficients
+            if len(below) == 1:
+                [(factors, c)] = below.items()
+                mixed = index in inverse.variables and (len(factors) > 1 or c != 1)
+                shared = any(inverse in m and {*m} & {*factors} for m in polynomial.coefficients)
+                if mixed or shared:
+                    shown = [self.S.attempt(ne(factor, 0)) for factor in factors]
+                    if all(shown):
+                        signs += filter(None, shown)
+                        polynomial = _divided(polynomial, inverse, factors, Polynomial.of(times=1 / c))
+        return certified(eq(term, to_term(polynomial, term.sort)), signs, 1) if signs else None
+
+
+def _divided(
+    polynomial: Polynomial, inverse: Term, factors: tuple[Term, ...], number: Polynomial
+) -> Polynomial:
+    """With 1/(a*b) written as (1/a)*(1/b), and each of these cancelled where it can be."""
+    products = []
+    for monomial, c in polynomial.coefficients.items():
+        powers = Counter(monomial)
+        times = powers.pop(inverse, 0)
+        for factor in factors * times:
+            atom, change = (factor, -1) if powers[factor] else (canonical(1 / factor), 1)
+            powers[atom] += change
+        products.append(Polynomial.of(*powers.elements(), times=c) * number**times)
+    return Polynomial.sum(products)
+
+
+def _agree(exception: Term, term: Term, choice: Term, usual: Term) -> Theorem:
+    """But for an exception, a term stays as it is with the usual value for a choice in it."""
+    other = logic.replace(term, {choice: usual})
+    if exception.random:
+        outcome = function(choice.sort, lambda value: logic.replace(term, {choice: value}))
+        law = axioms.congruence(outcome, choice, usual)
+    else:
+        value = follows(eq(choice, usual), rules.assume(~exception))
+        law = rules.discharge(logic.both_sides(lambda x: logic.replace(term, {choice: x}), value), ~exception)
+    return follows(exception | eq(term, other), law)
+
+
+def solved(comparison: Term, j: Term) -> Term | None:
+    """The integer j at which the two sides of a comparison are equal, if it occurs plainly."""
+    if comparison.args[0].sort in SCALARS:
+        for place in (canonical(j + gap(comparison)), canonical(j - gap(comparison))):
+            if j not in place.variables and place.sort == INT:
+                return place
+    return None
+
+
+def _on_integers(condition: Term) -> bool:
+    if condition.op in ("and", "or", "not"):
+        return all(map(_on_integers, condition.args))
+    return all(side.sort == INT for side in condition.args)
+
+
+def _outermost(term: Term) -> list[Term]:
+    """The sums in a term that lie beneath no other."""
+    found: dict[Term, Term] = {}
+    logic.replace(term, lambda t: found.setdefault(t, t) if t.op == "sum" else None if sums_in(t) else t)
+    return list(found)

@@ -1,0 +1,187 @@
+"""Stages 1 to 3 again, for a step with sums: the facts on their terms are gathered, and added up."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+
+from sgaproof.kernel import rules
+from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import LINEAR, SCALARS
+from sgaproof.kernel.syntax import all_of, eq
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import gathering, logic
+from sgaproof.proof.engine.certificates import combine
+from sgaproof.proof.engine.logic import rewrite, rewrite_goal
+from sgaproof.proof.engine.relevance import linked
+from sgaproof.proof.engine.scope import Facts
+from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.sums import averaging, ranges
+from sgaproof.proof.engine.sums.forms import Fold, Forms
+from sgaproof.proof.engine.termwise import Member
+from sgaproof.proof.errors import trying
+
+ROUNDS = 4  # each may uncover sums and means that have facts of their own
+ADDITIVE = ("le", "lt", "eq")
+MAX_WEIGHTS = 3
+
+
+class Gathered:
+    """A goal and the facts that bear on it, with their sums in normal form."""
+
+    def __init__(self, forms: Forms, goal: Term, facts: Facts) -> None:
+        self.forms, self.facts = forms, dict[Term, Theorem]()
+        self.written = _sums(forms, goal, *(fact.statement for fact in facts))
+        self._seen = _asked_of(goal, *(fact.statement for fact in facts))
+        self.goal, self.fold = forms.goal(goal)
+        self.add(facts, unfolded=True)
+
+    @property
+    def sums(self) -> list[Term]:
+        return _sums(self.forms, self.goal, *self.facts)
+
+    def add(self, facts: Iterable[Theorem], unfolded: bool = False) -> None:
+        """Take in some facts, and those on the calls, means and sums that they bring into play."""
+        self._enter(facts, unfolded)
+        for _ in range(ROUNDS):
+            parts = (t for t in subterms(self.goal, *self.facts) if not t.loose)
+            new = [t for t in parts if _has_facts(t) and canonical(t) not in self._seen]
+            if not new:
+                break
+            self._seen.update(map(canonical, new))
+            self._enter(self._on_atoms([t for t in new if t.op != "sum" and self._is_own(t)]), True)
+            self._enter(law for t in new if self._is_own(t) for law in averaging.passed(self.forms, t))
+            for sums in by_range([t for t in new if t.op == "sum" and self._is_own(t)]):
+                self._on_terms(sums)
+
+    def aligned(self) -> tuple[Term, Fold, list[Theorem]]:
+        """The goal, the way back from it and the facts, with the ranges brought together."""
+        goal, ways, facts, forms = self.goal, [self.fold], list(self.facts.values()), self.forms
+        for align in (ranges.shifts, ranges.aligned):
+            laws = list(align(forms.S, _sums(forms, goal, *(fact.statement for fact in facts))))
+            if laws:
+                goal, back = rewrite_goal(goal, laws)
+                goal, unformed = forms.goal(goal)
+                ways += [back, unformed]
+                moved = ((fact, rewrite(fact, laws)) for fact in facts)
+                facts = [fact if new is fact else forms.fact(new) for fact, new in moved]
+        parts = (t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose)
+        peeled = [t for t in parts if t.op in ("call", "expect") and _has_facts(t)]
+        facts += map(forms.fact, self._on_atoms([t for t in peeled if canonical(t) not in self._seen], False))
+        return goal, lambda theorem: reduce(lambda t, back: back(t), reversed(ways), theorem), facts
+
+    def _is_own(self, term: Term) -> bool:
+        return self.forms.parent is None or self.forms.parent[1].index in term.variables
+
+    def _enter(self, facts: Iterable[Theorem], unfolded: bool = False) -> None:
+        for fact in list(facts):
+            if not unfolded or sums_in(fact.statement):
+                fact = self.forms.fact(fact)
+            if fact.statement.op not in ("eq", "le") or not same(*fact.statement.args):
+                self.facts.setdefault(fact.statement, fact)
+
+    def _on_atoms(self, atoms: Sequence[Term], once: bool = True) -> list[Theorem]:
+        if not atoms:
+            return []
+        using = [fact for fact in self.forms.using if not _is_comparison(fact)]
+        _, _, facts = gathering.gather(self.forms.S, mention(atoms), using)
+        if once:
+            self._seen |= _asked_of(*(fact.statement for fact in facts))
+        return facts
+
+    def _on_terms(self, sums: Sequence[Term]) -> None:
+        """Add up the facts on the terms of some sums over one range."""
+        member, inner = self.forms.member(sums[0])
+        terms = [member.term(summed) for summed in sums]
+        found = at_member(member, inner, terms)
+        before = set(self.sums)
+        self._enter(added_up(member, terms, found))
+        on_range = (s for s in self.sums if s not in before and _range(s) == _range(sums[0]))
+        self._seen.update(map(canonical, on_range))
+
+
+def at_member(member: Member, forms: Forms, terms: Sequence[Term], more: Facts = ()) -> list[Theorem]:
+    """The facts on some terms at an arbitrary member."""
+    j = member.index
+    using = [f for f in member.using if j in f.statement.variables or not _is_comparison(f)]
+    goal, _, facts = gathering.gather(member.scope, mention(terms), [*using, *more])
+    facts += member.updates
+    if not _sums(forms, goal, *(fact.statement for fact in facts)):
+        return facts
+    return Gathered(forms, goal, facts).aligned()[2]
+
+
+def added_up(member: Member, terms: Sequence[Term], facts: Facts) -> Iterator[Theorem]:
+    """The sums of those facts at a member that bear on some terms, also with their weights."""
+    j = member.index
+
+    def moving(formula: Term) -> frozenset[Term]:
+        parts = (t for t in subterms(formula) if t.op == "call" and t.sort in LINEAR)
+        return frozenset(canonical(t) for t in parts if j in t.variables and not t.loose)
+
+    usable = {f.statement: f for f in facts if f.statement.op in ADDITIVE and moving(f.statement)}
+    near = linked(list(usable), terms, moving)
+    for fact in (fact for formula, fact in usable.items() if formula in near):
+        with trying("add up {}", fact.statement):
+            yield member.summed(fact)
+            for weight in _weights(fact.statement, terms, j):
+                if scaled := _times(member, weight, fact):
+                    yield member.summed(scaled)
+
+
+def _weights(formula: Term, terms: Sequence[Term], j: Term) -> list[Term]:
+    """The scalars w(j) such that one of the terms is w(j) times a monomial of a comparison."""
+    own = [Counter(a for a in m if j in a.variables) for m in normal(gap(formula)).coefficients]
+    found = []
+    for term in (Counter(m) for t in terms for m in normal(t).coefficients):
+        if term not in own:
+            quotients = ([*(term - part).elements()] for part in own if part and part < term)
+            found += [q for q in quotients if all(atom.sort in SCALARS for atom in q)]
+    return list(dict.fromkeys(to_term(Polynomial.of(*q)) for q in found))[:MAX_WEIGHTS]
+
+
+def _times(member: Member, weight: Term, fact: Theorem) -> Theorem | None:
+    left, right = fact.statement.args
+    if fact.statement.op == "eq":
+        return logic.both_sides(lambda side: weight * side, fact)
+    sign = member.scope.attempt(0 <= weight, effort=1)
+    return sign and combine(weight * left <= weight * right, [(sign, logic.follows(left <= right, fact))])
+
+
+def mention(terms: Iterable[Term]) -> Term:
+    """A formula that puts some terms in play, and says nothing."""
+    return all_of(eq(term, term) for term in terms)
+
+
+def by_range(sums: Iterable[Term]) -> Iterable[list[Term]]:
+    groups: dict[tuple[Term, Term], list[Term]] = {}
+    for summed in sums:
+        groups.setdefault(_range(summed), []).append(summed)
+    return groups.values()
+
+
+def _range(summed: Term) -> tuple[Term, Term]:
+    return canonical(summed.args[1]), canonical(summed.args[2])
+
+
+def _sums(forms: Forms, *formulas: Term) -> list[Term]:
+    """The sums in some formulas; beneath a sum, only those that depend on its index."""
+    found = sums_in(*formulas)
+    return found if forms.parent is None else [s for s in found if forms.parent[1].index in s.variables]
+
+
+def _is_comparison(fact: Theorem) -> bool:
+    return fact.statement.op in ADDITIVE and not gathering.is_definition(fact.statement)
+
+
+def _has_facts(term: Term) -> bool:
+    return term.op in ("call", "expect", "sum") and term.sort in LINEAR
+
+
+def _asked_of(*formulas: Term) -> set[Term]:
+    """The calls and means in some formulas, whose facts an ordinary step has gathered."""
+    parts = (t for t in subterms(*formulas) if t.op in ("call", "expect") and not t.loose)
+    return {canonical(t) for t in parts if _has_facts(t) and (t.op == "call" or not sums_in(t))}

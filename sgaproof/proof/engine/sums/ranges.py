@@ -1,0 +1,100 @@
+"""Bring sums of one sequence over different ranges to a common start.
+
+Each sum is first shifted or reversed, so that its term is u(j). It is then a difference of two
+sums from the least start, and of two such sums that end close together the longer is peeled.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from sgaproof.kernel import rules
+from sgaproof.kernel.normal import canonical, normal, same
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.syntax import eq, total
+from sgaproof.kernel.terms import Term, fresh, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.logic import follows, rewrite
+from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.errors import trying
+
+FEW = 12  # so many terms are written out
+
+
+def few(start: Term, stop: Term) -> int | None:
+    """The number of terms in a range, if that is a small number."""
+    count = normal(stop - start).constant()
+    return int(count) if count is not None and 0 <= count <= FEW else None
+
+
+def shifts(S: Scope, sums: Sequence[Term]) -> Iterator[Theorem]:
+    """Each sum with an index that makes its first sequence u(j)."""
+    for summed in sums:
+        j = fresh(INT)
+        if (argument := _leading(summed.args[0](j), j)) is None or same(argument, j):
+            continue
+        forwards = j not in canonical(argument - j).variables
+        if forwards:
+            law = sum_laws.shifted(summed, canonical(j - argument))
+        else:
+            law = sum_laws.reflected(summed, canonical(argument + j))
+        with trying("shift the index of {}", summed):
+            moved = S.detach(law, effort=1)
+            yield rules.restate(eq(summed, canonical(moved.statement.args[1])), moved)
+
+
+def _leading(term: Term, j: Term) -> Term | None:
+    """The argument c + j or c - j of the first sequence in a term; or else a divisor or a power."""
+    parts = [t for t in subterms(term) if j in t.variables and not t.loose]
+    places = [(t.args[0].order, t.args[1]) for t in parts if t.op == "call"]
+    places = [place for place in places if _moves_by_one(place[1], j)]
+    if not any(t.op == "call" for t in parts):
+        inner = (x for t in parts if t.op in ("div", "power", "root", "log") for x in t.args)
+        places = [((), x) for x in inner if _moves_by_one(x, j)]
+
+    def rank(place: tuple[object, Term]) -> tuple[object, ...]:
+        return place[0], normal(place[1]).coefficients.get((), 0), canonical(place[1]).order
+
+    return min(places, key=rank)[1] if places else None
+
+
+def _moves_by_one(argument: Term, j: Term) -> bool:
+    rests = (canonical(argument - j), canonical(argument + j))
+    return argument.sort == INT and any(j not in rest.variables for rest in rests)
+
+
+def aligned(S: Scope, sums: Sequence[Term]) -> list[Theorem]:
+    """Equations that leave the sums of each sequence with one start, and with ends far apart."""
+    groups: dict[Term, list[Term]] = {}
+    for summed in dict.fromkeys(map(canonical, sums)):
+        groups.setdefault(summed.args[0], []).append(summed)
+    found = []
+    for group in groups.values():
+        while group:
+            first = group[0].args[1]
+            for start in (summed.args[1] for summed in group):
+                first = start if start is not first and S.attempt(start <= first) else first
+            later = [s for s in group if s.args[1] is first or S.attempt(first <= s.args[1])]
+            group = [s for s in group if s not in later]
+            with trying("compare the ranges of {}", later[0]):
+                found += _from_one_start(S, later, first)
+    return found
+
+
+def _from_one_start(S: Scope, sums: Sequence[Term], first: Term) -> list[Theorem]:
+    counts = {summed: few(*summed.args[1:]) for summed in sums}
+    found = [sum_laws.written_out(s, count) for s, count in counts.items() if count is not None]
+    sums, terms = [summed for summed in sums if counts[summed] is None], sums[0].args[0]
+    for summed in (summed for summed in sums if summed.args[1] is not first):
+        _, start, stop = summed.args
+        parts = S.detach(sum_laws.split(total(terms, first, stop), start), effort=1)
+        found.append(follows(eq(summed, total(terms, first, stop) - total(terms, first, start)), parts))
+    ends = list(dict.fromkeys([first, *(end for summed in sums for end in summed.args[1:])]))
+    for end in ends[1:]:
+        counts = {other: few(other, end) for other in ends}
+        count, before = max(((n or 0, other) for other, n in counts.items()), key=lambda x: x[0])
+        if count and before is first:
+            found.append(sum_laws.written_out(total(terms, first, end), count))
+        elif count:
+            parts = S.detach(sum_laws.split(total(terms, first, end), before), effort=1)
+            found.append(rewrite(parts, [sum_laws.written_out(total(terms, before, end), count)]))
+    return found

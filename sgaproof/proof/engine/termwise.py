@@ -1,0 +1,195 @@
+"""Argue about one arbitrary member of a range, and then add up what was shown of it."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from sgaproof.kernel import rules
+from sgaproof.kernel.expectation import Knowledge
+from sgaproof.kernel.signature import COMPARISONS, INT
+from sgaproof.kernel.syntax import eq, implies, known, total
+from sgaproof.kernel.terms import Like, Term, as_term, bind, fresh, open_binder, substitute, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.certificates import ARITHMETIC
+from sgaproof.proof.engine.logic import conjuncts, follows, tidy_indices
+from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.sum_laws import each, sums_in, within
+from sgaproof.proof.errors import ProofError, trying
+
+__all__ = ["Member", "each", "moments", "summed"]
+
+ORDERS = (1, 2, 4, 8)  # of the moments that a sum is asked for
+ANY_INTEGER = (INT, False)
+# A sequence or a family, and which of its arguments is meant.
+Slot = tuple[Term, int]
+
+
+class Member:
+    """An arbitrary `index` with start <= index < stop, and the `scope` that supposes it.
+
+    A fact on all integers, or on a free one such as the time, is taken at the index once `take` is
+    told of a term that it bears on. Results then join `using`, and updates of families the scope's
+    unfoldings. Updates in time go to `updates` instead, since a sum over time may telescope.
+    """
+
+    def __init__(self, S: Scope, start: Like, stop: Like, using: Facts = (), *terms: Term) -> None:
+        self.outer, self.scope = S, S.branch()
+        self.start, self.stop = as_term(start), as_term(stop)
+        stated = (fact.statement for fact in (*using, *S.facts, *S.unfoldings))
+        local = (h for fact in using for h in fact.hypotheses)
+        self.index = S.unused(INT, False, self.start, self.stop, *terms, *stated, *local)
+        self.condition = within(self.start, self.index, self.stop)
+        if not self.condition.random:
+            self.scope.suppose(self.condition)
+        self.using: list[Theorem] = list(using)
+        self.updates: list[Theorem] = []
+        self._slots: set[Slot] = set()
+        kept = (fact for fact in S.facts if fact.statement.op in ARITHMETIC | {"forall"})
+        matched = {pattern.theorem for pattern in S.patterns}
+        self._waiting = [(fact, "result") for fact in using]
+        self._waiting += [(fact, "update") for fact in S.unfoldings]
+        self._waiting += [(fact, "fact") for fact in kept if fact not in matched]
+        self.take(*(term(self.index) for term in terms if isinstance(term.sort, tuple)))
+
+    def term(self, summed: Term) -> Term:
+        """The term of a sum at this member."""
+        term = tidy_indices(summed.args[0](self.index))
+        self.take(term)
+        return term
+
+    def take(self, *terms: Term) -> None:
+        """Take here each fact on an integer that stands where the index does in some terms."""
+        new = {slot for term in terms for slot in _slots(term).get(self.index, ())} - self._slots
+        if not new:
+            return
+        self._slots |= new
+        found = []
+        for fact, role in list(self._waiting):
+            places = _slots(fact.statement).items()
+            if variables := [var for var, slots in places if not new.isdisjoint(slots)]:
+                self._waiting.remove((fact, role))
+                found += [part for var in variables for part in self._place(fact, var, role)]
+        self.take(*(fact.statement for fact in found))
+
+    def _place(self, fact: Theorem, var: Term, role: str) -> list[Theorem]:
+        if (here := taken_at(self.scope, self.outer, fact, var, self.index)) is None:
+            return []
+        parts = list(conjuncts(here))
+        if role == "fact":
+            self.scope.keep(here)
+        elif role == "result":
+            self.using += parts
+        else:
+            (self.updates if var is self.outer.index else self.scope.unfoldings).append(here)
+        return parts
+
+    def for_each(self, fact: Theorem) -> Theorem:
+        """A fact on this member, for all the range."""
+        if self.condition.random:
+            return rules.generalize(follows(implies(self.condition, fact.statement), fact), self.index)
+        return rules.generalize(rules.discharge(fact, self.condition), self.index)
+
+    def total(self, term: Term) -> Term:
+        """The sum of a term over the range."""
+        return total(bind("lambda", self.index, term), self.start, self.stop)
+
+    def summed(self, fact: Theorem) -> Theorem:
+        """A comparison at this member, added up."""
+        op, (left, right) = fact.statement.op, map(self.total, fact.statement.args)
+        law = sum_laws.compared(op, left, right)
+        law = rules.modus_ponens(law, in_order(self.outer, self.start, self.stop), self.for_each(fact))
+        if op != "lt":
+            return law
+        weak, strict = conjuncts(law)
+        filled = self.outer.attempt(self.start < self.stop)
+        return rules.modus_ponens(strict, filled) if filled else weak
+
+
+def summed(S: Scope, termwise: Theorem) -> Theorem:
+    """Add up a comparison that holds on a range, as `each` writes it."""
+    j = fresh(INT)
+    (start, _), (_, stop) = (part.args for part in open_binder(termwise.statement, j).args[0].args)
+    member = Member(S, start, stop, (), termwise.statement)
+    law = rules.specialize(termwise, member.index)
+    return member.summed(rules.modus_ponens(law, rules.assume(member.condition)))
+
+
+def in_order(S: Scope, start: Term, stop: Term) -> Theorem:
+    """start <= stop, without which a sum means nothing."""
+    if (found := S.attempt(start <= stop)) is None:
+        raise ProofError(start <= stop)
+    return found
+
+
+_BOUND = fresh(INT)  # stands for the variable of a fact on all integers
+
+
+@lru_cache(maxsize=1 << 12)
+def _slots(formula: Term) -> dict[Term, set[Slot]]:
+    """For each integer variable, the arguments of sequences and families in which it stands."""
+    if formula.op == "forall" and formula.data == ANY_INTEGER:
+        formula = open_binder(formula, _BOUND)
+    found: dict[Term, set[Slot]] = {}
+    for call in (t for t in subterms(formula) if t.op == "call" and t.args[1].sort == INT):
+        head, position = call.args[0], 0
+        while head.op == "call":
+            head, position = head.args[0], position + 1
+        for var in call.args[1].variables:
+            if (var.sort, var.random) == ANY_INTEGER:
+                found.setdefault(var, set()).add((head, position))
+    return found
+
+
+def taken_at(inner: Scope, S: Scope, fact: Theorem, var: Term, value: Term) -> Theorem | None:
+    """A fact of S at another value of an integer, if its conditions on that plainly hold there."""
+    with trying("take {} at {}", fact.statement, value):
+        if var is _BOUND:
+            here = inner.instantiate(fact, [value], effort=0)
+            return rules.restate(tidy_indices(here.statement), here)
+        local = [h for h in fact.hypotheses if var in h.variables]
+        if all(h.op in COMPARISONS | {"and"} and not h.random for h in local):
+            if all(inner.attempt(substitute(h, {var: value}), effort=0) for h in local):
+                admitted = fact.hypotheses - S.declared.keys()
+                return inner.reuse(fact, {var: value}, admitted=admitted or None)
+    return None
+
+
+def moments(S: Scope, term: Term, field: Term, found: Facts, finite: bool = True) -> list[Theorem]:
+    """That the sums in a term are known, or have as many finite moments as the term needs.
+
+    This is beyond what is `found` already.
+    """
+    facts: list[Theorem] = []
+
+    def knowledge() -> Knowledge:
+        return Knowledge(field, [fact.statement for fact in (*found, *facts)])
+
+    sums = [s for s in _outermost(term) if s.random and not (s.args[1].random or s.args[2].random)]
+    for s in sums:
+        if not knowledge().knows(s):
+            facts += _from_its_terms(S, known(s, field), sum_laws.stays_known(s, field))
+    for order in ORDERS if finite else ():
+        if not sums or knowledge().weight(term) <= 1:
+            break
+        for s in [s for s in sums if knowledge().weight(s) * order > 1]:
+            goal = sum_laws.moment(s, order, field)
+            shown = list(_from_its_terms(S, goal, sum_laws.has_moment(s, order, field)))
+            facts += shown
+            sums = [other for other in sums if shown or other is not s]
+    return facts
+
+
+def _from_its_terms(S: Scope, goal: Term, law: Theorem) -> Iterator[Theorem]:
+    if goal in S.shown:
+        yield S.shown[goal]
+    elif all(shown := [S.attempt(part) for part in law.statement.args[0].args]):
+        S.shown[goal] = rules.modus_ponens(law, *filter(None, shown))
+        yield S.shown[goal]
+
+
+@lru_cache(maxsize=1 << 14)
+def _outermost(term: Term) -> Sequence[Term]:
+    """The sums in a term that lie beneath no other sum and no mean."""
+    if term.op in ("sum", "expect"):
+        return [term] if term.op == "sum" and not term.loose else []
+    return list(dict.fromkeys(s for arg in term.args for s in _outermost(arg)))
