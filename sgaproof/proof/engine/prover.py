@@ -23,6 +23,8 @@ from sgaproof.proof.engine.logic import alike, conjuncts, occurrences, rewrite
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.side_conditions import side_condition
+from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.sums.steps import by_sums
 from sgaproof.proof.errors import ProofError, note, trying
 from sgaproof.search.domains import Need, needs
 
@@ -31,7 +33,8 @@ def establish(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     """Prove a goal, or raise `ProofError`. This is the prover that every `Scope` is given."""
     using = [part for fact in using for part in conjuncts(fact)]
     return (
-        _by_its_form(S, goal, using, effort)
+        S.owner._on_tails(S, goal, using, effort)
+        or _by_its_form(S, goal, using, effort)
         or _by_a_shortcut(S, goal, using, effort)
         or _in_five_stages(S, goal, using, effort)
     )
@@ -43,6 +46,7 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     for need in filter(_is_arithmetic, needs(goal)):
         with meeting(S, need):
             domain.append(S.show(need.condition, using, effort))
+    gathered = facts + domain
     facts, aside = set_aside(S, facts + domain, unfolded, *facts[: len(using)])
     if unfolded is not goal:
         note("unfolded: {}", unfolded)
@@ -50,6 +54,12 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
         note("in play: {}", fact.statement)
     for fact in (fact for group in aside for fact in group):
         note("set aside: {}", fact.statement)
+
+    if _has_sums(unfolded, facts, len(using), effort):
+        with trying("use the laws of sums"):
+            found = certified(unfolded, facts, 0) or by_sums(S, unfolded, gathered, using, effort)
+            if found:
+                return rules.restate(goal, fold(found), *domain)
 
     # Stage 4. A goal on mere numbers may well follow from the facts that were set aside.
     with trying("finish the search"):
@@ -81,6 +91,12 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     error = not_certified(unfolded)
     error._advice = S.owner._advice(S, unfolded, using)
     raise error
+
+
+def _has_sums(goal: Term, facts: Facts, chosen: int, effort: int) -> bool:
+    """Whether sums are in play. A side condition on mere numbers does not look to hypotheses."""
+    central = facts if objects(goal) or effort > 1 else facts[:chosen]
+    return bool(sums_in(goal, *(fact.statement for fact in central)))
 
 
 def _is_weighted_sign(goal: Term) -> bool:

@@ -45,6 +45,20 @@ def each(start: Like, stop: Like, claim: Callable[[Term], Term]) -> Term:
     return forall(INT, lambda j: implies(within(start, j, stop), claim(j)))
 
 
+def integer_gap(n: Term) -> Theorem:
+    """n <= 0 or 1 <= n, for an integer n."""
+    return rules.specialize(_gap(), n)
+
+
+@cache
+def _gap() -> Theorem:
+    claim, zero = (END <= 0) | (1 <= END), as_term(0)
+    base = by_certificate(substitute(claim, {END: zero}), [])
+    step = by_certificate(substitute(claim, {END: END + 1}), [rules.assume(zero <= END)])
+    general = rules.induct(claim, END, zero, base, step)
+    return rules.generalize(by_certificate(claim, [rules.specialize(general, END)]), END)
+
+
 def sums_in(*terms: Term) -> list[Term]:
     """The sums in some terms, innermost first, other than those that have a bound variable."""
     return [t for t in subterms(*terms) if t.op == "sum" and not t.loose]
@@ -144,8 +158,6 @@ def apart_from(place: Term, left: Term, right: Term) -> Theorem:
 
 @cache
 def _apart_from(u: Term, v: Term) -> Theorem:
-    from sgaproof.proof.engine.searching import integer_gap
-
     jump = if_else(within(START, PLACE, END), u(PLACE) - v(PLACE), ZERO[u(END).sort])
     facts = [axioms.congruence(f, END, PLACE) for f in (u, v)]
     facts += [integer_gap(END - PLACE), integer_gap(PLACE - END)]
@@ -284,8 +296,13 @@ def _mean_of(u: Term) -> Theorem:
         exists, equation = goal.args
         moments = [fact for fact in facts if fact.statement.op == "finite"]
         law = expectation.linear(*exists.args, *moments)
-        parts = expectation.integrable(*exists.args, *moments), by_rewriting(equation, [law, *facts])
+        parts = (
+            expectation.integrable(*exists.args, *moments),
+            by_rewriting(equation, [law, *facts]),
+        )
         return rules.restate(goal, *parts)
 
     summed, means = total(u, START, END), total(lambda j: E(u(j), GIVEN), START, END)
-    return inductive(finite(summed, GIVEN) & eq(E(summed, GIVEN), means), finite(u(END), GIVEN), finish)
+    return inductive(
+        finite(summed, GIVEN) & eq(E(summed, GIVEN), means), finite(u(END), GIVEN), finish
+    )

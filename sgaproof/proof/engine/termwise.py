@@ -6,14 +6,23 @@ from functools import lru_cache
 from sgaproof.kernel import rules
 from sgaproof.kernel.expectation import Knowledge
 from sgaproof.kernel.signature import COMPARISONS, INT
-from sgaproof.kernel.syntax import eq, implies, known, total
-from sgaproof.kernel.terms import Like, Term, as_term, bind, fresh, open_binder, substitute, subterms
+from sgaproof.kernel.syntax import implies, known, total
+from sgaproof.kernel.terms import (
+    Like,
+    Term,
+    as_term,
+    bind,
+    fresh,
+    open_binder,
+    substitute,
+    subterms,
+)
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.logic import conjuncts, follows, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.engine.sum_laws import each, sums_in, within
+from sgaproof.proof.engine.sum_laws import each, within
 from sgaproof.proof.errors import ProofError, trying
 
 __all__ = ["Member", "each", "moments", "summed"]
@@ -28,8 +37,8 @@ class Member:
     """An arbitrary `index` with start <= index < stop, and the `scope` that supposes it.
 
     A fact on all integers, or on a free one such as the time, is taken at the index once `take` is
-    told of a term that it bears on. Results then join `using`, and updates of families the scope's
-    unfoldings. Updates in time go to `updates` instead, since a sum over time may telescope.
+    told of a term that it bears on. Results then join `using`. Updates at that time go to
+    `updates`, and are not unfolded unasked, since a sum over time may telescope.
     """
 
     def __init__(self, S: Scope, start: Like, stop: Like, using: Facts = (), *terms: Term) -> None:
@@ -69,9 +78,11 @@ class Member:
             if variables := [var for var, slots in places if not new.isdisjoint(slots)]:
                 self._waiting.remove((fact, role))
                 found += [part for var in variables for part in self._place(fact, var, role)]
-        self.take(*(fact.statement for fact in found))
+        self.take(*found)
 
-    def _place(self, fact: Theorem, var: Term, role: str) -> list[Theorem]:
+    def _place(self, fact: Theorem, var: Term, role: str) -> list[Term]:
+        if role == "update" and var is not self.outer.index:  # `unfold` finds its own members
+            return [substitute(fact.statement, {var: self.index})]
         if (here := taken_at(self.scope, self.outer, fact, var, self.index)) is None:
             return []
         parts = list(conjuncts(here))
@@ -80,13 +91,15 @@ class Member:
         elif role == "result":
             self.using += parts
         else:
-            (self.updates if var is self.outer.index else self.scope.unfoldings).append(here)
-        return parts
+            self.updates.append(here)
+        return [here.statement]
 
     def for_each(self, fact: Theorem) -> Theorem:
         """A fact on this member, for all the range."""
         if self.condition.random:
-            return rules.generalize(follows(implies(self.condition, fact.statement), fact), self.index)
+            return rules.generalize(
+                follows(implies(self.condition, fact.statement), fact), self.index
+            )
         return rules.generalize(rules.discharge(fact, self.condition), self.index)
 
     def total(self, term: Term) -> Term:
@@ -97,7 +110,9 @@ class Member:
         """A comparison at this member, added up."""
         op, (left, right) = fact.statement.op, map(self.total, fact.statement.args)
         law = sum_laws.compared(op, left, right)
-        law = rules.modus_ponens(law, in_order(self.outer, self.start, self.stop), self.for_each(fact))
+        law = rules.modus_ponens(
+            law, in_order(self.outer, self.start, self.stop), self.for_each(fact)
+        )
         if op != "lt":
             return law
         weak, strict = conjuncts(law)

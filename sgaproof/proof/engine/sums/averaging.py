@@ -7,10 +7,9 @@ from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.syntax import E, eq, total
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import logic, sum_laws
+from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.logic import both_sides, conjuncts, reverse, transitive
 from sgaproof.proof.engine.sums.forms import Forms
-from sgaproof.proof.engine.sums.linearity import expanded
 from sgaproof.proof.engine.termwise import in_order
 from sgaproof.proof.errors import trying
 

@@ -14,7 +14,7 @@ from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, VECTOR
+from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import eq, function, ne
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -165,7 +165,9 @@ class Forms:
                     shown = [self.S.attempt(ne(factor, 0)) for factor in factors]
                     if all(shown):
                         signs += filter(None, shown)
-                        polynomial = _divided(polynomial, inverse, factors, Polynomial.of(times=1 / c))
+                        polynomial = _divided(
+                            polynomial, inverse, factors, Polynomial.of(times=1 / c)
+                        )
         return certified(eq(term, to_term(polynomial, term.sort)), signs, 1) if signs else None
 
 
@@ -192,7 +194,9 @@ def _agree(exception: Term, term: Term, choice: Term, usual: Term) -> Theorem:
         law = axioms.congruence(outcome, choice, usual)
     else:
         value = follows(eq(choice, usual), rules.assume(~exception))
-        law = rules.discharge(logic.both_sides(lambda x: logic.replace(term, {choice: x}), value), ~exception)
+        law = rules.discharge(
+            logic.both_sides(lambda x: logic.replace(term, {choice: x}), value), ~exception
+        )
     return follows(exception | eq(term, other), law)
 
 
@@ -214,5 +218,7 @@ def _on_integers(condition: Term) -> bool:
 def _outermost(term: Term) -> list[Term]:
     """The sums in a term that lie beneath no other."""
     found: dict[Term, Term] = {}
-    logic.replace(term, lambda t: found.setdefault(t, t) if t.op == "sum" else None if sums_in(t) else t)
+    logic.replace(
+        term, lambda t: found.setdefault(t, t) if t.op == "sum" else None if sums_in(t) else t
+    )
     return list(found)

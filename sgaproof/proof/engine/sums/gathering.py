@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
-from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import LINEAR, SCALARS
@@ -53,7 +52,9 @@ class Gathered:
                 break
             self._seen.update(map(canonical, new))
             self._enter(self._on_atoms([t for t in new if t.op != "sum" and self._is_own(t)]), True)
-            self._enter(law for t in new if self._is_own(t) for law in averaging.passed(self.forms, t))
+            self._enter(
+                law for t in new if self._is_own(t) for law in averaging.passed(self.forms, t)
+            )
             for sums in by_range([t for t in new if t.op == "sum" and self._is_own(t)]):
                 self._on_terms(sums)
 
@@ -70,7 +71,9 @@ class Gathered:
                 facts = [fact if new is fact else forms.fact(new) for fact, new in moved]
         parts = (t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose)
         peeled = [t for t in parts if t.op in ("call", "expect") and _has_facts(t)]
-        facts += map(forms.fact, self._on_atoms([t for t in peeled if canonical(t) not in self._seen], False))
+        facts += map(
+            forms.fact, self._on_atoms([t for t in peeled if canonical(t) not in self._seen], False)
+        )
         return goal, lambda theorem: reduce(lambda t, back: back(t), reversed(ways), theorem), facts
 
     def _is_own(self, term: Term) -> bool:
@@ -103,7 +106,9 @@ class Gathered:
         self._seen.update(map(canonical, on_range))
 
 
-def at_member(member: Member, forms: Forms, terms: Sequence[Term], more: Facts = ()) -> list[Theorem]:
+def at_member(
+    member: Member, forms: Forms, terms: Sequence[Term], more: Facts = ()
+) -> list[Theorem]:
     """The facts on some terms at an arbitrary member."""
     j = member.index
     using = [f for f in member.using if j in f.statement.variables or not _is_comparison(f)]
@@ -148,7 +153,9 @@ def _times(member: Member, weight: Term, fact: Theorem) -> Theorem | None:
     if fact.statement.op == "eq":
         return logic.both_sides(lambda side: weight * side, fact)
     sign = member.scope.attempt(0 <= weight, effort=1)
-    return sign and combine(weight * left <= weight * right, [(sign, logic.follows(left <= right, fact))])
+    return sign and combine(
+        weight * left <= weight * right, [(sign, logic.follows(left <= right, fact))]
+    )
 
 
 def mention(terms: Iterable[Term]) -> Term:
@@ -170,7 +177,11 @@ def _range(summed: Term) -> tuple[Term, Term]:
 def _sums(forms: Forms, *formulas: Term) -> list[Term]:
     """The sums in some formulas; beneath a sum, only those that depend on its index."""
     found = sums_in(*formulas)
-    return found if forms.parent is None else [s for s in found if forms.parent[1].index in s.variables]
+    return (
+        found
+        if forms.parent is None
+        else [s for s in found if forms.parent[1].index in s.variables]
+    )
 
 
 def _is_comparison(fact: Theorem) -> bool:

@@ -1,13 +1,13 @@
 """Multiply out the terms of a sum, and take outside whatever is free of its index."""
 
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
+from sgaproof.kernel.normal import canonical, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, REAL, SCALARS, Sort
 from sgaproof.kernel.syntax import add_up, eq, implies, total
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, substitute, variable
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.sum_laws import END, START, STOP
@@ -86,4 +86,6 @@ def _constant_side(atom: Term, j: Term) -> int | None:
 def _tidied(value: Term) -> Term:
     """Without factors of 1."""
     parts = value.args if value.op == "add" else [value]
-    return add_up([p.args[1] if p.op == "mul" and p.args[0] is ONE else p for p in parts], value.sort)
+    return add_up(
+        [p.args[1] if p.op == "mul" and p.args[0] is ONE else p for p in parts], value.sort
+    )

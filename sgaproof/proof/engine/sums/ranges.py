@@ -58,8 +58,7 @@ def _leading(term: Term, j: Term) -> Term | None:
 
 
 def _moves_by_one(argument: Term, j: Term) -> bool:
-    rests = (canonical(argument - j), canonical(argument + j))
-    return argument.sort == INT and any(j not in rest.variables for rest in rests)
+    return argument.sort == INT and any(j not in canonical(argument + s).variables for s in (j, -j))
 
 
 def aligned(S: Scope, sums: Sequence[Term]) -> list[Theorem]:
@@ -87,7 +86,9 @@ def _from_one_start(S: Scope, sums: Sequence[Term], first: Term) -> list[Theorem
     for summed in (summed for summed in sums if summed.args[1] is not first):
         _, start, stop = summed.args
         parts = S.detach(sum_laws.split(total(terms, first, stop), start), effort=1)
-        found.append(follows(eq(summed, total(terms, first, stop) - total(terms, first, start)), parts))
+        found.append(
+            follows(eq(summed, total(terms, first, stop) - total(terms, first, start)), parts)
+        )
     ends = list(dict.fromkeys([first, *(end for summed in sums for end in summed.args[1:])]))
     for end in ends[1:]:
         counts = {other: few(other, end) for other in ends}

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from sgaproof.kernel import rules
-from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
+from sgaproof.kernel.normal import canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import ZERO, add_up, dot, eq
+from sgaproof.kernel.syntax import ZERO, dot
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
-from sgaproof.proof.engine.certificates import certified
 from sgaproof.proof.engine.gathering import set_aside
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sums.forms import Forms
@@ -78,7 +76,9 @@ def _termwise(forms: Forms, goal: Term, effort: int) -> Iterator[Theorem]:
     parts = [(_factor(m), m, c) for m, c in normal(difference).coefficients.items()]
     for sums in by_range(dict.fromkeys(summed for summed, _, _ in parts if summed is not None)):
         member, _ = forms.member(sums[0])
-        inside = [_at(m, s, member.term(s)) * Polynomial.of(times=c) for s, m, c in parts if s in sums]
+        inside = [
+            _at(m, s, member.term(s)) * Polynomial.of(times=c) for s, m, c in parts if s in sums
+        ]
         rest = Polynomial((m, c) for s, m, c in parts if s not in sums)
         term = to_term(Polynomial.sum(inside), difference.sort)
         inner = member.scope.branch()
