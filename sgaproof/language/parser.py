@@ -40,7 +40,8 @@ bound: SORT* (NAME ALSO)* (comparison | membership)
 arrow: total TO total
 ?comparison: side (RELATION side)*
 ?side: total | LIMIT (UNDER group)? total -> limit
-membership: total IN OPEN listing CLOSE
+membership: total IN OPEN listing CLOSE | total IN named_set -> element
+named_set: NAME (NAME | group)*
 ?total: product (SIGN product)*
 ?product: signed (TIMES signed)*
 ?signed: SIGN signed | adjacent

@@ -19,6 +19,7 @@ from sgaproof.language import notation as forms
 from sgaproof.language.characters import escape_latex
 from sgaproof.language.line_breaking import latex_width
 from sgaproof.language.notation import FORMS, RELATIONS, UNCONDITIONAL
+from sgaproof.language.sets import membership_in
 from sgaproof.language.simplify import tidy
 from sgaproof.semantics.operations import Form, Level
 
@@ -133,6 +134,9 @@ class _Printer:
             return self.binding(term, forms.BINDING[term.op])
         if term.op == "not" and term.args[0].op == "summable":
             return self.binding(term.args[0], forms.DIVERGENT)
+        if member := membership_in(term):
+            x, X = (self.at(Level.SUM, part) for part in member)
+            return Shown(rf"{x} \in {X}" if self.latex else f"{x} in {X}", Level.RELATION)
         if term.op in RELATIONS:
             flipped = term.args[0].op == "number" and term.args[1].op != "number"
             first, second = (forms.event_of(side) is not None for side in term.args)
@@ -383,7 +387,8 @@ class _Printer:
         implications = [link.op for link in links] == ["implies"] * 2
         if self.latex and implications and links[0].args == links[1].args[::-1]:
             return self.fill(forms.EQUIVALENCE, [self.at(Level.OR, side) for side in links[0].args])
-        if len(links) > 1 and all(link.op in ("lt", "le", "eq") for link in links):
+        compared = (link.op in ("lt", "le", "eq") and not membership_in(link) for link in links)
+        if len(links) > 1 and all(compared):
             for backwards in (False, True):
                 joined = (a.args[1 - backwards] is b.args[backwards] for a, b in pairwise(links))
                 if all(joined) and not (backwards and any(link.op == "eq" for link in links)):

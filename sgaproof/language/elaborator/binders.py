@@ -160,6 +160,15 @@ def quantified(ctx: Elaborator, quantifier: Token, bound: Token, _: Token, body:
     return closed(min(stated)) if stated else _in_some_sort(ctx, last, closed)
 
 
+def named_set(ctx: Elaborator, name: Token, *rest: Token) -> Token:
+    """What follows `in`. The domain of h is the set dom_h, also written `dom h` or `dom(h)`."""
+    if str(name.value) == "dom" and len(rest) == 1:
+        function = rest[0].parts[1] if rest[0].kind == "group" else rest[0]
+        if (domain := ctx.symbols.get(f"dom_{function.value}")) is not None:
+            return replace(name, kind="TERM", value=domain, end=rest[0].end)
+    return ctx.elaborate(Token("adjacent", None, name.start, (name, *rest)[-1].end, (name, *rest)))
+
+
 def _sorts(ctx: Elaborator, name: str) -> Iterator[Sort]:
     """The sorts that a bound name may have, the likeliest first: i to n are integers."""
     declared = ctx.symbols.terms.get(name)

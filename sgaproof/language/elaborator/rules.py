@@ -12,6 +12,7 @@ from sgaproof.language.elaborator.nodes import formula, quantity, scalar, sort_o
 from sgaproof.language.limits import constant_value
 from sgaproof.language.names import FUNCTIONS
 from sgaproof.language.notation import is_size, probability, remainder
+from sgaproof.language.sets import SET, inside
 from sgaproof.language.tokens import OTHER_NORM, ReadError, Token, ambiguous
 from sgaproof.semantics.operations import ARITHMETIC, OPERATIONS
 
@@ -25,14 +26,15 @@ _ARITIES |= {op: len(SHAPES[op][0][0]) for op in {*FUNCTIONS.values()} - {*_ARIT
 def listing(*parts: Token) -> Token:
     """Items with commas between. In `a, b > 0` the comparison speaks of both names."""
     spread = list(parts)
+    about_each = {"comparison": comparison, "membership": membership, "element": element}
     for at in range(len(parts) - 3, -1, -2):
         first, comma, second = spread[at : at + 3]
-        if comma.value != "," or second.kind not in ("comparison", "membership"):
+        if comma.value != "," or second.kind not in about_each:
             continue
         if second.parts[0].kind != "TERM":
             continue
         if first.kind == "TERM":
-            rule = comparison if second.kind == "comparison" else membership
+            rule = about_each[second.kind]
             about = (first, *second.parts[1:])
             spread[at] = Token(second.kind, rule(*about), first.start, first.end, about)
         elif first.kind == second.kind == "comparison" and len(first.parts + second.parts) == 6:
@@ -157,6 +159,12 @@ def membership(member: Token, _: Token, opening: Token, ends: Token, closing: To
     if high.value != "infinity":
         bounds.append(x < scalar(high) if closing.value == "(" else x <= scalar(high))
     return syntax.all_of(bounds)
+
+
+def element(member: Token, _: Token, named: Token) -> Term:
+    if sort_of(named) != SET:
+        raise ReadError("expected a declared set, or an interval such as (0, 1]", named)
+    return inside(vector(member), term_of(named))
 
 
 def total(*parts: Token) -> Term:

@@ -178,7 +178,8 @@ class Classifier:
         token, name, before = tokens[at], str(tokens[at].value), token_at(tokens, at - 1)
         base, typed = token.value.base, text[token.start : token.end]
         letter = typed.isascii() and len(typed) == 1
-        if letter or name in self.symbols or typed.startswith(r"\mathit"):
+        domain = name == "dom" and before.kind == "IN"
+        if letter or domain or name in self.symbols or typed.startswith(r"\mathit"):
             return
         applied = _operand_after(tokens, at)
         subscripted = name != base and (base in FUNCTIONS or base in UNKNOWN_FUNCTIONS - {"O"})

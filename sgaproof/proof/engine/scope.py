@@ -18,6 +18,7 @@ from sgaproof.kernel.signature import INT, REAL, Sort, fits
 from sgaproof.kernel.terms import Term, fresh, open_binder, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import to_text
+from sgaproof.language.sets import SET
 from sgaproof.proof import errors
 from sgaproof.proof.engine import members
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
@@ -40,6 +41,10 @@ class Owner:
 
     def _on_tails(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
         """A goal on probabilities or on the mean of an exponential, by their laws; or None."""
+        return None
+
+    def _membership(self, scope: Scope, goal: Term, using: Facts) -> Theorem | None:
+        """A goal `x in X`, by what is known of the set; or None."""
         return None
 
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
@@ -84,6 +89,8 @@ class Scope:
         self.shown: dict[Term, Theorem] = {}  # the goals that followed from the facts alone
         self.failed: set[Term] = set()  # and those that did not, until a new fact comes
         self.defined: dict[Term, frozenset[Term]] = {}  # each need that is met, and by what
+        # Each gives what a call needs to be defined, such as `x in dom_h` for h(x), or None.
+        self.domains: tuple[Callable[[Term], Term | None], ...] = ()
         self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1
         self.later: dict[Term, Term] = {}  # each draw after another, with what it knows
         self._instances: dict[tuple[Pattern, tuple[Term, ...]], list[Theorem]] = {}
@@ -197,7 +204,10 @@ class Scope:
     def instantiate(
         self, law: Theorem, values: Sequence[Term], using: Facts = (), effort: int = 2
     ) -> Theorem:
-        """A quantified fact at some values. Conditions that are not random are proved."""
+        """A quantified fact at some values. Conditions that are not random are proved.
+
+        So is a random one that puts the points in a set, where that can be done.
+        """
         for value in values:
             law = self.detach(law, using, effort)
             if law.statement.op != "forall":
@@ -208,6 +218,9 @@ class Scope:
                 law = rules.specialize(law, value)
         if law.statement.op == "implies" and not law.statement.args[0].random:
             law = self.detach(law, using, effort)
+        if law.statement.op == "implies" and _places_points(condition := law.statement.args[0]):
+            met = self.attempt(condition, using, min(effort, 1))
+            law = rules.modus_ponens(law, met) if met else law
         return law
 
     def _at_a_random_member(self, law: Theorem, j: Term, using: Facts, effort: int) -> Theorem:
@@ -333,16 +346,28 @@ class Pattern:
                     return False
                 value = canonical(target - pattern + var)
             case _:
-                alike = pattern.op == target.op and pattern.sort == target.sort != INT
+                alike = pattern.op == target.op and pattern.sort == target.sort
+                alike &= pattern.sort != INT or _asks_a_set(pattern)
                 pairs = zip(pattern.args, target.args, strict=False)
                 return alike and all(self._match(*pair, values) for pair in pairs)
         usable = fits(value.sort, var.sort) and not (value.random and var in self.constants)
         return usable and same(values.setdefault(var, value), value)
 
 
+def _places_points(condition: Term) -> bool:
+    """Whether a condition says, perhaps among other things, that a point lies in a set."""
+    return any(map(_asks_a_set, calls(condition)))
+
+
+def _asks_a_set(term: Term) -> bool:
+    return term.op == "call" and term.args[0].sort == SET
+
+
 def _can_match(term: Term, bound: frozenset[Term]) -> bool:
     """Whether the variables stand in a call as whole arguments, or in an index."""
-    if term in bound or term.sort == INT or term.variables.isdisjoint(bound):
+    if term in bound or (term.sort == INT and not _asks_a_set(term)):
+        return True
+    if term.variables.isdisjoint(bound):
         return True
     return term.op in ("call", "grad", "hessian") and all(_can_match(a, bound) for a in term.args)
 
