@@ -23,7 +23,7 @@ from sgaproof.language import parse
 from sgaproof.proof.engine.logic import conclusion
 from sgaproof.proof.errors import holding
 from sgaproof.search import budget
-from sgaproof.search.claims.proof import RULES, Law, Proof, found_instance, meets, saved_instance
+from sgaproof.search.claims.proof import Proof, found_instance, meets, saved_instance
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.claims.verdict import Replayed, Verdict
 from sgaproof.search.worker import Stopped, stream
@@ -210,11 +210,10 @@ def _proof_of_claim(theorems: Mapping[str, Theorem], notes: Mapping[str, Any]) -
     """The proof, if the readable statement is what it proves."""
     theorem, *others = theorems.values()
     certified, *laws = theorem.inputs if theorem.rule == "modus_ponens" else [theorem]
-    if certified.rule == "certify" and all(law.rule in RULES for law in laws) and not others:
-        used = tuple(Law(law.rule, *law.inputs) for law in laws)
+    if certified.rule == "certify" and not theorem.hypotheses and not others:
         for statement in _readings(theorem.statement):
             if statement.follows_from(theorem.statement) and statement.is_written_as(notes):
-                return Proof(statement.checked(), certified.inputs[1], laws=used)
+                return Proof(statement.checked(), certified.inputs[1], laws=tuple(laws))
     raise InputError("the readable statement is not the one that the certificate proves")
 
 
