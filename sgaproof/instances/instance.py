@@ -263,7 +263,7 @@ class Instance:
 
     def _of_every_member(self, claim: Term, assumed: Sequence[Term]) -> tuple[Term, Sequence[Term]]:
         """A claim on an arbitrary member, as one on all; and the hypotheses that are left."""
-        sizes = reading.sizes_of(self.setting).items()
+        sizes = self.setting._scope.members.items()
         free = {i: n for i, n in sizes if i in claim.variables and i.name not in self.values}
         own = [h for h in assumed if not h.variables.isdisjoint(free)]
         claim = implies(*(syntax.always(h) if h.random else h for h in own), claim)

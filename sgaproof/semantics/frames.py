@@ -267,9 +267,9 @@ def _constants_suffice(frame: Evaluation, var: Term, body: Term) -> bool:
         if var in part.variables and not pointwise(part.op, part.data):
             if part.op in ("forall", "exists"):
                 continue
-            if part.op not in ("expect", "known", "finite") or part.args[1].loose:
+            if part.op not in ("expect", "known", "finite", "independent") or part.args[-1].loose:
                 return False
-            if not any(G is part.args[1] or frame(coarser(G, part.args[1])) for G in fields):
+            if not any(G is part.args[-1] or frame(coarser(G, part.args[-1])) for G in fields):
                 return False
     return True
 

@@ -45,7 +45,7 @@ SUGGESTING = 2  # steps, whose states suggest bounds
 def holds_always(tree: Tree, hypothesis: Term, thorough: bool = True) -> bool:
     """Whether a hypothesis is shown to hold. Only if `thorough` is induction tried."""
     with suppress(*scalars.OPEN):
-        if defined_by(tree.model, hypothesis) is not None:
+        if defined_by(tree.stated, hypothesis) is not None:
             return _is_defined(tree, hypothesis, thorough)
         return hypothesis is GROWS or _is_shown(tree, hypothesis, thorough)
     return False

@@ -308,7 +308,7 @@ def define(model: Model, hypotheses: Iterable[Term], states: Collection[Term] = 
     for x in [x for x in model.recursions if x not in model.meanings]:
         start = None
         for side, value, bound in equations:
-            symbol, arguments = _called(side)
+            symbol, arguments = called(side)
             if symbol is not x or arguments[1:] != [*bound] or arguments[0].op != "number":
                 continue
             needed = model.in_one_step().symbols_needed(value)
@@ -325,7 +325,7 @@ def _pick(model: Model, side: Term, chance: Term, bound: Bound) -> None:
     if event is side or event.op != "eq" or side.args[0] is not if_else(event, 1, 0):
         return
     for pick, i in (event.args, event.args[::-1]):
-        j, arguments = _called(pick)
+        j, arguments = called(pick)
         size, others = bound.get(i), bound.keys() - {i}
         plain = arguments[:1] == [model.index] and others == {*arguments[1:]}
         free = j.op == "var" and j.random and j not in (*model.meanings, *model.recursions)
@@ -349,7 +349,7 @@ def defined_by(model: Model, hypothesis: Term) -> Term | None:
     if hypothesis.op != "eq":
         return None
     for side, value in (hypothesis.args, hypothesis.args[::-1]):
-        symbol, arguments = _called(side)
+        symbol, arguments = called(side)
         if any(x.random for x in arguments) or not fits(value.sort, side.sort):
             continue
         body: Body | None = None
@@ -375,7 +375,8 @@ def defined_by(model: Model, hypothesis: Term) -> Term | None:
     return None
 
 
-def _called(term: Term) -> tuple[Term, list[Term]]:
+def called(term: Term) -> tuple[Term, list[Term]]:
+    """What a term calls, and with which arguments."""
     arguments: list[Term] = []
     while term.op == "call":
         term, arguments = term.args[0], [term.args[1], *arguments]
@@ -424,7 +425,7 @@ def _solve(model: Model, side: Term, value: Term, bound: Bound, states: Collecti
     k, is_power = model.index, side.op == "pow"
     if is_power and side.data:
         side, value = side.args[0], value ** Fraction(1, side.data)
-    side, arguments = _called(side)
+    side, arguments = called(side)
     if side.op != "var" or side in (k, *bound, *model.recursions):
         return False
     if side.random and is_power:

@@ -37,6 +37,8 @@ Leaves = list[tuple[Fraction, Value, Outcome]]
 class Outcomes(Valuation):
     """The law of the state at each time, and the branches that grow from a state."""
 
+    is_sketch = False  # it has open coefficients and only guides a search, so any weights will do
+
     def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
         super().__init__(model, known)
         self.visited = 0  # the most outcomes that a term has needed
@@ -184,7 +186,7 @@ class Outcomes(Valuation):
         signs = [0 <= w if symbols_in(w, STATE) else 0 < w for w in terms.values()]
         positive = implies(ANY >= 0, all_of([*signs, 0 < scalars.symbolic(total)]))
         plain = positive.variables <= {ANY, *symbols_in(positive, STATE)}
-        if not (plain and (proves(positive) or proves(positive, 2))):
+        if not (proves(positive) or proves(positive, 2) if plain else self.is_sketch):
             raise Undecided("the weights of a draw are not shown to be positive")
         return [(w if total == 1 else w / scalars.symbolic(total), i) for i, w in terms.items()]
 

@@ -77,14 +77,8 @@ def _is_shared(value: Any) -> bool:
 
 def members_of(S: Context, symbol: Term) -> tuple[Term, ...]:
     """The member indices over which a symbol was declared."""
-    member = getattr(S, "_families", {}).get(symbol, symbol)
-    calls = (t for t in subterms(member) if t.op == "call")
-    return tuple(call.args[1] for call in calls if call.args[1] in sizes_of(S))
-
-
-def sizes_of(S: Context) -> Mapping[Term, Term]:
-    """Each member index, with the number of members."""
-    return getattr(S._scope, "members", {})
+    calls = (t for t in subterms(S._families.get(symbol, symbol)) if t.op == "call")
+    return tuple(call.args[1] for call in calls if call.args[1] in S._scope.members)
 
 
 def _is_listed(value: Any) -> bool:
@@ -134,7 +128,7 @@ class Reader:
     """Puts values into a model. A name that the setting lacks is a helper for the formulas."""
 
     def __init__(self, S: Context, model: Model, values: Mapping[str, Any]) -> None:
-        self.S, self.model, self.values, self.sizes = S, model, values, sizes_of(S)
+        self.S, self.model, self.values, self.sizes = S, model, values, S._scope.members
         self.helpers = {name: value for name, value in values.items() if name not in S._names}
         self.used: set[str] = set()
         self.lists: list[tuple[Term, Term, int]] = []  # a family, a member index, and a length

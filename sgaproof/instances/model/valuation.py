@@ -16,7 +16,9 @@ from typing import Any, NamedTuple
 
 from sgaproof.instances import deciding
 from sgaproof.instances.model import meanings
-from sgaproof.instances.model.meanings import Body, Draw, Model, at_present, offset, signature
+from sgaproof.instances.model.delays import STORED, with_stored_draws
+from sgaproof.instances.model.meanings import Body, Draw, Model, at_present, signature
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.engine.filtration import FILTRATION
@@ -100,10 +102,10 @@ class Valuation(Space):
     def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
         """A symbol with no meaning stays a symbol. `known` hypotheses show what lags are in use."""
         super().__init__(model.dimension, deciding)
-        self.model = model
+        self.stated = model
+        self.model = model = with_stored_draws(model)
         self._sequences: dict[tuple[Term, int], Value] = {}  # recursions that are not random
         self._updating: list[tuple[Term, int]] = []  # the values being computed, with their times
-        self.slots: list[tuple[Term, int]] = []  # a process, and how many steps ago
         sizes = ((x, r.size) for x, r in model.recursions.items())
         counts = ((x, model.whole(size)) for x, size in sizes if size is not None)
         # For each table that is held row by row, the members.
@@ -112,25 +114,31 @@ class Valuation(Space):
             for x, n in counts
             if n and 0 < n <= meanings.MAX_MEMBERS
         }
+        self._starting = False  # whether the start of a stored draw is being computed
         terms = model.terms_needed(*(at_present(h, model.index) for h in known), *model.recursions)
-        calls = [t for t in subterms(*terms) if t.op == "call" and t.args[0] in model.recursions]
-        for x, (shift, _) in model.recursions.items():
-            lags = (self._lag(t.args[1], terms) for t in calls if t.args[0] is x)
-            depth = max([1, *(shift + lag for lag in lags if lag is not None)])
-            self.slots += [(x, back) for back in range(min(depth, MAX_DEPTH)) if x.random]
+        depths = dict.fromkeys(model.recursions, 1)
+        for term in (term for term in terms if not term.variables.isdisjoint(depths)):
+            for call in (t for t in subterms(term) if t.op == "call" and t.args[0] in depths):
+                x, index = call.args
+                if (lag := self._lag(index, term)) is not None:
+                    depths[x] = min(max(depths[x], model.recursions[x].shift + lag), MAX_DEPTH)
+        held = [(x, back) for x, depth in depths.items() for back in range(depth)]
+        # A process and how many steps ago, for each place in the state; and the same of the others.
+        self.slots = [(x, back) for x, back in held if x.random]
+        self.sequences = [(x, back) for x, back in held if not x.random]
 
-    def _lag(self, index: Term, terms: list[Term]) -> int | None:
-        """How far an index looks back. A delay is taken to be at most all the integers in play."""
-        if self.model.index not in index.variables:
+    def _lag(self, index: Term, whole: Term) -> int | None:
+        """How far an index looks back. If that varies, by at most all the integers near it."""
+        if (k := self.model.index) not in index.variables:
             return None
-        if not index.loose and (steps := offset(index, self.model.index)) is not None:
-            return -steps
-        lag = 0
-        for x in subterms(*terms):
+        if not index.loose and (steps := self.model.whole(canonical(k - index))) is not None:
+            return steps
+        lag, near = 0, self.model.in_one_step().terms_needed(index)
+        for x in subterms(whole, *near):
             with suppress(*scalars.OPEN):
                 if x.op == "var" and x.sort == INT and x in self.model.meanings:
                     lag += abs(scalars.integer(Frame(self, None)(x)))
-        return lag + sum(abs(int(x.data)) for x in subterms(index) if x.op == "number")
+        return lag + sum(abs(int(x.data)) for x in subterms(*near) if x.op == "number")
 
     def symbol(self, var: Term, outcome: Outcome | None) -> Value:
         if var is FILTRATION:
@@ -242,7 +250,11 @@ class Valuation(Space):
     def _start(self, x: Term, n: int) -> Value:
         if x not in self.model.meanings:
             raise Undecided(f"{x} has no start")
-        return self._held(x, self._applied(x, x.sort, (), None)(Fraction(n)))
+        outer, self._starting = self._starting, x.name.startswith(STORED)
+        try:
+            return self._held(x, self._applied(x, x.sort, (), None)(Fraction(n)))
+        finally:
+            self._starting = outer
 
     def _unknown(self, x: Term) -> Value:
         _, sort = signature(x.sort)
@@ -282,6 +294,8 @@ class Valuation(Space):
         frame = Frame(self, outcome, bindings)
         index, *members = map(frame, draw.indices)
         key: Key = time_of(index), draw, *map(scalars.simplified, members)
+        if key[0] < 0 and self._starting:  # no hypothesis that is verified speaks of it
+            return 0 if draw.options else scalars.ZERO
         if key[0] < (FAR if is_far(key[0]) else 0):
             raise Undecided("nothing is drawn before the start")
         if any(isinstance(member, Term) and ROW in member.variables for member in members):

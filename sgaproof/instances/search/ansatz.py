@@ -125,6 +125,8 @@ class Choices:
         options[self.k] = windows + late if timed else [[first]]
         bodies = ((x, self.bare.meanings[x].body) for x in self.defined)
         roots = (x for x, body in bodies if isinstance(body, Term) and body.op == "root")
+        sizes = self.S._scope.members.items()
+        options |= {i: [None, str(n)] for i, n in sizes if i in self.claim.variables}  # or the last
         return options | {PATH: [False, True]} | {x: [None, "$x"] for x in roots}  # of either sign
 
     def _coins(self, tree: Tree, coin: Noise) -> Iterator[Any]:
@@ -208,7 +210,7 @@ class _Question:
 @budget.remembered
 def _demands(question: _Question) -> list[Term | None]:
     tree, h, found = question.tree, question.hypothesis, list[Term | None]()
-    if meanings.defined_by(tree.model, h) is None:
+    if meanings.defined_by(tree.stated, h) is None:
         for part in conjuncts([each_index(meanings.from_the_start(h), tree.model.index)]):
             truths = [truth := _demand_of(tree, part, ANY)]
             along = question.along_the_path
@@ -284,7 +286,7 @@ class Ansatz:
     def tree_at(self, point: Point) -> Tree:
         """The outcomes of that instance, had more quickly: no value is written down and read."""
         numbers = {x: Meaning((), symbolic(value)) for x, value in point.items()}
-        model = self._tree.model
+        model = self._tree.stated
         return Tree(replace(model, meanings=model.meanings | numbers), self.needs.assumed)
 
     def sketch(self, tolerated: Collection[Term]) -> list[Term]:
@@ -327,7 +329,9 @@ class Ansatz:
         S._names |= {x.name: x for x in self._unknowns.values()}
         with suppress(InputError):
             model = model_of(S, self._open, self.needs.equations, dimension)
-            return Tree(model, self.needs.assumed)
+            tree = Tree(model, self.needs.assumed)
+            tree.is_sketch = True
+            return tree
         for name in (name for name in self._open if name in S._names):
             try:
                 model_of(S, {name: self._open[name]}, self.needs.equations, dimension)

@@ -6,17 +6,18 @@ positive, $m and $n are best 0, and any other is best 1. Digits may follow the l
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any
 
 from sgaproof import language
 from sgaproof.errors import InputError
 from sgaproof.instances.model.meanings import Model, signature
-from sgaproof.instances.model.reading import shape_of
+from sgaproof.instances.model.reading import members_of, shape_of
 from sgaproof.instances.search.requirements import MEMBER, POINT, Noise, Requirements
 from sgaproof.kernel.signature import BLOCK, COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import ZERO, add_up, known
@@ -46,7 +47,24 @@ class Families:
 
     def of(self, symbol: Term, lags: int) -> list[Any]:
         """`lags` is the number of starting values, if the symbol has a recursion."""
+        found = self._of_one(symbol, lags)
+        if not (members := members_of(self.needs.S, symbol)):
+            return found
+        unlike = [other for family in found[:3] if (other := _unlike(family, members)) != family]
+        return [*found[:1], *unlike, *found[1:]] if self.refuting else [*found, *unlike]
+
+    def _arguments(self, symbol: Term) -> tuple[list[Sort], Sort]:
+        """The signature of a symbol, or of each member of a family."""
         arguments, sort = signature(symbol.sort)
+        return arguments[len(members_of(self.needs.S, symbol)) :], sort
+
+    def _text(self, term: Term, symbol: Term) -> str:
+        """A term in the member of a symbol, by the name that the symbol's formulas have for it."""
+        members = members_of(self.needs.S, symbol)
+        return _text(substitute(term, {MEMBER: members[0]}) if members else term)
+
+    def _of_one(self, symbol: Term, lags: int) -> list[Any]:
+        arguments, sort = self._arguments(symbol)
         if sort == FIELD:
             return [self.k] if arguments else [0, 1]
         if symbol in self.model.recursions:
@@ -55,7 +73,7 @@ class Families:
         if not symbol.random:
             return fixed
         noise = Noise(self.needs.S, symbol, self.needs.said)
-        mean = [] if noise.mean is None else [_text(noise.mean)]
+        mean = [] if noise.mean is None else [self._text(noise.mean, symbol)]
         drawn = list(self._draws(noise, arguments, sort))
         if any(symbol is other.symbol for other in self.needs.noises) and not self.refuting:
             return drawn
@@ -70,14 +88,19 @@ class Families:
     def richer(self, symbol: Term, family: Any) -> list[Any]:
         """Families that say more than one that is known to serve, and that no search needs.
 
-        A cost gets a curvature for each axis. A draw around a mean grows with the state, is skew,
-        points off the axes, or goes along each of them in turn.
+        The members of a family differ, and a cost gets a curvature for each axis. A draw around a
+        mean grows with the state, is skew, points off the axes, or goes along each of them in turn.
         """
-        arguments, sort = signature(symbol.sort)
+        found, members = self._richer(symbol, family), members_of(self.needs.S, symbol)
+        unlike = _unlike(family, members) if members else family
+        return found if unlike == family else [unlike, *found]
+
+    def _richer(self, symbol: Term, family: Any) -> list[Any]:
+        arguments, sort = self._arguments(symbol)
         axes = range(1, self.model.dimension + 1)
         if not symbol.random:
             bowl = " + ".join(f"$a{i}*y{i}**2/2" for i in axes)
-            return [bowl] if symbol.sort == COST and not self.flat else []
+            return [bowl] if (arguments, sort) == signature(COST) and not self.flat else []
         each = [f"$b{i}*unit{i}" for i in axes]
 
         def along_each(mean: str) -> OneOf:
@@ -130,6 +153,8 @@ class Families:
         return [*parts, "$x", diagonal, full]
 
     def _fixed(self, arguments: list[Sort], sort: Sort, symbol: Term) -> list[Any]:
+        if sort == INT and VECTOR in arguments:  # a set
+            return [True, "norm(y)**2 <= $a", "y1 >= $m"] if arguments == [VECTOR] else [True]
         if sort == INT:
             return [1, 2, 0, *([self.k] if arguments else [])]
         if arguments[-1:] == [VECTOR]:
@@ -170,12 +195,20 @@ class Families:
 
     def _draws(self, noise: Noise, arguments: list[Sort], sort: Sort) -> Iterator[Any]:
         """A mean, plus or minus an amplitude."""
-        if sort == INT:
+        if sort == INT:  # a random member is left to its probabilities
+            chances = (
+                t for t in subterms(*noise.said) if t.op == "expect" and t.args[0].op == "if"
+            )
+            yield from [None] * any(noise.value in t.args[0].args[0].args for t in chances)
             yield one_of(0, 1)
             return
         pointed = arguments[-1:] == [VECTOR]
         unit = "unit1" if sort == VECTOR and (pointed or not self.flat) else "1"
-        means = [_text(noise.mean)] if noise.mean is not None else self._means(sort, pointed, unit)
+        means = (
+            self._means(sort, pointed, unit)
+            if noise.mean is None
+            else [self._text(noise.mean, noise.symbol)]
+        )
         sizes = list(self._amplitudes(noise, sort, pointed, unit))
         pairs = (
             (i + 2 * j, mean, size) for i, size in enumerate(sizes) for j, mean in enumerate(means)
@@ -209,7 +242,9 @@ class Families:
     def _amplitudes(self, noise: Noise, sort: Sort, pointed: bool, unit: str) -> Iterator[str]:
         """Constant; then as the declared bound suggests; and "" for a multiple of the mean."""
         sizes = ["y1" if pointed and sort == REAL else unit]
-        for part in subterms(*noise.bounds):
+        own = {MEMBER: noise.members[0]} if noise.members else {}
+        declared = [substitute(bound, own) for bound in noise.bounds]
+        for part in subterms(*declared):
             if part.op == "norm" and not part.loose and sort == VECTOR:
                 sizes.append(_factor(part.args[0]))
             elif part.op == "call" and part.args[1] is self.model.index and part.sort in SCALARS:
@@ -221,7 +256,7 @@ class Families:
         if isinstance(noise.symbol.sort, tuple):
             sizes += [f"{unit}/({self.k} + 1)"]
             # b/(1 + b) is at most the root of b, and vanishes only where b does.
-            bounds = (_factor(bound) for bound in noise.bounds[:1] if bound.variables)
+            bounds = (_factor(bound) for bound in declared[:1] if bound.variables)
             sizes += [f"{b}/(1 + {b})*{unit}" for b in bounds]
         yield from dict.fromkeys(sizes)
 
@@ -235,6 +270,12 @@ def _spread(mean: str, *amplitudes: str) -> OneOf:
     """A mean, plus each amplitude with a fair sign of its own."""
     signs = product(*([f"- {x}", f"+ {x}"] for x in amplitudes))
     return one_of(*(" ".join([mean, *signed]) for signed in signs))
+
+
+def _unlike(family: Any, members: Sequence[Term]) -> Any:
+    """The same form, with other coefficients for the first member, or off the diagonal."""
+    test = f"{members[0]} == {members[1] if members[1:] else 1}"
+    return each_text(family, partial(COEFFICIENT.sub, rf"if({test}, \g<0>, \g<0>99)"))
 
 
 def _text(term: Term) -> str:

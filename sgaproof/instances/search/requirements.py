@@ -15,6 +15,7 @@ from sgaproof.instances.checking.always import hold_at, possible, sometimes
 from sgaproof.instances.deciding import decide
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.model.meanings import at_present, offset
+from sgaproof.instances.model.reading import members_of
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel import syntax
@@ -138,7 +139,7 @@ class Noise:
         draws = {self.symbol, *self.S._drawn}
         drawn = [part for part in parts if not part.variables.isdisjoint(draws)]
         wholes = [self.value, *self.uses]
-        if self.symbol.sort == (INT, COST):
+        if self.symbol.sort in ((INT, COST), (INT, (INT, COST))):
             wholes.append(syntax.grad(self.value.args[0])(POINT))
         unsigned = [part.args[0] if part.op == "neg" else part for part in drawn]
         return len(unsigned) == 1 and unsigned[0] in wholes
@@ -154,12 +155,18 @@ class Noise:
             if call.op == "call" and call.args[1].sort == VECTOR and not call.loose:
                 head, point = call.args
                 head = head.args[0] if head.op == "grad" else head
+                head = head.args[0] if self.members and head.op == "call" else head
                 mine = head.op == "call" and head.args[0] is self.symbol
                 shift = offset(head.args[1], k) if mine else None
                 if shift is not None and point.random and POINT not in point.variables:
                     found[at(call, k, k - shift)] = None
-        members = (substitute(self.value, {MEMBER: as_term(j)}) for j in (0, 1))
-        return [*found, *dict.fromkeys(members)]
+        ends = [1, self.S._scope.members[self.members[0]]] if self.members else [0, 1]
+        uses = (substitute(use, {MEMBER: as_term(j)}) for use in (*found, self.value) for j in ends)
+        return list(dict.fromkeys(uses))
+
+    @cached_property
+    def members(self) -> tuple[Term, ...]:
+        return members_of(self.S, self.symbol)
 
     def quiet_at(self, index: int) -> bool:
         """Whether conditions on the parameters alone make a declared bound vanish."""
@@ -181,6 +188,14 @@ class Noise:
         if index == 0:
             point = {POINT: use.args[1]} if use.args and use.args[1].sort == VECTOR else {}
             here = (substitute(bound, point, pathwise=True) for bound in self.bounds)
+            member = [
+                t.args[1] for t in subterms(use) if t.args[:1] == (self.symbol(self.S.index),)
+            ]
+            here = (
+                (substitute(b, {MEMBER: j}, True) for b in here for j in member[:1])
+                if self.members
+                else here
+            )
             cases += [syntax.always(b <= 0) for b in here if b.random and MEMBER not in b.variables]
         return any_of(cases)
 

@@ -215,7 +215,7 @@ def _suspects(search: Search) -> list[Term]:
 
 def _stated(needs: Requirements, hypotheses: Iterable[Term]) -> list[Term]:
     """Those that say more than that time runs forwards."""
-    return [h for h in dict.fromkeys(hypotheses) if h not in (GROWS, needs.S.index >= 0)]
+    return [h for h in dict.fromkeys(hypotheses) if h not in (GROWS, *needs.S._scope.ranges)]
 
 
 def _unfit(needs: Requirements, example: Instance) -> str:

@@ -61,6 +61,16 @@ class _OneStep(Tree):
 
         return among(0, len(draw.options))
 
+    def _places(self, time: int) -> list[tuple[Term, int]]:
+        """The sequences that are not random, and the indices at which the state holds them."""
+        return [(x, time + self.model.recursions[x].shift - 1 - back) for x, back in self.sequences]
+
+    def fixed(self, time: int) -> tuple[Value, ...]:
+        return tuple(self._sequence(x, n) for x, n in self._places(time))
+
+    def let_fixed(self, time: int, values: tuple[Value, ...]) -> None:
+        self._sequences.update(zip(self._places(time), values, strict=True))
+
     def follow(self, state: tuple[Value, ...]) -> tuple[Value, list[Law], list[Term]]:
         """The next state, the laws that it draws from, and the symbols for their entries."""
         draws, laws, symbols = dict[Any, Any](), list[Law](), list[Term]()
@@ -125,7 +135,7 @@ def squared_error(instance: Instance) -> Term:
 
 
 class Proved(Update):
-    """The state holds each process, then the index of the last step and its step-size.
+    """The state holds each recursion, then the index of the last step and its step-size.
 
     The squared error is the `watched` quantity: after n updates, at the index n + `shift`.
     With `steered`, the engine's step-size stands for that of the setting.
@@ -136,24 +146,26 @@ class Proved(Update):
 
     def __init__(self, instance: Instance, watched: Term, steered: bool) -> None:
         self.instance, self.watched, self.steered = instance, watched, steered
-        self._refuse_fixed_recursions()
         tree = _OneStep(self._model(), instance.assumed)
-        if not tree.slots:
+        if not tree.model.recursions:
             raise InputError("the setting has no update to run")
         for table in (x for x, _ in tree.slots if is_table(x) and x not in tree.rows):
             raise InputError(f"{table} is a table, and cannot be simulated")
         state, step = tree.symbols(), instance.setting.step
-        size = len(_terms(state))
-        inputs = {x: f"state[{i}]" for i, x in enumerate(_terms(state))}
         try:
             following, laws, drawn = tree.follow(state)
-            error = self._error(tree, state)
+            fixed, later = tree.fixed(FAR), _OneStep(tree.stated, instance.assumed)
+            following = following, tree.fixed(FAR + 1)
+            later.let_fixed(FAR + 1, fixed)
+            error = self._error(later, state)
             self._symbolic = tree, _terms(state), error
             signed = proves(implies(STEP > 0, ANY >= -1, error >= 0))
-            start = [*_floats(instance.tree.start), -1.0]
+            start = [*_floats((instance.tree.start, tree.fixed(0))), -1.0]
             start.append(1.0 if step is None else to_float(instance.value(step, at=0)))
         except (Undecided, Undefined, Unplaced) as failure:
             raise InputError(f"the update cannot be run: {reason(failure)}") from None
+        size = len(start) - 2
+        inputs = {x: f"state[{i}]" for i, x in enumerate(_terms((state, fixed)))}
         during = {x: f"x[{i}]" for i, x in enumerate(drawn)} | {ANY: f"state[{size}] + 1"}
         after = {ANY: f"state[{size}]", STEP: f"state[{size + 1}]"}
         moved = [*_terms(following), ANY, STEP]
@@ -192,14 +204,6 @@ class Proved(Update):
         other.error_name, other.is_excess = f"excess risk, {other.name}", True
         return other
 
-    def _refuse_fixed_recursions(self) -> None:
-        """A sequence that is not random has no place in the state, though it has an update."""
-        model = self.instance.model
-        used = model.terms_needed(self.watched, *(x for x in model.recursions if x.random))
-        for x in model.recursions:
-            if not x.random and any(x in term.variables for term in used):
-                raise InputError(f"{x} has an update; to run it, declare it by S.process")
-
     def _model(self) -> Any:
         model, step = self.instance.model, self.instance.setting.step
         if not self.steered:
@@ -234,6 +238,8 @@ class Proved(Update):
         """At every step, if the update is affine and the error a polynomial."""
         early = super().exact_moments(mu, steps, order)
         tree, symbols, error = self._symbolic
+        if tree.sequences:
+            return early
         try:
             weights, involved = tree.moments.closure(error ** (order // 2), symbols)
         except (Undecided, LimitError):

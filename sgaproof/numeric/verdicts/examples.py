@@ -97,6 +97,8 @@ class _AtInstance(Valuation):
         instance, step = self.run.instance, self.run.instance.setting.step
         if step is None or step.op != "call":
             return 1.0 if step is None else to_float(instance.value(step))
+        if not instance.model.symbols_needed(step).isdisjoint(instance.model.recursions):
+            return 1.0  # the state holds it
         inputs = {instance.setting.index: "k"}
         function = Program("k", inputs, instance._in_the_index(step)).function()
 

@@ -100,7 +100,7 @@ def test_what_cannot_run_is_named():
         sga.confirm(example("heavy_ball"), mu=lambda i: 0.1)
 
 
-def test_a_sequence_with_an_update_runs_only_as_a_process():
+def test_a_sequence_with_an_update_runs_whether_or_not_it_is_random():
     def run(declare):
         S = sga.Setting("0 < gamma < 1", step="gamma")
         S.update(declare(S), "t(k) + 1")
@@ -109,5 +109,4 @@ def test_a_sequence_with_an_update_runs_only_as_a_process():
         return sga.simulate(instance, runs=1, steps=2).m2.tolist()
 
     assert run(lambda S: S.process("t", REAL)) == [0.75**2, 0.375**2]
-    with pytest.raises(sga.InputError, match="t has an update"):
-        run(lambda S: S.symbol("t", (INT, REAL)))
+    assert run(lambda S: S.symbol("t", (sga.INT, REAL))) == [0.75**2, 0.375**2]

@@ -1,0 +1,69 @@
+"""An update that uses an earlier draw, as one that uses the state alone.
+
+What it takes from an earlier index, such as g(k - 2, x(k - 2)), is stored when it is drawn, in a
+process of its own.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from sgaproof.instances.model.meanings import MEMBER, Meaning, Model, Recursion, called
+from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.signature import BINDERS, INT, LINEAR, pointwise
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, variable
+from sgaproof.proof.engine.logic import at
+from sgaproof.semantics.frames import opened
+
+STORED = "_stored"
+
+
+def with_stored_draws(model: Model) -> Model:
+    """The same model, with a process for each draw that an update takes from an earlier index."""
+    k, stores = model.index, dict[tuple[Term, Term | None], Term]()
+    meanings, recursions = dict(model.meanings), dict(model.recursions)
+
+    def store(value: Term, size: Term | None) -> Term:
+        """The process whose value at k + 1 is one at k. With a size, it is a table."""
+        if (value, size) not in stores:
+            rows = () if size is None else (MEMBER,)
+            sort = (INT, (INT, value.sort)) if rows else (INT, value.sort)
+            stores[value, size] = x = variable(f"{STORED}{len(stores)}", sort, True)
+            meanings[x] = Meaning((k, *rows), at(value, k, k - 1))
+            plain = Recursion(1, value)
+            recursions[x] = plain if size is None else Recursion.of_rows(1, MEMBER, size, value)
+        return stores[value, size]
+
+    def walk(term: Term, sizes: Mapping[Term, Term]) -> Term:
+        if not term.random or term.op in BINDERS or not pointwise(term.op, term.data):
+            return term
+        members = [i for i in sizes if i in term.variables]
+        if (delay := _delay(model, term)) and not members[1:]:
+            value = substitute(at(term, k, k + delay), dict.fromkeys(members, MEMBER))
+            return store(value, sizes[members[0]] if members else None)(k + (1 - delay), *members)
+        if term.op == "sum" and term.args[1] is as_term(1) and k not in term.args[2].variables:
+            (summand, start, stop), i = term.args, fresh(INT)
+            each = walk(summand(i), {**sizes, i: canonical(stop - 1)})
+            return term.with_args([bind("lambda", i, each), start, stop])
+        return term.with_args(walk(arg, sizes) for arg in term.args)
+
+    for x, recursion in model.recursions.items():
+        if x.random and (size := recursion.size) is not None:
+            row, cases = opened(recursion.body)
+            value = walk(cases.args[1], {row: size})
+            recursions[x] = Recursion.of_rows(recursion.shift, row, size, value)
+        elif x.random:
+            recursions[x] = recursion._replace(body=walk(recursion.body, {}))
+    return replace(model, meanings=meanings, recursions=recursions) if stores else model
+
+
+def _delay(model: Model, term: Term) -> int:
+    """How many steps ago a value was drawn, if it is a call of a draw; else 0."""
+    if term.op != "call" or term.sort not in (INT, *LINEAR):
+        return 0
+    symbol, arguments = called(term)
+    if symbol.op in ("grad", "hessian"):
+        symbol, arguments = called(symbol.args[0])
+    drawn = symbol.random and symbol in model.meanings and symbol not in model.recursions
+    if not drawn or model.meanings[symbol].parameters[:1] != (model.index,):
+        return 0
+    return max(model.whole(canonical(model.index - arguments[0])) or 0, 0)
