@@ -16,7 +16,7 @@ from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, coarser, dot, eq, finite, join, known, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import logic
+from sgaproof.proof.engine import logic, termwise
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import follows, occurrences, replace, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope, calls
@@ -36,7 +36,7 @@ def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Th
     """All that the scope says is known, and finite, among the parts of a term."""
     found = list(_known_parts(S, term, field))
     if not moments:
-        return found
+        return found + termwise.moments(S, term, field, found, finite=False)
     for fact in [*S.about([term], ["finite"]), *later_moments(S, term, field)]:
         for moment in (fact, *_recentred(fact)):
             subject, source = moment.statement.args
@@ -49,7 +49,7 @@ def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Th
     if at_vectors := [call for call in calls(term) if call.random and call.args[1].sort == VECTOR]:
         weight = Knowledge(field, [fact.statement for fact in found]).weight
         found += [f for c in at_vectors if weight(c) > 1 for f in S.owner._moments(S, c, field)]
-    return found
+    return found + termwise.moments(S, term, field, found)
 
 
 def _base(moment: Term) -> Term:
