@@ -104,7 +104,7 @@ class Outline:
 
 def suppositions(result: Result, chains: list[list[Line]]) -> Iterator[list[Term]]:
     """For each chain, what it is the first to suppose beyond the result's own hypotheses."""
-    granted = {*result.hypotheses, result._setting.index >= 0}
+    granted = {*result.hypotheses, *result._setting._scope.ranges}
     for chain in chains:
         new = [h for h in chain[-1].step.hypotheses if h not in granted and not _is_routine(h)]
         granted.update(new)

@@ -56,7 +56,7 @@ def _written_out(result: Record) -> list[Term]:
     S, admitted = result._setting, result.admitted
     used = [hypothesis for hypothesis in result.hypotheses if hypothesis not in admitted]
     if result._kind in ("assumption", "definition"):  # it is its own hypothesis
-        return [hypothesis for hypothesis in used if hypothesis is (S.index >= 0)]
+        return [hypothesis for hypothesis in used if hypothesis in S._scope.ranges]
     vectors = vector_definitions(S)
     described = {*S._model, *S._book.citations, *vectors}.difference(
         _unconstrained_solutions(result),

@@ -53,7 +53,8 @@ class Naming:
     def show(self, term: Term, style: Style = TEXT, expand: bool = False) -> str:
         """A term in these names. With `expand`, an abbreviation is given by its value."""
         named = {t: name for t, name in self.named_in(term).items() if t is not term or not expand}
-        notation = frozenset(self.notation.items() if style.latex else ())
+        own = self.on_a_page if style.width < WIDE else self.notation
+        notation = frozenset(own.items() if style.latex else ())
         names = frozenset((self._symbols | named).items())
         members = tuple(self.setting._scope.members.items())
         return _show(term, names, self.setting.index.name, notation, style, members)
@@ -80,6 +81,24 @@ class Naming:
         sequences = {self._symbols.get(x, x.name) for x in self.variables if _is_sequence(x)}
         for names in self._clashes(notation):  # as the constant x_0 and the value x(0)
             notation |= {name: language.name_to_latex(name) + "(#1)" for name in names & sequences}
+        return notation
+
+    @property
+    def on_a_page(self) -> dict[str, str]:
+        """The member j of a family that is called f_i is f_j, unless something else looks so."""
+        notation, S = self.notation, self.setting
+        for family, member in S._families.items():
+            stem, _, index = family.name.rpartition("_")
+            others = (
+                name for name in self.taken if name.startswith(f"{stem}_") and name != family.name
+            )
+            is_alone = all(len(name) > len(stem) + 2 for name in others)
+            is_alone &= not any(_is_sequence(x) for x in self.variables if x.name == stem)
+            is_plain = family.name not in notation and S._names.get(index) in member.variables
+            if stem and is_plain and is_alone:
+                notation = notation | {
+                    family.name: notation.get(stem, language.name_to_latex(stem))
+                }
         return notation
 
     def _clashes(self, notation: Mapping[str, str]) -> list[set[str]]:

@@ -13,6 +13,7 @@ from sgaproof import language
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, open_binder, variable
 from sgaproof.proof.engine.logic import tidy_indices
+from sgaproof.proof.engine.members import size_of
 from sgaproof.proof.forms import at_index, minimiser_in
 from sgaproof.proof.state import Record
 from sgaproof.proof.statements import conditions
@@ -88,6 +89,12 @@ class Statement:
     def hypothesis(self, hypothesis: Term, style: Style = TEXT, listed: bool = False) -> str:
         """A hypothesis in the sense in which it is assumed; `listed` if others stand beside it."""
         body, indices = self._opened(hypothesis)
+        members = self.result._setting._scope.members
+        while free := [
+            i for i in members if i not in body.variables and members[i] is size_of(body)
+        ]:
+            body = open_binder(body, free[0]).args[1]
+            indices = [*indices, free[0]]
         if minimiser := minimiser_in(body):
             best, f = (self.term(part, style) for part in minimiser)
             shown = best + style.words("is an unconstrained minimiser of") + f
@@ -97,27 +104,28 @@ class Statement:
             shown, surely = self.term(integer, style) + words, False
         else:
             surely = is_event(body)
-            followed = listed or surely or indices is not None
+            followed = listed or surely or bool(indices)
             shown = self._operand(body, style) if followed else self.term(body, style)
         if surely:
             shown += r" \text{ almost surely}" if style.latex else " almost surely"
-        if indices is not None:
-            every = self.term(indices, style)
-            shown += style.words("for all integers" if indices.op == "var" else "for all")
+        for index in reversed(indices):
+            every = self.term(index, style)
+            is_any = index.op == "var" and index not in members
+            shown += style.words("for all integers" if is_any else "for all")
             # A row is broken only at a space, and should not be within the range.
             shown += every.replace(r" \ge", r"\ge") if style.width < WIDE else every
         return shown
 
-    def _opened(self, hypothesis: Term) -> tuple[Term, Term | None]:
+    def _opened(self, hypothesis: Term) -> tuple[Term, list[Term]]:
         """A hypothesis at one index, and the indices for which it is assumed, if it has any."""
         if hypothesis.op != "forall" or hypothesis.data != (INT, False):
-            return hypothesis, None
+            return hypothesis, []
         k = self._any_index
         if (body := at_index(hypothesis, k)) is not hypothesis:
-            return body, k >= 0
+            return body, [k >= 0]
         if hypothesis.args[0].op in CLAUSES or k in hypothesis.variables:
-            return hypothesis, None
-        return tidy_indices(open_binder(hypothesis, k)), k
+            return hypothesis, []
+        return tidy_indices(open_binder(hypothesis, k)), [k]
 
     @cached_property
     def _any_index(self) -> Term:

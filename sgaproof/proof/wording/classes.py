@@ -64,9 +64,14 @@ def is_quality(assumption: Assumed, x: Term | None, words: Vocabulary) -> bool:
     """Whether its sentence reads "x is ...", and so may follow "Let x be"."""
     pieces: list[object] = [*assumption.words, "", "", ""]
     empty, head, verb = pieces[:3]
-    is_head = x is not None and empty == "" and head in (x, words.member(x))
+    is_head = x is not None and empty == "" and is_symbol(head, x, words)
     is_steady = x is not None and (is_sequence(x) or not _varies(assumption, words))
     return is_head and is_steady and isinstance(verb, str) and verb.startswith(" is ")
+
+
+def is_symbol(term: object, x: Term, words: Vocabulary) -> bool:
+    """Whether a term is a symbol, or its arbitrary member."""
+    return isinstance(term, Term) and (term is x or words.member(term) is words.member(x))
 
 
 def quality(assumption: Assumed, words: Vocabulary) -> str:
@@ -75,13 +80,16 @@ def quality(assumption: Assumed, words: Vocabulary) -> str:
 
 
 def sentence(assumption: Assumed, words: Vocabulary) -> str:
-    every = f", for all ${words.latex(words.index >= 0)}$, " * _varies(assumption, words)
-    return every + _precise(assumption.words, assumption, words)
+    every = words.every(*(_shown(term, words) for term in terms_in(assumption)))
+    return (every and f", {every}, ") + _precise(assumption.words, assumption, words)
 
 
 def _precise(pieces: Sequence[str | Term], assumption: Assumed, words: Vocabulary) -> str:
     """Beside a map that may be a projection, a minimiser could be taken for one over its set."""
     text, has_map = _worded(pieces, words), any(x.sort == (VECTOR, VECTOR) for x in words.symbols)
+    if latex := vars(type(assumption)).get("_in_latex"):  # the end of the sentence, as a formula
+        terms = [words.latex(term, in_line=True) for term in terms_in(assumption)]
+        text = text.partition(" is ")[0] + re.sub(r"#(\d)", lambda n: terms[int(n[1]) - 1], latex)
     if has_map and any(map(minimiser_in, assumption.formulas)):
         text = text.replace(" is a minimiser", " is an unconstrained minimiser")
     return text + _subgradients(assumption, words)
@@ -99,8 +107,13 @@ def _worded(pieces: Sequence[str | Term], words: Vocabulary) -> str:
         elif piece.op in ("add", "neg", "div") and isinstance(after, str) and after[:1] == "-":
             text += f"$({words.latex(piece, in_line=True)})$"
         else:
-            text += words.term(words.member(piece))
+            text += words.term(_shown(piece, words))
     return text.rstrip(". ")
+
+
+def _shown(term: Term, words: Vocabulary) -> Term:
+    """A sequence or a family by its arbitrary member, and a matrix as a whole."""
+    return term if words.over(term)[1:] else words.member(term)
 
 
 # Where a cost has no gradient, the kernel's is any vector. So it may be a subgradient.
@@ -116,6 +129,7 @@ def _is_differentiable(f: Term, words: Vocabulary) -> bool:
 
 def is_tacitly_differentiable(f: Term, named: Iterable[Assumed], words: Vocabulary) -> bool:
     """Whether a cost's gradient is shown, and nothing that is said of the cost gives it one."""
+    f = words.member(f) if words.over(f) else f
     if f.sort != COST or any(assumption._differentiable for assumption in named):
         return False
     return grad(f) in subterms(*words.naming.terms) and _is_differentiable(f, words)

@@ -1,7 +1,7 @@
 """A formula cut into the facts that a sentence can state, and those that go without saying."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from sgaproof.kernel.terms import Term, open_binder, subterms, variable
 from sgaproof.language.notation import is_sequence, is_size
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.engine.logic import at, tidy_indices
+from sgaproof.proof.engine.members import Members, size_of
 from sgaproof.proof.statements.conditions import is_chain
 from sgaproof.semantics.coordinates import conjuncts
 
@@ -38,10 +39,14 @@ class Fact(NamedTuple):
 
 @dataclass
 class Splitter:
-    """Names the bound variables: the first integer as the `index`, and none as what is `taken`."""
+    """Names the bound variables: the first integer as the `index`, and none as what is `taken`.
+
+    One that runs over the members of a family is named by one of the indices of `members`.
+    """
 
     index: Term
     taken: Collection[str]
+    members: Members = field(default_factory=dict)
 
     def facts(self, formula: Term, scope: Fact | None = None) -> Iterator[Fact]:
         """Facts that together say just what a formula does. They reuse no name of a `scope`."""
@@ -53,6 +58,8 @@ class Splitter:
             sort, random = formula.data
             scope = fact._replace(bound=(*outer, *bound))
             var = self.variable(sort, scope, random=random and not _is_sure(formula))
+            if (size := size_of(formula)) is not None and size in self.members.values():
+                var = self._member(size, scope)
             body = tidy_indices(open_binder(formula, var))
             yield from self._split(Fact(body, (*bound, var), guards), outer)
         elif formula.op == "implies" and not formula.args[0].random:
@@ -69,11 +76,15 @@ class Splitter:
         used = {x.name for x in (*scope.symbols, *scope.bound)}
         if sort == INT and not (letters or random) and self.index.name not in used:
             return self.index
-        used.add(self.index.name)
+        used.update(x.name for x in (self.index, *self.members))
         letters = letters or LETTERS.get(sort, "hgf")
         names = chain(letters, (f"{letters[0]}_{n}" for n in count(1)))
         name = next(name for name in names if name not in used and name not in self.taken)
         return variable(name, sort, random)
+
+    def _member(self, size: Term, scope: Fact) -> Term:
+        free = (i for i in self.members if i not in scope.symbols and i not in scope.bound)
+        return next((i for i in free if self.members[i] is size), self.variable(INT, scope, "jlmr"))
 
     def _without_idle_index(self, fact: Fact) -> Fact:
         k = self.index

@@ -8,6 +8,7 @@ from sgaproof.kernel.syntax import TRIVIAL, eq
 from sgaproof.kernel.terms import Term
 from sgaproof.language.notation import is_sequence
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
+from sgaproof.proof.engine.members import family_of, free_members
 from sgaproof.proof.state import Assumed
 from sgaproof.proof.wording import classes
 from sgaproof.proof.wording.facts import (
@@ -53,6 +54,8 @@ class Hypotheses:
         """The assumption whose sentence goes with a fact. That of a draw is of the draw alone."""
         assumption = self.named.get(self.sources[fact][0])
         subject = assumption and assumption.subject
+        if isinstance(subject, Term) and subject in self.result._setting._families.values():
+            subject = family_of(subject)
         is_apart = isinstance(subject, Term) and subject.random and subject.op == "var"
         return None if is_apart and subject not in fact.symbols else assumption
 
@@ -183,7 +186,12 @@ class Hypotheses:
             return f"{text}{given and f', with {given},'} and satisfy {words.listing(updates)}"
         if not qualities:
             text = words.introduction(topic.symbols)
-        elif is_sequence(x) or x.random:
+        elif (over := words.over(x)) and not x.random and not (over[1:] or self._vary(topic)):
+            text = f"Let {words.typed(x)} be {series(qualities)}"
+        elif len(over) == 1:
+            each = f"each {words.term(words.member(x))} is {series(qualities)}"
+            text = f"{words.introduction(topic.symbols)} such that {each}"
+        elif (is_sequence(x) and not over) or x.random:
             each = "each " * (is_sequence(x) and bool(topic.named))
             text = f"{words.introduction(topic.symbols)}, {each}{series(qualities)}"
         else:
@@ -202,15 +210,23 @@ class Hypotheses:
         listing = words.listing(spelt)
         if qualities:
             subject = series([words.name(x) for x in symbols])
-            if is_sequence(symbols[0]) and topic.named:
+            if is_sequence(symbols[0]) and topic.named and not words.over(symbols[0])[1:]:
                 subject = f"each {words.term(words.member(symbols[0]))}"
             link = "in the sense that" if self._explain(topic, spelt) else "and that"
             text = f"Suppose that {subject} {'are' if symbols[1:] else 'is'} {series(qualities)}"
             return text + (listing and f", {link} {listing}")
-        roles = (a._role for a in self.result._setting._assumptions if [a.subject] == symbols)
+        roles = (a._role for a in self.result._setting._assumptions if self._is_about(a, symbols))
         if (role := max(roles, default="")) and are_formulas(Fact(f.formula) for f in spelt):
             listing = f"the {role} {words.term(words.member(symbols[0]))} satisfies {listing}"
         return f"Suppose that {listing}"
+
+    def _is_about(self, assumption: Assumed, symbols: Sequence[Term]) -> bool:
+        return len(symbols) == 1 and classes.is_symbol(assumption.subject, symbols[0], self.words)
+
+    def _vary(self, topic: Topic) -> bool:
+        """Whether what is said of a family has constants that differ from member to member."""
+        constants = (term for named in topic.named for term in classes.terms_in(named)[1:])
+        return bool(free_members(self.words.members, *map(self.words.member, constants)))
 
     def _explain(self, topic: Topic, spelt: Iterable[Fact]) -> bool:
         """Whether some facts are just what the classes that a topic names mean."""

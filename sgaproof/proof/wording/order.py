@@ -29,6 +29,7 @@ class Order:
     def __init__(self, facts: Sequence[Fact], words: Vocabulary) -> None:
         self.meanings, self._explained, S = words.meanings, words.convention.explains, words.setting
         self.states = {*S._states, *(solved_for(fact) for fact in facts if is_recursion(fact))}
+        self._indices = {*words.members}
         self._declared = {x: place for place, x in enumerate(S._names.values())}
         self._places: dict[Term, int] = {}
         self._stages: dict[Term, Stage] = {}
@@ -54,7 +55,7 @@ class Order:
         found = set[Term]()
         for x in variables:
             found |= self.symbols(self.meanings[x].variables - {x}) if x in self.meanings else {x}
-        return found
+        return found - self._indices
 
     def stage(self, symbol: Term) -> Stage:
         if symbol in self.states:

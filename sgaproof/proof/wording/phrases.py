@@ -9,6 +9,7 @@ from itertools import groupby
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL
 from sgaproof.kernel.terms import Term, open_binder, subterms
+from sgaproof.proof.engine.members import in_range
 from sgaproof.proof.statements.conditions import ORDERS, tightest
 from sgaproof.proof.statements.statement import is_event
 from sgaproof.proof.wording.facts import Fact, is_equivalence, is_recursion
@@ -148,6 +149,8 @@ class Phrases(Vocabulary):
         if guard is None:
             is_point = x.sort == VECTOR and not x.random
             return rf"all $# \in {self.space(VECTOR)}$" if is_point else f"all {noun} $#${where}"
+        if guard.op == "and":
+            return rf"all $# \in {self.range(guard.args[1].args[1])}$"
         if guard.op == "known":
             where *= x.sort != VECTOR
             return f"all {self.term(guard.args[1])}-measurable {noun} $#${where}"
@@ -165,8 +168,11 @@ def _holds_from(start: Term, fact: Fact, first: Fact) -> bool:
 
 
 def _is_range_of(x: Term, guard: Term, fact: Fact) -> bool:
-    """Whether a guard is x >= a, or that x is measurable, and needs no later variable."""
+    """Whether a guard is x >= a, 1 <= x <= n or that x is measurable, with no later variable."""
     later = fact.bound[fact.bound.index(x) :]
+    if guard.op == "and" and x.sort == INT and not x.random and guard.args[-1].op == "le":
+        size = guard.args[-1].args[1]
+        return size.sort == INT and guard is in_range(x, size) and size.variables.isdisjoint(later)
     if guard.op in ORDERS and guard.args[1] is x and x.sort in SCALARS and not x.random:
         return guard.args[0].variables.isdisjoint(later)
     is_known = guard.op == "known" and guard.args[0] is x and guard.args[1] is not TRIVIAL

@@ -7,11 +7,12 @@ from string import ascii_lowercase
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FIELD, OF_THE_LAW
-from sgaproof.kernel.syntax import always
+from sgaproof.kernel.syntax import TRUE, always
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language import for_pdflatex, latex_width
 from sgaproof.language.prose import prose, sentence
 from sgaproof.proof.conventions import Convention
+from sgaproof.proof.engine.members import free_members, in_range
 from sgaproof.proof.state import Record
 from sgaproof.proof.statements.naming import LATEX, Naming
 from sgaproof.proof.statements.statement import Statement
@@ -56,8 +57,7 @@ class Wording:
 
         Those that speak of the present index are left out, since they go with the claim.
         """
-        k = result._setting.index
-        chosen = [h for h in result.hypotheses if h in hypotheses and k not in h.variables]
+        chosen = [h for h in result.hypotheses if h in hypotheses and not is_local(h, result)]
         said = Hypotheses(self.words(result, chosen, *later), chosen, self.known)
         return [*said.sentences(said.facts, later)]
 
@@ -65,7 +65,7 @@ class Wording:
         """The body of a theorem. Each hypothesis that it needs is in a sentence, or was said."""
         used = [h for h in result.hypotheses if h not in result.admitted]
         words = self.words(result, used, result.proof.statement)
-        local = [h for h in used if words.index in h.variables]
+        local = [h for h in used if is_local(h, result)]
         said = Hypotheses(words, [h for h in used if h not in local], self.known)
         claim = at_the_index(words, result.proof.statement, local)
         claim = [fact for fact in claim if not _is_assumed(fact, said)] or claim
@@ -92,8 +92,8 @@ class Wording:
         words, value = self.words(result, result.hypotheses), result._value
         if value is not None and value in words.names:
             return self.sentences(result, (), [value])
-        present = [h for h in result.hypotheses if words.index in h.variables]
-        if result.hypotheses and value is None and {*present} <= {words.index >= 0}:
+        present = {h for h in result.hypotheses if is_local(h, result)}
+        if result.hypotheses and value is None and present <= result._setting._scope.ranges:
             named = [x for x, meaning in words.meanings.items() if meaning in result.hypotheses]
             return self.sentences(result, result.hypotheses, named)
         facts = at_the_index(words, result.statement, [])
@@ -149,6 +149,7 @@ def _tuned(said: Hypotheses) -> set[Term]:
     if all(said.owner(fact) is None for fact in facts):
         return {x for fact in facts for x in fact.symbols}
     chosen = {x for fact in filter(is_recursion, facts) for x in fact.symbols if is_constant(x)}
+    chosen.difference_update(*(size.variables for size in said.words.members.values()))
     return chosen.union(() if step is None else step.variables)
 
 
@@ -158,17 +159,42 @@ def _is_condition(fact: Fact, said: Hypotheses, tuned: Collection[Term]) -> bool
     return on_numbers and not said.class_of(fact) and not fact.symbols.isdisjoint(tuned)
 
 
+def is_local(hypothesis: Term, result: Record) -> bool:
+    """Whether a hypothesis speaks of the present index or of the arbitrary member."""
+    S = result._setting
+    return not hypothesis.variables.isdisjoint([S.index, *S._scope.members])
+
+
 def at_the_index(words: Phrases, formula: Term, local: Sequence[Term]) -> list[Fact]:
-    """The facts of a formula, for each index that meets the `local` hypotheses."""
+    """The facts of a formula, for each index and each member that meet the `local` hypotheses."""
+    members = free_members(words.members, formula, *local)
+    ranges = [in_range(i, words.members[i]) for i in members]
+    special = [h for h in local if h not in ranges and not h.variables.isdisjoint(members)]
+    limits = [always(h) if h.random else h for h in map(words.form, special)]
+    rest = [h for h in local if h not in ranges and h not in special]
+    facts = []
+    for fact in _in_time(words, formula, rest, members, *special):
+        own = [i for i in members if limits or i in fact.symbols]
+        at = int(fact.bound[:1] == (words.index,))
+        bound = (*fact.bound[:at], *own, *fact.bound[at:])
+        guards = (in_range(i, words.members[i]) for i in own)
+        facts.append(Fact(fact.formula, bound, (*guards, *limits, *fact.guards)))
+    return facts
+
+
+def _in_time(
+    words: Phrases, formula: Term, local: Sequence[Term], members: Sequence[Term], *special: Term
+) -> list[Fact]:
     k = words.index
     limits = [words.form(h) for h in local if h is not (k >= 0)]
     guards = [always(limit) if limit.random else limit for limit in limits]
     if (k >= 0) in local or not any(h.op in ("le", "lt") and h.args[1] is k for h in guards):
         guards.insert(0, k >= 0)
-    scope = Fact(k >= 0) if limits else None
+    is_limited = bool(limits) or any(k in h.variables for h in special)
+    scope = Fact(k >= 0 if is_limited else TRUE, tuple(members))
     return [
         Fact(fact.formula, (k, *fact.bound), (*guards, *fact.guards))
-        if limits or k in fact.symbols
+        if is_limited or k in fact.symbols
         else fact
         for fact in words.split.facts(words.form(formula), scope)
     ]

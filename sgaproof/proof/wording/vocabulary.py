@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import IDENTITY, trace
-from sgaproof.kernel.terms import Term, substitute, variable
+from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.language.displays import inline
 from sgaproof.language.notation import is_sequence
 from sgaproof.proof.conventions import Convention
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.engine.logic import at
+from sgaproof.proof.engine.members import family_of, free_members
 from sgaproof.proof.state import Record
 from sgaproof.proof.statements.naming import Naming, Style
 from sgaproof.proof.statements.statement import MARGIN
@@ -44,10 +46,11 @@ class Vocabulary:
         self.names = naming.abbreviations
         if result._value is not None and result._value in result._abbreviations:
             self.names[result._value] = result._abbreviations[result._value]
-        self.symbols = naming.variables - {self.index}
-        self.split = Splitter(S.index, self._taken())
+        self.members = S._scope.members
+        self.symbols = naming.variables - {self.index, *self.members}
+        self.split = Splitter(S.index, self._taken(), self.members)
         self._show_the_index()
-        naming.notation = naming.notation | {**self.convention.notation}
+        naming.notation = naming.on_a_page | {**self.convention.notation}
 
         letters = self._taken() - {self.names.get(DIMENSION)}
         self.size = next((letter for letter in "MdnNDp" if letter not in letters), r"\dim")
@@ -109,29 +112,80 @@ class Vocabulary:
     def _general(self, value: Term) -> Term:
         k = self.index
         for suffix, index in (f"{k.name}_plus_1", k + 1), (f"{k.name}_minus_1", k - 1), ("0", 0):
-            present = self.names[value].removesuffix(suffix) + k.name
+            present = re.sub(rf"{suffix}(?=(_[a-z])*$)", k.name, self.names[value])
             for other, name in self.names.items():
                 is_plain = name == present and name not in self.setting._notation
-                if is_plain and at(other, k, index) is value:
+                if is_plain and other is not value and at(other, k, index) is value:
                     return other
         return value
 
     def member(self, symbol: Term) -> Term:
-        """A sequence at the index, and a table at a second integer too."""
+        """A sequence at the index, a table at a second integer too, and a family at a member."""
+        if (
+            self.members
+            and symbol.op == "var"
+            and (member := self._families.get(symbol)) is not None
+        ):
+            return member
         spare = (variable(n, INT) for n in "jnmlpqr" if n not in self.split.taken)
         for index in self.index, *(n for n in spare if n is not self.index):
             symbol = symbol(index) if is_sequence(symbol) else symbol
         return symbol
 
+    @cached_property
+    def _families(self) -> dict[Term, Term]:
+        """Each family at its member indices: as it was declared, or as a hypothesis takes it."""
+        found = {}
+        facts = (fact for h in reversed(self.result._context) for fact in self.split.facts(h))
+        for call in subterms(*(fact.formula for fact in facts)):
+            symbol, places = family_of(call), _places(call)
+            is_plain = len(places) == len({*places} & {self.index, *self.members})
+            if is_plain and not is_sequence(call) and not self.members.keys().isdisjoint(places):
+                found[symbol] = call
+        declared = self.setting._families.items()
+        return found | {x: m(self.index) if is_sequence(m) else m for x, m in declared}
+
+    def over(self, symbol: Term) -> list[Term]:
+        """The member indices of a family that does not change with time."""
+        places = _places(self.member(symbol))
+        return places if {*places} <= self.members.keys() else []
+
+    def every(self, *terms: Term) -> str:
+        """The words "for all k >= 0 and all i ...", for the indices that are free in some terms."""
+        free = free_members(self.members, *terms)
+        ranges = [rf"${self.latex(i)} \in {self.range(self.members[i])}$" for i in free]
+        if any(self.index in term.variables for term in terms):
+            ranges.insert(0, f"${self.latex(self.index >= 0)}$")
+        return "for " * bool(ranges) + series([f"all {each}" for each in ranges])
+
+    def range(self, size: Term) -> str:
+        return rf"\{{1, \dots, {self.latex(size, in_line=True)}\}}"
+
+    def _written(self, symbol: Term) -> str:
+        """A family is f_1, ..., f_n, and a matrix W; any other symbol is its member."""
+        member = self.member(symbol)
+        match self.over(symbol):
+            case [i]:
+                ends = (substitute(member, {i: x}) for x in (as_term(1), self.members[i]))
+                shown = [self.naming.show(x, Style(latex=True), expand=True) for x in ends]
+                self.shown.append(self.members[i])
+                return r", \dots, ".join(shown)
+            case [_, _]:
+                member = symbol
+        return self.naming.show(member, Style(latex=True), expand=True)
+
     def name(self, symbol: Term) -> str:
         """A symbol as the subject of a sentence: a sequence is (x_k)."""
-        shown = self.naming.show(self.member(symbol), Style(latex=True), expand=True)
-        return f"$({shown})$" if is_sequence(symbol) else f"${shown}$"
+        shown = self._written(symbol)
+        return f"$({shown})$" if is_sequence(symbol) and not self.over(symbol) else f"${shown}$"
 
     def typed(self, symbol: Term) -> str:
         """A symbol, or a member of a sequence, with the set that it lies in."""
-        member = self.member(symbol)
-        shown, sort = self.naming.show(member, Style(latex=True), expand=True), member.sort
+        shown, sort = self._written(symbol), self.member(symbol).sort
+        if (over := self.over(symbol))[1:]:
+            shape = r" \times ".join(self.latex(self.members[i], in_line=True) for i in over)
+            space = self.space(sort) if sort in (INT, REAL) else f"({self.space(sort)})"
+            return rf"${shown} \in {space}^{{{shape}}}$"
         if isinstance(sort, tuple):
             return rf"${shown}\colon {self.space(sort[0])} \to {self.space(sort[1])}$"
         return f"${shown}$" if sort == FIELD else rf"${shown} \in {self.space(sort)}$"
@@ -150,7 +204,11 @@ class Vocabulary:
             return "a filtration"
         sort = self.member(symbol).sort
         words = "".join(self.kind(sort, symbol.random, many or is_sequence(symbol)))
-        if is_sequence(symbol):
+        if len(over := self.over(symbol)) == 1:
+            return words
+        if over:
+            words = "matrices" if many else "matrix"
+        elif is_sequence(symbol):
             whole = "family" if is_sequence(symbol(self.index)) else "sequence"
             words = f"{_plural(whole) if many else whole} of {words}"
         return words if many else f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
@@ -169,9 +227,10 @@ class Vocabulary:
 
     def introduction(self, symbols: Sequence[Term]) -> str:
         """Let a and b be real numbers and N an integer"""
-        kinds: dict[str, list[Term]] = {}
+        kinds: dict[object, list[Term]] = {}
         for symbol in symbols:
-            kinds.setdefault(self.noun(symbol), []).append(symbol)
+            kind = (symbol,) if self.over(symbol) else self.noun(symbol)  # each family by itself
+            kinds.setdefault(kind, []).append(symbol)
         return "Let " + series([*self._kinds(kinds.values())])
 
     def _kinds(self, groups: Iterable[list[Term]]) -> Iterator[str]:
@@ -179,9 +238,16 @@ class Vocabulary:
             verb = "" if position else " be"
             if not more and isinstance(first.sort, tuple) and not is_sequence(first):
                 yield f"{self.typed(first)}{verb} a {self.kind(first.sort, first.random, False)[0]}"
+            elif self.over(first)[1:]:
+                yield f"{self.typed(first)}{verb} {self.noun(first)}"
             else:
                 names = series([self.name(symbol) for symbol in (first, *more)])
                 yield f"{names}{verb} {self.noun(first, bool(more))}"
+
+
+def _places(call: Term) -> list[Term]:
+    """The arguments of f(i), or of x(k, i)."""
+    return [*_places(call.args[0]), call.args[1]] if call.op == "call" else []
 
 
 def _plural(noun: str) -> str:

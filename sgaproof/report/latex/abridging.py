@@ -152,7 +152,7 @@ class Argument:
 
 def _linked(chains: Sequence[Sequence[Line]]) -> Iterator[Step]:
     claim, by_statement = chains[-1][-1].step, dict[Term, Step]()
-    granted = {*claim.hypotheses, claim._setting.index >= 0}
+    granted = {*claim.hypotheses, *claim._setting._scope.ranges}
     used = {h for chain in chains for line in chain for h in line.step.hypotheses} - granted
     # What holds for any b holds for the constant that the claim calls b.
     own, constants = _letters(claim), claim._abbreviations.items()

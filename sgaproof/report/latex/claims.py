@@ -13,7 +13,7 @@ from sgaproof.proof.wording.formulas import formulas as set_formulas
 from sgaproof.proof.wording.hypotheses import Hypotheses
 from sgaproof.proof.wording.layout import displayed, punctuated, series
 from sgaproof.proof.wording.phrases import Phrases, are_formulas
-from sgaproof.proof.wording.theorem import Case, Wording, conclusion, provisos_of
+from sgaproof.proof.wording.theorem import Case, Wording, conclusion, is_local, provisos_of
 from sgaproof.report import formulas
 from sgaproof.report.latex.reasons import capital, leading_to
 from sgaproof.report.latex.standing import FEW, Standing, is_a_sign, require_all_of
@@ -29,7 +29,7 @@ def claim(
     """A result under all its hypotheses: the standing ones by number, and its own in full."""
     result = words.result
     own = [h for h in formulas.hypotheses(result) if h not in standing.stated]
-    local = [h for h in own if words.index in h.variables]
+    local = [h for h in own if is_local(h, result)]
     said = Hypotheses(words, [h for h in own if h not in local], standing.known)
     conditions = [f for f in said.facts if said.owner(f) is None and not said.class_of(f)]
     model = [fact for fact in said.facts if fact not in conditions]

@@ -15,7 +15,7 @@ from sgaproof.proof.wording.facts import Fact, implied_by
 from sgaproof.proof.wording.hypotheses import Hypotheses
 from sgaproof.proof.wording.layout import series
 from sgaproof.proof.wording.phrases import Phrases
-from sgaproof.proof.wording.theorem import INDENT, Wording, paragraph
+from sgaproof.proof.wording.theorem import INDENT, Wording, is_local, paragraph
 from sgaproof.report.formulas import is_argued
 
 FEW = 4  # hypotheses that are rather put beside the one result that uses each
@@ -183,7 +183,7 @@ def _shared(results: Sequence[Result]) -> set[Term]:
         S, model = result._setting, model_of(result)
         is_crowded = sum(map(on_parameters, result.hypotheses)) > CROWD
         for h in result.hypotheses:
-            if S.index in h.variables or h in result.admitted:
+            if is_local(h, result) or h in result.admitted:
                 continue
             everywhere = all(h in other._context for other in results)
             if on_parameters(h) and h.op != "eq":
