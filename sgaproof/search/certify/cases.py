@@ -13,6 +13,7 @@ from sgaproof.errors import LimitError
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.facts import Facts
 from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import all_of
 from sgaproof.kernel.terms import Term
 from sgaproof.search import budget, logic
@@ -90,6 +91,16 @@ class _Case:
         found = (s.run(problem, level) for level, s in enumerate(STAGES) if not s.effort)
         return next(filter(None, found), None)
 
+    def impossible(self, effort: int) -> Certificate | None:
+        """A split on parameters may leave a case that they rule out, whatever the vectors are."""
+        numbers = [c for c in self.comparisons if all(x.sort in SCALARS for x in c.variables)]
+        if len(numbers) == len(self.comparisons) or not self.problem.ring.vectors:
+            return None
+        problem = Problem(numbers, None)
+        stages = ((n, s) for n, s in enumerate(STAGES) if s.effort <= min(effort, 1))
+        found = (stage.run(problem, level) for level, stage in stages if not problem.is_false)
+        return next(filter(None, found), None)
+
 
 class _FalseCase(Exception):
     """Samples show that a case with nothing left to split has a solution."""
@@ -114,7 +125,10 @@ class _Search:
             if len(self.cases) >= MAX_CASES[min(self.effort, 2)]:
                 return None
             case = self.cases[path] = self.case(known)
-            case.certificate = None if path else case.from_nearby_facts()
+            if not path:
+                case.certificate = case.from_nearby_facts()
+            elif all(x.sort in SCALARS for x in path[-1].variables):
+                case.certificate = case.impossible(self.effort)
         case = self.cases[path]
         if case.certificate or budget.spent():
             return case.certificate

@@ -15,7 +15,6 @@ from sgaproof.kernel.saved import dump, load
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term
-from sgaproof.kernel.theorem import RULES as KERNEL_RULES
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.claims.identities import explained
 from sgaproof.search.claims.lines import Line, Shown, as_latex, as_text
@@ -141,10 +140,3 @@ def _number(saved: Any) -> Real:
     if isinstance(saved, dict):
         return root_between(saved["root_of"], *map(Fraction, saved["between"]))
     return fraction(fmpq(saved))
-
-
-RULES = KERNEL_RULES
-
-
-def Law(rule: str, *inputs: Any) -> Theorem:
-    return RULES[rule](*inputs)

@@ -18,6 +18,7 @@ from .exponentials import log_tangent as log_tangent
 from .exponentials import power_below_exp as power_below_exp
 from .exponentials import power_monotone as power_monotone
 from .exponentials import power_step as power_step
+from .generalised_smooth import GeneralisedSmooth as GeneralisedSmooth
 from .lipschitz_hessian import LipschitzHessian as LipschitzHessian
 from .lipschitz_hessian import taylor as taylor
 from .polyak_lojasiewicz import PolyakLojasiewicz as PolyakLojasiewicz

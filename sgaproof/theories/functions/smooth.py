@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -21,8 +22,25 @@ from sgaproof.theories.operators.fields import Lipschitz, linear_growth
 from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL, WELL
 
 
+class Descending(Assumption):
+    """A class of costs that has a descent lemma, which `smoothness` gives."""
+
+    f: Term
+
+    @abstractmethod
+    def descent(self, S: Context, x: Term, y: Term) -> Theorem:
+        """The parabola above f that touches it at `y`, taken at `x`."""
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
+        """The descent lemma, from each iterate to those `points` that a step may lead to."""
+        valued = (x for x in points.every if self.f(x) in points.calls)
+        # A point that is a sum, and yet known, is a step with no noise.
+        ahead = [x for x in valued if x not in points.known or x.op == "add"]
+        return (self.descent(S, x, y) for x, y in product(ahead, points.iterates) if x is not y)
+
+
 @dataclass(eq=False)
-class Smooth(Assumption):
+class Smooth(Descending):
     """A cost `f` whose gradient is Lipschitz, with a constant `L` that is known to be positive.
 
     It assumes `|f(x) - f(y) - dot(grad f(y), x - y)| <= L/2 |x - y|^2`, which is equivalent.
@@ -54,12 +72,12 @@ class Smooth(Assumption):
     def between(self, S: Context, x: Term, y: Term) -> Iterator[Result]:
         yield lipschitz(S, self.f, x, y)
 
-    def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        """The descent lemma, from each iterate to those `points` that a step may lead to."""
-        valued = (x for x in points.every if self.f(x) in points.calls)
-        # A point that is a sum, and yet known, is a step with no noise.
-        ahead = [x for x in valued if x not in points.known or x.op == "add"]
-        return (self.at(S, x, y) for x, y in product(ahead, points.iterates) if x is not y)
+    def descent(self, S: Context, x: Term, y: Term) -> Theorem:
+        return self.at(S, x, y)
+
+    def below(self, S: Context, x: Term, y: Term) -> Theorem:
+        """The parabola beneath f that touches it at `y`, taken at `x`."""
+        return S._scope.instantiate(self.assumed[1].proof, [x, y])
 
     def samples(self, S: Context) -> Samples:
         return {self.f: [BOWL, SHIFTED_BOWL, HUBER, WELL]}
@@ -93,13 +111,14 @@ def smoothness(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result
     """Prove the descent lemma `f(x) <= f(y) + dot(grad f(y), x - y) + L/2 |x - y|^2`.
 
     Here `f` is a smooth cost or sampled cost, and `x` and `y` are any points. If only its Hessian
-    is bounded, L is the upper bound.
+    is bounded, L is the upper bound. A class such as `GeneralisedSmooth` has a lemma of its own.
 
     >>> S = sga.Setting("L > 0")
     >>> S.smoothness(S.cost("f", smooth="L"), S.vector("a"), S.vector("b"))
     proved: f(a) <= f(b) + dot(grad(f)(b), a - b) + L/2*norm(a - b)**2
     """
-    return S._record(smooth_cost(S, f).at(S, S[x], S[y]), "smoothness", label)
+    other = None if Smooth.find(S, f) else Descending.find(S, f)
+    return S._record((other or smooth_cost(S, f)).descent(S, S[x], S[y]), "smoothness", label)
 
 
 def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
@@ -120,7 +139,7 @@ def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
         return S._record(smooth.curvature.lipschitz(S, S[x], S[y]), "bounds on the Hessian", label)
     L, change, facts = S[smooth.L], grad(smooth.f)(U) - grad(smooth.f)(V), []
     for p, q, z in ((U, V, (U + V - change / L) / 2), (V, U, (U + V + change / L) / 2)):
-        facts += [smooth.at(S, z, p), S._scope.instantiate(smooth.assumed[1].proof, [z, q])]
+        facts += [smooth.at(S, z, p), smooth.below(S, z, q)]
     claim = norm(change) ** 2 <= L**2 * norm(U - V) ** 2
     return S._record(at_points(S, claim, facts, x, y), "smoothness", label)
 

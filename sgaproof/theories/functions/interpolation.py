@@ -1,0 +1,66 @@
+"""The interpolation inequality of a class of smooth costs (Taylor, Hendrickx and Glineur, 2017).
+
+It is all that the class says of the values and gradients at finitely many points.
+"""
+
+from functools import cache
+
+from sgaproof.kernel import rules
+from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import dot, grad, if_else, implies, norm
+from sgaproof.kernel.terms import Term, variable
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.theories.functions.convex import Convex, convex_cost
+from sgaproof.theories.functions.curvature import Curvature, tangent
+from sgaproof.theories.functions.smooth import Smooth, smooth_cost
+
+_L, _GAP, _FAR = (variable(name, random=True) for name in ("_L", "_gap", "_far"))
+_D, _W = (variable(name, VECTOR, random=True) for name in ("_d", "_w"))
+
+
+def interpolation(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
+    """Prove the interpolation inequality of a smooth cost `f`, at any points `x` and `y`.
+
+    With `d = x - y` and `v = grad f(x) - grad f(y)`, it is
+    `|v - mu d|^2 <= 2 (L - mu) (f(x) - f(y) - dot(grad f(y), d) - mu/2 |d|^2)`. Here mu is the
+    constant of strong convexity: 0 if f is only convex, and -L if it need not be.
+
+    >>> S = sga.Setting("L > 0")
+    >>> S.interpolation(S.cost("f", smooth="L", convex=True), S.vector("a"), S.vector("b"))
+    proved: norm(grad(f)(a) - grad(f)(b))**2 <= 2*L*(f(a) - f(b) - dot(grad(f)(b), a - b))
+    """
+    return S._record(between(S, f, S[x], S[y]), "interpolation", label)
+
+
+def between(S: Context, f: Term, x: Term, y: Term) -> Theorem:
+    smooth = smooth_cost(S, f)
+    f, L = smooth.f, S[smooth.L]
+    if Convex.find(S, f) or (not Smooth.find(S, f) and Curvature.of(S, f)):
+        convex = convex_cost(S, f, weakly=True)
+        mu, below = S[0 if convex.mu is None else convex.mu], convex.at
+    else:
+        mu, below = -L, smooth.below
+    d, v, gap = x - y, grad(f)(x) - grad(f)(y), f(x) - f(y) - dot(grad(f)(y), x - y)
+    w, room = v, L
+    if mu is not S[0]:
+        w, room, gap = v - mu * d, L - mu, gap - mu / 2 * norm(d) ** 2
+    z = x - _step(room) * w  # where the two parabolas are nearest to each other
+    facts = smooth.at(S, z, x), below(S, z, y), smooth.at(S, x, y), below(S, x, y)
+    far = f(z) - tangent(f, z, y) - mu / 2 * norm(z - y) ** 2
+    law = rules.substitute(_lemma(), _L, room, _GAP, gap, _FAR, far, _D, d, _W, w)
+    return rules.modus_ponens(law, *facts)
+
+
+def _step(room: Term) -> Term:
+    return if_else(0 < room, 1 / room, 1)
+
+
+@cache
+def _lemma() -> Theorem:
+    """For a convex function with the curvature at most L, whose tangent at y is 0."""
+    t, size = _step(_L), norm(_W) ** 2
+    above = _FAR <= _GAP - t * size + _L / 2 * t**2 * size
+    given = above & (0 <= _FAR) & (_GAP <= _L / 2 * norm(_D) ** 2) & (0 <= _GAP)
+    return by_certificate(implies(given, size <= 2 * _L * _GAP), [])
