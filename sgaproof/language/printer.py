@@ -376,6 +376,8 @@ class _Printer:
                 if head.sort[1] == FIELD and named not in self.notation:
                     template = self.show(variable(named, FIELD)).text
                 template = forms.indexed(template)
+                if self.members and [x.sort for x in given[:2]] == [INT, INT]:
+                    template = template.replace("#1", "#1,#2")
         used = max(map(int, re.findall(r"#(\d)", template)), default=0)
         text = self.fill(Form("", template), texts[:used]).text
         if texts[used:]:
