@@ -92,6 +92,7 @@ from .theories.functions.exponentials import exp_positive as exp_positive
 from .theories.functions.exponentials import log_bounds as log_bounds
 from .theories.functions.exponentials import log_monotone as log_monotone
 from .theories.functions.exponentials import power_below_exp as power_below_exp
+from .theories.functions.generalised_smooth import GeneralisedSmooth as GeneralisedSmooth
 from .theories.functions.polyak_lojasiewicz import PolyakLojasiewicz as PolyakLojasiewicz
 from .theories.operators.cocoercive import Cocoercive as Cocoercive
 from .theories.randomness.draws import Draw as Draw

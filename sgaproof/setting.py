@@ -21,7 +21,15 @@ from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
 from sgaproof.search.claims.values import has_transcendentals
-from sgaproof.theories.functions import convex, costs, curvature, derivatives, exponentials, smooth
+from sgaproof.theories.functions import (
+    convex,
+    costs,
+    curvature,
+    derivatives,
+    exponentials,
+    interpolation,
+    smooth,
+)
 from sgaproof.theories.operators import fields, matrices, projections, spectra
 from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
 from sgaproof.theories.sequences import averaging, limits, recursions
@@ -138,6 +146,7 @@ class Setting(Context):
     convexity = proof_step(convex.convexity)
     monotonicity = proof_step(fields.monotonicity)
     cocoercivity = proof_step(convex.cocoercivity)
+    interpolation = proof_step(interpolation.interpolation)
     lipschitz = proof_step(smooth.lipschitz)
     gradient_bound = proof_step(costs.gradient_bound)
     nonexpansive = proof_step(projections.nonexpansive)
