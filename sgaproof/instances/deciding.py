@@ -9,18 +9,18 @@ from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import islice
+from itertools import combinations, islice
 from math import ceil, floor
 
 from sgaproof.kernel.certificate import Certificate, check
-from sgaproof.kernel.normal import gap
+from sgaproof.kernel.normal import gap, normal
 from sgaproof.kernel.signature import BINDERS, COMPARISONS, INT, REAL
 from sgaproof.kernel.syntax import FALSE, TRUE, add_up, any_of, eq, implies, ne
 from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms, variable
 from sgaproof.proof.engine.logic import replace
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
-from sgaproof.semantics.algebraic import Undecided, enclosure
+from sgaproof.semantics.algebraic import Undecided, enclosure, fraction
 from sgaproof.semantics.coordinates import variables_of
 from sgaproof.semantics.definedness import surely
 from sgaproof.semantics.exact import Evaluation, Point, Undefined, satisfies
@@ -122,6 +122,9 @@ def proves(truth: Truth, effort: int = 1) -> bool:
         return truth
     generic = [ne(x, 0) for x in _edges(truth) if _is_rarely_zero(x)]
     formula = implies(*generic, surely(without_quantifiers(truth)))
+    means = [fact for part in subterms(formula) for fact in _of_exponentials(part)]
+    if means and _certified(means, formula, effort):
+        return True
     if effort < 2 or _first_piece(formula) is None:
         return _certified((), formula, effort)
     cases = list(islice(_cases((), formula), MAX_PIECES + 1))
@@ -225,6 +228,24 @@ def _elementary_facts(term: Term) -> list[Term]:
             sizes = implies(0 < x, x <= 1, 0 <= y, term <= 1), implies(1 <= x, 0 <= y, 1 <= term)
             return [implies(0 < x, 0 < term), *sizes]
     return []
+
+
+def _of_exponentials(comparison: Term) -> list[Term]:
+    """When a mean of some exp(a) is at most exp(b): if each a <= b, or by Hoeffding's lemma."""
+    if comparison.op != "le" or not any(
+        t.op == "exp" and t.variables for t in subterms(comparison)
+    ):
+        return []
+    parts = normal(gap(comparison)).coefficients.items()
+    if any(monomial[1:] or any(atom.op != "exp" for atom in monomial) for monomial, _ in parts):
+        return []
+    signed = [(m[0].args[0] if m else as_term(0), fraction(c)) for m, c in parts]
+    above, below = [x for x in signed if x[1] > 0], {a: -c for a, c in signed if c < 0}
+    if len(above) != 1 or not 0 < (total := sum(below.values())) <= above[0][1]:
+        return []
+    b, mean = above[0][0], add_up(a * (c / total) for a, c in below.items())
+    ranges = [(x - y) ** 2 <= 8 * (b - mean) for x, y in combinations(below, 2)]
+    return [implies(*way, comparison) for way in ([a <= b for a in below], ranges) if way]
 
 
 def _first_piece(formula: Term) -> Term | None:

@@ -21,6 +21,7 @@ from sgaproof.kernel.terms import Term, as_term, make
 from sgaproof.semantics import algebraic as real
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Irrational, Real
+from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.scalars import MINUS_ONE, Scalar, minus, reciprocal, symbolic, times
 
 TOLERANCE = 1e-13  # floats that differ by less than this, over their size, may be equal
@@ -107,6 +108,8 @@ def apply(op: str, *arguments: Any, data: int | None = None) -> Any:
         return record.on_arrays(*operands)
     if op == "power" and (simpler := _simpler_power(*arguments)) is not None:
         return simpler
+    if op in ("exp", "log") and isinstance(x := arguments[0], Term) and not needs(x):
+        arguments = operands = (y if isinstance(y := scalars.simplified(x), Fraction) else x,)
     if Term in map(type, arguments):
         return make(op, map(symbolic, arguments), data)
     if record.exact is None:

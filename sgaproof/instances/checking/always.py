@@ -4,13 +4,13 @@ It is evaluated at a symbolic index and state. Induction helps, with bounds on t
 state as its invariant. This needs only evidence, so a saved proof's instance is verified by it too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import ceil, floor
-from typing import NamedTuple
 
 from sgaproof.instances.deciding import failure, shown
+from sgaproof.instances.model.invariants import invariant, within
 from sgaproof.instances.model.meanings import (
     defined_by,
     from_the_start,
@@ -18,28 +18,24 @@ from sgaproof.instances.model.meanings import (
     is_over_members,
 )
 from sgaproof.instances.model.tree import Tree
-from sgaproof.instances.model.valuation import ANY, Misfit, Outcome, State, index_of
+from sgaproof.instances.model.valuation import ANY, Misfit, Outcome
 from sgaproof.kernel.normal import gap, normal, to_term
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import FALSE, E, add_up, all_of, always, finite, implies, ne
 from sgaproof.kernel.terms import Term, as_term, bind, open_binder, subterms
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.engine.logic import at
-from sgaproof.search import budget
-from sgaproof.semantics import arrays, scalars
+from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.semantics.definedness import needs
 from sgaproof.semantics.exact import Undefined
 from sgaproof.semantics.frames import Frame, cases_of_all, holds, opened
 from sgaproof.semantics.operations import PARTIAL
-from sgaproof.semantics.scalars import ZERO, Scalar, Truth
-from sgaproof.semantics.spaces import FAR
+from sgaproof.semantics.scalars import Scalar, Truth
 
 MAX_EARLY = 50  # indices that are checked one by one, before the rest are checked at once
 LATE_STARTS = (1, 10, 1000)  # of what is assumed from some index on
-MAX_ENTRIES = 12  # of the state, for which bounds are sought
-SUGGESTING = 2  # steps, whose states suggest bounds
 
 
 def holds_always(tree: Tree, hypothesis: Term, thorough: bool = True) -> bool:
@@ -142,13 +138,13 @@ def _from_zero(truth: Truth) -> Truth:
 def _truths(tree: Tree, formula: Term, index: Scalar, bounded: bool = False) -> list[Truth]:
     """On each outcome; if `bounded`, only in the states within the bounds that always hold."""
     observe = Frame(tree, None, {tree.model.index: index}).observable(formula)
-    bounds = _invariant(tree) if bounded else []
+    bounds = invariant(tree) if bounded else []
 
     def where_reached(outcome: Outcome) -> Truth:
         truth: Truth = observe(outcome)
         if isinstance(truth, bool) or not bounds:
             return truth
-        return implies(*_within(tree, bounds, outcome.state), truth)
+        return implies(*within(tree, bounds, outcome.state), truth)
 
     return tree.values(where_reached)
 
@@ -239,77 +235,3 @@ def _needs_of(definition: Term) -> Term:
     if definition.op == "implies":
         return implies(definition.args[0], _needs_of(definition.args[1]))
     return all_of(needs(definition))
-
-
-class Bound(NamedTuple):
-    """`low` is below an entry of the state, or below the entry's negative."""
-
-    position: int
-    sign: Fraction
-    low: Fraction
-    op: str = "le"
-
-    def on(self, entries: Sequence[Scalar]) -> Truth:
-        return scalars.compare(self.op, self.low, scalars.times(self.sign, entries[self.position]))
-
-
-def _invariant(tree: Tree) -> list[Bound]:
-    """The most of some likely bounds that hold by induction, all together."""
-    kept: list[Bound] | None = tree.constants.get(Bound)
-    if kept is None:
-        kept = []
-        with suppress(*scalars.OPEN), tree.glancing():
-            kept = _inductive(tree, list(_likely(tree)))
-        if not budget.spent():
-            tree.constants[Bound] = kept
-    return kept
-
-
-def _within(tree: Tree, kept: Sequence[Bound], state: State) -> list[Term]:
-    """The bounds on a state of symbols, and on the sequences that are not random."""
-    entries = _entries(tree, FAR, state)
-    truths = (bound.on(entries) for bound in kept if bound.position < len(entries))
-    return [truth for truth in truths if isinstance(truth, Term)]
-
-
-def _entries(tree: Tree, time: int, state: State) -> list[Scalar]:
-    frame, recursions = Frame(tree, None), tree.model.recursions.items()
-    latest = (frame(x)(index_of(time + r.shift - 1)) for x, r in recursions if not x.random)
-    return list(arrays.entries((*latest, *state)))
-
-
-def _likely(tree: Tree) -> Iterator[Bound]:
-    """Those that the first states obey: extremes, signs, and multiples of their size."""
-    seen = [_entries(tree, 0, tree.start)]
-    with suppress(*scalars.OPEN):
-        for time in range(1, SUGGESTING + 1):
-            seen += [_entries(tree, time, state) for _, state in tree.states(time)]
-    for position in range(min(len(seen[0]), MAX_ENTRIES)):
-        values = [x for entries in seen if isinstance(x := entries[position], Fraction)]
-        for sign in (Fraction(1), Fraction(-1)) if values else ():
-            size = max(map(abs, values))
-            lows = {min(sign * x for x in values), ZERO, -size}
-            lows |= {Fraction(-n * ceil(size)) for n in (1, 2, 8)}
-            likely = [Bound(position, sign, low) for low in sorted(lows)]
-            for bound in [*likely, Bound(position, sign, ZERO, "lt")]:
-                if all(bound.on(entries) is True for entries in seen):
-                    yield bound
-
-
-def _inductive(tree: Tree, likely: list[Bound]) -> list[Bound]:
-    """Drop the bounds that a step may break, until none is left to drop."""
-    tree.check_updates()
-    state = tree.symbols()
-    following = [_entries(tree, FAR + 1, s) for _, s, _ in tree.successors(FAR, state)]
-
-    def is_kept(bound: Bound, premises: list[Term]) -> bool:
-        truths = dict.fromkeys(scalars.symbolic(bound.on(entries)) for entries in following)
-        return all(shown(implies(ANY >= 0, *premises, truth)) for truth in truths)
-
-    while True:
-        weakest_first = sorted(likely, key=lambda bound: (bound.low, bound.op))
-        tightest = list({bound[:2]: bound for bound in weakest_first}.values())
-        premises = _within(tree, tightest, state)
-        if not (broken := [bound for bound in tightest if not is_kept(bound, premises)]):
-            return tightest
-        likely = [bound for bound in likely if bound not in broken]

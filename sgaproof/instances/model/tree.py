@@ -10,7 +10,8 @@ from sgaproof.instances.deciding import shown
 from sgaproof.instances.model.growth import Growth, Unbounded, at_infinity, growth
 from sgaproof.instances.model.moments import Moments
 from sgaproof.instances.model.outcomes import Outcomes, average
-from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced
+from sgaproof.instances.model.valuation import ANY, MAX_STEPS, Outcome, Unplaced
+from sgaproof.instances.model.walks import Walk
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, fresh, subterms
@@ -24,6 +25,7 @@ from sgaproof.semantics.operations import DISCONTINUOUS, TRANSCENDENTAL
 from sgaproof.semantics.scalars import NORMAL, STATE, Scalar, Truth, symbols_in
 from sgaproof.semantics.spaces import FAR, Field, Key, Observable, Undrawn, comparable
 
+LONG = 8  # steps, past which the outcomes are seldom few
 LATE = fresh(INT)  # the index of a sequence whose limit is sought
 
 Means = list[tuple[Observable, list[Any]]]  # what is averaged, and the symbols for its mean
@@ -38,11 +40,34 @@ class Tree(Outcomes):
         if not field.time and self.slots:
             with suppress(*scalars.OPEN):
                 return self.moments.mean(observe)
+            with suppress(*scalars.OPEN):
+                return self._late_mean(observe)
         return average(self._leaves(observe, field.time, outcome), field.time)
 
     @cached_property
     def moments(self) -> Moments:
         return Moments(self)
+
+    @cached_property
+    def late_moments(self) -> Moments:
+        return Moments(self, thorough=True)
+
+    def _late_mean(self, observe: Observable) -> Value:
+        """By ways that cost more at first, and less for each step."""
+        time, symbols, value = self.moments.given_the_state(observe)
+        if not LONG < time <= MAX_STEPS:
+            raise Undecided
+        with suppress(*scalars.OPEN):
+            return self.late_moments.mean(observe)
+        if self.walk is None:
+            raise Undecided
+        return arrays.entrywise(partial(self.walk.mean, symbols=symbols, time=time), value)
+
+    @cached_property
+    def walk(self) -> Walk | None:
+        with suppress(*scalars.OPEN):
+            return Walk(self)
+        return None
 
     def limit(self, op: str, sequence: Term, bindings: Mapping[Term, Value], *more: Value) -> Truth:
         try:
@@ -76,7 +101,7 @@ class Tree(Outcomes):
 
     def limit_of(self, sequence: Term, bindings: Mapping[Term, Value] = {}) -> Value:
         """The limit of a sequence that is not random; `Unbounded` if it is infinite."""
-        frame, moments = self._late(bindings), self.moments
+        frame, moments = self._late(bindings), self.late_moments
         try:
             return arrays.entrywise(at_infinity, frame(sequence(LATE)))
         except Undecided:
