@@ -149,7 +149,8 @@ def _slots(formula: Term) -> dict[Term, set[Slot]]:
         head, position = call.args[0], 0
         while head.op == "call":
             head, position = head.args[0], position + 1
-        for var in call.args[1].variables:
+        nested = (t.variables for t in subterms(call.args[1]) if t.op == "call")  # as in y(j(k))
+        for var in call.args[1].variables.difference(*nested):
             if (var.sort, var.random) == ANY_INTEGER:
                 found.setdefault(var, set()).add((head, position))
     return found
