@@ -205,7 +205,7 @@ def by_covariances(S: Scope, goal: Term, facts: Facts) -> Theorem | None:
     used = [read[formula] for formula in used_facts(list(read), replace(aim, reading), certificate)]
     drawn = {stand_in: v for v, stand_in in spread.items()}
     with trying("use the covariances of the random vectors"):
-        mixtures = (substitute(c, drawn) for c in dict.fromkeys(_combinations(certificate, drawn)))
+        mixtures = (substitute(c, drawn) for c in dict.fromkeys(combinations_in(certificate, drawn)))
         signs = [sign for mixture in mixtures for sign in means.variance(S, mixture, field)]
         signs = [rewrite(sign, values) for sign in means.with_values(S, signs, facts)]
         return back(by_certificate(aim, [*used, *signs]))
@@ -232,10 +232,10 @@ def _factors(product: Term) -> tuple[Term, Term] | None:
     return None
 
 
-def _combinations(certificate: Certificate, stand_ins: dict[Term, Term]) -> Iterator[Term]:
+def combinations_in(certificate: Certificate, stand_ins: dict[Term, Term]) -> Iterator[Term]:
     """Of each vector that a certificate squares, the part that is made of the new vectors."""
     for _, lemma in certificate.lemmas:
-        yield from _combinations(lemma, stand_ins)
+        yield from combinations_in(lemma, stand_ins)
     squares = (f for summand in certificate.summands for f in summand.factors if f.sort != FORMULA)
     for length in (t for t in subterms(*squares) if t.op == "norm"):
         terms = normal(length.args[0]).coefficients.items()

@@ -15,6 +15,7 @@ from sgaproof.kernel.syntax import (
     ZERO,
     E,
     all_of,
+    dot,
     eq,
     finite,
     forall,
@@ -247,6 +248,55 @@ def _reflected(u: Term) -> Theorem:
     return inductive(eq(total(u, first, stop), backwards), finish=finish)
 
 
+# Squares
+
+
+def product(a: Term, b: Term) -> Term:
+    """The product of two scalars, or the inner product of two vectors."""
+    return a * b if a.sort in SCALARS else dot(a, b)
+
+
+def square(term: Term) -> Term:
+    return term**2 if term.sort in SCALARS else norm(term) ** 2
+
+
+def cauchy_schwarz(summed: Term, first: Term, second: Term) -> Theorem:
+    """|sum z|**2 <= (sum u)*(sum v), if each |z|**2 <= u*v with u and v not negative."""
+    z, u, v = family("z", summed.sort), family("u", REAL), family("v", REAL)
+    return _at(_cauchy_schwarz(z, u, v), z, summed, {u: first.args[0], v: second.args[0]})
+
+
+@cache
+def _cauchy_schwarz(z: Term, u: Term, v: Term) -> Theorem:
+    def bounded(z: Term, u: Term, v: Term) -> Term:
+        return (0 <= u) & (0 <= v) & (square(z) <= u * v)
+
+    Z, U, V = (total(f, START, END) for f in (z, u, v))
+
+    def finish(goal: Term, facts: Facts) -> Theorem:
+        if not facts:
+            return by_certificate(goal, [])
+        inner, mixed = product(Z, z(END)), U * v(END) + u(END) * V
+        sizes = square(Z) * square(z(END))
+        steps = [by_certificate(inner**2 <= sizes, []), by_certificate(0 <= mixed, facts[:6])]
+        steps.append(by_certificate(sizes <= U * V * u(END) * v(END), facts[:6]))
+        steps.append(by_certificate(4 * inner**2 <= mixed**2, steps))
+        return by_certificate(goal, [by_certificate(2 * inner <= mixed, steps[1::2]), *facts[:6]])
+
+    return inductive(bounded(Z, U, V), bounded(z(END), u(END), v(END)), finish)
+
+
+def triangle(summed: Term) -> Theorem:
+    """The size of a sum is at most the sum of the sizes."""
+    u = family("u", summed.sort)
+    return _at(_triangle(u), u, summed)
+
+
+@cache
+def _triangle(u: Term) -> Theorem:
+    return inductive(norm(total(u, START, END)) <= total(lambda j: norm(u(j)), START, END))
+
+
 # Means
 
 
@@ -306,3 +356,27 @@ def _mean_of(u: Term) -> Theorem:
     return inductive(
         finite(summed, GIVEN) & eq(E(summed, GIVEN), means), finite(u(END), GIVEN), finish
     )
+
+
+def uncorrelated(summed: Term, field: Term) -> Theorem:
+    """The mean squares add up, if no term is correlated with the sum of those before it."""
+    u = family("u", summed.sort, True)
+    return _at(_uncorrelated(u), u, summed, {GIVEN: field})
+
+
+@cache
+def _uncorrelated(u: Term) -> Theorem:
+    so_far = total(u, START, END)
+    crossed = product(so_far, u(END))
+
+    def finish(goal: Term, facts: Facts) -> Theorem:
+        exists, equation = goal.args
+        moments = [fact for fact in facts if fact.statement.op == "finite"]
+        spread = square(so_far) + 2 * crossed + square(u(END)) if facts else as_term(0)
+        law = expectation.linear(spread, GIVEN, *moments)
+        finite_square = expectation.integrable(*exists.args, *moments)
+        return rules.restate(goal, finite_square, by_rewriting(equation, [law, *facts]))
+
+    squares = total(lambda j: E(square(u(j)), GIVEN), START, END)
+    claim = finite(square(so_far), GIVEN) & eq(E(square(so_far), GIVEN), squares)
+    return inductive(claim, finite(square(u(END)), GIVEN) & eq(E(crossed, GIVEN), 0), finish)

@@ -60,6 +60,11 @@ class Member:
         self._waiting += [(fact, "fact") for fact in kept if fact not in matched]
         self.take(*(term(self.index) for term in terms if isinstance(term.sort, tuple)))
 
+    @property
+    def own(self) -> list[Theorem]:
+        """The results that speak of this member."""
+        return [fact for fact in self.using if self.index in fact.statement.variables]
+
     def term(self, summed: Term) -> Term:
         """The term of a sum at this member."""
         term = tidy_indices(summed.args[0](self.index))
@@ -163,10 +168,10 @@ def taken_at(inner: Scope, S: Scope, fact: Theorem, var: Term, value: Term) -> T
             here = inner.instantiate(fact, [value], effort=0)
             return rules.restate(tidy_indices(here.statement), here)
         local = [h for h in fact.hypotheses if var in h.variables]
-        if all(h.op in COMPARISONS | {"and"} and not h.random for h in local):
-            if all(inner.attempt(substitute(h, {var: value}), effort=0) for h in local):
-                admitted = fact.hypotheses - S.declared.keys()
-                return inner.reuse(fact, {var: value}, admitted=admitted or None)
+        plain = all(h.op in COMPARISONS | {"and"} and not h.random for h in local)
+        if plain and all(inner.attempt(substitute(h, {var: value}), effort=0) for h in local):
+            admitted = fact.hypotheses - S.declared.keys()
+            return inner.reuse(fact, {var: value}, admitted=admitted or None)
     return None
 
 

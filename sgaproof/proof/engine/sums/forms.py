@@ -1,7 +1,7 @@
 """The normal form of the sums in a formula: combinations of sums of monomials.
 
 At an arbitrary member of its range, a sum's term is unfolded and put in normal form itself. Then
-`linearity` multiplies it out. So equal sums become the same atom, and a certificate can relate them.
+`linearity` multiplies it out. So equal sums become the same atom to a certificate.
 """
 
 from __future__ import annotations

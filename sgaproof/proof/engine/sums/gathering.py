@@ -1,4 +1,4 @@
-"""Stages 1 to 3 again, for a step with sums: the facts on their terms are gathered, and added up."""
+"""Stages 1 to 3 again, for a step with sums: gather the facts on their terms, and add them up."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from functools import reduce
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import LINEAR, SCALARS
-from sgaproof.kernel.syntax import all_of, eq
+from sgaproof.kernel.syntax import all_of, dot, eq
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import gathering, logic
@@ -33,7 +33,7 @@ class Gathered:
 
     def __init__(self, forms: Forms, goal: Term, facts: Facts) -> None:
         self.forms, self.facts = forms, dict[Term, Theorem]()
-        self.written = _sums(forms, goal, *(fact.statement for fact in facts))
+        self.written = [goal, *(fact.statement for fact in facts)]
         self._seen = _asked_of(goal, *(fact.statement for fact in facts))
         self.goal, self.fold = forms.goal(goal)
         self.add(facts, unfolded=True)
@@ -156,6 +156,33 @@ def _times(member: Member, weight: Term, fact: Theorem) -> Theorem | None:
     return sign and combine(
         weight * left <= weight * right, [(sign, logic.follows(left <= right, fact))]
     )
+
+
+def folded(forms: Forms, term: Term) -> Iterator[tuple[Member, Term, Polynomial]]:
+    """A term as one sum and a rest, for each range: a member, the sum's term there, and the rest."""
+    parts = [(_factor(m), m, c) for m, c in normal(term).coefficients.items()]
+    for sums in by_range(dict.fromkeys(summed for summed, _, _ in parts if summed is not None)):
+        member, _ = forms.member(sums[0])
+        own = ((_at(m, s, member.term(s)), c) for s, m, c in parts if s is not None and s in sums)
+        inside = Polynomial.sum(product * Polynomial.of(times=c) for product, c in own)
+        rest = Polynomial((m, c) for s, m, c in parts if s not in sums)
+        yield member, to_term(inside, term.sort), rest
+
+
+def _factor(monomial: Sequence[Term]) -> Term | None:
+    """The one sum in which a monomial is linear."""
+    factors = (x for atom in monomial for x in (atom.args if atom.op == "dot" else [atom]))
+    sums = [factor for factor in factors if factor.op == "sum"]
+    return sums[0] if len(sums) == 1 else None
+
+
+def _at(monomial: Sequence[Term], summed: Term, term: Term) -> Polynomial:
+    product = Polynomial.of()
+    for atom in monomial:
+        if atom.op == "dot" and summed in atom.args:
+            atom = dot(*(term if side is summed else side for side in atom.args))
+        product *= normal(term if atom is summed else atom)
+    return product
 
 
 def mention(terms: Iterable[Term]) -> Term:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from sgaproof.kernel.normal import canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
@@ -13,6 +13,8 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.gathering import set_aside
 from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.sums import squares
 from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import (
     ADDITIVE,
@@ -20,6 +22,7 @@ from sgaproof.proof.engine.sums.gathering import (
     added_up,
     at_member,
     by_range,
+    folded,
     mention,
 )
 from sgaproof.proof.errors import note, trying
@@ -39,28 +42,47 @@ def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Th
         found = searching.search(S, aim, central, 0, effort)
         return found and fold(found)
 
-    def with_facts(group: Facts, effort: int) -> Theorem | None:
+    def with_facts(group: Iterable[Theorem], effort: int) -> Theorem | None:
         before = len(problem.facts)
         problem.add(group)
         return search(effort) if len(problem.facts) > before else None
 
-    return (
+    def by_gram() -> Theorem | None:
+        aim, _, known = problem.aligned()
+        return with_facts(squares.by_gram(problem.forms, aim, known), 1)
+
+    quick = min(effort, 1)
+    found = (
         search(0)
-        or with_facts(list(_signs(problem, min(effort, 1))), 0)
-        or with_facts(list(_termwise(problem.forms, goal, min(effort, 1))), 0)
-        or (search(1) if effort else None)
-        or (with_facts(list(_termwise(problem.forms, goal, 2)), 1) if effort > 1 else None)
-        or (with_facts(list(_offered(problem, goal)), 1) if effort > 1 else None)
+        or with_facts(_signs(problem, quick), 0)
+        or with_facts(_termwise(problem.forms, goal, quick), 0)
     )
+    if found or not effort:
+        return found
+    found = (
+        with_facts(squares.uncorrelated(problem), 0)
+        or with_facts(squares.inequalities(problem), 0)
+        or search(1)
+    )
+    if found or effort < 2:
+        return found
+    if found := by_gram() or with_facts(_termwise(problem.forms, goal, 2), 1):
+        return found
+    offered = len(problem.facts)
+    for group in _offered(problem, goal):
+        if found := with_facts(group, 1):
+            return found
+    if len(problem.facts) == offered:
+        return None
+    return with_facts([*_signs(problem, 1), *squares.inequalities(problem)], 1) or by_gram()
 
 
 def _signs(problem: Gathered, effort: int) -> Iterator[Theorem]:
     """The sign of each sum whose terms have one: as it was written, and in normal form."""
-    for summed in dict.fromkeys([*problem.written, *problem.sums]):
+    for summed in dict.fromkeys([*sums_in(*problem.written), *problem.sums]):
         if summed.sort in SCALARS:
             member, _ = problem.forms.member(summed)
-            term, zero = member.term(summed), as_term(0)
-            using = [f for f in member.using if member.index in f.statement.variables]
+            term, zero, using = member.term(summed), as_term(0), member.own
             with trying("find the sign of {}", summed):
                 if sign := member.scope.attempt(zero <= term, using, effort):
                     yield member.summed(member.scope.attempt(zero < term, using, 0) or sign)
@@ -73,14 +95,7 @@ def _termwise(forms: Forms, goal: Term, effort: int) -> Iterator[Theorem]:
     if goal.op not in ADDITIVE:
         return
     difference = gap(goal)
-    parts = [(_factor(m), m, c) for m, c in normal(difference).coefficients.items()]
-    for sums in by_range(dict.fromkeys(summed for summed, _, _ in parts if summed is not None)):
-        member, _ = forms.member(sums[0])
-        inside = [
-            _at(m, s, member.term(s)) * Polynomial.of(times=c) for s, m, c in parts if s in sums
-        ]
-        rest = Polynomial((m, c) for s, m, c in parts if s not in sums)
-        term = to_term(Polynomial.sum(inside), difference.sort)
+    for member, term, rest in folded(forms, difference):
         inner = member.scope.branch()
         inner.unfoldings += member.updates
         for share in _shares(rest, member.stop - member.start, difference):
@@ -98,30 +113,13 @@ def _shares(rest: Polynomial, count: Term, like: Term) -> Iterator[Term]:
     yield ZERO[like.sort]
 
 
-def _factor(monomial: Sequence[Term]) -> Term | None:
-    """The one sum in which a monomial is linear."""
-    factors = (x for atom in monomial for x in (atom.args if atom.op == "dot" else [atom]))
-    sums = [factor for factor in factors if factor.op == "sum"]
-    return sums[0] if len(sums) == 1 else None
-
-
-def _at(monomial: Sequence[Term], summed: Term, term: Term) -> Polynomial:
-    product = Polynomial.of()
-    for atom in monomial:
-        if atom.op == "dot" and summed in atom.args:
-            atom = dot(*(term if side is summed else side for side in atom.args))
-        product *= normal(term if atom is summed else atom)
-    return product
-
-
-def _offered(problem: Gathered, goal: Term) -> Iterator[Theorem]:
-    """What the theories offer on the goal, and the sums of what they offer on its terms."""
+def _offered(problem: Gathered, goal: Term) -> Iterator[Facts]:
+    """What the theories offer on the goal and its sums, and the sums of their offers on terms."""
     forms = problem.forms
-    for group in forms.S.owner._offers(forms.S, goal, forms.using):
-        yield from group
+    yield from forms.S.owner._offers(forms.S, goal & mention(problem.sums), forms.using)
     for sums in by_range(problem.sums):
         member, inner = forms.member(sums[0])
         terms = [member.term(summed) for summed in sums]
-        offers = forms.S.owner._offers(member.scope, mention(terms) & goal, member.using)
+        offers = forms.S.owner._offers(member.scope, goal & mention(terms), member.using)
         if more := [fact for group in offers for fact in group]:
-            yield from added_up(member, terms, at_member(member, inner, terms, more))
+            yield list(added_up(member, terms, at_member(member, inner, terms, more)))
