@@ -24,6 +24,7 @@ from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.side_conditions import side_condition
 from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.sums.gathering import in_reach
 from sgaproof.proof.engine.sums.steps import by_sums
 from sgaproof.proof.errors import ProofError, note, trying
 from sgaproof.search.domains import Need, needs
@@ -55,7 +56,7 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     for fact in (fact for group in aside for fact in group):
         note("set aside: {}", fact.statement)
 
-    if _has_sums(unfolded, facts, len(using), effort):
+    if _has_sums(S, unfolded, facts, using, effort):
         with trying("use the laws of sums"):
             found = certified(unfolded, facts, 0) or by_sums(S, unfolded, gathered, using, effort)
             if found:
@@ -93,10 +94,10 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     raise error
 
 
-def _has_sums(goal: Term, facts: Facts, chosen: int, effort: int) -> bool:
+def _has_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> bool:
     """Whether sums are in play. A side condition on mere numbers does not look to hypotheses."""
-    central = facts if objects(goal) or effort > 1 else facts[:chosen]
-    return bool(sums_in(goal, *(fact.statement for fact in central)))
+    central = facts if objects(goal) or effort > 1 else facts[: len(using)]
+    return bool(sums_in(goal, *(fact.statement for fact in in_reach(S, goal, central, using))))
 
 
 def _is_weighted_sign(goal: Term) -> bool:

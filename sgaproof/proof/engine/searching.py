@@ -205,7 +205,9 @@ def by_covariances(S: Scope, goal: Term, facts: Facts) -> Theorem | None:
     used = [read[formula] for formula in used_facts(list(read), replace(aim, reading), certificate)]
     drawn = {stand_in: v for v, stand_in in spread.items()}
     with trying("use the covariances of the random vectors"):
-        mixtures = (substitute(c, drawn) for c in dict.fromkeys(combinations_in(certificate, drawn)))
+        mixtures = (
+            substitute(c, drawn) for c in dict.fromkeys(combinations_in(certificate, drawn))
+        )
         signs = [sign for mixture in mixtures for sign in means.variance(S, mixture, field)]
         signs = [rewrite(sign, values) for sign in means.with_values(S, signs, facts)]
         return back(by_certificate(aim, [*used, *signs]))

@@ -15,6 +15,7 @@ from sgaproof.kernel.syntax import (
     ZERO,
     E,
     all_of,
+    always,
     dot,
     eq,
     finite,
@@ -379,4 +380,6 @@ def _uncorrelated(u: Term) -> Theorem:
 
     squares = total(lambda j: E(square(u(j)), GIVEN), START, END)
     claim = finite(square(so_far), GIVEN) & eq(E(square(so_far), GIVEN), squares)
-    return inductive(claim, finite(square(u(END)), GIVEN) & eq(E(crossed, GIVEN), 0), finish)
+    return inductive(
+        claim, finite(square(u(END)), GIVEN) & always(eq(E(crossed, GIVEN), 0)), finish
+    )

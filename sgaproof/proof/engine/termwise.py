@@ -134,6 +134,13 @@ def summed(S: Scope, termwise: Theorem) -> Theorem:
     return member.summed(rules.modus_ponens(law, rules.assume(member.condition)))
 
 
+def open_indices(S: Scope) -> list[Term]:
+    """The arbitrary members that a scope argues about, outermost first."""
+    ranges = (h.args for h in S.supposed if h.op == "and" and len(h.args) == 2)
+    ends = ((*low.args, high.args[-1]) for low, high in ranges if low.op == high.op == "le")
+    return [j for start, j, stop in ends if j.op == "var" and within(start, j, stop) in S.supposed]
+
+
 def in_order(S: Scope, start: Term, stop: Term) -> Theorem:
     """start <= stop, without which a sum means nothing."""
     if (found := S.attempt(start <= stop)) is None:

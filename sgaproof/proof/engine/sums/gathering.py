@@ -16,11 +16,11 @@ from sgaproof.proof.engine import gathering, logic
 from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.logic import rewrite, rewrite_goal
 from sgaproof.proof.engine.relevance import linked
-from sgaproof.proof.engine.scope import Facts
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums import averaging, ranges
 from sgaproof.proof.engine.sums.forms import Fold, Forms
-from sgaproof.proof.engine.termwise import Member
+from sgaproof.proof.engine.termwise import Member, open_indices
 from sgaproof.proof.errors import trying
 
 ROUNDS = 4  # each may uncover sums and means that have facts of their own
@@ -33,6 +33,8 @@ class Gathered:
 
     def __init__(self, forms: Forms, goal: Term, facts: Facts) -> None:
         self.forms, self.facts = forms, dict[Term, Theorem]()
+        facts = in_reach(forms.S, goal, facts, forms.using)
+        self._stated = set[Term]()
         self.written = [goal, *(fact.statement for fact in facts)]
         self._seen = _asked_of(goal, *(fact.statement for fact in facts))
         self.goal, self.fold = forms.goal(goal)
@@ -84,13 +86,16 @@ class Gathered:
             if not unfolded or sums_in(fact.statement):
                 fact = self.forms.fact(fact)
             if fact.statement.op not in ("eq", "le") or not same(*fact.statement.args):
-                self.facts.setdefault(fact.statement, fact)
+                if (key := canonical(fact.statement)) not in self._stated:
+                    self._stated.add(key)
+                    self.facts[fact.statement] = fact
 
     def _on_atoms(self, atoms: Sequence[Term], once: bool = True) -> list[Theorem]:
         if not atoms:
             return []
         using = [fact for fact in self.forms.using if not _is_comparison(fact)]
         _, _, facts = gathering.gather(self.forms.S, mention(atoms), using)
+        facts = in_reach(self.forms.S, mention(atoms) & self.goal, facts, ())
         if once:
             self._seen |= _asked_of(*(fact.statement for fact in facts))
         return facts
@@ -104,6 +109,21 @@ class Gathered:
         self._enter(added_up(member, terms, found))
         on_range = (s for s in self.sums if s not in before and _range(s) == _range(sums[0]))
         self._seen.update(map(canonical, on_range))
+
+
+def in_reach(S: Scope, goal: Term, facts: Facts, using: Facts) -> list[Theorem]:
+    """The facts, less the hypotheses whose own sums would lead from member to member without end.
+
+    At a member, such a sum must depend on it. At a member within a member, it is left alone.
+    """
+    if not (indices := open_indices(S)):
+        return list(facts)
+    given = [fact.statement for fact in using if indices[-1] in fact.statement.variables]
+    stated = {canonical(summed) for summed in sums_in(goal, *given)}
+    own = [s for s in sums_in(*(f.statement for f in facts)) if indices[0] in s.variables]
+    stated.update(map(canonical, own if len(indices) == 1 else ()))
+    found = ((fact, sums_in(fact.statement)) for fact in facts)
+    return [fact for fact, sums in found if not sums or not stated.isdisjoint(map(canonical, sums))]
 
 
 def at_member(
@@ -123,9 +143,12 @@ def added_up(member: Member, terms: Sequence[Term], facts: Facts) -> Iterator[Th
     """The sums of those facts at a member that bear on some terms, also with their weights."""
     j = member.index
 
-    def moving(formula: Term) -> frozenset[Term]:
-        parts = (t for t in subterms(formula) if t.op == "call" and t.sort in LINEAR)
-        return frozenset(canonical(t) for t in parts if j in t.variables and not t.loose)
+    def moving(term: Term) -> frozenset[Term]:
+        if j not in term.variables or term.loose:
+            return frozenset()
+        if _has_facts(term):
+            return frozenset([canonical(term)])
+        return frozenset().union(*map(moving, term.args))
 
     usable = {f.statement: f for f in facts if f.statement.op in ADDITIVE and moving(f.statement)}
     near = linked(list(usable), terms, moving)

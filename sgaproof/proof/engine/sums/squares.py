@@ -91,7 +91,7 @@ def inequalities(problem: Gathered) -> Iterator[Theorem]:
         member, _ = forms.member(sums[0])
         terms = [member.term(summed) for summed in sums]
         scalars = [ONE, *(term for term in terms if term.sort in SCALARS)]
-        for z in (term for term in terms if term.sort in (*SCALARS, VECTOR)):
+        for z in (term for term in (ONE, *terms) if term.sort in (*SCALARS, VECTOR)):
             with trying("bound the sum of {}", z):
                 for u, v in combinations(scalars, 2):
                     if z is not u and z is not v and _dominates(u * v, z):
@@ -130,8 +130,12 @@ def _dominates(bound: Term, z: Term) -> bool:
 def _common(term: Term, chosen: Callable[[Term], bool]) -> tuple[Term, Term]:
     """A term as the chosen factors that all its monomials have, and the rest."""
     monomials = normal(term).coefficients
-    shared = reduce(and_, (Counter(filter(chosen, m)) for m in monomials)) if monomials else Counter()
-    rests = (Polynomial.of(*(Counter(m) - shared).elements(), times=c) for m, c in monomials.items())
+    shared = (
+        reduce(and_, (Counter(filter(chosen, m)) for m in monomials)) if monomials else Counter()
+    )
+    rests = (
+        Polynomial.of(*(Counter(m) - shared).elements(), times=c) for m, c in monomials.items()
+    )
     return to_term(Polynomial.of(*shared.elements())), to_term(Polynomial.sum(rests), term.sort)
 
 
@@ -146,7 +150,9 @@ def uncorrelated(problem: Gathered) -> Iterator[Theorem]:
     forms = problem.forms
     for inside, squared, field in dict.fromkeys(_sizes(*problem.written, problem.goal)):
         for member, z, _ in folded(forms, inside) if squared and field is not None else ():
-            _, z = _common(z, lambda atom: member.index not in atom.variables and atom.sort in SCALARS)
+            _, z = _common(
+                z, lambda atom: member.index not in atom.variables and atom.sort in SCALARS
+            )
             law = sum_laws.uncorrelated(member.total(z), field)
             ordered, termwise = law.statement.args[0].args
             claim = open_binder(termwise, member.index).args[1]
@@ -193,7 +199,9 @@ def by_gram(forms: Forms, goal: Term, facts: Facts) -> Iterator[Theorem]:
             return both if group.field is None else E(both, group.field)
 
         linear = (member.total(weight * x) if field is None else centre(x, x) for x in spread)
-        centred = any(canonical(t) in in_play for t in linear) and forms.S.attempt(0 < mass, forms.using)
+        centred = any(canonical(t) in in_play for t in linear) and forms.S.attempt(
+            0 < mass, forms.using
+        )
         formulas += [0 < mass] if centred else []
         for summed, (a, b) in pairs.items():
             reading[summed] = dot(spread[a], spread[b])
@@ -224,11 +232,18 @@ def _as_product(member: Member, term: Term) -> tuple[Products, tuple[Term, Term]
     if means := [atom for atom in atoms if atom.op == "expect"]:
         inside, field = means[0].args
         atoms.remove(means[0])
-        splits = [(atoms, pair) for pair in normal(inside).coefficients if same(inside, to_term(Polynomial.of(*pair)))]
+        splits = [
+            (atoms, pair)
+            for pair in normal(inside).coefficients
+            if same(inside, to_term(Polynomial.of(*pair)))
+        ]
     elif dots := [atom for atom in atoms if atom.op == "dot"]:
         splits = [([atom for atom in atoms if atom is not dots[0]], (dots[0],))] * (len(dots) == 1)
     else:
-        splits = [([*(Counter(atoms) - Counter(pair)).elements()], pair) for pair in combinations(atoms, 2)]
+        splits = [
+            ([*(Counter(atoms) - Counter(pair)).elements()], pair)
+            for pair in combinations(atoms, 2)
+        ]
     for others, factors in splits:
         pair = factors[0].args if len(factors) == 1 and factors[0].op == "dot" else factors
         weight = to_term(Polynomial.of(*others))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from sgaproof.kernel.normal import canonical, gap, normal, to_term
+from sgaproof.kernel.normal import canonical, gap, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import ZERO, dot
+from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
