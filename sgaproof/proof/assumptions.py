@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
@@ -233,13 +233,27 @@ def put_in_force(S: Context, given: Assumption, label: str = "") -> Result:
     assumption = copy(given)
     with _undone_on_error(S):
         results = _bind(S, assumption)
-        S._assumptions.append(assumption)
-        for theorem in _facts(S, assumption, "consequences"):
-            if S._scope.ranges.isdisjoint(theorem.hypotheses):
-                S._scope.keep(theorem)
-            else:
-                S._keep(theorem)
+        _enter(S, assumption)
         return S.bundle(results, label) if label or len(results) > 1 else results[0]
+
+
+def derive(S: Context, given: Assumption, prove: Callable[[Term], Theorem]) -> None:
+    """Let steps use a class whose formulas are theorems here, so that nothing is assumed."""
+    assumption, results = copy(given), []
+    for hypothesis in each(assumption.hypotheses(S)):
+        results.append(result := S._record(prove(S[hypothesis]), "inherited"))
+        S._scope.shown[result.statement] = result.proof
+    vars(assumption).update(subject=next(iter(vars(given).values())), assumed=results)
+    _enter(S, assumption)
+
+
+def _enter(S: Context, assumption: Assumption) -> None:
+    S._assumptions.append(assumption)
+    for theorem in _facts(S, assumption, "consequences"):
+        if S._scope.ranges.isdisjoint(theorem.hypotheses):
+            S._scope.keep(theorem)
+        else:
+            S._keep(theorem)
 
 
 def _bind(S: Context, assumption: Assumption) -> list[Result]:

@@ -92,6 +92,7 @@ class Scope:
         # Each gives what a call needs to be defined, such as `x in dom_h` for h(x), or None.
         self.domains: tuple[Callable[[Term], Term | None], ...] = ()
         self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1
+        self.picks: dict[Term, Theorem] = {}  # each with its chance of being each member
         self.later: dict[Term, Term] = {}  # each draw after another, with what it knows
         self._instances: dict[tuple[Pattern, tuple[Term, ...]], list[Theorem]] = {}
         self._unmet: dict[tuple[Pattern, tuple[Term, ...]], Term] = {}  # the condition that failed

@@ -1,0 +1,80 @@
+"""A member that is picked at random at each index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sgaproof.errors import InputError
+from sgaproof.kernel import rules
+from sgaproof.kernel.signature import INT
+from sgaproof.kernel.syntax import E, eq
+from sgaproof.kernel.terms import Term, substitute
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Hypothesis
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.engine import expectations, picks
+from sgaproof.proof.engine.logic import rewrite
+from sgaproof.proof.engine.members import family_of, for_every_member, in_range, sum_over
+from sgaproof.proof.errors import ProofError
+from sgaproof.theories.randomness.draws import After, Draw, drawn
+from sgaproof.theories.randomness.processes import random_sequence
+
+
+@dataclass(eq=False)
+class Pick(Draw):
+    """A draw that is each `member` with some `probability`, or uniform; see `pick`."""
+
+    member: Term
+    probability: Term | None = None
+
+    def law(self, S: Context) -> Iterator[Hypothesis]:
+        j, i, p = self.value, self.member, self.probability
+        n = S._scope.members[i]
+        yield in_range(j, n)
+        chance = eq(E(picks.is_picked(j, i), self.field), 1 / n if p is None else p)
+        self._chances = S.assume(for_every_member({i: n}, chance), automatic=False)
+        [whole] = self._chances.proof.hypotheses - S._scope.ranges
+        S._scope.picks[family_of(j)] = rules.assume(whole)
+        yield self._chances
+        if p is not None and not S._scope.attempt(0 < p):
+            yield 0 < substitute(p, {i: j}, pathwise=True)
+
+    def consequences(self, S: Context) -> Iterator[Theorem]:
+        """Probabilities that are mere symbols are not negative, and add up to 1."""
+        p, i, scope = self.probability, self.member, S._scope
+        if p is None or p.op != "call":
+            return
+        chance = scope.instantiate(self._chances.proof, [i])
+        facts = [rewrite(expectations.not_negative(scope, chance.statement.args[0]), [chance])]
+        total = eq(sum_over(scope.members, i, p), 1)
+        facts.append(scope.show(total, picks.add_up_to_one(scope, self.value)))
+        timeless = S.index not in p.variables
+        yield from (scope.reuse(fact, {S.index: S[0]} if timeless else {}) for fact in facts)
+
+
+def pick(
+    S: Context, name: str, member: Term, probability: Text | None = None, after: After = ()
+) -> Term:
+    """Declare a random member `j(k)` under a `name`, from those over which `member` runs.
+
+    It is uniform, or it is the member i with a `probability` such as `p(i)`, which the past may
+    decide. A member of probability 0 is never picked, so `1/p(j(k))` is defined. `prove` writes
+    the mean of a term in `j(k)` as a sum over the members. The picks of a batch, `j(k, b)`, are
+    independent. It comes `after` some draws of its index, as in `draw`.
+
+    >>> S = sga.Setting()
+    >>> i = S.members("i", size="n")
+    >>> a, j = S.vector("a", over=i), S.pick("j", i)
+    >>> S.prove("E[norm(a(j(k)))**2 | past] == mean(norm(a(i))**2 for i)").status
+    'proved'
+    """
+    scope, batch = S._scope, S._over
+    if member not in scope.members or member is batch:
+        raise InputError(f"a pick is among the values of an index from `members`; got {member}")
+    p = None if probability is None else S[probability]
+    if p is not None and p.op != "call":  # a formula, which might not be a law at all
+        for claim in (0 <= p, eq(sum_over(scope.members, member, p), 1)):
+            if not scope.attempt(claim, effort=2):
+                raise ProofError(claim, hint="probabilities are not negative, and add up to 1")
+    return drawn(S, Pick(random_sequence(S, name, INT), member, p, after=after))

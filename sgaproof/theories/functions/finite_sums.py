@@ -1,0 +1,80 @@
+"""A cost that is the mean of a family of costs, whose smoothness and convexity it inherits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sgaproof.errors import InputError
+from sgaproof.kernel import rules
+from sgaproof.kernel.signature import COST, INT
+from sgaproof.kernel.syntax import eq, grad
+from sgaproof.kernel.terms import Term, open_binder
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Assumption, derive
+from sgaproof.proof.context import Context
+from sgaproof.proof.engine.members import sum_over
+from sgaproof.proof.suggestions import Points
+from sgaproof.theories.declaring import U, V, everywhere
+from sgaproof.theories.functions.convex import Convex
+from sgaproof.theories.functions.smooth import Smooth
+
+
+@dataclass(eq=False)
+class MeanOf(Assumption):
+    """A cost `f` whose values and gradients are the means of those of a `family`.
+
+    With `weights`, a term in the member index, they are the weighted sums.
+    """
+
+    f: Term
+    family: Term
+    weights: Term | None = None
+    about = COST
+    sentence = "{f} is the mean of the costs {family}"
+    _stated_by = "formulas"
+
+    def member(self, S: Context) -> Term:
+        if self.family.sort != (INT, COST) or self.family not in S._families:
+            raise InputError(f"{self.family} is not a family of costs; declare it with `over`")
+        return S._families[self.family]
+
+    def mean(self, S: Context, term: Term) -> Term:
+        members, i = S._scope.members, self.member(S).args[1]
+        if self.weights is not None:
+            return sum_over(members, i, self.weights * term)
+        return sum_over(members, i, term) / members[i] if i in term.variables else term
+
+    def hypotheses(self, S: Context) -> Iterator[Term]:
+        f, f_i = self.f, self.member(S)
+        yield everywhere(lambda x: eq(f(x), self.mean(S, f_i(x))))
+        yield everywhere(lambda x: eq(grad(f)(x), self.mean(S, grad(f_i)(x))))
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
+        """Both definitions at the solutions, where a step may have only the members."""
+        for x in points.solutions:
+            yield from (S._scope.instantiate(law.proof, [x]) for law in self.assumed)
+
+
+def assume_mean(S: Context, f: Term, family: Term, weights: Term | None) -> None:
+    """Define f. Unless it was declared more so, it is as smooth and as convex as they are."""
+    S.assume(mean := MeanOf(f, family, weights))
+    if weights is not None and not S._scope.attempt(0 <= weights):
+        return
+    smooth = None if Smooth.find(S, f) else Smooth.find(S, family)
+    if smooth and S._scope.attempt(0 < (L := mean.mean(S, S[smooth.L]))):
+        _inherit(S, Smooth(f, L), smooth)
+    if not Convex.find(S, f) and (lower := Convex.find(S, family)):
+        _inherit(S, Convex(f, None if lower.mu is None else mean.mean(S, S[lower.mu])), lower)
+
+
+def _inherit(S: Context, whole: Assumption, part: Assumption) -> None:
+    """Prove each inequality of a class by adding up the same one for the members."""
+    laws = iter(part.assumed)
+
+    def added_up(claim: Term) -> Theorem:
+        termwise = S._scope.instantiate(next(laws).proof, [U, V])
+        theorem = S._scope.show(open_binder(open_binder(claim, U), V), [termwise])
+        return rules.generalize(rules.generalize(theorem, V), U)
+
+    derive(S, whole, added_up)
