@@ -127,7 +127,8 @@ def _moment(S: Scope, term: Term, order: int, field: Term) -> Theorem | None:
 def mean(S: Scope, average: Term) -> list[Theorem]:
     """A mean as a sum over the members, if a pick is the last draw in it."""
     term, field = average.args
-    for pick in _picks_in(S, term):
+    is_product = _random_members(term) and len(normal(term).coefficients) == 1  # else it expands
+    for pick in _picks_in(S, term) if is_product else ():
         member, before = pick.at_member(term), pick.field
         if not S.attempt(coarser(field, before)):
             continue

@@ -12,7 +12,7 @@ from sgaproof.kernel.syntax import E, eq
 from sgaproof.kernel.terms import Term, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Hypothesis
-from sgaproof.proof.context import Context, Text
+from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations, picks
 from sgaproof.proof.engine.logic import rewrite
 from sgaproof.proof.engine.members import family_of, for_every_member, in_range, sum_over
@@ -31,14 +31,14 @@ class Pick(Draw):
     def law(self, S: Context) -> Iterator[Hypothesis]:
         j, i, p = self.value, self.member, self.probability
         n = S._scope.members[i]
-        yield in_range(j, n)
+        yield _where_called(S, in_range(j, n))
         chance = eq(E(picks.is_picked(j, i), self.field), 1 / n if p is None else p)
         self._chances = S.assume(for_every_member({i: n}, chance), automatic=False)
         [whole] = self._chances.proof.hypotheses - S._scope.ranges
         S._scope.picks[family_of(j)] = rules.assume(whole)
         yield self._chances
         if p is not None and not S._scope.attempt(0 < p):
-            yield 0 < substitute(p, {i: j}, pathwise=True)
+            yield _where_called(S, 0 < substitute(p, {i: j}, pathwise=True))
 
     def consequences(self, S: Context) -> Iterator[Theorem]:
         """Probabilities that are mere symbols are not negative, and add up to 1."""
@@ -51,6 +51,14 @@ class Pick(Draw):
         facts.append(scope.show(total, picks.add_up_to_one(scope, self.value)))
         timeless = S.index not in p.variables
         yield from (scope.reuse(fact, {S.index: S[0]} if timeless else {}) for fact in facts)
+
+
+def _where_called(S: Context, formula: Term) -> Result:
+    """Assume a formula on a pick, which only the steps that have this pick are to see."""
+    result = S.assume(formula, automatic=False)
+    for whole in result.proof.hypotheses - S._scope.ranges:
+        S._scope.keep(rules.assume(whole))
+    return result
 
 
 def pick(
