@@ -176,7 +176,9 @@ def _cancelled(pick: _Pick, law: Theorem) -> list[Theorem]:
     for termwise in _termwise(T, p, u, simple):
         op, sides = termwise.statement.op, termwise.statement.args
         left, right = (summed, whole) if sides[0] is product else (whole, summed)
-        fact = rules.modus_ponens(sum_laws.compared(op, left, right), ordered, pick.for_each(termwise))
+        fact = rules.modus_ponens(
+            sum_laws.compared(op, left, right), ordered, pick.for_each(termwise)
+        )
         fact = rewrite(fact, [reverse(law)])
         return [fact] if op == "eq" else [fact, law]
     return [law]
@@ -206,9 +208,14 @@ def _selected(sort: Sort) -> Theorem:
     """If each u(i) has a finite mean, then so has u(j): the sum of the means of [j == i] u(i)."""
     u, v, i = family("u", sort, True), family("v", sort), fresh(INT)
     zero, inside = ZERO[v(i).sort], within(START, PLACE, END)
-    facts = [axioms.congruence(v, PLACE, END), *map(sum_laws.integer_gap, (END - PLACE, PLACE - END))]
+    facts = [
+        axioms.congruence(v, PLACE, END),
+        *map(sum_laws.integer_gap, (END - PLACE, PLACE - END)),
+    ]
     selects = sum_laws.inductive(
-        eq(total(lambda i: is_picked(PLACE, i) * v(i), START, END), if_else(inside, v(PLACE), zero)),
+        eq(
+            total(lambda i: is_picked(PLACE, i) * v(i), START, END), if_else(inside, v(PLACE), zero)
+        ),
         finish=lambda goal, given: by_certificate(goal, [*given, *facts]),
     )
     selects = sum_laws.instance(selects, {v: u, PLACE: J, START: as_term(1)})

@@ -93,6 +93,8 @@ class Scope:
         self.domains: tuple[Callable[[Term], Term | None], ...] = ()
         self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1
         self.picks: dict[Term, Theorem] = {}  # each with its chance of being each member
+        # Each law for all x that takes a function at x to the members of a family, with the family.
+        self.over_members: dict[Pattern, Term] = {}
         self.later: dict[Term, Term] = {}  # each draw after another, with what it knows
         self._instances: dict[tuple[Pattern, tuple[Term, ...]], list[Theorem]] = {}
         self._unmet: dict[tuple[Pattern, tuple[Term, ...]], Term] = {}  # the condition that failed
@@ -273,6 +275,10 @@ class Scope:
         patterns = [pattern for pattern in self.patterns if not pattern.kinds.isdisjoint(kinds)]
         found = calls(*terms) if patterns else ()
         matches = [(p, values) for call in found for p in patterns for values in p.matches(call)]
+        for pattern, family in self.over_members.items():
+            if not pattern.kinds.isdisjoint(kinds):
+                points = members.points_in_play(pattern.triggers[0].args[0], family, *terms)
+                matches += [(pattern, (x,)) for x in points]
         for match in dict.fromkeys(matches):
             yield from (fact for fact in self._at(*match) if fact.statement.op in kinds)
 
@@ -342,13 +348,13 @@ class Pattern:
                 return pattern.sort == target.sort and same(pattern, target)
             case [var] if var is pattern:
                 value = target
-            case [var] if pattern.sort == target.sort == var.sort == INT:
+            case [var] if pattern.sort == target.sort == var.sort == INT and pattern.op != "call":
                 if var in normal(pattern - var).atoms():
                     return False
                 value = canonical(target - pattern + var)
             case _:
                 alike = pattern.op == target.op and pattern.sort == target.sort
-                alike &= pattern.sort != INT or _asks_a_set(pattern)
+                alike &= pattern.sort != INT or pattern.op == "call"
                 pairs = zip(pattern.args, target.args, strict=False)
                 return alike and all(self._match(*pair, values) for pair in pairs)
         usable = fits(value.sort, var.sort) and not (value.random and var in self.constants)

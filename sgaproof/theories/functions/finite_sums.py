@@ -9,13 +9,14 @@ from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import COST, INT
 from sgaproof.kernel.syntax import eq, grad
-from sgaproof.kernel.terms import Term, open_binder
+from sgaproof.kernel.terms import Term, bind, open_binder
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, derive
-from sgaproof.proof.context import Context
+from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.members import sum_over
+from sgaproof.proof.engine.scope import Pattern
 from sgaproof.proof.suggestions import Points
-from sgaproof.theories.declaring import U, V, everywhere
+from sgaproof.theories.declaring import U, V
 from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.functions.smooth import Smooth
 
@@ -45,14 +46,19 @@ class MeanOf(Assumption):
             return sum_over(members, i, self.weights * term)
         return sum_over(members, i, term) / members[i] if i in term.variables else term
 
-    def hypotheses(self, S: Context) -> Iterator[Term]:
+    def hypotheses(self, S: Context) -> Iterator[Result]:
         f, f_i = self.f, self.member(S)
-        yield everywhere(lambda x: eq(f(x), self.mean(S, f_i(x))))
-        yield everywhere(lambda x: eq(grad(f)(x), self.mean(S, grad(f_i)(x))))
+        for whole, part in (f, f_i), (grad(f), grad(f_i)):
+            definition = bind("forall", U, eq(whole(U), self.mean(S, part(U))))
+            # Only a step that has the members should pay for their sums.
+            yield (result := S.assume(definition, automatic=False))
+            if pattern := Pattern.of(result.proof):
+                S._scope.over_members[pattern] = self.family
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        """Both definitions at the solutions, where a step may have only the members."""
-        for x in points.solutions:
+        """Both definitions at the points in play, for a step that has only f."""
+        has_members = any(self.family in call.variables for call in points.calls)
+        for x in () if has_members else points.of(self.f, grad(self.f)):
             yield from (S._scope.instantiate(law.proof, [x]) for law in self.assumed)
 
 
