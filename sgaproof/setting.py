@@ -21,6 +21,7 @@ from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
 from sgaproof.search.claims.values import has_transcendentals
+from sgaproof.theories.families import picks
 from sgaproof.theories.functions import (
     convex,
     costs,
@@ -117,6 +118,7 @@ class Setting(Context):
     sampled_cost = declaration(random_maps.sampled_cost)
     mean_function = declaration(random_maps.mean_function)
     draw = declaration(draws.draw)
+    pick = declaration(picks.pick)
     coin = declaration(draws.coin)
     same_law = declaration(random_maps.same_law)
     history = declaration(processes.history)
