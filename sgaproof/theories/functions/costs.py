@@ -18,6 +18,7 @@ from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import U, at_points, declared, everywhere
 from sgaproof.theories.functions.convex import Convex, convex_cost
 from sgaproof.theories.functions.curvature import Curvature
+from sgaproof.theories.functions.finite_sums import assume_mean
 from sgaproof.theories.functions.smooth import Smooth, smooth_cost, step_constant
 from sgaproof.theories.operators.projections import Projection
 from sgaproof.theories.samples import BOWL, SHIFTED_BOWL
@@ -173,6 +174,8 @@ def cost(
     at_least: Text | None = None,
     subgradients: bool = False,
     over: Term | str = "",
+    mean_of: Term | None = None,
+    weights: Text | None = None,
 ) -> Term:
     """Declare a function f from vectors to numbers, with the assumptions of its class.
 
@@ -192,7 +195,11 @@ def cost(
         at_least: A lower bound on the values.
         subgradients: Whether f need not be differentiable, and `grad(f)` is any choice of
             subgradients.
-        over: A projection, if the minimiser lies in its set and is least only there.
+        over: A projection, if the minimiser lies in its set and is least only there. Or an index
+            from `members`, to declare a cost for each member.
+        mean_of: A family of costs, whose values and gradients those of f are the means of. If the
+            members are smooth or convex, then so is f, with the mean of their constants.
+        weights: With `mean_of`, the weight of a member, such as `w(i)`, in place of 1/n.
 
     >>> S = sga.Setting("0 < mu <= L")
     >>> f, a = S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star"), S.vector("a")
@@ -204,9 +211,13 @@ def cost(
         raise InputError(f"`over` is a declared projection, and goes with `minimiser`; got {over}")
     f = S.symbol(name, COST)
     assume_curvature(S, f, smooth, convex, strongly_convex)
+    if mean_of is not None:
+        assume_mean(S, f, S[mean_of], None if weights is None else S[weights])
+    elif weights is not None:
+        raise InputError("`weights` go with `mean_of`")
     if hessian is not None:
         S.assume(HessianBounds(f, *(S[bound] for bound in hessian)))
-    elif smooth is None and not subgradients:
+    elif not subgradients and not Smooth.find(S, f):
         S.assume(syntax.differentiable(f))
     if at_least is not None:
         S.assume(BoundedBelow(f, S[at_least]))
