@@ -117,13 +117,19 @@ def _has_positive_curvature(S: Context, f: Term) -> bool:
 def gradient_bound(S: Context, f: Term, x: Text, label: str = "") -> Result:
     """Prove `|grad f(x)|^2 <= 2 L (f(x) - f(x_star))` at `x`, for a smooth `f` with a minimiser.
 
+    If f has only a lower bound, that stands for `f(x_star)`.
+
     >>> S = sga.Setting("L > 0")
     >>> S.gradient_bound(S.cost("f", smooth="L", minimiser="x_star"), S.vector("a"))
     proved: norm(grad(f)(a))**2 <= 2*L*(f(a) - f(x_star)), if L > 0
     """
-    best = declared(S, Minimiser, f, "with a `minimiser` in the whole space").point
+    f = S._families.get(f, f)
+    if not Minimiser.find(S, f) and (bounded := BoundedBelow.find(S, f)):
+        least = S[bounded.bound]
+    else:
+        least = f(declared(S, Minimiser, f, "with a `minimiser` in the whole space").point)
     L = step_constant(S, smooth := smooth_cost(S, f))
-    claim = norm(grad(f)(U)) ** 2 <= 2 * L * (f(U) - f(best))
+    claim = norm(grad(f)(U)) ** 2 <= 2 * L * (f(U) - least)
     shown = at_points(S, claim, [smooth.at(S, U - grad(f)(U) / L, U)], x, x)
     return S._record(shown, "a gradient step cannot pass the minimum", label)
 

@@ -4,15 +4,25 @@ It is all that the class says of the values and gradients at finitely many point
 """
 
 from functools import cache
+from itertools import permutations
 
 from sgaproof.kernel import rules
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import dot, grad, if_else, implies, norm
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.expectations import knowledge
+from sgaproof.proof.engine.logic import rewrite
+from sgaproof.proof.engine.means import expectations_in
+from sgaproof.proof.engine.scope import Facts, calls
+from sgaproof.proof.errors import trying
+from sgaproof.proof.suggestions import MAX_POINTS
 from sgaproof.theories.functions.convex import Convex, convex_cost
+from sgaproof.theories.functions.costs import BoundedBelow, HessianBounds, Minimiser, gradient_bound
 from sgaproof.theories.functions.curvature import Curvature, tangent
 from sgaproof.theories.functions.smooth import Smooth, smooth_cost
 
@@ -32,6 +42,29 @@ def interpolation(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Res
     proved: norm(grad(f)(a) - grad(f)(b))**2 <= 2*L*(f(a) - f(b) - dot(grad(f)(b), a - b))
     """
     return S._record(between(S, f, S[x], S[y]), "interpolation", label)
+
+
+def in_play(S: Context, goal: Term, using: Facts) -> list[Theorem]:
+    """The inequality of each smooth cost, between all the points at which a step has it."""
+    classes = [a for a in S._assumptions if isinstance(a, Smooth | HessianBounds)]
+    if not classes:
+        return []
+    unfolded, _, equations = gathering.unfold(S._scope, goal, using)
+    terms = [unfolded, *(rewrite(fact, equations).statement for fact in using)]
+    fields = {mean.args[1] for mean in expectations_in(unfolded)}
+    found: list[Theorem] = []
+    for f in dict.fromkeys(m.f for a in classes for m in a._for_members_in(S, terms)):
+        points = [call.args[1] for call in calls(*terms) if call.args[0] in (f, grad(f))]
+        if fields:  # beneath a mean, the gradient at a point that the draw has moved is of no use
+            points = [x for x in points if knowledge(S._scope, x, S.past).knows(x)]
+        with trying("interpolate {} at the points in play", f):
+            if points and BoundedBelow.find(S, f):
+                found += [gradient_bound(S, f, x).proof for x in points[:MAX_POINTS]]
+            least = Minimiser.find(S, f) if points else None
+            distinct = {canonical(x): x for x in [*points, *([least.point] if least else [])]}
+            if len(distinct) <= MAX_POINTS:
+                found += [between(S, f, x, y) for x, y in permutations(distinct.values(), 2)]
+    return found
 
 
 def between(S: Context, f: Term, x: Term, y: Term) -> Theorem:
