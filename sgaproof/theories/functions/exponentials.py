@@ -1,6 +1,6 @@
 """Inequalities for exp, log and real powers, and the laws that a step tries unasked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, wraps
 from inspect import signature
 from typing import Any, cast
@@ -13,7 +13,12 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.boundary import Step, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
+from sgaproof.proof.engine import gathering
+from sgaproof.proof.engine.certificates import is_arithmetic
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import trying
+from sgaproof.search.claims.values import has_transcendentals
+from sgaproof.search.domains import needs
 
 
 def lemma(*hypotheses: str) -> Callable[[Step], Step]:
@@ -163,6 +168,20 @@ def power_step(S: Context, x: Text, p: Text, using: Using = ()) -> Result:
     facts = [steep, exp_of_sum(S, rise, start), exp_positive(S, start), exp_of_log(S, x, p)]
     claim = "0 < x**p and (1 + p/(x + 1))*x**p <= (x + 1)**p"
     return S.prove(claim, [*facts, exp_of_log(S, "x + 1", p)])
+
+
+def laws(scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
+    """The laws of exp, log and powers, at the terms that bear on a goal."""
+    stated = (goal, *(fact.statement for fact in (*using, *scope.facts, *scope.unfoldings)))
+    if not has_transcendentals(*stated):
+        return
+    from sgaproof.search import elementary
+
+    unfolded, _, facts = gathering.gather(scope, goal, using)
+    # That the arguments are positive may itself have taken further facts.
+    domains = (need.condition for need in needs(unfolded) if need.part.op in ("log", "power"))
+    facts += filter(None, (scope.attempt(c, using, 2) for c in domains if c.op != "forall"))
+    yield from elementary.laws(unfolded, [fact for fact in facts if is_arithmetic(fact.statement)])
 
 
 def signs(S: Context, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:

@@ -45,13 +45,9 @@ def of_functions(S: Context, means: Sequence[Term], using: Sequence[Theorem]) ->
                 concave = S._scope.attempt((0 <= p) & (p <= 1), using)
                 use(_of_power(bool(concave)), G, x=x, p=p)
     for (a, G), (b, H) in permutations(insides, 2):
-        if (
-            a.op == b.op == "exp"
-            and G is H
-            and (p := _ratio(S, a.args[0], b.args[0], G)) is not None
-        ):
-            if within := S._scope.attempt((0 <= p) & (p <= 1), using):
-                use(_of_power_of_exp(), G, within, x=b.args[0], y=a.args[0], p=p)
+        p = _ratio(S, a.args[0], b.args[0], G) if a.op == b.op == "exp" and G is H else None
+        if p is not None and (within := S._scope.attempt((0 <= p) & (p <= 1), using)):
+            use(_of_power_of_exp(), G, within, x=b.args[0], y=a.args[0], p=p)
     for (w, j), (x, n), G in _moments(insides):
         if (ratio := j / n).denominator <= MAX_ORDER:
             use(_of_moments(*ratio.as_integer_ratio()), G, x=x, w=w)
@@ -196,10 +192,8 @@ def _of_power_of_exp(S: Context) -> Result:
 def _of_moments(S: Context, j: int, n: int) -> Result:
     """If w**n <= x**j with j < n, the same holds of the means."""
     w, x, G, show = S.w, S.x, _with_means(S, S.w, S.x), S._scope.show
-    given, signed = (
-        S.assume(w**n <= x**j, automatic=False).proof,
-        show(0 <= E(w, G), [show(0 <= w)]),
-    )
+    given = S.assume(w**n <= x**j, automatic=False).proof
+    S._scope.keep(signed := show(0 <= E(w, G), [show(0 <= w)]))
     t, y = (z ** Fraction(1, j) for z in (E(w, G), w))
     facts = [signed, show(0 <= w), show(0 <= x)]
     young = rules.pathwise(_young(j, n), _T, t, _Y, y)
@@ -226,8 +220,8 @@ def _cauchy_schwarz(S: Context) -> Result:
     facts = [show(0 <= a, signs), show(0 <= b, signs)]
     t = S.symbol("t", random=True)
     line = by_certificate(2 * t * w <= t**2 * u + v, [given, *signs])
-    for value in (c / a, (b + 1) / c):  # the second is for a == 0
-        facts.append(show(2 * value * c <= value**2 * a + b, [rules.substitute(line, t, value)]))
+    line = S.assuming(known(t, G))._scope.show(2 * t * c <= t**2 * a + b, [line])
+    facts += [S._scope.reuse(line, {t: value}) for value in (c / a, (b + 1) / c)]  # c/a if a > 0
     parts = [by_certificate(implies(0 < a, c**2 <= a * b), facts[:3])]
     parts.append(by_certificate(implies(eq(a, 0), eq(c, 0)), [facts[1], facts[3]]))
     return S._record(by_certificate(c**2 <= a * b, [*parts, facts[0]]), "Cauchy-Schwarz")

@@ -7,17 +7,15 @@ from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import gathering
-from sgaproof.proof.engine.certificates import is_arithmetic
 from sgaproof.proof.engine.means import expectations_in
-from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.scope import Facts
 from sgaproof.search.claims.values import has_transcendentals
-from sgaproof.search.domains import needs
-from sgaproof.theories.functions import interpolation
+from sgaproof.theories.functions import exponentials, interpolation
 
 
 def offers(S: Context, goal: Term, using: Facts, assumed: Iterator[Facts]) -> Iterator[Facts]:
     """Groups of facts for a goal, around those that the assumptions offer."""
-    laws = _laws(S._scope, goal, using)
+    laws = exponentials.laws(S._scope, goal, using)
     yield from islice(laws, has_transcendentals(goal))  # the plainest come first
     yield from _on_means(S, goal, using)
     yield from assumed
@@ -26,20 +24,6 @@ def offers(S: Context, goal: Term, using: Facts, assumed: Iterator[Facts]) -> It
     exact = interpolation.in_play(S, goal, using)
     if exact and (found := S._scope.attempt(goal, [*using, *exact])):
         yield [found]
-
-
-def _laws(scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
-    """The laws of exp, log and powers, at the terms that bear on a goal."""
-    stated = (goal, *(fact.statement for fact in (*using, *scope.facts, *scope.unfoldings)))
-    if not has_transcendentals(*stated):
-        return
-    from sgaproof.search import elementary
-
-    unfolded, _, facts = gathering.gather(scope, goal, using)
-    # That the arguments are positive may itself have taken further facts.
-    domains = (need.condition for need in needs(unfolded) if need.part.op in ("log", "power"))
-    facts += filter(None, (scope.attempt(c, using, 2) for c in domains if c.op != "forall"))
-    yield from elementary.laws(unfolded, [fact for fact in facts if is_arithmetic(fact.statement)])
 
 
 def _on_means(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
@@ -53,7 +37,7 @@ def _on_means(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
     if convex := jensen.of_functions(S, means, using):
         yield convex
         if has_transcendentals(*(fact.statement for fact in convex)):
-            yield from islice(_laws(S._scope, goal, [*using, *convex]), 2)
+            yield from islice(exponentials.laws(S._scope, goal, [*using, *convex]), 2)
     stated = _scalar_means(unfolded, *(fact.statement for fact in facts[: len(using)]))
     yield jensen.of_products(S, means, stated, using)
 
