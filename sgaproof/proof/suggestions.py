@@ -6,7 +6,7 @@ that was given as a bare formula, and that no single call matches, is taken at t
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
@@ -14,12 +14,15 @@ from typing import TYPE_CHECKING
 
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import ANY_VECTOR, ASKED, arity, instances, offered
 from sgaproof.proof.engine import expectations, gathering
+from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.engine.relevance import linked, objects
 from sgaproof.proof.engine.scope import calls
+from sgaproof.proof.errors import trying
 
 if TYPE_CHECKING:
     from sgaproof.proof.context import Context
@@ -125,3 +128,24 @@ def in_play(S: Context, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     for law in (law for law in general if law.statement in near):
         facts += instances(S, law, permutations(points.of(law.statement), arity(law.statement)))
     return facts
+
+
+def growth(S: Context, call: Term) -> Iterator[list[Theorem]]:
+    """What is assumed of a function, between the point of a call and each of some constant ones."""
+    function, y = call.args
+    symbols = objects(function)
+    about = [a for a in S._assumptions if a.subject is not None and objects(a.subject) & symbols]
+    about = [member for a in about for member in a._for_members_in(S, [call])]
+    solutions = (a.solution for a in S._assumptions if a.solution is not None)
+    stated = {formula for assumption in S._assumptions for formula in assumption.formulas}
+    bare = [f for f in S._scope.facts if arity(f.statement) == 2 and f.statement not in stated]
+    for anchor in dict.fromkeys([ZERO[VECTOR], *solutions]):
+        facts = []
+        for assumption in (a for a in about if id(a) not in ASKED.get()):
+            with trying("compare {} with the value at {}", call, anchor):
+                facts += offered(S, assumption, "between", y, anchor)
+            laws = assumption._on_pairs()
+            facts += [f for law in laws for f in instances(S, law, permutations([y, anchor]))]
+        for law in (law for law in bare if symbols <= law.statement.variables):
+            facts += instances(S, law, permutations([y, anchor]))
+        yield [part for fact in facts for part in conjuncts(fact)]

@@ -6,11 +6,12 @@ the earlier ones, by the tower rule.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, reduce
 
 from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms, expectation, rules
-from sgaproof.kernel.expectation import NORMS, Knowledge
+from sgaproof.kernel.expectation import ADDITIVE, BILINEAR, NORMS, Knowledge
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, coarser, dot, eq, finite, join, known, norm
@@ -105,6 +106,12 @@ def _known_outright(S: Scope, term: Term, field: Term) -> Theorem | None:
     return None
 
 
+def knows(S: Scope, term: Term, field: Term) -> bool:
+    if not term.random:
+        return True
+    return Knowledge(field, [fact.statement for fact in _known_parts(S, term, field)]).knows(term)
+
+
 def knowledge(S: Scope, term: Term, field: Term) -> Knowledge:
     """Which parts of a term a sigma-field knows, and which have finite moments given it."""
     return Knowledge(field, [fact.statement for fact in premises(S, term, field)])
@@ -139,17 +146,51 @@ def _times_a_coin(S: Scope, product: Term, field: Term) -> list[Theorem]:
     return []
 
 
-def mean(S: Scope, term: Term, field: Term, keep: Sequence[Term] = ()) -> Theorem:
+def mean(
+    S: Scope, term: Term, field: Term, keep: Sequence[Term] = (), using: Facts = ()
+) -> Theorem:
     """E(term | field) as a sum of known factors times expectations of monomials."""
-    spread, parts = multiplied_out(S, term, field, keep)
+    spread, every = multiplied_out(S, term, field, keep)
+    given = Knowledge(field, [fact.statement for fact in every])
+    # The kernel leaves whole a product that is said to be finite, though a factor may be known.
+    parts = [
+        f for f in every if f.statement.op == "known" or not _scaled(f.statement.args[0], given)
+    ]
     try:
         law = expectation.linear(spread, field, *parts)
     except Rejected:
         try:
-            law = expectation.linear(term, field, *premises(S, term, field))
-        except Rejected as error:
-            raise ProofError(finite(term, field), hint=str(error)) from None
+            more = list(_missing(S, spread, field, parts, using))
+            law = expectation.linear(spread, field, *parts, *more)
+        except ProofError as error:  # the term may have a mean, though its monomials have none
+            law = _left_whole([(spread, every), (term, premises(S, term, field))], field, error)
     return rules.restate(eq(E(term, field), law.statement.args[1]), law)
+
+
+def _left_whole(forms: list[tuple[Term, list[Theorem]]], field: Term, error: ProofError) -> Theorem:
+    for term, facts in forms:
+        with suppress(Rejected):
+            return expectation.linear(term, field, *facts)
+    raise error
+
+
+def _scaled(term: Term, given: Knowledge) -> bool:
+    """Whether a term is a known factor times another."""
+    factors = term.args if term.op in BILINEAR else term.args[1:] if term.op == "div" else ()
+    return any(map(given.knows, factors))
+
+
+def _missing(S: Scope, term: Term, field: Term, parts: Facts, using: Facts) -> Iterator[Theorem]:
+    """The finite means that linearity needs, where Hoelder's inequality does not give them."""
+    given, waiting = Knowledge(field, [fact.statement for fact in parts]), [term]
+    while waiting:
+        part = waiting.pop()
+        if part not in given.whole and (part.op in ADDITIVE or _scaled(part, given)):
+            waiting += [arg for arg in part.args if not given.knows(arg)]
+        elif given.weight(part) > 1:
+            if (exists := S.attempt(finite(part, field), using)) is None:
+                raise ProofError(finite(part, field))
+            yield exists
 
 
 def factored(S: Scope, product: Term, field: Term) -> list[Theorem]:

@@ -8,7 +8,7 @@ from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import FORMULA, INT
 from sgaproof.kernel.terms import Term, as_term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import means
+from sgaproof.proof.engine import means, towers
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite, rewrite_goal
 from sgaproof.proof.engine.relevance import linked, outlying
@@ -21,7 +21,8 @@ def gather(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem
     """Stages 1 to 3: the goal unfolded, the way back from a proof of that, and the facts."""
     unfolded, fold, equations = unfold(S, goal, using)
     facts = in_play(S, unfolded, using, equations)
-    return unfolded, fold, facts + means.consequences(S, unfolded, facts, chosen=len(using))
+    facts += means.consequences(S, unfolded, facts, chosen=len(using))
+    return unfolded, fold, facts + towers.averaged(S, unfolded, facts, facts[: len(using)])
 
 
 def unfold(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem]]:

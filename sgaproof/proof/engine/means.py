@@ -62,7 +62,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
         found += expectations.later_bounds(S, facts[chosen:], field)
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
-        found += _expansions(S, *atom.args)
+        found += _expansions(S, *atom.args, facts[:chosen])
     return with_values(S, found, facts, goal)
 
 
@@ -92,18 +92,26 @@ def _pulled_in(S: Scope, *terms: Term) -> Iterator[Theorem]:
                 yield expectation.linear(dot(v, inside), field, *conditions)
 
 
-def _expansions(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
+def _expansions(S: Scope, term: Term, field: Term, using: Facts = ()) -> Iterator[Theorem]:
     if term.op == "expect":
         with trying("use the tower rule on {}", E(term, field)):
-            yield S.detach(axioms.tower(term.args[0], field, term.args[1]))
-    if term.op == "pow" and term.data % 2 == 0 and term.args[0].op == "abs":
-        signed = term.args[0].args[0] ** term.data
-        yield both_sides(lambda side: E(side, field), S.show(eq(term, signed)))
-        term = signed
+            yield S.detach(axioms.tower(term.args[0], field, term.args[1]), using)
+    if signed := list(without_abs(S, term)):
+        equation = rewritten(term, signed)
+        yield both_sides(lambda side: E(side, field), equation)
+        term = equation.statement.args[1]
     with trying("expand {}", E(term, field)):
-        law = mean(S, term, field)
+        law = mean(S, term, field, using=using)
         if not same(*law.statement.args):
             yield law
+
+
+def without_abs(S: Scope, term: Term) -> Iterator[Theorem]:
+    """|t|**2 == t**2, for each even power of a size in a term: only the latter is multiplied out."""
+    for power in subterms(term):
+        if power.op == "pow" and power.data % 2 == 0 and power.args[0].op == "abs":
+            if not power.loose:
+                yield S.show(eq(power, power.args[0].args[0] ** power.data))
 
 
 def _value(S: Scope, atom: Term, facts: Facts, others: Sequence[Term]) -> list[Theorem]:

@@ -9,27 +9,50 @@ from contextlib import suppress
 from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import NORMS
-from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
-from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import LINEAR, SCALARS
 from sgaproof.kernel.syntax import TRIVIAL, coarser, finite, norm
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import expectations
+from sgaproof.proof.engine import expectations, integrability
 from sgaproof.proof.engine.certificates import squared
 from sgaproof.proof.engine.expectations import knowing, knowledge, premises
+from sgaproof.proof.engine.gathering import unfold
+from sgaproof.proof.engine.integers import in_order
 from sgaproof.proof.engine.logic import conclusion, conjuncts, occurrences, reverse, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.errors import ProofError, trying
+from sgaproof.proof.engine.sizes import bounds, inequalities
+from sgaproof.proof.errors import ProofError, note, trying
 
 RULES = {"known": expectation.measurable, "finite": expectation.integrable}
 SQUARINGS = 3  # a bounded term is shown to have moments up to the order 2**3
 
 
-def side_condition(S: Scope, goal: Term, using: Facts) -> Theorem:
-    """Prove `coarser`, `known` or `finite` of a term as it stands, or multiplied out."""
+def side_condition(S: Scope, goal: Term, using: Facts, effort: int = 0) -> Theorem:
+    """Prove `coarser`, `known` or `finite` of a term: as it stands, or else unfolded."""
     if goal.op == "coarser":
         return _coarser(S, *goal.args)
+    try:
+        return _as_it_stands(S, goal, using)
+    except ProofError as error:
+        failure = error
+    unfolded, fold, equations = unfold(S, goal, using)
+    facts = [*using, *(rewrite(fact, equations) for fact in using)]
+    if unfolded is not goal:
+        note("unfolded: {}", unfolded)
+        try:
+            return fold(_as_it_stands(S, unfolded, facts))
+        except ProofError as error:
+            failure = error
+    if effort and goal.op == "finite":
+        if found := integrability.has_mean(S, *unfolded.args, list(dict.fromkeys(facts))):
+            return fold(found)
+        if unfolded is not goal and (found := integrability.has_mean(S, *goal.args, using)):
+            return found
+    raise failure
+
+
+def _as_it_stands(S: Scope, goal: Term, using: Facts) -> Theorem:
     outer, S, (term, field) = S, knowing(S, using), goal.args
     with suppress(Rejected):
         return RULES[goal.op](term, field, *premises(S, term, field, goal.op == "finite"))
@@ -73,12 +96,12 @@ def _coarser(S: Scope, G: Term, H: Term) -> Theorem:
     if G.op == "join":
         return S.detach(list(conjuncts(axioms.joined(*G.args, H)))[-1])
     one_filtration = G.op == H.op == "call" and G.args[0] is H.args[0]
-    if one_filtration and (normal(H.args[1] - G.args[1]).constant() or 0) >= 0:
+    if one_filtration and (order := in_order(S, G.args[1], H.args[1])):
         past = G.args[0]
         for law in S.facts:
             body = conclusion(law.statement)
             if law.statement.op == "forall" and body.op == "coarser" and body.variables == {past}:
-                return rules.restate(goal, S.instantiate(law, [G.args[1], H.args[1]], effort=0))
+                return rules.restate(goal, S.instantiate(law, [G.args[1], H.args[1]], [order], 0))
     raise ProofError(goal, hint="the first sigma-field may know more than the second")
 
 
@@ -99,7 +122,7 @@ def _by_sizes(S: Scope, term: Term, field: Term, using: Facts) -> Iterator[Theor
         for bound in _size_bounds(S, atom, field, using):
             with trying("show a moment of {} finite from {}", atom, bound.statement):
                 yield _moment(S, bound, field)
-        for fact in _inequalities(S, atom, using):
+        for fact in inequalities(S, atom, using):
             left, right = fact.statement.args
             averaged = left.op == "expect" and not same(left.args[1], field)
             if averaged and occurrences(atom, left) and not occurrences(atom, right):
@@ -118,26 +141,9 @@ def _by_equation(S: Scope, term: Term, field: Term, using: Facts) -> Theorem | N
     return None
 
 
-def bounds(S: Scope, term: Term, using: Facts, above: bool) -> Iterator[tuple[Term, Theorem]]:
-    """What the facts put above a term, or below it, each with its fact."""
-    for fact in _inequalities(S, term, using):
-        parts = normal(gap(fact.statement)).split(normal(term).atoms().__contains__)
-        rest = parts.pop((), Polynomial())
-        if parts.keys() == normal(term).coefficients.keys() and len(parts) == 1:
-            [(monomial, factor)] = parts.items()
-            c = (factor.constant() or 0) / normal(term).coefficients[monomial]
-            if c and (c < 0) == above:
-                yield to_term(rest * Polynomial.of(times=-1 / c)), fact
-
-
 def _atoms(term: Term) -> list[Term]:
     parts = (t for t in subterms(term) if t.op in ("call", "var") and t.sort in LINEAR)
     return [t for t in parts if t.random and not t.loose]
-
-
-def _inequalities(S: Scope, term: Term, using: Facts) -> list[Theorem]:
-    facts = (f for f in [*using, *S.about([term], ["le", "lt"])] if f.statement.op in ("le", "lt"))
-    return [fact for fact in facts if term.variables <= fact.statement.variables]
 
 
 def _finite_bound(
@@ -151,7 +157,7 @@ def _finite_bound(
 
 def _size_bounds(S: Scope, atom: Term, field: Term, using: Facts) -> Iterator[Theorem]:
     """Facts size <= bound, with a finite mean, for the atom's norm or an even power of it."""
-    stated = subterms(*(fact.statement for fact in _inequalities(S, atom, using)))
+    stated = subterms(*(fact.statement for fact in inequalities(S, atom, using)))
     for size in [t for t in stated if not t.loose and _is_size(t, atom)]:
         if high := _finite_bound(S, size, field, using, True):
             yield from filter(None, [S.attempt(size <= high[0], [high[1]], effort=0)])

@@ -72,8 +72,13 @@ def history(S: Context, x: Term, depth: Text = 1) -> None:
         lag = fresh(INT)
         each = (bind("forall", lag, implies(1 <= lag, lag <= depth, f)) for f in remembered(lag))
         facts = [*each, *remembered(depth)]
-    for fact in facts:
-        S.assume(fact)
+    assumed = [S.assume(fact).proof for fact in facts]
+    if depth.op != "number":  # a step finds a fact by the index of the state, and not by its lag
+        for law, now in zip(assumed, (S.index, S[0]), strict=False):
+            lagging = rules.specialize(law, now - lag)
+            S._scope.keep(
+                rules.generalize(rules.restate(tidy_indices(lagging.statement), lagging), lag)
+            )
 
 
 def let(S: Context, name: str, value: str | Callable[[Term], Text], label: str = "") -> Result:

@@ -17,7 +17,7 @@ from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.branches import induction
 from sgaproof.proof.context import Context, Result, Using
-from sgaproof.proof.engine import expectations, side_conditions
+from sgaproof.proof.engine import expectations, sizes
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import at, conjuncts, occurrences, reverse, rewrite
 from sgaproof.proof.errors import ProofError, trying
@@ -149,7 +149,7 @@ def _constant_lower_bounds(S: Context, term: Term, facts: Sequence[Theorem]) -> 
     for part in term.args if term.op == "add" else [term]:
         c, rest = _random_factor(part)
         above = (normal(c).constant() or 0) < 0
-        bounds = side_conditions.bounds(S._scope, rest, facts, above)
+        bounds = sizes.bounds(S._scope, rest, facts, above)
         floors = (c * b for b, _ in bounds if not b.random)
         yield next(floors, S[0]) if part.random else part
 

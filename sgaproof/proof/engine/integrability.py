@@ -1,0 +1,345 @@
+"""Prove that a term has a finite moment, where Hoelder's inequality alone does not show it.
+
+A term has a moment if its parts have, if something with that moment bounds it, or if its mean given
+a later past has a bound with a mean. A state has one by induction along the updates.
+"""
+
+from collections.abc import Iterator
+from contextvars import ContextVar
+from functools import cache, reduce
+from math import ceil
+
+from sgaproof.kernel import axioms, expectation, rules
+from sgaproof.kernel.expectation import ADDITIVE, BILINEAR, NORMS, Knowledge
+from sgaproof.kernel.normal import canonical, normal, same
+from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, coarser, eq, finite, known, maximum, norm
+from sgaproof.kernel.terms import Term, as_term, fresh, subterms, variable
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import iterates, sizes
+from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.expectations import knowing, knows, premises
+from sgaproof.proof.engine.integers import by_cases
+from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse, rewrite
+from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.sizes import A, B, X, Y, applied, lemma, sides, within
+from sgaproof.proof.errors import holding, trying
+
+MAX_ORDER, MAX_DEPTH, MAX_UNFOLDED = 16, 48, 3
+SOUGHT: ContextVar[tuple[tuple[Term, Term], ...]] = ContextVar("sought", default=())
+G, H = variable("G", FIELD), variable("H", FIELD)
+
+
+def has_mean(S: Scope, term: Term, field: Term, using: Facts = ()) -> Theorem | None:
+    """That a term has a finite mean given a sigma-field."""
+    if (term, field) in SOUGHT.get():
+        return None
+    with holding(SOUGHT, (*SOUGHT.get(), (term, field))):
+        size = Moments(S, field, using).of(term, 1)
+    return size and expectation.integrable(term, field, size)
+
+
+def lacking(S: Scope, term: Term, field: Term, using: Facts = ()) -> tuple[Term, int] | None:
+    """The innermost part of a term whose moment is missing, and the order; None if none is."""
+    moments = Moments(S, field, using)
+    return None if moments.of(term, 1) else next(iter(moments.missing), (term, 1))
+
+
+class Moments:
+    """The moments of terms given one sigma-field. Each is a theorem `finite(|t|**p, field)`."""
+
+    def __init__(self, S: Scope, field: Term, using: Facts, depth: int = 0) -> None:
+        self.S, self.field, self.using, self.depth = knowing(S, using).branch(), field, using, depth
+        self.sizes = sizes.Sizes(self.S, field, using)
+        self.laws = iterates.recursions(S)
+        self.missing: list[tuple[Term, int]] = []
+        self._found: dict[tuple[Term, int], Theorem | None] = {}
+
+    def of(self, term: Term, order: int) -> Theorem | None:
+        if (term, order) not in self._found and order <= MAX_ORDER and self.depth < MAX_DEPTH:
+            self._found[term, order] = None  # a bound may lead back to the term
+            self.depth += 1
+            found = self._found[term, order] = next(filter(None, self._ways(term, order)), None)
+            self.depth -= 1
+            if found is None:
+                self.missing.append((term, order))
+        return self._found.get((term, order))
+
+    def _ways(self, term: Term, order: int) -> Iterator[Theorem | None]:
+        yield self._by_hoelder(term, order)
+        if term.op in ("call", "var", "sum", "expect"):
+            yield from self._of_atom(term, order)
+        else:
+            yield from self._by_form(term, order)
+            yield from (self._below(bound, term, order) for bound in self.sizes.stated(term))
+        if self._not_random(term):
+            yield self._by_hoelder(term, order)
+
+    def _by_hoelder(self, term: Term, order: int, *parts: Theorem | None) -> Theorem | None:
+        """From the moments of some parts, and what the scope says."""
+        if not all(parts):
+            return None
+        size = norm(term) ** order
+        facts = [*filter(None, parts), *premises(self.S, size, self.field, moments=not parts)]
+        if Knowledge(self.field, [fact.statement for fact in facts]).weight(size) > 1:
+            return None
+        return expectation.integrable(size, self.field, *facts)
+
+    def _from_all(self, term: Term, order: int, parts: list[Term], each: int) -> Theorem | None:
+        found = []
+        for part in parts:
+            if (moment := self.of(part, each)) is None:
+                return None
+            found.append(moment)
+        return self._by_hoelder(term, order, *found)
+
+    def _below(self, bound: Theorem, term: Term, order: int) -> Theorem | None:
+        """From `0 <= size <= M`, where the size to some power is the moment that is wanted."""
+        size, high = sides(bound)
+        if same(size, high) or (above := self.of(high, order)) is None:
+            return None
+        return applied(_dominated(order), {X: size, A: high, G: self.field}, bound, above)
+
+    def _equal(self, equation: Theorem, order: int) -> Theorem | None:
+        term, value = equation.statement.args
+        if (found := self.of(value, order)) is None:
+            return None
+        hole = fresh(REAL if term.sort in SCALARS else term.sort, True)
+        law = axioms.leibniz(hole, finite(norm(hole) ** order, self.field), value, term)
+        return rules.modus_ponens(law, reverse(equation), found)
+
+    def _by_form(self, term: Term, order: int) -> Iterator[Theorem | None]:
+        op, parts = term.op, list(term.args)
+        unknown = [part for part in parts if not self.sizes.knows(part)]
+        if op == "if" and not parts[0].random:
+            yield self._in_each_case(term, order)
+        elif op in ADDITIVE | NORMS | {"min", "max", "if"}:
+            yield self._from_all(term, order, parts[op == "if" :], order)
+        elif op == "pow":
+            yield self._from_all(term, order, parts, order * term.data)
+        elif (op in BILINEAR and len(unknown) == 1) or (op == "div" and parts[1] not in unknown):
+            yield self._from_all(term, order, unknown, order)
+            return
+        elif op == "root" and (sign := self.sizes.sign(parts[0])):
+            law = lemma(0 <= X, within(abs(term.with_args([X])) ** term.data, abs(X)))
+            times = ceil(order / term.data)
+            if found := self._below(applied(law, {X: parts[0]}, sign), term, times):
+                claim = finite(norm(term) ** (times * term.data), self.field)
+                yield self._by_hoelder(term, order, rules.restate(claim, found))
+        if op not in ("add", "neg", *NORMS) and term.sort != OPERATOR:
+            bound = self.sizes.bound(term)
+            if op not in sizes.PRODUCTS or self._simpler(term, sides(bound)[1]):
+                yield self._below(bound, term, order)
+            if op in sizes.PRODUCTS:
+                yield from self._of_product(term, order)
+        if op == "matmul":
+            yield self._from_all(term, order, unknown, 2 * order)
+        if op in ("matmul", "outer") and (spelt := canonical(term)).op not in ("matmul", "outer"):
+            yield self._equal(follows(eq(term, spelt)), order)
+
+    def _unknown_factors(self, term: Term) -> list[Term]:
+        return [t for t in sizes.factored(term, self.sizes.knows)[1] if not self.sizes.knows(t)]
+
+    def _simpler(self, term: Term, bound: Term) -> bool:
+        return len(self._unknown_factors(bound)) < len(self._unknown_factors(term))
+
+    def _in_each_case(self, term: Term, order: int) -> Theorem | None:
+        condition, a, b = term.args
+
+        def prove(T: Scope, case: Term) -> Theorem | None:
+            equation = follows(eq(term, a if case is condition else b), T.shown[case])
+            return Moments(T, self.field, self.using, self.depth)._equal(equation, order)
+
+        goal = finite(norm(term) ** order, self.field)
+        return by_cases(self.S, goal, [condition, ~condition], prove)
+
+    def _of_product(self, term: Term, order: int) -> Iterator[Theorem | None]:
+        """By the mean of its last draw, or else by Hoelder's inequality."""
+        whole, factors = sizes.factored(term, self.sizes.knows)
+        unknown = [t for t in factors if not self.sizes.knows(t)]
+        if factors == [term]:
+            return
+        for drawn in dict.fromkeys(t for t in unknown if t.op in ("call", "var")):
+            yield self._by_conditioning(whole, factors, drawn, order)
+        if all(self.of(t, order * len(unknown)) for t in unknown):
+            found = (self.of(t, order * len(unknown)) for t in unknown)
+            self._found[sides(whole)[1], order] = self._by_hoelder(sides(whole)[1], order, *found)
+            yield self._below(whole, term, order)
+        for part in (t for t in unknown if t.op == "add" and len(unknown) > 1):
+            if (spelt := canonical(term)).op == "add" and part not in subterms(spelt):
+                yield self._equal(follows(eq(term, spelt)), order)
+
+    def _by_conditioning(
+        self, whole: Theorem, factors: list[Term], drawn: Term, order: int
+    ) -> Theorem | None:
+        """A product, from a bound on a moment of one factor given what knows the others."""
+        S, others = self.S, [t for t in factors if t is not drawn]
+        n = order * (len(factors) - len(others))
+        rest = reduce(sizes.times, map(sizes.itself, others), follows(within(sizes.ONE, sizes.ONE)))
+        rest = sizes.raised(rest, order)
+        w = sides(rest)[0]
+        for fact in [*self.using, *S.about([drawn], ["le", "eq"])]:
+            if fact.statement.op not in ("le", "eq") or fact.statement.args[0].op != "expect":
+                continue
+            (size, later), high = fact.statement.args[0].args, fact.statement.args[1]
+            found = size.sort in SCALARS and sizes.spread_of(size, drawn)
+            if not found or found[2] < n or occurrences(drawn, high) or same(later, self.field):
+                continue
+            spread, centre, q = found
+            ready = S.attempt(coarser(self.field, later)) and knows(S, w, later)
+            if ready and (exists := S.attempt(finite(size, later), effort=0)):
+                parts = [self.of(t, 1) for t in (w * high, w, w * norm(centre) ** n)]
+                if all(parts):
+                    near = sizes.about_centre(drawn, spread, centre, sizes.itself(spread))
+                    values = {X: norm(drawn), Y: norm(spread), A: norm(centre), B: high}
+                    values |= {W: w, G: self.field, H: later}
+                    same_size = S.show(eq(size, norm(spread) ** q))
+                    given = [rewrite(f, [same_size]) for f in (fact, exists)]
+                    given[0] = follows(E(norm(spread) ** q, later) <= high, given[0])
+                    given += [S.show(coarser(self.field, later)), S.show(known(w, later))]
+                    given += [rest, near, sizes.itself(spread), sizes.itself(centre)]
+                    law = applied(_conditioned(n, q), values, *given, *filter(None, parts))
+                    bound = sizes.raised(whole, order)
+                    size, top = sides(bound)
+                    above = expectation.integrable(abs(law.statement.args[0]), self.field, law)
+                    return applied(_dominated(1), {X: size, A: top, G: self.field}, bound, above)
+        return None
+
+    def _of_atom(self, term: Term, order: int) -> Iterator[Theorem | None]:
+        S, law = self.S, self.laws.get(iterates.head(term))
+        if law and law.gives(term):
+            yield from self._of_state(law, term, order)
+        if term.op == "expect" and order == 1:
+            inside, later = term.args
+            if (finer := S.attempt(coarser(self.field, later))) and (size := self.of(inside, 1)):
+                exists = expectation.integrable(inside, self.field, size)
+                tower = rules.modus_ponens(axioms.tower(inside, self.field, later), finer, exists)
+                yield self._by_hoelder(term, 1, list(conjuncts(tower))[1])
+        yield self._by_conditioning(sizes.itself(term), [term], term, order)
+        at_a_point = term.op == "call" and term.args[1].sort == VECTOR
+        if at_a_point and order <= 2 and (square := self.of(term.args[1], 2)):
+            S.keep(square)  # a class of functions may have a law that waits for this
+            yield self._by_hoelder(term, order)
+        yield from (self._below(bound, term, order) for bound in self.sizes.stated(term))
+        for fact in [*self.using, *S.about([term], ["eq"])]:
+            if fact.statement.op == "eq":
+                for equation in (fact, reverse(fact)) if fact in self.using else [fact]:
+                    left, right = equation.statement.args
+                    if left.sort == term.sort and same(left, term) and not occurrences(term, right):
+                        yield self._equal(rules.restate(eq(term, right), equation), order)
+        if at_a_point:
+            for facts in S.owner._growth(S, term):
+                yield from (self._below(b, term, order) for b in self.sizes.stated(term, facts))
+
+    def _of_state(
+        self, law: iterates.Recursion, term: Term, order: int
+    ) -> Iterator[Theorem | None]:
+        S, index = self.S, iterates.indices(term)[0]
+        ahead, absolute = (normal(index - law.first - k).constant() for k in (S.index, 0))
+        near = any(n is not None and 1 <= n <= MAX_UNFOLDED for n in (ahead, absolute))
+        if law.defines or near:
+            with trying("unfold {}", term):
+                yield self._equal(law.unfolded(S, term), order)
+        if law.defines:
+            return
+        # Only second moments pass through a gradient, so they may be easier than first ones.
+        for n in [2, 1] if order == 1 and term.sort == VECTOR else [order]:
+            if every := iterates.at_every_index(S, law.state, n, self.using, _of_one_value):
+                S.keep(every)
+                yield self._by_hoelder(term, order)
+                break
+        if not index.random and not S.attempt(law.first <= index, effort=0):
+            yield self._with_history(law, term, order)
+
+    def _with_history(self, law: iterates.Recursion, term: Term, order: int) -> Theorem | None:
+        """A state at an index that may lie before the start, where its values are fixed."""
+        index, *members = iterates.indices(term)
+        fixed = (f.statement.args[0] for f in self.S.facts if f.statement.op == "known")
+        starts = (t.args[1] for t in fixed if t.op == "call" and t.args[0] is law.state)
+        numbers = [i for i in starts if i.op == "number" and i.data < law.first]
+        before = [eq(index, i) for i in dict.fromkeys(numbers)] or [index <= law.first - 1]
+
+        def prove(T: Scope, case: Term) -> Theorem | None:
+            if case.op != "eq":
+                return Moments(T, self.field, self.using)._by_hoelder(term, order)
+            found = Moments(T, self.field, self.using).of(law.state(case.args[1], *members), order)
+            i = fresh(INT)
+            claim = finite(norm(law.state(i, *members)) ** order, self.field)
+            move = axioms.leibniz(i, claim, case.args[1], index)
+            return found and rules.modus_ponens(move, reverse(T.shown[case]), found)
+
+        goal = finite(norm(term) ** order, self.field)
+        return by_cases(self.S, goal, [law.first <= index, *before], prove)
+
+    def _not_random(self, term: Term) -> bool:
+        """Keep that each state in a term is not random, if no draw lies behind any of them."""
+        states = [x for x in self.laws if x in term.variables and not self.laws[x].defines]
+        symbols = {x for x in term.variables if x.random}
+        if not states or term.op != "call" or iterates.head(term) in states:
+            return False
+        if not symbols.union(*(iterates.behind(self.laws, x) for x in states)) <= self.laws.keys():
+            return False
+        found = [iterates.at_every_index(self.S, x, 0, self.using, _of_one_value) for x in states]
+        for law in filter(None, found):
+            self.S.keep(law)
+        return all(found)
+
+
+def _of_one_value(S: Scope, claim: Term, using: Facts) -> Theorem | None:
+    """The base or the step of an induction along the updates."""
+    size = claim.args[0]
+    if claim.op == "finite":
+        base, order = (size.args[0], size.data) if size.op == "pow" else (size, 1)
+        return Moments(S, TRIVIAL, using).of(base.args[0], order)
+    laws = iterates.recursions(S)
+    if not knows(S, size, TRIVIAL):
+        equation = laws[iterates.head(size)].at(S, size)
+        for x in (x for x in laws if x in equation.statement.args[1].variables):
+            if not laws[x].defines and (
+                law := iterates.at_every_index(S, x, 0, using, _of_one_value)
+            ):
+                S.keep(law)
+        return rewrite(S.show(known(equation.statement.args[1], TRIVIAL)), [reverse(equation)])
+    return S.show(claim)
+
+
+W = variable("w", REAL, True)
+
+
+@cache
+def _dominated(order: int) -> Theorem:
+    """What lies between 0 and something with a moment has that moment."""
+    between, zero = sizes.raised(rules.assume(within(X, A)), order), as_term(0)
+    above = expectation.integrable(A**order, G, rules.assume(finite(abs(A) ** order, G)))
+    law = axioms.dominated(zero, X**order, A**order, G)
+    return rules.modus_ponens(law, between, expectation.integrable(zero, G), above)
+
+
+@cache
+def _conditioned(n: int, q: int) -> Theorem:
+    """w x**n has a mean, if x <= y + A and E[y**q | H] <= B, for n <= q and a w that H knows."""
+    zero, size = as_term(0), W * Y**q
+    signs = w, y, a = [rules.assume(0 <= t) for t in (W, Y, A)]
+    finer, given = (
+        rules.assume(coarser(G, H)),
+        [rules.assume(f) for f in (known(W, H), finite(Y**q, H))],
+    )
+    plain = [rules.assume(finite(abs(t), G)) for t in (W * B, W, W * A**n)]
+    sign, exists = by_certificate(0 <= size, signs), expectation.integrable(size, H, *given)
+    nought = expectation.linear(zero, H)
+    above_0 = rules.modus_ponens(
+        axioms.monotone(zero, size, H), sign, exists, expectation.integrable(zero, H)
+    )
+    facts = [w, above_0, nought, expectation.linear(size, H, *given), rules.assume(E(Y**q, H) <= B)]
+    inner = by_certificate(within(E(size, H), W * B), facts)
+    mean = applied(_dominated(1), {X: E(size, H), A: W * B}, inner, plain[0])
+    averaged = rules.modus_ponens(axioms.tonelli(size, G, H), finer, sign, exists, mean)
+
+    larger, top = maximum(Y, A), 2**n * (1 + Y**q + A**n)
+    near = by_certificate(within(X, 2 * larger), [*conjuncts(rules.assume(within(X, Y + A)))])
+    steps = by_certificate(larger**n <= Y**n + A**n, [y, a]), by_certificate(Y**n <= 1 + Y**q, [y])
+    below = by_certificate(within(X**n, top), [*conjuncts(sizes.raised(near, n)), *steps])
+    bound = sizes.times(follows(within(W, W), w), below)
+    spread = 2**n * (W + size + W * A**n)
+    parts = expectation.integrable(abs(spread), G, averaged, *plain[1:])
+    return applied(_dominated(1), {X: W * X**n, A: spread}, bound, parts)
