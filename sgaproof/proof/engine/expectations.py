@@ -17,7 +17,7 @@ from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, coarser, dot, eq, finite, join, known, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import logic, termwise
+from sgaproof.proof.engine import logic, picks, termwise
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import follows, occurrences, replace, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope, calls
@@ -50,6 +50,7 @@ def premises(S: Scope, term: Term, field: Term, moments: bool = True) -> list[Th
     if at_vectors := [call for call in calls(term) if call.random and call.args[1].sort == VECTOR]:
         weight = Knowledge(field, [fact.statement for fact in found]).weight
         found += [f for c in at_vectors if weight(c) > 1 for f in S.owner._moments(S, c, field)]
+    found += picks.moments(S, term, field, found) if S.picks else []
     return found + termwise.moments(S, term, field, found)
 
 

@@ -27,7 +27,7 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import expectations, logic
+from sgaproof.proof.engine import expectations, logic, picks
 from sgaproof.proof.engine.expectations import knowing, knowledge, mean, monotone
 from sgaproof.proof.engine.logic import both_sides, rewrite, rewritten, transitive
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -72,12 +72,13 @@ def with_values(S: Scope, found: Facts, facts: Facts, *goal: Term) -> list[Theor
     values = [law for atom in atoms for law in _value(S, atom, facts, atoms)]
     factors = (atom for law in values for atom in expectations_in(law.statement.args[1]))
     values += [law for atom in dict.fromkeys(factors) for law in _value(S, atom, facts, atoms)]
-    return with_means([*(rewrite(fact, values) for fact in found), *values], facts)
+    equations = means_in(values)
+    return with_means([*(rewrite(fact, equations) for fact in found), *values], facts)
 
 
 def value_of(S: Scope, average: Term, facts: Facts) -> Term:
     """What the facts make of a mean."""
-    laws = with_values(S, [], facts, average)
+    laws = means_in(with_values(S, [], facts, average))
     return rewritten(average, [*laws, *means_in(facts)]).statement.args[1]
 
 
@@ -117,6 +118,8 @@ def without_abs(S: Scope, term: Term) -> Iterator[Theorem]:
 def _value(S: Scope, atom: Term, facts: Facts, others: Sequence[Term]) -> list[Theorem]:
     """The mean of a product, by independence or from a mean E[outer(u, v)] that is in play."""
     product, field = atom.args
+    if S.picks and (laws := picks.mean(S, atom)):
+        return laws
     if S.later and product.op != "add" and (law := _in_stages(S, atom, means_in(facts))):
         return [law]
     if product.op in ("mul", "dot", "pow", "outer"):
