@@ -12,7 +12,7 @@ from sgaproof import language
 from sgaproof.errors import InputError
 from sgaproof.instances.checking import STEPS, always, findings
 from sgaproof.instances.checking.findings import Finding
-from sgaproof.instances.model import meanings, reading
+from sgaproof.instances.model import equations, loops, meanings, reading
 from sgaproof.instances.model.growth import Unbounded
 from sgaproof.instances.model.meanings import Model, Recursion, offset
 from sgaproof.instances.model.tree import Tree
@@ -49,12 +49,12 @@ def model_of(
         if process and (shift := offset(left.args[1], k)) is not None:
             model.recursions.setdefault(left.args[0], Recursion(shift, right))
     (reader := reading.Reader(S, model, values)).read_all()
-    meanings.define(model, hypotheses, S._states)
+    equations.define(model, hypotheses, S._states)
     for symbol, default in S._defaults.items():
         model.meanings.setdefault(symbol, meanings.Meaning((), default))
     model.check()
     reader.finish()
-    meanings.reveal(model, hypotheses, S.past)
+    loops.reveal(model, hypotheses, equations.clauses_of(hypotheses, k), S.past)
     return model
 
 

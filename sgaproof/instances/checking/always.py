@@ -10,9 +10,9 @@ from fractions import Fraction
 from math import ceil, floor
 
 from sgaproof.instances.deciding import failure, shown
+from sgaproof.instances.model.equations import defined_by
 from sgaproof.instances.model.invariants import invariant, within
 from sgaproof.instances.model.meanings import (
-    defined_by,
     from_the_start,
     is_for_every_index,
     is_over_members,

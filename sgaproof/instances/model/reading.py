@@ -112,18 +112,6 @@ def parameters_of(S: Context, symbol: Term) -> list[Term]:
     return found
 
 
-def _among(selector: Term, values: Sequence[Term], first: int = 1) -> Term:
-    """The value at a position, by halving, so that a long list is not nested deeply."""
-    half = len(values) // 2
-    if not half:
-        return values[0]
-    early, late = (
-        _among(selector, values[:half], first),
-        _among(selector, values[half:], first + half),
-    )
-    return if_else(selector <= first + half - 1, early, late)
-
-
 class Reader:
     """Puts values into a model. A name that the setting lacks is a helper for the formulas."""
 
@@ -219,7 +207,7 @@ class Reader:
             if not len(value):
                 raise InputError("the list is empty")
             self.lists.append((symbol, members[level], len(value)))
-            return _among(members[level], [part(x, level + 1) for x in _plain(value)])
+            return meanings.among(members[level], [part(x, level + 1) for x in _plain(value)])
         return self._body(value, sort, parameters)
 
     def _with_its_step(self, x: Term, value: Mapping[Any, Any], parameters: list[Term]) -> Any:
@@ -271,7 +259,7 @@ class Reader:
             return Draw(tuple(indices) or (as_term(0),), options, weights)
         positions = tuple(as_term(n + 1) for n in range(len(options)))
         chosen = self._part("shared", Draw(tuple(indices), positions, weights), INT, indices)
-        return _among(chosen, [self._part("option", x, sort, parameters) for x in options])
+        return meanings.among(chosen, [self._part("option", x, sort, parameters) for x in options])
 
     def _formula(self, value: Any, sort: Sort, parameters: list[Term]) -> Term:
         if callable(value) and not isinstance(value, Term):

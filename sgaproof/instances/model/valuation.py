@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from sgaproof.instances import deciding
 from sgaproof.instances.model import meanings
 from sgaproof.instances.model.delays import STORED, with_stored_draws
+from sgaproof.instances.model.loops import STAGE
 from sgaproof.instances.model.meanings import Body, Draw, Model, at_present, signature
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
@@ -286,7 +287,16 @@ class Valuation(Space):
         if isinstance(body, tuple):
             return tuple(self.evaluate(part, frame) for part in body)
         if isinstance(body, meanings.Revealed):
-            seen = (partial(self._choice, draw, frame.bindings) for draw in body.draws)
+            now, stage = frame.bindings[self.model.index], frame.bindings.get(STAGE)
+            seen = (
+                partial(
+                    self._choice,
+                    draw,
+                    dict(zip(draw.indices, [now, *map(Fraction, members)], strict=True)),
+                )
+                for draw, members, own in body.draws
+                if stage is None or own < 0 or own < scalars.integer(stage)
+            )
             return Field(frame(body.past).time, tuple(seen))
         return self.chosen(body, self._choice(body, frame.bindings, frame.outcome), frame)
 

@@ -15,7 +15,9 @@ from sgaproof.errors import InputError
 from sgaproof.instances.checking import always
 from sgaproof.instances.deciding import EVIDENCE, Evidence
 from sgaproof.instances.model import meanings
-from sgaproof.instances.model.meanings import Body, Draw, Meaning, Model, Revealed, draws_in
+from sgaproof.instances.model.equations import defined_by
+from sgaproof.instances.model.loops import STAGE
+from sgaproof.instances.model.meanings import Body, Draw, Meaning, Model, Revealed, Seen, draws_in
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel.certificate import Certificate
@@ -107,7 +109,7 @@ def _restricted(model: Model, terms: Sequence[Term]) -> Model:
     draws = {draw for meaning in kept.values() for draw in draws_in(meaning.body)}
     for x, (parameters, body) in kept.items():
         if isinstance(body, Revealed):
-            seen = tuple(draw for draw in body.draws if draw in draws)
+            seen = tuple(one for one in body.draws if one.draw in draws)
             kept[x] = Meaning(parameters, replace(body, draws=seen))
     recursions = {x: recursion for x, recursion in model.recursions.items() if x in needed}
     return Model(model.index, model.lag, model.dimension, kept, recursions)
@@ -126,7 +128,9 @@ class _Exhibits(dict[Exhibit, int]):
             if isinstance(body, Draw):
                 return {"options": data(body.options), "weights": data(body.weights)}
             if isinstance(body, Revealed):
-                return {"past": self[body.past], "draws": list(map(draws.index, body.draws))}
+                seen = ((draws.index(draw), stage, members) for draw, members, stage in body.draws)
+                places = [[n, stage, *members] if members else n for n, stage, members in seen]
+                return {"past": self[body.past], "draws": places}
             return list(map(data, body)) if isinstance(body, tuple) else self[body]
 
         return {
@@ -212,6 +216,12 @@ class _Reader:
         _require(term.variables <= {*self.known, *parameters})
         return term
 
+    def seen(self, data: Any) -> Seen:
+        position, stage, *members = data if isinstance(data, list) else (data, -1)
+        (time, *further), most = (draw := self.draws[position]).indices, meanings.MAX_MEMBERS
+        _require(time is self.model.index and len(further) == len(members))
+        return Seen(draw, tuple(_whole(i, 0, most) for i in members), _whole(stage, -1, most))
+
     def body(self, data: Any, sort: Sort, parameters: tuple[Term, ...]) -> Body:
         if isinstance(data, list):
             _require(len(data) == self.model.dimension)
@@ -220,9 +230,8 @@ class _Reader:
         if not isinstance(data, dict):
             return self.term(data, sort, parameters)
         if "past" in data:
-            draws = tuple(self.draws[position] for position in data["draws"])
-            _require(sort == FIELD and parameters == (self.model.index,))
-            _require(all(draw.indices == parameters for draw in draws))
+            draws = tuple(map(self.seen, data["draws"]))
+            _require(sort == FIELD and parameters in [(k := self.model.index,), (k, STAGE)])
             return Revealed(self.term(data["past"], FIELD, parameters), draws)
         indices = tuple(x for x in parameters if x.sort == INT)
         weights = tuple(self.term(weight, REAL, indices) for weight in data["weights"])
@@ -256,7 +265,7 @@ def _whole(number: object, least: int, most: int) -> int:
 def in_words(theorem: Theorem, witness: Witness) -> str:
     """The values that a theorem needs, less those that it states, printed from their terms."""
     (model, index), hypotheses = witness, demands(theorem)
-    k, stated = model.index, {meanings.defined_by(model, h) for h in hypotheses}
+    k, stated = model.index, {defined_by(model, h) for h in hypotheses}
     needed = model.symbols_needed(*hypotheses, theorem.statement)
     writer, parts = _Writer(model), list[str]()
     for x, (parameters, body) in model.meanings.items():
@@ -299,8 +308,13 @@ class _Writer:
             return to_text(term, dict(self._numbers(body)), self.model.index.name)
         if isinstance(body, Revealed):
             pairs, k = self.model.meanings.items(), self.model.index
-            drawn = (x for x, (_, own) in pairs if not {*draws_in(own)}.isdisjoint(body.draws))
-            return " and the draw of ".join(map(self.text, [body.past, *(x(k) for x in drawn)]))
+            owners = {draw: x for x, (_, own) in pairs for draw in draws_in(own)}
+            drawn = {
+                self.text(owners[draw](k, *members))
+                + f" (after stage {stage})" * (stage >= 0): None
+                for draw, members, stage in body.draws
+            }
+            return " and the draw of ".join([self.text(body.past), *drawn])
         if not isinstance(body, Draw):
             return f"[{', '.join(map(self.text, body))}]"
         weights = ", ".join(map(self.text, body.weights))

@@ -17,6 +17,7 @@ from sgaproof.instances.checking import STEPS
 from sgaproof.instances.deciding import without_quantifiers
 from sgaproof.instances.instance import Instance, model_of
 from sgaproof.instances.model import meanings
+from sgaproof.instances.model.equations import defined_by
 from sgaproof.instances.model.meanings import Meaning, at_present, each_index
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
@@ -210,7 +211,7 @@ class _Question:
 @budget.remembered
 def _demands(question: _Question) -> list[Term | None]:
     tree, h, found = question.tree, question.hypothesis, list[Term | None]()
-    if meanings.defined_by(tree.stated, h) is None:
+    if defined_by(tree.stated, h) is None:
         for part in conjuncts([each_index(meanings.from_the_start(h), tree.model.index)]):
             truths = [truth := _demand_of(tree, part, ANY)]
             along = question.along_the_path
