@@ -89,12 +89,14 @@ def define(model: Model, hypotheses: Iterable[Term], states: Collection[Term] = 
     stated = [Equation(*c.args, bound) for bound, c in clauses_of(hypotheses, k) if c.op == "eq"]
     looping = loops.states_in(model, stated)
     for left, right, bound in stated:
+        if _is_chance(right):
+            left, right = right, left
         if called(left)[0] not in looping:
             equations += (both := [Equation(left, right, bound), Equation(right, left, bound)])
-            _ = any(_solve(model, *equation, states) for equation in both)
+            _ = any(_solve(model, *one, states) for one in both if not _is_chance(one.value))
     loops.write_out(model, [one for one in stated if called(one.side)[0] in looping])
-    for equation in equations:
-        _pick(model, *equation)
+    for equation in equations:  # last, since the number of members may be defined too
+        _ = _pick(model, *equation) or (_is_chance(equation.value) and _solve(model, *equation, ()))
     for x in [x for x in model.recursions if x not in model.meanings]:
         start = None
         for side, value, bound in equations:
@@ -109,19 +111,30 @@ def define(model: Model, hypotheses: Iterable[Term], states: Collection[Term] = 
                 model.meanings[x] = Meaning((k, *[MEMBER] * len(bound)), start)
 
 
-def _pick(model: Model, side: Term, chance: Term, bound: Bound) -> None:
+def _is_chance(term: Term) -> bool:
+    """Whether a term is the probability that two things are equal."""
+    if term.op != "expect" or term.args[0].op != "if":
+        return False
+    event = term.args[0].args[0]
+    return event.op == "eq" and term.args[0] is if_else(event, 1, 0)
+
+
+def _pick(model: Model, side: Term, chance: Term, bound: Bound) -> bool:
     """Draw a member, if an equation gives the probability of each."""
-    event = side.args[0].args[0] if side.op == "expect" and side.args[0].op == "if" else side
-    if event is side or event.op != "eq" or side.args[0] is not if_else(event, 1, 0):
-        return
+    if not _is_chance(side):
+        return False
+    event = side.args[0].args[0]
     for pick, i in (event.args, event.args[::-1]):
         j, arguments = called(pick)
         span, others = bound.get(i), bound.keys() - {i}
         plain = arguments[:1] == [model.index] and others == {*arguments[1:]}
         free = j.op == "var" and j.random and j not in (*model.meanings, *model.recursions)
-        if span and plain and free and (members := tuple(map(as_term, span.within(model)))):
+        if span and plain and free:
+            members = tuple(map(as_term, span.within(model)))
             weights = tuple(substitute(chance, {i: member}) for member in members)
             model.meanings[j] = Meaning((*arguments,), Draw((*arguments,), members, weights))
+            return True
+    return False
 
 
 def defined_by(model: Model, hypothesis: Term) -> Term | None:

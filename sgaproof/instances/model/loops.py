@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
+from sgaproof.errors import LimitError
 from sgaproof.instances.model.meanings import (
     MAX_MEMBERS,
     Meaning,
@@ -37,9 +38,10 @@ class Range(NamedTuple):
     last: Term
 
     def within(self, model: Model) -> range:
-        """The integers, or none if their number is not known or is large."""
-        last = model.whole(self.last)
-        return range(0) if last is None or last > MAX_MEMBERS else range(self.first, last + 1)
+        """The integers. While their number is open, the first shows what all depend on."""
+        if (last := max(model.whole(self.last) or 0, self.first)) > MAX_MEMBERS:
+            raise LimitError(f"{self.last} is {last}; an example writes out at most {MAX_MEMBERS}")
+        return range(self.first, last + 1)
 
 
 Bound: TypeAlias = dict[Term, Range | None]  # the variables of a hypothesis
@@ -79,8 +81,7 @@ def write_out(model: Model, equations: Iterable[Equation]) -> None:
     for side, value, bound in equations:
         x, (time, stage, *rest) = called(side)
         own = [(t, span) for t, span in bound.items() if t in stage.variables and span]
-        # Before a search has chosen its length, one stage shows what a loop depends on.
-        spans = (span.within(model) or [span.first] for _, span in own)
+        spans = (span.within(model) for _, span in own)
         plain = len({*rest}) == len(rest) and {*rest} == bound.keys() - stage.variables
         for values in product(*spans) if plain else ():
             here = {t: as_term(n) for (t, _), n in zip(own, values, strict=True)}

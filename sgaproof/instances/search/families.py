@@ -195,11 +195,7 @@ class Families:
 
     def _draws(self, noise: Noise, arguments: list[Sort], sort: Sort) -> Iterator[Any]:
         """A mean, plus or minus an amplitude."""
-        if sort == INT:  # a random member is left to its probabilities
-            chances = (
-                t for t in subterms(*noise.said) if t.op == "expect" and t.args[0].op == "if"
-            )
-            yield from [None] * any(noise.value in t.args[0].args[0].args for t in chances)
+        if sort == INT:
             yield one_of(0, 1)
             return
         pointed = arguments[-1:] == [VECTOR]

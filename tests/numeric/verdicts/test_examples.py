@@ -8,7 +8,7 @@ import pytest
 from derivation_files import source
 
 import sgaproof as sga
-from sgaproof.kernel.signature import INT, REAL
+from sgaproof.kernel.signature import REAL
 
 SMALL = {"runs": 1500, "steps": 12}
 
