@@ -175,6 +175,8 @@ def taken_at(inner: Scope, S: Scope, fact: Theorem, var: Term, value: Term) -> T
             here = inner.instantiate(fact, [value], effort=0)
             return rules.restate(tidy_indices(here.statement), here)
         local = [h for h in fact.hypotheses if var in h.variables]
+        if sums_in(*local):  # to prove it there would lead back here
+            return None
         plain = all(h.op in COMPARISONS | {"and"} and not h.random for h in local)
         if plain and all(inner.attempt(substitute(h, {var: value}), effort=0) for h in local):
             admitted = fact.hypotheses - S.declared.keys()
