@@ -31,7 +31,7 @@ def defined(S: Scope, theorem: Theorem, using: Facts = (), also: Iterable[Need] 
     """The theorem, with any further hypotheses that make its statement defined."""
     if theorem in _passed or not theorem.hypotheses <= S.declared.keys():  # or a step is admitted
         return theorem
-    required = (*needs(theorem.statement, True), *also)
+    required = (*needs(theorem.statement, True, S.domains), *also)
     owed = frozenset().union(*(_grounds(S, need, theorem, using) for need in required))
     if more := owed - theorem.hypotheses:
         assumed = (rules.assume(hypothesis) for hypothesis in sorted(more, key=by_order))
