@@ -51,7 +51,14 @@ def _in_turn(updates: Facts) -> list[Theorem]:
     """The updates, and again each one that a later one brings back."""
     states, values = ([update.statement.args[side] for update in updates] for side in (0, 1))
     again = [update for n, update in enumerate(updates) if occurrences(states[n], *values[n + 1 :])]
-    return [*updates, *reversed(again)]
+    found, waiting = list(updates), again[::-1]
+    for _ in range(len(updates) ** 2):  # equations that are not updates may go round in a circle
+        if waiting:
+            found.append(last := waiting.pop(0))
+            value = last.statement.args[1]
+            more = (u for u, x in zip(updates, states, strict=True) if occurrences(x, value))
+            waiting += [update for update in more if update not in waiting and update is not last]
+    return found
 
 
 def _at_integers(axiom: Callable[..., Theorem], *arguments: Term) -> Theorem:

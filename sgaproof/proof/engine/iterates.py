@@ -58,9 +58,10 @@ class Recursion:
         equation, laws, begun = self.at(S, call), recursions(S), [*begun, self.state]
         for other in list(calls(equation.statement.args[1])):
             law = laws.get(head(other))
-            if law and law.gives(other) and not law.defines and law.state not in begun:
-                if same(indices(other)[0] - law.lead, indices(call)[0] - self.lead):
-                    equation = rewrite(equation, [law.unfolded(S, other, begun)])
+            if not law or not law.gives(other) or law.defines or law.state in begun:
+                continue
+            if same(indices(other)[0] - law.lead, indices(call)[0] - self.lead):
+                equation = rewrite(equation, [law.unfolded(S, other, begun)])
         return equation
 
     def gives(self, call: Term) -> bool:

@@ -108,11 +108,11 @@ def _expansions(S: Scope, term: Term, field: Term, using: Facts = ()) -> Iterato
 
 
 def without_abs(S: Scope, term: Term) -> Iterator[Theorem]:
-    """|t|**2 == t**2, for each even power of a size in a term: only the latter is multiplied out."""
+    """|t|**2 == t**2, for each even power of a size: only the latter is multiplied out."""
     for power in subterms(term):
-        if power.op == "pow" and power.data % 2 == 0 and power.args[0].op == "abs":
-            if not power.loose:
-                yield S.show(eq(power, power.args[0].args[0] ** power.data))
+        even = power.op == "pow" and power.data % 2 == 0 and not power.loose
+        if even and power.args[0].op == "abs":
+            yield S.show(eq(power, power.args[0].args[0] ** power.data))
 
 
 def _value(S: Scope, atom: Term, facts: Facts, others: Sequence[Term]) -> list[Theorem]:

@@ -1,0 +1,104 @@
+"""What an author does without saying so, for a goal that has failed as it stands.
+
+That is to clear a denominator, to unfold more updates, to take the cases of an `if` one by one, and
+to compare means by comparing what they are the means of.
+"""
+
+from collections.abc import Iterator
+
+from sgaproof.kernel.signature import COMPARISONS
+from sgaproof.kernel.syntax import eq, implies
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine import unfolding
+from sgaproof.proof.engine.certificates import is_arithmetic
+from sgaproof.proof.engine.expectations import knows
+from sgaproof.proof.engine.integers import by_cases
+from sgaproof.proof.engine.logic import alike, conjuncts, follows, replace
+from sgaproof.proof.engine.means import expectations_in
+from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.errors import note, trying
+from sgaproof.search.domains import needs
+
+
+def detached(S: Scope, using: Facts) -> list[Theorem]:
+    """Some facts in their parts. A conclusion that no certificate could use is drawn here."""
+    parts, found = [part for fact in using for part in conjuncts(fact)], []
+    for fact in parts:
+        if fact.statement.op == "implies" and not fact.statement.args[0].random:
+            condition, conclusion = fact.statement.args
+            pieces = conclusion.args if conclusion.op == "and" else [conclusion]
+            if conclusion.random or not all(map(is_arithmetic, pieces)):
+                others = [other for other in parts if other.statement.op != "implies"]
+                if shown := S.attempt(condition) or (others and S.attempt(condition, others, 0)):
+                    found += detached(S, [follows(conclusion, fact, shown)])
+                    continue
+        found.append(fact)
+    return found
+
+
+def by_a_detour(S: Scope, goal: Term, unfolded: Term, facts: Facts, using: Facts) -> Theorem | None:
+    """The goal by the first detour that leads to it. The `facts` are those that were in play."""
+    stated = [unfolded, *(fact.statement for fact in facts[: len(using)])]
+    return next(filter(None, _detours(S, goal, stated, using)), None)
+
+
+def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator[Theorem | None]:
+    if cleared := _denominators(S, goal, stated, using):
+        using = [*using, *cleared]
+        yield S.attempt(goal, using)
+    for updates in unfolding.further(S, goal, *(fact.statement for fact in using)):
+        inner = S.branch()
+        inner.unfoldings = [*updates, *S.unfoldings]
+        inner.failed.clear()
+        with trying("prove it with more updates unfolded, down to {}", updates[-1].statement):
+            yield inner.show(goal, using, 1)
+    yield _in_each_case(S, goal, stated, using)
+    yield _outcome_by_outcome(S, goal, using)
+
+
+def _denominators(S: Scope, goal: Term, stated: list[Term], using: Facts) -> list[Theorem]:
+    """That the denominators of the results and of the updates are not 0, where that is so."""
+    had = {need.condition for need in needs(goal)} | {fact.statement for fact in using}
+    wanted = (need for formula in stated for need in needs(formula) if need.part.op == "div")
+    conditions = dict.fromkeys(n.condition for n in wanted if n.condition.op != "forall")
+    found = (S.attempt(c) or S.attempt(c, using, 0) for c in conditions if c not in had)
+    return list(filter(None, found))
+
+
+def _in_each_case(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Theorem | None:
+    """Split on the condition of an `if` that is not random, and chooses between random terms."""
+    choices = [t for t in subterms(*stated) if t.op == "if" and t.random and not t.loose]
+    conditions = [t.args[0] for t in choices if not t.args[0].random]
+    if not conditions:
+        return None
+    condition = conditions[-1]
+
+    def prove(inner: Scope, case: Term) -> Theorem | None:
+        branch = 1 if case is condition else 2
+        decided = (t for t in reversed(choices) if t.args[0] is condition)
+        inner.unfoldings += [follows(eq(t, t.args[branch]), inner.shown[case]) for t in decided]
+        with trying("prove it in the case {}", case):
+            return inner.show(goal, using)
+        return None
+
+    return by_cases(S, goal, [condition, ~condition], prove)
+
+
+def _outcome_by_outcome(S: Scope, goal: Term, using: Facts) -> Theorem | None:
+    """A comparison of means, from the same comparison without them."""
+    *conditions, claim = goal.args if goal.op == "implies" else [goal]
+    averages = [t for t in expectations_in(claim) if not expectations_in(t.args[0])]
+    fields = {average.args[1] for average in averages}
+    if claim.op not in COMPARISONS or len(fields) != 1:
+        return None
+    if not knows(S, goal, *fields):
+        return None
+    sure = implies(*conditions, replace(claim, {t: t.args[0] for t in averages}))
+    facts = [fact for fact in using if not expectations_in(fact.statement)]
+    if expectations_in(sure) or any(alike(sure, fact.statement) for fact in facts):
+        return None
+    if not (found := S.attempt(sure, facts)):
+        return None
+    note("holds at each outcome: {}", sure)
+    return S.attempt(goal, [found, *using])
