@@ -1,6 +1,6 @@
 """Chains of small certificates: general lemmas, and what follows from them for one goal."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, wraps
 from inspect import signature
 from itertools import chain
@@ -11,13 +11,14 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.facts import Facts
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import INT, REAL
+from sgaproof.kernel.signature import INT, REAL, fits
 from sgaproof.kernel.syntax import implies
-from sgaproof.kernel.terms import Like, Term, as_term, substitute, variable
+from sgaproof.kernel.terms import Like, Term, as_term, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search import budget
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.semantics.coordinates import conjuncts
+from sgaproof.semantics.operations import NUMERIC
 
 WORK = (40_000, 200_000)  # for one condition, at each effort
 
@@ -65,6 +66,13 @@ def lemma(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
     return instance
 
 
+def _bounds(fact: Term) -> Iterator[tuple[Term, Term]]:
+    if fact.op in ("le", "lt", "eq"):
+        for x, c in (fact.args, fact.args[::-1]):
+            if x.op == "var" and not c.variables:
+                yield x, c
+
+
 class _Reason(NamedTuple):
     formula: Term
     premises: Sequence[Term]
@@ -87,6 +95,14 @@ class Deduction:
             self.usable[self.take(fact)] = None
         for guard in conjuncts(guards):
             self.usable[self._enter(guard, [])] = None
+        self.given = set(subterms(*self.usable))
+        self._bounds = [bound for fact in self.usable for bound in _bounds(fact)]
+
+    def at_bounds(self, term: Term) -> list[Term]:
+        """The numbers that a term is where a given bound on its one variable is met."""
+        fitting = ((x, c) for x, c in self._bounds if term.variables == {x})
+        ends = (substitute(term, {x: c}) for x, c in fitting if fits(c.sort, x.sort))
+        return [end for end in ends if all(t.op in NUMERIC for t in subterms(end))]
 
     def take(self, theorem: Theorem) -> Term:
         """Enter a theorem, and give its statement."""

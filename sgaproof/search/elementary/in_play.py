@@ -17,33 +17,45 @@ from sgaproof.semantics.operations import NUMERIC, TRANSCENDENTAL
 
 MAX_TERMS = 12  # that are taken one at a time
 MAX_PAIRED = 7  # points that are taken in pairs
+FEW_DIGITS, MANY_DIGITS = 2, 7
 
 
-def laws(goal: Term, facts: Sequence[Theorem]) -> Iterator[list[Theorem]]:
+def laws(goal: Term, facts: Sequence[Theorem], in_means: bool = False) -> Iterator[list[Theorem]]:
     """Groups of consequences of the `facts`, on the exps, logs and powers in them and in a `goal`.
 
-    Each group adds to those before it. The first is empty only if there is no such term.
+    Each group adds to those before it. A term beneath a mean counts only with `in_means`.
     """
     guards = []
     while goal.op == "implies":
         guard, goal = goal.args
         guards.append(guard)
-    parts = subterms(goal, *guards, *(fact.statement for fact in facts))
-    if terms := [t for t in parts if t.op in TRANSCENDENTAL and not t.loose]:
-        play = _Play(Deduction(facts, guards), goal, terms[:MAX_TERMS])
+    stated = [goal, *guards, *(fact.statement for fact in facts)]
+    parts = dict.fromkeys(part for formula in stated for part in _parts(formula, in_means))
+    if terms := [t for t in parts if t.op in TRANSCENDENTAL]:
+        roots = [t for t in _parts(goal, in_means) if t.op == "root"]
+        play = _Play(Deduction(facts, guards), goal, [*terms, *roots][:MAX_TERMS])
         for stage in play.stages():
             stage()
             if news := play.found.news():
                 yield news
 
 
+def _parts(term: Term, in_means: bool) -> list[Term]:
+    """The closed subterms, innermost first."""
+    seen: dict[Term, None] = {}
+
+    def visit(part: Term) -> None:
+        if part not in seen:
+            for arg in part.args if in_means or part.op != "expect" else ():
+                visit(arg)
+            seen[part] = None
+
+    visit(term)
+    return [part for part in seen if not part.loose]
+
+
 def _is_exponential(point: Point) -> bool:
-    """Whether its log tells something new about its value."""
-    return has(point.value, "exp", "power")
-
-
-def _is_logarithmic(point: Point) -> bool:
-    return has(point.log, "log")
+    return point.value.op in ("exp", "power")
 
 
 def _is_number(point: Point) -> bool:
@@ -56,11 +68,20 @@ class _Play:
         self.graph = Graph(found)
         self.points: list[Point] = []  # those of the terms and their arguments
         self.powers: list[tuple[Point, Term, Point]] = []  # a base, an exponent and the power
+        self.integral = [t for t in terms if t.op == "power" and t.args[1].sort == INT]
         self.whole = whole_powers.WholePowers(found, [])
-        self.compared: set[tuple[Point, Point]] = set()
+        self.order: dict[tuple[Point, Point], int] = {}  # 1 if the second is at least the first
 
     def stages(self) -> list[Callable[[], None]]:
         return [self.singly, self.in_pairs, self.by_logs, self.by_tangents, self.finely]
+
+    def pairs(self) -> Iterator[tuple[Point, Point]]:
+        pairs = combinations(self.points[:MAX_PAIRED], 2)
+        return ((a, b) for a, b in pairs if not (_is_number(a) and _is_number(b)))
+
+    def side(self, point: Point) -> int:
+        """The sign of its log, or 0 if that is not known."""
+        return self.order.get((ORIGIN, point), 0)
 
     def enter(self, point: Point | None) -> None:
         """Take a point into play, with its place beside the origin."""
@@ -68,78 +89,74 @@ class _Play:
             return
         self.points.append(point)
         if _is_number(point):
-            enclose(self.found, point, 2)
+            enclose(self.found, point, FEW_DIGITS)
             return
         self.found.use(lemmas.tangent(*ORIGIN, *point))
-        if point.value.op not in ("exp", "power"):
+        if not _is_exponential(point):
             self.found.use(lemmas.log_tangent(*point, *ORIGIN))
         self.compare(ORIGIN, point)
 
     def compare(self, a: Point, b: Point) -> None:
         """Carry the order of two logs over to their values, or the other way."""
-        if (a, b) in self.compared or same(a.value, b.value):
+        if (a, b) in self.order or same(a.value, b.value):
             return
-        by_logs = _is_exponential(a) or _is_exponential(b)
-        by_values = any(_is_logarithmic(p) and p.value.op != "power" for p in (a, b))
-        for side in [0] * by_logs + [1] * by_values:
-            for p, q in ((a, b), (b, a)):
+        by_logs = any(has(p.value, "exp", "power") for p in (a, b))
+        by_values = any(has(p.log, "log") and not _is_exponential(p) for p in (a, b))
+        for side in [0] * by_logs + [1] * (by_values or self._is_bounded(a, b)):
+            for sign, (p, q) in ((1, (a, b)), (-1, (b, a))):
                 if self.found.holds(p[side] <= q[side]):
-                    less = Term.__lt__ if self.found.holds(p[side] < q[side]) else Term.__le__
-                    order = self.found.apply(lemmas.ordered(*p, *q))
-                    claim = less(p[1 - side], q[1 - side])
-                    if self.found.conclude(claim, less(p[side], q[side]), *order):
+                    strict = self.found.holds(p[side] < q[side])
+                    less = Term.__lt__ if strict else Term.__le__
+                    claim, order = less(p[1 - side], q[1 - side]), lemmas.ordered(*p, *q)
+                    if self.found.conclude(claim, less(p[side], q[side]), *self.found.apply(order)):
                         self.found.learn(claim)
-                    self.compared.add((a, b))
-                    if less is Term.__lt__:
+                    self.order[a, b] = sign
+                    if strict:
                         break
-            if (a, b) in self.compared:
+            if (a, b) in self.order:
                 return
+
+    def _is_bounded(self, *points: Point) -> bool:
+        """Whether a given fact, and not only the goal, speaks of the value of an exp or a power."""
+        return any(point.value in self.found.given for point in points if _is_exponential(point))
 
     def singly(self) -> None:
         """The signs, the identities, and the tangents at the origin."""
-        graph, whole = self.graph, []
+        graph = self.graph
         for term in self.terms:
             if term.op == "power":
                 self.enter(base := graph.at(term.args[0]))
                 if base and (point := graph.at(term)):
                     self.powers.append((base, term.args[1], point))
-                elif term.args[1].sort == INT:
-                    whole.append(term)
-            self.enter(graph.of_log(term) if term.op == "log" else graph.at(term))
-        for root in (t for t in subterms(self.goal) if t.op == "root" and not t.loose):
-            self.enter(graph.at(root))
+            self.enter(point := graph.of_log(term) if term.op == "log" else graph.at(term))
+            if point is None and term.op == "log":  # a case of the goal may make it defined
+                self.found.learn(self.found.take(lemmas.log_if_positive(term.args[0])))
         for point in graph.primes:
             self.enter(point)
         graph.relate()
-        if whole:
-            alike = (t for t in self.terms if t.op == "power" and t.args[1].sort == INT)
-            self.whole = whole_powers.WholePowers(self.found, alike)
+        if not all(map(graph.at, self.integral)):
+            self.whole = whole_powers.WholePowers(self.found, self.integral)
             self.whole.bound()
-
-    def paired(self) -> list[Point]:
-        return self.points[:MAX_PAIRED]
 
     def in_pairs(self) -> None:
         """Monotonicity, and Bernoulli's inequality."""
         self.whole.compare()
-        for term in (t for t in self.terms if t.op == "power" and t.args[1].sort == INT):
-            r, n = term.args
+        for r, n in (term.args for term in self.integral):
             self.found.use(whole_powers.bernoulli(r, n))
             if not self.graph.at(r) and self.found.use(whole_powers.below_exp(r, n)):
-                self.enter(bound := self.graph.at(exp(n * (r - 1))))
-                self.found.use(lemmas.tangent(*bound, *ORIGIN))  # type: ignore[misc]
-        for a, b in combinations(self.paired(), 2):
-            self.compare(a, b)
-        for a, b in permutations((p for p in self.paired() if p.value.op == "exp"), 2):
-            if not _is_number(a) and self.found.holds(a.log**2 <= b.log):
-                self.found.use(taylor.below_exp_of_square(*a, *b))
+                self.enter(self.graph.at(bound := exp(n * (r - 1))))
+                self.found.use(lemmas.tangent(bound.args[0], bound, *ORIGIN))
+        for a, b in self.pairs():
+            if self.side(a) * self.side(b) >= 0:
+                self.compare(a, b)
+            for p, q in ((a, b), (b, a)) if a.value.op == b.value.op == "exp" else ():
+                if not _is_number(q) and self.found.holds(p.log**2 <= q.log):
+                    self.found.use(taylor.below_exp_of_square(*p, *q))
         for base, p, point in self.powers:
             self.power_tangent(ORIGIN, ORIGIN, base, point, p)
 
-    def power_tangent(
-        self, at: Point, its_power: Point, base: Point, power: Point, p: Term
-    ) -> None:
-        arguments = *at, *base, p, its_power.value, power.value
+    def power_tangent(self, at: Point, there: Point, base: Point, power: Point, p: Term) -> None:
+        arguments = *at, *base, p, there.value, power.value
         if not self.found.use(lemmas.concave_power(*arguments)):
             self.found.use(lemmas.convex_power(*arguments))
 
@@ -147,40 +164,61 @@ class _Play:
         """Take the log of both sides, and compare each point with the inverses of the others."""
         self.found.effort = 1
         for part in atomic_parts(self.goal):
-            if (
-                part.op in COMPARISONS
-                and part.args[0].sort in SCALARS
-                and has(part, "exp", "power")
-            ):
+            on_numbers = part.op in COMPARISONS and part.args[0].sort in SCALARS
+            if on_numbers and has(part, "exp", "power") and not has(part, "expect"):
                 before = len(self.graph.primes)
                 left, right = map(self.graph.at, part.args)
                 if left and right:
-                    for point in self.graph.primes[before:]:
-                        self.enter(point)
-                    self.compare(left, right)
+                    self.by_amounts(left, right, self.graph.primes[before:])
         self.found.effort = 0
-        for a, b in combinations(self.paired(), 2):
-            if not (_is_number(a) and _is_number(b)):
+        for a, b in self.pairs():
+            if self.side(a) * self.side(b) <= 0:
                 self.compare(ORIGIN, self.graph.times(a, b))
+        for point in list(self.points):
+            self.anchor(point)
+
+    def by_amounts(self, left: Point, right: Point, new: Sequence[Point]) -> None:
+        for point in new:
+            self.enter(point)
+            for other in self.points[: min(MAX_PAIRED, len(self.points) - 1)]:
+                if not _is_exponential(other):  # the new log lies beside those in play
+                    self.found.use(lemmas.log_tangent(*point, *other))
+        self.compare(left, right)
+
+    def anchor(self, point: Point) -> None:
+        """Compare a point with the number that it is at the end of its range."""
+        inner = point.log if point.value.op == "exp" else point.value
+        for at_end in self.found.at_bounds(inner) if inner.variables else ():
+            if end := self.graph.at(exp(at_end) if point.value.op == "exp" else at_end):
+                self.enter(end)
+                self.compare(end, point)
 
     def by_tangents(self) -> None:
         """Convexity: each point lies above the tangent at another."""
         for (u, p, s), (v, q, t) in permutations(self.powers, 2):
             if same(p, q):
                 self.power_tangent(u, s, v, t, p)
-        for a, b in permutations([ORIGIN, *self.paired()], 2):
-            kinds = [p.value.op in ("exp", "power") for p in (a, b) if p is not ORIGIN]
-            self.found.use((lemmas.tangent if any(kinds) else lemmas.log_tangent)(*a, *b))
+                self.found.use(lemmas.sublinear_power(*u, *v, p, s.value, t.value))
+                self.found.use(lemmas.superlinear_power(*u, *v, p, s.value, t.value))
+        for a, b in [*((ORIGIN, point) for point in self.points[:MAX_PAIRED]), *self.pairs()]:
+            if "power" in (a.value.op, b.value.op) and len(self.powers) > 1:
+                continue
+            law = lemmas.tangent if _is_exponential(a) or _is_exponential(b) else lemmas.log_tangent
+            for p, q in ((a, b), (b, a)):
+                self.found.use(law(*p, *q))
+            if a is not ORIGIN and _is_number(a) != _is_number(b):
+                fixed, free = (a, b) if _is_number(a) else (b, a)
+                self.found.use(law(*self.graph.inverse(fixed), *free))
+                self.found.use(law(*free, *self.graph.inverse(fixed)))
 
     def finely(self) -> None:
         """The bounds of the second order, and more digits of the constants."""
         for point in self.points:
             if _is_number(point):
-                enclose(self.found, point, 7)
-            elif point.value.op in ("exp", "power"):
-                self.found.use(lemmas.strict_tangent(*ORIGIN, *point))
-                for law in (taylor.quadratic, taylor.below_parabola, taylor.cubic, taylor.pade):
-                    self.found.use(law(*point))
-            else:
-                for law in (taylor.pade, taylor.sinh):
-                    self.found.use(law(*point))
+                enclose(self.found, point, MANY_DIGITS)
+                continue
+            of_exp = lemmas.strict_tangent, taylor.quadratic, taylor.below_parabola, taylor.cubic
+            for law in (*of_exp, taylor.pade) if _is_exponential(point) else ():
+                self.found.use(law(*point))
+            for law in () if _is_exponential(point) else (taylor.pade, taylor.sinh):
+                self.found.use(law(*point))

@@ -4,11 +4,15 @@ Most speak of points (x, u) and (y, v) on the graph of exp, so that one law serv
 powers alike: (t, exp(t)), (log(r), r) and (p*log(r), r**p) are all such points.
 """
 
+from collections.abc import Callable
+
 from sgaproof.kernel import axioms, cited
 from sgaproof.kernel.syntax import eq, exp, implies, log, power
 from sgaproof.kernel.terms import Like, Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.elementary.deduction import lemma, shown
+
+Order = Callable[[Term, Term], Term]
 
 
 def on(x: Like, u: Like) -> Term:
@@ -98,6 +102,12 @@ def logarithm(x: Term, u: Term) -> Theorem:
     return shown(claim, is_positive(x, u), of_log(u), injective(log(u), x))
 
 
+@lemma
+def log_if_positive(u: Term) -> Theorem:
+    facts = of_log(u), above_one_plus(log(u)), above_tangent(log(u), 0), origin()
+    return shown(implies(0 < u, (1 - 1 / u <= log(u)) & (log(u) <= u - 1)), *facts)
+
+
 # Two points
 
 
@@ -133,14 +143,11 @@ def log_tangent(x: Term, u: Term, y: Term, v: Term) -> Theorem:
 
 
 @lemma
-def strict_tangent(x: Term, u: Term, y: Term, v: Term) -> Theorem:
-    """The tangent touches only once."""
-    half = (y - x) / 2
-    square = shown(1 + half <= exp(half), above_one_plus(half)), addition(half, half)
-    strict = shown(eq(x, y) | (1 + y - x < exp(y - x)), *square, positive(half))
-    claim = eq(x, y) | (exp(x) * (1 + y - x) < exp(y))
-    general = shown(claim, strict, addition(x, y - x), positive(x))
-    return shown(implies(on(x, u), on(y, v), eq(x, y) | (u * (1 + y - x) < v)), general)
+def strict_tangent(x: Term, u: Term) -> Theorem:
+    """The tangent at 0 touches only there."""
+    facts = above_one_plus(x / 2), addition(x / 2, x / 2), positive(x / 2)
+    strict = shown(eq(x, 0) | (1 + x < exp(x)), *facts)
+    return shown(implies(on(x, u), eq(x, 0) | (1 + x < u)), strict)
 
 
 # Two powers with one exponent: the points (x, u), (y, v), (p*x, s) and (p*y, t)
@@ -160,21 +167,18 @@ def _bernoulli(x: Term, p: Term) -> Theorem:
 @lemma
 def concave_power(x: Term, u: Term, y: Term, v: Term, p: Term, s: Term, t: Term) -> Theorem:
     """v**p lies below the tangent at u."""
-    return _power_tangent(x, u, y, v, p, s, t, (0 <= p) & (p <= 1), 1)
+    return _power_tangent(x, u, y, v, p, s, t, (0 <= p) & (p <= 1), lambda a, b: a <= b)
 
 
 @lemma
 def convex_power(x: Term, u: Term, y: Term, v: Term, p: Term, s: Term, t: Term) -> Theorem:
     """v**p lies above the tangent at u."""
-    return _power_tangent(x, u, y, v, p, s, t, (p <= 0) | (1 <= p), -1)
+    return _power_tangent(x, u, y, v, p, s, t, (p <= 0) | (1 <= p), lambda a, b: b <= a)
 
 
 def _power_tangent(
-    x: Term, u: Term, y: Term, v: Term, p: Term, s: Term, t: Term, range_: Term, sign: int
+    x: Term, u: Term, y: Term, v: Term, p: Term, s: Term, t: Term, range_: Term, below: Order
 ) -> Theorem:
-    def below(a: Term, b: Term) -> Term:
-        return a <= b if sign > 0 else b <= a
-
     ratio = below(exp(p * (y - x)), 1 + p * (exp(y - x) - 1))
     scaled = shown(implies(range_, ratio), _bernoulli(y - x, p))
     products = addition(x, y - x), addition(p * x, p * (y - x)), positive(x), positive(p * x)
@@ -182,3 +186,27 @@ def _power_tangent(
     general = shown(implies(range_, claim), scaled, *products)
     points = on(x, u), on(y, v), on(p * x, s), on(p * y, t)
     return shown(implies(range_, *points, below(u * t, s * (u + p * (v - u)))), general)
+
+
+@lemma
+def sublinear_power(x: Term, u: Term, y: Term, v: Term, p: Term, s: Term, t: Term) -> Theorem:
+    """For p <= 1, the ratio of u**p to u falls."""
+    return _power_ratio(x, u, y, v, p, s, t, p <= 1, lambda a, b: b <= a)
+
+
+@lemma
+def superlinear_power(x: Term, u: Term, y: Term, v: Term, p: Term, s: Term, t: Term) -> Theorem:
+    """For p >= 1, the ratio of u**p to u grows."""
+    return _power_ratio(x, u, y, v, p, s, t, 1 <= p, lambda a, b: a <= b)
+
+
+def _power_ratio(
+    x: Term, u: Term, y: Term, v: Term, p: Term, s: Term, t: Term, range_: Term, order: Order
+) -> Theorem:
+    a, b = p * x + y, p * y + x
+    logs = shown(implies(range_, exp(x) <= exp(y), order(a, b)), increasing(y, x))
+    values = shown(implies(order(a, b), order(exp(a), exp(b))), increasing(a, b), increasing(b, a))
+    claim = implies(
+        range_, u <= v, on(x, u), on(y, v), on(p * x, s), on(p * y, t), order(s * v, t * u)
+    )
+    return shown(claim, logs, values, addition(p * x, y), addition(p * y, x))

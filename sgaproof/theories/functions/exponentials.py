@@ -15,6 +15,7 @@ from sgaproof.proof.boundary import Step, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.certificates import is_arithmetic
+from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import trying
 from sgaproof.search.claims.values import has_transcendentals
@@ -170,8 +171,11 @@ def power_step(S: Context, x: Text, p: Text, using: Using = ()) -> Result:
     return S.prove(claim, [*facts, exp_of_log(S, "x + 1", p)])
 
 
-def laws(scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
-    """The laws of exp, log and powers, at the terms that bear on a goal."""
+def laws(scope: Scope, goal: Term, using: Facts, beneath: bool = True) -> Iterator[Facts]:
+    """The laws of exp, log and powers, at the terms that bear on a goal.
+
+    Terms that stand `beneath` a mean may be left out.
+    """
     stated = (goal, *(fact.statement for fact in (*using, *scope.facts, *scope.unfoldings)))
     if not has_transcendentals(*stated):
         return
@@ -181,7 +185,8 @@ def laws(scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
     # That the arguments are positive may itself have taken further facts.
     domains = (need.condition for need in needs(unfolded) if need.part.op in ("log", "power"))
     facts += filter(None, (scope.attempt(c, using, 2) for c in domains if c.op != "forall"))
-    yield from elementary.laws(unfolded, [fact for fact in facts if is_arithmetic(fact.statement)])
+    facts = [fact for fact in facts if is_arithmetic(fact.statement)]
+    yield from elementary.laws(unfolded, facts, beneath and bool(expectations_in(unfolded)))
 
 
 def signs(S: Context, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:

@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import canonical, normal, same, to_term
+from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.signature import FIELD, REAL
-from sgaproof.kernel.syntax import E, dot, eq, exp, finite, implies, known, log, norm
+from sgaproof.kernel.syntax import E, dot, eq, exp, finite, implies, known, log, ne, norm
 from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
@@ -24,6 +24,24 @@ from sgaproof.search.elementary import lemmas as exps
 MAX_MEANS = 4  # in a goal, for them to be taken three at a time
 MAX_ORDER = 8
 _T, _Y = variable("t"), variable("y")
+
+
+def signs(S: Context, means: Sequence[Term], facts: Sequence[Theorem]) -> list[Theorem]:
+    """Facts that give the means in a goal their signs, once they are averaged."""
+    found: list[Theorem] = []
+    for x, G in (mean.args for mean in means):
+        bounds = (f for f in facts if f.statement.op in ("le", "lt") and f.statement.random)
+        found += [f for f in bounds if _alone(S, f.statement, x, G)]
+        if sign := S._scope.attempt(0 <= x, facts, 0):
+            found.append(sign)
+    return found
+
+
+def _alone(S: Context, bound: Term, x: Term, G: Term) -> bool:
+    """Whether all that a sigma-field does not know in a bound is in x too."""
+    knows = knowledge(S._scope, bound, G).knows
+    unknown = {atom for atom in normal(gap(bound)).atoms() if not knows(atom)}
+    return bool(unknown) and unknown <= normal(x).atoms()
 
 
 def of_functions(S: Context, means: Sequence[Term], using: Sequence[Theorem]) -> list[Theorem]:
@@ -44,6 +62,13 @@ def of_functions(S: Context, means: Sequence[Term], using: Sequence[Theorem]) ->
             case "power", [x, p] if knowledge(S._scope, p, G).knows(p):
                 concave = S._scope.attempt((0 <= p) & (p <= 1), using)
                 use(_of_power(bool(concave)), G, x=x, p=p)
+    for x, G in insides:  # a mean is positive if that of the log exists
+        if (
+            x.op != "log"
+            and S._scope.attempt(0 < x, using, 0)
+            and not S._scope.attempt(0 < E(x, G), using, 0)
+        ):
+            use(_of_log(), G, x=x)
     for (a, G), (b, H) in permutations(insides, 2):
         p = _ratio(S, a.args[0], b.args[0], G) if a.op == b.op == "exp" and G is H else None
         if p is not None and (within := S._scope.attempt((0 <= p) & (p <= 1), using)):
@@ -223,5 +248,5 @@ def _cauchy_schwarz(S: Context) -> Result:
     line = S.assuming(known(t, G))._scope.show(2 * t * c <= t**2 * a + b, [line])
     facts += [S._scope.reuse(line, {t: value}) for value in (c / a, (b + 1) / c)]  # c/a if a > 0
     parts = [by_certificate(implies(0 < a, c**2 <= a * b), facts[:3])]
-    parts.append(by_certificate(implies(eq(a, 0), eq(c, 0)), [facts[1], facts[3]]))
+    parts.append(by_certificate(implies(eq(a, 0), ne(c, 0), c**2 <= 0), [facts[1], facts[3]]))
     return S._record(by_certificate(c**2 <= a * b, [*parts, facts[0]]), "Cauchy-Schwarz")

@@ -1,7 +1,7 @@
 """What a step that has failed is offered on functions, in the order in which it is tried."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
@@ -9,37 +9,50 @@ from sgaproof.proof.context import Context
 from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts
+from sgaproof.proof.errors import note
 from sgaproof.search.claims.values import has_transcendentals
 from sgaproof.theories.functions import exponentials, interpolation
 
 
 def offers(S: Context, goal: Term, using: Facts, assumed: Iterator[Facts]) -> Iterator[Facts]:
-    """Groups of facts for a goal, around those that the assumptions offer."""
+    """Groups of facts for a goal, around those that the assumptions offer.
+
+    A step keeps each group for the next. So the larger ones are tried here, each by itself.
+    """
     laws = exponentials.laws(S._scope, goal, using)
-    yield from islice(laws, has_transcendentals(goal))  # the plainest come first
-    yield from _on_means(S, goal, using)
+    plain = [*chain(*islice(laws, has_transcendentals(goal)))]
+    yield plain
+    yield from _proved(S, goal, using, _on_means(S, goal, using, plain))
     yield from assumed
     yield from laws
-    # The exact inequalities imply the others, which would only make their search larger.
-    exact = interpolation.in_play(S, goal, using)
-    if exact and (found := S._scope.attempt(goal, [*using, *exact])):
-        yield [found]
+    yield from _proved(S, goal, using, [interpolation.in_play(S, goal, using)])
 
 
-def _on_means(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
-    """Jensen's inequality with the laws of what it brings in, and then Cauchy-Schwarz."""
+def _proved(S: Context, goal: Term, using: Facts, groups: Iterable[Facts]) -> Iterator[Facts]:
+    """The goal itself, if it follows from one of the groups."""
+    for group in filter(None, groups):
+        for fact in group:
+            note("further fact: {}", fact.statement)
+        if found := S._scope.attempt(goal, [*using, *group]):
+            yield [found]
+
+
+def _on_means(S: Context, goal: Term, using: Facts, plain: Facts) -> Iterator[Facts]:
+    """Signs of means; Jensen's inequality, with the laws of what it brings in; Cauchy-Schwarz."""
     if not expectations_in(goal):
         return
     from sgaproof.theories.functions import jensen
 
     unfolded, _, facts = gathering.gather(S._scope, goal, using)
     means = _scalar_means(unfolded, *(fact.statement for fact in facts))
-    if convex := jensen.of_functions(S, means, using):
-        yield convex
-        if has_transcendentals(*(fact.statement for fact in convex)):
-            yield from islice(exponentials.laws(S._scope, goal, [*using, *convex]), 2)
+    yield (signs := jensen.signs(S, _scalar_means(unfolded), [*facts, *plain]))
+    if convex := jensen.of_functions(S, means, [*using, *signs]):
+        yield (known := [*signs, *convex])
+        for group in islice(exponentials.laws(S._scope, goal, [*using, *known], False), 3):
+            yield (known := [*known, *group])
     stated = _scalar_means(unfolded, *(fact.statement for fact in facts[: len(using)]))
-    yield jensen.of_products(S, means, stated, using)
+    if products := jensen.of_products(S, means, stated, using):
+        yield [*signs, *products]
 
 
 def _scalar_means(*terms: Term) -> list[Term]:
