@@ -710,6 +710,9 @@ class Context(State):
     def _offers(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
         yield suggestions.in_play(self._within(scope), goal, using)
 
+    def _growth(self, scope: Scope, call: Term) -> Iterator[Facts]:
+        return suggestions.growth(self._within(scope), call)
+
     def _advice(self, scope: Scope, goal: Term, using: Facts) -> str:
         return checks.likely_slip(self._within(scope), goal, using)
 

@@ -51,6 +51,10 @@ class Owner:
         """The finite moments of a call that a theory proves only when they are missing."""
         return ()
 
+    def _growth(self, scope: Scope, call: Term) -> Iterator[Facts]:
+        """Groups of facts that compare the value of a call with one at a constant point."""
+        return iter(())
+
     def _advice(self, scope: Scope, goal: Term, using: Facts) -> str:
         """The slip that may have made a goal fail, or ""."""
         return ""
