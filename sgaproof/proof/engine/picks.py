@@ -18,7 +18,7 @@ from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, subterms, va
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof.engine import sum_laws
-from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.logic import both_sides, conjuncts, reverse, rewrite, transitive
 from sgaproof.proof.engine.members import family_of, in_range, size_of
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -158,7 +158,7 @@ def _cancelled(pick: _Pick, law: Theorem) -> list[Theorem]:
     Members that are never picked add nothing to the mean. So unless the cancelled term is 0 at
     them, its sum is only a bound.
     """
-    average, summed = law.statement.args
+    _, summed = law.statement.args
     T, product = pick.scope, summed.args[0](pick.i)
     p, u = product.args
     if not any(t.op == "div" and pick.i in t.args[1].variables for t in subterms(u)):
@@ -186,10 +186,12 @@ def _cancelled(pick: _Pick, law: Theorem) -> list[Theorem]:
 
 def _termwise(S: Scope, p: Term, u: Term, simple: Term) -> Iterator[Theorem]:
     """How p*u compares with a term that equals it wherever p > 0."""
-    drawn, sign = S.attempt(implies(0 < p, eq(p * u, simple))), S.attempt(0 <= p)
+    below = dict.fromkeys(t.args[1] for t in subterms(p * u) if t.op == "div" and not t.loose)
+    signs = [fact for d in below if (fact := S.attempt(0 < d) or S.attempt(0 <= d))]
+    drawn, sign = certified(implies(0 < p, eq(p * u, simple)), signs, 1), S.attempt(0 <= p)
     for op, order in [("eq", 1)] + [("le", 1), ("le", -1)] * (u.sort in SCALARS):
         claim = make(op, [ZERO[u.sort], simple][::order])
-        if drawn and sign and (never := S.attempt(implies(p <= 0, claim))):
+        if drawn and sign and (never := certified(implies(p <= 0, claim), signs, 1)):
             law, symbols = _by_cases(op, order, REAL if u.sort in SCALARS else u.sort)
             values = (x for pair in zip(symbols, (p, u, simple), strict=True) for x in pair)
             yield rules.modus_ponens(rules.substitute(law, *values), drawn, sign, never)
