@@ -96,13 +96,3 @@ def members_like(i: Term, formula: Term, *terms: Term) -> Iterator[Term]:
 
     places = {place for place, member in indexed(formula) if member is i}
     yield from dict.fromkeys(member for place, member in indexed(*terms) if place in places)
-
-
-def points_in_play(function: Term, family: Term, *terms: Term) -> list[Term]:
-    """Where some terms take f or its members, or their gradients; nowhere if they lack these."""
-    if not any(family in term.variables for term in terms):
-        return []
-    symbols, is_gradient = {family, *function.variables}, function.op == "grad"
-    calls = (t.args for t in subterms(*terms) if t.op == "call" and t.args[0].sort == function.sort)
-    heads = ((f.args[0] if is_gradient and f.op == "grad" else f, x) for f, x in calls)
-    return [x for f, x in heads if family_of(f) in symbols and not x.loose]

@@ -13,13 +13,13 @@ from sgaproof.kernel.expectation import ADDITIVE, BILINEAR, NORMS, Knowledge
 from sgaproof.kernel.normal import canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, Sort, pointwise
-from sgaproof.kernel.syntax import ZERO, E, coarser, eq, finite, if_else, implies, known, total
+from sgaproof.kernel.syntax import ZERO, E, coarser, eq, finite, if_else, implies, known, ne, total
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.certificates import by_certificate, certified
-from sgaproof.proof.engine.logic import both_sides, conjuncts, reverse, rewrite, transitive
+from sgaproof.proof.engine.logic import both_sides, conjuncts, follows, reverse, rewrite, transitive
 from sgaproof.proof.engine.members import family_of, in_range, size_of
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import END, GIVEN, PLACE, START, STOP, each, family, within
@@ -48,6 +48,9 @@ class _Pick:
         self.condition, self.scope = within(1, self.i, self.stop), S.branch()
         self.scope.suppose(self.condition)
         chance = self.scope.instantiate(law, [self.i], effort=0)
+        if (p := chance.statement.args[1]).op == "call":  # a branch may say what it is
+            values = self.scope.about([p], ["eq"])
+            chance = rewrite(chance, [fact for fact in values if fact.statement.args[0] is p][:1])
         self.law, self.field = self.for_each(chance), chance.statement.args[0].args[1]
         self.probability = chance.statement.args[1]
         self.among = S.show(within(1, j, self.stop), [S.show(in_range(j, n), effort=0)], 0)
@@ -205,27 +208,36 @@ def _by_cases(op: str, order: int, sort: Sort) -> tuple[Theorem, tuple[Term, ...
     return by_certificate(claim, []), (p, u, v)
 
 
+def _selects(v: Term) -> Theorem:
+    """The sum of [PLACE == i] v(i) is v(PLACE), if PLACE is in its range, and else 0."""
+    here, inside = is_picked(PLACE, END), if_else(within(START, PLACE, END), 1, 0)
+    last, cases = eq(here * v(END), here * v(PLACE)), []
+    for case, equation in (eq(PLACE, END), eq(PLACE, END)), (ne(PLACE, END), eq(here, 0)):
+        value = by_certificate(equation, [rules.assume(case)])
+        cases.append(rules.discharge(sum_laws.by_rewriting(last, [value]), case))
+    gaps = [sum_laws.integer_gap(n) for n in (END - PLACE, PLACE - END)]
+
+    def finish(goal: Term, given: Facts) -> Theorem:
+        chance = goal.args[1].args[0]
+        value = eq(chance, inside + here if given else 0)
+        counted = by_certificate(value, [*given[1:], *gaps])
+        return sum_laws.by_rewriting(goal, [counted, follows(last, *cases), *given[:1]])
+
+    summed = total(lambda i: is_picked(PLACE, i) * v(i), START, END)
+    return sum_laws.inductive(eq(summed, inside * v(PLACE)), finish=finish)
+
+
 @cache
 def _selected(sort: Sort) -> Theorem:
     """If each u(i) has a finite mean, then so has u(j): the sum of the means of [j == i] u(i)."""
     u, v, i = family("u", sort, True), family("v", sort), fresh(INT)
-    zero, inside = ZERO[v(i).sort], within(START, PLACE, END)
-    facts = [
-        axioms.congruence(v, PLACE, END),
-        *map(sum_laws.integer_gap, (END - PLACE, PLACE - END)),
-    ]
-    selects = sum_laws.inductive(
-        eq(
-            total(lambda i: is_picked(PLACE, i) * v(i), START, END), if_else(inside, v(PLACE), zero)
-        ),
-        finish=lambda goal, given: by_certificate(goal, [*given, *facts]),
-    )
-    selects = sum_laws.instance(selects, {v: u, PLACE: J, START: as_term(1)})
+    selects = sum_laws.instance(_selects(v), {v: u, PLACE: J, START: as_term(1)})
     supposed = within(1, J, STOP), each(1, STOP, lambda i: finite(u(i), GIVEN))
     among, exist = map(rules.assume, supposed)
     ordered, member = by_certificate(1 <= STOP, [among]), rules.assume(within(1, i, STOP))
     summed = total(lambda i: is_picked(J, i) * u(i), 1, STOP)
-    value = by_certificate(eq(summed, u(J)), [rules.modus_ponens(selects, ordered), among])
+    surely = by_certificate(eq(if_else(among.statement, 1, 0), 1), [among])
+    value = rules.restate(eq(summed, u(J)), rewrite(rules.modus_ponens(selects, ordered), [surely]))
     exists = rules.modus_ponens(rules.specialize(exist, i), member)
     exists = expectation.integrable(summed.args[0](i), GIVEN, exists)
     exist = rules.generalize(rules.discharge(exists, member.statement), i)

@@ -97,8 +97,8 @@ class Scope:
         self.domains: tuple[Callable[[Term], Term | None], ...] = ()
         self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1
         self.picks: dict[Term, Theorem] = {}  # each with its chance of being each member
-        # Each law for all x that takes a function at x to the members of a family, with the family.
-        self.over_members: dict[Pattern, Term] = {}
+        # Each gives the equations of a theory on some terms, where no one call calls for them.
+        self.equations: list[Callable[[Scope, Sequence[Term]], Iterator[Theorem]]] = []
         self.later: dict[Term, Term] = {}  # each draw after another, with what it knows
         self._instances: dict[tuple[Pattern, tuple[Term, ...]], list[Theorem]] = {}
         self._unmet: dict[tuple[Pattern, tuple[Term, ...]], Term] = {}  # the condition that failed
@@ -279,10 +279,9 @@ class Scope:
         patterns = [pattern for pattern in self.patterns if not pattern.kinds.isdisjoint(kinds)]
         found = calls(*terms) if patterns else ()
         matches = [(p, values) for call in found for p in patterns for values in p.matches(call)]
-        for pattern, family in self.over_members.items():
-            if not pattern.kinds.isdisjoint(kinds):
-                points = members.points_in_play(pattern.triggers[0].args[0], family, *terms)
-                matches += [(pattern, (x,)) for x in points]
+        for equations in self.equations if "eq" in kinds else ():
+            laws = {canonical(law.statement): law for law in equations(self, terms)}
+            yield from (law for law in laws.values() if not same(*law.statement.args))
         for match in dict.fromkeys(matches):
             yield from (fact for fact in self._at(*match) if fact.statement.op in kinds)
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.signature import COST, INT
+from sgaproof.kernel.signature import COST, INT, VECTOR
 from sgaproof.kernel.syntax import eq, grad
-from sgaproof.kernel.terms import Term, bind, open_binder
+from sgaproof.kernel.terms import Term, bind, open_binder, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, derive
 from sgaproof.proof.context import Context, Result
-from sgaproof.proof.engine.members import sum_over
-from sgaproof.proof.engine.scope import Pattern
+from sgaproof.proof.engine.members import family_of, sum_over
+from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import U, V
 from sgaproof.theories.functions.convex import Convex
@@ -50,10 +50,16 @@ class MeanOf(Assumption):
         f, f_i = self.f, self.member(S)
         for whole, part in (f, f_i), (grad(f), grad(f_i)):
             definition = bind("forall", U, eq(whole(U), self.mean(S, part(U))))
-            # Only a step that has the members should pay for their sums.
-            yield (result := S.assume(definition, automatic=False))
-            if pattern := Pattern.of(result.proof):
-                S._scope.over_members[pattern] = self.family
+            yield S.assume(definition, automatic=False)
+        S._scope.equations.append(self.in_play)
+
+    def in_play(self, S: Scope, terms: Sequence[Term]) -> Iterator[Theorem]:
+        """The definitions where f or a member is called. A step with no member pays for no sum."""
+        if any(self.family in term.variables for term in terms):
+            for head, x in (t.args for t in subterms(*terms) if t.op == "call"):
+                cost = head.args[0] if head.op == "grad" else head
+                if x.sort == VECTOR and not x.loose and family_of(cost) in (self.f, self.family):
+                    yield rules.specialize(self.assumed[head.op == "grad"].proof, x)
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
         """Both definitions at the points in play, for a step that has only f."""
