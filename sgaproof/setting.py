@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING, Concatenate
 
 from sgaproof import instances
@@ -20,7 +19,6 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
-from sgaproof.search.claims.values import has_transcendentals
 from sgaproof.theories.families import picks
 from sgaproof.theories.functions import (
     convex,
@@ -29,6 +27,7 @@ from sgaproof.theories.functions import (
     derivatives,
     exponentials,
     interpolation,
+    offers,
     smooth,
 )
 from sgaproof.theories.operators import fields, matrices, projections, spectra
@@ -68,10 +67,8 @@ class Setting(Context):
 
     def _offers(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
         yield (signs := exponentials.signs(self._within(scope), goal, using))
-        laws = exponentials.laws(scope, goal, [*using, *signs])
-        yield from islice(laws, has_transcendentals(goal))  # the plainest come first
-        yield from super()._offers(scope, goal, using)
-        yield from laws
+        assumed = super()._offers(scope, goal, using)
+        yield from offers.offers(self._within(scope), goal, [*using, *signs], assumed)
 
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
         return list(curvature.moments(self._within(scope), call, field))
