@@ -87,6 +87,7 @@ from .setting import Result as Result
 from .setting import Setting as Setting
 from .theories.complex.symbolic.transform import ComplexTransform as ComplexTransform
 from .theories.complex.symbolic.transform import complex_transform as complex_transform
+from .theories.families.blocks import BlockSmooth as BlockSmooth
 from .theories.functions.exponentials import exp_monotone as exp_monotone
 from .theories.functions.exponentials import exp_positive as exp_positive
 from .theories.functions.exponentials import log_bounds as log_bounds

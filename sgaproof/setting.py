@@ -19,7 +19,12 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
+<<<<<<< Updated upstream
 from sgaproof.theories.families import picks
+=======
+from sgaproof.search.claims.values import has_transcendentals
+from sgaproof.theories.families import blocks, picks
+>>>>>>> Stashed changes
 from sgaproof.theories.functions import (
     convex,
     costs,
@@ -115,6 +120,7 @@ class Setting(Context):
     sampled_cost = declaration(random_maps.sampled_cost)
     mean_function = declaration(random_maps.mean_function)
     draw = declaration(draws.draw)
+    blocks = declaration(blocks.blocks)
     pick = declaration(picks.pick)
     coin = declaration(draws.coin)
     same_law = declaration(random_maps.same_law)
