@@ -1,0 +1,1 @@
+"""Probabilities of events, sub-Gaussian noise, concentration, and Markov sampling."""

@@ -1,0 +1,331 @@
+"""Bounds on a moment generating function, E[exp(Y) | G] <= exp(psi), from the facts at hand.
+
+Each theorem here also says that the mean is finite. Its Y is linear in one noise, or in the square
+of one, or is a sum over time of such terms.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from sgaproof.kernel import rules
+from sgaproof.kernel.expectation import NORMS
+from sgaproof.kernel.normal import canonical, normal, same, to_term
+from sgaproof.kernel.polynomials import Monomial, Polynomial
+from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import E, add_up, coarser, dot, exp, finite, log, norm, total
+from sgaproof.kernel.terms import Like, Term, as_term, bind, fresh, open_binder, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import cancel
+from sgaproof.proof import lemmas
+from sgaproof.proof.context import Context, Result
+from sgaproof.proof.engine import expectations, termwise
+from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.expansion import scaled
+from sgaproof.proof.engine.logic import at, conclusion, conjuncts, replace, rewrite
+from sgaproof.proof.engine.means import means_in
+from sgaproof.proof.engine.scope import Facts, calls
+from sgaproof.proof.errors import trying
+from sgaproof.search.elementary.lemmas import increasing, of_log, origin
+from sgaproof.theories.declaring import conjoined
+from sgaproof.theories.tails import hoeffding, supermartingales
+from sgaproof.theories.tails.outcomes import facts_at
+
+ZERO, ONE = as_term(0), as_term(1)
+
+
+def exponent(formula: Term) -> Term | None:
+    """The Z of a formula E[exp(Z) | G] <= ..., perhaps beneath quantifiers and beside others."""
+    body = conclusion(formula)
+    for part in body.args if body.op == "and" else [body]:
+        if part.op in ("le", "lt", "eq") and part.args[0].op == "expect":
+            if (inside := part.args[0].args[0]).op == "exp":
+                return inside.args[0]
+    return None
+
+
+def cumulant(bound: Theorem) -> Term:
+    """The psi of a bound."""
+    return bound.statement.args[1].args[1].args[0]
+
+
+def exp_at_most(S: Context, psi: Term, value: Term, using: Facts = ()) -> Theorem:
+    """exp(psi) <= value."""
+    goal = exp(psi) <= value
+    if value.op != "exp" and value is not ONE:
+        return S._scope.show(goal, using)
+    other = ZERO if value is ONE else value.args[0]
+    facts = [S._scope.show(psi <= other, using), increasing(psi, other), origin()]
+    return by_certificate(goal, facts)
+
+
+def weakened(S: Context, bound: Theorem, psi: Term, using: Facts = ()) -> Theorem:
+    """The same bound, with a psi that is at least its own."""
+    exists, old = conjuncts(bound)
+    new = old.statement.args[0] <= exp(psi)
+    return conjoined(exists, by_certificate(new, [old, exp_at_most(S, cumulant(bound), exp(psi), using)]))
+
+
+class Generating:
+    """Finds bounds on E[exp(Y) | G], the sharper kinds first."""
+
+    def __init__(self, S: Context, Y: Term, G: Term, using: Facts) -> None:
+        self.S, self.scope, self.Y, self.G, self.using = S, S._scope, Y, G, using
+        self.fixed, self.parts = self.split(Y)
+
+    def __iter__(self) -> Iterator[Theorem]:
+        if any(atom.op == "sum" for monomial in self.parts for atom in monomial):
+            yield from self._each(self._over_time)
+        for law in self._laws():
+            yield from self._each(partial(self._by_law, law))
+        for source in (self._by_size, self._by_range, self._by_variance, self._given_more):
+            yield from self._each(source)
+
+    def _each(self, source: Callable[[], Iterator[Theorem]]) -> Iterator[Theorem]:
+        found = source()
+        while True:
+            bound = None
+            with trying("bound {}", E(exp(self.Y), self.G)):
+                bound = next(found, None)
+            if bound is None:
+                return
+            yield bound
+
+    # Reading Y
+
+    def split(self, term: Term) -> tuple[Term, dict[Monomial, Polynomial]]:
+        """What G knows of a term, and the coefficient of each product that it does not."""
+        knows = expectations.knowledge(self.scope, canonical(term), self.G).knows
+        parts = normal(term).split(lambda atom: atom.sort not in SCALARS or not knows(atom))
+        rest = [c * Polynomial.of(*m) for m, c in parts.items() if all(map(knows, m))]
+        unknown = {m: c for m, c in parts.items() if not all(map(knows, m))}
+        return to_term(Polynomial.sum(rest), term.sort), unknown
+
+    def coefficient(self, noise: Term) -> Term | None:
+        """The v for which Y may be a known term plus v times the noise, or their inner product."""
+        for monomial, c in self.split(noise)[1].items():
+            if noise.sort in SCALARS:
+                found = self.parts.get(monomial)
+                return None if found is None else cancel(to_term(found) / to_term(c))
+            partners = [
+                to_term(weight) * m[0].args[m[0].args[0] is monomial[-1]]
+                for m, weight in self.parts.items()
+                if len(m) == len(monomial) == 1 and m[0].op == "dot" and monomial[0] in m[0].args
+            ]
+            return canonical(add_up(partners) / to_term(c)) if partners else None
+        return None
+
+    def _lemma(self, lemma: Result, *facts: Theorem, **values: Like) -> Theorem:
+        parts = (part for fact in facts for part in conjuncts(fact))
+        given = (fact for fact in self.using if fact.statement.op in ("known", "finite", "eq"))
+        return lemmas.reuse(self.S, lemma, *parts, *given, G=self.G, **values)
+
+    def _moved(self, bound: Theorem) -> Theorem:
+        """From a bound for Y less a known term, that for Y."""
+        Z, psi = bound.statement.args[0].args[0].args[0], cumulant(bound)
+        if not same(Z, self.Y):
+            K, _ = self.split(self.Y - Z)
+            bound = self._lemma(hoeffding.shifted(), bound, Y=self.Y, Z=Z, K=K, psi=psi)
+            psi = psi + K
+        value = exp(self.Y)
+        return rules.restate(finite(value, self.G) & (E(value, self.G) <= exp(psi)), bound)
+
+    def _centred(self, bound: Theorem, X: Term) -> Theorem:
+        """A bound whose psi is E[X | G] plus a rest, with what is known of that mean put in."""
+        mean, rest = E(X, self.G), canonical(cumulant(bound) - E(X, self.G))
+        facts = [next(conjuncts(bound)), *self.using]
+        if sign := self.scope.attempt(mean <= 0, facts):
+            return self._moved(weakened(self.S, bound, rest, [sign]))
+        law = expectations.mean(expectations.knowing(self.scope, facts), X, self.G)
+        laws = [law, *means_in([*self.using, *self.scope.about([X], ["eq"])])]
+        return self._moved(rewrite(bound, laws))
+
+    # From a bound on another exponential
+
+    def _laws(self) -> Iterator[Theorem]:
+        for fact in (*self.using, *self.scope.facts):
+            Z = exponent(fact.statement)
+            if Z is not None and any(v.random and v in Z.variables for v in self.Y.variables):
+                yield fact
+
+    def _by_law(self, law: Theorem) -> Iterator[Theorem]:
+        if law.statement.op == "forall":
+            for value in self._values(law.statement):
+                yield from self._each(lambda v=value: self._by_law(self.scope.instantiate(law, [v])))
+            return
+        *others, bound = sorted(conjuncts(law), key=lambda f: exponent(f.statement) is not None)
+        mean, value = bound.statement.args
+        if bound.statement.op == "implies" or not same(mean.args[1], self.G):
+            return
+        Z = mean.args[0].args[0]
+        exists = self.scope.show(finite(exp(Z), self.G), [*others, *self.using])
+        psi = value.args[0] if value.op == "exp" else ZERO if value is ONE else log(value)
+        links = [origin()] if value.op == "exp" or value is ONE else [self.scope.detach(of_log(value))]
+        law = conjoined(exists, by_certificate(mean <= exp(psi), [bound, *links]))
+        yield from self._each(partial(self._by_jensen, law, Z))
+        yield from self._each(partial(self._by_light_tail, law, Z))
+
+    def _values(self, every: Term) -> list[Term]:
+        """Where to take a law: at the arguments in Y, or at Y's coefficient of its noise."""
+        var = fresh(*every.data)
+        body = open_binder(every, var)
+        if places := [call for call in calls(conclusion(body)) if var in call.args[1].variables]:
+            shifts = {(_head(call), canonical(call.args[1] - var)) for call in places}
+            near = ((c.args[1], s) for c in calls(self.Y) for f, s in shifts if _head(c) == f)
+            return [*dict.fromkeys(canonical(x - s) if x.sort == INT else x for x, s in near)]
+        Z = exponent(body)
+        for part in subterms(*([] if Z is None or Z.loose else [Z])):
+            if part.op in ("dot", "mul") and var in part.args:
+                noise = part.args[part.args[0] is var]
+                return [v for v in [self.coefficient(noise)] if v is not None]
+        return []
+
+    def _by_jensen(self, law: Theorem, Z: Term) -> Iterator[Theorem]:
+        if (share := self.coefficient(Z)) is not None:
+            if not same(share, ONE):
+                law = self._lemma(hoeffding.scaled(), law, Z=Z, t=share, psi=cumulant(law))
+            yield self._moved(law)
+
+    def _by_light_tail(self, law: Theorem, Z: Term) -> Iterator[Theorem]:
+        """Z is a multiple of the square of a noise, and Y is linear in that noise."""
+        for square in (t for t in subterms(Z) if t.op == "pow" and t.data == 2 and t.random):
+            noise, whole = _base(square), replace(Z, {square: ONE})
+            v = self.coefficient(noise) if same(whole * square, Z) else None
+            if v is not None and not self.split(v)[1]:
+                c = cancel(1 / whole) * _square(v)
+                values = {"X": _times(v, noise), "Z": Z, "c": c}
+                facts = weakened(self.S, law, ONE), self._cauchy_schwarz(v, noise)
+                yield self._moved(self._lemma(hoeffding.light_tailed(), *facts, **values))
+
+    def _cauchy_schwarz(self, v: Term, noise: Term) -> Theorem:
+        a, b = fresh(v.sort if v.sort == VECTOR else REAL, True), fresh(noise.sort if noise.sort == VECTOR else REAL, True)
+        law = by_certificate(_times(a, b) ** 2 <= _square(a) * _square(b), [])
+        return rules.substitute(law, a, v, b, noise)
+
+    # From bounds on the noise
+
+    def _inequalities(self) -> Iterator[tuple[Theorem, Term, Term, bool]]:
+        """Each fact that bounds an unknown term by a known one; and whether from above."""
+        for fact in (*self.using, *self.scope.about([self.Y], ["le", "lt"])):
+            if fact.statement.op in ("le", "lt") and fact.statement.random:
+                low, high = fact.statement.args
+                unknown = [bool(self.split(side)[1]) for side in (low, high)]
+                if unknown[0] != unknown[1]:
+                    yield (fact, low, high, True) if unknown[0] else (fact, high, low, False)
+
+    def _by_size(self) -> Iterator[Theorem]:
+        for fact, size, high, above in self._inequalities():
+            squared = size.op == "pow" and size.data == 2
+            if above and (squared or size.op in NORMS):
+                noise, high = _base(size), high if squared else high**2
+                if (v := self.coefficient(noise)) is not None and not self.split(v)[1]:
+                    X, c = _times(v, noise), _square(v) * high
+                    facts = [self.scope.show(_square(noise) <= high, [fact])]
+                    small = by_certificate(X**2 <= c, [*facts, self._cauchy_schwarz(v, noise)])
+                    bound = self._lemma(hoeffding.bounded_in_size(), small, X=X, c=c)
+                    yield self._centred(bound, X)
+
+    def _by_range(self) -> Iterator[Theorem]:
+        facts = list(self._inequalities())
+        ranges = [
+            (noise, a, b, [below, above])
+            for below, noise, a, is_upper in facts
+            for above, other, b, is_also_upper in facts
+            if is_also_upper and not is_upper and same(noise, other)
+        ]
+        for noise in (m[0] for m in self.parts if len(m) == 1):  # a coin, or an indicator
+            if noise in self.scope.coins or (noise.op == "if" and {*noise.args[1:]} == {ZERO, ONE}):
+                ranges.append((noise, ZERO, ONE, list(self.scope.coins.values())))
+        for noise, a, b, given in ranges:
+            if (t := self.coefficient(noise)) is not None:
+                bound = self._lemma(hoeffding.in_a_range(), *given, U=noise, t=t, a=a, b=b)
+                yield self._centred(bound, t * noise)
+
+    def _by_variance(self) -> Iterator[Theorem]:
+        X = canonical(self.Y - self.fixed)
+        if small := self.scope.attempt(X <= 1, self.using):
+            exists = self.scope.show(finite(X**2, self.G), self.using)
+            yield self._centred(self._lemma(hoeffding.bounded_above(), small, exists, X=X), X)
+
+    # By the tower rule
+
+    def _given_more(self) -> Iterator[Theorem]:
+        """A bound given the past of the noise serves for a coarser field that knows its psi."""
+        times = [c.args[1] for c in calls(self.Y) if c.random and c.args[1].sort == INT]
+        pasts = (at(self.S.past, self.S.index, t) for t in times if not t.random)
+        for H in dict.fromkeys([*self.scope.later.values(), *pasts]):
+            if not same(H, self.G) and self.scope.attempt(coarser(self.G, H)):
+                finer = Generating(self.S, self.Y, H, self.using)
+                for bound in finer if finer.parts else ():
+                    if not self.split(psi := cumulant(bound))[1]:
+                        yield self._lemma(hoeffding.towered(), bound, Y=self.Y, H=H, psi=psi)
+
+    def _over_time(self) -> Iterator[Theorem]:
+        """Azuma's argument, for a Y whose unknown parts are sums over one range."""
+        sums = {m[0]: to_term(c) for m, c in self.parts.items() if len(m) == 1 and m[0].op == "sum"}
+        if len(sums) < len(self.parts) or len({s.args[1:] for s in sums}) > 1:
+            return
+        first, stop = next(iter(sums)).args[1:]
+        step = Step(self.S, first, stop, self.using, self.Y)
+        term = add_up(c * step.term(s) for s, c in sums.items())
+        for bound in Generating(step.S, term, step.past, step.using):
+            if not (psi := canonical(cumulant(bound))).random:
+                law = step.law(supermartingales.mean_of_product(), bound, self.G)
+                [Z], K = law.statement.args[0].args[0].args, self.fixed + step.total(psi)
+                law = conjoined(*(by_certificate(c, [f, origin()]) for c, f in zip((finite(exp(Z), self.G), E(exp(Z), self.G) <= exp(ZERO)), conjuncts(law), strict=True)))
+                yield self._lemma(hoeffding.shifted(), law, Y=self.Y, Z=Z, K=K, psi=0)
+
+
+class Step:
+    """One arbitrary step j of a horizon, with the facts on the present step taken there."""
+
+    def __init__(self, S: Context, first: Term, stop: Term, using: Facts, *terms: Term) -> None:
+        self.member = member = termwise.Member(S._scope, first, stop, (), *terms, *(t for f in using for t in (f.statement, *f.hypotheses)))
+        self.outer, self.S, self.j = S, S._within(member.scope), member.index
+        self.past, self.term = at(S.past, S.index, self.j), member.term
+        timeless = [fact for fact in using if S.index not in fact.statement.variables]
+        self.using = [*timeless, *facts_at(member.scope, S._scope, using, self.j)]
+
+    def total(self, term: Term, stop: Term | None = None) -> Term:
+        """The sum of a term over the horizon, with the constants outside."""
+        j, first, stop = self.j, self.member.start, self.member.stop if stop is None else stop
+        parts = normal(term).split(lambda atom: j in atom.variables).items()
+        sums = {m: total(bind("lambda", j, to_term(Polynomial.of(*m))), first, stop) for m, _ in parts}
+        return add_up(scaled(cancel(to_term(c)), sums[m] if m else canonical(stop - first)) for m, c in parts)
+
+    def law(self, lemma: Theorem, bound: Theorem, G: Term, level: Term | None = None) -> Theorem:
+        """A law of `supermartingales`, for the increment Y - psi of a bound at this step."""
+        Y, psi, scope = bound.statement.args[0].args[0].args[0], cumulant(bound), self.S._scope
+        D, after = Y - psi, at(self.past, self.j, self.j + 1)
+        values = {"G": self.past, "Y": D, "Z": Y, "K": -psi, "psi": psi}
+        exists, mean = conjuncts(lemmas.reuse(self.S, hoeffding.shifted(), *conjuncts(bound), **values))
+        facts = [exists, by_certificate(E(exp(D), self.past) <= 1, [mean, origin()])]
+        wanted = supermartingales.increment(D, self.past, after, G)
+        each = self.member.for_each(scope.show(wanted, facts))
+        lemma_of = supermartingales
+        chosen = {lemma_of.D: bind("lambda", self.j, D), lemma_of.F: bind("lambda", self.j, self.past)}
+        chosen |= {lemma_of.G: G, lemma_of.FIRST: self.member.start, lemma_of.STOP: self.member.stop}
+        chosen |= {} if level is None else {lemma_of.LEVEL: level}
+        return self.outer._scope.reuse(lemma, chosen, [each])
+
+
+def _head(call: Term) -> tuple[Term, int]:
+    """The symbol that is called, and which of its arguments this is."""
+    head, position = call.args[0], 0
+    while head.op == "call":
+        head, position = head.args[0], position + 1
+    return head, position
+
+
+def _base(size: Term) -> Term:
+    base = size.args[0] if size.op == "pow" else size
+    return base.args[0] if base.op in NORMS else base
+
+
+def _square(x: Term) -> Term:
+    return norm(x) ** 2 if x.sort == VECTOR else x**2
+
+
+def _times(v: Term, noise: Term) -> Term:
+    return dot(v, noise) if noise.sort == VECTOR else v * noise
