@@ -17,7 +17,7 @@ from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, add_up, coarser, dot, exp, finite, log, norm, total
 from sgaproof.kernel.terms import Like, Term, as_term, bind, fresh, open_binder, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.language import cancel
+from sgaproof.language import cancel, tidy
 from sgaproof.proof import lemmas
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine import expectations, termwise
@@ -64,7 +64,9 @@ def weakened(S: Context, bound: Theorem, psi: Term, using: Facts = ()) -> Theore
     """The same bound, with a psi that is at least its own."""
     exists, old = conjuncts(bound)
     new = old.statement.args[0] <= exp(psi)
-    return conjoined(exists, by_certificate(new, [old, exp_at_most(S, cumulant(bound), exp(psi), using)]))
+    return conjoined(
+        exists, by_certificate(new, [old, exp_at_most(S, cumulant(bound), exp(psi), using)])
+    )
 
 
 class Generating:
@@ -119,7 +121,8 @@ class Generating:
     def _lemma(self, lemma: Result, *facts: Theorem, **values: Like) -> Theorem:
         parts = (part for fact in facts for part in conjuncts(fact))
         given = (fact for fact in self.using if fact.statement.op in ("known", "finite", "eq"))
-        return lemmas.reuse(self.S, lemma, *parts, *given, G=self.G, **values)
+        chosen = {lemma.setting[name]: as_term(x) for name, x in (values | {"G": self.G}).items()}
+        return self.scope.reuse(lemma.proof, chosen, [*parts, *given], effort=1)
 
     def _moved(self, bound: Theorem) -> Theorem:
         """From a bound for Y less a known term, that for Y."""
@@ -152,7 +155,9 @@ class Generating:
     def _by_law(self, law: Theorem) -> Iterator[Theorem]:
         if law.statement.op == "forall":
             for value in self._values(law.statement):
-                yield from self._each(lambda v=value: self._by_law(self.scope.instantiate(law, [v])))
+                yield from self._each(
+                    lambda v=value: self._by_law(self.scope.instantiate(law, [v]))
+                )
             return
         *others, bound = sorted(conjuncts(law), key=lambda f: exponent(f.statement) is not None)
         mean, value = bound.statement.args
@@ -161,7 +166,9 @@ class Generating:
         Z = mean.args[0].args[0]
         exists = self.scope.show(finite(exp(Z), self.G), [*others, *self.using])
         psi = value.args[0] if value.op == "exp" else ZERO if value is ONE else log(value)
-        links = [origin()] if value.op == "exp" or value is ONE else [self.scope.detach(of_log(value))]
+        links = (
+            [origin()] if value.op == "exp" or value is ONE else [self.scope.detach(of_log(value))]
+        )
         law = conjoined(exists, by_certificate(mean <= exp(psi), [bound, *links]))
         yield from self._each(partial(self._by_jensen, law, Z))
         yield from self._each(partial(self._by_light_tail, law, Z))
@@ -199,7 +206,10 @@ class Generating:
                 yield self._moved(self._lemma(hoeffding.light_tailed(), *facts, **values))
 
     def _cauchy_schwarz(self, v: Term, noise: Term) -> Theorem:
-        a, b = fresh(v.sort if v.sort == VECTOR else REAL, True), fresh(noise.sort if noise.sort == VECTOR else REAL, True)
+        a, b = (
+            fresh(v.sort if v.sort == VECTOR else REAL, True),
+            fresh(noise.sort if noise.sort == VECTOR else REAL, True),
+        )
         law = by_certificate(_times(a, b) ** 2 <= _square(a) * _square(b), [])
         return rules.substitute(law, a, v, b, noise)
 
@@ -273,7 +283,16 @@ class Generating:
             if not (psi := canonical(cumulant(bound))).random:
                 law = step.law(supermartingales.mean_of_product(), bound, self.G)
                 [Z], K = law.statement.args[0].args[0].args, self.fixed + step.total(psi)
-                law = conjoined(*(by_certificate(c, [f, origin()]) for c, f in zip((finite(exp(Z), self.G), E(exp(Z), self.G) <= exp(ZERO)), conjuncts(law), strict=True)))
+                law = conjoined(
+                    *(
+                        by_certificate(c, [f, origin()])
+                        for c, f in zip(
+                            (finite(exp(Z), self.G), E(exp(Z), self.G) <= exp(ZERO)),
+                            conjuncts(law),
+                            strict=True,
+                        )
+                    )
+                )
                 yield self._lemma(hoeffding.shifted(), law, Y=self.Y, Z=Z, K=K, psi=0)
 
 
@@ -281,7 +300,14 @@ class Step:
     """One arbitrary step j of a horizon, with the facts on the present step taken there."""
 
     def __init__(self, S: Context, first: Term, stop: Term, using: Facts, *terms: Term) -> None:
-        self.member = member = termwise.Member(S._scope, first, stop, (), *terms, *(t for f in using for t in (f.statement, *f.hypotheses)))
+        self.member = member = termwise.Member(
+            S._scope,
+            first,
+            stop,
+            (),
+            *terms,
+            *(t for f in using for t in (f.statement, *f.hypotheses)),
+        )
         self.outer, self.S, self.j = S, S._within(member.scope), member.index
         self.past, self.term = at(S.past, S.index, self.j), member.term
         timeless = [fact for fact in using if S.index not in fact.statement.variables]
@@ -291,21 +317,35 @@ class Step:
         """The sum of a term over the horizon, with the constants outside."""
         j, first, stop = self.j, self.member.start, self.member.stop if stop is None else stop
         parts = normal(term).split(lambda atom: j in atom.variables).items()
-        sums = {m: total(bind("lambda", j, to_term(Polynomial.of(*m))), first, stop) for m, _ in parts}
-        return add_up(scaled(cancel(to_term(c)), sums[m] if m else canonical(stop - first)) for m, c in parts)
+        sums = {
+            m: total(bind("lambda", j, tidy(to_term(Polynomial.of(*m)))), first, stop)
+            for m, _ in parts
+        }
+        return add_up(
+            scaled(cancel(to_term(c)), sums[m] if m else canonical(stop - first)) for m, c in parts
+        )
 
     def law(self, lemma: Theorem, bound: Theorem, G: Term, level: Term | None = None) -> Theorem:
         """A law of `supermartingales`, for the increment Y - psi of a bound at this step."""
         Y, psi, scope = bound.statement.args[0].args[0].args[0], cumulant(bound), self.S._scope
         D, after = Y - psi, at(self.past, self.j, self.j + 1)
         values = {"G": self.past, "Y": D, "Z": Y, "K": -psi, "psi": psi}
-        exists, mean = conjuncts(lemmas.reuse(self.S, hoeffding.shifted(), *conjuncts(bound), **values))
+        exists, mean = conjuncts(
+            lemmas.reuse(self.S, hoeffding.shifted(), *conjuncts(bound), **values)
+        )
         facts = [exists, by_certificate(E(exp(D), self.past) <= 1, [mean, origin()])]
         wanted = supermartingales.increment(D, self.past, after, G)
         each = self.member.for_each(scope.show(wanted, facts))
         lemma_of = supermartingales
-        chosen = {lemma_of.D: bind("lambda", self.j, D), lemma_of.F: bind("lambda", self.j, self.past)}
-        chosen |= {lemma_of.G: G, lemma_of.FIRST: self.member.start, lemma_of.STOP: self.member.stop}
+        chosen = {
+            lemma_of.D: bind("lambda", self.j, D),
+            lemma_of.F: bind("lambda", self.j, self.past),
+        }
+        chosen |= {
+            lemma_of.G: G,
+            lemma_of.FIRST: self.member.start,
+            lemma_of.STOP: self.member.stop,
+        }
         chosen |= {} if level is None else {lemma_of.LEVEL: level}
         return self.outer._scope.reuse(lemma, chosen, [each])
 

@@ -11,7 +11,20 @@ from functools import cache
 
 from sgaproof.kernel import axioms, cited_derivatives, cited_limits, expectation, rules
 from sgaproof.kernel.signature import FIELD, REAL, VECTOR
-from sgaproof.kernel.syntax import IDENTITY, E, coarser, dot, eq, exp, finite, function, hessian, known, log, norm
+from sgaproof.kernel.syntax import (
+    IDENTITY,
+    E,
+    coarser,
+    dot,
+    eq,
+    exp,
+    finite,
+    function,
+    hessian,
+    known,
+    log,
+    norm,
+)
 from sgaproof.kernel.terms import Term, fresh, substitute, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
@@ -19,6 +32,7 @@ from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts, replace, rewrite
+from sgaproof.proof.errors import ProofError
 from sgaproof.theories.declaring import ORIGIN, conjoined
 from sgaproof.theories.functions import derivatives
 from sgaproof.theories.functions.exponentials import (
@@ -26,13 +40,16 @@ from sgaproof.theories.functions.exponentials import (
     exp_of_log,
     exp_of_sum,
     exp_positive,
+    laws,
     log_bounds,
 )
 
 Proof = Callable[[Context], Result]
 
 
-def given_a_field(unknown: str, fixed: str, *hypotheses: str) -> Callable[[Proof], Callable[[], Result]]:
+def given_a_field(
+    unknown: str, fixed: str, *hypotheses: str
+) -> Callable[[Proof], Callable[[], Result]]:
     """Run a proof once, on a sigma-field G, `unknown` numbers, and `fixed` ones that G knows."""
 
     def prove(proof: Proof) -> Result:
@@ -51,6 +68,16 @@ def _from(S: Context, goal: Text, *facts: Result | Theorem) -> Theorem:
     """A goal from just some facts, with exp and the means left whole."""
     given = (fact.proof if isinstance(fact, Result) else fact for fact in facts)
     return by_certificate(S[goal], [part for fact in given for part in conjuncts(fact)])
+
+
+def _of_exp(S: Context, goal: str) -> Theorem:
+    """A goal by the laws of exp, which the setting of a lemma does not offer by itself."""
+    facts: list[Theorem] = []
+    for group in laws(S._scope, S[goal], []):
+        facts += group
+        if found := S._scope.attempt(S[goal], facts):
+            return found
+    raise ProofError(S[goal])
 
 
 def _hypotheses(S: Context, *formulas: str) -> list[Theorem]:
@@ -111,7 +138,9 @@ def _taylor(T: Context, V: Term, L: Term, y: Term) -> list[Theorem]:
         bound = rules.cut(rules.substitute(_from(T, low <= high, between), w, tilted), inside)
         bound = _from(T, replace(low <= high, {spread: along}), curved, bound)
         _, by_hessian = conjuncts(rules.modus_ponens(law, *facts))
-        facts.append(rules.modus_ponens(by_hessian, rules.generalize(rules.generalize(bound, d), x)))
+        facts.append(
+            rules.modus_ponens(by_hessian, rules.generalize(rules.generalize(bound, d), x))
+        )
     _, slope, _ = conjuncts(rules.specialize(formulas, ORIGIN))
     return [T._scope.detach(cited_limits.descent_lemma(V, L, ORIGIN, y), facts), slope]
 
@@ -172,7 +201,7 @@ def scaled(S: Context) -> Result:
 def bounded_above(S: Context) -> Result:
     """The bound by the second moment, which gives Bernstein's and Freedman's inequalities."""
     psi = "E[X | G] + E[X**2 | G]"
-    return _averaged(S, S._scope.show(S["exp(X) <= 1 + X + X**2"]), psi, exp_of_sum(S, psi, 0))
+    return _averaged(S, _of_exp(S, "exp(X) <= 1 + X + X**2"), psi, exp_of_sum(S, psi, 0))
 
 
 @given_a_field("X", "a b", "a <= X", "X <= b")
@@ -185,7 +214,10 @@ def bounded(S: Context) -> Result:
     scope.keep(scope.detach(axioms.dominated(S[0], U, S[1], G)))
     scope.keep(scope.detach(axioms.dominated(S.a, S.X, S.b, G)))
     *unit, affine = _hypotheses(T, "0 <= U", "U <= 1", "X == a + (b - a)*U")
-    chance, mean = scope.show((0 <= p) & (p <= 1), unit), scope.show(T["E[X | G] == a + (b - a)*E[U | G]"], [affine])
+    chance, mean = (
+        scope.show((0 <= p) & (p <= 1), unit),
+        scope.show(T["E[X | G] == a + (b - a)*E[U | G]"], [affine]),
+    )
     coin = rules.pathwise(_two_points(), variable("p"), p, variable("t"), d)
     coin = rules.modus_ponens(coin, chance)
     chord = _from(T, exp(U * d) <= 1 + (exp(d) - 1) * U, T.use(_chord(), t=U, z=d))
@@ -225,7 +257,10 @@ def towered(S: Context) -> Result:
     sign = _from(T, 0 <= value, exp_positive(T, "Y"))
     exists, *others = expectations.finite_in_stages(scope, given, S.G, [sign])
     facts = [expectations.tower(scope, value, S.G, H, [exists])[-1]]
-    facts += [expectations.monotone(scope, given, S.G, others), expectations.mean(scope, bound, S.G)]
+    facts += [
+        expectations.monotone(scope, given, S.G, others),
+        expectations.mean(scope, bound, S.G),
+    ]
     whole = conjoined(exists, _from(T, E(value, S.G) <= bound, *facts))
     return T._record(whole, "averaged", kind="assumption")
 
@@ -252,12 +287,36 @@ def light_tailed(S: Context) -> Result:
     capped = exp_monotone(S, "min(X**2, Z)", "t*Z")
     same = axioms.congruence(function(REAL, exp), S["X**2"], S["min(X**2, Z)"])
     fits = _from(S, "c <= 1 implies X**2 == min(X**2, Z)", *signs)
-    first = _from(S, "c <= 1 implies exp(X) <= X + exp(t*Z)", S._scope.show(S["exp(X) <= X + exp(X**2)"]), capped, same, fits)
-    second = _from(S, "exp(X) <= exp(c/2)*exp(Z/2)", exp_monotone(S, "X", "c/2 + Z/2"), exp_of_sum(S, "c/2", "Z/2"))
+    first = _from(
+        S,
+        "c <= 1 implies exp(X) <= X + exp(t*Z)",
+        _of_exp(S, "exp(X) <= X + exp(X**2)"),
+        capped,
+        same,
+        fits,
+    )
+    second = _from(
+        S,
+        "exp(X) <= exp(c/2)*exp(Z/2)",
+        exp_monotone(S, "X", "c/2 + Z/2"),
+        exp_of_sum(S, "c/2", "Z/2"),
+    )
     below = _from(S, "exp(X) <= m*(X + exp(t*Z)) + (1 - m)*exp(c/2)*exp((1/2)*Z)", first, second)
-    low = _from(S, "E[X | G] + E[exp(t*Z) | G] <= exp(c)", one, exp_monotone(S, "t", "c"), *_hypotheses(S, "E[X | G] <= 0"))
+    low = _from(
+        S,
+        "E[X | G] + E[exp(t*Z) | G] <= exp(c)",
+        one,
+        exp_monotone(S, "t", "c"),
+        *_hypotheses(S, "E[X | G] <= 0"),
+    )
     growth = exp_of_sum(S, "(c - 1)/2", "(c + 1)/2"), exp_positive(S, "(c + 1)/2")
-    high = _from(S, "exp(c/2)*E[exp(Z/2) | G] <= exp((c + 1)/2)", two, exp_of_sum(S, "c/2", "1/2"), exp_positive(S, "c/2"))
+    high = _from(
+        S,
+        "exp(c/2)*E[exp(Z/2) | G] <= exp((c + 1)/2)",
+        two,
+        exp_of_sum(S, "c/2", "1/2"),
+        exp_positive(S, "c/2"),
+    )
     large = _from(S, "c <= 1 or exp((c + 1)/2) <= exp(c)", *growth)
     exist = (next(conjuncts(law)) for law in (one, two))
     return _averaged(S, below, "c", low, high, large, *exist)

@@ -14,14 +14,14 @@ from itertools import chain, islice
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.normal import canonical, gap
 from sgaproof.kernel.signature import COMPARISONS, INT, REAL, SCALARS, Sort
-from sgaproof.kernel.syntax import ZERO, all_of, forall, if_else, implies, total
+from sgaproof.kernel.syntax import ZERO, all_of, eq, forall, if_else, implies, total
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, open_binder, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import termwise
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import premises
-from sgaproof.proof.engine.logic import replace, rewrite, tidy_indices
+from sgaproof.proof.engine.logic import follows, replace, rewrite, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, holding, trying
 from sgaproof.semantics.coordinates import conjuncts
@@ -169,7 +169,10 @@ def none_counted(S: Scope, every: Term) -> Theorem:
 def _one_term() -> Theorem:
     """A sum of terms that are not negative is at least each of them."""
     S = Context(_FIRST <= _J, _J + 1 <= _STOP, forall(INT, lambda j: 0 <= _U(j)), index="n")
-    return S._scope.show(_U(_J) <= total(_U, _FIRST, _STOP))
+    whole, rest = total(_U, _FIRST, _STOP), total(_U, _J + 1, _STOP)
+    signs = [S._scope.show(0 <= part) for part in (total(_U, _FIRST, _J), rest)]
+    parts = S._scope.show(eq(whole, total(_U, _FIRST, _J) + _U(_J) + rest))
+    return by_certificate(_U(_J) <= whole, [*signs, parts])
 
 
 def bounded(event: Term, field: Term) -> list[Theorem]:
@@ -180,7 +183,10 @@ def bounded(event: Term, field: Term) -> list[Theorem]:
     exists = rules.modus_ponens(axioms.dominated(ends[0], one, ends[1], field), *sides, *sure)
     means = [expectation.linear(end, field) for end in ends]
     laws = (axioms.monotone(*side.statement.args, field) for side in sides)
-    return [exists, *(rewrite(rules.modus_ponens(law, *sides, *sure, exists), means) for law in laws)]
+    return [
+        exists,
+        *(rewrite(rules.modus_ponens(law, *sides, *sure, exists), means) for law in laws),
+    ]
 
 
 def averaged(S: Scope, bound: Theorem, field: Term, wholes: Facts) -> list[Theorem]:
@@ -192,9 +198,19 @@ def averaged(S: Scope, bound: Theorem, field: Term, wholes: Facts) -> list[Theor
     return [ordered, *(expectation.linear(x, field, *given) for x in (*sides, *inside))]
 
 
+def at_most_as_likely(S: Scope, fact: Theorem, field: Term) -> Theorem:
+    """Pr[A] <= Pr[B], from the `fact` that A implies B."""
+    events = fact.statement.args
+    low, high = map(indicator, events)
+    given = [by_logic(low <= high, events, fact), *(bounded(e, field)[0] for e in events)]
+    return rules.modus_ponens(axioms.monotone(low, high, field), *given)
+
+
 def entails(S: Scope, condition: Term, event: Term, using: Facts, effort: int) -> Theorem:
     """Prove `condition implies event`, and see into the quantifiers of both."""
     goal = implies(condition, event)
+    if not event.random and (anyway := S.attempt(event, effort=effort)):
+        return follows(goal, anyway)
     if not any(map(is_quantified, leaves(event))):
         taken = _instances(S, [condition, *(fact.statement for fact in using)], event)
         return plainly(S, goal, [*using, *taken], effort)
@@ -221,7 +237,9 @@ def _by_contradiction(S: Scope, condition: Term, event: Term, using: Facts, effo
         fact = entails(S, rest, ~some, using, effort)
         return by_logic(implies(condition, event), [condition, event], fact)
     stated = [condition, event, *(fact.statement for fact in using)]
-    return plainly(S, implies(condition, event), [*using, *_instances(S, stated, condition)], effort)
+    return plainly(
+        S, implies(condition, event), [*using, *_instances(S, stated, condition)], effort
+    )
 
 
 def _for_one(S: Scope, condition: Term, every: Term, j: Term, using: Facts, effort: int) -> Theorem:

@@ -8,24 +8,33 @@ the complement and the union bound at once. The other laws bound the tail of a q
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from sgaproof.kernel import expectation, rules
+from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.signature import REAL
-from sgaproof.kernel.syntax import TRIVIAL, E, add_up, all_of, coarser, eq, exp, finite, implies, known, total
+from sgaproof.kernel.syntax import (
+    E,
+    add_up,
+    all_of,
+    exp,
+    finite,
+    implies,
+)
 from sgaproof.kernel.terms import Term, as_term, fresh, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.language import cancel
 from sgaproof.language.notation import event_of, probability
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import expectations, sum_laws, termwise
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.definedness import meeting
 from sgaproof.proof.engine.logic import alike, conjuncts, occurrences, replace
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.errors import ProofError, holding, note, trying
+from sgaproof.proof.forms import on_parameters
+from sgaproof.search.domains import needs
 from sgaproof.search.elementary.lemmas import above_one_plus, positive
 from sgaproof.theories.tails import outcomes
 from sgaproof.theories.tails.generating import Generating, cumulant, exp_at_most, exponent, weakened
@@ -52,6 +61,7 @@ def prove(S: Context, goal: Term, using: Facts, effort: int) -> Theorem | None:
         return bounded(event, goal.args[1])[0]
     if goal.op == "implies" and goal.args[0].random:
         is_ours = any(map(is_quantified, leaves(goal, *(f.statement for f in using))))
+        is_ours |= bool(LEFT_ALONE.get()) and not goal.args[1].random  # that an event is defined
     elif goal.op == "finite":
         is_ours = goal.args[0].op == "exp"
     else:
@@ -61,6 +71,11 @@ def prove(S: Context, goal: Term, using: Facts, effort: int) -> Theorem | None:
         return None
     if goal.op == "implies":
         return entails(S._scope, *goal.args, using, effort)
+    for need in (need for need in needs(goal) if on_parameters(need.condition)):
+        with meeting(S._scope, need):  # once, and for all the smaller goals below
+            S._scope.attempt(need.condition, effort=effort) or S._scope.show(
+                need.condition, using, effort
+            )
     if goal.op != "finite" and chances(goal):
         return _Chances(S, goal, using, effort).prove()
     return _on_an_exponential(S, goal, using) if goal.op in ("le", "finite") else None
@@ -127,19 +142,33 @@ class _Chances:
     def prove(self) -> Theorem:
         goal = self.goal
         if goal.op == "eq":
-            sides = (self.scope.show(a <= b, self.using, self.effort) for a, b in (goal.args, goal.args[::-1]))
+            sides = (
+                self.scope.show(a <= b, self.using, self.effort)
+                for a, b in (goal.args, goal.args[::-1])
+            )
             return by_certificate(goal, list(sides))
         facts = [*self.given, *self.assumed, *self.on_means]
-        for chance in dict.fromkeys(p for f in (goal, *(g.statement for g in facts)) for p in chances(f)):
+        for chance in dict.fromkeys(
+            p for f in (goal, *(g.statement for g in facts)) for p in chances(f)
+        ):
             facts += bounded(chance.args[0].args[0], chance.args[1])[1:]
-        sources = [self._clashes, self._unions, self._tails]
-        alone = not self.given and len(chances(goal)) == 1  # then a clash is the least likely
-        for laws in chain([()], self._pointwise(), *(source() for source in sources[alone:] + sources[:alone])):
+        for laws in chain([()], *self._sources()):
             for law in laws:
                 note("a law of probability: {}", law.statement)
             with trying("finish with these laws"):
                 return self._finish([*facts, *laws], min(self.effort, 1 + bool(laws)))
         raise self.missing or ProofError(goal, hint=NO_LAW)
+
+    def _sources(self) -> list[Iterator[Facts]]:
+        """The kinds of laws, the likeliest first. A mere side condition gets few of them."""
+        if self.effort < 2:
+            return [self._clashes()] if self.given else []
+        events = [p.args[0].args[0] for fact in self.given for p in chances(fact.statement)]
+        if len(chances(self.goal)) > 1 or any(map(is_quantified, leaves(*events))):
+            return [self._pointwise(), self._clashes(), self._unions(), self._tails()]
+        if self.given:
+            return [self._unions(), self._clashes(), self._tails()]
+        return [self._unions(), self._tails(), self._pointwise(), self._clashes()]
 
     def _finish(self, facts: Facts, effort: int) -> Theorem:
         """The goal, with a mere number for each probability: the events have had their say."""
@@ -151,8 +180,13 @@ class _Chances:
         theorem = inner.show(goal, [inner.declare(h, automatic=False) for h in supposed], effort)
         theorem = rules.substitute(theorem, *chain(*((x, p) for p, x in numbers.items())))
         back = {x: p for p, x in numbers.items()}
-        given = (rules.restate(substitute(h, back), fact) for h, fact in zip(supposed, facts, strict=True))
-        return rules.restate(self.goal, rules.cut(theorem, *(f for f in given if f.statement in theorem.hypotheses)))
+        given = (
+            rules.restate(substitute(h, back), fact)
+            for h, fact in zip(supposed, facts, strict=True)
+        )
+        return rules.restate(
+            self.goal, rules.cut(theorem, *(f for f in given if f.statement in theorem.hypotheses))
+        )
 
     def _is_known(self, formula: Term) -> bool:
         return expectations.knowledge(self.scope, formula, self.G).knows(formula)
@@ -176,8 +210,14 @@ class _Chances:
 
     def _clashes(self) -> Iterator[Facts]:
         own = _likely(self.goal, self.G, holds=False)
-        given, assumed = ([f.statement for f in facts if f.statement.op in (*ORDERS, "eq")] for facts in (self.given, self.assumed))
-        sides = [[_likely(f, self.G, holds) for holds in (True, False)[: 1 + (f.op == "eq")]] for f in (*given, *assumed)]
+        given, assumed = (
+            [f.statement for f in facts if f.statement.op in (*ORDERS, "eq")]
+            for facts in (self.given, self.assumed)
+        )
+        sides = [
+            [_likely(f, self.G, holds) for holds in (True, False)[: 1 + (f.op == "eq")]]
+            for f in (*given, *assumed)
+        ]
         for chosen in islice(product(*sides), MAX_CLASHES):
             others = list(dict.fromkeys(e for each in chosen for e in each))
             found = self._clash(own, others)
@@ -206,7 +246,9 @@ class _Chances:
             return []
         events.append(last)
         ones = [e.chance.args[0] for e in events]
-        counted = (one if e.event is one.args[0] else 1 - one for e, one in zip(events, ones, strict=True))
+        counted = (
+            one if e.event is one.args[0] else 1 - one for e, one in zip(events, ones, strict=True)
+        )
         count = by_logic(add_up(counted) <= len(events) - 1, [one.args[0] for one in ones], fact)
         return [self._mean(count, ones)]
 
@@ -214,7 +256,9 @@ class _Chances:
         """The mean of a bound that is linear in some indicators, and in some `wholes`."""
         exist = [*(bounded(one.args[0], self.G)[0] for one in ones), *wholes]
         means = {fact.statement.args[0]: E(*fact.statement.args) for fact in exist}
-        return by_certificate(replace(bound.statement, means), averaged(self.scope, bound, self.G, exist))
+        return by_certificate(
+            replace(bound.statement, means), averaged(self.scope, bound, self.G, exist)
+        )
 
     def _pointwise(self) -> Iterator[Facts]:
         """The goal may hold with each mean taken off, as that of inclusion and exclusion does."""
@@ -237,10 +281,18 @@ class _Chances:
                     yield from self._union(event, bare)
 
     def _union(self, event: Term, bare: Term) -> Iterator[Facts]:
-        every, scope, G = bare if bare.op == "forall" else outcomes.opposite(bare), self.scope, self.G
+        every, scope, G = (
+            bare if bare.op == "forall" else outcomes.opposite(bare),
+            self.scope,
+            self.G,
+        )
         counted, (first, stop, claim) = outcomes.none_counted(scope, every), outcomes.span(every)
         count = counted.statement.args[0].args[0]
-        facts = [counted, scope.show(0 <= count), *([] if every is bare else [outcomes.duality(bare)])]
+        facts = [
+            counted,
+            scope.show(0 <= count),
+            *([] if every is bare else [outcomes.duality(bare)]),
+        ]
         one = indicator(event)
         failure = one if (event is bare) == (every is not bare) else 1 - one
         exists, linear = conjuncts(scope.detach(sum_laws.mean_of(count, G)))
@@ -254,22 +306,30 @@ class _Chances:
         assumed = (f for f in inner.about([claim(j)], (*ORDERS, "eq")) if chances(f.statement))
         bounds = [_on_failure(f.statement) for f in (*here, *assumed) if j in f.statement.variables]
         for term in (t for t in subterms(self.goal) if t.op == "sum" and not t.loose):
-            if term not in subterms(event) and same(term.args[1], first) and same(term.args[2], stop):
+            if (
+                term not in subterms(event)
+                and same(term.args[1], first)
+                and same(term.args[2], stop)
+            ):
                 bounds += [member.term(term), 1 - member.term(term)]
         rest = _on_failure(self.goal)  # or else each index has an equal share of the goal's bound
         for bound in dict.fromkeys([*bounds, None if rest is None else rest / (stop - first)]):
-            if bound is not None and (each := inner.attempt(failed <= bound, [*self.others, *here], self.effort)):
+            if bound is not None and (
+                each := inner.attempt(failed <= bound, [*self.others, *here], self.effort)
+            ):
                 yield [*union, member.summed(each)]
 
     # The tail of a quantity
 
     def _tails(self) -> Iterator[Facts]:
         for likely in _likely(self.goal, self.G, holds=False):
-            one = likely.chance.args[0]
-            happens = one if likely.event is one.args[0] else 1 - one
+            one, own = likely.chance.args[0], indicator(likely.event)
+            links = [] if own is one else [by_logic(1 - one <= own, [likely.event])]
             if (threshold := self._threshold(likely.event)) is not None:
-                for law in Tail(self.S, likely.event, *threshold, self.G, self.others).bounds(self.goal):
-                    yield [law, self._mean(by_logic(happens <= indicator(likely.event), [likely.event]), [one, indicator(likely.event)])]
+                for law in Tail(self.S, likely.event, *threshold, self.G, self.others).bounds(
+                    self.goal
+                ):
+                    yield [law, *(self._mean(link, [one, own]) for link in links)]
 
     def _threshold(self, event: Term) -> tuple[Term, Term] | None:
         """The X and the known a of an event that says X >= a, or X > a."""
@@ -283,7 +343,11 @@ class _Chances:
 
 
 def _means(term: Term) -> list[Term]:
-    return [term] if term.op == "expect" and not term.loose else [m for t in term.args for m in _means(t)]
+    return (
+        [term]
+        if term.op == "expect" and not term.loose
+        else [m for t in term.args for m in _means(t)]
+    )
 
 
 def _speaks_of_chance(formula: Term) -> bool:
@@ -303,24 +367,46 @@ class Tail:
     """Bounds on the probability of an event on which X is at least a known a."""
 
     def __init__(self, S: Context, event: Term, X: Term, a: Term, G: Term, using: Facts) -> None:
-        self.S, self.scope, self.event, self.X, self.a, self.G, self.using = S, S._scope, event, X, a, G, using
+        self.S, self.scope, self.event, self.X, self.a, self.G, self.using = (
+            S,
+            S._scope,
+            event,
+            X,
+            a,
+            G,
+            using,
+        )
 
     def bounds(self, goal: Term) -> Iterator[Theorem]:
         X, a, exponential = self.X, self.a, any(t.op in ("exp", "log") for t in subterms(goal))
         stated = [goal, *(f.statement for f in (*self.using, *self.scope.about([X], ORDERS)))]
+        stated = [f for f in stated if any(v.random and v in X.variables for v in f.variables)]
         inside = (m.args[0] for f in stated for m in _means(f) if event_of(m) is None)
         pairs = [(Y, c) for Y in inside if (c := self._at_the_threshold(Y)) is not None]
+        constant, _ = Generating(self.S, X, self.G, ()).split(X)
+        shifted = [(canonical(X - constant), a - constant)] if normal(constant).coefficients else []
         if exponential:
+            for Y, c in dict.fromkeys(pair for pair in pairs if pair[0].op == "exp"):
+                yield from self._at(Y.args[0] - c.args[0])
             yield from self._exponential(goal)
-        for Y, c in dict.fromkeys([*pairs, (X, a), (X**2, a**2)]):
+        for Y, c in dict.fromkeys(
+            [
+                *(p for p in pairs if p[0].op != "exp" or occurrences(p[0], goal)),
+                (X, a),
+                (X**2, a**2),
+                *shifted,
+            ]
+        ):
             with trying("use Markov's inequality on {}", Y):
                 yield self.markov(Y, c)
 
     def _at_the_threshold(self, Y: Term) -> Term | None:
         """What a function Y of X is at X = a."""
         X, a = self.X, self.a
-        tried = [replace(Y, dict.fromkeys(occurrences(x, Y), a)) for x in (X, *X.args[: X.op == "abs"])]
-        for value in (*tried, canonical(Y - X + a)):
+        tried = [
+            replace(Y, dict.fromkeys(occurrences(x, Y), a)) for x in (X, *X.args[: X.op == "abs"])
+        ]
+        for value in (*tried, *[canonical(Y - X + a)] * (Y.op != "exp")):
             if value is not Y and expectations.knowledge(self.scope, value, self.G).knows(value):
                 return value
         return None
@@ -349,7 +435,9 @@ class Tail:
             whole, *parts = map(indicator, events)
             split = by_certificate(whole <= add_up(parts), [])
             laws = averaged(self.scope, split, G, [bounded(event, G)[0] for event in events])
-            yield by_certificate(E(whole, G) <= add_up(b.statement.args[1] for b in bounds), [*laws, *bounds])
+            yield by_certificate(
+                E(whole, G) <= add_up(b.statement.args[1] for b in bounds), [*laws, *bounds]
+            )
 
     def chernoff(self, excess: Term) -> Iterator[Theorem]:
         """Pr[excess >= 0] <= E[exp(t*excess)], at the best t for a quadratic psi, and at t = 1."""

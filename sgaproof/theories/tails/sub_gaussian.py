@@ -7,21 +7,37 @@ from dataclasses import dataclass
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import same
+from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, dot, exp, finite, forall, implies, known, log, norm, total
-from sgaproof.kernel.terms import Term, bind
+from sgaproof.kernel.syntax import (
+    TRIVIAL,
+    E,
+    dot,
+    eq,
+    exp,
+    finite,
+    forall,
+    implies,
+    known,
+    log,
+    norm,
+    total,
+)
+from sgaproof.kernel.terms import Term, bind, open_binder
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.notation import probability
 from sgaproof.proof.assumptions import Assumption
-from sgaproof.proof.context import Context, Result, Text, Using
-from sgaproof.proof.engine import termwise
-from sgaproof.proof.engine.logic import at, conjuncts
+from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.logic import at
+from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import needs, parts_of
 from sgaproof.theories.randomness.draws import Draw, Y
 from sgaproof.theories.tails import supermartingales
-from sgaproof.theories.tails.generating import Generating, Step, cumulant, exponent, weakened
+from sgaproof.theories.tails.generating import Generating, Step, cumulant, exponent
+from sgaproof.theories.tails.outcomes import at_most_as_likely, by_logic, generalised, instance
 
 
 @dataclass(eq=False)
@@ -112,18 +128,33 @@ def chernoff(
     level = log(risk.args[1] / risk.args[0] if risk.op == "div" else 1 / risk)
     scope = S._scope.branch()
     scope.keep(scope.show(0 < risk))
-    S, each = S._within(scope), Step(S._within(scope), first, last, [step.proof], risk)
+    each = Step(S._within(scope), first, last, [step.proof], risk)
     here = each.S._scope.reuse(step.proof, {k: each.j}, admitted=step.admitted)
     term = at(Z, k, each.j)
     bound = next(iter(Generating(each.S, term, each.past, [here])), None)
     if bound is None:
         raise ProofError(finite(exp(Z), S.past))
-    law = each.law(supermartingales.ville(), bound, TRIVIAL, level)
+    lemma = supermartingales.ville() if throughout else supermartingales.at_the_end()
+    law, psi = each.law(lemma, bound, TRIVIAL, level), cumulant(bound)
+    _, chance = law.statement.args
+    proved = chance.args[0].args[0]
 
-    def event(end: Term) -> Term:
-        left = total(bind("lambda", k, Z), first, end)
-        return left <= each.total(cumulant(bound), end) + level
+    # The event of the law, with Y on its left and psi on its right.
+    def tidied(where: Scope, event: Term) -> Theorem:
+        excess, end = event.args[0], canonical(event.args[0].args[2])
+        left, right = total(bind("lambda", k, Z), first, end), each.total(psi, end)
+        same_sums = where.show(eq(excess, left - right), effort=1)
+        return by_certificate(implies(event, left <= right + level), [same_sums])
 
-    claim = termwise.each(first, last, lambda n: event(n + 1)) if throughout else event(last)
-    theorem = scope.show(1 - risk <= probability(claim), [law])
+    if throughout:
+        n, inner = each.j, each.S._scope
+        limits, event = open_binder(proved, n).args
+        one = rules.discharge(tidied(inner, event), limits)
+        body = implies(limits, one.statement.args[1].args[1])
+        fact = by_logic(implies(proved, body), [event, body], one, instance(proved, n))
+        fact = generalised(proved, bind("forall", n, body), fact, n)
+    else:
+        fact = tidied(scope, proved)
+    facts = [law, at_most_as_likely(scope, fact, TRIVIAL), scope.show(eq(exp(-level), risk))]
+    theorem = by_certificate(1 - risk <= probability(fact.statement.args[1]), facts)
     return S._record(theorem, "by Chernoff's bound", label)

@@ -29,7 +29,6 @@ from sgaproof.proof.context import Context
 from sgaproof.proof.engine import expectations, termwise
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import both_sides, conjuncts, reverse, rewrite, rewrite_goal
-from sgaproof.proof.engine.scope import Scope
 from sgaproof.search.elementary.lemmas import addition, congruent, increasing, origin, positive
 from sgaproof.theories.declaring import conjoined
 from sgaproof.theories.tails.outcomes import averaged, bounded, indicator, none_counted
@@ -67,7 +66,10 @@ def _induction(Z: Term, weight: Term, sums: Sequence[Term], laws: Laws) -> Theor
     starts = [start for start, _ in recurrences]
     one = by_certificate(eq(Z(FIRST), 1), [*starts, *laws(FIRST)])
     base = []
-    for goal, equations in [*((known(s(FIRST), F(FIRST)), starts) for s in sums), (finite(Z(FIRST), G), [one])]:
+    for goal, equations in [
+        *((known(s(FIRST), F(FIRST)), starts) for s in sums),
+        (finite(Z(FIRST), G), [one]),
+    ]:
         plain, back = rewrite_goal(goal, equations[::-1])
         base.append(back(S._scope.show(plain)))
     values = both_sides(lambda side: E(side, G), one), expectation.linear(as_term(1), G)
@@ -82,7 +84,9 @@ def _induction(Z: Term, weight: Term, sums: Sequence[Term], laws: Laws) -> Theor
     steps, step = [T.detach(law) for _, law in recurrences], []
     for s, equation in zip(sums, steps, strict=True):
         later = T.show(known(equation.statement.args[1], F(N + 1)))
-        T.keep(later := rules.restate(known(s(N + 1), F(N + 1)), rewrite(later, [reverse(equation)])))
+        T.keep(
+            later := rules.restate(known(s(N + 1), F(N + 1)), rewrite(later, [reverse(equation)]))
+        )
         step.append(later)
     product = rewrite(addition(SUM(N), D(N)), [reverse(steps[0])])
     facts = [*steps[1:], product, positive(SUM(N)), positive(SUM(N + 1)), *laws(N + 1)[3:]]
@@ -125,12 +129,22 @@ def ville() -> Theorem:
         return [*_of_exp(SUM(n)), positive(LEVEL), increasing(LEVEL, SUM(n))]
 
     stopped = _induction(Z, if_else(PASSED(N) < 1, exp(SUM(N)), 0), [SUM, PASSED], laws)
-    (exists, bound), S = conjuncts(stopped), Context(index="n")._scope
-    S.declare(FIRST <= STOP)
+    S = Context(FIRST <= STOP, index="n")._scope
     never = termwise.each(FIRST, STOP, lambda j: SUM(j + 1) <= LEVEL)
-    counted = none_counted(S, never)
-    low = exp(LEVEL) * (1 - indicator(never))
-    below = by_certificate(low <= Z(STOP), [counted, positive(LEVEL), positive(SUM(STOP))])
-    facts = [*averaged(S, below, G, [exists, bounded(never, G)[0]]), bound]
+    return _markov(stopped, never, none_counted(S, never))
+
+
+@cache
+def at_the_end() -> Theorem:
+    """The whole sum is at most the LEVEL, with a probability of at least 1 - exp(-LEVEL)."""
+    return _markov(mean_of_product(), SUM(STOP) <= LEVEL, increasing(LEVEL, SUM(STOP)))
+
+
+def _markov(mean: Theorem, event: Term, fact: Theorem) -> Theorem:
+    """A Z whose `mean` is at most 1 is at least exp(LEVEL) outside an event, by some `fact`."""
+    (exists, bound), S = conjuncts(mean), Context(index="n")._scope
+    low, Z = exp(LEVEL) * (1 - indicator(event)), exists.statement.args[0]
+    below = by_certificate(low <= Z, [fact, positive(LEVEL), positive(SUM(STOP))])
+    facts = [*averaged(S, below, G, [exists, bounded(event, G)[0]]), bound]
     facts += [addition(LEVEL, -LEVEL), origin(), positive(-LEVEL)]
-    return by_certificate(1 - exp(-LEVEL) <= E(indicator(never), G), facts)
+    return by_certificate(1 - exp(-LEVEL) <= E(indicator(event), G), facts)
