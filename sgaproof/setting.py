@@ -38,6 +38,7 @@ from sgaproof.theories.functions import (
 from sgaproof.theories.operators import fields, matrices, projections, spectra
 from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
 from sgaproof.theories.sequences import averaging, limits, recursions
+from sgaproof.theories.tails import probabilities, sub_gaussian
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
@@ -74,6 +75,9 @@ class Setting(Context):
         yield (signs := exponentials.signs(self._within(scope), goal, using))
         assumed = super()._offers(scope, goal, using)
         yield from offers.offers(self._within(scope), goal, [*using, *signs], assumed)
+
+    def _on_tails(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
+        return probabilities.prove(self._within(scope), goal, using, effort)
 
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
         return list(curvature.moments(self._within(scope), call, field))
@@ -180,6 +184,8 @@ class Setting(Context):
     positive_part = proof_step(moments.positive_part)
     moment_step = proof_step(moments.moment_step)
     moments = moments.moments
+    chernoff = proof_step(sub_gaussian.chernoff)
+    sub_gaussian = declaration(sub_gaussian.sub_gaussian)
     example = instances.example
 
 
