@@ -275,7 +275,8 @@ def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem
     upper = S.show(finite(high, field), [fact, *using])
     lower = S.attempt(finite(low, field), [fact, *using])
     if lower is None:
-        sign = S.attempt(0 <= low, using)
+        averaging = any(part.op == "expect" for part in subterms(low))  # which would come back here
+        sign = S.attempt(0 <= low, () if averaging else using)
         if sign is None:
             raise ProofError(finite(low, field), hint="it needs a lower bound of finite mean")
         lower = S.detach(axioms.dominated(as_term(0), low, high, field), [sign, weak, upper])
