@@ -1,0 +1,230 @@
+"""Subgradients of a convex function, chosen or drawn, and bounded in any norm."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sgaproof.kernel.normal import same
+from sgaproof.kernel.signature import COST, VECTOR
+from sgaproof.kernel.syntax import (
+    E,
+    always,
+    coarser,
+    dot,
+    finite,
+    implies,
+    known,
+)
+from sgaproof.kernel.terms import Term, bind, substitute
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Assumption, Hypothesis, Samples
+from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine import expectations
+from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.logic import alike
+from sgaproof.proof.engine.scope import Facts
+from sgaproof.proof.errors import ProofError, trying
+from sgaproof.proof.suggestions import Points, called
+from sgaproof.theories.composite.convex import ConvexOn
+from sgaproof.theories.composite.laws import derived, law, shown_at, u, within, x
+from sgaproof.theories.composite.membership import a_known_member, members
+from sgaproof.theories.composite.moments import WithMoments, squeezed
+from sgaproof.theories.composite.norms import a_norm, dual_of, hoelder, norm_of, size
+from sgaproof.theories.composite.sets import a_convex_set, named
+from sgaproof.theories.declaring import MAP, needs
+from sgaproof.theories.functions.convex import convex_cost
+from sgaproof.theories.randomness.draws import After, Draw, Y, drawn
+from sgaproof.theories.randomness.processes import random_sequence
+
+
+def _where(S: Context, f: Term, on: Term | str | None) -> Term | None:
+    """The set on which a convex function has its subgradients."""
+    convex = ConvexOn.find(S, f) or convex_cost(S, f)
+    if on is not None:
+        return a_convex_set(S, on).X
+    return convex.X if isinstance(convex, ConvexOn) else None
+
+
+def _others(S: Context, f: Term, X: Term | None, points: Points) -> dict[Term, list[Theorem]]:
+    return members(S, X, [*points.of(f), *points.solutions], points._using)
+
+
+@dataclass(eq=False)
+class Subgradient(Assumption):
+    """A map `g` with `f(x) + dot(g(x), u - x) <= f(u)`, for all x and u in `X` or everywhere."""
+
+    g: Term
+    f: Term
+    X: Term | None
+    about = MAP
+    _stated_by = "sentence"
+
+    def hypotheses(self, S: Context) -> Iterator[Result]:
+        where = "point" if self.X is None else "point of {X}, relative to that set"
+        self.sentence = f"{{g}} is a subgradient of {{f}} at each {where}"
+        below = self.f(x) + dot(self.g(x), u - x) <= self.f(u)
+        yield S.assume(law([x, u], *within(self.X, x, u), below), automatic=False)
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
+        others = members(S, self.X, [*points.of(self.f, self.g), *points.solutions], points._using)
+        for p in points.of(self.g):
+            for q in (q for q in others if not same(p, q)):
+                with trying("use the subgradient at {}", p):
+                    yield shown_at(S, self.assumed[0].proof, [p, q], [*others[q], *points._using])
+
+    def samples(self, S: Context) -> Samples:
+        return {self.g: ["$a*sign(y1)*unit1", "$a*y"]}
+
+
+def subgradient(
+    S: Context,
+    name: str,
+    of: Term | str,
+    bound: Text | None = None,
+    norm: Term | str | None = None,
+    on: Term | str | None = None,
+) -> Term:
+    """Declare a choice `g(x)` of subgradients `of` a convex function, under a `name`.
+
+    It has `f(x) + dot(g(x), u - x) <= f(u)` for all x and u where f is convex, or `on` a given set.
+    There its length is at most the `bound`, perhaps in an abstract `norm` such as `N_dual`.
+
+    >>> S = sga.Setting("G > 0")
+    >>> g, a, b = S.subgradient("g", of=S.convex_function("f"), bound="G"), S.vector("a"), S.vector("b")
+    >>> S.prove("dot(g(a) - g(b), a - b) >= 0").status
+    'proved'
+    """
+    f = named(S, of, "a convex function", COST)
+    X, N, g = _where(S, f, on), a_norm(S, norm), S.symbol(name, MAP)
+    S.assume(Subgradient(g, f, X))
+    if bound is not None:
+        needs(S, S[bound] >= 0)
+        S.assume(law([x], *within(X, x), size(N, g(x)) ** 2 <= S[bound] ** 2))
+    return g
+
+
+@dataclass(eq=False)
+class SubgradientEstimate(Draw, WithMoments):
+    """A drawn map whose mean is a subgradient; see `subgradient_estimate`."""
+
+    f: Term
+    X: Term | None
+    bound: Text | None
+    norm: Term | None
+    sentence = "{symbol} is a stochastic subgradient of {f}"
+
+    def law(self, S: Context) -> Iterator[Hypothesis]:
+        square, G = size(self.norm, self.value) ** 2, self.field
+        below = self.f(Y) + dot(E(self.value, G), u - Y) <= self.f(u)
+        self._below = S.assume(self._there(law([u], *within(self.X, u), below)), automatic=False)
+        yield self._below
+        yield S.assume(self._there(finite(square, G)))
+        if self.bound is not None:
+            yield S.assume(self._there(E(square, G) <= self.read(S, self.bound)))
+
+    def _there(self, formula: Term) -> Term:
+        """A formula at each point y that is known before the draw, and lies in the set."""
+        usable = known(Y, self.field), *map(always, within(self.X, Y))
+        return bind("forall", Y, implies(*usable, formula))
+
+    def _is_value(self, call: Term) -> bool:
+        return call.sort == VECTOR and called(call) is self.symbol
+
+    def _at(self, S: Context, call: Term, other: Term, using: Facts) -> Theorem:
+        drawn, point = call.args
+        below = S._scope.instantiate(
+            S._at_every_index(self._below.proof), [drawn.args[1], point], using, 1
+        )
+        return shown_at(S, below, [other], using)
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
+        others = _others(S, self.f, self.X, points)
+        for call in filter(self._is_value, points.calls):
+            for other in (
+                q for q in others if not same(q, call.args[1]) and points._known(q, self.field)
+            ):
+                with trying("use the mean of {}", call):
+                    yield self._at(S, call, other, [*others[other], *points._using])
+
+    def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
+        """Its own second moment, from that in another norm. And f grows no faster than a square."""
+        if self._is_value(call):
+            moment = self._second_moment(S, call, field)
+            yield (
+                norm_of(S, self.norm).euclidean_moment(self.norm, moment)
+                if self.norm is not None
+                else moment
+            )
+        elif call.args[0] is self.f and self.bound is not None:
+            point, (centre, _) = call.args[1], a_known_member(S, self.X, field)
+            above, other = (
+                shown_at(S, self._growth(S), ends) for ends in ([point, centre], [centre, point])
+            )
+            below = by_certificate(
+                self.f(centre) - other.statement.args[1].args[1] <= call, [other]
+            )
+            yield squeezed(S, below, above, field)
+
+    def _second_moment(self, S: Context, call: Term, field: Term) -> Theorem:
+        square = size(self.norm, call) ** 2
+        for fact in S._scope.about([call], ["finite", "le"]):
+            subject = fact.statement.args[0]
+            if fact.statement.op == "finite" and alike(subject, square):
+                if S._scope.attempt(coarser(fact.statement.args[1], field)):
+                    return S._scope.show(finite(square, field), [fact], 0)
+            elif subject.op == "expect" and alike(subject.args[0], square):
+                return expectations.finite_in_stages(S._scope, fact, field)[0]
+        raise ProofError(finite(square, field))
+
+    def _growth(self, S: Context) -> Theorem:
+        """The law `f(x) <= f(u) + (the bound at x + |x - u|**2)/2`, from the draw of index 0."""
+        if "_grows" not in vars(self):
+            g, N, k = self.symbol(S.index, x), dual_of(S, self.norm), S.index
+            squares = size(self.norm, g) ** 2 + size(N, x - u) ** 2
+            young = by_certificate(dot(g, x - u) <= squares / 2, hoelder(S, N, g, x - u))
+            bound = substitute(self.read(S, self.bound), {Y: x})
+            claim = self.f(x) <= self.f(u) + (bound + size(N, x - u) ** 2) / 2
+
+            def proof(given: list[Theorem]) -> Theorem:
+                outer = S._scope.without_index()
+                for fact in given:
+                    outer.declare(fact.statement)
+                inner = S._within(outer.branch())
+                inner._scope.declare(k >= 0)
+                product = inner._scope.show(
+                    dot(E(g, self.field), x - u) <= (bound + size(N, x - u) ** 2) / 2, [young], 1
+                )
+                return outer.reuse(
+                    by_certificate(claim, [product, self._at(inner, g, u, ())]), {k: S[0]}
+                )
+
+            self._grows = derived([x, u], within(self.X, x, u), proof)
+        return self._grows
+
+
+def subgradient_estimate(
+    S: Context,
+    name: str,
+    of: Term | str,
+    second_moment: Text | None = None,
+    norm: Term | str | None = None,
+    on: Term | str | None = None,
+    after: After = (),
+) -> Term:
+    """Declare a stochastic subgradient `g(k, y)` `of` a convex function, under a `name`.
+
+    At each y that the past knows, where f is convex or `on` a given set, its mean given the past is
+    some subgradient. `second_moment` bounds `E[norm(g(k, y))**2 | past]`, perhaps in an abstract
+    `norm` such as `N_dual`. It comes `after` some draws of its index, as in `draw`.
+
+    >>> S = sga.Setting()
+    >>> f, a, b = S.convex_function("f"), S.vector("a"), S.vector("b")
+    >>> g = S.subgradient_estimate("g", of=f, second_moment="G**2")
+    >>> S.prove("E[dot(g(k, a), a - b) | past] >= f(a) - f(b)").status
+    'proved'
+    """
+    f = named(S, of, "a convex function", COST)
+    X, N = _where(S, f, on), a_norm(S, norm)
+    g = random_sequence(S, name, MAP)
+    return drawn(S, SubgradientEstimate(g, f, X, second_moment, N, after=after))
