@@ -27,6 +27,7 @@ from sgaproof.proof.engine import logic
 from sgaproof.proof.one_of import one_of, written
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
+from sgaproof.search.domains import needs
 from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import Irrational, Undecided, to_float
 from sgaproof.semantics.arrays import Value
@@ -271,6 +272,22 @@ class Instance:
             claim = bind("forall", i, implies(1 <= i, i <= n, claim))
         return claim, [h for h in assumed if h not in own]
 
+    def _within_domains(
+        self, found: Finding, conditions: Sequence[Term], indices: Sequence[int]
+    ) -> Finding:
+        """The finding, unless its formula takes a declared function outside the domain."""
+        declared = needs(found.formula, False, self.setting._scope.domains)
+        there = indices if found or found.index is None else [found.index]
+        for need in (need for need in declared if need.part.op == "call"):
+            onward = found.index is None or found.scope == findings.EVERYWHERE
+            met = findings.claim(self.tree, need.condition, conditions, there, onward)
+            if not met or (found.index is None and not met._always):
+                why = f"it is not shown to be defined: it needs {self._text(need.condition)}"
+                return Finding(found.formula, "unknown", reason=why)
+            if found._always and not met._always:
+                found = replace(found, scope=met.scope)
+        return found
+
     def _judge(
         self, statement: Term, assumed: Sequence[Term], indices: Iterable[int], onward: bool = False
     ) -> Finding:
@@ -289,7 +306,9 @@ class Instance:
                 reason = f"the hypothesis {self._text(found.formula)} {verb}{detail}"
                 return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
         with budget.limit(WORK):
-            found = findings.claim(self.tree, statement, conditions, list(indices), onward)
+            found = findings.claim(self.tree, statement, conditions, indices := list(indices), onward)
+            if found.status == "violated" or (found and onward):
+                found = self._within_domains(found, conditions, indices)
         found = replace(found, formula=stated)
         partial = next((one for one in met if not one._always), None)
         if partial is not None and found.status == "violated":

@@ -30,6 +30,7 @@ from sgaproof.kernel.signature import FORMULA, INT, OPERATOR, SCALARS
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.proof.assumptions import samples_of
+from sgaproof.proof.engine.members import free_members
 from sgaproof.proof.one_of import one_of
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
@@ -126,8 +127,9 @@ class Choices:
         options[self.k] = windows + late if timed else [[first]]
         bodies = ((x, self.bare.meanings[x].body) for x in self.defined)
         roots = (x for x, body in bodies if isinstance(body, Term) and body.op == "root")
-        sizes = self.S._scope.members.items()
-        options |= {i: [None, str(n)] for i, n in sizes if i in self.claim.variables}  # or the last
+        said = {self.claim, *self.needs.subject, *self.needs.assumed} - self.S._scope.ranges
+        for i in free_members(sizes := self.S._scope.members, *said):
+            options[i] = [None, str(sizes[i])]  # the first member, or the last
         return options | {PATH: [False, True]} | {x: [None, "$x"] for x in roots}  # of either sign
 
     def _coins(self, tree: Tree, coin: Noise) -> Iterator[Any]:
