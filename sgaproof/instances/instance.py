@@ -306,7 +306,9 @@ class Instance:
                 reason = f"the hypothesis {self._text(found.formula)} {verb}{detail}"
                 return Finding(statement, "not_applicable" if failed else "unknown", reason=reason)
         with budget.limit(WORK):
-            found = findings.claim(self.tree, statement, conditions, indices := list(indices), onward)
+            found = findings.claim(
+                self.tree, statement, conditions, indices := list(indices), onward
+            )
             if found.status == "violated" or (found and onward):
                 found = self._within_domains(found, conditions, indices)
         found = replace(found, formula=stated)

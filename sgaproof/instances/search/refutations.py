@@ -21,8 +21,9 @@ from sgaproof.kernel.syntax import FALSE, TRUE, all_of, always, implies
 from sgaproof.kernel.terms import Term, bind, subterms
 from sgaproof.language.claims import PI, PI_BOUNDS
 from sgaproof.proof.context import Context
+from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at
-from sgaproof.proof.engine.relevance import groups_of, linked, symbols
+from sgaproof.proof.engine.relevance import Symbols, groups_of, linked, symbols
 from sgaproof.search import counterexample
 from sgaproof.search.claims.statement import Statement
 from sgaproof.search.domains import needs
@@ -52,7 +53,7 @@ def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | Non
     free = claim.variables.union(*(hypothesis.variables for hypothesis in assumed))
     S._names |= {x.name: x for x in free if x is not k and x.sort != (INT, FIELD)}
     defined = _domain(claim)
-    near = linked(assumed, [claim, k, *(h for h in assumed if k in h.variables)])
+    near = linked(assumed, [claim, *(h for h in assumed if k in h.variables)], _valued(S))
     rest = [h for h in assumed if h not in near]
     others = None
     for guess in _guesses(S, [h for h in assumed if h in near], claim, defined):
@@ -62,6 +63,11 @@ def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | Non
             if found := _verified(instance, claim, defined, guess.indices):
                 return found
     return None
+
+
+def _valued(S: Context) -> Symbols:
+    """The symbols of a term that take a value. One in an index counts, as a delay or a pick."""
+    return lambda term: term.variables - {S.index, FILTRATION}
 
 
 def _domain(claim: Term) -> list[Term]:
@@ -127,8 +133,8 @@ def _as_term(value: Any) -> Any:
 
 
 def _group_by_group(S: Context, assumed: Sequence[Term]) -> Iterator[Guess]:
-    shared = [h for h in S._scope.declared if not symbols(h)]
-    for group in groups_of(assumed):
+    shared = [h for h in S._scope.declared if not _valued(S)(h)]
+    for group in groups_of(assumed, _valued(S)):
         members = [*shared, *(h for h in assumed if h in group)]
         if not (guess := next(_guesses(S, members, FALSE), None)):
             return
