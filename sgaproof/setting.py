@@ -19,12 +19,7 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
-<<<<<<< Updated upstream
-from sgaproof.theories.families import picks
-=======
-from sgaproof.search.claims.values import has_transcendentals
 from sgaproof.theories.families import blocks, picks
->>>>>>> Stashed changes
 from sgaproof.theories.functions import (
     convex,
     costs,
