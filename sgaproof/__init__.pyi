@@ -87,6 +87,9 @@ from .setting import Result as Result
 from .setting import Setting as Setting
 from .theories.complex.symbolic.transform import ComplexTransform as ComplexTransform
 from .theories.complex.symbolic.transform import complex_transform as complex_transform
+from .theories.composite.convex import ConvexOn as ConvexOn
+from .theories.composite.geometry import Diameter as Diameter
+from .theories.composite.oracles import CurvatureConstant as CurvatureConstant
 from .theories.families.blocks import BlockSmooth as BlockSmooth
 from .theories.functions.exponentials import exp_monotone as exp_monotone
 from .theories.functions.exponentials import exp_positive as exp_positive

@@ -19,6 +19,7 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
+from sgaproof.theories import composite
 from sgaproof.theories.families import blocks, picks
 from sgaproof.theories.functions import (
     convex,
@@ -30,7 +31,7 @@ from sgaproof.theories.functions import (
     offers,
     smooth,
 )
-from sgaproof.theories.operators import fields, matrices, projections, spectra
+from sgaproof.theories.operators import fields, matrices, spectra
 from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
 from sgaproof.theories.sequences import averaging, limits, recursions
 from sgaproof.theories.tails import probabilities, sub_gaussian
@@ -75,7 +76,11 @@ class Setting(Context):
         return probabilities.prove(self._within(scope), goal, using, effort)
 
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
-        return list(curvature.moments(self._within(scope), call, field))
+        S = self._within(scope)
+        return [*curvature.moments(S, call, field), *composite.finite_moments(S, call, field)]
+
+    def _membership(self, scope: Scope, goal: Term, using: Facts) -> Theorem | None:
+        return composite.prove_membership(self._within(scope), goal, using)
 
     def _by_algebra(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
         from sgaproof.theories.operators.algebra.prover import by_algebra
@@ -112,7 +117,20 @@ class Setting(Context):
     cost = declaration(costs.cost)
     matrix = declaration(matrices.matrix)
     vector_field = declaration(fields.vector_field)
-    projection = declaration(projections.projection)
+    convex_set = declaration(composite.convex_set)
+    projection = declaration(composite.projection)
+    convex_function = declaration(composite.convex_function)
+    regulariser = declaration(composite.regulariser)
+    minimiser = declaration(composite.minimiser)
+    prox = declaration(composite.prox)
+    monotone_operator = declaration(composite.monotone_operator)
+    resolvent = declaration(composite.resolvent)
+    linear_oracle = declaration(composite.linear_oracle)
+    subgradient = declaration(composite.subgradient)
+    subgradient_estimate = declaration(composite.subgradient_estimate)
+    abstract_norm = declaration(composite.abstract_norm)
+    bregman = declaration(composite.bregman)
+    mirror_step = declaration(composite.mirror_step)
     random_map = declaration(random_maps.random_map)
     gradient_estimate = declaration(random_maps.gradient_estimate)
     compressor = declaration(random_maps.compressor)
@@ -153,7 +171,8 @@ class Setting(Context):
     interpolation = proof_step(interpolation.interpolation)
     lipschitz = proof_step(smooth.lipschitz)
     gradient_bound = proof_step(costs.gradient_bound)
-    nonexpansive = proof_step(projections.nonexpansive)
+    nonexpansive = proof_step(composite.nonexpansive)
+    optimality = proof_step(composite.optimality)
     mean_value = proof_step(derivatives.mean_value)
     differentiate_mean = proof_step(derivatives.differentiate_mean)
     bound_norm = proof_step(spectra.bound_norm)
