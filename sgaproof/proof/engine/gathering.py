@@ -33,12 +33,30 @@ def unfold(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem
     steps = [law for atom in sums for law in recurrence(S, atom, atoms)]
     updates = [x for update in S.unfoldings for x in (update, *S.at_members(update, *atoms))]
     equations = [*given, *steps, *_in_turn(updates), *given]
+    equations += first_values(S, atoms)
     unfolded, fold = rewrite_goal(goal, equations)
     if S.coins:
         rewritten = (rewrite(fact, equations).statement for fact in using)
         equations += means.coin_cases(S, unfolded, *rewritten)
         unfolded, fold = rewrite_goal(goal, equations)
     return unfolded, fold, equations
+
+
+def first_values(S: Scope, atoms: Sequence[Term]) -> list[Theorem]:
+    """The equations that give a state at its start, if some terms have a state at a fixed index."""
+    fixed = [t for t in atoms if t.op == "call" and t.random and _at_a_number(t) and not t.loose]
+    if not fixed:
+        return []
+    found = (fact for fact in S.about(fixed, ["eq"]) if is_definition(fact.statement))
+    starts = [f for f in found if f.statement.args[0].random and _at_a_number(f.statement.args[0])]
+    return _in_turn(starts)
+
+
+def _at_a_number(call: Term) -> bool:
+    """Whether a term is x(0), or x(0, i) of a family, with any number for 0."""
+    if call.op != "call" or call.args[1].sort != INT:
+        return False
+    return _at_a_number(call.args[0]) if call.args[0].op == "call" else not call.args[1].variables
 
 
 def is_definition(formula: Term) -> bool:

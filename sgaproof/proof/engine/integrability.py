@@ -20,9 +20,10 @@ from sgaproof.proof.engine import iterates, sizes
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knowing, knows, premises
 from sgaproof.proof.engine.integers import by_cases
+from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.engine.sizes import A, B, X, Y, applied, lemma, sides, within
+from sgaproof.proof.engine.sizes import A, B, X, Y, sides, within
 from sgaproof.proof.errors import holding, trying
 
 MAX_ORDER, MAX_DEPTH, MAX_UNFOLDED = 16, 48, 3

@@ -27,7 +27,7 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import expectations, logic, picks
+from sgaproof.proof.engine import events, expectations, logic, picks
 from sgaproof.proof.engine.expectations import knowing, knowledge, mean, monotone
 from sgaproof.proof.engine.logic import both_sides, rewrite, rewritten, transitive
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -60,6 +60,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
                     with trying("take the mean of {}", formula):
                         found.append(monotone(S, fact, field, facts[:chosen]))
         found += expectations.later_bounds(S, facts[chosen:], field)
+    found += events.in_known_cases(S, expectations_in(goal), facts[:chosen])
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
         found += _expansions(S, *atom.args, facts[:chosen])

@@ -18,6 +18,7 @@ from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knows
+from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import conjuncts, follows, occurrences
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -36,21 +37,6 @@ def within(size: Term, bound: Term) -> Term:
 def sides(bound: Theorem) -> tuple[Term, ...]:
     """The size and its bound."""
     return bound.statement.args[1].args
-
-
-@cache
-def lemma(*formulas: Term) -> Theorem:
-    """The last formula follows from the others, by a certificate that is sought once."""
-    *conditions, claim = formulas
-    facts = [part for c in conditions for part in conjuncts(rules.assume(c))]
-    parts = claim.args if claim.op == "and" else [claim]
-    return rules.restate(claim, *(by_certificate(part, facts) for part in parts))
-
-
-def applied(law: Theorem, values: dict[Term, Term], *facts: Theorem) -> Theorem:
-    """A lemma at some values, with facts that give its hypotheses."""
-    law = rules.substitute(law, *(term for pair in values.items() for term in pair))
-    return rules.cut(law, *(rules.restate(h, *facts) for h in law.hypotheses))
 
 
 def itself(term: Term) -> Theorem:

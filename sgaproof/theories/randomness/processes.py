@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from sgaproof.errors import InputError
-from sgaproof.kernel import rules
+from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.signature import INT, VECTOR, Sort
 from sgaproof.kernel.syntax import TRIVIAL, eq, finite, implies, known, norm
-from sgaproof.kernel.terms import Like, Term, bind, fresh
+from sgaproof.kernel.terms import Like, Term, bind, fresh, variable
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.filtration import GROWS
-from sgaproof.proof.engine.logic import at, tidy_indices
+from sgaproof.proof.engine.logic import at, reverse, tidy_indices
 from sgaproof.proof.engine.members import family_of
 from sgaproof.theories.declaring import needs
 
@@ -28,23 +28,53 @@ def random_sequence(S: Context, name: str, sort: Sort) -> Term:
     return S.symbol(name, (INT, sort), random=True)
 
 
-def process(S: Context, name: str, sort: Sort = VECTOR, start: int | None = None) -> Term:
+def process(
+    S: Context,
+    name: str,
+    sort: Sort = VECTOR,
+    start: int | None = None,
+    initial: Text | None = None,
+) -> Term:
     """Declare a state `x(k)` under a `name`: a sequence whose present value the past knows.
 
-    Its values have a `sort`. The first is fixed or, with `start`, has a moment of that order.
+    Its values have a `sort`. The first is fixed or, with `start`, has a moment of that order. Or it
+    is an `initial` value, for which a new name makes a new constant. Steps put that value in, so
+    their bounds have no mean of it.
 
     >>> S = sga.Setting()
     >>> x = S.process("x")
     >>> S.prove("E[x(k) | past] == x(k)").status
     'proved'
+    >>> w = S.process("w", initial="w0")
+    >>> S.prove("E[norm(w(0))] == norm(w0)").status
+    'proved'
     """
+    if start is not None and initial is not None:
+        raise InputError(f"give {name} either an `initial` value or the moment of its `start`")
+    if isinstance(initial, str) and initial.isidentifier() and initial not in S._names:
+        initial = S.name(initial, variable(initial, sort))
     x = random_sequence(S, name, sort)
     if (whole := family_of(x)) not in S._states:  # the past knows a family as a whole
         S._states.append(whole)
     S.assume(known(whole(S.now), S.past))
     first = at((whole if start is None else x)(S.now), S.index, 0)
-    S.assume(known(first, TRIVIAL) if start is None else finite(norm(first) ** start))
+    if initial is None:
+        S.assume(known(first, TRIVIAL) if start is None else finite(norm(first) ** start))
+    else:
+        _start_at(S, at(x(S.now), S.index, 0), S[initial])
     return x
+
+
+def _start_at(S: Context, first: Term, value: Term) -> None:
+    if S.index in value.variables or family_of(first) in value.variables:
+        raise InputError(f"the initial value {value} cannot depend on {S.index} or on {first}")
+    if not S._scope.attempt(known(value, at(S.past, S.index, 0))):
+        raise InputError(f"the initial value {value} is not known before the first draw")
+    equation = S.assume(eq(first, value)).proof
+    if fixed := S._scope.attempt(known(equation.statement.args[1], TRIVIAL)):
+        hole = fresh(first.sort, True)
+        law = axioms.leibniz(hole, known(hole, TRIVIAL), *equation.statement.args[::-1])
+        S._keep(rules.modus_ponens(law, reverse(equation), fixed))
 
 
 def history(S: Context, x: Term, depth: Text = 1) -> None:

@@ -13,11 +13,11 @@ from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.normal import normal, same
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq, finite, known, norm
-from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.branches import induction
 from sgaproof.proof.context import Context, Result, Using
-from sgaproof.proof.engine import expectations, sizes
+from sgaproof.proof.engine import expectations, gathering, means, sizes
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import at, conjuncts, occurrences, reverse, rewrite
 from sgaproof.proof.errors import ProofError, trying
@@ -60,6 +60,16 @@ def average(S: Context, step: Result, using: Using = (), label: str = "") -> Res
         S._scope.keep(law)
         _finite_parts(S, present, facts)
     return S._record(_averaged(S, theorem, facts)[1], "averaged over the past", label)
+
+
+def from_the_start(S: Context, theorem: Theorem) -> Theorem:
+    """A theorem with the `initial` values put in, and with no mean of what is then constant."""
+    given = gathering.first_values(S._scope, list(subterms(theorem.statement)))
+    declared = [fact for fact in given if fact.hypotheses - S._scope.ranges <= S._model]
+    if (started := rewrite(theorem, declared)) is theorem:
+        return theorem
+    constant = (t for t in means.expectations_in(started.statement) if not t.args[0].random)
+    return rewrite(started, [expectation.linear(*average.args) for average in constant])
 
 
 def _averaged_equation(S: Context, step: Theorem, facts: Sequence[Theorem]) -> Theorem:
@@ -116,8 +126,8 @@ def _averaged(
     *_, tower = conjuncts(S._scope.detach(axioms.tower(value, outer, field), [whole]))
     ordered = expectations.monotone(S._scope, step, outer, [bounded, upper])
     linear = _by_linearity(S, right, parts, outer)
-    _, means = linear.statement.args
-    return whole, by_certificate(E(value, outer) <= means, [tower, ordered, linear])
+    _, bound = linear.statement.args
+    return whole, by_certificate(E(value, outer) <= bound, [tower, ordered, linear])
 
 
 def _mean_exists_if_signed(
