@@ -15,6 +15,7 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language.sets import membership_in
 from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.certificates import by_certificate, certified, not_certified
 from sgaproof.proof.engine.definedness import meeting
@@ -83,8 +84,8 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
         return rules.restate(goal, fold(found), *domain) if domain else fold(found)
     if not on_numbers and (found := searching.with_groups(unfolded, facts, aside, 0)):
         return fold(found)
-    for need in needs(goal):  # an inverse that may not exist is the likely cause
-        if need.part.op == "inverse" and need.condition is need.bare:
+    for need in needs(goal, domains=S.domains):  # what may not exist is the likely cause
+        if need.part.op in ("inverse", "call") and need.condition is need.bare:
             with meeting(S, need):
                 if need.condition is goal:
                     raise not_certified(goal)
@@ -130,6 +131,8 @@ def _by_its_form(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | N
             return rules.discharge(inner.show(conclusion, using, effort), condition)
         case "known" | "finite" | "coarser", _:
             return _side_condition(S, goal, using)
+        case "le", _ if membership_in(goal):
+            return S.owner._membership(S, goal, using)
     return None
 
 
