@@ -34,8 +34,8 @@ class Descending(Assumption):
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
         """The descent lemma, from each iterate to those `points` that a step may lead to."""
         valued = (x for x in points.every if self.f(x) in points.calls)
-        # A point that is a sum, and yet known, is a step with no noise.
-        ahead = [x for x in valued if x not in points.known or x.op == "add"]
+        # A sum, or the value of a map such as a prox, that is yet known is a step with no noise.
+        ahead = [x for x in valued if x not in points.known or x.op == "add" or x in points.calls]
         return (self.descent(S, x, y) for x, y in product(ahead, points.iterates) if x is not y)
 
 
