@@ -286,10 +286,12 @@ def monotone(S: Scope, fact: Theorem, field: Term, using: Facts = ()) -> Theorem
 
 def later_draws(S: Scope, field: Term, *terms: Term) -> Iterator[tuple[Term, Term]]:
     """The draws in some terms that know more than a sigma-field, each with what it knows."""
-    present = {*subterms(*terms)} if S.later else set()
+    present = [*subterms(*terms)] if S.later else []
     for draw, before in S.later.items():
-        if draw in present and before is not field and S.attempt(coarser(field, before)):
-            yield draw, before
+        of_members = draw.args[1] in S.members
+        for own in (t for t in present if t is draw or (of_members and t.args[:1] == draw.args[:1])):
+            if own.op == "call" and before is not field and S.attempt(coarser(field, before)):
+                yield own, before
 
 
 def _on_a_mean(fact: Theorem, field: Term) -> bool:
