@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.kernel.signature import COMPARISONS, FORMULA
+from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.semantics.algebraic import to_float
 from sgaproof.semantics.operations import (
@@ -151,6 +151,10 @@ def _operation(term: Term, names: Mapping[Term, str]) -> str:
     if term.op not in OPERATIONS or not (write := OPERATIONS[term.op].code):
         raise InputError(f"{term} cannot be simulated")
     code = write(*operands(term, [names[arg] for arg in term.args]))
+    match term.op, term.args:
+        case "mul", [Term(op="number", data=c), x] if x.sort == INT and c.denominator < 2**53:
+            # An integer is divided, since 49*(1/49) is less than 1, and so has the wrong floor.
+            return f"{names[x]} * {c.numerator}.0 / {c.denominator}.0" if abs(c) < 2**53 else code
     if term.op not in PIECEWISE or len(term.args) == 1:
         return code
     # A comparison with NaN is false, so a choice that rests on one would hide it.

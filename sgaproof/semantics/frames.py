@@ -97,14 +97,14 @@ class Frame(Evaluation):
 
     def _sum(self, term: Term) -> Value:
         summand, start, stop = term.args
-        if isinstance(scalars.simplified(self(stop)), Term):
+        first = scalars.simplified(self(start))
+        if isinstance(length := scalars.simplified(scalars.minus(self(stop), first)), Term):
             return self.space.long_sum(term, self.outcome, self.bindings)
-        at, first, end = self(summand), scalars.integer(self(start)), scalars.integer(self(stop))
-        if end - first > MAX_SUMMANDS:
+        if (count := scalars.integer(length)) > MAX_SUMMANDS:
             raise Undecided(f"a sum has more than {MAX_SUMMANDS:,} terms")
-        if end < first:
+        if count < 0:
             raise Undefined(term)
-        parts = [at(Fraction(j)) for j in range(first, end)]
+        parts = [self(summand)(scalars.add([first, Fraction(j)])) for j in range(count)]
         return arrays.add(parts) if parts else self(add_up([], term.sort))
 
     def _field(self, term: Term) -> Field:

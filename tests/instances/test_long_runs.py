@@ -134,3 +134,26 @@ def test_a_bounded_noise_is_sub_gaussian(bound, law, holds):
     S.draw("s", sort=REAL)
     S.assume(f"for all t: E[exp(t*s(k)) | past] <= exp({bound})")
     assert S.example(s=law).hypotheses[-1]._always is holds
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_an_update_may_use_a_sum_over_the_past(named):
+    S = sga.Setting()
+    S.noise("s", sort=REAL, variance=5)
+    (S.let if named else S.sequence)("b", "1 + sum(s(j)**2 for 0 <= j <= k)")
+    S.update(S.process("x", REAL), "x(k) + s(k)/b(k)")
+    example = S.example(s=one_of(-1, 0, 1), x=0)
+    assert all(finding._always for finding in example.hypotheses)
+    assert example.check("x(2) == s(0)/(1 + s(0)**2) + s(1)/(1 + s(0)**2 + s(1)**2)")
+    assert example.check("x(2) == s(0)/(1 + s(0)**2) + s(1)/(1 + s(1)**2)").status == "violated"
+
+
+def test_a_window_of_earlier_draws_is_followed():
+    window = "sum(if(j >= 0, s(j), 0) for k - 2 <= j <= k)"
+    example = noisy(f"x(k)/2 + {window}").example(s=SIGN, x=0)
+    assert example.law("x(3) - 7*s(0)/4 - 3*s(1)/2 - s(2)") == {0: 1}
+
+
+def test_a_period_is_simulated_without_a_slip():
+    example = noisy("if(mod(k + 1, 49) == 0, 0, x(k) + 1)").example(s=SIGN, x=0)
+    assert sga.simulate(example.watching("x(k)"), runs=1, steps=50).m2[-3:].tolist() == [48, 0, 1]

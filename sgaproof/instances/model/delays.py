@@ -1,20 +1,29 @@
 """An update that uses an earlier draw, as one that uses the state alone.
 
 What it takes from an earlier index, such as g(k - 2, x(k - 2)), is stored when it is drawn, in a
-process of its own.
+process of its own. So is a sum over all the indices so far.
 """
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from sgaproof.instances.model.meanings import MEMBER, Meaning, Model, Recursion, called
-from sgaproof.kernel.normal import canonical
+from sgaproof.instances.model.meanings import (
+    MAX_MEMBERS,
+    MEMBER,
+    Meaning,
+    Model,
+    Recursion,
+    called,
+    offset,
+)
+from sgaproof.kernel.normal import by_order, canonical
 from sgaproof.kernel.signature import BINDERS, INT, LINEAR, pointwise
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, variable
+from sgaproof.kernel.syntax import add_up, total
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms, variable
 from sgaproof.proof.engine.logic import at
 from sgaproof.semantics.frames import opened
 
-STORED = "_stored"
+STORED, RUNNING = "_stored", "_running"
 
 
 def with_stored_draws(model: Model) -> Model:
@@ -33,6 +42,24 @@ def with_stored_draws(model: Model) -> Model:
             recursions[x] = plain if size is None else Recursion.of_rows(1, MEMBER, size, value)
         return stores[value, size]
 
+    def running(summand: Term) -> Term:
+        """The process whose value at k is the sum of the terms before k."""
+        if (summand, None) not in stores:
+            stores[summand, None] = x = variable(f"{RUNNING}{len(stores)}", summand.sort, True)
+            meanings[x] = Meaning((k,), total(summand, 0, k))
+            recursions[x] = Recursion(1, x(k) + walk(summand(k), {}))
+        return stores[summand, None]
+
+    def of_time(term: Term) -> Term | None:
+        """A sum up to the present index, from its process, or term by term if they are few."""
+        summand, start, stop = term.args
+        if (count := model.whole(canonical(stop - start))) is not None and 0 < count <= MAX_MEMBERS:
+            return add_up(walk(summand(canonical(start + j)), {}) for j in range(count))
+        fixed = summand.variables <= model.meanings.keys() - {k} and summand.sort[1] in LINEAR
+        if fixed and start is as_term(0) and offset(stop, k) is not None:
+            return running(summand)(stop)
+        return None
+
     def walk(term: Term, sizes: Mapping[Term, Term]) -> Term:
         if not term.random or term.op in BINDERS or not pointwise(term.op, term.data):
             return term
@@ -40,7 +67,9 @@ def with_stored_draws(model: Model) -> Model:
         if (delay := _delay(model, term)) and not members[1:]:
             value = substitute(at(term, k, k + delay), dict.fromkeys(members, MEMBER))
             return store(value, sizes[members[0]] if members else None)(k + (1 - delay), *members)
-        if term.op == "sum" and term.args[1] is as_term(1) and k not in term.args[2].variables:
+        if term.op == "sum" and k in term.args[2].variables:
+            return term if members or (found := of_time(term)) is None else found
+        if term.op == "sum" and term.args[1] is as_term(1):
             (summand, start, stop), i = term.args, fresh(INT)
             each = walk(summand(i), {**sizes, i: canonical(stop - 1)})
             return term.with_args([bind("lambda", i, each), start, stop])
@@ -53,6 +82,11 @@ def with_stored_draws(model: Model) -> Model:
             recursions[x] = Recursion.of_rows(recursion.shift, row, size, value)
         elif x.random:
             recursions[x] = recursion._replace(body=walk(recursion.body, {}))
+    for x in sorted(model.symbols_needed(*model.recursions) - {*model.recursions}, key=by_order):
+        parameters, body = model.meanings.get(x, ((), None))
+        if x.random and parameters == (k,) and isinstance(body, Term):  # as from `let`
+            if any(t.op == "sum" and k in t.args[2].variables for t in subterms(body)):
+                meanings[x] = Meaning(parameters, walk(body, {}))
     return replace(model, meanings=meanings, recursions=recursions) if stores else model
 
 

@@ -16,11 +16,12 @@ from typing import Any, NamedTuple
 
 from sgaproof.instances import deciding
 from sgaproof.instances.model import meanings
-from sgaproof.instances.model.delays import STORED, with_stored_draws
+from sgaproof.instances.model.delays import RUNNING, with_stored_draws
 from sgaproof.instances.model.loops import STAGE
 from sgaproof.instances.model.meanings import Body, Draw, Model, at_present, signature
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
+from sgaproof.kernel.syntax import total
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.semantics import arrays, scalars
@@ -115,6 +116,11 @@ class Valuation(Space):
             for x, n in counts
             if n and 0 < n <= meanings.MAX_MEMBERS
         }
+        self._sums = [
+            x
+            for x in model.recursions
+            if x not in self.stated.recursions and x.name.startswith(RUNNING)
+        ]
         self._starting = False  # whether the start of a stored draw is being computed
         terms = model.terms_needed(*(at_present(h, model.index) for h in known), *model.recursions)
         depths = dict.fromkeys(model.recursions, 1)
@@ -236,8 +242,11 @@ class Valuation(Space):
         return values[x, n]
 
     def long_sum(self, term: Term, outcome: Outcome, bindings: Mapping[Term, Value]) -> Value:
-        """Of a sequence that is not random: a symbol for the sum up to ANY, and the later terms."""
+        """Its process if it is stored; else a symbol for the sum up to ANY, and the later terms."""
         frame, (summand, start, stop) = Frame(self, outcome, bindings), term.args
+        for x in self._sums if summand.variables.isdisjoint(bindings) else ():
+            if self.model.meanings[x].body is total(summand, start, self.model.index):
+                return frame(x(stop))
         count, first = time_of(frame(stop)) - FAR, frame(start)
         plain = not summand.random and summand.variables.isdisjoint(frame.bindings)
         if not plain or first != 0 or not 0 <= count <= MAX_SPAN:
@@ -251,7 +260,7 @@ class Valuation(Space):
     def _start(self, x: Term, n: int) -> Value:
         if x not in self.model.meanings:
             raise Undecided(f"{x} has no start")
-        outer, self._starting = self._starting, x.name.startswith(STORED)
+        outer, self._starting = self._starting, x not in self.stated.recursions
         try:
             return self._held(x, self._applied(x, x.sort, (), None)(Fraction(n)))
         finally:

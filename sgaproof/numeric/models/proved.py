@@ -17,7 +17,7 @@ from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced, index_of, is_table
 from sgaproof.kernel import normal
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import add_up, if_else, implies, maximum, norm
+from sgaproof.kernel.syntax import add_up, if_else, implies, maximum, norm, total
 from sgaproof.kernel.terms import Term, fresh, subterms, variable
 from sgaproof.numeric.engine import schedules
 from sgaproof.numeric.inputs import Array
@@ -117,14 +117,23 @@ def _terms(value: Value) -> list[Term]:
 
 
 def _iterate(instance: Instance) -> Term:
-    """The first process at which the updates call a function, as at x but not at its velocity."""
-    if not (recursions := instance.model.recursions):
+    """The first process at which the updates call a function, as at x but not at its velocity.
+
+    Of a family, it is the mean of the members.
+    """
+    model, now = instance.model, instance.setting.now
+    if not (recursions := model.recursions):
         raise InputError("the setting has no update to run")
-    calls = (t for t in subterms(*(r.body for r in recursions.values())) if t.op == "call")
+    calls = (t for t in subterms(*model.terms_needed(*recursions)) if t.op == "call")
     points = [x for call in calls for x in call.args[1:] if x.sort == VECTOR]
-    called = (x for x in recursions if any(x in point.variables for point in points))
-    vectors = (x for x in called if x(instance.setting.now).sort == VECTOR)
-    return next(vectors, next(iter(recursions)))(instance.setting.now)
+    vectors = [x for x in recursions if signature(x.sort)[1] == VECTOR]
+    called = (x for x in vectors if any(x in point.variables for point in points))
+    x = next(called, next(iter([*vectors, *recursions])))
+    if not is_table(x):
+        return x(now)
+    if (size := recursions[x].size) is None:
+        raise InputError(f"{x} is a table, and cannot be simulated")
+    return total(x(now), 1, size + 1) / size
 
 
 def squared_error(instance: Instance) -> Term:

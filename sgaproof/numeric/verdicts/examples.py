@@ -46,8 +46,10 @@ class Example(Proved):
             wanted = "a model such as LMS(...) or S.example(...)"
             raise InputError(f"{wanted} is needed, not {instance!r}")
         if (watched := instance.watched) is None:
-            claims = list(filter(None, map(_along_a_run, instance._argued)))
-            watched = claims[-1].quantity if claims else squared_error(instance)
+            for claim in filter(None, map(_along_a_run, reversed(instance._argued))):
+                with suppress(InputError):  # it may be no function of the state
+                    return super().__init__(instance, claim.quantity, steered)
+            watched = squared_error(instance)
         super().__init__(instance, watched, steered)
 
     def _results(self, schedule: Schedule = 1.0, steps: int = 1) -> Valuation:
