@@ -84,9 +84,10 @@ def with_stored_draws(model: Model) -> Model:
             recursions[x] = recursion._replace(body=walk(recursion.body, {}))
     for x in sorted(model.symbols_needed(*model.recursions) - {*model.recursions}, key=by_order):
         parameters, body = model.meanings.get(x, ((), None))
-        if x.random and parameters == (k,) and isinstance(body, Term):  # as from `let`
-            if any(t.op == "sum" and k in t.args[2].variables for t in subterms(body)):
-                meanings[x] = Meaning(parameters, walk(body, {}))
+        if not (x.random and parameters == (k,) and isinstance(body, Term)):
+            continue
+        if any(t.op == "sum" and k in t.args[2].variables for t in subterms(body)):  # from `let`
+            meanings[x] = Meaning(parameters, walk(body, {}))
     return replace(model, meanings=meanings, recursions=recursions) if stores else model
 
 
