@@ -85,6 +85,8 @@ class Points:
 
     def _known(self, x: Term, field: Term | None = None) -> bool:
         S = self._setting
+        if all(var.sort == VECTOR for var in x.variables if var.random):
+            return True  # the arbitrary points of a lemma, which no draw has moved
         return expectations.knowledge(S._scope, x, S.past if field is None else field).knows(x)
 
 
