@@ -52,9 +52,8 @@ def supposing(conditions: Sequence[Term], proof: Callable[[list[Theorem]], Theor
     """That some conditions imply what a `proof` draws from them."""
     if not conditions:
         return proof([])
-    return rules.discharge(
-        proof(list(conjuncts(rules.assume(all_of(conditions))))), all_of(conditions)
-    )
+    given = list(conjuncts(rules.assume(all_of(conditions))))
+    return rules.discharge(rules.cut(proof(given), *given), all_of(conditions))
 
 
 def derived(

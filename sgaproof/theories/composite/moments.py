@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.signature import REAL, VECTOR
@@ -12,7 +13,10 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.errors import trying
+from sgaproof.proof.errors import holding, trying
+
+# The calls whose moments are being sought, since a bound may lead back to one.
+_ASKED: ContextVar[tuple[tuple[Term, Term], ...]] = ContextVar("moments", default=())
 
 
 class WithMoments(Assumption):
@@ -26,21 +30,16 @@ class WithMoments(Assumption):
 def finite_moments(S: Context, call: Term, field: Term) -> list[Theorem]:
     """The finite moments that the assumptions in force give a call."""
     found: list[Theorem] = []
-    asked = finite(norm(call) ** 2 if call.sort == VECTOR else call, field)
-    for assumption in S._assumptions:
-        if isinstance(assumption, WithMoments) and not found and (asked, assumption) not in _ASKED:
-            _ASKED.add((asked, assumption))
-            try:
+    if call.sort not in (REAL, VECTOR) or (call, field) in _ASKED.get():
+        return found
+    with holding(_ASKED, (*_ASKED.get(), (call, field))):
+        for assumption in S._assumptions:
+            if isinstance(assumption, WithMoments) and not found:
                 with trying("show that {} has a mean", call):
                     found += assumption.moments(S, call, field)
-            finally:
-                _ASKED.remove((asked, assumption))
     for fact in found:
         S._scope.keep(fact)
     return found
-
-
-_ASKED: set[tuple[Term, Assumption]] = set()  # a bound may lead back to the call
 
 
 def squeezed(S: Context, below: Theorem | None, above: Theorem, field: Term) -> Theorem:
