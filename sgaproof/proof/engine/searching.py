@@ -2,20 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import chain, islice
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import COMPARISONS, FORMULA, INT, LINEAR, OPERATOR, SCALARS, VECTOR
+from sgaproof.kernel.signature import FORMULA, LINEAR, OPERATOR, SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, dot, eq
-from sgaproof.kernel.terms import Term, as_term, fresh, substitute, subterms, variable
+from sgaproof.kernel.terms import Term, fresh, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import budget, logic, means
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.expectations import knowing, knowledge
+from sgaproof.proof.engine.integers import gaps
 from sgaproof.proof.engine.logic import replace, rewrite, rewritten
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import note, trying
@@ -23,8 +23,7 @@ from sgaproof.search.certify import used_facts
 from sgaproof.semantics.operations import TRANSCENDENTAL
 
 APPLICATIONS = TRANSCENDENTAL | {"call", "expect", "sum", "matmul"}
-MAX_GROUPS, MAX_PAIRS, MAX_GAPS, MAX_VECTORS = 8, 40, 6, 6
-_N = variable("n", INT)
+MAX_GROUPS, MAX_PAIRS, MAX_VECTORS = 8, 40, 6
 
 
 def search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int) -> Theorem | None:
@@ -102,27 +101,6 @@ def with_further_facts(S: Scope, goal: Term, using: Facts) -> Theorem | None:
         if found := attempt(group) or S.owner._by_algebra(S, goal, facts, 2):
             return found
     return attempt(congruences(S, goal, using)) or attempt(gaps(S, goal, using))
-
-
-def gaps(S: Scope, goal: Term, using: Facts) -> list[Theorem]:
-    """Two integers are equal or at least 1 apart: of those in a goal, and in strict bounds."""
-    stated = (fact.statement for fact in (*using, *S.facts))
-    strict = [f for f in stated if f.op in ("lt", "ne") and f.variables & goal.variables]
-    compared = (t for t in (*subterms(goal), *strict) if t.op in COMPARISONS and not t.loose)
-    pairs = (t.args for t in compared if t.args[0].sort == t.args[1].sort == INT)
-    both_ways = (d for a, b in pairs for d in (a - b, b - a))
-    differences = dict.fromkeys(d for d in both_ways if d.variables or normal(d).atoms())
-    return [rules.specialize(_gap(), logic.tidy_indices(d)) for d in islice(differences, MAX_GAPS)]
-
-
-@cache
-def _gap() -> Theorem:
-    """n <= 0 or 1 <= n, for every integer n. For n >= 0 this takes induction."""
-    claim, zero = (_N <= 0) | (1 <= _N), as_term(0)
-    base = by_certificate(substitute(claim, {_N: zero}), [])
-    step = by_certificate(substitute(claim, {_N: _N + 1}), [rules.assume(zero <= _N)])
-    general = rules.induct(claim, _N, zero, base, step)
-    return rules.generalize(by_certificate(claim, [rules.specialize(general, _N)]), _N)
 
 
 def congruences(S: Scope, goal: Term, using: Facts) -> list[Theorem]:

@@ -29,6 +29,7 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Like, Term, as_term, bind, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.integers import gap_at
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite, rewrite_goal
 from sgaproof.proof.engine.scope import Facts
 
@@ -47,18 +48,7 @@ def each(start: Like, stop: Like, claim: Callable[[Term], Term]) -> Term:
     return forall(INT, lambda j: implies(within(start, j, stop), claim(j)))
 
 
-def integer_gap(n: Term) -> Theorem:
-    """n <= 0 or 1 <= n, for an integer n."""
-    return rules.specialize(_gap(), n)
-
-
-@cache
-def _gap() -> Theorem:
-    claim, zero = (END <= 0) | (1 <= END), as_term(0)
-    base = by_certificate(substitute(claim, {END: zero}), [])
-    step = by_certificate(substitute(claim, {END: END + 1}), [rules.assume(zero <= END)])
-    general = rules.induct(claim, END, zero, base, step)
-    return rules.generalize(by_certificate(claim, [rules.specialize(general, END)]), END)
+integer_gap = gap_at
 
 
 def sums_in(*terms: Term) -> list[Term]:
@@ -152,6 +142,40 @@ def _compared(op: str, u: Term, v: Term) -> Theorem:
     return inductive((a <= b) & implies(START < END, a < b), u(END) < v(END))
 
 
+def telescoped(op: str, summed: Term, partial: Term) -> Theorem:
+    """A sum compares with F(stop) - F(start) as each term does with F(j + 1) - F(j).
+
+    F is `partial`, and `op` is "le", "ge" or "eq".
+    """
+    u, F = family("u", summed.sort), family("F", summed.sort)
+    return _at(_telescoped(op, u, F), u, summed, {F: partial})
+
+
+@cache
+def _telescoped(op: str, u: Term, F: Term) -> Theorem:
+    compare = {"le": Term.__le__, "ge": Term.__ge__, "eq": eq}[op]
+    claim = compare(total(u, START, END), F(END) - F(START))
+    finish = by_rewriting if op == "eq" else by_certificate
+    return inductive(claim, compare(u(END), F(END + 1) - F(END)), finish)
+
+
+def above_a_term(summed: Term, place: Term) -> Theorem:
+    """A sum of terms that are not negative is at least its term at a place in its range."""
+    u = family("u", REAL)
+    return _at(_above_a_term(u), u, summed, {PLACE: place})
+
+
+@cache
+def _above_a_term(u: Term) -> Theorem:
+    summed = total(u, START, END)
+    facts = [axioms.congruence(u, END, PLACE), gap_at(END - PLACE)]
+    return inductive(
+        (0 <= summed) & implies(within(START, PLACE, END), u(PLACE) <= summed),
+        0 <= u(END),
+        lambda goal, given: by_certificate(goal, [*given, *facts]),
+    )
+
+
 def apart_from(place: Term, left: Term, right: Term) -> Theorem:
     """Two sums whose terms agree, except at one place, differ by what they do there."""
     u, v = family("u", left.sort), family("v", left.sort)
@@ -162,7 +186,7 @@ def apart_from(place: Term, left: Term, right: Term) -> Theorem:
 def _apart_from(u: Term, v: Term) -> Theorem:
     jump = if_else(within(START, PLACE, END), u(PLACE) - v(PLACE), ZERO[u(END).sort])
     facts = [axioms.congruence(f, END, PLACE) for f in (u, v)]
-    facts += [integer_gap(END - PLACE), integer_gap(PLACE - END)]
+    facts += [gap_at(END - PLACE), gap_at(PLACE - END)]
     return inductive(
         eq(total(u, START, END), total(v, START, END) + jump),
         eq(END, PLACE) | eq(u(END), v(END)),

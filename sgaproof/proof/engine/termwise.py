@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.expectation import Knowledge
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.syntax import implies, known, total
 from sgaproof.kernel.terms import (
@@ -22,7 +24,7 @@ from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.logic import conjuncts, follows, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.engine.sum_laws import each, within
+from sgaproof.proof.engine.sum_laws import each, sums_in, within
 from sgaproof.proof.errors import ProofError, trying
 
 __all__ = ["Member", "each", "moments", "summed"]
@@ -53,6 +55,7 @@ class Member:
         self.using: list[Theorem] = list(using)
         self.updates: list[Theorem] = []
         self._slots: set[Slot] = set()
+        self._signed: set[Term] = set()
         kept = (fact for fact in S.facts if fact.statement.op in ARITHMETIC | {"forall"})
         matched = {pattern.theorem for pattern in S.patterns}
         self._waiting = [(fact, "result") for fact in using]
@@ -69,7 +72,19 @@ class Member:
         """The term of a sum at this member."""
         term = tidy_indices(summed.args[0](self.index))
         self.take(term)
+        for power in (t for t in subterms(term) if t.op in ("power", "exp") and not t.loose):
+            if self.index in power.variables and power not in self._signed and not sums_in(power):
+                self._signed.add(power)  # their signs take further facts, and are needed often
+                signs = (self.scope.attempt(claim, effort=2) for claim in (0 < power, 0 <= power))
+                for sign in islice(filter(None, signs), 1):
+                    self.scope.keep(sign)
         return term
+
+    def places(self, *terms: Term) -> list[Term]:
+        """The other integers that some terms put where the index stands in the sums' terms."""
+        calls = (t for t in subterms(*terms) if t.op == "call" and not t.loose)
+        found = (t.args[1] for t in calls if t.args[1].sort == INT and _slot(t) in self._slots)
+        return list(dict.fromkeys(map(canonical, found)))
 
     def take(self, *terms: Term) -> None:
         """Take here each fact on an integer that stands where the index does in some terms."""
@@ -111,13 +126,15 @@ class Member:
         """The sum of a term over the range."""
         return total(bind("lambda", self.index, term), self.start, self.stop)
 
+    def by(self, law: Theorem, termwise: Theorem) -> Theorem:
+        """What a law of sums over this range gives, from a fact on this member."""
+        ordered = in_order(self.outer, self.start, self.stop)
+        return rules.modus_ponens(law, ordered, self.for_each(termwise))
+
     def summed(self, fact: Theorem) -> Theorem:
         """A comparison at this member, added up."""
         op, (left, right) = fact.statement.op, map(self.total, fact.statement.args)
-        law = sum_laws.compared(op, left, right)
-        law = rules.modus_ponens(
-            law, in_order(self.outer, self.start, self.stop), self.for_each(fact)
-        )
+        law = self.by(sum_laws.compared(op, left, right), fact)
         if op != "lt":
             return law
         weak, strict = conjuncts(law)
@@ -158,14 +175,18 @@ def _slots(formula: Term) -> dict[Term, set[Slot]]:
         formula = open_binder(formula, _BOUND)
     found: dict[Term, set[Slot]] = {}
     for call in (t for t in subterms(formula) if t.op == "call" and t.args[1].sort == INT):
-        head, position = call.args[0], 0
-        while head.op == "call":
-            head, position = head.args[0], position + 1
         nested = (t.variables for t in subterms(call.args[1]) if t.op == "call")  # as in y(j(k))
         for var in call.args[1].variables.difference(*nested):
             if (var.sort, var.random) == ANY_INTEGER:
-                found.setdefault(var, set()).add((head, position))
+                found.setdefault(var, set()).add(_slot(call))
     return found
+
+
+def _slot(call: Term) -> Slot:
+    head, position = call.args[0], 0
+    while head.op == "call":
+        head, position = head.args[0], position + 1
+    return head, position
 
 
 def taken_at(inner: Scope, S: Scope, fact: Theorem, var: Term, value: Term) -> Theorem | None:
@@ -180,7 +201,10 @@ def taken_at(inner: Scope, S: Scope, fact: Theorem, var: Term, value: Term) -> T
         plain = all(h.op in COMPARISONS | {"and"} and not h.random for h in local)
         if plain and all(inner.attempt(substitute(h, {var: value}), effort=0) for h in local):
             admitted = fact.hypotheses - S.declared.keys()
-            return inner.reuse(fact, {var: value}, admitted=admitted or None)
+            here = inner.reuse(fact, {var: value}, admitted=admitted or None)
+            guarded = here.statement.op == "implies" and not here.statement.args[0].random
+            guard = inner.attempt(here.statement.args[0], effort=0) if guarded else None
+            return rules.modus_ponens(here, guard) if guard else here
     return None
 
 

@@ -15,20 +15,21 @@ from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import eq, function, ne
+from sgaproof.kernel.syntax import eq, function, maximum, minimum, ne
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import gathering, logic, sum_laws
 from sgaproof.proof.engine.certificates import certified
-from sgaproof.proof.engine.logic import follows, rewrite, rewrite_goal, transitive
-from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.integers import gaps
+from sgaproof.proof.engine.logic import at, follows, rewrite, rewrite_goal, transitive
+from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums.linearity import expanded
+from sgaproof.proof.engine.sums.ranges import few
 from sgaproof.proof.engine.termwise import Member, in_order
 from sgaproof.proof.errors import trying
 
 Fold = Callable[[Theorem], Theorem]
-BENEATH = frozenset({"sum", "if", "div"})  # a term with none of these is left to `linearity`
 
 
 class Forms:
@@ -84,16 +85,19 @@ class Forms:
 
     def _unfoldings(self, formula: Term) -> Iterator[Theorem]:
         yield from gathering.unfold(self.S, formula, self.using)[2]
+        if self.parent:  # a sequence with a formula, such as a step-size, is written out
+            own = [call for call in calls(formula) if self.parent[1].index in call.variables]
+            for law in self.S.about(own, ["eq"]):
+                name, value = law.statement.args
+                if name.op == "call" and not any(t.op == "call" for t in subterms(value)):
+                    yield law
 
     def _decided(self, formula: Term) -> Iterator[Theorem]:
         """The value of each `if` on integers whose condition plainly holds, or plainly fails."""
         for choice in reversed([t for t in subterms(formula) if t.op == "if" and not t.loose]):
             condition, *values = choice.args
-            if _on_integers(condition):
-                for case, value in zip((condition, ~condition), values, strict=True):
-                    if shown := self.S.attempt(case, effort=0):
-                        yield follows(eq(choice, value), shown)
-                        break
+            if _on_integers(condition) and (shown := _decision(self.S, condition)):
+                yield follows(eq(choice, values[shown.statement is not condition]), shown)
 
     def _sums(self, formula: Term) -> Iterator[Theorem]:
         for summed in sorted(_outermost(formula), key=lambda s: -s.depth):
@@ -119,6 +123,8 @@ class Forms:
         return self._laws[summed]
 
     def _law(self, summed: Term) -> Theorem:
+        if self.parent and (count := few(*summed.args[1:])) is not None:
+            return self.continued(sum_laws.written_out(summed, count))
         ordered = in_order(self.S, *summed.args[1:])
         member, inner = self.member(summed)
         termwise = inner.term(member.term(summed))
@@ -129,7 +135,7 @@ class Forms:
             law, summed = member.summed(termwise), member.total(term)
         else:
             law = follows(eq(summed, summed))
-        if collapsed := self._collapsed(member, canonical(term)):
+        if collapsed := self._collapsed(member, canonical(term)) or self._split(member, term):
             return transitive(law, self.continued(collapsed))
         if linear := expanded(summed):
             return transitive(law, rules.modus_ponens(linear, ordered))
@@ -148,8 +154,23 @@ class Forms:
                     law = sum_laws.apart_from(place, member.total(term), member.total(other))
                 except (InputError, Rejected):  # a random place does not reach beneath a mean
                     continue
-                ordered = in_order(self.S, member.start, member.stop)
-                return rules.modus_ponens(law, ordered, member.for_each(agree))
+                return member.by(law, agree)
+        return None
+
+    def _split(self, member: Member, term: Term) -> Theorem | None:
+        """A sum of terms with `if(j < p, a, b)`, as two sums in which that is decided."""
+        j, start, stop = member.index, member.start, member.stop
+        conditions = (t.args[0] for t in subterms(term) if t.op == "if" and not t.loose)
+        for bound in (t for t in subterms(*conditions) if t.op in ("le", "lt") and not t.random):
+            if (place := solved(bound, j)) is None or _decision(member.scope, bound):
+                continue
+            upper = j not in canonical(gap(bound) + j).variables
+            place = canonical(place + 1) if upper == (bound.op == "le") else place
+            place = place if self.S.attempt(place <= stop) else minimum(place, stop)
+            place = place if self.S.attempt(start <= place) else maximum(start, place)
+            parts = (Member(self.S, *ends, (), term) for ends in ((start, place), (place, stop)))
+            if all(_decision(part.scope, at(bound, j, part.index)) for part in parts):
+                return self.S.detach(sum_laws.split(member.total(term), place), effort=1)
         return None
 
     def _lowest(self, term: Term, index: Term | None = None) -> Theorem | None:
@@ -207,6 +228,13 @@ def solved(comparison: Term, j: Term) -> Term | None:
             if j not in place.variables and place.sort == INT:
                 return place
     return None
+
+
+def _decision(S: Scope, condition: Term) -> Theorem | None:
+    """A condition or its negation, if either is plain."""
+    cases = (condition, ~condition)
+    shown = (S.attempt(case, gaps(S, case, []), effort=0) for case in cases)
+    return next((rules.restate(case, t) for case, t in zip(cases, shown, strict=True) if t), None)
 
 
 def _on_integers(condition: Term) -> bool:

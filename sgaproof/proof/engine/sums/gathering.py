@@ -22,6 +22,7 @@ from sgaproof.proof.engine.sums import averaging, ranges
 from sgaproof.proof.engine.sums.forms import Fold, Forms
 from sgaproof.proof.engine.termwise import Member, open_indices
 from sgaproof.proof.errors import trying
+from sgaproof.semantics.operations import TRANSCENDENTAL
 
 ROUNDS = 4  # each may uncover sums and means that have facts of their own
 ADDITIVE = ("le", "lt", "eq")
@@ -85,10 +86,10 @@ class Gathered:
         for fact in list(facts):
             if not unfolded or sums_in(fact.statement):
                 fact = self.forms.fact(fact)
-            if fact.statement.op not in ("eq", "le") or not same(*fact.statement.args):
-                if (key := canonical(fact.statement)) not in self._stated:
-                    self._stated.add(key)
-                    self.facts[fact.statement] = fact
+            trivial = fact.statement.op in ("eq", "le") and same(*fact.statement.args)
+            if not trivial and (key := canonical(fact.statement)) not in self._stated:
+                self._stated.add(key)
+                self.facts[fact.statement] = fact
 
     def _on_atoms(self, atoms: Sequence[Term], once: bool = True) -> list[Theorem]:
         if not atoms:
@@ -136,7 +137,9 @@ def at_member(
     facts += member.updates
     if not _sums(forms, goal, *(fact.statement for fact in facts)):
         return facts
-    return Gathered(forms, goal, facts).aligned()[2]
+    inner = Gathered(forms, goal, facts)
+    laws = [*ranges.shifts(forms.S, inner.sums), *ranges.aligned(forms.S, inner.sums)]
+    return [*inner.facts.values(), *map(forms.fact, laws)]
 
 
 def added_up(member: Member, terms: Sequence[Term], facts: Facts) -> Iterator[Theorem]:
@@ -148,7 +151,8 @@ def added_up(member: Member, terms: Sequence[Term], facts: Facts) -> Iterator[Th
             return frozenset()
         if _has_facts(term):
             return frozenset([canonical(term)])
-        return frozenset().union(*map(moving, term.args))
+        own = [canonical(term)] if term.op in TRANSCENDENTAL else []
+        return frozenset(own).union(*map(moving, term.args))
 
     usable = {f.statement: f for f in facts if f.statement.op in ADDITIVE and moving(f.statement)}
     near = linked(list(usable), terms, moving)
@@ -182,7 +186,7 @@ def _times(member: Member, weight: Term, fact: Theorem) -> Theorem | None:
 
 
 def folded(forms: Forms, term: Term) -> Iterator[tuple[Member, Term, Polynomial]]:
-    """A term as one sum and a rest, for each range: a member, the sum's term there, and the rest."""
+    """A term as one sum and a rest, for each range: a member, the sum's term there, the rest."""
     parts = [(_factor(m), m, c) for m, c in normal(term).coefficients.items()]
     for sums in by_range(dict.fromkeys(summed for summed, _, _ in parts if summed is not None)):
         member, _ = forms.member(sums[0])

@@ -13,7 +13,7 @@ from sgaproof.kernel.syntax import eq, total
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
-from sgaproof.proof.engine.logic import follows, rewrite
+from sgaproof.proof.engine.logic import follows, rewrite, rewritten, transitive
 from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.errors import trying
 
@@ -47,9 +47,12 @@ def _leading(term: Term, j: Term) -> Term | None:
     parts = [t for t in subterms(term) if j in t.variables and not t.loose]
     places = [(t.args[0].order, t.args[1]) for t in parts if t.op == "call"]
     places = [place for place in places if _moves_by_one(place[1], j)]
-    if not any(t.op == "call" for t in parts):
+    if not any(t.op in ("call", "sum") for t in parts):
         inner = (x for t in parts if t.op in ("div", "power", "root", "log") for x in t.args)
         places = [((), x) for x in inner if _moves_by_one(x, j)]
+    if not places:
+        ends = (x for t in parts if t.op == "sum" for x in t.args[1:])
+        places = [((), x) for x in ends if _moves_by_one(x, j)]
 
     def rank(place: tuple[object, Term]) -> tuple[object, ...]:
         return place[0], normal(place[1]).coefficients.get((), 0), canonical(place[1]).order
@@ -99,3 +102,24 @@ def _from_one_start(S: Scope, sums: Sequence[Term], first: Term) -> list[Theorem
             parts = S.detach(sum_laws.split(total(terms, first, end), before), effort=1)
             found.append(rewrite(parts, [sum_laws.written_out(total(terms, before, end), count)]))
     return found
+
+
+def peeled(S: Scope, sums: Sequence[Term]) -> Iterator[Theorem]:
+    """Sums whose ranges differ by a few terms, cut to the range that they share."""
+    for summed in sums:
+        terms, first, last = _, start, stop = summed.args
+        for _, a, b in (other.args for other in sums):
+            if _is_near(a, first) and _is_near(b, last):
+                start, stop = (a if few(start, a) else start), (b if few(b, stop) else stop)
+        if (start is not first or stop is not last) and S.attempt(start <= stop):
+            law = follows(eq(summed, summed))
+            for a, b, rest in ((first, start, (first, last)), (stop, last, (start, last))):
+                if count := few(a, b):
+                    parts = sum_laws.split(total(terms, *rest), b if a is first else a)
+                    steps = [S.detach(parts, effort=1), sum_laws.written_out(total(terms, a, b), count)]
+                    law = transitive(law, rewritten(law.statement.args[1], steps))
+            yield law
+
+
+def _is_near(a: Term, b: Term) -> bool:
+    return few(a, b) is not None or few(b, a) is not None

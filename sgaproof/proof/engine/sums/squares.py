@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from functools import reduce
+from fractions import Fraction
+from functools import partial, reduce
 from itertools import combinations
 from operator import and_
 from typing import NamedTuple
 
-from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import REAL, SCALARS, VECTOR, Sort
@@ -22,7 +22,7 @@ from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.engine.sum_laws import product, square, sums_in
 from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import Gathered, by_range, folded
-from sgaproof.proof.engine.termwise import Member, in_order
+from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import trying
 
 ONE = as_term(1)
@@ -63,8 +63,7 @@ def _cauchy_schwarz(member: Member, z: Term, u: Term, v: Term) -> Iterator[Theor
     """|sum z|**2 <= (sum u)*(sum v), if the terms allow it."""
     if termwise := member.scope.attempt((0 <= u) & (0 <= v) & (square(z) <= u * v), member.own):
         law = sum_laws.cauchy_schwarz(*map(member.total, (z, u, v)))
-        ordered = in_order(member.outer, member.start, member.stop)
-        *_, bound = conjuncts(rules.modus_ponens(law, ordered, member.for_each(termwise)))
+        *_, bound = conjuncts(member.by(law, termwise))
         yield bound
 
 
@@ -104,7 +103,7 @@ def _triangle(member: Member, z: Term, field: Term | None) -> Iterator[Theorem]:
     """Constant factors stay outside, and a weight that is not negative leaves its norm."""
     law = sum_laws.triangle(member.total(z))
     yield from _averaged(member, member.outer.detach(law, effort=1), field)
-    common = _common(z, lambda atom: atom.sort in SCALARS)
+    common = common_factor(z, lambda atom: atom.sort in SCALARS)
     if z.sort == VECTOR and common[0] is not ONE:
         weight, x = common
         factor = weight if member.scope.attempt(0 <= weight, member.own) else abs(weight)
@@ -115,19 +114,24 @@ def _triangle(member: Member, z: Term, field: Term | None) -> Iterator[Theorem]:
 def _dominates(bound: Term, z: Term) -> bool:
     """Whether a product of monomials is z**2 once it is cancelled, or is that by Cauchy-Schwarz."""
 
-    def powers(term: Term) -> Counter[Term]:
-        found = Counter[Term]()
-        for atom in next(iter(normal(term).coefficients), ()):
-            if atom.op == "div":
-                found.subtract(powers(atom.args[1]))
+    def powers(term: Term, times: Fraction) -> Iterator[tuple[Term, Fraction]]:
+        monomials = list(normal(term).coefficients)
+        for atom in monomials[0] if len(monomials) == 1 else [canonical(term)]:
+            if atom.op in ("dot", "norm", "abs"):
+                yield from ((x, times) for x in atom.args)
+            elif atom.op in ("div", "root", "expect"):
+                factor = {"div": -1, "root": Fraction(1, atom.data or 1), "expect": 1}[atom.op]
+                yield from powers(atom.args[atom.op == "div"], times * factor)
             else:
-                found.update(atom.args if atom.op == "dot" else [atom])
-        return found
+                yield atom, times
 
-    return powers(bound) == powers(square(z))
+    balance: dict[Term, Fraction] = defaultdict(Fraction)
+    for atom, times in (*powers(bound, Fraction(1)), *powers(z, Fraction(-2))):
+        balance[atom] += times
+    return not any(balance.values())
 
 
-def _common(term: Term, chosen: Callable[[Term], bool]) -> tuple[Term, Term]:
+def common_factor(term: Term, chosen: Callable[[Term], bool]) -> tuple[Term, Term]:
     """A term as the chosen factors that all its monomials have, and the rest."""
     monomials = normal(term).coefficients
     shared = (
@@ -141,7 +145,7 @@ def _common(term: Term, chosen: Callable[[Term], bool]) -> tuple[Term, Term]:
 
 def _common_weight(term: Term, j: Term) -> tuple[Term, Term]:
     """A term as a weight at the index j and the rest, which for a scalar is its last factor."""
-    weight, rest = _common(term, lambda atom: atom.sort in SCALARS and j in atom.variables)
+    weight, rest = common_factor(term, lambda atom: atom.sort in SCALARS and j in atom.variables)
     return (weight, rest) if j in rest.variables else (ONE, term)
 
 
@@ -150,20 +154,20 @@ def uncorrelated(problem: Gathered) -> Iterator[Theorem]:
     forms = problem.forms
     for inside, squared, field in dict.fromkeys(_sizes(*problem.written, problem.goal)):
         for member, z, _ in folded(forms, inside) if squared and field is not None else ():
-            _, z = _common(
-                z, lambda atom: member.index not in atom.variables and atom.sort in SCALARS
-            )
+            _, z = common_factor(z, partial(_is_constant, member.index))
             law = sum_laws.uncorrelated(member.total(z), field)
-            ordered, termwise = law.statement.args[0].args
-            claim = open_binder(termwise, member.index).args[1]
+            claim = open_binder(law.statement.args[0].args[1], member.index).args[1]
             if z.random and (shown := member.scope.attempt(claim, member.using)):
                 with trying("add up the mean squares of {}", z):
-                    given = forms.S.show(ordered), member.for_each(shown)
-                    yield list(conjuncts(rules.modus_ponens(law, *given)))[1]
+                    yield list(conjuncts(member.by(law, shown)))[1]
+
+
+def _is_constant(j: Term, atom: Term) -> bool:
+    return atom.sort in SCALARS and j not in atom.variables and not atom.random
 
 
 class Products(NamedTuple):
-    """What some sums of products have in common: they are those of weight*dot(a, b), or its mean."""
+    """Some sums of the same kind: those of weight*dot(a, b), or of its mean given a field."""
 
     member: Member
     weight: Term
@@ -174,9 +178,9 @@ class Products(NamedTuple):
 def by_gram(forms: Forms, goal: Term, facts: Facts) -> Iterator[Theorem]:
     """The instances of Jensen's inequality that a goal needs.
 
-    About their averages, the sums of the products of some vectors form a Gram matrix. So each may be
-    read as a product of averages plus dot(A, B), for new vectors A and B. Each square of these in a
-    certificate names a combination of the terms, whose variance the real proof needs.
+    About their averages, the sums of the products of some vectors form a Gram matrix. So each may
+    be read as a product of averages plus dot(A, B), for new vectors A and B. Each square of these
+    in a certificate names a combination of the terms, whose variance the real proof needs.
     """
     formulas = [fact.statement for fact in facts]
     sums = sums_in(goal, *formulas)

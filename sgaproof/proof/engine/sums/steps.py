@@ -4,122 +4,102 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from sgaproof.kernel.normal import canonical, gap, to_term
-from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import ZERO
-from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.normal import same
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.gathering import set_aside
+from sgaproof.proof.engine.logic import occurrences, rewrite_goal
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.engine.sum_laws import sums_in
-from sgaproof.proof.engine.sums import squares
+from sgaproof.proof.engine.sums import order, squares
 from sgaproof.proof.engine.sums.forms import Forms
-from sgaproof.proof.engine.sums.gathering import (
-    ADDITIVE,
-    Gathered,
-    added_up,
-    at_member,
-    by_range,
-    folded,
-    mention,
-)
-from sgaproof.proof.errors import note, trying
+from sgaproof.proof.engine.sums.gathering import Gathered, added_up, at_member, by_range, mention
+from sgaproof.proof.errors import note
+from sgaproof.semantics.operations import TRANSCENDENTAL
 
 
 def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Theorem | None:
     """An unfolded goal from the facts that were gathered for it, and the laws of sums."""
-    stated = [fact.statement for fact in facts]
-    problem = Gathered(Forms(S, using, goal, *stated), goal, facts)
+    step = _Step(S, goal, facts, using)
+    attempts = (step.quickly(min(effort, 1)), step.with_squares(), step.with_offers())
+    return next((found for stage in attempts[: effort + 1] for found in stage if found), None)
 
-    def search(effort: int) -> Theorem | None:
-        aim, fold, known = problem.aligned()
-        central, _ = set_aside(S, known, aim, *known[: len(using)])
+
+class _Step:
+    """Each of its stages makes one attempt after another, and the facts accumulate."""
+
+    def __init__(self, S: Scope, goal: Term, facts: Facts, using: Facts) -> None:
+        self.S, self.goal, self.using = S, goal, using
+        self.forms = Forms(S, using, goal, *(fact.statement for fact in facts))
+        self.problem = Gathered(self.forms, goal, facts)
+
+    def search(self, effort: int) -> Theorem | None:
+        aim, fold, known = self.problem.aligned()
+        central, _ = set_aside(self.S, known, aim, *known[: len(self.using)])
         note("with its sums in normal form: {}", aim)
         for fact in central:
             note("in play: {}", fact.statement)
-        found = searching.search(S, aim, central, 0, effort)
+        found = searching.search(self.S, aim, central, 0, effort)
         return found and fold(found)
 
-    def with_facts(group: Iterable[Theorem], effort: int) -> Theorem | None:
+    def with_facts(self, group: Iterable[Theorem], effort: int = 0) -> Theorem | None:
+        before = len(self.problem.facts)
+        self.problem.add(group)
+        return self.search(effort) if len(self.problem.facts) > before else None
+
+    def quickly(self, effort: int) -> Iterator[Theorem | None]:
+        yield self.search(0)
+        yield self.with_facts(order.signs(self.problem, effort))
+        yield self.with_facts(order.termwise(self.forms, self.goal, effort))
+
+    def with_squares(self) -> Iterator[Theorem | None]:
+        yield self.with_facts(squares.uncorrelated(self.problem))
+        yield self.with_facts(squares.inequalities(self.problem))
+        aim = self.problem.aligned()[0]
+        if not same(aim, self.problem.goal):
+            yield self.with_facts(order.termwise(self.forms, aim, 1))
+        yield self.search(1)
+
+    def with_offers(self) -> Iterator[Theorem | None]:
+        S, problem = self.S, self.problem
+        for group in filter(None, S.owner._on_sums(S, self.in_play(), self.using)):
+            yield self.with_facts(group) or self.with_facts(order.signs(problem, 1))
+            equations = [f for f in group if f.statement.op == "eq" and _is_double(f.statement)]
+            if any(occurrences(f.statement.args[0], problem.goal) for f in equations):
+                aim, _ = self.forms.goal(rewrite_goal(problem.goal, equations)[0])
+                yield self.with_facts(order.termwise(self.forms, aim, 2))
+            yield self.search(1)
+        yield self.by_gram()
         before = len(problem.facts)
-        problem.add(group)
-        return search(effort) if len(problem.facts) > before else None
+        for group in S.owner._offers(S, self.in_play(), self.using):
+            yield self.with_facts(group, 1)
+        yield self.with_facts(order.termwise(self.forms, self.goal, 2), 1)
+        for group in self.offers_on_terms():
+            yield self.with_facts(group, 1)
+        if len(problem.facts) > before:
+            yield self.with_facts([*order.signs(problem, 1), *squares.inequalities(problem)], 1)
+            yield self.by_gram()
 
-    def by_gram() -> Theorem | None:
-        aim, _, known = problem.aligned()
-        return with_facts(squares.by_gram(problem.forms, aim, known), 1)
+    def by_gram(self) -> Theorem | None:
+        aim, _, known = self.problem.aligned()
+        return self.with_facts(squares.by_gram(self.forms, aim, known), 1)
 
-    quick = min(effort, 1)
-    found = (
-        search(0)
-        or with_facts(_signs(problem, quick), 0)
-        or with_facts(_termwise(problem.forms, goal, quick), 0)
-    )
-    if found or not effort:
-        return found
-    found = (
-        with_facts(squares.uncorrelated(problem), 0)
-        or with_facts(squares.inequalities(problem), 0)
-        or search(1)
-    )
-    if found or effort < 2:
-        return found
-    if found := by_gram() or with_facts(_termwise(problem.forms, goal, 2), 1):
-        return found
-    offered = len(problem.facts)
-    for group in _offered(problem, goal):
-        if found := with_facts(group, 1):
-            return found
-    if len(problem.facts) == offered:
-        return None
-    return with_facts([*_signs(problem, 1), *squares.inequalities(problem)], 1) or by_gram()
+    def in_play(self) -> Term:
+        """The goal, with the sums in play and what their laws have brought in."""
+        parts = subterms(self.problem.goal, *self.problem.facts)
+        special = (t for t in parts if t.op in TRANSCENDENTAL and not t.loose)
+        return self.goal & mention([*self.problem.sums, *special])
+
+    def offers_on_terms(self) -> Iterator[Facts]:
+        """What the theories offer at a member of each range, added up."""
+        for sums in by_range(self.problem.sums):
+            member, inner = self.forms.member(sums[0])
+            terms = [member.term(summed) for summed in sums]
+            offers = self.S.owner._offers(member.scope, self.goal & mention(terms), member.using)
+            if more := [fact for group in offers for fact in group]:
+                yield list(added_up(member, terms, at_member(member, inner, terms, more)))
 
 
-def _signs(problem: Gathered, effort: int) -> Iterator[Theorem]:
-    """The sign of each sum whose terms have one: as it was written, and in normal form."""
-    for summed in dict.fromkeys([*sums_in(*problem.written), *problem.sums]):
-        if summed.sort in SCALARS:
-            member, _ = problem.forms.member(summed)
-            term, zero, using = member.term(summed), as_term(0), member.own
-            with trying("find the sign of {}", summed):
-                if sign := member.scope.attempt(zero <= term, using, effort):
-                    yield member.summed(member.scope.attempt(zero < term, using, 0) or sign)
-                elif sign := member.scope.attempt(term <= zero, using, 0):
-                    yield member.summed(sign)
-
-
-def _termwise(forms: Forms, goal: Term, effort: int) -> Iterator[Theorem]:
-    """A comparison of sums over one range, from that of their terms."""
-    if goal.op not in ADDITIVE:
-        return
-    difference = gap(goal)
-    for member, term, rest in folded(forms, difference):
-        inner = member.scope.branch()
-        inner.unfoldings += member.updates
-        for share in _shares(rest, member.stop - member.start, difference):
-            claim = goal.with_args([-share, term])
-            if fact := inner.attempt(claim, member.using, effort):
-                with trying("add up {}", claim):
-                    yield member.summed(fact)
-                return
-
-
-def _shares(rest: Polynomial, count: Term, like: Term) -> Iterator[Term]:
-    """What each term may take of the rest of a goal: an equal share, or nothing."""
-    if rest.coefficients:
-        yield to_term(rest, like.sort) / canonical(count)
-    yield ZERO[like.sort]
-
-
-def _offered(problem: Gathered, goal: Term) -> Iterator[Facts]:
-    """What the theories offer on the goal and its sums, and the sums of their offers on terms."""
-    forms = problem.forms
-    yield from forms.S.owner._offers(forms.S, goal & mention(problem.sums), forms.using)
-    for sums in by_range(problem.sums):
-        member, inner = forms.member(sums[0])
-        terms = [member.term(summed) for summed in sums]
-        offers = forms.S.owner._offers(member.scope, goal & mention(terms), member.using)
-        if more := [fact for group in offers for fact in group]:
-            yield list(added_up(member, terms, at_member(member, inner, terms, more)))
+def _is_double(equation: Term) -> bool:
+    """Whether an equation is between two sums, as when their order is exchanged."""
+    return all(side.op == "sum" for side in equation.args)

@@ -1,0 +1,23 @@
+"""The facts on the sums in a goal, in groups from the plainest on."""
+
+from collections.abc import Iterator
+
+from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.terms import Term
+from sgaproof.proof.context import Context
+from sgaproof.proof.engine.scope import Facts
+from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.errors import trying
+from sgaproof.theories.sums import closed_forms, convexity, exchange
+
+
+def on_sums(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
+    """Closed forms and harmonic bounds, Jensen's inequality, windows, and exchanges of order."""
+    sums = list(dict.fromkeys(map(canonical, sums_in(goal))))
+    yield list(convexity.at_averages(S, goal, sums, using))
+    for law in (closed_forms.geometric, closed_forms.harmonic, exchange.window, exchange.exchanged):
+        facts = []
+        for summed in sums:
+            with trying("work out {}", summed):
+                facts += law(S._scope, summed, sums, using)
+        yield facts
