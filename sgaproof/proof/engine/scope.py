@@ -64,6 +64,18 @@ class Owner:
         return None
 
 
+class Rule:
+    """What a theory adds to every step, from the declaration that brings it on."""
+
+    def facts(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Iterator[Theorem]:
+        """Facts on a goal, which are then treated like the results in `using`."""
+        return iter(())
+
+    def value(self, scope: Scope, term: Term, using: Facts) -> Theorem | None:
+        """That a sum in normal form, or a mean of such sums, equals something simpler; or None."""
+        return None
+
+
 def copied(thing: Thing) -> Thing:
     """A copy with lists, dictionaries and sets of its own."""
     twin = copy(thing)
@@ -95,6 +107,7 @@ class Scope:
         self.defined: dict[Term, frozenset[Term]] = {}  # each need that is met, and by what
         # Each gives what a call needs to be defined, such as `x in dom_h` for h(x), or None.
         self.domains: tuple[Callable[[Term], Term | None], ...] = ()
+        self.rules: list[Rule] = []
         self.coins: dict[Term, Theorem] = {}  # each with the fact that it is 0 or 1
         self.picks: dict[Term, Theorem] = {}  # each with its chance of being each member
         # Each gives the equations of a theory on some terms, where no one call calls for them.
