@@ -75,6 +75,11 @@ class Setting(Context):
     def _on_tails(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
         return probabilities.prove(self._within(scope), goal, using, effort)
 
+    def _on_sums(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
+        from sgaproof.theories.sums.offers import on_sums
+
+        return on_sums(self._within(scope), goal, using)
+
     def _moments(self, scope: Scope, call: Term, field: Term) -> Facts:
         S = self._within(scope)
         return [*curvature.moments(S, call, field), *composite.finite_moments(S, call, field)]
