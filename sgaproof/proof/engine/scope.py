@@ -35,6 +35,10 @@ class Owner:
         """Groups of further facts, for a goal that has failed without them."""
         return iter(())
 
+    def _on_sums(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
+        """Groups of facts on the sums in a goal, which has those of the facts in play as well."""
+        return iter(())
+
     def _by_algebra(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
         """A goal by the algebra of operators, which a certificate does not know; or None."""
         return None
