@@ -4,7 +4,7 @@
 2. Take the hypotheses at the points in play (`gathering`).
 3. Average the given results, and expand the expectations (`means`).
 4. Search for a certificate, which the kernel checks (`searching`).
-5. Failing that, try again with further facts (`searching`).
+5. Failing that, try again by a detour (`detours`), and with further facts (`searching`).
 
 An `effort` of 0 is the quickest search alone, 1 is all of stage 4, and 2 adds stage 5.
 """
@@ -16,24 +16,24 @@ from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import membership_in
-from sgaproof.proof.engine import searching
+from sgaproof.proof.engine import detours, searching
 from sgaproof.proof.engine.certificates import by_certificate, certified, not_certified
 from sgaproof.proof.engine.definedness import meeting
-from sgaproof.proof.engine.gathering import gather, set_aside, unfold
-from sgaproof.proof.engine.logic import alike, conjuncts, occurrences, rewrite
+from sgaproof.proof.engine.gathering import gather, set_aside
+from sgaproof.proof.engine.logic import alike, occurrences
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.side_conditions import side_condition
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums.gathering import in_reach
 from sgaproof.proof.engine.sums.steps import by_sums
-from sgaproof.proof.errors import ProofError, note, trying
+from sgaproof.proof.errors import note, trying
 from sgaproof.search.domains import Need, needs
 
 
 def establish(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     """Prove a goal, or raise `ProofError`. This is the prover that every `Scope` is given."""
-    using = [part for fact in using for part in conjuncts(fact)]
+    using = detours.detached(S, using)
     return (
         S.owner._on_tails(S, goal, using, effort)
         or _by_its_form(S, goal, using, effort)
@@ -77,6 +77,8 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
         raise not_certified(unfolded)
 
     # Stage 5, and only then the slowest search.
+    if found := detours.by_a_detour(S, goal, unfolded, gathered, using):
+        return found
     if found := searching.with_further_facts(S, goal, using):
         return found
     note("searched for a certificate with the greatest effort")
@@ -130,7 +132,7 @@ def _by_its_form(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | N
             inner.suppose(condition)
             return rules.discharge(inner.show(conclusion, using, effort), condition)
         case "known" | "finite" | "coarser", _:
-            return _side_condition(S, goal, using)
+            return side_condition(S, goal, using, effort)
         case "le", _ if membership_in(goal):
             return S.owner._membership(S, goal, using)
     return None
@@ -158,19 +160,6 @@ def _for_all(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     facts = [*using, *at_the_variable(using)]
     theorem = inner.show(body.args[1] if conditional else body, facts, effort)
     return rules.generalize(rules.discharge(theorem, body.args[0]) if conditional else theorem, var)
-
-
-def _side_condition(S: Scope, goal: Term, using: Facts) -> Theorem:
-    """That a term is known or has a finite mean: as it stands, or else unfolded."""
-    try:
-        return side_condition(S, goal, using)
-    except ProofError:
-        unfolded, fold, equations = unfold(S, goal, using)
-        if unfolded is goal:
-            raise
-    note("unfolded: {}", unfolded)
-    facts = [*using, *(rewrite(fact, equations) for fact in using)]
-    return fold(side_condition(S, unfolded, facts))
 
 
 def _by_a_shortcut(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
