@@ -43,6 +43,8 @@ def establish(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
 
 
 def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
+    if added := [fact for rule in S.rules for fact in rule.facts(S, goal, using, effort)]:
+        using = list({fact.statement: fact for fact in (*using, *added)}.values())
     unfolded, fold, facts = gather(S, goal, using)  # stages 1 to 3
     domain = []
     for need in filter(_is_arithmetic, needs(goal)):

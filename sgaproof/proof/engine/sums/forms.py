@@ -44,6 +44,7 @@ class Forms:
         self.S, self.using, self.terms, self.parent = S, using, terms, parent
         self._members: dict[tuple[Term, Term], tuple[Member, Forms]] = {}
         self._laws: dict[Term, Theorem | None] = {}
+        self._valued: dict[Term, Theorem | None] = {}
 
     def member(self, summed: Term) -> tuple[Member, Forms]:
         """An arbitrary member of a sum's range, and the forms there."""
@@ -81,7 +82,7 @@ class Forms:
         return equation if len({*law.statement.args}) == 1 else transitive(equation, law)
 
     def _stages(self) -> list[Callable[[Term], Iterator[Theorem]]]:
-        return [self._unfoldings, self._decided, self._sums, self._arguments]
+        return [self._unfoldings, self._decided, self._sums, self._values, self._arguments]
 
     def _unfoldings(self, formula: Term) -> Iterator[Theorem]:
         yield from gathering.unfold(self.S, formula, self.using)[2]
@@ -103,6 +104,15 @@ class Forms:
         for summed in sorted(_outermost(formula), key=lambda s: -s.depth):
             if law := self.law(summed):
                 yield law
+
+    def _values(self, formula: Term) -> Iterator[Theorem]:
+        """What the theories make of each sum, and of each mean that has one."""
+        for term in (t for t in subterms(formula) if self.S.rules and t.op in ("sum", "expect")):
+            if term not in self._valued and not term.loose and sums_in(term):
+                self._valued[term] = None
+                laws = (rule.value(self.S, term, self.using) for rule in self.S.rules)
+                self._valued[term] = (law := next(filter(None, laws), None)) and self.continued(law)
+            yield from filter(None, [self._valued.get(term)])
 
     def _arguments(self, formula: Term) -> Iterator[Theorem]:
         """An average of constants leaves n/n, which a certificate cannot cancel beneath a call."""
