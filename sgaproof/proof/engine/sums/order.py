@@ -22,8 +22,10 @@ from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import ADDITIVE, Gathered, folded
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import trying
+from sgaproof.search import budget
 
 MAX_PLACES = 4
+WORK = (50_000, 100_000, 800_000)  # for one guess at a claim on the terms, at each effort
 
 
 def signs(problem: Gathered, effort: int) -> Iterator[Theorem]:
@@ -92,7 +94,8 @@ def _with_a_share(
     def shown(claim: Term) -> Theorem | None:
         inner = member.scope.branch()
         inner.unfoldings += member.updates
-        return inner.attempt(claim, member.using, effort)
+        with budget.limit(WORK[effort]):
+            return inner.attempt(claim, member.using, effort)
 
     if rest.coefficients:
         if fact := shown(goal.with_args([-to_term(rest, sort) / count, term])):

@@ -24,9 +24,11 @@ from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import Gathered, by_range, folded
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import trying
+from sgaproof.search.budget import limit
 
 ONE = as_term(1)
 MAX_VECTORS = 8  # in one search by the Gram matrix
+WORK = 1_600_000  # for that search
 
 
 def _sizes(*formulas: Term) -> Iterator[tuple[Term, bool, Term | None]]:
@@ -212,7 +214,9 @@ def by_gram(forms: Forms, goal: Term, facts: Facts) -> Iterator[Theorem]:
             reading[summed] += centre(a, b) / mass if centred else 0
     if not 2 <= len(meaning) <= MAX_VECTORS:
         return
-    certificate = budget.search([replace(f, reading) for f in formulas], replace(goal, reading), 1)
+    with limit(WORK):
+        read = [replace(formula, reading) for formula in formulas]
+        certificate = budget.search(read, replace(goal, reading), 1)
     found_squares = searching.combinations_in(certificate, meaning) if certificate else ()
     for combination in dict.fromkeys(found_squares):
         parts: dict[Products, list[Term]] = {}

@@ -15,7 +15,10 @@ from sgaproof.proof.engine.sums import order, squares
 from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import Gathered, added_up, at_member, by_range, mention
 from sgaproof.proof.errors import note
+from sgaproof.search import budget
 from sgaproof.semantics.operations import TRANSCENDENTAL
+
+WORK = 400_000  # for each search but the last, since the next facts may make it a short one
 
 
 def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Theorem | None:
@@ -33,13 +36,14 @@ class _Step:
         self.forms = Forms(S, using, goal, *(fact.statement for fact in facts))
         self.problem = Gathered(self.forms, goal, facts)
 
-    def search(self, effort: int) -> Theorem | None:
+    def search(self, effort: int, work: float = WORK) -> Theorem | None:
         aim, fold, known = self.problem.aligned()
         central, _ = set_aside(self.S, known, aim, *known[: len(self.using)])
         note("with its sums in normal form: {}", aim)
         for fact in central:
             note("in play: {}", fact.statement)
-        found = searching.search(self.S, aim, central, 0, effort)
+        with budget.limit(work):
+            found = searching.search(self.S, aim, central, 0, effort)
         return found and fold(found)
 
     def with_facts(self, group: Iterable[Theorem], effort: int = 0) -> Theorem | None:
@@ -50,15 +54,16 @@ class _Step:
     def quickly(self, effort: int) -> Iterator[Theorem | None]:
         yield self.search(0)
         yield self.with_facts(order.signs(self.problem, effort))
-        yield self.with_facts(order.termwise(self.forms, self.goal, effort))
+        yield self.with_facts(order.termwise(self.forms, self.goal, 0))
 
     def with_squares(self) -> Iterator[Theorem | None]:
         yield self.with_facts(squares.uncorrelated(self.problem))
         yield self.with_facts(squares.inequalities(self.problem))
+        yield self.search(1)
+        yield self.with_facts(order.termwise(self.forms, self.goal, 1), 1)
         aim = self.problem.aligned()[0]
         if not same(aim, self.problem.goal):
-            yield self.with_facts(order.termwise(self.forms, aim, 1))
-        yield self.search(1)
+            yield self.with_facts(order.termwise(self.forms, aim, 1), 1)
 
     def with_offers(self) -> Iterator[Theorem | None]:
         S, problem = self.S, self.problem
@@ -79,6 +84,7 @@ class _Step:
         if len(problem.facts) > before:
             yield self.with_facts([*order.signs(problem, 1), *squares.inequalities(problem)], 1)
             yield self.by_gram()
+        yield self.search(1, budget.left() / 3)
 
     def by_gram(self) -> Theorem | None:
         aim, _, known = self.problem.aligned()
