@@ -27,7 +27,7 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import events, expectations, logic, picks
+from sgaproof.proof.engine import events, expectations, logic, quotients, picks
 from sgaproof.proof.engine.expectations import knowing, knowledge, mean, monotone
 from sgaproof.proof.engine.logic import both_sides, rewrite, rewritten, transitive
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -64,6 +64,8 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
         found += _expansions(S, *atom.args, facts[:chosen])
+    averages = expectations_in(goal, *(fact.statement for fact in [*facts, *found]))
+    found += quotients.proportional(S, averages, facts[:chosen])
     return with_values(S, found, facts, goal)
 
 
