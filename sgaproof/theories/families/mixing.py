@@ -1,0 +1,263 @@
+"""A doubly stochastic matrix, by which the agents of a network average with their neighbours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from sgaproof.errors import InputError
+from sgaproof.kernel import rules
+from sgaproof.kernel.normal import canonical, normal, same, to_term
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import add_up, eq
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Assumption, Hypothesis, Samples
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.engine.members import family_of
+from sgaproof.proof.engine.scope import Facts, Rule, Scope
+from sgaproof.proof.errors import trying
+from sgaproof.theories.declaring import needs
+from sgaproof.theories.families import mixing_laws as laws
+
+MAX_FAMILIES = 4  # whose mixing one step is told of
+
+
+@dataclass(eq=False)
+class DoublyStochastic(Assumption):
+    """A matrix of order n with no negative entry, whose rows and columns each add up to 1."""
+
+    W: Term
+    n: Term
+    sentence = "{W} is doubly stochastic"
+    _stated_by = "sentence"
+
+    def hypotheses(self, S: Context) -> Iterator[Hypothesis]:
+        A = _present(S, self.W)
+        yield laws.not_negative(A, self.n)
+        for B in A, laws.transposed(A):
+            yield S.assume(laws.rows_add_up(B, self.n), automatic=False)
+
+    def samples(self, S: Context) -> Samples:
+        return {self.W: [f"1/({self.n})"]}
+
+
+@dataclass(eq=False)
+class SymmetricWeights(Assumption):
+    """A matrix of order n that is its own transpose."""
+
+    W: Term
+    n: Term
+    sentence = "{W} is symmetric"
+    _stated_by = "sentence"
+
+    def hypotheses(self, S: Context) -> Iterator[Hypothesis]:
+        A, n = _present(S, self.W), self.n
+        yield laws.each(lambda i: laws.each(lambda j: eq(A(i, j), A(j, i)), n), n)
+
+
+@dataclass(eq=False)
+class SpectralGap(Assumption):
+    """A matrix of order n that differs from exact averaging by at most `rho`, in norm."""
+
+    W: Term
+    n: Term
+    rho: Term
+    sentence = "{W} is as far from the average of {n} as {rho} at most, in the spectral norm"
+    _in_latex = r" is such that $\lVert #1 - \mathbf{1}\mathbf{1}^{\top}/#2 \rVert_{2} \le #3$"
+    _stated_by = "sentence"
+
+    def hypotheses(self, S: Context) -> Iterator[Hypothesis]:
+        deviation = laws.less_averaging(_present(S, self.W), self.n)
+        yield S.assume(laws.norm_at_most(deviation, self.rho, self.n), automatic=False)
+
+
+def _present(S: Context, W: Term) -> Term:
+    return W if W.sort == laws.MATRIX else W(S.index)
+
+
+@dataclass(eq=False)
+class Mixing(Rule):
+    """What every step knows of a mixing matrix, from the hypotheses that are `given`."""
+
+    W: Term
+    n: Term
+    rho: Term
+    given: Facts
+    gap: Theorem | None
+
+    def _entry(self, term: Term, j: Term) -> tuple[Term, Term, Term] | None:
+        """A monomial as A(p, j)*z, where A is the matrix or its transpose: A, p and z."""
+        monomials = list(normal(term).coefficients.items())
+        if len(monomials) != 1:
+            return None
+        [(atoms, c)] = monomials
+        for atom in atoms:
+            if atom.op == "call" and atom.sort == REAL and family_of(atom) is self.W:
+                (A, row), column = atom.args[0].args, atom.args[1]
+                if row is j:
+                    A, row, column = laws.transposed(A), column, row
+                if column is j and j not in A(row).variables:
+                    rest = [*atoms]
+                    rest.remove(atom)
+                    return A, row, to_term(Polynomial.of(*rest, times=c), term.sort)
+        return None
+
+    def _is_over_agents(self, term: Term) -> bool:
+        is_sum = term.op == "sum" and term.sort in (*SCALARS, VECTOR) and self.W in term.variables
+        return is_sum and same(term.args[1], as_term(1)) and same(term.args[2], self.n + 1)
+
+    def _at(self, S: Scope, A: Term, fact: Theorem) -> Theorem:
+        """A hypothesis at the index at which a matrix that varies is taken."""
+        if self.W.sort == laws.MATRIX:
+            return fact
+        [time] = (t.args[1] for t in subterms(A) if t.op == "call" and t.args[0] is self.W)
+        return S.reuse(fact, {S.index: time}, effort=0)
+
+    def _law(
+        self, S: Scope, law: Theorem, A: Term, *facts: Theorem, z: Term | None = None
+    ) -> Theorem:
+        values = {laws.W: A, laws.N: self.n, laws.RHO: self.rho}
+        if z is not None:
+            values[laws.family(_sort_of(z))] = z
+        return S.reuse(law, values, [*(self._at(S, A, f) for f in self.given), *facts], effort=1)
+
+    def value(self, scope: Scope, term: Term, using: Facts) -> Theorem | None:
+        """A row or a column adds up to 1, and mixing keeps the sum of a family."""
+        if not self._is_over_agents(term):
+            return None
+        i, j = fresh(INT), fresh(INT)
+        inner = term.args[0](i)
+        with trying("add up {}", term):
+            if (found := self._entry(inner, i)) and found[2] is as_term(1):
+                A, row, _ = found
+                law = self._law(scope, rules.assume(laws.rows_add_up(laws.W)), A)
+                return rules.restate(eq(term, 1), scope.instantiate(law, [row], effort=1))
+            if self._is_over_agents(inner) and (found := self._entry(inner.args[0](j), j)):
+                A, row, z = found
+                if row is i and i not in A.variables | z.variables:
+                    z = bind("lambda", j, z)
+                    law = self._law(scope, laws.keeps_the_sum(_sort_of(z)), A, z=z)
+                    return rules.restate(eq(term, law.statement.args[1]), law)
+        return None
+
+    def facts(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Iterator[Theorem]:
+        """The bounds of `mixes`, for each family that is mixed in a goal or by an update in it."""
+        if effort < 2 or goal.op not in ("le", "lt", "eq") or not _has_a_sum_of_squares(goal):
+            return
+        next_values = {t for t in subterms(goal) if t.op == "call"}
+        updates = [u.statement.args for u in scope.unfoldings]
+        values = [
+            bind("lambda", a.args[1], b)
+            for a, b in updates
+            if a.args[0] in next_values and a.args[1] in scope.members
+        ]
+        terms = [goal, *(laws.over(value, self.n) for value in values)]
+        for A, z in islice(dict.fromkeys(self._mixed(terms)), MAX_FAMILIES):
+            with trying("bound how {} mixes {}", A, z):
+                bound = self._bound(scope, A, _sort_of(z))
+                yield from conjuncts(self._law(scope, laws.mixes(_sort_of(z)), A, bound, z=z))
+
+    def _mixed(self, terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+        """Each A and z such that A z is mixed in some terms, also as A x - c*A y is."""
+        outer, j = frozenset[Term]().union(*(term.variables for term in terms)), fresh(INT)
+        waiting = [*terms]
+        while waiting:
+            if self.W not in (term := waiting.pop(0)).variables:
+                continue
+            if term.op in ("add", "sum") and term.sort in (*SCALARS, VECTOR):
+                for (A, row), summands in self._images(term, j).items():
+                    z = bind("lambda", j, canonical(add_up(summands)))
+                    if z.variables | A.variables <= outer and not row.variables <= outer:
+                        yield A, z
+            waiting += [term.args[0](fresh(INT))] if term.op == "sum" else ()
+            waiting += [x for x in term.args if not isinstance(x.sort, tuple) and not x.loose]
+
+    def _images(self, term: Term, j: Term) -> dict[tuple[Term, Term], list[Term]]:
+        """For each A and each row, the terms of the z in a term that is linear in A z."""
+        found: dict[tuple[Term, Term], list[Term]] = {}
+        for atoms, c in normal(term).coefficients.items():
+            if len(sums := [atom for atom in atoms if self._is_over_agents(atom)]) == 1:
+                rest = Polynomial.of(*(atom for atom in atoms if atom is not sums[0]), times=c)
+                for monomial in (rest * normal(sums[0].args[0](j))).coefficients.items():
+                    if entry := self._entry(to_term(Polynomial([monomial]), term.sort), j):
+                        A, row, z = entry
+                        if j in z.variables and row.variables.isdisjoint(z.variables):
+                            found.setdefault((A, row), []).append(z)
+        return found
+
+    def _bound(self, S: Scope, A: Term, sort: str) -> Theorem:
+        """The norm of A less the average is at most rho, on families of some sort."""
+        if self.gap is None:
+            bound = self._law(S, laws.norm_without_a_gap(), A)
+        else:
+            bound = self._at(S, A, self.gap)
+            if A.op == "lambda":
+                deviation = laws.less_averaging(laws.transposed(A), self.n)
+                bound = self._law(S, laws.norm_of_the_transpose(), deviation, bound)
+        if sort == VECTOR:
+            return self._law(S, laws.norm_on_vectors(), laws.less_averaging(A, self.n), bound)
+        return bound
+
+
+def _sort_of(z: Term) -> str:
+    return VECTOR if z.sort[1] == VECTOR else REAL
+
+
+def _has_a_sum_of_squares(goal: Term) -> bool:
+    sums = (t for t in subterms(goal) if t.op == "sum" and t.sort in SCALARS)
+    return any(t.op in ("pow", "dot", "norm", "mul") for t in subterms(*sums))
+
+
+def mixing_matrix(
+    S: Context,
+    name: str,
+    over: Term,
+    gap: Text | None = None,
+    rho: Text | None = None,
+    symmetric: bool = False,
+    varying: bool = False,
+) -> Term:
+    """Declare a doubly stochastic matrix `W(i, j)` under a `name`, on the members `over` an index.
+
+    With `rho`, the spectral norm of W - 11^T/n is at most that; a spectral `gap` p is rho = 1 - p.
+    It may be `symmetric`. If it is `varying`, it is `W(k, i, j)`, and all this holds at each index.
+    If the members have only one index, a second is declared, which is called j.
+
+    Steps then know that mixing, `sum(W(i, j)*z(j) for j)`, keeps the average of any family z,
+    shrinks its distance from that by the factor rho, and makes it no larger; and that W - I has
+    at most the norm 1 + rho. They know the same of the transpose.
+
+    >>> S = sga.Setting("0 < p <= 1")
+    >>> i = S.members("i", size="n")
+    >>> W, x = S.mixing_matrix("W", over=i, gap="p"), S.process("x", over=i)
+    >>> update = S.update(x, "sum(W(i, j)*x(k, j) for j)")
+    >>> X = S.sequence("X", "mean(norm(x(k, i) - mean(x(k, j) for j))**2 for i)")
+    >>> S.prove("X(k + 1) <= (1 - p)**2*X(k)").status
+    'proved'
+    """
+    members, i = S._scope.members, S._names.get(over, over) if isinstance(over, str) else over
+    if i not in members:
+        raise InputError(f"`over` is an index from `members`; got {over}")
+    if gap is not None and rho is not None:
+        raise InputError("give a mixing matrix either a gap or rho")
+    n, bound = members[i], S[rho] if rho is not None else S[1] if gap is None else 1 - S[gap]
+    if bound.random or not bound.variables.isdisjoint([S.index, *members]):
+        raise InputError(f"the bound {bound} on a mixing matrix is not a constant")
+    needs(S, (0 <= bound) & (bound <= 1))
+    if [*members.values()].count(n) == 1:
+        S.members(
+            next(letter for letter in ("j", "l", "m", f"{i}_prime") if letter not in S._names), n
+        )
+    W = S.symbol(name, (INT, laws.MATRIX) if varying else laws.MATRIX)
+    before = len(S._scope.declared)
+    given = list(conjuncts(S.assume(DoublyStochastic(W, n)).proof))
+    if symmetric:
+        S.assume(SymmetricWeights(W, n))
+    spectral = None if gap is None and rho is None else S.assume(SpectralGap(W, n, bound)).proof
+    S._model.update(list(S._scope.declared)[before:])
+    S._scope.rules.append(Mixing(W, n, bound, given, spectral))
+    return W
