@@ -20,7 +20,7 @@ from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
 from sgaproof.theories import composite
-from sgaproof.theories.families import blocks, picks
+from sgaproof.theories.families import blocks, mixing, picks, workers
 from sgaproof.theories.functions import (
     convex,
     costs,
@@ -144,6 +144,9 @@ class Setting(Context):
     draw = declaration(draws.draw)
     blocks = declaration(blocks.blocks)
     pick = declaration(picks.pick)
+    uncorrelated = declaration(workers.uncorrelated)
+    independent = declaration(workers.independent)
+    mixing_matrix = mixing.mixing_matrix
     coin = declaration(draws.coin)
     same_law = declaration(random_maps.same_law)
     history = declaration(processes.history)
