@@ -17,7 +17,7 @@ from sgaproof.kernel.schemas import (
     Vector,
     _axiom,
 )
-from sgaproof.kernel.signature import INT, REAL, VECTOR
+from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import E, always, coarser, dot, eq, finite, iff, implies, known, norm
 from sgaproof.kernel.terms import Term, open_binder, substitute
 
@@ -102,6 +102,14 @@ def independence(x: Linear, y: Linear, G: Field, z: Linear) -> Term:
     """If x and y are independent given G, then y tells nothing new about a function z of x."""
     either = s.independent(x, y, G) | s.independent(y, x, G)
     return implies(either, known(z, s.join(G, x)), finite(z, G), eq(E(z, s.join(G, y)), E(z, G)))
+
+
+@_axiom
+def stays_independent(x: Term, y: Term, G: Field, z: Linear) -> Term:
+    """A function z of x is independent of whatever x is. Here x and y may be sigma-fields."""
+    either = s.independent(x, y, G) | s.independent(y, x, G)
+    function_of_x = known(z, x if x.sort == FIELD else s.join(G, x))
+    return implies(either, function_of_x, s.independent(z, y, G) & s.independent(y, z, G))
 
 
 @_axiom

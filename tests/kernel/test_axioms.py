@@ -103,6 +103,14 @@ INSTANCES = {
             eq(E(z, join(G, y)), E(z, G)),
         ),
     ),
+    "stays_independent": (
+        [x, y, G, z],
+        implies(
+            independent(x, y, G) | independent(y, x, G),
+            known(z, join(G, x)),
+            independent(z, y, G) & independent(y, z, G),
+        ),
+    ),
     "independent_fields": (
         [G, H, z],
         implies(independent(G, H), known(z, G), finite(z), eq(E(z, H), E(z))),
@@ -181,7 +189,12 @@ INSTANCES = {
 }
 # The arguments whose sorts only the building of the formula limits.
 UNLIMITED = {"leibniz": [0], "congruence": [0], "witness": [1]}
-UNLIMITED |= {"stays_known": [0], "members_known": [0]}
+UNLIMITED |= {"stays_known": [0], "members_known": [0], "stays_independent": [0, 1]}
+
+
+def test_what_a_sigma_field_knows_is_a_function_of_it():
+    condition, _ = axioms.stays_independent(H, K, G, z).statement.args
+    assert condition.args[-1] is known(z, H)
 
 
 def test_every_axiom_is_written_out():

@@ -87,6 +87,16 @@ ALONG = p + e * q
 SLOPES = every(e, implies(0 <= e, e <= 1, c * dot(grad(J)(ALONG), q) <= a + b * e))
 VALUES = every(e, implies(0 <= e, e <= 1, c * (J(ALONG) - J(p)) <= a * e + b * e**2 / 2))
 
+
+def on_balls(function):
+    M = variable("M", (REAL, REAL))
+    claim = implies(norm(x) <= s, norm(function(x)) <= M(s))
+    return bind("exists", M, always(every(x, s, claim)))
+
+
+B_COST = variable("B", J.sort)
+CURVED = twice_differentiable(J) | every(x, every(y, J(y) + dot(grad(J)(y), x - y) <= J(x)))
+LOCALLY = (c > 0) & every(x, every(y, implies(norm(x - y) <= c, norm(grad(J)(x)) <= B_COST(y))))
 INSTANCES = {
     "mean_value": (
         [J, a, b, x, y],
@@ -211,6 +221,11 @@ INSTANCES = {
         every(p, every(q, J(p + q) <= J(p) + J(q))),
         every(p, every(e, eq(J(e * p), abs(e) * J(p)))),
         bind("exists", e, every(p, J(p) <= e * norm(p))),
+    ),
+    "bounded_on_balls": (
+        [J, B_COST, c],
+        implies(CURVED | differentiable(J), on_balls(J))
+        & implies(CURVED | LOCALLY, on_balls(grad(J))),
     ),
     "along_curve": (
         [J, curve, a, p],
