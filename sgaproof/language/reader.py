@@ -98,13 +98,14 @@ def parse_statement(
     index: Term,
     notation: Mapping[str, str],
     members: Mapping[Term, Term] = {},
+    loops: Mapping[Term, Term] = {},
 ) -> tuple[list[Term], Term, dict[str, str]]:
     """Text in a proof's names and notation: its closing conditions, the rest, and new notation."""
     if any(term.sort == BLOCK for term in names.values()):
         names = {"j": blocks.j, "I": IDENTITY, **names}
     elif any(term.sort in (OPERATOR, (INT, OPERATOR)) for term in names.values()):
         names = {"I": IDENTITY, **names}
-    symbols = SymbolTable(names, True, index, notation, members)
+    symbols = SymbolTable(names, True, index, notation, members, loops)
     [(conditions, term)] = read([text], symbols, term_of)
     return conditions, term, symbols.fonts
 

@@ -30,11 +30,13 @@ class SymbolTable:
         index: Term | None = None,
         notation: Mapping[str, str] = {},
         members: Mapping[Term, Term] = {},
+        loops: Mapping[Term, Term] = {},
     ) -> None:
         self.terms = dict(names)
         self.in_proof, self.index, self.notation = in_proof, index, notation
         self.declared = names
-        self.members = members  # each member index, with the number of members
+        # The first value of each index of members or of a loop, and the number of its values.
+        self.spans = {i: (1, n) for i, n in members.items()} | {t: (0, m) for t, m in loops.items()}
         self.fonts: dict[str, str] = {}  # the notation that parameters get from how they are typed
         self.bound: dict[str, Term] = {}
         self.plain = set(self.terms)  # names that are declared, or seen with no bracket after them
@@ -56,18 +58,20 @@ class SymbolTable:
 
     def running_indices(self) -> set[Term]:
         """The running indices: that of the proof, those of members, and the bound integers."""
-        bound = {var for var in self.bound.values() if var.sort == INT}.union(self.members)
+        bound = {var for var in self.bound.values() if var.sort == INT}.union(self.spans)
         return bound if self.index is None else bound | {self.index}
 
-    def size(self, name: object) -> Term | None:
-        """The number of members over which the index of this name runs, if it is such an index."""
-        return next((n for i, n in self.members.items() if i.name == str(name)), None)
+    def span(self, name: object) -> tuple[int, Term] | None:
+        """The span of the index of this name, if it is one of members or of a loop."""
+        return next((span for i, span in self.spans.items() if i.name == str(name)), None)
 
     def sequence(self, name: str) -> Term | None:
         """The sequence of a name. `past` is a sigma-field, and `past(k + 1)` is the next."""
         term = self.get(name)
         if term is not None and term.sort == FIELD and term.op == "call":
-            return term.args[0]
+            while term.op == "call":
+                term = term.args[0]
+            return term
         return term if is_sequence(term) else None
 
     def term(self, name: str, token: Token) -> Term:

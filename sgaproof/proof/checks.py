@@ -14,7 +14,7 @@ from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
 from sgaproof.language import to_text
 from sgaproof.proof.engine import expectations, means
 from sgaproof.proof.engine.certificates import is_arithmetic
-from sgaproof.proof.engine.logic import replace, tidy_indices
+from sgaproof.proof.engine.logic import at, replace, tidy_indices
 from sgaproof.proof.engine.members import family_of, free_members
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.proof.engine.scope import Facts, calls
@@ -79,13 +79,20 @@ def next_value(S: State, x: Term) -> Term:
     """The term x(now + 1), to which an update gives a value."""
     if x.op != "var" or not isinstance(x.sort, tuple) or x.sort[0] != INT:
         raise InputError(f"an update is given to a process, such as x and not x(k); got {x}")
-    return tidy_indices(x(S.now + 1))
+    member = S._families.get(x, x)
+    if member.sort[0] != INT:
+        raise InputError(f"an update is given to a process, and {x} does not change with time")
+    for t in free_members(S._scope.loops, member):
+        return at(member(S.index), t, t + 1)
+    return tidy_indices(member(S.now + 1))
 
 
 def refuse_update(S: State, following: Term, value: Term) -> None:
     """An update must be a mere definition. Each of these is more, and as a rule contradictory."""
     x = family_of(following)
-    for i in free_members(S._scope.members, value):
+    if following in map(tidy_indices, subterms(value)) and free_members(S._scope.loops, following):
+        raise InputError(f"this update makes {following} depend on itself")
+    for i in free_members(S._scope.running, value):
         if i not in following.variables:
             raise InputError(f"{value} differs from one {i} to another; declare {x} with over={i}")
     if value.sort == FORMULA:

@@ -13,7 +13,7 @@ from sgaproof import language, search
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import FORMULA, INT, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import E, all_of, eq, forall, implies, known, limsup_le, sequence
+from sgaproof.kernel.syntax import E, all_of, eq, forall, implies, known, limsup_le
 from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import branches, checks, suggestions
@@ -25,9 +25,10 @@ from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.definedness import defined, needs_of_witnesses
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.gathering import related
-from sgaproof.proof.engine.logic import follows, suppose, tidy_indices
+from sgaproof.proof.engine.logic import at, follows, suppose, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError
+from sgaproof.proof.families import new_family, over_members
 from sgaproof.proof.forms import for_every_index, on_parameters
 from sgaproof.proof.reading.formulas import read
 from sgaproof.proof.reading.recognition import note_stated
@@ -42,46 +43,6 @@ READER: ContextVar[Callable[[Result], None] | None] = ContextVar("reader", defau
 AnyContext = TypeVar("AnyContext", bound="Context")
 Arguments = ParamSpec("Arguments")
 Made = TypeVar("Made")
-
-
-def over_members(
-    method: Callable[Concatenate[AnyContext, Arguments], Made],
-) -> Callable[Concatenate[AnyContext, Arguments], Made]:
-    """Give a declaration the argument `over`, a member index, with which it declares a family.
-
-    The declaration itself runs as ever, on the arbitrary member, and `assume` does the rest.
-    """
-    signature = inspect.signature(method)
-    has_its_own = "over" in signature.parameters
-
-    @wraps(method)
-    def declare(S: AnyContext, /, *args: Any, **named: Any) -> Any:
-        given = signature.bind(S, *args, **named) if has_its_own else None
-        over = given.arguments.get("over", "") if given else named.pop("over", "")
-        i = S._names.get(over, over) if isinstance(over, str) else over
-        if not isinstance(i, Term) or i not in S._scope.members:
-            if over != "" and not has_its_own:
-                raise InputError(f"`over` is an index from `members`; got {over}")
-            return method(S, *args, **named)
-        given = given or signature.bind(S, *args, **named)
-        given.arguments.pop("over", None)
-        for key, value in given.arguments.items():
-            if isinstance(value, Term) and value in S._families:
-                given.arguments[key] = S._member(value, i)
-        outer, S._over = S._over, i
-        try:
-            return members.family_of(cast("Term", method(*given.args, **given.kwargs)))
-        finally:
-            S._over = outer
-
-    if not has_its_own:
-        over = inspect.Parameter("over", inspect.Parameter.KEYWORD_ONLY, default="")
-        parameters = [*signature.parameters.values(), over.replace(annotation="Term | str")]
-        vars(declare)["__signature__"] = signature.replace(parameters=parameters)
-        words, example, rest = (inspect.getdoc(method) or "").partition(">>>")
-        more = "With `over`, an index from `members`, it declares one for each member.\n\n"
-        declare.__doc__ = words + more + example + rest
-    return declare
 
 
 def declaration(
@@ -175,10 +136,8 @@ class Context(State):
         """
         if random and default is not None:
             raise InputError(f"only a parameter has a default value, and {name} is not one")
-        if (i := self._over) is not None:
-            in_time = isinstance(sort, tuple) and sort[0] == INT  # and time comes first
-            family = variable(name, (INT, (INT, sort[1]) if in_time else sort), random)
-            member = sequence(lambda k: family(k, i)) if in_time else family(i)
+        if self._over is not None or self._loop is not None:
+            family, member = new_family(self, name, sort, random)
             self._families[self.name(name, family)] = member
             return member
         symbol = self.name(name, variable(name, sort, random))
@@ -218,23 +177,23 @@ class Context(State):
         >>> S.prove("a(1) + a(n) > 0").status, S["mean(a(i) for i)"].op
         ('proved', 'div')
         """
-        is_new = isinstance(size, str) and size.isidentifier() and size not in self._names
-        n = self.integer(cast("str", size)) if is_new else self[size]
-        varies = not n.variables.isdisjoint([self.index, *self._scope.members])
-        if n.sort != INT or n.random or varies:
-            raise InputError(f"the size {n} is not a constant integer; declare it by `integer`")
-        if name in self._names:
-            raise InputError(f"the name {name} is taken, by {self._names[name]}")
-        if not self._scope.attempt(n >= 1):
-            self.assume(n >= 1)
+        n = self._size(name, size)
         self._scope.members[i := self.integer(name)] = n
         self._scope.declare(members.in_range(i, n))
         return i
 
-    def _member(self, family: Term, member: Term) -> Term:
-        """A family at a member: f(j), or k -> y(k, j)."""
-        arbitrary = self._families[family]
-        return substitute(arbitrary, dict.fromkeys(arbitrary.variables - {family}, member), True)
+    def _size(self, index: str, size: Text) -> Term:
+        """The number of values of a new index, which is assumed to be at least 1."""
+        if index in self._names or not index.isidentifier():
+            raise InputError(f"an index needs a new name, and {index!r} is not one")
+        is_new = isinstance(size, str) and size.isidentifier() and size not in self._names
+        n = self.integer(cast("str", size)) if is_new else self[size]
+        varies = not n.variables.isdisjoint([self.index, *self._scope.running])
+        if n.sort != INT or n.random or varies:
+            raise InputError(f"the size {n} is not a constant integer; declare it by `integer`")
+        if not self._scope.attempt(n >= 1):
+            self.assume(n >= 1)
+        return n
 
     def E(self, term: Text) -> Term:
         """Write the mean of a `term` given the past. In text, `E(term)` is the plain mean.
@@ -336,14 +295,14 @@ class Context(State):
         if isinstance(formula, type) and issubclass(formula, Assumption):
             raise InputError(f"assume an object of the class, as {formula.__name__}(...)")
         formula, k = self._formula(formula, "a hypothesis"), self.index
-        hypothesis = for_every_index(members.for_every_member(self._scope.members, formula), k)
+        hypothesis = for_every_index(members.for_every_member(self._scope.running, formula), k)
         checks.refuse_mean_of_state(self, formula)
         checks.refuse_constant_from_draw(self, formula)
         checks.refuse_contradiction(self, hypothesis)
         theorem = self._scope.declare(hypothesis, automatic)
-        for index in (x for x in (k, *self._scope.members) if x in formula.variables):
+        for index in (x for x in (k, *self._scope.running) if x in formula.variables):
             theorem = self._scope.detach(rules.specialize(theorem, index))
-        if members.free_members(self._scope.members, formula):
+        if members.free_members(self._scope.running, formula):
             self._scope.shown[formula] = theorem
         if automatic and hypothesis is not formula:
             self._scope.keep(theorem)
@@ -371,37 +330,67 @@ class Context(State):
         return inner
 
     @declaration
-    def update(self, x: Term, value: Text, label: str = "") -> Result[Self]:
+    def update(
+        self, x: Term, value: Text, label: str = "", start: Text | None = None
+    ) -> Result[Self]:
         """Assume `x(now + 1) == value` of a process `x`. Later goals have it unfolded.
 
         The `value` may use neither itself, a later state nor a later draw. That of a table is a
         function of the row, such as `i -> if(i == j(k), x(k), T(k, i))`. That of a family is the
-        value of its arbitrary member.
+        value of its arbitrary member. In an inner loop it is `x(k, t + 1)`, and `start` is
+        `x(k, 0)`.
 
         >>> S = sga.Setting()
         >>> update = S.update(S.process("x"), "x(k)/2")
         >>> S.prove("norm(x(k + 1))**2 <= norm(x(k))**2").status
         'proved'
         """
-        following = checks.next_value(self, x)
-        if (value := self[value]).sort == following.sort and x in self._families:
-            value = value(*self._families[x].variables - {x})
-        if x in self._families:
-            [i] = own = self._families[x].variables - {x}
-            free = members.free_members(self._scope.members, value)
-            if len(free) == 1 and self._scope.members[free[0]] is self._scope.members[i]:
-                value = substitute(value, {free[0]: i})
-            following = following(*own)
+        following, value = checks.next_value(self, x), self._for_the_member(x, self[value])
+        t = next((t for t in self._scope.loops if t in following.variables), None)
         checks.refuse_update(self, following, value)
-        if isinstance(following.sort, tuple):  # no equation rewrites it: each row is a fact
-            result = self.assume(forall(INT, lambda i: eq(following(i), value(i))), label)
-        else:
-            result = self.assume(eq(following, value), label, automatic=False)
-            self._scope.unfoldings.append(result.proof)
-        for hypothesis in result.proof.hypotheses - self._scope.ranges:
-            whole = bind("lambda", following.args[1], value) if x in self._families else value
-            self._book.updates[hypothesis] = x, whole
+        if start is not None and t is None:
+            raise InputError(f"`start` is for a state of an inner loop; of {x}, `assume` it")
+        first = None if start is None else self._for_the_member(x, self[start])
+        if first is not None and (first.sort == FORMULA or {t, x} & first.variables):
+            raise InputError(f"the start of {x} is a value from before the loop; got {first}")
+        result = self._give(x, following, value, label)
+        if t is not None:
+            loop, starts = self._scope.loops[t], dict(self._scope.loops[t].starts)
+            if first is not None:
+                starts[x] = self._as_assumed(self._give(None, at(following, t, -1), first))
+            own = members.free_members(self._scope.members, following)
+            sizes = {**loop.sizes, **({x: self._scope.members[own[0]]} if own else {})}
+            steps = {**loop.steps, x: self._as_assumed(result)}
+            self._scope.loops[t] = loop._replace(steps=steps, starts=starts, sizes=sizes)
         return result
+
+    def _for_the_member(self, x: Term, value: Term) -> Term:
+        """The value of a family of states, in the member index over which that was declared."""
+        sizes = self._scope.members
+        for i in members.free_members(sizes, self._families.get(x, x)):
+            if isinstance(value.sort, tuple) and value.sort[0] == INT:
+                return value(i)
+            if len(free := members.free_members(sizes, value)) == 1 and sizes[free[0]] is sizes[i]:
+                return substitute(value, {free[0]: i})
+        return value
+
+    def _give(self, x: Term | None, state: Term, value: Term, label: str = "") -> Result[Self]:
+        """Assume the value of a state. If it is the next value of `x`, note it as its update."""
+        if isinstance(state.sort, tuple):  # no equation rewrites it: each row is a fact
+            result = self.assume(forall(INT, lambda i: eq(state(i), value(i))), label)
+        else:
+            result = self.assume(eq(state, value), label, automatic=False)
+            self._scope.unfoldings.append(result.proof)
+        for i in reversed(members.free_members(self._scope.running, state)):
+            value = bind("lambda", i, value)
+        if x is not None:
+            self._book.updates[self._as_assumed(result).statement] = x, value
+        return result
+
+    def _as_assumed(self, result: Result) -> Theorem:
+        """What `assume` gave, as the hypothesis for all indices."""
+        [hypothesis] = result.proof.hypotheses - self._scope.ranges
+        return self._scope.shown[hypothesis]
 
     def bundle(self, assumptions: Sequence[Result], label: str) -> Result[Self]:
         """Put several `assumptions`, as `assume` gave them, under one label.
@@ -505,7 +494,7 @@ class Context(State):
         proved: (a - b)**2 >= 0
         """
         [law], points = self._adopt(fact), [self[value] for value in values]
-        for i in members.free_members(self._scope.members, law.statement):
+        for i in members.free_members(self._scope.running, law.statement):
             if points and points[0].sort == INT and law.statement.data != (INT, False):
                 law = self._scope.at_member(law, i, points.pop(0), self._adopt(using))
         theorem = self._scope.instantiate(law, points, self._adopt(using))
@@ -649,8 +638,8 @@ class Context(State):
     ) -> Result[Self]:
         """Make a kernel theorem a step of this proof, once its statement is shown to be defined."""
         checked = defined(self._scope, theorem) if kind == "proved" else theorem
-        for i, n in self._scope.members.items():  # it may have served only to show that n >= 1
-            idle = members.in_range(i, n) in checked.hypotheses and kind != "assumption"
+        for i, among in self._scope.running.items():  # it may only have shown that n >= 1
+            idle = among in checked.hypotheses and kind != "assumption"
             if idle and i not in checked.statement.variables:
                 checked = self._for_some_member(checked, i)
         # A step gets a theorem of its own, except a hypothesis, whose every use should point to it.
@@ -661,13 +650,14 @@ class Context(State):
 
     def _for_some_member(self, theorem: Theorem, i: Term) -> Theorem:
         """A theorem that does not speak of the member i, without the hypothesis on its range."""
-        if not members.is_arbitrary(self._scope.members, i, theorem):
+        if not members.is_arbitrary(self._scope.running, i, theorem):
             return theorem
-        size = self._scope.members[i]
+        among = self._scope.running[i]
+        least = among.args[0].args[0]
         stated = [h for h in self._scope.facts if on_parameters(h.statement)]
         outer = [h for h in stated if self._scope.ranges.isdisjoint(h.hypotheses)]
-        first = by_certificate(members.in_range(self[1], size), outer)
-        return rules.cut(rules.substitute(theorem, i, self[1]), first)
+        first = by_certificate(substitute(among, {i: least}), outer)
+        return rules.cut(rules.substitute(theorem, i, least), first)
 
     def _file(self, result: Result[Self]) -> Result[Self]:
         """Enter a result in the book, under its label if it has one."""
@@ -691,7 +681,7 @@ class Context(State):
 
     def _keep(self, theorem: Theorem) -> None:
         """Use a theorem from now on: as it stands, and at every index and member."""
-        general = self._at_every_index(members.of_every_member(self._scope.members, theorem))
+        general = self._at_every_index(members.of_every_member(self._scope.running, theorem))
         for form in dict.fromkeys([theorem, general]):
             self._scope.keep(form)
 

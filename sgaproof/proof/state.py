@@ -105,6 +105,7 @@ class State(Owner):
         # Each family, with its member at the member index: f(i), or k -> y(k, i).
         self._families: dict[Term, Term] = {}
         self._over: Term | None = None  # while it is a member index, new symbols are families
+        self._loop: Term | None = None  # likewise, the index of an inner loop
         self._assumptions: Sequence[Assumed] = []
         self._model: set[Term] = set()  # the hypotheses that declarations made
         self._defaults: dict[Term, Term] = {}  # for `evaluate`
@@ -134,6 +135,13 @@ class State(Owner):
         twin = copied(self)
         twin._scope = self._scope.branch()
         twin._scope.owner = twin
+        return twin
+
+    def _along(self, t: Term) -> Self:
+        """This setting with the index of an inner loop as its index, for a step along that loop."""
+        twin = self._within(self._scope.branch())
+        twin.index = twin.now = twin._scope.index = t
+        twin.past, twin._scope.owner = self._scope.loops[t].field, twin
         return twin
 
     def _within(self, scope: Scope) -> Self:

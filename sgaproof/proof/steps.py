@@ -30,7 +30,7 @@ def admit(S: Context, formula: Text, label: str = "") -> Result:
     'assumed'
     """
     formula, k = S._formula(formula, "a step"), S.index
-    indices = [x for x in (k, *S._scope.members) if x in formula.variables]
+    indices = [x for x in (k, *S._scope.running) if x in formula.variables]
     local = [h for h in S._scope.declared if not h.variables.isdisjoint(indices)]
     general = implies(*local, formula)
     for index in reversed(indices):
@@ -111,12 +111,15 @@ def sequence(S: Context, name: str, value: Text, label: str = "") -> Term:
     """
     k, present = S.index, S[value]
     whole, which = present, ""
-    for i in reversed(free_members(S._scope.members, present)):
+    for i in reversed(free_members(S._scope.running, present)):
         whole, which = bind("lambda", i, whole), f"_{i.name}{which}"
     whole = S.name(name, bind("lambda", k, whole))
     S.define(f"{name}_{k.name}{which}", present, label)
     for suffix, index in ((f"{k.name}_plus_1", k + 1), (f"{k.name}_minus_1", k - 1), ("0", 0)):
         S._scope.abbreviations.setdefault(logic.at(present, k, index), f"{name}_{suffix}{which}")
+    for t in (t for t in S._scope.loops if t in present.variables):
+        ahead = which.replace(f"_{t.name}", f"_{t.name}_plus_1", 1)
+        S._scope.abbreviations.setdefault(logic.at(present, t, t + 1), f"{name}_{k.name}{ahead}")
     return whole
 
 

@@ -100,7 +100,7 @@ class Juxtaposition:
         """Whether a new name stands before a member index, as in `L(i)`."""
         inside, symbols = self.waiting[0].parts[1], self.symbols
         new = name not in symbols and name not in symbols.plain and "_" not in name
-        return new and inside.kind == "NAME" and symbols.size(inside.value) is not None
+        return new and inside.kind == "NAME" and bool(symbols.span(inside.value))
 
     def called(self, value: Token) -> Token:
         if self.next_is("PRIME"):

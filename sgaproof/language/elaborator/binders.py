@@ -92,15 +92,16 @@ def _end(ctx: Elaborator, tree: Token) -> Term:
 
 
 def _over_members(ctx: Elaborator, name: Token, summand: Token) -> Term:
-    if (n := ctx.symbols.size(name.value)) is None:
+    if (span := ctx.symbols.span(name.value)) is None:
         advice = f"give its range, as in 0 <= {name.value} < N, or declare it by `members`"
         raise ReadError(f"{name.value} is not a member index; {advice}", name)
-    return syntax.total(_limit(ctx, name, summand).sequence, 1, canonical(n + 1))
+    first, n = span
+    return syntax.total(_limit(ctx, name, summand).sequence, first, canonical(n + first))
 
 
 def summation(ctx: Elaborator, sign: Token, _: Token, below: Token, *rest: Token) -> Term:
     start = nodes.unbraced(below.parts[1])
-    if len(rest) == 1 and start.kind == "NAME" and ctx.symbols.size(start.value) is not None:
+    if len(rest) == 1 and start.kind == "NAME" and ctx.symbols.span(start.value):
         return _over_members(ctx, start, rest[0])
     equation = start.kind == "comparison" and [p.value for p in start.parts[1::2]] == ["="]
     if len(rest) != 3 or not equation:
@@ -125,9 +126,10 @@ def generator(ctx: Elaborator, summand: Token, _: Token, limits: Token) -> Token
 def every(ctx: Elaborator, body: Token, quantifier: Token, bound: Token) -> Term:
     """A closing `for all k` speaks of the steps, which start at 0, and `for all i` of members."""
     term, index = quantified(ctx, quantifier, bound, quantifier, body), ctx.symbols.index
-    for i, n in ctx.symbols.members.items():
+    for i, (first, n) in ctx.symbols.spans.items():
         if [str(part.value) for part in bound.parts] == [i.name]:
-            return _within(quantifier.value, i, (1 <= i) & (i <= n), open_binder(term, i))
+            among = (first <= i) & (i <= n if first else i < n)
+            return _within(quantifier.value, i, among, open_binder(term, i))
     if index is None or [str(part.value) for part in bound.parts] != [index.name]:
         return term
     return _within(quantifier.value, index, index >= 0, open_binder(term, index))

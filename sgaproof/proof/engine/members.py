@@ -1,8 +1,9 @@
-"""Member indices. A fact with a free member index holds for every member, a random one too."""
+"""The indices of members and of inner loops. A fact with a free one holds at all its values."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical
@@ -14,6 +15,24 @@ from sgaproof.kernel.theorem import Theorem
 Members = Mapping[Term, Term]  # each member index, with the number of members
 
 
+Ranges = Mapping[Term, Term]  # each index of members or of a loop, with the formula of its range
+
+
+class Loop(NamedTuple):
+    """An inner loop. Its laws are stated for all indices and stages."""
+
+    length: Term
+    field: Term  # what is known at the present index and stage
+    grows: Theorem
+    steps: Mapping[Term, Theorem] = {}  # the update of each state
+    starts: Mapping[Term, Theorem] = {}
+    sizes: Mapping[Term, Term] = {}  # of the states that are families
+
+
+def in_loop(t: Term, m: Term) -> Term:
+    return (0 <= t) & (t < m)
+
+
 def in_range(i: Term, n: Term) -> Term:
     return (1 <= i) & (i <= n)
 
@@ -23,31 +42,31 @@ def sum_over(members: Members, i: Term, term: Term) -> Term:
     return total(bind("lambda", i, term), 1, canonical(members[i] + 1))
 
 
-def free_members(members: Members, *terms: Term) -> list[Term]:
+def free_members(members: Iterable[Term], *terms: Term) -> list[Term]:
     return [i for i in members if any(i in term.variables for term in terms)]
 
 
-def for_every_member(members: Members, formula: Term) -> Term:
-    """A formula, for each value of its free member indices. The first declared is outermost."""
-    for i in reversed(free_members(members, formula)):
-        formula = bind("forall", i, implies(in_range(i, members[i]), formula))
+def for_every_member(ranges: Ranges, formula: Term) -> Term:
+    """A formula, for each value of its free indices. The first of the ranges is outermost."""
+    for i in reversed(free_members(ranges, formula)):
+        formula = bind("forall", i, implies(ranges[i], formula))
     return formula
 
 
-def is_arbitrary(members: Members, i: Term, theorem: Theorem) -> bool:
+def is_arbitrary(ranges: Ranges, i: Term, theorem: Theorem) -> bool:
     """Whether a theorem assumes nothing of a member but that it is one."""
-    return all(i not in h.variables or h is in_range(i, members[i]) for h in theorem.hypotheses)
+    return all(i not in h.variables or h is ranges[i] for h in theorem.hypotheses)
 
 
-def of_every(members: Members, i: Term, theorem: Theorem) -> Theorem:
+def of_every(ranges: Ranges, i: Term, theorem: Theorem) -> Theorem:
     """A theorem on an arbitrary member i, stated for all of them."""
-    return rules.generalize(rules.discharge(theorem, in_range(i, members[i])), i)
+    return rules.generalize(rules.discharge(theorem, ranges[i]), i)
 
 
-def of_every_member(members: Members, theorem: Theorem) -> Theorem:
+def of_every_member(ranges: Ranges, theorem: Theorem) -> Theorem:
     """A theorem, stated for all values of each arbitrary member in it."""
-    for i in reversed(free_members(members, theorem.statement)):
-        theorem = of_every(members, i, theorem) if is_arbitrary(members, i, theorem) else theorem
+    for i in reversed(free_members(ranges, theorem.statement)):
+        theorem = of_every(ranges, i, theorem) if is_arbitrary(ranges, i, theorem) else theorem
     return theorem
 
 
@@ -70,15 +89,21 @@ def at_a_member(law: Theorem, value: Term, show: Callable[[Term], Theorem]) -> T
     return theorem
 
 
-def size_of(formula: Term) -> Term | None:
-    """The n of a formula "for all 1 <= i <= n: ..."."""
+def span_of(formula: Term) -> tuple[int, Term] | None:
+    """The first value and the number of values, if a formula is for all members or stages."""
     if formula.op != "forall" or formula.data != (INT, False) or formula.args[0].op != "implies":
         return None
     match formula.args[0].args[0]:
-        case Term(op="and", args=[_, Term(op="le", args=[i, n])]) as condition:
-            bound = i.op == "bound" and i.data[0] == 0 and not n.loose
-            return n if bound and condition is in_range(i, n) else None
+        case Term(op="and", args=[_, Term(op="le" | "lt", args=[i, n])]) as condition:
+            if i.op == "bound" and i.data[0] == 0 and not n.loose:
+                return {in_range(i, n): (1, n), in_loop(i, n): (0, n)}.get(condition)
     return None
+
+
+def size_of(formula: Term) -> Term | None:
+    """The n of a formula "for all 1 <= i <= n: ..."."""
+    span = span_of(formula)
+    return span[1] if span and span[0] == 1 else None
 
 
 def family_of(member: Term) -> Term:

@@ -20,7 +20,7 @@ from sgaproof.language import cancel
 from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.logic import both_sides, conjuncts, follows, reverse, rewrite, transitive
-from sgaproof.proof.engine.members import family_of, in_range, size_of
+from sgaproof.proof.engine.members import family_of, span_of
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import END, GIVEN, PLACE, START, STOP, each, family, within
 from sgaproof.proof.errors import trying
@@ -42,10 +42,9 @@ class _Pick:
         while head.op == "call":
             head, arguments = head.args[0], [head.args[1], *arguments]
         law = S.instantiate(S.picks[head], arguments, effort=0)
-        n = size_of(law.statement)
-        assert n is not None
-        self.j, self.i, self.stop = j, fresh(INT), canonical(n + 1)
-        self.condition, self.scope = within(1, self.i, self.stop), S.branch()
+        first, n = span_of(law.statement) or (1, j)
+        self.j, self.i, self.start, self.stop = j, fresh(INT), as_term(first), canonical(n + first)
+        self.condition, self.scope = within(first, self.i, self.stop), S.branch()
         self.scope.suppose(self.condition)
         chance = self.scope.instantiate(law, [self.i], effort=0)
         if (p := chance.statement.args[1]).op == "call":  # a branch may say what it is
@@ -53,7 +52,7 @@ class _Pick:
             chance = rewrite(chance, [fact for fact in values if fact.statement.args[0] is p][:1])
         self.law, self.field = self.for_each(chance), chance.statement.args[0].args[1]
         self.probability = chance.statement.args[1]
-        self.among = S.show(within(1, j, self.stop), [S.show(in_range(j, n), effort=0)], 0)
+        self.among = S.show(within(first, j, self.stop), effort=0)
 
     def for_each(self, fact: Theorem) -> Theorem:
         return rules.generalize(rules.discharge(fact, self.condition), self.i)
@@ -67,7 +66,8 @@ class _Pick:
     def use(self, law: Theorem, member: Term, field: Term, *facts: Theorem) -> Theorem:
         u, terms = family("u", member.sort, True), bind("lambda", self.i, member)
         p = family("p", REAL, True), bind("lambda", self.i, self.probability)
-        law = rules.substitute(law, u, terms, *p, J, self.j, STOP, self.stop, GIVEN, field)
+        ends = START, self.start, STOP, self.stop
+        law = rules.substitute(law, u, terms, *p, J, self.j, *ends, GIVEN, field)
         return rules.modus_ponens(law, self.among, *facts)
 
 
@@ -174,8 +174,8 @@ def _cancelled(pick: _Pick, law: Theorem) -> list[Theorem]:
         return [law]
     if same(simple, product):
         return [law]
-    whole = total(bind("lambda", pick.i, simple), 1, pick.stop)
-    ordered = by_certificate(1 <= pick.stop, [pick.among])
+    whole = total(bind("lambda", pick.i, simple), pick.start, pick.stop)
+    ordered = by_certificate(pick.start <= pick.stop, [pick.among])
     for termwise in _termwise(T, p, u, simple):
         op, sides = termwise.statement.op, termwise.statement.args
         left, right = (summed, whole) if sides[0] is product else (whole, summed)
@@ -231,11 +231,11 @@ def _selects(v: Term) -> Theorem:
 def _selected(sort: Sort) -> Theorem:
     """If each u(i) has a finite mean, then so has u(j): the sum of the means of [j == i] u(i)."""
     u, v, i = family("u", sort, True), family("v", sort), fresh(INT)
-    selects = sum_laws.instance(_selects(v), {v: u, PLACE: J, START: as_term(1)})
-    supposed = within(1, J, STOP), each(1, STOP, lambda i: finite(u(i), GIVEN))
+    selects = sum_laws.instance(_selects(v), {v: u, PLACE: J})
+    supposed = within(START, J, STOP), each(START, STOP, lambda i: finite(u(i), GIVEN))
     among, exist = map(rules.assume, supposed)
-    ordered, member = by_certificate(1 <= STOP, [among]), rules.assume(within(1, i, STOP))
-    summed = total(lambda i: is_picked(J, i) * u(i), 1, STOP)
+    ordered, member = by_certificate(START <= STOP, [among]), rules.assume(within(START, i, STOP))
+    summed = total(lambda i: is_picked(J, i) * u(i), START, STOP)
     surely = by_certificate(eq(if_else(among.statement, 1, 0), 1), [among])
     value = rules.restate(eq(summed, u(J)), rewrite(rules.modus_ponens(selects, ordered), [surely]))
     exists = rules.modus_ponens(rules.specialize(exist, i), member)
@@ -250,8 +250,8 @@ def _weighted(sort: Sort) -> Theorem:
     """If each u(i) is known, the mean of u(j) is the sum of p(i) u(i)."""
     u, p, i = family("u", sort, True), family("p", REAL, True), fresh(INT)
     on_each = (lambda i: known(u(i), GIVEN)), (lambda i: eq(E(is_picked(J, i), GIVEN), p(i)))
-    supposed = within(1, J, STOP), *(each(1, STOP, claim) for claim in on_each)
-    (among, *laws), member = map(rules.assume, supposed), rules.assume(within(1, i, STOP))
+    supposed = within(START, J, STOP), *(each(START, STOP, claim) for claim in on_each)
+    (among, *laws), member = map(rules.assume, supposed), rules.assume(within(START, i, STOP))
     sure, chance = (rules.modus_ponens(rules.specialize(law, i), member) for law in laws)
 
     def for_each(fact: Theorem) -> Theorem:
@@ -260,8 +260,10 @@ def _weighted(sort: Sort) -> Theorem:
     exist = for_each(expectation.integrable(u(i), GIVEN, sure))
     _, selected = conjuncts(rules.modus_ponens(_selected(sort), among, exist))
     termwise = rewrite(expectation.linear(is_picked(J, i) * u(i), GIVEN, sure), [chance])
-    law = sum_laws.compared("eq", selected.statement.args[1], total(lambda i: p(i) * u(i), 1, STOP))
-    law = rules.modus_ponens(law, by_certificate(1 <= STOP, [among]), for_each(termwise))
+    law = sum_laws.compared(
+        "eq", selected.statement.args[1], total(lambda i: p(i) * u(i), START, STOP)
+    )
+    law = rules.modus_ponens(law, by_certificate(START <= STOP, [among]), for_each(termwise))
     return _supposing(transitive(selected, law), *supposed)
 
 

@@ -101,6 +101,8 @@ class Scope:
         self.index, self.owner, self.prover = index, owner, prover
         self.declared: dict[Term, None] = {}  # the hypotheses, in order
         self.members: dict[Term, Term] = {}  # each member index, with the number of members
+        self.loops: dict[Term, members.Loop] = {}  # by their indices
+        self.stages: set[Term] = set()  # the variables of the inductions over loops under way
         self.supposed: list[Term] = []  # those that are conditions of the goal at hand
         self.facts: list[Theorem] = []  # those that a step uses unasked
         self.patterns: list[Pattern] = []  # the quantified ones among them
@@ -125,23 +127,29 @@ class Scope:
         return copied(self)
 
     @property
+    def running(self) -> dict[Term, Term]:
+        """The indices of loops and then those of members, each with its range."""
+        stages = {t: members.in_loop(t, loop.length) for t, loop in self.loops.items()}
+        return stages | {i: members.in_range(i, n) for i, n in self.members.items()}
+
+    @property
     def ranges(self) -> set[Term]:
-        """The hypotheses that give the index and the member indices their ranges."""
-        return {self.index >= 0, *(members.in_range(i, n) for i, n in self.members.items())}
+        """The hypotheses that give the index, and those of members and loops, their ranges."""
+        return {self.index >= 0, *self.running.values()}
 
     def at_member(self, theorem: Theorem, i: Term, value: Term, using: Facts = ()) -> Theorem:
         """A theorem on an arbitrary member i, at another member, which may be random."""
         if value is i:
             return theorem
-        if not members.is_arbitrary(self.members, i, theorem):
+        if not members.is_arbitrary(self.running, i, theorem):
             raise InputError(f"{theorem.statement} is shown for a special {i}, and not for {value}")
-        return self.instantiate(members.of_every(self.members, i, theorem), [value], using)
+        return self.instantiate(members.of_every(self.running, i, theorem), [value], using)
 
     def at_members(self, theorem: Theorem, *terms: Term) -> list[Theorem]:
         """A theorem with free member indices, at the other members that some terms speak of."""
         found = [theorem]
         for i in members.free_members(self.members, theorem.statement):
-            for fact in [f for f in found if members.is_arbitrary(self.members, i, f)]:
+            for fact in [f for f in found if members.is_arbitrary(self.running, i, f)]:
                 for value in members.members_like(i, fact.statement, *terms):
                     with errors.trying("take {} at the member {}", fact.statement, value):
                         found += [] if value is i else [self.at_member(fact, i, value)]
@@ -236,7 +244,7 @@ class Scope:
             law = self.detach(law, using, effort)
             if law.statement.op != "forall":
                 raise InputError(f"too many arguments: {law.statement} has no place for {value}")
-            if value.random and members.size_of(law.statement) in self.members.values():
+            if value.random and (self.members or self.loops) and members.span_of(law.statement):
                 law = self._at_a_random_member(law, value, using, effort)
             else:
                 law = rules.specialize(law, value)
@@ -339,7 +347,7 @@ class Pattern:
             if body.op == "forall":
                 variables.append(var := fresh(*body.data))
                 by_outcome = var.sort == INT and (0, INT, False) not in body.args[0].pinned
-                by_outcome |= members.size_of(body) is not None
+                by_outcome |= members.span_of(body) is not None
                 constants |= set() if var.random or by_outcome else {var}
             body = open_binder(body, variables[-1]) if body.op == "forall" else body.args[1]
         kinds = frozenset(part.op for part in (body.args if body.op == "and" else [body]))

@@ -94,9 +94,10 @@ def _parse(S: State, text: str, names: Mapping[str, Term]) -> tuple[list[Term], 
     """Parse text. If a call in it is ill-formed, say how its functions are called."""
     customary = {name: latex for name, latex in NOTATION.items() if name in names}
     notation = {n: x for n, x in customary.items() if x[1:].removeprefix("var") not in names}
+    lengths = {t: loop.length for t, loop in S._scope.loops.items()}
     try:
         conditions, term, fonts = parse_statement(
-            text, names, S.index, notation | S._notation, S._scope.members
+            text, names, S.index, notation | S._notation, S._scope.members, lengths
         )
     except InputError as error:
         typed = (name for name in dict.fromkeys(re.findall(r"\w+", text)) if name in S._names)

@@ -40,7 +40,7 @@ class Blocks(Assumption):
         product = eq(P(i) @ P(other), is_picked(i, other) * P(other))
         for formula in (
             eq(transpose(P(i)), P(i)),
-            members.for_every_member({other: sizes[i]}, product),
+            members.for_every_member({other: members.in_range(other, sizes[i])}, product),
             eq(members.sum_over(sizes, i, P(i)), IDENTITY),
         ):
             yield S.assume(formula, automatic=False)
@@ -50,7 +50,7 @@ class Blocks(Assumption):
         return {self.P: ["1"]}
 
     def _at(self, S: Scope, number: int, *blocks: Term) -> Theorem:
-        law = members.of_every_member(S.members, self.assumed[number].proof)
+        law = members.of_every_member(S.running, self.assumed[number].proof)
         return S.instantiate(law, [P.args[1] for P in blocks], effort=0)
 
     def symmetric(self, S: Scope, P: Term) -> Theorem:

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sgaproof.errors import InputError
-from sgaproof.kernel import rules
+from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import INT
-from sgaproof.kernel.syntax import E, eq
-from sgaproof.kernel.terms import Term, substitute
+from sgaproof.kernel.syntax import E, eq, total
+from sgaproof.kernel.terms import Term, bind, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Hypothesis
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations, picks
 from sgaproof.proof.engine.logic import rewrite
-from sgaproof.proof.engine.members import family_of, for_every_member, in_range, sum_over
+from sgaproof.proof.engine.members import family_of, for_every_member
 from sgaproof.proof.errors import ProofError
 from sgaproof.theories.randomness.draws import After, Draw, drawn
 from sgaproof.theories.randomness.processes import random_sequence
@@ -30,12 +30,12 @@ class Pick(Draw):
 
     def law(self, S: Context) -> Iterator[Hypothesis]:
         j, i, p = self.value, self.member, self.probability
-        n = S._scope.members[i]
-        yield _where_called(S, in_range(j, n))
+        among, (start, stop) = S._scope.running[i], _ends(S, i)
+        n = canonical(stop - start)
+        yield _where_called(S, (start <= j) & (j <= canonical(stop - 1)))
         chance = eq(E(picks.is_picked(j, i), self.field), 1 / n if p is None else p)
-        self._chances = S.assume(for_every_member({i: n}, chance), automatic=False)
-        [whole] = self._chances.proof.hypotheses - S._scope.ranges
-        S._scope.picks[family_of(j)] = rules.assume(whole)
+        self._chances = S.assume(for_every_member({i: among}, chance), automatic=False)
+        S._scope.picks[family_of(j)] = S._as_assumed(self._chances)
         yield self._chances
         if p is not None and not S._scope.attempt(0 < p):
             yield _where_called(S, 0 < substitute(p, {i: j}, pathwise=True))
@@ -47,17 +47,25 @@ class Pick(Draw):
             return
         chance = scope.instantiate(self._chances.proof, [i])
         facts = [rewrite(expectations.not_negative(scope, chance.statement.args[0]), [chance])]
-        total = eq(sum_over(scope.members, i, p), 1)
-        facts.append(scope.show(total, picks.add_up_to_one(scope, self.value)))
+        facts.append(scope.show(_add_up_to_one(S, i, p), picks.add_up_to_one(scope, self.value)))
         timeless = S.index not in p.variables
         yield from (scope.reuse(fact, {S.index: S[0]} if timeless else {}) for fact in facts)
+
+
+def _ends(S: Context, i: Term) -> tuple[Term, Term]:
+    """The first value of an index, and the one after its last."""
+    loop = S._scope.loops.get(i)
+    return (S[0], loop.length) if loop else (S[1], canonical(S._scope.members[i] + 1))
+
+
+def _add_up_to_one(S: Context, i: Term, p: Term) -> Term:
+    return eq(total(bind("lambda", i, p), *_ends(S, i)), 1)
 
 
 def _where_called(S: Context, formula: Term) -> Result:
     """Assume a formula on a pick, which only the steps that have this pick are to see."""
     result = S.assume(formula, automatic=False)
-    for whole in result.proof.hypotheses - S._scope.ranges:
-        S._scope.keep(rules.assume(whole))
+    S._scope.keep(S._as_assumed(result))
     return result
 
 
@@ -65,6 +73,8 @@ def pick(
     S: Context, name: str, member: Term, probability: Text | None = None, after: After = ()
 ) -> Term:
     """Declare a random member `j(k)` under a `name`, from those over which `member` runs.
+
+    If that is the index of a `loop`, it is a random stage, which is picked after the loop.
 
     It is uniform, or it is the member i with a `probability` such as `p(i)`, which the past may
     decide. A member of probability 0 is never picked, so `1/p(j(k))` is defined. `prove` writes
@@ -78,11 +88,14 @@ def pick(
     'proved'
     """
     scope, batch = S._scope, S._over
-    if member not in scope.members or member is batch:
-        raise InputError(f"a pick is among the values of an index from `members`; got {member}")
+    if member not in scope.running or member in (batch, S._loop):
+        wanted = "a pick is among the values of an index from `members` or `loop`"
+        raise InputError(f"{wanted}, other than its own; got {member}")
+    if member in scope.loops:
+        after = [*([after] if isinstance(after, Term) else after), member]
     p = None if probability is None else S[probability]
     if p is not None and p.op != "call":  # a formula, which might not be a law at all
-        for claim in (0 <= p, eq(sum_over(scope.members, member, p), 1)):
+        for claim in (0 <= p, _add_up_to_one(S, member, p)):
             if not scope.attempt(claim, effort=2):
                 raise ProofError(claim, hint="probabilities are not negative, and add up to 1")
     return drawn(S, Pick(random_sequence(S, name, INT), member, p, after=after))

@@ -1,0 +1,97 @@
+"""Lift any declaration to a family, with one symbol for each member or each stage of a loop."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.signature import INT, Sort
+from sgaproof.kernel.syntax import sequence
+from sgaproof.kernel.terms import Term, substitute, variable
+from sgaproof.proof.engine.members import family_of, free_members
+from sgaproof.proof.state import State
+
+AnyState = TypeVar("AnyState", bound=State)
+Arguments = ParamSpec("Arguments")
+Made = TypeVar("Made")
+OVER = inspect.Parameter("over", inspect.Parameter.KEYWORD_ONLY, default="", annotation="Over")
+WORDS = "With `over`, an index from `members` or `loop` or one of each, it declares a family.\n\n"
+
+
+def over_members(
+    method: Callable[Concatenate[AnyState, Arguments], Made],
+) -> Callable[Concatenate[AnyState, Arguments], Made]:
+    """Give a declaration the argument `over`, with which it declares a family.
+
+    The declaration itself runs as ever, on the arbitrary member, and `assume` does the rest.
+    """
+    signature = inspect.signature(method)
+    has_its_own = "over" in signature.parameters
+
+    @wraps(method)
+    def declare(S: AnyState, /, *args: Any, **named: Any) -> Any:
+        over = named.get("over", "")
+        indices = _indices(S, over)
+        if not indices and over != "" and not has_its_own:
+            raise InputError(f"`over` is an index from `members` or `loop`; got {over}")
+        if indices or not has_its_own:
+            named.pop("over", None)
+        if not indices:
+            return method(S, *args, **named)
+        with _running_over(S, indices):
+            values = {key: _as_member(S, value) for key, value in named.items()}
+            made = method(S, *(_as_member(S, value) for value in args), **values)
+        return family_of(cast("Term", made))
+
+    if not has_its_own:
+        parameters = [*signature.parameters.values(), OVER]
+        vars(declare)["__signature__"] = signature.replace(parameters=parameters)
+        words, example, rest = (inspect.getdoc(method) or "").partition(">>>")
+        declare.__doc__ = words + WORDS + example + rest
+    return declare
+
+
+def _indices(S: State, over: object) -> list[Term]:
+    """The running indices that an argument names; none, unless it names nothing else."""
+    given = over.replace(",", " ").split() if isinstance(over, str) else over
+    given = given if isinstance(given, list | tuple) else [given]
+    found = [S._names.get(x) if isinstance(x, str) else x for x in given]
+    return found if all(isinstance(x, Term) and x in S._scope.running for x in found) else []
+
+
+@contextmanager
+def _running_over(S: State, indices: Sequence[Term]) -> Iterator[None]:
+    """In here new symbols are families, and within a loop the past is that of the stage."""
+    loops = [t for t in indices if t in S._scope.loops]
+    members = [i for i in indices if i not in loops]
+    if len(loops) > 1 or len(members) > 1:
+        raise InputError("a family runs over one index of members, one of a loop, or one of each")
+    outer = S._loop, S._over, S.past
+    S._loop, S._over = next(iter(loops), None), next(iter(members), None)
+    S.past = S.past if S._loop is None else S._scope.loops[S._loop].field
+    try:
+        yield
+    finally:
+        S._loop, S._over, S.past = outer
+
+
+def _as_member(S: State, value: object) -> object:
+    """A family that is given to the declaration of another stands for the same member."""
+    if not isinstance(value, Term) or value not in S._families or S._over is None:
+        return value
+    own = free_members(S._scope.members, S._families[value])
+    return substitute(S._families[value], dict.fromkeys(own, S._over))
+
+
+def new_family(S: State, name: str, sort: Sort, random: bool) -> tuple[Term, Term]:
+    """A symbol for the family under way, and its arbitrary member. Time comes first."""
+    indices = [i for i in (S._loop, S._over) if i is not None]
+    in_time = isinstance(sort, tuple) and sort[0] == INT
+    for _ in indices:
+        sort = (INT, sort)
+    family = variable(name, sort, random)
+    return family, sequence(lambda k: family(k, *indices)) if in_time else family(*indices)

@@ -1,0 +1,51 @@
+"""An inner loop, which runs within each step of the index."""
+
+from __future__ import annotations
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.signature import FIELD, INT
+from sgaproof.kernel.syntax import coarser, implies
+from sgaproof.kernel.terms import Term, bind, fresh
+from sgaproof.proof.context import Context, Text
+from sgaproof.proof.engine.members import Loop, in_loop
+from sgaproof.theories.randomness.draws import After, _known_to, next_past
+from sgaproof.theories.randomness.processes import start_the_filtration
+
+
+def loop(
+    S: Context, index: str, length: Text = "m", after: After = (), past: str = "inner"
+) -> Term:
+    """Declare an inner loop of some `length` m in each step k, with an `index` t = 0, ..., m - 1.
+
+    Declare its states `x(k, t)` and its draws with `over=t`. An `update` of such a state gives
+    `x(k, t + 1)`, so that the loop ends at `x(k, m)`. What is known at stage t is a sigma-field
+    that has the name `past`. The loop comes `after` some draws of its step, as in `draw`.
+
+    >>> S = sga.Setting()
+    >>> t, z = S.loop("t", length="m"), S.process("z")
+    >>> x, s = S.process("x", over=t), S.noise("s", over=t)
+    >>> inner, outer = S.update(x, "x(k, t) + s(k, t)", start="z(k)"), S.update(z, "x(k, m)")
+    >>> S.prove("E[x(k, t + 1) | inner] == x(k, t)").status
+    'proved'
+    """
+    if S.now is not S.index:
+        raise InputError("a setting with an inner loop has no `lag`")
+    if past in S._names:
+        raise InputError(f"the name {past} is taken; give this loop's `past` another")
+    k, m = S.index, S._size(index, length)
+    start_the_filtration(S)
+    t, a, b = S.integer(index), fresh(INT), fresh(INT)
+    fields = S.symbol(past, (INT, (INT, FIELD)))
+    S._names[past] = fields(k, t)
+    S._notation.setdefault(past, r"\mathcal{G}_{#1,#2}")
+    grows = implies(a <= b, b <= m, coarser(fields(k, a), fields(k, b)))
+    grows = bind("forall", a, implies(0 <= a, a <= m, bind("forall", b, grows)))
+    law = S._as_assumed(S.assume(grows, automatic=False))
+    S.assume(coarser(S.past, fields(k, 0)))
+    S.assume(coarser(fields(k, m), next_past(S)))
+    for draw in [after] if isinstance(after, Term) else after:
+        for hypothesis in _known_to(S, draw, fields(k, 0)):
+            S.assume(hypothesis)
+    S._scope.loops[t] = Loop(m, fields(k, t), law)
+    S._scope.declare(in_loop(t, m))
+    return t
