@@ -1,6 +1,6 @@
 """Within an inner loop: the order of its sigma-fields, and the moments of its states."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 
 from sgaproof.kernel import axioms, rules
@@ -10,10 +10,11 @@ from sgaproof.kernel.syntax import all_of, coarser, eq, finite, implies, norm
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.proof.engine.logic import conjuncts, follows, tidy_indices
 from sgaproof.proof.engine.members import Loop, in_range
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import trying
 
 Moment = Callable[[Scope, Term], Theorem | None]
@@ -27,28 +28,24 @@ def ordered(S: Scope, G: Term, H: Term) -> Theorem | None:
             law = S.instantiate(loop.grows, [*indices(G), H.args[1]], effort=1)
             return rules.restate(coarser(G, H), law)
         return None
-    for between in _between(S, G, H):
-        if not (same(between, G) or same(between, H)):
-            first = S.attempt(coarser(G, between))
-            if first and (second := S.attempt(coarser(between, H))):
-                *_, law = conjuncts(axioms.field_order(G, between, H))
-                return rules.modus_ponens(law, first, second)
-    stated = (f for f in S.about([G, H], ["coarser"]) if same(f.statement, coarser(G, H)))
-    return next((rules.restate(coarser(G, H), fact) for fact in stated), None)
+    stated = list(S.about([G, H], ["coarser"]))
+    for fact in (fact for fact in stated if same(fact.statement, coarser(G, H))):
+        return rules.restate(coarser(G, H), fact)
+    for between in (*_neighbours(S, H, 0, stated), *_neighbours(S, G, 1, stated)):
+        first = S.attempt(coarser(G, between))
+        if first and (second := S.attempt(coarser(between, H))):
+            *_, law = conjuncts(axioms.field_order(G, between, H))
+            return rules.modus_ponens(law, first, second)
+    return None
 
 
-def _between(S: Scope, G: Term, H: Term) -> Iterator[Term]:
-    """The last stage of G's loop or the first of H's; or a neighbour that a hypothesis names."""
-    for loop in S.loops.values():
-        if head(G) is head(loop.field) and not same(G.args[1], loop.length):
-            yield G.args[0](loop.length)
-            return
-        if head(H) is head(loop.field) and not same(H.args[1], as_term(0)):
-            yield H.args[0](0)
-            return
-    for fact in S.about([G, H], ["coarser"]):
-        low, high = fact.statement.args
-        yield from [high] * same(low, G) + [low] * same(high, H)
+def _neighbours(S: Scope, field: Term, side: int, stated: Facts) -> list[Term]:
+    """The next sigma-fields below (side 0) or above one that lies between two pasts."""
+    for loop in (loop for loop in S.loops.values() if head(field) is head(loop.field)):
+        if not same(field.args[1], end := loop.length if side else as_term(0)):
+            return [field.args[0](end)]
+    pairs = (fact.statement.args for fact in stated if head(field) is not FILTRATION)
+    return [pair[side] for pair in pairs if same(pair[1 - side], field)]
 
 
 def loop_of(S: Scope, call: Term) -> Loop | None:
