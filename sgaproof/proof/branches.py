@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules, syntax
 from sgaproof.kernel.signature import INT
+from sgaproof.kernel.syntax import implies
 from sgaproof.kernel.terms import Term, as_term, open_binder, substitute
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.definedness import defined
-from sgaproof.proof.engine.logic import at, conjuncts
+from sgaproof.proof.engine.logic import at, conjuncts, follows
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import needed_as, trying
 from sgaproof.proof.state import State
@@ -41,6 +44,29 @@ def induction(
     outer.declare(start <= k)
     following = rules.cut(following, *(outer.show(h) for h in S._scope.on_the_index(following)))
     return rules.induct(claim, k, start, base, following)
+
+
+def along_a_loop(S: Scope, claim: Term, t: Term, start: Term, facts: Facts) -> Theorem:
+    """A claim at the stage t of an inner loop, by induction from the first."""
+    if start is not as_term(0):
+        raise InputError(f"an induction over {t} starts at 0")
+    m, inner, at_start = S.loops[t].length, S.branch(), []
+    for fact in facts:
+        with trying("take {} at the start", fact.statement):
+            at_start.append(S.at_member(fact, t, start) if t in fact.statement.variables else fact)
+    with needed_as(BASE):
+        base = defined(S, S.show(at(claim, t, 0), at_start), at_start)
+    with needed_as(STEP):
+        following = inner.show(at(claim, t, t + 1), [inner.declare(claim), *facts])
+    following = defined(inner, following, facts)
+    # The range of t is supposed only in the step, where it follows from t + 1 <= m.
+    so_far, bounds = implies(t <= m, claim), [rules.assume(0 <= t), rules.assume(t + 1 <= m)]
+    present = rules.modus_ponens(rules.assume(so_far), by_certificate(t <= m, bounds))
+    following = rules.cut(following, present, by_certificate(S.running[t], bounds))
+    base = S.for_some(base, t) if S.running[t] in base.hypotheses else base
+    base = follows(substitute(so_far, {t: start}), base)
+    law = rules.induct(so_far, t, start, base, rules.discharge(following, t + 1 <= m))
+    return S.detach(S.instantiate(law, [t]))
 
 
 def from_some_index_on(k: Term, claim: Term) -> Term:

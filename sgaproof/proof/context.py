@@ -21,7 +21,6 @@ from sgaproof.proof.assumptions import Assumption, put_in_force
 from sgaproof.proof.boundary import claims, user_steps, users_line
 from sgaproof.proof.engine import gathering, members
 from sgaproof.proof.engine.budget import SECONDS
-from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.definedness import defined, needs_of_witnesses
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.gathering import related
@@ -599,10 +598,18 @@ class Context(State):
         The results in `using` serve at the present index for the step, and at `start` for the base.
         Unless `start` is 0, the result has the hypothesis `index >= start`.
 
+        A claim that has the index of an inner loop is proved at each of its stages instead.
+
         >>> sga.Setting("a >= 0").induct("1 + k*a <= (1 + a)**k")
         proved: 1 + k*a <= (1 + a)**k, if a >= 0 and k >= 0 and k is an integer
         """
-        claim, inner = self[claim], self._from(first := self[start])
+        claim, first = self[claim], self[start]
+        if stages := members.free_members(self._scope.loops, claim):
+            theorem = branches.along_a_loop(
+                self._scope, claim, stages[0], first, self._adopt(using)
+            )
+            return self._record(theorem, "by induction", label)
+        inner = self._from(first)
         law = branches.induction(inner, claim, first, inner._adopt(using))
         theorem = inner._scope.detach(rules.specialize(law, self.index))
         return inner._record(theorem, "by induction", label)
@@ -641,23 +648,12 @@ class Context(State):
         for i, among in self._scope.running.items():  # it may only have shown that n >= 1
             idle = among in checked.hypotheses and kind != "assumption"
             if idle and i not in checked.statement.variables:
-                checked = self._for_some_member(checked, i)
+                checked = self._scope.for_some(checked, i)
         # A step gets a theorem of its own, except a hypothesis, whose every use should point to it.
         own = theorem if kind == "assumption" else rules.restate(theorem.statement, checked)
         if self._scope.shown.get(own.statement) is theorem:
             self._scope.shown[own.statement] = own
         return self._file(Result(self, own.statement, own, reason, label, kind, **details))
-
-    def _for_some_member(self, theorem: Theorem, i: Term) -> Theorem:
-        """A theorem that does not speak of the member i, without the hypothesis on its range."""
-        if not members.is_arbitrary(self._scope.running, i, theorem):
-            return theorem
-        among = self._scope.running[i]
-        least = among.args[0].args[0]
-        stated = [h for h in self._scope.facts if on_parameters(h.statement)]
-        outer = [h for h in stated if self._scope.ranges.isdisjoint(h.hypotheses)]
-        first = by_certificate(substitute(among, {i: least}), outer)
-        return rules.cut(rules.substitute(theorem, i, least), first)
 
     def _file(self, result: Result[Self]) -> Result[Self]:
         """Enter a result in the book, under its label if it has one."""

@@ -145,6 +145,17 @@ class Scope:
             raise InputError(f"{theorem.statement} is shown for a special {i}, and not for {value}")
         return self.instantiate(members.of_every(self.running, i, theorem), [value], using)
 
+    def for_some(self, theorem: Theorem, i: Term) -> Theorem:
+        """A theorem that does not speak of a member or a stage i, without the range of i."""
+        if not members.is_arbitrary(self.running, i, theorem):
+            return theorem
+        among, outer = self.running[i], Scope(self.index, Owner(), self.prover)
+        least = among.args[0].args[0]
+        outer.facts = [fact for fact in self.facts if self.ranges.isdisjoint(fact.hypotheses)]
+        return rules.cut(
+            rules.substitute(theorem, i, least), outer.show(substitute(among, {i: least}))
+        )
+
     def at_members(self, theorem: Theorem, *terms: Term) -> list[Theorem]:
         """A theorem with free member indices, at the other members that some terms speak of."""
         found = [theorem]
@@ -168,7 +179,8 @@ class Scope:
         outer.patterns = [p for p in self.patterns if local.isdisjoint(p.theorem.hypotheses)]
         outer.shown = {g: t for g, t in self.shown.items() if local.isdisjoint(t.hypotheses)}
         outer.defined = {need: hs for need, hs in self.defined.items() if local.isdisjoint(hs)}
-        outer.unfoldings, outer.coins, outer._instances = [], {}, {}
+        outer.unfoldings = [law for law in self.unfoldings if local.isdisjoint(law.hypotheses)]
+        outer.coins, outer._instances = {}, {}
         return outer
 
     def declare(self, hypothesis: Term, automatic: bool = True) -> Theorem:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate
+
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import FIELD, INT
 from sgaproof.kernel.syntax import coarser, implies
 from sgaproof.kernel.terms import Term, bind, fresh
-from sgaproof.proof.context import Context, Text
+from sgaproof.proof.context import Arguments, Context, Result, Text
 from sgaproof.proof.engine.members import Loop, in_loop
 from sgaproof.theories.randomness.draws import After, _known_to, next_past
 from sgaproof.theories.randomness.processes import start_the_filtration
@@ -49,3 +54,40 @@ def loop(
     S._scope.loops[t] = Loop(m, fields(k, t), law)
     S._scope.declare(in_loop(t, m))
     return t
+
+
+def along_loops(
+    step: Callable[Concatenate[Context, Arguments], Result], end: str = "stop"
+) -> Callable[Concatenate[Context, Arguments], Result]:
+    """Let a step from one index to all run along an inner loop, if it is given a fact on one.
+
+    Its argument `end` is then by default the length of the loop.
+    """
+    signature = inspect.signature(step)
+
+    @wraps(step)
+    def either_way(S: Context, /, *args: Any, **named: Any) -> Result:
+        given = signature.bind(S, *args, **named).arguments
+        _, subject, *_ = given.values()
+        if (t := _stage_in(S, subject)) is None:
+            return step(S, *args, **named)
+        label = given.pop("label", "")
+        given[end] = S._scope.loops[t].length if given.get(end) is None else given[end]
+        found = step(**given | {"S": S._along(t)})
+        return S._record(found.proof, found._reason, label)
+
+    if stated := getattr(step, "stated", None):
+        vars(either_way)["stated"] = lambda S, claim, **rest: (
+            S,
+            stated(S if (t := _stage_in(S, claim)) is None else S._along(t), claim=claim, **rest)[
+                1
+            ],
+        )
+    return either_way
+
+
+def _stage_in(S: Context, subject: Result | Text) -> Term | None:
+    if not S._scope.loops:
+        return None
+    formula = subject.statement if isinstance(subject, Result) else S[subject]
+    return next((t for t in S._scope.loops if t in formula.variables), None)
