@@ -24,7 +24,7 @@ from sgaproof.proof.engine.budget import SECONDS
 from sgaproof.proof.engine.definedness import defined, needs_of_witnesses
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.gathering import related
-from sgaproof.proof.engine.logic import at, follows, suppose, tidy_indices
+from sgaproof.proof.engine.logic import at, conjuncts, follows, suppose, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.families import new_family, over_members
@@ -298,13 +298,14 @@ class Context(State):
         checks.refuse_mean_of_state(self, formula)
         checks.refuse_constant_from_draw(self, formula)
         checks.refuse_contradiction(self, hypothesis)
-        theorem = self._scope.declare(hypothesis, automatic)
+        in_parts = formula.op == "and" and members.free_members(self._scope.running, formula)
+        theorem = self._scope.declare(hypothesis, automatic and not in_parts)
         for index in (x for x in (k, *self._scope.running) if x in formula.variables):
             theorem = self._scope.detach(rules.specialize(theorem, index))
         if members.free_members(self._scope.running, formula):
             self._scope.shown[formula] = theorem
         if automatic and hypothesis is not formula:
-            self._scope.keep(theorem)
+            (self._keep if in_parts else self._scope.keep)(theorem)
         return self._record(theorem, "assumed", label, "assumption")
 
     def assuming(self, *formulas: Text, label: str = "") -> Self:
@@ -677,8 +678,13 @@ class Context(State):
 
     def _keep(self, theorem: Theorem) -> None:
         """Use a theorem from now on: as it stands, and at every index and member."""
-        general = self._at_every_index(members.of_every_member(self._scope.running, theorem))
-        for form in dict.fromkeys([theorem, general]):
+        running = self._scope.running
+        # Each part of a conjunction is to be found by the calls of its own members.
+        parts = (
+            conjuncts(theorem) if members.free_members(running, theorem.statement) else [theorem]
+        )
+        general = (self._at_every_index(members.of_every_member(running, x)) for x in parts)
+        for form in dict.fromkeys([theorem, *general]):
             self._scope.keep(form)
 
     def _at_every_index(self, theorem: Theorem) -> Theorem:

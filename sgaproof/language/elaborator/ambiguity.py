@@ -27,7 +27,8 @@ def check_power(text: str, base: Token, caret: Token, exponent: Token) -> None:
     if base.kind != "call" or base.parts[0].value not in ("E", "log"):
         return
     function, opening, inside, _ = base.parts
-    state = inside.kind == "call" and is_sequence(inside.parts[0].value)
+    head = inside.parts[0].value if inside.kind == "call" else None
+    state = isinstance(head, Term) and is_sequence(head)
     if inside.kind in ("TERM", "listing") or state:
         return
     if caret.value == "**":  # Python closes a call, but nobody squares the mean of x - E(x)
