@@ -76,7 +76,9 @@ class _Play:
         return [self.singly, self.in_pairs, self.by_logs, self.by_tangents, self.finely]
 
     def pairs(self) -> Iterator[tuple[Point, Point]]:
-        pairs = combinations(self.points[:MAX_PAIRED], 2)
+        """Those with a log inside an exponent come last, since the others may tell its size."""
+        pairs = list(combinations(self.points[:MAX_PAIRED], 2))
+        pairs.sort(key=lambda pair: any(_is_exponential(p) and has(p.log, "log") for p in pair))
         return ((a, b) for a, b in pairs if not (_is_number(a) and _is_number(b)))
 
     def side(self, point: Point) -> int:
