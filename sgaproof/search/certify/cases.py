@@ -15,7 +15,7 @@ from sgaproof.kernel.facts import Facts
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import all_of
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.search import budget, logic
 from sgaproof.search.certify.problem import Problem
 from sgaproof.search.certify.relevance import Split, Urgency, nearby, next_split, relevant
@@ -69,6 +69,10 @@ def _prove(known: Facts, formulas: list[Term], goal: Term, effort: int) -> Certi
     return rest and replace(rest, lemmas=(*lemmas, *rest.lemmas))
 
 
+def _on_numbers(formula: Term) -> bool:
+    return all(x.sort in SCALARS for x in formula.variables)
+
+
 @dataclass
 class _Case:
     comparisons: list[Term]
@@ -79,6 +83,16 @@ class _Case:
     @cached_property
     def problem(self) -> Problem:
         return Problem(self.comparisons, self.denial)
+
+    @cached_property
+    def has_piecewise_coefficients(self) -> bool:
+        """Whether the split is on parameters of a goal on vectors, whose multipliers it changes."""
+        if self.split is None or self.split.urgency != Urgency.POSSIBLE or self.denial is None:
+            return False
+        on = self.split.formula
+        pieces = {t for t in subterms(on) if t.op in ("abs", "min", "max")}
+        in_goal = not pieces.isdisjoint(subterms(self.denial))
+        return in_goal and _on_numbers(on) and bool(self.problem.ring.vectors)
 
     def from_nearby_facts(self) -> Certificate | None:
         """Among many facts, most goals need only those that speak of their own atoms."""
@@ -93,7 +107,7 @@ class _Case:
 
     def impossible(self, effort: int) -> Certificate | None:
         """A split on parameters may leave a case that they rule out, whatever the vectors are."""
-        numbers = [c for c in self.comparisons if all(x.sort in SCALARS for x in c.variables)]
+        numbers = [c for c in self.comparisons if _on_numbers(c)]
         if len(numbers) == len(self.comparisons) or not self.problem.ring.vectors:
             return None
         problem = Problem(numbers, None)
@@ -127,18 +141,22 @@ class _Search:
             case = self.cases[path] = self.case(known)
             if not path:
                 case.certificate = case.from_nearby_facts()
-            elif all(x.sort in SCALARS for x in path[-1].variables):
+            elif _on_numbers(path[-1]):
                 case.certificate = case.impossible(self.effort)
         case = self.cases[path]
         if case.certificate or budget.spent():
             return case.certificate
         problem, split = case.problem, case.split
+        if level > 2 and split and case.has_piecewise_coefficients:
+            if found := self.by_cases(known, split.formula, path, level):
+                return found
+            split = None  # its cases have had their turn
         if not problem.is_false and not (level and split and split.urgency == Urgency.SURE):
             case.certificate = STAGES[level].run(problem, level, 0.3 if split and level > 1 else 1)
         if case.certificate is None and split:
             if split.urgency != Urgency.UNLIKELY or problem.is_false or level > 2:
                 case.certificate = self.by_cases(known, split.formula, path, level)
-        elif problem.is_false:
+        elif problem.is_false and not case.split:
             raise _FalseCase
         return case.certificate
 

@@ -17,7 +17,7 @@ from sgaproof.search.algebra.ring import Exhausted, Poly
 from sgaproof.search.algebra.samples import points, signs_taken
 from sgaproof.search.certify.change_of_basis import coupling, decoupled, with_pivots
 from sgaproof.search.certify.norm_abstraction import NormAbstraction
-from sgaproof.search.certify.problem import Problem
+from sgaproof.search.certify.problem import Problem, atoms_of
 from sgaproof.search.certify.scalars import elimination
 from sgaproof.search.certify.scalars.bernstein import (
     by_bernstein,
@@ -32,6 +32,8 @@ from sgaproof.search.certify.vectors.gram import (
     by_quadratic_form,
 )
 from sgaproof.search.certify.vectors.s_procedure import by_s_procedure, has_no_multipliers
+
+Method = Callable[[Prover, Problem], Certificate | None]
 
 SHORT = ProgramSize(rounds=4, factors=1, columns=150)
 MEDIUM = ProgramSize(rounds=3, factors=2, columns=120)
@@ -108,6 +110,16 @@ def with_norms_as_numbers(prover: Prover, original: Problem) -> Certificate | No
     return found and abstraction.restored(found)
 
 
+def if_lengths(wanted: bool, method: Method) -> Method:
+    """Use a method only if a norm occurs other than squared, or only if none does."""
+
+    def chosen(prover: Prover, problem: Problem) -> Certificate | None:
+        found = any(atom.op == "norm" for formula in problem.formulas for atom in atoms_of(formula))
+        return method(prover, problem) if found == wanted else None
+
+    return chosen
+
+
 def by_gram_minors(prover: Prover, original: Problem, triples: bool = False) -> Certificate | None:
     """Keep of the Gram matrix only its minors of order two, or with `triples` three."""
     if not original.ring.has_gram or not coupling(original)[1]:
@@ -147,7 +159,7 @@ def against_a_hypothesis(prover: Prover, problem: Problem) -> Certificate | None
 
 class Stage(NamedTuple):
     effort: int
-    method: Callable[[Prover, Problem], Certificate | None]
+    method: Method
     tactics: Sequence[Tactic]
     steps: int
     sampling: bool = True
@@ -200,8 +212,9 @@ STAGES = [
     Stage(0, by_inspection, [linear_program(SHORT)], 30, sampling=False),
     Stage(0, directly, QUICK, 80, sampling=False),
     Stage(1, falsify_by_sampling, ELIMINATION, 400),
-    Stage(1, with_norms_as_numbers, ELIMINATION, 250, splits=1),
+    Stage(1, if_lengths(True, with_norms_as_numbers), ELIMINATION, 250, splits=1),
     Stage(1, directly, ELIMINATION, 1500, splits=2),
+    Stage(1, if_lengths(False, with_norms_as_numbers), ELIMINATION, 250, splits=1),
     Stage(1, by_gram_minors, ELIMINATION, 1500, splits=2),
     Stage(1, directly, [linear_program(LONG)], 200),
     Stage(1, against_a_hypothesis, [linear_program(SHORT), *ELIMINATION], 400, splits=1),
