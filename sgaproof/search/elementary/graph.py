@@ -4,27 +4,25 @@ Each positive term has its log written in independent logs. So a law such as `lo
 log(b)` or `r**(a + b) == r**a*r**b` is a linear relation, and is found by linear algebra.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from math import lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpz
+from flint import fmpq, fmpq_mat
 
-from sgaproof.kernel.normal import by_order, canonical, normal, same
-from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.syntax import eq, exp, implies, log
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.elementary import lemmas
 from sgaproof.search.elementary.deduction import Deduction, lemma, shown
 from sgaproof.search.elementary.lemmas import on
+from sgaproof.search.factors import factors
 from sgaproof.semantics.algebraic import fraction
 
 MAX_DEGREE = 24  # of a relation between points
-MAX_FACTORED = 10**12
 
 
 class Point(NamedTuple):
@@ -60,6 +58,11 @@ class Graph:
             self.found.use(lemmas.is_positive(*point))
         return self.points[key]
 
+    def is_related(self, term: Term) -> bool:
+        """Whether a term has no factor that the logs in play lack."""
+        known = {factor for point in self.points.values() for factor in factors(point.value)}
+        return all(factor in known or factor.op == "number" for factor in factors(term))
+
     def of_log(self, term: Term) -> Point | None:
         """The point of a log, whose own symbol is then known to be the same as the point's."""
         if (point := self.at(term.args[0])) and not same(point.log, term):
@@ -92,7 +95,7 @@ class Graph:
             return None
         point = Point(log(value), value)
         points = [*self.primes, point]
-        for relation in _relations([_factors(p.value) for p in points]):
+        for relation in _relations([factors(p.value) for p in points]):
             left, right = self._sides(points, relation)
             if relation[-1] and (laws := self.found.apply(lemmas.equal_logs(*left, *right))):
                 own = canonical(log(value) - (left.log - right.log) / relation[-1])
@@ -164,10 +167,10 @@ def _of_root(n: int):  # type: ignore[no-untyped-def]
     return of_root
 
 
-def _relations(vectors: Sequence[Mapping[Hashable, fmpq]]) -> Iterator[list[int]]:
+def _relations(vectors: Sequence[Mapping[Any, Any]]) -> Iterator[list[int]]:
     """For each vector that depends on those before it, whole weights that give the sum 0."""
     keys = list(dict.fromkeys(key for vector in vectors for key in vector))
-    entries = [vector.get(key, 0) for key in keys for vector in vectors]
+    entries = [_rational(vector.get(key, 0)) for key in keys for vector in vectors]
     reduced, rank = fmpq_mat(len(keys), len(vectors), entries).rref()
     pivots = [next(j for j in range(len(vectors)) if reduced[i, j]) for i in range(rank)]
     for column in (j for j in range(len(vectors)) if j not in pivots):
@@ -180,35 +183,5 @@ def _relations(vectors: Sequence[Mapping[Hashable, fmpq]]) -> Iterator[list[int]
             yield relation
 
 
-def _factors(term: Term) -> dict[Hashable, fmpq]:
-    """The exponent of each prime number and irreducible polynomial in a quotient, up to sign."""
-    found: Counter[Hashable] = Counter()
-    for sign, polynomial in zip((1, -1), _as_quotient(normal(term)), strict=True):
-        atoms = sorted(polynomial.atoms(), key=by_order)
-        ring = fmpq_mpoly_ctx.get(("x", len(atoms) + 1), "lex")
-        terms = polynomial.coefficients.items()
-        content, factors = ring.from_dict({(*map(m.count, atoms), 0): c for m, c in terms}).factor()
-        for factor, n in factors:
-            content *= (lead := factor.leading_coefficient()) ** int(n)
-            monomials = (factor / lead).to_dict().items()
-            named = (
-                (tuple((a, e) for a, e in zip(atoms, m, strict=False) if e), c)
-                for m, c in monomials
-            )
-            found[frozenset(named)] += sign * int(n)
-        for side, number in ((sign, abs(content.p)), (-sign, content.q)):
-            for prime, n in fmpz(number).factor() if number < MAX_FACTORED else [(number, 1)]:
-                found[prime] += side * int(n)
-    return {factor: fmpq(n) for factor, n in found.items() if n}
-
-
-def _as_quotient(polynomial: Polynomial) -> tuple[Polynomial, Polynomial]:
-    """A numerator and a denominator in which nothing is divided."""
-    if not (inverses := [atom for atom in polynomial.atoms() if atom.op == "div"]):
-        return polynomial, Polynomial.of()
-    inverse = max(inverses, key=by_order)
-    parts, below = polynomial.split({inverse}.__contains__), normal(inverse.args[1])
-    degree = max(map(len, parts))
-    above = Polynomial.sum(c * below ** (degree - len(m)) for m, c in parts.items())
-    (a, b), (c, d) = _as_quotient(above), _as_quotient(below**degree)
-    return a * d, b * c
+def _rational(number: Fraction | fmpq | int) -> fmpq:
+    return fmpq(number.numerator, number.denominator)

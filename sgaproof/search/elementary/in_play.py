@@ -126,6 +126,8 @@ class _Play:
         """The signs, the identities, and the tangents at the origin."""
         graph = self.graph
         for term in self.terms:
+            if term.op == "root" and not graph.is_related(term):
+                continue
             if term.op == "power":
                 self.enter(base := graph.at(term.args[0]))
                 if base and (point := graph.at(term)):
@@ -134,7 +136,8 @@ class _Play:
             if point is None and term.op == "log":  # a case of the goal may make it defined
                 self.found.learn(self.found.take(lemmas.log_if_positive(term.args[0])))
         for point in graph.primes:
-            self.enter(point)
+            if _is_number(point):
+                self.enter(point)
         graph.relate()
         if not all(map(graph.at, self.integral)):
             self.whole = whole_powers.WholePowers(self.found, self.integral)
@@ -143,6 +146,8 @@ class _Play:
     def in_pairs(self) -> None:
         """Monotonicity, and Bernoulli's inequality."""
         self.whole.compare()
+        for point in self.graph.primes:
+            self.enter(point)
         for r, n in (term.args for term in self.integral):
             self.found.use(whole_powers.bernoulli(r, n))
             if not self.graph.at(r) and self.found.use(whole_powers.below_exp(r, n)):
