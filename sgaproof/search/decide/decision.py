@@ -125,13 +125,12 @@ class _Decision:
 
     def _certify_by_laws(self, attempt: Attempt) -> None:
         """Seek a certificate that starts from the laws of exp, which it cannot know by itself."""
-        laws: dict[Term, Theorem] = {}
         groups = elementary.laws(attempt.goal, [*map(rules.assume, conjuncts(attempt.facts))])
         while not attempt.settled:
             with budget.limit(budget.left() / 3):
                 if (group := next(groups, None)) is None:
                     return
-            laws |= {law.statement: law for law in map(_unconditional, group)}
+            laws = {law.statement: law for law in map(_unconditional, group)}
             helped = Attempt([*laws, *attempt.facts], attempt.goal, attempt.finder)
             with suppress(LimitError):
                 helped.certify(budget.left() / 8)

@@ -1,6 +1,7 @@
 """Chains of small certificates: general lemmas, and what follows from them for one goal."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, wraps
 from inspect import signature
 from itertools import chain
@@ -18,7 +19,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.search import budget
 from sgaproof.search.certify import find_certificate, used_facts
 from sgaproof.semantics.coordinates import conjuncts
-from sgaproof.semantics.operations import NUMERIC
+from sgaproof.semantics.operations import NUMERIC, TRANSCENDENTAL
 
 WORK = (40_000, 200_000)  # for one condition, at each effort
 
@@ -89,7 +90,7 @@ class Deduction:
         self.guards, self.effort = guards, 0
         self.usable: dict[Term, None] = {}  # what a search may start from
         self._reasons: dict[Term, Theorem | _Reason] = {}
-        self._new: list[Term] = []
+        self._learnt: dict[Term, None] = {}
         self._failed: dict[Term, tuple[int, int]] = {}
         for fact in facts:
             self.usable[self.take(fact)] = None
@@ -139,7 +140,10 @@ class Deduction:
         while names != before:
             before = names
             names = names.union(*(f.variables for f in self.usable if f.variables & names))
-        return [fact for fact in self.usable if fact.variables <= names]
+        near = [fact for fact in self.usable if fact.variables <= names]
+        if any(t.op in TRANSCENDENTAL for t in (*self.given, *subterms(goal))):
+            return near
+        return [fact for fact in near if fact not in self._learnt]  # the laws add nothing
 
     def apply(self, law: Theorem) -> list[Term]:
         """The conclusions of a lemma, if its conditions hold; or else none."""
@@ -160,19 +164,24 @@ class Deduction:
     def learn(self, *formulas: Term) -> None:
         """Make findings usable, here and for the goal."""
         for formula in formulas:
-            if formula not in self.usable and not Facts().says(formula):
+            if not Facts().says(formula):
                 self.usable[formula] = None
-                self._new.append(formula)
+                self._learnt[formula] = None
 
     def use(self, law: Theorem) -> bool:
         """Learn the conclusions of a lemma, and tell whether its conditions hold."""
         self.learn(*(conclusions := self.apply(law)))
         return bool(conclusions)
 
-    def news(self) -> list[Theorem]:
-        """What was learnt since the last call."""
-        new, self._new = self._new, []
-        return [self.theorem(formula) for formula in new]
+    def learnt(self) -> list[Theorem]:
+        return [self.theorem(formula) for formula in self._learnt]
+
+    @contextmanager
+    def for_now(self) -> Iterator[None]:
+        """Learn afresh in this block, and forget that after it."""
+        usable, learnt, self._learnt = dict(self.usable), self._learnt, {}
+        yield
+        self.usable, self._learnt = usable, learnt
 
     def theorem(self, formula: Term) -> Theorem:
         """The kernel's theorem that a finding holds, under the guards if it may need them."""

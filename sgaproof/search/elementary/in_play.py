@@ -1,12 +1,12 @@
 """Which laws to take at which terms: groups of facts for one goal, from plain to fine."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COMPARISONS, INT, SCALARS
 from sgaproof.kernel.syntax import exp
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.elementary import lemmas, taylor, whole_powers
 from sgaproof.search.elementary.deduction import Deduction
@@ -23,7 +23,7 @@ FEW_DIGITS, MANY_DIGITS = 2, 7
 def laws(goal: Term, facts: Sequence[Theorem], in_means: bool = False) -> Iterator[list[Theorem]]:
     """Groups of consequences of the `facts`, on the exps, logs and powers in them and in a `goal`.
 
-    Each group adds to those before it. A term beneath a mean counts only with `in_means`.
+    Each is to be tried by itself. A term beneath a mean counts only with `in_means`.
     """
     guards = []
     while goal.op == "implies":
@@ -34,10 +34,26 @@ def laws(goal: Term, facts: Sequence[Theorem], in_means: bool = False) -> Iterat
     if terms := [t for t in parts if t.op in TRANSCENDENTAL]:
         roots = [t for t in _parts(goal, in_means) if t.op == "root"]
         play = _Play(Deduction(facts, guards), goal, [*terms, *roots][:MAX_TERMS])
-        for stage in play.stages():
+        size = 0
+        for stage in (play.singly, play.in_pairs, play.by_logs):
             stage()
-            if news := play.found.news():
-                yield news
+            if len(group := play.found.learnt()) > size:
+                size = len(group)
+                yield group
+        # These are not linear, and would be in each other's way.
+        exact = [law for law in group if _is_exact(law.statement)]
+        for stage in (play.by_tangents, play.by_power_tangents, play.by_ratios, play.finely):
+            with play.found.for_now():
+                stage()
+                news = play.found.learnt()
+            if news:
+                yield [*(group if stage == play.finely else exact), *news]
+
+
+def _is_exact(law: Term) -> bool:
+    """Whether a law is an equation, a sign, or a bound on a number."""
+    law = law.args[1] if law.op == "implies" else law
+    return law.op == "eq" or not law.variables or as_term(0) in law.args
 
 
 def _parts(term: Term, in_means: bool) -> list[Term]:
@@ -67,13 +83,12 @@ class _Play:
         self.found, self.goal, self.terms = found, goal, terms
         self.graph = Graph(found)
         self.points: list[Point] = []  # those of the terms and their arguments
+        self.entered: set[Point] = set()  # these, and their factors
         self.powers: list[tuple[Point, Term, Point]] = []  # a base, an exponent and the power
+        self.roots: list[Point | None] = []  # of what stands in a log or a base
         self.integral = [t for t in terms if t.op == "power" and t.args[1].sort == INT]
         self.whole = whole_powers.WholePowers(found, [])
         self.order: dict[tuple[Point, Point], int] = {}  # 1 if the second is at least the first
-
-    def stages(self) -> list[Callable[[], None]]:
-        return [self.singly, self.in_pairs, self.by_logs, self.by_tangents, self.finely]
 
     def pairs(self) -> Iterator[tuple[Point, Point]]:
         """Those with a log inside an exponent come last, since the others may tell its size."""
@@ -85,11 +100,15 @@ class _Play:
         """The sign of its log, or 0 if that is not known."""
         return self.order.get((ORIGIN, point), 0)
 
-    def enter(self, point: Point | None) -> None:
+    def enter(self, point: Point | None, paired: bool = True) -> None:
         """Take a point into play, with its place beside the origin."""
         if point is None or point is ORIGIN or point in self.points:
             return
-        self.points.append(point)
+        if paired:
+            self.points.append(point)
+        if point in self.entered:
+            return
+        self.entered.add(point)
         if _is_number(point):
             enclose(self.found, point, FEW_DIGITS)
             return
@@ -126,7 +145,8 @@ class _Play:
         """The signs, the identities, and the tangents at the origin."""
         graph = self.graph
         for term in self.terms:
-            if term.op == "root" and not graph.is_related(term):
+            if term.op == "root":
+                self.roots += [graph.at(term)] if graph.is_related(term) else []
                 continue
             if term.op == "power":
                 self.enter(base := graph.at(term.args[0]))
@@ -147,7 +167,7 @@ class _Play:
         """Monotonicity, and Bernoulli's inequality."""
         self.whole.compare()
         for point in self.graph.primes:
-            self.enter(point)
+            self.enter(point, paired=False)
         for r, n in (term.args for term in self.integral):
             self.found.use(whole_powers.bernoulli(r, n))
             if not self.graph.at(r) and self.found.use(whole_powers.below_exp(r, n)):
@@ -169,6 +189,8 @@ class _Play:
 
     def by_logs(self) -> None:
         """Take the log of both sides, and compare each point with the inverses of the others."""
+        for root in self.roots:
+            self.enter(root)
         self.found.effort = 1
         for part in atomic_parts(self.goal):
             on_numbers = part.op in COMPARISONS and part.args[0].sort in SCALARS
@@ -187,8 +209,10 @@ class _Play:
     def by_amounts(self, left: Point, right: Point, new: Sequence[Point]) -> None:
         for point in new:
             self.enter(point)
-            for other in self.points[: min(MAX_PAIRED, len(self.points) - 1)]:
-                if not _is_exponential(other):  # the new log lies beside those in play
+            for other in self.points[:MAX_PAIRED]:
+                if other is not point and not _is_exponential(
+                    other
+                ):  # the new log lies beside those in play
                     self.found.use(lemmas.log_tangent(*point, *other))
         self.compare(left, right)
 
@@ -200,16 +224,26 @@ class _Play:
                 self.enter(end)
                 self.compare(end, point)
 
+    def _with_one_exponent(self) -> Iterator[tuple[Point, Point, Term, Point, Point]]:
+        pairs = permutations(self.powers, 2)
+        return ((u, v, p, s, t) for (u, p, s), (v, q, t) in pairs if same(p, q))
+
+    def by_power_tangents(self) -> None:
+        """A power is convex or concave."""
+        for u, v, p, s, t in self._with_one_exponent():
+            self.power_tangent(u, s, v, t, p)
+
+    def by_ratios(self) -> None:
+        """A power grows more slowly than its base, or faster."""
+        for u, v, p, s, t in self._with_one_exponent():
+            for law in (lemmas.sublinear_power, lemmas.superlinear_power):
+                self.found.use(law(*u, *v, p, s.value, t.value))
+
     def by_tangents(self) -> None:
         """Convexity: each point lies above the tangent at another."""
-        for (u, p, s), (v, q, t) in permutations(self.powers, 2):
-            if same(p, q):
-                self.power_tangent(u, s, v, t, p)
-                self.found.use(lemmas.sublinear_power(*u, *v, p, s.value, t.value))
-                self.found.use(lemmas.superlinear_power(*u, *v, p, s.value, t.value))
+        if len(self.powers) > 1:  # their own tangents are nearer
+            return
         for a, b in [*((ORIGIN, point) for point in self.points[:MAX_PAIRED]), *self.pairs()]:
-            if "power" in (a.value.op, b.value.op) and len(self.powers) > 1:
-                continue
             law = lemmas.tangent if _is_exponential(a) or _is_exponential(b) else lemmas.log_tangent
             for p, q in ((a, b), (b, a)):
                 self.found.use(law(*p, *q))

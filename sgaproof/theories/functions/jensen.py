@@ -37,6 +37,15 @@ def signs(S: Context, means: Sequence[Term], facts: Sequence[Theorem]) -> list[T
     return found
 
 
+def positive(S: Context, mean: Term, using: Sequence[Theorem]) -> list[Theorem]:
+    """A positive term has a positive mean, if its log has a mean too."""
+    x, G = mean.args
+    with trying("show {} positive", mean):
+        sign = S._scope.show(0 < x, using)
+        return [next(conjuncts(lemmas.reuse(S, _of_log(), sign, *using, G=G, x=x)))]
+    return []
+
+
 def _alone(S: Context, bound: Term, x: Term, G: Term) -> bool:
     """Whether all that a sigma-field does not know in a bound is in x too."""
     knows = knowledge(S._scope, bound, G).knows
@@ -62,13 +71,6 @@ def of_functions(S: Context, means: Sequence[Term], using: Sequence[Theorem]) ->
             case "power", [x, p] if knowledge(S._scope, p, G).knows(p):
                 concave = S._scope.attempt((0 <= p) & (p <= 1), using)
                 use(_of_power(bool(concave)), G, x=x, p=p)
-    for x, G in insides:  # a mean is positive if that of the log exists
-        if (
-            x.op != "log"
-            and S._scope.attempt(0 < x, using, 0)
-            and not S._scope.attempt(0 < E(x, G), using, 0)
-        ):
-            use(_of_log(), G, x=x)
     for (a, G), (b, H) in permutations(insides, 2):
         p = _ratio(S, a.args[0], b.args[0], G) if a.op == b.op == "exp" and G is H else None
         if p is not None and (within := S._scope.attempt((0 <= p) & (p <= 1), using)):

@@ -1,7 +1,7 @@
 """What a step that has failed is offered on functions, in the order in which it is tried."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
@@ -20,11 +20,10 @@ def offers(S: Context, goal: Term, using: Facts, assumed: Iterator[Facts]) -> It
     A step keeps each group for the next. So the larger ones are tried here, each by itself.
     """
     laws = exponentials.laws(S._scope, goal, using)
-    plain = [*chain(*islice(laws, has_transcendentals(goal)))]
-    yield plain
-    yield from _proved(S, goal, using, _on_means(S, goal, using, plain))
+    yield from _proved(S, goal, using, _on_means(S, goal, using))
+    yield from islice(laws, has_transcendentals(goal))  # the plainest serve the assumptions too
     yield from assumed
-    yield from laws
+    yield from _proved(S, goal, using, laws)
     yield from _proved(S, goal, using, [interpolation.in_play(S, goal, using)])
 
 
@@ -37,7 +36,7 @@ def _proved(S: Context, goal: Term, using: Facts, groups: Iterable[Facts]) -> It
             yield [found]
 
 
-def _on_means(S: Context, goal: Term, using: Facts, plain: Facts) -> Iterator[Facts]:
+def _on_means(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
     """Signs of means; Jensen's inequality, with the laws of what it brings in; Cauchy-Schwarz."""
     if not expectations_in(goal):
         return
@@ -45,11 +44,13 @@ def _on_means(S: Context, goal: Term, using: Facts, plain: Facts) -> Iterator[Fa
 
     unfolded, _, facts = gathering.gather(S._scope, goal, using)
     means = _scalar_means(unfolded, *(fact.statement for fact in facts))
-    yield (signs := jensen.signs(S, _scalar_means(unfolded), [*facts, *plain]))
+    yield (signs := jensen.signs(S, _scalar_means(unfolded), facts))
+    if unfolded.op in ("lt", "ne") and len(alone := _scalar_means(unfolded)) == 1:
+        yield jensen.positive(S, alone[0], using)
     if convex := jensen.of_functions(S, means, [*using, *signs]):
         yield (known := [*signs, *convex])
         for group in islice(exponentials.laws(S._scope, goal, [*using, *known], False), 3):
-            yield (known := [*known, *group])
+            yield [*known, *group]
     stated = _scalar_means(unfolded, *(fact.statement for fact in facts[: len(using)]))
     if products := jensen.of_products(S, means, stated, using):
         yield [*signs, *products]
