@@ -22,6 +22,7 @@ from sgaproof.search.budget import OutOfBudget
 from sgaproof.search.domains import Need
 
 HYPOTHESIS = "a hypothesis of a premise"
+SECONDS_FOR_A_REMEDY = 5
 NO_CONDITION = "a hypothesis or a result in `using` may give it; the conclusion may still hold"
 NO_COUNTEREXAMPLE = (
     "no counterexample was found either; a hypothesis or a result in `using` may be missing, or "
@@ -139,6 +140,7 @@ class ProofError(Exception):
         self._role = ""  # what that goal was needed as, such as "the induction base"
         self._undefined: tuple[Hypotheses, Need] | None = None  # if that is why it failed
         self._advice = ""  # the slip that may have caused it
+        self._remedy: Callable[[], str] = str  # what a mean lacks; it is sought only to be shown
         # Of the step that the user took:
         self._place: tuple[str, int] | None = None
         self._step = "this step"
@@ -214,8 +216,16 @@ class ProofError(Exception):
         return [
             f"could not prove: {self._unproved}" if is_claim else f"could not prove {needed}",
             f"it remains to show: {goal}" * (goal != self._unproved),
-            self._advice or self._hint or (NO_COUNTEREXAMPLE if is_claim else NO_CONDITION),
+            self._advice
+            or self._sought()
+            or self._hint
+            or (NO_COUNTEREXAMPLE if is_claim else NO_CONDITION),
         ]
+
+    def _sought(self) -> str:
+        with suppress(OutOfBudget):
+            return budget.enforce(SECONDS_FOR_A_REMEDY, self._remedy)
+        return ""
 
     def _stopped(self, claim: str) -> str:
         return f"could not prove: {claim}" if claim else f"could not finish {self._step}"
@@ -226,7 +236,7 @@ class ProofError(Exception):
         part, condition = self._text(substitute(need.part, names)), self._text(need.condition)
         first = self._stopped(self._text(self._claim.formula) if self._claim else "")
         if need.is_mean:
-            remedy = f"assume {condition}, give a bound in `using`, or `average` one first"
+            remedy = self._sought() or f"assume {condition}, or give a bound in `using`"
             return [first, f"{part} may not exist; {remedy}"]
         if found := scope.refute(need.condition):
             at = found.finding.index

@@ -6,18 +6,20 @@ to compare means by comparing what they are the means of.
 
 from collections.abc import Iterator
 
-from sgaproof.kernel.signature import COMPARISONS
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.normal import same
+from sgaproof.kernel.signature import COMPARISONS, FIELD
 from sgaproof.kernel.syntax import eq, implies
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import unfolding
 from sgaproof.proof.engine.certificates import is_arithmetic
-from sgaproof.proof.engine.expectations import knows
+from sgaproof.proof.engine.expectations import knowing, knows
 from sgaproof.proof.engine.integers import by_cases
-from sgaproof.proof.engine.logic import alike, conjuncts, follows, replace
+from sgaproof.proof.engine.logic import alike, conclusion, conjuncts, follows, replace
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.errors import note, trying
+from sgaproof.proof.errors import ProofError, note, trying
 from sgaproof.search.domains import needs
 
 
@@ -44,6 +46,8 @@ def by_a_detour(S: Scope, goal: Term, unfolded: Term, facts: Facts, using: Facts
 
 
 def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator[Theorem | None]:
+    if goal.op == "independent":
+        yield next(_of_functions(S, goal, using), None)
     if cleared := _denominators(S, goal, stated, using):
         using = [*using, *cleared]
         yield S.attempt(goal, using)
@@ -53,8 +57,37 @@ def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator
         inner.failed.clear()
         with trying("prove it with more updates unfolded, down to {}", updates[-1].statement):
             yield inner.show(goal, using, 1)
+    if independence := _independence(S, goal):
+        inner = S.branch()
+        for fact in independence:
+            inner.keep(fact)
+        yield inner.attempt(goal, using)
     yield _in_each_case(S, goal, stated, using)
     yield _outcome_by_outcome(S, goal, using)
+
+
+def _of_functions(S: Scope, goal: Term, using: Facts) -> Iterator[Theorem]:
+    """Functions of independent terms are independent."""
+    a, b, field = goal.args
+    S = knowing(S, [*using, *_independence(S, goal)])
+    for fact in S.about([goal], ["independent"]):
+        x, y, given = fact.statement.args
+        for sides in ((x, y), (y, x)) if same(given, field) else ():
+            with trying("see {} as a function of {}, and {} of {}", a, sides[0], b, sides[1]):
+                law = fact
+                for old, other, new in ((*sides, a), (sides[1], a, b)):
+                    if new.sort == FIELD and not same(old, new):
+                        raise ProofError(goal)
+                    if not same(old, new):
+                        step = axioms.stays_independent(old, other, field, new)
+                        either, is_function = step.statement.args[0].args
+                        law = rules.modus_ponens(step, follows(either, law), S.show(is_function))
+                if FIELD not in (a.sort, b.sort) and law is fact:  # only their order differs
+                    step = axioms.stays_independent(a, b, field, a)
+                    either, is_function = step.statement.args[0].args
+                    law = rules.modus_ponens(step, follows(either, law), S.show(is_function))
+                if any(same(part.statement, goal) for part in conjuncts(law)):
+                    yield rules.restate(goal, law)
 
 
 def _denominators(S: Scope, goal: Term, stated: list[Term], using: Facts) -> list[Theorem]:
@@ -64,6 +97,17 @@ def _denominators(S: Scope, goal: Term, stated: list[Term], using: Facts) -> lis
     conditions = dict.fromkeys(n.condition for n in wanted if n.condition.op != "forall")
     found = (S.attempt(c) or S.attempt(c, using, 0) for c in conditions if c not in had)
     return list(filter(None, found))
+
+
+def _on_laws(goal: Term) -> bool:
+    return goal.op == "independent" or bool(expectations_in(goal))
+
+
+def _independence(S: Scope, goal: Term) -> list[Theorem]:
+    """The hypotheses of independence that a step does not use until it has failed without them."""
+    stated = (h for h in S.declared if conclusion(h).op == "independent" and h in S.shown)
+    used = {fact.statement for fact in S.facts}
+    return [S.shown[h] for h in stated if h not in used] if _on_laws(goal) else []
 
 
 def _in_each_case(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Theorem | None:

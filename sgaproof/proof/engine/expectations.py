@@ -13,8 +13,8 @@ from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import ADDITIVE, BILINEAR, NORMS, Knowledge
 from sgaproof.kernel.normal import canonical, normal, same
-from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import E, coarser, dot, eq, finite, join, known, norm
+from sgaproof.kernel.signature import FIELD, SCALARS, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, coarser, dot, eq, finite, join, known, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import logic, picks, termwise
@@ -206,6 +206,24 @@ def factored(S: Scope, product: Term, field: Term) -> list[Theorem]:
     return []
 
 
+def fresh_data(S: Scope, term: Term) -> list[Theorem]:
+    """The facts that the sigma-field of some data in a term is independent of another."""
+    found = (f for f in S.about([term], ["independent"]) if f.statement.args[0].sort == FIELD)
+    return [
+        f for f in found if f.statement.args[1].sort == FIELD and f.statement.args[2] is TRIVIAL
+    ]
+
+
+def free_of(S: Scope, term: Term, field: Term) -> Iterator[Theorem]:
+    """E[z | G] == E[z], for a function z of data that are independent of G."""
+    for fact in fresh_data(S, term) if field is not TRIVIAL and term.random else ():
+        data, other, _ = fact.statement.args
+        if same(other, field) and knows(S, term, data):
+            with trying("use that {} is independent of {}", term, field):
+                yield S.detach(axioms.independent_fields(data, field, term), [fact])
+                return
+
+
 def _independent_parts(S: Scope, product: Term, x: Term, y: Term, G: Term) -> list[Term]:
     """A product as a function of x times one of y, if neither has a factor that G knows."""
     monomials = list(normal(product).coefficients.items())
@@ -289,7 +307,9 @@ def later_draws(S: Scope, field: Term, *terms: Term) -> Iterator[tuple[Term, Ter
     present = [*subterms(*terms)] if S.later else []
     for draw, before in S.later.items():
         of_members = draw.args[1] in S.members
-        for own in (t for t in present if t is draw or (of_members and t.args[:1] == draw.args[:1])):
+        for own in (
+            t for t in present if t is draw or (of_members and t.args[:1] == draw.args[:1])
+        ):
             if own.op == "call" and before is not field and S.attempt(coarser(field, before)):
                 yield own, before
 

@@ -11,23 +11,26 @@ from math import ceil
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import ADDITIVE, BILINEAR, NORMS, Knowledge
-from sgaproof.kernel.normal import canonical, normal, same
+from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, coarser, eq, finite, known, maximum, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import iterates, sizes
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.compactness import Bounded
 from sgaproof.proof.engine.expectations import knowing, knows, premises
 from sgaproof.proof.engine.integers import by_cases
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sizes import A, B, X, Y, sides, within
+from sgaproof.proof.engine.witnesses import released
 from sgaproof.proof.errors import holding, trying
 
-MAX_ORDER, MAX_DEPTH, MAX_UNFOLDED = 16, 48, 3
+MAX_ORDER, MAX_DEPTH = 16, 48
 SOUGHT: ContextVar[tuple[tuple[Term, Term], ...]] = ContextVar("sought", default=())
+MISSING: ContextVar[list[tuple[Term, int]] | None] = ContextVar("missing", default=None)
 G, H = variable("G", FIELD), variable("H", FIELD)
 
 
@@ -40,10 +43,11 @@ def has_mean(S: Scope, term: Term, field: Term, using: Facts = ()) -> Theorem | 
     return size and expectation.integrable(term, field, size)
 
 
-def lacking(S: Scope, term: Term, field: Term, using: Facts = ()) -> tuple[Term, int] | None:
-    """The innermost part of a term whose moment is missing, and the order; None if none is."""
-    moments = Moments(S, field, using)
-    return None if moments.of(term, 1) else next(iter(moments.missing), (term, 1))
+def lacking(S: Scope, term: Term, field: Term, using: Facts = ()) -> list[tuple[Term, int]]:
+    """The moments that were sought in vain for the mean of a term, the innermost first."""
+    missing: list[tuple[Term, int]] = []
+    with holding(MISSING, missing), holding(iterates.AFRESH, True):
+        return [] if Moments(S, field, using).of(term, 1) else missing
 
 
 class Moments:
@@ -52,8 +56,8 @@ class Moments:
     def __init__(self, S: Scope, field: Term, using: Facts, depth: int = 0) -> None:
         self.S, self.field, self.using, self.depth = knowing(S, using).branch(), field, using, depth
         self.sizes = sizes.Sizes(self.S, field, using)
+        self.bounded = Bounded(self.S, field, using)
         self.laws = iterates.recursions(S)
-        self.missing: list[tuple[Term, int]] = []
         self._found: dict[tuple[Term, int], Theorem | None] = {}
 
     def of(self, term: Term, order: int) -> Theorem | None:
@@ -62,8 +66,8 @@ class Moments:
             self.depth += 1
             found = self._found[term, order] = next(filter(None, self._ways(term, order)), None)
             self.depth -= 1
-            if found is None:
-                self.missing.append((term, order))
+            if found is None and (missing := MISSING.get()) is not None:
+                missing.append((term, order))
         return self._found.get((term, order))
 
     def _ways(self, term: Term, order: int) -> Iterator[Theorem | None]:
@@ -75,6 +79,10 @@ class Moments:
             yield from (self._below(bound, term, order) for bound in self.sizes.stated(term))
         if self._not_random(term):
             yield self._by_hoelder(term, order)
+        if term.op in ("exp", "power") or (term.op == "call" and term.args[1].sort == VECTOR):
+            bound = self.bounded.constant(term)
+            found = bound and self._below(bound, term, order)
+            yield found and released(found)
 
     def _by_hoelder(self, term: Term, order: int, *parts: Theorem | None) -> Theorem | None:
         """From the moments of some parts, and what the scope says."""
@@ -236,9 +244,7 @@ class Moments:
         self, law: iterates.Recursion, term: Term, order: int
     ) -> Iterator[Theorem | None]:
         S, index = self.S, iterates.indices(term)[0]
-        ahead, absolute = (normal(index - law.first - k).constant() for k in (S.index, 0))
-        near = any(n is not None and 1 <= n <= MAX_UNFOLDED for n in (ahead, absolute))
-        if law.defines or near:
+        if law.defines or law.is_near(S, term):
             with trying("unfold {}", term):
                 yield self._equal(law.unfolded(S, term), order)
         if law.defines:
@@ -280,7 +286,10 @@ class Moments:
             return False
         if not symbols.union(*(iterates.behind(self.laws, x) for x in states)) <= self.laws.keys():
             return False
-        found = [iterates.at_every_index(self.S, x, 0, self.using, _of_one_value) for x in states]
+        found = [
+            iterates.at_every_index(self.S, x, iterates.FIXED, self.using, _of_one_value)
+            for x in states
+        ]
         for law in filter(None, found):
             self.S.keep(law)
         return all(found)
@@ -297,7 +306,7 @@ def _of_one_value(S: Scope, claim: Term, using: Facts) -> Theorem | None:
         equation = laws[iterates.head(size)].at(S, size)
         for x in (x for x in laws if x in equation.statement.args[1].variables):
             if not laws[x].defines and (
-                law := iterates.at_every_index(S, x, 0, using, _of_one_value)
+                law := iterates.at_every_index(S, x, iterates.FIXED, using, _of_one_value)
             ):
                 S.keep(law)
         return rewrite(S.show(known(equation.statement.args[1], TRIVIAL)), [reverse(equation)])

@@ -13,8 +13,8 @@ from functools import lru_cache
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import canonical, normal, same
-from sgaproof.kernel.signature import INT, LINEAR, SCALARS
-from sgaproof.kernel.syntax import TRIVIAL, all_of, eq, finite, implies, known, norm
+from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS
+from sgaproof.kernel.syntax import TRIVIAL, all_of, always, eq, exists, finite, implies, known, norm
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, open_binder, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
@@ -25,7 +25,10 @@ from sgaproof.proof.errors import ProofError, holding, trying
 
 Prove = Callable[[Scope, Term, Facts], Theorem | None]  # what is claimed of one value of a state
 AT_WORK: ContextVar[tuple[tuple[Term, int], ...]] = ContextVar("at_work", default=())
+AFRESH: ContextVar[bool] = ContextVar("afresh", default=False)  # to see again why one fails
 ZERO = as_term(0)
+FIXED, BOUNDED = 0, -1  # in place of the order of a moment: not random, and below some constant
+MAX_UNFOLDED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,18 +67,28 @@ class Recursion:
                 equation = rewrite(equation, [law.unfolded(S, other, begun)])
         return equation
 
+    def is_near(self, S: Scope, call: Term) -> bool:
+        """Whether a few updates lead to a call, from the present state or from the start."""
+        leads = (normal(indices(call)[0] - self.first - k).constant() for k in (S.index, ZERO))
+        return any(n is not None and 1 <= n <= MAX_UNFOLDED for n in leads)
+
     def gives(self, call: Term) -> bool:
         return head(call) is self.state and len(indices(call)) == 1 + len(self.members)
 
     def of_each(self, index: Term, order: int) -> Term:
-        """That the state has a moment of some order; for the order 0, that it is not random."""
+        """That the state has a moment of some order, or is `FIXED` or `BOUNDED`."""
         value = self.state(canonical(index), *(member for member, _ in self.members))
-        claim = finite(norm(value) ** order) if order else known(value, TRIVIAL)
+        special = {FIXED: known(value, TRIVIAL), BOUNDED: is_bounded(value)}
+        claim = special[order] if order in special else finite(norm(value) ** order)
         for member, condition in reversed(self.members):
             claim = bind(
                 "forall", member, claim if condition is None else implies(condition, claim)
             )
         return claim
+
+
+def is_bounded(value: Term) -> Term:
+    return exists(REAL, lambda c: always(norm(value) <= c))
 
 
 def indices(call: Term) -> list[Term]:
@@ -136,7 +149,7 @@ def _remembered(update: Theorem, order: int) -> tuple[list[Theorem], set[object]
 
 
 def at_every_index(S: Scope, x: Term, order: int, using: Facts, prove: Prove) -> Theorem | None:
-    """That a state has a moment of some order at every index, or for 0 that it is not random."""
+    """That a state has a moment of some order at every index, or is `FIXED` or `BOUNDED`."""
     laws, k = recursions(S), S.index
     if is_at_work(x, order) or sum(y is x for y, _ in AT_WORK.get()) > 1:
         return None
@@ -148,7 +161,7 @@ def at_every_index(S: Scope, x: Term, order: int, using: Facts, prove: Prove) ->
     kept = sum(_at_any_index(k, fact) for fact in S.facts if fact.statement.op != "finite")
     hypotheses = frozenset(h for h in S.declared if k not in h.variables)
     attempt = hypotheses, kept, tuple(fact.statement for fact in general), AT_WORK.get()
-    if attempt in failures:
+    if attempt in failures and not AFRESH.get():
         return None
     coupled = (y for y in laws if y is not x and y in behind(laws, x) and x in behind(laws, y))
     group = [laws[y] for y in (x, *coupled) if not laws[y].defines]

@@ -27,13 +27,15 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import events, expectations, logic, quotients, picks
-from sgaproof.proof.engine.expectations import knowing, knowledge, mean, monotone
+from sgaproof.proof.engine import events, expectations, logic, picks, quotients
+from sgaproof.proof.engine.expectations import knowing, knowledge, knows, mean, monotone
+from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import both_sides, rewrite, rewritten, transitive
-from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.certify import find_certificate
 
+ONE, (_X, _Y) = as_term(1), (variable(name, REAL, True) for name in "xy")
 MAX_PAIRED = 4  # how many random quantities are compared in pairs
 
 
@@ -61,6 +63,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
                         found.append(monotone(S, fact, field, facts[:chosen]))
         found += expectations.later_bounds(S, facts[chosen:], field)
     found += events.in_known_cases(S, expectations_in(goal), facts[:chosen])
+    found += _mean_squares(S, expectations_in(goal), facts, chosen)
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
         found += _expansions(S, *atom.args, facts[:chosen])
@@ -83,6 +86,26 @@ def value_of(S: Scope, average: Term, facts: Facts) -> Term:
     """What the facts make of a mean."""
     laws = means_in(with_values(S, [], facts, average))
     return rewritten(average, [*laws, *means_in(facts)]).statement.args[1]
+
+
+def _mean_squares(S: Scope, averages: list[Term], facts: Facts, chosen: int) -> Iterator[Theorem]:
+    """A sure bound on the size of a draw also bounds its mean square."""
+    for position, fact in enumerate(facts):
+        size, bound = fact.statement.args if fact.statement.op == "le" else (ONE, ONE)
+        squared = size.op == "pow" and size.data == 2 and position >= chosen
+        length = size.args[0] if squared else size
+        if length.op not in ("norm", "abs") or not length.random or bound.random:
+            continue
+        draws = [call for call in calls(length) if call.random]
+        for field in dict.fromkeys(average.args[1] for average in averages):
+            inside = [average.args[0] for average in averages if average.args[1] is field]
+            if any(logic.occurrences(d, *inside) and not knows(S, d, field) for d in draws):
+                square = fact
+                if not squared:
+                    law = lemma(0 <= _X, _X <= _Y, _X**2 <= _Y**2)
+                    square = applied(law, {_X: size, _Y: bound}, fact, logic.follows(0 <= size))
+                with trying("take the mean of {}", square.statement):
+                    yield monotone(S, square, field, facts[:chosen])
 
 
 def _pulled_in(S: Scope, *terms: Term) -> Iterator[Theorem]:
@@ -123,6 +146,8 @@ def _value(S: Scope, atom: Term, facts: Facts, others: Sequence[Term]) -> list[T
     product, field = atom.args
     if S.picks and (laws := picks.mean(S, atom)):
         return laws
+    if fresh := list(expectations.free_of(S, product, field)):
+        return fresh
     if S.later and product.op != "add" and (law := _in_stages(S, atom, means_in(facts))):
         return [law]
     if product.op in ("mul", "dot", "pow", "outer"):

@@ -5,10 +5,11 @@ A mean is also finite if the term is dominated, at each outcome or in conditiona
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from sgaproof.errors import Rejected
 from sgaproof.kernel import axioms, expectation, rules
-from sgaproof.kernel.expectation import NORMS
+from sgaproof.kernel.expectation import NORMS, Knowledge
 from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import LINEAR, SCALARS
 from sgaproof.kernel.syntax import TRIVIAL, coarser, finite, norm
@@ -49,6 +50,8 @@ def side_condition(S: Scope, goal: Term, using: Facts, effort: int = 0) -> Theor
             return fold(found)
         if unfolded is not goal and (found := integrability.has_mean(S, *goal.args, using)):
             return found
+    if goal.op == "finite":
+        failure._remedy = partial(S.owner._advice, S, unfolded, facts)
     raise failure
 
 
@@ -82,8 +85,11 @@ def _finite(S: Scope, goal: Term) -> Theorem:
 def _by_rule(goal: Term, term: Term, facts: Facts) -> Theorem:
     try:
         return rules.restate(goal, RULES[goal.op](term, goal.args[1], *facts))
-    except Rejected as error:
-        raise ProofError(goal, hint=str(error)) from None
+    except Rejected:
+        given = Knowledge(goal.args[1], [fact.statement for fact in facts])
+        parts = (t for t in _atoms(term) if goal.op == "known" and not given.knows(t))
+        hints = (f"nothing says that {goal.args[1]} knows {part}" for part in parts)
+        raise ProofError(goal, hint=next(hints, "")) from None
 
 
 def _coarser(S: Scope, G: Term, H: Term) -> Theorem:
@@ -102,7 +108,8 @@ def _coarser(S: Scope, G: Term, H: Term) -> Theorem:
             body = conclusion(law.statement)
             if law.statement.op == "forall" and body.op == "coarser" and body.variables == {past}:
                 return rules.restate(goal, S.instantiate(law, [G.args[1], H.args[1]], [order], 0))
-    raise ProofError(goal, hint="the first sigma-field may know more than the second")
+    hint = "the first sigma-field may know more than the second"
+    raise ProofError(goal, hint=f"this needs {G.args[1] <= H.args[1]}" if one_filtration else hint)
 
 
 def _by_bounds(S: Scope, term: Term, field: Term, using: Facts) -> None:

@@ -4,6 +4,7 @@ Each bound is a theorem `0 <= |t| <= M`. A quotient is bounded if its denominato
 from 0, or is at least a multiple of its numerator, as in a clipped or a normalised step.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import islice, product
@@ -13,13 +14,13 @@ from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import OPERATOR, REAL, SCALARS, VECTOR, Sort
-from sgaproof.kernel.syntax import add_up, eq, exp, implies, log, ne, norm
-from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
+from sgaproof.kernel.syntax import add_up, eq, exp, implies, log, ne, norm, power
+from sgaproof.kernel.terms import Term, as_term, fresh, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knows
 from sgaproof.proof.engine.lemmas import applied, lemma
-from sgaproof.proof.engine.logic import conjuncts, follows, occurrences
+from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope
 
@@ -82,6 +83,14 @@ def _same_size(term: Term, bound: Theorem) -> Theorem:
     [u] = _operands(term.args[0].sort)
     law = lemma(within(norm(term.with_args([u])), norm(u)))
     return chained(applied(law, {u: term.args[0]}), bound)
+
+
+def of_equal(equation: Theorem, bound: Theorem) -> Theorem:
+    """The bound on the left side of an equation, from that on its right."""
+    (term, value), high = equation.statement.args, sides(bound)[1]
+    hole = fresh(REAL if term.sort in SCALARS else term.sort, True)
+    law = axioms.leibniz(hole, within(norm(hole), high), value, term)
+    return rules.modus_ponens(law, reverse(equation), bound)
 
 
 def factored(term: Term, whole: Callable[[Term], bool]) -> tuple[Theorem, list[Term]]:
@@ -165,8 +174,8 @@ class Sizes:
         """A bound that the sigma-field knows."""
         return bound if self.knows(sides(bound := self.bound(term))[1]) else None
 
-    def _stated_constant(self, term: Term) -> Theorem | None:
-        for bound in self.stated(term):
+    def _stated_constant(self, term: Term, more: Facts = ()) -> Theorem | None:
+        for bound in self.stated(term, more):
             high = sides(bound)[1]
             if self.knows(high):
                 return bound
@@ -240,9 +249,53 @@ class Sizes:
         if term.op == "log" and (sign := self.S.attempt(0 < x, self.using)):
             first = applied(_log_between(), {X: x}, sign)
             return chained(chained(first, _below_size(first)), self.bound(sides(first)[1]))
+        if term.op == "power" and (found := self._power(term)):
+            return found
+        if term.op == "root" and (found := self._root_of_sum(term)):
+            return found
         if term.op == "root" and (bound := self.constant(x)) and (sign := self.sign(x)):
             law = lemma(0 <= X, within(abs(X), A), within(abs(term.with_args([X])), A + 1))
             return applied(law, {X: x, A: sides(bound)[1]}, sign, bound)
+        return None
+
+    def _root_of_sum(self, term: Term) -> Theorem | None:
+        """A root is at most the sum of the roots of its terms, which may be powers."""
+        n, parts = term.data, term.args[0].args
+        if term.args[0].op != "add" or not (sign := self.sign(term.args[0])):
+            return None
+        roots = []
+        for part in parts:
+            whole, factors = factored(part, self.knows)
+            counts = Counter(t for t in factors if not self.knows(t))
+            if any(count % n for count in counts.values()):
+                return None
+            c = reduce(Term.__mul__, (norm(t) for t in factors if t not in counts), ONE)
+            v = reduce(Term.__mul__, (norm(t) ** (m // n) for t, m in counts.items()), ONE)
+            signs = (by_certificate(0 <= t, []) for t in (c, v))
+            law = lemma(0 <= Y, 0 <= A, abs(X) <= A * Y**n, X <= (A + 1) * Y**n)
+            law = applied(law, {X: part, A: c, Y: v}, whole, *(signs := list(signs)))
+            roots.append(applied(_below_power(n), {X: part, A: c, Y: v}, law, *signs))
+        both = reduce(lambda a, b: _added_powers(a, b, n), roots)
+        x, top = both.statement.args[1].args[0], both.statement.args[0].args[1]
+        law = lemma(0 <= X, 0 <= A, X <= A**n, within(abs(term.with_args([X])), A))
+        found = applied(law, {X: x, A: top}, sign, both)
+        return rules.restate(within(norm(term), top), found)
+
+    def _power(self, term: Term) -> Theorem | None:
+        """x**p lies between 0 and the larger of 1 and a whole power of x that is at least p."""
+        x, p = term.args
+        if not self.knows(p) or not self.S.attempt(0 < x, self.using):
+            return None
+        claims = [
+            within(term, (1 + x) ** n) for n in (1, 2, 4) if self.S.attempt(within(p, as_term(n)))
+        ]
+        if bound := self.constant(x):
+            claims.insert(0, within(term, power(sides(bound)[1], p)))
+        facts = [*self.using, *(conjuncts(bound) if bound else ())]
+        for claim in claims[:2]:
+            if shown := self.S.attempt(claim, facts, effort=2):
+                law = lemma(within(X, A), within(abs(X), A))
+                return applied(law, {X: term, A: sides(shown)[1]}, shown)
         return None
 
     def sign(self, term: Term) -> Theorem | None:
@@ -353,6 +406,21 @@ def _root_of(fact: Theorem, size: Term, high: Term, spread: Term, n: int) -> The
     root = A if n == 1 else make("root", [abs(A)], n)
     law = lemma(0 <= X, X**n <= A, within(X, root))
     return applied(law, {X: norm(spread), A: high}, below, itself(spread))
+
+
+def _below_power(n: int) -> Theorem:
+    """(A + 1) y**n is at most the n-th power of (A + 1) y."""
+    top = (A + 1) * Y
+    return lemma(0 <= Y, 0 <= A, X <= (A + 1) * Y**n, (0 <= top) & (X <= top**n))
+
+
+def _added_powers(first: Theorem, second: Theorem, n: int) -> Theorem:
+    """From `0 <= a and x <= a**n`, and the same of b and y, the same of a + b and x + y."""
+    (a, x), (b, y) = (
+        (f.statement.args[0].args[1], f.statement.args[1].args[0]) for f in (first, second)
+    )
+    law = lemma(0 <= A, X <= A**n, 0 <= B, Y <= B**n, (0 <= A + B) & (X + Y <= (A + B) ** n))
+    return applied(law, {A: a, X: x, B: b, Y: y}, first, second)
 
 
 @cache

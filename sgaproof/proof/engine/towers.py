@@ -62,6 +62,10 @@ def _laws_of_draws(S: Scope, term: Term, field: Term) -> tuple[Term, list[Theore
                 spoken_of = (call for call in drawn if occurrences(call, inside))
                 if any(not knows(S, call, later) for call in spoken_of):
                     found.setdefault(canonical(later), []).append(fact)
+    for fact in expectations.fresh_data(S, term):
+        data, later, _ = fact.statement.args
+        if not knows(S, term, data) and any(knows(S, call, data) for call in drawn):
+            found.setdefault(canonical(later), []).append(fact)
     finest = field
     for later in found:
         finest = later if S.attempt(coarser(finest, later)) else finest
