@@ -24,6 +24,7 @@ from sgaproof.kernel.terms import Term, as_term, bind, substitute
 from sgaproof.proof.boundary import user_steps
 from sgaproof.proof.context import Context, Text
 from sgaproof.proof.engine import logic
+from sgaproof.proof.engine.members import for_every_member
 from sgaproof.proof.one_of import one_of, written
 from sgaproof.proof.result import Result
 from sgaproof.search import budget
@@ -263,14 +264,14 @@ class Instance:
         ]
 
     def _of_every_member(self, claim: Term, assumed: Sequence[Term]) -> tuple[Term, Sequence[Term]]:
-        """A claim on an arbitrary member, as one on all; and the hypotheses that are left."""
-        sizes = self.setting._scope.members.items()
-        free = {i: n for i, n in sizes if i in claim.variables and i.name not in self.values}
+        """A claim on an arbitrary member or stage, as one on all; and the hypotheses that are left."""
+        running = self.setting._scope.running.items()
+        free = {
+            i: span for i, span in running if i in claim.variables and i.name not in self.values
+        }
         own = [h for h in assumed if not h.variables.isdisjoint(free)]
         claim = implies(*(syntax.always(h) if h.random else h for h in own), claim)
-        for i, n in free.items():
-            claim = bind("forall", i, implies(1 <= i, i <= n, claim))
-        return claim, [h for h in assumed if h not in own]
+        return for_every_member(free, claim), [h for h in assumed if h not in own]
 
     def _within_domains(
         self, found: Finding, conditions: Sequence[Term], indices: Sequence[int]

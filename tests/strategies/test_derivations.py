@@ -1,53 +1,47 @@
 """`property_test` on whole proofs: their theorems pass, and fail once they are made too good."""
 
-from fractions import Fraction
-
 import pytest
 from derivation_files import FILES, run
 from hypothesis import given, settings
 
 import sgaproof as sga
 from sgaproof.instances.search.requirements import Requirements
-from sgaproof.strategies import property_test
+from sgaproof.strategies import property_test, tightened
 from sgaproof.strategies.drawing import cases
-from sgaproof.strategies.testing import goals_of
 
 QUICK = {"extragradient"}
 NAMES = [pytest.param(name, marks=[] if name in QUICK else pytest.mark.long) for name in FILES]
 
 
-def theorems(name, run=run):
+def theorems(name):
     S = next(value for value in run(name).values() if isinstance(value, sga.Setting))
-    return [r for r in S.results.values() if r.status not in ("assumption", "definition")]
-
-
-def last_bound(name):
-    """A new copy of the setting with no example, and its last bound with the conditions."""
-    S = (result := theorems(name, run.__wrapped__)[-1]).setting
-    S._book.examples.clear()
-    [(conditions, [goal])] = goals_of(S, result.statement, result.hypotheses).items()
-    return S, conditions, goal
+    return [r for r in S.results.values() if r._kind not in ("assumption", "definition")]
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_labelled_theorem_passes(name):
     for result in theorems(name):
-        property_test(result, max_examples=4, dimension=(1, 2))()
+        property_test(result, max_examples=4, dimension=(1, 2), seed=0)()
 
 
-# A bound loses one percent, unless it is slack, or is attained at no edge of the parameters.
-FACTORS = {"switching_sgd": "1/10", "projected_averaged": "1/10"}
+# These bounds are attained, or nearly so, and fail when they lose one percent. Others have room.
+SHARP = {
+    *("cocoercive_iteration", "compressed_sgd", "diana", "error_feedback", "extragradient"),
+    *("heavy_ball", "heavy_ball_weights", "leaky_lms", "loopless_svrg", "loopless_svrg_weights"),
+    *("minibatch_sgd", "nonconvex_sgd", "page", "polyak_lojasiewicz_sgd", "td0"),
+    *("tight_gradient_descent", "weighted_energy"),
+}
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_theorem_made_too_good_fails_on_a_small_case(name):
+def test_a_theorem_made_too_good_fails_on_a_small_case(name, monkeypatch):
     """Shrinking is costly, so the long tests look in dimension 1 and take the first failure."""
     options = {} if name in QUICK else {"dimension": 1, "phases": ["explicit", "generate"]}
-    S, conditions, goal = last_bound(name)
-    left, right = goal.args
-    planted = goal.with_args([left, Fraction(FACTORS.get(name, "99/100")) * right])
+    S = (result := theorems(name)[-1]).setting
+    monkeypatch.setattr(S, "_book", S._book.copy(S._scope.declared))  # other tests share it
+    planted = tightened(result, "99/100" if name in SHARP else "1/100")
     with pytest.raises(AssertionError, match="this fails") as failure:
-        property_test(S.admit(sga.implies(*conditions, planted)), max_examples=300, **options)()
+        property_test(planted, max_examples=300, seed=0, **options)()
     assert "dimension" not in str(failure.value)
 
 

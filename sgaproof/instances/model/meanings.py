@@ -22,6 +22,7 @@ from sgaproof.kernel.terms import (
 )
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import replace
+from sgaproof.proof.engine.members import span_of
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.semantics.exact import Evaluation
@@ -244,11 +245,8 @@ def is_for_every_index(formula: Term, k: Term) -> bool:
 
 
 def is_over_members(formula: Term) -> bool:
-    """Whether a formula is one for all integers from 1 to some n."""
-    if formula.op != "forall" or formula.data != (INT, False):
-        return False
-    var, body = opened(formula)
-    return body.op == "implies" and var in sizes_in(body.args[:1])
+    """Whether a formula is one for all the members of a family, or all the stages of a loop."""
+    return span_of(formula) is not None
 
 
 def at_present(hypothesis: Term, k: Term) -> Term:

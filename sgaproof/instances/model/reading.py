@@ -77,8 +77,13 @@ def _is_shared(value: Any) -> bool:
 
 def members_of(S: Context, symbol: Term) -> tuple[Term, ...]:
     """The member indices over which a symbol was declared."""
+    return tuple(i for i in indices_of(S, symbol) if i in S._scope.members)
+
+
+def indices_of(S: Context, symbol: Term) -> tuple[Term, ...]:
+    """The same, after the index of its loop if it has one."""
     calls = (t for t in subterms(S._families.get(symbol, symbol)) if t.op == "call")
-    return tuple(call.args[1] for call in calls if call.args[1] in S._scope.members)
+    return tuple(call.args[1] for call in calls if call.args[1] in S._scope.running)
 
 
 def _is_listed(value: Any) -> bool:
@@ -97,7 +102,7 @@ def _of_each_member(value: Any, levels: int) -> Iterator[Any]:
 
 def parameters_of(S: Context, symbol: Term) -> list[Term]:
     """Variables for a symbol's arguments: the index, the members, and then y, z and a step t."""
-    arguments, members = signature(symbol.sort)[0], members_of(S, symbol)
+    arguments, members = signature(symbol.sort)[0], indices_of(S, symbol)
     leading = len(list(takewhile(INT.__eq__, arguments)))
     integers = [*[S.index, MEMBER][: leading - len(members)], *members]
     points, rest = iter("yz"), arguments[leading:]
@@ -151,6 +156,8 @@ class Reader:
     def finish(self) -> None:
         """Let member indices stand for distinct members, and see that no list lacks a member."""
         taken = Counter[Term]()
+        for t in self.S._scope.loops:
+            self.model.meanings.setdefault(t, Meaning((), as_term(0)))
         for i, size in self.sizes.items():
             taken[size] += 1
             place = min(taken[size], self.model.whole(size) or 1)
@@ -244,7 +251,8 @@ class Reader:
         if indices and indices[0] is not self.S.index:
             raise InputError("a family that is drawn needs the index as its first argument")
         options = tuple(self._body(option, sort, parameters) for option in value.options)
-        indices = indices[:1] if (shared := value.shared and indices[1:]) else indices
+        times = [x for x in indices if x is self.S.index or x in self.S._scope.loops]
+        indices = times if (shared := value.shared and indices != times) else indices
         weights = tuple(self._formula(weight, REAL, indices) for weight in value.weights)
         numbers = [weight.data for weight in weights if weight.op == "number"]
         signed = any(weight.op == "neg" and weight.args[0].op == "number" for weight in weights)
@@ -302,7 +310,9 @@ class Reader:
                 raise InputError(f"{var} is not a name of the setting, and has no value here")
             if not isinstance(term.sort, tuple) and self.S.index in term.variables - {*parameters}:
                 raise InputError(f"it cannot depend on the index {self.S.index}, or on a draw")
-            for i in (i for i in self.sizes if i in term.variables and i not in parameters):
+            for i in (
+                i for i in self.S._scope.running if i in term.variables and i not in parameters
+            ):
                 raise InputError(f"it is not declared over {i}, and cannot depend on it")
             return self._with_helpers(term, parameters)
         raise failures[0]
@@ -312,7 +322,7 @@ class Reader:
         names = {f"unit{i}": unit for i, unit in enumerate(self.units, start=1)} | self.S._names
         for x in parameters:
             name = "j" if x is MEMBER else x.name if x.sort == INT else x.name[1:]
-            names[name] = x
+            names[name] = x  # in place of any symbol of that name
             if x.sort == VECTOR:
                 for i, unit in enumerate(self.units, start=1):
                     names.setdefault(f"{name}{i}", dot(unit, x))
@@ -336,7 +346,8 @@ class Reader:
         sort: Sort = (REAL, VECTOR, OPERATOR)[len(shape_of(value))]
         if not _is_drawn(value):
             return variable(f"_{name}", sort)
-        members = [] if _is_shared(value) else members  # else each has its own draw
+        if _is_shared(value):  # else each member has its own draw
+            members = [t for t in members if t in self.S._scope.loops]
         for _ in members:
             sort = INT, sort
         return variable(f"_{name}", (INT, sort), True)(self.S.index, *members)

@@ -24,7 +24,7 @@ from sgaproof.instances.model.valuation import ANY
 from sgaproof.instances.search import families
 from sgaproof.instances.search.coefficients import Conflict, Point, Solver, normalised
 from sgaproof.instances.search.families import each_text, least_dimension, number
-from sgaproof.instances.search.requirements import EARLY, Noise, Requirements, somewhere
+from sgaproof.instances.search.requirements import EARLY, Noise, Requirements, last_of, somewhere
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.signature import FORMULA, INT, OPERATOR, SCALARS
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of
@@ -128,8 +128,8 @@ class Choices:
         bodies = ((x, self.bare.meanings[x].body) for x in self.defined)
         roots = (x for x, body in bodies if isinstance(body, Term) and body.op == "root")
         said = {self.claim, *self.needs.subject, *self.needs.assumed} - self.S._scope.ranges
-        for i in free_members(sizes := self.S._scope.members, *said):
-            options[i] = [None, str(sizes[i])]  # the first member, or the last
+        for i in free_members(self.S._scope.running, *said):
+            options[i] = [None, str(last_of(self.S, i))]  # the first member or stage, or the last
         return options | {PATH: [False, True]} | {x: [None, "$x"] for x in roots}  # of either sign
 
     def _coins(self, tree: Tree, coin: Noise) -> Iterator[Any]:

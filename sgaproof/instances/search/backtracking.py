@@ -137,7 +137,7 @@ class Search(Choices):
     @property
     def next_dimension(self) -> int | None:
         """After a failure: a larger dimension, if samples or inner products seem to need one."""
-        said = (clause for source in self.conflicts for clause in clauses(source, self.k))
+        said = (clause for source in self.conflicts for clause in clauses(source, self.S))
         exacting = (c for c in said if c.op == "eq" or POINT not in c.variables)
         angles = any(t.op in ANGULAR for t in subterms(*exacting))
         dimension = max(self.wider, 2 if angles else 1)

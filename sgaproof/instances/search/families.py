@@ -17,7 +17,7 @@ from typing import Any
 from sgaproof import language
 from sgaproof.errors import InputError
 from sgaproof.instances.model.meanings import Model, signature
-from sgaproof.instances.model.reading import members_of, shape_of
+from sgaproof.instances.model.reading import indices_of, members_of, shape_of
 from sgaproof.instances.search.requirements import MEMBER, POINT, Noise, Requirements
 from sgaproof.kernel.signature import BLOCK, COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import ZERO, add_up, known
@@ -56,12 +56,7 @@ class Families:
     def _arguments(self, symbol: Term) -> tuple[list[Sort], Sort]:
         """The signature of a symbol, or of each member of a family."""
         arguments, sort = signature(symbol.sort)
-        return arguments[len(members_of(self.needs.S, symbol)) :], sort
-
-    def _text(self, term: Term, symbol: Term) -> str:
-        """A term in the member of a symbol, by the name that the symbol's formulas have for it."""
-        members = members_of(self.needs.S, symbol)
-        return _text(substitute(term, {MEMBER: members[0]}) if members else term)
+        return arguments[len(indices_of(self.needs.S, symbol)) :], sort
 
     def _of_one(self, symbol: Term, lags: int) -> list[Any]:
         arguments, sort = self._arguments(symbol)
@@ -73,7 +68,7 @@ class Families:
         if not symbol.random:
             return fixed
         noise = Noise(self.needs.S, symbol, self.needs.said)
-        mean = [] if noise.mean is None else [self._text(noise.mean, symbol)]
+        mean = [] if noise.mean is None else [_text(noise.mean, noise)]
         drawn = list(self._draws(noise, arguments, sort))
         if any(symbol is other.symbol for other in self.needs.noises) and not self.refuting:
             return drawn
@@ -201,9 +196,7 @@ class Families:
         pointed = arguments[-1:] == [VECTOR]
         unit = "unit1" if sort == VECTOR and (pointed or not self.flat) else "1"
         means = (
-            self._means(sort, pointed, unit)
-            if noise.mean is None
-            else [self._text(noise.mean, noise.symbol)]
+            self._means(sort, pointed, unit) if noise.mean is None else [_text(noise.mean, noise)]
         )
         sizes = list(self._amplitudes(noise, sort, pointed, unit))
         pairs = (
@@ -238,8 +231,7 @@ class Families:
     def _amplitudes(self, noise: Noise, sort: Sort, pointed: bool, unit: str) -> Iterator[str]:
         """Constant; then as the declared bound suggests; and "" for a multiple of the mean."""
         sizes = ["y1" if pointed and sort == REAL else unit]
-        own = {MEMBER: noise.members[0]} if noise.members else {}
-        declared = [substitute(bound, own) for bound in noise.bounds]
+        declared = [substitute(bound, noise.indices) for bound in noise.bounds]
         for part in subterms(*declared):
             if part.op == "norm" and not part.loose and sort == VECTOR:
                 sizes.append(_factor(part.args[0]))
@@ -274,10 +266,12 @@ def _unlike(family: Any, members: Sequence[Term]) -> Any:
     return each_text(family, partial(COEFFICIENT.sub, rf"if({test}, \g<0>, \g<0>99)"))
 
 
-def _text(term: Term) -> str:
+def _text(term: Term, of: Noise | None = None) -> str:
     if term.op == "null":
         return "0"
-    return language.to_text(substitute(term, {MEMBER: variable("j", INT)}))
+    return language.to_text(
+        substitute(term, {MEMBER: variable("j", INT), **(of.indices if of else {})})
+    )
 
 
 def _factor(term: Term) -> str:

@@ -14,8 +14,8 @@ from functools import cached_property
 from sgaproof.instances.checking.always import hold_at, possible, sometimes
 from sgaproof.instances.deciding import decide
 from sgaproof.instances.instance import Instance, model_of
-from sgaproof.instances.model.meanings import at_present, offset
-from sgaproof.instances.model.reading import members_of
+from sgaproof.instances.model.meanings import at_present, called, offset
+from sgaproof.instances.model.reading import indices_of
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
 from sgaproof.kernel import syntax
@@ -25,6 +25,7 @@ from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subter
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import at
+from sgaproof.proof.engine.members import span_of
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.proof.forms import on_parameters
 from sgaproof.search import budget
@@ -40,23 +41,32 @@ MEMBER = variable("_j", INT)  # of a batch
 EARLY, LATE = (0, 1, 2), 10**9
 
 
-def clauses(formula: Term, k: Term) -> Iterator[Term]:
-    """What a hypothesis says at the present index, at the point y, and of a member of a batch."""
-    formula = at_present(formula, k)
+def clauses(formula: Term, S: Context) -> Iterator[Term]:
+    """What a hypothesis says at the present index, at the point y, and of an arbitrary member."""
+    formula, running = at_present(formula, S.index), S._scope.running
     if formula.op in ("and", "always"):
         for part in formula.args:
-            yield from clauses(part, k)
+            yield from clauses(part, S)
     elif formula.op == "forall" and formula.data[0] in (VECTOR, INT):
-        var = POINT if formula.data[0] == VECTOR else MEMBER
+        alike = (
+            i for i in running if span_of(formula) and open_binder(formula, i).args[0] is running[i]
+        )
+        var = POINT if formula.data[0] == VECTOR else next(alike, MEMBER)
         if var not in formula.variables:
-            yield from clauses(open_binder(formula, var), k)
+            body = open_binder(formula, var)
+            yield from clauses(body.args[1] if var in running else body, S)
     elif formula.op == "implies" and all(
-        part.op == "known" or part is (k >= 0) or MEMBER in part.variables
+        part.op == "known" or part is (S.index >= 0) or MEMBER in part.variables
         for part in conjuncts(formula.args[:1])
     ):
-        yield from clauses(formula.args[1], k)
+        yield from clauses(formula.args[1], S)
     else:
         yield formula
+
+
+def last_of(S: Context, i: Term) -> Term:
+    """The last member, or the last stage of a loop."""
+    return S._scope.members[i] if i in S._scope.members else S._scope.loops[i].length - 1
 
 
 def is_parameter(x: Term) -> bool:
@@ -75,7 +85,12 @@ class Noise:
     def field(self) -> Term:
         """What is known before the draw."""
         if self.symbol in self.S._drawn:
-            return self.S._scope.later.get(self.symbol(self.S.index), self.S.past)
+            own, loops = self.indices.values(), self.S._scope.loops
+            now = self.symbol(self.S.index, *own)
+            inner = next((loops[t].field for t in own if t in loops), self.S.past)
+            return substitute(
+                self.S._scope.later.get(now, inner), {b: a for a, b in self.indices.items()}
+            )
         if self.S.index not in self.value.variables:
             return TRIVIAL
         means = (t for t in subterms(*self.said) if t.op == "expect" and not t.loose)
@@ -95,7 +110,7 @@ class Noise:
     def value(self) -> Term:
         """The draw of the present index: at the point y, or a member of it, if it has any."""
         value = self.symbol
-        for argument in (self.S.index, MEMBER, POINT):
+        for argument in (self.S.index, *(self.indices or [MEMBER]), POINT):
             if isinstance(value.sort, tuple) and value.sort[0] == argument.sort:
                 value = value(argument)
         return value
@@ -139,7 +154,7 @@ class Noise:
         draws = {self.symbol, *self.S._drawn}
         drawn = [part for part in parts if not part.variables.isdisjoint(draws)]
         wholes = [self.value, *self.uses]
-        if self.symbol.sort in ((INT, COST), (INT, (INT, COST))):
+        if self.value.op == "call" and self.value.args[0].sort == COST:
             wholes.append(syntax.grad(self.value.args[0])(POINT))
         unsigned = [part.args[0] if part.op == "neg" else part for part in drawn]
         return len(unsigned) == 1 and unsigned[0] in wholes
@@ -154,19 +169,22 @@ class Noise:
         for call in subterms(*self.said):
             if call.op == "call" and call.args[1].sort == VECTOR and not call.loose:
                 head, point = call.args
-                head = head.args[0] if head.op == "grad" else head
-                head = head.args[0] if self.members and head.op == "call" else head
-                mine = head.op == "call" and head.args[0] is self.symbol
-                shift = offset(head.args[1], k) if mine else None
+                symbol, indices = called(head.args[0] if head.op == "grad" else head)
+                shift = offset(indices[0], k) if symbol is self.symbol and indices else None
                 if shift is not None and point.random and POINT not in point.variables:
                     found[at(call, k, k - shift)] = None
-        ends = [1, self.S._scope.members[self.members[0]]] if self.members else [0, 1]
-        uses = (substitute(use, {MEMBER: as_term(j)}) for use in (*found, self.value) for j in ends)
-        return list(dict.fromkeys(uses))
+        ends = [{MEMBER: as_term(j)} for j in (0, 1)]
+        ends[1] |= {i: last_of(self.S, i) for i in self.indices if i in self.S._scope.members}
+        return list(dict.fromkeys(substitute(u, end) for u in (*found, self.value) for end in ends))
 
     @cached_property
-    def members(self) -> tuple[Term, ...]:
-        return members_of(self.S, self.symbol)
+    def indices(self) -> dict[Term, Term]:
+        """Its indices of loops and members, under the names that `clauses` gives them."""
+        running = self.S._scope.running
+        return {
+            next(i for i in running if running[i] is substitute(running[own], {own: i})): own
+            for own in indices_of(self.S, self.symbol)
+        }
 
     def quiet_at(self, index: int) -> bool:
         """Whether conditions on the parameters alone make a declared bound vanish."""
@@ -187,15 +205,8 @@ class Noise:
         cases = [sometimes(0 < self.spread(use))]
         if index == 0:
             point = {POINT: use.args[1]} if use.args and use.args[1].sort == VECTOR else {}
-            here = (substitute(bound, point, pathwise=True) for bound in self.bounds)
-            member = [
-                t.args[1] for t in subterms(use) if t.args[:1] == (self.symbol(self.S.index),)
-            ]
-            here = (
-                (substitute(b, {MEMBER: j}, True) for b in here for j in member[:1])
-                if self.members
-                else here
-            )
+            members = dict(zip(self.indices, called(use)[1][1:], strict=False))
+            here = (substitute(bound, point | members, pathwise=True) for bound in self.bounds)
             cases += [syntax.always(b <= 0) for b in here if b.random and MEMBER not in b.variables]
         return any_of(cases)
 
@@ -315,7 +326,7 @@ class Requirements:
     @cached_property
     def said(self) -> list[Term]:
         """The clauses of all that is assumed."""
-        return [clause for h in self.assumed for clause in clauses(h, self.S.index)]
+        return [clause for h in self.assumed for clause in clauses(h, self.S)]
 
     @cached_property
     def randoms(self) -> list[Noise]:
@@ -324,16 +335,16 @@ class Requirements:
     @cached_property
     def equations(self) -> list[Term]:
         """What may fix the value of a symbol. The mean of a draw comes first, and then the draw."""
-        k, values = self.S.index, {n.value for n in self.randoms if n.symbol not in self.S._states}
+        values = {n.value for n in self.randoms if n.symbol not in self.S._states}
         means = {t for t in subterms(*self.said) if t.op == "expect" and t.args[0] in values}
         stating = {c for c in self.said if c.op == "eq" and means & {*c.args}}
-        return [h for h in self.assumed if stating.isdisjoint(clauses(h, k))]
+        return [h for h in self.assumed if stating.isdisjoint(clauses(h, self.S))]
 
     @cached_property
     def unindexed(self) -> dict[Term, Term]:
         """That no constant beside a bare index is 0, as one that has lost its index would be."""
         k = self.S.index
-        said = [c for h in self.hypotheses for c in clauses(h, k)]
+        said = [c for h in self.hypotheses for c in clauses(h, self.S)]
         timed = [c for c in said if k in c.variables and on_parameters(c)]
         plain = [c for c in self.said if k not in c.variables]
         constants = (x for x in variables_of(timed) if x.sort == REAL and not x.random)

@@ -161,7 +161,7 @@ def _forced(needs: Requirements, noise: Noise) -> tuple[Term, list[Term]] | None
     for use in (use for use in noise.uses if POINT not in use.variables):
         ways = [(known(use, noise.field), list[Term]())]
         for h in needs.hypotheses:
-            for clause in clauses(h, S.index):
+            for clause in clauses(h, S):
                 if clause.op == "eq" and (solved := _solved(clause, use)):
                     factor, rest = solved
                     ways.append((ne(factor, 0) & known(rest, noise.field), [h]))
@@ -208,7 +208,7 @@ def _suspects(search: Search) -> list[Term]:
         h
         for h in reversed(needs.equations)
         if h.variables & symbols & model.meanings.keys()
-        and any(clause.op == "eq" for clause in clauses(h, needs.S.index))
+        and any(clause.op == "eq" for clause in clauses(h, needs.S))
     ]
     return _stated(needs, [*failed[:4], *defining, *failed])
 
