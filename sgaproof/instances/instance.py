@@ -264,7 +264,7 @@ class Instance:
         ]
 
     def _of_every_member(self, claim: Term, assumed: Sequence[Term]) -> tuple[Term, Sequence[Term]]:
-        """A claim on an arbitrary member or stage, as one on all; and the hypotheses that are left."""
+        """A claim on an arbitrary member or stage, as one on all; and the other hypotheses."""
         running = self.setting._scope.running.items()
         free = {
             i: span for i, span in running if i in claim.variables and i.name not in self.values
