@@ -683,8 +683,9 @@ class Context(State):
         parts = (
             conjuncts(theorem) if members.free_members(running, theorem.statement) else [theorem]
         )
-        general = (self._at_every_index(members.of_every_member(running, x)) for x in parts)
-        for form in dict.fromkeys([theorem, *general]):
+        of_all = [members.of_every_member(running, part) for part in parts]
+        timeless = [part for part in of_all if (self.index >= 0) not in part.hypotheses]
+        for form in dict.fromkeys([theorem, *timeless, *map(self._at_every_index, of_all)]):
             self._scope.keep(form)
 
     def _at_every_index(self, theorem: Theorem) -> Theorem:
