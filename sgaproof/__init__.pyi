@@ -91,6 +91,7 @@ from .theories.composite.convex import ConvexOn as ConvexOn
 from .theories.composite.geometry import Diameter as Diameter
 from .theories.composite.oracles import CurvatureConstant as CurvatureConstant
 from .theories.families.blocks import BlockSmooth as BlockSmooth
+from .theories.functions.convex import Convex as Convex
 from .theories.functions.exponentials import exp_monotone as exp_monotone
 from .theories.functions.exponentials import exp_positive as exp_positive
 from .theories.functions.exponentials import log_bounds as log_bounds

@@ -20,7 +20,7 @@ from sgaproof.proof.errors import Refutation
 from sgaproof.proof.result import Result as AnyResult
 from sgaproof.search import budget
 from sgaproof.theories import composite
-from sgaproof.theories.families import blocks, mixing, picks, workers
+from sgaproof.theories.families import blocks, loops, mixing, picks, workers
 from sgaproof.theories.functions import (
     convex,
     costs,
@@ -143,6 +143,7 @@ class Setting(Context):
     mean_function = declaration(random_maps.mean_function)
     draw = declaration(draws.draw)
     blocks = declaration(blocks.blocks)
+    loop = declaration(loops.loop)
     pick = declaration(picks.pick)
     uncorrelated = declaration(workers.uncorrelated)
     independent = declaration(workers.independent)
@@ -159,11 +160,11 @@ class Setting(Context):
     pathwise = proof_step(derivatives.pathwise)
     bound_hessian = proof_step(derivatives.bound_hessian)
     average = proof_step(averaging.average)
-    unroll = proof_step(recursions.unroll)
+    unroll = proof_step(loops.along_loops(recursions.unroll, "until"))
     limit = proof_step(recursions.limit)
-    induct_to = proof_step(recursions.induct_to)
-    telescope = proof_step(recursions.telescope)
-    sum_over = proof_step(recursions.sum_over)
+    induct_to = proof_step(loops.along_loops(recursions.induct_to))
+    telescope = proof_step(loops.along_loops(recursions.telescope))
+    sum_over = proof_step(loops.along_loops(recursions.sum_over))
     jensen = proof_step(recursions.jensen)
     lyapunov = lyapunov.lyapunov
     batch_mean = proof_step(batches.batch_mean)
