@@ -193,7 +193,8 @@ class Assumption(ABC):
         return None
 
     def _on_pairs(self) -> list[Theorem]:
-        return [result.proof for result in self.assumed if arity(result.statement) == 2]
+        laws = (result.proof for result in self.assumed if result.statement.data == ANY_VECTOR)
+        return [law for law in laws if arity(law.statement) == 2]
 
     @property
     def _offers(self) -> bool:
