@@ -17,7 +17,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.assumptions import ANY_VECTOR, ASKED, arity, instances, offered
+from sgaproof.proof.assumptions import ANY_VECTOR, ASKED, Assumption, arity, instances, offered
 from sgaproof.proof.engine import expectations, gathering
 from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.engine.relevance import linked, objects
@@ -141,13 +141,21 @@ def growth(S: Context, call: Term) -> Iterator[list[Theorem]]:
     solutions = (a.solution for a in S._assumptions if a.solution is not None)
     stated = {formula for assumption in S._assumptions for formula in assumption.formulas}
     bare = [f for f in S._scope.facts if arity(f.statement) == 2 and f.statement not in stated]
+    laws = [law for a in about for law in a._on_pairs()]
+    laws += [law for law in bare if symbols <= law.statement.variables]
+    # What holds only between points that are near each other says nothing of growth.
+    laws = [law for law in laws if not _is_local(law.statement)]
+    deriving = [a for a in about if type(a).between is not Assumption.between]
     for anchor in dict.fromkeys([ZERO[VECTOR], *solutions]):
-        facts = []
-        for assumption in (a for a in about if id(a) not in ASKED.get()):
+        facts = [fact for law in laws for fact in instances(S, law, permutations([y, anchor]))]
+        for assumption in (a for a in deriving if id(a) not in ASKED.get()):
             with trying("compare {} with the value at {}", call, anchor):
                 facts += offered(S, assumption, "between", y, anchor)
-            laws = assumption._on_pairs()
-            facts += [f for law in laws for f in instances(S, law, permutations([y, anchor]))]
-        for law in (law for law in bare if symbols <= law.statement.variables):
-            facts += instances(S, law, permutations([y, anchor]))
         yield [part for fact in facts for part in conjuncts(fact)]
+
+
+def _is_local(formula: Term) -> bool:
+    """Whether a formula for all points has a condition on their values."""
+    if formula.op == "implies" and formula.args[0].random:
+        return True
+    return formula.op in ("forall", "implies") and _is_local(formula.args[-1])

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import COMPARISONS, FIELD
+from sgaproof.kernel.signature import COMPARISONS, FIELD, SCALARS
 from sgaproof.kernel.syntax import eq, implies
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import unfolding
 from sgaproof.proof.engine.certificates import is_arithmetic
-from sgaproof.proof.engine.expectations import knowing, knows
+from sgaproof.proof.engine.expectations import knowing, knows, not_negative
 from sgaproof.proof.engine.integers import by_cases
 from sgaproof.proof.engine.logic import alike, conclusion, conjuncts, follows, replace
 from sgaproof.proof.engine.means import expectations_in
@@ -51,12 +51,12 @@ def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator
     if cleared := _denominators(S, goal, stated, using):
         using = [*using, *cleared]
         yield S.attempt(goal, using)
-    for updates in unfolding.further(S, goal, *(fact.statement for fact in using)):
+    for updates, effort in unfolding.further(S, goal, *(fact.statement for fact in using)):
         inner = S.branch()
         inner.unfoldings = [*updates, *S.unfoldings]
         inner.failed.clear()
         with trying("prove it with more updates unfolded, down to {}", updates[-1].statement):
-            yield inner.show(goal, using, 1)
+            yield inner.show(goal, using, effort)
     if independence := _independence(S, goal):
         inner = S.branch()
         for fact in independence:
@@ -64,6 +64,8 @@ def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator
         yield inner.attempt(goal, using)
     yield _in_each_case(S, goal, stated, using)
     yield _outcome_by_outcome(S, goal, using)
+    if signs := list(_signs_of_means(S, stated, using)):
+        yield S.attempt(goal, [*using, *signs])
 
 
 def _of_functions(S: Scope, goal: Term, using: Facts) -> Iterator[Theorem]:
@@ -101,6 +103,17 @@ def _denominators(S: Scope, goal: Term, stated: list[Term], using: Facts) -> lis
 
 def _on_laws(goal: Term) -> bool:
     return goal.op == "independent" or bool(expectations_in(goal))
+
+
+def _signs_of_means(S: Scope, stated: list[Term], using: Facts) -> Iterator[Theorem]:
+    """The mean of what is not negative is not negative. Of a square, the variances say so."""
+    facts = [fact for fact in using if not expectations_in(fact.statement)]
+    for average in expectations_in(*stated):
+        value = average.args[0]
+        plain = value.sort in SCALARS and not (value.op == "pow" and value.data == 2)
+        if plain and not expectations_in(value) and (sign := S.attempt(0 <= value, facts, 0)):
+            with trying("take the mean of {}", sign.statement):
+                yield not_negative(S, average, [sign, *facts])
 
 
 def _independence(S: Scope, goal: Term) -> list[Theorem]:

@@ -198,7 +198,7 @@ def factored(S: Scope, product: Term, field: Term) -> list[Theorem]:
     """That a product of two independent parts has a finite mean, and that this mean factors."""
     for fact in S.about([product], ["independent"]):
         x, y, *source = fact.statement.args
-        if source and same(source[0], field):
+        if source and same(source[0], field) and FIELD not in (x.sort, y.sort):
             for one, other in ((x, y), (y, x)):
                 if parts := _independent_parts(S, product, one, other, field):
                     with trying("factor the mean of {} by independence", product):

@@ -64,6 +64,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
         found += expectations.later_bounds(S, facts[chosen:], field)
     found += events.in_known_cases(S, expectations_in(goal), facts[:chosen])
     found += _mean_squares(S, expectations_in(goal), facts, chosen)
+    found += _constant_bounds(S, goal, facts, chosen)
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
         found += _expansions(S, *atom.args, facts[:chosen])
@@ -106,6 +107,20 @@ def _mean_squares(S: Scope, averages: list[Term], facts: Facts, chosen: int) -> 
                     square = applied(law, {_X: size, _Y: bound}, fact, logic.follows(0 <= size))
                 with trying("take the mean of {}", square.statement):
                     yield monotone(S, square, field, facts[:chosen])
+
+
+def _constant_bounds(S: Scope, goal: Term, facts: Facts, chosen: int) -> Iterator[Theorem]:
+    """A hypothesis that puts a constant above a term, or below it, does so to its mean."""
+    averages = expectations_in(goal, *(fact.statement for fact in facts[:chosen]))
+    for fact in facts[chosen:]:
+        sides = fact.statement.args if fact.statement.op in ("le", "lt") else ()
+        random = [side for side in sides if side.random]
+        if len(random) == 1 and random[0].op == "call":
+            inside = [t for t in averages if normal(random[0]).atoms() <= normal(t.args[0]).atoms()]
+            for field in dict.fromkeys(t.args[1] for t in inside if t.sort in SCALARS):
+                if not knows(S, random[0], field):
+                    with trying("take the mean of {}", fact.statement):
+                        yield monotone(S, fact, field, facts[:chosen])
 
 
 def _pulled_in(S: Scope, *terms: Term) -> Iterator[Theorem]:

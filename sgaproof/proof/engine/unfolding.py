@@ -14,11 +14,11 @@ from sgaproof.proof.errors import trying
 MAX_STEPS = 8
 
 
-def further(S: Scope, *terms: Term) -> Iterator[Facts]:
+def further(S: Scope, *terms: Term) -> Iterator[tuple[Facts, int]]:
     """Ever more updates, the latest first, that bring the states in some terms to earlier ones.
 
     First each state goes back to the earliest index in play, and then by one step more; from an
-    index that is a number, to the start.
+    index that is a number, to the start. Each lot comes with the effort that it deserves.
     """
     updates = [u for u in S.unfoldings if _lead(S, u) is not None]
     states = {head(u.statement.args[0]) for u in updates}
@@ -35,7 +35,7 @@ def further(S: Scope, *terms: Term) -> Iterator[Facts]:
                 found += _at(S, updates, canonical(last - back), values)
         if (key := frozenset(law.statement for law in found)) not in tried:
             tried.add(key)
-            yield found
+            yield found, int(not extra or any(i.op == "number" for i in times[:1]))
 
 
 def _is_timed(call: Term, states: set[Term]) -> bool:
