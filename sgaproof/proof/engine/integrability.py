@@ -6,7 +6,7 @@ a later past has a bound with a mean. A state has one by induction along the upd
 
 from collections.abc import Iterator
 from contextvars import ContextVar
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from math import ceil
 
 from sgaproof.kernel import axioms, expectation, rules
@@ -16,13 +16,14 @@ from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTO
 from sgaproof.kernel.syntax import TRIVIAL, E, coarser, eq, finite, known, maximum, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import iterates, sizes
+from sgaproof.proof.engine import iterates, sizes, stages
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.compactness import Bounded
 from sgaproof.proof.engine.expectations import knowing, knows, premises
 from sgaproof.proof.engine.integers import by_cases
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse, rewrite
+from sgaproof.proof.engine.members import Loop
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sizes import A, B, X, Y, sides, within
 from sgaproof.proof.engine.witnesses import released
@@ -218,6 +219,8 @@ class Moments:
         S, law = self.S, self.laws.get(iterates.head(term))
         if law and law.gives(term):
             yield from self._of_state(law, term, order)
+        if loop := stages.loop_of(S, term):
+            yield from self._in_a_loop(loop, term, order)
         if term.op == "expect" and order == 1:
             inside, later = term.args
             if (finer := S.attempt(coarser(self.field, later))) and (size := self.of(inside, 1)):
@@ -258,6 +261,15 @@ class Moments:
         if not index.random and not S.attempt(law.first <= index, effort=0):
             yield self._with_history(law, term, order)
 
+    def _in_a_loop(self, loop: Loop, term: Term, order: int) -> Iterator[Theorem | None]:
+        if equation := stages.given_by(self.S, loop, term):
+            yield self._equal(equation, order)
+        for n in [2, 1] if order == 1 and term.sort == VECTOR else [order]:
+            moment = partial(_in_another_scope, self, n)
+            if every := stages.at_every_stage(self.S, loop, term, n, self.field, moment):
+                self.S.keep(every)
+                yield self._by_hoelder(term, order)
+
     def _with_history(self, law: iterates.Recursion, term: Term, order: int) -> Theorem | None:
         """A state at an index that may lie before the start, where its values are fixed."""
         index, *members = iterates.indices(term)
@@ -293,6 +305,10 @@ class Moments:
         for law in filter(None, found):
             self.S.keep(law)
         return all(found)
+
+
+def _in_another_scope(moments: Moments, order: int, S: Scope, term: Term) -> Theorem | None:
+    return Moments(S, moments.field, moments.using).of(term, order)
 
 
 def _of_one_value(S: Scope, claim: Term, using: Facts) -> Theorem | None:

@@ -23,6 +23,7 @@ from sgaproof.proof.engine.integers import in_order
 from sgaproof.proof.engine.logic import conclusion, conjuncts, occurrences, reverse, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sizes import bounds, inequalities
+from sgaproof.proof.engine.stages import ordered
 from sgaproof.proof.errors import ProofError, note, trying
 
 RULES = {"known": expectation.measurable, "finite": expectation.integrable}
@@ -108,6 +109,8 @@ def _coarser(S: Scope, G: Term, H: Term) -> Theorem:
             body = conclusion(law.statement)
             if law.statement.op == "forall" and body.op == "coarser" and body.variables == {past}:
                 return rules.restate(goal, S.instantiate(law, [G.args[1], H.args[1]], [order], 0))
+    if S.loops and not (one_filtration and G.args[0].op == "var") and (found := ordered(S, G, H)):
+        return found
     hint = "the first sigma-field may know more than the second"
     raise ProofError(goal, hint=f"this needs {G.args[1] <= H.args[1]}" if one_filtration else hint)
 

@@ -12,7 +12,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, expectation, syntax
-from sgaproof.kernel.signature import COST, FIELD, INT, OPERATOR, REAL, VECTOR, Sort
+from sgaproof.kernel.signature import COST, INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import (
     IDENTITY,
     TRIVIAL,
@@ -33,6 +33,7 @@ from sgaproof.proof.assumptions import Assumption, Hypothesis, each
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.proof.engine.iterates import indices
 from sgaproof.proof.engine.logic import at, reverse, rewrite
 from sgaproof.proof.engine.members import family_of
 from sgaproof.proof.reading.formulas import read
@@ -88,7 +89,9 @@ class Draw(Assumption):
             name = f"before_{family_of(self.symbol)}"
             letter = name_to_latex(family_of(self.symbol).name)
             S._notation.setdefault(name, rf"\mathcal{{F}}_{{#1}}^{{{letter}}}")
-            field = S._scope.later[now] = S.name(name, variable(name, (INT, FIELD))(S.index))
+            when = indices(S.past) if S._loop is not None else [S.index]
+            field = variable(name, family_of(S.past).sort)(*when)
+            S._scope.later[now] = S.name(name, field)
             yield syntax.coarser(S.past, field) & syntax.coarser(field, next_past(S))
         self.value, self.field = now(Y) if isinstance(now.sort, tuple) else now, field
         for other in earlier:
@@ -113,6 +116,9 @@ class Draw(Assumption):
 
 def _known_to(S: Context, other: Term, field: Term) -> Iterator[Term]:
     """That a sigma-field knows an earlier draw, and all that was known before that one."""
+    if loop := S._scope.loops.get(other):
+        yield syntax.coarser(at(loop.field, other, loop.length), field)
+        return
     if other.sort == (INT, VECTOR) and not Draw.find(S, other):
         yield known(other(S.index), field)
         return
@@ -146,6 +152,8 @@ def drawn(S: Context, draw: Draw) -> Term:
 
 
 def next_past(S: Context) -> Term:
+    if S._loop is not None:
+        return at(S.past, S._loop, S._loop + 1)
     return at(FILTRATION(S.now), S.index, S.index + 1)
 
 

@@ -54,6 +54,10 @@ def process(
     if isinstance(initial, str) and initial.isidentifier() and initial not in S._names:
         initial = S.name(initial, variable(initial, sort))
     x = random_sequence(S, name, sort)
+    if (t := S._loop) is not None:  # its start is given with its update
+        now, m = family_of(x)(S.index, t), S._scope.loops[t].length
+        S.assume(bind("forall", t, implies(0 <= t, t <= m, known(now, S.past))))
+        return x
     if (whole := family_of(x)) not in S._states:  # the past knows a family as a whole
         S._states.append(whole)
     S.assume(known(whole(S.now), S.past))
