@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations, permutations
 
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import dot, eq, norm
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, fresh, open_binder, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import SET_VALUED, inside, membership_in
-from sgaproof.proof.assumptions import Assumption, Samples
+from sgaproof.proof.assumptions import Assumption, Samples, arity
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts
@@ -23,6 +23,7 @@ from sgaproof.theories.composite.laws import derived, law, s, shown_at, t, taken
 from sgaproof.theories.composite.sets import a_point, named
 from sgaproof.theories.declaring import MAP, ORIGIN, declared, needs
 
+Pair = tuple[Term, Term, Theorem]  # a point, a value there, and the fact that it is one
 MAX_PAIRS = 4  # of a graph, in one step
 
 
@@ -49,7 +50,7 @@ class MonotoneOperator(Assumption):
         graph = inside(u, self.A(x)), inside(v, self.A(y))
         yield S.assume(law([x, u, y, v], *graph, gain <= dot(u - v, x - y)), automatic=False)
 
-    def graph(self, S: Context, points: Points) -> list[tuple[Term, Term, Theorem]]:
+    def graph(self, S: Context, points: Points) -> list[Pair]:
         """The points with a value there that a result or a hypothesis names."""
         found = {}
         for fact in (part for f in [*points._using, *S._scope.facts] for part in conjuncts(f)):
@@ -58,8 +59,31 @@ class MonotoneOperator(Assumption):
         return list(found.values())[:MAX_PAIRS]
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        for (p, g, first), (q, h, second) in combinations(self.graph(S, points), 2):
+        """Monotonicity, and any other hypothesis on the whole graph, at the pairs in play."""
+        pairs = self.graph(S, points)
+        for (p, g, first), (q, h, second) in combinations(pairs, 2):
             yield taken(self.assumed[0].proof, [p, g, q, h], [first, second])
+        laws = [f for f in S._scope.facts if arity(f.statement) and self.A in f.statement.variables]
+        for J in S._assumptions if laws else ():
+            pairs += J.pairs(S, points) if isinstance(J, Resolvent) and J.operator is self else []
+        for fact in laws:
+            yield from self._at_pairs(S, fact, pairs)
+
+    def _at_pairs(self, S: Context, fact: Theorem, pairs: list[Pair]) -> Iterator[Theorem]:
+        """A hypothesis for all vectors, where its conditions put them all in the graph."""
+        body, variables, places = fact.statement, [], []
+        while body.op in ("forall", "implies"):
+            if body.op == "forall":
+                variables.append(fresh(*body.data))
+            else:
+                members = filter(None, map(membership_in, subterms(body.args[0])))
+                places += [(X.args[1], g) for g, X in members if X.args[:1] == (self.A,)]
+            body = open_binder(body, variables[-1]) if body.op == "forall" else body.args[1]
+        for chosen in permutations(pairs, len(places)) if {*chain(*places)} == {*variables} else ():
+            values = dict(zip(chain(*places), chain(*(pair[:2] for pair in chosen)), strict=True))
+            with trying("take {} on the graph", fact.statement):
+                given = [pair[2] for pair in chosen]
+                yield S._scope.instantiate(fact, [values[var] for var in variables], given, 0)
 
     def samples(self, S: Context) -> Samples:
         return {self.A: ["z == $a*y", "z == $a*y + $m*unit1"]}
@@ -124,14 +148,12 @@ class Resolvent(BackwardStep):
         for p, g, member in self.operator.graph(S, points):
             yield shown_at(S, self._fixed, [vector, step, p, g], [member, *points._using])
 
-    def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        """Also its definition, if some other hypothesis speaks of the whole graph."""
-        yield from super().inequalities(S, points)
-        A = self.operator.A
-        if any(A in pattern.theorem.statement.variables for pattern in S._scope.patterns):
-            for step, vector in self.values_in(points):
-                with trying("take the definition of {}", self.J(step, vector)):
-                    yield shown_at(S, self.assumed[0].proof, [vector, step], points._using)
+    def pairs(self, S: Context, points: Points) -> Iterator[Pair]:
+        """The pairs of the graph that its values in play give."""
+        for step, vector in self.values_in(points):
+            if positive := S._scope.attempt(0 < step, points._using):
+                (p, g), member = self._pair(step, vector, [positive])
+                yield p, g, member
 
     def samples(self, S: Context) -> Samples:
         return {self.J: ["y/(1 + $a*t)", "(y - $m*t*unit1)/(1 + $a*t)"]}
