@@ -16,6 +16,8 @@ REAL = [
     ("log(b**2 + x) - log(b**2) == log(1 + x/b**2)", "b > 0; x >= 0", "log(b + x) == log(1 + x/b)"),
     ("log(x + 1) - log(x) <= 1/x", "x > 0", "log(x + 1) - log(x) <= 1/(x + 1)"),
     ("1/(x + 1) <= log(1 + 1/x)", "x > 0", "1/x <= log(1 + 1/x)"),
+    ("log(z) <= 2*log(x) + log(y)", "x > 0; y > 0; 0 < z <= x**2*y", "log(z) <= log(x) + log(y)"),
+    ("c*log(x) + c*log(y) <= c*log(4)", "c > 0; 0 < x <= 2; 0 < y <= 2", "log(x) + log(y) <= 1"),
     ("exp(x) < exp(y)", "x < y", "exp(-x) < exp(-y)"),
     ("x <= y", "exp(x) <= exp(y)", "x < y"),
     ("log(x) <= log(y)", "0 < x <= y", "log(x) < log(y)"),

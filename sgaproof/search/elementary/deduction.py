@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, wraps
+from functools import cache, lru_cache, wraps
 from inspect import signature
 from itertools import chain
 from typing import NamedTuple
@@ -67,6 +67,11 @@ def lemma(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
     return instance
 
 
+@lru_cache(maxsize=1 << 12)
+def _is_transcendental(formula: Term) -> bool:
+    return any(t.op in TRANSCENDENTAL for t in subterms(formula))
+
+
 def _bounds(fact: Term) -> Iterator[tuple[Term, Term]]:
     if fact.op in ("le", "lt", "eq"):
         for x, c in (fact.args, fact.args[::-1]):
@@ -96,7 +101,9 @@ class Deduction:
             self.usable[self.take(fact)] = None
         for guard in conjuncts(guards):
             self.usable[self._enter(guard, [])] = None
+        self._given = set(self.usable)
         self.given = set(subterms(*self.usable))
+        self._given_laws = any(map(_is_transcendental, self.usable))
         self._bounds = [bound for fact in self.usable for bound in _bounds(fact)]
 
     def at_bounds(self, term: Term) -> list[Term]:
@@ -141,9 +148,9 @@ class Deduction:
             before = names
             names = names.union(*(f.variables for f in self.usable if f.variables & names))
         near = [fact for fact in self.usable if fact.variables <= names]
-        if any(t.op in TRANSCENDENTAL for t in (*self.given, *subterms(goal))):
+        if self._given_laws or _is_transcendental(goal):
             return near
-        return [fact for fact in near if fact not in self._learnt]  # the laws add nothing
+        return [fact for fact in near if not _is_transcendental(fact)]  # these would add nothing
 
     def apply(self, law: Theorem) -> list[Term]:
         """The conclusions of a lemma, if its conditions hold; or else none."""
@@ -164,7 +171,7 @@ class Deduction:
     def learn(self, *formulas: Term) -> None:
         """Make findings usable, here and for the goal."""
         for formula in formulas:
-            if not Facts().says(formula):
+            if formula not in self._given and not Facts().says(formula):
                 self.usable[formula] = None
                 self._learnt[formula] = None
 

@@ -1,9 +1,12 @@
 """Which laws to take at which terms: groups of facts for one goal, from plain to fine."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations, permutations
+from math import gcd, lcm
 
-from sgaproof.kernel.normal import same
+from sgaproof.kernel.normal import gap, normal, same, to_term
+from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import COMPARISONS, INT, SCALARS
 from sgaproof.kernel.syntax import exp
 from sgaproof.kernel.terms import Term, as_term, subterms
@@ -11,8 +14,9 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.search.elementary import lemmas, taylor, whole_powers
 from sgaproof.search.elementary.deduction import Deduction
 from sgaproof.search.elementary.enclosures import enclose
-from sgaproof.search.elementary.graph import ORIGIN, Graph, Point, has
+from sgaproof.search.elementary.graph import MAX_DEGREE, ORIGIN, Graph, Point, has
 from sgaproof.search.logic import atomic_parts
+from sgaproof.semantics.algebraic import fraction
 from sgaproof.semantics.operations import NUMERIC, TRANSCENDENTAL
 
 MAX_TERMS = 12  # that are taken one at a time
@@ -100,12 +104,12 @@ class _Play:
         """The sign of its log, or 0 if that is not known."""
         return self.order.get((ORIGIN, point), 0)
 
-    def enter(self, point: Point | None, paired: bool = True) -> None:
+    def enter(self, point: Point | None, paired: bool = True, first: bool = False) -> None:
         """Take a point into play, with its place beside the origin."""
         if point is None or point is ORIGIN or point in self.points:
             return
         if paired:
-            self.points.append(point)
+            self.points.insert(0 if first else len(self.points), point)
         if point in self.entered:
             return
         self.entered.add(point)
@@ -173,14 +177,39 @@ class _Play:
             if not self.graph.at(r) and self.found.use(whole_powers.below_exp(r, n)):
                 self.enter(self.graph.at(bound := exp(n * (r - 1))))
                 self.found.use(lemmas.tangent(bound.args[0], bound, *ORIGIN))
+        for part in self.comparisons():
+            self.as_products(part)
         for a, b in self.pairs():
             if self.side(a) * self.side(b) >= 0:
                 self.compare(a, b)
             for p, q in ((a, b), (b, a)) if a.value.op == b.value.op == "exp" else ():
                 if not _is_number(q) and self.found.holds(p.log**2 <= q.log):
                     self.found.use(taylor.below_exp_of_square(*p, *q))
-        for base, p, point in self.powers:
-            self.power_tangent(ORIGIN, ORIGIN, base, point, p)
+
+    def comparisons(self) -> list[Term]:
+        parts = atomic_parts(self.goal)
+        return [part for part in parts if part.op in COMPARISONS and part.args[0].sort in SCALARS]
+
+    def as_products(self, comparison: Term) -> None:
+        """Gather each side of a sum of logs, whose weights are proportional, into one log."""
+        groups: dict[Term, list[tuple[Point, Fraction]]] = {}
+        for monomial, weight in normal(gap(comparison)).split(lambda x: x.op == "log").items():
+            if len(monomial) == 1 and (point := self.graph.at(monomial[0].args[0])):
+                first = min(weight.coefficients, key=lambda m: sorted(x.order for x in m))
+                unit = weight * Polynomial.of(times=1 / (c := weight.coefficients[first]))
+                groups.setdefault(to_term(unit), []).append((point, fraction(c)))
+        for group in (group for group in groups.values() if len(group) > 1):
+            group.sort(key=lambda item: item[0].value.order)
+            sizes = [abs(c) for _, c in group]
+            unit = Fraction(
+                gcd(*(c.numerator for c in sizes)), lcm(*(c.denominator for c in sizes))
+            )
+            if sum(sizes) <= MAX_DEGREE * unit:
+                for sign in (1, -1):
+                    self.enter(
+                        self.graph.product([(p, int(sign * c / unit)) for p, c in group]),
+                        first=True,
+                    )
 
     def power_tangent(self, at: Point, there: Point, base: Point, power: Point, p: Term) -> None:
         arguments = *at, *base, p, there.value, power.value
@@ -192,9 +221,8 @@ class _Play:
         for root in self.roots:
             self.enter(root)
         self.found.effort = 1
-        for part in atomic_parts(self.goal):
-            on_numbers = part.op in COMPARISONS and part.args[0].sort in SCALARS
-            if on_numbers and has(part, "exp", "power") and not has(part, "expect"):
+        for part in self.comparisons():
+            if has(part, "exp", "power") and not has(part, "expect"):
                 before = len(self.graph.primes)
                 left, right = map(self.graph.at, part.args)
                 if left and right:
@@ -230,6 +258,8 @@ class _Play:
 
     def by_power_tangents(self) -> None:
         """A power is convex or concave."""
+        for base, p, point in self.powers:
+            self.power_tangent(ORIGIN, ORIGIN, base, point, p)
         for u, v, p, s, t in self._with_one_exponent():
             self.power_tangent(u, s, v, t, p)
 

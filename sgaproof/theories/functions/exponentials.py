@@ -1,25 +1,22 @@
 """Inequalities for exp, log and real powers, and the laws that a step tries unasked."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache, wraps
 from inspect import signature
 from typing import Any, cast
 
 from sgaproof.kernel import axioms, cited
-from sgaproof.kernel.signature import INT, REAL, SCALARS
-from sgaproof.kernel.syntax import forall, implies, total
+from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof import lemmas
 from sgaproof.proof.boundary import Step, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.certificates import is_arithmetic
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.errors import trying
 from sgaproof.search.claims.values import has_transcendentals
 from sgaproof.search.domains import needs
+from sgaproof.semantics.operations import TRANSCENDENTAL
 
 
 def lemma(*hypotheses: str) -> Callable[[Step], Step]:
@@ -184,30 +181,13 @@ def laws(scope: Scope, goal: Term, using: Facts, beneath: bool = True) -> Iterat
     unfolded, _, facts = gathering.gather(scope, goal, using)
     # That the arguments are positive may itself have taken further facts.
     domains = (need.condition for need in needs(unfolded) if need.part.op in ("log", "power"))
-    facts += filter(None, (scope.attempt(c, using, 2) for c in domains if c.op != "forall"))
+    facts += filter(None, (scope.attempt(c, using, 2) for c in domains if c.op in ("lt", "or")))
+    inside = subterms(*(t for t in subterms(unfolded) if t.op in TRANSCENDENTAL))
+    sums = (t for t in inside if t.op == "sum" and t.sort in SCALARS and not t.loose)
+    facts += filter(None, (scope.attempt(0 <= total, using) for total in sums))
     facts = [fact for fact in facts if is_arithmetic(fact.statement)]
     yield from elementary.laws(unfolded, facts, beneath and bool(expectations_in(unfolded)))
 
 
-def signs(S: Context, goal: Term, using: Sequence[Theorem]) -> list[Theorem]:
-    """The sign of each sum in a goal."""
-    found: list[Theorem] = []
-    for term in (t for t in subterms(goal) if t.op == "sum" and t.sort in SCALARS):
-        if term.loose or any(limit.random for limit in term.args[1:]):
-            continue
-        for law in (_signed_sum(1), _signed_sum(-1)):
-            names = ["u", "start", "stop"]
-            values = {law.setting[n]: x for n, x in zip(names, term.args, strict=True)}
-            with trying("bound {}", term):
-                found.append(S._scope.reuse(law.proof, values, [*using, *found], effort=1))
-    return found
-
-
-@lemmas.on((INT, REAL), "u")
-def _signed_sum(S: Context, sign: int) -> Result:
-    """A sum of terms of one sign has that sign."""
-    u, n, start, stop = S.u, S.n, S.integer("start"), S.integer("stop")
-    S.assume(start <= stop)
-    S.assume(forall(INT, lambda j: implies(start <= j, j + 1 <= stop, 0 <= sign * u(j))))
-    claim = implies(start + n <= stop, 0 <= sign * total(u, start, start + n))
-    return S.prove(0 <= sign * total(u, start, stop), S.induct(claim).at(stop - start))
+def signs(S: Context, goal: Term, using: Facts) -> Facts:
+    return ()

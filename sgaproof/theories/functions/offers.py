@@ -10,6 +10,7 @@ from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.errors import note
+from sgaproof.search import budget
 from sgaproof.search.claims.values import has_transcendentals
 from sgaproof.theories.functions import exponentials, interpolation
 
@@ -24,15 +25,19 @@ def offers(S: Context, goal: Term, using: Facts, assumed: Iterator[Facts]) -> It
     yield from islice(laws, has_transcendentals(goal))  # the plainest serve the assumptions too
     yield from assumed
     yield from _proved(S, goal, using, laws)
-    yield from _proved(S, goal, using, [interpolation.in_play(S, goal, using)])
+    yield from _proved(S, goal, using, [interpolation.in_play(S, goal, using)], 2)
 
 
-def _proved(S: Context, goal: Term, using: Facts, groups: Iterable[Facts]) -> Iterator[Facts]:
-    """The goal itself, if it follows from one of the groups."""
+def _proved(
+    S: Context, goal: Term, using: Facts, groups: Iterable[Facts], share: int = 4
+) -> Iterator[Facts]:
+    """The goal itself, if it follows from one of the groups within a `share` of the work left."""
     for group in filter(None, groups):
         for fact in group:
             note("further fact: {}", fact.statement)
-        if found := S._scope.attempt(goal, [*using, *group]):
+        with budget.limit(budget.left() / share):
+            found = S._scope.attempt(goal, [*using, *group])
+        if found:
             yield [found]
 
 
@@ -44,14 +49,14 @@ def _on_means(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
 
     unfolded, _, facts = gathering.gather(S._scope, goal, using)
     means = _scalar_means(unfolded, *(fact.statement for fact in facts))
-    yield (signs := jensen.signs(S, _scalar_means(unfolded), facts))
+    stated = _scalar_means(unfolded, *(fact.statement for fact in facts[: len(using)]))
+    yield (signs := jensen.signs(S, stated, facts))
     if unfolded.op in ("lt", "ne") and len(alone := _scalar_means(unfolded)) == 1:
         yield jensen.positive(S, alone[0], using)
     if convex := jensen.of_functions(S, means, [*using, *signs]):
         yield (known := [*signs, *convex])
         for group in islice(exponentials.laws(S._scope, goal, [*using, *known], False), 3):
             yield [*known, *group]
-    stated = _scalar_means(unfolded, *(fact.statement for fact in facts[: len(using)]))
     if products := jensen.of_products(S, means, stated, using):
         yield [*signs, *products]
 
