@@ -26,7 +26,6 @@ from sgaproof.theories.functions import (
     costs,
     curvature,
     derivatives,
-    exponentials,
     interpolation,
     offers,
     smooth,
@@ -68,9 +67,8 @@ class Setting(Context):
     _raise_limsup = limits.weaken
 
     def _offers(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
-        yield (signs := exponentials.signs(self._within(scope), goal, using))
         assumed = super()._offers(scope, goal, using)
-        yield from offers.offers(self._within(scope), goal, [*using, *signs], assumed)
+        yield from offers.offers(self._within(scope), goal, using, assumed)
 
     def _on_tails(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
         return probabilities.prove(self._within(scope), goal, using, effort)
