@@ -38,7 +38,7 @@ def _after(S: Context, delay: Term) -> Context:
 
 @dataclass(eq=False)
 class Mixing(Assumption):
-    """That a sample is nearly unbiased, given the past of some steps ago; see `mixing`."""
+    """That a sample is nearly unbiased, given the past of some steps ago; see `mixes`."""
 
     g: Term
     mean: Term
@@ -61,7 +61,7 @@ class Mixing(Assumption):
         yield S.assume(implies(self.delay <= S.index, law), automatic=False)
 
 
-def mixing(
+def mixes(
     S: Context,
     g: Term,
     mean: Text,
@@ -74,11 +74,11 @@ def mixing(
 
     `g` is a `sample` of a chain, a `random_map`, or a `draw` with no point. The `mean` and the
     `bias` may speak of the point as y. It holds at each y that the earlier past knows, `where` some
-    condition on y holds. The step `mixed` puts it to use.
+    condition on y holds. The step `mixing_bound` puts it to use.
 
     >>> S = sga.Setting()
     >>> late = S.assume(S.integer("tau") >= 0)
-    >>> S.mixing(S.draw("u"), mean=0, delay="tau", bias="eps").statement
+    >>> S.mixes(S.draw("u"), mean=0, delay="tau", bias="eps").statement
     tau <= k implies norm(E[u(k) | past(k - tau)] - 0) <= eps
     """
     if not (g.op == "var" and g.random and g.sort[0] == INT and g.sort[1] in (REAL, VECTOR, MAP, COST)):
@@ -90,10 +90,10 @@ def mixing(
     return S.assume(assumption, label)
 
 
-def mixed(
+def mixing_bound(
     S: Context, g: Term, along: Text, point: Text | None = None, using: Using = (), label: str = ""
 ) -> Result:
-    """Prove `|E[dot(g(k, y) - mean, along) | past(k - delay)]| <= bias*|along|`, for a `mixing` `g`.
+    """Prove `|E[dot(g(k, y) - mean, along) | past(k - delay)]| <= bias*|along|`, if `g` `mixes`.
 
     That past knows the vector `along`, and the `point` y at which the sample is taken. `using` may
     help to show that the sample has a mean, and that the point is where mixing holds. The result
@@ -101,11 +101,11 @@ def mixed(
 
     >>> S = sga.Setting()
     >>> late, u, x = S.assume(S.integer("tau") >= 0), S.draw("u", bound=1), S.process("x")
-    >>> forgets = S.mixing(u, mean=0, delay="tau", bias="eps")
-    >>> S.mixed(u, along="x(k - tau)").statement
+    >>> forgets = S.mixes(u, mean=0, delay="tau", bias="eps")
+    >>> S.mixing_bound(u, along="x(k - tau)").statement
     abs(E[dot(u(k) - 0, x(k - tau)) | past(k - tau)]) <= eps*norm(x(k - tau))
     """
-    found = declared(S, Mixing, g, "to be `mixing`")
+    found = declared(S, Mixing, g, "to mix, by `mixes`")
     if (point is None) == isinstance(g.sort[1], tuple):
         raise InputError(f"give the `point` at which {g} is taken if, and only if, it is a map")
     S, y, v = _after(S, found.delay), Y if point is None else S[point], S[along]
