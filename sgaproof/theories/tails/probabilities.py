@@ -13,7 +13,7 @@ from itertools import chain, islice, product
 from typing import NamedTuple
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
+from sgaproof.kernel.normal import by_order, canonical, gap, normal, same, to_term
 from sgaproof.kernel.signature import REAL
 from sgaproof.kernel.syntax import (
     E,
@@ -235,11 +235,15 @@ class _Chances:
         last = next((e for e in own if e.event is not e.chance.args[0].args[0]), own[0])
         events = [e for e in (*others, *own) if e is not last]
         condition, conclusion = all_of(e.event for e in events), _denied(last.event)
+        # The bounds of this theory are full of logarithms, whose signs a step finds only late.
+        logs = {t for t in subterms(conclusion, condition) if t.op == "log" and on_parameters(t)}
+        signs = (self.scope.attempt(0 <= t, effort=self.effort) for t in sorted(logs, key=by_order))
+        using = [*self.others, *filter(None, signs)]
         try:
             if events or any(map(is_quantified, leaves(conclusion))):
-                fact = entails(self.scope, condition, conclusion, self.others, self.effort)
+                fact = entails(self.scope, condition, conclusion, using, self.effort)
             else:
-                fact = self.scope.show(conclusion, self.others, min(self.effort, 1))
+                fact = self.scope.show(conclusion, using, min(self.effort, 1))
         except ProofError as error:
             self.missing = self.missing or (error if others else None)
             note("could not show that {}", implies(condition, conclusion))
