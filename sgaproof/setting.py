@@ -33,7 +33,7 @@ from sgaproof.theories.functions import (
 from sgaproof.theories.operators import fields, matrices, spectra
 from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
 from sgaproof.theories.sequences import averaging, limits, recursions
-from sgaproof.theories.tails import probabilities, sub_gaussian
+from sgaproof.theories.tails import chains, delays, probabilities, sub_gaussian
 
 if TYPE_CHECKING:
     from sgaproof.instances.instance import Instance
@@ -207,6 +207,12 @@ class Setting(Context):
     moments = moments.moments
     chernoff = proof_step(sub_gaussian.chernoff)
     sub_gaussian = declaration(sub_gaussian.sub_gaussian)
+    markov_chain = declaration(chains.markov_chain)
+    sample = declaration(chains.sample)
+    stationary = proof_step(chains.stationary)
+    drift = proof_step(delays.drift)
+    mixing_bound = proof_step(delays.mixing_bound)
+    mixes = declaration(delays.mixes)
     example = instances.example
 
 
