@@ -29,7 +29,7 @@ from sgaproof.proof.errors import needed_as
 from sgaproof.theories.declaring import ORIGIN
 from sgaproof.theories.functions.convex import convex_cost
 from sgaproof.theories.sequences import limits
-from sgaproof.theories.sequences.averaging import summands
+from sgaproof.theories.sequences.averaging import from_the_start, summands
 
 Prove = Callable[[Context, Term, Sequence[Theorem]], Theorem]
 
@@ -117,7 +117,7 @@ def telescope(
     u = next(iter(occurrences(u, right)), u)
     claim = u <= add_up([at(u, k, first), *_summed(S, right - u, first)])
     theorem = by_induction(S, claim, first, k if stop is None else S[stop], recursion, _means_whole)
-    return S._record(theorem, "telescoped", label)
+    return S._record(from_the_start(S, theorem), "telescoped", label)
 
 
 def sum_over(
@@ -224,7 +224,8 @@ def unroll(
         signs = [S._scope.show(sign, facts) for sign in (0 <= rate, rate < 1, 0 <= forcing)]
         claim, prove = u <= syntax.power(rate, k) * start + floor, partial(_means_whole, also=signs)
         theorem = by_induction(S, claim, S[0], S[until], recursion, prove)
-        return S._record(_cancelled(S, theorem, floor, signs), "unrolled by induction", label)
+        theorem = _cancelled(S, theorem, floor, signs)
+        return S._record(from_the_start(S, theorem), "unrolled by induction", label)
     path, [step] = bind("lambda", k, u), S._adopt(recursion)
     law = lemmas.reuse(S, _geometric(forced), step, *facts, u=path, r=rate, c=forcing)
     # With a lag the sequence starts before index 0, and the bound is stated for the updated value.
@@ -234,7 +235,7 @@ def unroll(
     theorem = rules.restate(at(u, k, steps) <= bound, S._scope.instantiate(law, [steps]))
     if forced:
         theorem = _cancelled(S, theorem, floor, [S._scope.show(rate < 1, facts)])
-    return S._record(theorem, "unrolled by induction", label)
+    return S._record(from_the_start(S, theorem), "unrolled by induction", label)
 
 
 def _cancelled(S: Context, bound: Theorem, floor: Term, signs: Sequence[Theorem]) -> Theorem:
