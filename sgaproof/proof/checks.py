@@ -8,17 +8,15 @@ from itertools import chain
 from sgaproof import language
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import normal, same
-from sgaproof.kernel.signature import FIELD, FORMULA, INT, OPERATOR, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import FALSE, TRIVIAL, E, ceil, finite, maximum
+from sgaproof.kernel.signature import FIELD, FORMULA, INT, REAL, SCALARS
+from sgaproof.kernel.syntax import FALSE, ceil, maximum
 from sgaproof.kernel.terms import Term, as_term, open_binder, subterms, variable
-from sgaproof.language import to_text
-from sgaproof.proof.engine import expectations, means
+from sgaproof.proof.advice import missing_fact
 from sgaproof.proof.engine.certificates import is_arithmetic
 from sgaproof.proof.engine.logic import at, replace, tidy_indices
 from sgaproof.proof.engine.members import family_of, free_members
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.proof.engine.scope import Facts, calls
-from sgaproof.proof.errors import ProofError
 from sgaproof.proof.forms import at_index
 from sgaproof.proof.state import Record, State
 from sgaproof.search import budget
@@ -217,7 +215,8 @@ def _unsatisfiable_core(facts: tuple[Term, ...], effort: int) -> list[Term]:
 
 def likely_slip(S: State, goal: Term, using: Facts) -> str:
     """The likeliest slip behind a goal, with its updates unfolded, that was not proved."""
-    return next(chain(_no_update(S, goal, using), _misspelt(S, goal), _no_mean(S, goal, using)), "")
+    slips = [] if goal.op == "finite" else [_no_update(S, goal, using), _misspelt(S, goal)]
+    return next(chain(*slips, missing_fact(S, goal, using)), "")
 
 
 def _no_update(S: State, goal: Term, using: Facts) -> Iterator[str]:
@@ -238,20 +237,3 @@ def _misspelt(S: State, goal: Term) -> Iterator[str]:
         for other in get_close_matches(name, stated, 1, LIKENESS):
             if name.rstrip("_0123456789") != other.rstrip("_0123456789"):
                 yield f"nothing is assumed of {name}; did you mean {other}?"
-
-
-def _no_mean(S: State, goal: Term, using: Facts) -> Iterator[str]:
-    T = expectations.knowing(S._scope, using)
-    for term, field in (average.args for average in means.expectations_in(goal)):
-        try:
-            expectations.mean(T, term, field)
-        except ProofError:
-            if T.attempt(finite(term, field), using):
-                continue
-            weight = expectations.knowledge(T, term, field).weight
-            parts = (t for t in subterms(term) if t.sort in (INT, REAL, VECTOR, OPERATOR))
-            for part in (t for t in parts if not t.loose and weight(t) > 1):
-                remedy = "assume more moments, or give a bound on the term in `using`"
-                if field is TRIVIAL and S._states:
-                    remedy = "prove the step given the past, and then `average` it"
-                yield f"{to_text(E(part, field), S._scope.abbreviations)} may not exist; {remedy}"
