@@ -25,7 +25,7 @@ from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import conjoined
 from sgaproof.theories.randomness.draws import Y, next_past
-from sgaproof.theories.randomness.processes import process
+from sgaproof.theories.randomness.processes import random_sequence
 from sgaproof.theories.sums.exchange import exchanged
 
 LAW, MATRIX = (INT, REAL), (INT, (INT, REAL))
@@ -72,9 +72,10 @@ class MarkovChain(Assumption):
     p: Term
     pi: Term
     n: Term
+    past: Term
     sentence = (
-        "{s} is a Markov chain on the states 1 to {n} with transition matrix {p}"
-        " and stationary law {pi}"
+        "{s} is the state, known given {past}, of a Markov chain on 1 to {n} that has the"
+        " transition matrix {p} given that past"
     )
     _stated_by = "sentence"
 
@@ -85,18 +86,20 @@ class MarkovChain(Assumption):
     def hypotheses(self, S: Context) -> Iterator[Hypothesis]:
         state, following = self.s(S.now), tidy_indices(self.s(S.now + 1))
         yield in_range(state, self.n)
-        chances = self.kernel.each(lambda j: eq(S.E(picks.is_picked(following, j)), self.p(state, j)))
+        yield known(state, S.past)
+        chances = self.kernel.each(
+            lambda j: eq(S.E(picks.is_picked(following, j)), self.p(state, j))
+        )
         yield S.assume(chances, automatic=False)
-        yield from (S.assume(axiom, automatic=False) for axiom in self.kernel.axioms())
 
-    def consequences(self, S: Context) -> Iterator[Theorem]:
+    def consequences(self, S: Context) -> tuple[()]:
         """Each state but the first is a pick, whose means are sums over the states."""
         k, scope = S.index, S._scope.without_index()
         first = canonical(at(S.now, k, 0) + 1) <= k
         scope.declare(first)
-        law = scope.reuse(self.assumed[1].proof, {k: canonical(2 * k - S.now - 1)})
+        law = scope.reuse(self.assumed[-1].proof, {k: canonical(2 * k - S.now - 1)})
         S._scope.picks[self.s] = rules.generalize(rules.discharge(law, first), k)
-        yield from (result.proof for result in self.assumed[2:])
+        return ()
 
 
 def markov_chain(
@@ -115,9 +118,14 @@ def markov_chain(
     """
     if states not in S._scope.members:
         raise InputError(f"the states are those of an index from `members`; got {states}")
-    p, pi = S.symbol(transition, MATRIX), S.symbol(stationary, LAW)
-    s = process(S, name, INT)
-    S.assume(MarkovChain(s, p, pi, S._scope.members[states]))
+    p, pi = S.symbol(transition, MATRIX), S.symbol(stationary, over=states)
+    n, s = S._scope.members[states], random_sequence(S, name, INT)
+    others = [j for j, size in S._scope.members.items() if size is n and j is not states]
+    letter = next(x for x in ("j", "l", f"{states}_prime") if x not in S._names)
+    S._families[p] = p(states, others[0] if others else S.members(letter, n))
+    for axiom in Kernel(p, pi, n).axioms():
+        S.assume(axiom)
+    S.assume(MarkovChain(s, p, pi, n, S.past))
     return s
 
 
@@ -152,7 +160,10 @@ class Sample(Assumption):
         general = _between(S, chain, self.value, i, j)
         if any(v.random for v in general.variables - {Y}) or S.index in general.variables:
             raise InputError(f"{self.value} depends on more than the states and the point y")
-        for call, value in (self.g(S.index, Y), self.value), (self.h(Y), chain.kernel.mean(general, i, j)):
+        for call, value in (
+            (self.g(S.index, Y), self.value),
+            (self.h(Y), chain.kernel.mean(general, i, j)),
+        ):
             yield S.assume(bind("forall", Y, eq(call, value)), automatic=False)
 
     def consequences(self, S: Context) -> Iterator[Theorem]:
@@ -274,8 +285,12 @@ class _Averaging:
         values = (substitute(x, self.values) for x in (V, right))
         law = rules.substitute(law, a, u, b, next(values), c, next(values))
         facts = [self._averaged(*sides, rules.modus_ponens(law, fact))]
-        facts.append(self._averaged(self.S[0], right, by_certificate(0 <= fact.statement.args[1], [fact])))
-        law = by_certificate(implies(substitute(tangent, {b: a}), 0 <= c, substitute(bound, {b: a})), [])
+        facts.append(
+            self._averaged(self.S[0], right, by_certificate(0 <= fact.statement.args[1], [fact]))
+        )
+        law = by_certificate(
+            implies(substitute(tangent, {b: a}), 0 <= c, substitute(bound, {b: a})), []
+        )
         law = rules.substitute(law, a, u, c, self._mean(right))
         return by_certificate(law.statement.args[1], [law, *facts])
 
@@ -299,7 +314,9 @@ class _Averaging:
             if term.variables.isdisjoint([self.i, self.j, *self.values]):
                 return parts.setdefault(term, fresh(REAL if term.sort == INT else term.sort, True))
             if term in self.values or self._mean(term).op == "sum":
-                states = [x for x in (self.i, self.j) if x in substitute(term, self.values).variables]
+                states = [
+                    x for x in (self.i, self.j) if x in substitute(term, self.values).variables
+                ]
                 sort: Sort = REAL if term.sort == INT else term.sort
                 for _ in states:
                     sort = (INT, sort)
@@ -308,7 +325,9 @@ class _Averaging:
 
         i, j, bare = self.i, self.j, skeleton(high - low)
         summed = _GENERIC.double(bind("lambda", i, bind("lambda", j, bare)))
-        ahead = [t.args[0] for t in subterms(bare) if t.op == "call" and t.variables & {i, j} == {j}]
+        ahead = [
+            t.args[0] for t in subterms(bare) if t.op == "call" and t.variables & {i, j} == {j}
+        ]
         laws = [rules.substitute(_unchanged(u.sort), variable("u", u.sort, True), u) for u in ahead]
         spread = _generic().show(eq(summed, _spread(bare, i, j)), laws)
         signed = rules.substitute(_monotone(), _T, bind("lambda", i, bind("lambda", j, bare)))

@@ -81,7 +81,9 @@ def mixes(
     >>> S.mixes(S.draw("u"), mean=0, delay="tau", bias="eps").statement
     tau <= k implies norm(E[u(k) | past(k - tau)] - 0) <= eps
     """
-    if not (g.op == "var" and g.random and g.sort[0] == INT and g.sort[1] in (REAL, VECTOR, MAP, COST)):
+    if not (
+        g.op == "var" and g.random and g.sort[0] == INT and g.sort[1] in (REAL, VECTOR, MAP, COST)
+    ):
         raise InputError(f"expected a sequence of random numbers, vectors or maps, got {g}")
     centre, size = read(S, mean, [Y]), read(S, bias, [Y])
     condition = None if where is None else read(S, where, [Y])
@@ -112,7 +114,10 @@ def mixing_bound(
     scope, facts, field = S._scope, S._adopt(using), found.earlier(S)
     law = scope.detach(found.assumed[0].proof)
     law = scope.detach(law if point is None else scope.instantiate(law, [y], facts), facts)
-    value, (centre, bias) = found.value(S, y), (substitute(t, {Y: y}) for t in (found.mean, found.bias))
+    value, (centre, bias) = (
+        found.value(S, y),
+        (substitute(t, {Y: y}) for t in (found.mean, found.bias)),
+    )
     if (v.sort == VECTOR) != (value.sort == VECTOR):
         raise InputError(f"{v} and {value} are not two vectors, or two numbers")
 
@@ -120,12 +125,21 @@ def mixing_bound(
     sort = VECTOR if v.sort == VECTOR else REAL
     a, b, c = (fresh(each, True) for each in (sort, sort, REAL))
     small = by_certificate(implies(norm(a) <= c, abs(times(a, b)) <= c * norm(b)), [])
-    small = rules.modus_ponens(rules.substitute(small, a, E(value, field) - centre, b, v, c, bias), law)
-    given = [scope.show(claim, facts) for claim in (known(v, field), known(centre, field), finite(value, field))]
+    small = rules.modus_ponens(
+        rules.substitute(small, a, E(value, field) - centre, b, v, c, bias), law
+    )
+    given = [
+        scope.show(claim, facts)
+        for claim in (known(v, field), known(centre, field), finite(value, field))
+    ]
     product = times(value - centre, v)
-    exists, linear = (rule(product, field, *given) for rule in (expectation.integrable, expectation.linear))
+    exists, linear = (
+        rule(product, field, *given) for rule in (expectation.integrable, expectation.linear)
+    )
     theorem = rewrite(small, [reverse(linear)])
-    return S._record(rules.restate(abs(E(product, field)) <= bias * norm(v), theorem, exists), "by mixing", label)
+    return S._record(
+        rules.restate(abs(E(product, field)) <= bias * norm(v), theorem, exists), "by mixing", label
+    )
 
 
 def drift(S: Context, step: Result, delay: Text, label: str = "") -> Result:
@@ -158,7 +172,9 @@ def drift(S: Context, step: Result, delay: Text, label: str = "") -> Result:
     one = each.S._scope.show(norm(u(each.j + 1) - u(each.j)) ** order <= c, [here], 1)
     summed, whole = each.member.summed(one), each.total(c)
     sort = VECTOR if later.sort == VECTOR else REAL
-    law = scope.reuse(_path(sort, order), {variable("u", (INT, sort), True): u, _FIRST: first, _STOP: k})
+    law = scope.reuse(
+        _path(sort, order), {variable("u", (INT, sort), True): u, _FIRST: first, _STOP: k}
+    )
     facts = [law, summed, scope.show(eq(summed.statement.args[1], whole)), scope.show(0 <= lag)]
     goal = tidy_indices(norm(u(k) - u(first)) ** order <= (whole if order == 1 else lag * whole))
     return S._record(by_certificate(goal, facts), "by the triangle inequality", label)

@@ -1,0 +1,88 @@
+"""Projected linear TD(0) on a Markov chain, after Bhandari, Russo and Singal (2018)."""
+
+import sgaproof as sga
+
+S = sga.Setting(
+    "0 <= beta < 1", "omega > 0", "0 < rho < 1", step="alpha", notation={"r_max": r"r_{\max}"}
+)
+i, j, tau = S.members("i", size="n"), S.members("j", size="n"), S.integer("tau")
+s = S.markov_chain("s", i, transition="p", stationary="pi")
+phi, r = S.vector("phi", over=i), S.symbol("r", (sga.INT, (sga.INT, sga.REAL)))
+S.symbol("r_max")
+S.assume("norm(phi(i)) <= 1")
+S.assume("abs(r(i, j)) <= r_max")
+excited = S.assume(
+    S.for_all("y", "sum(pi(i)*dot(phi(i), y)**2 for i) >= omega*norm(y)**2"), automatic=False
+)
+error = "r(s(k), s(k + 1)) + beta*dot(phi(s(k + 1)), y) - dot(phi(s(k)), y)"
+g = S.sample("g", f"({error})*phi(s(k))", mean="h")
+P, theta = S.projection("P", containing="theta_star"), S.process("theta", initial="theta_0")
+S.assume(S.for_all("y", "norm(P(y)) <= R and (norm(y) <= R implies P(y) == y)"))
+S.assume("h(theta_star) == 0 and norm(theta_star) <= R and norm(theta_0) <= R")
+S.update(theta, "P(theta(k) + alpha*g(k, theta(k)))", "update")
+G, m = S.define("G", "r_max + 2*R"), S.define("m", "(1 - beta)*omega")
+S.assume("0 < alpha <= 1/(2*m) and tau >= 0 and C*rho**tau <= alpha")
+S.mixes(g, mean="h(y)", delay=tau, bias="G*C*rho**tau", where="norm(y) <= R")
+S.vector("z", random=True)
+S.sequence("e", "theta(k) - theta_star")
+
+# Everything is bounded, and the mean update points to theta_star.
+S.remember(S.induct("norm(theta(k)) <= R"))
+bounded = S.assuming("norm(z) <= R").stationary("norm(g(k, z)) <= G")
+size = S.use(bounded, z="theta(k)")
+shorter = S.nonexpansive(P, "theta(k) + alpha*g(k, theta(k))", "theta(k)")
+move = S.prove("norm(theta(k + 1) - theta(k)) <= alpha*G", [size, shorter])
+pull = S.stationary(
+    "dot(g(k, theta(k)) - g(k, theta_star), e(k))"
+    " <= beta/2*dot(phi(s(k + 1)), e(k))**2 - (1 - beta/2)*dot(phi(s(k)), e(k))**2"
+)
+inward = S.prove("dot(h(theta(k)), e(k)) <= -m*norm(e(k))**2", [pull, excited("e(k)")], "drift")
+closer = S.prove("norm(e(k + 1))**2 <= norm(e(k) + alpha*g(k, theta(k)))**2")
+
+# The noise u is close to its value at the iterate of tau steps ago, and that has a small mean.
+T, lag = S.case("k >= tau"), S.drift(move, tau)
+T.define("u", "g(k, theta(k)) - h(theta(k))")
+T.define("v", "g(k, theta(k - tau)) - h(theta(k - tau))")
+steady = T.stationary(
+    "norm(g(k, theta(k)) - g(k, theta(k - tau))) <= 2*norm(theta(k) - theta(k - tau))"
+)
+near = T.prove("norm(e(k - tau)) <= G")
+change = T.prove("norm(u - v) <= 4*alpha*G*tau", [steady, lag])
+first = T.prove("dot(u - v, e(k - tau)) <= 4*alpha*G**2*tau", [change, near])
+second = T.prove("dot(u, theta(k) - theta(k - tau)) <= 2*alpha*G**2*tau", [size, lag])
+step = T.prove(
+    "norm(e(k + 1))**2 <= (1 - 2*alpha*m)*norm(e(k))**2 + 2*alpha*dot(v, e(k - tau))"
+    " + alpha**2*G**2*(1 + 12*tau)",
+    [closer, S.split(size)[0].squared(), inward, first, second],
+    "step",
+)
+T.remember(T.use(bounded, z="theta(k - tau)"))
+bias = T.mixing_bound(g, along="e(k - tau)", point="theta(k - tau)")
+small = T.prove("E[dot(v, e(k - tau)) | past(k - tau)] <= alpha*G**2", [bias, near], "mixing")
+recursion = T.prove(
+    "E[norm(e(k + 1))**2] <= (1 - 2*alpha*m)*E[norm(e(k))**2] + alpha**2*G**2*(3 + 12*tau)",
+    [step, T.average(small)],
+)
+D = S.define("D", "norm(theta_0 - theta_star) + alpha*G*tau")
+start = S.prove(
+    "E[norm(e(tau))**2] <= D**2", S.prove("norm(e(tau)) <= D", S.use(lag, k=tau)).squared()
+)
+S.induct(
+    "E[norm(e(k))**2] <= (1 - 2*alpha*m)**(k - tau)*D**2 + alpha*G**2*(3 + 12*tau)/(2*m)",
+    start=tau,
+    using=[recursion, start],
+    label="theorem",
+)
+
+switch = sga.one_of("s(k)", "3 - s(k)", weights=[3, 1])
+chain = {"n": 2, "p": [["3/4", "1/4"], ["1/4", "3/4"]], "pi": "1/2", "s": {0: 1, "k + 1": switch}}
+model = {
+    "phi": 1,
+    "r": "3 - 2*k",
+    "r_max": 1,
+    "beta": 0,
+    "omega": 1,
+    "R": 1,
+    "P": "max(-1, min(y, 1))",
+}
+S.example(**chain, **model, theta_0=1, theta_star=0, alpha="1/8", tau=2, C="1/3", rho="1/2")
