@@ -187,7 +187,3 @@ def laws(scope: Scope, goal: Term, using: Facts, beneath: bool = True) -> Iterat
     facts += filter(None, (scope.attempt(0 <= total, using) for total in sums))
     facts = [fact for fact in facts if is_arithmetic(fact.statement)]
     yield from elementary.laws(unfolded, facts, beneath and bool(expectations_in(unfolded)))
-
-
-def signs(S: Context, goal: Term, using: Facts) -> Facts:
-    return ()

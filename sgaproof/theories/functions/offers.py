@@ -33,6 +33,9 @@ def _proved(
 ) -> Iterator[Facts]:
     """The goal itself, if it follows from one of the groups within a `share` of the work left."""
     for group in filter(None, groups):
+        if goal.op == "and":  # it only names the terms in play, for a step with sums
+            yield group
+            continue
         for fact in group:
             note("further fact: {}", fact.statement)
         with budget.limit(budget.left() / share):
