@@ -143,6 +143,8 @@ class Frame(Evaluation):
             return True
         if not isinstance(x.sort, tuple):
             return self.space.known(self.observable(x), self(field))
+        if rows := self.space.rows_of(x):
+            return all(self._known(x(row), field) for row in rows)
         anywhere = fresh(sort := x.sort[0])
         entry = partial(scalars.symbol, ARBITRARY, INT if sort == INT else REAL)
         point = arrays.filled(sort, self.dimension, entry)

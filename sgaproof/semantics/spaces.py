@@ -46,10 +46,11 @@ class Field(NamedTuple):
 
     time: int = 0
     seen: tuple[Observable, ...] = ()
+    draws: tuple[Key, ...] = ()  # those of them that are whole draws of that time
 
     def __or__(self, other: "Field") -> "Field":
         comparable(self.time, other.time)
-        return Field(max(self.time, other.time), self.seen + other.seen)
+        return Field(max(self.time, other.time), self.seen + other.seen, self.draws + other.draws)
 
     def label(self, outcome: Outcome) -> tuple[Value, ...]:
         """What the field sees of an outcome, besides the draws before its time."""
@@ -93,6 +94,10 @@ class Space(ABC):
     def values(self, observe: Observable) -> list[Value]:
         """The value at every outcome."""
         return [value for _, value in self.law(observe, 0, None)]
+
+    def rows_of(self, family: Term) -> list[Fraction] | None:
+        """Some integers, outside of which a function of an integer is plainly 0."""
+        return None
 
     def long_sum(self, term: Term, outcome: Outcome, bindings: Mapping[Term, Value]) -> Value:
         """The value of a sum whose last index is a symbol."""

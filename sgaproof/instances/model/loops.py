@@ -15,6 +15,7 @@ from sgaproof.instances.model.meanings import (
     MAX_MEMBERS,
     Meaning,
     Model,
+    Recursion,
     Revealed,
     Seen,
     among,
@@ -78,6 +79,7 @@ def states_in(model: Model, equations: Iterable[Equation]) -> set[Term]:
 def write_out(model: Model, equations: Iterable[Equation]) -> None:
     """Give a loop's states the meanings that its equations give them, stage by stage."""
     k, stages = model.index, defaultdict[Term, dict[int, Meaning]](dict)
+    sizes: dict[Term, Term] = {}  # of the states that are families
     for side, value, bound in equations:
         x, (time, stage, *rest) = called(side)
         own = [(t, span) for t, span in bound.items() if t in stage.variables and span]
@@ -87,6 +89,8 @@ def write_out(model: Model, equations: Iterable[Equation]) -> None:
             here = {t: as_term(n) for (t, _), n in zip(own, values, strict=True)}
             if time is k and (n := model.whole(substitute(stage, here))) is not None:
                 stages[x].setdefault(n, Meaning((k, *rest), substitute(value, here)))
+                if len(rest) == 1 and (members := bound[rest[0]]) and members.first == 1:
+                    sizes[x] = members.last
     parts = {
         (x, n): variable(f"_{x.name}_at{n}", (INT, x.sort[1][1]), x.random)
         for x, own in stages.items()
@@ -104,7 +108,10 @@ def write_out(model: Model, equations: Iterable[Equation]) -> None:
         model.meanings[symbol] = Meaning((k, *rest), replace(value, part))  # type: ignore[arg-type]
         if n == 0:
             each = [parts[x, stage](k, *rest) for stage in range(len(stages[x]))]
-            model.meanings[x] = Meaning((k, STAGE, *rest), among(STAGE, each, first=0))
+            value = among(STAGE, each, first=0)
+            if x in sizes:  # as in a table, the other rows are 0
+                value = Recursion.of_rows(0, rest[0], sizes[x], value).body(rest[0])
+            model.meanings[x] = Meaning((k, STAGE, *rest), value)
 
 
 def reveal(

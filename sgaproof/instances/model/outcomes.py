@@ -4,7 +4,7 @@ Where an evaluation needs another draw, it starts again on each branch. Equal st
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cached_property
@@ -119,9 +119,14 @@ class Outcomes(Valuation):
     # Outcomes
 
     def grow(
-        self, observe: Observable, root: Outcome, time: int = 0, branching: bool = True
+        self,
+        observe: Observable,
+        root: Outcome,
+        time: int = 0,
+        branching: bool = True,
+        held: Collection[Key] = (),
     ) -> Leaves:
-        """Branch on each draw from a time on that is needed. Other needs are the caller's."""
+        """Branch on each draw from a time on that is needed and not `held` by the caller."""
         leaves, waiting = [], [(ONE, root)]
         while waiting:
             chance, outcome = waiting.pop()
@@ -134,8 +139,8 @@ class Outcomes(Valuation):
             except Undrawn as need:
                 when = need.key[0]
                 comparable(when or 1, time, 0 if outcome.time is None else outcome.time or 1)
-                self._distinguish([need.key], outcome.draws)
-                if when < time:
+                self._distinguish([need.key], [*outcome.draws, *held])
+                if when < time or need.key in held:
                     raise
                 if outcome.time is not None and when < outcome.time:
                     raise Unplaced(when) from None
@@ -214,15 +219,22 @@ class Outcomes(Valuation):
                     raise Undecided("a term looks further back than the state") from None
                 time = need.time
 
-    def _leaves(self, observe: Observable, time: int, outcome: Outcome | None) -> Leaves:
-        if time <= 0:
+    def _leaves(
+        self, observe: Observable, time: int, outcome: Outcome | None, held: Collection[Key] = ()
+    ) -> Leaves:
+        """The outcomes that share one's past up to a time, and some draws of that time."""
+        if time <= 0 and not held:
             return self.from_states(observe, self.states)
         outcome = outcome or Outcome()
-        draws = {key: choice for key, choice in outcome.draws.items() if key[0] < time}
+        draws = {key: c for key, c in outcome.draws.items() if key[0] < time or key in held}
         comparable(time, outcome.time or 0)
-        if outcome.time is None or outcome.time > time:
-            return self.grow(observe, Outcome(draws=draws), time)
-        return self.grow(observe, Outcome(outcome.time, outcome.state, draws, {}), time)
+        if time <= 0:
+            root = Outcome(0, self.start, draws, {})
+        elif outcome.time is None or outcome.time > time:
+            root = Outcome(draws=draws)
+        else:
+            root = Outcome(outcome.time, outcome.state, draws, {})
+        return self.grow(observe, root, time, held=held)
 
     def law(self, observe: Observable, time: int, outcome: Outcome | None) -> Law:
         leaves = self._leaves(observe, time, outcome)

@@ -35,8 +35,10 @@ class Tree(Outcomes):
     """The outcomes of a model. It answers from the way of drawing where that spares enumeration."""
 
     def mean(self, observe: Observable, field: Field, outcome: Outcome | None) -> Value:
-        if field.seen:
+        if field.seen and (self.gaussian or len(field.seen) > len(field.draws)):
             return super().mean(observe, field, outcome)
+        if field.seen:  # the other draws of that time are independent of these
+            return average(self._leaves(observe, field.time, outcome, field.draws))
         if not field.time and self.slots:
             with suppress(*scalars.OPEN):
                 return self.moments.mean(observe)
@@ -162,11 +164,15 @@ class Tree(Outcomes):
 
     def known(self, observe: Observable, field: Field) -> bool:
         if field.time:
-            if not any(self.values(lambda o: self._new_draws((observe,), field.time, o))):
+            new = self.values(lambda o: self._new_draws((observe,), field.time, o))
+            if all(keys <= {*field.draws} for keys in new):
                 return True
         else:
             with suppress(Unplaced, Undrawn):
                 observe(Outcome())
+                return True
+            leaves = self.grow(observe, Outcome(0, self.start, {}, {})) if field.draws else []
+            if leaves and all(leaf.draws.keys() <= {*field.draws} for *_, leaf in leaves):
                 return True
         return super().known(observe, field)
 

@@ -22,7 +22,7 @@ from sgaproof.instances.model.meanings import Body, Draw, Model, at_present, sig
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
 from sgaproof.kernel.syntax import total
-from sgaproof.kernel.terms import Term, substitute, subterms, variable
+from sgaproof.kernel.terms import Term, bind, substitute, subterms, variable
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
@@ -296,18 +296,33 @@ class Valuation(Space):
         if isinstance(body, tuple):
             return tuple(self.evaluate(part, frame) for part in body)
         if isinstance(body, meanings.Revealed):
-            now, stage = frame.bindings[self.model.index], frame.bindings.get(STAGE)
-            seen = (
-                partial(
-                    self._choice,
-                    draw,
-                    dict(zip(draw.indices, [now, *map(Fraction, members)], strict=True)),
-                )
-                for draw, members, own in body.draws
-                if stage is None or own < 0 or own < scalars.integer(stage)
-            )
-            return Field(frame(body.past).time, tuple(seen))
+            return self._field(body, frame)
         return self.chosen(body, self._choice(body, frame.bindings, frame.outcome), frame)
+
+    def _field(self, body: meanings.Revealed, frame: Frame) -> Field:
+        now, stage = frame.bindings[self.model.index], frame.bindings.get(STAGE)
+        seen, keys = [], []
+        for draw, members, own in body.draws:
+            if stage is None or own < 0 or own < scalars.integer(stage):
+                place = dict(zip(draw.indices, [now, *map(Fraction, members)], strict=True))
+                seen.append(partial(self._choice, draw, place))
+                keys.append((time_of(now), draw, *map(Fraction, members)))
+        time = frame(body.past).time
+        return Field(time, tuple(seen), tuple(key for key in keys if key[0] == time))
+
+    def rows_of(self, family: Term) -> list[Fraction] | None:
+        symbol, arguments = meanings.called(family)
+        parameters, body = self.model.meanings.get(symbol, ((), None))
+        if symbol in self.model.recursions or len(parameters) != len(arguments) + 1:
+            return None
+        if isinstance(body, Term) and parameters[-1].sort == INT:
+            size = meanings.Recursion(0, bind("lambda", parameters[-1], body)).size
+            if size is not None and size.variables.isdisjoint(parameters):
+                count = self.model.whole(size) or 0
+                return (
+                    [*map(Fraction, range(1, count + 1))] if count <= meanings.MAX_MEMBERS else None
+                )
+        return None
 
     def _choice(self, draw: Draw, bindings: Mapping[Term, Value], outcome: Outcome) -> Any:
         frame = Frame(self, outcome, bindings)
