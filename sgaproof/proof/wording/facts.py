@@ -160,7 +160,8 @@ def _gives_moment(given: Fact, wanted: Fact) -> bool:
     mean = formula.args[0] if formula.op in ("le", "lt", "eq") else formula
     if mean.op not in ("expect", "finite") or mean.args[1] is not field:
         return False
-    if formula.op in ("le", "lt") and not is_size(mean.args[0]):  # the mean might be -oo
+    is_signed = not is_size(mean.args[0]) and mean.args[0].op != "exp"
+    if formula.op in ("le", "lt") and is_signed:  # the mean might be -oo
         return False
     (x, order), (y, higher) = _moment(size), _moment(mean.args[0])
     if y.op == "add" and len(y.args) == 2 and y.args[0] is x:  # a moment about a known centre

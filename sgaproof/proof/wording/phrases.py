@@ -10,6 +10,7 @@ from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL
 from sgaproof.kernel.terms import Term, open_binder, subterms
 from sgaproof.proof.engine.members import in_range
+from sgaproof.language.notation import event_of
 from sgaproof.proof.statements.conditions import ORDERS, tightest
 from sgaproof.proof.statements.statement import is_event
 from sgaproof.proof.wording.facts import Fact, is_equivalence, is_recursion
@@ -40,6 +41,8 @@ class Phrases(Vocabulary):
         return series([*map(series, parts)], ";")
 
     def _within_one_range(self, facts: Sequence[Fact], claimed: bool, alone: bool) -> list[str]:
+        if claimed and not facts[1:] and (likely := self._with_probability(facts[0])):
+            return [likely]
         plain = [fact.formula for fact in facts if not _is_worded(fact.formula)]
         surely = any(is_event(f.formula) and (claimed or not _is_tacit(f)) for f in facts)
         surely &= self.convention.is_random
@@ -63,6 +66,18 @@ class Phrases(Vocabulary):
         if len(plain) == len(facts) and is_countable and not is_displayed:
             return [f"{series(parts)} {every}"]
         return [f", {every}, {series(parts)}"]
+
+    def _with_probability(self, fact: Fact) -> str:
+        """`Pr[A] >= p` as "with probability at least p, A"; else "". Its range comes first."""
+        least, chance = fact.formula.args if fact.formula.op == "le" else (TRIVIAL, TRIVIAL)
+        event = event_of(chance)
+        compares = any(event_of(part) is not None for part in subterms(least))
+        if event is None or chance.args[1] is not TRIVIAL or compares:
+            return ""
+        convention, self.convention = self.convention, self.convention._replace(is_random=False)
+        what = self.listing(self.split.facts(event, scope=fact), claimed=True).removeprefix(", ")
+        self.convention, every = convention, self._range(fact)
+        return f"{every and f', {every}'}, with probability at least {self.term(least)}, {what}"
 
     def _in_words(self, facts: Sequence[Fact], claimed: bool) -> Iterator[str]:
         """Each fact as a clause; but "x and y are deterministic" in one."""
