@@ -33,8 +33,10 @@ def unfold(S: Scope, goal: Term, using: Facts) -> tuple[Term, Fold, list[Theorem
     steps = [law for atom in sums for law in recurrence(S, atom, atoms)]
     updates = [x for update in S.unfoldings for x in (update, *S.at_members(update, *atoms))]
     equations = [*given, *steps, *_in_turn(updates), *given]
-    equations += first_values(S, atoms)
     unfolded, fold = rewrite_goal(goal, equations)
+    if starts := first_values(S, [*atoms, *subterms(*(law.statement for law in equations))]):
+        equations += starts
+        unfolded, fold = rewrite_goal(goal, equations)
     if S.coins:
         rewritten = (rewrite(fact, equations).statement for fact in using)
         equations += means.coin_cases(S, unfolded, *rewritten)
@@ -47,9 +49,11 @@ def first_values(S: Scope, atoms: Sequence[Term]) -> list[Theorem]:
     fixed = [t for t in atoms if t.op == "call" and t.random and _at_a_number(t) and not t.loose]
     if not fixed:
         return []
-    found = (fact for fact in S.about(fixed, ["eq"]) if is_definition(fact.statement))
-    starts = [f for f in found if f.statement.args[0].random and _at_a_number(f.statement.args[0])]
-    return _in_turn(starts)
+    return _in_turn([fact for fact in S.about(fixed, ["eq"]) if _is_first_value(fact.statement)])
+
+
+def _is_first_value(formula: Term) -> bool:
+    return is_definition(formula) and formula.args[0].random and _at_a_number(formula.args[0])
 
 
 def _at_a_number(call: Term) -> bool:
@@ -117,7 +121,7 @@ def in_play(S: Scope, goal: Term, using: Facts, equations: Facts) -> list[Theore
     predicates = {t.op for t in atoms if t.sort == FORMULA} - ARITHMETIC - {"and", "forall"}
     steps = (law for atom in atoms for law in recurrence(S, atom, atoms))
     laws = chain(S.about(terms, ARITHMETIC), steps, S.about(terms, predicates))
-    found = [rewrite(law, equations) for law in laws]
+    found = [rewrite(law, equations) for law in laws if not _is_first_value(law.statement)]
     # A fact that was brought in, such as H(y) == E[...], may have calls of its own.
     if averages := means.expectations_in(*(fact.statement for fact in found)):
         found += [rewrite(law, equations) for law in means.means_in(S.about(averages, ["eq"]))]

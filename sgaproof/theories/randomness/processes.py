@@ -136,7 +136,9 @@ def let(S: Context, name: str, value: str | Callable[[Term], Text], label: str =
     S._definitions[x] = meaning, result
     if meaning.random:
         now = rules.specialize(result.proof, S.now)
-        if fact := S._scope.attempt(tidy_indices(known(x(S.now), S.past)), [now]):
+        fields = S.past, at(S.past, S.index, S.index + 1)  # before the draws, or only after them
+        claims = (tidy_indices(known(x(S.now), field)) for field in fields)
+        if fact := next(filter(None, (S._scope.attempt(claim, [now]) for claim in claims)), None):
             S._scope.keep(S._at_every_index(fact))
     return result
 

@@ -13,8 +13,9 @@ from sgaproof.kernel.terms import Term, bind, fresh, substitute
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.reading.formulas import read
-from sgaproof.theories.declaring import MAP
+from sgaproof.theories.declaring import MAP, declared
 from sgaproof.theories.functions.costs import assume_curvature
+from sgaproof.theories.randomness.average_smoothness import assume_lipschitz
 from sgaproof.theories.randomness.draws import After, Draw, Noise, Y, as_value_of, drawn
 from sgaproof.theories.randomness.processes import random_sequence
 
@@ -70,12 +71,14 @@ def random_map(
     variance: Text | None = None,
     after: After = (),
     moments: Mapping[int, Text] = {},
+    lipschitz: Text | None = None,
 ) -> Term:
     """Declare a map `g(k, y)` of vectors under a `name`, drawn at index k, with a second moment.
 
     Given the past, it has a `mean`, `variance` bounds `E|g(k, y) - mean|^2`, and `moments` such as
     `{4: c}` bound other powers. These speak of the point as y, and hold at every y that the past
-    knows. One sample serves at all points. It comes `after` some draws of its index, as in `draw`.
+    knows. One sample serves at all points: with `lipschitz` L, `E|g(k, x) - g(k, y)|^2` is at most
+    `L^2 |x - y|^2`. It comes `after` some draws of its index, as in `draw`.
 
     >>> S = sga.Setting()
     >>> g, a = S.random_map("g", mean="2*y", variance="sigma**2"), S.vector("a")
@@ -85,7 +88,8 @@ def random_map(
     bounds = moments if variance is None else {2: variance, **moments}
     if mean is None and bounds:
         raise InputError(f"a variance of {name} needs its mean")
-    return drawn(S, RandomMap(random_sequence(S, name, MAP), mean, bounds, after=after))
+    g = drawn(S, RandomMap(random_sequence(S, name, MAP), mean, bounds, after=after))
+    return _one_sample(S, g, lipschitz)
 
 
 def gradient_estimate(
@@ -95,10 +99,12 @@ def gradient_estimate(
     variance: Text | None = None,
     after: After = (),
     moments: Mapping[int, Text] = {},
+    lipschitz: Text | None = None,
 ) -> Term:
     """Declare an unbiased estimate `g(k, y)` of the gradient `of` a cost, under a `name`.
 
-    Its `variance`, its `moments` and `after` are those of a `random_map`.
+    Its `variance`, its `moments`, `after` and `lipschitz` are those of a `random_map`. From
+    `lipschitz` it is proved that the cost is smooth, with the same constant.
 
     >>> S = sga.Setting()
     >>> g, a = S.gradient_estimate("g", of=S.cost("f"), variance="sigma**2"), S.vector("a")
@@ -107,7 +113,14 @@ def gradient_estimate(
     """
     bounds = moments if variance is None else {2: variance, **moments}
     g = random_sequence(S, name, MAP)
-    return drawn(S, GradientEstimate(g, grad(of)(Y), bounds, of, after=after))
+    drawn(S, GradientEstimate(g, grad(of)(Y), bounds, of, after=after))
+    return _one_sample(S, g, lipschitz, of)
+
+
+def _one_sample(S: Context, g: Term, L: Text | None, cost: Term | None = None) -> Term:
+    if L is not None:
+        assume_lipschitz(S, g, L, declared(S, RandomMap, g).field, cost)
+    return g
 
 
 def compressor(
