@@ -97,6 +97,13 @@ def is_positive(x: Term, u: Term) -> Theorem:
 
 
 @lemma
+def positive_power(u: Term, p: Term) -> Theorem:
+    return shown(
+        implies(0 < u, 0 < power(u, p)), axioms.real_power_means(u, p), positive(p * log(u))
+    )
+
+
+@lemma
 def logarithm(x: Term, u: Term) -> Theorem:
     claim = implies(on(x, u), eq(log(u), x))
     return shown(claim, is_positive(x, u), of_log(u), injective(log(u), x))

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
+from sgaproof.kernel.normal import by_order, canonical, gap, normal, same, to_term
 from sgaproof.kernel.signature import FIELD, REAL
 from sgaproof.kernel.syntax import E, dot, eq, exp, finite, implies, known, log, ne, norm
 from sgaproof.kernel.terms import Term, as_term, variable
@@ -126,11 +126,10 @@ def _moments(insides: Sequence[tuple[Term, Term]]) -> Iterator[tuple[Moment, Mom
 
 
 def of_products(
-    S: Context, means: Sequence[Term], stated: Sequence[Term], using: Sequence[Theorem]
-) -> list[Theorem]:
+    S: Context, goal: Term, means: Sequence[Term], stated: Sequence[Term], using: Sequence[Theorem]
+) -> Iterator[Theorem]:
     """Cauchy-Schwarz, for each mean of a product and for any three means that are `stated`."""
-    found: list[Theorem] = []
-    triples = {}
+    triples = dict.fromkeys(_as_stated(goal))
     for inside, G in (mean.args for mean in means):
         for u, v in _squares_of_factors(inside):
             triples[canonical(inside), canonical(u), canonical(v), G] = None
@@ -144,8 +143,16 @@ def of_products(
     for w, u, v, G in triples:
         if below := S._scope.attempt(w**2 <= u * v, using):
             with trying("use the inequality of Cauchy-Schwarz on {}", E(w, G)):
-                found.append(lemmas.reuse(S, _cauchy_schwarz(), below, *using, w=w, u=u, v=v, G=G))
-    return found
+                yield lemmas.reuse(S, _cauchy_schwarz(), below, *using, w=w, u=u, v=v, G=G)
+
+
+def _as_stated(goal: Term) -> Iterator[tuple[Term, Term, Term, Term]]:
+    """The w, c*u and v, and the sigma-field, if a goal is `E[w]**2 <= c*E[u]*E[v]`."""
+    if goal.op == "le" and len(parts := normal(gap(goal)).split(lambda x: x.op == "expect")) == 2:
+        for (square, low), (product, high) in permutations(parts.items()):
+            if len(square) == len(product) == 2 and square[0] is square[1]:
+                (w, G), (u, v) = square[0].args, sorted(product, key=by_order)
+                yield w, to_term(high) / to_term(-low) * u.args[0], v.args[0], G
 
 
 def _squares_of_factors(term: Term) -> Iterator[tuple[Term, Term]]:

@@ -60,8 +60,10 @@ def _on_means(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
         yield (known := [*signs, *convex])
         for group in islice(exponentials.laws(S._scope, goal, [*using, *known], False), 3):
             yield [*known, *group]
-    if products := jensen.of_products(S, means, stated, using):
-        yield [*signs, *products]
+    products = jensen.of_products(S, unfolded, means, stated, using)
+    if first := list(islice(products, 1)):
+        yield [*signs, *first]
+        yield [*signs, *first, *rest] if (rest := list(products)) else []
 
 
 def _scalar_means(*terms: Term) -> list[Term]:

@@ -1,28 +1,36 @@
 """The sums that adaptive step-sizes lead to: terms over their running totals, and monotone weights."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import chain
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import canonical, normal, to_term
+from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import eq, log, ne
+from sgaproof.kernel.syntax import all_of, eq, log
 from sgaproof.kernel.terms import Term, as_term, bind, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.certificates import by_certificate, certified
-from sgaproof.proof.engine.logic import at, conjuncts, occurrences
+from sgaproof.proof.engine.logic import at, both_sides, conjuncts, occurrences
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search import elementary
+from sgaproof.search.elementary import lemmas
 from sgaproof.search.factors import factors
 
 ONE = as_term(1)
 _X, _Y, _Q = (variable(f"_{name}", random=True) for name in "xyq")
+
+
+def bounds(S: Scope, summed: Term, goal: Term, using: Facts) -> Iterator[Theorem]:
+    with trying("bound {} by its running totals", summed):
+        yield from over_totals(S, summed, using)
+    with trying("bound {} by the ends of its weights", summed):
+        yield from with_monotone_weights(S, summed, goal, using)
 
 
 def _product(S: Scope, summed: Term, using: Facts) -> tuple[Member, list[Term]] | None:
@@ -52,9 +60,9 @@ def over_totals(S: Scope, summed: Term, using: Facts) -> Iterator[Theorem]:
         a = _without(atoms, inverse)
         for y, q in _as_powers(inverse.args[1], as_term(atoms.count(inverse))):
             for x in (at(y, j, j - 1), y - a):  # the total before this step
-                following = at(x, j, j + 1)
-                if grows := member.scope.attempt(eq(following - x, a) & eq(following, y), facts):
-                    yield from _beside_the_integral(member, summed, x, q, [*conjuncts(grows)])
+                equations = eq(y - x, a), eq(y, at(x, j, j + 1))
+                if grows := member.scope.attempt(all_of(equations), facts, 0):
+                    yield from _beside_the_integral(member, summed, (x, y, q), *conjuncts(grows))
                     return
 
 
@@ -74,18 +82,37 @@ def _as_powers(term: Term, q: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def _beside_the_integral(
-    member: Member, summed: Term, x: Term, q: Term, grows: Facts
+    member: Member, summed: Term, shape: Sequence[Term], grows: Theorem, following: Theorem
 ) -> Iterator[Theorem]:
-    j, term, scope = member.index, member.term(summed), member.scope
-    y, exponent = at(x, j, j + 1), q if q.op == "number" else _Q
-    for op, F in (("le", _primitive(x, q)), ("ge", x ** canonical(1 - q))):
-        with trying("compare {} with an integral", summed):
-            values = {_X: x, _Y: y, _Q: q}
-            bound = scope.reuse(_strip(op, exponent), values, [*grows, *member.using], effort=1)
-            same = scope.show(eq(term, (y - x) / y**q), [*grows, *member.using])
-            step = at(F, j, j + 1) - F
-            shown = by_certificate(term <= step if op == "le" else step <= term, [bound, same])
-            yield member.by(sum_laws.telescoped(op, summed, bind("lambda", j, F)), shown)
+    (x, y, q), j, term, scope = shape, member.index, member.term(summed), member.scope
+    a, exponent = grows.statement.args[1], q if q.op == "number" else _Q
+    start = scope.attempt(0 < x, member.using) or scope.show(0 <= x, member.using, 1)
+    facts = [
+        grows,
+        start,
+        scope.attempt(0 < a, member.using, 0) or scope.show(0 <= a, member.using, 1),
+    ]
+    facts += [certified(0 < y, facts, 0) or scope.show(0 < y, member.using, 1)]
+    facts += [by_certificate(x <= y, facts)]
+    small = bool(scope.attempt(q < 1))
+    if q.op != "number":
+        facts += [
+            rules.modus_ponens(lemmas.positive_power(y, q), facts[3]),
+            scope.show(0 < q, (), 1),
+        ]
+        facts += [scope.show(q < 1 if small else 1 < q, (), 1)]
+    laws: dict[str, Callable[[Term], Term]] = {"le": lambda t: _primitive(t, q)}
+    if q.op == "number" and small:
+        laws["ge"] = lambda t: t ** canonical(1 - q)
+    for op, F in laws.items():
+        law = rules.substitute(_strip(op, exponent, small), _X, x, _Y, y, _Q, q)
+        bound = rules.cut(
+            law, *(by_certificate(h, facts) for h in sorted(law.hypotheses, key=by_order))
+        )
+        step = F(following.statement.args[1]) - F(x)
+        claim = term <= step if op == "le" else step <= term
+        shown = by_certificate(claim, [bound, both_sides(F, following), *facts])
+        yield member.by(sum_laws.telescoped(op, summed, bind("lambda", j, F(x))), shown)
 
 
 def _primitive(x: Term, q: Term) -> Term:
@@ -93,13 +120,13 @@ def _primitive(x: Term, q: Term) -> Term:
 
 
 @cache
-def _strip(op: str, q: Term) -> Theorem:
+def _strip(op: str, q: Term, small: bool) -> Theorem:
     """(y - x)/y**q is at most the integral from x to y, and at least y**(1 - q) - x**(1 - q)."""
     x, y, number = _X, _Y, q.op == "number"
-    conditions = [0 <= x if number and q.data < 1 else 0 < x, x <= y, 0 < y]
+    conditions = [0 <= x if number and small else 0 < x, x <= y, 0 < y]
     strip, rise = (y - x) / y**q, y ** canonical(1 - q) - x ** canonical(1 - q)
     goal = strip <= _primitive(y, q) - _primitive(x, q) if op == "le" else rise <= strip
-    conditions += [] if number else [0 < q, ne(q, 1)]
+    conditions += [] if number else [0 < q, q < 1 if small else 1 < q]
     facts = [*map(rules.assume, conditions)]
     for group in chain([[]], elementary.laws(goal, facts)):
         if found := certified(goal, [*facts, *group], 1):
