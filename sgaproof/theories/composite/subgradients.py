@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST, VECTOR
 from sgaproof.kernel.syntax import (
     E,
-    always,
     coarser,
     dot,
     finite,
     implies,
-    known,
 )
-from sgaproof.kernel.terms import Term, bind, substitute
+from sgaproof.kernel.terms import Term, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Hypothesis, Samples
 from sgaproof.proof.context import Context, Result, Text
@@ -44,10 +43,6 @@ def _where(S: Context, f: Term, on: Term | str | None) -> Term | None:
     if on is not None:
         return a_convex_set(S, on).X
     return convex.X if isinstance(convex, ConvexOn) else None
-
-
-def _others(S: Context, f: Term, X: Term | None, points: Points) -> dict[Term, list[Theorem]]:
-    return members(S, X, [*points.of(f), *points.solutions], points._using)
 
 
 @dataclass(eq=False)
@@ -115,63 +110,51 @@ class SubgradientEstimate(Draw, WithMoments):
     sentence = "{symbol} is a stochastic subgradient of {f}"
 
     def law(self, S: Context) -> Iterator[Hypothesis]:
-        square, G = size(self.norm, self.value) ** 2, self.field
+        square, G, there = size(self.norm, self.value) ** 2, self.field, within(self.X, Y)
         below = self.f(Y) + dot(E(self.value, G), u - Y) <= self.f(u)
-        self._below = S.assume(self._there(law([u], *within(self.X, u), below)), automatic=False)
+        below = self._at_each_point(law([u], *there, *within(self.X, u), below))
+        self._below, self._grows = S.assume(below, automatic=False), list[Theorem]()
         yield self._below
-        yield S.assume(self._there(finite(square, G)))
+        yield finite(square, G)
         if self.bound is not None:
-            yield S.assume(self._there(E(square, G) <= self.read(S, self.bound)))
-
-    def _there(self, formula: Term) -> Term:
-        """A formula at each point y that is known before the draw, and lies in the set."""
-        usable = known(Y, self.field), *map(always, within(self.X, Y))
-        return bind("forall", Y, implies(*usable, formula))
+            yield implies(*there, E(square, G) <= self.read(S, self.bound))
 
     def _is_value(self, call: Term) -> bool:
         return call.sort == VECTOR and called(call) is self.symbol
 
     def _at(self, S: Context, call: Term, other: Term, using: Facts) -> Theorem:
-        drawn, point = call.args
-        below = S._scope.instantiate(
-            S._at_every_index(self._below.proof), [drawn.args[1], point], using, 1
-        )
+        at_index, point = call.args
+        below = S._at_every_index(self._below.proof)
+        below = S._scope.instantiate(below, [at_index.args[1], point], using, 1)
         return shown_at(S, below, [other], using)
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        others = _others(S, self.f, self.X, points)
-        for call in filter(self._is_value, points.calls):
-            for other in (
-                q for q in others if not same(q, call.args[1]) and points._known(q, self.field)
-            ):
+        others = members(S, self.X, [*points.of(self.f), *points.solutions], points._using)
+        for call, other in product(filter(self._is_value, points.calls), others):
+            if not same(other, call.args[1]):
                 with trying("use the mean of {}", call):
                     yield self._at(S, call, other, [*others[other], *points._using])
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
         """Its own second moment, from that in another norm. And f grows no faster than a square."""
-        if self._is_value(call):
+        if self._is_value(call) and self.norm is not None:
             moment = self._second_moment(S, call, field)
-            yield (
-                norm_of(S, self.norm).euclidean_moment(self.norm, moment)
-                if self.norm is not None
-                else moment
-            )
+            yield norm_of(S, self.norm).euclidean_moment(self.norm, moment)
         elif call.args[0] is self.f and self.bound is not None:
             point, (centre, _) = call.args[1], a_known_member(S, self.X, field)
-            above, other = (
-                shown_at(S, self._growth(S), ends) for ends in ([point, centre], [centre, point])
+            above = shown_at(S, self._growth(S), [point, centre])
+            other = shown_at(S, self._growth(S), [centre, point])
+            _, growth = other.statement.args[1].args
+            yield squeezed(
+                S, by_certificate(self.f(centre) - growth <= call, [other]), above, field
             )
-            below = by_certificate(
-                self.f(centre) - other.statement.args[1].args[1] <= call, [other]
-            )
-            yield squeezed(S, below, above, field)
 
     def _second_moment(self, S: Context, call: Term, field: Term) -> Theorem:
         square = size(self.norm, call) ** 2
         for fact in S._scope.about([call], ["finite", "le"]):
-            subject = fact.statement.args[0]
+            subject, other = fact.statement.args
             if fact.statement.op == "finite" and alike(subject, square):
-                if S._scope.attempt(coarser(fact.statement.args[1], field)):
+                if S._scope.attempt(coarser(other, field)):
                     return S._scope.show(finite(square, field), [fact], 0)
             elif subject.op == "expect" and alike(subject.args[0], square):
                 return expectations.finite_in_stages(S._scope, fact, field)[0]
@@ -179,28 +162,30 @@ class SubgradientEstimate(Draw, WithMoments):
 
     def _growth(self, S: Context) -> Theorem:
         """The law `f(x) <= f(u) + (the bound at x + |x - u|**2)/2`, from the draw of index 0."""
-        if "_grows" not in vars(self):
-            g, N, k = self.symbol(S.index, x), dual_of(S, self.norm), S.index
-            squares = size(self.norm, g) ** 2 + size(N, x - u) ** 2
-            young = by_certificate(dot(g, x - u) <= squares / 2, hoelder(S, N, g, x - u))
-            bound = substitute(self.read(S, self.bound), {Y: x})
-            claim = self.f(x) <= self.f(u) + (bound + size(N, x - u) ** 2) / 2
+        for found in self._grows:
+            if found.hypotheses <= S._scope.declared.keys():
+                return found
+        assert self.bound is not None
+        k, g, N = S.index, self.symbol(S.index, x), dual_of(S, self.norm)
+        distance = size(N, x - u) ** 2
+        young = dot(g, x - u) <= (size(self.norm, g) ** 2 + distance) / 2
+        growth = (substitute(self.read(S, self.bound), {Y: x}) + distance) / 2
 
-            def proof(given: list[Theorem]) -> Theorem:
-                outer = S._scope.without_index()
-                for fact in given:
-                    outer.declare(fact.statement)
-                inner = S._within(outer.branch())
-                inner._scope.declare(k >= 0)
-                product = inner._scope.show(
-                    dot(E(g, self.field), x - u) <= (bound + size(N, x - u) ** 2) / 2, [young], 1
-                )
-                return outer.reuse(
-                    by_certificate(claim, [product, self._at(inner, g, u, ())]), {k: S[0]}
-                )
+        def proof(given: list[Theorem]) -> Theorem:
+            outer = S._scope.without_index()
+            for fact in given:
+                outer.declare(fact.statement)
+            inner = S._within(outer.branch())
+            inner._scope.declare(k >= 0)
+            each = by_certificate(young, hoelder(S, N, g, x - u))
+            mean = inner._scope.show(dot(E(g, self.field), x - u) <= growth, [each], 1)
+            shown = by_certificate(
+                self.f(x) <= self.f(u) + growth, [mean, self._at(inner, g, u, ())]
+            )
+            return outer.reuse(shown, {k: S[0]})
 
-            self._grows = derived([x, u], within(self.X, x, u), proof)
-        return self._grows
+        self._grows.append(derived([x, u], within(self.X, x, u), proof))
+        return self._grows[-1]
 
 
 def subgradient_estimate(
