@@ -71,6 +71,10 @@ class Owner:
 class Rule:
     """What a theory adds to every step, from the declaration that brings it on."""
 
+    def prove(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
+        """A goal by a way of the theory's own, which is tried first; or None."""
+        return None
+
     def facts(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Iterator[Theorem]:
         """Facts on a goal, which are then treated like the results in `using`."""
         return iter(())
