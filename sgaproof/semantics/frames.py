@@ -78,11 +78,12 @@ class Frame(Evaluation):
                 return self(args[0]) | self._field(args[1])
             case "forall" | "exists":
                 return _quantifier(self, term)
-            case "always":
-                truth = scalars.every(self.space.values(self.observable(args[0])))
-                return self._almost_surely(truth) if symbols_in(truth, NORMAL) else truth
-            case "finite" | "known" | "coarser" | "independent":
-                return self._if_defined(term)
+            case "always" | "finite" | "known" | "coarser" | "independent":
+                before = self.space.doubtful
+                truth = self._surely(*args) if op == "always" else self._if_defined(term)
+                if truth is not True and self.space.doubtful > before:
+                    raise Undecided("it may fail only at an outcome of probability 0")
+                return truth
             case "block_eq":
                 equivalence, _ = blocks.equality_means(*args).statement.args
                 _, entrywise = equivalence.args
@@ -109,6 +110,10 @@ class Frame(Evaluation):
 
     def _field(self, term: Term) -> Field:
         return self(term) if term.sort == FIELD else Field(0, (self.observable(term),))
+
+    def _surely(self, event: Term) -> Truth:
+        truth = scalars.every(self.space.values(self.observable(event)))
+        return self._almost_surely(truth) if symbols_in(truth, NORMAL) else truth
 
     def _if_defined(self, formula: Term) -> Truth:
         """A statement about a law, which needs its quantities to be defined almost surely."""

@@ -82,6 +82,7 @@ class Space(ABC):
     def __init__(self, dimension: int, prover: Prover) -> None:
         self.dimension, self.prover = dimension, prover
         self.constants: dict[Hashable, Value] = {}  # values that no outcome affects, once computed
+        self.doubtful = 0  # how often it has listed an outcome that may have probability 0
         self.unequal: set[frozenset[Term]] = set()  # pairs of symbols that stand for two integers
 
     @abstractmethod

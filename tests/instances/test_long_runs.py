@@ -157,3 +157,12 @@ def test_a_window_of_earlier_draws_is_followed():
 def test_a_period_is_simulated_without_a_slip():
     example = noisy("if(mod(k + 1, 49) == 0, 0, x(k) + 1)").example(s=SIGN, x=0)
     assert sga.simulate(example.watching("x(k)"), runs=1, steps=50).m2[-3:].tolist() == [48, 0, 1]
+
+
+def test_a_move_of_probability_zero_is_not_taken_to_happen():
+    S = sga.Setting()
+    S.process("s", INT)
+    S.assume(~sga.always(S["s(k + 1) + 0*s(k) != 2"]))
+    for leaving, happens in ((0, False), (1, True)):
+        step = one_of(1, 2, weights=[1, f"if(s(k) == 1, {leaving}, 1)"])
+        assert S.example(s={0: 1, "k + 1": step}).hypotheses[-1]._always is happens

@@ -4,7 +4,7 @@ What it takes from an earlier index, such as g(k - 2, x(k - 2)), is stored when 
 process of its own. So is a sum over all the indices so far.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sgaproof.instances.model.meanings import (
@@ -13,6 +13,7 @@ from sgaproof.instances.model.meanings import (
     Meaning,
     Model,
     Recursion,
+    at_present,
     called,
     offset,
 )
@@ -23,6 +24,7 @@ from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subter
 from sgaproof.proof.engine.logic import at
 from sgaproof.semantics.frames import opened
 
+MAX_DEPTH = 200  # earlier values of one process that a state holds
 STORED, RUNNING = "_stored", "_running"
 
 
@@ -102,3 +104,25 @@ def _delay(model: Model, term: Term) -> int:
     if not drawn or model.meanings[symbol].parameters[:1] != (model.index,):
         return 0
     return max(model.whole(canonical(model.index - arguments[0])) or 0, 0)
+
+
+def depths(model: Model, known: Sequence[Term]) -> dict[Term, int]:
+    """How many values of each recursion the updates and some hypotheses look at."""
+    k, found = model.index, dict.fromkeys(model.recursions, 1)
+    terms = model.terms_needed(*(at_present(h, k) for h in known), *model.recursions)
+    for term in (term for term in terms if not term.variables.isdisjoint(found)):
+        for x, index in (t.args for t in subterms(term) if t.op == "call" and t.args[0] in found):
+            if k in index.variables:
+                depth = model.recursions[x].shift + _lag(model, index, term)
+                found[x] = min(max(found[x], depth), MAX_DEPTH)
+    return found
+
+
+def _lag(model: Model, index: Term, whole: Term) -> int:
+    """How far an index looks back. If that varies, by at most all the integers near it."""
+    if not index.loose and (steps := model.whole(canonical(model.index - index))) is not None:
+        return steps
+    near = model.in_one_step().terms_needed(index)
+    integers = (x for x in subterms(whole, *near) if x.op == "var" and x.sort == INT)
+    numbers = (int(x.data) for x in subterms(*near) if x.op == "number")
+    return sum(map(abs, [*(model.whole(x) or 0 for x in integers), *numbers]))

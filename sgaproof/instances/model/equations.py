@@ -86,7 +86,8 @@ def define(model: Model, hypotheses: Iterable[Term], states: Collection[Term] = 
     one of the `states`.
     """
     k, equations = model.index, list[Equation]()
-    stated = [Equation(*c.args, bound) for bound, c in clauses_of(hypotheses, k) if c.op == "eq"]
+    said = clauses_of(hypotheses, k)
+    stated = [Equation(c.args[0], c.args[1], bound) for bound, c in said if c.op == "eq"]
     looping = loops.states_in(model, stated)
     for left, right, bound in stated:
         if _is_chance(right):

@@ -78,7 +78,7 @@ def states_in(model: Model, equations: Iterable[Equation]) -> set[Term]:
 
 def write_out(model: Model, equations: Iterable[Equation]) -> None:
     """Give a loop's states the meanings that its equations give them, stage by stage."""
-    k, stages = model.index, defaultdict[Term, dict[int, Meaning]](dict)
+    k, stages = model.index, defaultdict[Term, dict[int, tuple[list[Term], Term]]](dict)
     sizes: dict[Term, Term] = {}  # of the states that are families
     for side, value, bound in equations:
         x, (time, stage, *rest) = called(side)
@@ -88,7 +88,7 @@ def write_out(model: Model, equations: Iterable[Equation]) -> None:
         for values in product(*spans) if plain else ():
             here = {t: as_term(n) for (t, _), n in zip(own, values, strict=True)}
             if time is k and (n := model.whole(substitute(stage, here))) is not None:
-                stages[x].setdefault(n, Meaning((k, *rest), substitute(value, here)))
+                stages[x].setdefault(n, (rest, substitute(value, here)))
                 if len(rest) == 1 and (members := bound[rest[0]]) and members.first == 1:
                     sizes[x] = members.last
     parts = {
@@ -104,8 +104,8 @@ def write_out(model: Model, equations: Iterable[Equation]) -> None:
         return None if found is None else found(arguments[0])
 
     for (x, n), symbol in parts.items():
-        (_, *rest), value = stages[x][n]
-        model.meanings[symbol] = Meaning((k, *rest), replace(value, part))  # type: ignore[arg-type]
+        rest, value = stages[x][n]
+        model.meanings[symbol] = Meaning((k, *rest), replace(value, part))
         if n == 0:
             each = [parts[x, stage](k, *rest) for stage in range(len(stages[x]))]
             value = among(STAGE, each, first=0)

@@ -21,7 +21,8 @@ from sgaproof.instances.model import growth
 from sgaproof.instances.model.growth import Growth, Unbounded
 from sgaproof.instances.model.invariants import invariant, values_of, within
 from sgaproof.instances.model.outcomes import Leaves, Outcomes, average
-from sgaproof.instances.model.valuation import State, is_table
+from sgaproof.instances.model.tables import is_table
+from sgaproof.instances.model.valuation import State
 from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import eq, implies
 from sgaproof.kernel.terms import Term, subterms

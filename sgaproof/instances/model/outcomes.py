@@ -193,6 +193,8 @@ class Outcomes(Valuation):
         plain = positive.variables <= {ANY, *symbols_in(positive, STATE)}
         if not (proves(positive) or proves(positive, 2) if plain else self.is_sketch):
             raise Undecided("the weights of a draw are not shown to be positive")
+        possible = implies(ANY >= 0, all_of(0 < w for w in terms.values()))
+        self.doubtful += bool(plain and symbols_in(possible, STATE) and not proves(possible, 2))
         return [(w if total == 1 else w / scalars.symbolic(total), i) for i, w in terms.items()]
 
     def from_states(

@@ -3,42 +3,36 @@
 An outcome is the state at one time, and the draws since then that have been needed. Evaluation
 stops where it needs more. The index may also be the symbol `ANY`, and the state is then made of
 symbols too. What is shown there holds at every index and in every state.
-
-A table with a row for each member of a family is held row by row. Any other is held as its value
-at the symbol `ROW`.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
 from sgaproof.instances import deciding
 from sgaproof.instances.model import meanings
-from sgaproof.instances.model.delays import RUNNING, with_stored_draws
+from sgaproof.instances.model.delays import RUNNING, depths, with_stored_draws
 from sgaproof.instances.model.loops import STAGE
-from sgaproof.instances.model.meanings import Body, Draw, Model, at_present, signature
-from sgaproof.kernel.normal import canonical
+from sgaproof.instances.model.meanings import Body, Draw, Model, signature
+from sgaproof.instances.model.tables import ROW, at_row, by_cases, is_table
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
 from sgaproof.kernel.syntax import total
-from sgaproof.kernel.terms import Term, bind, substitute, subterms, variable
+from sgaproof.kernel.terms import Term, bind, variable
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
-from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.operations import apply
 from sgaproof.semantics.scalars import NORMAL, STATE, Scalar, symbols_in
 from sgaproof.semantics.spaces import FAR, Field, Key, Observable, Space, Undrawn, is_far
 
-MAX_DEPTH = 200  # earlier values of one process that a state holds
 MAX_STEPS = 10_000  # of a recursion that is not random
 MAX_SPAN = 40  # steps between the earliest and the latest value in one term
 
 ANY = variable("_any", INT)  # an index from 0 on, whose time is FAR
-ROW = variable("_row", INT)
 State = tuple[Value, ...]
 
 
@@ -75,31 +69,6 @@ def index_of(time: int) -> Scalar:
     return scalars.add([ANY, Fraction(time - FAR)]) if is_far(time) else Fraction(time)
 
 
-def is_table(x: Term) -> bool:
-    return isinstance(x.sort[1], tuple)
-
-
-def _at_row(row: Scalar, entry: Scalar) -> Value:
-    term = substitute(scalars.symbolic(entry), {ROW: scalars.symbolic(row)})
-    return term if term.variables else Evaluation({})(term)
-
-
-def _by_cases(row: Scalar, rows: Sequence[Value], other: Callable[[], Value]) -> Value:
-    """One of some rows, which count from 1, or else the other value."""
-    if isinstance(row := scalars.simplified(row), Fraction):
-        return rows[int(row) - 1] if row.denominator == 1 and 1 <= row <= len(rows) else other()
-
-    def choice(last: int, early: Value, late: Value) -> Value:
-        return arrays.entrywise(partial(apply, "if", scalars.symbolic(row) <= last), early, late)
-
-    def among(low: int, high: int) -> Value:
-        middle = (low + high) // 2
-        halves = (among(*ends) for ends in ((low, middle), (middle + 1, high)))
-        return rows[low - 1] if low == high else choice(middle, *halves)
-
-    return choice(0, other(), choice(len(rows), among(1, len(rows)), other()))
-
-
 class Valuation(Space):
     def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
         """A symbol with no meaning stays a symbol. `known` hypotheses show what lags are in use."""
@@ -122,30 +91,10 @@ class Valuation(Space):
             if x not in self.stated.recursions and x.name.startswith(RUNNING)
         ]
         self._starting = False  # whether the start of a stored draw is being computed
-        terms = model.terms_needed(*(at_present(h, model.index) for h in known), *model.recursions)
-        depths = dict.fromkeys(model.recursions, 1)
-        for term in (term for term in terms if not term.variables.isdisjoint(depths)):
-            for call in (t for t in subterms(term) if t.op == "call" and t.args[0] in depths):
-                x, index = call.args
-                if (lag := self._lag(index, term)) is not None:
-                    depths[x] = min(max(depths[x], model.recursions[x].shift + lag), MAX_DEPTH)
-        held = [(x, back) for x, depth in depths.items() for back in range(depth)]
+        held = [(x, back) for x, depth in depths(model, known).items() for back in range(depth)]
         # A process and how many steps ago, for each place in the state; and the same of the others.
         self.slots = [(x, back) for x, back in held if x.random]
         self.sequences = [(x, back) for x, back in held if not x.random]
-
-    def _lag(self, index: Term, whole: Term) -> int | None:
-        """How far an index looks back. If that varies, by at most all the integers near it."""
-        if (k := self.model.index) not in index.variables:
-            return None
-        if not index.loose and (steps := self.model.whole(canonical(k - index))) is not None:
-            return steps
-        lag, near = 0, self.model.in_one_step().terms_needed(index)
-        for x in subterms(whole, *near):
-            with suppress(*scalars.OPEN):
-                if x.op == "var" and x.sort == INT and x in self.model.meanings:
-                    lag += abs(scalars.integer(Frame(self, None)(x)))
-        return lag + sum(abs(int(x.data)) for x in subterms(*near) if x.op == "number")
 
     def symbol(self, var: Term, outcome: Outcome | None) -> Value:
         if var is FILTRATION:
@@ -163,8 +112,8 @@ class Valuation(Space):
     def _read(self, x: Term, outcome: Outcome, index: Scalar) -> Value:
         held = self._process(x, time_of(index), outcome)
         if x in self.rows:
-            return lambda row: _by_cases(row, held, partial(self._outside, x, index, row))
-        return (lambda row: arrays.entrywise(partial(_at_row, row), held)) if is_table(x) else held
+            return lambda row: by_cases(row, held, partial(self._outside, x, index, row))
+        return (lambda row: arrays.entrywise(partial(at_row, row), held)) if is_table(x) else held
 
     def _outside(self, x: Term, index: Scalar, row: Scalar) -> Value:
         """A row that is no member's. It has its start, and is 0 from the first update on."""

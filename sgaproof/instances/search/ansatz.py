@@ -24,7 +24,8 @@ from sgaproof.instances.model.valuation import ANY
 from sgaproof.instances.search import families
 from sgaproof.instances.search.coefficients import Conflict, Point, Solver, normalised
 from sgaproof.instances.search.families import each_text, least_dimension, number
-from sgaproof.instances.search.requirements import EARLY, Noise, Requirements, last_of, somewhere
+from sgaproof.instances.search.noises import EARLY, Noise, last_of, somewhere
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.signature import FORMULA, INT, OPERATOR, SCALARS
 from sgaproof.kernel.syntax import FALSE, TRUE, all_of

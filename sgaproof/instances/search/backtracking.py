@@ -16,7 +16,8 @@ from sgaproof.instances.checking.findings import Finding
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.search.ansatz import PATH, Ansatz, BadSample, Choices
 from sgaproof.instances.search.coefficients import Conflict, GaveUp
-from sgaproof.instances.search.requirements import POINT, Noise, Requirements, clauses
+from sgaproof.instances.search.noises import POINT, Noise, clauses
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.search import budget

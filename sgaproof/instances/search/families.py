@@ -18,7 +18,8 @@ from sgaproof import language
 from sgaproof.errors import InputError
 from sgaproof.instances.model.meanings import Model, signature
 from sgaproof.instances.model.reading import indices_of, members_of, shape_of
-from sgaproof.instances.search.requirements import MEMBER, POINT, Noise, Requirements
+from sgaproof.instances.search.noises import MEMBER, POINT, Noise
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.signature import BLOCK, COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import ZERO, add_up, known
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable

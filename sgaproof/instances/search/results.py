@@ -15,7 +15,8 @@ from sgaproof.instances.model.meanings import at_present, from_the_start
 from sgaproof.instances.search.ansatz import Ansatz, Choices
 from sgaproof.instances.search.backtracking import IN_THE_PLANE, Search
 from sgaproof.instances.search.families import number
-from sgaproof.instances.search.requirements import POINT, Noise, Requirements, clauses, requirements
+from sgaproof.instances.search.noises import POINT, Noise, clauses
+from sgaproof.instances.search.requirements import Requirements, requirements
 from sgaproof.kernel.normal import canonical, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS

@@ -13,8 +13,9 @@ from sgaproof.instances.checking.findings import reason
 from sgaproof.instances.deciding import proves
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import Draw, Meaning, draws_in, signature, terms_in
+from sgaproof.instances.model.tables import is_table
 from sgaproof.instances.model.tree import Tree
-from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced, index_of, is_table
+from sgaproof.instances.model.valuation import ANY, Outcome, Unplaced, index_of
 from sgaproof.kernel import normal
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import add_up, if_else, implies, maximum, norm, total
