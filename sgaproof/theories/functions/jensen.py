@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from sgaproof.kernel import rules
+from sgaproof.kernel import expectation, rules
 from sgaproof.kernel.normal import by_order, canonical, gap, normal, same, to_term
 from sgaproof.kernel.signature import FIELD, REAL
 from sgaproof.kernel.syntax import E, dot, eq, exp, finite, implies, known, log, ne, norm
@@ -18,6 +18,7 @@ from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knowledge
 from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.errors import trying
 from sgaproof.search.elementary import lemmas as exps
 
@@ -126,10 +127,10 @@ def _moments(insides: Sequence[tuple[Term, Term]]) -> Iterator[tuple[Moment, Mom
 
 
 def of_products(
-    S: Context, goal: Term, means: Sequence[Term], stated: Sequence[Term], using: Sequence[Theorem]
+    S: Context, means: Sequence[Term], stated: Sequence[Term], using: Sequence[Theorem]
 ) -> Iterator[Theorem]:
     """Cauchy-Schwarz, for each mean of a product and for any three means that are `stated`."""
-    triples = dict.fromkeys(_as_stated(goal))
+    triples = {}
     for inside, G in (mean.args for mean in means):
         for u, v in _squares_of_factors(inside):
             triples[canonical(inside), canonical(u), canonical(v), G] = None
@@ -146,13 +147,25 @@ def of_products(
                 yield lemmas.reuse(S, _cauchy_schwarz(), below, *using, w=w, u=u, v=v, G=G)
 
 
-def _as_stated(goal: Term) -> Iterator[tuple[Term, Term, Term, Term]]:
-    """The w, c*u and v, and the sigma-field, if a goal is `E[w]**2 <= c*E[u]*E[v]`."""
-    if goal.op == "le" and len(parts := normal(gap(goal)).split(lambda x: x.op == "expect")) == 2:
-        for (square, low), (product, high) in permutations(parts.items()):
-            if len(square) == len(product) == 2 and square[0] is square[1]:
-                (w, G), (u, v) = square[0].args, sorted(product, key=by_order)
-                yield w, to_term(high) / to_term(-low) * u.args[0], v.args[0], G
+def as_stated(S: Context, goal: Term, using: Sequence[Theorem]) -> Theorem | None:
+    """A goal `E[w]**2 <= c*E[u]*E[v]`, if `w**2 <= c*u*v` at every outcome."""
+    parts, show = normal(gap(goal)).split(lambda x: x.op == "expect"), S._scope.show
+    for (square, low), (product, high) in permutations(parts.items()) if len(parts) == 2 else ():
+        if len(square) == len(product) == 2 and square[0] is square[1]:
+            spelt = {canonical(mean): mean.args for mean in expectations_in(goal)}
+            (w, G), (u, _), (v, _) = (spelt[m] for m in (square[0], *sorted(product, key=by_order)))
+            c = to_term(high) / to_term(-low)
+            with trying("use the inequality of Cauchy-Schwarz on {}", E(w, G)):
+                size = w.args[0] if w.op == "root" and w.data == 2 else w**2
+                signs = [show(0 <= x, using, 1) for x in (size, c, u, v)]
+                below = by_certificate(
+                    w**2 <= c * u * v, [show(size <= c * u * v, using, 1), signs[0]]
+                )
+                scaled = expectation.linear(c * u, G, show(known(c, G)), show(finite(u, G), using))
+                facts = below, by_certificate(0 <= c * u, signs[1:3]), signs[3], *using
+                law = lemmas.reuse(S, _cauchy_schwarz(), *facts, w=w, u=c * u, v=v, G=G)
+                return by_certificate(goal, [law, scaled, show(0 < to_term(-low), using, 1)])
+    return None
 
 
 def _squares_of_factors(term: Term) -> Iterator[tuple[Term, Term]]:

@@ -1,18 +1,63 @@
 """What a step that has failed is offered on functions, in the order in which it is tried."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, product
 
+from sgaproof.kernel import expectation
+from sgaproof.kernel.normal import gap, normal
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.syntax import E
+from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import gathering
+from sgaproof.proof.engine.certificates import by_certificate, certified
+from sgaproof.proof.engine.expectations import monotone
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts
-from sgaproof.proof.errors import note
+from sgaproof.proof.errors import note, trying
+from sgaproof.proof.forms import on_parameters
 from sgaproof.search import budget
 from sgaproof.search.claims.values import has_transcendentals
 from sgaproof.theories.functions import exponentials, interpolation
+
+
+def at_once(S: Context, goal: Term, using: Facts, effort: int) -> Theorem | None:
+    """A goal that has the form of Cauchy-Schwarz, or that bounds the mean of a log or a root.
+
+    The general search would first multiply out whatever stands beneath its means.
+    """
+    if effort < 2 or goal.op != "le" or not expectations_in(goal.args[0]):
+        return None
+    from sgaproof.theories.functions import jensen
+
+    mean, bound = goal.args
+    if mean.op != "expect" or mean.args[0].op not in ("log", "root"):
+        return jensen.as_stated(S, goal, using) or _from_products(S._scope, goal, using)
+    (concave, G), scope = mean.args, S._scope
+    with trying("use Jensen's inequality on {}", mean), budget.limit(budget.left() / 2):
+        if facts := jensen.of_functions(S, [mean], using):
+            facts += [] if concave.op == "log" else [scope.show(0 <= E(concave.args[0], G), using)]
+            outside = concave.with_args([E(concave.args[0], G)]) <= bound
+            signs = [fact for fact in facts if as_term(0) in fact.statement.args]
+            return by_certificate(goal, [*facts, scope.show(outside, [*signs, *using])])
+    return None
+
+
+def _from_products(scope: Scope, goal: Term, using: Facts) -> Theorem | None:
+    """A goal from results that multiply means together, with each mean left whole."""
+    stated = [goal, *(fact.statement for fact in using)]
+    monomials = (m for f in stated[1:] if f.op == "le" for m in normal(gap(f)).coefficients)
+    if not any(sum(atom.op == "expect" for atom in m) > 1 for m in monomials):
+        return None
+    means = _scalar_means(*stated)
+    signs = filter(None, (scope.attempt(0 <= mean.args[0], (), 1) for mean in means))
+    facts = [*using, *(fact for fact in scope.facts if on_parameters(fact.statement))]
+    for sign, G in product(signs, {mean.args[1] for mean in means}):
+        with trying("take the mean of {}", sign.statement):
+            facts += [monotone(scope, sign, G, using), expectation.linear(as_term(0), G)]
+    with budget.limit(budget.left() / 8):
+        return certified(goal, facts, 1)
 
 
 def offers(S: Context, goal: Term, using: Facts, assumed: Iterator[Facts]) -> Iterator[Facts]:
@@ -60,10 +105,8 @@ def _on_means(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
         yield (known := [*signs, *convex])
         for group in islice(exponentials.laws(S._scope, goal, [*using, *known], False), 3):
             yield [*known, *group]
-    products = jensen.of_products(S, unfolded, means, stated, using)
-    if first := list(islice(products, 1)):
-        yield [*signs, *first]
-        yield [*signs, *first, *rest] if (rest := list(products)) else []
+    if products := list(jensen.of_products(S, means, stated, using)):
+        yield [*signs, *products]
 
 
 def _scalar_means(*terms: Term) -> list[Term]:
