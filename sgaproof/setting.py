@@ -71,7 +71,8 @@ class Setting(Context):
         yield from offers.offers(self._within(scope), goal, using, assumed)
 
     def _on_tails(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
-        return probabilities.prove(self._within(scope), goal, using, effort)
+        S = self._within(scope)
+        return probabilities.prove(S, goal, using, effort) or offers.at_once(S, goal, using, effort)
 
     def _on_sums(self, scope: Scope, goal: Term, using: Facts) -> Iterator[Facts]:
         from sgaproof.theories.sums.offers import on_sums
