@@ -14,6 +14,7 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import unfolding
 from sgaproof.proof.engine.certificates import is_arithmetic
+from sgaproof.proof.engine.dimension import by_a_nonzero_vector
 from sgaproof.proof.engine.expectations import knowing, knows, not_negative
 from sgaproof.proof.engine.integers import by_cases
 from sgaproof.proof.engine.logic import alike, conclusion, conjuncts, follows, replace
@@ -48,6 +49,7 @@ def by_a_detour(S: Scope, goal: Term, unfolded: Term, facts: Facts, using: Facts
 def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator[Theorem | None]:
     if goal.op == "independent":
         yield next(_of_functions(S, goal, using), None)
+    yield by_a_nonzero_vector(S, goal, using)
     if cleared := _denominators(S, goal, stated, using):
         using = [*using, *cleared]
         yield S.attempt(goal, using)
