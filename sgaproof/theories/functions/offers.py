@@ -14,7 +14,7 @@ from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.expectations import monotone
 from sgaproof.proof.engine.means import expectations_in
-from sgaproof.proof.engine.scope import Facts
+from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import note, trying
 from sgaproof.proof.forms import on_parameters
 from sgaproof.search import budget
