@@ -11,6 +11,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import means, towers
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite, rewrite_goal
+from sgaproof.proof.engine.periods import remainders
 from sgaproof.proof.engine.relevance import linked, outlying
 from sgaproof.proof.engine.scope import Facts, Scope
 
@@ -120,7 +121,7 @@ def in_play(S: Scope, goal: Term, using: Facts, equations: Facts) -> list[Theore
     atoms = [term for term in subterms(*terms) if not term.loose]
     predicates = {t.op for t in atoms if t.sort == FORMULA} - ARITHMETIC - {"and", "forall"}
     steps = (law for atom in atoms for law in recurrence(S, atom, atoms))
-    laws = chain(S.about(terms, ARITHMETIC), steps, S.about(terms, predicates))
+    laws = chain(S.about(terms, ARITHMETIC), steps, S.about(terms, predicates), remainders(S, *terms))
     found = [rewrite(law, equations) for law in laws if not _is_first_value(law.statement)]
     # A fact that was brought in, such as H(y) == E[...], may have calls of its own.
     if averages := means.expectations_in(*(fact.statement for fact in found)):
