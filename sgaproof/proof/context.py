@@ -96,6 +96,8 @@ class Context(State):
 
     def __getattr__(self, name: str) -> Term:
         names: dict[str, Term] = vars(self).get("_names", {})
+        if name.startswith("__"):  # `copy` asks for these, and has no use for advice
+            raise AttributeError(name)
         if name not in names:
             nearest = get_close_matches(name, [*names, *dir(type(self))], 1)
             hint = f"; did you mean {nearest[0]}?" if nearest else ""
@@ -330,15 +332,12 @@ class Context(State):
         return inner
 
     @declaration
-    def update(
-        self, x: Term, value: Text, label: str = "", start: Text | None = None
-    ) -> Result[Self]:
+    def update(self, x: Term, value: Text, label: str = "") -> Result[Self]:
         """Assume `x(now + 1) == value` of a process `x`. Later goals have it unfolded.
 
         The `value` may use neither itself, a later state nor a later draw. That of a table is a
         function of the row, such as `i -> if(i == j(k), x(k), T(k, i))`. That of a family is the
-        value of its arbitrary member. In an inner loop it is `x(k, t + 1)`, and `start` is
-        `x(k, 0)`.
+        value of its arbitrary member. In an inner loop it is `x(k, t + 1)`.
 
         >>> S = sga.Setting()
         >>> update = S.update(S.process("x"), "x(k)/2")
@@ -346,28 +345,29 @@ class Context(State):
         'proved'
         """
         following, value = checks.next_value(self, x), self._for_the_member(x, self[value])
-        t = next((t for t in self._scope.loops if t in following.variables), None)
         checks.refuse_update(self, following, value)
-        if start is not None and t is None:
-            raise InputError(f"`start` is for a state of an inner loop; of {x}, `assume` it")
-        first = None if start is None else self._for_the_member(x, self[start])
-        if first is not None and (first.sort == FORMULA or {t, x} & first.variables):
-            raise InputError(f"the start of {x} is a value from before the loop; got {first}")
         result = self._give(x, following, value, label)
-        if t is not None:
-            loop, starts = self._scope.loops[t], dict(self._scope.loops[t].starts)
-            if first is not None:
-                starts[x] = self._as_assumed(self._give(None, at(following, t, -1), first))
-            own = members.free_members(self._scope.members, following)
-            sizes = {**loop.sizes, **({x: self._scope.members[own[0]]} if own else {})}
+        for t in members.free_members(self._scope.loops, following):
+            loop, own = self._scope.loops[t], members.free_members(self._scope.members, following)
+            sizes = {**loop.sizes, x: self._scope.members[own[0]]} if own else loop.sizes
             steps = {**loop.steps, x: self._as_assumed(result)}
-            self._scope.loops[t] = loop._replace(steps=steps, starts=starts, sizes=sizes)
+            self._scope.loops[t] = loop._replace(steps=steps, sizes=sizes)
         return result
+
+    def _start_of_loop(self, t: Term, state: Term, value: Term) -> None:
+        """Assume the value that a state x(k, t) has when its loop begins."""
+        x, loop = members.family_of(state), self._scope.loops[t]
+        known_first = self._scope.attempt(known(value, at(loop.field, t, 0)))
+        if not known_first or not value.variables.isdisjoint([t, x]):
+            raise InputError(f"the initial value {value} of {x} is not known before its loop")
+        first = self._as_assumed(self._give(None, at(state, t, 0), value))
+        self._scope.loops[t] = loop._replace(starts={**loop.starts, x: first})
 
     def _for_the_member(self, x: Term, value: Term) -> Term:
         """The value of a family of states, in the member index over which that was declared."""
         sizes = self._scope.members
-        for i in members.free_members(sizes, self._families.get(x, x)):
+        own = members.free_members(sizes, self._families.get(x, x))
+        for i in own if len(own) == 1 else ():
             if isinstance(value.sort, tuple) and value.sort[0] == INT:
                 return value(i)
             if len(free := members.free_members(sizes, value)) == 1 and sizes[free[0]] is sizes[i]:

@@ -19,7 +19,7 @@ AnyState = TypeVar("AnyState", bound=State)
 Arguments = ParamSpec("Arguments")
 Made = TypeVar("Made")
 OVER = inspect.Parameter("over", inspect.Parameter.KEYWORD_ONLY, default="", annotation="Over")
-WORDS = "With `over`, an index from `members` or `loop` or one of each, it declares a family.\n\n"
+WORDS = "With `over`, an index from `members` or `loop`, or two, it declares a family.\n\n"
 
 
 def over_members(
@@ -68,15 +68,15 @@ def _running_over(S: State, indices: Sequence[Term]) -> Iterator[None]:
     """In here new symbols are families, and within a loop the past is that of the stage."""
     loops = [t for t in indices if t in S._scope.loops]
     members = [i for i in indices if i not in loops]
-    if len(loops) > 1 or len(members) > 1:
-        raise InputError("a family runs over one index of members, one of a loop, or one of each")
-    outer = S._loop, S._over, S.past
-    S._loop, S._over = next(iter(loops), None), next(iter(members), None)
+    if len(loops) > 1 or len(indices) > 2 or len({*indices}) < len(indices):
+        raise InputError("a family runs over one index or two, of which at most one is a loop's")
+    outer = S._loop, S._over, S._pairs_with, S.past
+    S._loop, (S._over, S._pairs_with, *_) = next(iter(loops), None), (*members, None, None)
     S.past = S.past if S._loop is None else S._scope.loops[S._loop].field
     try:
         yield
     finally:
-        S._loop, S._over, S.past = outer
+        S._loop, S._over, S._pairs_with, S.past = outer
 
 
 def _as_member(S: State, value: object) -> object:
@@ -84,12 +84,12 @@ def _as_member(S: State, value: object) -> object:
     if not isinstance(value, Term) or value not in S._families or S._over is None:
         return value
     own = free_members(S._scope.members, S._families[value])
-    return substitute(S._families[value], dict.fromkeys(own, S._over))
+    return substitute(S._families[value], {own[0]: S._over} if len(own) == 1 else {})
 
 
 def new_family(S: State, name: str, sort: Sort, random: bool) -> tuple[Term, Term]:
     """A symbol for the family under way, and its arbitrary member. Time comes first."""
-    indices = [i for i in (S._loop, S._over) if i is not None]
+    indices = [i for i in (S._loop, S._over, S._pairs_with) if i is not None]
     in_time = isinstance(sort, tuple) and sort[0] == INT
     for _ in indices:
         sort = (INT, sort)

@@ -105,6 +105,7 @@ class State(Owner):
         # Each family, with its member at the member index: f(i), or k -> y(k, i).
         self._families: dict[Term, Term] = {}
         self._over: Term | None = None  # while it is a member index, new symbols are families
+        self._pairs_with: Term | None = None  # a second one, as for a matrix W(i, l)
         self._loop: Term | None = None  # likewise, the index of an inner loop
         self._assumptions: Sequence[Assumed] = []
         self._model: set[Term] = set()  # the hypotheses that declarations made

@@ -1,11 +1,8 @@
-"""The mean of a term over a member j that is picked at random.
+"""The moments and the mean of a term in which a member is picked at random."""
 
-At each outcome, u(j) is the sum over i of [j == i] u(i). So it has each moment that all u(i) have,
-and if these are known, its mean is the sum of P(j == i) u(i).
-"""
-
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache, partial
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, expectation, rules
@@ -13,25 +10,43 @@ from sgaproof.kernel.expectation import ADDITIVE, BILINEAR, NORMS, Knowledge
 from sgaproof.kernel.normal import canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, Sort, pointwise
-from sgaproof.kernel.syntax import ZERO, E, coarser, eq, finite, if_else, implies, known, ne, total
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, subterms, variable
+from sgaproof.kernel.syntax import (
+    TRIVIAL,
+    ZERO,
+    E,
+    coarser,
+    eq,
+    finite,
+    implies,
+    known,
+    total,
+)
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, open_binder, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
-from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine import iterates, pick_laws, sum_laws
 from sgaproof.proof.engine.certificates import by_certificate, certified
-from sgaproof.proof.engine.logic import both_sides, conjuncts, follows, reverse, rewrite, transitive
+from sgaproof.proof.engine.logic import (
+    at,
+    both_sides,
+    conjuncts,
+    occurrences,
+    replace,
+    reverse,
+    rewrite,
+    rewrite_goal,
+    transitive,
+)
 from sgaproof.proof.engine.members import family_of, span_of
-from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.engine.sum_laws import END, GIVEN, PLACE, START, STOP, each, family, within
+from sgaproof.proof.engine.pick_laws import is_picked
+from sgaproof.proof.engine.scope import Facts, Scope, calls
+from sgaproof.proof.engine.sum_laws import GIVEN, START, STOP, family, within
 from sgaproof.proof.errors import trying
+
+__all__ = ["add_up_to_one", "is_picked", "mean", "moments"]
 
 ORDERS = (1, 2, 4, 8)  # the moments that are tried in turn, of members that are not known
 EVERY_ORDER = 16
-J = variable("_picked", INT, random=True)
-
-
-def is_picked(j: Term, i: Term) -> Term:
-    return if_else(eq(j, i), 1, 0)
 
 
 class _Pick:
@@ -67,7 +82,7 @@ class _Pick:
         u, terms = family("u", member.sort, True), bind("lambda", self.i, member)
         p = family("p", REAL, True), bind("lambda", self.i, self.probability)
         ends = START, self.start, STOP, self.stop
-        law = rules.substitute(law, u, terms, *p, J, self.j, *ends, GIVEN, field)
+        law = rules.substitute(law, u, terms, *p, pick_laws.J, self.j, *ends, GIVEN, field)
         return rules.modus_ponens(law, self.among, *facts)
 
 
@@ -97,34 +112,114 @@ def _factors(term: Term, found: Knowledge) -> Iterator[Term]:
 
 
 def moments(S: Scope, term: Term, field: Term, found: Facts) -> list[Theorem]:
-    """The finite moments of the parts of a term that have a pick, beyond what is `found`."""
+    """The finite moments that picks give the parts of a term, beyond what is `found`."""
     facts: list[Theorem] = []
 
-    def knowledge() -> Knowledge:
-        return Knowledge(field, [fact.statement for fact in (*found, *facts)])
+    def weight(part: Term) -> Fraction:
+        return Knowledge(field, [fact.statement for fact in (*found, *facts)]).weight(part)
 
-    parts = [x for x in dict.fromkeys(_factors(term, knowledge())) if _random_members(x)]
-    for order in (EVERY_ORDER, *ORDERS):
-        for part in parts if knowledge().weight(term) > 1 else ():
-            if knowledge().weight(part) * order > 1:
-                facts += filter(None, [_moment(S, part, order, field)])
+    parts = list(dict.fromkeys(_factors(term, Knowledge(field, [f.statement for f in found]))))
+    for part in parts if weight(term) > 1 else ():
+        size = sum_laws.moment(part, EVERY_ORDER, field).args[0]
+        facts += filter(None, [_of_finitely_many_values(S, size, field)])
+    for order in ORDERS:
+        for part in [x for x in parts if weight(term) > 1 and weight(x) * order > 1]:
+            goal = sum_laws.moment(part, order, field)
+            shown = _from_the_members(
+                S, goal.args[0], field, lambda T, x: T.attempt(finite(x, field))
+            )
+            facts += filter(None, [shown])
+            parts = [x for x in parts if shown or x is not part]
     return facts
 
 
-def _moment(S: Scope, term: Term, order: int, field: Term) -> Theorem | None:
-    goal = sum_laws.moment(term, order, field)
-    for pick in _picks_in(S, term) if goal not in S.shown else ():
-        size = pick.at_member(goal.args[0])
-        if order != EVERY_ORDER:
-            exists = pick.scope.attempt(finite(size, field))
-        else:
-            sure = pick.scope.attempt(known(pick.at_member(term), field))
-            exists = sure and expectation.integrable(size, field, sure)
-        if exists:
-            law = pick.use(_selected(size.sort), size, field, pick.for_each(exists))
-            S.shown[goal] = next(conjuncts(law))
+def _from_the_members(
+    S: Scope, term: Term, field: Term, of_one: Callable[[Scope, Term], Theorem | None]
+) -> Theorem | None:
+    """That a term has a finite mean, since it has one whichever member is picked."""
+    for pick in _picks_in(S, term) if finite(term, field) not in S.shown else ():
+        if exists := of_one(pick.scope, member := pick.at_member(term)):
+            law = pick.use(pick_laws.selected(member.sort), member, field, pick.for_each(exists))
+            S.shown[finite(term, field)] = next(conjuncts(law))
             break
-    return S.shown.get(goal)
+    return S.shown.get(finite(term, field))
+
+
+def _of_finitely_many_values(S: Scope, term: Term, field: Term) -> Theorem | None:
+    """That a scalar has a finite mean, if nothing but picks makes it random, given a field."""
+    if _random_members(term):
+        return _from_the_members(S, term, field, partial(_of_finitely_many_values, field=field))
+    if sure := S.attempt(known(term, field), effort=0):
+        return expectation.integrable(term, field, sure)
+    laws = iterates.recursions(S)
+    states = [c for c in calls(term) if iterates.head(c) in laws and c.random]
+    if not states or not (group := _moved_by_picks(S, iterates.head(states[0]))):
+        return None
+    with trying("show that {} takes finitely many values", term):
+        if (law := _any_function_has_a_mean(S, group)) is not None:
+            exists = _at_the_states(S.instantiate(law, [states[0].args[1]], effort=0), term)
+            if exists and field is not TRIVIAL:
+                return next(conjuncts(S.detach(axioms.tower(term, TRIVIAL, field), [exists])))
+            return exists
+    return None
+
+
+def _moved_by_picks(S: Scope, x: Term) -> list[iterates.Recursion]:
+    """The updates of all the states, if x is one and only picks are random behind them."""
+    laws = iterates.recursions(S)
+    plain = {y for y, law in laws.items() if law.lead == 1 and not (law.members or law.defines)}
+    group = [y for y in laws if y in plain and iterates.behind(laws, y) <= {*plain, *S.picks}]
+    return [laws[y] for y in group] if x in group else []
+
+
+def _at_the_states(law: Theorem, term: Term) -> Theorem | None:
+    """From "each function of the states has a mean", that a term in these states has one."""
+    h = fresh(*law.statement.data)
+    states = iterates.indices(open_binder(law.statement, h).args[0])
+    places = [fresh(REAL if x.sort in SCALARS else x.sort) for x in states]
+    written = {t: v for x, v in zip(states, places, strict=True) for t in occurrences(x, term)}
+    function = replace(term, written)
+    if function.random:
+        return None
+    for place in reversed(places):
+        function = bind("lambda", place, function)
+    return rules.restate(finite(term), rules.specialize(law, function))
+
+
+@lru_cache(maxsize=1 << 6)
+def _proved(*updates: Theorem) -> list[Theorem]:
+    return []
+
+
+def _any_function_has_a_mean(S: Scope, group: Sequence[iterates.Recursion]) -> Theorem | None:
+    """At every index, by induction: h at the next states is one of n functions of the present."""
+    proved, k = _proved(*(S.shown[law.hypothesis] for law in group)), S.index
+    if found := next((law for law in proved if law.hypotheses <= S.declared.keys()), None):
+        return found
+    sort: Sort = REAL
+    for law in reversed(group):
+        sort = REAL if law.value.sort in SCALARS else law.value.sort, sort
+    h, T = fresh(sort), S.without_index()
+    value = h(*(law.state(k) for law in group))
+    if (fixed := T.attempt(known(at(value, k, 0), TRIVIAL), effort=0)) is None:
+        return None
+    base = rules.generalize(expectation.integrable(at(value, k, 0), TRIVIAL, fixed), h)
+    T.declare(k >= 0)
+    so_far = rules.assume(bind("forall", h, finite(value)))
+
+    def of_the_present(U: Scope, term: Term) -> Theorem | None:
+        if _random_members(term):
+            return _from_the_members(U, term, TRIVIAL, of_the_present)
+        return _at_the_states(so_far, term)
+
+    updates = [law.unfolded(T, at(law.state(k), k, k + 1)) for law in group]
+    goal, back = rewrite_goal(finite(at(value, k, k + 1)), updates)
+    if (step := of_the_present(T, goal.args[0])) is None:
+        return None
+    proved.append(
+        rules.induct(so_far.statement, k, as_term(0), base, rules.generalize(back(step), h))
+    )
+    return proved[-1]
 
 
 def mean(S: Scope, average: Term) -> list[Theorem]:
@@ -137,7 +232,7 @@ def mean(S: Scope, average: Term) -> list[Theorem]:
             continue
         if (sure := pick.scope.attempt(known(member, before))) is None:
             continue
-        law = pick.use(_weighted(term.sort), member, before, pick.for_each(sure), pick.law)
+        law = pick.use(pick_laws.weighted(term.sort), member, before, pick.for_each(sure), pick.law)
         if same(field, before):
             return _cancelled(pick, rules.restate(eq(average, law.statement.args[1]), law))
         with trying("work out {} by the tower rule", average):
@@ -151,7 +246,7 @@ def add_up_to_one(S: Scope, j: Term) -> list[Theorem]:
     """That the probabilities of a pick add up to the mean of 1, which is 1."""
     pick, one = _Pick(S, j), as_term(1)
     sure = pick.for_each(expectation.measurable(one, pick.field))
-    law = pick.use(_weighted(REAL), one, pick.field, sure, pick.law)
+    law = pick.use(pick_laws.weighted(REAL), one, pick.field, sure, pick.law)
     return [rewrite(law, [expectation.linear(one, pick.field)])]
 
 
@@ -195,80 +290,6 @@ def _termwise(S: Scope, p: Term, u: Term, simple: Term) -> Iterator[Theorem]:
     for op, order in [("eq", 1)] + [("le", 1), ("le", -1)] * (u.sort in SCALARS):
         claim = make(op, [ZERO[u.sort], simple][::order])
         if drawn and sign and (never := certified(implies(p <= 0, claim), signs, 1)):
-            law, symbols = _by_cases(op, order, REAL if u.sort in SCALARS else u.sort)
+            law, symbols = pick_laws.by_cases(op, order, REAL if u.sort in SCALARS else u.sort)
             values = (x for pair in zip(symbols, (p, u, simple), strict=True) for x in pair)
             yield rules.modus_ponens(rules.substitute(law, *values), drawn, sign, never)
-
-
-@cache
-def _by_cases(op: str, order: int, sort: Sort) -> tuple[Theorem, tuple[Term, ...]]:
-    p, u, v = variable("p", REAL, True), variable("u", sort, True), variable("v", sort, True)
-    never = implies(p <= 0, make(op, [ZERO[sort], v][::order]))
-    claim = implies(implies(0 < p, eq(p * u, v)), 0 <= p, never, make(op, [p * u, v][::order]))
-    return by_certificate(claim, []), (p, u, v)
-
-
-def _selects(v: Term) -> Theorem:
-    """The sum of [PLACE == i] v(i) is v(PLACE), if PLACE is in its range, and else 0."""
-    here, inside = is_picked(PLACE, END), if_else(within(START, PLACE, END), 1, 0)
-    last, cases = eq(here * v(END), here * v(PLACE)), []
-    for case, equation in (eq(PLACE, END), eq(PLACE, END)), (ne(PLACE, END), eq(here, 0)):
-        value = by_certificate(equation, [rules.assume(case)])
-        cases.append(rules.discharge(sum_laws.by_rewriting(last, [value]), case))
-    gaps = [sum_laws.integer_gap(n) for n in (END - PLACE, PLACE - END)]
-
-    def finish(goal: Term, given: Facts) -> Theorem:
-        chance = goal.args[1].args[0]
-        value = eq(chance, inside + here if given else 0)
-        counted = by_certificate(value, [*given[1:], *gaps])
-        return sum_laws.by_rewriting(goal, [counted, follows(last, *cases), *given[:1]])
-
-    summed = total(lambda i: is_picked(PLACE, i) * v(i), START, END)
-    return sum_laws.inductive(eq(summed, inside * v(PLACE)), finish=finish)
-
-
-@cache
-def _selected(sort: Sort) -> Theorem:
-    """If each u(i) has a finite mean, then so has u(j): the sum of the means of [j == i] u(i)."""
-    u, v, i = family("u", sort, True), family("v", sort), fresh(INT)
-    selects = sum_laws.instance(_selects(v), {v: u, PLACE: J})
-    supposed = within(START, J, STOP), each(START, STOP, lambda i: finite(u(i), GIVEN))
-    among, exist = map(rules.assume, supposed)
-    ordered, member = by_certificate(START <= STOP, [among]), rules.assume(within(START, i, STOP))
-    summed = total(lambda i: is_picked(J, i) * u(i), START, STOP)
-    surely = by_certificate(eq(if_else(among.statement, 1, 0), 1), [among])
-    value = rules.restate(eq(summed, u(J)), rewrite(rules.modus_ponens(selects, ordered), [surely]))
-    exists = rules.modus_ponens(rules.specialize(exist, i), member)
-    exists = expectation.integrable(summed.args[0](i), GIVEN, exists)
-    exist = rules.generalize(rules.discharge(exists, member.statement), i)
-    law = rules.modus_ponens(sum_laws.mean_of(summed, GIVEN), ordered, exist)
-    return _supposing(rewrite(law, [value]), *supposed)
-
-
-@cache
-def _weighted(sort: Sort) -> Theorem:
-    """If each u(i) is known, the mean of u(j) is the sum of p(i) u(i)."""
-    u, p, i = family("u", sort, True), family("p", REAL, True), fresh(INT)
-    on_each = (lambda i: known(u(i), GIVEN)), (lambda i: eq(E(is_picked(J, i), GIVEN), p(i)))
-    supposed = within(START, J, STOP), *(each(START, STOP, claim) for claim in on_each)
-    (among, *laws), member = map(rules.assume, supposed), rules.assume(within(START, i, STOP))
-    sure, chance = (rules.modus_ponens(rules.specialize(law, i), member) for law in laws)
-
-    def for_each(fact: Theorem) -> Theorem:
-        return rules.generalize(rules.discharge(fact, member.statement), i)
-
-    exist = for_each(expectation.integrable(u(i), GIVEN, sure))
-    _, selected = conjuncts(rules.modus_ponens(_selected(sort), among, exist))
-    termwise = rewrite(expectation.linear(is_picked(J, i) * u(i), GIVEN, sure), [chance])
-    law = sum_laws.compared(
-        "eq", selected.statement.args[1], total(lambda i: p(i) * u(i), START, STOP)
-    )
-    law = rules.modus_ponens(law, by_certificate(START <= STOP, [among]), for_each(termwise))
-    return _supposing(transitive(selected, law), *supposed)
-
-
-def _supposing(theorem: Theorem, *hypotheses: Term) -> Theorem:
-    """Turn hypotheses into conditions. A random one is to hold almost surely."""
-    whole = make("and", [make("always", [h]) if h.random else h for h in hypotheses])
-    parts = (rules.restate(h, rules.assume(whole)) for h in hypotheses)
-    return rules.discharge(rules.cut(theorem, *parts), whole)

@@ -18,7 +18,7 @@ from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import members
 from sgaproof.proof.engine.logic import both_sides, conjuncts, follows, rewrite, transitive
-from sgaproof.proof.engine.picks import is_picked
+from sgaproof.proof.engine.pick_laws import is_picked
 from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points

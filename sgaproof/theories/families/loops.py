@@ -22,14 +22,14 @@ def loop(
 ) -> Term:
     """Declare an inner loop of some `length` m in each step k, with an `index` t = 0, ..., m - 1.
 
-    Declare its states `x(k, t)` and its draws with `over=t`. An `update` of such a state gives
-    `x(k, t + 1)`, so that the loop ends at `x(k, m)`. What is known at stage t is a sigma-field
-    that has the name `past`. The loop comes `after` some draws of its step, as in `draw`.
+    Declare its states `x(k, t)` and its draws with `over=t`. Such a state starts at its `initial`
+    value, and its `update` gives `x(k, t + 1)`, up to `x(k, m)`. What is known at stage t is a
+    sigma-field with the name `past`. The loop comes `after` some draws of its step, as in `draw`.
 
     >>> S = sga.Setting()
     >>> t, z = S.loop("t", length="m"), S.process("z")
-    >>> x, s = S.process("x", over=t), S.noise("s", over=t)
-    >>> inner, outer = S.update(x, "x(k, t) + s(k, t)", start="z(k)"), S.update(z, "x(k, m)")
+    >>> x, s = S.process("x", over=t, initial="z(k)"), S.noise("s", over=t)
+    >>> inner, outer = S.update(x, "x(k, t) + s(k, t)"), S.update(z, "x(k, m)")
     >>> S.prove("E[x(k, t + 1) | inner] == x(k, t)").status
     'proved'
     """

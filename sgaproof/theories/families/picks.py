@@ -16,6 +16,7 @@ from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations, picks
 from sgaproof.proof.engine.logic import rewrite
 from sgaproof.proof.engine.members import family_of, for_every_member
+from sgaproof.proof.engine.pick_laws import is_picked
 from sgaproof.proof.errors import ProofError
 from sgaproof.theories.randomness.draws import After, Draw, drawn
 from sgaproof.theories.randomness.processes import random_sequence
@@ -33,7 +34,7 @@ class Pick(Draw):
         among, (start, stop) = S._scope.running[i], _ends(S, i)
         n = canonical(stop - start)
         yield _where_called(S, (start <= j) & (j <= canonical(stop - 1)))
-        chance = eq(E(picks.is_picked(j, i), self.field), 1 / n if p is None else p)
+        chance = eq(E(is_picked(j, i), self.field), 1 / n if p is None else p)
         self._chances = S.assume(for_every_member({i: among}, chance), automatic=False)
         S._scope.picks[family_of(j)] = S._as_assumed(self._chances)
         yield self._chances
