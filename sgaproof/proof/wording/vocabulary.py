@@ -9,6 +9,7 @@ from sgaproof.kernel.syntax import IDENTITY, trace
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.language.displays import inline
 from sgaproof.language.notation import is_sequence
+from sgaproof.language.sets import SET, SET_VALUED
 from sgaproof.proof.conventions import Convention
 from sgaproof.proof.engine.filtration import FILTRATION, GROWS
 from sgaproof.proof.engine.logic import at
@@ -186,8 +187,16 @@ class Vocabulary:
             shape = r" \times ".join(self.latex(self.members[i], in_line=True) for i in over)
             space = self.space(sort) if sort in (INT, REAL) else f"({self.space(sort)})"
             return rf"${shown} \in {space}^{{{shape}}}$"
+        if sort == SET:
+            return rf"${shown} \subseteq {self.space(VECTOR)}$"
+        if sort == SET_VALUED:
+            return rf"${shown}\colon {self.space(VECTOR)} \rightrightarrows {self.space(VECTOR)}$"
         if isinstance(sort, tuple):
-            return rf"${shown}\colon {self.space(sort[0])} \to {self.space(sort[1])}$"
+            arguments = [sort[0]]
+            while isinstance(sort := sort[1], tuple):
+                arguments.append(sort[0])
+            domain = r" \times ".join(map(self.space, arguments))
+            return rf"${shown}\colon {domain} \to {self.space(sort)}$"
         return f"${shown}$" if sort == FIELD else rf"${shown} \in {self.space(sort)}$"
 
     def space(self, sort: Sort) -> str:
@@ -216,7 +225,9 @@ class Vocabulary:
     def kind(self, sort: Sort, random: bool, many: bool) -> tuple[str, str]:
         """The noun for a sort, and the set that follows it."""
         random &= self.convention.is_random
-        if isinstance(sort, tuple):
+        if sort in (SET, SET_VALUED):
+            noun, where = "set" if sort == SET else "set-valued map", f" in ${self.space(VECTOR)}$"
+        elif isinstance(sort, tuple):
             noun = "function" if sort[1] in (INT, REAL) else "map"
             where = f" from ${self.space(sort[0])}$ to ${self.space(sort[1])}$"
         elif sort in (VECTOR, OPERATOR):
