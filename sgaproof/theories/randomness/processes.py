@@ -49,14 +49,16 @@ def process(
     >>> S.prove("E[norm(w(0))] == norm(w0)").status
     'proved'
     """
-    if start is not None and initial is not None:
+    if start is not None and (initial is not None or S._loop is not None):
         raise InputError(f"give {name} either an `initial` value or the moment of its `start`")
     if isinstance(initial, str) and initial.isidentifier() and initial not in S._names:
         initial = S.name(initial, variable(initial, sort))
     x = random_sequence(S, name, sort)
-    if (t := S._loop) is not None:  # its start is given with its update
+    if (t := S._loop) is not None:
         now, m = family_of(x)(S.index, t), S._scope.loops[t].length
         S.assume(bind("forall", t, implies(0 <= t, t <= m, known(now, S.past))))
+        if initial is not None:
+            S._start_of_loop(t, x(S.index), S[initial])
         return x
     if (whole := family_of(x)) not in S._states:  # the past knows a family as a whole
         S._states.append(whole)
