@@ -22,7 +22,7 @@ from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points, called
 from sgaproof.theories.composite.laws import derived, s, shown_at, t, taken, x, y
-from sgaproof.theories.composite.moments import WithMoments, near
+from sgaproof.theories.composite.moments import WithMoments, has_second_moment, near
 from sgaproof.theories.declaring import ORIGIN
 
 MAX_CALLS = 4  # of one map, in one step
@@ -131,7 +131,7 @@ class BackwardStep(WithMoments):
             yield self.contracting(S, firm, using) if averaged else firm
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
-        if (found := self.arguments(call)) and found[1] is not ORIGIN:
+        if (found := self.arguments(call)) and has_second_moment(S, found[1], field):
             step, vector = found
             bound = self.apart(S, step, vector, ORIGIN)
             centre = self.value(step, ORIGIN)

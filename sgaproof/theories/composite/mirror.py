@@ -248,7 +248,7 @@ class MirrorStep(Argmin, WithMoments):
                 norm(start - (start - call)) ** 2,
                 field,
                 moment,
-                S._scope.show(finite(norm(start) ** 2, field), effort=1),
+                S._scope.show(finite(norm(start) ** 2, field), effort=0),
             )
             yield rules.restate(finite(norm(call) ** 2, field), whole)
         for other, point in _pairs(self.divergence.B, [call]):

@@ -13,6 +13,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.expectations import knowledge
 from sgaproof.proof.errors import holding, trying
 
 # The calls whose moments are being sought, since a bound may lead back to one.
@@ -42,12 +43,17 @@ def finite_moments(S: Context, call: Term, field: Term) -> list[Theorem]:
     return found
 
 
+def has_second_moment(S: Context, vector: Term, field: Term) -> bool:
+    """Whether that is plain. The engine seeks the moments of an argument before those of a call."""
+    return 2 * knowledge(S._scope, vector, field).weight(vector) <= 1
+
+
 def squeezed(S: Context, below: Theorem | None, above: Theorem, field: Term) -> Theorem:
     """A term has a mean if two bounds on it have. With none `below`, it is a square."""
     value, high = above.statement.args
     below = below or by_certificate(as_term(0) <= value, [])
     low = below.statement.args[0]
-    means = (S._scope.show(finite(bound, field), effort=1) for bound in (low, high))
+    means = (S._scope.show(finite(bound, field), effort=0) for bound in (low, high))
     return rules.modus_ponens(axioms.dominated(low, value, high, field), below, above, *means)
 
 

@@ -21,7 +21,7 @@ from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.composite.laws import derived, law, s, t, taken, weights_in, x, y
-from sgaproof.theories.composite.moments import WithMoments
+from sgaproof.theories.composite.moments import WithMoments, has_second_moment
 from sgaproof.theories.composite.sets import named
 from sgaproof.theories.declaring import MAP, ORIGIN
 
@@ -219,10 +219,10 @@ class Norm(WithMoments):
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
         N, vector = call.args
-        if N in (self.N, self.dual):
+        if N in (self.N, self.dual) and has_second_moment(S, vector, field):
             laws = self.laws_of(N)
             claim, sign = N(x) ** 2 <= t**2 * norm(x) ** 2, taken(laws.sign, [x])
-            yield S._scope.detach(laws.compared(claim, [sign], vector, field), effort=1)
+            yield S._scope.detach(laws.compared(claim, [sign], vector, field), effort=0)
 
     def euclidean_moment(self, N: Term, moment: Theorem) -> Theorem:
         """From a finite mean of `N(z)**2`, that of `norm(z)**2`."""

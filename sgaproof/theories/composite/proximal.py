@@ -41,7 +41,7 @@ from sgaproof.theories.composite.laws import (
 )
 from sgaproof.theories.composite.membership import Members, in_play, members
 from sgaproof.theories.composite.minimisers import Argmin, CompositeMinimiser
-from sgaproof.theories.composite.moments import squeezed
+from sgaproof.theories.composite.moments import has_second_moment, squeezed
 from sgaproof.theories.composite.sets import a_convex_set, a_point, named
 from sgaproof.theories.declaring import MAP, ORIGIN
 from sgaproof.theories.operators import projections
@@ -165,7 +165,7 @@ class Prox(BackwardStep, Argmin):
         """Also f at a value, or at a mixture, which lies above a tangent and below a parabola."""
         yield from super().moments(S, call, field)
         f, point = call.args
-        if f is not self.convex.f:
+        if f is not self.convex.f or not has_second_moment(S, point, field):
             return
         anchor = self.value(as_term(1), ORIGIN)
         if found := self.arguments(point):

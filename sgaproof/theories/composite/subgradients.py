@@ -28,7 +28,7 @@ from sgaproof.proof.suggestions import Points, called
 from sgaproof.theories.composite.convex import ConvexOn
 from sgaproof.theories.composite.laws import derived, law, shown_at, u, within, x
 from sgaproof.theories.composite.membership import a_known_member, members
-from sgaproof.theories.composite.moments import WithMoments, squeezed
+from sgaproof.theories.composite.moments import WithMoments, has_second_moment, squeezed
 from sgaproof.theories.composite.norms import a_norm, dual_of, hoelder, norm_of, size
 from sgaproof.theories.composite.sets import a_convex_set, named
 from sgaproof.theories.declaring import MAP, needs
@@ -140,7 +140,7 @@ class SubgradientEstimate(Draw, WithMoments):
         if self._is_value(call) and self.norm is not None:
             moment = self._second_moment(S, call, field)
             yield norm_of(S, self.norm).euclidean_moment(self.norm, moment)
-        elif call.args[0] is self.f and self.bound is not None:
+        elif call.args[0] is self.f and has_second_moment(S, call.args[1], field):
             point, (centre, _) = call.args[1], a_known_member(S, self.X, field)
             above = shown_at(S, self._growth(S), [point, centre])
             other = shown_at(S, self._growth(S), [centre, point])
@@ -165,7 +165,8 @@ class SubgradientEstimate(Draw, WithMoments):
         for found in self._grows:
             if found.hypotheses <= S._scope.declared.keys():
                 return found
-        assert self.bound is not None
+        if self.bound is None:
+            raise ProofError(finite(self.f(x)), hint=f"give {self.symbol} a `second_moment`")
         k, g, N = S.index, self.symbol(S.index, x), dual_of(S, self.norm)
         distance = size(N, x - u) ** 2
         young = dot(g, x - u) <= (size(self.norm, g) ** 2 + distance) / 2
