@@ -15,7 +15,7 @@ from sgaproof.kernel.normal import canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, add_up, coarser, dot, exp, finite, log, norm, total
-from sgaproof.kernel.terms import Like, Term, as_term, bind, fresh, open_binder, subterms
+from sgaproof.kernel.terms import Like, Term, as_term, bind, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel, tidy
 from sgaproof.proof import lemmas
@@ -23,7 +23,7 @@ from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine import expectations, termwise
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expansion import scaled
-from sgaproof.proof.engine.logic import at, conclusion, conjuncts, replace, rewrite
+from sgaproof.proof.engine.logic import at, conclusion, conjuncts, follows, replace, rewrite
 from sgaproof.proof.engine.means import means_in
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.errors import trying
@@ -122,7 +122,9 @@ class Generating:
         parts = (part for fact in facts for part in conjuncts(fact))
         given = (fact for fact in self.using if fact.statement.op in ("known", "finite", "eq"))
         chosen = {lemma.setting[name]: as_term(x) for name, x in (values | {"G": self.G}).items()}
-        return self.scope.reuse(lemma.proof, chosen, [*parts, *given], effort=1)
+        owed = (substitute(h, chosen) for h in lemma.proof.hypotheses)
+        evident = [follows(h) for h in owed if h.op == "le" and same(*h.args)]
+        return self.scope.reuse(lemma.proof, chosen, [*parts, *evident, *given], effort=1)
 
     def _moved(self, bound: Theorem) -> Theorem:
         """From a bound for Y less a known term, that for Y."""
@@ -195,7 +197,7 @@ class Generating:
             yield self._moved(law)
 
     def _by_light_tail(self, law: Theorem, Z: Term) -> Iterator[Theorem]:
-        """Z is a multiple of the square of a noise, and Y is linear in that noise."""
+        """Z is a multiple of the square of a noise. Y is linear in that, plus a share of Z."""
         for square in (t for t in subterms(Z) if t.op == "pow" and t.data == 2 and t.random):
             noise, whole = _base(square), replace(Z, {square: ONE})
             v = self.coefficient(noise) if same(whole * square, Z) else None

@@ -14,6 +14,7 @@ from sgaproof.kernel.signature import FIELD, REAL, VECTOR
 from sgaproof.kernel.syntax import (
     IDENTITY,
     E,
+    add_up,
     coarser,
     dot,
     eq,
@@ -195,6 +196,27 @@ def scaled(S: Context) -> Result:
     inverse = exp_of_sum(S, "psi", "-psi"), exp_positive(S, "-psi")
     at_most_one = _from(S, "exp(-psi)*E[exp(Z) | G] <= 1", bound, *inverse)
     return _averaged(S, below, "t*psi", at_most_one, factor, signs)
+
+
+@given_a_field(
+    "A B",
+    "a b",
+    *("finite(exp(A), G)", "E[exp(A) | G] <= exp(a)"),
+    *("finite(exp(B), G)", "E[exp(B) | G] <= exp(b)"),
+)
+def halves(S: Context) -> Result:
+    """The inequality of Cauchy and Schwarz, for the roots of exp(A) and exp(B)."""
+    psi, X = S["(a + b)/2"], S["(A + B)/2"]
+    tangents, means = [], []
+    for Z, z in (S.A, S.a), (S.B, S.b):  # each shifted to the level of psi
+        weight, shift = exp(psi - z), Z + psi - z
+        facts = [exp_of_sum(S, psi - z, Z), exp_of_sum(S, shift - X, X), exp_positive(S, X)]
+        tangents.append(_from(S, exp(X) * (1 + shift - X) <= weight * exp(Z), *facts))
+        facts = [exp_of_sum(S, psi - z, z), exp_positive(S, psi - z)]
+        given = S._scope.show(E(exp(Z), S.G) <= exp(z))
+        means.append(_from(S, weight * E(exp(Z), S.G) <= exp(psi), given, *facts))
+    above = add_up(tangent.statement.args[1] for tangent in tangents) / 2
+    return _averaged(S, _from(S, exp(X) <= above, *tangents), psi, *means)
 
 
 @given_a_field("X", "", "X <= 1", "finite(X**2, G)")
