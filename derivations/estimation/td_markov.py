@@ -7,7 +7,7 @@ S = sga.Setting(
 )
 i, j, tau = S.members("i", size="n"), S.members("j", size="n"), S.integer("tau")
 s = S.markov_chain("s", i, transition="p", stationary="pi")
-phi, r = S.vector("phi", over=i), S.symbol("r", (sga.INT, (sga.INT, sga.REAL)))
+phi, r = S.vector("phi", over=i), S.symbol("r", over=(i, j))
 S.symbol("r_max")
 S.assume("norm(phi(i)) <= 1")
 S.assume("abs(r(i, j)) <= r_max")
@@ -57,11 +57,11 @@ step = T.prove(
     "step",
 )
 T.remember(T.use(bounded, z="theta(k - tau)"))
-bias = T.mixing_bound(g, along="e(k - tau)", point="theta(k - tau)")
-small = T.prove("E[dot(v, e(k - tau)) | past(k - tau)] <= alpha*G**2", [bias, near], "mixing")
+bias = T.mixing_bound(g, along="e(k - tau)", point="theta(k - tau)", using=near)
+small = T.prove("E[dot(v, e(k - tau))] <= alpha*G**2", bias, "mixing")
 recursion = T.prove(
     "E[norm(e(k + 1))**2] <= (1 - 2*alpha*m)*E[norm(e(k))**2] + alpha**2*G**2*(3 + 12*tau)",
-    [step, T.average(small)],
+    [step, small],
 )
 D = S.define("D", "norm(theta_0 - theta_star) + alpha*G*tau")
 start = S.prove(
@@ -78,7 +78,7 @@ switch = sga.one_of("s(k)", "3 - s(k)", weights=[3, 1])
 chain = {"n": 2, "p": [["3/4", "1/4"], ["1/4", "3/4"]], "pi": "1/2", "s": {0: 1, "k + 1": switch}}
 model = {
     "phi": 1,
-    "r": "3 - 2*k",
+    "r": "3 - 2*i",
     "r_max": 1,
     "beta": 0,
     "omega": 1,

@@ -118,11 +118,11 @@ def markov_chain(
     """
     if states not in S._scope.members:
         raise InputError(f"the states are those of an index from `members`; got {states}")
-    p, pi = S.symbol(transition, MATRIX), S.symbol(stationary, over=states)
     n, s = S._scope.members[states], random_sequence(S, name, INT)
     others = [j for j, size in S._scope.members.items() if size is n and j is not states]
     letter = next(x for x in ("j", "l", f"{states}_prime") if x not in S._names)
-    S._families[p] = p(states, others[0] if others else S.members(letter, n))
+    p = S.symbol(transition, over=(states, others[0] if others else S.members(letter, n)))
+    pi = S.symbol(stationary, over=states)
     for axiom in Kernel(p, pi, n).axioms():
         S.assume(axiom)
     S.assume(MarkovChain(s, p, pi, n, S.past))

@@ -10,17 +10,21 @@ from sgaproof.errors import InputError
 from sgaproof.kernel import expectation, rules
 from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import E, dot, eq, finite, implies, known, norm, sequence, total
+from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, finite, implies, known, norm, sequence, total
 from sgaproof.kernel.terms import Term, bind, fresh, substitute, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.context import Context, Result, Text, Using
+from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import at, reverse, rewrite, tidy_indices
+from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.errors import trying
 from sgaproof.proof.reading.formulas import read
-from sgaproof.theories.declaring import MAP, declared, needs, parts_of
+from sgaproof.theories.declaring import MAP, conjoined, declared, needs, parts_of
 from sgaproof.theories.randomness.draws import Y, as_value_of
 from sgaproof.theories.tails.generating import Step
+from sgaproof.theories.tails.outcomes import averaged
 
 
 def _delay(S: Context, text: Text) -> Term:
@@ -137,9 +141,28 @@ def mixing_bound(
         rule(product, field, *given) for rule in (expectation.integrable, expectation.linear)
     )
     theorem = rewrite(small, [reverse(linear)])
-    return S._record(
-        rules.restate(abs(E(product, field)) <= bias * norm(v), theorem, exists), "by mixing", label
-    )
+    size = bias * norm(v)
+    theorem = rules.restate(abs(E(product, field)) <= size, theorem, exists)
+    for short in (f for f in facts if f.statement.op == "le" and same(f.statement.args[0], norm(v))):
+        d, e = fresh(REAL, True), fresh(REAL, True)
+        longer = by_certificate(implies(norm(a) <= c, d <= c * norm(b), norm(b) <= e, d <= c * e), [])
+        values = a, E(value, field) - centre, b, v, c, bias, d, abs(E(product, field)), e, short.statement.args[1]
+        theorem = rules.modus_ponens(rules.substitute(longer, *values), law, theorem, short)
+        break
+    with trying("average {}", theorem.statement):
+        theorem = conjoined(theorem, _averaged(scope, theorem, facts))
+    return S._record(theorem, "by mixing", label)
+
+
+def _averaged(S: Scope, bound: Theorem, using: Facts) -> Theorem:
+    """|E[X]| <= E[c], from |E[X | G]| <= c."""
+    size, c = bound.statement.args
+    [inner], exist = size.args, [S.show(finite(x), using) for x in (size.args[0].args[0], c)]
+    _, whole, tower = expectations.tower(S, inner.args[0], TRIVIAL, inner.args[1], exist)
+    sides = (by_certificate(side <= c, [bound]) for side in (inner, -inner))
+    facts = [fact for side in sides for fact in averaged(S, side, TRIVIAL, [whole, exist[1]])]
+    goal = abs(tower.statement.args[1]) <= (E(c) if c.random else c)
+    return rules.restate(goal, by_certificate(goal, [tower, *facts]), *exist)
 
 
 def drift(S: Context, step: Result, delay: Text, label: str = "") -> Result:

@@ -19,18 +19,20 @@ from sgaproof.kernel.terms import Like, Term, as_term, bind, fresh, open_binder,
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel, tidy
 from sgaproof.proof import lemmas
+from sgaproof.proof.assumptions import arity
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine import expectations, termwise
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conclusion, conjuncts, follows, replace, rewrite
 from sgaproof.proof.engine.means import means_in
-from sgaproof.proof.engine.scope import Facts, calls
+from sgaproof.proof.engine.scope import Facts, Scope, calls
+from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.errors import trying
 from sgaproof.search.elementary.lemmas import increasing, of_log, origin
 from sgaproof.theories.declaring import conjoined
 from sgaproof.theories.tails import hoeffding, supermartingales
-from sgaproof.theories.tails.outcomes import facts_at
+from sgaproof.theories.tails.outcomes import LEFT_ALONE, facts_at
 
 ZERO, ONE = as_term(0), as_term(1)
 
@@ -69,6 +71,12 @@ def weakened(S: Context, bound: Theorem, psi: Term, using: Facts = ()) -> Theore
     )
 
 
+def by_linearity(S: Scope, goal: Term) -> Theorem:
+    """A comparison of sums whose sides agree once they are multiplied out."""
+    aim, back = Forms(S, (), goal).goal(goal)
+    return back(follows(aim) if same(*aim.args) else S.show(aim, (), 1))
+
+
 class Generating:
     """Finds bounds on E[exp(Y) | G], the sharper kinds first."""
 
@@ -94,6 +102,15 @@ class Generating:
                 return
             yield bound
 
+    def advice(self) -> str:
+        """The slip that may be why nothing was found, or ""."""
+        stated = [fact.statement for fact in (*self.using, *self.scope.facts)]
+        exist = {t.args[0].variables for t in subterms(*stated) if t.op == "finite" and t.args[0].op == "exp"}
+        for Z in (exponent(law.statement) for law in self._laws()):
+            if Z is not None and Z.variables not in exist:
+                return "a hypothesis on E[exp(...)] needs `finite(exp(...), past)` beside it, as `sub_gaussian` has"
+        return ""
+
     # Reading Y
 
     def split(self, term: Term) -> tuple[Term, dict[Monomial, Polynomial]]:
@@ -106,7 +123,7 @@ class Generating:
 
     def coefficient(self, noise: Term) -> Term | None:
         """The v for which Y may be a known term plus v times the noise, or their inner product."""
-        for monomial, c in self.split(noise)[1].items():
+        for monomial, c in sorted(self.split(noise)[1].items(), key=lambda pair: -_degree(pair[0])):
             if noise.sort in SCALARS:
                 found = self.parts.get(monomial)
                 return None if found is None else cancel(to_term(found) / to_term(c))
@@ -149,7 +166,8 @@ class Generating:
     # From a bound on another exponential
 
     def _laws(self) -> Iterator[Theorem]:
-        for fact in (*self.using, *self.scope.facts):
+        on_pairs = (rules.assume(h) for h in self.scope.declared if arity(h) == 2)
+        for fact in (*self.using, *self.scope.facts, *on_pairs):
             Z = exponent(fact.statement)
             if Z is not None and any(v.random and v in Z.variables for v in self.Y.variables):
                 yield fact
@@ -166,7 +184,9 @@ class Generating:
         if bound.statement.op == "implies" or not same(mean.args[1], self.G):
             return
         Z = mean.args[0].args[0]
-        exists = self.scope.show(finite(exp(Z), self.G), [*others, *self.using])
+        exists = finite(exp(Z), self.G)
+        effort = 0 if exists in LEFT_ALONE.get() else 2  # it may be the very goal at hand
+        exists = self.scope.show(exists, [*others, *self.using], effort)
         psi = value.args[0] if value.op == "exp" else ZERO if value is ONE else log(value)
         links = (
             [origin()] if value.op == "exp" or value is ONE else [self.scope.detach(of_log(value))]
@@ -192,28 +212,38 @@ class Generating:
 
     def _by_jensen(self, law: Theorem, Z: Term) -> Iterator[Theorem]:
         if (share := self.coefficient(Z)) is not None:
-            if not same(share, ONE):
-                law = self._lemma(hoeffding.scaled(), law, Z=Z, t=share, psi=cumulant(law))
-            yield self._moved(law)
+            yield self._moved(self._scaled(law, Z, share))
+
+    def _scaled(self, law: Theorem, Z: Term, share: Term) -> Theorem:
+        if same(share, ONE):
+            return law
+        return self._lemma(hoeffding.scaled(), law, Z=Z, t=share, psi=cumulant(law))
 
     def _by_light_tail(self, law: Theorem, Z: Term) -> Iterator[Theorem]:
         """Z is a multiple of the square of a noise. Y is linear in that, plus a share of Z."""
         for square in (t for t in subterms(Z) if t.op == "pow" and t.data == 2 and t.random):
             noise, whole = _base(square), replace(Z, {square: ONE})
-            v = self.coefficient(noise) if same(whole * square, Z) else None
-            if v is not None and not self.split(v)[1]:
-                c = cancel(1 / whole) * _square(v)
-                values = {"X": _times(v, noise), "Z": Z, "c": c}
-                facts = weakened(self.S, law, ONE), self._cauchy_schwarz(v, noise)
-                yield self._moved(self._lemma(hoeffding.light_tailed(), *facts, **values))
+            if not same(whole * square, Z):
+                continue
+            share = self.coefficient(Z)
+            linear = self if share is None else self._without(share * Z)
+            if (v := linear.coefficient(noise)) is None or self.split(v)[1]:
+                continue
+            v = v if share is None else 2 * v
+            values = {"X": _times(v, noise), "Z": Z, "c": cancel(1 / whole) * _square(v)}
+            facts = weakened(self.S, law, ONE), _cauchy_schwarz(v, noise)
+            bound = self._lemma(hoeffding.light_tailed(), *facts, **values)
+            if share is not None:
+                other = self._scaled(law, Z, 2 * share)
+                values = {"A": values["X"], "B": 2 * share * Z}
+                values |= {"a": cumulant(bound), "b": cumulant(other)}
+                bound = self._lemma(hoeffding.halves(), bound, other, **values)
+            yield self._moved(bound)
 
-    def _cauchy_schwarz(self, v: Term, noise: Term) -> Theorem:
-        a, b = (
-            fresh(v.sort if v.sort == VECTOR else REAL, True),
-            fresh(noise.sort if noise.sort == VECTOR else REAL, True),
-        )
-        law = by_certificate(_times(a, b) ** 2 <= _square(a) * _square(b), [])
-        return rules.substitute(law, a, v, b, noise)
+    def _without(self, part: Term) -> Generating:
+        parts = self.split(self.Y - part)[1].items()
+        rest = (normal(cancel(to_term(c))) * Polynomial.of(*m) for m, c in parts)
+        return Generating(self.S, to_term(Polynomial.sum(rest)), self.G, self.using)
 
     # From bounds on the noise
 
@@ -234,7 +264,7 @@ class Generating:
                 if (v := self.coefficient(noise)) is not None and not self.split(v)[1]:
                     X, c = _times(v, noise), _square(v) * high
                     facts = [self.scope.show(_square(noise) <= high, [fact])]
-                    small = by_certificate(X**2 <= c, [*facts, self._cauchy_schwarz(v, noise)])
+                    small = by_certificate(X**2 <= c, [*facts, _cauchy_schwarz(v, noise)])
                     bound = self._lemma(hoeffding.bounded_in_size(), small, X=X, c=c)
                     yield self._centred(bound, X)
 
@@ -295,7 +325,8 @@ class Generating:
                         )
                     )
                 )
-                yield self._lemma(hoeffding.shifted(), law, Y=self.Y, Z=Z, K=K, psi=0)
+                parted = by_linearity(self.scope, self.Y <= Z + K)
+                yield self._lemma(hoeffding.shifted(), law, parted, Y=self.Y, Z=Z, K=K, psi=0)
 
 
 class Step:
@@ -371,3 +402,14 @@ def _square(x: Term) -> Term:
 
 def _times(v: Term, noise: Term) -> Term:
     return dot(v, noise) if noise.sort == VECTOR else v * noise
+
+
+def _cauchy_schwarz(v: Term, noise: Term) -> Theorem:
+    a, b = (fresh(VECTOR if noise.sort == VECTOR else REAL, True) for _ in range(2))
+    law = by_certificate(_times(a, b) ** 2 <= _square(a) * _square(b), [])
+    return rules.substitute(law, a, v, b, noise)
+
+
+def _degree(monomial: Monomial) -> int:
+    """A square counts twice, be it of a number or of a vector."""
+    return sum(1 + (atom.op == "dot" and atom.args[0] is atom.args[1]) for atom in monomial)

@@ -209,6 +209,12 @@ def at_most_as_likely(S: Scope, fact: Theorem, field: Term) -> Theorem:
 def entails(S: Scope, condition: Term, event: Term, using: Facts, effort: int) -> Theorem:
     """Prove `condition implies event`, and see into the quantifiers of both."""
     goal = implies(condition, event)
+    parts = list(conjuncts([condition]))
+    if sure := [part for part in parts if not part.random]:
+        inner, rest = S.branch(), all_of(part for part in parts if part.random)
+        inner.suppose(case := all_of(sure))
+        fact = rules.discharge(entails(inner, rest, event, using, effort), case)
+        return by_logic(goal, [goal], fact)
     if not event.random and (anyway := S.attempt(event, effort=effort)):
         return follows(goal, anyway)
     if not any(map(is_quantified, leaves(event))):
@@ -218,15 +224,15 @@ def entails(S: Scope, condition: Term, event: Term, using: Facts, effort: int) -
         j = S.unused(INT, False, goal, *(t for f in using for t in (f.statement, *f.hypotheses)))
         return generalised(condition, event, _for_one(S, condition, event, j, using, effort), j)
     if event.op == "and":
-        parts = [entails(S, condition, part, using, effort) for part in event.args]
+        facts = [entails(S, condition, part, using, effort) for part in event.args]
     elif event.op == "implies":
-        parts = [entails(S, condition & event.args[0], event.args[1], using, effort)]
+        facts = [entails(S, condition & event.args[0], event.args[1], using, effort)]
     elif event.op == "not" and event.args[0].op == "exists":
         [some] = event.args
-        parts = [entails(S, condition, opposite(some), using, effort), duality(some)]
+        facts = [entails(S, condition, opposite(some), using, effort), duality(some)]
     else:
-        parts = [_by_contradiction(S, condition, event, using, effort)]
-    return by_logic(goal, [goal], *parts)
+        facts = [_by_contradiction(S, condition, event, using, effort)]
+    return by_logic(goal, [goal], *facts)
 
 
 def _by_contradiction(S: Scope, condition: Term, event: Term, using: Facts, effort: int) -> Theorem:

@@ -25,6 +25,7 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Term, as_term, fresh, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import cancel
 from sgaproof.language.notation import event_of, probability
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import expectations, sum_laws, termwise
@@ -101,6 +102,8 @@ def _on_an_exponential(S: Context, goal: Term, using: Facts) -> Theorem | None:
             with trying("compare {} with the goal", below.statement):
                 above = exp_at_most(S, cumulant(bound), goal.args[1], using)
                 return rules.restate(goal, by_certificate(goal, [below, above]), exists)
+    if goal.op == "le" and (advice := found.advice()) and not S._scope.attempt(finite(*mean.args), using):
+        raise ProofError(goal, hint=advice)
     return None
 
 
@@ -157,7 +160,11 @@ class _Chances:
                 note("a law of probability: {}", law.statement)
             with trying("finish with these laws"):
                 return self._finish([*facts, *laws], min(self.effort, 1 + bool(laws)))
-        raise self.missing or ProofError(goal, hint=NO_LAW)
+        if self.scope.coins or self.scope.picks:  # the engine knows their laws
+            with trying("work out the probabilities"):
+                return plainly(self.scope, goal, self.using, min(self.effort, 1))
+        advice = Generating(self.S, chances(goal)[0].args[0], self.G, self.using).advice()
+        raise self.missing or ProofError(goal, hint=advice or NO_LAW)
 
     def _sources(self) -> list[Iterator[Facts]]:
         """The kinds of laws, the likeliest first. A mere side condition gets few of them."""
@@ -422,7 +429,7 @@ class Tail:
         exists = scope.show(finite(Y, G), using)
         above = scope.show(implies(event, c <= Y), using)
         one = indicator(event)
-        below = by_logic(c * one <= Y, [event], sign, above)
+        below = by_certificate(c * one <= Y, [sign, above])
         laws = averaged(scope, below, G, [exists, bounded(event, G)[0]])
         return by_certificate(c * E(one, G) <= E(Y, G), laws)
 
@@ -463,12 +470,12 @@ class Tail:
     def _at(self, Y: Term) -> Iterator[Theorem]:
         for bound in Generating(self.S, Y, self.G, self.using):
             with trying("use Chernoff's bound with {}", bound.statement):
-                yield self._by(bound)
+                yield self._by(weakened(self.S, bound, cancel(cumulant(bound))))
 
     def _by(self, bound: Theorem) -> Theorem:
         exists, mean = conjuncts(bound)
         [Y], one = exists.statement.args[0].args, indicator(self.event)
         signed = self.scope.show(implies(self.event, 0 <= Y))
-        below = by_logic(one <= exp(Y), [self.event], signed, above_one_plus(Y), positive(Y))
+        below = by_certificate(one <= exp(Y), [signed, above_one_plus(Y), positive(Y)])
         laws = averaged(self.scope, below, self.G, [exists, bounded(self.event, self.G)[0]])
         return by_certificate(E(one, self.G) <= mean.statement.args[1], [*laws, mean])

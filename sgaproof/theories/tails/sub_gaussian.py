@@ -36,7 +36,7 @@ from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import needs, parts_of
 from sgaproof.theories.randomness.draws import Draw, Y
 from sgaproof.theories.tails import supermartingales
-from sgaproof.theories.tails.generating import Generating, Step, cumulant, exponent
+from sgaproof.theories.tails.generating import Generating, Step, by_linearity, cumulant, exponent
 from sgaproof.theories.tails.outcomes import at_most_as_likely, by_logic, generalised, instance
 
 
@@ -75,6 +75,10 @@ class SubGaussian(Assumption):
             spread = read(S, self.proxy, at_a_point)
             law = forall(VECTOR if value.sort == VECTOR else REAL, along, random=True)
         yield bind("forall", Y, implies(known(Y, field), law)) if Y in law.variables else law
+
+    def between(self, S: Context, x: Term, y: Term) -> tuple[()]:
+        """Its two vectors are a point and a direction, which only a mean of exp decides."""
+        return ()
 
 
 def sub_gaussian(
@@ -143,7 +147,7 @@ def chernoff(
     def tidied(where: Scope, event: Term) -> Theorem:
         excess, end = event.args[0], canonical(event.args[0].args[2])
         left, right = total(bind("lambda", k, Z), first, end), each.total(psi, end)
-        same_sums = where.show(eq(excess, left - right), effort=1)
+        same_sums = by_linearity(where, eq(excess, left - right))
         return by_certificate(implies(event, left <= right + level), [same_sums])
 
     if throughout:
