@@ -10,7 +10,18 @@ from sgaproof.errors import InputError
 from sgaproof.kernel import expectation, rules
 from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, finite, implies, known, norm, sequence, total
+from sgaproof.kernel.syntax import (
+    TRIVIAL,
+    E,
+    dot,
+    eq,
+    finite,
+    implies,
+    known,
+    norm,
+    sequence,
+    total,
+)
 from sgaproof.kernel.terms import Term, bind, fresh, substitute, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
@@ -143,10 +154,25 @@ def mixing_bound(
     theorem = rewrite(small, [reverse(linear)])
     size = bias * norm(v)
     theorem = rules.restate(abs(E(product, field)) <= size, theorem, exists)
-    for short in (f for f in facts if f.statement.op == "le" and same(f.statement.args[0], norm(v))):
+    for short in (
+        f for f in facts if f.statement.op == "le" and same(f.statement.args[0], norm(v))
+    ):
         d, e = fresh(REAL, True), fresh(REAL, True)
-        longer = by_certificate(implies(norm(a) <= c, d <= c * norm(b), norm(b) <= e, d <= c * e), [])
-        values = a, E(value, field) - centre, b, v, c, bias, d, abs(E(product, field)), e, short.statement.args[1]
+        longer = by_certificate(
+            implies(norm(a) <= c, d <= c * norm(b), norm(b) <= e, d <= c * e), []
+        )
+        values = (
+            a,
+            E(value, field) - centre,
+            b,
+            v,
+            c,
+            bias,
+            d,
+            abs(E(product, field)),
+            e,
+            short.statement.args[1],
+        )
         theorem = rules.modus_ponens(rules.substitute(longer, *values), law, theorem, short)
         break
     with trying("average {}", theorem.statement):

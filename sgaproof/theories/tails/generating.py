@@ -15,7 +15,16 @@ from sgaproof.kernel.normal import canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, add_up, coarser, dot, exp, finite, log, norm, total
-from sgaproof.kernel.terms import Like, Term, as_term, bind, fresh, open_binder, substitute, subterms
+from sgaproof.kernel.terms import (
+    Like,
+    Term,
+    as_term,
+    bind,
+    fresh,
+    open_binder,
+    substitute,
+    subterms,
+)
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel, tidy
 from sgaproof.proof import lemmas
@@ -105,7 +114,11 @@ class Generating:
     def advice(self) -> str:
         """The slip that may be why nothing was found, or ""."""
         stated = [fact.statement for fact in (*self.using, *self.scope.facts)]
-        exist = {t.args[0].variables for t in subterms(*stated) if t.op == "finite" and t.args[0].op == "exp"}
+        exist = {
+            t.args[0].variables
+            for t in subterms(*stated)
+            if t.op == "finite" and t.args[0].op == "exp"
+        }
         for Z in (exponent(law.statement) for law in self._laws()):
             if Z is not None and Z.variables not in exist:
                 return "a hypothesis on E[exp(...)] needs `finite(exp(...), past)` beside it, as `sub_gaussian` has"

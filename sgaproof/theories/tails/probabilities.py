@@ -102,7 +102,11 @@ def _on_an_exponential(S: Context, goal: Term, using: Facts) -> Theorem | None:
             with trying("compare {} with the goal", below.statement):
                 above = exp_at_most(S, cumulant(bound), goal.args[1], using)
                 return rules.restate(goal, by_certificate(goal, [below, above]), exists)
-    if goal.op == "le" and (advice := found.advice()) and not S._scope.attempt(finite(*mean.args), using):
+    if (
+        goal.op == "le"
+        and (advice := found.advice())
+        and not S._scope.attempt(finite(*mean.args), using)
+    ):
         raise ProofError(goal, hint=advice)
     return None
 
