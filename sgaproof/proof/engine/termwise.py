@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.expectation import Knowledge
@@ -75,8 +74,7 @@ class Member:
         for power in (t for t in subterms(term) if t.op in ("power", "exp") and not t.loose):
             if self.index in power.variables and power not in self._signed and not sums_in(power):
                 self._signed.add(power)  # their signs take further facts, and are needed often
-                signs = (self.scope.attempt(claim, effort=2) for claim in (0 < power, 0 <= power))
-                for sign in islice(filter(None, signs), 1):
+                for sign in sign_of_power(self.scope, power):
                     self.scope.keep(sign)
         return term
 
@@ -149,6 +147,15 @@ def summed(S: Scope, termwise: Theorem) -> Theorem:
     member = Member(S, start, stop, (), termwise.statement)
     law = rules.specialize(termwise, member.index)
     return member.summed(rules.modus_ponens(law, rules.assume(member.condition)))
+
+
+def sign_of_power(S: Scope, term: Term) -> Iterator[Theorem]:
+    """That an exp or a power is positive, or else not negative, if its base says so."""
+    base = term.args[0] if term.op == "power" else as_term(1)
+    for sign in (Term.__lt__, Term.__le__):
+        if S.attempt(sign(as_term(0), base)):
+            yield from filter(None, [S.attempt(sign(as_term(0), term), effort=2)])
+            return
 
 
 def open_indices(S: Scope) -> list[Term]:

@@ -7,22 +7,26 @@ Each telescopes, exactly or between the two integrals of a monotone term.
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import chain
 
+from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, SCALARS
-from sgaproof.kernel.syntax import add_up, eq, exp, log
-from sgaproof.kernel.terms import Term, as_term, bind, subterms
+from sgaproof.kernel.syntax import add_up, eq, log, ne
+from sgaproof.kernel.terms import Term, as_term, bind, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
-from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine import sum_laws
-from sgaproof.proof.engine.logic import at, follows
+from sgaproof.proof.engine.certificates import certified
+from sgaproof.proof.engine.logic import at, replace
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.termwise import Member
-from sgaproof.proof.errors import trying
+from sgaproof.proof.errors import ProofError, trying
+from sgaproof.search import elementary
 
 ONE = as_term(1)
+_X, _A, _P = (variable(f"_{name}") for name in "xap")
 
 
 def _explicit(S: Scope, summed: Term, using: Facts) -> tuple[Member, list[Term]] | None:
@@ -44,52 +48,29 @@ def telescoping(member: Member, op: str, term: Term, F: Term, *facts: Theorem) -
     j = member.index
     step = at(F, j, j + 1) - F
     claim = {"le": term <= step, "ge": step <= term, "eq": eq(term, step)}[op]
-    if shown := member.scope.attempt(claim, facts, 1 if facts else 2):
+    if shown := member.scope.attempt(claim, facts):
         yield member.by(sum_laws.telescoped(op, member.total(term), bind("lambda", j, F)), shown)
 
 
 def geometric(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterator[Theorem]:
-    """The sum of j**d*t(j), where t has a constant ratio, from those with a lower d."""
+    """The sum of j**d*t(j), where t is 1 or has a constant ratio, from those with a lower d.
+
+    The differences of j**d*t(j) telescope, and in normal form they are made of such terms.
+    """
     if not (found := _explicit(S, summed, using)):
         return
     member, atoms = found
     j, others = member.index, [atom for atom in atoms if atom is not member.index]
     degree, t = len(atoms) - len(others), to_term(Polynomial.of(*others))
-    if not others:
-        for d in range(2, degree + 2):
-            yield from telescoping(member, "eq", (j + 1) ** d - j**d, j**d)
+    powers = [x for x in subterms(t) if x.op in ("power", "exp") and j in x.args[-1].variables]
+    if j in replace(t, dict.fromkeys(powers, ONE)).variables:
         return
-    ratios = [_ratio(atom, j) for atom in others]
-    if None in ratios:
-        return
-    rises, falls = ([r[side] for r in ratios if r] for side in (0, 1))
-    up, down = (to_term(Polynomial.of(*(x for r in side for x in r))) for side in (rises, falls))
     # A falling power is taken one index back, where its exponent is still not negative.
-    backwards = not any(rises) or (any(falls) and not member.scope.attempt(0 < down))
-    for d in range(degree + 1):
-        if backwards:
-            term, F = (j + 1) ** d * t - j**d * (t * down / up), j**d * at(t, j, j - 1)
-        else:
-            term, F = (j + 1) ** d * (t * up / down) - j**d * t, j**d * t
-        yield from telescoping(member, "eq", canonical(term), F)
-
-
-def _ratio(atom: Term, j: Term) -> tuple[list[Term], list[Term]] | None:
-    """The factors that a power or an exp gains when j grows by 1, and those that it loses."""
-    if atom.op == "div":
-        inner = [_ratio(x, j) for m in normal(atom.args[1]).coefficients for x in m]
-        return (inner[0][1], inner[0][0]) if len(inner) == 1 and inner[0] else None
-    if atom.op not in ("power", "exp") or (atom.op == "power" and j in atom.args[0].variables):
-        return None
-    slope = canonical(at(atom.args[-1], j, j + 1) - atom.args[-1])
-    if j in slope.variables:
-        return None
-    if atom.op == "exp":
-        return [exp(slope)], []
-    if slope.op != "number" or slope.sort != INT:
-        return [atom.args[0] ** slope], []
-    factors = [atom.args[0]] * abs(int(slope.data))
-    return (factors, []) if slope.data > 0 else ([], factors)
+    slopes = (normal(x.args[1]).coefficients.get((j,), 0) for x in powers if x.op == "power")
+    t = at(t, j, j - 1) if any(slope < 0 for slope in slopes) else t
+    for d in range(degree + 1) if others else range(2, degree + 2):
+        F = j**d * t if d else t
+        yield from telescoping(member, "eq", at(F, j, j + 1) - F, F)
 
 
 def harmonic(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterator[Theorem]:
@@ -102,25 +83,20 @@ def harmonic(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterato
     scale = _scale(term, x, p, j)
     if p is as_term(-2):  # the midpoint rule, which is exact for 1/(j*(j + 1))
         for op in ("le", "ge"):
-            yield from telescoping(member, op, term, -scale / (slope * (x - slope / 2)), *_none())
+            yield from telescoping(member, op, term, -scale / (slope * (x - slope / 2)))
     if not (rising := S.attempt(0 <= p)) and not S.attempt(p <= 0):
         return
-    law = _integral(p if p.op == "number" else None, bool(rising))
     # One integral starts at the term's own index, and the other one index sooner. That may be
     # where the term is undefined, and so the first term is also left out.
     later = [Member(S, canonical(start + 1), stop, using, summed)] if S.attempt(start < stop) else []
     for m, ahead in [(member, True), (member, False), *((m, False) for m in later)]:
         line, own = at(x, j, m.index), at(term, j, m.index)
         left = line if ahead else canonical(line - slope)
-        values = {law[0].setting[name]: v for name, v in {"x": left, "a": slope, "p": p}.items()}
+        law = _integral(p if p.op == "number" else _P, bool(rising), ahead)
         with trying("compare {} with an integral", summed):
-            bound = m.scope.reuse(law[not ahead].proof, values, effort=1)
+            bound = m.scope.reuse(law, {_X: left, _A: slope, _P: p}, effort=1)
             op = "le" if ahead == bool(rising) else "ge"
             yield from telescoping(m, op, own, scale * _primitive(left, p) / slope, bound)
-
-
-def _none() -> list[Theorem]:
-    return [follows(ONE <= ONE)]
 
 
 def _primitive(x: Term, p: Term) -> Term:
@@ -128,20 +104,20 @@ def _primitive(x: Term, p: Term) -> Term:
 
 
 @cache
-def _integral(p: Term | None, rising: bool) -> tuple[Result, Result]:
-    """The integral of x**p over a step a, against a times its value at either end."""
-    S = Context("a > 0")
-    x, a = S["x"], S["a"]
-    if p is None:
-        p = S["p"]
-        S.assume(0 <= p if rising else (p <= 0) & ~eq(p, -1))
-    bounded = p.op == "number" and p.data > -1
-    area = _primitive(x + a, p) - _primitive(x, p)
-    near, far = S.assuming(x >= 0 if bounded and rising else x > 0), S.assuming(x >= 0 if bounded else x > 0)
-    first, second = a * x**p, a * (x + a) ** p
-    if rising:
-        return near.prove(first <= area), far.prove(area <= second)
-    return near.prove(area <= first), far.prove(second <= area)
+def _integral(p: Term, rising: bool, ahead: bool) -> Theorem:
+    """The integral of x**p over a step a, against a times its value at the start or at the end."""
+    number = p.op == "number"
+    closed = number and (rising or (p.data > -1 and not ahead))  # whether x may be 0
+    conditions = [0 < _A, 0 <= _X if closed else 0 < _X]
+    conditions += [] if number else [0 <= p] if rising else [p <= 0, ne(p, -1)]
+    area, strip = _primitive(_X + _A, p) - _primitive(_X, p), _A * (_X if ahead else _X + _A) ** p
+    goal = strip <= area if ahead == rising else area <= strip
+    facts = [rules.assume(condition) for condition in conditions]
+    for group in chain([[]], elementary.laws(goal, facts)):
+        facts += group
+        if found := certified(goal, facts, 1):
+            return found
+    raise ProofError(goal)
 
 
 def _power_of_a_line(member: Member, atoms: Sequence[Term]) -> tuple[Term, Term] | None:

@@ -44,7 +44,7 @@ def jensen(S: Context, value: Term, sums: Sequence[Term], using: Facts) -> Itera
         for weight, x in _readings(member, f, term, to_term(rest, y.sort), sums):
             mass = canonical(member.stop - member.start) if weight is as_term(1) else member.total(weight)
             sign, filled = member.scope.attempt(0 <= weight, member.own, 2), S._scope.attempt(0 < mass, using)
-            if sign and filled and (centre := S._scope.attempt(eq(y, member.total(weight * x) / mass), using)):
+            if sign and filled and (centre := S._scope.attempt(eq(y, member.total(weight * x) / mass), using, 2)):
                 inner = S._within(member.scope)
                 tangent = weight * (value + dot(grad(f)(y), x - y)) <= weight * f(x)
                 tangent = member.scope.show(tangent, [sign, convex_cost(inner, f).at(inner, x, y)], 1)

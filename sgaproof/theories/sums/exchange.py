@@ -24,7 +24,15 @@ from sgaproof.proof.context import Context
 from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.integers import gap_at, gaps
-from sgaproof.proof.engine.logic import at, conjuncts, follows, occurrences, reverse, transitive
+from sgaproof.proof.engine.logic import (
+    at,
+    conjuncts,
+    follows,
+    occurrences,
+    reverse,
+    rewrite_goal,
+    transitive,
+)
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import each, within
 from sgaproof.proof.engine.sums.forms import Forms
@@ -234,7 +242,9 @@ def _windows() -> Theorem:
     i = rows.index
     bounds = rows.scope.instantiate(given[3], [i])
     rows.scope.keep(bounds)
-    one = rows.scope.show(total(a, _LOW(i), i + _LEAD) <= so_far(i) - so_far(i - _WIDTH), (), 1)
+    inside = rows.scope.show(eq(so_far(i).args[2], i + _LEAD))
+    one, back = rewrite_goal(total(a, _LOW(i), i + _LEAD) <= so_far(i) - so_far(i - _WIDTH), [inside])
+    one = back(rows.scope.show(one, (), 1))
     general = Context(index="n")._scope
     ceiling = variable("_top")
     for hypothesis in (_A <= _B, 0 <= _WIDTH, forall(INT, lambda j: (0 <= B(j)) & (B(j) <= ceiling))):

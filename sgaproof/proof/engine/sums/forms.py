@@ -6,24 +6,22 @@ At an arbitrary member of its range, a sum's term is unfolded and put in normal 
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import reduce
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
-from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.normal import canonical, gap, same
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import eq, function, maximum, minimum, ne
+from sgaproof.kernel.syntax import eq, function, maximum, minimum
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import gathering, logic, sum_laws
-from sgaproof.proof.engine.certificates import certified
 from sgaproof.proof.engine.integers import gaps
 from sgaproof.proof.engine.logic import at, follows, rewrite, rewrite_goal, transitive
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.sums import factors
 from sgaproof.proof.engine.sums.linearity import expanded
 from sgaproof.proof.engine.sums.ranges import few
 from sgaproof.proof.engine.termwise import Member, in_order
@@ -82,7 +80,8 @@ class Forms:
         return equation if len({*law.statement.args}) == 1 else transitive(equation, law)
 
     def _stages(self) -> list[Callable[[Term], Iterator[Theorem]]]:
-        return [self._unfoldings, self._decided, self._sums, self._values, self._arguments]
+        inside = [self._unfoldings, self._decided, self._powers]
+        return [*inside, self._sums, self._values, self._arguments]
 
     def _unfoldings(self, formula: Term) -> Iterator[Theorem]:
         yield from gathering.unfold(self.S, formula, self.using)[2]
@@ -92,6 +91,10 @@ class Forms:
                 name, value = law.statement.args
                 if name.op == "call" and not any(t.op == "call" for t in subterms(value)):
                     yield law
+
+    def _powers(self, formula: Term) -> Iterator[Theorem]:
+        if self.parent:
+            yield from factors.of_powers(self.S, formula, self.parent[1].index)
 
     def _decided(self, formula: Term) -> Iterator[Theorem]:
         """The value of each `if` on integers whose condition plainly holds, or plainly fails."""
@@ -117,7 +120,7 @@ class Forms:
     def _arguments(self, formula: Term) -> Iterator[Theorem]:
         """An average of constants leaves n/n, which a certificate cannot cancel beneath a call."""
         for call in reversed([t for t in subterms(formula) if t.op == "call" and not t.loose]):
-            if call.args[1].sort == VECTOR and (law := self._lowest(call.args[1])):
+            if call.args[1].sort == VECTOR and (law := factors.cancelled(self.S, call.args[1])):
                 yield law
 
     def law(self, summed: Term) -> Theorem | None:
@@ -138,7 +141,7 @@ class Forms:
         ordered = in_order(self.S, *summed.args[1:])
         member, inner = self.member(summed)
         termwise = inner.term(member.term(summed))
-        if lowest := inner._lowest(termwise.statement.args[1], member.index):
+        if lowest := factors.cancelled(member.scope, termwise.statement.args[1], member.index):
             termwise = transitive(termwise, lowest)
         before, term = termwise.statement.args
         if not same(before, term):
@@ -182,39 +185,6 @@ class Forms:
             if all(_decision(part.scope, at(bound, j, part.index)) for part in parts):
                 return self.S.detach(sum_laws.split(member.total(term), place), effort=1)
         return None
-
-    def _lowest(self, term: Term, index: Term | None = None) -> Theorem | None:
-        """A term with common factors cancelled, and a quotient by a product split at the index."""
-        polynomial, signs = normal(term), []
-        for inverse in [atom for atom in polynomial.atoms() if atom.op == "div"]:
-            below = normal(inverse.args[1]).coefficients
-            if len(below) == 1:
-                [(factors, c)] = below.items()
-                mixed = index in inverse.variables and (len(factors) > 1 or c != 1)
-                shared = any(inverse in m and {*m} & {*factors} for m in polynomial.coefficients)
-                if mixed or shared:
-                    shown = [self.S.attempt(ne(factor, 0)) for factor in factors]
-                    if all(shown):
-                        signs += filter(None, shown)
-                        polynomial = _divided(
-                            polynomial, inverse, factors, Polynomial.of(times=1 / c)
-                        )
-        return certified(eq(term, to_term(polynomial, term.sort)), signs, 1) if signs else None
-
-
-def _divided(
-    polynomial: Polynomial, inverse: Term, factors: tuple[Term, ...], number: Polynomial
-) -> Polynomial:
-    """With 1/(a*b) written as (1/a)*(1/b), and each of these cancelled where it can be."""
-    products = []
-    for monomial, c in polynomial.coefficients.items():
-        powers = Counter(monomial)
-        times = powers.pop(inverse, 0)
-        for factor in factors * times:
-            atom, change = (factor, -1) if powers[factor] else (canonical(1 / factor), 1)
-            powers[atom] += change
-        products.append(Polynomial.of(*powers.elements(), times=c) * number**times)
-    return Polynomial.sum(products)
 
 
 def _agree(exception: Term, term: Term, choice: Term, usual: Term) -> Theorem:

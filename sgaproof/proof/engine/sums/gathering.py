@@ -73,7 +73,7 @@ class Gathered:
                 moved = ((fact, rewrite(fact, laws)) for fact in facts)
                 facts = [fact if new is fact else forms.fact(new) for fact, new in moved]
         parts = (t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose)
-        peeled = [t for t in parts if t.op in ("call", "expect") and _has_facts(t)]
+        peeled = [t for t in parts if t.op != "sum" and _has_facts(t)]
         facts += map(
             forms.fact, self._on_atoms([t for t in peeled if canonical(t) not in self._seen], False)
         )
@@ -243,7 +243,7 @@ def _is_comparison(fact: Theorem) -> bool:
 
 
 def _has_facts(term: Term) -> bool:
-    return term.op in ("call", "expect", "sum") and term.sort in LINEAR
+    return term.op in ("call", "expect", "sum", "power") and term.sort in LINEAR
 
 
 def _asked_of(*formulas: Term) -> set[Term]:

@@ -20,11 +20,11 @@ from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums import ranges
 from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import ADDITIVE, Gathered, folded
-from sgaproof.proof.engine.termwise import Member
+from sgaproof.proof.engine.termwise import Member, sign_of_power
 from sgaproof.proof.errors import trying
 from sgaproof.search import budget
 
-MAX_PLACES = 4
+MAX_PLACES, MAX_ENDS = 4, 5
 WORK = (50_000, 100_000, 800_000)  # for one guess at a claim on the terms, at each effort
 
 
@@ -37,7 +37,10 @@ def signs(problem: Gathered, effort: int) -> Iterator[Theorem]:
     stated = [problem.written[0], *(fact.statement for fact in forms.using)]
     in_play = [s for s in (*sums_in(*problem.written), *problem.sums) if s.sort in SCALARS]
     sums = list({canonical(summed): summed for summed in in_play}.values())
-    for summed in [*sums, *dict.fromkeys(_between(forms, sums))]:
+    for term in subterms(problem.goal, *problem.facts):
+        if term.op in ("power", "exp") and not term.loose and not sums_in(term):
+            yield from sign_of_power(forms.S, term)
+    for summed in dict.fromkeys([*sums, *_between(forms, sums)]):
         member, _ = forms.member(summed)
         term, show = member.term(summed), member.scope.attempt
         with trying("find the sign of {}", summed):
@@ -50,10 +53,14 @@ def signs(problem: Gathered, effort: int) -> Iterator[Theorem]:
 
 
 def _between(forms: Forms, sums: list[Term]) -> Iterator[Term]:
-    for a, b in permutations(map(canonical, sums), 2):
-        for low, high in zip(a.args[1:], b.args[1:], strict=True):
-            if a.args[0] is b.args[0] and low is not high and forms.S.attempt(low <= high):
-                yield total(a.args[0], low, high)
+    """The sums from one end to a later one, of the ends at which each sequence is summed."""
+    ends: dict[Term, dict[Term, None]] = {}
+    for terms, start, stop in (canonical(summed).args for summed in sums):
+        ends.setdefault(terms, {}).update({start: None, stop: None})
+    for terms, points in ends.items():
+        for low, high in permutations(points, 2) if 2 < len(points) <= MAX_ENDS else ():
+            if forms.S.attempt(low <= high):
+                yield total(terms, low, high)
 
 
 def _above(member: Member, sign: Theorem, place: Term) -> Iterator[Theorem]:

@@ -23,13 +23,11 @@ WORK = 400_000  # for each search but the last, since the next facts may make it
 
 def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Theorem | None:
     """An unfolded goal from the facts that were gathered for it, and the laws of sums."""
-    step = _Step(S, goal, facts, using)
-    attempts = (step.quickly(min(effort, 1)), step.with_squares(), step.with_offers())
-    return next((found for stage in attempts[: effort + 1] for found in stage if found), None)
+    return next(filter(None, _Step(S, goal, facts, using).attempts(effort)), None)
 
 
 class _Step:
-    """Each of its stages makes one attempt after another, and the facts accumulate."""
+    """A goal with sums, and the facts that have been found for it so far."""
 
     def __init__(self, S: Scope, goal: Term, facts: Facts, using: Facts) -> None:
         self.S, self.goal, self.using = S, goal, using
@@ -51,40 +49,43 @@ class _Step:
         self.problem.add(group)
         return self.search(effort) if len(self.problem.facts) > before else None
 
-    def quickly(self, effort: int) -> Iterator[Theorem | None]:
+    def attempts(self, effort: int) -> Iterator[Theorem | None]:
+        """One attempt after another, from the cheapest on. The facts accumulate."""
+        problem = self.problem
         yield self.search(0)
-        yield self.with_facts(order.signs(self.problem, effort))
-        yield self.with_facts(order.termwise(self.forms, self.goal, 0))
-
-    def with_squares(self) -> Iterator[Theorem | None]:
-        yield self.with_facts(squares.uncorrelated(self.problem))
-        yield self.with_facts(squares.inequalities(self.problem))
+        yield self.with_facts(order.signs(problem, min(effort, 1)))
+        yield self.by_terms(self.goal, 0)
+        if not effort:
+            return
+        yield self.with_facts(squares.uncorrelated(problem))
+        yield self.with_facts(squares.inequalities(problem))
+        exchanges = list[Theorem]()
+        if effort > 1:
+            for group in self.S.owner._on_sums(self.S, self.in_play(), self.using):
+                yield self.with_facts(group) or self.with_facts(order.signs(problem, 1))
+                exchanges += [fact for fact in group if _is_exchange(fact.statement, problem.goal)]
         yield self.search(1)
-        yield self.with_facts(order.termwise(self.forms, self.goal, 1), 1)
-        aim = self.problem.aligned()[0]
-        if not same(aim, self.problem.goal):
-            yield self.with_facts(order.termwise(self.forms, aim, 1), 1)
-
-    def with_offers(self) -> Iterator[Theorem | None]:
-        S, problem = self.S, self.problem
-        for group in filter(None, S.owner._on_sums(S, self.in_play(), self.using)):
-            yield self.with_facts(group) or self.with_facts(order.signs(problem, 1))
-            equations = [f for f in group if f.statement.op == "eq" and _is_double(f.statement)]
-            if any(occurrences(f.statement.args[0], problem.goal) for f in equations):
-                aim, _ = self.forms.goal(rewrite_goal(problem.goal, equations)[0])
-                yield self.with_facts(order.termwise(self.forms, aim, 2))
-            yield self.search(1)
+        yield self.by_terms(self.goal, 1)
+        if not same(aim := problem.aligned()[0], problem.goal):
+            yield self.by_terms(aim, 1)
+        if effort < 2:
+            return
         yield self.by_gram()
+        if exchanges:
+            yield self.by_terms(self.forms.goal(rewrite_goal(problem.goal, exchanges)[0])[0], 2)
         before = len(problem.facts)
-        for group in S.owner._offers(S, self.in_play(), self.using):
+        for group in self.S.owner._offers(self.S, self.in_play(), self.using):
             yield self.with_facts(group, 1)
-        yield self.with_facts(order.termwise(self.forms, self.goal, 2), 1)
+        yield self.by_terms(self.goal, 2)
         for group in self.offers_on_terms():
             yield self.with_facts(group, 1)
         if len(problem.facts) > before:
             yield self.with_facts([*order.signs(problem, 1), *squares.inequalities(problem)], 1)
             yield self.by_gram()
         yield self.search(1, budget.left() / 3)
+
+    def by_terms(self, goal: Term, effort: int) -> Theorem | None:
+        return self.with_facts(order.termwise(self.forms, goal, effort), min(effort, 1))
 
     def by_gram(self) -> Theorem | None:
         aim, _, known = self.problem.aligned()
@@ -106,6 +107,7 @@ class _Step:
                 yield list(added_up(member, terms, at_member(member, inner, terms, more)))
 
 
-def _is_double(equation: Term) -> bool:
-    """Whether an equation is between two sums, as when their order is exchanged."""
-    return all(side.op == "sum" for side in equation.args)
+def _is_exchange(fact: Term, goal: Term) -> bool:
+    """Whether a fact gives one of a goal's sums as another sum, as in the other order."""
+    between_sums = fact.op == "eq" and all(side.op == "sum" for side in fact.args)
+    return between_sums and bool(occurrences(fact.args[0], goal))
