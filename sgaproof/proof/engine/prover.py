@@ -102,7 +102,7 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
 def _has_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> bool:
     """Whether sums are in play. A side condition on mere numbers does not look to hypotheses."""
     central = facts if objects(goal) or effort > 1 else facts[: len(using)]
-    return bool(sums_in(goal, *(fact.statement for fact in in_reach(S, goal, central, using))))
+    return bool(sums_in(goal, *(fact.statement for fact in in_reach(S, goal, central))))
 
 
 def _is_weighted_sign(goal: Term) -> bool:

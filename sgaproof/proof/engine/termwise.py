@@ -20,7 +20,7 @@ from sgaproof.kernel.terms import (
 )
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
-from sgaproof.proof.engine.certificates import ARITHMETIC
+from sgaproof.proof.engine.certificates import ARITHMETIC, combine
 from sgaproof.proof.engine.logic import conjuncts, follows, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import each, sums_in, within
@@ -147,6 +147,12 @@ def summed(S: Scope, termwise: Theorem) -> Theorem:
     member = Member(S, start, stop, (), termwise.statement)
     law = rules.specialize(termwise, member.index)
     return member.summed(rules.modus_ponens(law, rules.assume(member.condition)))
+
+
+def scaled_by(sign: Theorem, fact: Theorem) -> Theorem:
+    """A bound times a factor, whose sign `0 <= factor` is given."""
+    (_, factor), (left, right) = sign.statement.args, fact.statement.args
+    return combine(factor * left <= factor * right, [(sign, follows(left <= right, fact))])
 
 
 def sign_of_power(S: Scope, term: Term) -> Iterator[Theorem]:

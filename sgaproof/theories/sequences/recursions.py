@@ -1,185 +1,39 @@
-"""Solve a recursion: telescope it, add it up, unroll it, or take its limit.
-
-Each bound at a finite index is an induction on the number of steps.
-"""
+"""Solve a linear recursion: unroll it, or take its limit."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules, syntax
-from sgaproof.kernel.normal import canonical, normal, same, to_term
+from sgaproof.kernel.normal import normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import INT, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, add_up, dot, eq, finite, grad, implies, total
-from sgaproof.kernel.terms import Term, bind, fresh, subterms
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.syntax import eq
+from sgaproof.kernel.terms import Term, bind
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel, to_text
 from sgaproof.proof import lemmas
-from sgaproof.proof.boundary import claims
-from sgaproof.proof.branches import BASE, STEP, induction
 from sgaproof.proof.context import Context, Result, Text, Using
-from sgaproof.proof.engine import expectations, gathering, logic
-from sgaproof.proof.engine.certificates import ARITHMETIC, by_certificate
-from sgaproof.proof.engine.expansion import Expansion, scaled
-from sgaproof.proof.engine.logic import at, conjuncts, occurrences, rewrite
-from sgaproof.proof.errors import needed_as
-from sgaproof.theories.declaring import ORIGIN
-from sgaproof.theories.functions.convex import convex_cost
+from sgaproof.proof.engine import logic
+from sgaproof.proof.engine.expansion import Expansion
+from sgaproof.proof.engine.logic import at, occurrences, rewrite
+from sgaproof.proof.engine.termwise import Member
 from sgaproof.theories.sequences import limits
 from sgaproof.theories.sequences.averaging import from_the_start, summands
-
-Prove = Callable[[Context, Term, Sequence[Theorem]], Theorem]
-
-
-def _means_whole(
-    S: Context, goal: Term, facts: Sequence[Theorem], also: Sequence[Theorem] = ()
-) -> Theorem:
-    """Prove a goal with its expectations left whole; only sums and powers are unrolled."""
-    facts = [*facts, *also]
-    atoms = [t for t in subterms(goal, *(fact.statement for fact in facts)) if not t.loose]
-    steps = [law for atom in atoms for law in gathering.recurrence(S._scope, atom, atoms)]
-    signs = [fact for fact in S._scope.about([], ARITHMETIC) if not fact.statement.random]
-    return by_certificate(goal, [*facts, *steps, *gathering.related(S._scope, signs, goal, *facts)])
+from sgaproof.theories.sequences.induction import by_induction, with_means_whole
+from sgaproof.theories.sequences.induction import induct_to as induct_to
+from sgaproof.theories.sums.recursions import unrolled
 
 
-def by_induction(
-    S: Context, claim: Term, start: Term, stop: Term, using: Using = (), prove: Prove | None = None
-) -> Theorem:
-    """A claim at `stop`, by induction. The results in `using` need hold for start <= k < stop."""
-    prove = prove or (lambda T, goal, facts: T._scope.show(goal, facts))
-    k, T = S.index, S._within(S._scope.without_index())
-    bounded = k not in stop.variables
-    whole = implies(k <= stop, claim) if bounded else claim
-    with needed_as(BASE):
-        first = prove(T, at(claim, k, start), [])
-    T._scope.shown[at(whole, k, start)] = by_certificate(at(whole, k, start), [first])
-    T._scope.declare(start <= k)
-    T._scope.declare(k >= 0)
+def _linear_recursion(S: Context, step: Theorem, general: bool = False) -> tuple[Term, Term, Term]:
+    """u(k), the rate and the forcing in u(k+1) <= rate * u(k) + forcing.
 
-    def step(U: Context) -> Theorem:
-        if bounded:
-            U._scope.declare(k + 1 <= stop)
-        so_far = U._scope.detach(U._scope.shown[whole]) if bounded else U._scope.shown[claim]
-        facts = [so_far, *U._adopt(using)]
-        with needed_as(STEP):
-            following = prove(U, at(claim, k, k + 1), facts)
-        return rules.discharge(following, k + 1 <= stop) if bounded else following
-
-    law = S._scope.instantiate(induction(T, whole, start, [], step), [stop])
-    return rules.restate(at(claim, k, stop), S._scope.detach(law) if bounded else law)
-
-
-@claims(lambda S, claim, stop, **_: (S, at(S[claim], S.index, S[stop])))
-def induct_to(
-    S: Context, claim: Text, stop: Text, start: Text = 0, using: Using = (), label: str = ""
-) -> Result:
-    """Prove a `claim` at the index `stop`, by induction from `start` on steps before `stop`.
-
-    >>> S = sga.Setting("u_{k+1} <= u_k + 1", "u(0) <= 0")
-    >>> S.induct_to("u_k <= k", stop=5).statement
-    u(5) <= 5
+    Only a `general` one may hold outcome by outcome, or have a rate that varies.
     """
-    return S._record(by_induction(S, S[claim], S[start], S[stop], using), "by induction", label)
-
-
-def _summed(S: Context, term: Term, start: Term) -> Iterator[Term]:
-    """The summands of the sum of a term from `start` up to the index, with constants outside."""
-    k, (view, parts) = S.index, limits.linear_parts(S, term)
-    count = k if start is S[0] else k - start
-    for part, weight in parts.items():
-        amount = count if part is S[1] else total(bind("lambda", k, part), start, k)
-        yield scaled(view.term(weight), amount)
-
-
-def _sides(fact: Result) -> tuple[Term, ...]:
-    if fact.statement.op not in ("le", "lt", "eq") or fact.lhs.sort == VECTOR:
-        raise InputError(f"expected a bound on a number, got {fact.text(fact.statement)}")
-    return fact.statement.args
-
-
-def telescope(
-    S: Context, recursion: Result, start: Text = 0, stop: Text | None = None, label: str = ""
-) -> Result:
-    """From a `recursion` `u(k + 1) <= u(k) + c(k)`, prove `u(stop) <= u(start) + the sum of c`.
-
-    u is the whole left side, weights and all. `stop` is the present index unless it is given.
-
-    >>> S = sga.Setting()
-    >>> S.telescope(S.assume("u_{k+1} <= u_k - g_k + c"), stop=10).statement
-    u(10) <= u(0) - sum(g(k) for 0 <= k <= 9) + c*10
-    """
-    (following, right), k, first = _sides(recursion), S.index, S[start]
-    u = at(following, k, k - 1)
-    u = logic.replace(u, lambda t: canonical(t) if t.op == "add" and t.sort == INT else None)
-    u = next(iter(occurrences(u, right)), u)
-    claim = u <= add_up([at(u, k, first), *_summed(S, right - u, first)])
-    theorem = by_induction(S, claim, first, k if stop is None else S[stop], recursion, _means_whole)
-    return S._record(from_the_start(S, theorem), "telescoped", label)
-
-
-def sum_over(
-    S: Context, fact: Result, start: Text = 0, stop: Text | None = None, label: str = ""
-) -> Result:
-    """Add up a `fact` `a(k) <= b(k)` over `start <= k < stop`; by default up to the index.
-
-    >>> S = sga.Setting()
-    >>> S.sum_over(S.assume("a_k <= 2*b_k"), stop=10).statement
-    sum(a(k) for 0 <= k <= 9) <= 2*sum(b(k) for 0 <= k <= 9)
-    """
-    first, last = S[start], S.index if stop is None else S[stop]
-    left, right = (add_up(_summed(S, side, first)) for side in _sides(fact))
-    claim = eq(left, right) if fact.statement.op == "eq" else left <= right
-    return S._record(by_induction(S, claim, first, last, fact, _means_whole), "added up", label)
-
-
-def jensen(S: Context, f: Term, x: Term, count: Text, less: Text = 0, label: str = "") -> Result:
-    """Prove that `E[f]` at the average of `count` iterates `x` is at most the average of `E[f(x)]`.
-
-    `f` is convex, and both `x` and `f(x)` have finite means. The constant `less`, such as the least
-    value, is taken off each value of `f`.
-
-    >>> S = sga.Setting()
-    >>> f, x = S.cost("f", convex=True), S.process("x")
-    >>> means = S.assume("finite(x(k)) and finite(f(x(k)))")
-    >>> S.jensen(f, x, 4).statement
-    E[f(sum(x(k) for 0 <= k <= 3)/4)] <= sum(E[f(x(k))] for 0 <= k <= 3)/4
-    """
-    k, n, offset, point = S.index, S[count], S[less], fresh(VECTOR, True)
-
-    def value(y: Term) -> Term:
-        return f(y) if offset is S[0] else f(y) - offset
-
-    values, average = bind("lambda", k, value(x(k))), total(x, 0, n) / n
-    tangents = k * value(point) + dot(grad(f)(point), total(x, 0, k) - k * point)
-
-    # The tangents at any one point add up to at most the sum of the values. Take the average.
-    convex = convex_cost(S, f)
-    claim, mean_value = tangents <= total(values, 0, k), total(values, 0, n) / n
-    prove = partial(_means_whole, also=[convex.at(S, x(k), point)])
-    above = by_induction(S, claim, S[0], n, prove=prove)
-    at_average = rules.substitute(above, point, average)
-    pathwise = _means_whole(S, value(average) <= mean_value, [at_average])
-
-    def mean_of_sum(terms: Term) -> Iterator[Theorem]:
-        summed, means = total(terms, 0, k), total(lambda j: E(terms(j)), 0, k)
-        return conjuncts(by_induction(S, finite(summed) & eq(E(summed), means), S[0], n))
-
-    # Then take means. That of f at the average exists, since f lies above its tangent at 0.
-    (exists, mean), (x_has_a_mean, _) = mean_of_sum(values), mean_of_sum(x)
-    facts = [exists, x_has_a_mean, convex.at(S, average, ORIGIN)]
-    averaged = expectations.monotone(S._scope, pathwise, TRIVIAL, facts)
-    linear = expectations.mean(expectations.knowing(S._scope, facts), mean_value, TRIVIAL)
-    _, means = mean.statement.args
-    goal, facts = E(value(average)) <= means / n, [averaged, rewrite(linear, [mean])]
-    return S._record(_means_whole(S, goal, facts), "Jensen's inequality", label)
-
-
-def _linear_recursion(S: Context, step: Theorem) -> tuple[Term, Term, Term]:
-    """u(k), the rate and the forcing in u(k+1) <= rate * u(k) + forcing."""
-    if step.statement.op not in ("le", "lt", "eq") or step.statement.random:
+    compares = step.statement.op in ("le", "lt", "eq")
+    if not compares or (step.statement.random and (not general or step.statement.args[0].op == "expect")):
         got = to_text(step.statement, S._scope.abbreviations)
         raise InputError(f"expected a recursion on means, as `average` gives; got {got}")
     following, right = step.statement.args
@@ -189,11 +43,12 @@ def _linear_recursion(S: Context, step: Theorem) -> tuple[Term, Term, Term]:
     groups = view.polynomial(right).split(view.polynomial(present).atoms().__contains__)
     forcing = groups.pop((), Polynomial())
     rate = view.term(Polynomial.sum(groups.values()))
-    if any(len(monomial) > 1 for monomial in groups) or S.index in rate.variables:
-        raise InputError(f"{step.statement} is not linear in {present}, with a constant rate")
+    if any(len(monomial) > 1 for monomial in groups) or (S.index in rate.variables and not general):
+        kind = "" if general else ", with a constant rate"
+        raise InputError(f"{step.statement} is not linear in {present}{kind}")
     products = (part.args for part in summands(S, right, present) if part.op == "mul")
     written = (c for c, u in products if same(u, present) and same(c, rate))
-    return present, next(written, rate), view.term(forcing)
+    return present, next(written, rate), view.term(forcing, present.sort)
 
 
 def _one_minus(S: Context, rate: Term) -> Term:
@@ -203,34 +58,55 @@ def _one_minus(S: Context, rate: Term) -> Term:
 
 
 def unroll(
-    S: Context, recursion: Result, using: Using = (), label: str = "", until: Text | None = None
+    S: Context,
+    recursion: Result,
+    using: Using = (),
+    label: str = "",
+    until: Text | None = None,
+    start: Text = 0,
 ) -> Result:
     """From a `recursion` `u(k + 1) <= r*u(k) + c`, prove `u(k) <= r**k*u(0) + c/(1 - r)`.
 
-    It is not random, and has constants `0 <= r < 1` and `c >= 0`. With `until=m`, it need hold only
-    before the index m, and the bound is on `u(m)`.
+    It is on means or holds at each outcome, and has constants `0 <= r < 1` and `c >= 0`. It need
+    hold only from `start` on and, with `until=m`, before the index m: the bound is then on `u(m)`.
+
+    If c varies, the floor is the sum of `r**(k - 1 - j)*c(j)`, for any r >= 0; an equation, of
+    vectors too, then gives an equation. If r(k) varies, u must not be negative, and each product
+    of rates is bounded by `exp(-sum(1 - r))`.
 
     >>> S = sga.Setting("0 < a < 1", "c >= 0")
     >>> S.unroll(S.assume("u_{k+1} <= (1 - a)*u_k + c")).statement
     u(k) <= (1 - a)**k*u(0) + c/a
+    >>> S.unroll(S.assume("v_{k+1} <= a*v_k + b_k")).statement
+    v(k) <= a**k*v(0) + sum(a**(k - 1 - j)*b(j) for 0 <= j <= k - 1)
     """
-    facts, k = S._adopt(using), S.index
-    u, rate, forcing = _linear_recursion(S, recursion.proof)
-    if k in forcing.variables:
-        raise InputError(f"the forcing term {forcing} varies with the index; use `induct`")
+    facts, k, first = S._adopt(using), S.index, S[start]
+    u, rate, forcing = _linear_recursion(S, recursion.proof, general=True)
+    if until is None and first is not S[0]:
+        S = S._from(first)
+    last = k if until is None else S[until]
+    if k in forcing.variables | rate.variables or u.sort not in SCALARS:
+        member = Member(S._scope, first, last, facts, recursion.statement)
+        j = member.index
+        member.take(at(recursion.statement, k, j))
+        step = member.scope.reuse(recursion.proof, {k: j}, admitted=recursion.admitted)
+        damping = at(_one_minus(S, rate), k, j)
+        theorem = unrolled(member, step, *(at(t, k, j) for t in (u, rate, forcing)), damping)
+        return S._record(from_the_start(S, theorem), "unrolled by induction", label)
     forced = bool(normal(forcing).coefficients)
-    start, floor = at(u, k, 0), forcing / _one_minus(S, rate)
-    if until is not None:
-        signs = [S._scope.show(sign, facts) for sign in (0 <= rate, rate < 1, 0 <= forcing)]
-        claim, prove = u <= syntax.power(rate, k) * start + floor, partial(_means_whole, also=signs)
-        theorem = by_induction(S, claim, S[0], S[until], recursion, prove)
-        theorem = _cancelled(S, theorem, floor, signs)
+    initial, floor = at(u, k, first), forcing / _one_minus(S, rate)
+    if until is not None or first is not S[0] or recursion.statement.random:
+        conditions = (0 <= rate, rate < 1, 0 <= forcing) if forced else (0 <= rate,)
+        signs = [S._scope.show(sign, facts) for sign in conditions]
+        bound = syntax.power(rate, k if first is S[0] else k - first) * initial
+        claim, prove = u <= (bound + floor if forced else bound), partial(with_means_whole, also=signs)
+        theorem = _cancelled(S, by_induction(S, claim, first, last, recursion, prove), floor, signs)
         return S._record(from_the_start(S, theorem), "unrolled by induction", label)
     path, [step] = bind("lambda", k, u), S._adopt(recursion)
     law = lemmas.reuse(S, _geometric(forced), step, *facts, u=path, r=rate, c=forcing)
     # With a lag the sequence starts before index 0, and the bound is stated for the updated value.
     steps = k if S.now is k else k + 1
-    bound = syntax.power(rate, steps) * start
+    bound = syntax.power(rate, steps) * initial
     bound = bound + floor if forced else bound
     theorem = rules.restate(at(u, k, steps) <= bound, S._scope.instantiate(law, [steps]))
     if forced:

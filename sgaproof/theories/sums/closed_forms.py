@@ -9,21 +9,22 @@ from fractions import Fraction
 from functools import cache
 from itertools import chain
 
-from sgaproof.kernel import rules
+from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, SCALARS
-from sgaproof.kernel.syntax import add_up, eq, log, ne
+from sgaproof.kernel.syntax import add_up, eq, implies, log, ne
 from sgaproof.kernel.terms import Term, as_term, bind, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof.engine import sum_laws
-from sgaproof.proof.engine.certificates import certified
+from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.logic import at, replace
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search import elementary
+from sgaproof.search.elementary import lemmas
 
 ONE = as_term(1)
 _X, _A, _P = (variable(f"_{name}") for name in "xap")
@@ -86,6 +87,10 @@ def harmonic(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterato
             yield from telescoping(member, op, term, -scale / (slope * (x - slope / 2)))
     if not (rising := S.attempt(0 <= p)) and not S.attempt(p <= 0):
         return
+    if S.attempt(start < stop):
+        last = at(term, j, stop - 1)
+        if lesser := member.scope.attempt(term <= last if rising else last <= term):
+            yield member.summed(lesser)
     # One integral starts at the term's own index, and the other one index sooner. That may be
     # where the term is undefined, and so the first term is also left out.
     later = [Member(S, canonical(start + 1), stop, using, summed)] if S.attempt(start < stop) else []
@@ -106,18 +111,33 @@ def _primitive(x: Term, p: Term) -> Term:
 @cache
 def _integral(p: Term, rising: bool, ahead: bool) -> Theorem:
     """The integral of x**p over a step a, against a times its value at the start or at the end."""
-    number = p.op == "number"
-    closed = number and (rising or (p.data > -1 and not ahead))  # whether x may be 0
+    closed = p.op == "number" and (rising or (p.data > -1 and not ahead))  # whether x may be 0
     conditions = [0 < _A, 0 <= _X if closed else 0 < _X]
-    conditions += [] if number else [0 <= p] if rising else [p <= 0, ne(p, -1)]
     area, strip = _primitive(_X + _A, p) - _primitive(_X, p), _A * (_X if ahead else _X + _A) ** p
     goal = strip <= area if ahead == rising else area <= strip
+    if p.op != "number":
+        conditions += [0 <= p] if rising else [p <= 0, ne(p, -1)]
     facts = [rules.assume(condition) for condition in conditions]
+    if p.op != "number":
+        return by_certificate(goal, [*facts, *_tangents(ahead, facts)])
     for group in chain([[]], elementary.laws(goal, facts)):
         facts += group
         if found := certified(goal, facts, 1):
             return found
     raise ProofError(goal)
+
+
+def _tangents(ahead: bool, signs: Facts) -> Iterator[Theorem]:
+    """x**(p + 1) against its tangent at one end of a step, whether it is concave or convex."""
+    (u, v), q = (_X, _X + _A)[:: 1 if ahead else -1], canonical(_P + 1)
+    laws = [axioms.real_power_means(x, e) for x, e in ((u, q), (v, q), (u, _P))]
+    values = [rules.modus_ponens(law, by_certificate(law.statement.args[0], signs)) for law in laws]
+    lower = by_certificate(eq(u**q, u * u**_P), [*values, lemmas.addition(_P * log(u), log(u))])
+    line = u**q + q * u**_P * (v - u)
+    for law, claim in ((lemmas.concave_power, v**q <= line), (lemmas.convex_power, line <= v**q)):
+        tangent = law(log(u), u, log(v), v, q, u**q, v**q)
+        exponents = (0 <= q) & (q <= 1) if law is lemmas.concave_power else (q <= 0) | (1 <= q)
+        yield by_certificate(implies(exponents, claim), [tangent, lower, *values, *signs])
 
 
 def _power_of_a_line(member: Member, atoms: Sequence[Term]) -> tuple[Term, Term] | None:

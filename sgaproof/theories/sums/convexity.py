@@ -3,20 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from sgaproof.kernel.normal import canonical, normal, same, to_term
-from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import COST, SCALARS
 from sgaproof.kernel.syntax import dot, eq, finite, grad
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import cancel
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import expectations
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import occurrences
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import folded
 from sgaproof.proof.engine.sums.squares import common_factor
-from sgaproof.proof.engine.termwise import Member
+from sgaproof.proof.engine.termwise import Member, scaled_by
 from sgaproof.proof.errors import trying
 from sgaproof.theories.declaring import ORIGIN
 from sgaproof.theories.functions.convex import Convex, convex_cost
@@ -38,23 +39,21 @@ def at_averages(S: Context, goal: Term, sums: Sequence[Term], using: Facts) -> I
 
 
 def jensen(S: Context, value: Term, sums: Sequence[Term], using: Facts) -> Iterator[Theorem]:
-    """f(y) <= sum(w*f(x))/sum(w), for each way to read y as sum(w*x)/sum(w)."""
+    """f(y) <= sum(w*f(x)), if y is sum(w*x) for weights w >= 0 that add up to 1."""
     (f, y), forms = value.args, Forms(S._scope, using, value, *sums)
     for member, term, rest in folded(forms, y):
+        inner = S._within(member.scope)
         for weight, x in _readings(member, f, term, to_term(rest, y.sort), sums):
-            mass = canonical(member.stop - member.start) if weight is as_term(1) else member.total(weight)
-            sign, filled = member.scope.attempt(0 <= weight, member.own, 2), S._scope.attempt(0 < mass, using)
-            if sign and filled and (centre := S._scope.attempt(eq(y, member.total(weight * x) / mass), using, 2)):
-                inner = S._within(member.scope)
-                tangent = weight * (value + dot(grad(f)(y), x - y)) <= weight * f(x)
-                tangent = member.scope.show(tangent, [sign, convex_cost(inner, f).at(inner, x, y)], 1)
-                claim = value <= member.total(weight * f(x)) / mass
-                yield _from_tangents(S, claim, member.summed(tangent), centre, filled)
+            whole = S._scope.attempt(eq(member.total(weight), 1), using, 2)
+            centre = whole and S._scope.attempt(eq(y, member.total(weight * x)), [whole])
+            if whole and centre and (sign := member.scope.attempt(0 <= weight, member.using, 2)):
+                tangent = value + dot(grad(f)(y), x - y) <= f(x)
+                below = member.scope.show(tangent, [convex_cost(inner, f).at(inner, x, y)], 1)
+                tangents = member.summed(scaled_by(sign, below))
+                facts = [forms.fact(fact) for fact in (tangents, whole, centre)]
+                aim, back = forms.goal(value <= member.total(weight * f(x)))
+                yield back(by_certificate(aim, facts, 1))
                 break
-
-
-def _from_tangents(S: Context, claim: Term, tangents: Theorem, *facts: Theorem) -> Theorem:
-    return S._scope.show(claim, [tangents, *facts], 1)
 
 
 def _readings(
@@ -62,14 +61,19 @@ def _readings(
 ) -> Iterator[tuple[Term, Term]]:
     """Weights and points, of which the sum of a term and a rest may be the average."""
     j = member.index
-    weight, _ = common_factor(term, lambda atom: atom.sort in SCALARS and j in atom.variables)
-    _, x = common_factor(term, lambda atom: atom.sort in SCALARS)
     stated = [s.args[0](j) for s in sums if same(s.args[1], member.start) and same(s.args[2], member.stop)]
     points = [call.args[1] for call in calls(*stated) if call.args[0] is f and j in call.variables]
-    leading = next(iter(normal(x).coefficients.values()))
-    unit = to_term(normal(x) * Polynomial.of(times=1 / leading), x.sort)
-    for point in dict.fromkeys([*points, canonical(x + rest), canonical(unit + rest)]):
-        yield weight, point
+    parts = _by_vector(term)
+    first, weight = next(iter(parts.items()))
+    bare = first if len(parts) == 1 else common_factor(term, lambda atom: atom.sort in SCALARS)[1]
+    for point in dict.fromkeys([*points, canonical(bare + rest)]):
+        if (share := _by_vector(point).get(first)) is not None:
+            yield canonical(cancel(weight / share) if j in share.variables else weight / share), point
+
+
+def _by_vector(term: Term) -> dict[Term, Term]:
+    parts = normal(term).split(lambda atom: atom.sort not in SCALARS)
+    return {x: to_term(c) for (x,), c in sorted(parts.items(), key=lambda part: part[0][0].order)}
 
 
 def averaged(S: Context, bound: Theorem, field: Term, using: Facts) -> Theorem:

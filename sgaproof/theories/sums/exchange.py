@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.normal import by_order, canonical, normal
+from sgaproof.kernel.normal import canonical, normal
 from sgaproof.kernel.signature import INT, REAL, SCALARS, Sort
 from sgaproof.kernel.syntax import (
     ZERO,
@@ -18,7 +18,7 @@ from sgaproof.kernel.syntax import (
     sequence,
     total,
 )
-from sgaproof.kernel.terms import Term, bind, subterms, variable
+from sgaproof.kernel.terms import Term, bind, open_binder, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import sum_laws
@@ -183,37 +183,35 @@ def window(S: Scope, summed: Term, sums: Sequence[Term], using: Facts) -> Iterat
         return
     ranges = [s.args[1:] for s in sums if s.args[0] is terms]
     ranges += [(_plain(S, at(low, i, a)), canonical(b + lead - n)) for n in (1, 0)]
-    for width in _widths(rows, high, low):
+    for width, short in _widths(rows, high - low, low):
         for first, last in ranges:
             ends = {_A: a, _B: b, _P: first, _Q: last, _WIDTH: width, _LEAD: lead}
-            values = {_TERMS: terms, _LOW: bind("lambda", i, low), **ends}
-            law = sum_laws.instance(_windows(), values)
-            if conditions := S.attempt(law.statement.args[0], using):
-                yield rules.modus_ponens(law, conditions)
+            law = sum_laws.instance(_windows(), {_TERMS: terms, _LOW: bind("lambda", i, low), **ends})
+            *others, on_rows, signs = law.statement.args[0].args
+            fits = rows.scope.attempt(open_binder(on_rows, i).args[1], [short, *_gaps_in(low)])
+            if fits and (rest := S.attempt(all_of([*others, signs]), using)):
+                yield rules.modus_ponens(law, rows.for_each(fits), rest)
                 break
 
 
-def _widths(rows: Member, high: Term, low: Term) -> Iterator[Term]:
+def _widths(rows: Member, length: Term, low: Term) -> Iterator[tuple[Term, Theorem]]:
     """Integers that no window is longer than: by its form, or near a parameter that it has."""
-    i = rows.index
-    stated = [canonical(high - x) for x in (low.args if low.op == "max" else [low])]
-    if fixed := [width for width in stated if i not in width.variables]:
-        yield fixed[0]
-        return
-    facts = [f.statement for f in rows.scope.about([low], ["le", "lt"]) if occurs(f.statement, low)]
-    named = (x for t in (low, *facts) for x in t.variables if x.sort == INT and not x.random)
-    numbers = (t for t in subterms(low, *facts) if t.op == "number" and t.sort == INT and t.data > 1)
-    for x in sorted({*named, *numbers} - {i, rows.outer.index}, key=by_order):
-        widths = (canonical(x + n) for n in (-1, 0, 1))
-        yield from islice((w for w in widths if rows.scope.attempt(high - low <= w, gaps_of(rows, high - low, w), 2)), 1)
+    i, S = rows.index, rows.scope
+    stated = (canonical(length + low - x) for x in (low.args if low.op == "max" else [low]))
+    if not (choices := [[width] for width in stated if i not in width.variables]):
+        facts = [f.statement for f in S.about([low], ["le", "lt"])]
+        parts = subterms(low, *(f for f in facts if any(occurrences(c, f) for c in calls(low))))
+        named = (t for t in parts if t.op in ("var", "number") and t.sort == INT and not t.random)
+        sizes = (x for x in named if x not in (i, S.index) and (x.variables or x.data > 1))
+        choices = [[canonical(x + n) for n in (-1, 0, 1)] for x in sizes]
+    for widths in choices:
+        bounds = ((w, S.attempt(length <= w, [gap_at(length - w)])) for w in widths)
+        yield from islice(((width, bound) for width, bound in bounds if bound), 1)
 
 
-def occurs(formula: Term, low: Term) -> bool:
-    return any(occurrences(call, formula) for call in calls(low))
-
-
-def gaps_of(rows: Member, length: Term, width: Term) -> list[Theorem]:
-    return [gap_at(length - width)]
+def _gaps_in(end: Term) -> list[Theorem]:
+    """A whole part is not negative if it exceeds -1."""
+    return [gap_at(t + 1) for t in subterms(end) if t.op == "floor" and not t.loose]
 
 
 _TERMS = sum_laws.family("t", REAL)

@@ -13,14 +13,13 @@ from sgaproof.kernel.syntax import all_of, dot, eq
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import gathering, logic
-from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.logic import rewrite, rewrite_goal
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums import averaging, ranges
 from sgaproof.proof.engine.sums.forms import Fold, Forms
-from sgaproof.proof.engine.termwise import Member, open_indices
+from sgaproof.proof.engine.termwise import Member, open_indices, scaled_by
 from sgaproof.proof.errors import trying
 from sgaproof.semantics.operations import TRANSCENDENTAL
 
@@ -34,7 +33,7 @@ class Gathered:
 
     def __init__(self, forms: Forms, goal: Term, facts: Facts) -> None:
         self.forms, self.facts = forms, dict[Term, Theorem]()
-        facts = in_reach(forms.S, goal, facts, forms.using)
+        facts = in_reach(forms.S, goal, facts)
         self._stated = set[Term]()
         self.written = [goal, *(fact.statement for fact in facts)]
         self._seen = _asked_of(goal, *(fact.statement for fact in facts))
@@ -96,7 +95,7 @@ class Gathered:
             return []
         using = [fact for fact in self.forms.using if not _is_comparison(fact)]
         _, _, facts = gathering.gather(self.forms.S, mention(atoms), using)
-        facts = in_reach(self.forms.S, mention(atoms) & self.goal, facts, ())
+        facts = in_reach(self.forms.S, mention(atoms) & self.goal, facts)
         if once:
             self._seen |= _asked_of(*(fact.statement for fact in facts))
         return facts
@@ -112,19 +111,19 @@ class Gathered:
         self._seen.update(map(canonical, on_range))
 
 
-def in_reach(S: Scope, goal: Term, facts: Facts, using: Facts) -> list[Theorem]:
-    """The facts, less the hypotheses whose own sums would lead from member to member without end.
+def in_reach(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
+    """The facts, less those whose own sums would lead from member to member without end.
 
     At a member, such a sum must depend on it. At a member within a member, it is left alone.
     """
     if not (indices := open_indices(S)):
         return list(facts)
-    given = [fact.statement for fact in using if indices[-1] in fact.statement.variables]
-    stated = {canonical(summed) for summed in sums_in(goal, *given)}
-    own = [s for s in sums_in(*(f.statement for f in facts)) if indices[0] in s.variables]
-    stated.update(map(canonical, own if len(indices) == 1 else ()))
-    found = ((fact, sums_in(fact.statement)) for fact in facts)
-    return [fact for fact, sums in found if not sums or not stated.isdisjoint(map(canonical, sums))]
+    stated = {canonical(summed) for summed in sums_in(goal)}
+
+    def is_near(summed: Term) -> bool:
+        return canonical(summed) in stated or (len(indices) == 1 and indices[0] in summed.variables)
+
+    return [fact for fact in facts if all(map(is_near, sums_in(fact.statement)))]
 
 
 def at_member(
@@ -155,6 +154,7 @@ def added_up(member: Member, terms: Sequence[Term], facts: Facts) -> Iterator[Th
         return frozenset(own).union(*map(moving, term.args))
 
     usable = {f.statement: f for f in facts if f.statement.op in ADDITIVE and moving(f.statement)}
+    usable = {f: fact for f, fact in usable.items() if f.args[1].op not in ("power", "exp") or f.args[0].op != "number"}
     near = linked(list(usable), terms, moving)
     for fact in (fact for formula, fact in usable.items() if formula in near):
         with trying("add up {}", fact.statement):
@@ -176,13 +176,10 @@ def _weights(formula: Term, terms: Sequence[Term], j: Term) -> list[Term]:
 
 
 def _times(member: Member, weight: Term, fact: Theorem) -> Theorem | None:
-    left, right = fact.statement.args
     if fact.statement.op == "eq":
         return logic.both_sides(lambda side: weight * side, fact)
-    sign = member.scope.attempt(0 <= weight, effort=1)
-    return sign and combine(
-        weight * left <= weight * right, [(sign, logic.follows(left <= right, fact))]
-    )
+    sign = member.scope.attempt(0 <= weight, member.own)
+    return sign and scaled_by(sign, fact)
 
 
 def folded(forms: Forms, term: Term) -> Iterator[tuple[Member, Term, Polynomial]]:

@@ -82,10 +82,10 @@ def inequalities(problem: Gathered) -> Iterator[Theorem]:
         for member, z, _ in folded(forms, inside):
             with trying("bound the size of {}", inside):
                 weight, x = _common_weight(z, member.index)
-                if squared and weight is not ONE and canonical(member.total(weight)) in in_play:
-                    yield from jensen(member, weight, x, field)
-                elif squared:
+                if squared:
                     yield from jensen(member, ONE, z, field)
+                if squared and weight is not ONE:
+                    yield from jensen(member, weight, x, field)
                 if not squared or canonical(member.total(norm(z))) in in_play:
                     yield from _triangle(member, z, field)
     for sums in by_range(problem.sums):
@@ -146,7 +146,11 @@ def common_factor(term: Term, chosen: Callable[[Term], bool]) -> tuple[Term, Ter
 
 
 def _common_weight(term: Term, j: Term) -> tuple[Term, Term]:
-    """A term as a weight at the index j and the rest, which for a scalar is its last factor."""
+    """A term as a weight at the index j and the rest."""
+    vectors = normal(term).split(lambda atom: atom.sort not in SCALARS)
+    if term.sort == VECTOR and len(vectors) == 1:
+        [((x,), weight)] = vectors.items()
+        return (to_term(weight), x) if j in to_term(weight).variables else (ONE, term)
     weight, rest = common_factor(term, lambda atom: atom.sort in SCALARS and j in atom.variables)
     return (weight, rest) if j in rest.variables else (ONE, term)
 

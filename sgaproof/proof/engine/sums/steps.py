@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.signature import LINEAR
+from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.gathering import set_aside
 from sgaproof.proof.engine.logic import occurrences, rewrite_goal
-from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sums import order, squares
 from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import Gathered, added_up, at_member, by_range, mention
 from sgaproof.proof.errors import note
 from sgaproof.search import budget
-from sgaproof.semantics.operations import TRANSCENDENTAL
+from sgaproof.search.claims.values import has_transcendentals
 
 WORK = 400_000  # for each search but the last, since the next facts may make it a short one
 
@@ -59,11 +60,11 @@ class _Step:
             return
         yield self.with_facts(squares.uncorrelated(problem))
         yield self.with_facts(squares.inequalities(problem))
-        exchanges = list[Theorem]()
+        offered = list[Theorem]()
         if effort > 1:
-            for group in self.S.owner._on_sums(self.S, self.in_play(), self.using):
+            for group in self.S.owner._on_sums(self.S, self.goal & mention(problem.sums), self.using):
                 yield self.with_facts(group) or self.with_facts(order.signs(problem, 1))
-                exchanges += [fact for fact in group if _is_exchange(fact.statement, problem.goal)]
+                offered += group
         yield self.search(1)
         yield self.by_terms(self.goal, 1)
         if not same(aim := problem.aligned()[0], problem.goal):
@@ -71,10 +72,11 @@ class _Step:
         if effort < 2:
             return
         yield self.by_gram()
-        if exchanges:
+        if exchanges := [fact for fact in offered if _is_exchange(fact.statement, problem.goal)]:
             yield self.by_terms(self.forms.goal(rewrite_goal(problem.goal, exchanges)[0])[0], 2)
         before = len(problem.facts)
-        for group in self.S.owner._offers(self.S, self.in_play(), self.using):
+        special = [fact for fact in offered if has_transcendentals(fact.statement)]
+        for group in self.S.owner._offers(self.S, self.goal, [*self.using, *special]):
             yield self.with_facts(group, 1)
         yield self.by_terms(self.goal, 2)
         for group in self.offers_on_terms():
@@ -91,18 +93,13 @@ class _Step:
         aim, _, known = self.problem.aligned()
         return self.with_facts(squares.by_gram(self.forms, aim, known), 1)
 
-    def in_play(self) -> Term:
-        """The goal, with the sums in play and what their laws have brought in."""
-        parts = subterms(self.problem.goal, *self.problem.facts)
-        special = (t for t in parts if t.op in TRANSCENDENTAL and not t.loose)
-        return self.goal & mention([*self.problem.sums, *special])
-
     def offers_on_terms(self) -> Iterator[Facts]:
         """What the theories offer at a member of each range, added up."""
+        points = [call for call in calls(self.goal) if call.sort in LINEAR]
         for sums in by_range(self.problem.sums):
             member, inner = self.forms.member(sums[0])
             terms = [member.term(summed) for summed in sums]
-            offers = self.S.owner._offers(member.scope, self.goal & mention(terms), member.using)
+            offers = self.S.owner._offers(member.scope, mention([*terms, *points]), member.using)
             if more := [fact for group in offers for fact in group]:
                 yield list(added_up(member, terms, at_member(member, inner, terms, more)))
 
