@@ -13,6 +13,7 @@ from sgaproof.kernel.signature import INT, REAL, SCALARS
 from sgaproof.kernel.syntax import E, add_up, eq, total
 from sgaproof.kernel.terms import Term, as_term, bind, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import cancel
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.expansion import Expansion, scaled
@@ -27,7 +28,20 @@ ONE = as_term(1)
 
 
 def _times(weight: Term, term: Term) -> Term:
-    return term if weight is ONE else weight if term is ONE else weight * term
+    """A product, in lowest terms if that is shorter."""
+    if weight is ONE or term is ONE:
+        return term if weight is ONE else weight
+    return min(weight * term, cancel(weight * term), key=lambda t: len(list(subterms(t))))
+
+
+def _with_numbers(term: Term) -> Term:
+    """A term with its arithmetic on mere numbers carried out."""
+
+    def value(part: Term) -> Term | None:
+        plain = part.sort in SCALARS and not part.variables
+        return canonical(part) if plain and normal(part).constant() is not None else None
+
+    return logic.replace(term, value)
 
 
 def _summed(S: Context, term: Term, start: Term, weight: Term = ONE) -> Iterator[Term]:
@@ -91,61 +105,63 @@ def telescope(
     >>> S = sga.Setting()
     >>> S.telescope(S.assume("u_{k+1} <= u_k - g_k + c"), stop=10).statement
     u(10) <= u(0) - sum(g(k) for 0 <= k <= 9) + c*10
-    >>> S.telescope(S.assume("v_{k+1} + g_k <= v_k/2"), stop=S.integer("N")**2 + 1, weight="2**k").rhs
-    2**0*(1/2*v(0))
+    >>> S.telescope(S.assume("v_{k+1} + g_k <= k/(k + 1)*v_k"), stop=10, weight="k + 1").statement
+    XX
     """
     (left, right), k, first, w = _sides(recursion), S.index, S[start], S[weight]
     last, parts = k if stop is None else S[stop], list(summands(S, left, S[0]))
-    losses = [part for part in parts if not any(True for _ in _states(S, part, right))]
-    if not 0 < len(losses) < len(parts):
-        following, losses = left, []
-    else:
-        following = add_up(part for part in parts if part not in losses)
-    u = _earlier(S, following)
-    u = next(iter(occurrences(u, right)), u)
-    lost = _summed(S, add_up(losses), first, w)
+    losses = [part for part in parts if not list(_states(S, part, right))]
+    losses = losses if len(losses) < len(parts) else []
+    u = _earlier(S, add_up(part for part in parts if part not in losses) if losses else left)
+    u, lost = next(iter(occurrences(u, right)), u), list(_summed(S, add_up(losses), first, w))
     if w is ONE:
         claim = add_up([u, *lost]) <= add_up([at(u, k, first), *_summed(S, right - u, first)])
         theorem = by_induction(S, claim, first, last, recursion, with_means_whole)
-        return S._record(from_the_start(S, theorem), "telescoped", label)
+    else:
+        theorem = _by_parts(S, [recursion, *listed(using)], u, lost, w, first, last)
+    return S._record(from_the_start(S, theorem), "telescoped", label)
 
-    states = [_earlier(S, x) for x in _states(S, following, right)]
+
+def _by_parts(
+    S: Context, results: list[Result], u: Term, lost: list[Term], w: Term, first: Term, last: Term
+) -> Theorem:
+    """Summation by parts of the first result, which bounds u(k + 1), times the weights w."""
+    k, right = S.index, results[0].statement.args[1]
+    states = [_earlier(S, x) for x in _states(S, at(u, k, k + 1), right)]
     view = Expansion([x for state in states for x in (state, *occurrences(state, right))], S.step)
-    atoms = {atom for state in states for atom in view.polynomial(state).atoms()}
-    rates, own = (view.polynomial(side).split(atoms.__contains__) for side in (right, u))
+    is_state = {atom for state in states for atom in view.polynomial(state).atoms()}.__contains__
+    rates, own = (view.polynomial(side).split(is_state) for side in (right, u))
     forcing = view.term(rates.pop((), Polynomial()))
-    present = view.grouped(view.polynomial(right - forcing), atoms.__contains__, REAL, neat=True)
 
-    # The first step is taken by itself, if there is one, since w(start - 1) may have no meaning.
+    # The first step is taken by itself, if there is one, since w(first - 1) may have no meaning.
     filled, before = S._scope.attempt(first < last), _earlier(S, w)
-    since = canonical(first + 1) if filled else first
-    late, links, remainders = S._within(S._scope.without_index()), [], []
+    since, late = canonical(first + 1) if filled else first, S._within(S._scope.without_index())
     for bound in (k >= 0, since <= k, *([] if k in last.variables else [k + 1 <= last])):
         late._scope.declare(bound)
-    facts = late._adopt(using)
+    initial, remainders, links = [] if filled else [before * u], [], []
     for monomial in dict.fromkeys([*rates, *own]):
         new, old = (view.term(side.get(monomial, Polynomial())) for side in (rates, own))
-        c, state = _times(w, new) - _times(before, old), view.term(Polynomial.of(*monomial))
-        if link := late._scope.attempt(eq(c, 0), facts, 2):
+        new, state = _times(w, new), view.term(Polynomial.of(*monomial))
+        initial += [new * state] if filled and monomial in rates else []
+        change = new - _times(before, old)
+        if link := late._scope.attempt(eq(change, 0), late._adopt(results[1:]), 2):
             links.append(logic.both_sides(partial(Term.__mul__, state), link))
         else:
-            remainders.append(total(bind("lambda", k, c * state), since, k))
-    initial = at(w * present if filled else before * u, k, first)
-    gained = _summed(S, forcing, first, w)
-    claim = add_up([before * u, *lost]) <= add_up([initial, *remainders, *gained])
+            remainders.append(total(bind("lambda", k, change * state), since, k))
+    initial = [_with_numbers(at(term, k, first)) for term in initial]
+    claim = add_up([before * u, *lost]) <= add_up([*initial, *remainders, *_summed(S, forcing, first, w)])
 
     def prove(T: Context, goal: Term, given: Sequence[Theorem]) -> Theorem:
         if given:
             so_far, step, *facts = given
-            return with_means_whole(T, goal, [so_far, _weighted(T, step, w, facts), *(T._scope.reuse(x, {}) for x in links)])
+            linked = (T._scope.reuse(link, {}) for link in links)
+            return with_means_whole(T, goal, [so_far, _weighted(T, step, w, facts), *linked, *facts])
         if not filled:
             return with_means_whole(T, goal, [])
         step, *facts = (T._scope.reuse(r.proof, {k: first}, admitted=r.admitted) for r in results)
-        return with_means_whole(T, goal, [_weighted(T, step, at(w, k, first), facts)])
+        return with_means_whole(T, goal, [_weighted(T, step, at(w, k, first), facts), *facts])
 
-    results = [recursion, *listed(using)]
-    theorem = by_induction(S, claim, since, last, results, prove)
-    return S._record(from_the_start(S, theorem), "telescoped", label)
+    return by_induction(S, claim, since, last, results, prove)
 
 
 def sum_over(

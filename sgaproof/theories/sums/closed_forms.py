@@ -101,7 +101,8 @@ def harmonic(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterato
         with trying("compare {} with an integral", summed):
             bound = m.scope.reuse(law, {_X: left, _A: slope, _P: p}, effort=1)
             op = "le" if ahead == bool(rising) else "ge"
-            yield from telescoping(m, op, own, scale * _primitive(left, p) / slope, bound)
+            link = [] if p.op == "number" else [m.scope.show(eq(own, line**p))]
+            yield from telescoping(m, op, own, scale * _primitive(left, p) / slope, bound, *link)
 
 
 def _primitive(x: Term, p: Term) -> Term:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.normal import canonical, normal
+from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import INT, REAL, SCALARS, Sort
 from sgaproof.kernel.syntax import (
     ZERO,
@@ -70,7 +70,8 @@ def exchanged(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterat
     if any(lead is None and i in end.variables for lead, end in zip(leads, (low, high), strict=True)):
         return
     first, last = _plain(S, at(low, i, a)), _plain(S, at(high, i, b - 1))
-    last = last if S.attempt(first <= last) else _plain(S, at(high, i, b))
+    if same(at(high, i, b), b) or not S.attempt(first <= last):  # its last column is then empty
+        last = _plain(S, at(high, i, b))
     columns = Member(S, first, last, using, summed, i)
     j = columns.index
     entry = _with(term, inner, terms(j))

@@ -4,7 +4,7 @@ from functools import cache
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, cited, rules
-from sgaproof.kernel.normal import normal
+from sgaproof.kernel.normal import canonical, normal
 from sgaproof.kernel.signature import REAL, SCALARS, Sort
 from sgaproof.kernel.syntax import eq, exp, power, total
 from sgaproof.kernel.terms import Term, as_term, bind, open_binder, variable
