@@ -59,17 +59,22 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     for fact in (fact for group in aside for fact in group):
         note("set aside: {}", fact.statement)
 
-    if _has_sums(S, unfolded, facts, using, effort):
+    def with_sums(effort: int) -> Theorem | None:
         with trying("use the laws of sums"):
             found = certified(unfolded, facts, 0) or by_sums(S, unfolded, gathered, using, effort)
-            if found:
-                return rules.restate(goal, fold(found), *domain)
+            return found and rules.restate(goal, fold(found), *domain)
+        return None
+
+    # A goal on mere numbers seldom needs the sums in the facts, and so it looks at them last.
+    on_numbers, stated = not objects(unfolded), sums_in(unfolded)
+    summing = stated or sums_in(*(fact.statement for fact in in_reach(S, unfolded, facts)))
+    if summing and (stated or not on_numbers) and (found := with_sums(effort)):
+        return found
 
     # Stage 4. A goal on mere numbers may well follow from the facts that were set aside.
     with trying("finish the search"):
         if found := searching.search(S, unfolded, facts, len(using), effort):
             return rules.restate(goal, fold(found), *domain) if domain else fold(found)
-    on_numbers = not objects(unfolded)
     if on_numbers and (found := searching.with_groups(unfolded, facts, aside, effort)):
         return fold(found)
     evident = effort == 1 and _is_weighted_sign(goal)  # steps ask for signs with this effort
@@ -82,6 +87,8 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     if found := detours.by_a_detour(S, goal, unfolded, gathered, using):
         return found
     if found := searching.with_further_facts(S, goal, using):
+        return found
+    if summing and on_numbers and not stated and (found := with_sums(effort)):
         return found
     note("searched for a certificate with the greatest effort")
     if found := certified(unfolded, facts, 2):
@@ -97,12 +104,6 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     error = not_certified(unfolded)
     error._advice = S.owner._advice(S, unfolded, using)
     raise error
-
-
-def _has_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> bool:
-    """Whether sums are in play. A side condition on mere numbers does not look to hypotheses."""
-    central = facts if objects(goal) or effort > 1 else facts[: len(using)]
-    return bool(sums_in(goal, *(fact.statement for fact in in_reach(S, goal, central))))
 
 
 def _is_weighted_sign(goal: Term) -> bool:

@@ -36,7 +36,9 @@ def _linear_recursion(S: Context, step: Theorem, general: bool = False) -> tuple
     Only a `general` one may hold outcome by outcome, or have a rate that varies.
     """
     compares = step.statement.op in ("le", "lt", "eq")
-    if not compares or (step.statement.random and (not general or step.statement.args[0].op == "expect")):
+    if not compares or (
+        step.statement.random and (not general or step.statement.args[0].op == "expect")
+    ):
         got = to_text(step.statement, S._scope.abbreviations)
         raise InputError(f"expected a recursion on means, as `average` gives; got {got}")
     following, right = step.statement.args
@@ -102,7 +104,10 @@ def unroll(
         conditions = (0 <= rate, rate < 1, 0 <= forcing) if forced else (0 <= rate,)
         signs = [S._scope.show(sign, facts) for sign in conditions]
         bound = syntax.power(rate, k if first is S[0] else k - first) * initial
-        claim, prove = u <= (bound + floor if forced else bound), partial(with_means_whole, also=signs)
+        claim, prove = (
+            u <= (bound + floor if forced else bound),
+            partial(with_means_whole, also=signs),
+        )
         theorem = _cancelled(S, by_induction(S, claim, first, last, recursion, prove), floor, signs)
         return S._record(from_the_start(S, theorem), "unrolled by induction", label)
     path, [step] = bind("lambda", k, u), S._adopt(recursion)

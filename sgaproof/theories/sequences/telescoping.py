@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical, normal
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import INT, REAL, SCALARS
+from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.syntax import E, add_up, eq, total
 from sgaproof.kernel.terms import Term, as_term, bind, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -50,7 +49,9 @@ def _summed(S: Context, term: Term, start: Term, weight: Term = ONE) -> Iterator
     count = k if start is S[0] else k - start
     for part, c in parts.items():
         part = _times(weight, part)
-        yield scaled(view.term(c), count if part is ONE else total(bind("lambda", k, part), start, k))
+        yield scaled(
+            view.term(c), count if part is ONE else total(bind("lambda", k, part), start, k)
+        )
 
 
 def _sides(fact: Result) -> tuple[Term, ...]:
@@ -71,7 +72,9 @@ def _weighted(S: Context, fact: Theorem, weight: Term, using: Sequence[Theorem])
 def _earlier(S: Context, term: Term) -> Term:
     """A term one index sooner."""
     before = at(term, S.index, S.index - 1)
-    return logic.replace(before, lambda t: canonical(t) if t.op == "add" and t.sort == INT else None)
+    return logic.replace(
+        before, lambda t: canonical(t) if t.op == "add" and t.sort == INT else None
+    )
 
 
 def _states(S: Context, term: Term, right: Term) -> Iterator[Term]:
@@ -106,7 +109,7 @@ def telescope(
     >>> S.telescope(S.assume("u_{k+1} <= u_k - g_k + c"), stop=10).statement
     u(10) <= u(0) - sum(g(k) for 0 <= k <= 9) + c*10
     >>> S.telescope(S.assume("v_{k+1} + g_k <= k/(k + 1)*v_k"), stop=10, weight="k + 1").statement
-    XX
+    10*v(10) + sum((k + 1)*g(k) for 0 <= k <= 9) <= 0*v(0)
     """
     (left, right), k, first, w = _sides(recursion), S.index, S[start], S[weight]
     last, parts = k if stop is None else S[stop], list(summands(S, left, S[0]))
@@ -149,13 +152,17 @@ def _by_parts(
         else:
             remainders.append(total(bind("lambda", k, change * state), since, k))
     initial = [_with_numbers(at(term, k, first)) for term in initial]
-    claim = add_up([before * u, *lost]) <= add_up([*initial, *remainders, *_summed(S, forcing, first, w)])
+    claim = add_up([before * u, *lost]) <= add_up(
+        [*initial, *remainders, *_summed(S, forcing, first, w)]
+    )
 
     def prove(T: Context, goal: Term, given: Sequence[Theorem]) -> Theorem:
         if given:
             so_far, step, *facts = given
             linked = (T._scope.reuse(link, {}) for link in links)
-            return with_means_whole(T, goal, [so_far, _weighted(T, step, w, facts), *linked, *facts])
+            return with_means_whole(
+                T, goal, [so_far, _weighted(T, step, w, facts), *linked, *facts]
+            )
         if not filled:
             return with_means_whole(T, goal, [])
         step, *facts = (T._scope.reuse(r.proof, {k: first}, admitted=r.admitted) for r in results)

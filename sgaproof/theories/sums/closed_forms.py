@@ -3,7 +3,6 @@
 Each telescopes, exactly or between the two integrals of a monotone term.
 """
 
-
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
@@ -93,7 +92,9 @@ def harmonic(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterato
             yield member.summed(lesser)
     # One integral starts at the term's own index, and the other one index sooner. That may be
     # where the term is undefined, and so the first term is also left out.
-    later = [Member(S, canonical(start + 1), stop, using, summed)] if S.attempt(start < stop) else []
+    later = (
+        [Member(S, canonical(start + 1), stop, using, summed)] if S.attempt(start < stop) else []
+    )
     for m, ahead in [(member, True), (member, False), *((m, False) for m in later)]:
         line, own = at(x, j, m.index), at(term, j, m.index)
         left = line if ahead else canonical(line - slope)

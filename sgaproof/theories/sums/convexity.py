@@ -61,14 +61,19 @@ def _readings(
 ) -> Iterator[tuple[Term, Term]]:
     """Weights and points, of which the sum of a term and a rest may be the average."""
     j = member.index
-    stated = [s.args[0](j) for s in sums if same(s.args[1], member.start) and same(s.args[2], member.stop)]
+    stated = [
+        s.args[0](j) for s in sums if same(s.args[1], member.start) and same(s.args[2], member.stop)
+    ]
     points = [call.args[1] for call in calls(*stated) if call.args[0] is f and j in call.variables]
     parts = _by_vector(term)
     first, weight = next(iter(parts.items()))
     bare = first if len(parts) == 1 else common_factor(term, lambda atom: atom.sort in SCALARS)[1]
     for point in dict.fromkeys([*points, canonical(bare + rest)]):
         if (share := _by_vector(point).get(first)) is not None:
-            yield canonical(cancel(weight / share) if j in share.variables else weight / share), point
+            yield (
+                canonical(cancel(weight / share) if j in share.variables else weight / share),
+                point,
+            )
 
 
 def _by_vector(term: Term) -> dict[Term, Term]:

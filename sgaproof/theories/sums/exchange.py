@@ -67,7 +67,9 @@ def exchanged(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterat
         return
     terms, low, high = inner.args
     leads = _lead(low, i, "max"), _lead(high, i, "min")
-    if any(lead is None and i in end.variables for lead, end in zip(leads, (low, high), strict=True)):
+    if any(
+        lead is None and i in end.variables for lead, end in zip(leads, (low, high), strict=True)
+    ):
         return
     first, last = _plain(S, at(low, i, a)), _plain(S, at(high, i, b - 1))
     if same(at(high, i, b), b) or not S.attempt(first <= last):  # its last column is then empty
@@ -90,7 +92,9 @@ def exchanged(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterat
     row = _padded(rows.scope, by_rows, total(bind("lambda", j, padded), first, last))
     column = _padded(columns.scope, by_columns, total(bind("lambda", i, padded), a, b))
     law = _over_a_rectangle(S, bind("lambda", i, bind("lambda", j, padded)), a, b, first, last)
-    law = transitive(transitive(rows.summed(transitive(whole, row)), law), columns.summed(reverse(column)))
+    law = transitive(
+        transitive(rows.summed(transitive(whole, row)), law), columns.summed(reverse(column))
+    )
     yield rules.restate(eq(summed, law.statement.args[1]), law)
 
 
@@ -164,7 +168,9 @@ def _rectangle(sort: Sort) -> tuple[Term, Theorem]:
         linear = S.detach(expanded(peeled.statement.args[1]))
         return sum_laws.by_rewriting(goal, [transitive(peeled, linear), *facts])
 
-    claim = eq(total(lambda i: total(u(i), _P, _Q), start, end), total(lambda j: column(j, end), _P, _Q))
+    claim = eq(
+        total(lambda i: total(u(i), _P, _Q), start, end), total(lambda j: column(j, end), _P, _Q)
+    )
     return u, sum_laws.inductive(claim, finish=finish, conditions=[_P <= _Q])
 
 
@@ -187,7 +193,9 @@ def window(S: Scope, summed: Term, sums: Sequence[Term], using: Facts) -> Iterat
     for width, short in _widths(rows, high - low, low):
         for first, last in ranges:
             ends = {_A: a, _B: b, _P: first, _Q: last, _WIDTH: width, _LEAD: lead}
-            law = sum_laws.instance(_windows(), {_TERMS: terms, _LOW: bind("lambda", i, low), **ends})
+            law = sum_laws.instance(
+                _windows(), {_TERMS: terms, _LOW: bind("lambda", i, low), **ends}
+            )
             *others, on_rows, signs = law.statement.args[0].args
             fits = rows.scope.attempt(open_binder(on_rows, i).args[1], [short, *_gaps_in(low)])
             if fits and (rest := S.attempt(all_of([*others, signs]), using)):
@@ -224,9 +232,20 @@ def _windows() -> Theorem:
     S, a = Context(index="n"), _TERMS
 
     def fits(i: Term) -> Term:
-        return (_P <= _LOW(i)) & (i + _LEAD - _WIDTH <= _LOW(i)) & (_LOW(i) <= i + _LEAD) & (i + _LEAD <= _Q)
+        return (
+            (_P <= _LOW(i))
+            & (i + _LEAD - _WIDTH <= _LOW(i))
+            & (_LOW(i) <= i + _LEAD)
+            & (i + _LEAD <= _Q)
+        )
 
-    conditions = [_A <= _B, _P <= _Q, 0 <= _WIDTH, each(_A, _B, fits), each(_P, _Q, lambda j: 0 <= a(j))]
+    conditions = [
+        _A <= _B,
+        _P <= _Q,
+        0 <= _WIDTH,
+        each(_A, _B, fits),
+        each(_P, _Q, lambda j: 0 <= a(j)),
+    ]
     scope, whole = S._scope, all_of(conditions)
     given = [rules.restate(part, rules.assume(whole)) for part in conditions]
     scope.declared[whole] = None
@@ -242,15 +261,23 @@ def _windows() -> Theorem:
     bounds = rows.scope.instantiate(given[3], [i])
     rows.scope.keep(bounds)
     inside = rows.scope.show(eq(so_far(i).args[2], i + _LEAD))
-    one, back = rewrite_goal(total(a, _LOW(i), i + _LEAD) <= so_far(i) - so_far(i - _WIDTH), [inside])
+    one, back = rewrite_goal(
+        total(a, _LOW(i), i + _LEAD) <= so_far(i) - so_far(i - _WIDTH), [inside]
+    )
     one = back(rows.scope.show(one, (), 1))
     general = Context(index="n")._scope
     ceiling = variable("_top")
-    for hypothesis in (_A <= _B, 0 <= _WIDTH, forall(INT, lambda j: (0 <= B(j)) & (B(j) <= ceiling))):
+    for hypothesis in (
+        _A <= _B,
+        0 <= _WIDTH,
+        forall(INT, lambda j: (0 <= B(j)) & (B(j) <= ceiling)),
+    ):
         general.declare(hypothesis)
     spread = total(lambda j: B(j) - B(j - _WIDTH), _A, _B)
     ends = total(B, _B - _WIDTH, _B) - total(B, _A - _WIDTH, _A)
     lemma = general.show(spread <= _WIDTH * ceiling, [general.show(eq(spread, ends), (), 1)], 1)
     lemma = scope.reuse(lemma, {B: sequence(so_far), ceiling: top}, effort=1)
     added = rows.summed(one)
-    return rules.discharge(by_certificate(added.statement.args[0] <= _WIDTH * top, [added, lemma]), whole)
+    return rules.discharge(
+        by_certificate(added.statement.args[0] <= _WIDTH * top, [added, lemma]), whole
+    )

@@ -30,7 +30,9 @@ from sgaproof.search.elementary import lemmas
 _RATE, _DAMPING = variable("_r"), family("a", REAL)
 
 
-def unrolled(member: Member, step: Theorem, u: Term, rate: Term, forcing: Term, damping: Term) -> Theorem:
+def unrolled(
+    member: Member, step: Theorem, u: Term, rate: Term, forcing: Term, damping: Term
+) -> Theorem:
     """u at the end of a range, from a `step` at its member. The `damping` is 1 - `rate`."""
     j, S = member.index, member.scope
     varying = j in rate.variables
@@ -52,12 +54,15 @@ def unrolled(member: Member, step: Theorem, u: Term, rate: Term, forcing: Term, 
         *_, forced = theorem.statement.args[1].args
         nothing = member.outer.detach(expanded(forced))
         left, right = theorem.statement.args
-        theorem = rules.restate(theorem.statement.with_args([left, right.args[0]]), rewrite(theorem, [nothing]))
+        theorem = rules.restate(
+            theorem.statement.with_args([left, right.args[0]]), rewrite(theorem, [nothing])
+        )
     return rules.restate(_tidied(theorem.statement), theorem)
 
 
 def _tidied(formula: Term) -> Term:
     """With k for k - 0."""
+
     def plain(term: Term) -> Term | None:
         return term.args[0] if term.op == "add" and term.args[1:] == (-as_term(0),) else None
 
@@ -96,20 +101,32 @@ def _solution(sort: Sort, exact: bool, varying: bool) -> Theorem:
 
     def step_or_base(goal: Term, facts: Facts) -> Theorem:
         if not facts:
-            return sum_laws.by_rewriting(goal, [none_yet(START), list(conjuncts(cited.exponential(START, START)))[-1]])
+            return sum_laws.by_rewriting(
+                goal, [none_yet(START), list(conjuncts(cited.exponential(START, START)))[-1]]
+            )
         S = Context()._scope
         S.keep(rules.assume(START <= END))
         member = Member(S, START, END)
         j = member.index
         earlier = member.summed(both_sides(lambda t: t * c(j), once_more(member.scope, j + 1)))
         earlier = transitive(earlier, S.detach(expanded(earlier.statement.args[1])))
-        last = S.detach(list(conjuncts(axioms.sum_means(earlier.statement.args[0].args[0], START, END)))[1])
+        last = S.detach(
+            list(conjuncts(axioms.sum_means(earlier.statement.args[0].args[0], START, END)))[1]
+        )
         first = next(conjuncts(cited.exponential(-_DAMPING(END), -total(_DAMPING, START, END))))
         laws = [last, earlier, none_yet(END + 1), first if varying else once_more(S, START)]
-        aim, back = rewrite_goal(goal, [rules.restate(law.statement.with_args(map(canonical, law.statement.args)), law) for law in laws])
+        aim, back = rewrite_goal(
+            goal,
+            [
+                rules.restate(law.statement.with_args(map(canonical, law.statement.args)), law)
+                for law in laws
+            ],
+        )
         positive = [lemmas.positive(-_DAMPING(END))] if varying else []
         return back(by_certificate(aim, [*facts, *positive]))
 
-    claim = compare(u(END), since(START, END) * u(START) + total(lambda j: forced(j, END), START, END))
+    claim = compare(
+        u(END), since(START, END) * u(START) + total(lambda j: forced(j, END), START, END)
+    )
     step = compare(u(END + 1), rate * u(END) + c(END))
     return sum_laws.inductive(claim, step if exact or varying else step & (0 <= rate), finish)

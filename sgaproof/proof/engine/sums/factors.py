@@ -46,7 +46,11 @@ def _lowered(S: Scope, term: Term) -> Theorem | None:
             return law
         _, step = conjuncts(axioms.power_means(r, n := canonical(n - 1)))
         step = rules.modus_ponens(step, sign)
-        law = rules.restate(eq(term, step.statement.args[1]), step) if law is None else rewrite_right(law, step)
+        law = (
+            rules.restate(eq(term, step.statement.args[1]), step)
+            if law is None
+            else rewrite_right(law, step)
+        )
     return None  # the exponent is large all over the range, and no least one is in sight
 
 

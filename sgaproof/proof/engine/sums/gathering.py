@@ -154,7 +154,11 @@ def added_up(member: Member, terms: Sequence[Term], facts: Facts) -> Iterator[Th
         return frozenset(own).union(*map(moving, term.args))
 
     usable = {f.statement: f for f in facts if f.statement.op in ADDITIVE and moving(f.statement)}
-    usable = {f: fact for f, fact in usable.items() if f.args[1].op not in ("power", "exp") or f.args[0].op != "number"}
+    usable = {
+        f: fact
+        for f, fact in usable.items()
+        if f.args[1].op not in ("power", "exp") or f.args[0].op != "number"
+    }
     near = linked(list(usable), terms, moving)
     for fact in (fact for formula, fact in usable.items() if formula in near):
         with trying("add up {}", fact.statement):

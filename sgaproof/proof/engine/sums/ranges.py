@@ -116,7 +116,10 @@ def peeled(S: Scope, sums: Sequence[Term]) -> Iterator[Theorem]:
             for a, b, rest in ((first, start, (first, last)), (stop, last, (start, last))):
                 if count := few(a, b):
                     parts = sum_laws.split(total(terms, *rest), b if a is first else a)
-                    steps = [S.detach(parts, effort=1), sum_laws.written_out(total(terms, a, b), count)]
+                    steps = [
+                        S.detach(parts, effort=1),
+                        sum_laws.written_out(total(terms, a, b), count),
+                    ]
                     law = transitive(law, rewritten(law.statement.args[1], steps))
             yield law
 

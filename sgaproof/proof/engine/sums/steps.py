@@ -62,7 +62,9 @@ class _Step:
         yield self.with_facts(squares.inequalities(problem))
         offered = list[Theorem]()
         if effort > 1:
-            for group in self.S.owner._on_sums(self.S, self.goal & mention(problem.sums), self.using):
+            for group in self.S.owner._on_sums(
+                self.S, self.goal & mention(problem.sums), self.using
+            ):
                 yield self.with_facts(group) or self.with_facts(order.signs(problem, 1))
                 offered += group
         yield self.search(1)
