@@ -42,7 +42,9 @@ size = S.induct("E[b(k)**2] <= b_0**2 + k*G**2", label="size")
 logarithm = S.prove("E[log(b(T)**2)] <= log(b_0**2) + log(1 + T*G**2/b_0**2)", size.at(T))
 weighted = S.prove("E[Z] <= Q", [summed, logarithm], "weighted")
 
-last = S.prove("A <= c(T - 1)*Z/T", S.prove("c(k) <= c(k + 1)"))
+rising = S.prove("c(k) <= c(k + 1)")
+sums = S.induct("sum(F(j)**2 for 0 <= j <= k) <= c(k)*sum(F(j)**2/c(j) for 0 <= j <= k)", 0, rising)
+last = S.prove("A <= c(T - 1)*Z/T", sums.at(T - 1))
 root = S.prove("E[c(T - 1)] <= sqrt(b_0**2 + T*G**2)", size.at(T - 1))
 split = S.prove("E[sqrt(A)]**2 <= E[c(T - 1)]*E[Z]/T", last)
 S.prove("E[sqrt(A)]**2 <= Q*sqrt(b_0**2 + T*G**2)/T", [split, root, weighted], "theorem")
@@ -55,4 +57,4 @@ B.prove("E[A] <= Q*sqrt(b_0**2 + T*G**2)/T", [pathwise, weighted], "theorem-b")
 
 noisy = {"g": "grad(f)(y) + s", "s": sga.one_of("-1/2", "1/2"), "G": "3/2"}
 huber = "if(abs(y) <= 1, y**2/2, abs(y) - 1/2)"
-S.example(L=1, eta=1, b_0=1, T=2, f=huber, f_inf=0, x_0=2, **noisy)
+S.example(L=1, eta=1, b_0=1, T=2, f=huber, f_inf=0, x_0=2, steps=2, **noisy)

@@ -27,17 +27,6 @@ MAX_ORDER = 8
 _T, _Y = variable("t"), variable("y")
 
 
-def signs(S: Context, means: Sequence[Term], facts: Sequence[Theorem]) -> list[Theorem]:
-    """Facts that give the means in a goal their signs, once they are averaged."""
-    found: list[Theorem] = []
-    for x, G in (mean.args for mean in means):
-        bounds = (f for f in facts if f.statement.op in ("le", "lt") and f.statement.random)
-        found += [f for f in bounds if _alone(S, f.statement, x, G)]
-        if sign := S._scope.attempt(0 <= x, facts, 0):
-            found.append(sign)
-    return found
-
-
 def positive(S: Context, mean: Term, using: Sequence[Theorem]) -> list[Theorem]:
     """A positive term has a positive mean, if its log has a mean too."""
     x, G = mean.args
@@ -45,13 +34,6 @@ def positive(S: Context, mean: Term, using: Sequence[Theorem]) -> list[Theorem]:
         sign = S._scope.show(0 < x, using)
         return [next(conjuncts(lemmas.reuse(S, _of_log(), sign, *using, G=G, x=x)))]
     return []
-
-
-def _alone(S: Context, bound: Term, x: Term, G: Term) -> bool:
-    """Whether all that a sigma-field does not know in a bound is in x too."""
-    knows = knowledge(S._scope, bound, G).knows
-    unknown = {atom for atom in normal(gap(bound)).atoms() if not knows(atom)}
-    return bool(unknown) and unknown <= normal(x).atoms()
 
 
 def of_functions(S: Context, means: Sequence[Term], using: Sequence[Theorem]) -> list[Theorem]:
@@ -247,8 +229,9 @@ def _of_moments(S: Context, j: int, n: int) -> Result:
     below = by_certificate(y**n <= x, [given, *facts[1:]])
     tangent = by_certificate(n * t ** (n - j) * w <= j * x + (n - j) * t**n, [young, below, *facts])
     averaged = show(n * t ** (n - j) * E(w, G) <= j * E(x, G) + (n - j) * t**n, [tangent], 1)
+    claim = (0 <= E(w, G)) & (0 <= E(x, G)) & (E(w, G) ** n <= E(x, G) ** j)
     root = by_certificate(t**n <= E(x, G), [averaged, signed])
-    return S._record(by_certificate(E(w, G) ** n <= E(x, G) ** j, [root, signed]), "Jensen")
+    return S._record(by_certificate(claim, [root, signed]), "Jensen's inequality")
 
 
 def _young(j: int, n: int) -> Theorem:
@@ -271,4 +254,5 @@ def _cauchy_schwarz(S: Context) -> Result:
     facts += [S._scope.reuse(line, {t: value}) for value in (c / a, (b + 1) / c)]  # c/a if a > 0
     parts = [by_certificate(implies(0 < a, c**2 <= a * b), facts[:3])]
     parts.append(by_certificate(implies(eq(a, 0), ne(c, 0), c**2 <= 0), [facts[1], facts[3]]))
-    return S._record(by_certificate(c**2 <= a * b, [*parts, facts[0]]), "Cauchy-Schwarz")
+    claim = (0 <= a) & (0 <= b) & (c**2 <= a * b)
+    return S._record(by_certificate(claim, [*parts, *facts[:2]]), "Cauchy-Schwarz")

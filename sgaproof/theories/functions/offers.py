@@ -90,7 +90,7 @@ def _proved(
 
 
 def _on_means(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
-    """Signs of means; Jensen's inequality, with the laws of what it brings in; Cauchy-Schwarz."""
+    """Jensen's inequality, with the laws of what it brings in, and then Cauchy-Schwarz."""
     if not expectations_in(goal):
         return
     from sgaproof.theories.functions import jensen
@@ -98,15 +98,13 @@ def _on_means(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
     unfolded, _, facts = gathering.gather(S._scope, goal, using)
     means = _scalar_means(unfolded, *(fact.statement for fact in facts))
     stated = _scalar_means(unfolded, *(fact.statement for fact in facts[: len(using)]))
-    yield (signs := jensen.signs(S, stated, facts))
     if unfolded.op in ("lt", "ne") and len(alone := _scalar_means(unfolded)) == 1:
         yield jensen.positive(S, alone[0], using)
-    if convex := jensen.of_functions(S, means, [*using, *signs]):
-        yield (known := [*signs, *convex])
-        for group in islice(exponentials.laws(S._scope, goal, [*using, *known], False), 3):
-            yield [*known, *group]
-    if products := list(jensen.of_products(S, means, stated, using)):
-        yield [*signs, *products]
+    if convex := jensen.of_functions(S, means, using):
+        yield convex
+        for group in islice(exponentials.laws(S._scope, goal, [*using, *convex], False), 3):
+            yield [*convex, *group]
+    yield list(jensen.of_products(S, means, stated, using))
 
 
 def _scalar_means(*terms: Term) -> list[Term]:

@@ -1,4 +1,4 @@
-"""The sums that adaptive step-sizes lead to: terms over their running totals, and monotone weights."""
+"""The sums of adaptive step-sizes: terms over their running totals, and monotone weights."""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
