@@ -11,7 +11,7 @@ S.history(x)
 S.assume("t(0) == 0 and x(-1) == x(0)")  # so t(1) == 1 and y(1) == x(0)
 S.update(t, "(1 + sqrt(1 + 4*t(k)**2))/2", "momentum")
 S.sequence("y", "x(k - 1) + (t(k - 1) - 1)/t(k)*(x(k - 1) - x(k - 2))", "y")
-update = S.update(x, "prox(gamma, y(k + 1) - gamma*grad(f)(y(k + 1)))", "update")
+S.update(x, "prox(gamma, y(k + 1) - gamma*grad(f)(y(k + 1)))", "update")
 S.function("F", "f(y) + h(y)", "F")
 S.sequence("v", "F(x(k)) - F(x_star)", "v")
 S.sequence("u", "t(k)*x(k) - (t(k) - 1)*x(k - 1) - x_star", "u")
@@ -24,8 +24,7 @@ S.define("p", "prox(gamma, a - gamma*grad(f)(a))", "p")
 key = S.assuming("z in dom h").prove(
     "2*gamma*(F(p) - F(z)) <= norm(a - z)**2 - norm(p - z)**2", label="proximal-step"
 )
-start = [S.use(key, a="y(1)", z="x_star"), S.use(update, k=0)]
-first = S.prove("V(1) <= norm(x(0) - x_star)**2", start, "first-step")
+first = S.prove("V(1) <= norm(x(0) - x_star)**2", S.use(key, a="y(1)", z="x_star"), "first-step")
 T = S.case("k >= 1")
 T.define("w", "(1 - 1/t(k + 1))*x(k) + x_star/t(k + 1)")
 mixed = T.prove("F(w) - F(x_star) <= (1 - 1/t(k + 1))*v(k)", label="convexity")

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import product
+from typing import cast
 
 from sgaproof.kernel import syntax
+from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import grad
 from sgaproof.kernel.terms import Term
@@ -15,6 +18,9 @@ from sgaproof.language.sets import SET, inside
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.logic import conjuncts, occurrences
+from sgaproof.proof.engine.scope import Facts, Rule, Scope, calls
+from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.composite.chords import BETWEEN, ON_A_SEGMENT, Chords
@@ -83,26 +89,42 @@ class ConvexOn(Assumption):
         closed = self._set and self._set.chords.closed
         return Chords(self.X, closed, self.f, self.assumed[0].proof, self._sign, self.norm)
 
+    def consequences(self, S: Context) -> Iterable[Theorem]:
+        S._scope.rules.append(_AtAverages(self))
+        return ()
+
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
         """Jensen's inequality at each combination, and the tangents of a differentiable f."""
-        f, search = self.f, Members(S, self.X, points._using)
-        for point in points.of(f):
-            if found := search.mixture(self.chords, point):
-                yield found
+        f, using = self.f, points._using
+        for point in (point for point in points.of(f) if not sums_in(point)):
+            yield from filter(None, [Members(S, self.X, using).mixture(self.chords, point)])
             if self.mu is not None and len(weights := weights_in(point)) == 2:
                 (p, share), (q, _) = weights.items()
                 with trying("use strong convexity at {}", point):
-                    yield shown_at(S, self.assumed[0].proof, [p, q, share], points._using)
+                    yield shown_at(S, self.assumed[0].proof, [p, q, share], using)
         if derivative := Derivative.of(S, f):
-            for q in (q for q in points.of(grad(f))):
-                for p in (p for p in points.of(f, grad(f)) if p is not q):
+            for p, q in product(points.of(f, grad(f)), points.of(grad(f))):
+                if not same(p, q):
                     with trying("take the tangent of {} at {}", f, q):
-                        yield shown_at(
-                            S, tangents(self.chords, derivative), [p, q], points._using, 0
-                        )
+                        yield shown_at(S, tangents(self.chords, derivative), [p, q], using, 0)
 
     def samples(self, S: Context) -> Samples:
         return {self.f: [CONE, BOWL, SHIFTED_BOWL]}
+
+
+@dataclass(eq=False)
+class _AtAverages(Rule):
+    """Jensen's inequality at each average in a goal, unless a result speaks of that value."""
+
+    convex: ConvexOn
+
+    def facts(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Iterator[Theorem]:
+        f, stated = self.convex.f, [fact.statement for fact in using]
+        for value in calls(goal) if effort > 1 and f in goal.variables else ():
+            if value.args[0] is f and sums_in(value) and not occurrences(value, *stated):
+                search = Members(cast(Context, scope.owner)._within(scope), self.convex.X, using)
+                if found := search.mixture(self.convex.chords, value.args[1]):
+                    yield from conjuncts(found)
 
 
 @lru_cache(maxsize=32)

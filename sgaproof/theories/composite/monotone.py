@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, combinations, permutations
 
-from sgaproof.kernel.signature import REAL
+from sgaproof.kernel import axioms, rules
+from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import dot, eq, norm
 from sgaproof.kernel.terms import Term, fresh, open_binder, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -64,10 +65,15 @@ class MonotoneOperator(Assumption):
         for (p, g, first), (q, h, second) in combinations(pairs, 2):
             yield taken(self.assumed[0].proof, [p, g, q, h], [first, second])
         laws = [f for f in S._scope.facts if arity(f.statement) and self.A in f.statement.variables]
-        for J in S._assumptions if laws else ():
+        for J in S._assumptions:
             pairs += J.pairs(S, points) if isinstance(J, Resolvent) and J.operator is self else []
         for fact in laws:
             yield from self._at_pairs(S, fact, pairs)
+        if (wanted := membership_in(points._stated[0])) and wanted[1].args[:1] == (self.A,):
+            for p, g, member in pairs:
+                equal = eq(p, wanted[1].args[1]) & eq(g, wanted[0])
+                if shown := S._scope.attempt(equal, points._using):
+                    yield _moved(member, *conjuncts(shown))
 
     def _at_pairs(self, S: Context, fact: Theorem, pairs: list[Pair]) -> Iterator[Theorem]:
         """A hypothesis for all vectors, where its conditions put them all in the graph."""
@@ -87,6 +93,14 @@ class MonotoneOperator(Assumption):
 
     def samples(self, S: Context) -> Samples:
         return {self.A: ["z == $a*y", "z == $a*y + $m*unit1"]}
+
+
+def _moved(member: Theorem, point: Theorem, value: Theorem) -> Theorem:
+    """From `g in A(p)`, `p == q` and `g == h`, that `h in A(q)`."""
+    (p, q), (g, h), hole = point.statement.args, value.statement.args, fresh(VECTOR, True)
+    A = member.statement.args[0].args[0].args[0]
+    member = rules.modus_ponens(axioms.leibniz(hole, inside(g, A(hole)), p, q), point, member)
+    return rules.modus_ponens(axioms.leibniz(hole, inside(hole, A(q)), g, h), value, member)
 
 
 def monotone_operator(

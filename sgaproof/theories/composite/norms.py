@@ -61,6 +61,16 @@ class NormLaws:
         for whole, *sides in permutations(directions, 3):
             if sides[0].order < sides[1].order and (factors := _spanned(whole, *sides)):
                 yield taken(self._of_two, [*sides, *factors])
+        for whole in directions:
+            if len(parts := weights_in(whole)) > 2 and parts.keys() <= {*directions}:
+                yield from self._term_by_term(parts)
+
+    def _term_by_term(self, parts: dict[Term, Term]) -> Iterator[Theorem]:
+        """The triangle inequality, for one more term of a combination at a time."""
+        (vector, weight), *others = parts.items()
+        for p, c in others:
+            yield taken(self._of_two, [vector, p, weight, c])
+            vector, weight = weight * vector + c * p, as_term(1)
 
     def compared(self, claim: Term, facts: list[Theorem], vector: Term, field: Term) -> Theorem:
         """From one second moment of a vector to another, since N is at most a multiple C of norm.
