@@ -21,7 +21,7 @@ from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search.domains import Need, as_guard, needs, presupposed
 
 SEQUENCES = {(INT, sort) for sort in (*SCALARS, VECTOR)}
-BEYOND_CERTIFICATES = ("exp", "log", "matmul", "trace")  # their signs take further facts
+BEYOND_CERTIFICATES = ("exp", "log", "power", "matmul", "trace")  # their signs take further facts
 _passed: WeakSet[Theorem] = WeakSet()  # the theorems whose statements are shown to be defined
 # For a theorem, some conditions of definedness that follow from its hypotheses.
 _met: WeakKeyDictionary[Theorem, tuple[Term, ...]] = WeakKeyDictionary()
