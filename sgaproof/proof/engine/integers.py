@@ -10,9 +10,9 @@ from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.syntax import any_of
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.certificates import ARITHMETIC, by_certificate, certified
 from sgaproof.proof.engine.logic import follows, tidy_indices
-from sgaproof.proof.engine.relevance import linked
+from sgaproof.proof.engine.relevance import linked, objects
 from sgaproof.proof.engine.scope import Facts, Scope
 
 MAX_GAPS = 6
@@ -50,13 +50,17 @@ def in_order(S: Scope, earlier: Term, later: Term) -> Theorem | None:
     goal = earlier <= later
     if (lead := normal(later - earlier).constant()) is not None:
         return follows(goal) if lead >= 0 else None
-    if goal in S.failed or (found := S.attempt(goal, effort=0)) is None:
-        strict = [
-            f for f in S.facts if f.statement.op in ("lt", "not") and _on_integers(f.statement)
-        ]
-        near = linked([fact.statement for fact in strict], [goal])
-        return S.attempt(goal, gaps(S, goal, []), effort=1) if near else None
-    return found
+    if objects(goal):
+        return S.attempt(goal, effort=0) or S.attempt(goal, gaps(S, goal, []), effort=0)
+    numbers = {f.statement: f for f in S.about([], ARITHMETIC) if not objects(f.statement)}
+    near = linked(list(numbers), [goal, *S.supposed])
+    facts = [fact for formula, fact in numbers.items() if formula in near]
+    if any(t.op in ("floor", "ceil", "min", "max") for t in subterms(goal, *near)):
+        return S.attempt(goal) or S.attempt(goal, gaps(S, goal, []))
+    strict = any(_on_integers(formula) and formula.op != "le" for formula in near)
+    return certified(goal, facts, 0) or (
+        certified(goal, facts + gaps(S, goal, []), 1) if strict else None
+    )
 
 
 def _on_integers(formula: Term) -> bool:

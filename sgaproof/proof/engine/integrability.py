@@ -71,6 +71,15 @@ class Moments:
                 missing.append((term, order))
         return self._found.get((term, order))
 
+    def of_next(self, state: Term, order: int) -> Theorem | None:
+        """The moment of a state, for which its update is the likeliest way."""
+        law = self.laws[iterates.head(state)]
+        if law.is_near(self.S, state):
+            with trying("unfold {}", state):
+                if found := self._equal(law.unfolded(self.S, state), order):
+                    return found
+        return self.of(state, order)
+
     def _ways(self, term: Term, order: int) -> Iterator[Theorem | None]:
         yield self._by_hoelder(term, order)
         if term.op in ("call", "var", "sum", "expect"):
@@ -78,6 +87,8 @@ class Moments:
         else:
             yield from self._by_form(term, order)
             yield from (self._below(bound, term, order) for bound in self.sizes.stated(term))
+        equations = [fact for fact in self.using if fact.statement.op == "eq"]
+        yield from self._by_equations(term, order, [*equations, *map(reverse, equations)])
         if self._not_random(term):
             yield self._by_hoelder(term, order)
         if term.op in ("exp", "power") or (term.op == "call" and term.args[1].sort == VECTOR):
@@ -117,6 +128,12 @@ class Moments:
         hole = fresh(REAL if term.sort in SCALARS else term.sort, True)
         law = axioms.leibniz(hole, finite(norm(hole) ** order, self.field), value, term)
         return rules.modus_ponens(law, reverse(equation), found)
+
+    def _by_equations(self, term: Term, order: int, facts: Facts) -> Iterator[Theorem | None]:
+        for equation in (fact for fact in facts if fact.statement.op == "eq"):
+            left, right = equation.statement.args
+            if left.sort == term.sort and same(left, term) and not occurrences(term, right):
+                yield self._equal(rules.restate(eq(term, right), equation), order)
 
     def _by_form(self, term: Term, order: int) -> Iterator[Theorem | None]:
         op, parts = term.op, list(term.args)
@@ -233,12 +250,7 @@ class Moments:
             S.keep(square)  # a class of functions may have a law that waits for this
             yield self._by_hoelder(term, order)
         yield from (self._below(bound, term, order) for bound in self.sizes.stated(term))
-        for fact in [*self.using, *S.about([term], ["eq"])]:
-            if fact.statement.op == "eq":
-                for equation in (fact, reverse(fact)) if fact in self.using else [fact]:
-                    left, right = equation.statement.args
-                    if left.sort == term.sort and same(left, term) and not occurrences(term, right):
-                        yield self._equal(rules.restate(eq(term, right), equation), order)
+        yield from self._by_equations(term, order, list(S.about([term], ["eq"])))
         if at_a_point:
             for facts in S.owner._growth(S, term):
                 yield from (self._below(b, term, order) for b in self.sizes.stated(term, facts))
@@ -316,7 +328,7 @@ def _of_one_value(S: Scope, claim: Term, using: Facts) -> Theorem | None:
     size = claim.args[0]
     if claim.op == "finite":
         base, order = (size.args[0], size.data) if size.op == "pow" else (size, 1)
-        return Moments(S, TRIVIAL, using).of(base.args[0], order)
+        return Moments(S, TRIVIAL, using).of_next(base.args[0], order)
     laws = iterates.recursions(S)
     if not knows(S, size, TRIVIAL):
         equation = laws[iterates.head(size)].at(S, size)

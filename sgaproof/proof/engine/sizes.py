@@ -23,6 +23,7 @@ from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.search.elementary import lemmas as elementary
 
 Minorant = tuple[Term, tuple[Term, ...]]  # a known coefficient, times the sizes of some terms
 ONE = as_term(1)
@@ -246,7 +247,7 @@ class Sizes:
         if term.op == "exp" and (bound := self.constant(x)):
             values = {X: x, A: sides(bound)[1]}
             return applied(_exp_below(), values, applied(lemma(abs(X) <= A, X <= A), values, bound))
-        if term.op == "log" and (sign := self.S.attempt(0 < x, self.using)):
+        if term.op == "log" and (sign := self.shown(0 < x)):
             first = applied(_log_between(), {X: x}, sign)
             return chained(chained(first, _below_size(first)), self.bound(sides(first)[1]))
         if term.op == "power" and (found := self._power(term)):
@@ -284,7 +285,7 @@ class Sizes:
     def _power(self, term: Term) -> Theorem | None:
         """x**p lies between 0 and the larger of 1 and a whole power of x that is at least p."""
         x, p = term.args
-        if not self.knows(p) or not self.S.attempt(0 < x, self.using):
+        if not self.knows(p) or not self.shown(0 < x):
             return None
         claims = [
             within(term, (1 + x) ** n) for n in (1, 2, 4) if self.S.attempt(within(p, as_term(n)))
@@ -299,7 +300,13 @@ class Sizes:
         return None
 
     def sign(self, term: Term) -> Theorem | None:
-        return self.S.attempt(0 <= term) or self.S.attempt(0 <= term, self.using)
+        return self.shown(0 <= term)
+
+    def shown(self, claim: Term) -> Theorem | None:
+        """A claim on numbers, by the hypotheses alone if they suffice."""
+        powers = (t.args[0] for t in subterms(claim) if t.op == "exp" and not t.loose)
+        facts = [*self.using, *map(elementary.positive, powers)]
+        return self.S.attempt(claim) or (self.S.attempt(claim, facts) if facts else None)
 
     def _piecewise(self, term: Term, factor: Term | None = None) -> Theorem | None:
         """A clipped term, perhaps times the factor that it clips: the constants in it bound it."""
@@ -328,7 +335,7 @@ class Sizes:
 
     def _with_partners(self, factor: Term, others: list[Term]) -> Theorem | None:
         """A constant bound on 1/d or a clipping factor, times some others, which are taken out."""
-        S, free = self.S, [t for t in others if not self.constant(t)]
+        free = [t for t in others if not self.constant(t)]
         if factor.op != "div":
             for partner in (t for t in free if occurrences(t, factor)):
                 if bound := self._piecewise(factor, partner):
@@ -343,7 +350,7 @@ class Sizes:
                 chosen = [t for t in partners if t is not None]
                 n = reduce(times, map(itself, chosen), follows(within(ONE, ONE)))
                 claim = (0 < c) & (c * sides(n)[0] <= d)
-                if shown := S.attempt(claim) or S.attempt(claim, self.using):
+                if shown := self.shown(claim):
                     for partner in chosen:
                         others.remove(partner)
                     return applied(_quotient(), {X: sides(n)[0], A: c, Y: d}, n, shown)
@@ -442,10 +449,8 @@ def _stretch() -> Theorem:
 
 @cache
 def _exp_below() -> Theorem:
-    halves = list(conjuncts(cited.exponential(X / 2, X / 2)))
-    sign = by_certificate(0 <= exp(X), halves)
-    facts = [sign, rules.assume(X <= A), *conjuncts(cited.exponential(A - X, X))]
-    below = by_certificate(exp(X) <= exp(A), facts)
+    sign = follows(0 <= exp(X), elementary.positive(X))
+    below = follows(exp(X) <= exp(A), elementary.increasing(X, A), rules.assume(X <= A))
     law = lemma(within(Y, B), within(abs(Y), B))
     return applied(law, {Y: exp(X), B: exp(A)}, sign, below)
 

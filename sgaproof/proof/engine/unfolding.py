@@ -6,6 +6,7 @@ from sgaproof.kernel.normal import canonical, normal
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.integers import in_order
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.proof.engine.logic import occurrences, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -64,13 +65,20 @@ def _at(S: Scope, updates: Facts, index: Term, terms: list[Term]) -> list[Theore
             waiting.remove(update)
             k = canonical(index - (_lead(S, update) or 0))
             local = (h for h in update.hypotheses if S.index in h.variables)
-            if all(S.attempt(tidy_indices(substitute(h, {S.index: k}))) for h in local):
+            if all(shown := [_holds(S, tidy_indices(substitute(h, {S.index: k}))) for h in local]):
                 with trying("unfold the update {} at {}", update.statement, k):
                     admitted = update.hypotheses - S.declared.keys()
-                    law = S.reuse(update, {S.index: k}, admitted=admitted or None)
+                    law = S.reuse(
+                        update, {S.index: k}, list(filter(None, shown)), admitted=admitted or None
+                    )
                     terms = [*terms, law.statement.args[1]]
                     found += [] if k is S.index else [law]
     return found
+
+
+def _holds(S: Scope, condition: Term) -> Theorem | None:
+    on_indices = condition.op == "le" and all(side.sort == INT for side in condition.args)
+    return in_order(S, *condition.args) if on_indices else S.attempt(condition)
 
 
 def _has_state(terms: list[Term], x: Term, index: Term) -> bool:
