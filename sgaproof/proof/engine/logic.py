@@ -94,7 +94,7 @@ def _template(formula: Term, equation: Theorem) -> tuple[Term, Term] | None:
     left, right = equation.statement.args
     if not (found := occurrences(left, formula)):
         return None
-    hole = fresh(left.sort, left.random or right.random)
+    hole = fresh(REAL if right.sort == REAL else left.sort, left.random or right.random)
     return hole, replace(formula, dict.fromkeys(found, hole))
 
 
