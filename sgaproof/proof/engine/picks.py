@@ -41,12 +41,13 @@ from sgaproof.proof.engine.members import family_of, span_of
 from sgaproof.proof.engine.pick_laws import is_picked
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import GIVEN, START, STOP, family, within
+from sgaproof.proof.engine.sums.linearity import expanded
 from sgaproof.proof.errors import trying
 
 __all__ = ["add_up_to_one", "is_picked", "mean", "moments"]
 
-ORDERS = (1, 2, 4, 8)  # the moments that are tried in turn, of members that are not known
-EVERY_ORDER = 16
+ORDERS = (1, 2, 4, 8)  # of the moments that are asked of members that are not known
+EVERY_ORDER = 8
 
 
 class _Pick:
@@ -66,11 +67,19 @@ class _Pick:
             values = self.scope.about([p], ["eq"])
             chance = rewrite(chance, [fact for fact in values if fact.statement.args[0] is p][:1])
         self.law, self.field = self.for_each(chance), chance.statement.args[0].args[1]
-        self.probability = chance.statement.args[1]
+        self.chance, self.probability, self.outer = chance, chance.statement.args[1], S
         self.among = S.show(within(first, j, self.stop), effort=0)
 
     def for_each(self, fact: Theorem) -> Theorem:
         return rules.generalize(rules.discharge(fact, self.condition), self.i)
+
+    def sign(self) -> Theorem:
+        """The probability of the arbitrary member is not negative."""
+        value, zero = is_picked(self.j, self.i), as_term(0)
+        exist = (expectation.integrable(x, self.field) for x in (zero, value))
+        law = axioms.monotone(zero, value, self.field)
+        law = rules.modus_ponens(law, by_certificate(0 <= value, []), *exist)
+        return rewrite(law, [self.chance, expectation.linear(zero, self.field)])
 
     def at_member(self, term: Term) -> Term:
         """A term with the arbitrary member for the pick, except beneath a mean."""
@@ -122,14 +131,20 @@ def moments(S: Scope, term: Term, field: Term, found: Facts) -> list[Theorem]:
     for part in parts if weight(term) > 1 else ():
         size = sum_laws.moment(part, EVERY_ORDER, field).args[0]
         facts += filter(None, [_of_finitely_many_values(S, size, field)])
-    for order in ORDERS:
-        for part in [x for x in parts if weight(term) > 1 and weight(x) * order > 1]:
-            goal = sum_laws.moment(part, order, field)
-            shown = _from_the_members(
-                S, goal.args[0], field, lambda T, x: T.attempt(finite(x, field))
-            )
-            facts += filter(None, [shown])
-            parts = [x for x in parts if shown or x is not part]
+
+    def suffices(order: int) -> bool:
+        hoped = (sum_laws.moment(part, order, field) for part in parts)
+        return (
+            Knowledge(field, [*(f.statement for f in (*found, *facts)), *hoped]).weight(term) <= 1
+        )
+
+    def by_any_means(T: Scope, size: Term) -> Theorem | None:
+        return T.attempt(finite(size, field))
+
+    picked = [part for part in parts if _random_members(part)] if weight(term) > 1 else []
+    if picked and (order := next(filter(suffices, ORDERS), 0)):
+        sizes = (sum_laws.moment(x, order, field).args[0] for x in picked if weight(x) * order > 1)
+        facts += filter(None, [_from_the_members(S, size, field, by_any_means) for size in sizes])
     return facts
 
 
@@ -146,10 +161,10 @@ def _from_the_members(
 
 
 def _of_finitely_many_values(S: Scope, term: Term, field: Term) -> Theorem | None:
-    """That a scalar has a finite mean, if nothing but picks makes it random, given a field."""
+    """That a power of a norm has a finite mean, if nothing but picks makes it random."""
     if _random_members(term):
         return _from_the_members(S, term, field, partial(_of_finitely_many_values, field=field))
-    if sure := S.attempt(known(term, field), effort=0):
+    if sure := S.attempt(known(term.args[0].args[0], field), effort=0):
         return expectation.integrable(term, field, sure)
     laws = iterates.recursions(S)
     states = [c for c in calls(term) if iterates.head(c) in laws and c.random]
@@ -257,8 +272,11 @@ def _cancelled(pick: _Pick, law: Theorem) -> list[Theorem]:
     them, its sum is only a bound.
     """
     _, summed = law.statement.args
-    T, product = pick.scope, summed.args[0](pick.i)
+    product = summed.args[0](pick.i)
     p, u = product.args
+    ordered = by_certificate(pick.start <= pick.stop, [pick.among])
+    if pick.i not in p.variables and (outside := expanded(summed)):
+        return [transitive(law, rules.modus_ponens(outside, ordered))]
     if not any(t.op == "div" and pick.i in t.args[1].variables for t in subterms(u)):
         return [law]
     try:
@@ -270,8 +288,7 @@ def _cancelled(pick: _Pick, law: Theorem) -> list[Theorem]:
     if same(simple, product):
         return [law]
     whole = total(bind("lambda", pick.i, simple), pick.start, pick.stop)
-    ordered = by_certificate(pick.start <= pick.stop, [pick.among])
-    for termwise in _termwise(T, p, u, simple):
+    for termwise in _termwise(pick, p, u, simple):
         op, sides = termwise.statement.op, termwise.statement.args
         left, right = (summed, whole) if sides[0] is product else (whole, summed)
         fact = rules.modus_ponens(
@@ -282,14 +299,18 @@ def _cancelled(pick: _Pick, law: Theorem) -> list[Theorem]:
     return [law]
 
 
-def _termwise(S: Scope, p: Term, u: Term, simple: Term) -> Iterator[Theorem]:
+def _termwise(pick: _Pick, p: Term, u: Term, simple: Term) -> Iterator[Theorem]:
     """How p*u compares with a term that equals it wherever p > 0."""
     below = dict.fromkeys(t.args[1] for t in subterms(p * u) if t.op == "div" and not t.loose)
-    signs = [fact for d in below if (fact := S.attempt(0 < d) or S.attempt(0 <= d))]
-    drawn, sign = certified(implies(0 < p, eq(p * u, simple)), signs, 1), S.attempt(0 <= p)
+    shown = (
+        pick.scope.attempt(0 < d, effort=0) if pick.i in d.variables else pick.outer.attempt(0 < d)
+        for d in below
+    )
+    signs = list(filter(None, shown))
+    drawn, sign = certified(implies(0 < p, eq(p * u, simple)), signs, 1), pick.sign()
     for op, order in [("eq", 1)] + [("le", 1), ("le", -1)] * (u.sort in SCALARS):
         claim = make(op, [ZERO[u.sort], simple][::order])
-        if drawn and sign and (never := certified(implies(p <= 0, claim), signs, 1)):
+        if drawn and (never := certified(implies(p <= 0, claim), signs, 1)):
             law, symbols = pick_laws.by_cases(op, order, REAL if u.sort in SCALARS else u.sort)
             values = (x for pair in zip(symbols, (p, u, simple), strict=True) for x in pair)
             yield rules.modus_ponens(rules.substitute(law, *values), drawn, sign, never)

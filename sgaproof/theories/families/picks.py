@@ -14,10 +14,12 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Hypothesis
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations, picks
-from sgaproof.proof.engine.logic import rewrite
+from sgaproof.proof.engine.certificates import certified, combine
+from sgaproof.proof.engine.logic import occurrences, replace, rewrite
 from sgaproof.proof.engine.members import family_of, for_every_member
 from sgaproof.proof.engine.pick_laws import is_picked
-from sgaproof.proof.errors import ProofError
+from sgaproof.proof.engine.scope import Facts, Rule, Scope
+from sgaproof.proof.errors import ProofError, trying
 from sgaproof.theories.randomness.draws import After, Draw, drawn
 from sgaproof.theories.randomness.processes import random_sequence
 
@@ -38,6 +40,7 @@ class Pick(Draw):
         self._chances = S.assume(for_every_member({i: among}, chance), automatic=False)
         S._scope.picks[family_of(j)] = S._as_assumed(self._chances)
         yield self._chances
+        S._scope.rules += [_BOUND_FIRST] * (_BOUND_FIRST not in S._scope.rules)
         if p is not None and not S._scope.attempt(0 < p):
             yield _where_called(S, 0 < substitute(p, {i: j}, pathwise=True))
 
@@ -51,6 +54,40 @@ class Pick(Draw):
         facts.append(scope.show(_add_up_to_one(S, i, p), picks.add_up_to_one(scope, self.value)))
         timeless = S.index not in p.variables
         yield from (scope.reuse(fact, {S.index: S[0]} if timeless else {}) for fact in facts)
+
+
+class _BoundFirst(Rule):
+    """The mean of a next value that results bound at each outcome is that of their bound.
+
+    Unfolded, a sum over the members would become a double sum, over the picked one too.
+    """
+
+    def prove(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
+        if goal.op != "le" or goal.args[0].op != "expect" or effort < 2:
+            return None
+        (value, field), states = goal.args[0].args, [u.statement.args[0] for u in scope.unfoldings]
+
+        def is_next(term: Term) -> bool:
+            return any(occurrences(x, term) for x in states)
+
+        sides = {f: f.statement.args for f in using if f.statement.op in ("le", "eq")}
+        bounds = {f: (a, b) for f, (a, b) in sides.items() if is_next(a) and not is_next(b)}
+        bound = replace(value, dict(bounds.values()))
+        if (
+            bound is value
+            or is_next(bound)
+            or not (below := certified(value <= bound, [*bounds], 1))
+        ):
+            return None
+        with trying("bound {} by the mean of {}", goal.args[0], bound):
+            rest = scope.show(
+                E(bound, field) <= goal.args[1], [f for f in using if f not in bounds]
+            )
+            return combine(goal, [(None, expectations.monotone(scope, below, field)), (None, rest)])
+        return None
+
+
+_BOUND_FIRST = _BoundFirst()
 
 
 def _ends(S: Context, i: Term) -> tuple[Term, Term]:
