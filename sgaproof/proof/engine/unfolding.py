@@ -25,7 +25,7 @@ def further(S: Scope, *terms: Term) -> Iterator[tuple[Facts, int]]:
     states = {head(u.statement.args[0]) for u in updates}
     timed = [t for t in subterms(*terms) if t.op == "call" and not t.loose and _is_timed(t, states)]
     times = list(dict.fromkeys(canonical(indices(t)[0]) for t in timed))
-    tried = {frozenset[Term]()}
+    tried, in_force = {frozenset[Term]()}, {law.statement for law in S.unfoldings}
     for extra in (0, 1, MAX_STEPS):
         found: list[Theorem] = []
         for last in (i for i in times if all(_steps(i, other) <= 0 for other in times)):
@@ -34,9 +34,11 @@ def further(S: Scope, *terms: Term) -> Iterator[tuple[Facts, int]]:
             for back in range(min(span, MAX_STEPS)):
                 values = [*terms, *(law.statement.args[1] for law in found)]
                 found += _at(S, updates, canonical(last - back), values)
-        if (key := frozenset(law.statement for law in found)) not in tried:
+        if (key := frozenset(law.statement for law in found) - in_force) not in tried:
             tried.add(key)
-            yield found, int(not extra or any(i.op == "number" for i in times[:1]))
+            # A goal on x(k + 2) cannot do without its update, and may then need further facts.
+            ahead = not extra and any(_steps(S.index, i) > 1 for i in times)
+            yield found, ahead + int(not extra or any(i.op == "number" for i in times[:1]))
 
 
 def _is_timed(call: Term, states: set[Term]) -> bool:
