@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import canonical, normal, same, to_term
+from sgaproof.kernel.normal import normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import add_up, eq
+from sgaproof.kernel.syntax import ZERO, eq
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Hypothesis, Samples
 from sgaproof.proof.context import Context, Text
-from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.engine.certificates import by_certificate, certified
+from sgaproof.proof.engine.logic import both_sides, conjuncts, replace
 from sgaproof.proof.engine.members import family_of
 from sgaproof.proof.engine.scope import Facts, Rule, Scope
+from sgaproof.proof.engine.sum_laws import square, sums_in
+from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.errors import trying
 from sgaproof.theories.declaring import needs
 from sgaproof.theories.families import mixing_laws as laws
-
-MAX_FAMILIES = 4  # whose mixing one step is told of
 
 
 @dataclass(eq=False)
@@ -88,6 +89,7 @@ class Mixing(Rule):
     rho: Term
     given: Facts
     gap: Theorem | None
+    bounds: bool = True  # once in a step
 
     def _entry(self, term: Term, j: Term) -> tuple[Term, Term, Term] | None:
         """A monomial as A(p, j)*z, where A is the matrix or its transpose: A, p and z."""
@@ -106,9 +108,12 @@ class Mixing(Rule):
                     return A, row, to_term(Polynomial.of(*rest, times=c), term.sort)
         return None
 
+    def _has_the_range(self, term: Term) -> bool:
+        return same(term.args[1], as_term(1)) and same(term.args[2], self.n + 1)
+
     def _is_over_agents(self, term: Term) -> bool:
         is_sum = term.op == "sum" and term.sort in (*SCALARS, VECTOR) and self.W in term.variables
-        return is_sum and same(term.args[1], as_term(1)) and same(term.args[2], self.n + 1)
+        return is_sum and self._has_the_range(term)
 
     def _at(self, S: Scope, A: Term, fact: Theorem) -> Theorem:
         """A hypothesis at the index at which a matrix that varies is taken."""
@@ -117,12 +122,10 @@ class Mixing(Rule):
         [time] = (t.args[1] for t in subterms(A) if t.op == "call" and t.args[0] is self.W)
         return S.reuse(fact, {S.index: time}, effort=0)
 
-    def _law(
-        self, S: Scope, law: Theorem, A: Term, *facts: Theorem, z: Term | None = None
-    ) -> Theorem:
+    def _law(self, S: Scope, law: Theorem, A: Term, *facts: Theorem, **at: Term) -> Theorem:
+        """A law at a matrix A, and perhaps `at` a family z and a constant c."""
         values = {laws.W: A, laws.N: self.n, laws.RHO: self.rho}
-        if z is not None:
-            values[laws.family(_sort_of(z))] = z
+        values |= {x: at[x.name] for x in law.statement.variables if x.name in at}
         return S.reuse(law, values, [*(self._at(S, A, f) for f in self.given), *facts], effort=1)
 
     def value(self, scope: Scope, term: Term, using: Facts) -> Theorem | None:
@@ -144,50 +147,76 @@ class Mixing(Rule):
                     return rules.restate(eq(term, law.statement.args[1]), law)
         return None
 
-    def facts(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Iterator[Theorem]:
-        """The bounds of `mixes`, for each family that is mixed in a goal or by an update in it."""
-        if effort < 2 or goal.op not in ("le", "lt", "eq") or not _has_a_sum_of_squares(goal):
-            return
-        next_values = {t for t in subterms(goal) if t.op == "call"}
-        updates = [u.statement.args for u in scope.unfoldings]
-        values = [
-            bind("lambda", a.args[1], b)
-            for a, b in updates
-            if a.args[0] in next_values and a.args[1] in scope.members
-        ]
-        terms = [goal, *(laws.over(value, self.n) for value in values)]
-        for A, z in islice(dict.fromkeys(self._mixed(terms)), MAX_FAMILIES):
-            with trying("bound how {} mixes {}", A, z):
-                bound = self._bound(scope, A, _sort_of(z))
-                yield from conjuncts(self._law(scope, laws.mixes(_sort_of(z)), A, bound, z=z))
+    def prove(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
+        """Bound each sum of squares of a mixed family on the lesser side, and go on from there."""
+        if not self.bounds or effort < 2 or goal.op not in ("le", "lt"):
+            return None
+        (left, right), given = goal.args, {*subterms(*(fact.statement for fact in using))}
+        inner, forms = scope.branch(), Forms(scope, using, goal)
+        inner.rules[inner.rules.index(self)] = dataclasses.replace(self, bounds=False)
+        bounds, others = dict[Term, Theorem](), list[Theorem]()
+        for summed in (
+            t for t in sums_in(left) if not _is_given(t, given) and self._may_mix(scope, t)
+        ):
+            with trying("bound {} by mixing", summed):
+                exact, general = self._bounds(forms, summed)
+                bounds |= dict.fromkeys([summed] if exact else [], exact)
+                others += [] if self.W in right.variables else general
+        if not (bounds or others):
+            return None
+        with trying("prove it with the bounds on mixing"):
+            larger = replace(
+                left, {summed: law.statement.args[1] for summed, law in bounds.items()}
+            )
+            rest = inner.show(goal.with_args([larger, right]), [*using, *others])
+            inner.unfoldings = []
+            return by_certificate(goal, [inner.show(left <= larger, [*bounds.values()], 1), rest])
+        return None
 
-    def _mixed(self, terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
-        """Each A and z such that A z is mixed in some terms, also as A x - c*A y is."""
-        outer, j = frozenset[Term]().union(*(term.variables for term in terms)), fresh(INT)
-        waiting = [*terms]
-        while waiting:
-            if self.W not in (term := waiting.pop(0)).variables:
-                continue
-            if term.op in ("add", "sum") and term.sort in (*SCALARS, VECTOR):
-                for (A, row), summands in self._images(term, j).items():
-                    z = bind("lambda", j, canonical(add_up(summands)))
-                    if z.variables | A.variables <= outer and not row.variables <= outer:
-                        yield A, z
-            waiting += [term.args[0](fresh(INT))] if term.op == "sum" else ()
-            waiting += [x for x in term.args if not isinstance(x.sort, tuple) and not x.loose]
+    def _may_mix(self, S: Scope, summed: Term) -> bool:
+        """Whether a sum of squares over the agents has the matrix, or a state that it updates."""
+        if not self._has_the_range(summed) or _squared(summed.args[0](fresh(INT))) is None:
+            return False
+        mixed = (
+            x.args[0]
+            for x, value in (u.statement.args for u in S.unfoldings)
+            if self.W in value.variables
+        )
+        return self.W in summed.variables or not {*mixed}.isdisjoint(subterms(summed))
 
-    def _images(self, term: Term, j: Term) -> dict[tuple[Term, Term], list[Term]]:
-        """For each A and each row, the terms of the z in a term that is linear in A z."""
-        found: dict[tuple[Term, Term], list[Term]] = {}
+    def _bounds(self, forms: Forms, summed: Term) -> tuple[Theorem | None, list[Theorem]]:
+        """A bound on a sum of squares of W z, less z or plus a constant; or else the laws of z."""
+        (member, inner), j, S = forms.member(summed), fresh(INT), forms.S
+        i, v = member.index, _squared(member.term(summed))
+        unfolded, general = inner.term(v), list[Theorem]()
+        images, rest = self._images(unfolded.statement.args[1], i, j)
+        for A, terms in images.items():
+            z = bind("lambda", j, to_term(terms, v.sort))
+            c, sort = ZERO[v.sort] if i in rest.variables else rest, _sort_of(z)
+            law = self._law(S, laws.mixes(sort), A, self._bound(S, A, sort), z=z, c=c)
+            closer, near, shifted = conjuncts(law)
+            general += [closer, near]
+            for bound in [near] if i in rest.variables else [closer, shifted]:
+                w = _squared(bound.statement.args[0].args[0](i))
+                if equal := certified(eq(v, w), [unfolded, inner.term(w), S.show(1 <= self.n)], 0):
+                    squares = rules.restate(eq(square(v), square(w)), both_sides(square, equal))
+                    claim = summed <= bound.statement.args[1]
+                    return by_certificate(claim, [member.summed(squares), bound]), []
+        return None, general
+
+    def _images(self, term: Term, i: Term, j: Term) -> tuple[dict[Term, Polynomial], Term]:
+        """A term at the member i as some A z, each with z at the member j, and the rest."""
+        images, others = dict[Term, Polynomial](), list[Polynomial]()
         for atoms, c in normal(term).coefficients.items():
-            if len(sums := [atom for atom in atoms if self._is_over_agents(atom)]) == 1:
-                rest = Polynomial.of(*(atom for atom in atoms if atom is not sums[0]), times=c)
-                for monomial in (rest * normal(sums[0].args[0](j))).coefficients.items():
-                    if entry := self._entry(to_term(Polynomial([monomial]), term.sort), j):
-                        A, row, z = entry
-                        if j in z.variables and row.variables.isdisjoint(z.variables):
-                            found.setdefault((A, row), []).append(z)
-        return found
+            moving = [atom for atom in atoms if i in atom.variables]
+            is_image = len(moving) == 1 and self._is_over_agents(moving[0])
+            entry = self._entry(moving[0].args[0](j), j) if is_image else None
+            if entry and entry[1] is i and i not in entry[2].variables:
+                factor = Polynomial.of(*(x for x in atoms if x is not moving[0]), times=c)
+                images[entry[0]] = images.get(entry[0], Polynomial()) + factor * normal(entry[2])
+            else:
+                others.append(Polynomial.of(*atoms, times=c))
+        return images, to_term(Polynomial.sum(others), term.sort)
 
     def _bound(self, S: Scope, A: Term, sort: str) -> Theorem:
         """The norm of A less the average is at most rho, on families of some sort."""
@@ -207,9 +236,17 @@ def _sort_of(z: Term) -> str:
     return VECTOR if z.sort[1] == VECTOR else REAL
 
 
-def _has_a_sum_of_squares(goal: Term) -> bool:
-    sums = (t for t in subterms(goal) if t.op == "sum" and t.sort in SCALARS)
-    return any(t.op in ("pow", "dot", "norm", "mul") for t in subterms(*sums))
+def _is_given(summed: Term, given: set[Term]) -> bool:
+    """Whether the user's results speak of a sum, or of its term at some member."""
+    members = (x for x in given if x.op == "var" and x.sort == INT)
+    return summed in given or any(summed.args[0](i) in given for i in members)
+
+
+def _squared(term: Term) -> Term | None:
+    """The vector or the number whose square a term is."""
+    if term.op == "pow" and term.data == 2:
+        return term.args[0].args[0] if term.args[0].op in ("norm", "abs") else term.args[0]
+    return term.args[0] if term.op in ("dot", "mul") and term.args[0] is term.args[1] else None
 
 
 def mixing_matrix(

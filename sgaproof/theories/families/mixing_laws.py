@@ -138,7 +138,7 @@ def keeps_the_sum(sort: Sort) -> Theorem:
     def column(member: termwise.Member) -> Theorem:
         j, scope = member.index, member.scope
         return scope.show(
-            eq(over(lambda i: W(i, j) * z(j)), z(j)), [scope.instantiate(columns, [j])]
+            eq(over(lambda i: W(i, j) * z(j)), z(j)), [scope.instantiate(columns, [j])], 0
         )
 
     swapped = _exchanged(S, lambda i, j: W(i, j) * z(j))
@@ -160,14 +160,14 @@ def norm_on_vectors() -> Theorem:
             )
 
     A, along = RHO**2 * before - after, rules.specialize(bound, sequence(lambda j: dot(x, z(j))))
-    sign = S._scope.show(0 <= dot(x, A @ x), [along, *term_by_term(lambda B, y: dot(y, B @ y))])
+    sign = S._scope.show(0 <= dot(x, A @ x), [along, *term_by_term(lambda B, y: dot(y, B @ y))], 0)
     [law] = (f for f in conjuncts(axioms.trace_means(A, IDENTITY)) if f.statement.op == "implies")
     facts = [
         rules.modus_ponens(law, rules.generalize(sign, x)),
         *term_by_term(lambda B, _: trace(B)),
     ]
     goal = open_binder(norm_at_most(W, RHO, sort=VECTOR), z)
-    return rules.generalize(S._scope.show(goal, facts), z)
+    return rules.generalize(S._scope.show(goal, facts, 0), z)
 
 
 def _products(S: Context, a: Term, b: Term) -> list[Theorem]:
@@ -184,7 +184,7 @@ def norm_of_the_transpose() -> Theorem:
     u = image(transposed(W), z)
     swapped = _exchanged(S, lambda i, j: W(i, j) * z(i) * v(j))
     moved = eq(over(lambda i: z(i) * image(W, v)(i)), over(lambda j: v(j) * u(j)))
-    adjoint = rules.substitute(S._scope.show(moved, [swapped]), v, u)
+    adjoint = rules.substitute(S._scope.show(moved, [swapped], 0), v, u)
     facts = [rewrite(fact, [adjoint]) for fact in _products(S, z, image(W, u))]
     claim = size(u) <= RHO**2 * size(z)
     return rules.generalize(by_certificate(claim, [*facts, rules.specialize(bound, u)]), z)
@@ -210,7 +210,7 @@ def norm_without_a_gap() -> Theorem:
 
 @cache
 def mixes(sort: Sort) -> Theorem:
-    """W z lies closer to the average than z does, is no larger than z, and is not far from it."""
+    """W z lies closer to the average than z does, and not far from z; and so from any point -c."""
     bound = norm_at_most(less_averaging(W), RHO, sort=sort)
     laws = rows_add_up(W), rows_add_up(transposed(W)), bound, (0 <= RHO) & (RHO <= 1)
     z, (S, [rows, _, bounded, limits]) = family(sort), _agents(*laws)
@@ -220,16 +220,18 @@ def mixes(sort: Sort) -> Theorem:
     def row(member: termwise.Member) -> Theorem:
         i, scope = member.index, member.scope
         goal = eq(centred[0](i), image(less_averaging(W), centred[1])(i))
-        return both_sides(square, scope.show(goal, [scope.instantiate(rows, [i])]))
+        return both_sides(square, scope.show(goal, [scope.instantiate(rows, [i])], 0))
 
     contracted = [_termwise(S, row), rules.specialize(bounded, centred[1])]
     closer = by_certificate(after <= RHO**2 * before, contracted)
     _, sign, schwarz = _products(S, *centred)
-    no_further = by_certificate(after <= before, [closer, sign, limits])
-    no_larger = S._scope.show(size(mixed) <= size(z), [no_further, keeps_the_sum(sort)])
+    c = variable("c", sort, True)
+    apart = size(sequence(lambda i: mixed(i) + c)), N * square(over(z) / N + c)
+    parts = S._scope.show(eq(apart[0], after + apart[1]), [keeps_the_sum(sort)], 0)
+    shifted = by_certificate(apart[0] <= RHO**2 * before + apart[1], [parts, closer])
     inner = over(lambda i: product(centred[0](i), centred[1](i)))
     squared = by_certificate(inner**2 <= (RHO * before) ** 2, [closer, sign, schwarz])
     crossed = by_certificate(-inner <= RHO * before, [squared, sign, limits])
     moved = size(sequence(lambda i: mixed(i) - z(i)))
-    near = S._scope.show(moved <= (1 + RHO) ** 2 * before, [closer, crossed])
-    return conjoined(closer, sign, no_larger, near)
+    near = S._scope.show(moved <= (1 + RHO) ** 2 * before, [closer, crossed], 0)
+    return conjoined(closer, near, shifted)

@@ -155,10 +155,10 @@ def _draws_in(term: Term, family: Term) -> list[Term]:
     return [call for call in values if family_of(call) is family]
 
 
-def _mean_of(S: Scope, term: Term, field: Term, using: Facts) -> Theorem:
+def _mean_of(S: Scope, term: Term, field: Term) -> Theorem:
     """E[term | field], with all that is known of it put in."""
     average = E(term, field)
-    *_, facts = gathering.gather(S, eq(average, average), using)
+    *_, facts = gathering.gather(S, eq(average, average), ())
     known_means = means.means_in(facts)
     return rewritten(average, [*known_means, *known_means])
 
@@ -207,7 +207,7 @@ class Pairs(Rule):
         if law.statement.op == "independent":
             yield law
         if _can_multiply(a, b):
-            centres = (_mean_of(S, x, field, ()).statement.args[1] for x in (a, b))
+            centres = (_mean_of(S, x, field).statement.args[1] for x in (a, b))
             inner = S.branch()
             inner.rules = []
             yield inner.show(eq(E(product(a, b), field), product(*centres)), [law], 1)
@@ -237,7 +237,7 @@ class Pairs(Rule):
         member = Member(S, *b.args[1:], using, a, b)
         scope, term = member.scope.branch(), member.term(b)
         scope.suppose(apart := ne(member.index, place))
-        centres = (_mean_of(scope, x, field, member.using).statement.args[1] for x in (a, term))
+        centres = (_mean_of(scope, x, field).statement.args[1] for x in (a, term))
         claim = eq(E(product(a, term), field), product(*centres))
         sides = [member.total(side) for side in claim.args]
         elsewhere = rules.discharge(scope.show(claim, (), 1), apart)

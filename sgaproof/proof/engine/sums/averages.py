@@ -8,32 +8,38 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import COMPARISONS, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import ZERO, dot, norm
-from sgaproof.kernel.terms import Term, as_term, fresh, substitute, subterms
+from sgaproof.kernel.signature import COMPARISONS, INT, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import ZERO, dot, eq, norm
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import budget, searching
+from sgaproof.proof.engine import budget, means, searching
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.expansion import ALGEBRAIC
-from sgaproof.proof.engine.logic import replace
+from sgaproof.proof.engine.logic import follows, replace, rewrite
+from sgaproof.proof.engine.members import free_members, is_arbitrary
 from sgaproof.proof.engine.relevance import linked, objects
-from sgaproof.proof.engine.scope import Facts
+from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums.forms import Forms
-from sgaproof.proof.errors import note
-from sgaproof.search.certify import used_facts
+from sgaproof.proof.engine.sums.linearity import expanded
+from sgaproof.proof.engine.termwise import Member
+from sgaproof.proof.errors import note, trying
+from sgaproof.search import budget as work
 
+WORK = 2_000_000  # for all the searches of one reading
 MAX_FAMILIES = 8  # in one search by the covariances
 
 
 class Averages:
     """Reads formulas whose sums over `n` members are in normal form."""
 
-    def __init__(self, forms: Forms, n: Term, filled: Theorem) -> None:
-        self.forms, self.n, self.filled = forms, n, filled
+    def __init__(self, n: Term, filled: Theorem) -> None:
+        self.n, self.filled = n, filled
         self.symbols: dict[Term, Term] = {}  # for each sum
 
     def symbol(self, summed: Term) -> Term:
@@ -75,12 +81,12 @@ class Averages:
         premises = (by_certificate(substitute(f, values), [given[f], self.filled]) for f in used)
         return by_certificate(goal, [rules.cut(theorem, *premises), self.filled])
 
-    def variances(self, goal: Term, facts: Facts) -> Iterator[Theorem]:
+    def variances(self, forms: Forms, goal: Term, facts: Facts) -> Iterator[Theorem]:
         """That the variances which a goal needs are not negative. A certificate names them."""
         aim, given = self.read(goal), [self.read(fact.statement) for fact in facts]
         if not self.symbols:
             return
-        member, _ = self.forms.member(next(iter(self.symbols)))
+        member, _ = forms.member(next(iter(self.symbols)))
         spreads: dict[Term, Term] = {}
         reading = {}
         for summed, symbol in list(self.symbols.items()):
@@ -101,7 +107,7 @@ class Averages:
         ):
             z = substitute(mixture, meaning)
             sign = by_certificate(0 <= norm(z - member.total(z) / self.n) ** 2, [])
-            yield self.forms.fact(member.summed(sign))
+            yield forms.fact(member.summed(sign))
 
 
 def _quantities(formula: Term) -> frozenset[Term]:
@@ -136,21 +142,81 @@ def _shared(goal: Term, formulas: Iterable[Term], alike: Mapping[Term, Term] = {
     return [formula for formula in inside if formula in near]
 
 
-def by_averages(forms: Forms, goal: Term, facts: Facts) -> Theorem | None:
-    """A goal from some facts, all in normal form, if they have sums over the members of a family."""
-    S = forms.S
-    stops = {
-        canonical(t.args[2]) for t in subterms(goal, *(f.statement for f in facts)) if t.op == "sum"
-    }
-    sizes = [
-        n for n in dict.fromkeys(S.members.values()) if n.op == "var" and canonical(n + 1) in stops
-    ]
-    if len(sizes) != 1 or goal.op not in COMPARISONS or not (filled := S.attempt(1 <= sizes[0])):
+def _averages(S: Scope, goal: Term, facts: Facts) -> tuple[Averages, list[Theorem]] | None:
+    """The reading for the one family size in play, and the facts that are not on another member."""
+    parts = subterms(goal, *(fact.statement for fact in facts))
+    stops = {canonical(t.args[2]) for t in parts if t.op == "sum"}
+    sizes = [n for n in dict.fromkeys(S.members.values()) if canonical(n + 1) in stops]
+    if [n.op for n in sizes] != ["var"] or goal.op not in COMPARISONS:
         return None
-    apart = S.members.keys() - goal.variables
-    facts = [fact for fact in facts if apart.isdisjoint(fact.statement.variables)]
-    averages = Averages(forms, sizes[0], filled)
-    if found := averages.search(goal, facts):
-        return found
-    variances = list(averages.variances(goal, facts))
-    return averages.search(goal, [*facts, *variances]) if variances else None
+    apart, filled = S.members.keys() - goal.variables, S.show(1 <= sizes[0])
+    return Averages(sizes[0], filled), [f for f in facts if apart.isdisjoint(f.statement.variables)]
+
+
+def as_written(S: Scope, goal: Term, facts: Facts, using: Facts) -> Theorem | None:
+    """A goal that only combines some results, whose sums therefore need not be multiplied out."""
+    totals = [total for fact in using for total in _added_up(S, fact, goal)]
+    written, given = sums_in(goal), sums_in(*(fact.statement for fact in (*using, *totals)))
+    if not written or not {*map(canonical, written)} <= {*map(canonical, given)}:
+        return None
+    if totals:
+        facts = [*facts, *totals, *means.consequences(S, goal, totals, len(totals))]
+    if not (found := _averages(S, goal, facts)):
+        return None
+    averages, facts = found
+    for summed in given:
+        if (term := summed.args[0](fresh(INT))).op == "pow" and term.data % 2 == 0:
+            member = Member(S, *summed.args[1:], (), summed)
+            with trying("find the sign of {}", summed):
+                sign = member.summed(by_certificate(0 <= summed.args[0](member.index), []))
+                facts.append(rewrite(sign, [_spread(S, sign.statement.args[0])]))
+    with work.limit(WORK):
+        return averages.search(goal, facts)
+    return None
+
+
+def _added_up(S: Scope, fact: Theorem, goal: Term) -> Iterator[Theorem]:
+    """The sum over the members of a comparison on an arbitrary one, with its terms left whole."""
+    free = free_members(S.members, fact.statement)
+    if len(free) == 1 and free[0] not in goal.variables and fact.statement.op in ("le", "eq"):
+        member = Member(S, 1, canonical(S.members[free[0]] + 1), (), fact.statement, goal)
+        with trying("add up {}", fact.statement):
+            if is_arbitrary(S.members, free[0], fact):
+                total = member.summed(member.scope.at_member(fact, free[0], member.index))
+                yield rewrite(total, [_spread(S, side) for side in total.statement.args])
+
+
+def _spread(S: Scope, summed: Term) -> Theorem:
+    """A sum of a linear combination is that combination of sums. No square is multiplied out."""
+    j, wholes = fresh(INT), dict[Term, Term]()
+
+    def whole(t: Term) -> Term | None:
+        moving = [x for x in t.args if j in x.variables]
+        is_linear = t.op in ("add", "neg") or (t.op == "mul" and len(moving) == 1)
+        if is_linear or (t.op == "div" and moving == [t.args[0]]):
+            return None
+        if t.op == "number":
+            return t
+        stand_in = wholes.setdefault(t, fresh((INT, t.sort) if j in t.variables else t.sort, True))
+        return stand_in(j) if j in t.variables else stand_in
+
+    outline = summed.with_args(
+        [bind("lambda", j, replace(summed.args[0](j), whole)), *summed.args[1:]]
+    )
+    law = expanded(outline)
+    law = follows(eq(outline, outline)) if law is None else S.detach(law, effort=1)
+    values = ((x, bind("lambda", j, t) if j in t.variables else t) for t, x in wholes.items())
+    return rules.substitute(law, *chain(*values))
+
+
+def by_averages(forms: Forms, goal: Term, facts: Facts) -> Theorem | None:
+    """A goal from some facts, all in normal form, if they have sums over the members."""
+    if not (found := _averages(forms.S, goal, facts)):
+        return None
+    averages, facts = found
+    with work.limit(WORK):
+        if theorem := averages.search(goal, facts):
+            return theorem
+        variances = list(averages.variances(forms, goal, facts))
+        return averages.search(goal, [*facts, *variances]) if variances else None
+    return None
