@@ -153,10 +153,13 @@ def _averages(S: Scope, goal: Term, facts: Facts) -> tuple[Averages, list[Theore
     return Averages(sizes[0], filled), [f for f in facts if apart.isdisjoint(f.statement.variables)]
 
 
-def as_written(S: Scope, goal: Term, facts: Facts, using: Facts) -> Theorem | None:
-    """A goal that only combines some results, whose sums therefore need not be multiplied out."""
+def as_written(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Theorem | None:
+    """A sign, or a goal that only combines some results: its sums need not be multiplied out."""
+    signed = [goal] if goal.op == "le" and goal.args[0] is as_term(0) else []
+    if effort < 2 and not signed:
+        return None
     totals = [total for fact in using for total in _added_up(S, fact, goal)]
-    written, given = sums_in(goal), sums_in(*(fact.statement for fact in (*using, *totals)))
+    written, given = sums_in(goal), sums_in(*signed, *(f.statement for f in (*using, *totals)))
     if not written or not {*map(canonical, written)} <= {*map(canonical, given)}:
         return None
     if totals:
@@ -181,7 +184,7 @@ def _added_up(S: Scope, fact: Theorem, goal: Term) -> Iterator[Theorem]:
     if len(free) == 1 and free[0] not in goal.variables and fact.statement.op in ("le", "eq"):
         member = Member(S, 1, canonical(S.members[free[0]] + 1), (), fact.statement, goal)
         with trying("add up {}", fact.statement):
-            if is_arbitrary(S.members, free[0], fact):
+            if is_arbitrary(S.running, free[0], fact):
                 total = member.summed(member.scope.at_member(fact, free[0], member.index))
                 yield rewrite(total, [_spread(S, side) for side in total.statement.args])
 
