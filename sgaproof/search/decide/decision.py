@@ -1,6 +1,6 @@
 """Decide a statement: whether it is defined, its hypotheses can hold, and it is true."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
@@ -9,11 +9,12 @@ from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel import rules
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.facts import Facts, obligations
-from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.normal import by_order, same
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.syntax import all_of, implies, ne
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import tidy
 from sgaproof.search import budget, elementary
 from sgaproof.search.certify import used_facts
 from sgaproof.search.claims.proof import Proof
@@ -22,7 +23,7 @@ from sgaproof.search.claims.values import point_to_text
 from sgaproof.search.claims.verdict import Verdict
 from sgaproof.search.decide.schedule import Attempt, contradictory
 from sgaproof.search.domains import definedness, needs
-from sgaproof.search.logic import by_logic, renamed
+from sgaproof.search.logic import by_logic, renamed, suffices
 from sgaproof.search.refute.finder import Finder
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.semantics.exact import Point, satisfies
@@ -135,9 +136,9 @@ class _Decision:
             with suppress(LimitError):
                 helped.certify(budget.left() / 8)
             if helped.certificate is not None:
-                attempt.facts, attempt.certificate = helped.facts, helped.certificate
-                used = used_facts(helped.facts, helped.goal, helped.certificate)
-                self.laws |= {formula: laws[formula] for formula in used if formula in laws}
+                used = _needed(laws, attempt, helped.certificate)
+                self.laws |= {formula: laws[formula] for formula in used}
+                attempt.facts, attempt.certificate = [*used, *attempt.facts], helped.certificate
 
     def _meet_hypotheses(self, work: float, rounds: int = 1) -> None:
         """Find an instance, with no zeros if that is easy; raise if there can be none."""
@@ -209,5 +210,21 @@ class _Decision:
 
 
 def _unconditional(law: Theorem) -> Theorem:
-    """A law with its hypotheses as conditions."""
-    return reduce(rules.discharge, sorted(law.hypotheses, key=by_order), law)
+    """A law as one would write it, with its hypotheses as a condition."""
+    if same(plain := tidy(law.statement), law.statement):
+        law = rules.restate(plain, law)
+    if not (hypotheses := sorted(law.hypotheses, key=by_order)):
+        return law
+    together = rules.assume(all_of(hypotheses))
+    law = rules.cut(law, *(rules.restate(hypothesis, together) for hypothesis in hypotheses))
+    return rules.discharge(law, together.statement)
+
+
+def _needed(laws: Iterable[Term], attempt: Attempt, proof: Certificate) -> list[Term]:
+    """The laws that a certificate cannot do without."""
+    kept = used_facts([*laws, *attempt.facts], attempt.goal, proof)
+    for law in [formula for formula in kept if formula not in attempt.facts]:
+        rest = [formula for formula in kept if formula is not law]
+        if suffices(reduce(Facts.given, rest, Facts()).given(attempt.goal, False), proof):
+            kept = rest
+    return [formula for formula in kept if formula not in attempt.facts]

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations, permutations
 from math import gcd, lcm
 
-from sgaproof.kernel.normal import gap, normal, same, to_term
+from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import COMPARISONS, INT, SCALARS
 from sgaproof.kernel.syntax import exp
@@ -185,6 +185,8 @@ class _Play:
             for p, q in ((a, b), (b, a)) if a.value.op == b.value.op == "exp" else ():
                 if not _is_number(q) and self.found.holds(p.log**2 <= q.log):
                     self.found.use(taylor.below_exp_of_square(*p, *q))
+                if canonical(exp(-p.log)) in self.graph.points and not same(p.log, -q.log):
+                    self.found.use(taylor.cosh(p.log, q.log))
 
     def comparisons(self) -> list[Term]:
         parts = atomic_parts(self.goal)

@@ -16,6 +16,7 @@ from sgaproof.search.elementary.deduction import by_induction, lemma, shown
 from sgaproof.search.elementary.lemmas import (
     above_one_plus,
     above_tangent,
+    addition,
     congruent,
     increasing,
     of_inverse,
@@ -134,3 +135,37 @@ def below_exp_of_square(x: Term, u: Term, y: Term, v: Term) -> Theorem:
         implies(x**2 <= y, exp(x) <= x + exp(y)), near, above_one_plus(y), increasing(x, y)
     )
     return shown(implies(on(x, u), on(y, v), x**2 <= y, u <= x + v), general)
+
+
+@lemma
+def _cosh_falls(x: Term) -> Theorem:
+    def ratio(t: Term) -> Term:
+        return (exp(t) + exp(-t)) * exp(-(t**2) / 2)
+
+    s, t, h = _S, _T, _T - _S
+    within, a, b = (0 <= s) & (s <= t) & (t <= x), exp(t) + exp(-t), exp(s) + exp(-s)
+    facts = pade(2 * t, exp(2 * t)), addition(2 * t, -t), positive(-t)
+    tanh = shown(implies(0 <= t, exp(t) - exp(-t) <= t * a), *facts)
+    drop = shown(
+        implies(within, a * (1 - t * h) <= b), tanh, above_tangent(t, s), above_tangent(-t, -s)
+    )
+    signs = positive(t), positive(-t), positive(s), positive(-s), positive(-(t**2) / 2)
+    gain, bell = 1 + h * (t + s) / 2, above_tangent(-(t**2) / 2, -(s**2) / 2)
+    lifted = shown(b * gain * exp(-(t**2) / 2) <= ratio(s), bell, *signs[2:4])
+    near = shown(implies(within, a * (1 - (x**2 + 1) * h**2) <= a * (1 - t * h) * gain), *signs[:2])
+    near = shown(implies(within, a * (1 - (x**2 + 1) * h**2) <= b * gain), near, drop)
+    small = increasing(t, x), increasing(-t, x), increasing(-(t**2) / 2, 0), origin()
+    size = shown(implies(within, ratio(t) <= 2 * exp(x)), *small, *signs)
+    step = shown(
+        implies(within, ratio(t) <= ratio(s) + ratio(t) * (x**2 + 1) * h**2), near, lifted, signs[4]
+    )
+    falls = _falls(ratio, 0, x, 2 * exp(x) * (x**2 + 1), step, size)
+    facts = addition(x**2 / 2, -(x**2) / 2), origin(), positive(x**2 / 2)
+    return shown(implies(0 <= x, exp(x) + exp(-x) <= 2 * exp(x**2 / 2)), falls, *facts)
+
+
+@lemma
+def cosh(x: Term, y: Term) -> Theorem:
+    """cosh(x) <= exp(x**2/2)."""
+    claim = implies(x**2 / 2 <= y, exp(x) + exp(-x) <= 2 * exp(y))
+    return shown(claim, _cosh_falls(x), _cosh_falls(-x), increasing(x**2 / 2, y))
