@@ -34,8 +34,8 @@ from sgaproof.proof.errors import trying
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import MAP, conjoined, declared, needs, parts_of
 from sgaproof.theories.randomness.draws import Y, as_value_of
-from sgaproof.theories.tails.generating import Step
-from sgaproof.theories.tails.outcomes import averaged
+from sgaproof.theories.tails.horizons import Step
+from sgaproof.theories.tails.indicators import averaged
 
 
 def _delay(S: Context, text: Text) -> Term:
@@ -186,7 +186,7 @@ def _averaged(S: Scope, bound: Theorem, using: Facts) -> Theorem:
     [inner], exist = size.args, [S.show(finite(x), using) for x in (size.args[0].args[0], c)]
     _, whole, tower = expectations.tower(S, inner.args[0], TRIVIAL, inner.args[1], exist)
     sides = (by_certificate(side <= c, [bound]) for side in (inner, -inner))
-    facts = [fact for side in sides for fact in averaged(S, side, TRIVIAL, [whole, exist[1]])]
+    facts = [averaged(S, side, TRIVIAL, whole, *exist[1 : 1 + c.random]) for side in sides]
     goal = abs(tower.statement.args[1]) <= (E(c) if c.random else c)
     return rules.restate(goal, by_certificate(goal, [tower, *facts]), *exist)
 

@@ -1,7 +1,6 @@
 """Bounds on a moment generating function, E[exp(Y) | G] <= exp(psi), from the facts at hand.
 
-Each theorem here also says that the mean is finite. Its Y is linear in one noise, or in the square
-of one, or is a sum over time of such terms.
+Y is linear in one noise and in its square, or is a sum over time of such terms.
 """
 
 from __future__ import annotations
@@ -12,86 +11,41 @@ from functools import partial
 from sgaproof.kernel import rules
 from sgaproof.kernel.expectation import NORMS
 from sgaproof.kernel.normal import canonical, normal, same, to_term
-from sgaproof.kernel.polynomials import Monomial, Polynomial
-from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import E, add_up, coarser, dot, exp, finite, log, norm, total
-from sgaproof.kernel.terms import (
-    Like,
-    Term,
-    as_term,
-    bind,
-    fresh,
-    open_binder,
-    substitute,
-    subterms,
-)
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import INT, REAL, VECTOR
+from sgaproof.kernel.syntax import E, add_up, coarser, dot, exp, finite, log, norm
+from sgaproof.kernel.terms import Like, Term, as_term, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.language import cancel, tidy
-from sgaproof.proof import lemmas
+from sgaproof.language import cancel
 from sgaproof.proof.assumptions import arity
-from sgaproof.proof.context import Context, Result
-from sgaproof.proof.engine import expectations, termwise
+from sgaproof.proof.context import Result
+from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.expansion import scaled
 from sgaproof.proof.engine.logic import at, conclusion, conjuncts, follows, replace, rewrite
 from sgaproof.proof.engine.means import means_in
-from sgaproof.proof.engine.scope import Facts, Scope, calls
-from sgaproof.proof.engine.sums.forms import Forms
+from sgaproof.proof.engine.scope import calls
 from sgaproof.proof.errors import trying
-from sgaproof.search.elementary.lemmas import increasing, of_log, origin
+from sgaproof.search.elementary.lemmas import of_log, origin
 from sgaproof.theories.declaring import conjoined
 from sgaproof.theories.tails import hoeffding, supermartingales
-from sgaproof.theories.tails.outcomes import LEFT_ALONE, facts_at
+from sgaproof.theories.tails.exponents import (
+    ONE,
+    ZERO,
+    Exponent,
+    bound_on,
+    cumulant,
+    exponent,
+    exponent_of,
+    weakened,
+)
+from sgaproof.theories.tails.horizons import Step, by_linearity
+from sgaproof.theories.tails.outcomes import LEFT_ALONE
 
-ZERO, ONE = as_term(0), as_term(1)
-
-
-def exponent(formula: Term) -> Term | None:
-    """The Z of a formula E[exp(Z) | G] <= ..., perhaps beneath quantifiers and beside others."""
-    body = conclusion(formula)
-    for part in body.args if body.op == "and" else [body]:
-        if part.op in ("le", "lt", "eq") and part.args[0].op == "expect":
-            if (inside := part.args[0].args[0]).op == "exp":
-                return inside.args[0]
-    return None
-
-
-def cumulant(bound: Theorem) -> Term:
-    """The psi of a bound."""
-    return bound.statement.args[1].args[1].args[0]
+NOT_FINITE = "assume `finite(exp(...), past)` beside a bound on its mean, as `sub_gaussian` does"
 
 
-def exp_at_most(S: Context, psi: Term, value: Term, using: Facts = ()) -> Theorem:
-    """exp(psi) <= value."""
-    goal = exp(psi) <= value
-    if value.op != "exp" and value is not ONE:
-        return S._scope.show(goal, using)
-    other = ZERO if value is ONE else value.args[0]
-    facts = [S._scope.show(psi <= other, using), increasing(psi, other), origin()]
-    return by_certificate(goal, facts)
-
-
-def weakened(S: Context, bound: Theorem, psi: Term, using: Facts = ()) -> Theorem:
-    """The same bound, with a psi that is at least its own."""
-    exists, old = conjuncts(bound)
-    new = old.statement.args[0] <= exp(psi)
-    return conjoined(
-        exists, by_certificate(new, [old, exp_at_most(S, cumulant(bound), exp(psi), using)])
-    )
-
-
-def by_linearity(S: Scope, goal: Term) -> Theorem:
-    """A comparison of sums whose sides agree once they are multiplied out."""
-    aim, back = Forms(S, (), goal).goal(goal)
-    return back(follows(aim) if same(*aim.args) else S.show(aim, (), 1))
-
-
-class Generating:
+class Generating(Exponent):
     """Finds bounds on E[exp(Y) | G], the sharper kinds first."""
-
-    def __init__(self, S: Context, Y: Term, G: Term, using: Facts) -> None:
-        self.S, self.scope, self.Y, self.G, self.using = S, S._scope, Y, G, using
-        self.fixed, self.parts = self.split(Y)
 
     def __iter__(self) -> Iterator[Theorem]:
         if any(atom.op == "sum" for monomial in self.parts for atom in monomial):
@@ -113,40 +67,10 @@ class Generating:
 
     def advice(self) -> str:
         """The slip that may be why nothing was found, or ""."""
-        stated = [fact.statement for fact in (*self.using, *self.scope.facts)]
-        exist = {
-            t.args[0].variables
-            for t in subterms(*stated)
-            if t.op == "finite" and t.args[0].op == "exp"
-        }
-        for Z in (exponent(law.statement) for law in self._laws()):
-            if Z is not None and Z.variables not in exist:
-                return "a hypothesis on E[exp(...)] needs `finite(exp(...), past)` beside it, as `sub_gaussian` has"
-        return ""
-
-    # Reading Y
-
-    def split(self, term: Term) -> tuple[Term, dict[Monomial, Polynomial]]:
-        """What G knows of a term, and the coefficient of each product that it does not."""
-        knows = expectations.knowledge(self.scope, canonical(term), self.G).knows
-        parts = normal(term).split(lambda atom: atom.sort not in SCALARS or not knows(atom))
-        rest = [c * Polynomial.of(*m) for m, c in parts.items() if all(map(knows, m))]
-        unknown = {m: c for m, c in parts.items() if not all(map(knows, m))}
-        return to_term(Polynomial.sum(rest), term.sort), unknown
-
-    def coefficient(self, noise: Term) -> Term | None:
-        """The v for which Y may be a known term plus v times the noise, or their inner product."""
-        for monomial, c in sorted(self.split(noise)[1].items(), key=lambda pair: -_degree(pair[0])):
-            if noise.sort in SCALARS:
-                found = self.parts.get(monomial)
-                return None if found is None else cancel(to_term(found) / to_term(c))
-            partners = [
-                to_term(weight) * m[0].args[m[0].args[0] is monomial[-1]]
-                for m, weight in self.parts.items()
-                if len(m) == len(monomial) == 1 and m[0].op == "dot" and monomial[0] in m[0].args
-            ]
-            return canonical(add_up(partners) / to_term(c)) if partners else None
-        return None
+        stated = subterms(*(fact.statement for fact in (*self.using, *self.scope.facts)))
+        exist = {t.args[0].variables for t in stated if t.op == "finite" and t.args[0].op == "exp"}
+        laws = (exponent(law.statement) for law in self._laws())
+        return NOT_FINITE if any(Z is not None and Z.variables not in exist for Z in laws) else ""
 
     def _lemma(self, lemma: Result, *facts: Theorem, **values: Like) -> Theorem:
         parts = (part for fact in facts for part in conjuncts(fact))
@@ -158,13 +82,12 @@ class Generating:
 
     def _moved(self, bound: Theorem) -> Theorem:
         """From a bound for Y less a known term, that for Y."""
-        Z, psi = bound.statement.args[0].args[0].args[0], cumulant(bound)
+        Z, psi = exponent_of(bound), cumulant(bound)
         if not same(Z, self.Y):
             K, _ = self.split(self.Y - Z)
             bound = self._lemma(hoeffding.shifted(), bound, Y=self.Y, Z=Z, K=K, psi=psi)
             psi = psi + K
-        value = exp(self.Y)
-        return rules.restate(finite(value, self.G) & (E(value, self.G) <= exp(psi)), bound)
+        return rules.restate(bound_on(self.Y, self.G, psi), bound)
 
     def _centred(self, bound: Theorem, X: Term) -> Theorem:
         """A bound whose psi is E[X | G] plus a rest, with what is known of that mean put in."""
@@ -188,9 +111,8 @@ class Generating:
     def _by_law(self, law: Theorem) -> Iterator[Theorem]:
         if law.statement.op == "forall":
             for value in self._values(law.statement):
-                yield from self._each(
-                    lambda v=value: self._by_law(self.scope.instantiate(law, [v]))
-                )
+                with trying("take {} at {}", law.statement, value):
+                    yield from self._by_law(self.scope.instantiate(law, [value]))
             return
         *others, bound = sorted(conjuncts(law), key=lambda f: exponent(f.statement) is not None)
         mean, value = bound.statement.args
@@ -289,9 +211,13 @@ class Generating:
             for above, other, b, is_also_upper in facts
             if is_also_upper and not is_upper and same(noise, other)
         ]
-        for noise in (m[0] for m in self.parts if len(m) == 1):  # a coin, or an indicator
-            if noise in self.scope.coins or (noise.op == "if" and {*noise.args[1:]} == {ZERO, ONE}):
-                ranges.append((noise, ZERO, ONE, list(self.scope.coins.values())))
+        for noise in (m[0] for m in self.parts if len(m) == 1):
+            if noise.op == "if" and {*noise.args[1:]} == {ZERO, ONE}:
+                ranges.append((noise, ZERO, ONE, []))
+            for flip, fact in self.scope.coins.items():
+                if noise.op == "call" and noise.args[0] is flip.args[0]:
+                    two_valued = self.scope.reuse(fact, {self.S.index: noise.args[1]})
+                    ranges.append((noise, ZERO, ONE, [two_valued]))
         for noise, a, b, given in ranges:
             if (t := self.coefficient(noise)) is not None:
                 bound = self._lemma(hoeffding.in_a_range(), *given, U=noise, t=t, a=a, b=b)
@@ -327,73 +253,10 @@ class Generating:
         for bound in Generating(step.S, term, step.past, step.using):
             if not (psi := canonical(cumulant(bound))).random:
                 law = step.law(supermartingales.mean_of_product(), bound, self.G)
-                [Z], K = law.statement.args[0].args[0].args, self.fixed + step.total(psi)
-                law = conjoined(
-                    *(
-                        by_certificate(c, [f, origin()])
-                        for c, f in zip(
-                            (finite(exp(Z), self.G), E(exp(Z), self.G) <= exp(ZERO)),
-                            conjuncts(law),
-                            strict=True,
-                        )
-                    )
-                )
+                Z, K = exponent_of(law), self.fixed + step.total(psi)
+                law = by_certificate(bound_on(Z, self.G, ZERO), [*conjuncts(law), origin()])
                 parted = by_linearity(self.scope, self.Y <= Z + K)
                 yield self._lemma(hoeffding.shifted(), law, parted, Y=self.Y, Z=Z, K=K, psi=0)
-
-
-class Step:
-    """One arbitrary step j of a horizon, with the facts on the present step taken there."""
-
-    def __init__(self, S: Context, first: Term, stop: Term, using: Facts, *terms: Term) -> None:
-        self.member = member = termwise.Member(
-            S._scope,
-            first,
-            stop,
-            (),
-            *terms,
-            *(t for f in using for t in (f.statement, *f.hypotheses)),
-        )
-        self.outer, self.S, self.j = S, S._within(member.scope), member.index
-        self.past, self.term = at(S.past, S.index, self.j), member.term
-        timeless = [fact for fact in using if S.index not in fact.statement.variables]
-        self.using = [*timeless, *facts_at(member.scope, S._scope, using, self.j)]
-
-    def total(self, term: Term, stop: Term | None = None) -> Term:
-        """The sum of a term over the horizon, with the constants outside."""
-        j, first, stop = self.j, self.member.start, self.member.stop if stop is None else stop
-        parts = normal(term).split(lambda atom: j in atom.variables).items()
-        sums = {
-            m: total(bind("lambda", j, tidy(to_term(Polynomial.of(*m)))), first, stop)
-            for m, _ in parts
-        }
-        return add_up(
-            scaled(cancel(to_term(c)), sums[m] if m else canonical(stop - first)) for m, c in parts
-        )
-
-    def law(self, lemma: Theorem, bound: Theorem, G: Term, level: Term | None = None) -> Theorem:
-        """A law of `supermartingales`, for the increment Y - psi of a bound at this step."""
-        Y, psi, scope = bound.statement.args[0].args[0].args[0], cumulant(bound), self.S._scope
-        D, after = Y - psi, at(self.past, self.j, self.j + 1)
-        values = {"G": self.past, "Y": D, "Z": Y, "K": -psi, "psi": psi}
-        exists, mean = conjuncts(
-            lemmas.reuse(self.S, hoeffding.shifted(), *conjuncts(bound), **values)
-        )
-        facts = [exists, by_certificate(E(exp(D), self.past) <= 1, [mean, origin()])]
-        wanted = supermartingales.increment(D, self.past, after, G)
-        each = self.member.for_each(scope.show(wanted, facts))
-        lemma_of = supermartingales
-        chosen = {
-            lemma_of.D: bind("lambda", self.j, D),
-            lemma_of.F: bind("lambda", self.j, self.past),
-        }
-        chosen |= {
-            lemma_of.G: G,
-            lemma_of.FIRST: self.member.start,
-            lemma_of.STOP: self.member.stop,
-        }
-        chosen |= {} if level is None else {lemma_of.LEVEL: level}
-        return self.outer._scope.reuse(lemma, chosen, [each])
 
 
 def _head(call: Term) -> tuple[Term, int]:
@@ -421,8 +284,3 @@ def _cauchy_schwarz(v: Term, noise: Term) -> Theorem:
     a, b = (fresh(VECTOR if noise.sort == VECTOR else REAL, True) for _ in range(2))
     law = by_certificate(_times(a, b) ** 2 <= _square(a) * _square(b), [])
     return rules.substitute(law, a, v, b, noise)
-
-
-def _degree(monomial: Monomial) -> int:
-    """A square counts twice, be it of a number or of a vector."""
-    return sum(1 + (atom.op == "dot" and atom.args[0] is atom.args[1]) for atom in monomial)

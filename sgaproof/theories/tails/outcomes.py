@@ -11,17 +11,16 @@ from contextvars import ContextVar
 from functools import cache
 from itertools import chain, islice
 
-from sgaproof.kernel import axioms, expectation, rules
+from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import canonical, gap
 from sgaproof.kernel.signature import COMPARISONS, INT, REAL, SCALARS, Sort
 from sgaproof.kernel.syntax import ZERO, all_of, eq, forall, if_else, implies, total
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, open_binder, subterms, variable
+from sgaproof.kernel.terms import Term, bind, fresh, make, open_binder, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import termwise
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.expectations import premises
-from sgaproof.proof.engine.logic import follows, replace, rewrite, tidy_indices
+from sgaproof.proof.engine.logic import follows, replace, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import ProofError, holding, trying
 from sgaproof.semantics.coordinates import conjuncts
@@ -175,37 +174,6 @@ def _one_term() -> Theorem:
     return by_certificate(_U(_J) <= whole, [*signs, parts])
 
 
-def bounded(event: Term, field: Term) -> list[Theorem]:
-    """An event has a probability, and that lies between 0 and 1."""
-    one, ends = indicator(event), [as_term(0), as_term(1)]
-    sides = [by_logic(side, [event]) for side in (0 <= one, one <= 1)]
-    sure = [expectation.integrable(end, field) for end in ends]
-    exists = rules.modus_ponens(axioms.dominated(ends[0], one, ends[1], field), *sides, *sure)
-    means = [expectation.linear(end, field) for end in ends]
-    laws = (axioms.monotone(*side.statement.args, field) for side in sides)
-    return [
-        exists,
-        *(rewrite(rules.modus_ponens(law, *sides, *sure, exists), means) for law in laws),
-    ]
-
-
-def averaged(S: Scope, bound: Theorem, field: Term, wholes: Facts) -> list[Theorem]:
-    """The mean of a bound, and of each side by linearity. Some parts have finite means as `wholes`."""
-    sides, inside = bound.statement.args, {fact.statement.args[0]: as_term(1) for fact in wholes}
-    given = [*wholes, *(p for x in sides for p in premises(S, replace(x, inside), field, False))]
-    exist = (expectation.integrable(side, field, *given) for side in sides)
-    ordered = rules.modus_ponens(axioms.monotone(*sides, field), bound, *exist)
-    return [ordered, *(expectation.linear(x, field, *given) for x in (*sides, *inside))]
-
-
-def at_most_as_likely(S: Scope, fact: Theorem, field: Term) -> Theorem:
-    """Pr[A] <= Pr[B], from the `fact` that A implies B."""
-    events = fact.statement.args
-    low, high = map(indicator, events)
-    given = [by_logic(low <= high, events, fact), *(bounded(e, field)[0] for e in events)]
-    return rules.modus_ponens(axioms.monotone(low, high, field), *given)
-
-
 def entails(S: Scope, condition: Term, event: Term, using: Facts, effort: int) -> Theorem:
     """Prove `condition implies event`, and see into the quantifiers of both."""
     goal = implies(condition, event)
@@ -255,6 +223,12 @@ def _for_one(S: Scope, condition: Term, every: Term, j: Term, using: Facts, effo
         inner.suppose(limits)
     fact = entails(inner, condition, claim, [*using, *facts_at(inner, S, using, j)], effort)
     return fact if limits is None else rules.discharge(fact, limits)
+
+
+def arbitrary(S: Scope, first: Term, stop: Term, using: Facts, *terms: Term) -> termwise.Member:
+    """An arbitrary index in a range, which is in none of some facts and terms."""
+    stated = (term for fact in using for term in (fact.statement, *fact.hypotheses))
+    return termwise.Member(S, first, stop, (), *terms, *stated)
 
 
 def facts_at(inner: Scope, S: Scope, facts: Facts, j: Term) -> list[Theorem]:

@@ -11,7 +11,6 @@ from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import (
     TRIVIAL,
-    E,
     dot,
     eq,
     exp,
@@ -36,8 +35,11 @@ from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import needs, parts_of
 from sgaproof.theories.randomness.draws import Draw, Y
 from sgaproof.theories.tails import supermartingales
-from sgaproof.theories.tails.generating import Generating, Step, by_linearity, cumulant, exponent
-from sgaproof.theories.tails.outcomes import at_most_as_likely, by_logic, generalised, instance
+from sgaproof.theories.tails.exponents import bound_on, cumulant, exponent
+from sgaproof.theories.tails.generating import Generating
+from sgaproof.theories.tails.horizons import Step, by_linearity
+from sgaproof.theories.tails.indicators import at_most_as_likely
+from sgaproof.theories.tails.outcomes import by_logic, generalised, instance
 
 
 @dataclass(eq=False)
@@ -60,17 +62,15 @@ class SubGaussian(Assumption):
         draws = (a for a in S._assumptions if isinstance(a, Draw) and a.symbol in value.variables)
         field = [S.past, *(draw.field for draw in draws)][-1]
 
-        def bounded(Z: Term, psi: Term) -> Term:
-            return finite(exp(Z), field) & (E(exp(Z), field) <= exp(psi))
-
         def along(v: Term) -> Term:
             Z, size = (dot(v, value), norm(v)) if value.sort == VECTOR else (v * value, v)
-            return implies(known(v, field), bounded(Z, spread * size**2 / 2))
+            return implies(known(v, field), bound_on(Z, field, spread * size**2 / 2))
 
         if self.scale is not None:
             scale = read(S, self.scale, at_a_point)
             needs(S, scale > 0)
-            law = bounded((norm(value) if value.sort == VECTOR else value) ** 2 / scale**2, S[1])
+            size = norm(value) if value.sort == VECTOR else value
+            law = bound_on(size**2 / scale**2, field, S[1])
         elif self.proxy is not None:
             spread = read(S, self.proxy, at_a_point)
             law = forall(VECTOR if value.sort == VECTOR else REAL, along, random=True)

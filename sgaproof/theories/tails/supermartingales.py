@@ -31,11 +31,13 @@ from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import both_sides, conjuncts, reverse, rewrite, rewrite_goal
 from sgaproof.search.elementary.lemmas import addition, congruent, increasing, origin, positive
 from sgaproof.theories.declaring import conjoined
-from sgaproof.theories.tails.outcomes import averaged, bounded, indicator, none_counted
+from sgaproof.theories.tails.indicators import averaged
+from sgaproof.theories.tails.outcomes import indicator, none_counted
 
 D, F = variable("D", (INT, REAL), random=True), variable("F", (INT, FIELD))
 G, LEVEL = variable("G", FIELD), variable("level")
 FIRST, STOP, N = (variable(name, INT) for name in ("first", "stop", "n"))
+SYMBOLS = D, F, G, LEVEL, FIRST, STOP  # those of the lemmas here
 Laws = Callable[[Term], list[Theorem]]
 
 
@@ -145,6 +147,11 @@ def _markov(mean: Theorem, event: Term, fact: Theorem) -> Theorem:
     (exists, bound), S = conjuncts(mean), Context(index="n")._scope
     low, Z = exp(LEVEL) * (1 - indicator(event)), exists.statement.args[0]
     below = by_certificate(low <= Z, [fact, positive(LEVEL), positive(SUM(STOP))])
-    facts = [*averaged(S, below, G, [exists, bounded(event, G)[0]]), bound]
-    facts += [addition(LEVEL, -LEVEL), origin(), positive(-LEVEL)]
+    facts = [
+        averaged(S, below, G, exists),
+        bound,
+        addition(LEVEL, -LEVEL),
+        origin(),
+        positive(-LEVEL),
+    ]
     return by_certificate(1 - exp(-LEVEL) <= E(indicator(event), G), facts)
