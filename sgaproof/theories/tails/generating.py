@@ -39,6 +39,7 @@ from sgaproof.theories.tails.exponents import (
     weakened,
 )
 from sgaproof.theories.tails.horizons import Step, by_linearity
+from sgaproof.theories.tails.indicators import outer_means
 from sgaproof.theories.tails.outcomes import LEFT_ALONE
 
 NOT_FINITE = "assume `finite(exp(...), past)` beside a bound on its mean, as `sub_gaussian` does"
@@ -93,11 +94,12 @@ class Generating(Exponent):
         """A bound whose psi is E[X | G] plus a rest, with what is known of that mean put in."""
         mean, rest = E(X, self.G), canonical(cumulant(bound) - E(X, self.G))
         facts = [next(conjuncts(bound)), *self.using]
-        if sign := self.scope.attempt(mean <= 0, facts):
-            return self._moved(weakened(self.S, bound, rest, [sign]))
         law = expectations.mean(expectations.knowing(self.scope, facts), X, self.G)
-        laws = [law, *means_in([*self.using, *self.scope.about([X], ["eq"])])]
-        return self._moved(rewrite(bound, laws))
+        given = rewrite(bound, [law, *means_in([*self.using, *self.scope.about([X], ["eq"])])])
+        is_open = len(outer_means(cumulant(given))) > len(outer_means(rest))
+        if is_open and (sign := self.scope.attempt(mean <= 0, facts)):
+            return self._moved(weakened(self.S, bound, rest, [sign]))
+        return self._moved(given)
 
     # From a bound on another exponential
 

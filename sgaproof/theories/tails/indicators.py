@@ -47,16 +47,17 @@ def bounded(event: Term, field: Term) -> list[Theorem]:
 
 def averaged(S: Scope, bound: Theorem, field: Term, *wholes: Theorem) -> Theorem:
     """The mean of a bound that is linear in indicators, and in some `wholes` with finite means."""
-    sides, whole = bound.statement.args, {fact.statement.args[0]: as_term(1) for fact in wholes}
-    ones = (one for side in sides for one in _indicators(replace(side, whole)))
+    sides = bound.statement.args
+    ones = (one for side in sides for one in _indicators(side))
     wholes += tuple(bounded(one.args[0], field)[0] for one in dict.fromkeys(ones))
     means = {fact.statement.args[0]: E(*fact.statement.args) for fact in wholes}
-    rest = (replace(side, dict.fromkeys(means, as_term(1))) for side in sides)
+    kept = {mean: mean for mean in outer_means(bound.statement)}
+    rest = (replace(side, kept | dict.fromkeys(means, as_term(1))) for side in sides)
     given = [*wholes, *(fact for side in rest for fact in premises(S, side, field, False))]
     exist = (expectation.integrable(side, field, *given) for side in sides)
     facts = [rules.modus_ponens(axioms.monotone(*sides, field), bound, *exist)]
     facts += (expectation.linear(term, field, *given) for term in (*sides, *means))
-    return by_certificate(replace(bound.statement, means), facts)
+    return by_certificate(replace(bound.statement, kept | means), facts)
 
 
 def _indicators(term: Term) -> list[Term]:
