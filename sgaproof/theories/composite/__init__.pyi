@@ -1,12 +1,12 @@
 from .convex import ConvexOn as ConvexOn
 from .convex import convex_function as convex_function
 from .convex import regulariser as regulariser
+from .divergences import bregman as bregman
 from .geometry import Diameter as Diameter
 from .geometry import convex_set as convex_set
 from .membership import prove_membership as prove_membership
 from .minimisers import minimiser as minimiser
 from .minimisers import optimality as optimality
-from .mirror import bregman as bregman
 from .mirror import mirror_step as mirror_step
 from .moments import finite_moments as finite_moments
 from .monotone import monotone_operator as monotone_operator
@@ -17,5 +17,6 @@ from .oracles import linear_oracle as linear_oracle
 from .proximal import nonexpansive as nonexpansive
 from .proximal import projection as projection
 from .proximal import prox as prox
+from .smooth import SmoothInNorm as SmoothInNorm
 from .subgradients import subgradient as subgradient
 from .subgradients import subgradient_estimate as subgradient_estimate

@@ -14,14 +14,14 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import dot, norm
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
-from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points, called
-from sgaproof.theories.composite.laws import derived, s, shown_at, t, taken, x, y
+from sgaproof.theories.composite.laws import certified_law, s, shown_at, t, taken, x, y
+from sgaproof.theories.composite.membership import is_averaged
 from sgaproof.theories.composite.moments import WithMoments, has_second_moment, near
 from sgaproof.theories.declaring import ORIGIN
 
@@ -77,22 +77,14 @@ class BackwardStep(WithMoments):
         p, q = self.value(t, x), self.value(s, y)
         gain = s * (self.factor(t) - 1) * norm(p - q) ** 2
         claim = gain <= dot(s * (x - p) - t * (y - q), p - q)
-        return derived(
-            [x, y, t, s],
-            [0 < t, 0 < s],
-            lambda given: by_certificate(claim, self._monotone(given) + given),
-        )
+        return certified_law([x, y, t, s], 0 < t, 0 < s, claim, by=self._monotone)
 
     @cached_property
     def _firm(self) -> Theorem:
-        claim = self.firmly(t, x, y, self.value(t, y))
-        return derived(
-            [x, y, t],
-            [0 < t],
-            lambda given: by_certificate(
-                claim, [taken(self._two_steps, [x, y, t, t], given), *given]
-            ),
-        )
+        def one_step(given: list[Theorem]) -> list[Theorem]:
+            return [taken(self._two_steps, [x, y, t, t], given)]
+
+        return certified_law([x, y, t], 0 < t, self.firmly(t, x, y, self.value(t, y)), by=one_step)
 
     def contracting(self, S: Context, firm: Theorem, using: Facts = ()) -> Theorem:
         """From `c*|d|**2 <= dot(e, d)`, that `c**2*|d|**2 <= |e|**2`."""
@@ -107,7 +99,7 @@ class BackwardStep(WithMoments):
         return self.contracting(S, shown_at(S, self._firm, [first, second, step], using), using)
 
     def values_in(self, points: Points) -> list[tuple[Term, Term]]:
-        """Its arguments in play, the outermost first."""
+        """Its arguments in play."""
         calls = {canonical(call): found for call in points.calls if (found := self.arguments(call))}
         return list(calls.values())[:MAX_CALLS]
 
@@ -126,21 +118,18 @@ class BackwardStep(WithMoments):
         for step, vector in values:
             with trying("compare {} with the fixed points", self.value(step, vector)):
                 found += self.fixed_points(S, step, vector, points)
-        averaged = any(part.op == "expect" for part in subterms(points._stated[0]))
         for firm in found:
-            yield self.contracting(S, firm, using) if averaged else firm
+            yield self.contracting(S, firm, using) if is_averaged(points) else firm
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
         if (found := self.arguments(call)) and has_second_moment(S, found[1], field):
             step, vector = found
-            bound = self.apart(S, step, vector, ORIGIN)
-            centre = self.value(step, ORIGIN)
-            bound = S._scope.show(norm(call - centre) ** 2 <= norm(vector) ** 2, [bound], 1)
+            centre, apart = self.value(step, ORIGIN), self.apart(S, step, vector, ORIGIN)
+            bound = S._scope.show(norm(call - centre) ** 2 <= norm(vector) ** 2, [apart], 1)
             yield near(S, call, centre, bound, field)
 
 
 @cache
 def _nonexpansive() -> Theorem:
-    claim = t**2 * norm(x) ** 2 <= norm(y) ** 2
-    conditions = [t * norm(x) ** 2 <= dot(y, x), 0 <= t]
-    return derived([x, y, t], conditions, lambda given: by_certificate(claim, given))
+    firm = t * norm(x) ** 2 <= dot(y, x)
+    return certified_law([x, y, t], firm, 0 <= t, t**2 * norm(x) ** 2 <= norm(y) ** 2)

@@ -47,6 +47,10 @@ class Chords:
     def modulus(self) -> Term:
         return as_term(0) if self.mu is None else self.mu.statement.args[1]
 
+    @property
+    def signs(self) -> list[Theorem]:
+        return [] if self.mu is None else [self.mu]
+
     def gain(self, difference: Term) -> Term:
         """What strong convexity gives for the difference of two points."""
         size = norm(difference) if self.N is None else self.N(difference)

@@ -38,7 +38,8 @@ _A, _B, _V, _R = (variable(f"_{name}") for name in "abvr")
 _PHI = variable("_phi", (REAL, REAL))
 
 
-def _throughout(claim: Term, facts: OnSegment) -> Theorem:
+def throughout(claim: Term, facts: OnSegment) -> Theorem:
+    """A claim in t for all t between 0 and 1, from facts there."""
     shown = supposing(ON_A_SEGMENT, lambda given: by_certificate(claim, [*facts(given), *given]))
     return rules.generalize(shown, t)
 
@@ -50,7 +51,7 @@ def _using(lemma: Theorem, values: dict[Term, Term], *facts: Theorem) -> Theorem
 
 def of_a_parabola(a: Term, b: Term, facts: OnSegment) -> Theorem:
     """That `0 <= a`, where the facts give `0 <= t*a + t**2*b`."""
-    return _using(_parabola(), {_A: a, _B: b}, _throughout(0 <= t * a + t**2 * b, facts))
+    return _using(_parabola(), {_A: a, _B: b}, throughout(0 <= t * a + t**2 * b, facts))
 
 
 def _small(size: Term, b: Term) -> tuple[Term, list[Term]]:
@@ -164,9 +165,9 @@ class Derivative:
             cited = cited_limits.mean_value_inequality(f, as_term(-c), p, d, a, 2 * b)
             cited = rules.modus_ponens(cited, follows(cited.statement.args[0], sloped))
             _, at_the_start = conjuncts(cited)
-            values = _throughout(-c * (f(p + t * d) - f(p)) <= a * t + 2 * b * t**2 / 2, facts)
+            values = throughout(-c * (f(p + t * d) - f(p)) <= a * t + 2 * b * t**2 / 2, facts)
             return by_certificate(0 <= rate + a, [rules.modus_ponens(at_the_start, values)])
         values = {_PHI: _along(f, p, d), _V: dot(grad(f)(p), d), _A: a, _B: b}
-        above = _throughout(0 <= rise + t * a + t**2 * b, facts)
+        above = throughout(0 <= rise + t * a + t**2 * b, facts)
         shown = _using(_one_sided(c), values, taken(sloped, [p, d], given), above)
         return rules.restate(0 <= rate + a, shown)

@@ -50,6 +50,7 @@ def law(variables: Sequence[Term], *formulas: Term) -> Term:
 
 def supposing(conditions: Sequence[Term], proof: Callable[[list[Theorem]], Theorem]) -> Theorem:
     """That some conditions imply what a `proof` draws from them."""
+    conditions = list(dict.fromkeys(conditions))
     if not conditions:
         return proof([])
     given = list(conjuncts(rules.assume(all_of(conditions))))
@@ -65,6 +66,16 @@ def derived(
     for var in reversed(twins.values()):
         theorem = rules.generalize(theorem, var)
     return theorem
+
+
+def certified_law(
+    variables: Sequence[Term],
+    *formulas: Term,
+    by: Callable[[list[Theorem]], list[Theorem]] = lambda _: [],
+) -> Theorem:
+    """The `law` of some formulas, by a certificate from its conditions and what they lead to."""
+    *conditions, claim = formulas
+    return derived(variables, conditions, lambda given: by_certificate(claim, by(given) + given))
 
 
 def _specialised(theorem: Theorem, values: Sequence[Like]) -> Theorem:

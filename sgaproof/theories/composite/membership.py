@@ -155,22 +155,17 @@ class Members:
             return None
         points = list(weights) if self.X is not None else []
         if all(known := [self.of(p) for p in points]):
-            values, facts = (
-                [*weights.values(), *weights, point],
-                [*filter(None, known), *self.using],
-            )
+            values = [*weights.values(), *weights, point]
+            facts = [*filter(None, known), *self.using]
             with trying("take {} as a convex combination", point):
                 return shown_at(self.S, chords.combination(len(weights)), values, facts)
         return None
 
     def _weights(self, point: Term) -> dict[Term, Term]:
         """The vectors that a point combines. A sum that a result puts in the set stays whole."""
-        stated = filter(
-            None, (membership_in(f.statement) for f in [*self.using, *self.S._scope.facts])
-        )
-        whole = (
-            p for p, X in stated if X is self.X and p.args and p.op != "call" and not same(p, point)
-        )
+        stated = (membership_in(fact.statement) for fact in [*self.using, *self.S._scope.facts])
+        given = (p for p, X in filter(None, stated) if X is self.X)
+        whole = (p for p in given if p.args and p.op != "call" and not same(p, point))
         stand_ins = {p: fresh(VECTOR, True) for p in whole}
         return {
             substitute(p, {var: q for q, var in stand_ins.items()}): c
@@ -189,6 +184,11 @@ def in_play(points: Points) -> list[Term]:
     """The points that may be members: the arguments of functions, and the vectors in the goal."""
     vectors = (t for t in subterms(*points._stated) if t.sort == VECTOR and not t.loose)
     return [*points.every, *(t for t in vectors if t.op in ("var", "call"))]
+
+
+def is_averaged(points: Points) -> bool:
+    """Whether the goal has a mean, beneath which a bound should not speak of the next point."""
+    return any(part.op == "expect" for part in subterms(points._stated[0]))
 
 
 def a_known_member(S: Context, X: Term | None, field: Term) -> tuple[Term, list[Theorem]]:

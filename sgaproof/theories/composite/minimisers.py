@@ -18,10 +18,11 @@ from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.definedness import defined
 from sgaproof.proof.engine.gathering import unfold
 from sgaproof.proof.engine.logic import reverse, rewrite
+from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.composite.chords import Chords
 from sgaproof.theories.composite.convex import ConvexOn, Regulariser, chords_of
-from sgaproof.theories.composite.first_order import Derivative
+from sgaproof.theories.composite.first_order import Derivative, of_a_parabola
 from sgaproof.theories.composite.laws import derived, law, shown_at, t, taken, u
 from sgaproof.theories.composite.membership import in_play, members
 from sgaproof.theories.composite.sets import ConvexSet, a_convex_set, named
@@ -32,10 +33,8 @@ from sgaproof.theories.functions.convex import Convex
 class Argmin(Assumption):
     """An assumption that defines points as minimisers, which `optimality` speaks of."""
 
-    def condition(
-        self, S: Context, point: Term, other: Term, using: list[Theorem]
-    ) -> Theorem | None:
-        """The optimality condition of a `point`, tested at an `other`; None if it is not its own."""
+    def condition(self, S: Context, point: Term, other: Term, using: Facts) -> Theorem | None:
+        """The optimality condition of a `point`, at an `other`; None if it is not its own."""
         return None
 
 
@@ -53,13 +52,10 @@ def optimality(S: Context, point: Text, other: Text, using: Using = (), label: s
     """
     facts = S._adopt(using)
     unfolded, _, equations = unfold(S._scope, eq(S[point], ORIGIN), facts)
-    for assumption in reversed(S._assumptions):
-        if isinstance(assumption, Argmin):
-            if found := assumption.condition(S, unfolded.args[0], S[other], facts):
-                folded = rewrite(
-                    found, [reverse(e) for e in equations if e.statement.args[0] is S[point]]
-                )
-                return S._record(defined(S._scope, folded, facts), "optimality", label)
+    back = [reverse(e) for e in equations if e.statement.args[0] is S[point]]
+    for assumption in (a for a in reversed(S._assumptions) if isinstance(a, Argmin)):
+        if found := assumption.condition(S, unfolded.args[0], S[other], facts):
+            return S._record(defined(S._scope, rewrite(found, back), facts), "optimality", label)
     raise InputError(f"{S[point]} is not a declared minimiser, nor a value of a prox or the like")
 
 
@@ -78,7 +74,7 @@ class CompositeMinimiser(Argmin):
         self.sets = [X for X in dict.fromkeys([self.X, *domains]) if X is not None]
         names = " + ".join(f"{{functions[{n}]}}" for n in range(len(self.functions)))
         self.sentence = f"{{point}} is a minimiser of {names}" + " over {X}" * (self.X is not None)
-        self._laws: dict[tuple[Derivative | None, ...], Theorem | None] = {}
+        self._laws: dict[tuple[Derivative, ...], Theorem] = {}
         yield law([u], *self._feasible(u), self._value(best) <= self._value(u))
         yield from self._feasible(best)
 
@@ -93,9 +89,8 @@ class CompositeMinimiser(Argmin):
 
     def smooth_part(self, S: Context) -> list[Derivative]:
         """The functions that the condition linearises: the smooth ones, and one that is less."""
-        found = [
-            d for f in self.functions if (d := Derivative.of(S, f)) and d.X in (None, *self.sets)
-        ]
+        derivatives = filter(None, (Derivative.of(S, f) for f in self.functions))
+        found = [d for d in derivatives if d.X in (None, *self.sets)]
         return [d for d in found if d.smooth] + [d for d in found if not d.smooth][:1]
 
     def slope(self, S: Context) -> Term:
@@ -107,11 +102,11 @@ class CompositeMinimiser(Argmin):
         return [f for f in self.functions if all(d.f is not f for d in self.smooth_part(S))]
 
     def first_order(self, S: Context) -> Theorem | None:
-        """The optimality condition, as a law in u. The functions without a gradient must be convex."""
+        """The optimality condition, as a law in u. The other functions must be convex."""
         key = tuple(self.smooth_part(S))
         if key not in self._laws:
             rest = self.convex_part(S)
-            if not key or not all(ConvexOn.find(S, f) or Convex.find(S, f) for f in rest):
+            if not all(ConvexOn.find(S, f) or Convex.find(S, f) for f in rest):
                 return None
             convex = [chords_of(S, f) for f in rest]
             if any(c.X not in (None, *self.sets) for c in convex):
@@ -123,7 +118,8 @@ class CompositeMinimiser(Argmin):
 
     def _at_first_order(self, S: Context, convex: list[Chords], given: list[Theorem]) -> Theorem:
         best, (least, *feasible) = self.point, (result.proof for result in self.assumed)
-        *smooth, last = self.smooth_part(S)
+        linearised = self.smooth_part(S)
+        smooth = linearised[:-1]
         d, moved, given = u - best, t * u + (1 - t) * best, given + feasible
         gain = add_up(c.gain(d) for c in convex if c.mu)
         rise = add_up(c.value(u) - c.value(best) for c in convex) - gain
@@ -136,29 +132,28 @@ class CompositeMinimiser(Argmin):
             above = (parabola.at(S, moved, best) for parabola in parabolas)
             return [taken(least, [moved], chords), *chords, *above]
 
-        shown = last.limit(1, best, d, rise, bend, facts, given)
+        if linearised:
+            shown = linearised[-1].limit(1, best, d, rise, bend, facts, given)
+        else:
+            shown = of_a_parabola(rise, bend, facts)
         valued = [c for c in convex if c.f is not None]
         left = add_up([*(c.value(best) for c in valued), *(c.gain(d) for c in valued if c.mu)])
-        right = add_up([*(c.value(u) for c in valued), dot(self.slope(S), d)])
+        right = add_up([c.value(u) for c in valued] + [dot(self.slope(S), d)] * bool(linearised))
         return by_certificate(left <= right, [shown])
 
-    def condition(
-        self, S: Context, point: Term, other: Term, using: list[Theorem]
-    ) -> Theorem | None:
+    def condition(self, S: Context, point: Term, other: Term, using: Facts) -> Theorem | None:
         if point is not self.point:
             return None
         if (condition := self.first_order(S)) is None:
-            raise InputError(
-                f"{point} has no optimality condition: one of its functions must be "
-                "differentiable, and the others smooth or convex"
-            )
+            why = "all its functions but a differentiable one must be smooth, or convex on its set"
+            raise InputError(f"{point} has no optimality condition: {why}")
         return shown_at(S, condition, [other], using, effort=2)
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
         """The optimality condition, at the feasible points in play."""
         if not (condition := self.first_order(S)):
             return
-        found = {p: [] for p in in_play(points) if p is not self.point}
+        found = {p: list[Theorem]() for p in in_play(points) if p is not self.point}
         for X in self.sets or [None]:
             shown = members(S, X, found, points._using)
             found = {p: found[p] + shown[p] for p in shown}
@@ -166,7 +161,7 @@ class CompositeMinimiser(Argmin):
 
 
 def minimiser(
-    S: Context, name: str, of: Term | Sequence[Term], over: Term | str | None = None
+    S: Context, name: str, of: Term | str | Sequence[Term | str], over: Term | str | None = None
 ) -> Term:
     """Declare a vector at which a function is least, under a `name`.
 
@@ -180,14 +175,11 @@ def minimiser(
     >>> S.prove("prox(1/L, x_star - grad(f)(x_star)/L) == x_star").status
     'proved'
     """
-    parts = of if isinstance(of, list | tuple) else [of]
-    functions = [
-        named(S, f, "a declared function of a vector, or a list of them", COST) for f in parts
-    ]
+    parts = of if isinstance(of, Sequence) and not isinstance(of, str) else [of]
+    role = "a declared function of a vector, or a list of them such as [f, h]"
+    functions = [named(S, f, role, COST) for f in parts]
     if not functions or any(f.op != "var" for f in functions):
-        raise InputError(
-            "a minimiser is `of` a declared function, or a list of them such as [f, h]"
-        )
+        raise InputError(f"a minimiser is of {role}")
     X = None if over is None else a_convex_set(S, over).X
     S.assume(CompositeMinimiser(best := S.vector(name), functions, X))
     return best

@@ -1,4 +1,4 @@
-"""Bregman divergences, the mirror step, and smoothness in an abstract norm."""
+"""The mirror step: a gradient step that a Bregman divergence keeps short."""
 
 from __future__ import annotations
 
@@ -6,118 +6,28 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from sgaproof.errors import InputError
-from sgaproof.kernel import expectation, rules
-from sgaproof.kernel.normal import canonical, same
+from sgaproof.kernel import rules
+from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST, VECTOR
-from sgaproof.kernel.syntax import all_of, dot, eq, finite, grad, norm
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.syntax import dot, grad
+from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.assumptions import Assumption, Samples
+from sgaproof.proof.assumptions import Samples
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.composite.chords import Chords
-from sgaproof.theories.composite.convex import ConvexOn, chords_of, tangents
-from sgaproof.theories.composite.first_order import Derivative
+from sgaproof.theories.composite.divergences import Bregman, arguments_of
 from sgaproof.theories.composite.laws import derived, law, s, shown_at, t, taken, u, v, within, x
-from sgaproof.theories.composite.membership import members
+from sgaproof.theories.composite.membership import is_averaged, members
 from sgaproof.theories.composite.minimisers import Argmin
-from sgaproof.theories.composite.moments import WithMoments, squeezed
-from sgaproof.theories.composite.norms import direction_of, dual_of, hoelder, norm_of, size
+from sgaproof.theories.composite.moments import WithMoments, has_second_moment, shifted, squeezed
+from sgaproof.theories.composite.norm_laws import direction_of
+from sgaproof.theories.composite.norms import dual_of, hoelder, in_euclidean_norm, norm_of, size
 from sgaproof.theories.composite.sets import ConvexSet, a_convex_set, named
 from sgaproof.theories.declaring import MAP, declared
-from sgaproof.theories.functions.convex import Convex
-
-
-def _pairs(symbol: Term, terms: list[Term]) -> list[tuple[Term, Term]]:
-    """The two arguments of each call of a symbol."""
-    calls = (c for c in terms if c.op == "call" and c.args[0].args[:1] == (symbol,))
-    return list({canonical(c): (c.args[0].args[1], c.args[1]) for c in calls}.values())
-
-
-@dataclass(eq=False)
-class Bregman(Assumption):
-    """The divergence `B(u, x) == f(u) - f(x) - dot(grad f(x), u - x)`; see `bregman`."""
-
-    B: Term
-    derivative: Derivative
-    convex: Chords | None
-    sentence = "{B} is the Bregman divergence of {derivative.f}"
-    shares_points = False
-
-    def hypotheses(self, S: Context) -> Iterator[Result]:
-        f = self.derivative.f
-        S._scope.domains += (self._domain,)
-        yield S.assume(law([u, x], eq(self.B(u, x), f(u) - f(x) - dot(grad(f)(x), u - x))))
-
-    def usable(self, first: Term, second: Term) -> list[Term]:
-        """What it asks of its arguments."""
-        return [*within(self.convex and self.convex.X, first), *within(self.derivative.X, second)]
-
-    def _domain(self, call: Term) -> Term | None:
-        conditions = [c for pair in _pairs(self.B, [call]) for c in self.usable(*pair)]
-        return all_of(conditions) if conditions else None
-
-    def meaning(self, first: Term, second: Term) -> Theorem:
-        return taken(self.assumed[0].proof, [first, second])
-
-    @cached_property
-    def at_least(self) -> Theorem:
-        """The law in u and x that it is at least what strong convexity gains."""
-        assert self.convex is not None
-        above, claim = (
-            tangents(self.convex, self.derivative),
-            self.convex.gain(u - x) <= self.B(u, x),
-        )
-        conditions = dict.fromkeys([*self.usable(u, x), *within(self.convex.X, x)])
-        return derived(
-            [u, x],
-            list(conditions),
-            lambda given: by_certificate(claim, [taken(above, [u, x], given), self.meaning(u, x)]),
-        )
-
-    def consequences(self, S: Context) -> Iterator[Theorem]:
-        if self.convex is not None:
-            conditions, sign = (
-                dict.fromkeys([*self.usable(u, x), *within(self.convex.X, x)]),
-                list(filter(None, [self.convex.mu])),
-            )
-            yield derived(
-                [u, x],
-                list(conditions),
-                lambda given: by_certificate(
-                    0 <= self.B(u, x), [taken(self.at_least, [u, x], given), *sign]
-                ),
-            )
-
-    def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        """Its lower bound, if f is strongly convex."""
-        for pair in _pairs(self.B, [*points.calls]) if self.convex and self.convex.mu else ():
-            with trying("bound {} from below", self.B(*pair)):
-                yield shown_at(S, self.at_least, pair, points._using)
-                if (N := self.convex.N) is not None:
-                    yield taken(norm_of(S, N).laws_of(N).scaling, [pair[0] - pair[1], -1])
-
-
-def bregman(S: Context, name: str, of: Term | str) -> Term:
-    """Declare the divergence `B(u, x) = f(u) - f(x) - dot(grad f(x), u - x)`, under a `name`.
-
-    It is `of` a function that is differentiable at x. Steps know its definition, and so the
-    three-point identity, and the lower bound that (strong) convexity gives.
-
-    >>> S = sga.Setting()
-    >>> B, a, b, c = S.bregman("B", of=S.cost("w")), *map(S.vector, "abc")
-    >>> S.prove("B(a, b) + B(b, c) - B(a, c) == dot(grad(w)(c) - grad(w)(b), a - b)").status
-    'proved'
-    """
-    f = named(S, of, "a differentiable function", COST)
-    if (derivative := Derivative.of(S, f)) is None:
-        raise InputError(f"{f} was not declared to be differentiable")
-    convex = chords_of(S, f) if ConvexOn.find(S, f) or Convex.find(S, f) else None
-    S.assume(Bregman(B := S.symbol(name, (VECTOR, COST)), derivative, convex))
-    return B
 
 
 @dataclass(eq=False)
@@ -127,36 +37,25 @@ class MirrorStep(Argmin, WithMoments):
     M: Term
     divergence: Bregman
     X: Term | None
+    sentence = "{M} is the mirror step of {divergence.B}, which is taken to exist"
     shares_points = False
-    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Result]:
         B, p, inner = self.divergence.B, self.M(x, v), self.divergence.derivative.X
-        where = "" if self.X is None else " over {X}"
-        stays = "" if inner in (None, self.X) else ", in {divergence.derivative.X}"
-        self.sentence = (
-            f"{{M}} is the mirror step of {{divergence.B}}{where}, whose minimum is attained{stays}"
-        )
         self._set = None if self.X is None else declared(S, ConvexSet, self.X).chords
+        self._usable, self._descends = [*within(inner, x), *within(self.X, u)], list[Theorem]()
         S._scope.domains += (self._domain,)
         least = dot(v, p) + B(p, x) <= dot(v, u) + B(u, x)
-        yield S.assume(
-            law([x, v, u], *within(inner, x), *within(self.X, u), least), automatic=False
-        )
+        yield S.assume(law([x, v, u], *self._usable, least), automatic=False)
         for member in dict.fromkeys([*within(self.X, p), *within(inner, p)]):
             yield S.assume(law([x, v], *within(inner, x), member))
 
     def _domain(self, call: Term) -> Term | None:
-        inner = self.divergence.derivative.X
-        return (
-            within(inner, call.args[1])[0] if call.args[0] is self.M and inner is not None else None
-        )
-
-    def _usable(self) -> list[Term]:
-        return [*within(self.divergence.derivative.X, x), *within(self.X, u)]
+        inner = self.divergence.derivative.X if call.args[0] is self.M else None
+        return next(iter(within(inner, call.args[1])), None)
 
     def _landing(self, vector: Term, given: list[Theorem]) -> list[Theorem]:
-        return [taken(result.proof, [x, vector], given) for result in self.assumed[1:]]
+        return given + [taken(result.proof, [x, vector], given) for result in self.assumed[1:]]
 
     @cached_property
     def three_points(self) -> Theorem:
@@ -165,7 +64,7 @@ class MirrorStep(Argmin, WithMoments):
         B, f, moved = bregman.B, bregman.derivative.f, t * u + (1 - t) * p
 
         def proof(given: list[Theorem]) -> Theorem:
-            given = given + self._landing(v, given)
+            given = self._landing(v, given)
 
             def facts(known: list[Theorem]) -> list[Theorem]:
                 member = self._set.between(u, p, t, given + known) if self._set else []
@@ -177,89 +76,91 @@ class MirrorStep(Argmin, WithMoments):
             meanings = [bregman.meaning(*pair) for pair in ((u, x), (u, p), (p, x))]
             return by_certificate(dot(v, p - u) <= B(u, x) - B(u, p) - B(p, x), [shown, *meanings])
 
-        return derived([x, v, u], self._usable(), proof)
+        return derived([x, v, u], self._usable, proof)
 
-    def _descent(self, S: Context) -> Theorem | None:
-        """The law in x, v, u and s that bounds `B(u, M(x, s*v))` by what is known before the step."""
-        convex, B, p = self.divergence.convex, self.divergence.B, self.M(x, s * v)
-        if convex is None or convex.mu is None or convex.X not in (None, self.X):
-            return None
-        if "_descends" not in vars(self):
-            mu, dual, moved = convex.modulus, size(dual_of(S, convex.N), v), size(convex.N, p - x)
+    @property
+    def _strong(self) -> Chords | None:
+        """The strong convexity that bounds the length of a step, if there is any."""
+        convex = self.divergence.convex
+        return convex if convex and convex.mu and convex.X in (None, self.X) else None
 
-            def proof(given: list[Theorem]) -> Theorem:
-                known = given + self._landing(s * v, given)
-                young = s * dot(v, x - p) <= s**2 * dual**2 / (2 * mu) + mu / 2 * moved**2
-                facts = [by_certificate(young, [*hoelder(S, convex.N, v, p - x), given[0]])]
-                facts += [
-                    taken(self.divergence.at_least, [p, x], known),
-                    taken(self.three_points, [x, s * v, u], known),
-                ]
-                return by_certificate(
-                    B(u, p) <= B(u, x) - s * dot(v, x - u) + s**2 * dual**2 / (2 * mu), facts
-                )
+    def _descent(self, S: Context, convex: Chords) -> Theorem:
+        """The law in x, v, u and s that bounds `B(u, M(x, s*v))` by what is known before it."""
+        B, p, mu = self.divergence.B, self.M(x, s * v), convex.modulus
+        cost = s**2 * size(dual_of(S, convex.N), v) ** 2 / (2 * mu)
 
-            conditions = dict.fromkeys([0 < mu, *self._usable(), *within(convex.X, x)])
-            self._descends = derived([x, v, u, s], list(conditions), proof)
-        return self._descends
+        def proof(given: list[Theorem]) -> Theorem:
+            known, young = (
+                self._landing(s * v, given),
+                s * dot(v, x - p) <= cost + convex.gain(p - x),
+            )
+            facts = [
+                by_certificate(young, [*hoelder(S, convex.N, v, p - x), given[0]]),
+                taken(self.divergence.at_least, [p, x], known),
+                taken(self.three_points, [x, s * v, u], known),
+            ]
+            return by_certificate(B(u, p) <= B(u, x) - s * dot(v, x - u) + cost, facts)
 
-    def condition(
-        self, S: Context, point: Term, other: Term, using: list[Theorem]
-    ) -> Theorem | None:
-        found = _pairs(self.M, [point])
+        if not self._descends:
+            conditions = [0 < mu, *self._usable, *within(convex.X, x)]
+            self._descends.append(derived([x, v, u, s], conditions, proof))
+        return self._descends[0]
+
+    def _descent_at(
+        self, S: Context, convex: Chords, step: Term, other: Term, using: Facts
+    ) -> Theorem:
+        [(start, vector)] = arguments_of(self.M, [step])
+        factor, direction = direction_of(vector)
+        return shown_at(S, self._descent(S, convex), [start, direction, other, factor], using)
+
+    def condition(self, S: Context, point: Term, other: Term, using: Facts) -> Theorem | None:
+        found = arguments_of(self.M, [point])
         return shown_at(S, self.three_points, [*found[0], other], using, 2) if found else None
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
         """The three-point inequality and, with the length of the step bounded, a descent lemma."""
-        stated, using = _pairs(self.divergence.B, [*points.calls]), points._using
-        averaged = any(part.op == "expect" for part in subterms(points._stated[0]))
-        for start, vector in _pairs(self.M, [*points.calls]):
-            others = [p for p, _ in stated if not same(p, self.M(start, vector))] or [start]
-            for other, member in members(S, self.X, others, using).items():
+        compared = [p for p, _ in arguments_of(self.divergence.B, points.calls)]
+        for start, vector in arguments_of(self.M, points.calls):
+            step = self.M(start, vector)
+            others = [p for p in compared if not same(p, step)] or [start]
+            for other, member in members(S, self.X, others, points._using).items():
+                using = [*member, *points._using]
                 with trying("use the mirror step from {} at {}", start, other):
-                    if descent := self._descent(S):
-                        factor, direction = direction_of(vector)
-                        yield shown_at(
-                            S, descent, [start, direction, other, factor], [*member, *using]
-                        )
-                    if not (descent and averaged):
-                        yield shown_at(
-                            S, self.three_points, [start, vector, other], [*member, *using]
-                        )
+                    if convex := self._strong:
+                        yield self._descent_at(S, convex, step, other, using)
+                    if not (convex and is_averaged(points)):
+                        yield shown_at(S, self.three_points, [start, vector, other], using)
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
         """A step has a second moment if its arguments have, and then B has a mean after it."""
-        if (descent := self._descent(S)) is None or (convex := self.divergence.convex) is None:
+        if (convex := self._strong) is None:
             return
-        for start, vector in _pairs(self.M, [call]):
-            dual = size(dual_of(S, convex.N), vector)
-            facts = [
-                shown_at(S, descent, [start, vector, start, 1]),
-                shown_at(S, self.divergence.at_least, [start, call]),
-            ]
-            facts += [self.divergence.meaning(start, start), S._scope.show(0 < convex.modulus)]
-            length = size(convex.N, start - call) ** 2
-            moment = squeezed(
-                S, None, by_certificate(length <= dual**2 / convex.modulus**2, facts), field
-            )
-            if convex.N is not None:
-                moment = norm_of(S, convex.N).euclidean_moment(convex.N, moment)
-            whole = expectation.integrable(
-                norm(start - (start - call)) ** 2,
-                field,
-                moment,
-                S._scope.show(finite(norm(start) ** 2, field), effort=0),
-            )
-            yield rules.restate(finite(norm(call) ** 2, field), whole)
-        for other, point in _pairs(self.divergence.B, [call]):
-            for start, vector in _pairs(self.M, [point]):
-                factor, direction = direction_of(vector)
-                above = shown_at(S, descent, [start, direction, other, factor])
+        for start, vector in arguments_of(self.M, [call]):
+            if has_second_moment(S, vector, field):
+                moment = squeezed(S, None, self._short(S, convex, start, vector), field)
+                yield shifted(S, in_euclidean_norm(S, convex.N, moment), start, call)
+        for other, step in arguments_of(self.divergence.B, [call]):
+            if arguments_of(self.M, [step]):
+                above = self._descent_at(S, convex, step, other, ())
                 above = rules.restate(call <= above.statement.args[1], above)
                 yield squeezed(S, S._scope.show(0 <= call, effort=1), above, field)
 
+    def _short(self, S: Context, convex: Chords, start: Term, vector: Term) -> Theorem:
+        """That a step is no longer than the dual norm of its vector, over the modulus."""
+        step, N, mu = self.M(start, vector), convex.N, convex.modulus
+        facts = [
+            shown_at(S, self._descent(S, convex), [start, vector, start, 1]),
+            shown_at(S, self.divergence.at_least, [start, step]),
+            self.divergence.meaning(start, start),
+            S._scope.show(0 < mu),
+        ]
+        if N is not None:
+            facts.append(taken(norm_of(S, N).laws_of(N).scaling, [start - step, -1]))
+        short = size(N, step - start) ** 2 <= size(dual_of(S, N), vector) ** 2 / mu**2
+        return by_certificate(short, facts)
+
     def samples(self, S: Context) -> Samples:
-        return {self.M: ["y - z/$a", "max($m - $a, min(y - z, $m + $a))"]}
+        return {self.M: ["y - z/$a", "max(-1, min(y1 - z1/$a, 1))*unit1"]}
 
 
 def mirror_step(S: Context, name: str, of: Term | str, over: Term | str | None = None) -> Term:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextvars import ContextVar
 
-from sgaproof.kernel import axioms, rules
+from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import finite, norm
-from sgaproof.kernel.terms import Term, as_term, fresh
+from sgaproof.kernel.terms import Term, as_term, make
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.context import Context
@@ -58,9 +58,14 @@ def squeezed(S: Context, below: Theorem | None, above: Theorem, field: Term) -> 
 
 
 def near(S: Context, point: Term, centre: Term, bound: Theorem, field: Term) -> Theorem:
-    """The second moment of a point, from a `bound` on its squared distance from a centre."""
-    p, c, r = fresh(VECTOR, True), fresh(VECTOR, True), fresh(REAL, True)
-    close = rules.assume(norm(p - c) ** 2 <= r)
-    general = by_certificate(norm(p) ** 2 <= 2 * norm(c) ** 2 + 2 * r, [close])
-    size = S._scope.reuse(general, {p: point, c: centre, r: bound.statement.args[1]}, [bound])
-    return squeezed(S, None, size, field)
+    """The second moment of a point, from a `bound` on `norm(point - centre)**2`."""
+    return shifted(S, squeezed(S, None, bound, field), centre, point)
+
+
+def shifted(S: Context, moment: Theorem, centre: Term, point: Term) -> Theorem:
+    """The second moment of a point, from that of its difference from a centre."""
+    square, field = moment.statement.args
+    whole = norm(make("add", [square.args[0].args[0], centre])) ** 2
+    other = S._scope.show(finite(norm(centre) ** 2, field), effort=0)
+    found = expectation.integrable(whole, field, moment, other)
+    return rules.restate(finite(norm(point) ** 2, field), found)

@@ -129,8 +129,7 @@ class Resolvent(BackwardStep):
 
     J: Term
     operator: MonotoneOperator
-    sentence = "{J} is the resolvent of {operator.A}, which is maximal and so has one for each step"
-    _stated_by = "sentence"
+    sentence = "{J} is the resolvent of {operator.A}, which exists as {operator.A} is maximal"
 
     def hypotheses(self, S: Context) -> Iterator[Result]:
         self.mu, p = self.operator.sign, self.J(t, v)
@@ -179,9 +178,8 @@ class ImplicitStep(Assumption):
 
     J: Term
     F: Term
-    sentence = "{J} is the resolvent of {F}, which has one for each step"
+    sentence = "{J} is the resolvent of {F}, which is taken to exist"
     shares_points = False
-    _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Term]:
         S._scope.domains += (self._domain,)

@@ -31,7 +31,7 @@ class LinearOracle(Argmin):
     oracle: Term
     X: Term
     error: Term | None = None
-    sentence = "{oracle} is a linear minimisation oracle on {X}"
+    sentence = "{oracle} is a linear minimisation oracle on {X}, which is taken to exist"
     shares_points = False
 
     def hypotheses(self, S: Context) -> Iterator[Result]:
@@ -53,9 +53,7 @@ class LinearOracle(Argmin):
     def _is_value(self, call: Term) -> bool:
         return call.sort == VECTOR and call.op == "call" and called(call) is self.oracle
 
-    def condition(
-        self, S: Context, point: Term, other: Term, using: list[Theorem]
-    ) -> Theorem | None:
+    def condition(self, S: Context, point: Term, other: Term, using: Facts) -> Theorem | None:
         return self._at(S, point, other, using, 2) if self._is_value(point) else None
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
@@ -68,7 +66,7 @@ class LinearOracle(Argmin):
                     yield self._at(S, call, other, found[other], 1)
 
     def samples(self, S: Context) -> Samples:
-        return {self.oracle: ["if(y1 > 0, $m - $a, $m + $a)*unit1"]}
+        return {self.oracle: ["if(y1 > 0, -1, 1)*unit1", "if(y1 > 0, $m - $a, $m + $a)*unit1"]}
 
 
 def linear_oracle(S: Context, name: str, over: Term | str, error: Text | None = None) -> Term:

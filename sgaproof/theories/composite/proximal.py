@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import product
 
 from sgaproof.errors import InputError
-from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import COST, REAL
 from sgaproof.kernel.syntax import add_up, dot, norm
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import inside
 from sgaproof.proof.assumptions import Samples
 from sgaproof.proof.context import Context, Result, Text
-from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories import samples
 from sgaproof.theories.composite.backward import BackwardStep
 from sgaproof.theories.composite.chords import Chords
-from sgaproof.theories.composite.convex import Regulariser, chords_of
+from sgaproof.theories.composite.convex import chords_of
 from sgaproof.theories.composite.first_order import of_a_parabola
 from sgaproof.theories.composite.laws import (
-    derived,
+    certified_law,
     law,
     s,
     shown_at,
@@ -53,8 +53,7 @@ class Prox(BackwardStep, Argmin):
 
     J: Term
     convex: Chords
-    sentence = "{J} is the proximal map of {convex.f}, whose minimum is attained for each step"
-    _stated_by = "sentence"
+    sentence = "{J} is the proximal map of {convex.f}, which is taken to exist"
 
     def hypotheses(self, S: Context) -> Iterator[Result]:
         X, p = self.convex.X, self.value(s, v)
@@ -81,17 +80,15 @@ class Prox(BackwardStep, Argmin):
         left = [s * f.value(p)] * self.stepped + [dot(v - p, u - p)] + [gain] * bool(f.mu)
         claim = add_up(left) <= (s * f.value(u) if self.stepped else 0)
 
-        def proof(given: list[Theorem]) -> Theorem:
+        def limit(given: list[Theorem]) -> list[Theorem]:
             def facts(known: list[Theorem]) -> list[Theorem]:
                 chords = f.between(u, p, t, [*given, *known, *self._member(s, v, given)])
                 values = [v, t * u + (1 - t) * p, s][: 2 + self.stepped]
                 return [taken(self.assumed[0].proof, values, given + chords), *chords, given[0]]
 
-            return by_certificate(
-                claim, [of_a_parabola(rise - gain, norm(u - p) ** 2 / 2 + gain, facts)]
-            )
+            return [of_a_parabola(rise - gain, norm(u - p) ** 2 / 2 + gain, facts)]
 
-        return derived([v, u, s], [0 < s, *within(f.X, u)], proof)
+        return certified_law([v, u, s], 0 < s, *within(f.X, u), claim, by=limit)
 
     def _at(self, step: Term, vector: Term, other: Term, given: list[Theorem]) -> Theorem:
         return taken(self.subgradient, [vector, other, step], given)
@@ -99,70 +96,47 @@ class Prox(BackwardStep, Argmin):
     def _monotone(self, given: list[Theorem]) -> list[Theorem]:
         given = [*given, *self._member(t, x, given), *self._member(s, y, given)]
         facts = [self._at(t, x, self.value(s, y), given), self._at(s, y, self.value(t, x), given)]
-        return facts + list(filter(None, [self.convex.mu]))
+        return facts + self.convex.signs
 
-    def _solutions(self, S: Context) -> Iterator[tuple[CompositeMinimiser, Theorem]]:
-        """The minimisers of a smooth function plus this one, each with its optimality condition."""
+    def _solutions(self, S: Context) -> Iterator[Theorem]:
+        """For each minimiser of this function plus a smooth one, the law in v and t that it stays."""
         functions, sets = ([a] * (a is not None) for a in (self.convex.f, self.convex.X))
         for best in S._assumptions:
             if isinstance(best, CompositeMinimiser) and best.sets == sets:
-                if best.convex_part(S) == functions:
-                    yield best, best.first_order(S) or best.assumed[0].proof
+                if best.convex_part(S) == functions and (condition := best.first_order(S)):
+                    yield _fixed(self, best, condition, best.slope(S))
+                elif list(best.functions) == functions and self.mu is None:
+                    yield _fixed(self, best, best.assumed[0].proof, ORIGIN)
 
     def fixed_points(
         self, S: Context, step: Term, vector: Term, points: Points
     ) -> Iterator[Theorem]:
-        for best, condition in self._solutions(S):
-            for length in [step] if self.stepped else _steps_in(vector):
-                with trying("use that {} is a fixed point", best.point):
-                    yield shown_at(
-                        S,
-                        self._fixed(best, condition, best.slope(S)),
-                        [vector, length],
-                        points._using,
-                    )
+        for stays, length in product(
+            self._solutions(S), [step] if self.stepped else _steps_in(vector)
+        ):
+            with trying("take a gradient step of {} from a minimiser", length):
+                yield shown_at(S, stays, [vector, length], points._using)
 
-    @lru_cache(maxsize=32)  # noqa: B019
-    def _fixed(self, best: CompositeMinimiser, condition: Theorem, slope: Term) -> Theorem:
-        claim = self.firmly(t, v, best.point - t * slope, best.point)
-
-        def proof(given: list[Theorem]) -> Theorem:
-            feasible = [*given, *self._member(t, v, given), *(r.proof for r in best.assumed[1:])]
-            facts = [
-                self._at(t, v, best.point, feasible),
-                taken(condition, [self.value(t, v)], feasible),
-            ]
-            return by_certificate(claim, [*facts, *given, *filter(None, [self.convex.mu])])
-
-        return derived([v, t], [0 < t], proof)
-
-    def condition(
-        self, S: Context, point: Term, other: Term, using: list[Theorem]
-    ) -> Theorem | None:
+    def condition(self, S: Context, point: Term, other: Term, using: Facts) -> Theorem | None:
         found = self.arguments(point)
         return found and shown_at(S, self.subgradient, [found[1], other, found[0]], using, 2)
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
         """The subgradient inequality if the step has values of f, and else what is free of them."""
-        valued = (
-            c.args[1]
-            for c in subterms(*points._stated)
-            if c.op == "call" and c.args[0] is self.convex.f and not c.loose
-        )
-        if not (others := list(valued)):
+        others = [call.args[1] for call in calls(*points._stated) if call.args[0] is self.convex.f]
+        if not others:
             yield from super().inequalities(S, points)
             return
         values = self.values_in(points)
         others += [self.value(*arguments) for arguments in values]
         for other, member in members(S, self.convex.X, others, points._using).items():
+            using = [*member, *points._using]
             for step, vector in (pair for pair in values if not same(self.value(*pair), other)):
                 with trying("use the subgradient at {}", self.value(step, vector)):
-                    yield shown_at(
-                        S, self.subgradient, [vector, other, step], [*member, *points._using]
-                    )
+                    yield shown_at(S, self.subgradient, [vector, other, step], using)
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
-        """Also f at a value, or at a mixture, which lies above a tangent and below a parabola."""
+        """Also f at a value, which lies above a tangent and below a parabola; or at a mixture."""
         yield from super().moments(S, call, field)
         f, point = call.args
         if f is not self.convex.f or not has_second_moment(S, point, field):
@@ -171,19 +145,29 @@ class Prox(BackwardStep, Argmin):
         if found := self.arguments(point):
             step, vector = found
             least = shown_at(S, self.assumed[0].proof, [vector, anchor, step])
-            above = S._scope.show(
-                call <= f(anchor) + norm(anchor - vector) ** 2 / (2 * step), [least], 1
-            )
+            above = call <= f(anchor) + norm(anchor - vector) ** 2 / (2 * step)
+            bound = S._scope.show(above, [least], 1)
         elif mixed := Members(S, self.convex.X, ()).mixture(self.convex, point):
-            *_, above = conjuncts(mixed)
+            *_, bound = conjuncts(mixed)
         else:
             return
-        tangent = [shown_at(S, self.subgradient, [ORIGIN, point, 1])]
-        below = S._scope.show(f(anchor) - dot(anchor, point - anchor) <= call, tangent, 1)
-        yield squeezed(S, below, above, field)
+        tangent = shown_at(S, self.subgradient, [ORIGIN, point, 1])
+        below = S._scope.show(f(anchor) - dot(anchor, point - anchor) <= call, [tangent], 1)
+        yield squeezed(S, below, bound, field)
 
     def samples(self, S: Context) -> Samples:
         return {self.J: ["y", "y/(1 + $a*t)", "y - max(-$a*t, min(y1, $a*t))*unit1"]}
+
+
+@lru_cache(maxsize=32)
+def _fixed(prox: Prox, best: CompositeMinimiser, condition: Theorem, slope: Term) -> Theorem:
+    def facts(given: list[Theorem]) -> list[Theorem]:
+        feasible = [*given, *prox._member(t, v, given), *(r.proof for r in best.assumed[1:])]
+        optimal = taken(condition, [prox.value(t, v)], feasible)
+        return [prox._at(t, v, best.point, feasible), optimal, *prox.convex.signs]
+
+    claim = prox.firmly(t, v, best.point - t * slope, best.point)
+    return certified_law([v, t], 0 < t, claim, by=facts)
 
 
 def _steps_in(vector: Term) -> list[Term]:
@@ -205,23 +189,15 @@ def prox(S: Context, name: str, of: Term | str) -> Term:
     'proved'
     """
     convex = chords_of(S, named(S, of, "a regulariser or a convex cost", COST))
-    J = S.symbol(name, (REAL, MAP))
-    S.assume(
-        Prox(J, convex) if convex.X is None or Regulariser.find(S, convex.f) else _OnASet(J, convex)
-    )
+    S.assume(Prox(J := S.symbol(name, (REAL, MAP)), convex))
     return J
-
-
-class _OnASet(Prox):
-    sentence = Prox.sentence.replace("{convex.f}", "{convex.f} on {convex.X}")
-    _stated_by = "sentence"
 
 
 class NearestPoint(Prox):
     """The map `J(v)` to the member of a convex set that is nearest to v; see `projection`."""
 
     about = MAP
-    sentence = "{J} is the projection onto {convex.X}, in which a nearest point exists"
+    sentence = "{J} is the projection onto {convex.X}, which is taken to exist"
     _stated_by = "sentence"
 
     def fixed_points(
@@ -230,23 +206,19 @@ class NearestPoint(Prox):
         """Each member is fixed, and so is a minimiser under a projected gradient step."""
         others = (p for p in in_play(points) if not self.arguments(p))
         for other, member in members(S, self.convex.X, others, points._using).items():
-            yield rules.restate(
-                self.firmly(step, vector, other, other),
-                taken(self._members_stay, [vector, other], member),
-            )
+            yield taken(self._members_stay, [vector, other], member)
         yield from super().fixed_points(S, step, vector, points)
 
     @cached_property
     def _members_stay(self) -> Theorem:
+        def obtuse(given: list[Theorem]) -> list[Theorem]:
+            return [self._at(as_term(1), v, u, given)]
+
         claim = self.firmly(as_term(1), v, u, u)
-        return derived(
-            [v, u],
-            within(self.convex.X, u),
-            lambda given: by_certificate(claim, [self._at(as_term(1), v, u, given)]),
-        )
+        return certified_law([v, u], *within(self.convex.X, u), claim, by=obtuse)
 
     def samples(self, S: Context) -> Samples:
-        return {self.J: [samples.INTERVAL, "y"]}
+        return {self.J: [samples.CLIP, "y", samples.INTERVAL]}
 
 
 def projection(
@@ -282,9 +254,7 @@ def nonexpansive(S: Context, P: Text, x: Text, y: Text, label: str = "") -> Resu
     proved: norm(P(a) - P(b))**2 <= norm(a - b)**2
     """
     if (P := S[P]).sort != MAP:
-        raise InputError(
-            f"expected a projection, or a map with its step such as prox(gamma); got {P}"
-        )
+        raise InputError(f"expected a projection, or a map with its step as prox(gamma); got {P}")
     for step in (a for a in reversed(S._assumptions) if isinstance(a, BackwardStep)):
         if found := step.arguments(P(ORIGIN)):
             return S._record(step.apart(S, found[0], S[x], S[y]), "it does not expand", label)

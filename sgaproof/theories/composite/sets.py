@@ -16,8 +16,8 @@ from sgaproof.theories.composite.chords import BETWEEN, ON_A_SEGMENT, Chords
 from sgaproof.theories.composite.laws import law, t, within, x, y
 from sgaproof.theories.declaring import ORIGIN, declared
 
-INTERVAL = "$m - $a <= y1 and y1 <= $m + $a"
 WHOLE_SPACE = "0 <= 0"
+SETS = ["-1 <= y1 and y1 <= 1", WHOLE_SPACE, "$m - $a <= y1 and y1 <= $m + $a"]
 
 
 @dataclass(eq=False)
@@ -46,7 +46,7 @@ class ConvexSet(Assumption):
         return Chords(self.X, self.assumed[0].proof)
 
     def samples(self, S: Context) -> Samples:
-        return {self.X: [INTERVAL, WHOLE_SPACE]}
+        return {self.X: SETS}
 
 
 @dataclass(eq=False)
@@ -64,7 +64,7 @@ class Subset(Assumption):
         yield law([x], inside(x, self.X), inside(x, self.Y))
 
     def samples(self, S: Context) -> Samples:
-        return {self.X: [INTERVAL, WHOLE_SPACE]}
+        return {self.X: SETS}
 
 
 def named(S: Context, given: Term | str, role: str, *sorts: Sort) -> Term:

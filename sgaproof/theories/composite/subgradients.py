@@ -29,7 +29,7 @@ from sgaproof.theories.composite.convex import ConvexOn
 from sgaproof.theories.composite.laws import derived, law, shown_at, u, within, x
 from sgaproof.theories.composite.membership import a_known_member, members
 from sgaproof.theories.composite.moments import WithMoments, has_second_moment, squeezed
-from sgaproof.theories.composite.norms import a_norm, dual_of, hoelder, norm_of, size
+from sgaproof.theories.composite.norms import a_norm, dual_of, hoelder, in_euclidean_norm, size
 from sgaproof.theories.composite.sets import a_convex_set, named
 from sgaproof.theories.declaring import MAP, needs
 from sgaproof.theories.functions.convex import convex_cost
@@ -139,7 +139,7 @@ class SubgradientEstimate(Draw, WithMoments):
         """Its own second moment, from that in another norm. And f grows no faster than a square."""
         if self._is_value(call) and self.norm is not None:
             moment = self._second_moment(S, call, field)
-            yield norm_of(S, self.norm).euclidean_moment(self.norm, moment)
+            yield in_euclidean_norm(S, self.norm, moment)
         elif call.args[0] is self.f and has_second_moment(S, call.args[1], field):
             point, (centre, _) = call.args[1], a_known_member(S, self.X, field)
             above = shown_at(S, self._growth(S), [point, centre])
