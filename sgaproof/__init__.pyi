@@ -103,3 +103,5 @@ from .theories.operators.cocoercive import Cocoercive as Cocoercive
 from .theories.randomness.draws import Draw as Draw
 
 __version__: str
+from .language.sets import inside as inside
+from .theories.composite.smooth import SmoothInNorm as SmoothInNorm
