@@ -7,6 +7,7 @@ from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import E, finite, norm
 from sgaproof.kernel.terms import Term, subterms
+from sgaproof.language import tidy
 from sgaproof.proof.engine import expectations, integrability, iterates
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.integers import in_order
@@ -64,7 +65,7 @@ def _before_the_start(S: State, goal: Term, using: Facts) -> Iterator[str]:
     for call in timed:
         x, index = head(call), indices(call)[0]
         if x in S._drawn and not scope.attempt(0 <= index, using):
-            yield f"nothing is assumed of {scope.text(call)} unless {index >= 0}; {TAKE_IT}"
+            yield f"nothing is assumed of {scope.text(call)} unless {tidy(index) >= 0}; {TAKE_IT}"
         if x in laws and not scope.attempt(laws[x].lead <= index, using):
             earlier = (c for c in timed if head(c) is x and same(indices(c)[0] + 1, index))
             if any(not expectations.knows(scope, c, S.past) for c in earlier):

@@ -29,7 +29,7 @@ from sgaproof.proof.engine.sizes import A, B, X, Y, sides, within
 from sgaproof.proof.engine.witnesses import released
 from sgaproof.proof.errors import holding, trying
 
-MAX_ORDER, MAX_DEPTH = 16, 48
+MAX_ORDER, MAX_DEPTH, MAX_TRIED = 16, 48, 500
 SOUGHT: ContextVar[tuple[tuple[Term, Term], ...]] = ContextVar("sought", default=())
 MISSING: ContextVar[list[tuple[Term, int]] | None] = ContextVar("missing", default=None)
 G, H = variable("G", FIELD), variable("H", FIELD)
@@ -59,17 +59,29 @@ class Moments:
         self.sizes = sizes.Sizes(self.S, field, using)
         self.bounded = Bounded(self.S, field, using)
         self.laws = iterates.recursions(S)
-        self._found: dict[tuple[Term, int], Theorem | None] = {}
+        self._found: dict[tuple[Term, int], Theorem] = {}
+        self._failed: set[tuple[Term, int]] = set()
+        self._begun: list[tuple[Term, int]] = []  # a bound may lead back to one of these
+        self._tried = 0
 
     def of(self, term: Term, order: int) -> Theorem | None:
-        if (term, order) not in self._found and order <= MAX_ORDER and self.depth < MAX_DEPTH:
-            self._found[term, order] = None  # a bound may lead back to the term
-            self.depth += 1
-            found = self._found[term, order] = next(filter(None, self._ways(term, order)), None)
-            self.depth -= 1
-            if found is None and (missing := MISSING.get()) is not None:
-                missing.append((term, order))
-        return self._found.get((term, order))
+        if (goal := (term, order)) in self._found:
+            return self._found[goal]
+        too_much = order > MAX_ORDER or self.depth > MAX_DEPTH or self._tried > MAX_TRIED
+        if too_much or goal in self._failed or goal in self._begun:
+            return None
+        self._begun.append(goal)
+        self.depth, self._tried = self.depth + 1, self._tried + 1
+        found = next(filter(None, self._ways(term, order)), None)
+        self.depth -= 1
+        self._begun.pop()
+        if found:
+            self._found[goal] = found
+        else:
+            self._failed.add(goal)
+            if (missing := MISSING.get()) is not None:
+                missing.append(goal)
+        return found
 
     def of_next(self, state: Term, order: int) -> Theorem | None:
         """The moment of a state, for which its update is the likeliest way."""
@@ -79,6 +91,12 @@ class Moments:
                 if found := self._equal(law.unfolded(self.S, state), order):
                     return found
         return self.of(state, order)
+
+    def _keep(self, fact: Theorem) -> None:
+        """Keep a new fact, and forget what has failed without it."""
+        if all(fact.statement is not old.statement for old in self.S.facts):
+            self.S.keep(fact)
+            self._failed.clear()
 
     def _ways(self, term: Term, order: int) -> Iterator[Theorem | None]:
         yield self._by_hoelder(term, order)
@@ -181,17 +199,16 @@ class Moments:
         return by_cases(self.S, goal, [condition, ~condition], prove)
 
     def _of_product(self, term: Term, order: int) -> Iterator[Theorem | None]:
-        """By the mean of its last draw, or else by Hoelder's inequality."""
+        """By Hoelder's inequality, or else by the mean of its last draw."""
         whole, factors = sizes.factored(term, self.sizes.knows)
         unknown = [t for t in factors if not self.sizes.knows(t)]
         if factors == [term]:
             return
+        if holder := self._from_all(high := sides(whole)[1], order, unknown, order * len(unknown)):
+            self._found[high, order] = holder
+            yield self._below(whole, term, order)
         for drawn in dict.fromkeys(t for t in unknown if t.op in ("call", "var")):
             yield self._by_conditioning(whole, factors, drawn, order)
-        if all(self.of(t, order * len(unknown)) for t in unknown):
-            found = (self.of(t, order * len(unknown)) for t in unknown)
-            self._found[sides(whole)[1], order] = self._by_hoelder(sides(whole)[1], order, *found)
-            yield self._below(whole, term, order)
         for part in (t for t in unknown if t.op == "add" and len(unknown) > 1):
             if (spelt := canonical(term)).op == "add" and part not in subterms(spelt):
                 yield self._equal(follows(eq(term, spelt)), order)
@@ -214,6 +231,7 @@ class Moments:
                 continue
             spread, centre, q = found
             ready = S.attempt(coarser(self.field, later)) and knows(S, w, later)
+            ready = ready and knows(S, centre, later) and not knows(S, drawn, later)
             if ready and (exists := S.attempt(finite(size, later), effort=0)):
                 parts = [self.of(t, 1) for t in (w * high, w, w * norm(centre) ** n)]
                 if all(parts):
@@ -244,10 +262,13 @@ class Moments:
                 exists = expectation.integrable(inside, self.field, size)
                 tower = rules.modus_ponens(axioms.tower(inside, self.field, later), finer, exists)
                 yield self._by_hoelder(term, 1, list(conjuncts(tower))[1])
+            elif self.field is not TRIVIAL and (plain := S.attempt(finite(term), self.using)):
+                self._keep(plain)
+                yield self._by_hoelder(term, 1)
         yield self._by_conditioning(sizes.itself(term), [term], term, order)
         at_a_point = term.op == "call" and term.args[1].sort == VECTOR
         if at_a_point and order <= 2 and (square := self.of(term.args[1], 2)):
-            S.keep(square)  # a class of functions may have a law that waits for this
+            self._keep(square)  # a class of functions may have a law that waits for this
             yield self._by_hoelder(term, order)
         yield from (self._below(bound, term, order) for bound in self.sizes.stated(term))
         yield from self._by_equations(term, order, list(S.about([term], ["eq"])))
@@ -267,7 +288,7 @@ class Moments:
         # Only second moments pass through a gradient, so they may be easier than first ones.
         for n in [2, 1] if order == 1 and term.sort == VECTOR else [order]:
             if every := iterates.at_every_index(S, law.state, n, self.using, _of_one_value):
-                S.keep(every)
+                self._keep(every)
                 yield self._by_hoelder(term, order)
                 break
         if not index.random and not S.attempt(law.first <= index, effort=0):
@@ -279,7 +300,7 @@ class Moments:
         for n in [2, 1] if order == 1 and term.sort == VECTOR else [order]:
             moment = partial(_in_another_scope, self, n)
             if every := stages.at_every_stage(self.S, loop, term, n, self.field, moment):
-                self.S.keep(every)
+                self._keep(every)
                 yield self._by_hoelder(term, order)
 
     def _with_history(self, law: iterates.Recursion, term: Term, order: int) -> Theorem | None:
@@ -315,7 +336,7 @@ class Moments:
             for x in states
         ]
         for law in filter(None, found):
-            self.S.keep(law)
+            self._keep(law)
         return all(found)
 
 

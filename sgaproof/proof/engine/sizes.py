@@ -20,7 +20,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knows
 from sgaproof.proof.engine.lemmas import applied, lemma
-from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse
+from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, replace, reverse
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.search.elementary import lemmas as elementary
@@ -115,14 +115,23 @@ def factored(term: Term, whole: Callable[[Term], bool]) -> tuple[Theorem, list[T
 
 def bounds(S: Scope, term: Term, using: Facts, above: bool) -> Iterator[tuple[Term, Theorem]]:
     """What the facts put above a term, or below it, each with its fact."""
+    whole = len(normal(term).coefficients) > 1  # as the square of a distance, which stays whole
+    unknown = fresh(REAL, True) if whole else term
     for fact in inequalities(S, term, using):
-        parts = normal(gap(fact.statement)).split(normal(term).atoms().__contains__)
+        difference = replace(gap(fact.statement), {term: unknown} if whole else {})
+        parts = normal(difference).split(normal(unknown).atoms().__contains__)
         rest = parts.pop((), Polynomial())
-        if parts.keys() == normal(term).coefficients.keys() and len(parts) == 1:
+        if parts.keys() == normal(unknown).coefficients.keys() and len(parts) == 1:
             [(monomial, factor)] = parts.items()
-            c = (factor.constant() or 0) / normal(term).coefficients[monomial]
+            c = (factor.constant() or 0) / normal(unknown).coefficients[monomial]
             if c and (c < 0) == above:
-                yield to_term(rest * Polynomial.of(times=-1 / c)), fact
+                alone = fact.statement.args[not above] is term
+                yield (
+                    fact.statement.args[above]
+                    if alone
+                    else to_term(rest * Polynomial.of(times=-1 / c)),
+                    fact,
+                )
 
 
 def inequalities(S: Scope, term: Term, using: Facts) -> list[Theorem]:
@@ -407,7 +416,7 @@ def _below_size(bound: Theorem) -> Theorem:
 
 def _root_of(fact: Theorem, size: Term, high: Term, spread: Term, n: int) -> Theorem:
     """From a fact that |v|**n is at most some h, that |v| is at most the root of |h|."""
-    below = by_certificate(size <= high, [fact])
+    below = fact if fact.statement is (size <= high) else by_certificate(size <= high, [fact])
     if not same(size, norm(spread) ** n):
         below = applied(lemma(X**n <= A, abs(X) ** n <= A), {X: spread, A: high}, below)
     root = A if n == 1 else make("root", [abs(A)], n)

@@ -4,7 +4,7 @@ from sgaproof.proof.engine.certificates import certified
 
 
 def test_a_given_bound_is_averaged_and_a_hypothesis_is_not(S, scope, given):
-    goal, facts = S["E[norm(s(k))**2 | past] <= c"], [given("norm(s(k))**2 <= c")]
+    goal, facts = S["E[norm(s(k))**2 | past] <= c"], [given("norm(s(k))**2 + p**2 <= c")]
     assert certified(goal, means.consequences(scope, goal, facts, chosen=1), 0)
     assert not certified(goal, means.consequences(scope, goal, facts, chosen=0), 0)
 

@@ -3,7 +3,7 @@ import pytest
 import sgaproof as sga
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.syntax import TRIVIAL, coarser, join
-from sgaproof.proof.engine import side_conditions
+from sgaproof.proof.engine import sizes
 from sgaproof.proof.engine.side_conditions import side_condition
 
 CASES = {
@@ -33,31 +33,26 @@ def z(S):
 
 def test_a_bound_is_solved_for_the_term_on_the_right_side(S, scope, given, z):
     facts = [given("2*z + 1 <= c"), given("p*z <= 1")]  # the sign of p is not known
-    [(bound, fact)] = side_conditions.bounds(scope, z, facts, above=True)
+    [(bound, fact)] = sizes.bounds(scope, z, facts, above=True)
     assert same(bound, S["(c - 1)/2"]) and fact is facts[0]
-    assert not list(side_conditions.bounds(scope, z, facts, above=False))
+    assert not list(sizes.bounds(scope, z, facts, above=False))
 
 
 def test_a_term_is_finite_between_two_bounds_and_not_beneath_one(S, scope, given, z):
-    low, high = given("0 <= z"), given("z <= norm(s(k))**2")
-    side_conditions._by_bounds(scope, z, S.past, [high])
-    assert scope.attempt(sga.finite(z, S.past)) is None
-    side_conditions._by_bounds(scope, z, S.past, [low, high])
-    assert scope.attempt(sga.finite(z, S.past))
+    high = given("z <= norm(s(k))**2")
+    assert scope.attempt(sga.finite(z, S.past), [high]) is None
+    assert scope.attempt(sga.finite(z, S.past), [given("0 <= z"), high])
 
 
-def test_a_known_bound_on_a_size_gives_high_moments_and_a_random_one_only_its_own(S, scope, given):
-    v = S.vector("v", random=True)
-
-    def moments(bound):
-        return [m.statement for m in side_conditions._by_sizes(scope, v, S.past, [given(bound)])]
-
-    assert moments("norm(v) <= norm(x(k))") == [sga.finite(S["norm(v)**8"], S.past)]
-    assert moments("norm(v) <= norm(s(k))**2") == [sga.finite(S["norm(v)"], S.past)]
-    assert moments("norm(v) <= norm(s(k))**4") == []
+@pytest.mark.parametrize(
+    ("bound", "order", "exists"),
+    [("norm(x(k))", 8, True), ("norm(s(k))**2", 1, True), ("norm(s(k))**2", 2, False)],
+)
+def test_a_bound_on_a_size_passes_on_its_own_moments(S, scope, given, bound, order, exists):
+    goal = sga.finite(sga.norm(S.vector("v", random=True)) ** order, S.past)
+    assert bool(scope.attempt(goal, [given(f"norm(v) <= {bound}")])) == exists
 
 
 def test_a_term_is_finite_if_it_equals_one_that_is(S, scope, given, z):
-    found = side_conditions._by_equation(scope, z, S.past, [given("z == norm(s(k))**2")])
-    assert found.statement is sga.finite(z, S.past)
-    assert side_conditions._by_equation(scope, z, S.past, [given("z == norm(s(k))**4")]) is None
+    assert not scope.attempt(sga.finite(z, S.past), [given("z == norm(s(k))**4")])
+    assert scope.attempt(sga.finite(z, S.past), [given("z == norm(s(k))**2")])
