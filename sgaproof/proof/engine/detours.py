@@ -5,21 +5,23 @@ to compare means by comparing what they are the means of.
 """
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import COMPARISONS, FIELD, SCALARS
-from sgaproof.kernel.syntax import eq, implies
+from sgaproof.kernel.signature import COMPARISONS, FIELD, INT, SCALARS
+from sgaproof.kernel.syntax import eq, implies, ne
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import unfolding
 from sgaproof.proof.engine.certificates import is_arithmetic
 from sgaproof.proof.engine.dimension import by_a_nonzero_vector
 from sgaproof.proof.engine.expectations import knowing, knows, not_negative
-from sgaproof.proof.engine.integers import by_cases
+from sgaproof.proof.engine.integers import by_cases, in_order
+from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.proof.engine.logic import alike, conclusion, conjuncts, follows, replace
 from sgaproof.proof.engine.means import expectations_in
-from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.errors import ProofError, note, trying
 from sgaproof.search.domains import needs
 
@@ -65,6 +67,7 @@ def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator
             inner.keep(fact)
         yield inner.attempt(goal, using)
     yield _in_each_case(S, goal, stated, using)
+    yield _in_each_order(S, goal, stated[0], using)
     yield _outcome_by_outcome(S, goal, using)
     if signs := list(_signs_of_means(S, stated, using)):
         yield S.attempt(goal, [*using, *signs])
@@ -142,6 +145,20 @@ def _in_each_case(S: Scope, goal: Term, stated: list[Term], using: Facts) -> The
         return None
 
     return by_cases(S, goal, [condition, ~condition], prove)
+
+
+def _in_each_order(S: Scope, goal: Term, unfolded: Term, using: Facts) -> Theorem | None:
+    """Two draws at indices that differ: either may be the earlier."""
+    times = dict.fromkeys(
+        indices(call)[0]
+        for call in calls(*expectations_in(unfolded))
+        if call.random and head(call).op == "var" and indices(call)[0].sort == INT
+    )
+    for a, b in combinations((t for t in times if not t.random), 2):
+        unordered = not in_order(S, a, b) and not in_order(S, b, a)
+        if unordered and S.attempt(ne(a, b), effort=0):
+            return by_cases(S, goal, [a < b, b < a], lambda inner, _: inner.attempt(goal, using))
+    return None
 
 
 def _outcome_by_outcome(S: Scope, goal: Term, using: Facts) -> Theorem | None:

@@ -23,6 +23,7 @@ from sgaproof.proof.engine.expectations import knowing, knows, premises
 from sgaproof.proof.engine.integers import by_cases
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse, rewrite
+from sgaproof.proof.engine.means import means_in
 from sgaproof.proof.engine.members import Loop
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sizes import A, B, X, Y, sides, within
@@ -265,16 +266,24 @@ class Moments:
             elif self.field is not TRIVIAL and (plain := S.attempt(finite(term), self.using)):
                 self._keep(plain)
                 yield self._by_hoelder(term, 1)
+        if term.op == "expect" and order == 2 and (square := self.of(term.args[0], 2)):
+            self._keep(square)
+            above = E(norm(term.args[0]) ** 2, term.args[1])
+            if jensen := S.attempt(within(norm(term) ** 2, above)):
+                yield self._by_hoelder(term, 2, self._below(jensen, term, 1))
         yield self._by_conditioning(sizes.itself(term), [term], term, order)
         at_a_point = term.op == "call" and term.args[1].sort == VECTOR
         if at_a_point and order <= 2 and (square := self.of(term.args[1], 2)):
             self._keep(square)  # a class of functions may have a law that waits for this
             yield self._by_hoelder(term, order)
         yield from (self._below(bound, term, order) for bound in self.sizes.stated(term))
-        yield from self._by_equations(term, order, list(S.about([term], ["eq"])))
+        equations = list(S.about([term], ["eq"]))
+        yield from self._by_equations(term, order, equations)
         if at_a_point:
             for facts in S.owner._growth(S, term):
                 yield from (self._below(b, term, order) for b in self.sizes.stated(term, facts))
+            # The gradient of a cost may be known only as the mean of a sampled one.
+            yield from self._by_equations(term, order, [*map(reverse, means_in(equations))])
 
     def _of_state(
         self, law: iterates.Recursion, term: Term, order: int

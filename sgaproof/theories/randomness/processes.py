@@ -9,10 +9,13 @@ from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.signature import INT, VECTOR, Sort
 from sgaproof.kernel.syntax import TRIVIAL, eq, finite, implies, known, norm
 from sgaproof.kernel.terms import Like, Term, bind, fresh, variable
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.filtration import GROWS
+from sgaproof.proof.engine.integers import by_cases
 from sgaproof.proof.engine.logic import at, reverse, tidy_indices
 from sgaproof.proof.engine.members import family_of
+from sgaproof.proof.engine.scope import Scope
 from sgaproof.theories.declaring import needs
 
 
@@ -110,11 +113,28 @@ def history(S: Context, x: Term, depth: Text = 1) -> None:
         facts = [*each, *remembered(depth)]
     assumed = [S.assume(fact).proof for fact in facts]
     if depth.op != "number":  # a step finds a fact by the index of the state, and not by its lag
-        for law, now in zip(assumed, (S.index, S[0]), strict=False):
-            lagging = rules.specialize(law, now - lag)
-            S._scope.keep(
-                rules.generalize(rules.restate(tidy_indices(lagging.statement), lagging), lag)
-            )
+        for law, k in zip(assumed, (S.index, S[0]), strict=False):
+            S._scope.keep(_back_to(S, law, k, depth))
+
+
+def _back_to(S: Context, law: Theorem, k: Term, depth: Term) -> Theorem:
+    """From what is known at each lag behind an index k, what is known at each index up to k."""
+    j = fresh(INT)
+    lagging = rules.specialize(law, k - j)
+    lagging = rules.restate(tidy_indices(lagging.statement), lagging)
+    claim, in_range = lagging.statement.args[1], (k - depth <= j) & (j <= k)
+    inner = S._scope.branch()
+    inner.suppose(in_range)
+    if (at_last := inner.attempt(at(claim, j, k))) is None:  # the start need not be fixed
+        return rules.generalize(lagging, j)
+
+    def prove(T: Scope, case: Term) -> Theorem:
+        if case.op != "eq":
+            return T.detach(lagging)
+        return rules.modus_ponens(axioms.leibniz(j, claim, k, j), T.shown[case], at_last)
+
+    found = by_cases(inner, claim, [eq(k, j), j <= k - 1], prove)
+    return rules.generalize(rules.discharge(found, in_range) if found else lagging, j)
 
 
 def let(S: Context, name: str, value: str | Callable[[Term], Text], label: str = "") -> Result:
