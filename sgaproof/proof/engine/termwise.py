@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from sgaproof.kernel import rules
+from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.expectation import Knowledge
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COMPARISONS, INT
-from sgaproof.kernel.syntax import implies, known, total
+from sgaproof.kernel.syntax import implies, known, log, total
 from sgaproof.kernel.terms import (
     Like,
     Term,
@@ -20,7 +20,7 @@ from sgaproof.kernel.terms import (
 )
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
-from sgaproof.proof.engine.certificates import ARITHMETIC, combine
+from sgaproof.proof.engine.certificates import ARITHMETIC, by_certificate, combine
 from sgaproof.proof.engine.logic import conjuncts, follows, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import each, sums_in, within
@@ -53,6 +53,7 @@ class Member:
             self.scope.suppose(self.condition)
         self.using: list[Theorem] = list(using)
         self.updates: list[Theorem] = []
+        self.signs: list[Theorem] = []  # of the powers in the terms
         self._slots: set[Slot] = set()
         self._signed: set[Term] = set()
         kept = (fact for fact in S.facts if fact.statement.op in ARITHMETIC | {"forall"})
@@ -76,6 +77,7 @@ class Member:
                 self._signed.add(power)  # their signs take further facts, and are needed often
                 for sign in sign_of_power(self.scope, power):
                     self.scope.keep(sign)
+                    self.signs.append(sign)
         return term
 
     def places(self, *terms: Term) -> list[Term]:
@@ -157,11 +159,18 @@ def scaled_by(sign: Theorem, fact: Theorem) -> Theorem:
 
 def sign_of_power(S: Scope, term: Term) -> Iterator[Theorem]:
     """That an exp or a power is positive, or else not negative, if its base says so."""
-    base = term.args[0] if term.op == "power" else as_term(1)
-    for sign in (Term.__lt__, Term.__le__):
-        if S.attempt(sign(as_term(0), base)):
-            yield from filter(None, [S.attempt(sign(as_term(0), term), effort=2)])
-            return
+    from sgaproof.search.elementary import lemmas, whole_powers
+
+    if term.op == "exp":
+        yield lemmas.positive(*term.args)
+    elif base := S.attempt(0 < term.args[0]):
+        r, x = term.args
+        value = next(conjuncts(rules.modus_ponens(axioms.real_power_means(r, x), base)))
+        yield by_certificate(0 < term, [lemmas.positive(x * log(r)), value], 0)
+    elif term.args[1].sort == INT and not term.args[1].random:
+        law = whole_powers.signed(*term.args)
+        if signs := S.attempt(law.statement.args[0]):
+            yield rules.modus_ponens(law, signs)
 
 
 def open_indices(S: Scope) -> list[Term]:

@@ -17,6 +17,7 @@ from sgaproof.kernel.syntax import eq, function, maximum, minimum
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import gathering, logic, sum_laws
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.integers import gaps
 from sgaproof.proof.engine.logic import at, follows, rewrite, rewrite_goal, transitive
 from sgaproof.proof.engine.scope import Facts, Scope, calls
@@ -97,11 +98,14 @@ class Forms:
             yield from factors.of_powers(self.S, formula, self.parent[1].index)
 
     def _decided(self, formula: Term) -> Iterator[Theorem]:
-        """The value of each `if` on integers whose condition plainly holds, or plainly fails."""
-        for choice in reversed([t for t in subterms(formula) if t.op == "if" and not t.loose]):
-            condition, *values = choice.args
-            if _on_integers(condition) and (shown := _decision(self.S, condition)):
-                yield follows(eq(choice, values[shown.statement is not condition]), shown)
+        """The value of each `if`, max or min on integers whose case is plain."""
+        for choice, condition in reversed(list(choices(formula))):
+            if shown := _decision(self.S, condition):
+                value = choice.args[-2:][shown.statement is not condition]
+                same_value = eq(choice, value)
+                yield follows(same_value, shown) if choice.op == "if" else by_certificate(same_value, [shown])
+            elif choice.op != "if" and (shown := self.S.attempt(_other_way(condition), effort=0)):
+                yield by_certificate(eq(choice, choice.args[1]), [shown])
 
     def _sums(self, formula: Term) -> Iterator[Theorem]:
         for summed in sorted(_outermost(formula), key=lambda s: -s.depth):
@@ -208,6 +212,20 @@ def solved(comparison: Term, j: Term) -> Term | None:
             if j not in place.variables and place.sort == INT:
                 return place
     return None
+
+
+def choices(formula: Term) -> Iterator[tuple[Term, Term]]:
+    """Each `if` on integers, and each max or min of two, with the condition for its first value."""
+    for term in (t for t in subterms(formula) if not t.loose):
+        if term.op == "if" and _on_integers(term.args[0]):
+            yield term, term.args[0]
+        elif term.op in ("max", "min") and term.sort == INT and len(term.args) == 2:
+            first, second = term.args
+            yield term, second <= first if term.op == "max" else first <= second
+
+
+def _other_way(bound: Term) -> Term:
+    return bound.with_args(reversed(bound.args))
 
 
 def _decision(S: Scope, condition: Term) -> Theorem | None:

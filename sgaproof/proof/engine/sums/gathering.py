@@ -29,20 +29,34 @@ MAX_WEIGHTS = 3
 
 
 class Gathered:
-    """A goal and the facts that bear on it, with their sums in normal form."""
+    """A goal and the facts that bear on it, with their sums in normal form.
 
-    def __init__(self, forms: Forms, goal: Term, facts: Facts) -> None:
-        self.forms, self.facts = forms, dict[Term, Theorem]()
+    Until it is made `wide`, it adds up only those facts on the terms that bring in no other sums.
+    """
+
+    def __init__(self, forms: Forms, goal: Term, facts: Facts, wide: bool = False) -> None:
+        self.forms, self.facts, self.wide = forms, dict[Term, Theorem](), wide
+        self._opened: list[Sequence[Term]] = []
+        self._aligned: dict[int, tuple[Term, Fold, list[Theorem]]] = {}
         facts = in_reach(forms.S, goal, facts)
         self._stated = set[Term]()
         self.written = [goal, *(fact.statement for fact in facts)]
+        self._chosen = 1 + len(forms.using)
         self._seen = _asked_of(goal, *(fact.statement for fact in facts))
         self.goal, self.fold = forms.goal(goal)
+        for term in (t for t in subterms(*self.written) if t.op in ("call", "expect")):
+            if not term.loose and canonical(term) in self._seen and sums_in(term):
+                self._seen.add(canonical(forms.term(term).statement.args[1]))
         self.add(facts, unfolded=True)
 
     @property
     def sums(self) -> list[Term]:
         return _sums(self.forms, self.goal, *self.facts)
+
+    @property
+    def central(self) -> list[Term]:
+        """The goal and the user's results as they were written; once it is wide, all the facts."""
+        return self.written if self.wide else self.written[: self._chosen]
 
     def add(self, facts: Iterable[Theorem], unfolded: bool = False) -> None:
         """Take in some facts, and those on the calls, means and sums that they bring into play."""
@@ -60,8 +74,20 @@ class Gathered:
             for sums in by_range([t for t in new if t.op == "sum" and self._is_own(t)]):
                 self._on_terms(sums)
 
+    def widen(self) -> None:
+        """Add up every fact that bears on the terms."""
+        self.wide = True
+        for sums in list(self._opened):
+            self._on_terms(sums)
+        self.add([])
+
     def aligned(self) -> tuple[Term, Fold, list[Theorem]]:
         """The goal, the way back from it and the facts, with the ranges brought together."""
+        if len(self.facts) not in self._aligned:
+            self._aligned = {len(self.facts): self._align()}
+        return self._aligned[len(self.facts)]
+
+    def _align(self) -> tuple[Term, Fold, list[Theorem]]:
         goal, ways, facts, forms = self.goal, [self.fold], list(self.facts.values()), self.forms
         for align in (ranges.shifts, ranges.aligned):
             laws = list(align(forms.S, _sums(forms, goal, *(fact.statement for fact in facts))))
@@ -104,7 +130,10 @@ class Gathered:
         """Add up the facts on the terms of some sums over one range."""
         member, inner = self.forms.member(sums[0])
         terms = [member.term(summed) for summed in sums]
-        found = at_member(member, inner, terms)
+        found = at_member(member, inner, terms, (), self.wide)
+        if not self.wide:
+            self._opened.append(sums)
+            found = _closest(member, terms, found)
         before = set(self.sums)
         self._enter(added_up(member, terms, found))
         on_range = (s for s in self.sums if s not in before and _range(s) == _range(sums[0]))
@@ -127,7 +156,7 @@ def in_reach(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
 
 
 def at_member(
-    member: Member, forms: Forms, terms: Sequence[Term], more: Facts = ()
+    member: Member, forms: Forms, terms: Sequence[Term], more: Facts = (), wide: bool = True
 ) -> list[Theorem]:
     """The facts on some terms at an arbitrary member."""
     j = member.index
@@ -136,9 +165,33 @@ def at_member(
     facts += member.updates
     if not _sums(forms, goal, *(fact.statement for fact in facts)):
         return facts
-    inner = Gathered(forms, goal, facts)
+    inner = Gathered(forms, goal, facts, wide)
     laws = [*ranges.shifts(forms.S, inner.sums), *ranges.aligned(forms.S, inner.sums)]
     return [*inner.facts.values(), *map(forms.fact, laws)]
+
+
+def _closest(member: Member, terms: Sequence[Term], facts: Facts) -> list[Theorem]:
+    """The user's results, the facts on means, and those with no other monomial than these have."""
+    j = member.index
+
+    def atoms(term: Term) -> set[Term]:
+        found = {atom for atom in normal(term).atoms() if j in atom.variables}
+        inner = {a: [x for x in a.args if j in x.variables] for a in found if a.op == "dot"}
+        return {inner[a][0] if len(inner.get(a, ())) == 1 else a for a in found}
+
+    comparisons = {f: atoms(gap(f.statement)) for f in facts if f.statement.op in ADDITIVE}
+    results = [atoms(gap(f.statement)) for f in member.own if f.statement.op in ADDITIVE]
+    chosen = [f for f, own in comparisons.items() if own in results]
+    chosen += [f for f, own in comparisons.items() if any(a.op == "sum" for a in own)]
+    in_play = set[Term]().union(*map(atoms, terms), *(comparisons[f] for f in chosen))
+    while means := [
+        f
+        for f, own in comparisons.items()
+        if f not in chosen and any(a.op == "expect" for a in own & in_play)
+    ]:
+        chosen += means
+        in_play.update(*(comparisons[f] for f in means))
+    return [f for f, own in comparisons.items() if f in chosen or own <= in_play]
 
 
 def added_up(member: Member, terms: Sequence[Term], facts: Facts) -> Iterator[Theorem]:
@@ -153,12 +206,10 @@ def added_up(member: Member, terms: Sequence[Term], facts: Facts) -> Iterator[Th
         own = [canonical(term)] if term.op in TRANSCENDENTAL else []
         return frozenset(own).union(*map(moving, term.args))
 
-    usable = {f.statement: f for f in facts if f.statement.op in ADDITIVE and moving(f.statement)}
-    usable = {
-        f: fact
-        for f, fact in usable.items()
-        if f.args[1].op not in ("power", "exp") or f.args[0].op != "number"
-    }
+    # The sign of a power is kept at the member for its own use, and is not worth a sum.
+    signs = {sign.statement for sign in member.signs}
+    comparisons = (f for f in facts if f.statement.op in ADDITIVE and f.statement not in signs)
+    usable = {f.statement: f for f in comparisons if moving(f.statement)}
     near = linked(list(usable), terms, moving)
     for fact in (fact for formula, fact in usable.items() if formula in near):
         with trying("add up {}", fact.statement):
@@ -250,4 +301,9 @@ def _has_facts(term: Term) -> bool:
 def _asked_of(*formulas: Term) -> set[Term]:
     """The calls and means in some formulas, whose facts an ordinary step has gathered."""
     parts = (t for t in subterms(*formulas) if t.op in ("call", "expect") and not t.loose)
-    return {canonical(t) for t in parts if _has_facts(t) and (t.op == "call" or not sums_in(t))}
+    return {canonical(t) for t in parts if _has_facts(t) and (t.op == "call" or not _has_bare_sum(t))}
+
+
+def _has_bare_sum(term: Term) -> bool:
+    """Whether a term has a sum that is no part of a function's argument."""
+    return term.op == "sum" or (term.op != "call" and any(map(_has_bare_sum, term.args)))

@@ -5,6 +5,7 @@ sums from the least start, and of two such sums that end close together the long
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, normal, same
@@ -27,19 +28,35 @@ def few(start: Term, stop: Term) -> int | None:
 
 
 def shifts(S: Scope, sums: Sequence[Term]) -> Iterator[Theorem]:
-    """Each sum with an index that makes its first sequence u(j)."""
-    for summed in sums:
-        j = fresh(INT)
-        if (argument := _leading(summed.args[0](j), j)) is None or same(argument, j):
-            continue
-        forwards = j not in canonical(argument - j).variables
-        if forwards:
-            law = sum_laws.shifted(summed, canonical(j - argument))
-        else:
-            law = sum_laws.reflected(summed, canonical(argument + j))
-        with trying("shift the index of {}", summed):
-            moved = S.detach(law, effort=1)
-            yield rules.restate(eq(summed, canonical(moved.statement.args[1])), moved)
+    """Each sum with an index that makes its first sequence u(j).
+
+    One with no sequence is moved only if it then meets another.
+    """
+    laws = {summed: _shift(summed) for summed in sums}
+    forms: dict[Term, set[Term]] = {}
+    for summed, law in laws.items():
+        forms.setdefault(_moved(summed, law), set()).add(canonical(summed.args[0]))
+    for summed, law in laws.items():
+        explicit = not any(t.op == "call" and t.loose for t in subterms(summed))
+        explicit &= summed.args[0].op == "lambda"
+        if law and not (explicit and len(forms[_moved(summed, law)]) == 1):
+            with trying("shift the index of {}", summed):
+                moved = S.detach(law, effort=1)
+                yield rules.restate(eq(summed, canonical(moved.statement.args[1])), moved)
+
+
+def _moved(summed: Term, law: Theorem | None) -> Term:
+    return canonical((law.statement.args[1].args[1] if law else summed).args[0])
+
+
+@lru_cache(maxsize=1 << 12)
+def _shift(summed: Term) -> Theorem | None:
+    j = fresh(INT)
+    if (argument := _leading(summed.args[0](j), j)) is None or same(argument, j):
+        return None
+    if j in canonical(argument - j).variables:
+        return sum_laws.reflected(summed, canonical(argument + j))
+    return sum_laws.shifted(summed, canonical(j - argument))
 
 
 def _leading(term: Term, j: Term) -> Term | None:

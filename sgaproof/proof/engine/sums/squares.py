@@ -78,7 +78,7 @@ def jensen(member: Member, weight: Term, x: Term, field: Term | None = None) -> 
 def inequalities(problem: Gathered) -> Iterator[Theorem]:
     """The inequalities of Jensen and Cauchy-Schwarz and the triangle's, on the sums in play."""
     forms, in_play = problem.forms, {canonical(summed) for summed in problem.sums}
-    for inside, squared, field in dict.fromkeys(_sizes(*problem.written)):
+    for inside, squared, field in dict.fromkeys(_sizes(*problem.central)):
         for member, z, _ in folded(forms, inside):
             with trying("bound the size of {}", inside):
                 weight, x = _common_weight(z, member.index)
@@ -88,7 +88,7 @@ def inequalities(problem: Gathered) -> Iterator[Theorem]:
                     yield from jensen(member, weight, x, field)
                 if not squared or canonical(member.total(norm(z))) in in_play:
                     yield from _triangle(member, z, field)
-    for sums in by_range(problem.sums):
+    for sums in by_range(problem.sums) if any(map(_is_nonlinear, problem.central)) else ():
         member, _ = forms.member(sums[0])
         terms = [member.term(summed) for summed in sums]
         scalars = [ONE, *(term for term in terms if term.sort in SCALARS)]
@@ -99,6 +99,17 @@ def inequalities(problem: Gathered) -> Iterator[Theorem]:
                         yield from _cauchy_schwarz(member, z, u, v)
                 if any(same(norm(z), term) for term in scalars):
                     yield from _triangle(member, z, None)
+
+
+def _is_nonlinear(formula: Term) -> bool:
+    """Whether a sum stands in a norm, a root, a power or a divisor, or multiplies another."""
+    for term in (t for t in subterms(formula) if not t.loose):
+        summed = [bool(sums_in(part)) for part in term.args]
+        if term.op in ("norm", "abs", "root", "pow", "mul", "dot") and all(summed):
+            return True
+        if term.op == "div" and summed[1]:
+            return True
+    return False
 
 
 def _triangle(member: Member, z: Term, field: Term | None) -> Iterator[Theorem]:
@@ -158,7 +169,7 @@ def _common_weight(term: Term, j: Term) -> tuple[Term, Term]:
 def uncorrelated(problem: Gathered) -> Iterator[Theorem]:
     """The mean square of each sum in play whose terms are uncorrelated."""
     forms = problem.forms
-    for inside, squared, field in dict.fromkeys(_sizes(*problem.written, problem.goal)):
+    for inside, squared, field in dict.fromkeys(_sizes(*problem.central, problem.goal)):
         for member, z, _ in folded(forms, inside) if squared and field is not None else ():
             _, z = common_factor(z, partial(_is_constant, member.index))
             law = sum_laws.uncorrelated(member.total(z), field)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from sgaproof.kernel import rules
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import LINEAR
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.gathering import set_aside
-from sgaproof.proof.engine.logic import occurrences, rewrite_goal
+from sgaproof.proof.engine.logic import follows, occurrences, rewrite_goal
 from sgaproof.proof.engine.scope import Facts, Scope, calls
-from sgaproof.proof.engine.sums import order, squares
-from sgaproof.proof.engine.sums.forms import Forms
+from sgaproof.proof.engine.sums import order, squares, wholes
+from sgaproof.proof.engine.sums.forms import Forms, choices
 from sgaproof.proof.engine.sums.gathering import Gathered, added_up, at_member, by_range, mention
 from sgaproof.proof.errors import note
 from sgaproof.search import budget
@@ -31,7 +32,7 @@ class _Step:
     """A goal with sums, and the facts that have been found for it so far."""
 
     def __init__(self, S: Scope, goal: Term, facts: Facts, using: Facts) -> None:
-        self.S, self.goal, self.using = S, goal, using
+        self.S, self.goal, self.facts, self.using = S, goal, facts, using
         self.forms = Forms(S, using, goal, *(fact.statement for fact in facts))
         self.problem = Gathered(self.forms, goal, facts)
 
@@ -58,6 +59,9 @@ class _Step:
         yield self.by_terms(self.goal, 0)
         if not effort:
             return
+        yield self.by_cases()
+        if effort > 1:
+            yield wholes.by_arithmetic(self.S, self.goal, self.facts[: len(self.using)])
         yield self.with_facts(squares.uncorrelated(problem))
         yield self.with_facts(squares.inequalities(problem))
         offered = list[Theorem]()
@@ -67,6 +71,11 @@ class _Step:
             ):
                 yield self.with_facts(group) or self.with_facts(order.signs(problem, 1))
                 offered += group
+        before = len(problem.facts)
+        problem.widen()
+        if len(problem.facts) > before:
+            yield self.search(0) or self.with_facts(order.signs(problem, 1))
+        yield self.with_facts(squares.inequalities(problem))
         yield self.search(1)
         yield self.by_terms(self.goal, 1)
         if not same(aim := problem.aligned()[0], problem.goal):
@@ -87,6 +96,20 @@ class _Step:
             yield self.with_facts([*order.signs(problem, 1), *squares.inequalities(problem)], 1)
             yield self.by_gram()
         yield self.search(1, budget.left() / 3)
+
+    def by_cases(self) -> Theorem | None:
+        """The goal in either case of an `if` on integers, as when an update starts late."""
+        open_cases = (c for t, c in choices(self.problem.goal) if t.op == "if" and not c.random)
+        if (condition := next(open_cases, None)) is None:
+            return None
+        cases = []
+        for case in (condition, ~condition):
+            inner = self.S.branch()
+            inner.suppose(case)
+            if (found := by_sums(inner, self.goal, self.facts, self.using, 1)) is None:
+                return None
+            cases.append(rules.discharge(found, case))
+        return follows(self.goal, *cases)
 
     def by_terms(self, goal: Term, effort: int) -> Theorem | None:
         return self.with_facts(order.termwise(self.forms, goal, effort), min(effort, 1))
