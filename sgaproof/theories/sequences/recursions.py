@@ -74,6 +74,7 @@ def unroll(
 
     It is on means or holds at each outcome, and has constants `0 <= r < 1` and `c >= 0`. It need
     hold only from `start` on and, with `until=m`, before the index m: the bound is then on `u(m)`.
+    If c is 0 and u is a mean that is not negative, then r may be any number.
 
     If c varies, the floor is the sum of `r**(k - 1 - j)*c(j)`, for any r >= 0; an equation, of
     vectors too, then gives an equation. If r(k) varies, u must not be negative, and each product
@@ -111,7 +112,11 @@ def unroll(
         theorem = _cancelled(S, by_induction(S, claim, first, last, recursion, prove), floor, signs)
         return S._record(from_the_start(S, theorem), "unrolled by induction", label)
     path, [step] = bind("lambda", k, u), S._adopt(recursion)
-    law = lemmas.reuse(S, _geometric(forced), step, *facts, u=path, r=rate, c=forcing)
+    signs = [f for c in (0 <= rate, rate < 1)[: 1 + forced] if (f := S._scope.attempt(c, facts))]
+    if not (forced or signs) and (sign := S._scope.attempt(0 <= u, facts, effort=2)):
+        law = lemmas.reuse(S, _of_any_rate(), step, sign, u=path, r=rate)
+    else:
+        law = lemmas.reuse(S, _geometric(forced), step, *signs, *facts, u=path, r=rate, c=forcing)
     # With a lag the sequence starts before index 0, and the bound is stated for the updated value.
     steps = k if S.now is k else k + 1
     bound = syntax.power(rate, steps) * initial
@@ -165,6 +170,15 @@ def _geometric(S: Context, forced: bool) -> Result:
     step = S.assume("u(n + 1) <= r*u(n) + c", automatic=False)
     bound = S.induct("u(n) <= r**n*u(0)" + " + c/(1 - r)" * forced, using=step)
     return S.close(bound, for_all=["n"])
+
+
+@limits.on_sequences("u")
+def _of_any_rate(S: Context) -> Result:
+    """u(n) <= r**n u(0) for a u that is not negative. If r is, then u stays at 0."""
+    step, sign = (S.assume(f, automatic=False) for f in ("u(n + 1) <= r*u(n)", "0 <= u(n)"))
+    zero = S.prove("r < 0 implies u(n) == 0", [step, sign, sign.at("n + 1")])
+    facts = [step, zero.at(0), zero.at("n + 1")]
+    return S.close(S.induct("u(n) <= r**n*u(0)", using=facts), for_all=["n"])
 
 
 @limits.on_sequences("u d", "0 <= r < 1")

@@ -12,6 +12,8 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.gathering import set_aside
 from sgaproof.proof.engine.logic import follows, occurrences, rewrite_goal
+from sgaproof.proof.engine.logic import occurrences, rewrite_goal
+from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sums import order, squares, wholes
 from sgaproof.proof.engine.sums.forms import Forms, choices
@@ -55,6 +57,8 @@ class _Step:
         """One attempt after another, from the cheapest on. The facts accumulate."""
         problem = self.problem
         yield self.search(0)
+        if effort > 1 and self.S.picks and not self.using and expectations_in(self.goal):
+            yield self.by_gram()  # most often this is a variance over the members
         yield self.with_facts(order.signs(problem, min(effort, 1)))
         yield self.by_terms(self.goal, 0)
         if not effort:
