@@ -21,6 +21,7 @@ from sgaproof.proof.engine.certificates import by_certificate, certified, not_ce
 from sgaproof.proof.engine.definedness import meeting
 from sgaproof.proof.engine.gathering import gather, set_aside
 from sgaproof.proof.engine.logic import alike, occurrences
+from sgaproof.proof.engine.periods import by_periods
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.side_conditions import side_condition
@@ -37,7 +38,9 @@ def establish(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     return (
         S.owner._on_tails(S, goal, using, effort)
         or _by_its_form(S, goal, using, effort)
+        or by_periods(S, goal, using, effort)
         or _by_a_shortcut(S, goal, using, effort)
+        or next(filter(None, (rule.prove(S, goal, using, effort) for rule in S.rules)), None)
         or _in_five_stages(S, goal, using, effort)
     )
 

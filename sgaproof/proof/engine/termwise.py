@@ -1,10 +1,12 @@
 """Argue about one arbitrary member of a range, and then add up what was shown of it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.expectation import Knowledge
+from sgaproof.kernel.expectation import ADDITIVE, BILINEAR, NORMS, Knowledge
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.syntax import implies, known, log, total
@@ -247,12 +249,33 @@ def moments(S: Scope, term: Term, field: Term, found: Facts, finite: bool = True
     for order in ORDERS if finite else ():
         if not sums or knowledge().weight(term) <= 1:
             break
-        for s in [s for s in sums if knowledge().weight(s) * order > 1]:
+        needed = _degrees(term, knowledge())
+        for s in [s for s in sums if knowledge().weight(s) * order > 1 and order < 2 * needed[s]]:
             goal = sum_laws.moment(s, order, field)
             shown = list(_from_its_terms(S, goal, sum_laws.has_moment(s, order, field)))
             facts += shown
             sums = [other for other in sums if shown or other is not s]
     return facts
+
+
+def _degrees(term: Term, given: Knowledge) -> Counter[Term]:
+    """For each sum, the highest degree in what is not known of a product in which it stands."""
+
+    def degree(t: Term) -> int:
+        if given.knows(t):
+            return 0
+        if t.op in BILINEAR or t.op == "pow":
+            return sum(map(degree, t.args)) * (t.data or 1)
+        return (
+            max(map(degree, t.args))
+            if t.op in ADDITIVE | NORMS | {"div", "if", "min", "max"}
+            else 1
+        )
+
+    parts = [x for x in term.args if not given.knows(x)]
+    if term.op in ADDITIVE or (term.op in ("mul", "div") and len(parts) == 1):
+        return reduce(or_, (_degrees(part, given) for part in parts), Counter())
+    return Counter(dict.fromkeys(_outermost(term), degree(term)))
 
 
 def _from_its_terms(S: Scope, goal: Term, law: Theorem) -> Iterator[Theorem]:

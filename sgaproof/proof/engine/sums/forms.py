@@ -103,7 +103,11 @@ class Forms:
             if shown := _decision(self.S, condition):
                 value = choice.args[-2:][shown.statement is not condition]
                 same_value = eq(choice, value)
-                yield follows(same_value, shown) if choice.op == "if" else by_certificate(same_value, [shown])
+                yield (
+                    follows(same_value, shown)
+                    if choice.op == "if"
+                    else by_certificate(same_value, [shown])
+                )
             elif choice.op != "if" and (shown := self.S.attempt(_other_way(condition), effort=0)):
                 yield by_certificate(eq(choice, choice.args[1]), [shown])
 

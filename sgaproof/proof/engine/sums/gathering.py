@@ -301,7 +301,9 @@ def _has_facts(term: Term) -> bool:
 def _asked_of(*formulas: Term) -> set[Term]:
     """The calls and means in some formulas, whose facts an ordinary step has gathered."""
     parts = (t for t in subterms(*formulas) if t.op in ("call", "expect") and not t.loose)
-    return {canonical(t) for t in parts if _has_facts(t) and (t.op == "call" or not _has_bare_sum(t))}
+    return {
+        canonical(t) for t in parts if _has_facts(t) and (t.op == "call" or not _has_bare_sum(t))
+    }
 
 
 def _has_bare_sum(term: Term) -> bool:

@@ -20,7 +20,7 @@ from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums import ranges
 from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import ADDITIVE, Gathered, folded
-from sgaproof.proof.engine.termwise import Member, sign_of_power
+from sgaproof.proof.engine.termwise import Member, open_indices, sign_of_power
 from sgaproof.proof.errors import trying
 from sgaproof.search import budget
 
@@ -36,6 +36,9 @@ def signs(problem: Gathered, effort: int) -> Iterator[Theorem]:
     forms, zero = problem.forms, as_term(0)
     stated = [problem.written[0], *(fact.statement for fact in forms.using)]
     in_play = [s for s in (*sums_in(*problem.written), *problem.sums) if s.sort in SCALARS]
+    if open_indices(forms.S):  # the signs of other sums would lead from member to member
+        own = {*map(canonical, sums_in(problem.written[0], problem.goal, *stated))}
+        in_play = [summed for summed in in_play if canonical(summed) in own]
     sums = list({canonical(summed): summed for summed in in_play}.values())
     for term in subterms(problem.goal, *problem.facts):
         if term.op in ("power", "exp") and not term.loose and not sums_in(term):

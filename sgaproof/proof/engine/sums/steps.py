@@ -12,10 +12,10 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
 from sgaproof.proof.engine.gathering import set_aside
 from sgaproof.proof.engine.logic import follows, occurrences, rewrite_goal
-from sgaproof.proof.engine.logic import occurrences, rewrite_goal
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sums import order, squares, wholes
+from sgaproof.proof.engine.sums.averages import as_written, by_averages
 from sgaproof.proof.engine.sums.forms import Forms, choices
 from sgaproof.proof.engine.sums.gathering import Gathered, added_up, at_member, by_range, mention
 from sgaproof.proof.errors import note
@@ -27,7 +27,12 @@ WORK = 400_000  # for each search but the last, since the next facts may make it
 
 def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Theorem | None:
     """An unfolded goal from the facts that were gathered for it, and the laws of sums."""
-    return next(filter(None, _Step(S, goal, facts, using).attempts(effort)), None)
+    if S.members and effort and (found := as_written(S, goal, facts, using, effort)):
+        return found
+    step = _Step(S, goal, facts, using)
+    if S.members and effort > 1 and (found := step.in_averages()):
+        return found
+    return next(filter(None, step.attempts(effort)), None)
 
 
 class _Step:
@@ -47,6 +52,10 @@ class _Step:
         with budget.limit(work):
             found = searching.search(self.S, aim, central, 0, effort)
         return found and fold(found)
+
+    def in_averages(self) -> Theorem | None:
+        aim, fold, known = self.problem.aligned()
+        return (found := by_averages(self.forms, aim, known)) and fold(found)
 
     def with_facts(self, group: Iterable[Theorem], effort: int = 0) -> Theorem | None:
         before = len(self.problem.facts)

@@ -46,7 +46,9 @@ def by_arithmetic(S: Scope, goal: Term, using: Facts) -> Theorem | None:
         general = inner.attempt(aim, supposed, 2)
     if general is None:
         return None
-    theorem = rules.substitute(general, *chain.from_iterable(pair[::-1] for pair in wholes.values()))
+    theorem = rules.substitute(
+        general, *chain.from_iterable(pair[::-1] for pair in wholes.values())
+    )
     owed = theorem.hypotheses - S.declared.keys()
     proofs = (rules.restate(h, fact) for h in owed for fact in facts if same(h, fact.statement))
     return rules.restate(goal, rules.cut(theorem, *proofs))
