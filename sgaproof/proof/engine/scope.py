@@ -21,7 +21,7 @@ from sgaproof.language import to_text
 from sgaproof.language.sets import SET
 from sgaproof.proof import errors
 from sgaproof.proof.engine import members
-from sgaproof.proof.engine.logic import conjuncts, tidy_indices
+from sgaproof.proof.engine.logic import conclusion, conjuncts, tidy_indices
 from sgaproof.proof.errors import Goal, ProofError, Refutation
 
 Facts = Sequence[Theorem]
@@ -93,6 +93,20 @@ def copied(thing: Thing) -> Thing:
     return twin
 
 
+class _Shared:
+    """What any branch has shown to be known or finite, of a family. The others need it too."""
+
+    def __init__(self) -> None:
+        self._theorems: dict[Term, list[Theorem]] = {}
+
+    def of(self, goal: Term) -> Facts:
+        return self._theorems.get(goal, ())
+
+    def add(self, goal: Term, theorem: Theorem) -> None:
+        if goal.op == "forall" and conclusion(goal).op in ("known", "finite"):
+            self._theorems.setdefault(goal, []).append(theorem)
+
+
 class Scope:
     """Hypotheses and the kernel's bare theorems. A setting adds names, text and results.
 
@@ -113,6 +127,7 @@ class Scope:
         self.unfoldings: list[Theorem] = []  # equations that rewrite every goal
         self.abbreviations: dict[Term, str] = {}
         self.shown: dict[Term, Theorem] = {}  # the goals that followed from the facts alone
+        self._on_laws = _Shared()
         self.failed: set[Term] = set()  # and those that did not, until a new fact comes
         self.defined: dict[Term, frozenset[Term]] = {}  # each need that is met, and by what
         # Each gives what a call needs to be defined, such as `x in dom_h` for h(x), or None.
@@ -213,6 +228,9 @@ class Scope:
         """Prove a goal, or raise `ProofError`."""
         if goal in self.shown:
             return self.shown[goal]
+        for theorem in self._on_laws.of(goal):
+            if theorem.hypotheses <= self.declared.keys():
+                return theorem
         record = errors.current_trace()
         start = len(record.notes)
         errors.note("to prove: {}", goal)
@@ -227,6 +245,7 @@ class Scope:
         del record.notes[start:]
         if not using:
             self.shown[goal] = theorem
+        self._on_laws.add(goal, theorem)
         return theorem
 
     def attempt(self, goal: Term, using: Facts = (), effort: int = 1) -> Theorem | None:
