@@ -8,7 +8,7 @@ from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import FORMULA, LINEAR, OPERATOR, SCALARS, VECTOR
+from sgaproof.kernel.signature import FIELD, FORMULA, LINEAR, OPERATOR, SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, dot, eq
 from sgaproof.kernel.terms import Term, fresh, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -123,7 +123,7 @@ def _differences(a: Term, b: Term) -> list[tuple[Term, Term]]:
     """The arguments in which two applications differ, those of g(k, y) among them."""
     found = []
     for x, y in zip(a.args, b.args, strict=True):
-        if x.op == y.op == "call" and isinstance(x.sort, tuple):
+        if x.op == y.op == "call" and (isinstance(x.sort, tuple) or x.sort == FIELD):
             found += _differences(x, y)
         elif not same(x, y):
             found.append((x, y))
