@@ -121,7 +121,7 @@ def proves(truth: Truth, effort: int = 1) -> bool:
     if isinstance(truth, bool):
         return truth
     generic = [ne(x, 0) for x in _edges(truth) if _is_rarely_zero(x)]
-    formula = implies(*generic, surely(without_quantifiers(truth)))
+    formula = implies(*generic, replace(surely(without_quantifiers(truth)), _if_plain))
     means = [fact for part in subterms(formula) for fact in _of_exponentials(part)]
     if means and _certified(means, formula, effort):
         return True
@@ -129,6 +129,13 @@ def proves(truth: Truth, effort: int = 1) -> bool:
         return _certified((), formula, effort)
     cases = list(islice(_cases((), formula), MAX_PIECES + 1))
     return len(cases) <= MAX_PIECES and all(_certified(*case, effort) for case in cases)
+
+
+def _if_plain(part: Term) -> Term | None:
+    """True, for what only stood for the need to be defined, so that its pieces are not split."""
+    if part.op == "lt" and part.args[1] is as_term(1) and part.args[0].op == "add":
+        return TRUE if normal(part.args[0]).constant() == 0 else None
+    return None
 
 
 def failure(truth: Term) -> Point | None:

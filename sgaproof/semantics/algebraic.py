@@ -7,11 +7,13 @@ A value of exp or log has only a rigorous enclosure, which can show a sign but n
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 from typing import Any, TypeAlias
 
-from flint import arb, ctx, fmpq, fmpz, fmpz_mpoly_ctx, fmpz_poly
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz, fmpz_mpoly_ctx, fmpz_poly
 
+ONE = Fraction(1)
 BITS = 320
 MAX_BITS = 400_000  # of a rational; past it one operation takes seconds, and nothing can end it
 MAX_DEGREE = 64  # past it, only the enclosure is kept
@@ -94,6 +96,13 @@ def sign(x: Real) -> int:
 def add(a: Real, b: Real) -> Real:
     if isinstance(a, Fraction) and isinstance(b, Fraction):
         return bounded(a + b)
+    return _sum(a, b)
+
+
+@lru_cache(maxsize=1 << 12)
+def _sum(a: Real, b: Real) -> Real:
+    if isinstance(a, Fraction) or isinstance(b, Fraction):
+        return _affine(b, ONE, a) if isinstance(a, Fraction) else _affine(a, ONE, b)  # type: ignore[arg-type]
     return _apply(lambda x, y: x + y, lambda z, x, y: z - x - y, a, b)
 
 
@@ -102,7 +111,25 @@ def multiply(a: Real, b: Real) -> Real:
         return bounded(a * b)
     if a == 0 or b == 0:
         return Fraction(0)
+    return _product(a, b)
+
+
+@lru_cache(maxsize=1 << 12)
+def _product(a: Real, b: Real) -> Real:
+    if isinstance(a, Fraction) or isinstance(b, Fraction):
+        return _affine(b, a) if isinstance(a, Fraction) else _affine(a, b)  # type: ignore[arg-type]
     return _apply(lambda x, y: x * y, lambda z, x, y: z - x * y, a, b)
+
+
+def _affine(x: Irrational, slope: Fraction, shift: Fraction = Fraction(0)) -> Irrational:
+    """slope*x + shift. Its minimal polynomial is that of x in another variable."""
+    m, c = (fmpq(*number.as_integer_ratio()) for number in (slope, shift))
+    polynomial = None
+    if x.polynomial:
+        moved = fmpq_poly(list(x.polynomial))(fmpq_poly([-c, 1]) / m)
+        polynomial = tuple(map(int, (moved / moved.leading_coefficient()).numer().coeffs()))
+    with ctx.workprec(BITS):
+        return _enclosed(_ball(x) * m + c, polynomial)
 
 
 def bounded(x: Fraction) -> Fraction:
@@ -115,12 +142,14 @@ def negate(a: Real) -> Real:
     return multiply(Fraction(-1), a)
 
 
+@lru_cache(maxsize=1 << 12)
 def invert(a: Real) -> Real:
     if not sign(a):
         raise Undefined
     return 1 / a if isinstance(a, Fraction) else _apply(lambda x: 1 / x, lambda z, x: z * x - 1, a)
 
 
+@lru_cache(maxsize=1 << 12)
 def raise_to(a: Real, n: int) -> Real:
     if isinstance(a, Irrational):
         return _apply(lambda x: x**n, lambda z, x: z - x**n, a) if n else Fraction(1)
@@ -129,6 +158,7 @@ def raise_to(a: Real, n: int) -> Real:
     return a**n
 
 
+@lru_cache(maxsize=1 << 12)
 def root(a: Real, n: int) -> Real:
     """The nonnegative n-th root of a nonnegative number."""
     if sign(a) < 0:

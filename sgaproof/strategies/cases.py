@@ -14,6 +14,7 @@ from sgaproof.instances.model.meanings import Model
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.model.valuation import ANY
 from sgaproof.instances.search.ansatz import Ansatz
+from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.terms import Term
 from sgaproof.search import budget
 from sgaproof.search.claims.values import value_to_text
@@ -71,18 +72,7 @@ class InstanceCase(Case):
         return replace(self, point=point, written=None)
 
     def judge(self, goal: Term) -> Finding:
-        conditions = self.ansatz.needs.conditions
-        with budget.limit(WORK):
-            first = always.index_meeting(self.tree, conditions, STEPS) or 0
-            at = partial(findings.claim, self.tree, goal, conditions, onward=False)
-            found = at(range(first, first + self.steps + 1))
-            timed = self.tree.model.index in goal.variables
-            if found.status == "unknown" and timed and not found._undefined:
-                found = at([first + 1])  # it may look back too far
-            if not found or found._always:
-                return found
-            late = findings.failure_in_the_limit(self.tree, goal, conditions)
-            return found if late is None else late
+        return _along(self.tree, goal, self.ansatz.needs.conditions, self.steps)
 
     def verified(self) -> Self | Term:
         if self.written:
@@ -94,6 +84,39 @@ class InstanceCase(Case):
 
     def __repr__(self) -> str:
         return str(self.instance).replace("; ", ", ")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ExampleCase(Case):
+    """The user's own example, as it stands, which meets some requirements."""
+
+    needs: Requirements
+    written: Instance
+
+    @cached_property
+    def tree(self) -> Tree:
+        return self.written.tree
+
+    def judge(self, goal: Term) -> Finding:
+        return _along(self.tree, goal, self.needs.conditions, min(self.written.steps, 4))
+
+    def __repr__(self) -> str:
+        return str(self.written).replace("; ", ", ")
+
+
+def _along(tree: Tree, goal: Term, conditions: Sequence[Term], steps: int) -> Finding:
+    """On some steps from the first that meets the conditions, and in the limit."""
+    with budget.limit(WORK):
+        first = always.index_meeting(tree, conditions, STEPS) or 0
+        at = partial(findings.claim, tree, goal, conditions, onward=False)
+        found = at(range(first, first + steps + 1))
+        timed = tree.model.index in goal.variables
+        if found.status == "unknown" and timed and not found._undefined:
+            found = at([first + 1])  # it may look back too far
+        if not found or found._always:
+            return found
+        late = findings.failure_in_the_limit(tree, goal, conditions)
+        return found if late is None else late
 
 
 def shown(value: Value) -> str:

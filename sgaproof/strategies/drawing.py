@@ -31,7 +31,7 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import conjuncts, is_interpreted, variables_of
-from sgaproof.strategies.cases import Case, InstanceCase
+from sgaproof.strategies.cases import Case, ExampleCase, InstanceCase
 from sgaproof.strategies.points import SIMPLEST, Spot, in_turn, points, spots, walk
 
 FURTHER = 12, 1_500_000  # attempts and work, for a search after the first
@@ -142,7 +142,10 @@ def cases(needs: Requirements, dimensions: Sequence[int]) -> Cases:
         dimensions = [1]
     elif needs.is_complex():
         dimensions = [2 * n for n in dimensions if 2 * n <= max(LARGEST, 2 * min(dimensions))]
-    search, instance = _first(needs, dimensions)
+    if isinstance(found := _first(needs, dimensions), Instance):
+        case = ExampleCase({}, needs=needs, written=found)
+        return Cases(case, (), st.just(case))
+    search, instance = found
     first, least = Family.of(search.ansatz), search.dimension
 
     @cache
@@ -186,8 +189,11 @@ def _other_cases(needs: Requirements, instance: Instance) -> Iterator[Term]:
             yield from (x for x in either.args if not always.hold_at(instance.tree, [x], 0))
 
 
-def _first(needs: Requirements, dimensions: Sequence[int]) -> tuple[Search, Instance]:
-    """A search and its instance, in the least dimension that has one; or else an `InputError`."""
+def _first(needs: Requirements, dimensions: Sequence[int]) -> tuple[Search, Instance] | Instance:
+    """A search and its instance, in the least dimension that has one.
+
+    Failing that, it is an example that cannot be varied, or else an `InputError`.
+    """
     coins = {coin.symbol: None for coin in needs.randoms if coin.is_coin}  # so that chances vary
     failed = []
     for dimension in sorted(dimensions):
@@ -199,6 +205,9 @@ def _first(needs: Requirements, dimensions: Sequence[int]) -> tuple[Search, Inst
         search = Search(whole, dimension=example.tree.dimension, example=example)
         if example.tree.dimension in dimensions and (met := search.run(*FURTHER)):
             return search, met.instance
+    for example in needs.S._book.examples:
+        if needs.unmet(example) is None:
+            return example  # type: ignore[no-any-return]
     raise InputError(f"there is no case to test: {explain(failed[0])}")
 
 

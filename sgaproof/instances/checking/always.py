@@ -11,7 +11,7 @@ from math import ceil, floor
 
 from sgaproof.instances.deciding import failure, shown
 from sgaproof.instances.model.equations import defined_by
-from sgaproof.instances.model.invariants import invariant, within
+from sgaproof.instances.model.invariants import Bound, invariant, within
 from sgaproof.instances.model.meanings import (
     from_the_start,
     is_for_every_index,
@@ -108,9 +108,10 @@ def holds_from(tree: Tree, formula: Term, first: int, thorough: bool = False) ->
     """Whether a formula is shown to hold at every index from one on."""
     k, start = tree.model.index, max(first, 0)
 
-    def from_index(formula: Term, index: int, bounded: bool = False) -> bool:
+    def from_index(formula: Term, index: int, bounded: bool = False, signs: bool = False) -> bool:
         with suppress(*scalars.OPEN):
-            truths = _truths(tree, formula, scalars.add([ANY, Fraction(index)]), bounded)
+            bounds = invariant(tree, signs) if bounded else []
+            truths = _truths(tree, formula, scalars.add([ANY, Fraction(index)]), bounds)
             return all(shown(_from_zero(truth)) for truth in dict.fromkeys(truths))
         return False
 
@@ -123,6 +124,8 @@ def holds_from(tree: Tree, formula: Term, first: int, thorough: bool = False) ->
     forms = dict.fromkeys([formula, _given_the_past(tree, formula)])
     needed = list(subterms(*tree.model.terms_needed(formula)))
     remembers = any(part in tree.model.recursions or part.op == "sum" for part in needed)
+    if remembers and needs(formula) and before(start) and from_index(formula, start, True, True):
+        return True  # signs are cheap to find, and are often all that a denominator needs
     # A formula may look back, or need an integer past 0 to be at least 1.
     later = range(start, start + 3)
     if any(before(i) and from_index(f, i, remembers) for i in later for f in forms):
@@ -135,10 +138,9 @@ def _from_zero(truth: Truth) -> Truth:
     return implies(ANY >= 0, truth) if isinstance(truth, Term) and ANY in truth.variables else truth
 
 
-def _truths(tree: Tree, formula: Term, index: Scalar, bounded: bool = False) -> list[Truth]:
-    """On each outcome; if `bounded`, only in the states within the bounds that always hold."""
+def _truths(tree: Tree, formula: Term, index: Scalar, bounds: Sequence[Bound] = ()) -> list[Truth]:
+    """On each outcome, in the states within some bounds."""
     observe = Frame(tree, None, {tree.model.index: index}).observable(formula)
-    bounds = invariant(tree) if bounded else []
 
     def where_reached(outcome: Outcome) -> Truth:
         truth: Truth = observe(outcome)

@@ -33,15 +33,15 @@ class Bound(NamedTuple):
         return scalars.compare(self.op, self.low, scalars.times(self.sign, entries[self.position]))
 
 
-def invariant(tree: Outcomes) -> list[Bound]:
+def invariant(tree: Outcomes, signs_only: bool = False) -> list[Bound]:
     """The most of some likely bounds that hold by induction, all together."""
-    kept: list[Bound] | None = tree.constants.get(Bound)
+    kept: list[Bound] | None = tree.constants.get((Bound, signs_only))
     if kept is None:
         kept = []
         with suppress(*scalars.OPEN), tree.glancing():
-            kept = _inductive(tree, list(_likely(tree)))
+            kept = _inductive(tree, [b for b in _likely(tree) if not (signs_only and b.low)])
         if not budget.spent():
-            tree.constants[Bound] = kept
+            tree.constants[Bound, signs_only] = kept
     return kept
 
 
