@@ -62,6 +62,11 @@ def cases(S: Context, *results: Result, label: str = "") -> Result:
     conditions, laws = [], []
     for result in results:
         added = [h for h in result._context if h not in S._scope.declared]
+        for case in (h for h in added if h.random):
+            raise InputError(
+                f"{result.text(case)} is random, and a branch takes it to hold at every outcome; "
+                f"prove `... implies ...` for each case, and give those results in `using`"
+            )
         conditions.append(all_of(added))
         laws.append(reduce(rules.discharge, added, result.proof))
     complete = S._scope.show(syntax.any_of(conditions))
