@@ -392,6 +392,8 @@ def apply(function: Token, *arguments: Token) -> Term:
             return syntax.norm(quantity(arguments[0]))
         case "norm":
             return syntax.norm(vector(arguments[0]))
+        case "if":
+            return syntax.if_else(formula(arguments[0]), *nodes.alike(*arguments[1:]))
         case "dot":
             return syntax.dot(*map(vector, arguments))
         case _ if name in ARITHMETIC:

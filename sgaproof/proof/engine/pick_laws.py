@@ -13,6 +13,7 @@ from sgaproof.kernel.terms import Term, fresh, make, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.integers import gap_at
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite, transitive
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.engine.sum_laws import END, GIVEN, PLACE, START, STOP, each, family, within
@@ -39,7 +40,7 @@ def _selects(v: Term) -> Theorem:
     for case, equation in (eq(PLACE, END), eq(PLACE, END)), (ne(PLACE, END), eq(here, 0)):
         value = by_certificate(equation, [rules.assume(case)])
         cases.append(rules.discharge(sum_laws.by_rewriting(last, [value]), case))
-    gaps = [sum_laws.integer_gap(n) for n in (END - PLACE, PLACE - END)]
+    gaps = [gap_at(n) for n in (END - PLACE, PLACE - END)]
 
     def finish(goal: Term, given: Facts) -> Theorem:
         chance = goal.args[1].args[0]
