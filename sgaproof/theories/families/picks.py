@@ -35,7 +35,7 @@ class Pick(Draw):
         j, i, p = self.value, self.member, self.probability
         among, (start, stop) = S._scope.running[i], _ends(S, i)
         n = canonical(stop - start)
-        yield _where_called(S, substitute(among, {i: j}, pathwise=True))
+        yield _where_called(S, (start <= j) & (j <= (n - 1 if i in S._scope.loops else n)))
         chance = eq(E(is_picked(j, i), self.field), 1 / n if p is None else p)
         self._chances = S.assume(for_every_member({i: among}, chance), automatic=False)
         S._scope.picks[family_of(j)] = S._as_assumed(self._chances)
