@@ -44,7 +44,7 @@ from sgaproof.proof.engine.sum_laws import GIVEN, START, STOP, family, within
 from sgaproof.proof.engine.sums.linearity import expanded
 from sgaproof.proof.errors import trying
 
-__all__ = ["add_up_to_one", "is_picked", "mean", "moments", "order_needed"]
+__all__ = ["add_up_to_one", "is_picked", "mean", "moments"]
 
 ORDERS = (1, 2, 4, 8)  # of the moments that are asked of members that are not known
 EVERY_ORDER = 8
@@ -120,7 +120,7 @@ def _factors(term: Term, found: Knowledge) -> Iterator[Term]:
         yield term
 
 
-def order_needed(term: Term, field: Term, found: Facts) -> int:
+def _order_needed(term: Term, field: Term, found: Facts) -> int:
     """The least order of moments that would give a term a mean, if all its parts had them; or 0."""
     stated = [fact.statement for fact in found]
     parts = list(_factors(term, Knowledge(field, stated)))
@@ -147,7 +147,7 @@ def moments(S: Scope, term: Term, field: Term, found: Facts) -> list[Theorem]:
         return T.attempt(finite(size, field))
 
     picked = [part for part in parts if _random_members(part)] if weight(term) > 1 else []
-    if picked and (order := order_needed(term, field, [*found, *facts])):
+    if picked and (order := _order_needed(term, field, [*found, *facts])):
         sizes = (sum_laws.moment(x, order, field).args[0] for x in picked if weight(x) * order > 1)
         facts += filter(None, [_from_the_members(S, size, field, by_any_means) for size in sizes])
     return facts

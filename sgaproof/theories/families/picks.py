@@ -20,6 +20,7 @@ from sgaproof.proof.engine.members import family_of, for_every_member
 from sgaproof.proof.engine.pick_laws import is_picked
 from sgaproof.proof.engine.scope import Facts, Rule, Scope
 from sgaproof.proof.errors import ProofError, trying
+from sgaproof.theories.families.workers import independent
 from sgaproof.theories.randomness.draws import After, Draw, drawn
 from sgaproof.theories.randomness.processes import random_sequence
 
@@ -136,4 +137,7 @@ def pick(
         for claim in (0 <= p, _add_up_to_one(S, member, p)):
             if not scope.attempt(claim, effort=2):
                 raise ProofError(claim, hint="probabilities are not negative, and add up to 1")
-    return drawn(S, Pick(random_sequence(S, name, INT), member, p, after=after))
+    j = drawn(S, Pick(random_sequence(S, name, INT), member, p, after=after))
+    if batch is not None:
+        independent(S, family_of(j))
+    return j
