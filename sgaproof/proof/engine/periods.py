@@ -56,7 +56,7 @@ def remainders(S: Scope, *terms: Term) -> Iterator[Theorem]:
             *bounds, sign = conjuncts(_at(S, _in_range(), a, b))
             yield from bounds
             if signed := S.attempt(0 <= a, effort=0):
-                yield rules.modus_ponens(sign, signed)
+                yield from conjuncts(rules.modus_ponens(sign, signed))
 
 
 @cache
@@ -65,7 +65,7 @@ def _in_range() -> Theorem:
     low, strict = (by_certificate(claim, [given]) for claim in (0 <= r, r < B))
     high = by_certificate(r <= B - 1, [strict, gap_at(B - r)])
     above = by_certificate(implies(0 <= A, -1 < q), [given])
-    sign = by_certificate(implies(0 <= A, 0 <= q), [above, gap_at(q + 1)])
+    sign = by_certificate(implies(0 <= A, (0 <= q) & (0 <= B * q)), [above, gap_at(q + 1), given])
     return rules.restate(low.statement & high.statement & sign.statement, low, high, sign)
 
 

@@ -122,6 +122,13 @@ def _quantities(formula: Term) -> frozenset[Term]:
     return frozenset(x for x in atoms if x.random or objects(x))
 
 
+def _free(formula: Term) -> Iterator[Term]:
+    """The quantities by whose choice alone a comparison can be met: not a mere factor, as 0 may be."""
+    for x in _quantities(formula):
+        if x.sort != VECTOR or formula.op == "eq" or dot(x, x) in normal(gap(formula)).atoms():
+            yield x
+
+
 def _shared(goal: Term, formulas: Iterable[Term], alike: Mapping[Term, Term] = {}) -> list[Term]:
     """The formulas that bear on a goal, less those on a quantity that nothing else speaks of."""
 
@@ -129,12 +136,10 @@ def _shared(goal: Term, formulas: Iterable[Term], alike: Mapping[Term, Term] = {
         return frozenset(alike.get(x, x) for x in _quantities(formula))
 
     inside, wanted = {formula: parts(formula) for formula in formulas}, parts(goal)
+    free = {formula: frozenset(alike.get(x, x) for x in _free(formula)) for formula in inside}
     while True:
-        count = Counter(x for own in inside.values() for x in own)
-        idle = [
-            f for f, own in inside.items() if any(count[x] == 1 and x not in wanted for x in own)
-        ]
-        if not idle:
+        count = Counter(x for own in (wanted, *inside.values()) for x in own)
+        if not (idle := [f for f in inside if any(count[x] == 1 for x in free[f])]):
             break
         for formula in idle:
             del inside[formula]
