@@ -2,66 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR, Sort
-from sgaproof.kernel.syntax import dot, eq, forall, implies, known, norm, total
-from sgaproof.kernel.terms import Term, bind, fresh, substitute, subterms, variable
+from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import dot, eq, implies, known, norm
+from sgaproof.kernel.terms import Term, bind, fresh, substitute
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Hypothesis
 from sgaproof.proof.boundary import claims
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import picks
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.logic import at, replace, rewrite, rewrite_goal, tidy_indices
+from sgaproof.proof.engine.logic import at, follows, replace, rewrite, rewrite_goal, tidy_indices
 from sgaproof.proof.engine.members import in_range
-from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import conjoined
 from sgaproof.theories.randomness.draws import Y, next_past
 from sgaproof.theories.randomness.processes import random_sequence
-from sgaproof.theories.sums.exchange import exchanged
-
-LAW, MATRIX = (INT, REAL), (INT, (INT, REAL))
-
-
-class Kernel(NamedTuple):
-    """A transition matrix `p` on the states 1, ..., n, with a stationary law `pi`."""
-
-    p: Term
-    pi: Term
-    n: Term
-
-    def each(self, claim: Callable[[Term], Term]) -> Term:
-        return forall(INT, lambda i: implies(in_range(i, self.n), claim(i)))
-
-    def total(self, term: Callable[[Term], Term]) -> Term:
-        return total(term, 1, canonical(self.n + 1))
-
-    def axioms(self) -> list[Term]:
-        p, pi, _ = self
-        return [
-            self.each(lambda i: self.each(lambda j: 0 <= p(i, j))),
-            self.each(lambda i: eq(self.total(p(i)), 1)),
-            self.each(lambda i: 0 <= pi(i)),
-            eq(self.total(pi), 1),
-            self.each(lambda j: eq(self.total(lambda i: pi(i) * p(i, j)), pi(j))),
-        ]
-
-    def double(self, T: Term) -> Term:
-        return self.total(lambda i: self.total(lambda j: self.pi(i) * self.p(i, j) * T(i, j)))
-
-    def mean(self, term: Term, i: Term, j: Term) -> Term:
-        """The stationary mean of a term in a state i, in the next state j, or in both."""
-        if {i, j} <= term.variables:
-            return self.double(bind("lambda", i, bind("lambda", j, term)))
-        return self.total(bind("lambda", i, self.pi(i) * substitute(term, {j: i})))
+from sgaproof.theories.tails.transitions import Kernel, linearly
 
 
 @dataclass(eq=False)
@@ -269,8 +231,10 @@ class _Averaging:
         left, right = self.claim.args
         size = left.args[0] if left.op == "pow" and left.data == 2 else left
         if self.claim.op == "eq" or size.op not in ("norm", "abs"):
-            bounds = [self._averaged(left, right, fact)]
-            bounds += [self._averaged(right, left, fact)] if self.claim.op == "eq" else []
+            bounds = []
+            for low, high in [(left, right), (right, left)][: 1 + (self.claim.op == "eq")]:
+                ordered = follows(substitute(low <= high, self.values), fact)
+                bounds.append(self._averaged(low, high, ordered))
             return by_certificate(self.claim.with_args(bounds[0].statement.args), bounds)
         # Jensen's inequality: a norm lies above its tangent at the mean u.
         [V], u = size.args, self._mean(size.args[0])
@@ -285,95 +249,30 @@ class _Averaging:
         values = (substitute(x, self.values) for x in (V, right))
         law = rules.substitute(law, a, u, b, next(values), c, next(values))
         facts = [self._averaged(*sides, rules.modus_ponens(law, fact))]
-        facts.append(
-            self._averaged(self.S[0], right, by_certificate(0 <= fact.statement.args[1], [fact]))
-        )
-        law = by_certificate(
-            implies(substitute(tangent, {b: a}), 0 <= c, substitute(bound, {b: a})), []
-        )
+        sign = by_certificate(0 <= fact.statement.args[1], [fact])
+        facts.append(self._averaged(self.S[0], right, sign))
+        at_the_mean = (substitute(claim, {b: a}) for claim in (tangent, 0 <= c, bound))
+        law = by_certificate(implies(*at_the_mean), [])
         law = rules.substitute(law, a, u, c, self._mean(right))
         return by_certificate(law.statement.args[1], [law, *facts])
 
     def _mean(self, term: Term) -> Term:
         """A term with its stationary means, as it is written wherever that is linear."""
-        if term.variables.isdisjoint([self.i, self.j]):
-            return substitute(term, self.means)
-        moving = [not x.variables.isdisjoint([self.i, self.j, *self.values]) for x in term.args]
-        is_scaled = term.op in ("mul", "dot") and sum(moving) == 1
-        if term.op in ("add", "neg") or is_scaled or (term.op == "div" and not moving[1]):
-            return term.with_args(map(self._mean, term.args))
-        if not term.variables.isdisjoint(self.values):
-            raise InputError(f"{self.S._scope.text(self.goal)} is not linear in its samples")
-        return self.chain.kernel.mean(term, self.i, self.j)
+
+        def of_part(part: Term) -> Term:
+            if part in self.means or part.variables.isdisjoint([self.i, self.j, *self.values]):
+                return self.means.get(part, part)
+            if not part.variables.isdisjoint(self.values):
+                raise InputError(f"{self.S._scope.text(self.goal)} is not linear in its samples")
+            return self.chain.kernel.mean(part, self.i, self.j)
+
+        return linearly(of_part, term, {self.i, self.j, *self.values})
 
     def _averaged(self, low: Term, high: Term, fact: Theorem) -> Theorem:
         """The stationary mean of low <= high, which a fact gives at the states i and j."""
-        parts: dict[Term, Term] = {}
-
-        def skeleton(term: Term) -> Term:
-            if term.variables.isdisjoint([self.i, self.j, *self.values]):
-                return parts.setdefault(term, fresh(REAL if term.sort == INT else term.sort, True))
-            if term in self.values or self._mean(term).op == "sum":
-                states = [
-                    x for x in (self.i, self.j) if x in substitute(term, self.values).variables
-                ]
-                sort: Sort = REAL if term.sort == INT else term.sort
-                for _ in states:
-                    sort = (INT, sort)
-                return parts.setdefault(term, fresh(sort, True))(*states)
-            return term.with_args(map(skeleton, term.args))
-
-        i, j, bare = self.i, self.j, skeleton(high - low)
-        summed = _GENERIC.double(bind("lambda", i, bind("lambda", j, bare)))
-        ahead = [
-            t.args[0] for t in subterms(bare) if t.op == "call" and t.variables & {i, j} == {j}
-        ]
-        laws = [rules.substitute(_unchanged(u.sort), variable("u", u.sort, True), u) for u in ahead]
-        spread = _generic().show(eq(summed, _spread(bare, i, j)), laws)
-        signed = rules.substitute(_monotone(), _T, bind("lambda", i, bind("lambda", j, bare)))
-        law = rewrite(signed, [spread])
-
-        chosen = dict(zip(_GENERIC, self.chain.kernel, strict=True))
-        for term, var in parts.items():
-            value = substitute(term, self.values)
-            for state in (x for x in (j, i) if x in value.variables):
-                value = bind("lambda", state, value)
-            chosen[var] = value
-        each = self._for_all(by_certificate(0 <= substitute(high - low, self.values), [fact], 1))
-        law = self.S._scope.reuse(law, chosen, [each])
         goal, back = rewrite_goal(self._mean(low) <= self._mean(high), self.later)
+        each = self._for_all(rules.restate(0 <= substitute(high - low, self.values), fact))
+        law = self.chain.kernel.keeps_sign(
+            self.S._scope, high - low, self.values, self.i, self.j, each
+        )
         return back(rules.restate(goal, rewrite(law, self.later)))
-
-
-_GENERIC = Kernel(variable("p", MATRIX), variable("pi", LAW), variable("n", INT))
-_T = variable("T", MATRIX, random=True)
-
-
-def _generic() -> Scope:
-    return Context(1 <= _GENERIC.n, *_GENERIC.axioms())._scope
-
-
-def _spread(term: Term, i: Term, j: Term) -> Term:
-    """A linear combination of families at the states i and j, with the mean of each."""
-    if term.variables.isdisjoint([i, j]):
-        return term
-    if term.op == "call":
-        return _GENERIC.mean(term, i, j)
-    return term.with_args(_spread(part, i, j) for part in term.args)
-
-
-@cache
-def _unchanged(sort: Sort) -> Theorem:
-    """The next state has the stationary law too."""
-    S, u, (p, pi, _) = _generic(), variable("u", sort, True), _GENERIC
-    summed = _GENERIC.total(lambda i: pi(i) * _GENERIC.total(lambda j: p(i, j) * u(j)))
-    goal = eq(summed, _GENERIC.total(lambda j: pi(j) * u(j)))
-    return S.show(goal, list(exchanged(S, summed, (), ())))
-
-
-@cache
-def _monotone() -> Theorem:
-    """What is not negative in any two states has no negative mean."""
-    S = _generic()
-    S.declare(_GENERIC.each(lambda i: _GENERIC.each(lambda j: 0 <= _T(i, j))))
-    return S.show(0 <= _GENERIC.double(_T))
