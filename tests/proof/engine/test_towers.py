@@ -92,3 +92,17 @@ def test_fresh_data_have_their_plain_mean_given_the_past():
         "E[dot(x(k), u(k))] == dot(E[x(k)], E[u(k)])",
     ):
         assert holds(T, claim) and not holds(S, claim)
+
+
+def test_draws_at_different_indices_are_uncorrelated_in_either_order():
+    S = sga.Setting()
+    S.noise("s", variance="v"), S.assume(S.integer("j") >= 0)
+    assert holds(S, "j != k implies E[dot(s(j), s(k))] == 0")
+
+
+def test_the_past_knows_a_history_as_far_back_as_it_goes():
+    S = sga.Setting()
+    S.assume(S.integer("tau") >= 0), S.integer("j")
+    S.history(S.process("x"), "tau")
+    assert holds(S, "0 <= j <= tau implies known(x(k - j), past)")
+    assert not holds(S, "0 <= j <= tau + 1 implies known(x(k - j), past)")
