@@ -24,6 +24,7 @@ from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import alike
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.errors import ProofError, trying
+from sgaproof.proof.one_of import one_of
 from sgaproof.proof.suggestions import Points, called
 from sgaproof.theories.composite.convex import ConvexOn
 from sgaproof.theories.composite.laws import derived, law, shown_at, u, within, x
@@ -118,6 +119,10 @@ class SubgradientEstimate(Draw, WithMoments):
         yield finite(square, G)
         if self.bound is not None:
             yield implies(*there, E(square, G) <= self.read(S, self.bound))
+
+    def samples(self, S: Context) -> Samples:
+        slopes = "$a*sign(y1)*unit1", "$a*y"
+        return {self.symbol: [one_of(f"{g} - $b*unit1", f"{g} + $b*unit1") for g in slopes]}
 
     def _is_value(self, call: Term) -> bool:
         return call.sort == VECTOR and called(call) is self.symbol
