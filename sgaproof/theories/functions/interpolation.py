@@ -9,7 +9,7 @@ from itertools import permutations
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import VECTOR
-from sgaproof.kernel.syntax import dot, grad, if_else, implies, norm
+from sgaproof.kernel.syntax import dot, eq, grad, if_else, implies, norm
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context, Result, Text
@@ -63,11 +63,12 @@ def in_play(S: Context, goal: Term, using: Facts) -> list[Theorem]:
             least = Minimiser.find(S, f) if points else None
             distinct = {canonical(x): x for x in [*points, *([least.point] if least else [])]}
             if len(distinct) <= MAX_POINTS:
-                found += [between(S, f, x, y) for x, y in permutations(distinct.values(), 2)]
+                found += [between(S, f, x, y, True) for x, y in permutations(distinct.values(), 2)]
     return found
 
 
-def between(S: Context, f: Term, x: Term, y: Term) -> Theorem:
+def between(S: Context, f: Term, x: Term, y: Term, by_cases: bool = False) -> Theorem:
+    """With `by_cases`, also what is left to say if mu may be L: that f is a parabola."""
     smooth = smooth_cost(S, f)
     f, L = smooth.f, S[smooth.L]
     if Convex.find(S, f) or (not Smooth.find(S, f) and Curvature.of(S, f)):
@@ -75,14 +76,15 @@ def between(S: Context, f: Term, x: Term, y: Term) -> Theorem:
         mu, below = S[0 if convex.mu is None else convex.mu], convex.at
     else:
         mu, below = -L, smooth.below
-    d, v, gap = x - y, grad(f)(x) - grad(f)(y), f(x) - f(y) - dot(grad(f)(y), x - y)
-    w, room = v, L
+    d, w, gap = x - y, grad(f)(x) - grad(f)(y), f(x) - f(y) - dot(grad(f)(y), x - y)
+    room = L
     if mu is not S[0]:
-        w, room, gap = v - mu * d, L - mu, gap - mu / 2 * norm(d) ** 2
+        w, room, gap = w - mu * d, L - mu, gap - mu / 2 * norm(d) ** 2
     z = x - _step(room) * w  # where the two parabolas are nearest to each other
     facts = smooth.at(S, z, x), below(S, z, y), smooth.at(S, x, y), below(S, x, y)
     far = f(z) - tangent(f, z, y) - mu / 2 * norm(z - y) ** 2
-    law = rules.substitute(_lemma(), _L, room, _GAP, gap, _FAR, far, _D, d, _W, w)
+    lemma = _lemma(by_cases and not S._scope.attempt(0 < room))
+    law = rules.substitute(lemma, _L, room, _GAP, gap, _FAR, far, _D, d, _W, w)
     return rules.modus_ponens(law, *facts)
 
 
@@ -91,9 +93,12 @@ def _step(room: Term) -> Term:
 
 
 @cache
-def _lemma() -> Theorem:
+def _lemma(by_cases: bool) -> Theorem:
     """For a convex function with the curvature at most L, whose tangent at y is 0."""
     t, size = _step(_L), norm(_W) ** 2
     above = _FAR <= _GAP - t * size + _L / 2 * t**2 * size
     given = above & (0 <= _FAR) & (_GAP <= _L / 2 * norm(_D) ** 2) & (0 <= _GAP)
-    return by_certificate(implies(given, size <= 2 * _L * _GAP), [])
+    claim = size <= 2 * _L * _GAP
+    if by_cases:
+        claim = implies(0 < _L, claim) & implies(_L <= 0, eq(_W, 0) & eq(_GAP, 0))
+    return by_certificate(implies(given, claim), [])
