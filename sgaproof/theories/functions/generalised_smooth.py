@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 
-from sgaproof.kernel import cited_limits, rules, syntax
+from sgaproof.kernel import cited, cited_limits, rules, syntax
 from sgaproof.kernel.signature import COST, VECTOR
 from sgaproof.kernel.syntax import dot, grad, implies, norm
 from sgaproof.kernel.terms import Term
@@ -12,7 +12,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import Samples
 from sgaproof.proof.context import Context, Result, Text
-from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.engine.logic import conjuncts, follows
 from sgaproof.proof.engine.members import free_members
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import U, V, for_pairs, needs
@@ -51,6 +51,11 @@ class GeneralisedSmooth(Descending):
         self._as_declared = self  # the copy for a member of a family keeps this
         yield _definition(self.f, L_0, L_1)
         yield syntax.differentiable(self.f)
+
+    def consequences(self, S: Context) -> Iterator[Theorem]:
+        """The gradient is bounded on each ball, so it has a mean at a bounded iterate."""
+        if not self.f.random:
+            yield lemmas.reuse(S, _bounded_gradient(), f=self.f, L_0=S[self.L_0], L_1=S[self.L_1])
 
     def descent(self, S: Context, x: Term, y: Term) -> Theorem:
         first = self._as_declared
@@ -104,3 +109,19 @@ def _descent(S: Context) -> Result:
     end = rules.specialize(rules.modus_ponens(law, rules.generalize(slopes, t)), S[1])
     below = show(f(x) <= tangent(f, x, y) + L / 2 * norm(d) ** 2, [end])
     return S._record(rules.pathwise(rules.discharge(below, near), x, U, y, V), "descent")
+
+
+@lemmas.on(VECTOR, "x y", "L_0 >= 0", "L_1 >= 0")
+def _bounded_gradient(S: Context) -> Result:
+    """Within the distance 1/(1 + L_1) of y, the gradient is at most 2 |grad f(y)| + L_0."""
+    f, x, y, show = S.symbol("f", COST), S.x, S.y, S._scope.show
+    definition = S.assume(_definition(f, S.L_0, S.L_1), automatic=False)
+    d, b = 1 / (1 + S.L_1), syntax.function(VECTOR, lambda z: 2 * norm(grad(f)(z)) + S.L_0)
+    near, change = norm(x - y) <= d, norm(grad(f)(x) - grad(f)(y))
+    law = reduce(rules.specialize, [x, y], definition.proof)
+    small = show(implies(near, change <= norm(grad(f)(y)) + S.L_0), [law])
+    triangle = show(norm(grad(f)(x)) <= change + norm(grad(f)(y)))
+    local = show(implies(near, norm(grad(f)(x)) <= b(y)), [small, triangle])
+    _, slopes = conjuncts(cited.bounded_on_balls(f, b, d))
+    either = follows(slopes.statement.args[0], show(d > 0), reduce(rules.generalize, [y, x], local))
+    return S._record(rules.modus_ponens(slopes, either), "bounded on balls")
