@@ -159,7 +159,8 @@ class Moments:
         unknown = [part for part in parts if not self.sizes.knows(part)]
         if op == "if" and not parts[0].random:
             yield self._in_each_case(term, order)
-        elif op in ADDITIVE | NORMS | {"min", "max", "if"}:
+            return
+        if op in ADDITIVE | NORMS | {"min", "max", "if"}:
             yield self._from_all(term, order, parts[op == "if" :], order)
         elif op == "pow":
             yield self._from_all(term, order, parts, order * term.data)

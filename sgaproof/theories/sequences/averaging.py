@@ -179,7 +179,7 @@ def _random_factor(term: Term) -> tuple[Term, Term]:
         case "neg", [x]:
             c, rest = _random_factor(x)
             return -c, rest
-        case "div", [x, divisor] if not divisor.random:
+        case "div", [x, divisor] if not divisor.random and x.op != "sum":  # an average stays whole
             c, rest = _random_factor(x)
             return c / divisor, rest
         case "mul", [a, b] if not (a.random and b.random):
