@@ -33,7 +33,8 @@ batch = S.prove(
 )
 noise = S.prove("E[norm(g_star(k) - grad(f)(x_star))**2 | past] == sigma**2/b", label="noise")
 young = S.prove(
-    "norm(g(k) - grad(f)(x_star))**2 <= 2*norm(g(k) - g_star(k))**2 + 2*norm(g_star(k) - grad(f)(x_star))**2"
+    "norm(g(k) - grad(f)(x_star))**2"
+    " <= 2*norm(g(k) - g_star(k))**2 + 2*norm(g_star(k) - grad(f)(x_star))**2"
 )
 moment = S.prove(
     "E[norm(g(k) - grad(f)(x_star))**2 | past] <= 4*L_b*D(k) + 2*sigma**2/b",

@@ -1,4 +1,4 @@
-"""Relaxed Douglas-Rachford splitting, after Lions and Mercier (1979) and Giselsson and Boyd (2017)."""
+"""Relaxed Douglas-Rachford, after Lions and Mercier (1979) and Giselsson and Boyd (2017)."""
 
 import sgaproof as sga
 

@@ -14,7 +14,7 @@ from sgaproof.kernel.signature import COST
 from sgaproof.kernel.syntax import grad
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.language.sets import SET, inside
+from sgaproof.language.sets import SET
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.certificates import by_certificate
@@ -25,6 +25,7 @@ from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.composite.chords import BETWEEN, ON_A_SEGMENT, Chords
 from sgaproof.theories.composite.first_order import Derivative, DifferentiableOn
+from sgaproof.theories.composite.geometry import NamedSet
 from sgaproof.theories.composite.laws import (
     derived,
     law,
@@ -37,7 +38,7 @@ from sgaproof.theories.composite.laws import (
 )
 from sgaproof.theories.composite.membership import Members
 from sgaproof.theories.composite.norms import a_norm, size
-from sgaproof.theories.composite.sets import WHOLE_SPACE, ConvexSet, Subset, a_convex_set
+from sgaproof.theories.composite.sets import SETS, WHOLE_SPACE, Subset, a_convex_set
 from sgaproof.theories.declaring import needs
 from sgaproof.theories.functions.convex import convex_cost
 from sgaproof.theories.functions.curvature import tangent
@@ -200,15 +201,16 @@ class Regulariser(ConvexOn):
         return super().hypotheses(S)
 
     def _domain(self, call: Term) -> Term | None:
-        assert self.X is not None
-        return inside(call.args[1], self.X) if call.args[0] is self.f else None
+        if call.args[0] in (grad(self.f), syntax.hessian(self.f)):
+            return syntax.differentiable(self.f)
+        return within(self.X, call.args[1])[0] if call.args[0] is self.f else None
 
     def _sentence(self) -> str:
         quality = "convex" if self.mu is None else "{mu}-strongly convex"
         return f"{{f}} is {quality}, finite on {{X}} and infinite outside it"
 
     def samples(self, S: Context) -> Samples:
-        return {self.f: ["$a*norm(y)**2/2", "0", CONE], self.X: [WHOLE_SPACE]}
+        return {self.f: ["$a*norm(y)**2/2", "0", CONE], self.X: [WHOLE_SPACE, *SETS]}
 
 
 def regulariser(S: Context, name: str, strongly_convex: Text | None = None) -> Term:
@@ -223,6 +225,6 @@ def regulariser(S: Context, name: str, strongly_convex: Text | None = None) -> T
     'proved'
     """
     h, domain = S.symbol(name, COST), S.symbol(f"dom_{name}", SET)
-    S.assume(ConvexSet(domain))
+    S.assume(NamedSet(domain))
     S.assume(Regulariser(h, domain, strongly_convex))
     return h

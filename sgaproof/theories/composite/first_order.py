@@ -104,7 +104,7 @@ def _one_sided(c: int) -> Theorem:
 
 @dataclass(eq=False)
 class DifferentiableOn(Assumption):
-    """A function `f` that has the slope `dot(grad f(x), d)` along each d, at each x in a set `X`."""
+    """A function `f` with the slope `dot(grad f(x), d)` along each d, at each x in a set `X`."""
 
     f: Term
     X: Term

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations, permutations
 
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import SET, inside
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points
+from sgaproof.theories.composite.hypotheses import on_members
 from sgaproof.theories.composite.laws import law, taken, within, x, y
 from sgaproof.theories.composite.membership import a_known_member, in_play, members
 from sgaproof.theories.composite.moments import WithMoments, near
@@ -62,6 +64,24 @@ class Diameter(WithMoments):
             yield near(S, call, centre, bound, field)
 
 
+class NamedSet(ConvexSet):
+    """A convex set, of whose members other hypotheses may speak."""
+
+    _stated_by = "sentence"
+
+    def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
+        """Those hypotheses at the members in play, and the memberships that the step asks about."""
+        asked = (call.args[1] for call in points.calls if call.args[0] is self.X)
+        yield from chain(*members(S, self.X, asked, points._using).values())
+        for hypothesis in on_members(S, self.X):
+            if {point for point, X in hypothesis.places if X is self.X} == {*hypothesis.variables}:
+                found = members(S, self.X, in_play(points), points._using)
+                for chosen in permutations(found, len(hypothesis.variables)):
+                    values = dict(zip(hypothesis.variables, chosen, strict=True))
+                    with trying("take {} at the members in play", hypothesis.fact.statement):
+                        yield hypothesis.at(S, values, [f for p in chosen for f in found[p]])
+
+
 def convex_set(
     S: Context, name: str, containing: Text | None = None, diameter: Text | None = None
 ) -> Term:
@@ -78,7 +98,7 @@ def convex_set(
     'proved'
     """
     X = S.symbol(name, SET)
-    S.assume(ConvexSet(X))
+    S.assume(NamedSet(X))
     if containing is not None:
         S.assume(inside(a_point(S, containing), X))
     if diameter is not None:

@@ -10,16 +10,17 @@ from itertools import chain, combinations, permutations
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.syntax import dot, eq, norm
-from sgaproof.kernel.terms import Term, fresh, open_binder, subterms
+from sgaproof.kernel.terms import Term, fresh
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import SET_VALUED, inside, membership_in
-from sgaproof.proof.assumptions import Assumption, Samples, arity
+from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.composite.backward import BackwardStep
+from sgaproof.theories.composite.hypotheses import OnMembers, on_members
 from sgaproof.theories.composite.laws import derived, law, s, shown_at, t, taken, u, v, x, y
 from sgaproof.theories.composite.sets import a_point, named
 from sgaproof.theories.declaring import MAP, ORIGIN, declared, needs
@@ -64,32 +65,24 @@ class MonotoneOperator(Assumption):
         pairs = self.graph(S, points)
         for (p, g, first), (q, h, second) in combinations(pairs, 2):
             yield taken(self.assumed[0].proof, [p, g, q, h], [first, second])
-        laws = [f for f in S._scope.facts if arity(f.statement) and self.A in f.statement.variables]
         for J in S._assumptions:
             pairs += J.pairs(S, points) if isinstance(J, Resolvent) and J.operator is self else []
-        for fact in laws:
-            yield from self._at_pairs(S, fact, pairs)
+        for hypothesis in on_members(S, self.A):
+            yield from self._at_pairs(S, hypothesis, pairs)
         if (wanted := membership_in(points._stated[0])) and wanted[1].args[:1] == (self.A,):
             for p, g, member in pairs:
                 equal = eq(p, wanted[1].args[1]) & eq(g, wanted[0])
                 if shown := S._scope.attempt(equal, points._using):
                     yield _moved(member, *conjuncts(shown))
 
-    def _at_pairs(self, S: Context, fact: Theorem, pairs: list[Pair]) -> Iterator[Theorem]:
-        """A hypothesis for all vectors, where its conditions put them all in the graph."""
-        body, variables, places = fact.statement, [], []
-        while body.op in ("forall", "implies"):
-            if body.op == "forall":
-                variables.append(fresh(*body.data))
-            else:
-                members = filter(None, map(membership_in, subterms(body.args[0])))
-                places += [(X.args[1], g) for g, X in members if X.args[:1] == (self.A,)]
-            body = open_binder(body, variables[-1]) if body.op == "forall" else body.args[1]
-        for chosen in permutations(pairs, len(places)) if {*chain(*places)} == {*variables} else ():
+    def _at_pairs(self, S: Context, hypothesis: OnMembers, pairs: list[Pair]) -> Iterator[Theorem]:
+        places = [(X.args[1], g) for g, X in hypothesis.places if X.args[:1] == (self.A,)]
+        if {*chain(*places)} != {*hypothesis.variables}:
+            return
+        for chosen in permutations(pairs, len(places)):
             values = dict(zip(chain(*places), chain(*(pair[:2] for pair in chosen)), strict=True))
-            with trying("take {} on the graph", fact.statement):
-                given = [pair[2] for pair in chosen]
-                yield S._scope.instantiate(fact, [values[var] for var in variables], given, 0)
+            with trying("take {} on the graph", hypothesis.fact.statement):
+                yield hypothesis.at(S, values, [member for *_, member in chosen])
 
     def samples(self, S: Context) -> Samples:
         return {self.A: ["z == $a*y", "z == $a*y + $m*unit1"]}

@@ -10,7 +10,7 @@ from itertools import product
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import COST, REAL
-from sgaproof.kernel.syntax import add_up, dot, norm
+from sgaproof.kernel.syntax import add_up, dot, eq, grad, norm
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import inside
@@ -24,7 +24,7 @@ from sgaproof.theories import samples
 from sgaproof.theories.composite.backward import BackwardStep
 from sgaproof.theories.composite.chords import Chords
 from sgaproof.theories.composite.convex import chords_of
-from sgaproof.theories.composite.first_order import of_a_parabola
+from sgaproof.theories.composite.first_order import Derivative, of_a_parabola
 from sgaproof.theories.composite.laws import (
     certified_law,
     law,
@@ -39,11 +39,12 @@ from sgaproof.theories.composite.laws import (
     x,
     y,
 )
-from sgaproof.theories.composite.membership import Members, in_play, members
+from sgaproof.theories.composite.membership import Members, in_play, is_averaged, members
 from sgaproof.theories.composite.minimisers import Argmin, CompositeMinimiser
 from sgaproof.theories.composite.moments import has_second_moment, squeezed
 from sgaproof.theories.composite.sets import a_convex_set, a_point, named
 from sgaproof.theories.declaring import MAP, ORIGIN
+from sgaproof.theories.functions.costs import Minimiser
 from sgaproof.theories.operators import projections
 
 
@@ -98,15 +99,31 @@ class Prox(BackwardStep, Argmin):
         facts = [self._at(t, x, self.value(s, y), given), self._at(s, y, self.value(t, x), given)]
         return facts + self.convex.signs
 
+    def consequences(self, S: Context) -> Iterator[Theorem]:
+        """The prox of a function that is differentiable everywhere is an implicit gradient step."""
+        f, p = self.convex.f, self.value(s, v)
+        derivative = Derivative.of(S, f) if f is not None and self.convex.X is None else None
+        if derivative is None or derivative.X is not None:
+            return
+        d = v - p - s * grad(derivative.f)(p)
+
+        def limit(given: list[Theorem]) -> list[Theorem]:
+            least = taken(self.assumed[0].proof, [v, p + t * d, s], given)
+            a, b = dot(p - v, d) / s, norm(d) ** 2 / (2 * s)
+            return [derivative.limit(1, p, d, a, b, lambda _: [least, *given], [])]
+
+        yield certified_law([v, s], 0 < s, eq(p + s * grad(derivative.f)(p), v), by=limit)
+
     def _solutions(self, S: Context) -> Iterator[Theorem]:
-        """For each minimiser of this function plus a smooth one, the law in v and t that it stays."""
-        functions, sets = ([a] * (a is not None) for a in (self.convex.f, self.convex.X))
+        """For each minimiser of f plus a smooth function, the law in v and t that it stays."""
+        f = self.convex.f
+        functions, sets = ([a] * (a is not None) for a in (f, self.convex.X))
         for best in S._assumptions:
             if isinstance(best, CompositeMinimiser) and best.sets == sets:
                 if best.convex_part(S) == functions and (condition := best.first_order(S)):
                     yield _fixed(self, best, condition, best.slope(S))
-                elif list(best.functions) == functions and self.mu is None:
-                    yield _fixed(self, best, best.assumed[0].proof, ORIGIN)
+            elif isinstance(best, Minimiser) and best.f is f and not (sets or self.mu):
+                yield _fixed(self, best, best.assumed[0].proof, ORIGIN)
 
     def fixed_points(
         self, S: Context, step: Term, vector: Term, points: Points
@@ -156,11 +173,13 @@ class Prox(BackwardStep, Argmin):
         yield squeezed(S, below, bound, field)
 
     def samples(self, S: Context) -> Samples:
-        return {self.J: ["y", "y/(1 + $a*t)", "y - max(-$a*t, min(y1, $a*t))*unit1"]}
+        return {self.J: ["y", "y/(1 + $a*t)", "y - max(-$a*t, min(y1, $a*t))*unit1", samples.CLIP]}
 
 
 @lru_cache(maxsize=32)
-def _fixed(prox: Prox, best: CompositeMinimiser, condition: Theorem, slope: Term) -> Theorem:
+def _fixed(
+    prox: Prox, best: CompositeMinimiser | Minimiser, condition: Theorem, slope: Term
+) -> Theorem:
     def facts(given: list[Theorem]) -> list[Theorem]:
         feasible = [*given, *prox._member(t, v, given), *(r.proof for r in best.assumed[1:])]
         optimal = taken(condition, [prox.value(t, v)], feasible)
@@ -204,7 +223,10 @@ class NearestPoint(Prox):
         self, S: Context, step: Term, vector: Term, points: Points
     ) -> Iterator[Theorem]:
         """Each member is fixed, and so is a minimiser under a projected gradient step."""
-        others = (p for p in in_play(points) if not self.arguments(p))
+        others = [p for p in in_play(points) if not self.arguments(p)]
+        if not is_averaged(points):
+            values = (self.value(*arguments) for arguments in self.values_in(points))
+            others += [p for p in values if not same(p, self.J(vector))]
         for other, member in members(S, self.convex.X, others, points._using).items():
             yield taken(self._members_stay, [vector, other], member)
         yield from super().fixed_points(S, step, vector, points)

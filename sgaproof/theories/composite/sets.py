@@ -26,8 +26,8 @@ class ConvexSet(Assumption):
 
     >>> S = sga.Setting()
     >>> X, a, b = S.convex_set("X"), S.vector("a"), S.vector("b")
-    >>> S.assuming("a, b in X").prove("(a + 2*b)/3 in X").assumptions
-    [ConvexSet(X=X)]
+    >>> S.assuming("a, b in X").prove("(a + 2*b)/3 in X").status
+    'proved'
     """
 
     X: Term

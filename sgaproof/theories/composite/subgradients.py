@@ -87,7 +87,8 @@ def subgradient(
     There its length is at most the `bound`, perhaps in an abstract `norm` such as `N_dual`.
 
     >>> S = sga.Setting("G > 0")
-    >>> g, a, b = S.subgradient("g", of=S.convex_function("f"), bound="G"), S.vector("a"), S.vector("b")
+    >>> g = S.subgradient("g", of=S.convex_function("f"), bound="G")
+    >>> a, b = S.vector("a"), S.vector("b")
     >>> S.prove("dot(g(a) - g(b), a - b) >= 0").status
     'proved'
     """
