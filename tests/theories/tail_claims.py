@@ -80,7 +80,8 @@ TAILS = [
 MOMENTS = [
     ("E[exp(dot(v, g(k, x(k)) - x(k))) | past] <= exp(sigma**2*norm(v)**2/2)", " - x(k)", ""),
     (
-        "E[exp(dot(v, xi(k)) + norm(xi(k))**2/(4*sigma**2)) | past] <= exp(2*sigma**2*norm(v)**2 + 1/4)",
+        "E[exp(dot(v, xi(k)) + norm(xi(k))**2/(4*sigma**2)) | past]"
+        " <= exp(2*sigma**2*norm(v)**2 + 1/4)",
         "+ 1/4",
         "+ 1/5",
     ),

@@ -26,7 +26,7 @@ def test_its_false_twin_is_not_proved(case):
     claim, old, new, *premises = case
     assert old in claim
     with pytest.raises(sga.ProofError):
-        prove(claim.replace(old, new), *premises, seconds=1)
+        prove(claim.replace(old, new), *premises, seconds=0.5)
 
 
 def scalar_noise(**declared):
