@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from itertools import combinations, permutations, product
 
 from sgaproof.errors import InputError
+from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.language.builders import COST, dot, grad, norm
+from sgaproof.language.builders import COST, IDENTITY, dot, grad, norm
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.suggestions import Points
-from sgaproof.theories.declaring import U, V, at_points, declared, for_pairs, needs
+from sgaproof.theories.declaring import ORIGIN, U, V, at_points, declared, for_pairs, needs
 from sgaproof.theories.functions.curvature import BELOW, Curvature, tangent
 from sgaproof.theories.functions.smooth import Smooth, smooth_cost, step_constant
 from sgaproof.theories.samples import BOWL, CONE, HUBER, SHIFTED_BOWL
@@ -62,6 +65,20 @@ class Convex(Assumption):
 
     def samples(self, S: Context) -> Samples:
         return {self.f: [BOWL, SHIFTED_BOWL, HUBER, CONE]}
+
+
+def order_the_constants(S: Context, f: Term) -> None:
+    """Remember that mu <= L, for a cost that is mu-strongly convex and L-smooth."""
+    smooth, convex, scope = Smooth.find(S, f), Convex.find(S, f), S._scope
+    if smooth is None or convex is None or convex.mu is None:
+        return
+    mu, L = S[convex.mu], S[smooth.L]
+    if not scope.attempt(mu <= L):
+        # Some vector is not 0, which the kernel knows as Tr(I) >= 1.
+        A, tangents = (L - mu) * IDENTITY, [law.at(S, U, ORIGIN) for law in (smooth, convex)]
+        form = rules.generalize(scope.show(0 <= dot(U, A @ U), tangents), U)
+        *_, sign, dimension, _ = conjuncts(axioms.trace_means(A, A))
+        S._keep(by_certificate(mu <= L, [rules.modus_ponens(sign, form), dimension]))
 
 
 class _ByCurvature(Convex):

@@ -16,7 +16,7 @@ from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import U, at_points, declared, everywhere
-from sgaproof.theories.functions.convex import Convex, convex_cost
+from sgaproof.theories.functions.convex import Convex, order_the_constants, convex_cost
 from sgaproof.theories.functions.curvature import Curvature
 from sgaproof.theories.functions.finite_sums import assume_mean
 from sgaproof.theories.functions.smooth import Smooth, smooth_cost, step_constant
@@ -221,6 +221,7 @@ def cost(
         assume_mean(S, f, S[mean_of], None if weights is None else S[weights])
     elif weights is not None:
         raise InputError("`weights` go with `mean_of`")
+    order_the_constants(S, f)
     if hessian is not None:
         S.assume(HessianBounds(f, *(S[bound] for bound in hessian)))
     elif not subgradients and not Smooth.find(S, f):
