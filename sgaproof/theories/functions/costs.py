@@ -214,7 +214,8 @@ def cost(
     """
     P = S[over] if isinstance(over, Term) else S._names.get(over)
     if over != "" and not (minimiser and P is not None and Projection.find(S, P)):
-        raise InputError(f"`over` is a declared projection, and goes with `minimiser`; got {over}")
+        wanted = "`over` is a declared projection, and goes with `minimiser`"
+        raise InputError(f"{wanted}; got {over}. For a named set X, use S.minimiser(..., over=X)")
     f = S.symbol(name, COST)
     assume_curvature(S, f, smooth, convex, strongly_convex)
     if mean_of is not None:
