@@ -66,7 +66,6 @@ def test_a_bad_argument_is_named(slip, message):
         (UPDATE.replace("gamma", "gama"), STEP, "nothing is assumed of gama; did you mean gamma?"),
         (UPDATE, STEP.replace("sigma", "sigm"), "nothing is assumed of sigm; did you mean sigma?"),
         (None, STEP, "nothing says what x(k + 1) is; give x its `update`"),
-        (UPDATE, "E[r(k + 1)] <= E[r(k)] + gamma**2*sigma**2", "and then `average` it"),
         (UPDATE, "E[r(k + 1)**2 | past] >= 0", "may not exist; assume more moments"),
     ],
 )
@@ -79,10 +78,10 @@ def test_a_wrong_constant_gets_no_guess():
 
 
 def test_a_failure_shows_the_step_as_written_and_then_what_remains():
-    error = failure(sgd(), "E[r(k + 1)] <= E[r(k)] + gamma**2*sigma**2")
+    error = failure(sgd(), "E[r(k + 1)**2] >= 0")
     written, remains, _ = error.explanation()
-    assert written == "could not prove: E[r_{k+1}] <= E[r_k] + gamma**2*sigma**2"
-    assert remains.startswith(f"it remains to show: E[norm({UPDATE} - x_star)**2] <= E[r_k]")
+    assert written == "could not prove: E[r_{k+1}**2] >= 0"
+    assert remains.startswith(f"it remains to show: E[(norm({UPDATE} - x_star)**2)**2] >= 0")
 
 
 def test_a_constant_of_no_sign_is_named():

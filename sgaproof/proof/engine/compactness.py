@@ -12,8 +12,14 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import iterates, sizes
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts, follows
+from sgaproof.proof.engine.norm_laws import (
+    ONE,
+    itself,
+    of_equal,
+    sides,
+    within,
+)
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.engine.sizes import sides, within
 from sgaproof.proof.engine.witnesses import obtained, released
 from sgaproof.proof.errors import trying
 
@@ -25,7 +31,7 @@ class Bounded(sizes.Sizes):
         if term.op != "call":
             return super()._by_form(term)
         ways = self._at_a_point(term) if term.args[1].sort == VECTOR else self._of_state(term)
-        return next(ways, sizes.itself(term))
+        return next(ways, itself(term))
 
     def _of_state(self, term: Term) -> Iterator[Theorem]:
         S, law = self.S, iterates.recursions(self.S).get(iterates.head(term))
@@ -35,7 +41,7 @@ class Bounded(sizes.Sizes):
             with trying("unfold {}", term):
                 equation = law.unfolded(S, term)
                 if bound := self.constant(equation.statement.args[1]):
-                    yield sizes.of_equal(equation, bound)
+                    yield of_equal(equation, bound)
         scope = S.branch()
         if not law.defines and (
             every := iterates.at_every_index(S, law.state, iterates.BOUNDED, self.using, _bounded)
@@ -66,7 +72,7 @@ def _on_balls(S: Scope, h: Term) -> Iterator[Theorem]:
     f = h.args[0] if h.op == "grad" else h
     if f.sort != COST or f.random:
         return
-    values, slopes = conjuncts(cited.bounded_on_balls(f, f, sizes.ONE))
+    values, slopes = conjuncts(cited.bounded_on_balls(f, f, ONE))
     law = values if f is h else slopes
     either, claim = law.statement.args
     yield from (fact for fact in S.facts if fact.statement is claim)

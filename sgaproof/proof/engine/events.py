@@ -39,9 +39,15 @@ def in_known_cases(S: Scope, averages: list[Term], using: Facts) -> Iterator[The
         decided = [t for t in choices if knows(S, t.args[0], field) and not knows(S, t, field)]
         for fact in [*conditional, *(f for t in decided[-1:] for f in _branches(t))]:
             case, claim = fact.statement.args
-            if claim.op == "eq" and occurrences(claim.args[0], term) and knows(S, case, field):
+            if claim.op == "eq" and stands_in(claim.args[0], term) and knows(S, case, field):
                 with trying("take the mean of {} in the case {}", term, case):
                     yield _in_case(S, _put_in(term, fact), field, using)
+
+
+def stands_in(part: Term, term: Term) -> bool:
+    """Whether a term is a function of a part, outcome by outcome: no mean lies above the part."""
+    averages = (t for t in subterms(term) if t.op == "expect")
+    return bool(occurrences(part, term)) and not occurrences(part, *averages)
 
 
 def _conditional(fact: Theorem) -> Iterator[Theorem]:

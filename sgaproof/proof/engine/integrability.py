@@ -6,34 +6,39 @@ a later past has a bound with a mean. A state has one by induction along the upd
 
 from collections.abc import Iterator
 from contextvars import ContextVar
-from functools import cache, partial, reduce
+from functools import partial
 from math import ceil
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.expectation import ADDITIVE, BILINEAR, NORMS, Knowledge
 from sgaproof.kernel.normal import canonical, same
-from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, coarser, eq, finite, known, maximum, norm
-from sgaproof.kernel.terms import Term, as_term, fresh, subterms, variable
+from sgaproof.kernel.signature import INT, OPERATOR, REAL, SCALARS, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, coarser, eq, finite, known, norm
+from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import iterates, sizes, stages
-from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.compactness import Bounded
+from sgaproof.proof.engine.domination import by_conditioning, dominated
 from sgaproof.proof.engine.expectations import knowing, knows, premises
 from sgaproof.proof.engine.integers import by_cases
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse, rewrite
 from sgaproof.proof.engine.means import means_in
 from sgaproof.proof.engine.members import Loop
+from sgaproof.proof.engine.norm_laws import (
+    PRODUCTS,
+    X,
+    factored,
+    sides,
+    within,
+)
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.engine.sizes import A, B, X, Y, sides, within
 from sgaproof.proof.engine.witnesses import released
 from sgaproof.proof.errors import holding, trying
 
 MAX_ORDER, MAX_DEPTH, MAX_TRIED = 16, 48, 500
 SOUGHT: ContextVar[tuple[tuple[Term, Term], ...]] = ContextVar("sought", default=())
 MISSING: ContextVar[list[tuple[Term, int]] | None] = ContextVar("missing", default=None)
-G, H = variable("G", FIELD), variable("H", FIELD)
 
 
 def has_mean(S: Scope, term: Term, field: Term, using: Facts = ()) -> Theorem | None:
@@ -105,14 +110,14 @@ class Moments:
             yield from self._of_atom(term, order)
         else:
             yield from self._by_form(term, order)
-            yield from (self._below(bound, term, order) for bound in self.sizes.stated(term))
+            yield from (self._below(bound, order) for bound in self.sizes.stated(term))
         equations = [fact for fact in self.using if fact.statement.op == "eq"]
         yield from self._by_equations(term, order, [*equations, *map(reverse, equations)])
         if self._not_random(term):
             yield self._by_hoelder(term, order)
         if term.op in ("exp", "power") or (term.op == "call" and term.args[1].sort == VECTOR):
             bound = self.bounded.constant(term)
-            found = bound and self._below(bound, term, order)
+            found = bound and self._below(bound, order)
             yield found and released(found)
 
     def _by_hoelder(self, term: Term, order: int, *parts: Theorem | None) -> Theorem | None:
@@ -133,12 +138,12 @@ class Moments:
             found.append(moment)
         return self._by_hoelder(term, order, *found)
 
-    def _below(self, bound: Theorem, term: Term, order: int) -> Theorem | None:
-        """From `0 <= size <= M`, where the size to some power is the moment that is wanted."""
+    def _below(self, bound: Theorem, order: int) -> Theorem | None:
+        """From `0 <= size <= M`, that a power of the size has a mean."""
         size, high = sides(bound)
         if same(size, high) or (above := self.of(high, order)) is None:
             return None
-        return applied(_dominated(order), {X: size, A: high, G: self.field}, bound, above)
+        return dominated(bound, above, order)
 
     def _equal(self, equation: Theorem, order: int) -> Theorem | None:
         term, value = equation.statement.args
@@ -169,15 +174,15 @@ class Moments:
             return
         elif op == "root" and (sign := self.sizes.sign(parts[0])):
             law = lemma(0 <= X, within(abs(term.with_args([X])) ** term.data, abs(X)))
-            times = ceil(order / term.data)
-            if found := self._below(applied(law, {X: parts[0]}, sign), term, times):
-                claim = finite(norm(term) ** (times * term.data), self.field)
+            each = ceil(order / term.data)
+            if found := self._below(applied(law, {X: parts[0]}, sign), each):
+                claim = finite(norm(term) ** (each * term.data), self.field)
                 yield self._by_hoelder(term, order, rules.restate(claim, found))
         if op not in ("add", "neg", *NORMS) and term.sort != OPERATOR:
             bound = self.sizes.bound(term)
-            if op not in sizes.PRODUCTS or self._simpler(term, sides(bound)[1]):
-                yield self._below(bound, term, order)
-            if op in sizes.PRODUCTS:
+            if op not in PRODUCTS or self._simpler(term, sides(bound)[1]):
+                yield self._below(bound, order)
+            if op in PRODUCTS:
                 yield from self._of_product(term, order)
         if op == "matmul":
             yield self._from_all(term, order, unknown, 2 * order)
@@ -185,7 +190,7 @@ class Moments:
             yield self._equal(follows(eq(term, spelt)), order)
 
     def _unknown_factors(self, term: Term) -> list[Term]:
-        return [t for t in sizes.factored(term, self.sizes.knows)[1] if not self.sizes.knows(t)]
+        return [t for t in factored(term, self.sizes.knows)[1] if not self.sizes.knows(t)]
 
     def _simpler(self, term: Term, bound: Term) -> bool:
         return len(self._unknown_factors(bound)) < len(self._unknown_factors(term))
@@ -202,55 +207,21 @@ class Moments:
 
     def _of_product(self, term: Term, order: int) -> Iterator[Theorem | None]:
         """By Hoelder's inequality, or else by the mean of its last draw."""
-        whole, factors = sizes.factored(term, self.sizes.knows)
+        whole, factors = factored(term, self.sizes.knows)
         unknown = [t for t in factors if not self.sizes.knows(t)]
         if factors == [term]:
             return
         if holder := self._from_all(high := sides(whole)[1], order, unknown, order * len(unknown)):
             self._found[high, order] = holder
-            yield self._below(whole, term, order)
+            yield self._below(whole, order)
         for drawn in dict.fromkeys(t for t in unknown if t.op in ("call", "var")):
-            yield self._by_conditioning(whole, factors, drawn, order)
+            yield self._by_conditioning(term, drawn, order)
         for part in (t for t in unknown if t.op == "add" and len(unknown) > 1):
             if (spelt := canonical(term)).op == "add" and part not in subterms(spelt):
                 yield self._equal(follows(eq(term, spelt)), order)
 
-    def _by_conditioning(
-        self, whole: Theorem, factors: list[Term], drawn: Term, order: int
-    ) -> Theorem | None:
-        """A product, from a bound on a moment of one factor given what knows the others."""
-        S, others = self.S, [t for t in factors if t is not drawn]
-        n = order * (len(factors) - len(others))
-        rest = reduce(sizes.times, map(sizes.itself, others), follows(within(sizes.ONE, sizes.ONE)))
-        rest = sizes.raised(rest, order)
-        w = sides(rest)[0]
-        for fact in [*self.using, *S.about([drawn], ["le", "eq"])]:
-            if fact.statement.op not in ("le", "eq") or fact.statement.args[0].op != "expect":
-                continue
-            (size, later), high = fact.statement.args[0].args, fact.statement.args[1]
-            found = size.sort in SCALARS and sizes.spread_of(size, drawn)
-            if not found or found[2] < n or occurrences(drawn, high) or same(later, self.field):
-                continue
-            spread, centre, q = found
-            ready = S.attempt(coarser(self.field, later)) and knows(S, w, later)
-            ready = ready and knows(S, centre, later) and not knows(S, drawn, later)
-            if ready and (exists := S.attempt(finite(size, later), effort=0)):
-                parts = [self.of(t, 1) for t in (w * high, w, w * norm(centre) ** n)]
-                if all(parts):
-                    near = sizes.about_centre(drawn, spread, centre, sizes.itself(spread))
-                    values = {X: norm(drawn), Y: norm(spread), A: norm(centre), B: high}
-                    values |= {W: w, G: self.field, H: later}
-                    same_size = S.show(eq(size, norm(spread) ** q))
-                    given = [rewrite(f, [same_size]) for f in (fact, exists)]
-                    given[0] = follows(E(norm(spread) ** q, later) <= high, given[0])
-                    given += [S.show(coarser(self.field, later)), S.show(known(w, later))]
-                    given += [rest, near, sizes.itself(spread), sizes.itself(centre)]
-                    law = applied(_conditioned(n, q), values, *given, *filter(None, parts))
-                    bound = sizes.raised(whole, order)
-                    size, top = sides(bound)
-                    above = expectation.integrable(abs(law.statement.args[0]), self.field, law)
-                    return applied(_dominated(1), {X: size, A: top, G: self.field}, bound, above)
-        return None
+    def _by_conditioning(self, term: Term, drawn: Term, order: int) -> Theorem | None:
+        return by_conditioning(self.S, term, drawn, order, self.field, self.using, self.of)
 
     def _of_atom(self, term: Term, order: int) -> Iterator[Theorem | None]:
         S, law = self.S, self.laws.get(iterates.head(term))
@@ -271,18 +242,18 @@ class Moments:
             self._keep(square)
             above = E(norm(term.args[0]) ** 2, term.args[1])
             if jensen := S.attempt(within(norm(term) ** 2, above)):
-                yield self._by_hoelder(term, 2, self._below(jensen, term, 1))
-        yield self._by_conditioning(sizes.itself(term), [term], term, order)
+                yield self._by_hoelder(term, 2, self._below(jensen, 1))
+        yield self._by_conditioning(term, term, order)
         at_a_point = term.op == "call" and term.args[1].sort == VECTOR
         if at_a_point and order <= 2 and (square := self.of(term.args[1], 2)):
             self._keep(square)  # a class of functions may have a law that waits for this
             yield self._by_hoelder(term, order)
-        yield from (self._below(bound, term, order) for bound in self.sizes.stated(term))
+        yield from (self._below(bound, order) for bound in self.sizes.stated(term))
         equations = list(S.about([term], ["eq"]))
         yield from self._by_equations(term, order, equations)
         if at_a_point:
             for facts in S.owner._growth(S, term):
-                yield from (self._below(b, term, order) for b in self.sizes.stated(term, facts))
+                yield from (self._below(b, order) for b in self.sizes.stated(term, facts))
             # The gradient of a cost may be known only as the mean of a sampled one.
             yield from self._by_equations(term, order, [*map(reverse, means_in(equations))])
 
@@ -370,45 +341,3 @@ def _of_one_value(S: Scope, claim: Term, using: Facts) -> Theorem | None:
                 S.keep(law)
         return rewrite(S.show(known(equation.statement.args[1], TRIVIAL)), [reverse(equation)])
     return S.show(claim)
-
-
-W = variable("w", REAL, True)
-
-
-@cache
-def _dominated(order: int) -> Theorem:
-    """What lies between 0 and something with a moment has that moment."""
-    between, zero = sizes.raised(rules.assume(within(X, A)), order), as_term(0)
-    above = expectation.integrable(A**order, G, rules.assume(finite(abs(A) ** order, G)))
-    law = axioms.dominated(zero, X**order, A**order, G)
-    return rules.modus_ponens(law, between, expectation.integrable(zero, G), above)
-
-
-@cache
-def _conditioned(n: int, q: int) -> Theorem:
-    """w x**n has a mean, if x <= y + A and E[y**q | H] <= B, for n <= q and a w that H knows."""
-    zero, size = as_term(0), W * Y**q
-    signs = w, y, a = [rules.assume(0 <= t) for t in (W, Y, A)]
-    finer, given = (
-        rules.assume(coarser(G, H)),
-        [rules.assume(f) for f in (known(W, H), finite(Y**q, H))],
-    )
-    plain = [rules.assume(finite(abs(t), G)) for t in (W * B, W, W * A**n)]
-    sign, exists = by_certificate(0 <= size, signs), expectation.integrable(size, H, *given)
-    nought = expectation.linear(zero, H)
-    above_0 = rules.modus_ponens(
-        axioms.monotone(zero, size, H), sign, exists, expectation.integrable(zero, H)
-    )
-    facts = [w, above_0, nought, expectation.linear(size, H, *given), rules.assume(E(Y**q, H) <= B)]
-    inner = by_certificate(within(E(size, H), W * B), facts)
-    mean = applied(_dominated(1), {X: E(size, H), A: W * B}, inner, plain[0])
-    averaged = rules.modus_ponens(axioms.tonelli(size, G, H), finer, sign, exists, mean)
-
-    larger, top = maximum(Y, A), 2**n * (1 + Y**q + A**n)
-    near = by_certificate(within(X, 2 * larger), [*conjuncts(rules.assume(within(X, Y + A)))])
-    steps = by_certificate(larger**n <= Y**n + A**n, [y, a]), by_certificate(Y**n <= 1 + Y**q, [y])
-    below = by_certificate(within(X**n, top), [*conjuncts(sizes.raised(near, n)), *steps])
-    bound = sizes.times(follows(within(W, W), w), below)
-    spread = 2**n * (W + size + W * A**n)
-    parts = expectation.integrable(abs(spread), G, averaged, *plain[1:])
-    return applied(_dominated(1), {X: W * X**n, A: spread}, bound, parts)

@@ -290,7 +290,7 @@ def coin_cases(S: Scope, *terms: Term) -> list[Theorem]:
         _by_cases(term, flip, two_valued)
         for flip, two_valued in S.coins.items()
         for term in inside
-        if term is not flip and term.sort != OPERATOR and flip in {*subterms(term)}
+        if term is not flip and term.sort != OPERATOR and events.stands_in(flip, term)
     ]
 
 

@@ -106,3 +106,9 @@ def test_the_past_knows_a_history_as_far_back_as_it_goes():
     S.history(S.process("x"), "tau")
     assert holds(S, "0 <= j <= tau implies known(x(k - j), past)")
     assert not holds(S, "0 <= j <= tau + 1 implies known(x(k - j), past)")
+
+
+def test_a_coin_may_stand_beneath_two_means():
+    S = sga.Setting("0 <= p <= 1")
+    S.coin("xi", "p"), S.vector("a")
+    assert holds(S, "E[E[xi(k)*a | past]] == p*a")
