@@ -166,3 +166,31 @@ def test_a_move_of_probability_zero_is_not_taken_to_happen():
     for leaving, happens in ((0, False), (1, True)):
         step = one_of(1, 2, weights=[1, f"if(s(k) == 1, {leaving}, 1)"])
         assert S.example(s={0: 1, "k + 1": step}).hypotheses[-1]._always is happens
+
+
+@pytest.mark.parametrize(
+    ("then", "indices"),
+    [("max(0, k - 2)", [0, 0, 0, 1, 2]), ("k - mod(k, 3)", [0, 0, 0, 3, 3])],
+)
+def test_a_delay_may_vary(then, indices):
+    example = noisy(f"x(k) + s({then}) - x({then})/2").example(s=SIGN, x=1)
+    assert all(finding._always for finding in example.hypotheses)
+    for k, j in enumerate(indices):
+        assert example.check(f"x(k + 1) == x(k) + s({j}) - x({j})/2 + 0*x(0)", at=k)
+    steady = example.but(s=0).watching("x(k)**2")
+    exact = [float(steady.value("x(k)**2", at=k)) for k in range(1, 7)]
+    assert sga.simulate(steady, runs=1, steps=6).m2.tolist() == pytest.approx(exact)
+
+
+def test_a_delay_with_no_bound_is_not_followed():
+    example = noisy("x(k) + x(floor(k/2))").example(s=SIGN, x=1)
+    assert not example.hypotheses[-1]._always
+
+
+def test_a_process_may_start_from_another():
+    S = noisy("x(k) + s(k)")
+    S.update(S.process("z", REAL), "z(k) + x(k)")
+    S.assume("z(0) == 2*x(0)")
+    example = S.example(s=SIGN, x=3)
+    assert all(finding._always for finding in example.hypotheses)
+    assert example.value("z(1)") == 9

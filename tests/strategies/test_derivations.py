@@ -5,6 +5,7 @@ from derivation_files import FILES, run
 from hypothesis import given, settings
 
 import sgaproof as sga
+from sgaproof.instances.search.backtracking import Search
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.strategies import property_test, tightened
 from sgaproof.strategies.drawing import cases
@@ -127,4 +128,14 @@ def test_what_no_general_family_meets_is_tested_on_the_users_own(source):
         S.example(c="1/2", F="y**3", u=0)
     property_test(true, max_examples=10, dimension=1)()
     with pytest.raises(AssertionError, match="this fails"):
+        property_test(false, dimension=1)()
+
+
+def test_an_example_that_cannot_be_varied_is_tested_as_it_stands(monkeypatch):
+    S = cubic(with_samples=False)
+    true, false = (S.admit(f"dot(F(u), u) >= {n}*c*norm(u)**4") for n in (1, 2.01))
+    S.example(c="1/2", F="y**3", u=1)
+    monkeypatch.setattr(Search, "run", lambda *_: None)
+    property_test(true, max_examples=2, dimension=1)()
+    with pytest.raises(AssertionError, match=r"c = 1/2, F = y\*\*3, u = 1"):
         property_test(false, dimension=1)()

@@ -21,6 +21,7 @@ from sgaproof.kernel.normal import by_order, canonical
 from sgaproof.kernel.signature import BINDERS, INT, LINEAR, pointwise
 from sgaproof.kernel.syntax import add_up, total
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms, variable
+from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.logic import at
 from sgaproof.semantics.frames import opened
 
@@ -66,9 +67,10 @@ def with_stored_draws(model: Model) -> Model:
         if not term.random or term.op in BINDERS or not pointwise(term.op, term.data):
             return term
         members = [i for i in sizes if i in term.variables]
-        if (delay := _delay(model, term)) and not members[1:]:
-            value = substitute(at(term, k, k + delay), dict.fromkeys(members, MEMBER))
-            return store(value, sizes[members[0]] if members else None)(k + (1 - delay), *members)
+        if (earlier := _as_drawn(model, term)) and not members[1:]:
+            value, own = earlier[0], [i for i in members if i in earlier[0].variables]
+            x = store(substitute(value, dict.fromkeys(own, MEMBER)), sizes[own[0]] if own else None)
+            return x(canonical(earlier[1] + 1), *own)
         if term.op == "sum" and k in term.args[2].variables:
             return term if members or (found := of_time(term)) is None else found
         if term.op == "sum" and term.args[1] is as_term(1):
@@ -93,17 +95,21 @@ def with_stored_draws(model: Model) -> Model:
     return replace(model, meanings=meanings, recursions=recursions) if stores else model
 
 
-def _delay(model: Model, term: Term) -> int:
-    """How many steps ago a value was drawn, if it is a call of a draw; else 0."""
+def _as_drawn(model: Model, term: Term) -> tuple[Term, Term] | None:
+    """A call of a draw of an earlier index: the same at the present one, and that index."""
     if term.op != "call" or term.sort not in (INT, *LINEAR):
-        return 0
-    symbol, arguments = called(term)
+        return None
+    k, (symbol, arguments) = model.index, called(term)
     if symbol.op in ("grad", "hessian"):
         symbol, arguments = called(symbol.args[0])
     drawn = symbol.random and symbol in model.meanings and symbol not in model.recursions
-    if not drawn or model.meanings[symbol].parameters[:1] != (model.index,):
-        return 0
-    return max(model.whole(canonical(model.index - arguments[0])) or 0, 0)
+    if not drawn or model.meanings[symbol].parameters[:1] != (k,):
+        return None
+    if (delay := model.whole(canonical(k - (then := arguments[0])))) is not None:
+        return (at(term, k, k + delay), k - delay) if delay > 0 else None
+    value = logic.replace(term, {then: (now := fresh(INT))})  # the delay varies
+    plain = k in then.variables and k not in value.variables
+    return (substitute(value, {now: k}), then) if plain else None
 
 
 def depths(model: Model, known: Sequence[Term]) -> dict[Term, int]:

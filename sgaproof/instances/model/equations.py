@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from sgaproof.errors import Rejected
 from sgaproof.instances.model import loops
@@ -31,8 +32,9 @@ from sgaproof.kernel.terms import (
     bind,
     substitute,
     subterms,
+    variable,
 )
-from sgaproof.proof.engine.logic import at
+from sgaproof.proof.engine.logic import at, replace
 from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.semantics.frames import opened
 
@@ -104,12 +106,28 @@ def define(model: Model, hypotheses: Iterable[Term], states: Collection[Term] = 
             symbol, arguments = called(side)
             if symbol is not x or arguments[1:] != [*bound] or arguments[0].op != "number":
                 continue
+            value = replace(value, partial(_start_of, model))
             needed = model.in_one_step().symbols_needed(value)
             fixed = not value.random and needed.isdisjoint([k, *model.recursions])
             if fixed and arguments[0].data < model.recursions[x].shift:
                 value = substitute(value, dict.fromkeys(bound, MEMBER))
                 start = value if start is None else if_else(eq(k, arguments[0]), value, start)
                 model.meanings[x] = Meaning((k, *[MEMBER] * len(bound)), start)
+
+
+def _start_of(model: Model, term: Term) -> Term | None:
+    """The first value of a process, as a term that is not random: another may start from it."""
+    if term.op != "call" or term.args[1].op != "number":
+        return None
+    x, index = term.args
+    if (
+        x not in model.recursions
+        or x not in model.meanings
+        or index.data >= model.recursions[x].shift
+    ):
+        return None
+    model.meanings[start := variable(f"_start_of_{x.name}", x.sort)] = model.meanings[x]
+    return start(index)
 
 
 def _is_chance(term: Term) -> bool:

@@ -32,13 +32,17 @@ def by_cases(row: Scalar, rows: Sequence[Value], other: Callable[[], Value]) -> 
     """One of some rows, which count from 1, or else the other value."""
     if isinstance(row := scalars.simplified(row), Fraction):
         return rows[int(row) - 1] if row.denominator == 1 and 1 <= row <= len(rows) else other()
+    row = scalars.symbolic(row)
+    return _choice(row <= 0, other(), _choice(row <= len(rows), among(row, rows), other()))
 
-    def choice(last: int, early: Value, late: Value) -> Value:
-        return arrays.entrywise(partial(apply, "if", scalars.symbolic(row) <= last), early, late)
 
-    def among(low: int, high: int) -> Value:
-        middle = (low + high) // 2
-        halves = (among(*ends) for ends in ((low, middle), (middle + 1, high)))
-        return rows[low - 1] if low == high else choice(middle, *halves)
+def among(row: Term, rows: Sequence[Value], first: int = 1) -> Value:
+    """The row at a symbolic place, by halving, so that the choices are not nested deeply."""
+    if not (half := len(rows) // 2):
+        return rows[0]
+    early, late = among(row, rows[:half], first), among(row, rows[half:], first + half)
+    return _choice(row <= first + half - 1, early, late)
 
-    return choice(0, other(), choice(len(rows), among(1, len(rows)), other()))
+
+def _choice(condition: Term, if_so: Value, if_not: Value) -> Value:
+    return arrays.entrywise(partial(apply, "if", condition), if_so, if_not)

@@ -5,7 +5,7 @@ stops where it needs more. The index may also be the symbol `ANY`, and the state
 symbols too. What is shown there holds at every index and in every state.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
@@ -16,14 +16,15 @@ from sgaproof.instances.model import meanings
 from sgaproof.instances.model.delays import RUNNING, depths, with_stored_draws
 from sgaproof.instances.model.loops import STAGE
 from sgaproof.instances.model.meanings import Body, Draw, Model, signature
-from sgaproof.instances.model.tables import ROW, at_row, by_cases, is_table
+from sgaproof.instances.model.tables import ROW, among, at_row, by_cases, is_table
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
-from sgaproof.kernel.syntax import total
+from sgaproof.kernel.syntax import implies, total
 from sgaproof.kernel.terms import Term, bind, variable
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
+from sgaproof.semantics.exact import Evaluation
 from sgaproof.semantics.frames import Frame
 from sgaproof.semantics.operations import apply
 from sgaproof.semantics.scalars import NORMAL, STATE, Scalar, symbols_in
@@ -69,6 +70,22 @@ def index_of(time: int) -> Scalar:
     return scalars.add([ANY, Fraction(time - FAR)]) if is_far(time) else Fraction(time)
 
 
+def _one_among(lag: Term, value_at: Callable[[int], Value]) -> Value:
+    """The value at a distance from the index that varies, but is shown to be bounded."""
+    if any(isinstance(x.sort, tuple) for x in lag.variables):
+        raise Undecided("an index is read from a table")
+    points = (Evaluation(dict.fromkeys(lag.variables, Fraction(n))) for n in range(MAX_SPAN))
+    seen = [scalars.integer(point(lag)) for point in points]
+    low, high = min(seen), max(seen)
+    bounded = implies(ANY >= 0, (low <= lag) & (lag <= high))
+    if high - low >= MAX_SPAN // 2 or not deciding.proves(bounded, 2):
+        raise Undecided("an index is not a fixed integer, nor shown to stay near the present one")
+    values = list(map(value_at, range(low, high + 1)))
+    if callable(values[0]) and not isinstance(values[0], Term):
+        return lambda row: among(lag - low + 1, [value(row) for value in values])
+    return among(lag - low + 1, values)
+
+
 class Valuation(Space):
     def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
         """A symbol with no meaning stays a symbol. `known` hypotheses show what lags are in use."""
@@ -110,6 +127,9 @@ class Valuation(Space):
         return var
 
     def _read(self, x: Term, outcome: Outcome, index: Scalar) -> Value:
+        timed = isinstance(index, Term) and ANY in index.variables
+        if timed and isinstance(lag := scalars.simplified(scalars.minus(index, ANY)), Term):
+            return _one_among(lag, lambda n: self._read(x, outcome, index_of(FAR + n)))
         held = self._process(x, time_of(index), outcome)
         if x in self.rows:
             return lambda row: by_cases(row, held, partial(self._outside, x, index, row))

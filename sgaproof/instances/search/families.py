@@ -192,7 +192,7 @@ class Families:
     def _draws(self, noise: Noise, arguments: list[Sort], sort: Sort) -> Iterator[Any]:
         """A mean, plus or minus an amplitude."""
         if sort == INT:
-            yield one_of(0, 1)
+            yield from (one_of(0, 1), one_of(1, 2))
             return
         pointed = arguments[-1:] == [VECTOR]
         unit = "unit1" if sort == VECTOR and (pointed or not self.flat) else "1"
@@ -298,6 +298,7 @@ def tidied(value: Any, names: Mapping[str, Term]) -> Any:
         for point in (VECTOR, REAL):  # in dimension 1, y may be read as a number
             with suppress(InputError):
                 own = {"y": variable("y", point), "j": variable("j", INT)}
+                own |= {} if "t" in names else {"t": variable("t")}
                 term = _folded(language.parse(text, {**units, **names, **own}))
                 text = "0" if term is ZERO.get(term.sort) else language.to_text(term)
                 return int(text) if text.removeprefix("-").isdigit() else text
