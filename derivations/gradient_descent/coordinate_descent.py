@@ -26,7 +26,7 @@ step = A.prove(
 )
 steps = [A.average(step), A.average(A.prove("D(k + 1) <= D(k)", descent))]
 budget = A.induct("E[Phi(k)] + k/n*E[D(k)] <= Phi(0)", using=steps)
-total = A.prove("(n + k)*E[D(k)] <= n*Phi(0)", [budget, A.prove("E[D(k)] <= E[Phi(k)]")])
+total = A.prove("(1 + k/n)*E[D(k)] <= Phi(0)", [budget, A.prove("D(k) <= Phi(k)")])
 A.prove("E[D(k)] <= n*(Q(0)/2 + D(0))/(n + k)", total, "theorem")
 
 B = S.assuming("mu > 0", "p(i) == L(i)/sum(L(i) for i)")

@@ -8,7 +8,19 @@ from functools import cache
 
 from sgaproof.kernel import expectation, rules
 from sgaproof.kernel.signature import INT, REAL, Sort
-from sgaproof.kernel.syntax import ZERO, E, eq, finite, if_else, implies, known, ne, total
+from sgaproof.kernel.syntax import (
+    ZERO,
+    E,
+    all_of,
+    always,
+    eq,
+    finite,
+    if_else,
+    implies,
+    known,
+    ne,
+    total,
+)
 from sgaproof.kernel.terms import Term, fresh, make, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
@@ -53,16 +65,24 @@ def _selects(v: Term) -> Theorem:
 
 
 @cache
+def picked_out(sort: Sort) -> Theorem:
+    """At each outcome, the sum of [j == i] u(i) is u(j)."""
+    u, v, among = family("u", sort, True), family("v", sort), rules.assume(within(START, J, STOP))
+    selects = sum_laws.instance(_selects(v), {v: u, PLACE: J})
+    selects = rules.modus_ponens(selects, by_certificate(START <= STOP, [among]))
+    surely = by_certificate(eq(if_else(among.statement, 1, 0), 1), [among])
+    value = rules.restate(eq(selects.statement.args[0], u(J)), rewrite(selects, [surely]))
+    return _supposing(value, among.statement)
+
+
+@cache
 def selected(sort: Sort) -> Theorem:
     """If each u(i) has a finite mean, then so has u(j): the sum of the means of [j == i] u(i)."""
-    u, v, i = family("u", sort, True), family("v", sort), fresh(INT)
-    selects = sum_laws.instance(_selects(v), {v: u, PLACE: J})
+    u, i = family("u", sort, True), fresh(INT)
     supposed = within(START, J, STOP), each(START, STOP, lambda i: finite(u(i), GIVEN))
-    among, exist = map(rules.assume, supposed)
-    ordered, member = by_certificate(START <= STOP, [among]), rules.assume(within(START, i, STOP))
-    summed = total(lambda i: is_picked(J, i) * u(i), START, STOP)
-    surely = by_certificate(eq(if_else(among.statement, 1, 0), 1), [among])
-    value = rules.restate(eq(summed, u(J)), rewrite(rules.modus_ponens(selects, ordered), [surely]))
+    (among, exist), member = map(rules.assume, supposed), rules.assume(within(START, i, STOP))
+    value = rules.modus_ponens(picked_out(sort), among)
+    summed, ordered = value.statement.args[0], by_certificate(START <= STOP, [among])
     exists = rules.modus_ponens(rules.specialize(exist, i), member)
     exists = expectation.integrable(summed.args[0](i), GIVEN, exists)
     exist = rules.generalize(rules.discharge(exists, member.statement), i)
@@ -94,6 +114,6 @@ def weighted(sort: Sort) -> Theorem:
 
 def _supposing(theorem: Theorem, *hypotheses: Term) -> Theorem:
     """Turn hypotheses into conditions. A random one is to hold almost surely."""
-    whole = make("and", [make("always", [h]) if h.random else h for h in hypotheses])
+    whole = all_of(always(h) if h.random else h for h in hypotheses)
     parts = (rules.restate(h, rules.assume(whole)) for h in hypotheses)
     return rules.discharge(rules.cut(theorem, *parts), whole)

@@ -42,9 +42,9 @@ from sgaproof.proof.engine.pick_laws import is_picked
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import GIVEN, START, STOP, family, within
 from sgaproof.proof.engine.sums.linearity import expanded
-from sgaproof.proof.errors import trying
+from sgaproof.proof.errors import ProofError, trying
 
-__all__ = ["add_up_to_one", "is_picked", "mean", "moments"]
+__all__ = ["add_up_to_one", "is_picked", "later_laws", "mean", "moments"]
 
 ORDERS = (1, 2, 4, 8)  # of the moments that are asked of members that are not known
 EVERY_ORDER = 8
@@ -260,6 +260,36 @@ def mean(S: Scope, average: Term) -> list[Theorem]:
             law = next(fact for fact in _cancelled(pick, law) if fact.statement.op == "eq")
             return [transitive(reverse(tower), both_sides(lambda t: E(t, field), law))]
     return []
+
+
+def later_laws(S: Scope, terms: Sequence[Term]) -> Iterator[Theorem]:
+    """What is assumed of a draw of each member holds of the picked one, if it is drawn later."""
+    drawn = {family_of(draw) for draw in S.later} - S.picks.keys()
+    for call in (c for c in calls(*terms) if family_of(c) in drawn and c.sort in LINEAR):
+        for pick in _picks_in(S, call):
+            for law in list(pick.scope.about([pick.at_member(call)], ["eq", "le"])):
+                average, bound = law.statement.args
+                if average.op == "expect" and pick.i in average.variables:
+                    with trying("take {} at the member {}", law.statement, pick.j):
+                        yield _at_the_pick(pick, law, average, bound)
+
+
+def _at_the_pick(pick: _Pick, law: Theorem, average: Term, bound: Term) -> Theorem:
+    """Where the pick is known, E[u(j)] is the sum of [j == i] E[u(i)]."""
+    (value, field), here, op = average.args, is_picked(pick.j, pick.i), law.statement.op
+    given = pick.outer.show(known(pick.j, field), effort=1), pick.scope.show(finite(value, field))
+    if bind("lambda", pick.i, bound).args[0].pinned:
+        raise ProofError(law.statement, hint=f"{bound} is itself a mean")
+    _, summed = conjuncts(
+        pick.use(pick_laws.selected(value.sort), value, field, pick.for_each(given[1]))
+    )
+    outside = expectation.linear(here * value, field, *given)
+    termwise = by_certificate(make(op, [E(here * value, field), here * bound]), [outside, law])
+    picked = pick.use(pick_laws.picked_out(bound.sort), bound, field)
+    compared = sum_laws.compared(op, summed.statement.args[1], picked.statement.args[0])
+    ordered = by_certificate(pick.start <= pick.stop, [pick.among])
+    compared = rules.modus_ponens(compared, ordered, pick.for_each(termwise))
+    return rewrite(compared, [reverse(summed), picked])
 
 
 def add_up_to_one(S: Scope, j: Term) -> list[Theorem]:

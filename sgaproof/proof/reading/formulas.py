@@ -31,6 +31,7 @@ from sgaproof.language.limits import within_limits
 from sgaproof.language.names import as_product
 from sgaproof.language.reader import parse_statement
 from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.proof.engine.iterates import indices
 from sgaproof.proof.engine.logic import tidy_indices
 from sgaproof.proof.forms import minimiser_in
 from sgaproof.proof.reading.recognition import as_stated, not_in_force
@@ -111,6 +112,9 @@ def _parse(S: State, text: str, names: Mapping[str, Term]) -> tuple[list[Term], 
 
 def _usage(S: State, name: str, sort: Sort) -> str:
     places: list[str] = []
+    if (member := S._families.get(S._names[name])) is not None:
+        member = member(S.index) if member.op == "lambda" else member
+        places, sort = [str(i) for i in indices(member)], member.sort
     while isinstance(sort, tuple):
         places.append({INT: "j" if places else S.index.name, VECTOR: "y"}.get(str(sort[0]), "t"))
         sort = sort[1]

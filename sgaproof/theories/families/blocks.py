@@ -44,6 +44,7 @@ class Blocks(Assumption):
             eq(members.sum_over(sizes, i, P(i)), IDENTITY),
         ):
             yield S.assume(formula, automatic=False)
+        self._laws: dict[Term, list[Theorem]] = {}
         S._scope.equations.append(self.in_play)
 
     def samples(self, S: Context) -> Samples:
@@ -76,19 +77,25 @@ class Blocks(Assumption):
         sides = (x for t in subterms(*terms) if t.sort == FORMULA for x in t.args)
         quantities = (x for x in (*terms, *sides) if x.sort != FORMULA)
         for part in subterms(*(canonical(x) for x in quantities if self.P.args[0] in x.variables)):
-            with trying("use that {} has blocks", part):
-                if self.leads(part) and not (v := part.args[1]).loose and not self.leads(v):
-                    yield both_sides(lambda whole: whole @ v, self.assumed[2].proof)
-                if part.loose:
-                    continue
-                if part.op == "transpose" and self.is_block(part.args[0]):
-                    yield self.symmetric(S, part.args[0])
-                elif self.leads(part) and self.is_block(part.args[1]):
-                    yield self.product(S, *part.args)
-                elif self.leads(part) and self.leads(part.args[1]):
-                    yield self._reduced(S, part)
-                elif part.op == "dot" and any(map(self.leads, part.args)):
-                    yield from self._inner(S, *part.args)
+            laws = self._laws.get(part)
+            if laws is None or not all(law.hypotheses <= S.declared.keys() for law in laws):
+                with trying("use that {} has blocks", part):
+                    self._laws[part] = laws = list(self._on(S, part))
+            yield from (law for law in laws or () if law.hypotheses <= S.declared.keys())
+
+    def _on(self, S: Scope, part: Term) -> Iterator[Theorem]:
+        if self.leads(part) and not (v := part.args[1]).loose and not self.leads(v):
+            yield both_sides(lambda whole: whole @ v, self.assumed[2].proof)
+        if part.loose:
+            return
+        if part.op == "transpose" and self.is_block(part.args[0]):
+            yield self.symmetric(S, part.args[0])
+        elif self.leads(part) and self.is_block(part.args[1]):
+            yield self.product(S, *part.args)
+        elif self.leads(part) and self.leads(part.args[1]):
+            yield self._reduced(S, part)
+        elif part.op == "dot" and any(map(self.leads, part.args)):
+            yield from self._inner(S, *part.args)
 
     def _reduced(self, S: Scope, image: Term) -> Theorem:
         """P Q ... R v == c R v."""

@@ -41,7 +41,9 @@ class Pick(Draw):
         self._chances = S.assume(for_every_member({i: among}, chance), automatic=False)
         S._scope.picks[family_of(j)] = S._as_assumed(self._chances)
         yield self._chances
-        S._scope.rules += [_BOUND_FIRST] * (_BOUND_FIRST not in S._scope.rules)
+        if _BOUND_FIRST not in S._scope.rules:
+            S._scope.rules.append(_BOUND_FIRST)
+            S._scope.equations.append(picks.later_laws)
         if p is not None and not S._scope.attempt(0 < p):
             yield _where_called(S, 0 < substitute(p, {i: j}, pathwise=True))
 
