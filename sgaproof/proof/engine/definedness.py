@@ -160,7 +160,9 @@ def _carried(theorem: Theorem, premises: Facts) -> Iterable[Term]:
             return (bind("forall", var, c) if var in c.variables else c for c in met)
         case "specialize", [law, value]:
             alike = (c for c in met if c.op == "forall" and c.data == law.statement.data)
-            return [*met, *(open_binder(condition, value) for condition in alike)]
+            pinned = {(0, INT, False)} if value.random else set()  # a mean at each member
+            usable = (c for c in alike if pinned.isdisjoint(c.args[0].pinned))
+            return [*met, *(open_binder(condition, value) for condition in usable)]
         case "modus_ponens", [law, *facts]:
             condition = law.statement.args[0]
             if not _met[law] or not _means_exist(condition, facts):
