@@ -101,8 +101,8 @@ def unroll(
         return S._record(from_the_start(S, theorem), "unrolled by induction", label)
     forced = bool(normal(forcing).coefficients)
     initial, floor = at(u, k, first), forcing / _one_minus(S, rate)
+    conditions = (0 <= rate, rate < 1, 0 <= forcing) if forced else (0 <= rate,)
     if until is not None or first is not S[0] or recursion.statement.random:
-        conditions = (0 <= rate, rate < 1, 0 <= forcing) if forced else (0 <= rate,)
         signs = [S._scope.show(sign, facts) for sign in conditions]
         bound = syntax.power(rate, k if first is S[0] else k - first) * initial
         claim, prove = (
@@ -112,7 +112,7 @@ def unroll(
         theorem = _cancelled(S, by_induction(S, claim, first, last, recursion, prove), floor, signs)
         return S._record(from_the_start(S, theorem), "unrolled by induction", label)
     path, [step] = bind("lambda", k, u), S._adopt(recursion)
-    signs = [f for c in (0 <= rate, rate < 1)[: 1 + forced] if (f := S._scope.attempt(c, facts))]
+    signs = [f for c in conditions if (f := S._scope.attempt(c, facts))]
     if not (forced or signs) and (sign := S._scope.attempt(0 <= u, facts, effort=2)):
         law = lemmas.reuse(S, _of_any_rate(), step, sign, u=path, r=rate)
     else:
