@@ -19,6 +19,7 @@ from sgaproof.proof.engine.integers import gaps
 from sgaproof.proof.engine.logic import replace, rewrite, rewritten
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import note, trying
+from sgaproof.search.budget import left, limit
 from sgaproof.search.certify import used_facts
 from sgaproof.semantics.operations import TRANSCENDENTAL
 
@@ -42,12 +43,11 @@ def search(S: Scope, goal: Term, facts: list[Theorem], chosen: int, effort: int)
         return certified(goal, facts, 1)
     for variance in variances:
         note("searched with the variance: {}", variance.statement)
-    return (
-        certified(goal, facts + variances, 0)
-        or certified(goal, facts, 1)
-        or certified(goal, facts + variances, 1)
-        or by_covariances(S, goal, facts)
-    )
+    with limit(left() / 4):  # the searches with the variances are the likelier to end well
+        found = certified(goal, facts + variances, 0) or certified(goal, facts, 1)
+    with limit(left() * 2 / 3):
+        found = found or certified(goal, facts + variances, 1)
+    return found or by_covariances(S, goal, facts)
 
 
 def with_groups(goal: Term, facts: Facts, groups: Sequence[Facts], effort: int) -> Theorem | None:

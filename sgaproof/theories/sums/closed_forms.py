@@ -38,7 +38,11 @@ def _explicit(S: Scope, summed: Term, using: Facts) -> tuple[Member, list[Term]]
         return None
     member = Member(S, start, stop, using, summed)
     monomials = list(normal(member.term(summed)).coefficients)
-    if len(monomials) != 1 or not all(member.index in atom.variables for atom in monomials[0]):
+    if (
+        len(monomials) != 1
+        or not monomials[0]
+        or not all(member.index in atom.variables for atom in monomials[0])
+    ):
         return None
     return member, list(monomials[0])
 

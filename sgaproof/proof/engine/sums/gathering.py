@@ -140,6 +140,22 @@ class Gathered:
         self._seen.update(map(canonical, on_range))
 
 
+class Results(Gathered):
+    """A goal with the user's results alone. They are added up, and no mean is expanded."""
+
+    def add(self, facts: Iterable[Theorem], unfolded: bool = False) -> None:
+        self._enter(facts, unfolded)
+        new = [summed for summed in self.sums if canonical(summed) not in self._seen]
+        for sums in by_range(new):
+            member, _ = self.forms.member(sums[0])
+            terms = [member.term(summed) for summed in sums]
+            self._enter(added_up(member, terms, member.own))
+        self._seen.update(map(canonical, self.sums))
+
+    def _on_atoms(self, atoms: Sequence[Term], once: bool = True) -> list[Theorem]:
+        return super()._on_atoms([atom for atom in atoms if not sums_in(atom)], once)
+
+
 def in_reach(S: Scope, goal: Term, facts: Facts) -> list[Theorem]:
     """The facts, less those whose own sums would lead from member to member without end.
 

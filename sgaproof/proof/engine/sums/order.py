@@ -7,19 +7,23 @@ from itertools import permutations
 
 from sgaproof.errors import Rejected
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import canonical, gap, normal, to_term
+from sgaproof.kernel.normal import by_order, canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, SCALARS, Sort
-from sgaproof.kernel.syntax import ZERO, eq, total
+from sgaproof.kernel.syntax import ZERO, eq, finite, total
 from sgaproof.kernel.terms import Term, as_term, bind, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine import expectations, sum_laws
+from sgaproof.proof.engine.certificates import certified
+from sgaproof.proof.engine.gathering import in_play
 from sgaproof.proof.engine.integers import gaps
 from sgaproof.proof.engine.logic import conjuncts, replace, rewrite_goal
+from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums import ranges
 from sgaproof.proof.engine.sums.forms import Forms
-from sgaproof.proof.engine.sums.gathering import ADDITIVE, Gathered, folded
+from sgaproof.proof.engine.sums.gathering import ADDITIVE, Gathered, folded, mention
+from sgaproof.proof.engine.sums.linearity import expanded
 from sgaproof.proof.engine.termwise import Member, open_indices, sign_of_power
 from sgaproof.proof.errors import trying
 from sgaproof.search import budget
@@ -44,15 +48,50 @@ def signs(problem: Gathered, effort: int) -> Iterator[Theorem]:
         if term.op in ("power", "exp") and not term.loose and not sums_in(term):
             yield from sign_of_power(forms.S, term)
     for summed in dict.fromkeys([*sums, *_between(forms, sums)]):
-        member, _ = forms.member(summed)
+        member, inner = forms.member(summed)
         term, show = member.term(summed), member.scope.attempt
+        plain = not any(t.op in ("sum", "expect") for t in subterms(term))
         with trying("find the sign of {}", summed):
-            if sign := show(zero <= term, member.own, effort):
-                yield member.summed(show(zero < term, member.own, 0) or sign)
+            if sign := _not_negative(inner, term, effort):
+                strict = show(zero < term, _about(member.using, term), 0) if plain else None
+                yield member.summed(strict or sign)
                 for place in member.places(*stated)[:MAX_PLACES]:
                     yield from _above(member, sign, place)
-            elif sign := show(term <= zero, member.own, 0):
+            elif plain and (sign := show(term <= zero, _about(member.using, term), 0)):
                 yield member.summed(sign)
+
+
+def _about(facts: Facts, term: Term) -> list[Theorem]:
+    """The facts on the sequences in a term, but for those that would bring in sums of their own."""
+    own = {*map(canonical, calls(term))}
+    plain = (fact for fact in facts if not sums_in(fact.statement))
+    return [f for f in plain if not own.isdisjoint(map(canonical, calls(f.statement)))]
+
+
+def _not_negative(forms: Forms, term: Term, effort: int) -> Theorem | None:
+    """0 <= term. A sum or a mean takes its sign from within, and a product from its factors."""
+    S, using = forms.S, _about(forms.using, term)
+    wholes = [atom for atom in normal(term).atoms() if atom.op in ("sum", "expect")]
+    if not wholes or term.op == "pow" and term.data % 2 == 0:
+        sign = certified(0 <= term, [], 0)
+        return sign or S.attempt(0 <= term, using, 0 if sums_in(term) else effort)
+    found = list(using)
+    for whole in sorted((atom for atom in wholes if atom.sort in SCALARS), key=by_order):
+        if whole.op == "sum":
+            member, inner = forms.member(whole)
+            if sign := _not_negative(inner, member.term(whole), effort):
+                found.append(member.summed(sign))
+                found += [
+                    S.detach(zero) for zero in [expanded(found[-1].statement.args[0])] if zero
+                ]
+        elif (sign := _not_negative(forms, whole.args[0], effort)) and S.attempt(
+            finite(*whole.args)
+        ):
+            found.append(expectations.not_negative(S, whole, [sign]))
+    if len(found) == len(using) and not using:
+        return None
+    others = [atom for atom in normal(term).atoms() if atom not in wholes]
+    return certified(0 <= term, found + in_play(S, mention(others), [], []), effort)
 
 
 def _between(forms: Forms, sums: list[Term]) -> Iterator[Term]:

@@ -10,10 +10,11 @@ from itertools import combinations
 from operator import and_
 from typing import NamedTuple
 
+from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import REAL, SCALARS, VECTOR, Sort
-from sgaproof.kernel.syntax import E, add_up, dot, norm
+from sgaproof.kernel.syntax import E, add_up, dot, eq, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import budget, expectations, searching, sum_laws
@@ -92,6 +93,12 @@ def inequalities(problem: Gathered) -> Iterator[Theorem]:
         member, _ = forms.member(sums[0])
         terms = [member.term(summed) for summed in sums]
         scalars = [ONE, *(term for term in terms if term.sort in SCALARS)]
+        for mean in (term for term in terms if term.op == "expect"):
+            found = _as_product(member, mean)
+            x, other = found[1] if found else (None, None)
+            if found and x is other and canonical(member.total(x)) in in_play:
+                with trying("bound the sum of {}", x):
+                    yield from jensen(member, ONE, x, found[0].field)
         for z in (term for term in (ONE, *terms) if term.sort in (*SCALARS, VECTOR)):
             with trying("bound the sum of {}", z):
                 for u, v in combinations(scalars, 2):
@@ -173,10 +180,14 @@ def uncorrelated(problem: Gathered) -> Iterator[Theorem]:
         for member, z, _ in folded(forms, inside) if squared and field is not None else ():
             _, z = common_factor(z, partial(_is_constant, member.index))
             law = sum_laws.uncorrelated(member.total(z), field)
-            claim = open_binder(law.statement.args[0].args[1], member.index).args[1]
-            if z.random and (shown := member.scope.attempt(claim, member.using)):
+            exists, crossed = open_binder(law.statement.args[0].args[1], member.index).args[1].args
+            shown = z.random and member.scope.attempt(exists, member.using)
+            centred = shown and member.scope.attempt(eq(E(z, field), 0), member.using, 0)
+            effort = 1 if centred else 0
+            if shown and (apart := member.scope.attempt(crossed, [shown, *member.using], effort)):
                 with trying("add up the mean squares of {}", z):
-                    yield list(conjuncts(member.by(law, shown)))[1]
+                    termwise = rules.restate(exists & crossed, shown, apart)
+                    yield list(conjuncts(member.by(law, termwise)))[1]
 
 
 def _is_constant(j: Term, atom: Term) -> bool:

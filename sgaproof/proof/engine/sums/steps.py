@@ -5,19 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import LINEAR
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.normal import canonical, same
+from sgaproof.kernel.signature import LINEAR, VECTOR
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import searching
-from sgaproof.proof.engine.gathering import set_aside
-from sgaproof.proof.engine.logic import follows, occurrences, rewrite_goal
+from sgaproof.proof.engine.gathering import gather, set_aside
+from sgaproof.proof.engine.logic import follows, occurrences, rewrite, rewrite_goal
 from sgaproof.proof.engine.means import expectations_in
+from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.engine.scope import Facts, Scope, calls
+from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums import order, squares, wholes
 from sgaproof.proof.engine.sums.averages import as_written, by_averages
 from sgaproof.proof.engine.sums.forms import Forms, choices
-from sgaproof.proof.engine.sums.gathering import Gathered, added_up, at_member, by_range, mention
+from sgaproof.proof.engine.sums.gathering import (
+    ADDITIVE,
+    Gathered,
+    Results,
+    added_up,
+    at_member,
+    by_range,
+    mention,
+)
 from sgaproof.proof.errors import note
 from sgaproof.search import budget
 from sgaproof.search.claims.values import has_transcendentals
@@ -29,19 +39,44 @@ def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Th
     """An unfolded goal from the facts that were gathered for it, and the laws of sums."""
     if S.members and effort and (found := as_written(S, goal, facts, using, effort)):
         return found
-    step = _Step(S, goal, facts, using)
+    # An equation of vectors, such as one for a gap between two sequences, is put in as it stands.
+    values = [fact for fact in facts[: len(using)] if _gives_a_vector(fact.statement, goal)]
+    if values:
+        aim, back = rewrite_goal(goal, values)
+        using = [
+            fact for fact, unfolded in zip(using, facts, strict=False) if unfolded not in values
+        ]
+        aim, fold, facts = gather(S, aim, [rewrite(fact, values) for fact in using])
+        return (found := by_sums(S, aim, facts, using, effort)) and back(fold(found))
+    forms = Forms(S, using, goal, *(fact.statement for fact in facts))
+    if effort > 1 and any(fact.statement.op in ADDITIVE for fact in using):
+        # A result at the present index serves by its sum, unless the goal has that index too.
+        timed = S.index in goal.variables
+        chosen = [f for f in facts[: len(using)] if timed or S.index not in f.statement.variables]
+        plain = [fact for fact in facts[len(using) :] if not objects(fact.statement)]
+        step = _Step(Results(forms, goal, [*chosen, *plain]), goal, chosen)
+        if found := next(filter(None, step.from_results()), None):
+            return found
+    step = _Step(Gathered(forms, goal, facts), goal, facts)
     if S.members and effort > 1 and (found := step.in_averages()):
         return found
     return next(filter(None, step.attempts(effort)), None)
 
 
+def _gives_a_vector(fact: Term, goal: Term) -> bool:
+    if fact.op != "eq" or fact.args[0].sort != VECTOR or not sums_in(fact.args[1]):
+        return False
+    inside = (t for t in subterms(goal) if t.op in ("expect", "call"))
+    return bool(occurrences(fact.args[0], *inside)) and not occurrences(*fact.args)
+
+
 class _Step:
     """A goal with sums, and the facts that have been found for it so far."""
 
-    def __init__(self, S: Scope, goal: Term, facts: Facts, using: Facts) -> None:
-        self.S, self.goal, self.facts, self.using = S, goal, facts, using
-        self.forms = Forms(S, using, goal, *(fact.statement for fact in facts))
-        self.problem = Gathered(self.forms, goal, facts)
+    def __init__(self, problem: Gathered, goal: Term, facts: Facts) -> None:
+        self.problem, self.goal, self.facts = problem, goal, facts
+        self.forms, self.S, self.using = problem.forms, problem.forms.S, problem.forms.using
+        self.offered: list[Theorem] = []
 
     def search(self, effort: int, work: float = WORK) -> Theorem | None:
         aim, fold, known = self.problem.aligned()
@@ -62,6 +97,25 @@ class _Step:
         self.problem.add(group)
         return self.search(effort) if len(self.problem.facts) > before else None
 
+    def from_results(self) -> Iterator[Theorem | None]:
+        """Attempts for a step that only puts the user's results together."""
+        problem = self.problem
+        yield self.search(0)
+        stated = {canonical(summed).args[0] for summed in sums_in(*problem.facts)}
+        if not stated.isdisjoint(canonical(summed).args[0] for summed in sums_in(problem.goal)):
+            yield self.with_facts(order.signs(problem, 1))
+            yield wholes.by_arithmetic(self.S, self.goal, self.facts)
+            yield from self.with_laws()
+
+    def with_laws(self) -> Iterator[Theorem | None]:
+        """Attempts with what the theories know of the sums in play."""
+        in_play = self.goal & mention(self.problem.sums)
+        for group in self.S.owner._on_sums(self.S, in_play, self.using):
+            self.offered += group
+            yield self.with_facts(group) or (
+                self.with_facts(order.signs(self.problem, 1)) if group else None
+            )
+
     def attempts(self, effort: int) -> Iterator[Theorem | None]:
         """One attempt after another, from the cheapest on. The facts accumulate."""
         problem = self.problem
@@ -73,17 +127,12 @@ class _Step:
         if not effort:
             return
         yield self.by_cases()
-        if effort > 1:
-            yield wholes.by_arithmetic(self.S, self.goal, self.facts[: len(self.using)])
+        if effort > 1 and sums_in(*(fact.statement for fact in self.using)):
+            yield self.search(1)  # the user's results on sums may be all that it takes
         yield self.with_facts(squares.uncorrelated(problem))
         yield self.with_facts(squares.inequalities(problem))
-        offered = list[Theorem]()
         if effort > 1:
-            for group in self.S.owner._on_sums(
-                self.S, self.goal & mention(problem.sums), self.using
-            ):
-                yield self.with_facts(group) or self.with_facts(order.signs(problem, 1))
-                offered += group
+            yield from self.with_laws()
         before = len(problem.facts)
         problem.widen()
         if len(problem.facts) > before:
@@ -96,10 +145,12 @@ class _Step:
         if effort < 2:
             return
         yield self.by_gram()
-        if exchanges := [fact for fact in offered if _is_exchange(fact.statement, problem.goal)]:
+        if exchanges := [
+            fact for fact in self.offered if _is_exchange(fact.statement, problem.goal)
+        ]:
             yield self.by_terms(self.forms.goal(rewrite_goal(problem.goal, exchanges)[0])[0], 2)
         before = len(problem.facts)
-        special = [fact for fact in offered if has_transcendentals(fact.statement)]
+        special = [fact for fact in self.offered if has_transcendentals(fact.statement)]
         for group in self.S.owner._offers(self.S, self.goal, [*self.using, *special]):
             yield self.with_facts(group, 1)
         yield self.by_terms(self.goal, 2)
