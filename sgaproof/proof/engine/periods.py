@@ -16,7 +16,7 @@ from sgaproof.kernel.syntax import eq, implies
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.notation import remainder
-from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.integers import by_cases, gap_at
 from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite, rewrite_goal
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -100,7 +100,8 @@ def by_periods(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | Non
             floors = (t for t in subterms(goal) if t.op == "floor" and same(t, quotient(a, b)))
             equations = [rules.restate(eq(t, value.statement.args[1]), value) for t in floors]
             return _rewritten(S, goal, using, effort, equations)
-    present = {*subterms(goal)}
+    # A next state that the results speak of may well need no unfolding.
+    present = {*subterms(goal)}.difference(subterms(*(fact.statement for fact in using)))
     updates = (update.statement.args for update in S.unfoldings if effort > 1)
     in_force = (value for x, value in updates if not present.isdisjoint([x, *x.args[:1]]))
     switches = [
@@ -158,9 +159,13 @@ def _evident(S: Scope, a: Term, b: Term) -> Theorem | None:
             multiples += Polynomial.of(*rest.elements(), times=times / c)
     m = to_term(multiples)
     rest = canonical(a - b * m)
-    if _divisions(rest) or not S.attempt((0 <= rest) & (rest <= b - 1) & (1 <= b), effort=0):
-        return None
-    return _at(S, _unique(), a, b, m)
+    numbers = [f for f in S.facts if f.statement.op in ("le", "lt") and _on_integers(f.statement)]
+    bounds = (certified(claim, numbers, 0) for claim in (rest <= b - 1, 0 <= rest, 1 <= b))
+    return _at(S, _unique(), a, b, m) if not _divisions(rest) and all(bounds) else None
+
+
+def _on_integers(bound: Term) -> bool:
+    return bound.args[0].sort == bound.args[1].sort == INT and not _divisions(bound)
 
 
 def _rewritten(S: Scope, goal: Term, using: Facts, effort: int, equations: Facts) -> Theorem:

@@ -11,7 +11,7 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.normal import normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import ZERO, eq
+from sgaproof.kernel.syntax import ZERO, eq, sequence
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Hypothesis, Samples
@@ -195,7 +195,7 @@ class Mixing(Rule):
             c, sort = ZERO[v.sort] if i in rest.variables else rest, _sort_of(z)
             law = self._law(S, laws.mixes(sort), A, self._bound(S, A, sort), z=z, c=c)
             closer, near, shifted = conjuncts(law)
-            general += [closer, near]
+            general.append(closer)
             for bound in [near] if i in rest.variables else [closer, shifted]:
                 w = _squared(bound.statement.args[0].args[0](i))
                 if equal := certified(eq(v, w), [unfolded, inner.term(w), S.show(1 <= self.n)], 0):
@@ -285,10 +285,8 @@ def mixing_matrix(
     if bound.random or not bound.variables.isdisjoint([S.index, *members]):
         raise InputError(f"the bound {bound} on a mixing matrix is not a constant")
     needs(S, (0 <= bound) & (bound <= 1))
-    if [*members.values()].count(n) == 1:
-        S.members(
-            next(letter for letter in ("j", "l", "m", f"{i}_prime") if letter not in S._names), n
-        )
+    if (j := next((j for j in members if j is not i and members[j] is n), None)) is None:
+        j = S.members(next(x for x in ("j", "l", "m", f"{i}_prime") if x not in S._names), n)
     W = S.symbol(name, (INT, laws.MATRIX) if varying else laws.MATRIX)
     before = len(S._scope.declared)
     given = list(conjuncts(S.assume(DoublyStochastic(W, n)).proof))
@@ -296,5 +294,6 @@ def mixing_matrix(
         S.assume(SymmetricWeights(W, n))
     spectral = None if gap is None and rho is None else S.assume(SpectralGap(W, n, bound)).proof
     S._model.update(list(S._scope.declared)[before:])
+    S._families[W] = sequence(lambda k: W(k, i, j)) if varying else W(i, j)
     S._scope.rules.append(Mixing(W, n, bound, given, spectral))
     return W
