@@ -23,7 +23,7 @@ TAKE_IT = "take that `case`, or guard it by `if`"
 def missing_fact(S: State, goal: Term, using: Facts) -> Iterator[str]:
     """What is not known of the times, the means and the draws in a goal; the likeliest first."""
     if goal.op == "finite":
-        return iter([why_no_mean(S, *goal.args, using)])
+        return iter([why_no_mean(S, goal.args[0], goal.args[1], using)])
     checks = _before_the_start, _no_mean, _unordered, _dependent
     return chain.from_iterable(check(S, goal, using) for check in checks)
 

@@ -95,7 +95,9 @@ def _proved(S: Scope, need: Need, theorem: Theorem, using: Facts) -> frozenset[T
         if conclusion(condition).op == need.bare.op:
             forms = {condition: grounds}
             local = sorted((h for h in grounds if k in h.variables), key=by_order)
-            if k in condition.variables and not any(h.random for h in local):  # at every index too
+            # It holds at every index too, but a claim on sums is no condition to try at each.
+            plain = not any(t.random or t.op == "sum" for t in subterms(*local))
+            if k in condition.variables and plain:
                 forms[bind("forall", k, implies(*local, condition))] = grounds.difference(local)
             for fact in (fact for fact in forms if fact not in T.declared):
                 T.declare(fact)

@@ -138,6 +138,7 @@ def _expansions(S: Scope, term: Term, field: Term, using: Facts = ()) -> Iterato
     if term.op == "expect":
         with trying("use the tower rule on {}", E(term, field)):
             yield S.detach(axioms.tower(term.args[0], field, term.args[1]), using)
+            yield from _expansions(S, term.args[0], field, using)
     if signed := list(without_abs(S, term)):
         equation = rewritten(term, signed)
         yield both_sides(lambda side: E(side, field), equation)

@@ -18,7 +18,7 @@ from sgaproof.proof.context import Context, Result, Text
 from sgaproof.theories.declaring import declared
 from sgaproof.theories.randomness.draws import as_value_of, next_past, note_as_drawn
 from sgaproof.theories.randomness.processes import let, random_sequence
-from sgaproof.theories.sequences.recursions import by_induction, induct_to
+from sgaproof.theories.sequences.induction import by_induction, induct_to
 
 
 def _members(X: Term, B: Term, m: Term, v: Term, G: Term, later: Term) -> list[Term]:

@@ -69,7 +69,7 @@ def from_the_start(S: Context, theorem: Theorem) -> Theorem:
     if (started := rewrite(theorem, declared)) is theorem:
         return theorem
     constant = (t for t in means.expectations_in(started.statement) if not t.args[0].random)
-    return rewrite(started, [expectation.linear(*average.args) for average in constant])
+    return rewrite(started, [expectation.linear(t.args[0], t.args[1]) for t in constant])
 
 
 def _averaged_equation(S: Context, step: Theorem, facts: Sequence[Theorem]) -> Theorem:
