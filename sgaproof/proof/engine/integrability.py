@@ -261,6 +261,10 @@ class Moments:
         self, law: iterates.Recursion, term: Term, order: int
     ) -> Iterator[Theorem | None]:
         S, index = self.S, iterates.indices(term)[0]
+        is_member = len(iterates.indices(term)) > 1 and not law.defines and order <= 2
+        if is_member and (every := iterates.at_every_index(S, law.state, 2, (), _of_one_value)):
+            self._keep(every)  # one induction serves every step, and unfolding a family is slow
+            yield self._by_hoelder(term, order)
         if law.defines or law.is_near(S, term):
             with trying("unfold {}", term):
                 yield self._equal(law.unfolded(S, term), order)

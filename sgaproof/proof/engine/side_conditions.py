@@ -37,6 +37,9 @@ def side_condition(S: Scope, goal: Term, using: Facts, effort: int = 0) -> Theor
     unfolded, fold, equations = unfold(S, goal, using)
     facts = [*using, *(rewrite(fact, equations) for fact in using)]
     if unfolded is not goal:
+        of_a_family = effort and goal.op == "finite" and S.members  # whose update is slow to unfold
+        if of_a_family and (found := integrability.has_mean(S, *goal.args, using)):
+            return found
         note("unfolded: {}", unfolded)
         try:
             return fold(_as_it_stands(S, unfolded, facts))
