@@ -17,6 +17,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language.sets import SET
 from sgaproof.proof.assumptions import ANY_VECTOR, ASKED, Assumption, arity, instances, offered
 from sgaproof.proof.engine import expectations, gathering
 from sgaproof.proof.engine.logic import conjuncts
@@ -116,7 +117,11 @@ def in_play(S: Context, goal: Term, using: Sequence[Theorem] = ()) -> list[Theor
     named = {a.subject for a in S._assumptions if any(objects(h) & in_use for h in a.formulas)}
     relevant = [a for a in S._assumptions if a.subject in named]
     relevant = [member for a in relevant for member in a._for_members_in(S, terms)]
-    at_vectors = [call for call in calls(*terms) if call.args[1].sort == VECTOR]
+    # A hypothesis on all members of a set, such as a variational inequality, brings its own calls.
+    sets = {x for x in in_use if x.sort == SET}
+    on_sets = [h for h in S._scope.declared if sets & h.variables and h.op == "forall"]
+    own = [h for h in on_sets if h not in stated and h not in S._model]
+    at_vectors = [call for call in calls(*terms, *own) if call.args[1].sort == VECTOR]
     solutions = [a.solution for a in relevant if a.solution is not None]
     points = Points(at_vectors, solutions, S, terms[: 1 + len(using)], using)
     facts = []
