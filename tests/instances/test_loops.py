@@ -12,8 +12,9 @@ WALK = """
 import sgaproof as sga
 S = sga.Setting()
 t, z = S.loop("t", length="m"), S.process("z", sga.REAL)
-x, s = S.process("x", sga.REAL, over=t), S.noise("s", sort=sga.REAL, variance=1, over=t)
-S.update(x, "x(k, t) + s(k, t)", start="z(k)/2")
+x = S.process("x", sga.REAL, over=t, initial="z(k)/2")
+s = S.noise("s", sort=sga.REAL, variance=1, over=t)
+S.update(x, "x(k, t) + s(k, t)")
 S.pick("u", t)
 S.update(z, "x(k, u(k))")
 I = S.example(m=3, z=0, s=sga.one_of(-1, 1))
@@ -63,8 +64,8 @@ def test_a_loop_that_is_too_long_is_refused(walk):
 def test_workers_run_a_loop_each():
     S = sga.Setting()
     i, t, z = S.members("i", size="n"), S.loop("t", length="m"), S.process("z")
-    x, _ = S.process("x", over=(t, i)), S.noise("s", variance=1, over=(t, i))
-    S.update(x, "x(k, t, i) + s(k, t, i)", start="z(k)")
+    x, _ = S.process("x", over=(t, i), initial="z(k)"), S.noise("s", variance=1, over=(t, i))
+    S.update(x, "x(k, t, i) + s(k, t, i)")
     S.update(z, "mean(x(k, m, i) for i)")
     assert S.prove("E[x(k, t + 1, i) | inner] == x(k, t, i)").status == "proved"
     for shared, variance in ((False, 1), (True, 2)):
