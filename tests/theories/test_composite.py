@@ -130,7 +130,8 @@ CLAIMS = {
     proximal: [
         ("p in dom h", "a in dom h"),
         (
-            "norm(prox(gamma, a) - prox(gamma, b))**2 <= dot(prox(gamma, a) - prox(gamma, b), a - b)",
+            "norm(prox(gamma, a) - prox(gamma, b))**2"
+            " <= dot(prox(gamma, a) - prox(gamma, b), a - b)",
             "norm(prox(gamma, a) - prox(eta, b))**2 <= dot(prox(gamma, a) - prox(eta, b), a - b)",
         ),
         ("prox(eta, x_star - eta*grad(f)(x_star)) == x_star", "prox(eta, x_star) == x_star"),

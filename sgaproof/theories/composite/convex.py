@@ -70,7 +70,8 @@ class ConvexOn(Assumption):
     def hypotheses(self, S: Context) -> Iterator[Result]:
         f, chord = self.f, t * self.f(x) + (1 - t) * self.f(y)
         self._set = None if self.X is None else a_convex_set(S, self.X)
-        self.X, self.norm, self._sign = self._set and self._set.X, a_norm(S, self.norm), None
+        self.X = self._set.X if self._set else None
+        self.norm, self._sign = a_norm(S, self.norm), None
         if self.mu is not None:
             needs(S, (mu := S[self.mu]) >= 0)
             self._sign = S._scope.show(0 <= mu)
@@ -87,7 +88,7 @@ class ConvexOn(Assumption):
     @cached_property
     def chords(self) -> Chords:
         """Its convexity, for any number of points."""
-        closed = self._set and self._set.chords.closed
+        closed = self._set.chords.closed if self._set else None
         return Chords(self.X, closed, self.f, self.assumed[0].proof, self._sign, self.norm)
 
     def consequences(self, S: Context) -> Iterable[Theorem]:

@@ -144,7 +144,7 @@ class Derivative:
             if formula in S._scope.declared:
                 return Derivative(f, None, formula)
         partly = DifferentiableOn.find(S, f)
-        return partly and Derivative(f, partly.X, partly.assumed[0].statement)
+        return Derivative(f, partly.X, partly.assumed[0].statement) if partly else None
 
     def limit(
         self, c: int, p: Term, d: Term, a: Term, b: Term, facts: OnSegment, given: list[Theorem]
@@ -167,7 +167,7 @@ class Derivative:
             _, at_the_start = conjuncts(cited)
             values = throughout(-c * (f(p + t * d) - f(p)) <= a * t + 2 * b * t**2 / 2, facts)
             return by_certificate(0 <= rate + a, [rules.modus_ponens(at_the_start, values)])
-        values = {_PHI: _along(f, p, d), _V: dot(grad(f)(p), d), _A: a, _B: b}
+        symbols = {_PHI: _along(f, p, d), _V: dot(grad(f)(p), d), _A: a, _B: b}
         above = throughout(0 <= rise + t * a + t**2 * b, facts)
-        shown = _using(_one_sided(c), values, taken(sloped, [p, d], given), above)
+        shown = _using(_one_sided(c), symbols, taken(sloped, [p, d], given), above)
         return rules.restate(0 <= rate + a, shown)

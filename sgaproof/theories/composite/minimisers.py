@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import COST, VECTOR
@@ -24,7 +25,7 @@ from sgaproof.theories.composite.chords import Chords
 from sgaproof.theories.composite.convex import ConvexOn, Regulariser, chords_of
 from sgaproof.theories.composite.first_order import Derivative, of_a_parabola
 from sgaproof.theories.composite.laws import derived, law, shown_at, t, taken, u
-from sgaproof.theories.composite.membership import in_play, members
+from sgaproof.theories.composite.membership import MAX_MEMBERS, in_play, members
 from sgaproof.theories.composite.sets import ConvexSet, a_convex_set, named
 from sgaproof.theories.declaring import ORIGIN, declared
 from sgaproof.theories.functions.convex import Convex
@@ -109,7 +110,7 @@ class CompositeMinimiser(Argmin):
             if not all(ConvexOn.find(S, f) or Convex.find(S, f) for f in rest):
                 return None
             convex = [chords_of(S, f) for f in rest]
-            if any(c.X not in (None, *self.sets) for c in convex):
+            if any(c.X is not None and c.X not in self.sets for c in convex):
                 return None
             sets = [declared(S, ConvexSet, X).chords for X in self.sets]
             proof = partial(self._at_first_order, S, [*sets, *convex])
@@ -154,10 +155,11 @@ class CompositeMinimiser(Argmin):
         if not (condition := self.first_order(S)):
             return
         found = {p: list[Theorem]() for p in in_play(points) if p is not self.point}
-        for X in self.sets or [None]:
+        for X in self.sets:
             shown = members(S, X, found, points._using)
             found = {p: found[p] + shown[p] for p in shown}
-        yield from (taken(condition, [p], facts) for p, facts in found.items())
+        for p, facts in islice(found.items(), MAX_MEMBERS):
+            yield taken(condition, [p], facts)
 
 
 def minimiser(

@@ -179,6 +179,7 @@ def mirror_step(S: Context, name: str, of: Term | str, over: Term | str | None =
     """
     B = named(S, of, "a divergence, as `bregman` gives", (VECTOR, COST))
     divergence = declared(S, Bregman, B, "by `bregman`")
-    X = a_convex_set(S, over).X if over is not None else divergence.convex and divergence.convex.X
+    X = divergence.convex.X if divergence.convex else None
+    X = X if over is None else a_convex_set(S, over).X
     S.assume(MirrorStep(M := S.symbol(name, (VECTOR, MAP)), divergence, X))
     return M

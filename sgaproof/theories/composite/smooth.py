@@ -25,7 +25,7 @@ from sgaproof.theories.composite.laws import derived, law, shown_at, t, taken, w
 from sgaproof.theories.composite.membership import a_known_member
 from sgaproof.theories.composite.moments import WithMoments, has_second_moment, shifted, squeezed
 from sgaproof.theories.composite.norms import norm_of
-from sgaproof.theories.composite.sets import a_convex_set
+from sgaproof.theories.composite.sets import a_convex_set, named
 from sgaproof.theories.declaring import needs
 from sgaproof.theories.functions.curvature import tangent
 from sgaproof.theories.functions.smooth import Descending
@@ -58,9 +58,10 @@ class SmoothInNorm(Descending, WithMoments):
                 f"{self.f} must be differentiable: declare it by `cost`, with no class"
             )
         needs(S, (L := S[self.L]) > 0)
+        self.norm = named(S, self.norm, "a norm, as `abstract_norm` gives", COST)
         self._constant, self._pair = L, norm_of(S, self.norm)
         self._set = None if self.X is None else a_convex_set(S, self.X).chords
-        self.X, N = self._set and self._set.X, self.norm
+        self.X, N = self._set.X if self._set else None, self.norm
         self.sentence += " on {X}" * (self.X is not None)
         change = self._pair.other(N)(grad(self.f)(x) - grad(self.f)(y))
         yield S.assume(law([x, y], *within(self.X, x, y), change <= L * N(x - y)), automatic=False)
@@ -124,8 +125,8 @@ class SmoothInNorm(Descending, WithMoments):
         if function in (self.f, grad(self.f)) and has_second_moment(S, point, field):
             centre, _ = a_known_member(S, self.X, field)
             if function is self.f:
-                sides = (shown_at(S, side, [point, centre]) for side in (self._below, self._above))
-                yield squeezed(S, *sides, field)
+                low, high = (shown_at(S, b, [point, centre]) for b in (self._below, self._above))
+                yield squeezed(S, low, high, field)
                 return
             lipschitz = shown_at(S, self.assumed[0].proof, [point, centre])
             dual = self._pair.other(self.norm)
