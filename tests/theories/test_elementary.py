@@ -45,7 +45,7 @@ def test_a_false_twin_is_not_proved(_, given, twin):
     assert S._scope.attempt(S[twin], effort=2) is None
 
 
-@pytest.mark.parametrize(("claim", "given", "twin"), cases(REAL[1::5], 8))
+@pytest.mark.parametrize(("claim", "given", "twin"), cases(REAL[3::5], 8))
 def test_one_claim_has_a_certificate_that_replays_and_its_twin_is_refuted(claim, given, twin):
     verdict = sga.prove(claim, hypotheses(given), timeout=30)
     assert verdict.basis == "certificate"
