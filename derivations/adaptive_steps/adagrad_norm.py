@@ -51,7 +51,7 @@ S.prove("E[sqrt(A)]**2 <= Q*sqrt(b_0**2 + T*G**2)/T", [split, root, weighted], "
 
 B = S.assuming("norm(v) <= G")
 sure = B.induct("b(k)**2 <= b_0**2 + k*G**2")
-ceiling = B.prove("c(T - 1) <= sqrt(b_0**2 + T*G**2)", sure.at(T - 1))
+ceiling = B.prove("c(k) <= sqrt(b_0**2 + (k + 1)*G**2)", sure).at(T - 1)
 pathwise = B.prove("A <= sqrt(b_0**2 + T*G**2)*Z/T", [last, ceiling])
 B.prove("E[A] <= Q*sqrt(b_0**2 + T*G**2)/T", [pathwise, weighted], "theorem-b")
 

@@ -15,7 +15,7 @@ CLAIMS = [
     ("(7*x - 3)**2 + (y - 11*x)**2 > 0", []),
     ("x < 1", ["x**2 == 2"]),
     ("log(1 + x) <= x", ["x > 0"]),
-    ("exp(x) + exp(-x) >= 2 + x**2", []),  # every method is tried, and the work runs out
+    ("exp(x) + exp(-x) >= 2 + x**2 + x**4/12", []),  # every method is tried, and the work runs out
 ]
 SCRIPT = """
 import time

@@ -156,13 +156,13 @@ def test_exp_log_ceil_and_powers_never_give_a_wrong_verdict(claim, given, truth)
 
 
 def test_what_only_z3_shows_says_so():
-    verdict = sga.prove("x**y > 0", "x > 0")
+    verdict = sga.prove("ceil(x) >= 1", "x > 0")
     assert (verdict.status, verdict.basis, verdict.certificate) == ("proved", "z3", None)
     assert "no certificate" in repr(verdict)
 
 
 def test_unknown_says_what_was_tried_and_what_might_help():
-    verdict = sga.prove("exp(x) + exp(-x) >= 2 + x**2", timeout=2)
+    verdict = sga.prove("exp(x) + exp(-x) >= 2 + x**2 + x**4/12", timeout=2)
     assert (verdict.status, verdict.basis, bool(verdict)) == ("unknown", None, False)
     assert "small numbers at random" in verdict.tried
     assert "name each exp" in repr(verdict)

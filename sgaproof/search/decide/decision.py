@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 
 from sgaproof.errors import InputError, LimitError
 from sgaproof.kernel import rules
@@ -13,7 +13,7 @@ from sgaproof.kernel.normal import by_order, same
 from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.syntax import all_of, implies, ne
 from sgaproof.kernel.terms import Term, substitute, subterms
-from sgaproof.kernel.theorem import Theorem
+from sgaproof.kernel.theorem import RULES, Theorem
 from sgaproof.language import tidy
 from sgaproof.search import budget, elementary
 from sgaproof.search.certify import used_facts
@@ -183,7 +183,7 @@ class _Decision:
             return None
         back = self.back
         pairs = [term for pair in back.items() for term in pair]
-        laws = tuple(rules.substitute(law, *pairs) for law in self.laws.values())
+        laws = _afresh(rules.substitute(law, *pairs) for law in self.laws.values())
         goals, cases = all_of(attempt.goal for attempt in attempts), None
         if sum(part.op not in COMPARISONS for part in conjuncts([goals])) > 1:
             cases = by_logic(Facts().given(goals).given(goals, False), goals)
@@ -218,6 +218,18 @@ def _unconditional(law: Theorem) -> Theorem:
     together = rules.assume(all_of(hypotheses))
     law = rules.cut(law, *(rules.restate(hypothesis, together) for hypothesis in hypotheses))
     return rules.discharge(law, together.statement)
+
+
+def _afresh(laws: Iterable[Theorem]) -> tuple[Theorem, ...]:
+    """The laws with their steps in one order, whichever lemmas earlier claims have proved."""
+
+    @cache
+    def replayed(step: Theorem) -> Theorem:
+        return RULES[step.rule](
+            *(replayed(x) if isinstance(x, Theorem) else x for x in step.inputs)
+        )
+
+    return tuple(map(replayed, laws))
 
 
 def _needed(laws: Iterable[Term], attempt: Attempt, proof: Certificate) -> list[Term]:

@@ -198,8 +198,8 @@ class _Play:
         for monomial, weight in normal(gap(comparison)).split(lambda x: x.op == "log").items():
             if len(monomial) == 1 and (point := self.graph.at(monomial[0].args[0])):
                 first = min(weight.coefficients, key=lambda m: sorted(x.order for x in m))
-                unit = weight * Polynomial.of(times=1 / (c := weight.coefficients[first]))
-                groups.setdefault(to_term(unit), []).append((point, fraction(c)))
+                scaled = weight * Polynomial.of(times=1 / (c := weight.coefficients[first]))
+                groups.setdefault(to_term(scaled), []).append((point, fraction(c)))
         for group in (group for group in groups.values() if len(group) > 1):
             group.sort(key=lambda item: item[0].value.order)
             sizes = [abs(c) for _, c in group]

@@ -3,6 +3,7 @@
 It is all that the class says of the values and gradients at finitely many points.
 """
 
+from collections.abc import Callable
 from functools import cache
 from itertools import permutations
 
@@ -71,6 +72,7 @@ def between(S: Context, f: Term, x: Term, y: Term, by_cases: bool = False) -> Th
     """With `by_cases`, also what is left to say if mu may be L: that f is a parabola."""
     smooth = smooth_cost(S, f)
     f, L = smooth.f, S[smooth.L]
+    below: Callable[[Context, Term, Term], Theorem]
     if Convex.find(S, f) or (not Smooth.find(S, f) and Curvature.of(S, f)):
         convex = convex_cost(S, f, weakly=True)
         mu, below = S[0 if convex.mu is None else convex.mu], convex.at

@@ -55,12 +55,12 @@ def of_functions(S: Context, means: Sequence[Term], using: Sequence[Theorem]) ->
                 concave = S._scope.attempt((0 <= p) & (p <= 1), using)
                 use(_of_power(bool(concave)), G, x=x, p=p)
     for (a, G), (b, H) in permutations(insides, 2):
-        p = _ratio(S, a.args[0], b.args[0], G) if a.op == b.op == "exp" and G is H else None
-        if p is not None and (within := S._scope.attempt((0 <= p) & (p <= 1), using)):
-            use(_of_power_of_exp(), G, within, x=b.args[0], y=a.args[0], p=p)
+        ratio = _ratio(S, a.args[0], b.args[0], G) if a.op == b.op == "exp" and G is H else None
+        if ratio is not None and (within := S._scope.attempt((0 <= ratio) & (ratio <= 1), using)):
+            use(_of_power_of_exp(), G, within, x=b.args[0], y=a.args[0], p=ratio)
     for (w, j), (x, n), G in _moments(insides):
-        if (ratio := j / n).denominator <= MAX_ORDER:
-            use(_of_moments(*ratio.as_integer_ratio()), G, x=x, w=w)
+        if (order := j / n).denominator <= MAX_ORDER:
+            use(_of_moments(*order.as_integer_ratio()), G, x=x, w=w)
     return found
 
 
@@ -112,7 +112,7 @@ def of_products(
     S: Context, means: Sequence[Term], stated: Sequence[Term], using: Sequence[Theorem]
 ) -> Iterator[Theorem]:
     """Cauchy-Schwarz, for each mean of a product and for any three means that are `stated`."""
-    triples = {}
+    triples: dict[tuple[Term, Term, Term, Term], None] = {}
     for inside, G in (mean.args for mean in means):
         for u, v in _squares_of_factors(inside):
             triples[canonical(inside), canonical(u), canonical(v), G] = None

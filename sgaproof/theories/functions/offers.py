@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
 from sgaproof.kernel import expectation
-from sgaproof.kernel.normal import gap, normal
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import E
 from sgaproof.kernel.terms import Term, as_term
@@ -27,13 +26,13 @@ def at_once(S: Context, goal: Term, using: Facts, effort: int) -> Theorem | None
 
     The general search would first multiply out whatever stands beneath its means.
     """
-    if effort < 2 or goal.op != "le" or not expectations_in(goal.args[0]):
+    if effort < 2 or goal.op != "le":
         return None
-    from sgaproof.theories.functions import jensen
-
     mean, bound = goal.args
     if mean.op != "expect" or mean.args[0].op not in ("log", "root"):
-        return jensen.as_stated(S, goal, using) or _from_products(S._scope, goal, using)
+        return _by_products(S, goal, using)
+    from sgaproof.theories.functions import jensen
+
     (concave, G), scope = mean.args, S._scope
     with trying("use Jensen's inequality on {}", mean), budget.limit(budget.left() / 2):
         if facts := jensen.of_functions(S, [mean], using):
@@ -44,12 +43,28 @@ def at_once(S: Context, goal: Term, using: Facts, effort: int) -> Theorem | None
     return None
 
 
-def _from_products(scope: Scope, goal: Term, using: Facts) -> Theorem | None:
-    """A goal from results that multiply means together, with each mean left whole."""
-    stated = [goal, *(fact.statement for fact in using)]
-    monomials = (m for f in stated[1:] if f.op == "le" for m in normal(gap(f)).coefficients)
-    if not any(sum(atom.op == "expect" for atom in m) > 1 for m in monomials):
+def _by_products(S: Context, goal: Term, using: Facts) -> Theorem | None:
+    if any(_squares_a_mean(fact.statement) for fact in using) and (
+        found := _with_means_whole(S._scope, goal, using)
+    ):
+        return found
+    if not _squares_a_mean(goal):
         return None
+    from sgaproof.theories.functions import jensen
+
+    return jensen.as_stated(S, goal, using)
+
+
+def _squares_a_mean(formula: Term) -> bool:
+    """Whether a formula bounds the square of a mean, perhaps times a constant."""
+    side = formula.args[0] if formula.op == "le" else formula
+    parts = side.args if side.op in ("mul", "div") else [side]
+    return any(t.op == "pow" and t.data == 2 and t.args[0].op == "expect" for t in parts)
+
+
+def _with_means_whole(scope: Scope, goal: Term, using: Facts) -> Theorem | None:
+    """A goal from results that multiply means together, and from the signs of those means."""
+    stated = [goal, *(fact.statement for fact in using)]
     means = _scalar_means(*stated)
     signs = filter(None, (scope.attempt(0 <= mean.args[0], (), 1) for mean in means))
     facts = [*using, *(fact for fact in scope.facts if on_parameters(fact.statement))]

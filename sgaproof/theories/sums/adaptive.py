@@ -37,7 +37,7 @@ def _product(S: Scope, summed: Term, using: Facts) -> tuple[Member, list[Term]] 
     """A member and the factors of its term, for a sum of one product that has a sequence in it."""
     if summed.sort not in SCALARS or not any(t.op == "call" for t in subterms(summed.args[0])):
         return None
-    member = Member(S, *summed.args[1:], using, summed)
+    member = Member(S, summed.args[1], summed.args[2], using, summed)
     match list(normal(member.term(summed)).coefficients.items()):
         case [(atoms, c)] if c == 1 and len(atoms) > 1:
             return member, sorted(atoms, key=lambda atom: atom.order)
