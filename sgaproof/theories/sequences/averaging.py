@@ -229,5 +229,9 @@ def _by_linearity(S: Context, term: Term, parts: list[Term], field: Term = TRIVI
     units = [_random_factor(part)[1] for part in parts if part.random]
     units = [u.args[1] if u.op == "matmul" and not u.args[0].random else u for u in units]
     sure = [None if field is TRIVIAL else S._scope.attempt(known(unit, field)) for unit in units]
-    given = (f or S._scope.show(finite(u, field)) for u, f in zip(units, sure, strict=True))
+    given = [f or S._scope.show(finite(u, field)) for u, f in zip(units, sure, strict=True)]
+    for fact in given if field is TRIVIAL else ():  # a sum of these means needs them at each index
+        general = S._at_every_index(fact)
+        if all(general.statement is not kept.statement for kept in S._scope.facts):
+            S._scope.keep(general)
     return expectation.linear(term, field, *given)
