@@ -93,7 +93,8 @@ def _next() -> Theorem:
 
 def by_periods(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
     """A goal with the value of an evident quotient put in; or at a period's end, and within one."""
-    if not (_divisions(goal) or any(_divisions(update.statement) for update in S.unfoldings)):
+    stated = [pair for term in (goal, *(f.statement for f in using)) for pair in _divisions(term)]
+    if not (stated or any(_divisions(update.statement) for update in S.unfoldings)):
         return None
     for a, b in _divisions(goal):
         if value := _evident(S, a, b):
@@ -107,16 +108,15 @@ def by_periods(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem | Non
     switches = [
         pair for value in in_force if goal.op in ("le", "lt", "eq") for pair in _divisions(value)
     ]
-    stated = [pair for term in (goal, *(f.statement for f in using)) for pair in _divisions(term)]
-    for a, b in [*switches, *_divisions(goal)]:
+    for a, b in [*switches, *(stated if effort > 1 else _divisions(goal))]:
         ends = eq(remainder(a, b), 0)
         is_settled = any(same(case, c) for case in S.supposed for c in (ends, ~ends))
         if ((a, b) in switches or (canonical(a - 1), b) in stated) and not is_settled:
             with trying("prove it where {}, and elsewhere", ends):
-                laws = dict(zip((ends, ~ends), conjuncts(_at(S, _next(), a - 1, b)), strict=True))
-                return by_cases(
-                    S, goal, [*laws], partial(_in_case, goal, using, effort, laws, a, b)
-                )
+                laws = conjuncts(_at(S, _next(), a - 1, b))
+                cases = dict(zip((ends, ~ends), laws, strict=True))
+                prove = partial(_in_case, goal, using, effort, cases, a, b)
+                return by_cases(S, goal, [*cases], prove)
     return None
 
 

@@ -123,9 +123,11 @@ def _quantities(formula: Term) -> frozenset[Term]:
 
 
 def _free(formula: Term) -> Iterator[Term]:
-    """The quantities by whose choice alone a comparison can be met: not a mere factor, as 0 may be."""
+    """The quantities by whose choice alone a comparison can be met; of vectors, a long one."""
     for x in _quantities(formula):
-        if x.sort != VECTOR or formula.op == "eq" or dot(x, x) in normal(gap(formula)).atoms():
+        products = normal(gap(formula)).coefficients.items()
+        signs = {c > 0 for atoms, c in products if x.sort == VECTOR and dot(x, x) in atoms}
+        if x.sort != VECTOR or formula.op == "eq" or signs == {True}:
             yield x
 
 
