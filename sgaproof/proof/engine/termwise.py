@@ -52,7 +52,7 @@ class Member:
         self.index = S.unused(INT, False, self.start, self.stop, *terms, *stated, *local)
         self.condition = within(self.start, self.index, self.stop)
         if not self.condition.random:
-            self.scope.suppose(self.condition)
+            self._suppose()
         self.using: list[Theorem] = list(using)
         self.updates: list[Theorem] = []
         self.signs: list[Theorem] = []  # of the powers in the terms
@@ -64,6 +64,17 @@ class Member:
         self._waiting += [(fact, "update") for fact in S.unfoldings]
         self._waiting += [(fact, "fact") for fact in kept if fact not in matched]
         self.take(*(term(self.index) for term in terms if isinstance(term.sort, tuple)))
+
+    def _suppose(self) -> None:
+        """A max or a min at an end is kept as a bound for each argument, which needs no cases."""
+        S, j = self.scope, self.index
+        S.supposed.append(self.condition)
+        inside = S.declare(self.condition, automatic=False)
+        lows = self.start.args if self.start.op == "max" else [self.start]
+        highs = self.stop.args if self.stop.op == "min" else [self.stop]
+        for bound in (*(low <= j for low in lows), *(j + 1 <= high for high in highs)):
+            plain = bound in self.condition.args
+            S.keep(rules.restate(bound, inside) if plain else by_certificate(bound, [inside]))
 
     @property
     def own(self) -> list[Theorem]:

@@ -8,7 +8,7 @@ from sgaproof.proof.context import Context
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import trying
-from sgaproof.theories.sums import adaptive, closed_forms, convexity, exchange
+from sgaproof.theories.sums import adaptive, closed_forms, convexity, exchange, windows
 
 
 def on_sums(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
@@ -16,7 +16,7 @@ def on_sums(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
     sums = list(dict.fromkeys(map(canonical, sums_in(goal))))
     yield list(convexity.at_averages(S, goal, sums, using))
     yield [fact for summed in sums for fact in adaptive.bounds(S._scope, summed, goal, using)]
-    for law in (closed_forms.geometric, closed_forms.harmonic, exchange.window, exchange.exchanged):
+    for law in (closed_forms.geometric, closed_forms.harmonic, windows.window, exchange.exchanged):
         facts = []
         for summed in sums:
             with trying("work out {}", summed):

@@ -52,7 +52,7 @@ def signs(problem: Gathered, effort: int) -> Iterator[Theorem]:
         term, show = member.term(summed), member.scope.attempt
         plain = not any(t.op in ("sum", "expect") for t in subterms(term))
         with trying("find the sign of {}", summed):
-            if sign := _not_negative(inner, term, effort):
+            if sign := not_negative(inner, term, effort):
                 strict = show(zero < term, _about(member.using, term), 0) if plain else None
                 yield member.summed(strict or sign)
                 for place in member.places(*stated)[:MAX_PLACES]:
@@ -68,7 +68,7 @@ def _about(facts: Facts, term: Term) -> list[Theorem]:
     return [f for f in plain if not own.isdisjoint(map(canonical, calls(f.statement)))]
 
 
-def _not_negative(forms: Forms, term: Term, effort: int) -> Theorem | None:
+def not_negative(forms: Forms, term: Term, effort: int) -> Theorem | None:
     """0 <= term. A sum or a mean takes its sign from within, and a product from its factors."""
     S, using = forms.S, _about(forms.using, term)
     wholes = [atom for atom in normal(term).atoms() if atom.op in ("sum", "expect")]
@@ -79,12 +79,12 @@ def _not_negative(forms: Forms, term: Term, effort: int) -> Theorem | None:
     for whole in sorted((atom for atom in wholes if atom.sort in SCALARS), key=by_order):
         if whole.op == "sum":
             member, inner = forms.member(whole)
-            if sign := _not_negative(inner, member.term(whole), effort):
+            if sign := not_negative(inner, member.term(whole), effort):
                 found.append(member.summed(sign))
                 found += [
                     S.detach(zero) for zero in [expanded(found[-1].statement.args[0])] if zero
                 ]
-        elif (sign := _not_negative(forms, whole.args[0], effort)) and S.attempt(
+        elif (sign := not_negative(forms, whole.args[0], effort)) and S.attempt(
             finite(*whole.args)
         ):
             found.append(expectations.not_negative(S, whole, [sign]))

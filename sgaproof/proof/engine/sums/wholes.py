@@ -5,21 +5,23 @@ from itertools import chain
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import REAL, SCALARS
-from sgaproof.kernel.terms import Term, fresh
+from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import is_arithmetic
 from sgaproof.proof.engine.logic import replace
 from sgaproof.proof.engine.relevance import objects
-from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.scope import Facts
+from sgaproof.proof.engine.sums.forms import Forms
+from sgaproof.proof.engine.sums.order import not_negative
 from sgaproof.proof.errors import note
 from sgaproof.search import budget
 
 WORK = 2_000_000
 
 
-def by_arithmetic(S: Scope, goal: Term, using: Facts) -> Theorem | None:
+def by_arithmetic(forms: Forms, goal: Term, using: Facts) -> Theorem | None:
     """A goal whose sums and means are all in some results, from those and from their signs."""
-    wholes: dict[Term, tuple[Term, Term]] = {}
+    S, wholes = forms.S, dict[Term, tuple[Term, Term]]()
 
     def stand_in(term: Term) -> Term | None:
         if term.op not in ("sum", "expect"):
@@ -35,8 +37,10 @@ def by_arithmetic(S: Scope, goal: Term, using: Facts) -> Theorem | None:
     if not stated or len(wholes) > stated:
         return None
     for term in (term for term, _ in wholes.values() if term.sort in SCALARS):
-        positive = S.attempt(0 < term) if term.op == "sum" else None
-        facts += filter(None, [positive or S.attempt(0 <= term)])
+        positive = (
+            S.attempt(0 < term) if not any(t.op == "expect" for t in subterms(term)) else None
+        )
+        facts += filter(None, [positive or not_negative(forms, term, 1)])
     note("searched with each sum and mean left whole")
     supposed = [rules.assume(replace(fact.statement, stand_in)) for fact in facts]
     inner = S.branch()
