@@ -78,6 +78,8 @@ TAILS = [
     ("P(sum(r(j) for 1 <= j <= T)/T - m >= a) <= exp(-2*T*a**2)", "-2*", "-4*"),
 ]
 MOMENTS = [
+    ("E[exp(dot(v, xi(k))) | past] <= exp(3/4*sigma**2*norm(v)**2)", "3/4", "1/4"),
+    ("E[exp(2*b(k)/c) | past] <= exp(6*E[b(k)**2 | past]/c**2)", "6*", "2*"),
     ("E[exp(dot(v, g(k, x(k)) - x(k))) | past] <= exp(sigma**2*norm(v)**2/2)", " - x(k)", ""),
     (
         "E[exp(dot(v, xi(k)) + norm(xi(k))**2/(4*sigma**2)) | past]"

@@ -7,7 +7,7 @@ import sgaproof as sga
 from sgaproof.kernel.normal import same
 
 CLAIMS = [*EVENTS, *TAILS, *MOMENTS]
-QUICK = [*EVENTS[:8], TAILS[5], TAILS[15], *MOMENTS[5:10]]
+QUICK = [*EVENTS[:8], TAILS[5], TAILS[15], *MOMENTS[7:12]]
 
 
 @pytest.mark.parametrize(

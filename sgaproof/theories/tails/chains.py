@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
@@ -83,8 +84,9 @@ def markov_chain(
     n, s = S._scope.members[states], random_sequence(S, name, INT)
     others = [j for j, size in S._scope.members.items() if size is n and j is not states]
     letter = next(x for x in ("j", "l", f"{states}_prime") if x not in S._names)
-    p = S.symbol(transition, over=(states, others[0] if others else S.members(letter, n)))
-    pi = S.symbol(stationary, over=states)
+    family = cast("Callable[..., Term]", S.symbol)  # its type does not show `over`
+    p = family(transition, over=(states, others[0] if others else S.members(letter, n)))
+    pi = family(stationary, over=states)
     for axiom in Kernel(p, pi, n).axioms():
         S.assume(axiom)
     S.assume(MarkovChain(s, p, pi, n, S.past))
@@ -245,10 +247,10 @@ class _Averaging:
         else:
             tangent, bound = 2 * times(a, b) - norm(a) ** 2 <= c, norm(b) ** 2 <= c
         law = by_certificate(implies(bound, tangent), [])
-        sides = substitute(tangent, {a: u, b: V, c: right}).args
+        low, high = substitute(tangent, {a: u, b: V, c: right}).args
         values = (substitute(x, self.values) for x in (V, right))
         law = rules.substitute(law, a, u, b, next(values), c, next(values))
-        facts = [self._averaged(*sides, rules.modus_ponens(law, fact))]
+        facts = [self._averaged(low, high, rules.modus_ponens(law, fact))]
         sign = by_certificate(0 <= fact.statement.args[1], [fact])
         facts.append(self._averaged(self.S[0], right, sign))
         at_the_mean = (substitute(claim, {b: a}) for claim in (tangent, 0 <= c, bound))

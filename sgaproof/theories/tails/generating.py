@@ -121,9 +121,9 @@ class Generating(Exponent):
         if bound.statement.op == "implies" or not same(mean.args[1], self.G):
             return
         Z = mean.args[0].args[0]
-        exists = finite(exp(Z), self.G)
-        effort = 0 if exists in LEFT_ALONE.get() else 2  # it may be the very goal at hand
-        exists = self.scope.show(exists, [*others, *self.using], effort)
+        wanted = finite(exp(Z), self.G)
+        effort = 0 if wanted in LEFT_ALONE.get() else 2  # it may be the very goal at hand
+        exists = self.scope.show(wanted, [*others, *self.using], effort)
         psi = value.args[0] if value.op == "exp" else ZERO if value is ONE else log(value)
         links = (
             [origin()] if value.op == "exp" or value is ONE else [self.scope.detach(of_log(value))]
@@ -226,10 +226,16 @@ class Generating(Exponent):
                 yield self._centred(bound, t * noise)
 
     def _by_variance(self) -> Iterator[Theorem]:
-        X = canonical(self.Y - self.fixed)
-        if small := self.scope.attempt(X <= 1, self.using):
-            exists = self.scope.show(finite(X**2, self.G), self.using)
-            yield self._centred(self._lemma(hoeffding.bounded_above(), small, exists, X=X), X)
+        X, tops = canonical(self.Y - self.fixed), []
+        for fact, size, high, above in self._inequalities():
+            noise = _base(size) if size.op in NORMS else size
+            if above and (v := self.coefficient(noise)) is not None and not self.split(v)[1]:
+                signed = v.sort != VECTOR and self.scope.attempt(0 <= v)
+                tops.append(((v if signed else norm(v)) * high, [fact]))
+        for b, facts in [*tops, (ONE, list(self.using))]:
+            if all(small := [self.scope.attempt(c, facts) for c in (b < 3, X <= b)]):
+                given = [*filter(None, small), self.scope.show(finite(X**2, self.G), self.using)]
+                yield self._centred(self._lemma(hoeffding.bounded_above(), *given, X=X, b=b), X)
 
     # By the tower rule
 

@@ -233,7 +233,7 @@ def arbitrary(S: Scope, first: Term, stop: Term, using: Facts, *terms: Term) -> 
 
 def facts_at(inner: Scope, S: Scope, facts: Facts, j: Term) -> list[Theorem]:
     """The facts of S that have one free integer to vary, such as the time, taken at j."""
-    found = []
+    found: list[Theorem] = []
     for fact in facts:
         places = (t.args[1] for t in subterms(fact.statement) if t.op == "call")
         integers = {v for t in places for v in t.variables if v.sort == INT and not v.random}

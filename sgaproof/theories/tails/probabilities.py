@@ -62,7 +62,7 @@ def prove(S: Context, goal: Term, using: Facts, effort: int) -> Theorem | None:
     if not is_ours or goal in LEFT_ALONE.get() or any(alike(fact, goal) for fact in stated):
         return None
     if goal.op == "implies":
-        return entails(S._scope, *goal.args, using, effort)
+        return entails(S._scope, goal.args[0], goal.args[1], using, effort)
     for need in (need for need in needs(goal) if on_parameters(need.condition)):
         with meeting(S._scope, need):  # once, and for all the smaller goals below
             if not S._scope.attempt(need.condition, effort=effort):

@@ -109,9 +109,7 @@ def linearly(image: Callable[[Term], Term], term: Term, moving: Collection[Term]
 
 
 _GENERIC = Kernel(variable("_p", MATRIX), variable("_pi", LAW), variable("_n", INT))
-_SHARES = [
-    variable(f"_share{n}", sort, random=True) for n, sort in enumerate([REAL, LAW, LAW, MATRIX])
-]
+_SHARES = fresh(REAL, True), fresh(LAW, True), fresh(LAW, True), fresh(MATRIX, True)
 
 
 def _generic(*hypotheses: Term) -> Scope:
