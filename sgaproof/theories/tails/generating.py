@@ -259,12 +259,17 @@ class Generating(Exponent):
         step = Step(self.S, first, stop, self.using, self.Y)
         term = add_up(c * step.term(s) for s, c in sums.items())
         for bound in Generating(step.S, term, step.past, step.using):
-            if not (psi := canonical(cumulant(bound))).random:
-                law = step.law(supermartingales.mean_of_product(), bound, self.G)
-                Z, K = exponent_of(law), self.fixed + step.total(psi)
-                law = by_certificate(bound_on(Z, self.G, ZERO), [*conjuncts(law), origin()])
-                parted = by_linearity(self.scope, self.Y <= Z + K)
-                yield self._lemma(hoeffding.shifted(), law, parted, Y=self.Y, Z=Z, K=K, psi=0)
+            # A random part of psi may go, if it is not positive.
+            parts = normal(cumulant(bound)).split(lambda atom: atom.random)
+            psi = to_term(parts.pop((), Polynomial()))
+            if parts and not step.S._scope.attempt(cumulant(bound) <= psi):
+                continue
+            bound = weakened(step.S, bound, psi) if parts else bound
+            law = step.law(supermartingales.mean_of_product(), bound, self.G)
+            Z, K = exponent_of(law), self.fixed + step.total(psi)
+            law = by_certificate(bound_on(Z, self.G, ZERO), [*conjuncts(law), origin()])
+            parted = by_linearity(self.scope, self.Y <= Z + K)
+            yield self._lemma(hoeffding.shifted(), law, parted, Y=self.Y, Z=Z, K=K, psi=0)
 
 
 def _head(call: Term) -> tuple[Term, int]:
