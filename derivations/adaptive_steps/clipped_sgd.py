@@ -6,7 +6,7 @@ S = sga.Setting("L_0 > 0", "L_1 >= 0", "c > 0", "0 <= 4*sigma <= c", step="gamma
 S.add_notation({"f_inf": r"f_{\inf}"})
 f = S.cost("f", at_least="f_inf")
 S.assume(sga.GeneralisedSmooth(f, "L_0", "L_1"))
-s, x, T = S.noise("s"), S.process("x", initial="x0"), S.integer("T")
+s, x, T = S.noise("s"), S.process("x", initial="x_init"), S.integer("T")
 S.define("K", "L_0 + L_1*c", "K")
 for hypothesis in ("norm(s(k)) <= sigma", "0 < gamma <= 1/(2*K)", "T >= 1"):
     S.assume(hypothesis)
@@ -15,7 +15,7 @@ S.sequence("F", "norm(d(k))", "F")
 S.define("g", "d(k) + s(k)", "g")
 S.define("u", "c*g/max(c, norm(g))", "u")
 S.update(x, "x(k) - gamma*u", "update")
-S.define("Delta", "f(x0) - f_inf", "Delta")
+S.define("Delta", "f(x_init) - f_inf", "Delta")
 S.define("A", "sum(E[min(F(k)**2, c*F(k))] for 0 <= k < T)/T", "A")
 
 short = S.prove("norm(u) <= c")
@@ -55,4 +55,4 @@ summed = S.telescope(S.average(step), stop=T, label="telescoped")
 S.prove("A <= 4*Delta/(gamma*T) + 2*gamma*K*sigma**2", summed, "theorem")
 
 noise = sga.one_of("-1/4", "1/4")
-S.example(L_0=1, L_1=1, c=1, sigma="1/4", gamma="1/4", T=4, f="y**2/2", f_inf=0, x0=2, s=noise)
+S.example(L_0=1, L_1=1, c=1, sigma="1/4", gamma="1/4", T=4, f="y**2/2", f_inf=0, x_init=2, s=noise)

@@ -3,6 +3,7 @@
 import sgaproof as sga
 
 S = sga.Setting("L > 0", "theta > 0", "w > 1", "4*theta**2 + 1/w**(1/3) <= c <= w**(2/3)")
+S.add_notation({"f_inf": r"f_{\inf}"})
 f, T = S.cost("f", at_least="f_inf"), S.integer("T")
 G = S.gradient_estimate("G", of=f, variance="sigma**2", lipschitz="L")
 S.assume("T >= 1")
@@ -13,7 +14,8 @@ S.sequence("a", "c/u(k)**2", "a")
 
 # The estimate d(k) is the new sample, corrected by what the last step left: its point z, its
 # estimate p, and a weight b, which is 0 at the start.
-x, z, p = S.process("x", initial="x0"), S.process("z", initial="x0"), S.process("p", initial=0)
+x, z = S.process("x", initial="x_init"), S.process("z", initial="x_init")
+p = S.process("p", initial=0)
 b = S.let("b", "if(k == 0, 0, 1 - a(k - 1))", "b")
 d = S.let("d", "G(k, x(k)) + b(k)*(p(k) - G(k, z(k)))", "d")
 S.update(x, "x(k) - gamma(k)*d(k)", "update")
@@ -58,22 +60,26 @@ step = S.prove(
 )
 summed = S.telescope(S.average(step), stop=T, label="telescoped")
 
-S.define("Delta", "f(x0) - f_inf", "Delta")
+S.define("Delta", "f(x_init) - f_inf", "Delta")
 S.define("A", "sum(E[N(k)] for 0 <= k < T)/T", "A")
 first = S.prove(
     "E[Phi(0)] <= Delta + w**(1/3)*sigma**2/(8*L*theta)",
     [S.prove("E[V(0)] <= sigma**2", [d(0), b(0)]), S.prove("u(-1) <= w**(1/3)")],
 )
-harmonic = S.prove("sum(1/(k + w) for 0 <= k < T) <= log(1 + T/(w - 1))", S.prove("log(1) == 0"))
+harmonic = S.prove("sum(1/(k + w) for 0 <= k < T) <= log(1 + T/(w - 1))")
 slowest = S.prove(
     "gamma(T)*T*A <= sum(gamma(k)*E[N(k)] for 0 <= k < T)",
     S.prove("k < T implies gamma(T)*E[N(k)] <= gamma(k)*E[N(k)]"),
 )
+weighted = S.prove(
+    "gamma(T)*T*A/2 <= Delta + sigma**2*(w**(1/3) + 2*c**2*log(1 + T/(w - 1)))/(8*L*theta)",
+    [summed, first, harmonic, slowest, S.prove("E[Phi(T)] >= 0")],
+)
 S.prove(
     "A <= u(T)/T*(2*L*Delta/theta + sigma**2*(w**(1/3) + 2*c**2*log(1 + T/(w - 1)))/(4*theta**2))",
-    [summed, first, harmonic, slowest, S.prove("E[Phi(T)] >= 0")],
+    weighted,
     "theorem",
 )
 
 noisy = {"G": "y + xi", "xi": sga.one_of(-1, 1), "sigma": 1}
-S.example(L=1, theta="1/2", w=8, c="3/2", T=3, f="y**2/2", f_inf=0, x0=1, **noisy)
+S.example(L=1, theta="1/2", w=8, c="3/2", T=3, f="y**2/2", f_inf=0, x_init=1, **noisy)
