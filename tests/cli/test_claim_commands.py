@@ -11,7 +11,7 @@ import pytest
         (["-h**2 <= 0"], 0, "proved"),
         (["x < 1", "--given", "-x > 0", "--given", "y > 0"], 0, "not used: y > 0"),
         (["x**2 > 0"], 1, "x = 0"),
-        (["exp(x) + exp(-x) >= 2 + x**2", "--timeout", "0.3"], 3, "unknown"),
+        (["exp(x) + exp(-x) >= 2 + x**2 + x**4/12", "--timeout", "0.3"], 3, "unknown"),
     ],
 )
 def test_prove_exits_by_its_verdict(run, arguments, status, words):

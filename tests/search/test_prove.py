@@ -82,7 +82,7 @@ def test_the_callers_kernel_checks_what_the_worker_sends():
 
 def test_a_search_that_offers_bad_certificates_proves_nothing(monkeypatch):
     monkeypatch.setattr(schedule, "find_certificate", lambda *_: Certificate())
-    statement = Statement.read("exp(x) + exp(-x) >= 2 + x**2")
+    statement = Statement.read("exp(x) + exp(-x) >= 2 + x**2 + x**4/12")
     with budget.limit(500_000):
         assert {verdict.status for verdict in decide(statement)} == {"unknown"}
 

@@ -59,6 +59,7 @@ def test_the_laws_hold_of_random_terms_and_under_a_random_condition():
     S.symbol("X", random=True), S.vector("u", random=True), S.symbol("N", sga.INT, random=True)
     for claim in [
         "X > 0 implies log(2*X) == log(2) + log(X)",
+        "(X > 0 or norm(u) < 1) implies exp(X) > 0",
         "exp(X - norm(u)**2) <= exp(X)",
         "N >= 0 implies (X**2)**N == X**(2*N)",
     ]:

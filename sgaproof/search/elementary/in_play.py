@@ -17,6 +17,7 @@ from sgaproof.search.elementary.enclosures import enclose
 from sgaproof.search.elementary.graph import MAX_DEGREE, ORIGIN, Graph, Point, has
 from sgaproof.search.logic import atomic_parts
 from sgaproof.semantics.algebraic import fraction
+from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.semantics.operations import NUMERIC, TRANSCENDENTAL
 
 MAX_TERMS = 12  # that are taken one at a time
@@ -29,11 +30,15 @@ def laws(goal: Term, facts: Sequence[Theorem], in_means: bool = False) -> Iterat
 
     Each is to be tried by itself. A term beneath a mean counts only with `in_means`.
     """
-    guards = []
+    guards: list[Term] = []
+    stated = [goal, *(fact.statement for fact in facts)]
     while goal.op == "implies":
         guard, goal = goal.args
-        guards.append(guard)
-    stated = [goal, *guards, *(fact.statement for fact in facts)]
+        # The kernel takes a guard off only once it is established, which a disjunction never is.
+        guards += (part for part in conjuncts([guard]) if len(atomic_parts(part)) == 1)
+    if goal.op == "or":  # its plain cases may be denied
+        plain = (part for part in goal.args if part.op in COMPARISONS)
+        guards += (~part for part in plain if not has(part, *TRANSCENDENTAL))
     parts = dict.fromkeys(part for formula in stated for part in _parts(formula, in_means))
     if terms := [t for t in parts if t.op in TRANSCENDENTAL]:
         roots = [t for t in _parts(goal, in_means) if t.op == "root"]
@@ -173,7 +178,10 @@ class _Play:
         for point in self.graph.primes:
             self.enter(point, paired=False)
         for r, n in (term.args for term in self.integral):
-            self.found.use(whole_powers.bernoulli(r, n))
+            negative = not self.found.use(whole_powers.bernoulli(r, n)) and self.graph.at(r)
+            if negative and self.found.use(whole_powers.bernoulli(r, -n)):
+                self.graph.at(r**-n)
+                self.graph.relate()
             if not self.graph.at(r) and self.found.use(whole_powers.below_exp(r, n)):
                 self.enter(self.graph.at(bound := exp(n * (r - 1))))
                 self.found.use(lemmas.tangent(bound.args[0], bound, *ORIGIN))

@@ -16,7 +16,7 @@ from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.suggestions import Points
 from sgaproof.theories.declaring import U, at_points, declared, everywhere
-from sgaproof.theories.functions.convex import Convex, order_the_constants, convex_cost
+from sgaproof.theories.functions.convex import Convex, convex_cost, order_the_constants
 from sgaproof.theories.functions.curvature import Curvature
 from sgaproof.theories.functions.finite_sums import assume_mean
 from sgaproof.theories.functions.smooth import Smooth, smooth_cost, step_constant
