@@ -372,7 +372,11 @@ class _Printer:
         template = self.notation.get(named, "")
         if "#" not in template:
             template = self.show(head).text if named else self.at(Level.ATOM, head)
-            if named and head.sort[0] == INT:
+            # A subscript within a subscript, as in y_{j_k}, is for a page: it does not read back.
+            nested = self.width == inf and any(
+                t.op == "call" for x in given[:2] if x.sort == INT for t in subterms(x)
+            )
+            if named and head.sort[0] == INT and not nested:
                 if head.sort[1] == FIELD and named not in self.notation:
                     template = self.show(variable(named, FIELD)).text
                 template = forms.indexed(template)
@@ -431,11 +435,12 @@ def _needs_dot(first: Term, left: str, right: str) -> bool:
 
 def _shifted(name: str) -> str:
     """`r_k_plus_1` as `r_{k+1}`, which reads back as the same name."""
-    match = re.fullmatch(r"(\w+)_([a-z])_(plus|minus)_(\d+)((?:_[a-z])*)", name)
+    match = re.fullmatch(r"(\w+?)_([a-z](?:_[a-z])*)_(plus|minus)_(\d+)((?:_[a-z])*)", name)
     if not match:
         return name
     stem, index, sign, shift, members = match.groups()
-    return f"{stem}_{{{index}{'+-'[sign == 'minus']}{shift}{members.replace('_', ',')}}}"
+    subscript = f"{index}{'+-'[sign == 'minus']}{shift}{members}".replace("_", ",")
+    return f"{stem}_{{{subscript}}}"
 
 
 def _starts_from(body: Term, var: Term) -> bool:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sgaproof.kernel.signature import FORMULA, REAL, SHAPES
+from sgaproof.kernel.signature import FIELD, FORMULA, REAL, SHAPES
 from sgaproof.kernel.terms import Term
 from sgaproof.language.fonts import in_two_fonts
 from sgaproof.language.lexer.own_notation import OwnNotation
@@ -119,7 +119,8 @@ class Classifier:
             return "Pr"
         if name in FUNCTIONS and tokens[at].value.loose and _operand_after(tokens, at):
             known = symbols.get(name)
-            return FUNCTIONS[name] if known is None or not isinstance(known.sort, tuple) else None
+            own = known is not None and (isinstance(known.sort, tuple) or known.sort == FIELD)
+            return None if own else FUNCTIONS[name]
         operator = tokens[at].value.font == "operator" and name not in symbols
         operator |= name not in symbols.plain
         allowed = symbols.in_proof or name in ("E", "if")

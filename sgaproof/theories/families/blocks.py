@@ -32,8 +32,7 @@ class Blocks(Assumption):
     """Symmetric matrices with `P(i) P(l) == [i == l] P(l)`, which add up to I; see `blocks`."""
 
     P: Term
-    sentence = "{P} are orthogonal projectors onto blocks that are orthogonal and span the space"
-    _stated_by = "sentence"
+    sentence = "{P} is the orthogonal projector onto a block of coordinates"
 
     def hypotheses(self, S: Context) -> Iterator[Result]:
         (P, i), sizes, other = self.P.args, S._scope.members, fresh(self.P.args[1].sort)
@@ -171,7 +170,7 @@ class BlockSmooth(Assumption):
     P: Term
     L: Text
     about = COST
-    sentence = "{f} is {L}-smooth within each block of {P}"
+    sentence = "{f} is {L}-smooth within the block of {P}"
     _differentiable = True
 
     def hypotheses(self, S: Context) -> Iterator[Result]:

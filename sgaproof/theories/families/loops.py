@@ -67,13 +67,15 @@ def along_loops(
 
     @wraps(step)
     def either_way(S: Context, /, *args: Any, **named: Any) -> Result:
-        given = signature.bind(S, *args, **named).arguments
+        bound = signature.bind(S, *args, **named)
+        given = bound.arguments
         _, subject, *_ = given.values()
         if (t := _stage_in(S, subject)) is None:
             return step(S, *args, **named)
         label = given.pop("label", "")
         given[end] = S._scope.loops[t].length if given.get(end) is None else given[end]
-        found = step(**given | {"S": S._along(t)})
+        bound.apply_defaults()
+        found = step(S._along(t), *bound.args[1:], **bound.kwargs)
         return S._record(found.proof, found._reason, label)
 
     if stated := getattr(step, "stated", None):
