@@ -49,6 +49,11 @@ def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Th
         aim, fold, facts = gather(S, aim, [rewrite(fact, values) for fact in using])
         return (found := by_sums(S, aim, facts, using, effort)) and back(fold(found))
     forms = Forms(S, using, goal, *(fact.statement for fact in facts))
+    whole = None
+    if S.members and effort > 1 and S.index in goal.variables:  # one step of a method on members
+        whole = _Step(Gathered(forms, goal, facts), goal, facts)
+        if found := whole.in_averages():
+            return found
     if effort > 1 and any(fact.statement.op in ADDITIVE for fact in using):
         # A result at the present index serves by its sum, unless the goal has that index too.
         timed = S.index in goal.variables
@@ -57,8 +62,8 @@ def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Th
         step = _Step(Results(forms, goal, [*chosen, *plain]), goal, chosen)
         if found := next(filter(None, step.from_results()), None):
             return found
-    step = _Step(Gathered(forms, goal, facts), goal, facts)
-    if S.members and effort > 1 and (found := step.in_averages()):
+    step = whole or _Step(Gathered(forms, goal, facts), goal, facts)
+    if not whole and S.members and effort > 1 and (found := step.in_averages()):
         return found
     return next(filter(None, step.attempts(effort)), None)
 
