@@ -525,7 +525,10 @@ class Context(State):
             if symbol not in self._definitions or self._definitions[symbol][0] is not meaning:
                 chosen.setdefault(symbol, meaning)
         facts = self._adopt(using)
+        picked = {i: chosen.pop(i) for i in self._scope.running if chosen.get(i, i).random}
         theorem = self._scope.reuse(lemma.proof, chosen, facts, lemma.admitted)
+        for i, member in picked.items():
+            theorem = self._scope.at_member(theorem, i, member, facts)
         if hidden := [*needs_of_witnesses(lemma.statement, chosen)]:
             theorem = defined(self._scope, theorem, facts, hidden)
         value = None if lemma._value is None else substitute(lemma._value, chosen)

@@ -55,6 +55,12 @@ def test_a_result_without_the_member_does_not_rest_on_its_range(S):
     assert all(S.i not in h.variables for h in S.prove("n > 0").hypotheses)
 
 
+def test_a_result_is_taken_at_the_picked_member(S):
+    S.assume("a(i) > 1"), S.pick("j", S.i)
+    each = S.prove("a(i) > 0")
+    assert each("j(k)").statement is S.use(each, i="j(k)").statement is S["a(j(k)) > 0"]
+
+
 def test_a_special_member_is_not_every_member(S):
     S.symbol("a", over=S.i)
     special = S.case("a(i) >= 1").prove("a(i) > 0")
