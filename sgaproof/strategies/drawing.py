@@ -36,6 +36,7 @@ from sgaproof.strategies.points import SIMPLEST, Spot, in_turn, points, spots, w
 
 FURTHER = 12, 1_500_000  # attempts and work, for a search after the first
 WORK = 300_000  # to solve for one choice of families
+LONGEST = 1_000  # operations in the conditions of a variation
 ATTEMPTS = 6  # to carry the first family into a larger dimension
 LARGEST = 4  # real dimension of complex vectors, unless no smaller one is asked for
 EDGE = Spot(0, "edge", 1, 0, True)
@@ -72,6 +73,8 @@ class Family(NamedTuple):
         def solve() -> Family:
             ansatz = Ansatz(choices, chosen)
             conditions, solver = ansatz.sketch(self.ansatz.unread), ansatz.solver
+            if max(LONGEST, 2 * _size(self.conditions)) < _size(conditions):
+                raise Conflict  # each drawn number would be tried on all of them
             solver.point = start = solver.wanted | {x: self.point[x] for x in ansatz.parameters}
             aims = dict.fromkeys(_in_order(ansatz, start), SIMPLEST._replace(rational=True))
             found = in_turn(conditions, aims, start)
@@ -117,6 +120,10 @@ class Family(NamedTuple):
 
 
 _STEPS = st.sampled_from([1, 1, 2, 4])
+
+
+def _size(conditions: Sequence[Term]) -> int:
+    return sum(1 for _ in subterms(*conditions))
 
 
 def _steps(ansatz: Ansatz) -> list[Term]:
