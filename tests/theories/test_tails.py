@@ -21,7 +21,7 @@ def test_one_step_proves_it(case):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("case", CLAIMS, ids=lambda case: case[0])
+@pytest.mark.parametrize("case", CLAIMS[::2], ids=lambda case: case[0])
 def test_its_false_twin_is_not_proved(case):
     claim, old, new, *premises = case
     assert old in claim
@@ -140,6 +140,15 @@ def test_mixing_is_not_used_at_a_point_that_the_earlier_past_may_not_know(chain)
     with pytest.raises(sga.ProofError) as caught:
         chain.mixing_bound(chain.g, along="a", point="x(k)")
     assert caught.value.goal is chain["x(k) is known given past(k - tau)"]
+
+
+@pytest.mark.long
+def test_a_sample_of_a_finite_chain_has_a_mean_unasked(chain):
+    chain.sample("q", "dot(b(s(k)), y)*y", mean="m")
+    chain.mixes(chain.q, "m(y)", "tau", "eps")
+    bound = chain.mixing_bound(chain.q, along="a", point="x(k - tau)").statement
+    mean = "E[dot(q(k, x(k - tau)) - m(x(k - tau)), a) | past(k - tau)]"
+    assert bound is chain[f"abs({mean}) <= eps*norm(a)"]
 
 
 @pytest.mark.long

@@ -181,6 +181,18 @@ def stationary(S: Context, claim: Text, using: Using = (), label: str = "") -> R
     return S._record(averaging.both(), "in every state, and so in the stationary mean", label)
 
 
+def envelope(S: Context, g: Term, y: Term) -> list[Theorem]:
+    """A sample at y is no larger than the sum of its sizes in all states."""
+    if (found := Sample.find(S, g)) is None:
+        return []
+    chain, i, j = _chain_of(S, found.value), fresh(INT), fresh(INT)
+    size = norm(substitute(_between(S, chain, found.value, i, j), {Y: y}))
+    for state in (state for state in (j, i) if state in size.variables):
+        size = chain.kernel.total(bind("lambda", state, size))
+    averaging = _Averaging(S, norm(g(S.index, y)) <= size, [])
+    return [averaging.along_the_chain(averaging.in_every_state())]
+
+
 class _Averaging:
     """A claim at arbitrary states i and j, in which each call of a sample is a variable."""
 
@@ -215,14 +227,19 @@ class _Averaging:
         return None
 
     def both(self) -> Theorem:
-        S, scope = self.S, self.S._scope
-        fact = self.inner.show(substitute(self.claim, self.values), self.using)
-        here = self._for_all(fact)
+        fact = self.in_every_state()
+        return conjoined(self.along_the_chain(fact), self._in_the_mean(fact))
+
+    def in_every_state(self) -> Theorem:
+        return self.inner.show(substitute(self.claim, self.values), self.using)
+
+    def along_the_chain(self, fact: Theorem) -> Theorem:
+        S, scope, here = self.S, self.S._scope, self._for_all(fact)
         for state in (S.now, S.now + 1):
             here = rules.specialize(here, tidy_indices(self.chain.s(state)))
             here = rules.modus_ponens(here, scope.show(here.statement.args[0]))
         _, back = rewrite_goal(self.goal, self.now)
-        return conjoined(back(here), self._in_the_mean(fact))
+        return back(here)
 
     def _for_all(self, fact: Theorem) -> Theorem:
         for state, limits in reversed(list(zip((self.i, self.j), self.ranges, strict=True))):

@@ -28,12 +28,13 @@ from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.logic import at, reverse, rewrite, tidy_indices
+from sgaproof.proof.engine.logic import at, follows, reverse, rewrite, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import trying
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import MAP, conjoined, declared, needs, parts_of
 from sgaproof.theories.randomness.draws import Y, as_value_of
+from sgaproof.theories.tails.chains import envelope
 from sgaproof.theories.tails.horizons import Step
 from sgaproof.theories.tails.indicators import averaged
 
@@ -113,8 +114,9 @@ def mixing_bound(
     """Prove `|E[dot(g(k, y) - mean, along) | past(k - delay)]| <= bias*|along|`, if `g` `mixes`.
 
     That past knows the vector `along`, and the `point` y at which the sample is taken. `using` may
-    help to show that the sample has a mean, and that the point is where mixing holds. The result
-    has the hypothesis `k >= delay`.
+    show that the sample has a mean and that the point is where mixing holds, and a bound there on
+    `|along|` takes its place. The result is also stated for the plain mean, if that exists. It has
+    the hypothesis `k >= delay`.
 
     >>> S = sga.Setting()
     >>> late, u, x = S.assume(S.integer("tau") >= 0), S.draw("u", bound=1), S.process("x")
@@ -129,52 +131,29 @@ def mixing_bound(
     scope, facts, field = S._scope, S._adopt(using), found.earlier(S)
     law = scope.detach(found.assumed[0].proof)
     law = scope.detach(law if point is None else scope.instantiate(law, [y], facts), facts)
-    value, (centre, bias) = (
+    value, centre, bias = (
         found.value(S, y),
-        (substitute(t, {Y: y}) for t in (found.mean, found.bias)),
+        *(substitute(t, {Y: y}) for t in (found.mean, found.bias)),
     )
     if (v.sort == VECTOR) != (value.sort == VECTOR):
         raise InputError(f"{v} and {value} are not two vectors, or two numbers")
-
-    times = dot if v.sort == VECTOR else Term.__mul__
-    sort = VECTOR if v.sort == VECTOR else REAL
-    a, b, c = (fresh(each, True) for each in (sort, sort, REAL))
-    small = by_certificate(implies(norm(a) <= c, abs(times(a, b)) <= c * norm(b)), [])
-    small = rules.modus_ponens(
-        rules.substitute(small, a, E(value, field) - centre, b, v, c, bias), law
-    )
-    given = [
-        scope.show(claim, facts)
-        for claim in (known(v, field), known(centre, field), finite(value, field))
-    ]
+    if not scope.attempt(finite(value, field), facts):
+        facts += envelope(S, g, y)
+    claims = known(v, field), known(centre, field), finite(value, field)
+    given, times = [scope.show(c, facts) for c in claims], dot if v.sort == VECTOR else Term.__mul__
     product = times(value - centre, v)
-    exists, linear = (
-        rule(product, field, *given) for rule in (expectation.integrable, expectation.linear)
-    )
-    theorem = rewrite(small, [reverse(linear)])
-    size = bias * norm(v)
-    theorem = rules.restate(abs(E(product, field)) <= size, theorem, exists)
-    for short in (
-        f for f in facts if f.statement.op == "le" and same(f.statement.args[0], norm(v))
-    ):
-        d, e = fresh(REAL, True), fresh(REAL, True)
-        longer = by_certificate(
-            implies(norm(a) <= c, d <= c * norm(b), norm(b) <= e, d <= c * e), []
-        )
-        values = (
-            a,
-            E(value, field) - centre,
-            b,
-            v,
-            c,
-            bias,
-            d,
-            abs(E(product, field)),
-            e,
-            short.statement.args[1],
-        )
-        theorem = rules.modus_ponens(rules.substitute(longer, *values), law, theorem, short)
-        break
+
+    # By Cauchy and Schwarz, with the length of v or else a bound on it.
+    lengths = (f for f in facts if f.statement.op == "le" and same(f.statement.args[0], norm(v)))
+    short = next(lengths, follows(norm(v) <= norm(v)))
+    length, sort = short.statement.args[1], VECTOR if v.sort == VECTOR else REAL
+    a, b, c, d = (fresh(each, True) for each in (sort, sort, REAL, REAL))
+    small = by_certificate(implies(norm(a) <= c, norm(b) <= d, abs(times(a, b)) <= c * d), [])
+    small = rules.substitute(small, a, E(value, field) - centre, b, v, c, bias, d, length)
+    linear = expectation.linear(product, field, *given)
+    small = rewrite(rules.modus_ponens(small, law, short), [reverse(linear)])
+    exists = expectation.integrable(product, field, *given)
+    theorem = rules.restate(abs(E(product, field)) <= bias * length, small, exists)
     with trying("average {}", theorem.statement):
         theorem = conjoined(theorem, _averaged(scope, theorem, facts))
     return S._record(theorem, "by mixing", label)
