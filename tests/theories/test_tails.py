@@ -1,5 +1,7 @@
 """Probabilities, sub-Gaussian noise, concentration and Markov sampling."""
 
+from functools import cache
+
 import pytest
 from theories.tail_claims import EVENTS, MOMENTS, TAILS, prove, setting
 
@@ -7,7 +9,7 @@ import sgaproof as sga
 from sgaproof.kernel.normal import same
 
 CLAIMS = [*EVENTS, *TAILS, *MOMENTS]
-QUICK = [*EVENTS[:8], TAILS[5], TAILS[15], *MOMENTS[7:12]]
+QUICK = [*EVENTS[:5], TAILS[5], TAILS[15], *MOMENTS[7:12]]
 
 
 @pytest.mark.parametrize(
@@ -85,6 +87,11 @@ def test_a_lagged_setting_has_azuma_too():
 
 @pytest.fixture
 def chain():
+    return chain_setting().branch()
+
+
+@cache
+def chain_setting():
     S = sga.Setting()
     i = S.members("i", size="n")
     S.markov_chain("s", i), S.vector("b", over=i), S.vector("a"), S.process("x")

@@ -16,19 +16,17 @@ from sgaproof.proof.engine.scope import Scope
 from sgaproof.theories.tails.outcomes import by_logic, indicator
 
 
-@lru_cache(maxsize=1 << 12)
-def chances(term: Term) -> tuple[Term, ...]:
-    """The probabilities in a term that lie in no other mean, and beneath no sum."""
-    return tuple(mean for mean in dict.fromkeys(outer_means(term)) if event_of(mean) is not None)
+@lru_cache(maxsize=1 << 14)
+def outer_means(term: Term) -> tuple[Term, ...]:
+    """The means in a term that lie in no other mean, and have no bound variable."""
+    if term.op == "expect":
+        return () if term.loose else (term,)
+    return tuple(dict.fromkeys(mean for part in term.args for mean in outer_means(part)))
 
 
-def outer_means(term: Term) -> list[Term]:
-    """The means in a term that lie in no other mean."""
-    return (
-        [term]
-        if term.op == "expect" and not term.loose
-        else [m for t in term.args for m in outer_means(t)]
-    )
+def chances(term: Term) -> list[Term]:
+    """Those of them that are probabilities."""
+    return [mean for mean in outer_means(term) if event_of(mean) is not None]
 
 
 def bounded(event: Term, field: Term) -> list[Theorem]:
