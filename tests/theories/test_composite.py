@@ -175,6 +175,7 @@ CLAIMS = {
         ("2*dot(a, b) <= r*N(a)**2 + N_dual(b)**2/r", "dot(a, b) <= N(a)*N(b)"),
     ],
     mirror: [
+        ("alpha*N(M(a, 2*v) - a) <= 2*N_dual(v)", "alpha*N(M(a, 2*v) - a) <= N_dual(v)"),
         ("B(u, a) >= alpha/2*N(a - u)**2", "B(u, a) >= alpha*N(a - u)**2"),
         (
             "dot(v, M(a, v) - u) <= B(u, a) - B(u, M(a, v)) - B(M(a, v), a)",
@@ -315,6 +316,17 @@ def test_means_exist_after_a_proximal_step_with_noise():
     S.prox("prox", of=S.regulariser("h"))
     S.update(S.process("x"), "prox(gamma(k), x(k) - gamma(k)*g(k, x(k)))")
     assert S.prove("finite(norm(x(k))**2) and finite(h(x(k + 1)))").status == "proved"
+
+
+@pytest.mark.long
+def test_a_regulariser_has_a_mean_at_an_average():
+    S = sga.Setting("gamma > 0")
+    S.prox("prox", of=S.regulariser("h"))
+    S.noise("s", variance="sigma**2")
+    S.update(S.process("x"), "prox(gamma, x(k) + s(k))")
+    S.assume(S.integer("T") >= 1)
+    claim = "E[h(sum(x(k + 1) for 0 <= k < T)/T)] <= sum(E[h(x(k + 1))] for 0 <= k < T)/T"
+    assert S.prove(claim).statement is S[claim]
 
 
 @pytest.mark.long

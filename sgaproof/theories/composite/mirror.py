@@ -122,6 +122,13 @@ class MirrorStep(Argmin, WithMoments):
         compared = [p for p, _ in arguments_of(self.divergence.B, points.calls)]
         for start, vector in arguments_of(self.M, points.calls):
             step = self.M(start, vector)
+            if (strong := self._strong) and not compared:
+                with trying("bound the length of {}", step):
+                    yield self._short(S, strong, start, vector)
+                    if strong.N is not None:
+                        pair = norm_of(S, strong.N)
+                        yield from pair.of_a_multiple(strong.N, step - start)
+                        yield from pair.of_a_multiple(pair.other(strong.N), vector)
             others = [p for p in compared if not same(p, step)] or [start]
             for other, member in members(S, self.X, others, points._using).items():
                 using = [*member, *points._using]

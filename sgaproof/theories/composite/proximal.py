@@ -165,7 +165,9 @@ class Prox(BackwardStep, Argmin):
             above = call <= f(anchor) + norm(anchor - vector) ** 2 / (2 * step)
             bound = S._scope.show(above, [least], 1)
         elif mixed := Members(S, self.convex.X, ()).mixture(self.convex, point):
-            *_, bound = conjuncts(mixed)
+            *_, jensen = conjuncts(mixed)
+            (weight, _), values = jensen.statement.args[0].args, jensen.statement.args[1]
+            bound = S._scope.show(call <= values / weight, [jensen], 1)
         else:
             return
         tangent = shown_at(S, self.subgradient, [ORIGIN, point, 1])
