@@ -37,10 +37,11 @@ slopes = S.prove(
 )
 
 # The workers drift apart within a period. The weight c pays for that until its end.
-r = S.let("r", "mod(k, H)")
-S.remember(S.prove("0 <= r(k) <= tau", r("k")))
-c = S.let("c", "if(r(k) == 0, H, tau*(H - r(k))/(tau + r(k)))")
-ending, within = S.case("mod(k + 1, H) == 0"), S.case("mod(k + 1, H) != 0")
+P = S.branch()
+r = P.let("r", "mod(k, H)")
+P.remember(P.prove("0 <= r(k) <= tau", r("k")))
+c = P.let("c", "if(r(k) == 0, H, tau*(H - r(k))/(tau + r(k)))")
+ending, within = P.case("mod(k + 1, H) == 0"), P.case("mod(k + 1, H) != 0")
 weights = within.prove(
     "tau > 0 and 0 <= c(k + 1) <= tau and (H + r(k))*c(k + 1) <= tau**2"
     " and (1 + 1/(tau + r(k)))*c(k + 1) <= c(k) - 1/2",
@@ -51,26 +52,27 @@ local = within.prove(
     weights,
 )
 paid = "E[c(k + 1)*V(k + 1) | past] <= (c(k) - 1/2)*V(k) + gamma**2*tau*(tau*Q(k) + sigma**2)"
-drift = S.cases(
+drift = P.cases(
     within.prove(paid, [local, weights]),
-    ending.prove(paid, [ending.prove("V(k + 1) == 0"), S.prove("c(k) >= 1/2", c("k"))]),
+    ending.prove(paid, [ending.prove("V(k + 1) == 0"), P.prove("c(k) >= 1/2", c("k"))]),
     label="drift",
 )
 
-S.sequence("Phi", "R(k) + 3*gamma*L*c(k)*V(k)", "Phi")
+P.sequence("Phi", "R(k) + 3*gamma*L*c(k)*V(k)", "Phi")
 floor = "gamma*sigma**2/n + 3*L*gamma**2*tau*sigma**2 + 9*L*gamma**2*tau**2*zeta**2"
-step = S.prove(
+step = P.prove(
     f"E[Phi(k + 1) | past] <= Phi(k) - gamma*D(k) + gamma*({floor})",
-    [descent, drift, slopes, S.prove("0 <= gamma*L*tau <= 1/8")],
+    [descent, drift, slopes, P.prove("0 <= gamma*L*tau <= 1/8")],
     "one-step",
 )
-S.remember(S.prove("c(k) >= 0", c("k")))
-summed = S.telescope(S.average(step), stop=T)
-ends = S.prove("Phi(0) == norm(x_0 - x_star)**2 and E[Phi(T)] >= 0", S.prove("Phi(T) >= 0"))
-bound = S.prove(
-    f"sum(E[D(k)] for 0 <= k < T)/T <= norm(x_0 - x_star)**2/(gamma*T) + {floor}",
-    [summed, ends],
-    "theorem",
+P.remember(P.prove("c(k) >= 0", c("k")))
+ends = P.prove("Phi(0) == norm(x_0 - x_star)**2 and E[Phi(T)] >= 0", P.prove("Phi(T) >= 0"))
+bound = S.use(
+    P.prove(
+        f"sum(E[D(k)] for 0 <= k < T)/T <= norm(x_0 - x_star)**2/(gamma*T) + {floor}",
+        [P.telescope(P.average(step), stop=T), ends],
+    ),
+    label="theorem",
 )
 S.jensen(f, x_bar, T, less="f(x_star)").at_most(bound.rhs, bound, "theorem-b")
 

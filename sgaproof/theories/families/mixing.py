@@ -200,6 +200,7 @@ class Mixing(Rule):
                 w = _squared(bound.statement.args[0].args[0](i))
                 if equal := certified(eq(v, w), [unfolded, inner.term(w), S.show(1 <= self.n)], 0):
                     squares = rules.restate(eq(square(v), square(w)), both_sides(square, equal))
+                    squares = by_certificate(eq(member.term(summed), square(w)), [squares])
                     claim = summed <= bound.statement.args[1]
                     return by_certificate(claim, [member.summed(squares), bound]), []
         return None, general

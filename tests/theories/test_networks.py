@@ -1,0 +1,134 @@
+"""Workers' draws, mixing matrices and periods: what a step knows of them, and what it must not."""
+
+import pytest
+
+import sgaproof as sga
+
+long = pytest.mark.long
+MIXED, SPREAD = "sum(W(i, j)*z(j) for j)", "mean(norm(z(i) - z_bar)**2 for i)"
+
+
+def network(sort=sga.VECTOR, **options):
+    S = sga.Setting("0 < p <= 1", seconds=3)
+    i = S.members("i", size="n")
+    S.mixing_matrix("W", over=i, **options)
+    S.symbol("z", sort, random=True, over=i)
+    S.define("z_bar", "mean(z(i) for i)")
+    return S
+
+
+def workers(*relations):
+    S = sga.Setting(seconds=3)
+    i, _ = S.members("i", size="n"), S.members("j", size="n")
+    s = S.noise("s", over=i, variance="sigma**2")
+    for relation in relations:
+        getattr(S, relation)(s)
+    return S
+
+
+@pytest.mark.parametrize("sort", [sga.VECTOR, pytest.param(sga.REAL, marks=long)])
+@pytest.mark.parametrize("mixed", [MIXED, "sum(W(j, i)*z(j) for j)"])
+def test_the_laws_of_mixing(mixed, sort):
+    S = network(sort, gap="p")
+    size, spread = ("abs", SPREAD.replace("norm", "abs")) if sort == sga.REAL else ("norm", SPREAD)
+    for claim in (
+        f"mean({mixed} for i) == z_bar",
+        f"mean({size}({mixed} - z_bar)**2 for i) <= (1 - p)**2*{spread}",
+        f"mean({size}({mixed})**2 for i) <= mean({size}(z(i))**2 for i)",
+        f"mean({size}({mixed} - z(i))**2 for i) <= (2 - p)**2*{spread}",
+        f"mean({size}(z(i) - {mixed})**2 for i) <= 4*{spread}",
+    ):
+        assert not S.prove(claim).admitted
+
+
+@long
+def test_a_matrix_with_no_gap_does_not_expand():
+    assert network().prove(f"mean(norm({MIXED} - z_bar)**2 for i) <= {SPREAD}").status == "proved"
+
+
+@long
+def test_a_matrix_that_varies():
+    S = network(rho="1 - p", varying=True)
+    S.update(S.process("x", over=S.i), "sum(W(k, i, j)*x(k, j) for j)")
+    S.sequence("X", "mean(norm(x(k, i) - mean(x(k, j) for j))**2 for i)")
+    assert not S.prove("X(k + 1) <= (1 - p)**2*X(k)").admitted
+
+
+@long
+@pytest.mark.parametrize(
+    "claim",
+    [
+        f"mean(norm({MIXED} - z_bar)**2 for i) <= (1 - p)**3*{SPREAD}",
+        f"mean(norm({MIXED} - z(i))**2 for i) <= {SPREAD}",
+    ],
+)
+def test_no_more_is_proved_of_mixing(claim):
+    S = network(gap="p")
+    S.seconds = 1
+    with pytest.raises(sga.ProofError):
+        S.prove(claim)
+
+
+@pytest.mark.parametrize("relation", ["uncorrelated", pytest.param("independent", marks=long)])
+def test_the_variances_of_workers_add_up(relation):
+    S = workers(relation)
+    for claim in (
+        "E[norm(mean(s(k, i) for i))**2 | past] <= sigma**2/n",
+        "E[norm(sum(w(i)*s(k, i) for i))**2 | past] <= sigma**2*sum(w(i)**2 for i)",
+        "i != j implies E[dot(s(k, i), s(k, j)) | past] == 0",
+    ):
+        assert not S.prove(claim).admitted
+
+
+@long
+@pytest.mark.parametrize(("relations", "divisor"), [((), "n"), (("independent",), "n**2")])
+def test_no_more_is_proved_of_workers(relations, divisor):
+    S = workers(*relations)
+    S.seconds = 1
+    with pytest.raises(sga.ProofError):
+        S.prove(f"E[norm(mean(s(k, i) for i))**2 | past] <= sigma**2/{divisor}")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "0 <= mod(k, H) <= H - 1",
+        "mod(0, H) == 0",
+        "mod(k*H, H) == 0",
+        "mod(k + 1, H) == 0 or mod(k + 1, H) == mod(k, H) + 1",
+        "0 <= k - mod(k, H) <= k",
+        "mod(k, 2) + mod(k + 1, 2) == 1",
+    ],
+)
+def test_remainders(claim):
+    S = sga.Setting()
+    S.assume(S.integer("H") >= 1)
+    assert S.prove(claim).status == "proved"
+    assert S[str(S[claim])] is S[claim]
+
+
+def test_a_remainder_does_not_always_grow():
+    S = sga.Setting()
+    S.assume(S.integer("H") >= 1)
+    with pytest.raises(sga.ProofError, match="this is false"):
+        S.prove("mod(k + 1, H) == mod(k, H) + 1")
+
+
+def test_the_constants_of_a_cost_are_ordered():
+    S = sga.Setting("mu > 0", "L > 0")
+    S.cost("f", smooth="L", strongly_convex="mu")
+    assert S.prove("mu <= L").status == "proved"
+
+
+def test_bad_declarations_are_refused():
+    S = workers()
+    with pytest.raises(sga.InputError, match="not drawn by each member"):
+        S.uncorrelated(S.noise("t"))
+    with pytest.raises(sga.InputError, match="`after` another"):
+        S.independent(S.s, S.draw("u", over=S.i, after=S.s))
+    with pytest.raises(sga.InputError, match="index from `members`"):
+        S.mixing_matrix("W", over=S.index)
+    with pytest.raises(sga.InputError, match="either a gap or rho"):
+        S.mixing_matrix("W", over=S.i, gap="1/2", rho="1/2")
+    with pytest.raises(sga.ProofError, match="assume this of the constant"):
+        S.mixing_matrix("W", over=S.i, gap="p")
