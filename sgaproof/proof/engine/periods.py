@@ -18,7 +18,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.notation import remainder
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.integers import by_cases, gap_at
-from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite, rewrite_goal
+from sgaproof.proof.engine.logic import conjuncts, follows, rewrite, rewrite_goal
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.errors import trying
 
@@ -81,7 +81,7 @@ def _unique() -> Theorem:
 @cache
 def _next() -> Theorem:
     """The quotient stays as it is, unless the remainder is back at 0."""
-    r, q, following = remainder(A + 1, B), quotient(A, B), quotient(A + 1, B)
+    r, following = remainder(A + 1, B), quotient(A + 1, B)
     low, high, _ = conjuncts(rules.substitute(_in_range(), A, A + 1))
     facts, cases = [low, high, rules.assume(1 <= B), gap_at(r)], []
     for case, m in (eq(r, 0), following - 1), (~eq(r, 0), following):

@@ -9,8 +9,8 @@ from itertools import groupby
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL
 from sgaproof.kernel.terms import Term, open_binder, subterms
-from sgaproof.proof.engine.members import in_range
 from sgaproof.language.notation import event_of
+from sgaproof.proof.engine.members import in_range
 from sgaproof.proof.statements.conditions import ORDERS, tightest
 from sgaproof.proof.statements.statement import is_event
 from sgaproof.proof.wording.facts import Fact, is_equivalence, is_recursion

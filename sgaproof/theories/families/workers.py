@@ -219,11 +219,11 @@ class Pairs(Rule):
         inside, field = term.args
         for a, b in _two_factors(inside):
             is_over_members = b.op == "sum" and same(b.args[2] - b.args[1], self.n)
-            if is_over_members and self.second in b.variables and self.first in a.variables:
-                if not any(expectations.knows(scope, x, field) for x in (a, b)):
-                    with trying("work out {} member by member", term):
-                        law = self._by_members(scope, a, b, field, using)
-                        return law and rules.restate(eq(term, law.statement.args[1]), law)
+            is_pair = is_over_members and self.second in b.variables and self.first in a.variables
+            if is_pair and not any(expectations.knows(scope, x, field) for x in (a, b)):
+                with trying("work out {} member by member", term):
+                    law = self._by_members(scope, a, b, field, using)
+                    return law and rules.restate(eq(term, law.statement.args[1]), law)
         return None
 
     def _by_members(self, S: Scope, a: Term, b: Term, field: Term, using: Facts) -> Theorem | None:

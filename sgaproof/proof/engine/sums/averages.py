@@ -111,7 +111,7 @@ class Averages:
 
 
 def _quantities(formula: Term) -> frozenset[Term]:
-    """The atoms of a comparison that are not mere numbers, but vectors in place of their products."""
+    """The atoms of a comparison that are not mere numbers, with vectors for their products."""
     if formula.op not in COMPARISONS:
         return frozenset()
     atoms = (
