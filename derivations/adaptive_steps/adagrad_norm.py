@@ -5,8 +5,7 @@ import sgaproof as sga
 S = sga.Setting("L > 0", "eta > 0", "b_0 > 0", "G > 0", notation={"f_inf": r"f_{\inf}"})
 f = S.cost("f", smooth="L", at_least="f_inf")
 g = S.gradient_estimate("g", of=f)
-x, b = S.process("x", initial="x_0"), S.process("b", sga.REAL, initial="b_0")
-T = S.integer("T")
+x, b, T = S.process("x", initial="x_0"), S.process("b", sga.REAL, initial="b_0"), S.integer("T")
 S.assume("T >= 1")
 S.define("v", "g(k, x(k))")
 S.assume("E[norm(v)**2 | past] <= G**2")
@@ -55,6 +54,5 @@ ceiling = B.prove("c(k) <= sqrt(b_0**2 + (k + 1)*G**2)", sure).at(T - 1)
 pathwise = B.prove("A <= sqrt(b_0**2 + T*G**2)*Z/T", [last, ceiling])
 B.prove("E[A] <= Q*sqrt(b_0**2 + T*G**2)/T", [pathwise, weighted], "theorem-b")
 
-noisy = {"g": "grad(f)(y) + s", "s": sga.one_of("-1/2", "1/2"), "G": "3/2"}
-huber = "if(abs(y) <= 1, y**2/2, abs(y) - 1/2)"
-S.example(L=1, eta=1, b_0=1, T=2, f=huber, f_inf=0, x_0=2, steps=2, **noisy)
+given = {"f": "if(abs(y) <= 1, y**2/2, abs(y) - 1/2)", "f_inf": 0, "g": "grad(f)(y) + s"}
+S.example(L=1, eta=1, b_0=1, G="3/2", T=2, x_0=2, s=sga.one_of("-1/2", "1/2"), steps=2, **given)
