@@ -57,7 +57,10 @@ QUICK = [
 ]
 LONG = [
     ("Σ[if(j == p, x(j), y(j))] == Σ[y(j)] + x(p) - y(p)", "0 <= p < n"),
-    ("sum(if(j >= 0, b(j), 0) for n - m <= j < n) == sum(b(j) for max(0, n - m) <= j < n)", "m >= 0"),
+    (
+        "sum(if(j >= 0, b(j), 0) for n - m <= j < n) == sum(b(j) for max(0, n - m) <= j < n)",
+        "m >= 0",
+    ),
     ("norm(Σ[x(j)]/n - v)**2 <= Σ[norm(x(j) - v)**2]/n", ""),
     ("norm(Σ[w(j)*x(j)]/Σ[w(j)] - v)**2 <= Σ[w(j)*norm(x(j) - v)**2]/Σ[w(j)]", "w(k) > 0"),
     ("Σ[dot(x(j), y(j))]**2 <= Σ[norm(x(j))**2]*Σ[norm(y(j))**2]", ""),

@@ -64,8 +64,7 @@ def test_hypotheses_with_sums_do_not_lead_from_member_to_member():
         (
             "a(k + 1) + w(k)*b(k) <= a(k)",
             "1/w(k)",
-            "a(n)/w(n - 1) + Σ[b(j)]"
-            " <= a(0)/w(0) + sum((1/w(j) - 1/w(j - 1))*a(j) for 1 <= j < n)",
+            "a(n)/w(n - 1) + Σ[b(j)] <= a(0)/w(0) + sum((1/w(j) - 1/w(j - 1))*a(j) for 1 <= j < n)",
         ),
     ],
 )

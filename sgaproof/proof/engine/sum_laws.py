@@ -48,9 +48,6 @@ def each(start: Like, stop: Like, claim: Callable[[Term], Term]) -> Term:
     return forall(INT, lambda j: implies(within(start, j, stop), claim(j)))
 
 
-integer_gap = gap_at
-
-
 def sums_in(*terms: Term) -> list[Term]:
     """The sums in some terms, innermost first, other than those that have a bound variable."""
     return [t for t in subterms(*terms) if t.op == "sum" and not t.loose]
@@ -234,43 +231,6 @@ def _written_out(u: Term, count: int) -> Theorem:
         return empty
     step = rules.modus_ponens(step, follows(step.statement.args[0]))
     return rewrite(step, [_written_out(u, count - 1)])
-
-
-def shifted(summed: Term, by: Term) -> Theorem:
-    """The sum of u(j) is that of u(j + by), over a range that starts `by` sooner."""
-    terms, start, stop = summed.args
-    u = family("u", summed.sort)
-    return instance(_shifted(u), {u: terms, START: start - by, STOP: stop - by, PLACE: by})
-
-
-@cache
-def _shifted(u: Term) -> Theorem:
-    moved = total(lambda j: u(j + PLACE), START, END)
-    return inductive(eq(total(u, START + PLACE, END + PLACE), moved), finish=by_rewriting)
-
-
-def reflected(summed: Term, about: Term) -> Theorem:
-    """The sum of u(j) is that of u(about - j), taken in the other order."""
-    terms, start, stop = summed.args
-    u = family("u", summed.sort)
-    ends = {START: about + 1 - stop, STOP: about + 1 - start}
-    return instance(_reflected(u), {u: terms, PLACE: about, **ends})
-
-
-@cache
-def _reflected(u: Term) -> Theorem:
-    first, stop = PLACE + 1 - END, PLACE + 1 - START
-    longer = total(u, first - 1, stop)
-
-    def finish(goal: Term, facts: Facts) -> Theorem:
-        if not facts:
-            return follows(goal)
-        law = split(longer, first)
-        parts = rules.modus_ponens(law, by_certificate(law.statement.args[0], facts[1:]))
-        return by_rewriting(goal, [parts, written_out(total(u, first - 1, first), 1), *facts])
-
-    backwards = total(lambda j: u(PLACE - j), START, END)
-    return inductive(eq(total(u, first, stop), backwards), finish=finish)
 
 
 # Squares

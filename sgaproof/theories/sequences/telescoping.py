@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from sgaproof.errors import InputError
+from sgaproof.kernel.facts import obligations
 from sgaproof.kernel.normal import canonical, normal
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, SCALARS
@@ -30,6 +31,8 @@ def _times(weight: Term, term: Term) -> Term:
     """A product, in lowest terms if that is shorter."""
     if weight is ONE or term is ONE:
         return term if weight is ONE else weight
+    if term.sort not in SCALARS:
+        return weight * term
     return min(weight * term, cancel(weight * term), key=lambda t: len(list(subterms(t))))
 
 
@@ -60,13 +63,16 @@ def _sides(fact: Result) -> tuple[Term, ...]:
     return fact.statement.args
 
 
-def _weighted(S: Context, fact: Theorem, weight: Term, using: Sequence[Theorem]) -> Theorem:
-    """A fact times a weight, which for a bound must not be negative."""
+def _weighted(S: Context, fact: Theorem, weight: Term, using: Sequence[Theorem]) -> list[Theorem]:
+    """A fact times a weight, which for a bound must not be negative; then what lets them cancel."""
     if weight is ONE:
-        return fact
+        return [fact]
     if fact.statement.op == "eq":
-        return logic.both_sides(lambda side: weight * side, fact)
-    return scaled_by(S._scope.show(0 <= weight, using), fact)
+        product = logic.both_sides(lambda side: weight * side, fact)
+    else:
+        product = scaled_by(S._scope.show(0 <= weight, using), fact)
+    divisors = (S._scope.attempt(c, using) for c in obligations(product.statement) if c.op == "ne")
+    return [product, *filter(None, divisors)]
 
 
 def _earlier(S: Context, term: Term) -> Term:
@@ -159,14 +165,12 @@ def _by_parts(
     def prove(T: Context, goal: Term, given: Sequence[Theorem]) -> Theorem:
         if given:
             so_far, step, *facts = given
-            linked = (T._scope.reuse(link, {}) for link in links)
-            return with_means_whole(
-                T, goal, [so_far, _weighted(T, step, w, facts), *linked, *facts]
-            )
+            linked = [T._scope.reuse(link, {}) for link in links]
+            return with_means_whole(T, goal, [so_far, *_weighted(T, step, w, facts), *linked])
         if not filled:
             return with_means_whole(T, goal, [])
         step, *facts = (T._scope.reuse(r.proof, {k: first}, admitted=r.admitted) for r in results)
-        return with_means_whole(T, goal, [_weighted(T, step, at(w, k, first), facts), *facts])
+        return with_means_whole(T, goal, _weighted(T, step, at(w, k, first), facts))
 
     return by_induction(S, claim, since, last, results, prove)
 
@@ -191,12 +195,14 @@ def sum_over(
     if fact.statement.op == "eq" and fact.lhs.sort not in SCALARS:
         member = Member(S._scope, first, last, (), fact.statement, w)
         here = member.scope.reuse(fact.proof, {k: member.index}, admitted=fact.admitted)
-        theorem = member.summed(_weighted(S, here, at(w, k, member.index), []))
+        theorem = member.summed(_weighted(S, here, at(w, k, member.index), [])[0])
         return S._record(theorem, "added up", label)
     left, right = (add_up(_summed(S, side, first, w)) for side in _sides(fact))
 
     def prove(T: Context, goal: Term, given: Sequence[Theorem]) -> Theorem:
-        return with_means_whole(T, goal, [*given[:1], *(_weighted(T, x, w, []) for x in given[1:])])
+        return with_means_whole(
+            T, goal, [*given[:1], *(y for x in given[1:] for y in _weighted(T, x, w, []))]
+        )
 
     claim = eq(left, right) if fact.statement.op == "eq" else left <= right
     return S._record(by_induction(S, claim, first, last, fact, prove), "added up", label)

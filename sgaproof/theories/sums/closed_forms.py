@@ -147,7 +147,7 @@ def _tangents(ahead: bool, signs: Facts) -> Iterator[Theorem]:
 
 
 def _power_of_a_line(member: Member, atoms: Sequence[Term]) -> tuple[Term, Term] | None:
-    """The x = a*j + b and the p, if a product may be a constant times x**p with p not whole or < 0."""
+    """The x = a*j + b and the p, if a product may be c*x**p and is no polynomial."""
     j, powers = member.index, list[tuple[Term, Term]]()
 
     def visit(term: Term, times: Term) -> None:

@@ -27,9 +27,9 @@ def of_powers(S: Scope, formula: Term, j: Term) -> Iterator[Theorem]:
             a, b = to_term(fixed), canonical(term.args[0] - to_term(fixed))
             law = next(conjuncts(cited.exponential(a, b)))
             yield rules.restate(eq(term, exp(a) * exp(b)), law)
-        elif parts and term.op == "power" and term.args[1].sort == INT and not term.args[1].random:
-            if j not in term.args[0].variables and (law := _lowered(S, term)):
-                yield law
+        elif parts and term.op == "power" and j not in term.args[0].variables:
+            whole = term.args[1].sort == INT and not term.args[1].random
+            yield from filter(None, [_lowered(S, term) if whole else None])
 
 
 def _lowered(S: Scope, term: Term) -> Theorem | None:
@@ -49,12 +49,12 @@ def _lowered(S: Scope, term: Term) -> Theorem | None:
         law = (
             rules.restate(eq(term, step.statement.args[1]), step)
             if law is None
-            else rewrite_right(law, step)
+            else _continued(law, step)
         )
     return None  # the exponent is large all over the range, and no least one is in sight
 
 
-def rewrite_right(law: Theorem, step: Theorem) -> Theorem:
+def _continued(law: Theorem, step: Theorem) -> Theorem:
     return transitive(law, rewritten(law.statement.args[1], [step]))
 
 

@@ -227,8 +227,8 @@ def added_up(member: Member, terms: Sequence[Term], facts: Facts) -> Iterator[Th
     comparisons = (f for f in facts if f.statement.op in ADDITIVE and f.statement not in signs)
     usable = {f.statement: f for f in comparisons if moving(f.statement)}
     near = linked(list(usable), terms, moving)
-    expanded = (f.args[1] for f in usable if f in near and f.op == "eq" and f.args[0].op == "expect")
-    terms = [*terms, *expanded]  # a weight may have come out of a mean
+    means = (f for f in usable if f in near and f.op == "eq" and f.args[0].op == "expect")
+    terms = [*terms, *(f.args[1] for f in means)]  # a weight may have come out of a mean
     for fact in (fact for formula, fact in usable.items() if formula in near):
         with trying("add up {}", fact.statement):
             yield member.summed(fact)

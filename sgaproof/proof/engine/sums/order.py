@@ -72,7 +72,7 @@ def not_negative(forms: Forms, term: Term, effort: int) -> Theorem | None:
     """0 <= term. A sum or a mean takes its sign from within, and a product from its factors."""
     S, using = forms.S, _about(forms.using, term)
     wholes = [atom for atom in normal(term).atoms() if atom.op in ("sum", "expect")]
-    if not wholes or term.op == "pow" and term.data % 2 == 0:
+    if not wholes or (term.op == "pow" and term.data % 2 == 0):
         sign = certified(0 <= term, [], 0)
         return sign or S.attempt(0 <= term, using, 0 if sums_in(term) else effort)
     found = list(using)

@@ -5,7 +5,7 @@ sums from the least start, and of two such sums that end close together the long
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, normal, same
@@ -13,9 +13,21 @@ from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import eq, total
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import follows, rewrite, rewritten, transitive
-from sgaproof.proof.engine.scope import Scope
+from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.sum_laws import (
+    END,
+    PLACE,
+    START,
+    STOP,
+    by_rewriting,
+    family,
+    inductive,
+    instance,
+    split,
+    written_out,
+)
 from sgaproof.proof.errors import trying
 
 FEW = 12  # so many terms are written out
@@ -55,8 +67,8 @@ def _shift(summed: Term) -> Theorem | None:
     if (argument := _leading(summed.args[0](j), j)) is None or same(argument, j):
         return None
     if j in canonical(argument - j).variables:
-        return sum_laws.reflected(summed, canonical(argument + j))
-    return sum_laws.shifted(summed, canonical(j - argument))
+        return reflected(summed, canonical(argument + j))
+    return shifted(summed, canonical(j - argument))
 
 
 def _leading(term: Term, j: Term) -> Term | None:
@@ -101,11 +113,11 @@ def aligned(S: Scope, sums: Sequence[Term]) -> list[Theorem]:
 
 def _from_one_start(S: Scope, sums: Sequence[Term], first: Term) -> list[Theorem]:
     counts = {summed: few(*summed.args[1:]) for summed in sums}
-    found = [sum_laws.written_out(s, count) for s, count in counts.items() if count is not None]
+    found = [written_out(s, count) for s, count in counts.items() if count is not None]
     sums, terms = [summed for summed in sums if counts[summed] is None], sums[0].args[0]
     for summed in (summed for summed in sums if summed.args[1] is not first):
         _, start, stop = summed.args
-        parts = S.detach(sum_laws.split(total(terms, first, stop), start), effort=1)
+        parts = S.detach(split(total(terms, first, stop), start), effort=1)
         found.append(
             follows(eq(summed, total(terms, first, stop) - total(terms, first, start)), parts)
         )
@@ -114,10 +126,10 @@ def _from_one_start(S: Scope, sums: Sequence[Term], first: Term) -> list[Theorem
         counts = {other: few(other, end) for other in ends}
         count, before = max(((n or 0, other) for other, n in counts.items()), key=lambda x: x[0])
         if count and before is first:
-            found.append(sum_laws.written_out(total(terms, first, end), count))
+            found.append(written_out(total(terms, first, end), count))
         elif count:
-            parts = S.detach(sum_laws.split(total(terms, first, end), before), effort=1)
-            found.append(rewrite(parts, [sum_laws.written_out(total(terms, before, end), count)]))
+            parts = S.detach(split(total(terms, first, end), before), effort=1)
+            found.append(rewrite(parts, [written_out(total(terms, before, end), count)]))
     return found
 
 
@@ -132,10 +144,10 @@ def peeled(S: Scope, sums: Sequence[Term]) -> Iterator[Theorem]:
             law = follows(eq(summed, summed))
             for a, b, rest in ((first, start, (first, last)), (stop, last, (start, last))):
                 if count := few(a, b):
-                    parts = sum_laws.split(total(terms, *rest), b if a is first else a)
+                    parts = split(total(terms, *rest), b if a is first else a)
                     steps = [
                         S.detach(parts, effort=1),
-                        sum_laws.written_out(total(terms, a, b), count),
+                        written_out(total(terms, a, b), count),
                     ]
                     law = transitive(law, rewritten(law.statement.args[1], steps))
             yield law
@@ -143,3 +155,40 @@ def peeled(S: Scope, sums: Sequence[Term]) -> Iterator[Theorem]:
 
 def _is_near(a: Term, b: Term) -> bool:
     return few(a, b) is not None or few(b, a) is not None
+
+
+def shifted(summed: Term, by: Term) -> Theorem:
+    """The sum of u(j) is that of u(j + by), over a range that starts `by` sooner."""
+    terms, start, stop = summed.args
+    u = family("u", summed.sort)
+    return instance(_shifted(u), {u: terms, START: start - by, STOP: stop - by, PLACE: by})
+
+
+@cache
+def _shifted(u: Term) -> Theorem:
+    moved = total(lambda j: u(j + PLACE), START, END)
+    return inductive(eq(total(u, START + PLACE, END + PLACE), moved), finish=by_rewriting)
+
+
+def reflected(summed: Term, about: Term) -> Theorem:
+    """The sum of u(j) is that of u(about - j), taken in the other order."""
+    terms, start, stop = summed.args
+    u = family("u", summed.sort)
+    ends = {START: about + 1 - stop, STOP: about + 1 - start}
+    return instance(_reflected(u), {u: terms, PLACE: about, **ends})
+
+
+@cache
+def _reflected(u: Term) -> Theorem:
+    first, stop = PLACE + 1 - END, PLACE + 1 - START
+    longer = total(u, first - 1, stop)
+
+    def finish(goal: Term, facts: Facts) -> Theorem:
+        if not facts:
+            return follows(goal)
+        law = split(longer, first)
+        parts = rules.modus_ponens(law, by_certificate(law.statement.args[0], facts[1:]))
+        return by_rewriting(goal, [parts, written_out(total(u, first - 1, first), 1), *facts])
+
+    backwards = total(lambda j: u(PLACE - j), START, END)
+    return inductive(eq(total(u, first, stop), backwards), finish=finish)

@@ -39,13 +39,9 @@ def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Th
     """An unfolded goal from the facts that were gathered for it, and the laws of sums."""
     if S.members and effort and (found := as_written(S, goal, facts, using, effort)):
         return found
-    # An equation of vectors, such as one for a gap between two sequences, is put in as it stands.
-    values = [fact for fact in facts[: len(using)] if _gives_a_vector(fact.statement, goal)]
-    if values:
+    if values := [fact for fact in facts[: len(using)] if _gives_a_vector(fact.statement, goal)]:
         aim, back = rewrite_goal(goal, values)
-        using = [
-            fact for fact, unfolded in zip(using, facts, strict=False) if unfolded not in values
-        ]
+        using = [fact for fact, given in zip(using, facts, strict=False) if given not in values]
         aim, fold, facts = gather(S, aim, [rewrite(fact, values) for fact in using])
         return (found := by_sums(S, aim, facts, using, effort)) and back(fold(found))
     forms = Forms(S, using, goal, *(fact.statement for fact in facts))
@@ -69,6 +65,7 @@ def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Th
 
 
 def _gives_a_vector(fact: Term, goal: Term) -> bool:
+    """Whether a fact gives as a sum a vector that a certificate cannot reach in the goal."""
     if fact.op != "eq" or fact.args[0].sort != VECTOR or not sums_in(fact.args[1]):
         return False
     inside = (t for t in subterms(goal) if t.op in ("expect", "call"))
