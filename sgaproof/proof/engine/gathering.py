@@ -121,7 +121,8 @@ def in_play(S: Scope, goal: Term, using: Facts, equations: Facts) -> list[Theore
     atoms = [term for term in subterms(*terms) if not term.loose]
     predicates = {t.op for t in atoms if t.sort == FORMULA} - ARITHMETIC - {"and", "forall"}
     steps = (law for atom in atoms for law in recurrence(S, atom, atoms))
-    laws = chain(S.about(terms, ARITHMETIC), steps, S.about(terms, predicates), remainders(S, *terms, *S.supposed))
+    ranges = remainders(S, *terms, *S.supposed)
+    laws = chain(S.about(terms, ARITHMETIC), steps, S.about(terms, predicates), ranges)
     found = [rewrite(law, equations) for law in laws if not _is_first_value(law.statement)]
     # A fact that was brought in, such as H(y) == E[...], may have calls of its own.
     if averages := means.expectations_in(*(fact.statement for fact in found)):
