@@ -319,14 +319,22 @@ def test_means_exist_after_a_proximal_step_with_noise():
 
 
 @pytest.mark.long
-def test_a_regulariser_has_a_mean_at_an_average():
-    S = sga.Setting("gamma > 0")
-    S.prox("prox", of=S.regulariser("h"))
-    S.noise("s", variance="sigma**2")
-    S.update(S.process("x"), "prox(gamma, x(k) + s(k))")
+def test_the_average_iterate_of_proximal_sgd():
+    S = sga.Setting("L > 0", "0 < gamma <= 1/(2*L)")
+    f, h = S.cost("f", smooth="L", convex=True), S.regulariser("h")
+    S.minimiser("x_star", of=[f, h]), S.prox("prox", of=h), S.noise("s", variance="sigma**2")
+    S.update(S.process("x", initial="x0"), "prox(gamma, x(k) - gamma*(grad(f)(x(k)) + s(k)))")
     S.assume(S.integer("T") >= 1)
-    claim = "E[h(sum(x(k + 1) for 0 <= k < T)/T)] <= sum(E[h(x(k + 1))] for 0 <= k < T)/T"
-    assert S.prove(claim).statement is S[claim]
+    S.function("F", "f(y) + h(y) - f(x_star) - h(x_star)")
+    S.sequence("r", "norm(x(k) - x_star)**2")
+    noise = "2*gamma**2*norm(s(k))**2 - 2*gamma*dot(s(k), x(k) - x_star)"
+    step = S.prove(f"r(k + 1) + 2*gamma*F(x(k + 1)) <= r(k) + {noise}")
+    step = S.prove("E[r(k + 1) + 2*gamma*F(x(k + 1)) | past] <= r(k) + 2*gamma**2*sigma**2", step)
+    means = "E[r(k + 1)] <= E[r(k)] - 2*gamma*E[F(x(k + 1))] + 2*gamma**2*sigma**2"
+    facts = [S.telescope(S.prove(means, S.average(step)), stop="T"), S.prove("E[r(T)] >= 0")]
+    facts += [S.jensen(part, "x(k + 1)", "T") for part in (f, h)]
+    bound = "norm(x0 - x_star)**2/(2*gamma*T) + gamma*sigma**2"
+    assert S.prove(f"E[F(sum(x(k + 1) for 0 <= k < T)/T)] <= {bound}", facts).status == "proved"
 
 
 @pytest.mark.long

@@ -96,13 +96,13 @@ class Members:
     def _by_equation(self, point: Term, goal: Term) -> Theorem | None:
         if point.op not in ("var", "call") or self.depth >= MAX_DEPTH:
             return None
-        for equation in self._equations(point):
+        for equation in self.equations(point):
             if found := replace(self, depth=self.depth + 1).of(equation.statement.args[1]):
                 unfolded, fold = rewrite_goal(goal, [equation])
                 return fold(rules.restate(unfolded, found))
         return None
 
-    def _equations(self, point: Term) -> Iterator[Theorem]:
+    def equations(self, point: Term) -> Iterator[Theorem]:
         """What gives a point its value: a result, a hypothesis, or an update at some index."""
         S, scope = self.S, self.S._scope
         for fact in [*self.using, *scope.about([point], ["eq"])]:

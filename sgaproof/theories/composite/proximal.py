@@ -10,13 +10,13 @@ from itertools import product
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import COST, REAL
-from sgaproof.kernel.syntax import add_up, dot, eq, grad, norm
+from sgaproof.kernel.syntax import add_up, dot, eq, finite, grad, norm
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import inside
 from sgaproof.proof.assumptions import Samples
 from sgaproof.proof.context import Context, Result, Text
-from sgaproof.proof.engine.logic import conjuncts
+from sgaproof.proof.engine.logic import conjuncts, reverse, rewrite
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.errors import trying
 from sgaproof.proof.suggestions import Points
@@ -158,13 +158,19 @@ class Prox(BackwardStep, Argmin):
         f, point = call.args
         if f is not self.convex.f or not has_second_moment(S, point, field):
             return
-        anchor = self.value(as_term(1), ORIGIN)
+        anchor, search = self.value(as_term(1), ORIGIN), Members(S, self.convex.X, ())
+        for update in search.equations(point):  # an iterate is such a value
+            if self.arguments(value := update.statement.args[1]):
+                S._scope.keep(S._scope.show(finite(norm(value.args[1]) ** 2, field), effort=1))
+                back = [reverse(update)]
+                yield from (rewrite(fact, back) for fact in self.moments(S, f(value), field))
+                return
         if found := self.arguments(point):
             step, vector = found
             least = shown_at(S, self.assumed[0].proof, [vector, anchor, step])
             above = call <= f(anchor) + norm(anchor - vector) ** 2 / (2 * step)
             bound = S._scope.show(above, [least], 1)
-        elif mixed := Members(S, self.convex.X, ()).mixture(self.convex, point):
+        elif mixed := search.mixture(self.convex, point):
             *_, jensen = conjuncts(mixed)
             (weight, _), values = jensen.statement.args[0].args, jensen.statement.args[1]
             bound = S._scope.show(call <= values / weight, [jensen], 1)
