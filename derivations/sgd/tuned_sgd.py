@@ -41,7 +41,10 @@ N.define("ell", ell)
 bound = "2*L*R**2*exp(-mu*T/(2*L)) + (ell + 1/ell)*sigma**2/(mu*T)"
 noise = N.prove("0 < gamma and gamma*sigma**2 <= ell*sigma**2/(mu*T)")
 capped = N.prove("gamma == 1/(2*L) implies exp(-mu*gamma*T)/gamma == 2*L*exp(-mu*T/(2*L))")
-free = N.prove("gamma == ell/(mu*T) implies R**2*exp(-mu*gamma*T)/gamma <= sigma**2/(ell*mu*T)")
+decay = N.prove("mu**2*R**2*T**2*exp(-ell) <= sigma**2 and ell > 0")
+free = N.prove(
+    "gamma == ell/(mu*T) implies R**2*exp(-mu*gamma*T)/gamma <= sigma**2/(ell*mu*T)", decay
+)
 balance = N.prove(f"R**2*exp(-mu*gamma*T)/gamma + gamma*sigma**2 <= {bound}", [noise, capped, free])
 
 S.define("ell", ell)

@@ -294,7 +294,7 @@ def stays_known(summed: Term, field: Term) -> Theorem:
 @cache
 def _stays_known(u: Term) -> Theorem:
     def finish(goal: Term, facts: Facts) -> Theorem:
-        return expectation.measurable(*goal.args, *facts[:2])
+        return expectation.measurable(goal.args[0], GIVEN, *facts[:2])
 
     return inductive(known(total(u, START, END), GIVEN), known(u(END), GIVEN), finish)
 
@@ -313,7 +313,7 @@ def has_moment(summed: Term, order: int, field: Term) -> Theorem:
 @cache
 def _has_moment(u: Term, order: int) -> Theorem:
     def finish(goal: Term, facts: Facts) -> Theorem:
-        return expectation.integrable(*goal.args, *facts[:2])
+        return expectation.integrable(goal.args[0], GIVEN, *facts[:2])
 
     claim = moment(total(u, START, END), order, GIVEN)
     return inductive(claim, moment(u(END), order, GIVEN), finish)
@@ -330,9 +330,9 @@ def _mean_of(u: Term) -> Theorem:
     def finish(goal: Term, facts: Facts) -> Theorem:
         exists, equation = goal.args
         moments = [fact for fact in facts if fact.statement.op == "finite"]
-        law = expectation.linear(*exists.args, *moments)
+        law = expectation.linear(exists.args[0], GIVEN, *moments)
         parts = (
-            expectation.integrable(*exists.args, *moments),
+            expectation.integrable(exists.args[0], GIVEN, *moments),
             by_rewriting(equation, [law, *facts]),
         )
         return rules.restate(goal, *parts)
@@ -359,7 +359,7 @@ def _uncorrelated(u: Term) -> Theorem:
         moments = [fact for fact in facts if fact.statement.op == "finite"]
         spread = square(so_far) + 2 * crossed + square(u(END)) if facts else as_term(0)
         law = expectation.linear(spread, GIVEN, *moments)
-        finite_square = expectation.integrable(*exists.args, *moments)
+        finite_square = expectation.integrable(exists.args[0], GIVEN, *moments)
         return rules.restate(goal, finite_square, by_rewriting(equation, [law, *facts]))
 
     squares = total(lambda j: E(square(u(j)), GIVEN), START, END)

@@ -97,7 +97,7 @@ def unroll(
         member.take(at(recursion.statement, k, j))
         step = member.scope.reuse(recursion.proof, {k: j}, admitted=recursion.admitted)
         damping = at(_one_minus(S, rate), k, j)
-        theorem = unrolled(member, step, *(at(t, k, j) for t in (u, rate, forcing)), damping)
+        theorem = unrolled(member, step, at(u, k, j), at(rate, k, j), at(forcing, k, j), damping)
         return S._record(from_the_start(S, theorem), "unrolled by induction", label)
     forced = bool(normal(forcing).coefficients)
     initial, floor = at(u, k, first), forcing / _one_minus(S, rate)

@@ -35,7 +35,7 @@ def at_averages(S: Context, goal: Term, sums: Sequence[Term], using: Facts) -> I
                     yield bound
                     for mean in (mean for mean in means if occurrences(value, mean)):
                         yield averaged(S, bound, mean.args[1], using)
-                        yield expectations.mean(S._scope, *mean.args)
+                        yield expectations.mean(S._scope, mean.args[0], mean.args[1])
 
 
 def jensen(S: Context, value: Term, sums: Sequence[Term], using: Facts) -> Iterator[Theorem]:

@@ -31,7 +31,7 @@ from sgaproof.proof.engine.logic import (
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import within
 from sgaproof.proof.engine.sums.forms import Forms
-from sgaproof.proof.engine.sums.linearity import expanded
+from sgaproof.proof.engine.sums.linearity import multiplied_out
 from sgaproof.proof.engine.termwise import Member
 
 _P, _Q = variable("_p", INT), variable("_q", INT)
@@ -54,7 +54,7 @@ def exchanged(S: Scope, summed: Term, _: Sequence[Term], using: Facts) -> Iterat
     """A double sum in the other order. Each inner end is fixed, or moves with the outer index."""
     if not is_nested(summed):
         return
-    _, a, b = summed.args
+    a, b = summed.args[1:]
     rows = Member(S, a, b, using, summed)
     i, term = rows.index, canonical(rows.term(summed))
     if (inner := _inner(rows, term)) is None or any(end.random for end in (a, b, *inner.args[1:])):
@@ -133,7 +133,7 @@ def _padded(S: Scope, short: Term, long: Term) -> Theorem:
         shown = member.scope.show(case, gaps(member.scope, case, []), 1)
         part = member.summed(follows(eq(choice, value), shown))
         if values is None:
-            part = transitive(part, S.detach(expanded(part.statement.args[1]), effort=1))
+            part = transitive(part, multiplied_out(S, part.statement.args[1]))
         facts.append(part)
     return by_certificate(eq(short, long), facts)
 
@@ -159,7 +159,7 @@ def _rectangle(sort: Sort) -> tuple[Term, Theorem]:
         stepping = end in goal.variables
         empty, step = conjuncts(axioms.sum_means(column(member.index, end).args[0], start, end))
         peeled = member.summed(S.detach(step) if stepping else empty)
-        linear = S.detach(expanded(peeled.statement.args[1]))
+        linear = multiplied_out(S, peeled.statement.args[1])
         return sum_laws.by_rewriting(goal, [transitive(peeled, linear), *facts])
 
     claim = eq(

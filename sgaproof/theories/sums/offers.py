@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.engine.sum_laws import sums_in
@@ -17,7 +18,7 @@ def on_sums(S: Context, goal: Term, using: Facts) -> Iterator[Facts]:
     yield list(convexity.at_averages(S, goal, sums, using))
     yield [fact for summed in sums for fact in adaptive.bounds(S._scope, summed, goal, using)]
     for law in (closed_forms.geometric, closed_forms.harmonic, windows.window, exchange.exchanged):
-        facts = []
+        facts = list[Theorem]()
         for summed in sums:
             with trying("work out {}", summed):
                 facts += law(S._scope, summed, sums, using)

@@ -23,7 +23,7 @@ from sgaproof.proof.engine.logic import (
 )
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import END, START, family
-from sgaproof.proof.engine.sums.linearity import expanded
+from sgaproof.proof.engine.sums.linearity import multiplied_out
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.search.elementary import lemmas
 
@@ -52,7 +52,7 @@ def unrolled(
     theorem = member.by(law, by_certificate(claim, [step, *signs]))
     if not normal(forcing).coefficients:
         *_, forced = theorem.statement.args[1].args
-        nothing = member.outer.detach(expanded(forced))
+        nothing = multiplied_out(member.outer, forced)
         left, right = theorem.statement.args
         theorem = rules.restate(
             theorem.statement.with_args([left, right.args[0]]), rewrite(theorem, [nothing])
@@ -109,7 +109,7 @@ def _solution(sort: Sort, exact: bool, varying: bool) -> Theorem:
         member = Member(S, START, END)
         j = member.index
         earlier = member.summed(both_sides(lambda t: t * c(j), once_more(member.scope, j + 1)))
-        earlier = transitive(earlier, S.detach(expanded(earlier.statement.args[1])))
+        earlier = transitive(earlier, multiplied_out(S, earlier.statement.args[1]))
         last = S.detach(
             list(conjuncts(axioms.sum_means(earlier.statement.args[0].args[0], START, END)))[1]
         )

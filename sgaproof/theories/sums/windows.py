@@ -47,7 +47,7 @@ def window(S: Scope, summed: Term, sums: Sequence[Term], using: Facts) -> Iterat
     """
     if summed.sort not in SCALARS or not is_nested(summed):
         return
-    rows = Member(S, *summed.args[1:], using, summed)
+    rows = Member(S, summed.args[1], summed.args[2], using, summed)
     i, inner = rows.index, canonical(rows.term(summed))
     if inner.op != "sum" or i in inner.args[0].variables:
         return

@@ -10,6 +10,8 @@ from sgaproof.kernel.syntax import add_up, eq, implies, total
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.logic import follows
+from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.engine.sum_laws import END, START, STOP
 
 BILINEAR = ("dot", "matmul", "outer")
@@ -46,6 +48,12 @@ def expanded(summed: Term) -> Theorem | None:
     law = sum_laws.instance(sum_laws.linear(body, value), values)
     condition, equation = law.statement.args
     return rules.restate(implies(condition, eq(summed, _tidied(equation.args[1]))), law)
+
+
+def multiplied_out(S: Scope, summed: Term) -> Theorem:
+    """The same as an equation, once the range is shown to be proper."""
+    law = expanded(summed)
+    return S.detach(law, effort=1) if law else follows(eq(summed, summed))
 
 
 def _linear_sort(sort: Sort) -> Sort:

@@ -94,9 +94,10 @@ def inequalities(problem: Gathered) -> Iterator[Theorem]:
         terms = [member.term(summed) for summed in sums]
         scalars = [ONE, *(term for term in terms if term.sort in SCALARS)]
         for mean in (term for term in terms if term.op == "expect"):
-            found = _as_product(member, mean)
-            x, other = found[1] if found else (None, None)
-            if found and x is other and canonical(member.total(x)) in in_play:
+            if (found := _as_product(member, mean)) is None:
+                continue
+            x, other = found[1]
+            if x is other and canonical(member.total(x)) in in_play:
                 with trying("bound the sum of {}", x):
                     yield from jensen(member, ONE, x, found[0].field)
         for z in (term for term in (ONE, *terms) if term.sort in (*SCALARS, VECTOR)):
@@ -140,7 +141,7 @@ def _dominates(bound: Term, z: Term) -> bool:
             if atom.op in ("dot", "norm", "abs"):
                 yield from ((x, times) for x in atom.args)
             elif atom.op in ("div", "root", "expect"):
-                factor = {"div": -1, "root": Fraction(1, atom.data or 1), "expect": 1}[atom.op]
+                factor = Fraction(-1 if atom.op == "div" else 1, atom.data or 1)
                 yield from powers(atom.args[atom.op == "div"], times * factor)
             else:
                 yield atom, times
@@ -167,8 +168,8 @@ def _common_weight(term: Term, j: Term) -> tuple[Term, Term]:
     """A term as a weight at the index j and the rest."""
     vectors = normal(term).split(lambda atom: atom.sort not in SCALARS)
     if term.sort == VECTOR and len(vectors) == 1:
-        [((x,), weight)] = vectors.items()
-        return (to_term(weight), x) if j in to_term(weight).variables else (ONE, term)
+        [((x,), c)] = vectors.items()
+        return (to_term(c), x) if j in to_term(c).variables else (ONE, term)
     weight, rest = common_factor(term, lambda atom: atom.sort in SCALARS and j in atom.variables)
     return (weight, rest) if j in rest.variables else (ONE, term)
 
@@ -177,7 +178,9 @@ def uncorrelated(problem: Gathered) -> Iterator[Theorem]:
     """The mean square of each sum in play whose terms are uncorrelated."""
     forms = problem.forms
     for inside, squared, field in dict.fromkeys(_sizes(*problem.central, problem.goal)):
-        for member, z, _ in folded(forms, inside) if squared and field is not None else ():
+        if not squared or field is None:
+            continue
+        for member, z, _ in folded(forms, inside):
             _, z = common_factor(z, partial(_is_constant, member.index))
             law = sum_laws.uncorrelated(member.total(z), field)
             exists, crossed = open_binder(law.statement.args[0].args[1], member.index).args[1].args
@@ -219,7 +222,7 @@ def by_gram(forms: Forms, goal: Term, facts: Facts) -> Iterator[Theorem]:
         if found := _as_product(member, member.term(summed)):
             groups.setdefault(found[0], {})[summed] = found[1]
 
-    reading, meaning = {}, {}
+    reading, meaning = dict[Term, Term](), dict[Term, tuple[Products, Term]]()
     for group, pairs in groups.items():
         member, weight, field, _ = group
         spread = {x: fresh(VECTOR, True) for pair in pairs.values() for x in pair}
