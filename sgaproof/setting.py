@@ -32,7 +32,7 @@ from sgaproof.theories.functions import (
 )
 from sgaproof.theories.operators import fields, matrices, spectra
 from sgaproof.theories.randomness import batches, draws, independence, processes, random_maps
-from sgaproof.theories.sequences import averaging, limits, recursions
+from sgaproof.theories.sequences import averaging, induction, limits, recursions, telescoping
 from sgaproof.theories.tails import chains, delays, probabilities, sub_gaussian
 
 if TYPE_CHECKING:
@@ -161,10 +161,10 @@ class Setting(Context):
     average = proof_step(averaging.average)
     unroll = proof_step(loops.along_loops(recursions.unroll, "until"))
     limit = proof_step(recursions.limit)
-    induct_to = proof_step(loops.along_loops(recursions.induct_to))
-    telescope = proof_step(loops.along_loops(recursions.telescope))
-    sum_over = proof_step(loops.along_loops(recursions.sum_over))
-    jensen = proof_step(recursions.jensen)
+    induct_to = proof_step(loops.along_loops(induction.induct_to))
+    telescope = proof_step(loops.along_loops(telescoping.telescope))
+    sum_over = proof_step(loops.along_loops(telescoping.sum_over))
+    jensen = proof_step(telescoping.jensen)
     lyapunov = lyapunov.lyapunov
     batch_mean = proof_step(batches.batch_mean)
     converges = proof_step(limits.converges)
