@@ -48,6 +48,9 @@ class Computed(Irrational):
     data: int | None = None
     levels: int = 1
 
+    def __hash__(self) -> int:
+        return hash(self.low)  # that of its arguments would visit each shared one many times
+
     @cached_property
     def formula(self) -> Term:
         return make(self.op, map(symbolic, self.arguments), self.data)

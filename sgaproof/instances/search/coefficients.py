@@ -30,6 +30,7 @@ from sgaproof.semantics.exact import Evaluation
 
 RAYS = ((1, 0), (0, 1), (-1, 0, 1), (3, -2, 5), (-2, -3, -1))  # coordinates, taken in turn
 FAR = 10**6
+COSTLY = 60  # roots times operations, in a condition that only guides a test
 ROUNDS = 5  # of adding the points at which a solution failed
 SOLVING = 500_000  # work for descent and z3
 PLAINLY = 100_000  # for a certificate of a clash, which only narrows the conflict
@@ -91,7 +92,8 @@ class Solver:
         found = list(self._facts)
         for demand in self._general:
             found += _on_axes(demand, demand.variables.difference(self.wanted))
-        return list(dict.fromkeys(_plain(fact) for fact in conjuncts(found) if fact.variables))
+        facts = dict.fromkeys(_plain(fact) for fact in conjuncts(found) if fact.variables)
+        return [fact for fact in facts if not _is_costly(fact)]
 
     def _add(self, source: Term, facts: Sequence[Term]) -> None:
         for fact in conjuncts(facts):
@@ -113,6 +115,12 @@ class Solver:
         if self.thorough and (point := counterexample(facts[:-1], ~facts[-1], SOLVING)):
             return self.point | {x: v for x, v in point.items() if not isinstance(v, tuple)}
         raise GaveUp(*(self._facts[fact] for fact in (*search.strain, *search.failing())))
+
+
+def _is_costly(fact: Term) -> bool:
+    """Long formulas with roots take seconds to evaluate exactly."""
+    parts = list(subterms(fact))
+    return len(parts) * sum(part.op == "root" for part in parts) > COSTLY
 
 
 @budget.remembered
