@@ -3,14 +3,15 @@
 import sgaproof as sga
 
 S = sga.Setting("L > 0", step="gamma")
-i, j, H, T = S.members("i", size="n"), S.members("j", size="n"), S.integer("H"), S.integer("T")
+i, H, T = S.members("i", size="n"), S.integer("H"), S.integer("T")
 f_i = S.cost("f_i", over=i, smooth="L", convex=True)
 f = S.cost("f", mean_of=f_i, minimiser="x_star")
 S.uncorrelated(S.gradient_estimate("g", of=f_i, over=i, variance="sigma**2"))
 x = S.process("x", over=i, initial=S.vector("x_0"))
 S.assume("H >= 1, T >= 1, 0 < gamma <= 1/(8*L*H)")
 S.sequence("z", "x(k, i) - gamma*g(k, i, x(k, i))")
-S.update(x, "if(mod(k + 1, H) == 0, mean(z(k, j) for j), z(k, i))", "update")
+S.sequence("z_bar", "mean(z(k, i) for i)")
+S.update(x, "if(mod(k + 1, H) == 0, z_bar(k), z(k, i))", "update")
 S.assume("mean(norm(grad(f_i(i))(x_star))**2 for i) == zeta**2")
 
 x_bar, tau = S.sequence("x_bar", "mean(x(k, i) for i)"), S.define("tau", "H - 1", "tau")
@@ -37,8 +38,7 @@ slopes = S.prove(
 )
 
 # The workers drift apart within a period. The weight c pays for that until its end.
-P = S.branch()
-r = P.let("r", "mod(k, H)")
+r = (P := S.branch()).let("r", "mod(k, H)")
 P.remember(P.prove("0 <= r(k) <= tau", r("k")))
 c = P.let("c", "if(r(k) == 0, H, tau*(H - r(k))/(tau + r(k)))")
 ending, within = P.case("mod(k + 1, H) == 0"), P.case("mod(k + 1, H) != 0")

@@ -154,9 +154,9 @@ def _evident(S: Scope, a: Term, b: Term) -> Theorem | None:
     [(divisor, c), *more] = normal(b).coefficients.items() or [((), 0)]
     multiples = Polynomial()
     for atoms, times in normal(a).coefficients.items() if c and not more else ():
-        rest = Counter(atoms) - Counter(divisor)
-        if rest.total() == len(atoms) - len(divisor) and (times / c).q == 1:
-            multiples += Polynomial.of(*rest.elements(), times=times / c)
+        others = Counter(atoms) - Counter(divisor)
+        if others.total() == len(atoms) - len(divisor) and (times / c).q == 1:
+            multiples += Polynomial.of(*others.elements(), times=times / c)
     m = to_term(multiples)
     rest = canonical(a - b * m)
     numbers = [f for f in S.facts if f.statement.op in ("le", "lt") and _on_integers(f.statement)]

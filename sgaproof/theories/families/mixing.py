@@ -160,7 +160,7 @@ class Mixing(Rule):
         ):
             with trying("bound {} by mixing", summed):
                 exact, general = self._bounds(forms, summed)
-                bounds |= dict.fromkeys([summed] if exact else [], exact)
+                bounds |= {summed: exact} if exact else {}
                 others += [] if self.W in right.variables else general
         if not (bounds or others):
             return None
@@ -175,7 +175,7 @@ class Mixing(Rule):
 
     def _may_mix(self, S: Scope, summed: Term) -> bool:
         """Whether a sum of squares over the agents has the matrix, or a state that it updates."""
-        if not self._has_the_range(summed) or _squared(summed.args[0](fresh(INT))) is None:
+        if not self._has_the_range(summed) or not _is_square(summed.args[0](fresh(INT))):
             return False
         mixed = (
             x.args[0]
@@ -243,11 +243,15 @@ def _is_given(summed: Term, given: set[Term]) -> bool:
     return summed in given or any(summed.args[0](i) in given for i in members)
 
 
-def _squared(term: Term) -> Term | None:
+def _is_square(term: Term) -> bool:
+    is_product = term.op in ("dot", "mul") and term.args[0] is term.args[1]
+    return is_product or (term.op == "pow" and term.data == 2)
+
+
+def _squared(term: Term) -> Term:
     """The vector or the number whose square a term is."""
-    if term.op == "pow" and term.data == 2:
-        return term.args[0].args[0] if term.args[0].op in ("norm", "abs") else term.args[0]
-    return term.args[0] if term.op in ("dot", "mul") and term.args[0] is term.args[1] else None
+    base = term.args[0]
+    return base.args[0] if base.op in ("norm", "abs") else base
 
 
 def mixing_matrix(

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, permutations
+from typing import cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules, syntax
@@ -228,13 +229,13 @@ class Pairs(Rule):
 
     def _by_members(self, S: Scope, a: Term, b: Term, field: Term, using: Facts) -> Theorem | None:
         if a.op == "sum":  # each of its terms is then of one member
-            member = Member(S, *a.args[1:], using, a, b)
+            member = Member(S, a.args[1], a.args[2], using, a, b)
             each = self._by_members(member.scope, member.term(a), b, field, member.using)
             return each and transitive(_term_by_term(S, b, a, field, using), member.summed(each))
         places = {_arguments(x)[1] for f in (self.first, self.second) for x in _draws_in(a, f)}
         if len(places) != 1 or (place := places.pop()).random:
             return None
-        member = Member(S, *b.args[1:], using, a, b)
+        member = Member(S, b.args[1], b.args[2], using, a, b)
         scope, term = member.scope.branch(), member.term(b)
         scope.suppose(apart := ne(member.index, place))
         centres = (_mean_of(scope, x, field).statement.args[1] for x in (a, term))
@@ -263,7 +264,7 @@ def _term_by_term(S: Scope, a: Term, b: Term, field: Term, using: Facts) -> Theo
     terms, start, stop = b.args
     whole, ordered = total(lambda j: product(a, terms(j)), start, stop), in_order(S, start, stop)
     _, law = conjuncts(S.detach(sum_laws.mean_of(whole, field), [ordered], 1))
-    linear = rules.modus_ponens(expanded(whole), ordered)
+    linear = rules.modus_ponens(cast("Theorem", expanded(whole)), ordered)  # a comes out
     return rules.restate(
         eq(E(product(a, b), field), law.statement.args[1]), logic.rewrite(law, [linear])
     )

@@ -176,7 +176,7 @@ def as_written(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) ->
     averages, facts = found
     for summed in given:
         if (term := summed.args[0](fresh(INT))).op == "pow" and term.data % 2 == 0:
-            member = Member(S, *summed.args[1:], (), summed)
+            member = Member(S, summed.args[1], summed.args[2], (), summed)
             with trying("find the sign of {}", summed):
                 sign = member.summed(by_certificate(0 <= summed.args[0](member.index), []))
                 facts.append(rewrite(sign, [_spread(S, sign.statement.args[0])]))
