@@ -23,10 +23,6 @@ from sgaproof.proof.engine.termwise import Member
 from sgaproof.theories.sequences import limits
 from sgaproof.theories.sequences.averaging import from_the_start, summands
 from sgaproof.theories.sequences.induction import by_induction, with_means_whole
-from sgaproof.theories.sequences.induction import induct_to as induct_to
-from sgaproof.theories.sequences.telescoping import jensen as jensen
-from sgaproof.theories.sequences.telescoping import sum_over as sum_over
-from sgaproof.theories.sequences.telescoping import telescope as telescope
 from sgaproof.theories.sums.recursions import unrolled
 
 

@@ -28,15 +28,19 @@ from sgaproof.proof.engine.sums.gathering import (
     by_range,
     mention,
 )
+from sgaproof.proof.engine.termwise import open_indices
 from sgaproof.proof.errors import note
 from sgaproof.search import budget
 from sgaproof.search.claims.values import has_transcendentals
 
+MAX_NESTING = 4  # of members within members
 WORK = 400_000  # for each search but the last, since the next facts may make it a short one
 
 
 def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Theorem | None:
     """An unfolded goal from the facts that were gathered for it, and the laws of sums."""
+    if len(open_indices(S)) > MAX_NESTING:
+        return None
     if S.members and effort and (found := as_written(S, goal, facts, using, effort)):
         return found
     if values := [fact for fact in facts[: len(using)] if _gives_a_vector(fact.statement, goal)]:
