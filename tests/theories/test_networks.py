@@ -30,7 +30,7 @@ def workers(*relations):
 @pytest.mark.parametrize("mixed", [MIXED, "sum(W(j, i)*z(j) for j)"])
 def test_the_laws_of_mixing(mixed, sort):
     S = network(sort, gap="p")
-    size, spread = ("abs", SPREAD.replace("norm", "abs")) if sort == sga.REAL else ("norm", SPREAD)
+    size, spread = ("", SPREAD.replace("norm", "")) if sort == sga.REAL else ("norm", SPREAD)
     for claim in (
         f"mean({mixed} for i) == z_bar",
         f"mean({size}({mixed} - z_bar)**2 for i) <= (1 - p)**2*{spread}",
