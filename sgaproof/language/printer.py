@@ -435,7 +435,7 @@ def _needs_dot(first: Term, left: str, right: str) -> bool:
 
 def _shifted(name: str) -> str:
     """`r_k_plus_1` as `r_{k+1}`, which reads back as the same name."""
-    match = re.fullmatch(r"(\w+?)_([a-z](?:_[a-z])*)_(plus|minus)_(\d+)((?:_[a-z])*)", name)
+    match = re.fullmatch(r"([^\W_]+)_([a-z](?:_[a-z])*)_(plus|minus)_(\d+)((?:_[a-z])*)", name)
     if not match:
         return name
     stem, index, sign, shift, members = match.groups()
