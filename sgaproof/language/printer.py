@@ -171,6 +171,8 @@ class _Printer:
         if term.op == "sum":
             others[1] = others[1] - 1
         limits = [self.index(x) if x.sort == INT else self.at(Level.SUM, x) for x in others]
+        if isinstance(sort, tuple) and sort[0] == INT:  # f_j would be read as a declared sequence
+            self.notation = {**self.notation, name: names.name_to_latex(name) + "(#1)"}
         self.taken.add(name)
         self.in_use.add(var)
         body = open_binder(binder, var) if binder.op in BINDERS else binder(var)
