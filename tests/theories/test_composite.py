@@ -105,6 +105,18 @@ def subgradients():
     return S
 
 
+def strong_subgradients():
+    S = sga.Setting("mu > 0", "nu > 0")
+    X = S.convex_set("X", containing="u")
+    f = S.convex_function("f", on=X, strongly_convex="mu")
+    S.subgradient("d", of=f)
+    S.subgradient_estimate("g", of=f, second_moment="G**2")
+    S.subgradient("e", of=S.convex_function("h", strongly_convex="nu"))
+    S.process("x")
+    S.assume("x(k) in X")
+    return S
+
+
 setting = cache(lambda make: make())
 
 # Each claim, and a twin that is false.
@@ -202,6 +214,20 @@ CLAIMS = {
         (
             "E[f(sum(x(k) for 0 <= k < T)/T)] <= sum(E[f(x(k))] for 0 <= k < T)/T",
             "E[f(sum(x(k) for 0 <= k < T)/T)] >= sum(E[f(x(k))] for 0 <= k < T)/T",
+        ),
+    ],
+    strong_subgradients: [
+        (
+            "f(x(k)) - f(u) + mu/2*norm(x(k) - u)**2 <= dot(E[g(k, x(k)) | past], x(k) - u)",
+            "f(x(k)) - f(u) + mu*norm(x(k) - u)**2 <= dot(E[g(k, x(k)) | past], x(k) - u)",
+        ),
+        (
+            "dot(d(x(k)) - d(u), x(k) - u) >= mu*norm(x(k) - u)**2",
+            "dot(d(2*u) - d(u), u) >= mu*norm(u)**2",
+        ),
+        (
+            "dot(e(2*u) - e(u), u) >= nu*norm(u)**2",
+            "dot(e(2*u) - e(u), u) >= 2*nu*norm(u)**2",
         ),
     ],
 }

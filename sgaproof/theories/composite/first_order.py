@@ -12,16 +12,18 @@ from functools import cache
 from sgaproof.kernel import axioms, cited_limits, rules
 from sgaproof.kernel.signature import COST, REAL
 from sgaproof.kernel.syntax import (
+    all_of,
     differentiable,
     dot,
     forall,
     function,
     grad,
+    if_else,
     implies,
     slope,
     twice_differentiable,
 )
-from sgaproof.kernel.terms import Term, as_term, bind, open_binder, variable
+from sgaproof.kernel.terms import Term, as_term, bind, open_binder, substitute, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import inside
 from sgaproof.proof.assumptions import Assumption
@@ -30,6 +32,7 @@ from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts, follows
 from sgaproof.theories.composite.chords import ON_A_SEGMENT
 from sgaproof.theories.composite.laws import law, supposing, t, taken, x, y
+from sgaproof.theories.declaring import conjoined
 from sgaproof.theories.functions.smooth import Smooth
 
 # From the facts 0 <= t <= 1 to what is known of the point at t.
@@ -72,6 +75,25 @@ def _parabola() -> Theorem:
         return taken(rules.generalize(at_t, t), [small], given)
 
     return rules.discharge(by_certificate(0 <= _A, [supposing([_A < 0], absurd)]), above)
+
+
+def deciding_share(a: Term, b: Term) -> tuple[Term, Theorem]:
+    """A t, with the facts `0 <= t`, `t <= 1`, and that `0 <= t*a + t**2*b` implies `0 <= a`.
+
+    One value serves where "for all t" cannot be said: if a and b are random.
+    """
+    share, lemma = _deciding_share()
+    return substitute(share, {_A: a, _B: b}), rules.substitute(lemma, _A, a, _B, b)
+
+
+@cache
+def _deciding_share() -> tuple[Term, Theorem]:
+    small, bounds = _small(-_A, _B)
+    share, chosen = if_else(_A < 0, small, 0), implies(_A < 0, all_of(bounds))
+    decides = implies(0 <= t * _A + t**2 * _B, 0 <= _A)
+    enough = rules.generalize(supposing([chosen], lambda known: by_certificate(decides, known)), t)
+    segment = [by_certificate(substitute(bound, {t: share}), []) for bound in ON_A_SEGMENT]
+    return share, conjoined(*segment, taken(enough, [share]))
 
 
 @cache

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
+from sgaproof.kernel import rules
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST, VECTOR
 from sgaproof.kernel.syntax import (
@@ -21,13 +23,26 @@ from sgaproof.proof.assumptions import Assumption, Hypothesis, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.logic import alike
+from sgaproof.proof.engine.logic import alike, at, conjuncts
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.proof.one_of import one_of
 from sgaproof.proof.suggestions import Points, called
-from sgaproof.theories.composite.convex import ConvexOn
-from sgaproof.theories.composite.laws import derived, law, shown_at, u, within, x
+from sgaproof.theories.composite.chords import ON_A_SEGMENT, Chords
+from sgaproof.theories.composite.convex import ConvexOn, chords_of
+from sgaproof.theories.composite.first_order import deciding_share
+from sgaproof.theories.composite.laws import (
+    derived,
+    law,
+    shown_at,
+    supposing,
+    t,
+    taken,
+    u,
+    v,
+    within,
+    x,
+)
 from sgaproof.theories.composite.membership import a_known_member, members
 from sgaproof.theories.composite.moments import WithMoments, has_second_moment, squeezed
 from sgaproof.theories.composite.norms import a_norm, dual_of, hoelder, in_euclidean_norm, size
@@ -44,6 +59,53 @@ def _where(S: Context, f: Term, on: Term | str | None) -> Term | None:
     if on is not None:
         return a_convex_set(S, on).X
     return convex.X if isinstance(convex, ConvexOn) else None
+
+
+@lru_cache(maxsize=32)
+def _parabola(chords: Chords, domain: Chords | None) -> tuple[Term, Theorem, list[Theorem]]:
+    """A point between x and u, and two laws on it, for a strongly convex f and a slope v at x.
+
+    If f is above its tangent at that point, it is above the parabola at u. And the point lies in
+    the set of the `domain`, if there is one.
+    """
+    f, gain, ends = chords.value, chords.gain(u - x), within(domain.X if domain else None, x, u)
+    tangent, between = f(x) + dot(v, u - x), t * u + (1 - t) * x
+    rise, supported = f(u) - tangent - gain, f(x) + dot(v, between - x) <= f(between)
+    share, decides = deciding_share(rise, gain)
+    *bounds, enough = conjuncts(decides)
+
+    def at_t(known: list[Theorem]) -> Theorem:
+        chord = chords.between(u, x, t, known)[-1]
+        return by_certificate(0 <= t * rise + t**2 * gain, [chord, known[-1]])
+
+    def proof(given: list[Theorem]) -> Theorem:
+        general = rules.generalize(supposing([*ends, *ON_A_SEGMENT, supported], at_t), t)
+        shown = taken(enough, [], [taken(general, [share], given + bounds)])
+        return by_certificate(tangent + gain <= f(u), [shown])
+
+    def member(given: list[Theorem]) -> Theorem:
+        assert domain is not None
+        return domain.between(u, x, share, given + bounds)[0]
+
+    above = derived([x, u, v], [*ends, substitute(supported, {t: share})], proof)
+    inside = [derived([x, u, v], ends, member)] if domain else []
+    return substitute(between, {t: share}), above, inside
+
+
+def _lower_bounds(
+    S: Context, f: Term, X: Term | None, below: Theorem, p: Term, slope: Term, q: Term, using: Facts
+) -> Iterator[Theorem]:
+    """The tangent at p, taken at q, and the parabola if f is strongly convex.
+
+    The law `below` says that the `slope` is a subgradient at p, in one point that it leaves open.
+    """
+    yield shown_at(S, below, [q], using)
+    convex = ConvexOn.find(S, f) or convex_cost(S, f)
+    if convex.mu is not None and (chords := chords_of(S, f)).X in (None, X):
+        point, above, inside = _parabola(chords, None if X is None else a_convex_set(S, X).chords)
+        point, values = substitute(point, {x: p, u: q, v: slope}, pathwise=True), [p, q, slope]
+        member = [shown_at(S, fact, values, using) for fact in inside]
+        yield shown_at(S, above, values, [shown_at(S, below, [point], [*member, *using]), *using])
 
 
 @dataclass(eq=False)
@@ -65,9 +127,11 @@ class Subgradient(Assumption):
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
         others = members(S, self.X, [*points.of(self.f, self.g), *points.solutions], points._using)
         for p in points.of(self.g):
+            below = rules.specialize(self.assumed[0].proof, p)
             for q in (q for q in others if not same(p, q)):
                 with trying("use the subgradient at {}", p):
-                    yield shown_at(S, self.assumed[0].proof, [p, q], [*others[q], *points._using])
+                    using = [*others[q], *points._using]
+                    yield from _lower_bounds(S, self.f, self.X, below, p, self.g(p), q, using)
 
     def samples(self, S: Context) -> Samples:
         return {self.g: ["$a*sign(y1)*unit1", "$a*y"]}
@@ -84,7 +148,8 @@ def subgradient(
     """Declare a choice `g(x)` of subgradients `of` a convex function, under a `name`.
 
     It has `f(x) + dot(g(x), u - x) <= f(u)` for all x and u where f is convex, or `on` a given set.
-    There its length is at most the `bound`, perhaps in an abstract `norm` such as `N_dual`.
+    There its length is at most the `bound`, perhaps in an abstract `norm` such as `N_dual`. If f is
+    mu-strongly convex, steps know the inequality with `mu/2*norm(u - x)**2` added on the left.
 
     >>> S = sga.Setting("G > 0")
     >>> g = S.subgradient("g", of=S.convex_function("f"), bound="G")
@@ -128,18 +193,19 @@ class SubgradientEstimate(Draw, WithMoments):
     def _is_value(self, call: Term) -> bool:
         return call.sort == VECTOR and called(call) is self.symbol
 
-    def _at(self, S: Context, call: Term, other: Term, using: Facts) -> Theorem:
+    def _at(self, S: Context, call: Term, other: Term, using: Facts) -> Iterator[Theorem]:
         at_index, point = call.args
         below = S._at_every_index(self._below.proof)
         below = S._scope.instantiate(below, [at_index.args[1], point], using, 1)
-        return shown_at(S, below, [other], using)
+        mean = E(call, at(self.field, S.index, at_index.args[1]))
+        return _lower_bounds(S, self.f, self.X, below, point, mean, other, using)
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
         others = members(S, self.X, [*points.of(self.f), *points.solutions], points._using)
         for call, other in product(filter(self._is_value, points.calls), others):
             if not same(other, call.args[1]):
                 with trying("use the mean of {}", call):
-                    yield self._at(S, call, other, [*others[other], *points._using])
+                    yield from self._at(S, call, other, [*others[other], *points._using])
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
         """Its own second moment, from that in another norm. And f grows no faster than a square."""
@@ -187,7 +253,7 @@ class SubgradientEstimate(Draw, WithMoments):
             each = by_certificate(young, hoelder(S, N, g, x - u))
             mean = inner._scope.show(dot(E(g, self.field), x - u) <= growth, [each], 1)
             shown = by_certificate(
-                self.f(x) <= self.f(u) + growth, [mean, self._at(inner, g, u, ())]
+                self.f(x) <= self.f(u) + growth, [mean, next(self._at(inner, g, u, ()))]
             )
             return outer.reuse(shown, {k: S[0]})
 
