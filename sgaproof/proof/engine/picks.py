@@ -203,6 +203,8 @@ def _at_the_states(law: Theorem, term: Term) -> Theorem | None:
         return None
     for place in reversed(places):
         function = bind("lambda", place, function)
+        if function.args[0].pinned:  # a mean depends on the law of a state, and not on its value
+            return None
     return rules.restate(finite(term), rules.specialize(law, function))
 
 
