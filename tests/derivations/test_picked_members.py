@@ -18,6 +18,8 @@ GAP = "(f(x({0})) - f(x_star))"
 STATEMENTS = {
     ("saga", "theorem"): f"{PHI.format('k')} <= (1 - min(gamma*mu, 1/(2*n)))**k*{PHI.format(0)}",
     ("svrg", "theorem"): f"E[f(z(s)) - f(x_star)] <= {ALPHA}**s*(f(z0) - f(x_star))",
+    ("sarah", "theorem"): "sum(E[norm(grad(f)(x(k)))**2] for 0 <= k < m)/m"
+    " <= 2*(f(x0) - f_inf)/(gamma*m)",
     ("kaczmarz", "theorem"): f"E[norm(x(k) - x_star)**2] <= (1 - lam/{ROWS})**k"
     "*norm(x0 - x_star)**2 + sum((d(i) - dot(a(i), x_star))**2 for i)/lam",
     ("coordinate_descent", "theorem"): f"E[{GAP.format('k')}] <= n/(n + k)"

@@ -147,6 +147,31 @@ def test_every_mean_exists_if_only_picks_move_the_state(S):
 
 
 @long
+def test_a_mean_in_a_term_is_no_function_of_the_states(S):
+    S.vector("a", over=S.i), S.pick("j", S.i)
+    S.update(S.process("x"), "x(k) + a(j(k))")
+    S.assume("norm(a(i)) <= 1 and mean(a(i) for i) == 0")
+    step = S.prove("E[norm(x(k + 1))**2 | past] <= norm(x(k))**2 + 1")
+    S.prove("E[norm(x(k + 1))**2] <= E[norm(x(k))**2] + 1", step)
+    fails(S, "E[norm(x(k + 1))**2] <= E[norm(x(k))**2]", step)
+
+
+@long
+def test_a_picked_member_is_unbiased_in_the_full_mean(S):
+    S.cost("f", mean_of=S.cost("f_i", over=S.i, smooth="gamma")), S.pick("j", S.i)
+    S.update(S.process("x"), "x(k) - grad(f_i(j(k)))(x(k))")
+    S.prove("E[f_i(j(k))(x(k))] == E[f(x(k))]")
+    S.prove("E[dot(x(k), grad(f_i(j(k)))(x(k)))] == E[dot(x(k), grad(f)(x(k)))]")
+    fails(S, "E[f_i(j(k))(x(k + 1))] == E[f(x(k + 1))]")
+
+
+def test_the_range_of_a_pick_is_part_of_the_model_and_no_condition(S):
+    S.symbol("a", over=S.i), S.pick("j", S.i)
+    result = S.prove("E[a(j(k)) | past] == mean(a(i) for i)")
+    assert "j(k) <= n" not in result.text() and r"1 \le j_{k} \le n" in result.theorem()
+
+
+@long
 def test_a_recursive_estimate_in_an_inner_loop(S):
     f_i = S.cost("f_i", over=S.i, smooth="gamma", convex=True)
     S.cost("f", mean_of=f_i, minimiser="x_star")

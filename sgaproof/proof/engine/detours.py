@@ -19,9 +19,10 @@ from sgaproof.proof.engine.dimension import by_a_nonzero_vector
 from sgaproof.proof.engine.expectations import knowing, knows, not_negative
 from sgaproof.proof.engine.integers import by_cases, in_order
 from sgaproof.proof.engine.iterates import head, indices
-from sgaproof.proof.engine.logic import alike, conclusion, conjuncts, follows, replace
+from sgaproof.proof.engine.logic import alike, conclusion, conjuncts, follows, occurrences, replace
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope, calls
+from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError, note, trying
 from sgaproof.search.domains import needs
 
@@ -45,7 +46,22 @@ def detached(S: Scope, using: Facts) -> list[Theorem]:
 def by_a_detour(S: Scope, goal: Term, unfolded: Term, facts: Facts, using: Facts) -> Theorem | None:
     """The goal by the first detour that leads to it. The `facts` are those that were in play."""
     stated = [unfolded, *(fact.statement for fact in facts[: len(using)])]
+    if (sums := _sums_of_members(S, stated, facts)) and (found := S.attempt(goal, [*using, *sums])):
+        return found
     return next(filter(None, _detours(S, goal, stated, using)), None)
+
+
+def _sums_of_members(S: Scope, stated: list[Term], facts: Facts) -> list[Theorem]:
+    """The mean over a pick is a sum over the members: write f beneath a mean as such a sum too."""
+    averages = expectations_in(*stated)
+    if not any(S.picks.keys() & average.variables for average in averages):
+        return []
+    sides = {fact: fact.statement.args for fact in facts if fact.statement.op == "eq"}
+    return [
+        fact
+        for fact, (value, summed) in sides.items()
+        if value.op == "call" and sums_in(summed) and occurrences(value, *averages)
+    ]
 
 
 def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator[Theorem | None]:

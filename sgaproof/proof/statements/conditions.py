@@ -67,6 +67,8 @@ def _written_out(result: Record) -> list[Term]:
 
     def on_numbers(hypothesis: Term) -> bool:
         """Whether a part has no draw, or bounds each outcome, as a drawn step's ceiling does."""
+        if not hypothesis.variables.isdisjoint(S._scope.picks):  # its range is part of its law
+            return False
         parts = [*filter(_is_scalar, conjuncts([at_index(hypothesis, S.index)]))]
         sure = any(p.op in ORDERS and all(t.op != "expect" for t in subterms(p)) for p in parts)
         return sure or any(noises.isdisjoint(part.variables) for part in parts)
