@@ -12,20 +12,15 @@ x, g = S.process("x"), S.process("g", over=i)
 S.update(x, "x(k) - gamma*mean(g(k, i) for i)", "update")
 S.update(g, "g(k, i) + C(k, i, grad(f_i(i))(x(k + 1)) - g(k, i))", "feedback")
 
-S.sequence("e", "norm(g(k, i) - grad(f_i(i))(x(k)))**2", "e")
-S.sequence("G", "mean(e(k, i) for i)", "G")
-S.define("v", "grad(f_i(i))(x(k + 1)) - g(k, i)", "v")
+S.sequence("G", "mean(norm(g(k, i) - grad(f_i(i))(x(k)))**2 for i)", "G")
 S.sequence("R", "norm(x(k + 1) - x(k))**2", "R")
 S.sequence("D", "norm(grad(f)(x(k)))**2", "D")
 S.sequence("Phi", "f(x(k)) - f_inf + gamma/alpha*G(k)", "Phi")
 
-sent = S.prove("E[e(k + 1, i) | past] <= (1 - alpha)*norm(v)**2")
-moved = S.prove(
-    "(1 - alpha)*norm(v)**2 <= (1 - alpha/2)*e(k, i) + 2*L**2/alpha*R(k)",
-    S.lipschitz(f_i(i), "x(k + 1)", "x(k)"),
-)
 error = S.prove(
-    "E[G(k + 1) | past] <= (1 - alpha/2)*G(k) + 2*L**2/alpha*R(k)", [sent, moved], "error"
+    "E[G(k + 1) | past] <= (1 - alpha/2)*G(k) + 2*L**2/alpha*R(k)",
+    S.lipschitz(f_i(i), "x(k + 1)", "x(k)"),
+    "error",
 )
 descent = S.prove(
     "f(x(k + 1)) <= f(x(k)) - gamma/2*D(k) - (1/(2*gamma) - L/2)*R(k) + gamma/2*G(k)",
@@ -35,7 +30,7 @@ descent = S.prove(
 step = S.prove("E[Phi(k + 1) | past] <= Phi(k) - gamma/2*D(k)", [error, descent], "one-step")
 S.prove(
     "sum(E[D(k)] for 0 <= k < T)/T <= 2*(f(x(0)) - f_inf)/(gamma*T) + 2*G(0)/(alpha*T)",
-    [S.telescope(S.average(step), stop=T), S.prove("E[Phi(T)] >= 0", S.prove("Phi(T) >= 0"))],
+    S.telescope(S.average(step), stop=T),
     "theorem",
 )
 

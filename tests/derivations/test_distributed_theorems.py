@@ -19,7 +19,9 @@ TRACKING = (
     " + 4*gamma**2*L**2*U(0)/(p**3*T)"
 )
 DIFFUSION = "limsup_k E[M(k)] <= mu*sigma**2/(nu*N) + 6*mu**2*delta**2*sigma**2/(nu**2*p)"
+EF21 = "sum(E[norm(grad(f)(x(k)))**2] for 0 <= k < T)/T <= 2*(f(x(0)) - f_inf)/(gamma*T)"
 THEOREMS = {
+    ("ef21", "theorem"): f"{EF21} + 2*G(0)/(alpha*T)",
     ("local_sgd", "theorem"): f"{GAP} <= {LOCAL}{HETEROGENEITY}",
     ("local_sgd", "theorem-b"): (
         f"E[f(sum(x_bar(k) for 0 <= k < T)/T) - f(x_star)] <= {LOCAL}{HETEROGENEITY}"
@@ -74,6 +76,12 @@ def test_diffusion_gains_nothing_from_a_shared_noise():
     example = S.example(**numbers, **costs, N=4, a="1/4", s=sga.one_of(-1, 1, shared=True))
     finding = example.check(DIFFUSION)
     assert (finding.status, finding.left) == ("violated", Fraction(1, 199))
+
+
+def test_ef21_pays_for_its_first_estimates():
+    numbers = {"n": 1, "L": 1, "alpha": 1, "gamma": "1/4", "T": 2, "f_inf": 0, "x": 0, "g": 4}
+    finding = setting("ef21").example(**numbers, f_i="y**2/2", C="y").check(EF21)
+    assert (finding.status, finding.left, finding.right) == ("violated", Fraction(1, 2), 0)
 
 
 def test_a_network_is_worded_as_in_a_paper():

@@ -7,6 +7,7 @@ from instances.honest_settings import SETTINGS, SLOW, declared, for_all, is_met,
 
 import sgaproof as sga
 from sgaproof import language
+from sgaproof.instances.search.families import tidied
 from sgaproof.instances.search.refutations import refutation
 from sgaproof.instances.search.results import instance_of, why_none
 from sgaproof.kernel import rules
@@ -210,3 +211,9 @@ def test_a_claim_that_holds_by_a_hypothesis_is_not_refuted():
     S = declared(walk("v <= 1"))
     assert refutation(S, tuple(S._scope.declared), S["E[s(k)**2 | past] <= 1"]) is None
     assert refutation(S, tuple(S._scope.declared)[:-1], S["E[s(k)**2 | past] <= 1"]) is not None
+
+
+def test_members_that_are_alike_are_shown_with_no_cases():
+    names = {"i": sga.Setting().members("i")}
+    assert tidied("if(i == 1, 1, 1)*y", names) == "y"
+    assert "i == 1" in tidied("if(i == 1, 2, 1)*y", names)

@@ -132,3 +132,32 @@ def test_bad_declarations_are_refused():
         S.mixing_matrix("W", over=S.i, gap="1/2", rho="1/2")
     with pytest.raises(sga.ProofError, match="assume this of the constant"):
         S.mixing_matrix("W", over=S.i, gap="p")
+
+
+@long
+@pytest.mark.parametrize(("total", "count"), [("mean", "1"), ("sum", "n")])
+def test_a_bound_on_averages_is_proved_worker_by_worker(total, count):
+    S = sga.Setting("0 < a <= 1", seconds=3)
+    i = S.members("i", size="n")
+    S.vector("u", over=i), S.vector("v", over=i)
+    each = S.assume("norm(v(i))**2 <= r", automatic=False)
+    moved, held = (f"{total}(norm({z})**2 for i)" for z in ("u(i) + v(i)", "u(i)"))
+    assert not S.prove(f"(1 - a)*{moved} <= (1 - a/2)*{held} + 2*{count}*r/a", each).admitted
+    with pytest.raises(sga.ProofError):
+        S.prove(f"(1 - a)*{moved} <= (1 - a)*{held} + 2*{count}*r/a", each)
+
+
+@long
+def test_the_last_term_is_dropped_only_if_it_has_a_sign():
+    S = sga.Setting("c > 0", seconds=3)
+    i, _ = S.members("i", size="n"), S.symbol("d", (sga.INT, sga.REAL))
+    S.assume(S.integer("T") >= 1)
+    S.cost("f", smooth=1, at_least="f_inf"), S.process("x"), S.process("y", over=i)
+    S.assume("finite(norm(x(T))**2) and finite(norm(y(T, i))**2)")
+    S.define("G", "mean(norm(y(T, i) - x(T))**2 for i)")
+    goal = "sum(d(k) for 0 <= k < T)/T <= b/T"
+    summed = "E[f(x(T)) - f_inf {} c*G] <= b - sum(d(k) for 0 <= k < T)"
+    plus, minus = S.branch(), S.branch()
+    assert not plus.prove(goal, plus.assume(summed.format("+"), automatic=False)).admitted
+    with pytest.raises(sga.ProofError):
+        minus.prove(goal, minus.assume(summed.format("-"), automatic=False))

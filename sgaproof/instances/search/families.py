@@ -337,6 +337,8 @@ def _folded(term: Term) -> Term:
         case "div", [top, bottom] if top.op == "mul" and top.args[0].op == bottom.op == "number":
             if bottom.data and top.args[0].data % bottom.data == 0:
                 return _folded(Fraction(top.args[0].data, bottom.data) * top.args[1])
+        case "if", [_, then, otherwise] if then is otherwise:
+            return then
         case "neg", [inner] if inner.op == "neg":
             return inner.args[0]
     return term.with_args(parts)

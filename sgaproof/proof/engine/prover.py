@@ -27,6 +27,7 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.side_conditions import side_condition
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums.gathering import in_reach
+from sgaproof.proof.engine.sums.last_terms import signs_of_last_terms
 from sgaproof.proof.engine.sums.steps import by_sums
 from sgaproof.proof.errors import note, trying
 from sgaproof.search.domains import Need, needs
@@ -48,6 +49,8 @@ def establish(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
 def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     if added := [fact for rule in S.rules for fact in rule.facts(S, goal, using, effort)]:
         using = list({fact.statement: fact for fact in (*using, *added)}.values())
+    if effort > 1 and sums_in(goal):
+        using = [*using, *signs_of_last_terms(S, goal, using)]
     unfolded, fold, facts = gather(S, goal, using)  # stages 1 to 3
     domain = []
     for need in filter(_is_arithmetic, needs(goal)):
@@ -64,7 +67,8 @@ def _in_five_stages(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
 
     def with_sums(effort: int) -> Theorem | None:
         with trying("use the laws of sums"):
-            found = certified(unfolded, facts, 0) or by_sums(S, unfolded, gathered, using, effort)
+            found = certified(unfolded, facts, 0)
+            found = found or by_sums(S, unfolded, gathered, using, effort, goal)
             return found and rules.restate(goal, fold(found), *domain)
         return None
 

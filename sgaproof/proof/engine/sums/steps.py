@@ -28,6 +28,7 @@ from sgaproof.proof.engine.sums.gathering import (
     by_range,
     mention,
 )
+from sgaproof.proof.engine.sums.memberwise import for_each_member
 from sgaproof.proof.engine.termwise import open_indices
 from sgaproof.proof.errors import note
 from sgaproof.search import budget
@@ -37,8 +38,13 @@ MAX_NESTING = 4  # of members within members
 WORK = 400_000  # for each search but the last, since the next facts may make it a short one
 
 
-def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Theorem | None:
-    """An unfolded goal from the facts that were gathered for it, and the laws of sums."""
+def by_sums(
+    S: Scope, goal: Term, facts: Facts, using: Facts, effort: int, folded: Term | None = None
+) -> Theorem | None:
+    """An unfolded goal from the facts that were gathered for it, and the laws of sums.
+
+    `folded` is the goal as it was stated.
+    """
     if len(open_indices(S)) > MAX_NESTING:
         return None
     if S.members and effort and (found := as_written(S, goal, facts, using, effort)):
@@ -54,6 +60,10 @@ def by_sums(S: Scope, goal: Term, facts: Facts, using: Facts, effort: int) -> Th
         whole = _Step(Gathered(forms, goal, facts), goal, facts)
         if found := whole.in_averages():
             return found
+        if folded is not None and (each := for_each_member(S, folded, using)):
+            aim, _, more = gather(S, folded, [each])
+            if aim is goal and (found := by_sums(S, goal, more, [each], effort)):
+                return found
     if effort > 1 and any(fact.statement.op in ADDITIVE for fact in using):
         # A result at the present index serves by its sum, unless the goal has that index too.
         timed = S.index in goal.variables
