@@ -247,12 +247,12 @@ def _of_exponentials(comparison: Term) -> list[Term]:
     if any(monomial[1:] or any(atom.op != "exp" for atom in monomial) for monomial, _ in parts):
         return []
     signed = [(m[0].args[0] if m else as_term(0), fraction(c)) for m, c in parts]
-    above, below = [x for x in signed if x[1] > 0], {a: -c for a, c in signed if c < 0}
-    if len(above) != 1 or not 0 < (total := sum(below.values())) <= above[0][1]:
+    above, below = [x for x in signed if x[1] > 0], [(a, -c) for a, c in signed if c < 0]
+    if len(above) != 1 or not 0 < (total := sum(c for _, c in below)) <= above[0][1]:
         return []
-    b, mean = above[0][0], add_up(a * (c / total) for a, c in below.items())
-    ranges = [(x - y) ** 2 <= 8 * (b - mean) for x, y in combinations(below, 2)]
-    return [implies(*way, comparison) for way in ([a <= b for a in below], ranges) if way]
+    b, mean = above[0][0], add_up(a * (c / total) for a, c in below)
+    ranges = [(x - y) ** 2 <= 8 * (b - mean) for (x, _), (y, _) in combinations(below, 2)]
+    return [implies(*way, comparison) for way in ([a <= b for a, _ in below], ranges) if way]
 
 
 def _first_piece(formula: Term) -> Term | None:

@@ -216,8 +216,10 @@ def _is_defined(tree: Tree, definition: Term, thorough: bool) -> bool:
 def _is_total(tree: Tree, term: Term) -> bool:
     """Whether the outermost operation is plainly defined wherever its arguments are."""
     if term.op == "div" and not term.args[1].random and not term.args[1].loose:
+        # A member index has a value of its own, but in a family's formula it stands for each.
+        each = {i: i for own, _ in tree.model.meanings.values() for i in own if i.sort in SCALARS}
         with suppress(*scalars.OPEN):
-            return Frame(tree, None)(ne(term.args[1], 0)) is True
+            return Frame(tree, None, each)(ne(term.args[1], 0)) is True
     return term.op not in PARTIAL
 
 

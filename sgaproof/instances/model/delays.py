@@ -6,10 +6,10 @@ process of its own. So is a sum over all the indices so far.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 from sgaproof.instances.model.meanings import (
     MAX_MEMBERS,
-    MEMBER,
     Meaning,
     Model,
     Recursion,
@@ -18,7 +18,7 @@ from sgaproof.instances.model.meanings import (
     offset,
 )
 from sgaproof.kernel.normal import by_order, canonical
-from sgaproof.kernel.signature import BINDERS, INT, LINEAR, pointwise
+from sgaproof.kernel.signature import BINDERS, INT, LINEAR, Sort, pointwise
 from sgaproof.kernel.syntax import add_up, total
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms, variable
 from sgaproof.proof.engine import logic
@@ -31,33 +31,35 @@ STORED, RUNNING = "_stored", "_running"
 
 def with_stored_draws(model: Model) -> Model:
     """The same model, with a process for each draw that an update takes from an earlier index."""
-    k, stores = model.index, dict[tuple[Term, Term | None], Term]()
+    k, stores = model.index, dict[Recursion | Term, Term]()
     meanings, recursions = dict(model.meanings), dict(model.recursions)
 
-    def store(value: Term, size: Term | None) -> Term:
-        """The process whose value at k + 1 is one at k. With a size, it is a table."""
-        if (value, size) not in stores:
-            rows = () if size is None else (MEMBER,)
-            sort = (INT, (INT, value.sort)) if rows else (INT, value.sort)
-            stores[value, size] = x = variable(f"{STORED}{len(stores)}", sort, True)
-            meanings[x] = Meaning((k, *rows), at(value, k, k - 1))
-            plain = Recursion(1, value)
-            recursions[x] = plain if size is None else Recursion.of_rows(1, MEMBER, size, value)
-        return stores[value, size]
+    def unused(kind: str, sort: Sort) -> Term:
+        names = (variable(f"{kind}{n}", sort, True) for n in count())
+        return next(x for x in names if x not in meanings)
+
+    def store(value: Term, rows: Mapping[Term, Term]) -> Term:
+        """The process whose value at k + 1 is one at k. With a row and its size, it is a table."""
+        tables = (Recursion.of_rows(1, row, size, value) for row, size in rows.items())
+        recursion = next(tables, Recursion(1, value))
+        if recursion not in stores:
+            stores[recursion] = x = unused(STORED, (INT, recursion.body.sort))
+            meanings[x], recursions[x] = Meaning((k, *rows), at(value, k, k - 1)), recursion
+        return stores[recursion]
 
     def running(summand: Term) -> Term:
         """The process whose value at k is the sum of the terms before k."""
-        if (summand, None) not in stores:
-            stores[summand, None] = x = variable(f"{RUNNING}{len(stores)}", summand.sort, True)
+        if summand not in stores:
+            stores[summand] = x = unused(RUNNING, summand.sort)
             meanings[x] = Meaning((k,), total(summand, 0, k))
             recursions[x] = Recursion(1, x(k) + walk(summand(k), {}))
-        return stores[summand, None]
+        return stores[summand]
 
     def of_time(term: Term) -> Term | None:
         """A sum up to the present index, from its process, or term by term if they are few."""
         summand, start, stop = term.args
-        if (count := model.whole(canonical(stop - start))) is not None and 0 < count <= MAX_MEMBERS:
-            return add_up(walk(summand(canonical(start + j)), {}) for j in range(count))
+        if (few := model.whole(canonical(stop - start))) is not None and 0 < few <= MAX_MEMBERS:
+            return add_up(walk(summand(canonical(start + j)), {}) for j in range(few))
         fixed = summand.variables <= model.meanings.keys() - {k} and summand.sort[1] in LINEAR
         if fixed and start is as_term(0) and offset(stop, k) is not None:
             return running(summand)(stop)
@@ -68,9 +70,11 @@ def with_stored_draws(model: Model) -> Model:
             return term
         members = [i for i in sizes if i in term.variables]
         if (earlier := _as_drawn(model, term)) and not members[1:]:
-            value, own = earlier[0], [i for i in members if i in earlier[0].variables]
-            x = store(substitute(value, dict.fromkeys(own, MEMBER)), sizes[own[0]] if own else None)
-            return x(canonical(earlier[1] + 1), *own)
+            value, then = earlier
+            rows = {i: sizes[i] for i in members if i in value.variables}
+            # The rows must be the same wherever and whenever the table is read.
+            if all(model.whole(size) is not None for size in rows.values()):
+                return store(value, rows)(canonical(then + 1), *rows)
         if term.op == "sum" and k in term.args[2].variables:
             return term if members or (found := of_time(term)) is None else found
         if term.op == "sum" and term.args[1] is as_term(1):
@@ -108,7 +112,8 @@ def _as_drawn(model: Model, term: Term) -> tuple[Term, Term] | None:
     if (delay := model.whole(canonical(k - (then := arguments[0])))) is not None:
         return (at(term, k, k + delay), k - delay) if delay > 0 else None
     value = logic.replace(term, {then: (now := fresh(INT))})  # the delay varies
-    plain = k in then.variables and k not in value.variables
+    laws = (t for t in subterms(value) if not pointwise(t.op, t.data) and now in t.variables)
+    plain = k in then.variables and k not in value.variables and not (then.random and [*laws])
     return (substitute(value, {now: k}), then) if plain else None
 
 

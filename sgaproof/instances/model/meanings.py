@@ -151,7 +151,8 @@ class Model:
                 break
             term = replace(term, plain)
         with suppress(*scalars.OPEN):
-            return None if term.variables else scalars.integer(Evaluation({})(term))
+            if not term.variables:
+                return scalars.integer(Evaluation({}, self.dimension)(term))
         return None
 
     def in_one_step(self) -> Model:

@@ -203,7 +203,10 @@ class Moments:
             mean = scalars.simplified(_paired(weights, [*map(moment, weights)], time))
             return Evaluation({}).scalar(mean) if _is_closed(mean) else mean
 
-        return arrays.entrywise(of_entry, value) if time else value
+        mean = arrays.entrywise(of_entry, value) if time else value
+        for earlier in range(time):  # no step may use a later draw, even if no moment needs it
+            self.successors(earlier)
+        return mean
 
     def limit(self, observe: Observable) -> Value:
         """The limit of a quantity's mean, where the quantity is observed at the index ANY."""
@@ -215,6 +218,7 @@ class Moments:
     def closure(self, value: Scalar, symbols: list[Term]) -> tuple[Weights, list[Powers]]:
         """A polynomial in the state, and the moments that its mean depends on at any index."""
         weights = self.weights(value, symbols)
+        self.successors(FAR)  # as in `mean`
         involved = list(dict.fromkeys([(), *weights]))
         for powers in involved:
             involved += [lower for lower in self.step(FAR, powers) if lower not in involved]
