@@ -13,7 +13,9 @@ pytestmark = pytest.mark.long
 FISTA = "v(k) <= 2*norm(x(0) - x_star)**2/(gamma*(k + 1)**2)"
 PROX_SGD = "E[norm(e(k))**2] <= (1 - gamma*mu)**k*norm(x0 - x_star)**2 + 2*gamma*sigma**2/(b*mu)"
 MIRROR = "E[f(y)] - f(u) <= (B(u, x0) + G**2*sum(gamma(k)**2 for 0 <= k < T)/(2*alpha))/Gamma"
+SUBGRADIENT = "E[f(y)] - f(x_star) <= 2*G**2/(mu*(T + 1))"
 THEOREMS = {
+    ("projected_subgradient", "theorem"): SUBGRADIENT,
     ("fista", "theorem"): FISTA,
     ("prox_sgd", "theorem"): PROX_SGD,
     ("frank_wolfe", "theorem"): "x(k) in X and f(x(k)) - f_star <= 2*C*(1 + delta)/(k + 2)",
@@ -81,6 +83,13 @@ def test_the_steps_of_douglas_rachford_do_not_shrink_faster():
     example = setting("douglas_rachford").example(**start, **axis, **line)
     finding = example.check("r(k) <= lambda*d(0)**2/((2 - lambda)*(k + 1)**2)", at=3)
     assert violated(finding) == (Fraction(64, 625), Fraction(1, 16))
+
+
+def test_the_subgradient_method_needs_strong_convexity():
+    S = setting("projected_subgradient", ', strongly_convex="mu"', "")
+    problem = {"X": True, "P": "y", "f": "abs(y)", "g": "sign(y)", "x_star": 0}
+    example = S.example(mu=1, G=1, T=2, x0=4, **problem)
+    assert violated(example.check(SUBGRADIENT)) == (Fraction(10, 3), Fraction(2, 3))
 
 
 def test_mirror_descent_needs_the_dual_norm():

@@ -74,6 +74,13 @@ def test_telescope_sums_by_parts(recursion, weight, expected):
     assert same(found.statement, S[written_out(expected)])
 
 
+def test_telescope_cancels_numbers_and_drops_a_start_of_weight_zero():
+    S = setting()
+    step = S.assume("a(k + 1) <= k/(k + 2)*a(k) - 4*b(k)/(k + 2)")
+    found = S.telescope(step, stop="n", weight="(k + 1)/(4/(k + 2))")
+    assert found.rhs is S["-sum((k + 1)*b(k) for 0 <= k < n)"]
+
+
 def test_a_bound_takes_no_weight_of_unknown_sign():
     S = setting()
     S.seconds = 1

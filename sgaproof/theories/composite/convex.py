@@ -11,14 +11,15 @@ from typing import cast
 from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST
-from sgaproof.kernel.syntax import grad
+from sgaproof.kernel.syntax import eq, grad
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.language import cancel
 from sgaproof.language.sets import SET
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.logic import conjuncts, occurrences
+from sgaproof.proof.engine.logic import conjuncts, occurrences, rewrite
 from sgaproof.proof.engine.scope import Facts, Rule, Scope, calls
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import trying
@@ -126,7 +127,16 @@ class _AtAverages(Rule):
             if value.args[0] is f and sums_in(value) and not occurrences(value, *stated):
                 search = Members(cast(Context, scope.owner)._within(scope), self.convex.X, using)
                 if found := search.mixture(self.convex.chords, value.args[1]):
-                    yield from conjuncts(found)
+                    yield from conjuncts(rewrite(found, _totals(scope, found, value, using)))
+
+
+def _totals(scope: Scope, jensen: Theorem, value: Term, using: Facts) -> list[Theorem]:
+    """The sum of the weights as the average spells it: n*(n + 1)/2 for `2/(n*(n + 1))*sum(...)`."""
+    *_, bound = conjuncts(jensen)
+    [factor, *others], left = weights_in(value.args[1]).values(), bound.statement.args[0]
+    if others or sums_in(factor) or left.op != "mul" or left.args[0].op != "sum":
+        return []
+    return list(filter(None, [scope.attempt(eq(left.args[0], cancel(1 / factor)), using, 2)]))
 
 
 @lru_cache(maxsize=32)

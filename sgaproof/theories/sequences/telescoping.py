@@ -33,7 +33,11 @@ def _times(weight: Term, term: Term) -> Term:
         return term if weight is ONE else weight
     if term.sort not in SCALARS:
         return weight * term
-    return min(weight * term, cancel(weight * term), key=lambda t: len(list(subterms(t))))
+    return min(weight * term, cancel(weight * term), key=_size)
+
+
+def _size(term: Term) -> int:
+    return len(list(subterms(term)))
 
 
 def _with_numbers(term: Term) -> Term:
@@ -52,6 +56,10 @@ def _summed(S: Context, term: Term, start: Term, weight: Term = ONE) -> Iterator
     count = k if start is S[0] else k - start
     for part, c in parts.items():
         part = _times(weight, part)
+        if weight is not ONE and len(c.coefficients) == 1:  # a number may cancel inside
+            number = abs(*c.coefficients.values())
+            if _size(shorter := _times(view.term(Polynomial.of(times=number)), part)) < _size(part):
+                part, c = shorter, c * Polynomial.of(times=1 / number)
         yield scaled(
             view.term(c), count if part is ONE else total(bind("lambda", k, part), start, k)
         )
@@ -115,7 +123,7 @@ def telescope(
     >>> S.telescope(S.assume("u_{k+1} <= u_k - g_k + c"), stop=10).statement
     u(10) <= u(0) - sum(g(k) for 0 <= k <= 9) + c*10
     >>> S.telescope(S.assume("v_{k+1} + g_k <= k/(k + 1)*v_k"), stop=10, weight="k + 1").statement
-    10*v(10) + sum((k + 1)*g(k) for 0 <= k <= 9) <= 0*v(0)
+    10*v(10) + sum((k + 1)*g(k) for 0 <= k <= 9) <= 0
     """
     (left, right), k, first, w = _sides(recursion), S.index, S[start], S[weight]
     last, parts = k if stop is None else S[stop], list(summands(S, left, S[0]))
@@ -158,7 +166,8 @@ def _by_parts(
         else:
             remainders.append(total(bind("lambda", k, change * state), since, k))
     initial = [_with_numbers(at(term, k, first)) for term in initial]
-    claim = add_up([before * u, *lost]) <= add_up(
+    initial = [term for term in initial if normal(term).coefficients]
+    claim = add_up([min(before, cancel(before), key=_size) * u, *lost]) <= add_up(
         [*initial, *remainders, *_summed(S, forcing, first, w)]
     )
 
