@@ -70,7 +70,7 @@ class Setting(Context):
         assumed = super()._offers(scope, goal, using)
         yield from offers.offers(self._within(scope), goal, using, assumed)
 
-    def _on_tails(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
+    def _at_once(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
         S = self._within(scope)
         return probabilities.prove(S, goal, using, effort) or offers.at_once(S, goal, using, effort)
 

@@ -8,9 +8,10 @@ from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import E, finite, norm
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language import tidy
-from sgaproof.proof.engine import expectations, integrability, iterates
+from sgaproof.proof.engine import expectations, iterates
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.integers import in_order
+from sgaproof.proof.engine.integrability.moments import lacking
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, calls
@@ -31,7 +32,7 @@ def missing_fact(S: State, goal: Term, using: Facts) -> Iterator[str]:
 def why_no_mean(S: State, term: Term, field: Term, using: Facts) -> str:
     """The first moment, or the bound, for want of which a mean may not exist."""
     text, laws = S._scope.text, iterates.recursions(S._scope)
-    for part, order in integrability.lacking(S._scope, term, field, using):
+    for part, order in lacking(S._scope, term, field, using):
         x, size = head(part), text(finite(norm(part) ** order))
         bound = f"give a bound on {text(part)} in `using`"
         if part.op == "div" and part.args[1].random and not part.args[0].random:

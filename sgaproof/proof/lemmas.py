@@ -11,6 +11,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.errors import holding
 from sgaproof.proof.state import AUTHORING
+from sgaproof.search.budget import collecting_seldom
 
 Proof = TypeVar("Proof", bound=Context)
 
@@ -55,7 +56,7 @@ def publish(derive: Callable[[], Proof], numbered: Collection[str] = ()) -> Proo
     # The package's tests find an instance for each result of its own lectures, which spares their
     # readers the search. Those lectures also continue each other's settings in place.
     bundled = str(getattr(derive, "__module__", "")).startswith("sgaproof.lectures.")
-    with holding(AUTHORING, bundled):
+    with holding(AUTHORING, bundled), collecting_seldom():
         if not isinstance(S := derive() if callable(derive) else None, Context):
             raise InputError("`publish` takes a function that returns the setting of its proof")
         steps = [step for step in S._book.steps if not step._published]

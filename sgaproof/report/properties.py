@@ -19,7 +19,7 @@ from sgaproof.proof.context import READER
 from sgaproof.report import sources
 from sgaproof.report.records import PropertyTest, Record
 from sgaproof.search import budget
-from sgaproof.search.budget import LONGEST, Budget
+from sgaproof.search.budget import LONGEST, SELDOM, Budget
 from sgaproof.search.worker import Stopped, stream
 from sgaproof.strategies.testing import examination, is_testable
 
@@ -90,7 +90,7 @@ def _cores() -> int:
 
 
 def _in_worker(file: str, label: str, examples: int, seed: int) -> Iterator[PropertyTest]:
-    gc.set_threshold(50_000, 50, 100)  # as on the command line
+    gc.set_threshold(*SELDOM)  # as on the command line
     [record] = (r for r in _gathered(Path(file) if file else label) if r.label == label)
     yield _tested(record, examples, seed)
 

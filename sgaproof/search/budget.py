@@ -21,6 +21,7 @@ sgaproof.search.budget.OutOfBudget: the time limit of 0.01 s was reached
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import threading
@@ -37,6 +38,8 @@ from sgaproof.search import watchdog
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+
+SELDOM = 50_000, 50, 100  # thresholds of the garbage collector
 
 WORK_PER_SECOND = 800_000  # a little under what one core does; see `benchmarks/work.py`
 MEMORY = 2 * 2**30  # bytes, for each enforced job and each worker
@@ -149,7 +152,21 @@ def enforce(seconds: float, job: Callable[[], T]) -> T:
     """Run a whole job within the work for `seconds`, and within that much processor time."""
     late = OutOfBudget(f"the time limit of {seconds:g} s was reached", seconds)
     backstop = _Backstop(late, end=_meter.clock() + min(seconds, LONGEST))
-    return backstop.run(lambda: within(work_for(seconds), job, late))
+    with collecting_seldom():
+        return backstop.run(lambda: within(work_for(seconds), job, late))
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """Proofs are many small objects that live long. Looking among them took a quarter of a step."""
+    before = gc.get_threshold()
+    if seldom := 0 < before[0] < SELDOM[0]:
+        gc.set_threshold(*SELDOM)
+    try:
+        yield
+    finally:
+        if seldom:
+            gc.set_threshold(*before)
 
 
 def remembered(search: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:

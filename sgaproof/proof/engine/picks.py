@@ -41,7 +41,7 @@ from sgaproof.proof.engine.members import family_of, span_of
 from sgaproof.proof.engine.pick_laws import is_picked
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import GIVEN, START, STOP, family, within
-from sgaproof.proof.engine.sums.linearity import expanded
+from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.errors import ProofError, trying
 
 __all__ = ["add_up_to_one", "is_picked", "later_laws", "mean", "moments"]

@@ -37,7 +37,7 @@ def establish(S: Scope, goal: Term, using: Facts, effort: int) -> Theorem:
     """Prove a goal, or raise `ProofError`. This is the prover that every `Scope` is given."""
     using = detours.detached(S, using)
     return (
-        S.owner._on_tails(S, goal, using, effort)
+        S.owner._at_once(S, goal, using, effort)
         or _by_its_form(S, goal, using, effort)
         or by_periods(S, goal, using, effort)
         or _by_a_shortcut(S, goal, using, effort)

@@ -43,8 +43,8 @@ class Owner:
         """A goal by the algebra of operators, which a certificate does not know; or None."""
         return None
 
-    def _on_tails(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
-        """A goal on probabilities or on the mean of an exponential, by their laws; or None."""
+    def _at_once(self, scope: Scope, goal: Term, using: Facts, effort: int) -> Theorem | None:
+        """A goal that a theory knows by its form, such as a bound on a probability; or None."""
         return None
 
     def _membership(self, scope: Scope, goal: Term, using: Facts) -> Theorem | None:

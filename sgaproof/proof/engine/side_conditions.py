@@ -14,10 +14,11 @@ from sgaproof.kernel.signature import LINEAR
 from sgaproof.kernel.syntax import TRIVIAL, coarser
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import expectations, integrability
+from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.expectations import knowing, premises
 from sgaproof.proof.engine.gathering import unfold
 from sgaproof.proof.engine.integers import in_order
+from sgaproof.proof.engine.integrability.moments import has_mean
 from sgaproof.proof.engine.logic import conclusion, conjuncts, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.stages import ordered
@@ -38,7 +39,7 @@ def side_condition(S: Scope, goal: Term, using: Facts, effort: int = 0) -> Theor
     facts = [*using, *(rewrite(fact, equations) for fact in using)]
     if unfolded is not goal:
         of_a_family = effort and goal.op == "finite" and S.members  # whose update is slow to unfold
-        if of_a_family and (found := integrability.has_mean(S, *goal.args, using)):
+        if of_a_family and (found := has_mean(S, *goal.args, using)):
             return found
         note("unfolded: {}", unfolded)
         try:
@@ -46,10 +47,10 @@ def side_condition(S: Scope, goal: Term, using: Facts, effort: int = 0) -> Theor
         except ProofError as error:
             failure = error
     if effort and goal.op == "finite":
-        if found := integrability.has_mean(S, *unfolded.args, list(dict.fromkeys(facts))):
+        if found := has_mean(S, *unfolded.args, list(dict.fromkeys(facts))):
             found = fold(found)
         elif unfolded is not goal:
-            found = integrability.has_mean(S, *goal.args, using)
+            found = has_mean(S, *goal.args, using)
         if found:
             if using:  # a later expansion of the mean may not be given them
                 S.keep(found)

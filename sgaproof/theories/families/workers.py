@@ -25,7 +25,7 @@ from sgaproof.proof.engine.logic import conjuncts, follows, rewritten, transitiv
 from sgaproof.proof.engine.members import family_of, free_members, in_range
 from sgaproof.proof.engine.scope import Facts, Rule, Scope, calls
 from sgaproof.proof.engine.sum_laws import product
-from sgaproof.proof.engine.sums.linearity import expanded
+from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.engine.termwise import Member, in_order
 from sgaproof.proof.errors import trying
 from sgaproof.theories.randomness.draws import Draw, Y

@@ -17,8 +17,9 @@ from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.branches import induction
 from sgaproof.proof.context import Context, Result, Using
-from sgaproof.proof.engine import expectations, gathering, means, sizes
+from sgaproof.proof.engine import expectations, gathering, means
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.integrability import sizes
 from sgaproof.proof.engine.logic import at, conjuncts, occurrences, reverse, rewrite
 from sgaproof.proof.errors import ProofError, trying
 

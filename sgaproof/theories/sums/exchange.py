@@ -30,8 +30,8 @@ from sgaproof.proof.engine.logic import (
 )
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import within
+from sgaproof.proof.engine.sum_linearity import multiplied_out
 from sgaproof.proof.engine.sums.forms import Forms
-from sgaproof.proof.engine.sums.linearity import multiplied_out
 from sgaproof.proof.engine.termwise import Member
 
 _P, _Q = variable("_p", INT), variable("_q", INT)

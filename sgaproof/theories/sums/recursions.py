@@ -23,7 +23,7 @@ from sgaproof.proof.engine.logic import (
 )
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import END, START, family
-from sgaproof.proof.engine.sums.linearity import multiplied_out
+from sgaproof.proof.engine.sum_linearity import multiplied_out
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.search.elementary import lemmas
 

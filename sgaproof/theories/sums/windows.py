@@ -30,8 +30,8 @@ from sgaproof.proof.engine.logic import (
 )
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import each
+from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.engine.sums.forms import Forms
-from sgaproof.proof.engine.sums.linearity import expanded
 from sgaproof.proof.engine.sums.order import not_negative
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.theories.sums.exchange import is_nested, plain

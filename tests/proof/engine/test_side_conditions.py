@@ -3,7 +3,7 @@ import pytest
 import sgaproof as sga
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.syntax import TRIVIAL, coarser, join
-from sgaproof.proof.engine import sizes
+from sgaproof.proof.engine.integrability import sizes
 from sgaproof.proof.engine.side_conditions import side_condition
 
 CASES = {

@@ -25,8 +25,8 @@ from sgaproof.proof.engine.members import free_members, is_arbitrary
 from sgaproof.proof.engine.relevance import linked, objects
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.engine.sums.forms import Forms
-from sgaproof.proof.engine.sums.linearity import expanded
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import note, trying
 from sgaproof.search import budget as work

@@ -22,8 +22,8 @@ from sgaproof.proof.engine.integers import gaps
 from sgaproof.proof.engine.logic import at, follows, rewrite, rewrite_goal, transitive
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.engine.sums import factors
-from sgaproof.proof.engine.sums.linearity import expanded
 from sgaproof.proof.engine.sums.ranges import few
 from sgaproof.proof.engine.termwise import Member, in_order
 from sgaproof.proof.errors import trying

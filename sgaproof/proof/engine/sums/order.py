@@ -20,10 +20,10 @@ from sgaproof.proof.engine.integers import gaps
 from sgaproof.proof.engine.logic import conjuncts, replace, rewrite_goal
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.engine.sums import ranges
 from sgaproof.proof.engine.sums.forms import Forms
 from sgaproof.proof.engine.sums.gathering import ADDITIVE, Gathered, folded, mention
-from sgaproof.proof.engine.sums.linearity import expanded
 from sgaproof.proof.engine.termwise import Member, open_indices, sign_of_power
 from sgaproof.proof.errors import trying
 from sgaproof.search import budget

@@ -18,10 +18,7 @@ from sgaproof.kernel.terms import Term, as_term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knows
-from sgaproof.proof.engine.lemmas import applied, lemma
-from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, replace
-from sgaproof.proof.engine.means import expectations_in
-from sgaproof.proof.engine.norm_laws import (
+from sgaproof.proof.engine.integrability.norm_laws import (
     ONE,
     PRODUCTS,
     A,
@@ -48,6 +45,9 @@ from sgaproof.proof.engine.norm_laws import (
     times,
     within,
 )
+from sgaproof.proof.engine.lemmas import applied, lemma
+from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, replace
+from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.search.elementary import lemmas as elementary
 

@@ -9,18 +9,19 @@ from sgaproof.kernel.signature import COST, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, known
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import iterates, sizes
+from sgaproof.proof.engine import iterates
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.logic import conjuncts, follows
-from sgaproof.proof.engine.norm_laws import (
+from sgaproof.proof.engine.integrability import sizes
+from sgaproof.proof.engine.integrability.norm_laws import (
     ONE,
     itself,
     of_equal,
     sides,
     within,
 )
+from sgaproof.proof.engine.integrability.witnesses import obtained, released
+from sgaproof.proof.engine.logic import conjuncts, follows
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.engine.witnesses import obtained, released
 from sgaproof.proof.errors import trying
 
 

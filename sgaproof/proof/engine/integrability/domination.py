@@ -11,9 +11,7 @@ from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knows
-from sgaproof.proof.engine.lemmas import applied
-from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, rewrite
-from sgaproof.proof.engine.norm_laws import (
+from sgaproof.proof.engine.integrability.norm_laws import (
     ONE,
     A,
     B,
@@ -28,6 +26,8 @@ from sgaproof.proof.engine.norm_laws import (
     times,
     within,
 )
+from sgaproof.proof.engine.lemmas import applied
+from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
 
 G, H, W = variable("G", FIELD), variable("H", FIELD), variable("w", REAL, True)

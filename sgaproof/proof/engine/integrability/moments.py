@@ -16,24 +16,25 @@ from sgaproof.kernel.signature import INT, OPERATOR, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, coarser, eq, finite, known, norm
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.proof.engine import iterates, sizes, stages
-from sgaproof.proof.engine.compactness import Bounded
-from sgaproof.proof.engine.domination import by_conditioning, dominated
+from sgaproof.proof.engine import iterates, stages
 from sgaproof.proof.engine.expectations import knowing, knows, premises
 from sgaproof.proof.engine.integers import by_cases
-from sgaproof.proof.engine.lemmas import applied, lemma
-from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse, rewrite
-from sgaproof.proof.engine.means import means_in
-from sgaproof.proof.engine.members import Loop
-from sgaproof.proof.engine.norm_laws import (
+from sgaproof.proof.engine.integrability import sizes
+from sgaproof.proof.engine.integrability.compactness import Bounded
+from sgaproof.proof.engine.integrability.domination import by_conditioning, dominated
+from sgaproof.proof.engine.integrability.norm_laws import (
     PRODUCTS,
     X,
     factored,
     sides,
     within,
 )
+from sgaproof.proof.engine.integrability.witnesses import released
+from sgaproof.proof.engine.lemmas import applied, lemma
+from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse, rewrite
+from sgaproof.proof.engine.means import means_in
+from sgaproof.proof.engine.members import Loop
 from sgaproof.proof.engine.scope import Facts, Scope
-from sgaproof.proof.engine.witnesses import released
 from sgaproof.proof.errors import holding, trying
 
 MAX_ORDER, MAX_DEPTH, MAX_TRIED = 16, 48, 500

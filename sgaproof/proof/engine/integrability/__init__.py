@@ -1,0 +1,1 @@
+"""That a mean exists: by the form of a term, by domination, and along the updates."""
