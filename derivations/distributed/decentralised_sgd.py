@@ -26,13 +26,9 @@ descent = S.prove(
     [S.smoothness(f, "x_bar(k + 1)", "x_bar(k)"), near],
     "descent",
 )
-apart = S.prove(
-    "mean(norm(grad(f_i(i))(x(k, i)) - grad(f)(x_bar(k)))**2 for i) <= 2*L**2*X(k) + 2*zeta**2", each
-)
-spread = S.prove("mean(norm(grad(f_i(i))(x(k, i)) - h)**2 for i) <= 2*L**2*X(k) + 2*zeta**2", apart)
-mixed = S.prove("E[X(k + 1) | past] <= (1 - p)*X(k) + gamma**2*sigma**2 + gamma**2/p*mean(norm(grad(f_i(i))(x(k, i)) - h)**2 for i)")
+spread = S.prove("mean(norm(grad(f_i(i))(x(k, i)) - h)**2 for i) <= 2*L**2*X(k) + 2*zeta**2", each)
 consensus = S.prove(
-    "E[X(k + 1) | past] <= (1 - p/2)*X(k) + gamma**2*(sigma**2 + 2*zeta**2/p)", [mixed, spread], "consensus"
+    "E[X(k + 1) | past] <= (1 - p/2)*X(k) + gamma**2*(sigma**2 + 2*zeta**2/p)", spread, "consensus"
 )
 
 S.sequence("Phi", "F(k) + gamma*L**2/p*X(k)", "Phi")

@@ -20,6 +20,10 @@ TRACKING = (
 )
 DIFFUSION = "limsup_k E[M(k)] <= mu*sigma**2/(nu*N) + 6*mu**2*delta**2*sigma**2/(nu**2*p)"
 EF21 = "sum(E[norm(grad(f)(x(k)))**2] for 0 <= k < T)/T <= 2*(f(x(0)) - f_inf)/(gamma*T)"
+DECENTRALISED = (
+    "sum(E[G(k)] for 0 <= k < T)/T <= 2*(f(x_0) - f_inf)/(gamma*T) + gamma*L*sigma**2/n"
+    " + 2*gamma**2*L**2*sigma**2/p"
+)
 THEOREMS = {
     ("ef21", "theorem"): f"{EF21} + 2*G(0)/(alpha*T)",
     ("local_sgd", "theorem"): f"{GAP} <= {LOCAL}{HETEROGENEITY}",
@@ -28,6 +32,7 @@ THEOREMS = {
     ),
     ("gradient_tracking", "theorem"): TRACKING,
     ("diffusion", "theorem"): DIFFUSION,
+    ("decentralised_sgd", "theorem"): f"{DECENTRALISED} + 4*gamma**2*L**2*zeta**2/p**2",
 }
 
 
@@ -59,6 +64,15 @@ def test_local_sgd_pays_for_heterogeneity():
     costs = {"f_i": ["y**2/2 - y", "y"], "f": "y**2/4", "g": "grad(f_i(i))(y)", "x_star": 0}
     finding = setting("local_sgd").example(**numbers, **costs).check(f"{GAP} <= {LOCAL}")
     assert (finding.status, finding.left) == ("violated", Fraction(1, 512) ** 2 / 12)
+
+
+def test_decentralised_sgd_pays_for_heterogeneity():
+    numbers = {"L": 1, "sigma": 0, "zeta": 2, "p": "1/2", "gamma": "1/4", "T": 3, "x_0": 0}
+    huber = "if(abs(y) <= 1, y**2/2, abs(y) - 1/2)"
+    costs = {"f_i": [f"{huber} - y", "y"], "f_inf": 0, "g": "grad(f_i(i))(y)"}
+    W = [["3/4", "1/4"], ["1/4", "3/4"]]
+    finding = setting("decentralised_sgd").example(**numbers, **costs, W=W).check(DECENTRALISED)
+    assert (finding.status, finding.left) == ("violated", Fraction(1, 128) ** 2 / 3)
 
 
 def test_a_tracker_must_start_at_the_gradient():

@@ -161,3 +161,45 @@ def test_the_last_term_is_dropped_only_if_it_has_a_sign():
     assert not plus.prove(goal, plus.assume(summed.format("+"), automatic=False)).admitted
     with pytest.raises(sga.ProofError):
         minus.prove(goal, minus.assume(summed.format("-"), automatic=False))
+
+
+def similar(bound):
+    S = sga.Setting("L > 0", seconds=3)
+    i = S.members("i", size="n")
+    f_i = S.cost("f_i", over=i, smooth="L")
+    S.cost("f", mean_of=f_i), S.process("x"), S.process("z", over=i)
+    S.gradient_estimate("g", of=f_i, over=i, variance="sigma**2")
+    S.assume(S.for_all("y", bound))
+    return S
+
+
+@pytest.mark.parametrize("less", ["", " - grad(f)(y)"])
+def test_a_bound_on_heterogeneity_is_taken_where_the_workers_meet(less):
+    S = similar(f"mean(norm(grad(f_i(i))(y){less})**2 for i) <= G**2")
+    spread = "mean(norm(grad(f_i(i))(z(k, i)) - mean(grad(f_i(i))(z(k, i)) for i))**2 for i)"
+    claim = f"{spread} <= 2*G**2 + 2*L**2*mean(norm(z(k, i) - x(k))**2 for i)"
+    assert not S.prove(claim, S.lipschitz(S.f_i(S.i), "z(k, i)", "x(k)")).admitted
+
+
+@long
+def test_a_bound_on_the_gradients_serves_their_estimates_at_a_shared_point_only():
+    S = similar("mean(norm(grad(f_i(i))(y))**2 for i) <= G**2")
+    claim = "E[mean(norm(g(k, i, {}))**2 for i) | past] <= G**2 + sigma**2"
+    assert not S.prove(claim.format("x(k)")).admitted
+    S.seconds = 1
+    with pytest.raises(sga.ProofError):
+        S.prove(claim.format("z(k, i)"))
+
+
+@long
+def test_a_covariance_is_bounded_by_the_variances():
+    S = sga.Setting(seconds=3)
+    i = S.members("i", size="n")
+    for name in "uv":
+        S.vector(name, over=i)
+        S.define(name.upper(), f"mean(norm({name}(i) - mean({name}(i) for i))**2 for i)")
+    S.define("C", "mean(dot(u(i), v(i)) for i) - dot(mean(u(i) for i), mean(v(i) for i))")
+    assert not S.prove("C**2 <= U*V").admitted
+    S.seconds = 1
+    with pytest.raises(sga.ProofError):
+        S.prove("C**2 <= U*V/2")

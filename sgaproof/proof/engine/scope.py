@@ -14,7 +14,7 @@ from typing import Self, TypeVar
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order, canonical, normal, same
-from sgaproof.kernel.signature import INT, REAL, Sort, fits
+from sgaproof.kernel.signature import INT, REAL, VECTOR, Sort, fits
 from sgaproof.kernel.terms import Term, fresh, open_binder, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import to_text
@@ -339,11 +339,18 @@ class Scope:
         patterns = [pattern for pattern in self.patterns if not pattern.kinds.isdisjoint(kinds)]
         found = calls(*terms) if patterns else ()
         matches = [(p, values) for call in found for p in patterns for values in p.matches(call)]
+        matches += [(p, (y,)) for p in patterns if p.summed for y in p.common_points(*terms)]
         for equations in self.equations if "eq" in kinds else ():
             laws = {canonical(law.statement): law for law in equations(self, terms)}
             yield from (law for law in laws.values() if not same(*law.statement.args))
         for match in dict.fromkeys(matches):
             yield from (fact for fact in self._at(*match) if fact.statement.op in kinds)
+
+    def on_families(self, *terms: Term) -> Iterator[Theorem]:
+        """The bounds on sums over a family, at the points that its members share in some terms."""
+        for pattern in (p for p in self.patterns if p.summed):
+            for y in dict.fromkeys(pattern.common_points(*terms)):
+                yield from self._at(pattern, (y,))
 
     def _at(self, pattern: Pattern, values: tuple[Term, ...]) -> list[Theorem]:
         """A quantified fact at some values, or nothing if its conditions do not plainly hold."""
@@ -372,6 +379,7 @@ class Pattern:
     triggers: tuple[Term, ...]
     constants: frozenset[Term]  # the variables that take no random value
     kinds: frozenset[str]  # the operations at the head of its conclusions
+    summed: frozenset[tuple[str, Term]]  # the families that it bounds in a sum, at its one point
     _matches: dict[Term, list[tuple[Term, ...]]] = field(default_factory=dict)
 
     @staticmethod
@@ -391,9 +399,23 @@ class Pattern:
         # Every sequence is called at the index, so a fact about time alone follows its first call.
         if all(var.sort == INT for var in variables):
             triggers = triggers[:1]
-        if not triggers:
+        summed = frozenset(
+            family
+            for family, member, y in (_on_members(body) if kinds <= {"le", "lt"} else ())
+            if member.loose and [y] == variables
+        )
+        if not triggers and not summed:
             return None
-        return Pattern(theorem, tuple(variables), tuple(triggers), frozenset(constants), kinds)
+        return Pattern(
+            theorem, tuple(variables), tuple(triggers), frozenset(constants), kinds, summed
+        )
+
+    def common_points(self, *terms: Term) -> Iterator[Term]:
+        """The points at which some terms call a summed family, unless each member has its own."""
+        for family, member, y in _on_members(*terms):
+            is_common = not y.loose and (member.op != "var" or member not in y.variables)
+            if family in self.summed and is_common and not (y.random and self.constants):
+                yield y
 
     def matches(self, call: Term) -> list[tuple[Term, ...]]:
         """The values of the variables that turn a trigger into the call."""
@@ -422,6 +444,15 @@ class Pattern:
                 return alike and all(self._match(*pair, values) for pair in pairs)
         usable = fits(value.sort, var.sort) and not (value.random and var in self.constants)
         return usable and same(values.setdefault(var, value), value)
+
+
+def _on_members(*terms: Term) -> Iterator[tuple[tuple[str, Term], Term, Term]]:
+    """Each f(i)(y) or derivative of it, beneath sums too: which of them it is, i, and y."""
+    for call in (t for t in subterms(*terms) if t.op == "call" and t.args[1].sort == VECTOR):
+        head, y = call.args
+        f = head.args[0] if head.op in ("grad", "hessian") else head
+        if f.op == "call" and f.args[1].sort == INT:
+            yield (head.op, f.args[0]), f.args[1], y
 
 
 def _places_points(condition: Term) -> bool:

@@ -212,6 +212,18 @@ def _factors(product: Term) -> tuple[Term, Term] | None:
     return None
 
 
+def pairs_in(certificate: Certificate, stand_ins: dict[Term, Term]) -> Iterator[tuple[Term, ...]]:
+    """The pairs of new vectors, or of their combinations, that it takes Cauchy-Schwarz for."""
+    for _, lemma in certificate.lemmas:
+        yield from pairs_in(lemma, stand_ins)
+    for factor in (f for summand in certificate.summands for f in summand.factors):
+        if factor.op == "gram" and len(factor.args) == 2:
+            parts = [normal(v).split(lambda atom: atom.sort == VECTOR) for v in factor.args]
+            if all(x in stand_ins for part in parts for (x,) in part):
+                pairs = zip(parts, factor.args, strict=True)  # a mere multiple says no more
+                yield tuple(next(iter(part))[0] if len(part) == 1 else v for part, v in pairs)
+
+
 def combinations_in(certificate: Certificate, stand_ins: dict[Term, Term]) -> Iterator[Term]:
     """Of each vector that a certificate squares, the part that is made of the new vectors."""
     for _, lemma in certificate.lemmas:

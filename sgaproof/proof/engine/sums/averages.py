@@ -27,6 +27,7 @@ from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.engine.sums.forms import Forms
+from sgaproof.proof.engine.sums.squares import correlation
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import note, trying
 from sgaproof.search import budget as work
@@ -82,7 +83,7 @@ class Averages:
         return by_certificate(goal, [rules.cut(theorem, *premises), self.filled])
 
     def variances(self, forms: Forms, goal: Term, facts: Facts) -> Iterator[Theorem]:
-        """That the variances which a goal needs are not negative. A certificate names them."""
+        """The signs of variances, and the bounds on covariances, that a certificate names."""
         aim, given = self.read(goal), [self.read(fact.statement) for fact in facts]
         if not self.symbols:
             return
@@ -101,13 +102,17 @@ class Averages:
         present = {x for formula in (aim, *given) for x in _quantities(formula)}
         if not 0 < len(meaning.keys() & present) <= MAX_FAMILIES:
             return
-        certificate = budget.search(given, aim, 1)
-        for mixture in dict.fromkeys(
-            searching.combinations_in(certificate, meaning) if certificate else ()
-        ):
+        if (certificate := budget.search(given, aim, 1)) is None:
+            return
+
+        def centred(mixture: Term) -> Term:
             z = substitute(mixture, meaning)
-            sign = by_certificate(0 <= norm(z - member.total(z) / self.n) ** 2, [])
-            yield forms.fact(member.summed(sign))
+            return z - member.total(z) / self.n
+
+        for mixture in dict.fromkeys(searching.combinations_in(certificate, meaning)):
+            yield forms.fact(member.summed(by_certificate(0 <= norm(centred(mixture)) ** 2, [])))
+        for pair in dict.fromkeys(searching.pairs_in(certificate, meaning)):
+            yield forms.fact(correlation(member, *map(centred, pair)))
 
 
 def _quantities(formula: Term) -> frozenset[Term]:

@@ -136,6 +136,8 @@ class Gathered:
             found = _closest(member, terms, found)
         before = set(self.sums)
         self._enter(added_up(member, terms, found))
+        if not open_indices(self.forms.S):  # a mean may have brought the members' costs into play
+            self._enter(self.forms.S.on_families(*(s for s in self.sums if s not in before)))
         on_range = (s for s in self.sums if s not in before and _range(s) == _range(sums[0]))
         self._seen.update(map(canonical, on_range))
 

@@ -14,10 +14,11 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import REAL, SCALARS, VECTOR, Sort
-from sgaproof.kernel.syntax import E, add_up, dot, eq, norm
+from sgaproof.kernel.syntax import E, add_up, all_of, dot, eq, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, open_binder, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import budget, expectations, searching, sum_laws
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts, replace
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.engine.sum_laws import product, square, sums_in
@@ -68,6 +69,17 @@ def _cauchy_schwarz(member: Member, z: Term, u: Term, v: Term) -> Iterator[Theor
         law = sum_laws.cauchy_schwarz(*map(member.total, (z, u, v)))
         *_, bound = conjuncts(member.by(law, termwise))
         yield bound
+
+
+def correlation(member: Member, a: Term, b: Term) -> Theorem:
+    """(sum dot(a, b))**2 <= (sum |a|**2)*(sum |b|**2), for two vectors at a member."""
+    x, y = fresh(VECTOR, True), fresh(VECTOR, True)
+    z, u, v = dot(x, y), square(x), square(y)
+    parts = 0 <= u, 0 <= v, square(z) <= u * v
+    general = rules.restate(all_of(parts), *(by_certificate(part, []) for part in parts))
+    law = sum_laws.cauchy_schwarz(*map(member.total, (dot(a, b), square(a), square(b))))
+    *_, bound = conjuncts(member.by(law, rules.substitute(general, x, a, y, b)))
+    return bound
 
 
 def jensen(member: Member, weight: Term, x: Term, field: Term | None = None) -> Iterator[Theorem]:
