@@ -86,6 +86,7 @@ class Assumption(ABC):
     _stated_by: ClassVar[Literal["sentence", "formulas", "both"]] = "both"  # it is not inherited
     _role: ClassVar[str] = ""  # what to call its subject, such as "noise"
     _differentiable: ClassVar[bool] = False  # whether it gives its subject a gradient
+    _may_be_infinite: ClassVar[bool] = False  # whether its subject takes the value +infinity
 
     # `S.assume` puts a copy in force, and gives it these:
     subject: Term | None = None

@@ -73,6 +73,37 @@ def refuse_constant_from_draw(S: State, hypothesis: Term) -> None:
             )
 
 
+def refuse_bare_member(S: State, hypothesis: Term) -> None:
+    """A hypothesis holds for every member, so one that singles a member out leaves no other."""
+    for part in conjuncts([hypothesis]):
+        inner = [t.args[1] for t in subterms(part) if t.op == "call"]
+        for i in free_members(S._scope.running, part):
+            is_bare = part.op in ("eq", "ne", "le", "lt") and not free_members([i], *inner)
+            if is_bare and not S._scope.attempt(part):
+                raise InputError(
+                    f"{part} would be assumed for every {i}. For a condition on the present {i}, "
+                    "write S.case(...)"
+                )
+
+
+def refuse_stray_member(S: State, hypothesis: Term) -> None:
+    """If one thing is declared to equal a term in i, that term is the same for all members."""
+    for equation in (part for part in subterms(hypothesis) if part.op == "eq"):
+        left, right = equation.args
+        if left.op in ("call", "expect") and right.op != "expect":
+            for i in free_members(S._scope.running, right):
+                if i not in left.variables and _is_claimed(equation, hypothesis):
+                    raise InputError(
+                        f"this declares one value to equal a term in {i}, for every {i}. Declare a "
+                        f"family with over={i}, or take a mean over {i}"
+                    )
+
+
+def _is_claimed(part: Term, formula: Term) -> bool:
+    inner = {"and": formula.args, "forall": formula.args, "implies": formula.args[1:]}
+    return part is formula or any(_is_claimed(part, x) for x in inner.get(formula.op, ()))
+
+
 def next_value(S: State, x: Term) -> Term:
     """The term x(now + 1), to which an update gives a value."""
     if x.op != "var" or not isinstance(x.sort, tuple) or x.sort[0] != INT:
@@ -101,12 +132,17 @@ def refuse_update(S: State, following: Term, value: Term) -> None:
         raise InputError(f"{x} is an integer, and {value} need not be; round it by `floor`")
     if x in S._updates:
         raise InputError(f"{x} has its update already; for another, start a new setting")
-    if x in S._drawn or x in S._definitions:
-        raise InputError(f"{x} is {'drawn' if x in S._drawn else 'defined'}, and takes no update")
+    if x in S._drawn or x in S._chained or x in S._definitions:
+        kind = "defined" if x in S._definitions else "drawn"
+        raise InputError(f"{x} is {kind}, and takes no update")
     if value.random and not x.random:
         raise InputError(f"{value} is random, and {x} is not; declare {x} by `process`")
     for call in _calls_beneath(S, value):
         y = call.args[0]
+        if y in S._chained and _lead(call, (last := S._chained[y]).args[1]) > 0:
+            raise InputError(f"{call} is drawn after {following}; this update draws {last}")
+        if _is_later_in_a_loop(S, call, following):
+            raise InputError(f"{call} may come after {following}, so its update cannot use it")
         if y in S._drawn and _lead(call, S.index) > 0:
             raise InputError(f"{call} is drawn after {following}; this update draws {y(S.index)}")
         if (y is x or y in S._states) and _lead(call, S.now) > 1:
@@ -116,6 +152,34 @@ def refuse_update(S: State, following: Term, value: Term) -> None:
                 f"this update makes {following} depend on itself, and such an equation may have no "
                 f"solution. For an implicit step, state the equation by `assume`"
             )
+
+
+def _is_later_in_a_loop(S: State, call: Term, following: Term) -> bool:
+    """Whether an update looks past its stage, or into a later run of a loop."""
+    y, loops = family_of(call), S._scope.loops
+    if y not in S._drawn and y not in S._states and not (y.random and y in S._families):
+        return False
+    own = free_members(loops, S._families.get(y, y))
+    if call.args[0] is y and own:
+        return _lead(call, S.index) > 0
+    for t in free_members(loops, following):
+        if call.args[0] is y and y in S._drawn:
+            return _lead(call, S.index) == 0 and y in S._after_loop.get(t, ())
+        if call.args[0] is y:  # a new state is looked through, once it has its update
+            return _lead(call, S.index) > 0 and y in S._states and y not in S._updates
+        if own == [t] and call.args[0].args[0] is y and same(call.args[0].args[1], S.index):
+            last = t if y in S._drawn or y is family_of(following) else t + 1
+            return y not in S._definitions and not S._scope.attempt(call.args[1] <= last)
+    return False
+
+
+def draws_beneath(S: State, term: Term) -> Iterator[Term]:
+    """The draws on which a term rests, from the present index on; in a loop, from its stage on."""
+    for call in _calls_beneath(S, term):
+        y, lead = family_of(call), normal(call.args[1] - (S.index if S._loop is None else S._loop))
+        is_timed = call.args[0] is (y if S._loop is None or y not in S._drawn else y(S.index))
+        if y in S._drawn and is_timed and (ahead := lead.constant()) is not None and ahead >= 0:
+            yield call
 
 
 def _lead(call: Term, index: Term) -> int:

@@ -51,8 +51,11 @@ def declaration(
 
     @wraps(method)
     def declare(S: AnyContext, /, *args: Arguments.args, **named: Arguments.kwargs) -> Made:
-        before = len(S._scope.declared)
-        made = method(S, *args, **named)
+        before, outer, S._declaring = len(S._scope.declared), S._declaring, True
+        try:
+            made = method(S, *args, **named)
+        finally:
+            S._declaring = outer
         S._model.update(list(S._scope.declared)[before:])
         return made
 
@@ -297,6 +300,9 @@ class Context(State):
             raise InputError(f"assume an object of the class, as {formula.__name__}(...)")
         formula, k = self._formula(formula, "a hypothesis"), self.index
         hypothesis = for_every_index(members.for_every_member(self._scope.running, formula), k)
+        if self._declaring:
+            checks.refuse_stray_member(self, formula)
+        checks.refuse_bare_member(self, formula)
         checks.refuse_mean_of_state(self, formula)
         checks.refuse_constant_from_draw(self, formula)
         checks.refuse_contradiction(self, hypothesis)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import INT, Sort
 from sgaproof.kernel.syntax import sequence
-from sgaproof.kernel.terms import Term, substitute, variable
+from sgaproof.kernel.terms import Term, fresh, substitute, variable
 from sgaproof.proof.engine.members import family_of, free_members
 from sgaproof.proof.state import State
 
@@ -73,10 +73,32 @@ def _running_over(S: State, indices: Sequence[Term]) -> Iterator[None]:
     outer = S._loop, S._over, S._pairs_with, S.past
     S._loop, (S._over, S._pairs_with, *_) = next(iter(loops), None), (*members, None, None)
     S.past = S.past if S._loop is None else S._scope.loops[S._loop].field
+    count = len(S._scope.domains)
     try:
         yield
+        old, new = S._scope.domains[:count], S._scope.domains[count:]
+        S._scope.domains = (*old, *(partial(_domain_of_a_member, indices, each) for each in new))
     finally:
         S._loop, S._over, S._pairs_with, S.past = outer
+
+
+def _domain_of_a_member(
+    indices: Sequence[Term], domain: Callable[[Term], Term | None], call: Term
+) -> Term | None:
+    """Where a call of any member is defined, from the `domain` of the arbitrary one."""
+    values = dict[Term, Term]()
+
+    def general(term: Term) -> Term:
+        if term.op != "call":
+            is_derivative = term.op in ("grad", "hessian")
+            return term.with_args([general(term.args[0])]) if is_derivative else term
+        head, x = general(term.args[0]), term.args[1]
+        is_index = len(values) < len(indices) and x.sort == INT
+        values[hole := indices[len(values)] if is_index else fresh(x.sort, x.random)] = x
+        return head(hole)
+
+    found = domain(general(call))
+    return None if found is None else substitute(found, values, pathwise=True)
 
 
 def _as_member(S: State, value: object) -> object:

@@ -68,6 +68,7 @@ class Assumed(Protocol):
     words: Sequence[str | Term]
     _role: ClassVar[str]
     _differentiable: ClassVar[bool]
+    _may_be_infinite: ClassVar[bool]
 
     def _convention(
         self, result: Record, hypotheses: Sequence[Term], alone: bool
@@ -102,6 +103,9 @@ class State(Owner):
         self._witnesses: dict[Term, tuple[Theorem, Term]] = {}  # by the hypothesis of `obtain`
         self._states: list[Term] = []  # the symbols from `process`
         self._drawn: set[Term] = set()
+        self._chained: dict[Term, Term] = {}  # a chain or a sample, with the last that a step has
+        self._after_loop: dict[Term, set[Term]] = {}  # the draws that come after each loop
+        self._declaring = False
         # Each family, with its member at the member index: f(i), or k -> y(k, i).
         self._families: dict[Term, Term] = {}
         self._over: Term | None = None  # while it is a member index, new symbols are families

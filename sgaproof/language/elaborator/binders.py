@@ -13,6 +13,7 @@ from sgaproof.language.elaborator import nodes
 from sgaproof.language.elaborator.nodes import Elaborator, Limit, formula, quantity, term_of
 from sgaproof.language.notation import BOUND_NAMES
 from sgaproof.language.tokens import ReadError, Token, ambiguous
+from sgaproof.semantics.coordinates import conjuncts
 
 
 def _variable(ctx: Elaborator, name: Token, sort: Sort, random: bool = False) -> Term:
@@ -126,10 +127,9 @@ def generator(ctx: Elaborator, summand: Token, _: Token, limits: Token) -> Token
 def every(ctx: Elaborator, body: Token, quantifier: Token, bound: Token) -> Term:
     """A closing `for all k` speaks of the steps, which start at 0, and `for all i` of members."""
     term, index = quantified(ctx, quantifier, bound, quantifier, body), ctx.symbols.index
-    for i, (first, n) in ctx.symbols.spans.items():
-        if [str(part.value) for part in bound.parts] == [i.name]:
-            among = (first <= i) & (i <= n if first else i < n)
-            return _within(quantifier.value, i, among, open_binder(term, i))
+    for t, (first, m) in ctx.symbols.spans.items():
+        if first == 0 and [str(part.value) for part in bound.parts] == [t.name]:
+            return _within(quantifier.value, t, (0 <= t) & (t < m), open_binder(term, t))
     if index is None or [str(part.value) for part in bound.parts] != [index.name]:
         return term
     return _within(quantifier.value, index, index >= 0, open_binder(term, index))
@@ -151,15 +151,28 @@ def quantified(ctx: Elaborator, quantifier: Token, bound: Token, _: Token, body:
         with ctx.symbols.binding(variables):
             limits = formula(ctx.elaborate(domain)) if domain.parts else None
             term = formula(ctx.elaborate(body))
-        for var in reversed(variables.values()):
+        for name, var in reversed(variables.items()):
             if limits is None:
                 term = bind(op, var, term)
             else:
                 term = _within(op, var, substitute(limits, {variables[str(last.value)]: var}), term)
+            first, n = ctx.symbols.span(name) or (0, None)
+            if first and var.sort == INT and not words and not _has_two_ends(term, var):
+                term = _within(op, var, (1 <= var) & (var <= n), open_binder(term, var))
         return term
 
     stated = words - {"random"}
     return closed(min(stated)) if stated else _in_some_sort(ctx, last, closed)
+
+
+def _has_two_ends(quantified: Term, var: Term) -> bool:
+    """Whether a quantifier gives its own range. If not, a member index runs over the members."""
+    body = open_binder(quantified, var)
+    guards = [*conjuncts([body])] if quantified.op == "exists" else []
+    while body.op == "implies" and quantified.op == "forall":
+        guards, body = [*guards, *conjuncts(body.args[:1])], body.args[1]
+    orders = [guard.args for guard in guards if guard.op in ("le", "lt")]
+    return any(a is var for a, _ in orders) and any(b is var for _, b in orders)
 
 
 def named_set(ctx: Elaborator, name: Token, *rest: Token) -> Token:

@@ -8,6 +8,7 @@ from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import IDENTITY, trace
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.language.displays import inline
+from sgaproof.language.names import ACCENTS
 from sgaproof.language.notation import is_sequence
 from sgaproof.language.sets import SET, SET_VALUED
 from sgaproof.proof.conventions import Convention
@@ -69,11 +70,12 @@ class Vocabulary:
         return names | ({"j"} if "imaginary" in self.convention.explains else set())
 
     def _show_the_index(self) -> None:
-        """Write z_k for a named term z that changes with k."""
+        """Write z_k for a named term z that changes with k, and z_i if it does with a member."""
         for value, name in self.names.items():
-            indexed = f"{name}_{self.index.name}"
+            indices = [x.name for x in (self.index, *self.members) if x in value.variables]
+            indexed, (stem, *marks) = "_".join([name, *indices]), name.split("_")
             is_free = indexed not in self.split.taken and name not in self.setting._notation
-            if self.index in value.variables and name.isalpha() and is_free:
+            if stem.isalpha() and {*marks} <= ACCENTS.keys() and is_free:
                 self.names[value] = indexed
 
     def facts(self, formula: Term) -> list[Fact]:
@@ -196,7 +198,9 @@ class Vocabulary:
             while isinstance(sort := sort[1], tuple):
                 arguments.append(sort[0])
             domain = r" \times ".join(map(self.space, arguments))
-            return rf"${shown}\colon {domain} \to {self.space(sort)}$"
+            about = (a for a in self.setting._assumptions if a.subject is self.member(symbol))
+            infinity = r" \cup \{+\infty\}" * any(a._may_be_infinite for a in about)
+            return rf"${shown}\colon {domain} \to {self.space(sort)}{infinity}$"
         return f"${shown}$" if sort == FIELD else rf"${shown} \in {self.space(sort)}$"
 
     def space(self, sort: Sort) -> str:

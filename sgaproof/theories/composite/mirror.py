@@ -44,6 +44,8 @@ class MirrorStep(Argmin, WithMoments):
         B, p, inner = self.divergence.B, self.M(x, v), self.divergence.derivative.X
         self._set = None if self.X is None else declared(S, ConvexSet, self.X).chords
         self._usable, self._descends = [*within(inner, x), *within(self.X, u)], list[Theorem]()
+        if self.X is not None:
+            self.sentence = self.sentence.replace(", which", " over {X}, which")
         S._scope.domains += (self._domain,)
         least = dot(v, p) + B(p, x) <= dot(v, u) + B(u, x)
         yield S.assume(law([x, v, u], *self._usable, least), automatic=False)

@@ -122,7 +122,7 @@ class Resolvent(BackwardStep):
 
     J: Term
     operator: MonotoneOperator
-    sentence = "{J} is the resolvent of {operator.A}, which exists as {operator.A} is maximal"
+    sentence = "{J} is the resolvent of {operator.A}, which is taken to exist"
 
     def hypotheses(self, S: Context) -> Iterator[Result]:
         self.mu, p = self.operator.sign, self.J(t, v)

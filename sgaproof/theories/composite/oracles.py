@@ -36,6 +36,8 @@ class LinearOracle(Argmin):
 
     def hypotheses(self, S: Context) -> Iterator[Result]:
         k, timed = S.index, self.oracle.sort != MAP
+        if self.error is not None:
+            self.sentence = self.sentence.replace("a linear", "an inexact linear")
         best = self.oracle(k, v) if timed else self.oracle(v)
         least = dot(v, best) <= (dot(v, u) if self.error is None else dot(v, u) + self.error)
         for formula, automatic in (

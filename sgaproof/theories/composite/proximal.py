@@ -23,7 +23,7 @@ from sgaproof.proof.suggestions import Points
 from sgaproof.theories import samples
 from sgaproof.theories.composite.backward import BackwardStep
 from sgaproof.theories.composite.chords import Chords
-from sgaproof.theories.composite.convex import chords_of
+from sgaproof.theories.composite.convex import Regulariser, chords_of
 from sgaproof.theories.composite.first_order import Derivative, of_a_parabola
 from sgaproof.theories.composite.laws import (
     certified_law,
@@ -60,6 +60,8 @@ class Prox(BackwardStep, Argmin):
         X, p = self.convex.X, self.value(s, v)
         steps, positive = ([s], [0 < s]) if self.stepped else ([], [])
         self.mu = self.convex.mu if self.convex.N is None else None
+        if self.stepped and X is not None and not Regulariser.find(S, self.convex.f):
+            self.sentence = self.sentence.replace("{convex.f}", "{convex.f} over {convex.X}")
         S._scope.domains += (self._domain,)
         least = self._objective(p) <= self._objective(u)
         yield S.assume(law([v, u, *steps], *positive, *within(X, u), least), automatic=False)
@@ -207,7 +209,8 @@ def prox(S: Context, name: str, of: Term | str) -> Term:
     """Declare the proximal map `of` a regulariser or a convex cost h, under a `name`.
 
     For each step t > 0, `prox(t, v)` minimises `t*h(u) + |u - v|^2/2`. That the minimum is attained
-    is taken for granted, as it is for a closed h. Steps know that `(v - p)/t` is a subgradient at
+    is taken for granted, as it is for a closed h. If h is convex only on a set, u runs over that.
+    Steps know that `(v - p)/t` is a subgradient at
     `p = prox(t, v)`, that the map is firmly nonexpansive, and that it fixes a `minimiser` of f + h.
 
     >>> S = sga.Setting("gamma > 0")

@@ -70,6 +70,10 @@ class MeanOf(Assumption):
 
 def assume_mean(S: Context, f: Term, family: Term, weights: Term | None) -> None:
     """Define f. Unless it was declared more so, it is as smooth and as convex as they are."""
+    if weights is not None and (weights.random or S.index in weights.variables):
+        raise InputError(f"the weights {weights} of a cost are not constants")
+    if any(a._may_be_infinite and a.subject is S._families.get(family) for a in S._assumptions):
+        raise InputError(f"{family} may be infinite, and a cost is a mean of real functions")
     S.assume(mean := MeanOf(f, family, weights))
     if weights is not None and not S._scope.attempt(0 <= weights):
         return

@@ -26,9 +26,10 @@ from sgaproof.kernel.syntax import (
     outer,
     trace,
 )
-from sgaproof.kernel.terms import Term, bind, substitute, variable
+from sgaproof.kernel.terms import Term, bind, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import name_to_latex
+from sgaproof.proof import checks
 from sgaproof.proof.assumptions import Assumption, Hypothesis, each
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine import expectations
@@ -96,11 +97,26 @@ class Draw(Assumption):
         self.value, self.field = now(Y) if isinstance(now.sort, tuple) else now, field
         for other in earlier:
             yield from _known_to(S, other, field)
+        before = set(_all_before(S, earlier))
+        for t in before.intersection(S._scope.loops):
+            S._after_loop[t] = {*S._after_loop.get(t, ()), family_of(self.symbol)}
         yield self._known_to(next_past(S))
         for hypothesis in each(self.law(S)):
             if isinstance(hypothesis, str | Term):
                 hypothesis = self._at_each_point(self.read(S, hypothesis))
+            if before.isdisjoint(S._scope.loops):
+                self._refuse_unseen(S, hypothesis, before)
             yield hypothesis
+
+    def _refuse_unseen(self, S: Context, law: Hypothesis, before: set[Term]) -> None:
+        """A mean given the past is known. To make it a term in another draw would fix that draw."""
+        formula = law.statement if isinstance(law, Result) else law
+        equations = subterms(formula) if isinstance(formula, Term) else ()
+        for left, right in (part.args for part in equations if part.op == "eq"):
+            for call in checks.draws_beneath(S, right) if left.op == "expect" else ():
+                if (other := family_of(call)) not in {family_of(self.symbol), *before}:
+                    name = family_of(self.symbol)
+                    raise InputError(f"the law of {name} rests on {call}; give it after={other}")
 
     def _known_to(self, field: Term) -> Term:
         values = [self.value]
@@ -126,6 +142,14 @@ def _known_to(S: Context, other: Term, field: Term) -> Iterator[Term]:
     yield first._known_to(field)
     if first.field is not S.past:
         yield syntax.coarser(first.field, field)
+
+
+def _all_before(S: Context, earlier: Iterable[Term]) -> Iterator[Term]:
+    """Some draws or loops, and those after which they come in turn."""
+    for other in earlier:
+        yield family_of(other)
+        if other not in S._scope.loops and (draw := Draw.find(S, other)):
+            yield from _all_before(S, [draw.after] if isinstance(draw.after, Term) else draw.after)
 
 
 def note_as_drawn(S: Context, symbol: Term) -> Term:

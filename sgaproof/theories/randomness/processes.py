@@ -14,7 +14,7 @@ from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.filtration import GROWS
 from sgaproof.proof.engine.integers import by_cases
 from sgaproof.proof.engine.logic import at, reverse, tidy_indices
-from sgaproof.proof.engine.members import family_of
+from sgaproof.proof.engine.members import family_of, free_members
 from sgaproof.proof.engine.scope import Scope
 from sgaproof.theories.declaring import needs
 
@@ -151,6 +151,8 @@ def let(S: Context, name: str, value: str | Callable[[Term], Text], label: str =
     # Text inside the function may name the index, so that is what the function is given.
     present = value if isinstance(value, str) else value(S.index)
     meaning = bind("lambda", S.index, S[present])
+    for i in free_members(S._scope.running, meaning):
+        raise InputError(f"the value of {name} differs from one {i} to another; use `sequence`")
     x = S.symbol(name, meaning.sort, meaning.random)
     equation = bind("forall", S.index, eq(x(S.index), tidy_indices(meaning(S.index))))
     result = S._record(S._scope.declare(equation, automatic=False), "defined", label, "assumption")

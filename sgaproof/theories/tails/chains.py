@@ -19,7 +19,7 @@ from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import picks
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import at, follows, replace, rewrite, rewrite_goal, tidy_indices
-from sgaproof.proof.engine.members import in_range
+from sgaproof.proof.engine.members import family_of, in_range
 from sgaproof.proof.reading.formulas import read
 from sgaproof.theories.declaring import conjoined
 from sgaproof.theories.randomness.draws import Y, next_past
@@ -90,6 +90,7 @@ def markov_chain(
     for axiom in Kernel(p, pi, n).axioms():
         S.assume(axiom)
     S.assume(MarkovChain(s, p, pi, n, S.past))
+    S._chained[s] = tidy_indices(s(S.now + 1))
     return s
 
 
@@ -156,6 +157,7 @@ def sample(S: Context, name: str, value: Text, mean: str) -> Term:
     sort = (VECTOR, VECTOR if formula.sort == VECTOR else REAL)
     g = S.symbol(name, (INT, sort), random=True)
     S.assume(Sample(g, S.symbol(mean, sort), formula))
+    S._chained[family_of(g)] = family_of(g)(S.index)
     return g
 
 
