@@ -383,7 +383,8 @@ class _Printer:
                     template = self.show(variable(named, FIELD)).text
                 template = forms.indexed(template)
                 if self.members and [x.sort for x in given[:2]] == [INT, INT]:
-                    template = template.replace("#1", "#1,#2")
+                    third = self.width < inf and [x.sort for x in given[2:3]] == [INT]
+                    template = template.replace("#1", "#1,#2" + ",#3" * third)
         used = max(map(int, re.findall(r"#(\d)", template)), default=0)
         text = self.fill(Form("", template), texts[:used]).text
         if texts[used:]:

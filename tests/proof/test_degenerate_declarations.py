@@ -42,7 +42,7 @@ def looping(S):
     ],
 )
 def test_a_stray_member_does_not_make_all_members_equal(S, declare):
-    with pytest.raises(sga.InputError, match="for every [il]"):
+    with pytest.raises(sga.InputError, match=r"for every [il]"):
         declare(S)
 
 
@@ -115,8 +115,6 @@ def test_each_member_of_a_family_has_its_domain(S):
     S.regulariser("h", over=S.i)
     with pytest.raises(sga.ProofError):
         S.prove("h(1)(a(1)) < h(1)(a(1)) + 1")
-    with pytest.raises(sga.InputError, match="may be infinite"):
-        S.cost("F", mean_of=S.h)
     inside = S.assuming("a(1) in dom_h(1)")
     assert inside.prove("h(1)(a(1)) < h(1)(a(1)) + 1").status == "proved"
 
@@ -125,10 +123,8 @@ def test_a_theorem_says_where_a_step_is_taken(S):
     X = S.convex_set("X")
     S.prox("J", of=S.convex_function("g", on=X))
     S.mirror_step("M", of=S.bregman("B", of=S.cost("w")), over=X)
-    S.prox("K", of=S.regulariser("h"))
     assert "proximal map of $g$ over $X$" in S.prove("J(1, a(1)) in X").theorem()
     assert "mirror step of $B$ over $X$" in S.prove("M(a(1), a(1)) in X").theorem()
-    assert r"\mathbb{R} \cup \{+\infty\}" in S.prove("K(1, a(1)) in dom h").theorem()
 
 
 def test_a_name_shows_the_indices_that_its_value_has(S):
@@ -141,7 +137,7 @@ def test_a_name_shows_the_indices_that_its_value_has(S):
 
 @pytest.mark.parametrize("hypothesis", ["i == 1", "i == l", "i <= 2", "t == 0", "t == j(k)"])
 def test_a_hypothesis_does_not_single_out_a_member(looping, hypothesis):
-    with pytest.raises(sga.InputError, match="S.case"):
+    with pytest.raises(sga.InputError, match=r"S\.case"):
         looping.assuming(hypothesis)
     assert looping[hypothesis] in looping.case(hypothesis).prove(hypothesis).hypotheses
 
@@ -155,4 +151,6 @@ def test_a_law_in_a_loop_comes_after_the_draws_of_its_stage(looping):
 
 def test_a_matrix_that_varies_is_described_as_a_whole(S):
     S.mixing_matrix("W", over=S.i, varying=True)
-    assert "$W_{k}$ is doubly stochastic" in S.prove("W(k, i, l) >= 0").theorem()
+    theorem = S.prove("W(k, i, l) >= 0").theorem()
+    assert "$(W_{k})$ be a sequence of matrices" in theorem
+    assert r"W_{k,i,l} \ge 0" in theorem

@@ -88,7 +88,7 @@ def _precise(pieces: Sequence[str | Term], assumption: Assumed, words: Vocabular
     """Beside a map that may be a projection, a minimiser could be taken for one over its set."""
     text, has_map = _worded(pieces, words), any(x.sort == (VECTOR, VECTOR) for x in words.symbols)
     if latex := vars(type(assumption)).get("_in_latex"):  # the end of the sentence, as a formula
-        terms = [words.latex(term, in_line=True) for term in terms_in(assumption)]
+        terms = [words.latex(_shown(term, words), in_line=True) for term in terms_in(assumption)]
         text = text.partition(" is ")[0] + re.sub(r"#(\d)", lambda n: terms[int(n[1]) - 1], latex)
     if has_map and any(map(minimiser_in, assumption.formulas)):
         text = text.replace(" is a minimiser", " is an unconstrained minimiser")
@@ -113,6 +113,8 @@ def _worded(pieces: Sequence[str | Term], words: Vocabulary) -> str:
 
 def _shown(term: Term, words: Vocabulary) -> Term:
     """A sequence or a family by its arbitrary member, and a matrix as a whole."""
+    if (matrix := words.varying_matrix(term)) is not None:
+        return matrix
     return term if words.over(term)[1:] else words.member(term)
 
 

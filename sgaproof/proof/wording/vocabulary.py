@@ -153,6 +153,14 @@ class Vocabulary:
         places = _places(self.member(symbol))
         return places if {*places} <= self.members.keys() else []
 
+    def varying_matrix(self, symbol: Term) -> Term | None:
+        """W_k, for a family of numbers W(k, i, j) that is not random."""
+        member = self.member(symbol)
+        match _places(member):
+            case [self.index, i, j] if {i, j} <= self.members.keys() and member is not symbol:
+                return None if symbol.random or member.sort != REAL else symbol(self.index)
+        return None
+
     def every(self, *terms: Term) -> str:
         """The words "for all k >= 0 and all i ...", for the indices that are free in some terms."""
         free = free_members(self.members, *terms)
@@ -166,7 +174,8 @@ class Vocabulary:
 
     def _written(self, symbol: Term) -> str:
         """A family is f_1, ..., f_n, and a matrix W; any other symbol is its member."""
-        member = self.member(symbol)
+        matrix = self.varying_matrix(symbol)
+        member = self.member(symbol) if matrix is None else matrix
         match self.over(symbol):
             case [i]:
                 ends = (substitute(member, {i: x}) for x in (as_term(1), self.members[i]))
@@ -215,6 +224,10 @@ class Vocabulary:
         """What a symbol is, with its article; or what `many` of its kind are."""
         if symbol is FILTRATION and GROWS in self.result._context:
             return "a filtration"
+        if self.varying_matrix(symbol) is not None:
+            sizes = (self.latex(self.members[i]) for i in _places(self.member(symbol))[1:])
+            whole, shape = "sequences" if many else "a sequence", r" \times ".join(sizes)
+            return rf"{whole} of matrices in $\mathbb{{R}}^{{{shape}}}$"
         sort = self.member(symbol).sort
         words = "".join(self.kind(sort, symbol.random, many or is_sequence(symbol)))
         if len(over := self.over(symbol)) == 1:
