@@ -115,6 +115,8 @@ def test_each_member_of_a_family_has_its_domain(S):
     S.regulariser("h", over=S.i)
     with pytest.raises(sga.ProofError):
         S.prove("h(1)(a(1)) < h(1)(a(1)) + 1")
+    with pytest.raises(sga.InputError, match="may be infinite"):
+        S.cost("F", mean_of=S.h)
     inside = S.assuming("a(1) in dom_h(1)")
     assert inside.prove("h(1)(a(1)) < h(1)(a(1)) + 1").status == "proved"
 
@@ -123,8 +125,10 @@ def test_a_theorem_says_where_a_step_is_taken(S):
     X = S.convex_set("X")
     S.prox("J", of=S.convex_function("g", on=X))
     S.mirror_step("M", of=S.bregman("B", of=S.cost("w")), over=X)
+    S.prox("K", of=S.regulariser("h"))
     assert "proximal map of $g$ over $X$" in S.prove("J(1, a(1)) in X").theorem()
     assert "mirror step of $B$ over $X$" in S.prove("M(a(1), a(1)) in X").theorem()
+    assert r"\mathbb{R} \cup \{+\infty\}" in S.prove("K(1, a(1)) in dom h").theorem()
 
 
 def test_a_name_shows_the_indices_that_its_value_has(S):

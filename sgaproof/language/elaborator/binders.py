@@ -156,7 +156,7 @@ def quantified(ctx: Elaborator, quantifier: Token, bound: Token, _: Token, body:
                 term = bind(op, var, term)
             else:
                 term = _within(op, var, substitute(limits, {variables[str(last.value)]: var}), term)
-            first, n = ctx.symbols.span(name) or (0, None)
+            first, n = ctx.symbols.span(name) or (0, var)
             if first and var.sort == INT and not words and not _has_two_ends(term, var):
                 term = _within(op, var, (1 <= var) & (var <= n), open_binder(term, var))
         return term

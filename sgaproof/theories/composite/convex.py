@@ -205,6 +205,7 @@ def convex_function(
 class Regulariser(ConvexOn):
     """A convex function that is +infinity outside its domain `X`; see `regulariser`."""
 
+    _may_be_infinite = True
     _stated_by = "sentence"
 
     def hypotheses(self, S: Context) -> Iterator[Result]:

@@ -60,7 +60,7 @@ class Prox(BackwardStep, Argmin):
         X, p = self.convex.X, self.value(s, v)
         steps, positive = ([s], [0 < s]) if self.stepped else ([], [])
         self.mu = self.convex.mu if self.convex.N is None else None
-        if self.stepped and X is not None and not Regulariser.find(S, self.convex.f):
+        if (f := self.convex.f) is not None and X is not None and not Regulariser.find(S, f):
             self.sentence = self.sentence.replace("{convex.f}", "{convex.f} over {convex.X}")
         S._scope.domains += (self._domain,)
         least = self._objective(p) <= self._objective(u)
