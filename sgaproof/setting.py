@@ -83,6 +83,9 @@ class Setting(Context):
         S = self._within(scope)
         return [*curvature.moments(S, call, field), *composite.finite_moments(S, call, field)]
 
+    def _confined(self, scope: Scope, point: Term) -> Facts:
+        return composite.confined(self._within(scope), point)
+
     def _membership(self, scope: Scope, goal: Term, using: Facts) -> Theorem | None:
         return composite.prove_membership(self._within(scope), goal, using)
 
