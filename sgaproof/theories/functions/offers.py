@@ -6,7 +6,7 @@ from itertools import islice, product
 from sgaproof.kernel import expectation
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import E
-from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import gathering
@@ -31,6 +31,8 @@ def at_once(S: Context, goal: Term, using: Facts, effort: int) -> Theorem | None
     mean, bound = goal.args
     if mean.op != "expect" or mean.args[0].op not in ("log", "root"):
         return _by_products(S, goal, using)
+    if mean in subterms(*(fact.statement for fact in using)):  # the user has bounded it
+        return None
     from sgaproof.theories.functions import jensen
 
     (concave, G), scope = mean.args, S._scope
