@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from derivation_files import cases, run, source
+from derivation_files import DERIVATIONS, cases, run, source
 
 import sgaproof as sga
 from sgaproof.kernel import saved
@@ -13,28 +13,8 @@ from sgaproof.kernel.normal import same
 
 ROOT = Path(__file__).parents[2]
 
-THEOREMS = {
-    "polyak_lojasiewicz_sgd": "E(F(k)) <= (1 - gamma*mu)**k*E(F(0)) + L*gamma*sigma**2/(2*mu)",
-    "cocoercive_iteration": "A <= E(r(0))/(gamma*beta*N) + gamma*sigma**2/beta",
-    "switching_sgd": "E(norm(x(k) - x_star)**2) <= 8*sigma**2/(mu**2*k)"
-    " + exp(-2)*(4*ceil(L/mu))**2*E(norm(x(0) - x_star)**2)/k**2",
-    "loopless_svrg": "E(norm(x(k) - x_star)**2 + 4*eta**2*H(w(k))/p)"
-    " <= max(1 - eta*mu, 1 - p/2)**k*E(norm(x(0) - x_star)**2 + 4*eta**2*H(w(0))/p)",
-    "heavy_ball": "E(V(k)) <= (1 - gamma*mu)**k*E(V(0)) + eta**2*sigma**2/(gamma*mu)",
-    "nonconvex_sgd": "A <= 2*Delta/(gamma*N) + L*gamma*sigma**2",
-    "extragradient": "E(r(k)) <= (1 - gamma*mu)**k*E(r(0)) + 3*gamma*sigma**2/mu",
-    "diana": "E(V(k)) <= (1 - gamma*mu)**k*E(V(0)) + (1 + 6*omega)*gamma*sigma**2/mu",
-    "td0": "E(norm(theta(k) - theta_star)**2)"
-    " <= (1 - alpha*kappa)**k*E(norm(theta(0) - theta_star)**2) + 2*alpha*sigma**2/kappa",
-}
-LIMITS = {
-    "minibatch_sgd": (
-        "E(norm(e(i))**2)",
-        "mu*sigma_s**2/(B*(2*nu - mu*(delta**2 + beta**2/B)))",
-    ),
-    "weighted_energy": ("E(‖x(k) - x_star‖²_{P^-1})", "gamma*b*Tr(R)/(a*mu)"),
-    "leaky_lms": ("E(norm(w_o - w(i))**2)", "norm(b)**2 + mu*sigma_s**2/nu"),
-}
+ROW = r"(?m)^\| \[(\w+)\].* \| (?:`(.*)`)? \|$"
+INDEX = dict(re.findall(ROW, (ROOT / "docs" / "theorems.md").read_text("utf-8")))
 
 # The file, a piece of it, what replaces that piece, and a piece of the step that must fail.
 WRONG = [
@@ -73,20 +53,17 @@ def test_every_result_is_proved_and_replays(name):
     assert proved and all(replayed[label].statement is t.statement for label, t in proved.items())
 
 
-@pytest.mark.parametrize("name", cases(THEOREMS))
-def test_the_theorem_is_the_published_one(name):
+def test_the_index_lists_every_derivation():
+    assert INDEX.keys() == {path.stem for path in DERIVATIONS.rglob("*.py")}
+
+
+@pytest.mark.parametrize("name", cases(filter(INDEX.get, INDEX)))
+def test_the_theorem_is_the_one_in_the_index(name):
     theorem = run(name)["S"].results["theorem"]
-    assert same(theorem.statement, theorem.setting[THEOREMS[name]])
+    assert same(theorem.statement, theorem.setting.branch()[INDEX[name]])
 
 
-@pytest.mark.parametrize("name", cases(LIMITS))
-def test_the_limit_is_the_published_one(name):
-    S, (quantity, bound) = run(name)["S"], LIMITS[name]
-    theorem = S.results["theorem"]
-    assert theorem.statement.op == "limsup_le"
-    assert same(theorem.lhs(S.index), S[quantity]) and same(theorem.rhs, S[bound])
-
-
+@pytest.mark.long
 def test_the_mean_of_leaky_lms_tends_to_the_bias():
     S = run("leaky_lms")["S"]
     mean = S.results["mean"]
