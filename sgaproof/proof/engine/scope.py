@@ -59,6 +59,10 @@ class Owner:
         """Groups of facts that compare the value of a call with one at a constant point."""
         return iter(())
 
+    def _confined(self, scope: Scope, point: Term) -> Facts:
+        """Constant bounds on the distance of a point to a constant one, as in a bounded set."""
+        return ()
+
     def _advice(self, scope: Scope, goal: Term, using: Facts) -> str:
         """The slip that may have made a goal fail, or ""."""
         return ""
