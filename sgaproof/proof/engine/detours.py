@@ -9,7 +9,7 @@ from itertools import combinations
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import COMPARISONS, FIELD, INT, SCALARS
+from sgaproof.kernel.signature import COMPARISONS, FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import eq, implies, ne
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -24,6 +24,7 @@ from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError, note, trying
+from sgaproof.search.budget import left, limit
 from sgaproof.search.domains import needs
 
 
@@ -68,6 +69,7 @@ def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator
     if goal.op == "independent":
         yield next(_of_functions(S, goal, using), None)
     yield by_a_nonzero_vector(S, goal, using)
+    yield _with_steps_left_whole(S, goal, stated[0], using)
     if cleared := _denominators(S, goal, stated, using):
         using = [*using, *cleared]
         yield S.attempt(goal, using)
@@ -87,6 +89,23 @@ def _detours(S: Scope, goal: Term, stated: list[Term], using: Facts) -> Iterator
     yield _outcome_by_outcome(S, goal, using)
     if signs := list(_signs_of_means(S, stated, using)):
         yield S.attempt(goal, [*using, *signs])
+
+
+def _with_steps_left_whole(S: Scope, goal: Term, unfolded: Term, using: Facts) -> Theorem | None:
+    """An adaptive step-size within a map, such as a projection, is simpler without its update."""
+    points = [t.args[1] for t in calls(unfolded) if t.sort == t.args[1].sort == VECTOR]
+
+    def is_step(value: Term) -> bool:
+        return value.op == "root" and bool(occurrences(value, *points))
+
+    inner = S.branch()
+    inner.unfoldings = [law for law in S.unfoldings if not is_step(law.statement.args[1])]
+    if len(inner.unfoldings) == len(S.unfoldings):
+        return None
+    inner.failed.clear()
+    with limit(left() / 4), trying("prove {} with its step-size left whole", goal):
+        return inner.show(goal, using)
+    return None
 
 
 def _of_functions(S: Scope, goal: Term, using: Facts) -> Iterator[Theorem]:

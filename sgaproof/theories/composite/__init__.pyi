@@ -3,6 +3,7 @@ from .convex import convex_function as convex_function
 from .convex import regulariser as regulariser
 from .divergences import bregman as bregman
 from .geometry import Diameter as Diameter
+from .geometry import confined as confined
 from .geometry import convex_set as convex_set
 from .membership import prove_membership as prove_membership
 from .minimisers import minimiser as minimiser

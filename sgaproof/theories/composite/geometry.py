@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, combinations, permutations
 
 from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.syntax import TRIVIAL
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import SET, inside
@@ -58,10 +59,24 @@ class Diameter(WithMoments):
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
         """A member of a bounded set has a second moment."""
-        if call.sort == VECTOR and self.norm is None and (found := members(S, self.X, [call], ())):
-            centre, member = a_known_member(S, self.X, field)
-            bound = taken(self.assumed[0].proof, [call, centre], found[call] + member)
+        for centre, bound in self.around(S, call, field):
             yield near(S, call, centre, bound, field)
+
+    def around(self, S: Context, point: Term, field: Term) -> Iterator[tuple[Term, Theorem]]:
+        """A member that a sigma-field knows, and the bound on its distance to another `point`."""
+        if point.sort == VECTOR and self.norm is None:
+            for inside_it in members(S, self.X, [point], ()).values():
+                centre, member = a_known_member(S, self.X, field)
+                yield centre, taken(self.assumed[0].proof, [point, centre], inside_it + member)
+
+
+def confined(S: Context, point: Term) -> list[Theorem]:
+    """That a point is near a constant one, for each bounded set that it is shown to lie in."""
+    found: list[Theorem] = []
+    for bounded in (a for a in S._assumptions if isinstance(a, Diameter)):
+        with trying("bound {} as a member of {}", point, bounded.X):
+            found += (bound for _, bound in bounded.around(S, point, TRIVIAL))
+    return found
 
 
 class NamedSet(ConvexSet):

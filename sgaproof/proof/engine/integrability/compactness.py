@@ -29,6 +29,9 @@ class Bounded(sizes.Sizes):
     """Bounds that may hold unnamed constants: on a state at one index, or a function on a ball."""
 
     def _by_form(self, term: Term) -> Theorem:
+        near = self.S.owner._confined(self.S, term) if term.sort == VECTOR else ()
+        if near and (bound := self._stated_constant(term, near)):
+            return bound
         if term.op != "call":
             return super()._by_form(term)
         ways = self._at_a_point(term) if term.args[1].sort == VECTOR else self._of_state(term)

@@ -121,6 +121,7 @@ class _Step:
         if not stated.isdisjoint(canonical(summed).args[0] for summed in sums_in(problem.goal)):
             yield self.with_facts(order.signs(problem, 1))
             yield wholes.by_arithmetic(self.forms, self.goal, self.facts)
+            yield self.search(1)
             yield from self.with_laws()
 
     def with_laws(self) -> Iterator[Theorem | None]:
