@@ -73,7 +73,7 @@ def test_no_expectation_under_an_open_case_on_a_random_term():
     for condition, value in [(s >= 0, s), (s < 0, -s)]:
         T = S.case(condition)
         branches.append(T.prove(eq(E(abs(s)), 0), T.prove(eq(abs(s), value))))
-    with pytest.raises(Rejected, match="case on a random term"):
+    with pytest.raises(InputError, match="s >= 0 is random"):
         S.cases(*branches)
     closed = [S.close(branch) for branch in branches]
     assert closed[0].statement.args[0] is always(s >= 0)
@@ -105,7 +105,7 @@ def test_no_limit_from_an_infinite_start():
     S = Setting()
     v = S.process("v", REAL, start=1)
     S.update(v, v(S.k) / 2)
-    with pytest.raises(ProofError, match="finite"):
+    with pytest.raises(ProofError, match=r"E\[v\(0\)\*\*2\] < oo"):
         S.average(S.prove("E[v(k + 1)**2 | past] <= v(k)**2/4"))
 
 

@@ -127,8 +127,8 @@ def test_varying_steps_do_not_unroll_as_a_constant_one(S):
         "E[r_{k+1} | past] <= (1 - gamma_k*mu)*r_k + gamma_k**2*sigma**2",
         using=[S.convexity(S.f, "x_star", "x_k"), S.gradient_bound(S.f, "x_k")],
     )
-    with pytest.raises((InputError, sga.ProofError)):
-        S.unroll(S.average(step))
+    unrolled = S.unroll(S.average(step))
+    assert "exp(-sum(gamma(j)*mu for 0 <= j <= k - 1))*E[r_0]" in unrolled.text()
 
 
 def test_the_least_value_is_below_every_value(S):

@@ -97,7 +97,7 @@ class ConvexOn(Assumption):
         return ()
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        """Jensen's inequality at each combination, and the tangents of a differentiable f."""
+        """Jensen's inequality at the `points` that are combinations, and the tangents of f."""
         f, using = self.f, points._using
         for point in (point for point in points.of(f) if not sums_in(point)):
             yield from filter(None, [Members(S, self.X, using).mixture(self.chords, point)])

@@ -114,7 +114,7 @@ class CurvatureConstant(Assumption):
         yield S.assume(law([x, y, t], *within(self.X, x, y), *ON_A_SEGMENT, bound), automatic=False)
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        """The bound at each point that lies between a point with a gradient and another."""
+        """The bound at those `points` that lie between a point with a gradient and another."""
         for moved in points.of(self.f):
             for start in (p for p in points.of(grad(self.f)) if not same(p, moved)):
                 ahead = {p: c for p, c in weights_in(moved).items() if p not in weights_in(start)}

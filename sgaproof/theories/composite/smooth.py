@@ -101,11 +101,11 @@ class SmoothInNorm(Descending, WithMoments):
     def _below(self) -> Theorem:
         return self._parabola(-1)
 
-    def descent(self, S: Context, x: Term, y: Term) -> Theorem:
+    def _descent(self, S: Context, x: Term, y: Term) -> Theorem:
         return shown_at(S, self._above, [x, y], effort=2)
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        """The descent lemma from each point with a gradient, and the bound between two such."""
+        """The descent lemma from the `points` with a gradient, and the bound between two such."""
         f, N, sloped = self.f, self.norm, points.of(grad(self.f))
         for p, q in product(points.of(f), sloped):
             if not same(p, q):
@@ -120,7 +120,9 @@ class SmoothInNorm(Descending, WithMoments):
                 yield from self._pair.of_a_multiple(self._pair.other(N), grad(f)(p) - grad(f)(q))
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
-        """Where a point has a second moment, f has a mean and its gradient a second moment."""
+        """Given a `field`, a `call` of f at a square-integrable point has a mean, and one of its
+        gradient a second moment.
+        """
         function, point = call.args
         if function in (self.f, grad(self.f)) and has_second_moment(S, point, field):
             centre, _ = a_known_member(S, self.X, field)

@@ -178,7 +178,7 @@ class BlockSmooth(Assumption):
         needs(S, S[self.L] > 0)
         yield S.assume(_lipschitz(self.f, self._blocks.P, S[self.L]), automatic=False)
 
-    def descent(self, S: Context, member: Term, x: Term, h: Term) -> Theorem:
+    def _descent(self, S: Context, member: Term, x: Term, h: Term) -> Theorem:
         """The descent lemma from x to x + P(member) h."""
         P, scope = self._blocks.P, S._scope
         facts = self._blocks.symmetric(scope, P), self._blocks.product(scope, P, P)
@@ -193,7 +193,7 @@ class BlockSmooth(Assumption):
                 moves = ((v.args[1], c) for key, c in groups.items() for v in key if v.args[0] is P)
                 h = to_term(Polynomial.sum(c * normal(v) for v, c in moves), VECTOR)
                 with trying("take the descent lemma within {}", P):
-                    yield self.descent(S, P.args[1], canonical(y - P @ h), h)
+                    yield self._descent(S, P.args[1], canonical(y - P @ h), h)
 
     def samples(self, S: Context) -> Samples:
         return {self.f: [BOWL, SHIFTED_BOWL]}

@@ -57,7 +57,7 @@ class GeneralisedSmooth(Descending):
         if not self.f.random:
             yield lemmas.reuse(S, _bounded_gradient(), f=self.f, L_0=S[self.L_0], L_1=S[self.L_1])
 
-    def descent(self, S: Context, x: Term, y: Term) -> Theorem:
+    def _descent(self, S: Context, x: Term, y: Term) -> Theorem:
         first = self._as_declared
         law = lemmas.reuse(S, _descent(), f=first.f, L_0=S[first.L_0], L_1=S[first.L_1])
         for i in free_members(S._scope.members, first.f) if first is not self else ():
@@ -65,7 +65,7 @@ class GeneralisedSmooth(Descending):
         return _unconditional(S, rules.substitute(law, U, x, V, y))
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
-        """The descent lemma if the step has values of f, and otherwise the definition."""
+        """The descent lemma at the `points` with values of f, and otherwise the definition."""
         laws = list(super().inequalities(S, points))
         if not laws:
             ends = points.of(grad(self.f))

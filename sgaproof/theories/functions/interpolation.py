@@ -3,6 +3,8 @@
 It is all that the class says of the values and gradients at finitely many points.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cache
 from itertools import permutations

@@ -28,7 +28,7 @@ class Descending(Assumption):
     f: Term
 
     @abstractmethod
-    def descent(self, S: Context, x: Term, y: Term) -> Theorem:
+    def _descent(self, S: Context, x: Term, y: Term) -> Theorem:
         """The parabola above f that touches it at `y`, taken at `x`."""
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Theorem]:
@@ -36,7 +36,7 @@ class Descending(Assumption):
         valued = (x for x in points.every if self.f(x) in points.calls)
         # A sum, or the value of a map such as a prox, that is yet known is a step with no noise.
         ahead = [x for x in valued if x not in points.known or x.op == "add" or x in points.calls]
-        return (self.descent(S, x, y) for x, y in product(ahead, points.iterates) if x is not y)
+        return (self._descent(S, x, y) for x, y in product(ahead, points.iterates) if x is not y)
 
 
 @dataclass(eq=False)
@@ -72,10 +72,10 @@ class Smooth(Descending):
     def between(self, S: Context, x: Term, y: Term) -> Iterator[Result]:
         yield lipschitz(S, self.f, x, y)
 
-    def descent(self, S: Context, x: Term, y: Term) -> Theorem:
+    def _descent(self, S: Context, x: Term, y: Term) -> Theorem:
         return self.at(S, x, y)
 
-    def below(self, S: Context, x: Term, y: Term) -> Theorem:
+    def _below(self, S: Context, x: Term, y: Term) -> Theorem:
         """The parabola beneath f that touches it at `y`, taken at `x`."""
         return S._scope.instantiate(self.assumed[1].proof, [x, y])
 
@@ -118,7 +118,7 @@ def smoothness(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result
     proved: f(a) <= f(b) + dot(grad(f)(b), a - b) + L/2*norm(a - b)**2
     """
     other = None if Smooth.find(S, f) else Descending.find(S, f)
-    return S._record((other or smooth_cost(S, f)).descent(S, S[x], S[y]), "smoothness", label)
+    return S._record((other or smooth_cost(S, f))._descent(S, S[x], S[y]), "smoothness", label)
 
 
 def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
@@ -139,7 +139,7 @@ def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
         return S._record(smooth.curvature.lipschitz(S, S[x], S[y]), "bounds on the Hessian", label)
     L, change, facts = S[smooth.L], grad(smooth.f)(U) - grad(smooth.f)(V), []
     for p, q, z in ((U, V, (U + V - change / L) / 2), (V, U, (U + V + change / L) / 2)):
-        facts += [smooth.at(S, z, p), smooth.below(S, z, q)]
+        facts += [smooth.at(S, z, p), smooth._below(S, z, q)]
     claim = norm(change) ** 2 <= L**2 * norm(U - V) ** 2
     return S._record(at_points(S, claim, facts, x, y), "smoothness", label)
 

@@ -152,7 +152,7 @@ def _power_of_a_line(member: Member, atoms: Sequence[Term]) -> tuple[Term, Term]
 
     def visit(term: Term, times: Term) -> None:
         monomials = list(normal(term).coefficients)
-        if len(monomials) == 1 and (len(monomials[0]) > 1 or monomials[0][0].op in _POWERS):
+        if len(monomials) == 1 and (len(monomials[0]) != 1 or monomials[0][0].op in _POWERS):
             for atom in (atom for atom in monomials[0] if j in atom.variables):
                 if atom.op not in _POWERS:
                     powers.append((atom, times))
@@ -167,6 +167,8 @@ def _power_of_a_line(member: Member, atoms: Sequence[Term]) -> tuple[Term, Term]
 
     for atom in atoms:
         visit(atom, ONE)
+    if not powers:
+        return None
     x, p = powers[0][0], canonical(add_up(times for _, times in powers))
     if any(not same(line, x) for line, _ in powers) or j in p.variables:
         return None
