@@ -58,11 +58,11 @@ class Diameter(WithMoments):
             yield taken(self.assumed[0].proof, [p, q], found[p] + found[q])
 
     def moments(self, S: Context, call: Term, field: Term) -> Iterator[Theorem]:
-        """A member of a bounded set has a second moment."""
-        for centre, bound in self.around(S, call, field):
+        """A `call` whose value lies in the set has a second moment, given any `field`."""
+        for centre, bound in self._around(S, call, field):
             yield near(S, call, centre, bound, field)
 
-    def around(self, S: Context, point: Term, field: Term) -> Iterator[tuple[Term, Theorem]]:
+    def _around(self, S: Context, point: Term, field: Term) -> Iterator[tuple[Term, Theorem]]:
         """A member that a sigma-field knows, and the bound on its distance to another `point`."""
         if point.sort == VECTOR and self.norm is None:
             for inside_it in members(S, self.X, [point], ()).values():
@@ -75,7 +75,7 @@ def confined(S: Context, point: Term) -> list[Theorem]:
     found: list[Theorem] = []
     for bounded in (a for a in S._assumptions if isinstance(a, Diameter)):
         with trying("bound {} as a member of {}", point, bounded.X):
-            found += (bound for _, bound in bounded.around(S, point, TRIVIAL))
+            found += (bound for _, bound in bounded._around(S, point, TRIVIAL))
     return found
 
 
