@@ -56,8 +56,9 @@ def test_what_does_not_follow_is_not_proved(hypotheses, claim):
 
 
 def test_the_steps_inside_a_general_lemma_are_held_to_an_instance_too():
-    S = sga.Setting()
-    *inner, _ = S.prove("exp(a) > 0").derivation
+    S = sga.Setting("0 < nu <= delta")
+    J, x, y = S.cost("J", hessian=("nu", "delta")), S.vector("x"), S.vector("y")
+    *inner, _ = S.smoothness(J, x, y).derivation
     assert inner and all(step.status == "proved" and step.instance for step in inner)
 
 
