@@ -5,7 +5,6 @@ The premises say `known(t, G)`, or `finite(t, G)` with t perhaps a power of a no
 """
 
 from fractions import Fraction
-from functools import cache
 
 from sgaproof.errors import Rejected
 from sgaproof.kernel.signature import pointwise
@@ -38,16 +37,24 @@ class Knowledge:
             base, order = (term.args[0], term.data) if term.op == "pow" else (term, 1)
             base = base.args[0] if base.op in NORMS else base
             self.orders[base] = max(order, self.orders.get(base, 0))
-        self.knows = cache(self._knows)
-        self.weight = cache(self._weight)
+        self._knows: dict[Term, bool] = {}
+        self._weights: dict[Term, Fraction] = {}
 
-    def _knows(self, term: Term) -> bool:
+    def knows(self, term: Term) -> bool:
         if not term.random or term in self.known:
             return True
-        return bool(term.args) and pointwise(term.op, term.data) and all(map(self.knows, term.args))
+        if term not in self._knows:
+            by_parts = bool(term.args) and pointwise(term.op, term.data)
+            self._knows[term] = by_parts and all(map(self.knows, term.args))
+        return self._knows[term]
+
+    def weight(self, term: Term) -> Fraction:
+        """1/p, for a p such that the p-th moment is finite. Hoelder's inequality adds weights."""
+        if term not in self._weights:
+            self._weights[term] = self._weight(term)
+        return self._weights[term]
 
     def _weight(self, term: Term) -> Fraction:
-        """1/p, for a p such that the p-th moment is finite. Hoelder's inequality adds weights."""
         if self.knows(term):
             return Fraction(0)
         weight = NO_MOMENT

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import count
 from threading import Lock
 from typing import Any, ClassVar, NoReturn, TypeAlias
@@ -39,6 +39,7 @@ class Term:
     sort: Sort
     random: bool
     depth: int
+    variables: frozenset[Term]  # the free ones
     loose: frozenset[Slot]  # bound variables whose binder lies outside this term
     pinned: frozenset[Slot]  # those of them beneath an operation that is not pointwise
     printer: ClassVar[Callable[[Term], str]] = lambda t: f"{t.op}{(t.data, *t.args)}"
@@ -71,14 +72,10 @@ class Term:
         data = self.data if self.op == "number" else repr(self.data)
         return self.depth, self.op, data, tuple(arg.order for arg in self.args)
 
-    @cached_property
-    def variables(self) -> frozenset[Term]:
-        own = [self] if self.op == "var" else []
-        return frozenset(own).union(*(arg.variables for arg in self.args))
-
     def with_args(self, args: Iterable[Term]) -> Term:
         """The same operation on other `args`."""
-        return make(self.op, args, self.data)
+        args = tuple(args)
+        return self if args == self.args else make(self.op, args, self.data)
 
     def __add__(self, other: Like) -> Term:
         return make("add", (*(self.args if self.op == "add" else [self]), as_term(other)))
@@ -154,10 +151,21 @@ class Term:
 
 
 Like: TypeAlias = Term | int | Fraction | float
+Visit: TypeAlias = Callable[[Term, int], Term | None]  # a subterm, and the binders around it
 
 _built: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _building = Lock()
 _serials = count()
+_NOTHING: frozenset[Any] = frozenset()
+
+
+def union(sets: Iterable[frozenset[Any]]) -> frozenset[Any]:
+    """One of the sets, if it holds the others. Most terms and theorems share theirs in this way."""
+    whole = _NOTHING
+    for part in sets:
+        if not part <= whole:
+            whole = part if whole <= part else whole | part
+    return whole
 
 
 def as_term(value: Like) -> Term:
@@ -193,8 +201,8 @@ def make(op: str, arguments: Iterable[Like] = (), data: Any = None) -> Term:
         random = False
     if random and sort == sig.FIELD:
         raise InputError("a sigma-field cannot be random, nor be taken at a random index")
-    loose = frozenset([data] if op == "bound" else ()).union(*(arg.loose for arg in args))
-    pinned = frozenset().union(*(arg.pinned for arg in args)) if pointwise(op, data) else loose
+    loose = frozenset([data]) if op == "bound" else union([arg.loose for arg in args])
+    pinned = union([arg.pinned for arg in args]) if loose and pointwise(op, data) else loose
     if op in sig.BINDERS:
         if any(slot[0] == 0 and slot[1:] != data for slot in loose):
             raise InputError("a bound variable does not match its binder")
@@ -207,8 +215,9 @@ def make(op: str, arguments: Iterable[Like] = (), data: Any = None) -> Term:
         raise LimitError(f"an expression is nested deeper than the limit of {MAX_DEPTH} levels")
 
     term = object.__new__(Term)
+    variables = frozenset([term]) if op == "var" else union([arg.variables for arg in args])
     vars(term).update(op=op, args=args, data=data, sort=sort, random=random, depth=depth)
-    vars(term).update(loose=loose, pinned=pinned)
+    vars(term).update(variables=variables, loose=loose, pinned=pinned)
     with _building:
         return _built.setdefault(key, term)
 
@@ -256,28 +265,34 @@ def fresh(sort: Sort, random: bool = False) -> Term:
 def subterms(*terms: Term) -> Iterator[Term]:
     """Each distinct subterm once, innermost first."""
     seen: set[Term] = set()
+    path: list[Term] = []
+    unread = [iter(terms)]
+    while unread:
+        for term in unread[-1]:
+            if term not in seen:
+                seen.add(term)
+                path.append(term)
+                unread.append(iter(term.args))
+                break
+        else:
+            unread.pop()
+            if path:
+                yield path.pop()
 
-    def visit(term: Term) -> Iterator[Term]:
-        if term not in seen:
-            seen.add(term)
-            for arg in term.args:
-                yield from visit(arg)
-            yield term
 
-    for term in terms:
-        yield from visit(term)
-
-
-def _map(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
+def rebuild(term: Term, visit: Visit) -> Term:
     """Rebuild a term; `visit` gives a subterm's replacement, or None to look inside it."""
+    return _walk(term, 0, visit, {})
 
-    @cache
-    def walk(part: Term, binders: int) -> Term:
-        if (replacement := visit(part, binders)) is not None:
-            return replacement
-        return part.with_args([walk(a, binders + (part.op in sig.BINDERS)) for a in part.args])
 
-    return walk(term, 0)
+def _walk(part: Term, binders: int, visit: Visit, done: dict[tuple[Term, int], Term]) -> Term:
+    # Not a closure, which would refer to itself and so keep its terms until the collector comes.
+    if (new := done.get((part, binders))) is None:
+        if (new := visit(part, binders)) is None:
+            inside = binders + (part.op in sig.BINDERS)
+            new = part.with_args([_walk(arg, inside, visit, done) for arg in part.args])
+        done[part, binders] = new
+    return new
 
 
 def _shift(term: Term, by: int, first: Term | None = None) -> Term:
@@ -292,7 +307,7 @@ def _shift(term: Term, by: int, first: Term | None = None) -> Term:
             return _shift(first, binders)
         return make("bound", (), (part.data[0] + by, *part.data[1:]))
 
-    return _map(term, visit) if term.loose else term
+    return rebuild(term, visit) if term.loose else term
 
 
 def open_binder(binder: Term, value: Term) -> Term:
@@ -317,7 +332,7 @@ def bind(op: str, var: Term, body: Term) -> Term:
             return make("bound", (), (binders, var.sort, var.random))
         return None if var in part.variables else part
 
-    return make(op, [_map(body, visit)], (var.sort, var.random))
+    return make(op, [rebuild(body, visit)], (var.sort, var.random))
 
 
 def substitute(term: Term, values: Mapping[Term, Term], pathwise: bool = False) -> Term:
@@ -327,4 +342,4 @@ def substitute(term: Term, values: Mapping[Term, Term], pathwise: bool = False) 
             raise InputError(f"{value} cannot stand for {var}, of sort {describe(var.sort)}")
         if value.random and not var.random and not pathwise:
             raise Rejected(f"{value} is random, and cannot stand for the constant {var}")
-    return _map(term, lambda t, _: t if t.variables.isdisjoint(values) else values.get(t))
+    return rebuild(term, lambda t, _: t if t.variables.isdisjoint(values) else values.get(t))

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, ParamSpec, TypeAlias
 from sgaproof.errors import Rejected
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.signature import FORMULA
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, union
 
 Inputs = ParamSpec("Inputs")
 # A statement that inherits all the hypotheses of its premises, or one with its hypotheses.
@@ -64,11 +64,11 @@ def _rule(conclude: Callable[Inputs, Conclusion], cited: bool = False) -> Callab
         premises = [item for item in inputs if isinstance(item, Theorem)]
         conclusion = conclude(*inputs, **named)
         if isinstance(conclusion, Term):
-            conclusion = conclusion, frozenset().union(*(p.hypotheses for p in premises))
+            conclusion = conclusion, union(p.hypotheses for p in premises)
         statement, hypotheses = conclusion
         if statement.sort != FORMULA:
             raise Rejected(f"{statement} is not a formula")
-        cites = frozenset([name] if cited else ()).union(*(p.cites for p in premises))
+        cites = union([frozenset([name] if cited else ()), *(p.cites for p in premises)])
         theorem = object.__new__(Theorem)
         vars(theorem).update(statement=statement, hypotheses=hypotheses, cites=cites)
         vars(theorem).update(rule=name, inputs=inputs, serial=next(_serials))

@@ -74,7 +74,7 @@ FAULTS = {
     "certify by a fact not established": swap(certificate, "_established", lambda _, f: gap(f)),
     "certify with <= taken for <": swap(facts, "SIGNS", facts.SIGNS | {"le": {1}}),
     "linear through abs": swap(expectation, "ADDITIVE", expectation.ADDITIVE | {"abs"}),
-    "measurable whatever it is": swap(expectation.Knowledge, "_knows", lambda *_: True),
+    "measurable whatever it is": swap(expectation.Knowledge, "knows", lambda *_: True),
 }
 
 

@@ -1,14 +1,22 @@
 """Derived rules that need no search: splitting conjunctions, and rewriting by equations."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.certificate import Certificate
 from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import INT, REAL, SCALARS
 from sgaproof.kernel.syntax import always, eq, implies
-from sgaproof.kernel.terms import Like, Term, as_term, fresh, substitute, subterms, variable
+from sgaproof.kernel.terms import (
+    Like,
+    Term,
+    as_term,
+    fresh,
+    rebuild,
+    substitute,
+    subterms,
+    variable,
+)
 from sgaproof.kernel.theorem import Theorem
 
 EVIDENT = Certificate()
@@ -55,13 +63,7 @@ def suppose(theorem: Theorem, hypothesis: Term) -> Theorem:
 def replace(term: Term, replacement: Callable[[Term], Term | None] | Mapping[Term, Term]) -> Term:
     """Replace the outermost subterms that have a replacement."""
     lookup = replacement.get if isinstance(replacement, Mapping) else replacement
-
-    @cache
-    def walk(part: Term) -> Term:
-        found = None if part.loose else lookup(part)
-        return part.with_args(map(walk, part.args)) if found is None else found
-
-    return walk(term)
+    return rebuild(term, lambda part, _: None if part.loose else lookup(part))
 
 
 def alike(a: Term, b: Term) -> bool:
