@@ -43,8 +43,9 @@ def over_members(
         if not indices:
             return method(S, *args, **named)
         with _running_over(S, indices):
-            values = {key: _as_member(S, value) for key, value in named.items()}
-            made = method(S, *(_as_member(S, value) for value in args), **values)
+            given: Any = [_as_member(S, value) for value in args]
+            values: Any = {key: _as_member(S, value) for key, value in named.items()}
+            made = method(S, *given, **values)
         return family_of(cast("Term", made))
 
     if not has_its_own:
@@ -60,7 +61,8 @@ def _indices(S: State, over: object) -> list[Term]:
     given = over.replace(",", " ").split() if isinstance(over, str) else over
     given = given if isinstance(given, list | tuple) else [given]
     found = [S._names.get(x) if isinstance(x, str) else x for x in given]
-    return found if all(isinstance(x, Term) and x in S._scope.running for x in found) else []
+    running = [x for x in found if isinstance(x, Term) and x in S._scope.running]
+    return running if len(running) == len(found) else []
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """One function for each rule of the grammar, which builds its term. Nothing is simplified."""
 
+from collections.abc import Callable
 from functools import reduce
 from itertools import pairwise
+from typing import Any
 
 from sgaproof.errors import LimitError
 from sgaproof.kernel import blocks, syntax
@@ -26,7 +28,8 @@ _ARITIES |= {op: len(SHAPES[op][0][0]) for op in {*FUNCTIONS.values()} - {*_ARIT
 def listing(*parts: Token) -> Token:
     """Items with commas between. In `a, b > 0` the comparison speaks of both names."""
     spread = list(parts)
-    about_each = {"comparison": comparison, "membership": membership, "element": element}
+    about_each: dict[str, Callable[..., Any]] = {"comparison": comparison}
+    about_each |= {"membership": membership, "element": element}
     for at in range(len(parts) - 3, -1, -2):
         first, comma, second = spread[at : at + 3]
         if comma.value != "," or second.kind not in about_each:

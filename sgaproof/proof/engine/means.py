@@ -67,7 +67,7 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
     found += _constant_bounds(S, goal, facts, chosen)
     found += _pulled_in(S, goal, *(fact.statement for fact in facts))
     for atom in expectations_in(goal, *(fact.statement for fact in [*facts, *found])):
-        found += _expansions(S, *atom.args, facts[:chosen])
+        found += _expansions(S, atom.args[0], atom.args[1], facts[:chosen])
     averages = expectations_in(goal, *(fact.statement for fact in [*facts, *found]))
     found += quotients.proportional(S, averages, facts[:chosen])
     return with_values(S, found, facts, goal)

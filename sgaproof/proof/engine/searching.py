@@ -1,7 +1,7 @@
 """Stages 4 and 5 of a step: search for a certificate, and then again with further facts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from sgaproof.kernel import axioms, rules
@@ -224,7 +224,7 @@ def pairs_in(certificate: Certificate, stand_ins: dict[Term, Term]) -> Iterator[
                 yield tuple(next(iter(part))[0] if len(part) == 1 else v for part, v in pairs)
 
 
-def combinations_in(certificate: Certificate, stand_ins: dict[Term, Term]) -> Iterator[Term]:
+def combinations_in(certificate: Certificate, stand_ins: Mapping[Term, object]) -> Iterator[Term]:
     """Of each vector that a certificate squares, the part that is made of the new vectors."""
     for _, lemma in certificate.lemmas:
         yield from combinations_in(lemma, stand_ins)

@@ -35,11 +35,12 @@ def side_condition(S: Scope, goal: Term, using: Facts, effort: int = 0) -> Theor
         return _as_it_stands(S, goal, using)
     except ProofError as error:
         failure = error
+    term, field = goal.args
     unfolded, fold, equations = unfold(S, goal, using)
     facts = [*using, *(rewrite(fact, equations) for fact in using)]
     if unfolded is not goal:
         of_a_family = effort and goal.op == "finite" and S.members  # whose update is slow to unfold
-        if of_a_family and (found := has_mean(S, *goal.args, using)):
+        if of_a_family and (found := has_mean(S, term, field, using)):
             return found
         note("unfolded: {}", unfolded)
         try:
@@ -47,10 +48,10 @@ def side_condition(S: Scope, goal: Term, using: Facts, effort: int = 0) -> Theor
         except ProofError as error:
             failure = error
     if effort and goal.op == "finite":
-        if found := has_mean(S, *unfolded.args, list(dict.fromkeys(facts))):
+        if found := has_mean(S, unfolded.args[0], unfolded.args[1], list(dict.fromkeys(facts))):
             found = fold(found)
         elif unfolded is not goal:
-            found = has_mean(S, *goal.args, using)
+            found = has_mean(S, term, field, using)
         if found:
             if using:  # a later expansion of the mean may not be given them
                 S.keep(found)

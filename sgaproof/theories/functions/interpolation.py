@@ -79,7 +79,7 @@ def between(S: Context, f: Term, x: Term, y: Term, by_cases: bool = False) -> Th
         convex = convex_cost(S, f, weakly=True)
         mu, below = S[0 if convex.mu is None else convex.mu], convex.at
     else:
-        mu, below = -L, smooth.below
+        mu, below = -L, smooth._below
     d, w, gap = x - y, grad(f)(x) - grad(f)(y), f(x) - f(y) - dot(grad(f)(y), x - y)
     room = L
     if mu is not S[0]:

@@ -199,9 +199,9 @@ class Sizes:
                 return None
             c = reduce(Term.__mul__, (norm(t) for t in factors if t not in counts), ONE)
             v = reduce(Term.__mul__, (norm(t) ** (m // n) for t, m in counts.items()), ONE)
-            signs = (by_certificate(0 <= t, []) for t in (c, v))
+            signs = [by_certificate(0 <= t, []) for t in (c, v)]
             law = lemma(0 <= Y, 0 <= A, abs(X) <= A * Y**n, X <= (A + 1) * Y**n)
-            law = applied(law, {X: part, A: c, Y: v}, whole, *(signs := list(signs)))
+            law = applied(law, {X: part, A: c, Y: v}, whole, *signs)
             roots.append(applied(below_power(n), {X: part, A: c, Y: v}, law, *signs))
         both = reduce(lambda a, b: added_powers(a, b, n), roots)
         x, top = both.statement.args[1].args[0], both.statement.args[0].args[1]
