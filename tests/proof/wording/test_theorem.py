@@ -11,6 +11,7 @@ from derivation_files import DERIVATIONS, FILES, run
 import sgaproof as sga
 from sgaproof.lectures import sections
 from sgaproof.proof.engine.filtration import GROWS
+from sgaproof.proof.wording.classes import is_enough
 from sgaproof.proof.wording.hypotheses import Hypotheses
 from sgaproof.proof.wording.theorem import Wording, paragraph
 from sgaproof.theories.functions import Convex
@@ -79,7 +80,8 @@ def goes_without_saying(result, hypothesis):
     while body.op in ("forall", "implies"):
         body = body.args[-1]
     definitions = [fact.statement for _, fact in S._definitions.values()]
-    classes = (a for a in result.assumptions if hypothesis in a.formulas and not a.subject.random)
+    owners = (a for a in result.assumptions if hypothesis in a.formulas)
+    classes = (a for a in owners if is_enough(a) or not a.subject.random)
     return (
         hypothesis in (GROWS, S.index >= 0, *definitions)
         or any(

@@ -1,7 +1,4 @@
-r"""A varying step is unrolled as if it were constant.
-
-Reported as: gamma_k|gamma\(k\)
-"""
+"""A step that varies is written with a subscript, and its recursion is unrolled."""
 
 from papers.sgd import rate, sgd
 
