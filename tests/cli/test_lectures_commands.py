@@ -13,6 +13,7 @@ HOLDING = {"proved", "definition", "assumption", "cited", "erratum", "remark"}
 ERRATA = {erratum.name: erratum for erratum in lectures.errata()}
 
 
+@pytest.mark.long
 def test_json_has_one_line_for_each_label(run):
     outcome = run("check", "--json")
     labels = [label for section in lectures.sections() for label in section.labels]

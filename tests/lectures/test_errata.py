@@ -101,6 +101,7 @@ def test_values(name, sides):
     ],
     ids=str,
 )
+@pytest.mark.long
 def test_an_altered_instance_is_refused(name, instance):
     with pytest.raises((NotACounterexample, ProofError)):
         ERRATA[name].refute(**instance)

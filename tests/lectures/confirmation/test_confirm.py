@@ -20,6 +20,7 @@ def violations(model, mu):
     return [one for one in sga.confirm(model, mu, **SMALL) if one.status == "violated"]
 
 
+@pytest.mark.long
 def test_the_standard_runs_confirm_every_bound():
     tables = gradient.REAL, gradient.COMPLEX, gradient.SHARPER, gradient.VARYING, gradient.RATES
     tables += gradient.FIRST_ORDER, gradient.OF_LMS
