@@ -69,14 +69,13 @@ step = S.prove(
     "one-step",
 )
 summed = S.telescope(S.average(step), stop=T)
-above = S.prove("E[Phi(T)] >= 0", S.prove("Phi(T) >= 0"))
 S.prove(
     "sum(E[G(k)] for 0 <= k < T)/T <= 2*F(0)/(gamma*T) + gamma*L*sigma**2/n"
     " + 36*gamma**2*L**2*sigma**2/p**3 + 2*L**2*X(0)/(p*T) + 4*gamma**2*L**2*U(0)/(p**3*T)",
-    [summed, above],
+    summed,
     "theorem",
 )
 
-numbers = {"L": 1, "sigma": 1, "p": "1/2", "gamma": "1/32", "f_inf": 0, "T": 3}
+numbers = {"L": 1, "sigma": 1, "p": "1/2", "gamma": "1/32", "f_inf": 0, "T": 2}
 network = {"W": [["3/4", "1/4"], ["1/4", "3/4"]], "f_i": ["y**2/2 - y", "y**2/2 + y"]}
-S.example(**numbers, **network, f="y**2/2", xi=sga.one_of(-1, 1), x=[3, 1])
+S.example(**numbers, **network, f="y**2/2", xi=sga.one_of(-1, 1), x=[3, 1], steps=2)

@@ -14,3 +14,6 @@ S.prove(f"E[r(k + 1) | past] == {energy}", label="energy")
 step = S.prove("E[r(k + 1) | past] <= (1 - gamma*a*mu)*r(k) + gamma**2*Tr(P R)", label="step")
 limit = S.limit(S.average(step, label="recursion"))
 limit.at_most("gamma*b*Tr(R)/(a*mu)", label="theorem")
+
+problem = {"f": "y**2/2", "x_star": 0, "s": sga.one_of(-1, 1), "R": 1}
+S.example(a=1, b=2, mu=1, L=1, gamma="1/4", P="3/2", x=1, **problem)

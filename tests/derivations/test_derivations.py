@@ -4,6 +4,7 @@ import ast
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from derivation_files import DERIVATIONS, cases, run, source
 
@@ -95,3 +96,13 @@ def test_a_proof_is_short_and_uses_documented_names(name):
     assert imports == ["import sgaproof as sga"]
     used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     assert used - run(name)["S"]._names.keys() <= set(re.findall(r"\w+", manual))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", [*filter(INDEX.get, INDEX)])
+def test_the_example_is_confirmed_and_can_be_simulated(name):
+    theorem = run(name)["S"].results["theorem"]
+    example = theorem.setting._book.examples[-1]
+    assert example.check(theorem).status == "confirmed"
+    curve = sga.simulate(example, runs=64, steps=6).m2
+    assert curve.shape == (6,) and np.isfinite(curve).all() and curve.any()
