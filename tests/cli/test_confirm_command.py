@@ -14,6 +14,7 @@ def write_data(delimiter=",", decimal="."):
 
 
 @pytest.mark.parametrize("model", ["lms", "complex-lms", "quadratic", "fixed-point"])
+@pytest.mark.long
 def test_each_model_runs_with_its_defaults(run, model):
     outcome = run("confirm", model, *SMALL, "--json")
     assert outcome.status == 0 and "confirmed" in {line["status"] for line in outcome.lines}

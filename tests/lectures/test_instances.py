@@ -8,6 +8,7 @@ from sgaproof.report.formulas import is_argued
 
 
 @pytest.mark.parametrize("part", sections(), ids=lambda part: next(iter(part.labels)))
+@pytest.mark.long
 def test_each_argued_result_has_an_instance(part):
     # From the last back, since an instance of more hypotheses also serves for fewer.
     results = filter(is_argued, map(part.result, reversed(list(part.labels))))
