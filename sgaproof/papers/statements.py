@@ -32,6 +32,11 @@ class Statement:
     cites: tuple[Statement, ...] = ()  # what the author gives as its reason
     reason: str = ""  # the words that do so
     givens: tuple[Statement, ...] = ()  # the assumptions, definitions and updates in force at it
+    # What may or may not be in force. It supports no proof, and bars an accusation.
+    doubtful: tuple[Statement, ...] = ()
+    mentions: tuple[str, ...] = ()  # the LaTeX in an assumption that could not be read
+    # An induction hypothesis or a case: it holds at the index of the step, and at no other.
+    local: bool = False
 
 
 @dataclass
