@@ -12,6 +12,10 @@ from sgaproof.provenance import marked, origin
 File = str | os.PathLike[str]
 
 
+def is_paper(target: object) -> bool:
+    return isinstance(target, str | os.PathLike) and os.fspath(target).lower().endswith(".tex")
+
+
 def read_text(path: File) -> str:
     """The text of a UTF-8 file, with or without a byte-order mark."""
     try:

@@ -1,4 +1,4 @@
-"""`pytest --sgaproof PATH` makes each result of each proof file under PATH one test.
+"""`pytest --sgaproof PATH` makes a test of each result of a proof file, and each step of a paper.
 
 Pytest loads this module in every run, so it imports the rest of sgaproof only once it is asked to.
 """
@@ -15,21 +15,26 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
+    from sgaproof.papers.document import Place
     from sgaproof.report import Record
 
 NOT_PROOFS = ["conftest.py", "setup.py", "_*.py"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("sgaproof").addoption(
-        "--sgaproof", action="store_true", help="make each result in a proof file one test"
+    group = parser.getgroup("sgaproof")
+    group.addoption(
+        "--sgaproof", action="store_true", help="test each result of a proof, or step of a paper"
     )
+    group.addoption("--sgaproof-setting", metavar="FILE.py", help="add this to each paper's setting")
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if parent.config.getoption("sgaproof") and _is_proof(file_path, parent):
-        return ProofModule.from_parent(parent, path=file_path)
-    return None
+    if not parent.config.getoption("sgaproof"):
+        return None
+    if _is_paper(file_path, parent):
+        return Paper.from_parent(parent, path=file_path)
+    return ProofModule.from_parent(parent, path=file_path) if _is_proof(file_path, parent) else None
 
 
 @pytest.hookimpl(wrapper=True, specname="pytest_collect_file")
@@ -37,6 +42,16 @@ def pytest_collect_proofs_once() -> Any:
     """Pytest would also import a file that is named on its command line, and fail there."""
     collectors = yield
     return [one for one in collectors if isinstance(one, ProofModule)] or collectors
+
+
+def _is_paper(path: Path, parent: pytest.Collector) -> bool:
+    """A main file. Of a folder's, leave those that sgaproof wrote, such as an annotated copy."""
+    from sgaproof.provenance import origin
+
+    if path.suffix.lower() != ".tex" or parent.session.isinitpath(path):
+        return path.suffix.lower() == ".tex"
+    source = path.read_bytes()
+    return origin(source) == "other" and bool(re.search(rb"(?m)^[^%\n]*\\begin *\{document", source))
 
 
 def _is_proof(path: Path, parent: pytest.Collector) -> bool:
@@ -102,3 +117,29 @@ class ResultItem(pytest.Item):
         result, failure = self.record.result, self.record.failure
         line = result._place[1] if result else failure.line if failure else 0
         return self.path, max(line - 1, 0), self.name
+
+
+class Paper(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        from sgaproof.errors import InputError
+        from sgaproof.papers.checking import check_paper
+
+        try:
+            report = check_paper(self.path, setting=self.config.getoption("sgaproof_setting"))
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+        for name, place, failure in report._as_tests():
+            yield PaperItem.from_parent(self, name=name, place=place, failure=failure)
+
+
+class PaperItem(pytest.Item):
+    def __init__(self, *, place: Place, failure: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.place, self.failure = place, failure
+
+    def runtest(self) -> None:
+        if self.failure:
+            pytest.fail(self.failure, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path.parent / self.place.file, self.place.line - 1, self.name

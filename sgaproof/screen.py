@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from rich.text import Text
 
 STYLES = {
-    **dict.fromkeys(["proved", "confirmed", "passed"], "green"),
-    **dict.fromkeys(["refuted", "violated", "failed", "error"], "bold red"),
-    **dict.fromkeys(["unknown", "assumed", "untested"], "bold yellow"),
+    **dict.fromkeys(["proved", "follows", "confirmed", "passed"], "green"),
+    **dict.fromkeys(["refuted", "suspect", "violated", "failed", "error"], "bold red"),
+    **dict.fromkeys(["unknown", "unread", "conditional", "assumed", "untested"], "bold yellow"),
     "erratum": "magenta",
     "remark": "cyan",
 }

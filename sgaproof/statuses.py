@@ -6,8 +6,8 @@ HOLDS, REFUTED, BAD_INPUT, UNKNOWN = 0, 1, 2, 3
 
 _EXITS = {
     **dict.fromkeys(["proved", "definition", "assumption", "cited", "erratum", "remark"], HOLDS),
-    **dict.fromkeys(["confirmed", "consistent", "not_applicable", "passed"], HOLDS),
-    **dict.fromkeys(["refuted", "violated", "failed"], REFUTED),
+    **dict.fromkeys(["follows", "confirmed", "consistent", "not_applicable", "passed"], HOLDS),
+    **dict.fromkeys(["refuted", "suspect", "violated", "failed"], REFUTED),
     "error": BAD_INPUT,
 }
 

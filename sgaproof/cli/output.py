@@ -83,10 +83,10 @@ def working(message: str) -> AbstractContextManager[object]:
 
 
 @contextmanager
-def counting(total: int, what: str = "claims") -> Iterator[Callable[[], None]]:
-    """A progress bar, on a terminal only, and the function that advances it."""
+def counting(total: int | None, what: str = "claims") -> Iterator[Callable[..., None]]:
+    """A progress bar, on a terminal only, and a function that advances it or takes done, total."""
     if not sys.stderr.isatty():
-        yield lambda: None
+        yield lambda *_: None
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -100,4 +100,8 @@ def counting(total: int, what: str = "claims") -> Iterator[Callable[[], None]]:
         redirect_stdout=sys.stdout.isatty(),  # answers that go to a file must get there
     ) as progress:
         task = progress.add_task(what, total=total)
-        yield lambda: progress.advance(task)
+
+        def report(done: int | None = None, total: int | None = None) -> None:
+            progress.update(task, advance=done is None, completed=done, total=total)
+
+        yield report

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sgaproof.cli import papers
 from sgaproof.cli.output import (
     Force,
     Json,
@@ -19,7 +20,7 @@ from sgaproof.cli.output import (
     write_screen,
 )
 from sgaproof.errors import InputError
-from sgaproof.files import check_outputs, write_output
+from sgaproof.files import check_outputs, is_paper, write_output
 from sgaproof.provenance import marked
 from sgaproof.statuses import HOLDS, exit_status
 
@@ -32,18 +33,23 @@ def option(metavar: str, words: str, *names: str) -> Any:
 
 
 _TARGETS = "Labels, such as 3.90 or a1, or proof files. By default, both lectures."
+_CHECKED = "A paper's main .tex file, proof files, or labels such as 3.90. By default, both lectures."
 _TESTS = "Also test each result on N drawn cases."
 _NAMES = "Such as E3 or 3.97. By default, all."
 _FRAGMENT = "A piece to \\input; for a proof file, its macros."
 _THEOREM = "Theorems that stand alone, to paste into a paper."
 Targets = Annotated[list[str] | None, typer.Argument(metavar="LABEL or FILE.py", help=_TARGETS)]
+Checked = Annotated[list[str] | None, typer.Argument(metavar="LABEL or FILE", help=_CHECKED)]
 Output = Annotated[Path | None, option("F.tex", "Write the LaTeX to a file.", "--output", "-o")]
 
 
 def check(
-    targets: Targets = None,
+    targets: Checked = None,
+    only: papers.Only = None,
+    setting: papers.Setting = None,
+    annotate: papers.Annotate = None,
     symbolic: Annotated[bool, typer.Option("--symbolic", help="Skip the simulations.")] = False,
-    everything: Annotated[bool, typer.Option("--all", help="List every label.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Show each label or step.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show what a failed step tried.")] = False,
     property_tests: Annotated[int | None, option("N", _TESTS, "--property-tests")] = None,
     seed: Annotated[int | None, option("N", "The seed of those cases; 0 by default.")] = None,
@@ -51,7 +57,15 @@ def check(
     save: Annotated[Path | None, option("F.json", "Save the proofs, for recheck.")] = None,
     force: Force = False,
 ) -> None:
-    """Derive and check results, then confirm them on the recursions."""
+    """Check a paper from its LaTeX source, or derive results and confirm them on the recursions."""
+    if targets and any(map(is_paper, targets)):
+        others = {"--symbolic": symbolic, "--trace": trace, "--save": save}
+        others |= {"--property-tests": property_tests is not None, "--seed": seed is not None}
+        if unfit := [name for name, given in others.items() if given]:
+            raise InputError(f"{unfit[0]} is for labels and proof files, and not for a paper")
+        papers.check(targets, only or [], setting, annotate, as_json, everything, force)
+    if only or setting or annotate:
+        raise InputError("--only, --setting and --annotate are for a paper: name its .tex file")
     check_text_output(save, ".json", force, targets)
     if property_tests is None and seed is not None:
         raise InputError("--seed goes with --property-tests, whose cases it fixes")

@@ -1,7 +1,11 @@
 """The main job: derive the results, and hold their bounds against the recursions."""
 
+import os
 from collections.abc import Sequence
+from typing import Any
 
+from sgaproof.errors import InputError
+from sgaproof.files import File, is_paper
 from sgaproof.proof.result import Result
 from sgaproof.report import formulas, sources
 from sgaproof.report.records import Record
@@ -13,16 +17,33 @@ def check(
     symbolic: bool = False,
     property_tests: int | None = None,
     seed: int = 0,
-) -> Report:
+    only: Sequence[File] = (),
+    setting: File | None = None,
+    annotate: File | None = None,
+    force: bool = False,
+) -> Report | Any:  # a `PaperReport`, which only the name of the file tells
     """Derive results, hold their bounds against the recursions, and give a record for each.
 
     The `targets` are labels of the lectures or paths of proof files; by default, every label. A
     proof that fails gives a record too. `symbolic` skips the simulations and the examples.
     With `property_tests`, each result is also held against that many cases, drawn from a `seed`.
 
+    A target that ends in `.tex` is a paper's main file, and gives a `PaperReport` of its steps.
+    `only` keeps those of some included files, and a `setting` file adds what the reader missed.
+    `annotate` names a marked copy to write, which replaces someone else's file only by `force`.
+
     >>> sga.check("alpha", symbolic=True)[0]
     (3.38) proved: alpha == 1 - 2*mu*nu + mu**2*(beta**2 + delta**2), if 0 < nu <= delta ...
     """
+    if any(map(is_paper, targets)):
+        from sgaproof.papers.checking import check_paper
+
+        if len(targets) > 1 or property_tests is not None:
+            raise InputError("a paper is checked by itself, and takes no property tests")
+        only = [only] if isinstance(only, str | os.PathLike) else only
+        return check_paper(targets[0], only, setting, annotate, force)
+    if only or setting or annotate:
+        raise InputError("only, setting and annotate are for a paper: name its .tex file")
     if property_tests is not None:
         from sgaproof.report import properties
 
