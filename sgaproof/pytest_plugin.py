@@ -26,7 +26,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--sgaproof", action="store_true", help="test each result of a proof, or step of a paper"
     )
-    group.addoption("--sgaproof-setting", metavar="FILE.py", help="add this to each paper's setting")
+    group.addoption(
+        "--sgaproof-setting", metavar="FILE.py", help="add this to each paper's setting"
+    )
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -51,7 +53,9 @@ def _is_paper(path: Path, parent: pytest.Collector) -> bool:
     if path.suffix.lower() != ".tex" or parent.session.isinitpath(path):
         return path.suffix.lower() == ".tex"
     source = path.read_bytes()
-    return origin(source) == "other" and bool(re.search(rb"(?m)^[^%\n]*\\begin *\{document", source))
+    return origin(source) == "foreign" and bool(
+        re.search(rb"(?m)^[^%\n]*\\begin *\{document", source)
+    )
 
 
 def _is_proof(path: Path, parent: pytest.Collector) -> bool:

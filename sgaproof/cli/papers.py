@@ -36,8 +36,8 @@ def check(
     if as_json:
         for step in report.to_dicts():
             write_json(step)
-        for place, note in report.notes:
-            complain(f"{place}: {note}")
+        for place, remark in (*report.gaps, *report.notes):
+            complain(f"{place}: {remark}")
     else:
         write_screen(lambda width: report._screen(width, everything))
     raise typer.Exit(report.exit_status)

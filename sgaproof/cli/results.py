@@ -33,7 +33,9 @@ def option(metavar: str, words: str, *names: str) -> Any:
 
 
 _TARGETS = "Labels, such as 3.90 or a1, or proof files. By default, both lectures."
-_CHECKED = "A paper's main .tex file, proof files, or labels such as 3.90. By default, both lectures."
+_CHECKED = (
+    "A paper's main .tex file, proof files, or labels such as 3.90. By default, both lectures."
+)
 _TESTS = "Also test each result on N drawn cases."
 _NAMES = "Such as E3 or 3.97. By default, all."
 _FRAGMENT = "A piece to \\input; for a proof file, its macros."

@@ -31,16 +31,16 @@ def check_paper(
         check_outputs(annotate, inputs=[*sources, setting], force=force)
     extend = None if setting is None else SettingFile.read(Path(setting))
     steps, theorems = judge(outline(document), kept, extend, progress)
-    notes = [(place, note) for place, note in document.notes if not kept or place.file in kept]
+    gaps = [(place, gap) for place, gap in document.gaps if not kept or place.file in kept]
     if not (steps or theorems):
         where = " or ".join(kept) or main
-        causes = "".join(f"\n{place}: {note}" for place, note in notes)
+        causes = "".join(f"\n{place}: {gap}" for place, gap in gaps)
         raise InputError(f"there is no displayed relation and no theorem in {where}{causes}")
     if annotate is not None:
         from sgaproof.papers import annotation
 
         annotation.annotate(document, steps, theorems, Path(annotate), force)
-    return PaperReport(document, steps, theorems, notes)
+    return PaperReport(document, steps, theorems, gaps)
 
 
 def _included(document: Document, name: File) -> str:

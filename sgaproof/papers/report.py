@@ -22,7 +22,8 @@ class PaperReport(list[Step]):
 
     Attributes:
         theorems: A summary of each theorem, with its `status`, `assumptions` and `open` steps.
-        notes: What was passed over, such as a missing file, with its place.
+        gaps: Each part of the paper that was not read, such as a missing file, with its place.
+        notes: What else was passed over.
     """
 
     def __init__(
@@ -30,10 +31,11 @@ class PaperReport(list[Step]):
         document: Document,
         steps: Iterable[Step],
         theorems: Sequence[Summary],
-        notes: Sequence[tuple[Place, str]],
+        gaps: Sequence[tuple[Place, str]],
     ) -> None:
         super().__init__(steps)
-        self.theorems, self.notes, self._folder = list(theorems), list(notes), document.main.parent
+        self.theorems, self.gaps, self.notes = list(theorems), list(gaps), document.notes
+        self._folder = document.main.parent
 
     def __getitem__(self, key: Any) -> Any:
         if not isinstance(key, str):
@@ -47,7 +49,7 @@ class PaperReport(list[Step]):
     def exit_status(self) -> int:
         """The status with which `sgaproof check` exits; it is 0 if everything holds."""
         stated = [theorem for theorem in self.theorems if theorem.read_as]
-        return exit_status([x.status for x in (*self, *stated)] + ["unknown"] * len(self.notes))
+        return exit_status([x.status for x in (*self, *stated)] + ["unknown"] * len(self.gaps))
 
     @property
     def holds(self) -> bool:
@@ -68,8 +70,9 @@ class PaperReport(list[Step]):
         screen = Screen(width)
         for step in sorted(self, key=lambda step: WORST_FIRST.index(step.status)):
             self._add_step(screen, step, everything)
-        for place, note in self.notes:
-            screen.add(f"{self._link(place)}: ", verdict("note"), ": ", body=note)
+        for word, remarks in (("unread", self.gaps), ("note", self.notes)):
+            for place, remark in remarks:
+                screen.add(f"{self._link(place)}: ", verdict(word), ": ", body=remark)
         for theorem in self.theorems:
             screen.gap()
             self._add_theorem(screen, theorem)
@@ -95,8 +98,8 @@ class PaperReport(list[Step]):
             seen[name] += 1
             failure = "" if exit_status([judged.status]) == HOLDS else str(screen)
             yield name + f"[{seen[name]}]" * (seen[name] > 1), place, failure
-        for place, note in self.notes:
-            yield f"note at {place}", place, printable(note)
+        for place, gap in self.gaps:
+            yield f"gap at {place}", place, printable(gap)
 
     def _link(self, place: Place) -> str:
         """As from the working folder, so that an editor can follow it."""
@@ -123,7 +126,9 @@ class PaperReport(list[Step]):
 
     def _add_theorem(self, screen: Screen, theorem: Summary) -> None:
         head = f"{self._link(theorem.theorem.place)}: ", (f"{theorem.theorem.name}: ", "bold")
-        screen.add(*head, verdict(theorem.status), ": " * bool(theorem.message), body=theorem.message)
+        screen.add(
+            *head, verdict(theorem.status), ": " * bool(theorem.message), body=theorem.message
+        )
         rows = [("says", text) for text in theorem.read_as]
         for place, text in theorem.assumptions:
             rows.append(("uses" if place in theorem.used else "may use", f"{text}  ({place})"))
