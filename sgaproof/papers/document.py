@@ -52,6 +52,10 @@ class Formula:
     reason: str = ""  # from \tag, \overset, \intertext or the margin
     beside: str = ""  # what qualifies it, such as `\forall x, y \in \mathbb{R}^d`
     arrow: str = ""  # \implies or \iff, if one leads to it from the formula before
+    lead: str = ""  # the words before it inside its display: "where", "subject to"
+    names: list[tuple[str, str]] = field(default_factory=list)  # \underbrace{term}_{name}
+    doubt: str = ""  # why it cannot be relied on: it has two readings, or it is damaged
+    at: int = 0  # the offset in its file of the relation sign, or of the macro that holds it
 
 
 @dataclass(eq=False)
@@ -67,6 +71,16 @@ class Sentence:
     region: Region
 
 
+class Inclusion(NamedTuple):
+    """A command such as `\\input{file}`, with the offsets at which it starts and ends."""
+
+    command: str
+    file: str
+    place: Place
+    start: int
+    end: int
+
+
 @dataclass
 class Document:
     main: Path
@@ -74,3 +88,6 @@ class Document:
     regions: list[Region]
     labels: dict[str, Region | Formula]
     notes: list[tuple[Place, str]]  # what was passed over, and why
+    gaps: list[tuple[Place, str]] = field(default_factory=list)  # unread parts that may hold steps
+    files: dict[str, str] = field(default_factory=dict)  # the text of each source, by its name
+    inclusions: list[Inclusion] = field(default_factory=list)
