@@ -1,0 +1,274 @@
+"""The status of each claim, from the evidence so far.
+
+A claim is searched for with the claims before it as hypotheses, so that all can be searched for at
+once. Here the kernel puts the proofs together. One that used a suspect step, or a lemma that does
+not apply, is of no use, and the claim is wanted again without that fact.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from sgaproof.errors import InputError, Rejected
+from sgaproof.kernel import rules
+from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.terms import Term, make
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.papers.document import Place, Region
+from sgaproof.papers.judging.claims import Claim, Paper, Unreadable
+from sgaproof.papers.judging.evidence import DETAILS, Evidence
+from sgaproof.papers.judging.facts import chained
+from sgaproof.papers.judging.order import argument, concludes
+from sgaproof.papers.judging.questions import Kind
+from sgaproof.papers.judging.store import Entry, digest
+from sgaproof.papers.verdicts import Status
+from sgaproof.proof.forms import on_parameters
+from sgaproof.setting import Result
+
+HOLDS = ("proved", "follows")
+BEST_FIRST = ("proved", "pending", "follows", "conditional", "unknown")
+VACUOUS = (
+    "the kernel derives it, but no instance was found that meets {}, so it may hold only because "
+    "they contradict each other"
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status | Literal["pending"]
+    theorem: Theorem | None = None  # of the claim's fact, from givens alone, if it is proved
+    uses: frozenset[Place] = frozenset()
+    unproved: frozenset[Claim] = frozenset()  # the claims at the bottom of what it leans on
+    details: Entry = field(default_factory=dict)
+
+
+PENDING = Finding("pending")
+Support = dict[Claim, Finding]  # the facts of a proof, as they stand in its setting
+
+
+class Findings:
+    """One pass over the claims. A claim is judged only if it is asked for, or another uses it."""
+
+    def __init__(self, paper: Paper, evidence: Evidence) -> None:
+        self.paper, self.evidence = paper, evidence
+        self.found: dict[Claim, Finding] = {}
+
+    def __getitem__(self, claim: Claim) -> Finding:
+        if claim not in self.found:
+            try:
+                self.found[claim] = self._judged(claim)
+            except (Unreadable, Rejected, InputError, RecursionError) as error:
+                if self.paper.failure is error:
+                    raise
+                message = f"it could not be judged ({error})"
+                self.found[claim] = Finding("unknown", details={"message": message})
+        return self.found[claim]
+
+    def _judged(self, claim: Claim) -> Finding:
+        if claim.goal is None:
+            return Finding("unread", details={"message": claim.reading.unread})
+        trial = Trial(self, claim, claim.goal)
+        return trial.of_chain() if claim.parts else trial.of_statement()
+
+    def so_far(self, claim: Claim) -> set[str]:
+        """The statuses of a claim's links, as far as they are known."""
+        statuses = set[str]()
+        while claim.parts:
+            claim, last = claim.parts
+            statuses.add(self.found.get(last, PENDING).status)
+        return statuses | {self.found.get(claim, PENDING).status}
+
+    def open_steps(self, theorem: Region | None) -> list[Claim]:
+        """The steps of a theorem's proof that do not hold."""
+        steps = (claim for claim in self.paper.proofs.get(theorem, ()) if claim.displayed)
+        return [step for step in steps if self[step].status not in HOLDS]
+
+
+class Trial:
+    """One claim, against the facts that are on offer to it."""
+
+    def __init__(self, findings: Findings, claim: Claim, goal: Term) -> None:
+        self.findings, self.evidence = findings, findings.evidence
+        self.claim, self.goal, self.reading = claim, goal, claim.reading
+        self.declared = self.reading.setting._scope.declared
+        self.givens = {digest(h): h for h in self.declared}
+        self.offered = defaultdict[str, list[Claim]](list)  # by the key of their formula
+        self.barred: set[Claim] = set()
+
+    def of_statement(self) -> Finding:
+        claim, evidence = self.claim, self.evidence
+        if accusation := evidence.counterexample(claim):
+            return Finding("suspect", details=accusation)
+        for other in reversed((*claim.earlier, *claim.cited)):
+            self.offered[digest(other.fact.formula)].append(other)
+        proofs = []
+        for rests, replay in evidence.proofs(self.goal):
+            if (support := self._support(rests)) is None:
+                continue
+            if PENDING in support.values():
+                proofs.append(PENDING)
+            elif theorem := replay():
+                proofs.append(self._gated(theorem, support))
+                if proofs[-1].status == "proved":
+                    break
+        if not proofs:
+            evidence.instance(claim, list(self.declared))  # to be sought along with the proof
+            return self._without_proof()
+        best = min(proofs, key=lambda finding: BEST_FIRST.index(finding.status))
+        if best.unproved and self._failure("shortcut", {"proved"}.issuperset) is None:
+            return PENDING
+        return best
+
+    def of_chain(self) -> Finding:
+        first, last = parts = self.claim.parts
+        support = {part: found for part in parts if (found := self._carried(part))}
+        if len(support) < len(parts):
+            return Finding("unread")  # and so no fact
+        if PENDING in support.values():
+            return PENDING
+        assert first.link and last.link and self.claim.link
+        opened = (part.fact.opening(self.declared) for part in parts)
+        return self._composed(chained(first.link, last.link, self.claim.link, *opened), support)
+
+    def _without_proof(self) -> Finding:
+        if (entry := self._failure("step", {"suspect"}.isdisjoint)) is None:
+            return PENDING
+        support = self._support(rests := self._known(entry.get("rests", []))) or {}
+        if PENDING in support.values():
+            return PENDING
+        uses = frozenset[Place]()
+        if entry["status"] == "conditional":
+            used = (rules.assume(self.givens[key]) for key in rests if key in self.givens)
+            uses = self._uses(rules.restate(self.goal, rules.assume(self.goal), *used), support)
+        details = {name: entry[name] for name in DETAILS if name in entry}
+        return Finding(entry["status"], uses=uses, details=details)
+
+    def _known(self, rests: Sequence[str]) -> list[str]:
+        """What the proof of a conditional step used, apart from its needs."""
+        return [key for key in rests if key in self.givens or key in self.offered]
+
+    def _failure(self, kind: Kind, keep: Callable[[set[str]], bool]) -> Entry | None:
+        """What came of a search with those facts whose statuses are to be kept."""
+
+        def still_stands(entry: Entry) -> bool:
+            facts = {*entry["rests"]}.intersection(entry["offered"])
+            return self._support(sorted(facts)) is not None
+
+        failures = list(filter(still_stands, self.evidence.failures(self.claim, kind, self.goal)))
+        cited, earlier = (
+            [c for c in some if c not in self.barred and keep(self.findings.so_far(c))]
+            for some in (self.claim.cited, self.claim.earlier)
+        )
+        return self.evidence.outcome(self.claim, kind, self.goal, failures, cited, earlier)
+
+    # Facts
+
+    def _support(self, rests: Sequence[str]) -> Support | None:
+        """The facts behind the hypotheses of a proof; None unless each has one that may serve."""
+        sources = [self.offered.get(key, []) for key in rests if key not in self.givens]
+        if not all(sources):
+            return None
+        support = {}
+        for others in sources:
+            usable = {other: found for other in others if (found := self._usable(other))}
+            self.barred.update(other for other in others if other not in usable)
+            if usable:
+                best = min(usable, key=lambda other: BEST_FIRST.index(usable[other].status))
+                support[best] = usable[best]
+        return support if len(support) == len(sources) else None
+
+    def _usable(self, other: Claim) -> Finding | None:
+        status = self.findings[other].status
+        if status in ("proved", "pending") or self.claim.may_lean_on(other):
+            return self._carried(other)
+        return None
+
+    def _carried(self, other: Claim) -> Finding | None:
+        """The finding on another claim, brought into this setting; None if it is no fact here."""
+        found = self.findings[other]
+        if found.status in ("suspect", "unread", "pending"):
+            return found if found is PENDING else None
+        if found.theorem:
+            needed = found.theorem.hypotheses
+        else:  # there is no telling what it needs, so all that it was stated under must hold
+            dropped = {*other.statement.givens}.difference(self.claim.statement.givens)
+            if any(missed.statement in dropped for missed in other.reading.missed):
+                return None
+            stated = other.reading.setting._scope.declared if dropped else {}
+            needed = frozenset(stated).difference(other.fact.prefix)
+        shown = self._shown(needed.difference(self.declared))
+        if shown is None or shown is PENDING:
+            return shown
+        uses, theorem = found.uses | shown.uses, found.theorem
+        if theorem and shown.theorem:
+            parts = shown.theorem.statement.args
+            theorem = rules.cut(theorem, *(rules.restate(h, shown.theorem) for h in parts))
+        if found.status in HOLDS:
+            return replace(found, theorem=theorem, uses=uses)
+        if concludes(other.statement):  # it stands for a proof that has gaps
+            gaps = self.findings.open_steps(argument(other.statement))
+            uses |= {step.statement.place for step in gaps}
+        return Finding("follows", None, uses, frozenset([other]))
+
+    def _shown(self, hypotheses: Collection[Term]) -> Finding | None:
+        """That some hypotheses of another setting hold in this one."""
+        if not hypotheses:
+            return Finding("proved")
+        goal = make("and", sorted(hypotheses, key=by_order))
+        for rests, replay in self.evidence.proofs(goal):
+            if self.givens.keys() >= {*rests} and (theorem := replay()):
+                return Finding("proved", theorem, self._uses(theorem, {}))
+        failures = self.evidence.failures(self.claim, "hypotheses", goal)
+        return None if self.evidence.outcome(self.claim, "hypotheses", goal, failures) else PENDING
+
+    # Proofs
+
+    def _composed(self, theorem: Theorem, support: Support) -> Finding:
+        """The finding on a proof, once the proofs of its facts are put in."""
+        uses = self._uses(theorem, support)
+        whole = rules.cut(theorem, *(found.theorem for found in support.values() if found.theorem))
+        unproved = frozenset[Claim]().union(*(found.unproved for found in support.values()))
+        if whole.hypotheses <= self.declared.keys():
+            return Finding("proved", self.claim.fact.closing(whole), uses)
+        if not unproved:
+            raise Rejected("its proof rests on what is not in force")
+        return Finding("follows", None, uses, unproved)
+
+    def _gated(self, theorem: Theorem, support: Support) -> Finding:
+        """The same, if an instance meets all that the proof takes for granted."""
+        found = self._composed(theorem, support)
+        leaned = [other.fact.formula for other, fact in support.items() if not fact.theorem]
+        used = theorem.hypotheses.union(
+            *(f.theorem.hypotheses for f in support.values() if f.theorem)
+        )
+        # If the search is too weak for all the assumptions, those that were used will do.
+        fewer = [h for h in self.declared if h in used or on_parameters(h)]
+        for givens in (self.declared, fewer):
+            if (met := self.evidence.instance(self.claim, [*givens, *leaned])) is None:
+                return PENDING
+            if met:
+                return self._without_hearsay(found)
+        what = "the assumptions in force" + " and the unproved steps that it uses" * bool(leaned)
+        return replace(
+            found, status="unknown", theorem=None, details={"message": VACUOUS.format(what)}
+        )
+
+    def _without_hearsay(self, found: Finding) -> Finding:
+        """A remark in the text is no step. What rests on one that is not proved, needs it."""
+        remarks = [c for c in found.unproved if not (c.displayed or concludes(c.statement))]
+        if not remarks:
+            return found
+        remarks.sort(key=self.findings.paper.rank.__getitem__)
+        places = ", ".join(dict.fromkeys(str(remark.statement.place) for remark in remarks))
+        needs = [remark.reading.as_read for remark in remarks]
+        details = {"needs": needs, "message": f"it rests on what the text claims at {places}"}
+        return replace(found, status="conditional", details=details)
+
+    def _uses(self, theorem: Theorem, support: Support) -> frozenset[Place]:
+        S = self.reading.setting
+        places = self.reading.places(Result(S, theorem.statement, theorem, "a step of a paper"))
+        steps = (other.statement.place for other in support)
+        return frozenset(places).union(steps, *(found.uses for found in support.values()))
