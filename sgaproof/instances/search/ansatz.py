@@ -84,11 +84,16 @@ class Choices:
             first += [hints[x]] if x in hints and hints[x] in options else []
             self.options[x] = list({repr(family): family for family in [*first, *options]}.values())
 
+    def preferred(self, unknown: Term, simplest: Fraction) -> Fraction:
+        """The value that a parameter or a coefficient is to have, if the hypotheses allow it."""
+        return simplest
+
     def _parameters(self, numbers: list[Term], example: Instance | None) -> Point:
         needs, tree = self.needs, Tree(self.bare, self.needs.assumed)
         steps = {x for gain in needs.nonzero for x in gain.variables}
         wanted: Point = {
-            x: Fraction(2 if x.sort == INT else "1/2" if x in steps else 1) for x in numbers
+            x: self.preferred(x, Fraction(2 if x.sort == INT else "1/2" if x in steps else 1))
+            for x in numbers
         }
         if example:
             wanted |= {x: example.value(x) for x in numbers if x.name in example.values}
@@ -258,7 +263,8 @@ class Ansatz:
         self._open = self._families(None)
         coefficients = self._unknowns.items()
         self.positive = {x: symbol for (symbol, name), x in coefficients if name[0] in "abc"}
-        best = {x: Fraction(name[0] not in "mn") for (_, name), x in coefficients}
+        simplest = ((x, Fraction(name[0] not in "mn")) for (_, name), x in coefficients)
+        best = {x: choices.preferred(x, value) for x, value in simplest}
         self.unread: list[Term] = []
         self.solver = Solver(self.parameters | best)
 

@@ -60,7 +60,7 @@ def refute(S: Context, assumed: Sequence[Term], claim: Term) -> Refutation | Non
         others = list(_group_by_group(S, rest)) if others is None else others
         with suppress(InputError):
             instance = _joined(S, assumed, [*others, guess])
-            if found := _verified(instance, claim, defined, guess.indices):
+            if found := verified(instance, claim, guess.indices):
                 return found
     return None
 
@@ -74,10 +74,9 @@ def _domain(claim: Term) -> list[Term]:
     return [need.condition for need in needs(claim) if not need.is_mean]
 
 
-def _verified(
-    instance: Instance, claim: Term, defined: Sequence[Term], indices: Sequence[int]
-) -> Refutation | None:
-    assumed, k = instance.assumed, instance.setting.index
+def verified(instance: Instance, claim: Term, indices: Sequence[int]) -> Refutation | None:
+    """The refutation, if an instance meets its hypotheses and the claim is defined and false."""
+    assumed, k, defined = instance.assumed, instance.setting.index, _domain(claim)
     if not instance._realises([h for h in assumed if k not in h.variables]):
         return None
     finding = instance._judge(claim, assumed, indices)

@@ -75,13 +75,14 @@ def _outcome(result: Result) -> Instance | Search:
     if _named(result):
         statement = result._theorem.statement if result._theorem else result.term
         used.append(result.term)
-    outcomes = map(_search, requirements(result.setting, result._context, used, statement))
+    outcomes = map(meeting, requirements(result.setting, result._context, used, statement))
     if isinstance(first := next(outcomes), Search):
         return first
     return next((other for other in outcomes if isinstance(other, Search)), first)
 
 
-def _search(needs: Requirements) -> Instance | Search:
+def meeting(needs: Requirements) -> Instance | Search:
+    """An instance that meets some requirements, or else the search that failed."""
     S = needs.S
     memory = _memories.setdefault(S._book, _Memory())
     if (key := frozenset(needs.assumed)) in memory.failures and not S._book.examples:

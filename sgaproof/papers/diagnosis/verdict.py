@@ -1,18 +1,32 @@
 """Whether a step that was not proved is suspect, conditional or unknown."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from functools import cached_property
+from itertools import islice
+from typing import Literal
 
-from sgaproof.instances.search.backtracking import Refutation, Search
-from sgaproof.instances.search.refutations import refute
-from sgaproof.instances.search.requirements import Requirements
+from sgaproof.errors import InputError
+from sgaproof.instances.saved.witnesses import Witness
+from sgaproof.instances.search.backtracking import Refutation
+from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
+from sgaproof.papers.diagnosis import mends, pool, unsaid, witnesses, wording
+from sgaproof.papers.diagnosis.symbols import Symbols, relation_of
+from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
+from sgaproof.papers.diagnosis.witnesses import Stored
+from sgaproof.papers.settings.reading import Reading
 from sgaproof.search import budget
 from sgaproof.setting import Result, Setting
 
 Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
+
+BRIEFLY = 1_200_000  # work, to refute a candidate before its proof is sought
+CANDIDATES, PROOFS = 8, 3  # that are tried for a mend, or for what a step needs
+OPEN = "no proof was found, and no instance that breaks it"
 
 
 @dataclass
@@ -23,28 +37,183 @@ class Diagnosis:
     residual: str = ""
     counterexample: dict[str, str] = field(default_factory=dict)
     mend: str = ""
-    refutation: Refutation | None = None  # of a suspect step
     proof: Result | None = None  # of a conditional step, in a branch that assumes its needs
+    instance: Stored | None = None  # that breaks a suspect step
+
+    def stored(self) -> Stored:
+        """All but the proof, as JSON."""
+        return {name: value for name, value in vars(self).items() if name != "proof"}
 
 
-def consistent(S: Setting, facts: Sequence[Term] = ()) -> bool:
-    """Whether an exact instance meets the hypotheses of a setting, and some more `facts`."""
-    return Search(Requirements(S, (*S._scope.declared, *facts))).run() is not None
+def fails(reading: Reading, goal: Term) -> bool:
+    """Whether an instance at hand breaks a goal, so that no search can prove it."""
+    return pool.at_hand(reading.setting, goal) is not None
 
 
-def fails(reading: Any, goal: Term) -> bool:
-    """Whether an instance at hand breaks the goal, so that no search can prove it."""
-    return False
-
-
-def diagnose(reading: Any, goal: Term, prove: Prove) -> Diagnosis:
+def diagnose(reading: Reading, goal: Term, prove: Prove) -> Diagnosis:
     """What to say of a goal that was not proved."""
-    S = reading.setting
-    with suppress(budget.OutOfBudget):
-        found = budget.within(1_600_000, lambda: refute(S, tuple(S._scope.declared), goal))
-        if found and not reading.missed:
-            values = found.instance._written
-            return Diagnosis(
-                "suspect", found.finding.sides, counterexample=values, refutation=found
-            )
-    return Diagnosis("unknown", "no proof and no counterexample was found")
+    try:
+        return _Inquiry(reading, goal, prove).verdict()
+    except InputError as error:
+        return Diagnosis("unknown", f"no proof was found, and no instance was sought: {error}")
+
+
+def recheck(reading: Reading, goal: Term, stored: Stored) -> Diagnosis | None:
+    """A stored diagnosis, if it says nothing or if its instance is verified to break the goal."""
+    with suppress(TypeError):
+        found = Diagnosis(**stored)
+        if found.status == "suspect" and found.instance is not None:
+            return found if witnesses.breaks(reading.setting, goal, found.instance) else None
+        return found if found.status == "unknown" else None
+    return None
+
+
+class _Inquiry:
+    """One step, under its givens and the doubtful ones."""
+
+    def __init__(self, reading: Reading, goal: Term, prove: Prove) -> None:
+        self.own, self.stated, self.prove = reading, goal, prove
+        self.reading, self.goal = reading, goal
+        if reading.doubtful and (wider := reading.assuming(*reading.doubtful)).goal is not None:
+            self.reading, self.goal = wider, wider.goal if goal is reading.goal else goal
+        self.bare = Symbols(self.reading.setting, self.goal)
+
+    @cached_property
+    def usual(self) -> Supposed:
+        return Supposed(self.reading.setting, {}).also(unsaid.conventions(self.bare))
+
+    @cached_property
+    def standard(self) -> Supposed:
+        wider = self.usual.also(unsaid.standard(self.bare))
+        possible = wider.setting is self.usual.setting or any(pool.pool(wider.setting, self.goal))
+        return wider if possible else self.usual
+
+    @cached_property
+    def symbols(self) -> Symbols:
+        return Symbols(self.standard.setting, self.goal)
+
+    def verdict(self) -> Diagnosis:
+        failure = pool.refutation(self.own.setting, self.stated)
+        if failure is None:
+            return self._conditional([self.usual]) or Diagnosis("unknown", OPEN)
+        strict = self.standard.also(unsaid.attained(self.symbols))
+        strict = strict.also(unsaid.past_the_first(self.symbols))
+        stubborn = pool.refutation(strict.setting, self.goal)
+        excuse = self._excuse(strict, stubborn)
+        if stubborn is None or excuse:
+            found = self._conditional(self._completions(stubborn or failure))
+            return found or Diagnosis("unknown", excuse)
+        return self._accusation(strict, stubborn)
+
+    # Whether it may be accused
+
+    def _excuse(self, strict: Supposed, failure: Refutation | None) -> str:
+        """Something that the paper may mean, under which no instance was found to break it."""
+        if relation_of(self.goal).op not in ("eq", "le", "lt"):
+            return "no proof was found"
+        if failure is None:
+            more = [wording.supposition(self.reading, one) for one in strict.added]
+            more += [f"what {one.place} says" for one in self.own.doubtful]
+            return f"it fails as read, but was not seen to fail with {'; '.join(more)}"
+        for words, sense in unsaid.other_senses(strict.setting, self.goal):
+            if not pool.refutation(strict.setting, sense):
+                return f"it fails as read, but may hold {words}"
+        for choice in unsaid.choices(self.symbols, failure.instance):
+            if not pool.sought(strict.also(choice).setting, self.goal):
+                last = wording.supposition(self.reading, choice[-1])
+                return f"it fails as read, but the paper leaves open whether {last}"
+        return ""
+
+    def _gaps(self) -> Iterator[str]:
+        """What was not read or not explained, and could bear on the step."""
+        near, text = {x.name for x in self.symbols.near}, self.reading.text
+        for missed in self.reading.missed:
+            if missed.names is None or not near.isdisjoint(missed.names):
+                yield f"what {missed.statement.place} assumes was not read"
+        if self.reading is self.own:
+            yield from (f"what {one.place} says may be in force" for one in self.own.doubtful)
+        unknown = (x for x in self.symbols.needed if x in self.reading.unknown)
+        for x in dict.fromkeys([*unknown, *self.symbols.undetermined()]):
+            yield f"too little was found about {text(x)}"
+
+    def _accusation(self, strict: Supposed, failure: Refutation) -> Diagnosis:
+        gap, identity = next(self._gaps(), ""), relation_of(self.goal).op == "eq"
+        edit = self._edit(strict, failure) if identity or not gap else None
+        exact = edit.term if edit and identity and edit.kind != "relation" else None
+        # Were an equation true both as it stands and with another sign, factor or index, one of
+        # its terms would be idle. So that is a slip whatever else the paper assumes.
+        if gap and (edit is None or exact is None or edit.kind == "constant"):
+            found = self._conditional(self._completions(failure))
+            return found or Diagnosis("unknown", f"it fails as read, but {gap}")
+        model, index = failure.instance.model, failure.finding.index
+        there = failure.instance._index_meeting(self.symbols.required.conditions) or 0
+        instance = Witness(model, there if index is None else index)
+        stricter = "" if identity else self._stricter(failure)
+        return Diagnosis(
+            "suspect",
+            "an exact instance meets all that was read, and breaks it",
+            residual=wording.residual(self.reading, self.goal, exact),
+            counterexample=wording.counterexample(self.reading, self.symbols, failure),
+            mend=stricter or (wording.mend(self.reading, self.goal, edit.term) if edit else ""),
+            instance=witnesses.counterwitness(self.own.setting, self.stated, instance),
+        )
+
+    # What would make it hold
+
+    def _proved(self, tries: Iterator[tuple[Setting, Term]]) -> tuple[int, Result] | None:
+        """The first of some goals that is proved. One that is soon refuted costs no proof."""
+        numbered = enumerate(islice(tries, CANDIDATES))
+        unbroken = (one for one in numbered if not pool.refutation(*one[1], BRIEFLY))
+        for number, (S, goal) in islice(unbroken, PROOFS):
+            if (proof := self.prove(S, goal)) is not None and witnesses.consistent(S):
+                return number, proof
+        return None
+
+    def _edit(self, strict: Supposed, failure: Refutation) -> mends.Edit | None:
+        edits = mends.plausible(self.symbols, failure, [*pool.pool(strict.setting, self.goal)])
+        worded = (e for e in edits if wording.mend(self.reading, self.goal, e.term))
+        edits = list(islice(worded, CANDIDATES))
+        found = self._proved((self.usual.setting, edit.term) for edit in edits)
+        return edits[found[0]] if found else None
+
+    def _stricter(self, failure: Refutation) -> str:
+        ceilings = [c for c in mends.ceilings(self.symbols, self.symbols.gains, failure)]
+        ceilings = [c for c in ceilings if c.op != "eq"]
+        found = self._proved((self.usual.also([Supposition(c)]).setting, self.goal) for c in ceilings)
+        return f"it holds if {self.reading.text(ceilings[found[0]])}" if found else ""
+
+    def _completions(self, failure: Refutation) -> Iterator[Supposed]:
+        """Ever more that the paper may have left unsaid. It has said its bounds, if it has any."""
+        loose = [x for x in self.symbols.gains if self.symbols.is_loose(x)]
+        ceilings = [[Supposition(c)] for c in mends.ceilings(self.symbols, loose, failure)]
+        starts = unsaid.starts(self.symbols)
+        yield self.usual
+        for base in dict.fromkeys([self.usual.setting, self.standard.setting]):
+            supposed = self.usual if base is self.usual.setting else self.standard
+            yield from [supposed] * (supposed is not self.usual)
+            yield supposed.also(unsaid.past_the_first(self.symbols))
+        yield from (self.standard.also(more) for more in [*ceilings, *starts])
+
+    def _conditional(self, completions: Iterator[Supposed] | Sequence[Supposed]) -> Diagnosis | None:
+        tried: list[Supposed] = []
+
+        def tries() -> Iterator[tuple[Setting, Term]]:
+            seen = [self.own.setting]
+            for supposed in completions:
+                if supposed.setting not in seen:
+                    seen.append(supposed.setting)
+                    tried.append(supposed)
+                    yield supposed.setting, self.goal
+
+        if (found := self._proved(tries())) is None:
+            return None
+        number, proof = found
+        used = proof.proof.hypotheses
+        needs = [
+            f"{one.words or 'what is stated'} ({one.place})"
+            for one in self.own.doubtful
+            if self.reading is not self.own and one.place in self.reading.places(proof)
+        ]
+        added = (one for one, new in tried[number].added.items() if not used.isdisjoint(new))
+        needs += [wording.supposition(self.reading, one) for one in added]
+        return Diagnosis("conditional", needs=needs, proof=proof) if needs else None

@@ -1,0 +1,146 @@
+"""The part that each symbol of a step plays, and how much the hypotheses say of it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from sgaproof.instances.instance import model_of
+from sgaproof.instances.model.meanings import called, signature
+from sgaproof.instances.search.noises import clauses, is_parameter
+from sgaproof.instances.search.requirements import Requirements
+from sgaproof.kernel.signature import COST, FIELD, INT, REAL, SCALARS, VECTOR
+from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.proof.engine.relevance import linked
+from sgaproof.semantics.coordinates import conjuncts, variables_of
+from sgaproof.setting import Setting
+
+FORMAL = ("known", "finite", "coarser", "differentiable", "twice_differentiable")
+
+
+def relation_of(goal: Term) -> Term:
+    """A goal less its conditions."""
+    return relation_of(goal.args[1]) if goal.op == "implies" else goal
+
+
+def with_relation(goal: Term, relation: Term) -> Term:
+    """Another relation under the conditions of a goal."""
+    if goal.op != "implies":
+        return relation
+    return goal.with_args([goal.args[0], with_relation(goal.args[1], relation)])
+
+
+class Symbols:
+    """Those that the value of a goal depends on, through definitions and updates too."""
+
+    def __init__(self, S: Setting, goal: Term) -> None:
+        self.S, self.goal, self.k = S, goal, S.index
+        self.required = Requirements(S, tuple(S._scope.declared))
+        self.model = model_of(S, {}, self.required.equations)
+        self.needed = self._own(*self.model.terms_needed(goal))
+        conditions = (t.args[0] for t in subterms(goal) if t.op == "implies" and not t.loose)
+        said = [*self.required.said, *(c for t in conditions for c in clauses(t, S))]
+        self.said = [part for part in conjuncts(said) if part.op not in FORMAL]
+
+    def _own(self, *terms: Term) -> list[Term]:
+        """Less indices, sigma-fields and the arguments of definitions."""
+        bound = {x for meaning in self.model.meanings.values() for x in meaning.parameters}
+        skipped = {self.k, *self.S._scope.running, *bound}
+        named = (x for x in variables_of(terms) if not x.name.startswith("_"))
+        return [x for x in named if x not in skipped and signature(x.sort)[1] != FIELD]
+
+    @cached_property
+    def near(self) -> list[Term]:
+        """Those too that a hypothesis ties to them. A constant ties it to other constants only."""
+        assumed = self.required.assumed
+
+        def objects(term: Term) -> frozenset[Term]:
+            return frozenset(x for x in self._own(term) if not is_parameter(x))
+
+        tied = linked([h for h in assumed if objects(h)], self.needed, objects)
+        seeds = [*self.needed, *(h for h in assumed if h in tied)]
+        plain = [h for h in assumed if not objects(h)]
+        tied = linked(plain, seeds, lambda term: frozenset(self._own(term)))
+        return self._own(*seeds, *(h for h in plain if h in tied))
+
+    def is_defined(self, x: Term) -> bool:
+        return x in self.model.meanings or x in self.model.recursions
+
+    def now(self, x: Term) -> Term:
+        """A constant, or the present value of a sequence."""
+        return x(self.k) if isinstance(x.sort, tuple) else x
+
+    def is_in_time(self, x: Term) -> bool:
+        """Whether a symbol is a sequence, and not a family alone."""
+        member = self.S._families.get(x)
+        if member is not None and member.op == "call":
+            return False
+        return isinstance(x.sort, tuple) and x.sort[0] == INT
+
+    @cached_property
+    def parameters(self) -> list[Term]:
+        """The real constants, and real sequences that are not random, that no equation fixes."""
+        timed = (x for x in self.near if x.sort == REAL or self.is_in_time(x))
+        real = (x for x in timed if x.sort in (REAL, (INT, REAL)) and not x.random)
+        return [x for x in real if not self.is_defined(x) or x in self.model.recursions]
+
+    @cached_property
+    def horizons(self) -> list[Term]:
+        sizes = self.S._scope.members.values()
+        integers = (x for x in self.near if x.sort == INT and not x.random)
+        return [x for x in integers if x not in sizes and not self.is_defined(x)]
+
+    @cached_property
+    def costs(self) -> list[Term]:
+        return [x for x in self.near if x.sort == COST and not x.random]
+
+    @cached_property
+    def states(self) -> list[Term]:
+        """The vectors that are updated. The iterate, at which a cost is taken, comes first."""
+        found = [x for x in self.needed if x in self.model.recursions and x.sort == (INT, VECTOR)]
+        calls = (t for t in subterms(*self.said) if t.op == "call")
+        points = {called(t.args[1])[0] for t in calls if t.args[1].sort == VECTOR}
+        return sorted(found, key=lambda x: x not in points)
+
+    @cached_property
+    def gains(self) -> list[Term]:
+        """The parameters of the method: step-sizes and weights, which no assumption on f names."""
+        updates = [r.body for x, r in self.model.recursions.items() if not is_parameter(x)]
+        used = self.model.in_one_step().symbols_needed(*updates) | {self.S._names.get(self.S._step)}
+        return [x for x in self.parameters if x in used and all(map(_on_numbers, self.about(x)))]
+
+    def about(self, x: Term) -> list[Term]:
+        """What is said of a symbol, other than its use in the update or definition of another."""
+        return [c for c in self.said if x in c.variables and not self._defines_another(c, x)]
+
+    def _defines_another(self, clause: Term, x: Term) -> bool:
+        sides = clause.args if clause.op == "eq" else ()
+        return any(self.is_defined(y := called(side)[0]) and y is not x for side in sides)
+
+    def is_loose(self, x: Term) -> bool:
+        """Whether no more than its sign is said of a symbol."""
+        return not self.is_defined(x) and all(_is_sign(clause, x) for clause in self.about(x))
+
+    def undetermined(self) -> Iterator[Term]:
+        """Functions and sequences of which too little is said for the paper to mean any such."""
+        for x in self.needed:
+            if self.is_defined(x) or x in self.gains or not isinstance(x.sort, tuple):
+                continue
+            if self.is_loose(x) or (x in self.S._states and not self._is_linked(x)):
+                yield x
+
+    def _is_linked(self, x: Term) -> bool:
+        """Whether something ties a state to its other values, or to another sequence."""
+        for clause in (c for c in self.said if x in c.variables):
+            calls = (t for t in subterms(clause) if t.op == "call" and t.args[0].op == "var")
+            if len({t for t in calls if t.random and self.k in t.variables}) > 1:
+                return True
+        return False
+
+
+def _on_numbers(clause: Term) -> bool:
+    return all(map(is_parameter, clause.variables))
+
+
+def _is_sign(clause: Term, x: Term) -> bool:
+    if clause.op not in ("lt", "le") or clause.args[0] is not as_term(0):
+        return False
+    return clause.args[1].sort in SCALARS and called(clause.args[1])[0] is x

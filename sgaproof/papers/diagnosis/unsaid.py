@@ -1,0 +1,230 @@
+"""What authors leave unsaid. A step is accused only if it fails even so.
+
+Each supposition is also a candidate for what a conditional step needs.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from sgaproof.errors import InputError
+from sgaproof.instances.instance import Instance
+from sgaproof.instances.model.meanings import called, offset
+from sgaproof.instances.search.noises import is_parameter
+from sgaproof.kernel.signature import INT, SCALARS, VECTOR
+from sgaproof.kernel.syntax import ZERO, E, eq, grad, norm
+from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
+from sgaproof.language.sets import SET, inside
+from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
+from sgaproof.proof.assumptions import Assumption
+from sgaproof.proof.engine.logic import at, replace
+from sgaproof.proof.errors import ProofError
+from sgaproof.semantics import scalars
+from sgaproof.setting import Setting
+from sgaproof.theories.composite.convex import ConvexOn
+from sgaproof.theories.declaring import everywhere
+from sgaproof.theories.functions.convex import Convex
+from sgaproof.theories.functions.costs import BoundedBelow, Minimiser
+from sgaproof.theories.functions.smooth import Smooth
+
+EXTREME = 1000  # times smaller or larger than in an instance
+# The field's names, for a constant or a point of which the paper says nothing.
+SMOOTHNESS, CURVATURE, VARIANCE = "L|beta|L_f", "mu|alpha|m|lam|lambda_?|mu_f", "sigma"
+SLOPE, OPTIMUM = "G|B", r"\w+_(star|opt)"
+
+
+class Supposition(NamedTuple):
+    """A formula or an assumption. A `local` one is about the present index, and not every one."""
+
+    says: Term | Assumption
+    local: bool = False
+
+
+class Supposed(NamedTuple):
+    """A branch of a setting, and the hypotheses that each supposition has added to it."""
+
+    setting: Setting
+    added: dict[Supposition, set[Term]]
+
+    def also(self, more: Iterable[Supposition]) -> "Supposed":
+        """With further suppositions, less those that are in force or plainly cannot be."""
+        S, added = self.setting, dict(self.added)
+        for one in more:
+            T = S.branch()
+            with suppress(InputError, ProofError):
+                if isinstance(one.says, Term) and _is_plain(S, one):
+                    continue
+                if one.local:
+                    T._scope.declare(T[one.says])  # type: ignore[index]
+                else:
+                    T.assume(one.says)
+                if new := T._scope.declared.keys() - S._scope.declared.keys():
+                    S, added[one] = T, new
+        return Supposed(S, added)
+
+
+def _is_plain(S: Setting, one: Supposition) -> bool:
+    """Whether a condition on numbers is settled by the hypotheses, one way or the other."""
+    formula = one.says
+    assert isinstance(formula, Term)
+    if not all(map(is_parameter, formula.variables)):
+        return False
+    return any(S._scope.attempt(claim, effort=0) for claim in (formula, ~formula))
+
+
+def conventions(symbols: Symbols) -> Iterator[Supposition]:
+    """Signs, ranges of indices, and starts."""
+    S, k, goal = symbols.S, symbols.k, symbols.goal
+    bounded = [a for a in S._assumptions if isinstance(a, BoundedBelow)]
+    levels = [S[a.bound] for a in bounded]
+    for x in symbols.parameters:
+        if x not in levels:
+            yield Supposition(0 < symbols.now(x))
+            if x in symbols.gains and x.sort != symbols.now(x).sort and symbols.is_loose(x):
+                yield Supposition(x(k + 1) <= x(k))
+    yield from (Supposition(1 <= n) for n in symbols.horizons)
+    parts = [t for t in subterms(*symbols.model.terms_needed(goal)) if not t.loose]
+    for part in parts:
+        below = part.args[part.op == "div"] if part.op in ("div", "power") else None
+        if below is not None and below.variables and all(map(is_parameter, below.variables)):
+            if below.variables <= {k, *symbols.needed}:
+                yield Supposition(0 < below if part.op == "div" else 0 <= below, True)
+    yield from (Supposition(0 <= index, True) for index in _earliest_indices(symbols))
+    if k in goal.variables:
+        yield from (Supposition(k < n, True) for n in symbols.horizons if n in goal.variables)
+    for x in symbols.states:
+        if symbols.model.recursions[x].shift == 1 and _looks_back(symbols, x):
+            yield Supposition(eq(x(-1), x(0)))
+    yield from _memberships(symbols)
+
+
+def _earliest_indices(symbols: Symbols) -> Iterator[Term]:
+    """The indices of sequences in a goal, and in a sum those of its first term."""
+    waiting = [relation_of(symbols.goal)]
+    for term in waiting:
+        for part in (t for t in subterms(term) if not t.loose):
+            if part.op == "sum" and part.args[0].op == "lambda":
+                waiting.append(open_binder(part.args[0], part.args[1]))
+            elif part.op == "call" and part.args[0] in symbols.needed:
+                x, index = part.args
+                if symbols.is_in_time(x) and index.variables and not index.random:
+                    yield index
+
+
+def _looks_back(symbols: Symbols, x: Term) -> bool:
+    """Whether an update needs a value before the start, of which nothing is said."""
+    updates = [r.body for r in symbols.model.recursions.values()]
+    lags = (offset(t.args[1], symbols.k) for t in subterms(*updates) if t.args[:1] == (x,))
+    said = any(c.op == "eq" and at(x(-1), symbols.k, 0) in c.args for c in symbols.said)
+    return -1 in lags and not said
+
+
+def _memberships(symbols: Symbols) -> Iterator[Supposition]:
+    """The start and the points of comparison are feasible. What is projected need not be."""
+    maps = (t for t in subterms(symbols.goal) if t.op == "call" and t.sort == VECTOR)
+    projected = {x for t in maps if t.args[0].op != "grad" for x in t.args[1].variables}
+    free = [x for x in symbols.needed if x.sort == VECTOR and not symbols.is_defined(x)]
+    points = [*(x(0) for x in symbols.states[:1]), *(x for x in free if x not in projected)]
+    for X in (X for X in symbols.near if X.sort == SET):
+        yield from (Supposition(inside(x, X)) for x in points if not x.random or x.args)
+
+
+def standard(symbols: Symbols) -> Iterator[Supposition]:
+    """The usual assumptions, on the cost and on what the step names without explaining it."""
+    S, k = symbols.S, symbols.k
+    loose = [x for x in symbols.needed if x not in symbols.gains and symbols.is_loose(x)]
+
+    def named(pattern: str, sorts: Iterable[object] = SCALARS) -> list[Term]:
+        return [x for x in loose if x.sort in sorts and re.fullmatch(pattern, x.name)][:1]
+
+    graded = {t.args[0] for t in subterms(*symbols.required.assumed, symbols.goal) if t.op == "grad"}
+    for f in [f for f in symbols.costs if f in graded or f.name == "f"][:1]:
+        if not Smooth.find(S, f):
+            yield from (Supposition(Smooth(f, L)) for L in named(SMOOTHNESS))
+        if not (curved := named(CURVATURE)):
+            yield from (Supposition(everywhere_below(f, G)) for G in named(SLOPE))
+        if curved or not (Convex.find(S, f) or ConvexOn.find(S, f)):
+            yield Supposition(Convex(f, *curved))
+        yield from (Supposition(Minimiser(f, x)) for x in named(OPTIMUM, [VECTOR]))
+        for x in symbols.states[:1]:
+            slope = grad(f)(x(k))
+            added = any(t.op == "grad" for t in subterms(symbols.model.recursions[x].body))
+            for g in (g for g in symbols.needed if g in S._drawn and g.sort == (INT, VECTOR)):
+                mean = ZERO[VECTOR] if added else slope
+                if not any(E(g(k), S.past) in subterms(c) for c in symbols.about(g)):
+                    yield Supposition(eq(E(g(k), S.past), mean))
+                spread = E(norm(g(k) - mean) ** 2, S.past)
+                yield from (Supposition(spread <= sigma**2) for sigma in named(VARIANCE))
+
+
+def everywhere_below(f: Term, bound: Term) -> Term:
+    return everywhere(lambda y: norm(grad(f)(y)) <= bound)
+
+
+def attained(symbols: Symbols) -> Iterator[Supposition]:
+    """That a lower bound is the least value. No proof may need this, but a paper may mean it."""
+    S = symbols.S
+    for a in (a for a in S._assumptions if isinstance(a, BoundedBelow) and a.f in symbols.costs):
+        if (bound := S[a.bound]) in symbols.parameters and bound in symbols.needed:
+            least = Minimiser.find(S, a.f)
+            yield Supposition(eq(bound, a.f(least.point if least else ZERO[VECTOR])))
+
+
+def past_the_first(symbols: Symbols) -> Iterator[Supposition]:
+    """A formula in the index or the horizon is often meant for all its values but the least."""
+    terms = symbols.model.in_one_step().terms_needed(relation_of(symbols.goal))
+    for n in (symbols.k, *symbols.horizons):
+        if n in symbols.goal.variables and any(_counts(n, term) for term in terms):
+            yield Supposition(1 <= n, True) if n is symbols.k else Supposition(2 <= n)
+
+
+def _counts(n: Term, term: Term) -> bool:
+    """Whether an integer serves as a number in a term, and not only as an index."""
+    if term.op == "call" and term.args[1].sort == INT:
+        return _counts(n, term.args[0])
+    return term is n or any(_counts(n, arg) for arg in term.args if n in arg.variables)
+
+
+def choices(symbols: Symbols, instance: Instance) -> Iterator[list[Supposition]]:
+    """Values that a paper may intend for what it leaves open, each in place of the instance's."""
+    values = {}
+    for x in symbols.parameters:
+        with suppress(InputError):
+            values[x] = scalars.symbolic(instance.value(symbols.now(x), 0))
+    for x in (x for x in values if x in symbols.needed and symbols.is_loose(x)):
+        others = [Supposition(eq(y, values[y])) for y in values if y is not x and y.sort in SCALARS]
+        yield [*others, Supposition(symbols.now(x) <= values[x] / EXTREME)]
+        if x not in symbols.gains:
+            yield [*others, Supposition(values[x] * EXTREME <= symbols.now(x))]
+        else:
+            yield from ([Supposition(eq(symbols.now(x), 1 / L))] for L in smoothness(symbols))
+    yield from starts(symbols)
+
+
+def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
+    """Where further states begin, if that is not said: at zero, or with the iterate."""
+    if free := [x for x in symbols.states[1:] if x not in symbols.model.meanings]:
+        for start in (ZERO[VECTOR], symbols.states[0](0)):
+            yield [Supposition(eq(x(0), start)) for x in free]
+
+
+def smoothness(symbols: Symbols) -> list[Term]:
+    """The constant whose reciprocal is the natural step-size, if there is one."""
+    smooth = (a for a in symbols.S._assumptions if isinstance(a, Smooth))
+    return [L for a in smooth if not (L := symbols.S[a.L]).variables - {*symbols.near}][:1]
+
+
+def other_senses(S: Setting, goal: Term) -> Iterator[tuple[str, Term]]:
+    """What a goal may be short for, with the words for that."""
+    relation = relation_of(goal)
+    if relation.op == "lt":
+        yield "with <= for <", with_relation(goal, relation.args[0] <= relation.args[1])
+
+    def given_the_past(part: Term) -> Term | None:
+        plain = part.op == "expect" and part is E(part.args[0]) and S.index in part.variables
+        return E(part.args[0], S.past) if plain else None
+
+    if relation.random and (conditional := replace(relation, given_the_past)) is not relation:
+        yield "if its means are given the past", with_relation(goal, conditional)
