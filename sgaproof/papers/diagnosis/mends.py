@@ -39,13 +39,13 @@ class Edit(NamedTuple):
 ORDER = {"sign": 0, "index": 0, "factor": 1, "constant": 2, "relation": 3}
 
 
-def edits(goal: Term, constants: Sequence[Term], left_too: bool = True) -> Iterator[Edit]:
-    """Each goal that differs in one sign, factor or index; or in one of the `constants`."""
+def edits(goal: Term, place: int) -> Iterator[Edit]:
+    """Each goal that differs in one sign, factor or index, on the side at some `place`."""
     relation = relation_of(goal)
-    for place, side in enumerate(relation.args):
-        for new, kind in _of_summand(side, constants):
-            with suppress(InputError):
-                yield Edit(with_relation(goal, _with(relation, place, new)), kind)
+    constants = [x for x in variables_of([relation]) if x.sort == REAL and not x.random]
+    for new, kind in _of_summand(relation.args[place], constants):
+        with suppress(InputError):
+            yield Edit(with_relation(goal, _with(relation, place, new)), kind)
     if relation.args[0].sort in SCALARS:
         a, b = relation.args
         turned = (a <= b, b <= a) if relation.op == "eq" else (make(relation.op, [b, a]),)
@@ -103,15 +103,16 @@ def _within(term: Term, constants: Sequence[Term]) -> Iterator[Edit]:
                 yield Edit(tidy_indices(_with(term, place, new)), kind)
 
 
-def plausible(symbols: Symbols, failure: Refutation, others: Sequence[Instance]) -> list[Edit]:
-    """The edits that hold on some instances, with the tightest first."""
-    goal, first = symbols.goal, failure.finding.index or 0
-    constants = [x for x in variables_of([goal]) if x.sort == REAL and not x.random]
+def plausible(
+    goal: Term, place: int, failure: Refutation, others: Sequence[Instance]
+) -> list[Edit]:
+    """The edits of one side that hold on some instances, with the tightest first."""
+    first = failure.finding.index or 0
     places = [(failure.instance, [first]), *((one, range(first, first + 2)) for one in others)]
     ranks: dict[Edit, tuple[bool, bool, int, float]] = {}
 
     def sift() -> None:
-        for edit in sorted(dict.fromkeys(edits(goal, constants)), key=lambda e: ORDER[e.kind]):
+        for edit in sorted(dict.fromkeys(edits(goal, place)), key=lambda e: ORDER[e.kind]):
             slack = 0.0
             for instance, indices in places:
                 found = findings.along(instance.tree, edit.term, indices)

@@ -24,21 +24,26 @@ FILLING = 25, 5_000_000  # attempts and work, for one instance of the pool
 LOOKING = 400_000  # work for one step on one instance
 SEARCHING = 5_000_000
 INDICES = range(3)
-UNEVEN = [Fraction(text) for text in ("3", "2", "1/2", "3/2", "5", "2/3", "4/3")]
+CONSTANTS = [Fraction(text) for text in ("3", "2", "5/2", "4")]
+COEFFICIENTS = [Fraction(text) for text in ("2/3", "3/2", "1/2", "5/4")]
 
 
 class _Uneven(Search):
     """Prefers values that differ from each other and from 1, so that few errors cancel."""
 
     def __init__(self, needs: Requirements, **options: Any) -> None:
-        self._values, self._taken = cycle(UNEVEN), dict[Term, Fraction]()
+        self._constants, self._coefficients = cycle(CONSTANTS), cycle(COEFFICIENTS)
+        self._taken: dict[Term, Fraction] = {}
         super().__init__(needs, **options)
 
     def preferred(self, unknown: Term, simplest: Fraction) -> Fraction:
         if unknown.sort == INT:
             return simplest + 1
+        if unknown.name == self.S._step:
+            return Fraction(1, 20)
         if unknown not in self._taken:
-            self._taken[unknown] = simplest * next(self._values)
+            values = self._constants if unknown.name in self.S._names else self._coefficients
+            self._taken[unknown] = simplest * next(values)
         return self._taken[unknown]
 
 

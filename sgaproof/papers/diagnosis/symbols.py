@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sgaproof.instances.instance import model_of
-from sgaproof.instances.model.meanings import called, signature
+from sgaproof.instances.model.meanings import called, each_index, signature
 from sgaproof.instances.search.noises import clauses, is_parameter
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.signature import COST, FIELD, INT, REAL, SCALARS, VECTOR
@@ -37,8 +37,9 @@ class Symbols:
         self.model = model_of(S, {}, self.required.equations)
         self.needed = self._own(*self.model.terms_needed(goal))
         conditions = (t.args[0] for t in subterms(goal) if t.op == "implies" and not t.loose)
-        said = [*self.required.said, *(c for t in conditions for c in clauses(t, S))]
-        self.said = [part for part in conjuncts(said) if part.op not in FORMAL]
+        present = (each_index(h, self.k) for h in (*self.required.assumed, *conditions))
+        parts = (part for h in conjuncts(present) for part in [*clauses(h, S)] or [h])
+        self.said = [part for part in conjuncts(parts) if not _is_formal(part)]
 
     def _own(self, *terms: Term) -> list[Term]:
         """Less indices, sigma-fields and the arguments of definitions."""
@@ -134,6 +135,13 @@ class Symbols:
             if len({t for t in calls if t.random and self.k in t.variables}) > 1:
                 return True
         return False
+
+
+def _is_formal(clause: Term) -> bool:
+    """Whether a clause says only that something is measurable, integrable or differentiable."""
+    if clause.op in ("forall", "implies"):
+        return _is_formal(clause.args[-1])
+    return all(map(_is_formal, clause.args)) if clause.op == "and" else clause.op in FORMAL
 
 
 def _on_numbers(clause: Term) -> bool:

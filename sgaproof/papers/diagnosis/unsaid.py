@@ -139,7 +139,9 @@ def standard(symbols: Symbols) -> Iterator[Supposition]:
     def named(pattern: str, sorts: Iterable[object] = SCALARS) -> list[Term]:
         return [x for x in loose if x.sort in sorts and re.fullmatch(pattern, x.name)][:1]
 
-    graded = {t.args[0] for t in subterms(*symbols.required.assumed, symbols.goal) if t.op == "grad"}
+    graded = {
+        t.args[0] for t in subterms(*symbols.required.assumed, symbols.goal) if t.op == "grad"
+    }
     for f in [f for f in symbols.costs if f in graded or f.name == "f"][:1]:
         if not Smooth.find(S, f):
             yield from (Supposition(Smooth(f, L)) for L in named(SMOOTHNESS))

@@ -170,16 +170,23 @@ class _Inquiry:
         return None
 
     def _edit(self, strict: Supposed, failure: Refutation) -> mends.Edit | None:
-        edits = mends.plausible(self.symbols, failure, [*pool.pool(strict.setting, self.goal)])
-        worded = (e for e in edits if wording.mend(self.reading, self.goal, e.term))
-        edits = list(islice(worded, CANDIDATES))
-        found = self._proved((self.usual.setting, edit.term) for edit in edits)
-        return edits[found[0]] if found else None
+        """A change to the side that the step brings in; in an equation, else to the other."""
+        others = [*pool.pool(strict.setting, self.goal)]
+        new = int(not wording.is_turned(self.reading))
+        for place in (1, 0) if relation_of(self.goal).op == "eq" else (new,):
+            plausible = mends.plausible(self.goal, place, failure, others)
+            worded = (e for e in plausible if wording.mend(self.reading, self.goal, e.term))
+            edits = list(islice(worded, CANDIDATES))
+            if found := self._proved((self.usual.setting, edit.term) for edit in edits):
+                return edits[found[0]]
+        return None
 
     def _stricter(self, failure: Refutation) -> str:
         ceilings = [c for c in mends.ceilings(self.symbols, self.symbols.gains, failure)]
         ceilings = [c for c in ceilings if c.op != "eq"]
-        found = self._proved((self.usual.also([Supposition(c)]).setting, self.goal) for c in ceilings)
+        found = self._proved(
+            (self.usual.also([Supposition(c)]).setting, self.goal) for c in ceilings
+        )
         return f"it holds if {self.reading.text(ceilings[found[0]])}" if found else ""
 
     def _completions(self, failure: Refutation) -> Iterator[Supposed]:
@@ -194,7 +201,9 @@ class _Inquiry:
             yield supposed.also(unsaid.past_the_first(self.symbols))
         yield from (self.standard.also(more) for more in [*ceilings, *starts])
 
-    def _conditional(self, completions: Iterator[Supposed] | Sequence[Supposed]) -> Diagnosis | None:
+    def _conditional(
+        self, completions: Iterator[Supposed] | Sequence[Supposed]
+    ) -> Diagnosis | None:
         tried: list[Supposed] = []
 
         def tries() -> Iterator[tuple[Setting, Term]]:

@@ -40,7 +40,9 @@ def witness(S: Setting, formulas: Iterable[Term], claims: Sequence[Term] = ()) -
     return found and _stored(found, partial(_meets, [*formulas, *_at_first(S, claims)]))
 
 
-def meets(S: Setting, formulas: Iterable[Term], stored: Stored, claims: Sequence[Term] = ()) -> bool:
+def meets(
+    S: Setting, formulas: Iterable[Term], stored: Stored, claims: Sequence[Term] = ()
+) -> bool:
     """Whether what `witness` gave is an instance of these formulas."""
     return _verified(S, stored, partial(_meets, [*formulas, *_at_first(S, claims)]))
 
