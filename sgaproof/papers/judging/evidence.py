@@ -48,11 +48,13 @@ class Evidence:
                 return found
         return None
 
-    def instance(self, claim: Claim, formulas: Sequence[Term]) -> bool | None:
+    def instance(
+        self, claim: Claim, givens: Sequence[Term], unproved: Sequence[Term] = ()
+    ) -> bool | None:
         """Whether an instance is known to meet some formulas; None while it is being sought."""
-        goal = make("and", formulas)
+        S, goal = claim.reading.setting, make("and", [make("and", givens), make("and", unproved)])
         for entry in self.store[key := digest("instance", goal)]:
-            meets = partial(diagnosis.meets, claim.reading.setting, formulas, entry.get("instance"))
+            meets = partial(diagnosis.meets, S, givens, entry.get("instance", {}), unproved)
             if self._verified(entry, key, meets):
                 return True
         failure = self.outcome(claim, "instance", goal, self.failures(claim, "instance", goal))
@@ -140,7 +142,7 @@ def _as_read(claim: Claim) -> list[object]:
 
 
 def _accusation(claim: Claim) -> str:
-    return digest("counterexample", claim.goal, _as_read(claim))
+    return digest(product(), "counterexample", claim.goal, _as_read(claim))
 
 
 def _failure(claim: Claim, kind: Kind, goal: Term) -> str:

@@ -247,7 +247,7 @@ class Trial:
         # If the search is too weak for all the assumptions, those that were used will do.
         fewer = [h for h in self.declared if h in used or on_parameters(h)]
         for givens in (self.declared, fewer):
-            if (met := self.evidence.instance(self.claim, [*givens, *leaned])) is None:
+            if (met := self.evidence.instance(self.claim, list(givens), leaned)) is None:
                 return PENDING
             if met:
                 return self._without_hearsay(found)

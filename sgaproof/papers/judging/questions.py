@@ -27,7 +27,7 @@ class Question(NamedTuple):
     - "step": a proof of the goal, or else a diagnosis.
     - "shortcut": a proof of a goal that has one already, but from facts that are not proved.
     - "hypotheses": a proof of each part of the goal, which a fact from another setting needs.
-    - "instance": one that meets each part of the goal.
+    - "instance": one that meets the goal, which is of two parts: givens, and unproved steps.
     """
 
     kind: Kind
@@ -139,7 +139,8 @@ def _hypotheses(S: Setting, reading: Reading, question: Question) -> Entry:
 
 
 def _instance(S: Setting, reading: Reading, question: Question) -> Entry:
-    found = diagnosis.witness(reading.setting, question.goal.args)
+    givens, unproved = question.goal.args
+    found = diagnosis.witness(reading.setting, givens.args, unproved.args)
     return NOT_FOUND if found is None else {"instance": found}
 
 
