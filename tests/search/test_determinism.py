@@ -4,6 +4,12 @@ import os
 import subprocess
 import sys
 
+import highspy
+from flint import fmpq
+
+from sgaproof.search import budget
+from sgaproof.search.solvers.highs import cheapest_combination
+
 CLAIMS = [
     ("(1 - mu*L)**2 < 1", ["L > 0", "0 < mu < 2/L"]),
     ("x**3 + y**3 + z**3 >= 3*x*y*z", ["x >= 0", "y >= 0", "z >= 0"]),
@@ -47,3 +53,11 @@ def test_claims_take_the_same_work_and_get_the_same_certificates_on_any_machine(
     assert course(CLAIMS[::-1], speed=20, seed=2) == fast
     counts = [sum(f"'{s}'" in line for line in fast) for s in ("proved", "refuted", "unknown")]
     assert counts == [4, 2, 1]
+
+
+def test_a_failed_solve_is_not_charged_for_a_count_that_highs_left_unset(monkeypatch):
+    unset = highspy.HighsStatus.kWarning, 2_000_000_000
+    monkeypatch.setattr(highspy.Highs, "getInfoValue", lambda *_: unset)
+    start = budget.used()
+    cheapest_combination([{"row": fmpq(2)}], [1.0], "row")
+    assert budget.used() - start < 1000

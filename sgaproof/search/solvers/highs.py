@@ -47,7 +47,8 @@ def cheapest_combination(
     if highs.passModel(problem) == highspy.HighsStatus.kError:
         return None
     highs.run()
-    iterations = max(highs.getInfoValue("simplex_iteration_count")[1], 0)
+    status, count = highs.getInfoValue("simplex_iteration_count")
+    iterations = count if status == highspy.HighsStatus.kOk else 0  # else the count is not set
     budget.charge(150 + len(values) * (2 + iterations // 200))
     if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
