@@ -8,12 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sgaproof.errors import InputError
+from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.document import Formula, Region
-from sgaproof.papers.judging.facts import Fact, Link
+from sgaproof.papers.judging.facts import Fact, Link, Naming
 from sgaproof.papers.judging.order import argument, concludes, ordered
 from sgaproof.papers.settings import Reading, Settings
 from sgaproof.papers.statements import Outline, Statement
@@ -38,19 +39,54 @@ class Claim:
     far: list[Claim] = field(default_factory=list)
 
     @cached_property
+    def stated(self) -> Reading:
+        return self.paper.reading(self.statement)
+
+    @cached_property
     def reading(self) -> Reading:
-        return self.parts[-1].reading if self.parts else self.paper.reading(self.statement)
+        """Where it is judged. A theorem also knows the numbers that its proof has named."""
+        stated, proof = self.stated, self.paper.proofs.get(argument(self.statement), ())
+        if not concludes(self.statement) or stated.goal is None or not proof:
+            return stated
+        last, own = proof[-1], {*self.statement.givens}
+        named = [g for g in last.statement.givens if g.role == "definition" and g not in own]
+        named = [g for g in named if last.is_legible and last.stated.given(g)]
+        wider = stated.assuming(*named) if named else stated
+        harmless = wider.goal is stated.goal and self._names(wider) is not None
+        return wider if harmless else stated
+
+    def _names(self, wider: Reading) -> list[Naming] | None:
+        """What another reading adds, if it only gives values to new symbols."""
+        assert self.stated.goal is not None
+        S = self.stated.setting
+        taken = self.stated.goal.variables.union(*(h.variables for h in S._scope.declared))
+        names = []
+        for h in (h for h in wider.setting._scope.declared if h not in S._scope.declared):
+            if (name := Naming.of(h, S.index)) is None or name.symbol in taken:
+                return None
+            names.append(name)
+            taken |= h.variables
+        return names
+
+    def closing(self, theorem: Theorem) -> Theorem:
+        """Its fact under the givens of its statement, from a theorem of its goal."""
+        if self.reading is not self.stated:
+            for name in reversed(self._names(self.reading) or []):
+                theorem = name.undone(theorem)
+        if not theorem.hypotheses <= self.stated.setting._scope.declared.keys():
+            raise Rejected("its proof rests on what is not in force")
+        return self.fact.closing(theorem)
 
     @cached_property
     def goal(self) -> Term | None:
         if self.parts:
             return self.link and self.link.goal
-        return self.reading.goal if self.is_legible else None
+        return self.stated.goal if self.is_legible else None
 
     @cached_property
     def is_legible(self) -> bool:
         with suppress(Unreadable):
-            return self.reading is not None
+            return self.stated is not None
         return False
 
     @cached_property
@@ -76,7 +112,7 @@ class Claim:
     @cached_property
     def fact(self) -> Fact:
         assert self.goal is not None
-        reading, statement = self.reading, self.statement
+        reading, statement = self.stated, self.statement
         if any(missed.statement.local for missed in reading.missed):  # a case that is not known
             return Fact(self.goal, ())
         own = (given for given in statement.givens if given.local)
@@ -87,8 +123,8 @@ class Claim:
         return Fact.of(reading.setting, self.goal, points, cases)
 
     def _free_vectors(self, goal: Term) -> Iterator[Term]:
-        bound = {x.name for h in self.reading.setting._scope.declared for x in h.variables}
-        for missed in self.reading.missed:
+        bound = {x.name for h in self.stated.setting._scope.declared for x in h.variables}
+        for missed in self.stated.missed:
             if missed.names is None:
                 return
             bound |= missed.names
@@ -120,7 +156,7 @@ class Claim:
     def _fits(self, other: Claim) -> bool:
         """Whether a claim from elsewhere is about the same method, and the same symbols."""
         assert self.goal is not None
-        home, declared = other.reading.setting, self.reading.setting._scope.declared
+        home, declared = other.stated.setting, self.reading.setting._scope.declared
         names = self.goal.variables.union(*(h.variables for h in declared))
         updates = (h for h in home._book.updates if h in home._scope.declared)
         return other.fact.formula.variables <= names and all(h in declared for h in updates)
@@ -167,6 +203,10 @@ class Paper:
             (self.conclusions if concludes(statement) else self.proofs)[own].append(claim)
             if concludes(statement) or own is None:
                 lemmas.append(claim)
+
+    def at(self, position: int) -> Reading:
+        """Where the claim at a position of the outline is judged."""
+        return self.claims[self.outline.statements[position]].reading
 
     def reading(self, statement: Statement) -> Reading:
         try:

@@ -5,12 +5,13 @@ from functools import cache
 from typing import NamedTuple
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.signature import REAL, SCALARS, VECTOR
+from sgaproof.kernel.signature import REAL, SCALARS, VECTOR, fits
 from sgaproof.kernel.syntax import implies
-from sgaproof.kernel.terms import Term, bind, make, variable
+from sgaproof.kernel.terms import Term, bind, make, open_binder, substitute, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.logic import follows
+from sgaproof.proof.forms import at_index
 from sgaproof.setting import Setting
 
 
@@ -56,6 +57,33 @@ class Fact(NamedTuple):
             else:
                 break
         return theorem
+
+
+class Naming(NamedTuple):
+    """A hypothesis that only gives a value to a number, or to each term of a sequence."""
+
+    symbol: Term
+    value: Term
+    hypothesis: Term
+    k: Term
+
+    @staticmethod
+    def of(hypothesis: Term, k: Term) -> "Naming | None":
+        if (equation := at_index(hypothesis, k)).op != "eq":
+            return None
+        symbol, value = equation.args
+        if symbol.op == "call" and symbol.args[1] is k and equation is not hypothesis:
+            symbol, value = symbol.args[0], bind("lambda", k, value)
+        usable = symbol.op == "var" and value.variables.isdisjoint([symbol, k])
+        usable = usable and fits(value.sort, symbol.sort) and value.random <= symbol.random
+        return Naming(symbol, value, hypothesis, k) if usable else None
+
+    def undone(self, theorem: Theorem) -> Theorem:
+        """A theorem with the value for the symbol, and so without the hypothesis."""
+        formula = substitute(self.hypothesis, {self.symbol: self.value})
+        evident = follows(open_binder(formula, self.k) if formula.op == "forall" else formula)
+        evident = rules.generalize(evident, self.k) if formula.op == "forall" else evident
+        return rules.cut(rules.substitute(theorem, self.symbol, self.value), evident)
 
 
 class Link(NamedTuple):

@@ -69,7 +69,7 @@ class Findings:
 
     def _judged(self, claim: Claim) -> Finding:
         if claim.goal is None:
-            return Finding("unread", details={"message": claim.reading.unread})
+            return Finding("unread", details={"message": claim.stated.unread})
         trial = Trial(self, claim, claim.goal)
         return trial.of_chain() if claim.parts else trial.of_statement()
 
@@ -195,9 +195,9 @@ class Trial:
             needed = found.theorem.hypotheses
         else:  # there is no telling what it needs, so all that it was stated under must hold
             dropped = {*other.statement.givens}.difference(self.claim.statement.givens)
-            if any(missed.statement in dropped for missed in other.reading.missed):
+            if any(missed.statement in dropped for missed in other.stated.missed):
                 return None
-            stated = other.reading.setting._scope.declared if dropped else {}
+            stated = other.stated.setting._scope.declared if dropped else {}
             needed = frozenset(stated).difference(other.fact.prefix)
         shown = self._shown(needed.difference(self.declared))
         if shown is None or shown is PENDING:
@@ -231,11 +231,9 @@ class Trial:
         uses = self._uses(theorem, support)
         whole = rules.cut(theorem, *(found.theorem for found in support.values() if found.theorem))
         unproved = frozenset[Claim]().union(*(found.unproved for found in support.values()))
-        if whole.hypotheses <= self.declared.keys():
-            return Finding("proved", self.claim.fact.closing(whole), uses)
-        if not unproved:
-            raise Rejected("its proof rests on what is not in force")
-        return Finding("follows", None, uses, unproved)
+        if unproved:
+            return Finding("follows", None, uses, unproved)
+        return Finding("proved", self.claim.closing(whole), uses)
 
     def _gated(self, theorem: Theorem, support: Support) -> Finding:
         """The same, if an instance meets all that the proof takes for granted."""

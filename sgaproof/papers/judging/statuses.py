@@ -114,7 +114,7 @@ def _summary(findings: Findings, theorem: Region) -> Summary:
         causes[1] = "; ".join(needs)
     if worst.status == "unknown" and not paper.proofs[theorem]:
         causes[1] = "no proof of it was found in the paper"
-    readings = [claim.reading for claim in conclusions if claim.is_legible]
+    readings = [claim.stated for claim in conclusions if claim.is_legible]
     assumptions = list(dict.fromkeys(pair for reading in readings for pair in reading.assumptions))
     judged = (*conclusions, *(claim for claim in paper.proofs[theorem] if claim.displayed))
     uses = frozenset[Place]().union(*(findings[claim].uses for claim in judged))

@@ -14,8 +14,6 @@ from time import monotonic
 from sgaproof.papers.judging.claims import Paper
 from sgaproof.papers.judging.questions import NOT_FOUND, SECONDS, Question, answers
 from sgaproof.papers.judging.store import Entry
-from sgaproof.papers.settings import Reading, Settings
-from sgaproof.papers.statements import Statement
 from sgaproof.search import worker
 from sgaproof.search.budget import Budget
 
@@ -45,14 +43,11 @@ class Workers:
         except (pickle.PicklingError, AttributeError, TypeError, RecursionError):
             return None
 
-    def _at(self, position: int) -> Reading:
-        return self.paper.reading(self.paper.outline.statements[position])
-
     def answer(self, questions: Sequence[Question]) -> Iterator[Answered]:
         """Each question with its answer, as soon as that is found."""
         by_setting = defaultdict[int, list[Question]](list)
         for question in questions:
-            by_setting[id(self._at(question.position).setting)].append(question)
+            by_setting[id(self.paper.at(question.position).setting)].append(question)
         batches = [
             qs[n : n + BATCH] for qs in by_setting.values() for n in range(0, len(qs), BATCH)
         ]
@@ -65,7 +60,7 @@ class Workers:
                 yield from self._here(batch)
 
     def _here(self, batch: Sequence[Question]) -> Iterator[Answered]:
-        return zip(batch, answers(batch, self._at), strict=True)
+        return zip(batch, answers(batch, self.paper.at), strict=True)
 
     def _in_parallel(self, batches: list[list[Question]]) -> Iterator[Answered]:
         inbox, cancel = SimpleQueue[tuple[Question, Entry | None]](), Event()
@@ -112,12 +107,11 @@ class Workers:
 
 
 @lru_cache(maxsize=1)
-def _opened(parcel: bytes) -> tuple[Settings, list[Statement]]:
-    outline, extend = pickle.loads(parcel)  # from the process that started this one
-    return Settings(outline, extend), outline.statements
+def _opened(parcel: bytes) -> Paper:
+    return Paper(*pickle.loads(parcel))  # it comes from the process that started this one
 
 
 def _serve(parcel: bytes, batch: Sequence[Question]) -> Iterator[Entry]:
-    settings, statements = _opened(parcel)
+    paper = _opened(parcel)
     yield {}  # the paper is read
-    yield from answers(batch, lambda position: settings.at(statements[position]))
+    yield from answers(batch, paper.at)
