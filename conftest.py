@@ -12,6 +12,14 @@ def _sga(doctest_namespace):
     doctest_namespace["sga"] = sgaproof
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _own_cache(tmp_path_factory):
+    """No test reads or fills the user's store of certificates."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SGAPROOF_CACHE", str(tmp_path_factory.mktemp("certificates")))
+        yield
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.name in SLOW_PAGES:

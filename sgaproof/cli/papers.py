@@ -9,7 +9,7 @@ import typer
 from sgaproof.cli.output import complain, counting, write_json, write_screen
 from sgaproof.errors import InputError
 
-_ONLY = "Of a paper, keep the steps of these included files."
+_ONLY = "Of a paper, keep the steps of these included files, or of FILE:LINE-LINE."
 _SETTING = "Add to a paper's setting what the reader missed."
 _ANNOTATE = "Write a copy of the paper with a mark beside each step."
 Only = Annotated[list[str] | None, typer.Option(metavar="FILE ...", help=_ONLY)]

@@ -1,6 +1,7 @@
 """The whole way from a paper's source to its verdicts."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -44,9 +45,10 @@ def check_paper(
 
 
 def _included(document: Document, name: File) -> str:
-    """A file of the paper, named as from the main file's folder or as from the working folder."""
+    """A file of the paper, or some lines of it, as from the main file's folder or from here."""
     folder = document.main.parent
-    for spelling in (name, f"{name}.tex", os.path.relpath(name, folder)):
+    name, lines, *_ = *re.split(r"(:\d+(?:-\d+)?)$", os.fspath(name)), ""
+    for spelling in (name, f"{name}.tex", os.path.relpath(name or ".", folder)):
         if (file := Path(os.path.normpath(spelling)).as_posix()) in document.files:
-            return file
+            return file + lines
     raise InputError(f"{name} is not among the files of the paper: {', '.join(document.files)}")
