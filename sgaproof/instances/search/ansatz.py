@@ -127,7 +127,11 @@ class Choices:
             elif x.sort == INT or x in exponents:
                 # A sum needs its number of terms, and a polynomial its degree.
                 options[x] = [number(self.parameters[x]), 1, 2, 3, 0, -1]
-        windows = [[first + 2 * n, first + 2 * n + 1] for n in range(3)]
+        # A state is a polynomial in the unknowns whose length soon explodes with the index.
+        moves = any(
+            x.random for x in self.bare.symbols_needed(self.claim) & {*self.bare.recursions}
+        )
+        windows = [[first + 2 * n, first + 2 * n + 1] for n in range(2 if moves else 3)]
         late = [[10**n] for n in (2, 3, 6) if not self.refuting]
         timed = self.k in self.claim.variables or self.needs.conditions[1:]
         options[self.k] = windows + late if timed else [[first]]

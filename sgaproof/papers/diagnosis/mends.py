@@ -130,7 +130,7 @@ def plausible(
 
 def ceilings(symbols: Symbols, gains: Sequence[Term], failure: Refutation) -> list[Term]:
     """Conditions on some gains that rule out an instance: where a coefficient changes its sign."""
-    S, tree, index = symbols.S, failure.instance.tree, failure.finding.index or 0
+    tree, index = failure.instance.tree, failure.finding.index or 0
     relation, found = relation_of(symbols.goal), list[Term]()
     for step in map(symbols.now, gains):
         with suppress(NoCeiling, InputError, *scalars.OPEN):

@@ -6,16 +6,15 @@ Each supposition is also a candidate for what a conditional step needs.
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from typing import NamedTuple
 
 from sgaproof.errors import InputError
 from sgaproof.instances.instance import Instance
-from sgaproof.instances.model.meanings import called, offset
+from sgaproof.instances.model.meanings import offset
 from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.signature import INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import ZERO, E, eq, grad, norm
-from sgaproof.kernel.terms import Term, as_term, open_binder, subterms
+from sgaproof.kernel.terms import Term, open_binder, subterms
 from sgaproof.language.sets import SET, inside
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
 from sgaproof.proof.assumptions import Assumption
@@ -85,12 +84,12 @@ def conventions(symbols: Symbols) -> Iterator[Supposition]:
             if x in symbols.gains and x.sort != symbols.now(x).sort and symbols.is_loose(x):
                 yield Supposition(x(k + 1) <= x(k))
     yield from (Supposition(1 <= n) for n in symbols.horizons)
+    numbers = {k, *filter(is_parameter, symbols.needed)}
     parts = [t for t in subterms(*symbols.model.terms_needed(goal)) if not t.loose]
     for part in parts:
         below = part.args[part.op == "div"] if part.op in ("div", "power") else None
-        if below is not None and below.variables and all(map(is_parameter, below.variables)):
-            if below.variables <= {k, *symbols.needed}:
-                yield Supposition(0 < below if part.op == "div" else 0 <= below, True)
+        if below is not None and below.variables and below.variables <= numbers:
+            yield Supposition(0 < below if part.op == "div" else 0 <= below, True)
     yield from (Supposition(0 <= index, True) for index in _earliest_indices(symbols))
     if k in goal.variables:
         yield from (Supposition(k < n, True) for n in symbols.horizons if n in goal.variables)

@@ -12,14 +12,12 @@ from typing import Literal
 from sgaproof.errors import InputError
 from sgaproof.instances.saved.witnesses import Witness
 from sgaproof.instances.search.backtracking import Refutation
-from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis import mends, pool, unsaid, witnesses, wording
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of
 from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.diagnosis.witnesses import Stored
 from sgaproof.papers.settings.reading import Reading
-from sgaproof.search import budget
 from sgaproof.setting import Result, Setting
 
 Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
@@ -66,6 +64,13 @@ def recheck(reading: Reading, goal: Term, stored: Stored) -> Diagnosis | None:
             return found if witnesses.breaks(reading.setting, goal, found.instance) else None
         return found if found.status == "unknown" else None
     return None
+
+
+def _soon_broken(S: Setting, goal: Term) -> bool:
+    """A false equation fails on almost any instance, and a false bound may need a search."""
+    if pool.at_hand(S, goal):
+        return True
+    return relation_of(goal).op != "eq" and pool.sought(S, goal, BRIEFLY) is not None
 
 
 class _Inquiry:
@@ -163,7 +168,7 @@ class _Inquiry:
     def _proved(self, tries: Iterator[tuple[Setting, Term]]) -> tuple[int, Result] | None:
         """The first of some goals that is proved. One that is soon refuted costs no proof."""
         numbered = enumerate(islice(tries, CANDIDATES))
-        unbroken = (one for one in numbered if not pool.refutation(*one[1], BRIEFLY))
+        unbroken = (one for one in numbered if not _soon_broken(*one[1]))
         for number, (S, goal) in islice(unbroken, PROOFS):
             if (proof := self.prove(S, goal)) is not None and witnesses.consistent(S):
                 return number, proof
@@ -182,7 +187,7 @@ class _Inquiry:
         return None
 
     def _stricter(self, failure: Refutation) -> str:
-        ceilings = [c for c in mends.ceilings(self.symbols, self.symbols.gains, failure)]
+        ceilings = mends.ceilings(self.symbols, self.symbols.gains, failure)
         ceilings = [c for c in ceilings if c.op != "eq"]
         found = self._proved(
             (self.usual.also([Supposition(c)]).setting, self.goal) for c in ceilings

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from typing import Any
 
 from sgaproof import language
@@ -13,10 +12,9 @@ from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import signature
 from sgaproof.instances.search.backtracking import Refutation
 from sgaproof.instances.search.families import each_text
-from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.signature import INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import ZERO
-from sgaproof.kernel.terms import Term, substitute, subterms, variable
+from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.language.sets import SET
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of
 from sgaproof.papers.diagnosis.unsaid import Supposition
@@ -67,18 +65,13 @@ def residual(reading: Reading, goal: Term, exact: Term | None = None) -> str:
 
 
 def _collected(reading: Reading, gap: Term) -> Iterator[Term]:
-    """A difference with like terms collected: with norms and means whole, and multiplied out."""
+    """A difference with like terms collected: with norms and products whole, and multiplied out."""
     for whole in (("norm", "dot", "expect", "sum", "call"), ("expect", "sum", "call")):
-        names: dict[Term, Term] = {}
-
-        def named(part: Term, whole: tuple[str, ...] = whole) -> Term | None:
-            if part.op not in whole or isinstance(part.sort, tuple):
-                return None
-            return names.setdefault(part, variable(f"_{len(names):03}", part.sort, part.random))
-
+        parts = (t for t in subterms(gap) if t.op in whole and not isinstance(t.sort, tuple))
+        names = {t: variable(f"_{n:04}", t.sort, t.random) for n, t in enumerate(parts)}
+        back = {x: part for part, x in names.items()}
         with suppress(InputError):
-            plain = replace(gap, named)
-            back = {x: part for part, x in names.items()}
+            plain = replace(gap, names)
             yield replace(language.tidy(plain, reading.setting.step), back)
             if plain.sort in SCALARS:
                 yield replace(language.cancel(plain), back)
