@@ -32,6 +32,7 @@ from sgaproof.kernel.syntax import FALSE, TRUE, all_of
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.proof.assumptions import samples_of
 from sgaproof.proof.engine.members import free_members
+from sgaproof.proof.forms import on_parameters
 from sgaproof.proof.one_of import one_of
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
@@ -100,7 +101,10 @@ class Choices:
         wanted[self.k] = scalars.ZERO
         loud = (0 < bound for noise in needs.noises for bound in noise.bounds)
         demands = []
-        for formula in (*needs.assumed, *needs.nonzero, *loud):
+        derived = (f for f in self.S._scope.facts if f.hypotheses <= {*needs.hypotheses})
+        ordered = (f.statement for f in derived if on_parameters(f.statement))  # as mu <= L is
+        implied = [f for f in ordered if f.variables <= {*numbers} and f not in needs.assumed]
+        for formula in (*needs.assumed, *needs.nonzero, *loud, *implied):
             index = self.k if formula in needs.conditions else ANY
             for part in conjuncts([each_index(meanings.from_the_start(formula), self.k)]):
                 if all(map(_is_number, self.bare.missing(part))) and not part.random:
@@ -126,7 +130,7 @@ class Choices:
                 options[x] = [*samples, *self.general.of(x, starts)]
             elif x.sort == INT or x in exponents:
                 # A sum needs its number of terms, and a polynomial its degree.
-                options[x] = [number(self.parameters[x]), 1, 2, 3, 0, -1]
+                options[x] = [number(self.parameters[x]), 1, 2, 3, 0, -1, 16]
         # A state is a polynomial in the unknowns whose length soon explodes with the index.
         moves = any(
             x.random for x in self.bare.symbols_needed(self.claim) & {*self.bare.recursions}
@@ -168,6 +172,14 @@ class Choices:
         }
         return [[h for h in sizes if sizes[h] == size] for size in sorted({*sizes.values()})]
 
+    @cached_property
+    def recurring(self) -> set[Term]:
+        """The symbols that have a recursion, or that a family may give one."""
+        steps = (
+            (x, one) for x, own in self.options.items() for one in own if isinstance(one, dict)
+        )
+        return {*self.bare.recursions, *(x for x, one in steps if str in map(type, one))}
+
     def affecting(self, requirements: Sequence[Term], along_the_path: bool = False) -> set[Term]:
         """The choices that some requirements depend on."""
         found = set()
@@ -176,10 +188,13 @@ class Choices:
             model = self.bare.in_one_step() if stepwise else self.bare
             ahead = [source, *self.updates_in(source)] if stepwise else [source]
             variables = model.symbols_needed(*ahead)
+            # A draw depends on the state through its mean.
+            means = (n.mean for n in self.needs.noises_in(source) if n.mean is not None)
+            moving = variables | model.symbols_needed(*means)
             found |= variables - {self.k}
             if self.k in source.variables and source.sort == FORMULA:
                 found.add(self.k)
-            elif stepwise and not variables.isdisjoint(self.bare.recursions):
+            elif stepwise and not moving.isdisjoint(self.recurring):
                 found.add(PATH)
         return found
 
@@ -362,7 +377,8 @@ class Ansatz:
     def _demands(self, tree: Tree, h: Term) -> list[tuple[Term, Term]]:
         """What a hypothesis asks of the unknowns. Searches that agree on its symbols share this."""
         model = tree.model
-        along = self.chosen[PATH] and not h.variables.isdisjoint(model.recursions)
+        moves = not model.in_one_step().symbols_needed(h).isdisjoint(model.recursions)
+        along = self.chosen[PATH] and moves
         within = model if self.chosen[PATH] else model.in_one_step()
         symbols = within.symbols_needed(h, *self.choices.updates_in(h))
         meant = frozenset((x, model.description(x)) for x in symbols)

@@ -99,7 +99,8 @@ class Search(Choices):
                 except Conflict as conflict:
                     self.conflicts.update(conflict.sources)
                     culprits = self.affecting(conflict.sources, chosen[PATH])
-                    if isinstance(conflict, Unverified):
+                    unread = not chosen[PATH] and {*conflict.sources} <= {*self.ansatz.unread}
+                    if isinstance(conflict, Unverified) and not unread:
                         hopes -= chosen[PATH]
                         culprits = culprits - {PATH} if hopes or not chosen[PATH] else {PATH}
                     if isinstance(conflict, GaveUp) and not self.refuting:

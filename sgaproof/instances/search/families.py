@@ -20,9 +20,12 @@ from sgaproof.instances.model.meanings import Model, signature
 from sgaproof.instances.model.reading import indices_of, members_of, shape_of
 from sgaproof.instances.search.noises import MEMBER, POINT, Noise
 from sgaproof.instances.search.requirements import Requirements
+from sgaproof.kernel.normal import canonical, gap, normal, to_term
+from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import BLOCK, COST, FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
-from sgaproof.kernel.syntax import ZERO, add_up, known
+from sgaproof.kernel.syntax import ZERO, add_up, known, sqrt
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
+from sgaproof.proof.engine import logic
 from sgaproof.proof.one_of import OneOf, one_of, written
 from sgaproof.semantics import scalars
 from sgaproof.semantics.exact import Evaluation
@@ -66,6 +69,8 @@ class Families:
         if symbol in self.model.recursions:
             return self._starts(symbol, sort, lags)
         fixed = self._fixed(arguments, sort, symbol)
+        if arguments == [INT] and symbol not in self.needs.S._drawn:
+            fixed[1:1] = self._implied(symbol, sort)
         if not symbol.random:
             return fixed
         noise = Noise(self.needs.S, symbol, self.needs.said)
@@ -80,6 +85,19 @@ class Families:
         if plain or not arguments or known(noise.value, S.past) in noise.said or noise.quiet:
             return [*mean, *fixed, *drawn]
         return [*drawn[:3], *mean, *fixed[:2], *drawn[3:], *fixed[2:]]
+
+    def _implied(self, x: Term, sort: Sort) -> Iterator[Any]:
+        """For a sequence that the hypotheses give implicitly, as by a condition of optimality."""
+        k, S = self.model.index, self.needs.S
+        about = [clause for clause in self.needs.said if x in clause.variables]
+        if sort == REAL and not x.random:
+            yield from (found for c in about if (found := _larger_root(c, x, self.model)))
+        elif x in S._states and any(logic.occurrences(x(k + 1), c) for c in about):
+            yield {0: self._constant(sort, "x"), f"{k} + 1": f"$z*{x}({k})/2"}
+        elif x in S._states and sort == VECTOR:  # a direction that the state decides
+            costs = [f for f in self.symbols if f.sort in (COST, (INT, COST)) and not f.random]
+            for f, y in product(costs[:1], self._states(sort)[:1]):
+                yield f"grad({f if f.sort == COST else f(k)})({y})"
 
     def richer(self, symbol: Term, family: Any) -> list[Any]:
         """Families that say more than one that is known to serve, and that no search needs.
@@ -253,6 +271,23 @@ class Families:
         now = self.needs.S.now
         processes = (x for x in self.model.recursions if x.random)
         return [_text(x(now)) for x in processes if x.sort[1] == sort][:2]
+
+
+def _larger_root(clause: Term, x: Term, model: Model) -> Any:
+    """The value of a sequence, if an equation is quadratic in its latest term."""
+    k = model.index
+    if clause.op != "eq" or clause.random or clause.args[0].sort not in SCALARS:
+        return None
+    updates = {logic.tidy_indices(y(k + r.shift)): r.body for y, r in model.recursions.items()}
+    difference = normal(logic.replace(logic.tidy_indices(gap(clause)), updates))
+    latest = x(k + 1) if canonical(x(k + 1)) in difference.atoms() else x(k)
+    parts = difference.split(lambda atom: atom is canonical(latest))
+    if max(map(len, parts), default=0) != 2:
+        return None
+    c, b, a = (to_term(parts.get((canonical(latest),) * n, Polynomial())) for n in range(3))
+    half = language.cancel(-b / (2 * a))
+    root = _text(half + sqrt(language.cancel(half**2 - c / a)))
+    return root if latest is x(k) else {0: "$x", f"{k} + 1": root}
 
 
 def _spread(mean: str, *amplitudes: str) -> OneOf:

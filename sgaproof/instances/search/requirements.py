@@ -106,6 +106,9 @@ class Requirements:
     def randoms(self) -> list[Noise]:
         return [Noise(self.S, x, self.said) for x in variables_of(self.assumed) if x.random]
 
+    def noises_in(self, formula: Term) -> list[Noise]:
+        return [noise for noise in self.randoms if noise.symbol in formula.variables]
+
     @cached_property
     def equations(self) -> list[Term]:
         """What may fix the value of a symbol. The mean of a draw comes first, and then the draw."""
