@@ -71,10 +71,18 @@ def _times(factor: Term, term: Term) -> Term:
         return -_times(factor, term.args[0])
     if term.sort in SCALARS and all(map(is_parameter, term.variables)) and term.depth < 6:
         return min(language.cancel(factor * term), factor * term, key=lambda t: len(str(t)))
-    if term.op in ("mul", "div") and term.args[0].sort in SCALARS and not term.args[0].random:
-        head = _times(factor, term.args[0])
-        return term.args[1] if term.op == "mul" and head is as_term(1) else _with(term, 0, head)
-    return factor * term
+    forms = [factor * term]
+    if term.op in ("mul", "div"):
+        forms.insert(0, _with(term, 0, _times(factor, term.args[0])))
+    if term.op == "div":
+        forms.insert(1, _with(term, 1, _times(1 / factor, term.args[1])))
+    return min(map(_without_one, forms), key=lambda t: len(str(t)))
+
+
+def _without_one(term: Term) -> Term:
+    place = int(term.op == "div")
+    plain = term.op in ("mul", "div") and term.args[place] is as_term(1)
+    return term.args[1 - place] if plain else term
 
 
 def _within(term: Term, constants: Sequence[Term]) -> Iterator[Edit]:
@@ -92,7 +100,7 @@ def _within(term: Term, constants: Sequence[Term]) -> Iterator[Edit]:
         powers = (n for n in (term.data - 1, term.data + 1) if n)
         yield from (Edit(term.args[0] ** n, "constant") for n in powers)
     if term.op == "log":
-        yield Edit(1 + term, "constant")
+        yield Edit(1 + term, "factor")
     for place, arg in enumerate(term.args):
         if arg.sort == INT and term.op in ("call", "sum", "power"):
             changes: Iterator[Edit] = (Edit(canonical(arg + step), "index") for step in (1, -1))
@@ -109,7 +117,7 @@ def plausible(
     """The edits of one side that hold on some instances, with the tightest first."""
     first = failure.finding.index or 0
     places = [(failure.instance, [first]), *((one, range(first, first + 2)) for one in others)]
-    ranks: dict[Edit, tuple[bool, bool, int, float]] = {}
+    ranks: dict[Edit, tuple[bool, bool, float, int]] = {}
 
     def sift() -> None:
         for edit in sorted(dict.fromkeys(edits(goal, place)), key=lambda e: ORDER[e.kind]):
@@ -121,7 +129,8 @@ def plausible(
                 if found.left is not None and found.right is not None:
                     slack += to_float(found.right) - to_float(found.left)
             else:
-                ranks[edit] = edit.kind == "relation", slack > 0, ORDER[edit.kind], slack
+                far_fetched = edit.kind == "constant" and slack > 0
+                ranks[edit] = edit.kind == "relation", far_fetched, slack, ORDER[edit.kind]
 
     with suppress(budget.OutOfBudget):
         budget.within(SIFTING, sift)

@@ -60,7 +60,8 @@ class Supposed(NamedTuple):
                 else:
                     T.assume(one.says)
                 if new := T._scope.declared.keys() - S._scope.declared.keys():
-                    S, added[one] = T, new
+                    worded = one if isinstance(one.says, Term) else Supposition(T._assumptions[-1])
+                    S, added[worded] = T, new
         return Supposed(S, added)
 
 
@@ -90,7 +91,10 @@ def conventions(symbols: Symbols) -> Iterator[Supposition]:
         below = part.args[part.op == "div"] if part.op in ("div", "power") else None
         if below is not None and below.variables and below.variables <= numbers:
             yield Supposition(0 < below if part.op == "div" else 0 <= below, True)
-    yield from (Supposition(0 <= index, True) for index in _earliest_indices(symbols))
+    for index in _earliest_indices(symbols):
+        n = next(iter(index.variables))
+        lag = offset(index, n)
+        yield Supposition(0 <= index if lag is None else -lag <= n, True)
     if k in goal.variables:
         yield from (Supposition(k < n, True) for n in symbols.horizons if n in goal.variables)
     for x in symbols.states:

@@ -43,7 +43,7 @@ def is_turned(reading: Reading) -> bool:
 def supposition(reading: Reading, one: Supposition) -> str:
     if isinstance(one.says, Term):
         return reading.text(one.says)
-    return str(one.says)
+    return "".join(x if isinstance(x, str) else reading.text(x) for x in one.says.words)
 
 
 def residual(reading: Reading, goal: Term, exact: Term | None = None) -> str:

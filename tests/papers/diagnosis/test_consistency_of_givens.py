@@ -1,0 +1,78 @@
+"""The gate against vacuity, on hypotheses as papers state them."""
+
+import json
+
+import pytest
+
+import sgaproof as sga
+from sgaproof.papers.diagnosis import consistent, meets, witness
+
+SEQUENCE = sga.INT, sga.REAL
+
+
+def smooth(*hypotheses, **cost):
+    S = sga.Setting("0 < mu <= L", *hypotheses, step="gamma")
+    S.cost("f", smooth="L", **cost)
+    return S, S.process("x")
+
+
+def bounded_along_the_path(moment):
+    S, x = smooth("G > 0", "gamma > 0", strongly_convex="mu")
+    S.noise("g", mean="grad(f)(x(k))")
+    S.update(x, "x(k) - gamma*g(k)")
+    return S.assuming(f"{moment} <= G**2")
+
+
+def accelerated(*hypotheses):
+    S, x = smooth()
+    S.symbol("a", SEQUENCE), S.symbol("A", SEQUENCE)
+    S.update(x, "x(k) - a(k)*grad(f)(x(k))")
+    return S.assuming(*hypotheses)
+
+
+def online():
+    S = sga.Setting("G > 0", "gamma > 0")
+    S.symbol("f", (sga.INT, sga.COST))
+    x, _ = S.process("x"), S.process("g")
+    S.update(x, "x(k) - gamma*g(k)")
+    below = S.for_all("v", "f(k)(x(k)) + dot(g(k), v - x(k)) <= f(k)(v)")
+    return S.assuming(below, "norm(g(k)) <= G")
+
+
+def long_horizon():
+    S, _ = smooth(strongly_convex="mu")
+    return S.assuming(S.integer("T") >= S["16*L**2/mu**2"])
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "setting",
+    [
+        lambda: bounded_along_the_path("E[norm(g(k))**2 | past]"),
+        lambda: bounded_along_the_path("E(norm(g(k))**2)"),
+        lambda: accelerated("a(0) == 1", "a(k) >= 1", "a(k + 1)**2 - a(k + 1) == a(k)**2"),
+        lambda: accelerated(
+            "A(0) == 0", "A(k + 1) == A(k) + a(k)", "L*a(k)**2 == A(k + 1)", "a(k) > 0"
+        ),
+        online,
+        long_horizon,
+    ],
+)
+def test_the_usual_hypotheses_are_consistent(setting):
+    assert consistent(setting())
+
+
+@pytest.mark.long
+def test_no_strongly_convex_function_has_bounded_gradients():
+    S, _ = smooth("mu > 0", strongly_convex="mu")
+    assert not consistent(S.assuming(S.for_all("y", "norm(grad(f)(y)) <= G")))
+
+
+def test_a_stored_instance_meets_its_own_hypotheses_only():
+    S, _ = smooth("0 < gamma <= 1/L")
+    given = list(S._scope.declared)
+    stored = json.loads(json.dumps(witness(S, given)))
+    assert meets(S, given, stored)
+    assert not meets(S, [*given, S["gamma*L > 1"]], stored)
+    assert not meets(S, given, stored, claims=[S["k*gamma <= 0"]])
+    assert not meets(S, given, {})

@@ -1,0 +1,142 @@
+"""Steps that do not hold, in settings that are written in Python."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+
+import sgaproof as sga
+from sgaproof.papers.diagnosis import diagnose, fails, recheck
+from sgaproof.papers.document import Place
+from sgaproof.papers.settings.reading import Missed
+
+SLOPE = "grad(f)(x(k))"
+DESCENT = f"f(x(k + 1)) <= f(x(k)) - gamma/2*norm({SLOPE})**2"
+SQUARE = f"norm(x(k + 1))**2 == norm(x(k))**2 {{}} 2*gamma*dot({SLOPE}, x(k))"
+SQUARE += f" + gamma**2*norm({SLOPE})**2"
+
+
+def descent(*hypotheses, **cost):
+    S = sga.Setting("L > 0", *hypotheses, step="gamma")
+    S.cost("f", **{"smooth": "L"} | cost)
+    S.update(S.process("x"), f"x(k) - gamma*{SLOPE}")
+    return S
+
+
+def prove(S, goal):
+    try:
+        return S.prove(goal)
+    except sga.ProofError:
+        return None
+
+
+def reading(S, missed=(), unknown=()):
+    given = SimpleNamespace(place=Place("main.tex", 7))
+    return SimpleNamespace(
+        setting=S,
+        statement=SimpleNamespace(says=None),
+        missed=[Missed(given, "", names and frozenset(names)) for names in missed],
+        doubtful=(),
+        unknown=frozenset(map(S.__getitem__, unknown)),
+        text=S._scope.text,
+        first=lambda symbol: 0,
+    )
+
+
+def said(S, goal, **gaps):
+    return diagnose(reading(S, **gaps), S[goal], prove)
+
+
+def test_a_wrong_sign_has_a_residual_an_instance_and_a_mend():
+    found = said(descent("gamma > 0"), SQUARE.format("+"))
+    term = f"2*gamma*dot({SLOPE}, x(k))"
+    assert (found.status, found.mend) == ("suspect", f"it holds with -{term} in place of {term}")
+    assert found.residual == f"the sides differ by 4*gamma*dot({SLOPE}, x(k))"
+    shown = found.counterexample
+    assert (shown["f(y)"], shown["x(0)"], shown["k"]) == ("y**2/2", "1", "0")
+    assert (shown["gamma"], shown["left side"], shown["right side"]) == ("1", "0", "4")
+
+
+def test_only_a_false_step_fails_at_a_glance():
+    S = descent("gamma > 0")
+    assert [fails(reading(S), S[SQUARE.format(sign)]) for sign in "+-"] == [True, False]
+
+
+def test_a_stored_instance_is_verified_again():
+    S = descent("gamma > 0")
+    false, true = (S[SQUARE.format(sign)] for sign in "+-")
+    stored = json.loads(json.dumps(said(S, false).stored()))
+    assert recheck(reading(S), false, stored).status == "suspect"
+    assert recheck(reading(S), true, stored) is None
+    assert recheck(reading(S.assuming("gamma > 7")), false, stored) is None
+    assert recheck(reading(S), false, stored | {"instance": {"format": "sgaproof"}}) is None
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("hypotheses", "goal", "mend"),
+    [
+        (["0 < gamma <= 2/L"], DESCENT, "it holds if gamma <= 1/L"),
+        (["0 < gamma <= 1/L"], DESCENT.replace("gamma/2", "gamma"), "gamma/2*norm"),
+        (["gamma > 0"], "norm(x(k + 1) - x(k)) == gamma*norm(grad(f)(x(k + 1)))", "x(k)"),
+        (
+            ["s > 0"],
+            "2*norm(x(k))*norm(x(0)) <= s*norm(x(k))**2 + norm(x(0))**2/(2*s)",
+            "norm(x(0))**2/s",
+        ),
+    ],
+)
+def test_a_slip_is_suspect_and_is_mended(hypotheses, goal, mend):
+    found = said(descent(*hypotheses), goal)
+    assert found.status == "suspect"
+    assert mend in found.mend.split(" in place of")[0]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("hypotheses", "goal", "needs"),
+    [
+        (["gamma > 0"], DESCENT, ["gamma <= 1/L"]),
+        ([], DESCENT, ["gamma > 0", "gamma <= 1/L"]),
+        (["gamma > 0"], DESCENT.replace("gamma/2", "1/(2*L)"), ["gamma == 1/L"]),
+        ([], f"f(x(k)) - f(x(0)) <= dot({SLOPE}, x(k) - x(0))", ["f is convex"]),
+        (
+            [],
+            f"dot({SLOPE} - grad(f)(x(0)), x(k) - x(0)) >= mu*norm(x(k) - x(0))**2",
+            ["f is mu-strongly convex"],
+        ),
+        (["gamma > 0"], "x(k) == x(k - 1) - gamma*grad(f)(x(k - 1))", ["k >= 1"]),
+        ([], "1/(k + 1) <= 1/2", ["k >= 1"]),
+    ],
+)
+def test_what_is_left_unsaid_accuses_no_step(hypotheses, goal, needs):
+    found = said(descent(*hypotheses), goal)
+    assert (found.status, found.needs) == ("conditional", needs)
+
+
+def test_a_missed_given_excuses_only_what_it_could_bear_on():
+    S, goal = descent("0 < gamma <= 1/L", "0 < p < 1"), "p <= p**2"
+    assert said(S, goal, missed=[["f"]]).status == "suspect"
+    for names in (["p"], None):
+        assert said(S, goal, missed=[names]).message.endswith("main.tex:7 assumes was not read")
+
+
+def test_a_symbol_that_is_not_explained_excuses_a_step():
+    S = descent("0 < gamma <= 1/L")
+    assert said(S, "1 - gamma*L <= 1 - 1/kappa - kappa", unknown=["kappa"]).status == "unknown"
+    S.process("u")
+    assert said(S, "u(k + 1) == u(k)/3 - x(k)").message.endswith("too little was found about u")
+
+
+def test_a_wrong_sign_in_an_identity_is_a_slip_whatever_was_missed():
+    assert said(descent("gamma > 0"), SQUARE.format("+"), missed=[None]).status == "suspect"
+
+
+@pytest.mark.long
+def test_a_loose_way_of_writing_is_not_accused():
+    S = sga.Setting("gamma > 0", step="gamma")
+    S.noise("s", variance="sigma**2")
+    S.update(S.process("x"), "x(k) - gamma*s(k)")
+    plain = said(S, "E(norm(x(k + 1))**2) <= norm(x(k))**2 + gamma**2*sigma**2")
+    assert plain.message.endswith("if its means are given the past")
+    assert said(S, "norm(x(k))**2 < 2*norm(x(k))**2").status == "unknown"
