@@ -78,6 +78,82 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "index": ("t", "first"),  # "rounds are numbered t = 1, 2, ..."
 }
 
+WITH = "with"
+ON = "on|over"
+BY = "by|at most|with"
+GIVEN = (
+    "given|conditional(?:ly)? on|conditioned on|conditioning on|with respect to|^ ?of|^ ?by|^ ?on"
+)
+# How each is spelled, the longer first, and the words that lead to each further argument.
+WORDS: list[tuple[str, str, tuple[str, ...]]] = [
+    ("twice differentiable", r"twice[- ](?:continuously )?differentiable", ()),
+    ("differentiable", r"differentiable", ()),
+    ("smooth", r"Lipschitz(?:[- ]continuous)?[- ](?:gradients?|smooth)|gradient[- ]Lipschitz"
+               r"|smooth(?:ness)?", (WITH, ON)),
+    ("Lipschitz", r"Lipschitz(?:[- ]continuous|ian)?(?! constant)", (WITH, ON)),
+    ("closed", r"closed(?![- ]form)|proper|lower[- ]semi-?continuous|lsc", ()),
+    ("continuous", r"continuous", ()),
+    ("quasi strongly convex", r"quasi[- ]strongly[- ]convex|strongly[- ]quasi-?convex", (WITH,)),
+    ("strongly convex", r"strong(?:ly)?[- ]convex(?:ity)?", (WITH, ON)),
+    ("strongly concave", r"strongly[- ]concave", (WITH, ON)),
+    ("strictly convex", r"strictly[- ]convex", (ON,)),
+    ("weakly convex", r"weakly[- ]convex", (WITH,)),
+    ("star convex", r"star[- ]convex", ()),
+    ("convex", r"convex(?:ity)?(?! combination| hull| conjugate)", (ON,)),
+    ("concave", r"concave", (ON,)),
+    ("PL", r"(?:Polyak[- ]+\S*ojasiewicz(?: \(P[LŁ]\))?|P[LŁ])(?: condition| inequality| property)?",
+     (WITH,)),
+    ("bounded below", r"bounded (?:from )?below|lower[- ]bounded|lower bound(?= ⟦| on| of)", ("by|^",)),
+    ("bounded gradients", r"bounded (?:sub-?)?gradients?", (BY, ON)),
+    ("bounded variance", r"bounded variance|variance(?= at most| bounded by)", (BY + "|^",)),
+    ("bounded second moment", r"bounded second moments?", (BY + "|^",)),
+    ("diameter", r"diameter", ("is at most|at most|is bounded by|by|is|^",)),
+    ("bounded set", r"bounded|compact", (BY, ON)),
+    ("minimum value", r"(?:minimum|minimal|optimal|least|smallest)(?: function| objective)? value"
+                      r"|infimum", ("of", ON)),
+    ("minimiser", r"minimi[sz]er|(?:minimum|optimal) (?:point|solution)|optimum|minimum(?: at)?"
+                  r"|solution|minimi[sz]e[sd](?: at)?", ("of", "on|over|in")),
+    ("subgradient", r"sub-?gradient(?= of| ⟦\d+⟧ of)", ("of", "on|at")),
+    ("Bregman", r"Bregman (?:divergence|distance)", ("of|by|with|to",)),
+    ("projection", r"projection(?: operator)?", ("onto|on",)),
+    ("prox", r"prox(?:imal|imity)? (?:operator|map|mapping)", ("of",)),
+    ("strongly monotone", r"strongly[- ]monotone", (WITH,)),
+    ("nonincreasing", r"(?:monotonically )?(?:non-?increasing|decreasing)", ()),
+    ("nondecreasing", r"(?:monotonically )?(?:non-?decreasing|increasing)", ()),
+    ("monotone", r"monotone", ()),
+    ("cocoercive", r"co-?coercive", (WITH,)),
+    ("firmly nonexpansive", r"firmly non-?expansive", ()),
+    ("nonexpansive", r"non-?expansive", ()),
+    ("contractive compressor", r"contractive compress(?:or|ion operator)s?", (WITH,)),
+    ("compressor", r"unbiased compress(?:or|ion operator)s?", (WITH,)),
+    ("contraction", r"contraction", (WITH,)),
+    ("zero mean", r"(?:zero[- ]mean|mean[- ]zero|cent(?:e?red)|martingale differences?)", ()),
+    ("zero", r"(?:zero|root)(?= of| ⟦\d+⟧ of)", ("of",)),
+    ("fixed point", r"fixed[- ]point", ("of",)),
+    ("symmetric", r"symmetric", ()),
+    ("positive semidefinite", r"positive semi-?definite|PSD", ()),
+    ("positive definite", r"positive[- ]definite", ()),
+    ("positive", r"positive", ()),
+    ("nonnegative", r"non-?negative", ()),
+    ("norm", r"(?:Euclidean|standard|dual|arbitrary|general|(?<=\ba )|(?<=any )) ?norm", ()),
+    ("unbiased", r"unbiased(?:ness)?", ("of|estimates|for",)),
+    ("iid", r"i\.?i\.?d|independent(?:ly)?,? (?:and )?identically distributed|independent copies",
+     ("from|according to|of|law|distribution",)),
+    ("independent", r"independent(?:ly)?", ("from|according to",)),
+    ("uniform index", r"uniform(?:ly)?(?: distributed| at random| random(?:ly)?| sampled| chosen"
+                      r"| drawn|(?= from| in| on| over| and indep))", ("from|in|on|over|among",)),
+    ("minibatch", r"mini-?batch|batch(?= of| ⟦)|random subset", ("size|cardinality|^ ?of",)),
+    ("coin", r"Bernoulli|coin(?: flip| toss)?", ("probability|parameter|mean|with",)),
+    ("conditional expectation", r"conditional (?:expectation|mean)"
+                                r"|expectation(?=,? (?:conditional|conditioned|given))", (GIVEN,)),
+    ("filtration", r"filtration|(?:sigma|σ)?-?(?:algebra|field)(?= generated)|history", ("by|of",)),
+    ("known", r"measurable|(?:deterministic )?function(?= of (?:⟦\d+⟧|the past|the history))"
+              r"|determined(?= by)|depends? only(?= on)|predictable", (GIVEN,)),
+    ("deterministic", r"deterministic|non-?random|fixed", ()),
+    ("random", r"random(?= vectors?| variables?|[.,]| and|$)", ()),
+    ("integer", r"integers?|natural numbers?|number of (?:rounds|iterations|steps|workers)", ()),
+]  # fmt: skip
+
 
 def phrase(name: str, *arguments: str) -> Phrase:
     """The phrase, with the arguments that are left out empty."""

@@ -1,0 +1,172 @@
+"""What a formula is stated for: "for all $x, y$", "for $k \\ge 1$", in words or beside it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from sgaproof.papers.document import Formula, Place
+from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.wording import Line, has, pattern
+
+EVERY = r"(?:all|every|any|each|arbitrary|an arbitrary)"
+NOUNS = (
+    r"(?:(?:two|pairs? of|fixed|given|the|real|random|nonnegative|integers?|points?|vectors?|rounds?"
+    r"|iterations?|steps?|times?|ind(?:ex|ices)|workers?|clients?|nodes?|machines?|devices?|agents?"
+    r"|components?|epochs?|numbers?|scalars?|samples?|realizations?|comparators?|coordinates?) )*"
+)
+ITEM = rf"{NOUNS}§(?: (?:in|to) §)?"
+QUANTIFIER = (
+    rf"(?:\b(?:for|at|in|on|fix|given)(?: almost)? {EVERY} |\bfor ?all |\bfor (?:an? )?|\bfix (?:an? )?"
+    rf"|\b(?:at|in) (?=round|iteration|step|time)){ITEM}"
+    rf"(?:(?:,? and|,)(?: for)?(?: {EVERY})? {ITEM})*(?: (?:with|such that|satisfying) §(?=,| we | it ))?"
+)
+SUBGRADIENTS = rf"\b(?:for )?{EVERY} subgradients? (§) of (§)(?: at (?:(?:a|any|every|each) point )?(?:(of|in) )?(§))?"
+SUMMING = r"\b(sum|summ\w+|add|adding|averag\w+|telescop\w+|unroll\w*|iterating)\b[^,.;:]*$"
+# What restricts a formula in a way that no term can say.
+HEDGE = (
+    r"with (high )?probability(?! (one|1)\b)|w\.h\.p|w\.p\.|(sufficiently|enough) (large|small)"
+    r"|(large|small) enough|infinitely (many|often)|at least one|eventually|on the event"
+    r"|up to (a |some )?(constant|log|higher)|component-?wise|coordinate-?wise|entry-?wise"
+)
+HARMLESS = r"\b(a\.s|almost surely|with probability (one|1)|and|all|holds?|resp\w*)\b|[\W_]"
+
+
+@dataclass
+class Quantifier:
+    names: tuple[str, ...]
+    conditions: tuple[Formula, ...] = ()
+    start: int = 0
+    end: int = 0
+    keys: set[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.keys = sy.keys(*self.names)
+
+
+def unreadable(words: str, place: Place) -> Formula:
+    """A condition that keeps its statement from being read."""
+    return Formula(words, "", "", place, False)
+
+
+def apart(formula: Formula) -> list[Formula]:
+    r"""`L, \mu > 0` as two formulas."""
+    lefts = sy.listed(formula.left)
+    rights = sy.listed(formula.right) if formula.relation in sy.ORDERS else [formula.right]
+    many = lefts if len(lefts) > 1 else rights
+    if len(many) < 2 or formula.displayed or not formula.relation or not all(map(sy.lone, many)):
+        return [formula]
+    return [replace(formula, left=a, right=b, previous=None) for a in lefts for b in rights]
+
+
+def ranging(
+    chain: list[Formula], indices: Collection[str], every: bool = True
+) -> Quantifier | None:
+    """The names that a chain lets range. A bound on a parameter lets none."""
+    first = chain[0]
+    if first.previous or first.displayed and not every:
+        return None
+    sides = [first.left, *(f.right for f in chain if f.relation in sy.ORDERS)]
+    parts = [part for side in sides for part in sy.listed(side) if sy.lone(part)]
+    conditions = tuple(
+        g for f in chain if f.relation for g in apart(f) if not sy.DOTS.match(g.left)
+    )
+    if counters := [part for part in parts if part in indices]:
+        return Quantifier(tuple(dict.fromkeys(counters)), conditions)
+    names = sy.listed(first.left)
+    if not all(sy.lone(name) for name in names) or sy.is_type(first) and not first.relation:
+        return None
+    if first.relation in ("", r"\in", r"\ne") and len(chain) == 1:
+        interval = re.match(r"[(\[\]]|\\mathbb\s*\{?[NZ]|\\mathbb\s*\{?R\}?_", first.right)
+        fixed = any("^" in s.name for name in names for s in sy.symbols(name))
+        if not interval and not fixed and (every or first.relation):
+            return Quantifier(tuple(names), conditions)
+    return None
+
+
+def in_words(line: Line, indices: Collection[str], parameters: bool = False) -> list[Quantifier]:
+    """With `parameters`, "for all $c > 0$" is one too, and not a hypothesis on $c$."""
+    found = []
+    for match in pattern(SUBGRADIENTS).finditer(line.text):
+        g, f, at = (line.chain(m)[0] if m else None for m in (match[1], match[2], match[4]))
+        assert g and f
+        point = at.left if at and not match[3] else "u"
+        where = [Formula(point, r"\in", at.left, g.place, False)] if at and match[3] else []
+        where += [at] if at and at.relation and not match[3] else []
+        where.append(Formula(g.left, r"\in", rf"\partial {f.left}({point})", g.place, False))
+        found.append(Quantifier((point, g.left), tuple(where), *match.span()))
+    for match in pattern(QUANTIFIER).finditer(line.text):
+        summed = has(SUMMING, line.text[max(0, match.start() - 80) : match.start()])
+        every, start = has(EVERY + "|forall|fix", match[0]), match.start()
+        for at_, chain in line.marks(*match.span()):
+            before, end = line.text[:at_], line.text.index("⟧", at_) + 1
+            previous = found[-1] if found and found[-1].end > match.start() else None
+            if previous and has(r"⟧ (in|to) $", before[-6:]):
+                name, low = previous.names[-1], previous.conditions[-1:]
+                tail = ("=", rf"{low[0].right}, \dots, {chain[0].left}") if low else ()
+                bound = Formula(name, *(tail or (r"\in", chain[0].left)), line.place, False)
+                previous.conditions, previous.end = (bound,), end
+            elif previous and has(r"(with|that|satisfying) $", before[-12:]):
+                previous.conditions, previous.end = (*previous.conditions, *chain), end
+            elif previous and chain[0].displayed:
+                break
+            elif quantifier := ranging(chain, indices, every) or (
+                parameters and every and not previous and _parameter(chain)
+            ):
+                found.append(Quantifier(() if summed else quantifier.names,
+                                        quantifier.conditions, start, end))  # fmt: skip
+            start = end
+    return found
+
+
+def _parameter(chain: list[Formula]) -> Quantifier | None:
+    side = chain[0].left if sy.symbols(chain[0].left) else chain[0].right
+    names = tuple(sy.listed(side))
+    conditions = tuple(g for f in chain for g in apart(f))
+    return Quantifier(names, conditions) if all(map(sy.lone, names)) else None
+
+
+def beside(formula: Formula, indices: Collection[str]) -> list[Quantifier]:
+    """What stands beside a formula. A part that is not understood is an unreadable condition."""
+    text = re.sub(r"\\q?quad\b|;", " , ", formula.beside.strip(" ,.;"))
+    if text.startswith("(") and len(sy.split(text, (" ", *sy.RELATIONS))) == 1:
+        text = text[1:-1]
+    found: list[Quantifier] = []
+    parts = re.split(r"\\(?:text\w*|mbox)\s*\{([^{}]*)\}|\\forall\b", text)
+    for words, latex in zip([None, *parts[1::2]], parts[::2], strict=True):
+        stray = pattern(rf"\b(for|{EVERY}|where|if|with|when\w*)\b|{HARMLESS}").sub("", words or "")
+        if stray and not pattern(NOUNS).fullmatch(stray + " "):
+            return [Quantifier((), (unreadable(formula.beside, formula.place),))]
+        for piece in _pieces(latex):
+            chain = sy.relations(piece, formula.place)
+            found.append(ranging(chain, indices) or _parameter(chain) or Quantifier((), (*chain,)))
+    return found
+
+
+def _pieces(latex: str) -> list[str]:
+    r"""`x, y \in C, k = 0, 1, \dots` as its two conditions."""
+    pieces: list[str] = []
+    for part in sy.listed(re.sub(r"\\[,;:! ]", " ", latex).strip(" ,.:")):
+        related = [len(sy.split(p, tuple(sy.RELATIONS))) > 1 for p in (*pieces[-1:], part)]
+        counts = not related[-1] and bool(pieces) and re.search(r"=\s*\w", pieces[-1])
+        if pieces and (not related[0] or counts):
+            pieces[-1] += f", {part}"
+        else:
+            pieces.append(part)
+    return pieces
+
+
+def binding(
+    at: int, keys: set[str], quantifiers: list[Quantifier], leading: bool
+) -> list[Quantifier]:
+    """Those that bear on a formula at an offset. Of two for one name, that on its proper side."""
+    ranked = sorted(quantifiers, key=lambda q: ((q.start < at) != leading, abs(q.start - at)))
+    chosen: list[Quantifier] = []
+    wanted = set(keys)
+    for _ in range(2):  # a condition may bring in a further name
+        for quantifier in ranked:
+            if quantifier.keys & wanted and not any(quantifier.keys <= q.keys for q in chosen):
+                chosen.append(quantifier)
+                wanted |= sy.keys(*(f.right for f in quantifier.conditions))
+    return sorted(chosen, key=lambda q: q.start)

@@ -1,0 +1,80 @@
+"""A sentence laid out for reading: its words, with one mark for each chain of relations."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from sgaproof.papers.document import Formula, Place, Sentence
+from sgaproof.papers.prose.symbols import latex_of, relations
+
+MATH = r"⟦\d+⟧"
+REFERENCE = r"⟪[^⟫]*⟫"
+
+
+@cache
+def pattern(regex: str) -> re.Pattern[str]:
+    """Words of any case, in which `§` stands for any formula."""
+    return re.compile(regex.replace("§", MATH), re.I)
+
+
+def has(regex: str, text: str) -> bool:
+    return pattern(regex).search(text) is not None
+
+
+@dataclass
+class Line:
+    """Words in which ⟦2⟧ stands for `chains[2]`."""
+
+    text: str
+    chains: list[list[Formula]]
+    place: Place
+
+    def marks(self, start: int = 0, end: int | None = None) -> list[tuple[int, list[Formula]]]:
+        """The chains in a stretch of the words, each with its offset."""
+        found = pattern("§").finditer(self.text, start, len(self.text) if end is None else end)
+        return [(mark.start(), self.chain(mark[0])) for mark in found]
+
+    def chain(self, mark: str) -> list[Formula]:
+        return self.chains[int(mark.strip("⟦⟧"))]
+
+    def spelled(self, start: int = 0, end: int | None = None) -> str:
+        """The words with their inline formulas, for messages."""
+
+        def spell(mark: re.Match[str]) -> str:
+            chain = self.chain(mark[0])
+            return "..." if chain[0].displayed else f"${latex_of(chain)}$"
+
+        return pattern("§").sub(spell, self.text[start:end]).strip(" ,;:")
+
+    def add(self, chain: list[Formula]) -> str:
+        self.chains.append(chain)
+        return f"⟦{len(self.chains) - 1}⟧"
+
+    def add_words(self, words: str) -> str:
+        """Words with formulas between dollars."""
+        return re.sub(r"\$([^$]+)\$", lambda m: self.add(relations(m[1], self.place)), words)
+
+
+def line_of(sentence: Sentence) -> Line:
+    """A display that holds several chains is spread out, with the words between them."""
+    line = Line("", [], sentence.place)
+
+    def spread(mark: re.Match[str]) -> str:
+        chains: list[list[Formula]] = []
+        for formula in sentence.math[int(mark[0].strip("⟦⟧"))]:
+            if chains and formula.previous is chains[-1][-1]:
+                chains[-1].append(formula)
+            else:
+                chains.append([formula])
+        words = []
+        for chain in chains:
+            lead = "" if chain[0].previous else line.add_words(chain[0].lead)
+            lead = lead or ("hence" if chain[0].arrow else "and" if words else "")
+            words.append(f"{lead} {line.add(chain)}".strip())
+        return " ".join(words)
+
+    text = pattern("§").sub(spread, sentence.text)
+    line.text = re.sub(r"[\s~]+", " ", re.sub("[–—‐]|--+", "-", text)).strip()
+    return line
