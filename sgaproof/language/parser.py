@@ -45,7 +45,7 @@ named_set: NAME (NAME | group)*
 ?total: product (SIGN product)*
 ?product: signed (TIMES signed)*
 ?signed: SIGN signed | adjacent
-?adjacent: primary (primary | PRIME | POWER SIGN* primary)*
+?adjacent: primary (primary | PRIME | POWER SIGN* primary | UNDER group)*
 ?primary: atom | weighted | FUNCTION | STEP | fraction | root | indexed_root | summation
 ?atom: NUMBER | NAME | CONSTANT | group
 group: OPEN listing CLOSE

@@ -22,7 +22,7 @@ from sgaproof.language.tokens import ReadError, Token
 T = TypeVar("T")
 
 
-class _Dispatcher(Elaborator):
+class Dispatcher(Elaborator):
     """Elaborates each node by the function that has the name of its rule in the grammar.
 
     One in `binders` gets the node's parts as syntax trees, and one in `rules` gets them elaborated.
@@ -62,7 +62,7 @@ def read(
 
 def _elaborate(text: str, tree: Token, symbols: SymbolTable) -> Token:
     """The value of a tree. In a proof, I is the identity where it cannot be a number."""
-    ctx = _Dispatcher(text, symbols)
+    ctx = Dispatcher(text, symbols)
     try:
         node = ctx.elaborate(tree)
     except ReadError:

@@ -251,9 +251,13 @@ def _quotient(top: Term, bottom: Term) -> Term:
 
 def adjacent(*parts: Token) -> Token:
     """Factors side by side."""
+    return multiplied(*parts, check=_check_juxtaposition)
+
+
+def multiplied(*parts: Token, check: Callable[[Token, Token], None]) -> Token:
     factors = [parts[0]]
     for previous, factor in pairwise(parts):
-        _check_juxtaposition(previous, factor)
+        check(previous, factor)
         last = factors[-1]
         if isinstance(last.value, Term) and isinstance(last.value.sort, tuple):
             factors[-1] = Token("call", apply(last, factor), last.start, factor.end)
@@ -276,17 +280,22 @@ def _check_juxtaposition(left: Token, right: Token) -> None:
         raise ReadError("this looks like a label or an argument; for a product, write *", right)
     if left.kind == "NUMBER" and not left.value:
         raise ReadError("a comma or an operator is missing before this", right)
+    check_reach(left, right)
+    if left.kind == "raised" and left.value.op == "power":
+        base, exponent = left.parts[0], left.value.args[1]
+        if base.kind == right.kind == "TERM" and exponent.op == "var" and exponent.name == "T":
+            inner = f"dot({base.value}, {right.value}), with both declared as vectors"
+            raise ambiguous(left, left.value * right.value, inner)
+
+
+def check_reach(left: Token, right: Token) -> None:
+    """Refuse a mixed number, and a factor that may be part of the argument before it."""
     if left.kind == "NUMBER" and right.kind == "fraction" and right.value.op == "number":
         raise ambiguous(right, term_of(left) * right.value, term_of(left) + right.value)
     if left.kind == "prefixed" and right.kind != "prefixed" and left.parts[0].value != "E":
         function, argument = left.parts
         inside = apply(function, _times(argument, "", right))
         raise ambiguous(right, term_of(_times(left, "", right)), inside)
-    if left.kind == "raised" and left.value.op == "power":
-        base, exponent = left.parts[0], left.value.args[1]
-        if base.kind == right.kind == "TERM" and exponent.op == "var" and exponent.name == "T":
-            inner = f"dot({base.value}, {right.value}), with both declared as vectors"
-            raise ambiguous(left, left.value * right.value, inner)
 
 
 def raised(base: Token, _: Token, exponent: Token) -> Term | Token:

@@ -40,13 +40,14 @@ class _Level:
     start: int  # of its present statement
     compares: bool = False  # whether that has a comparison so far
     independent: bool = False  # whether a bar says what an independence is given
+    opened: int = 0  # the place after the bracket
 
 
 def pair_brackets(text: str, tokens: list[Token]) -> list[Token]:
     """Decide `|`, `‖`, `<a, b>` and line breaks, and check that the brackets match."""
     tokens = _with_quantifiers(tokens)
     settled: list[Token] = []
-    levels = [_Level(NO_TOKEN, NO_TOKEN, 0)]
+    levels = [closed := _Level(closing := NO_TOKEN, NO_TOKEN, 0)]
     for at, token in enumerate(tokens):
         level, last = levels[-1], settled[-1] if settled else NO_TOKEN
         following = token_at(tokens, at + 1)
@@ -85,18 +86,20 @@ def pair_brackets(text: str, tokens: list[Token]) -> list[Token]:
         elif token.kind == "PREDICATE":
             level.independent = token.value == "independent"
         elif token.kind == "OPEN":
-            levels.append(_Level(token, last, len(settled)))
+            subscripted = closed.owner.kind == "UNDER" and last is closing  # as in E_k[x | y]
+            owner = token_at(settled, closed.opened - 3) if subscripted else last
+            levels.append(_Level(token, owner, len(settled), opened=len(settled)))
             if len(levels) > MAX_DEPTH + 1:
                 message = f"brackets are nested past the limit of {MAX_DEPTH} levels"
                 raise ReadError(message, token, LimitError)
         elif token.kind == "CLOSE":
             if len(levels) == 1:
                 raise ReadError("this bracket closes nothing", token)
-            closed = levels.pop()
+            closed, closing = levels.pop(), token
             opening = closed.bracket.value
             if len(levels) == 1 and closed.start == levels[0].start + 1:
                 _refuse_label(text, closed.bracket, following)
-            interval = level.owner.kind == "IN" and {opening, token.value} == {"(", "["}
+            interval = level.owner.value == "in" and {opening, token.value} == {"(", "["}
             if opening != token.value and not interval:
                 raise ReadError(f"this does not close the bracket {opening}", token)
     if len(levels) > 1:

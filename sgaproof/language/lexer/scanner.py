@@ -59,16 +59,7 @@ def is_latex(text: str) -> bool:
 
 def scan(text: str, declared: Declared, notation: OwnNotation | None = None) -> list[Token]:
     """The tokens of a text. In LaTeX, only a declared name of several letters stays whole."""
-    if len(text) > MAX_LENGTH:
-        past = Token("", "", MAX_LENGTH, MAX_LENGTH)
-        raise ReadError(
-            f"a formula is past the limit of {MAX_LENGTH:,} characters", past, LimitError
-        )
-    scanner = _Scanner(text, declared, notation)
-    scanner.within(0, len(text))
-    if scanner.pending:
-        raise ReadError("expected a letter after this", scanner.pending[-1][1])
-    return scanner.tokens
+    return Scanner(text, declared, notation).scan()
 
 
 def names_in(text: str) -> list[str]:
@@ -83,7 +74,7 @@ def names_in(text: str) -> list[str]:
     return [str(token.value) for token in tokens]
 
 
-class _Scanner:
+class Scanner:
     def __init__(self, text: str, declared: Declared, notation: OwnNotation | None) -> None:
         self.text, self.declared, self.notation = text, declared, notation
         self.latex = is_latex(text)
@@ -92,10 +83,23 @@ class _Scanner:
         self.start = self.end = 0  # of the lexeme being read
         self.pending: list[tuple[str, Token]] = []  # accents and fonts that await their letter
 
+    def scan(self) -> list[Token]:
+        if len(self.text) > MAX_LENGTH:
+            self.start = self.end = MAX_LENGTH
+            message = f"a formula is past the limit of {MAX_LENGTH:,} characters"
+            raise self.error(message, LimitError)
+        self.within(0, len(self.text))
+        if self.pending:
+            raise ReadError("expected a letter after this", self.pending[-1][1])
+        return self.tokens
+
+    def lexeme(self, end: int) -> re.Match[str] | None:
+        return spellings.lexeme_pattern().match(self.text, self.end, end)
+
     def within(self, start: int, end: int) -> None:
         """Scan a part of the text, and come back to the present lexeme."""
         present, self.end = (self.start, self.end), start
-        while match := spellings.lexeme_pattern().match(self.text, self.end, end):
+        while match := self.lexeme(end):
             self.start, self.end = match.span()
             kind, notation = str(match.lastgroup), None if self.pending else self.notation
             if notation and (found := notation.match(self.text, self.start, end, self.latex)):
@@ -304,7 +308,7 @@ class _Scanner:
         ].removeprefix(r"\rm ")
         last = [token.value for token in self.tokens[-2:]]
         raised = last[-1:] == ["^"] or (last == ["^", "{"] and self.text.startswith("}", self.end))
-        if not italic and (words := _words(word)) is not None:
+        if not italic and (words := spellings.words_in(word)) is not None:
             for kind, value in words:
                 self.keyword(kind, value)
         elif not (word.isascii() and word.isidentifier()) or (prose and not italic):
@@ -496,17 +500,3 @@ class _Scanner:
             self.weight(lexeme)
         elif self.index(lexeme) != ["2"]:
             raise self.error(OTHER_NORM)
-
-
-def _words(text: str) -> list[tuple[str, str]] | None:
-    r"""The tokens in a `\text{...}`, if it holds nothing but words of the grammar."""
-    words, rest = [], text.strip()
-    while rest:
-        if match := spellings.keyword_pattern().match(rest):
-            words.append(_KEYWORDS[(match.lastindex or 0) - 1])
-        elif (match := re.match(r"\w+|.", rest, re.S)) and match.group() in SPELLINGS:
-            words.append(SPELLINGS[match.group()])
-        else:
-            return None
-        rest = rest[match.end() :].strip()
-    return None if len(words) > 1 and any(kind in ("OPEN", "SIGN") for kind, _ in words) else words

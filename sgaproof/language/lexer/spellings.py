@@ -193,3 +193,17 @@ def keyword_pattern() -> re.Pattern[str]:
     """Its groups are numbered as the keywords are, from 1."""
     words = "|".join(f"({rule})".replace(" ", r"\s+") for rule in KEYWORDS)
     return re.compile(rf"(?:{words})(?!\w)")
+
+
+def words_in(text: str) -> list[tuple[str, str]] | None:
+    r"""The tokens in a `\text{...}`, if it holds nothing but words of the grammar."""
+    words, rest = [], text.strip()
+    while rest:
+        if match := keyword_pattern().match(rest):
+            words.append([*KEYWORDS.values()][(match.lastindex or 0) - 1])
+        elif (match := re.match(r"\w+|.", rest, re.S)) and match.group() in SPELLINGS:
+            words.append(SPELLINGS[match.group()])
+        else:
+            return None
+        rest = rest[match.end() :].strip()
+    return None if len(words) > 1 and any(kind in ("OPEN", "SIGN") for kind, _ in words) else words

@@ -1,0 +1,296 @@
+"""The scanner for a formula as TeX sets it, whose names nobody has declared.
+
+Each letter is a name, and a script is a bracket of its own. Only use can tell what they mean.
+"""
+
+import re
+from fractions import Fraction
+from functools import cache
+
+from sgaproof.language.lexer import spellings
+from sgaproof.language.lexer.scanner import Name, Scanner
+from sgaproof.language.lexer.spellings import BOLD, DECORATIONS, OPERAND_ENDS, SPELLINGS, STAR
+from sgaproof.language.names import FUNCTIONS, LETTER_NAMES
+from sgaproof.language.tokens import Token
+
+_ACCENTS = DECORATIONS | {word: word for word in ("dot", "ddot", "breve", "acute", "underline")}
+_ACCENTS |= {"mathscr": "scr", "mathfrak": "frak", "mathbb": "bb", "mathds": "bb", "mathbbm": "bb"}
+_FONTS = {*BOLD, "mathbold", "symbf"}
+_UPRIGHT = {*spellings.UPRIGHT.split("|"), "textsf", "texttt", "mathtt", "textsc", "textbf", "textup"}
+_OPERATORS = {word: word for word in ("sum", "prod", "int", "min", "max", "inf", "sup")}
+_OPERATORS |= {"argmin": "argmin", "argmax": "argmax", "Argmin": "argmin", "Argmax": "argmax"}
+_FUNCTIONS = {word: FUNCTIONS[word] for word in ("exp", "log", "ln", "sqrt", "abs")}
+_FUNCTIONS |= dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace")
+_FUNCTIONS |= {"E": "E", "Exp": "E", "Pr": "Pr", "Prob": "Pr", "partial": "partial"}
+_NAMED = {"sin", "cos", "tan", "tanh", "sinh", "cosh", "arctan", "det", "dim", "deg", "ker"}
+_COMMANDS = {
+    **dict.fromkeys(("dots", "ldots", "cdots", "dotsc", "dotsb", "hdots"), ("CONSTANT", "dots")),
+    **dict.fromkeys(("preceq", "preccurlyeq"), ("RELATION", "⪯")),
+    **dict.fromkeys(("succeq", "succcurlyeq"), ("RELATION", "⪰")),
+    **dict.fromkeys(("odot", "circ", "otimes"), ("TIMES", "⊙")),
+    **{"in": ("RELATION", "in"), "sim": ("RELATION", "~"), "equiv": ("RELATION", "=")},
+    **{"intercal": ("CONSTANT", "transpose"), "top": ("CONSTANT", "transpose")},
+    **{"cap": ("TIMES", "∩"), "lg": ("FUNCTION", "lg")},
+}
+_MARKS = {"+": "plus", "++": "plusplus", "-": "minus", r"\prime": "prime", r"\dagger": "dagger"}
+_MARKS |= {r"\prime\prime": "second", r"\infty": "infty", r"\circ": "circ", r"\sharp": "sharp"}
+_MARKS |= {rf"\{word}": word for word in ("min", "max", "inf", "sup", "perp", "natural")}
+_ONE = re.compile(r"\s*(\\[A-Za-z]+\*?(?<!star\*)|\\.|.)", re.S)
+_LAYOUT = re.compile(r"\\(?:[,;:! ]|(?:q?quad|rm|sf|it|(?:no)?limits|\w+style)(?![A-Za-z]))|[\s~]")
+_DRESS = re.compile(rf"\\(?:{'|'.join(_UPRIGHT)}|mathop)(?![A-Za-z])\*?|[{{}}]")
+_WORD = re.compile(r"(?:[A-Z]?[a-z]{2,}(?=[(_\[])|[A-Z]?[a-z]*[aeiou][a-z]*)(?<=[A-Za-z]{3})")
+_BRACES = re.compile(r"\\.|[{}]", re.S)
+_LEXEMES = {
+    "space": r"\s+|~|\\[,;:! \n]|\\(?:q?quad|(?:no)?limits|\w+style|rm|sf|it)(?![A-Za-z])",
+    "script": r"[_^]",
+    "primes": r"'+",
+    "braces": r"\{",
+    "dots": r"\.\.\.?",
+    "digits": r"[0-9]+(?:\.[0-9]+)?",
+    "letters": r"[A-Za-z]",
+    "arg": r"(?:\\arg|\\(?:mathrm|operatorname|text)\{arg\})(?:\s|\\[,!])*\\(?:min|max)(?![a-z])",
+    "command": r"\\(?!(?:left|right|middle|[bB]igg?[lrm]?|begin|end)(?![A-Za-z]))[A-Za-z]+",
+}
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _LEXEMES.items()))
+
+
+class TypesetScanner(Scanner):
+    def __init__(self, text: str) -> None:
+        super().__init__(text, {}, None)
+        self.latex = True
+
+    def lexeme(self, end: int) -> re.Match[str] | None:
+        return _pattern().match(self.text, self.end, end) or super().lexeme(end)
+
+    def last(self) -> str:
+        return super().last() or "RELATION"  # so that cases are a value, even at the start
+
+    def argument(self) -> tuple[int, int]:
+        """Take in what TeX takes for an argument, and give its place without the braces."""
+        if not (first := _ONE.match(self.text, self.end)) or first[1] in "}^_":
+            raise self.error("expected a letter, a number or braces after this")
+        start, self.end = first.span(1)
+        if first[1] == "{":
+            depth = 1
+            for brace in _BRACES.finditer(self.text, self.end):
+                if not (depth := depth + (brace[0] == "{") - (brace[0] == "}")):
+                    self.end = brace.end()
+                    return start + 1, brace.start()
+            raise self.error("this brace is never closed")
+        command = first[1][1:].rstrip("*")
+        takes = 2 * command.endswith("frac") + any(command in x for x in (_ACCENTS, _FONTS, _UPRIGHT))
+        for _ in range(takes):
+            self.argument()
+        return start, self.end
+
+    def braced(self, start: int, end: int) -> None:
+        self.tokens.append(Token("OPEN", "{", start, start))
+        self.within(start, end)
+        self.tokens.append(Token("CLOSE", "{", end, max(end, self.end)))
+
+    def braces(self, lexeme: str) -> None:
+        """Braces do not show on the page. They stay only around a sum or a quotient."""
+        self.end, at = self.start, len(self.tokens)
+        start, end = self.argument()
+        if re.match(r"\s*\\rm\b", self.text[start:end]):
+            return self.word(self.plain(start, end), "upright")
+        self.braced(start, end)
+        inside = self.tokens[at + 1 : -1]
+        if len(inside) < 2 or not any(x.kind in ("SIGN", "TIMES") for x in _outermost(inside)):
+            self.tokens[at:] = inside
+        return None
+
+    def plain(self, start: int, end: int) -> str:
+        return _DRESS.sub("", _LAYOUT.sub("", self.text[start:end]))
+
+    def script(self, lexeme: str) -> None:
+        start, end = self.argument()
+        if not self.plain(start, end):
+            return
+        exponential = self.tokens and str(self.tokens[-1].value) == "e" and lexeme == "^"
+        self.emit("UNDER" if lexeme == "_" else "POWER", lexeme)
+        self.emit("OPEN", "{")
+        for at, span in enumerate(self.between_commas(start, end)):
+            if at:
+                self.emit("COMMA", ",")
+            if not exponential and (word := self.label(*span, lexeme)):
+                self.emit("NAME", Name(word, "label"))
+            else:
+                self.within(*span)
+        self.emit("CLOSE", "{")
+
+    def between_commas(self, start: int, end: int) -> list[tuple[int, int]]:
+        spans, depth = [], 0
+        for sign in re.compile(r"\\[^{}]|[,(){}\[\]]").finditer(self.text, start, end):
+            depth += (sign[0] in "({[") - (sign[0] in ")}]")
+            if sign[0] == "," and not depth:
+                spans.append((start, sign.start()))
+                start = sign.end()
+        return [*spans, (start, end)]
+
+    def label(self, start: int, end: int, place: str) -> str:
+        """The word that a script is, such as `star` or `old`. Two letters may be two indices."""
+        plain, upright = self.plain(start, end), "\\" in _LAYOUT.sub("", self.text[start:end])
+        if re.fullmatch(STAR, plain):
+            return "star"
+        if plain in _MARKS or not (plain.isascii() and plain.isalpha()):
+            return _MARKS.get(plain, "")
+        upright |= r"\rm" in self.text[start:end]
+        indices = re.fullmatch("[ijklmnst]{2,3}|[ijknrst][A-Z]|[A-Z][ijknrst]", plain)
+        exponent = place == "^" and not re.fullmatch("[a-z]{3,}|[^ktn]{2}(?<=[a-z]{2})", plain)
+        return plain if len(plain) > 1 and (upright or not (indices or exponent)) else ""
+
+    def primes(self, lexeme: str) -> None:
+        for _ in lexeme:
+            self.emit("POWER", "^")
+            self.emit("NAME", Name("prime", "label"))
+
+    def dots(self, lexeme: str) -> None:
+        self.emit("CONSTANT", "dots")
+
+    def digits(self, lexeme: str) -> None:
+        self.number(lexeme)
+
+    def letters(self, lexeme: str) -> None:
+        word = _WORD.match(self.text, self.start)
+        if word and self.text[self.start - 1 : self.start] not in ("_", "^"):
+            self.end = word.end()
+            self.word(word[0])
+        elif lexeme == "E" and re.compile(r"(_(\w|\{[^{}]*\}))?\s*(\[|\\\||\\lVert)").match(
+            self.text, self.end
+        ):
+            self.emit("FUNCTION", "E")
+        else:
+            self.emit("NAME", Name(lexeme))
+
+    def arg(self, lexeme: str) -> None:
+        self.big_operator("arg" + lexeme[-3:])
+
+    def word(self, lexeme: str, font: str = "") -> None:
+        word = lexeme.replace(r"\_", "").replace("-", "").replace("\\m", "m")
+        if word in _OPERATORS:
+            self.big_operator(_OPERATORS[word])
+        elif word in _FUNCTIONS:
+            self.emit("FUNCTION", _FUNCTIONS[word])
+        elif word == "e":
+            self.emit("CONSTANT", "e")
+        elif word.isascii() and word.isalnum() and word[0].isalpha() and word not in spellings.PROSE:
+            self.emit("NAME", Name(word, font if len(word) == 1 else ""))
+        else:
+            raise self.error("words cannot be read inside a formula")
+
+    def big_operator(self, operator: str, below: tuple[int, int] | None = None) -> None:
+        """A sum, a least value or the like, with its scripts in either order."""
+        scripts = {"_": below} if below else {}
+        while place := self.skip(r"(?:\s|\\(?:no)?limits)*[_^]")[-1:]:
+            scripts[place] = self.argument()
+        if not scripts and operator in ("min", "max") and self.is_a_list():
+            return self.emit("FUNCTION", operator)
+        self.emit("SUM", operator)
+        self.emit("UNDER", "_")
+        if "_" in scripts:
+            self.braced(*scripts["_"])
+        else:
+            self.tokens += [self.here("OPEN", "{"), self.here("CONSTANT", "blank")]
+            self.emit("CLOSE", "{")
+        if "^" in scripts and self.plain(*scripts["^"]):
+            self.emit("POWER", "^")
+            self.braced(*scripts["^"])
+        return None
+
+    def is_a_list(self) -> bool:
+        return bool(re.compile(r"[\s{]*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\\{)").match(self.text, self.end))
+
+    def command(self, lexeme: str) -> None:
+        command = lexeme[1:]
+        kind, value = _COMMANDS.get(command) or SPELLINGS.get(lexeme, ("", ""))
+        if command in _ACCENTS or command in _FONTS:
+            self.decorated(command)
+        elif command in _UPRIGHT or command == "mathop":
+            self.skip(r"\*")
+            self.set_upright(command, *self.argument())
+        elif command in _OPERATORS or command in _FUNCTIONS or command in _NAMED:
+            self.word(command)
+        elif command == "underset":
+            below, operator = self.argument(), self.plain(*self.argument()).replace("\\", "")
+            if operator not in _OPERATORS:
+                raise self.error("only a sum or a least value can have something set beneath it")
+            self.big_operator(_OPERATORS[operator], below)
+        elif kind == "FRACTION" or (kind == "ROOT" and not self.text.startswith("[", self.end)):
+            self.emit(kind, value)
+            for _ in range(1 + (kind == "FRACTION")):
+                self.braced(*self.argument())
+        elif command == "cdot" and self.is_a_blank():
+            self.emit("CONSTANT", "blank")
+        elif kind:
+            self.emit(kind, value)
+        elif command.removeprefix("var") in LETTER_NAMES and command not in LETTER_NAMES:
+            self.emit("NAME", Name(command.removeprefix("var"), "var"))
+        elif command in LETTER_NAMES:
+            self.emit("NAME", Name(command))
+        else:
+            raise self.error(f"the command {lexeme} is not known")
+
+    def is_a_blank(self) -> bool:
+        r"""Whether a dot stands for an argument, as in `f(\cdot)` and `\|\cdot\|`."""
+        before = self.tokens[-2:]
+        if self.last() == "BAR":
+            return len(before) < 2 or before[0].kind not in OPERAND_ENDS
+        return self.last() not in OPERAND_ENDS
+
+    def set_upright(self, command: str, start: int, end: int) -> None:
+        inside, plain = self.text[start:end], self.plain(start, end)
+        if (words := spellings.words_in(inside)) and command.startswith(("text", "mbox")):
+            for kind, value in words:
+                self.keyword(kind, value)
+        elif re.search(r"\\(?!m(?:in|ax))[A-Za-z]|^\d|[_^]", plain):
+            self.within(start, end)
+        elif re.search(r"[a-z] +[a-z]", inside) and not plain.startswith("arg"):
+            raise self.error("words cannot be read inside a formula")
+        elif plain:
+            self.word(plain, "upright")
+
+    def decorated(self, command: str) -> None:
+        """An accent or a font. Scripts within its reach are those of the letter."""
+        at = len(self.tokens)
+        self.within(*self.argument())
+        marked = [token for token in _outermost(self.tokens[at:]) if token.kind != "UNDER"]
+        marked = [token for token in marked if token.kind != "POWER"]
+        accent = _ACCENTS.get(command)
+        if not marked or (accent and len(marked) > 1):
+            raise self.error("an accent applies to one letter only")
+        for token in marked:
+            token.start, token.end = self.start, self.end
+            letter = token.value.base if token.kind == "NAME" else token.value
+            blackboard = accent == "bb" or (not accent and len(marked) == 1)
+            if letter == "E" and blackboard and (accent or self.takes_a_bracket()):
+                token.kind, token.value = "FUNCTION", "E"
+            elif letter == "P" and accent == "bb":
+                token.kind, token.value = "FUNCTION", "Pr"
+            elif token.kind != "NAME" and letter not in (Fraction(1), "grad"):
+                if accent:
+                    raise self.error("an accent applies to one letter only")
+            elif accent or letter != "grad":
+                if token.kind != "NAME":
+                    token.kind, token.value = "NAME", Name("nabla" if letter == "grad" else "ones")
+                if accent:
+                    token.value.accents.append(accent)
+                else:
+                    token.value.font += "bold"
+
+    def takes_a_bracket(self) -> bool:
+        return bool(re.compile(r"\s*(?:[_\[(]|\\(?:\||\{|lVert|left|[bB]ig))").match(self.text, self.end))
+
+
+def _outermost(tokens: list[Token]) -> list[Token]:
+    """The tokens that stand in no bracket."""
+    depth, found = 0, []
+    for token in tokens:
+        if not depth and token.kind != "OPEN":
+            found.append(token)
+        depth += (token.kind == "OPEN") - (token.kind == "CLOSE")
+    return found

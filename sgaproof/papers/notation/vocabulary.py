@@ -1,0 +1,181 @@
+"""The vocabulary of some statements: their symbols, their time, and their formulas as terms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeVar
+
+from sgaproof.errors import InputError, LimitError, Rejected
+from sgaproof.kernel.syntax import TRUE
+from sgaproof.kernel.terms import MAX_DEPTH, Term
+from sgaproof.language.elaborator.nodes import formula, term_of
+from sgaproof.language.inference import scripts
+from sgaproof.language.inference.lexicon import Entry, Lexicon, defined_by
+from sgaproof.language.inference.symbols import Key, Symbol
+from sgaproof.language.inference.terms import Builder
+from sgaproof.language.lexer.typeset import TypesetScanner
+from sgaproof.language.tokens import ReadError, Token
+from sgaproof.papers.document import Formula
+from sgaproof.papers.notation.entries import as_function, entry_of, said_by, signature, tree_of
+from sgaproof.papers.notation.randomness import random_keys
+from sgaproof.papers.statements import Phrase, Statement
+
+T = TypeVar("T")
+_RANDOM = {"random", "unbiased", "zero mean", "bounded variance", "bounded second moment", "coin"}
+_RANDOM |= {"independent", "iid", "distributed", "known"}
+
+
+class Read(NamedTuple):
+    """A statement as terms."""
+
+    term: Term
+    variables: tuple[Term, ...] = ()  # those that it is stated for; they are free in the term
+    conditions: tuple[Term, ...] = ()
+    facts: tuple[Term, ...] = ()  # the definitions of its helper symbols
+    notes: tuple[str, ...] = ()  # the conventions by which it was read
+
+
+class Vocabulary(Lexicon):
+    """Each method takes `names`, in which another term may stand for a symbol."""
+
+    def __init__(self, statements: Sequence[Statement], wider: Lexicon | None = None) -> None:
+        super().__init__(wider)
+        self.phrases = [x.says for x in statements if isinstance(x.says, Phrase)]
+        said = [said_by(statement) for statement in statements]
+        self.learn((x for entries, _ in said for x in entries), (x for _, seen in said for x in seen))
+        for name, arguments in self.phrases:
+            if name == "index" and arguments[1] in ("0", "1") and arguments[0] in ("", str(self.time)):
+                self.first = int(arguments[1])
+
+    @property
+    def index(self) -> Term:
+        return self.keys[self.time].term
+
+    @cached_property
+    def members(self) -> dict[Term, Term | None]:
+        """Each index of members, with their number if the statements give one."""
+        found: dict[Term, Term | None] = {}
+        for key in self.integers & self.keys.keys():
+            if key != self.time and key == Key(key.stem) and str(key) in ("i", "j", "l", "m", "ell", "b"):
+                ends = [*self.ranges.get(key, {}).values()]
+                sizes = {x[1].value for x in ends if x[0].value == 1 and x[1].kind == "use" and not x[1].parts}
+                sizes = {x for x in sizes if x != self.time and str(x) not in ("K", "T")}
+                if sizes or (not ends and str(key) in "ij"):
+                    found[self.keys[key].term] = self.keys[sizes.pop()].term if len(sizes) == 1 else None
+        return dict(sorted(found.items(), key=lambda x: x[0].name))
+
+    def random(self, trees: dict[Entry, Token], new: set[Key]) -> set[Key]:
+        def named(phrases: set[str]) -> set[Key]:
+            first = (tree_of(x.arguments[0]) for x in self.phrases if x.name in phrases)
+            names = [item for tree in first if tree for item in scripts.items_of(tree)[:1] if item.kind == "name"]
+            return {
+                key for item in names for key in new
+                if key.stem == item.value and not any(x.kind == "NUMBER" for x in item.parts)
+                and (key.indices or key.arguments or not item.parts) and key not in self.integers
+            }  # fmt: skip
+
+        return random_keys(self, trees, new, named(_RANDOM), named({"deterministic", "constant"}))
+
+    def symbol(self, latex: str) -> Symbol:
+        """The symbol that a name stands for. It may be written without its indices or arguments."""
+        tree = tree_of(latex)
+        stems = scripts.stems(tree) if tree else []
+        function = bool(stems) and (self.seen("function", stems[0]) or self.seen("called", stems[0]))
+        for text in dict.fromkeys([as_function(latex) if function else latex, latex]):
+            if isinstance(resolved := self._resolved(Entry(text)), Token):
+                uses = [x.value for x in scripts.nodes(resolved) if x.kind == "use"]
+                for key in uses[:1]:
+                    like = (x for x in self.keys if (x.stem, x.drawn) == (key.stem, key.drawn))
+                    for twin in sorted(like, key=lambda x: (x != key, x.indices != key.indices, bool(x.arguments) != bool(key.arguments))):
+                        if twin.indices >= key.indices:
+                            return self.keys[twin]
+        tree = self._reading(Entry(latex), lambda builder, tree: tree, {})
+        if tree.kind != "use":
+            raise InputError(f"expected a name, got {latex}")
+        return self.keys[tree.value]
+
+    def names(self, latex: str) -> set[Symbol]:
+        """The symbols that some LaTeX may speak of, even if it cannot be read."""
+        scanner, letters = TypesetScanner(latex), set[str]()
+        at = 0
+        while at < len(latex):
+            try:
+                scanner.within(at, len(latex))
+                break
+            except (ReadError, RecursionError):
+                at = max(at + 1, scanner.start + 1)
+        letters = {(x.value.base, x.value.font, *x.value.accents) for x in scanner.tokens if x.kind == "NAME"}
+
+        def spellings(key: Key) -> set[tuple[str, ...]]:
+            stems = [x for x in (key.stem, key.drawn, key.of and key.of.stem) if x]
+            return {(x.letter, x.font, *(y for y in x.labels if y[0] not in "_^")) for x in stems}
+
+        return {symbol for key, symbol in self.keys.items() if spellings(key) & letters}
+
+    def term(self, latex: str, names: Mapping[str, Term] = {}) -> Term:
+        """A quantity or a formula."""
+        return self._reading(Entry(latex), lambda builder, tree: term_of(builder.elaborate(tree)), names)
+
+    def read(self, said: Statement | Formula, names: Mapping[str, Term] = {}) -> Read:
+        statement = said if isinstance(said, Statement) else None
+        says = statement.says if statement else said
+        for_all, conditions = (statement.for_all, statement.conditions) if statement else ((), ())
+        if statement:
+            self.learn(*said_by(statement))
+        variables = tuple(self.term(name, names) for name in for_all)
+        facts: dict[Term, None] = {}
+        notes: dict[str, None] = {}
+
+        def read_one(one: Formula, defines: bool = False) -> Term:
+            if one.doubt or not one.relation:
+                if signature(one):
+                    return TRUE
+                raise InputError(one.doubt or f"this is no comparison: {one.left}")
+
+            def elaborated(builder: Builder, tree: Token) -> Term:
+                if one.relation == r"\gets":
+                    _refuse_assignment_in_place(tree)
+                term = formula(builder.elaborate(tree))
+                facts.update(builder.facts)
+                notes.update(builder.notes)
+                return term
+
+            return self._reading(entry_of(one, for_all, defines), elaborated, names, variables)
+
+        defines = statement is not None and statement.role in ("definition", "update")
+        term = read_one(says, defines) if isinstance(says, Formula) else TRUE
+        limits = tuple(x for x in map(read_one, conditions) if x is not TRUE)
+        return Read(term, variables, limits, tuple(facts), tuple(notes))
+
+    def _reading(
+        self, entry: Entry, make: Callable[[Builder, Token], T], names: Mapping[str, Term], free: Sequence[Term] = ()
+    ) -> T:
+        try:
+            return make(Builder(self, entry.text, names, free), self.tree(entry))
+        except ReadError as fault:
+            raise fault.shown_in(entry.text) from None
+        except Rejected as error:
+            raise InputError(str(error)) from None
+        except RecursionError:
+            raise LimitError(f"a formula is nested past the limit of {MAX_DEPTH} levels") from None
+
+
+def _refuse_assignment_in_place(tree: Token) -> None:
+    """`x <- x - g` is no equation: its sides are at different times."""
+    key, left = defined_by(tree), tree.parts[0]
+    shape = [(x.kind, x.value) for x in scripts.nodes(left)]
+    for part in scripts.nodes(tree.parts[-1]):
+        if key is None or (part.value == key and [(x.kind, x.value) for x in scripts.nodes(part)] == shape):
+            raise ReadError("a value is overwritten here; give it an index for the step", part)
+
+
+@lru_cache(maxsize=2)
+def _whole(statements: tuple[Statement, ...]) -> Vocabulary:
+    return Vocabulary(statements)
+
+
+def infer(statements: Sequence[Statement], elsewhere: Sequence[Statement] = ()) -> Vocabulary:
+    """The vocabulary of some statements. Those `elsewhere` only decide what these leave open."""
+    return Vocabulary(statements, _whole(tuple(elsewhere)) if elsewhere else None)
